@@ -1,0 +1,19 @@
+// Random ids and content digests, all in lower-case hex.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace faultline {
+
+// Unguessable, so fit for secrets. Thread-safe.
+std::string RandomHex(std::size_t bytes);
+uint64_t RandomNumber();
+
+std::string Sha256(std::string_view content);
+
+bool IsHex(std::string_view text, std::size_t length);
+
+}  // namespace faultline

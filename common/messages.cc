@@ -1,0 +1,68 @@
+#include "common/messages.h"
+
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/util/json_util.h>
+
+#include "common/text.h"
+
+namespace faultline {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+using google::protobuf::Reflection;
+
+void RewriteStrings(Message& message, std::string (*rewrite)(std::string_view)) {
+  const Reflection& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+
+  for (const FieldDescriptor* field : fields) {
+    const bool is_string = field->type() == FieldDescriptor::TYPE_STRING;
+    if (!is_string && field->type() != FieldDescriptor::TYPE_MESSAGE) continue;
+
+    if (field->is_repeated()) {
+      for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+        if (is_string) {
+          std::string rewritten = rewrite(reflection.GetRepeatedString(message, field, i));
+          reflection.SetRepeatedString(&message, field, i, std::move(rewritten));
+        } else {
+          RewriteStrings(*reflection.MutableRepeatedMessage(&message, field, i), rewrite);
+        }
+      }
+    } else if (is_string) {
+      reflection.SetString(&message, field, rewrite(reflection.GetString(message, field)));
+    } else {
+      RewriteStrings(*reflection.MutableMessage(&message, field), rewrite);
+    }
+  }
+}
+
+}  // namespace
+
+void EscapeStrings(Message& message) {
+  RewriteStrings(message, EscapeBytes);
+}
+
+void UnescapeStrings(Message& message) {
+  RewriteStrings(message, UnescapeBytes);
+}
+
+absl::StatusOr<std::string> ToJson(const Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.add_whitespace = true;
+  std::string json;
+  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
+  if (!status.ok()) return Fault("cannot write JSON: {}", status.message().as_string());
+  return json;
+}
+
+absl::Status FromJson(std::string_view json, Message& message) {
+  google::protobuf::util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  const auto status =
+      google::protobuf::util::JsonStringToMessage({json.data(), json.size()}, &message, options);
+  return status.ok() ? absl::OkStatus() : BadInput("{}", status.message().as_string());
+}
+
+}  // namespace faultline

@@ -1,0 +1,2 @@
+faultline_library(proof common)
+faultline_subfolders()

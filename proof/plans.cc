@@ -1,0 +1,14 @@
+#include "proof/plans.h"
+
+namespace faultline::proof {
+
+Decision Plan(Planner& planner) {
+  switch (planner.spec().kind_case()) {
+    case v1::JobSpec::kTimeTravel:
+      return PlanTimeTravel(planner);
+    default:
+      return Conclusion::Refusal("The spec names no kind of job that this coordinator knows.");
+  }
+}
+
+}  // namespace faultline::proof

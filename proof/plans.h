@@ -1,0 +1,13 @@
+// The plan for each kind of job.
+#pragma once
+
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+Decision PlanTimeTravel(Planner& planner);
+
+// Hands over to the plan for the spec's kind.
+Decision Plan(Planner& planner);
+
+}  // namespace faultline::proof

@@ -1,0 +1,47 @@
+// Running one tree several times, and reading the runs as one.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+// Finished runs of the same task. Never empty.
+class Repeats {
+ public:
+  explicit Repeats(std::vector<const v1::RunResult*> runs) : runs_(std::move(runs)) {}
+
+  const std::vector<const v1::RunResult*>& runs() const { return runs_; }
+  const v1::RunResult& first() const { return *runs_.front(); }
+
+  int Count(v1::Outcome outcome) const;
+  bool AllPassed() const;
+
+  // Every run failed, and in the same cases.
+  bool AllFailedAlike() const;
+
+  // The first run that did not run, or null.
+  const v1::RunResult* NotRun() const;
+
+  // What happened, to follow "the test": "passed 3 of 3 times", "failed 2 and passed 1 of 3 times".
+  std::string Summary() const;
+
+ private:
+  std::vector<const v1::RunResult*> runs_;
+};
+
+// Asks for the steps "<name>/1" to "<name>/<times>" at once. Nothing until all have results.
+std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times,
+                              const v1::RunTask& task);
+
+bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other);
+
+// The cases that failed in `red` and were not seen to pass in `green`. A red run is evidence only
+// beside a green one for which there are none.
+std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::RunResult& green);
+
+}  // namespace faultline::proof

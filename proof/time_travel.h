@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+// Proves one command, three runs a side. Its steps are named "<prefix>before/1" and so on.
+Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec,
+                      std::string_view prefix);
+
+}  // namespace faultline::proof

@@ -1,0 +1,101 @@
+#include "proof/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/str_replace.h"
+#include "common/text.h"
+
+namespace faultline::proof {
+namespace {
+
+constexpr std::size_t kLongestMessage = 200;
+
+struct CauseWords {
+  v1::Cause cause;
+  std::string_view name;
+  std::string_view advice;
+};
+
+constexpr CauseWords kUnknownCause = {v1::CAUSE_UNSPECIFIED, "no result", "Read the run's log."};
+
+constexpr auto kCauses = std::to_array<CauseWords>({
+    {v1::CAUSE_NOTHING_MATCHED, "no test matched",
+     "Check the test's name and path in the command. A test file that is in no commit needs "
+     "--draft."},
+    {v1::CAUSE_SKIPPED, "skipped",
+     "Remove the skip or the expected failure, so that the test runs."},
+    {v1::CAUSE_IMPORT_ERROR, "import error",
+     "Have the test import only what is there on both sides of the change, and install any "
+     "missing dependency."},
+    {v1::CAUSE_COLLECTION_ERROR, "could not load the tests",
+     "Mend the error that keeps the tests from loading."},
+    {v1::CAUSE_FIXTURE_ERROR, "error outside the test",
+     "Only a failure in the test's own body counts, so move the check there or mend the fixture."},
+    {v1::CAUSE_BUILD_ERROR, "build error",
+     "The test must compile on both sides of the change; the run's log has the compiler's output."},
+    {v1::CAUSE_NO_REPORT, "no usable report",
+     "The run's log shows what the test tool did instead."},
+    {v1::CAUSE_EARLY_EXIT, "exited early",
+     "Something ended the process before the tests finished; find that exit call."},
+    {v1::CAUSE_CRASH, "crashed", "If the crash is the bug, say so with --fails-by crash."},
+    {v1::CAUSE_TIMEOUT, "timed out",
+     "Raise --timeout, or if the hang is the bug, say so with --fails-by timeout."},
+    {v1::CAUSE_RESOURCE_CAP, "reached a limit",
+     "Make the test use less, or raise the limit in faultline.toml."},
+    {v1::CAUSE_TOOL_MISSING, "tool missing",
+     "Install it where the runner can see it, or correct the command."},
+    {v1::CAUSE_BAD_TREE, "could not build the tree", "Mend that and run the job again."},
+    {v1::CAUSE_SETUP_ERROR, "setup failed",
+     "Mend `setup` in faultline.toml; the run's log has its output."},
+    {v1::CAUSE_SERVICE_ERROR, "service failed",
+     "Mend the service or the switch in faultline.toml; the run's log has its output."},
+    {v1::CAUSE_INFRASTRUCTURE, "infrastructure fault",
+     "That says nothing about the test. Check the runners and run the job again."},
+});
+
+const CauseWords& WordsFor(v1::Cause cause) {
+  const auto* found = std::ranges::find(kCauses, cause, &CauseWords::cause);
+  return found == kCauses.end() ? kUnknownCause : *found;
+}
+
+}  // namespace
+
+std::string KindName(const v1::JobSpec& spec) {
+  const auto* field = v1::JobSpec::descriptor()->FindFieldByNumber(spec.kind_case());
+  return field == nullptr ? "unknown" : absl::StrReplaceAll(field->name(), {{"_", " "}});
+}
+
+std::string VerdictName(v1::Verdict verdict) {
+  return absl::StrReplaceAll(v1::Verdict_Name(verdict), {{"VERDICT_", ""}, {"_", " "}});
+}
+
+std::string_view CauseName(v1::Cause cause) {
+  return WordsFor(cause).name;
+}
+
+std::string Describe(const v1::Symptom& symptom) {
+  std::string message = Truncate(FirstLine(Trim(symptom.message())), kLongestMessage);
+  if (symptom.type().empty()) return message;
+  if (message.empty()) return symptom.type();
+  return fmt::format("{}: {}", symptom.type(), message);
+}
+
+std::string Describe(const v1::RunResult& run) {
+  if (run.outcome() == v1::OUTCOME_PASSED) return "passed";
+  if (!run.failures().empty()) return Describe(run.failures(0).symptom());
+  return fmt::format("{}: {}", CauseName(run.cause()), Describe(run.obstacle()));
+}
+
+std::string_view Advice(v1::Cause cause) {
+  return WordsFor(cause).advice;
+}
+
+std::string_view EvidenceCaveat(const v1::RunResult& run) {
+  if (run.evidence() != v1::EVIDENCE_EXIT_CODE) return "";
+  return " The evidence is the exit code only, as the command gave no test report.";
+}
+
+}  // namespace faultline::proof

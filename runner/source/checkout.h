@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/files.h"
+
+namespace faultline::runner {
+
+// A tree on disk. It is shared between runs, so nothing may write to it.
+struct Checkout {
+  // The git tree id, after all edits.
+  std::string tree_id;
+
+  // The files, with their modes, links and submodules, and a `.git` without credentials.
+  fs::path folder;
+
+  // The git object folders that `.git` refers to by absolute path. For git to work in a sandbox,
+  // each is mounted read-only at its `inside` path.
+  struct ObjectFolder {
+    fs::path outside;
+    fs::path inside;
+  };
+  std::vector<ObjectFolder> object_folders;
+
+  // Keeps all of these folders in the cache for as long as a copy of it lives.
+  std::shared_ptr<const void> pin;
+};
+
+}  // namespace faultline::runner

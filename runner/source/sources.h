@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "faultline/v1/inspect.pb.h"
+#include "faultline/v1/tree.pb.h"
+#include "runner/source/checkout.h"
+#include "runner/task_context.h"
+
+namespace faultline::runner {
+
+struct SourceOptions {
+  // Mirrors and checkouts are kept here. Several processes may share it.
+  fs::path cache_folder;
+  uint64_t cache_bytes = uint64_t{10} << 30;
+
+  // The folders and URL prefixes under which repositories and submodules may be read.
+  std::vector<std::string> allowed_repositories;
+  // For a runner that serves only the user who started it.
+  bool dangerously_allow_any_repository = false;
+
+  absl::Duration fetch_timeout = absl::Minutes(10);
+  // Certificate authorities for HTTPS. Empty: the system's.
+  fs::path ca_file;
+  // The private key for SSH. Empty: the agent's keys.
+  fs::path ssh_key_file;
+};
+
+// The runner's view of git: answers questions about repositories and puts trees on disk.
+// Thread-safe.
+class Sources {
+ public:
+  static absl::StatusOr<std::unique_ptr<Sources>> Create(SourceOptions options);
+  virtual ~Sources() = default;
+
+  virtual absl::StatusOr<v1::InspectResult> Inspect(const TaskContext& context,
+                                                    const v1::Repository& repository,
+                                                    const v1::InspectTask& task) = 0;
+
+  // InvalidArgument if an edit does not apply, or the tree is not one that can be checked out.
+  virtual absl::StatusOr<Checkout> CheckOut(const TaskContext& context,
+                                            const v1::Repository& repository,
+                                            const v1::TreeSpec& tree) = 0;
+};
+
+}  // namespace faultline::runner

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+namespace faultline::runner {
+
+// What one attempt at a task may ask of the runner around it. Use it from one thread at a time.
+//
+// The status of failed work decides what becomes of the task: InvalidArgument blames the job's
+// input and is final, and any other code is a fault of ours, after which the task is tried again.
+struct TaskContext {
+  // A safe name for a folder. Every cache path carries it.
+  std::string tenant;
+
+  // Requested when the lease is over. Work then ends promptly, and what it returns is ignored.
+  std::stop_token stop;
+
+  // Returns the upload with this digest, verified.
+  std::function<absl::StatusOr<std::string>(const std::string& digest)> download;
+
+  // Adds to the attempt's log. Takes any amount without waiting for the network.
+  std::function<void(std::string_view output)> log;
+
+  // Books time that was spent in a sandbox, whatever came of it.
+  std::function<void(absl::Duration)> meter;
+};
+
+}  // namespace faultline::runner

@@ -1,0 +1,1 @@
+faultline_tests(common_tests common)

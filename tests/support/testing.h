@@ -1,0 +1,68 @@
+// What every test needs: status checks, message literals, scratch folders and waiting.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "absl/time/time.h"
+#include "common/files.h"
+#include "common/status.h"
+
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
+
+namespace faultline::testing {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::SizeIs;
+using ::testing::StartsWith;
+using ::testing::UnorderedElementsAre;
+
+// Ends the test with the error, if there is one. Works in helpers and constructors too.
+inline void Must(const absl::Status& status) {
+  if (!status.ok()) throw std::runtime_error(status.ToString());
+}
+
+template <typename T>
+T Must(absl::StatusOr<T> value) {
+  Must(value.status());
+  return *std::move(value);
+}
+
+// EXPECT_TRUE(IsError(Open(path).status(), absl::StatusCode::kNotFound, "cannot open"));
+::testing::AssertionResult IsError(const absl::Status& status, absl::StatusCode code,
+                                   const std::string& naming);
+::testing::AssertionResult IsBadInput(const absl::Status& status, const std::string& naming);
+
+void ParseTextInto(const std::string& text, google::protobuf::Message& message);
+
+// A message from Protobuf's text format.
+template <typename Message>
+Message Parse(const std::string& text) {
+  Message message;
+  ParseTextInto(text, message);
+  return message;
+}
+
+// A new folder under the system's temporary one.
+TempFolder Scratch();
+
+fs::path SourceFolder();
+fs::path BuildFolder();
+
+// Polls until the condition holds. False if it never did; the timeout only keeps a broken test from
+// hanging.
+[[nodiscard]] bool Eventually(const std::function<bool()>& condition,
+                              absl::Duration timeout = absl::Minutes(2));
+
+}  // namespace faultline::testing
