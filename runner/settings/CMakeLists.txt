@@ -1,0 +1,1 @@
+faultline_library(runner_settings common PkgConfig::tomlplusplus)

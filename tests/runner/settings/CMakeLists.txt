@@ -1,0 +1,1 @@
+faultline_tests(runner_settings_tests runner_settings)
