@@ -9,7 +9,8 @@
 
 namespace faultline::runner {
 
-// The module with only the named tests and all that they may use. What is kept stays on its line.
+// The module without its other tests. All that the named ones may use is unchanged and stays on its
+// line; what only the others use, such as an imported name, is allowed to fail as the module loads.
 // Bad input if the module is not Python, cannot be parsed, or lacks one of the tests.
 absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::string_view content);
 

@@ -19,7 +19,7 @@ struct ChangedSource {
 };
 
 // Chooses at most `limit` mutants, spread over files, lines and kinds of change. The order of
-// `files` does not matter. Files that Parse() cannot read, such as those in another language, have
+// `files` does not matter. Files in another language, or past the limits of SyntaxTree, have
 // no mutants.
 v1::Mutants ChooseMutants(const std::vector<ChangedSource>& files, uint32_t limit);
 

@@ -1,0 +1,32 @@
+# The tree-sitter grammars, compiled from their makers' npm packages.
+
+find_program(NPM npm REQUIRED)
+
+set(grammars c cpp go java javascript python rust typescript/typescript typescript/tsx)
+set(without_scanner c go java)
+
+# A copy changes only when its content does, so a fresh checkout of the same lock installs nothing.
+foreach(file .npmrc package.json package-lock.json)
+  configure_file(${file} ${file} COPYONLY)
+endforeach()
+
+# Each grammar's sources include the headers beside them.
+foreach(grammar IN LISTS grammars)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/node_modules/tree-sitter-${grammar}/src)
+  set(own ${folder}/parser.c)
+  if(NOT grammar IN_LIST without_scanner)
+    list(APPEND own ${folder}/scanner.c)
+  endif()
+  set_source_files_properties(${own} PROPERTIES INCLUDE_DIRECTORIES ${folder})
+  list(APPEND sources ${own})
+endforeach()
+
+add_custom_command(
+  OUTPUT ${sources}
+  COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error
+  DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/package-lock.json
+  COMMENT "Installing the tree-sitter grammars"
+  VERBATIM)
+
+add_library(grammars STATIC ${sources})
+set_target_properties(grammars PROPERTIES C_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)

@@ -1,0 +1,111 @@
+#include "runner/syntax/mutants.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "common/text.h"
+#include "runner/syntax/mutators.h"
+
+namespace faultline::runner {
+namespace {
+
+// Longer lines are generated or minified, and nobody could read their diff.
+constexpr std::size_t kLongestLine = 1000;
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+struct Candidate {
+  const ChangedSource* file;
+  Mutation mutation;
+  // A view of the file's content.
+  std::string_view line;
+
+  bool chosen = false;
+  // How many of the chosen share its line, its file and its mutator.
+  int on_line = 0;
+  int in_file = 0;
+  int of_mutator = 0;
+  // In lines, to the nearest of the chosen in its file.
+  int64_t distance = std::numeric_limits<int64_t>::max();
+};
+
+void AddCandidates(const ChangedSource& file, std::vector<Candidate>& candidates) {
+  const std::optional<Language> language = LanguageOf(file.path);
+  if (!language || file.added_lines.empty()) return;
+  std::string_view text = file.content;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::vector<std::string_view> lines = Lines(text);
+
+  for (Mutation& mutation : FindMutations(*language, file.content)) {
+    const std::string_view line = lines[mutation.line - 1];
+    if (file.added_lines.contains(mutation.line) && line.size() <= kLongestLine) {
+      candidates.push_back({&file, std::move(mutation), line});
+    }
+  }
+}
+
+// Chooses the candidate that is least like those chosen so far.
+void ChooseAnother(std::vector<Candidate>& candidates) {
+  Candidate& next = *std::ranges::min_element(candidates, {}, [](const Candidate& one) {
+    return std::tuple(one.chosen, one.on_line, one.in_file, one.of_mutator, -one.distance);
+  });
+  next.chosen = true;
+  for (Candidate& other : candidates) {
+    if (other.mutation.mutator == next.mutation.mutator) ++other.of_mutator;
+    if (other.file != next.file) continue;
+    const int64_t distance = std::abs(int64_t{other.mutation.line} - next.mutation.line);
+    ++other.in_file;
+    if (distance == 0) ++other.on_line;
+    other.distance = std::min(other.distance, distance);
+  }
+}
+
+// A byte that is no part of valid UTF-8 counts as one character.
+std::size_t CountCharacters(std::string_view text) {
+  return std::ranges::count_if(EscapeBytes(text), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+v1::Mutant ToMutant(const Candidate& candidate) {
+  const Mutation& mutation = candidate.mutation;
+  const std::size_t within_line = mutation.old_text.data() - candidate.line.data();
+  std::string mutated(candidate.line);
+  mutated.replace(within_line, mutation.old_text.size(), mutation.new_text);
+
+  v1::Mutant mutant;
+  mutant.set_path(candidate.file->path);
+  mutant.set_line(mutation.line);
+  mutant.set_column(CountCharacters(candidate.line.substr(0, within_line)) + 1);
+  mutant.set_mutator(std::string(mutation.mutator));
+  mutant.set_original_line(std::string(candidate.line));
+  mutant.set_mutated_line(std::move(mutated));
+  v1::Splice& splice = *mutant.mutable_splice();
+  splice.set_path(candidate.file->path);
+  splice.set_offset(mutation.offset);
+  splice.set_old_text(std::string(mutation.old_text));
+  splice.set_new_text(mutation.new_text);
+  return mutant;
+}
+
+}  // namespace
+
+v1::Mutants ChooseMutants(const std::vector<ChangedSource>& files, uint32_t limit) {
+  std::map<std::string_view, const ChangedSource*> by_path;
+  for (const ChangedSource& file : files) by_path.emplace(file.path, &file);
+  std::vector<Candidate> candidates;
+  for (const auto& [path, file] : by_path) AddCandidates(*file, candidates);
+
+  const std::size_t wanted = std::min<std::size_t>(limit, candidates.size());
+  for (std::size_t chosen = 0; chosen < wanted; ++chosen) ChooseAnother(candidates);
+
+  v1::Mutants mutants;
+  mutants.set_candidates(candidates.size());
+  for (const Candidate& candidate : candidates) {
+    if (candidate.chosen) *mutants.add_chosen() = ToMutant(candidate);
+  }
+  return mutants;
+}
+
+}  // namespace faultline::runner

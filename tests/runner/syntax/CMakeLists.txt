@@ -1,0 +1,1 @@
+faultline_tests(runner_syntax_tests runner_syntax)
