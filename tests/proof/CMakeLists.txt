@@ -1,0 +1,2 @@
+faultline_tests(proof_tests proof_test_support)
+faultline_subfolders()

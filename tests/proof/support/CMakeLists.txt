@@ -1,0 +1,1 @@
+faultline_library(proof_test_support proof test_support)

@@ -1,0 +1,84 @@
+#include "tests/proof/support/play.h"
+
+namespace faultline::testing {
+
+Played Play(const v1::JobSpec& spec, const World& world, int slots) {
+  constexpr std::size_t kMostRounds = 2000;
+  Played played;
+  std::map<std::string, v1::TaskResult> answers;
+  proof::Results results;
+  while (played.rounds.size() < kMostRounds) {
+    proof::Replay replay = proof::ReplayPlan(spec, results, slots);
+    if (replay.decision) {
+      played.state = replay.decision->state;
+      played.verdict = replay.decision->verdict;
+      played.reason = replay.decision->reason;
+      played.findings = std::move(replay.findings);
+      return played;
+    }
+    std::vector<std::string>& round = played.rounds.emplace_back();
+    for (const auto& [step, task] : replay.steps) {
+      if (!task) continue;
+      round.push_back(step);
+      played.tasks[step] = *task;
+      results[step] = &(answers[step] = world(step, *task));
+    }
+    if (round.empty()) throw std::runtime_error("the plan waits for nothing");
+  }
+  throw std::runtime_error("the plan does not end");
+}
+
+World Script(std::map<std::string, v1::TaskResult> answers) {
+  return [answers = std::move(answers)](const std::string& step, const v1::Task& /*task*/) {
+    for (const std::string& key : {step, step.substr(0, step.rfind('/')) + "/*"}) {
+      if (answers.contains(key)) return answers.at(key);
+    }
+    throw std::runtime_error("the script has no answer for " + step);
+  };
+}
+
+v1::TaskResult Passed(const std::vector<std::string>& cases) {
+  auto result = Parse<v1::TaskResult>("run { outcome: OUTCOME_PASSED evidence: EVIDENCE_REPORT }");
+  result.mutable_run()->mutable_passed_cases()->Assign(cases.begin(), cases.end());
+  return result;
+}
+
+v1::TaskResult Failed(const std::vector<std::string>& cases, v1::FailureKind kind) {
+  auto result = Parse<v1::TaskResult>("run { outcome: OUTCOME_FAILED evidence: EVIDENCE_REPORT }");
+  for (const std::string& id : cases) {
+    v1::Failure& failure = *result.mutable_run()->add_failures();
+    failure.set_case_id(id);
+    failure.set_kind(kind);
+    failure.mutable_symptom()->set_type(kind == v1::FAILURE_KIND_ASSERTION ? "AssertionError"
+                                                                           : "ValueError");
+    failure.mutable_symptom()->set_message("8 is not 0");
+  }
+  return result;
+}
+
+v1::TaskResult DidNotRun(v1::Cause cause) {
+  auto result = Parse<v1::TaskResult>(
+      "run { outcome: OUTCOME_DID_NOT_RUN obstacle { message: 'the particulars' } }");
+  result.mutable_run()->set_cause(cause);
+  return result;
+}
+
+v1::TaskResult Lost() {
+  return Parse<v1::TaskResult>("fault: 'the runner fell silent'");
+}
+
+v1::TaskResult Answer(const std::string& text) {
+  return Parse<v1::TaskResult>("inspect {" + text + "}");
+}
+
+v1::TaskResult TheFix() {
+  return Answer(R"(fix {
+    commit { id: "fix" parents: "before" }
+    before { id: "before" }
+    test_files: "tests/test_pricing.py"
+    source_files: "pricing.py"
+    added_names: "FREE_FROM"
+  })");
+}
+
+}  // namespace faultline::testing

@@ -1,0 +1,47 @@
+// Plays a plan to its end against scripted answers, as the coordinator would against runners.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "proof/plan.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+
+using World = std::function<v1::TaskResult(const std::string& step, const v1::Task& task)>;
+
+struct Played {
+  v1::JobState state;
+  v1::Verdict verdict;
+  std::string reason;
+  v1::Job findings;
+  // Every task that was answered, by step.
+  std::map<std::string, v1::Task> tasks;
+  // The steps that were answered together, round by round.
+  std::vector<std::vector<std::string>> rounds;
+};
+
+// A plan that waits without asking for anything, or never ends, ends the test.
+Played Play(const v1::JobSpec& spec, const World& world, int slots = 1);
+
+// Answers by step. A step that is not listed ends the test; "before/*" stands for any "before/N".
+World Script(std::map<std::string, v1::TaskResult> answers);
+
+v1::TaskResult Passed(const std::vector<std::string>& cases = {"test"});
+v1::TaskResult Failed(const std::vector<std::string>& cases = {"test"},
+                      v1::FailureKind kind = v1::FAILURE_KIND_ASSERTION);
+v1::TaskResult DidNotRun(v1::Cause cause);
+
+// Every attempt at the task was lost.
+v1::TaskResult Lost();
+
+// An InspectResult in text format.
+v1::TaskResult Answer(const std::string& text);
+
+// The commit "fix" on "before", which changes pricing.py and tests/test_pricing.py.
+v1::TaskResult TheFix();
+
+}  // namespace faultline::testing
