@@ -10,6 +10,7 @@ add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(proof)
 add_subdirectory(runner)
+add_subdirectory(cli)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,0 +1,155 @@
+// Each entry has a slot, <tenant>/<kind>-<digest>, and beside it a pin file. Users of the entry
+// hold a shared lock on the pin file, and its time is that of the last use.
+#include "runner/cache/cache.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/time/clock.h"
+#include "common/ids.h"
+
+namespace faultline::runner {
+namespace {
+
+// In a slot. `content` appears and disappears only by a rename.
+constexpr const char* kContent = "content";
+constexpr const char* kPartial = "partial";
+constexpr const char* kSize = "size";
+constexpr const char* kFillLock = "fill.lock";
+
+constexpr std::string_view kPinSuffix = ".pin";
+
+// Keeps the search for room short, however small the entries are.
+constexpr std::size_t kMaxEntries = 2000;
+
+struct Slot {
+  fs::path folder;
+  fs::file_time_type last_use;
+  uint64_t bytes = 0;
+  bool whole = false;
+};
+
+fs::path PinFile(fs::path slot) {
+  return slot += kPinSuffix;
+}
+
+absl::Status RecordSize(const fs::path& slot, const fs::path& content) {
+  constexpr uint64_t kBytesPerBlock = 512;
+  uint64_t bytes = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator it(content, error), end; !error && it != end;
+       it.increment(error)) {
+    struct stat status{};
+    if (lstat(it->path().c_str(), &status) != 0) continue;
+    bytes += std::max<uint64_t>(status.st_size, status.st_blocks * kBytesPerBlock);
+  }
+  return WriteFile(slot / kSize, std::to_string(bytes));
+}
+
+absl::Status FillSlot(const fs::path& slot, const std::stop_token& stop, const Cache::Fill& fill) {
+  RETURN_IF_ERROR(MakeFolders(slot));
+  ASSIGN_OR_RETURN(const FileLock lock, LockUnlessStopped(slot / kFillLock, stop));
+  if (Exists(slot / kContent)) return absl::OkStatus();
+
+  const fs::path partial = slot / kPartial;
+  RETURN_IF_ERROR(RemoveTree(partial));
+  RETURN_IF_ERROR(MakeFolders(partial));
+  absl::Status status = fill(partial);
+  if (status.ok()) status = RecordSize(slot, partial);
+  if (status.ok() && rename(partial.c_str(), (slot / kContent).c_str()) != 0) {
+    status = SystemError("publish " + slot.string());
+  }
+  if (!status.ok()) RemoveTree(partial).IgnoreError();
+  return status;
+}
+
+std::vector<Slot> ListSlots(const fs::path& cache) {
+  const std::vector<fs::path> none;
+  std::vector<Slot> slots;
+  for (const fs::path& tenant : ListFolder(cache).value_or(none)) {
+    for (const fs::path& pin : ListFolder(tenant).value_or(none)) {
+      if (pin.extension() != kPinSuffix) continue;
+      std::error_code ignored;
+      Slot slot = {.folder = tenant / pin.stem(), .last_use = fs::last_write_time(pin, ignored)};
+      slot.whole = Exists(slot.folder / kContent);
+      if (!absl::SimpleAtoi(ReadFile(slot.folder / kSize).value_or(""), &slot.bytes))
+        slot.bytes = 0;
+      slots.push_back(std::move(slot));
+    }
+  }
+  return slots;
+}
+
+// False if someone holds the entry.
+bool Evict(const fs::path& slot) {
+  const auto lock = FileLock::TryAcquire(PinFile(slot));
+  if (!lock.ok() || !lock->has_value()) return false;
+  if (!RemoveTree(slot / kPartial).ok()) return false;
+  if (rename((slot / kContent).c_str(), (slot / kPartial).c_str()) != 0 && errno != ENOENT) {
+    return false;
+  }
+  return RemoveTree(slot).ok() && RemoveTree(PinFile(slot)).ok();
+}
+
+}  // namespace
+
+absl::StatusOr<Cache::Entry> Cache::Get(const Key& key, const std::stop_token& stop,
+                                        const Fill& fill) const {
+  const fs::path slot =
+      folder_ / key.tenant / fmt::format("{}-{}", key.kind, Sha256(key.identity).substr(0, 32));
+  RETURN_IF_ERROR(MakeFolders(slot.parent_path()));
+  ASSIGN_OR_RETURN(FileLock pin, FileLock::Acquire(PinFile(slot), FileLock::Mode::kShared));
+  std::error_code ignored;
+  fs::last_write_time(PinFile(slot), fs::file_time_type::clock::now(), ignored);
+
+  if (!Exists(slot / kContent)) {
+    RETURN_IF_ERROR(FillSlot(slot, stop, fill));
+    MakeRoom();
+  }
+  return Entry{.folder = slot / kContent, .pin = std::make_shared<FileLock>(std::move(pin))};
+}
+
+absl::Status Cache::Remeasure(const Entry& entry) const {
+  RETURN_IF_ERROR(RecordSize(entry.folder.parent_path(), entry.folder));
+  MakeRoom();
+  return absl::OkStatus();
+}
+
+void Cache::MakeRoom() const {
+  std::vector<Slot> slots = ListSlots(folder_);
+  std::ranges::sort(slots, {}, &Slot::last_use);
+  std::size_t count = slots.size();
+  uint64_t bytes = 0;
+  for (const Slot& slot : slots) bytes += slot.bytes;
+
+  for (const Slot& slot : slots) {
+    // A slot that is neither whole nor held is what a failure left.
+    const bool unwanted = !slot.whole || bytes > max_bytes_ || count > kMaxEntries;
+    if (unwanted && Evict(slot.folder)) {
+      bytes -= slot.bytes;
+      --count;
+    }
+  }
+}
+
+std::string_view BootId() {
+  static const std::string kId = ReadFile("/proc/sys/kernel/random/boot_id").value_or("");
+  return kId;
+}
+
+absl::StatusOr<FileLock> LockUnlessStopped(const fs::path& path, const std::stop_token& stop) {
+  // Nothing can wake a thread that waits in flock(2), so it has to poll.
+  absl::Duration pause = absl::Milliseconds(1);
+  while (!stop.stop_requested()) {
+    ASSIGN_OR_RETURN(std::optional<FileLock> lock, FileLock::TryAcquire(path));
+    if (lock) return *std::move(lock);
+    absl::SleepFor(pause);
+    pause = std::min(pause * 1.5, absl::Milliseconds(50));
+  }
+  return absl::CancelledError("stopped");
+}
+
+}  // namespace faultline::runner

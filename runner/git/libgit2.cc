@@ -1,0 +1,42 @@
+#include "runner/git/libgit2.h"
+
+#include <array>
+#include <mutex>
+
+#include "common/ids.h"
+
+namespace faultline::git {
+
+void Initialize() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    git_libgit2_init();
+    // The first three change nothing for a reader. Repository checks the values of the others.
+    std::array extensions = {"partialclone", "preciousobjects", "worktreeconfig", "objectformat",
+                             "refstorage"};
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
+    // Git distrusts other users' repositories for their hooks and filters. We run neither.
+    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    // A tree of a partial clone can be edited without its blobs.
+    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
+  });
+}
+
+absl::Status Check(int code, std::string_view action) {
+  if (code >= 0) return absl::OkStatus();
+  const git_error* error = git_error_last();
+  return Error(code == GIT_ENOTFOUND ? absl::StatusCode::kNotFound : absl::StatusCode::kInternal,
+               "cannot {}: {}", action, error == nullptr ? "libgit2 failed" : error->message);
+}
+
+git_oid ToOid(const std::string& id) {
+  git_oid oid = {};
+  if (IsHex(id, GIT_OID_HEXSZ)) git_oid_fromstr(&oid, id.c_str());
+  return oid;
+}
+
+std::string ToId(const git_oid* oid) {
+  return git_oid_tostr_s(oid);
+}
+
+}  // namespace faultline::git
