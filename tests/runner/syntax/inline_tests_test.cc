@@ -2,8 +2,14 @@
 
 #include "tests/support/testing.h"
 
-namespace faultline::runner {
+namespace faultline::testing {
 namespace {
+
+using runner::CompareInlineTests;
+using runner::GraftInlineTests;
+using runner::HasInlineTests;
+using runner::InlineChange;
+using runner::MayHoldInlineTests;
 
 const std::string kBuggy = "pub fn free(total: u32) -> bool { total > 100 }\n\n";
 const std::string kFixed = "pub fn free(total: u32) -> bool { total >= 100 }\n\n";
@@ -75,4 +81,4 @@ TEST(InlineTests, KeepTheirScopeAndTheirPlaceInIt) {
 }
 
 }  // namespace
-}  // namespace faultline::runner
+}  // namespace faultline::testing

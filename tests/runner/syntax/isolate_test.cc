@@ -6,10 +6,10 @@
 #include "tests/support/git_repo.h"
 #include "tests/support/testing.h"
 
-namespace faultline::runner {
+namespace faultline::testing {
 namespace {
 
-using namespace faultline::testing;  // NOLINT(google-build-using-namespace)
+using runner::IsolateTests;
 
 absl::StatusOr<std::string> Isolate(const std::string& test, const std::string& module,
                                     const std::string& path = "test_shop.py") {
@@ -166,4 +166,4 @@ TEST(Isolate, RefusesWhatItCannotCut) {
 }
 
 }  // namespace
-}  // namespace faultline::runner
+}  // namespace faultline::testing

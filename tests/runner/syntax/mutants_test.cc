@@ -7,10 +7,11 @@
 #include "common/text.h"
 #include "tests/support/testing.h"
 
-namespace faultline::runner {
+namespace faultline::testing {
 namespace {
 
-using namespace faultline::testing;  // NOLINT(google-build-using-namespace)
+using runner::ChangedSource;
+using runner::ChooseMutants;
 
 ChangedSource AllAdded(const std::string& path, const std::string& content) {
   ChangedSource file = {path, content};
@@ -206,4 +207,4 @@ TEST(Mutants, AreNotMadeOfWhatCannotBeRead) {
 }
 
 }  // namespace
-}  // namespace faultline::runner
+}  // namespace faultline::testing

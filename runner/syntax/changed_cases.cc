@@ -1,0 +1,123 @@
+#include "runner/syntax/changed_cases.h"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "runner/syntax/test_cases.h"
+
+namespace faultline::runner {
+namespace {
+
+// A case in a form that is the same wherever the case means the same.
+struct Fingerprint {
+  CaseName name;
+  std::string code;
+  // Digests of the definitions of the variables that it names.
+  std::set<std::size_t> data;
+};
+
+std::vector<TestCase> TestCasesOf(Language language, const Node& root) {
+  switch (language) {
+    case Language::kPython:
+      return PythonTestCases(root);
+    case Language::kJavaScript:
+    case Language::kTypeScript:
+    case Language::kTsx:
+      return JavaScriptTestCases(root);
+    case Language::kGo:
+      return GoTestCases(root);
+    case Language::kRust:
+      return RustTestCases(root);
+    case Language::kCpp:
+      return GoogleTestCases(root);
+    default:
+      return {};
+  }
+}
+
+void AppendCode(const Node& node, std::string& code) {
+  if (node.IsComment() || node.Is({"\n", ",", "line_continuation"})) return;
+  code.append(node.type).append("(");
+  if (node.children.empty() || node.type.find("string") != std::string_view::npos) {
+    code += node.text;
+  } else {
+    for (const Node* child : node.children) AppendCode(*child, code);
+  }
+  code += ')';
+}
+
+std::string_view VariableDefinedBy(const Node& node) {
+  if (node.type == "assignment") return node.Field("left").text;
+  if (node.Is({"variable_declarator", "var_spec", "const_item", "static_item"})) {
+    return node.Field("name").text;
+  }
+  if (node.type != "init_declarator") return "";
+  const Node* name = &node;
+  while (name->Field("declarator").exists()) name = &name->Field("declarator");
+  return name->text;
+}
+
+// The definitions outside the cases, by the variable's name.
+std::map<std::string_view, std::string> Variables(const Node& root,
+                                                  const std::vector<TestCase>& cases) {
+  std::set<const Node*> in_cases;
+  for (const TestCase& test : cases) in_cases.insert(test.nodes.begin(), test.nodes.end());
+
+  std::map<std::string_view, std::string> variables;
+  for (const Node* node = &root; node < &root + root.size;) {
+    const std::string_view name = VariableDefinedBy(*node);
+    if (!name.empty()) AppendCode(*node, variables[name]);
+    node += !name.empty() || in_cases.contains(node) ? node->size : 1;
+  }
+  return variables;
+}
+
+std::vector<Fingerprint> FingerprintsOf(Language language, std::string_view content) {
+  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(language, content);
+  if (!tree) return {};
+  const std::vector<TestCase> cases = TestCasesOf(language, tree->root());
+  std::map<std::string_view, std::size_t> digests;
+  for (const auto& [name, code] : Variables(tree->root(), cases)) {
+    digests[name] = std::hash<std::string>()(code);
+  }
+
+  std::vector<Fingerprint> fingerprints;
+  for (const TestCase& test : cases) {
+    Fingerprint& fingerprint = fingerprints.emplace_back(Fingerprint{test.names});
+    for (const Node* node : test.nodes) {
+      AppendCode(*node, fingerprint.code);
+      for (const Node& inner : node->Subtree()) {
+        const auto found = inner.type == "identifier" ? digests.find(inner.text) : digests.end();
+        if (found != digests.end()) fingerprint.data.insert(found->second);
+      }
+    }
+  }
+  return fingerprints;
+}
+
+}  // namespace
+
+std::vector<CaseName> ChangedCases(Language language, std::string_view content,
+                                   const std::vector<std::string>& earlier_versions) {
+  std::map<std::pair<CaseName, std::string>, std::set<std::size_t>> earlier;
+  for (const std::string& version : earlier_versions) {
+    for (Fingerprint& old : FingerprintsOf(language, version)) {
+      earlier.try_emplace({std::move(old.name), std::move(old.code)}, std::move(old.data));
+    }
+  }
+
+  std::vector<CaseName> changed;
+  std::vector<CaseName> with_changed_data;
+  for (const Fingerprint& now : FingerprintsOf(language, content)) {
+    const auto found = earlier.find({now.name, now.code});
+    if (found == earlier.end()) {
+      changed.push_back(now.name);
+    } else if (found->second != now.data) {
+      with_changed_data.push_back(now.name);
+    }
+  }
+  return changed.empty() ? with_changed_data : changed;
+}
+
+}  // namespace faultline::runner

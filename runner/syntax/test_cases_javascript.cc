@@ -1,0 +1,107 @@
+// Mocha, Jest, Vitest, Playwright and node --test all declare cases as `it("title", ...)`.
+#include <re2/re2.h>
+
+#include "absl/strings/ascii.h"
+#include "runner/syntax/test_cases.h"
+
+namespace faultline::runner {
+namespace {
+
+struct Declaration {
+  enum class Kind { kNone, kCase, kSuite };
+
+  Kind kind = Kind::kNone;
+  // As in `it.each(rows)(...)`, whose title is a format.
+  bool has_table = false;
+};
+
+// Reads a callee such as `it`, `test.describe.serial` or `describe.only.each(rows)`.
+Declaration ReadCallee(const Node& callee) {
+  using Kind = Declaration::Kind;
+  if (callee.type == "call_expression") return ReadCallee(callee.Field("function"));
+  if (IsOneOf(callee.text, {"it", "test", "specify"})) return {Kind::kCase};
+  if (IsOneOf(callee.text, {"describe", "suite", "context"})) return {Kind::kSuite};
+  if (callee.type != "member_expression") return {};
+
+  Declaration declaration = ReadCallee(callee.Field("object"));
+  const std::string_view modifier = callee.Field("property").text;
+  if (declaration.kind == Kind::kNone) return {};
+  if (modifier == "describe" || modifier == "suite") return {Kind::kSuite};
+  if (modifier == "each" || modifier == "for") return {declaration.kind, true};
+  const bool harmless =
+      IsOneOf(modifier, {"it", "only", "skip", "skipIf", "runIf", "todo", "fixme", "fail", "fails",
+                         "failing", "concurrent", "sequential", "serial", "parallel", "shuffle"});
+  return harmless ? declaration : Declaration();
+}
+
+std::string Unescape(std::string_view escape) {
+  const char letter = escape.at(1);
+  if (absl::ascii_ispunct(letter)) return {letter};
+  if (letter == 't') return "\t";
+  if (letter == 'n') return "\n";
+  return std::string(kComputed);
+}
+
+std::string Evaluate(const Node& title) {
+  if (title.type == "string_fragment") return std::string(title.text);
+  if (title.type == "escape_sequence") return Unescape(title.text);
+  if (!title.Is({"string", "template_string"}) && title.Field("operator").text != "+") {
+    return std::string(kComputed);
+  }
+  std::string text;
+  for (const Node* part : title.Parts()) text += Evaluate(*part);
+  return text;
+}
+
+std::string TitleOf(const Node& argument, bool is_format) {
+  static const RE2 placeholder(R"(%[a-zA-Z#$%]|\$[\w#][\w.]*)");
+  std::string title = Evaluate(argument);
+  if (is_format) RE2::GlobalReplace(&title, placeholder, std::string(kComputed));
+  return title;
+}
+
+// What the node goes over, if it is a `for (... of rows)` or a `rows.forEach(...)`.
+const Node& RowsOf(const Node& node) {
+  if (node.type == "for_in_statement") return node.Field("right");
+  const Node& callee = node.Field("function");
+  return IsOneOf(callee.Field("property").text, {"forEach", "map"}) ? callee.Field("object")
+                                                                    : Node::None();
+}
+
+// `around` holds the names and tables of the enclosing suites and loops.
+void AddCases(const Node& node, TestCase& around, std::vector<TestCase>& cases) {
+  const Node& callee = node.Field("function");
+  const std::vector<const Node*> arguments = node.Field("arguments").Parts();
+  const Declaration declaration = arguments.size() >= 2 ? ReadCallee(callee) : Declaration();
+  const std::size_t outer_names = around.names.size();
+  const std::size_t outer_nodes = around.nodes.size();
+
+  // Playwright's `test.skip(condition, "why")` declares nothing.
+  const bool declares = declaration.kind != Declaration::Kind::kNone &&
+                        !arguments.back()->Is({"string", "template_string"});
+  if (declares) {
+    around.names.push_back(TitleOf(*arguments.front(), declaration.has_table));
+    if (declaration.has_table) around.nodes.push_back(&callee);
+  } else if (const Node& rows = RowsOf(node); rows.exists()) {
+    around.nodes.push_back(&rows);
+  }
+
+  if (declares && declaration.kind == Declaration::Kind::kCase) {
+    cases.emplace_back(around).nodes.push_back(&node);
+  } else {
+    for (const Node* child : node.children) AddCases(*child, around, cases);
+  }
+  around.names.resize(outer_names);
+  around.nodes.resize(outer_nodes);
+}
+
+}  // namespace
+
+std::vector<TestCase> JavaScriptTestCases(const Node& root) {
+  TestCase around;
+  std::vector<TestCase> cases;
+  AddCases(root, around, cases);
+  return cases;
+}
+
+}  // namespace faultline::runner
