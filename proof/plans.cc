@@ -6,6 +6,8 @@ Decision Plan(Planner& planner) {
   switch (planner.spec().kind_case()) {
     case v1::JobSpec::kTimeTravel:
       return PlanTimeTravel(planner);
+    case v1::JobSpec::kMutation:
+      return PlanMutation(planner);
     default:
       return Conclusion::Refusal("The spec names no kind of job that this coordinator knows.");
   }

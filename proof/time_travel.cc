@@ -7,6 +7,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/changed_tests.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
@@ -110,6 +111,7 @@ Decision PlanTimeTravel(Planner& planner) {
   const v1::Fix* fix = ResolveFix(planner, planner.spec().time_travel().fix());
   if (fix == nullptr) return kWaiting;
   if (Decision refusal = RequireCommand(planner.spec(), fix->project())) return refusal;
+  if (planner.spec().command().argv().empty()) return ProveChangedTests(planner, *fix);
   return ProveCommand(planner, *fix, planner.spec(), "");
 }
 

@@ -1,0 +1,117 @@
+#include "proof/changed_tests.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "proof/subject.h"
+#include "proof/time_travel.h"
+
+namespace faultline::proof {
+namespace {
+
+constexpr int kMostCases = 25;
+
+const v1::ChangedTests* ListChangedTests(Planner& planner, const v1::Fix& fix) {
+  v1::InspectTask task;
+  v1::ListChangedTests& question = *task.mutable_list_changed_tests();
+  question.set_fix_commit(fix.commit().id());
+  question.set_before_commit(fix.before().id());
+  *question.mutable_test_files() = fix.test_files();
+  question.mutable_test_files()->MergeFrom(fix.inline_test_files());
+  *question.mutable_test_command() = fix.project().test_command();
+  const v1::InspectResult* answer = planner.Inspect("list/tests", std::move(task));
+  return answer == nullptr ? nullptr : &answer->changed_tests();
+}
+
+Decision ProveWholeCommand(Planner& planner, const v1::Fix& fix, std::string_view why) {
+  planner.findings().add_warnings(fmt::format(
+      "The verdict is on the whole of `{}`, as {}. To prove one test, give its command after --.",
+      ShellJoin(ToVector(fix.project().test_command())), why));
+  return ProveCommand(planner, fix, planner.spec(), "");
+}
+
+// Adds the case's part to the findings. Its verdict is unset while waiting.
+void ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test) {
+  v1::JobSpec spec = planner.spec();
+  *spec.mutable_command() = RunOn({}, spec, fix.project()).command();
+  *spec.mutable_command()->mutable_argv() = test.argv();
+
+  v1::Job& findings = planner.findings();
+  v1::PartVerdict& part = *findings.add_parts();
+  part.set_name(fmt::format("{}::{}", test.path(), test.name()));
+  const int earlier_warnings = findings.warnings_size();
+  const Decision decision =
+      ProveCommand(planner, fix, spec, fmt::format("case-{}/", findings.parts_size()));
+  if (!decision) return;
+
+  part.set_verdict(decision->verdict);
+  part.set_reason(decision->reason);
+  for (int index = earlier_warnings; index < findings.warnings_size(); ++index) {
+    findings.mutable_warnings(index)->insert(0, part.name() + ": ");
+  }
+}
+
+std::vector<std::string> NamesWith(v1::Verdict verdict, const v1::Job& findings) {
+  std::vector<std::string> names;
+  for (const v1::PartVerdict& part : findings.parts()) {
+    if (part.verdict() == verdict) names.push_back(part.name());
+  }
+  return names;
+}
+
+Decision Sum(const v1::Job& findings) {
+  if (!NamesWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
+  const std::vector<std::string> proven = NamesWith(v1::VERDICT_PROVEN, findings);
+  const std::vector<std::string> unproven = NamesWith(v1::VERDICT_UNPROVEN, findings);
+  const std::string cases = Count(findings.parts_size(), "test case");
+
+  if (!proven.empty()) {
+    return Conclusion::Of(
+        v1::VERDICT_PROVEN,
+        fmt::format("The fix added or changed {}, and {} failed before it and passed on it: {}.",
+                    cases, proven.size(), ListSome(proven)));
+  }
+  if (unproven.empty()) {
+    return Conclusion::Of(v1::VERDICT_REJECTED,
+                          fmt::format("The fix added or changed {}, and none catches the bug: each "
+                                      "passes before the fix.",
+                                      cases));
+  }
+  return Conclusion::Of(v1::VERDICT_UNPROVEN,
+                        fmt::format("The fix added or changed {}, and none is proven. Mend {}.",
+                                    cases, ListSome(unproven)));
+}
+
+}  // namespace
+
+Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
+  if (!planner.spec().time_travel().fix().drafts().empty()) {
+    return ProveWholeCommand(planner, fix, "drafts are not searched for test cases");
+  }
+  const v1::ChangedTests* changed = ListChangedTests(planner, fix);
+  if (changed == nullptr) return kWaiting;
+  if (changed->tests().empty()) {
+    return Conclusion::Of(
+        v1::VERDICT_UNPROVEN,
+        fmt::format("Found no test case of `{}` that the fix adds or changes. Give the command of "
+                    "the test to prove after --.",
+                    ShellJoin(ToVector(fix.project().test_command()))));
+  }
+  if (changed->tests(0).path().empty()) {
+    return ProveWholeCommand(planner, fix, "Faultline cannot narrow it to one test case");
+  }
+  if (changed->tests_size() > kMostCases) {
+    return Conclusion::Refusal(fmt::format(
+        "The fix adds or changes {} test cases, and a job proves at most {} one by one. Give a "
+        "command for the ones that matter after --.",
+        changed->tests_size(), kMostCases));
+  }
+
+  for (const v1::ChangedTest& test : changed->tests()) ProveCase(planner, fix, test);
+  return Sum(planner.findings());
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,219 @@
+// Strength: how many small changes to the fix's own lines does the test notice?
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/clock.h"
+#include "common/text.h"
+#include "proof/load_check.h"
+#include "proof/plans.h"
+#include "proof/repeats.h"
+#include "proof/subject.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+constexpr uint32_t kDefaultMutants = 12;
+constexpr uint32_t kMostMutants = 200;
+constexpr uint32_t kStrongPercent = 60;
+
+// A mutant may take this many times as long as the control run, plus the allowance.
+constexpr int kSlowdown = 5;
+constexpr absl::Duration kAllowance = absl::Seconds(15);
+constexpr absl::Duration kDefaultTimeout = absl::Minutes(10);
+
+bool IsStrong(uint32_t caught, uint32_t survived) {
+  return 100 * caught >= kStrongPercent * (caught + survived);
+}
+
+const v1::Mutants* ListMutants(Planner& planner, const v1::Fix& fix, uint32_t limit) {
+  v1::InspectTask task;
+  v1::ListMutants& question = *task.mutable_list_mutants();
+  question.set_fix_commit(fix.commit().id());
+  question.set_before_commit(fix.before().id());
+  *question.mutable_source_files() = fix.source_files();
+  question.set_limit(limit);
+  const v1::InspectResult* answer = planner.Inspect("list/mutants", std::move(task));
+  return answer == nullptr ? nullptr : &answer->mutants();
+}
+
+absl::Duration TimeoutOf(const v1::RunTask& task) {
+  if (task.command().has_timeout()) return FromProto(task.command().timeout());
+  const v1::Limits& limits = task.project().limits();
+  return limits.has_timeout() ? FromProto(limits.timeout()) : kDefaultTimeout;
+}
+
+v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::RunResult& control) {
+  // The splice goes first, as a draft of inline tests may move the text that it points at.
+  auto& edits = *task.mutable_tree()->mutable_edits();
+  *edits.Add()->mutable_splice() = mutant.splice();
+  std::rotate(edits.begin(), edits.end() - 1, edits.end());
+
+  const absl::Duration enough = kSlowdown * FromProto(control.duration()) + kAllowance;
+  const absl::Duration timeout = std::min(enough, TimeoutOf(task));
+  *task.mutable_command()->mutable_timeout() = ToProto(timeout);
+  return task;
+}
+
+// The first failure that the control run shows to be the mutant's doing, or null.
+const v1::Failure* Catcher(const v1::RunResult& run, const v1::RunResult& control) {
+  const std::vector<std::string> unseen = CasesNotSeenToPass(run, control);
+  const auto found = std::ranges::find_if(run.failures(), [&](const v1::Failure& failure) {
+    return failure.kind() != v1::FAILURE_KIND_CRASH && failure.kind() != v1::FAILURE_KIND_TIMEOUT &&
+           std::ranges::count(unseen, failure.case_id()) == 0;
+  });
+  return found == run.failures().end() ? nullptr : &*found;
+}
+
+// Whether the run came to nothing for a reason other than its mutant.
+bool IsLost(const v1::RunResult& run) {
+  return run.cause() == v1::CAUSE_INFRASTRUCTURE || run.cause() == v1::CAUSE_SETUP_ERROR ||
+         run.cause() == v1::CAUSE_BAD_TREE;
+}
+
+void Record(const v1::RunResult& run, const v1::RunResult& control, v1::MutantResult& result,
+            v1::Strength& strength) {
+  const bool overwritten = !run.tree().empty() && run.tree() == control.tree();
+  if (run.outcome() == v1::OUTCOME_PASSED && !overwritten) {
+    result.set_state(v1::MutantResult::STATE_SURVIVED);
+    strength.set_survived(strength.survived() + 1);
+    if (!strength.has_first_miss()) *strength.mutable_first_miss() = result.mutant();
+  } else if (const v1::Failure* failure = Catcher(run, control); failure && !overwritten) {
+    result.set_state(v1::MutantResult::STATE_CAUGHT);
+    result.set_note(Describe(failure->symptom()));
+    strength.set_caught(strength.caught() + 1);
+  } else {
+    result.set_state(v1::MutantResult::STATE_NOT_RUN);
+    strength.set_not_run(strength.not_run() + 1);
+    if (overwritten) {
+      result.set_note("a draft replaced the mutated file");
+    } else if (run.outcome() == v1::OUTCOME_FAILED) {
+      result.set_note(
+          fmt::format("no case that passed in the control run failed ({})", Describe(run)));
+    } else {
+      result.set_note(Describe(run));
+    }
+  }
+}
+
+// Runs each mutant once and records it in the findings. Returns how many runs were lost, or nothing
+// while waiting.
+std::optional<uint32_t> RunMutants(Planner& planner, const v1::Mutants& mutants,
+                                   const v1::RunTask& untouched, const v1::RunResult& control) {
+  v1::Strength& strength = *planner.findings().mutable_strength();
+  uint32_t lost = 0;
+  bool finished = true;
+  for (const v1::Mutant& mutant : mutants.chosen()) {
+    v1::MutantResult& result = *strength.add_mutants();
+    *result.mutable_mutant() = mutant;
+    result.set_step(fmt::format("mutant/{}", strength.mutants_size()));
+    const v1::RunResult* run = planner.Run(result.step(), WithMutant(untouched, mutant, control));
+    if (run == nullptr) {
+      finished = false;
+      continue;
+    }
+    Record(*run, control, result, strength);
+    if (IsLost(*run)) ++lost;
+  }
+  return finished ? std::optional(lost) : std::nullopt;
+}
+
+std::string Score(const v1::Strength& strength, const v1::RunResult& control) {
+  const uint32_t counted = strength.caught() + strength.survived();
+  std::string score = fmt::format("The test caught {} of {} ({}%).", strength.caught(),
+                                  Count(counted, "mutant"), 100 * strength.caught() / counted);
+  if (strength.not_run() > 0) {
+    score += fmt::format(" {} more did not run and so did not count.", strength.not_run());
+  }
+  return score.append(EvidenceCaveat(control));
+}
+
+Conclusion Inconclusive(std::string reason) {
+  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, std::move(reason));
+}
+
+Conclusion ControlDidNotPass(const v1::RunResult& control) {
+  if (control.outcome() == v1::OUTCOME_FAILED) {
+    return Inconclusive(fmt::format(
+        "The test fails on the fix with no mutant in it ({}). Make it pass there first.",
+        Describe(control)));
+  }
+  return Inconclusive(fmt::format("On the fix the test did not run ({}). {}", Describe(control),
+                                  Advice(control.cause())));
+}
+
+Decision Loose(Planner& planner, const v1::RunTask& untouched, const v1::RunResult& control) {
+  const v1::Strength& strength = planner.findings().strength();
+  std::string reason = Score(strength, control);
+  if (strength.caught() == 0) {
+    std::set<std::string> files;
+    for (const v1::MutantResult& result : strength.mutants()) files.insert(result.mutant().path());
+    const std::optional<LoadCheck> check =
+        CheckLoaded(planner, "fatal-edit", untouched, {files.begin(), files.end()});
+    if (!check) return kWaiting;
+    reason += " " + check->explanation;
+    if (check->finding == LoadCheck::Finding::kNeverLoaded) {
+      return Conclusion::Of(v1::VERDICT_LOOSE, std::move(reason));
+    }
+  }
+  const v1::Mutant& miss = strength.first_miss();
+  reason += fmt::format(" Add an assertion that fails when `{}` becomes `{}` at {}:{}.",
+                        miss.splice().old_text(), Trim(miss.splice().new_text()), miss.path(),
+                        miss.line());
+  return Conclusion::Of(v1::VERDICT_LOOSE, std::move(reason));
+}
+
+Decision Judge(Planner& planner, const v1::RunTask& untouched, const v1::RunResult& control,
+               uint32_t lost) {
+  const v1::Strength& strength = planner.findings().strength();
+  const uint32_t caught = strength.caught();
+  const uint32_t survived = strength.survived();
+  if (caught + survived == 0) {
+    return Inconclusive(fmt::format("No mutant counted, as none ran to a result. The first: {}.",
+                                    strength.mutants(0).note()));
+  }
+  // The verdict must hold however the lost runs would have ended.
+  if (IsStrong(caught, survived + lost)) {
+    return Conclusion::Of(v1::VERDICT_STRONG, Score(strength, control));
+  }
+  if (!IsStrong(caught + lost, survived)) return Loose(planner, untouched, control);
+  return Inconclusive(fmt::format(
+      "{} Faults outside the test cost {} that could have changed the verdict. Run the job again.",
+      Score(strength, control), Count(lost, "run")));
+}
+
+}  // namespace
+
+Decision PlanMutation(Planner& planner) {
+  const v1::MutationSpec& spec = planner.spec().mutation();
+  const uint32_t limit = spec.max_mutants() == 0 ? kDefaultMutants : spec.max_mutants();
+  if (limit > kMostMutants) {
+    return Conclusion::Refusal(
+        fmt::format("A job runs at most {} mutants. Lower --max-mutants.", kMostMutants));
+  }
+  const v1::Fix* fix = ResolveFix(planner, spec.fix());
+  if (fix == nullptr) return kWaiting;
+  if (Decision refusal = RequireCommand(planner.spec(), fix->project())) return refusal;
+
+  const v1::Mutants* mutants = ListMutants(planner, *fix, limit);
+  if (mutants == nullptr) return kWaiting;
+  if (mutants->chosen().empty()) {
+    return Inconclusive(
+        "There is nothing to mutate: the fix adds no comparison, logical operator, sum, boolean or "
+        "number in a language that Faultline reads. `faultline break` takes hand-written changes.");
+  }
+
+  const v1::RunTask untouched =
+      RunOn(WithDrafts(fix->commit().id(), spec.fix()), planner.spec(), fix->project());
+  const v1::RunResult* control = planner.Run("control", untouched);
+  if (control == nullptr) return kWaiting;
+  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control);
+
+  const std::optional<uint32_t> lost = RunMutants(planner, *mutants, untouched, *control);
+  if (!lost) return kWaiting;
+  return Judge(planner, untouched, *control, *lost);
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include "common/clock.h"
+#include "tests/proof/support/play.h"
+
+namespace faultline::testing {
+namespace {
+
+using Answers = std::map<std::string, v1::TaskResult>;
+
+v1::JobSpec Spec() {
+  return Parse<v1::JobSpec>(R"(command { argv: "pytest" } mutation { fix { revision: "v2" } })");
+}
+
+// One mutant for each run, on lines 1, 2 and so on. The control run passes unless `answers` differ.
+Played Mutate(const std::vector<v1::TaskResult>& runs, Answers answers = {},
+              const v1::JobSpec& spec = Spec()) {
+  std::string mutants;
+  for (std::size_t line = 1; line <= runs.size(); ++line) {
+    mutants += fmt::format(
+        "chosen {{ path: 'pricing.py' line: {} splice {{ old_text: '>=' new_text: '>' }} }}", line);
+    answers.emplace(fmt::format("mutant/{}", line), runs[line - 1]);
+  }
+  answers.insert({{"resolve/fix", TheFix()},
+                  {"list/mutants", Answer("mutants {" + mutants + "}")},
+                  {"control", Passed()}});
+  return Play(spec, Script(std::move(answers)));
+}
+
+std::string Counts(const Played& played) {
+  const v1::Strength& strength = played.findings.strength();
+  return fmt::format("{} caught, {} survived, {} not run", strength.caught(), strength.survived(),
+                     strength.not_run());
+}
+
+void ExpectInconclusive(const Played& played, const std::string& naming) {
+  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(played.reason, HasSubstr(naming));
+}
+
+TEST(Mutation, StrongAtSixtyPercent) {
+  const Played played = Mutate({Failed(), Passed(), Failed(), Passed(), Failed()});
+  EXPECT_EQ(played.verdict, v1::VERDICT_STRONG);
+  EXPECT_EQ(Counts(played), "3 caught, 2 survived, 0 not run");
+  EXPECT_EQ(played.tasks.at("list/mutants").inspect().list_mutants().limit(), 12);
+  EXPECT_THAT(played.rounds, ElementsAre(SizeIs(1), SizeIs(1), ElementsAre("control"), SizeIs(5)));
+}
+
+TEST(Mutation, LooseBelowThatWithTheFirstMiss) {
+  const Played played =
+      Mutate({Failed(), Failed(), Passed(), Failed(), Passed(), Failed(), Passed()});
+  EXPECT_EQ(played.verdict, v1::VERDICT_LOOSE);
+  EXPECT_EQ(played.findings.strength().first_miss().line(), 3);
+  EXPECT_THAT(played.reason, HasSubstr("`>=` becomes `>` at pricing.py:3"));
+}
+
+TEST(Mutation, NothingCaughtIsFollowedByTheFatalEdit) {
+  const Played played = Mutate({Passed()}, {{"fatal-edit", Passed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_LOOSE);
+  EXPECT_THAT(played.reason, HasSubstr("never loads pricing.py"));
+}
+
+TEST(Mutation, InconclusiveWithNothingToMutate) {
+  const Played played = Mutate({});
+  ExpectInconclusive(played, "nothing to mutate");
+  EXPECT_FALSE(played.tasks.contains("control"));
+}
+
+TEST(Mutation, InconclusiveWhenNoMutantCounts) {
+  ExpectInconclusive(Mutate({DidNotRun(v1::CAUSE_BUILD_ERROR)}), "build error");
+}
+
+TEST(Mutation, InconclusiveUnlessTheControlRunPasses) {
+  ExpectInconclusive(Mutate({Failed()}, {{"control", Failed()}}), "fails on the fix");
+  ExpectInconclusive(Mutate({Failed()}, {{"control", Lost()}}), "did not run");
+}
+
+TEST(Mutation, ATimeoutOrACrashCountsNeitherWayEvenIfDeclared) {
+  const Played played =
+      Mutate({Failed(), DidNotRun(v1::CAUSE_TIMEOUT), DidNotRun(v1::CAUSE_CRASH),
+              Failed({""}, v1::FAILURE_KIND_TIMEOUT), Failed({""}, v1::FAILURE_KIND_CRASH)});
+  EXPECT_EQ(played.verdict, v1::VERDICT_STRONG);
+  EXPECT_EQ(Counts(played), "1 caught, 0 survived, 4 not run");
+}
+
+TEST(Mutation, OnlyACaseThatPassedInTheControlRunCatches) {
+  const Played played = Mutate({Failed({"other"}), Failed({"other", "test"})});
+  EXPECT_EQ(Counts(played), "1 caught, 0 survived, 1 not run");
+}
+
+TEST(Mutation, AnExitCodeCatchesWithACaveat) {
+  v1::TaskResult control = Passed({});
+  control.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
+  const Played played =
+      Mutate({Failed({""}, v1::FAILURE_KIND_UNSPECIFIED)}, {{"control", control}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_STRONG);
+  EXPECT_THAT(played.reason, HasSubstr("exit code only"));
+}
+
+TEST(Mutation, LostRunsThatCouldChangeTheVerdictLeaveNone) {
+  ExpectInconclusive(Mutate({Failed(), Lost()}), "could have changed the verdict");
+  ExpectInconclusive(Mutate({Failed(), Passed(), Lost()}), "could have changed the verdict");
+  ExpectInconclusive(Mutate({Failed(), DidNotRun(v1::CAUSE_SETUP_ERROR)}), "could have changed");
+}
+
+TEST(Mutation, LostRunsThatCouldNotLeaveItStanding) {
+  EXPECT_EQ(Mutate({Failed(), Failed(), Lost()}).verdict, v1::VERDICT_STRONG);
+  EXPECT_EQ(Mutate({Failed(), Passed(), Passed(), Lost()}).verdict, v1::VERDICT_LOOSE);
+}
+
+TEST(Mutation, TheTimeoutFollowsTheControlRunWithinTheJobsOwn) {
+  const auto timeout_after = [](absl::Duration took, const v1::JobSpec& spec) {
+    v1::TaskResult control = Passed();
+    *control.mutable_run()->mutable_duration() = ToProto(took);
+    const Played played = Mutate({Failed()}, {{"control", control}}, spec);
+    return FromProto(played.tasks.at("mutant/1").run().command().timeout());
+  };
+  EXPECT_EQ(timeout_after(absl::Seconds(2), Spec()), absl::Seconds(25));
+  EXPECT_EQ(timeout_after(absl::Minutes(9), Spec()), absl::Minutes(10));
+  v1::JobSpec hurried = Spec();
+  hurried.mutable_command()->mutable_timeout()->set_seconds(5);
+  EXPECT_EQ(timeout_after(absl::Seconds(2), hurried), absl::Seconds(5));
+}
+
+TEST(Mutation, TheSpliceGoesBeforeDraftsAndIsNotCountedIfOneUndoesIt) {
+  v1::JobSpec spec = Spec();
+  spec.mutable_mutation()->mutable_fix()->add_drafts()->set_path("pricing.py");
+  v1::TaskResult same_tree = Passed();
+  same_tree.mutable_run()->set_tree("same");
+  const Played played = Mutate({same_tree}, {{"control", same_tree}}, spec);
+
+  const v1::TreeSpec& tree = played.tasks.at("mutant/1").run().tree();
+  ASSERT_EQ(tree.edits_size(), 2);
+  EXPECT_TRUE(tree.edits(0).has_splice());
+  ExpectInconclusive(played, "a draft replaced");
+}
+
+TEST(Mutation, TooManyMutantsAreRefused) {
+  v1::JobSpec spec = Spec();
+  spec.mutable_mutation()->set_max_mutants(201);
+  const Played played = Mutate({}, {}, spec);
+  EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);
+  EXPECT_THAT(played.reason, HasSubstr("at most 200"));
+}
+
+}  // namespace
+}  // namespace faultline::testing
