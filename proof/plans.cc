@@ -8,6 +8,8 @@ Decision Plan(Planner& planner) {
       return PlanTimeTravel(planner);
     case v1::JobSpec::kMutation:
       return PlanMutation(planner);
+    case v1::JobSpec::kBisection:
+      return PlanBisection(planner);
     default:
       return Conclusion::Refusal("The spec names no kind of job that this coordinator knows.");
   }

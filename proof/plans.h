@@ -7,6 +7,7 @@ namespace faultline::proof {
 
 Decision PlanTimeTravel(Planner& planner);
 Decision PlanMutation(Planner& planner);
+Decision PlanBisection(Planner& planner);
 
 // Hands over to the plan for the spec's kind.
 Decision Plan(Planner& planner);

@@ -1,0 +1,202 @@
+// Bisection: which commit brought the bug?
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/text.h"
+#include "proof/bisection/reasons.h"
+#include "proof/bisection/walk.h"
+#include "proof/plans.h"
+#include "proof/subject.h"
+
+namespace faultline::proof {
+namespace bisection {
+namespace {
+
+// A longer list would help nobody, and `at_or_before` stands in for it.
+constexpr std::size_t kMostCandidates = 1000;
+
+// Walks the mainline, and then the branch of each merge at which a walk ends.
+class Bisection {
+ public:
+  Bisection(Planner& planner, const v1::Fix& fix)
+      : planner_(planner),
+        prober_(planner, fix),
+        epicenter_(*planner.findings().mutable_epicenter()) {}
+
+  Decision Run(Line mainline);
+
+ private:
+  Decision Descend(const Boundary& boundary, int parent);
+  bool Advance(Walk& walk);
+  bool CanConfirm() const { return prober_.runs_left() >= 2 * Prober::kRunsToConfirm; }
+  bool Confirm(const Boundary& boundary);
+  std::optional<bool> WasAlreadyOnTheMainline(const v1::Commit& commit);
+  void WarnIfGoodIsNot(const Walk& walk);
+
+  Conclusion Found(const Boundary& boundary);
+  Conclusion Narrowed(const Boundary& boundary, const std::string& reason);
+  Conclusion Inconclusive() const;
+
+  Planner& planner_;
+  Prober prober_;
+  v1::Epicenter& epicenter_;
+  // The merges that the search is inside, outermost first.
+  std::vector<const v1::Commit*> merges_;
+  std::string merge_note_;
+  std::string symptom_note_;
+};
+
+Decision Bisection::Run(Line mainline) {
+  Walk walk(prober_, std::move(mainline), Walk::Accept::kGoodOrAbsent);
+  if (!Advance(walk)) return kWaiting;
+  if (prober_.doubt()) return Inconclusive();
+  WarnIfGoodIsNot(walk);
+
+  const Boundary boundary = walk.boundary();
+  if (!boundary.bad) return Conclusion::Refusal("The history before the fix cannot be listed.");
+  if (boundary.lost) return Narrowed(boundary, Range(boundary) + WhyLost(boundary));
+  if (!boundary.exact || !CanConfirm()) {
+    return Narrowed(boundary, WhyNarrowed(walk, boundary, prober_.max_runs()));
+  }
+  if (!Confirm(boundary)) return kWaiting;
+  if (prober_.doubt()) return Inconclusive();
+  return Descend(boundary, 1);
+}
+
+// From a confirmed boundary, looks for a finer one behind this parent of its bad commit, or a later
+// parent. A commit that is no merge has none.
+Decision Bisection::Descend(const Boundary& boundary, int parent) {
+  const v1::Commit& merge = *boundary.bad->commit;
+  if (parent >= merge.parents_size()) return Found(boundary);
+
+  // Once the test has been seen to pass, a commit where it starts to be runnable explains nothing.
+  Walk walk(prober_, Line::Branch(planner_, merge.parents(parent), merge.parents(0)),
+            boundary.never_passed() ? Walk::Accept::kGoodOrAbsent : Walk::Accept::kGoodOnly);
+  merges_.push_back(&merge);
+  if (!Advance(walk)) return kWaiting;
+  if (prober_.doubt()) return Inconclusive();
+
+  const Boundary inner = walk.boundary();
+  if (inner.lost) {
+    return Narrowed(boundary, fmt::format("The failure arrived in merge {}.{}", ShortId(merge.id()),
+                                          WhyLost(inner)));
+  }
+  if (inner.exact && inner.bad && CanConfirm()) {
+    const std::optional<bool> old = WasAlreadyOnTheMainline(*inner.bad->commit);
+    if (!old) return kWaiting;
+    if (!*old) {
+      if (!Confirm(inner)) return kWaiting;
+      if (prober_.doubt()) return Inconclusive();
+      merge_note_.clear();
+      return Descend(inner, 1);
+    }
+    merge_note_ = " The merge brought back a failure that the mainline had been rid of.";
+  } else if (merge_note_.empty() || inner.bad || !inner.exact) {
+    merge_note_ = WhyTheMerge(walk, inner);
+  }
+  merges_.pop_back();
+  return Descend(boundary, parent + 1);
+}
+
+// Advances the walk and notes its probes, those of a branch right after their merge.
+bool Bisection::Advance(Walk& walk) {
+  const bool finished = walk.Advance();
+
+  auto& probes = *epicenter_.mutable_probes();
+  const std::string merge = merges_.empty() ? "" : merges_.back()->id();
+  const int earlier = probes.size();
+  for (v1::Probe& probe : walk.Probes()) {
+    probe.set_merge_commit(merge);
+    probes.Add(std::move(probe));
+  }
+  const auto added = probes.pointer_begin() + earlier;
+  const auto above = std::find_if(probes.pointer_begin(), added, [&](const v1::Probe* probe) {
+    return probe->commit().id() == merge;
+  });
+  if (above != added) std::rotate(above + 1, added, probes.pointer_end());
+
+  const auto change = walk.SymptomChange();
+  if (finished && change && symptom_note_.empty()) {
+    epicenter_.set_symptom_changed_at(change->first.commit->id());
+    symptom_note_ = SymptomChangeNote(change->first, change->second);
+  }
+  return finished;
+}
+
+bool Bisection::Confirm(const Boundary& boundary) {
+  const bool bad = prober_.Confirm(boundary.bad->commit->id(), boundary.bad->reading);
+  const bool clean =
+      !boundary.clean || prober_.Confirm(boundary.clean->commit->id(), boundary.clean->reading);
+  return bad && clean;
+}
+
+// A branch may have merged the mainline into itself, which leads a walk back out of the branch.
+std::optional<bool> Bisection::WasAlreadyOnTheMainline(const v1::Commit& commit) {
+  if (merges_.size() == 1) return false;
+  Line line = Line::Branch(planner_, commit.id(), merges_.front()->parents(0));
+  if (!line.ListMore()) return std::nullopt;
+  return line.extent().size == 1 && line.end() == v1::History::END_UNTIL;
+}
+
+void Bisection::WarnIfGoodIsNot(const Walk& walk) {
+  for (const v1::Probe& probe : walk.Probes()) {
+    const bool given = static_cast<int>(probe.distance()) == walk.line().extent().stop;
+    if (!given || probe.state() == v1::Probe::STATE_GOOD) continue;
+    planner_.findings().add_warnings(
+        fmt::format("--good leads to {}, where the test does not pass ({}).",
+                    ShortId(probe.commit().id()), probe.note()));
+  }
+}
+
+Conclusion Bisection::Found(const Boundary& boundary) {
+  const v1::Commit& commit = *boundary.bad->commit;
+  epicenter_.set_commit(commit.id());
+  epicenter_.set_subject(commit.subject());
+  epicenter_.set_author(commit.author());
+  epicenter_.set_never_passed(boundary.never_passed());
+  if (!merges_.empty()) epicenter_.set_merge_commit(merges_.front()->id());
+
+  const auto named = std::ranges::find_if(merges_, &v1::Commit::pull_request);
+  epicenter_.set_pull_request((named == merges_.end() ? commit : **named).pull_request());
+  return Conclusion::Of(v1::VERDICT_FOUND,
+                        WhyFound(boundary, epicenter_) + merge_note_ + symptom_note_);
+}
+
+Conclusion Bisection::Narrowed(const Boundary& boundary, const std::string& reason) {
+  std::vector<const v1::Commit*> candidates = boundary.hidden_by_losses;
+  candidates.push_back(boundary.bad->commit);
+  candidates.insert(candidates.end(), boundary.between.begin(), boundary.between.end());
+  if (!boundary.clean || candidates.size() > kMostCandidates) {
+    epicenter_.set_at_or_before(candidates.front()->id());
+  } else {
+    for (const v1::Commit* commit : candidates) epicenter_.add_candidates(commit->id());
+  }
+  return Conclusion::Of(v1::VERDICT_NARROWED, reason + symptom_note_);
+}
+
+Conclusion Bisection::Inconclusive() const {
+  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, *prober_.doubt());
+}
+
+}  // namespace
+}  // namespace bisection
+
+Decision PlanBisection(Planner& planner) {
+  const v1::BisectionSpec& spec = planner.spec().bisection();
+  const v1::Fix* fix = ResolveFix(planner, spec.fix());
+  if (fix == nullptr) return kWaiting;
+  if (Decision refusal = RequireCommand(planner.spec(), fix->project())) return refusal;
+
+  auto mainline = bisection::Line::Mainline(planner, fix->before().id(), spec.good());
+  if (!mainline.ListMore()) return kWaiting;
+  if (mainline.extent().stop == 0) {
+    return Conclusion::Refusal(fmt::format(
+        "--good {} already contains {}, the commit before the fix. Name an older revision.",
+        spec.good(), ShortId(fix->before().id())));
+  }
+  return bisection::Bisection(planner, *fix).Run(std::move(mainline));
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,134 @@
+#include "proof/bisection/bug.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "common/text.h"
+#include "proof/wording.h"
+
+namespace faultline::proof::bisection {
+namespace {
+
+bool Passed(const v1::RunResult& run, const std::string& case_id) {
+  if (case_id.empty()) return run.outcome() == v1::OUTCOME_PASSED;
+  return std::ranges::binary_search(run.passed_cases(), case_id);
+}
+
+// The message's first line without the addresses in it, which differ from run to run.
+std::string Gist(const v1::Symptom& symptom) {
+  std::string gist;
+  for (const char c : FirstLine(Trim(symptom.message()))) {
+    if (!gist.ends_with("0x") || !absl::ascii_isxdigit(c)) gist += c;
+  }
+  return gist;
+}
+
+}  // namespace
+
+std::string Reading::Note() const {
+  if (state == v1::Probe::STATE_GOOD) return "";
+  if (failure != nullptr) return Describe(failure->symptom());
+  if (run->outcome() == v1::OUTCOME_DID_NOT_RUN) return Describe(*run);
+  return "the cases that show the bug did not run";
+}
+
+Bug::Bug(const v1::RunResult& before, const v1::RunResult& fix, const TestFiles& files)
+    : before_(before), fix_(fix), files_(files) {
+  if (before.outcome() != v1::OUTCOME_FAILED || fix.outcome() == v1::OUTCOME_DID_NOT_RUN) return;
+  for (const v1::Failure& failure : before.failures()) {
+    if (!Passed(fix, failure.case_id())) continue;
+    failures_.push_back(&failure);
+    cases_.push_back(failure.case_id());
+  }
+}
+
+std::optional<std::string> Bug::Problem() const {
+  if (!failures_.empty()) return std::nullopt;
+  if (before_.outcome() == v1::OUTCOME_PASSED) {
+    return "The test passes before the fix, so there is no failure to trace. Check the test with "
+           "`faultline prove`.";
+  }
+  if (fix_.outcome() == v1::OUTCOME_DID_NOT_RUN) {
+    return fmt::format("On the fix the test did not run ({}). {}", Describe(fix_),
+                       Advice(fix_.cause()));
+  }
+  if (before_.outcome() == v1::OUTCOME_DID_NOT_RUN) {
+    return fmt::format("Before the fix the test did not run ({}). {}", Describe(before_),
+                       Advice(before_.cause()));
+  }
+  return fmt::format(
+      "What fails before the fix ({}) does not pass on it, so the failure may have nothing to do "
+      "with this bug. Check the test with `faultline prove`.",
+      Describe(before_));
+}
+
+Reading Bug::Read(const v1::RunResult& run) const {
+  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
+    return {LacksWhatTheTestNeeds(run) ? v1::Probe::STATE_ABSENT : v1::Probe::STATE_UNTESTABLE,
+            &run};
+  }
+
+  std::optional<Reading> weaker;
+  for (const v1::Failure& failure : run.failures()) {
+    if (Counterpart(failure) == nullptr) continue;
+    const Reading reading = {ReadFailure(failure), &run, &failure};
+    if (reading.state == v1::Probe::STATE_BAD) return reading;
+    if (!weaker || reading.state == v1::Probe::STATE_UNTESTABLE) weaker = reading;
+  }
+  if (weaker) return *weaker;
+
+  const bool good = std::ranges::all_of(cases_, [&](const auto& id) { return Passed(run, id); });
+  return {good ? v1::Probe::STATE_GOOD : v1::Probe::STATE_UNTESTABLE, &run};
+}
+
+Bug::Likeness Bug::Compare(const v1::Failure& failure) const {
+  const v1::Failure& known = *Counterpart(failure);
+  if (failure.kind() != known.kind() || failure.symptom().type() != known.symptom().type()) {
+    return Likeness::kDifferent;
+  }
+  return Gist(failure.symptom()) == Gist(known.symptom()) ? Likeness::kSame : Likeness::kSameType;
+}
+
+// A failure of the whole command, on either side, may be that of any case.
+const v1::Failure* Bug::Counterpart(const v1::Failure& failure) const {
+  const auto found = std::ranges::find_if(failures_, [&](const v1::Failure* known) {
+    return known->case_id() == failure.case_id() || known->case_id().empty() ||
+           failure.case_id().empty();
+  });
+  return found == failures_.end() ? nullptr : *found;
+}
+
+v1::Probe::State Bug::ReadFailure(const v1::Failure& failure) const {
+  const v1::Symptom& symptom = failure.symptom();
+  const std::string& missing = symptom.missing_name();
+  if (missing.empty() || missing == Counterpart(failure)->symptom().missing_name()) {
+    return v1::Probe::STATE_BAD;
+  }
+  // Where the code misses a name of its own, it is broken in a way that hides the bug. A parameter
+  // is the exception: the test's arguments are often passed on before one is turned down.
+  const bool test_needs_it = symptom.location().empty() || files_.Hold(symptom.location()) ||
+                             symptom.type() == "TypeError";
+  return test_needs_it ? v1::Probe::STATE_ABSENT : v1::Probe::STATE_UNTESTABLE;
+}
+
+bool Bug::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
+  const v1::Symptom& obstacle = run.obstacle();
+  if (obstacle.missing_name().empty()) return false;
+  if (!FailedToLoad(run) && run.cause() != v1::CAUSE_FIXTURE_ERROR) return false;
+  // What a conftest.py imports is for all tests, and may be nothing to this one.
+  if (FailedToLoad(run) && Contains(obstacle.location(), "conftest.py")) return false;
+
+  const bool is_the_bug = std::ranges::any_of(failures_, [&](const v1::Failure* known) {
+    return known->symptom().missing_name() == obstacle.missing_name();
+  });
+  return !is_the_bug && (obstacle.location().empty() || files_.Hold(obstacle.location()));
+}
+
+bool FailedToLoad(const v1::RunResult& run) {
+  return run.cause() == v1::CAUSE_IMPORT_ERROR || run.cause() == v1::CAUSE_COLLECTION_ERROR ||
+         run.cause() == v1::CAUSE_BUILD_ERROR;
+}
+
+}  // namespace faultline::proof::bisection

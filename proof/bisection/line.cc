@@ -1,0 +1,63 @@
+#include "proof/bisection/line.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace faultline::proof::bisection {
+namespace {
+
+constexpr int kPageSize = 1024;
+constexpr std::size_t kIdInSteps = 12;
+
+}  // namespace
+
+Line::Line(Planner& planner, std::string name, std::string tip, std::string until,
+           bool ends_at_until)
+    : planner_(planner),
+      name_(std::move(name)),
+      tip_(std::move(tip)),
+      until_(std::move(until)),
+      ends_at_until_(ends_at_until) {}
+
+Line Line::Mainline(Planner& planner, std::string tip, std::string stop) {
+  return {planner, "history", std::move(tip), std::move(stop), /*ends_at_until=*/false};
+}
+
+Line Line::Branch(Planner& planner, std::string tip, std::string base) {
+  std::string name = fmt::format("history/{}..{}", StepName(base), StepName(tip));
+  return {planner, std::move(name), std::move(tip), std::move(base), /*ends_at_until=*/true};
+}
+
+bool Line::ListMore() {
+  // Pages overlap by one commit, since a shallow clone may lack that commit's parent.
+  const int overlap = commits_.empty() ? 0 : 1;
+  v1::InspectTask task;
+  v1::ListHistory& question = *task.mutable_list_history();
+  question.set_from_commit(commits_.empty() ? tip_ : commits_.back()->id());
+  if (!extent_.stop) question.set_until(until_);
+  question.set_limit(kPageSize);
+
+  const v1::InspectResult* answer =
+      planner_.Inspect(fmt::format("{}/{}", name_, pages_ + 1), std::move(task));
+  if (answer == nullptr) return false;
+  ++pages_;
+
+  const v1::History& page = answer->history();
+  for (int i = overlap; i < page.commits_size(); ++i) commits_.push_back(&page.commits(i));
+  extent_.size = static_cast<int>(commits_.size());
+
+  if (page.end() == v1::History::END_UNTIL && !ends_at_until_ && !extent_.stop) {
+    extent_.stop = extent_.size - 1;
+  } else {
+    end_ = page.end();
+    extent_.complete = end_ != v1::History::END_UNSPECIFIED || page.commits_size() <= overlap;
+  }
+  return true;
+}
+
+std::string StepName(const std::string& commit) {
+  return commit.substr(0, kIdInSteps);
+}
+
+}  // namespace faultline::proof::bisection

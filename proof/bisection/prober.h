@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "proof/bisection/bug.h"
+#include "proof/bisection/test_files.h"
+#include "proof/plan.h"
+
+namespace faultline::proof::bisection {
+
+// Runs the test on commits, reads the results, and counts the runs that it has asked for.
+class Prober {
+ public:
+  static constexpr int kRunsToConfirm = 2;
+
+  // Asks at once for the two runs that define the bug: before the fix, and on it.
+  Prober(Planner& planner, const v1::Fix& fix);
+  Prober(const Prober&) = delete;
+  Prober& operator=(const Prober&) = delete;
+
+  // Nothing while waiting.
+  std::optional<Reading> Probe(const std::string& commit);
+
+  // Runs a probe again, and raises a doubt unless it reads the same. False while waiting.
+  [[nodiscard]] bool Confirm(const std::string& commit, const Reading& reading);
+
+  // Why the runs so far allow no conclusion, if so.
+  const std::optional<std::string>& doubt() const { return doubt_; }
+
+  int max_runs() const { return max_runs_; }
+  int runs_left() const { return max_runs_ - static_cast<int>(asked_.size()); }
+
+  // Slots for which no unfinished run has been asked.
+  int idle_slots() const { return planner_.slots() - waiting_; }
+
+ private:
+  std::optional<Reading> ProbeCutDown(const std::string& commit, const Reading& whole);
+  std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
+  const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
+  const v1::RunResult* Ask(const std::string& step, const v1::RunTask& task);
+
+  Planner& planner_;
+  const v1::Fix& fix_;
+  TestFiles files_;
+  int max_runs_;
+  std::set<std::string> asked_;
+  int waiting_ = 0;
+  std::optional<Bug> bug_;
+  std::optional<std::string> doubt_;
+};
+
+}  // namespace faultline::proof::bisection

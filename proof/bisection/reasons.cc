@@ -1,0 +1,128 @@
+#include "proof/bisection/reasons.h"
+
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "proof/wording.h"
+
+namespace faultline::proof::bisection {
+namespace {
+
+constexpr int kRunsPerSide = 1 + Prober::kRunsToConfirm;
+
+std::string_view Id(const ProbedCommit& probed) {
+  return ShortId(probed.commit->id());
+}
+
+std::string WhereItArrived(const v1::Epicenter& epicenter) {
+  const std::string merge = fmt::format("merge {}", ShortId(epicenter.merge_commit()));
+  const std::string pull_request = fmt::format("pull request #{}", epicenter.pull_request());
+  if (epicenter.pull_request() == 0) {
+    return epicenter.merge_commit().empty() ? "" : fmt::format(" It arrived in {}.", merge);
+  }
+  if (epicenter.merge_commit().empty()) return fmt::format(" It arrived in {}.", pull_request);
+  return fmt::format(" It arrived in {} ({}).", pull_request, merge);
+}
+
+std::string WhyNeverPassed(const ProbedCommit& bad, const Reading& absent) {
+  std::string reason = fmt::format(
+      "The test has failed since it first could run, on {}; the commit before lacks something that "
+      "it needs ({}). That does not make this commit the cause: the bug came with it if it added "
+      "the feature, and is older if it only moved or renamed code.",
+      Id(bad), absent.Note());
+  if (FailedToLoad(*absent.run) && !absent.isolated) {
+    reason +=
+        " The tests were loaded as a whole, so what is missing may be something that only their "
+        "other cases need.";
+  }
+  return reason;
+}
+
+std::string WhatHidesIt(const Walk& walk, const Boundary& boundary) {
+  for (const v1::Probe& probe : walk.Probes()) {
+    if (probe.commit().id() != boundary.between.front()->id()) continue;
+    return fmt::format(
+        " The test cannot run on the commits just before that one ({}), so it may be merely where "
+        "the test starts to be runnable.",
+        probe.note());
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string WhyFound(const Boundary& boundary, const v1::Epicenter& epicenter) {
+  const ProbedCommit& bad = *boundary.bad;
+  std::string reason;
+  if (!boundary.clean) {
+    reason = fmt::format(
+        "The test already fails on {}, a first commit with no parent, so it was never seen to "
+        "pass.",
+        Id(bad));
+  } else if (boundary.never_passed()) {
+    reason = WhyNeverPassed(bad, boundary.clean->reading);
+  } else {
+    reason = fmt::format(
+        "The test failed {0} of {0} times on {1} and passed {0} of {0} times on the commit before.",
+        kRunsPerSide, Id(bad));
+  }
+  reason += WhereItArrived(epicenter);
+  if (bad.reading.run->evidence() == v1::EVIDENCE_EXIT_CODE) {
+    reason += EvidenceCaveat(*bad.reading.run);
+    reason += " A commit that cannot even start the test may therefore look bad.";
+  }
+  return reason;
+}
+
+std::string Range(const Boundary& boundary) {
+  if (!boundary.clean) return fmt::format("The failure began at or before {}.", Id(*boundary.bad));
+  if (boundary.between.empty()) {
+    return fmt::format("The failure seems to begin at {}.", Id(*boundary.bad));
+  }
+  return fmt::format("The failure began in one of the {} after {}, up to {}.",
+                     Count(boundary.between.size() + 1, "commit"), Id(*boundary.clean),
+                     Id(*boundary.bad));
+}
+
+std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs) {
+  std::string reason = Range(boundary);
+  if (!boundary.between.empty()) reason += WhatHidesIt(walk, boundary);
+  if (walk.out_of_runs() || boundary.exact) {
+    reason +=
+        fmt::format(" The limit of {} allows no more; raise --max-runs.", Count(max_runs, "run"));
+  } else if (!boundary.clean && walk.line().end() == v1::History::END_SHALLOW) {
+    reason +=
+        " The clone is shallow and has no older commits; run `git fetch --unshallow` and try "
+        "again.";
+  }
+  return reason;
+}
+
+std::string WhyLost(const Boundary& boundary) {
+  return fmt::format(" The runs on {} were lost ({}), and the answer may depend on that commit. {}",
+                     Id(*boundary.lost), boundary.lost->reading.Note(),
+                     Advice(v1::CAUSE_INFRASTRUCTURE));
+}
+
+std::string WhyTheMerge(const Walk& branch, const Boundary& boundary) {
+  if (boundary.exact && !boundary.bad) {
+    return " The merged branch does not fail by itself, so the failure comes from combining the "
+           "two sides.";
+  }
+  if (branch.out_of_runs() || boundary.exact) {
+    return " The runs were used up inside the merged branch; raise --max-runs to search it.";
+  }
+  if (boundary.between.empty()) {
+    return " The merged branch fails as far back as it can be followed, so none of its commits was "
+           "seen to start the failure.";
+  }
+  return " Commits on which the test cannot run hide the place inside the merged branch.";
+}
+
+std::string SymptomChangeNote(const ProbedCommit& newer, const ProbedCommit& older) {
+  return fmt::format(
+      " The symptom changes at {}: from there on it is \"{}\", and on {} it is \"{}\".", Id(newer),
+      newer.reading.Note(), Id(older), older.reading.Note());
+}
+
+}  // namespace faultline::proof::bisection

@@ -1,0 +1,111 @@
+#include "proof/bisection/search.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace faultline::proof::bisection {
+namespace {
+
+// Most strides land on another commit like the last.
+constexpr double kStrideChance = 0.9;
+
+// Before saying that a test never passed, no gap is left that is longer than its age over this.
+constexpr int kGapsPerAge = 4;
+
+bool IsSameFailure(Mark mark) {
+  return mark == Mark::kSameFailure;
+}
+
+bool IsFailure(Mark mark) {
+  return mark == Mark::kSameFailure || mark == Mark::kOtherFailure;
+}
+
+}  // namespace
+
+Move Search::Next(const Extent& extent) const {
+  // Another failure may be an older bug, with good commits between it and this one.
+  if (SymptomChange()) {
+    if (const auto move = HalveAnEdge(BoundsOf(IsSameFailure))) return *move;
+  }
+
+  const Bounds bounds = Failures();
+  if (!bounds.outside) {
+    if (const auto move = Stride(extent)) return *move;
+  }
+  if (const auto move = HalveAnEdge(bounds)) return *move;
+  if (const auto move = LookForAPass(bounds)) return *move;
+  if (const auto move = HalveTheWidestGap(bounds)) return *move;
+  return {.kind = Move::Kind::kDone};
+}
+
+Bounds Search::Failures() const {
+  return BoundsOf(IsFailure);
+}
+
+std::optional<int> Search::SymptomChange() const {
+  const Bounds same = BoundsOf(IsSameFailure);
+  if (same.outside && MarkAt(*same.outside) == Mark::kOtherFailure) return same.inside;
+  return std::nullopt;
+}
+
+Bounds Search::BoundsOf(bool (*belongs)(Mark)) const {
+  int inside = kAbove;
+  for (const auto& [distance, mark] : marks_) {
+    if (mark == Mark::kUntestable) continue;
+    if (!belongs(mark)) return {inside, distance};
+    inside = distance;
+  }
+  return {inside, std::nullopt};
+}
+
+std::optional<Move> Search::Stride(const Extent& extent) const {
+  const auto& [deepest, mark] = *marks_.rbegin();
+  int distance = std::max(deepest + 1, deepest * 2);
+  if (extent.stop > deepest) distance = std::min(distance, *extent.stop);
+  if (distance >= extent.size && !extent.complete) return Move{.kind = Move::Kind::kListMore};
+
+  distance = std::min(distance, extent.size - 1);
+  if (distance == deepest) return std::nullopt;
+  return Move{Move::Kind::kProbe, distance, mark, Mark::kGood, kStrideChance};
+}
+
+// Untestable commits come in stretches, so a boundary that can be seen is most likely beside one.
+std::optional<Move> Search::HalveAnEdge(const Bounds& bounds) const {
+  if (const auto move = HalveGapAfter(bounds.inside)) return move;
+  if (!bounds.outside) return std::nullopt;
+  return HalveGapAfter(std::prev(marks_.find(*bounds.outside))->first);
+}
+
+// Strides can jump over a short stretch of good commits. If they met none at all, look closer.
+std::optional<Move> Search::LookForAPass(const Bounds& bounds) const {
+  if (bounds.outside && MarkAt(*bounds.outside) == Mark::kGood) return std::nullopt;
+  for (auto newer = marks_.begin(); newer->first < bounds.inside; ++newer) {
+    const int width = std::next(newer)->first - newer->first;
+    if (width > std::max(1, newer->first / kGapsPerAge)) return HalveGapAfter(newer->first);
+  }
+  return std::nullopt;
+}
+
+std::optional<Move> Search::HalveTheWidestGap(const Bounds& bounds) const {
+  const int end = bounds.outside.value_or(marks_.rbegin()->first);
+  int widest = 1;
+  std::optional<int> start;
+  for (auto newer = marks_.find(bounds.inside); newer->first < end; ++newer) {
+    const int width = std::next(newer)->first - newer->first;
+    if (width > widest) {
+      widest = width;
+      start = newer->first;
+    }
+  }
+  return start ? HalveGapAfter(*start) : std::nullopt;
+}
+
+std::optional<Move> Search::HalveGapAfter(int newer) const {
+  const auto older = marks_.upper_bound(newer);
+  if (older == marks_.end() || older->first == newer + 1) return std::nullopt;
+  const bool alike = MarkAt(newer) == older->second;
+  return Move{Move::Kind::kProbe, newer + (older->first - newer) / 2, MarkAt(newer), older->second,
+              alike ? 1.0 : 0.5};
+}
+
+}  // namespace faultline::proof::bisection

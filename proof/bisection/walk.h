@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "proof/bisection/line.h"
+#include "proof/bisection/prober.h"
+#include "proof/bisection/search.h"
+
+namespace faultline::proof::bisection {
+
+struct ProbedCommit {
+  const v1::Commit* commit;
+  Reading reading;
+};
+
+// Where a walk left the start of the failures.
+struct Boundary {
+  // The oldest bad commit. Nothing if the line has none.
+  std::optional<ProbedCommit> bad;
+  // The good or absent commit before it, if one was found.
+  std::optional<ProbedCommit> clean;
+  // The commits in between, newest first. With no clean one, as far back as the walk went.
+  std::vector<const v1::Commit*> between;
+  // Nothing lies between, and there is a clean commit or `bad` is the root.
+  bool exact = false;
+  // A commit newer than the clean one whose runs were lost. It might have been good.
+  std::optional<ProbedCommit> lost;
+  // The commits where the failure might begin if lost ones newer than `bad` are good. Newest first.
+  std::vector<const v1::Commit*> hidden_by_losses;
+
+  bool never_passed() const { return !clean || clean->reading.state != v1::Probe::STATE_GOOD; }
+};
+
+// One search, carried out on one line of commits.
+class Walk {
+ public:
+  // What may stand before the first bad commit.
+  enum class Accept { kGoodOrAbsent, kGoodOnly };
+
+  Walk(Prober& prober, Line line, Accept accept)
+      : prober_(prober), line_(std::move(line)), accept_(accept) {}
+
+  // Follows the search until it is done or the runs are used up. False while waiting, and only then
+  // does it ask for runs that the search may never need.
+  [[nodiscard]] bool Advance();
+
+  const Line& line() const { return line_; }
+  bool out_of_runs() const { return out_of_runs_; }
+  Boundary boundary() const;
+
+  // The oldest commit with today's symptom, and an older one with another.
+  std::optional<std::pair<ProbedCommit, ProbedCommit>> SymptomChange() const;
+
+  // The probes of the search itself, newest first.
+  std::vector<v1::Probe> Probes() const;
+
+ private:
+  bool IsExact(const Bounds& bounds) const;
+  Mark MarkOf(const Reading& reading) const;
+  ProbedCommit At(int distance) const;
+  void RunAhead();
+
+  Prober& prober_;
+  Line line_;
+  Accept accept_;
+  Search search_;
+  std::map<int, Reading> readings_;
+  std::optional<int> awaited_;
+  bool out_of_runs_ = false;
+};
+
+}  // namespace faultline::proof::bisection

@@ -1,0 +1,1 @@
+faultline_tests(bisection_tests proof_test_support)

@@ -1,0 +1,98 @@
+// The search inside merges.
+#include "tests/proof/bisection/bisect.h"
+
+namespace faultline::testing {
+namespace {
+
+// The branch "t0"... forks from m1 and is merged after the whole mainline, as pull request 42.
+History Merged(std::string_view mainline, std::string_view branch) {
+  History history(mainline);
+  const std::string base = history.tip();
+  history.Add("merge", {base, history.Extend("t", "m1", branch)}, 'b').set_pull_request(42);
+  history.Extend("later", "merge", "bb");
+  return history;
+}
+
+void ExpectTheMerge(const Played& played, const std::string& naming) {
+  EXPECT_EQ(Culprit(played), "merge");
+  EXPECT_EQ(played.findings.epicenter().merge_commit(), "");
+  EXPECT_THAT(played.reason, HasSubstr(naming));
+}
+
+TEST(Merge, FindsTheCommitInside) {
+  const Played played = Bisect(Merged("gggg", "gbb"));
+  EXPECT_EQ(Culprit(played), "t1");
+  EXPECT_EQ(played.findings.epicenter().merge_commit(), "merge");
+  EXPECT_EQ(played.findings.epicenter().pull_request(), 42);
+
+  std::vector<std::string> order;
+  for (const v1::Probe& probe : played.findings.epicenter().probes()) {
+    order.push_back(probe.commit().id() + probe.merge_commit().substr(0, 1));
+  }
+  EXPECT_THAT(order, ElementsAre("later1", "later0", "merge", "t2m", "t1m", "t0m", "m3", "m2"));
+}
+
+TEST(Merge, TheBranchsFirstCommitCanBeTheOne) {
+  EXPECT_EQ(Culprit(Bisect(Merged("gggg", "bbb"))), "t0");
+}
+
+TEST(Merge, IsItselfTheCulpritIfBothSidesPass) {
+  const Played played = Bisect(Merged("gggg", "ggg"));
+  ExpectTheMerge(played, "combining the two sides");
+  EXPECT_EQ(played.findings.epicenter().pull_request(), 42);
+}
+
+TEST(Merge, IsItselfTheCulpritIfItBringsBackAMendedBug) {
+  ExpectTheMerge(Bisect(Merged("gbgggg", "bbb")), "as far back as it can be followed");
+}
+
+TEST(Merge, StandsForABranchThatCannotBeSearched) {
+  ExpectTheMerge(Bisect(Merged("gggg", "guub")), "hide the place");
+  ExpectTheMerge(Bisect(Merged("gggg", "gbbbb"), "max_runs: 11"), "raise --max-runs");
+}
+
+TEST(Merge, ACommitThatOnlyMakesTheTestRunnableIsNotBlamedForARegression) {
+  const Played played = Bisect(Merged("aagggg", "abb"));
+  ExpectTheMerge(played, "hide the place");
+  EXPECT_FALSE(played.findings.epicenter().never_passed());
+}
+
+TEST(Merge, AFeatureMayHaveWorkedOnItsBranch) {
+  const Played worked = Bisect(Merged("aaaa", "agbb"));
+  EXPECT_EQ(Culprit(worked), "t2");
+  EXPECT_FALSE(worked.findings.epicenter().never_passed());
+
+  const Played never = Bisect(Merged("aaaa", "abb"));
+  EXPECT_EQ(Culprit(never), "t1");
+  EXPECT_TRUE(never.findings.epicenter().never_passed());
+}
+
+TEST(Merge, FollowsNestedAndOctopusMerges) {
+  History history("ggg");
+  history.Add("inner", {history.Extend("t", "m0", "gg"), history.Extend("s", "t0", "gbb")}, 'b');
+  history.Add("merge", {"m2", history.Extend("r", "m1", "gg"), "inner"}, 'b').set_pull_request(7);
+  const Played played = Bisect(history);
+  EXPECT_EQ(Culprit(played), "s1");
+  EXPECT_EQ(played.findings.epicenter().merge_commit(), "merge");
+  EXPECT_EQ(played.findings.epicenter().pull_request(), 7);
+  EXPECT_THAT(played.reason, Not(HasSubstr("combining")));
+}
+
+TEST(Merge, NeverBlamesAMainlineCommitThatTheBranchTookIn) {
+  History history("ggbbgggg");
+  history.Add("update", {history.Extend("t", "m0", "g"), "m3"}, 'b');
+  history.Add("merge", {"m7", "update"}, 'b');
+  EXPECT_EQ(Culprit(Bisect(history)), "update");
+}
+
+TEST(Merge, LostOrFlakyRunsInsideLeaveItOpen) {
+  const Played lost = Bisect(Merged("gggg", "glb"));
+  EXPECT_EQ(lost.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(lost.findings.epicenter().candidates(), ElementsAre("merge"));
+
+  const Played flaky = Bisect(Except(Merged("gggg", "gbb"), {{"t0/2", History::Outcome('b')}}));
+  EXPECT_EQ(flaky.verdict, v1::VERDICT_INCONCLUSIVE);
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,166 @@
+// How a bisection reads the runs on one commit.
+#include "tests/proof/bisection/bisect.h"
+
+namespace faultline::testing {
+namespace {
+
+const std::string kCase(History::kCase);
+
+v1::Symptom& SymptomOf(v1::TaskResult& result) {
+  return *result.mutable_run()->mutable_failures(0)->mutable_symptom();
+}
+
+v1::TaskResult Missing(const std::string& type, const std::string& name, const std::string& at) {
+  v1::TaskResult result = History::Outcome('a');
+  SymptomOf(result).set_type(type);
+  SymptomOf(result).set_missing_name(name);
+  SymptomOf(result).set_location(at);
+  return result;
+}
+
+v1::TaskResult Saying(const std::string& message) {
+  v1::TaskResult result = History::Outcome('b');
+  SymptomOf(result).set_message(message);
+  return result;
+}
+
+// What the search makes of the commit next to the one before the fix.
+v1::Probe::State StateOf(const v1::TaskResult& run,
+                         const v1::TaskResult& before = History::Outcome('b')) {
+  const Played played = Bisect(Except(History("gbb"), {{"m1", run}, {"m2", before}}));
+  return played.findings.epicenter().probes().at(1).state();
+}
+
+void ExpectInconclusive(const Played& played, const std::string& naming) {
+  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(played.reason, HasSubstr(naming));
+  EXPECT_EQ(played.findings.epicenter().commit(), "");
+}
+
+TEST(Probe, TheTestMustFailBeforeTheFixAndPassOnIt) {
+  ExpectInconclusive(Bisect(History("bg")), "passes before the fix");
+  ExpectInconclusive(Bisect(History("gu")), "Before the fix the test did not run");
+  ExpectInconclusive(Bisect(Except(History("gb"), {{"fix", History::Outcome('b')}})),
+                     "does not pass on it");
+  ExpectInconclusive(Bisect(Except(History("gb"), {{"fix", Lost()}})), "infrastructure fault");
+}
+
+TEST(Probe, RepeatsMustAgreeOnBothSides) {
+  const History history("ggbbb");
+  ExpectInconclusive(Bisect(Except(history, {{"m2/3", History::Outcome('g')}})), "flaky: on m2");
+  ExpectInconclusive(Bisect(Except(history, {{"m1/2", History::Outcome('b')}})), "flaky: on m1");
+  ExpectInconclusive(Bisect(Except(history, {{"m2/2", Failed({"other", kCase})}})), "other cases");
+}
+
+TEST(Probe, AMissingNameIsAbsentUnlessItIsTheBug) {
+  const v1::TaskResult missing = Missing("AttributeError", "fee", "tests/test_pricing.py:5");
+  EXPECT_EQ(StateOf(missing), v1::Probe::STATE_ABSENT);
+  EXPECT_EQ(StateOf(missing, /*before=*/missing), v1::Probe::STATE_BAD);
+  EXPECT_EQ(StateOf(missing, /*before=*/Missing("AttributeError", "name", "pricing.py:9")),
+            v1::Probe::STATE_ABSENT);
+}
+
+TEST(Probe, AParameterIsAbsentWhereverItIsTurnedDown) {
+  EXPECT_EQ(StateOf(Missing("TypeError", "express", "pricing.py:9")), v1::Probe::STATE_ABSENT);
+}
+
+TEST(Probe, WhatTheCodeItselfMissesMakesItUntestable) {
+  EXPECT_EQ(StateOf(Missing("NameError", "unicode", "pricing.py:9")), v1::Probe::STATE_UNTESTABLE);
+  EXPECT_EQ(StateOf(CannotImport("six", "pricing.py:1")), v1::Probe::STATE_UNTESTABLE);
+  EXPECT_EQ(StateOf(CannotImport("pricing", "tests/test_pricing.py:1")), v1::Probe::STATE_ABSENT);
+}
+
+TEST(Probe, OnlyTheCasesThatTheFixMendsCount) {
+  v1::TaskResult others_fail = Failed({"other"});
+  others_fail.mutable_run()->add_passed_cases(kCase);
+  EXPECT_EQ(StateOf(others_fail), v1::Probe::STATE_GOOD);
+  EXPECT_EQ(StateOf(Passed({"other"})), v1::Probe::STATE_UNTESTABLE);
+
+  const v1::TaskResult both_fail = Failed({"other", kCase});
+  const World world =
+      Except(History("ggb"),
+             {{"fix", others_fail}, {"m2", both_fail}, {"m1", both_fail}, {"m0", others_fail}});
+  EXPECT_EQ(Culprit(Bisect(world)), "m1");
+}
+
+TEST(Probe, ExitCodesAloneComeWithACaveat) {
+  v1::TaskResult red = Failed({""}, v1::FAILURE_KIND_UNSPECIFIED);
+  red.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
+  const Played played = Bisect(Except(History("gb"), {{"m1", red}}));
+  EXPECT_EQ(Culprit(played), "m1");
+  EXPECT_THAT(played.reason, HasSubstr("exit code only"));
+}
+
+TEST(Probe, AnotherMessageIsAnotherSymptomUnlessItAlwaysVaries) {
+  const History history("gbb");
+  const auto change = [&](std::map<std::string, v1::TaskResult> answers) {
+    return Bisect(Except(history, std::move(answers))).findings.epicenter().symptom_changed_at();
+  };
+  EXPECT_EQ(change({{"m1", Saying("5 is not 0")}}), "m2");
+  EXPECT_EQ(change({{"m1", Saying("at 12:01")}, {"before/2", Saying("at 12:02")}}), "");
+  EXPECT_EQ(change({{"m1", Saying("<Fee at 0x7f1a>")}, {"m2", Saying("<Fee at 0x55e0>")}}), "");
+}
+
+TEST(Probe, CutsTheModuleDownWhereItCannotLoad) {
+  v1::JobSpec spec = BisectionSpec();
+  spec.mutable_command()->add_argv("tests/test_pricing.py::TestFee");
+  spec.mutable_command()->add_argv("tests/test_pricing.py::test_tax");
+  const Played played = Play(spec, History("AAGGBBbb"));
+  EXPECT_EQ(Culprit(played), "m4");
+  EXPECT_FALSE(played.findings.epicenter().never_passed());
+
+  const v1::RunTask& repeat = played.tasks.at("m3/cut/3").run();
+  EXPECT_EQ(repeat.tree().edits(1).isolate_test().path(), "tests/test_pricing.py");
+  EXPECT_THAT(repeat.tree().edits(1).isolate_test().tests(), ElementsAre("TestFee::test_boundary"));
+  EXPECT_THAT(repeat.command().argv(), ElementsAre("pytest", "tests/test_pricing.py::TestFee"));
+}
+
+TEST(Probe, CutsDownAUnittestModuleToo) {
+  const std::string id = "tests.test_pricing.TestFee.test_boundary";
+  const Played played =
+      Bisect(Except(History("Gb"), {{"m1", Failed({id})}, {"fix", Passed({id})}}));
+  EXPECT_THAT(played.tasks.at("m0/cut/1").run().tree().edits(1).isolate_test().tests(),
+              ElementsAre("TestFee::test_boundary"));
+}
+
+TEST(Probe, ACutThatChangesTheTestIsNotBelieved) {
+  for (const auto& [step, letter] : {std::pair("before/cut/1", 'g'), std::pair("fix/cut/1", 'b')}) {
+    const Played played = Bisect(Except(History("gGBb"), {{step, History::Outcome(letter)}}));
+    EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m3", "m2", "m1")) << step;
+  }
+}
+
+TEST(Probe, CarriesATestThatTheFixDidNotChange) {
+  v1::JobSpec spec = BisectionSpec();
+  spec.mutable_command()->set_directory("shop");
+  for (const char* word : {"./tests/test_old.py::test_a", "latest.py", "--ignore=test_x.py"}) {
+    spec.mutable_command()->add_argv(word);
+  }
+  EXPECT_THAT(
+      Play(spec, History("gb")).tasks.at("m0/1").run().tree().edits(0).carry_tests().files(),
+      ElementsAre("tests/test_pricing.py", "shop/tests/test_old.py"));
+}
+
+TEST(Probe, ALostRunIsTriedAgain) {
+  EXPECT_EQ(Culprit(Bisect(Except(History("ggbb"), {{"m2/1", Lost()}, {"m1/2", Lost()}}))), "m2");
+}
+
+TEST(Probe, ALostCommitIsSearchedAround) {
+  EXPECT_EQ(Culprit(Bisect(History("gglggbbbbbb"))), "m5");
+  EXPECT_THAT(Bisect(History("gglbb")).findings.epicenter().candidates(), ElementsAre("m3", "m2"));
+}
+
+TEST(Probe, NoCommitIsBlamedWhileANewerOneWasLost) {
+  const Played played = Bisect(History("gggbbbbblbbbb"));
+  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m10", "m9", "m3"));
+  EXPECT_THAT(played.reason, HasSubstr("The runs on m8 were lost"));
+}
+
+TEST(Probe, ALostRepeatConfirmsNothing) {
+  ExpectInconclusive(Bisect(Except(History("gb"), {{"m0/2", Lost()}, {"m0/2/again", Lost()}})),
+                     "could not be run again");
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,171 @@
+// Where the search goes on a history without merges, and what it concludes.
+#include <algorithm>
+
+#include "tests/proof/bisection/bisect.h"
+
+namespace faultline::testing {
+namespace {
+
+using ::testing::Contains;
+
+std::vector<uint32_t> Distances(const Played& played) {
+  std::vector<uint32_t> distances;
+  for (const v1::Probe& probe : played.findings.epicenter().probes()) {
+    distances.push_back(probe.distance());
+  }
+  return distances;
+}
+
+int RoundsOfRuns(const Played& played) {
+  return static_cast<int>(std::ranges::count_if(
+      played.rounds, [&](const auto& round) { return played.tasks.at(round.front()).has_run(); }));
+}
+
+TEST(Bisection, FindsTheBadCommitThatFollowsAGoodOne) {
+  const Played played = Bisect(History(Times(37, 'g') + Times(11, 'b')));
+  EXPECT_EQ(Culprit(played), "m37");
+  EXPECT_THAT(Distances(played), ElementsAre(0, 1, 2, 4, 8, 10, 11, 12, 16));
+  EXPECT_THAT(played.reason, HasSubstr("failed 3 of 3 times on m37 and passed 3 of 3"));
+
+  const v1::Epicenter& epicenter = played.findings.epicenter();
+  EXPECT_EQ(epicenter.subject(), "Change m37");
+  EXPECT_EQ(epicenter.author(), "Ada");
+  EXPECT_FALSE(epicenter.never_passed());
+  EXPECT_THAT(played.rounds.back(), ElementsAre("m37/2", "m37/3", "m36/2", "m36/3"));
+}
+
+TEST(Bisection, TheCommitBeforeTheFixCanBeTheOne) {
+  EXPECT_EQ(Culprit(Bisect(History("gggb"))), "m3");
+}
+
+TEST(Bisection, FindsTheLatestOfSeveralRegressions) {
+  EXPECT_EQ(Culprit(Bisect(History("gggbbbbbbbbbbbbbbbbbbbbbbbbbgggggbbbbb"))), "m33");
+}
+
+TEST(Bisection, ABugThatCameWithItsFeatureNeverPassed) {
+  const Played played = Bisect(History("aaaaaaabbbbb"));
+  EXPECT_EQ(Culprit(played), "m7");
+  EXPECT_TRUE(played.findings.epicenter().never_passed());
+  EXPECT_THAT(played.reason, HasSubstr("does not make this commit the cause"));
+}
+
+TEST(Bisection, LooksCloserBeforeSayingThatTheTestNeverPassed) {
+  EXPECT_EQ(Culprit(Bisect(History("aaaaaabbbbbggbbbbbbbbb"))), "m13");
+  EXPECT_EQ(Culprit(Bisect(History(Times(60, 'b') + Times(9, 'g') + Times(35, 'b')))), "m69");
+}
+
+TEST(Bisection, SaysWhereTheSymptomChanges) {
+  const Played played = Bisect(History("gggooooooobbbbbb"));
+  EXPECT_EQ(Culprit(played), "m3");
+  EXPECT_EQ(played.findings.epicenter().symptom_changed_at(), "m10");
+  EXPECT_THAT(played.reason, HasSubstr("The symptom changes at m10"));
+}
+
+TEST(Bisection, AnOlderFailureOfAnotherKindDoesNotHideTheGoodCommitsAfterIt) {
+  const Played played = Bisect(History("ggg" + Times(30, 'o') + "g" + Times(9, 'b')));
+  EXPECT_EQ(Culprit(played), "m34");
+  EXPECT_EQ(played.findings.epicenter().symptom_changed_at(), "");
+}
+
+TEST(Bisection, SearchesAroundUntestableCommits) {
+  EXPECT_EQ(Culprit(Bisect(History("ggggguuuuuugggbbbb" + Times(14, 'u') + "bb"))), "m14");
+  EXPECT_EQ(Culprit(Bisect(History("g" + Times(20, 'u') + "gb" + Times(20, 'u') + "b"))), "m22");
+  EXPECT_EQ(Culprit(Bisect(History(Times(900, 'u') + "ggg" + Times(70, 'b')))), "m903");
+}
+
+TEST(Bisection, ListsTheCandidatesThatUntestableCommitsHide) {
+  const Played played = Bisect(History("ggggguuubbbbb"));
+  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m8", "m7", "m6", "m5"));
+  EXPECT_EQ(played.findings.epicenter().commit(), "");
+}
+
+TEST(Bisection, WhereTheTestStartsToBeRunnableIsNotTheCause) {
+  const Played played = Bisect(History("uuuuuuubbbbb"));
+  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
+  EXPECT_EQ(played.findings.epicenter().at_or_before(), "m7");
+  EXPECT_THAT(played.reason, HasSubstr("merely where the test starts to be runnable"));
+}
+
+TEST(Bisection, ABadRootNeverPassed) {
+  for (const char* letters : {"b", "bbbbbbb"}) {
+    const Played played = Bisect(History(letters));
+    EXPECT_EQ(Culprit(played), "m0");
+    EXPECT_TRUE(played.findings.epicenter().never_passed());
+  }
+}
+
+TEST(Bisection, TheEndOfAShallowCloneIsNoRoot) {
+  History history("gggbbbbbbb");
+  history.CutOffAt("m5");
+  const Played played = Bisect(history);
+  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
+  EXPECT_EQ(played.findings.epicenter().at_or_before(), "m5");
+  EXPECT_THAT(played.reason, HasSubstr("git fetch --unshallow"));
+
+  history.CutOffAt("m2");
+  EXPECT_EQ(Culprit(Bisect(history)), "m3");
+}
+
+TEST(Bisection, ListsALongHistoryOnlyAsFarAsItGoes) {
+  const Played played = Bisect(History(Times(4000, 'g') + Times(1500, 'b')));
+  EXPECT_EQ(Culprit(played), "m4000");
+  EXPECT_TRUE(played.tasks.contains("history/3"));
+  EXPECT_FALSE(played.tasks.contains("history/4"));
+}
+
+TEST(Bisection, StridesStopAtTheGivenGoodCommit) {
+  const History history(Times(20, 'g') + Times(20, 'b') + "g" + Times(20, 'b'));
+  EXPECT_EQ(Culprit(Bisect(history, "good: 'm40'")), "m41");
+}
+
+TEST(Bisection, TheGivenGoodCommitIsTestedAndNotTrusted) {
+  const Played played = Bisect(History("gggbbbbbbbbb"), "good: 'm6'");
+  EXPECT_EQ(Culprit(played), "m3");
+  EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr("m6, where the test does not")));
+}
+
+TEST(Bisection, RefusesAGoodCommitThatIsNotOlder) {
+  const Played played = Bisect(History("ggb"), "good: 'm2'");
+  EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);
+  EXPECT_EQ(CountRuns(played), 0);
+}
+
+TEST(Bisection, StopsWhenTheRunsAreUsedUp) {
+  const History history(Times(100, 'g') + Times(50, 'b'));
+  const Played unbounded = Bisect(history, "max_runs: 5");
+  EXPECT_EQ(unbounded.verdict, v1::VERDICT_NARROWED);
+  EXPECT_EQ(unbounded.findings.epicenter().at_or_before(), "m145");
+  EXPECT_EQ(CountRuns(unbounded), 5);
+  EXPECT_THAT(unbounded.reason, HasSubstr("raise --max-runs"));
+
+  const Played bounded = Bisect(history, "max_runs: 10", /*slots=*/8);
+  EXPECT_EQ(bounded.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(bounded.findings.epicenter().candidates(), AllOf(SizeIs(16), Contains("m100")));
+}
+
+TEST(Bisection, ABoundaryThatCannotBeConfirmedIsOnlyACandidate) {
+  const Played played = Bisect(History("gb"), "max_runs: 6");
+  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m1"));
+  EXPECT_EQ(Culprit(Bisect(History("gb"), "max_runs: 7")), "m1");
+}
+
+// `git bisect run` takes ten rounds over a thousand commits, and confirms nothing.
+TEST(Bisection, SlotsShortenTheSearch) {
+  int searches = 0;
+  int rounds_on_two = 0;
+  for (int bad = 1; bad < 1000; bad += 37) {
+    const History history(Times(1000 - bad, 'g') + Times(bad, 'b'));
+    const Played narrow = Bisect(history, "", /*slots=*/2);
+    const Played wide = Bisect(history, "", /*slots=*/32);
+    EXPECT_EQ(narrow.findings.DebugString(), wide.findings.DebugString());
+    EXPECT_LE(RoundsOfRuns(wide), 4) << bad;
+    rounds_on_two += RoundsOfRuns(narrow);
+    ++searches;
+  }
+  EXPECT_LE(rounds_on_two, 14 * searches);
+}
+
+}  // namespace
+}  // namespace faultline::testing
