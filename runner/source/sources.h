@@ -28,6 +28,8 @@ struct SourceOptions {
   fs::path ca_file;
   // The private key for SSH. Empty: the agent's keys.
   fs::path ssh_key_file;
+  // The SSH servers that are trusted. Empty: ~/.ssh/known_hosts.
+  fs::path known_hosts_file;
 };
 
 // The runner's view of git: answers questions about repositories and puts trees on disk.

@@ -1,0 +1,62 @@
+// Questions about what a fix changed.
+#include "runner/git/lines.h"
+#include "runner/source/contents.h"
+#include "runner/source/questions.h"
+#include "runner/source/undo.h"
+#include "runner/syntax/mutants.h"
+
+namespace faultline::runner {
+namespace {
+
+// The former path of each file that the fix renamed, whose old lines are not the fix's own.
+absl::StatusOr<std::map<std::string, std::string>> FormerPaths(git::Repository& repository,
+                                                               const git::Id& before,
+                                                               const git::Id& fix) {
+  ASSIGN_OR_RETURN(const auto changes, git::Compare(repository, before, fix));
+  git::Entries removed;
+  git::Entries added;
+  for (const auto& [path, change] : changes) {
+    if (!change.after) removed.emplace(path, *change.before);
+    if (!change.before) added.emplace(path, *change.after);
+  }
+  ASSIGN_OR_RETURN(const auto renames, git::FindRenames(repository, removed, added));
+  std::map<std::string, std::string> former;
+  for (const auto& [from, to] : renames) former.emplace(to, from);
+  return former;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Undo> Answer(Source& source, const v1::TryUndo& question) {
+  ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.commit()));
+  ASSIGN_OR_RETURN(const Undoing undoing, UndoOn(source, commit.tree, question.undo()));
+  v1::Undo undo;
+  undo.mutable_conflicts()->Assign(undoing.conflicts.begin(), undoing.conflicts.end());
+  for (const auto& [path, entry] : undoing.updates) undo.add_changed_files(path);
+  return undo;
+}
+
+absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& question) {
+  git::Repository& repository = source.git();
+  ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
+  ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
+  ASSIGN_OR_RETURN(const auto former, FormerPaths(repository, before.tree, fix.tree));
+
+  std::vector<ChangedSource> files;
+  for (const std::string& path : question.source_files()) {
+    ChangedSource file = {.path = path};
+    ASSIGN_OR_RETURN(file.content, ContentAt(repository, fix.tree, path));
+    const std::string& old_path = former.contains(path) ? former.at(path) : path;
+    ASSIGN_OR_RETURN(const std::string old_content, ContentAt(repository, before.tree, old_path));
+    ASSIGN_OR_RETURN(file.added_lines, git::AddedLines(old_content, file.content));
+    if (!file.added_lines.empty()) files.push_back(std::move(file));
+  }
+  return ChooseMutants(files, question.limit());
+}
+
+absl::StatusOr<v1::ChangedTests> Answer(Source& /*source*/,
+                                        const v1::ListChangedTests& /*question*/) {
+  return BadInput("This runner cannot list changed tests. Give a test command after --.");
+}
+
+}  // namespace faultline::runner

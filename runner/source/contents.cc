@@ -1,0 +1,17 @@
+#include "runner/source/contents.h"
+
+namespace faultline::runner {
+
+absl::StatusOr<std::string> ContentOf(const git::Repository& repository,
+                                      const std::optional<git::Entry>& entry) {
+  if (!entry || !entry->is_file()) return "";
+  return repository.ReadBlob(entry->id);
+}
+
+absl::StatusOr<std::string> ContentAt(const git::Repository& repository, const git::Id& tree,
+                                      std::string_view path) {
+  ASSIGN_OR_RETURN(const auto entry, git::FindFile(repository, tree, path));
+  return ContentOf(repository, entry);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,199 @@
+// Resolving a fix or a revision, with all that a plan must know before its first run.
+#include <re2/re2.h>
+
+#include <set>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/settings/settings.h"
+#include "runner/source/contents.h"
+#include "runner/source/file_roles.h"
+#include "runner/source/gaps.h"
+#include "runner/source/questions.h"
+#include "runner/syntax/inline_tests.h"
+
+namespace faultline::runner {
+namespace {
+
+using Changes = std::map<std::string, git::Change>;
+
+constexpr int kMaxAddedNames = 2000;
+constexpr std::size_t kMaxNameBytes = 100;
+constexpr std::size_t kMaxScannedBytes = std::size_t{2} << 20;
+
+absl::StatusOr<v1::Project> ReadProject(Source& source) {
+  ASSIGN_OR_RETURN(const std::optional<git::Commit> tip, source.DefaultBranch());
+  if (!tip) return v1::Project();
+  ASSIGN_OR_RETURN(const auto entry, git::FindFile(source.git(), tip->tree, kSettingsFile));
+  if (!entry) return v1::Project();
+  if (!entry->is_file()) return BadInput("{} must be a regular file, not a link.", kSettingsFile);
+  ASSIGN_OR_RETURN(const std::string bytes, source.git().ReadBlob(entry->id));
+  return ParseSettings(bytes, kSettingsFile);
+}
+
+absl::StatusOr<git::Commit> ResolveBefore(Source& source, const git::Commit& fix,
+                                          const std::string& revision) {
+  if (!revision.empty()) {
+    ASSIGN_OR_RETURN(git::Commit before, source.Resolve(revision));
+    if (before.id != fix.id) return before;
+    return BadInput("--before '{}' is the fix itself. Name the last commit that has the bug.",
+                    revision);
+  }
+  if (fix.parents.empty()) {
+    return BadInput(
+        "The commit {} has no parent, so there is nothing before it. Name the commit that fixes "
+        "the bug, or give --before.",
+        ShortId(fix.id));
+  }
+  if (source.git().shallow() && !source.git().Has(fix.parents.front())) {
+    return BadInput(
+        "This shallow clone lacks the parent of {}. `git fetch --deepen=1` gets it, and `git fetch "
+        "--unshallow` gets all history.",
+        ShortId(fix.id));
+  }
+  return source.Resolve(fix.parents.front());
+}
+
+// A folder stands for all the files in it.
+absl::StatusOr<std::set<std::string>> FindNamedTests(const v1::DescribeFix& question,
+                                                     const git::Entries& files) {
+  std::set<std::string> found;
+  for (const std::string& given : question.test_files()) {
+    const fs::path path = fs::path(given).lexically_normal();
+    const std::string folder = path / "";
+    if (files.contains(path)) {
+      found.insert(path);
+      continue;
+    }
+    auto file = files.lower_bound(folder);
+    if (given.empty() || file == files.end() || !file->first.starts_with(folder)) {
+      return BadInput(
+          "The test file '{}' is not in the fix. Check its path from the repository's root, or use "
+          "--draft for a file that is not committed.",
+          given);
+    }
+    for (; file != files.end() && file->first.starts_with(folder); ++file) {
+      found.insert(file->first);
+    }
+  }
+  return found;
+}
+
+// Sorts a source file, whose language may let it hold tests too.
+absl::Status SortSource(const git::Repository& repository, const std::string& path,
+                        const git::Change& change, bool named, v1::Fix& fix) {
+  std::string before;
+  std::string after;
+  if (MayHoldInlineTests(path)) {
+    ASSIGN_OR_RETURN(before, ContentOf(repository, change.before));
+    ASSIGN_OR_RETURN(after, ContentOf(repository, change.after));
+  }
+  if (!MayHoldInlineTests(path) || !(HasInlineTests(before) || HasInlineTests(after))) {
+    *(named ? fix.add_test_files() : fix.add_source_files()) = path;
+    return absl::OkStatus();
+  }
+  const InlineChange changed = CompareInlineTests(before, after);
+  if (changed.tests || named) fix.add_inline_test_files(path);
+  if (changed.source) fix.add_source_files(path);
+  return absl::OkStatus();
+}
+
+absl::Status SortFiles(const git::Repository& repository, const v1::DescribeFix& question,
+                       git::Entries files, Changes changes, v1::Fix& fix) {
+  for (const auto& [path, change] : changes) {
+    if (!change.after) files.emplace(path, *change.before);
+  }
+  ASSIGN_OR_RETURN(const std::set<std::string> named, FindNamedTests(question, files));
+  for (const std::string& path : named) changes.insert({path, {files.at(path), files.at(path)}});
+
+  const FileRoles roles(repository, files, ToVector(fix.project().test_patterns()));
+  for (const auto& [path, change] : changes) {
+    ASSIGN_OR_RETURN(const FileRole role, roles.Of(path));
+    if (role == FileRole::kSource) {
+      RETURN_IF_ERROR(SortSource(repository, path, change, named.contains(path), fix));
+    } else if (role == FileRole::kTest || named.contains(path)) {
+      fix.add_test_files(path);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CollectNames(const git::Repository& repository, const std::optional<git::Entry>& file,
+                          std::set<std::string>& names) {
+  if (!file || !file->is_file()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::size_t size, repository.SizeOf(file->id));
+  if (size > kMaxScannedBytes) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string content, repository.ReadBlob(file->id));
+  if (content.find('\0') != std::string::npos) return absl::OkStatus();
+
+  static const RE2 kIdentifier(R"(([A-Za-z_$][\w$]*))", RE2::Latin1);
+  re2::StringPiece rest(content);
+  for (std::string name; RE2::FindAndConsume(&rest, kIdentifier, &name);) {
+    if (name.size() <= kMaxNameBytes) names.insert(name);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status NoteAddedNames(const git::Repository& repository, const Changes& changes,
+                            v1::Fix& fix) {
+  std::set<std::string> before;
+  std::set<std::string> after;
+  for (const std::string& path : fix.source_files()) {
+    RETURN_IF_ERROR(CollectNames(repository, changes.at(path).before, before));
+    RETURN_IF_ERROR(CollectNames(repository, changes.at(path).after, after));
+  }
+  for (const std::string& name : after) {
+    if (!before.contains(name) && fix.added_names_size() < kMaxAddedNames)
+      fix.add_added_names(name);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
+                               const v1::DescribeFix& question) {
+  const git::Repository& repository = source.git();
+  ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.revision()));
+  ASSIGN_OR_RETURN(const git::Commit before, ResolveBefore(source, commit, question.before()));
+  v1::Fix fix;
+  *fix.mutable_commit() = Summarize(commit);
+  *fix.mutable_before() = Summarize(before);
+  ASSIGN_OR_RETURN(*fix.mutable_project(),
+                   question.has_project() ? question.project() : ReadProject(source));
+
+  ASSIGN_OR_RETURN(const Changes changes, git::Compare(repository, before.tree, commit.tree));
+  ASSIGN_OR_RETURN(const git::Entries old_files, git::ListFiles(repository, before.tree));
+  ASSIGN_OR_RETURN(git::Entries files, git::ListFiles(repository, commit.tree));
+  ASSIGN_OR_RETURN(const Gaps old_gaps, FindGaps(source, finder, before.tree, old_files));
+  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, commit.tree, files));
+  RETURN_IF_ERROR(RequireVisible(changes, old_gaps));
+  RETURN_IF_ERROR(RequireVisible(changes, gaps));
+  for (std::string& warning : WarnOf(gaps)) fix.add_warnings(std::move(warning));
+
+  RETURN_IF_ERROR(SortFiles(repository, question, std::move(files), changes, fix));
+  RETURN_IF_ERROR(NoteAddedNames(repository, changes, fix));
+  return fix;
+}
+
+absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
+                                    const v1::DescribeRevision& question) {
+  std::optional<git::Commit> commit;
+  if (question.revision().empty()) {
+    ASSIGN_OR_RETURN(commit, source.DefaultBranch());
+    if (!commit) return BadInput("The repository has no default branch. Name a revision.");
+  } else {
+    ASSIGN_OR_RETURN(commit, source.Resolve(question.revision()));
+  }
+  v1::Revision revision;
+  *revision.mutable_commit() = Summarize(*commit);
+  ASSIGN_OR_RETURN(*revision.mutable_project(),
+                   question.has_project() ? question.project() : ReadProject(source));
+
+  ASSIGN_OR_RETURN(const git::Entries files, git::ListFiles(source.git(), commit->tree));
+  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, commit->tree, files));
+  for (std::string& warning : WarnOf(gaps)) revision.add_warnings(std::move(warning));
+  return revision;
+}
+
+}  // namespace faultline::runner

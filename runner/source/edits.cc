@@ -1,0 +1,163 @@
+#include "runner/source/edits.h"
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/source/contents.h"
+#include "runner/source/file_roles.h"
+#include "runner/source/undo.h"
+#include "runner/syntax/inline_tests.h"
+#include "runner/syntax/isolate.h"
+
+namespace faultline::runner {
+namespace {
+
+// The first line stops parsers of code and of data alike. The others are for those that pass over
+// what they do not know: preprocessors, PHP and templates.
+constexpr std::string_view kPoison =
+    "]}) Faultline made this file impossible to load, to see whether the test loads it.\n"
+    "#error fatal edit\n"
+    "<?php ]}) <% ]}) {% {{\n";
+
+// Each method turns one kind of edit into updates to the tree.
+class Editor {
+ public:
+  Editor(Source& source, git::Id tree)
+      : source_(source), git_(source.git()), tree_(std::move(tree)) {}
+
+  absl::Status Add(const v1::Edit& edit) {
+    switch (edit.kind_case()) {
+      case v1::Edit::kCarryTests:
+        return Carry(edit.carry_tests());
+      case v1::Edit::kPutFile:
+        return Put(edit.put_file());
+      case v1::Edit::kDeleteFile:
+        return Delete(edit.delete_file());
+      case v1::Edit::kUndoFix:
+        return Undo(edit.undo_fix());
+      case v1::Edit::kSplice:
+        return Splice(edit.splice());
+      case v1::Edit::kPoison:
+        return Poison(edit.poison());
+      case v1::Edit::kIsolateTest:
+        return Isolate(edit.isolate_test());
+      case v1::Edit::KIND_NOT_SET:
+        break;
+    }
+    return BadInput("The tree has an edit of a kind that this runner does not know.");
+  }
+
+  absl::StatusOr<git::Id> Finish() { return git::UpdateTree(git_, tree_, updates_); }
+
+ private:
+  absl::Status Carry(const v1::CarryTests& carry) {
+    ASSIGN_OR_RETURN(const git::Commit from, source_.Resolve(carry.from_commit()));
+    for (const std::string& path : carry.files()) {
+      ASSIGN_OR_RETURN(updates_[path], git::FindFile(git_, from.tree, path));
+    }
+    for (const std::string& path : carry.inline_test_files()) {
+      ASSIGN_OR_RETURN(const std::string tests, ContentAt(git_, from.tree, path));
+      RETURN_IF_ERROR(Graft(path, tests));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Put(const v1::PutFile& put) {
+    ASSIGN_OR_RETURN(const std::string content, source_.context().task.download(put.digest()));
+    switch (put.mode()) {
+      case v1::FILE_MODE_LINK:
+        return Write(put.path(), git::Mode::kLink, content);
+      case v1::FILE_MODE_EXECUTABLE:
+        return Write(put.path(), git::Mode::kExecutable, content);
+      default:
+        break;
+    }
+    if (put.tests_only() && MayHoldInlineTests(put.path()) && !LooksLikeTest(put.path()) &&
+        HasInlineTests(content)) {
+      return Graft(put.path(), content);
+    }
+    return Write(put.path(), git::Mode::kRegular, content);
+  }
+
+  absl::Status Delete(const v1::DeleteFile& file) {
+    ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, file.path()));
+    if (!entry) return BadInput("The tree has no file {} to delete.", file.path());
+    updates_[file.path()] = std::nullopt;
+    return absl::OkStatus();
+  }
+
+  absl::Status Undo(const v1::UndoFix& undo) {
+    ASSIGN_OR_RETURN(Undoing undoing, UndoOn(source_, tree_, undo));
+    if (!undoing.conflicts.empty()) {
+      return BadInput("The fix cannot be undone in {}.", ListSome(undoing.conflicts));
+    }
+    updates_ = std::move(undoing.updates);
+    return absl::OkStatus();
+  }
+
+  absl::Status Splice(const v1::Splice& splice) {
+    ASSIGN_OR_RETURN(const git::Entry file, RequireFile(splice.path()));
+    ASSIGN_OR_RETURN(std::string content, git_.ReadBlob(file.id));
+    const std::string& old_text = splice.old_text();
+    if (splice.offset() > content.size() ||
+        content.compare(splice.offset(), old_text.size(), old_text) != 0) {
+      return BadInput("The text to replace is not at byte {} of {}.", splice.offset(),
+                      splice.path());
+    }
+    content.replace(splice.offset(), old_text.size(), splice.new_text());
+    return Write(splice.path(), file.mode, content);
+  }
+
+  // A change's files include those that it deleted, so some may be missing.
+  absl::Status Poison(const v1::Poison& poison) {
+    for (const std::string& path : poison.paths()) {
+      ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
+      if (!entry) continue;
+      RETURN_IF_ERROR(Write(path, entry->is_file() ? entry->mode : git::Mode::kRegular, kPoison));
+    }
+    if (!updates_.empty()) return absl::OkStatus();
+    return BadInput("The tree has none of the files to edit: {}.",
+                    ListSome(ToVector(poison.paths())));
+  }
+
+  absl::Status Isolate(const v1::IsolateTest& isolate) {
+    ASSIGN_OR_RETURN(const git::Entry file, RequireFile(isolate.path()));
+    ASSIGN_OR_RETURN(const std::string whole, git_.ReadBlob(file.id));
+    ASSIGN_OR_RETURN(const std::string cut, IsolateTests(isolate, whole));
+    return Write(isolate.path(), file.mode, cut);
+  }
+
+  absl::Status Graft(const std::string& path, std::string_view tests_from) {
+    ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
+    ASSIGN_OR_RETURN(const std::string old_content, ContentOf(git_, entry));
+    const std::string content = GraftInlineTests(old_content, tests_from);
+    if (content == old_content) return absl::OkStatus();
+    return Write(path, entry && entry->is_file() ? entry->mode : git::Mode::kRegular, content);
+  }
+
+  absl::StatusOr<git::Entry> RequireFile(const std::string& path) const {
+    ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
+    if (!entry || !entry->is_file()) return BadInput("The tree has no regular file {}.", path);
+    return *entry;
+  }
+
+  absl::Status Write(const std::string& path, git::Mode mode, std::string_view content) {
+    ASSIGN_OR_RETURN(git::Id blob, git_.AddBlob(content));
+    updates_[path] = git::Entry{mode, std::move(blob)};
+    return absl::OkStatus();
+  }
+
+  Source& source_;
+  git::Repository& git_;
+  git::Id tree_;
+  git::Updates updates_;
+};
+
+}  // namespace
+
+absl::StatusOr<git::Id> ApplyEdit(Source& source, const git::Id& tree, const v1::Edit& edit) {
+  Editor editor(source, tree);
+  RETURN_IF_ERROR(editor.Add(edit));
+  return editor.Finish();
+}
+
+}  // namespace faultline::runner

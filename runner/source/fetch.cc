@@ -1,0 +1,130 @@
+#include "runner/source/fetch.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/embedded_file.h"
+#include "common/ids.h"
+#include "common/process.h"
+#include "common/text.h"
+#include "runner/cache/cache.h"
+#include "runner/source/fetcher/protocol.h"
+
+extern "C" const faultline::EmbeddedFile kFetcherProgram;
+
+namespace faultline::runner {
+namespace {
+
+// In a mirror: the turn to fetch, and a random name for the last full fetch to start and to end.
+constexpr const char* kTurn = "fetch-turn";
+constexpr const char* kStarted = "fetch-started";
+constexpr const char* kFinished = "fetch-finished";
+
+constexpr int kProgramFd = 3;
+
+// Read-only, since a file that is open for writing cannot be executed.
+absl::StatusOr<Fd> LoadFetcher() {
+  const Fd memory(memfd_create("faultline-fetcher", MFD_CLOEXEC));
+  if (!memory.valid()) return SystemError("create a file in memory");
+  RETURN_IF_ERROR(WriteAll(memory, kFetcherProgram.bytes()));
+  return Open(fmt::format("/proc/self/fd/{}", memory.get()), O_RDONLY);
+}
+
+Environment FetcherEnvironment() {
+  Environment environment;
+  for (const char* name :
+       {"SSH_AUTH_SOCK", "LD_LIBRARY_PATH", "https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY"}) {
+    if (std::string value = GetEnv(name); !value.empty()) environment[name] = std::move(value);
+  }
+  return environment;
+}
+
+// A fetch that was killed leaves locks that would stop every later one, and part of a pack.
+void RemoveLeftovers(const fs::path& mirror) {
+  std::vector<fs::path> leftovers;
+  std::error_code error;
+  for (fs::recursive_directory_iterator it(mirror, error), end; !error && it != end;
+       it.increment(error)) {
+    const std::string name = it->path().filename();
+    if (name.ends_with(".lock") || name.starts_with("pack_git2_")) leftovers.push_back(it->path());
+  }
+  for (const fs::path& leftover : leftovers) unlink(leftover.c_str());
+}
+
+absl::Status LinkKnownHosts(const fs::path& mirror, const SourceOptions& options) {
+  const fs::path target = options.known_hosts_file.empty()
+                              ? fs::path(GetEnv("HOME")) / ".ssh/known_hosts"
+                              : options.known_hosts_file;
+  const fs::path link = mirror / ".ssh/known_hosts";
+  RETURN_IF_ERROR(MakeFolders(link.parent_path()));
+  RETURN_IF_ERROR(RemoveTree(link));
+  if (symlink(fs::absolute(target).c_str(), link.c_str()) == 0) return absl::OkStatus();
+  return SystemError("create the link " + link.string());
+}
+
+absl::Status Explain(const Captured& fetcher, const std::string& url) {
+  const std::string cause = Truncate(Trim(fetcher.err), 500);
+  switch (fetcher.exit_code) {
+    case fetcher::kFetched:
+      return absl::OkStatus();
+    case fetcher::kAccessDenied:
+      return BadInput(
+          "Cannot fetch {}: {}. Check the address. A private repository needs an SSH address and a "
+          "key that may read it, or the path of a clone.",
+          url, cause);
+    case fetcher::kServerNotTrusted:
+      return BadInput(
+          "Cannot trust the server of {}: {}. Add its SSH key to known_hosts, or its authority's "
+          "certificate to the runner's.",
+          url, cause);
+    default:
+      return Error(absl::StatusCode::kUnavailable, "cannot fetch {}: {}", url,
+                   cause.empty() ? fmt::format("exit code {}", fetcher.exit_code) : cause);
+  }
+}
+
+absl::Status RunFetcher(const FetchRequest& request, const SourceOptions& options,
+                        const std::stop_token& stop) {
+  RemoveLeftovers(request.mirror);
+  RETURN_IF_ERROR(LinkKnownHosts(request.mirror, options));
+  ASSIGN_OR_RETURN(const Fd program, LoadFetcher());
+
+  ProcessSpec spec = {.env = FetcherEnvironment(), .fds = {{kProgramFd, program.get()}}};
+  spec.argv.resize(fetcher::kArgumentCount);
+  spec.argv[0] = fmt::format("/proc/self/fd/{}", kProgramFd);
+  spec.argv[fetcher::kMirror] = request.mirror;
+  spec.argv[fetcher::kUrl] = request.url;
+  spec.argv[fetcher::kCommit] = request.commit;
+  spec.argv[fetcher::kCaFile] = options.ca_file;
+  spec.argv[fetcher::kSshKeyFile] = options.ssh_key_file;
+
+  const absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, stop);
+  if (absl::IsDeadlineExceeded(fetcher.status())) {
+    return Error(absl::StatusCode::kDeadlineExceeded, "fetching {} did not end within {}",
+                 request.url, HumanDuration(options.fetch_timeout));
+  }
+  RETURN_IF_ERROR(fetcher.status());
+  return Explain(*fetcher, request.url);
+}
+
+}  // namespace
+
+absl::Status Fetch(const FetchRequest& request, const SourceOptions& options,
+                   const std::stop_token& stop) {
+  const auto read = [&](const char* name) { return ReadFile(request.mirror / name).value_or(""); };
+  const std::string started_before_the_call = read(kStarted);
+  ASSIGN_OR_RETURN(const FileLock turn, LockUnlessStopped(request.mirror / kTurn, stop));
+  if (!request.commit.empty()) return RunFetcher(request, options, stop);
+
+  const std::string latest = read(kStarted);
+  if (latest != started_before_the_call && latest == read(kFinished)) return absl::OkStatus();
+
+  const std::string name = RandomHex(8);
+  RETURN_IF_ERROR(WriteFile(request.mirror / kStarted, name));
+  RETURN_IF_ERROR(RunFetcher(request, options, stop));
+  return WriteFile(request.mirror / kFinished, name);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,117 @@
+// Fetches into a mirror. It is a program of its own because libgit2 has no timeouts: a fetch from a
+// silent server can only be ended by killing it.
+#include <git2.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "runner/source/fetcher/protocol.h"
+
+namespace faultline::runner::fetcher {
+namespace {
+
+struct Login {
+  std::string key_file;
+  bool tried = false;
+};
+
+// libgit2 asks again after each refusal, for ever.
+int OfferCredential(git_credential** credential, const char* /*url*/, const char* user,
+                    unsigned allowed_types, void* payload) {
+  Login& login = *static_cast<Login*>(payload);
+  if (user == nullptr) user = "git";
+  if ((allowed_types & GIT_CREDENTIAL_USERNAME) != 0) {
+    return git_credential_username_new(credential, user);
+  }
+  if ((allowed_types & GIT_CREDENTIAL_SSH_KEY) == 0 || login.tried) {
+    git_error_set_str(GIT_ERROR_NET, login.tried ? "the server accepted no SSH key"
+                                                 : "the server asks for a password or token");
+    return GIT_EAUTH;
+  }
+  login.tried = true;
+  if (login.key_file.empty()) return git_credential_ssh_key_from_agent(credential, user);
+  return git_credential_ssh_key_new(credential, user, nullptr, login.key_file.c_str(), nullptr);
+}
+
+ExitCode Classify(int code, std::string_view message) {
+  if (code == GIT_ECERTIFICATE) return kServerNotTrusted;
+  if (code == GIT_EAUTH) return kAccessDenied;
+  // libgit2 has no codes for these answers.
+  for (const std::string_view denial :
+       {"status code: 403", "status code: 404", "not found", "not appear to be a git repository",
+        "error authenticating", "Failed to authenticate"}) {
+    if (message.find(denial) != std::string_view::npos) return kAccessDenied;
+  }
+  return kFailed;
+}
+
+// Ends the program on an error. Its handles go with it.
+void Require(int code) {
+  if (code >= 0) return;
+  const git_error* error = git_error_last();
+  const char* message = error == nullptr ? "libgit2 failed" : error->message;
+  std::fputs(message, stderr);
+  std::_Exit(Classify(code, message));
+}
+
+void Configure(char** arguments) {
+  Require(git_libgit2_init());
+  // No settings of the host apply: they could rewrite an address after it was allowed.
+  Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_SYSTEM, ""));
+  Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, ""));
+  Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, arguments[kMirror]));
+  Require(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0));
+  if (*arguments[kCaFile] != '\0') {
+    Require(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, arguments[kCaFile], nullptr));
+  }
+}
+
+[[noreturn]] void Fetch(char** arguments) {
+  git_repository* mirror = nullptr;
+  git_remote* remote = nullptr;
+  Require(git_repository_init(&mirror, arguments[kMirror], /*is_bare=*/1));
+  Require(git_remote_create_anonymous(&remote, mirror, arguments[kUrl]));
+
+  Login login = {.key_file = arguments[kSshKeyFile]};
+  git_fetch_options options = GIT_FETCH_OPTIONS_INIT;
+  options.callbacks.credentials = OfferCredential;
+  options.callbacks.payload = &login;
+  options.proxy_opts.type = GIT_PROXY_AUTO;
+  options.follow_redirects = GIT_REMOTE_REDIRECT_NONE;
+
+  const bool everything = *arguments[kCommit] == '\0';
+  std::string wanted = everything ? "+refs/*:refs/*" : arguments[kCommit];
+  char* refspec = wanted.data();
+  const git_strarray refspecs = {.strings = &refspec, .count = 1};
+  // A pack is synced, since nothing would fetch its objects again.
+  Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1));
+  Require(git_remote_download(remote, &refspecs, &options));
+  Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0));
+  if (!everything) std::_Exit(kFetched);
+
+  // Pruning comes first, or a deleted branch `a` would be in the way of a new `a/b`.
+  Require(git_remote_prune(remote, nullptr));
+  Require(git_remote_update_tips(remote, nullptr, /*update_fetchhead=*/0,
+                                 GIT_REMOTE_DOWNLOAD_TAGS_NONE, nullptr));
+  git_buf head = GIT_BUF_INIT;
+  if (git_remote_default_branch(&head, remote) == 0) {
+    Require(git_repository_set_head(mirror, head.ptr));
+  }
+  std::_Exit(kFetched);
+}
+
+}  // namespace
+}  // namespace faultline::runner::fetcher
+
+int main(int count, char** arguments) {
+  namespace fetcher = faultline::runner::fetcher;
+  if (count != fetcher::kArgumentCount) return fetcher::kFailed;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGPIPE, SIG_IGN);
+  fetcher::Configure(arguments);
+  fetcher::Fetch(arguments);
+}

@@ -1,0 +1,24 @@
+// One answer for each question in proto/faultline/v1/inspect.proto.
+#pragma once
+
+#include "faultline/v1/inspect.pb.h"
+#include "runner/source/submodules.h"
+
+namespace faultline::runner {
+
+// In describe.cc.
+absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
+                               const v1::DescribeFix& question);
+absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
+                                    const v1::DescribeRevision& question);
+
+// In history.cc.
+absl::StatusOr<v1::History> Answer(Source& source, const v1::ListHistory& question);
+v1::Commit Summarize(const git::Commit& commit);
+
+// In changes.cc.
+absl::StatusOr<v1::Undo> Answer(Source& source, const v1::TryUndo& question);
+absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& question);
+absl::StatusOr<v1::ChangedTests> Answer(Source& source, const v1::ListChangedTests& question);
+
+}  // namespace faultline::runner

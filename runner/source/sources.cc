@@ -1,0 +1,104 @@
+#include "runner/source/sources.h"
+
+#include <utility>
+
+#include "runner/git/address.h"
+#include "runner/source/checkouts.h"
+#include "runner/source/questions.h"
+
+namespace faultline::runner {
+namespace {
+
+absl::StatusOr<v1::InspectResult> Dispatch(Source& source, SubmoduleFinder& finder,
+                                           const v1::InspectTask& task) {
+  v1::InspectResult result;
+  switch (task.question_case()) {
+    case v1::InspectTask::kDescribeFix: {
+      ASSIGN_OR_RETURN(*result.mutable_fix(), Answer(source, finder, task.describe_fix()));
+      return result;
+    }
+    case v1::InspectTask::kDescribeRevision: {
+      ASSIGN_OR_RETURN(*result.mutable_revision(),
+                       Answer(source, finder, task.describe_revision()));
+      return result;
+    }
+    case v1::InspectTask::kListHistory: {
+      ASSIGN_OR_RETURN(*result.mutable_history(), Answer(source, task.list_history()));
+      return result;
+    }
+    case v1::InspectTask::kTryUndo: {
+      ASSIGN_OR_RETURN(*result.mutable_undo(), Answer(source, task.try_undo()));
+      return result;
+    }
+    case v1::InspectTask::kListMutants: {
+      ASSIGN_OR_RETURN(*result.mutable_mutants(), Answer(source, task.list_mutants()));
+      return result;
+    }
+    case v1::InspectTask::kListChangedTests: {
+      ASSIGN_OR_RETURN(*result.mutable_changed_tests(), Answer(source, task.list_changed_tests()));
+      return result;
+    }
+    case v1::InspectTask::QUESTION_NOT_SET:
+      break;
+  }
+  return BadInput("The task asks a question that this runner does not know.");
+}
+
+class GitSources final : public Sources {
+ public:
+  explicit GitSources(SourceOptions options)
+      : options_(std::move(options)), cache_(options_.cache_folder, options_.cache_bytes) {}
+
+  absl::StatusOr<v1::InspectResult> Inspect(const TaskContext& context,
+                                            const v1::Repository& repository,
+                                            const v1::InspectTask& task) override {
+    return WithSource<v1::InspectResult>(
+        context, repository, [&](Source& source) { return Dispatch(source, finder_, task); });
+  }
+
+  absl::StatusOr<Checkout> CheckOut(const TaskContext& context, const v1::Repository& repository,
+                                    const v1::TreeSpec& tree) override {
+    return WithSource<Checkout>(
+        context, repository, [&](Source& source) { return CheckOutTree(source, finder_, tree); });
+  }
+
+ private:
+  template <typename Result>
+  absl::StatusOr<Result> WithSource(const TaskContext& context, const v1::Repository& repository,
+                                    const std::function<absl::StatusOr<Result>(Source&)>& work) {
+    ASSIGN_OR_RETURN(Source source, Source::Open({options_, cache_, context}, repository.url()));
+    for (const std::string& digest : repository.packs()) RETURN_IF_ERROR(source.Import(digest));
+
+    absl::StatusOr<Result> result = work(source);
+    if (absl::IsNotFound(result.status()) && source.remote()) {
+      // An uploaded commit may build on one that the mirror has yet to see.
+      RETURN_IF_ERROR(source.Refresh());
+      result = work(source);
+    }
+    const std::string remedy = source.git().HowToComplete();
+    if (!absl::IsNotFound(result.status()) || remedy.empty()) return result;
+    return BadInput("The clone lacks what this job needs ({}).{}", MessageOf(result.status()),
+                    remedy);
+  }
+
+  const SourceOptions options_;
+  const Cache cache_;
+  SubmoduleFinder finder_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Sources>> Sources::Create(SourceOptions options) {
+  for (std::string& allowed : options.allowed_repositories) {
+    if (!allowed.empty() && allowed.find(':') == std::string::npos) allowed = fs::absolute(allowed);
+    RETURN_IF_ERROR(git::Address::Parse(allowed).status());
+  }
+  for (const fs::path& file : {options.ca_file, options.ssh_key_file, options.known_hosts_file}) {
+    if (!file.empty() && !Exists(file)) return BadInput("There is no file {}.", file.string());
+  }
+  RETURN_IF_ERROR(MakeFolders(options.cache_folder));
+  options.cache_folder = fs::absolute(options.cache_folder);
+  return std::make_unique<GitSources>(std::move(options));
+}
+
+}  // namespace faultline::runner

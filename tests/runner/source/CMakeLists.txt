@@ -1,0 +1,1 @@
+faultline_tests(source_tests runner_source)
