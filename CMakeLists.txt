@@ -9,6 +9,8 @@ include(Targets)
 add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(proof)
+add_subdirectory(scheduler)
+add_subdirectory(coordinator)
 add_subdirectory(runner)
 add_subdirectory(cli)
 

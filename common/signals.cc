@@ -1,0 +1,48 @@
+#include "common/signals.h"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "absl/synchronization/notification.h"
+#include "common/process.h"
+
+namespace faultline {
+
+SignalWatcher::SignalWatcher(std::function<void(int signal)> on_signal) {
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  // Under nohup, a hang-up is meant to be ignored.
+  struct sigaction hang_up{};
+  sigaction(SIGHUP, nullptr, &hang_up);
+  if (hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  thread_ = std::jthread([signals, on_signal = std::move(on_signal)](const std::stop_token& stop) {
+    const Fd arrivals(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+    const StopFd stopped(stop);
+    std::array<pollfd, 2> events = {
+        {{.fd = arrivals.get(), .events = POLLIN}, {.fd = stopped.get(), .events = POLLIN}}};
+    while (!stop.stop_requested()) {
+      poll(events.data(), events.size(), -1);
+      signalfd_siginfo arrival{};
+      if (read(arrivals.get(), &arrival, sizeof arrival) > 0) {
+        on_signal(static_cast<int>(arrival.ssi_signo));
+      }
+    }
+  });
+}
+
+bool SleepFor(absl::Duration duration, const std::stop_token& stop) {
+  absl::Notification stopped;
+  const std::stop_callback wake(stop, [&stopped] { stopped.Notify(); });
+  return !stopped.WaitForNotificationWithTimeout(duration);
+}
+
+}  // namespace faultline

@@ -1,0 +1,1 @@
+faultline_library(coordinator_core coordinator_store proof scheduler)

@@ -1,0 +1,101 @@
+#include "coordinator/core/job_view.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "common/clock.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr int kFailuresShown = 10;
+
+absl::Duration SandboxTime(const TaskRecord& task) {
+  absl::Duration sum;
+  for (const Attempt& attempt : task.attempts()) sum += FromProto(attempt.sandbox_time());
+  return sum;
+}
+
+void ShowResult(const v1::RunResult& result, v1::Run& run) {
+  run.set_tree(result.tree());
+  run.set_outcome(result.outcome());
+  run.set_cause(result.cause());
+  if (result.has_obstacle()) *run.mutable_obstacle() = result.obstacle();
+  const auto failures = result.failures().begin();
+  run.mutable_failures()->Assign(failures,
+                                 failures + std::min(result.failures_size(), kFailuresShown));
+  run.set_failed_cases(result.failures_size());
+  run.set_passed_cases(result.passed_cases_size());
+  run.set_evidence(result.evidence());
+  run.set_tool(result.tool());
+  *run.mutable_adjustments() = result.adjustments();
+
+  if (result.has_exit_code()) run.set_exit_code(result.exit_code());
+  *run.mutable_duration() = result.duration();
+  *run.mutable_cpu_time() = result.cpu_time();
+  run.set_peak_memory_bytes(result.peak_memory_bytes());
+  run.set_enforcement(result.enforcement());
+}
+
+v1::Run RunOf(const TaskRecord& task) {
+  v1::Run run;
+  run.set_step(task.step());
+  run.set_task(task.number());
+  run.set_state(task.state());
+  run.set_attempts(task.attempts_size());
+  run.set_commit(task.task().run().tree().commit());
+  *run.mutable_sandbox_time() = ToProto(SandboxTime(task));
+  if (task.state() == v1::TASK_STATE_DONE) ShowResult(proof::AsRunResult(task.result()), run);
+  return run;
+}
+
+}  // namespace
+
+proof::Replay ReplayJob(const JobRecords& job, int slots) {
+  proof::Results results;
+  for (const TaskRecord& task : job.tasks) {
+    if (task.state() == v1::TASK_STATE_DONE) results.emplace(task.step(), &task.result());
+  }
+  return proof::ReplayPlan(job.job().spec(), results, slots);
+}
+
+std::vector<uint32_t> PlanOrder(const JobRecords& job, const proof::Replay& replay) {
+  std::map<std::string_view, std::size_t> places;
+  for (const proof::Step& step : replay.steps) places.emplace(step.name, places.size());
+
+  std::vector<uint32_t> order(job.tasks.size());
+  std::iota(order.begin(), order.end(), 1);
+  std::ranges::stable_sort(order, {}, [&](uint32_t number) {
+    const auto place = places.find(job.tasks[number - 1].step());
+    return place == places.end() ? places.size() : place->second;
+  });
+  return order;
+}
+
+absl::Duration SandboxTime(const JobRecords& job) {
+  absl::Duration sum;
+  for (const TaskRecord& task : job.tasks) sum += SandboxTime(task);
+  return sum;
+}
+
+v1::Job ViewOf(const JobRecords& job) {
+  v1::Job view = job.job();
+  std::vector<uint32_t> order(job.record.plan_order().begin(), job.record.plan_order().end());
+  if (job.open()) {
+    const proof::Replay replay = ReplayJob(job, /*slots=*/1);
+    view.MergeFrom(replay.findings);
+    *view.mutable_sandbox_time() = ToProto(SandboxTime(job));
+    order = PlanOrder(job, replay);
+  }
+  for (const uint32_t number : order) {
+    const TaskRecord& task = job.tasks.at(number - 1);
+    // Runs that a plan started ahead and then did not need are of no interest.
+    const bool unneeded =
+        task.state() == v1::TASK_STATE_DROPPED && view.state() != v1::JOB_STATE_CANCELLED;
+    if (task.task().has_run() && !unneeded) *view.add_runs() = RunOf(task);
+  }
+  return view;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_library(coordinator_queries coordinator_core)

@@ -1,0 +1,2 @@
+faultline_library(coordinator_server
+  coordinator_access coordinator_queries coordinator_rocks common_rpc PkgConfig::httplib)

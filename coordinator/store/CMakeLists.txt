@@ -1,0 +1,2 @@
+faultline_library(coordinator_store common)
+faultline_subfolders()

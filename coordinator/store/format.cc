@@ -1,0 +1,26 @@
+#include "coordinator/store/format.h"
+
+#include "coordinator/store/keys.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+
+absl::StatusOr<store::v1::Meta> EnsureFormat(Store& store, uint64_t fresh_epoch) {
+  ASSIGN_OR_RETURN(std::optional<store::v1::Meta> meta,
+                   GetRecord<store::v1::Meta>(store, keys::kMeta));
+  if (!meta) {
+    meta.emplace().set_format_version(kFormatVersion);
+    meta->set_epoch(fresh_epoch);
+    RETURN_IF_ERROR(store.Commit({{keys::kMeta, meta->SerializeAsString()}}, Durability::kSynced));
+  }
+  if (meta->format_version() > kFormatVersion) {
+    return Error(
+        absl::StatusCode::kFailedPrecondition,
+        "it was written by a newer version of Faultline (format {}, and this version reads "
+        "up to {}). Upgrade Faultline, or choose another folder with --data-dir",
+        meta->format_version(), kFormatVersion);
+  }
+  return *std::move(meta);
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_library(coordinator_rocks coordinator_store PkgConfig::rocksdb)

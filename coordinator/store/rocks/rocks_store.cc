@@ -1,0 +1,127 @@
+#include "coordinator/store/rocks/rocks_store.h"
+
+#include <rocksdb/db.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/snapshot.h>
+#include <rocksdb/table.h>
+#include <rocksdb/write_batch.h>
+
+namespace faultline::coordinator {
+namespace {
+
+absl::Status FromRocks(const rocksdb::Status& status) {
+  return status.ok() ? absl::OkStatus() : Fault("the store failed: {}", status.ToString());
+}
+
+rocksdb::Options StoreOptions() {
+  rocksdb::Options options;
+  options.create_if_missing = true;
+  // The default would open at the first corruption, and silently roll back acknowledged work.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.compression = rocksdb::kLZ4Compression;
+  options.max_open_files = 256;
+  options.max_manifest_file_size = 16 << 20;
+  options.keep_log_file_num = 2;
+  options.max_log_file_size = 4 << 20;
+  options.info_log_level = rocksdb::WARN_LEVEL;
+  // Reserving 70 MB for each write-ahead log would fill a small disk early.
+  options.allow_fallocate = false;
+
+  rocksdb::BlockBasedTableOptions table;
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
+
+absl::StatusOr<std::optional<std::string>> GetAt(rocksdb::DB& db, const rocksdb::Snapshot* snapshot,
+                                                 const std::string& key) {
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot;
+  std::string value;
+  const rocksdb::Status status = db.Get(options, key, &value);
+  if (status.IsNotFound()) return std::nullopt;
+  RETURN_IF_ERROR(FromRocks(status));
+  return value;
+}
+
+absl::Status ScanAt(rocksdb::DB& db, const rocksdb::Snapshot* snapshot, const Range& range,
+                    const Reader::Visitor& visit) {
+  // Both bounds are always set, or the iterator would walk over its neighbours' tombstones. No key
+  // holds the byte 0xff.
+  std::string lower = range.prefix;
+  std::string upper = range.prefix + '\xff';
+  if (!range.past.empty() && range.descending) upper = std::min(upper, range.past);
+  if (!range.past.empty() && !range.descending) lower = std::max(lower, range.past + '\0');
+  if (lower >= upper) return absl::OkStatus();
+
+  const rocksdb::Slice lower_bound = lower;
+  const rocksdb::Slice upper_bound = upper;
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot;
+  options.iterate_lower_bound = &lower_bound;
+  options.iterate_upper_bound = &upper_bound;
+
+  const std::unique_ptr<rocksdb::Iterator> it(db.NewIterator(options));
+  range.descending ? it->SeekToLast() : it->SeekToFirst();
+  while (it->Valid() && visit(it->key().ToStringView(), it->value().ToStringView())) {
+    range.descending ? it->Prev() : it->Next();
+  }
+  return FromRocks(it->status());
+}
+
+class RocksSnapshot final : public Reader {
+ public:
+  explicit RocksSnapshot(rocksdb::DB& db) : db_(db), snapshot_(&db) {}
+
+  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override {
+    return GetAt(db_, snapshot_.snapshot(), key);
+  }
+
+  absl::Status Scan(const Range& range, const Visitor& visit) const override {
+    return ScanAt(db_, snapshot_.snapshot(), range, visit);
+  }
+
+ private:
+  rocksdb::DB& db_;
+  mutable rocksdb::ManagedSnapshot snapshot_;
+};
+
+class RocksStore final : public Store {
+ public:
+  explicit RocksStore(std::unique_ptr<rocksdb::DB> db) : db_(std::move(db)) {}
+
+  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override {
+    return GetAt(*db_, nullptr, key);
+  }
+
+  absl::Status Scan(const Range& range, const Visitor& visit) const override {
+    return ScanAt(*db_, nullptr, range, visit);
+  }
+
+  absl::Status Commit(const Writes& writes, Durability durability) override {
+    rocksdb::WriteBatch batch;
+    for (const auto& [key, value] : writes) {
+      RETURN_IF_ERROR(FromRocks(value ? batch.Put(key, *value) : batch.Delete(key)));
+    }
+    rocksdb::WriteOptions options;
+    options.sync = durability == Durability::kSynced;
+    return FromRocks(db_->Write(options, &batch));
+  }
+
+  std::unique_ptr<Reader> Snapshot() const override {
+    return std::make_unique<RocksSnapshot>(*db_);
+  }
+
+ private:
+  std::unique_ptr<rocksdb::DB> db_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Store>> OpenRocksStore(const fs::path& folder) {
+  rocksdb::DB* db = nullptr;
+  RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(StoreOptions(), folder.string(), &db)));
+  return std::make_unique<RocksStore>(std::unique_ptr<rocksdb::DB>(db));
+}
+
+}  // namespace faultline::coordinator

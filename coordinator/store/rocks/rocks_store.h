@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "common/files.h"
+#include "coordinator/store/store.h"
+
+namespace faultline::coordinator {
+
+// Opens or creates a RocksDB store in this folder, which one process may have open at a time.
+absl::StatusOr<std::unique_ptr<Store>> OpenRocksStore(const fs::path& folder);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "absl/time/time.h"
+
+namespace faultline::scheduler {
+
+// At most one deadline for each key.
+template <typename Key>
+class Deadlines {
+ public:
+  void Set(const Key& key, absl::Time deadline) {
+    Clear(key);
+    by_key_.emplace(key, deadline);
+    by_time_.emplace(deadline, key);
+  }
+
+  void Clear(const Key& key) {
+    if (const auto node = by_key_.extract(key)) by_time_.erase({node.mapped(), key});
+  }
+
+  // Removes and returns the keys whose deadline has come, earliest first.
+  std::vector<Key> TakeDue(absl::Time now) {
+    std::vector<Key> due;
+    while (Next() <= now) {
+      due.push_back(by_time_.begin()->second);
+      Clear(due.back());
+    }
+    return due;
+  }
+
+  absl::Time Next() const {
+    return by_time_.empty() ? absl::InfiniteFuture() : by_time_.begin()->first;
+  }
+
+ private:
+  std::map<Key, absl::Time> by_key_;
+  std::set<std::pair<absl::Time, Key>> by_time_;
+};
+
+}  // namespace faultline::scheduler

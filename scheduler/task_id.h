@@ -1,0 +1,18 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+
+namespace faultline::scheduler {
+
+// Within a tenant, older jobs and earlier tasks sort first.
+struct TaskId {
+  std::string tenant;
+  uint64_t job = 0;
+  uint32_t number = 0;
+
+  auto operator<=>(const TaskId&) const = default;
+};
+
+}  // namespace faultline::scheduler
