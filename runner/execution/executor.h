@@ -27,6 +27,9 @@ struct ExecutorOptions {
   // Read-only root folders that a project may ask for by name.
   std::map<std::string, fs::path> toolchains;
 
+  // Looked up on this process's PATH if it has no slash.
+  fs::path bubblewrap = "bwrap";
+
   // The most that a run may ask for. Unset fields have defaults.
   v1::Limits caps;
   // Refuse to start where only rlimits could enforce the caps.

@@ -1,0 +1,204 @@
+#include "runner/execution/executor.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "common/clock.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/cache/cache.h"
+#include "runner/execution/borrowing.h"
+#include "runner/execution/layers.h"
+#include "runner/execution/site.h"
+#include "runner/execution/test_session.h"
+#include "runner/execution/toolchain.h"
+#include "runner/sandbox/sandbox.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::string_view kTreeInside = "/faultline/tree";
+constexpr absl::Duration kDefaultLongestTimeout = absl::Hours(6);
+
+template <typename Number>
+Number Cap(Number asked, Number allowed, Number otherwise) {
+  const Number most = allowed == 0 ? otherwise : allowed;
+  return asked == 0 ? most : std::min(asked, most);
+}
+
+Caps CapsFor(const v1::Limits& asked, const v1::Limits& allowed) {
+  const Caps usual;
+  return {.memory_bytes = Cap(asked.memory_bytes(), allowed.memory_bytes(), usual.memory_bytes),
+          .processes = Cap(asked.processes(), allowed.processes(), usual.processes),
+          .disk_bytes = Cap(asked.disk_bytes(), allowed.disk_bytes(), usual.disk_bytes)};
+}
+
+Environment EnvironmentFor(const Toolchain& toolchain, const v1::RunTask& task) {
+  Environment env = {
+      {"HOME", std::string(kHomeInside)},
+      {"USER", "faultline"},
+      {"LOGNAME", "faultline"},
+      {"LANG", "C.UTF-8"},
+      {"TZ", "UTC"},
+      // Go's build cache also holds test results, which it would replay.
+      {"GOFLAGS", "-count=1"},
+      // The environment is borrowed or set up, and `uv run` could not rebuild the project offline.
+      {"UV_NO_SYNC", "1"},
+      {"npm_config_update_notifier", "false"},
+  };
+  for (const auto& [name, value] : toolchain.env) env[name] = value;
+  for (const auto& [name, value] : task.project().env()) env[name] = value;
+  for (const auto& [name, value] : task.command().env()) env[name] = value;
+  return env;
+}
+
+void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::RunTask& task,
+               Layout& layout) {
+  // Through a link in the tree this may look anywhere, which decides no more than a mount's kind.
+  const auto has = [&](const std::string& file) {
+    return !file.empty() && (Exists(checkout.folder / file) ||
+                             Exists(checkout.folder / task.command().directory() / file));
+  };
+  // A read-only cache would be in the way of a setup that fills its own.
+  const bool has_setup = !task.project().setup().script().empty();
+  for (const PackageCache& cache : toolchain.caches) {
+    const bool writable = has(cache.project_file) && layout.has_overlays();
+    if (writable || !has_setup) layout.AddCache(cache, writable);
+  }
+}
+
+class SandboxExecutor final : public Executor {
+ public:
+  SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
+                  std::vector<fs::path> dependency_folders)
+      : options_(std::move(options)),
+        sandbox_(std::move(sandbox)),
+        dependency_folders_(std::move(dependency_folders)),
+        host_(options_.host_env, options_.working_copy, options_.cache_folder),
+        cache_(options_.cache_folder / "layers", options_.cache_bytes) {
+    for (const fs::path& folder : dependency_folders_) {
+      host_.exposure().AddNeedsOfDependencies(options_.working_copy / folder);
+    }
+  }
+
+  absl::StatusOr<v1::RunResult> Run(const TaskContext& context, const v1::Repository& repository,
+                                    const Checkout& checkout, const v1::RunTask& task) override {
+    ASSIGN_OR_RETURN(v1::RunResult result, PrepareAndTest(context, repository, checkout, task));
+    result.set_tree(checkout.tree_id);
+    result.set_enforcement(sandbox_->enforcement());
+    return result;
+  }
+
+ private:
+  bool embedded() const { return !options_.working_copy.empty(); }
+
+  absl::StatusOr<v1::RunResult> PrepareAndTest(const TaskContext& context,
+                                               const v1::Repository& repository,
+                                               const Checkout& checkout, const v1::RunTask& task) {
+    const v1::Project& project = task.project();
+    ASSIGN_OR_RETURN(const Toolchain toolchain, ToolchainFor(task));
+    Site site = {
+        .context = context,
+        .sandbox = *sandbox_,
+        .layout = Layout(toolchain.mounts, embedded() ? options_.working_copy : kTreeInside,
+                         sandbox_->has_overlays()),
+        .env = EnvironmentFor(toolchain, task),
+        .caps = CapsFor(project.limits(), options_.caps),
+        .longest_timeout = options_.caps.has_timeout() ? FromProto(options_.caps.timeout())
+                                                       : kDefaultLongestTimeout};
+    AddCaches(toolchain, checkout, task, site.layout);
+
+    Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
+    const bool online = options_.dangerously_give_setup_a_network;
+    ASSIGN_OR_RETURN(
+        Layers::Obstacle obstacle,
+        layers.SetUp(project.setup(), checkout, online ? &options_.host_env : nullptr));
+    if (obstacle) return *obstacle;
+
+    site.layout.AddCheckout(checkout);
+    if (embedded()) RETURN_IF_ERROR(Borrow(project, site.layout));
+    ASSIGN_OR_RETURN(obstacle, layers.Build(project.build(), checkout));
+    if (obstacle) return *obstacle;
+
+    return RunTestSession(site, checkout, task);
+  }
+
+  absl::StatusOr<Toolchain> ToolchainFor(const v1::RunTask& task) const {
+    const std::string& name = task.project().toolchain();
+    if (name.empty()) return host_.With(embedded() ? UsersExposure(task) : host_.exposure());
+    if (options_.toolchains.contains(name)) return ToolchainAt(options_.toolchains.at(name));
+
+    std::vector<std::string> names;
+    names.reserve(options_.toolchains.size());
+    for (const auto& [offered, root] : options_.toolchains) names.push_back(offered);
+    return BadInput("This runner has no toolchain named {}. It offers {}.", name,
+                    names.empty() ? "only its own system" : ListSome(names, names.size()));
+  }
+
+  // The job is the user's own, so it may name programs anywhere on the host.
+  Exposure UsersExposure(const v1::RunTask& task) const {
+    Exposure exposure = host_.exposure();
+    const std::vector<std::string> words = ToVector(task.command().argv());
+    for (const std::string& word : words) {
+      if (&word == &words.front() || Contains(word, "/bin/")) exposure.AddProgram(word);
+    }
+    for (const auto* env : {&task.project().env(), &task.command().env()}) {
+      if (!env->contains("PATH")) continue;
+      for (const std::string_view entry : Split(env->at("PATH"), ':')) exposure.AddPathEntry(entry);
+    }
+    return exposure;
+  }
+
+  absl::Status Borrow(const v1::Project& project, Layout& layout) const {
+    ASSIGN_OR_RETURN(const std::vector<fs::path> included,
+                     FindIgnored(options_.working_copy, ToVector(project.include_ignored())));
+    for (const fs::path& path : dependency_folders_) layout.Borrow(path);
+    for (const fs::path& path : included) layout.Borrow(path);
+    return absl::OkStatus();
+  }
+
+  const ExecutorOptions options_;
+  const std::unique_ptr<Sandbox> sandbox_;
+  const std::vector<fs::path> dependency_folders_;
+  HostToolchain host_;
+  const Cache cache_;
+};
+
+absl::Status MakeReal(fs::path& path) {
+  std::error_code error;
+  fs::path real = fs::canonical(path, error);
+  if (error) return SystemError("find " + path.string(), error.value());
+  path = std::move(real);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions options) {
+  RETURN_IF_ERROR(MakeFolders(options.cache_folder));
+  RETURN_IF_ERROR(MakeReal(options.cache_folder));
+  for (const auto& [name, root] : options.toolchains) {
+    RETURN_IF_ERROR(WithContext(ToolchainAt(root).status(), "toolchain " + name));
+  }
+
+  std::vector<fs::path> dependency_folders;
+  if (!options.working_copy.empty()) {
+    RETURN_IF_ERROR(MakeReal(options.working_copy));
+    if (IsWithin("/usr", options.working_copy) || IsWithin(kTreeInside, options.working_copy)) {
+      return BadInput("A tree cannot take the place of {}. Move the repository to another folder.",
+                      options.working_copy.string());
+    }
+    ASSIGN_OR_RETURN(dependency_folders, FindDependencyFolders(options.working_copy));
+  }
+
+  ASSIGN_OR_RETURN(std::unique_ptr<Sandbox> sandbox,
+                   Sandbox::Create({.scratch_folder = options.cache_folder / "runs",
+                                    .bubblewrap = options.bubblewrap,
+                                    .cgroups = options.require_cgroups ? CgroupUse::kRequired
+                                                                       : CgroupUse::kIfAvailable}));
+  return std::make_unique<SandboxExecutor>(std::move(options), std::move(sandbox),
+                                           std::move(dependency_folders));
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,222 @@
+#include "runner/execution/exposure.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <string>
+#include <utility>
+
+#include "common/text.h"
+
+namespace faultline::runner {
+namespace {
+
+// A prefix with one of these holds one installation and nothing else: conda, Go, a JDK.
+constexpr std::array kMarksOfDedicatedPrefix = {"conda-meta", "pkg/tool", "lib/jrt-fs.jar"};
+// Beside `shims`: pyenv and its kin, asdf, mise.
+constexpr std::array kMarksOfVersionManager = {"versions", "installs"};
+// What programs look for beside their `bin`.
+constexpr std::array kNeedsOfPrograms = {"lib", "lib64", "libexec", "pyvenv.cfg", "Cellar"};
+
+constexpr std::array kCredentialFiles = {"etc/npmrc",        "pip.conf",         ".condarc",
+                                         "condarc",          "pkgs/urls",        "pkgs/urls.txt",
+                                         "conda-meta/state", "conf/settings.xml"};
+
+// Shared by everything on a host, so never shown whole.
+constexpr std::array kSharedFolders = {"/tmp", "/var/tmp", "/etc", "/run", "/home", "/opt"};
+
+// Each costs a mount.
+constexpr std::size_t kMostLoosePrograms = 64;
+
+fs::path RealPath(const fs::path& path) {
+  std::error_code missing;
+  return fs::canonical(path, missing);
+}
+
+std::vector<fs::path> Entries(const fs::path& folder) {
+  return ListFolder(folder).value_or(std::vector<fs::path>());
+}
+
+bool IsProgram(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+bool HoldsOnlyPrograms(const fs::path& folder) {
+  const fs::path name = folder.filename();
+  return name == "bin" || name == "sbin" || name == "shims" || name == ".bin";
+}
+
+// Whether the sandbox has something of its own at this path.
+bool IsReserved(const fs::path& path) {
+  return path == "/tmp" || path == "/var/tmp" || IsWithin(path, "/proc") ||
+         IsWithin(path, "/sys") || IsWithin(path, "/dev") || IsWithin(path, "/faultline");
+}
+
+bool HasAny(const fs::path& folder, const auto& names) {
+  return std::ranges::any_of(names, [&](const char* name) { return Exists(folder / name); });
+}
+
+fs::path InterpreterOf(const fs::path& script) {
+  std::array<char, 256> start{};
+  std::ifstream(script).read(start.data(), start.size() - 1);
+  const std::string_view line = FirstLine(start.data());
+  return line.starts_with("#!") ? Split(Trim(line.substr(2)), ' ').front() : "";
+}
+
+}  // namespace
+
+std::vector<fs::path> CredentialFiles(const fs::path& prefix) {
+  std::vector<fs::path> files;
+  for (const char* name : kCredentialFiles) {
+    std::error_code ignored;
+    if (fs::is_regular_file(prefix / name, ignored)) files.push_back(prefix / name);
+  }
+  return files;
+}
+
+Exposure::Exposure(const fs::path& home, fs::path working_copy, const fs::path& cache)
+    : home_(RealPath(home)), working_copy_(std::move(working_copy)), cache_(RealPath(cache)) {
+  // A system account's home may be a folder such as /usr/sbin, which holds nothing of its own.
+  if (HoldsOnlyPrograms(home_) || home_ == "/" || home_ == "/usr") home_.clear();
+}
+
+void Exposure::Add(const fs::path& path) {
+  const fs::path real = Follow(path);
+  if (!real.empty() && !IsShown(real) && !IsTooWide(real)) shown_.insert(real);
+}
+
+void Exposure::AddProgram(const fs::path& path) {
+  if (!path.is_absolute() || !IsProgram(path) || !programs_.insert(path).second) return;
+  const fs::path real = Follow(path);
+  // A virtualenv's interpreter is a link, and needs what lies around both of its ends.
+  for (const fs::path& folder : {RealPath(path.parent_path()), real.parent_path()}) {
+    if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
+  }
+  Add(IsWithin(real, "/opt") && !IsTooWide(real.parent_path()) ? real.parent_path() : real);
+  AddProgram(InterpreterOf(real));
+}
+
+void Exposure::AddPathEntry(const fs::path& folder) {
+  const fs::path real = Follow(folder);
+  if (real.empty() || IsWithin(real, working_copy_)) return;
+  if (HoldsOnlyPrograms(real) || IsShown(real)) return AddInstallation(real);
+
+  std::vector<fs::path> programs = Entries(real);
+  std::erase_if(programs, [](const fs::path& path) { return !IsProgram(path); });
+  programs.resize(std::min(programs.size(), kMostLoosePrograms));
+  for (const fs::path& program : programs) AddProgram(program);
+}
+
+void Exposure::AddNeedsOfDependencies(const fs::path& folder) {
+  if (folder.filename() == "node_modules") return Add(folder);
+  AddBaseOfVirtualenv(folder);
+}
+
+void Exposure::AddNeedsOfPrograms(const fs::path& folder) {
+  // The system's programs are many, and only a link can lead out of the system.
+  const bool system = IsWithin(folder, "/usr");
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+    std::error_code ignored;
+    if (!system || (it->is_symlink(ignored) && !IsWithin(RealPath(*it), "/usr"))) AddProgram(*it);
+  }
+}
+
+void Exposure::AddInstallation(const fs::path& programs) {
+  if (IsWithin(programs, working_copy_) || !installations_.insert(programs).second) return;
+  const fs::path prefix = programs.parent_path();
+  const bool is_version_manager =
+      programs.filename() == "shims" && HasAny(prefix, kMarksOfVersionManager);
+  if (is_version_manager || HasAny(prefix, kMarksOfDedicatedPrefix)) Add(prefix);
+  if (is_version_manager) {
+    for (const fs::path& version : Entries(prefix / "versions")) {
+      // Noted for their credentials, and followed for those that are links.
+      Add(version);
+      installations_.insert(RealPath(version) / "bin");
+    }
+  }
+
+  Add(programs);
+  if (!IsTooWide(prefix) || Exists(prefix / "pyvenv.cfg")) {
+    for (const char* name : kNeedsOfPrograms) Add(prefix / name);
+  }
+  // ~/.local/share holds every application's data.
+  if (!IsTooWide(prefix) && Exists(prefix / "lib") && prefix.filename() != ".local") {
+    Add(prefix / "include");
+    Add(prefix / "share");
+  }
+  AddNeedsOfPrograms(programs);
+  AddBaseOfVirtualenv(prefix);
+}
+
+void Exposure::AddBaseOfVirtualenv(const fs::path& prefix) {
+  AddProgram(prefix / "bin/python");
+  // One that was made with copies names its interpreter only here.
+  const std::string settings = ReadFile(prefix / "pyvenv.cfg").value_or("");
+  for (const std::string_view line : Lines(settings)) {
+    if (line.starts_with("home = ")) AddPathEntry(Trim(line.substr(line.find('=') + 1)));
+  }
+}
+
+std::vector<Mount> Exposure::Mounts() const {
+  std::vector<Mount> mounts;
+  for (const fs::path& path : shown_) {
+    if (!IsShown(path.parent_path())) mounts.push_back(Mount::ReadOnly(path, path));
+  }
+  for (const auto& [link, target] : links_) {
+    if (!IsShown(link) && !IsReserved(link)) mounts.push_back(Mount::Link(target, link));
+  }
+
+  std::set<fs::path> credentials;
+  for (const fs::path& programs : installations_) {
+    for (const fs::path& file : CredentialFiles(programs.parent_path())) {
+      credentials.insert(RealPath(file));
+    }
+  }
+  for (const fs::path& file : credentials) {
+    if (IsShown(file) && !IsWithin(file, working_copy_)) mounts.push_back(Mount::File("", file));
+  }
+  for (const fs::path& folder : {home_, cache_}) {
+    if (IsShown(folder) && !IsWithin(folder, working_copy_)) {
+      mounts.push_back(Mount::EmptyFolder(folder));
+    }
+  }
+  return mounts;
+}
+
+fs::path Exposure::Follow(const fs::path& path) {
+  if (!path.is_absolute() || !Exists(path)) return {};
+  fs::path real = "/";
+  for (const fs::path& part : path.relative_path()) {
+    if (part.empty() || part == ".") continue;
+    real = part == ".." ? real.parent_path() : real / part;
+    std::error_code no_link;
+    const fs::path target = fs::read_symlink(real, no_link);
+    if (no_link) continue;
+    links_[real] = target;
+    real = Follow(real.parent_path() / target);
+    if (real.empty()) break;
+  }
+  return real;
+}
+
+bool Exposure::IsShown(const fs::path& real) const {
+  return IsWithin(real, working_copy_) || std::ranges::any_of(shown_, [&](const fs::path& shown) {
+           // Home is hidden from whatever holds it.
+           const bool hidden = IsWithin(home_, shown) && IsWithin(real, home_) && real != home_;
+           return IsWithin(real, shown) && !hidden;
+         });
+}
+
+bool Exposure::IsTooWide(const fs::path& real) const {
+  if (real == "/usr") return false;
+  return IsWithin(home_, real) || IsWithin(working_copy_, real) || IsWithin(real, cache_) ||
+         std::ranges::any_of(kSharedFolders,
+                             [&](const char* all) { return IsWithin(all, real); }) ||
+         IsReserved(real);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "common/files.h"
+#include "runner/sandbox/mounts.h"
+
+namespace faultline::runner {
+
+// The parts of the host that a sandbox may read, each at its own path. It is told of programs, and
+// works out what they need: the links that lead to them, their interpreters and their libraries.
+// It never shows a home folder or anything else that holds a user's other files. Paths that do not
+// exist are passed over.
+class Exposure {
+ public:
+  // Nothing of `working_copy` is shown, since a tree takes its place, and nothing of `cache`.
+  Exposure(const fs::path& home, fs::path working_copy, const fs::path& cache);
+
+  // Shows a file or a whole folder.
+  void Add(const fs::path& path);
+
+  void AddProgram(const fs::path& path);
+  void AddPathEntry(const fs::path& folder);
+
+  // For a dependency folder in the working copy: shows the interpreter that it was made from or, if
+  // it is a link, the folder itself.
+  void AddNeedsOfDependencies(const fs::path& folder);
+
+  // Files that are known to hold credentials come out empty.
+  std::vector<Mount> Mounts() const;
+
+ private:
+  // The real path, with the links on the way noted. Empty if there is none.
+  fs::path Follow(const fs::path& path);
+  bool IsShown(const fs::path& real) const;
+  bool IsTooWide(const fs::path& real) const;
+  void AddInstallation(const fs::path& programs);
+  void AddNeedsOfPrograms(const fs::path& folder);
+  void AddBaseOfVirtualenv(const fs::path& prefix);
+
+  fs::path home_;
+  fs::path working_copy_;
+  fs::path cache_;
+  std::set<fs::path> shown_;
+  std::map<fs::path, fs::path> links_;
+  std::set<fs::path> installations_;
+  std::set<fs::path> programs_;
+};
+
+// The files under an installation's prefix that may hold a package registry's credentials.
+std::vector<fs::path> CredentialFiles(const fs::path& prefix);
+
+}  // namespace faultline::runner

@@ -1,0 +1,119 @@
+#include "runner/execution/layers.h"
+
+#include <algorithm>
+#include <array>
+
+#include "common/ids.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/execution/setup_inputs.h"
+#include "runner/sandbox/folders.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr absl::Duration kDefaultTimeout = absl::Minutes(30);
+
+constexpr std::array kProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
+                                        "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"};
+
+void ShareNetwork(const Environment& host_env, SandboxSpec& spec) {
+  spec.dangerously_share_the_network = true;
+  spec.mounts.push_back(Mount::File(ReadFile("/etc/resolv.conf").value_or(""), "/etc/resolv.conf"));
+  for (const char* name : kProxyVariables) {
+    // An address with an @ in it holds a password.
+    const auto variable = host_env.find(name);
+    if (variable != host_env.end() && !Contains(variable->second, "@")) {
+      spec.steps.front().env.insert(*variable);
+    }
+  }
+}
+
+// Differs after any change to the files at or beneath the path.
+std::string ChangeStamp(const fs::path& path) {
+  absl::Time newest = absl::InfinitePast();
+  VisitTree(path, [&](const struct stat& status) {
+    newest = std::max(newest, absl::TimeFromTimespec(status.st_ctim));
+  });
+  return fmt::format("{}@{}", path.string(), absl::ToUnixNanos(newest));
+}
+
+}  // namespace
+
+Layers::Layers(const Cache& cache, Site& site, std::string_view scope)
+    : cache_(cache), site_(site) {
+  DependOn(scope);
+  DependOn(BootId());
+  for (const auto& [name, value] : site.env) DependOn(fmt::format("{}={}", name, value));
+}
+
+absl::StatusOr<Layers::Obstacle> Layers::SetUp(const v1::Setup& setup, const Checkout& checkout,
+                                               const Environment* network) {
+  if (setup.script().empty()) return std::nullopt;
+  ASSIGN_OR_RETURN(const SetupInputs inputs,
+                   SetupInputs::Find(checkout.folder, ToVector(setup.inputs())));
+  ASSIGN_OR_RETURN(const std::string digest, inputs.Digest());
+  DependOn(digest);
+  DependOn(network == nullptr ? "offline" : "online");
+  return Add({.kind = "setup",
+              .cause = v1::CAUSE_SETUP_ERROR,
+              .script = setup.script(),
+              .timeout = site_.Timeout(setup.timeout(), kDefaultTimeout),
+              .prepare = [&](SandboxSpec& spec, const fs::path& scratch) {
+                if (network != nullptr) ShareNetwork(*network, spec);
+                return inputs.CopyTo(site_.layout.TreeChanges(scratch));
+              }});
+}
+
+absl::StatusOr<Layers::Obstacle> Layers::Build(const v1::Build& build, const Checkout& checkout) {
+  if (build.script().empty()) return std::nullopt;
+  DependOn(checkout.tree_id);
+  for (const fs::path& path : site_.layout.borrowed()) {
+    DependOn(ChangeStamp(site_.layout.tree_inside() / path));
+  }
+  return Add({.kind = "build",
+              .cause = v1::CAUSE_BUILD_ERROR,
+              .script = build.script(),
+              .timeout = site_.Timeout(build.timeout(), kDefaultTimeout)});
+}
+
+void Layers::DependOn(std::string_view fact) {
+  identity_ = Sha256(identity_ + std::string(fact));
+}
+
+absl::StatusOr<Layers::Obstacle> Layers::Add(const Recipe& recipe) {
+  DependOn(recipe.script);
+  DependOn(site_.layout.Shape());
+  Obstacle obstacle;
+  const absl::StatusOr<Cache::Entry> entry = cache_.Get(
+      {.tenant = site_.context.tenant, .kind = recipe.kind, .identity = identity_},
+      site_.context.stop, [&](const fs::path& layer) { return Make(recipe, layer, obstacle); });
+  if (obstacle) return obstacle;
+  RETURN_IF_ERROR(entry.status());
+
+  held_.push_back(*entry);
+  site_.layout.AddLayer(entry->folder);
+  // A script need not make the same layer twice, and the next one must sit on this very one.
+  std::error_code ignored;
+  DependOn(std::to_string(fs::last_write_time(entry->folder, ignored).time_since_epoch().count()));
+  return std::nullopt;
+}
+
+absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) const {
+  ASSIGN_OR_RETURN(Scratch scratch, site_.sandbox.NewScratch());
+  ScriptLog log;
+  SandboxSpec spec = {.steps = {site_.Script(recipe.script, recipe.timeout, log)}};
+  if (recipe.prepare) RETURN_IF_ERROR(recipe.prepare(spec, scratch.path()));
+
+  site_.context.log(fmt::format("--- {} ---\n", recipe.kind));
+  ASSIGN_OR_RETURN(const SandboxResult result, site_.Run(std::move(spec), scratch));
+  if (result.ending.kind != Ending::Kind::kExited || result.ending.code != 0) {
+    obstacle = log.Failure(recipe.cause, fmt::format("the {} script", recipe.kind), result.ending);
+    return absl::AbortedError(obstacle->obstacle().message());
+  }
+  site_.context.log(fmt::format("--- end of {} ---\n", recipe.kind));
+  RETURN_IF_ERROR(scratch.AwaitUnmount());
+  return site_.layout.KeepChanges(scratch.path(), layer);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,53 @@
+// A project's `setup` and `build`: each runs once, and its changes are a layer under later runs.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "faultline/v1/run.pb.h"
+#include "runner/cache/cache.h"
+#include "runner/execution/site.h"
+
+namespace faultline::runner {
+
+// The layers of one run task, which stay in the cache for as long as this lives. Each method adds
+// its layer to the site's layout, or else returns the task's result. A failure is never cached.
+class Layers {
+ public:
+  using Obstacle = std::optional<v1::RunResult>;
+
+  // `scope` is all else that the layers depend on: the repository and the toolchain.
+  Layers(const Cache& cache, Site& site, std::string_view scope);
+
+  // The layout's tree must still be empty. `network` holds the host's variables, if the script may
+  // use the host's network.
+  absl::StatusOr<Obstacle> SetUp(const v1::Setup& setup, const Checkout& checkout,
+                                 const Environment* network);
+
+  // The layout must hold the checkout, and all that is borrowed.
+  absl::StatusOr<Obstacle> Build(const v1::Build& build, const Checkout& checkout);
+
+ private:
+  struct Recipe {
+    std::string kind;
+    v1::Cause cause;
+    std::string script;
+    absl::Duration timeout;
+    // May add to the sandbox.
+    std::function<absl::Status(SandboxSpec&, const fs::path& scratch)> prepare;
+  };
+
+  void DependOn(std::string_view fact);
+  absl::StatusOr<Obstacle> Add(const Recipe& recipe);
+  absl::Status Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) const;
+
+  const Cache& cache_;
+  Site& site_;
+  // A digest of all that the next layer depends on, the layers beneath it included.
+  std::string identity_;
+  std::vector<Cache::Entry> held_;
+};
+
+}  // namespace faultline::runner

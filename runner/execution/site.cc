@@ -1,0 +1,55 @@
+#include "runner/execution/site.h"
+
+#include <algorithm>
+
+#include "common/clock.h"
+
+namespace faultline::runner {
+namespace {
+
+// Told that there is no network, package managers say what is missing instead of retrying.
+const Environment& OfflineVariables() {
+  static const Environment kVariables = {{"CARGO_NET_OFFLINE", "true"},
+                                         {"GOPROXY", "off"},
+                                         {"npm_config_offline", "true"},
+                                         {"UV_OFFLINE", "1"}};
+  return kVariables;
+}
+
+}  // namespace
+
+absl::StatusOr<SandboxResult> Site::Run(SandboxSpec spec, Scratch& scratch) const {
+  ASSIGN_OR_RETURN(const std::vector<Mount> mounts, layout.Mounts(scratch.path()));
+  spec.mounts.insert(spec.mounts.end(), mounts.begin(), mounts.end());
+  spec.caps = caps;
+  if (!spec.dangerously_share_the_network) {
+    for (Step& step : spec.steps) {
+      step.env.insert(OfflineVariables().begin(), OfflineVariables().end());
+    }
+  }
+
+  const absl::Time start = SteadyNow();
+  absl::StatusOr<SandboxResult> result = sandbox.Run(spec, scratch, context.stop);
+  context.meter(SteadyNow() - start);
+  return result;
+}
+
+Step Site::Script(const std::string& script, absl::Duration timeout, ScriptLog& log) const {
+  return {.argv = {"/bin/sh", "-c", script},
+          .env = env,
+          .directory = layout.tree_inside(),
+          .timeout = timeout,
+          .extend_if_starved = true,
+          .output = [this, &log](std::string_view output) {
+            context.log(output);
+            log.Add(output);
+          }};
+}
+
+absl::Duration Site::Timeout(const google::protobuf::Duration& asked,
+                             absl::Duration otherwise) const {
+  const absl::Duration timeout = FromProto(asked);
+  return std::min(timeout > absl::ZeroDuration() ? timeout : otherwise, longest_timeout);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,141 @@
+#include "runner/execution/test_session.h"
+
+#include <csignal>
+#include <deque>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/clock.h"
+#include "common/ids.h"
+#include "runner/execution/borrowing.h"
+#include "runner/tools/test_run.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::string_view kExchangeInside = "/faultline/exchange";
+constexpr const char* kTokenVariable = "FAULTLINE_FAULT_TOKEN";
+
+constexpr absl::Duration kDefaultTestTimeout = absl::Minutes(10);
+constexpr absl::Duration kDefaultReadyTimeout = absl::Minutes(1);
+constexpr absl::Duration kSwitchTimeout = absl::Minutes(1);
+
+// A step that comes before the test.
+struct Prelude {
+  std::string name;
+  ScriptLog log;
+};
+
+Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
+  for (const auto& [name, value] : fault_switch.env()) env[name] = value;
+  return env;
+}
+
+// Adds one prelude for each step.
+absl::StatusOr<std::vector<Step>> PreludeSteps(const Site& site, const v1::RunTask& task,
+                                               std::deque<Prelude>& preludes) {
+  // Services get a token in normal runs too, so that only the switch tells the runs apart. The test
+  // never does.
+  Environment env = WithSwitch(site.env, task.fault_switch());
+  env[kTokenVariable] = RandomHex(16);
+
+  std::vector<Step> steps;
+  const auto add = [&](std::string name, const std::string& script,
+                       absl::Duration timeout) -> Step& {
+    Prelude& prelude = preludes.emplace_back(Prelude{.name = std::move(name)});
+    steps.push_back(site.Script(script, timeout, prelude.log));
+    steps.back().env = env;
+    return steps.back();
+  };
+  for (const v1::Service& service : task.project().services()) {
+    if (service.port() > std::numeric_limits<uint16_t>::max()) {
+      return BadInput("The service {} has the port {}. Ports end at 65535.", service.name(),
+                      service.port());
+    }
+    Step& step = add("the service " + service.name(), service.script(),
+                     site.Timeout(service.ready_timeout(), kDefaultReadyTimeout));
+    step.service = true;
+    step.port = service.port();
+  }
+  if (!task.fault_switch().script().empty()) {
+    add("the fault switch's script", task.fault_switch().script(), kSwitchTimeout);
+  }
+  return steps;
+}
+
+Step TestStep(const Site& site, const v1::RunTask& task, TestRun& test) {
+  const v1::TestCommand& command = task.command();
+  const absl::Duration project_timeout =
+      site.Timeout(task.project().limits().timeout(), kDefaultTestTimeout);
+  return {.argv = test.invocation().argv,
+          .env = test.invocation().env,
+          .directory = site.layout.tree_inside() / command.directory(),
+          .timeout = site.Timeout(command.timeout(), project_timeout),
+          .extend_if_starved = command.fails_by() == v1::FAILS_BY_TIMEOUT,
+          .output = [&site, &test](std::string_view output) {
+            site.context.log(output);
+            test.Observe(output);
+          }};
+}
+
+v1::RunResult PreludeFailure(const Prelude& prelude, const Step& step, Ending ending) {
+  if (step.service && ending.kind == Ending::Kind::kTimedOut) {
+    ending.detail += fmt::format(" without opening port {}", step.port);
+  }
+  if (step.service && ending.kind == Ending::Kind::kExited && ending.code == 0) {
+    ending = {.detail = "it ended early, and has to stay in the foreground"};
+  }
+  return prelude.log.Failure(v1::CAUSE_SERVICE_ERROR, prelude.name, ending);
+}
+
+void RecordEnding(const SandboxResult& ran, v1::RunResult& result) {
+  if (ran.ending.kind == Ending::Kind::kNotStarted) return;
+  constexpr int kKilled = 128 + SIGKILL;
+  result.set_exit_code(ran.ending.kind == Ending::Kind::kExited      ? ran.ending.code
+                       : ran.ending.kind == Ending::Kind::kSignalled ? 128 + ran.ending.code
+                                                                     : kKilled);
+  *result.mutable_duration() = ToProto(ran.duration);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& checkout,
+                                             const v1::RunTask& task) {
+  if (!StaysInside(task.command().directory())) {
+    return BadInput("The directory {} leads out of the repository.", task.command().directory());
+  }
+  ASSIGN_OR_RETURN(Scratch scratch, site.sandbox.NewScratch());
+  const RunFolders folders = {.tree = checkout.folder,
+                              .tree_inside = site.layout.tree_inside(),
+                              .exchange = scratch.path() / "exchange",
+                              .exchange_inside = kExchangeInside};
+  RETURN_IF_ERROR(MakeFolders(folders.exchange));
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<TestRun> test,
+      TestRun::Prepare(task.command(), WithSwitch(site.env, task.fault_switch()), folders));
+
+  std::deque<Prelude> preludes;
+  SandboxSpec spec = {.mounts = {Mount::Writable(folders.exchange, folders.exchange_inside)}};
+  ASSIGN_OR_RETURN(spec.steps, PreludeSteps(site, task, preludes));
+  spec.steps.push_back(TestStep(site, task, *test));
+  if (const fs::path& report = test->invocation().report_to_collect; !report.empty()) {
+    spec.collect_from = spec.steps.back().directory / report;
+    spec.collect_to = folders.exchange_inside / kCollectedReport;
+  }
+  ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
+
+  v1::RunResult result;
+  if (ran.step < preludes.size()) {
+    result = PreludeFailure(preludes[ran.step], spec.steps[ran.step], ran.ending);
+  } else {
+    result = test->Judge(ran.ending);
+    RecordEnding(ran, result);
+  }
+  *result.mutable_cpu_time() = ToProto(ran.cpu_time);
+  result.set_peak_memory_bytes(ran.peak_memory_bytes);
+  return result;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "faultline/v1/run.pb.h"
+#include "runner/execution/site.h"
+#include "runner/source/checkout.h"
+
+namespace faultline::runner {
+
+// In one fresh sandbox: starts the project's services, throws the task's fault switch if it has
+// one, and runs its test command.
+absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& checkout,
+                                             const v1::RunTask& task);
+
+}  // namespace faultline::runner

@@ -1,0 +1,52 @@
+// The programs that a run can use.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/process.h"
+#include "runner/execution/exposure.h"
+#include "runner/sandbox/mounts.h"
+
+namespace faultline::runner {
+
+// A package manager's downloads, or build output that is keyed by content.
+struct PackageCache {
+  fs::path outside;
+  // Relative to the sandbox's home: where the manager looks by default.
+  fs::path in_home;
+  // A file by which to know the projects that write to it. Empty: none do.
+  std::string project_file;
+  bool useless_if_read_only = false;
+};
+
+struct Toolchain {
+  std::vector<Mount> mounts;
+  // PATH, and what the managers of toolchains need to find them.
+  Environment env;
+  std::vector<PackageCache> caches;
+  // Changes when programs are installed or removed.
+  std::string fingerprint;
+};
+
+// The host's system, and what is on its PATH.
+class HostToolchain {
+ public:
+  HostToolchain(const Environment& host_env, const fs::path& working_copy, const fs::path& cache);
+
+  Exposure& exposure() { return exposure_; }
+  const Exposure& exposure() const { return exposure_; }
+
+  // `exposure` is this one's, or a copy with additions.
+  Toolchain With(const Exposure& exposure) const;
+
+ private:
+  Exposure exposure_;
+  Environment env_;
+  std::vector<PackageCache> caches_;
+};
+
+// A root folder, such as an unpacked image.
+absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root);
+
+}  // namespace faultline::runner

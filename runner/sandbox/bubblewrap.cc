@@ -1,0 +1,248 @@
+#include "runner/sandbox/bubblewrap.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+#include <span>
+#include <utility>
+
+#include "common/embedded_file.h"
+#include "runner/sandbox/folders.h"
+#include "runner/sandbox/shim/protocol.h"
+#include "runner/sandbox/syscall_filter.h"
+#include "runner/sandbox/watchdog.h"
+
+extern "C" const faultline::EmbeddedFile kShimProgram;
+
+namespace faultline::runner {
+namespace {
+
+// The same user inside, whoever runs the runner, so that tests behave the same everywhere.
+constexpr std::string_view kUserId = "1000";
+constexpr std::string_view kName = "faultline";
+
+// Sealed, and open for reading from its start.
+absl::StatusOr<Fd> MemoryFile(std::string_view content) {
+  Fd fd(memfd_create("faultline-shim", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (!fd.valid()) return SystemError("create a file in memory");
+  RETURN_IF_ERROR(WriteAll(fd, content));
+  if (fcntl(fd.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) != 0 ||
+      lseek(fd.get(), 0, SEEK_SET) != 0) {
+    return SystemError("seal a file in memory");
+  }
+  return fd;
+}
+
+// Arguments, and the descriptors that they name.
+class CommandLine {
+ public:
+  void Add(std::initializer_list<std::string_view> words) {
+    process_.argv.insert(process_.argv.end(), words.begin(), words.end());
+  }
+
+  // These return the child's number for the descriptor.
+  int Lend(const Fd& fd) {
+    process_.fds[next_fd_] = fd.get();
+    return next_fd_++;
+  }
+  int Give(Fd fd) { return Lend(given_.emplace_back(std::move(fd))); }
+
+  void GiveAs(int number, Fd fd) {
+    process_.fds[number] = given_.emplace_back(std::move(fd)).get();
+  }
+
+  const ProcessSpec& process() const { return process_; }
+
+ private:
+  ProcessSpec process_ = {.directory = "/"};
+  std::vector<Fd> given_;
+  int next_fd_ = shim::kPlanFd + 1;
+};
+
+std::vector<Mount> StandardMounts() {
+  return {
+      Mount::EmptyFolder("/tmp"),
+      Mount::EmptyFolder("/var/tmp"),
+      Mount::EmptyFolder("/dev/shm"),
+      Mount::File(fmt::format("{0}:x:{1}:{1}::{2}:/bin/sh\n"
+                              "root:x:0:0::/root:/bin/sh\n"
+                              "nobody:x:65534:65534::/nonexistent:/bin/false\n",
+                              kName, kUserId, kHomeInside),
+                  "/etc/passwd"),
+      Mount::File(fmt::format("{}:x:{}:\nroot:x:0:\nnogroup:x:65534:\n", kName, kUserId),
+                  "/etc/group"),
+      Mount::File(fmt::format("127.0.0.1 localhost {}\n::1 ip6-localhost\n", kName), "/etc/hosts"),
+      Mount::File("passwd: files\ngroup: files\nhosts: files dns\n", "/etc/nsswitch.conf"),
+  };
+}
+
+absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
+                        CommandLine& command) {
+  RETURN_IF_ERROR(MakeFolders(mount.outside));
+  if (!overlays || mount.layers.empty()) {
+    for (const fs::path& layer : mount.layers) RETURN_IF_ERROR(CopyOver(layer, mount.outside));
+    command.Add({"--bind", mount.outside.native(), mount.inside.native()});
+    return absl::OkStatus();
+  }
+  for (const fs::path& layer : mount.layers) command.Add({"--overlay-src", layer.native()});
+  command.Add({"--overlay", mount.outside.native(), work.native(), mount.inside.native()});
+  return MakeFolders(work);
+}
+
+// `spare` is a path in the scratch folder for this mount's own use.
+absl::Status AddMount(const Mount& mount, const Mount* holder, const fs::path& spare, bool overlays,
+                      CommandLine& command) {
+  // bubblewrap follows links on the way to a mount point, and a layer's links are not ours. Real
+  // folders on top of all layers take that way out of their hands.
+  if (holder != nullptr && holder->kind == Mount::Kind::kLayered) {
+    const fs::path point = mount.inside.lexically_relative(holder->inside);
+    RETURN_IF_ERROR(ForceFolders(holder->outside, point));
+    if (mount.kind == Mount::Kind::kFile) {
+      RETURN_IF_ERROR(RemoveTree(holder->outside / point));
+      return WriteFile(holder->outside / point, mount.content, 0444);
+    }
+  }
+
+  const std::string& inside = mount.inside.native();
+  switch (mount.kind) {
+    case Mount::Kind::kReadOnly:
+      command.Add({"--ro-bind", mount.outside.native(), inside});
+      break;
+    case Mount::Kind::kWritable:
+      command.Add({"--bind", mount.outside.native(), inside});
+      break;
+    case Mount::Kind::kLayered:
+      return AddLayered(mount, spare, overlays, command);
+    case Mount::Kind::kEmptyFolder:
+      command.Add({"--bind", spare.native(), inside});
+      return MakeFolders(spare);
+    case Mount::Kind::kFile: {
+      ASSIGN_OR_RETURN(Fd content, MemoryFile(mount.content));
+      command.Add({holder == nullptr ? "--file" : "--ro-bind-data",
+                   std::to_string(command.Give(std::move(content))), inside});
+      break;
+    }
+    case Mount::Kind::kLink:
+      command.Add({"--symlink", mount.outside.native(), inside});
+      break;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool overlays,
+                       CommandLine& command) {
+  std::vector<Mount> mounts = StandardMounts();
+  mounts.insert(mounts.end(), spec.mounts.begin(), spec.mounts.end());
+  std::ranges::stable_sort(mounts, {}, &Mount::inside);
+
+  command.Add({"--proc", "/proc", "--dev", "/dev"});
+  for (std::size_t index = 0; index < mounts.size(); ++index) {
+    const auto earlier = std::span(mounts).first(index);
+    const auto holder = std::find_if(earlier.rbegin(), earlier.rend(), [&](const Mount& other) {
+      return IsWithin(mounts[index].inside, other.inside);
+    });
+    RETURN_IF_ERROR(AddMount(mounts[index], holder == earlier.rend() ? nullptr : &*holder,
+                             scratch / fmt::format("mount-{}", index), overlays, command));
+  }
+  // These two live in memory, where the cap on disk would not see them.
+  command.Add({"--remount-ro", "/dev", "--remount-ro", "/"});
+  return absl::OkStatus();
+}
+
+absl::StatusOr<shim::Step> PlanStep(const Step& step, int output_fd) {
+  shim::Step planned = {.argv = step.argv,
+                        .directory = step.directory,
+                        .output_fd = output_fd,
+                        .service = step.service,
+                        .port = step.port};
+  for (const auto& [name, value] : step.env) {
+    planned.env.push_back(fmt::format("{}={}", name, value));
+  }
+  if (step.argv.empty()) return BadInput("there is no command to run");
+  const auto has_nul = [](const std::string& text) { return text.find('\0') != std::string::npos; };
+  if (std::ranges::any_of(planned.argv, has_nul) || std::ranges::any_of(planned.env, has_nul) ||
+      has_nul(planned.directory)) {
+    return BadInput("a command, its directory and its variables cannot hold a NUL byte");
+  }
+  return planned;
+}
+
+// Returns the runner's end of each step's output.
+absl::StatusOr<std::vector<Fd>> AddPlan(const SandboxSpec& spec, const Cgroup* cgroup,
+                                        CommandLine& command) {
+  // These two stop at a NUL, as the kernel would.
+  shim::Plan plan = {.max_file_bytes = HardFileLimit(spec.caps),
+                     .collect_from = spec.collect_from.c_str(),
+                     .collect_to = spec.collect_to.c_str()};
+  if (cgroup == nullptr) {
+    plan.max_processes = HardProcessLimit(spec.caps);
+  } else {
+    for (const Fd& entrance : cgroup->entrances())
+      plan.cgroup_fds.push_back(command.Lend(entrance));
+  }
+
+  std::vector<Fd> outputs;
+  for (const Step& step : spec.steps) {
+    ASSIGN_OR_RETURN(Pipe output, Pipe::Create());
+    ASSIGN_OR_RETURN(plan.steps.emplace_back(),
+                     PlanStep(step, command.Give(std::move(output.write_end))));
+    outputs.push_back(std::move(output.read_end));
+  }
+  ASSIGN_OR_RETURN(Fd encoded, MemoryFile(shim::Encode(std::move(plan))));
+  command.GiveAs(shim::kPlanFd, std::move(encoded));
+  return outputs;
+}
+
+}  // namespace
+
+Bubblewrap::Bubblewrap(fs::path program, Fd shim, std::string syscall_filter)
+    : program_(std::move(program)),
+      shim_(std::move(shim)),
+      syscall_filter_(std::move(syscall_filter)) {}
+
+absl::StatusOr<Bubblewrap> Bubblewrap::Create(fs::path program) {
+  ASSIGN_OR_RETURN(const Fd written, MemoryFile(kShimProgram.bytes()));
+  // A program cannot be executed through a descriptor that was opened for writing.
+  ASSIGN_OR_RETURN(Fd shim, Open(fmt::format("/proc/self/fd/{}", written.get()), O_RDONLY));
+  ASSIGN_OR_RETURN(std::string syscall_filter, CompileSyscallFilter());
+  return Bubblewrap(std::move(program), std::move(shim), std::move(syscall_filter));
+}
+
+absl::StatusOr<Launch> Bubblewrap::Start(const SandboxSpec& spec, const fs::path& scratch,
+                                         const Cgroup* cgroup, bool overlays) const {
+  CommandLine command;
+  // The control socket does the job of --die-with-parent, which is racy and follows a thread.
+  command.Add({program_.native(), "--unshare-user", "--unshare-pid", "--unshare-ipc",
+               "--unshare-uts", "--uid", kUserId, "--gid", kUserId, "--hostname", kName,
+               "--cap-drop", "ALL", "--new-session", "--as-pid-1"});
+  if (!spec.dangerously_share_the_network) command.Add({"--unshare-net"});
+  ASSIGN_OR_RETURN(Fd filter, MemoryFile(syscall_filter_));
+  command.Add({"--seccomp", std::to_string(command.Give(std::move(filter)))});
+  ASSIGN_OR_RETURN(std::vector<Fd> outputs, AddPlan(spec, cgroup, command));
+  RETURN_IF_ERROR(AddMounts(spec, scratch, overlays, command));
+  command.Add({"--", fmt::format("/proc/self/fd/{}", command.Lend(shim_))});
+
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return SystemError("create a socket pair");
+  }
+  Fd control(ends[0]);
+  command.GiveAs(shim::kControlFd, Fd(ends[1]));
+  ASSIGN_OR_RETURN(Pipe diagnostics, Pipe::Create());
+  command.GiveAs(STDERR_FILENO, std::move(diagnostics.write_end));
+
+  const uint64_t initial_disk_bytes = DiskUsage(scratch);
+  ASSIGN_OR_RETURN(Process process, Process::Start(command.process()));
+  return Launch{.bubblewrap = std::move(process),
+                .control = std::move(control),
+                .diagnostics = std::move(diagnostics.read_end),
+                .outputs = std::move(outputs),
+                .initial_disk_bytes = initial_disk_bytes};
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,104 @@
+#include "runner/sandbox/census.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <string>
+#include <vector>
+
+#include "common/text.h"
+
+namespace faultline::runner {
+namespace {
+
+uint64_t Number(std::string_view text) {
+  uint64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+std::vector<fs::path> NumberedEntries(const fs::path& folder) {
+  std::vector<fs::path> entries = ListFolder(folder).value_or(std::vector<fs::path>());
+  std::erase_if(entries,
+                [](const fs::path& path) { return Number(path.filename().native()) == 0; });
+  return entries;
+}
+
+struct Stat {
+  bool runnable = false;
+  uint64_t cpu_ticks = 0;
+  uint32_t threads = 0;
+  uint64_t resident_pages = 0;
+};
+
+// All zero if the task has gone.
+Stat ReadStat(const fs::path& task) {
+  const std::string text = ReadFile(task / "stat").value_or("");
+  const std::size_t name_end = text.rfind(") ");
+  if (name_end == std::string::npos) return {};
+  const std::vector<std::string_view> fields =
+      Split(std::string_view(text).substr(name_end + 2), ' ');
+  if (fields.size() < 22) return {};
+  // As proc(5) numbers them.
+  const auto field = [&](int number) { return Number(fields[number - 3]); };
+  return {.runnable = fields[0] == "R",
+          .cpu_ticks = field(14) + field(15) + field(16) + field(17),
+          .threads = static_cast<uint32_t>(field(20)),
+          .resident_pages = field(24)};
+}
+
+}  // namespace
+
+Census TakeCensus(const fs::path& proc) {
+  Census census;
+  for (const fs::path& process : NumberedEntries(proc)) {
+    const Stat stat = ReadStat(process);
+    census.cpu_time += absl::Seconds(stat.cpu_ticks) / sysconf(_SC_CLK_TCK);
+    if (process.filename() == "1") continue;  // The shim.
+
+    census.threads += stat.threads;
+    census.resident_bytes += stat.resident_pages * getpagesize();
+    if (stat.threads <= 1) {
+      census.runnable_threads += stat.runnable ? 1 : 0;
+    } else {
+      census.runnable_threads +=
+          std::ranges::count_if(NumberedEntries(process / "task"),
+                                [](const fs::path& task) { return ReadStat(task).runnable; });
+    }
+  }
+  return census;
+}
+
+uint64_t ProportionalMemory(const fs::path& proc) {
+  uint64_t kibibytes = 0;
+  for (const fs::path& process : NumberedEntries(proc)) {
+    const std::string text = ReadFile(process / "smaps_rollup").value_or("");
+    for (const std::string_view line : Lines(text)) {
+      if (line.starts_with("Pss_Anon:") || line.starts_with("Pss_Shmem:")) {
+        kibibytes += Number(Trim(line.substr(line.find(':') + 1)));
+      }
+    }
+  }
+  return kibibytes * 1024;
+}
+
+void StarvationMeter::Add(absl::Duration interval, uint32_t runnable_threads,
+                          absl::Duration cpu_time_used) {
+  if (runnable_threads > 0) busy_ += interval;
+  cpu_wanted_ += interval * std::min(runnable_threads, cpus_);
+  cpu_used_ += cpu_time_used;
+}
+
+absl::Duration StarvationMeter::TimeLost() const {
+  if (cpu_used_ >= cpu_wanted_) return absl::ZeroDuration();
+  return busy_ * (1 - absl::FDivDuration(cpu_used_, cpu_wanted_));
+}
+
+uint32_t UsableCpus() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
+}
+
+}  // namespace faultline::runner

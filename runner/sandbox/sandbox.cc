@@ -1,0 +1,139 @@
+#include "runner/sandbox/sandbox.h"
+
+#include <sys/statvfs.h>
+
+#include <utility>
+
+#include "runner/sandbox/claimed_folder.h"
+#include "runner/sandbox/host_advice.h"
+#include "runner/sandbox/supervisor.h"
+#include "runner/sandbox/watchdog.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr absl::Duration kUnmountTimeout = absl::Minutes(5);
+
+// A test that failed on a full disk says nothing about the code.
+absl::Status CheckFreeSpace(const fs::path& folder) {
+  constexpr uint64_t kLeastFreeBytes = 1 << 20;
+  struct statvfs disk{};
+  if (statvfs(folder.c_str(), &disk) != 0) return SystemError("examine " + folder.string());
+  if (disk.f_bavail * disk.f_frsize < kLeastFreeBytes || (disk.f_files > 0 && disk.f_favail == 0)) {
+    return Fault("the disk that holds {} is full", folder.string());
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<CgroupParent>> FindCgroups(CgroupUse use) {
+  if (use == CgroupUse::kNever) return std::nullopt;
+  const bool required = use == CgroupUse::kRequired;
+  absl::StatusOr<CgroupParent> parent = CgroupParent::Adopt(/*may_move_others=*/required);
+  if (parent.ok()) return *std::move(parent);
+  if (!required) return std::nullopt;
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "this runner needs cgroups to cap its runs: {}. Give it a cgroup of its own that it "
+               "may write to, with the memory and pids controllers: under systemd with "
+               "`Delegate=yes`, and in a container with a writable /sys/fs/cgroup.",
+               MessageOf(parent.status()));
+}
+
+}  // namespace
+
+// The members are destroyed last to first, which is the only order that works.
+struct Scratch::Remains {
+  explicit Remains(ClaimedFolder claimed) : folder(std::move(claimed)) {}
+  ~Remains() {
+    if (bubblewrap) bubblewrap->Wait(kUnmountTimeout);
+  }
+
+  ClaimedFolder folder;
+  std::optional<Cgroup> cgroup;
+  std::optional<Process> bubblewrap;
+};
+
+Scratch::Scratch(std::shared_ptr<Remains> remains, Janitor& janitor)
+    : remains_(std::move(remains)), janitor_(&janitor) {}
+
+Scratch::~Scratch() {
+  if (remains_) janitor_->Dispose(std::move(remains_));
+}
+
+const fs::path& Scratch::path() const {
+  return remains_->folder.path();
+}
+
+absl::Status Scratch::AwaitUnmount() {
+  if (!remains_->bubblewrap || remains_->bubblewrap->Wait(kUnmountTimeout)) return absl::OkStatus();
+  return Fault("a finished sandbox did not let go of {}", path().string());
+}
+
+Sandbox::Sandbox(fs::path scratch_folder, Bubblewrap bubblewrap,
+                 std::optional<CgroupParent> cgroups)
+    : scratch_folder_(std::move(scratch_folder)),
+      bubblewrap_(std::move(bubblewrap)),
+      cgroups_(std::move(cgroups)) {}
+
+absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Create(SandboxOptions options) {
+  RETURN_IF_ERROR(MakeFolders(options.scratch_folder));
+  ClaimedFolder::Sweep(options.scratch_folder, RemoveTree);
+  RETURN_IF_ERROR(CheckFreeSpace(options.scratch_folder));
+  ASSIGN_OR_RETURN(Bubblewrap bubblewrap, Bubblewrap::Create(std::move(options.bubblewrap)));
+  ASSIGN_OR_RETURN(std::optional<CgroupParent> cgroups, FindCgroups(options.cgroups));
+  std::unique_ptr<Sandbox> sandbox(
+      new Sandbox(std::move(options.scratch_folder), std::move(bubblewrap), std::move(cgroups)));
+
+  if (sandbox->SelfTest().ok()) return sandbox;
+  sandbox->overlays_ = false;
+  const absl::Status tested = sandbox->SelfTest();
+  if (tested.ok()) return sandbox;
+  return Error(absl::StatusCode::kFailedPrecondition, "this host cannot isolate tests: {}. {}",
+               MessageOf(tested), HostAdvice(MessageOf(tested)));
+}
+
+// Asks for a program that is not there. Only a sandbox that was set up in full can say so, and it
+// needs nothing of the host's own programs.
+absl::Status Sandbox::SelfTest() {
+  ASSIGN_OR_RETURN(Scratch scratch, NewScratch());
+  const fs::path layer = scratch.path() / "layer";
+  RETURN_IF_ERROR(MakeFolders(layer / "folder"));
+  const SandboxSpec spec = {
+      .mounts = {Mount::Layered({layer}, scratch.path() / "changes", "/layered")},
+      .steps = {{.argv = {"/layered/missing"}, .directory = "/layered/folder"}}};
+  ASSIGN_OR_RETURN(const SandboxResult result, Run(spec, scratch));
+  if (result.ending.detail.starts_with("/layered/missing")) return absl::OkStatus();
+  return Fault("the sandbox's self-test went wrong: {}", result.ending.detail);
+}
+
+absl::StatusOr<Scratch> Sandbox::NewScratch() {
+  RETURN_IF_ERROR(MakeFolders(scratch_folder_));
+  ASSIGN_OR_RETURN(ClaimedFolder folder, ClaimedFolder::Create(scratch_folder_, RemoveTree));
+  return Scratch(std::make_shared<Scratch::Remains>(std::move(folder)), janitor_);
+}
+
+absl::StatusOr<SandboxResult> Sandbox::Run(const SandboxSpec& spec, Scratch& scratch,
+                                           const std::stop_token& stop) {
+  Scratch::Remains& remains = *scratch.remains_;
+  if (cgroups_) {
+    ASSIGN_OR_RETURN(Cgroup cgroup, Cgroup::Create(*cgroups_, spec.caps));
+    remains.cgroup.emplace(std::move(cgroup));
+  }
+  const Cgroup* cgroup = remains.cgroup ? &*remains.cgroup : nullptr;
+
+  ASSIGN_OR_RETURN(Launch launch, bubblewrap_.Start(spec, scratch.path(), cgroup, overlays_));
+  Watchdog watchdog(spec.caps, cgroup, scratch.path(), launch.initial_disk_bytes);
+  absl::StatusOr<SandboxResult> result = Supervise(spec, launch, watchdog, stop);
+  remains.bubblewrap.emplace(std::move(launch.bubblewrap));
+
+  if (result.ok() && result->ending.kind != Ending::Kind::kCapped) {
+    RETURN_IF_ERROR(CheckFreeSpace(scratch_folder_));
+  }
+  return result;
+}
+
+v1::Enforcement Sandbox::enforcement() const {
+  if (!cgroups_) return v1::ENFORCEMENT_RLIMITS;
+  return cgroups_->version2 ? v1::ENFORCEMENT_CGROUP_V2 : v1::ENFORCEMENT_CGROUP_V1;
+}
+
+}  // namespace faultline::runner

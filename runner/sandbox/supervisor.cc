@@ -1,0 +1,201 @@
+#include "runner/sandbox/supervisor.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <optional>
+#include <system_error>
+#include <vector>
+
+#include "common/clock.h"
+#include "common/text.h"
+#include "runner/sandbox/shim/protocol.h"
+
+namespace faultline::runner {
+namespace {
+
+using shim::Event;
+
+// How long a sandbox may take to come up, or to go down when told to.
+constexpr absl::Duration kPatience = absl::Minutes(2);
+
+struct Message {
+  Event event;
+  Fd attachment;
+};
+
+// Nothing once the shim has gone.
+std::optional<Message> Receive(const Fd& socket) {
+  Message message;
+  iovec data = {.iov_base = &message.event, .iov_len = sizeof(Event)};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr header = {.msg_iov = &data,
+                   .msg_iovlen = 1,
+                   .msg_control = control.data(),
+                   .msg_controllen = control.size()};
+  if (TEMP_FAILURE_RETRY(recvmsg(socket.get(), &header, MSG_CMSG_CLOEXEC)) != sizeof(Event)) {
+    return std::nullopt;
+  }
+  if (const cmsghdr* attached = CMSG_FIRSTHDR(&header)) {
+    int fd = -1;
+    std::memcpy(&fd, CMSG_DATA(attached), sizeof fd);
+    message.attachment = Fd(fd);
+  }
+  return message;
+}
+
+bool IsReadable(const Fd& fd) {
+  pollfd event = {.fd = fd.get(), .events = POLLIN};
+  return TEMP_FAILURE_RETRY(poll(&event, 1, 0)) > 0;
+}
+
+Ending EndingOf(const Event& event, const Step& step) {
+  const std::string why = std::generic_category().message(event.code);
+  switch (event.kind) {
+    case Event::Kind::kExited:
+      return {.kind = Ending::Kind::kExited, .code = event.code};
+    case Event::Kind::kSignalled:
+      return {.kind = Ending::Kind::kSignalled, .code = event.code};
+    case Event::Kind::kPortClosed:
+      return {.detail = fmt::format("port {} was closed", step.port)};
+    case Event::Kind::kNoDirectory:
+      return {.detail = fmt::format("cannot enter {}: {}", step.directory.string(), why)};
+    default:
+      return {.detail = event.code == ENOENT
+                            ? fmt::format("{} was not found in the sandbox", step.argv[0])
+                            : fmt::format("{} cannot be executed: {}", step.argv[0], why)};
+  }
+}
+
+class Supervisor {
+ public:
+  Supervisor(const SandboxSpec& spec, Launch& launch, Watchdog& watchdog)
+      : spec_(spec), launch_(launch), watchdog_(watchdog), starts_(spec.steps.size()) {}
+
+  absl::StatusOr<SandboxResult> Run(const std::stop_token& stop) {
+    const StopFd stopped(stop);
+    while (!finished_) {
+      Wait(stopped);
+      if (IsReadable(launch_.control)) {
+        RETURN_IF_ERROR(HandleMessage());
+      } else if (SteadyNow() >= give_up_at_) {
+        launch_.bubblewrap.Signal(SIGKILL);
+        return Fault("the sandbox did not respond within {}", HumanDuration(kPatience));
+      } else if (!winding_down_) {
+        imposed_ = watchdog_.Check();
+        if (imposed_ || stop.stop_requested()) WindDown();
+      }
+    }
+    for (std::size_t step = 0; step < launch_.outputs.size(); ++step) {
+      while (IsReadable(launch_.outputs[step])) Forward(step);
+    }
+    if (stop.stop_requested()) return absl::CancelledError("stopped");
+    return Conclude();
+  }
+
+ private:
+  // Passes on some output, or waits for something to happen.
+  void Wait(const StopFd& stopped) {
+    std::vector<pollfd> events;
+    events.reserve(launch_.outputs.size() + 2);
+    for (const Fd& output : launch_.outputs) events.push_back({output.get(), POLLIN});
+    events.push_back({launch_.control.get(), POLLIN});
+    absl::Time until = give_up_at_;
+    if (!winding_down_) {
+      events.push_back({stopped.get(), POLLIN});
+      until = std::min(until, watchdog_.next_check());
+    }
+    poll(events.data(), events.size(), PollTimeout(until - SteadyNow()));
+    for (std::size_t step = 0; step < launch_.outputs.size(); ++step) {
+      if (events[step].revents != 0) Forward(step);
+    }
+  }
+
+  void Forward(std::size_t step) {
+    std::array<char, 1 << 16> buffer;
+    Fd& output = launch_.outputs[step];
+    const ssize_t size = TEMP_FAILURE_RETRY(read(output.get(), buffer.data(), buffer.size()));
+    if (size <= 0) return output.Close();
+    watchdog_.CountOutput(size);
+    if (const auto& take = spec_.steps[step].output) take(std::string_view(buffer.data(), size));
+  }
+
+  absl::Status HandleMessage() {
+    std::optional<Message> message = Receive(launch_.control);
+    if (!message) return Breakdown();
+    const Event& event = message->event;
+    switch (event.kind) {
+      case Event::Kind::kHello:
+        proc_ = std::move(message->attachment);
+        if (!proc_.valid()) return Fault("the sandbox's processes cannot be watched");
+        if (!winding_down_) give_up_at_ = absl::InfiniteFuture();
+        break;
+      case Event::Kind::kStarted:
+        if (!winding_down_) step_ = event.step;
+        starts_[event.step] = event.steady_nanoseconds;
+        watchdog_.StartStep(spec_.steps[event.step], fmt::format("/proc/self/fd/{}", proc_.get()));
+        break;
+      case Event::Kind::kFinished:
+        finished_ = event;
+        break;
+      default:
+        ended_ = event;
+        WindDown();
+    }
+    return absl::OkStatus();
+  }
+
+  void WindDown() {
+    shutdown(launch_.control.get(), SHUT_WR);
+    winding_down_ = true;
+    give_up_at_ = SteadyNow() + kPatience;
+  }
+
+  absl::Status Breakdown() {
+    const std::optional<int> exit_code = launch_.bubblewrap.Wait(kPatience);
+    const std::string said = exit_code ? ReadAll(launch_.diagnostics).value_or("") : "";
+    if (!said.empty()) return Fault("the sandbox failed: {}", Trim(said));
+    return Fault("the sandbox ended without a report, with status {}", exit_code.value_or(-1));
+  }
+
+  SandboxResult Conclude() {
+    const Event& last = ended_ && !imposed_ ? *ended_ : *finished_;
+    if (ended_ && !imposed_) step_ = ended_->step;
+    const std::optional<Ending> capped =
+        watchdog_.CheckFinished(finished_->code, finished_->largest_process_bytes);
+    return {.step = step_,
+            .ending = capped.value_or(imposed_.value_or(EndingOf(last, spec_.steps[step_]))),
+            .duration = absl::Nanoseconds(last.steady_nanoseconds - starts_[step_]),
+            .cpu_time = absl::Microseconds(finished_->cpu_microseconds),
+            .peak_memory_bytes = watchdog_.peak_memory_bytes()};
+  }
+
+  const SandboxSpec& spec_;
+  Launch& launch_;
+  Watchdog& watchdog_;
+
+  Fd proc_;
+  std::size_t step_ = 0;
+  std::vector<int64_t> starts_;
+  bool winding_down_ = false;
+  absl::Time give_up_at_ = SteadyNow() + kPatience;
+
+  // The watchdog's ending, and the shim's.
+  std::optional<Ending> imposed_;
+  std::optional<Event> ended_;
+  std::optional<Event> finished_;
+};
+
+}  // namespace
+
+absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, Launch& launch, Watchdog& watchdog,
+                                        const std::stop_token& stop) {
+  return Supervisor(spec, launch, watchdog).Run(stop);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/time/time.h"
+#include "runner/sandbox/census.h"
+#include "runner/sandbox/cgroup.h"
+#include "runner/sandbox/spec.h"
+
+namespace faultline::runner {
+
+// Holds one run to its timeouts and caps. A cap must never show only as a failed allocation, fork
+// or write, which would read as a failing test: so the hard limits that nothing reports on lie
+// beyond the caps, and the watchdog finds a run between the two.
+class Watchdog {
+ public:
+  // `cgroup` may be null. The run's use of disk is what it adds to `scratch`.
+  Watchdog(const Caps& caps, const Cgroup* cgroup, fs::path scratch, uint64_t initial_disk_bytes);
+
+  // Starts the clock of a step, which must outlive this object. `proc` is the sandbox's /proc.
+  void StartStep(const Step& step, fs::path proc);
+  void CountOutput(std::size_t bytes) { output_bytes_ += bytes; }
+
+  // On the steady clock.
+  absl::Time next_check() const { return next_check_; }
+
+  // Why the run must be ended now, if it must.
+  std::optional<Ending> Check();
+
+  // The cap that a finished run turns out to have reached, if any.
+  std::optional<Ending> CheckFinished(uint32_t processes_left, uint64_t largest_process_bytes);
+
+  uint64_t peak_memory_bytes() const { return peak_memory_bytes_; }
+
+ private:
+  void Measure(absl::Time now);
+  std::optional<Ending> CapReached() const;
+  std::optional<Ending> TimedOut(absl::Time now) const;
+
+  const Caps caps_;
+  const Cgroup* const cgroup_;
+  const fs::path scratch_;
+  const uint64_t initial_disk_bytes_;
+
+  const Step* step_ = nullptr;
+  fs::path proc_;
+  absl::Time step_start_;
+  StarvationMeter starvation_;
+
+  absl::Time last_check_;
+  absl::Time next_check_ = absl::InfiniteFuture();
+  absl::Time next_disk_check_;
+  absl::Duration cpu_time_;
+
+  uint64_t peak_memory_bytes_ = 0;
+  bool over_memory_ = false;
+  uint32_t peak_threads_ = 0;
+  uint64_t disk_bytes_ = 0;
+  uint64_t output_bytes_ = 0;
+};
+
+// The rlimits behind the caps.
+uint64_t HardFileLimit(const Caps& caps);
+uint64_t HardProcessLimit(const Caps& caps);
+
+}  // namespace faultline::runner

@@ -1,0 +1,1 @@
+faultline_tests(runner_sandbox_test runner_sandbox)

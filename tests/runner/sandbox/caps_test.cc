@@ -1,0 +1,125 @@
+#include "runner/sandbox/census.h"
+#include "runner/sandbox/cgroup.h"
+#include "tests/runner/sandbox/bench.h"
+
+namespace faultline::testing {
+namespace {
+
+using runner::CgroupParent;
+using runner::CgroupUse;
+
+constexpr uint64_t kMebibyte = 1 << 20;
+
+// With cgroups where the host has them, and without.
+class Caps : public ::testing::TestWithParam<CgroupUse> {
+ protected:
+  std::string CapReachedBy(Step step, const runner::Caps& caps) {
+    const Ending ending = bench.EndingOf(std::move(step), caps);
+    return ending.kind == Ending::Kind::kCapped ? ending.detail : "none";
+  }
+
+  Bench bench{GetParam()};
+};
+
+TEST_P(Caps, MemoryIsCappedEvenIfTheCommandCarriesOn) {
+  EXPECT_EQ(CapReachedBy(bench.Shell("python3 -Sc 'b\"x\" * (200 << 20)'; exit 1"),
+                         {.memory_bytes = 64 * kMebibyte}),
+            "the memory cap of 64 MiB");
+}
+
+TEST_P(Caps, MemoryIsCountedOverAllProcesses) {
+  const std::string hoard = "python3 -Sc 'import time; x = b\"x\" * (40 << 20); time.sleep(200)'";
+  EXPECT_EQ(CapReachedBy(bench.Shell(fmt::format("{0} & {0} & {0}", hoard)),
+                         {.memory_bytes = 100 * kMebibyte}),
+            "the memory cap of 100 MiB");
+}
+
+TEST_P(Caps, RuntimesThatReserveAddressSpaceStillStart) {
+  EXPECT_EQ(CapReachedBy(bench.Python("import mmap; mmap.mmap(-1, 1 << 38, mmap.MAP_PRIVATE, 0)\n"
+                                      "print('reserved')"),
+                         {.memory_bytes = 64 * kMebibyte}),
+            "none");
+  EXPECT_EQ(bench.output, "reserved\n");
+}
+
+TEST_P(Caps, ProcessesAreCapped) {
+  const Step step = bench.Shell("for n in $(seq 30); do sleep 200 & done");
+  EXPECT_EQ(CapReachedBy(step, {.processes = 10}), "the process cap of 10");
+  EXPECT_EQ(CapReachedBy(step, {.processes = 40}), "none");
+}
+
+TEST_P(Caps, DiskIsCappedOverAllFiles) {
+  const Step step = bench.Shell("for f in /tmp/a /dev/shm/b; do head -c 3M /dev/zero > $f; done");
+  EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 4 * kMebibyte}), "the disk cap of 4 MiB");
+  EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 8 * kMebibyte}), "none");
+}
+
+TEST_P(Caps, OnlyAnEndlessFloodOfOutputIsCapped) {
+  uint64_t received = 0;
+  Step step = bench.Shell("head -c 100M /dev/zero");
+  step.output = [&](std::string_view text) { received += text.size(); };
+  EXPECT_EQ(CapReachedBy(step, {}), "none");
+  EXPECT_EQ(received, 100 * kMebibyte);
+
+  step.argv = {"yes"};
+  EXPECT_EQ(CapReachedBy(step, {.output_bytes = kMebibyte}), "the output cap of 1 MiB");
+}
+
+INSTANTIATE_TEST_SUITE_P(, Caps, ::testing::Values(CgroupUse::kIfAvailable, CgroupUse::kNever),
+                         [](const auto& test) {
+                           return test.param == CgroupUse::kNever ? "Rlimits" : "BestAvailable";
+                         });
+
+TEST(Starvation, IsTheTimeThatOthersTook) {
+  const auto lost = [](uint32_t runnable_threads, int cpu_seconds) {
+    runner::StarvationMeter meter(/*cpus=*/2);
+    meter.Add(absl::Seconds(8), runnable_threads, absl::Seconds(cpu_seconds));
+    return absl::ToInt64Seconds(meter.TimeLost());
+  };
+  EXPECT_EQ(lost(0, 0), 0) << "asleep";
+  EXPECT_EQ(lost(1, 8), 0) << "spinning, with a CPU to itself";
+  EXPECT_EQ(lost(1, 2), 6) << "with a quarter of a CPU";
+  EXPECT_EQ(lost(50, 16), 0) << "its own threads fill the machine";
+  EXPECT_EQ(lost(50, 8), 4) << "with half of the machine";
+}
+
+TEST(Starvation, IsReportedWithATimeout) {
+  // The two share one CPU.
+  const std::string pin =
+      fmt::format("exec taskset -c {} sh -c 'while :; do :; done'", sched_getcpu());
+  Bench rival;
+  std::jthread rivalry([&](const std::stop_token& stop) {
+    runner::Scratch scratch = Must(rival.sandbox->NewScratch());
+    rival.TryRun({.steps = {rival.Shell(pin)}}, scratch, stop).IgnoreError();
+  });
+  Bench bench;
+  Step step = bench.Shell(pin);
+  step.timeout = absl::Seconds(1);
+  const Ending ending = bench.EndingOf(step);
+  EXPECT_EQ(ending.kind, Ending::Kind::kTimedOut);
+  EXPECT_TRUE(ending.starved);
+}
+
+TEST(CgroupParent, IsFoundInVersion1BeneathAContainersRoot) {
+  const CgroupParent parent = Must(CgroupParent::Locate(
+      "8:pids:/pod\n4:memory:/pod/a:b\n0::/\n",
+      "40 36 0:36 /pod /sys/fs/cgroup/memory rw - cgroup cgroup rw,memory\n"
+      "44 36 0:40 /pod /sys/fs/cgroup/pids rw shared:4 - cgroup cgroup rw,pids\n"
+      "46 36 0:42 / /sys/fs/cgroup/unified rw - cgroup2 cgroup2 rw\n"));
+  EXPECT_FALSE(parent.version2);
+  EXPECT_EQ(parent.memory, "/sys/fs/cgroup/memory/a:b");
+  EXPECT_EQ(parent.pids, "/sys/fs/cgroup/pids");
+}
+
+TEST(CgroupParent, IsFoundInVersion2BeforeAndAfterTheRunnerHasMoved) {
+  for (const char* membership : {"0::/runner.service\n", "0::/runner.service/faultline-runner\n"}) {
+    const CgroupParent parent = Must(CgroupParent::Locate(
+        membership, "35 24 0:30 / /sys/fs/cgroup rw shared:9 - cgroup2 cgroup2 rw,nsdelegate\n"));
+    EXPECT_TRUE(parent.version2);
+    EXPECT_EQ(parent.memory, "/sys/fs/cgroup/runner.service");
+  }
+  EXPECT_FALSE(CgroupParent::Locate("0::/\n", "").ok());
+}
+
+}  // namespace
+}  // namespace faultline::testing
