@@ -10,16 +10,14 @@
 #include <string_view>
 #include <vector>
 
+#include "common/one_of.h"
+
 namespace faultline::runner {
 
 enum class Language { kC, kCpp, kGo, kJava, kJavaScript, kPython, kRust, kTsx, kTypeScript };
 
 // By the file's extension.
 std::optional<Language> LanguageOf(std::string_view path);
-
-inline bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 // Types and fields have the names that the language's grammar gives them. Where there is no such
 // node, a lookup returns one with no type, text or children, so lookups can be chained.
