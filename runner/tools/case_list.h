@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/status.h"
+#include "faultline/v1/run.pb.h"
+#include "runner/tools/report.h"
+#include "runner/tools/tree_view.h"
+
+namespace faultline::runner {
+
+// Gives each case its id, and fills the result's `failures` and `passed_cases`. An error, which
+// states the limit, if they do not fit in a result.
+absl::Status ListCases(const Report& report, const TreeView& tree, v1::RunResult& result);
+
+}  // namespace faultline::runner

@@ -1,0 +1,43 @@
+#include "runner/tools/journal.h"
+
+#include "common/messages.h"
+#include "common/text.h"
+
+namespace faultline::runner {
+namespace {
+
+// Several times what a result has room for.
+constexpr std::size_t kMostEntries = 500'000;
+
+Report Unreadable(std::string_view why) {
+  Report report;
+  report.set_started(true);
+  AddObstacle(report, MakeObstacle(v1::CAUSE_NO_REPORT,
+                                   fmt::format("the test tool's report is unusable: {}", why)));
+  return report;
+}
+
+}  // namespace
+
+Report ReadJournal(const Remains& remains) {
+  const absl::StatusOr<std::string> journal = remains.Read("journal");
+  if (absl::IsNotFound(journal.status())) return {};
+  if (!journal.ok()) return Unreadable(MessageOf(journal.status()));
+
+  Report report;
+  std::string_view rest = *journal;
+  // What follows the last line end was being written when the process died.
+  for (std::size_t count = 0; Contains(rest, "\n"); ++count) {
+    if (count == kMostEntries) {
+      return Unreadable(fmt::format("it has more than the limit of {} entries", kMostEntries));
+    }
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    Report entry;
+    if (!FromJson(line, entry).ok()) return Unreadable("something else wrote to it");
+    report.MergeFrom(entry);
+    rest.remove_prefix(line.size() + 1);
+  }
+  return report;
+}
+
+}  // namespace faultline::runner

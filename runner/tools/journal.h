@@ -1,0 +1,17 @@
+#pragma once
+
+#include "runner/tools/tool.h"
+
+namespace faultline::runner {
+
+// Merges the journal that a plugin keeps beside itself in the exchange folder. Without one the
+// report is empty; a damaged one gives an obstacle.
+Report ReadJournal(const Remains& remains);
+
+// For a tool whose plugin says everything.
+class JournalReader : public Reader {
+ public:
+  std::optional<Report> Finish(const Remains& remains) override { return ReadJournal(remains); }
+};
+
+}  // namespace faultline::runner

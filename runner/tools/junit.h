@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runner/tools/tool.h"
+
+namespace faultline::runner {
+
+// Reads the JUnit XML that the sandbox collected from `path`.
+std::unique_ptr<Reader> MakeJunitReader(std::string path);
+
+}  // namespace faultline::runner

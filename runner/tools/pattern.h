@@ -1,0 +1,32 @@
+#pragma once
+
+#include <re2/re2.h>
+
+#include <string>
+#include <string_view>
+
+namespace faultline::runner {
+
+// A regular expression over bytes, so that it also matches text that is not UTF-8.
+class Pattern {
+ public:
+  explicit Pattern(std::string_view expression) : regex_(Piece(expression), RE2::Latin1) {}
+
+  // Whether it matches anywhere in `text`. Its groups go to `groups`: strings or numbers.
+  template <typename... Groups>
+  bool Find(std::string_view text, Groups&... groups) const {
+    return RE2::PartialMatch(Piece(text), regex_, &groups...);
+  }
+
+  std::string ReplaceAll(std::string text, std::string_view replacement) const {
+    RE2::GlobalReplace(&text, regex_, Piece(replacement));
+    return text;
+  }
+
+ private:
+  static re2::StringPiece Piece(std::string_view text) { return {text.data(), text.size()}; }
+
+  RE2 regex_;
+};
+
+}  // namespace faultline::runner

@@ -1,0 +1,30 @@
+// Building the tool-neutral report, which proto/faultline/tools/v1/report.proto describes.
+#pragma once
+
+#include <string_view>
+
+#include "faultline/tools/v1/report.pb.h"
+
+namespace faultline::runner {
+
+using tools::v1::Case;
+using tools::v1::Obstacle;
+using tools::v1::Problem;
+using tools::v1::Report;
+using tools::v1::STATE_FAILED;
+using tools::v1::STATE_PASSED;
+using tools::v1::STATE_SKIPPED;
+
+Problem MakeProblem(std::string_view type, std::string_view message, std::string_view trace = "");
+Obstacle MakeObstacle(v1::Cause cause, Problem problem);
+Obstacle MakeObstacle(v1::Cause cause, std::string_view message);
+
+// `process` is the subject of a sentence, such as "the test binary".
+Obstacle KilledBy(int signal, std::string_view process);
+
+void AddPass(Report& report, std::string_view name);
+void AddSkip(Report& report, std::string_view name, std::string_view reason);
+void AddFailure(Report& report, std::string_view name, v1::FailureKind kind, Problem problem);
+void AddObstacle(Report& report, Obstacle obstacle);
+
+}  // namespace faultline::runner

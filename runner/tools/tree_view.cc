@@ -1,0 +1,142 @@
+#include "runner/tools/tree_view.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/text.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kLargestFile = std::size_t{4} << 20;
+constexpr std::size_t kMostFramesTried = 200;
+
+fs::path Normal(const fs::path& path) {
+  const fs::path normal = path.lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+std::optional<fs::path> Beneath(const fs::path& path, const fs::path& folder) {
+  fs::path relative = path.lexically_relative(folder);
+  if (relative.empty() || *relative.begin() == "..") return std::nullopt;
+  return relative;
+}
+
+bool IsDependency(const fs::path& path) {
+  return std::ranges::any_of(path, [](const fs::path& part) {
+    return part == "node_modules" || part == "site-packages" || part == "dist-packages";
+  });
+}
+
+std::string PathOfUrl(std::string_view url) {
+  std::string path;
+  for (std::size_t at = 0; at < url.size(); ++at) {
+    static const Pattern kEncoded("^%([0-9A-Fa-f]{2})");
+    std::string digits;
+    if (url[at] == '%' && kEncoded.Find(url.substr(at), digits)) {
+      path += static_cast<char>(std::stoi(digits, nullptr, 16));
+      at += 2;
+    } else {
+      path += url[at];
+    }
+  }
+  return path;
+}
+
+// Reads "path:1", "path:1:2: text", "at path:1:2" and "at function (file:///path:1:2)".
+std::optional<Place> ParseFrame(std::string_view text) {
+  static const Pattern kCall(R"(^\s*at .*? \((.+?):(\d{1,9}):\d+\)( \{)?$)");
+  static const Pattern kBare(R"(^\s*(?:at (?:async )?)?(.+?):(\d{1,9})\b)");
+  std::string path;
+  int line = 0;
+  if (!kCall.Find(text, path, line) && !kBare.Find(text, path, line)) return std::nullopt;
+
+  constexpr std::string_view kScheme = "file://";
+  if (path.starts_with(kScheme)) {
+    path = PathOfUrl(Split(path, '?').front().substr(kScheme.size()));
+  }
+  return Place{path, line};
+}
+
+}  // namespace
+
+TreeView::TreeView(fs::path tree, const fs::path& tree_inside)
+    : tree_(std::move(tree)), root_inside_(Normal(tree_inside)), directory_inside_(root_inside_) {}
+
+TreeView TreeView::From(const fs::path& folder) const {
+  TreeView view = *this;
+  view.directory_inside_ = Normal(directory_inside_ / folder);
+  return view;
+}
+
+std::optional<fs::path> TreeView::FromRoot(const fs::path& path) const {
+  return Beneath(Normal(directory_inside_ / path), root_inside_);
+}
+
+std::optional<fs::path> TreeView::OnHost(const fs::path& path) const {
+  const std::optional<fs::path> relative = FromRoot(path);
+  if (!relative) return std::nullopt;
+  std::error_code error;
+  fs::path real = fs::canonical(tree_ / *relative, error);
+  if (error || !Beneath(real, fs::canonical(tree_, error))) return std::nullopt;
+  return real;
+}
+
+std::optional<std::string> TreeView::Read(const fs::path& path) const {
+  const std::optional<fs::path> real = OnHost(path);
+  std::error_code ignored;
+  if (!real || !fs::is_regular_file(*real, ignored)) return std::nullopt;
+  absl::StatusOr<std::string> content = ReadFile(*real, kLargestFile);
+  if (!content.ok()) return std::nullopt;
+  return *std::move(content);
+}
+
+std::optional<TreeView> TreeView::Nearest(std::string_view name) const {
+  for (TreeView view = *this; view.FromRoot("."); view = view.From("..")) {
+    if (view.OnHost(name)) return view;
+    if (view.directory_inside_ == root_inside_) break;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> TreeView::List() const {
+  std::vector<std::string> names;
+  if (const std::optional<fs::path> real = OnHost(".")) {
+    for (const fs::path& entry : ListFolder(*real).value_or(std::vector<fs::path>())) {
+      names.push_back(entry.filename());
+    }
+  }
+  return names;
+}
+
+// Compilers spell paths from wherever they were run: a workspace above, or a build folder below.
+std::optional<fs::path> TreeView::FindSource(const fs::path& path) const {
+  fs::path descent;
+  for (const fs::path& part : Normal(path)) {
+    if (part != "..") descent /= part;
+  }
+  if (OnHost(path)) return FromRoot(path);
+  const std::optional<TreeView> view = Nearest(descent.string());
+  return view ? view->FromRoot(descent) : std::nullopt;
+}
+
+std::optional<Place> TreeView::Locate(std::string_view trace) const {
+  std::size_t tried = 0;
+  for (const std::string_view line : Lines(trace)) {
+    const std::optional<Place> frame = ParseFrame(line);
+    if (!frame) continue;
+    if (++tried > kMostFramesTried) break;
+    const std::optional<fs::path> path = FindSource(frame->path);
+    if (path && !IsDependency(*path)) return Place{*path, frame->line};
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> TreeView::Source(const Place& place) const {
+  const std::string content = Read(root_inside_ / place.path).value_or("");
+  const std::vector<std::string_view> lines = Lines(content);
+  return {lines.begin(), lines.end()};
+}
+
+}  // namespace faultline::runner

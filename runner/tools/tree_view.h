@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/files.h"
+
+namespace faultline::runner {
+
+// A line of one of the project's files.
+struct Place {
+  // Relative to the tree's root.
+  fs::path path;
+  // From 1. Zero if only the file is known.
+  int line = 0;
+};
+
+// The tree under test as a command sees it from its working directory. Paths are as that command
+// would spell them. Nothing outside the tree is ever read, wherever its links lead.
+class TreeView {
+ public:
+  // A view from the root.
+  TreeView(fs::path tree, const fs::path& tree_inside);
+
+  const fs::path& root_inside() const { return root_inside_; }
+  const fs::path& directory_inside() const { return directory_inside_; }
+
+  // The view after `cd folder`.
+  TreeView From(const fs::path& folder) const;
+
+  // Nothing unless it is a regular file of modest size.
+  std::optional<std::string> Read(const fs::path& path) const;
+
+  // The view from the nearest folder, this one or one above, that has a file of this name.
+  std::optional<TreeView> Nearest(std::string_view name) const;
+
+  // The names of the files and folders in the working directory, sorted.
+  std::vector<std::string> List() const;
+
+  // The first place in `trace` that is the project's own, and so not in a dependency.
+  std::optional<Place> Locate(std::string_view trace) const;
+
+  // The lines of the place's file.
+  std::vector<std::string> Source(const Place& place) const;
+
+ private:
+  std::optional<fs::path> FromRoot(const fs::path& path) const;
+  std::optional<fs::path> OnHost(const fs::path& path) const;
+  std::optional<fs::path> FindSource(const fs::path& path) const;
+
+  fs::path tree_;
+  fs::path root_inside_;
+  fs::path directory_inside_;
+};
+
+}  // namespace faultline::runner

@@ -1,0 +1,1 @@
+faultline_tests(runner_tools_tests runner_tools)

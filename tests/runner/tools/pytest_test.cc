@@ -1,0 +1,207 @@
+#include "tests/runner/tools/situation.h"
+
+namespace faultline::testing {
+namespace {
+
+Argv Pytest(const Argv& arguments = {"test_a.py::test_a"}) {
+  Argv argv = {Python(), "-m", "pytest"};
+  argv.insert(argv.end(), arguments.begin(), arguments.end());
+  return argv;
+}
+
+// The first line of `source` is line 2.
+Files Module(const std::string& source, Files others = {}) {
+  others["test_a.py"] = "import os, sys, unittest, pytest, shop\n" + source + "\n";
+  others.emplace("shop.py", "def fee(total):\n    return 800 // total\n");
+  return others;
+}
+
+// The body is on line 3.
+Files Body(const std::string& body, const Files& others = {}) {
+  return Module("def test_a():\n    " + body, others);
+}
+
+Files Marked(const std::string& mark, const std::string& body) {
+  return Module("@pytest.mark." + mark + "\ndef test_a():\n    " + body);
+}
+
+Files Fixture(const std::string& fixture) {
+  return Module("@pytest.fixture\ndef db():\n    " + fixture + "\ndef test_a(db): pass");
+}
+
+Files TestCase(const std::string& methods) {
+  return Module("class T(unittest.TestCase):\n" + methods);
+}
+
+const std::string kHang = "open('hanging', 'w'); os.read(os.pipe()[0], 1)";
+const std::string kPassed = "passed [test_a.py::test_a]";
+const std::string kFailed = "failed [test_a.py::test_a] ";
+const std::string kAsserted = kFailed + "assertion AssertionError at test_a.py:3";
+
+const std::vector<Situation> kBodies = {
+    {"Pass", Body("pass"), Pytest(), kPassed},
+    {"Assertion", Body("assert shop.fee(100) == 0"), Pytest(), kAsserted, "assert 8 == 0"},
+    {"NothingRaised", Body("with pytest.raises(KeyError): pass"), Pytest(),
+     kFailed + "assertion Failed at test_a.py:3", "DID NOT RAISE"},
+    {"Exception", Body("shop.fee(0)"), Pytest(),
+     kFailed + "exception ZeroDivisionError at shop.py:2"},
+    {"MissingAttribute", Body("shop.tax"), Pytest(),
+     kFailed + "exception AttributeError at test_a.py:3 missing tax"},
+    {"MissingKeyword", Body("shop.fee(1, express=True)"), Pytest(),
+     kFailed + "exception TypeError at test_a.py:3 missing express"},
+    {"AssertionQuotingAnError", Body("assert 0, \"No module named 'x'\""), Pytest(), kAsserted},
+    {"AwkwardMessage", Body(R"(raise ValueError('a\0b\udc80' + 'c' * 10**6))"), Pytest(),
+     kFailed + "exception ValueError at test_a.py:3", std::string("a\0b\\udc80", 9)},
+    {"SystemExit", Body("sys.exit(0)"), Pytest(), kFailed + "exception SystemExit at test_a.py:3"},
+    {"ImportErrorInBody", Body("from shop import tax"), Pytest(),
+     "IMPORT_ERROR ImportError at test_a.py:3 missing tax"},
+    {"BrokenModuleImportedInBody", Body("import late", {{"late.py", "1 / 0\n"}}), Pytest(),
+     "IMPORT_ERROR ZeroDivisionError at late.py:1"},
+    {"OutOfMemory", Body("raise MemoryError"), Pytest(), "RESOURCE_CAP MemoryError at test_a.py:3"},
+    {"ExitZero", Body("os._exit(0)"), Pytest(), "EARLY_EXIT"},
+    {"PytestExit", Body("pytest.exit('bye', returncode=0)"), Pytest(), "EARLY_EXIT"},
+    {"Skipped", Body("pytest.skip('later')"), Pytest(), "SKIPPED", "later"},
+    {"ExpectedFailure", Marked("xfail", "assert 0"), Pytest(), "SKIPPED", "expected to fail"},
+    {"UnexpectedPass", Marked("xfail", "pass"), Pytest(), "SKIPPED"},
+    {"StrictUnexpectedPass", Marked("xfail(strict=True)", "pass"), Pytest(), "SKIPPED"},
+    {"AsyncWithoutPlugin", Module("async def test_a(): assert 0"), Pytest(), "SKIPPED"},
+    {"PluginIsOutOfSight",
+     Body("assert 'PYTHONPATH' not in os.environ and not any('exchange' in p for p in sys.path)"),
+     Pytest(), kPassed},
+    {"TestMocksWhatThePluginUses",
+     Module("def test_a(monkeypatch):\n    monkeypatch.setattr('json.dumps', None)\n"
+            "    monkeypatch.setattr(os, 'write', None); monkeypatch.chdir('/')"),
+     Pytest(), kPassed},
+};
+
+const std::vector<Situation> kSurroundings = {
+    {"ImportError", Module("from shop import tax\ndef test_a(): pass"), Pytest(),
+     "IMPORT_ERROR ImportError at test_a.py:2 missing tax"},
+    {"MissingModuleByFile", Module("import taxes.vat"), Pytest({"test_a.py"}),
+     "IMPORT_ERROR ModuleNotFoundError at test_a.py:2 missing taxes"},
+    {"SyntaxError", Body("pass", {{"shop.py", "\nx = (\n"}}), Pytest(),
+     "COLLECTION_ERROR SyntaxError at shop.py:2"},
+    {"NameMissingAtLoad", Module("RATE = shop.RATE"), Pytest(),
+     "COLLECTION_ERROR AttributeError at test_a.py:2 missing RATE"},
+    {"BrokenConftest", Body("pass", {{"conftest.py", "import gone\n"}}), Pytest(),
+     "IMPORT_ERROR ModuleNotFoundError at conftest.py:1 missing gone"},
+    {"ExitAtLoad", Module("sys.exit(0)"), Pytest({"test_a.py"}), "EARLY_EXIT"},
+    {"NoSuchId", Body("pass"), Pytest({"test_a.py::test_b"}), "NOTHING_MATCHED", "test_b"},
+    {"NoKeywordMatches", Body("pass"), Pytest({"-k", "other"}), "NOTHING_MATCHED"},
+    {"NoSuchFile", Body("pass"), Pytest({"test_b.py"}), "NOTHING_MATCHED", "test_b.py"},
+    {"CollectOnly", Body("pass"), Pytest({"--collect-only"}), "NOTHING_MATCHED"},
+    {"ModuleSkipped", Module("pytest.importorskip('gone')"), Pytest(), "SKIPPED"},
+    {"UnknownOption", Body("pass"), Pytest({"--no-such-option"}), "NO_REPORT", "--no-such-option"},
+    {"PytestNotInstalled",
+     Body("pass"),
+     {Python(), "-S", "-m", "pytest"},
+     "TOOL_MISSING",
+     "pytest"},
+    {"FixtureFails", Fixture("assert 0"), Pytest(), "FIXTURE_ERROR AssertionError at test_a.py:4"},
+    {"TeardownFails", Fixture("yield; shop.tax"), Pytest(),
+     "FIXTURE_ERROR AttributeError at test_a.py:4 missing tax"},
+    {"FixtureMissing", Module("def test_a(db): pass"), Pytest(),
+     "FIXTURE_ERROR FixtureLookupError missing db"},
+    {"SetUpFails", TestCase("  def setUp(self): assert 0\n  def test_a(self): pass"), Pytest({}),
+     "FIXTURE_ERROR AssertionError at test_a.py:3"},
+    {"TearDownFails", TestCase("  def tearDown(self): assert 0\n  def test_a(self): pass"),
+     Pytest({}), "FIXTURE_ERROR AssertionError at test_a.py:3"},
+    {"FailureBesideFixtureError", Module("def test_a(): assert 0\ndef test_b(db): pass"),
+     Pytest({}), "FIXTURE_ERROR FixtureLookupError missing db"},
+    {"FailureBesideCollectionError", Body("assert 0", {{"test_b.py", "1 / 0\n"}}),
+     Pytest({"--continue-on-collection-errors"}),
+     "COLLECTION_ERROR ZeroDivisionError at test_b.py:1"},
+    {"ExitCodeOverridden",
+     Body("assert 0",
+          {{"conftest.py", "def pytest_sessionfinish(session): session.exitstatus = 0"}}),
+     Pytest(), "NO_REPORT", "exited with code 0"},
+    {"Parameters",
+     Module("@pytest.mark.parametrize('n', ['b c', 'a', 'skip'])\ndef test_a(n):\n"
+            "    if n == 'skip': pytest.skip()\n    assert n == 'a'"),
+     Pytest(),
+     "failed [test_a.py::test_a[b c]] assertion AssertionError at test_a.py:5; "
+     "passed [test_a.py::test_a[a]]"},
+    {.name = "IdsIgnoreTheRootFolder",
+     .files = {{"pytest.ini", ""}, {"lib/test_a.py", "def test_a():\n    assert 0\n"}},
+     .argv = Pytest(),
+     .expected = kFailed + "assertion AssertionError at lib/test_a.py:2",
+     .directory = "lib"},
+};
+
+const std::vector<Situation> kDeclared = {
+    {"Crash", Body("os.abort()"), Pytest(), "CRASH SIGABRT"},
+    {"DeclaredCrash", Body("os.kill(os.getpid(), 11)"), Pytest(), "failed [] crash SIGSEGV", "",
+     v1::FAILS_BY_CRASH},
+    {"CrashAtLoad", Module("os.abort()"), Pytest(), "CRASH SIGABRT", "before any test began",
+     v1::FAILS_BY_CRASH},
+    {"KilledIsNoCrash", Body("os.kill(os.getpid(), 9)"), Pytest(), "CRASH SIGKILL", "",
+     v1::FAILS_BY_CRASH},
+    {"Hang", Body(kHang), Pytest(), "TIMEOUT", "", v1::FAILS_BY_CRASH},
+    {"DeclaredHang", Body(kHang), Pytest(), "failed [] timeout", "", v1::FAILS_BY_TIMEOUT},
+    {"HangInFixture", Fixture(kHang), Pytest(), "TIMEOUT", "before any test began",
+     v1::FAILS_BY_TIMEOUT},
+};
+
+// Debian's plugins are kept off the system's path, where they would slow every run of pytest.
+Situation WithPlugins(const std::string& name, const std::string& options, Files files,
+                      const std::string& expected) {
+  files["pytest.ini"] = "[pytest]\naddopts = --strict-markers " + options + "\n";
+  return {.name = name,
+          .files = files,
+          .argv = Pytest({}),
+          .expected = expected,
+          .env = {{"PYTHONPATH", SourceFolder() / "tests/tools/pytest-plugins"}}};
+}
+
+const std::string kFailsOnce = "assert os.path.exists('ran') or not open('ran', 'w')";
+const std::string kSubtests =
+    "  def test_a(self):\n    for n in range(3):\n      with self.subTest(n=n): ";
+
+const std::vector<Situation> kPlugins = {
+    WithPlugins("Xdist", "-n 2 --dist loadfile",
+                Body("assert 'PYTEST_XDIST_WORKER' not in os.environ"),
+                kPassed + "; off: xdist workers"),
+    WithPlugins("Coverage", "--cov=shop --cov-fail-under=100", Body("pass"),
+                kPassed + "; off: coverage thresholds"),
+    WithPlugins("Reruns", "-p no:flaky --reruns 2", Body(kFailsOnce), kAsserted + "; off: reruns"),
+    WithPlugins("RerunMark", "-p no:flaky", Marked("flaky(reruns=2)", kFailsOnce),
+                kFailed + "assertion AssertionError at test_a.py:4; off: reruns"),
+    WithPlugins("FlakyDecorator", "",
+                Module("import flaky\n@flaky.flaky\ndef test_a(): " + kFailsOnce),
+                kFailed + "assertion AssertionError at test_a.py:4; off: reruns"),
+    WithPlugins("RandomOrder", "--random-order",
+                Module("seen = []\n@pytest.mark.parametrize('n', range(6))\n"
+                       "def test_a(n): seen.append(n); pytest.skip()\n"
+                       "def test_b(): assert seen == list(range(6))"),
+                "passed [test_a.py::test_b]; off: random order"),
+    WithPlugins(
+        "BailAndCache", "-x --lf", Body("assert 0\ndef test_b(): pass"),
+        kAsserted +
+            "; passed [test_a.py::test_b]; off: result caches, stopping at the first failure"),
+    WithPlugins("Timeout", "--timeout 0.2", Body("os.read(os.pipe()[0], 1)"),
+                "TIMEOUT Failed at test_a.py:3"),
+    WithPlugins("SubtestFails", "", TestCase(kSubtests + "self.assertNotEqual(n, 1)"),
+                "failed [test_a.py::T::test_a] assertion AssertionError at test_a.py:5"),
+    WithPlugins("SubtestsPass", "", TestCase(kSubtests + "pass"), "passed [test_a.py::T::test_a]"),
+    WithPlugins("SubtestSkipped", "",
+                Module("def test_a(subtests):\n    with subtests.test(): pytest.skip()"),
+                "passed [test_a.py::test_a (skipped subtests: 1)]"),
+};
+
+FAULTLINE_SITUATIONS(Pytest, kBodies);
+FAULTLINE_SITUATIONS(PytestSurroundings, kSurroundings);
+FAULTLINE_SITUATIONS(PytestDeclared, kDeclared);
+FAULTLINE_SITUATIONS(PytestPlugins, kPlugins);
+
+TEST(Pytest, TheExcerptShowsTheAssertion) {
+  const v1::RunResult result =
+      RunSituation({.files = Body("assert shop.fee(100) == 0"), .argv = Pytest()}).result;
+  ASSERT_THAT(result.failures(), SizeIs(1));
+  EXPECT_EQ(result.tool(), "pytest");
+  EXPECT_THAT(result.failures(0).symptom().message(), StartsWith("assert 8 == 0"));
+  EXPECT_THAT(result.failures(0).symptom().excerpt(),
+              HasSubstr("  2 | def test_a():\n> 3 |     assert shop.fee(100) == 0"));
+}
+
+}  // namespace
+}  // namespace faultline::testing
