@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/files.h"
+
+namespace faultline::cli {
+
+// A look at a project's files. Paths are relative to its root.
+class Survey {
+ public:
+  explicit Survey(fs::path root);
+
+  bool Has(const fs::path& path) const { return Exists(root_ / path); }
+
+  // Empty if the file is missing, or is not text.
+  std::string Text(const fs::path& path) const;
+
+  // The files whose whole path matches the regular expression, shallowest first. Hidden folders,
+  // dependencies and build output are left out, and so are the depths of a very large tree.
+  std::vector<std::string> Matching(const std::string& pattern) const;
+
+  // Whether one of the first few matching files holds the text.
+  bool Mentions(const std::string& pattern, std::string_view text) const;
+
+ private:
+  fs::path root_;
+  std::vector<std::string> files_;
+};
+
+}  // namespace faultline::cli

@@ -1,0 +1,1 @@
+faultline_subfolders()

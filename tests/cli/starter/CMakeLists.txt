@@ -1,0 +1,1 @@
+faultline_tests(cli_starter_tests cli_starter)

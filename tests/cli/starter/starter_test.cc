@@ -1,0 +1,133 @@
+#include "cli/starter/starter.h"
+
+#include <re2/re2.h>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/settings/settings.h"
+#include "tests/support/git_repo.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kUnittest = "import unittest\nclass T(unittest.TestCase): pass\n";
+constexpr const char* kOneGoogleTest =
+    "add_library(shop shop.cc)\nadd_executable(shop_test t.cc)\n"
+    "target_link_libraries(shop_test\n  shop GTest::gtest_main)\n";
+
+struct Written {
+  cli::Starter starter;
+  std::string text;
+  v1::Project project;
+  // With the tables that are offered in comments turned on.
+  v1::Project offered;
+
+  std::string command() const { return ShellJoin(ToVector(project.test_command())); }
+};
+
+Written Init(const Files& files) {
+  const TempFolder folder = Scratch();
+  WriteFiles(folder.path(), files);
+  Written written = {.starter = Must(cli::WriteStarterSettings(folder.path())),
+                     .text = Must(ReadFile(folder.path() / "faultline.toml"))};
+  written.project = Must(runner::ParseSettings(written.text, "faultline.toml"));
+
+  std::string uncommented = written.text;
+  RE2::GlobalReplace(&uncommented, R"((?m)^# (\[\w+\]$|\w+ = ))", R"(\1)");
+  written.offered = Must(runner::ParseSettings(uncommented, "faultline.toml"));
+  return written;
+}
+
+TEST(Starter, AnUnknownProjectGetsATemplate) {
+  const Written written = Init({{"README", "Hello"}});
+  EXPECT_EQ(written.starter.kind, "");
+  EXPECT_EQ(written.project.DebugString(), "");
+  EXPECT_TRUE(written.offered.has_limits());
+}
+
+TEST(Starter, NeverOverwrites) {
+  const TempFolder folder = Scratch();
+  const fs::path settings = folder.path() / "faultline.toml";
+  fs::create_symlink("elsewhere", settings);
+  EXPECT_TRUE(IsBadInput(cli::WriteStarterSettings(folder.path()).status(), "already exists"));
+
+  Must(WriteFile(settings, "mine"));
+  EXPECT_TRUE(IsBadInput(cli::WriteStarterSettings(folder.path()).status(), "already exists"));
+  EXPECT_EQ(Must(ReadFile(settings)), "mine");
+}
+
+TEST(Starter, TellsPytestFromUnittest) {
+  EXPECT_EQ(Init({{"test_a.py", "def test_a(): pass"}}).command(), "python3 -m pytest");
+  EXPECT_EQ(Init({{"test_a.py", kUnittest}, {"tox.ini", "[pytest]"}}).command(),
+            "python3 -m pytest");
+  EXPECT_EQ(Init({{"tests/test_a.py", kUnittest}, {"tests/__init__.py", ""}}).command(),
+            "python3 -m unittest");
+  EXPECT_EQ(Init({{"my \"tests\"/test_a.py", kUnittest}}).command(),
+            "python3 -m unittest discover -s 'my \"tests\"'");
+}
+
+TEST(Starter, UsesTheProjectsOwnPython) {
+  EXPECT_EQ(Init({{"test_a.py", ""}, {"venv/pyvenv.cfg", ""}}).command(),
+            "venv/bin/python -m pytest");
+  EXPECT_EQ(Init({{"pyproject.toml", "[tool.poetry]"}}).command(), "poetry run python -m pytest");
+
+  const Written uv = Init({{"pyproject.toml", ""}, {"uv.lock", ""}, {"src/shop/a.py", ""}});
+  EXPECT_EQ(uv.command(), ".venv/bin/python -m pytest");
+  EXPECT_THAT(uv.starter.advice, ElementsAre(HasSubstr("uv sync")));
+  EXPECT_EQ(uv.project.env().at("PYTHONPATH"), "src");
+  EXPECT_FALSE(uv.project.has_setup());
+  EXPECT_THAT(uv.offered.setup().script(), StartsWith("uv sync"));
+}
+
+TEST(Starter, UsesNpmsTestScriptIfThereIsOne) {
+  const Written scripted = Init({{"package.json",
+                                  "\xEF\xBB\xBF"
+                                  R"({"scripts": {"test": "jest"}})"},
+                                 {"package-lock.json", "{}"}});
+  EXPECT_EQ(scripted.command(), "npm test");
+  EXPECT_EQ(scripted.offered.setup().script(), "npm ci");
+
+  const Written bare = Init({{"package.json", R"({"devDependencies": {"vitest": "1"},
+      "scripts": {"test": "echo \"Error: no test specified\" && exit 1"}})"}});
+  EXPECT_EQ(bare.command(), "npx vitest run");
+  EXPECT_THAT(bare.starter.advice, ElementsAre(HasSubstr("npm install")));
+  EXPECT_THAT(Init({{"package.json", "{"}}).starter.advice, ElementsAre(HasSubstr("not valid")));
+}
+
+TEST(Starter, BuildsAPackageOnlyIfItsTestsNeedThat) {
+  EXPECT_TRUE(Init({{"package.json", R"({"main": "dist/a.js", "scripts": {"build": "tsc"}})"}})
+                  .project.has_build());
+  const Written optional = Init({{"package.json", R"({"scripts": {"build": "vite build"}})"}});
+  EXPECT_FALSE(optional.project.has_build());
+  EXPECT_TRUE(optional.offered.has_build());
+}
+
+TEST(Starter, KnowsGoAndCargo) {
+  EXPECT_EQ(Init({{"go.mod", ""}}).command(), "go test ./...");
+  EXPECT_EQ(Init({{"Cargo.toml", "[package]"}}).command(), "cargo test");
+  EXPECT_EQ(Init({{"Cargo.toml", "[workspace]"}}).command(), "cargo test --workspace");
+}
+
+TEST(Starter, RunsALoneGoogleTestProgramDirectlyAndSeveralThroughCTest) {
+  const Written one = Init({{"CMakeLists.txt", ""}, {"tests/CMakeLists.txt", kOneGoogleTest}});
+  EXPECT_EQ(one.command(), "build/bin/shop_test");
+  EXPECT_THAT(one.project.build().script(), HasSubstr("--target shop_test"));
+
+  const Written two =
+      Init({{"CMakeLists.txt", "add_executable(b b.cc)\ntarget_link_libraries(b gtest)"},
+            {"tests/CMakeLists.txt", kOneGoogleTest}});
+  EXPECT_THAT(two.command(), StartsWith("ctest"));
+  EXPECT_EQ(two.project.junit_path(), "build/report.xml");
+}
+
+TEST(Starter, PrefersTheKindThatHasTestsAndMentionsTheRest) {
+  const Written written = Init({{"package.json", R"({"scripts": {"test": "mocha"}})"},
+                                {"pyproject.toml", ""},
+                                {"node_modules/gyp/test_gyp.py", ""}});
+  EXPECT_EQ(written.command(), "npm test");
+  EXPECT_THAT(written.text, HasSubstr("Also found Python"));
+}
+
+}  // namespace
+}  // namespace faultline::testing
