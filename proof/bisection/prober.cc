@@ -116,7 +116,7 @@ bool Prober::Confirm(const std::string& commit, const Reading& reading) {
   return true;
 }
 
-// A lost run would send the search the long way round, so it is given one more try.
+// A lost run is given one more try. That is not counted, so that it changes nothing if it succeeds.
 const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int number) {
   std::string name = StepName(commit);
   if (commit == fix_.before().id()) name = "before";
@@ -125,6 +125,7 @@ const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int n
   const v1::RunTask task =
       isolated ? *files_.CutDownRunAt(commit, bug_->cases()) : files_.RunAt(commit);
 
+  counted_.insert(step);
   const v1::RunResult* run = Ask(step, task);
   if (run == nullptr || run->cause() != v1::CAUSE_INFRASTRUCTURE) return run;
   return Ask(step + "/again", task);
@@ -132,7 +133,7 @@ const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int n
 
 const v1::RunResult* Prober::Ask(const std::string& step, const v1::RunTask& task) {
   const v1::RunResult* run = planner_.Run(step, task);
-  if (asked_.insert(step).second && run == nullptr) ++waiting_;
+  if (run == nullptr) unfinished_.insert(step);
   return run;
 }
 

@@ -30,10 +30,10 @@ class Prober {
   const std::optional<std::string>& doubt() const { return doubt_; }
 
   int max_runs() const { return max_runs_; }
-  int runs_left() const { return max_runs_ - static_cast<int>(asked_.size()); }
+  int runs_left() const { return max_runs_ - static_cast<int>(counted_.size()); }
 
   // Slots for which no unfinished run has been asked.
-  int idle_slots() const { return planner_.slots() - waiting_; }
+  int idle_slots() const { return planner_.slots() - static_cast<int>(unfinished_.size()); }
 
  private:
   std::optional<Reading> ProbeCutDown(const std::string& commit, const Reading& whole);
@@ -45,8 +45,8 @@ class Prober {
   const v1::Fix& fix_;
   TestFiles files_;
   int max_runs_;
-  std::set<std::string> asked_;
-  int waiting_ = 0;
+  std::set<std::string> counted_;
+  std::set<std::string> unfinished_;
   std::optional<Bug> bug_;
   std::optional<std::string> doubt_;
 };

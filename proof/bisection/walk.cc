@@ -76,7 +76,7 @@ Boundary Walk::boundary() const {
   int suspect = 0;
   for (const auto& [distance, reading] : readings_) {
     if (reading.state == v1::Probe::STATE_BAD) suspect = distance;
-    if (distance >= end || !reading.lost()) continue;
+    if (!reading.lost()) continue;
     if (!boundary.lost) boundary.lost = At(distance);
     for (; distance < bounds.inside && suspect < distance; ++suspect) {
       boundary.hidden_by_losses.push_back(&line_[suspect]);

@@ -26,7 +26,7 @@ struct Boundary {
   std::vector<const v1::Commit*> between;
   // Nothing lies between, and there is a clean commit or `bad` is the root.
   bool exact = false;
-  // A commit newer than the clean one whose runs were lost. It might have been good.
+  // A commit whose runs were lost. With them, the search might have ended elsewhere.
   std::optional<ProbedCommit> lost;
   // The commits where the failure might begin if lost ones newer than `bad` are good. Newest first.
   std::vector<const v1::Commit*> hidden_by_losses;

@@ -146,11 +146,11 @@ TEST(Probe, ALostRunIsTriedAgain) {
 }
 
 TEST(Probe, ALostCommitIsSearchedAround) {
-  EXPECT_EQ(Culprit(Bisect(History("gglggbbbbbb"))), "m5");
+  EXPECT_THAT(Bisect(History("gglggbbbbbb")).findings.epicenter().candidates(), ElementsAre("m5"));
   EXPECT_THAT(Bisect(History("gglbb")).findings.epicenter().candidates(), ElementsAre("m3", "m2"));
 }
 
-TEST(Probe, NoCommitIsBlamedWhileANewerOneWasLost) {
+TEST(Probe, ALostCommitMayHideANewerBoundary) {
   const Played played = Bisect(History("gggbbbbblbbbb"));
   EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
   EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m10", "m9", "m3"));

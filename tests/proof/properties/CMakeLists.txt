@@ -1,0 +1,2 @@
+find_package(rapidcheck REQUIRED)
+faultline_tests(proof_property_tests proof_test_support rapidcheck)

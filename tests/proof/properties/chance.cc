@@ -1,0 +1,116 @@
+#include "tests/proof/properties/chance.h"
+
+#include <fmt/core.h>
+#include <google/protobuf/util/message_differencer.h>
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <random>
+#include <utility>
+
+namespace faultline::testing {
+namespace {
+
+constexpr int kSeeds = 1'000'000;
+constexpr int kMostReplays = 5000;
+constexpr std::array kSlots = {0, 1, 1, 2, 2, 3, 8, 32};
+
+v1::TaskResult Mishap(int kind) {
+  switch (kind) {
+    case 0:
+      return {};
+    case 1:
+      return Parse<v1::TaskResult>("run { outcome: OUTCOME_FAILED }");
+    case 2:
+      return DidNotRun(v1::CAUSE_INFRASTRUCTURE);
+    default:
+      return Lost();
+  }
+}
+
+// Notes the steps' tasks, and returns the names of the unfinished ones.
+std::vector<std::string> NoteTasks(const proof::Replay& replay,
+                                   std::map<std::string, v1::Task>& tasks) {
+  std::vector<std::string> unfinished;
+  for (const auto& [step, task] : replay.steps) {
+    if (!task) continue;
+    const v1::Task& known = tasks.try_emplace(step, *task).first->second;
+    if (!google::protobuf::util::MessageDifferencer::Equals(known, *task)) {
+      RC_FAIL(step + " names two tasks");
+    }
+    unfinished.push_back(step);
+  }
+  return unfinished;
+}
+
+}  // namespace
+
+void CheckProperty(const std::function<void()>& property) {
+  setenv("RC_PARAMS", "seed=1 max_success=150", /*replace=*/0);
+  EXPECT_TRUE(rc::check([&] { property(); }));
+}
+
+int AnyBelow(int bound) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, bound));
+}
+
+int Roll(int seed, std::string_view step, int bound) {
+  step = step.substr(0, step.find("/again"));
+  return static_cast<int>(std::hash<std::string>()(fmt::format("{} {}", seed, step)) % bound);
+}
+
+World WithAnyFaults(World world) {
+  constexpr std::array kPercents = {3, 10, 25, 50};
+  return [world = std::move(world), seed = AnyBelow(kSeeds),
+          percent = kPercents[AnyBelow(kPercents.size())]](const std::string& step,
+                                                           const v1::Task& task) {
+    // A second try is as likely to be lost as the first. Questions are mostly spared, since losing
+    // one ends the job.
+    const int roll = Roll(seed + static_cast<int>(step.size()), step, task.has_run() ? 100 : 1000);
+    return roll < percent ? Mishap(Roll(seed, step, 6)) : world(step, task);
+  };
+}
+
+Played PlayInAnyOrder(const v1::JobSpec& spec, const World& world) {
+  std::mt19937 random(AnyBelow(kSeeds));
+  Played played;
+  std::map<std::string, v1::TaskResult> answers;
+  proof::Results results;
+
+  for (int replays = 0; replays < kMostReplays; ++replays) {
+    proof::Replay replay = proof::ReplayPlan(spec, results, kSlots[random() % kSlots.size()]);
+    std::vector<std::string> unfinished = NoteTasks(replay, played.tasks);
+    if (replay.decision) {
+      played.state = replay.decision->state;
+      played.verdict = replay.decision->verdict;
+      played.reason = replay.decision->reason;
+      played.findings = std::move(replay.findings);
+      return played;
+    }
+    RC_ASSERT(!unfinished.empty());
+
+    // A finished step shows its task only once its result is taken away.
+    if (!results.empty() && random() % 4 == 0) {
+      proof::Results fewer = results;
+      fewer.erase(std::next(fewer.begin(), static_cast<int>(random() % fewer.size())));
+      NoteTasks(proof::ReplayPlan(spec, fewer, 1), played.tasks);
+    }
+
+    std::ranges::shuffle(unfinished, random);
+    unfinished.resize(1 + random() % unfinished.size());
+    for (const std::string& step : unfinished) {
+      results[step] = &(answers[step] = world(step, played.tasks.at(step)));
+    }
+  }
+  RC_FAIL("the plan does not end");
+}
+
+std::string Summary(const Played& played) {
+  return fmt::format("{} {}: {}\n{}", v1::JobState_Name(played.state),
+                     v1::Verdict_Name(played.verdict), played.reason,
+                     played.findings.DebugString());
+}
+
+}  // namespace faultline::testing

@@ -1,0 +1,127 @@
+// What holds for every plan that runs a fixed set of trees, whatever the runs show.
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tests/proof/properties/chance.h"
+
+namespace faultline::testing {
+namespace {
+
+struct Kind {
+  std::string name;
+  std::string spec;
+  v1::Verdict good;
+};
+
+void PrintTo(const Kind& kind, std::ostream* out) {
+  *out << kind.name;
+}
+
+// Whether a verdict says something about the test, rather than that nothing can be said.
+bool IsFinding(v1::Verdict verdict) {
+  return !std::set{v1::VERDICT_UNSPECIFIED, v1::VERDICT_UNPROVEN,    v1::VERDICT_INCONCLUSIVE,
+                   v1::VERDICT_SKIPPED,     v1::VERDICT_DID_NOT_RUN, v1::VERDICT_FAILED}
+              .contains(verdict);
+}
+
+v1::TaskResult AnswerTo(const v1::InspectTask& question, int count) {
+  v1::TaskResult result;
+  v1::InspectResult& answer = *result.mutable_inspect();
+  switch (question.question_case()) {
+    case v1::InspectTask::kDescribeFix:
+      result = TheFix();
+      result.mutable_inspect()->mutable_fix()->mutable_project()->add_test_command("pytest");
+      break;
+    case v1::InspectTask::kDescribeRevision:
+      answer.mutable_revision()->mutable_commit()->set_id("today");
+      break;
+    case v1::InspectTask::kTryUndo:
+      answer.mutable_undo()->add_changed_files("pricing.py");
+      if (count == 1) answer.mutable_undo()->add_conflicts("pricing.py");
+      break;
+    case v1::InspectTask::kListMutants:
+      for (int i = 0; i < count; ++i) {
+        answer.mutable_mutants()->add_chosen()->mutable_splice()->set_offset(i);
+      }
+      break;
+    default:
+      for (int i = 0; i <= count % 3; ++i) {
+        v1::ChangedTest& test = *answer.mutable_changed_tests()->add_tests();
+        test.set_path("tests/test_pricing.py");
+        test.set_name("test_" + std::to_string(i));
+        test.add_argv(test.name());
+      }
+  }
+  return result;
+}
+
+bool IsBroken(const v1::RunTask& task) {
+  return task.tree().commit() == "before" || task.has_fault_switch() ||
+         std::ranges::any_of(task.tree().edits(), [](const v1::Edit& edit) {
+           return edit.has_undo_fix() || edit.has_splice();
+         });
+}
+
+v1::TaskResult Surprise(int roll) {
+  switch (roll) {
+    case 0:
+      return Failed();
+    case 1:
+      return Failed({"other"}, v1::FAILURE_KIND_EXCEPTION);
+    case 2:
+      return DidNotRun(v1::CAUSE_IMPORT_ERROR);
+    case 3:
+      return Passed({"other"});
+    default:
+      return Passed();
+  }
+}
+
+// A test that notices all, some or none of what is broken, and that may be flaky.
+World AnyWorld() {
+  return [seed = AnyBelow(1000), count = 1 + AnyBelow(12), blind = 25 * AnyBelow(5),
+          flaky = 10 * AnyBelow(3)](const std::string& step, const v1::Task& task) {
+    if (task.has_inspect()) return AnswerTo(task.inspect(), count);
+    if (Roll(seed, step, 100) < flaky) return Surprise(Roll(seed + 1, step, 6));
+    const bool notices = Roll(seed, task.ShortDebugString(), 100) >= blind;
+    return IsBroken(task.run()) && notices ? Failed() : Passed();
+  };
+}
+
+class AnyJob : public ::testing::TestWithParam<Kind> {
+ protected:
+  const v1::JobSpec spec_ = Parse<v1::JobSpec>(GetParam().spec);
+};
+
+TEST_P(AnyJob, DoesNotDependOnSlotsOrOrder) {
+  CheckProperty([this] {
+    const World world = AnyBelow(2) == 0 ? AnyWorld() : WithAnyFaults(AnyWorld());
+    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(Play(spec_, world)));
+  });
+}
+
+TEST_P(AnyJob, FindsUnderFaultsOnlyWhatItFindsWithout) {
+  std::set<v1::Verdict> seen;
+  CheckProperty([&] {
+    const World world = AnyWorld();
+    const v1::Verdict troubled = PlayInAnyOrder(spec_, WithAnyFaults(world)).verdict;
+    seen.insert(troubled);
+    if (IsFinding(troubled)) RC_ASSERT(troubled == Play(spec_, world).verdict);
+  });
+  EXPECT_THAT(seen, ::testing::Contains(GetParam().good));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Plans, AnyJob,
+    ::testing::Values(
+        Kind{"TimeTravel", "command { argv: 'pytest' } time_travel { fix { revision: 'fix' } }",
+             v1::VERDICT_PROVEN},
+        Kind{"ChangedTests", "time_travel { fix { revision: 'fix' } }", v1::VERDICT_PROVEN},
+        Kind{"Mutation", "command { argv: 'pytest' } mutation { fix { revision: 'fix' } }",
+             v1::VERDICT_STRONG}),
+    ::testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace faultline::testing
