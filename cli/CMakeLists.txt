@@ -1,1 +1,2 @@
 faultline_subfolders()
+faultline_program(faultline cli_commands)

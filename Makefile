@@ -1,0 +1,34 @@
+# The entry points. CMake and Ninja do the work.
+
+.DEFAULT_GOAL := build
+.PHONY: build setup demo test lint teeth clean
+.NOTPARALLEL:
+
+JOBS ?= $(shell nproc)
+
+build: build/build.ninja
+	ninja -C build -j $(JOBS)
+
+build/build.ninja:
+	cmake -S . -B build -G Ninja
+
+setup:
+	scripts/setup build
+
+demo: setup build
+	scripts/demo
+
+test:
+	scripts/setup build test
+	$(MAKE) build
+	ninja -C build -j $(JOBS) tests
+	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+lint:
+	scripts/setup build test lint
+	$(MAKE) build
+	ninja -C build -j $(JOBS) tests
+	scripts/lint
+
+clean:
+	rm -rf build

@@ -1,0 +1,67 @@
+#include "cli/client/connection.h"
+
+#include "common/process.h"
+#include "common/signals.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr Client::Patience kServerPatience = {absl::Seconds(3), absl::Minutes(5)};
+// Another command may be opening the store, or handing it over.
+constexpr Client::Patience kEmbeddedPatience = {absl::Seconds(30), absl::Minutes(5)};
+constexpr absl::Duration kOrphanCheck = absl::Seconds(2);
+
+absl::StatusOr<fs::path> DataFolder(const ConnectionFlags& flags) {
+  if (!flags.data_dir.empty()) return fs::absolute(flags.data_dir);
+  if (const fs::path state = GetEnv("XDG_STATE_HOME"); state.is_absolute()) {
+    return state / "faultline";
+  }
+  if (const fs::path home = GetEnv("HOME"); home.is_absolute()) {
+    return home / ".local/state/faultline";
+  }
+  return BadInput("HOME is not set, so say where jobs should be kept with --data-dir");
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> Connection::StartRunner(const EmbeddedRunnerOptions& options) {
+  if (!coordinator_) return "";
+  ASSIGN_OR_RETURN(runner_, EmbeddedRunner::Start(data_folder_, coordinator_->endpoint(), options,
+                                                  std::bind_front(&Connection::Fail, this)));
+  return runner_->id();
+}
+
+absl::Status Connection::Open(const ConnectionFlags& flags) {
+  if (!flags.embedded()) {
+    ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
+    client_ = std::make_unique<Client>(std::move(endpoint), kServerPatience);
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(data_folder_, DataFolder(flags));
+  ASSIGN_OR_RETURN(coordinator_, EmbeddedCoordinator::Start(
+                                     data_folder_, std::bind_front(&Connection::Fail, this)));
+  client_ = std::make_unique<Client>(coordinator_->endpoint(), kEmbeddedPatience);
+
+  orphan_watch_ = std::jthread([this](const std::stop_token& stop) {
+    while (SleepFor(kOrphanCheck, stop)) {
+      Client client(coordinator_->endpoint(), kEmbeddedPatience);
+      CancelOrphans(data_folder_, client, stop).IgnoreError();
+    }
+  });
+  return CancelOrphans(data_folder_, *client_, stop());
+}
+
+void Connection::Fail(absl::Status status) {
+  {
+    const absl::MutexLock lock(&mutex_);
+    failure_.Update(std::move(status));
+  }
+  stop_.request_stop();
+}
+
+absl::Status Connection::FailureOr(const absl::Status& otherwise) {
+  const absl::MutexLock lock(&mutex_);
+  return failure_.ok() ? otherwise : failure_;
+}
+
+}  // namespace faultline::cli

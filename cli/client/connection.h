@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "absl/synchronization/mutex.h"
+#include "cli/client/client.h"
+#include "cli/client/embedded_coordinator.h"
+#include "cli/client/embedded_runner.h"
+
+namespace faultline::cli {
+
+struct ConnectionFlags {
+  // With no server, the coordinator is embedded.
+  EndpointFlags endpoint;
+  // Empty: the XDG state folder.
+  std::string data_dir;
+
+  bool embedded() const { return endpoint.server.empty(); }
+};
+
+// A command's way to a coordinator, which is either a server or embedded.
+class Connection {
+ public:
+  // Calls `use` while connected. If an embedded part fails meanwhile, that is the error returned.
+  template <typename Result>
+  static absl::StatusOr<Result> With(
+      const ConnectionFlags& flags, const std::stop_token& interrupt,
+      const std::function<absl::StatusOr<Result>(Connection&)>& use) {
+    Connection connection;
+    const std::stop_callback on_interrupt(interrupt, [&] { connection.stop_.request_stop(); });
+    const absl::Status opened = connection.Open(flags);
+    absl::StatusOr<Result> result = opened.ok() ? use(connection) : opened;
+    if (result.ok()) return result;
+    return connection.FailureOr(result.status());
+  }
+
+  Client& client() { return *client_; }
+
+  // Requested on an interrupt, or when an embedded part fails.
+  std::stop_token stop() const { return stop_.get_token(); }
+
+  // Starts the embedded runner, and returns the id that its jobs must name. A server has runners of
+  // its own, and the id is then empty.
+  absl::StatusOr<std::string> StartRunner(const EmbeddedRunnerOptions& options);
+
+ private:
+  Connection() = default;
+
+  absl::Status Open(const ConnectionFlags& flags);
+  void Fail(absl::Status status);
+  absl::Status FailureOr(const absl::Status& otherwise);
+
+  std::stop_source stop_;
+  absl::Mutex mutex_;
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+
+  fs::path data_folder_;
+  std::unique_ptr<EmbeddedCoordinator> coordinator_;
+  std::unique_ptr<Client> client_;
+  std::unique_ptr<EmbeddedRunner> runner_;
+  std::jthread orphan_watch_;
+};
+
+}  // namespace faultline::cli

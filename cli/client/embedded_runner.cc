@@ -1,0 +1,90 @@
+#include "cli/client/embedded_runner.h"
+
+#include "common/ids.h"
+#include "runner/daemon/runner.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::size_t kIdBytes = 8;
+
+absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::string& runner_id) {
+  RETURN_IF_ERROR(MakeFolders(data_folder / "commands"));
+  return data_folder / "commands" / runner_id;
+}
+
+absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
+                                               const EmbeddedRunnerOptions& options) {
+  return runner::MakeWorker(
+      {
+          .cache_folder = cache / "source",
+          .dangerously_allow_any_repository = true,
+          .ca_file = GetEnv("FAULTLINE_CA_FILE"),
+      },
+      {
+          .cache_folder = cache / "runs",
+          .working_copy = options.working_copy,
+          .host_env = CurrentEnvironment(),
+          .dangerously_give_setup_a_network = options.allow_setup_network,
+      });
+}
+
+absl::Status CancelIfOrphan(const fs::path& data_folder, const v1::Job& job, Client& client,
+                            const std::stop_token& stop) {
+  if (!IsHex(job.spec().runner_id(), 2 * kIdBytes)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const fs::path file, LockFileOf(data_folder, job.spec().runner_id()));
+  ASSIGN_OR_RETURN(const std::optional<FileLock> lock,
+                   FileLock::TryAcquire(file, FileLock::Mode::kShared));
+  if (!lock) return absl::OkStatus();
+  RETURN_IF_ERROR(client.CancelJob(job.id(), "The command that ran the job died.", stop).status());
+  return RemoveTree(file);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<EmbeddedRunner>> EmbeddedRunner::Start(
+    const fs::path& data_folder, const Endpoint& endpoint, const EmbeddedRunnerOptions& options,
+    std::function<void(absl::Status)> on_failure) {
+  ASSIGN_OR_RETURN(runner::Worker worker, MakeLocalWorker(data_folder / "cache", options));
+  const std::string id = RandomHex(kIdBytes);
+  ASSIGN_OR_RETURN(const fs::path lock_file, LockFileOf(data_folder, id));
+  ASSIGN_OR_RETURN(FileLock lock, FileLock::Acquire(lock_file));
+
+  const uint32_t slots = options.slots == 0 ? runner::DefaultSlots() : options.slots;
+  v1::RunnerProfile profile = runner::MakeProfile("embedded", slots, /*toolchains=*/{});
+  profile.set_dedicated(true);
+
+  std::unique_ptr<EmbeddedRunner> self(new EmbeddedRunner(id, lock_file, std::move(lock)));
+  self->link_ = runner::Dial(endpoint);
+  self->runner_ =
+      std::make_unique<runner::Runner>(id, std::move(profile), *self->link_, std::move(worker));
+  self->thread_ = std::jthread(
+      [&runner = *self->runner_, on_failure = std::move(on_failure)](const std::stop_token& stop) {
+        const std::stop_callback quit(stop, [&runner] { runner.Quit(); });
+        if (absl::Status status = runner.Run(); !status.ok()) on_failure(std::move(status));
+      });
+  return self;
+}
+
+EmbeddedRunner::EmbeddedRunner(std::string id, fs::path lock_file, FileLock lock)
+    : id_(std::move(id)), lock_file_(std::move(lock_file)), lock_(std::move(lock)) {}
+
+EmbeddedRunner::~EmbeddedRunner() {
+  RemoveTree(lock_file_).IgnoreError();
+}
+
+absl::Status CancelOrphans(const fs::path& data_folder, Client& client,
+                           const std::stop_token& stop) {
+  v1::ListJobsRequest request;
+  request.set_open_only(true);
+  do {
+    ASSIGN_OR_RETURN(const v1::ListJobsResponse page, client.ListJobs(request, stop));
+    for (const v1::Job& job : page.jobs()) {
+      RETURN_IF_ERROR(CancelIfOrphan(data_folder, job, client, stop));
+    }
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "cli/client/client.h"
+#include "common/files.h"
+
+namespace faultline::runner {
+class Link;
+class Runner;
+}  // namespace faultline::runner
+
+namespace faultline::cli {
+
+struct EmbeddedRunnerOptions {
+  // Empty if the repository is not a working copy on this machine.
+  fs::path working_copy;
+  // 0: one for each CPU.
+  uint32_t slots = 0;
+  bool allow_setup_network = false;
+};
+
+// A real runner in this process, which takes only the jobs that name its id. It holds a lock for as
+// long as it lives, so that other commands can tell when those jobs are orphans.
+class EmbeddedRunner {
+ public:
+  static absl::StatusOr<std::unique_ptr<EmbeddedRunner>> Start(
+      const fs::path& data_folder, const Endpoint& endpoint, const EmbeddedRunnerOptions& options,
+      std::function<void(absl::Status)> on_failure);
+
+  // Stops its sandboxes.
+  ~EmbeddedRunner();
+
+  const std::string& id() const { return id_; }
+
+ private:
+  EmbeddedRunner(std::string id, fs::path lock_file, FileLock lock);
+
+  std::string id_;
+  fs::path lock_file_;
+  FileLock lock_;
+  std::unique_ptr<runner::Link> link_;
+  std::unique_ptr<runner::Runner> runner_;
+  std::jthread thread_;
+};
+
+// Cancels the open jobs whose command has died.
+absl::Status CancelOrphans(const fs::path& data_folder, Client& client,
+                           const std::stop_token& stop);
+
+}  // namespace faultline::cli

@@ -1,0 +1,19 @@
+#include "cli/commands/commands.h"
+
+namespace faultline::cli {
+
+void AddCommands(Command& program, const Console& console) {
+  AddProve(program, console);
+
+  AddJobs(program, console);
+  AddLogs(program, console);
+  AddRunners(program, console);
+
+  program.Examples({
+      "faultline prove HEAD -- pytest tests/test_pricing.py::test_boundary",
+      "faultline jobs list",
+      "faultline logs 12 before/1",
+  });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,18 @@
+// Each command of `faultline`. The console must outlive the program.
+#pragma once
+
+#include "cli/view/console.h"
+#include "common/flags/command.h"
+
+namespace faultline::cli {
+
+void AddProve(Command& program, const Console& console);
+
+void AddJobs(Command& program, const Console& console);
+void AddLogs(Command& program, const Console& console);
+void AddRunners(Command& program, const Console& console);
+
+// All of them, in the order of --help.
+void AddCommands(Command& program, const Console& console);
+
+}  // namespace faultline::cli

@@ -1,0 +1,40 @@
+// Flags that several commands share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/client/connection.h"
+#include "common/flags/command.h"
+
+namespace faultline::cli {
+
+// Of every command that runs a job.
+struct JobFlags {
+  ConnectionFlags connection;
+  bool json = false;
+  // Empty: the repository around the current folder.
+  std::string repo;
+  std::vector<std::string> env;
+  absl::Duration timeout;
+  std::string fails_by;
+  std::string junit;
+  uint32_t slots = 0;
+  bool allow_setup_network = false;
+  // The words after `--`.
+  std::vector<std::string> command;
+};
+
+// Of every job that is about a fix.
+struct FixFlags {
+  std::string revision;
+  std::string before;
+  std::vector<std::string> test_files;
+  std::vector<std::string> drafts;
+};
+
+void AddConnectionFlags(Command& command, ConnectionFlags& flags);
+void AddJobFlags(Command& command, JobFlags& flags);
+void AddFixFlags(Command& command, FixFlags& flags);
+
+}  // namespace faultline::cli

@@ -1,0 +1,36 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/run_job.h"
+
+namespace faultline::cli {
+namespace {
+
+struct Flags {
+  FixFlags fix;
+  JobFlags job;
+};
+
+absl::StatusOr<int> Prove(const Flags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  ASSIGN_OR_RETURN(*submission.spec().mutable_time_travel()->mutable_fix(),
+                   submission.Fix(flags.fix));
+  return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
+}
+
+}  // namespace
+
+void AddProve(Command& program, const Console& console) {
+  Command& command =
+      program.Subcommand("prove", "Prove that a test fails before a fix and passes on it");
+  Flags& flags = command.Own<Flags>();
+  AddFixFlags(command, flags.fix);
+  AddJobFlags(command, flags.job);
+  command.Examples({
+      "faultline prove HEAD -- pytest tests/test_pricing.py::test_boundary",
+      "faultline prove 4f2a91c --draft test/fee.test.js -- node --test test/fee.test.js",
+      "faultline prove HEAD --timeout 10s --fails-by timeout -- pytest tests/test_retry.py",
+      "faultline prove HEAD    # each test case that the fix changed, by faultline.toml's command",
+  });
+  command.OnRun([&] { return Prove(flags, console); });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,95 @@
+#include "cli/commands/run_job.h"
+
+#include "cli/view/job_page.h"
+#include "cli/view/progress.h"
+#include "common/ids.h"
+#include "common/messages.h"
+#include "common/signals.h"
+
+namespace faultline::cli {
+namespace {
+
+// How long an interrupted command goes on trying to cancel its job.
+constexpr absl::Duration kGrace = absl::Seconds(5);
+
+// Requested a grace period after `stop` is.
+class LateStop {
+ public:
+  explicit LateStop(const std::stop_token& stop)
+      : timer_([this, stop](const std::stop_token& done) {
+          std::stop_source either;
+          const std::stop_callback on_stop(stop, [&either] { either.request_stop(); });
+          const std::stop_callback on_done(done, [&either] { either.request_stop(); });
+          SleepFor(absl::InfiniteDuration(), either.get_token());
+          if (SleepFor(kGrace, done)) late_.request_stop();
+        }) {}
+
+  std::stop_token token() const { return late_.get_token(); }
+
+ private:
+  std::stop_source late_;
+  std::jthread timer_;
+};
+
+absl::StatusOr<v1::Job> Submit(Submission& submission, const JobFlags& flags,
+                               Connection& connection, const Console& console) {
+  v1::CreateJobRequest request;
+  request.set_request_id(RandomHex(16));
+  *request.mutable_spec() = submission.spec();
+  ASSIGN_OR_RETURN(*request.mutable_spec()->mutable_runner_id(),
+                   connection.StartRunner({.working_copy = submission.working_copy(),
+                                           .slots = flags.slots,
+                                           .allow_setup_network = flags.allow_setup_network}));
+  EscapeStrings(request);
+
+  Client& client = connection.client();
+  for (auto& [digest, content] : submission.uploads()) {
+    RETURN_IF_ERROR(client.Upload(std::move(content), connection.stop()));
+  }
+  // An interrupt does not cut the creation short, or the job could run on with its id unknown.
+  const LateStop late(connection.stop());
+  ASSIGN_OR_RETURN(const v1::Job created, client.CreateJob(request, late.token()));
+
+  absl::StatusOr<v1::Job> job = FollowJob(connection, created.id(), flags.json, console);
+  if (job.ok()) return job;
+  if (console.interrupt.stop_requested()) {
+    job = client.CancelJob(created.id(), "The command was interrupted.", late.token());
+  }
+  if (job.ok()) return job;
+  return WithContext(job.status(), fmt::format("job {} may still be open", created.id()));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Job> RunJob(Submission submission, const JobFlags& flags,
+                               const Console& console) {
+  RETURN_IF_ERROR(submission.AttachUnpushed());
+  return Connection::With<v1::Job>(
+      flags.connection, console.interrupt,
+      [&](Connection& connection) { return Submit(submission, flags, connection, console); });
+}
+
+absl::StatusOr<v1::Job> FollowJob(Connection& connection, const std::string& id, bool json,
+                                  const Console& console) {
+  Progress progress(console.err);
+  const bool quiet = json && !console.err.is_terminal();
+  const auto show = [&](const v1::Job& job) {
+    if (!quiet) progress.Update(job);
+  };
+  return connection.client().WatchJob(id, show, connection.stop());
+}
+
+absl::StatusOr<int> Report(const absl::StatusOr<v1::Job>& job, bool json, const Console& console) {
+  RETURN_IF_ERROR(job.status());
+  if (job->state() == v1::JOB_STATE_REFUSED) return BadInput("{}", job->reason());
+  if (json) {
+    RETURN_IF_ERROR(console.out.PrintJson(*job));
+  } else {
+    console.out.Print(JobPage(*job));
+  }
+  const bool interrupted =
+      job->state() == v1::JOB_STATE_CANCELLED && console.interrupt.stop_requested();
+  return interrupted ? kExitInterrupted : ExitCodeOf(*job);
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,177 @@
+#include "cli/commands/submission.h"
+
+#include "common/clock.h"
+#include "common/ids.h"
+#include "common/limits.h"
+#include "common/text.h"
+#include "runner/settings/settings.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::string_view kFileScheme = "file://";
+
+// As git reads it: a colon before any slash makes `host:path` an SSH address.
+bool IsRemote(std::string_view repo) {
+  if (repo.starts_with(kFileScheme) || Exists(repo)) return false;
+  return repo.find(':') < repo.find('/');
+}
+
+// Nothing if the path is outside the root. A link is followed only on the way to the last part.
+std::optional<std::string> Relative(const fs::path& path, const fs::path& root) {
+  std::error_code ignored;
+  const fs::path whole = fs::absolute(path, ignored).lexically_normal();
+  const fs::path real = fs::weakly_canonical(whole.parent_path(), ignored) / whole.filename();
+  const fs::path relative = real.lexically_relative(root);
+  if (relative.empty() || *relative.begin() == "..") return std::nullopt;
+  return relative == "." ? "" : relative.string();
+}
+
+absl::StatusOr<v1::TestCommand> CommandFrom(const JobFlags& flags) {
+  v1::TestCommand command;
+  command.mutable_argv()->Assign(flags.command.begin(), flags.command.end());
+  for (const std::string& variable : flags.env) {
+    const std::size_t equals = variable.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      return BadInput("--env {} should look like NAME=VALUE", variable);
+    }
+    (*command.mutable_env())[variable.substr(0, equals)] = variable.substr(equals + 1);
+  }
+  if (flags.timeout > absl::ZeroDuration()) *command.mutable_timeout() = ToProto(flags.timeout);
+  if (flags.fails_by == "crash") command.set_fails_by(v1::FAILS_BY_CRASH);
+  if (flags.fails_by == "timeout") command.set_fails_by(v1::FAILS_BY_TIMEOUT);
+  command.set_junit_path(flags.junit);
+  return command;
+}
+
+}  // namespace
+
+absl::StatusOr<Submission> Submission::Begin(const JobFlags& flags) {
+  Submission submission;
+  RETURN_IF_ERROR(submission.Locate(flags));
+  RETURN_IF_ERROR(submission.Describe(flags));
+  return submission;
+}
+
+absl::StatusOr<Submission> Submission::BeginWithoutRepository(const JobFlags& flags,
+                                                              const fs::path& folder) {
+  Submission submission;
+  std::error_code failure;
+  submission.working_copy_ = fs::canonical(folder, failure);
+  if (failure) return BadInput("cannot open {}: {}", folder.string(), failure.message());
+  RETURN_IF_ERROR(submission.Describe(flags));
+  return submission;
+}
+
+absl::Status Submission::Locate(const JobFlags& flags) {
+  std::string& url = *spec_.mutable_repository()->mutable_url();
+  if (IsRemote(flags.repo)) {
+    url = flags.repo;
+    return absl::OkStatus();
+  }
+  std::string_view folder = flags.repo;
+  if (folder.starts_with(kFileScheme)) folder.remove_prefix(kFileScheme.size());
+  ASSIGN_OR_RETURN(workspace_, Workspace::Open(folder.empty() ? "." : folder));
+  if (!workspace_->bare()) working_copy_ = workspace_->root();
+
+  // A fleet cannot see this machine's folders, unless the user names one that it can.
+  through_origin_ =
+      !flags.connection.embedded() && flags.repo.empty() && !workspace_->origin_url().empty();
+  url = through_origin_ ? workspace_->origin_url() : workspace_->root().string();
+  return absl::OkStatus();
+}
+
+absl::Status Submission::Describe(const JobFlags& flags) {
+  ASSIGN_OR_RETURN(*spec_.mutable_command(), CommandFrom(flags));
+  if (working_copy_.empty()) return absl::OkStatus();
+
+  // The command runs where it was typed.
+  std::error_code ignored;
+  spec_.mutable_command()->set_directory(
+      Relative(fs::current_path(ignored), working_copy_).value_or(""));
+
+  const fs::path settings = working_copy_ / runner::kSettingsFile;
+  if (!Exists(settings)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(settings, kMaxSpecBytes));
+  ASSIGN_OR_RETURN(*spec_.mutable_project(), runner::ParseSettings(bytes, runner::kSettingsFile));
+  // Named toolchains are a fleet's. Embedded runs use this machine's tools.
+  if (flags.connection.embedded()) spec_.mutable_project()->clear_toolchain();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Submission::Pin(const std::string& revision) {
+  if (revision.empty() || !workspace_) return revision;
+  ASSIGN_OR_RETURN(std::string commit, workspace_->Resolve(revision));
+  pinned_.push_back(commit);
+  return commit;
+}
+
+absl::StatusOr<std::string> Submission::PathInTree(const std::string& typed) const {
+  // From outside the working copy, a relative path can only be meant from its root.
+  const bool from_root =
+      working_copy_.empty() || (fs::path(typed).is_relative() && !Relative(".", working_copy_));
+  const fs::path root = working_copy_.empty() ? "/nonexistent" : working_copy_;
+  const std::optional<std::string> path =
+      Relative(from_root ? root / typed : fs::path(typed), root);
+  if (!path || path->empty()) return BadInput("{} is not a file inside the repository", typed);
+  return *path;
+}
+
+absl::StatusOr<std::string> Submission::Attach(std::string content, std::string_view name) {
+  if (content.size() > kMaxUploadBytes) {
+    return BadInput("{} is larger than the limit of {} MiB for an upload", name,
+                    kMaxUploadBytes / kMebibyte);
+  }
+  std::string digest = Sha256(content);
+  uploads_.try_emplace(digest, std::move(content));
+  return digest;
+}
+
+absl::StatusOr<v1::PutFile> Submission::AttachFile(const std::string& path) {
+  if (working_copy_.empty()) return BadInput("{} needs a working copy to be taken from", path);
+  const fs::path file = working_copy_ / path;
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(file, ignored);
+
+  v1::PutFile put;
+  put.set_path(path);
+  std::string content;
+  if (fs::is_symlink(status)) {
+    put.set_mode(v1::FILE_MODE_LINK);
+    content = fs::read_symlink(file, ignored);
+  } else if (fs::is_regular_file(status)) {
+    const bool executable = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+    if (executable) put.set_mode(v1::FILE_MODE_EXECUTABLE);
+    ASSIGN_OR_RETURN(content, ReadFile(file, kMaxUploadBytes));
+  } else {
+    return BadInput("there is no file {} in {}", path, working_copy_.string());
+  }
+  ASSIGN_OR_RETURN(*put.mutable_digest(), Attach(std::move(content), path));
+  return put;
+}
+
+absl::StatusOr<v1::FixSpec> Submission::Fix(const FixFlags& flags) {
+  v1::FixSpec fix;
+  if (flags.revision.empty()) return BadInput("the fix's revision is empty");
+  ASSIGN_OR_RETURN(*fix.mutable_revision(), Pin(flags.revision));
+  ASSIGN_OR_RETURN(*fix.mutable_before(), Pin(flags.before));
+  for (const std::string& typed : flags.test_files) {
+    ASSIGN_OR_RETURN(*fix.add_test_files(), PathInTree(typed));
+  }
+  for (const std::string& typed : flags.drafts) {
+    ASSIGN_OR_RETURN(const std::string path, PathInTree(typed));
+    ASSIGN_OR_RETURN(*fix.add_drafts(), AttachFile(path));
+  }
+  return fix;
+}
+
+absl::Status Submission::AttachUnpushed() {
+  if (!through_origin_ || pinned_.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(std::string pack, workspace_->PackUnpushed(pinned_));
+  if (pack.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(*spec_.mutable_repository()->add_packs(),
+                   Attach(std::move(pack), "what is not yet pushed"));
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,39 @@
+#include "cli/view/bodies.h"
+
+#include "cli/view/job_page.h"
+#include "cli/view/runs.h"
+
+namespace faultline::cli {
+namespace {
+
+// Each part with its verdict, and with its reason where that calls for action.
+void AddParts(Page& page, const v1::Job& job) {
+  std::vector<Row> rows;
+  for (const v1::PartVerdict& part : job.parts()) {
+    rows.push_back({VerdictOf(part.verdict()), part.name()});
+  }
+  page.AddGap();
+  page.AddTable({}, rows);
+  for (const v1::PartVerdict& part : job.parts()) {
+    if (part.reason().empty() || VerdictOf(part.verdict()).tone == Tone::kGood) continue;
+    page.AddGap();
+    page.Add({{part.name(), Tone::kStrong}});
+    page.AddParagraph(part.reason());
+  }
+}
+
+}  // namespace
+
+void AddBody(Page& page, const v1::Job& job) {
+  if (!job.parts().empty()) {
+    AddParts(page, job);
+    return;
+  }
+  switch (job.spec().kind_case()) {
+    default:
+      AddRunTable(page, job);
+      AddFirstFailure(page, job);
+  }
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <thread>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
+#include "cli/view/console.h"
+#include "faultline/v1/job.pb.h"
+
+namespace faultline::cli {
+
+// Shows an open job. On a terminal it is redrawn in place, and wiped when this object ends. In a
+// pipe each finished run gets one plain line.
+class Progress {
+ public:
+  explicit Progress(const Stream& stream);
+  ~Progress();
+
+  void Update(const v1::Job& job);
+
+ private:
+  void Redraw() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void PrintNewRuns(const v1::Job& job);
+  // What takes the cursor back to where drawing began, and clears all below.
+  std::string Wipe() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  const Stream& stream_;
+  const absl::Time start_;
+  std::set<uint32_t> printed_;
+
+  absl::Mutex mutex_;
+  std::optional<v1::Job> job_ ABSL_GUARDED_BY(mutex_);
+  std::size_t lines_drawn_ ABSL_GUARDED_BY(mutex_) = 0;
+
+  std::jthread ticker_;
+};
+
+}  // namespace faultline::cli

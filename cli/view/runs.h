@@ -1,0 +1,22 @@
+// Runs on a page.
+#pragma once
+
+#include <string_view>
+
+#include "cli/view/page.h"
+#include "faultline/v1/job.pb.h"
+
+namespace faultline::cli {
+
+// "passed", "failed", "did not run", or how far the run has come.
+Span OutcomeOf(const v1::Run& run);
+
+// The symptom, the cause, or the number of cases that passed.
+std::string NoteOn(const v1::Run& run);
+
+void AddRunTable(Page& page, const v1::Job& job);
+
+// The first run that failed, or else that did not run, in a few lines: its case and its assertion.
+void AddFirstFailure(Page& page, const v1::Job& job);
+
+}  // namespace faultline::cli

@@ -1,0 +1,93 @@
+#include "runner/daemon/attempt.h"
+
+#include "common/clock.h"
+#include "common/ids.h"
+#include "common/limits.h"
+#include "common/messages.h"
+#include "common/signals.h"
+#include "common/text.h"
+#include "runner/daemon/log_stream.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kLongestError = 4000;
+
+template <typename Request>
+Request UnderLease(const std::string& runner_id, const v1::LeaseId& lease) {
+  Request request;
+  request.set_runner_id(runner_id);
+  *request.mutable_lease() = lease;
+  return request;
+}
+
+absl::StatusOr<std::string> Download(Link& link, const v1::DownloadRequest& request,
+                                     const std::stop_token& stop) {
+  absl::StatusOr<v1::DownloadResponse> response = link.Download(request, stop);
+  while (absl::IsUnavailable(response.status()) && SleepFor(absl::Milliseconds(200), stop)) {
+    response = link.Download(request, stop);
+  }
+  RETURN_IF_ERROR(response.status());
+  if (Sha256(response->content()) != request.digest()) {
+    return Fault("the upload {} arrived damaged", request.digest());
+  }
+  return std::move(*response->mutable_content());
+}
+
+v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
+  v1::TaskResult result;
+  const std::string error = Truncate(MessageOf(outcome.status()), kLongestError);
+  if (outcome.ok()) {
+    result = *std::move(outcome);
+  } else if (absl::IsInvalidArgument(outcome.status())) {
+    result.set_refusal(error);
+  } else {
+    result.set_fault(error);
+  }
+  EscapeStrings(result);
+  if (result.ByteSizeLong() > kMaxResultBytes) {
+    result.set_refusal(
+        fmt::format("the result is larger than the limit of {} MiB", kMaxResultBytes / kMebibyte));
+  }
+  return result;
+}
+
+}  // namespace
+
+v1::Completion RunAttempt(v1::Grant grant, const std::string& runner_id, const Worker& worker,
+                          Link& link, const AttemptStops& stops) {
+  const v1::LeaseId& lease = grant.lease();
+  LogStream log([&](uint64_t offset, std::string data, const std::stop_token& stop) {
+    auto request = UnderLease<v1::AppendLogRequest>(runner_id, lease);
+    request.set_offset(offset);
+    request.set_data(std::move(data));
+    return link.AppendLog(request, stop);
+  });
+  absl::Duration sandbox_time;
+  const TaskContext context = {
+      // Hashed, so that no name from the network becomes a path.
+      .tenant = Sha256(lease.tenant()).substr(0, 24),
+      .stop = stops.work,
+      .download =
+          [&](const std::string& digest) {
+            auto request = UnderLease<v1::DownloadRequest>(runner_id, lease);
+            request.set_digest(EscapeBytes(digest));
+            return Download(link, request, stops.work);
+          },
+      .log = [&log](std::string_view output) { log.Write(output); },
+      .meter = [&sandbox_time](absl::Duration time) { sandbox_time += time; },
+  };
+
+  UnescapeStrings(*grant.mutable_task());
+  absl::StatusOr<v1::TaskResult> outcome = worker(context, grant.task());
+
+  v1::Completion completion;
+  *completion.mutable_lease() = lease;
+  *completion.mutable_sandbox_time() = ToProto(sandbox_time);
+  // What stopped work returns may be the effect of our own kill.
+  if (!stops.work.stop_requested()) *completion.mutable_result() = ForTheWire(std::move(outcome));
+  log.Finish(stops.everything);
+  return completion;
+}
+
+}  // namespace faultline::runner

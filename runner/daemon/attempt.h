@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "runner/daemon/link.h"
+#include "runner/daemon/worker.h"
+
+namespace faultline::runner {
+
+struct AttemptStops {
+  // Ends the work. Unless it had finished by then, the task is handed back.
+  std::stop_token work;
+  // Gives up on sending the log too.
+  std::stop_token everything;
+};
+
+// Works on one grant, streams its log, and returns what to tell the coordinator.
+v1::Completion RunAttempt(v1::Grant grant, const std::string& runner_id, const Worker& worker,
+                          Link& link, const AttemptStops& stops);
+
+}  // namespace faultline::runner

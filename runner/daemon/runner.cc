@@ -1,0 +1,203 @@
+#include "runner/daemon/runner.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "common/capabilities.h"
+#include "common/clock.h"
+#include "common/limits.h"
+#include "common/logging.h"
+#include "common/signals.h"
+#include "common/text.h"
+#include "runner/daemon/attempt.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr absl::Duration kExchangeTimeout = absl::Seconds(25);
+constexpr absl::Duration kFarewellTimeout = absl::Seconds(1);
+constexpr absl::Duration kRetryPause = absl::Milliseconds(100);
+
+// Keeps a request under the message limit. What does not fit goes with the next.
+constexpr std::size_t kCompletionBytesPerRequest = 16 * kMebibyte;
+
+std::string NameOf(const v1::LeaseId& lease) {
+  return fmt::format("job {}/{} task {} attempt {}", lease.tenant(), lease.job_id(), lease.task(),
+                     lease.attempt());
+}
+
+bool RefusesUs(const absl::Status& status) {
+  return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
+         absl::IsInvalidArgument(status) || absl::IsUnimplemented(status);
+}
+
+}  // namespace
+
+Runner::Runner(std::string id, v1::RunnerProfile profile, Link& link, Worker worker)
+    : id_(std::move(id)), profile_(std::move(profile)), link_(link), worker_(std::move(worker)) {}
+
+absl::Status Runner::Run() {
+  absl::Status status = Serve();
+  HandEverythingBack();
+  return status;
+}
+
+void Runner::Drain() {
+  const absl::MutexLock lock(&mutex_);
+  draining_ = true;
+  news_.request_stop();
+}
+
+void Runner::Quit() {
+  quit_.request_stop();
+}
+
+absl::Status Runner::Serve() {
+  std::optional<bool> connected;
+  while (std::optional<Report> report = NextReport()) {
+    std::stop_source hang_up;
+    const std::stop_callback on_news(report->outdated, [&] { hang_up.request_stop(); });
+    const std::stop_callback on_quit(quit_.get_token(), [&] { hang_up.request_stop(); });
+
+    const absl::Time sent = SteadyNow();
+    auto response = link_.Exchange(report->request, report->timeout, hang_up.get_token());
+    if (response.ok()) {
+      if (std::exchange(connected, true) != true) Log(LogLevel::kInfo, "connected as {}", id_);
+      Apply(report->request, *std::move(response), sent);
+    } else if (RefusesUs(response.status())) {
+      return response.status();
+    } else if (!hang_up.stop_requested()) {
+      if (std::exchange(connected, false) != false) {
+        Log(LogLevel::kWarning, "{}; trying again", MessageOf(response.status()));
+      }
+      SleepFor(kRetryPause, quit_.get_token());
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::optional<Runner::Report> Runner::NextReport() {
+  const absl::MutexLock lock(&mutex_);
+  slots_.remove_if([](const Slot& slot) { return slot.revoked && slot.completion; });
+  if (quit_.stop_requested() || (draining_ && slots_.empty())) return std::nullopt;
+
+  // A lease that could not be renewed may be another runner's by now.
+  for (Slot& slot : slots_) {
+    if (slot.deadline <= SteadyNow()) slot.stop_work.request_stop();
+  }
+  return BuildReport();
+}
+
+Runner::Report Runner::BuildReport() {
+  Report report = {.timeout = kExchangeTimeout};
+  v1::ExchangeRequest& request = report.request;
+  request.set_runner_id(id_);
+  request.set_sequence(++sequence_);
+  request.set_draining(draining_);
+  if (profile_wanted_) *request.mutable_profile() = profile_;
+
+  std::size_t bytes = 0;
+  for (const Slot& slot : slots_) {
+    if (slot.revoked) continue;
+    if (slot.completion && bytes < kCompletionBytesPerRequest) {
+      bytes += slot.completion->ByteSizeLong();
+      *request.add_completions() = *slot.completion;
+      continue;
+    }
+    *request.add_running() = slot.lease;
+    if (!slot.stop_work.stop_requested()) {
+      report.timeout = std::min(report.timeout, slot.deadline - SteadyNow());
+    }
+  }
+
+  // An exchange with completions is answered at once, and is worth the wait.
+  news_ = std::stop_source();
+  if (request.completions().empty()) report.outdated = news_.get_token();
+  return report;
+}
+
+void Runner::Apply(const v1::ExchangeRequest& request, v1::ExchangeResponse response,
+                   absl::Time sent) {
+  const absl::MutexLock lock(&mutex_);
+  const absl::Time deadline = sent + FromProto(response.lease_duration());
+  profile_wanted_ = response.profile_wanted();
+
+  for (const v1::Completion& completion : request.completions()) {
+    const Slot* acknowledged = Find(completion.lease());
+    slots_.remove_if([acknowledged](const Slot& slot) { return &slot == acknowledged; });
+  }
+  for (const v1::LeaseId& lease : request.running()) Find(lease)->deadline = deadline;
+  for (const v1::LeaseId& lease : response.revoked()) {
+    if (Slot* slot = Find(lease)) {
+      slot->revoked = true;
+      slot->stop_work.request_stop();
+      slot->stop_everything.request_stop();
+    }
+  }
+  for (v1::Grant& grant : *response.mutable_grants()) {
+    if (Find(grant.lease()) == nullptr) Start(std::move(grant), deadline);
+  }
+}
+
+void Runner::Start(v1::Grant grant, absl::Time deadline) {
+  Slot& slot = slots_.emplace_back(Slot{.lease = grant.lease(), .deadline = deadline});
+  const AttemptStops stops = {slot.stop_work.get_token(), slot.stop_everything.get_token()};
+  slot.thread = std::jthread([this, &slot, stops, grant = std::move(grant)]() mutable {
+    v1::Completion completion = RunAttempt(std::move(grant), id_, worker_, link_, stops);
+    if (completion.result().has_fault()) {
+      Log(LogLevel::kWarning, "{}: {}", NameOf(completion.lease()), completion.result().fault());
+    }
+    const absl::MutexLock lock(&mutex_);
+    slot.completion = std::move(completion);
+    news_.request_stop();
+  });
+}
+
+Runner::Slot* Runner::Find(const v1::LeaseId& lease) {
+  const auto found = std::ranges::find_if(slots_, [&lease](const Slot& slot) {
+    return slot.lease.epoch() == lease.epoch() && NameOf(slot.lease) == NameOf(lease);
+  });
+  return found == slots_.end() ? nullptr : &*found;
+}
+
+void Runner::HandEverythingBack() {
+  const auto all_ended = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return std::ranges::all_of(slots_,
+                               [](const Slot& slot) { return slot.completion.has_value(); });
+  };
+  v1::ExchangeRequest farewell;
+  {
+    const absl::MutexLock lock(&mutex_);
+    for (Slot& slot : slots_) {
+      slot.stop_work.request_stop();
+      slot.stop_everything.request_stop();
+    }
+    mutex_.Await(absl::Condition(&all_ended));
+    draining_ = true;
+    farewell = BuildReport().request;
+    slots_.clear();
+  }
+  // Sent even with nothing in hand, as a grant may have been on its way. If it is lost, the leases
+  // run out instead.
+  link_.Exchange(farewell, kFarewellTimeout, {}).IgnoreError();
+}
+
+v1::RunnerProfile MakeProfile(std::string_view name, uint32_t slots,
+                              const std::vector<std::string>& toolchains) {
+  v1::RunnerProfile profile;
+  profile.set_name(EscapeBytes(name));
+  profile.set_slots(slots);
+  for (std::string& known : KnownCapabilities()) profile.add_capabilities(std::move(known));
+  for (const std::string& toolchain : toolchains) {
+    profile.add_capabilities(ToolchainCapability(EscapeBytes(toolchain)));
+  }
+  return profile;
+}
+
+uint32_t DefaultSlots() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+}
+
+}  // namespace faultline::runner

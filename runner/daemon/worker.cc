@@ -1,0 +1,34 @@
+#include "runner/daemon/worker.h"
+
+namespace faultline::runner {
+namespace {
+
+absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor,
+                                       const TaskContext& context, const v1::Task& task) {
+  v1::TaskResult result;
+  if (task.has_inspect()) {
+    ASSIGN_OR_RETURN(*result.mutable_inspect(),
+                     sources.Inspect(context, task.repository(), task.inspect()));
+    return result;
+  }
+  ASSIGN_OR_RETURN(const Checkout checkout,
+                   sources.CheckOut(context, task.repository(), task.run().tree()));
+  ASSIGN_OR_RETURN(*result.mutable_run(),
+                   executor.Run(context, task.repository(), checkout, task.run()));
+  result.mutable_run()->set_tree(checkout.tree_id);
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<Worker> MakeWorker(SourceOptions sources, ExecutorOptions executor) {
+  absl::StatusOr<std::shared_ptr<Executor>> sandbox = Executor::Create(std::move(executor));
+  if (!sandbox.ok()) return absl::FailedPreconditionError(sandbox.status().message());
+  ASSIGN_OR_RETURN(const std::shared_ptr<Sources> git, Sources::Create(std::move(sources)));
+
+  return [git, sandbox = *std::move(sandbox)](const TaskContext& context, const v1::Task& task) {
+    return Perform(*git, *sandbox, context, task);
+  };
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,2 @@
+faultline_tests(e2e_tests e2e_support coordinator_rocks)
+faultline_subfolders()

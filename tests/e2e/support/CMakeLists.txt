@@ -1,0 +1,2 @@
+faultline_library(e2e_support test_support)
+add_dependencies(e2e_support faultline faultline-coordinator faultline-runner)
