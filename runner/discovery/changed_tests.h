@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "faultline/v1/inspect.pb.h"
 
 namespace faultline::runner {
@@ -13,7 +14,8 @@ namespace faultline::runner {
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
 // Besides the test files it reads a few others, such as package.json and Cargo.toml.
-v1::ChangedTests FindChangedTests(const v1::ListChangedTests& question, const FileReader& before,
-                                  const FileReader& on_fix);
+absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& question,
+                                                  const FileReader& before,
+                                                  const FileReader& on_fix);
 
 }  // namespace faultline::runner

@@ -1,4 +1,5 @@
 // Questions about what a fix changed.
+#include "runner/discovery/changed_tests.h"
 #include "runner/git/lines.h"
 #include "runner/source/contents.h"
 #include "runner/source/questions.h"
@@ -54,9 +55,24 @@ absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& questi
   return ChooseMutants(files, question.limit());
 }
 
-absl::StatusOr<v1::ChangedTests> Answer(Source& /*source*/,
-                                        const v1::ListChangedTests& /*question*/) {
-  return BadInput("This runner cannot list changed tests. Give a test command after --.");
+absl::StatusOr<v1::ChangedTests> Answer(Source& source, const v1::ListChangedTests& question) {
+  ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
+  ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
+
+  absl::Status reading;
+  const auto reader = [&](const git::Id& tree) -> FileReader {
+    return [&, tree](const std::string& path) -> std::optional<std::string> {
+      const auto entry = git::FindFile(source.git(), tree, path);
+      reading.Update(entry.status());
+      if (!entry.ok() || !*entry || !(*entry)->is_file()) return std::nullopt;
+      absl::StatusOr<std::string> content = ContentOf(source.git(), *entry);
+      reading.Update(content.status());
+      return std::move(content).value_or("");
+    };
+  };
+  auto tests = FindChangedTests(question, reader(before.tree), reader(fix.tree));
+  RETURN_IF_ERROR(reading);
+  return tests;
 }
 
 }  // namespace faultline::runner

@@ -1,0 +1,1 @@
+faultline_library(runner_discovery runner_syntax runner_tools)
