@@ -1,4 +1,6 @@
 // Strength: how many small changes to the fix's own lines does the test notice?
+#include "proof/mutation.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,8 +18,6 @@ namespace faultline::proof {
 namespace {
 
 constexpr uint32_t kDefaultMutants = 12;
-constexpr uint32_t kMostMutants = 200;
-constexpr uint32_t kStrongPercent = 60;
 
 // A mutant may take this many times as long as the control run, plus the allowance.
 constexpr int kSlowdown = 5;

@@ -4,6 +4,7 @@ namespace faultline::cli {
 
 void AddCommands(Command& program, const Console& console) {
   AddProve(program, console);
+  AddMutate(program, console);
 
   AddJobs(program, console);
   AddLogs(program, console);

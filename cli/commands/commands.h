@@ -7,6 +7,7 @@
 namespace faultline::cli {
 
 void AddProve(Command& program, const Console& console);
+void AddMutate(Command& program, const Console& console);
 
 void AddJobs(Command& program, const Console& console);
 void AddLogs(Command& program, const Console& console);

@@ -2,6 +2,7 @@
 
 #include "cli/view/job_page.h"
 #include "cli/view/runs.h"
+#include "cli/view/strength.h"
 
 namespace faultline::cli {
 namespace {
@@ -30,6 +31,9 @@ void AddBody(Page& page, const v1::Job& job) {
     return;
   }
   switch (job.spec().kind_case()) {
+    case v1::JobSpec::kMutation:
+      AddStrength(page, job);
+      break;
     default:
       AddRunTable(page, job);
       AddFirstFailure(page, job);

@@ -1,0 +1,109 @@
+#include "cli/view/mutation_report.h"
+
+#include <google/protobuf/struct.pb.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "proof/mutation.h"
+
+namespace faultline::cli {
+namespace {
+
+using google::protobuf::Value;
+
+Value& Member(Value& object, const std::string& name) {
+  return (*object.mutable_struct_value()->mutable_fields())[name];
+}
+
+// The format's `Timeout` would count as caught, so it is not used.
+std::string StatusOf(const v1::MutantResult& result, const v1::Job& job) {
+  if (result.state() == v1::MutantResult::STATE_CAUGHT) return "Killed";
+  if (result.state() == v1::MutantResult::STATE_SURVIVED) return "Survived";
+  const auto run = std::ranges::find(job.runs(), result.step(), &v1::Run::step);
+  return run != job.runs().end() && run->cause() == v1::CAUSE_BUILD_ERROR ? "CompileError"
+                                                                          : "RuntimeError";
+}
+
+void SetPosition(Value& position, uint32_t line, std::size_t column) {
+  Member(position, "line").set_number_value(line);
+  Member(position, "column").set_number_value(static_cast<double>(column));
+}
+
+Value EntryFor(const v1::MutantResult& result, const v1::Job& job) {
+  const v1::Mutant& mutant = result.mutant();
+  Value entry;
+  Member(entry, "id").set_string_value(result.step());
+  Member(entry, "mutatorName").set_string_value(mutant.mutator());
+  Member(entry, "replacement").set_string_value(mutant.splice().new_text());
+  Member(entry, "status").set_string_value(StatusOf(result, job));
+  Member(entry, "statusReason").set_string_value(EscapeBytes(result.note()));
+  Value& location = Member(entry, "location");
+  SetPosition(Member(location, "start"), mutant.line(), mutant.column());
+  SetPosition(Member(location, "end"), mutant.line(),
+              mutant.column() + mutant.splice().old_text().size());
+  return entry;
+}
+
+// Viewers highlight the source by this.
+std::string LanguageOf(const std::filesystem::path& path) {
+  static const std::map<std::string, std::string> kNames = {{".py", "python"},
+                                                            {".rs", "rust"},
+                                                            {".js", "javascript"},
+                                                            {".jsx", "javascript"},
+                                                            {".cjs", "javascript"},
+                                                            {".mjs", "javascript"},
+                                                            {".ts", "typescript"},
+                                                            {".tsx", "typescript"},
+                                                            {".cts", "typescript"},
+                                                            {".mts", "typescript"},
+                                                            {".go", "go"},
+                                                            {".java", "java"},
+                                                            {".c", "c"}};
+  const auto found = kNames.find(path.extension());
+  return found == kNames.end() ? "cpp" : found->second;
+}
+
+std::string SourceOf(const std::string& path, const v1::Job& job, const FileContents& sources) {
+  if (const auto found = sources.find(path); found != sources.end()) {
+    // Columns do not count a byte order mark.
+    return found->second.substr(found->second.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  }
+  std::vector<std::string> lines;
+  for (const v1::MutantResult& result : job.strength().mutants()) {
+    const v1::Mutant& mutant = result.mutant();
+    if (mutant.path() != path || mutant.line() == 0) continue;
+    lines.resize(std::max<std::size_t>(lines.size(), mutant.line()));
+    lines[mutant.line() - 1] = mutant.original_line();
+  }
+  return absl::StrJoin(lines, "\n");
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> MutationReport(const v1::Job& job, const FileContents& sources) {
+  Value report;
+  Member(report, "schemaVersion").set_string_value("2");
+  Member(Member(report, "framework"), "name").set_string_value("Faultline");
+  Member(Member(report, "thresholds"), "high").set_number_value(proof::kStrongPercent);
+  Member(Member(report, "thresholds"), "low").set_number_value(proof::kStrongPercent);
+
+  Value& files = Member(report, "files");
+  files.mutable_struct_value();
+  for (const v1::MutantResult& result : job.strength().mutants()) {
+    const std::string& path = result.mutant().path();
+    Value& file = Member(files, EscapeBytes(path));
+    if (!file.has_struct_value()) {
+      Member(file, "language").set_string_value(LanguageOf(path));
+      Member(file, "source").set_string_value(EscapeBytes(SourceOf(path, job, sources)));
+    }
+    *Member(file, "mutants").mutable_list_value()->add_values() = EntryFor(result, job);
+  }
+  return ToJson(report);
+}
+
+}  // namespace faultline::cli

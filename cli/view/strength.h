@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/view/page.h"
+#include "faultline/v1/job.pb.h"
+
+namespace faultline::cli {
+
+// The body of a mutation job: a row for each mutant, and a one-line diff for each survivor.
+void AddStrength(Page& page, const v1::Job& job);
+
+}  // namespace faultline::cli
