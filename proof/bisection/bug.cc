@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/ascii.h"
 #include "common/text.h"
@@ -23,6 +24,31 @@ std::string Gist(const v1::Symptom& symptom) {
     if (!gist.ends_with("0x") || !absl::ascii_isxdigit(c)) gist += c;
   }
   return gist;
+}
+
+// A `__getattr__` often gives the name as its whole message.
+std::string_view MissingName(const v1::Symptom& symptom) {
+  const bool bare = symptom.type() == "AttributeError" &&
+                    std::ranges::all_of(symptom.message(),
+                                        [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+  return bare ? symptom.message() : symptom.missing_name();
+}
+
+// Whether the code turns down what it was asked for: an argument that it was handed, perhaps
+// through several calls, or a name for which it raises the error itself.
+bool IsRefusal(const v1::Symptom& symptom) {
+  if (symptom.type() == "TypeError" && Contains(symptom.message(), "argument")) return true;
+  return std::ranges::any_of(Lines(symptom.excerpt()), [](std::string_view line) {
+    return line.starts_with('>') && Contains(line, " raise AttributeError");
+  });
+}
+
+// With no report, a program that cannot load exits just as one whose check fails.
+bool PrintedALoadError(const v1::Symptom& symptom) {
+  constexpr std::array kErrors = {"SyntaxError", "IndentationError", "ImportError",
+                                  "ModuleNotFoundError", "MODULE_NOT_FOUND"};
+  return std::ranges::any_of(kErrors,
+                             [&](const char* error) { return Contains(symptom.excerpt(), error); });
 }
 
 }  // namespace
@@ -73,7 +99,7 @@ Reading Bug::Read(const v1::RunResult& run) const {
   std::optional<Reading> weaker;
   for (const v1::Failure& failure : run.failures()) {
     if (Counterpart(failure) == nullptr) continue;
-    const Reading reading = {ReadFailure(failure), &run, &failure};
+    const Reading reading = {ReadFailure(run, failure), &run, &failure};
     if (reading.state == v1::Probe::STATE_BAD) return reading;
     if (!weaker || reading.state == v1::Probe::STATE_UNTESTABLE) weaker = reading;
   }
@@ -100,16 +126,19 @@ const v1::Failure* Bug::Counterpart(const v1::Failure& failure) const {
   return found == failures_.end() ? nullptr : *found;
 }
 
-v1::Probe::State Bug::ReadFailure(const v1::Failure& failure) const {
+v1::Probe::State Bug::ReadFailure(const v1::RunResult& run, const v1::Failure& failure) const {
   const v1::Symptom& symptom = failure.symptom();
-  const std::string& missing = symptom.missing_name();
-  if (missing.empty() || missing == Counterpart(failure)->symptom().missing_name()) {
+  const v1::Symptom& known = Counterpart(failure)->symptom();
+  if (run.evidence() == v1::EVIDENCE_EXIT_CODE && PrintedALoadError(symptom) &&
+      !PrintedALoadError(known)) {
+    return v1::Probe::STATE_UNTESTABLE;
+  }
+  if (MissingName(symptom).empty() || MissingName(symptom) == MissingName(known)) {
     return v1::Probe::STATE_BAD;
   }
-  // Where the code misses a name of its own, it is broken in a way that hides the bug. A parameter
-  // is the exception: the test's arguments are often passed on before one is turned down.
-  const bool test_needs_it = symptom.location().empty() || files_.Hold(symptom.location()) ||
-                             symptom.type() == "TypeError";
+  // Where the code misses a name of its own, it is broken in a way that hides the bug.
+  const bool test_needs_it =
+      symptom.location().empty() || files_.Hold(symptom.location()) || IsRefusal(symptom);
   return test_needs_it ? v1::Probe::STATE_ABSENT : v1::Probe::STATE_UNTESTABLE;
 }
 

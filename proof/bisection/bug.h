@@ -49,7 +49,7 @@ class Bug {
 
  private:
   const v1::Failure* Counterpart(const v1::Failure& failure) const;
-  v1::Probe::State ReadFailure(const v1::Failure& failure) const;
+  v1::Probe::State ReadFailure(const v1::RunResult& run, const v1::Failure& failure) const;
   bool LacksWhatTheTestNeeds(const v1::RunResult& run) const;
 
   const v1::RunResult& before_;

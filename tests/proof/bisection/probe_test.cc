@@ -61,7 +61,16 @@ TEST(Probe, AMissingNameIsAbsentUnlessItIsTheBug) {
 }
 
 TEST(Probe, AParameterIsAbsentWhereverItIsTurnedDown) {
-  EXPECT_EQ(StateOf(Missing("TypeError", "express", "pricing.py:9")), v1::Probe::STATE_ABSENT);
+  v1::TaskResult run = Missing("TypeError", "express", "pricing.py:9");
+  SymptomOf(run).set_message("fee() got an unexpected keyword argument 'express'");
+  EXPECT_EQ(StateOf(run), v1::Probe::STATE_ABSENT);
+}
+
+TEST(Probe, ANameThatGetattrTurnsDownIsAbsent) {
+  v1::TaskResult run = Missing("AttributeError", "", "pricing.py:9");
+  SymptomOf(run).set_message("shipping_fee");
+  SymptomOf(run).set_excerpt("  8 | def __getattr__(name):\n> 9 |     raise AttributeError(name)");
+  EXPECT_EQ(StateOf(run), v1::Probe::STATE_ABSENT);
 }
 
 TEST(Probe, WhatTheCodeItselfMissesMakesItUntestable) {
@@ -89,6 +98,15 @@ TEST(Probe, ExitCodesAloneComeWithACaveat) {
   const Played played = Bisect(Except(History("gb"), {{"m1", red}}));
   EXPECT_EQ(Culprit(played), "m1");
   EXPECT_THAT(played.reason, HasSubstr("exit code only"));
+}
+
+TEST(Probe, APlainCommandThatCannotLoadIsNotBad) {
+  v1::TaskResult red = Failed({""}, v1::FAILURE_KIND_UNSPECIFIED);
+  red.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
+  v1::TaskResult broken = red;
+  SymptomOf(broken).set_excerpt("SyntaxError: '(' was never closed");
+  EXPECT_EQ(StateOf(broken, /*before=*/red), v1::Probe::STATE_UNTESTABLE);
+  EXPECT_EQ(StateOf(broken, /*before=*/broken), v1::Probe::STATE_BAD);
 }
 
 TEST(Probe, AnotherMessageIsAnotherSymptomUnlessItAlwaysVaries) {
