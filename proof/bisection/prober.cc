@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/text.h"
+#include "proof/bisection/limits.h"
 #include "proof/bisection/line.h"
 #include "proof/repeats.h"
 #include "proof/wording.h"
@@ -13,13 +14,9 @@
 namespace faultline::proof::bisection {
 namespace {
 
-constexpr uint32_t kDefaultMaxRuns = 200;
-// Every replay goes through all runs so far.
-constexpr uint32_t kMostRuns = 2000;
-
 int MaxRuns(const v1::BisectionSpec& spec) {
-  return static_cast<int>(spec.max_runs() == 0 ? kDefaultMaxRuns
-                                               : std::min(spec.max_runs(), kMostRuns));
+  if (spec.max_runs() == 0) return kDefaultRuns;
+  return static_cast<int>(std::clamp(spec.max_runs(), kFewestRuns, kMostRuns));
 }
 
 std::string Tell(const Reading& reading) {
