@@ -1,5 +1,6 @@
 #include "cli/view/bodies.h"
 
+#include "cli/view/bisection.h"
 #include "cli/view/job_page.h"
 #include "cli/view/runs.h"
 #include "cli/view/strength.h"
@@ -33,6 +34,9 @@ void AddBody(Page& page, const v1::Job& job) {
   switch (job.spec().kind_case()) {
     case v1::JobSpec::kMutation:
       AddStrength(page, job);
+      break;
+    case v1::JobSpec::kBisection:
+      AddBisection(page, job);
       break;
     default:
       AddRunTable(page, job);

@@ -1,0 +1,43 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/run_job.h"
+#include "proof/bisection/limits.h"
+
+namespace faultline::cli {
+namespace {
+
+struct Flags {
+  FixFlags fix;
+  std::string good;
+  uint32_t max_runs = 0;
+  JobFlags job;
+};
+
+absl::StatusOr<int> Bisect(const Flags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  v1::BisectionSpec& spec = *submission.spec().mutable_bisection();
+  ASSIGN_OR_RETURN(*spec.mutable_fix(), submission.Fix(flags.fix));
+  ASSIGN_OR_RETURN(*spec.mutable_good(), submission.Pin(flags.good));
+  spec.set_max_runs(flags.max_runs);
+  return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
+}
+
+}  // namespace
+
+void AddBisect(Command& program, const Console& console) {
+  Command& command =
+      program.Subcommand("bisect", "Carry a fix's test back to the commit that brought the bug");
+  Flags& flags = command.Own<Flags>();
+  AddFixFlags(command, flags.fix);
+  command.Add("--good REV", flags.good,
+              "A revision believed to be good, which is sure to be tried");
+  command.Add("--max-runs N", flags.max_runs, "Stop after this many runs (default: 200)")
+      .Between(proof::bisection::kFewestRuns, proof::bisection::kMostRuns);
+  AddJobFlags(command, flags.job);
+  command.Examples({
+      "faultline bisect HEAD -- pytest tests/test_pricing.py::test_boundary",
+      "faultline bisect 4f2a91c --good v2.3.0 --max-runs 40 -- go test -run TestFee ./pricing",
+  });
+  command.OnRun([&] { return Bisect(flags, console); });
+}
+
+}  // namespace faultline::cli

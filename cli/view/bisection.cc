@@ -1,0 +1,147 @@
+#include "cli/view/bisection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "cli/view/runs.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+namespace {
+
+// As in the names of the runs.
+constexpr std::size_t kIdLength = 12;
+constexpr std::size_t kLongestSubject = 40;
+constexpr std::size_t kLongestNote = 80;
+// Of a longer stretch of like probes, only the ends are drawn.
+constexpr std::size_t kLongestStretch = 8;
+constexpr std::size_t kProbesAtEachEnd = 2;
+
+struct Look {
+  std::string_view symbol;
+  std::string_view word;
+  Tone tone;
+};
+
+Look LookOf(v1::Probe::State state) {
+  switch (state) {
+    case v1::Probe::STATE_GOOD:
+      return {"○", "good", Tone::kGood};
+    case v1::Probe::STATE_BAD:
+      return {"●", "bad", Tone::kBad};
+    case v1::Probe::STATE_ABSENT:
+      return {"◌", "absent", Tone::kPlain};
+    case v1::Probe::STATE_UNTESTABLE:
+      return {"?", "untestable", Tone::kWarning};
+    default:
+      return {"·", "open", Tone::kFaint};
+  }
+}
+
+class Graph {
+ public:
+  explicit Graph(const v1::Epicenter& epicenter) : epicenter_(epicenter) {}
+
+  // The probes are on one line of commits, and have one state.
+  void AddStretch(std::span<const v1::Probe* const> probes) {
+    if (probes.size() <= kLongestStretch) {
+      for (const v1::Probe* probe : probes) Add(*probe);
+      return;
+    }
+    AddStretch(probes.first(kProbesAtEachEnd));
+    const std::size_t left_out = probes.size() - 2 * kProbesAtEachEnd;
+    rows_.push_back({{Rails(*probes.front()) + "┆", Tone::kFaint},
+                     "",
+                     "",
+                     "",
+                     {fmt::format("{} more like these", left_out), Tone::kFaint}});
+    AddStretch(probes.last(kProbesAtEachEnd));
+  }
+
+  const std::vector<Row>& rows() const { return rows_; }
+
+ private:
+  void Add(const v1::Probe& probe) {
+    const std::string& id = probe.commit().id();
+    const Look look = LookOf(probe.state());
+    rails_[id] = Rails(probe) + "│ ";
+    rows_.push_back({{Rails(probe).append(look.symbol), look.tone},
+                     {look.word, look.tone},
+                     {std::to_string(probe.distance()), Tone::kFaint},
+                     {id.substr(0, kIdLength), Tone::kAccent},
+                     {Truncate(probe.commit().subject(), kLongestSubject),
+                      id == epicenter_.commit() ? Tone::kStrong : Tone::kPlain},
+                     Note(probe)});
+  }
+
+  // One for each merge that the probe is inside.
+  std::string Rails(const v1::Probe& probe) { return rails_[probe.merge_commit()]; }
+
+  // A note is given where it differs from the one above.
+  Span Note(const v1::Probe& probe) {
+    const std::string note = Truncate(probe.note(), kLongestNote);
+    std::string text = note == last_note_ ? "" : note;
+    last_note_ = note;
+    if (probe.isolated()) text.insert(0, "(cut down) ");
+
+    const std::string& id = probe.commit().id();
+    if (id == epicenter_.commit()) return {Trim("◀ epicenter " + text), Tone::kStrong};
+    const bool candidate = std::ranges::count(epicenter_.candidates(), id) > 0;
+    return {Trim(candidate ? "◁ candidate " + text : text), Tone::kFaint};
+  }
+
+  const v1::Epicenter& epicenter_;
+  std::map<std::string, std::string> rails_;
+  std::string last_note_;
+  std::vector<Row> rows_;
+};
+
+void AddGraph(Page& page, const v1::Epicenter& epicenter) {
+  Graph graph(epicenter);
+  std::vector<const v1::Probe*> stretch;
+  for (const v1::Probe& probe : epicenter.probes()) {
+    if (!stretch.empty() && (probe.state() != stretch.back()->state() ||
+                             probe.merge_commit() != stretch.back()->merge_commit())) {
+      graph.AddStretch(stretch);
+      stretch.clear();
+    }
+    stretch.push_back(&probe);
+  }
+  graph.AddStretch(stretch);
+  page.AddGap();
+  page.AddTable({"", "test", "back", "commit"}, graph.rows());
+}
+
+void AddEpicenter(Page& page, const v1::Epicenter& epicenter) {
+  std::vector<Row> rows = {
+      {{"commit", Tone::kFaint}, {epicenter.commit(), Tone::kAccent}},
+      {{"subject", Tone::kFaint}, {epicenter.subject(), Tone::kStrong}},
+      {{"author", Tone::kFaint}, epicenter.author()},
+  };
+  if (epicenter.pull_request() != 0) {
+    rows.push_back({{"pull request", Tone::kFaint}, fmt::format("#{}", epicenter.pull_request())});
+  }
+  if (!epicenter.merge_commit().empty()) {
+    rows.push_back({{"merged in", Tone::kFaint}, {epicenter.merge_commit(), Tone::kAccent}});
+  }
+  page.AddGap();
+  page.AddTable({}, rows);
+}
+
+}  // namespace
+
+void AddBisection(Page& page, const v1::Job& job) {
+  const v1::Epicenter& epicenter = job.epicenter();
+  if (epicenter.probes().empty()) {
+    AddRunTable(page, job);
+    AddFirstFailure(page, job);
+    return;
+  }
+  AddGraph(page, epicenter);
+  if (!epicenter.commit().empty()) AddEpicenter(page, epicenter);
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,65 @@
+// `faultline bisect`, embedded.
+
+#include "tests/e2e/support/shop.h"
+
+namespace faultline::testing {
+namespace {
+
+using namespace shop;  // NOLINT(google-build-using-namespace)
+
+TEST(Bisect, DrawsTheWayToACommitInsideAPullRequest) {
+  const GitRepo repo;
+  repo.Commit({{"pricing.py", kFixed}}, "Add pricing");
+  repo.Git({"switch", "--quiet", "--create", "topic"});
+  const std::string culprit = repo.Commit({{"pricing.py", kBuggy}}, "Tidy \x1b[2J the fee");
+  repo.Commit({{"notes.txt", "1"}});
+  repo.Git({"switch", "--quiet", "main"});
+  repo.Git({"merge", "--no-ff", "--message", "Merge pull request #42 from shop/topic", "topic"});
+  repo.Commit({{"pricing.py", "def shipping_fee(:\n"}}, "Break the syntax");
+  CommitFix(repo);
+
+  const Output output = Faultline(repo, Words{"bisect", "HEAD"} + kPytest);
+  EXPECT_EQ(output.exit_code, 0) << output.err;
+  EXPECT_THAT(output.out,
+              AllOf(HasSubstr("FOUND"), HasSubstr("untestable"), HasSubstr("│ ●"),
+                    HasSubstr("◀ epicenter"), HasSubstr("commit        " + culprit),
+                    HasSubstr("author        " + repo.Git({"log", "-1", "--format=%an"})),
+                    HasSubstr("pull request  #42"), Not(HasSubstr("\x1b"))));
+}
+
+TEST(Bisect, CutsTheTestOutOfAModuleThatOldCommitsCannotLoad) {
+  const GitRepo repo;
+  const std::string tax = "def tax(total):\n    return 0\n";
+  repo.Commit({{"pricing.py", kFixed}});
+  const std::string culprit = repo.Commit({{"pricing.py", kBuggy}});
+  repo.Commit({{"pricing.py", kBuggy + tax}}, "Add tax");
+  repo.Commit({{"pricing.py", kFixed + tax},
+               {kTestFile, "from pricing import tax\n" + kTest +
+                               "\n\ndef test_tax():\n    assert tax(1) == 0\n"}});
+
+  const Output output = Faultline(repo, Words{"bisect", "HEAD", "--json"} + kPytest);
+  ASSERT_TRUE(Concluded(output, v1::VERDICT_FOUND, 0));
+  EXPECT_EQ(output.job().epicenter().commit(), culprit);
+  EXPECT_FALSE(output.job().epicenter().never_passed());
+}
+
+TEST(Bisect, DoesNotBlameTheCommitWhereTheCodeStartsToImport) {
+  const GitRepo repo;
+  repo.Commit({{"pricing.py", "import long_gone\n" + kBuggy}});
+  CommitFix(repo);
+
+  const Output output = Faultline(repo, Words{"bisect", "HEAD", "--json"} + kPytest);
+  ASSERT_TRUE(Concluded(output, v1::VERDICT_NARROWED, 3));
+  EXPECT_EQ(output.job().epicenter().at_or_before(), repo.Git({"rev-parse", "HEAD~"}));
+}
+
+TEST(Bisect, RefusesAGoodRevisionThatIsUnknownOrTooNew) {
+  const GitRepo repo;
+  CommitFix(repo);
+  EXPECT_TRUE(Refused(Faultline(repo, Words{"bisect", "HEAD", "--good", "v9"} + kPytest), "v9"));
+  EXPECT_TRUE(Refused(Faultline(repo, Words{"bisect", "HEAD", "--good", "HEAD"} + kPytest),
+                      "Name an older revision"));
+}
+
+}  // namespace
+}  // namespace faultline::testing
