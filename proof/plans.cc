@@ -6,6 +6,10 @@ Decision Plan(Planner& planner) {
   switch (planner.spec().kind_case()) {
     case v1::JobSpec::kTimeTravel:
       return PlanTimeTravel(planner);
+    case v1::JobSpec::kReproof:
+      return PlanReproof(planner);
+    case v1::JobSpec::kRecipes:
+      return PlanRecipes(planner);
     case v1::JobSpec::kMutation:
       return PlanMutation(planner);
     case v1::JobSpec::kBisection:

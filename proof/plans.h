@@ -6,7 +6,9 @@
 namespace faultline::proof {
 
 Decision PlanTimeTravel(Planner& planner);
+Decision PlanReproof(Planner& planner);
 Decision PlanMutation(Planner& planner);
+Decision PlanRecipes(Planner& planner);
 Decision PlanBisection(Planner& planner);
 
 // Hands over to the plan for the spec's kind.

@@ -5,7 +5,9 @@ namespace faultline::cli {
 void AddCommands(Command& program, const Console& console) {
   AddProve(program, console);
   AddMutate(program, console);
+  AddBreak(program, console);
   AddBisect(program, console);
+  AddReprove(program, console);
 
   AddInit(program, console);
   AddJobs(program, console);

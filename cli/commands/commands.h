@@ -8,7 +8,9 @@ namespace faultline::cli {
 
 void AddProve(Command& program, const Console& console);
 void AddMutate(Command& program, const Console& console);
+void AddBreak(Command& program, const Console& console);
 void AddBisect(Command& program, const Console& console);
+void AddReprove(Command& program, const Console& console);
 
 void AddInit(Command& program, const Console& console);
 void AddJobs(Command& program, const Console& console);

@@ -71,6 +71,19 @@ absl::StatusOr<Repository> Repository::InMemory() {
   return repository;
 }
 
+absl::StatusOr<Repository> Repository::Around(const fs::path& folder, const fs::path& scratch) {
+  Initialize();
+  Owned<git_repository, git_repository_free> made;
+  RETURN_IF_ERROR(Check(git_repository_init(made.out(), scratch.c_str(), /*is_bare=*/1),
+                        "create a repository"));
+  ASSIGN_OR_RETURN(Repository repository, Open(scratch));
+  RETURN_IF_ERROR(
+      Check(git_repository_set_workdir(repository.raw(), folder.c_str(), /*update_gitlink=*/0),
+            "read " + folder.string()));
+  repository.work_tree_ = Canonical(folder.c_str());
+  return repository;
+}
+
 absl::Status Repository::RequireKnownFormat() const {
   if (const std::string hash = Setting("extensions.objectformat");
       !hash.empty() && hash != "sha1") {

@@ -45,6 +45,9 @@ class Repository {
   // Has objects alone: no folders, references or settings.
   static absl::StatusOr<Repository> InMemory();
 
+  // Has no commits, and a plain folder for its work tree. Its git folder is made in `scratch`.
+  static absl::StatusOr<Repository> Around(const fs::path& folder, const fs::path& scratch);
+
   // Empty if the repository is bare.
   const fs::path& work_tree() const { return work_tree_; }
   const fs::path& git_folder() const { return git_folder_; }

@@ -32,8 +32,9 @@ absl::StatusOr<Fd> LoadFetcher() {
   return Open(fmt::format("/proc/self/fd/{}", memory.get()), O_RDONLY);
 }
 
-Environment FetcherEnvironment() {
-  Environment environment;
+// libgit2 looks for trusted SSH servers in $HOME/.ssh/known_hosts, and nowhere else.
+Environment FetcherEnvironment(const fs::path& home) {
+  Environment environment = {{"HOME", home}};
   for (const char* name :
        {"SSH_AUTH_SOCK", "LD_LIBRARY_PATH", "https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY"}) {
     if (std::string value = GetEnv(name); !value.empty()) environment[name] = std::move(value);
@@ -91,7 +92,8 @@ absl::Status RunFetcher(const FetchRequest& request, const SourceOptions& option
   RETURN_IF_ERROR(LinkKnownHosts(request.mirror, options));
   ASSIGN_OR_RETURN(const Fd program, LoadFetcher());
 
-  ProcessSpec spec = {.env = FetcherEnvironment(), .fds = {{kProgramFd, program.get()}}};
+  ProcessSpec spec = {.env = FetcherEnvironment(request.mirror),
+                      .fds = {{kProgramFd, program.get()}}};
   spec.argv.resize(fetcher::kArgumentCount);
   spec.argv[0] = fmt::format("/proc/self/fd/{}", kProgramFd);
   spec.argv[fetcher::kMirror] = request.mirror;

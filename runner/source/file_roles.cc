@@ -100,7 +100,7 @@ absl::StatusOr<bool> FileRoles::IsTest(const std::string& path) const {
 
   // A package may ship a `test_utils.py` or an `ab_test.py`.
   static const Pattern kTestCase(
-      R"((?m)^\s*(async\s+)?def\s+(test|load_tests)|^class\s+\w+Tests?\b)");
+      R"((?m)^\s*(async\s+)?def\s+(test|load_tests)|^class\s.*\(.*Test(Case|s)\b)");
   ASSIGN_OR_RETURN(const std::string content, ContentOf(repository_, files_.at(path)));
   return kTestCase.OccursIn(content);
 }

@@ -63,7 +63,7 @@ void Configure(char** arguments) {
   // No settings of the host apply: they could rewrite an address after it was allowed.
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_SYSTEM, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, ""));
-  Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, arguments[kMirror]));
+  Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0));
   if (*arguments[kCaFile] != '\0') {
     Require(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, arguments[kCaFile], nullptr));
@@ -94,8 +94,8 @@ void Configure(char** arguments) {
   if (!everything) std::_Exit(kFetched);
 
   // Pruning comes first, or a deleted branch `a` would be in the way of a new `a/b`.
-  Require(git_remote_prune(remote, nullptr));
-  Require(git_remote_update_tips(remote, nullptr, /*update_fetchhead=*/0,
+  Require(git_remote_prune(remote, &options.callbacks));
+  Require(git_remote_update_tips(remote, &options.callbacks, /*update_fetchhead=*/0,
                                  GIT_REMOTE_DOWNLOAD_TAGS_NONE, nullptr));
   git_buf head = GIT_BUF_INIT;
   if (git_remote_default_branch(&head, remote) == 0) {

@@ -5,7 +5,7 @@ namespace faultline::runner::fetcher {
 
 // Positions on the command line. An empty file name stands for the default.
 enum Argument {
-  // A bare repository, or an empty folder. Its `.ssh/known_hosts` lists the trusted servers.
+  // A bare repository, or an empty folder.
   kMirror = 1,
   kUrl,
   // One commit's id. Empty: every reference.

@@ -1,0 +1,37 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/run_job.h"
+
+namespace faultline::cli {
+namespace {
+
+struct Flags {
+  FixFlags fix;
+  std::string on;
+  JobFlags job;
+};
+
+absl::StatusOr<int> Reprove(const Flags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  v1::ReproofSpec& reproof = *submission.spec().mutable_reproof();
+  ASSIGN_OR_RETURN(*reproof.mutable_fix(), submission.Fix(flags.fix));
+  ASSIGN_OR_RETURN(*reproof.mutable_on(), submission.Pin(flags.on));
+  return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
+}
+
+}  // namespace
+
+void AddReprove(Command& program, const Console& console) {
+  Command& command =
+      program.Subcommand("reprove", "Check that today's test still fails when a fix is undone");
+  Flags& flags = command.Own<Flags>();
+  AddFixFlags(command, flags.fix);
+  command.Add("--on REV", flags.on, "Where to undo the fix (default: the default branch)");
+  AddJobFlags(command, flags.job);
+  command.Examples({
+      "faultline reprove 4f2a91c -- pytest tests/test_pricing.py::test_boundary",
+      "faultline reprove 4f2a91c --on HEAD -- node --test test/fee.test.js",
+  });
+  command.OnRun([&] { return Reprove(flags, console); });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,1 @@
+faultline_library(cli_recipes common)

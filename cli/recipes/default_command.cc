@@ -1,0 +1,35 @@
+#include "cli/recipes/default_command.h"
+
+#include "common/process.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+
+std::string FindPython(const fs::path& root) {
+  for (const char* environment : {".venv", "venv"}) {
+    if (const fs::path python = root / environment / "bin/python"; Exists(python)) return python;
+  }
+  const std::string path = GetEnv("PATH");
+  for (const std::string_view folder : Split(path, ':')) {
+    const absl::StatusOr<std::string> script = ReadFile(fs::path(folder) / "pytest");
+    if (!script.ok()) continue;
+    // A version manager's shim names a shell here, and has a shim for Python beside it.
+    if (!script->starts_with("#!/")) break;
+    const fs::path interpreter = Trim(FirstLine(*script).substr(2));
+    if (interpreter.filename().string().starts_with("python") && Exists(interpreter)) {
+      return interpreter;
+    }
+    break;
+  }
+  return "python3";
+}
+
+std::vector<std::string> PytestCommand(const std::string& python) {
+  // Links stay: a virtual environment's Python is one, and works only by that name.
+  std::error_code ignored;
+  const fs::path program =
+      Contains(python, "/") ? fs::absolute(python, ignored).lexically_normal() : fs::path(python);
+  return {program, "-m", "pytest"};
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,146 @@
+// Recipes: does each test notice the break that was written for it?
+#include <fmt/core.h>
+
+#include <map>
+
+#include "common/text.h"
+#include "proof/load_check.h"
+#include "proof/plans.h"
+#include "proof/repeats.h"
+#include "proof/subject.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+constexpr int kMostRecipes = 1000;
+
+Conclusion DidNotRun(std::string reason) {
+  return Conclusion::Of(v1::VERDICT_DID_NOT_RUN, std::move(reason));
+}
+
+Conclusion ControlDidNotPass(const v1::RunResult& control) {
+  if (control.outcome() == v1::OUTCOME_FAILED) {
+    return DidNotRun(fmt::format("The test fails on the untouched code ({}). Make it pass first.",
+                                 Describe(control)));
+  }
+  return DidNotRun(fmt::format("On the untouched code the test did not run ({}). {}",
+                               Describe(control), Advice(control.cause())));
+}
+
+// One recipe, with the numbers in its steps' names.
+struct Trial {
+  const v1::Recipe& recipe;
+  int number;
+  // That of the first recipe with this test, whose control run it shares.
+  int control_number;
+};
+
+Decision NoTeeth(Planner& planner, const Trial& trial, const v1::RunTask& untouched,
+                 const v1::RunResult& control) {
+  const std::optional<LoadCheck> check =
+      CheckLoaded(planner, fmt::format("fatal-edit/{}", trial.number), untouched,
+                  {trial.recipe.splice().path()});
+  if (!check) return kWaiting;
+  std::string reason = "The test still passed with the break. " + check->explanation;
+  if (check->finding == LoadCheck::Finding::kLoaded) {
+    reason += " Have it assert on the behaviour that the break changes.";
+  }
+  return Conclusion::Of(v1::VERDICT_NO_TEETH, reason.append(EvidenceCaveat(control)));
+}
+
+Decision Judge(Planner& planner, const Trial& trial, const v1::Project& project) {
+  const v1::Recipe& recipe = trial.recipe;
+  if (!recipe.has_splice()) {
+    return DidNotRun(recipe.problem().empty() ? "The recipe has no break." : recipe.problem());
+  }
+
+  v1::RunTask untouched = RunOn(planner.spec().recipes().snapshot(), planner.spec(), project);
+  if (!recipe.test().empty()) untouched.mutable_command()->add_argv(recipe.test());
+  const v1::RunResult* control =
+      planner.Run(fmt::format("untouched/{}", trial.control_number), untouched);
+  if (control == nullptr) return kWaiting;
+  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control);
+
+  v1::RunTask broken = untouched;
+  *broken.mutable_tree()->add_edits()->mutable_splice() = recipe.splice();
+  const v1::RunResult* run = planner.Run(fmt::format("broken/{}", trial.number), broken);
+  if (run == nullptr) return kWaiting;
+  if (run->outcome() == v1::OUTCOME_PASSED) return NoTeeth(planner, trial, untouched, *control);
+  if (run->outcome() != v1::OUTCOME_FAILED) {
+    return DidNotRun(fmt::format(
+        "With the break the test did not run ({}). A break must leave code that builds, loads and "
+        "ends.",
+        Describe(*run)));
+  }
+
+  const std::vector<std::string> unseen = CasesNotSeenToPass(*run, *control);
+  if (std::ssize(unseen) == run->failures_size()) {
+    return DidNotRun(fmt::format("{} failed with the break but was not seen to pass without it.",
+                                 ListSome(unseen)));
+  }
+  return Conclusion::Of(v1::VERDICT_CAUGHT,
+                        fmt::format("The test passed untouched and failed with the break ({}).{}",
+                                    Describe(*run), EvidenceCaveat(*run)));
+}
+
+Conclusion Summarize(const v1::Job& findings) {
+  if (findings.parts_size() == 1) {
+    return Conclusion::Of(findings.parts(0).verdict(), findings.parts(0).reason());
+  }
+  std::map<v1::Verdict, std::vector<std::string>> names;
+  for (const v1::PartVerdict& part : findings.parts()) {
+    names[part.verdict()].push_back(fmt::format("'{}'", part.name()));
+  }
+  const std::vector<std::string>& toothless = names[v1::VERDICT_NO_TEETH];
+  const std::vector<std::string>& not_run = names[v1::VERDICT_DID_NOT_RUN];
+
+  std::string reason = fmt::format("The tests caught {} of {}.", names[v1::VERDICT_CAUGHT].size(),
+                                   Count(findings.parts_size(), "break"));
+  if (!toothless.empty()) reason += fmt::format(" Not noticed: {}.", ListSome(toothless));
+  if (!not_run.empty()) reason += fmt::format(" Did not run: {}.", ListSome(not_run));
+  if (!toothless.empty()) return Conclusion::Of(v1::VERDICT_NO_TEETH, std::move(reason));
+  if (!not_run.empty()) return DidNotRun(std::move(reason));
+  return Conclusion::Of(v1::VERDICT_CAUGHT, std::move(reason));
+}
+
+// Null while waiting.
+const v1::Project* ProjectOf(Planner& planner) {
+  const v1::JobSpec& spec = planner.spec();
+  if (spec.has_project() || spec.repository().url().empty()) return &spec.project();
+  const v1::Revision* revision = ResolveRevision(planner, spec.recipes().snapshot().commit());
+  return revision == nullptr ? nullptr : &revision->project();
+}
+
+}  // namespace
+
+Decision PlanRecipes(Planner& planner) {
+  const auto& recipes = planner.spec().recipes().recipes();
+  if (recipes.empty() || recipes.size() > kMostRecipes) {
+    return Conclusion::Refusal(fmt::format("A job takes from 1 to {} recipes, and this has {}.",
+                                           kMostRecipes, recipes.size()));
+  }
+  const v1::Project* project = ProjectOf(planner);
+  if (project == nullptr) return kWaiting;
+  if (Decision refusal = RequireCommand(planner.spec(), *project)) return refusal;
+
+  std::map<std::string, int> first_with_test;
+  bool finished = true;
+  int number = 0;
+  for (const v1::Recipe& recipe : recipes) {
+    const int control_number = first_with_test.emplace(recipe.test(), ++number).first->second;
+    const Decision decision = Judge(planner, {recipe, number, control_number}, *project);
+    v1::PartVerdict& part = *planner.findings().add_parts();
+    part.set_name(recipe.label());
+    if (decision) {
+      part.set_verdict(decision->verdict);
+      part.set_reason(decision->reason);
+    } else {
+      finished = false;
+    }
+  }
+  if (!finished) return kWaiting;
+  return Summarize(planner.findings());
+}
+
+}  // namespace faultline::proof

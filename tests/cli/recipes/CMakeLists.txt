@@ -1,0 +1,1 @@
+faultline_tests(recipes_tests cli_recipes)

@@ -1,0 +1,1 @@
+faultline_tests(workspace_tests cli_workspace)

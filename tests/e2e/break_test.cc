@@ -1,0 +1,65 @@
+#include "tests/e2e/support/shop.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kRecipes = R"([
+  {"label": "boundary", "file": "pricing.py", "replace": ">=", "with": ">", "test": "tests"},
+  {"label": "amount", "file": "pricing.py", "replace": "else 8", "with": "else 9", "test": "tests"}
+])";
+
+Files Project() {
+  return {{"pricing.py", shop::kFixed},
+          {shop::kTestFile, shop::kTest},
+          {"mutations/mutations_fees.json", kRecipes}};
+}
+
+TEST(Break, JudgesEachRecipeOnTheUncommittedCode) {
+  const GitRepo repo;
+  repo.Commit({{"pricing.py", shop::kBuggy}});
+  repo.Write(Project());
+  const std::string status = repo.Git({"status", "--porcelain"});
+
+  const Output output = Faultline(repo, {"break", "--json", "--python", "/usr/bin/python3"});
+  EXPECT_TRUE(Concluded(output, v1::VERDICT_NO_TEETH, 1));
+  ASSERT_THAT(output.job().parts(), SizeIs(2));
+  EXPECT_EQ(output.job().parts(0).verdict(), v1::VERDICT_CAUGHT);
+  EXPECT_EQ(repo.Git({"status", "--porcelain"}), status);
+  EXPECT_EQ(Must(ReadFile(repo.path() / "pricing.py")), shop::kFixed);
+}
+
+TEST(Break, TheRootMayBeASubfolderOrNoRepositoryAtAll) {
+  const GitRepo repo;
+  WriteFiles(repo.path() / "shop", Project());
+  repo.Commit({});
+  WriteFiles(repo.scratch() / "plain", Project());
+  for (const char* root : {"shop", "../plain"}) {
+    const Output output =
+        Faultline(repo, {"break", "--json", "--root", root, "--file", "pricing.py", "--replace",
+                         ">=", "--with", ">", "--test", shop::kTestFile, "--timeout", "60",
+                         "--python", "/usr/bin/python3"});
+    EXPECT_TRUE(Concluded(output, v1::VERDICT_CAUGHT, 0)) << root;
+  }
+}
+
+TEST(Break, CheckNamesWhatHasRottedAndRunsNothing) {
+  const GitRepo repo;
+  repo.Write(Project());
+  EXPECT_EQ(Faultline(repo, {"break", "--check"}).exit_code, 0);
+
+  repo.Write({{"pricing.py", shop::kBuggy}});
+  const Output output = Faultline(repo, {"break", "--check", "--", "false"});
+  EXPECT_EQ(output.exit_code, 1);
+  EXPECT_THAT(output.out, AllOf(HasSubstr("boundary"), Not(HasSubstr("amount"))));
+}
+
+TEST(Break, MistakesAreUsageErrors) {
+  const GitRepo repo;
+  EXPECT_TRUE(Refused(Faultline(repo, {"break"}), "no recipes"));
+  EXPECT_TRUE(Refused(Faultline(repo, {"break", "--from", "gone.json"}), "gone.json"));
+  EXPECT_TRUE(Refused(Faultline(repo, {"break", "--file", "a.py"}), "--replace"));
+  EXPECT_TRUE(Refused(Faultline(repo, {"break", "--root", "nowhere"}), "nowhere"));
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,82 @@
+#include "tests/proof/support/play.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kFree = "recipes { label: 'free' test: 'a' splice { path: 'fee.py' } }";
+constexpr const char* kDear = "recipes { label: 'dear' test: 'a' splice { path: 'fee.py' } }";
+constexpr const char* kRotted = "recipes { label: 'old' test: 'b' problem: 'The text is gone.' }";
+
+// Every break is caught, but for the given answers.
+Played Break(const std::string& recipes, std::map<std::string, v1::TaskResult> answers = {}) {
+  answers.insert({{"untouched/*", Passed()},
+                  {"broken/*", Failed()},
+                  {"fatal-edit/*", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});
+  return Play(Parse<v1::JobSpec>("command { argv: 'pytest' } recipes { snapshot { commit: 'now' }" +
+                                 recipes + "}"),
+              Script(std::move(answers)));
+}
+
+void Expect(const Played& played, v1::Verdict verdict, const std::string& naming) {
+  EXPECT_EQ(played.verdict, verdict);
+  EXPECT_THAT(played.reason, HasSubstr(naming));
+}
+
+TEST(Recipes, CaughtWhenGreenUntouchedAndRedWithTheBreak) {
+  const Played played = Break(kFree);
+  EXPECT_EQ(played.verdict, v1::VERDICT_CAUGHT);
+  const v1::RunTask& broken = played.tasks.at("broken/1").run();
+  EXPECT_THAT(broken.command().argv(), ElementsAre("pytest", "a"));
+  EXPECT_EQ(broken.tree().commit(), "now");
+  EXPECT_EQ(broken.tree().edits(0).splice().path(), "fee.py");
+}
+
+TEST(Recipes, EachTestRunsOnceUntouched) {
+  EXPECT_THAT(Break(std::string(kFree) + kDear).rounds,
+              ElementsAre(ElementsAre("untouched/1"), ElementsAre("broken/1", "broken/2")));
+}
+
+TEST(Recipes, NoTeethWhenStillGreen) {
+  Expect(Break(kFree, {{"broken/1", Passed()}}), v1::VERDICT_NO_TEETH, "does load");
+  Expect(Break(kFree, {{"broken/1", Passed()}, {"fatal-edit/1", Passed()}}), v1::VERDICT_NO_TEETH,
+         "never loads fee.py");
+}
+
+TEST(Recipes, ARottedRecipeRunsNothing) {
+  const Played played = Break(kRotted);
+  Expect(played, v1::VERDICT_DID_NOT_RUN, "The text is gone.");
+  EXPECT_THAT(played.tasks, IsEmpty());
+}
+
+TEST(Recipes, DidNotRunUnlessGreenUntouched) {
+  for (const v1::TaskResult& control : {Failed(), DidNotRun(v1::CAUSE_SKIPPED), Lost()}) {
+    Expect(Break(kFree, {{"untouched/1", control}}), v1::VERDICT_DID_NOT_RUN, "untouched code");
+  }
+}
+
+TEST(Recipes, DidNotRunWhenTheBrokenRunGivesNoResult) {
+  for (const v1::TaskResult& run : {DidNotRun(v1::CAUSE_COLLECTION_ERROR), Lost()}) {
+    Expect(Break(kFree, {{"broken/1", run}}), v1::VERDICT_DID_NOT_RUN, "With the break");
+  }
+}
+
+TEST(Recipes, ARedCountsOnlyForACaseThatPassedUntouched) {
+  Expect(Break(kFree, {{"broken/1", Failed({"unseen"})}}), v1::VERDICT_DID_NOT_RUN, "unseen");
+}
+
+TEST(Recipes, NoTeethOutranksDidNotRunWhichOutranksCaught) {
+  const std::string all = std::string(kFree) + kRotted + kDear;
+  Expect(Break(all), v1::VERDICT_DID_NOT_RUN, "'old'");
+  const Played played = Break(all, {{"broken/3", Passed()}});
+  Expect(played, v1::VERDICT_NO_TEETH, "'dear'");
+  ASSERT_THAT(played.findings.parts(), SizeIs(3));
+  EXPECT_EQ(played.findings.parts(0).verdict(), v1::VERDICT_CAUGHT);
+  EXPECT_EQ(played.findings.parts(1).verdict(), v1::VERDICT_DID_NOT_RUN);
+}
+
+TEST(Recipes, NoRecipesAtAllIsRefused) {
+  EXPECT_EQ(Break("").state, v1::JOB_STATE_REFUSED);
+}
+
+}  // namespace
+}  // namespace faultline::testing

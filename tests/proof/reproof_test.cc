@@ -1,0 +1,90 @@
+#include "tests/proof/support/play.h"
+
+namespace faultline::testing {
+namespace {
+
+// A test that still guards, but for the given answers.
+Played Reprove(std::map<std::string, v1::TaskResult> answers) {
+  answers.insert({{"resolve/fix", TheFix()},
+                  {"resolve/revision", Answer("revision { commit { id: 'today' } }")},
+                  {"try/undo", Answer("undo { changed_files: 'shop/prices.py' }")},
+                  {"control", Passed()},
+                  {"undone/*", Failed()}});
+  return Play(Parse<v1::JobSpec>("command { argv: 'pytest' } reproof { fix { revision: 'v2' } }"),
+              Script(std::move(answers)));
+}
+
+void Expect(const Played& played, v1::Verdict verdict, const std::string& naming) {
+  EXPECT_EQ(played.verdict, verdict);
+  EXPECT_THAT(played.reason, HasSubstr(naming));
+}
+
+TEST(Reproof, StillGuardingWhenRedBothTimes) {
+  const Played played = Reprove({});
+  Expect(played, v1::VERDICT_STILL_GUARDING, "2 of 2");
+  EXPECT_EQ(played.findings.commit().id(), "fix");
+
+  EXPECT_THAT(played.tasks.at("control").run().tree().edits(), IsEmpty());
+  const v1::TreeSpec& undone = played.tasks.at("undone/2").run().tree();
+  EXPECT_EQ(undone.commit(), "today");
+  ASSERT_THAT(undone.edits(), SizeIs(1));
+  EXPECT_THAT(undone.edits(0).undo_fix().source_files(), ElementsAre("pricing.py"));
+}
+
+TEST(Reproof, WeakWhenGreenBothTimes) {
+  const Played played =
+      Reprove({{"undone/*", Passed()}, {"fatal-edit", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});
+  Expect(played, v1::VERDICT_WEAK, "does load");
+}
+
+TEST(Reproof, TheFatalEditGoesToTheFileByItsPresentName) {
+  Expect(Reprove({{"undone/*", Passed()}, {"fatal-edit", Passed()}}), v1::VERDICT_WEAK,
+         "never loads shop/prices.py");
+}
+
+TEST(Reproof, DriftedOnAConflict) {
+  const Played played =
+      Reprove({{"try/undo", Answer("undo { conflicts: 'a.py' changed_files: 'b.py' }")}});
+  Expect(played, v1::VERDICT_DRIFTED, "a.py");
+  EXPECT_THAT(played.findings.drifted_files(), ElementsAre("a.py"));
+  EXPECT_FALSE(played.tasks.contains("undone/1"));
+}
+
+TEST(Reproof, DriftedWhenUndoingChangesNothing) {
+  Expect(Reprove({{"try/undo", Answer("undo {}")}}), v1::VERDICT_DRIFTED, "nothing in pricing.py");
+}
+
+TEST(Reproof, SkippedWhenTheTestDoesNotPassToday) {
+  Expect(Reprove({{"control", Failed()}}), v1::VERDICT_SKIPPED, "fails on today");
+  Expect(Reprove({{"control", DidNotRun(v1::CAUSE_NOTHING_MATCHED)}}), v1::VERDICT_SKIPPED,
+         "did not run");
+}
+
+TEST(Reproof, SkippedComesBeforeDrifted) {
+  EXPECT_EQ(Reprove({{"control", Failed()}, {"try/undo", Answer("undo {}")}}).verdict,
+            v1::VERDICT_SKIPPED);
+}
+
+TEST(Reproof, InconclusiveWhenTheRunsDisagree) {
+  Expect(Reprove({{"undone/2", Passed()}}), v1::VERDICT_INCONCLUSIVE, "flaky");
+  Expect(Reprove({{"control", Passed({"test", "other"})}, {"undone/2", Failed({"other"})}}),
+         v1::VERDICT_INCONCLUSIVE, "flaky");
+}
+
+TEST(Reproof, InconclusiveWhenTheUndoneCodeDoesNotLoad) {
+  Expect(Reprove({{"undone/*", DidNotRun(v1::CAUSE_IMPORT_ERROR)}}), v1::VERDICT_INCONCLUSIVE,
+         "import error");
+}
+
+TEST(Reproof, ARedCountsOnlyForCasesThatPassedInTheControl) {
+  Expect(Reprove({{"undone/*", Failed({"unseen"})}}), v1::VERDICT_INCONCLUSIVE, "unseen");
+}
+
+TEST(Reproof, AnyLostRunIsInconclusive) {
+  for (const char* step : {"control", "undone/1", "undone/2"}) {
+    EXPECT_EQ(Reprove({{step, Lost()}}).verdict, v1::VERDICT_INCONCLUSIVE) << step;
+  }
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,1 @@
+faultline_tests(cache_tests runner_cache)

@@ -1,0 +1,1 @@
+faultline_tests(git_tests runner_git)

@@ -1,0 +1,48 @@
+#include "runner/git/address.h"
+
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+using git::Address;
+
+bool IsWithin(const std::string& inner, const std::string& outer) {
+  return Must(Address::Parse(inner)).IsWithin(Must(Address::Parse(outer)));
+}
+
+TEST(Address, APrefixEndsAtABoundary) {
+  EXPECT_TRUE(IsWithin("https://Git.example:443/acme/shop.git", "https://git.example/acme/"));
+  EXPECT_TRUE(IsWithin("https://git.example/acme/shop.git", "https://git.example/acme/shop"));
+  EXPECT_TRUE(IsWithin("git@git.example:acme/shop.git", "ssh://git.example/acme"));
+  EXPECT_FALSE(IsWithin("https://git.example/acme-rival/shop", "https://git.example/acme"));
+  EXPECT_FALSE(IsWithin("https://git.example.test/acme", "https://git.example"));
+  EXPECT_FALSE(IsWithin("https://git.example:8443/acme", "https://git.example"));
+  EXPECT_FALSE(IsWithin("git@git.example:acme", "https://git.example"));
+}
+
+TEST(Address, OthersAreRefused) {
+  for (const char* text :
+       {"", "relative/path", "http://git.example/a", "git://git.example/a", "ext::sh",
+        "https://git.example/acme/../rival", "https://git.example/acme/%2e%2e/rival",
+        "git@git.example:acme/'a'", "git@git.example:-a"}) {
+    EXPECT_TRUE(IsBadInput(Address::Parse(text).status(), text));
+  }
+}
+
+TEST(Address, CredentialsAreRefusedAndNotRepeated) {
+  const absl::Status status = Address::Parse("https://me:s3@cret@git.example/a").status();
+  EXPECT_TRUE(IsBadInput(status, "https://git.example/a holds credentials"));
+  EXPECT_EQ(git::WithoutCredentials("ssh://me:secret@git.example/a"), "ssh://me@git.example/a");
+  EXPECT_EQ(git::WithoutCredentials("git@git.example:a"), "git@git.example:a");
+}
+
+TEST(Address, ASubmodulesMayBeRelative) {
+  EXPECT_EQ(git::ResolveAddress("https://h/acme/shop.git", "../lib"), "https://h/acme/lib");
+  EXPECT_EQ(git::ResolveAddress("git@h:acme/shop", "../../other/lib"), "git@h:other/lib");
+  EXPECT_EQ(git::ResolveAddress("/srv/shop/", "./lib"), "/srv/shop/lib");
+  EXPECT_EQ(git::ResolveAddress("/srv/shop", "https://h/lib"), "https://h/lib");
+}
+
+}  // namespace
+}  // namespace faultline::testing

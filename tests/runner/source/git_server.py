@@ -1,0 +1,134 @@
+"""Serves git repositories on loopback through the real `git upload-pack`.
+
+usage: git_server.py https|ssh|silent FOLDER
+
+Writes what a client needs to FOLDER (ca.pem, or client_key and known_hosts), adds a line to
+FOLDER/requests for each fetch, and prints its port. Over HTTPS, /private/ asks for a password.
+"""
+
+import http.server
+import os
+import shlex
+import socket
+import ssl
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+FOLDER = Path(sys.argv[2])
+
+
+def note_request():
+    with open(FOLDER / "requests", "a") as log:
+        log.write("fetch\n")
+
+
+class SmartHttp(http.server.BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_GET(self):
+        note_request()
+        repository = self.path.split("/info/refs")[0]
+        if repository.startswith("/private/"):
+            self.reply(401, "text/plain", b"")
+        elif not os.path.isdir(repository):
+            self.reply(404, "text/plain", b"")
+        else:
+            refs = self.upload_pack(["--advertise-refs", repository], b"")
+            self.reply(200, "advertisement", b"001e# service=git-upload-pack\n0000" + refs)
+
+    def do_POST(self):
+        request = self.rfile.read(int(self.headers["Content-Length"]))
+        self.reply(200, "result", self.upload_pack([os.path.dirname(self.path)], request))
+
+    def upload_pack(self, arguments, request):
+        command = ["git", "upload-pack", "--stateless-rpc", *arguments]
+        return subprocess.run(command, input=request, stdout=subprocess.PIPE).stdout
+
+    def reply(self, status, kind, body):
+        self.send_response(status)
+        self.send_header("Content-Type", f"application/x-git-upload-pack-{kind}")
+        self.send_header("Content-Length", str(len(body)))
+        if status == 401:
+            self.send_header("WWW-Authenticate", 'Basic realm="git"')
+        self.end_headers()
+        self.wfile.write(body)
+
+
+def serve_https():
+    key, certificate = FOLDER / "key.pem", FOLDER / "ca.pem"
+    subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+         "-nodes", "-subj", "/CN=127.0.0.1", "-keyout", key, "-out", certificate],
+        check=True,
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), SmartHttp)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    print(server.server_port, flush=True)
+    server.serve_forever()
+
+
+def run_over(channel, command):
+    note_request()
+    git = subprocess.Popen(
+        ["git", "upload-pack", shlex.split(command)[1]],
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
+    )
+
+    def feed():
+        while data := channel.recv(65536):
+            git.stdin.write(data)
+        git.stdin.close()
+
+    threading.Thread(target=feed).start()
+    while data := git.stdout.read(65536):
+        channel.sendall(data)
+    channel.send_exit_status(git.wait())
+    channel.close()
+
+
+def serve_ssh():
+    import paramiko
+
+    host_key, client_key = paramiko.ECDSAKey.generate(), paramiko.ECDSAKey.generate()
+
+    class Session(paramiko.ServerInterface):
+        def get_allowed_auths(self, username):
+            return "publickey"
+
+        def check_auth_publickey(self, username, key):
+            return paramiko.AUTH_SUCCESSFUL if key == client_key else paramiko.AUTH_FAILED
+
+        def check_channel_request(self, kind, chanid):
+            return paramiko.OPEN_SUCCEEDED
+
+        def check_channel_exec_request(self, channel, command):
+            threading.Thread(target=run_over, args=(channel, command.decode())).start()
+            return True
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    port = listener.getsockname()[1]
+    client_key.write_private_key_file(str(FOLDER / "client_key"))
+    paramiko.ECDSAKey.generate().write_private_key_file(str(FOLDER / "stranger_key"))
+    known = f"[127.0.0.1]:{port} {host_key.get_name()} {host_key.get_base64()}\n"
+    (FOLDER / "known_hosts").write_text(known)
+    print(port, flush=True)
+    while True:
+        transport = paramiko.Transport(listener.accept()[0])
+        transport.add_server_key(host_key)
+        transport.start_server(threading.Event(), Session())
+
+
+def serve_silence():
+    listener = socket.create_server(("127.0.0.1", 0))
+    print(listener.getsockname()[1], flush=True)
+    held = []
+    while True:
+        held.append(listener.accept())
+        note_request()
+
+
+{"https": serve_https, "ssh": serve_ssh, "silent": serve_silence}[sys.argv[1]]()

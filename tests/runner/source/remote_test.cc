@@ -1,0 +1,146 @@
+#include <unistd.h>
+
+#include <array>
+#include <future>
+
+#include "common/process.h"
+#include "common/text.h"
+#include "tests/runner/source/fixture.h"
+
+namespace faultline::testing {
+namespace {
+
+class RemoteTest : public SourceTest {
+ protected:
+  // Starts git_server.py, and points the job at the repository through it.
+  void Serve(const std::string& kind) {
+    Pipe pipe = Must(Pipe::Create());
+    server_.emplace(Must(Process::Start(
+        {.argv = {"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py", kind,
+                  repo_.scratch()},
+         .env = {{"PATH", GetEnv("PATH")}},
+         .fds = {{STDOUT_FILENO, pipe.write_end.get()}}})));
+    pipe.write_end.Close();
+    std::array<char, 16> port{};
+    ASSERT_GT(read(pipe.read_end.get(), port.data(), port.size() - 1), 0);
+
+    base_ =
+        fmt::format("{}127.0.0.1:{}", kind == "ssh" ? "ssh://git@" : "https://", Trim(port.data()));
+    repository_.set_url(base_ + repo_.path().string());
+    options_.allowed_repositories.push_back(base_);
+    if (kind == "https") options_.ca_file = repo_.scratch() / "ca.pem";
+    if (kind == "ssh") {
+      options_.ssh_key_file = repo_.scratch() / "client_key";
+      options_.known_hosts_file = repo_.scratch() / "known_hosts";
+    }
+    Restart();
+  }
+
+  std::size_t Fetches() const {
+    return Lines(ReadFile(repo_.scratch() / "requests").value_or("")).size();
+  }
+
+  std::string base_;
+
+ private:
+  std::optional<Process> server_;
+};
+
+TEST_F(RemoteTest, NamesNeedAFreshFetchAndKnownIdsNone) {
+  repo_.Commit({{"a", "1"}});
+  repo_.Git({"tag", "--annotate", "--message=One", "v1"});
+  const std::string first = repo_.Commit({{"a", "2"}});
+  Serve("https");
+  EXPECT_EQ(Must(Describe("main")).commit().id(), first);
+  EXPECT_EQ(GitInside(Must(CheckOut(first)), "describe"), repo_.Git({"describe"}));
+  EXPECT_EQ(Fetches(), 1);
+
+  const std::string second = repo_.Commit({{"a", "3"}});
+  EXPECT_EQ(Must(Resolve("origin/main")), second);
+  EXPECT_EQ(Read(Must(CheckOut(repo_.Commit({{"a", "4"}}))), "a"), "4");
+  EXPECT_EQ(Fetches(), 3);
+}
+
+TEST_F(RemoteTest, TasksThatStartTogetherShareTheFirstFetch) {
+  const std::string commit = repo_.Commit({{"a", "1"}});
+  Serve("https");
+  std::array<std::future<runner::Checkout>, 6> tasks;
+  for (auto& task : tasks) task = std::async([&] { return Must(CheckOut(commit)); });
+  for (auto& task : tasks) EXPECT_EQ(Read(task.get(), "a"), "1");
+  EXPECT_EQ(Fetches(), 1);
+}
+
+TEST_F(RemoteTest, TheMirrorFollowsTheServersHeadAndDeletions) {
+  repo_.Commit({});
+  repo_.Git({"branch", "topic"});
+  Serve("https");
+  Must(Resolve("topic"));
+
+  repo_.Git({"branch", "--delete", "topic"});
+  repo_.Git({"switch", "--quiet", "--create", "topic/next"});
+  const std::string next = repo_.Commit({{"a", "1"}});
+  EXPECT_EQ(Must(Resolve("")), next);
+  EXPECT_TRUE(IsBadInput(Resolve("topic").status(), "topic"));
+}
+
+TEST_F(RemoteTest, ACommitOnNoBranchIsFetchedByItsId) {
+  repo_.Commit({});
+  const std::string dropped = repo_.Commit({{"a", "1"}});
+  repo_.Git({"reset", "--quiet", "--hard", "HEAD~"});
+  repo_.Git({"config", "uploadpack.allowAnySHA1InWant", "true"});
+  Serve("https");
+  EXPECT_EQ(Read(Must(CheckOut(dropped)), "a"), "1");
+  EXPECT_TRUE(IsBadInput(Resolve(std::string(40, 'a')).status(), "Unknown revision"));
+}
+
+TEST_F(RemoteTest, ASubmoduleIsFetchedByItsRelativeAddress) {
+  repo_.Commit({{"lib.py", "1"}});
+  repo_.Git({"clone", "--quiet", "--bare", ".", "../library"});
+  repo_.Git({"-c", "protocol.file.allow=always", "submodule", "--quiet", "add", "../library"});
+  const std::string commit = repo_.Commit({});
+  Serve("https");
+  EXPECT_EQ(Read(Must(CheckOut(commit)), "library/lib.py"), "1");
+}
+
+TEST_F(RemoteTest, HttpsRefusalsNameTheirCause) {
+  repo_.Commit({});
+  Serve("https");
+  repository_.set_url(base_ + "/missing");
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "404"));
+  repository_.set_url(base_ + "/private/shop");
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "password or token"));
+  options_.ca_file.clear();
+  Restart();
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "Cannot trust"));
+}
+
+TEST_F(RemoteTest, SshNeedsAKnownServerAndAnAcceptedKey) {
+  const std::string commit = repo_.Commit({});
+  Serve("ssh");
+  EXPECT_EQ(Must(Resolve("main")), commit);
+
+  options_.ssh_key_file = repo_.scratch() / "stranger_key";
+  Restart();
+  EXPECT_TRUE(IsBadInput(Resolve("main").status(), "key"));
+  Must(WriteFile(options_.known_hosts_file, ""));
+  EXPECT_TRUE(IsBadInput(Resolve("main").status(), "Cannot trust"));
+}
+
+TEST_F(RemoteTest, ASilentServerMeetsTheDeadline) {
+  options_.fetch_timeout = absl::Milliseconds(200);
+  Serve("silent");
+  EXPECT_TRUE(IsError(Resolve("").status(), absl::StatusCode::kDeadlineExceeded, base_));
+}
+
+TEST_F(RemoteTest, AStopEndsAFetch) {
+  Serve("silent");
+  std::stop_source lease;
+  context_.stop = lease.get_token();
+  auto task = std::async([&] { return Resolve("").status(); });
+  EXPECT_TRUE(Eventually([&] { return Fetches() == 1; }));
+  lease.request_stop();
+  EXPECT_TRUE(absl::IsCancelled(task.get()));
+}
+
+}  // namespace
+}  // namespace faultline::testing
