@@ -82,6 +82,8 @@ v1::RunResult DidNotRun(const Facts& facts, const Obstacle& obstacle, std::strin
   v1::Symptom& symptom = *result.mutable_obstacle() = Describe(facts, obstacle.problem());
   if (symptom.message().empty()) symptom.set_message("no reason was given");
   symptom.mutable_message()->append(note);
+  // It is the test itself that is not there, and not something that it needs.
+  if (result.cause() == v1::CAUSE_NOTHING_MATCHED) symptom.clear_missing_name();
   return result;
 }
 
@@ -150,7 +152,7 @@ Obstacle WhyUnfinished(const Facts& facts, std::string_view tool, const Report& 
   for (const auto find : {FindMissingProgram, FindBuildError}) {
     if (std::optional<Obstacle> printed = find(facts.output)) return *std::move(printed);
   }
-  const std::string last_words = LastLines(facts.output, 1);
+  const std::string last_words = LastComplaint(facts.output);
   return MakeObstacle(facts.ending.code == 127 ? v1::CAUSE_TOOL_MISSING : v1::CAUSE_NO_REPORT,
                       fmt::format("the command {} and {} gave no report{}{}", exited, tool,
                                   last_words.empty() ? "" : ": ", Trim(last_words)));

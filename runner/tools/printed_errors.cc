@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "runner/tools/output.h"
 #include "runner/tools/pattern.h"
 
 namespace faultline::runner {
@@ -48,6 +49,14 @@ std::optional<Obstacle> FindBuildError(std::string_view output) {
     return std::nullopt;
   }
   return MakeObstacle(v1::CAUSE_BUILD_ERROR, MakeProblem(type, message, place));
+}
+
+std::string LastComplaint(std::string_view output) {
+  constexpr std::size_t kLinesConsidered = 10;
+  static const Pattern kComplaint(R"((?im)^(.*\berror\b.*)$)");
+  std::string line = LastLines(output, 1);
+  kComplaint.Find(LastLines(output, kLinesConsidered), line);
+  return line;
 }
 
 bool IsNodeImportError(std::string_view message) {

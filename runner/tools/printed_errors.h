@@ -1,8 +1,9 @@
-// Errors that are known only from what a command printed. Each function gives nothing if the
+// Errors that are known only from what a command printed. Each Find gives nothing if the
 // output has no such error.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "runner/tools/report.h"
@@ -20,6 +21,9 @@ std::optional<Obstacle> FindNodeLoadError(std::string_view output);
 
 // A runtime gave up for want of memory, which looks like a crash but is no evidence of one.
 std::optional<Obstacle> FindOutOfMemory(std::string_view output);
+
+// The line near the end that most likely says why a program gave up. Empty if it printed nothing.
+std::string LastComplaint(std::string_view output);
 
 // Whether a JavaScript error says that a module, or a name in one, is not there to import.
 bool IsNodeImportError(std::string_view message);

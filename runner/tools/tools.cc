@@ -11,14 +11,15 @@
 
 namespace faultline::runner {
 
-extern const Tool kPytest, kUnittest;
+extern const Tool kCargoTest, kGoTest, kGoogleTest, kJest, kMocha, kNodeTest, kPlaywright, kPytest,
+    kUnittest, kVitest;
 
 namespace {
 
 // The first that recognises a command has it.
 constexpr std::array kTools = {
-    &kPytest,
-    &kUnittest,
+    &kPytest, &kUnittest,   &kNodeTest, &kMocha,     &kJest,
+    &kVitest, &kPlaywright, &kGoTest,   &kCargoTest, &kGoogleTest,
 };
 
 // Scripts may call each other without end, so only so many are followed.

@@ -1,1 +1,2 @@
 faultline_tests(runner_tools_tests runner_tools)
+faultline_subfolders()

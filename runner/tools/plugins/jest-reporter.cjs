@@ -1,0 +1,34 @@
+// The reporter for Jest. Results alone do not tell a hook's error from a test's, so the cases are
+// left to jest-runner.cjs, which this puts in place for each file.
+'use strict';
+
+const journal = require('./journal.cjs');
+const runner = require('./jest-runner.cjs');
+
+module.exports = class Reporter {
+  constructor(config) {
+    journal.write({ started: true });
+    if (config.coverageThreshold) journal.turnedOff('coverage thresholds');
+  }
+
+  onTestStart({ context }) {
+    const ours = require.resolve('./jest-runner.cjs');
+    if (context.config.testRunner === ours) return;
+    const config = Object.freeze({ ...context.config, testRunner: ours });
+    runner.projectRunners.set(config, context.config.testRunner);
+    context.config = config;
+  }
+
+  onTestResult({ path }, { testExecError, testResults }) {
+    if (runner.followed.has(path)) return;
+    if (testExecError) {
+      journal.obstacle('COLLECTION_ERROR', testExecError);
+    } else if (testResults.length > 0) {
+      journal.obstacle('NO_REPORT', 'only jest-circus tells a failing test from a failing hook');
+    }
+  }
+
+  onRunComplete() {
+    journal.write({ finished: true });
+  }
+};

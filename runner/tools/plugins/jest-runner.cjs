@@ -1,0 +1,92 @@
+// Wraps the project's Jest test runner, and follows the events of jest-circus.
+'use strict';
+
+const journal = require('./journal.cjs');
+
+const RETRY_TIMES = Symbol.for('RETRY_TIMES');
+const SNAPSHOT_OR_COUNT = /^\S*expect\W.*(Snapshot|[aA]ssertions)/;
+
+// An error comes alone, or paired with one that was made where the test was declared.
+function unwrap(entry) {
+  return Array.isArray(entry) ? (entry[0] ?? entry[1]) : entry;
+}
+
+function titlesOf(node) {
+  return node.parent ? [...titlesOf(node.parent), node.name] : [];
+}
+
+class Follower {
+  #hookErrors = new Set();
+  #retriesOff = false;
+
+  constructor(path, global) {
+    this.path = path;
+    this.global = global;
+  }
+
+  handle(event, state) {
+    if (event.name === 'setup' && state.randomize) {
+      state.randomize = false;
+      journal.turnedOff('random order');
+    }
+    if (this.global[RETRY_TIMES] > 0) {
+      this.global[RETRY_TIMES] = 0;
+      if (!this.#retriesOff) journal.turnedOff('reruns');
+      this.#retriesOff = true;
+    }
+    if (event.name === 'test_fn_start') journal.begin();
+    if (event.name === 'hook_failure') this.#hookErrors.add(event.error);
+    if (event.name === 'run_finish') this.#finish(state);
+  }
+
+  #finish(state) {
+    for (const error of [...this.#hookErrors, ...state.unhandledErrors]) {
+      journal.obstacle('FIXTURE_ERROR', unwrap(error));
+    }
+    this.#record(state.rootDescribeBlock, state.testNamePattern);
+    run.followed.add(this.path);
+  }
+
+  #record(node, pattern) {
+    if (node.type === 'describeBlock') {
+      for (const child of node.children) this.#record(child, pattern);
+      return;
+    }
+    const titles = titlesOf(node);
+    if (pattern && !pattern.test(titles.join(' '))) return;
+
+    const name = journal.nameOf(this.path, titles);
+    const error = unwrap(node.errors[0]);
+    if (node.status === 'skip' || node.status === 'todo') {
+      journal.skipped(name, 'skipped or left to do');
+    } else if (node.failing) {
+      journal.skipped(name, 'expected to fail');
+    } else if (node.errors.length === 0) {
+      journal.passed(name);
+    } else if (/^Exceeded timeout of /.test(error?.message ?? error)) {
+      journal.obstacle('TIMEOUT', error);
+    } else {
+      const assertion = journal.isAssertion(error) || SNAPSHOT_OR_COUNT.test(error?.message);
+      journal.failed(name, error, assertion);
+    }
+  }
+}
+
+function run(globalConfig, config, environment, runtime, path, ...rest) {
+  const follower = new Follower(path, environment.global);
+  const projectHandler = environment.handleTestEvent?.bind(environment);
+  environment.handleTestEvent = (event, state) => {
+    const handled = projectHandler?.(event, state);
+    follower.handle(event, state);
+    return handled;
+  };
+  const loaded = require(run.projectRunners.get(config));
+  return (loaded.default ?? loaded)(globalConfig, config, environment, runtime, path, ...rest);
+}
+
+// For each project's settings, the runner that they named.
+run.projectRunners = new Map();
+// The files whose cases are in the journal.
+run.followed = new Set();
+
+module.exports = run;

@@ -1,0 +1,31 @@
+// Vitest
+#include "runner/tools/javascript.h"
+
+extern "C" const faultline::EmbeddedFile kVitestReporter;
+
+namespace faultline::runner {
+namespace {
+
+Recognition Recognise(const Launch& launch) {
+  return YesIf(launch.command.program() == "vitest" &&
+               !IsOneOf(launch.command[1], {"bench", "list", "init"}));
+}
+
+std::unique_ptr<Reader> Instrument(Launch& launch) {
+  CommandLine& command = launch.command;
+  if (IsOneOf(command[1], {"watch", "dev"})) command.Replace(1, "run");
+  launch.TurnedOff("watching", command.RemoveFlag({"-w", "--watch", "--ui"}));
+  launch.TurnedOff("snapshot updates", command.RemoveFlag({"-u", "--update"}));
+  command.RemoveFlag({"--run", "--coverage", "--no-coverage", "--coverage.enabled"});
+  command.RemoveOption({"--reporter"});
+  command.Append(
+      {"--run", "--coverage.enabled=false", "--reporter=default",
+       "--reporter=" + ProvideNodePlugin(launch, "vitest-reporter.mjs", kVitestReporter)});
+  return MakeNodeReader();
+}
+
+}  // namespace
+
+extern const Tool kVitest = {"vitest", Recognise, Instrument};
+
+}  // namespace faultline::runner

@@ -1,0 +1,186 @@
+// Endings, limits and damaged reports, for which no tool has to run.
+#include "runner/tools/test_run.h"
+
+#include <sys/stat.h>
+
+#include <csignal>
+
+#include "common/messages.h"
+#include "runner/tools/symptom.h"
+#include "tests/runner/tools/situation.h"
+
+namespace faultline::testing {
+namespace {
+
+using runner::Ending;
+using Kind = Ending::Kind;
+
+const Ending kExitZero = {Kind::kExited, 0};
+const Ending kExitOne = {Kind::kExited, 1};
+
+class TestRunTest : public ::testing::Test {
+ protected:
+  std::unique_ptr<runner::TestRun> Prepare(const Argv& argv, v1::FailsBy fails_by = {}) {
+    v1::TestCommand command;
+    command.mutable_argv()->Assign(argv.begin(), argv.end());
+    command.set_fails_by(fails_by);
+    return Must(runner::TestRun::Prepare(command, {},
+                                         {tree_.path(), "/tree", exchange_.path(), "/exchange"}));
+  }
+
+  v1::RunResult JudgeJournal(const std::string& entries, const Ending& ending) {
+    Must(WriteFile(journal_, entries + R"({"started": true, "finished": true})" + "\n"));
+    return Prepare({"pytest"})->Judge(ending);
+  }
+
+  static std::string Failed(const std::string& name, const std::string& problem) {
+    return R"({"cases": [{"name": ")" + name + R"(", "state": "STATE_FAILED", "problem": {)" +
+           problem + "}}]}\n";
+  }
+
+  TempFolder tree_ = Scratch();
+  TempFolder exchange_ = Scratch();
+  fs::path journal_ = exchange_.path() / "journal";
+};
+
+TEST_F(TestRunTest, OnlyADeclaredFaultOrHangFails) {
+  const auto judge = [&](v1::FailsBy fails_by, const Ending& ending) {
+    return Summary(Prepare({"check"}, fails_by)->Judge(ending));
+  };
+  EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kSignalled, SIGBUS}), StartsWith("failed [] crash"));
+  EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kSignalled, SIGKILL}), StartsWith("CRASH"));
+  EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kCapped}), StartsWith("RESOURCE_CAP"));
+  EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kNotStarted}), StartsWith("TOOL_MISSING"));
+  EXPECT_THAT(judge(v1::FAILS_BY_TIMEOUT, {Kind::kSignalled, SIGBUS}), StartsWith("CRASH"));
+  EXPECT_THAT(judge(v1::FAILS_BY_TIMEOUT, {Kind::kTimedOut}), StartsWith("failed [] timeout"));
+  EXPECT_THAT(judge(v1::FAILS_BY_TIMEOUT, {.kind = Kind::kTimedOut, .starved = true}),
+              StartsWith("TIMEOUT"));
+}
+
+TEST_F(TestRunTest, ACapOverridesACompleteReport) {
+  EXPECT_EQ(Summary(JudgeJournal(Failed("a", ""), {Kind::kCapped})), "RESOURCE_CAP");
+}
+
+TEST_F(TestRunTest, ACountOfFailuresIsNoSignal) {
+  EXPECT_EQ(JudgeJournal(Failed("a", ""), {Kind::kExited, 139}).outcome(), v1::OUTCOME_FAILED);
+}
+
+TEST_F(TestRunTest, AJournalMustBeARegularFile) {
+  Must(WriteFile(tree_.path() / "other", R"({"finished": true})"));
+  fs::create_symlink(tree_.path() / "other", journal_);
+  EXPECT_THAT(Prepare({"pytest"})->Judge(kExitZero).obstacle().message(), HasSubstr("regular"));
+
+  fs::remove(journal_);
+  ASSERT_EQ(mkfifo(journal_.c_str(), 0600), 0);
+  EXPECT_THAT(Prepare({"pytest"})->Judge(kExitZero).obstacle().message(), HasSubstr("regular"));
+}
+
+TEST_F(TestRunTest, AHugeOrDamagedJournalIsNoReport) {
+  EXPECT_EQ(Summary(JudgeJournal(Failed("a", "") + "\xff\xfe\n", kExitOne)), "NO_REPORT");
+
+  fs::resize_file(journal_, std::uintmax_t{1} << 32);
+  EXPECT_THAT(Prepare({"pytest"})->Judge(kExitZero).obstacle().message(), HasSubstr("limit"));
+}
+
+TEST_F(TestRunTest, AnExcerptNeverComesFromOutsideTheTree) {
+  Must(WriteFile(exchange_.path() / "outside.py", "outside\n"));
+  fs::create_symlink(exchange_.path() / "outside.py", tree_.path() / "link.py");
+  const v1::RunResult result = JudgeJournal(Failed("a", R"("trace": "/tree/link.py:1")"), kExitOne);
+  ASSERT_THAT(result.failures(), SizeIs(1));
+  EXPECT_THAT(result.failures(0).symptom().excerpt(), IsEmpty());
+}
+
+TEST_F(TestRunTest, TenFailuresFitIn64KiB) {
+  const std::string text(100'000, 'x');
+  const std::string line = std::string(10'000, '\xe9') + "\n";
+  Must(WriteFile(tree_.path() / "a.py", line + line + line + line + line));
+  const std::string problem =
+      fmt::format(R"("type": "{0}", "message": "{0}", "trace": "a.py:3")", text);
+  std::string entries;
+  for (int number = 0; number < 10; ++number) {
+    entries += Failed(fmt::format("{}{}", text, number), problem);
+  }
+  v1::RunResult result = JudgeJournal(entries, kExitOne);
+  EscapeStrings(result);
+  EXPECT_THAT(result.failures(), SizeIs(10));
+  EXPECT_LT(result.ByteSizeLong(), 64U << 10);
+}
+
+TEST_F(TestRunTest, MoreCasesThanFitIsNoResult) {
+  std::string entries;
+  for (int number = 0; number < 5000; ++number) entries += Failed(std::string(450, 'x'), "");
+  const v1::RunResult result = JudgeJournal(entries, kExitOne);
+  EXPECT_EQ(Summary(result), "NO_REPORT");
+  EXPECT_THAT(result.obstacle().message(), HasSubstr("2 MiB"));
+}
+
+TEST_F(TestRunTest, IdsHoldNoAddressAndNoMountPoint) {
+  EXPECT_EQ(Summary(JudgeJournal(Failed("a[<f at 0x7f3a12bc>-/tree/data]", ""), kExitOne)),
+            "failed [a[<f>-data]] unspecified");
+}
+
+TEST_F(TestRunTest, OutputIsReadAcrossChunksAndThroughAFlood) {
+  const auto run = Prepare({"make", "test"});
+  run->Observe("\x1b[31m=== 1 fai");
+  run->Observe("led in 0.1s ===\r\n");
+  const std::string flood(1 << 20, '\xff');
+  for (int count = 0; count < 100; ++count) run->Observe(flood);
+  const v1::RunResult result = run->Judge(kExitZero);
+  EXPECT_THAT(result.obstacle().message(), HasSubstr("1 failed in 0.1s"));
+  EXPECT_LT(result.ByteSizeLong(), 4096U);
+}
+
+TEST_F(TestRunTest, ACommandWithNoKnownToolIsLeftAlone) {
+  Must(WriteFile(tree_.path() / "package.json", R"({"scripts": {"test": "npm test"}})"));
+  for (const Argv& argv : std::vector<Argv>{{"uv", "run", "--with", "pytest", "python", "a.py"},
+                                            {"node", "a.js", "--test"},
+                                            {"python3", "-I", "-m", "pytest"},
+                                            {"sh", "-c", "pytest || true"},
+                                            {"sh", "-c", "jest && mocha"},
+                                            {"sh", "-c", "for n in 1 2; do :; pytest; done"},
+                                            {"npm", "test"},
+                                            {"go", "vet"},
+                                            {"env"}}) {
+    const auto run = Prepare(argv);
+    EXPECT_EQ(run->invocation().argv, argv);
+    EXPECT_THAT(run->invocation().env, IsEmpty());
+  }
+}
+
+TEST_F(TestRunTest, ToolsAreFoundBehindLaunchers) {
+  Must(WriteFile(tree_.path() / "package.json", R"({"scripts": {"unit": "c8 --100 mocha"}})"));
+  for (const auto& [argv, tool] : std::vector<std::pair<Argv, std::string>>{
+           {{"uv", "run", "--with", "x", "--frozen", "pytest"}, "pytest"},
+           {{"uv", "run", "-m", "unittest"}, "unittest"},
+           {{"python3.12", "-m", "coverage", "run", "--source", "x", "-m", "pytest"}, "pytest"},
+           {{"npx", "-y", "jest@30"}, "jest"},
+           {{"pnpm", "run", "unit"}, "mocha"},
+           {{"yarn", "vitest"}, "vitest"},
+           {{"cargo", "+stable", "test"}, "cargo test"},
+           {{"go", "-C", "lib", "test"}, "go test"}}) {
+    EXPECT_EQ(Prepare(argv)->Judge(kExitOne).tool(), tool) << argv.front();
+  }
+}
+
+TEST(MissingName, IsFoundInEachLanguage) {
+  for (const auto& [message, name] : std::map<std::string, std::string>{
+           {"'NoneType' object has no attribute 'tax'", ""},
+           {"<module 'shop'> does not have the attribute 'tax'", "tax"},
+           {"fee() takes 1 positional argument but 2 were given", "parameter 2 of fee"},
+           {"(0 , _shop.tax) is not a function", "tax"},
+           {"order.Tax undefined (type Order has no field or method Tax)", "Tax"},
+           {"undefined: shop.Tax", "Tax"},
+           {"unresolved import `shop::tax`", "tax"},
+           {"no method named `tax` found for struct `Order` in the current scope", "tax"},
+           {"‘tax’ is not a member of ‘shop’", "tax"},
+           {"‘struct Order’ has no member named ‘tax’", "tax"},
+           {"no member named 'tax' in 'Order'", "tax"},
+           {"undefined reference to `shop::tax(int)'", "tax"},
+           {"fatal error: tax.h: No such file or directory", "tax.h"},
+           {"division by zero", ""}}) {
+    EXPECT_EQ(runner::MissingName(message), name) << message;
+  }
+}
+
+}  // namespace
+}  // namespace faultline::testing
