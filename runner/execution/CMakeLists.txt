@@ -1,2 +1,1 @@
-faultline_library(runner_execution
-  runner_cache runner_git runner_sandbox runner_tools PkgConfig::git2 PkgConfig::re2)
+faultline_library(runner_execution runner_cache runner_git runner_sandbox runner_tools)

@@ -118,7 +118,7 @@ class SandboxExecutor final : public Executor {
 
     site.layout.AddCheckout(checkout);
     if (embedded()) RETURN_IF_ERROR(Borrow(project, site.layout));
-    ASSIGN_OR_RETURN(obstacle, layers.Build(project.build(), checkout));
+    ASSIGN_OR_RETURN(obstacle, layers.Build(project.build(), checkout, stamps_));
     if (obstacle) return *obstacle;
 
     return RunTestSession(site, checkout, task);
@@ -163,6 +163,7 @@ class SandboxExecutor final : public Executor {
   const std::vector<fs::path> dependency_folders_;
   HostToolchain host_;
   const Cache cache_;
+  ChangeStamps stamps_;
 };
 
 absl::Status MakeReal(fs::path& path) {

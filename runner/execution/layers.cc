@@ -4,7 +4,6 @@
 #include <array>
 
 #include "common/ids.h"
-#include "common/messages.h"
 #include "common/text.h"
 #include "runner/execution/setup_inputs.h"
 #include "runner/sandbox/folders.h"
@@ -29,16 +28,20 @@ void ShareNetwork(const Environment& host_env, SandboxSpec& spec) {
   }
 }
 
-// Differs after any change to the files at or beneath the path.
-std::string ChangeStamp(const fs::path& path) {
-  absl::Time newest = absl::InfinitePast();
-  VisitTree(path, [&](const struct stat& status) {
-    newest = std::max(newest, absl::TimeFromTimespec(status.st_ctim));
-  });
-  return fmt::format("{}@{}", path.string(), absl::ToUnixNanos(newest));
-}
-
 }  // namespace
+
+std::string ChangeStamps::Of(const fs::path& path) {
+  const absl::MutexLock lock(&mutex_);
+  std::string& stamp = stamps_[path];
+  if (stamp.empty()) {
+    absl::Time newest = absl::InfinitePast();
+    VisitTree(path, [&](const struct stat& status) {
+      newest = std::max(newest, absl::TimeFromTimespec(status.st_ctim));
+    });
+    stamp = fmt::format("{}@{}", path.string(), absl::ToUnixNanos(newest));
+  }
+  return stamp;
+}
 
 Layers::Layers(const Cache& cache, Site& site, std::string_view scope)
     : cache_(cache), site_(site) {
@@ -50,9 +53,7 @@ Layers::Layers(const Cache& cache, Site& site, std::string_view scope)
 absl::StatusOr<Layers::Obstacle> Layers::SetUp(const v1::Setup& setup, const Checkout& checkout,
                                                const Environment* network) {
   if (setup.script().empty()) return std::nullopt;
-  ASSIGN_OR_RETURN(const SetupInputs inputs,
-                   SetupInputs::Find(checkout.folder, ToVector(setup.inputs())));
-  ASSIGN_OR_RETURN(const std::string digest, inputs.Digest());
+  ASSIGN_OR_RETURN(const std::string digest, InputsDigest(setup, checkout));
   DependOn(digest);
   DependOn(network == nullptr ? "offline" : "online");
   return Add({.kind = "setup",
@@ -61,20 +62,36 @@ absl::StatusOr<Layers::Obstacle> Layers::SetUp(const v1::Setup& setup, const Che
               .timeout = site_.Timeout(setup.timeout(), kDefaultTimeout),
               .prepare = [&](SandboxSpec& spec, const fs::path& scratch) {
                 if (network != nullptr) ShareNetwork(*network, spec);
-                return inputs.CopyTo(site_.layout.TreeChanges(scratch));
+                return CopyInputs(setup, checkout.folder, site_.layout.TreeChanges(scratch));
               }});
 }
 
-absl::StatusOr<Layers::Obstacle> Layers::Build(const v1::Build& build, const Checkout& checkout) {
+absl::StatusOr<Layers::Obstacle> Layers::Build(const v1::Build& build, const Checkout& checkout,
+                                               ChangeStamps& stamps) {
   if (build.script().empty()) return std::nullopt;
   DependOn(checkout.tree_id);
   for (const fs::path& path : site_.layout.borrowed()) {
-    DependOn(ChangeStamp(site_.layout.tree_inside() / path));
+    DependOn(stamps.Of(site_.layout.tree_inside() / path));
   }
   return Add({.kind = "build",
               .cause = v1::CAUSE_BUILD_ERROR,
               .script = build.script(),
               .timeout = site_.Timeout(build.timeout(), kDefaultTimeout)});
+}
+
+// Finding the inputs takes a walk through the tree, so the answer is cached too.
+absl::StatusOr<std::string> Layers::InputsDigest(const v1::Setup& setup,
+                                                 const Checkout& checkout) const {
+  const Cache::Key key = {
+      .tenant = site_.context.tenant,
+      .kind = "inputs",
+      .identity = fmt::format("{} {} {}", BootId(), checkout.tree_id, setup.SerializeAsString())};
+  const auto fill = [&](const fs::path& folder) -> absl::Status {
+    ASSIGN_OR_RETURN(const std::string digest, DigestInputs(setup, checkout.folder));
+    return WriteFile(folder / "digest", digest);
+  };
+  ASSIGN_OR_RETURN(const Cache::Entry entry, cache_.Get(key, site_.context.stop, fill));
+  return ReadFile(entry.folder / "digest");
 }
 
 void Layers::DependOn(std::string_view fact) {
@@ -101,14 +118,14 @@ absl::StatusOr<Layers::Obstacle> Layers::Add(const Recipe& recipe) {
 
 absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) const {
   ASSIGN_OR_RETURN(Scratch scratch, site_.sandbox.NewScratch());
-  ScriptLog log;
+  ScriptLog log(fmt::format("the {} script", recipe.kind));
   SandboxSpec spec = {.steps = {site_.Script(recipe.script, recipe.timeout, log)}};
   if (recipe.prepare) RETURN_IF_ERROR(recipe.prepare(spec, scratch.path()));
 
   site_.context.log(fmt::format("--- {} ---\n", recipe.kind));
   ASSIGN_OR_RETURN(const SandboxResult result, site_.Run(std::move(spec), scratch));
   if (result.ending.kind != Ending::Kind::kExited || result.ending.code != 0) {
-    obstacle = log.Failure(recipe.cause, fmt::format("the {} script", recipe.kind), result.ending);
+    obstacle = log.Failure(recipe.cause, result.ending);
     return absl::AbortedError(obstacle->obstacle().message());
   }
   site_.context.log(fmt::format("--- end of {} ---\n", recipe.kind));

@@ -2,15 +2,28 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/synchronization/mutex.h"
 #include "faultline/v1/run.pb.h"
 #include "runner/cache/cache.h"
 #include "runner/execution/site.h"
 
 namespace faultline::runner {
+
+// Remembers the state in which it first found each borrowed path. Thread-safe.
+class ChangeStamps {
+ public:
+  // Differs after any change at or beneath the path.
+  std::string Of(const fs::path& path);
+
+ private:
+  absl::Mutex mutex_;
+  std::map<fs::path, std::string> stamps_ ABSL_GUARDED_BY(mutex_);
+};
 
 // The layers of one run task, which stay in the cache for as long as this lives. Each method adds
 // its layer to the site's layout, or else returns the task's result. A failure is never cached.
@@ -27,7 +40,8 @@ class Layers {
                                  const Environment* network);
 
   // The layout must hold the checkout, and all that is borrowed.
-  absl::StatusOr<Obstacle> Build(const v1::Build& build, const Checkout& checkout);
+  absl::StatusOr<Obstacle> Build(const v1::Build& build, const Checkout& checkout,
+                                 ChangeStamps& stamps);
 
  private:
   struct Recipe {
@@ -39,6 +53,7 @@ class Layers {
     std::function<absl::Status(SandboxSpec&, const fs::path& scratch)> prepare;
   };
 
+  absl::StatusOr<std::string> InputsDigest(const v1::Setup& setup, const Checkout& checkout) const;
   void DependOn(std::string_view fact);
   absl::StatusOr<Obstacle> Add(const Recipe& recipe);
   absl::Status Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) const;

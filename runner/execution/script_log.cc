@@ -1,22 +1,25 @@
 #include "runner/execution/script_log.h"
 
-#include <re2/re2.h>
+#include <utility>
 
 #include "common/status.h"
 #include "common/text.h"
+#include "runner/tools/pattern.h"
+#include "runner/tools/printed_errors.h"
+#include "runner/tools/symptom.h"
 
 namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kLongestLine = 500;
-constexpr int kExcerptLines = 8;
+constexpr std::size_t kLongestExcerpt = 3000;
+constexpr std::size_t kExcerptLines = 8;
 
-bool ReadsLikeAnError(const std::string& line) {
-  static const RE2 kPattern(
+bool ReadsLikeAnError(std::string_view line) {
+  static const Pattern kError(
       R"((?i)(^|\s)(error|fatal)( TS\d+|\[\w+\])?:|^[\w.]*(error|exception):|^npm (err!|error))"
-      R"(|^cmake error|undefined reference)",
-      RE2::Latin1);
-  return RE2::PartialMatch(line, kPattern);
+      R"(|^cmake error|undefined reference|^\S+\.go:\d+:\d+: )");
+  return kError.Find(line);
 }
 
 std::string HowItEnded(const Ending& ending) {
@@ -27,7 +30,7 @@ std::string HowItEnded(const Ending& ending) {
       return fmt::format("was killed by signal {}", ending.code);
     case Ending::Kind::kTimedOut:
     case Ending::Kind::kCapped:
-      return "reached " + ending.detail;
+      return ending.detail;
     case Ending::Kind::kNotStarted:
       break;
   }
@@ -36,40 +39,32 @@ std::string HowItEnded(const Ending& ending) {
 
 }  // namespace
 
-void ScriptLog::Add(std::string_view output) {
-  while (!output.empty()) {
-    const std::size_t end = output.find_first_of("\r\n");
-    line_ += output.substr(0, std::min(end, kLongestLine - line_.size()));
-    if (end == std::string_view::npos) return;
-    EndLine();
-    output.remove_prefix(end + 1);
+ScriptLog::ScriptLog(std::string name)
+    : name_(std::move(name)), output_([this](std::string_view line) { AddLine(line); }) {}
+
+void ScriptLog::AddLine(std::string_view line) {
+  if (first_error_.empty() ? ReadsLikeAnError(line) : lines_of_first_error_ < kExcerptLines) {
+    first_error_.append(line).push_back('\n');
+    ++lines_of_first_error_;
   }
 }
 
-void ScriptLog::EndLine() {
-  if (!Trim(line_).empty()) {
-    last_line_ = line_;
-    if (first_error_.empty() ? ReadsLikeAnError(line_) : lines_of_first_error_ < kExcerptLines) {
-      first_error_ += line_ + '\n';
-      ++lines_of_first_error_;
-    }
-  }
-  line_.clear();
-}
-
-v1::RunResult ScriptLog::Failure(v1::Cause cause, std::string_view what,
-                                 const Ending& ending) const {
-  ScriptLog whole = *this;
-  whole.EndLine();
-  const std::string& excerpt = whole.first_error_.empty() ? whole.last_line_ : whole.first_error_;
-  std::string message = fmt::format("{} {}", what, HowItEnded(ending));
-  if (!excerpt.empty()) message += fmt::format(": {}", Trim(FirstLine(excerpt)));
+v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
+  output_.Close();
+  const bool recognised = !first_error_.empty();
+  const std::string line(Trim(recognised ? FirstLine(first_error_) : LastLines(output_.tail(), 1)));
+  const std::string excerpt = recognised ? first_error_ : LastLines(output_.tail(), kExcerptLines);
 
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
   result.set_cause(ending.kind == Ending::Kind::kCapped ? v1::CAUSE_RESOURCE_CAP : cause);
-  result.mutable_obstacle()->set_message(message);
-  result.mutable_obstacle()->set_excerpt(excerpt);
+  v1::Symptom& obstacle = *result.mutable_obstacle();
+  if (const std::optional<Obstacle> compiler = FindBuildError(excerpt)) {
+    obstacle.set_missing_name(DescribeBriefly(compiler->problem()).missing_name());
+  }
+  obstacle.set_message(fmt::format("{} {}{}{}", name_, HowItEnded(ending), line.empty() ? "" : ": ",
+                                   Clip(line, kLongestLine)));
+  obstacle.set_excerpt(Clip(excerpt, kLongestExcerpt));
   return result;
 }
 

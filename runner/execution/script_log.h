@@ -5,26 +5,32 @@
 
 #include "faultline/v1/run.pb.h"
 #include "runner/sandbox/ending.h"
+#include "runner/tools/output.h"
 
 namespace faultline::runner {
 
 // Keeps enough of a script's output to say why it failed.
 class ScriptLog {
  public:
-  void Add(std::string_view output);
+  // `name` is the subject of a sentence, such as "the build script".
+  explicit ScriptLog(std::string name);
+  ScriptLog(const ScriptLog&) = delete;
+  ScriptLog& operator=(const ScriptLog&) = delete;
 
-  // The result of a run that this script kept from happening. `what` names it, as in "the build".
-  v1::RunResult Failure(v1::Cause cause, std::string_view what, const Ending& ending) const;
+  void Add(std::string_view output) { output_.Add(output); }
+
+  // The result of a run that this script kept from happening.
+  v1::RunResult Failure(v1::Cause cause, const Ending& ending);
 
  private:
-  void EndLine();
+  void AddLine(std::string_view line);
 
-  std::string line_;
-  std::string last_line_;
-  // The first line that reads like an error and a few after it, since later ones tend to follow
-  // from the first.
+  std::string name_;
+  Output output_;
+  // The first line that reads like an error and a few after it. Later errors tend to follow from
+  // the first.
   std::string first_error_;
-  int lines_of_first_error_ = 0;
+  std::size_t lines_of_first_error_ = 0;
 };
 
 }  // namespace faultline::runner

@@ -1,11 +1,10 @@
 #include "runner/execution/setup_inputs.h"
 
-#include <fnmatch.h>
+#include <algorithm>
+#include <set>
 
-#include <iterator>
-
+#include "common/glob.h"
 #include "common/ids.h"
-#include "runner/execution/borrowing.h"
 #include "runner/sandbox/folders.h"
 
 namespace faultline::runner {
@@ -13,63 +12,48 @@ namespace {
 
 constexpr std::size_t kLargestInput = std::size_t{1} << 30;
 
-}  // namespace
-
-absl::StatusOr<SetupInputs> SetupInputs::Find(const fs::path& tree,
-                                              const std::vector<std::string>& globs) {
-  SetupInputs inputs(tree);
-  for (const fs::path glob : globs) {
-    if (!StaysInside(glob)) {
-      return BadInput("The setup input {} leads out of the repository.", glob.string());
+absl::StatusOr<std::set<fs::path>> FindInputs(const v1::Setup& setup, const fs::path& tree) {
+  std::set<fs::path> inputs;
+  std::error_code error;
+  for (fs::recursive_directory_iterator it(tree, error), end; !error && it != end;
+       it.increment(error)) {
+    const fs::path path = it->path().lexically_relative(tree);
+    const auto matches = [&](const std::string& glob) { return MatchesGlob(glob, path.native()); };
+    std::error_code ignored;
+    if (path.filename() == ".git") {
+      it.disable_recursion_pending();
+    } else if (!fs::is_directory(it->symlink_status(ignored)) &&
+               std::ranges::any_of(setup.inputs(), matches)) {
+      inputs.insert(path);
     }
-    inputs.Expand("", glob.begin(), glob.end());
   }
+  if (error) return SystemError("list " + tree.string(), error.value());
   return inputs;
 }
 
-void SetupInputs::Expand(const fs::path& path, fs::path::iterator part, fs::path::iterator end) {
-  const bool matched = part == end;
-  if (!matched && (part->empty() || *part == "." || *part == "**")) {
-    Expand(path, std::next(part), end);
-    if (*part != "**") return;
-  }
-  std::error_code ignored;
-  if (!fs::is_directory(fs::symlink_status(tree_ / path, ignored))) {
-    if (matched) files_.insert(path);
-    return;
-  }
+}  // namespace
 
-  for (const fs::path& entry : ListFolder(tree_ / path).value_or(std::vector<fs::path>())) {
-    const fs::path name = entry.filename();
-    if (name == ".git") continue;
-    if (matched || *part == "**") {
-      Expand(path / name, part, end);
-    } else if (fnmatch(part->c_str(), name.c_str(), 0) == 0) {
-      Expand(path / name, std::next(part), end);
-    }
-  }
-}
-
-absl::StatusOr<std::string> SetupInputs::Digest() const {
+absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const fs::path& tree) {
+  ASSIGN_OR_RETURN(const std::set<fs::path> inputs, FindInputs(setup, tree));
   std::string listing;
-  for (const fs::path& file : files_) {
-    std::error_code error;
-    const fs::file_status status = fs::symlink_status(tree_ / file, error);
-    std::string content = fs::read_symlink(tree_ / file, error);
+  for (const fs::path& input : inputs) {
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(tree / input, ignored);
+    std::string content = fs::read_symlink(tree / input, ignored);
     if (!fs::is_symlink(status)) {
-      ASSIGN_OR_RETURN(content, ReadFile(tree_ / file, kLargestInput));
+      ASSIGN_OR_RETURN(content, ReadFile(tree / input, kLargestInput));
     }
-    listing += fmt::format("{:o} {} {}", static_cast<int>(status.permissions()), Sha256(content),
-                           file.string());
-    listing += '\0';
+    listing += fmt::format("{:o} {} {}{}", static_cast<int>(status.permissions()), Sha256(content),
+                           input.string(), '\0');
   }
   return Sha256(listing);
 }
 
-absl::Status SetupInputs::CopyTo(const fs::path& folder) const {
-  for (const fs::path& file : files_) {
-    RETURN_IF_ERROR(MakeFolders((folder / file).parent_path()));
-    RETURN_IF_ERROR(CopyOver(tree_ / file, folder / file));
+absl::Status CopyInputs(const v1::Setup& setup, const fs::path& tree, const fs::path& to) {
+  ASSIGN_OR_RETURN(const std::set<fs::path> inputs, FindInputs(setup, tree));
+  for (const fs::path& input : inputs) {
+    RETURN_IF_ERROR(MakeFolders((to / input).parent_path()));
+    RETURN_IF_ERROR(CopyOver(tree / input, to / input));
   }
   return absl::OkStatus();
 }

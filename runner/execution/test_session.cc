@@ -22,20 +22,14 @@ constexpr absl::Duration kDefaultTestTimeout = absl::Minutes(10);
 constexpr absl::Duration kDefaultReadyTimeout = absl::Minutes(1);
 constexpr absl::Duration kSwitchTimeout = absl::Minutes(1);
 
-// A step that comes before the test.
-struct Prelude {
-  std::string name;
-  ScriptLog log;
-};
-
 Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
   for (const auto& [name, value] : fault_switch.env()) env[name] = value;
   return env;
 }
 
-// Adds one prelude for each step.
+// The steps that come before the test. Adds a log for each.
 absl::StatusOr<std::vector<Step>> PreludeSteps(const Site& site, const v1::RunTask& task,
-                                               std::deque<Prelude>& preludes) {
+                                               std::deque<ScriptLog>& logs) {
   // Services get a token in normal runs too, so that only the switch tells the runs apart. The test
   // never does.
   Environment env = WithSwitch(site.env, task.fault_switch());
@@ -44,8 +38,7 @@ absl::StatusOr<std::vector<Step>> PreludeSteps(const Site& site, const v1::RunTa
   std::vector<Step> steps;
   const auto add = [&](std::string name, const std::string& script,
                        absl::Duration timeout) -> Step& {
-    Prelude& prelude = preludes.emplace_back(Prelude{.name = std::move(name)});
-    steps.push_back(site.Script(script, timeout, prelude.log));
+    steps.push_back(site.Script(script, timeout, logs.emplace_back(std::move(name))));
     steps.back().env = env;
     return steps.back();
   };
@@ -80,14 +73,23 @@ Step TestStep(const Site& site, const v1::RunTask& task, TestRun& test) {
           }};
 }
 
-v1::RunResult PreludeFailure(const Prelude& prelude, const Step& step, Ending ending) {
+v1::RunResult PreludeFailure(ScriptLog& log, const Step& step, Ending ending) {
   if (step.service && ending.kind == Ending::Kind::kTimedOut) {
     ending.detail += fmt::format(" without opening port {}", step.port);
   }
   if (step.service && ending.kind == Ending::Kind::kExited && ending.code == 0) {
     ending = {.detail = "it ended early, and has to stay in the foreground"};
   }
-  return prelude.log.Failure(v1::CAUSE_SERVICE_ERROR, prelude.name, ending);
+  return log.Failure(v1::CAUSE_SERVICE_ERROR, ending);
+}
+
+v1::RunResult NoSuchDirectory(const std::string& directory) {
+  v1::RunResult result;
+  result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
+  result.set_cause(v1::CAUSE_BAD_TREE);
+  result.mutable_obstacle()->set_message(
+      fmt::format("the command is to run in {}, which is no folder of this tree", directory));
+  return result;
 }
 
 void RecordEnding(const SandboxResult& ran, v1::RunResult& result) {
@@ -116,7 +118,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
       const std::unique_ptr<TestRun> test,
       TestRun::Prepare(task.command(), WithSwitch(site.env, task.fault_switch()), folders));
 
-  std::deque<Prelude> preludes;
+  std::deque<ScriptLog> preludes;
   SandboxSpec spec = {.mounts = {Mount::Writable(folders.exchange, folders.exchange_inside)}};
   ASSIGN_OR_RETURN(spec.steps, PreludeSteps(site, task, preludes));
   spec.steps.push_back(TestStep(site, task, *test));
@@ -129,6 +131,8 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
   v1::RunResult result;
   if (ran.step < preludes.size()) {
     result = PreludeFailure(preludes[ran.step], spec.steps[ran.step], ran.ending);
+  } else if (ran.ending.no_directory) {
+    result = NoSuchDirectory(task.command().directory());
   } else {
     result = test->Judge(ran.ending);
     RecordEnding(ran, result);

@@ -23,6 +23,8 @@ struct Ending {
   bool starved = false;
   // For kTimedOut, kCapped and kNotStarted: which limit or program, as a phrase for users.
   std::string detail;
+  // For kNotStarted: it is the working directory that is missing.
+  bool no_directory = false;
 };
 
 }  // namespace faultline::runner

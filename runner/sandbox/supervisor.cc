@@ -64,7 +64,8 @@ Ending EndingOf(const Event& event, const Step& step) {
     case Event::Kind::kPortClosed:
       return {.detail = fmt::format("port {} was closed", step.port)};
     case Event::Kind::kNoDirectory:
-      return {.detail = fmt::format("cannot enter {}: {}", step.directory.string(), why)};
+      return {.detail = fmt::format("cannot enter {}: {}", step.directory.string(), why),
+              .no_directory = true};
     default:
       return {.detail = event.code == ENOENT
                             ? fmt::format("{} was not found in the sandbox", step.argv[0])

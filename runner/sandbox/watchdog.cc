@@ -27,7 +27,8 @@ std::string HumanBytes(uint64_t bytes) {
 }
 
 Ending Capped(std::string_view what, std::string_view amount) {
-  return {.kind = Ending::Kind::kCapped, .detail = fmt::format("the {} cap of {}", what, amount)};
+  return {.kind = Ending::Kind::kCapped,
+          .detail = fmt::format("reached the {} cap of {}", what, amount)};
 }
 
 }  // namespace
@@ -118,7 +119,7 @@ std::optional<Ending> Watchdog::TimedOut(absl::Time now) const {
   }
   return Ending{.kind = Ending::Kind::kTimedOut,
                 .starved = starved,
-                .detail = fmt::format("the time limit of {}", HumanDuration(timeout))};
+                .detail = fmt::format("reached the time limit of {}", HumanDuration(timeout))};
 }
 
 }  // namespace faultline::runner

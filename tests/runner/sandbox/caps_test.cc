@@ -24,14 +24,14 @@ class Caps : public ::testing::TestWithParam<CgroupUse> {
 TEST_P(Caps, MemoryIsCappedEvenIfTheCommandCarriesOn) {
   EXPECT_EQ(CapReachedBy(bench.Shell("python3 -Sc 'b\"x\" * (200 << 20)'; exit 1"),
                          {.memory_bytes = 64 * kMebibyte}),
-            "the memory cap of 64 MiB");
+            "reached the memory cap of 64 MiB");
 }
 
 TEST_P(Caps, MemoryIsCountedOverAllProcesses) {
   const std::string hoard = "python3 -Sc 'import time; x = b\"x\" * (40 << 20); time.sleep(200)'";
   EXPECT_EQ(CapReachedBy(bench.Shell(fmt::format("{0} & {0} & {0}", hoard)),
                          {.memory_bytes = 100 * kMebibyte}),
-            "the memory cap of 100 MiB");
+            "reached the memory cap of 100 MiB");
 }
 
 TEST_P(Caps, RuntimesThatReserveAddressSpaceStillStart) {
@@ -44,13 +44,13 @@ TEST_P(Caps, RuntimesThatReserveAddressSpaceStillStart) {
 
 TEST_P(Caps, ProcessesAreCapped) {
   const Step step = bench.Shell("for n in $(seq 30); do sleep 200 & done");
-  EXPECT_EQ(CapReachedBy(step, {.processes = 10}), "the process cap of 10");
+  EXPECT_EQ(CapReachedBy(step, {.processes = 10}), "reached the process cap of 10");
   EXPECT_EQ(CapReachedBy(step, {.processes = 40}), "none");
 }
 
 TEST_P(Caps, DiskIsCappedOverAllFiles) {
   const Step step = bench.Shell("for f in /tmp/a /dev/shm/b; do head -c 3M /dev/zero > $f; done");
-  EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 4 * kMebibyte}), "the disk cap of 4 MiB");
+  EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 4 * kMebibyte}), "reached the disk cap of 4 MiB");
   EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 8 * kMebibyte}), "none");
 }
 
@@ -62,7 +62,7 @@ TEST_P(Caps, OnlyAnEndlessFloodOfOutputIsCapped) {
   EXPECT_EQ(received, 100 * kMebibyte);
 
   step.argv = {"yes"};
-  EXPECT_EQ(CapReachedBy(step, {.output_bytes = kMebibyte}), "the output cap of 1 MiB");
+  EXPECT_EQ(CapReachedBy(step, {.output_bytes = kMebibyte}), "reached the output cap of 1 MiB");
 }
 
 INSTANTIATE_TEST_SUITE_P(, Caps, ::testing::Values(CgroupUse::kIfAvailable, CgroupUse::kNever),

@@ -1,0 +1,1 @@
+faultline_tests(runner_execution_test runner_execution)

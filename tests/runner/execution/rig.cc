@@ -1,0 +1,59 @@
+#include "tests/runner/execution/rig.h"
+
+#include "common/ids.h"
+
+namespace faultline::testing {
+
+void WriteProgram(const fs::path& path, const std::string& script) {
+  Must(MakeFolders(path.parent_path()));
+  Must(WriteFile(path, "#!/bin/sh\n" + script + "\n", 0755));
+}
+
+Rig::Rig(bool overlays) {
+  options.cache_folder = home / "cache";
+  options.host_env = {{"HOME", home}, {"PATH", "/usr/bin:/bin"}};
+  if (!overlays) {
+    options.bubblewrap = home / "old-bwrap";
+    WriteProgram(options.bubblewrap,
+                 R"(case "$*" in *--overlay-src*) exit 1;; esac; exec bwrap "$@")");
+  }
+}
+
+void Rig::Start() {
+  executor_ = Must(runner::Executor::Create(options));
+}
+
+runner::Checkout Rig::Tree(const Files& files) const {
+  std::string listing;
+  for (const auto& [name, content] : files) listing += name + '\0' + *content + '\0';
+  const runner::Checkout tree = {.tree_id = Sha256(listing), .folder = home / RandomHex(8)};
+  Must(MakeFolders(tree.folder));
+  WriteFiles(tree.folder, files);
+  return tree;
+}
+
+absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const v1::RunTask& task) {
+  if (!executor_) Start();
+  Ran ran;
+  const runner::TaskContext context = {.tenant = tenant,
+                                       .log = [&](std::string_view text) { ran.log += text; },
+                                       .meter = [&](absl::Duration time) { ran.metered += time; }};
+  ASSIGN_OR_RETURN(ran.result, executor_->Run(context, repository, tree, task));
+  return ran;
+}
+
+absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const std::string& script,
+                                     const std::string& fields) {
+  auto task = Parse<v1::RunTask>(fields);
+  for (const char* word : {"sh", "-c", script.c_str()}) task.mutable_command()->add_argv(word);
+  return TryRun(tree, task);
+}
+
+std::string Rig::Output(const runner::Checkout& tree, const std::string& script,
+                        const std::string& fields) {
+  const Ran ran = Must(TryRun(tree, script, fields));
+  EXPECT_EQ(ran.result.outcome(), v1::OUTCOME_PASSED) << ran.result.DebugString() << ran.log;
+  return ran.log;
+}
+
+}  // namespace faultline::testing
