@@ -14,6 +14,8 @@ Decision Plan(Planner& planner) {
       return PlanMutation(planner);
     case v1::JobSpec::kBisection:
       return PlanBisection(planner);
+    case v1::JobSpec::kFault:
+      return PlanFault(planner);
     default:
       return Conclusion::Refusal("The spec names no kind of job that this coordinator knows.");
   }

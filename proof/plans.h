@@ -10,6 +10,7 @@ Decision PlanReproof(Planner& planner);
 Decision PlanMutation(Planner& planner);
 Decision PlanRecipes(Planner& planner);
 Decision PlanBisection(Planner& planner);
+Decision PlanFault(Planner& planner);
 
 // Hands over to the plan for the spec's kind.
 Decision Plan(Planner& planner);

@@ -8,6 +8,7 @@ void AddCommands(Command& program, const Console& console) {
   AddBreak(program, console);
   AddBisect(program, console);
   AddReprove(program, console);
+  AddFault(program, console);
 
   AddInit(program, console);
   AddJobs(program, console);

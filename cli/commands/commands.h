@@ -11,6 +11,7 @@ void AddMutate(Command& program, const Console& console);
 void AddBreak(Command& program, const Console& console);
 void AddBisect(Command& program, const Console& console);
 void AddReprove(Command& program, const Console& console);
+void AddFault(Command& program, const Console& console);
 
 void AddInit(Command& program, const Console& console);
 void AddJobs(Command& program, const Console& console);

@@ -1,0 +1,141 @@
+// Fault switch: is the test green, then red with a fault turned on, then green again?
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "proof/plans.h"
+#include "proof/repeats.h"
+#include "proof/subject.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+// The job's own switch or, if it gives a name alone, the project's. Null if there is none.
+const v1::FaultSwitch* FindSwitch(const v1::FaultSwitch& wanted, const v1::Project& project) {
+  if (!wanted.env().empty() || !wanted.script().empty()) return &wanted;
+  const auto found = std::ranges::find(project.switches(), wanted.name(), &v1::FaultSwitch::name);
+  return found == project.switches().end() ? nullptr : &*found;
+}
+
+Conclusion RefuseUnknownSwitch(const std::string& name, const v1::Project& project) {
+  std::vector<std::string> names;
+  for (const v1::FaultSwitch& known : project.switches()) names.push_back(known.name());
+  return Conclusion::Refusal(fmt::format(
+      "faultline.toml has no switch named `{}`{}. Add it under [switches], or give a variable as "
+      "NAME=VALUE.",
+      name, names.empty() ? "" : ", only " + ListSome(names, names.size())));
+}
+
+bool ChangesNothing(const v1::FaultSwitch& fault_switch, const v1::RunTask& normal) {
+  std::map<std::string, std::string> env(normal.command().env().begin(),
+                                         normal.command().env().end());
+  env.insert(normal.project().env().begin(), normal.project().env().end());
+  return fault_switch.script().empty() &&
+         std::ranges::all_of(fault_switch.env(), [&](const auto& variable) {
+           return env.contains(variable.first) && env.at(variable.first) == variable.second;
+         });
+}
+
+const v1::Failure* FirstNonAssertion(const v1::RunResult& red) {
+  const auto found = std::ranges::find_if(red.failures(), [](const v1::Failure& failure) {
+    return failure.kind() != v1::FAILURE_KIND_ASSERTION;
+  });
+  return found == red.failures().end() ? nullptr : &*found;
+}
+
+Conclusion Fail(std::string reason) {
+  return Conclusion::Of(v1::VERDICT_FAILED, std::move(reason));
+}
+
+Conclusion FailNotRun(std::string_view when, const v1::RunResult& run) {
+  return Fail(
+      fmt::format("{} the test did not run ({}). {}", when, Describe(run), Advice(run.cause())));
+}
+
+Conclusion FailNotAnAssertion(const v1::RunResult& red, const v1::Failure& failure) {
+  if (red.evidence() == v1::EVIDENCE_EXIT_CODE) {
+    return Fail(
+        "With the fault on the command failed, but an exit code cannot show that an assertion "
+        "did. Use a test tool that Faultline knows, or give its report with --junit.");
+  }
+  return Fail(fmt::format(
+      "With the fault on the test failed, but not on an assertion ({}). Have it assert on what a "
+      "user would see, and have the fault give a wrong result instead of an error.",
+      Describe(failure.symptom())));
+}
+
+Conclusion Judge(const v1::RunResult& before, const v1::RunResult& faulty,
+                 const v1::RunResult& after) {
+  if (before.outcome() == v1::OUTCOME_DID_NOT_RUN) return FailNotRun("Without the fault", before);
+  if (before.outcome() == v1::OUTCOME_FAILED) {
+    return Fail(fmt::format("The test fails without the fault ({}). Make it pass first.",
+                            Describe(before)));
+  }
+  if (faulty.outcome() == v1::OUTCOME_DID_NOT_RUN) return FailNotRun("With the fault on", faulty);
+  if (after.outcome() == v1::OUTCOME_DID_NOT_RUN) return FailNotRun("After the fault", after);
+  if (after.outcome() == v1::OUTCOME_FAILED) {
+    return Fail(fmt::format(
+        "The test is flaky: without the fault it passed once and then failed ({}). Take out what "
+        "varies from run to run, such as time, order or randomness.",
+        Describe(after)));
+  }
+
+  if (faulty.outcome() == v1::OUTCOME_PASSED) {
+    return Conclusion::Of(
+        v1::VERDICT_WEAK,
+        fmt::format("The test stayed green with the fault on. Check that the application reads the "
+                    "switch, and have the test assert on what the fault breaks.{}",
+                    EvidenceCaveat(faulty)));
+  }
+  if (const v1::Failure* failure = FirstNonAssertion(faulty)) {
+    return FailNotAnAssertion(faulty, *failure);
+  }
+  for (const v1::RunResult* green : {&before, &after}) {
+    if (const auto unseen = CasesNotSeenToPass(faulty, *green); !unseen.empty()) {
+      return Fail(fmt::format(
+          "{} failed with the fault on but was not seen to pass without it. Make sure that it is "
+          "not skipped there.",
+          ListSome(unseen)));
+    }
+  }
+  return Conclusion::Of(
+      v1::VERDICT_PASSED,
+      fmt::format(
+          "The test passed, failed on an assertion with the fault on ({}), and passed again.",
+          Describe(faulty)));
+}
+
+}  // namespace
+
+Decision PlanFault(Planner& planner) {
+  const v1::FaultSpec& spec = planner.spec().fault();
+  const v1::Revision* revision = ResolveRevision(planner, spec.on());
+  if (revision == nullptr) return kWaiting;
+  const v1::Project& project = revision->project();
+  if (Decision refusal = RequireCommand(planner.spec(), project)) return refusal;
+
+  v1::TreeSpec tree;
+  tree.set_commit(revision->commit().id());
+  const v1::RunTask normal = RunOn(tree, planner.spec(), project);
+  const v1::FaultSwitch* fault_switch = FindSwitch(spec.fault_switch(), project);
+  if (fault_switch == nullptr) return RefuseUnknownSwitch(spec.fault_switch().name(), project);
+  if (ChangesNothing(*fault_switch, normal)) {
+    return Conclusion::Refusal(
+        "The switch would change nothing, as normal runs have the same variables. Take them out of "
+        "--env and of [env] in faultline.toml.");
+  }
+  v1::RunTask with_fault = normal;
+  *with_fault.mutable_fault_switch() = *fault_switch;
+
+  const v1::RunResult* before = planner.Run("normal", normal);
+  if (before == nullptr) return kWaiting;
+  const v1::RunResult* faulty = planner.Run("fault-on", with_fault);
+  if (faulty == nullptr) return kWaiting;
+  const v1::RunResult* after = planner.Run("normal-again", normal);
+  if (after == nullptr) return kWaiting;
+  return Judge(*before, *faulty, *after);
+}
+
+}  // namespace faultline::proof
