@@ -1,5 +1,6 @@
 #include "runner/discovery/changed_tests.h"
 
+#include <map>
 #include <set>
 #include <vector>
 
@@ -42,8 +43,8 @@ absl::Status CopyManifests(const std::set<std::string>& test_files, const FileRe
   return absl::OkStatus();
 }
 
-// The files in the selector's languages, each with its changed cases. A case that merely moved out
-// of a deleted file, as in a rename, is unchanged.
+// Those in the selector's languages. A case that merely moved out of a deleted file, as in a
+// rename, is unchanged.
 std::vector<SelectedCase> ChangedCasesFor(const Selector& selector,
                                           const std::set<std::string>& test_files,
                                           const FileReader& before, const FileReader& on_fix) {
@@ -68,6 +69,11 @@ std::vector<SelectedCase> ChangedCasesFor(const Selector& selector,
     }
   }
   return cases;
+}
+
+bool IsCommitted(const Launch& launch, const FileReader& read) {
+  const fs::path program = (launch.tree.directory_inside() / launch.command[0]).lexically_normal();
+  return read(program.lexically_relative(launch.tree.root_inside())).has_value();
 }
 
 std::string DisplayName(const CaseName& name) {
@@ -97,22 +103,21 @@ absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& qu
   const Selector* selector = found ? SelectorFor(found->tool->name) : nullptr;
   if (selector == nullptr) return WholeCommand(question);
 
+  // A program that is only perhaps a GoogleTest binary must be a build product with such cases.
+  const bool certain = found->recognition == Recognition::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;
   for (const SelectedCase& test : ChangedCasesFor(*selector, files, before, on_fix)) {
-    const auto argv =
-        RewriteToolCommand(whole, [&](Launch& launch) { return selector->narrow(test, launch); });
+    const auto argv = RewriteToolCommand(whole, [&](Launch& launch) {
+      return (certain || !IsCommitted(launch, on_fix)) && selector->narrow(test, launch);
+    });
     if (!argv || !commands.insert(*argv).second) continue;
     v1::ChangedTest& changed = *answer.add_tests();
     changed.set_path(test.path);
     changed.set_name(DisplayName(test.name));
     changed.mutable_argv()->Assign(argv->begin(), argv->end());
   }
-  // Any program might be a GoogleTest binary, and with no such case to go by it probably is not.
-  if (answer.tests().empty() && found->recognition != Recognition::kYes) {
-    return WholeCommand(question);
-  }
-  return answer;
+  return certain || !answer.tests().empty() ? answer : WholeCommand(question);
 }
 
 }  // namespace faultline::runner

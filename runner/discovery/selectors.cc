@@ -143,9 +143,12 @@ bool Playwright(const SelectedCase& test, Launch& launch) {
 }
 
 bool GoTest(const SelectedCase& test, Launch& launch) {
+  CommandLine& command = launch.command;
+  const bool moves = command[1] == "-C";
+  if (moves) launch.tree = launch.tree.From(command[2]);
+  const std::size_t first = moves ? 4 : 2;
   const std::optional<std::string> file = PathFor(launch, test.path);
   if (!file || !file->ends_with("_test.go") || Contains("/" + *file, "/testdata/")) return false;
-  CommandLine& command = launch.command;
   command.RemoveOption({"-run", "--run", "-skip", "--skip"});
   // Packages are relative or import paths, and come before any words for the test binary.
   std::vector<std::string> for_binary;
@@ -157,12 +160,12 @@ bool GoTest(const SelectedCase& test, Launch& launch) {
     return word != "." && word != "all" && !Contains(word, "/");
   };
   RemoveOperands(command, *file,
-                 {.first = 2,
+                 {.first = first,
                   .valued = "-coverpkg -coverprofile -cpuprofile -exec -gcflags -ldflags "
                             "-memprofile -modfile -o -outputdir -overlay -toolexec -trace",
                   .keep = is_no_package});
-  command.Insert(
-      2, {"." / fs::path(*file).parent_path(), "-run", fmt::format("^{}$", Expression(test.name))});
+  command.Insert(first, {"." / fs::path(*file).parent_path(), "-run",
+                         fmt::format("^{}$", Expression(test.name))});
   command.Insert(command.size(), for_binary);
   return true;
 }
