@@ -53,7 +53,8 @@ Conclusion Drifted(const v1::Fix& fix, const v1::Undo& undo, v1::Job& findings) 
   std::string cause = "The fix changes no source file, so there is nothing to undo.";
   if (conflicts) {
     cause = fmt::format(
-        "The fix can no longer be undone: its lines in {} were rewritten, moved or deleted.",
+        "The fix can no longer be undone in {}: its lines, or those right beside them, were "
+        "rewritten, moved or deleted.",
         files);
   } else if (!files.empty()) {
     cause = fmt::format(

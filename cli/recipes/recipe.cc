@@ -2,6 +2,7 @@
 
 #include <google/protobuf/struct.pb.h>
 
+#include <algorithm>
 #include <map>
 
 #include "absl/strings/ascii.h"
@@ -14,6 +15,18 @@ namespace faultline::cli {
 namespace {
 
 using google::protobuf::Value;
+
+// Protobuf's parser would drop the backslash of a `\d`, and so change the code in a recipe.
+absl::Status RequireKnownEscapes(std::string_view json) {
+  for (std::size_t at = json.find('\\'); at != std::string_view::npos;
+       at = json.find('\\', at + 2)) {
+    const std::string_view escaped = json.substr(at + 1, 1);
+    if (Contains(R"("'\/bfnrtu)", escaped)) continue;
+    return BadInput(R"(line {} has \{}. Write each backslash in a text as \\.)",
+                    std::ranges::count(json.substr(0, at), '\n') + 1, escaped);
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<Recipe> ToRecipe(const Value& value) {
   if (!value.has_struct_value()) {
@@ -49,7 +62,9 @@ absl::StatusOr<std::vector<Recipe>> ParseRecipes(std::string_view bytes,
   RETURN_IF_ERROR(WithContext(text.status(), file_name));
   if (Trim(*text).empty()) return BadInput("{} is empty. Put a recipe in it.", file_name);
   Value document;
-  RETURN_IF_ERROR(WithContext(FromJson(*text, document), file_name + " is not valid JSON"));
+  absl::Status parsed = RequireKnownEscapes(*text);
+  if (parsed.ok()) parsed = FromJson(*text, document);
+  RETURN_IF_ERROR(WithContext(parsed, file_name + " is not valid JSON"));
 
   std::vector<Recipe> recipes;
   for (const Value& value : document.has_list_value() ? ToVector(document.list_value().values())

@@ -17,7 +17,7 @@ constexpr std::size_t kMaxUntrackedFileBytes = 16 * kMebibyte;
 constexpr std::size_t kMaxChangedBytes = 256 * kMebibyte;
 
 // Dependencies and caches stay out even where no .gitignore says so.
-constexpr const char* kNeverSource = ".venv/\nvenv/\nnode_modules/\n__pycache__/\n.tox/\n";
+constexpr const char* kNeverSource = ".venv\nnode_modules\n__pycache__\n.tox\n";
 
 absl::StatusOr<git::Repository> OpenAround(const fs::path& folder, const fs::path& scratch) {
   absl::StatusOr<git::Repository> found = git::Repository::Discover(folder);
@@ -64,6 +64,7 @@ class Changes {
   absl::Status Find(const git::Id& base, const std::set<fs::path>& needed) {
     RETURN_IF_ERROR(git::Ignore(repository_, kNeverSource));
     ASSIGN_OR_RETURN(paths_, git::ListUncommitted(repository_, base));
+    LeaveOutVirtualEnvironments();
     for (const fs::path& file : needed) {
       ASSIGN_OR_RETURN(const bool in_submodule, IsInSubmodule(base, file));
       if (in_submodule) {
@@ -118,6 +119,19 @@ class Changes {
     if (fs::is_symlink(snapshot_.root / path, error)) return 0;
     const std::size_t size = fs::file_size(snapshot_.root / path, error);
     return error ? 0 : size;
+  }
+
+  // They go by any name, and are known by this file.
+  void LeaveOutVirtualEnvironments() {
+    std::vector<std::string> folders;
+    for (const auto& [path, tracked] : paths_) {
+      if (path.ends_with("/pyvenv.cfg")) folders.push_back(fs::path(path).remove_filename());
+    }
+    for (const std::string& folder : folders) {
+      std::erase_if(paths_, [&](const auto& item) {
+        return item.second == git::Tracked::kNo && item.first.starts_with(folder);
+      });
+    }
   }
 
   void LeaveOutLargeUntrackedFiles() {

@@ -1,4 +1,4 @@
-// What the files of this folder share in calling libgit2. Nothing outside it includes this.
+// Handles and errors, for the few files that call libgit2 themselves. No header includes this.
 #pragma once
 
 #include <git2.h>

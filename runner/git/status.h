@@ -17,7 +17,7 @@ enum class Tracked { kNo, kYes };
 
 // The paths at which the work tree may differ from the tree, but for ignored ones. Of a submodule,
 // only the commit counts.
-absl::StatusOr<std::map<std::string, Tracked>> ListUncommitted(const Repository& repository,
+absl::StatusOr<std::map<std::string, Tracked>> ListUncommitted(Repository& repository,
                                                                const Id& tree);
 
 }  // namespace faultline::git

@@ -73,12 +73,12 @@ absl::Status Explain(const Captured& fetcher, const std::string& url) {
     case fetcher::kAccessDenied:
       return BadInput(
           "Cannot fetch {}: {}. Check the address. A private repository needs an SSH address and a "
-          "key that may read it, or the path of a clone.",
+          "key in the SSH agent or the runner's --ssh-key, or else the path of a clone.",
           url, cause);
     case fetcher::kServerNotTrusted:
       return BadInput(
-          "Cannot trust the server of {}: {}. Add its SSH key to known_hosts, or its authority's "
-          "certificate to the runner's.",
+          "Cannot trust the server of {}: {}. Add its SSH key to ~/.ssh/known_hosts, or name its "
+          "certificate authority in GIT_SSL_CAINFO or the runner's --ca-file.",
           url, cause);
     default:
       return Error(absl::StatusCode::kUnavailable, "cannot fetch {}: {}", url,
@@ -99,7 +99,8 @@ absl::Status RunFetcher(const FetchRequest& request, const SourceOptions& option
   spec.argv[fetcher::kMirror] = request.mirror;
   spec.argv[fetcher::kUrl] = request.url;
   spec.argv[fetcher::kCommit] = request.commit;
-  spec.argv[fetcher::kCaFile] = options.ca_file;
+  spec.argv[fetcher::kCaFile] =
+      options.ca_file.empty() ? GetEnv("GIT_SSL_CAINFO") : options.ca_file.string();
   spec.argv[fetcher::kSshKeyFile] = options.ssh_key_file;
 
   const absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, stop);

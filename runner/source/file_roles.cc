@@ -11,18 +11,6 @@
 namespace faultline::runner {
 namespace {
 
-// Paths are bytes.
-class Pattern {
- public:
-  explicit Pattern(const char* expression) : expression_(expression, RE2::Latin1) {}
-
-  bool Matches(std::string_view text) const { return RE2::FullMatch(text, expression_); }
-  bool OccursIn(std::string_view text) const { return RE2::PartialMatch(text, expression_); }
-
- private:
-  RE2 expression_;
-};
-
 std::string FolderOf(const std::string& path) {
   return path.substr(0, path.rfind('/') + 1);
 }
@@ -33,39 +21,42 @@ std::string NameOf(const std::string& path) {
 
 // Maven and Gradle ship all of this, whatever it is called.
 bool IsInMainSourceSet(const std::string& path) {
-  static const Pattern kMain("(^|/)src/main/(java|kotlin|scala|groovy|resources)/");
-  return kMain.OccursIn(path);
+  static const RE2 kMain("(^|/)src/main/(java|kotlin|scala|groovy|resources)/", RE2::Latin1);
+  return RE2::PartialMatch(path, kMain);
 }
 
 bool IsNamedAsTest(const std::string& path) {
-  static const Pattern kAnywhere(
-      R"(conftest\.py|tests\.rs)"
-      R"(|test_.*\.(py|c|cc|cpp|cxx|sh|rb))"
-      R"(|.*_(test|tests|unittest)\.(py|go|rs|c|cc|cpp|cxx|sh|rb|exs|dart))"
-      R"(|.*[._-](test|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?)"
-      R"(|.*\.spec\.[cm]?[jt]sx?|.*_spec\.rb|.*[.-]test\.(c|cc|cpp|cxx|sh))"
-      R"(|.*[a-z0-9](Tests?|IT)\.(java|kt|scala|groovy|cs|php|swift|cc|cpp))"
-      R"(|.*\.(snap|golden|ambr|bats))");
+  static const RE2 kAnywhere(R"(conftest\.py|tests\.rs)"
+                             R"(|test_.*\.(py|c|cc|cpp|cxx|sh|rb))"
+                             R"(|.*_(test|tests|unittest)\.(py|go|rs|c|cc|cpp|cxx|sh|rb|exs|dart))"
+                             R"(|.*[._-](test|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?)"
+                             R"(|.*\.spec\.[cm]?[jt]sx?|.*_spec\.rb|.*[.-]test\.(c|cc|cpp|cxx|sh))"
+                             R"(|.*[a-z0-9](Tests?|IT)\.(java|kt|scala|groovy|cs|php|swift|cc|cpp))"
+                             R"(|.*\.(snap|golden|ambr|bats))",
+                             RE2::Latin1);
   // Deeper down, these are as often a library's own means for its users' tests.
-  static const Pattern kAtTheRoot(
-      R"(tests?\.(py|sh|c|cc|cpp|[cm]?[jt]s)|test-.*\.(sh|[cm]?[jt]s))");
-  return kAnywhere.Matches(NameOf(path)) || kAtTheRoot.Matches(path) || NameOf(path) == "tests.py";
+  static const RE2 kAtTheRoot(R"(tests?\.(py|sh|c|cc|cpp|[cm]?[jt]s)|test-.*\.(sh|[cm]?[jt]s))",
+                              RE2::Latin1);
+  return RE2::FullMatch(NameOf(path), kAnywhere) || RE2::FullMatch(path, kAtTheRoot) ||
+         NameOf(path) == "tests.py";
 }
 
 bool IsTestToolSetting(const std::string& path) {
-  static const Pattern kName(
+  static const RE2 kName(
       R"(\.?pytest\.(ini|toml)|\.mocharc\..*|karma\.conf\..*|setupTests\.[jt]sx?)"
-      R"(|(jest|vitest|playwright|cypress)\.(config|setup|workspace)\..*)");
-  return kName.Matches(NameOf(path));
+      R"(|(jest|vitest|playwright|cypress)\.(config|setup|workspace)\..*)",
+      RE2::Latin1);
+  return RE2::FullMatch(NameOf(path), kName);
 }
 
 bool IsNamedAsTestFolder(std::string_view name) {
-  static const Pattern kName(
+  static const RE2 kName(
       "(?i:tests?|test[_-]?(data|suite|cases|fixtures|resources))"
       "|(?i:(unit|integration|functional|regression|acceptance|e2e)[_-]?tests?)"
       "|__(tests?|mocks|snapshots|fixtures)__|e2e|cypress"
-      R"(|(android|common|jvm|js)Test|.*\.(Unit|Integration)?Tests|.*\.[jt]sx?-snapshots)");
-  return kName.Matches(name);
+      R"(|(android|common|jvm|js)Test|.*\.(Unit|Integration)?Tests|.*\.[jt]sx?-snapshots)",
+      RE2::Latin1);
+  return RE2::FullMatch(name, kName);
 }
 
 }  // namespace
@@ -99,10 +90,11 @@ absl::StatusOr<bool> FileRoles::IsTest(const std::string& path) const {
   if (!path.ends_with(".py") || !IsPythonPackage(parent)) return true;
 
   // A package may ship a `test_utils.py` or an `ab_test.py`.
-  static const Pattern kTestCase(
-      R"((?m)^\s*(async\s+)?def\s+(test|load_tests)|^class\s.*\(.*Test(Case|s)\b)");
+  static const RE2 kTestCase(
+      R"((?m)^\s*(async\s+)?def\s+(test|load_tests)|^class\s.*\(.*Test(Case|s)\b)", RE2::Latin1);
+  static const RE2 kCheck("assert|raises|pytest|unittest|doctest|TestCase", RE2::Latin1);
   ASSIGN_OR_RETURN(const std::string content, ContentOf(repository_, files_.at(path)));
-  return kTestCase.OccursIn(content);
+  return RE2::PartialMatch(content, kTestCase) && RE2::PartialMatch(content, kCheck);
 }
 
 bool FileRoles::IsTestFolder(const std::string& parent, const std::string& name) const {
@@ -123,27 +115,30 @@ bool FileRoles::IsTestFolder(const std::string& parent, const std::string& name)
 }
 
 bool FileRoles::IsOther(const std::string& path) const {
-  static const Pattern kCi(
+  static const RE2 kCi(
       R"(\.(github|gitlab|circleci|ci|buildkite|devcontainer)/.*|Jenkinsfile|tox\.ini|noxfile\.py)"
       R"(|\.?(gitlab-ci|travis|appveyor|cirrus|drone|azure-pipelines|bitbucket-pipelines|codecov)"
-      R"(|pre-commit-config|readthedocs|mkdocs)\.ya?ml|\.(gitignore|editorconfig|mailmap))");
-  static const Pattern kNotice(
+      R"(|pre-commit-config|readthedocs|mkdocs)\.ya?ml|\.(gitignore|editorconfig|mailmap))",
+      RE2::Latin1);
+  static const RE2 kNotice(
       R"((README|CHANGES|CHANGELOG|ChangeLog|HISTORY|NEWS|AUTHORS|CONTRIBUTORS|THANKS|TODO|COPYING)"
       R"(|LICEN[CS]E)|(?i:(readme|change(s|log)|history|news|release[_-]?notes|authors)"
-      R"(|contribut(ors|ing)|licen[cs]e)([_-][\w.-]+)?\.(md|rst|txt|adoc)))");
-  static const Pattern kDocsFolder(
+      R"(|contribut(ors|ing)|licen[cs]e)([_-][\w.-]+)?\.(md|rst|txt|adoc)))",
+      RE2::Latin1);
+  static const RE2 kDocsFolder(
       R"((docs?|documentation|man|news|newsfragments|changes|changelogs?(\.d)?|releasenotes)"
-      R"(|\.changeset)/)");
-  static const Pattern kCode(R"(.*\.(py|[cm]?[jt]sx?|go|rs|java|kt|rb|c|cc|cpp|h|hpp))");
-  static const Pattern kProse(R"((?i).*\.(md|mdx|markdown|rst|adoc))");
-  static const Pattern kProgramData("(^|/)(templates?|prompts?|resources|assets|data)/");
+      R"(|\.changeset)/)",
+      RE2::Latin1);
+  static const RE2 kCode(R"(.*\.(py|[cm]?[jt]sx?|go|rs|java|kt|rb|c|cc|cpp|h|hpp))", RE2::Latin1);
+  static const RE2 kProse(R"((?i).*\.(md|mdx|markdown|rst|adoc))", RE2::Latin1);
+  static const RE2 kProgramData("(^|/)(templates?|prompts?|resources|assets|data)/", RE2::Latin1);
 
-  if (kCi.Matches(path) || kNotice.Matches(NameOf(path))) return true;
+  if (RE2::FullMatch(path, kCi) || RE2::FullMatch(NameOf(path), kNotice)) return true;
   const std::string top = path.substr(0, path.find('/') + 1);
-  if (kDocsFolder.Matches(top) && !IsPythonPackage(top)) {
-    return top.starts_with("doc") || !kCode.Matches(path);
+  if (RE2::FullMatch(top, kDocsFolder) && !IsPythonPackage(top)) {
+    return top.starts_with("doc") || !RE2::FullMatch(path, kCode);
   }
-  return kProse.Matches(path) && !kProgramData.OccursIn(path);
+  return RE2::FullMatch(path, kProse) && !RE2::PartialMatch(path, kProgramData);
 }
 
 bool FileRoles::IsPythonPackage(const std::string& folder) const {
@@ -151,14 +146,14 @@ bool FileRoles::IsPythonPackage(const std::string& folder) const {
 }
 
 bool FileRoles::HoldsTests(const std::string& folder, bool at_any_depth) const {
-  static const Pattern kJasmineSpec(R"(.*[Ss]pec\.[cm]?[jt]sx?)");
+  static const RE2 kJasmineSpec(R"(.*[Ss]pec\.[cm]?[jt]sx?)", RE2::Latin1);
   for (auto file = files_.lower_bound(folder);
        file != files_.end() && file->first.starts_with(folder); ++file) {
     const std::string& path = file->first;
     if (!at_any_depth && FolderOf(path) != folder) continue;
     // Go's tests lie beside the source that they test, so they say nothing of the folder.
     if (at_any_depth && path.ends_with(".go")) continue;
-    if (IsNamedAsTest(path) || kJasmineSpec.Matches(path)) return true;
+    if (IsNamedAsTest(path) || RE2::FullMatch(path, kJasmineSpec)) return true;
   }
   return false;
 }

@@ -9,7 +9,7 @@
 namespace faultline::runner {
 namespace {
 
-// Cached objects are mounted into sandboxes, so the cache itself is never a repository.
+// The cache holds every tenant's mirrors, so it is off limits even within an allowed folder.
 absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options) {
   if (options.dangerously_allow_any_repository) return absl::OkStatus();
   const auto contains_it = [&](const std::string& outer) {

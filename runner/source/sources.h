@@ -24,7 +24,7 @@ struct SourceOptions {
   bool dangerously_allow_any_repository = false;
 
   absl::Duration fetch_timeout = absl::Minutes(10);
-  // Certificate authorities for HTTPS. Empty: the system's.
+  // Certificate authorities for HTTPS. Empty: $GIT_SSL_CAINFO, or else the system's.
   fs::path ca_file;
   // The private key for SSH. Empty: the agent's keys.
   fs::path ssh_key_file;

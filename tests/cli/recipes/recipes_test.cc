@@ -37,6 +37,7 @@ TEST(RecipeFile, IsReadAsPeopleSaveIt) {
 TEST(RecipeFile, MistakesAreNamed) {
   EXPECT_TRUE(IsBadInput(ParseFile(" \n").status(), "fees.json is empty"));
   EXPECT_TRUE(IsBadInput(ParseFile("[{").status(), "fees.json is not valid JSON"));
+  EXPECT_TRUE(IsBadInput(ParseFile(R"({"with": "\\a\d"})").status(), R"(line 1 has \d)"));
   EXPECT_TRUE(IsBadInput(ParseFile("[3]").status(), "must be an object"));
   EXPECT_TRUE(IsBadInput(ParseFile(R"({"with": 0})").status(), R"("with" must be text)"));
   EXPECT_TRUE(IsBadInput(ParseFile(fmt::format(R"([{}, {{"file": "a"}}])", kRecipe)).status(),

@@ -66,8 +66,12 @@ TEST_F(SnapshotTest, NeededFilesAreTakenByteForByte) {
 TEST_F(SnapshotTest, OfAFolderThatNoRepositoryTracks) {
   repo_.Commit({{".gitignore", "ignored\n"}});
   for (const fs::path& folder : {repo_.scratch() / "plain", repo_.path() / "ignored"}) {
-    WriteFiles(folder,
-               {{"src/a", "1"}, {".gitignore", "*.log"}, {"a.log", ""}, {"node_modules/b", ""}});
+    WriteFiles(folder, {{"src/a", "1"},
+                        {".gitignore", "*.log"},
+                        {"a.log", ""},
+                        {"node_modules/b", ""},
+                        {"env/pyvenv.cfg", ""},
+                        {"env/lib/c", ""}});
     const cli::Snapshot snapshot = Take(folder);
     EXPECT_EQ(snapshot.root, folder);
     EXPECT_THAT(snapshot.head, IsEmpty());
@@ -79,6 +83,13 @@ TEST_F(SnapshotTest, OfAFolderThatNoRepositoryTracks) {
 TEST_F(SnapshotTest, OfARepositoryWithNoCommit) {
   repo_.Write({{"a", "1"}});
   EXPECT_EQ(FilesOf(Take(repo_.path())), "a");
+}
+
+TEST_F(SnapshotTest, OfARepositoryWithASplitIndex) {
+  repo_.Commit({{"a", "1"}, {"b", "1"}});
+  repo_.Git({"update-index", "--split-index"});
+  repo_.Write({{"b", std::nullopt}, {"c", "1"}});
+  EXPECT_EQ(FilesOf(Take(repo_.path())), "a\nc");
 }
 
 TEST_F(SnapshotTest, HoldsASubmodulesCommitButNotItsFiles) {

@@ -186,5 +186,16 @@ TEST_F(DescribeTest, MutantsAreOfAddedLinesEvenInARenamedFile) {
   EXPECT_EQ(mutants.chosen(0).line(), 4);
 }
 
+TEST_F(DescribeTest, ChangedTestsAreReadFromBothCommits) {
+  const std::string old_test = "def test_old():\n    assert 1\n";
+  repo_.Commit({{"test_a.py", old_test}});
+  repo_.Commit({{"test_a.py", old_test + "def test_new():\n    assert 2\n"}});
+  const v1::ChangedTests changed = Must(Ask(R"(list_changed_tests {
+    fix_commit: "HEAD" before_commit: "HEAD~" test_files: "test_a.py" test_command: "pytest" })"))
+                                       .changed_tests();
+  ASSERT_THAT(changed.tests(), SizeIs(1));
+  EXPECT_THAT(changed.tests(0).name(), HasSubstr("test_new"));
+}
+
 }  // namespace
 }  // namespace faultline::testing

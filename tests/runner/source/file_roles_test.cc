@@ -93,7 +93,8 @@ TEST(FileRoles, AnAmbiguousFolderIsJudgedByWhatIsAround) {
 TEST(FileRoles, AModuleInAPackageIsATestOnlyIfItHasOne) {
   const std::vector<std::string> paths = {"shop/ab_test.py", "shop/__init__.py"};
   EXPECT_EQ(RoleOf(paths, "class ABTest:\n    def assign(self): pass\n"), FileRole::kSource);
-  EXPECT_EQ(RoleOf(paths, "class Assigning:\n    def test_split(self): pass\n"), FileRole::kTest);
+  EXPECT_EQ(RoleOf(paths, "def test_is_running(user): return True\n"), FileRole::kSource);
+  EXPECT_EQ(RoleOf(paths, "def test_split(): assert split()\n"), FileRole::kTest);
 }
 
 }  // namespace

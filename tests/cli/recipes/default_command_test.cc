@@ -1,0 +1,25 @@
+#include "cli/recipes/default_command.h"
+
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+TEST(DefaultCommand, PrefersTheProjectsEnvironmentAndKeepsItsLink) {
+  const TempFolder root = Scratch();
+  const fs::path python = root.path() / ".venv/bin/python";
+  EXPECT_NE(cli::FindPython(root.path()), python);
+
+  Must(MakeFolders(python.parent_path()));
+  fs::create_symlink("/usr/bin/python3", python);
+  EXPECT_THAT(cli::PytestCommand(cli::FindPython(root.path())),
+              ElementsAre(python, "-m", "pytest"));
+}
+
+TEST(DefaultCommand, OnlyAPathIsMadeAbsolute) {
+  EXPECT_EQ(cli::PytestCommand("python3").front(), "python3");
+  EXPECT_EQ(cli::PytestCommand("./env/python").front(), fs::current_path() / "env/python");
+}
+
+}  // namespace
+}  // namespace faultline::testing
