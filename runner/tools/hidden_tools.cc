@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/text.h"
+#include "runner/tools/pattern.h"
 
 namespace faultline::runner {
 namespace {
@@ -21,6 +22,10 @@ enum class Meaning {
   kPassed,
   kFailed,
   kNothingRan,
+  // It may be summing up tests that were all skipped.
+  kNothingFailed,
+  // It matters only if a tool goes on to report a failure.
+  kCouldNotImport,
   // No verdict is possible, whatever else happened.
   kBroken,
 };
@@ -57,18 +62,21 @@ constexpr auto kSigns = std::to_array<Sign>({
     {R"(ERROR: (setUp|tearDown)(Class|Module) |  File ".*", line \d+, in _call(SetUp|TearDown)$)",
      kBroken, v1::CAUSE_FIXTURE_ERROR},
     {R"(Ran 0 tests in [\d.]+s$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+    {R"(Ran \d+ tests? in [\d.]+s$)", kNothingFailed},
     {R"(OK \((skipped|expected failures)=\d+)", kNothingRan, v1::CAUSE_SKIPPED},
+    {R"((ModuleNotFound|Import)Error: )", kCouldNotImport},
     {R"(FAILED \((failures|errors)=\d+)", kFailed},
     // node --test
     {R"(\s*failureType: '(hookFailed|cancelledByParent))", kBroken, v1::CAUSE_FIXTURE_ERROR},
     {R"(\s*failureType: 'testTimeoutFailure')", kBroken, v1::CAUSE_TIMEOUT},
-    {R"((not ok \d+ -|\xE2\x9C\x96) \S+\.[cm]?[jt]s( \([\d.]+ms\))?$)", kBroken,
+    {R"((not ok \d+ -|\xE2\x9C\x96) (/.*|\S*(test|spec)\S*)\.[cm]?[jt]s( \([\d.]+ms\))?$)", kBroken,
      v1::CAUSE_COLLECTION_ERROR},
-    {R"((ok \d+ -|\xE2\x9C\x94) \S+\.[cm]?[jt]s( \([\d.]+ms\))?$)", kBroken,
+    {R"((ok \d+ -|\xE2\x9C\x94) (/.*|\S*(test|spec)\S*)\.[cm]?[jt]s( \([\d.]+ms\))?$)", kBroken,
      v1::CAUSE_NOTHING_MATCHED},
     {R"((#|\xE2\x84\xB9) fail [1-9]\d*$)", kFailed},
     {R"((#|\xE2\x84\xB9) pass [1-9]\d*$)", kPassed},
     {R"((#|\xE2\x84\xB9) pass 0$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+    {R"(\s*(error: .|Error( \[\w+\])?: )?Cannot find (module|package) ')", kCouldNotImport},
     // Mocha, and Playwright
     {R"(\s+(\d+\) )?.(before|after) (all|each). hook)", kBroken, v1::CAUSE_FIXTURE_ERROR},
     {R"(\s*Exception during run: |.*\bat .*\(.*/mocha/lib/nodejs/esm-utils)", kBroken,
@@ -92,7 +100,8 @@ constexpr auto kSigns = std::to_array<Sign>({
      v1::CAUSE_NOTHING_MATCHED},
     {R"(--- SKIP: \S+ \()", kNothingRan, v1::CAUSE_SKIPPED},
     {R"(--- FAIL: \S+ \()", kFailed},
-    {R"(--- PASS: \S+ \(|ok  \t\S+\t)", kPassed},
+    {R"(--- PASS: \S+ \()", kPassed},
+    {R"(ok  \t\S+\t)", kNothingFailed},
     // cargo test
     {R"(running [1-9]\d* tests?$)", kBegan},
     {R"(error: could not compile `)", kBroken, v1::CAUSE_BUILD_ERROR},
@@ -130,30 +139,57 @@ Obstacle Quoting(v1::Cause cause, std::string_view line) {
   return MakeObstacle(cause, fmt::format("a test tool in the command said: {}", Trim(line)));
 }
 
+Obstacle AtOdds(std::string_view ending, std::string_view line) {
+  return MakeObstacle(
+      v1::CAUSE_NO_REPORT,
+      fmt::format("the command {}, but a test tool in it said: {}", ending, Trim(line)));
+}
+
 }  // namespace
+
+bool HiddenTools::UnittestRanSome(std::string_view line) {
+  static const Pattern kRan(R"(^Ran (\d{1,9}) tests? in )");
+  static const Pattern kExcused(R"(^OK \(\D+(\d{1,9})(?:\D+(\d{1,9}))?)");
+  kRan.Find(line, unittest_total_);
+  int excused = 0;
+  std::string more;
+  return kExcused.Find(line, excused, more) && excused + std::stoi("0" + more) < unittest_total_;
+}
 
 void HiddenTools::OnLine(std::string_view line) {
   const Sign* sign = line.empty() ? nullptr : FindSign(line);
   if (sign == nullptr) return;
-  if (sign->meaning != kBroken) unfinished_ = sign->meaning == kBegan ? line : "";
-  if (sign->meaning == kPassed && passed_.empty()) passed_ = line;
-  if (sign->meaning == kFailed && failed_.empty()) failed_ = line;
-  if (sign->meaning == kNothingRan && !nothing_ran_) nothing_ran_ = Quoting(sign->cause, line);
-  if (sign->meaning == kBroken && !broken_) broken_ = Quoting(sign->cause, line);
+  const Meaning meaning = UnittestRanSome(line) ? kPassed : sign->meaning;
+  const auto keep_first = [&](Meaning wanted, std::string& kept) {
+    if (meaning == wanted && kept.empty()) kept = line;
+  };
+  keep_first(kPassed, passed_);
+  keep_first(kFailed, failed_);
+  keep_first(kNothingFailed, nothing_failed_);
+  keep_first(kCouldNotImport, could_not_import_);
+  if (meaning == kNothingRan && !nothing_ran_) nothing_ran_ = Quoting(sign->cause, line);
+  if (meaning == kBroken && !broken_) broken_ = Quoting(sign->cause, line);
+  if (meaning == kBegan) unfinished_ = true;
+  if (meaning == kPassed || meaning == kFailed || meaning == kNothingRan) unfinished_ = false;
 }
 
 std::optional<Obstacle> HiddenTools::Objection(bool exited_zero) const {
   if (broken_) return broken_;
-  if (!unfinished_.empty()) {
+  if (unfinished_) {
     return MakeObstacle(v1::CAUSE_EARLY_EXIT,
                         "a test tool in the command began but never finished");
   }
-  if (passed_.empty() && failed_.empty()) return nothing_ran_;
-  if (exited_zero == failed_.empty()) return std::nullopt;
-  return MakeObstacle(
-      v1::CAUSE_NO_REPORT,
-      fmt::format("the command {}, but a test tool in it said: {}",
-                  exited_zero ? "succeeded" : "failed", Trim(exited_zero ? failed_ : passed_)));
+  if (!failed_.empty()) {
+    if (!could_not_import_.empty()) return Quoting(v1::CAUSE_IMPORT_ERROR, could_not_import_);
+    if (exited_zero) return AtOdds("succeeded", failed_);
+    return std::nullopt;
+  }
+  if (passed_.empty()) {
+    const bool skipped = nothing_ran_ && nothing_ran_->cause() == v1::CAUSE_SKIPPED;
+    if (skipped || nothing_failed_.empty()) return nothing_ran_;
+  }
+  if (exited_zero) return std::nullopt;
+  return AtOdds("failed", passed_.empty() ? nothing_failed_ : passed_);
 }
 
 }  // namespace faultline::runner

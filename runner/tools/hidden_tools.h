@@ -18,13 +18,19 @@ class HiddenTools {
   std::optional<Obstacle> Objection(bool exited_zero) const;
 
  private:
+  // unittest's last line counts the tests that were skipped, and the one before it all of them.
+  bool UnittestRanSome(std::string_view line);
+
   // The first line of each sort.
   std::string passed_;
   std::string failed_;
+  std::string nothing_failed_;
+  std::string could_not_import_;
   std::optional<Obstacle> nothing_ran_;
   std::optional<Obstacle> broken_;
-  // The line with which a tool began, until it sums up.
-  std::string unfinished_;
+  // A tool has begun, and not yet summed up.
+  bool unfinished_ = false;
+  int unittest_total_ = 0;
 };
 
 }  // namespace faultline::runner

@@ -91,7 +91,9 @@ absl::StatusOr<std::unique_ptr<TestRun>> TestRun::Prepare(const v1::TestCommand&
   std::optional<Instrumented> found = Instrument(given);
   if (!found) return std::make_unique<ToolRun>(command, folders, given, "", nullptr);
   for (const auto& [name, content] : found->launch.files) {
-    RETURN_IF_ERROR(WriteFile(folders.exchange / name, content, 0755));
+    const fs::path path = folders.exchange / name;
+    RETURN_IF_ERROR(MakeFolders(path.parent_path()));
+    RETURN_IF_ERROR(WriteFile(path, content, 0755));
   }
   return std::make_unique<ToolRun>(command, folders, std::move(found->launch), found->tool->name,
                                    std::move(found->reader));

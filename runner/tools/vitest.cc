@@ -18,9 +18,11 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
   launch.TurnedOff("snapshot updates", command.RemoveFlag({"-u", "--update"}));
   command.RemoveFlag({"--run", "--coverage", "--no-coverage", "--coverage.enabled"});
   command.RemoveOption({"--reporter"});
+  // Vitest loads a file from outside the project only if it takes it for a dependency.
+  const std::string reporter =
+      ProvideNodePlugin(launch, "node_modules/vitest-reporter.mjs", kVitestReporter);
   command.Append(
-      {"--run", "--coverage.enabled=false", "--reporter=default",
-       "--reporter=" + ProvideNodePlugin(launch, "vitest-reporter.mjs", kVitestReporter)});
+      {"--run", "--coverage.enabled=false", "--reporter=default", "--reporter=" + reporter});
   return MakeNodeReader();
 }
 

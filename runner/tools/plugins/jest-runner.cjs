@@ -17,6 +17,8 @@ function titlesOf(node) {
 
 class Follower {
   #hookErrors = new Set();
+  // Jest later rewrites some errors as plain text.
+  #thrown = new Map();
   #retriesOff = false;
 
   constructor(path, global) {
@@ -35,6 +37,7 @@ class Follower {
       this.#retriesOff = true;
     }
     if (event.name === 'test_fn_start') journal.begin();
+    if (event.name === 'test_fn_failure') this.#thrown.set(event.test, event.error);
     if (event.name === 'hook_failure') this.#hookErrors.add(event.error);
     if (event.name === 'run_finish') this.#finish(state);
   }
@@ -56,7 +59,7 @@ class Follower {
     if (pattern && !pattern.test(titles.join(' '))) return;
 
     const name = journal.nameOf(this.path, titles);
-    const error = unwrap(node.errors[0]);
+    const error = this.#thrown.get(node) ?? unwrap(node.errors[0]);
     if (node.status === 'skip' || node.status === 'todo') {
       journal.skipped(name, 'skipped or left to do');
     } else if (node.failing) {

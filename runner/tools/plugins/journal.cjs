@@ -10,7 +10,7 @@ const { stringify } = JSON;
 
 const LONGEST_TEXT = 4000;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
-const LOADER_FRAME = /Module\._compile|ModuleJob\.run|\._execModule|\.runModule|compileSourceText/;
+const LOADER_FRAME = /Module\._compile|ModuleJob\.run|compileSourceText|\.(require|run)Module/;
 const RUNNER_FRAME = /node:internal\/test_runner/;
 
 const directory = process.cwd();
@@ -71,9 +71,13 @@ function skipped(name, reason) {
   write({ cases: [{ name, state: 'STATE_SKIPPED', problem: { message: text(reason) } }] });
 }
 
-function failed(name, error, assertion = isAssertion(error)) {
-  const problem = describe(error);
-  problem.importing = LOADER_FRAME.test((problem.trace ?? '').split(RUNNER_FRAME)[0]);
+// Whether it was thrown while a module was being loaded.
+function isFromLoading(error) {
+  return LOADER_FRAME.test((describe(error).trace ?? '').split(RUNNER_FRAME)[0]);
+}
+
+function failed(name, error, assertion = isAssertion(error), importing = isFromLoading(error)) {
+  const problem = { ...describe(error), importing };
   const kind = assertion ? 'FAILURE_KIND_ASSERTION' : 'FAILURE_KIND_EXCEPTION';
   write({ cases: [{ name, state: 'STATE_FAILED', kind, problem }] });
 }
@@ -91,6 +95,7 @@ module.exports = {
   begin,
   failed,
   isAssertion,
+  isFromLoading,
   killed,
   nameOf,
   obstacle,

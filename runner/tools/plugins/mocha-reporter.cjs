@@ -59,7 +59,7 @@ module.exports = function Reporter(runner, options) {
     print(`FAILED  ${test.fullTitle()}\n${error?.stack ?? error}\n`);
     if (test.type !== 'test' || ended.has(test)) journal.obstacle('FIXTURE_ERROR', error);
     else if (test.isPending()) journal.skipped(nameOf(test), 'pending');
-    else if (isTimeout(error)) journal.obstacle('TIMEOUT', error);
+    else if (isTimeout(error)) journal.obstacle('TIMEOUT', error.message);
     else journal.failed(nameOf(test), error);
     ended.add(test);
   });

@@ -27,21 +27,22 @@ function watchTestProcess() {
   const mayExitAtOnce = process.execArgv.includes('--test-force-exit');
   let began = false;
   let drained = false;
-  let uncaught;
+  let broken = false;
 
   // A process that the test forks would inherit this file.
   process.execArgv = process.execArgv.filter((option) => option !== `--require=${__filename}`);
 
   watchForTheFirstTest(journal, () => (began = true));
-  process.on('uncaughtExceptionMonitor', (error) => (uncaught ??= { error }));
+  process.on('uncaughtExceptionMonitor', (error) => {
+    // Any other belongs to a test, or is reported by Node as a failure of the file.
+    if (began && !journal.isFromLoading(error)) return;
+    broken = true;
+    journal.obstacle('COLLECTION_ERROR', error);
+  });
   process.on('beforeExit', () => (drained = true));
   process.on('exit', (code) => {
-    if (drained || (mayExitAtOnce && began)) return;
-    if (uncaught) {
-      journal.obstacle(began ? 'FIXTURE_ERROR' : 'COLLECTION_ERROR', uncaught.error);
-    } else if (!mayExitAtOnce) {
-      journal.obstacle('EARLY_EXIT', `process.exit(${code}) was called before the tests finished`);
-    }
+    if (drained || broken || mayExitAtOnce) return;
+    journal.obstacle('EARLY_EXIT', `process.exit(${code}) was called before the tests finished`);
   });
 }
 

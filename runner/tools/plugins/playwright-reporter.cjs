@@ -4,6 +4,9 @@
 const { stripVTControlCharacters } = require('util');
 const journal = require('./journal.cjs');
 
+// Playwright drops Node's own frames, which leaves this as the only sign of a module being loaded.
+const MODULE_FRAME = /^ +at Object\.<anonymous> /m;
+
 // Playwright passes an error on as text that starts with its class.
 function asError({ message, value, stack, location }) {
   const plain = stripVTControlCharacters(message ?? value ?? '');
@@ -31,10 +34,10 @@ function recordFailure(name, { status, steps, errors }) {
     journal.obstacle('FIXTURE_ERROR', asError(hook.error));
   } else if (status === 'timedOut') {
     const inHook = / while (running|setting up|tearing down) |hook timeout/.test(error.message);
-    journal.obstacle(inHook ? 'FIXTURE_ERROR' : 'TIMEOUT', error);
+    journal.obstacle(inHook ? 'FIXTURE_ERROR' : 'TIMEOUT', error.message);
   } else {
     const assertion = journal.isAssertion(error) || hasFailedExpectation(steps, errors[0] ?? {});
-    journal.failed(name, error, assertion);
+    journal.failed(name, error, assertion, MODULE_FRAME.test(error.stack));
   }
 }
 
@@ -81,8 +84,11 @@ module.exports = class Reporter {
   onError(reported) {
     const error = asError(reported);
     const loading = this.#tests.length === 0;
-    if (error.message.startsWith('No tests found')) journal.obstacle('NOTHING_MATCHED', error);
-    else journal.obstacle(loading ? 'COLLECTION_ERROR' : 'FIXTURE_ERROR', error);
+    if (error.message.startsWith('No tests found')) {
+      journal.obstacle('NOTHING_MATCHED', error.message);
+    } else {
+      journal.obstacle(loading ? 'COLLECTION_ERROR' : 'FIXTURE_ERROR', error);
+    }
   }
 
   onEnd() {

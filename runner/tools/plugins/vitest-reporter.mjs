@@ -1,8 +1,8 @@
-// The reporter for Vitest.
+// The reporter for Vitest. It is put one folder below the journal.
 import { subscribe } from 'node:diagnostics_channel';
 import { createRequire } from 'node:module';
 
-const journal = createRequire(import.meta.url)('./journal.cjs');
+const journal = createRequire(import.meta.url)('../journal.cjs');
 
 const FAULT_SIGNAL = /^SIG(SEGV|BUS|ABRT|FPE|ILL|TRAP)$/;
 const FIXTURE_FRAME = /resolveFixture/;
@@ -42,9 +42,10 @@ function recordTest(name, { mode, fails, result }) {
   } else if (failedInHook(result)) {
     journal.obstacle('FIXTURE_ERROR', error);
   } else if (/^Test timed out in /.test(error.message)) {
-    journal.obstacle('TIMEOUT', error);
+    journal.obstacle('TIMEOUT', error.message);
   } else {
-    journal.failed(name, error, journal.isAssertion(error) || SNAPSHOT_OR_COUNT.test(error.message));
+    const assertion = journal.isAssertion(error) || SNAPSHOT_OR_COUNT.test(error.message);
+    journal.failed(name, error, assertion, journal.isFromLoading(result.errors[0]));
   }
 }
 

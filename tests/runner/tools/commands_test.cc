@@ -67,7 +67,7 @@ const std::vector<Situation> kLaunchers = {
      "failed [test/a.js > b c] exception Error"},
     {"NpmScriptsInTurn",
      Package(R"("pretest": "touch a", "test": "test -e a && npm run -s unit -- -g a$",
-                "unit": "NODE_ENV=test mocha && test -e a")"),
+                "unit": "test -e a && NODE_ENV=test mocha")"),
      {"npm", "t"},
      kMochaPassed},
     {"NpmWorkspace",
@@ -105,6 +105,13 @@ const std::vector<Situation> kPlain = {
            "failed [] unspecified missing tax"),
 };
 
+Files Unittest(const std::string& body) {
+  return {{"test_a.py",
+           "import unittest\nclass T(unittest.TestCase):\n"
+           "  def test_skip(self): self.skipTest('')\n  def test_a(self): " +
+               body}};
+}
+
 Files Node(const std::string& source) {
   return {{"a.test.js", source}, {"package.json", R"({"jest": {"transform": {}}})"}};
 }
@@ -129,12 +136,17 @@ const std::vector<Situation> kHidden = {
     Script("PytestExit", kPytest + "test_a.py::test_exit", "EARLY_EXIT"),
     Script("UnittestImport", Python() + " -m unittest test_b", "COLLECTION_ERROR"),
     Script("UnittestNoMatch", Python() + " -m unittest test_a", "NOTHING_MATCHED"),
+    Script("UnittestSkipsSome", Python() + " -m unittest", "passed []", Unittest("pass")),
+    Script("UnittestSkipsAll", Python() + " -m unittest", "SKIPPED", Unittest("self.skipTest('')")),
+    Script("UnittestImportInBody", Python() + " -m unittest", "IMPORT_ERROR missing gone",
+           Unittest("import gone")),
     Script("NodePasses", "node --test a.test.js", "passed []",
            Node("require('node:test')('a', () => {});")),
     Script("NodeImport", "node --test a.test.js", "COLLECTION_ERROR", Node("require('gone');")),
     Script("MochaNoMatch", "mocha a.test.js -g other", "NOTHING_MATCHED",
            Node("it('a', () => {});")),
-    Script("MochaImport", "mocha a.test.js", "COLLECTION_ERROR", Node("require('gone');")),
+    Script("MochaImport", "mocha a.test.js", "COLLECTION_ERROR missing gone",
+           Node("require('gone');")),
     Script("MochaHook", "mocha a.test.js", "FIXTURE_ERROR",
            Node("before(() => null.x); it('a', () => {});")),
     Script("JestImport", "jest", "COLLECTION_ERROR", Node("require('gone');")),
@@ -174,7 +186,7 @@ const std::vector<Situation> kJunit = {
           "failed [test_a::test_raise] exception ZeroDivisionError at test_a.py:5"),
     Junit("Skipped", kPytestXml + "test_a.py::test_skip", "SKIPPED"),
     Junit("NoMatch", kPytestXml + "test_a.py -k other", "NOTHING_MATCHED"),
-    Junit("Fixture", kPytestXml + "test_a.py -k 'fail or fixture'", "FIXTURE_ERROR"),
+    Junit("Fixture", kPytestXml + "test_a.py -k 'fail or fixture'", "FIXTURE_ERROR at test_a.py:7"),
     Junit("Collection", kPytestXml + "test_b.py", "COLLECTION_ERROR at test_b.py:1"),
     Junit("ImportInBody", kPytestXml + "test_a.py::test_import",
           "IMPORT_ERROR ModuleNotFoundError at test_a.py:8 missing gone"),
