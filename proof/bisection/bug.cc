@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "absl/strings/ascii.h"
 #include "common/text.h"
@@ -26,11 +27,19 @@ std::string Gist(const v1::Symptom& symptom) {
   return gist;
 }
 
+bool IsNamePart(char c) {
+  return absl::ascii_isalnum(c) || c == '_';
+}
+
+bool HasWord(std::string text, std::string_view word) {
+  std::ranges::replace_if(text, std::not_fn(IsNamePart), ' ');
+  return std::ranges::count(Split(text, ' '), word) > 0;
+}
+
 // A `__getattr__` often gives the name as its whole message.
 std::string_view MissingName(const v1::Symptom& symptom) {
-  const bool bare = symptom.type() == "AttributeError" &&
-                    std::ranges::all_of(symptom.message(),
-                                        [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+  const bool bare =
+      symptom.type() == "AttributeError" && std::ranges::all_of(symptom.message(), IsNamePart);
   return bare ? symptom.message() : symptom.missing_name();
 }
 
@@ -148,6 +157,13 @@ bool Bug::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   if (!FailedToLoad(run) && run.cause() != v1::CAUSE_FIXTURE_ERROR) return false;
   // What a conftest.py imports is for all tests, and may be nothing to this one.
   if (FailedToLoad(run) && Contains(obstacle.location(), "conftest.py")) return false;
+
+  // A compiler complains for all tests at once. The lines where this one fails tell what it uses.
+  const auto uses_it = [&](const v1::Failure* known) {
+    return HasWord(known->symptom().excerpt(), obstacle.missing_name());
+  };
+  if (run.cause() == v1::CAUSE_BUILD_ERROR && std::ranges::none_of(failures_, uses_it))
+    return false;
 
   const bool is_the_bug = std::ranges::any_of(failures_, [&](const v1::Failure* known) {
     return known->symptom().missing_name() == obstacle.missing_name();

@@ -30,7 +30,7 @@ std::string WhyNeverPassed(const ProbedCommit& bad, const Reading& absent) {
       "it needs ({}). That does not make this commit the cause: the bug came with it if it added "
       "the feature, and is older if it only moved or renamed code.",
       Id(bad), absent.Note());
-  if (FailedToLoad(*absent.run) && !absent.isolated) {
+  if (absent.run->cause() == v1::CAUSE_IMPORT_ERROR && !absent.isolated) {
     reason +=
         " The tests were loaded as a whole, so what is missing may be something that only their "
         "other cases need.";

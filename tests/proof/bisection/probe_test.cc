@@ -79,6 +79,21 @@ TEST(Probe, WhatTheCodeItselfMissesMakesItUntestable) {
   EXPECT_EQ(StateOf(CannotImport("pricing", "tests/test_pricing.py:1")), v1::Probe::STATE_ABSENT);
 }
 
+TEST(Probe, ANameThatACompilerMissesMustBeOneThatThisTestUses) {
+  v1::TaskResult before = Failed({"TestTaxFreeFee"});
+  SymptomOf(before).set_excerpt(
+      "  3 | func TestTaxFreeFee(t *testing.T) {\n> 4 |   check(Fee(100))");
+  const auto verdict = [&](const std::string& missing) {
+    v1::TaskResult old = CannotImport(missing, "pricing_test.go:9");
+    old.mutable_run()->set_cause(v1::CAUSE_BUILD_ERROR);
+    return Bisect(Except(History("ab"),
+                         {{"m0", old}, {"m1", before}, {"fix", Passed({"TestTaxFreeFee"})}}))
+        .verdict;
+  };
+  EXPECT_EQ(verdict("Fee"), v1::VERDICT_FOUND);
+  EXPECT_EQ(verdict("Tax"), v1::VERDICT_NARROWED);
+}
+
 TEST(Probe, OnlyTheCasesThatTheFixMendsCount) {
   v1::TaskResult others_fail = Failed({"other"});
   others_fail.mutable_run()->add_passed_cases(kCase);

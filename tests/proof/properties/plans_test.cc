@@ -119,8 +119,21 @@ INSTANTIATE_TEST_SUITE_P(
         Kind{"TimeTravel", "command { argv: 'pytest' } time_travel { fix { revision: 'fix' } }",
              v1::VERDICT_PROVEN},
         Kind{"ChangedTests", "time_travel { fix { revision: 'fix' } }", v1::VERDICT_PROVEN},
+        Kind{"Reproof", "command { argv: 'pytest' } reproof { fix { revision: 'fix' } }",
+             v1::VERDICT_STILL_GUARDING},
         Kind{"Mutation", "command { argv: 'pytest' } mutation { fix { revision: 'fix' } }",
-             v1::VERDICT_STRONG}),
+             v1::VERDICT_STRONG},
+        Kind{"Recipes",
+             R"(command { argv: 'pytest' } project {}
+                recipes { snapshot { commit: 'today' }
+                          recipes { label: 'a' test: 'one' splice { path: 'pricing.py' } }
+                          recipes { label: 'b' test: 'one' splice { path: 'tax.py' } }
+                          recipes { label: 'c' test: 'two' splice { path: 'tax.py' } } })",
+             v1::VERDICT_CAUGHT},
+        Kind{"FaultSwitch",
+             R"(command { argv: 'pytest' }
+                fault { fault_switch { name: 'slow' env { key: 'SLOW' value: '1' } } })",
+             v1::VERDICT_PASSED}),
     ::testing::PrintToStringParamName());
 
 }  // namespace
