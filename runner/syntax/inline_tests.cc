@@ -158,7 +158,7 @@ std::string GraftInlineTests(std::string_view source_from, std::string_view test
     if (end == test.end()) text += '\n';
     edits.push_back({*place, *place, std::move(text)});
   }
-  return ApplyTextEdits(source_from, std::move(edits));
+  return ApplyTextEdits(source_from, edits);
 }
 
 }  // namespace faultline::runner

@@ -1,6 +1,8 @@
 // Mocha, Jest, Vitest, Playwright and node --test all declare cases as `it("title", ...)`.
 #include <re2/re2.h>
 
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "runner/syntax/test_cases.h"
 
@@ -68,28 +70,53 @@ const Node& RowsOf(const Node& node) {
                                                                     : Node::None();
 }
 
-// `around` holds the names and tables of the enclosing suites and loops.
-void AddCases(const Node& node, TestCase& around, std::vector<TestCase>& cases) {
-  const Node& callee = node.Field("function");
-  const std::vector<const Node*> arguments = node.Field("arguments").Parts();
-  const Declaration declaration = arguments.size() >= 2 ? ReadCallee(callee) : Declaration();
+Declaration DeclarationBy(const Node& call) {
+  const std::vector<const Node*> arguments = call.Field("arguments").Parts();
+  // Playwright's `test.skip(condition, "why")` declares nothing.
+  if (arguments.size() < 2 || arguments.back()->Is({"string", "template_string"})) return {};
+  return ReadCallee(call.Field("function"));
+}
+
+bool IsFunction(const Node& node) {
+  return node.Is({"arrow_function", "function_expression", "function_declaration"});
+}
+
+// The call that is given this function, if any.
+const Node& ReceiverOf(const Node& function) {
+  return function.parent->type == "arguments" ? *function.parent->parent : Node::None();
+}
+
+// Whether the project's own code calls this function, and so may put suites around it.
+bool IsWrapped(const Node& node) {
+  return IsFunction(node) && DeclarationBy(ReceiverOf(node)).kind == Declaration::Kind::kNone &&
+         !RowsOf(ReceiverOf(node)).exists();
+}
+
+// `around` holds the titles and tables of the enclosing suites and loops. `lead` goes before the
+// next title.
+void AddCases(const Node& node, std::string_view lead, TestCase& around,
+              std::vector<TestCase>& cases) {
+  const Declaration declaration = DeclarationBy(node);
   const std::size_t outer_names = around.names.size();
   const std::size_t outer_nodes = around.nodes.size();
 
-  // Playwright's `test.skip(condition, "why")` declares nothing.
-  const bool declares = declaration.kind != Declaration::Kind::kNone &&
-                        !arguments.back()->Is({"string", "template_string"});
-  if (declares) {
-    around.names.push_back(TitleOf(*arguments.front(), declaration.has_table));
-    if (declaration.has_table) around.nodes.push_back(&callee);
+  if (declaration.kind != Declaration::Kind::kNone) {
+    around.names.emplace_back(std::exchange(lead, "")) +=
+        TitleOf(node.Field("arguments").Part(0), declaration.has_table);
+    if (declaration.has_table) around.nodes.push_back(&node.Field("function"));
   } else if (const Node& rows = RowsOf(node); rows.exists()) {
     around.nodes.push_back(&rows);
+  } else if (IsWrapped(node)) {
+    lead = kComputed;
+    for (const Node* argument : ReceiverOf(node).Field("arguments").Parts()) {
+      if (!IsFunction(*argument)) around.nodes.push_back(argument);
+    }
   }
 
-  if (declares && declaration.kind == Declaration::Kind::kCase) {
+  if (declaration.kind == Declaration::Kind::kCase) {
     cases.emplace_back(around).nodes.push_back(&node);
   } else {
-    for (const Node* child : node.children) AddCases(*child, around, cases);
+    for (const Node* child : node.children) AddCases(*child, lead, around, cases);
   }
   around.names.resize(outer_names);
   around.nodes.resize(outer_nodes);
@@ -100,7 +127,7 @@ void AddCases(const Node& node, TestCase& around, std::vector<TestCase>& cases) 
 std::vector<TestCase> JavaScriptTestCases(const Node& root) {
   TestCase around;
   std::vector<TestCase> cases;
-  AddCases(root, around, cases);
+  AddCases(root, "", around, cases);
   return cases;
 }
 

@@ -15,6 +15,6 @@ struct TextEdit {
 };
 
 // The edits must not overlap. Insertions at one place keep their order.
-std::string ApplyTextEdits(std::string_view content, std::vector<TextEdit> edits);
+std::string ApplyTextEdits(std::string_view content, const std::vector<TextEdit>& edits);
 
 }  // namespace faultline::runner

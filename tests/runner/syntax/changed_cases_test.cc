@@ -100,6 +100,14 @@ test.describe.serial("page", () => {
       ElementsAre("shop > isn't free", "shop > adds * to *", "shop > * > 100%s", "page > loads"));
 }
 
+TEST(ChangedCases, InJavaScriptMayHaveUnknownSuitesWhereAHelperWrapsThem) {
+  const auto when = [](const std::string& header) {
+    return "whenAccepting('" + header + "', () => { it('works', check); });";
+  };
+  EXPECT_THAT(Changed(Language::kJavaScript, when("a"), when("a") + when("b")),
+              ElementsAre("*works"));
+}
+
 TEST(ChangedCases, InGo) {
   EXPECT_THAT(Changed(Language::kGo, "", R"(package a
 func TestMain(m *testing.M) {}
