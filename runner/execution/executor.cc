@@ -191,6 +191,9 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
                       options.working_copy.string());
     }
     ASSIGN_OR_RETURN(dependency_folders, FindDependencyFolders(options.working_copy));
+    std::erase_if(dependency_folders, [&](const fs::path& folder) {
+      return IsWithin(options.working_copy / folder, options.cache_folder);
+    });
   }
 
   ASSIGN_OR_RETURN(std::unique_ptr<Sandbox> sandbox,

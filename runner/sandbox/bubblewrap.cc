@@ -81,6 +81,15 @@ std::vector<Mount> StandardMounts() {
   };
 }
 
+// Copying such a file into the sandbox's root takes less time than mounting it.
+Fd OpenIfSmallData(const fs::path& path) {
+  constexpr off_t kMostBytes = 256 << 10;
+  struct stat status{};
+  const bool small_data = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+                          (status.st_mode & S_IXUSR) == 0 && status.st_size <= kMostBytes;
+  return small_data ? Open(path, O_RDONLY).value_or(Fd()) : Fd();
+}
+
 absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
                         CommandLine& command) {
   RETURN_IF_ERROR(MakeFolders(mount.outside));
@@ -111,7 +120,11 @@ absl::Status AddMount(const Mount& mount, const Mount* holder, const fs::path& s
   const std::string& inside = mount.inside.native();
   switch (mount.kind) {
     case Mount::Kind::kReadOnly:
-      command.Add({"--ro-bind", mount.outside.native(), inside});
+      if (Fd file = holder == nullptr ? OpenIfSmallData(mount.outside) : Fd(); file.valid()) {
+        command.Add({"--file", std::to_string(command.Give(std::move(file))), inside});
+      } else {
+        command.Add({"--ro-bind", mount.outside.native(), inside});
+      }
       break;
     case Mount::Kind::kWritable:
       command.Add({"--bind", mount.outside.native(), inside});
@@ -149,6 +162,9 @@ absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool ov
     RETURN_IF_ERROR(AddMount(mounts[index], holder == earlier.rend() ? nullptr : &*holder,
                              scratch / fmt::format("mount-{}", index), overlays, command));
   }
+  // To the kernel, root's sandbox is still root's: it could set the host's sysctls, which
+  // bubblewrap leaves writable.
+  if (geteuid() == 0) command.Add({"--remount-ro", "/proc"});
   // These two live in memory, where the cap on disk would not see them.
   command.Add({"--remount-ro", "/dev", "--remount-ro", "/"});
   return absl::OkStatus();

@@ -30,7 +30,6 @@ struct Stat {
   bool runnable = false;
   uint64_t cpu_ticks = 0;
   uint32_t threads = 0;
-  uint64_t resident_pages = 0;
 };
 
 // All zero if the task has gone.
@@ -40,13 +39,21 @@ Stat ReadStat(const fs::path& task) {
   if (name_end == std::string::npos) return {};
   const std::vector<std::string_view> fields =
       Split(std::string_view(text).substr(name_end + 2), ' ');
-  if (fields.size() < 22) return {};
+  if (fields.size() < 18) return {};
   // As proc(5) numbers them.
   const auto field = [&](int number) { return Number(fields[number - 3]); };
   return {.runnable = fields[0] == "R",
           .cpu_ticks = field(14) + field(15) + field(16) + field(17),
-          .threads = static_cast<uint32_t>(field(20)),
-          .resident_pages = field(24)};
+          .threads = static_cast<uint32_t>(field(20))};
+}
+
+void AddMemory(const fs::path& process, Census& census) {
+  // SIZE RESIDENT SHARED ..., in pages.
+  const std::string text = ReadFile(process / "statm").value_or("");
+  const std::vector<std::string_view> fields = Split(text, ' ');
+  if (fields.size() < 3) return;
+  census.resident_bytes += Number(fields[1]) * getpagesize();
+  census.anonymous_bytes += (Number(fields[1]) - Number(fields[2])) * getpagesize();
 }
 
 }  // namespace
@@ -59,7 +66,7 @@ Census TakeCensus(const fs::path& proc) {
     if (process.filename() == "1") continue;  // The shim.
 
     census.threads += stat.threads;
-    census.resident_bytes += stat.resident_pages * getpagesize();
+    AddMemory(process, census);
     if (stat.threads <= 1) {
       census.runnable_threads += stat.runnable ? 1 : 0;
     } else {

@@ -14,6 +14,8 @@ struct Census {
   uint32_t runnable_threads = 0;
   // Counts shared pages once for each process that has them.
   uint64_t resident_bytes = 0;
+  // Without files and shared memory.
+  uint64_t anonymous_bytes = 0;
   // So far, ended processes included.
   absl::Duration cpu_time;
 };

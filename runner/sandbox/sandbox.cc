@@ -83,12 +83,22 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Create(SandboxOptions options)
   std::unique_ptr<Sandbox> sandbox(
       new Sandbox(std::move(options.scratch_folder), std::move(bubblewrap), std::move(cgroups)));
 
-  if (sandbox->SelfTest().ok()) return sandbox;
-  sandbox->overlays_ = false;
-  const absl::Status tested = sandbox->SelfTest();
+  absl::Status tested = sandbox->TestWithOverlaysOrCopies();
+  if (!tested.ok() && sandbox->cgroups_ && options.cgroups != CgroupUse::kRequired) {
+    // Being allowed to make cgroups is no promise of being allowed to move processes into them.
+    sandbox->cgroups_.reset();
+    tested = sandbox->TestWithOverlaysOrCopies();
+  }
   if (tested.ok()) return sandbox;
   return Error(absl::StatusCode::kFailedPrecondition, "this host cannot isolate tests: {}. {}",
                MessageOf(tested), HostAdvice(MessageOf(tested)));
+}
+
+absl::Status Sandbox::TestWithOverlaysOrCopies() {
+  overlays_ = true;
+  if (SelfTest().ok()) return absl::OkStatus();
+  overlays_ = false;
+  return SelfTest();
 }
 
 // Asks for a program that is not there. Only a sandbox that was set up in full can say so, and it

@@ -68,11 +68,13 @@ class Sandbox {
  private:
   Sandbox(fs::path scratch_folder, Bubblewrap bubblewrap, std::optional<CgroupParent> cgroups);
 
+  absl::Status TestWithOverlaysOrCopies();
   absl::Status SelfTest();
 
   const fs::path scratch_folder_;
   const Bubblewrap bubblewrap_;
-  const std::optional<CgroupParent> cgroups_;
+  // These two are settled by the self-test.
+  std::optional<CgroupParent> cgroups_;
   bool overlays_ = true;
   Janitor janitor_;
 };

@@ -80,7 +80,7 @@ void Watchdog::Measure(absl::Time now) {
   cpu_time_ = census.cpu_time;
   last_check_ = now;
   peak_threads_ = std::max(peak_threads_, census.threads);
-  peak_memory_bytes_ = std::max(peak_memory_bytes_, census.resident_bytes);
+  peak_memory_bytes_ = std::max(peak_memory_bytes_, census.anonymous_bytes);
   if (cgroup_ == nullptr && census.resident_bytes > caps_.memory_bytes) {
     over_memory_ = ProportionalMemory(proc_) > caps_.memory_bytes;
   }

@@ -1,3 +1,6 @@
+#include <sched.h>
+
+#include "absl/synchronization/notification.h"
 #include "runner/sandbox/census.h"
 #include "runner/sandbox/cgroup.h"
 #include "tests/runner/sandbox/bench.h"
@@ -83,21 +86,31 @@ TEST(Starvation, IsTheTimeThatOthersTook) {
   EXPECT_EQ(lost(50, 8), 4) << "with half of the machine";
 }
 
-TEST(Starvation, IsReportedWithATimeout) {
+TEST(Starvation, IsReportedWithATimeoutOrMadeUpFor) {
   // The two share one CPU.
-  const std::string pin =
-      fmt::format("exec taskset -c {} sh -c 'while :; do :; done'", sched_getcpu());
-  Bench rival;
-  std::jthread rivalry([&](const std::stop_token& stop) {
-    runner::Scratch scratch = Must(rival.sandbox->NewScratch());
-    rival.TryRun({.steps = {rival.Shell(pin)}}, scratch, stop).IgnoreError();
-  });
+  const std::string spin =
+      fmt::format("exec taskset -c {} sh -c 'echo; while :; do :; done'", sched_getcpu());
   Bench bench;
-  Step step = bench.Shell(pin);
-  step.timeout = absl::Seconds(1);
+  absl::Notification spinning;
+  const std::jthread rival([&](const std::stop_token& stop) {
+    Step step = bench.Shell(spin);
+    step.output = [&](std::string_view) { spinning.Notify(); };
+    Bench other;
+    runner::Scratch scratch = Must(other.sandbox->NewScratch());
+    other.TryRun({.steps = {step}}, scratch, stop).IgnoreError();
+  });
+  ASSERT_TRUE(Eventually([&] { return spinning.HasBeenNotified(); }));
+
+  Step step = bench.Shell(spin);
+  step.timeout = absl::Milliseconds(500);
   const Ending ending = bench.EndingOf(step);
   EXPECT_EQ(ending.kind, Ending::Kind::kTimedOut);
   EXPECT_TRUE(ending.starved);
+
+  step.extend_if_starved = true;
+  const SandboxResult extended = bench.Run({.steps = {step}});
+  EXPECT_EQ(extended.ending.kind, Ending::Kind::kTimedOut);
+  EXPECT_GT(extended.duration, step.timeout * 1.3);
 }
 
 TEST(CgroupParent, IsFoundInVersion1BeneathAContainersRoot) {

@@ -54,6 +54,11 @@ TEST(Isolation, OnlyScratchSpaceIsWritableAndItStartsEmpty) {
   }
 }
 
+TEST(Isolation, TheKernelsSettingsAreNotWritableEvenForRoot) {
+  Bench bench;
+  EXPECT_EQ(bench.Output("find /proc/sys/kernel/core_pattern /proc/sys/vm -writable"), "");
+}
+
 TEST(Isolation, TheHostsLoopbackIsReachedOnlyWhenTheNetworkIsShared) {
   const Fd server(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
