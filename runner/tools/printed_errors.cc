@@ -53,7 +53,7 @@ std::optional<Obstacle> FindBuildError(std::string_view output) {
 
 std::string LastComplaint(std::string_view output) {
   constexpr std::size_t kLinesConsidered = 10;
-  static const Pattern kComplaint(R"((?im)^(.*\berror\b.*)$)");
+  static const Pattern kComplaint(R"((?im)(?s:.*)^(.*\berror\b.*)$)");
   std::string line = LastLines(output, 1);
   kComplaint.Find(LastLines(output, kLinesConsidered), line);
   return line;

@@ -17,10 +17,6 @@ namespace {
 constexpr std::size_t kLongestQuote = std::size_t{8} << 10;
 constexpr std::size_t kMostQuotedBytes = std::size_t{16} << 20;
 
-bool StartsPanic(std::string_view line) {
-  return line.starts_with("thread '") && Contains(line, " panicked at ");
-}
-
 // An assertion with a message of its own can be told from another panic only by its source.
 bool IsAssertion(const Problem& problem, const TreeView& tree) {
   if (problem.message().starts_with("assertion")) return true;
@@ -41,13 +37,15 @@ void AddFailed(Report& report, const std::string& id, const std::string& printed
   static const Pattern kReturned(R"((?m)^Error: (.*))");
   std::string message;
   std::string place;
+  // Older versions turn a returned error into an assertion of their own.
+  const bool returned = Contains(printed, "the test returned a termination value");
   if (Contains(printed, "Couldn't compile the test.")) {
     AddObstacle(report, FindBuildError(printed).value_or(
                             MakeObstacle(v1::CAUSE_BUILD_ERROR, id + " does not compile")));
   } else if (kWrongPanic.Find(printed, message)) {
     AddFailure(report, id, v1::FAILURE_KIND_ASSERTION, MakeProblem("", message));
-  } else if (kPanic.Find(printed, place, message) ||
-             kPanicBefore173.Find(printed, message, place)) {
+  } else if (!returned && (kPanic.Find(printed, place, message) ||
+                           kPanicBefore173.Find(printed, message, place))) {
     Problem problem = MakeProblem("panic", message, place);
     const bool assertion = IsAssertion(problem, tree);
     if (assertion) problem.clear_type();
@@ -96,9 +94,9 @@ void RustBinary::TakeQuote(std::string_view line) {
   if (kHeading.Find(line, name) && names_.contains(name)) {
     printing_ = &printed_[name];
   } else if (printing_ != nullptr && printed_bytes_ < kMostQuotedBytes) {
-    // The first panic is the cause of any others.
-    const bool panicked = StartsPanic(FirstLine(*printing_));
-    if (!panicked && (StartsPanic(line) || printing_->size() > kLongestQuote)) {
+    // Whatever came before has to make room for the first panic.
+    const bool crowded = printing_->size() > kLongestQuote / 2;
+    if (crowded && !Contains(*printing_, " panicked at ")) {
       printed_bytes_ -= std::exchange(*printing_, {}).size();
     }
     if (printing_->size() > kLongestQuote) return;

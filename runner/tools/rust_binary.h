@@ -39,7 +39,7 @@ class RustBinary {
 
   bool quoting_ = false;
   bool listing_ = false;
-  // What each failed test printed, from its panic on.
+  // What each failed test printed around its first panic.
   std::map<std::string, std::string> printed_;
   std::string* printing_ = nullptr;
   std::size_t printed_bytes_ = 0;

@@ -62,10 +62,15 @@ def unregister(config: Any, name: str) -> bool:
     return plugin is not None
 
 
+def is_set(config: Any, name: str) -> bool:
+    try:
+        return bool(getattr(config.option, name, None) or config.getini(name) not in ("", "0", 0))
+    except ValueError:
+        return False
+
+
 def reruns_are_on(config: Any, items: list[Any]) -> bool:
-    return any(
-        getattr(config.option, name, None) or name in config.inicfg for name in RERUN_OPTIONS
-    ) or any(
+    return any(is_set(config, name) for name in RERUN_OPTIONS) or any(
         item.get_closest_marker("flaky") or hasattr(getattr(item, "obj", None), "_flaky_max_runs")
         for item in items
     )
@@ -156,7 +161,8 @@ class Recorder:
             problem["message"] = f"fixture {error.argname!r} not found"
         outcome.get_result().faultline = {
             "problem": problem,
-            "assertion": isinstance(error, (AssertionError, pytest.fail.Exception)),
+            "assertion": isinstance(error, (AssertionError, pytest.fail.Exception))
+            or type(error).__name__ in ("DocTestFailure", "MultipleDoctestFailures"),
             "in_hook": in_unittest_hook(error),
         }
 
@@ -192,7 +198,7 @@ class Recorder:
         self._unfinished -= 1
 
     def pytest_internalerror(self, excinfo: Any) -> None:
-        journal.obstacle("NO_REPORT", describe(excinfo.value))
+        journal.load_error(excinfo.value)
 
     def pytest_sessionfinish(self) -> None:
         # An exit call while a module loads ends the session with nothing collected.
