@@ -7,8 +7,7 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
-#include <span>
+#include <map>
 #include <utility>
 
 #include "common/embedded_file.h"
@@ -149,18 +148,19 @@ absl::Status AddMount(const Mount& mount, const Mount* holder, const fs::path& s
 
 absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool overlays,
                        CommandLine& command) {
-  std::vector<Mount> mounts = StandardMounts();
-  mounts.insert(mounts.end(), spec.mounts.begin(), spec.mounts.end());
-  std::ranges::stable_sort(mounts, {}, &Mount::inside);
+  // In this order, every mount comes after those that hold it.
+  std::map<fs::path, Mount> mounts;
+  for (const Mount& mount : StandardMounts()) mounts.insert_or_assign(mount.inside, mount);
+  for (const Mount& mount : spec.mounts) mounts.insert_or_assign(mount.inside, mount);
 
   command.Add({"--proc", "/proc", "--dev", "/dev"});
-  for (std::size_t index = 0; index < mounts.size(); ++index) {
-    const auto earlier = std::span(mounts).first(index);
-    const auto holder = std::find_if(earlier.rbegin(), earlier.rend(), [&](const Mount& other) {
-      return IsWithin(mounts[index].inside, other.inside);
-    });
-    RETURN_IF_ERROR(AddMount(mounts[index], holder == earlier.rend() ? nullptr : &*holder,
-                             scratch / fmt::format("mount-{}", index), overlays, command));
+  std::vector<const Mount*> holders;
+  int number = 0;
+  for (const auto& [inside, mount] : mounts) {
+    while (!holders.empty() && !IsWithin(inside, holders.back()->inside)) holders.pop_back();
+    RETURN_IF_ERROR(AddMount(mount, holders.empty() ? nullptr : holders.back(),
+                             scratch / fmt::format("mount-{}", ++number), overlays, command));
+    holders.push_back(&mount);
   }
   // To the kernel, root's sandbox is still root's: it could set the host's sysctls, which
   // bubblewrap leaves writable.
