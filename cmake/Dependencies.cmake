@@ -13,6 +13,7 @@ find_package(spdlog REQUIRED)
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(rocksdb REQUIRED IMPORTED_TARGET rocksdb)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
@@ -22,4 +23,4 @@ pkg_check_modules(tree_sitter REQUIRED IMPORTED_TARGET tree-sitter)
 # RocksDB's flags would lower the language level.
 set_property(TARGET PkgConfig::rocksdb PROPERTY INTERFACE_COMPILE_OPTIONS "")
 
-find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
+find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)

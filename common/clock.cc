@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
 #include "common/status.h"
 #include "common/text.h"
@@ -50,8 +51,12 @@ std::string HumanDuration(absl::Duration duration) {
 absl::StatusOr<absl::Duration> ParseDuration(std::string_view text) {
   const std::string trimmed(Trim(text));
   absl::Duration duration;
-  const bool parsed =
-      absl::ParseDuration(trimmed, &duration) || absl::ParseDuration(trimmed + "s", &duration);
+  double days = 0;
+  const bool in_days =
+      trimmed.ends_with('d') && absl::SimpleAtod(trimmed.substr(0, trimmed.size() - 1), &days);
+  if (in_days) duration = days * absl::Hours(24);
+  const bool parsed = in_days || absl::ParseDuration(trimmed, &duration) ||
+                      absl::ParseDuration(trimmed + "s", &duration);
   if (!parsed || duration <= absl::ZeroDuration() || duration > absl::Hours(24 * 365)) {
     return BadInput("'{}' is not a duration; write one like 90s, 5m or 1h30m", text);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
 namespace faultline {
 
@@ -14,5 +15,9 @@ inline constexpr std::size_t kMaxUploadBytes = 32 * kMebibyte;
 inline constexpr std::size_t kMaxMessageBytes = kMaxUploadBytes + kMebibyte;
 
 inline constexpr int kMaxSlots = 1024;
+
+// The message of the one RESOURCE_EXHAUSTED that passes in a moment.
+inline constexpr std::string_view kTooManyRequests =
+    "the tenant is over its request rate; slow down";
 
 }  // namespace faultline

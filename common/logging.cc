@@ -5,14 +5,20 @@
 
 #include <memory>
 
+#include "absl/strings/str_replace.h"
 #include "common/text.h"
 
 namespace faultline {
 namespace {
 
-std::unique_ptr<spdlog::logger>& Logger() {
-  static std::unique_ptr<spdlog::logger> logger;
-  return logger;
+struct Logging {
+  std::unique_ptr<spdlog::logger> logger;
+  LogFormat format = LogFormat::kText;
+};
+
+Logging& TheLogging() {
+  static Logging logging;
+  return logging;
 }
 
 spdlog::level::level_enum ToSpdlog(LogLevel level) {
@@ -20,18 +26,36 @@ spdlog::level::level_enum ToSpdlog(LogLevel level) {
   return level == LogLevel::kWarning ? spdlog::level::warn : spdlog::level::info;
 }
 
-}  // namespace
-
-void StartLogging(std::string_view program) {
-  Logger() = std::make_unique<spdlog::logger>(std::string(program),
-                                              std::make_shared<spdlog::sinks::stderr_sink_mt>());
-  Logger()->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l %v", spdlog::pattern_time_type::utc);
+// Printable text has no control characters, so these two escapes are all that JSON asks for.
+std::string Quoted(std::string_view text) {
+  return fmt::format(R"("{}")",
+                     absl::StrReplaceAll(PrintableLine(text), {{"\\", "\\\\"}, {"\"", "\\\""}}));
 }
 
-void LogLine(LogLevel level, std::string_view message) {
-  if (!Logger()) return;
-  const std::string line = PrintableLine(message);
-  Logger()->log(ToSpdlog(level), spdlog::string_view_t(line));
+}  // namespace
+
+void StartLogging(LogFormat format) {
+  auto logger = std::make_unique<spdlog::logger>("faultline",
+                                                 std::make_shared<spdlog::sinks::stderr_sink_mt>());
+  logger->set_pattern(format == LogFormat::kJson
+                          ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
+                          : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
+                      spdlog::pattern_time_type::utc);
+  TheLogging() = {std::move(logger), format};
+}
+
+void LogLine(LogLevel level, std::string_view message,
+             const std::map<std::string, std::string>& fields) {
+  const auto& [logger, format] = TheLogging();
+  if (!logger) return;
+  const bool json = format == LogFormat::kJson;
+  std::string line;
+  for (const auto& [name, value] : fields) {
+    line += json ? fmt::format("{}:{},", Quoted(name), Quoted(value))
+                 : fmt::format("{}={} ", name, PrintableLine(value));
+  }
+  line += json ? R"("message":)" + Quoted(message) : PrintableLine(message);
+  logger->log(ToSpdlog(level), spdlog::string_view_t(line));
 }
 
 }  // namespace faultline

@@ -1,20 +1,24 @@
-// The programs' own log, on standard error.
+// The programs' own log, on standard error. No token or credential may go into it.
 #pragma once
 
 #include <fmt/core.h>
 
+#include <map>
+#include <string>
 #include <string_view>
 #include <utility>
 
 namespace faultline {
 
 enum class LogLevel { kInfo, kWarning, kError };
+enum class LogFormat { kText, kJson };
 
 // Nothing is logged until this is called.
-void StartLogging(std::string_view program);
+void StartLogging(LogFormat format);
 
-// Thread-safe. The message may hold untrusted text.
-void LogLine(LogLevel level, std::string_view message);
+// Thread-safe. The message and the fields may hold untrusted text.
+void LogLine(LogLevel level, std::string_view message,
+             const std::map<std::string, std::string>& fields = {});
 
 template <typename... Args>
 void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {

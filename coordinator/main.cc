@@ -1,78 +1,104 @@
 // faultline-coordinator
 
 #include "common/flags/command.h"
+#include "common/flags/daemon.h"
+#include "common/http/status_server.h"
 #include "common/logging.h"
 #include "common/signals.h"
+#include "coordinator/metrics/metrics.h"
 #include "coordinator/server/coordinator.h"
-#include "coordinator/server/http_server.h"
 
 namespace faultline::coordinator {
 namespace {
 
 struct Flags {
+  DaemonFlags daemon;
   std::string data_dir;
-  std::string listen = "127.0.0.1:7400";
-  std::string http_listen;
-  std::string tls_cert;
-  std::string tls_key;
-  bool behind_tls_proxy = false;
-  CoreOptions core;
+  CoordinatorOptions options;
 };
+
+absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
+                        const DaemonFlags& daemon) {
+  ASSIGN_OR_RETURN(std::optional<FileLock> lock, TryLockDataFolder(options.data_folder));
+  if (!lock) return BadInput("another coordinator is using {}", options.data_folder.string());
+
+  Metrics metrics;
+  options.observe = std::bind_front(&Metrics::Observe, &metrics);
+  ASSIGN_OR_RETURN(const auto coordinator, Coordinator::Start(options, *std::move(lock)));
+
+  const StatusServer::Sources status = {
+      .ready = [&] { return coordinator->TakeCensus().status(); },
+      .metrics = [&]() -> absl::StatusOr<std::string> {
+        ASSIGN_OR_RETURN(const Census census, coordinator->TakeCensus());
+        return metrics.Render(census);
+      },
+  };
+  ASSIGN_OR_RETURN(const auto http, StatusServer::Start(daemon.http_listen, status));
+  Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
+  SleepFor(absl::InfiniteDuration(), stop);
+  return absl::OkStatus();
+}
 
 absl::StatusOr<int> Serve(const Flags& flags) {
   std::stop_source stop;
   const SignalWatcher signals([&stop](int /*signal*/) { stop.request_stop(); });
-  StartLogging("faultline-coordinator");
+  StartLogging(flags.daemon.log_format());
 
-  ASSIGN_OR_RETURN(std::optional<FileLock> lock, TryLockDataFolder(flags.data_dir));
-  if (!lock) return BadInput("another coordinator is using {}", flags.data_dir);
-
+  // After a failed write only a fresh start can be trusted, so that is left to the supervisor.
   absl::Status failure;
-  const CoordinatorOptions options = {
-      .data_folder = flags.data_dir,
-      .core = flags.core,
-      .listen = flags.listen,
-      .tls_certificate_file = flags.tls_cert,
-      .tls_key_file = flags.tls_key,
-      .behind_tls_proxy = flags.behind_tls_proxy,
-      .on_failure =
-          [&](absl::Status status) {
-            failure = std::move(status);
-            stop.request_stop();
-          },
+  CoordinatorOptions options = flags.options;
+  options.data_folder = flags.data_dir;
+  options.on_failure = [&](absl::Status status) {
+    Log(LogLevel::kError, "stopping: {}", MessageOf(status));
+    failure = std::move(status);
+    stop.request_stop();
   };
-  {
-    ASSIGN_OR_RETURN(const auto coordinator, Coordinator::Start(options, *std::move(lock)));
-    std::unique_ptr<HttpServer> http;
-    if (!flags.http_listen.empty()) {
-      ASSIGN_OR_RETURN(http, HttpServer::Start(flags.http_listen));
-      Log(LogLevel::kInfo, "serving HTTP on port {}", http->port());
-    }
-    Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
-    SleepFor(absl::InfiniteDuration(), stop.get_token());
-  }
+  RETURN_IF_ERROR(ServeUntil(stop.get_token(), std::move(options), flags.daemon));
   RETURN_IF_ERROR(failure);
   return kExitGood;
+}
+
+void AddListenerFlags(Command& command, Listener& listener) {
+  command.Add("--listen HOST:PORT", listener.address, "For gRPC (default: 127.0.0.1:7400)");
+  command.Add("--tls-cert FILE", listener.certificate_file, "The certificate chain, in PEM");
+  command.Add("--tls-key FILE", listener.key_file, "Its key. Both are reloaded when they change");
+  command.Add("--client-ca FILE", listener.client_ca_file,
+              "Require client certificates from these");
+  command.Add("--behind-tls-proxy", listener.behind_tls_proxy,
+              "Listen beyond loopback without TLS, as a proxy ends it");
+}
+
+void AddPolicyFlags(Command& command, CoordinatorOptions& options) {
+  CoreOptions& core = options.core;
+  command.Add("--lease DURATION", core.lease_duration,
+              "How long a silent runner keeps its tasks (default: 30s)");
+  command.Add("--max-attempts N", core.max_attempts, "Faults that a task may suffer (default: 3)")
+      .Between(1, 100);
+  command.Add("--attempt-slack DURATION", core.attempt_slack,
+              "What an attempt may take beyond its timeouts (default: 1h)");
+  command.Add("--queue-timeout DURATION", core.queue_timeout,
+              "How long a job may wait for a runner (default: 6h)");
+  command.Add("--max-open-jobs N", core.max_open_jobs, "For each tenant (default: 10000)");
+  command
+      .Add("--max-weekly-tasks N", core.max_weekly_tasks, "At once, for each tenant (default: 8)")
+      .Between(1, 1'000'000);
+  command
+      .Add("--request-rate N", options.requests_per_second,
+           "A second, for each tenant (default: 500)")
+      .Between(1, 10'000'000);
+  command.AddSize("--min-free-disk SIZE", options.min_free_bytes,
+                  "Refuse new work below this (default: 256MiB)");
+  command.Add("--keep-logs DURATION", options.retention.logs, "After a job ends (default: 30d)");
+  command.Add("--keep-jobs DURATION", options.retention.jobs, "But for proofs (default: 90d)");
 }
 
 int Main(int argc, char** argv) {
   Command command("faultline-coordinator", "Keeps Faultline's jobs and hands them to runners.");
   Flags flags;
-  command.Add("--data-dir DIR", flags.data_dir, "Where jobs are kept")
-      .Env("FAULTLINE_DATA_DIR")
-      .Required();
-  command.Add("--listen HOST:PORT", flags.listen, "For gRPC (default: 127.0.0.1:7400)");
-  command.Add("--http-listen HOST:PORT", flags.http_listen, "For /healthz and /readyz");
-  command.Add("--tls-cert FILE", flags.tls_cert, "The certificate chain, in PEM");
-  command.Add("--tls-key FILE", flags.tls_key, "Its private key, in PEM");
-  command.Add("--behind-tls-proxy", flags.behind_tls_proxy,
-              "Listen beyond loopback without TLS, as a proxy ends it");
-  command.Add("--lease DURATION", flags.core.lease_duration,
-              "How long a silent runner keeps its tasks (default: 30s)");
-  command
-      .Add("--max-attempts N", flags.core.max_attempts,
-           "Faults and expiries that a task may suffer (default: 3)")
-      .Between(1, 100);
+  command.Add("--data-dir DIR", flags.data_dir, "Where jobs are kept").Required();
+  AddListenerFlags(command, flags.options.listener);
+  AddPolicyFlags(command, flags.options);
+  AddDaemonFlags(command, flags.daemon);
   command.Examples({"faultline-coordinator --data-dir data    # writes data/admin.token at first",
                     "faultline-coordinator --data-dir data --listen 0.0.0.0:7400 \\",
                     "    --tls-cert cert.pem --tls-key key.pem"});

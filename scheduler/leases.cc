@@ -1,37 +1,48 @@
 #include "scheduler/leases.h"
 
+#include <algorithm>
+
 namespace faultline::scheduler {
 
-void Leases::Grant(const TaskId& task, const std::string& runner, uint32_t attempt,
-                   absl::Time now) {
-  leases_[task] = {.runner = runner, .attempt = attempt};
-  by_runner_[runner].insert(task);
-  Renew(task, now);
+void Leases::Grant(const TaskId& task, const Lease& lease) {
+  leases_[task] = lease;
+  by_holder_[lease.holder].insert(task);
+  Renew(task, lease.renewed);
 }
 
-bool Leases::IsCurrent(const TaskId& task, const std::string& runner, uint32_t attempt) const {
+bool Leases::IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const {
   const auto found = leases_.find(task);
   if (found == leases_.end()) return false;
-  return found->second.runner == runner && found->second.attempt == attempt;
+  return found->second.holder == holder && found->second.attempt == attempt;
 }
 
 void Leases::Renew(const TaskId& task, absl::Time now) {
-  leases_.at(task).renewed = now;
-  expiry_.Set(task, now + duration_);
+  Lease& lease = leases_.at(task);
+  lease.renewed = now;
+  expiry_.Set(task, std::min(now + duration_, lease.deadline));
 }
 
 void Leases::Release(const TaskId& task) {
-  const auto held = by_runner_.find(Of(task).runner);
+  const auto held = by_holder_.find(Of(task).holder);
   held->second.erase(task);
-  if (held->second.empty()) by_runner_.erase(held);
+  if (held->second.empty()) by_holder_.erase(held);
   expiry_.Clear(task);
   leases_.erase(task);
 }
 
-std::vector<TaskId> Leases::HeldBy(const std::string& runner) const {
-  const auto held = by_runner_.find(runner);
-  if (held == by_runner_.end()) return {};
+std::vector<TaskId> Leases::HeldBy(const Holder& holder) const {
+  const auto held = by_holder_.find(holder);
+  if (held == by_holder_.end()) return {};
   return {held->second.begin(), held->second.end()};
+}
+
+std::vector<TaskId> Leases::HeldByRunner(const std::string& runner) const {
+  std::vector<TaskId> tasks;
+  for (auto held = by_holder_.lower_bound({.runner = runner});
+       held != by_holder_.end() && held->first.runner == runner; ++held) {
+    tasks.insert(tasks.end(), held->second.begin(), held->second.end());
+  }
+  return tasks;
 }
 
 }  // namespace faultline::scheduler

@@ -12,29 +12,42 @@
 
 namespace faultline::scheduler {
 
-struct Lease {
+// One process of one runner.
+struct Holder {
   std::string runner;
+  std::string session;
+
+  auto operator<=>(const Holder&) const = default;
+};
+
+struct Lease {
+  Holder holder;
   uint32_t attempt = 0;
-  // When the runner last vouched for it.
+  // No renewal takes it past this.
+  absl::Time deadline;
+  // When the holder last vouched for it.
   absl::Time renewed;
 };
 
-// Which runner holds which task, and until when. A task has at most one lease.
+// Who holds which task, and until when. A task has at most one lease.
 class Leases {
  public:
   explicit Leases(absl::Duration duration) : duration_(duration) {}
 
-  void Grant(const TaskId& task, const std::string& runner, uint32_t attempt, absl::Time now);
+  void Grant(const TaskId& task, const Lease& lease);
 
-  // The fence: whether this very attempt, in this runner's hands, is the task's current one.
-  bool IsCurrent(const TaskId& task, const std::string& runner, uint32_t attempt) const;
+  // The fence: whether this very attempt, in these hands, is the task's current one.
+  bool IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const;
 
   // These require that the task has a lease.
   const Lease& Of(const TaskId& task) const { return leases_.at(task); }
   void Renew(const TaskId& task, absl::Time now);
   void Release(const TaskId& task);
 
-  std::vector<TaskId> HeldBy(const std::string& runner) const;
+  std::vector<TaskId> HeldBy(const Holder& holder) const;
+  // In any of its sessions.
+  std::vector<TaskId> HeldByRunner(const std::string& runner) const;
+  std::size_t size() const { return leases_.size(); }
 
   // The tasks whose leases have run out. Each must then be released.
   std::vector<TaskId> TakeExpired(absl::Time now) { return expiry_.TakeDue(now); }
@@ -43,7 +56,7 @@ class Leases {
  private:
   absl::Duration duration_;
   std::map<TaskId, Lease> leases_;
-  std::map<std::string, std::set<TaskId>> by_runner_;
+  std::map<Holder, std::set<TaskId>> by_holder_;
   Deadlines<TaskId> expiry_;
 };
 

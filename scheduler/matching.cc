@@ -4,9 +4,16 @@
 
 namespace faultline::scheduler {
 
-bool Meets(const Offer& offer, const Needs& needs) {
-  const bool wanted = needs.runner.empty() ? !offer.dedicated : needs.runner == offer.runner;
-  return wanted && std::ranges::includes(offer.capabilities, needs.capabilities);
+Mismatch Match(const Offer& offer, const std::string& tenant, const Needs& needs) {
+  if (!offer.hosted() && offer.tenant != tenant) return Mismatch::kNotOurs;
+  const bool named = !offer.hosted() && needs.session == offer.session;
+  if (needs.session.empty() ? offer.dedicated : !named) return Mismatch::kNotOurs;
+  if (needs.self_hosted_only && offer.hosted()) return Mismatch::kHosted;
+  if (!needs.pool.empty() && needs.pool != offer.pool) return Mismatch::kPool;
+  if (!std::ranges::includes(offer.labels, needs.labels)) return Mismatch::kLabels;
+  if (!std::ranges::includes(offer.capabilities, needs.capabilities))
+    return Mismatch::kCapabilities;
+  return needs.shunned_runner == offer.runner ? Mismatch::kShunned : Mismatch::kNone;
 }
 
 }  // namespace faultline::scheduler

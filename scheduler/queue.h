@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -12,8 +13,16 @@
 
 namespace faultline::scheduler {
 
-// The tasks that wait for a runner. The tenant with the least running work goes first, tenants that
-// tie take turns, and within a tenant the oldest job goes first.
+// How much of a tenant's work may run at once.
+struct Allowance {
+  int tasks = std::numeric_limits<int>::max();
+  int weekly_tasks = std::numeric_limits<int>::max();
+};
+
+// The tasks that wait for a runner.
+//
+// Between tenants, the one with the least running work goes first, those that tie take turns, and
+// those with only weekly work come last. Within a tenant it goes by priority, then by age of job.
 class Queue {
  public:
   void Add(const TaskId& task, const Needs& needs);
@@ -21,38 +30,52 @@ class Queue {
   // Does nothing if the task is not waiting.
   void Remove(const TaskId& task);
 
-  // Removes and returns the next task that the offer meets.
+  // Removes and returns the next task that the offer meets and that its tenant's allowance admits.
   std::optional<TaskId> Take(const Offer& offer);
 
+  void SetAllowance(const std::string& tenant, Allowance allowance);
+  bool Admits(const std::string& tenant, Priority priority) const;
+
   // Keeps count of each tenant's running work.
-  void Started(const std::string& tenant) { AdjustRunning(tenant, +1); }
-  void Stopped(const std::string& tenant) { AdjustRunning(tenant, -1); }
+  void Started(const std::string& tenant, Priority priority) { Count(tenant, priority, +1); }
+  void Stopped(const std::string& tenant, Priority priority) { Count(tenant, priority, -1); }
   int running(const std::string& tenant) const;
 
-  bool empty() const { return turns_.empty(); }
+  // Whether any runner at all could be given a task now.
+  bool has_work() const { return !turns_.empty(); }
+
+  // The number of waiting tasks, by the pool that they ask for.
+  std::map<std::string, std::size_t> Backlog() const;
 
  private:
   // A task without its tenant.
   using Ticket = std::pair<uint64_t, uint32_t>;
 
   struct Tenant {
-    // Tasks with equal needs share a lane, so matching costs one check a lane. None is empty.
+    // Tasks with equal needs share a lane, so matching costs one check a lane. None is empty, and
+    // they sort by priority.
     std::map<Needs, std::set<Ticket>> lanes;
+    Allowance allowance;
     int running = 0;
+    int running_weekly = 0;
     uint64_t last_served = 0;
+
+    bool Admits(Priority priority) const;
   };
 
-  using Turn = std::tuple<int, uint64_t, std::string>;
+  // Only weekly work, running tasks, when last served, name.
+  using Turn = std::tuple<bool, int, uint64_t, std::string>;
+  static std::optional<Turn> TurnOf(const std::string& name, const Tenant& tenant);
 
   // Changes a tenant and keeps its place in `turns_` true.
   template <typename Change>
   void Update(const std::string& name, Change change);
 
-  void AdjustRunning(const std::string& tenant, int change);
+  void Count(const std::string& tenant, Priority priority, int change);
   std::optional<TaskId> First(const std::string& tenant, const Offer& offer) const;
 
   std::map<std::string, Tenant> tenants_;
-  // The tenants with waiting tasks, in the order of their claims.
+  // The tenants that could start a task, in the order of their claims.
   std::set<Turn> turns_;
   uint64_t served_ = 0;
 };

@@ -1,1 +1,1 @@
-faultline_library(cli_client coordinator_server runner_daemon)
+faultline_library(cli_client coordinator_server runner_daemon common_flags)

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <stop_token>
 #include <string>
 
-#include "absl/status/statusor.h"
-#include "absl/time/time.h"
-#include "common/rpc/endpoint.h"
+#include "common/rpc/channel.h"
 #include "faultline/v1/job_service.pb.h"
 
 namespace faultline::cli {
@@ -22,20 +19,44 @@ class Client {
     absl::Duration later;
   };
 
-  Client(Endpoint endpoint, Patience patience);
-  ~Client();
+  Client(Endpoint endpoint, Patience patience)
+      : channel_(std::move(endpoint)), patience_(patience) {}
 
-  absl::StatusOr<v1::Job> CreateJob(const v1::CreateJobRequest& request,
-                                    const std::stop_token& stop);
+  template <typename Response>
+  absl::StatusOr<Response> Call(const google::protobuf::Message& request,
+                                const std::stop_token& stop) {
+    Response response;
+    RETURN_IF_ERROR(Call(request, response, stop));
+    return response;
+  }
+
+  // All pages of a list, as one.
+  template <typename Response, typename Request>
+  absl::StatusOr<Response> ListAll(Request request, const std::stop_token& stop) {
+    Response all;
+    request.set_page_size(500);
+    do {
+      ASSIGN_OR_RETURN(const Response page, Call<Response>(request, stop));
+      all.MergeFrom(page);
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    all.clear_next_page_token();
+    return all;
+  }
+
+  // Passes each response of a stream to `receive`. A stream that breaks off is not resumed.
+  template <typename Response>
+  absl::Status Read(const google::protobuf::Message& request,
+                    const std::function<absl::Status(const Response&)>& receive,
+                    const std::stop_token& stop) {
+    Response response;
+    return channel_.Stream(request, response, [&] { return receive(response); },
+                           {.timeout = absl::Hours(24), .stop = stop});
+  }
+
   absl::StatusOr<v1::Job> GetJob(const std::string& id, const std::stop_token& stop);
-  absl::StatusOr<v1::ListJobsResponse> ListJobs(const v1::ListJobsRequest& request,
-                                                const std::stop_token& stop);
   absl::StatusOr<v1::Job> CancelJob(const std::string& id, const std::string& reason,
                                     const std::stop_token& stop);
-  absl::StatusOr<v1::ReadLogResponse> ReadLog(const v1::ReadLogRequest& request,
-                                              const std::stop_token& stop);
-  absl::Status Upload(std::string content, const std::stop_token& stop);
-  absl::StatusOr<std::string> CreateRunnerToken(const std::stop_token& stop);
 
   // Calls `on_change` with each open state of the job, and returns its final one.
   absl::StatusOr<v1::Job> WatchJob(const std::string& id,
@@ -43,17 +64,12 @@ class Client {
                                    const std::stop_token& stop);
 
  private:
-  struct Stubs;
-
+  absl::Status Call(const google::protobuf::Message& request, google::protobuf::Message& response,
+                    const std::stop_token& stop);
   absl::Status Persist(const std::function<absl::Status()>& attempt, const std::stop_token& stop);
 
-  template <typename Response, typename Stub, typename Method, typename Request>
-  absl::StatusOr<Response> Invoke(Stub& stub, Method method, const Request& request,
-                                  const std::stop_token& stop);
-
-  Endpoint endpoint_;
+  Channel channel_;
   Patience patience_;
-  std::unique_ptr<Stubs> stubs_;
   absl::Time last_answer_ = absl::InfinitePast();
 };
 

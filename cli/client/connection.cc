@@ -1,5 +1,6 @@
 #include "cli/client/connection.h"
 
+#include "common/flags/daemon.h"
 #include "common/process.h"
 #include "common/signals.h"
 
@@ -24,6 +25,16 @@ absl::StatusOr<fs::path> DataFolder(const ConnectionFlags& flags) {
 
 }  // namespace
 
+void AddConnectionFlags(Command& command, ConnectionFlags& flags) {
+  command.Add("--server URL", flags.endpoint.server, "A coordinator, in place of the embedded one")
+      .Env("FAULTLINE_SERVER");
+  AddEndpointFlags(command, flags.endpoint);
+  command.Add("--tenant NAME", flags.endpoint.tenant, "For operators: the tenant to act in")
+      .Env("FAULTLINE_TENANT");
+  command.Add("--data-dir DIR", flags.data_dir, "Where embedded jobs are kept")
+      .Env("FAULTLINE_DATA_DIR");
+}
+
 absl::StatusOr<std::string> Connection::StartRunner(const EmbeddedRunnerOptions& options) {
   if (!coordinator_) return "";
   ASSIGN_OR_RETURN(runner_, EmbeddedRunner::Start(data_folder_, coordinator_->endpoint(), options,
@@ -34,6 +45,7 @@ absl::StatusOr<std::string> Connection::StartRunner(const EmbeddedRunnerOptions&
 absl::Status Connection::Open(const ConnectionFlags& flags) {
   if (!flags.embedded()) {
     ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
+    ASSIGN_OR_RETURN(endpoint.token, ReadToken(flags.endpoint.token_file));
     client_ = std::make_unique<Client>(std::move(endpoint), kServerPatience);
     return absl::OkStatus();
   }

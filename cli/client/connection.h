@@ -10,6 +10,7 @@
 #include "cli/client/client.h"
 #include "cli/client/embedded_coordinator.h"
 #include "cli/client/embedded_runner.h"
+#include "common/flags/command.h"
 
 namespace faultline::cli {
 
@@ -21,6 +22,8 @@ struct ConnectionFlags {
 
   bool embedded() const { return endpoint.server.empty(); }
 };
+
+void AddConnectionFlags(Command& command, ConnectionFlags& flags);
 
 // A command's way to a coordinator, which is either a server or embedded.
 class Connection {

@@ -8,9 +8,9 @@ namespace {
 
 constexpr std::size_t kIdBytes = 8;
 
-absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::string& runner_id) {
+absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::string& session_id) {
   RETURN_IF_ERROR(MakeFolders(data_folder / "commands"));
-  return data_folder / "commands" / runner_id;
+  return data_folder / "commands" / session_id;
 }
 
 absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
@@ -31,8 +31,8 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
 
 absl::Status CancelIfOrphan(const fs::path& data_folder, const v1::Job& job, Client& client,
                             const std::stop_token& stop) {
-  if (!IsHex(job.spec().runner_id(), 2 * kIdBytes)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const fs::path file, LockFileOf(data_folder, job.spec().runner_id()));
+  if (!IsHex(job.spec().session_id(), 2 * kIdBytes)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const fs::path file, LockFileOf(data_folder, job.spec().session_id()));
   ASSIGN_OR_RETURN(const std::optional<FileLock> lock,
                    FileLock::TryAcquire(file, FileLock::Mode::kShared));
   if (!lock) return absl::OkStatus();
@@ -51,7 +51,7 @@ absl::StatusOr<std::unique_ptr<EmbeddedRunner>> EmbeddedRunner::Start(
   ASSIGN_OR_RETURN(FileLock lock, FileLock::Acquire(lock_file));
 
   const uint32_t slots = options.slots == 0 ? runner::DefaultSlots() : options.slots;
-  v1::RunnerProfile profile = runner::MakeProfile("embedded", slots, /*toolchains=*/{});
+  v1::RunnerProfile profile = runner::MakeProfile(slots, /*toolchains=*/{});
   profile.set_dedicated(true);
 
   std::unique_ptr<EmbeddedRunner> self(new EmbeddedRunner(id, lock_file, std::move(lock)));
@@ -77,13 +77,10 @@ absl::Status CancelOrphans(const fs::path& data_folder, Client& client,
                            const std::stop_token& stop) {
   v1::ListJobsRequest request;
   request.set_open_only(true);
-  do {
-    ASSIGN_OR_RETURN(const v1::ListJobsResponse page, client.ListJobs(request, stop));
-    for (const v1::Job& job : page.jobs()) {
-      RETURN_IF_ERROR(CancelIfOrphan(data_folder, job, client, stop));
-    }
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  ASSIGN_OR_RETURN(const auto open, client.ListAll<v1::ListJobsResponse>(request, stop));
+  for (const v1::Job& job : open.jobs()) {
+    RETURN_IF_ERROR(CancelIfOrphan(data_folder, job, client, stop));
+  }
   return absl::OkStatus();
 }
 

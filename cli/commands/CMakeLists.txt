@@ -1,1 +1,2 @@
-faultline_library(cli_commands cli_client cli_recipes cli_starter cli_view cli_workspace runner_settings common_flags)
+faultline_library(cli_commands
+  cli_admin cli_client cli_recipes cli_starter cli_view cli_workspace runner_settings common_flags)

@@ -1,19 +1,30 @@
 #include "cli/commands/commands.h"
 
+#include "cli/admin/admin.h"
+
 namespace faultline::cli {
 
 void AddCommands(Command& program, const Console& console) {
   AddProve(program, console);
-  AddMutate(program, console);
-  AddBreak(program, console);
   AddBisect(program, console);
   AddReprove(program, console);
+  AddMutate(program, console);
+  AddBreak(program, console);
   AddFault(program, console);
 
   AddInit(program, console);
   AddJobs(program, console);
   AddLogs(program, console);
+
   AddRunners(program, console);
+  AddUsage(program, console);
+  AddTenants(program, console);
+  AddRepos(program, console);
+  AddUsers(program, console);
+  AddTokens(program, console);
+  AddAudit(program, console);
+  AddBackup(program, console);
+  AddRestore(program, console);
 
   program.Examples({
       "faultline prove HEAD -- pytest tests/test_pricing.py::test_boundary",

@@ -16,7 +16,6 @@ void AddFault(Command& program, const Console& console);
 void AddInit(Command& program, const Console& console);
 void AddJobs(Command& program, const Console& console);
 void AddLogs(Command& program, const Console& console);
-void AddRunners(Command& program, const Console& console);
 
 // All of them, in the order of --help.
 void AddCommands(Command& program, const Console& console);

@@ -4,17 +4,6 @@
 
 namespace faultline::cli {
 
-void AddConnectionFlags(Command& command, ConnectionFlags& flags) {
-  command.Add("--server URL", flags.endpoint.server, "A coordinator, in place of the embedded one")
-      .Env("FAULTLINE_SERVER");
-  command.Add("--token-file FILE", flags.endpoint.token_file, "The token for the server")
-      .Env("FAULTLINE_TOKEN_FILE");
-  command.Add("--ca-file FILE", flags.endpoint.ca_file, "Authorities to trust for the server")
-      .Env("FAULTLINE_CA_FILE");
-  command.Add("--data-dir DIR", flags.data_dir, "Where embedded jobs are kept")
-      .Env("FAULTLINE_DATA_DIR");
-}
-
 void AddJobFlags(Command& command, JobFlags& flags) {
   command.AddTrailing(flags.command);
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
@@ -28,6 +17,11 @@ void AddJobFlags(Command& command, JobFlags& flags) {
       .Between(1, kMaxSlots);
   command.Add("--allow-setup-network", flags.allow_setup_network,
               "Give the project's embedded `setup` step a network");
+  command.Add("--pool NAME", flags.pool, "Use only the fleet's runners of this pool");
+  command.Add("--runner-label LABEL", flags.labels, "Use only the fleet's runners with this label");
+  command.Add("--priority PRIORITY", flags.priority, "guard, interactive (the default) or weekly")
+      .OneOf({"guard", "interactive", "weekly"});
+  command.Add("--request-id ID", flags.request_id, "Commands with the same id share one fleet job");
   AddConnectionFlags(command, flags.connection);
 }
 

@@ -19,6 +19,10 @@ struct JobFlags {
   absl::Duration timeout;
   std::string fails_by;
   std::string junit;
+  std::string pool;
+  std::vector<std::string> labels;
+  std::string priority;
+  std::string request_id;
   uint32_t slots = 0;
   bool allow_setup_network = false;
   // The words after `--`.
@@ -33,7 +37,6 @@ struct FixFlags {
   std::vector<std::string> drafts;
 };
 
-void AddConnectionFlags(Command& command, ConnectionFlags& flags);
 void AddJobFlags(Command& command, JobFlags& flags);
 void AddFixFlags(Command& command, FixFlags& flags);
 

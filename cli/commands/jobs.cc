@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 #include "cli/view/job_page.h"
-#include "common/clock.h"
+#include "cli/view/times.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/wording.h"
@@ -19,7 +19,7 @@ struct Flags {
 
 Row RowOf(const v1::Job& job) {
   return {job.id(),
-          absl::FormatTime("%Y-%m-%d %H:%M", FromProto(job.create_time()), absl::LocalTimeZone()),
+          LocalTime(job.create_time()),
           proof::KindName(job.spec()),
           StandingOf(job),
           {ShortId(job.commit().id()), Tone::kAccent},
@@ -32,7 +32,8 @@ absl::StatusOr<int> List(const Flags& flags, Connection& connection, const Conso
   v1::ListJobsResponse all;
   do {
     request.set_page_size(flags.limit - all.jobs_size());
-    ASSIGN_OR_RETURN(const auto page, connection.client().ListJobs(request, connection.stop()));
+    ASSIGN_OR_RETURN(const auto page,
+                     connection.client().Call<v1::ListJobsResponse>(request, connection.stop()));
     all.mutable_jobs()->MergeFrom(page.jobs());
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty() && std::cmp_less(all.jobs_size(), flags.limit));
@@ -63,6 +64,8 @@ absl::StatusOr<int> Print(const absl::StatusOr<v1::Job>& job, bool json, const C
   Page page = JobPage(*job);
   if (job->state() == v1::JOB_STATE_OPEN) {
     page.AddGap();
+    if (!job->waiting_reason().empty())
+      page.AddParagraph("It waits, as " + job->waiting_reason() + ".");
     page.Add(
         {StandingOf(*job), fmt::format("  Follow it with `faultline jobs watch {}`.", job->id())});
   }

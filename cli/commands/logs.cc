@@ -41,7 +41,8 @@ absl::Status PrintLog(const v1::Run& run, const Flags& flags, Connection& connec
   request.set_task(run.task());
   request.set_attempt(flags.attempt);
   while (true) {
-    ASSIGN_OR_RETURN(const auto log, connection.client().ReadLog(request, connection.stop()));
+    ASSIGN_OR_RETURN(const auto log,
+                     connection.client().Call<v1::ReadLogResponse>(request, connection.stop()));
     const bool last = log.complete() || !flags.follow;
     // Whole lines only, so that no character or colour code is cut in two.
     std::string_view data = log.data();

@@ -34,9 +34,10 @@ class LateStop {
 absl::StatusOr<v1::Job> Submit(Submission& submission, const JobFlags& flags,
                                Connection& connection, const Console& console) {
   v1::CreateJobRequest request;
-  request.set_request_id(RandomHex(16));
+  const bool shared = !flags.request_id.empty() && !flags.connection.embedded();
+  request.set_request_id(shared ? flags.request_id : RandomHex(16));
   *request.mutable_spec() = submission.spec();
-  ASSIGN_OR_RETURN(*request.mutable_spec()->mutable_runner_id(),
+  ASSIGN_OR_RETURN(*request.mutable_spec()->mutable_session_id(),
                    connection.StartRunner({.working_copy = submission.working_copy(),
                                            .slots = flags.slots,
                                            .allow_setup_network = flags.allow_setup_network}));
@@ -44,11 +45,13 @@ absl::StatusOr<v1::Job> Submit(Submission& submission, const JobFlags& flags,
 
   Client& client = connection.client();
   for (auto& [digest, content] : submission.uploads()) {
-    RETURN_IF_ERROR(client.Upload(std::move(content), connection.stop()));
+    v1::UploadRequest upload;
+    upload.set_content(std::move(content));
+    RETURN_IF_ERROR(client.Call<v1::UploadResponse>(upload, connection.stop()).status());
   }
   // An interrupt does not cut the creation short, or the job could run on with its id unknown.
   const LateStop late(connection.stop());
-  ASSIGN_OR_RETURN(const v1::Job created, client.CreateJob(request, late.token()));
+  ASSIGN_OR_RETURN(const v1::Job created, client.Call<v1::Job>(request, late.token()));
 
   absl::StatusOr<v1::Job> job = FollowJob(connection, created.id(), flags.json, console);
   if (job.ok()) return job;

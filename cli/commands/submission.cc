@@ -44,6 +44,14 @@ absl::StatusOr<v1::TestCommand> CommandFrom(const JobFlags& flags) {
   return command;
 }
 
+// Where and when a fleet should run the job.
+void Route(const JobFlags& flags, v1::JobSpec& spec) {
+  spec.set_pool(flags.pool);
+  spec.mutable_labels()->Assign(flags.labels.begin(), flags.labels.end());
+  if (flags.priority == "guard") spec.set_priority(v1::PRIORITY_GUARD);
+  if (flags.priority == "weekly") spec.set_priority(v1::PRIORITY_WEEKLY);
+}
+
 }  // namespace
 
 absl::StatusOr<Submission> Submission::Begin(const JobFlags& flags) {
@@ -83,6 +91,7 @@ absl::Status Submission::Locate(const JobFlags& flags) {
 
 absl::Status Submission::Describe(const JobFlags& flags) {
   ASSIGN_OR_RETURN(*spec_.mutable_command(), CommandFrom(flags));
+  if (!flags.connection.embedded()) Route(flags, spec_);
   if (working_copy_.empty()) return absl::OkStatus();
 
   // The command runs where it was typed.

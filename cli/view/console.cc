@@ -7,6 +7,7 @@
 
 #include "common/messages.h"
 #include "common/process.h"
+#include "common/text.h"
 
 namespace faultline::cli {
 namespace {
@@ -40,17 +41,24 @@ void Stream::Print(const Page& page) const {
 
 absl::Status Stream::PrintJson(const google::protobuf::Message& message) const {
   ASSIGN_OR_RETURN(const std::string json, ToJson(message));
-  Write(json);
-  return absl::OkStatus();
+  return WriteAll(json);
 }
 
-void Stream::Write(std::string_view bytes) const {
+absl::Status Stream::PrintJsonLine(const google::protobuf::Message& message) const {
+  ASSIGN_OR_RETURN(const std::string json, ToJson(message));
+  // Line ends and indents are only ever between tokens.
+  std::string line;
+  for (const std::string_view part : Lines(json)) line += Trim(part);
+  return WriteAll(line + '\n');
+}
+
+absl::Status Stream::WriteAll(std::string_view bytes) const {
   while (!bytes.empty()) {
-    // A reader that has left, as `head` does, is no reason to stop.
     const ssize_t written = TEMP_FAILURE_RETRY(write(fd_, bytes.data(), bytes.size()));
-    if (written < 0) return;
+    if (written < 0) return errno == EPIPE ? absl::OkStatus() : SystemError("write the output");
     bytes.remove_prefix(written);
   }
+  return absl::OkStatus();
 }
 
 }  // namespace faultline::cli

@@ -24,10 +24,15 @@ class Stream {
   std::size_t height() const;
 
   void Print(const Page& page) const;
-  absl::Status PrintJson(const google::protobuf::Message& message) const;
 
-  // Unfiltered, so only for what is known to be safe.
-  void Write(std::string_view bytes) const;
+  // Indented, or on one line. These report a failed write, as what they print may be kept.
+  absl::Status PrintJson(const google::protobuf::Message& message) const;
+  absl::Status PrintJsonLine(const google::protobuf::Message& message) const;
+
+  // Unfiltered, so only for what is known to be safe. A reader that has left, as `head` does, is no
+  // error.
+  absl::Status WriteAll(std::string_view bytes) const;
+  void Write(std::string_view bytes) const { WriteAll(bytes).IgnoreError(); }
 
  private:
   int fd_;

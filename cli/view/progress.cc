@@ -18,7 +18,8 @@ constexpr auto kSpinner =
     std::to_array<std::string_view>({"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"});
 
 std::string Activity(const v1::Job& job) {
-  if (job.runs().empty()) return "waiting for a runner to read the repository";
+  if (!job.waiting_reason().empty()) return "waiting, as " + job.waiting_reason();
+  if (job.runs().empty()) return "reading the repository";
   const auto count = [&job](v1::TaskState state) {
     return std::ranges::count(job.runs(), state, &v1::Run::state);
   };
@@ -76,6 +77,12 @@ void Progress::Redraw() {
 void Progress::PrintNewRuns(const v1::Job& job) {
   Page page;
   if (printed_.insert(0).second) page.Add({fmt::format("job {}: open", job.id())});
+  // A wait is worth a line once it has been seen twice: most last only a moment.
+  const std::string& reason = job.waiting_reason();
+  times_waited_ = reason == std::exchange(waiting_reason_, reason) ? times_waited_ + 1 : 1;
+  if (!reason.empty() && times_waited_ == 2) {
+    page.Add({fmt::format("job {}: waiting, as {}", job.id(), reason)});
+  }
   for (const v1::Run& run : job.runs()) {
     if (run.state() == v1::TASK_STATE_DONE && printed_.insert(run.task()).second) {
       page.Add({fmt::format("job {}: {} ", job.id(), run.step()), OutcomeOf(run)});

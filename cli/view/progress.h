@@ -30,6 +30,8 @@ class Progress {
   const Stream& stream_;
   const absl::Time start_;
   std::set<uint32_t> printed_;
+  std::string waiting_reason_;
+  int times_waited_ = 0;
 
   absl::Mutex mutex_;
   std::optional<v1::Job> job_ ABSL_GUARDED_BY(mutex_);

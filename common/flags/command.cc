@@ -4,7 +4,11 @@
 #include <algorithm>
 #include <iostream>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "common/clock.h"
+#include "common/flags/settings_file.h"
+#include "common/process.h"
 #include "common/status.h"
 #include "common/text.h"
 
@@ -34,6 +38,20 @@ class TrailingFormatter : public CLI::Formatter {
     return fmt::format("{} [-- COMMAND]\n", Trim(CLI::Formatter::make_usage(app, std::move(name))));
   }
 };
+
+std::string VariableFor(const std::string& flag) {
+  return "FAULTLINE_" + absl::AsciiStrToUpper(absl::StrReplaceAll(flag, {{"-", "_"}}));
+}
+
+// The flag's value among the arguments: empty for a switch, and nothing if it is not there.
+std::optional<std::string> GivenValue(const std::vector<std::string>& arguments,
+                                      const std::string& flag) {
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (word->starts_with("--" + flag + "=")) return word->substr(flag.size() + 3);
+    if (*word == "--" + flag) return word + 1 == arguments.end() ? "" : word[1];
+  }
+  return std::nullopt;
+}
 
 int ExitCodeFor(const absl::Status& error) {
   switch (error.code()) {
@@ -131,6 +149,39 @@ void Command::AddTrailing(std::vector<std::string>& target) {
   app_->formatter(std::make_shared<TrailingFormatter>());
 }
 
+void Command::TakeSettings() {
+  takes_settings_ = true;
+  Add("--config FILE", Own<std::string>(),
+      "Flags as TOML. A variable such as FAULTLINE_HTTP_LISTEN wins over it, and a flag over both");
+}
+
+absl::Status Command::AddSettingsTo(std::vector<std::string>& arguments) const {
+  std::map<std::string, Setting> file;
+  const std::string path = GivenValue(arguments, "config").value_or(GetEnv("FAULTLINE_CONFIG"));
+  if (!path.empty()) {
+    ASSIGN_OR_RETURN(file, ReadSettingsFile(path));
+  }
+  for (const CLI::Option* option : app_->get_options()) {
+    const std::string& flag = option->get_lnames().front();
+    if (flag == "help" || flag == "version" || flag == "config") continue;
+
+    std::vector<std::string> values;
+    if (auto setting = file.extract(flag)) values = std::move(setting.mapped().values);
+    if (const std::string variable = GetEnv(VariableFor(flag).c_str()); !variable.empty()) {
+      const bool repeats = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+      const std::vector<std::string_view> parts = Split(variable, repeats ? ',' : '\0');
+      values.assign(parts.begin(), parts.end());
+    }
+    if (GivenValue(arguments, flag)) continue;
+    for (const std::string& value : values) {
+      if (!value.empty()) arguments.push_back(fmt::format("--{}={}", flag, value));
+    }
+  }
+  if (file.empty()) return absl::OkStatus();
+  return BadInput("{}: there is no setting '{}'; `{} --help` lists them",
+                  file.begin()->second.place, file.begin()->first, app_->get_name());
+}
+
 void Command::Examples(const std::vector<std::string>& lines) {
   std::string footer = "Examples:";
   for (const std::string& line : lines) footer += "\n  " + line;
@@ -143,12 +194,15 @@ int Command::Main(int argc, char** argv) {
 
   absl::StatusOr<int> exit_code;
   try {
-    app_->parse(static_cast<int>(dashes - argv), argv);
-    exit_code = Chosen().Run({dashes == end ? end : dashes + 1, end});
+    std::vector<std::string> arguments(argv + 1, dashes);
+    const absl::Status settings = takes_settings_ ? AddSettingsTo(arguments) : absl::OkStatus();
+    if (settings.ok()) app_->parse(std::vector(arguments.rbegin(), arguments.rend()));
+    exit_code = settings.ok() ? Chosen().Run({dashes == end ? end : dashes + 1, end}) : settings;
   } catch (const CLI::Success& request) {
     return app_->exit(request);
   } catch (const CLI::ParseError& error) {
-    const bool stray = error.get_name() == "ExtrasError" && Chosen().trailing_ != nullptr;
+    const bool stray =
+        dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr && Chosen().trailing_ != nullptr;
     exit_code = BadInput("{}\n{}See `{} --help`.", error.what(),
                          stray ? "A test command goes after --. " : "", FullName(*Chosen().app_));
   }

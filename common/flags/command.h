@@ -68,6 +68,10 @@ class Command {
   // Receives the words after `--`, untouched.
   void AddTrailing(std::vector<std::string>& target);
 
+  // Adds --config FILE, and lets `--some-flag` also come from FAULTLINE_SOME_FLAG or from the
+  // file's `some-flag`, in that order. In a variable, commas separate repeats.
+  void TakeSettings();
+
   // Lines for the end of --help.
   void Examples(const std::vector<std::string>& lines);
 
@@ -80,6 +84,7 @@ class Command {
   explicit Command(CLI::App* app);
 
   Command& Chosen();
+  absl::Status AddSettingsTo(std::vector<std::string>& arguments) const;
   absl::StatusOr<int> Run(std::vector<std::string> trailing);
 
   // Subcommands belong to the program's App.
@@ -88,6 +93,7 @@ class Command {
   std::vector<std::unique_ptr<Command>> subcommands_;
   std::vector<std::shared_ptr<void>> owned_;
   std::vector<std::string>* trailing_ = nullptr;
+  bool takes_settings_ = false;
   Action action_;
 };
 

@@ -1,1 +1,1 @@
-faultline_library(common_rpc common proto_grpc)
+faultline_library(common_rpc common PkgConfig::grpc)

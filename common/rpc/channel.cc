@@ -3,6 +3,8 @@
 #include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/security/credentials.h>
 
 #include <mutex>
@@ -10,11 +12,16 @@
 #include "absl/time/clock.h"
 #include "common/limits.h"
 #include "common/process.h"
-#include "common/text.h"
+#include "common/rpc/grpc_status.h"
+#include "common/rpc/methods.h"
 
 namespace faultline {
+namespace {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const Endpoint& endpoint) {
+using google::protobuf::Message;
+using Stub = grpc::TemplatedGenericStub<Message, Message>;
+
+std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
   InitGrpc();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
@@ -27,8 +34,93 @@ std::shared_ptr<grpc::Channel> OpenChannel(const Endpoint& endpoint) {
     return grpc::CreateCustomChannel(endpoint.target, grpc::InsecureChannelCredentials(),
                                      arguments);
   }
-  const auto credentials = grpc::SslCredentials({.pem_root_certs = endpoint.ca_certificates});
+  // A connection that a firewall has forgotten would otherwise be used for many minutes.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 15'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  if (!endpoint.proxy.empty()) arguments.SetString(GRPC_ARG_HTTP_PROXY, endpoint.proxy);
+  const auto credentials = grpc::SslCredentials({.pem_root_certs = endpoint.authorities,
+                                                 .pem_private_key = endpoint.identity.key,
+                                                 .pem_cert_chain = endpoint.identity.certificates});
   return grpc::CreateCustomChannel(endpoint.target, credentials, arguments);
+}
+
+// One call's context and queue. Its operations are started and awaited one at a time.
+class Session {
+ public:
+  Session(const Endpoint& endpoint, const CallOptions& options)
+      : cancel_(options.stop, [this] { context.TryCancel(); }) {
+    context.set_deadline(absl::ToChronoTime(absl::Now() + options.timeout));
+    context.set_wait_for_ready(options.wait_for_connection);
+    if (!endpoint.token.empty()) context.AddMetadata("authorization", "Bearer " + endpoint.token);
+    if (!endpoint.tenant.empty()) context.AddMetadata(kTenantHeader, endpoint.tenant);
+  }
+
+  ~Session() {
+    queue.Shutdown();
+    Await();
+  }
+
+  // Whether the operation succeeded.
+  bool Await() {
+    void* tag = nullptr;
+    bool ok = false;
+    return queue.Next(&tag, &ok) && ok;
+  }
+
+  grpc::CompletionQueue queue;
+  grpc::ClientContext context;
+
+ private:
+  std::stop_callback<std::function<void()>> cancel_;
+};
+
+}  // namespace
+
+Channel::Channel(Endpoint endpoint)
+    : endpoint_(std::move(endpoint)), channel_(Connect(endpoint_)) {}
+
+absl::Status Channel::Call(const Message& request, Message& response,
+                           const CallOptions& options) const {
+  Session session(endpoint_, options);
+  const std::string path = PathOf(MethodTaking(request));
+  const auto call =
+      Stub(channel_).PrepareUnaryCall(&session.context, path, request, &session.queue);
+  grpc::Status status;
+  call->StartCall();
+  call->Finish(&response, &status, &session);
+  session.Await();
+  return FromGrpc(status);
+}
+
+absl::Status Channel::Stream(const Message& request, Message& response,
+                             const std::function<absl::Status()>& on_response,
+                             const CallOptions& options) const {
+  Session session(endpoint_, options);
+  const std::string path = PathOf(MethodTaking(request));
+  const auto call = Stub(channel_).PrepareCall(&session.context, path, &session.queue);
+  call->StartCall(&session);
+  bool open = session.Await();
+  if (open) {
+    call->WriteLast(request, {}, &session);
+    session.Await();
+  }
+  absl::Status handled;
+  while (open && handled.ok()) {
+    call->Read(&response, &session);
+    open = session.Await();
+    if (open) handled = on_response();
+  }
+  if (!handled.ok()) session.context.TryCancel();
+
+  grpc::Status status;
+  call->Finish(&status, &session);
+  session.Await();
+  return handled.ok() ? FromGrpc(status) : handled;
+}
+
+void Channel::WaitForConnection(absl::Duration timeout) const {
+  channel_->WaitForConnected(absl::ToChronoTime(absl::Now() + timeout));
 }
 
 void InitGrpc() {
@@ -39,24 +131,9 @@ void InitGrpc() {
   });
 }
 
-Call::Call(const Endpoint& endpoint, absl::Duration timeout, const std::stop_token& stop)
-    : cancel_(stop, Cancel{&context_}) {
-  context_.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
-  if (!endpoint.token.empty()) context_.AddMetadata("authorization", "Bearer " + endpoint.token);
-}
-
-absl::Status FromGrpc(const grpc::Status& status) {
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
-}
-
-grpc::Status ToGrpc(const absl::Status& status) {
-  // The message travels in a header, and those are limited.
-  return {static_cast<grpc::StatusCode>(status.code()), Truncate(MessageOf(status), 1500)};
-}
-
 bool IsTransient(const absl::Status& status) {
   return absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
-         absl::IsCancelled(status);
+         absl::IsCancelled(status) || MessageOf(status) == kTooManyRequests;
 }
 
 }  // namespace faultline

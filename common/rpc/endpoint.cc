@@ -8,31 +8,42 @@
 #include "absl/strings/numbers.h"
 #include "common/encoding.h"
 #include "common/limits.h"
+#include "common/process.h"
 #include "common/text.h"
 
 namespace faultline {
 namespace {
 
-absl::StatusOr<std::string> ReadSetting(std::string_view what, const fs::path& file) {
-  absl::StatusOr<std::string> text = ReadFile(file, kMebibyte);
-  if (text.ok()) text = DecodeText(*text);
-  if (!text.ok()) return BadInput("the {} is unreadable: {}", what, MessageOf(text.status()));
-  return text;
+bool IsExempt(std::string_view host, std::string_view no_proxy) {
+  return std::ranges::any_of(Split(no_proxy, ','), [host](std::string_view entry) {
+    entry = Trim(entry);
+    if (entry.starts_with('.')) entry.remove_prefix(1);
+    return entry == "*" || host == entry || host.ends_with(fmt::format(".{}", entry));
+  });
 }
+
+// gRPC reads only the lower-case variables, and most other programs read both.
+std::string ProxyFor(std::string_view host) {
+  if (!GetEnv("https_proxy").empty()) return "";
+  const bool exempt = IsExempt(host, GetEnv("NO_PROXY")) || IsExempt(host, GetEnv("no_proxy"));
+  return exempt ? "" : GetEnv("HTTPS_PROXY");
+}
+
+}  // namespace
 
 absl::StatusOr<std::string> ReadToken(const std::string& file) {
   if (file.empty()) {
     return BadInput("a server needs a token: give --token-file or set FAULTLINE_TOKEN_FILE");
   }
-  ASSIGN_OR_RETURN(const std::string text, ReadSetting("token file", file));
-  const std::string_view token = Trim(text);
+  absl::StatusOr<std::string> text = ReadFile(file, kMebibyte);
+  if (text.ok()) text = DecodeText(*text);
+  if (!text.ok()) return BadInput("the token file is unreadable: {}", MessageOf(text.status()));
+  const std::string_view token = Trim(*text);
   if (token.empty() || token.size() > 256 || !std::ranges::all_of(token, absl::ascii_isgraph)) {
     return BadInput("{} should hold one token and nothing else", file);
   }
   return std::string(token);
 }
-
-}  // namespace
 
 absl::StatusOr<Endpoint> ResolveEndpoint(const EndpointFlags& flags) {
   std::string_view address = Trim(flags.server);
@@ -51,9 +62,16 @@ absl::StatusOr<Endpoint> ResolveEndpoint(const EndpointFlags& flags) {
         address);
   }
   endpoint.target = fmt::format("dns:///{}", address);
-  ASSIGN_OR_RETURN(endpoint.token, ReadToken(flags.token_file));
+  endpoint.proxy = ProxyFor(parts.host);
+  if (!std::ranges::all_of(flags.tenant, absl::ascii_isgraph)) {
+    return BadInput("'{}' is not a tenant's name", flags.tenant);
+  }
+  endpoint.tenant = flags.tenant;
   if (!flags.ca_file.empty()) {
-    ASSIGN_OR_RETURN(endpoint.ca_certificates, ReadSetting("CA file", flags.ca_file));
+    ASSIGN_OR_RETURN(endpoint.authorities, ReadAuthorities(flags.ca_file));
+  }
+  if (!flags.certificate_file.empty() || !flags.key_file.empty()) {
+    ASSIGN_OR_RETURN(endpoint.identity, ReadIdentity(flags.certificate_file, flags.key_file));
   }
   return endpoint;
 }

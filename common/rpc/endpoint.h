@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "common/files.h"
+#include "common/rpc/tls_files.h"
 
 namespace faultline {
 
@@ -14,9 +15,16 @@ struct Endpoint {
   // In gRPC's syntax.
   std::string target;
   bool tls = false;
-  // The authorities to trust, in PEM. Empty: the system's.
-  std::string ca_certificates;
+  // In PEM. Empty: the system's.
+  std::string authorities;
+  // Empty: no client certificate.
+  Identity identity;
+  // An HTTP proxy's URL. Empty: none, or what gRPC finds in `https_proxy`.
+  std::string proxy;
+
   std::string token;
+  // The tenant to act in. Empty: the token's.
+  std::string tenant;
 };
 
 struct EndpointFlags {
@@ -24,9 +32,15 @@ struct EndpointFlags {
   std::string server;
   std::string token_file;
   std::string ca_file;
+  std::string certificate_file;
+  std::string key_file;
+  std::string tenant;
 };
 
+// Leaves the token to ReadToken.
 absl::StatusOr<Endpoint> ResolveEndpoint(const EndpointFlags& flags);
+
+absl::StatusOr<std::string> ReadToken(const std::string& file);
 
 struct HostAndPort {
   // An IPv6 address comes without its brackets.

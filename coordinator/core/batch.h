@@ -5,23 +5,28 @@
 #include <utility>
 
 #include "common/clock.h"
-#include "coordinator/core/events.h"
+#include "coordinator/core/effects.h"
 #include "coordinator/store/job_records.h"
 
 namespace faultline::coordinator {
 
 // One turn of the core: the records that it has read and changed, and its effects so far. A job is
 // read once and written once, however many events touch it.
-class Batch {
+class Batch final : public Reader {
  public:
   Batch(const Reader& store, Moment now) : store_(store), now_(now) {}
 
   const Moment& now() const { return now_; }
 
-  // Plain values. Reads see this batch's writes.
-  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const;
+  // Reads see what this batch has put and deleted. Jobs and tasks are read through Job.
+  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override;
+  absl::Status Scan(const Range& range, const Visitor& visit) const override;
   void Put(std::string key, std::string value);
+  void Put(std::string key, const google::protobuf::MessageLite& record);
   void Delete(std::string key);
+
+  // Adds one to a counter, and returns it.
+  absl::StatusOr<uint64_t> Next(const std::string& counter);
 
   // The job lives as long as the batch. NotFound if there is none.
   absl::StatusOr<const JobRecords*> Job(const JobId& id);
@@ -40,7 +45,7 @@ class Batch {
         });
   }
 
-  void Note(std::string line) { effects_.notes.push_back(std::move(line)); }
+  Observations& observations() { return effects_.observations; }
 
   Effects Finish() &&;
 

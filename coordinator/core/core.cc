@@ -2,68 +2,82 @@
 
 #include <algorithm>
 
-#include "coordinator/core/jobs.h"
+#include "coordinator/core/admission.h"
+#include "coordinator/core/needs.h"
 
 namespace faultline::coordinator {
 
 Core::Core(const CoreOptions& options, uint64_t epoch)
-    : tasks_(options.lease_duration, static_cast<int>(options.max_attempts)),
-      runners_(options.lease_duration, epoch) {}
+    : options_(options), tasks_(options, epoch), exchanges_(options.lease_duration, epoch) {}
 
 absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& options, uint64_t epoch,
                                    Moment now) {
-  std::vector<JobId> open;
-  RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllOpenJobs}, [&](std::string_view key, auto) {
-    open.push_back(keys::JobIn(key));
-    return true;
-  }));
-
   Core core(options, epoch);
+  ASSIGN_OR_RETURN(const std::vector<JobId> open, ListOpenJobs(store, keys::kAllOpenJobs));
   for (const JobId& id : open) {
     ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
-    core.tasks_.Restore(job, now.steady);
+    core.jobs_.Restore(job, options, now);
+    core.tasks_.Restore(job, now);
   }
   return core;
 }
 
-absl::StatusOr<Effects> Core::Step(const Reader& store, std::vector<Event> events, Moment now) {
+absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>& events,
+                                   Moment now) {
   Batch batch(store, now);
-  // Events come first: a renewal that waited for a slow commit is not the runner's silence.
-  for (Event& event : events) RETURN_IF_ERROR(Handle(std::move(event), batch));
-  RETURN_IF_ERROR(tasks_.ExpireLeases(batch));
-
-  for (const JobId& id : tasks_.TakeJobsWithNewResults()) {
-    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(id));
-    if (job->open()) RETURN_IF_ERROR(Advance(*job, runners_.SlotsFor(*job, tasks_), batch, tasks_));
-  }
-  RETURN_IF_ERROR(runners_.Dispatch(batch, tasks_));
+  Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
+  RETURN_IF_ERROR(tasks_.TakeBackOutdated(batch));
+  // Events come before expiry: a renewal that waited for a slow commit is not the runner's silence.
+  for (const Event& event : events) RETURN_IF_ERROR(event(turn));
+  RETURN_IF_ERROR(tasks_.Expire(batch));
+  RETURN_IF_ERROR(AdvanceJobs(turn));
+  RETURN_IF_ERROR(jobs_.Expire(turn));
+  RETURN_IF_ERROR(StopHopelessShunning(turn));
+  RETURN_IF_ERROR(UpdateAllowances(turn));
+  RETURN_IF_ERROR(exchanges_.Dispatch(turn));
   return std::move(batch).Finish();
 }
 
 absl::Time Core::NextDeadline() const {
-  return std::min(tasks_.leases().NextExpiry(), runners_.NextDeadline());
+  return std::min({jobs_.NextDeadline(), tasks_.NextDeadline(), exchanges_.NextDeadline(),
+                   quota_checks_.Next()});
 }
 
-absl::Status Core::Handle(Event event, Batch& batch) {
-  struct Route {
-    Core& core;
-    Batch& batch;
+absl::Status Core::AdvanceJobs(Turn& turn) {
+  for (const JobId& id : std::exchange(tasks_.news().stirred_jobs, {})) {
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
+    if (job->open()) RETURN_IF_ERROR(jobs_.Advance(*job, turn));
+  }
+  // What is left are the tasks that those plans have just dropped.
+  tasks_.news().stirred_jobs.clear();
+  return absl::OkStatus();
+}
 
-    absl::Status operator()(CreateJob& create) const {
-      return coordinator::Handle(std::move(create), batch, core.tasks_);
+// A retry goes to another runner only if there is one.
+absl::Status Core::StopHopelessShunning(Turn& turn) {
+  for (const TaskId& id : std::exchange(tasks_.news().shunning, {})) {
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
+    const TaskRecord& task = job->tasks.at(id.number - 1);
+    scheduler::Needs needs = NeedsOf(*job, task);
+    needs.shunned_runner = task.attempts().rbegin()->runner_id();
+    if (!fleet_.CanServe(id.tenant, needs)) tasks_.Requeue(*job, id.number);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Core::UpdateAllowances(Turn& turn) {
+  const Moment& now = turn.batch.now();
+  std::set<std::string>& tenants = tasks_.news().stirred_tenants;
+  for (std::string& tenant : quota_checks_.TakeDue(now.steady)) tenants.insert(std::move(tenant));
+
+  for (const std::string& tenant : tenants) {
+    ASSIGN_OR_RETURN(const Standing standing, StandingOf(turn.batch, tenant, MonthOf(now.wall)));
+    tasks_.SetAllowance(tenant, AllowanceOf(standing, options_));
+    if (standing.quota_state() != scheduler::QuotaState::kAmple) {
+      quota_checks_.Set(tenant, now.steady + absl::Minutes(10));
     }
-    absl::Status operator()(CancelJob& cancel) const {
-      return coordinator::Handle(std::move(cancel), batch, core.tasks_);
-    }
-    absl::Status operator()(Exchange& exchange) const {
-      return core.runners_.Handle(std::move(exchange), batch, core.tasks_);
-    }
-    absl::Status operator()(const HangUp& hang_up) const {
-      core.runners_.Handle(hang_up, batch);
-      return absl::OkStatus();
-    }
-  };
-  return std::visit(Route{*this, batch}, event);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace faultline::coordinator

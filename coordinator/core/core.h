@@ -1,20 +1,41 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "common/clock.h"
-#include "coordinator/core/events.h"
-#include "coordinator/core/runners.h"
+#include "coordinator/core/exchanges.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/jobs.h"
 #include "coordinator/core/tasks.h"
+#include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
 
-struct CoreOptions {
-  absl::Duration lease_duration = absl::Seconds(30);
-  // How many faults and expiries a task may suffer before it ends as an infrastructure fault.
-  uint32_t max_attempts = 3;
+// What an event works on: the batch that is being built, and the core's memory.
+struct Turn {
+  Batch& batch;
+  const CoreOptions& options;
+  Jobs& jobs;
+  Tasks& tasks;
+  Fleet& fleet;
+  Exchanges& exchanges;
 };
+
+// Like the core, an event reads no clock and does no I/O. An error means that the store failed.
+using Event = std::function<absl::Status(Turn&)>;
+
+// The event for a call. `handle` must change nothing before it refuses one.
+template <typename Response, typename Handler>
+Event CallEvent(Handler handle, Reply<Response> reply) {
+  return [handle = std::move(handle), reply = std::move(reply)](Turn& turn) mutable {
+    absl::StatusOr<Response> response = handle(turn);
+    if (IsStoreFailure(response.status())) return response.status();
+    turn.batch.Send(std::move(reply), std::move(response));
+    return absl::OkStatus();
+  };
+}
 
 // Every decision of the coordinator. It reads no clock, starts no thread and writes nothing: it
 // takes events, a view of the store and the time, and returns what should be done. Memory holds
@@ -26,7 +47,7 @@ class Core {
 
   // `store` must show the writes of all earlier steps. After an error, or if the writes cannot be
   // committed, this object is ahead of the disk and must be thrown away.
-  absl::StatusOr<Effects> Step(const Reader& store, std::vector<Event> events, Moment now);
+  absl::StatusOr<Effects> Step(const Reader& store, const std::vector<Event>& events, Moment now);
 
   // When Step should be called even without events, on the steady clock.
   absl::Time NextDeadline() const;
@@ -34,10 +55,17 @@ class Core {
  private:
   Core(const CoreOptions& options, uint64_t epoch);
 
-  absl::Status Handle(Event event, Batch& batch);
+  absl::Status AdvanceJobs(Turn& turn);
+  absl::Status StopHopelessShunning(Turn& turn);
+  absl::Status UpdateAllowances(Turn& turn);
 
+  CoreOptions options_;
+  Jobs jobs_;
   Tasks tasks_;
-  Runners runners_;
+  Fleet fleet_;
+  Exchanges exchanges_;
+  // When to see whether a new month has freed a tenant's weekly work.
+  scheduler::Deadlines<std::string> quota_checks_;
 };
 
 }  // namespace faultline::coordinator

@@ -2,10 +2,11 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
-#include <map>
-
+#include "coordinator/core/admission.h"
+#include "coordinator/core/core.h"
 #include "coordinator/core/job_view.h"
-#include "proof/wording.h"
+#include "coordinator/core/needs.h"
+#include "coordinator/core/waiting.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -13,17 +14,138 @@ namespace {
 // A guard against a plan that never ends.
 constexpr std::size_t kMostTasks = 20'000;
 
-bool IsUnfinished(const TaskRecord& task) {
-  return task.state() == v1::TASK_STATE_WAITING || task.state() == v1::TASK_STATE_RUNNING;
+proof::Conclusion Without(v1::JobState state, std::string reason) {
+  return {state, v1::VERDICT_UNSPECIFIED, std::move(reason)};
 }
 
-proof::Conclusion Abort(std::string reason) {
-  return {v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED, std::move(reason)};
+absl::Duration QueueTimeout(const JobRecords& job, const CoreOptions& options) {
+  const bool weekly = job.job().spec().priority() == v1::PRIORITY_WEEKLY;
+  return weekly ? absl::Hours(7 * 24) : options.queue_timeout;
 }
 
-absl::Status End(const JobRecords& job, const proof::Replay& replay,
-                 const proof::Conclusion& conclusion, Batch& batch, Tasks& tasks) {
-  for (const TaskRecord& task : job.tasks) RETURN_IF_ERROR(tasks.Drop(batch, job, task.number()));
+// The job that this request has made before, or null.
+absl::StatusOr<const JobRecords*> EarlierJob(const std::string& tenant,
+                                             const v1::CreateJobRequest& request, Batch& batch) {
+  if (request.request_id().empty()) return nullptr;
+  ASSIGN_OR_RETURN(const auto id, batch.Get(keys::Request(tenant, request.request_id())));
+  if (!id) return nullptr;
+  ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(ParseJobId(tenant, *id)));
+  if (!google::protobuf::util::MessageDifferencer::Equals(job->job().spec(), request.spec())) {
+    return Error(absl::StatusCode::kAlreadyExists,
+                 "this request id made job {}, whose spec is another", *id);
+  }
+  return job;
+}
+
+}  // namespace
+
+void Jobs::Restore(const JobRecords& job, const CoreOptions& options, const Moment& now) {
+  ++open_by_tenant_[job.id.tenant];
+  RestartQueueDeadline(job, options, now);
+}
+
+absl::StatusOr<v1::Job> Jobs::Create(const Caller& caller, const v1::CreateJobRequest& request,
+                                     Turn& turn) {
+  ASSIGN_OR_RETURN(const JobRecords* job, EarlierJob(caller.tenant, request, turn.batch));
+  if (job == nullptr) {
+    ASSIGN_OR_RETURN(job, Admit(caller, request, turn));
+    RETURN_IF_ERROR(Advance(*job, turn));
+  }
+  return ViewOf(*job);
+}
+
+absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,
+                                              const v1::CreateJobRequest& request, Turn& turn) {
+  Batch& batch = turn.batch;
+  const std::string& tenant = caller.tenant;
+  ASSIGN_OR_RETURN(const Standing standing, StandingOf(batch, tenant, MonthOf(batch.now().wall)));
+  ASSIGN_OR_RETURN(std::string warning, AdmitJob(standing, PriorityOf(request.spec()),
+                                                 open_by_tenant_[tenant], turn.options));
+
+  ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::JobCounter(tenant)));
+  const JobRecords& job = batch.AddJob({tenant, number});
+  JobRecord& record = batch.Change(job);
+  record.set_request_id(request.request_id());
+  record.set_self_hosted_only(IsPinned(standing.tenant, request.spec().repository().url()));
+  v1::Job& created = *record.mutable_job();
+  created.set_id(std::to_string(number));
+  created.set_state(v1::JOB_STATE_OPEN);
+  created.set_submitter(caller.name);
+  if (!warning.empty()) created.add_warnings(std::move(warning));
+  *created.mutable_spec() = request.spec();
+  *created.mutable_create_time() = ToProto(batch.now().wall);
+
+  batch.Put(keys::OpenJob(job.id), "");
+  if (!request.request_id().empty()) {
+    batch.Put(keys::Request(tenant, request.request_id()), created.id());
+  }
+  ++open_by_tenant_[tenant];
+  turn.tasks.news().stirred_tenants.insert(tenant);
+  return &job;
+}
+
+absl::Status Jobs::Cancel(const JobRecords& job, const std::string& reason, Turn& turn) {
+  if (!job.open()) return absl::OkStatus();
+  // Its last result may have arrived in this very turn.
+  const proof::Replay replay = ReplayJob(job, /*slots=*/1);
+  return End(job, replay, replay.decision.value_or(Without(v1::JOB_STATE_CANCELLED, reason)), turn);
+}
+
+absl::Status Jobs::Advance(const JobRecords& job, Turn& turn) {
+  proof::Replay replay = ReplayJob(job, turn.fleet.SlotsFor(job, turn.tasks));
+  if (replay.decision) return End(job, replay, *replay.decision, turn);
+
+  std::map<std::string_view, uint32_t> unwanted;
+  for (const TaskRecord& task : job.tasks) {
+    if (IsUnfinished(task)) unwanted.emplace(task.step(), task.number());
+  }
+  bool waits = false;
+  for (proof::Step& step : replay.steps) {
+    if (!step.task) continue;
+    waits = true;
+    const bool exists = unwanted.erase(step.name) > 0;
+    if (!exists) turn.tasks.Add(turn.batch, job, step.name, *std::move(step.task));
+  }
+  for (const auto& [step, number] : unwanted) {
+    RETURN_IF_ERROR(turn.tasks.Drop(turn.batch, job, number));
+  }
+
+  if (!waits || job.tasks.size() > kMostTasks) {
+    const char* const bug = "The job's plan cannot end. This is a bug in Faultline.";
+    return End(job, replay, Without(v1::JOB_STATE_ABORTED, bug), turn);
+  }
+  RestartQueueDeadline(job, turn.options, turn.batch.now());
+  return absl::OkStatus();
+}
+
+absl::Status Jobs::Expire(Turn& turn) {
+  for (const JobId& id : queue_deadlines_.TakeDue(turn.batch.now().steady)) {
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
+    ASSIGN_OR_RETURN(const std::string why, WhyWaiting(*job, turn));
+    if (why.empty()) {
+      RestartQueueDeadline(*job, turn.options, turn.batch.now());
+      continue;
+    }
+    std::string reason = fmt::format("No runner took the job's tasks for {}, as {}.",
+                                     HumanDuration(QueueTimeout(*job, turn.options)), why);
+    RETURN_IF_ERROR(End(*job, ReplayJob(*job, /*slots=*/1),
+                        Without(v1::JOB_STATE_ABORTED, std::move(reason)), turn));
+  }
+  return absl::OkStatus();
+}
+
+std::size_t Jobs::open() const {
+  std::size_t sum = 0;
+  for (const auto& [tenant, count] : open_by_tenant_) sum += count;
+  return sum;
+}
+
+absl::Status Jobs::End(const JobRecords& job, const proof::Replay& replay,
+                       const proof::Conclusion& conclusion, Turn& turn) {
+  Batch& batch = turn.batch;
+  for (const TaskRecord& task : job.tasks) {
+    RETURN_IF_ERROR(turn.tasks.Drop(batch, job, task.number()));
+  }
 
   JobRecord& record = batch.Change(job);
   for (const uint32_t number : PlanOrder(job, replay)) record.add_plan_order(number);
@@ -36,102 +158,20 @@ absl::Status End(const JobRecords& job, const proof::Replay& replay,
   *ended.mutable_sandbox_time() = ToProto(SandboxTime(job));
 
   batch.Delete(keys::OpenJob(job.id));
-  batch.Note(fmt::format("job {}/{} ended: {}", job.id.tenant, job.id.number,
-                         conclusion.state == v1::JOB_STATE_CONCLUDED
-                             ? proof::VerdictName(conclusion.verdict)
-                             : v1::JobState_Name(conclusion.state)));
+  --open_by_tenant_[job.id.tenant];
+  queue_deadlines_.Clear(job.id);
+
+  const std::string& result = conclusion.state == v1::JOB_STATE_CONCLUDED
+                                  ? v1::Verdict_Name(conclusion.verdict)
+                                  : v1::JobState_Name(conclusion.state);
+  batch.observations().job_results.push_back(result);
+  batch.observations().notes.push_back({job.id, "ended with " + result});
   return absl::OkStatus();
 }
 
-absl::StatusOr<JobId> NextJobId(const std::string& tenant, Batch& batch) {
-  ASSIGN_OR_RETURN(const std::optional<std::string> latest, batch.Get(keys::JobCounter(tenant)));
-  JobId id = ParseJobId(tenant, latest.value_or("0"));
-  batch.Put(keys::JobCounter(tenant), std::to_string(++id.number));
-  return id;
-}
-
-absl::Status Repeat(CreateJob event, const JobId& id, Batch& batch) {
-  ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(id));
-  if (google::protobuf::util::MessageDifferencer::Equals(job->job().spec(), event.request.spec())) {
-    batch.Send(std::move(event.reply), ViewOf(*job));
-  } else {
-    batch.Send(std::move(event.reply),
-               Error(absl::StatusCode::kAlreadyExists,
-                     "this request id made job {}, whose spec is another", id.number));
-  }
-  return absl::OkStatus();
-}
-
-}  // namespace
-
-absl::Status Handle(CreateJob event, Batch& batch, Tasks& tasks) {
-  const std::string& request_id = event.request.request_id();
-  const std::string request_key = keys::Request(event.tenant, request_id);
-  if (!request_id.empty()) {
-    ASSIGN_OR_RETURN(const std::optional<std::string> earlier, batch.Get(request_key));
-    if (earlier) {
-      const JobId id = ParseJobId(event.tenant, *earlier);
-      return Repeat(std::move(event), id, batch);
-    }
-  }
-
-  ASSIGN_OR_RETURN(const JobId id, NextJobId(event.tenant, batch));
-  const JobRecords& job = batch.AddJob(id);
-  v1::Job& created = *batch.Change(job).mutable_job();
-  created.set_id(std::to_string(id.number));
-  created.set_state(v1::JOB_STATE_OPEN);
-  *created.mutable_spec() = std::move(*event.request.mutable_spec());
-  *created.mutable_create_time() = ToProto(batch.now().wall);
-  batch.Put(keys::OpenJob(id), "");
-  if (!request_id.empty()) batch.Put(request_key, created.id());
-
-  RETURN_IF_ERROR(Advance(job, /*slots=*/1, batch, tasks));
-  batch.Send(std::move(event.reply), ViewOf(job));
-  return absl::OkStatus();
-}
-
-absl::Status Handle(CancelJob event, Batch& batch, Tasks& tasks) {
-  const auto found = batch.Job(ParseJobId(event.tenant, event.request.id()));
-  if (absl::IsNotFound(found.status())) {
-    batch.Send(std::move(event.reply), found.status());
-    return absl::OkStatus();
-  }
-  ASSIGN_OR_RETURN(const JobRecords* job, found);
-
-  if (job->open()) {
-    const proof::Replay replay = ReplayJob(*job, /*slots=*/1);
-    const std::string& reason = event.request.reason();
-    const proof::Conclusion cancelled = {v1::JOB_STATE_CANCELLED, v1::VERDICT_UNSPECIFIED,
-                                         reason.empty() ? "The job was cancelled." : reason};
-    // Its last result may have arrived in this very batch.
-    RETURN_IF_ERROR(End(*job, replay, replay.decision.value_or(cancelled), batch, tasks));
-  }
-  batch.Send(std::move(event.reply), ViewOf(*job));
-  return absl::OkStatus();
-}
-
-absl::Status Advance(const JobRecords& job, int slots, Batch& batch, Tasks& tasks) {
-  proof::Replay replay = ReplayJob(job, slots);
-  if (replay.decision) return End(job, replay, *replay.decision, batch, tasks);
-
-  std::map<std::string_view, uint32_t> unwanted;
-  for (const TaskRecord& task : job.tasks) {
-    if (IsUnfinished(task)) unwanted.emplace(task.step(), task.number());
-  }
-  bool waits = false;
-  for (proof::Step& step : replay.steps) {
-    if (!step.task) continue;
-    waits = true;
-    const bool exists = unwanted.erase(step.name) > 0;
-    if (!exists) tasks.Add(batch, job, step.name, *std::move(step.task));
-  }
-  for (const auto& [step, number] : unwanted) RETURN_IF_ERROR(tasks.Drop(batch, job, number));
-
-  if (!waits || job.tasks.size() > kMostTasks) {
-    return End(job, replay, Abort("The job's plan cannot end. This is a bug in Faultline."), batch,
-               tasks);
-  }
-  return absl::OkStatus();
+void Jobs::RestartQueueDeadline(const JobRecords& job, const CoreOptions& options,
+                                const Moment& now) {
+  queue_deadlines_.Set(job.id, now.steady + QueueTimeout(job, options));
 }
 
 }  // namespace faultline::coordinator

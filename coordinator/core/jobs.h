@@ -1,16 +1,48 @@
-// The life of a job: its creation, its plan's steps, and its end.
 #pragma once
 
-#include "coordinator/core/batch.h"
+#include <map>
+#include <string>
+
+#include "coordinator/core/caller.h"
 #include "coordinator/core/tasks.h"
+#include "faultline/v1/job_service.pb.h"
+#include "proof/plan.h"
 
 namespace faultline::coordinator {
 
-// An error from these means that the store could not be read. Callers' mistakes go in the reply.
-absl::Status Handle(CreateJob event, Batch& batch, Tasks& tasks);
-absl::Status Handle(CancelJob event, Batch& batch, Tasks& tasks);
+struct Turn;
 
-// Replays an open job's plan, and makes its tasks what the plan asks for, or ends it.
-absl::Status Advance(const JobRecords& job, int slots, Batch& batch, Tasks& tasks);
+// The life of a job: its admission, its plan's steps, and its end.
+class Jobs {
+ public:
+  // Indexes a stored job that is open.
+  void Restore(const JobRecords& job, const CoreOptions& options, const Moment& now);
+
+  // The request must have been validated.
+  absl::StatusOr<v1::Job> Create(const Caller& caller, const v1::CreateJobRequest& request,
+                                 Turn& turn);
+
+  // Does nothing to a job that has ended.
+  absl::Status Cancel(const JobRecords& job, const std::string& reason, Turn& turn);
+
+  // Replays an open job's plan, and makes its tasks what the plan asks for, or ends it.
+  absl::Status Advance(const JobRecords& job, Turn& turn);
+
+  // Ends the jobs that have waited for too long.
+  absl::Status Expire(Turn& turn);
+  absl::Time NextDeadline() const { return queue_deadlines_.Next(); }
+
+  std::size_t open() const;
+
+ private:
+  absl::StatusOr<const JobRecords*> Admit(const Caller& caller, const v1::CreateJobRequest& request,
+                                          Turn& turn);
+  absl::Status End(const JobRecords& job, const proof::Replay& replay,
+                   const proof::Conclusion& conclusion, Turn& turn);
+  void RestartQueueDeadline(const JobRecords& job, const CoreOptions& options, const Moment& now);
+
+  std::map<std::string, uint32_t> open_by_tenant_;
+  scheduler::Deadlines<JobId> queue_deadlines_;
+};
 
 }  // namespace faultline::coordinator

@@ -2,27 +2,68 @@
 
 #include <algorithm>
 
+#include "coordinator/store/records.h"
 #include "proof/wording.h"
 
 namespace faultline::coordinator {
+namespace {
 
-void BookUsage(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed) {
+// A tenant pays for the work that it asked for, and not for our faults.
+bool IsBilled(v1::AttemptEnding ending) {
+  return ending == v1::ATTEMPT_ENDING_ACCEPTED || ending == v1::ATTEMPT_ENDING_DROPPED;
+}
+
+absl::StatusOr<absl::Duration> BilledIn(const Reader& reader, const std::string& key) {
+  ASSIGN_OR_RETURN(const auto total, GetRecord<google::protobuf::Duration>(reader, key));
+  return total ? FromProto(*total) : absl::ZeroDuration();
+}
+
+}  // namespace
+
+absl::Status BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task,
+                         absl::Duration claimed) {
   Attempt& attempt = *task.mutable_attempts()->rbegin();
   const absl::Duration held = FromProto(attempt.end_time()) - FromProto(attempt.start_time());
   *attempt.mutable_sandbox_time() =
       ToProto(std::max(std::min(claimed, held), absl::ZeroDuration()));
 
-  store::v1::UsageRecord row;
-  row.set_job_id(job.job().id());
-  row.set_task(task.number());
-  row.set_attempt(task.attempts_size());
-  row.set_repository(job.job().spec().repository().url());
-  row.set_job_kind(proof::KindName(job.job().spec()));
-  row.set_runner_id(attempt.runner_id());
-  *row.mutable_time() = attempt.end_time();
-  *row.mutable_sandbox_time() = attempt.sandbox_time();
-  row.set_ending(attempt.ending());
-  batch.Put(keys::Usage(job.id, row.task(), row.attempt()), row.SerializeAsString());
+  v1::UsageEntry& entry = batch.observations().attempts.emplace_back();
+  *entry.mutable_time() = attempt.end_time();
+  entry.set_job_id(job.job().id());
+  entry.set_task(task.number());
+  entry.set_attempt(task.attempts_size());
+  entry.set_submitter(job.job().submitter());
+  entry.set_repository(job.job().spec().repository().url());
+  entry.set_job_kind(proof::KindName(job.job().spec()));
+  entry.set_runner_id(attempt.runner_id());
+  entry.set_pool(attempt.enrolment().pool());
+  entry.set_hosted(attempt.enrolment().hosted());
+  entry.set_ending(attempt.ending());
+  *entry.mutable_sandbox_time() = attempt.sandbox_time();
+  entry.set_billed(IsBilled(attempt.ending()));
+  return Book(batch, job.id.tenant,
+              fmt::format("{:x}/{:x}/{:x}", job.id.number, entry.task(), entry.attempt()), entry);
+}
+
+absl::Status Book(Batch& batch, const std::string& tenant, std::string_view row,
+                  const v1::UsageEntry& entry) {
+  const absl::Time time = FromProto(entry.time());
+  batch.Put(keys::Usage(tenant, time, row), entry);
+  if (!entry.billed()) return absl::OkStatus();
+
+  const std::string total = keys::Billed(tenant, MonthOf(time));
+  ASSIGN_OR_RETURN(const absl::Duration before, BilledIn(batch, total));
+  batch.Put(total, ToProto(before + FromProto(entry.sandbox_time())));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Standing> StandingOf(const Reader& reader, const std::string& tenant,
+                                    const std::string& month) {
+  Standing standing;
+  ASSIGN_OR_RETURN(standing.tenant,
+                   NeedRecord<v1::Tenant>(reader, keys::Tenant(tenant), "tenant " + tenant));
+  ASSIGN_OR_RETURN(standing.billed, BilledIn(reader, keys::Billed(tenant, month)));
+  return standing;
 }
 
 }  // namespace faultline::coordinator

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/capabilities.h"
-#include "common/text.h"
 #include "coordinator/core/ledger.h"
+#include "coordinator/core/needs.h"
+#include "proof/plan.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -13,34 +13,36 @@ TaskId IdOf(const JobRecords& job, const TaskRecord& task) {
   return {job.id.tenant, job.id.number, task.number()};
 }
 
+const Attempt& LastAttempt(const TaskRecord& task) {
+  return *task.attempts().rbegin();
+}
+
 bool CostsARetry(const Attempt& attempt) {
-  return attempt.ending() == Attempt::ENDING_FAULT || attempt.ending() == Attempt::ENDING_EXPIRED;
+  return attempt.ending() == v1::ATTEMPT_ENDING_FAULT ||
+         attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
 }
 
-Attempt::Ending EndingOf(const v1::Completion& completion) {
-  if (!completion.has_result()) return Attempt::ENDING_HANDED_BACK;
-  return completion.result().has_fault() ? Attempt::ENDING_FAULT : Attempt::ENDING_ACCEPTED;
+v1::AttemptEnding EndingOf(const v1::Completion& completion) {
+  if (!completion.has_result()) return v1::ATTEMPT_ENDING_HANDED_BACK;
+  return completion.result().has_fault() ? v1::ATTEMPT_ENDING_FAULT : v1::ATTEMPT_ENDING_ACCEPTED;
 }
 
-// The stand-in for the sandbox time of an attempt whose runner reports none.
-absl::Duration TimeHeld(const TaskRecord& task, absl::Time until) {
+absl::Duration TimeVouchedFor(const TaskRecord& task, const scheduler::Lease& lease,
+                              const Moment& now) {
   if (!task.task().has_run()) return absl::ZeroDuration();
-  return until - FromProto(task.attempts().rbegin()->start_time());
+  const absl::Time last_heard = now.wall - (now.steady - lease.renewed);
+  return last_heard - FromProto(LastAttempt(task).start_time());
 }
 
 }  // namespace
 
-std::string RunnerKey(std::string_view tenant, std::string_view runner_id) {
-  return fmt::format("{}/{}", tenant, runner_id);
-}
-
-void Tasks::Restore(const JobRecords& job, absl::Time now) {
+void Tasks::Restore(const JobRecords& job, const Moment& now) {
+  news_.stirred_tenants.insert(job.id.tenant);
   for (const TaskRecord& task : job.tasks) {
     if (task.state() == v1::TASK_STATE_WAITING) Enqueue(job, task);
     if (task.state() == v1::TASK_STATE_RUNNING) {
-      const std::string& runner = task.attempts().rbegin()->runner_id();
-      leases_.Grant(IdOf(job, task), runner, task.attempts_size(), now);
-      queue_.Started(job.id.tenant);
+      Hold(job, task, now);
+      if (LastAttempt(task).epoch() != epoch_) outdated_.push_back(IdOf(job, task));
     }
   }
 }
@@ -50,37 +52,53 @@ void Tasks::Add(Batch& batch, const JobRecords& job, std::string step, v1::Task 
   record.set_step(std::move(step));
   record.set_state(v1::TASK_STATE_WAITING);
   *record.mutable_task() = std::move(task);
+  *record.mutable_create_time() = ToProto(batch.now().wall);
   Enqueue(job, record);
 }
 
 absl::Status Tasks::Drop(Batch& batch, const JobRecords& job, uint32_t number) {
   const TaskRecord& task = job.tasks.at(number - 1);
+  const TaskId id = IdOf(job, task);
   if (task.state() == v1::TASK_STATE_RUNNING) {
-    losers_.insert(task.attempts().rbegin()->runner_id());
-    return EndAttempt(batch, IdOf(job, task),
-                      {Attempt::ENDING_REVOKED, TimeHeld(task, batch.now().wall)});
+    news_.losers.insert(leases_.Of(id).holder);
+    return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_DROPPED});
   }
   if (task.state() == v1::TASK_STATE_WAITING) {
-    queue_.Remove(IdOf(job, task));
+    queue_.Remove(id);
+    shun_until_.Clear(id);
     batch.Change(job, number).set_state(v1::TASK_STATE_DROPPED);
   }
   return absl::OkStatus();
+}
+
+void Tasks::Requeue(const JobRecords& job, uint32_t number) {
+  const TaskRecord& task = job.tasks.at(number - 1);
+  if (task.state() != v1::TASK_STATE_WAITING) return;
+  queue_.Remove(IdOf(job, task));
+  shun_until_.Clear(IdOf(job, task));
+  Enqueue(job, task);
 }
 
 absl::StatusOr<std::optional<TaskId>> Tasks::LeaseNext(Batch& batch,
                                                        const scheduler::Offer& offer) {
   std::optional<TaskId> id = queue_.Take(offer);
   if (!id) return id;
+  shun_until_.Clear(*id);
 
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(*id)));
   TaskRecord& task = batch.Change(*job, id->number);
+  const auto& since = task.attempts().empty() ? task.create_time() : LastAttempt(task).end_time();
+  batch.observations().waits.push_back({offer.pool, batch.now().wall - FromProto(since)});
+
   task.set_state(v1::TASK_STATE_RUNNING);
   Attempt& attempt = *task.add_attempts();
   attempt.set_runner_id(offer.runner);
+  attempt.set_session_id(offer.session);
+  attempt.mutable_enrolment()->set_pool(offer.pool);
+  attempt.mutable_enrolment()->set_hosted(offer.hosted());
+  attempt.set_epoch(epoch_);
   *attempt.mutable_start_time() = ToProto(batch.now().wall);
-
-  leases_.Grant(*id, offer.runner, task.attempts_size(), batch.now().steady);
-  queue_.Started(id->tenant);
+  Hold(*job, task, batch.now());
   return id;
 }
 
@@ -89,57 +107,103 @@ absl::Status Tasks::Complete(Batch& batch, const TaskId& id, const v1::Completio
       batch, id, {EndingOf(completion), FromProto(completion.sandbox_time()), completion.result()});
 }
 
-absl::Status Tasks::ExpireLeases(Batch& batch) {
-  for (const TaskId& id : leases_.TakeExpired(batch.now().steady)) {
-    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
-    const absl::Time last_heard = batch.now().wall - (batch.now().steady - leases_.Of(id).renewed);
-    AttemptEnd end = {Attempt::ENDING_EXPIRED, TimeHeld(job->tasks.at(id.number - 1), last_heard)};
-    end.result.set_fault("the runner fell silent");
-    RETURN_IF_ERROR(EndAttempt(batch, id, std::move(end)));
+absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
+  news_.losers.insert(leases_.Of(id).holder);
+  return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_HANDED_BACK});
+}
+
+absl::Status Tasks::TakeBackOutdated(Batch& batch) {
+  for (const TaskId& id : std::exchange(outdated_, {})) {
+    RETURN_IF_ERROR(EndAttempt(batch, id, {v1::ATTEMPT_ENDING_HANDED_BACK, absl::ZeroDuration()}));
   }
   return absl::OkStatus();
 }
 
-void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task) {
-  scheduler::Needs needs = {.capabilities = CapabilitiesNeededBy(task.task())};
-  const std::string& runner_id = job.job().spec().runner_id();
-  if (!runner_id.empty()) needs.runner = RunnerKey(job.id.tenant, runner_id);
+absl::Status Tasks::Expire(Batch& batch) {
+  const absl::Time now = batch.now().steady;
+  for (const TaskId& id : leases_.TakeExpired(now)) {
+    const scheduler::Lease& lease = leases_.Of(id);
+    news_.losers.insert(lease.holder);
+    AttemptEnd end = {.ending = v1::ATTEMPT_ENDING_EXPIRED};
+    end.result.set_fault(lease.deadline <= now ? "the runner held the task past its deadline"
+                                               : "the runner fell silent");
+    RETURN_IF_ERROR(EndAttempt(batch, id, std::move(end)));
+  }
+  for (const TaskId& id : shun_until_.TakeDue(now)) {
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
+    Requeue(*job, id.number);
+  }
+  return absl::OkStatus();
+}
+
+absl::Time Tasks::NextDeadline() const {
+  if (!outdated_.empty()) return absl::InfinitePast();
+  return std::min(leases_.NextExpiry(), shun_until_.Next());
+}
+
+void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task, const std::string& shunned) {
+  scheduler::Needs needs = NeedsOf(job, task);
+  needs.shunned_runner = shunned;
   queue_.Add(IdOf(job, task), needs);
-  queue_grew_ = true;
+  news_.queued.emplace(job.id.tenant, task.task().repository().url());
+}
+
+void Tasks::Hold(const JobRecords& job, const TaskRecord& task, const Moment& now) {
+  const Attempt& attempt = LastAttempt(task);
+  const absl::Duration allowed = StatedTime(task.task()) + options_.attempt_slack;
+  const absl::Duration left = allowed - (now.wall - FromProto(attempt.start_time()));
+  // After downtime, the runner gets one lease in which to bring its result.
+  const absl::Duration least = std::min(options_.lease_duration, allowed);
+  leases_.Grant(IdOf(job, task), {.holder = {attempt.runner_id(), attempt.session_id()},
+                                  .attempt = static_cast<uint32_t>(task.attempts_size()),
+                                  .deadline = now.steady + std::clamp(left, least, allowed),
+                                  .renewed = now.steady});
+  queue_.Started(job.id.tenant, PriorityOf(job.job().spec()));
 }
 
 absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
   TaskRecord& task = batch.Change(*job, id.number);
+  const absl::Duration sandbox_time =
+      end.sandbox_time.value_or(TimeVouchedFor(task, leases_.Of(id), batch.now()));
   leases_.Release(id);
-  queue_.Stopped(id.tenant);
+  queue_.Stopped(id.tenant, PriorityOf(job->job().spec()));
+  news_.stirred_jobs.insert(job->id);
+  news_.stirred_tenants.insert(id.tenant);
 
   Attempt& attempt = *task.mutable_attempts()->rbegin();
   attempt.set_ending(end.ending);
   attempt.set_fault(end.result.fault());
   *attempt.mutable_end_time() = ToProto(batch.now().wall);
-  BookUsage(batch, *job, task, end.sandbox_time);
   if (CostsARetry(attempt)) {
-    batch.Note(fmt::format("job {}/{} step {} attempt {} on {}: {}", id.tenant, id.job, task.step(),
-                           task.attempts_size(), attempt.runner_id(), attempt.fault()));
+    batch.observations().notes.push_back(
+        {job->id, fmt::format("{}, attempt {} on runner {}: {}", task.step(), task.attempts_size(),
+                              attempt.runner_id(), attempt.fault())});
   }
-
-  if (end.ending == Attempt::ENDING_REVOKED) {
-    task.set_state(v1::TASK_STATE_DROPPED);
-  } else if (end.ending != Attempt::ENDING_ACCEPTED && MayRetry(task)) {
-    task.set_state(v1::TASK_STATE_WAITING);
-    Enqueue(*job, task);
-  } else {
-    task.set_state(v1::TASK_STATE_DONE);
-    *task.mutable_result() = std::move(end.result);
-    jobs_with_results_.insert(job->id);
-  }
-  return absl::OkStatus();
+  Settle(*job, task, std::move(end.result), batch);
+  return BookAttempt(batch, *job, task, sandbox_time);
 }
 
-bool Tasks::MayRetry(const TaskRecord& task) const {
-  return !CostsARetry(*task.attempts().rbegin()) ||
-         std::ranges::count_if(task.attempts(), CostsARetry) < max_attempts_;
+// What becomes of a task whose attempt has ended.
+void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch) {
+  const Attempt& attempt = LastAttempt(task);
+  const auto failures = std::ranges::count_if(task.attempts(), CostsARetry);
+  if (attempt.ending() == v1::ATTEMPT_ENDING_DROPPED) {
+    task.set_state(v1::TASK_STATE_DROPPED);
+  } else if (attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK) {
+    task.set_state(v1::TASK_STATE_WAITING);
+    Enqueue(job, task);
+  } else if (CostsARetry(attempt) && failures < options_.max_attempts) {
+    task.set_state(v1::TASK_STATE_WAITING);
+    Enqueue(job, task, attempt.runner_id());
+    shun_until_.Set(IdOf(job, task), batch.now().steady + options_.lease_duration);
+    news_.shunning.insert(IdOf(job, task));
+  } else {
+    task.set_state(v1::TASK_STATE_DONE);
+    if (task.task().has_run())
+      batch.observations().outcomes.push_back(proof::AsRunResult(result).outcome());
+    *task.mutable_result() = std::move(result);
+  }
 }
 
 }  // namespace faultline::coordinator

@@ -6,11 +6,14 @@
 #include <utility>
 
 #include "coordinator/core/batch.h"
+#include "coordinator/core/options.h"
+#include "faultline/v1/runner_service.pb.h"
 #include "scheduler/leases.h"
 #include "scheduler/queue.h"
 
 namespace faultline::coordinator {
 
+using scheduler::Holder;
 using scheduler::TaskId;
 
 // The life of a task. Every change of state goes through here, and changes the record in the batch
@@ -22,60 +25,88 @@ using scheduler::TaskId;
 //          or hand-back
 class Tasks {
  public:
-  Tasks(absl::Duration lease_duration, int max_attempts)
-      : leases_(lease_duration), max_attempts_(max_attempts) {}
+  // What has happened that the rest of the core must act on. Whoever acts clears it.
+  struct News {
+    // Jobs of which a task has stopped running, with or without a result.
+    std::set<JobId> stirred_jobs;
+    // Tenants whose allowance may be out of date.
+    std::set<std::string> stirred_tenants;
+    // Those who still work on a lease that is over.
+    std::set<Holder> losers;
+    // Tasks that wait for any runner but the one that failed them.
+    std::set<TaskId> shunning;
+    // The tenants and repositories of tasks that have joined the queue.
+    std::set<std::pair<std::string, std::string>> queued;
+  };
+
+  Tasks(const CoreOptions& options, uint64_t epoch)
+      : options_(options), epoch_(epoch), leases_(options.lease_duration) {}
 
   const scheduler::Queue& queue() const { return queue_; }
   const scheduler::Leases& leases() const { return leases_; }
+  News& news() { return news_; }
 
   // Indexes a stored job's unfinished tasks. Leases start afresh, so that downtime expires none.
-  void Restore(const JobRecords& job, absl::Time now);
+  void Restore(const JobRecords& job, const Moment& now);
 
   void Add(Batch& batch, const JobRecords& job, std::string step, v1::Task task);
 
   // Does nothing to a task that is done or dropped.
   absl::Status Drop(Batch& batch, const JobRecords& job, uint32_t number);
 
+  // Queues a waiting task anew, with what it needs now and shunning no runner.
+  void Requeue(const JobRecords& job, uint32_t number);
+
+  void SetAllowance(const std::string& tenant, scheduler::Allowance allowance) {
+    queue_.SetAllowance(tenant, allowance);
+  }
+
   // Leases the next task that the offer meets, if there is one.
   absl::StatusOr<std::optional<TaskId>> LeaseNext(Batch& batch, const scheduler::Offer& offer);
 
-  // These two require that the caller has checked the fence.
+  // These require that the task has a lease, and that the caller has checked the fence.
   void Renew(const TaskId& id, absl::Time now) { leases_.Renew(id, now); }
   absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion);
 
-  absl::Status ExpireLeases(Batch& batch);
+  // Ends a lease at no cost to the task. Requires that there is one.
+  absl::Status TakeBack(Batch& batch, const TaskId& id);
 
-  // What has happened since each was last called.
-  std::set<JobId> TakeJobsWithNewResults() { return std::exchange(jobs_with_results_, {}); }
-  std::set<std::string> TakeRunnersWithLostLeases() { return std::exchange(losers_, {}); }
-  bool TakeQueueGrew() { return std::exchange(queue_grew_, false); }
+  // Ends the leases that were granted before the store was restored from a backup.
+  absl::Status TakeBackOutdated(Batch& batch);
+
+  // Ends the leases that have run out, and the shunning that has gone on for too long.
+  absl::Status Expire(Batch& batch);
+  absl::Time NextDeadline() const;
 
  private:
   struct AttemptEnd {
-    Attempt::Ending ending;
-    absl::Duration sandbox_time;
+    v1::AttemptEnding ending;
+    // Unset if the runner has not said: then the time until it was last heard from stands in.
+    std::optional<absl::Duration> sandbox_time;
     // What the task ends with, unless it is tried again.
     v1::TaskResult result;
   };
 
-  void Enqueue(const JobRecords& job, const TaskRecord& task);
+  void Enqueue(const JobRecords& job, const TaskRecord& task, const std::string& shunned = "");
+  void Hold(const JobRecords& job, const TaskRecord& task, const Moment& now);
   absl::Status EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end);
-  bool MayRetry(const TaskRecord& task) const;
+  void Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch);
 
+  CoreOptions options_;
+  uint64_t epoch_;
   scheduler::Queue queue_;
   scheduler::Leases leases_;
-  int max_attempts_;
-
-  std::set<JobId> jobs_with_results_;
-  std::set<std::string> losers_;
-  bool queue_grew_ = false;
+  scheduler::Deadlines<TaskId> shun_until_;
+  std::vector<TaskId> outdated_;
+  News news_;
 };
 
 inline JobId JobOf(const TaskId& task) {
   return {task.tenant, task.job};
 }
 
-// A runner's name in the scheduler. It holds the tenant, so no tenant can speak for another's.
-std::string RunnerKey(std::string_view tenant, std::string_view runner_id);
+inline bool IsUnfinished(const TaskRecord& task) {
+  return task.state() == v1::TASK_STATE_WAITING || task.state() == v1::TASK_STATE_RUNNING;
+}
 
 }  // namespace faultline::coordinator

@@ -1,2 +1,1 @@
-faultline_library(coordinator_server
-  coordinator_access coordinator_queries coordinator_rocks common_rpc PkgConfig::httplib)
+faultline_library(coordinator_server coordinator_api common_rpc ${GRPC_REFLECTION})

@@ -1,56 +1,56 @@
 #include "coordinator/server/coordinator.h"
 
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <sys/stat.h>
 
+#include "common/disk_space.h"
 #include "common/ids.h"
 #include "common/limits.h"
+#include "common/logging.h"
 #include "common/rpc/channel.h"
-#include "coordinator/server/services.h"
+#include "common/signals.h"
+#include "coordinator/accounts/bootstrap.h"
+#include "coordinator/server/grpc_services.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 
 namespace faultline::coordinator {
 namespace {
 
-using Credentials = std::shared_ptr<grpc::ServerCredentials>;
+// Each watch, query and upload in progress holds a thread. Waiting runners hold none.
+constexpr int kMostThreads = 2000;
 
-absl::StatusOr<Credentials> CredentialsFor(const CoordinatorOptions& options) {
-  if (!options.private_socket.empty()) return grpc::InsecureServerCredentials();
-  ASSIGN_OR_RETURN(const HostAndPort address, ParseHostAndPort(options.listen));
-  if (options.tls_certificate_file.empty() != options.tls_key_file.empty()) {
-    return BadInput("--tls-cert and --tls-key go together");
+Census CensusOf(const Turn& turn) {
+  Census census = {.backlog = turn.tasks.queue().Backlog(), .open_jobs = turn.jobs.open()};
+  for (const auto& [holder, session] : turn.fleet.sessions()) {
+    if (!session.takes_work()) continue;
+    Census::Pool& pool = census.pools[{session.offer.pool, session.offer.hosted()}];
+    ++pool.runners;
+    pool.slots += session.slots;
+    pool.busy_slots += static_cast<int>(turn.tasks.leases().HeldBy(holder).size());
   }
-  if (options.tls_key_file.empty()) {
-    if (IsLoopback(address.host) || options.behind_tls_proxy) {
-      return grpc::InsecureServerCredentials();
-    }
-    return BadInput(
-        "listening on {} without TLS would expose tokens. Give --tls-cert and "
-        "--tls-key, or --behind-tls-proxy if a proxy ends TLS",
-        options.listen);
-  }
-  grpc::SslServerCredentialsOptions tls;
-  auto& identity = tls.pem_key_cert_pairs.emplace_back();
-  ASSIGN_OR_RETURN(identity.cert_chain, ReadFile(options.tls_certificate_file));
-  ASSIGN_OR_RETURN(identity.private_key, ReadFile(options.tls_key_file));
-  return grpc::SslServerCredentials(tls);
+  return census;
 }
 
 class RunningCoordinator final : public Coordinator {
  public:
   RunningCoordinator(const CoordinatorOptions& options, FileLock lock, std::unique_ptr<Store> store,
                      Core core, uint64_t epoch)
-      : lock_(std::move(lock)),
+      : options_(options),
+        lock_(std::move(lock)),
         store_(std::move(store)),
-        loop_(std::move(core), *store_, watchers_, options.on_failure),
-        backend_{*store_, loop_, watchers_, epoch, !options.private_socket.empty()} {
-    services_.push_back(MakeAccessService(backend_));
-    services_.push_back(MakeJobService(backend_));
-    services_.push_back(MakeRunnerService(backend_));
-  }
+        loop_(std::move(core), *store_,
+              {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
+        backend_{*store_, loop_, watchers_, uploads_, epoch, [this] { return CheckDisk(); }},
+        door_(*store_, options.requests_per_second,
+              is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
+        services_(MakeGrpcServices(backend_, door_)),
+        sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)) {}
 
   ~RunningCoordinator() override {
     // gRPC waits for unfinished calls, so those that wait for us are ended first.
@@ -59,32 +59,74 @@ class RunningCoordinator final : public Coordinator {
     if (server_) server_->Shutdown(std::chrono::system_clock::now());
   }
 
-  absl::Status Listen(const std::string& address, Credentials credentials) {
+  absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
+    if (!is_private()) {
+      grpc::EnableDefaultHealthCheckService(true);
+      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    }
+    const std::string address =
+        is_private() ? "unix:" + options_.private_socket.string() : options_.listener.address;
     grpc::ServerBuilder builder;
     builder.AddListeningPort(address, std::move(credentials), &port_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostThreads));
     // Or a second coordinator could take half of the connections.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5000);
     for (const auto& service : services_) builder.RegisterService(service.get());
     server_ = builder.BuildAndStart();
     if (server_) return absl::OkStatus();
-    return BadInput(
-        "cannot listen on {}: it is in use or not this host's, or the TLS files are not "
-        "a PEM certificate and its key",
-        address);
+    return BadInput("cannot listen on {}: it is in use or not this host's", address);
   }
 
   int port() const override { return port_; }
 
+  absl::StatusOr<Census> TakeCensus() override {
+    ASSIGN_OR_RETURN(Census census, loop_.Ask<Census>(CensusOf));
+    census.disk_is_full = !CheckDisk().ok();
+    return census;
+  }
+
  private:
+  bool is_private() const { return !options_.private_socket.empty(); }
+
+  absl::Status CheckDisk() const {
+    return WithContext(CheckFreeSpace(options_.data_folder, options_.min_free_bytes),
+                       "the coordinator takes no new work");
+  }
+
+  void AfterTurn(const Effects& effects, absl::Duration commit_time) {
+    watchers_.Notify(effects.changed_jobs);
+    for (const auto& [job, text] : effects.observations.notes) {
+      LogLine(LogLevel::kInfo, text, {{"tenant", job.tenant}, {"job", std::to_string(job.number)}});
+    }
+    if (options_.observe) options_.observe(effects.observations, commit_time);
+  }
+
+  void SweepNowAndThen(const std::stop_token& stop) {
+    const Retention& retention = options_.retention;
+    const absl::Duration every =
+        std::clamp(std::min(retention.logs, retention.jobs), absl::Seconds(1), absl::Hours(6));
+    for (absl::Duration pause = std::min(every, absl::Seconds(10)); SleepFor(pause, stop);
+         pause = every) {
+      const absl::Status status = Sweep(*store_, uploads_, retention, Now().wall, stop);
+      if (!status.ok()) Log(LogLevel::kError, "retention failed: {}", MessageOf(status));
+    }
+  }
+
+  const CoordinatorOptions options_;
   FileLock lock_;
   std::unique_ptr<Store> store_;
   Watchers watchers_;
+  absl::Mutex uploads_;
   Loop loop_;
   Backend backend_;
+  Door door_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
   int port_ = 0;
+  std::jthread sweeper_;
 };
 
 }  // namespace
@@ -92,21 +134,21 @@ class RunningCoordinator final : public Coordinator {
 absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const CoordinatorOptions& options,
                                                                 FileLock lock) {
   InitGrpc();
-  ASSIGN_OR_RETURN(Credentials credentials, CredentialsFor(options));
-  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(options.data_folder / "store"));
+  const bool is_private = !options.private_socket.empty();
+  ASSIGN_OR_RETURN(auto credentials, is_private ? grpc::InsecureServerCredentials()
+                                                : CredentialsFor(options.listener));
+
+  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(StoreFolder(options.data_folder)));
   const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*store, RandomNumber());
   RETURN_IF_ERROR(
       WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));
-
-  const bool is_private = !options.private_socket.empty();
-  if (!is_private) RETURN_IF_ERROR(EnsureAdminToken(*store, options.data_folder / "admin.token"));
+  RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
+                             : EnsureAdminToken(*store, options.data_folder / "admin.token"));
   ASSIGN_OR_RETURN(Core core, Core::Recover(*store, options.core, meta->epoch(), Now()));
 
   auto coordinator = std::make_unique<RunningCoordinator>(
       options, std::move(lock), std::move(store), std::move(core), meta->epoch());
-  const std::string address =
-      is_private ? "unix:" + options.private_socket.string() : options.listen;
-  RETURN_IF_ERROR(coordinator->Listen(address, std::move(credentials)));
+  RETURN_IF_ERROR(coordinator->Listen(std::move(credentials)));
   return coordinator;
 }
 

@@ -1,30 +1,54 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "common/files.h"
-#include "coordinator/core/core.h"
+#include "coordinator/archive/retention.h"
+#include "coordinator/core/effects.h"
+#include "coordinator/core/options.h"
+#include "coordinator/server/listener.h"
 
 namespace faultline::coordinator {
 
 struct CoordinatorOptions {
   fs::path data_folder;
   CoreOptions core;
+  Retention retention;
+  // New jobs, uploads and logs are refused below this, so that open jobs can still end.
+  uint64_t min_free_bytes = uint64_t{256} << 20;
+  // For each tenant's users together.
+  uint32_t requests_per_second = 500;
 
-  // HOST:PORT. Callers need tokens, and the first start writes admin.token to the data folder.
-  std::string listen;
-  fs::path tls_certificate_file;
-  fs::path tls_key_file;
-  // Allows `listen` beyond loopback without TLS.
-  bool behind_tls_proxy = false;
-
-  // In place of `listen`: a socket whose folder keeps strangers out. Callers need no token.
+  // Callers need tokens, and the first start writes admin.token to the data folder.
+  Listener listener;
+  // In place of the listener: a socket whose folder keeps strangers out. Callers need no token.
   fs::path private_socket;
 
+  // Called on the loop's thread after each turn, if set.
+  std::function<void(const Observations&, absl::Duration commit_time)> observe;
   // Called once, on another thread, if the store fails. The coordinator then serves no changes.
   std::function<void(absl::Status)> on_failure;
+};
+
+// How things stand.
+struct Census {
+  struct Pool {
+    int runners = 0;
+    int slots = 0;
+    int busy_slots = 0;
+  };
+
+  // Runners that take work, by the pool's name and whether it is hosted.
+  std::map<std::pair<std::string, bool>, Pool> pools;
+  // Waiting tasks, by the pool that they ask for.
+  std::map<std::string, std::size_t> backlog;
+  std::size_t open_jobs = 0;
+  bool disk_is_full = false;
 };
 
 // A running coordinator. Destroying it stops it; open jobs go on at the next start.
@@ -35,11 +59,18 @@ class Coordinator {
                                                             FileLock lock);
   virtual ~Coordinator() = default;
 
-  // Of `listen`, which may have asked for any by giving 0.
+  // Of the listener, which may have asked for any by giving 0.
   virtual int port() const = 0;
+
+  // Asks the loop, so it also tells whether that still works. Thread-safe.
+  virtual absl::StatusOr<Census> TakeCensus() = 0;
 };
 
 // Creates the folder, for this user alone, if need be. Nothing if another coordinator has the lock.
 absl::StatusOr<std::optional<FileLock>> TryLockDataFolder(const fs::path& folder);
+
+inline fs::path StoreFolder(const fs::path& data_folder) {
+  return data_folder / "store";
+}
 
 }  // namespace faultline::coordinator

@@ -9,8 +9,11 @@ namespace faultline::coordinator {
 
 inline constexpr uint32_t kFormatVersion = 1;
 
-// Stamps a new store with the format version and `fresh_epoch`, and checks an existing one. A store
-// from a later release is FailedPrecondition, and no record of it is touched.
+// FailedPrecondition for a store from a later release.
+absl::Status CheckFormat(const store::v1::Meta& meta);
+
+// Gives a new store its format version, `fresh_epoch` and the default tenant. Checks an old one,
+// and touches no record of one that it refuses.
 absl::StatusOr<store::v1::Meta> EnsureFormat(Store& store, uint64_t fresh_epoch);
 
 }  // namespace faultline::coordinator

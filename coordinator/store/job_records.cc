@@ -19,4 +19,13 @@ absl::StatusOr<JobRecords> LoadJob(const Reader& reader, const JobId& id) {
   };
 }
 
+absl::StatusOr<std::vector<JobId>> ListOpenJobs(const Reader& reader, const std::string& prefix) {
+  std::vector<JobId> open;
+  RETURN_IF_ERROR(reader.Scan({.prefix = prefix}, [&open](std::string_view key, auto /*value*/) {
+    open.push_back(keys::JobIn(key));
+    return true;
+  }));
+  return open;
+}
+
 }  // namespace faultline::coordinator

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <deque>
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "coordinator/store/keys.h"
 #include "coordinator/store/store.h"
@@ -26,5 +27,8 @@ struct JobRecords {
 
 // NotFound if there is no such job.
 absl::StatusOr<JobRecords> LoadJob(const Reader& reader, const JobId& id);
+
+// Oldest first. `prefix` is keys::kAllOpenJobs, or a tenant's keys::OpenJobs.
+absl::StatusOr<std::vector<JobId>> ListOpenJobs(const Reader& reader, const std::string& prefix);
 
 }  // namespace faultline::coordinator

@@ -22,7 +22,29 @@ JobId ParseJobId(std::string tenant, std::string_view id) {
   return {std::move(tenant), ParseNumber(id, 10)};
 }
 
+std::string MonthOf(absl::Time time) {
+  return absl::FormatTime("%Y-%m", time, absl::UTCTimeZone());
+}
+
 namespace keys {
+
+std::string Tenant(std::string_view name) {
+  return fmt::format("{}{}/", kAllTenants, name);
+}
+
+std::vector<std::string> AllOf(std::string_view tenant) {
+  std::vector<std::string> prefixes;
+  for (const char* kind :
+       {"audit", "billed", "correction", "counter", "job", "log", "open", "request", "runner",
+        "task", "token", "upload", "upload-time", "usage", "user"}) {
+    prefixes.push_back(fmt::format("{}/{}/", kind, tenant));
+  }
+  return prefixes;
+}
+
+std::string AuditCounter(std::string_view tenant) {
+  return fmt::format("counter/{}/audit", tenant);
+}
 
 std::string JobCounter(std::string_view tenant) {
   return fmt::format("counter/{}/job", tenant);
@@ -65,28 +87,71 @@ std::string Ledger(std::string_view tenant) {
   return fmt::format("usage/{}/", tenant);
 }
 
-std::string Usage(const JobId& job, uint32_t task, uint32_t attempt) {
-  return fmt::format("{}{:016x}/{:08x}/{:08x}", Ledger(job.tenant), job.number, task, attempt);
+std::string Ledger(std::string_view tenant, std::string_view month) {
+  return fmt::format("{}{}/", Ledger(tenant), month);
+}
+
+std::string Usage(std::string_view tenant, absl::Time time, std::string_view row) {
+  return fmt::format("{}{:016x}/{}", Ledger(tenant, MonthOf(time)), absl::ToUnixMicros(time), row);
+}
+
+std::string Billed(std::string_view tenant, std::string_view month) {
+  return fmt::format("billed/{}/{}", tenant, month);
+}
+
+std::string Correction(std::string_view tenant, std::string_view request_id) {
+  return fmt::format("correction/{}/{}", tenant, request_id);
+}
+
+std::string Logs(std::string_view tenant) {
+  return fmt::format("log/{}/", tenant);
+}
+
+std::string Logs(const JobId& job) {
+  return fmt::format("{}{:016x}/", Logs(job.tenant), job.number);
 }
 
 std::string Log(const JobId& job, uint32_t task, uint32_t attempt) {
-  return fmt::format("log/{}/{:016x}/{:08x}/{:08x}/", job.tenant, job.number, task, attempt);
+  return fmt::format("{}{:08x}/{:08x}/", Logs(job), task, attempt);
 }
 
 std::string LogPiece(const JobId& job, uint32_t task, uint32_t attempt, uint64_t offset) {
   return fmt::format("{}{:08x}", Log(job, task, attempt), offset);
 }
 
-uint64_t OffsetIn(std::string_view key) {
-  return ParseNumber(Split(key, '/').back(), 16);
+LogPlace LogPlaceIn(std::string_view key) {
+  const std::vector<std::string_view> parts = Split(key, '/');
+  return {.task = static_cast<uint32_t>(ParseNumber(parts.at(3), 16)),
+          .attempt = static_cast<uint32_t>(ParseNumber(parts.at(4), 16)),
+          .offset = ParseNumber(parts.at(5), 16)};
 }
 
 std::string Upload(std::string_view tenant, std::string_view digest) {
   return fmt::format("upload/{}/{}", tenant, digest);
 }
 
-std::string Token(std::string_view tenant, std::string_view digest) {
-  return fmt::format("token/{}/{}", tenant, digest);
+std::string UploadTime(std::string_view tenant, std::string_view digest) {
+  return fmt::format("upload-time/{}/{}", tenant, digest);
+}
+
+std::string User(std::string_view tenant, std::string_view name) {
+  return fmt::format("user/{}/{}", tenant, name);
+}
+
+std::string Token(std::string_view owner, std::string_view id) {
+  return fmt::format("token/{}/{}", owner, id);
+}
+
+std::string Runner(std::string_view owner, std::string_view id) {
+  return fmt::format("runner/{}/{}", owner, id);
+}
+
+std::string AuditLog(std::string_view tenant) {
+  return fmt::format("audit/{}/", tenant);
+}
+
+std::string AuditEvent(std::string_view tenant, uint64_t number) {
+  return fmt::format("{}{:016x}", AuditLog(tenant), number);
 }
 
 }  // namespace keys

@@ -4,9 +4,11 @@
 
 #include <compare>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
 
 namespace faultline::coordinator {
 
@@ -21,13 +23,31 @@ struct JobId {
 // Text that is no job's id gives the number 0, which no job has.
 JobId ParseJobId(std::string tenant, std::string_view id);
 
+// It always exists. Operators are its users, and embedded commands act in it.
+inline const std::string kDefaultTenant = "default";
+
+// Stands for the tenant in the keys of hosted runners and their tokens. No tenant can have this
+// name.
+inline const std::string kHostedOwner = "_hosted";
+
+// YYYY-MM, in UTC.
+std::string MonthOf(absl::Time time);
+
 namespace keys {
 
 // Meta
 inline const std::string kMeta = "meta";
 
-// The number of the tenant's latest job, in decimal.
+// Tenant
+inline const std::string kAllTenants = "tenant/";
+std::string Tenant(std::string_view name);
+
+// The prefixes of all else that a tenant has.
+std::vector<std::string> AllOf(std::string_view tenant);
+
+// The number of the tenant's latest job or audit event, in decimal.
 std::string JobCounter(std::string_view tenant);
+std::string AuditCounter(std::string_view tenant);
 
 // The number of the job that a request made, in decimal.
 std::string Request(std::string_view tenant, std::string_view request_id);
@@ -41,27 +61,49 @@ inline const std::string kAllOpenJobs = "open/";
 std::string OpenJobs(std::string_view tenant);
 std::string OpenJob(const JobId& job);
 
-// The job that a key from Job or OpenJob names.
+// The job that a key from Job, OpenJob or LogPiece names.
 JobId JobIn(std::string_view key);
 
 // TaskRecord
 std::string Tasks(const JobId& job);
 std::string Task(const JobId& job, uint32_t task);
 
-// UsageRecord
+// UsageEntry, in order of time. `row` sets it apart from others of the same instant.
 std::string Ledger(std::string_view tenant);
-std::string Usage(const JobId& job, uint32_t task, uint32_t attempt);
+std::string Ledger(std::string_view tenant, std::string_view month);
+std::string Usage(std::string_view tenant, absl::Time time, std::string_view row);
+
+// Duration: the sum of a month's billed rows.
+std::string Billed(std::string_view tenant, std::string_view month);
+
+// UsageEntry: what a request for a correction added.
+std::string Correction(std::string_view tenant, std::string_view request_id);
 
 // The bytes of an attempt's log from an offset on. Pieces may overlap.
+std::string Logs(std::string_view tenant);
+std::string Logs(const JobId& job);
 std::string Log(const JobId& job, uint32_t task, uint32_t attempt);
 std::string LogPiece(const JobId& job, uint32_t task, uint32_t attempt, uint64_t offset);
-uint64_t OffsetIn(std::string_view key);
 
-// The content.
-std::string Upload(std::string_view tenant, std::string_view digest);
+struct LogPlace {
+  uint32_t task;
+  uint32_t attempt;
+  uint64_t offset;
+};
+LogPlace LogPlaceIn(std::string_view key);
 
-// TokenRecord
-std::string Token(std::string_view tenant, std::string_view digest);
+// The content, and the Timestamp of when it was last uploaded.
+std::string Upload(std::string_view tenant, std::string_view digest = "");
+std::string UploadTime(std::string_view tenant, std::string_view digest = "");
+
+// User, TokenRecord and Runner. Without the last argument, the prefix of all.
+std::string User(std::string_view tenant, std::string_view name = "");
+std::string Token(std::string_view owner, std::string_view id = "");
+std::string Runner(std::string_view owner, std::string_view id = "");
+
+// AuditEvent
+std::string AuditLog(std::string_view tenant);
+std::string AuditEvent(std::string_view tenant, uint64_t number);
 
 }  // namespace keys
 }  // namespace faultline::coordinator

@@ -10,6 +10,11 @@
 
 namespace faultline::coordinator {
 
+// Whether an error is the store's, and not a refusal of what a caller asked.
+inline bool IsStoreFailure(const absl::Status& status) {
+  return absl::IsInternal(status) || absl::IsDataLoss(status);
+}
+
 template <typename Record>
 absl::StatusOr<Record> ParseRecord(std::string_view key, std::string_view value) {
   Record record;
@@ -26,17 +31,34 @@ absl::StatusOr<std::optional<Record>> GetRecord(const Reader& reader, const std:
   return ParseRecord<Record>(key, *value);
 }
 
+// NotFound if it is missing: "there is no <what>".
+template <typename Record>
+absl::StatusOr<Record> NeedRecord(const Reader& reader, const std::string& key,
+                                  std::string_view what) {
+  ASSIGN_OR_RETURN(std::optional<Record> record, GetRecord<Record>(reader, key));
+  if (!record) return Error(absl::StatusCode::kNotFound, "there is no {}", Truncate(what, 200));
+  return *std::move(record);
+}
+
+// `visit(key, record)` returns whether to go on, or an error.
+template <typename Record, typename Visit>
+absl::Status ScanRecords(const Reader& reader, const Range& range, Visit visit) {
+  absl::StatusOr<bool> go_on = true;
+  RETURN_IF_ERROR(reader.Scan(range, [&](std::string_view key, std::string_view value) {
+    absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
+    go_on = record.ok() ? absl::StatusOr<bool>(visit(key, *std::move(record))) : record.status();
+    return go_on.value_or(false);
+  }));
+  return go_on.status();
+}
+
 template <typename Record>
 absl::StatusOr<std::vector<Record>> GetRecords(const Reader& reader, const Range& range) {
   std::vector<Record> records;
-  absl::Status damage;
-  RETURN_IF_ERROR(reader.Scan(range, [&](std::string_view key, std::string_view value) {
-    absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
-    damage = record.status();
-    if (record.ok()) records.push_back(*std::move(record));
-    return record.ok();
+  RETURN_IF_ERROR(ScanRecords<Record>(reader, range, [&](std::string_view /*key*/, Record record) {
+    records.push_back(std::move(record));
+    return true;
   }));
-  RETURN_IF_ERROR(damage);
   return records;
 }
 

@@ -1,2 +1,2 @@
 faultline_library(runner_daemon runner_execution runner_source common_rpc)
-faultline_program(faultline-runner runner_daemon common_flags)
+faultline_subfolders()

@@ -13,10 +13,18 @@ namespace {
 
 constexpr std::size_t kLongestError = 4000;
 
+// The name becomes a folder's, and it comes from the network.
+std::string SafeName(const std::string& tenant) {
+  constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyz0123456789-";
+  const bool safe = !tenant.empty() && tenant.size() <= 40 &&
+                    tenant.find_first_not_of(kSafe) == std::string::npos;
+  return safe ? tenant : Sha256(tenant);
+}
+
 template <typename Request>
-Request UnderLease(const std::string& runner_id, const v1::LeaseId& lease) {
+Request UnderLease(const std::string& session_id, const v1::LeaseId& lease) {
   Request request;
-  request.set_runner_id(runner_id);
+  request.set_session_id(session_id);
   *request.mutable_lease() = lease;
   return request;
 }
@@ -54,23 +62,22 @@ v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
 
 }  // namespace
 
-v1::Completion RunAttempt(v1::Grant grant, const std::string& runner_id, const Worker& worker,
+v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const Worker& worker,
                           Link& link, const AttemptStops& stops) {
   const v1::LeaseId& lease = grant.lease();
   LogStream log([&](uint64_t offset, std::string data, const std::stop_token& stop) {
-    auto request = UnderLease<v1::AppendLogRequest>(runner_id, lease);
+    auto request = UnderLease<v1::AppendLogRequest>(session_id, lease);
     request.set_offset(offset);
     request.set_data(std::move(data));
     return link.AppendLog(request, stop);
   });
   absl::Duration sandbox_time;
   const TaskContext context = {
-      // Hashed, so that no name from the network becomes a path.
-      .tenant = Sha256(lease.tenant()).substr(0, 24),
+      .tenant = SafeName(lease.tenant()),
       .stop = stops.work,
       .download =
           [&](const std::string& digest) {
-            auto request = UnderLease<v1::DownloadRequest>(runner_id, lease);
+            auto request = UnderLease<v1::DownloadRequest>(session_id, lease);
             request.set_digest(EscapeBytes(digest));
             return Download(link, request, stops.work);
           },

@@ -16,7 +16,7 @@ struct AttemptStops {
 };
 
 // Works on one grant, streams its log, and returns what to tell the coordinator.
-v1::Completion RunAttempt(v1::Grant grant, const std::string& runner_id, const Worker& worker,
+v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const Worker& worker,
                           Link& link, const AttemptStops& stops);
 
 }  // namespace faultline::runner

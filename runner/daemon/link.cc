@@ -1,56 +1,45 @@
 #include "runner/daemon/link.h"
 
 #include "common/rpc/channel.h"
-#include "faultline/v1/runner_service.grpc.pb.h"
 
 namespace faultline::runner {
 namespace {
 
-constexpr absl::Duration kLogTimeout = absl::Seconds(25);
-constexpr absl::Duration kDownloadTimeout = absl::Minutes(5);
-
 class GrpcLink final : public Link {
  public:
-  explicit GrpcLink(const Endpoint& endpoint) : endpoint_(endpoint), stub_(OpenChannel(endpoint)) {}
+  explicit GrpcLink(const Endpoint& endpoint) : channel_(endpoint) {}
 
   absl::StatusOr<v1::ExchangeResponse> Exchange(const v1::ExchangeRequest& request,
                                                 absl::Duration timeout,
                                                 const std::stop_token& stop) override {
-    return Invoke(&Stub::Exchange, request, timeout, stop);
+    return Call<v1::ExchangeResponse>(request, {.timeout = timeout, .stop = stop});
   }
 
   absl::Status AppendLog(const v1::AppendLogRequest& request,
                          const std::stop_token& stop) override {
-    return Invoke(&Stub::AppendLog, request, kLogTimeout, stop).status();
+    return Call<v1::AppendLogResponse>(request, {.stop = stop}).status();
   }
 
   absl::StatusOr<v1::DownloadResponse> Download(const v1::DownloadRequest& request,
                                                 const std::stop_token& stop) override {
-    return Invoke(&Stub::Download, request, kDownloadTimeout, stop);
+    return Call<v1::DownloadResponse>(request, {.timeout = absl::Minutes(5), .stop = stop});
   }
 
  private:
-  using Stub = v1::RunnerService::Stub;
-
-  template <typename Request, typename Response>
-  absl::StatusOr<Response> Invoke(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                               Response*),
-                                  const Request& request, absl::Duration timeout,
-                                  const std::stop_token& stop) {
-    Call call(endpoint_, timeout, stop);
-    call.context()->set_wait_for_ready(true);
+  template <typename Response>
+  absl::StatusOr<Response> Call(const google::protobuf::Message& request, CallOptions options) {
+    options.wait_for_connection = true;
     Response response;
-    const absl::Status status = FromGrpc((stub_.*method)(call.context(), request, &response));
+    const absl::Status status = channel_.Call(request, response, options);
     if (IsTransient(status)) {
-      return Error(absl::StatusCode::kUnavailable, "no answer from {}: {}", endpoint_.name,
-                   MessageOf(status));
+      return Error(absl::StatusCode::kUnavailable, "no answer from {}: {}",
+                   channel_.endpoint().name, MessageOf(status));
     }
     RETURN_IF_ERROR(status);
     return response;
   }
 
-  Endpoint endpoint_;
-  Stub stub_;
+  Channel channel_;
 };
 
 }  // namespace

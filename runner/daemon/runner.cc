@@ -17,14 +17,15 @@ namespace {
 
 constexpr absl::Duration kExchangeTimeout = absl::Seconds(25);
 constexpr absl::Duration kFarewellTimeout = absl::Seconds(1);
+constexpr absl::Duration kHealthCheckEvery = absl::Seconds(2);
 constexpr absl::Duration kRetryPause = absl::Milliseconds(100);
 
 // Keeps a request under the message limit. What does not fit goes with the next.
 constexpr std::size_t kCompletionBytesPerRequest = 16 * kMebibyte;
 
-std::string NameOf(const v1::LeaseId& lease) {
-  return fmt::format("job {}/{} task {} attempt {}", lease.tenant(), lease.job_id(), lease.task(),
-                     lease.attempt());
+auto Fields(const v1::LeaseId& lease) {
+  return std::tuple(std::string_view(lease.tenant()), std::string_view(lease.job_id()),
+                    lease.task(), lease.attempt(), lease.epoch());
 }
 
 bool RefusesUs(const absl::Status& status) {
@@ -34,13 +35,35 @@ bool RefusesUs(const absl::Status& status) {
 
 }  // namespace
 
-Runner::Runner(std::string id, v1::RunnerProfile profile, Link& link, Worker worker)
-    : id_(std::move(id)), profile_(std::move(profile)), link_(link), worker_(std::move(worker)) {}
+Runner::Runner(std::string session_id, v1::RunnerProfile profile, Link& link, Worker worker,
+               Health::Checks checks)
+    : session_id_(std::move(session_id)),
+      profile_(std::move(profile)),
+      link_(link),
+      worker_(std::move(worker)),
+      health_(std::move(checks)) {}
 
 absl::Status Runner::Run() {
+  health_.CheckRoutinely();
+  const std::jthread watch(std::bind_front(&Runner::WatchHealth, this));
   absl::Status status = Serve();
   HandEverythingBack();
   return status;
+}
+
+absl::Status Runner::Ready() const {
+  if (!connected_) return absl::UnavailableError("not in touch with the coordinator");
+  const std::string problem = health_.problem();
+  return problem.empty() ? absl::OkStatus() : absl::UnavailableError(problem);
+}
+
+void Runner::WatchHealth(const std::stop_token& stop) {
+  while (SleepFor(kHealthCheckEvery, stop)) {
+    const bool was_fit = health_.problem().empty();
+    if (health_.CheckRoutinely() == was_fit) continue;
+    const absl::MutexLock lock(&mutex_);
+    news_.request_stop();
+  }
 }
 
 void Runner::Drain() {
@@ -54,7 +77,6 @@ void Runner::Quit() {
 }
 
 absl::Status Runner::Serve() {
-  std::optional<bool> connected;
   while (std::optional<Report> report = NextReport()) {
     std::stop_source hang_up;
     const std::stop_callback on_news(report->outdated, [&] { hang_up.request_stop(); });
@@ -63,12 +85,12 @@ absl::Status Runner::Serve() {
     const absl::Time sent = SteadyNow();
     auto response = link_.Exchange(report->request, report->timeout, hang_up.get_token());
     if (response.ok()) {
-      if (std::exchange(connected, true) != true) Log(LogLevel::kInfo, "connected as {}", id_);
+      if (!connected_.exchange(true)) Log(LogLevel::kInfo, "connected");
       Apply(report->request, *std::move(response), sent);
     } else if (RefusesUs(response.status())) {
       return response.status();
     } else if (!hang_up.stop_requested()) {
-      if (std::exchange(connected, false) != false) {
+      if (connected_.exchange(false)) {
         Log(LogLevel::kWarning, "{}; trying again", MessageOf(response.status()));
       }
       SleepFor(kRetryPause, quit_.get_token());
@@ -92,7 +114,8 @@ std::optional<Runner::Report> Runner::NextReport() {
 Runner::Report Runner::BuildReport() {
   Report report = {.timeout = kExchangeTimeout};
   v1::ExchangeRequest& request = report.request;
-  request.set_runner_id(id_);
+  request.set_session_id(session_id_);
+  request.set_problem(health_.problem());
   request.set_sequence(++sequence_);
   request.set_draining(draining_);
   if (profile_wanted_) *request.mutable_profile() = profile_;
@@ -144,9 +167,13 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
   Slot& slot = slots_.emplace_back(Slot{.lease = grant.lease(), .deadline = deadline});
   const AttemptStops stops = {slot.stop_work.get_token(), slot.stop_everything.get_token()};
   slot.thread = std::jthread([this, &slot, stops, grant = std::move(grant)]() mutable {
-    v1::Completion completion = RunAttempt(std::move(grant), id_, worker_, link_, stops);
+    v1::Completion completion = RunAttempt(std::move(grant), session_id_, worker_, link_, stops);
     if (completion.result().has_fault()) {
-      Log(LogLevel::kWarning, "{}: {}", NameOf(completion.lease()), completion.result().fault());
+      const v1::LeaseId& lease = completion.lease();
+      LogLine(LogLevel::kWarning, completion.result().fault(),
+              {{"tenant", lease.tenant()}, {"job", lease.job_id()}});
+      // A fault of this host is not held against the task.
+      if (!health_.CheckAfterFault()) completion.clear_result();
     }
     const absl::MutexLock lock(&mutex_);
     slot.completion = std::move(completion);
@@ -155,9 +182,8 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
 }
 
 Runner::Slot* Runner::Find(const v1::LeaseId& lease) {
-  const auto found = std::ranges::find_if(slots_, [&lease](const Slot& slot) {
-    return slot.lease.epoch() == lease.epoch() && NameOf(slot.lease) == NameOf(lease);
-  });
+  const auto found = std::ranges::find_if(
+      slots_, [&lease](const Slot& slot) { return Fields(slot.lease) == Fields(lease); });
   return found == slots_.end() ? nullptr : &*found;
 }
 
@@ -183,10 +209,8 @@ void Runner::HandEverythingBack() {
   link_.Exchange(farewell, kFarewellTimeout, {}).IgnoreError();
 }
 
-v1::RunnerProfile MakeProfile(std::string_view name, uint32_t slots,
-                              const std::vector<std::string>& toolchains) {
+v1::RunnerProfile MakeProfile(uint32_t slots, const std::vector<std::string>& toolchains) {
   v1::RunnerProfile profile;
-  profile.set_name(EscapeBytes(name));
   profile.set_slots(slots);
   for (std::string& known : KnownCapabilities()) profile.add_capabilities(std::move(known));
   for (const std::string& toolchain : toolchains) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <list>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
+#include "runner/daemon/health.h"
 #include "runner/daemon/link.h"
 #include "runner/daemon/worker.h"
 
@@ -18,8 +20,9 @@ namespace faultline::runner {
 // as it is told. It knows nothing of what the work is.
 class Runner {
  public:
-  // `id` must be new for each Runner.
-  Runner(std::string id, v1::RunnerProfile profile, Link& link, Worker worker);
+  // `session_id` must be new for each Runner.
+  Runner(std::string session_id, v1::RunnerProfile profile, Link& link, Worker worker,
+         Health::Checks checks = {});
 
   // Serves until Drain or Quit has had its effect. An error means that the coordinator refuses this
   // runner. No work is left running on return. Call it once.
@@ -30,6 +33,9 @@ class Runner {
 
   // Stops the running work, tries briefly to hand it back, and leaves. Thread-safe.
   void Quit();
+
+  // Whether it is in touch with its coordinator and fit for work. Thread-safe.
+  absl::Status Ready() const;
 
  private:
   struct Slot {
@@ -53,6 +59,7 @@ class Runner {
   };
 
   absl::Status Serve();
+  void WatchHealth(const std::stop_token& stop);
   // Nothing once it is time to leave.
   std::optional<Report> NextReport();
   Report BuildReport() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -61,11 +68,13 @@ class Runner {
   Slot* Find(const v1::LeaseId& lease) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void HandEverythingBack();
 
-  const std::string id_;
+  const std::string session_id_;
   const v1::RunnerProfile profile_;
   Link& link_;
   const Worker worker_;
+  Health health_;
   std::stop_source quit_;
+  std::atomic<bool> connected_ = false;
 
   absl::Mutex mutex_;
   uint64_t sequence_ ABSL_GUARDED_BY(mutex_) = 0;
@@ -77,8 +86,7 @@ class Runner {
 };
 
 // A profile that declares all that this build understands.
-v1::RunnerProfile MakeProfile(std::string_view name, uint32_t slots,
-                              const std::vector<std::string>& toolchains);
+v1::RunnerProfile MakeProfile(uint32_t slots, const std::vector<std::string>& toolchains);
 
 // The number of CPUs that this process may use.
 uint32_t DefaultSlots();

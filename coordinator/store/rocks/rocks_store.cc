@@ -124,4 +124,12 @@ absl::StatusOr<std::unique_ptr<Store>> OpenRocksStore(const fs::path& folder) {
   return std::make_unique<RocksStore>(std::unique_ptr<rocksdb::DB>(db));
 }
 
+absl::StatusOr<std::unique_ptr<Reader>> OpenRocksStoreToRead(const fs::path& folder) {
+  rocksdb::Options options = StoreOptions();
+  options.create_if_missing = false;
+  rocksdb::DB* db = nullptr;
+  RETURN_IF_ERROR(FromRocks(rocksdb::DB::OpenForReadOnly(options, folder.string(), &db)));
+  return std::make_unique<RocksStore>(std::unique_ptr<rocksdb::DB>(db));
+}
+
 }  // namespace faultline::coordinator

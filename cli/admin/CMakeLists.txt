@@ -1,0 +1,1 @@
+faultline_library(cli_admin cli_client cli_view common_flags)

@@ -1,0 +1,19 @@
+// The commands with which a fleet is run. The console must outlive the program.
+#pragma once
+
+#include "cli/view/console.h"
+#include "common/flags/command.h"
+
+namespace faultline::cli {
+
+void AddRunners(Command& program, const Console& console);
+void AddUsage(Command& program, const Console& console);
+void AddTenants(Command& program, const Console& console);
+void AddRepos(Command& program, const Console& console);
+void AddUsers(Command& program, const Console& console);
+void AddTokens(Command& program, const Console& console);
+void AddAudit(Command& program, const Console& console);
+void AddBackup(Command& program, const Console& console);
+void AddRestore(Command& program, const Console& console);
+
+}  // namespace faultline::cli

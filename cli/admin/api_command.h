@@ -1,0 +1,72 @@
+// A command that is one call of the API: flags fill in its request, and a page shows its response.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "cli/client/connection.h"
+#include "cli/view/console.h"
+#include "common/messages.h"
+
+namespace faultline::cli {
+
+template <typename Request, typename Response>
+class ApiCommand {
+ public:
+  using Show = std::function<Page(const Response&)>;
+
+  // A list is read to its end, and shown as one response.
+  static ApiCommand& Add(Command& parent, const std::string& name, const std::string& description,
+                         const Console& console, Show show) {
+    Command& command = parent.Subcommand(name, description);
+    auto& self = command.Own<ApiCommand>();
+    self.command_ = &command;
+    self.show_ = std::move(show);
+    command.Add("--json", self.json_, "Print JSON, and nothing else");
+    AddConnectionFlags(command, self.connection_);
+    command.OnRun([&self, &console] { return self.Run(console); });
+    return self;
+  }
+
+  Command& command() { return *command_; }
+  Request& request() { return request_; }
+
+  // For flags that are not simply fields of the request.
+  void BeforeCall(std::function<absl::Status(Request&)> complete) {
+    complete_ = std::move(complete);
+  }
+
+ private:
+  absl::StatusOr<int> Run(const Console& console) {
+    if (connection_.embedded())
+      return BadInput("this command is for a fleet; name it with --server");
+    if (complete_) RETURN_IF_ERROR(complete_(request_));
+    EscapeStrings(request_);
+    ASSIGN_OR_RETURN(const Response response,
+                     Connection::With<Response>(connection_, console.interrupt,
+                                                std::bind_front(&ApiCommand::Call, this)));
+    if (json_) {
+      RETURN_IF_ERROR(console.out.PrintJson(response));
+    } else {
+      console.out.Print(show_(response));
+    }
+    return kExitGood;
+  }
+
+  absl::StatusOr<Response> Call(Connection& connection) {
+    if constexpr (requires { request_.page_token(); }) {
+      return connection.client().ListAll<Response>(request_, connection.stop());
+    } else {
+      return connection.client().Call<Response>(request_, connection.stop());
+    }
+  }
+
+  Command* command_ = nullptr;
+  ConnectionFlags connection_;
+  bool json_ = false;
+  Request request_;
+  std::function<absl::Status(Request&)> complete_;
+  Show show_;
+};
+
+}  // namespace faultline::cli

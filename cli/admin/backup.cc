@@ -1,0 +1,73 @@
+#include "coordinator/archive/backup.h"
+
+#include "cli/admin/admin.h"
+#include "cli/admin/cells.h"
+#include "cli/client/connection.h"
+#include "common/text.h"
+#include "coordinator/server/coordinator.h"
+
+namespace faultline::cli {
+namespace {
+
+using coordinator::BackupSummary;
+
+struct Flags {
+  ConnectionFlags connection;
+  std::string folder;
+};
+
+std::string Contents(const BackupSummary& summary) {
+  return fmt::format("{}, with {}", Count(summary.records, "record"),
+                     Count(summary.open_jobs, "open job"));
+}
+
+absl::StatusOr<int> Backup(const Flags& flags, Connection& connection, const Stream& out) {
+  const auto source = [&connection](const auto& receive) {
+    return connection.client().Read<v1::BackupResponse>(v1::BackupRequest(), receive,
+                                                        connection.stop());
+  };
+  ASSIGN_OR_RETURN(const BackupSummary summary, coordinator::WriteBackup(source, flags.folder));
+  out.Print(Sentence(fmt::format("Wrote and verified {}: {}.", flags.folder, Contents(summary))));
+  return kExitGood;
+}
+
+absl::StatusOr<int> Restore(const Flags& flags, const Stream& out) {
+  const fs::path data = flags.connection.data_dir;
+  ASSIGN_OR_RETURN(const std::optional<FileLock> lock, coordinator::TryLockDataFolder(data));
+  if (!lock) return BadInput("a coordinator is using {}; restore into a new folder", data.string());
+  ASSIGN_OR_RETURN(const BackupSummary summary,
+                   coordinator::RestoreBackup(flags.folder, coordinator::StoreFolder(data)));
+  // The backup may not know that token, and the next start writes one that it does.
+  RETURN_IF_ERROR(RemoveTree(data / "admin.token"));
+  out.Print(Sentence(fmt::format("Restored {}. Start faultline-coordinator with --data-dir {}.",
+                                 Contents(summary), data.string())));
+  return kExitGood;
+}
+
+}  // namespace
+
+void AddBackup(Command& program, const Console& console) {
+  Command& command =
+      program.Subcommand("backup", "Copy a running coordinator's data to this machine");
+  Flags& flags = command.Own<Flags>();
+  command.Add("DIR", flags.folder, "A folder that does not exist yet").Required();
+  AddConnectionFlags(command, flags.connection);
+  command.Examples({"faultline backup /backups/faultline-monday"});
+  command.OnRun([&] {
+    return Connection::With<int>(flags.connection, console.interrupt, [&](Connection& connection) {
+      return Backup(flags, connection, console.out);
+    });
+  });
+}
+
+void AddRestore(Command& program, const Console& console) {
+  Command& command =
+      program.Subcommand("restore", "Make a coordinator's data folder from a backup");
+  Flags& flags = command.Own<Flags>();
+  command.Add("DIR", flags.folder, "The backup").Required();
+  command.Add("--data-dir DIR", flags.connection.data_dir, "A folder with no store yet").Required();
+  command.Examples({"faultline restore /backups/faultline-monday --data-dir data"});
+  command.OnRun([&] { return Restore(flags, console.out); });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,113 @@
+// Users, their tokens, and what they did.
+
+#include "absl/strings/ascii.h"
+#include "cli/admin/admin.h"
+#include "cli/admin/api_command.h"
+#include "cli/admin/cells.h"
+#include "cli/view/times.h"
+#include "common/clock.h"
+
+namespace faultline::cli {
+namespace {
+
+Page ShowUsers(const v1::ListUsersResponse& list) {
+  std::vector<Row> rows;
+  for (const v1::User& user : list.users()) {
+    rows.push_back({user.name(), WordsOf(v1::Role_Name(user.role()))});
+  }
+  return TableOr({"user", "role"}, rows, "There are no users. Try `faultline users set --help`.");
+}
+
+std::string ValidityOf(const v1::Token& token) {
+  if (token.revoked()) return "revoked";
+  if (!token.has_expire_time()) return "until revoked";
+  if (FromProto(token.expire_time()) <= Now().wall) return "expired";
+  return "until " + LocalTime(token.expire_time());
+}
+
+Page ShowTokens(const v1::ListTokensResponse& list) {
+  std::vector<Row> rows;
+  for (const v1::Token& token : list.tokens()) {
+    const v1::Enrolment& joins = token.enrolment();
+    rows.push_back(
+        {{token.id(), Tone::kAccent},
+         token.has_user() ? token.user() : "joining " + PoolOf(joins.pool(), joins.hosted()),
+         LocalTime(token.create_time()),
+         ValidityOf(token)});
+  }
+  return TableOr({"token", "for", "created", "valid"}, rows, "There are no tokens.");
+}
+
+Page ShowAudit(const v1::ListAuditEventsResponse& list) {
+  std::vector<Row> rows;
+  for (const v1::AuditEvent& event : list.events()) {
+    rows.push_back({LocalTime(event.time()), event.actor(), event.action()});
+  }
+  return TableOr({"time", "who", "what"}, rows, "Nothing has been changed yet.");
+}
+
+}  // namespace
+
+void AddUsers(Command& program, const Console& console) {
+  Command& users = program.Subcommand("users", "Manage a tenant's users");
+  users.Examples({"faultline users set ci --role member --tenant shop",
+                  "faultline tokens create --user ci --tenant shop > ci.token"});
+
+  auto& set = ApiCommand<v1::SetUserRequest, v1::User>::Add(
+      users, "set", "Add a user, or change their role", console, [](const v1::User& user) {
+        return Sentence(
+            fmt::format("{} has the role {}.", user.name(), WordsOf(v1::Role_Name(user.role()))));
+      });
+  std::string& role = set.command().Own<std::string>();
+  set.command().Add("USER", *set.request().mutable_user()->mutable_name(), "Their name").Required();
+  set.command()
+      .Add("--role ROLE", role, "viewer, member, admin or operator")
+      .OneOf({"viewer", "member", "admin", "operator"})
+      .Required();
+  set.BeforeCall([&role](v1::SetUserRequest& request) {
+    v1::Role parsed = v1::ROLE_UNSPECIFIED;
+    v1::Role_Parse("ROLE_" + absl::AsciiStrToUpper(role), &parsed);
+    request.mutable_user()->set_role(parsed);
+    return absl::OkStatus();
+  });
+
+  ApiCommand<v1::ListUsersRequest, v1::ListUsersResponse>::Add(users, "list", "List the users",
+                                                               console, ShowUsers);
+  auto& remove = ApiCommand<v1::DeleteUserRequest, v1::User>::Add(
+      users, "remove", "Remove a user and revoke their tokens", console,
+      [](const v1::User& user) { return Sentence(user.name() + " has been removed."); });
+  remove.command().Add("USER", *remove.request().mutable_name(), "Their name").Required();
+}
+
+void AddTokens(Command& program, const Console& console) {
+  Command& tokens = program.Subcommand("tokens", "Create, list or revoke tokens");
+  tokens.Examples({"faultline tokens create --user ci --lifetime 30d > ci.token",
+                   "faultline tokens revoke 3f9a1c0b77de"});
+
+  auto& create = ApiCommand<v1::CreateTokenRequest, v1::Token>::Add(
+      tokens, "create", "Print a new API token, which cannot be shown again", console, SecretOf);
+  auto& lifetime = create.command().Own<absl::Duration>();
+  create.command().Add("--user USER", *create.request().mutable_user(), "(default: you)");
+  create.command().Add("--lifetime DURATION", lifetime, "At most 365d (default: 90d)");
+  create.BeforeCall([&lifetime](v1::CreateTokenRequest& request) {
+    if (lifetime > absl::ZeroDuration()) *request.mutable_lifetime() = ToProto(lifetime);
+    return absl::OkStatus();
+  });
+
+  ApiCommand<v1::ListTokensRequest, v1::ListTokensResponse>::Add(
+      tokens, "list", "List API and join tokens", console, ShowTokens);
+  auto& revoke = ApiCommand<v1::RevokeTokenRequest, v1::Token>::Add(
+      tokens, "revoke", "End a token at once", console, [](const v1::Token& token) {
+        return Sentence(fmt::format("Token {} is revoked.", token.id()));
+      });
+  revoke.command().Add("TOKEN", *revoke.request().mutable_id(), "Its id in the list").Required();
+}
+
+void AddAudit(Command& program, const Console& console) {
+  ApiCommand<v1::ListAuditEventsRequest, v1::ListAuditEventsResponse>::Add(
+      program, "audit", "List who changed what, newest first", console, ShowAudit)
+      .command()
+      .Examples({"faultline audit --tenant shop"});
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "common/clock.h"
+
+namespace faultline::cli {
+
+// To the minute, in the user's time zone.
+inline std::string LocalTime(const google::protobuf::Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M", FromProto(time), absl::LocalTimeZone());
+}
+
+}  // namespace faultline::cli

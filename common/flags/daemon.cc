@@ -1,0 +1,30 @@
+#include "common/flags/daemon.h"
+
+#include <unistd.h>
+
+namespace faultline {
+
+LogFormat DaemonFlags::log_format() const {
+  const bool text =
+      log_format_name.empty() ? isatty(STDERR_FILENO) == 1 : log_format_name == "text";
+  return text ? LogFormat::kText : LogFormat::kJson;
+}
+
+void AddDaemonFlags(Command& daemon, DaemonFlags& flags) {
+  daemon.Add("--http-listen HOST:PORT", flags.http_listen, "For /healthz, /readyz and /metrics");
+  daemon.Add("--log-format text|json", flags.log_format_name, "(default: text on a terminal)")
+      .OneOf({"text", "json"});
+  daemon.TakeSettings();
+}
+
+void AddEndpointFlags(Command& command, EndpointFlags& flags) {
+  command.Add("--token-file FILE", flags.token_file, "The token for the server")
+      .Env("FAULTLINE_TOKEN_FILE");
+  command.Add("--ca-file FILE", flags.ca_file, "Authorities to trust (default: the system's)")
+      .Env("FAULTLINE_CA_FILE");
+  command.Add("--client-cert FILE", flags.certificate_file, "For a server that asks for one")
+      .Env("FAULTLINE_CLIENT_CERT");
+  command.Add("--client-key FILE", flags.key_file, "Its key").Env("FAULTLINE_CLIENT_KEY");
+}
+
+}  // namespace faultline

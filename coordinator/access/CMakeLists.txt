@@ -1,1 +1,0 @@
-faultline_library(coordinator_access coordinator_store)

@@ -1,0 +1,1 @@
+faultline_library(coordinator_accounts coordinator_core)

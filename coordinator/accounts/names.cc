@@ -1,0 +1,35 @@
+#include "coordinator/accounts/names.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+#include "common/status.h"
+#include "common/text.h"
+
+namespace faultline::coordinator {
+
+absl::Status CheckName(std::string_view what, std::string_view name) {
+  const bool plain = std::ranges::all_of(
+      name, [](char c) { return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '-'; });
+  if (plain && !name.empty() && name.size() <= 40 && name.front() != '-' && name.back() != '-') {
+    return absl::OkStatus();
+  }
+  return BadInput(
+      "'{}' cannot name a {}: use up to 40 lower-case letters, digits and inner hyphens",
+      Truncate(name, 60), what);
+}
+
+absl::Status CheckUserName(std::string_view name) {
+  const bool plain = std::ranges::all_of(
+      name, [](char c) { return absl::ascii_isalnum(c) || Contains("._@+-", {&c, 1}); });
+  if (plain && !name.empty() && name.size() <= 100) return absl::OkStatus();
+  return BadInput("'{}' cannot name a user: use up to 100 letters, digits and ._@+-",
+                  Truncate(name, 120));
+}
+
+std::string RoleName(v1::Role role) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Role_Name(role), "ROLE_"));
+}
+
+}  // namespace faultline::coordinator

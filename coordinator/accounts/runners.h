@@ -1,0 +1,21 @@
+// Registered runners, as FleetService and RunnerService.Join specify them. A stored runner is
+// ready, draining or revoked; all else is known only while it is connected.
+#pragma once
+
+#include "coordinator/core/core.h"
+
+namespace faultline::coordinator {
+
+absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,
+                                          const v1::CreateJoinTokenRequest& request, Turn& turn);
+absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinRequest& request,
+                                      Turn& turn);
+absl::StatusOr<v1::ListRunnersResponse> ListRunners(const Caller& caller,
+                                                    const v1::ListRunnersRequest& request,
+                                                    Turn& turn);
+absl::StatusOr<v1::Runner> DrainRunner(const Caller& caller, const v1::DrainRunnerRequest& request,
+                                       Turn& turn);
+absl::StatusOr<v1::Runner> RevokeRunner(const Caller& caller,
+                                        const v1::RevokeRunnerRequest& request, Turn& turn);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,29 @@
+// Tenants, as AccountService specifies them.
+#pragma once
+
+#include "coordinator/core/core.h"
+
+namespace faultline::coordinator {
+
+absl::StatusOr<v1::Tenant> CreateTenant(const Caller& caller,
+                                        const v1::CreateTenantRequest& request, Turn& turn);
+absl::StatusOr<v1::Tenant> UpdateTenant(const Caller& caller,
+                                        const v1::UpdateTenantRequest& request, Turn& turn);
+absl::StatusOr<v1::Tenant> SuspendTenant(const Caller& caller,
+                                         const v1::SuspendTenantRequest& request, Turn& turn);
+absl::StatusOr<v1::Tenant> ResumeTenant(const Caller& caller,
+                                        const v1::ResumeTenantRequest& request, Turn& turn);
+absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
+                                         const v1::PinRepositoryRequest& request, Turn& turn);
+
+// Only marks it. What it has stored is erased outside the loop.
+absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
+                                             const v1::DeleteTenantRequest& request, Turn& turn);
+
+absl::StatusOr<v1::Tenant> GetTenant(const Caller& caller, const v1::GetTenantRequest& request,
+                                     const Reader& store);
+absl::StatusOr<v1::ListTenantsResponse> ListTenants(const Caller& caller,
+                                                    const v1::ListTenantsRequest& request,
+                                                    const Reader& store);
+
+}  // namespace faultline::coordinator

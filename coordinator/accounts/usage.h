@@ -1,0 +1,17 @@
+// Reading and correcting the ledger, as UsageService specifies.
+#pragma once
+
+#include "coordinator/core/core.h"
+
+namespace faultline::coordinator {
+
+// The requests' months must be set.
+absl::StatusOr<v1::Usage> GetUsage(const Caller& caller, const v1::GetUsageRequest& request,
+                                   const Reader& store);
+absl::StatusOr<v1::ListUsageEntriesResponse> ListUsageEntries(
+    const Caller& caller, const v1::ListUsageEntriesRequest& request, const Reader& store);
+
+absl::StatusOr<v1::UsageEntry> CorrectUsage(const Caller& caller,
+                                            const v1::CorrectUsageRequest& request, Turn& turn);
+
+}  // namespace faultline::coordinator

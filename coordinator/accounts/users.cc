@@ -1,0 +1,66 @@
+#include "coordinator/accounts/users.h"
+
+#include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/names.h"
+#include "coordinator/accounts/tokens.h"
+#include "coordinator/store/pages.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::Status CheckMayTouch(const Caller& caller, const v1::User& user) {
+  if (user.role() > caller.role) {
+    return absl::PermissionDeniedError("no one can give, change or remove a role above their own");
+  }
+  // Or the last admin could lock everybody out.
+  if (caller.name == fmt::format("{}/{}", caller.tenant, user.name())) {
+    return absl::FailedPreconditionError("you cannot change or remove your own user");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::User> SetUser(const Caller& caller, const v1::SetUserRequest& request,
+                                 Turn& turn) {
+  const v1::User& user = request.user();
+  RETURN_IF_ERROR(CheckUserName(user.name()));
+  if (user.role() == v1::ROLE_UNSPECIFIED || !v1::Role_IsValid(user.role())) {
+    return BadInput("a user's role must be viewer, member, admin or operator");
+  }
+  RETURN_IF_ERROR(CheckMayTouch(caller, user));
+  if (user.role() == v1::ROLE_OPERATOR && caller.tenant != kDefaultTenant) {
+    return BadInput("only users of the tenant {} can be operators", kDefaultTenant);
+  }
+  const std::string key = keys::User(caller.tenant, user.name());
+  ASSIGN_OR_RETURN(const std::optional<v1::User> before, GetRecord<v1::User>(turn.batch, key));
+  if (before) RETURN_IF_ERROR(CheckMayTouch(caller, *before));
+  if (before && before->role() == user.role()) return *before;
+
+  turn.batch.Put(key, user);
+  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller,
+                        fmt::format("gave {} the role {}", user.name(), RoleName(user.role()))));
+  return user;
+}
+
+absl::StatusOr<v1::User> DeleteUser(const Caller& caller, const v1::DeleteUserRequest& request,
+                                    Turn& turn) {
+  const std::string key = keys::User(caller.tenant, request.name());
+  ASSIGN_OR_RETURN(v1::User user, NeedRecord<v1::User>(turn.batch, key, "user " + request.name()));
+  RETURN_IF_ERROR(CheckMayTouch(caller, user));
+
+  // A later user of the same name must not inherit them.
+  RETURN_IF_ERROR(RevokeTokensOf(turn.batch, caller.tenant, user.name()));
+  turn.batch.Delete(key);
+  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, "removed " + user.name()));
+  return user;
+}
+
+absl::StatusOr<v1::ListUsersResponse> ListUsers(const Caller& caller,
+                                                const v1::ListUsersRequest& request,
+                                                const Reader& store) {
+  return ReadPage(store, {.prefix = keys::User(caller.tenant)}, request,
+                  &v1::ListUsersResponse::add_users);
+}
+
+}  // namespace faultline::coordinator

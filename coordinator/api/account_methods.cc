@@ -1,0 +1,100 @@
+// AccountService, FleetService, UsageService and ArchiveService.
+
+#include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/runners.h"
+#include "coordinator/accounts/tenants.h"
+#include "coordinator/accounts/tokens.h"
+#include "coordinator/accounts/usage.h"
+#include "coordinator/accounts/users.h"
+#include "coordinator/api/method.h"
+#include "coordinator/archive/export.h"
+#include "coordinator/archive/retention.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::StatusOr<v1::Tenant> DeleteTenant(const Caller& caller,
+                                        const v1::DeleteTenantRequest& request,
+                                        const Backend& backend) {
+  ASSIGN_OR_RETURN(v1::Tenant tenant, backend.loop.Ask<v1::Tenant>([&](Turn& turn) {
+    return MarkTenantDeleted(caller, request, turn);
+  }));
+  RETURN_IF_ERROR(EraseTenant(backend.store, tenant.name()));
+  return tenant;
+}
+
+template <typename Request>
+Request WithMonth(Request request) {
+  if (request.month().empty()) request.set_month(MonthOf(Now().wall));
+  return request;
+}
+
+absl::StatusOr<v1::Usage> Totals(const Caller& caller, const v1::GetUsageRequest& request,
+                                 const Reader& store) {
+  return GetUsage(caller, WithMonth(request), store);
+}
+
+absl::StatusOr<v1::ListUsageEntriesResponse> Entries(const Caller& caller,
+                                                     const v1::ListUsageEntriesRequest& request,
+                                                     const Reader& store) {
+  return ListUsageEntries(caller, WithMonth(request), store);
+}
+
+absl::Status NoteRead(const Backend& backend, const Caller& caller, const std::string& tenant,
+                      const std::string& action) {
+  const auto note = [&](Turn& turn) -> absl::StatusOr<bool> {
+    RETURN_IF_ERROR(Audit(turn.batch, tenant, caller, action));
+    return true;
+  };
+  return backend.loop.Ask<bool>(note).status();
+}
+
+absl::Status Backup(const Backend& backend, const Call& call, const Send& send) {
+  RETURN_IF_ERROR(NoteRead(backend, call.caller, kDefaultTenant, "took a backup"));
+  return ReadBackup(*backend.store.Snapshot(), send);
+}
+
+absl::Status Export(const Backend& backend, const Call& call, const Send& send) {
+  RETURN_IF_ERROR(NoteRead(backend, call.caller, call.caller.tenant, "exported the tenant"));
+  return ExportTenant(*backend.store.Snapshot(), call.caller.tenant, send);
+}
+
+}  // namespace
+
+std::vector<Method> AccountMethods() {
+  using enum Access;
+  return {
+      InLoop(kOperator, CreateTenant),
+      Direct(kViewer, GetTenant),
+      Direct(kOperator, ListTenants),
+      InLoop(kOperator, UpdateTenant),
+      InLoop(kOperator, SuspendTenant),
+      InLoop(kOperator, ResumeTenant),
+      Direct(kOperator, DeleteTenant),
+      InLoop(kAdmin, PinRepository),
+
+      InLoop(kAdmin, SetUser),
+      Direct(kAdmin, ListUsers),
+      InLoop(kAdmin, DeleteUser),
+
+      InLoop(kViewer, CreateToken),
+      Direct(kViewer, ListTokens),
+      InLoop(kViewer, RevokeToken),
+      Direct(kAdmin, ListAuditEvents),
+
+      InLoop(kAdmin, CreateJoinToken),
+      InLoop(kJoinToken, Join),
+      InLoop(kViewer, ListRunners),
+      InLoop(kAdmin, DrainRunner),
+      InLoop(kAdmin, RevokeRunner),
+
+      Direct(kViewer, Totals),
+      Direct(kViewer, Entries),
+      InLoop(kOperator, CorrectUsage),
+
+      Streaming<v1::BackupRequest>(kOperator, Backup),
+      Streaming<v1::ExportTenantRequest>(kAdmin, Export),
+  };
+}
+
+}  // namespace faultline::coordinator

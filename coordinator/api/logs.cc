@@ -1,0 +1,62 @@
+#include "coordinator/api/logs.h"
+
+#include <utility>
+
+#include "common/limits.h"
+#include "coordinator/store/job_records.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+
+absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request) {
+  if (request.offset() > kMaxLogBytes || request.data().size() > kMaxLogBytes - request.offset()) {
+    return BadInput("a log ends at {} MiB", kMaxLogBytes / kMebibyte);
+  }
+  const v1::LeaseId& lease = request.lease();
+  const JobId job = ParseJobId(lease.tenant(), lease.job_id());
+
+  // Only what is new is stored, so that repeats cannot take a log past its limit.
+  uint64_t end = 0;
+  const Range pieces = {.prefix = keys::Log(job, lease.task(), lease.attempt()),
+                        .descending = true};
+  RETURN_IF_ERROR(store.Scan(pieces, [&end](std::string_view key, std::string_view piece) {
+    end = keys::LogPlaceIn(key).offset + piece.size();
+    return false;
+  }));
+  const uint64_t start = std::max(end, request.offset());
+  if (start >= request.offset() + request.data().size()) return absl::OkStatus();
+  return store.Commit({{keys::LogPiece(job, lease.task(), lease.attempt(), start),
+                        request.data().substr(start - request.offset())}},
+                      Durability::kUnsynced);
+}
+
+absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::ReadLogRequest& request,
+                                            const Reader& store) {
+  const JobId job = ParseJobId(caller.tenant, request.job_id());
+  ASSIGN_OR_RETURN(const auto task,
+                   NeedRecord<TaskRecord>(store, keys::Task(job, request.task()), "such run"));
+  const auto latest = static_cast<uint32_t>(task.attempts_size());
+  if (request.attempt() > latest) {
+    return Error(absl::StatusCode::kNotFound, "the run has had {}", Count(latest, "attempt"));
+  }
+
+  v1::ReadLogResponse response;
+  response.set_attempt(request.attempt() == 0 ? latest : request.attempt());
+  response.set_complete(latest == 0 ? task.state() == v1::TASK_STATE_DROPPED
+                                    : response.attempt() < latest ||
+                                          task.state() != v1::TASK_STATE_RUNNING);
+
+  std::string& data = *response.mutable_data();
+  const Range pieces = {.prefix = keys::Log(job, request.task(), response.attempt())};
+  RETURN_IF_ERROR(store.Scan(pieces, [&](std::string_view key, std::string_view piece) {
+    const uint64_t start = keys::LogPlaceIn(key).offset;
+    const uint64_t wanted = request.offset() + data.size();
+    // A gap is a piece that was lost with the machine before its sync.
+    if (start > wanted) data.append(start - wanted, '?');
+    if (start + piece.size() > wanted) data += piece.substr(start > wanted ? 0 : wanted - start);
+    return true;
+  }));
+  return response;
+}
+
+}  // namespace faultline::coordinator

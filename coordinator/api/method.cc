@@ -1,0 +1,16 @@
+#include "coordinator/api/method.h"
+
+namespace faultline::coordinator {
+
+const std::vector<Method>& AllMethods() {
+  static const std::vector<Method> all = [] {
+    std::vector<Method> methods;
+    for (const std::vector<Method>& part : {AccountMethods(), JobMethods(), RunnerMethods()}) {
+      methods.insert(methods.end(), part.begin(), part.end());
+    }
+    return methods;
+  }();
+  return all;
+}
+
+}  // namespace faultline::coordinator

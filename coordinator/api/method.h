@@ -1,0 +1,116 @@
+// A method of the API, apart from any transport: who may call it, and how it is answered.
+#pragma once
+
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/message.h>
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "coordinator/accounts/authentication.h"
+#include "coordinator/api/loop.h"
+#include "coordinator/api/watchers.h"
+
+namespace faultline::coordinator {
+
+using google::protobuf::Message;
+
+// What methods work with. It outlives every call.
+struct Backend {
+  Store& store;
+  Loop& loop;
+  Watchers& watchers;
+  // Held, shared, while an upload is stored. See Sweep.
+  absl::Mutex& uploads;
+  uint64_t epoch;
+  // ResourceExhausted while the disk is too full for new work.
+  std::function<absl::Status()> check_disk;
+};
+
+// One call, once its caller has been admitted.
+struct Call {
+  Caller caller;
+  std::shared_ptr<const Message> request;
+  // For a method that posts: requested if the caller leaves before the answer.
+  std::stop_token hang_up;
+  // For a method that blocks: an error once the caller has left, or is no longer admitted.
+  std::function<absl::Status()> still_wanted;
+
+  template <typename Request>
+  const Request& As() const {
+    return static_cast<const Request&>(*request);
+  }
+};
+
+// Takes the one answer of a method that posts. Must not block.
+using Respond = std::function<void(const absl::Status&, const Message* response)>;
+
+// Takes each response of a method that blocks.
+using Send = std::function<absl::Status(const Message&)>;
+
+struct Method {
+  // Its request's type, which names it: no two methods share one.
+  const Message* request;
+  Access access;
+
+  // Exactly one is set. The first hands the call to the loop and returns at once, so a waiting call
+  // holds no thread. The second may take its time on a thread of its own.
+  std::function<void(const Backend&, Call, Respond)> post;
+  std::function<absl::Status(const Backend&, const Call&, const Send&)> block;
+};
+
+// Every method there is. Each comes from one of the three lists below.
+const std::vector<Method>& AllMethods();
+std::vector<Method> AccountMethods();
+std::vector<Method> JobMethods();
+std::vector<Method> RunnerMethods();
+
+template <typename Response>
+Reply<Response> ReplyThrough(Respond respond) {
+  return SureReply<Response>([respond = std::move(respond)](absl::StatusOr<Response> response) {
+    respond(response.status(), response.ok() ? &*response : nullptr);
+  });
+}
+
+// A method that the core answers. `check` may refuse the request before it gets there.
+template <typename Request, typename Response>
+Method InLoop(
+    Access access, absl::StatusOr<Response> (*handle)(const Caller&, const Request&, Turn&),
+    std::type_identity_t<absl::Status (*)(const Request&, const Backend&)> check = nullptr) {
+  const auto post = [handle, check](const Backend& backend, Call call, Respond respond) {
+    if (check != nullptr) {
+      const absl::Status refusal = check(call.As<Request>(), backend);
+      if (!refusal.ok()) return respond(refusal, nullptr);
+    }
+    auto in_turn = [handle, call = std::move(call)](Turn& turn) {
+      return handle(call.caller, call.template As<Request>(), turn);
+    };
+    backend.loop.Post(CallEvent(std::move(in_turn), ReplyThrough<Response>(std::move(respond))));
+  };
+  return {.request = &Request::default_instance(), .access = access, .post = post};
+}
+
+// A method that is answered beside the loop, from a snapshot of the store or by the backend.
+template <typename Request, typename Response, typename Source>
+Method Direct(Access access,
+              absl::StatusOr<Response> (*handle)(const Caller&, const Request&, const Source&)) {
+  const auto block = [handle](const Backend& backend, const Call& call, const Send& send) {
+    absl::StatusOr<Response> response;
+    if constexpr (std::is_same_v<Source, Reader>) {
+      response = handle(call.caller, call.As<Request>(), *backend.store.Snapshot());
+    } else {
+      response = handle(call.caller, call.As<Request>(), backend);
+    }
+    return response.ok() ? send(*response) : response.status();
+  };
+  return {.request = &Request::default_instance(), .access = access, .block = block};
+}
+
+template <typename Request>
+Method Streaming(Access access, absl::Status (*stream)(const Backend&, const Call&, const Send&)) {
+  return {.request = &Request::default_instance(), .access = access, .block = stream};
+}
+
+}  // namespace faultline::coordinator

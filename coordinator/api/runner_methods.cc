@@ -1,0 +1,84 @@
+// RunnerService, once a runner has joined.
+
+#include "coordinator/api/logs.h"
+#include "coordinator/api/method.h"
+#include "coordinator/api/validation.h"
+
+namespace faultline::coordinator {
+namespace {
+
+void Exchange(const Backend& backend, Call call, Respond respond) {
+  const auto& request = call.As<v1::ExchangeRequest>();
+  if (const absl::Status refusal = Validate(request); !refusal.ok()) {
+    respond(refusal, nullptr);
+    return;
+  }
+
+  // Work must not be granted to a runner that has stopped listening.
+  const Event hang_up = [holder = Holder{call.caller.token.runner(), request.session_id()},
+                         sequence = request.sequence()](Turn& turn) {
+    turn.exchanges.HangUp(holder, sequence, turn.batch);
+    return absl::OkStatus();
+  };
+  const auto listener = std::make_shared<std::stop_callback<std::function<void()>>>(
+      call.hang_up, [&loop = backend.loop, hang_up] { loop.Post(hang_up); });
+  auto reply = ReplyThrough<v1::ExchangeResponse>(
+      [listener, respond = std::move(respond)](
+          const absl::Status& status, const Message* response) { respond(status, response); });
+
+  backend.loop.Post([call = std::move(call), reply = std::move(reply)](Turn& turn) {
+    return turn.exchanges.Receive(call.caller, call.As<v1::ExchangeRequest>(), reply, turn);
+  });
+}
+
+// The fence, for calls that bypass the loop.
+template <typename Request>
+absl::Status CheckLease(const Caller& caller, const Request& request, const Backend& backend) {
+  const v1::LeaseId& lease = request.lease();
+  const std::string key = keys::Task(ParseJobId(lease.tenant(), lease.job_id()), lease.task());
+  ASSIGN_OR_RETURN(const std::optional<TaskRecord> task, GetRecord<TaskRecord>(backend.store, key));
+  if (task && task->state() == v1::TASK_STATE_RUNNING &&
+      std::cmp_equal(task->attempts_size(), lease.attempt())) {
+    const Attempt& attempt = *task->attempts().rbegin();
+    const bool theirs = attempt.runner_id() == caller.token.runner() &&
+                        attempt.session_id() == request.session_id();
+    if (theirs && lease.epoch() == backend.epoch) return absl::OkStatus();
+  }
+  return absl::FailedPreconditionError("the lease is over");
+}
+
+absl::StatusOr<v1::AppendLogResponse> AppendLog(const Caller& caller,
+                                                const v1::AppendLogRequest& request,
+                                                const Backend& backend) {
+  RETURN_IF_ERROR(CheckLease(caller, request, backend));
+  RETURN_IF_ERROR(backend.check_disk());
+  RETURN_IF_ERROR(WriteLog(backend.store, request));
+  return v1::AppendLogResponse();
+}
+
+absl::StatusOr<v1::DownloadResponse> Download(const Caller& caller,
+                                              const v1::DownloadRequest& request,
+                                              const Backend& backend) {
+  RETURN_IF_ERROR(CheckLease(caller, request, backend));
+  ASSIGN_OR_RETURN(std::optional<std::string> content,
+                   backend.store.Get(keys::Upload(request.lease().tenant(), request.digest())));
+  if (!content) {
+    return BadInput("nothing with the digest {} was uploaded", Truncate(request.digest(), 64));
+  }
+  v1::DownloadResponse response;
+  response.set_content(*std::move(content));
+  return response;
+}
+
+}  // namespace
+
+std::vector<Method> RunnerMethods() {
+  using enum Access;
+  return {
+      {.request = &v1::ExchangeRequest::default_instance(), .access = kRunner, .post = Exchange},
+      Direct(kRunner, AppendLog),
+      Direct(kRunner, Download),
+  };
+}
+
+}  // namespace faultline::coordinator

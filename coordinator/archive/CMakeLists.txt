@@ -1,0 +1,1 @@
+faultline_library(coordinator_archive coordinator_core coordinator_rocks)

@@ -1,0 +1,107 @@
+#include "coordinator/archive/backup.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "common/ids.h"
+#include "coordinator/archive/export.h"
+#include "coordinator/core/core.h"
+#include "coordinator/store/format.h"
+#include "coordinator/store/rocks/rocks_store.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr const char* kStoreFolder = "store";
+constexpr const char* kChecksumFile = "checksum";
+
+void AddTo(std::string& checksum, std::string_view key, std::string_view value) {
+  checksum = Sha256(checksum + Sha256(key) + Sha256(value));
+}
+
+// Returns the checksum of what was received.
+absl::StatusOr<std::string> Copy(const BackupSource& source, Store& store) {
+  std::string checksum;
+  RETURN_IF_ERROR(source([&](const v1::BackupResponse& piece) {
+    Writes writes;
+    for (const auto& record : piece.records()) {
+      AddTo(checksum, record.key(), record.value());
+      writes.emplace(record.key(), record.value());
+    }
+    return store.Commit(writes, Durability::kSynced);
+  }));
+  return checksum;
+}
+
+absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expected) {
+  BackupSummary summary;
+  std::string checksum;
+  RETURN_IF_ERROR(store.Scan({}, [&](std::string_view key, std::string_view value) {
+    AddTo(checksum, key, value);
+    ++summary.records;
+    if (key.starts_with(keys::kAllOpenJobs)) ++summary.open_jobs;
+    return true;
+  }));
+  if (checksum != expected) return absl::DataLossError("its records do not match their checksum");
+
+  ASSIGN_OR_RETURN(const auto meta,
+                   NeedRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
+  RETURN_IF_ERROR(CheckFormat(meta));
+  RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
+  return summary;
+}
+
+absl::StatusOr<TempFolder> DraftFor(const fs::path& folder) {
+  if (Exists(folder)) return BadInput("{} exists already, and is left as it is", folder.string());
+  return TempFolder::Create(folder.parent_path());
+}
+
+absl::Status Publish(const fs::path& draft, const fs::path& folder) {
+  if (rename(draft.c_str(), folder.c_str()) != 0) {
+    return SystemError("create " + folder.string());
+  }
+  ASSIGN_OR_RETURN(const Fd parent, Open(folder.parent_path(), O_RDONLY | O_DIRECTORY));
+  return fsync(parent.get()) == 0 ? absl::OkStatus() : SystemError("sync " + folder.string());
+}
+
+fs::path Normal(const fs::path& folder) {
+  return (fs::absolute(folder) / "").lexically_normal().parent_path();
+}
+
+}  // namespace
+
+absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::path& folder) {
+  ASSIGN_OR_RETURN(const TempFolder draft, DraftFor(Normal(folder)));
+  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(draft.path() / kStoreFolder));
+  ASSIGN_OR_RETURN(const std::string checksum, Copy(source, *store));
+  store.reset();
+
+  ASSIGN_OR_RETURN(const auto reopened, OpenRocksStoreToRead(draft.path() / kStoreFolder));
+  const absl::StatusOr<BackupSummary> summary = Verify(*reopened, checksum);
+  RETURN_IF_ERROR(WithContext(summary.status(), "the backup is not sound"));
+  RETURN_IF_ERROR(WriteFileDurably(draft.path() / kChecksumFile, checksum + "\n"));
+  RETURN_IF_ERROR(Publish(draft.path(), Normal(folder)));
+  return summary;
+}
+
+absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder) {
+  const absl::StatusOr<std::string> checksum = ReadFile(backup / kChecksumFile, 1000);
+  if (!checksum.ok()) {
+    return BadInput("{} is not a backup: {}", backup.string(), MessageOf(checksum.status()));
+  }
+  ASSIGN_OR_RETURN(const TempFolder draft, DraftFor(Normal(store_folder)));
+  ASSIGN_OR_RETURN(const auto original, OpenRocksStoreToRead(backup / kStoreFolder));
+  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(draft.path()));
+  RETURN_IF_ERROR(Copy(std::bind_front(ReadBackup, std::cref(*original)), *store).status());
+  const absl::StatusOr<BackupSummary> summary = Verify(*store, Trim(*checksum));
+  RETURN_IF_ERROR(WithContext(summary.status(), "cannot restore " + backup.string()));
+
+  ASSIGN_OR_RETURN(store::v1::Meta meta, EnsureFormat(*store, 0));
+  meta.set_epoch(RandomNumber());
+  RETURN_IF_ERROR(store->Commit({{keys::kMeta, meta.SerializeAsString()}}, Durability::kSynced));
+  store.reset();
+  RETURN_IF_ERROR(Publish(draft.path(), Normal(store_folder)));
+  return summary;
+}
+
+}  // namespace faultline::coordinator

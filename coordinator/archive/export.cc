@@ -1,0 +1,104 @@
+#include "coordinator/archive/export.h"
+
+#include "common/limits.h"
+#include "coordinator/core/job_view.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// Gathers items into messages. The largest item and a full message still fit the message limit.
+template <typename Message, typename Item>
+class Pieces {
+ public:
+  Pieces(Item* (Message::*add)(), const std::function<absl::Status(const Message&)>& send)
+      : add_(add), send_(send) {}
+
+  // `fill(key, value, item)` makes an item of each record under the prefix.
+  template <typename Fill>
+  absl::Status AddAll(const Reader& reader, const std::string& prefix, Fill fill) {
+    absl::Status status;
+    RETURN_IF_ERROR(
+        reader.Scan({.prefix = prefix}, [&](std::string_view key, std::string_view value) {
+          Item& item = *(message_.*add_)();
+          status = fill(key, value, item);
+          bytes_ += item.ByteSizeLong();
+          if (status.ok() && bytes_ > kMebibyte / 2) status = Flush();
+          return status.ok();
+        }));
+    return status;
+  }
+
+  absl::Status Flush() {
+    bytes_ = 0;
+    return send_(std::exchange(message_, {}));
+  }
+
+ private:
+  Item* (Message::*add_)();
+  const std::function<absl::Status(const Message&)>& send_;
+  Message message_;
+  std::size_t bytes_ = 0;
+};
+
+// For records that are exported as they are stored.
+template <typename Record>
+auto AsStored(Record* (v1::ExportedItem::*field)()) {
+  return [field](std::string_view key, std::string_view value, v1::ExportedItem& item) {
+    ASSIGN_OR_RETURN(*(item.*field)(), ParseRecord<Record>(key, value));
+    return absl::OkStatus();
+  };
+}
+
+absl::Status AsLogPiece(std::string_view key, std::string_view value, v1::ExportedItem& item) {
+  const keys::LogPlace place = keys::LogPlaceIn(key);
+  v1::ExportedItem::LogPiece& piece = *item.mutable_log();
+  piece.set_job_id(std::to_string(keys::JobIn(key).number));
+  piece.set_task(place.task);
+  piece.set_attempt(place.attempt);
+  piece.set_offset(place.offset);
+  piece.set_data(std::string(value));
+  return absl::OkStatus();
+}
+
+absl::Status AsUpload(std::string_view key, std::string_view value, v1::ExportedItem& item) {
+  item.mutable_upload()->set_digest(std::string(Split(key, '/').back()));
+  item.mutable_upload()->set_content(std::string(value));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ReadBackup(const Reader& snapshot,
+                        const std::function<absl::Status(const v1::BackupResponse&)>& send) {
+  Pieces pieces(&v1::BackupResponse::add_records, send);
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, "", [](auto key, auto value, auto& record) {
+    record.set_key(std::string(key));
+    record.set_value(std::string(value));
+    return absl::OkStatus();
+  }));
+  return pieces.Flush();
+}
+
+absl::Status ExportTenant(
+    const Reader& snapshot, const std::string& tenant,
+    const std::function<absl::Status(const v1::ExportTenantResponse&)>& send) {
+  using Item = v1::ExportedItem;
+  const auto as_job = [&snapshot](std::string_view key, auto /*value*/, Item& item) {
+    ASSIGN_OR_RETURN(const JobRecords job, LoadJob(snapshot, keys::JobIn(key)));
+    *item.mutable_job() = ViewOf(job);
+    return absl::OkStatus();
+  };
+  Pieces pieces(&v1::ExportTenantResponse::add_items, send);
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Tenant(tenant), AsStored(&Item::mutable_tenant)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::User(tenant), AsStored(&Item::mutable_user)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Runner(tenant), AsStored(&Item::mutable_runner)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Jobs(tenant), as_job));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Logs(tenant), AsLogPiece));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Upload(tenant), AsUpload));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Ledger(tenant), AsStored(&Item::mutable_usage)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::AuditLog(tenant), AsStored(&Item::mutable_audit)));
+  return pieces.Flush();
+}
+
+}  // namespace faultline::coordinator

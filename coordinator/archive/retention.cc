@@ -1,0 +1,111 @@
+#include "coordinator/archive/retention.h"
+
+#include <set>
+
+#include "common/clock.h"
+#include "common/ids.h"
+#include "coordinator/store/job_records.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// An upload comes before the job that names it.
+constexpr absl::Duration kUploadGrace = absl::Hours(24);
+constexpr std::size_t kErasedAtOnce = 10'000;
+
+absl::Status AddDeletions(const Reader& reader, const std::string& prefix, Writes& writes,
+                          std::size_t most = std::numeric_limits<std::size_t>::max()) {
+  return reader.Scan({.prefix = prefix}, [&](std::string_view key, auto /*value*/) {
+    writes.emplace(key, std::nullopt);
+    return writes.size() < most;
+  });
+}
+
+// Every string in a spec that looks like a digest, so that no kind of job can be forgotten here.
+// On the wire, a string of 64 bytes follows the length byte 0x40.
+void CollectDigests(const v1::JobSpec& spec, std::set<std::string>& digests) {
+  constexpr std::size_t kLength = 64;
+  const std::string wire = spec.SerializeAsString();
+  for (const std::string_view piece : Split(wire, static_cast<char>(kLength))) {
+    if (IsHex(piece.substr(0, kLength), kLength)) digests.emplace(piece.substr(0, kLength));
+  }
+}
+
+// Returns whether the job is kept.
+absl::StatusOr<bool> SweepJob(Store& store, const JobId& id, const JobRecord& record,
+                              const Retention& retention, absl::Time now) {
+  const v1::Job& job = record.job();
+  if (job.state() == v1::JOB_STATE_OPEN) return true;
+  const absl::Duration age = now - FromProto(job.end_time());
+  const bool kept = age < retention.jobs || job.verdict() == v1::VERDICT_PROVEN;
+
+  Writes writes;
+  if (!kept || age >= retention.logs) RETURN_IF_ERROR(AddDeletions(store, keys::Logs(id), writes));
+  if (!kept) {
+    RETURN_IF_ERROR(AddDeletions(store, keys::Tasks(id), writes));
+    writes.emplace(keys::Job(id), std::nullopt);
+    writes.emplace(keys::Request(id.tenant, record.request_id()), std::nullopt);
+  }
+  if (!writes.empty()) RETURN_IF_ERROR(store.Commit(writes, Durability::kUnsynced));
+  return kept;
+}
+
+absl::Status SweepUploads(Store& store, absl::Mutex& uploads, const std::string& tenant,
+                          const std::set<std::string>& named, absl::Time now) {
+  const absl::WriterMutexLock lock(&uploads);
+  Writes writes;
+  const auto visit = [&](std::string_view key, const google::protobuf::Timestamp& time) {
+    const std::string digest(Split(key, '/').back());
+    if (!named.contains(digest) && now - FromProto(time) >= kUploadGrace) {
+      writes.emplace(key, std::nullopt);
+      writes.emplace(keys::Upload(tenant, digest), std::nullopt);
+    }
+    return true;
+  };
+  RETURN_IF_ERROR(
+      ScanRecords<google::protobuf::Timestamp>(store, {.prefix = keys::UploadTime(tenant)}, visit));
+  return writes.empty() ? absl::OkStatus() : store.Commit(writes, Durability::kUnsynced);
+}
+
+absl::Status SweepTenant(Store& store, absl::Mutex& uploads, const std::string& tenant,
+                         const Retention& retention, absl::Time now, const std::stop_token& stop) {
+  std::set<std::string> named;
+  const auto visit = [&](std::string_view key, const JobRecord& record) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(const bool kept, SweepJob(store, keys::JobIn(key), record, retention, now));
+    if (kept) CollectDigests(record.job().spec(), named);
+    return !stop.stop_requested();
+  };
+  RETURN_IF_ERROR(ScanRecords<JobRecord>(*store.Snapshot(), {.prefix = keys::Jobs(tenant)}, visit));
+  if (stop.stop_requested()) return absl::OkStatus();
+  return SweepUploads(store, uploads, tenant, named, now);
+}
+
+}  // namespace
+
+absl::Status Sweep(Store& store, absl::Mutex& uploads, const Retention& retention, absl::Time now,
+                   const std::stop_token& stop) {
+  ASSIGN_OR_RETURN(const auto tenants,
+                   GetRecords<v1::Tenant>(store, {.prefix = keys::kAllTenants}));
+  for (const v1::Tenant& tenant : tenants) {
+    if (stop.stop_requested()) break;
+    RETURN_IF_ERROR(tenant.state() == v1::Tenant::STATE_DELETED
+                        ? EraseTenant(store, tenant.name())
+                        : SweepTenant(store, uploads, tenant.name(), retention, now, stop));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status EraseTenant(Store& store, const std::string& tenant) {
+  for (const std::string& prefix : keys::AllOf(tenant)) {
+    while (true) {
+      Writes writes;
+      RETURN_IF_ERROR(AddDeletions(store, prefix, writes, kErasedAtOnce));
+      if (writes.empty()) break;
+      RETURN_IF_ERROR(store.Commit(writes, Durability::kSynced));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,204 @@
+#include "coordinator/core/exchanges.h"
+
+#include <algorithm>
+
+#include "common/limits.h"
+#include "coordinator/core/core.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr absl::Duration kLongestWait = absl::Seconds(20);
+
+// Keeps a reply under the message limit. What does not fit goes with the next.
+constexpr std::size_t kGrantBytesPerReply = 16 * kMebibyte;
+
+}  // namespace
+
+absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest& request,
+                                Reply<v1::ExchangeResponse> reply, Turn& turn) {
+  if (absl::Status refusal = Admit(caller, request, turn); !refusal.ok()) {
+    if (IsStoreFailure(refusal)) return refusal;
+    turn.batch.Send(std::move(reply), std::move(refusal));
+    return absl::OkStatus();
+  }
+  const Holder holder = {caller.token.runner(), request.session_id()};
+  if (calls_.contains(holder)) {
+    Answer(holder, absl::AbortedError("a later exchange replaced this one"), turn.batch);
+  }
+
+  for (const v1::Completion& completion : request.completions()) {
+    if (const std::optional<TaskId> task = CurrentTask(completion.lease(), holder, turn.tasks)) {
+      RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, *task, completion));
+    }
+  }
+
+  Call& call = calls_[holder];
+  call.reply = std::move(reply);
+  for (const v1::LeaseId& lease : request.running()) {
+    if (const std::optional<TaskId> task = CurrentTask(lease, holder, turn.tasks)) {
+      turn.tasks.Renew(*task, turn.batch.now().steady);
+      call.running.emplace(*task, lease.attempt());
+    } else {
+      *call.response.add_revoked() = lease;
+    }
+  }
+  if (request.draining()) {
+    // Grants that never arrived would only be handed back.
+    for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
+      if (!call.running.contains(task)) RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, task, {}));
+    }
+  }
+
+  const bool unknown = turn.fleet.at(holder).slots == 0;
+  call.response.set_profile_wanted(unknown);
+  // A profile is answered at once too, so that a new runner knows that it was accepted.
+  call.due = !request.completions().empty() || request.has_profile() || unknown ||
+             (request.draining() && call.running.empty());
+  deadlines_.Set(holder, turn.batch.now().steady + std::min(lease_duration_ / 3, kLongestWait));
+  to_serve_.insert(holder);
+  return absl::OkStatus();
+}
+
+absl::Status Exchanges::Admit(const Caller& caller, const v1::ExchangeRequest& request,
+                              Turn& turn) {
+  const Holder holder = {caller.token.runner(), request.session_id()};
+  // The token was checked before the call joined the queue, and much may have changed since.
+  ASSIGN_OR_RETURN(const std::optional<v1::Runner> runner,
+                   GetRecord<v1::Runner>(turn.batch, keys::Runner(caller.tenant, holder.runner)));
+  if (!runner || runner->state() == v1::Runner::STATE_REVOKED) {
+    return absl::PermissionDeniedError("this runner has been revoked");
+  }
+  const auto latest = sequences_.find(holder);
+  if (latest != sequences_.end() && request.sequence() <= latest->second) {
+    return absl::AbortedError("a later exchange overtook this one");
+  }
+  sequences_[holder] = request.sequence();
+  turn.fleet.Update(holder, caller.tenant, *runner, request);
+  return absl::OkStatus();
+}
+
+void Exchanges::HangUp(const Holder& holder, uint64_t sequence, Batch& batch) {
+  if (calls_.contains(holder) && sequences_.at(holder) == sequence) {
+    Answer(holder, absl::CancelledError("the runner hung up"), batch);
+  }
+}
+
+void Exchanges::Wake(const Holder& holder) {
+  if (const auto call = calls_.find(holder); call != calls_.end()) {
+    call->second.due = true;
+    to_serve_.insert(holder);
+  }
+}
+
+absl::Status Exchanges::Dispatch(Turn& turn) {
+  for (const Holder& holder : deadlines_.TakeDue(turn.batch.now().steady)) {
+    if (calls_.contains(holder)) {
+      Wake(holder);
+    } else {
+      sequences_.erase(holder);
+      turn.fleet.Forget(holder);
+    }
+  }
+  RETURN_IF_ERROR(OfferToIdle(turn));
+  to_serve_.merge(std::exchange(turn.tasks.news().losers, {}));
+  for (const Holder& holder : std::exchange(to_serve_, {})) {
+    if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(holder, turn));
+  }
+  return absl::OkStatus();
+}
+
+// Waiting runners are looked at only when there may be something new for them, and those that hold
+// a mirror of the repository come first.
+absl::Status Exchanges::OfferToIdle(Turn& turn) {
+  Tasks::News& news = turn.tasks.news();
+  const bool anything_new = !news.queued.empty() || !news.stirred_tenants.empty();
+  news.stirred_tenants.clear();
+  for (const Fleet::Repository& repository : std::exchange(news.queued, {})) {
+    for (const Holder& holder : turn.fleet.WithMirrorOf(repository)) {
+      if (!turn.tasks.queue().has_work()) return absl::OkStatus();
+      if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(holder, turn));
+    }
+  }
+  auto next = idle_.begin();
+  while (anything_new && next != idle_.end() && turn.tasks.queue().has_work()) {
+    const Holder holder = *next++;
+    RETURN_IF_ERROR(Serve(holder, turn));
+  }
+  return absl::OkStatus();
+}
+
+std::optional<TaskId> Exchanges::CurrentTask(const v1::LeaseId& lease, const Holder& holder,
+                                             const Tasks& tasks) const {
+  TaskId task = {lease.tenant(), ParseJobId(lease.tenant(), lease.job_id()).number, lease.task()};
+  if (lease.epoch() != epoch_) return std::nullopt;
+  if (!tasks.leases().IsCurrent(task, holder, lease.attempt())) return std::nullopt;
+  return task;
+}
+
+v1::LeaseId Exchanges::LeaseIdOf(const TaskId& task, uint32_t attempt) const {
+  v1::LeaseId lease;
+  lease.set_tenant(task.tenant);
+  lease.set_job_id(std::to_string(task.job));
+  lease.set_task(task.number);
+  lease.set_attempt(attempt);
+  lease.set_epoch(epoch_);
+  return lease;
+}
+
+absl::Status Exchanges::Serve(const Holder& holder, Turn& turn) {
+  Call& call = calls_.at(holder);
+  for (const auto& [task, attempt] : call.running) {
+    if (!turn.tasks.leases().IsCurrent(task, holder, attempt)) {
+      *call.response.add_revoked() = LeaseIdOf(task, attempt);
+    }
+  }
+
+  const Fleet::Session& session = turn.fleet.at(holder);
+  const int held = static_cast<int>(turn.tasks.leases().HeldBy(holder).size());
+  int free_slots = session.takes_work() ? session.slots - held : 0;
+  for (; free_slots > 0; --free_slots) {
+    ASSIGN_OR_RETURN(const auto leased, turn.tasks.LeaseNext(turn.batch, session.offer));
+    if (!leased) break;
+  }
+  RETURN_IF_ERROR(GrantUnmentioned(holder, call, turn));
+
+  if (call.due || !call.response.grants().empty() || !call.response.revoked().empty()) {
+    *call.response.mutable_lease_duration() = ToProto(lease_duration_);
+    Answer(holder, std::move(call.response), turn.batch);
+  } else if (free_slots > 0) {
+    idle_.insert(holder);
+  }
+  return absl::OkStatus();
+}
+
+// New leases and those whose grant was lost on the way are one case.
+absl::Status Exchanges::GrantUnmentioned(const Holder& holder, Call& call, Turn& turn) {
+  std::size_t bytes = 0;
+  for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
+    const uint32_t attempt = turn.tasks.leases().Of(task).attempt;
+    const auto mentioned = call.running.find(task);
+    if (mentioned != call.running.end() && mentioned->second == attempt) continue;
+    turn.tasks.Renew(task, turn.batch.now().steady);
+    if (bytes > kGrantBytesPerReply) continue;
+
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
+    v1::Grant& grant = *call.response.add_grants();
+    *grant.mutable_lease() = LeaseIdOf(task, attempt);
+    *grant.mutable_task() = job->tasks.at(task.number - 1).task();
+    bytes += grant.ByteSizeLong();
+    turn.fleet.NoteMirror(holder, {task.tenant, grant.task().repository().url()});
+  }
+  return absl::OkStatus();
+}
+
+void Exchanges::Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response,
+                       Batch& batch) {
+  batch.Send(std::move(calls_.at(holder).reply), std::move(response));
+  calls_.erase(holder);
+  idle_.erase(holder);
+  deadlines_.Set(holder, batch.now().steady + lease_duration_);
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "coordinator/core/caller.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/tasks.h"
+#include "scheduler/deadlines.h"
+
+namespace faultline::coordinator {
+
+struct Turn;
+
+// The coordinator's side of RunnerService.Exchange: takes in what runners report, fills their free
+// slots, and keeps their calls waiting while there is nothing to tell.
+class Exchanges {
+ public:
+  Exchanges(absl::Duration lease_duration, uint64_t epoch)
+      : lease_duration_(lease_duration), epoch_(epoch) {}
+
+  // A request that is taken is answered by Dispatch, in this turn or a later one.
+  absl::Status Receive(const Caller& caller, const v1::ExchangeRequest& request,
+                       Reply<v1::ExchangeResponse> reply, Turn& turn);
+
+  // The runner no longer waits for the reply to this request.
+  void HangUp(const Holder& holder, uint64_t sequence, Batch& batch);
+
+  // Answers the session's waiting call in this turn, with whatever there is to tell.
+  void Wake(const Holder& holder);
+
+  // Fills free slots, and replies to each runner that has news or has waited long enough.
+  absl::Status Dispatch(Turn& turn);
+
+  absl::Time NextDeadline() const { return deadlines_.Next(); }
+
+ private:
+  // An exchange that has not been answered yet.
+  struct Call {
+    Reply<v1::ExchangeResponse> reply;
+    // The current leases that the request listed as running, with their attempts.
+    std::map<TaskId, uint32_t> running;
+    v1::ExchangeResponse response;
+    bool due = false;
+  };
+
+  absl::Status Admit(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn);
+  std::optional<TaskId> CurrentTask(const v1::LeaseId& lease, const Holder& holder,
+                                    const Tasks& tasks) const;
+  v1::LeaseId LeaseIdOf(const TaskId& task, uint32_t attempt) const;
+
+  absl::Status OfferToIdle(Turn& turn);
+  absl::Status Serve(const Holder& holder, Turn& turn);
+  absl::Status GrantUnmentioned(const Holder& holder, Call& call, Turn& turn);
+  void Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response, Batch& batch);
+
+  absl::Duration lease_duration_;
+  uint64_t epoch_;
+
+  // The latest request of each session in the fleet.
+  std::map<Holder, uint64_t> sequences_;
+  std::map<Holder, Call> calls_;
+  // When to answer a waiting call, or else to forget the session.
+  scheduler::Deadlines<Holder> deadlines_;
+  // Sessions with a waiting call: those to look at in this turn, and those with a free slot.
+  std::set<Holder> to_serve_;
+  std::set<Holder> idle_;
+};
+
+}  // namespace faultline::coordinator

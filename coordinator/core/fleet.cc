@@ -1,0 +1,141 @@
+#include "coordinator/core/fleet.h"
+
+#include <algorithm>
+
+#include "common/messages.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// A runner's cache is bounded, so older mirrors are likely gone.
+constexpr std::size_t kMirrorsRemembered = 32;
+
+std::vector<std::string> Sorted(const google::protobuf::RepeatedPtrField<std::string>& field) {
+  std::vector<std::string> sorted = ToVector(field);
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+template <typename Key>
+int CountAt(const std::map<Key, int>& counts, const std::type_identity_t<Key>& key) {
+  const auto found = counts.find(key);
+  return found == counts.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+void Fleet::Update(const Holder& holder, const std::string& owner, const v1::Runner& runner,
+                   const v1::ExchangeRequest& request) {
+  Session& session = sessions_[holder];
+  CountSlots(session, -1);
+  session.offer.runner = holder.runner;
+  session.offer.session = holder.session;
+  session.offer.tenant = owner == kHostedOwner ? "" : owner;
+  session.offer.pool = runner.enrolment().pool();
+  session.leaving = request.draining();
+  session.drained = runner.state() == v1::Runner::STATE_DRAINING;
+  session.problem = request.problem();
+  if (request.has_profile()) {
+    session.slots = static_cast<int>(request.profile().slots());
+    session.offer.dedicated = request.profile().dedicated();
+    session.offer.capabilities = Sorted(request.profile().capabilities());
+    session.offer.labels = Sorted(request.profile().labels());
+  }
+  CountSlots(session, +1);
+}
+
+void Fleet::Forget(const Holder& holder) {
+  CountSlots(sessions_.at(holder), -1);
+  sessions_.erase(holder);
+  while (mirrors_.contains(holder)) DropOldestMirror(holder);
+}
+
+void Fleet::SetDrained(const std::string& runner, bool drained) {
+  for (const Holder& holder : SessionsOf(runner)) {
+    Session& session = sessions_.at(holder);
+    CountSlots(session, -1);
+    session.drained = drained;
+    CountSlots(session, +1);
+  }
+}
+
+std::vector<Holder> Fleet::SessionsOf(const std::string& runner) const {
+  std::vector<Holder> holders;
+  for (auto it = sessions_.lower_bound({.runner = runner});
+       it != sessions_.end() && it->first.runner == runner; ++it) {
+    holders.push_back(it->first);
+  }
+  return holders;
+}
+
+void Fleet::NoteMirror(const Holder& holder, const Repository& repository) {
+  if (!mirror_holders_[repository].insert(holder).second) return;
+  mirrors_[holder].push_back(repository);
+  if (mirrors_[holder].size() > kMirrorsRemembered) DropOldestMirror(holder);
+}
+
+std::set<Holder> Fleet::WithMirrorOf(const Repository& repository) const {
+  const auto found = mirror_holders_.find(repository);
+  return found == mirror_holders_.end() ? std::set<Holder>() : found->second;
+}
+
+bool Fleet::CanServe(const std::string& tenant, const scheduler::Needs& needs) const {
+  return std::ranges::any_of(sessions_, [&](const auto& entry) {
+    return entry.second.takes_work() &&
+           Match(entry.second.offer, tenant, needs) == scheduler::Mismatch::kNone;
+  });
+}
+
+int Fleet::SlotsFor(const JobRecords& job, const Tasks& tasks) const {
+  const std::string& tenant = job.id.tenant;
+  if (const std::string& session = job.job().spec().session_id(); !session.empty()) {
+    return std::max(CountAt(dedicated_slots_, {tenant, session}), 1);
+  }
+  const int hosted = job.record.self_hosted_only() ? 0 : CountAt(shared_slots_, "");
+  const auto own = std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
+  const int taken = tasks.queue().running(tenant) - static_cast<int>(own);
+  // A large fleet is shared, and running far ahead is mostly waste.
+  constexpr int kMostAhead = 32;
+  return std::clamp(hosted + CountAt(shared_slots_, tenant) - taken, 1, kMostAhead);
+}
+
+void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {
+  if (runner.state() == v1::Runner::STATE_REVOKED) return;
+  runner.set_state(v1::Runner::STATE_OFFLINE);
+  for (const Holder& holder : SessionsOf(runner.id())) {
+    const Session& session = at(holder);
+    const auto busy = static_cast<uint32_t>(tasks.leases().HeldBy(holder).size());
+    if (session.leaving && busy == 0) continue;
+
+    runner.set_slots(runner.slots() + session.slots);
+    runner.set_busy_slots(runner.busy_slots() + busy);
+    runner.mutable_labels()->Assign(session.offer.labels.begin(), session.offer.labels.end());
+    runner.set_problem(session.problem);
+    runner.set_state(session.problem.empty() ? v1::Runner::STATE_READY
+                                             : v1::Runner::STATE_SET_ASIDE);
+    if (session.leaving || session.drained) runner.set_state(v1::Runner::STATE_DRAINING);
+  }
+}
+
+void Fleet::CountSlots(const Session& session, int sign) {
+  if (!session.takes_work()) return;
+  const auto add = [change = sign * session.slots](auto& counts, const auto& key) {
+    if ((counts[key] += change) == 0) counts.erase(key);
+  };
+  if (session.offer.dedicated) {
+    add(dedicated_slots_, std::pair(session.offer.tenant, session.offer.session));
+  } else {
+    add(shared_slots_, session.offer.tenant);
+  }
+}
+
+void Fleet::DropOldestMirror(const Holder& holder) {
+  std::deque<Repository>& mirrors = mirrors_.at(holder);
+  const auto holders = mirror_holders_.find(mirrors.front());
+  holders->second.erase(holder);
+  if (holders->second.empty()) mirror_holders_.erase(holders);
+  mirrors.pop_front();
+  if (mirrors.empty()) mirrors_.erase(holder);
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "absl/time/time.h"
+
+namespace faultline::coordinator {
+
+struct CoreOptions {
+  absl::Duration lease_duration = absl::Seconds(30);
+  // How many faults and expiries a task may suffer before it ends as an infrastructure fault.
+  uint32_t max_attempts = 3;
+  // What an attempt may take beyond the timeouts that its task states, for fetching and the like.
+  absl::Duration attempt_slack = absl::Hours(1);
+  // How long a job may go with no task running. Weekly work may wait for a week.
+  absl::Duration queue_timeout = absl::Hours(6);
+  // For each tenant. Weekly jobs are refused at half of it.
+  uint32_t max_open_jobs = 10'000;
+  // How many of a tenant's weekly tasks run at once.
+  uint32_t max_weekly_tasks = 8;
+};
+
+}  // namespace faultline::coordinator

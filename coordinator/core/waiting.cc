@@ -1,0 +1,66 @@
+#include "coordinator/core/waiting.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "coordinator/core/ledger.h"
+#include "coordinator/core/needs.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using scheduler::Mismatch;
+
+absl::StatusOr<std::string> WhyHeldBack(const JobRecords& job, const Turn& turn) {
+  const std::string& tenant = job.id.tenant;
+  if (!turn.tasks.queue().Admits(tenant, scheduler::Priority::kInteractive)) {
+    return fmt::format("the tenant has reached its limit of {}",
+                       Count(turn.tasks.queue().running(tenant), "running task"));
+  }
+  ASSIGN_OR_RETURN(const Standing standing,
+                   StandingOf(turn.batch, tenant, MonthOf(turn.batch.now().wall)));
+  if (standing.quota_state() != scheduler::QuotaState::kAmple) {
+    return "weekly work stops at 80% of the monthly quota";
+  }
+  return fmt::format("weekly work runs at most {} at a time",
+                     Count(turn.options.max_weekly_tasks, "task"));
+}
+
+std::string WhyNoRunner(Mismatch nearest, const scheduler::Needs& needs, const v1::Task& task) {
+  const std::string& toolchain = task.run().project().toolchain();
+  switch (nearest) {
+    case Mismatch::kHosted:
+      return "the repository is pinned to self-hosted runners, and none is connected";
+    case Mismatch::kPool:
+      return fmt::format("no runner of the pool {} is connected", needs.pool);
+    case Mismatch::kLabels:
+      return fmt::format("no connected runner is labelled {}", ListSome(needs.labels));
+    case Mismatch::kCapabilities:
+      if (toolchain.empty()) return "the connected runners are too old for this job";
+      return fmt::format("no connected runner offers the toolchain {}", toolchain);
+    default:
+      return "no runner is connected";
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) {
+  const auto waiting = std::ranges::find(job.tasks, v1::TASK_STATE_WAITING, &TaskRecord::state);
+  const auto running = std::ranges::find(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
+  if (waiting == job.tasks.end() || running != job.tasks.end()) return "";
+
+  const scheduler::Needs needs = NeedsOf(job, *waiting);
+  if (!turn.tasks.queue().Admits(job.id.tenant, needs.priority)) return WhyHeldBack(job, turn);
+  if (turn.fleet.CanServe(job.id.tenant, needs)) return "every suitable runner is busy";
+
+  Mismatch nearest = Mismatch::kNotOurs;
+  for (const auto& [holder, session] : turn.fleet.sessions()) {
+    if (session.slots == 0 || session.leaving) continue;
+    nearest = std::max(nearest, Match(session.offer, job.id.tenant, needs));
+  }
+  if (nearest == Mismatch::kNone) return "every suitable runner is draining or set aside";
+  return WhyNoRunner(nearest, needs, waiting->task());
+}
+
+}  // namespace faultline::coordinator

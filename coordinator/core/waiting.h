@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "coordinator/core/core.h"
+
+namespace faultline::coordinator {
+
+// Why none of the job's tasks is running, as a phrase for its submitter. Empty if one is.
+absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_library(coordinator_metrics coordinator_server common_http)

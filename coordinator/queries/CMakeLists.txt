@@ -1,1 +1,0 @@
-faultline_library(coordinator_queries coordinator_core)

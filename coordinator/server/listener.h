@@ -1,0 +1,31 @@
+// Where the coordinator listens, and with what protection.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "common/files.h"
+
+namespace grpc {
+class ServerCredentials;
+}  // namespace grpc
+
+namespace faultline::coordinator {
+
+struct Listener {
+  // HOST:PORT.
+  std::string address = "127.0.0.1:7400";
+
+  // In PEM. They are read again when they change.
+  std::string certificate_file;
+  std::string key_file;
+  // If set, every client must show a certificate from one of these authorities, and a token too.
+  std::string client_ca_file;
+
+  // Allows an address beyond loopback without TLS.
+  bool behind_tls_proxy = false;
+};
+
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,60 @@
+// Lists, a page at a time. A page token is the last key that was read, less its tenant's prefix, so
+// that no token can lead outside the list.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "common/limits.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+
+// Reads the page that `request` asks for, from the prefixes in turn. `add(key, record)` puts the
+// record in the response if it belongs there, and returns whether it did, or an error.
+template <typename Record, typename Request, typename Response, typename Add>
+absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
+                      const Request& request, Response& response, Add add) {
+  constexpr uint32_t kDefaultSize = 50;
+  constexpr uint32_t kLargestSize = 500;
+  uint32_t room =
+      request.page_size() == 0 ? kDefaultSize : std::min(request.page_size(), kLargestSize);
+
+  // The token's first character says which range the rest belongs to.
+  const std::string& token = request.page_token();
+  const std::size_t first = token.empty() ? 0 : token.front() - 'a';
+  if (first >= ranges.size()) return BadInput("the page token is not from an earlier page");
+
+  std::string last;
+  for (std::size_t i = first; i < ranges.size() && response.next_page_token().empty(); ++i) {
+    Range range = ranges[i];
+    if (i == first && !token.empty()) range.past = range.prefix + token.substr(1);
+    const auto visit = [&](std::string_view key, Record record) -> absl::StatusOr<bool> {
+      if (room == 0 || response.ByteSizeLong() > 2 * kMebibyte) {
+        response.set_next_page_token(last);
+        return false;
+      }
+      last = fmt::format("{:c}{}", static_cast<char>('a' + i), key.substr(range.prefix.size()));
+      ASSIGN_OR_RETURN(const bool added, absl::StatusOr<bool>(add(key, std::move(record))));
+      if (added) --room;
+      return true;
+    };
+    RETURN_IF_ERROR(ScanRecords<Record>(reader, range, visit));
+  }
+  return absl::OkStatus();
+}
+
+// For a list of records as they are stored.
+template <typename Record, typename Request, typename Response>
+absl::StatusOr<Response> ReadPage(const Reader& reader, const Range& range, const Request& request,
+                                  Record* (Response::*add)()) {
+  Response response;
+  RETURN_IF_ERROR(FillPage<Record>(reader, {range}, request, response, [&](auto, Record record) {
+    *(response.*add)() = std::move(record);
+    return true;
+  }));
+  return response;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,2 @@
+faultline_library(runner_program runner_daemon common_flags common_http)
+faultline_program(faultline-runner runner_program)

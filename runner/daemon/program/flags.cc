@@ -1,0 +1,91 @@
+#include "runner/daemon/program/flags.h"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "common/clock.h"
+#include "common/limits.h"
+
+namespace faultline::runner {
+namespace {
+
+std::string HostName() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+void AddSandboxFlags(Command& command, RunnerFlags& flags) {
+  command.Add("--toolchain NAME=DIR", flags.toolchains, "Offer a read-only root folder by name");
+  command.Add("--allow-setup-network", flags.executor.dangerously_give_setup_a_network,
+              "Give projects' `setup` steps this host's network");
+  command.Add("--require-cgroups", flags.executor.require_cgroups,
+              "Refuse to start where only rlimits could cap runs");
+  command.Add("--max-time DURATION", flags.max_time, "The longest that a run may ask for");
+  command.AddSize("--max-memory SIZE", flags.max_memory, "The most memory for a run");
+  command.AddSize("--max-disk SIZE", flags.max_disk, "The most that a run may write");
+  command.Add("--max-processes N", flags.max_processes, "The most processes and threads in a run");
+}
+
+void AddSourceFlags(Command& command, RunnerFlags& flags) {
+  command
+      .Add("--allow-repo PREFIX", flags.sources.allowed_repositories,
+           "A folder or URL under which repositories may be read")
+      .Required();
+  command.Add("--ssh-key FILE", flags.ssh_key, "For SSH addresses (default: the agent's keys)");
+  command.Add("--fetch-timeout DURATION", flags.sources.fetch_timeout, "(default: 10m)");
+}
+
+}  // namespace
+
+void AddRunnerFlags(Command& command, RunnerFlags& flags) {
+  flags.name = HostName();
+  command.Add("--server URL", flags.endpoint.server, "grpcs://HOST:PORT, or grpc:// on loopback")
+      .Required();
+  AddEndpointFlags(command, flags.endpoint);
+  command.Add("--name NAME", flags.name, "For people (default: the host's name)");
+  command.Add("--label LABEL", flags.labels, "Something about this runner that jobs can ask for");
+  command.Add("--slots N", flags.slots, "Tasks at a time (default: one for each CPU)")
+      .Between(1, kMaxSlots);
+  command.Add("--cache-dir DIR", flags.cache_dir, "For its credential, mirrors, trees and layers")
+      .Required();
+  command.AddSize("--cache-size SIZE", flags.cache_size, "Its bound (default: 20GiB)");
+  command.AddSize("--min-free-disk SIZE", flags.min_free_disk,
+                  "Take no work below this (default: 1GiB)");
+  AddSourceFlags(command, flags);
+  AddSandboxFlags(command, flags);
+  AddDaemonFlags(command, flags.daemon);
+}
+
+SourceOptions SourceOptionsFrom(const RunnerFlags& flags) {
+  SourceOptions options = flags.sources;
+  options.cache_folder = fs::absolute(flags.cache_dir) / "source";
+  options.cache_bytes = flags.cache_size / 2;
+  options.ca_file = flags.endpoint.ca_file;
+  options.ssh_key_file = flags.ssh_key;
+  return options;
+}
+
+absl::StatusOr<ExecutorOptions> ExecutorOptionsFrom(const RunnerFlags& flags) {
+  ExecutorOptions options = flags.executor;
+  options.cache_folder = fs::absolute(flags.cache_dir) / "runs";
+  options.cache_bytes = flags.cache_size / 2;
+  options.host_env = CurrentEnvironment();
+  if (flags.max_time > absl::ZeroDuration())
+    *options.caps.mutable_timeout() = ToProto(flags.max_time);
+  options.caps.set_memory_bytes(flags.max_memory);
+  options.caps.set_disk_bytes(flags.max_disk);
+  options.caps.set_processes(flags.max_processes);
+
+  for (const std::string& toolchain : flags.toolchains) {
+    const std::size_t equals = toolchain.find('=');
+    if (equals == 0 || equals == std::string::npos || !Exists(toolchain.substr(equals + 1))) {
+      return BadInput("--toolchain {} should be NAME=DIR, with a folder that exists", toolchain);
+    }
+    options.toolchains[toolchain.substr(0, equals)] = fs::absolute(toolchain.substr(equals + 1));
+  }
+  return options;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,102 @@
+// faultline-runner
+
+#include <csignal>
+
+#include "common/disk_space.h"
+#include "common/http/status_server.h"
+#include "common/ids.h"
+#include "common/signals.h"
+#include "common/text.h"
+#include "runner/daemon/membership.h"
+#include "runner/daemon/program/flags.h"
+#include "runner/daemon/program/metrics.h"
+
+namespace faultline::runner {
+namespace {
+
+// The first SIGTERM drains. Any other signal quits.
+struct Requests {
+  std::stop_source drain;
+  std::stop_source quit;
+
+  void OnSignal(int signal) {
+    const bool first = drain.request_stop();
+    if (!first || signal != SIGTERM) quit.request_stop();
+  }
+};
+
+v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const ExecutorOptions& executor) {
+  std::vector<std::string> toolchains;
+  toolchains.reserve(executor.toolchains.size());
+  for (const auto& [name, folder] : executor.toolchains) toolchains.push_back(name);
+  v1::RunnerProfile profile = MakeProfile(flags.slots, toolchains);
+  for (const std::string& label : flags.labels) profile.add_labels(EscapeBytes(label));
+  return profile;
+}
+
+Health::Checks ChecksFor(const RunnerFlags& flags, const ExecutorOptions& executor) {
+  return {
+      .quick =
+          [&flags] {
+            RETURN_IF_ERROR(MakeFolders(flags.cache_dir));
+            return CheckFreeSpace(flags.cache_dir, flags.min_free_disk);
+          },
+      .thorough = [executor] { return Executor::Create(executor).status(); },
+  };
+}
+
+absl::StatusOr<int> Serve(const RunnerFlags& flags) {
+  Requests requests;
+  const SignalWatcher signals(std::bind_front(&Requests::OnSignal, &requests));
+  StartLogging(flags.daemon.log_format());
+
+  ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
+  ASSIGN_OR_RETURN(ExecutorOptions executor, ExecutorOptionsFrom(flags));
+  const JoinOptions join = {.token_file = flags.endpoint.token_file,
+                            .name = flags.name,
+                            .credential_file = fs::path(flags.cache_dir) / "credential"};
+  ASSIGN_OR_RETURN(const v1::JoinResponse membership,
+                   JoinFleet(endpoint, join, requests.drain.get_token()));
+  endpoint.token = membership.credential();
+  Log(LogLevel::kInfo, "joined as runner {}", membership.runner_id());
+
+  // Between tenants, rlimits are not enough.
+  executor.require_cgroups |= membership.enrolment().hosted();
+  ASSIGN_OR_RETURN(Worker worker, MakeWorker(SourceOptionsFrom(flags), executor));
+
+  Metrics metrics;
+  const std::unique_ptr<Link> link = Dial(endpoint);
+  Runner runner(RandomHex(8), ProfileFrom(flags, executor), *link,
+                metrics.Measure(std::move(worker)), ChecksFor(flags, executor));
+  const StatusServer::Sources status = {
+      .ready = [&] { return runner.Ready(); },
+      .metrics = [&] { return metrics.Render(flags.slots, runner.Ready().ok()); },
+  };
+  ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
+
+  const std::stop_callback on_drain(requests.drain.get_token(), [&runner] {
+    runner.Drain();
+    Log(LogLevel::kInfo, "draining; another signal hands the running work back");
+  });
+  const std::stop_callback on_quit(requests.quit.get_token(), [&runner] { runner.Quit(); });
+  RETURN_IF_ERROR(runner.Run());
+  return kExitGood;
+}
+
+int Main(int argc, char** argv) {
+  Command command("faultline-runner", "Runs a Faultline coordinator's tasks in sandboxes.");
+  RunnerFlags flags;
+  AddRunnerFlags(command, flags);
+  command.Examples({"faultline runners token > join.token",
+                    "faultline-runner --server grpc://127.0.0.1:7400 --token-file join.token \\",
+                    "    --cache-dir cache --allow-repo /srv/git"});
+  command.OnRun([&flags] { return Serve(flags); });
+  return command.Main(argc, argv);
+}
+
+}  // namespace
+}  // namespace faultline::runner
+
+int main(int argc, char** argv) {
+  return faultline::runner::Main(argc, argv);
+}

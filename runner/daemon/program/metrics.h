@@ -1,0 +1,25 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "common/http/metric_set.h"
+#include "runner/daemon/worker.h"
+
+namespace faultline::runner {
+
+// The runner's Prometheus metrics, which docs/operating.md lists. Thread-safe.
+class Metrics {
+ public:
+  // The same worker, measured. It must not outlive this object.
+  Worker Measure(Worker worker);
+
+  // In Prometheus's text format.
+  std::string Render(uint32_t slots, bool ready);
+
+ private:
+  MetricSet set_;
+  std::atomic<int> busy_ = 0;
+};
+
+}  // namespace faultline::runner

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "absl/time/time.h"
+
+namespace faultline::scheduler {
+
+// Lets each key through so many times a second, with a burst of two seconds' worth.
+class RateLimiter {
+ public:
+  explicit RateLimiter(uint32_t per_second) : interval_(absl::Seconds(1) / per_second) {}
+
+  bool Admit(const std::string& key, absl::Time now) {
+    absl::Time& paid_until = paid_until_.try_emplace(key, now).first->second;
+    const absl::Time next = std::max(paid_until, now) + interval_;
+    if (next - now > absl::Seconds(2)) return false;
+    paid_until = next;
+    return true;
+  }
+
+ private:
+  absl::Duration interval_;
+  std::map<std::string, absl::Time> paid_until_;
+};
+
+}  // namespace faultline::scheduler

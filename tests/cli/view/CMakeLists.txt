@@ -1,0 +1,1 @@
+faultline_tests(cli_view_tests cli_admin cli_view)

@@ -1,0 +1,2 @@
+faultline_tests(coordinator_tests coordinator_test_support)
+faultline_subfolders()

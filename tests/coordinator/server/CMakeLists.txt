@@ -1,0 +1,1 @@
+faultline_tests(coordinator_server_tests coordinator_server)

@@ -1,0 +1,180 @@
+// Every method, with every kind of caller and with another tenant's ids.
+
+#include <map>
+#include <set>
+
+#include "absl/strings/str_replace.h"
+#include "common/capabilities.h"
+#include "tests/coordinator/server/served.h"
+
+namespace faultline::testing {
+namespace {
+
+struct Case {
+  // The least role, or "join" or "runner".
+  std::string least;
+  // It names what belongs to the tenant `victim`.
+  std::string request;
+};
+
+const std::string kLease =
+    "session_id: 's' lease { tenant: 'victim' job_id: '1' task: 1 attempt: 1 epoch: $EPOCH }";
+
+const std::map<std::string, Case> kCases = {
+    {"CreateTenant", {"operator", "name: 'spare'"}},
+    {"GetTenant", {"viewer", ""}},
+    {"ListTenants", {"operator", ""}},
+    {"UpdateTenant", {"operator", "name: 'victim'"}},
+    {"SuspendTenant", {"operator", "name: 'victim'"}},
+    {"ResumeTenant", {"operator", "name: 'victim'"}},
+    {"DeleteTenant", {"operator", "name: 'victim'"}},
+    {"PinRepository", {"admin", "url: '/srv/git'"}},
+    {"SetUser", {"admin", "user { name: 'someone' role: ROLE_VIEWER }"}},
+    {"ListUsers", {"admin", "page_token: 'a../victim/'"}},
+    {"DeleteUser", {"admin", "name: 'victim-admin'"}},
+    {"CreateToken", {"viewer", ""}},
+    {"ListTokens", {"viewer", ""}},
+    {"RevokeToken", {"viewer", "id: '$TOKEN'"}},
+    {"ListAuditEvents", {"admin", ""}},
+    {"CreateJoinToken", {"admin", ""}},
+    {"ListRunners", {"viewer", "all: true"}},
+    {"DrainRunner", {"admin", "id: '$RUNNER'"}},
+    {"RevokeRunner", {"admin", "id: '$RUNNER'"}},
+    {"GetUsage", {"viewer", ""}},
+    {"ListUsageEntries", {"viewer", ""}},
+    {"CorrectUsage", {"operator", "request_id: 'r' note: 'n' sandbox_time { seconds: 1 }"}},
+    {"Backup", {"operator", ""}},
+    {"ExportTenant", {"admin", ""}},
+    {"CreateJob", {"member", "request_id: 'first' spec { session_id: 's' " + kJobSpec + " }"}},
+    {"GetJob", {"viewer", "id: '1'"}},
+    {"ListJobs", {"viewer", ""}},
+    {"WatchJob", {"viewer", "id: '1'"}},
+    {"CancelJob", {"member", "id: '1'"}},
+    {"ReadLog", {"viewer", "job_id: '1' task: 1"}},
+    {"Upload", {"member", "content: 'x'"}},
+    {"Join", {"join", ""}},
+    {"Exchange",
+     {"runner",
+      "sequence: 9 profile { slots: 1 $CAPABILITIES } session_id: 's' "
+      "completions { lease { tenant: 'victim' job_id: '1' task: 1 attempt: 1 "
+      "epoch: $EPOCH } result { refusal: 'forged' } }"}},
+    {"AppendLog", {"runner", kLease + " offset: 100 data: 'forged'"}},
+    {"Download", {"runner", kLease + " digest: '$DIGEST'"}},
+};
+
+bool MayCall(const std::string& caller, const std::string& least) {
+  const std::map<std::string, int> ranks = {
+      {"viewer", 1}, {"member", 2}, {"admin", 3}, {"operator", 4}};
+  if (!ranks.contains(caller) || !ranks.contains(least)) return caller == least;
+  return ranks.at(caller) >= ranks.at(least);
+}
+
+bool IsDenied(const Answer& answer) {
+  return absl::IsPermissionDenied(answer.status) || absl::IsUnauthenticated(answer.status);
+}
+
+class Access : public ::testing::Test {
+ protected:
+  Access() {
+    for (const std::string& known : KnownCapabilities()) {
+      facts_["$CAPABILITIES"] += "capabilities: '" + known + "' ";
+    }
+    FurnishVictim();
+    served_.Operate("CreateTenant", "name: 'shop'");
+    for (const char* role : {"viewer", "member", "admin"})
+      tokens_[role] = served_.AddUser("shop", role);
+    tokens_["join"] = served_.Operate("CreateJoinToken", "", "shop")["secret"];
+    tokens_["runner"] = served_.Call(tokens_["join"], "Join")["credential"];
+  }
+
+  // One of everything, each with the word "victim" in it.
+  void FurnishVictim() {
+    served_.Operate("CreateTenant", "name: 'victim'");
+    const std::string admin = served_.AddUser("victim", "admin");
+    const Answer join = served_.Call(admin, "CreateJoinToken", "enrolment { pool: 'victim' }");
+    const Answer runner = served_.Call(join["secret"], "Join", "name: 'victim'");
+    served_.Call(admin, "CreateJob",
+                 "request_id: 'first' spec { repository { url: '/victim' } " + kJobSpec + " }");
+    served_.Call(admin, "CreateJob", "spec { repository { url: '/victim' } " + kJobSpec + " }");
+    served_.Operate("CorrectUsage", "request_id: 'r' note: 'victim' sandbox_time { seconds: 1 }",
+                    "victim");
+    facts_["$TOKEN"] = join["id"];
+    facts_["$RUNNER"] = runner["runner_id"];
+    facts_["$DIGEST"] = served_.Call(admin, "Upload", "content: 'victim'")["digest"];
+    facts_["$EPOCH"] = served_.Call(
+        runner["credential"], "Exchange",
+        Fill("session_id: 's' sequence: 1 profile { slots: 1 $CAPABILITIES }"))["epoch"];
+    Must(served_.Call(runner["credential"], "AppendLog", Fill(kLease + " data: 'victim'")).status);
+  }
+
+  std::string Fill(const std::string& request) const {
+    return absl::StrReplaceAll(request, facts_);
+  }
+
+  // All of the victim's records, but for the audit log, which notes each export.
+  std::string VictimsData() const {
+    const std::string all = served_.Operate("ExportTenant", "", "victim").text;
+    return all.substr(0, all.find("audit {")) + served_.Operate("ListTokens", "", "victim").text;
+  }
+
+  Served served_{{.core = {.lease_duration = absl::Hours(1)}}};
+  std::map<std::string, std::string> facts_;
+  std::map<std::string, std::string> tokens_;
+};
+
+TEST_F(Access, TheTableCoversTheSchema) {
+  std::set<std::string> names;
+  for (const auto* method : SchemaMethods()) {
+    EXPECT_TRUE(kCases.contains(method->name())) << method->name();
+    names.insert(method->name());
+  }
+  EXPECT_EQ(names.size(), kCases.size());
+}
+
+TEST_F(Access, EachMethodAdmitsExactlyItsRoles) {
+  tokens_["operator"] = served_.operator_token();
+  tokens_["nobody"] = "";
+  tokens_["forger"] = tokens_["admin"].substr(0, tokens_["admin"].size() - 1) + "x";
+  for (const auto& [method, one] : kCases) {
+    for (const auto& [caller, token] : tokens_) {
+      const Answer answer = served_.Call(token, method, Fill(one.request));
+      EXPECT_EQ(!IsDenied(answer), MayCall(caller, one.least))
+          << caller << " calling " << method << ": " << answer.status;
+      EXPECT_FALSE(absl::IsUnimplemented(answer.status)) << method;
+    }
+  }
+}
+
+TEST_F(Access, NoCallerSeesOrChangesAnotherTenant) {
+  const std::string before = VictimsData();
+  ASSERT_THAT(before, AllOf(HasSubstr("job {"), HasSubstr("log {"), HasSubstr("upload {")));
+
+  for (const auto& [method, one] : kCases) {
+    for (const auto& [caller, token] : tokens_) {
+      SCOPED_TRACE(fmt::format("{} calling {}", caller, method));
+      EXPECT_THAT(served_.Call(token, method, Fill(one.request)).text, Not(HasSubstr("victim")));
+      EXPECT_TRUE(IsDenied(served_.Call(token, method, Fill(one.request), "victim")));
+    }
+  }
+  EXPECT_EQ(VictimsData(), before);
+}
+
+TEST_F(Access, NoOneRaisesOrTouchesARoleAboveTheirOwn) {
+  const std::string admin = served_.AddUser("default", "admin");
+  EXPECT_TRUE(IsDenied(served_.Call(admin, "SetUser", "user { name: 'x' role: ROLE_OPERATOR }")));
+  EXPECT_TRUE(IsDenied(served_.Call(admin, "SetUser", "user { name: 'admin' role: ROLE_VIEWER }")));
+  EXPECT_TRUE(IsDenied(served_.Call(admin, "DeleteUser", "name: 'admin'")));
+  EXPECT_TRUE(IsDenied(served_.Call(admin, "CreateToken", "user: 'admin'")));
+  EXPECT_TRUE(IsDenied(served_.Call(admin, "CreateJoinToken", "enrolment { hosted: true }")));
+  EXPECT_TRUE(IsDenied(served_.Call(tokens_["member"], "CreateToken", "user: 'shop-viewer'")));
+
+  const Answer hosted = served_.Operate("CreateJoinToken", "enrolment { hosted: true }");
+  const std::string runner = served_.Call(hosted["secret"], "Join")["runner_id"];
+  EXPECT_TRUE(
+      absl::IsNotFound(served_.Call(admin, "RevokeToken", "id: '" + hosted["id"] + "'").status));
+  EXPECT_TRUE(absl::IsNotFound(served_.Call(admin, "RevokeRunner", "id: '" + runner + "'").status));
+  EXPECT_THAT(served_.Call(admin, "ListTokens").text, Not(HasSubstr(R"(user: "admin")")));
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,1 @@
+faultline_library(coordinator_test_support coordinator_api proof_test_support)

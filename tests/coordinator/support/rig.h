@@ -1,0 +1,132 @@
+// The real core on a store in memory, with a clock that the test moves.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coordinator/api/loop.h"
+#include "tests/coordinator/support/memory_store.h"
+#include "tests/proof/support/play.h"
+
+namespace faultline::testing {
+
+using coordinator::Caller;
+using coordinator::kDefaultTenant;
+using coordinator::Turn;
+
+class Rig;
+
+// A runner as the core sees it: it holds leases, and reports them when the test says so.
+class FakeRunner {
+ public:
+  FakeRunner(Rig& rig, Caller caller, v1::RunnerProfile profile);
+
+  const std::string& id() const { return caller_.token.runner(); }
+
+  // In the order of their grants.
+  const std::vector<v1::Grant>& held() const { return held_; }
+
+  // Reports its state. The reply is taken in whenever it comes.
+  void Exchange();
+
+  // Ends its oldest lease with this result, and exchanges. No result hands the task back.
+  void Finish(const std::optional<v1::TaskResult>& result, absl::Duration sandbox_time = {});
+
+  // Sends exactly this, but for its session and sequence number.
+  void Send(v1::ExchangeRequest request);
+
+  void LoseNextReply() { lose_next_reply_ = true; }
+  const absl::Status& last_status() const { return last_status_; }
+
+  // Added to each request.
+  v1::ExchangeRequest extras;
+
+ private:
+  v1::ExchangeRequest State() const;
+  void Receive(const absl::StatusOr<v1::ExchangeResponse>& response);
+
+  Rig& rig_;
+  Caller caller_;
+  v1::RunnerProfile profile_;
+  bool profile_wanted_ = true;
+  uint64_t sequence_ = 0;
+  std::vector<v1::Grant> held_;
+  bool lose_next_reply_ = false;
+  absl::Status last_status_;
+};
+
+struct RunnerSpec {
+  std::string tenant = kDefaultTenant;
+  bool hosted = false;
+  std::string pool;
+  uint32_t slots = 1;
+  // A RunnerProfile in text format. With no capabilities, it understands every task.
+  std::string profile;
+};
+
+class Rig {
+ public:
+  explicit Rig(coordinator::CoreOptions options = {});
+
+  MemoryStore& store() { return store_; }
+  const Moment& now() const { return now_; }
+
+  void Step(const std::vector<coordinator::Event>& events);
+
+  // Moves the clock, and gives the core each turn that it asks for on the way.
+  void Pass(absl::Duration time);
+
+  // The power fails, and a new core starts on what was synced.
+  void Restart(absl::Duration downtime = {}, uint64_t epoch = 1);
+
+  Caller As(const std::string& tenant, v1::Role role = v1::ROLE_OPERATOR);
+
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Call(absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
+                                                                   Turn&),
+                                const Caller& caller, const std::string& request) {
+    return Ask<Response>([&](Turn& turn) { return handle(caller, Parse<Request>(request), turn); });
+  }
+
+  template <typename Response>
+  absl::StatusOr<Response> Ask(const std::function<absl::StatusOr<Response>(Turn&)>& handle) {
+    absl::StatusOr<Response> answer;
+    Step({coordinator::CallEvent<Response>(handle, [&](auto got) { answer = std::move(got); })});
+    return answer;
+  }
+
+  // `limits` is a TenantLimits in text format.
+  void AddTenant(const std::string& name, const std::string& limits = "");
+
+  // It has joined, and its first exchange has been answered.
+  FakeRunner& AddRunner(const RunnerSpec& spec = {});
+
+  // A time travel job. `request` is a CreateJobRequest in text format, merged into it.
+  absl::StatusOr<v1::Job> Submit(const std::string& tenant = kDefaultTenant,
+                                 const std::string& request = "");
+  v1::Job Cancel(const std::string& id);
+
+  coordinator::JobRecords Records(const std::string& id,
+                                  const std::string& tenant = kDefaultTenant);
+  v1::Job Job(const std::string& id, const std::string& tenant = kDefaultTenant);
+  std::string WhyWaiting(const std::string& id, const std::string& tenant = kDefaultTenant);
+  std::vector<v1::UsageEntry> Ledger(const std::string& tenant = kDefaultTenant);
+
+ private:
+  coordinator::CoreOptions options_;
+  MemoryStore store_;
+  Moment now_;
+  std::optional<coordinator::Core> core_;
+  std::deque<FakeRunner> runners_;
+  int calls_ = 0;
+};
+
+// What a sound runner answers to a task of a proof that succeeds.
+v1::TaskResult RightAnswer(const v1::Grant& grant);
+
+// Answers the runner's tasks rightly until it has none.
+void WorkOff(FakeRunner& runner, absl::Duration sandbox_time = {});
+
+}  // namespace faultline::testing

@@ -1,0 +1,52 @@
+#include "tests/e2e/support/fleet.h"
+
+#include <algorithm>
+
+#include "common/ids.h"
+#include "common/text.h"
+
+namespace faultline::testing {
+
+Fleet::Fleet(const GitRepo& repo, Words coordinator_flags)
+    : repo_(repo), coordinator_flags_(std::move(coordinator_flags)) {
+  StartCoordinator();
+  const bool tls = std::ranges::count(coordinator_flags_, "--tls-cert") > 0;
+  env = {{"FAULTLINE_SERVER", (tls ? "grpcs://localhost:" : "grpc://127.0.0.1:") + port_},
+         {"FAULTLINE_TOKEN_FILE", data_folder() / "admin.token"}};
+}
+
+void Fleet::StartCoordinator() {
+  const Words words = {"faultline-coordinator", "--data-dir=" + data_folder().string(),
+                       "--listen=127.0.0.1:" + port_, "--http-listen=127.0.0.1:" + http_port_};
+  coordinator_.emplace(words + coordinator_flags_, repo_.scratch(),
+                       Environment{{"FAULTLINE_LOG_FORMAT", "text"}});
+  port_ = coordinator_->AwaitLog("serving gRPC on port ");
+  http_port_ = coordinator_->AwaitLog("serving HTTP on port ");
+}
+
+Background& Fleet::AddRunner(const Words& flags, const Words& token_flags) {
+  Environment settings = env;
+  settings["FAULTLINE_TOKEN_FILE"] = Save(Words{"runners", "token"} + token_flags);
+  settings["FAULTLINE_CACHE_DIR"] = repo_.scratch() / fmt::format("cache-{}", runners_.size() + 1);
+  settings["FAULTLINE_ALLOW_REPO"] = repo_.scratch();
+  settings["FAULTLINE_SLOTS"] = "2";
+  settings["FAULTLINE_LOG_FORMAT"] = "text";
+  Background& runner =
+      runners_.emplace_back(Words{"faultline-runner"} + flags, repo_.scratch(), settings);
+  runner.AwaitLog("info connected");
+  return runner;
+}
+
+Background Fleet::Start(const Words& arguments) const {
+  return StartFaultline(repo_, arguments, env);
+}
+
+std::string Fleet::Save(const Words& arguments) const {
+  const Output output = Run(arguments);
+  if (output.exit_code != 0) Must(Fault("{}: {}", ShellJoin(arguments), output.err));
+  const fs::path file = repo_.scratch() / ("saved-" + RandomHex(4));
+  Must(WriteFile(file, output.out));
+  return file;
+}
+
+}  // namespace faultline::testing

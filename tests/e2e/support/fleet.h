@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "tests/e2e/support/programs.h"
+
+namespace faultline::testing {
+
+// A real coordinator on loopback, and real runners that may read the repository.
+class Fleet {
+ public:
+  explicit Fleet(const GitRepo& repo, Words coordinator_flags = {});
+
+  Background& coordinator() { return *coordinator_; }
+  const std::string& port() const { return port_; }
+  const std::string& http_port() const { return http_port_; }
+  fs::path data_folder() const { return repo_.scratch() / "fleet"; }
+
+  // Starts it again, on the same ports and data, once it has ended.
+  void StartCoordinator();
+
+  // Joins a runner with a new token, and waits until it is connected. `token_flags` go to
+  // `faultline runners token`. Runner n has the cache folder `cache-n` beside the repository.
+  Background& AddRunner(const Words& flags = {}, const Words& token_flags = {});
+
+  // `faultline` against this fleet, as the operator unless `--token-file` says otherwise.
+  Background Start(const Words& arguments) const;
+  Output Run(const Words& arguments) const { return Start(arguments).Wait(); }
+
+  // Runs a command that must succeed, and returns the file that holds what it printed.
+  std::string Save(const Words& arguments) const;
+
+  // What every program gets: the server's address and the operator's token.
+  Environment env;
+
+ private:
+  const GitRepo& repo_;
+  Words coordinator_flags_;
+  std::string port_ = "0";
+  std::string http_port_ = "0";
+  std::optional<Background> coordinator_;
+  std::deque<Background> runners_;
+};
+
+}  // namespace faultline::testing

@@ -1,0 +1,1 @@
+faultline_tests(runner_daemon_tests runner_daemon)

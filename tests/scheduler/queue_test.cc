@@ -1,0 +1,93 @@
+#include "scheduler/queue.h"
+
+#include "scheduler/rate_limiter.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+using scheduler::Priority;
+
+class Queue : public ::testing::Test {
+ protected:
+  void Add(const std::string& tenant, uint64_t job, uint32_t tasks = 1,
+           Priority priority = Priority::kInteractive) {
+    for (uint32_t number = 1; number <= tasks; ++number) {
+      queue_.Add({tenant, job, number}, {.priority = priority});
+    }
+  }
+
+  // The tenants and jobs of the next tasks, each of which is left running.
+  std::string Start(int tasks, Priority priority = Priority::kInteractive) {
+    std::string order;
+    for (int i = 0; i < tasks; ++i) {
+      const auto task = queue_.Take({.runner = "hosted"});
+      order += task ? fmt::format("{}{} ", task->tenant, task->job) : "- ";
+      if (task) queue_.Started(task->tenant, priority);
+    }
+    return order;
+  }
+
+  scheduler::Queue queue_;
+};
+
+TEST_F(Queue, ALongBacklogGetsNoMoreThanItsShare) {
+  Add("a", 1, 100);
+  EXPECT_EQ(Start(2), "a1 a1 ");
+  Add("b", 1, 3);
+  EXPECT_EQ(Start(6), "b1 b1 a1 b1 a1 a1 ");
+}
+
+TEST_F(Queue, TenantsThatTieTakeTurns) {
+  Add("a", 1, 2);
+  Add("b", 1, 2);
+  for (const char* tenant : {"a", "b", "a", "b"}) {
+    EXPECT_EQ(queue_.Take({.runner = "hosted"})->tenant, tenant);
+  }
+}
+
+TEST_F(Queue, WithinATenantItGoesByPriorityAndThenByAge) {
+  Add("a", 1, 1, Priority::kWeekly);
+  Add("a", 3);
+  Add("a", 2);
+  Add("a", 4, 1, Priority::kGuard);
+  EXPECT_EQ(Start(5), "a4 a2 a3 a1 - ");
+}
+
+TEST_F(Queue, InteractiveWorkGoesBeforeOtherTenantsWeeklyWork) {
+  Add("a", 1, 5, Priority::kWeekly);
+  Add("b", 1, 2);
+  EXPECT_EQ(Start(3), "b1 b1 a1 ");
+}
+
+TEST_F(Queue, AnAllowanceHoldsBackOnlyItsTenant) {
+  queue_.SetAllowance("a", {.tasks = 1});
+  Add("a", 1, 2);
+  Add("b", 1, 2);
+  EXPECT_EQ(Start(4), "a1 b1 b1 - ");
+  EXPECT_FALSE(queue_.has_work());
+  queue_.Stopped("a", Priority::kInteractive);
+  EXPECT_EQ(Start(1), "a1 ");
+}
+
+TEST_F(Queue, ATaskThatNoRunnerMeetsBlocksNoOther) {
+  queue_.Add({"a", 1, 1}, {.pool = "gpu"});
+  Add("a", 2);
+  EXPECT_EQ(Start(2), "a2 - ");
+  EXPECT_THAT(queue_.Backlog(), ElementsAre(::testing::Pair("gpu", 1)));
+  queue_.Remove({"a", 1, 1});
+  EXPECT_THAT(queue_.Backlog(), IsEmpty());
+}
+
+TEST(RateLimiter, AllowsABurstAndThenTheRate) {
+  scheduler::RateLimiter limiter(2);
+  const absl::Time start = absl::UnixEpoch();
+  for (int i = 0; i < 4; ++i) EXPECT_TRUE(limiter.Admit("a", start));
+  EXPECT_FALSE(limiter.Admit("a", start));
+  EXPECT_TRUE(limiter.Admit("b", start));
+  EXPECT_TRUE(limiter.Admit("a", start + absl::Milliseconds(500)));
+  EXPECT_FALSE(limiter.Admit("a", start + absl::Milliseconds(500)));
+}
+
+}  // namespace
+}  // namespace faultline::testing
