@@ -80,6 +80,7 @@ std::string Setting::Text() const {
   }
   std::string text(Trim(Scalar()));
   if (text.empty()) Reject("is empty; give it a value or remove it");
+  if (Contains(text, "\u00A0")) Reject("holds a no-break space; type a plain one in its place");
   return text;
 }
 

@@ -140,6 +140,7 @@ TEST(Settings, WorksAsPeopleSaveIt) {
     EXPECT_EQ(project.build().script(), "a\nb");
     EXPECT_THAT(project.test_patterns(), ElementsAre("t"));
   }
+  EXPECT_THAT(Mistake("test.command = 'npm\u00A0test'"), HasSubstr("no-break space"));
   EXPECT_THAT(Mistake("\n# caf\xE9"), StartsWith("faultline.toml: line 2 is not valid UTF-8"));
 }
 
