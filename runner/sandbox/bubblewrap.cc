@@ -229,8 +229,8 @@ absl::StatusOr<Bubblewrap> Bubblewrap::Create(fs::path program) {
   return Bubblewrap(std::move(program), std::move(shim), std::move(syscall_filter));
 }
 
-absl::StatusOr<Launch> Bubblewrap::Start(const SandboxSpec& spec, const fs::path& scratch,
-                                         const Cgroup* cgroup, bool overlays) const {
+absl::StatusOr<StartedSandbox> Bubblewrap::Start(const SandboxSpec& spec, const fs::path& scratch,
+                                                 const Cgroup* cgroup, bool overlays) const {
   CommandLine command;
   // The control socket does the job of --die-with-parent, which is racy and follows a thread.
   command.Add({program_.native(), "--unshare-user", "--unshare-pid", "--unshare-ipc",
@@ -254,11 +254,11 @@ absl::StatusOr<Launch> Bubblewrap::Start(const SandboxSpec& spec, const fs::path
 
   const uint64_t initial_disk_bytes = DiskUsage(scratch);
   ASSIGN_OR_RETURN(Process process, Process::Start(command.process()));
-  return Launch{.bubblewrap = std::move(process),
-                .control = std::move(control),
-                .diagnostics = std::move(diagnostics.read_end),
-                .outputs = std::move(outputs),
-                .initial_disk_bytes = initial_disk_bytes};
+  return StartedSandbox{.bubblewrap = std::move(process),
+                        .control = std::move(control),
+                        .diagnostics = std::move(diagnostics.read_end),
+                        .outputs = std::move(outputs),
+                        .initial_disk_bytes = initial_disk_bytes};
 }
 
 }  // namespace faultline::runner

@@ -12,7 +12,7 @@
 namespace faultline::runner {
 
 // A started sandbox, with the shim as its first process.
-struct Launch {
+struct StartedSandbox {
   Process bubblewrap;
   // See shim::kControlFd.
   Fd control;
@@ -30,8 +30,8 @@ class Bubblewrap {
   static absl::StatusOr<Bubblewrap> Create(fs::path program);
 
   // `cgroup` may be null. Without `overlays`, layered mounts are copies.
-  absl::StatusOr<Launch> Start(const SandboxSpec& spec, const fs::path& scratch,
-                               const Cgroup* cgroup, bool overlays) const;
+  absl::StatusOr<StartedSandbox> Start(const SandboxSpec& spec, const fs::path& scratch,
+                                       const Cgroup* cgroup, bool overlays) const;
 
  private:
   Bubblewrap(fs::path program, Fd shim, std::string syscall_filter);

@@ -130,10 +130,11 @@ absl::StatusOr<SandboxResult> Sandbox::Run(const SandboxSpec& spec, Scratch& scr
   }
   const Cgroup* cgroup = remains.cgroup ? &*remains.cgroup : nullptr;
 
-  ASSIGN_OR_RETURN(Launch launch, bubblewrap_.Start(spec, scratch.path(), cgroup, overlays_));
-  Watchdog watchdog(spec.caps, cgroup, scratch.path(), launch.initial_disk_bytes);
-  absl::StatusOr<SandboxResult> result = Supervise(spec, launch, watchdog, stop);
-  remains.bubblewrap.emplace(std::move(launch.bubblewrap));
+  ASSIGN_OR_RETURN(StartedSandbox started,
+                   bubblewrap_.Start(spec, scratch.path(), cgroup, overlays_));
+  Watchdog watchdog(spec.caps, cgroup, scratch.path(), started.initial_disk_bytes);
+  absl::StatusOr<SandboxResult> result = Supervise(spec, started, watchdog, stop);
+  remains.bubblewrap.emplace(std::move(started.bubblewrap));
 
   if (result.ok() && result->ending.kind != Ending::Kind::kCapped) {
     RETURN_IF_ERROR(CheckFreeSpace(scratch_folder_));

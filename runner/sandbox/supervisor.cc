@@ -75,25 +75,25 @@ Ending EndingOf(const Event& event, const Step& step) {
 
 class Supervisor {
  public:
-  Supervisor(const SandboxSpec& spec, Launch& launch, Watchdog& watchdog)
-      : spec_(spec), launch_(launch), watchdog_(watchdog), starts_(spec.steps.size()) {}
+  Supervisor(const SandboxSpec& spec, StartedSandbox& started, Watchdog& watchdog)
+      : spec_(spec), started_(started), watchdog_(watchdog), starts_(spec.steps.size()) {}
 
   absl::StatusOr<SandboxResult> Run(const std::stop_token& stop) {
     const StopFd stopped(stop);
     while (!finished_) {
       Wait(stopped);
-      if (IsReadable(launch_.control)) {
+      if (IsReadable(started_.control)) {
         RETURN_IF_ERROR(HandleMessage());
       } else if (SteadyNow() >= give_up_at_) {
-        launch_.bubblewrap.Signal(SIGKILL);
+        started_.bubblewrap.Signal(SIGKILL);
         return Fault("the sandbox did not respond within {}", HumanDuration(kPatience));
       } else if (!winding_down_) {
         imposed_ = watchdog_.Check();
         if (imposed_ || stop.stop_requested()) WindDown();
       }
     }
-    for (std::size_t step = 0; step < launch_.outputs.size(); ++step) {
-      while (IsReadable(launch_.outputs[step])) Forward(step);
+    for (std::size_t step = 0; step < started_.outputs.size(); ++step) {
+      while (IsReadable(started_.outputs[step])) Forward(step);
     }
     if (stop.stop_requested()) return absl::CancelledError("stopped");
     return Conclude();
@@ -103,23 +103,23 @@ class Supervisor {
   // Passes on some output, or waits for something to happen.
   void Wait(const StopFd& stopped) {
     std::vector<pollfd> events;
-    events.reserve(launch_.outputs.size() + 2);
-    for (const Fd& output : launch_.outputs) events.push_back({output.get(), POLLIN});
-    events.push_back({launch_.control.get(), POLLIN});
+    events.reserve(started_.outputs.size() + 2);
+    for (const Fd& output : started_.outputs) events.push_back({output.get(), POLLIN});
+    events.push_back({started_.control.get(), POLLIN});
     absl::Time until = give_up_at_;
     if (!winding_down_) {
       events.push_back({stopped.get(), POLLIN});
       until = std::min(until, watchdog_.next_check());
     }
     poll(events.data(), events.size(), PollTimeout(until - SteadyNow()));
-    for (std::size_t step = 0; step < launch_.outputs.size(); ++step) {
+    for (std::size_t step = 0; step < started_.outputs.size(); ++step) {
       if (events[step].revents != 0) Forward(step);
     }
   }
 
   void Forward(std::size_t step) {
     std::array<char, 1 << 16> buffer;
-    Fd& output = launch_.outputs[step];
+    Fd& output = started_.outputs[step];
     const ssize_t size = TEMP_FAILURE_RETRY(read(output.get(), buffer.data(), buffer.size()));
     if (size <= 0) return output.Close();
     watchdog_.CountOutput(size);
@@ -127,7 +127,7 @@ class Supervisor {
   }
 
   absl::Status HandleMessage() {
-    std::optional<Message> message = Receive(launch_.control);
+    std::optional<Message> message = Receive(started_.control);
     if (!message) return Breakdown();
     const Event& event = message->event;
     switch (event.kind) {
@@ -152,14 +152,14 @@ class Supervisor {
   }
 
   void WindDown() {
-    shutdown(launch_.control.get(), SHUT_WR);
+    shutdown(started_.control.get(), SHUT_WR);
     winding_down_ = true;
     give_up_at_ = SteadyNow() + kPatience;
   }
 
   absl::Status Breakdown() {
-    const std::optional<int> exit_code = launch_.bubblewrap.Wait(kPatience);
-    const std::string said = exit_code ? ReadAll(launch_.diagnostics).value_or("") : "";
+    const std::optional<int> exit_code = started_.bubblewrap.Wait(kPatience);
+    const std::string said = exit_code ? ReadAll(started_.diagnostics).value_or("") : "";
     if (!said.empty()) return Fault("the sandbox failed: {}", Trim(said));
     return Fault("the sandbox ended without a report, with status {}", exit_code.value_or(-1));
   }
@@ -177,7 +177,7 @@ class Supervisor {
   }
 
   const SandboxSpec& spec_;
-  Launch& launch_;
+  StartedSandbox& started_;
   Watchdog& watchdog_;
 
   Fd proc_;
@@ -194,9 +194,9 @@ class Supervisor {
 
 }  // namespace
 
-absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, Launch& launch, Watchdog& watchdog,
-                                        const std::stop_token& stop) {
-  return Supervisor(spec, launch, watchdog).Run(stop);
+absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, StartedSandbox& started,
+                                        Watchdog& watchdog, const std::stop_token& stop) {
+  return Supervisor(spec, started, watchdog).Run(stop);
 }
 
 }  // namespace faultline::runner

@@ -10,7 +10,7 @@ namespace faultline::runner {
 
 // Follows a sandbox until none of its steps' processes is left: passes on their output, and ends
 // them when the watchdog or `stop` says so. Cancelled after a stop.
-absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, Launch& launch, Watchdog& watchdog,
-                                        const std::stop_token& stop);
+absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, StartedSandbox& started,
+                                        Watchdog& watchdog, const std::stop_token& stop);
 
 }  // namespace faultline::runner

@@ -117,10 +117,13 @@ absl::Status Source::Refresh() {
 absl::Status Source::FetchWhatItTakes(const std::string& revision) {
   if (!git::IsId(revision)) return Refresh();
   if (!git_.Has(revision)) RETURN_IF_ERROR(Refresh());
+  if (!remote() || git_.Has(revision)) return absl::OkStatus();
+
   // No reference leads to it. Some servers hand it out all the same, and the others' refusal
   // means no more than that the revision is unknown.
-  if (remote() && !git_.Has(revision)) FetchIntoMirror(revision).IgnoreError();
-  return absl::OkStatus();
+  const absl::Status by_id = FetchIntoMirror(revision);
+  const bool unanswered = absl::IsCancelled(by_id) || absl::IsDeadlineExceeded(by_id);
+  return unanswered ? by_id : absl::OkStatus();
 }
 
 absl::StatusOr<git::Commit> Source::Resolve(const std::string& revision) {

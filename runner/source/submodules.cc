@@ -65,7 +65,7 @@ std::vector<fs::path> LocalCopies(const git::Repository& parent, const std::stri
 
 absl::StatusOr<std::string> AddressOf(Source& parent, const std::string& listed) {
   const std::string origin = parent.git().Setting("remote.origin.url");
-  const std::string url =
+  std::string url =
       git::WithoutCredentials(git::ResolveAddress(origin.empty() ? parent.url() : origin, listed));
   ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
   if (parent.remote() && address.kind == git::Address::Kind::kLocal) {

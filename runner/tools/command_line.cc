@@ -26,10 +26,6 @@ std::string Quote(const std::string& text) {
 
 }  // namespace
 
-bool IsOneOf(std::string_view text, CommandLine::Names names) {
-  return std::ranges::find(names, text) != names.end();
-}
-
 Word Word::Literal(std::string text) {
   std::string source = Quote(text);
   return {std::move(text), std::move(source)};

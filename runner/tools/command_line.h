@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/one_of.h"
 #include "common/process.h"
 
 namespace faultline::runner {
@@ -94,7 +95,5 @@ class CommandLine {
   std::size_t assignments_begin_ = 0;
   std::optional<std::size_t> assignments_end_;
 };
-
-bool IsOneOf(std::string_view text, CommandLine::Names names);
 
 }  // namespace faultline::runner

@@ -163,13 +163,16 @@ bool NodeCoverage(Launch& launch) {
   launch.TurnedOff("coverage thresholds",
                    flagged || launch.SettingsMention({".nycrc", ".c8rc", "nyc.", "package.json"},
                                                      "check-coverage"));
-  command.Insert(1, {"--check-coverage=false"});
-  return StepTo(command, AfterOptions(command, 1,
-                                      {"--reporter",    "-r",           "--include", "-n",
-                                       "--exclude",     "-x",           "--require", "-i",
-                                       "--extension",   "-e",           "--lines",   "--branches",
-                                       "--functions",   "--statements", "--src",     "--report-dir",
-                                       "--reports-dir", "-o",           "--config",  "-c"}));
+  const std::size_t index =
+      AfterOptions(command, 1, {"--reporter",    "-r",           "--include", "-n",
+                                "--exclude",     "-x",           "--require", "-i",
+                                "--extension",   "-e",           "--lines",   "--branches",
+                                "--functions",   "--statements", "--src",     "--report-dir",
+                                "--reports-dir", "-o",           "--config",  "-c"});
+  // Last, so that c8 does not take the program for the value of a switch.
+  const std::size_t end = std::min(command[index - 1] == "--" ? index - 1 : index, command.size());
+  command.Insert(end, {"--check-coverage=false"});
+  return StepTo(command, index + 1);
 }
 
 // Each steps over its launcher if the program is that, and says whether it did.

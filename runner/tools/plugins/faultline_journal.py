@@ -78,7 +78,8 @@ class Case:
 
     def failed(self, problem: dict[str, Any], assertion: bool) -> None:
         if self._entry.get("state") != "STATE_FAILED":
-            kind = "FAILURE_KIND_ASSERTION" if assertion else "FAILURE_KIND_EXCEPTION"
+            asserted = assertion and not problem.get("importing")
+            kind = "FAILURE_KIND_ASSERTION" if asserted else "FAILURE_KIND_EXCEPTION"
             self._entry = {"state": "STATE_FAILED", "kind": kind, "problem": problem}
 
     def record(self, journal: Journal) -> None:

@@ -1,5 +1,8 @@
 """The pytest plugin: keeps the journal, and turns off what would blur it. PYTEST_DONT_REWRITE"""
 
+# pytest's hook marker has no types in the version that Debian ships.
+# mypy: allow-untyped-decorators
+
 from __future__ import annotations
 
 import os

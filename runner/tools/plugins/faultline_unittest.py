@@ -100,11 +100,10 @@ class Result(unittest.TextTestResult):
 
 
 class Runner(unittest.TextTestRunner):
-    def _makeResult(self) -> Any:
-        if self.failfast:
-            self.failfast = False
+    def __init__(self, failfast: bool = False, **options: Any) -> None:
+        super().__init__(resultclass=Result, **options)
+        if failfast:
             journal.write(adjustments=["stopping at the first failure"])
-        return Result(self.stream, self.descriptions, self.verbosity)
 
     def run(self, test: unittest.TestSuite | unittest.TestCase) -> Any:
         result = super().run(test)
