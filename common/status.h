@@ -43,11 +43,11 @@ inline std::string MessageOf(const absl::Status& status) {
 
 }  // namespace faultline
 
-#define RETURN_IF_ERROR(expression)                       \
-  do {                                                    \
-    if (absl::Status error = (expression); !error.ok()) { \
-      return error;                                       \
-    }                                                     \
+#define RETURN_IF_ERROR(expression)                               \
+  do {                                                            \
+    if (absl::Status returned_ = (expression); !returned_.ok()) { \
+      return returned_;                                           \
+    }                                                             \
   } while (false)
 
 // ASSIGN_OR_RETURN(const std::string text, ReadFile(path));

@@ -57,15 +57,25 @@ const v1::InspectResult* Planner::Inspect(std::string step, v1::InspectTask task
   const v1::TaskResult* result = Ask(std::move(step), std::move(wrapped));
   if (result == nullptr) return nullptr;
   if (result->inspect().answer_case() == question) return &result->inspect();
-
-  if (!failure_) {
-    failure_ =
-        result->has_refusal()
-            ? Conclusion::Refusal(result->refusal())
-            : Conclusion{v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
-                         fmt::format("The repository could not be read: {}", FaultOf(*result))};
-  }
+  Fail(*result, "The repository could not be read");
   return nullptr;
+}
+
+const v1::Draft* Planner::Draft(std::string step, v1::DraftTask task) {
+  v1::Task wrapped;
+  *wrapped.mutable_draft() = std::move(task);
+  const v1::TaskResult* result = Ask(std::move(step), std::move(wrapped));
+  if (result == nullptr) return nullptr;
+  if (result->has_draft()) return &result->draft();
+  Fail(*result, "No draft could be had");
+  return nullptr;
+}
+
+void Planner::Fail(const v1::TaskResult& result, std::string_view what) {
+  if (failure_) return;
+  failure_ = result.has_refusal() ? Conclusion::Refusal(result.refusal())
+                                  : Conclusion{v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
+                                               fmt::format("{}: {}", what, FaultOf(result))};
 }
 
 const v1::RunResult* Planner::Run(std::string step, v1::RunTask task) {

@@ -63,6 +63,9 @@ class Planner {
   // back as OUTCOME_DID_NOT_RUN.
   const v1::RunResult* Run(std::string step, v1::RunTask task);
 
+  // Like Inspect, for a model's draft of a test.
+  const v1::Draft* Draft(std::string step, v1::DraftTask task);
+
   // Where the plan puts its warnings and findings, as far as it has come.
   v1::Job& findings() { return findings_; }
 
@@ -74,6 +77,7 @@ class Planner {
 
  private:
   const v1::TaskResult* Ask(std::string step, v1::Task task);
+  void Fail(const v1::TaskResult& result, std::string_view what);
 
   const v1::JobSpec& spec_;
   const Results& results_;

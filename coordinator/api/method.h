@@ -61,10 +61,11 @@ struct Method {
   std::function<absl::Status(const Backend&, const Call&, const Send&)> block;
 };
 
-// Every method there is. Each comes from one of the three lists below.
+// Every method there is. Each comes from one of the lists below.
 const std::vector<Method>& AllMethods();
 std::vector<Method> AccountMethods();
 std::vector<Method> JobMethods();
+std::vector<Method> MemoryMethods();
 std::vector<Method> RunnerMethods();
 
 template <typename Response>

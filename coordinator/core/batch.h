@@ -2,7 +2,9 @@
 
 #include <map>
 #include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "common/clock.h"
 #include "coordinator/core/effects.h"
@@ -47,6 +49,9 @@ class Batch final : public Reader {
 
   Observations& observations() { return effects_.observations; }
 
+  // The keys of the feed's new events that its followers have yet to see.
+  std::vector<std::string>& unseen_events() { return unseen_events_; }
+
   Effects Finish() &&;
 
  private:
@@ -59,6 +64,7 @@ class Batch final : public Reader {
   const Reader& store_;
   Moment now_;
   std::map<JobId, Loaded> jobs_;
+  std::vector<std::string> unseen_events_;
   Effects effects_;
 };
 

@@ -11,8 +11,9 @@ Core::Core(const CoreOptions& options, uint64_t epoch)
     : options_(options), tasks_(options, epoch), exchanges_(options.lease_duration, epoch) {}
 
 absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& options, uint64_t epoch,
-                                   Moment now) {
+                                   Moment now, std::unique_ptr<Overseer> overseer) {
   Core core(options, epoch);
+  core.overseer_ = std::move(overseer);
   ASSIGN_OR_RETURN(const std::vector<JobId> open, ListOpenJobs(store, keys::kAllOpenJobs));
   for (const JobId& id : open) {
     ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
@@ -32,6 +33,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
   RETURN_IF_ERROR(tasks_.Expire(batch));
   RETURN_IF_ERROR(AdvanceJobs(turn));
   RETURN_IF_ERROR(jobs_.Expire(turn));
+  RETURN_IF_ERROR(Oversee(turn));
   RETURN_IF_ERROR(StopHopelessShunning(turn));
   RETURN_IF_ERROR(UpdateAllowances(turn));
   RETURN_IF_ERROR(exchanges_.Dispatch(turn));
@@ -40,7 +42,8 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
 
 absl::Time Core::NextDeadline() const {
   return std::min({jobs_.NextDeadline(), tasks_.NextDeadline(), exchanges_.NextDeadline(),
-                   quota_checks_.Next()});
+                   quota_checks_.Next(),
+                   overseer_ ? overseer_->NextDeadline() : absl::InfiniteFuture()});
 }
 
 absl::Status Core::AdvanceJobs(Turn& turn) {
@@ -50,6 +53,21 @@ absl::Status Core::AdvanceJobs(Turn& turn) {
   }
   // What is left are the tasks that those plans have just dropped.
   tasks_.news().stirred_jobs.clear();
+  return absl::OkStatus();
+}
+
+// A job that the overseer starts can end at once, so this goes on until none has.
+absl::Status Core::Oversee(Turn& turn) {
+  std::vector<JobId> ended = jobs_.TakeEnded();
+  if (!overseer_) return absl::OkStatus();
+  do {
+    for (const JobId& id : ended) {
+      ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
+      RETURN_IF_ERROR(overseer_->JobEnded(*job, turn));
+    }
+    RETURN_IF_ERROR(overseer_->Act(turn));
+    ended = jobs_.TakeEnded();
+  } while (!ended.empty());
   return absl::OkStatus();
 }
 

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "common/clock.h"
 #include "coordinator/core/exchanges.h"
 #include "coordinator/core/fleet.h"
 #include "coordinator/core/jobs.h"
+#include "coordinator/core/overseer.h"
 #include "coordinator/core/tasks.h"
 #include "coordinator/store/records.h"
 
@@ -43,7 +45,8 @@ Event CallEvent(Handler handle, Reply<Response> reply) {
 class Core {
  public:
   static absl::StatusOr<Core> Recover(const Reader& store, const CoreOptions& options,
-                                      uint64_t epoch, Moment now);
+                                      uint64_t epoch, Moment now,
+                                      std::unique_ptr<Overseer> overseer = nullptr);
 
   // `store` must show the writes of all earlier steps. After an error, or if the writes cannot be
   // committed, this object is ahead of the disk and must be thrown away.
@@ -56,6 +59,7 @@ class Core {
   Core(const CoreOptions& options, uint64_t epoch);
 
   absl::Status AdvanceJobs(Turn& turn);
+  absl::Status Oversee(Turn& turn);
   absl::Status StopHopelessShunning(Turn& turn);
   absl::Status UpdateAllowances(Turn& turn);
 
@@ -64,6 +68,7 @@ class Core {
   Tasks tasks_;
   Fleet fleet_;
   Exchanges exchanges_;
+  std::unique_ptr<Overseer> overseer_;
   // When to see whether a new month has freed a tenant's weekly work.
   scheduler::Deadlines<std::string> quota_checks_;
 };

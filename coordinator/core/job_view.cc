@@ -36,6 +36,7 @@ void ShowResult(const v1::RunResult& result, v1::Run& run) {
   *run.mutable_cpu_time() = result.cpu_time();
   run.set_peak_memory_bytes(result.peak_memory_bytes());
   run.set_enforcement(result.enforcement());
+  run.set_withheld(result.withheld());
 }
 
 v1::Run RunOf(const TaskRecord& task) {

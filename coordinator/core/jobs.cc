@@ -160,6 +160,7 @@ absl::Status Jobs::End(const JobRecords& job, const proof::Replay& replay,
   batch.Delete(keys::OpenJob(job.id));
   --open_by_tenant_[job.id.tenant];
   queue_deadlines_.Clear(job.id);
+  ended_.push_back(job.id);
 
   const std::string& result = conclusion.state == v1::JOB_STATE_CONCLUDED
                                   ? v1::Verdict_Name(conclusion.verdict)

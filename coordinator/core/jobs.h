@@ -2,6 +2,8 @@
 
 #include <map>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "coordinator/core/caller.h"
 #include "coordinator/core/tasks.h"
@@ -34,6 +36,9 @@ class Jobs {
 
   std::size_t open() const;
 
+  // The jobs that have ended since the last call.
+  std::vector<JobId> TakeEnded() { return std::exchange(ended_, {}); }
+
  private:
   absl::StatusOr<const JobRecords*> Admit(const Caller& caller, const v1::CreateJobRequest& request,
                                           Turn& turn);
@@ -43,6 +48,7 @@ class Jobs {
 
   std::map<std::string, uint32_t> open_by_tenant_;
   scheduler::Deadlines<JobId> queue_deadlines_;
+  std::vector<JobId> ended_;
 };
 
 }  // namespace faultline::coordinator

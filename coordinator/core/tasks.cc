@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/ids.h"
 #include "coordinator/core/ledger.h"
 #include "coordinator/core/needs.h"
 #include "proof/plan.h"
@@ -32,6 +33,15 @@ absl::Duration TimeVouchedFor(const TaskRecord& task, const scheduler::Lease& le
   if (!task.task().has_run()) return absl::ZeroDuration();
   const absl::Time last_heard = now.wall - (now.steady - lease.renewed);
   return last_heard - FromProto(LastAttempt(task).start_time());
+}
+
+void StoreUploads(v1::TaskResult& result, const std::string& tenant, Batch& batch) {
+  for (std::string& content : *result.mutable_uploads()) {
+    const std::string digest = Sha256(content);
+    batch.Put(keys::Upload(tenant, digest), std::move(content));
+    batch.Put(keys::UploadTime(tenant, digest), ToProto(batch.now().wall));
+  }
+  result.clear_uploads();
 }
 
 }  // namespace
@@ -200,8 +210,10 @@ void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult resul
     news_.shunning.insert(IdOf(job, task));
   } else {
     task.set_state(v1::TASK_STATE_DONE);
-    if (task.task().has_run())
+    if (task.task().has_run()) {
       batch.observations().outcomes.push_back(proof::AsRunResult(result).outcome());
+    }
+    StoreUploads(result, job.id.tenant, batch);
     *task.mutable_result() = std::move(result);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <charconv>
 
 #include "common/text.h"
@@ -18,8 +19,12 @@ uint64_t ParseNumber(std::string_view text, int base) {
 
 }  // namespace
 
+uint64_t ParseId(std::string_view id) {
+  return ParseNumber(id, 10);
+}
+
 JobId ParseJobId(std::string tenant, std::string_view id) {
-  return {std::move(tenant), ParseNumber(id, 10)};
+  return {std::move(tenant), ParseId(id)};
 }
 
 std::string MonthOf(absl::Time time) {
@@ -32,11 +37,22 @@ std::string Tenant(std::string_view name) {
   return fmt::format("{}{}/", kAllTenants, name);
 }
 
+std::string TenantIn(std::string_view key) {
+  return std::string(Split(key, '/').at(1));
+}
+
 std::vector<std::string> AllOf(std::string_view tenant) {
+  static constexpr std::array kKinds = {
+      // Accounts and metering
+      "audit", "billed", "correction", "counter", "runner", "token", "usage", "user",
+      // Jobs
+      "job", "log", "open", "request", "task", "upload", "upload-time",
+      // Memory
+      "activity", "checks", "fix", "incident", "incident-request", "labs", "repository", "test",
+      "test-of", "trial", "week"};
   std::vector<std::string> prefixes;
-  for (const char* kind :
-       {"audit", "billed", "correction", "counter", "job", "log", "open", "request", "runner",
-        "task", "token", "upload", "upload-time", "usage", "user"}) {
+  prefixes.reserve(kKinds.size());
+  for (const char* kind : kKinds) {
     prefixes.push_back(fmt::format("{}/{}/", kind, tenant));
   }
   return prefixes;

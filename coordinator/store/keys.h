@@ -1,5 +1,6 @@
-// Every key in the store. All but the first are `kind/tenant/...`. Numbers are fixed-width hex, so
-// keys sort as their numbers do. Changing any of this needs a new format version and a migration.
+// The keys in the store. Parts such as the memory add their own, and list their kinds in AllOf. All
+// but the first are `kind/tenant/...`. Numbers are fixed-width hex, so keys sort as their numbers
+// do. Changing any of this needs a new format version and a migration.
 #pragma once
 
 #include <compare>
@@ -20,7 +21,8 @@ struct JobId {
   auto operator<=>(const JobId&) const = default;
 };
 
-// Text that is no job's id gives the number 0, which no job has.
+// Text that is no id gives the number 0, which nothing has.
+uint64_t ParseId(std::string_view id);
 JobId ParseJobId(std::string tenant, std::string_view id);
 
 // It always exists. Operators are its users, and embedded commands act in it.
@@ -41,6 +43,9 @@ inline const std::string kMeta = "meta";
 // Tenant
 inline const std::string kAllTenants = "tenant/";
 std::string Tenant(std::string_view name);
+
+// The tenant that a key belongs to.
+std::string TenantIn(std::string_view key);
 
 // The prefixes of all else that a tenant has.
 std::vector<std::string> AllOf(std::string_view tenant);

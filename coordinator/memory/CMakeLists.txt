@@ -1,0 +1,1 @@
+faultline_library(coordinator_memory coordinator_accounts)
