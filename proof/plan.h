@@ -66,6 +66,9 @@ class Planner {
   // Like Inspect, for a model's draft of a test.
   const v1::Draft* Draft(std::string step, v1::DraftTask task);
 
+  // Whether the step has a result. Its task is then never read, so a costly one may be left empty.
+  bool Answered(std::string_view step) const { return results_.contains(step); }
+
   // Where the plan puts its warnings and findings, as far as it has come.
   v1::Job& findings() { return findings_; }
 
