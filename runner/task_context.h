@@ -24,6 +24,9 @@ struct TaskContext {
   // Returns the upload with this digest, verified.
   std::function<absl::StatusOr<std::string>(const std::string& digest)> download;
 
+  // Has the content sent with the task's result, and returns its digest.
+  std::function<std::string(std::string content)> upload;
+
   // Adds to the attempt's log. Takes any amount without waiting for the network.
   std::function<void(std::string_view output)> log;
 

@@ -1,11 +1,18 @@
 #include "runner/daemon/worker.h"
 
+#include "common/ids.h"
+
 namespace faultline::runner {
 namespace {
 
-absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor,
-                                       const TaskContext& context, const v1::Task& task) {
+absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor, TaskContext context,
+                                       const v1::Task& task) {
   v1::TaskResult result;
+  context.upload = [&result](std::string content) {
+    std::string digest = Sha256(content);
+    result.add_uploads(std::move(content));
+    return digest;
+  };
   if (task.has_inspect()) {
     ASSIGN_OR_RETURN(*result.mutable_inspect(),
                      sources.Inspect(context, task.repository(), task.inspect()));

@@ -40,7 +40,7 @@ class Editor {
         return Poison(edit.poison());
       case v1::Edit::kIsolateTest:
         return Isolate(edit.isolate_test());
-      case v1::Edit::KIND_NOT_SET:
+      default:
         break;
     }
     return BadInput("The tree has an edit of a kind that this runner does not know.");

@@ -16,6 +16,9 @@ absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
 absl::StatusOr<v1::History> Answer(Source& source, const v1::ListHistory& question);
 v1::Commit Summarize(const git::Commit& commit);
 
+// In keep_files.cc.
+absl::StatusOr<v1::KeptFiles> Answer(Source& source, const v1::KeepFiles& question);
+
 // In changes.cc.
 absl::StatusOr<v1::Undo> Answer(Source& source, const v1::TryUndo& question);
 absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& question);

@@ -38,7 +38,11 @@ absl::StatusOr<v1::InspectResult> Dispatch(Source& source, SubmoduleFinder& find
       ASSIGN_OR_RETURN(*result.mutable_changed_tests(), Answer(source, task.list_changed_tests()));
       return result;
     }
-    case v1::InspectTask::QUESTION_NOT_SET:
+    case v1::InspectTask::kKeepFiles: {
+      ASSIGN_OR_RETURN(*result.mutable_kept_files(), Answer(source, task.keep_files()));
+      return result;
+    }
+    default:
       break;
   }
   return BadInput("The task asks a question that this runner does not know.");

@@ -1,0 +1,39 @@
+#include "common/limits.h"
+#include "runner/source/questions.h"
+
+namespace faultline::runner {
+namespace {
+
+// They all travel in one result.
+constexpr std::size_t kMostKeptBytes = kMaxResultBytes / 2;
+
+v1::FileMode ModeOf(const git::Entry& file) {
+  if (file.mode == git::Mode::kLink) return v1::FILE_MODE_LINK;
+  return file.mode == git::Mode::kExecutable ? v1::FILE_MODE_EXECUTABLE : v1::FILE_MODE_UNSPECIFIED;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::KeptFiles> Answer(Source& source, const v1::KeepFiles& question) {
+  if (!question.tree().edits().empty()) return BadInput("Only a commit's own files can be kept.");
+  ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.tree().commit()));
+
+  v1::KeptFiles kept;
+  std::size_t room = kMostKeptBytes;
+  for (const std::string& path : question.paths()) {
+    ASSIGN_OR_RETURN(const auto file, git::FindFile(source.git(), commit.tree, path));
+    if (!file || file->mode == git::Mode::kSubmodule) continue;
+    ASSIGN_OR_RETURN(const std::size_t size, source.git().SizeOf(file->id));
+    if (size > room) continue;
+    room -= size;
+
+    ASSIGN_OR_RETURN(std::string content, source.git().ReadBlob(file->id));
+    v1::PutFile& put = *kept.add_files();
+    put.set_path(path);
+    put.set_mode(ModeOf(*file));
+    put.set_digest(source.context().task.upload(std::move(content)));
+  }
+  return kept;
+}
+
+}  // namespace faultline::runner
