@@ -7,6 +7,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/admission.h"
 #include "proof/changed_tests.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
@@ -97,6 +98,7 @@ Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& s
   if (!before || !after) return kWaiting;
 
   if (before->AllFailedAlike() && after->AllPassed() && UnconfirmedCases(*before, *after).empty()) {
+    if (!Nominate(planner, fix, wanted, on_fix.command(), before->first())) return kWaiting;
     WarnIfOnlyANameIsMissing(before->first(), fix, planner.findings());
     return Conclusion::Of(
         v1::VERDICT_PROVEN,

@@ -14,6 +14,9 @@ absl::Status CheckName(std::string_view what, std::string_view name);
 
 absl::Status CheckUserName(std::string_view name);
 
+// Of a repository.
+absl::Status CheckAddress(std::string_view url);
+
 // "viewer", "admin".
 std::string RoleName(v1::Role role);
 

@@ -1,1 +1,1 @@
-faultline_library(coordinator_api coordinator_accounts coordinator_archive)
+faultline_library(coordinator_api coordinator_memory coordinator_archive)

@@ -6,6 +6,7 @@
 #include "coordinator/api/validation.h"
 #include "coordinator/core/job_view.h"
 #include "coordinator/core/waiting.h"
+#include "coordinator/memory/submission.h"
 #include "coordinator/store/pages.h"
 
 namespace faultline::coordinator {
@@ -18,11 +19,6 @@ constexpr absl::Duration kLookAgain = absl::Seconds(1);
 absl::Status CheckNewJob(const v1::CreateJobRequest& request, const Backend& backend) {
   RETURN_IF_ERROR(Validate(request));
   return backend.check_disk();
-}
-
-absl::StatusOr<v1::Job> CreateJob(const Caller& caller, const v1::CreateJobRequest& request,
-                                  Turn& turn) {
-  return turn.jobs.Create(caller, request, turn);
 }
 
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
@@ -91,6 +87,7 @@ absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
       ASSIGN_OR_RETURN(record,
                        NeedRecord<JobRecord>(store, keys::Job(keys::JobIn(key)), "such job"));
     }
+    record.mutable_job()->mutable_spec()->clear_tests();
     *page.add_jobs() = std::move(*record.mutable_job());
     return true;
   };
@@ -119,7 +116,7 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
 std::vector<Method> JobMethods() {
   using enum Access;
   return {
-      InLoop(kMember, CreateJob, CheckNewJob),
+      InLoop(kMember, SubmitJob, CheckNewJob),
       InLoop(kMember, CancelJob),
       Direct(kMember, Upload),
       Direct(kViewer, GetJob),

@@ -5,7 +5,8 @@ namespace faultline::coordinator {
 const std::vector<Method>& AllMethods() {
   static const std::vector<Method> all = [] {
     std::vector<Method> methods;
-    for (const std::vector<Method>& part : {AccountMethods(), JobMethods(), RunnerMethods()}) {
+    for (const std::vector<Method>& part :
+         {AccountMethods(), JobMethods(), MemoryMethods(), RunnerMethods()}) {
       methods.insert(methods.end(), part.begin(), part.end());
     }
     return methods;

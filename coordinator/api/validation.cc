@@ -42,16 +42,6 @@ bool StaysInTree(std::string_view path) {
   return !path.starts_with('/') && std::ranges::count(Split(path, '/'), "..") == 0;
 }
 
-bool HoldsCredentials(std::string_view url) {
-  const std::size_t scheme_end = url.find("://");
-  if (scheme_end == std::string_view::npos) return false;
-  const std::string_view authority = Split(url.substr(scheme_end + 3), '/').front();
-  const std::size_t at = authority.rfind('@');
-  if (at == std::string_view::npos) return false;
-  // SSH needs a user's name, but over HTTP that place often holds a token.
-  return url.starts_with("http") || Contains(authority.substr(0, at), ":");
-}
-
 absl::Status ValidateLabels(const google::protobuf::RepeatedPtrField<std::string>& labels) {
   const auto sound = [](const std::string& label) { return !label.empty() && label.size() <= 100; };
   if (labels.size() <= 32 && std::ranges::all_of(labels, sound)) return absl::OkStatus();
@@ -94,14 +84,7 @@ absl::Status Validate(const v1::CreateJobRequest& request) {
   if (spec.kind_case() == v1::JobSpec::KIND_NOT_SET) {
     return BadInput("the spec names no kind of job");
   }
-  if (HoldsCredentials(spec.repository().url())) {
-    return BadInput(
-        "the repository's address holds credentials, which would be stored and shown; "
-        "take them out");
-  }
-  if (spec.repository().url().size() > kLongestText) {
-    return BadInput("a repository's address may be at most {} bytes", kLongestText);
-  }
+  RETURN_IF_ERROR(CheckAddress(spec.repository().url()));
   if (!spec.pool().empty()) RETURN_IF_ERROR(CheckName("pool", spec.pool()));
   RETURN_IF_ERROR(ValidateLabels(spec.labels()));
   return Validate(spec.command());

@@ -1,1 +1,1 @@
-faultline_library(coordinator_archive coordinator_core coordinator_rocks)
+faultline_library(coordinator_archive coordinator_memory coordinator_rocks)

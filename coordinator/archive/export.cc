@@ -2,6 +2,7 @@
 
 #include "common/limits.h"
 #include "coordinator/core/job_view.h"
+#include "coordinator/memory/keys.h"
 #include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
@@ -97,6 +98,16 @@ absl::Status ExportTenant(
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Logs(tenant), AsLogPiece));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Upload(tenant), AsUpload));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Ledger(tenant), AsStored(&Item::mutable_usage)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Labs(tenant), AsStored(&Item::mutable_labs)));
+  RETURN_IF_ERROR(
+      pieces.AddAll(snapshot, keys::Repositories(tenant), AsStored(&Item::mutable_repository)));
+  RETURN_IF_ERROR(
+      pieces.AddAll(snapshot, keys::Incidents(tenant), AsStored(&Item::mutable_incident)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Tests(tenant), AsStored(&Item::mutable_test)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Trials(tenant), AsStored(&Item::mutable_trial)));
+  RETURN_IF_ERROR(
+      pieces.AddAll(snapshot, keys::AllChecks(tenant), AsStored(&Item::mutable_checks)));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Feed(tenant), AsStored(&Item::mutable_activity)));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::AuditLog(tenant), AsStored(&Item::mutable_audit)));
   return pieces.Flush();
 }

@@ -22,11 +22,11 @@ absl::Status AddDeletions(const Reader& reader, const std::string& prefix, Write
   });
 }
 
-// Every string in a spec that looks like a digest, so that no kind of job can be forgotten here.
+// Every string in a job that looks like a digest, so that no kind of job can be forgotten here.
 // On the wire, a string of 64 bytes follows the length byte 0x40.
-void CollectDigests(const v1::JobSpec& spec, std::set<std::string>& digests) {
+void CollectDigests(const v1::Job& job, std::set<std::string>& digests) {
   constexpr std::size_t kLength = 64;
-  const std::string wire = spec.SerializeAsString();
+  const std::string wire = job.SerializeAsString();
   for (const std::string_view piece : Split(wire, static_cast<char>(kLength))) {
     if (IsHex(piece.substr(0, kLength), kLength)) digests.emplace(piece.substr(0, kLength));
   }
@@ -73,7 +73,7 @@ absl::Status SweepTenant(Store& store, absl::Mutex& uploads, const std::string& 
   std::set<std::string> named;
   const auto visit = [&](std::string_view key, const JobRecord& record) -> absl::StatusOr<bool> {
     ASSIGN_OR_RETURN(const bool kept, SweepJob(store, keys::JobIn(key), record, retention, now));
-    if (kept) CollectDigests(record.job().spec(), named);
+    if (kept) CollectDigests(record.job(), named);
     return !stop.stop_requested();
   };
   RETURN_IF_ERROR(ScanRecords<JobRecord>(*store.Snapshot(), {.prefix = keys::Jobs(tenant)}, visit));

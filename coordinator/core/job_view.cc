@@ -82,6 +82,8 @@ absl::Duration SandboxTime(const JobRecords& job) {
 
 v1::Job ViewOf(const JobRecords& job) {
   v1::Job view = job.job();
+  // There may be thousands, and the parts name those that matter.
+  view.mutable_spec()->clear_tests();
   std::vector<uint32_t> order(job.record.plan_order().begin(), job.record.plan_order().end());
   if (job.open()) {
     const proof::Replay replay = ReplayJob(job, /*slots=*/1);

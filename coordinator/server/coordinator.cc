@@ -15,6 +15,7 @@
 #include "common/rpc/channel.h"
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
+#include "coordinator/memory/memory.h"
 #include "coordinator/server/grpc_services.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
@@ -144,7 +145,9 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
       WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
-  ASSIGN_OR_RETURN(Core core, Core::Recover(*store, options.core, meta->epoch(), Now()));
+  ASSIGN_OR_RETURN(auto memory, RecoverMemory(*store, {.keeps_calendar = !is_private}));
+  ASSIGN_OR_RETURN(Core core,
+                   Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 
   auto coordinator = std::make_unique<RunningCoordinator>(
       options, std::move(lock), std::move(store), std::move(core), meta->epoch());

@@ -1,4 +1,5 @@
 #include "common/limits.h"
+#include "runner/git/trees.h"
 #include "runner/source/questions.h"
 
 namespace faultline::runner {

@@ -20,6 +20,8 @@ struct Case {
 const std::string kLease =
     "session_id: 's' lease { tenant: 'victim' job_id: '1' task: 1 attempt: 1 epoch: $EPOCH }";
 
+const std::string kCommit = "repository: '/victim' commit: '" + std::string(40, 'a') + "'";
+
 const std::map<std::string, Case> kCases = {
     {"CreateTenant", {"operator", "name: 'spare'"}},
     {"GetTenant", {"viewer", ""}},
@@ -52,6 +54,25 @@ const std::map<std::string, Case> kCases = {
     {"CancelJob", {"member", "id: '1'"}},
     {"ReadLog", {"viewer", "job_id: '1' task: 1"}},
     {"Upload", {"member", "content: 'x'"}},
+    {"GetLabs", {"viewer", ""}},
+    {"UpdateLabs", {"admin", "mutate_after_proof: true"}},
+    {"SetRepository", {"admin", "url: '/own' gate: true"}},
+    {"ListRepositories", {"viewer", ""}},
+    {"CreateIncident", {"member", "request_id: 'first' repository: '/own' report { title: 't' }"}},
+    {"UpdateIncident", {"member", "id: '1' report { trigger: 'forged' }"}},
+    {"GetIncident", {"viewer", "id: '1'"}},
+    {"ListIncidents", {"viewer", ""}},
+    {"ListTrials", {"viewer", "incident_id: '1'"}},
+    {"GetTest", {"viewer", "id: '1'"}},
+    {"ListTests", {"viewer", ""}},
+    {"ReadTestFile", {"viewer", "test_id: '1' path: 'test.py'"}},
+    {"QuarantineTest", {"admin", "id: '1' reason: 'r'"}},
+    {"ReleaseTest", {"admin", "id: '1'"}},
+    {"ExamineTest", {"member", "id: '1'"}},
+    {"GetChecks", {"viewer", kCommit}},
+    {"OverrideGuard", {"admin", kCommit + " reason: 'r'"}},
+    {"AcceptGate", {"member", kCommit + " reason: 'r'"}},
+    {"ListActivity", {"viewer", ""}},
     {"Join", {"join", ""}},
     {"Exchange",
      {"runner",
@@ -98,6 +119,8 @@ class Access : public ::testing::Test {
     served_.Call(admin, "CreateJob", "spec { repository { url: '/victim' } " + kJobSpec + " }");
     served_.Operate("CorrectUsage", "request_id: 'r' note: 'victim' sandbox_time { seconds: 1 }",
                     "victim");
+    served_.Call(admin, "CreateIncident",
+                 "request_id: 'first' repository: '/victim' report { title: 'victim' }");
     facts_["$TOKEN"] = join["id"];
     facts_["$RUNNER"] = runner["runner_id"];
     facts_["$DIGEST"] = served_.Call(admin, "Upload", "content: 'victim'")["digest"];

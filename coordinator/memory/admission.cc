@@ -1,0 +1,149 @@
+#include "coordinator/memory/admission.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include "coordinator/core/needs.h"
+#include "coordinator/memory/errands.h"
+#include "coordinator/memory/events.h"
+#include "coordinator/memory/incidents.h"
+#include "coordinator/memory/records.h"
+#include "coordinator/memory/settings.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// Leaves room for the mark of a cut.
+constexpr std::size_t kTitleFromSubject = 190;
+
+// Whether both run the same command on the same files.
+bool SameTest(const v1::RememberedTest& one, const v1::RememberedTest& other) {
+  const auto essence = [](const v1::RememberedTest& test) {
+    v1::RememberedTest kept;
+    *kept.mutable_command() = test.command();
+    kept.mutable_command()->clear_timeout();
+    *kept.mutable_drafts() = test.drafts();
+    return kept;
+  };
+  return google::protobuf::util::MessageDifferencer::Equals(essence(one), essence(other));
+}
+
+// The incident that the job names, or that has its fix. A proof opens one if there is none.
+absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, Turn& turn) {
+  const v1::JobSpec& spec = job.job().spec();
+  const v1::Commit& fix = job.job().commit();
+  if (!spec.admission().incident_id().empty()) {
+    return NeedIncident(turn.batch, job.id.tenant, spec.admission().incident_id());
+  }
+  ASSIGN_OR_RETURN(auto found,
+                   IncidentOfFix(turn.batch, job.id.tenant,
+                                 CanonicalRepository(spec.repository().url()), fix.id()));
+  if (found || job.job().proofs().empty()) return found;
+
+  v1::CreateIncidentRequest request;
+  request.set_repository(spec.repository().url());
+  const std::string subject = Truncate(Trim(fix.subject()), kTitleFromSubject);
+  request.mutable_report()->set_title(subject.empty() ? fix.id() : subject);
+  request.mutable_fix()->set_revision(fix.id());
+  return CreateIncident(SubmitterOf(job), request, turn);
+}
+
+absl::Status Examine(const JobRecords& job, const v1::RememberedTest& test,
+                     v1::ExamineTestRequest::Kind kind, Turn& turn) {
+  v1::JobSpec spec = SpecAfter(job.job());
+  AskAbout(test, kind, spec);
+  return StartFollowUp(job, std::move(spec), turn, test.id());
+}
+
+// Gives the proof the id of a new test.
+absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Incident& incident,
+                   Turn& turn) {
+  Batch& batch = turn.batch;
+  const std::string& tenant = job.id.tenant;
+  ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::TestCounter(tenant)));
+  proof.set_id(std::to_string(number));
+  incident.add_test_ids(proof.id());
+
+  v1::MemoryTest test;
+  *test.mutable_test() = proof;
+  test.set_repository(incident.repository());
+  test.set_title(incident.report().title());
+  *test.mutable_proof() = TrialOf(job, proof.id());
+  test.set_guarding(v1::GUARDING_STILL_GUARDING);
+  Save(batch, tenant, test);
+  batch.Put(keys::TestOf(tenant, test.repository(), proof.id()), proof.id());
+
+  ASSIGN_OR_RETURN(v1::KnownRepository repository,
+                   NeedRepository(batch, tenant, test.repository()));
+  repository.set_tests(repository.tests() + 1);
+  Save(batch, tenant, repository);
+  const std::string what = fmt::format("is proven, and now in memory: {}", proof.name());
+  RETURN_IF_ERROR(Announce(batch, tenant, EventOf(test, "test.admitted", what, job.job().id())));
+
+  if (!job.job().spec().admission().skip_epicenter()) {
+    RETURN_IF_ERROR(Examine(job, proof, v1::ExamineTestRequest::KIND_BISECTION, turn));
+  }
+  ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
+  if (!labs.mutate_after_proof()) return absl::OkStatus();
+  return Examine(job, proof, v1::ExamineTestRequest::KIND_MUTATION, turn);
+}
+
+}  // namespace
+
+absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revision,
+                          const std::string& commit) {
+  const std::string& fix = incident.fix().revision();
+  if (fix == revision || commit.starts_with(fix)) return absl::OkStatus();
+  return BadInput("the fix of incident {} is {}, and not {}", incident.id(),
+                  IsCommitId(fix) ? ShortId(fix) : fix, ShortId(commit));
+}
+
+absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
+  const std::string& tenant = job.id.tenant;
+  ASSIGN_OR_RETURN(std::optional<v1::Incident> incident, IncidentFor(job, turn));
+  if (!incident) return absl::OkStatus();
+  AddTrial(turn.batch, job, incident->id(), "");
+  if (job.job().verdict() != v1::VERDICT_PROVEN || job.job().proofs().empty()) {
+    return absl::OkStatus();
+  }
+
+  v1::Job& ended = *turn.batch.Change(job).mutable_job();
+  const v1::FixSpec& asked =
+      ended.spec().has_draft() ? ended.spec().draft().fix() : ended.spec().time_travel().fix();
+  const absl::Status same = CheckSameFix(*incident, asked.revision(), ended.commit().id());
+  if (!same.ok()) {
+    ended.add_warnings(fmt::format("Nothing was admitted to memory: {}.", MessageOf(same)));
+    return absl::OkStatus();
+  }
+  v1::IncidentFix& fix = *incident->mutable_fix();
+  fix.set_revision(ended.commit().id());
+  fix.set_before(ended.proofs(0).before_commit());
+  if (fix.pull_request() == 0) fix.set_pull_request(ended.commit().pull_request());
+
+  ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> known, TestsOf(turn.batch, tenant, *incident));
+  for (v1::RememberedTest& proof : *ended.mutable_proofs()) {
+    proof.set_incident_id(incident->id());
+    for (const v1::MemoryTest& test : known) {
+      if (SameTest(test.test(), proof)) proof.set_id(test.test().id());
+    }
+    if (proof.id().empty()) RETURN_IF_ERROR(Admit(job, proof, *incident, turn));
+  }
+  return Save(turn.batch, tenant, *incident);
+}
+
+absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn) {
+  if (job.job().state() != v1::JOB_STATE_CONCLUDED) return absl::OkStatus();
+  const std::string repository = CanonicalRepository(job.job().spec().repository().url());
+  for (const v1::Commit& fix : job.job().fixes()) {
+    ASSIGN_OR_RETURN(const auto incident,
+                     IncidentOfFix(turn.batch, job.id.tenant, repository, fix.id()));
+    if (incident && incident->state() == v1::Incident::STATE_GUARDED) continue;
+
+    v1::JobSpec spec = SpecAfter(job.job());
+    *spec.mutable_admission() = job.job().spec().admission();
+    spec.mutable_time_travel()->mutable_fix()->set_revision(fix.id());
+    RETURN_IF_ERROR(StartFollowUp(job, std::move(spec), turn));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

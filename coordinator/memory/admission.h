@@ -1,0 +1,22 @@
+// The only way into the memory: the end of a job whose runs proved a test.
+#pragma once
+
+#include <string>
+
+#include "coordinator/core/core.h"
+#include "faultline/v1/memory.pb.h"
+
+namespace faultline::coordinator {
+
+// Bad input if the incident has a fix, and that is not the commit that `revision` resolved to.
+absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revision,
+                          const std::string& commit);
+
+// For an ended time travel or draft with an admission. Keeps the attempt, admits its proofs, and
+// starts the search for each new test's epicenter and strength.
+absl::Status AdmitProofs(const JobRecords& job, Turn& turn);
+
+// For an ended backfill with an admission. Starts a time travel for each fix that has no test yet.
+absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn);
+
+}  // namespace faultline::coordinator

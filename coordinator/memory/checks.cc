@@ -1,0 +1,195 @@
+#include "coordinator/memory/checks.h"
+
+#include "coordinator/accounts/audit.h"
+#include "coordinator/memory/errands.h"
+#include "coordinator/memory/feed.h"
+#include "coordinator/memory/mergeability.h"
+#include "coordinator/memory/records.h"
+#include "proof/wording.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// One commit's checks as they are stored, with what it takes to change them.
+class StoredChecks {
+ public:
+  static absl::StatusOr<StoredChecks> Load(const Reader& reader, const std::string& tenant,
+                                           const std::string& url, const std::string& commit) {
+    if (!IsCommitId(commit)) return BadInput("name the commit by its full id");
+    StoredChecks stored;
+    stored.tenant_ = tenant;
+    ASSIGN_OR_RETURN(stored.repository_, NeedRepository(reader, tenant, url));
+    stored.key_ = keys::Checks(tenant, stored.repository_.name(), commit);
+    ASSIGN_OR_RETURN(const auto checks, GetRecord<v1::Checks>(reader, stored.key_));
+    stored.checks_ = checks.value_or(v1::Checks());
+    stored.checks_.set_repository(stored.repository_.name());
+    stored.checks_.set_commit(commit);
+    return stored;
+  }
+
+  const v1::KnownRepository& repository() const { return repository_; }
+  v1::Checks& checks() { return checks_; }
+  v1::Checks Judged() const { return Judge(checks_, repository_); }
+
+  const v1::Check& CheckFor(const v1::JobSpec& spec) const {
+    return spec.has_guard() ? checks_.guard() : checks_.gate();
+  }
+
+  // Makes the job this commit's guard or gate.
+  absl::Status Record(const v1::Job& job, Batch& batch) {
+    const v1::JobSpec& spec = job.spec();
+    const bool open = job.state() == v1::JOB_STATE_OPEN;
+    v1::Check& check = spec.has_guard() ? *checks_.mutable_guard() : *checks_.mutable_gate();
+    check.set_state(open ? v1::Check::STATE_RUNNING : v1::Check::STATE_BLOCKED);
+    check.set_job_id(job.id());
+    check.set_base(spec.has_guard() ? spec.guard().base() : spec.gate().base());
+    if (job.has_base()) check.set_base(job.base().id());
+    check.set_verdict(job.verdict());
+    check.set_reason(job.reason());
+
+    const std::string name =
+        fmt::format("The {} on {}", spec.has_guard() ? "guard" : "gate", Name());
+    if (open) return Save(batch, "check.started", name + " has started.", job.id());
+    RETURN_IF_ERROR(Save(batch, "check.ended", name + " has ended. " + job.reason(), job.id()));
+    if (job.verdict() != v1::VERDICT_RECUR) return absl::OkStatus();
+    return Save(batch, "guard.recurred",
+                fmt::format("A known bug is back in {}. {}", Name(), job.reason()), job.id());
+  }
+
+  // `action` is what the caller did, up to the commit's name.
+  absl::Status Waive(v1::Check& check, const Caller& caller, const std::string& reason,
+                     std::string type, std::string_view action, Batch& batch) {
+    ASSIGN_OR_RETURN(v1::Note note, NoteBy(caller.name, reason, batch.now()));
+    if (check.waiver().reason() == note.reason()) return absl::OkStatus();
+    RETURN_IF_ERROR(Audit(batch, tenant_, caller,
+                          fmt::format("{} {} of {} (job {}): {}", action, checks_.commit(),
+                                      repository_.name(), check.job_id(), note.reason())));
+    const std::string text =
+        fmt::format("{} {} {}: {}", caller.name, action, Name(), note.reason());
+    *check.mutable_waiver() = std::move(note);
+    return Save(batch, std::move(type), text, check.job_id());
+  }
+
+ private:
+  std::string Name() const {
+    const std::string_view commit = ShortId(checks_.commit());
+    if (checks_.pull_request() == 0) return std::string(commit);
+    return fmt::format("pull request {} ({})", checks_.pull_request(), commit);
+  }
+
+  absl::Status Save(Batch& batch, std::string type, std::string text, const std::string& job_id) {
+    batch.Put(key_, Judged());
+    v1::Activity event;
+    event.set_type(std::move(type));
+    event.set_text(std::move(text));
+    event.set_repository(repository_.name());
+    event.set_commit(checks_.commit());
+    event.set_job_id(job_id);
+    return Announce(batch, tenant_, std::move(event));
+  }
+
+  std::string tenant_;
+  std::string key_;
+  v1::KnownRepository repository_;
+  v1::Checks checks_;
+};
+
+absl::Status StartCheck(const Caller& caller, v1::JobSpec spec, StoredChecks& stored, Turn& turn) {
+  const JobId earlier = ParseJobId(caller.tenant, stored.CheckFor(spec).job_id());
+  spec.set_priority(v1::PRIORITY_GUARD);
+  ASSIGN_OR_RETURN(const JobRecords* job, StartJob(caller, std::move(spec), turn));
+  RETURN_IF_ERROR(stored.Record(job->job(), turn.batch));
+
+  const absl::StatusOr<const JobRecords*> replaced = turn.batch.Job(earlier);
+  if (absl::IsNotFound(replaced.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(replaced.status());
+  return turn.jobs.Cancel(**replaced, fmt::format("Job {} took its place.", job->job().id()), turn);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& tenant,
+                                      const std::string& repository, const std::string& commit) {
+  ASSIGN_OR_RETURN(const StoredChecks stored,
+                   StoredChecks::Load(reader, tenant, repository, commit));
+  return stored.Judged();
+}
+
+absl::Status NoteCheck(const JobRecords& job, Turn& turn) {
+  const v1::JobSpec& spec = job.job().spec();
+  if (!(spec.has_guard() || spec.has_gate()) || spec.guard().own_tests()) return absl::OkStatus();
+  std::string head = spec.has_guard() ? spec.guard().head() : spec.gate().head();
+  if (!IsCommitId(head)) head = job.job().commit().id();
+
+  absl::StatusOr<StoredChecks> stored =
+      StoredChecks::Load(turn.batch, job.id.tenant, spec.repository().url(), head);
+  // The head is not resolved yet, or a gate ran on a repository that the memory does not know.
+  if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
+
+  const uint64_t last = ParseId(stored->CheckFor(spec).job_id());
+  const bool ends = job.id.number == last && !job.open();
+  const bool replaces = job.id.number > last && stored->checks().pull_request() == 0;
+  return ends || replaces ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
+}
+
+absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
+                                                  const std::string& repository, uint32_t number,
+                                                  const std::string& base, const std::string& head,
+                                                  Turn& turn, bool again) {
+  ASSIGN_OR_RETURN(StoredChecks stored,
+                   StoredChecks::Load(turn.batch, caller.tenant, repository, head));
+  v1::Checks& checks = stored.checks();
+  // What a user's own job found, perhaps with variables of their choosing, does not count.
+  if (checks.pull_request() == 0) {
+    if (checks.has_guard()) checks.mutable_guard()->clear_base();
+    if (checks.has_gate()) checks.mutable_gate()->clear_base();
+    if (!stored.repository().gate()) checks.clear_gate();
+  }
+  checks.set_pull_request(number);
+
+  if (stored.repository().tests() > 0 && (again || checks.guard().base() != base)) {
+    v1::JobSpec spec = SpecFor(stored.repository());
+    spec.mutable_guard()->set_base(base);
+    spec.mutable_guard()->set_head(head);
+    RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, stored.repository(), spec));
+    RETURN_IF_ERROR(StartCheck(caller, std::move(spec), stored, turn));
+  }
+  if (stored.repository().gate() && (again || checks.gate().base() != base)) {
+    v1::JobSpec spec = SpecFor(stored.repository());
+    spec.mutable_gate()->set_base(base);
+    spec.mutable_gate()->set_head(head);
+    RETURN_IF_ERROR(StartCheck(caller, std::move(spec), stored, turn));
+  }
+  return stored.Judged();
+}
+
+absl::StatusOr<v1::Checks> GetChecks(const Caller& caller, const v1::GetChecksRequest& request,
+                                     const Reader& store) {
+  return ReadChecks(store, caller.tenant, request.repository(), request.commit());
+}
+
+absl::StatusOr<v1::Checks> OverrideGuard(const Caller& caller,
+                                         const v1::OverrideGuardRequest& request, Turn& turn) {
+  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(turn.batch, caller.tenant,
+                                                           request.repository(), request.commit()));
+  if (!stored.checks().has_guard()) {
+    return absl::FailedPreconditionError("the guard has not run on this commit");
+  }
+  RETURN_IF_ERROR(stored.Waive(*stored.checks().mutable_guard(), caller, request.reason(),
+                               "guard.overridden", "overrode the guard on", turn.batch));
+  return stored.Judged();
+}
+
+absl::StatusOr<v1::Checks> AcceptGate(const Caller& caller, const v1::AcceptGateRequest& request,
+                                      Turn& turn) {
+  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(turn.batch, caller.tenant,
+                                                           request.repository(), request.commit()));
+  if (!stored.checks().has_gate() || stored.checks().gate().state() == v1::Check::STATE_RUNNING) {
+    return absl::FailedPreconditionError("the gate has no result on this commit yet");
+  }
+  RETURN_IF_ERROR(stored.Waive(*stored.checks().mutable_gate(), caller, request.reason(),
+                               "gate.accepted", "accepted the gate's result on", turn.batch));
+  return stored.Judged();
+}
+
+}  // namespace faultline::coordinator

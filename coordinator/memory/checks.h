@@ -1,0 +1,33 @@
+// Whether a commit may be merged: its guard, its gate, and what people have decided about them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "coordinator/core/core.h"
+#include "faultline/v1/memory_service.pb.h"
+
+namespace faultline::coordinator {
+
+// Judged by the repository's present settings. NotFound if the repository is unknown.
+absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& tenant,
+                                      const std::string& repository, const std::string& commit);
+
+// Records how a guard or a gate stands, if it counts as its head's check. Ignores any other job.
+absl::Status NoteCheck(const JobRecords& job, Turn& turn);
+
+// Starts the guard if the repository has tests, and the gate if that is on. Each is started once
+// for a base and a head, unless `again`, and takes the place of its earlier job for that head.
+absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
+                                                  const std::string& repository, uint32_t number,
+                                                  const std::string& base, const std::string& head,
+                                                  Turn& turn, bool again = false);
+
+absl::StatusOr<v1::Checks> GetChecks(const Caller& caller, const v1::GetChecksRequest& request,
+                                     const Reader& store);
+absl::StatusOr<v1::Checks> OverrideGuard(const Caller& caller,
+                                         const v1::OverrideGuardRequest& request, Turn& turn);
+absl::StatusOr<v1::Checks> AcceptGate(const Caller& caller, const v1::AcceptGateRequest& request,
+                                      Turn& turn);
+
+}  // namespace faultline::coordinator

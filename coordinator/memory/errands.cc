@@ -1,0 +1,186 @@
+#include "coordinator/memory/errands.h"
+
+#include <algorithm>
+
+#include "common/ids.h"
+#include "coordinator/memory/records.h"
+#include "proof/wording.h"
+#include "scheduler/weeks.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using Examine = v1::ExamineTestRequest;
+
+constexpr int kWeeksKept = 60;
+constexpr std::size_t kLongestId = 128;
+constexpr const char* kQuarantined = "it is quarantined";
+
+v1::FixSpec FixOf(const v1::RememberedTest& test) {
+  v1::FixSpec fix;
+  fix.set_revision(test.fix_commit());
+  fix.set_before(test.before_commit());
+  *fix.mutable_drafts() = test.drafts();
+  // By name, so that they stay test files whatever the project's patterns become.
+  for (const std::string& path : test.test_files()) {
+    if (std::ranges::count(test.drafts(), path, &v1::PutFile::path) == 0) fix.add_test_files(path);
+  }
+  return fix;
+}
+
+v1::ExamineTestResponse Skipped(std::string why) {
+  v1::ExamineTestResponse response;
+  response.set_skipped(std::move(why));
+  return response;
+}
+
+v1::ExamineTestResponse Started(const JobRecords& job) {
+  v1::ExamineTestResponse response;
+  response.set_job_id(job.job().id());
+  return response;
+}
+
+absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& tenant,
+                                      const v1::MemoryTest& test, Examine::Kind kind,
+                                      const std::string& session_id) {
+  ASSIGN_OR_RETURN(const v1::KnownRepository repository,
+                   NeedRepository(reader, tenant, test.repository()));
+  v1::JobSpec spec = SpecFor(repository);
+  spec.set_session_id(session_id);
+  AskAbout(test.test(), kind, spec);
+  return spec;
+}
+
+}  // namespace
+
+v1::JobSpec SpecFor(const v1::KnownRepository& repository) {
+  v1::JobSpec spec;
+  spec.mutable_repository()->set_url(repository.url());
+  spec.set_pool(repository.pool());
+  return spec;
+}
+
+v1::JobSpec SpecAfter(const v1::Job& parent) {
+  v1::JobSpec spec = parent.spec();
+  spec.clear_kind();
+  spec.clear_admission();
+  spec.clear_tests();
+  return spec;
+}
+
+Caller SubmitterOf(const JobRecords& job) {
+  return {.tenant = job.id.tenant, .name = job.job().submitter()};
+}
+
+void AskAbout(const v1::RememberedTest& test, Examine::Kind kind, v1::JobSpec& spec) {
+  *spec.mutable_command() = test.command();
+  if (kind == Examine::KIND_BISECTION) {
+    *spec.mutable_bisection()->mutable_fix() = FixOf(test);
+  } else if (kind == Examine::KIND_MUTATION) {
+    *spec.mutable_mutation()->mutable_fix() = FixOf(test);
+  } else {
+    *spec.mutable_reproof()->mutable_fix() = FixOf(test);
+    *spec.add_tests() = test;
+  }
+}
+
+absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
+                            const v1::KnownRepository& repository, v1::JobSpec& spec) {
+  ASSIGN_OR_RETURN(std::vector<v1::MemoryTest> tests, TestsOf(reader, tenant, repository));
+  for (v1::MemoryTest& test : tests) {
+    if (!test.has_quarantine()) *spec.add_tests() = std::move(*test.mutable_test());
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Turn& turn,
+                                           const std::string& test_id,
+                                           const std::string& request_id) {
+  v1::CreateJobRequest request;
+  *request.mutable_spec() = std::move(spec);
+  request.set_request_id(request_id);
+  ASSIGN_OR_RETURN(const v1::Job created, turn.jobs.Create(caller, request, turn));
+  ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(ParseJobId(caller.tenant, created.id())));
+  if (!test_id.empty()) turn.batch.Change(*job).mutable_job()->set_test_id(test_id);
+  return job;
+}
+
+absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Turn& turn,
+                           const std::string& test_id) {
+  const std::string kind = proof::KindName(spec);
+  const absl::StatusOr<const JobRecords*> job =
+      StartJob(SubmitterOf(parent), std::move(spec), turn, test_id);
+  if (IsStoreFailure(job.status())) return job.status();
+
+  v1::Job& changed = *turn.batch.Change(parent).mutable_job();
+  if (job.ok()) {
+    changed.add_follow_ups((*job)->job().id());
+    return absl::OkStatus();
+  }
+  const std::string warning =
+      fmt::format("A {} could not be started: {}.", kind, MessageOf(job.status()));
+  if (std::ranges::count(changed.warnings(), warning) == 0) changed.add_warnings(warning);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
+                                                           v1::MemoryTest test, uint32_t week,
+                                                           const std::string& session_id,
+                                                           Turn& turn) {
+  if (std::ranges::count(test.weeks(), week) > 0) return Skipped("it has had this week's");
+  if (test.has_quarantine()) return Skipped(kQuarantined);
+  if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return Skipped("it is failing on main");
+
+  ASSIGN_OR_RETURN(v1::JobSpec spec, SpecAbout(turn.batch, caller.tenant, test,
+                                               Examine::KIND_WEEKLY_REPROOF, session_id));
+  spec.set_priority(v1::PRIORITY_WEEKLY);
+  ASSIGN_OR_RETURN(const JobRecords* job,
+                   StartJob(caller, std::move(spec), turn, test.test().id()));
+  turn.batch.Change(*job).set_week(week);
+
+  test.add_weeks(week);
+  if (test.weeks_size() > kWeeksKept) test.mutable_weeks()->erase(test.weeks().begin());
+  Save(turn.batch, caller.tenant, test);
+  return Started(*job);
+}
+
+absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const Examine& request,
+                                                    Turn& turn) {
+  if (!Examine::Kind_IsValid(request.kind())) return BadInput("that kind of job is unknown");
+  if (std::max(request.session_id().size(), request.request_id().size()) > kLongestId) {
+    return BadInput("a request id or session id may be at most {} bytes", kLongestId);
+  }
+  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(turn.batch, caller.tenant, request.id()));
+  if (request.kind() == Examine::KIND_WEEKLY_REPROOF) {
+    const uint32_t week = scheduler::WeekOf(turn.batch.now().wall);
+    return StartWeeklyReproof(caller, std::move(test), week, request.session_id(), turn);
+  }
+  if (request.kind() == Examine::KIND_UNSPECIFIED && test.has_quarantine()) {
+    return Skipped(kQuarantined);
+  }
+  ASSIGN_OR_RETURN(v1::JobSpec spec, SpecAbout(turn.batch, caller.tenant, test, request.kind(),
+                                               request.session_id()));
+  ASSIGN_OR_RETURN(const JobRecords* job,
+                   StartJob(caller, std::move(spec), turn, test.test().id(), request.request_id()));
+  return Started(*job);
+}
+
+absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::string& repository,
+                                             const std::string& commit, const std::string& trigger,
+                                             Turn& turn) {
+  ASSIGN_OR_RETURN(const v1::KnownRepository known,
+                   NeedRepository(turn.batch, caller.tenant, repository));
+  const std::string request_id = kOwnRequest + Sha256(known.name() + '\n' + commit);
+  ASSIGN_OR_RETURN(const auto earlier, turn.batch.Get(keys::Request(caller.tenant, request_id)));
+  if (earlier) return *earlier;
+
+  v1::JobSpec spec = SpecFor(known);
+  spec.mutable_health()->set_on(commit);
+  spec.mutable_health()->set_trigger(trigger);
+  RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, known, spec));
+  if (spec.tests().empty()) return "";
+  ASSIGN_OR_RETURN(const JobRecords* job, StartJob(caller, std::move(spec), turn, "", request_id));
+  return job->job().id();
+}
+
+}  // namespace faultline::coordinator

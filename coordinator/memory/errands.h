@@ -1,0 +1,56 @@
+// The jobs that the coordinator makes up itself. They are admitted and metered like any other.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "coordinator/core/core.h"
+#include "faultline/v1/memory_service.pb.h"
+
+namespace faultline::coordinator {
+
+// How the request id of a health check for a push begins. No caller may use it.
+inline const std::string kOwnRequest = "faultline/";
+
+// A spec of no kind yet, for the repository's address and pool.
+v1::JobSpec SpecFor(const v1::KnownRepository& repository);
+
+// A spec of no kind yet, to run where and as the parent did.
+v1::JobSpec SpecAfter(const v1::Job& parent);
+
+// Who a job's follow-ups are started by.
+Caller SubmitterOf(const JobRecords& job);
+
+// Makes the spec one of this kind about the test.
+void AskAbout(const v1::RememberedTest& test, v1::ExamineTestRequest::Kind kind, v1::JobSpec& spec);
+
+// Gives the spec the repository's tests that are not quarantined.
+absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
+                            const v1::KnownRepository& repository, v1::JobSpec& spec);
+
+// Its verdict is kept with the test that `test_id` names, if any.
+absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Turn& turn,
+                                           const std::string& test_id = "",
+                                           const std::string& request_id = "");
+
+// A job that cannot be started becomes a warning on its parent.
+absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Turn& turn,
+                           const std::string& test_id = "");
+
+// Starts the test's re-proof for that week, unless it has had it or is skipped.
+absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
+                                                           v1::MemoryTest test, uint32_t week,
+                                                           const std::string& session_id,
+                                                           Turn& turn);
+
+absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller,
+                                                    const v1::ExamineTestRequest& request,
+                                                    Turn& turn);
+
+// Runs the repository's tests on a commit of its default branch, once. Returns the job's id, or an
+// empty one if there are no tests.
+absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::string& repository,
+                                             const std::string& commit, const std::string& trigger,
+                                             Turn& turn);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,173 @@
+#include "coordinator/memory/incidents.h"
+
+#include <algorithm>
+
+#include "coordinator/core/needs.h"
+#include "coordinator/memory/events.h"
+#include "coordinator/memory/records.h"
+#include "coordinator/memory/settings.h"
+#include "coordinator/store/pages.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr std::size_t kLongestTitle = 200;
+constexpr std::size_t kLongestText = 10'000;
+constexpr std::size_t kLongestRevision = 250;
+constexpr std::size_t kLongestRequestId = 128;
+
+absl::Status Validate(const v1::IncidentReport& report, const v1::IncidentFix& fix) {
+  if (Trim(report.title()).empty() || report.title().size() > kLongestTitle) {
+    return BadInput("an incident needs a title, of at most {} bytes", kLongestTitle);
+  }
+  if (std::max({report.trigger().size(), report.what_happened().size(),
+                report.what_should_have_happened().size()}) > kLongestText) {
+    return BadInput("each text of an incident may be at most {} bytes", kLongestText);
+  }
+  if (std::max(fix.revision().size(), fix.before().size()) > kLongestRevision) {
+    return BadInput("a revision may be at most {} bytes", kLongestRevision);
+  }
+  if (fix.revision().empty() && !fix.before().empty()) {
+    return BadInput("the state before the fix was given, but not the fix");
+  }
+  return absl::OkStatus();
+}
+
+std::string AboutTheFix(const v1::IncidentFix& fix) {
+  if (IsCommitId(fix.revision())) return fmt::format("Its fix is {}.", ShortId(fix.revision()));
+  if (!fix.revision().empty()) return fmt::format("Its fix is {}.", fix.revision());
+  if (fix.pull_request() == 0) return "It awaits its fix.";
+  return fmt::format("It awaits the merge of pull request {}.", fix.pull_request());
+}
+
+// The incident that this request has made before.
+absl::StatusOr<std::optional<v1::Incident>> EarlierIncident(const Reader& reader,
+                                                            const std::string& tenant,
+                                                            const std::string& request_id) {
+  if (request_id.empty()) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto id, reader.Get(keys::IncidentRequest(tenant, request_id)));
+  if (!id) return std::nullopt;
+  return NeedIncident(reader, tenant, *id);
+}
+
+absl::Status Retitle(Batch& batch, const std::string& tenant, const v1::Incident& incident) {
+  ASSIGN_OR_RETURN(std::vector<v1::MemoryTest> tests, TestsOf(batch, tenant, incident));
+  for (v1::MemoryTest& test : tests) {
+    test.set_title(incident.report().title());
+    Save(batch, tenant, test);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
+                                                          const std::string& tenant,
+                                                          const std::string& repository,
+                                                          const std::string& commit) {
+  ASSIGN_OR_RETURN(const auto id, reader.Get(keys::IncidentOfFix(tenant, repository, commit)));
+  if (!id) return std::nullopt;
+  ASSIGN_OR_RETURN(v1::Incident incident, NeedIncident(reader, tenant, *id));
+  // It may have been given another fix since.
+  if (incident.fix().revision() != commit) return std::nullopt;
+  return incident;
+}
+
+absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
+                                            const v1::CreateIncidentRequest& request, Turn& turn) {
+  Batch& batch = turn.batch;
+  const std::string& tenant = caller.tenant;
+  RETURN_IF_ERROR(Validate(request.report(), request.fix()));
+  if (request.request_id().size() > kLongestRequestId) {
+    return BadInput("a request id may be at most {} bytes", kLongestRequestId);
+  }
+  ASSIGN_OR_RETURN(const auto earlier, EarlierIncident(batch, tenant, request.request_id()));
+  if (earlier) return *earlier;
+  ASSIGN_OR_RETURN(const v1::KnownRepository repository,
+                   KnownOrNewRepository(batch, tenant, request.repository()));
+
+  ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::IncidentCounter(tenant)));
+  v1::Incident incident;
+  incident.set_id(std::to_string(number));
+  incident.set_repository(repository.name());
+  *incident.mutable_report() = request.report();
+  if (request.has_fix()) *incident.mutable_fix() = request.fix();
+  incident.set_creator(caller.name);
+  *incident.mutable_create_time() = ToProto(batch.now().wall);
+
+  Save(batch, tenant, repository);
+  RETURN_IF_ERROR(Save(batch, tenant, incident));
+  if (!request.request_id().empty()) {
+    batch.Put(keys::IncidentRequest(tenant, request.request_id()), incident.id());
+  }
+  const std::string what =
+      fmt::format("was opened by {}. {}", caller.name, AboutTheFix(incident.fix()));
+  RETURN_IF_ERROR(Announce(batch, tenant, EventOf(incident, "incident.created", what)));
+  return incident;
+}
+
+absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
+                                            const v1::UpdateIncidentRequest& request, Turn& turn) {
+  ASSIGN_OR_RETURN(const v1::Incident old, NeedIncident(turn.batch, caller.tenant, request.id()));
+  v1::Incident incident = old;
+  incident.mutable_report()->MergeFrom(request.report());
+  if (request.has_fix()) *incident.mutable_fix() = request.fix();
+  RETURN_IF_ERROR(Validate(incident.report(), incident.fix()));
+  if (old.state() == v1::Incident::STATE_GUARDED &&
+      incident.fix().revision() != old.fix().revision()) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "incident {} has tests that were proven on its fix, so that cannot change; open "
+                 "another incident for another fix",
+                 old.id());
+  }
+  if (incident.SerializeAsString() == old.SerializeAsString()) return old;
+
+  RETURN_IF_ERROR(Save(turn.batch, caller.tenant, incident));
+  RETURN_IF_ERROR(Retitle(turn.batch, caller.tenant, incident));
+  const std::string what =
+      fmt::format("was changed by {}. {}", caller.name, AboutTheFix(incident.fix()));
+  RETURN_IF_ERROR(Announce(turn.batch, caller.tenant, EventOf(incident, "incident.updated", what)));
+  return incident;
+}
+
+absl::StatusOr<v1::Incident> GetIncident(const Caller& caller,
+                                         const v1::GetIncidentRequest& request,
+                                         const Reader& store) {
+  return NeedIncident(store, caller.tenant, request.id());
+}
+
+absl::StatusOr<v1::ListIncidentsResponse> ListIncidents(const Caller& caller,
+                                                        const v1::ListIncidentsRequest& request,
+                                                        const Reader& store) {
+  const std::string repository = CanonicalRepository(request.repository());
+  v1::ListIncidentsResponse page;
+  const auto add = [&](std::string_view /*key*/, v1::Incident incident) {
+    if (!request.repository().empty() && incident.repository() != repository) return false;
+    const bool any_state = request.state() == v1::Incident::STATE_UNSPECIFIED;
+    if (!any_state && incident.state() != request.state()) return false;
+    *page.add_incidents() = std::move(incident);
+    return true;
+  };
+  const Range range = {.prefix = keys::Incidents(caller.tenant), .descending = true};
+  RETURN_IF_ERROR(FillPage<v1::Incident>(store, {range}, request, page, add));
+  return page;
+}
+
+absl::StatusOr<v1::ListTrialsResponse> ListTrials(const Caller& caller,
+                                                  const v1::ListTrialsRequest& request,
+                                                  const Reader& store) {
+  RETURN_IF_ERROR(NeedIncident(store, caller.tenant, request.incident_id()).status());
+  v1::ListTrialsResponse page;
+  const auto add = [&](std::string_view /*key*/, v1::Trial trial) {
+    const bool of_another = !request.test_id().empty() && !trial.test_id().empty() &&
+                            trial.test_id() != request.test_id();
+    if (!of_another) *page.add_trials() = std::move(trial);
+    return !of_another;
+  };
+  const Range range = {.prefix = keys::Trials(caller.tenant, request.incident_id()),
+                       .descending = true};
+  RETURN_IF_ERROR(FillPage<v1::Trial>(store, {range}, request, page, add));
+  return page;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "coordinator/core/core.h"
+#include "faultline/v1/memory_service.pb.h"
+
+namespace faultline::coordinator {
+
+// The incident whose fix is this commit. One with tests comes before any without.
+absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
+                                                          const std::string& tenant,
+                                                          const std::string& repository,
+                                                          const std::string& commit);
+
+absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
+                                            const v1::CreateIncidentRequest& request, Turn& turn);
+absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
+                                            const v1::UpdateIncidentRequest& request, Turn& turn);
+absl::StatusOr<v1::Incident> GetIncident(const Caller& caller,
+                                         const v1::GetIncidentRequest& request,
+                                         const Reader& store);
+absl::StatusOr<v1::ListIncidentsResponse> ListIncidents(const Caller& caller,
+                                                        const v1::ListIncidentsRequest& request,
+                                                        const Reader& store);
+absl::StatusOr<v1::ListTrialsResponse> ListTrials(const Caller& caller,
+                                                  const v1::ListTrialsRequest& request,
+                                                  const Reader& store);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,79 @@
+#include "coordinator/memory/memory.h"
+
+#include <utility>
+
+#include "coordinator/memory/admission.h"
+#include "coordinator/memory/checks.h"
+#include "coordinator/memory/records.h"
+#include "coordinator/memory/settings.h"
+#include "coordinator/memory/standing.h"
+#include "coordinator/memory/weekly.h"
+
+namespace faultline::coordinator {
+namespace {
+
+class Memory final : public Overseer {
+ public:
+  explicit Memory(MemoryOptions options) : options_(std::move(options)) {}
+
+  void WatchCalendarOf(const std::string& tenant) {
+    if (options_.keeps_calendar) weekly_.Watch(tenant);
+  }
+
+  absl::Status JobEnded(const JobRecords& job, Turn& turn) override {
+    const absl::Status status = Remember(job, turn);
+    if (status.ok() || IsStoreFailure(status)) return status;
+    // One job's trouble must not stop the loop for all.
+    turn.batch.Change(job).mutable_job()->add_warnings(
+        fmt::format("The memory could not keep this result: {}.", MessageOf(status)));
+    return absl::OkStatus();
+  }
+
+  absl::Status Act(Turn& turn) override {
+    RETURN_IF_ERROR(weekly_.Act(turn));
+    // A follower may announce events of its own.
+    while (!turn.batch.unseen_events().empty()) {
+      for (const std::string& key : std::exchange(turn.batch.unseen_events(), {})) {
+        RETURN_IF_ERROR(ShowToFollowers(key, turn.batch));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Time NextDeadline() const override { return weekly_.NextDeadline(); }
+
+ private:
+  static absl::Status Remember(const JobRecords& job, Turn& turn) {
+    const v1::JobSpec& spec = job.job().spec();
+    if (!job.job().test_id().empty()) return KeepVerdict(job, turn.batch);
+    if (spec.has_health()) return KeepHealth(job, turn.batch);
+    if (!spec.has_admission()) return NoteCheck(job, turn);
+    return spec.has_backfill() ? ProveFoundFixes(job, turn) : AdmitProofs(job, turn);
+  }
+
+  absl::Status ShowToFollowers(const std::string& key, Batch& batch) {
+    const std::string tenant = keys::TenantIn(key);
+    ASSIGN_OR_RETURN(const auto event, NeedRecord<v1::Activity>(batch, key, "such event"));
+    if (event.type() == kLabsUpdated) WatchCalendarOf(tenant);
+    for (const Follower& follow : options_.followers) RETURN_IF_ERROR(follow(tenant, event, batch));
+    return absl::OkStatus();
+  }
+
+  MemoryOptions options_;
+  WeeklyReproofs weekly_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Overseer>> RecoverMemory(const Reader& store,
+                                                        MemoryOptions options) {
+  auto memory = std::make_unique<Memory>(std::move(options));
+  const auto watch = [&memory](std::string_view key, std::string_view /*labs*/) {
+    memory->WatchCalendarOf(keys::TenantIn(key));
+    return true;
+  };
+  RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllLabs}, watch));
+  return memory;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "coordinator/core/overseer.h"
+#include "coordinator/memory/feed.h"
+
+namespace faultline::coordinator {
+
+struct MemoryOptions {
+  // Whether to start the weekly re-proofs. An embedded coordinator has no runner for them.
+  bool keeps_calendar = true;
+  std::vector<Follower> followers;
+};
+
+// The overseer that turns verdicts into memory, and Sundays into re-proofs.
+absl::StatusOr<std::unique_ptr<Overseer>> RecoverMemory(const Reader& store, MemoryOptions options);
+
+}  // namespace faultline::coordinator

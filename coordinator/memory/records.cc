@@ -1,0 +1,120 @@
+#include "coordinator/memory/records.h"
+
+#include "common/ids.h"
+#include "coordinator/core/needs.h"
+#include "proof/wording.h"
+#include "scheduler/weeks.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr std::size_t kLongestReason = 1000;
+
+template <typename Ids>
+absl::StatusOr<std::vector<v1::MemoryTest>> NeedTests(const Reader& reader,
+                                                      const std::string& tenant, const Ids& ids) {
+  std::vector<v1::MemoryTest> tests;
+  for (const std::string& id : ids) {
+    ASSIGN_OR_RETURN(tests.emplace_back(), NeedTest(reader, tenant, id));
+  }
+  return tests;
+}
+
+v1::Incident::State StateOf(const v1::Incident& incident) {
+  if (!incident.test_ids().empty()) return v1::Incident::STATE_GUARDED;
+  return incident.fix().revision().empty() ? v1::Incident::STATE_AWAITING_FIX
+                                           : v1::Incident::STATE_AWAITING_TEST;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::KnownRepository> NeedRepository(const Reader& reader, const std::string& tenant,
+                                                   std::string_view url) {
+  return NeedRecord<v1::KnownRepository>(reader, keys::Repository(tenant, CanonicalRepository(url)),
+                                         fmt::format("memory of {}", url));
+}
+
+absl::StatusOr<v1::Incident> NeedIncident(const Reader& reader, const std::string& tenant,
+                                          std::string_view id) {
+  return NeedRecord<v1::Incident>(reader, keys::Incident(tenant, id),
+                                  fmt::format("incident {}", id));
+}
+
+absl::StatusOr<v1::MemoryTest> NeedTest(const Reader& reader, const std::string& tenant,
+                                        std::string_view id) {
+  return NeedRecord<v1::MemoryTest>(reader, keys::Test(tenant, id),
+                                    fmt::format("test {} in memory", id));
+}
+
+absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
+                                                    const v1::Incident& incident) {
+  return NeedTests(reader, tenant, incident.test_ids());
+}
+
+absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
+                                                    const v1::KnownRepository& repository) {
+  std::vector<std::string> ids;
+  const auto collect = [&ids](std::string_view /*key*/, std::string_view id) {
+    ids.emplace_back(id);
+    return true;
+  };
+  RETURN_IF_ERROR(reader.Scan({.prefix = keys::TestsOf(tenant, repository.name())}, collect));
+  return NeedTests(reader, tenant, ids);
+}
+
+void Save(Batch& batch, const std::string& tenant, const v1::KnownRepository& repository) {
+  batch.Put(keys::Repository(tenant, repository.name()), repository);
+}
+
+void Save(Batch& batch, const std::string& tenant, const v1::MemoryTest& test) {
+  batch.Put(keys::Test(tenant, test.test().id()), test);
+}
+
+absl::Status Save(Batch& batch, const std::string& tenant, v1::Incident& incident) {
+  incident.set_state(StateOf(incident));
+  batch.Put(keys::Incident(tenant, incident.id()), incident);
+  if (!IsCommitId(incident.fix().revision())) return absl::OkStatus();
+
+  const std::string index =
+      keys::IncidentOfFix(tenant, incident.repository(), incident.fix().revision());
+  ASSIGN_OR_RETURN(const std::optional<std::string> other, batch.Get(index));
+  if (!other || incident.state() == v1::Incident::STATE_GUARDED) batch.Put(index, incident.id());
+  return absl::OkStatus();
+}
+
+v1::Trial TrialOf(const JobRecords& job, const std::string& test_id) {
+  v1::Trial trial;
+  trial.set_job_id(job.job().id());
+  trial.set_kind(proof::KindName(job.job().spec()));
+  trial.set_test_id(test_id);
+  trial.set_verdict(job.job().verdict());
+  trial.set_reason(job.job().reason());
+  *trial.mutable_time() = job.job().end_time();
+  if (job.record.week() != 0) trial.set_week(scheduler::SundayOf(job.record.week()));
+  return trial;
+}
+
+v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incident_id,
+                   const std::string& test_id) {
+  v1::Trial trial = TrialOf(job, test_id);
+  batch.Put(keys::Trial(job.id.tenant, incident_id, trial.job_id(), test_id), trial);
+  return trial;
+}
+
+absl::StatusOr<v1::Note> NoteBy(const std::string& author, const std::string& reason,
+                                const Moment& now) {
+  if (Trim(reason).empty() || reason.size() > kLongestReason) {
+    return BadInput("give a reason, of at most {} bytes", kLongestReason);
+  }
+  v1::Note note;
+  note.set_author(author);
+  note.set_reason(std::string(Trim(reason)));
+  *note.mutable_time() = ToProto(now.wall);
+  return note;
+}
+
+bool IsCommitId(std::string_view revision) {
+  return IsHex(revision, 40);
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,48 @@
+// Reading and writing the memory's records. What is needed and missing is NotFound.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "coordinator/core/batch.h"
+#include "coordinator/memory/keys.h"
+#include "coordinator/store/records.h"
+#include "faultline/v1/memory.pb.h"
+
+namespace faultline::coordinator {
+
+// By any of its addresses.
+absl::StatusOr<v1::KnownRepository> NeedRepository(const Reader& reader, const std::string& tenant,
+                                                   std::string_view url);
+absl::StatusOr<v1::Incident> NeedIncident(const Reader& reader, const std::string& tenant,
+                                          std::string_view id);
+absl::StatusOr<v1::MemoryTest> NeedTest(const Reader& reader, const std::string& tenant,
+                                        std::string_view id);
+
+// Oldest first.
+absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
+                                                    const v1::Incident& incident);
+absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
+                                                    const v1::KnownRepository& repository);
+
+void Save(Batch& batch, const std::string& tenant, const v1::KnownRepository& repository);
+void Save(Batch& batch, const std::string& tenant, const v1::MemoryTest& test);
+
+// Also brings its state, and the index of fixes, up to date.
+absl::Status Save(Batch& batch, const std::string& tenant, v1::Incident& incident);
+
+// Adds an ended job to an incident's history, as that of one of its tests if `test_id` is set.
+v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incident_id,
+                   const std::string& test_id);
+
+// The same brief, without keeping it.
+v1::Trial TrialOf(const JobRecords& job, const std::string& test_id);
+
+// Bad input if the reason is blank or too long.
+absl::StatusOr<v1::Note> NoteBy(const std::string& author, const std::string& reason,
+                                const Moment& now);
+
+bool IsCommitId(std::string_view revision);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,131 @@
+#include "coordinator/memory/standing.h"
+
+#include <optional>
+
+#include "coordinator/memory/errands.h"
+#include "coordinator/memory/events.h"
+#include "coordinator/memory/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// Each of these changes the test, and returns what the feed should hear of it.
+using News = std::optional<v1::Activity>;
+
+bool IsStale(const v1::Trial& trial, const v1::Trial& last) {
+  return ParseId(trial.job_id()) < ParseId(last.job_id());
+}
+
+v1::Guarding GuardingAfter(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_STILL_GUARDING) return v1::GUARDING_STILL_GUARDING;
+  if (verdict == v1::VERDICT_WEAK) return v1::GUARDING_WEAK;
+  return verdict == v1::VERDICT_DRIFTED ? v1::GUARDING_DRIFTED : v1::GUARDING_UNSPECIFIED;
+}
+
+v1::Health HealthAfter(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_SAFE) return v1::HEALTH_PASSING;
+  if (verdict == v1::VERDICT_FAILED) return v1::HEALTH_FAILING_ON_MAIN;
+  return verdict == v1::VERDICT_FLAKY ? v1::HEALTH_FLAKY : v1::HEALTH_UNSPECIFIED;
+}
+
+v1::Activity Tell(const v1::MemoryTest& test, std::string type, std::string_view what,
+                  const v1::Trial& trial) {
+  return EventOf(test, std::move(type), fmt::format("{} {}", what, trial.reason()), trial.job_id());
+}
+
+News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
+  if (trial.verdict() == v1::VERDICT_UNSPECIFIED && !trial.week().empty()) {
+    return Tell(test, "reproof.missed", fmt::format("missed its re-proof of {}.", trial.week()),
+                trial);
+  }
+  const v1::Guarding guarding = GuardingAfter(trial.verdict());
+  if (guarding == v1::GUARDING_UNSPECIFIED || IsStale(trial, test.reproof())) return std::nullopt;
+
+  *test.mutable_reproof() = trial;
+  if (guarding == test.guarding()) return std::nullopt;
+  test.set_guarding(guarding);
+  if (guarding == v1::GUARDING_WEAK) return Tell(test, "test.weakened", "is weak.", trial);
+  if (guarding == v1::GUARDING_DRIFTED) return Tell(test, "test.weakened", "has drifted.", trial);
+  return Tell(test, "test.restored", "guards again.", trial);
+}
+
+News AfterBisection(v1::MemoryTest& test, const v1::Trial& trial, const v1::Epicenter& epicenter) {
+  const bool found = trial.verdict() == v1::VERDICT_FOUND;
+  const bool narrowed =
+      trial.verdict() == v1::VERDICT_NARROWED && test.bisection().verdict() != v1::VERDICT_FOUND;
+  if (!(found || narrowed) || IsStale(trial, test.bisection())) return std::nullopt;
+
+  *test.mutable_bisection() = trial;
+  *test.mutable_epicenter() = epicenter;
+  test.mutable_epicenter()->clear_probes();
+  return Tell(test, "test.bisected", "has been carried back.", trial);
+}
+
+News AfterMutation(v1::MemoryTest& test, const v1::Trial& trial, const v1::Strength& strength) {
+  const bool loose = trial.verdict() == v1::VERDICT_LOOSE;
+  if (!loose && trial.verdict() != v1::VERDICT_STRONG) return std::nullopt;
+  if (IsStale(trial, test.mutation())) return std::nullopt;
+
+  *test.mutable_mutation() = trial;
+  *test.mutable_strength() = strength;
+  test.mutable_strength()->clear_mutants();
+  return loose ? Tell(test, "test.loose", "has a strength under 60%.", trial)
+               : Tell(test, "test.strong", "is strong.", trial);
+}
+
+News AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
+  const v1::Health health = HealthAfter(trial.verdict());
+  if (health == v1::HEALTH_UNSPECIFIED || IsStale(trial, test.health_check())) return std::nullopt;
+
+  const v1::Health before = test.health();
+  test.set_health(health);
+  *test.mutable_health_check() = trial;
+  if (health == before) return std::nullopt;
+  if (health == v1::HEALTH_FLAKY) return Tell(test, "test.flaky", "is flaky.", trial);
+  if (health != v1::HEALTH_PASSING) return Tell(test, "test.failing", "is failing on main.", trial);
+  if (before == v1::HEALTH_UNSPECIFIED) return std::nullopt;
+  return Tell(test, "test.healthy", "is healthy again.", trial);
+}
+
+}  // namespace
+
+absl::Status KeepVerdict(const JobRecords& job, Batch& batch) {
+  const v1::Job& ended = job.job();
+  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, job.id.tenant, ended.test_id()));
+  const v1::Trial trial = AddTrial(batch, job, test.test().incident_id(), ended.test_id());
+
+  News news;
+  if (ended.spec().has_reproof()) news = AfterReproof(test, trial);
+  if (ended.spec().has_bisection()) news = AfterBisection(test, trial, ended.epicenter());
+  if (ended.spec().has_mutation()) news = AfterMutation(test, trial, ended.strength());
+  Save(batch, job.id.tenant, test);
+  return news ? Announce(batch, job.id.tenant, *std::move(news)) : absl::OkStatus();
+}
+
+absl::Status KeepHealth(const JobRecords& job, Batch& batch) {
+  const std::string& tenant = job.id.tenant;
+  if (job.job().state() != v1::JOB_STATE_CONCLUDED) return absl::OkStatus();
+  if (!job.job().spec().health().on().empty() &&
+      !job.record.request_id().starts_with(kOwnRequest)) {
+    batch.Change(job).mutable_job()->add_warnings(
+        "No test's status was changed, as the check names a revision of its own.");
+    return absl::OkStatus();
+  }
+
+  for (const v1::PartVerdict& part : job.job().parts()) {
+    ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, tenant, part.test_id()));
+    v1::Trial trial = TrialOf(job, part.test_id());
+    trial.set_verdict(part.verdict());
+    trial.set_reason(part.reason());
+    News news = AfterHealthCheck(test, trial);
+    Save(batch, tenant, test);
+    if (!news) continue;
+    // Only changes join the history, as there is a check for every push.
+    batch.Put(keys::Trial(tenant, test.test().incident_id(), trial.job_id(), part.test_id()),
+              trial);
+    RETURN_IF_ERROR(Announce(batch, tenant, *std::move(news)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

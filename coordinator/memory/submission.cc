@@ -1,0 +1,111 @@
+#include "coordinator/memory/submission.h"
+
+#include "coordinator/core/job_view.h"
+#include "coordinator/core/needs.h"
+#include "coordinator/memory/admission.h"
+#include "coordinator/memory/checks.h"
+#include "coordinator/memory/errands.h"
+#include "coordinator/memory/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::Status CheckAdmission(const Reader& reader, const std::string& tenant,
+                            const v1::JobSpec& spec) {
+  const std::string& incident_id = spec.admission().incident_id();
+  if (spec.has_draft() && incident_id.empty()) return BadInput("a draft needs an incident");
+  if (!spec.has_admission()) return absl::OkStatus();
+
+  if (!spec.has_time_travel() && !spec.has_draft() && !spec.has_backfill()) {
+    return BadInput("only a time travel can admit a test to memory");
+  }
+  if (spec.repository().url().empty()) return BadInput("name the repository");
+  if (!spec.repository().packs().empty()) {
+    return BadInput("the fix is not pushed, so it could not be undone later; push it first");
+  }
+  if (incident_id.empty()) return absl::OkStatus();
+  if (spec.has_backfill()) return BadInput("a backfill opens its own incidents");
+
+  ASSIGN_OR_RETURN(const v1::Incident incident, NeedIncident(reader, tenant, incident_id));
+  if (incident.repository() != CanonicalRepository(spec.repository().url())) {
+    return BadInput("incident {} belongs to another repository, {}", incident.id(),
+                    incident.repository());
+  }
+  // Other names for a commit are compared once a runner has resolved them.
+  const std::string& fix = spec.time_travel().fix().revision();
+  if (IsCommitId(fix) && IsCommitId(incident.fix().revision())) {
+    return CheckSameFix(incident, fix, fix);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FillDraft(const Reader& reader, const std::string& tenant, v1::JobSpec& spec) {
+  ASSIGN_OR_RETURN(const v1::Incident incident,
+                   NeedIncident(reader, tenant, spec.admission().incident_id()));
+  if (incident.state() == v1::Incident::STATE_AWAITING_FIX) {
+    return BadInput("incident {0} awaits its fix; attach it with `faultline incident update {0}`",
+                    incident.id());
+  }
+  v1::DraftSpec draft;
+  draft.set_focus(spec.draft().focus());
+  draft.mutable_fix()->set_revision(incident.fix().revision());
+  draft.mutable_fix()->set_before(incident.fix().before());
+  *draft.mutable_report() = incident.report();
+  ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests, TestsOf(reader, tenant, incident));
+  for (const v1::MemoryTest& test : tests) *draft.add_earlier_tests() = test.test();
+  *spec.mutable_draft() = std::move(draft);
+  return absl::OkStatus();
+}
+
+absl::Status FillTests(const Reader& reader, const std::string& tenant, v1::JobSpec& spec) {
+  const std::string& url = spec.repository().url();
+  const absl::StatusOr<v1::KnownRepository> repository = NeedRepository(reader, tenant, url);
+  if (IsStoreFailure(repository.status())) return repository.status();
+  if (!repository.ok() || repository->tests() == 0) {
+    return Error(absl::StatusCode::kNotFound,
+                 "there is no memory of {}; fill it with `faultline prove --incident` or "
+                 "`faultline backfill`",
+                 url);
+  }
+  return AddMemoryTests(reader, tenant, *repository, spec);
+}
+
+// A repeated request gets what the first one got, whatever the memory holds by now.
+absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::JobSpec& spec,
+                  Batch& batch) {
+  const bool takes_tests = spec.has_health() || (spec.has_guard() && !spec.guard().own_tests());
+  if (!takes_tests && !spec.has_draft()) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const auto id, batch.Get(keys::Request(tenant, request_id)));
+  if (!id) return takes_tests ? FillTests(batch, tenant, spec) : FillDraft(batch, tenant, spec);
+
+  ASSIGN_OR_RETURN(const JobRecords* earlier, batch.Job(ParseJobId(tenant, *id)));
+  const v1::JobSpec& filled = earlier->job().spec();
+  *spec.mutable_tests() = filled.tests();
+  if (spec.has_draft() && spec.draft().focus() == filled.draft().focus()) {
+    *spec.mutable_draft() = filled.draft();
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobRequest& request,
+                                  Turn& turn) {
+  v1::JobSpec spec = request.spec();
+  if (request.request_id().starts_with(kOwnRequest)) {
+    return BadInput("request ids that begin with {} are the coordinator's own", kOwnRequest);
+  }
+  if (spec.tests().empty() == spec.guard().own_tests()) {
+    return BadInput("only a guard with `own_tests` may bring tests, and it must bring some");
+  }
+  RETURN_IF_ERROR(CheckAdmission(turn.batch, caller.tenant, spec));
+  RETURN_IF_ERROR(Fill(caller.tenant, request.request_id(), spec, turn.batch));
+
+  ASSIGN_OR_RETURN(const JobRecords* job,
+                   StartJob(caller, std::move(spec), turn, "", request.request_id()));
+  if (job->open()) RETURN_IF_ERROR(NoteCheck(*job, turn));
+  return ViewOf(*job);
+}
+
+}  // namespace faultline::coordinator

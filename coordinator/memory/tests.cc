@@ -1,0 +1,105 @@
+#include "coordinator/memory/tests.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "coordinator/accounts/audit.h"
+#include "coordinator/core/needs.h"
+#include "coordinator/memory/events.h"
+#include "coordinator/memory/records.h"
+#include "coordinator/store/pages.h"
+
+namespace faultline::coordinator {
+namespace {
+
+bool Mentions(const v1::MemoryTest& test, const std::string& lower_case) {
+  const auto holds = [&](const std::string& text) {
+    return Contains(absl::AsciiStrToLower(text), lower_case);
+  };
+  return holds(test.title()) || holds(test.test().name()) ||
+         std::ranges::any_of(test.test().source_files(), holds);
+}
+
+const v1::PutFile* FindFile(const v1::RememberedTest& test, const std::string& path) {
+  for (const auto* files : {&test.drafts(), &test.copies()}) {
+    const auto file = std::ranges::find(*files, path, &v1::PutFile::path);
+    if (file != files->end()) return &*file;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::MemoryTest> GetTest(const Caller& caller, const v1::GetTestRequest& request,
+                                       const Reader& store) {
+  return NeedTest(store, caller.tenant, request.id());
+}
+
+absl::StatusOr<v1::ListTestsResponse> ListTests(const Caller& caller,
+                                                const v1::ListTestsRequest& request,
+                                                const Reader& store) {
+  const std::string repository = CanonicalRepository(request.repository());
+  const std::string search = absl::AsciiStrToLower(request.search());
+  v1::ListTestsResponse page;
+  const auto add = [&](std::string_view /*key*/, v1::MemoryTest test) {
+    if (!request.repository().empty() && test.repository() != repository) return false;
+    const bool any_guarding = request.guarding() == v1::GUARDING_UNSPECIFIED;
+    if (!any_guarding && test.guarding() != request.guarding()) return false;
+    if (!Mentions(test, search)) return false;
+    *page.add_tests() = std::move(test);
+    return true;
+  };
+  const Range range = {.prefix = keys::Tests(caller.tenant)};
+  RETURN_IF_ERROR(FillPage<v1::MemoryTest>(store, {range}, request, page, add));
+  return page;
+}
+
+absl::StatusOr<v1::ReadTestFileResponse> ReadTestFile(const Caller& caller,
+                                                      const v1::ReadTestFileRequest& request,
+                                                      const Reader& store) {
+  ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(store, caller.tenant, request.test_id()));
+  std::optional<std::string> content;
+  if (const v1::PutFile* file = FindFile(test.test(), request.path())) {
+    ASSIGN_OR_RETURN(content, store.Get(keys::Upload(caller.tenant, file->digest())));
+  }
+  if (!content) {
+    return Error(absl::StatusCode::kNotFound, "test {} keeps no copy of {}", test.test().id(),
+                 Truncate(request.path(), 200));
+  }
+  v1::ReadTestFileResponse response;
+  response.set_content(*std::move(content));
+  return response;
+}
+
+absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
+                                              const v1::QuarantineTestRequest& request,
+                                              Turn& turn) {
+  Batch& batch = turn.batch;
+  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(const v1::Note note, NoteBy(caller.name, request.reason(), batch.now()));
+  if (test.quarantine().reason() == note.reason()) return test;
+
+  *test.mutable_quarantine() = note;
+  Save(batch, caller.tenant, test);
+  const std::string what = fmt::format("was quarantined by {}: {}", caller.name, note.reason());
+  RETURN_IF_ERROR(Announce(batch, caller.tenant, EventOf(test, "test.quarantined", what)));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
+                        fmt::format("quarantined test {}: {}", test.test().id(), note.reason())));
+  return test;
+}
+
+absl::StatusOr<v1::MemoryTest> ReleaseTest(const Caller& caller,
+                                           const v1::ReleaseTestRequest& request, Turn& turn) {
+  Batch& batch = turn.batch;
+  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, caller.tenant, request.id()));
+  if (!test.has_quarantine()) return test;
+
+  test.clear_quarantine();
+  Save(batch, caller.tenant, test);
+  const std::string what = fmt::format("was released from quarantine by {}.", caller.name);
+  RETURN_IF_ERROR(Announce(batch, caller.tenant, EventOf(test, "test.released", what)));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "released test " + test.test().id()));
+  return test;
+}
+
+}  // namespace faultline::coordinator

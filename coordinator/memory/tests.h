@@ -1,0 +1,22 @@
+// Looking at memory tests, and setting them aside.
+#pragma once
+
+#include "coordinator/core/core.h"
+#include "faultline/v1/memory_service.pb.h"
+
+namespace faultline::coordinator {
+
+absl::StatusOr<v1::MemoryTest> GetTest(const Caller& caller, const v1::GetTestRequest& request,
+                                       const Reader& store);
+absl::StatusOr<v1::ListTestsResponse> ListTests(const Caller& caller,
+                                                const v1::ListTestsRequest& request,
+                                                const Reader& store);
+absl::StatusOr<v1::ReadTestFileResponse> ReadTestFile(const Caller& caller,
+                                                      const v1::ReadTestFileRequest& request,
+                                                      const Reader& store);
+absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
+                                              const v1::QuarantineTestRequest& request, Turn& turn);
+absl::StatusOr<v1::MemoryTest> ReleaseTest(const Caller& caller,
+                                           const v1::ReleaseTestRequest& request, Turn& turn);
+
+}  // namespace faultline::coordinator

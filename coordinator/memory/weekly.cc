@@ -1,0 +1,113 @@
+#include "coordinator/memory/weekly.h"
+
+#include <algorithm>
+
+#include "coordinator/memory/errands.h"
+#include "coordinator/memory/feed.h"
+#include "coordinator/memory/records.h"
+#include "coordinator/memory/settings.h"
+#include "scheduler/weeks.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using store::v1::WeekRecord;
+
+// Deadlines are on the steady clock, so this is how soon a step of the calendar is noticed.
+constexpr absl::Duration kLongestPause = absl::Minutes(30);
+// Catching up must not hold the loop for long.
+constexpr int kTestsInOneTurn = 100;
+
+absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string text) {
+  v1::Activity event;
+  event.set_type("reproof.missed");
+  event.set_text(std::move(text));
+  return Announce(batch, tenant, std::move(event));
+}
+
+// Reports what was missed between the week `first` and this one.
+absl::Status CloseEarlierWeeks(Batch& batch, const std::string& tenant, uint32_t first,
+                               uint32_t week) {
+  uint32_t unvisited = week;
+  std::optional<WeekRecord> last;
+  for (; unvisited > first; --unvisited) {
+    ASSIGN_OR_RETURN(last, GetRecord<WeekRecord>(batch, keys::Week(tenant, unvisited - 1)));
+    if (last) break;
+  }
+
+  if (last && !last->closed() && last->done() < last->tests()) {
+    RETURN_IF_ERROR(ReportMissed(
+        batch, tenant,
+        fmt::format("The week of {} ended before the turn of {}: the quota or the queue had no "
+                    "room, or the coordinator was down.",
+                    scheduler::SundayOf(unvisited - 1),
+                    Count(last->tests() - last->done(), "test"))));
+    last->set_closed(true);
+    batch.Put(keys::Week(tenant, unvisited - 1), *last);
+  }
+  if (unvisited == week) return absl::OkStatus();
+  return ReportMissed(batch, tenant,
+                      fmt::format("No test was re-proved in {} from {}: the coordinator was down, "
+                                  "or its clock jumped.",
+                                  Count(week - unvisited, "week"), scheduler::SundayOf(unvisited)));
+}
+
+absl::StatusOr<WeekRecord> OpenWeek(Batch& batch, const std::string& tenant, uint32_t first,
+                                    uint32_t week) {
+  ASSIGN_OR_RETURN(const auto stored, GetRecord<WeekRecord>(batch, keys::Week(tenant, week)));
+  if (stored) return *stored;
+
+  ASSIGN_OR_RETURN(const auto tests, batch.Get(keys::TestCounter(tenant)));
+  WeekRecord record;
+  record.set_tests(ParseId(tests.value_or("")));
+  if (record.tests() > 0) RETURN_IF_ERROR(CloseEarlierWeeks(batch, tenant, first, week));
+  batch.Put(keys::Week(tenant, week), record);
+  return record;
+}
+
+// Starts the re-proofs that are due, and returns when the next one is, on the calendar.
+absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, WeekRecord record,
+                                    Turn& turn) {
+  const absl::Time now = turn.batch.now().wall;
+  const Caller sunday = {.tenant = tenant, .name = "faultline:weekly"};
+  for (int taken = 0; record.done() < record.tests(); ++taken) {
+    const absl::Time due = scheduler::WeeklySlot(week, tenant, record.done(), record.tests());
+    if (due > now || taken == kTestsInOneTurn) return due;
+
+    absl::StatusOr<v1::MemoryTest> test =
+        NeedTest(turn.batch, tenant, std::to_string(record.done() + 1));
+    const absl::Status started =
+        test.ok() ? StartWeeklyReproof(sunday, *std::move(test), week, "", turn).status()
+                  : test.status();
+    if (IsStoreFailure(started)) return started;
+    // The tenant is suspended, or its quota or its queue has no room for now.
+    if (!started.ok()) return now + kLongestPause;
+
+    record.set_done(record.done() + 1);
+    turn.batch.Put(keys::Week(tenant, week), record);
+  }
+  return scheduler::StartOfWeek(week + 1);
+}
+
+}  // namespace
+
+absl::Status WeeklyReproofs::Act(Turn& turn) {
+  const Moment& now = turn.batch.now();
+  const uint32_t week = scheduler::WeekOf(now.wall);
+  for (const std::string& tenant : visits_.TakeDue(now.steady)) {
+    ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(turn.batch, tenant));
+    if (!labs.weekly_reproof()) continue;
+
+    const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;
+    absl::Time next = scheduler::StartOfWeek(first);
+    if (week >= first) {
+      ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(turn.batch, tenant, first, week));
+      ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), turn));
+    }
+    visits_.Set(tenant,
+                now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kLongestPause));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

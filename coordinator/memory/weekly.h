@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "coordinator/core/core.h"
+#include "scheduler/deadlines.h"
+
+namespace faultline::coordinator {
+
+// Starts each test's re-proof once a week, for the tenants that have turned that on.
+//
+// How far a week has come is stored under that week, in the batch that starts its jobs. So a
+// restart goes on where it was, and a clock that steps back finds the week done.
+class WeeklyReproofs {
+ public:
+  // Has the tenant looked at in the next Act, and from then on as needed.
+  void Watch(const std::string& tenant) { visits_.Set(tenant, absl::InfinitePast()); }
+
+  absl::Status Act(Turn& turn);
+  absl::Time NextDeadline() const { return visits_.Next(); }
+
+ private:
+  scheduler::Deadlines<std::string> visits_;
+};
+
+}  // namespace faultline::coordinator

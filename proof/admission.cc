@@ -1,0 +1,71 @@
+#include "proof/admission.h"
+
+#include <algorithm>
+
+#include "common/messages.h"
+#include "common/text.h"
+
+namespace faultline::proof {
+namespace {
+
+constexpr int kFailuresKept = 10;
+
+const v1::KeptFiles* KeepFiles(Planner& planner, const v1::Fix& fix) {
+  v1::InspectTask task;
+  v1::KeepFiles& question = *task.mutable_keep_files();
+  question.mutable_tree()->set_commit(fix.commit().id());
+  *question.mutable_paths() = fix.test_files();
+  const v1::InspectResult* answer = planner.Inspect("keep/files", std::move(task));
+  return answer == nullptr ? nullptr : &answer->kept_files();
+}
+
+std::string NameOf(const v1::TestCommand& command, const v1::RunResult& red) {
+  const std::string& only_case = red.failures(0).case_id();
+  if (red.failures_size() == 1 && !only_case.empty()) return only_case;
+  return ShellJoin(ToVector(command.argv()));
+}
+
+void AddFiles(const v1::Fix& fix, const v1::FixSpec& wanted, const v1::KeptFiles& kept,
+              v1::RememberedTest& test) {
+  *test.mutable_source_files() = fix.source_files();
+  *test.mutable_test_files() = fix.test_files();
+  *test.mutable_inline_test_files() = fix.inline_test_files();
+  for (const v1::PutFile& draft : wanted.drafts()) {
+    // A draft that is just what the fix committed is in the repository already.
+    const auto copy = std::ranges::find(kept.files(), draft.path(), &v1::PutFile::path);
+    if (copy != kept.files().end() && copy->digest() == draft.digest()) continue;
+    *test.add_drafts() = draft;
+    if (std::ranges::count(test.test_files(), draft.path()) == 0) test.add_test_files(draft.path());
+  }
+  for (const v1::PutFile& copy : kept.files()) {
+    if (std::ranges::count(test.drafts(), copy.path(), &v1::PutFile::path) == 0) {
+      *test.add_copies() = copy;
+    }
+  }
+}
+
+}  // namespace
+
+bool Nominate(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted,
+              const v1::TestCommand& command, const v1::RunResult& red) {
+  if (!planner.spec().has_admission()) return true;
+  const v1::KeptFiles* kept = KeepFiles(planner, fix);
+  if (kept == nullptr) return false;
+
+  v1::RememberedTest& test = *planner.findings().add_proofs();
+  test.set_name(NameOf(command, red));
+  *test.mutable_command() = command;
+  test.set_fix_commit(fix.commit().id());
+  test.set_before_commit(fix.before().id());
+  AddFiles(fix, wanted, *kept, test);
+  for (const v1::Failure& failure : red.failures()) {
+    if (test.failures_size() == kFailuresKept) break;
+    v1::Failure& brief = *test.add_failures();
+    brief.set_case_id(failure.case_id());
+    brief.set_kind(failure.kind());
+    brief.mutable_symptom()->set_type(failure.symptom().type());
+  }
+  return true;
+}
+
+}  // namespace faultline::proof
