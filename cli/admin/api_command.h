@@ -30,6 +30,23 @@ class ApiCommand {
 
   Command& command() { return *command_; }
   Request& request() { return request_; }
+  const ConnectionFlags& connection() const { return connection_; }
+
+  // Without this, the command needs a server.
+  ApiCommand& AlsoEmbedded() {
+    also_embedded_ = true;
+    return *this;
+  }
+
+  // Adds --limit, for a list of which only the start is of interest.
+  void Limit(uint32_t by_default) {
+    limit_ = by_default;
+    command_->Add("--limit N", limit_, fmt::format("How many (default: {})", by_default))
+        .Between(1, 500);
+  }
+
+  // Without this, any response is a success.
+  void ExitBy(std::function<int(const Response&)> exit_code) { exit_code_ = std::move(exit_code); }
 
   // For flags that are not simply fields of the request.
   void BeforeCall(std::function<absl::Status(Request&)> complete) {
@@ -38,8 +55,9 @@ class ApiCommand {
 
  private:
   absl::StatusOr<int> Run(const Console& console) {
-    if (connection_.embedded())
+    if (connection_.embedded() && !also_embedded_) {
       return BadInput("this command is for a fleet; name it with --server");
+    }
     if (complete_) RETURN_IF_ERROR(complete_(request_));
     EscapeStrings(request_);
     ASSIGN_OR_RETURN(const Response response,
@@ -50,23 +68,26 @@ class ApiCommand {
     } else {
       console.out.Print(show_(response));
     }
-    return kExitGood;
+    return exit_code_ ? exit_code_(response) : kExitGood;
   }
 
   absl::StatusOr<Response> Call(Connection& connection) {
     if constexpr (requires { request_.page_token(); }) {
-      return connection.client().ListAll<Response>(request_, connection.stop());
-    } else {
-      return connection.client().Call<Response>(request_, connection.stop());
+      if (limit_ == 0) return connection.client().ListAll<Response>(request_, connection.stop());
+      request_.set_page_size(limit_);
     }
+    return connection.client().Call<Response>(request_, connection.stop());
   }
 
   Command* command_ = nullptr;
   ConnectionFlags connection_;
+  bool also_embedded_ = false;
   bool json_ = false;
+  uint32_t limit_ = 0;
   Request request_;
   std::function<absl::Status(Request&)> complete_;
   Show show_;
+  std::function<int(const Response&)> exit_code_;
 };
 
 }  // namespace faultline::cli

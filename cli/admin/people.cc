@@ -106,6 +106,7 @@ void AddTokens(Command& program, const Console& console) {
 void AddAudit(Command& program, const Console& console) {
   ApiCommand<v1::ListAuditEventsRequest, v1::ListAuditEventsResponse>::Add(
       program, "audit", "List who changed what, newest first", console, ShowAudit)
+      .AlsoEmbedded()
       .command()
       .Examples({"faultline audit --tenant shop"});
 }

@@ -12,6 +12,12 @@ void AddCommands(Command& program, const Console& console) {
   AddBreak(program, console);
   AddFault(program, console);
 
+  AddIncident(program, console);
+  AddMemory(program, console);
+  AddChecks(program, console);
+  AddActivity(program, console);
+  AddLabs(program, console);
+
   AddInit(program, console);
   AddJobs(program, console);
   AddLogs(program, console);

@@ -13,6 +13,12 @@ void AddBisect(Command& program, const Console& console);
 void AddReprove(Command& program, const Console& console);
 void AddFault(Command& program, const Console& console);
 
+void AddIncident(Command& program, const Console& console);
+void AddMemory(Command& program, const Console& console);
+void AddChecks(Command& program, const Console& console);
+void AddActivity(Command& program, const Console& console);
+void AddLabs(Command& program, const Console& console);
+
 void AddInit(Command& program, const Console& console);
 void AddJobs(Command& program, const Console& console);
 void AddLogs(Command& program, const Console& console);

@@ -7,12 +7,20 @@ namespace {
 struct Flags {
   FixFlags fix;
   JobFlags job;
+  std::string incident;
+  bool remember = false;
+  bool no_epicenter = false;
 };
 
 absl::StatusOr<int> Prove(const Flags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   ASSIGN_OR_RETURN(*submission.spec().mutable_time_travel()->mutable_fix(),
                    submission.Fix(flags.fix));
+  if (flags.remember || !flags.incident.empty()) {
+    v1::Admission& admission = *submission.spec().mutable_admission();
+    admission.set_incident_id(flags.incident);
+    admission.set_skip_epicenter(flags.no_epicenter);
+  }
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
 }
 
@@ -23,6 +31,9 @@ void AddProve(Command& program, const Console& console) {
       program.Subcommand("prove", "Prove that a test fails before a fix and passes on it");
   Flags& flags = command.Own<Flags>();
   AddFixFlags(command, flags.fix);
+  command.Add("--incident ID", flags.incident, "Admit what is proven to this incident's memory");
+  command.Add("--remember", flags.remember, "Likewise, with an incident named after the fix");
+  command.Add("--no-epicenter", flags.no_epicenter, "Do not bisect an admitted test");
   AddJobFlags(command, flags.job);
   command.Examples({
       "faultline prove HEAD -- pytest tests/test_pricing.py::test_boundary",

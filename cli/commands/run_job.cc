@@ -1,6 +1,7 @@
 #include "cli/commands/run_job.h"
 
 #include "cli/view/job_page.h"
+#include "cli/view/memory.h"
 #include "cli/view/progress.h"
 #include "common/ids.h"
 #include "common/messages.h"
@@ -31,16 +32,14 @@ class LateStop {
   std::jthread timer_;
 };
 
-absl::StatusOr<v1::Job> Submit(Submission& submission, const JobFlags& flags,
-                               Connection& connection, const Console& console) {
+absl::StatusOr<std::string> Submit(Submission& submission, const JobFlags& flags,
+                                   Connection& connection) {
   v1::CreateJobRequest request;
   const bool shared = !flags.request_id.empty() && !flags.connection.embedded();
   request.set_request_id(shared ? flags.request_id : RandomHex(16));
   *request.mutable_spec() = submission.spec();
   ASSIGN_OR_RETURN(*request.mutable_spec()->mutable_session_id(),
-                   connection.StartRunner({.working_copy = submission.working_copy(),
-                                           .slots = flags.slots,
-                                           .allow_setup_network = flags.allow_setup_network}));
+                   StartRunner(submission, flags, connection));
   EscapeStrings(request);
 
   Client& client = connection.client();
@@ -52,24 +51,63 @@ absl::StatusOr<v1::Job> Submit(Submission& submission, const JobFlags& flags,
   // An interrupt does not cut the creation short, or the job could run on with its id unknown.
   const LateStop late(connection.stop());
   ASSIGN_OR_RETURN(const v1::Job created, client.Call<v1::Job>(request, late.token()));
+  return created.id();
+}
 
-  absl::StatusOr<v1::Job> job = FollowJob(connection, created.id(), flags.json, console);
-  if (job.ok()) return job;
-  if (console.interrupt.stop_requested()) {
-    job = client.CancelJob(created.id(), "The command was interrupted.", late.token());
+absl::Status AwaitFollowUps(const v1::Job& first, Connection& connection, const JobFlags& flags,
+                            const Console& console, const OnFollowUp& on_end) {
+  std::vector<std::string> ids = ToVector(first.follow_ups());
+  for (std::size_t done = 0; done < ids.size(); ++done) {
+    ASSIGN_OR_RETURN(const v1::Job job, AwaitJob(connection, ids[done], flags.json, console));
+    ids.insert(ids.end(), job.follow_ups().begin(), job.follow_ups().end());
+    on_end(job, ids.size() - done - 1);
   }
-  if (job.ok()) return job;
-  return WithContext(job.status(), fmt::format("job {} may still be open", created.id()));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Job> Run(Submission& submission, const JobFlags& flags, const Console& console,
+                            const OnFollowUp& on_end) {
+  RETURN_IF_ERROR(submission.AttachUnpushed());
+  const auto run = [&](Connection& connection) -> absl::StatusOr<v1::Job> {
+    ASSIGN_OR_RETURN(const std::string id, Submit(submission, flags, connection));
+    ASSIGN_OR_RETURN(v1::Job job, AwaitJob(connection, id, flags.json, console));
+    if (on_end) RETURN_IF_ERROR(AwaitFollowUps(job, connection, flags, console, on_end));
+    return job;
+  };
+  return Connection::With<v1::Job>(flags.connection, console.interrupt, run);
 }
 
 }  // namespace
 
 absl::StatusOr<v1::Job> RunJob(Submission submission, const JobFlags& flags,
                                const Console& console) {
-  RETURN_IF_ERROR(submission.AttachUnpushed());
-  return Connection::With<v1::Job>(
-      flags.connection, console.interrupt,
-      [&](Connection& connection) { return Submit(submission, flags, connection, console); });
+  if (!flags.connection.embedded()) return Run(submission, flags, console, nullptr);
+  return Run(submission, flags, console, [&](const v1::Job& job, std::size_t /*left*/) {
+    if (!flags.json) console.err.Print(BriefPage(job));
+  });
+}
+
+absl::StatusOr<v1::Job> RunJobAndFollowUps(Submission submission, const JobFlags& flags,
+                                           const Console& console, const OnFollowUp& on_end) {
+  return Run(submission, flags, console, on_end);
+}
+
+absl::StatusOr<std::string> StartRunner(const Submission& submission, const JobFlags& flags,
+                                        Connection& connection) {
+  return connection.StartRunner({.working_copy = submission.working_copy(),
+                                 .slots = flags.slots,
+                                 .allow_setup_network = flags.allow_setup_network});
+}
+
+absl::StatusOr<v1::Job> AwaitJob(Connection& connection, const std::string& id, bool json,
+                                 const Console& console) {
+  absl::StatusOr<v1::Job> job = FollowJob(connection, id, json, console);
+  if (!job.ok() && console.interrupt.stop_requested()) {
+    const LateStop late(connection.stop());
+    job = connection.client().CancelJob(id, "The command was interrupted.", late.token());
+  }
+  if (job.ok()) return job;
+  return WithContext(job.status(), fmt::format("job {} may still be open", id));
 }
 
 absl::StatusOr<v1::Job> FollowJob(Connection& connection, const std::string& id, bool json,

@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "cli/view/bodies.h"
+#include "cli/view/memory.h"
 #include "common/clock.h"
 #include "common/flags/command.h"
 #include "common/messages.h"
@@ -80,6 +81,7 @@ Page JobPage(const v1::Job& job) {
   for (const std::string& warning : job.warnings()) {
     page.AddParagraph({"Warning: " + warning, Tone::kWarning});
   }
+  AddAdmissions(page, job);
   AddFootnotes(page, job);
   return page;
 }

@@ -1,0 +1,42 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/memory_command.h"
+#include "cli/view/memory.h"
+
+namespace faultline::cli {
+namespace {
+
+template <typename Request>
+ApiCommand<Request, v1::Checks>& AddOnCommit(Command& checks, const std::string& name,
+                                             const std::string& description,
+                                             const Console& console) {
+  auto& call = AddCall<Request, v1::Checks>(checks, name, description, console, ChecksPage);
+  call.command().Add("REV", *call.request().mutable_commit(), "The change's head").Required();
+  if constexpr (requires { call.request().reason(); }) {
+    call.command()
+        .Add("--reason TEXT", *call.request().mutable_reason(), "For the audit log")
+        .Required();
+  }
+  AboutRepository(call, [](Submission& repository, Request& request) {
+    request.set_repository(repository.spec().repository().url());
+    ASSIGN_OR_RETURN(*request.mutable_commit(), repository.Pin(request.commit()));
+    return absl::OkStatus();
+  });
+  return call;
+}
+
+}  // namespace
+
+void AddChecks(Command& program, const Console& console) {
+  Command& checks = program.Subcommand("checks", "Whether a change may be merged");
+  checks.Examples({
+      "faultline checks show HEAD    # exits with 0 only if it may",
+      "faultline checks override HEAD --reason 'Free shipping now starts above 100'",
+  });
+  AddOnCommit<v1::GetChecksRequest>(checks, "show", "Show a commit's guard and gate", console)
+      .ExitBy([](const v1::Checks& shown) { return shown.mergeable() ? kExitGood : kExitBad; });
+  AddOnCommit<v1::OverrideGuardRequest>(checks, "override", "Let one commit past its guard",
+                                        console);
+  AddOnCommit<v1::AcceptGateRequest>(checks, "accept", "Accept one commit's gate result", console);
+}
+
+}  // namespace faultline::cli

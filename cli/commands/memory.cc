@@ -1,0 +1,75 @@
+#include "cli/view/memory.h"
+
+#include "cli/admin/cells.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/memory_command.h"
+#include "cli/view/times.h"
+
+namespace faultline::cli {
+namespace {
+
+v1::ListTrialsRequest HistoryOf(const v1::MemoryTest& test) {
+  v1::ListTrialsRequest request;
+  request.set_incident_id(test.test().incident_id());
+  request.set_test_id(test.test().id());
+  return request;
+}
+
+Page ShowQuarantine(const v1::MemoryTest& test) {
+  return Sentence(fmt::format("Test {} is {} guards, health checks and re-proofs.",
+                              test.test().id(), test.has_quarantine() ? "left out of" : "back in"));
+}
+
+Page ShowActivity(const v1::ListActivityResponse& list) {
+  if (list.events().empty()) return Sentence("Nothing has happened yet.");
+  Page page;
+  for (const v1::Activity& event : list.events()) {
+    page.AddGap();
+    page.Add({{LocalTime(event.time()), Tone::kFaint}, "  ", {event.type(), Tone::kStrong}});
+    page.AddParagraph(event.text());
+  }
+  return page;
+}
+
+}  // namespace
+
+void AddMemory(Command& program, const Console& console) {
+  Command& memory = program.Subcommand("memory", "Look after the proven tests");
+  memory.Examples({
+      "faultline memory list --search pricing",
+      "faultline memory reprove 7",
+      "faultline memory quarantine 7 --reason 'Needs the old tax service'",
+      "faultline memory export && git add .faultline/memory.json",
+  });
+
+  auto& list = AddCall<v1::ListTestsRequest, v1::ListTestsResponse>(
+      memory, "list", "List the tests, oldest first", console, TestsPage);
+  list.command().Add("--search TEXT", *list.request().mutable_search(),
+                     "Part of a name, a title or a fixed file");
+  FilterByRepository(list);
+  AddShow<v1::GetTestRequest>(memory, console, TestPage, HistoryOf);
+
+  auto& quarantine = AddCall<v1::QuarantineTestRequest, v1::MemoryTest>(
+      memory, "quarantine", "Stop running a test", console, ShowQuarantine);
+  quarantine.command().Add("ID", *quarantine.request().mutable_id(), "The test").Required();
+  quarantine.command()
+      .Add("--reason TEXT", *quarantine.request().mutable_reason(), "Why")
+      .Required();
+  auto& release = AddCall<v1::ReleaseTestRequest, v1::MemoryTest>(
+      memory, "release", "End a quarantine", console, ShowQuarantine);
+  release.command().Add("ID", *release.request().mutable_id(), "The test").Required();
+
+  AddExamine(memory, console);
+  AddExport(memory, console);
+  AddRepositorySettings(memory, console);
+}
+
+void AddActivity(Command& program, const Console& console) {
+  auto& activity = AddCall<v1::ListActivityRequest, v1::ListActivityResponse>(
+      program, "activity", "Show what has happened to the memory, newest first", console,
+      ShowActivity);
+  activity.Limit(20);
+  activity.command().Examples({"faultline activity --limit 100"});
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,93 @@
+// What the memory's commands share. They work embedded as they do in a fleet.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "cli/admin/api_command.h"
+#include "cli/commands/submission.h"
+#include "faultline/v1/memory_service.pb.h"
+
+namespace faultline::cli {
+
+// The repository that --repo names, or else the one around the current folder.
+inline absl::StatusOr<Submission> Locate(const ConnectionFlags& connection,
+                                         const std::string& repo) {
+  return Submission::Begin({.connection = connection, .repo = repo});
+}
+
+template <typename Request, typename Response>
+ApiCommand<Request, Response>& AddCall(Command& parent, const std::string& name,
+                                       const std::string& description, const Console& console,
+                                       typename ApiCommand<Request, Response>::Show show) {
+  return ApiCommand<Request, Response>::Add(parent, name, description, console, std::move(show))
+      .AlsoEmbedded();
+}
+
+// Adds --repo, and has `complete` fill in the request from that repository.
+template <typename Request, typename Response>
+void AboutRepository(
+    ApiCommand<Request, Response>& call,
+    std::type_identity_t<std::function<absl::Status(Submission&, Request&)>> complete) {
+  std::string& repo = call.command().template Own<std::string>();
+  call.command().Add("--repo PATH|URL", repo, "The repository (default: here)");
+  call.BeforeCall([&call, &repo, complete = std::move(complete)](Request& request) {
+    ASSIGN_OR_RETURN(Submission repository, Locate(call.connection(), repo));
+    return complete(repository, request);
+  });
+}
+
+// Adds --repo as a list's filter.
+template <typename Request, typename Response>
+void FilterByRepository(ApiCommand<Request, Response>& call) {
+  std::string& repo = call.command().template Own<std::string>();
+  call.command().Add("--repo PATH|URL", repo, "Only this repository's (default: all)");
+  call.BeforeCall([&call, &repo](Request& request) -> absl::Status {
+    if (repo.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(Submission repository, Locate(call.connection(), repo));
+    request.set_repository(repository.spec().repository().url());
+    return absl::OkStatus();
+  });
+}
+
+// Adds `show ID`, which prints an incident or a test with its history. `--json` leaves that out.
+template <typename Request, typename Record>
+void AddShow(Command& parent, const Console& console,
+             Page (*show)(const Record&, const v1::ListTrialsResponse&),
+             v1::ListTrialsRequest (*history_of)(const Record&)) {
+  struct Flags {
+    ConnectionFlags connection;
+    Request request;
+    bool json = false;
+  };
+  Command& command = parent.Subcommand("show", "Show one, with every attempt");
+  Flags& flags = command.Own<Flags>();
+  command.Add("ID", *flags.request.mutable_id(), "Its number in the list").Required();
+  command.Add("--json", flags.json, "Print JSON, and nothing else");
+  AddConnectionFlags(command, flags.connection);
+
+  const auto print = [=, &flags, &console](Connection& connection) -> absl::StatusOr<int> {
+    Client& client = connection.client();
+    EscapeStrings(flags.request);
+    ASSIGN_OR_RETURN(const Record record, client.Call<Record>(flags.request, connection.stop()));
+    if (flags.json) {
+      RETURN_IF_ERROR(console.out.PrintJson(record));
+      return kExitGood;
+    }
+    ASSIGN_OR_RETURN(const auto history,
+                     client.ListAll<v1::ListTrialsResponse>(history_of(record), connection.stop()));
+    console.out.Print(show(record, history));
+    return kExitGood;
+  };
+  command.OnRun([print, &flags, &console] {
+    return Connection::With<int>(flags.connection, console.interrupt, print);
+  });
+}
+
+// Subcommands of `faultline memory`, each in a file of its own.
+void AddExamine(Command& memory, const Console& console);
+void AddExport(Command& memory, const Console& console);
+void AddRepositorySettings(Command& memory, const Console& console);
+
+}  // namespace faultline::cli

@@ -1,0 +1,139 @@
+// `faultline memory reprove|bisect|mutate`: jobs whose verdicts are kept with their tests.
+
+#include <algorithm>
+
+#include "cli/admin/cells.h"
+#include "cli/commands/memory_command.h"
+#include "cli/commands/run_job.h"
+#include "cli/view/job_page.h"
+#include "cli/view/memory.h"
+#include "common/ids.h"
+#include "common/limits.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+namespace {
+
+using Examine = v1::ExamineTestRequest;
+
+struct Flags {
+  Examine::Kind kind = Examine::KIND_UNSPECIFIED;
+  std::vector<std::string> tests;
+  bool all = false;
+  bool weekly = false;
+  JobFlags job;
+};
+
+class Examination {
+ public:
+  Examination(const Flags& flags, const Console& console, Connection& connection)
+      : flags_(flags), console_(console), connection_(connection) {}
+
+  absl::StatusOr<int> Run() {
+    ASSIGN_OR_RETURN(const std::vector<std::string> tests, Prepare());
+    std::vector<std::string> jobs;
+    for (const std::string& test : tests) {
+      ASSIGN_OR_RETURN(const v1::ExamineTestResponse started, Start(test));
+      if (started.has_job_id()) {
+        jobs.push_back(started.job_id());
+        continue;
+      }
+      console_.err.Print(Sentence(fmt::format("Test {} is skipped: {}.", test, started.skipped())));
+      if (!flags_.tests.empty()) exit_code_ = kExitNoConclusion;
+    }
+
+    if (flags_.tests.size() == 1 && jobs.size() == 1) {
+      return Report(AwaitJob(connection_, jobs[0], flags_.job.json, console_), flags_.job.json,
+                    console_);
+    }
+    for (const std::string& id : jobs) RETURN_IF_ERROR(ReportOneOfMany(id));
+    return console_.interrupt.stop_requested() ? kExitInterrupted : exit_code_;
+  }
+
+ private:
+  // Starts the embedded runner, if there is to be one, and returns the tests' ids.
+  absl::StatusOr<std::vector<std::string>> Prepare() {
+    if (!flags_.tests.empty() && !flags_.job.connection.embedded()) return flags_.tests;
+    ASSIGN_OR_RETURN(Submission repository, Locate(flags_.job.connection, flags_.job.repo));
+    v1::ListTestsRequest request;
+    request.set_repository(EscapeBytes(repository.spec().repository().url()));
+    ASSIGN_OR_RETURN(const auto list, connection_.client().ListAll<v1::ListTestsResponse>(
+                                          request, connection_.stop()));
+    std::vector<std::string> known;
+    for (const v1::MemoryTest& test : list.tests()) known.push_back(test.test().id());
+
+    if (known.empty()) return BadInput("there is no memory of {}", request.repository());
+    for (const std::string& test : flags_.tests) {
+      if (std::ranges::count(known, test) == 0) {
+        return BadInput("the memory of {} has no test {}", request.repository(), test);
+      }
+    }
+    ASSIGN_OR_RETURN(session_id_, StartRunner(repository, flags_.job, connection_));
+    return flags_.tests.empty() ? known : flags_.tests;
+  }
+
+  absl::StatusOr<v1::ExamineTestResponse> Start(const std::string& test) {
+    Examine request;
+    request.set_id(EscapeBytes(test));
+    request.set_kind(flags_.weekly ? Examine::KIND_WEEKLY_REPROOF : flags_.kind);
+    request.set_session_id(session_id_);
+    request.set_request_id(RandomHex(16));
+    return connection_.client().Call<v1::ExamineTestResponse>(request, connection_.stop());
+  }
+
+  absl::Status ReportOneOfMany(const std::string& id) {
+    ASSIGN_OR_RETURN(const v1::Job job, AwaitJob(connection_, id, flags_.job.json, console_));
+    // A bad verdict outweighs a missing one.
+    const int code = ExitCodeOf(job);
+    if (code != kExitGood && exit_code_ != kExitBad) {
+      exit_code_ = code == kExitBad ? kExitBad : kExitNoConclusion;
+    }
+    if (flags_.job.json) return console_.out.PrintJsonLine(job);
+    console_.out.Print(BriefPage(job));
+    return absl::OkStatus();
+  }
+
+  const Flags& flags_;
+  const Console& console_;
+  Connection& connection_;
+  std::string session_id_;
+  int exit_code_ = kExitGood;
+};
+
+void AddOne(Command& memory, const std::string& name, const std::string& description,
+            Examine::Kind kind, const Console& console) {
+  Command& command = memory.Subcommand(name, description);
+  Flags& flags = command.Own<Flags>();
+  flags.kind = kind;
+  command.Add("ID", flags.tests, "The tests");
+  command.Add("--all", flags.all, "All of the repository's");
+  if (kind == Examine::KIND_UNSPECIFIED) {
+    command.Add("--weekly", flags.weekly, "Those that have not had this week's re-proof");
+  }
+  command.Add("--repo PATH|URL", flags.job.repo, "The repository (default: here)");
+  command.Add("--json", flags.job.json, "Print the job as JSON; several get a line each");
+  command.Add("--slots N", flags.job.slots, "Embedded runs at a time").Between(1, kMaxSlots);
+  command.Add("--allow-setup-network", flags.job.allow_setup_network,
+              "Give the project's embedded `setup` step a network");
+  AddConnectionFlags(command, flags.job.connection);
+
+  command.OnRun([&]() -> absl::StatusOr<int> {
+    if (flags.tests.empty() != (flags.all || flags.weekly)) {
+      return BadInput("give either the tests' numbers or --all");
+    }
+    return Connection::With<int>(flags.job.connection, console.interrupt, [&](Connection& open) {
+      return Examination(flags, console, open).Run();
+    });
+  });
+}
+
+}  // namespace
+
+void AddExamine(Command& memory, const Console& console) {
+  AddOne(memory, "reprove", "Undo a test's fix now, to see that it still guards",
+         Examine::KIND_UNSPECIFIED, console);
+  AddOne(memory, "bisect", "Find a test's epicenter", Examine::KIND_BISECTION, console);
+  AddOne(memory, "mutate", "Measure a test's strength", Examine::KIND_MUTATION, console);
+}
+
+}  // namespace faultline::cli

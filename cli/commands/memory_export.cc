@@ -1,0 +1,111 @@
+// `faultline memory export`: the memory as a file to commit.
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver.h>
+#include <google/protobuf/util/type_resolver_util.h>
+
+#include "cli/admin/cells.h"
+#include "cli/commands/memory_command.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+namespace {
+
+namespace pb = google::protobuf;
+
+constexpr uint32_t kFormatVersion = 1;
+constexpr const char* kUsualPath = ".faultline/memory.json";
+
+struct Flags {
+  ConnectionFlags connection;
+  std::string repo;
+  std::string output;
+};
+
+// With maps in order, so that an unchanged memory makes no diff.
+absl::StatusOr<std::string> StableJson(const v1::ExportedMemory& memory) {
+  std::string wire;
+  {
+    pb::io::StringOutputStream stream(&wire);
+    pb::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    memory.SerializeToCodedStream(&coded);
+  }
+  const std::unique_ptr<pb::util::TypeResolver> types(pb::util::NewTypeResolverForDescriptorPool(
+      "faultline", pb::DescriptorPool::generated_pool()));
+  pb::util::JsonPrintOptions options;
+  options.add_whitespace = true;
+  std::string json;
+  const auto status = pb::util::BinaryToJsonString(types.get(), "faultline/" + memory.GetTypeName(),
+                                                   wire, &json, options);
+  if (!status.ok()) return Fault("cannot write the memory as JSON: {}", status.ToString());
+  return json;
+}
+
+absl::Status AddTest(const v1::MemoryTest& test, Connection& connection,
+                     v1::ExportedMemory& memory) {
+  *memory.add_tests() = test.test();
+  (*memory.mutable_titles())[test.test().incident_id()] = test.title();
+  for (const auto* files : {&test.test().drafts(), &test.test().copies()}) {
+    for (const v1::PutFile& file : *files) {
+      if (memory.files().contains(file.digest())) continue;
+      v1::ReadTestFileRequest request;
+      request.set_test_id(test.test().id());
+      request.set_path(file.path());
+      ASSIGN_OR_RETURN(const auto read, connection.client().Call<v1::ReadTestFileResponse>(
+                                            request, connection.stop()));
+      (*memory.mutable_files())[file.digest()] = read.content();
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ExportedMemory> Gather(const std::string& url, Connection& connection) {
+  v1::ListTestsRequest request;
+  request.set_repository(EscapeBytes(url));
+  ASSIGN_OR_RETURN(const auto list,
+                   connection.client().ListAll<v1::ListTestsResponse>(request, connection.stop()));
+  v1::ExportedMemory memory;
+  memory.set_format_version(kFormatVersion);
+  for (const v1::MemoryTest& test : list.tests()) {
+    if (!test.has_quarantine()) RETURN_IF_ERROR(AddTest(test, connection, memory));
+  }
+  if (memory.tests().empty()) return BadInput("the memory of {} has no test to export", url);
+  return memory;
+}
+
+absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission repository, Locate(flags.connection, flags.repo));
+  if (flags.output.empty() && repository.working_copy().empty()) {
+    return BadInput("there is no working copy to put the file in; name a place with --output");
+  }
+  const auto gather = std::bind_front(Gather, repository.spec().repository().url());
+  ASSIGN_OR_RETURN(
+      const v1::ExportedMemory memory,
+      Connection::With<v1::ExportedMemory>(flags.connection, console.interrupt, gather));
+  ASSIGN_OR_RETURN(const std::string json, StableJson(memory));
+
+  const fs::path file =
+      flags.output.empty() ? repository.working_copy() / kUsualPath : fs::absolute(flags.output);
+  RETURN_IF_ERROR(MakeFolders(file.parent_path()));
+  RETURN_IF_ERROR(WriteFileDurably(file, json));
+  console.out.Print(Sentence(
+      fmt::format("Wrote {} to {}. Once it is committed, `faultline guard` reads it from the base.",
+                  Count(memory.tests_size(), "test"), file.string())));
+  return kExitGood;
+}
+
+}  // namespace
+
+void AddExport(Command& memory, const Console& console) {
+  Command& command = memory.Subcommand("export", "Write a file to commit, for a guard in CI");
+  Flags& flags = command.Own<Flags>();
+  command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
+  command.Add("--output FILE", flags.output, fmt::format("(default: {} in it)", kUsualPath));
+  AddConnectionFlags(command, flags.connection);
+  command.OnRun([&] { return Export(flags, console); });
+}
+
+}  // namespace faultline::cli

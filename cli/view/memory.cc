@@ -1,0 +1,248 @@
+#include "cli/view/memory.h"
+
+#include <fmt/core.h>
+
+#include "cli/view/job_page.h"
+#include "cli/view/times.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "proof/wording.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::size_t kLongestCell = 60;
+
+Span StateOf(const v1::Incident& incident) {
+  if (incident.state() == v1::Incident::STATE_GUARDED) return {"Guarded", Tone::kGood};
+  const bool fixed = incident.state() == v1::Incident::STATE_AWAITING_TEST;
+  return {fixed ? "Awaiting test" : "Awaiting fix", Tone::kWarning};
+}
+
+std::string FixOf(const v1::IncidentFix& fix) {
+  const bool is_id = fix.revision().size() == 40;
+  const std::string revision(is_id ? ShortId(fix.revision()) : fix.revision());
+  if (fix.pull_request() == 0) return revision;
+  return std::string(Trim(fmt::format("{} #{}", revision, fix.pull_request())));
+}
+
+// What matters most about the test now.
+Span StatusOf(const v1::MemoryTest& test) {
+  if (test.has_quarantine()) return {"quarantined", Tone::kWarning};
+  if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return {"failing on main", Tone::kBad};
+  if (test.guarding() == v1::GUARDING_WEAK) return {"weak", Tone::kBad};
+  if (test.guarding() == v1::GUARDING_DRIFTED) return {"drifted", Tone::kBad};
+  if (test.health() == v1::HEALTH_FLAKY) return {"flaky", Tone::kWarning};
+  return {"guarding", Tone::kGood};
+}
+
+Span StrengthOf(const v1::MemoryTest& test) {
+  if (!test.has_mutation()) return "";
+  const v1::Strength& strength = test.strength();
+  return {fmt::format("{} of {}", strength.caught(), strength.caught() + strength.survived()),
+          test.mutation().verdict() == v1::VERDICT_LOOSE ? Tone::kBad : Tone::kPlain};
+}
+
+std::string EpicenterOf(const v1::MemoryTest& test) {
+  if (!test.has_bisection()) return "";
+  const std::string& commit = test.epicenter().commit();
+  return commit.empty() ? "narrowed" : std::string(ShortId(commit));
+}
+
+Span VerdictOrNone(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_UNSPECIFIED) return {"no verdict", Tone::kWarning};
+  return VerdictOf(verdict);
+}
+
+void AddSection(Page& page, std::string heading, const std::string& text) {
+  if (text.empty()) return;
+  page.AddGap();
+  page.Add({{std::move(heading), Tone::kStrong}});
+  for (const std::string_view line : Lines(text)) page.AddParagraph(line);
+}
+
+std::string Spoken(const v1::Note& note) {
+  return fmt::format("{}, {}: {}", note.author(), LocalTime(note.time()), note.reason());
+}
+
+std::string FirstMissOf(const v1::Strength& strength) {
+  if (!strength.has_first_miss()) return "";
+  const v1::Mutant& miss = strength.first_miss();
+  return fmt::format("{}:{}\n- {}\n+ {}", miss.path(), miss.line(), Trim(miss.original_line()),
+                     Trim(miss.mutated_line()));
+}
+
+void AddHistory(Page& page, const v1::ListTrialsResponse& history) {
+  if (history.trials().empty()) return;
+  std::vector<Row> rows;
+  for (const v1::Trial& trial : history.trials()) {
+    rows.push_back({{trial.job_id(), Tone::kAccent},
+                    LocalTime(trial.time()),
+                    trial.week().empty() ? trial.kind() : "weekly " + trial.kind(),
+                    VerdictOrNone(trial.verdict()),
+                    {Truncate(trial.reason(), kLongestCell), Tone::kFaint}});
+  }
+  page.AddGap();
+  page.AddTable({"job", "ended", "kind", "verdict", "reason"}, rows);
+}
+
+Span StateOf(const v1::Check& check) {
+  switch (check.state()) {
+    case v1::Check::STATE_RUNNING:
+      return "running";
+    case v1::Check::STATE_PASSED:
+      return {"passed", Tone::kGood};
+    case v1::Check::STATE_WARNED:
+      return {"warned", Tone::kWarning};
+    case v1::Check::STATE_BLOCKED:
+      return {"blocked", Tone::kBad};
+    case v1::Check::STATE_WAIVED:
+      return {"waived", Tone::kWarning};
+    default:
+      return {"not run", Tone::kFaint};
+  }
+}
+
+void AddCheck(Page& page, const char* name, const v1::Check& check) {
+  page.AddGap();
+  Line heading = {{name, Tone::kStrong}, "  ", StateOf(check)};
+  if (check.verdict() != v1::VERDICT_UNSPECIFIED) {
+    heading.insert(heading.end(), {"  ", VerdictOf(check.verdict())});
+  }
+  if (!check.job_id().empty()) heading.emplace_back("  job " + check.job_id(), Tone::kFaint);
+  page.Add(std::move(heading));
+  if (!check.reason().empty()) page.AddParagraph(check.reason());
+  if (check.has_waiver()) page.AddParagraph("Waived by " + Spoken(check.waiver()));
+}
+
+}  // namespace
+
+void AddAdmissions(Page& page, const v1::Job& job) {
+  for (const v1::RememberedTest& test : job.proofs()) {
+    if (test.id().empty()) continue;
+    page.AddParagraph(fmt::format("In memory as test {}, of incident {}: {}", test.id(),
+                                  test.incident_id(), test.name()));
+  }
+  if (job.follow_ups().empty()) return;
+  page.AddParagraph({fmt::format("Followed by {} {}.", job.follow_ups_size() == 1 ? "job" : "jobs",
+                                 ListSome(ToVector(job.follow_ups()))),
+                     Tone::kFaint});
+}
+
+Page BriefPage(const v1::Job& job) {
+  Page page;
+  const std::string about = job.test_id().empty() ? "" : " of test " + job.test_id();
+  page.Add({StandingOf(job),
+            fmt::format("  {}{}, job {}", proof::KindName(job.spec()), about, job.id())});
+  page.AddParagraph(job.reason());
+  page.Add({});
+  return page;
+}
+
+Page IncidentPage(const v1::Incident& incident, const v1::ListTrialsResponse& history) {
+  const v1::IncidentReport& report = incident.report();
+  Page page;
+  page.Add({{"Incident " + incident.id(), Tone::kStrong}, "  " + report.title()});
+  page.AddGap();
+  std::vector<Row> facts = {{"state", StateOf(incident)}, {"repository", incident.repository()}};
+  if (incident.has_fix()) facts.push_back({"fix", {FixOf(incident.fix()), Tone::kAccent}});
+  if (!incident.test_ids().empty()) {
+    facts.push_back({"tests", ListSome(ToVector(incident.test_ids()), incident.test_ids_size())});
+  }
+  facts.push_back({"opened", LocalTime(incident.create_time()) + " by " + incident.creator()});
+  page.AddTable({}, facts);
+
+  AddSection(page, "Trigger", report.trigger());
+  AddSection(page, "What happened", report.what_happened());
+  AddSection(page, "What should have happened", report.what_should_have_happened());
+  AddHistory(page, history);
+  if (incident.state() == v1::Incident::STATE_GUARDED) return page;
+
+  page.AddGap();
+  const std::string next =
+      incident.state() == v1::Incident::STATE_AWAITING_FIX
+          ? fmt::format("faultline incident update {} --fix REV", incident.id())
+          : fmt::format("faultline prove {} --incident {} -- COMMAND",
+                        Split(FixOf(incident.fix()), ' ').front(), incident.id());
+  page.AddParagraph({"Next: " + next, Tone::kFaint});
+  return page;
+}
+
+Page IncidentsPage(const v1::ListIncidentsResponse& list) {
+  std::vector<Row> rows;
+  for (const v1::Incident& incident : list.incidents()) {
+    rows.push_back({{incident.id(), Tone::kAccent},
+                    StateOf(incident),
+                    FixOf(incident.fix()),
+                    std::to_string(incident.test_ids_size()),
+                    incident.report().title()});
+  }
+  Page page;
+  if (rows.empty()) page.AddParagraph("There are no incidents. Try `faultline incident create`.");
+  if (!rows.empty()) page.AddTable({"incident", "state", "fix", "tests", "title"}, rows);
+  return page;
+}
+
+Page TestPage(const v1::MemoryTest& test, const v1::ListTrialsResponse& history) {
+  const v1::RememberedTest& remembered = test.test();
+  Page page;
+  page.Add({{"Test " + remembered.id(), Tone::kStrong}, "  " + remembered.name()});
+  page.Add({{"$ " + ShellJoin(ToVector(remembered.command().argv())), Tone::kFaint}});
+  page.AddGap();
+  std::vector<std::string> files = ToVector(remembered.test_files());
+  files.insert(files.end(), remembered.inline_test_files().begin(),
+               remembered.inline_test_files().end());
+  page.AddTable({},
+                {{"status", StatusOf(test)},
+                 {"incident", remembered.incident_id() + "  " + test.title()},
+                 {"repository", test.repository()},
+                 {"fix", {ShortId(remembered.fix_commit()), Tone::kAccent}},
+                 {"fixed files", ListSome(ToVector(remembered.source_files()))},
+                 {"test files", ListSome(files)},
+                 {"proven", LocalTime(test.proof().time()) + ", job " + test.proof().job_id()}});
+
+  if (test.has_quarantine()) AddSection(page, "Quarantine", Spoken(test.quarantine()));
+  if (test.health() != v1::HEALTH_PASSING)
+    AddSection(page, "On main", test.health_check().reason());
+  AddSection(page, "Last re-proof", test.reproof().reason());
+  AddSection(page, "Epicenter", test.bisection().reason());
+  AddSection(page, "Strength", test.mutation().reason());
+  AddSection(page, "First miss", FirstMissOf(test.strength()));
+  AddHistory(page, history);
+  return page;
+}
+
+Page TestsPage(const v1::ListTestsResponse& list) {
+  std::vector<Row> rows;
+  for (const v1::MemoryTest& test : list.tests()) {
+    rows.push_back({{test.test().id(), Tone::kAccent},
+                    StatusOf(test),
+                    StrengthOf(test),
+                    EpicenterOf(test),
+                    Truncate(test.title(), kLongestCell),
+                    {test.test().name(), Tone::kFaint}});
+  }
+  Page page;
+  if (rows.empty()) {
+    page.AddParagraph(
+        "No test in memory matches. Tests get there by `faultline prove --incident` or "
+        "`faultline backfill`.");
+  } else {
+    page.AddTable({"test", "status", "caught", "epicenter", "incident", "name"}, rows);
+  }
+  return page;
+}
+
+Page ChecksPage(const v1::Checks& checks) {
+  Page page;
+  page.Add({{ShortId(checks.commit()), Tone::kAccent},
+            "  ",
+            checks.mergeable() ? Span("MAY BE MERGED", Tone::kGood)
+                               : Span("MAY NOT BE MERGED", Tone::kBad)});
+  page.AddParagraph(checks.reason());
+  AddCheck(page, "Guard", checks.guard());
+  if (checks.has_gate()) AddCheck(page, "Gate", checks.gate());
+  return page;
+}
+
+}  // namespace faultline::cli
