@@ -10,6 +10,7 @@ find_package(Protobuf REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
 
+pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.87)
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

@@ -1,1 +1,2 @@
 faultline_tests(common_tests common)
+faultline_subfolders()

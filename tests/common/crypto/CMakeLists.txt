@@ -1,0 +1,1 @@
+faultline_tests(crypto_tests common_crypto)

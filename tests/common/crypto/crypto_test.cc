@@ -1,0 +1,48 @@
+#include <string>
+
+#include "common/crypto/ed25519.h"
+#include "common/crypto/hmac.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+TEST(HmacTest, AgreesWithRfc4231) {
+  EXPECT_EQ(HmacSha256("Jefe", "what do ya want for nothing?"),
+            "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
+}
+
+TEST(HmacTest, TakesAnEmptyKeyAndMessage) {
+  EXPECT_EQ(HmacSha256({}, {}), "b613679a0814d9ec772f95d778c35fc5ff1697c493715653c6c712144292c5ad");
+}
+
+TEST(HmacTest, ComparesWholeStrings) {
+  EXPECT_TRUE(ConstantTimeEquals("abc", "abc"));
+  EXPECT_FALSE(ConstantTimeEquals("abc", "abd"));
+  EXPECT_FALSE(ConstantTimeEquals("ab", "abc"));
+  EXPECT_FALSE(ConstantTimeEquals("", "abc"));
+}
+
+// The second test vector of RFC 8032.
+constexpr char kPrivateKey[] = "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb";
+constexpr char kPublicKey[] = "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c";
+constexpr char kSignature[] =
+    "92a009a9f0d4cab8720e820b5f642540a2b27b5416503f8fb3762223ebdb69da"
+    "085ac1e43e15996e458f3613d0f11d8c387b2eaeb4302aeeb00d291612bb0c00";
+
+TEST(Ed25519Test, AgreesWithRfc8032) {
+  EXPECT_EQ(Must(Ed25519PublicKey(kPrivateKey)), kPublicKey);
+  EXPECT_EQ(Must(Ed25519Sign(kPrivateKey, "r")), kSignature);
+  EXPECT_TRUE(Ed25519Verify(kPublicKey, "r", kSignature));
+}
+
+TEST(Ed25519Test, RefusesAnotherMessageOrKeyAndMalformedInput) {
+  EXPECT_FALSE(Ed25519Verify(kPublicKey, "s", kSignature));
+  EXPECT_FALSE(Ed25519Verify(Must(Ed25519PublicKey(std::string(64, '1'))), "r", kSignature));
+  EXPECT_FALSE(Ed25519Verify("", "r", kSignature));
+  EXPECT_FALSE(Ed25519Verify(kPublicKey, "r", "92a0"));
+  EXPECT_FALSE(Ed25519Sign("short", "r").ok());
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,1 @@
+faultline_tests(http_client_tests common_http_client PkgConfig::httplib)
