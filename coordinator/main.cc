@@ -14,6 +14,7 @@ namespace {
 struct Flags {
   DaemonFlags daemon;
   std::string data_dir;
+  std::vector<std::string> private_ranges;
   CoordinatorOptions options;
 };
 
@@ -48,6 +49,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   absl::Status failure;
   CoordinatorOptions options = flags.options;
   options.data_folder = flags.data_dir;
+  ASSIGN_OR_RETURN(options.reachable, AddressPolicy::PublicAnd(flags.private_ranges));
   options.on_failure = [&](absl::Status status) {
     Log(LogLevel::kError, "stopping: {}", MessageOf(status));
     failure = std::move(status);
@@ -98,6 +100,8 @@ int Main(int argc, char** argv) {
   command.Add("--data-dir DIR", flags.data_dir, "Where jobs are kept").Required();
   AddListenerFlags(command, flags.options.listener);
   AddPolicyFlags(command, flags.options);
+  command.Add("--allow-private CIDR", flags.private_ranges,
+              "Private addresses that tenants' URLs may reach. Repeat it for more");
   AddDaemonFlags(command, flags.daemon);
   command.Examples({"faultline-coordinator --data-dir data    # writes data/admin.token at first",
                     "faultline-coordinator --data-dir data --listen 0.0.0.0:7400 \\",

@@ -1,1 +1,1 @@
-faultline_library(coordinator_server coordinator_api common_rpc ${GRPC_REFLECTION})
+faultline_library(coordinator_server coordinator_api coordinator_courier common_http_client common_rpc ${GRPC_REFLECTION})

@@ -16,6 +16,7 @@
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
 #include "coordinator/memory/memory.h"
+#include "coordinator/outbox/courier/courier.h"
 #include "coordinator/server/grpc_services.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
@@ -25,6 +26,13 @@ namespace {
 
 // Each watch, query and upload in progress holds a thread. Waiting runners hold none.
 constexpr int kMostThreads = 2000;
+// How long an embedded command stays for what it has to send. The rest goes with a later one.
+constexpr absl::Duration kTimeToDeliver = absl::Seconds(3);
+
+// What sends each kind of entry in the outbox.
+std::map<std::string, Sender> Channels(const CoordinatorOptions& /*options*/) {
+  return {};
+}
 
 Census CensusOf(const Turn& turn) {
   Census census = {.backlog = turn.tasks.queue().Backlog(), .open_jobs = turn.jobs.open()};
@@ -45,15 +53,20 @@ class RunningCoordinator final : public Coordinator {
       : options_(options),
         lock_(std::move(lock)),
         store_(std::move(store)),
+        courier_(*store_),
         loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
         backend_{*store_, loop_, watchers_, uploads_, epoch, [this] { return CheckDisk(); }},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         services_(MakeGrpcServices(backend_, door_)),
-        sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)) {}
+        sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)) {
+    courier_.Start(Channels(options), loop_);
+  }
 
   ~RunningCoordinator() override {
+    if (is_private()) courier_.Drain(kTimeToDeliver);
+    courier_.Stop();
     // gRPC waits for unfinished calls, so those that wait for us are ended first.
     loop_.Stop();
     watchers_.Close();
@@ -99,6 +112,7 @@ class RunningCoordinator final : public Coordinator {
 
   void AfterTurn(const Effects& effects, absl::Duration commit_time) {
     watchers_.Notify(effects.changed_jobs);
+    courier_.Notice(effects.writes);
     for (const auto& [job, text] : effects.observations.notes) {
       LogLine(LogLevel::kInfo, text, {{"tenant", job.tenant}, {"job", std::to_string(job.number)}});
     }
@@ -121,6 +135,7 @@ class RunningCoordinator final : public Coordinator {
   std::unique_ptr<Store> store_;
   Watchers watchers_;
   absl::Mutex uploads_;
+  Courier courier_;
   Loop loop_;
   Backend backend_;
   Door door_;

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "common/files.h"
+#include "common/http/address_policy.h"
 #include "coordinator/archive/retention.h"
 #include "coordinator/core/effects.h"
 #include "coordinator/core/options.h"
@@ -23,6 +24,8 @@ struct CoordinatorOptions {
   uint64_t min_free_bytes = uint64_t{256} << 20;
   // For each tenant's users together.
   uint32_t requests_per_second = 500;
+  // What the URLs that tenants give may reach.
+  AddressPolicy reachable;
 
   // Callers need tokens, and the first start writes admin.token to the data folder.
   Listener listener;

@@ -1,0 +1,2 @@
+faultline_library(coordinator_outbox coordinator_core)
+faultline_subfolders()

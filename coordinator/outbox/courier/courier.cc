@@ -1,0 +1,129 @@
+#include "coordinator/outbox/courier/courier.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "common/ids.h"
+#include "common/logging.h"
+#include "coordinator/outbox/keys.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// Retries are due by the wall clock, which may be stepped or the machine suspended.
+constexpr absl::Duration kLongestRest = absl::Minutes(1);
+
+double Jitter() {
+  return static_cast<double>(RandomNumber()) /
+         static_cast<double>(std::numeric_limits<uint64_t>::max());
+}
+
+void LogFailure(const Delivery& delivery, const Receipt& receipt) {
+  const bool retried = receipt.fate == Receipt::Fate::kRetry && !delivery.last_attempt;
+  LogLine(LogLevel::kWarning,
+          fmt::format("a delivery {}: {}", retried ? "will be retried" : "was given up",
+                      receipt.problem),
+          {{"tenant", delivery.lane.tenant},
+           {"channel", delivery.lane.channel},
+           {"attempt", std::to_string(delivery.attempt)}});
+}
+
+}  // namespace
+
+void Courier::Start(std::map<std::string, Sender> channels, Loop& loop) {
+  channels_ = std::move(channels);
+  loop_ = &loop;
+  WakeAll(keys::kAllLanes);
+  workers_.reserve(kWorkers);
+  for (int i = 0; i < kWorkers; ++i) workers_.emplace_back([this] { Work(); });
+}
+
+void Courier::Notice(const Writes& writes) {
+  const auto for_each_key = [&writes](const std::string& prefix, const auto& act) {
+    for (auto write = writes.lower_bound(prefix);
+         write != writes.end() && write->first.starts_with(prefix); ++write) {
+      act(write->first);
+    }
+  };
+  for_each_key(keys::kAllLanes, [this](const std::string& lane) {
+    const absl::MutexLock lock(&mutex_);
+    rota_.Wake(lane);
+    changed_.SignalAll();
+  });
+  // The tenant may have been resumed.
+  for_each_key(keys::kAllTenants,
+               [this](const std::string& key) { WakeAll(keys::Lanes(keys::TenantIn(key))); });
+}
+
+bool Courier::Drain(absl::Duration timeout) {
+  const absl::Time deadline = SteadyNow() + timeout;
+  // The loop replies before it calls Notice. A turn later, that has happened.
+  if (!loop_->Ask<bool>([](Turn&) { return true; }).ok()) return false;
+  const absl::MutexLock lock(&mutex_);
+  while (!rota_.Idle(SteadyNow())) {
+    if (SteadyNow() >= deadline) return false;
+    changed_.WaitWithTimeout(&mutex_, deadline - SteadyNow());
+  }
+  return true;
+}
+
+void Courier::Stop() {
+  {
+    const absl::MutexLock lock(&mutex_);
+    stop_.request_stop();
+    changed_.SignalAll();
+  }
+  workers_.clear();
+}
+
+void Courier::WakeAll(const std::string& prefix) {
+  const absl::MutexLock lock(&mutex_);
+  const auto wake = [this](std::string_view lane, std::string_view /*value*/)
+                        ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+                          rota_.Wake(std::string(lane));
+                          return true;
+                        };
+  const absl::Status status = store_.Scan({.prefix = prefix}, wake);
+  if (!status.ok()) Log(LogLevel::kError, "cannot read the outbox: {}", MessageOf(status));
+  changed_.SignalAll();
+}
+
+void Courier::Work() {
+  while (const std::optional<std::string> lane = AwaitLane()) {
+    const absl::StatusOr<absl::Duration> rest = Serve(*lane);
+    if (!rest.ok()) Log(LogLevel::kError, "the outbox is held up: {}", MessageOf(rest.status()));
+    const absl::MutexLock lock(&mutex_);
+    rota_.Release(*lane, SteadyNow() + rest.value_or(kLongestRest));
+    changed_.SignalAll();
+  }
+}
+
+std::optional<std::string> Courier::AwaitLane() {
+  const absl::MutexLock lock(&mutex_);
+  while (!stop_.stop_requested()) {
+    if (std::optional<std::string> lane = rota_.Take(SteadyNow())) return lane;
+    changed_.WaitWithTimeout(&mutex_, rota_.NextDeadline() - SteadyNow());
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<absl::Duration> Courier::Serve(const std::string& lane) {
+  const std::unique_ptr<Reader> snapshot = store_.Snapshot();
+  ASSIGN_OR_RETURN(const std::optional<NextDelivery> next, PeekLane(*snapshot, lane, Now().wall));
+  if (!next) return absl::InfiniteDuration();
+  if (next->wait > absl::ZeroDuration()) return std::min(next->wait, kLongestRest);
+
+  const Delivery& delivery = next->delivery;
+  const auto channel = channels_.find(delivery.lane.channel);
+  const Receipt receipt = channel == channels_.end()
+                              ? Receipt::Retry("this coordinator has no such channel")
+                              : channel->second(delivery, *snapshot, stop_.get_token());
+  if (receipt.fate != Receipt::Fate::kDone) LogFailure(delivery, receipt);
+  const double jitter = Jitter();
+  return loop_->Ask<absl::Duration>([&](Turn& turn) -> absl::StatusOr<absl::Duration> {
+    RETURN_IF_ERROR(BookReceipt(delivery, receipt, jitter, turn));
+    return absl::ZeroDuration();
+  });
+}
+
+}  // namespace faultline::coordinator

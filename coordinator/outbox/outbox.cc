@@ -1,0 +1,156 @@
+#include "coordinator/outbox/outbox.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "coordinator/outbox/keys.h"
+#include "faultline/store/v1/outbox.pb.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using store::v1::OutboxEntry;
+using store::v1::OutboxLane;
+using store::v1::OutboxTally;
+
+constexpr absl::Duration kFirstBackOff = absl::Seconds(2);
+constexpr absl::Duration kLongestBackOff = absl::Hours(1);
+constexpr absl::Duration kLongestWait = absl::Hours(24);
+
+std::string KeyOf(const Lane& lane) {
+  return keys::Lane(lane.tenant, lane.channel, lane.key);
+}
+
+// An empty record if there is none.
+template <typename Record>
+absl::StatusOr<Record> GetOrEmpty(const Reader& reader, const std::string& key) {
+  ASSIGN_OR_RETURN(std::optional<Record> record, GetRecord<Record>(reader, key));
+  return std::move(record).value_or(Record());
+}
+
+absl::StatusOr<v1::Tenant::State> StateOf(const Reader& reader, const std::string& tenant) {
+  ASSIGN_OR_RETURN(const auto record, GetOrEmpty<v1::Tenant>(reader, keys::Tenant(tenant)));
+  return record.state();
+}
+
+absl::Duration BackOff(uint32_t failures, double jitter) {
+  return std::min(kFirstBackOff * std::exp2(failures - 1), kLongestBackOff) * (1 - jitter / 2);
+}
+
+// `entries` are the keys of the lane's first ones.
+absl::Status Remove(Batch& batch, const Lane& lane, const std::vector<std::string>& entries) {
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(lane)));
+  ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
+  for (const std::string& entry : entries) batch.Delete(entry);
+  tally.set_size(tally.size() - entries.size());
+  batch.Put(keys::OutboxTally(lane.tenant), tally);
+
+  record.set_size(record.size() - entries.size());
+  record.clear_attempts();
+  record.clear_attempt_time();
+  record.clear_due_time();
+  if (record.size() == 0) {
+    batch.Delete(KeyOf(lane));
+  } else {
+    batch.Put(KeyOf(lane), record);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Postpone(Batch& batch, const Delivery& delivery, absl::Time due) {
+  const absl::Time now = batch.now().wall;
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(delivery.lane)));
+  record.set_attempts(delivery.attempt);
+  *record.mutable_attempt_time() = ToProto(now);
+  *record.mutable_due_time() = ToProto(std::min(due, now + kLongestWait));
+  batch.Put(KeyOf(delivery.lane), record);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload) {
+  const std::string key = KeyOf(lane);
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, key));
+  ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
+  if (record.size() >= kMostEntriesInLane || tally.size() >= kMostEntriesOfTenant) return false;
+
+  tally.set_last_number(tally.last_number() + 1);
+  tally.set_size(tally.size() + 1);
+  batch.Put(keys::OutboxTally(lane.tenant), tally);
+
+  record.set_channel(lane.channel);
+  record.set_key(lane.key);
+  record.set_size(record.size() + 1);
+  batch.Put(key, record);
+
+  OutboxEntry entry;
+  entry.set_number(tally.last_number());
+  entry.set_payload(std::move(payload));
+  *entry.mutable_create_time() = ToProto(batch.now().wall);
+  batch.Put(keys::LaneEntry(key, entry.number()), entry);
+  return true;
+}
+
+absl::Status DiscardLane(Batch& batch, const Lane& lane) {
+  std::vector<std::string> entries;
+  RETURN_IF_ERROR(batch.Scan({.prefix = keys::LaneEntries(KeyOf(lane))},
+                             [&entries](std::string_view key, std::string_view /*value*/) {
+                               entries.emplace_back(key);
+                               return true;
+                             }));
+  return entries.empty() ? absl::OkStatus() : Remove(batch, lane, entries);
+}
+
+absl::Status HastenLane(Batch& batch, const Lane& lane) {
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(lane)));
+  if (record.has_due_time()) {
+    record.clear_due_time();
+    batch.Put(KeyOf(lane), record);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
+                                                     const std::string& lane_key, absl::Time now) {
+  const std::string tenant = keys::TenantIn(lane_key);
+  ASSIGN_OR_RETURN(const v1::Tenant::State state, StateOf(snapshot, tenant));
+  ASSIGN_OR_RETURN(const auto lane, GetOrEmpty<OutboxLane>(snapshot, lane_key));
+  if (state != v1::Tenant::STATE_ACTIVE || lane.size() == 0) return std::nullopt;
+
+  const bool clock_went_back = now < FromProto(lane.attempt_time());
+  std::optional<NextDelivery> next;
+  const auto take_first = [&](std::string_view /*key*/, const OutboxEntry& entry) {
+    next = {.delivery = {.lane = {tenant, lane.channel(), lane.key()},
+                         .number = entry.number(),
+                         .payload = entry.payload(),
+                         .attempt = lane.attempts() + 1,
+                         .last_attempt = now - FromProto(entry.create_time()) >= kOutboxPatience},
+            .wait = clock_went_back ? absl::ZeroDuration() : FromProto(lane.due_time()) - now};
+    return false;
+  };
+  RETURN_IF_ERROR(
+      ScanRecords<OutboxEntry>(snapshot, {.prefix = keys::LaneEntries(lane_key)}, take_first));
+  return next;
+}
+
+absl::Status BookReceipt(const Delivery& delivery, const Receipt& receipt, double jitter,
+                         Turn& turn) {
+  Batch& batch = turn.batch;
+  const std::string entry = keys::LaneEntry(KeyOf(delivery.lane), delivery.number);
+  ASSIGN_OR_RETURN(const v1::Tenant::State state, StateOf(batch, delivery.lane.tenant));
+  ASSIGN_OR_RETURN(const std::optional<std::string> stored, batch.Get(entry));
+  // A write for a deleted tenant could outlive its erasure.
+  if (!stored || state == v1::Tenant::STATE_DELETED) return absl::OkStatus();
+
+  if (receipt.fate == Receipt::Fate::kRetry && !delivery.last_attempt) {
+    const absl::Time due = batch.now().wall + BackOff(delivery.attempt, jitter);
+    RETURN_IF_ERROR(Postpone(batch, delivery, std::max(due, receipt.not_before)));
+  } else {
+    RETURN_IF_ERROR(Remove(batch, delivery.lane, {entry}));
+  }
+  return receipt.record ? receipt.record(turn) : absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_tests(outbox_tests coordinator_courier coordinator_test_support)

@@ -1,0 +1,117 @@
+// The courier with the real loop and store.
+#include "coordinator/outbox/courier/courier.h"
+
+#include "common/signals.h"
+#include "coordinator/accounts/tenants.h"
+#include "coordinator/store/format.h"
+#include "coordinator/store/rocks/rocks_store.h"
+#include "tests/coordinator/support/rig.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using testing::ElementsAre;
+using testing::Eventually;
+using testing::IsEmpty;
+using testing::Must;
+using testing::Parse;
+using testing::Scratch;
+
+class CourierTest : public ::testing::Test {
+ protected:
+  CourierTest() {
+    Must(EnsureFormat(*store_, 1));
+    Start();
+    ChangeAcme(CreateTenant);
+  }
+
+  ~CourierTest() override { Stop(); }
+
+  void Start() {
+    courier_.emplace(*store_);
+    const auto notice = [this](const Effects& effects, auto) { courier_->Notice(effects.writes); };
+    loop_.emplace(Must(Core::Recover(*store_, {}, 1, Now())), *store_,
+                  Loop::Hooks{notice, [](const absl::Status& status) { ADD_FAILURE() << status; }});
+    courier_->Start({{"post", std::bind_front(&CourierTest::Post, this)}}, *loop_);
+  }
+
+  void Stop() {
+    courier_->Stop();
+    loop_->Stop();
+  }
+
+  template <typename Request>
+  void ChangeAcme(absl::StatusOr<v1::Tenant> (*change)(const Caller&, const Request&, Turn&)) {
+    Must(loop_->Ask<v1::Tenant>(
+        [change](Turn& turn) { return change({}, Parse<Request>("name: 'acme'"), turn); }));
+  }
+
+  void Add(const std::string& tenant, const std::string& key, const std::string& payload) {
+    Must(loop_->Ask<bool>(
+        [&](Turn& turn) { return Enqueue(turn.batch, {tenant, "post", key}, payload); }));
+  }
+
+  // The first attempt at "hang" lasts until the courier stops, and that at "fail" fails.
+  Receipt Post(const Delivery& delivery, const Reader& /*store*/, const std::stop_token& stop) {
+    if (delivery.attempt == 1 && delivery.payload == "hang") {
+      ++hanging_;
+      SleepFor(absl::InfiniteDuration(), stop);
+      return Receipt::Retry("stopped");
+    }
+    if (delivery.attempt == 1 && delivery.payload == "fail") return Receipt::Retry("busy");
+    const absl::MutexLock lock(&mutex_);
+    sent_.push_back(delivery.payload);
+    return Receipt::Done();
+  }
+
+  std::vector<std::string> Sent(std::size_t at_least) {
+    const auto read = [this] {
+      const absl::MutexLock lock(&mutex_);
+      return sent_;
+    };
+    EXPECT_TRUE(Eventually([&] { return read().size() >= at_least; }));
+    return read();
+  }
+
+  TempFolder folder_ = Scratch();
+  std::unique_ptr<Store> store_ = Must(OpenRocksStore(folder_.path()));
+  std::optional<Courier> courier_;
+  std::optional<Loop> loop_;
+  std::atomic<int> hanging_ = 0;
+  absl::Mutex mutex_;
+  std::vector<std::string> sent_;
+};
+
+TEST_F(CourierTest, RetriesAndKeepsALanesOrder) {
+  for (const char* payload : {"one", "fail", "three"}) Add("acme", "a", payload);
+  EXPECT_THAT(Sent(3), ElementsAre("one", "fail", "three"));
+}
+
+TEST_F(CourierTest, ATenantsSlowReceiversHoldUpNoOtherTenant) {
+  for (int i = 0; i < 20; ++i) Add("acme", std::to_string(i), "hang");
+  Add(kDefaultTenant, "a", "mine");
+  EXPECT_THAT(Sent(1), ElementsAre("mine"));
+  EXPECT_FALSE(courier_->Drain(absl::Milliseconds(1)));
+}
+
+TEST_F(CourierTest, AnInterruptedAttemptIsMadeAgainAfterARestart) {
+  Add("acme", "a", "hang");
+  ASSERT_TRUE(Eventually([this] { return hanging_ == 1; }));
+  Stop();
+  Start();
+  EXPECT_THAT(Sent(1), ElementsAre("hang"));
+}
+
+TEST_F(CourierTest, SendsNothingUntilATenantIsResumed) {
+  ChangeAcme(SuspendTenant);
+  Add("acme", "a", "held");
+  ASSERT_TRUE(courier_->Drain(absl::Minutes(2)));
+  EXPECT_THAT(Sent(0), IsEmpty());
+
+  ChangeAcme(ResumeTenant);
+  ASSERT_TRUE(courier_->Drain(absl::Minutes(2)));
+  EXPECT_THAT(Sent(0), ElementsAre("held"));
+}
+
+}  // namespace
+}  // namespace faultline::coordinator

@@ -1,0 +1,142 @@
+#include "coordinator/outbox/outbox.h"
+
+#include "coordinator/accounts/tenants.h"
+#include "coordinator/archive/retention.h"
+#include "coordinator/outbox/courier/rota.h"
+#include "coordinator/outbox/keys.h"
+#include "tests/coordinator/support/rig.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using testing::Must;
+using testing::Rig;
+
+class OutboxTest : public ::testing::Test {
+ protected:
+  OutboxTest() { rig_.AddTenant("acme"); }
+
+  bool Add(const std::string& payload, const std::string& key = "a") {
+    return Must(rig_.Ask<bool>(
+        [&](Turn& turn) { return Enqueue(turn.batch, {"acme", "post", key}, payload); }));
+  }
+
+  std::optional<NextDelivery> Peek(absl::Duration clock_step = {}) {
+    return Must(
+        PeekLane(rig_.store(), keys::Lane("acme", "post", "a"), rig_.now().wall + clock_step));
+  }
+
+  NextDelivery Next() { return Peek().value(); }
+
+  void Book(const Delivery& delivery, const Receipt& receipt, double jitter = 0) {
+    rig_.Step({std::bind_front(BookReceipt, delivery, receipt, jitter)});
+  }
+
+  Rig rig_;
+  const Lane lane_ = {"acme", "post", "a"};
+};
+
+TEST_F(OutboxTest, KeepsOrderAndAttemptsAcrossAPowerCut) {
+  Add("first");
+  Add("second");
+  Book(Next().delivery, Receipt::Retry("busy"));
+  rig_.Restart();
+  EXPECT_EQ(Next().delivery.payload, "first");
+  EXPECT_EQ(Next().delivery.attempt, 2);
+
+  Book(Next().delivery, Receipt::Done());
+  EXPECT_EQ(Next().delivery.payload, "second");
+  EXPECT_EQ(Next().delivery.attempt, 1);
+  EXPECT_LE(Next().wait, absl::ZeroDuration());
+  Book(Next().delivery, Receipt::GiveUp("gone"));
+  EXPECT_FALSE(Peek());
+}
+
+TEST_F(OutboxTest, BacksOffUpToAnHourAndGivesUpAfterThreeDays) {
+  Add("x");
+  const absl::Time start = rig_.now().wall;
+  absl::Duration expected = absl::Seconds(2);
+  for (Book(Next().delivery, Receipt::Retry("")); Peek();
+       Book(Next().delivery, Receipt::Retry(""))) {
+    ASSERT_EQ(Next().wait, expected);
+    rig_.Pass(expected);
+    expected = std::min(2 * expected, absl::Hours(1));
+  }
+  EXPECT_EQ(absl::ToInt64Hours(rig_.now().wall - start), 72);
+}
+
+TEST_F(OutboxTest, JitterShortensAWaitAndTheReceiverLengthensIt) {
+  Add("x");
+  Book(Next().delivery, Receipt::Retry(""), 1);
+  EXPECT_EQ(Next().wait, absl::Seconds(1));
+  Book(Next().delivery, Receipt::Retry("", rig_.now().wall + absl::Hours(2)));
+  EXPECT_EQ(Next().wait, absl::Hours(2));
+  Book(Next().delivery, Receipt::Retry("", absl::InfiniteFuture()));
+  EXPECT_EQ(Next().wait, absl::Hours(24));
+
+  EXPECT_LE(Peek(-absl::Hours(1000)).value().wait, absl::ZeroDuration());
+  rig_.Step({[this](Turn& turn) { return HastenLane(turn.batch, lane_); }});
+  EXPECT_LE(Next().wait, absl::ZeroDuration());
+}
+
+TEST_F(OutboxTest, AFullLaneRefusesMoreAndLeavesRoomForOthers) {
+  rig_.Step(std::vector<Event>(
+      kMostEntriesInLane, [this](Turn& turn) { return Enqueue(turn.batch, lane_, "x").status(); }));
+  EXPECT_FALSE(Add("x"));
+  EXPECT_TRUE(Add("x", "b"));
+  Book(Next().delivery, Receipt::Done());
+  EXPECT_TRUE(Add("x"));
+}
+
+TEST_F(OutboxTest, AReceiptForADiscardedEntryChangesNothing) {
+  Add("old");
+  const Delivery old = Next().delivery;
+  rig_.Step({[this](Turn& turn) { return DiscardLane(turn.batch, lane_); }});
+  Add("new");
+  Book(old, {.record = [](Turn&) { return absl::InternalError("it was recorded"); }});
+  EXPECT_EQ(Next().delivery.payload, "new");
+}
+
+TEST_F(OutboxTest, WaitsForASuspendedTenantAndIsErasedWithIt) {
+  Add("x");
+  const Delivery under_way = Next().delivery;
+  Must(rig_.Call(SuspendTenant, rig_.As(kDefaultTenant), "name: 'acme'"));
+  EXPECT_FALSE(Peek());
+
+  Must(rig_.Call(MarkTenantDeleted, rig_.As(kDefaultTenant), "name: 'acme'"));
+  Must(EraseTenant(rig_.store(), "acme"));
+  Book(under_way, Receipt::Retry(""));
+  for (const auto& [key, value] : rig_.store().records()) {
+    EXPECT_TRUE(!Contains(key, "acme") || key == keys::Tenant("acme")) << key;
+  }
+}
+
+constexpr absl::Time kNow = absl::UnixEpoch();
+
+TEST(RotaTest, OneTenantCannotTakeEveryWorker) {
+  Rota rota(2);
+  for (const char* lane : {"l/a/1", "l/a/2", "l/a/3", "l/b/1"}) rota.Wake(lane);
+  EXPECT_EQ(rota.Take(kNow), "l/a/1");
+  EXPECT_EQ(rota.Take(kNow), "l/b/1");
+  EXPECT_EQ(rota.Take(kNow), "l/a/2");
+  EXPECT_EQ(rota.Take(kNow), std::nullopt);
+  rota.Release("l/a/1", kNow);
+  EXPECT_EQ(rota.Take(kNow), "l/a/3");
+}
+
+TEST(RotaTest, ALaneHasOneWorkerAndMissesNoWakeUp) {
+  Rota rota(2);
+  rota.Wake("l/a/1");
+  EXPECT_EQ(rota.Take(kNow), "l/a/1");
+  rota.Wake("l/a/1");
+  EXPECT_EQ(rota.Take(kNow), std::nullopt);
+  rota.Release("l/a/1", absl::InfiniteFuture());
+  EXPECT_EQ(rota.Take(kNow), "l/a/1");
+
+  rota.Release("l/a/1", kNow + absl::Seconds(1));
+  EXPECT_TRUE(rota.Idle(kNow));
+  EXPECT_EQ(rota.Take(kNow + absl::Seconds(1)), "l/a/1");
+}
+
+}  // namespace
+}  // namespace faultline::coordinator
