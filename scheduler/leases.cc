@@ -7,7 +7,7 @@ namespace faultline::scheduler {
 void Leases::Grant(const TaskId& task, const Lease& lease) {
   leases_[task] = lease;
   by_holder_[lease.holder].insert(task);
-  Renew(task, lease.renewed);
+  StartAfresh(task, lease.renewed);
 }
 
 bool Leases::IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const {
@@ -20,6 +20,18 @@ void Leases::Renew(const TaskId& task, absl::Time now) {
   Lease& lease = leases_.at(task);
   lease.renewed = now;
   expiry_.Set(task, std::min(now + duration_, lease.deadline));
+}
+
+void Leases::StartAfresh(const TaskId& task, absl::Time now) {
+  leases_.at(task).since = now;
+  Renew(task, now);
+}
+
+void Leases::ExcuseSilence(absl::Time now) {
+  for (auto& [task, lease] : leases_) {
+    lease.deadline = std::max(lease.deadline, now + duration_);
+    StartAfresh(task, now);
+  }
 }
 
 void Leases::Release(const TaskId& task) {

@@ -25,8 +25,9 @@ struct Lease {
   uint32_t attempt = 0;
   // No renewal takes it past this.
   absl::Time deadline;
-  // When the holder last vouched for it.
+  // The holder has vouched for its work from `since` until `renewed`.
   absl::Time renewed;
+  absl::Time since;
 };
 
 // Who holds which task, and until when. A task has at most one lease.
@@ -42,7 +43,12 @@ class Leases {
   // These require that the task has a lease.
   const Lease& Of(const TaskId& task) const { return leases_.at(task); }
   void Renew(const TaskId& task, absl::Time now);
+  // Like Renew, but nobody vouches for the time until now.
+  void StartAfresh(const TaskId& task, absl::Time now);
   void Release(const TaskId& task);
+
+  // Starts every lease afresh for its whole duration, even past its deadline.
+  void ExcuseSilence(absl::Time now);
 
   std::vector<TaskId> HeldBy(const Holder& holder) const;
   // In any of its sessions.

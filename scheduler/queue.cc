@@ -11,7 +11,7 @@ std::optional<Queue::Turn> Queue::TurnOf(const std::string& name, const Tenant& 
   if (tenant.lanes.empty()) return std::nullopt;
   const Priority best = tenant.lanes.begin()->first.priority;
   if (!tenant.Admits(best)) return std::nullopt;
-  return Turn(best == Priority::kWeekly, tenant.running, tenant.last_served, name);
+  return Turn(best == Priority::kWeekly, tenant.running_hosted, tenant.last_served, name);
 }
 
 template <typename Change>
@@ -34,19 +34,21 @@ void Queue::Remove(const TaskId& task) {
 }
 
 std::optional<TaskId> Queue::Take(const Offer& offer) {
-  std::optional<TaskId> task;
+  const std::optional<Choice> choice = offer.hosted() ? Fairest(offer) : First(offer.tenant, offer);
+  if (!choice) return std::nullopt;
+  Remove(choice->task);
   if (offer.hosted()) {
-    for (auto turn = turns_.begin(); !task && turn != turns_.end(); ++turn) {
-      task = First(std::get<std::string>(*turn), offer);
-    }
-  } else {
-    task = First(offer.tenant, offer);
+    Update(choice->task.tenant, [this](Tenant& tenant) { tenant.last_served = ++served_; });
   }
-  if (task) {
-    Remove(*task);
-    Update(task->tenant, [this](Tenant& tenant) { tenant.last_served = ++served_; });
-  }
-  return task;
+  return choice->task;
+}
+
+void Queue::Started(const std::string& tenant, Priority priority, bool hosted) {
+  Count(tenant, priority, hosted, +1);
+}
+
+void Queue::Stopped(const std::string& tenant, Priority priority, bool hosted) {
+  Count(tenant, priority, hosted, -1);
 }
 
 void Queue::SetAllowance(const std::string& tenant, Allowance allowance) {
@@ -71,27 +73,46 @@ std::map<std::string, std::size_t> Queue::Backlog() const {
   return backlog;
 }
 
-void Queue::Count(const std::string& tenant, Priority priority, int change) {
+void Queue::Count(const std::string& tenant, Priority priority, bool hosted, int change) {
   Update(tenant, [&](Tenant& state) {
     state.running += change;
     if (priority == Priority::kWeekly) state.running_weekly += change;
+    if (hosted) state.running_hosted += change;
   });
 }
 
-std::optional<TaskId> Queue::First(const std::string& tenant, const Offer& offer) const {
+std::optional<Queue::Choice> Queue::First(const std::string& tenant, const Offer& offer) const {
   const auto found = tenants_.find(tenant);
   if (found == tenants_.end()) return std::nullopt;
 
-  std::optional<std::pair<Priority, Ticket>> first;
+  std::optional<Choice> first;
   for (const auto& [needs, tickets] : found->second.lanes) {
-    const std::pair head(needs.priority, *tickets.begin());
+    Choice head = {needs.priority, {tenant, tickets.begin()->first, tickets.begin()->second}};
     if (first && *first < head) continue;
     if (found->second.Admits(needs.priority) && Match(offer, tenant, needs) == Mismatch::kNone) {
-      first = head;
+      first = std::move(head);
     }
   }
-  if (!first) return std::nullopt;
-  return TaskId{tenant, first->second.first, first->second.second};
+  return first;
+}
+
+// A tenant's place in `turns_` is its best claim. If the offer meets only its weekly work, its
+// claim to this offer is a weekly one.
+std::optional<Queue::Choice> Queue::Fairest(const Offer& offer) const {
+  std::optional<Choice> fairest;
+  Turn best_claim;
+  for (const Turn& turn : turns_) {
+    if (fairest && best_claim < turn) break;
+    std::optional<Choice> choice = First(std::get<std::string>(turn), offer);
+    if (!choice) continue;
+    Turn claim = turn;
+    std::get<bool>(claim) = choice->priority == Priority::kWeekly;
+    if (!fairest || claim < best_claim) {
+      fairest = std::move(choice);
+      best_claim = std::move(claim);
+    }
+  }
+  return fairest;
 }
 
 }  // namespace faultline::scheduler

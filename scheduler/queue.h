@@ -21,8 +21,8 @@ struct Allowance {
 
 // The tasks that wait for a runner.
 //
-// Between tenants, the one with the least running work goes first, those that tie take turns, and
-// those with only weekly work come last. Within a tenant it goes by priority, then by age of job.
+// Between tenants, the one with the least work on hosted runners goes first, those that tie take
+// turns, and weekly work comes last. Within a tenant it goes by priority, then by age of job.
 class Queue {
  public:
   void Add(const TaskId& task, const Needs& needs);
@@ -37,8 +37,8 @@ class Queue {
   bool Admits(const std::string& tenant, Priority priority) const;
 
   // Keeps count of each tenant's running work.
-  void Started(const std::string& tenant, Priority priority) { Count(tenant, priority, +1); }
-  void Stopped(const std::string& tenant, Priority priority) { Count(tenant, priority, -1); }
+  void Started(const std::string& tenant, Priority priority, bool hosted = true);
+  void Stopped(const std::string& tenant, Priority priority, bool hosted = true);
   int running(const std::string& tenant) const;
 
   // Whether any runner at all could be given a task now.
@@ -58,12 +58,13 @@ class Queue {
     Allowance allowance;
     int running = 0;
     int running_weekly = 0;
+    int running_hosted = 0;
     uint64_t last_served = 0;
 
     bool Admits(Priority priority) const;
   };
 
-  // Only weekly work, running tasks, when last served, name.
+  // Only weekly work, tasks on hosted runners, when last served, name.
   using Turn = std::tuple<bool, int, uint64_t, std::string>;
   static std::optional<Turn> TurnOf(const std::string& name, const Tenant& tenant);
 
@@ -71,8 +72,16 @@ class Queue {
   template <typename Change>
   void Update(const std::string& name, Change change);
 
-  void Count(const std::string& tenant, Priority priority, int change);
-  std::optional<TaskId> First(const std::string& tenant, const Offer& offer) const;
+  struct Choice {
+    Priority priority;
+    TaskId task;
+
+    auto operator<=>(const Choice&) const = default;
+  };
+
+  void Count(const std::string& tenant, Priority priority, bool hosted, int change);
+  std::optional<Choice> First(const std::string& tenant, const Offer& offer) const;
+  std::optional<Choice> Fairest(const Offer& offer) const;
 
   std::map<std::string, Tenant> tenants_;
   // The tenants that could start a task, in the order of their claims.

@@ -27,13 +27,15 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
                                    Moment now) {
   Batch batch(store, now);
   Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
-  RETURN_IF_ERROR(tasks_.TakeBackOutdated(batch));
+  RETURN_IF_ERROR(tasks_.BeginTurn(batch));
   // Events come before expiry: a renewal that waited for a slow commit is not the runner's silence.
   for (const Event& event : events) RETURN_IF_ERROR(event(turn));
   RETURN_IF_ERROR(tasks_.Expire(batch));
   RETURN_IF_ERROR(AdvanceJobs(turn));
   RETURN_IF_ERROR(jobs_.Expire(turn));
   RETURN_IF_ERROR(Oversee(turn));
+  // What is left are the tasks that were dropped since, whose jobs may be erased by the next turn.
+  tasks_.news().stirred_jobs.clear();
   RETURN_IF_ERROR(StopHopelessShunning(turn));
   RETURN_IF_ERROR(UpdateAllowances(turn));
   RETURN_IF_ERROR(exchanges_.Dispatch(turn));
@@ -51,8 +53,6 @@ absl::Status Core::AdvanceJobs(Turn& turn) {
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
     if (job->open()) RETURN_IF_ERROR(jobs_.Advance(*job, turn));
   }
-  // What is left are the tasks that those plans have just dropped.
-  tasks_.news().stirred_jobs.clear();
   return absl::OkStatus();
 }
 

@@ -30,7 +30,7 @@ absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest&
 
   for (const v1::Completion& completion : request.completions()) {
     if (const std::optional<TaskId> task = CurrentTask(completion.lease(), holder, turn.tasks)) {
-      RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, *task, completion));
+      RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, *task, completion, request.problem()));
     }
   }
 
@@ -180,7 +180,7 @@ absl::Status Exchanges::GrantUnmentioned(const Holder& holder, Call& call, Turn&
     const uint32_t attempt = turn.tasks.leases().Of(task).attempt;
     const auto mentioned = call.running.find(task);
     if (mentioned != call.running.end() && mentioned->second == attempt) continue;
-    turn.tasks.Renew(task, turn.batch.now().steady);
+    turn.tasks.StartAfresh(task, turn.batch.now().steady);
     if (bytes > kGrantBytesPerReply) continue;
 
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));

@@ -92,11 +92,13 @@ int Fleet::SlotsFor(const JobRecords& job, const Tasks& tasks) const {
     return std::max(CountAt(dedicated_slots_, {tenant, session}), 1);
   }
   const int hosted = job.record.self_hosted_only() ? 0 : CountAt(shared_slots_, "");
-  const auto own = std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
-  const int taken = tasks.queue().running(tenant) - static_cast<int>(own);
+  const auto own =
+      static_cast<int>(std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state));
+  // Its own count even on runners that drain, or that have not called since a restart.
+  const int free = hosted + CountAt(shared_slots_, tenant) - tasks.queue().running(tenant);
   // A large fleet is shared, and running far ahead is mostly waste.
   constexpr int kMostAhead = 32;
-  return std::clamp(hosted + CountAt(shared_slots_, tenant) - taken, 1, kMostAhead);
+  return std::clamp(own + std::max(free, 0), 1, kMostAhead);
 }
 
 void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {

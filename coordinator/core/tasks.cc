@@ -1,5 +1,7 @@
 #include "coordinator/core/tasks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "common/ids.h"
@@ -9,6 +11,13 @@
 
 namespace faultline::coordinator {
 namespace {
+
+// Of any ending. It bounds a task's record, whatever runners do.
+constexpr int kMostAttempts = 100;
+
+// While there are leases the core takes a turn this often in each lease's length, so that a gap of
+// twice as long shows that it stood still.
+constexpr int kTurnsPerLease = 6;
 
 TaskId IdOf(const JobRecords& job, const TaskRecord& task) {
   return {job.id.tenant, job.id.number, task.number()};
@@ -28,11 +37,31 @@ v1::AttemptEnding EndingOf(const v1::Completion& completion) {
   return completion.result().has_fault() ? v1::ATTEMPT_ENDING_FAULT : v1::ATTEMPT_ENDING_ACCEPTED;
 }
 
-absl::Duration TimeVouchedFor(const TaskRecord& task, const scheduler::Lease& lease,
-                              const Moment& now) {
-  if (!task.task().has_run()) return absl::ZeroDuration();
-  const absl::Time last_heard = now.wall - (now.steady - lease.renewed);
-  return last_heard - FromProto(LastAttempt(task).start_time());
+// A runner that turns unfit hands its tasks back, and names its problem.
+bool LeftItsRunnerUnfit(const Attempt& attempt) {
+  return attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK && !attempt.fault().empty();
+}
+
+int64_t AttemptsLeft(const TaskRecord& task, const CoreOptions& options) {
+  return int64_t{options.max_attempts} - std::ranges::count_if(task.attempts(), CostsARetry);
+}
+
+// Handing back costs no retry, but a task that fills disk after disk must not go round the fleet.
+std::optional<std::string> WhyNotHandedOutAgain(const TaskRecord& task,
+                                                const CoreOptions& options) {
+  const auto unfit = std::ranges::count_if(task.attempts(), LeftItsRunnerUnfit);
+  if (unfit > options.max_attempts) {
+    return fmt::format("the task left its runner unfit for work {} times: {}", unfit,
+                       LastAttempt(task).fault());
+  }
+  if (task.attempts_size() >= kMostAttempts) {
+    return fmt::format("runners took the task {} times, and none finished it", kMostAttempts);
+  }
+  return std::nullopt;
+}
+
+absl::Duration TimeVouchedFor(const TaskRecord& task, const scheduler::Lease& lease) {
+  return task.task().has_run() ? lease.renewed - lease.since : absl::ZeroDuration();
 }
 
 void StoreUploads(v1::TaskResult& result, const std::string& tenant, Batch& batch) {
@@ -49,7 +78,10 @@ void StoreUploads(v1::TaskResult& result, const std::string& tenant, Batch& batc
 void Tasks::Restore(const JobRecords& job, const Moment& now) {
   news_.stirred_tenants.insert(job.id.tenant);
   for (const TaskRecord& task : job.tasks) {
-    if (task.state() == v1::TASK_STATE_WAITING) Enqueue(job, task);
+    if (task.state() == v1::TASK_STATE_WAITING) {
+      const bool failed = !task.attempts().empty() && CostsARetry(LastAttempt(task));
+      failed ? Shun(job, task, now) : Enqueue(job, task);
+    }
     if (task.state() == v1::TASK_STATE_RUNNING) {
       Hold(job, task, now);
       if (LastAttempt(task).epoch() != epoch_) outdated_.push_back(IdOf(job, task));
@@ -112,9 +144,12 @@ absl::StatusOr<std::optional<TaskId>> Tasks::LeaseNext(Batch& batch,
   return id;
 }
 
-absl::Status Tasks::Complete(Batch& batch, const TaskId& id, const v1::Completion& completion) {
-  return EndAttempt(
-      batch, id, {EndingOf(completion), FromProto(completion.sandbox_time()), completion.result()});
+absl::Status Tasks::Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
+                             const std::string& problem) {
+  AttemptEnd end = {EndingOf(completion), FromProto(completion.sandbox_time()),
+                    completion.result()};
+  if (!completion.has_result()) end.result.set_fault(problem);
+  return EndAttempt(batch, id, std::move(end));
 }
 
 absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
@@ -122,7 +157,11 @@ absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
   return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_HANDED_BACK});
 }
 
-absl::Status Tasks::TakeBackOutdated(Batch& batch) {
+absl::Status Tasks::BeginTurn(Batch& batch) {
+  const absl::Time now = batch.now().steady;
+  if (now - std::exchange(last_turn_, now) > 2 * options_.lease_duration / kTurnsPerLease) {
+    leases_.ExcuseSilence(now);
+  }
   for (const TaskId& id : std::exchange(outdated_, {})) {
     RETURN_IF_ERROR(EndAttempt(batch, id, {v1::ATTEMPT_ENDING_HANDED_BACK, absl::ZeroDuration()}));
   }
@@ -141,14 +180,23 @@ absl::Status Tasks::Expire(Batch& batch) {
   }
   for (const TaskId& id : shun_until_.TakeDue(now)) {
     ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
-    Requeue(*job, id.number);
+    if (AttemptsLeft(job->tasks.at(id.number - 1), options_) > 1) {
+      Requeue(*job, id.number);
+    } else {
+      // The last attempt waits for another runner for as long as there is one.
+      shun_until_.Set(id, now + options_.lease_duration);
+      news_.shunning.insert(id);
+    }
   }
   return absl::OkStatus();
 }
 
 absl::Time Tasks::NextDeadline() const {
   if (!outdated_.empty()) return absl::InfinitePast();
-  return std::min(leases_.NextExpiry(), shun_until_.Next());
+  const absl::Time pulse = leases_.size() == 0
+                               ? absl::InfiniteFuture()
+                               : last_turn_ + options_.lease_duration / kTurnsPerLease;
+  return std::min({leases_.NextExpiry(), shun_until_.Next(), pulse});
 }
 
 void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task, const std::string& shunned) {
@@ -156,6 +204,11 @@ void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task, const std::st
   needs.shunned_runner = shunned;
   queue_.Add(IdOf(job, task), needs);
   news_.queued.emplace(job.id.tenant, task.task().repository().url());
+}
+
+void Tasks::Shun(const JobRecords& job, const TaskRecord& task, const Moment& now) {
+  Enqueue(job, task, LastAttempt(task).runner_id());
+  shun_until_.Set(IdOf(job, task), now.steady + options_.lease_duration);
 }
 
 void Tasks::Hold(const JobRecords& job, const TaskRecord& task, const Moment& now) {
@@ -168,16 +221,16 @@ void Tasks::Hold(const JobRecords& job, const TaskRecord& task, const Moment& no
                                   .attempt = static_cast<uint32_t>(task.attempts_size()),
                                   .deadline = now.steady + std::clamp(left, least, allowed),
                                   .renewed = now.steady});
-  queue_.Started(job.id.tenant, PriorityOf(job.job().spec()));
+  queue_.Started(job.id.tenant, PriorityOf(job.job().spec()), attempt.enrolment().hosted());
 }
 
 absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
   TaskRecord& task = batch.Change(*job, id.number);
   const absl::Duration sandbox_time =
-      end.sandbox_time.value_or(TimeVouchedFor(task, leases_.Of(id), batch.now()));
+      end.sandbox_time.value_or(TimeVouchedFor(task, leases_.Of(id)));
   leases_.Release(id);
-  queue_.Stopped(id.tenant, PriorityOf(job->job().spec()));
+  queue_.Stopped(id.tenant, PriorityOf(job->job().spec()), LastAttempt(task).enrolment().hosted());
   news_.stirred_jobs.insert(job->id);
   news_.stirred_tenants.insert(id.tenant);
 
@@ -185,7 +238,7 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
   attempt.set_ending(end.ending);
   attempt.set_fault(end.result.fault());
   *attempt.mutable_end_time() = ToProto(batch.now().wall);
-  if (CostsARetry(attempt)) {
+  if (CostsARetry(attempt) || LeftItsRunnerUnfit(attempt)) {
     batch.observations().notes.push_back(
         {job->id, fmt::format("{}, attempt {} on runner {}: {}", task.step(), task.attempts_size(),
                               attempt.runner_id(), attempt.fault())});
@@ -197,25 +250,31 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
 // What becomes of a task whose attempt has ended.
 void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch) {
   const Attempt& attempt = LastAttempt(task);
-  const auto failures = std::ranges::count_if(task.attempts(), CostsARetry);
   if (attempt.ending() == v1::ATTEMPT_ENDING_DROPPED) {
     task.set_state(v1::TASK_STATE_DROPPED);
-  } else if (attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK) {
-    task.set_state(v1::TASK_STATE_WAITING);
-    Enqueue(job, task);
-  } else if (CostsARetry(attempt) && failures < options_.max_attempts) {
-    task.set_state(v1::TASK_STATE_WAITING);
-    Enqueue(job, task, attempt.runner_id());
-    shun_until_.Set(IdOf(job, task), batch.now().steady + options_.lease_duration);
-    news_.shunning.insert(IdOf(job, task));
-  } else {
-    task.set_state(v1::TASK_STATE_DONE);
-    if (task.task().has_run()) {
-      batch.observations().outcomes.push_back(proof::AsRunResult(result).outcome());
-    }
-    StoreUploads(result, job.id.tenant, batch);
-    *task.mutable_result() = std::move(result);
+    return;
   }
+  if (attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK) {
+    std::optional<std::string> fault = WhyNotHandedOutAgain(task, options_);
+    if (!fault) {
+      task.set_state(v1::TASK_STATE_WAITING);
+      Enqueue(job, task);
+      return;
+    }
+    result.set_fault(*std::move(fault));
+  } else if (CostsARetry(attempt) && AttemptsLeft(task, options_) > 0) {
+    task.set_state(v1::TASK_STATE_WAITING);
+    Shun(job, task, batch.now());
+    news_.shunning.insert(IdOf(job, task));
+    return;
+  }
+
+  task.set_state(v1::TASK_STATE_DONE);
+  if (task.task().has_run()) {
+    batch.observations().outcomes.push_back(proof::AsRunResult(result).outcome());
+  }
+  StoreUploads(result, job.id.tenant, batch);
+  *task.mutable_result() = std::move(result);
 }
 
 }  // namespace faultline::coordinator

@@ -66,13 +66,18 @@ class Tasks {
 
   // These require that the task has a lease, and that the caller has checked the fence.
   void Renew(const TaskId& id, absl::Time now) { leases_.Renew(id, now); }
-  absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion);
+  // For a grant that is sent again: the runner has done no work on it so far.
+  void StartAfresh(const TaskId& id, absl::Time now) { leases_.StartAfresh(id, now); }
+  // `problem` is why the runner is now unfit for work, if it is.
+  absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
+                        const std::string& problem = "");
 
   // Ends a lease at no cost to the task. Requires that there is one.
   absl::Status TakeBack(Batch& batch, const TaskId& id);
 
-  // Ends the leases that were granted before the store was restored from a backup.
-  absl::Status TakeBackOutdated(Batch& batch);
+  // Comes first in each turn. If the coordinator has stood still, that is no runner's silence, so
+  // leases start afresh. Those from before the store was restored from a backup end.
+  absl::Status BeginTurn(Batch& batch);
 
   // Ends the leases that have run out, and the shunning that has gone on for too long.
   absl::Status Expire(Batch& batch);
@@ -81,13 +86,14 @@ class Tasks {
  private:
   struct AttemptEnd {
     v1::AttemptEnding ending;
-    // Unset if the runner has not said: then the time until it was last heard from stands in.
+    // Unset if the runner has not said: then the time that it has vouched for stands in.
     std::optional<absl::Duration> sandbox_time;
     // What the task ends with, unless it is tried again.
     v1::TaskResult result;
   };
 
   void Enqueue(const JobRecords& job, const TaskRecord& task, const std::string& shunned = "");
+  void Shun(const JobRecords& job, const TaskRecord& task, const Moment& now);
   void Hold(const JobRecords& job, const TaskRecord& task, const Moment& now);
   absl::Status EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end);
   void Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch);
@@ -98,6 +104,7 @@ class Tasks {
   scheduler::Leases leases_;
   scheduler::Deadlines<TaskId> shun_until_;
   std::vector<TaskId> outdated_;
+  absl::Time last_turn_ = absl::InfinitePast();
   News news_;
 };
 

@@ -60,6 +60,20 @@ TEST_F(Queue, InteractiveWorkGoesBeforeOtherTenantsWeeklyWork) {
   EXPECT_EQ(Start(3), "b1 b1 a1 ");
 }
 
+TEST_F(Queue, WeeklyWorkGainsNothingFromATaskThatNoRunnerMeets) {
+  queue_.Add({"a", 1, 1}, {.pool = "gpu"});
+  Add("a", 2, 5, Priority::kWeekly);
+  Add("b", 1, 2);
+  EXPECT_EQ(Start(3), "b1 b1 a2 ");
+}
+
+TEST_F(Queue, WorkOnATenantsOwnRunnersCostsItNoShareOfTheHostedOnes) {
+  for (int i = 0; i < 50; ++i) queue_.Started("a", Priority::kInteractive, /*hosted=*/false);
+  Add("a", 1, 5);
+  Add("b", 1, 5);
+  EXPECT_EQ(Start(4), "a1 b1 a1 b1 ");
+}
+
 TEST_F(Queue, AnAllowanceHoldsBackOnlyItsTenant) {
   queue_.SetAllowance("a", {.tasks = 1});
   Add("a", 1, 2);

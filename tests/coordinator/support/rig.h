@@ -78,6 +78,9 @@ class Rig {
   // Moves the clock, and gives the core each turn that it asks for on the way.
   void Pass(absl::Duration time);
 
+  // Moves the clock, and gives the core no turn.
+  void Skip(absl::Duration time) { now_ = {now_.wall + time, now_.steady + time}; }
+
   // The power fails, and a new core starts on what was synced.
   void Restart(absl::Duration downtime = {}, uint64_t epoch = 1);
 
