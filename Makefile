@@ -1,7 +1,7 @@
 # The entry points. CMake and Ninja do the work.
 
 .DEFAULT_GOAL := build
-.PHONY: build setup demo test lint teeth clean
+.PHONY: build setup demo test sim lint teeth clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell nproc)
@@ -23,6 +23,13 @@ test:
 	$(MAKE) build
 	ninja -C build -j $(JOBS) tests
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+SEEDS ?= 10000
+sim:
+	scripts/setup build
+	$(MAKE) build/build.ninja
+	ninja -C build -j $(JOBS) faultline-sim
+	build/tests/bin/faultline-sim --seeds $(SEEDS) --threads $(JOBS)
 
 lint:
 	scripts/setup build test lint

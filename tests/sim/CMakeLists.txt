@@ -1,0 +1,2 @@
+faultline_tests(sim_tests simulation)
+faultline_subfolders()

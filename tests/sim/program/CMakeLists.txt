@@ -1,0 +1,4 @@
+faultline_program(faultline-sim simulation CLI11::CLI11)
+set_target_properties(faultline-sim PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_dependencies(tests faultline-sim)

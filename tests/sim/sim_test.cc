@@ -1,0 +1,79 @@
+// A few hundred seeds of the simulation, and that it can be trusted. `make sim` runs many more.
+
+#include <algorithm>
+#include <sstream>
+
+#include "tests/sim/world/simulation.h"
+#include "tests/support/testing.h"
+
+namespace faultline::sim {
+
+void PrintTo(const PlantedBug& bug, std::ostream* out) {
+  *out << bug.name;
+}
+
+namespace {
+
+constexpr int kSeedsPerShard = 75;
+
+std::string TraceOf(uint64_t seed) {
+  std::ostringstream trace;
+  Simulate(seed, {}, &trace);
+  return trace.str();
+}
+
+class Seeds : public ::testing::TestWithParam<int> {};
+
+TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
+  Tally tally;
+  for (int i = 1; i <= kSeedsPerShard; ++i) {
+    const int seed = GetParam() * kSeedsPerShard + i;
+    const Report report = Simulate(seed);
+    if (report.violation) {
+      FAIL() << "`faultline-sim --seed " << seed << "` breaks the rule that "
+             << report.violation->rule() << ": " << report.violation->what();
+    }
+    tally.insert(report.tally.begin(), report.tally.end());
+  }
+  for (const char* what :
+       {"message dropped",        "message repeated",       "message delayed",
+        "crash before a commit",  "crash after a commit",   "unsynced writes lost",
+        "coordinator paused",     "clock stepped",          "store restored",
+        "runner ended",           "runner cut off",         "job acknowledged again",
+        "ATTEMPT_ENDING_FAULT",   "ATTEMPT_ENDING_EXPIRED", "ATTEMPT_ENDING_HANDED_BACK",
+        "ATTEMPT_ENDING_DROPPED", "VERDICT_PROVEN",         "VERDICT_REJECTED",
+        "VERDICT_FOUND",          "JOB_STATE_CANCELLED",    "JOB_STATE_ABORTED"}) {
+    EXPECT_TRUE(tally.contains(what)) << "no seed had " << what;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Simulation, Seeds, ::testing::Range(0, 4));
+
+TEST(Simulation, ASeedReplaysExactly) {
+  for (uint64_t seed = 1; seed <= 5; ++seed) {
+    const std::string trace = TraceOf(seed);
+    EXPECT_THAT(trace, testing::HasSubstr("committed"));
+    EXPECT_EQ(trace, TraceOf(seed));
+  }
+  EXPECT_NE(TraceOf(1), TraceOf(2));
+}
+
+TEST(Simulation, TracingChangesNothing) {
+  std::ostringstream trace;
+  EXPECT_EQ(Simulate(1).tally, Simulate(1, {}, &trace).tally);
+}
+
+class Planted : public ::testing::TestWithParam<PlantedBug> {};
+
+TEST_P(Planted, BugIsFound) {
+  for (uint64_t seed = 1; seed <= 100; ++seed) {
+    const std::optional<Violation> violation = Simulate(seed, GetParam()).violation;
+    if (violation && violation->rule() == GetParam().rule) return;
+  }
+  FAIL() << "no seed broke the rule that " << GetParam().rule;
+}
+
+INSTANTIATE_TEST_SUITE_P(Simulation, Planted, ::testing::ValuesIn(PlantedBugs()));
+
+}  // namespace
+}  // namespace faultline::sim

@@ -1,0 +1,268 @@
+#include "tests/sim/world/auditor.h"
+
+#include <algorithm>
+
+#include "common/messages.h"
+#include "tests/sim/world/truth.h"
+#include "tests/support/testing.h"
+
+namespace faultline::sim {
+namespace {
+
+namespace keys = coordinator::keys;
+using coordinator::Attempt;
+using coordinator::TaskRecord;
+using testing::Must;
+
+bool Same(const google::protobuf::Message& one, const google::protobuf::Message& other) {
+  return one.SerializeAsString() == other.SerializeAsString();
+}
+
+bool HasEnded(const Attempt& attempt) {
+  return attempt.ending() != v1::ATTEMPT_ENDING_UNSPECIFIED;
+}
+
+bool IsFailure(const Attempt& attempt) {
+  return attempt.ending() == v1::ATTEMPT_ENDING_FAULT ||
+         attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
+}
+
+bool IsWeekly(const JobRecords& job) {
+  return job.job().spec().priority() == v1::PRIORITY_WEEKLY;
+}
+
+v1::LeaseId LeaseOf(const JobId& job, const TaskRecord& task, int attempt) {
+  v1::LeaseId lease;
+  lease.set_tenant(job.tenant);
+  lease.set_job_id(std::to_string(job.number));
+  lease.set_task(task.number());
+  lease.set_attempt(attempt);
+  lease.set_epoch(task.attempts(attempt - 1).epoch());
+  return lease;
+}
+
+}  // namespace
+
+void Auditor::Audit(const testing::MemoryStore& disk) {
+  CheckAcknowledgedJobs(disk);
+  const std::vector<std::string> changes = TakeChanges(disk);
+  std::set<JobId> changed_jobs;
+  for (const std::string& key : changes) {
+    if (key.starts_with("job/") || key.starts_with("task/")) changed_jobs.insert(keys::JobIn(key));
+  }
+
+  granted_.clear();
+  for (const JobId& id : changed_jobs) {
+    const JobRecords before = std::exchange(jobs_[id], Must(coordinator::LoadJob(disk, id)));
+    CheckJob(before, jobs_[id]);
+  }
+  CheckAcknowledgedCompletions();
+  ledger_.CheckCommit(changes, disk);
+
+  std::set<std::string> tenants;
+  for (const auto& [id, job] : jobs_) {
+    if (job.open() && tenants.insert(id.tenant).second) CheckTenant(id.tenant, disk);
+  }
+}
+
+std::vector<std::string> Auditor::TakeChanges(const testing::MemoryStore& disk) {
+  std::erase_if(seen_, [&](const auto& record) {
+    if (disk.records().contains(record.first)) return false;
+    Require(record.first.starts_with(keys::kAllOpenJobs), rules::kNothingLost,
+            "the record {} is gone", record.first);
+    return true;
+  });
+
+  std::vector<std::string> changes;
+  for (const auto& [key, value] : disk.records()) {
+    // Logs alone may be lost with the power.
+    if (key.starts_with("log/")) continue;
+    const auto [seen, is_new] = seen_.try_emplace(key, value);
+    if (!is_new && seen->second == value) continue;
+    Require(is_new || !key.starts_with("usage/"), rules::kBookedOnce, "the row {} changed", key);
+    seen->second = value;
+    changes.push_back(key);
+  }
+  return changes;
+}
+
+void Auditor::CheckAcknowledgedJobs(const testing::MemoryStore& disk) const {
+  for (const auto& [request, id] : world_.facts.acknowledged_jobs) {
+    const bool there = disk.records().contains(keys::Job(id)) && jobs_.contains(id) &&
+                       jobs_.at(id).record.request_id() == request.second;
+    Require(there, rules::kNothingLost, "job {} was acknowledged, and is gone", NameOf(id));
+  }
+}
+
+void Auditor::CheckAcknowledgedCompletions() {
+  for (const v1::LeaseId& lease : std::exchange(world_.facts.acknowledged_completions, {})) {
+    const JobRecords& job = jobs_.at(coordinator::ParseJobId(lease.tenant(), lease.job_id()));
+    const TaskRecord& task = job.tasks.at(lease.task() - 1);
+    Require(HasEnded(task.attempts(static_cast<int>(lease.attempt()) - 1)), rules::kNothingLost,
+            "the end of {} was acknowledged, and it still runs", NameOf(lease));
+  }
+}
+
+void Auditor::CheckJob(const JobRecords& before, const JobRecords& job) {
+  const std::string name = NameOf(job.id);
+  if (before.record.has_job()) {
+    Require(before.open(), rules::kNothingLost, "job {} changed after its end", name);
+  } else {
+    const std::string& request_id = job.record.request_id();
+    Require(request_ids_.emplace(job.id.tenant, request_id).second, rules::kOneJob,
+            "job {} is the second for {}", name, request_id);
+    Require(job.job().spec().repository().url().starts_with(OrganisationOf(job.id.tenant)),
+            rules::kNoCrossing, "job {} is another tenant's", name);
+  }
+
+  std::set<std::string_view> steps;
+  for (const TaskRecord& task : job.tasks) {
+    const bool is_new = task.number() > before.tasks.size();
+    CheckTask(job.id, is_new ? TaskRecord::default_instance() : before.tasks[task.number() - 1],
+              task);
+    Require(task.state() == v1::TASK_STATE_DROPPED || steps.insert(task.step()).second,
+            rules::kOneResult, "job {} has two tasks for {}", name, task.step());
+  }
+  const bool busy = std::ranges::any_of(job.tasks, coordinator::IsUnfinished);
+  Require(busy == job.open(), rules::kWorkEnds, "job {} is {}", name,
+          busy ? "over, and has unfinished tasks" : "open, and waits for nothing");
+  if (!job.open()) CheckVerdict(job);
+}
+
+void Auditor::CheckVerdict(const JobRecords& job) {
+  const v1::Job& ended = job.job();
+  const std::string result = ended.state() == v1::JOB_STATE_CONCLUDED
+                                 ? v1::Verdict_Name(ended.verdict())
+                                 : v1::JobState_Name(ended.state());
+  world_.timeline.Count(result, NameOf(job.id));
+
+  const auto is_lost = [](const TaskRecord& task) { return task.result().has_fault(); };
+  const bool hindered =
+      std::ranges::any_of(job.tasks, is_lost) || ended.spec().pool() == kEmptyPool;
+  const bool called_off = world_.facts.asked_to_cancel.contains(job.id) ||
+                          world_.facts.asked_to_suspend.contains(job.id.tenant);
+  Require(TellsTheTruth(ended) || (hindered && DrawsNoConclusion(ended)) ||
+              (called_off && ended.state() == v1::JOB_STATE_CANCELLED),
+          rules::kTrueVerdict, "job {} on {} ended with {}: {}", NameOf(job.id),
+          ended.spec().repository().url(), result, ended.reason());
+}
+
+void Auditor::CheckTask(const JobId& id, const TaskRecord& before, const TaskRecord& task) {
+  if (Same(before, task)) return;
+  const std::string name = fmt::format("{}/{}", NameOf(id), task.number());
+  Require(before.number() == 0 || coordinator::IsUnfinished(before), rules::kOneResult,
+          "task {} changed after its end", name);
+  Require(task.attempts_size() >= before.attempts_size(), rules::kNothingLost,
+          "task {} has lost an attempt", name);
+  CheckState(name, task);
+
+  for (int number = 1; number <= task.attempts_size(); ++number) {
+    const Attempt& attempt = task.attempts(number - 1);
+    const v1::LeaseId lease = LeaseOf(id, task, number);
+    if (number > before.attempts_size()) {
+      CheckGrant(lease, attempt);
+    } else if (HasEnded(before.attempts(number - 1))) {
+      Require(Same(before.attempts(number - 1), attempt), rules::kNothingLost,
+              "{} changed after its end", NameOf(lease));
+      continue;
+    }
+    if (HasEnded(attempt)) CheckEnding(lease, task);
+  }
+}
+
+void Auditor::CheckState(const std::string& name, const TaskRecord& task) const {
+  const auto& attempts = task.attempts();
+  const bool running = task.state() == v1::TASK_STATE_RUNNING;
+  const bool done = task.state() == v1::TASK_STATE_DONE;
+  const auto held = attempts.size() - std::ranges::count_if(attempts, HasEnded);
+  Require(held == (running ? 1 : 0), rules::kOneResult, "task {} has {} leases", name, held);
+
+  const auto accepted = std::ranges::count(attempts, v1::ATTEMPT_ENDING_ACCEPTED, &Attempt::ending);
+  const bool answered = done && !task.result().has_fault();
+  Require(accepted == (answered ? 1 : 0) && done == task.has_result(), rules::kOneResult,
+          "task {} is {}, with {} accepted results", name, v1::TaskState_Name(task.state()),
+          accepted);
+
+  // Hand-backs that name a runner's problem are counted apart.
+  const auto failures = std::ranges::count_if(attempts, IsFailure);
+  const auto unfit = std::ranges::count_if(attempts, [](const Attempt& attempt) {
+    return !IsFailure(attempt) && !attempt.fault().empty();
+  });
+  const bool spent = failures >= world_.options.max_attempts || unfit > world_.options.max_attempts;
+  Require(spent == task.result().has_fault(), rules::kOneResult, "task {} is {} after {} failures",
+          name, v1::TaskState_Name(task.state()), failures);
+}
+
+void Auditor::CheckGrant(const v1::LeaseId& lease, const Attempt& attempt) {
+  world_.timeline.Note("{} granted to {}", NameOf(lease), attempt.session_id());
+  const JobId id = coordinator::ParseJobId(lease.tenant(), lease.job_id());
+  const v1::JobSpec& spec = jobs_.at(id).job().spec();
+  const RunnerSpec& runner = world_.facts.runners.at(attempt.runner_id());
+  const bool suits = (runner.tenant.empty() || runner.tenant == id.tenant) &&
+                     (spec.pool().empty() || spec.pool() == runner.pool) &&
+                     std::ranges::includes(runner.labels, ToVector(spec.labels()));
+  Require(suits, rules::kNoCrossing, "{} went to {}", NameOf(lease), runner.name);
+  granted_.insert(id);
+  ledger_.Granted(lease);
+}
+
+void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
+  const std::string name = NameOf(lease);
+  const Attempt& attempt = task.attempts(static_cast<int>(lease.attempt()) - 1);
+  const Holder holder = {attempt.runner_id(), attempt.session_id()};
+  const Facts& facts = world_.facts;
+  world_.timeline.Count(v1::AttemptEnding_Name(attempt.ending()), name);
+
+  const bool accepted = attempt.ending() == v1::ATTEMPT_ENDING_ACCEPTED;
+  if (accepted || attempt.ending() == v1::ATTEMPT_ENDING_FAULT) {
+    const auto sent = facts.completions.find(name);
+    Require(sent != facts.completions.end() && sent->second.first == holder, rules::kOneResult,
+            "{} was ended by a result that its holder never sent", name);
+    const v1::TaskResult& result = sent->second.second.result();
+    Require(accepted ? Same(result, task.result()) : result.fault() == attempt.fault(),
+            rules::kOneResult, "{} was ended by another result than its holder's", name);
+  }
+
+  if (attempt.fault() == "the runner fell silent") {
+    const auto heard = facts.last_heard.find(holder);
+    const absl::Duration silence =
+        world_.timeline.now() - std::max(facts.listening_since, heard == facts.last_heard.end()
+                                                                    ? absl::ZeroDuration()
+                                                                    : heard->second);
+    Require(silence >= world_.options.lease_duration, rules::kFairExpiry,
+            "{} expired after a silence of {}", name, HumanDuration(silence));
+  } else if (attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED) {
+    world_.timeline.Count("attempt deadline passed");
+  }
+  ledger_.Ended(lease, attempt);
+}
+
+void Auditor::CheckTenant(const std::string& name, const testing::MemoryStore& disk) const {
+  const auto tenant = Must(coordinator::NeedRecord<v1::Tenant>(disk, keys::Tenant(name), name));
+  Require(tenant.state() == v1::Tenant::STATE_ACTIVE, rules::kLimitsHold,
+          "{} is suspended, and has open jobs", name);
+
+  uint32_t running = 0;
+  uint32_t weekly = 0;
+  bool granted = false;
+  for (const auto& [id, job] : jobs_) {
+    if (id.tenant != name) continue;
+    granted = granted || granted_.contains(id);
+    for (const TaskRecord& task : job.tasks) {
+      if (task.state() != v1::TASK_STATE_RUNNING) continue;
+      ++running;
+      if (IsWeekly(job)) ++weekly;
+      const RunnerSpec& runner = world_.facts.runners.at(task.attempts().rbegin()->runner_id());
+      Require(tenant.pinned_repositories().empty() || runner.tenant == name, rules::kNoCrossing,
+              "job {} is pinned, and runs on {}", NameOf(id), runner.name);
+    }
+  }
+  // A limit that is lowered stops nothing that runs.
+  const uint32_t most = tenant.limits().max_running();
+  Require(!granted || most == 0 || running <= most, rules::kLimitsHold,
+          "{} runs {} tasks, and may run {}", name, running, most);
+  Require(weekly <= world_.options.max_weekly_tasks, rules::kLimitsHold, "{} runs {} weekly tasks",
+          name, weekly);
+}
+
+}  // namespace faultline::sim

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "tests/coordinator/support/memory_store.h"
+#include "tests/sim/world/planted_bugs.h"
+
+namespace faultline::sim {
+
+// A store in memory, at whose next commit the coordinator can be made to die.
+class Disk final : public coordinator::Store {
+ public:
+  enum class Death { kBeforeCommit, kAfterCommit };
+
+  explicit Disk(const PlantedBug& bug) : bug_(bug) {}
+
+  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override {
+    return store_.Get(key);
+  }
+  absl::Status Scan(const coordinator::Range& range, const Visitor& visit) const override {
+    return store_.Scan(range, visit);
+  }
+  std::unique_ptr<Reader> Snapshot() const override { return store_.Snapshot(); }
+
+  absl::Status Commit(const coordinator::Writes& writes,
+                      coordinator::Durability durability) override {
+    if (death_ == Death::kBeforeCommit) return Died();
+    coordinator::Writes written = writes;
+    if (bug_.on_commit != nullptr) bug_.on_commit(written, durability);
+    RETURN_IF_ERROR(store_.Commit(written, durability));
+    return death_ ? Died() : absl::OkStatus();
+  }
+
+  // What such a commit returns.
+  static absl::Status Died() { return absl::InternalError("killed by the simulation"); }
+
+  void Arm(Death death) { death_ = death; }
+  std::optional<Death> Disarm() { return std::exchange(death_, std::nullopt); }
+
+  testing::MemoryStore& platter() { return store_; }
+
+ private:
+  PlantedBug bug_;
+  testing::MemoryStore store_;
+  std::optional<Death> death_;
+};
+
+}  // namespace faultline::sim

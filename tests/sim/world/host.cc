@@ -1,0 +1,174 @@
+#include "tests/sim/world/host.h"
+
+#include <algorithm>
+
+#include "common/ids.h"
+#include "coordinator/api/logs.h"
+#include "coordinator/api/loop.h"
+#include "coordinator/store/format.h"
+#include "tests/support/testing.h"
+
+namespace faultline::sim {
+namespace {
+
+using testing::Must;
+
+// Events that arrive within it share a turn.
+constexpr absl::Duration kLongestCommit = absl::Milliseconds(60);
+
+std::string DigestOf(const coordinator::Writes& writes) {
+  std::string all;
+  for (const auto& [key, value] : writes) all += key + value.value_or("");
+  return Sha256(all).substr(0, 8);
+}
+
+}  // namespace
+
+Host::Host(World& world, const PlantedBug& bug)
+    : world_(world), bug_(bug), disk_(bug), auditor_(world), memory_check_(world, auditor_) {
+  // Often the month ends while the simulation runs.
+  const absl::Time april = absl::FromCivil(absl::CivilMonth(2026, 4), absl::UTCTimeZone());
+  origin_.wall = april - world_.dice.UpTo(absl::Minutes(15));
+  Must(coordinator::EnsureFormat(disk_.platter(), epoch_));
+  Start();
+}
+
+void Host::Exchange(const Caller& caller, const v1::ExchangeRequest& request,
+                    coordinator::Reply<v1::ExchangeResponse> reply) {
+  const auto back = OverTheNetwork(std::move(reply));
+  const coordinator::Event receive = [this, caller, request, back](Turn& turn) {
+    const auto answer = [this, back, holder = Holder{caller.token.runner(), request.session_id()},
+                         heard = world_.timeline.now()](const auto& response) {
+      if (response.ok()) world_.facts.last_heard[holder] = heard;
+      back(response);
+    };
+    RETURN_IF_ERROR(turn.exchanges.Receive(caller, request, answer, turn));
+    if (bug_.on_exchange != nullptr) bug_.on_exchange(caller, request, turn);
+    return absl::OkStatus();
+  };
+  world_.Send([this, receive, back] {
+    if (!Post(receive)) back(absl::UnavailableError("refused"));
+  });
+}
+
+void Host::HangUp(const Holder& holder, uint64_t sequence) {
+  world_.Send([this, holder, sequence] {
+    Post([holder, sequence](Turn& turn) {
+      turn.exchanges.HangUp(holder, sequence, turn.batch);
+      return absl::OkStatus();
+    });
+  });
+}
+
+void Host::AppendLog(const v1::AppendLogRequest& request) {
+  world_.Send([this, request] {
+    if (up()) Must(coordinator::WriteLog(disk_.platter(), request));
+  });
+}
+
+void Host::Crash() {
+  if (!up()) return;
+  world_.timeline.Count("coordinator crashed");
+  core_.reset();
+  inbox_.clear();
+  if (world_.dice.Percent(60)) {
+    const std::size_t records = disk_.platter().records().size();
+    disk_.platter().LosePower();
+    if (disk_.platter().records().size() != records) world_.timeline.Count("unsynced writes lost");
+  }
+  auditor_.Audit(disk_.platter());
+  memory_check_.DiskChanged();
+
+  const absl::Duration most = world_.dice.Percent(70) ? absl::Seconds(3) : kLongestOutage;
+  world_.timeline.After(world_.dice.UpTo(most), [this] { Start(); });
+}
+
+void Host::Pause() {
+  if (!up() || paused_until_ > world_.timeline.now()) return;
+  const absl::Duration length = world_.dice.UpTo(kLongestOutage);
+  world_.timeline.Count("coordinator paused", HumanDuration(length));
+  paused_until_ = world_.timeline.now() + length;
+  // A shorter one is no more than any runner must be ready for.
+  if (length > world_.options.lease_duration / 3) world_.facts.listening_since = paused_until_;
+}
+
+void Host::StepClock() {
+  const absl::Duration most = world_.dice.Percent(50) ? absl::Minutes(1) : absl::Hours(3);
+  const absl::Duration step = world_.dice.UpTo(2 * most) - most;
+  world_.timeline.Count("clock stepped", absl::FormatDuration(step));
+  origin_.wall += step;
+}
+
+void Host::Restore() {
+  if (!up()) return;
+  world_.timeline.Count("store restored");
+  ++epoch_;
+  Crash();
+}
+
+Moment Host::Clock() const {
+  return {origin_.wall + world_.timeline.now(), origin_.steady + world_.timeline.now()};
+}
+
+void Host::Start() {
+  world_.timeline.Note("coordinator started");
+  // A steady clock means nothing to the next process.
+  origin_.steady = absl::UnixEpoch() + world_.dice.UpTo(absl::Hours(1));
+  world_.facts.listening_since = paused_until_ = world_.timeline.now();
+  core_.emplace(Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock())));
+  WakeAfter(core_->NextDeadline() - Clock().steady);
+}
+
+bool Host::Post(coordinator::Event event) {
+  if (!up()) return false;
+  if (const absl::Duration pause = paused_until_ - world_.timeline.now();
+      pause > absl::ZeroDuration()) {
+    // It waits in its socket, so the loop's timer may well come first.
+    world_.timeline.After(pause + world_.dice.UpTo(kLongestCommit),
+                          [this, event = std::move(event)] { Post(event); });
+    return true;
+  }
+  if (inbox_.empty()) WakeAfter(world_.dice.UpTo(kLongestCommit));
+  inbox_.push_back(std::move(event));
+  return true;
+}
+
+void Host::WakeAfter(absl::Duration delay) {
+  world_.timeline.After(delay, [this, wake_up = ++wake_ups_] {
+    if (wake_up != wake_ups_ || !up()) return;
+    const absl::Duration pause = paused_until_ - world_.timeline.now();
+    pause > absl::ZeroDuration() ? WakeAfter(pause) : TakeTurn();
+  });
+}
+
+void Host::TakeTurn() {
+  std::vector<coordinator::Event> events = std::exchange(inbox_, {});
+  const std::size_t calls = events.size();
+  MemoryCheck::Memory memory;
+  events.push_back(MemoryCheck::Expose(memory));
+  const auto turned = coordinator::TakeTurn(*core_, disk_, events, [this] { return Clock(); });
+
+  if (turned.status() == Disk::Died()) {
+    const bool before = disk_.Disarm() == Disk::Death::kBeforeCommit;
+    world_.timeline.Count(before ? "crash before a commit" : "crash after a commit");
+    return Crash();
+  }
+  Require(turned.ok(), rules::kNoFailure, "{}", turned.status().ToString());
+  const coordinator::Writes& writes = turned->effects.writes;
+  if (world_.timeline.tracing() && !writes.empty()) {
+    world_.timeline.Note("committed {} writes for {} calls ({})", writes.size(), calls,
+                         DigestOf(writes));
+  }
+
+  if (!writes.empty()) {
+    auditor_.Audit(disk_.platter());
+    memory_check_.DiskChanged();
+  }
+  memory_check_.Compare(memory, disk_, epoch_, Clock());
+
+  const absl::Duration wait = core_->NextDeadline() - Clock().steady;
+  Require(wait > absl::ZeroDuration(), rules::kWorkEnds, "the core asks for turn after turn");
+  WakeAfter(wait);
+}
+
+}  // namespace faultline::sim

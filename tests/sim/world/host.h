@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "tests/sim/world/auditor.h"
+#include "tests/sim/world/disk.h"
+#include "tests/sim/world/memory_check.h"
+#include "tests/sim/world/world.h"
+
+namespace faultline::sim {
+
+// The coordinator's machine: the real core and its turns, with a disk and clocks that fail as real
+// ones do. It has every turn audited.
+class Host {
+ public:
+  Host(World& world, const PlantedBug& bug);
+
+  const Auditor& auditor() const { return auditor_; }
+  bool up() const { return core_.has_value(); }
+
+  // A call over the network. `reply` may come any number of times, or never.
+  template <typename Response>
+  void Call(std::function<absl::StatusOr<Response>(Turn&)> handle,
+            coordinator::Reply<Response> reply) {
+    const coordinator::Reply<Response> back = OverTheNetwork(std::move(reply));
+    world_.Send([this, handle = std::move(handle), back] {
+      if (!Post(coordinator::CallEvent(handle, back))) back(absl::UnavailableError("refused"));
+    });
+  }
+
+  // The runners' calls, also over the network.
+  void Exchange(const Caller& caller, const v1::ExchangeRequest& request,
+                coordinator::Reply<v1::ExchangeResponse> reply);
+  void HangUp(const Holder& holder, uint64_t sequence);
+  void AppendLog(const v1::AppendLogRequest& request);
+
+  // Mishaps. It comes back from each by itself, within kLongestOutage.
+  static constexpr absl::Duration kLongestOutage = absl::Seconds(70);
+  void Crash();
+  void CrashAt(Disk::Death death) { disk_.Arm(death); }
+  void Pause();
+  void StepClock();
+  // From a backup that was taken this instant.
+  void Restore();
+
+  // No crash that was waiting for a commit will happen.
+  void Heal() { disk_.Disarm(); }
+
+ private:
+  template <typename Response>
+  coordinator::Reply<Response> OverTheNetwork(coordinator::Reply<Response> reply) {
+    return [this, reply = std::move(reply)](const absl::StatusOr<Response>& response) {
+      world_.Send([reply, response] { reply(response); });
+    };
+  }
+
+  Moment Clock() const;
+  void Start();
+  // False if nobody listens.
+  bool Post(coordinator::Event event);
+  void WakeAfter(absl::Duration delay);
+  void TakeTurn();
+
+  World& world_;
+  PlantedBug bug_;
+  Disk disk_;
+  Auditor auditor_;
+  MemoryCheck memory_check_;
+
+  uint64_t epoch_ = 1;
+  // What the clocks showed when the simulation began.
+  Moment origin_;
+
+  std::optional<coordinator::Core> core_;
+  std::vector<coordinator::Event> inbox_;
+  absl::Duration paused_until_;
+  // Only the latest wake-up counts.
+  uint64_t wake_ups_ = 0;
+};
+
+}  // namespace faultline::sim

@@ -1,0 +1,82 @@
+#include "tests/sim/world/memory_check.h"
+
+#include <set>
+
+#include "tests/support/testing.h"
+
+namespace faultline::sim {
+namespace {
+
+using coordinator::TaskId;
+using testing::Must;
+
+std::size_t Waiting(const scheduler::Queue& queue) {
+  std::size_t sum = 0;
+  for (const auto& [pool, tasks] : queue.Backlog()) sum += tasks;
+  return sum;
+}
+
+// A queue does not list its tasks, but a copy shrinks when one of them is removed.
+std::string DescribeQueue(scheduler::Queue queue, const std::map<JobId, JobRecords>& jobs) {
+  std::string text;
+  std::size_t left = Waiting(queue);
+  for (const auto& [id, job] : jobs) {
+    if (!job.open()) continue;
+    for (const coordinator::TaskRecord& task : job.tasks) {
+      queue.Remove({id.tenant, id.number, task.number()});
+      const std::size_t before = std::exchange(left, Waiting(queue));
+      if (left < before) text += fmt::format("  {}/{} waits\n", NameOf(id), task.number());
+    }
+  }
+  return text + fmt::format("  {} others wait\n", left);
+}
+
+}  // namespace
+
+coordinator::Event MemoryCheck::Expose(Memory& memory) {
+  return [&memory](Turn& turn) {
+    memory = {&turn.jobs, &turn.tasks};
+    return absl::OkStatus();
+  };
+}
+
+void MemoryCheck::Compare(const Memory& live, const coordinator::Reader& disk, uint64_t epoch,
+                          Moment now) {
+  if (!recovered_) {
+    coordinator::Core core = Must(coordinator::Core::Recover(disk, world_.options, epoch, now));
+    Memory memory;
+    const coordinator::Effects effects = Must(core.Step(disk, {Expose(memory)}, now));
+    Require(effects.writes.empty(), rules::kDiskEqualsMemory,
+            "a recovered core finds work that the live one left undone");
+    recovered_ = Describe(memory);
+  }
+  const std::string described = Describe(live);
+  Require(described == *recovered_, rules::kDiskEqualsMemory,
+          "the live core has\n{}and a recovered one has\n{}", described, *recovered_);
+}
+
+std::string MemoryCheck::Describe(const Memory& memory) const {
+  const scheduler::Leases& leases = memory.tasks->leases();
+  const scheduler::Queue& queue = memory.tasks->queue();
+  std::string text = fmt::format("  {} open jobs, {} leases\n", memory.jobs->open(), leases.size());
+  for (const auto& [runner, spec] : world_.facts.runners) {
+    for (const TaskId& task : leases.HeldByRunner(runner)) {
+      const scheduler::Lease& lease = leases.Of(task);
+      text += fmt::format("  {}/{}#{} is held by {}\n", NameOf(coordinator::JobOf(task)),
+                          task.number, lease.attempt, lease.holder.session);
+    }
+  }
+
+  std::set<std::string> tenants;
+  for (const auto& [id, job] : auditor_.jobs()) {
+    if (job.open()) tenants.insert(id.tenant);
+  }
+  for (const std::string& tenant : tenants) {
+    const bool admitted = queue.Admits(tenant, scheduler::Priority::kInteractive);
+    text += fmt::format("  {} runs {}{}\n", tenant, queue.running(tenant),
+                        admitted ? "" : ", and may run no more");
+  }
+  return text + DescribeQueue(queue, auditor_.jobs());
+}
+
+}  // namespace faultline::sim

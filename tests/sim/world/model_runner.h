@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "tests/sim/world/host.h"
+#include "tests/sim/world/world.h"
+
+namespace faultline::sim {
+
+// A runner's side of the protocol, on a machine that restarts it whenever it ends.
+class ModelRunner {
+ public:
+  ModelRunner(World& world, Host& host, RunnerSpec spec);
+
+  const RunnerSpec& spec() const { return spec_; }
+  // Empty until it has joined.
+  const std::string& id() const { return caller_.token.runner(); }
+
+  // Mishaps. It comes back from each by itself, within kLongestOutage.
+  static constexpr absl::Duration kLongestOutage = absl::Seconds(70);
+  void Kill();
+  // It finishes what it has, and leaves.
+  void Terminate();
+  void Partition();
+  // It hands back what it has, and takes no work for a while.
+  void TurnUnfit();
+
+  void SwitchOff();
+
+ private:
+  struct Slot {
+    v1::Grant grant;
+    absl::Duration start;
+    // Its lease's end, by the runner's own reckoning.
+    absl::Duration deadline;
+    std::optional<v1::Completion> completion;
+  };
+
+  // All that dies with the process.
+  struct Process {
+    std::string session;
+    uint64_t sequence = 0;
+    // The request whose reply it waits for.
+    std::optional<v1::ExchangeRequest> call;
+    bool profile_wanted = true;
+    bool draining = false;
+    // It works on when it cannot renew a lease, as one that was frozen seems to.
+    bool stubborn = false;
+    std::map<std::string, Slot> slots;
+  };
+
+  // Unless this process has ended by then.
+  void After(absl::Duration delay, std::function<void()> action);
+  bool CutOff() const { return world_.timeline.now() < cut_off_until_; }
+
+  void Start();
+  void Join();
+  void Exchange();
+  v1::ExchangeRequest Report();
+  void Receive(const absl::StatusOr<v1::ExchangeResponse>& response, absl::Duration sent);
+  void TellNews();
+  void Begin(const v1::Grant& grant, absl::Duration deadline);
+  void End(Slot& slot, std::optional<v1::TaskResult> result);
+  v1::TaskResult Work(const v1::Grant& grant);
+
+  World& world_;
+  Host& host_;
+  RunnerSpec spec_;
+  Caller caller_;
+  std::optional<Process> process_;
+  // Rises when a process starts or ends.
+  int life_ = 0;
+  absl::Duration cut_off_until_;
+  absl::Duration unfit_until_;
+};
+
+}  // namespace faultline::sim

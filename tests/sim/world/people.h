@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "tests/sim/world/host.h"
+#include "tests/sim/world/world.h"
+
+namespace faultline::sim {
+
+// Users and operators. They repeat a call until it is answered, as the command line does.
+class People {
+ public:
+  People(World& world, Host& host) : world_(world), host_(host) {}
+
+  // Whether every call has been answered.
+  bool idle() const { return waiting_ == 0; }
+
+  // Some send the request again after its answer, and some cancel the job.
+  void Submit(const std::string& tenant, const v1::JobSpec& spec);
+
+  void AddTenant(const std::string& tenant);
+  void SetLimits(const std::string& tenant, absl::Duration quota, int max_running);
+  void Suspend(const std::string& tenant);
+  void Resume(const std::string& tenant);
+  void Pin(const std::string& tenant, bool pinned);
+  void CorrectUsage(const std::string& tenant, absl::Duration time);
+  void Drain(const RunnerSpec& runner, const std::string& id, bool drained);
+  void Revoke(const RunnerSpec& runner, const std::string& id);
+
+ private:
+  template <typename Request, typename Response>
+  using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Turn&);
+
+  // `then` gets every answer that arrives, unless it is a refusal.
+  template <typename Request, typename Response>
+  void Call(const std::string& tenant, Method<Request, Response> method, const Request& request,
+            std::type_identity_t<std::function<void(const Response&)>> then = nullptr);
+
+  void Repeat(const std::function<void()>& send, const std::shared_ptr<bool>& answered);
+  void Acknowledge(const std::string& tenant, const v1::CreateJobRequest& request,
+                   const v1::Job& job);
+
+  World& world_;
+  Host& host_;
+  int waiting_ = 0;
+  int corrections_ = 0;
+  // Each tenant counts its own, so tenants share request ids.
+  std::map<std::string, int> submissions_;
+};
+
+}  // namespace faultline::sim

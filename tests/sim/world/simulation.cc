@@ -1,0 +1,212 @@
+#include "tests/sim/world/simulation.h"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+
+#include "tests/sim/world/host.h"
+#include "tests/sim/world/model_runner.h"
+#include "tests/sim/world/people.h"
+#include "tests/sim/world/truth.h"
+
+namespace faultline::sim {
+namespace {
+
+constexpr absl::Duration kStorm = absl::Seconds(100);
+constexpr absl::Duration kTimeToFinish = absl::Minutes(30);
+
+const std::string kOwnPool = "own";
+const std::string kLabel = "gpu";
+
+// Each seed leaves out about half of the kinds of trouble. A kind that is always there can hide
+// what the others would show.
+Weather AnyWeather(Dice& dice) {
+  const auto up_to = [&dice](int percent) {
+    return dice.Percent(50) ? dice.Between(1, percent) : 0;
+  };
+  return {.drop = up_to(20),
+          .repeat = up_to(20),
+          .delay = up_to(20),
+          .fault = up_to(40),
+          .hang = up_to(3),
+          .overclaim = up_to(20)};
+}
+
+coordinator::CoreOptions AnyOptions(Dice& dice) {
+  return {.max_attempts = static_cast<uint32_t>(dice.Between(2, 3)),
+          .attempt_slack = absl::Minutes(2),
+          .max_open_jobs = dice.Percent(20) ? 2U : 100U,
+          .max_weekly_tasks = static_cast<uint32_t>(dice.Between(1, 3))};
+}
+
+class Simulation {
+ public:
+  Simulation(World& world, const PlantedBug& bug)
+      : world_(world), dice_(world.dice), host_(world, bug), people_(world, host_) {}
+
+  void Run() {
+    Populate();
+    Storm();
+    Heal();
+    Finish();
+  }
+
+ private:
+  struct Tenant {
+    std::string name;
+    bool has_runner;
+  };
+
+  void Populate() {
+    for (const char* name : {"acme", "acme-labs", "shop"}) {
+      if (tenants_.size() == 2 && dice_.Percent(50)) break;
+      tenants_.push_back({name, dice_.Percent(50)});
+      people_.AddTenant(name);
+    }
+    AwaitAnswers();
+
+    AddRunner({.name = "hosted-a", .pool = "default", .labels = {kLabel}});
+    if (dice_.Percent(60)) AddRunner({.name = "hosted-b", .pool = "default"});
+    for (const auto& [name, has_runner] : tenants_) {
+      if (!has_runner) continue;
+      AddRunner({.name = name + "-own", .tenant = name, .pool = kOwnPool, .labels = {kLabel}});
+    }
+  }
+
+  void AddRunner(RunnerSpec spec) {
+    spec.slots = dice_.Between(1, 4);
+    runners_.emplace_back(world_, host_, std::move(spec));
+  }
+
+  void Storm() {
+    world_.weather = AnyWeather(dice_);
+    for (int jobs = dice_.Between(2, 6); jobs > 0; --jobs) {
+      world_.timeline.After(dice_.UpTo(kStorm / 2), [this] { Submit(dice_.OneOf(tenants_)); });
+    }
+    std::vector<std::function<void()>> mishaps;
+    for (std::function<void()>& mishap : Mishaps()) {
+      if (dice_.Percent(50)) mishaps.push_back(std::move(mishap));
+    }
+    for (int count = mishaps.empty() ? 0 : dice_.Between(0, 14); count > 0; --count) {
+      const absl::Duration delay = dice_.UpTo(kStorm);
+      world_.timeline.After(delay, dice_.OneOf(mishaps));
+    }
+    world_.timeline.RunFor(kStorm);
+  }
+
+  void Submit(const Tenant& tenant) {
+    static constexpr std::array kPriorities = {v1::PRIORITY_UNSPECIFIED, v1::PRIORITY_UNSPECIFIED,
+                                               v1::PRIORITY_GUARD, v1::PRIORITY_WEEKLY};
+    v1::JobSpec spec = AnyQuestion(tenant.name, dice_);
+    if (dice_.Percent(5)) {
+      spec.set_pool(kEmptyPool);
+    } else {
+      spec.set_priority(dice_.OneOf(kPriorities));
+      if (tenant.has_runner && dice_.Percent(20)) spec.set_pool(kOwnPool);
+      if (dice_.Percent(20)) spec.add_labels(kLabel);
+    }
+    people_.Submit(tenant.name, spec);
+  }
+
+  std::vector<std::function<void()>> Mishaps() {
+    const auto to_runner = [this](std::function<void(ModelRunner&)> act) {
+      return [this, act = std::move(act)] { act(dice_.OneOf(runners_)); };
+    };
+    const auto to_tenant = [this](std::function<void(const Tenant&)> act) {
+      return [this, act = std::move(act)] { act(dice_.OneOf(tenants_)); };
+    };
+    return {
+        [this] { host_.Crash(); },
+        [this] { host_.CrashAt(Disk::Death::kBeforeCommit); },
+        [this] { host_.CrashAt(Disk::Death::kAfterCommit); },
+        [this] { host_.Pause(); },
+        [this] { host_.StepClock(); },
+        [this] { host_.Restore(); },
+        to_runner(&ModelRunner::Kill),
+        to_runner(&ModelRunner::Terminate),
+        to_runner(&ModelRunner::Partition),
+        to_runner(&ModelRunner::TurnUnfit),
+        to_runner(
+            [this](ModelRunner& it) { people_.Drain(it.spec(), it.id(), dice_.Percent(70)); }),
+        to_runner([this](ModelRunner& it) { people_.Revoke(it.spec(), it.id()); }),
+        to_tenant([this](const Tenant& it) {
+          if (it.has_runner) people_.Pin(it.name, dice_.Percent(70));
+        }),
+        to_tenant([this](const Tenant& it) {
+          dice_.Percent(30) ? people_.Suspend(it.name) : people_.Resume(it.name);
+        }),
+        to_tenant([this](const Tenant& it) {
+          const absl::Duration quota = dice_.UpTo(absl::Minutes(1));
+          people_.SetLimits(it.name, quota, dice_.Between(0, 3));
+        }),
+        to_tenant([this](const Tenant& it) {
+          people_.CorrectUsage(it.name, dice_.UpTo(absl::Minutes(1)) - absl::Seconds(20));
+        }),
+    };
+  }
+
+  // Once the last stray message has arrived, the operators lift what would hold work back for good.
+  void Heal() {
+    world_.timeline.Note("the storm is over");
+    world_.weather = {};
+    host_.Heal();
+    world_.timeline.RunFor(kLongestDelay);
+    AwaitAnswers();
+    for (const Tenant& tenant : tenants_) people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
+    for (const ModelRunner& runner : runners_) {
+      if (!runner.id().empty()) people_.Drain(runner.spec(), runner.id(), false);
+    }
+    AwaitAnswers();
+  }
+
+  void Finish() {
+    AwaitJobs([](const JobRecords& job) { return job.job().spec().pool() != kEmptyPool; },
+              kTimeToFinish);
+    // What no runner can take must end at its queue deadline. Idle runners would only take time.
+    for (ModelRunner& runner : runners_) runner.SwitchOff();
+    AwaitJobs([](const JobRecords& /*job*/) { return true; },
+              world_.options.queue_timeout + kTimeToFinish);
+  }
+
+  void AwaitAnswers() {
+    Require(world_.timeline.RunUntil([this] { return people_.idle(); }, kTimeToFinish),
+            rules::kWorkEnds, "a call was never answered");
+  }
+
+  void AwaitJobs(bool (*due)(const JobRecords&), absl::Duration limit) {
+    const auto& jobs = host_.auditor().jobs();
+    const auto first_open = [&] {
+      return std::ranges::find_if(
+          jobs, [due](const auto& job) { return job.second.open() && due(job.second); });
+    };
+    if (world_.timeline.RunUntil([&] { return first_open() == jobs.end(); }, limit)) return;
+    throw Violation(rules::kWorkEnds,
+                    fmt::format("job {} is still open", NameOf(first_open()->first)));
+  }
+
+  World& world_;
+  Dice& dice_;
+  Host host_;
+  People people_;
+  std::vector<Tenant> tenants_;
+  std::deque<ModelRunner> runners_;
+};
+
+}  // namespace
+
+Report Simulate(uint64_t seed, const PlantedBug& bug, std::ostream* trace) {
+  World world = {.dice = Dice(seed), .timeline = Timeline(trace)};
+  world.options = AnyOptions(world.dice);
+  Report report;
+  try {
+    Simulation(world, bug).Run();
+  } catch (const Violation& violation) {
+    report.violation = violation;
+  } catch (const std::exception& error) {
+    report.violation = Violation(rules::kNoFailure, error.what());
+  }
+  report.tally = world.timeline.tally();
+  return report;
+}
+
+}  // namespace faultline::sim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <map>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include "absl/time/time.h"
+
+namespace faultline::sim {
+
+// How often each kind of thing has happened.
+using Tally = std::map<std::string, int, std::less<>>;
+
+// True time, and all that is due to happen in it. Things due at one instant keep their order.
+class Timeline {
+ public:
+  // `trace` may be null.
+  explicit Timeline(std::ostream* trace) : trace_(trace) {}
+
+  // Since the simulation began.
+  absl::Duration now() const { return now_; }
+
+  void After(absl::Duration delay, std::function<void()> action);
+
+  // Lets time pass until `done` holds, but no longer than `limit`. Returns whether it does.
+  bool RunUntil(const std::function<bool()>& done, absl::Duration limit);
+  void RunFor(absl::Duration time);
+
+  bool tracing() const { return trace_ != nullptr; }
+
+  template <typename... Args>
+  void Note(fmt::format_string<Args...> format, Args&&... args) {
+    if (tracing()) Write(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  // Notes it too.
+  void Count(std::string_view what, std::string_view detail = "");
+  const Tally& tally() const { return tally_; }
+
+ private:
+  void Write(std::string_view line);
+
+  std::ostream* trace_;
+  absl::Duration now_;
+  std::multimap<absl::Duration, std::function<void()>> due_;
+  Tally tally_;
+};
+
+}  // namespace faultline::sim

@@ -1,0 +1,27 @@
+// Made-up repositories whose verdicts are known. A repository's address names its tenant and its
+// truth, so a task's answer follows from the task alone.
+#pragma once
+
+#include <string>
+
+#include "coordinator/store/job_records.h"
+#include "tests/sim/world/dice.h"
+
+namespace faultline::sim {
+
+// No runner is in it.
+inline const std::string kEmptyPool = "nowhere";
+
+// Where all of a tenant's repositories are.
+std::string OrganisationOf(const std::string& tenant);
+
+// A time travel or a bisection, in one of the tenant's repositories.
+v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice);
+
+v1::TaskResult TrueAnswer(const v1::Task& task);
+
+// Whether an ended job says what is true of its repository.
+bool TellsTheTruth(const v1::Job& job);
+bool DrawsNoConclusion(const v1::Job& job);
+
+}  // namespace faultline::sim
