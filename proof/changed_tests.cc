@@ -69,10 +69,11 @@ Decision Sum(const v1::Job& findings) {
   const std::string cases = Count(findings.parts_size(), "test case");
 
   if (!proven.empty()) {
+    const std::string rest = unproven.empty() ? "" : fmt::format(" Mend {}.", ListSome(unproven));
     return Conclusion::Of(
         v1::VERDICT_PROVEN,
-        fmt::format("The fix added or changed {}, and {} failed before it and passed on it: {}.",
-                    cases, proven.size(), ListSome(proven)));
+        fmt::format("The fix added or changed {}, and {} failed before it and passed on it: {}.{}",
+                    cases, proven.size(), ListSome(proven), rest));
   }
   if (unproven.empty()) {
     return Conclusion::Of(v1::VERDICT_REJECTED,

@@ -37,12 +37,13 @@ struct Trial {
 };
 
 Decision NoTeeth(Planner& planner, const Trial& trial, const v1::RunTask& untouched,
-                 const v1::RunResult& control) {
+                 const v1::RunResult& control, const v1::RunResult& broken) {
   const std::optional<LoadCheck> check =
       CheckLoaded(planner, fmt::format("fatal-edit/{}", trial.number), untouched,
                   {trial.recipe.splice().path()});
   if (!check) return kWaiting;
-  std::string reason = "The test still passed with the break. " + check->explanation;
+  std::string reason = fmt::format("The test still passed with the break.{} {}",
+                                   LeftOutCaveat(broken, control), check->explanation);
   if (check->finding == LoadCheck::Finding::kLoaded) {
     reason += " Have it assert on the behaviour that the break changes.";
   }
@@ -66,7 +67,9 @@ Decision Judge(Planner& planner, const Trial& trial, const v1::Project& project)
   *broken.mutable_tree()->add_edits()->mutable_splice() = recipe.splice();
   const v1::RunResult* run = planner.Run(fmt::format("broken/{}", trial.number), broken);
   if (run == nullptr) return kWaiting;
-  if (run->outcome() == v1::OUTCOME_PASSED) return NoTeeth(planner, trial, untouched, *control);
+  if (run->outcome() == v1::OUTCOME_PASSED) {
+    return NoTeeth(planner, trial, untouched, *control, *run);
+  }
   if (run->outcome() != v1::OUTCOME_FAILED) {
     return DidNotRun(fmt::format(
         "With the break the test did not run ({}). A break must leave code that builds, loads and "

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
+
+#include "common/text.h"
 
 namespace faultline::proof {
 
@@ -68,6 +71,15 @@ std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::
     }
   }
   return unseen;
+}
+
+std::string LeftOutCaveat(const v1::RunResult& green, const v1::RunResult& control) {
+  std::vector<std::string> left_out;
+  std::ranges::set_difference(control.passed_cases(), green.passed_cases(),
+                              std::back_inserter(left_out));
+  if (left_out.empty()) return "";
+  return fmt::format(" It left out {} there, and a case that is skipped catches nothing.",
+                     ListSome(left_out));
 }
 
 }  // namespace faultline::proof

@@ -44,4 +44,8 @@ bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other);
 // beside a green one for which there are none.
 std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::RunResult& green);
 
+// A sentence, with a space before it, on the cases that passed in `control` and that `green` left
+// out, as when a test skips itself on broken code. Empty if there are none.
+std::string LeftOutCaveat(const v1::RunResult& green, const v1::RunResult& control);
+
 }  // namespace faultline::proof

@@ -67,13 +67,13 @@ Conclusion Drifted(const v1::Fix& fix, const v1::Undo& undo, v1::Job& findings) 
 }
 
 Decision Weak(Planner& planner, const v1::RunTask& undone, const v1::Undo& undo,
-              const Repeats& runs) {
+              const Repeats& runs, const v1::RunResult& control) {
   const std::optional<LoadCheck> check =
       CheckLoaded(planner, "fatal-edit", undone, ToVector(undo.changed_files()));
   if (!check) return kWaiting;
-  std::string reason =
-      fmt::format("The test {} with the fix undone, so it would not notice the fix being lost. {}",
-                  runs.Summary(), check->explanation);
+  std::string reason = fmt::format(
+      "The test {} with the fix undone, so it would not notice the fix being lost.{} {}",
+      runs.Summary(), LeftOutCaveat(runs.first(), control), check->explanation);
   if (check->finding == LoadCheck::Finding::kLoaded) {
     reason += " Look for a mock or a loosened assertion, or later code that covers the same case.";
   }
@@ -126,7 +126,7 @@ Decision PlanReproof(Planner& planner) {
         fmt::format("The test passes on {}, and {} with the fix undone.{}",
                     ShortId(today->commit().id()), runs->Summary(), EvidenceCaveat(*control)));
   }
-  if (runs->AllPassed()) return Weak(planner, task, *undo, *runs);
+  if (runs->AllPassed()) return Weak(planner, task, *undo, *runs, *control);
   return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, WhyInconclusive(*runs, *control));
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/admission.h"
@@ -66,6 +67,24 @@ void WarnIfOnlyANameIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::
       red.failures(0).symptom().missing_name()));
 }
 
+// Data that only the test reads does not travel with it unless it looks like a test's.
+void WarnIfOnlyAFileIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::Job& findings) {
+  for (const std::string& path : fix.source_files()) {
+    const std::string name = path.substr(path.rfind('/') + 1);
+    const bool missed = std::ranges::all_of(red.failures(), [&](const v1::Failure& failure) {
+      const v1::Symptom& symptom = failure.symptom();
+      const std::string& words = failure.case_id().empty() ? symptom.excerpt() : symptom.message();
+      return Contains(words, name) && Contains(absl::AsciiStrToLower(words), "no such file");
+    });
+    if (!missed) continue;
+    findings.add_warnings(fmt::format(
+        "Before the fix the test fails only because {0} is not there. If that file is the test's "
+        "own data, this proves nothing: run again with --test-file {0}.",
+        path));
+    return;
+  }
+}
+
 Decision Reject(Planner& planner, const v1::Fix& fix, const v1::RunTask& on_fix,
                 const Repeats& before, const Repeats& after, std::string_view prefix) {
   std::string reason =
@@ -74,7 +93,7 @@ Decision Reject(Planner& planner, const v1::Fix& fix, const v1::RunTask& on_fix,
     const std::optional<LoadCheck> check = CheckLoaded(planner, fmt::format("{}fatal-edit", prefix),
                                                        on_fix, ToVector(fix.source_files()));
     if (!check) return kWaiting;
-    reason += " " + check->explanation;
+    reason += LeftOutCaveat(before.first(), after.first()) + " " + check->explanation;
     if (check->finding == LoadCheck::Finding::kLoaded) {
       reason += " Have it assert on the behaviour that the fix changes.";
     }
@@ -100,6 +119,7 @@ Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& s
   if (before->AllFailedAlike() && after->AllPassed() && UnconfirmedCases(*before, *after).empty()) {
     if (!Nominate(planner, fix, wanted, on_fix.command(), before->first())) return kWaiting;
     WarnIfOnlyANameIsMissing(before->first(), fix, planner.findings());
+    WarnIfOnlyAFileIsMissing(before->first(), fix, planner.findings());
     return Conclusion::Of(
         v1::VERDICT_PROVEN,
         fmt::format("The test {} before the fix and {} on it.{}", before->Summary(),

@@ -24,7 +24,7 @@ constexpr CauseWords kUnknownCause = {v1::CAUSE_UNSPECIFIED, "no result", "Read 
 constexpr auto kCauses = std::to_array<CauseWords>({
     {v1::CAUSE_NOTHING_MATCHED, "no test matched",
      "Check the test's name and path in the command. A test file that is in no commit needs "
-     "--draft."},
+     "--draft, and one that does not look like a test needs --test-file."},
     {v1::CAUSE_SKIPPED, "skipped",
      "Remove the skip or the expected failure, so that the test runs."},
     {v1::CAUSE_IMPORT_ERROR, "import error",

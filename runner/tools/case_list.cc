@@ -21,22 +21,12 @@ constexpr int kFailuresInFull = 50;
 // Leaves room in 2 MiB for the rest of the result.
 constexpr std::size_t kLargestList = std::size_t{2000} << 10;
 
-// Takes out what differs from one run or one machine to the next.
-std::string StableName(const std::string& name, const TreeView& tree) {
-  static const Pattern kAddress(" at 0x[0-9a-f]{6,}");
-  const std::string root = tree.root_inside().string() + "/";
-  std::string stable = kAddress.ReplaceAll(absl::StrReplaceAll(name, {{root, ""}}), "");
-  std::string clipped = Clip(stable, kLongestId);
-  if (clipped == stable) return stable.empty() ? "(unnamed)" : stable;
-  return clipped + Sha256(stable).substr(0, 16);
-}
-
 // Skipped cases are numbered too, so that skipping one does not hand its id to the next.
 std::map<std::string, const Case*> ById(const Report& report, const TreeView& tree) {
   std::map<std::string, const Case*> by_id;
   std::map<std::string, int> uses;
   for (const Case& each : report.cases()) {
-    const std::string name = StableName(each.name(), tree);
+    const std::string name = CaseId(each.name(), tree);
     std::string id = name;
     while (!by_id.emplace(id, &each).second) id = fmt::format("{} #{}", name, ++uses[name] + 1);
   }
@@ -44,6 +34,16 @@ std::map<std::string, const Case*> ById(const Report& report, const TreeView& tr
 }
 
 }  // namespace
+
+// Takes out what differs from one run or one machine to the next.
+std::string CaseId(const std::string& name, const TreeView& tree) {
+  static const Pattern kAddress(" at 0x[0-9a-f]{6,}");
+  const std::string root = tree.root_inside().string() + "/";
+  std::string stable = kAddress.ReplaceAll(absl::StrReplaceAll(name, {{root, ""}}), "");
+  std::string clipped = Clip(stable, kLongestId);
+  if (clipped == stable) return stable.empty() ? "(unnamed)" : stable;
+  return clipped + Sha256(stable).substr(0, 16);
+}
 
 absl::Status ListCases(const Report& report, const TreeView& tree, v1::RunResult& result) {
   for (const auto& [id, each] : ById(report, tree)) {

@@ -126,6 +126,17 @@ bool GoPackage::PanickedInTest() const {
          Contains(death_, "testing.tRunner.func");
 }
 
+// Subtests are left out, as their results may be held back until their parent ends.
+std::optional<std::string> GoPackage::OnlyUnfinishedTest() const {
+  std::optional<std::string> found;
+  for (const auto& [name, test] : tests_) {
+    if (test.state != tools::v1::STATE_UNSPECIFIED || Contains(name, "/")) continue;
+    if (found) return std::nullopt;
+    found = name;
+  }
+  return found;
+}
+
 std::optional<Obstacle> GoPackage::WhyItStopped() const {
   if (name_bytes_ > kMostNameBytes) {
     return MakeObstacle(
@@ -160,7 +171,12 @@ void GoPackage::AddTo(Report& report, const std::string& package, const TreeView
                       std::size_t levels) const {
   if (!ended_) report.set_finished(false);
   if (!tests_.empty()) report.set_began(true);
-  if (std::optional<Obstacle> obstacle = WhyItStopped()) AddObstacle(report, *std::move(obstacle));
+  const std::optional<std::string> unfinished = OnlyUnfinishedTest();
+  if (unfinished) report.set_latest_case(fmt::format("{}::{}", package, *unfinished));
+  if (std::optional<Obstacle> obstacle = WhyItStopped()) {
+    if (unfinished) obstacle->set_case_name(report.latest_case());
+    AddObstacle(report, *std::move(obstacle));
+  }
 
   for (const auto& [name, test] : tests_) {
     const std::string id = fmt::format("{}::{}", package, name);

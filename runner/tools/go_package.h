@@ -35,6 +35,7 @@ class GoPackage {
   void Forget(Test& test);
   bool HasSubtest(const std::string& name, std::optional<tools::v1::State> state) const;
   bool PanickedInTest() const;
+  std::optional<std::string> OnlyUnfinishedTest() const;
   std::optional<Obstacle> WhyItStopped() const;
 
   std::map<std::string, Test> tests_;

@@ -87,14 +87,16 @@ class GoogleTestReader : public Reader {
 
   void OnLine(std::string_view line) override {
     static const Pattern kSuiteFailed(R"(^\[  FAILED  \] (\S+): SetUpTestSuite or TearDown)");
-    began_ = began_ || line.starts_with("[ RUN      ] ");
+    static const Pattern kRun(R"(^\[ RUN      \] (\S+))");
+    if (line.starts_with("[ RUN ")) kRun.Find(line, latest_case_);
     if (line.starts_with("[  FAILED  ]")) kSuiteFailed.Find(line, broken_suite_);
   }
 
   std::optional<Report> Finish(const Remains& remains) override {
     const absl::StatusOr<std::string> xml = remains.Read(report_name_);
     Report report;
-    report.set_began(began_);
+    report.set_began(!latest_case_.empty());
+    report.set_latest_case(latest_case_);
     report.set_started(!absl::IsNotFound(xml.status()) || remains.Read(kUnfinished).ok());
     if (!report.started() && !certain_) return std::nullopt;
     if (absl::IsNotFound(xml.status())) return report;
@@ -120,7 +122,7 @@ class GoogleTestReader : public Reader {
   TreeView tree_;
   std::string report_name_;
   bool certain_;
-  bool began_ = false;
+  std::string latest_case_;
   std::string broken_suite_;
 };
 

@@ -26,6 +26,8 @@ enum class Meaning {
   kNothingFailed,
   // It matters only if a tool goes on to report a failure.
   kCouldNotImport,
+  // It matters only if the command fails, and no tool reports a failure.
+  kNoScript,
   // No verdict is possible, whatever else happened.
   kBroken,
 };
@@ -120,6 +122,12 @@ constexpr auto kSigns = std::to_array<Sign>({
     {R"( *\d+/\d+ Test +#\d+: .*\*\*\*Not Run)", kBroken, v1::CAUSE_BUILD_ERROR},
     {R"( *\d+/\d+ Test +#\d+: .*\*\*\*Timeout)", kBroken, v1::CAUSE_TIMEOUT},
     {R"( *\d+/\d+ Test +#\d+: .*\*\*\*Exception)", kBroken, v1::CAUSE_CRASH},
+    // An interpreter, make or npm that does not find what it is to run
+    {R"(\S*(python|pypy)[\d.]*t?: (can't open file '|No module named ))", kNoScript},
+    {R"(\S*sh: 0: (cannot|Can't) open |Can't open perl script )", kNoScript},
+    {R"(\S*ruby[\d.]*: No such file or directory -- |Could not open input file: )", kNoScript},
+    {R"(  requireStack: \[\]$|npm (ERR!|error) Missing script: )", kNoScript},
+    {R"(g?make(\[\d+\])?: \*\*\* No rule to make target \S+\.  Stop)", kNoScript},
 });
 
 const Sign* FindSign(std::string_view line) {
@@ -167,6 +175,7 @@ void HiddenTools::OnLine(std::string_view line) {
   keep_first(kFailed, failed_);
   keep_first(kNothingFailed, nothing_failed_);
   keep_first(kCouldNotImport, could_not_import_);
+  keep_first(kNoScript, no_script_);
   if (meaning == kNothingRan && !nothing_ran_) nothing_ran_ = Quoting(sign->cause, line);
   if (meaning == kBroken && !broken_) broken_ = Quoting(sign->cause, line);
   if (meaning == kBegan) unfinished_ = true;
@@ -183,6 +192,11 @@ std::optional<Obstacle> HiddenTools::Objection(bool exited_zero) const {
     if (!could_not_import_.empty()) return Quoting(v1::CAUSE_IMPORT_ERROR, could_not_import_);
     if (exited_zero) return AtOdds("succeeded", failed_);
     return std::nullopt;
+  }
+  if (!exited_zero && !no_script_.empty()) {
+    // Node gives the name on an earlier line.
+    const bool from_node = Contains(no_script_, "requireStack") && !could_not_import_.empty();
+    return MakeObstacle(v1::CAUSE_NOTHING_MATCHED, from_node ? could_not_import_ : no_script_);
   }
   if (passed_.empty()) {
     const bool skipped = nothing_ran_ && nothing_ran_->cause() == v1::CAUSE_SKIPPED;

@@ -26,6 +26,7 @@ class HiddenTools {
   std::string failed_;
   std::string nothing_failed_;
   std::string could_not_import_;
+  std::string no_script_;
   std::optional<Obstacle> nothing_ran_;
   std::optional<Obstacle> broken_;
   // A tool has begun, and not yet summed up.

@@ -91,10 +91,11 @@ v1::RunResult DidNotRun(const Facts& facts, v1::Cause cause, std::string_view me
   return DidNotRun(facts, MakeObstacle(cause, message));
 }
 
-v1::RunResult FailedAsAWhole(v1::FailureKind kind, v1::Symptom symptom) {
+v1::RunResult FailedAsAWhole(v1::FailureKind kind, v1::Symptom symptom, std::string case_id = "") {
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_FAILED);
   v1::Failure& failure = *result.add_failures();
+  failure.set_case_id(std::move(case_id));
   failure.set_kind(kind);
   *failure.mutable_symptom() = std::move(symptom);
   return result;
@@ -123,7 +124,8 @@ v1::RunResult Obstructed(const Facts& facts, std::vector<Obstacle> obstacles, bo
     return DidNotRun(facts, first, ", but it was starved of CPU and may only have been slow");
   }
   return FailedAsAWhole(crashed ? v1::FAILURE_KIND_CRASH : v1::FAILURE_KIND_TIMEOUT,
-                        Describe(facts, first.problem()));
+                        Describe(facts, first.problem()),
+                        first.case_name().empty() ? "" : CaseId(first.case_name(), facts.tree));
 }
 
 // The report's obstacles, and those failures that say nothing about the code under test.
@@ -158,6 +160,13 @@ Obstacle WhyUnfinished(const Facts& facts, std::string_view tool, const Report& 
                                   last_words.empty() ? "" : ": ", Trim(last_words)));
 }
 
+// The name of the case that had begun and not ended, if the report shows one.
+std::string CaseUnderWay(const Report& report) {
+  const bool ended = report.finished() || (!report.cases().empty() &&
+                                           report.cases().rbegin()->name() == report.latest_case());
+  return ended ? "" : report.latest_case();
+}
+
 const Case* FindCase(const Report& report, tools::v1::State state) {
   const auto found = std::ranges::find(report.cases(), state, &Case::state);
   return found == report.cases().end() ? nullptr : &*found;
@@ -183,6 +192,7 @@ v1::RunResult JudgeByReport(const Facts& facts, std::string_view tool, const Rep
   // Mocha's exit code is its number of failures, which may look like a signal.
   const bool explained = exited && report.finished() && failed;
   if (std::optional<Obstacle> stop = Interruption(facts.ending); stop && !explained) {
+    stop->set_case_name(CaseUnderWay(report));
     obstacles.insert(obstacles.begin(), *std::move(stop));
   }
   if (obstacles.empty() && !report.finished()) {

@@ -38,7 +38,7 @@ Played ProveCases(const std::vector<v1::TaskResult>& before) {
 TEST(ChangedTests, ProvenIfOneCaseIs) {
   const Played played = ProveCases({Passed(), Failed(), Lost()});
   EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(played.reason, HasSubstr("a.py::t2"));
+  EXPECT_THAT(played.reason, AllOf(HasSubstr("on it: a.py::t2"), HasSubstr("Mend a.py::t3")));
 
   std::vector<v1::Verdict> verdicts;
   for (const v1::PartVerdict& part : played.findings.parts()) verdicts.push_back(part.verdict());

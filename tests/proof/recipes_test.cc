@@ -40,6 +40,7 @@ TEST(Recipes, NoTeethWhenStillGreen) {
   Expect(Break(kFree, {{"broken/1", Passed()}}), v1::VERDICT_NO_TEETH, "does load");
   Expect(Break(kFree, {{"broken/1", Passed()}, {"fatal-edit/1", Passed()}}), v1::VERDICT_NO_TEETH,
          "never loads fee.py");
+  Expect(Break(kFree, {{"broken/1", Passed({"other"})}}), v1::VERDICT_NO_TEETH, "left out test");
 }
 
 TEST(Recipes, ARottedRecipeRunsNothing) {

@@ -42,6 +42,22 @@ TEST(Reproof, TheFatalEditGoesToTheFileByItsPresentName) {
          "never loads shop/prices.py");
 }
 
+TEST(Reproof, TheFatalEditSparesWhatTheToolsThemselvesRead) {
+  const Played played =
+      Reprove({{"try/undo", Answer("undo { changed_files: ['pricing.py', 'pyproject.toml'] }")},
+               {"undone/*", Passed()},
+               {"fatal-edit", Passed()}});
+  EXPECT_THAT(played.tasks.at("fatal-edit").run().tree().edits(1).poison().paths(),
+              ElementsAre("pricing.py"));
+}
+
+TEST(Reproof, WeakNamesACaseThatSkipsItselfWithoutTheFix) {
+  Expect(
+      Reprove(
+          {{"control", Passed({"a", "b"})}, {"undone/*", Passed({"a"})}, {"fatal-edit", Failed()}}),
+      v1::VERDICT_WEAK, "left out b there");
+}
+
 TEST(Reproof, DriftedOnAConflict) {
   const Played played =
       Reprove({{"try/undo", Answer("undo { conflicts: 'a.py' changed_files: 'b.py' }")}});

@@ -119,6 +119,32 @@ TEST(TimeTravel, WarnsWhenTheTestOnlyMissesANameThatTheFixAdds) {
   EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr("FREE_FROM")));
 }
 
+TEST(TimeTravel, WarnsWhenTheTestOnlyMissesAFileOfTheFix) {
+  v1::TaskResult red = Failed({"test"}, v1::FAILURE_KIND_EXCEPTION);
+  v1::Symptom& symptom = *red.mutable_run()->mutable_failures(0)->mutable_symptom();
+  symptom.set_message("[Errno 2] No such file or directory: '/tree/pricing.py'");
+  EXPECT_THAT(Prove({{"before/*", red}}).findings.warnings(),
+              ElementsAre(HasSubstr("--test-file pricing.py")));
+
+  symptom.set_message("[Errno 2] No such file or directory: '/tree/other.py'");
+  EXPECT_THAT(Prove({{"before/*", red}}).findings.warnings(), IsEmpty());
+}
+
+TEST(TimeTravel, WarnsWhenTheCommandNamesAFileThatIsTakenForSource) {
+  v1::JobSpec spec = Spec();
+  spec.mutable_command()->set_directory("tests");
+  spec.mutable_command()->add_argv("../pricing.py::test");
+  EXPECT_THAT(Prove({}, spec).findings.warnings(),
+              ElementsAre(HasSubstr("--test-file pricing.py")));
+}
+
+TEST(TimeTravel, ARejectionNamesTheCasesThatDidNotRunBeforeTheFix) {
+  const Played played = Prove(
+      {{"before/*", Passed({"old"})}, {"fix/*", Passed({"new", "old"})}, {"fatal-edit", Failed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_REJECTED);
+  EXPECT_THAT(played.reason, HasSubstr("left out new there"));
+}
+
 TEST(TimeTravel, EndsWithoutAVerdictIfTheFixCannotBeResolved) {
   const Played refused = Prove({{"resolve/fix", Parse<v1::TaskResult>("refusal: 'no v2'")}});
   EXPECT_EQ(refused.state, v1::JOB_STATE_REFUSED);

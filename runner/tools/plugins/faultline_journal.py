@@ -33,20 +33,18 @@ class Journal:
         self._write = os.write
         self._getpid = os.getpid
         self._pid = os.getpid()
-        self._began = False
 
     def write(self, **report: Any) -> None:
         # A test may fork, and its child may carry on into the test tool.
         if self._getpid() == self._pid:
             self._write(self._fd, (self._encode(report) + "\n").encode("ascii"))
 
-    def begin(self) -> None:
-        if not self._began:
-            self._began = True
-            self.write(began=True)
+    def begin(self, case: Case) -> None:
+        self.write(began=True, latestCase=case.name)
 
-    def obstacle(self, cause: str, problem: dict[str, Any]) -> None:
-        self.write(obstacles=[{"cause": "CAUSE_" + cause, "problem": problem}])
+    def obstacle(self, cause: str, problem: dict[str, Any], case_name: str = "") -> None:
+        obstacle = {"cause": "CAUSE_" + cause, "problem": problem, "caseName": case_name}
+        self.write(obstacles=[obstacle])
 
     def load_error(self, error: BaseException) -> None:
         problem = describe(error)
@@ -62,7 +60,7 @@ class Case:
     """
 
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name.encode("utf-8", "backslashreplace").decode("utf-8")
         self._skipped_subtests = 0
         self._entry: dict[str, Any] = {}
 
@@ -83,7 +81,7 @@ class Case:
             self._entry = {"state": "STATE_FAILED", "kind": kind, "problem": problem}
 
     def record(self, journal: Journal) -> None:
-        name = self._name.encode("utf-8", "backslashreplace").decode("utf-8")
+        name = self.name
         if self._skipped_subtests:
             name += f" (skipped subtests: {self._skipped_subtests})"
         if self._entry:

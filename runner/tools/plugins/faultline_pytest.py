@@ -150,7 +150,7 @@ class Recorder:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_call(self) -> Iterator[None]:
-        journal.begin()
+        journal.begin(self._case)
         yield
 
     @pytest.hookimpl(hookwrapper=True)
@@ -192,7 +192,7 @@ class Recorder:
         elif report.when != "call" or details.get("in_hook"):
             journal.obstacle("FIXTURE_ERROR", problem)
         elif raised_by_pytest and message.startswith(("Timeout >", "Timeout (>")):
-            journal.obstacle("TIMEOUT", problem)
+            journal.obstacle("TIMEOUT", problem, self._case.name)
         else:
             self._case.failed(problem, assertion=details.get("assertion", False))
 

@@ -45,7 +45,7 @@ class Result(unittest.TextTestResult):
     def startTest(self, test: unittest.TestCase) -> None:
         super().startTest(test)
         self._case, self._running = Case(test.id()), test
-        journal.begin()
+        journal.begin(self._case)
 
     def stopTest(self, test: unittest.TestCase) -> None:
         super().stopTest(test)

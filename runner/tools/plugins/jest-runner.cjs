@@ -36,7 +36,9 @@ class Follower {
       if (!this.#retriesOff) journal.turnedOff('reruns');
       this.#retriesOff = true;
     }
-    if (event.name === 'test_fn_start') journal.begin();
+    if (event.name === 'test_fn_start') {
+      journal.begin(journal.nameOf(this.path, titlesOf(event.test)));
+    }
     if (event.name === 'test_fn_failure') this.#thrown.set(event.test, event.error);
     if (event.name === 'hook_failure') this.#hookErrors.add(event.error);
     if (event.name === 'run_finish') this.#finish(state);
@@ -67,7 +69,7 @@ class Follower {
     } else if (node.errors.length === 0) {
       journal.passed(name);
     } else if (/^Exceeded timeout of /.test(error?.message ?? error)) {
-      journal.obstacle('TIMEOUT', error);
+      journal.obstacle('TIMEOUT', error, name);
     } else {
       const assertion = journal.isAssertion(error) || SNAPSHOT_OR_COUNT.test(error?.message);
       journal.failed(name, error, assertion);

@@ -23,8 +23,9 @@ function write(report) {
   writeSync(fd, stringify(report, valid) + '\n');
 }
 
-function begin() {
-  if (!began) write({ began: true });
+// The name is for a tool that runs one case at a time.
+function begin(latestCase) {
+  if (!began || latestCase) write({ began: true, latestCase });
   began = true;
 }
 
@@ -82,13 +83,13 @@ function failed(name, error, assertion = isAssertion(error), importing = isFromL
   write({ cases: [{ name, state: 'STATE_FAILED', kind, problem }] });
 }
 
-function obstacle(cause, error) {
-  write({ obstacles: [{ cause: `CAUSE_${cause}`, problem: describe(error) }] });
+function obstacle(cause, error, caseName) {
+  write({ obstacles: [{ cause: `CAUSE_${cause}`, problem: describe(error), caseName }] });
 }
 
-function killed(signalName) {
+function killed(signalName, caseName) {
   const problem = { type: signalName, message: 'the process that ran the test died' };
-  write({ obstacles: [{ cause: 'CAUSE_CRASH', problem, signal: signals[signalName] }] });
+  write({ obstacles: [{ cause: 'CAUSE_CRASH', problem, signal: signals[signalName], caseName }] });
 }
 
 module.exports = {

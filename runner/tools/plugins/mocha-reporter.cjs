@@ -41,7 +41,7 @@ module.exports = function Reporter(runner, options) {
     // This event comes before the `beforeEach` hooks, and `run` after them.
     const run = test.run;
     test.run = function (...args) {
-      journal.begin();
+      journal.begin(nameOf(test));
       return run.apply(this, args);
     };
   });
@@ -59,7 +59,7 @@ module.exports = function Reporter(runner, options) {
     print(`FAILED  ${test.fullTitle()}\n${error?.stack ?? error}\n`);
     if (test.type !== 'test' || ended.has(test)) journal.obstacle('FIXTURE_ERROR', error);
     else if (test.isPending()) journal.skipped(nameOf(test), 'pending');
-    else if (isTimeout(error)) journal.obstacle('TIMEOUT', error.message);
+    else if (isTimeout(error)) journal.obstacle('TIMEOUT', error.message, nameOf(test));
     else journal.failed(nameOf(test), error);
     ended.add(test);
   });

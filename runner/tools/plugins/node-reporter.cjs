@@ -33,7 +33,7 @@ function noteFailure(name, { error, type }) {
   const cause = error.cause ?? error;
   if (error.failureType === 'subtestsFailed') return;
   if (error.failureType in OBSTACLES) {
-    journal.obstacle(OBSTACLES[error.failureType], cause);
+    journal.obstacle(OBSTACLES[error.failureType], cause, type === 'suite' ? '' : name);
   } else if (type === 'suite') {
     journal.obstacle('COLLECTION_ERROR', cause);
   } else {

@@ -29,12 +29,12 @@ function recordFailure(name, { status, steps, errors }) {
   const death = /^worker process exited unexpectedly \(code=\w+, signal=(\w+)/.exec(error.message);
   if (death) {
     if (death[1] === 'null') journal.obstacle('EARLY_EXIT', error);
-    else journal.killed(death[1]);
+    else journal.killed(death[1], name);
   } else if (hook) {
     journal.obstacle('FIXTURE_ERROR', asError(hook.error));
   } else if (status === 'timedOut') {
     const inHook = / while (running|setting up|tearing down) |hook timeout/.test(error.message);
-    journal.obstacle(inHook ? 'FIXTURE_ERROR' : 'TIMEOUT', error.message);
+    journal.obstacle(inHook ? 'FIXTURE_ERROR' : 'TIMEOUT', error.message, name);
   } else {
     const assertion = journal.isAssertion(error) || hasFailedExpectation(steps, errors[0] ?? {});
     journal.failed(name, error, assertion, MODULE_FRAME.test(error.stack));

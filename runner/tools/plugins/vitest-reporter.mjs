@@ -42,7 +42,7 @@ function recordTest(name, { mode, fails, result }) {
   } else if (failedInHook(result)) {
     journal.obstacle('FIXTURE_ERROR', error);
   } else if (/^Test timed out in /.test(error.message)) {
-    journal.obstacle('TIMEOUT', error.message);
+    journal.obstacle('TIMEOUT', error.message, name);
   } else {
     const assertion = journal.isAssertion(error) || SNAPSHOT_OR_COUNT.test(error.message);
     journal.failed(name, error, assertion, journal.isFromLoading(result.errors[0]));

@@ -68,7 +68,7 @@ const std::vector<Situation> kSituations = {
      "EARLY_EXIT" + kOff},
     {"PanicInAGoroutine", Body("go Fee(0); time.Sleep(time.Hour)"), Go(),
      "CRASH panic at fee/fee.go:3" + kOff},
-    {"DeclaredCrash", Body(kAbort), Go(), "failed [] crash SIGABRT at fee/fee_test.go:3" + kOff, "",
+    {"DeclaredCrash", Body(kAbort), Go(), kFailed + "crash SIGABRT at fee/fee_test.go:3" + kOff, "",
      v1::FAILS_BY_CRASH},
     {"OwnTimeLimit", Body("time.Sleep(time.Hour)"), Go({"-timeout", "300ms"}),
      "TIMEOUT panic at fee/fee_test.go:3" + kOff},

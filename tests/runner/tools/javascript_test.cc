@@ -11,6 +11,9 @@ struct Dialect {
   std::string filter_option;
   // A test that runs out of the time that the tool allows it.
   std::string impatient_test;
+  // Not every tool can say in which case its process died or hung.
+  std::string failed_by_crash = "failed [] ";
+  std::string failed_by_hang = "failed [] ";
   Files settings;
 
   // The first line of `source` is line 2.
@@ -35,6 +38,8 @@ struct Dialect {
   }
 };
 
+const std::string kFailed = "failed [a.test.js > a] ";
+
 const Dialect kNode = {
     "const { test, describe, before: beforeAll, beforeEach, afterEach } = require('node:test');",
     {"node", "--test", "a.test.js"},
@@ -43,11 +48,15 @@ const Dialect kNode = {
 const Dialect kMocha = {"const test = it, beforeAll = before;",
                         {"mocha", "a.test.js"},
                         "--grep",
-                        "test('a', (done) => {}).timeout(50);"};
+                        "test('a', (done) => {}).timeout(50);",
+                        kFailed,
+                        kFailed};
 const Dialect kJest = {"",
                        {"jest", "a.test.js"},
                        "-t",
                        "test('a', () => new Promise(() => {}), 50);",
+                       kFailed,
+                       kFailed,
                        {{"package.json", R"({"jest": {"transform": {}}})"}}};
 const Dialect kVitest = {
     "import { test, describe, beforeAll, beforeEach, afterEach } from 'vitest';",
@@ -59,11 +68,11 @@ const Dialect kPlaywright = {
     " { describe, beforeAll, beforeEach, afterEach } = test;",
     {"playwright", "test", "a.test.js"},
     "--grep",
-    "test('a', () => { test.setTimeout(500); return new Promise(() => {}); });"};
+    "test('a', () => { test.setTimeout(500); return new Promise(() => {}); });",
+    kFailed};
 
 const std::string kPass = "test('a', () => {});";
 const std::string kPassed = "passed [a.test.js > a]";
-const std::string kFailed = "failed [a.test.js > a] ";
 const std::string kAsserted = kFailed + "assertion AssertionError at a.test.js:2";
 const std::string kHookFailed = "FIXTURE_ERROR AssertionError at a.test.js:2";
 const std::string kCrash = "process.kill(process.pid, 'SIGSEGV'); for (;;);";
@@ -110,13 +119,15 @@ std::vector<Situation> Shared(const Dialect& tool) {
       {"AfterEachFails",
        tool.Module("describe('s', () => { afterEach(() => assert.fail());" + kPass + "});"), argv,
        kHookFailed},
-      {"OwnTimeLimit", tool.Module(tool.impatient_test), argv, "failed [] timeout", "",
+      {"OwnTimeLimit", tool.Module(tool.impatient_test), argv, kFailed + "timeout", "",
        v1::FAILS_BY_TIMEOUT},
       {"Crash", tool.Body(kCrash), argv, "CRASH SIGSEGV"},
-      {"DeclaredCrash", tool.Body(kCrash), argv, "failed [] crash SIGSEGV", "", v1::FAILS_BY_CRASH},
+      {"DeclaredCrash", tool.Body(kCrash), argv, tool.failed_by_crash + "crash SIGSEGV", "",
+       v1::FAILS_BY_CRASH},
       {"CrashAtLoad", tool.Module(kCrash), argv, "CRASH SIGSEGV", "before any test began",
        v1::FAILS_BY_CRASH},
-      {"DeclaredHang", tool.Body(kHang), argv, "failed [] timeout", "", v1::FAILS_BY_TIMEOUT},
+      {"DeclaredHang", tool.Body(kHang), argv, tool.failed_by_hang + "timeout", "",
+       v1::FAILS_BY_TIMEOUT},
   };
 }
 

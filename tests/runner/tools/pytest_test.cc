@@ -131,14 +131,17 @@ const std::vector<Situation> kSurroundings = {
 
 const std::vector<Situation> kDeclared = {
     {"Crash", Body("os.abort()"), Pytest(), "CRASH SIGABRT"},
-    {"DeclaredCrash", Body("os.kill(os.getpid(), 11)"), Pytest(), "failed [] crash SIGSEGV", "",
+    {"DeclaredCrash", Body("os.kill(os.getpid(), 11)"), Pytest(), kFailed + "crash SIGSEGV", "",
      v1::FAILS_BY_CRASH},
     {"CrashAtLoad", Module("os.abort()"), Pytest(), "CRASH SIGABRT", "before any test began",
      v1::FAILS_BY_CRASH},
     {"KilledIsNoCrash", Body("os.kill(os.getpid(), 9)"), Pytest(), "CRASH SIGKILL", "",
      v1::FAILS_BY_CRASH},
     {"Hang", Body(kHang), Pytest(), "TIMEOUT", "", v1::FAILS_BY_CRASH},
-    {"DeclaredHang", Body(kHang), Pytest(), "failed [] timeout", "", v1::FAILS_BY_TIMEOUT},
+    {"DeclaredHang", Body(kHang), Pytest(), kFailed + "timeout", "", v1::FAILS_BY_TIMEOUT},
+    {"HangAfterTheLastTest",
+     Body("import atexit; atexit.register(exec, \"" + kHang + "\", globals())"), Pytest(),
+     "failed [] timeout", "", v1::FAILS_BY_TIMEOUT},
     {"HangInFixture", Fixture(kHang), Pytest(), "TIMEOUT", "before any test began",
      v1::FAILS_BY_TIMEOUT},
 };

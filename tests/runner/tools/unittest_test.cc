@@ -58,7 +58,7 @@ const std::vector<Situation> kSituations = {
     {"ExitZero", Body("os._exit(0)"), Unittest(), "EARLY_EXIT"},
     {"ExitAtLoad", Body("pass", "raise SystemExit"), Unittest(), "EARLY_EXIT"},
     {"Crash", Body("os.abort()"), Unittest(), "CRASH SIGABRT"},
-    {"DeclaredCrash", Body("os.abort()"), Unittest(), "failed [] crash SIGABRT", "",
+    {"DeclaredCrash", Body("os.abort()"), Unittest(), "failed [test_a.T.test_a] crash SIGABRT", "",
      v1::FAILS_BY_CRASH},
     {"SubtestFails", Subtests("assert n != 1"), Unittest(),
      kFailed + "assertion AssertionError at test_a.py:5"},
