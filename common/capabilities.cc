@@ -55,15 +55,27 @@ std::vector<std::string> KnownCapabilities() {
 }
 
 std::vector<std::string> CapabilitiesNeededBy(const v1::Task& task) {
-  Names names;
+  const v1::Project& project = task.run().project();
+  std::set<std::string> offers;
+  if (!project.toolchain().empty()) offers.insert(ToolchainCapability(project.toolchain()));
+  for (const std::string& fixture : project.fixtures()) offers.insert(FixtureCapability(fixture));
+  if (task.has_draft()) offers.emplace(kModelCapability);
+
+  Names names(offers.begin(), offers.end());
   CollectUsed(task, names);
-  const std::string toolchain = ToolchainCapability(task.run().project().toolchain());
-  if (!task.run().project().toolchain().empty()) names.insert(toolchain);
   return {names.begin(), names.end()};
 }
 
 std::string ToolchainCapability(std::string_view name) {
   return fmt::format("toolchain:{}", name);
+}
+
+std::string FixtureCapability(std::string_view name) {
+  return fmt::format("fixture:{}", name);
+}
+
+bool IsOffer(std::string_view capability) {
+  return capability.find(':') != std::string_view::npos;
 }
 
 }  // namespace faultline

@@ -14,9 +14,13 @@ namespace faultline {
 // Every field and enum value that a task can hold in this build, sorted.
 std::vector<std::string> KnownCapabilities();
 
-// Those that this task uses, and the toolchain that it names, sorted.
+// Those that this task uses, and the offers that it needs, sorted.
 std::vector<std::string> CapabilitiesNeededBy(const v1::Task& task);
 
+// Offers: what a runner's operator has given it, as against what its build understands.
 std::string ToolchainCapability(std::string_view name);
+std::string FixtureCapability(std::string_view name);
+inline constexpr std::string_view kModelCapability = "model:drafts";
+bool IsOffer(std::string_view capability);
 
 }  // namespace faultline

@@ -58,9 +58,15 @@ std::string WhyUnproven(const Repeats& before, const Repeats& after) {
 
 void WarnIfOnlyANameIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::Job& findings) {
   const bool only_names = std::ranges::all_of(red.failures(), [&](const v1::Failure& failure) {
-    return std::ranges::count(fix.added_names(), failure.symptom().missing_name()) > 0;
+    const std::string& name = failure.symptom().missing_name();
+    return red.withheld() ? !name.empty() : std::ranges::count(fix.added_names(), name) > 0;
   });
   if (!only_names) return;
+  if (red.withheld()) {
+    return findings.add_warnings(
+        "Before the fix the test fails only for a missing name, which the runner withholds. If the "
+        "fix adds it, that shows that the name is new, and not that the old behaviour was wrong.");
+  }
   findings.add_warnings(fmt::format(
       "Before the fix the test fails only because it uses `{}`, which the fix adds. That shows "
       "that the name is new, and not that the old behaviour was wrong.",

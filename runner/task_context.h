@@ -10,6 +10,12 @@
 
 namespace faultline::runner {
 
+// For HTTP basic authentication. Empty if there is none.
+struct Login {
+  std::string user;
+  std::string password;
+};
+
 // What one attempt at a task may ask of the runner around it. Use it from one thread at a time.
 //
 // The status of failed work decides what becomes of the task: InvalidArgument blames the job's
@@ -26,6 +32,9 @@ struct TaskContext {
 
   // Has the content sent with the task's result, and returns its digest.
   std::function<std::string(std::string content)> upload;
+
+  // Returns the tenant's short-lived login for the task's repository. May be unset.
+  std::function<absl::StatusOr<Login>()> clone_login;
 
   // Adds to the attempt's log. Takes any amount without waiting for the network.
   std::function<void(std::string_view output)> log;

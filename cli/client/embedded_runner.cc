@@ -15,6 +15,8 @@ absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::stri
 
 absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
                                                const EmbeddedRunnerOptions& options) {
+  ASSIGN_OR_RETURN(runner::NamedPaths fixtures,
+                   runner::ParseNamedPaths("--fixture", options.fixtures));
   return runner::MakeWorker(
       {
           .cache_folder = cache / "source",
@@ -25,6 +27,7 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
           .cache_folder = cache / "runs",
           .working_copy = options.working_copy,
           .host_env = CurrentEnvironment(),
+          .fixtures = std::move(fixtures),
           .dangerously_give_setup_a_network = options.allow_setup_network,
       });
 }

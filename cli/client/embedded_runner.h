@@ -6,9 +6,11 @@
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "cli/client/client.h"
 #include "common/files.h"
+#include "runner/drafting/model_options.h"
 
 namespace faultline::runner {
 class Link;
@@ -23,6 +25,9 @@ struct EmbeddedRunnerOptions {
   // 0: one for each CPU.
   uint32_t slots = 0;
   bool allow_setup_network = false;
+  // Each is NAME=PATH.
+  std::vector<std::string> fixtures;
+  runner::ModelOptions model;
 };
 
 // A real runner in this process, which takes only the jobs that name its id. It holds a lock for as

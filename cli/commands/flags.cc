@@ -17,6 +17,7 @@ void AddJobFlags(Command& command, JobFlags& flags) {
       .Between(1, kMaxSlots);
   command.Add("--allow-setup-network", flags.allow_setup_network,
               "Give the project's embedded `setup` step a network");
+  command.Add("--fixture NAME=PATH", flags.fixtures, "A folder that embedded runs may ask for");
   command.Add("--pool NAME", flags.pool, "Use only the fleet's runners of this pool");
   command.Add("--runner-label LABEL", flags.labels, "Use only the fleet's runners with this label");
   command.Add("--priority PRIORITY", flags.priority, "guard, interactive (the default) or weekly")

@@ -25,6 +25,9 @@ struct JobFlags {
   std::string request_id;
   uint32_t slots = 0;
   bool allow_setup_network = false;
+  std::vector<std::string> fixtures;
+  // Only `draft` has flags for it.
+  runner::ModelOptions model;
   // The words after `--`.
   std::vector<std::string> command;
 };

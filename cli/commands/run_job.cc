@@ -96,7 +96,9 @@ absl::StatusOr<std::string> StartRunner(const Submission& submission, const JobF
                                         Connection& connection) {
   return connection.StartRunner({.working_copy = submission.working_copy(),
                                  .slots = flags.slots,
-                                 .allow_setup_network = flags.allow_setup_network});
+                                 .allow_setup_network = flags.allow_setup_network,
+                                 .fixtures = flags.fixtures,
+                                 .model = flags.model});
 }
 
 absl::StatusOr<v1::Job> AwaitJob(Connection& connection, const std::string& id, bool json,

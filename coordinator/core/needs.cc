@@ -26,6 +26,8 @@ scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task) {
       .self_hosted_only = job.record.self_hosted_only(),
       .session = spec.session_id(),
   };
+  // There is no other runner to wait for, so this one says what it lacks.
+  if (!needs.session.empty()) std::erase_if(needs.capabilities, IsOffer);
   std::ranges::sort(needs.labels);
   needs.labels.erase(std::ranges::unique(needs.labels).begin(), needs.labels.end());
   return needs;

@@ -26,8 +26,17 @@ absl::StatusOr<std::string> WhyHeldBack(const JobRecords& job, const Turn& turn)
                      Count(turn.options.max_weekly_tasks, "task"));
 }
 
+std::string WhatNoRunnerOffers(const v1::Task& task) {
+  if (task.has_draft()) return "no connected runner has a model to draft with";
+  const v1::Project& project = task.run().project();
+  std::vector<std::string> offers;
+  if (!project.toolchain().empty()) offers.push_back("the toolchain " + project.toolchain());
+  for (const std::string& name : project.fixtures()) offers.push_back("the fixture " + name);
+  if (offers.empty()) return "the connected runners are too old for this job";
+  return fmt::format("no connected runner offers {}", ListSome(offers));
+}
+
 std::string WhyNoRunner(Mismatch nearest, const scheduler::Needs& needs, const v1::Task& task) {
-  const std::string& toolchain = task.run().project().toolchain();
   switch (nearest) {
     case Mismatch::kHosted:
       return "the repository is pinned to self-hosted runners, and none is connected";
@@ -36,8 +45,7 @@ std::string WhyNoRunner(Mismatch nearest, const scheduler::Needs& needs, const v
     case Mismatch::kLabels:
       return fmt::format("no connected runner is labelled {}", ListSome(needs.labels));
     case Mismatch::kCapabilities:
-      if (toolchain.empty()) return "the connected runners are too old for this job";
-      return fmt::format("no connected runner offers the toolchain {}", toolchain);
+      return WhatNoRunnerOffers(task);
     default:
       return "no runner is connected";
   }

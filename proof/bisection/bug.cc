@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 
 #include "absl/strings/ascii.h"
+#include "common/symptoms.h"
 #include "common/text.h"
 #include "proof/wording.h"
 
@@ -34,30 +34,6 @@ bool IsNamePart(char c) {
 bool HasWord(std::string text, std::string_view word) {
   std::ranges::replace_if(text, std::not_fn(IsNamePart), ' ');
   return std::ranges::count(Split(text, ' '), word) > 0;
-}
-
-// A `__getattr__` often gives the name as its whole message.
-std::string_view MissingName(const v1::Symptom& symptom) {
-  const bool bare =
-      symptom.type() == "AttributeError" && std::ranges::all_of(symptom.message(), IsNamePart);
-  return bare ? symptom.message() : symptom.missing_name();
-}
-
-// Whether the code turns down what it was asked for: an argument that it was handed, perhaps
-// through several calls, or a name for which it raises the error itself.
-bool IsRefusal(const v1::Symptom& symptom) {
-  if (symptom.type() == "TypeError" && Contains(symptom.message(), "argument")) return true;
-  return std::ranges::any_of(Lines(symptom.excerpt()), [](std::string_view line) {
-    return line.starts_with('>') && Contains(line, " raise AttributeError");
-  });
-}
-
-// With no report, a program that cannot load exits just as one whose check fails.
-bool PrintedALoadError(const v1::Symptom& symptom) {
-  constexpr std::array kErrors = {"SyntaxError", "IndentationError", "ImportError",
-                                  "ModuleNotFoundError", "MODULE_NOT_FOUND"};
-  return std::ranges::any_of(kErrors,
-                             [&](const char* error) { return Contains(symptom.excerpt(), error); });
 }
 
 }  // namespace
@@ -123,6 +99,9 @@ Bug::Likeness Bug::Compare(const v1::Failure& failure) const {
   if (failure.kind() != known.kind() || failure.symptom().type() != known.symptom().type()) {
     return Likeness::kDifferent;
   }
+  if (failure.symptom().message() == kWithheld || known.symptom().message() == kWithheld) {
+    return Likeness::kSame;
+  }
   return Gist(failure.symptom()) == Gist(known.symptom()) ? Likeness::kSame : Likeness::kSameType;
 }
 
@@ -142,7 +121,7 @@ v1::Probe::State Bug::ReadFailure(const v1::RunResult& run, const v1::Failure& f
       !PrintedALoadError(known)) {
     return v1::Probe::STATE_UNTESTABLE;
   }
-  if (MissingName(symptom).empty() || MissingName(symptom) == MissingName(known)) {
+  if (MissingName(symptom).empty() || IsSameName(MissingName(symptom), MissingName(known))) {
     return v1::Probe::STATE_BAD;
   }
   // Where the code misses a name of its own, it is broken in a way that hides the bug.
@@ -166,7 +145,7 @@ bool Bug::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
     return false;
 
   const bool is_the_bug = std::ranges::any_of(failures_, [&](const v1::Failure* known) {
-    return known->symptom().missing_name() == obstacle.missing_name();
+    return IsSameName(known->symptom().missing_name(), obstacle.missing_name());
   });
   return !is_the_bug && (obstacle.location().empty() || files_.Hold(obstacle.location()));
 }

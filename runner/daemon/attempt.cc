@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::size_t kLongestError = 4000;
 
+// The coordinator may be up and its forge away, so this wait must end by itself.
+constexpr absl::Duration kLoginPatience = absl::Minutes(1);
+
 // The name becomes a folder's, and it comes from the network.
 std::string SafeName(const std::string& tenant) {
   constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyz0123456789-";
@@ -40,6 +43,19 @@ absl::StatusOr<std::string> Download(Link& link, const v1::DownloadRequest& requ
     return Fault("the upload {} arrived damaged", request.digest());
   }
   return std::move(*response->mutable_content());
+}
+
+absl::StatusOr<Login> CloneLogin(Link& link, const v1::GetCloneCredentialRequest& request,
+                                 const std::stop_token& stop) {
+  const absl::Time deadline = SteadyNow() + kLoginPatience;
+  absl::StatusOr<v1::CloneCredential> answer = link.GetCloneCredential(request, stop);
+  while (absl::IsUnavailable(answer.status()) && SteadyNow() < deadline &&
+         SleepFor(absl::Seconds(1), stop)) {
+    answer = link.GetCloneCredential(request, stop);
+  }
+  if (absl::IsUnimplemented(answer.status())) return Login();
+  RETURN_IF_ERROR(WithContext(answer.status(), "cannot fetch without a credential"));
+  return Login{answer->user(), answer->password()};
 }
 
 v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
@@ -80,6 +96,11 @@ v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const 
             auto request = UnderLease<v1::DownloadRequest>(session_id, lease);
             request.set_digest(EscapeBytes(digest));
             return Download(link, request, stops.work);
+          },
+      .clone_login =
+          [&] {
+            return CloneLogin(link, UnderLease<v1::GetCloneCredentialRequest>(session_id, lease),
+                              stops.work);
           },
       .log = [&log](std::string_view output) { log.Write(output); },
       .meter = [&sandbox_time](absl::Duration time) { sandbox_time += time; },

@@ -25,6 +25,11 @@ class GrpcLink final : public Link {
     return Call<v1::DownloadResponse>(request, {.timeout = absl::Minutes(5), .stop = stop});
   }
 
+  absl::StatusOr<v1::CloneCredential> GetCloneCredential(
+      const v1::GetCloneCredentialRequest& request, const std::stop_token& stop) override {
+    return Call<v1::CloneCredential>(request, {.stop = stop});
+  }
+
  private:
   template <typename Response>
   absl::StatusOr<Response> Call(const google::protobuf::Message& request, CallOptions options) {

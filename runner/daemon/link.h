@@ -23,6 +23,8 @@ class Link {
                                  const std::stop_token& stop) = 0;
   virtual absl::StatusOr<v1::DownloadResponse> Download(const v1::DownloadRequest& request,
                                                         const std::stop_token& stop) = 0;
+  virtual absl::StatusOr<v1::CloneCredential> GetCloneCredential(
+      const v1::GetCloneCredentialRequest& request, const std::stop_token& stop) = 0;
 };
 
 // A coordinator that is away or slow gives Unavailable.

@@ -1,5 +1,7 @@
 #include "runner/daemon/worker.h"
 
+#include "runner/daemon/merged_setup.h"
+
 #include "common/ids.h"
 
 namespace faultline::runner {
@@ -20,8 +22,9 @@ absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor, Tas
   }
   ASSIGN_OR_RETURN(const Checkout checkout,
                    sources.CheckOut(context, task.repository(), task.run().tree()));
+  const auto is_merged = [&] { return HasMergedSetup(sources, context, task, checkout); };
   ASSIGN_OR_RETURN(*result.mutable_run(),
-                   executor.Run(context, task.repository(), checkout, task.run()));
+                   executor.Run(context, task.repository(), checkout, task.run(), is_merged));
   result.mutable_run()->set_tree(checkout.tree_id);
   return result;
 }

@@ -19,6 +19,7 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::string_view kTreeInside = "/faultline/tree";
+constexpr const char* kFixturesInside = "/faultline/fixtures";
 constexpr absl::Duration kDefaultLongestTimeout = absl::Hours(6);
 
 template <typename Number>
@@ -34,7 +35,7 @@ Caps CapsFor(const v1::Limits& asked, const v1::Limits& allowed) {
           .disk_bytes = Cap(asked.disk_bytes(), allowed.disk_bytes(), usual.disk_bytes)};
 }
 
-Environment EnvironmentFor(const Toolchain& toolchain, const v1::RunTask& task) {
+Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& project) {
   Environment env = {
       {"HOME", std::string(kHomeInside)},
       {"USER", "faultline"},
@@ -48,8 +49,7 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::RunTask& task) 
       {"npm_config_update_notifier", "false"},
   };
   for (const auto& [name, value] : toolchain.env) env[name] = value;
-  for (const auto& [name, value] : task.project().env()) env[name] = value;
-  for (const auto& [name, value] : task.command().env()) env[name] = value;
+  for (const auto& [name, value] : project.env()) env[name] = value;
   return env;
 }
 
@@ -68,6 +68,11 @@ void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::R
   }
 }
 
+fs::path RealPath(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path), ignored);
+}
+
 class SandboxExecutor final : public Executor {
  public:
   SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
@@ -83,11 +88,29 @@ class SandboxExecutor final : public Executor {
   }
 
   absl::StatusOr<v1::RunResult> Run(const TaskContext& context, const v1::Repository& repository,
-                                    const Checkout& checkout, const v1::RunTask& task) override {
-    ASSIGN_OR_RETURN(v1::RunResult result, PrepareAndTest(context, repository, checkout, task));
+                                    const Checkout& checkout, const v1::RunTask& task,
+                                    const IsMerged& is_merged) override {
+    ASSIGN_OR_RETURN(v1::RunResult result,
+                     PrepareAndTest(context, repository, checkout, task, is_merged));
     result.set_tree(checkout.tree_id);
     result.set_enforcement(sandbox_->enforcement());
     return result;
+  }
+
+  absl::Status RequirePrivatePathsHidden() const {
+    std::vector<fs::path> offered;
+    for (const auto& [name, path] : options_.fixtures) offered.push_back(RealPath(path));
+    for (const fs::path& given : options_.private_paths) {
+      const fs::path path = RealPath(given);
+      const auto overlaps = [&](const fs::path& fixture) {
+        return IsWithin(path, fixture) || IsWithin(fixture, path);
+      };
+      if (host_.exposure().IsShown(path) || std::ranges::any_of(offered, overlaps)) {
+        return BadInput("Tests could read {}. Move it out of the toolchain and the fixtures.",
+                        given.string());
+      }
+    }
+    return absl::OkStatus();
   }
 
  private:
@@ -95,25 +118,30 @@ class SandboxExecutor final : public Executor {
 
   absl::StatusOr<v1::RunResult> PrepareAndTest(const TaskContext& context,
                                                const v1::Repository& repository,
-                                               const Checkout& checkout, const v1::RunTask& task) {
+                                               const Checkout& checkout, const v1::RunTask& task,
+                                               const IsMerged& is_merged) {
     const v1::Project& project = task.project();
     ASSIGN_OR_RETURN(const Toolchain toolchain, ToolchainFor(task));
+    ASSIGN_OR_RETURN(const std::vector<Mount> fixtures, FixturesFor(project));
+    const Layers::SetupRights rights = {.network = options_.dangerously_give_setup_a_network,
+                                        .host_env = options_.host_env,
+                                        .access = options_.setup_access,
+                                        .is_merged = is_merged,
+                                        .project_env = EnvironmentFor(toolchain, project)};
     Site site = {
         .context = context,
         .sandbox = *sandbox_,
         .layout = Layout(toolchain.mounts, embedded() ? options_.working_copy : kTreeInside,
                          sandbox_->has_overlays()),
-        .env = EnvironmentFor(toolchain, task),
+        .env = rights.project_env,
         .caps = CapsFor(project.limits(), options_.caps),
         .longest_timeout = options_.caps.has_timeout() ? FromProto(options_.caps.timeout())
                                                        : kDefaultLongestTimeout};
+    for (const auto& [name, value] : task.command().env()) site.env[name] = value;
     AddCaches(toolchain, checkout, task, site.layout);
 
     Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
-    const bool online = options_.dangerously_give_setup_a_network;
-    ASSIGN_OR_RETURN(
-        Layers::Obstacle obstacle,
-        layers.SetUp(project.setup(), checkout, online ? &options_.host_env : nullptr));
+    ASSIGN_OR_RETURN(Layers::Obstacle obstacle, layers.SetUp(project.setup(), checkout, rights));
     if (obstacle) return *obstacle;
 
     site.layout.AddCheckout(checkout);
@@ -121,19 +149,26 @@ class SandboxExecutor final : public Executor {
     ASSIGN_OR_RETURN(obstacle, layers.Build(project.build(), checkout, stamps_));
     if (obstacle) return *obstacle;
 
+    // Fixtures come last, so that no cached layer depends on them and no network is near them.
+    for (const Mount& fixture : fixtures) site.layout.AddMount(fixture);
+    if (!fixtures.empty()) site.env["FAULTLINE_FIXTURES"] = kFixturesInside;
     return RunTestSession(site, checkout, task);
+  }
+
+  absl::StatusOr<std::vector<Mount>> FixturesFor(const v1::Project& project) const {
+    std::vector<Mount> mounts;
+    for (const std::string& name : project.fixtures()) {
+      ASSIGN_OR_RETURN(const fs::path path, FindOffered(options_.fixtures, "fixture", name));
+      mounts.push_back(Mount::ReadOnly(path, fs::path(kFixturesInside) / name));
+    }
+    return mounts;
   }
 
   absl::StatusOr<Toolchain> ToolchainFor(const v1::RunTask& task) const {
     const std::string& name = task.project().toolchain();
     if (name.empty()) return host_.With(embedded() ? UsersExposure(task) : host_.exposure());
-    if (options_.toolchains.contains(name)) return ToolchainAt(options_.toolchains.at(name));
-
-    std::vector<std::string> names;
-    names.reserve(options_.toolchains.size());
-    for (const auto& [offered, root] : options_.toolchains) names.push_back(offered);
-    return BadInput("This runner has no toolchain named {}. It offers {}.", name,
-                    names.empty() ? "only its own system" : ListSome(names, names.size()));
+    ASSIGN_OR_RETURN(const fs::path root, FindOffered(options_.toolchains, "toolchain", name));
+    return ToolchainAt(root);
   }
 
   // The job is the user's own, so it may name programs anywhere on the host.
@@ -183,6 +218,11 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
     RETURN_IF_ERROR(WithContext(ToolchainAt(root).status(), "toolchain " + name));
   }
 
+  for (const auto& [name, path] : options.fixtures) {
+    if (!Exists(path / ".")) return BadInput("The fixture {} is not a folder.", name);
+  }
+  RETURN_IF_ERROR(SetupAccess::Load(options.setup_access).status());
+
   std::vector<fs::path> dependency_folders;
   if (!options.working_copy.empty()) {
     RETURN_IF_ERROR(MakeReal(options.working_copy));
@@ -201,8 +241,10 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
                                     .bubblewrap = options.bubblewrap,
                                     .cgroups = options.require_cgroups ? CgroupUse::kRequired
                                                                        : CgroupUse::kIfAvailable}));
-  return std::make_unique<SandboxExecutor>(std::move(options), std::move(sandbox),
-                                           std::move(dependency_folders));
+  auto executor = std::make_unique<SandboxExecutor>(std::move(options), std::move(sandbox),
+                                                    std::move(dependency_folders));
+  RETURN_IF_ERROR(executor->RequirePrivatePathsHidden());
+  return executor;
 }
 
 }  // namespace faultline::runner

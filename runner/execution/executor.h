@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <functional>
 #include <memory>
-#include <string>
+#include <vector>
 
 #include "common/process.h"
 #include "faultline/v1/run.pb.h"
+#include "runner/execution/named_paths.h"
+#include "runner/execution/setup_access.h"
 #include "runner/source/checkout.h"
 #include "runner/task_context.h"
 
@@ -25,7 +27,12 @@ struct ExecutorOptions {
   Environment host_env;
 
   // Read-only root folders that a project may ask for by name.
-  std::map<std::string, fs::path> toolchains;
+  NamedPaths toolchains;
+  // Likewise, data for its tests and services.
+  NamedPaths fixtures;
+
+  // The runner's own files and folders. It does not start if a run could see one.
+  std::vector<fs::path> private_paths;
 
   // Looked up on this process's PATH if it has no slash.
   fs::path bubblewrap = "bwrap";
@@ -36,11 +43,16 @@ struct ExecutorOptions {
   bool require_cgroups = false;
 
   bool dangerously_give_setup_a_network = false;
+  // A merged `setup` that gets any of this has the network too.
+  SetupAccessOptions setup_access;
 };
 
 // Runs test commands in sandboxes. Thread-safe.
 class Executor {
  public:
+  // Whether the task's `setup` is the default branch's. It is asked only if that matters.
+  using IsMerged = std::function<absl::StatusOr<bool>()>;
+
   // Tests the sandbox first. The error of a host that cannot isolate runs says how to mend it.
   static absl::StatusOr<std::unique_ptr<Executor>> Create(ExecutorOptions options);
   virtual ~Executor() = default;
@@ -48,7 +60,8 @@ class Executor {
   // Whatever the project's own code does is a result. An error is always a fault of ours.
   virtual absl::StatusOr<v1::RunResult> Run(const TaskContext& context,
                                             const v1::Repository& repository,
-                                            const Checkout& checkout, const v1::RunTask& task) = 0;
+                                            const Checkout& checkout, const v1::RunTask& task,
+                                            const IsMerged& is_merged) = 0;
 };
 
 }  // namespace faultline::runner

@@ -28,13 +28,15 @@ class Exposure {
   // it is a link, the folder itself.
   void AddNeedsOfDependencies(const fs::path& folder);
 
+  // The path must have no link in it.
+  bool IsShown(const fs::path& real) const;
+
   // Files that are known to hold credentials come out empty.
   std::vector<Mount> Mounts() const;
 
  private:
   // The real path, with the links on the way noted. Empty if there is none.
   fs::path Follow(const fs::path& path);
-  bool IsShown(const fs::path& real) const;
   bool IsTooWide(const fs::path& real) const;
   void AddInstallation(const fs::path& programs);
   void AddNeedsOfPrograms(const fs::path& folder);

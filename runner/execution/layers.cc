@@ -28,6 +28,27 @@ void ShareNetwork(const Environment& host_env, SandboxSpec& spec) {
   }
 }
 
+constexpr std::string_view kNotMerged =
+    "faultline: this `setup`, its inputs or [env] differ from the default branch's, so it runs "
+    "without the runner's proxy, certificate authorities and credentials\n";
+
+absl::Status GrantAccess(const Layers::SetupRights& rights, SandboxSpec& spec, Secrets& secrets) {
+  ASSIGN_OR_RETURN(SetupAccess access, SetupAccess::Load(rights.access));
+  // A job's variable, such as BASH_ENV or a registry's address, could steer a merged script.
+  Environment& env = spec.steps.front().env = rights.project_env;
+  ShareNetwork(rights.host_env, spec);
+  for (const auto& [name, value] : access.env) env[name] = value;
+  spec.mounts.insert(spec.mounts.end(), access.mounts.begin(), access.mounts.end());
+  secrets = std::move(access.secrets);
+  return absl::OkStatus();
+}
+
+// `path` starts with the folder of the layer's volume, which means nothing to the script.
+Ending LeftASecret(const fs::path& path, const Secrets& secrets) {
+  const std::string name = secrets.Masked(path.lexically_relative(*path.begin()).native());
+  return {.detail = fmt::format("it left a credential in {}, which would have been cached", name)};
+}
+
 }  // namespace
 
 std::string ChangeStamps::Of(const fs::path& path) {
@@ -51,19 +72,41 @@ Layers::Layers(const Cache& cache, Site& site, std::string_view scope)
 }
 
 absl::StatusOr<Layers::Obstacle> Layers::SetUp(const v1::Setup& setup, const Checkout& checkout,
-                                               const Environment* network) {
+                                               const SetupRights& rights) {
   if (setup.script().empty()) return std::nullopt;
   ASSIGN_OR_RETURN(const std::string digest, InputsDigest(setup, checkout));
   DependOn(digest);
-  DependOn(network == nullptr ? "offline" : "online");
-  return Add({.kind = "setup",
-              .cause = v1::CAUSE_SETUP_ERROR,
-              .script = setup.script(),
-              .timeout = site_.Timeout(setup.timeout(), kDefaultTimeout),
-              .prepare = [&](SandboxSpec& spec, const fs::path& scratch) {
-                if (network != nullptr) ShareNetwork(*network, spec);
-                return CopyInputs(setup, checkout.folder, site_.layout.TreeChanges(scratch));
-              }});
+
+  bool privileged = !rights.access.empty();
+  bool turned_down = false;
+  const auto prepare = [&](SandboxSpec& spec, const fs::path& scratch, Secrets& secrets) {
+    if (privileged) {
+      // Judging takes a fetch, so it waits until the layer is found missing. One that is there was
+      // made from these very inputs.
+      const absl::StatusOr<bool> merged = rights.is_merged();
+      RETURN_IF_ERROR(merged.status());
+      turned_down = !*merged;
+      if (turned_down) return absl::PermissionDeniedError("the setup is not merged");
+      RETURN_IF_ERROR(GrantAccess(rights, spec, secrets));
+    } else if (rights.network) {
+      ShareNetwork(rights.host_env, spec);
+    }
+    return CopyInputs(setup, checkout.folder, site_.layout.TreeChanges(scratch));
+  };
+  const Recipe recipe = {.kind = "setup",
+                         .cause = v1::CAUSE_SETUP_ERROR,
+                         .script = setup.script(),
+                         .timeout = site_.Timeout(setup.timeout(), kDefaultTimeout),
+                         .prepare = prepare};
+  if (privileged) {
+    DependOn("privileged");
+    absl::StatusOr<Obstacle> obstacle = Add(recipe);
+    if (!turned_down) return obstacle;
+    privileged = false;
+    site_.context.log(kNotMerged);
+  }
+  DependOn(rights.network ? "online" : "offline");
+  return Add(recipe);
 }
 
 absl::StatusOr<Layers::Obstacle> Layers::Build(const v1::Build& build, const Checkout& checkout,
@@ -120,17 +163,27 @@ absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle&
   ASSIGN_OR_RETURN(Scratch scratch, site_.sandbox.NewScratch());
   ScriptLog log(fmt::format("the {} script", recipe.kind));
   SandboxSpec spec = {.steps = {site_.Script(recipe.script, recipe.timeout, log)}};
-  if (recipe.prepare) RETURN_IF_ERROR(recipe.prepare(spec, scratch.path()));
+  Secrets secrets;
+  if (recipe.prepare) RETURN_IF_ERROR(recipe.prepare(spec, scratch.path(), secrets));
+  Secrets::Mask mask(secrets);
+  const auto print = std::move(spec.steps.front().output);
+  spec.steps.front().output = [&](std::string_view output) { print(mask.Add(output)); };
+  const auto fail = [&](const Ending& ending) {
+    obstacle = log.Failure(recipe.cause, ending);
+    return absl::AbortedError(obstacle->obstacle().message());
+  };
 
   site_.context.log(fmt::format("--- {} ---\n", recipe.kind));
   ASSIGN_OR_RETURN(const SandboxResult result, site_.Run(std::move(spec), scratch));
+  print(mask.Finish());
   if (result.ending.kind != Ending::Kind::kExited || result.ending.code != 0) {
-    obstacle = log.Failure(recipe.cause, result.ending);
-    return absl::AbortedError(obstacle->obstacle().message());
+    return fail(result.ending);
   }
   site_.context.log(fmt::format("--- end of {} ---\n", recipe.kind));
   RETURN_IF_ERROR(scratch.AwaitUnmount());
-  return site_.layout.KeepChanges(scratch.path(), layer);
+  RETURN_IF_ERROR(site_.layout.KeepChanges(scratch.path(), layer));
+  ASSIGN_OR_RETURN(const std::optional<fs::path> leak, secrets.FindIn(layer));
+  return leak ? fail(LeftASecret(*leak, secrets)) : absl::OkStatus();
 }
 
 }  // namespace faultline::runner

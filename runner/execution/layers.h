@@ -10,6 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "faultline/v1/run.pb.h"
 #include "runner/cache/cache.h"
+#include "runner/execution/setup_access.h"
 #include "runner/execution/site.h"
 
 namespace faultline::runner {
@@ -31,13 +32,23 @@ class Layers {
  public:
   using Obstacle = std::optional<v1::RunResult>;
 
+  // What the runner's operator allows a `setup`.
+  struct SetupRights {
+    // Any script may use the host's network, with the proxy that the host's variables name.
+    bool network;
+    const Environment& host_env;
+    // A merged one gets this as well, and the site's variables without the job's own.
+    const SetupAccessOptions& access;
+    std::function<absl::StatusOr<bool>()> is_merged;
+    Environment project_env;
+  };
+
   // `scope` is all else that the layers depend on: the repository and the toolchain.
   Layers(const Cache& cache, Site& site, std::string_view scope);
 
-  // The layout's tree must still be empty. `network` holds the host's variables, if the script may
-  // use the host's network.
+  // The layout's tree must still be empty.
   absl::StatusOr<Obstacle> SetUp(const v1::Setup& setup, const Checkout& checkout,
-                                 const Environment* network);
+                                 const SetupRights& rights);
 
   // The layout must hold the checkout, and all that is borrowed.
   absl::StatusOr<Obstacle> Build(const v1::Build& build, const Checkout& checkout,
@@ -49,8 +60,8 @@ class Layers {
     v1::Cause cause;
     std::string script;
     absl::Duration timeout;
-    // May add to the sandbox.
-    std::function<absl::Status(SandboxSpec&, const fs::path& scratch)> prepare;
+    // May add to the sandbox, and name the secrets that it puts there.
+    std::function<absl::Status(SandboxSpec&, const fs::path& scratch, Secrets&)> prepare;
   };
 
   absl::StatusOr<std::string> InputsDigest(const v1::Setup& setup, const Checkout& checkout) const;

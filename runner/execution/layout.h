@@ -21,6 +21,7 @@ class Layout {
 
   // A cache can be writable only where there are overlays: it is too large to copy for each run.
   void AddCache(const PackageCache& cache, bool writable);
+  void AddMount(Mount mount) { fixed_.push_back(std::move(mount)); }
   void AddCheckout(const Checkout& checkout);
   // Shows a path of the working copy, which is at `tree_inside`, unless the tree has its own.
   void Borrow(const fs::path& relative);

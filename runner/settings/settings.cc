@@ -16,7 +16,7 @@ constexpr std::size_t kLargestFile = std::size_t{256} << 10;
 constexpr uint32_t kMostProcesses = 1 << 22;
 
 void CheckTable(const Setting& table, std::initializer_list<std::string_view> keys) {
-  table.AllowOnly(keys, /*elsewhere=*/{"toolchain", "include_ignored"});
+  table.AllowOnly(keys, /*elsewhere=*/{"toolchain", "fixtures", "include_ignored"});
 }
 
 void ReadTest(const Setting& test, v1::Project& project) {
@@ -94,15 +94,20 @@ v1::FaultSwitch ReadSwitch(const Setting& table) {
 
 v1::Project ReadProject(const Setting& file) {
   file.AllowOnly({"test", "setup", "build", "services", "env", "limits", "switches", "toolchain",
-                  "include_ignored"});
+                  "fixtures", "include_ignored"});
   v1::Project project;
   project.set_toolchain(file["toolchain"].Text());
+  *project.mutable_fixtures() = file["fixtures"].Paths();
+  for (const std::string& name : project.fixtures()) {
+    if (Contains(name, "/"))
+      file["fixtures"].Reject("takes the names that runners offer, not paths");
+  }
   *project.mutable_include_ignored() = file["include_ignored"].Paths();
   ReadTest(file["test"], project);
   if (file["setup"].is_set()) *project.mutable_setup() = ReadSetup(file["setup"]);
   if (file["build"].is_set()) *project.mutable_build() = ReadBuild(file["build"]);
   ReadServices(file["services"], project);
-  for (const char* key : {"toolchain", "include_ignored"}) {
+  for (const char* key : {"toolchain", "fixtures", "include_ignored"}) {
     const Setting stray = file["env"][key];
     if (stray.is_set()) stray.Reject("is not a variable; move it above the first [table]");
   }

@@ -10,6 +10,7 @@
 #include "common/process.h"
 #include "common/text.h"
 #include "runner/cache/cache.h"
+#include "runner/source/access.h"
 #include "runner/source/fetcher/protocol.h"
 
 extern "C" const faultline::EmbeddedFile kFetcherProgram;
@@ -23,6 +24,7 @@ constexpr const char* kStarted = "fetch-started";
 constexpr const char* kFinished = "fetch-finished";
 
 constexpr int kProgramFd = 3;
+constexpr int kMostRedirects = 3;
 
 // Read-only, since a file that is open for writing cannot be executed.
 absl::StatusOr<Fd> LoadFetcher() {
@@ -33,13 +35,23 @@ absl::StatusOr<Fd> LoadFetcher() {
 }
 
 // libgit2 looks for trusted SSH servers in $HOME/.ssh/known_hosts, and nowhere else.
-Environment FetcherEnvironment(const fs::path& home) {
-  Environment environment = {{"HOME", home}};
+Environment FetcherEnvironment(const fs::path& home, const Login& login) {
+  Environment environment = {{"HOME", home},
+                             {fetcher::kUserVariable, login.user},
+                             {fetcher::kPasswordVariable, login.password}};
   for (const char* name :
        {"SSH_AUTH_SOCK", "LD_LIBRARY_PATH", "https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY"}) {
     if (std::string value = GetEnv(name); !value.empty()) environment[name] = std::move(value);
   }
   return environment;
+}
+
+// The tenant's login goes only to the host of the task's own repository.
+absl::StatusOr<Login> LoginFor(const git::Address& address, const SourceContext& context) {
+  const absl::StatusOr<git::Address> own = git::Address::Parse(context.repository);
+  const bool covered = own.ok() && own->kind == git::Address::Kind::kHttps &&
+                       address.kind == own->kind && address.host == own->host;
+  return covered && context.task.clone_login ? context.task.clone_login() : Login();
 }
 
 // A fetch that was killed leaves locks that would stop every later one, and part of a pack.
@@ -72,8 +84,9 @@ absl::Status Explain(const Captured& fetcher, const std::string& url) {
       return absl::OkStatus();
     case fetcher::kAccessDenied:
       return BadInput(
-          "Cannot fetch {}: {}. Check the address. A private repository needs an SSH address and a "
-          "key in the SSH agent or the runner's --ssh-key, or else the path of a clone.",
+          "Cannot fetch {}: {}. Check the address. A private repository needs the tenant's "
+          "connection to its forge, an SSH address and a key in the SSH agent or the runner's "
+          "--ssh-key, or else the path of a clone.",
           url, cause);
     case fetcher::kServerNotTrusted:
       return BadInput(
@@ -86,47 +99,61 @@ absl::Status Explain(const Captured& fetcher, const std::string& url) {
   }
 }
 
-absl::Status RunFetcher(const FetchRequest& request, const SourceOptions& options,
-                        const std::stop_token& stop) {
+absl::StatusOr<Captured> RunFetcher(const FetchRequest& request, const git::Address& address,
+                                    const SourceContext& context) {
+  const SourceOptions& options = context.options;
+  ASSIGN_OR_RETURN(const Login login, LoginFor(address, context));
   RemoveLeftovers(request.mirror);
   RETURN_IF_ERROR(LinkKnownHosts(request.mirror, options));
   ASSIGN_OR_RETURN(const Fd program, LoadFetcher());
 
-  ProcessSpec spec = {.env = FetcherEnvironment(request.mirror),
+  ProcessSpec spec = {.env = FetcherEnvironment(request.mirror, login),
                       .fds = {{kProgramFd, program.get()}}};
   spec.argv.resize(fetcher::kArgumentCount);
   spec.argv[0] = fmt::format("/proc/self/fd/{}", kProgramFd);
   spec.argv[fetcher::kMirror] = request.mirror;
-  spec.argv[fetcher::kUrl] = request.url;
+  spec.argv[fetcher::kUrl] = address.text;
   spec.argv[fetcher::kCommit] = request.commit;
   spec.argv[fetcher::kCaFile] =
       options.ca_file.empty() ? GetEnv("GIT_SSL_CAINFO") : options.ca_file.string();
   spec.argv[fetcher::kSshKeyFile] = options.ssh_key_file;
 
-  const absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, stop);
+  absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, context.task.stop);
   if (absl::IsDeadlineExceeded(fetcher.status())) {
     return Error(absl::StatusCode::kDeadlineExceeded, "fetching {} did not end within {}",
                  request.url, HumanDuration(options.fetch_timeout));
   }
-  RETURN_IF_ERROR(fetcher.status());
-  return Explain(*fetcher, request.url);
+  return fetcher;
+}
+
+// Where a server redirects to is checked as if the job had named it.
+absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& context) {
+  std::string url = request.url;
+  for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
+    ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
+    RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
+    ASSIGN_OR_RETURN(const Captured fetcher, RunFetcher(request, address, context));
+    if (fetcher.exit_code != fetcher::kRedirected) return Explain(fetcher, url);
+    url = fetcher.out;
+  }
+  return BadInput("Cannot fetch {}: it redirects more than {} times.", request.url, kMostRedirects);
 }
 
 }  // namespace
 
-absl::Status Fetch(const FetchRequest& request, const SourceOptions& options,
-                   const std::stop_token& stop) {
+absl::Status Fetch(const FetchRequest& request, const SourceContext& context) {
   const auto read = [&](const char* name) { return ReadFile(request.mirror / name).value_or(""); };
   const std::string started_before_the_call = read(kStarted);
-  ASSIGN_OR_RETURN(const FileLock turn, LockUnlessStopped(request.mirror / kTurn, stop));
-  if (!request.commit.empty()) return RunFetcher(request, options, stop);
+  ASSIGN_OR_RETURN(const FileLock turn,
+                   LockUnlessStopped(request.mirror / kTurn, context.task.stop));
+  if (!request.commit.empty()) return FetchAndFollow(request, context);
 
   const std::string latest = read(kStarted);
   if (latest != started_before_the_call && latest == read(kFinished)) return absl::OkStatus();
 
   const std::string name = RandomHex(8);
   RETURN_IF_ERROR(WriteFile(request.mirror / kStarted, name));
-  RETURN_IF_ERROR(RunFetcher(request, options, stop));
+  RETURN_IF_ERROR(FetchAndFollow(request, context));
   return WriteFile(request.mirror / kFinished, name);
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <stop_token>
 #include <string>
 
-#include "runner/source/sources.h"
+#include "runner/source/source.h"
 
 namespace faultline::runner {
 
@@ -16,8 +15,8 @@ struct FetchRequest {
 };
 
 // Brings the mirror up to the moment of the call. Callers that wait for their turn, in any process,
-// share one fetch. A server that denies access or is not trusted is bad input.
-absl::Status Fetch(const FetchRequest& request, const SourceOptions& options,
-                   const std::stop_token& stop);
+// share one fetch. A server that denies access, is not trusted, or redirects to what the runner may
+// not read is bad input.
+absl::Status Fetch(const FetchRequest& request, const SourceContext& context);
 
 }  // namespace faultline::runner

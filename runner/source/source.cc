@@ -1,38 +1,21 @@
 #include "runner/source/source.h"
 
-#include <algorithm>
-
-#include "runner/git/address.h"
 #include "runner/git/packs.h"
+#include "runner/source/access.h"
 #include "runner/source/fetch.h"
 
 namespace faultline::runner {
 namespace {
 
-// The cache holds every tenant's mirrors, so it is off limits even within an allowed folder.
-absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options) {
-  if (options.dangerously_allow_any_repository) return absl::OkStatus();
-  const auto contains_it = [&](const std::string& outer) {
-    const absl::StatusOr<git::Address> parsed = git::Address::Parse(outer);
-    return parsed.ok() && address.IsWithin(*parsed);
-  };
-  if (std::ranges::any_of(options.allowed_repositories, contains_it) &&
-      !contains_it(options.cache_folder)) {
-    return absl::OkStatus();
-  }
-  return BadInput("This runner may not read {}. Its operator can allow that with --allow-repo.",
-                  address.text);
-}
-
 // A `.git` file, a link or an alternate can lead out of an allowed folder.
 absl::Status RequireAllowedFolders(const git::Repository& repository,
-                                   const SourceOptions& options) {
+                                   const SourceContext& context) {
   std::vector<fs::path> folders = repository.object_folders();
   folders.push_back(repository.git_folder());
   folders.push_back(repository.common_folder());
   for (const fs::path& folder : folders) {
     ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(folder.string()));
-    RETURN_IF_ERROR(RequireAllowed(address, options));
+    RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
   }
   return absl::OkStatus();
 }
@@ -59,11 +42,11 @@ absl::StatusOr<Source> Source::Open(const SourceContext& context, const std::str
     return Source(context, url, std::move(empty));
   }
   ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
-  RETURN_IF_ERROR(RequireAllowed(address, context.options));
+  RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
   if (address.kind != git::Address::Kind::kLocal) return OpenMirror(context, url);
 
   ASSIGN_OR_RETURN(git::Repository local, git::Repository::Open(address.path));
-  RETURN_IF_ERROR(RequireAllowedFolders(local, context.options));
+  RETURN_IF_ERROR(RequireAllowedFolders(local, context));
   return Source(context, url, std::move(local));
 }
 
@@ -71,7 +54,7 @@ absl::StatusOr<Source> Source::OpenMirror(const SourceContext& context, const st
   bool cloned = false;
   const auto clone = [&](const fs::path& folder) {
     cloned = true;
-    return Fetch({.mirror = folder, .url = url}, context.options, context.task.stop);
+    return Fetch({.mirror = folder, .url = url}, context);
   };
   ASSIGN_OR_RETURN(Cache::Entry mirror, context.cache.Get({context.task.tenant, "mirror", url},
                                                           context.task.stop, clone));
@@ -104,7 +87,7 @@ std::vector<std::shared_ptr<const void>> Source::pins() const {
 }
 
 absl::Status Source::FetchIntoMirror(const std::string& commit) {
-  RETURN_IF_ERROR(Fetch({mirror_->folder, url_, commit}, context_.options, context_.task.stop));
+  RETURN_IF_ERROR(Fetch({mirror_->folder, url_, commit}, context_));
   return context_.cache.Remeasure(*mirror_);
 }
 

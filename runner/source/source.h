@@ -16,6 +16,8 @@ struct SourceContext {
   const SourceOptions& options;
   const Cache& cache;
   const TaskContext& task;
+  // The address of the task's own repository, as against its submodules.
+  const std::string& repository;
 };
 
 // A repository, opened for one task. A local one is read where it is, and a remote one through a

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runner/git/address.h"
+#include "runner/source/access.h"
 #include "runner/source/checkouts.h"
 #include "runner/source/questions.h"
 
@@ -66,11 +66,21 @@ class GitSources final : public Sources {
         context, repository, [&](Source& source) { return CheckOutTree(source, finder_, tree); });
   }
 
+  absl::Status Read(const TaskContext& context, const v1::Repository& repository,
+                    const std::function<absl::Status(Source&)>& work) override {
+    const auto done = [&](Source& source) -> absl::StatusOr<bool> {
+      RETURN_IF_ERROR(work(source));
+      return true;
+    };
+    return WithSource<bool>(context, repository, done).status();
+  }
+
  private:
   template <typename Result>
   absl::StatusOr<Result> WithSource(const TaskContext& context, const v1::Repository& repository,
                                     const std::function<absl::StatusOr<Result>(Source&)>& work) {
-    ASSIGN_OR_RETURN(Source source, Source::Open({options_, cache_, context}, repository.url()));
+    const std::string& url = repository.url();
+    ASSIGN_OR_RETURN(Source source, Source::Open({options_, cache_, context, url}, url));
     for (const std::string& digest : repository.packs()) RETURN_IF_ERROR(source.Import(digest));
 
     absl::StatusOr<Result> result = work(source);
@@ -95,7 +105,7 @@ class GitSources final : public Sources {
 absl::StatusOr<std::unique_ptr<Sources>> Sources::Create(SourceOptions options) {
   for (std::string& allowed : options.allowed_repositories) {
     if (!allowed.empty() && allowed.find(':') == std::string::npos) allowed = fs::absolute(allowed);
-    RETURN_IF_ERROR(git::Address::Parse(allowed).status());
+    RETURN_IF_ERROR(AllowedPrefix(allowed, "tenant").status());
   }
   for (const fs::path& file : {options.ca_file, options.ssh_key_file, options.known_hosts_file}) {
     if (!file.empty() && !Exists(file)) return BadInput("There is no file {}.", file.string());

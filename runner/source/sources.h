@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,13 +14,20 @@
 
 namespace faultline::runner {
 
+class Source;
+
 struct SourceOptions {
   // Mirrors and checkouts are kept here. Several processes may share it.
   fs::path cache_folder;
   uint64_t cache_bytes = uint64_t{10} << 30;
 
-  // The folders and URL prefixes under which repositories and submodules may be read.
+  // The folders and URL prefixes under which repositories and submodules may be read. In them,
+  // `{tenant}` stands for the task's tenant.
   std::vector<std::string> allowed_repositories;
+  // Never read, even within those.
+  fs::path private_folder;
+  // The runner serves every tenant, so no key of its own may open a repository.
+  bool hosted = false;
   // For a runner that serves only the user who started it.
   bool dangerously_allow_any_repository = false;
 
@@ -47,6 +55,10 @@ class Sources {
   virtual absl::StatusOr<Checkout> CheckOut(const TaskContext& context,
                                             const v1::Repository& repository,
                                             const v1::TreeSpec& tree) = 0;
+
+  // Lends the opened repository to `work`, which runs again after a fetch if it misses an object.
+  virtual absl::Status Read(const TaskContext& context, const v1::Repository& repository,
+                            const std::function<absl::Status(Source&)>& work) = 0;
 };
 
 }  // namespace faultline::runner

@@ -6,6 +6,8 @@
 
 #include "common/clock.h"
 #include "common/limits.h"
+#include "common/logging.h"
+#include "common/text.h"
 
 namespace faultline::runner {
 namespace {
@@ -18,8 +20,7 @@ std::string HostName() {
 
 void AddSandboxFlags(Command& command, RunnerFlags& flags) {
   command.Add("--toolchain NAME=DIR", flags.toolchains, "Offer a read-only root folder by name");
-  command.Add("--allow-setup-network", flags.executor.dangerously_give_setup_a_network,
-              "Give projects' `setup` steps this host's network");
+  command.Add("--fixture NAME=PATH", flags.fixtures, "Offer tests a read-only folder by name");
   command.Add("--require-cgroups", flags.executor.require_cgroups,
               "Refuse to start where only rlimits could cap runs");
   command.Add("--max-time DURATION", flags.max_time, "The longest that a run may ask for");
@@ -28,10 +29,19 @@ void AddSandboxFlags(Command& command, RunnerFlags& flags) {
   command.Add("--max-processes N", flags.max_processes, "The most processes and threads in a run");
 }
 
+void AddSetupFlags(Command& command, RunnerFlags& flags) {
+  command.Add("--allow-setup-network", flags.executor.dangerously_give_setup_a_network,
+              "Give every `setup` step this host's network");
+  command.Add("--setup-proxy URL", flags.executor.setup_access.proxy, "For a merged `setup` alone");
+  command.Add("--setup-ca-file FILE", flags.setup_ca_file, "Likewise, the authorities to trust");
+  command.Add("--setup-secret NAME=FILE", flags.setup_secrets,
+              "Likewise, a variable with the file's content");
+}
+
 void AddSourceFlags(Command& command, RunnerFlags& flags) {
   command
       .Add("--allow-repo PREFIX", flags.sources.allowed_repositories,
-           "A folder or URL under which repositories may be read")
+           "A folder or URL under which repositories may be read; may hold {tenant}")
       .Required();
   command.Add("--ssh-key FILE", flags.ssh_key, "For SSH addresses (default: the agent's keys)");
   command.Add("--fetch-timeout DURATION", flags.sources.fetch_timeout, "(default: 10m)");
@@ -46,6 +56,7 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
   AddEndpointFlags(command, flags.endpoint);
   command.Add("--name NAME", flags.name, "For people (default: the host's name)");
   command.Add("--label LABEL", flags.labels, "Something about this runner that jobs can ask for");
+  command.Add("--withhold", flags.withhold, "Send no logs, symptoms' words or source lines");
   command.Add("--slots N", flags.slots, "Tasks at a time (default: one for each CPU)")
       .Between(1, kMaxSlots);
   command.Add("--cache-dir DIR", flags.cache_dir, "For its credential, mirrors, trees and layers")
@@ -55,6 +66,7 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
                   "Take no work below this (default: 1GiB)");
   AddSourceFlags(command, flags);
   AddSandboxFlags(command, flags);
+  AddSetupFlags(command, flags);
   AddDaemonFlags(command, flags.daemon);
 }
 
@@ -62,6 +74,7 @@ SourceOptions SourceOptionsFrom(const RunnerFlags& flags) {
   SourceOptions options = flags.sources;
   options.cache_folder = fs::absolute(flags.cache_dir) / "source";
   options.cache_bytes = flags.cache_size / 2;
+  options.private_folder = fs::absolute(flags.cache_dir);
   options.ca_file = flags.endpoint.ca_file;
   options.ssh_key_file = flags.ssh_key;
   return options;
@@ -78,14 +91,39 @@ absl::StatusOr<ExecutorOptions> ExecutorOptionsFrom(const RunnerFlags& flags) {
   options.caps.set_disk_bytes(flags.max_disk);
   options.caps.set_processes(flags.max_processes);
 
-  for (const std::string& toolchain : flags.toolchains) {
-    const std::size_t equals = toolchain.find('=');
-    if (equals == 0 || equals == std::string::npos || !Exists(toolchain.substr(equals + 1))) {
-      return BadInput("--toolchain {} should be NAME=DIR, with a folder that exists", toolchain);
-    }
-    options.toolchains[toolchain.substr(0, equals)] = fs::absolute(toolchain.substr(equals + 1));
+  ASSIGN_OR_RETURN(options.toolchains, ParseNamedPaths("--toolchain", flags.toolchains));
+  ASSIGN_OR_RETURN(options.fixtures, ParseNamedPaths("--fixture", flags.fixtures));
+  options.setup_access.ca_file = flags.setup_ca_file;
+  ASSIGN_OR_RETURN(options.setup_access.secret_files,
+                   ParseNamedPaths("--setup-secret", flags.setup_secrets));
+
+  for (const std::string& path :
+       {flags.cache_dir, flags.endpoint.token_file, flags.endpoint.key_file, flags.ssh_key}) {
+    if (!path.empty()) options.private_paths.emplace_back(path);
+  }
+  for (const auto& [name, file] : options.setup_access.secret_files) {
+    options.private_paths.push_back(file);
   }
   return options;
+}
+
+absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executor) {
+  const SetupAccessOptions& access = executor.setup_access;
+  for (const auto& [flag, given] :
+       {std::pair("--ssh-key", !sources.ssh_key_file.empty()),
+        std::pair("--fixture", !executor.fixtures.empty()),
+        std::pair("--setup-secret", !access.secret_files.empty()),
+        std::pair("password in --setup-proxy", Contains(access.proxy, "@"))}) {
+    if (given) return BadInput("a hosted runner serves every tenant, so it takes no {}", flag);
+  }
+  for (const std::string& prefix : sources.allowed_repositories) {
+    if (prefix.starts_with("https://") || Contains(prefix, "{tenant}")) continue;
+    Log(LogLevel::kWarning, "every tenant may read {}, as it has no {{tenant}} in it", prefix);
+  }
+  sources.hosted = true;
+  // Between tenants, rlimits are not enough.
+  executor.require_cgroups = true;
+  return absl::OkStatus();
 }
 
 }  // namespace faultline::runner

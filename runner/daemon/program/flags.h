@@ -16,6 +16,7 @@ struct RunnerFlags {
   std::string name;
   uint32_t slots = DefaultSlots();
   std::vector<std::string> labels;
+  bool withhold = false;
 
   std::string cache_dir;
   uint64_t cache_size = uint64_t{20} << 30;
@@ -26,6 +27,9 @@ struct RunnerFlags {
 
   ExecutorOptions executor;
   std::vector<std::string> toolchains;
+  std::vector<std::string> fixtures;
+  std::string setup_ca_file;
+  std::vector<std::string> setup_secrets;
   absl::Duration max_time;
   uint64_t max_memory = 0;
   uint64_t max_disk = 0;
@@ -36,5 +40,9 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags);
 
 SourceOptions SourceOptionsFrom(const RunnerFlags& flags);
 absl::StatusOr<ExecutorOptions> ExecutorOptionsFrom(const RunnerFlags& flags);
+
+// For a runner that serves every tenant. Bad input for a flag that would give them all what belongs
+// to one.
+absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executor);
 
 }  // namespace faultline::runner

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "common/capabilities.h"
 #include "common/disk_space.h"
 #include "common/http/status_server.h"
 #include "common/ids.h"
@@ -10,6 +11,7 @@
 #include "runner/daemon/membership.h"
 #include "runner/daemon/program/flags.h"
 #include "runner/daemon/program/metrics.h"
+#include "runner/daemon/withholding.h"
 
 namespace faultline::runner {
 namespace {
@@ -30,6 +32,9 @@ v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const ExecutorOptions& e
   toolchains.reserve(executor.toolchains.size());
   for (const auto& [name, folder] : executor.toolchains) toolchains.push_back(name);
   v1::RunnerProfile profile = MakeProfile(flags.slots, toolchains);
+  for (const auto& [name, folder] : executor.fixtures) {
+    profile.add_capabilities(FixtureCapability(EscapeBytes(name)));
+  }
   for (const std::string& label : flags.labels) profile.add_labels(EscapeBytes(label));
   return profile;
 }
@@ -60,9 +65,10 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
   endpoint.token = membership.credential();
   Log(LogLevel::kInfo, "joined as runner {}", membership.runner_id());
 
-  // Between tenants, rlimits are not enough.
-  executor.require_cgroups |= membership.enrolment().hosted();
-  ASSIGN_OR_RETURN(Worker worker, MakeWorker(SourceOptionsFrom(flags), executor));
+  SourceOptions sources = SourceOptionsFrom(flags);
+  if (membership.enrolment().hosted()) RETURN_IF_ERROR(RestrictForHosting(sources, executor));
+  ASSIGN_OR_RETURN(Worker worker, MakeWorker(std::move(sources), executor));
+  if (flags.withhold) worker = Withholding(std::move(worker));
 
   Metrics metrics;
   const std::unique_ptr<Link> link = Dial(endpoint);

@@ -16,8 +16,49 @@ namespace {
 
 struct Login {
   std::string key_file;
+  std::string user;
+  std::string password;
   bool tried = false;
 };
+
+std::string Variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread.
+  return value == nullptr ? "" : value;
+}
+
+// The repository that the first HTTP request was for.
+std::string& FirstAsked() {
+  static std::string address;
+  return address;
+}
+
+// libgit2 follows a redirect within a host whatever it is told, and only its trace shows that.
+void StopAtARedirect(git_trace_level_t /*level*/, const char* message) {
+  constexpr std::string_view kBeforeAddress = " request to ";
+  std::string_view address = message;
+  const std::size_t at = address.find(kBeforeAddress);
+  if (!address.starts_with("Sending ") || at == std::string_view::npos) return;
+  address.remove_prefix(at + kBeforeAddress.size());
+  for (const std::string_view action : {"/info/refs?service=git-upload-pack", "/git-upload-pack"}) {
+    if (address.ends_with(action)) address.remove_suffix(action.size());
+  }
+  if (FirstAsked().empty()) FirstAsked() = address;
+  if (FirstAsked() == address) return;
+  std::fwrite(address.data(), 1, address.size(), stdout);
+  std::fflush(stdout);
+  std::_Exit(kRedirected);
+}
+
+int OfferPassword(git_credential** credential, Login& login) {
+  if (login.password.empty() || login.tried) {
+    git_error_set_str(GIT_ERROR_NET, login.tried ? "the server refused the tenant's credential"
+                                                 : "the server asks for a password or token");
+    return GIT_EAUTH;
+  }
+  login.tried = true;
+  return git_credential_userpass_plaintext_new(credential, login.user.c_str(),
+                                               login.password.c_str());
+}
 
 // libgit2 asks again after each refusal, for ever.
 int OfferCredential(git_credential** credential, const char* /*url*/, const char* user,
@@ -27,9 +68,9 @@ int OfferCredential(git_credential** credential, const char* /*url*/, const char
   if ((allowed_types & GIT_CREDENTIAL_USERNAME) != 0) {
     return git_credential_username_new(credential, user);
   }
-  if ((allowed_types & GIT_CREDENTIAL_SSH_KEY) == 0 || login.tried) {
-    git_error_set_str(GIT_ERROR_NET, login.tried ? "the server accepted no SSH key"
-                                                 : "the server asks for a password or token");
+  if ((allowed_types & GIT_CREDENTIAL_SSH_KEY) == 0) return OfferPassword(credential, login);
+  if (login.tried) {
+    git_error_set_str(GIT_ERROR_NET, "the server accepted no SSH key");
     return GIT_EAUTH;
   }
   login.tried = true;
@@ -43,7 +84,7 @@ ExitCode Classify(int code, std::string_view message) {
   // libgit2 has no codes for these answers.
   for (const std::string_view denial :
        {"status code: 403", "status code: 404", "not found", "not appear to be a git repository",
-        "error authenticating", "Failed to authenticate"}) {
+        "error authenticating", "Failed to authenticate", "cannot redirect"}) {
     if (message.find(denial) != std::string_view::npos) return kAccessDenied;
   }
   return kFailed;
@@ -65,6 +106,7 @@ void Configure(char** arguments) {
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0));
+  Require(git_trace_set(GIT_TRACE_DEBUG, StopAtARedirect));
   if (*arguments[kCaFile] != '\0') {
     Require(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, arguments[kCaFile], nullptr));
   }
@@ -76,7 +118,9 @@ void Configure(char** arguments) {
   Require(git_repository_init(&mirror, arguments[kMirror], /*is_bare=*/1));
   Require(git_remote_create_anonymous(&remote, mirror, arguments[kUrl]));
 
-  Login login = {.key_file = arguments[kSshKeyFile]};
+  Login login = {.key_file = arguments[kSshKeyFile],
+                 .user = Variable(kUserVariable),
+                 .password = Variable(kPasswordVariable)};
   git_fetch_options options = GIT_FETCH_OPTIONS_INIT;
   options.callbacks.credentials = OfferCredential;
   options.callbacks.payload = &login;
@@ -91,6 +135,10 @@ void Configure(char** arguments) {
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1));
   Require(git_remote_download(remote, &refspecs, &options));
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0));
+  if (std::string_view(arguments[kUrl]).starts_with("https://") && FirstAsked().empty()) {
+    std::fputs("this libgit2 does not trace its requests, so redirects would go unseen", stderr);
+    std::_Exit(kFailed);
+  }
   if (!everything) std::_Exit(kFetched);
 
   // Pruning comes first, or a deleted branch `a` would be in the way of a new `a/b`.

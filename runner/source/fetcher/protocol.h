@@ -15,6 +15,10 @@ enum Argument {
   kArgumentCount,
 };
 
+// A login for HTTPS comes in variables, which other users cannot see as they can arguments.
+inline constexpr const char* kUserVariable = "FAULTLINE_FETCH_USER";
+inline constexpr const char* kPasswordVariable = "FAULTLINE_FETCH_PASSWORD";
+
 // On failure, standard error has the cause.
 enum ExitCode {
   kFetched = 0,
@@ -22,6 +26,8 @@ enum ExitCode {
   kFailed = 1,
   kAccessDenied = 2,
   kServerNotTrusted = 3,
+  // The server names another address, which was not asked. Standard output has it.
+  kRedirected = 4,
 };
 
 }  // namespace faultline::runner::fetcher

@@ -39,6 +39,11 @@ class OneTask final : public runner::Link {
     return Parse<v1::DownloadResponse>("content: 'damaged'");
   }
 
+  absl::StatusOr<v1::CloneCredential> GetCloneCredential(
+      const v1::GetCloneCredentialRequest& /*request*/, const std::stop_token& /*stop*/) override {
+    return absl::UnimplementedError("too old");
+  }
+
   std::optional<v1::ExchangeRequest> report() {
     const absl::MutexLock lock(&mutex_);
     return report_;

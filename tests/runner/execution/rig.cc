@@ -38,7 +38,8 @@ absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const v1::Run
   const runner::TaskContext context = {.tenant = tenant,
                                        .log = [&](std::string_view text) { ran.log += text; },
                                        .meter = [&](absl::Duration time) { ran.metered += time; }};
-  ASSIGN_OR_RETURN(ran.result, executor_->Run(context, repository, tree, task));
+  const auto is_merged = [this] { return merged; };
+  ASSIGN_OR_RETURN(ran.result, executor_->Run(context, repository, tree, task, is_merged));
   return ran;
 }
 

@@ -42,6 +42,8 @@ class Rig {
   runner::ExecutorOptions options;
   std::string tenant = "acme";
   v1::Repository repository;
+  // What the executor is told of every `setup`.
+  bool merged = true;
 
  private:
   std::unique_ptr<runner::Executor> executor_;

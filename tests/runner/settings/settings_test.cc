@@ -28,6 +28,7 @@ TEST(Settings, ReadsTheManualsExample) {
   EXPECT_EQ(project.DebugString(),
             Parse<v1::Project>(R"pb(
               toolchain: "node20"
+              fixtures: "orders"
               include_ignored: "generated"
               test_command: [ "npx", "playwright", "test" ]
               test_patterns: [ "e2e/**", "**/*.spec.ts" ]
@@ -117,6 +118,7 @@ TEST(Settings, SaysWhatAWrongValueShouldBe) {
   EXPECT_THAT(Mistake("env.PYTHON = 3.10"), HasSubstr("must be a string in quotes"));
   EXPECT_THAT(Mistake("env.'A=B' = 'x'"), HasSubstr("not a name"));
   EXPECT_THAT(Mistake("include_ignored = [\n'a',\n'../b']"), HasSubstr(":3: include_ignored"));
+  EXPECT_THAT(Mistake("fixtures = ['data/orders']"), HasSubstr("not paths"));
   EXPECT_THAT(Mistake("\n[test\n"), StartsWith("faultline.toml:2: not valid TOML"));
 }
 

@@ -40,6 +40,25 @@ TEST_F(AccessTest, NoDetourLeadsOutOfIt) {
   }
 }
 
+TEST_F(AccessTest, APrefixWithTheTenantInItGivesEachItsOwn) {
+  options_.allowed_repositories = {allowed_ / "{tenant}"};
+  Restart();
+  repo_.Git({"clone", "--quiet", ".", allowed_ / "acme/shop"});
+  context_.tenant = "acme";
+  EXPECT_TRUE(Open(allowed_ / "acme/shop").ok());
+  for (const char* other : {"rival", "acm"}) {
+    context_.tenant = other;
+    EXPECT_TRUE(IsBadInput(Open(allowed_ / "acme/shop"), "may not read"));
+  }
+}
+
+TEST_F(AccessTest, NothingInTheRunnersOwnFolderIsRead) {
+  options_.private_folder = allowed_ / "runner";
+  Restart();
+  repo_.Git({"clone", "--quiet", ".", allowed_ / "runner/layer"});
+  EXPECT_TRUE(IsBadInput(Open(allowed_ / "runner/layer"), "may not read"));
+}
+
 TEST_F(AccessTest, TheCacheIsNeverARepository) {
   options_.cache_folder = allowed_ / "cache";
   Restart();

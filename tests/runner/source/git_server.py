@@ -3,9 +3,11 @@
 usage: git_server.py https|ssh|silent FOLDER
 
 Writes what a client needs to FOLDER (ca.pem, or client_key and known_hosts), adds a line to
-FOLDER/requests for each fetch, and prints its port. Over HTTPS, /private/ asks for a password.
+FOLDER/requests for each fetch, and prints its port. Over HTTPS, /private/PATH is PATH behind the
+login robot:short-lived, /moved/PATH redirects to PATH, and /abroad/PATH to PATH on "localhost".
 """
 
+import base64
 import http.server
 import os
 import shlex
@@ -17,6 +19,7 @@ import threading
 from pathlib import Path
 
 FOLDER = Path(sys.argv[2])
+LOGIN = "Basic " + base64.b64encode(b"robot:short-lived").decode()
 
 
 def note_request():
@@ -29,9 +32,13 @@ class SmartHttp(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         note_request()
-        repository = self.path.split("/info/refs")[0]
-        if repository.startswith("/private/"):
+        repository = self.path.split("/info/refs")[0].removeprefix("/private")
+        top, _, rest = self.path[1:].partition("/")
+        if top == "private" and self.headers["Authorization"] != LOGIN:
             self.reply(401, "text/plain", b"")
+        elif top in ("moved", "abroad"):
+            host = "localhost" if top == "abroad" else "127.0.0.1"
+            self.reply(301, "text/plain", b"", f"https://{host}:{self.server.server_port}/{rest}")
         elif not os.path.isdir(repository):
             self.reply(404, "text/plain", b"")
         else:
@@ -40,16 +47,19 @@ class SmartHttp(http.server.BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = self.rfile.read(int(self.headers["Content-Length"]))
-        self.reply(200, "result", self.upload_pack([os.path.dirname(self.path)], request))
+        repository = os.path.dirname(self.path).removeprefix("/private")
+        self.reply(200, "result", self.upload_pack([repository], request))
 
     def upload_pack(self, arguments, request):
         command = ["git", "upload-pack", "--stateless-rpc", *arguments]
         return subprocess.run(command, input=request, stdout=subprocess.PIPE).stdout
 
-    def reply(self, status, kind, body):
+    def reply(self, status, kind, body, location=None):
         self.send_response(status)
         self.send_header("Content-Type", f"application/x-git-upload-pack-{kind}")
         self.send_header("Content-Length", str(len(body)))
+        if location:
+            self.send_header("Location", location)
         if status == 401:
             self.send_header("WWW-Authenticate", 'Basic realm="git"')
         self.end_headers()
@@ -60,7 +70,8 @@ def serve_https():
     key, certificate = FOLDER / "key.pem", FOLDER / "ca.pem"
     subprocess.run(
         ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-         "-nodes", "-subj", "/CN=127.0.0.1", "-keyout", key, "-out", certificate],
+         "-nodes", "-subj", f"/O={os.getpid()}/CN=127.0.0.1",
+         "-keyout", key, "-out", certificate],
         check=True,
     )
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <future>
+#include <list>
 
 #include "common/process.h"
 #include "common/text.h"
@@ -15,7 +16,7 @@ class RemoteTest : public SourceTest {
   // Starts git_server.py, and points the job at the repository through it.
   void Serve(const std::string& kind) {
     Pipe pipe = Must(Pipe::Create());
-    server_.emplace(Must(Process::Start(
+    servers_.push_back(Must(Process::Start(
         {.argv = {"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py", kind,
                   repo_.scratch()},
          .env = {{"PATH", GetEnv("PATH")}},
@@ -43,7 +44,7 @@ class RemoteTest : public SourceTest {
   std::string base_;
 
  private:
-  std::optional<Process> server_;
+  std::list<Process> servers_;
 };
 
 TEST_F(RemoteTest, NamesNeedAFreshFetchAndKnownIdsNone) {
@@ -112,6 +113,62 @@ TEST_F(RemoteTest, HttpsRefusalsNameTheirCause) {
   options_.ca_file.clear();
   Restart();
   EXPECT_TRUE(IsBadInput(Resolve("").status(), "Cannot trust"));
+}
+
+TEST_F(RemoteTest, ARedirectIsFollowedOnlyToWhatIsAllowed) {
+  const std::string commit = repo_.Commit({});
+  Serve("https");
+  options_.allowed_repositories = {base_ + "/moved", base_ + "/abroad"};
+  Restart();
+  repository_.set_url(base_ + "/moved" + repo_.path().string());
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "may not read " + base_ + repo_.path().string()));
+  EXPECT_EQ(Fetches(), 1);
+
+  options_.allowed_repositories = {base_};
+  Restart();
+  EXPECT_EQ(Must(Resolve("")), commit);
+  repository_.set_url(base_ + "/abroad" + repo_.path().string());
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "cannot redirect"));
+  repository_.set_url(base_ + "/moved/moved/moved/moved" + repo_.path().string());
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "more than 3 times"));
+}
+
+TEST_F(RemoteTest, TheTenantsLoginOpensAPrivateRepositoryAndIsNotKept) {
+  const std::string commit = repo_.Commit({{"a", "1"}});
+  Serve("https");
+  repository_.set_url(base_ + "/private" + repo_.path().string());
+  context_.clone_login = [] { return runner::Login{"robot", "expired"}; };
+  EXPECT_TRUE(IsBadInput(Resolve("").status(), "refused the tenant's credential"));
+
+  context_.clone_login = [] { return runner::Login{"robot", "short-lived"}; };
+  EXPECT_EQ(Read(Must(CheckOut(commit)), "a"), "1");
+  const ProcessSpec search = {.argv = {"grep", "-r", "short-lived", options_.cache_folder}};
+  EXPECT_EQ(Must(Capture(search, absl::Minutes(1))).exit_code, 1);
+}
+
+TEST_F(RemoteTest, TheLoginIsNotOfferedToAnotherHost) {
+  repo_.Commit({{"lib.py", "1"}});
+  repo_.Git({"clone", "--quiet", "--bare", ".", "../library"});
+  repo_.Git({"-c", "protocol.file.allow=always", "submodule", "--quiet", "add", "../library"});
+  Serve("https");
+  const std::string other = base_;
+  repo_.Git({"config", "--file=.gitmodules", "submodule.library.url",
+             other + "/private" + (repo_.scratch() / "library").string()});
+  const std::string commit = repo_.Commit({});
+  const std::string other_authority = Must(ReadFile(options_.ca_file));
+
+  Serve("https");
+  Must(WriteFile(options_.ca_file, Must(ReadFile(options_.ca_file)) + other_authority));
+  context_.clone_login = [] { return runner::Login{"robot", "short-lived"}; };
+  EXPECT_TRUE(IsBadInput(Describe(commit).status(), "the server asks for a password"));
+}
+
+TEST_F(RemoteTest, AHostedRunnerUsesNoSshKey) {
+  repo_.Commit({});
+  options_.hosted = true;
+  Serve("ssh");
+  EXPECT_TRUE(IsBadInput(Resolve("main").status(), "Give an HTTPS address"));
+  EXPECT_EQ(Fetches(), 0);
 }
 
 TEST_F(RemoteTest, SshNeedsAKnownServerAndAnAcceptedKey) {

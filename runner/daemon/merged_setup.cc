@@ -1,0 +1,83 @@
+#include "runner/daemon/merged_setup.h"
+
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "common/messages.h"
+#include "common/process.h"
+#include "runner/execution/setup_inputs.h"
+#include "runner/git/ancestry.h"
+#include "runner/settings/settings.h"
+#include "runner/source/contents.h"
+#include "runner/source/source.h"
+
+namespace faultline::runner {
+namespace {
+
+struct MergedCommit {
+  git::Id id;
+  v1::Project project;
+};
+
+auto SetupSettings(const v1::Project& project) {
+  return std::tuple(project.setup().script(), ToVector(project.setup().inputs()),
+                    Environment(project.env().begin(), project.env().end()), project.toolchain());
+}
+
+absl::StatusOr<MergedCommit> WithSettings(Source& source, const git::Commit& commit) {
+  ASSIGN_OR_RETURN(const std::string file, ContentAt(source.git(), commit.tree, kSettingsFile));
+  return MergedCommit{commit.id, ParseSettings(file, kSettingsFile).value_or(v1::Project())};
+}
+
+// The default branch's tip, and the commit of that branch that `revision` is or builds on.
+absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(Source& source,
+                                                            const std::string& revision) {
+  std::vector<MergedCommit> found;
+  ASSIGN_OR_RETURN(const std::optional<git::Commit> tip, source.DefaultBranch());
+  if (!tip) return found;
+  ASSIGN_OR_RETURN(found.emplace_back(), WithSettings(source, *tip));
+  if (revision.empty()) return found;
+
+  git::Ancestry merged(source.git(), {tip->id});
+  ASSIGN_OR_RETURN(git::Commit commit, source.Resolve(revision));
+  while (true) {
+    ASSIGN_OR_RETURN(const bool held, merged.Contains(commit.id));
+    if (held) break;
+    if (commit.parents.empty() || !source.git().Has(commit.parents.front())) return found;
+    ASSIGN_OR_RETURN(commit, source.git().ReadCommit(commit.parents.front()));
+  }
+  // It goes first, as its inputs are the likelier to match.
+  ASSIGN_OR_RETURN(*found.emplace(found.begin()), WithSettings(source, commit));
+  return found;
+}
+
+}  // namespace
+
+absl::StatusOr<bool> HasMergedSetup(Sources& sources, const TaskContext& context,
+                                    const v1::Task& task, const Checkout& checkout) {
+  std::vector<MergedCommit> merged;
+  RETURN_IF_ERROR(sources.Read(context, task.repository(), [&](Source& source) -> absl::Status {
+    ASSIGN_OR_RETURN(merged, MergedCommitsNear(source, task.run().tree().commit()));
+    return absl::OkStatus();
+  }));
+
+  // Old commits are run with today's settings, so settings and inputs may be of different commits.
+  const v1::Project& project = task.run().project();
+  const auto has_these_settings = [&](const MergedCommit& commit) {
+    return SetupSettings(commit.project) == SetupSettings(project);
+  };
+  if (std::ranges::none_of(merged, has_these_settings)) return false;
+
+  ASSIGN_OR_RETURN(const std::string inputs, DigestInputs(project.setup(), checkout.folder));
+  for (const MergedCommit& commit : merged) {
+    v1::TreeSpec tree;
+    tree.set_commit(commit.id);
+    ASSIGN_OR_RETURN(const Checkout plain, sources.CheckOut(context, task.repository(), tree));
+    ASSIGN_OR_RETURN(const std::string its_inputs, DigestInputs(project.setup(), plain.folder));
+    if (its_inputs == inputs) return true;
+  }
+  return false;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,221 @@
+#include "runner/daemon/withholding.h"
+
+#include <google/protobuf/descriptor.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <set>
+
+#include "common/logging.h"
+#include "common/symptoms.h"
+#include "common/text.h"
+
+namespace faultline::runner {
+namespace {
+
+using google::protobuf::Descriptor;
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+enum class Treatment {
+  // If it is a message, each of its own fields has its treatment.
+  kSend,
+  // No verdict rests on it.
+  kDrop,
+  // A text that is only shown, and says that it is withheld.
+  kMask,
+  // A symptom, which goes without its words.
+  kStripWords,
+  // It may not be sent, and a verdict without it could be wrong.
+  kRefuse,
+};
+
+struct Rule {
+  std::string_view message;
+  Treatment treatment;
+  std::string_view fields;
+};
+
+// docs/runners.md has this list for people.
+constexpr auto kRules = [] {
+  using enum Treatment;
+  return std::to_array<Rule>({
+      {"TaskResult", kSend, "inspect run"},
+      {"TaskResult", kDrop, "uploads"},
+      {"TaskResult", kRefuse, "draft"},
+      // A worker's errors are statuses, which kHarmlessErrors decides on.
+      {"TaskResult", kMask, "refusal fault"},
+
+      {"RunResult", kSend, "outcome cause failures passed_cases evidence tool adjustments tree"},
+      {"RunResult", kSend, "exit_code duration cpu_time peak_memory_bytes enforcement withheld"},
+      {"RunResult", kStripWords, "obstacle"},
+      {"Failure", kSend, "case_id kind"},
+      {"Failure", kStripWords, "symptom"},
+
+      {"InspectResult", kSend, "fix revision history undo mutants changed_tests change fixes"},
+      {"InspectResult", kSend, "kept_files"},
+      {"Fix", kSend, "commit before test_files inline_test_files source_files project warnings"},
+      {"Fix", kDrop, "added_names"},
+      {"Revision", kSend, "commit project warnings"},
+      {"History", kSend, "commits end"},
+      {"Commit", kSend, "id parents subject author time pull_request"},
+      {"Undo", kSend, "conflicts changed_files"},
+      {"ChangedTests", kSend, "tests"},
+      {"ChangedTest", kSend, "path name argv"},
+      {"Fixes", kSend, "commits examined more project warnings"},
+      {"KeptFiles", kDrop, "files"},
+
+      {"Mutants", kSend, "chosen candidates"},
+      {"Mutant", kSend, "path line column mutator splice"},
+      {"Mutant", kMask, "original_line mutated_line"},
+      // A mutant's splice is one operator, boolean or number.
+      {"Splice", kSend, "path offset old_text new_text"},
+
+      {"Change", kSend, "base head project conflicts build_files test_files inline_test_files"},
+      {"Change", kSend, "bearings new_tests warnings"},
+      {"Bearing", kSend, "relevant risk place missing_files renamed_files edited_files"},
+      {"Bearing", kSend, "harness_files"},
+      {"RenamedFilesEntry", kSend, "key value"},
+      {"Place", kSend, "path first_line last_line"},
+      {"NewTest", kSend, "path name argv"},
+
+      // faultline.toml comes back with each run task.
+      {"Project", kSend, "test_command junit_path test_patterns setup build services env limits"},
+      {"Project", kSend, "include_ignored toolchain switches fixtures"},
+      {"Setup", kSend, "script inputs timeout"},
+      {"Build", kSend, "script timeout"},
+      {"Service", kSend, "name script port ready_timeout"},
+      {"Limits", kSend, "timeout memory_bytes processes disk_bytes"},
+      {"FaultSwitch", kSend, "name env script"},
+      {"EnvEntry", kSend, "key value"},
+
+      {"Duration", kSend, "seconds nanos"},
+      {"Timestamp", kSend, "seconds nanos"},
+  });
+}();
+
+// How those errors begin that quote only revisions, paths, addresses and faultline.toml.
+constexpr auto kHarmlessErrors = std::to_array<std::string_view>({
+    "--before ",
+    "Cannot fetch ",
+    "Cannot trust the server ",
+    "The commit ",
+    "The fix cannot be undone in ",
+    "The fix changes ",
+    "The repository has no default branch",
+    "The revision ",
+    "The test file ",
+    "The text to replace is not at byte ",
+    "The tree has no",
+    "There is no git repository at ",
+    "This runner ",
+    "This shallow clone ",
+    "Unknown revision ",
+    "cannot fetch ",
+    "faultline.toml",
+    "fetching ",
+});
+
+constexpr std::string_view kInPlaceOfALog =
+    "faultline: there is no log, as the runner was started with --withhold. To see one, run the "
+    "same command in a clone without --server.\n";
+
+std::optional<Treatment> TreatmentOf(const FieldDescriptor& field) {
+  const auto* rule = std::ranges::find_if(kRules, [&](const Rule& candidate) {
+    return candidate.message == field.containing_type()->name() &&
+           std::ranges::count(Split(candidate.fields, ' '), field.name()) > 0;
+  });
+  return rule == kRules.end() ? std::nullopt : std::optional(rule->treatment);
+}
+
+// The messages that a field holds, if it holds any.
+std::vector<Message*> PartsOf(Message& message, const FieldDescriptor* field) {
+  if (field->message_type() == nullptr) return {};
+  const auto& reflection = *message.GetReflection();
+  if (!field->is_repeated()) return {reflection.MutableMessage(&message, field)};
+  std::vector<Message*> parts(reflection.FieldSize(message, field));
+  for (int i = 0; i < std::ssize(parts); ++i) {
+    parts[i] = reflection.MutableRepeatedMessage(&message, field, i);
+  }
+  return parts;
+}
+
+absl::Status Filter(Message& message) {
+  const auto& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+
+  for (const FieldDescriptor* field : fields) {
+    switch (TreatmentOf(*field).value_or(Treatment::kRefuse)) {
+      case Treatment::kSend:
+        for (Message* part : PartsOf(message, field)) RETURN_IF_ERROR(Filter(*part));
+        break;
+      case Treatment::kDrop:
+        reflection.ClearField(&message, field);
+        break;
+      case Treatment::kMask:
+        reflection.SetString(&message, field, std::string(kWithheld));
+        break;
+      case Treatment::kStripWords:
+        for (Message* part : PartsOf(message, field)) {
+          part->CopyFrom(WithoutWords(dynamic_cast<v1::Symptom&>(*part)));
+        }
+        break;
+      case Treatment::kRefuse:
+        return BadInput(
+            "This runner was started with --withhold, and the job needs it to send part of a file "
+            "({}). Run the command in a clone without --server, or on another runner.",
+            field->full_name());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FilterError(const absl::Status& error, const TaskContext& context) {
+  const std::string message = MessageOf(error);
+  const auto begins_it = [&](std::string_view opening) { return message.starts_with(opening); };
+  if (std::ranges::any_of(kHarmlessErrors, begins_it)) return error;
+
+  LogLine(LogLevel::kWarning, "withheld an error: " + message, {{"tenant", context.tenant}});
+  return Error(error.code(),
+               "The runner was started with --withhold, and the cause could quote code. It is in "
+               "the runner's own log.");
+}
+
+void CollectUnclassified(const Descriptor& message, std::set<std::string>& names) {
+  for (int i = 0; i < message.field_count(); ++i) {
+    const FieldDescriptor& field = *message.field(i);
+    const std::optional<Treatment> treatment = TreatmentOf(field);
+    if (!treatment) names.insert(field.full_name());
+    if (treatment == Treatment::kSend && field.message_type() != nullptr) {
+      CollectUnclassified(*field.message_type(), names);
+    }
+  }
+}
+
+}  // namespace
+
+Worker Withholding(Worker worker) {
+  return [worker = std::move(worker)](const TaskContext& context,
+                                      const v1::Task& task) -> absl::StatusOr<v1::TaskResult> {
+    if (task.has_draft()) return BadInput("This runner withholds code, so it makes no drafts.");
+    if (task.has_run()) context.log(kInPlaceOfALog);
+    TaskContext silent = context;
+    silent.log = [](std::string_view /*output*/) {};
+
+    absl::StatusOr<v1::TaskResult> result = worker(silent, task);
+    if (!result.ok()) return FilterError(result.status(), context);
+    RETURN_IF_ERROR(Filter(*result));
+    if (result->has_run()) result->mutable_run()->set_withheld(true);
+    return result;
+  };
+}
+
+std::vector<std::string> UnclassifiedFields() {
+  std::set<std::string> names;
+  CollectUnclassified(*v1::TaskResult::descriptor(), names);
+  return {names.begin(), names.end()};
+}
+
+}  // namespace faultline::runner

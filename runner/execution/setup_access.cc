@@ -1,0 +1,46 @@
+#include "runner/execution/setup_access.h"
+
+#include <array>
+
+#include "common/encoding.h"
+#include "common/text.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kLargestSecret = 64 << 10;
+constexpr const char* kAuthoritiesInside = "/faultline/setup/ca.pem";
+
+constexpr std::array kProxyVariables = {"http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"};
+constexpr std::array kAuthorityVariables = {
+    "SSL_CERT_FILE", "CURL_CA_BUNDLE",      "GIT_SSL_CAINFO",   "REQUESTS_CA_BUNDLE",
+    "PIP_CERT",      "NODE_EXTRA_CA_CERTS", "CARGO_HTTP_CAINFO"};
+
+absl::Status AddSecret(const std::string& name, const fs::path& file, SetupAccess& access) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, kLargestSecret));
+  ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
+  return access.secrets.Add(access.env[name] = Trim(text));
+}
+
+}  // namespace
+
+absl::StatusOr<SetupAccess> SetupAccess::Load(const SetupAccessOptions& options) {
+  SetupAccess access;
+  if (!options.proxy.empty()) {
+    for (const char* name : kProxyVariables) access.env[name] = options.proxy;
+    if (Contains(options.proxy, "@")) RETURN_IF_ERROR(access.secrets.Add(options.proxy));
+  }
+  if (!options.ca_file.empty()) {
+    ASSIGN_OR_RETURN(std::string authorities, ReadFile(options.ca_file));
+    access.mounts.push_back(Mount::File(std::move(authorities), kAuthoritiesInside));
+    for (const char* name : kAuthorityVariables) access.env[name] = kAuthoritiesInside;
+  }
+  for (const auto& [name, file] : options.secret_files) {
+    // No job is to blame for the operator's file.
+    const absl::Status added = AddSecret(name, file, access);
+    if (!added.ok()) return Fault("the setup secret {}: {}", name, MessageOf(added));
+  }
+  return access;
+}
+
+}  // namespace faultline::runner

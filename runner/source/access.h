@@ -1,0 +1,19 @@
+// Which repositories a runner may read.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runner/git/address.h"
+#include "runner/source/sources.h"
+
+namespace faultline::runner {
+
+// An --allow-repo prefix as it applies to this tenant.
+absl::StatusOr<git::Address> AllowedPrefix(const std::string& prefix, const std::string& tenant);
+
+// Bad input unless the operator lets this tenant's jobs read the address.
+absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options,
+                            const std::string& tenant);
+
+}  // namespace faultline::runner
