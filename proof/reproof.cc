@@ -1,6 +1,8 @@
 // Re-proof: does today's test still fail when the fix is undone?
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/load_check.h"
@@ -28,6 +30,33 @@ const v1::Undo* TryUndo(Planner& planner, const v1::Fix& fix, const v1::Commit& 
   *task.mutable_try_undo()->mutable_undo() = UndoOf(fix);
   const v1::InspectResult* answer = planner.Inspect("try/undo", std::move(task));
   return answer == nullptr ? nullptr : &answer->undo();
+}
+
+// Whether this run of the branch as it is shows that it has not taken a memory test's drafts in.
+bool LacksTest(const v1::RunResult& run, const v1::RememberedTest& test) {
+  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
+    return run.cause() != v1::CAUSE_SKIPPED && run.cause() != v1::CAUSE_INFRASTRUCTURE;
+  }
+  // An exit code cannot tell which cases there are.
+  if (run.evidence() != v1::EVIDENCE_REPORT) return true;
+  return std::ranges::none_of(test.failures(), [&](const v1::Failure& proven) {
+    return std::ranges::count(run.passed_cases(), proven.case_id()) > 0 ||
+           std::ranges::count(run.failures(), proven.case_id(), &v1::Failure::case_id) > 0;
+  });
+}
+
+// Runs today's test with the fix in place, and leaves that run's task in `task`. Once a memory
+// test's draft has been merged, today's test is the branch's own: the draft would hide its decay.
+const v1::RunResult* RunControl(Planner& planner, const v1::Revision& today, v1::RunTask& task) {
+  const v1::JobSpec& spec = planner.spec();
+  const v1::FixSpec& fix = spec.reproof().fix();
+  if (!spec.tests().empty() && !fix.drafts().empty()) {
+    task = RunOn(WithDrafts(today.commit().id(), {}), spec, today.project());
+    const v1::RunResult* own = planner.Run("undrafted", task);
+    if (own == nullptr || !LacksTest(*own, spec.tests(0))) return own;
+  }
+  task = RunOn(WithDrafts(today.commit().id(), fix), spec, today.project());
+  return planner.Run("control", task);
 }
 
 Conclusion ControlDidNotPass(const v1::RunResult& control, const v1::Commit& today) {
@@ -107,9 +136,8 @@ Decision PlanReproof(Planner& planner) {
   if (today == nullptr) return kWaiting;
   if (Decision refusal = RequireCommand(planner.spec(), today->project())) return refusal;
 
-  v1::RunTask task =
-      RunOn(WithDrafts(today->commit().id(), spec.fix()), planner.spec(), today->project());
-  const v1::RunResult* control = planner.Run("control", task);
+  v1::RunTask task;
+  const v1::RunResult* control = RunControl(planner, *today, task);
   const v1::Undo* undo = TryUndo(planner, *fix, today->commit());
   if (control == nullptr || undo == nullptr) return kWaiting;
   if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control, today->commit());

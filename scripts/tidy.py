@@ -3,6 +3,9 @@
 
 A file that passed is not checked again until it, a header it includes, its flags, the settings
 or clang-tidy changes. The record of passes is shared by every checkout.
+
+Nearly all of the time goes to library headers, so files with the same flags are checked as one.
+Files whose private names look alike are kept apart, and a group that still clashes is halved.
 """
 
 from __future__ import annotations
@@ -11,8 +14,12 @@ import functools
 import hashlib
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,13 +27,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "faultline-tidy"
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# Warnings are the compiler's business.
+TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-w", "--checks=-bugprone-suspicious-include"]
+SETTINGS = ROOT / ".clang-tidy"
+LARGEST_GROUP = 16
+UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.M | re.S)
+DEFINED_NAME = re.compile(r"^(?!TEST|INSTA)[a-zA-Z][^(={]*?(\w+)(?:\(| =| \{| :| final)", re.M)
 
 
 @dataclass(frozen=True)
 class Unit:
     source: Path
-    command: str
+    # For the compiler, without its input and output.
+    flags: str
     # The source and all that it includes. Empty if it has not been built.
     inputs: list[Path]
 
@@ -59,37 +72,72 @@ def units_under(paths: list[Path]) -> list[Unit]:
         source, command = Path(entry["file"]), entry["command"]
         ours = source.suffix == ".cc" and not source.is_relative_to(BUILD)
         if ours and any(source.is_relative_to(path) for path in paths):
-            object_file = command.partition(" -o ")[2].split()[0]
-            units.append(Unit(source, command, inputs.get(object_file, [])))
+            flags, _, files = command.partition(" ")[2].partition(" -o ")
+            units.append(Unit(source, flags, inputs.get(files.split()[0], [])))
     return units
 
 
 def pass_marker(unit: Unit) -> Path:
-    settings = [folder / ".clang-tidy" for folder in unit.source.parents]
-    files = [*unit.inputs, *filter(Path.exists, settings)]
-    parts = [tidy_version(), *TIDY, unit.command.replace(str(ROOT), ""), *map(digest, files)]
+    files = [*unit.inputs, SETTINGS]
+    parts = [tidy_version(), *TIDY, unit.flags.replace(str(ROOT), ""), *map(digest, files)]
     return PASSES / hashlib.sha256("\0".join(parts).encode()).hexdigest()
 
 
-def check(unit: Unit) -> bool:
-    marker = pass_marker(unit) if unit.inputs else None
-    if marker and marker.exists():
-        return True
-    done = subprocess.run([*TIDY, "-p", BUILD, unit.source], capture_output=True, text=True)
+@functools.cache
+def private_names(source: Path) -> frozenset[str]:
+    private = "".join(UNNAMED_NAMESPACE.findall(source.read_text()))
+    return frozenset(DEFINED_NAME.findall(private))
+
+
+def has_room(group: list[Unit], unit: Unit) -> bool:
+    names = private_names(unit.source)
+    clashes = any(names & private_names(other.source) for other in group)
+    return len(group) < LARGEST_GROUP and not clashes
+
+
+def groups_of(units: list[Unit]) -> list[list[Unit]]:
+    alike: dict[tuple[Path, str], list[list[Unit]]] = defaultdict(list)
+    for unit in sorted(units, key=lambda unit: unit.source):
+        groups = alike[unit.source.parent, unit.flags]
+        group = next((group for group in groups if has_room(group, unit)), None)
+        if group is None:
+            groups.append([unit])
+        else:
+            group.append(unit)
+    return sorted((group for groups in alike.values() for group in groups), key=len, reverse=True)
+
+
+def run_on(group: list[Unit]) -> subprocess.CompletedProcess[str]:
+    with tempfile.NamedTemporaryFile("w", suffix=".cc") as joined:
+        joined.writelines(f'#include "{unit.source}"\n' for unit in group)
+        joined.flush()
+        command = [*TIDY, f"--config-file={SETTINGS}", joined.name]
+        command += ["--", *shlex.split(group[0].flags)]
+        return subprocess.run(command, capture_output=True, text=True, cwd=BUILD)
+
+
+def check(group: list[Unit]) -> bool:
+    done = run_on(group)
+    if len(group) > 1 and "[clang-diagnostic-error]" in done.stdout:
+        middle = len(group) // 2
+        return all([check(group[:middle]), check(group[middle:])])
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
-    elif marker:
-        marker.touch()
-    return done.returncode == 0
+        return False
+    for unit in group:
+        if unit.inputs:
+            pass_marker(unit).touch()
+    return True
 
 
 def main() -> int:
     PASSES.mkdir(parents=True, exist_ok=True)
     units = units_under([Path(path).resolve() for path in sys.argv[1:]] or [ROOT])
+    unchecked = [unit for unit in units if not (unit.inputs and pass_marker(unit).exists())]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(check, units)).count(False)
-    print(f"clang-tidy: {len(units)} files checked, {failures} with findings")
-    return 1 if failures or not units else 0
+        passed = all(list(pool.map(check, groups_of(unchecked))))
+    print(f"clang-tidy: {len(units)} files, {len(units) - len(unchecked)} of them unchanged")
+    return 0 if passed and units else 1
 
 
 if __name__ == "__main__":

@@ -91,8 +91,8 @@ TEST_F(Metering, AQuotaWarnsAt80PercentAndRefusesAt100) {
   Correct(79, "a");
   EXPECT_THAT(Must(rig_.Submit("shop")).warnings(), IsEmpty());
   Correct(1, "b");
-  EXPECT_THAT(Must(rig_.Submit("shop")).warnings(), ElementsAre(HasSubstr("quota")));
   EXPECT_TRUE(IsError(rig_.Submit("shop", kWeekly).status(), kExhausted, "80%"));
+  EXPECT_THAT(Must(rig_.Submit("shop")).warnings(), ElementsAre(HasSubstr("quota")));
   Correct(20, "c");
   EXPECT_TRUE(IsError(rig_.Submit("shop").status(), kExhausted, "monthly quota"));
 

@@ -31,6 +31,33 @@ TEST(Reproof, StillGuardingWhenRedBothTimes) {
   EXPECT_THAT(undone.edits(0).undo_fix().source_files(), ElementsAre("pricing.py"));
 }
 
+// A memory test that was drafted, on a branch that shows this without the draft.
+Played ReproveDrafted(const v1::TaskResult& undrafted) {
+  const auto spec = Parse<v1::JobSpec>(R"(
+    command { argv: 'pytest' }
+    tests { failures { case_id: 'test' } }
+    reproof { fix { revision: 'v2' drafts { path: 'test_new.py' } } })");
+  return Play(spec, Script({{"resolve/fix", TheFix()},
+                            {"resolve/revision", Answer("revision { commit { id: 'today' } }")},
+                            {"try/undo", Answer("undo { changed_files: 'pricing.py' }")},
+                            {"undrafted", undrafted},
+                            {"control", Passed()},
+                            {"undone/*", Failed()}}));
+}
+
+TEST(Reproof, AMergedDraftGivesWayToTheBranchsOwnTest) {
+  EXPECT_FALSE(ReproveDrafted(Passed()).tasks.at("undone/1").run().tree().edits(0).has_put_file());
+  EXPECT_EQ(ReproveDrafted(Failed()).verdict, v1::VERDICT_SKIPPED);
+  EXPECT_EQ(ReproveDrafted(DidNotRun(v1::CAUSE_SKIPPED)).verdict, v1::VERDICT_SKIPPED);
+  EXPECT_EQ(ReproveDrafted(Lost()).verdict, v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Reproof, ADraftStandsInUntilItIsMerged) {
+  for (const v1::TaskResult& lacking : {Passed({"other"}), DidNotRun(v1::CAUSE_NOTHING_MATCHED)}) {
+    EXPECT_TRUE(ReproveDrafted(lacking).tasks.at("undone/1").run().tree().edits(0).has_put_file());
+  }
+}
+
 TEST(Reproof, WeakWhenGreenBothTimes) {
   const Played played =
       Reprove({{"undone/*", Passed()}, {"fatal-edit", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});

@@ -6,6 +6,7 @@
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/core/job_view.h"
 #include "coordinator/core/waiting.h"
+#include "coordinator/memory/memory.h"
 #include "coordinator/store/format.h"
 
 namespace faultline::testing {
@@ -91,7 +92,8 @@ void Rig::Pass(absl::Duration time) {
 void Rig::Restart(absl::Duration downtime, uint64_t epoch) {
   store_.LosePower();
   now_ = {now_.wall + downtime, absl::UnixEpoch()};
-  core_.emplace(Must(coordinator::Core::Recover(store_, options_, epoch, now_)));
+  core_.emplace(Must(coordinator::Core::Recover(store_, options_, epoch, now_,
+                                                Must(coordinator::RecoverMemory(store_, {})))));
 }
 
 Caller Rig::As(const std::string& tenant, v1::Role role) {

@@ -81,6 +81,9 @@ class Rig {
   // Moves the clock, and gives the core no turn.
   void Skip(absl::Duration time) { now_ = {now_.wall + time, now_.steady + time}; }
 
+  // The calendar jumps, and the steady clock does not.
+  void StepCalendar(absl::Duration step) { now_.wall += step; }
+
   // The power fails, and a new core starts on what was synced.
   void Restart(absl::Duration downtime = {}, uint64_t epoch = 1);
 

@@ -1,0 +1,1 @@
+faultline_tests(memory_tests coordinator_test_support)

@@ -1,0 +1,76 @@
+// The real core with its memory, and a runner for a repository whose state the test decides.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "faultline/v1/memory_service.pb.h"
+#include "tests/coordinator/support/rig.h"
+
+namespace faultline::testing {
+
+inline const std::string kShop = "https://git.example.com/shop/app.git";
+
+// A full commit id made of one digit.
+std::string CommitId(char digit);
+
+// A prefix for the text of a request about the shop, such as `repository`.
+std::string Shop(const std::string& field);
+
+class MemoryRig : public ::testing::Test {
+ protected:
+  explicit MemoryRig(coordinator::CoreOptions options = {}) : rig_(options) {}
+
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Call(absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
+                                                                   Turn&),
+                                const std::string& request) {
+    return rig_.Call(handle, rig_.As(kDefaultTenant), request);
+  }
+
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Read(absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
+                                                                   const coordinator::Reader&),
+                                const std::string& request) {
+    return handle(rig_.As(kDefaultTenant), Parse<Request>(request), rig_.store());
+  }
+
+  // `spec` is a JobSpec for the shop in text format, but for its repository and command.
+  absl::StatusOr<v1::Job> Submit(const std::string& spec);
+
+  // Runs every open job to its end.
+  void Work();
+
+  // Both, and returns the ended job.
+  v1::Job Run(const std::string& spec);
+
+  // Admits a test of this fix with no follow-up, and returns the test's id.
+  std::string Remember(char fix = '1');
+
+  // Runs a job for the test. `request` is the rest of an ExamineTestRequest.
+  v1::Job Examine(const std::string& id, const std::string& request = "");
+
+  v1::MemoryTest Test(const std::string& id);
+  v1::Incident Incident(const std::string& id);
+
+  // Oldest first.
+  std::vector<v1::Activity> Events(const std::string& type);
+
+  Rig rig_;
+
+  // What runs and questions show.
+  v1::TaskResult before_fix_ = Failed();
+  v1::TaskResult on_main_ = Passed();
+  v1::TaskResult undone_ = Failed();
+  v1::TaskResult mutated_ = Failed();
+  v1::TaskResult on_change_ = Passed();
+  std::string undo_ = "changed_files: 'pricing.py'";
+
+ private:
+  v1::TaskResult Inspect(const v1::InspectTask& task) const;
+  v1::TaskResult RunOn(const v1::TreeSpec& tree) const;
+
+  FakeRunner* runner_ = nullptr;
+};
+
+}  // namespace faultline::testing
