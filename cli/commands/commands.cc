@@ -17,6 +17,8 @@ void AddCommands(Command& program, const Console& console) {
   AddChecks(program, console);
   AddActivity(program, console);
   AddLabs(program, console);
+  AddNotifications(program, console);
+  AddEvidence(program, console);
 
   AddInit(program, console);
   AddJobs(program, console);

@@ -18,6 +18,8 @@ void AddMemory(Command& program, const Console& console);
 void AddChecks(Command& program, const Console& console);
 void AddActivity(Command& program, const Console& console);
 void AddLabs(Command& program, const Console& console);
+void AddNotifications(Command& program, const Console& console);
+void AddEvidence(Command& program, const Console& console);
 
 void AddInit(Command& program, const Console& console);
 void AddJobs(Command& program, const Console& console);

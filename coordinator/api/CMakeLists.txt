@@ -1,1 +1,2 @@
-faultline_library(coordinator_api coordinator_memory coordinator_archive)
+faultline_library(coordinator_api
+  coordinator_archive coordinator_evidence coordinator_memory coordinator_notifications)

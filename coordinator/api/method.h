@@ -9,6 +9,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "common/http/address_policy.h"
 #include "coordinator/accounts/authentication.h"
 #include "coordinator/api/loop.h"
 #include "coordinator/api/watchers.h"
@@ -27,6 +28,8 @@ struct Backend {
   uint64_t epoch;
   // ResourceExhausted while the disk is too full for new work.
   std::function<absl::Status()> check_disk;
+  // What the URLs that tenants give may reach.
+  AddressPolicy reachable;
 };
 
 // One call, once its caller has been admitted.
@@ -64,8 +67,10 @@ struct Method {
 // Every method there is. Each comes from one of the lists below.
 const std::vector<Method>& AllMethods();
 std::vector<Method> AccountMethods();
+std::vector<Method> EvidenceMethods();
 std::vector<Method> JobMethods();
 std::vector<Method> MemoryMethods();
+std::vector<Method> NotificationMethods();
 std::vector<Method> RunnerMethods();
 
 template <typename Response>

@@ -16,18 +16,6 @@ bool IsStale(const v1::Trial& trial, const v1::Trial& last) {
   return ParseId(trial.job_id()) < ParseId(last.job_id());
 }
 
-v1::Guarding GuardingAfter(v1::Verdict verdict) {
-  if (verdict == v1::VERDICT_STILL_GUARDING) return v1::GUARDING_STILL_GUARDING;
-  if (verdict == v1::VERDICT_WEAK) return v1::GUARDING_WEAK;
-  return verdict == v1::VERDICT_DRIFTED ? v1::GUARDING_DRIFTED : v1::GUARDING_UNSPECIFIED;
-}
-
-v1::Health HealthAfter(v1::Verdict verdict) {
-  if (verdict == v1::VERDICT_SAFE) return v1::HEALTH_PASSING;
-  if (verdict == v1::VERDICT_FAILED) return v1::HEALTH_FAILING_ON_MAIN;
-  return verdict == v1::VERDICT_FLAKY ? v1::HEALTH_FLAKY : v1::HEALTH_UNSPECIFIED;
-}
-
 v1::Activity Tell(const v1::MemoryTest& test, std::string type, std::string_view what,
                   const v1::Trial& trial) {
   return EventOf(test, std::move(type), fmt::format("{} {}", what, trial.reason()), trial.job_id());
@@ -88,6 +76,18 @@ News AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
 }
 
 }  // namespace
+
+v1::Guarding GuardingAfter(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_STILL_GUARDING) return v1::GUARDING_STILL_GUARDING;
+  if (verdict == v1::VERDICT_WEAK) return v1::GUARDING_WEAK;
+  return verdict == v1::VERDICT_DRIFTED ? v1::GUARDING_DRIFTED : v1::GUARDING_UNSPECIFIED;
+}
+
+v1::Health HealthAfter(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_SAFE) return v1::HEALTH_PASSING;
+  if (verdict == v1::VERDICT_FAILED) return v1::HEALTH_FAILING_ON_MAIN;
+  return verdict == v1::VERDICT_FLAKY ? v1::HEALTH_FLAKY : v1::HEALTH_UNSPECIFIED;
+}
 
 absl::Status KeepVerdict(const JobRecords& job, Batch& batch) {
   const v1::Job& ended = job.job();

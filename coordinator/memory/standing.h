@@ -3,8 +3,13 @@
 #pragma once
 
 #include "coordinator/core/batch.h"
+#include "faultline/v1/memory.pb.h"
 
 namespace faultline::coordinator {
+
+// Unspecified for a verdict that is not conclusive.
+v1::Guarding GuardingAfter(v1::Verdict verdict);
+v1::Health HealthAfter(v1::Verdict verdict);
 
 // For an ended re-proof, bisection or mutation that was started for a memory test.
 absl::Status KeepVerdict(const JobRecords& job, Batch& batch);

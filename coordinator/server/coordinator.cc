@@ -16,6 +16,8 @@
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
 #include "coordinator/memory/memory.h"
+#include "coordinator/notifications/log.h"
+#include "coordinator/notifications/sender.h"
 #include "coordinator/outbox/courier/courier.h"
 #include "coordinator/server/grpc_services.h"
 #include "coordinator/store/format.h"
@@ -30,8 +32,8 @@ constexpr int kMostThreads = 2000;
 constexpr absl::Duration kTimeToDeliver = absl::Seconds(3);
 
 // What sends each kind of entry in the outbox.
-std::map<std::string, Sender> Channels(const CoordinatorOptions& /*options*/) {
-  return {};
+std::map<std::string, Sender> Channels(const CoordinatorOptions& options) {
+  return {{kNotificationChannel, NotificationSender(options.reachable)}};
 }
 
 Census CensusOf(const Turn& turn) {
@@ -56,7 +58,9 @@ class RunningCoordinator final : public Coordinator {
         courier_(*store_),
         loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
-        backend_{*store_, loop_, watchers_, uploads_, epoch, [this] { return CheckDisk(); }},
+        backend_{*store_,          loop_, watchers_,
+                 uploads_,         epoch, [this] { return CheckDisk(); },
+                 options.reachable},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         services_(MakeGrpcServices(backend_, door_)),
@@ -160,7 +164,8 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
       WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
-  ASSIGN_OR_RETURN(auto memory, RecoverMemory(*store, {.keeps_calendar = !is_private}));
+  ASSIGN_OR_RETURN(auto memory, RecoverMemory(*store, {.keeps_calendar = !is_private,
+                                                       .followers = {NotifyReceivers}}));
   ASSIGN_OR_RETURN(Core core,
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 

@@ -47,8 +47,8 @@ std::vector<std::string> AllOf(std::string_view tenant) {
       "audit", "billed", "correction", "counter", "runner", "token", "usage", "user",
       // Jobs
       "job", "log", "open", "request", "task", "upload", "upload-time",
-      // The outbox, and notifications
-      "outbox", "outbox-lane", "receiver", "receiver-log",
+      // Evidence, the outbox and notifications
+      "evidence-key", "outbox", "outbox-lane", "receiver", "receiver-log",
       // Memory
       "activity", "checks", "fix", "incident", "incident-request", "labs", "repository", "test",
       "test-of", "trial", "week"};

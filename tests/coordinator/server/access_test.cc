@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "common/capabilities.h"
 #include "tests/coordinator/server/served.h"
+#include "tests/e2e/support/webhooks/receiver.h"
 
 namespace faultline::testing {
 namespace {
@@ -73,6 +74,14 @@ const std::map<std::string, Case> kCases = {
     {"OverrideGuard", {"admin", kCommit + " reason: 'r'"}},
     {"AcceptGate", {"member", kCommit + " reason: 'r'"}},
     {"ListActivity", {"viewer", ""}},
+    {"CreateReceiver", {"admin", "url: '$HOOK' events: 'test.weakened'"}},
+    {"ListReceivers", {"admin", ""}},
+    {"DeleteReceiver", {"admin", "id: '$RECEIVER'"}},
+    {"TestReceiver", {"admin", "id: '$RECEIVER'"}},
+    {"GetNotification", {"admin", "number: 1"}},
+    {"ListNotifications", {"admin", "receiver_id: '$RECEIVER'"}},
+    {"GetEvidenceKey", {"viewer", ""}},
+    {"ExportEvidence", {"admin", ""}},
     {"Join", {"join", ""}},
     {"Exchange",
      {"runner",
@@ -121,6 +130,9 @@ class Access : public ::testing::Test {
                     "victim");
     served_.Call(admin, "CreateIncident",
                  "request_id: 'first' repository: '/victim' report { title: 'victim' }");
+    facts_["$HOOK"] = hook_.Url();
+    facts_["$RECEIVER"] = served_.Call(admin, "CreateReceiver", Fill("url: '$HOOK'"))["id"];
+    Must(served_.Call(admin, "TestReceiver", Fill("id: '$RECEIVER'")).status);
     facts_["$TOKEN"] = join["id"];
     facts_["$RUNNER"] = runner["runner_id"];
     facts_["$DIGEST"] = served_.Call(admin, "Upload", "content: 'victim'")["digest"];
@@ -137,10 +149,13 @@ class Access : public ::testing::Test {
   // All of the victim's records, but for the audit log, which notes each export.
   std::string VictimsData() const {
     const std::string all = served_.Operate("ExportTenant", "", "victim").text;
-    return all.substr(0, all.find("audit {")) + served_.Operate("ListTokens", "", "victim").text;
+    return all.substr(0, all.find("audit {")) + served_.Operate("ListTokens", "", "victim").text +
+           served_.Operate("ListReceivers", "", "victim").text;
   }
 
-  Served served_{{.core = {.lease_duration = absl::Hours(1)}}};
+  WebhookReceiver hook_;
+  Served served_{{.core = {.lease_duration = absl::Hours(1)},
+                  .reachable = Must(AddressPolicy::PublicAnd({"127.0.0.1"}))}};
   std::map<std::string, std::string> facts_;
   std::map<std::string, std::string> tokens_;
 };

@@ -1,0 +1,82 @@
+#include "cli/view/evidence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/view/times.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+namespace {
+
+using Report = v1::EvidenceReport;
+
+constexpr int kMostShown = 50;
+
+Span Headline(const Report& report) {
+  if (report.signature() == Report::SIGNATURE_BROKEN) return {"BROKEN", Tone::kBad};
+  if (!report.differences().empty()) return {"DIFFERS", Tone::kBad};
+  const bool trusted = report.signature() == Report::SIGNATURE_TRUSTED;
+  std::string words = trusted ? "VERIFIED" : "CONSISTENT";
+  if (!report.gaps().empty()) words += ", with " + Count(report.gaps_size(), "gap");
+  return {words, trusted && report.gaps().empty() ? Tone::kGood : Tone::kWarning};
+}
+
+void AddList(Page& page, const google::protobuf::RepeatedPtrField<std::string>& items, Tone tone) {
+  page.AddGap();
+  for (int i = 0; i < std::min(items.size(), kMostShown); ++i) page.AddParagraph({items[i], tone});
+  if (items.size() > kMostShown) {
+    page.AddParagraph(fmt::format("--json lists {} more.", items.size() - kMostShown));
+  }
+}
+
+void AddContents(Page& page, const Report& report) {
+  const v1::EvidenceHeader& header = report.header();
+  page.AddTable(
+      {},
+      {{"tenant", header.tenant()},
+       {"repository", header.repository().empty() ? "all" : header.repository()},
+       {"exported", fmt::format("{} by {}", LocalTime(header.create_time()), header.exporter())},
+       {"key", header.public_key()},
+       {"memory",
+        fmt::format("{}, {}, {} ({} waived), {}", Count(report.tests(), "test"),
+                    Count(report.incidents(), "incident"), Count(report.checks(), "check"),
+                    report.waivers(), Count(report.audit_events(), "audit event"))},
+       {"recomputed",
+        fmt::format("{}, from {} with {}", Count(report.verdicts(), "verdict"),
+                    Count(report.jobs(), "job"), Count(report.results(), "result"))}});
+}
+
+void AddReport(Page& page, const Report& report) {
+  page.Add({Headline(report)});
+  page.AddGap();
+  if (report.signature() != Report::SIGNATURE_BROKEN) AddContents(page, report);
+  if (!report.differences().empty()) AddList(page, report.differences(), Tone::kBad);
+  if (!report.gaps().empty()) AddList(page, report.gaps(), Tone::kWarning);
+}
+
+}  // namespace
+
+Page VerifiedPage(const Report& report) {
+  Page page;
+  AddReport(page, report);
+  if (report.signature() == Report::SIGNATURE_SELF_CONSISTENT) {
+    page.AddGap();
+    page.AddParagraph(
+        {"Without --key the signature shows integrity only, and not who made the bundle: anyone "
+         "could have changed it and signed it again. Get the key from `faultline evidence key`.",
+         Tone::kWarning});
+  }
+  return page;
+}
+
+Page ExportedPage(const Report& report, const std::string& file) {
+  Page page;
+  page.AddParagraph(fmt::format("Wrote {}.", file));
+  page.AddGap();
+  AddReport(page, report);
+  return page;
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,31 @@
+// EvidenceService.
+
+#include "coordinator/api/method.h"
+#include "coordinator/evidence/export.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::Status ExportEvidence(const Backend& backend, const Call& call, const Send& send) {
+  const auto begin = [&call](Turn& turn) {
+    return BeginEvidence(call.caller, call.As<v1::ExportEvidenceRequest>(), turn);
+  };
+  ASSIGN_OR_RETURN(const auto header, backend.loop.Ask<v1::EvidenceHeader>(begin));
+  return WriteEvidence(*backend.store.Snapshot(), header, [&](std::string_view data) {
+    RETURN_IF_ERROR(call.still_wanted());
+    v1::ExportEvidenceResponse response;
+    response.set_data(std::string(data));
+    return send(response);
+  });
+}
+
+}  // namespace
+
+std::vector<Method> EvidenceMethods() {
+  return {
+      InLoop(Access::kViewer, GetEvidenceKey),
+      Streaming<v1::ExportEvidenceRequest>(Access::kAdmin, ExportEvidence),
+  };
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,29 @@
+// NotificationService.
+
+#include "coordinator/api/method.h"
+#include "coordinator/notifications/log.h"
+#include "coordinator/notifications/receivers.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::Status CheckReceiver(const v1::CreateReceiverRequest& request, const Backend& backend) {
+  return CheckNewReceiver(request, backend.reachable);
+}
+
+}  // namespace
+
+std::vector<Method> NotificationMethods() {
+  using enum Access;
+  return {
+      InLoop(kAdmin, CreateReceiver, CheckReceiver),
+      Direct(kAdmin, ListReceivers),
+      InLoop(kAdmin, DeleteReceiver),
+      InLoop(kAdmin, TestReceiver),
+
+      Direct(kAdmin, GetNotification),
+      Direct(kAdmin, ListNotifications),
+  };
+}
+
+}  // namespace faultline::coordinator

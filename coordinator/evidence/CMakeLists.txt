@@ -1,0 +1,1 @@
+faultline_library(coordinator_evidence coordinator_memory common_crypto)

@@ -1,0 +1,112 @@
+#include "coordinator/evidence/bundle.h"
+
+#include <google/protobuf/util/json_util.h>
+
+#include <iterator>
+
+#include "common/crypto/ed25519.h"
+#include "common/limits.h"
+#include "common/messages.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr std::size_t kLongestHeader = std::size_t{64} << 10;
+// Room for the largest task and result, were JSON to escape every byte.
+constexpr std::size_t kLongestLine = 64 * kMebibyte;
+
+std::string SignedText(const std::string& sha256) {
+  return "faultline evidence " + sha256;
+}
+
+absl::StatusOr<std::string> LineOf(const v1::EvidenceItem& item) {
+  std::string line;
+  const auto status = google::protobuf::util::MessageToJsonString(item, &line);
+  if (!status.ok()) return Fault("a record cannot be written as JSON: {}", status.ToString());
+  return line + "\n";
+}
+
+// With its line end, if it has one within the limit.
+std::string ReadLine(std::istream& input, std::size_t limit) {
+  std::string line;
+  for (std::istreambuf_iterator<char> next(input), end;
+       !line.ends_with('\n') && line.size() < limit && next != end; ++next) {
+    line.push_back(*next);
+  }
+  return line;
+}
+
+absl::Status Broken(std::string_view why) {
+  return absl::DataLossError(std::string(why));
+}
+
+absl::StatusOr<v1::EvidenceItem> ParseHeader(const std::string& line) {
+  v1::EvidenceItem item;
+  if (!FromJson(line, item).ok() || item.header().format_version() == 0) {
+    return BadInput("it is not an evidence bundle");
+  }
+  if (item.header().format_version() > kEvidenceVersion) {
+    return BadInput("it has format {}, and this version reads up to {}; upgrade Faultline",
+                    item.header().format_version(), kEvidenceVersion);
+  }
+  return item;
+}
+
+absl::Status CheckSeal(const v1::EvidenceItem::Seal& seal, const std::string& sha256,
+                       const std::string& public_key) {
+  if (seal.sha256() != sha256) return Broken("The bundle was changed after it was signed.");
+  if (Ed25519Verify(public_key, SignedText(sha256), seal.signature())) return absl::OkStatus();
+  return Broken("The signature was not made for this bundle with the key that it names.");
+}
+
+}  // namespace
+
+absl::Status BundleWriter::Add(const v1::EvidenceItem& item) {
+  ASSIGN_OR_RETURN(const std::string line, LineOf(item));
+  digest_.Add(line);
+  unsent_ += line;
+  while (unsent_.size() >= kMebibyte) {
+    RETURN_IF_ERROR(sink_(std::string_view(unsent_).substr(0, kMebibyte)));
+    unsent_.erase(0, kMebibyte);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status BundleWriter::Seal(std::string_view private_key) {
+  v1::EvidenceItem item;
+  v1::EvidenceItem::Seal& seal = *item.mutable_seal();
+  ASSIGN_OR_RETURN(*seal.mutable_sha256(), digest_.Finish());
+  ASSIGN_OR_RETURN(*seal.mutable_signature(), Ed25519Sign(private_key, SignedText(seal.sha256())));
+  ASSIGN_OR_RETURN(const std::string line, LineOf(item));
+  RETURN_IF_ERROR(sink_(unsent_));
+  return sink_(line);
+}
+
+absl::Status ReadBundle(std::istream& input, const TakeItem& take) {
+  std::string line = ReadLine(input, kLongestHeader);
+  ASSIGN_OR_RETURN(v1::EvidenceItem item, ParseHeader(line));
+  const std::string public_key = item.header().public_key();
+
+  Sha256Stream digest;
+  for (std::size_t number = 2; !item.has_seal(); ++number) {
+    digest.Add(line);
+    RETURN_IF_ERROR(take(item));
+    line = ReadLine(input, kLongestLine);
+    if (!line.ends_with('\n') && line.size() < kLongestLine) {
+      return Broken("The bundle is cut short: it ends before its signature.");
+    }
+    item.Clear();
+    if (!FromJson(line, item).ok() || item.has_header()) {
+      return Broken(fmt::format("Line {} of the bundle is damaged.", number));
+    }
+  }
+
+  // The signature cannot cover its own line, so nothing else may stand in it or after it.
+  ASSIGN_OR_RETURN(const std::string sha256, digest.Finish());
+  RETURN_IF_ERROR(CheckSeal(item.seal(), sha256, public_key));
+  ASSIGN_OR_RETURN(const std::string seal_line, LineOf(item));
+  if (line == seal_line && ReadLine(input, 1).empty()) return absl::OkStatus();
+  return Broken("Something was added to the bundle after it was signed.");
+}
+
+}  // namespace faultline::coordinator

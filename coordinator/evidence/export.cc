@@ -1,0 +1,169 @@
+#include "coordinator/evidence/export.h"
+
+#include <set>
+
+#include "common/crypto/ed25519.h"
+#include "coordinator/accounts/audit.h"
+#include "coordinator/memory/mergeability.h"
+#include "coordinator/memory/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using Item = v1::EvidenceItem;
+
+// Where the tenant's private key is, in hex. In the store, so that every backup holds it.
+std::string KeyOfSigningKey(std::string_view tenant) {
+  return fmt::format("evidence-key/{}/", tenant);
+}
+
+template <typename Record>
+Item ItemOf(Record record, Record* (Item::*field)()) {
+  Item item;
+  *(item.*field)() = std::move(record);
+  return item;
+}
+
+// `visit(record)` returns a status.
+template <typename Record, typename Visit>
+absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visit) {
+  const auto step = [&visit](std::string_view /*key*/, Record record) -> absl::StatusOr<bool> {
+    RETURN_IF_ERROR(visit(std::move(record)));
+    return true;
+  };
+  return ScanRecords<Record>(reader, {.prefix = prefix}, step);
+}
+
+// What the memory says of the header's repositories, in the bundle's order.
+absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header,
+                          const TakeItem& take) {
+  const std::string& tenant = header.tenant();
+  const auto left_out = [&header](const std::string& repository) {
+    return !header.repository().empty() && repository != header.repository();
+  };
+  const auto take_repository = [&](v1::KnownRepository repository) {
+    if (left_out(repository.name())) return absl::OkStatus();
+    return take(ItemOf(std::move(repository), &Item::mutable_repository));
+  };
+  const auto take_test = [&](v1::MemoryTest test) {
+    if (left_out(test.repository())) return absl::OkStatus();
+    return take(ItemOf(std::move(test), &Item::mutable_test));
+  };
+  const auto take_incident = [&](const v1::Incident& incident) {
+    if (left_out(incident.repository())) return absl::OkStatus();
+    RETURN_IF_ERROR(take(ItemOf(incident, &Item::mutable_incident)));
+    return ForEach<v1::Trial>(reader, keys::Trials(tenant, incident.id()), [&](v1::Trial trial) {
+      return take(ItemOf(std::move(trial), &Item::mutable_trial));
+    });
+  };
+  const auto take_checks = [&](v1::Checks checks) {
+    if (left_out(checks.repository())) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto repository, NeedRepository(reader, tenant, checks.repository()));
+    return take(ItemOf(Judge(std::move(checks), repository), &Item::mutable_checks));
+  };
+  RETURN_IF_ERROR(
+      ForEach<v1::KnownRepository>(reader, keys::Repositories(tenant), take_repository));
+  RETURN_IF_ERROR(ForEach<v1::MemoryTest>(reader, keys::Tests(tenant), take_test));
+  RETURN_IF_ERROR(ForEach<v1::Incident>(reader, keys::Incidents(tenant), take_incident));
+  return ForEach<v1::Checks>(reader, keys::AllChecks(tenant), take_checks);
+}
+
+absl::StatusOr<std::set<uint64_t>> JobsBehindClaims(const Reader& reader,
+                                                    const v1::EvidenceHeader& header) {
+  std::set<uint64_t> jobs;
+  RETURN_IF_ERROR(ForEachClaim(reader, header, [&jobs](const Item& item) {
+    const v1::MemoryTest& test = item.test();
+    for (const std::string& id :
+         {test.proof().job_id(), test.bisection().job_id(), test.mutation().job_id(),
+          test.reproof().job_id(), test.health_check().job_id(), item.trial().job_id(),
+          item.checks().guard().job_id(), item.checks().gate().job_id()}) {
+      if (!id.empty()) jobs.insert(ParseId(id));
+    }
+    return absl::OkStatus();
+  }));
+  return jobs;
+}
+
+Item ResultOf(const TaskRecord& task) {
+  Item item;
+  Item::Result& result = *item.mutable_result();
+  result.set_step(task.step());
+  *result.mutable_task() = task.task();
+  *result.mutable_result() = task.result();
+  result.mutable_result()->clear_uploads();
+  if (!task.attempts().empty()) {
+    result.set_runner_id(task.attempts().rbegin()->runner_id());
+    *result.mutable_end_time() = task.attempts().rbegin()->end_time();
+  }
+  return item;
+}
+
+absl::Status TakeJob(const Reader& reader, const JobId& id, const TakeItem& take) {
+  const absl::StatusOr<JobRecords> job = LoadJob(reader, id);
+  if (absl::IsNotFound(job.status())) {
+    return take(ItemOf(std::to_string(id.number), &Item::mutable_removed_job));
+  }
+  RETURN_IF_ERROR(job.status());
+  RETURN_IF_ERROR(take(ItemOf(job->job(), &Item::mutable_job)));
+  for (const TaskRecord& task : job->tasks) {
+    if (task.state() == v1::TASK_STATE_DONE) RETURN_IF_ERROR(take(ResultOf(task)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
+                                               const v1::GetEvidenceKeyRequest& /*request*/,
+                                               Turn& turn) {
+  ASSIGN_OR_RETURN(std::optional<std::string> key, turn.batch.Get(KeyOfSigningKey(caller.tenant)));
+  if (!key) {
+    static_assert(kEntropyBytes >= kEd25519KeyBytes);
+    key = caller.entropy.substr(0, 2 * kEd25519KeyBytes);
+    turn.batch.Put(KeyOfSigningKey(caller.tenant), *key);
+  }
+  v1::EvidenceKey response;
+  ASSIGN_OR_RETURN(*response.mutable_public_key(), Ed25519PublicKey(*key));
+  return response;
+}
+
+absl::StatusOr<v1::EvidenceHeader> BeginEvidence(const Caller& caller,
+                                                 const v1::ExportEvidenceRequest& request,
+                                                 Turn& turn) {
+  v1::EvidenceHeader header;
+  std::string action = "exported evidence";
+  if (!request.repository().empty()) {
+    ASSIGN_OR_RETURN(const v1::KnownRepository repository,
+                     NeedRepository(turn.batch, caller.tenant, request.repository()));
+    header.set_repository(repository.name());
+    action += " of " + repository.name();
+  }
+  ASSIGN_OR_RETURN(const v1::EvidenceKey key, GetEvidenceKey(caller, {}, turn));
+  header.set_format_version(kEvidenceVersion);
+  header.set_tenant(caller.tenant);
+  header.set_exporter(caller.name);
+  *header.mutable_create_time() = ToProto(turn.batch.now().wall);
+  header.set_public_key(key.public_key());
+  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, std::move(action)));
+  return header;
+}
+
+absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& header,
+                           const BundleWriter::Sink& sink) {
+  const std::string& tenant = header.tenant();
+  ASSIGN_OR_RETURN(const std::optional<std::string> key, snapshot.Get(KeyOfSigningKey(tenant)));
+  if (!key) return absl::NotFoundError("the tenant has been deleted");
+  ASSIGN_OR_RETURN(const std::set<uint64_t> jobs, JobsBehindClaims(snapshot, header));
+
+  BundleWriter writer(sink);
+  const TakeItem write = std::bind_front(&BundleWriter::Add, &writer);
+  RETURN_IF_ERROR(write(ItemOf(header, &Item::mutable_header)));
+  RETURN_IF_ERROR(ForEach<v1::AuditEvent>(snapshot, keys::AuditLog(tenant), [&](auto event) {
+    return write(ItemOf(std::move(event), &Item::mutable_audit));
+  }));
+  for (const uint64_t number : jobs) RETURN_IF_ERROR(TakeJob(snapshot, {tenant, number}, write));
+  RETURN_IF_ERROR(ForEachClaim(snapshot, header, write));
+  return writer.Seal(*key);
+}
+
+}  // namespace faultline::coordinator

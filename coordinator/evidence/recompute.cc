@@ -1,0 +1,101 @@
+#include "coordinator/evidence/recompute.h"
+
+#include <fmt/core.h>
+#include <google/protobuf/util/message_differencer.h>
+
+#include "proof/plan.h"
+#include "proof/wording.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using google::protobuf::util::MessageDifferencer;
+
+// What a plan finds beside its verdict, without the words for it.
+v1::Job Findings(const v1::Job& job) {
+  v1::Job findings;
+  findings.mutable_commit()->set_id(job.commit().id());
+  findings.mutable_base()->set_id(job.base().id());
+  findings.mutable_epicenter()->set_commit(job.epicenter().commit());
+  *findings.mutable_epicenter()->mutable_candidates() = job.epicenter().candidates();
+  findings.mutable_strength()->set_caught(job.strength().caught());
+  findings.mutable_strength()->set_survived(job.strength().survived());
+  for (const v1::PartVerdict& part : job.parts()) {
+    v1::PartVerdict& brief = *findings.add_parts();
+    brief.set_test_id(part.test_id());
+    brief.set_verdict(part.verdict());
+  }
+  *findings.mutable_proofs() = job.proofs();
+  return findings;
+}
+
+// The names of the findings that differ.
+std::vector<std::string> Departures(v1::Job recorded, v1::Job replayed) {
+  for (v1::Job* job : {&recorded, &replayed}) {
+    for (v1::RememberedTest& proof : *job->mutable_proofs()) {
+      proof.clear_id();
+      proof.clear_incident_id();
+    }
+  }
+  std::vector<std::string> names;
+  for (int i = 0; i < v1::Job::descriptor()->field_count(); ++i) {
+    const google::protobuf::FieldDescriptor* field = v1::Job::descriptor()->field(i);
+    if (!MessageDifferencer().CompareWithFields(recorded, replayed, {field}, {field})) {
+      names.push_back(field->name());
+    }
+  }
+  return names;
+}
+
+std::string FirstMissingStep(const proof::Replay& replay) {
+  for (const proof::Step& step : replay.steps) {
+    if (step.task) return step.name;
+  }
+  return "a step";
+}
+
+}  // namespace
+
+std::vector<std::string> Recompute(const v1::Job& job,
+                                   const std::map<std::string, v1::TaskResult>& results) {
+  const std::string claim = fmt::format("Job {} ({}) records {}", job.id(),
+                                        proof::KindName(job.spec()), NameOrNone(job.verdict()));
+  if ((job.state() == v1::JOB_STATE_CONCLUDED) == (job.verdict() == v1::VERDICT_UNSPECIFIED)) {
+    return {claim + ", which does not fit its state."};
+  }
+  if (job.state() != v1::JOB_STATE_CONCLUDED) return {};
+
+  proof::Results by_step;
+  for (const auto& [step, result] : results) by_step.emplace(step, &result);
+  const proof::Replay replay = proof::ReplayPlan(job.spec(), by_step, /*slots=*/1);
+  if (!replay.decision) {
+    return {fmt::format("{}, but has no result for {}.", claim, FirstMissingStep(replay))};
+  }
+  if (replay.decision->verdict != job.verdict()) {
+    return {fmt::format("{}, but its runs give {}: {}", claim, NameOrNone(replay.decision->verdict),
+                        replay.decision->reason)};
+  }
+  std::vector<std::string> differences = Departures(Findings(job), Findings(replay.findings));
+  for (std::string& difference : differences) {
+    difference = fmt::format("{}, but its runs do not give its `{}`.", claim, difference);
+  }
+  return differences;
+}
+
+v1::Job Essence(const v1::Job& job) {
+  v1::Job essence = Findings(job);
+  essence.set_id(job.id());
+  essence.set_state(job.state());
+  essence.set_verdict(job.verdict());
+  essence.set_test_id(job.test_id());
+  *essence.mutable_spec() = job.spec();
+  essence.mutable_spec()->clear_tests();
+  essence.mutable_spec()->clear_project();
+  return essence;
+}
+
+std::string NameOrNone(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_UNSPECIFIED ? "no verdict" : proof::VerdictName(verdict);
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,110 @@
+#include "coordinator/evidence/verify.h"
+
+#include <optional>
+
+#include "common/text.h"
+#include "coordinator/evidence/bundle.h"
+#include "coordinator/evidence/claims.h"
+#include "coordinator/evidence/recompute.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using Item = v1::EvidenceItem;
+
+// Takes a bundle's items in turn, and holds the results of one job at a time.
+class Verifier {
+ public:
+  explicit Verifier(std::string trusted_key) : trusted_key_(std::move(trusted_key)) {}
+
+  absl::Status Take(const Item& item) {
+    if (item.has_header()) return TakeHeader(item.header());
+    if (item.has_result()) {
+      TakeResult(item.result());
+    } else {
+      EndJob();
+      TakeRecord(item);
+    }
+    return absl::OkStatus();
+  }
+
+  v1::EvidenceReport Finish() && {
+    EndJob();
+    report_.set_signature(trusted_key_.empty() ? v1::EvidenceReport::SIGNATURE_SELF_CONSISTENT
+                                               : v1::EvidenceReport::SIGNATURE_TRUSTED);
+    return std::move(report_);
+  }
+
+ private:
+  absl::Status TakeHeader(const v1::EvidenceHeader& header) {
+    *report_.mutable_header() = header;
+    if (trusted_key_.empty() || trusted_key_ == header.public_key()) return absl::OkStatus();
+    return Error(absl::StatusCode::kDataLoss, "The bundle names another key: {}.",
+                 Truncate(header.public_key(), 100));
+  }
+
+  void TakeResult(const Item::Result& result) {
+    report_.set_results(report_.results() + 1);
+    if (!job_ || !results_.emplace(result.step(), result.result()).second) {
+      report_.add_differences(
+          fmt::format("A result for {} is there twice, or belongs to no job.", result.step()));
+    }
+  }
+
+  void TakeRecord(const Item& item) {
+    switch (item.kind_case()) {
+      case Item::kAudit:
+        return claims_.AddAudit(item.audit());
+      case Item::kJob:
+        job_ = item.job();
+        return claims_.AddJob(item.job());
+      case Item::kRemovedJob:
+        return claims_.AddRemovedJob(item.removed_job());
+      case Item::kRepository:
+        return claims_.AddRepository(item.repository());
+      case Item::kTest:
+        return claims_.CheckTest(item.test());
+      case Item::kIncident:
+        return claims_.CheckIncident(item.incident());
+      case Item::kTrial:
+        return claims_.CheckTrial(item.trial());
+      case Item::kChecks:
+        return claims_.CheckChecks(item.checks());
+      default:
+        return report_.add_differences("The bundle holds an item that this version does not know.");
+    }
+  }
+
+  void EndJob() {
+    if (!job_) return;
+    const std::vector<std::string> differences = Recompute(*job_, results_);
+    report_.mutable_differences()->Add(differences.begin(), differences.end());
+    if (differences.empty() && job_->state() == v1::JOB_STATE_CONCLUDED) {
+      report_.set_verdicts(report_.verdicts() + 1);
+    }
+    job_.reset();
+    results_.clear();
+  }
+
+  std::string trusted_key_;
+  v1::EvidenceReport report_;
+  Claims claims_{report_};
+  std::optional<v1::Job> job_;
+  std::map<std::string, v1::TaskResult> results_;
+};
+
+}  // namespace
+
+absl::StatusOr<v1::EvidenceReport> VerifyEvidence(std::istream& input,
+                                                  const std::string& trusted_key) {
+  Verifier verifier(trusted_key);
+  const absl::Status read = ReadBundle(input, std::bind_front(&Verifier::Take, &verifier));
+  if (read.ok()) return std::move(verifier).Finish();
+  if (!absl::IsDataLoss(read)) return read;
+  v1::EvidenceReport report;
+  report.set_signature(v1::EvidenceReport::SIGNATURE_BROKEN);
+  report.add_differences(MessageOf(read));
+  return report;
+}
+
+}  // namespace faultline::coordinator

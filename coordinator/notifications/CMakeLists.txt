@@ -1,0 +1,2 @@
+faultline_library(coordinator_notifications
+  coordinator_accounts coordinator_outbox common_crypto common_http_client)

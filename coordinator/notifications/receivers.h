@@ -1,0 +1,25 @@
+// Where a tenant's notifications go. notification_service.proto specifies these methods.
+#pragma once
+
+#include "common/http/address_policy.h"
+#include "coordinator/core/core.h"
+#include "faultline/v1/notification_service.pb.h"
+
+namespace faultline::coordinator {
+
+// Refuses a URL with a forbidden address in it. Names are judged as each request connects.
+absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
+                              const AddressPolicy& reachable);
+
+// The request must have been checked.
+absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
+                                            const v1::CreateReceiverRequest& request, Turn& turn);
+absl::StatusOr<v1::Receiver> DeleteReceiver(const Caller& caller,
+                                            const v1::DeleteReceiverRequest& request, Turn& turn);
+absl::StatusOr<v1::Notification> TestReceiver(const Caller& caller,
+                                              const v1::TestReceiverRequest& request, Turn& turn);
+absl::StatusOr<v1::ListReceiversResponse> ListReceivers(const Caller& caller,
+                                                        const v1::ListReceiversRequest& request,
+                                                        const Reader& store);
+
+}  // namespace faultline::coordinator

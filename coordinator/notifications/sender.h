@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/http/address_policy.h"
+#include "coordinator/outbox/outbox.h"
+
+namespace faultline::coordinator {
+
+// Sends the entries of kNotificationChannel, and logs each attempt.
+Sender NotificationSender(AddressPolicy reachable);
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_tests(evidence_tests coordinator_test_support)

@@ -1,0 +1,1 @@
+faultline_tests(notification_tests coordinator_test_support webhook_test_support)

@@ -1,0 +1,47 @@
+#include "absl/strings/str_replace.h"
+#include "tests/e2e/support/fleet.h"
+#include "tests/e2e/support/shop.h"
+
+namespace faultline::testing {
+namespace {
+
+TEST(Evidence, RealRunsVerifyOffline) {
+  const GitRepo repo;
+  const std::string fix = shop::CommitFix(repo);
+  ASSERT_EQ(Faultline(repo, Words{"prove", fix, "--remember"} + shop::kPytest).exit_code, 0);
+  ASSERT_EQ(Faultline(repo, {"memory", "reprove", "1"}).exit_code, 0);
+
+  const std::string bundle = repo.scratch() / "bundle.jsonl";
+  const std::string key = repo.scratch() / "key.pub";
+  Must(WriteFile(key, Faultline(repo, {"evidence", "key"}).out));
+  ASSERT_EQ(Faultline(repo, {"evidence", "export", bundle, "--repo", "."}).exit_code, 0);
+  EXPECT_TRUE(Refused(Faultline(repo, {"evidence", "export", bundle}), "exists"));
+
+  const Words verify = {"evidence", "verify", bundle};
+  const Output pinned = Faultline(repo, verify + Words{"--key", key});
+  EXPECT_EQ(pinned.exit_code, 0);
+  EXPECT_THAT(pinned.out, AllOf(StartsWith("VERIFIED"), HasSubstr("3 verdicts")));
+  EXPECT_THAT(Faultline(repo, verify).out,
+              AllOf(StartsWith("CONSISTENT"), HasSubstr("integrity only")));
+  EXPECT_EQ(Faultline(repo, verify + Words{"--key", std::string(64, '0')}).exit_code, 1);
+  EXPECT_TRUE(Refused(Faultline(repo, verify + Words{"--key", ""}), "--key"));
+
+  Must(WriteFile(bundle, absl::StrReplaceAll(Must(ReadFile(bundle)), {{"Ship", "Sell"}})));
+  const Output changed = Faultline(repo, verify);
+  EXPECT_EQ(changed.exit_code, 1);
+  EXPECT_THAT(changed.out, StartsWith("BROKEN"));
+}
+
+TEST(Evidence, ABackupHoldsTheKey) {
+  const GitRepo repo;
+  const Fleet fleet(repo);
+  const std::string key = Must(ReadFile(fleet.Save({"evidence", "key"})));
+  const std::string backup = repo.scratch() / "backup";
+  const std::string restored = repo.scratch() / "restored";
+  fleet.Save({"backup", backup});
+  ASSERT_EQ(Faultline(repo, {"restore", backup, "--data-dir", restored}).exit_code, 0);
+  EXPECT_EQ(Faultline(repo, {"evidence", "key", "--data-dir", restored}).out, key);
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,1 @@
+faultline_library(webhook_test_support test_support common_crypto PkgConfig::httplib)
