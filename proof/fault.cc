@@ -1,4 +1,6 @@
 // Fault switch: is the test green, then red with a fault turned on, then green again?
+#include "proof/fault.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -66,8 +68,10 @@ Conclusion FailNotAnAssertion(const v1::RunResult& red, const v1::Failure& failu
       Describe(failure.symptom())));
 }
 
-Conclusion Judge(const v1::RunResult& before, const v1::RunResult& faulty,
-                 const v1::RunResult& after) {
+}  // namespace
+
+Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
+                      const v1::RunResult& after) {
   if (before.outcome() == v1::OUTCOME_DID_NOT_RUN) return FailNotRun("Without the fault", before);
   if (before.outcome() == v1::OUTCOME_FAILED) {
     return Fail(fmt::format("The test fails without the fault ({}). Make it pass first.",
@@ -107,8 +111,6 @@ Conclusion Judge(const v1::RunResult& before, const v1::RunResult& faulty,
           Describe(faulty)));
 }
 
-}  // namespace
-
 Decision PlanFault(Planner& planner) {
   const v1::FaultSpec& spec = planner.spec().fault();
   const v1::Revision* revision = ResolveRevision(planner, spec.on());
@@ -135,7 +137,7 @@ Decision PlanFault(Planner& planner) {
   if (faulty == nullptr) return kWaiting;
   const v1::RunResult* after = planner.Run("normal-again", normal);
   if (after == nullptr) return kWaiting;
-  return Judge(*before, *faulty, *after);
+  return JudgeFault(*before, *faulty, *after);
 }
 
 }  // namespace faultline::proof

@@ -16,6 +16,14 @@ Decision Plan(Planner& planner) {
       return PlanBisection(planner);
     case v1::JobSpec::kFault:
       return PlanFault(planner);
+    case v1::JobSpec::kGuard:
+      return PlanGuard(planner);
+    case v1::JobSpec::kHealth:
+      return PlanHealth(planner);
+    case v1::JobSpec::kGate:
+      return PlanGate(planner);
+    case v1::JobSpec::kBackfill:
+      return PlanBackfill(planner);
     default:
       return Conclusion::Refusal("The spec names no kind of job that this coordinator knows.");
   }

@@ -11,6 +11,10 @@ Decision PlanMutation(Planner& planner);
 Decision PlanRecipes(Planner& planner);
 Decision PlanBisection(Planner& planner);
 Decision PlanFault(Planner& planner);
+Decision PlanGuard(Planner& planner);
+Decision PlanHealth(Planner& planner);
+Decision PlanGate(Planner& planner);
+Decision PlanBackfill(Planner& planner);
 
 // Hands over to the plan for the spec's kind.
 Decision Plan(Planner& planner);

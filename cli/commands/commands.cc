@@ -12,6 +12,11 @@ void AddCommands(Command& program, const Console& console) {
   AddBreak(program, console);
   AddFault(program, console);
 
+  AddGuard(program, console);
+  AddGate(program, console);
+  AddHealth(program, console);
+  AddBackfill(program, console);
+
   AddIncident(program, console);
   AddMemory(program, console);
   AddChecks(program, console);

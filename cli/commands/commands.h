@@ -13,6 +13,11 @@ void AddBisect(Command& program, const Console& console);
 void AddReprove(Command& program, const Console& console);
 void AddFault(Command& program, const Console& console);
 
+void AddGuard(Command& program, const Console& console);
+void AddGate(Command& program, const Console& console);
+void AddHealth(Command& program, const Console& console);
+void AddBackfill(Command& program, const Console& console);
+
 void AddIncident(Command& program, const Console& console);
 void AddMemory(Command& program, const Console& console);
 void AddChecks(Command& program, const Console& console);

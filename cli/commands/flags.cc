@@ -6,12 +6,16 @@ namespace faultline::cli {
 
 void AddJobFlags(Command& command, JobFlags& flags) {
   command.AddTrailing(flags.command);
-  command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
-  command.Add("--env NAME=VALUE", flags.env, "A variable for the test, which inherits none");
-  command.Add("--timeout DURATION", flags.timeout, "For each run, such as 90s (default: 10m)");
   command.Add("--fails-by crash|timeout", flags.fails_by, "Count that as the test failing")
       .OneOf({"crash", "timeout"});
   command.Add("--junit PATH", flags.junit, "Where the command writes a JUnit report");
+  AddRunFlags(command, flags);
+}
+
+void AddRunFlags(Command& command, JobFlags& flags) {
+  command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
+  command.Add("--env NAME=VALUE", flags.env, "A variable for the test, which inherits none");
+  command.Add("--timeout DURATION", flags.timeout, "For each run, such as 90s (default: 10m)");
   command.Add("--json", flags.json, "Print the job as JSON, and nothing else");
   command.Add("--slots N", flags.slots, "Embedded runs at a time (default: one for each CPU)")
       .Between(1, kMaxSlots);
@@ -20,7 +24,7 @@ void AddJobFlags(Command& command, JobFlags& flags) {
   command.Add("--fixture NAME=PATH", flags.fixtures, "A folder that embedded runs may ask for");
   command.Add("--pool NAME", flags.pool, "Use only the fleet's runners of this pool");
   command.Add("--runner-label LABEL", flags.labels, "Use only the fleet's runners with this label");
-  command.Add("--priority PRIORITY", flags.priority, "guard, interactive (the default) or weekly")
+  command.Add("--priority PRIORITY", flags.priority, "guard, interactive or weekly")
       .OneOf({"guard", "interactive", "weekly"});
   command.Add("--request-id ID", flags.request_id, "Commands with the same id share one fleet job");
   AddConnectionFlags(command, flags.connection);

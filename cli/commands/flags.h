@@ -41,6 +41,8 @@ struct FixFlags {
 };
 
 void AddJobFlags(Command& command, JobFlags& flags);
+// Those of them that do not describe a test command, for jobs that take none.
+void AddRunFlags(Command& command, JobFlags& flags);
 void AddFixFlags(Command& command, FixFlags& flags);
 
 }  // namespace faultline::cli

@@ -7,6 +7,7 @@
 #include <google/protobuf/util/type_resolver_util.h>
 
 #include "cli/admin/cells.h"
+#include "cli/commands/exported_memory.h"
 #include "cli/commands/memory_command.h"
 #include "common/text.h"
 
@@ -14,9 +15,6 @@ namespace faultline::cli {
 namespace {
 
 namespace pb = google::protobuf;
-
-constexpr uint32_t kFormatVersion = 1;
-constexpr const char* kUsualPath = ".faultline/memory.json";
 
 struct Flags {
   ConnectionFlags connection;
@@ -68,7 +66,7 @@ absl::StatusOr<v1::ExportedMemory> Gather(const std::string& url, Connection& co
   ASSIGN_OR_RETURN(const auto list,
                    connection.client().ListAll<v1::ListTestsResponse>(request, connection.stop()));
   v1::ExportedMemory memory;
-  memory.set_format_version(kFormatVersion);
+  memory.set_format_version(kExportFormatVersion);
   for (const v1::MemoryTest& test : list.tests()) {
     if (!test.has_quarantine()) RETURN_IF_ERROR(AddTest(test, connection, memory));
   }
@@ -87,8 +85,8 @@ absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
       Connection::With<v1::ExportedMemory>(flags.connection, console.interrupt, gather));
   ASSIGN_OR_RETURN(const std::string json, StableJson(memory));
 
-  const fs::path file =
-      flags.output.empty() ? repository.working_copy() / kUsualPath : fs::absolute(flags.output);
+  const fs::path file = flags.output.empty() ? repository.working_copy() / kUsualExportPath
+                                             : fs::absolute(flags.output);
   RETURN_IF_ERROR(MakeFolders(file.parent_path()));
   RETURN_IF_ERROR(WriteFileDurably(file, json));
   console.out.Print(Sentence(
@@ -103,7 +101,7 @@ void AddExport(Command& memory, const Console& console) {
   Command& command = memory.Subcommand("export", "Write a file to commit, for a guard in CI");
   Flags& flags = command.Own<Flags>();
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
-  command.Add("--output FILE", flags.output, fmt::format("(default: {} in it)", kUsualPath));
+  command.Add("--output FILE", flags.output, fmt::format("(default: {} in it)", kUsualExportPath));
   AddConnectionFlags(command, flags.connection);
   command.OnRun([&] { return Export(flags, console); });
 }

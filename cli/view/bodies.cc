@@ -1,6 +1,8 @@
 #include "cli/view/bodies.h"
 
+#include "cli/view/backfill.h"
 #include "cli/view/bisection.h"
+#include "cli/view/guard.h"
 #include "cli/view/job_page.h"
 #include "cli/view/runs.h"
 #include "cli/view/strength.h"
@@ -27,6 +29,11 @@ void AddParts(Page& page, const v1::Job& job) {
 }  // namespace
 
 void AddBody(Page& page, const v1::Job& job) {
+  AddChange(page, job);
+  if (job.spec().has_guard() || job.spec().has_health()) {
+    AddMemoryTests(page, job);
+    return;
+  }
   if (!job.parts().empty()) {
     AddParts(page, job);
     return;
@@ -37,6 +44,9 @@ void AddBody(Page& page, const v1::Job& job) {
       break;
     case v1::JobSpec::kBisection:
       AddBisection(page, job);
+      break;
+    case v1::JobSpec::kBackfill:
+      AddFixes(page, job);
       break;
     default:
       AddRunTable(page, job);

@@ -24,12 +24,15 @@ int ExitCodeOf(v1::Verdict verdict) {
     case v1::VERDICT_STRONG:
     case v1::VERDICT_CAUGHT:
     case v1::VERDICT_PASSED:
+    case v1::VERDICT_SAFE:
       return kExitGood;
     case v1::VERDICT_REJECTED:
     case v1::VERDICT_WEAK:
     case v1::VERDICT_DRIFTED:
     case v1::VERDICT_LOOSE:
     case v1::VERDICT_NO_TEETH:
+    case v1::VERDICT_RECUR:
+    case v1::VERDICT_FLAKY:
       return kExitBad;
     default:
       return kExitNoConclusion;
@@ -109,7 +112,12 @@ Span VerdictOf(v1::Verdict verdict) {
 }
 
 int ExitCodeOf(const v1::Job& job) {
-  return job.state() == v1::JOB_STATE_REFUSED ? kExitUsage : ExitCodeOf(job.verdict());
+  if (job.state() == v1::JOB_STATE_REFUSED) return kExitUsage;
+  // A change with nothing to check may be merged, and a test that fails on main is a finding.
+  const bool checks_a_change = job.spec().has_guard() || job.spec().has_gate();
+  if (checks_a_change && job.verdict() == v1::VERDICT_SKIPPED) return kExitGood;
+  if (job.spec().has_health() && job.verdict() == v1::VERDICT_FAILED) return kExitBad;
+  return ExitCodeOf(job.verdict());
 }
 
 }  // namespace faultline::cli

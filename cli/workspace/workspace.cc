@@ -5,6 +5,7 @@
 #include "runner/git/address.h"
 #include "runner/git/ancestry.h"
 #include "runner/git/packs.h"
+#include "runner/git/trees.h"
 
 namespace faultline::cli {
 namespace {
@@ -48,6 +49,16 @@ const fs::path& Workspace::root() const {
 
 absl::StatusOr<std::string> Workspace::Resolve(const std::string& revision) const {
   return repository_.Resolve(revision);
+}
+
+absl::StatusOr<std::optional<std::string>> Workspace::Read(const std::string& commit,
+                                                           const std::string& path) const {
+  ASSIGN_OR_RETURN(const git::Commit found, repository_.ReadCommit(commit));
+  ASSIGN_OR_RETURN(const auto file, git::FindFile(repository_, found.tree, path));
+  if (!file || !file->is_file()) return std::nullopt;
+  absl::StatusOr<std::string> content = repository_.ReadBlob(file->id);
+  if (!absl::IsNotFound(content.status())) return content;
+  return BadInput("The clone lacks the content of {}.{}", path, repository_.HowToComplete());
 }
 
 std::string Workspace::origin_url() const {

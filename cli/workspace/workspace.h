@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,6 +22,10 @@ class Workspace {
 
   // The commit's full id. If there is none, bad input that names the revision.
   absl::StatusOr<std::string> Resolve(const std::string& revision) const;
+
+  // The content of a regular file in a commit, or nothing if that has no such file.
+  absl::StatusOr<std::optional<std::string>> Read(const std::string& commit,
+                                                  const std::string& path) const;
 
   // Without credentials. Empty if there is no origin.
   std::string origin_url() const;

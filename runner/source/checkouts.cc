@@ -70,14 +70,12 @@ class Assembly {
 
 absl::StatusOr<Checkout> CheckOutTree(Source& source, SubmoduleFinder& finder,
                                       const v1::TreeSpec& spec) {
-  git::GitFolderSpec outermost = {.tree = git::kEmptyTree};
+  git::GitFolderSpec outermost;
   if (!spec.commit().empty()) {
     ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(spec.commit()));
-    outermost = {.head = commit.id, .tree = commit.tree};
+    outermost.head = commit.id;
   }
-  for (const v1::Edit& edit : spec.edits()) {
-    ASSIGN_OR_RETURN(outermost.tree, ApplyEdit(source, outermost.tree, edit));
-  }
+  ASSIGN_OR_RETURN(outermost.tree, BuildTree(source, spec));
 
   Assembly assembly(source.context());
   RETURN_IF_ERROR(assembly.Add(source, "", outermost));

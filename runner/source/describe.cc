@@ -21,16 +21,6 @@ constexpr int kMaxAddedNames = 2000;
 constexpr std::size_t kMaxNameBytes = 100;
 constexpr std::size_t kMaxScannedBytes = std::size_t{2} << 20;
 
-absl::StatusOr<v1::Project> ReadProject(Source& source) {
-  ASSIGN_OR_RETURN(const std::optional<git::Commit> tip, source.DefaultBranch());
-  if (!tip) return v1::Project();
-  ASSIGN_OR_RETURN(const auto entry, git::FindFile(source.git(), tip->tree, kSettingsFile));
-  if (!entry) return v1::Project();
-  if (!entry->is_file()) return BadInput("{} must be a regular file, not a link.", kSettingsFile);
-  ASSIGN_OR_RETURN(const std::string bytes, source.git().ReadBlob(entry->id));
-  return ParseSettings(bytes, kSettingsFile);
-}
-
 absl::StatusOr<git::Commit> ResolveBefore(Source& source, const git::Commit& fix,
                                           const std::string& revision) {
   if (!revision.empty()) {
@@ -151,6 +141,26 @@ absl::Status NoteAddedNames(const git::Repository& repository, const Changes& ch
 
 }  // namespace
 
+absl::StatusOr<v1::Project> ReadProject(Source& source, const git::Id& tree) {
+  ASSIGN_OR_RETURN(const auto entry, git::FindFile(source.git(), tree, kSettingsFile));
+  if (!entry) return v1::Project();
+  if (!entry->is_file()) return BadInput("{} must be a regular file, not a link.", kSettingsFile);
+  ASSIGN_OR_RETURN(const std::string bytes, source.git().ReadBlob(entry->id));
+  return ParseSettings(bytes, kSettingsFile);
+}
+
+absl::StatusOr<v1::Project> ReadProject(Source& source) {
+  ASSIGN_OR_RETURN(const std::optional<git::Commit> tip, source.DefaultBranch());
+  return tip ? ReadProject(source, tip->tree) : v1::Project();
+}
+
+absl::StatusOr<git::Commit> ResolveOrDefault(Source& source, const std::string& revision) {
+  if (!revision.empty()) return source.Resolve(revision);
+  ASSIGN_OR_RETURN(std::optional<git::Commit> tip, source.DefaultBranch());
+  if (!tip) return BadInput("The repository has no default branch. Name a revision.");
+  return *std::move(tip);
+}
+
 absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
                                const v1::DescribeFix& question) {
   const git::Repository& repository = source.git();
@@ -178,20 +188,14 @@ absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
 
 absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
                                     const v1::DescribeRevision& question) {
-  std::optional<git::Commit> commit;
-  if (question.revision().empty()) {
-    ASSIGN_OR_RETURN(commit, source.DefaultBranch());
-    if (!commit) return BadInput("The repository has no default branch. Name a revision.");
-  } else {
-    ASSIGN_OR_RETURN(commit, source.Resolve(question.revision()));
-  }
+  ASSIGN_OR_RETURN(const git::Commit commit, ResolveOrDefault(source, question.revision()));
   v1::Revision revision;
-  *revision.mutable_commit() = Summarize(*commit);
+  *revision.mutable_commit() = Summarize(commit);
   ASSIGN_OR_RETURN(*revision.mutable_project(),
                    question.has_project() ? question.project() : ReadProject(source));
 
-  ASSIGN_OR_RETURN(const git::Entries files, git::ListFiles(source.git(), commit->tree));
-  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, commit->tree, files));
+  ASSIGN_OR_RETURN(const git::Entries files, git::ListFiles(source.git(), commit.tree));
+  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, commit.tree, files));
   for (std::string& warning : WarnOf(gaps)) revision.add_warnings(std::move(warning));
   return revision;
 }

@@ -2,8 +2,10 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/git/merge.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
+#include "runner/source/tool_settings.h"
 #include "runner/source/undo.h"
 #include "runner/syntax/inline_tests.h"
 #include "runner/syntax/isolate.h"
@@ -40,6 +42,8 @@ class Editor {
         return Poison(edit.poison());
       case v1::Edit::kIsolateTest:
         return Isolate(edit.isolate_test());
+      case v1::Edit::kMergeCommit:
+        return BadInput("A merge can only be the first edit of a commit's tree.");
       default:
         break;
     }
@@ -129,7 +133,9 @@ class Editor {
   absl::Status Graft(const std::string& path, std::string_view tests_from) {
     ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
     ASSIGN_OR_RETURN(const std::string old_content, ContentOf(git_, entry));
-    const std::string content = GraftInlineTests(old_content, tests_from);
+    const std::string content = MayHoldToolSettings(path)
+                                    ? GraftToolSettings(path, old_content, tests_from)
+                                    : GraftInlineTests(old_content, tests_from);
     if (content == old_content) return absl::OkStatus();
     return Write(path, entry && entry->is_file() ? entry->mode : git::Mode::kRegular, content);
   }
@@ -152,12 +158,34 @@ class Editor {
   git::Updates updates_;
 };
 
-}  // namespace
-
 absl::StatusOr<git::Id> ApplyEdit(Source& source, const git::Id& tree, const v1::Edit& edit) {
   Editor editor(source, tree);
   RETURN_IF_ERROR(editor.Add(edit));
   return editor.Finish();
+}
+
+absl::StatusOr<git::Id> Merge(Source& source, const git::Commit& base,
+                              const v1::MergeCommit& merge) {
+  ASSIGN_OR_RETURN(const git::Commit head, source.Resolve(merge.commit()));
+  ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(source.git(), base, head));
+  if (merged.conflicts.empty()) return merged.tree;
+  return BadInput("The merge conflicts in {}.", ListSome(merged.conflicts));
+}
+
+}  // namespace
+
+absl::StatusOr<git::Id> BuildTree(Source& source, const v1::TreeSpec& spec) {
+  git::Commit commit = {.tree = git::kEmptyTree};
+  if (!spec.commit().empty()) {
+    ASSIGN_OR_RETURN(commit, source.Resolve(spec.commit()));
+  }
+  git::Id tree = commit.tree;
+  for (const v1::Edit& edit : spec.edits()) {
+    const bool merges = edit.has_merge_commit() && &edit == &spec.edits(0) && !commit.id.empty();
+    ASSIGN_OR_RETURN(
+        tree, merges ? Merge(source, commit, edit.merge_commit()) : ApplyEdit(source, tree, edit));
+  }
+  return tree;
 }
 
 }  // namespace faultline::runner

@@ -4,7 +4,7 @@
 
 namespace faultline::runner {
 
-// Returns the edited tree. Bad input if the edit does not apply exactly.
-absl::StatusOr<git::Id> ApplyEdit(Source& source, const git::Id& tree, const v1::Edit& edit);
+// Returns the commit's tree with the edits. Bad input if one does not apply exactly.
+absl::StatusOr<git::Id> BuildTree(Source& source, const v1::TreeSpec& spec);
 
 }  // namespace faultline::runner

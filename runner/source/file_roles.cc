@@ -41,14 +41,6 @@ bool IsNamedAsTest(const std::string& path) {
          NameOf(path) == "tests.py";
 }
 
-bool IsTestToolSetting(const std::string& path) {
-  static const RE2 kName(
-      R"(\.?pytest\.(ini|toml)|\.mocharc\..*|karma\.conf\..*|setupTests\.[jt]sx?)"
-      R"(|(jest|vitest|playwright|cypress)\.(config|setup|workspace)\..*)",
-      RE2::Latin1);
-  return RE2::FullMatch(NameOf(path), kName);
-}
-
 bool IsNamedAsTestFolder(std::string_view name) {
   static const RE2 kName(
       "(?i:tests?|test[_-]?(data|suite|cases|fixtures|resources))"
@@ -60,6 +52,14 @@ bool IsNamedAsTestFolder(std::string_view name) {
 }
 
 }  // namespace
+
+bool IsTestToolSetting(const std::string& path) {
+  static const RE2 kName(
+      R"(\.?pytest\.(ini|toml)|\.mocharc\..*|karma\.conf\..*|setupTests\.[jt]sx?)"
+      R"(|(jest|vitest|playwright|cypress)\.(config|setup|workspace)\..*)",
+      RE2::Latin1);
+  return RE2::FullMatch(NameOf(path), kName);
+}
 
 bool LooksLikeTest(const std::string& path) {
   return IsNamedAsTest(path) ||

@@ -21,6 +21,9 @@ enum class FileRole {
 // By its name or its folder's name alone.
 bool LooksLikeTest(const std::string& path);
 
+// A file that holds nothing but the settings of a test tool, such as pytest.ini.
+bool IsTestToolSetting(const std::string& path);
+
 // Judges a path by its name, and where that is ambiguous by what lies around it.
 class FileRoles {
  public:

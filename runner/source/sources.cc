@@ -22,6 +22,14 @@ absl::StatusOr<v1::InspectResult> Dispatch(Source& source, SubmoduleFinder& find
                        Answer(source, finder, task.describe_revision()));
       return result;
     }
+    case v1::InspectTask::kDescribeChange: {
+      ASSIGN_OR_RETURN(*result.mutable_change(), Answer(source, finder, task.describe_change()));
+      return result;
+    }
+    case v1::InspectTask::kListFixes: {
+      ASSIGN_OR_RETURN(*result.mutable_fixes(), Answer(source, task.list_fixes()));
+      return result;
+    }
     case v1::InspectTask::kListHistory: {
       ASSIGN_OR_RETURN(*result.mutable_history(), Answer(source, task.list_history()));
       return result;

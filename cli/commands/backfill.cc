@@ -1,0 +1,103 @@
+#include "cli/view/backfill.h"
+
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/run_job.h"
+#include "common/clock.h"
+
+namespace faultline::cli {
+namespace {
+
+struct Flags {
+  std::string since;
+  std::string on;
+  uint32_t max_fixes = 200;
+  bool any_message = false;
+  bool epicenters = false;
+  bool dry_run = false;
+  JobFlags job;
+};
+
+absl::StatusOr<absl::Time> ParseSince(const std::string& text) {
+  for (const char* format : {"%Y-%m-%d", absl::RFC3339_full}) {
+    absl::Time time;
+    if (!absl::ParseTime(format, text, &time, nullptr) || time < absl::UnixEpoch()) continue;
+    if (time > Now().wall) return BadInput("--since {} is in the future", text);
+    return time;
+  }
+  return BadInput("--since {} should be a date since 1970, such as 2025-01-31", text);
+}
+
+// As the project's command it is narrowed to each case of each fix, and as the job's it is not.
+void MakeCommandTheProjects(Submission& submission) {
+  v1::TestCommand& command = *submission.spec().mutable_command();
+  if (command.argv().empty() || submission.working_copy().empty() || !command.directory().empty()) {
+    return;
+  }
+  v1::Project& project = *submission.spec().mutable_project();
+  *project.mutable_test_command() = command.argv();
+  project.set_junit_path(command.junit_path());
+  command.clear_argv();
+}
+
+absl::StatusOr<Submission> Prepare(const Flags& flags) {
+  ASSIGN_OR_RETURN(const absl::Time since, ParseSince(flags.since));
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  MakeCommandTheProjects(submission);
+  v1::BackfillSpec& backfill = *submission.spec().mutable_backfill();
+  *backfill.mutable_since() = ToProto(since);
+  ASSIGN_OR_RETURN(*backfill.mutable_on(), submission.Pin(flags.on));
+  backfill.set_max_fixes(flags.max_fixes);
+  backfill.set_any_message(flags.any_message);
+  if (!flags.dry_run) submission.spec().mutable_admission()->set_skip_epicenter(!flags.epicenters);
+  return submission;
+}
+
+absl::StatusOr<int> Backfill(const Flags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, Prepare(flags));
+  const absl::Time start = SteadyNow();
+  std::vector<v1::Job> follow_ups;
+  const auto note = [&](const v1::Job& job, std::size_t left) {
+    if (!flags.job.json) console.err.Print(FollowUpLine(job, left));
+    follow_ups.push_back(job);
+    follow_ups.back().clear_runs();
+  };
+  ASSIGN_OR_RETURN(const v1::Job job,
+                   RunJobAndFollowUps(std::move(submission), flags.job, console, note));
+  if (flags.dry_run || job.verdict() != v1::VERDICT_FOUND) {
+    return Report(job, flags.job.json, console);
+  }
+
+  const std::vector<Backfilled> results = ResultsOf(job, follow_ups);
+  if (flags.job.json) {
+    RETURN_IF_ERROR(console.out.PrintJson(job));
+  } else {
+    console.out.Print(BackfillPage(job, results, SteadyNow() - start));
+  }
+  if (console.interrupt.stop_requested()) return kExitInterrupted;
+  return std::ranges::any_of(results, &Backfilled::in_memory) ? kExitGood : kExitNoConclusion;
+}
+
+}  // namespace
+
+void AddBackfill(Command& program, const Console& console) {
+  Command& command = program.Subcommand(
+      "backfill", "Prove the past fixes that came with tests, and remember them");
+  Flags& flags = command.Own<Flags>();
+  command.Add("--since DATE", flags.since, "The first day to look at, as 2025-01-31").Required();
+  command.Add("--on REV", flags.on, "Where to look back from (default: the default branch)");
+  command.Add("--max-fixes N", flags.max_fixes, "Stop after the newest N (default: 200)")
+      .Between(1, 1000);
+  command.Add("--any-message", flags.any_message, "Also commits that do not speak of a fix");
+  command.Add("--epicenters", flags.epicenters, "Also find the commit that brought each bug");
+  command.Add("--dry-run", flags.dry_run, "Only list the fixes");
+  AddJobFlags(command, flags.job);
+  command.Examples({
+      "faultline backfill --since 2025-01-01 --dry-run",
+      "faultline backfill --since 2025-01-01 -- pytest",
+  });
+  command.OnRun([&] { return Backfill(flags, console); });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,90 @@
+// `faultline guard` and `faultline gate`: the two checks on a proposed change.
+
+#include "cli/commands/commands.h"
+#include "cli/commands/exported_memory.h"
+#include "cli/commands/run_job.h"
+
+namespace faultline::cli {
+namespace {
+
+struct Flags {
+  std::string base;
+  std::string head;
+  bool all = false;
+  std::string memory;
+  JobFlags job = {.priority = "guard"};
+};
+
+void AddSides(Command& command, Flags& flags) {
+  command.Add("--base REV", flags.base, "The branch that the change is for").Required();
+  command.Add("--head REV", flags.head, "The change's last commit").Required();
+}
+
+template <typename Spec>
+absl::Status PinSides(const Flags& flags, Submission& submission, Spec& spec) {
+  // An unset variable in a CI script must not turn into the default branch.
+  if (flags.base.empty()) return BadInput("--base is empty");
+  if (flags.head.empty()) return BadInput("--head is empty");
+  ASSIGN_OR_RETURN(*spec.mutable_base(), submission.Pin(flags.base));
+  ASSIGN_OR_RETURN(*spec.mutable_head(), submission.Pin(flags.head));
+  return absl::OkStatus();
+}
+
+// With the stored memory, or else the one exported to this path.
+absl::StatusOr<v1::Job> RunGuard(const Flags& flags, const std::string& exported,
+                                 const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  submission.spec().clear_project();
+  v1::GuardSpec& guard = *submission.spec().mutable_guard();
+  RETURN_IF_ERROR(PinSides(flags, submission, guard));
+  guard.set_all(flags.all);
+  if (!exported.empty()) {
+    RETURN_IF_ERROR(AttachExportedMemory(fs::path(exported).lexically_normal(), submission));
+  }
+  return RunJob(std::move(submission), flags.job, console);
+}
+
+absl::StatusOr<int> Guard(const Flags& flags, const Console& console) {
+  absl::StatusOr<v1::Job> job = RunGuard(flags, flags.memory, console);
+  if (absl::IsNotFound(job.status()) && flags.memory.empty() && flags.job.connection.embedded()) {
+    const std::string none_stored(MessageOf(job.status()));
+    job = RunGuard(flags, kUsualExportPath, console);
+    if (absl::IsNotFound(job.status())) {
+      return BadInput("{}. Also, {}.", none_stored, MessageOf(job.status()));
+    }
+  }
+  return Report(job, flags.job.json, console);
+}
+
+absl::StatusOr<int> Gate(const Flags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  submission.spec().clear_project();
+  RETURN_IF_ERROR(PinSides(flags, submission, *submission.spec().mutable_gate()));
+  return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
+}
+
+}  // namespace
+
+void AddGuard(Command& program, const Console& console) {
+  Command& command = program.Subcommand("guard", "Check that a change brings no known bug back");
+  Flags& flags = command.Own<Flags>();
+  AddSides(command, flags);
+  command.Add("--all", flags.all, "Run every memory test, and not only the relevant ones");
+  command.Add("--memory PATH", flags.memory,
+              "Take the tests from this exported file, by its path in the base");
+  AddRunFlags(command, flags.job);
+  command.Examples({"faultline guard --base origin/main --head HEAD"});
+  command.OnRun([&] { return Guard(flags, console); });
+}
+
+void AddGate(Command& program, const Console& console) {
+  Command& command = program.Subcommand(
+      "gate", "Check that a change's new tests are steady, and go red under a fault switch");
+  Flags& flags = command.Own<Flags>();
+  AddSides(command, flags);
+  AddRunFlags(command, flags.job);
+  command.Examples({"faultline gate --base origin/main --head HEAD"});
+  command.OnRun([&] { return Gate(flags, console); });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,40 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/run_job.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::size_t kLongestTrigger = 100;
+
+struct Flags {
+  std::string on;
+  std::string trigger = "manual";
+  JobFlags job;
+};
+
+absl::StatusOr<int> CheckHealth(const Flags& flags, const Console& console) {
+  if (flags.trigger.size() > kLongestTrigger) {
+    return BadInput("--trigger may be at most {} bytes", kLongestTrigger);
+  }
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  submission.spec().clear_project();
+  v1::HealthSpec& health = *submission.spec().mutable_health();
+  ASSIGN_OR_RETURN(*health.mutable_on(), submission.Pin(flags.on));
+  health.set_trigger(flags.trigger);
+  return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
+}
+
+}  // namespace
+
+void AddHealth(Command& program, const Console& console) {
+  Command& command = program.Subcommand("health", "Run the memory tests on the default branch");
+  Flags& flags = command.Own<Flags>();
+  command.Add("--on REV", flags.on,
+              "Another commit to run them on, which changes no test's status");
+  command.Add("--trigger NAME", flags.trigger, "What asked for it, such as deploy or nightly");
+  AddRunFlags(command, flags.job);
+  command.Examples({"faultline health --trigger nightly"});
+  command.OnRun([&] { return CheckHealth(flags, console); });
+}
+
+}  // namespace faultline::cli

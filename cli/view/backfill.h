@@ -1,0 +1,35 @@
+// A backfill on a page.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "cli/view/page.h"
+#include "faultline/v1/job.pb.h"
+
+namespace faultline::cli {
+
+// What became of one fix. It points into the jobs that it was made from.
+struct Backfilled {
+  const v1::Commit* fix = nullptr;
+  // Null if none was started.
+  const v1::Job* proof = nullptr;
+  // By this proof or an earlier one.
+  bool in_memory = false;
+  std::size_t new_tests = 0;
+};
+
+std::vector<Backfilled> ResultsOf(const v1::Job& backfill, const std::vector<v1::Job>& follow_ups);
+
+// The fixes that the job found.
+void AddFixes(Page& page, const v1::Job& backfill);
+
+// One line for a follow-up that has ended.
+Page FollowUpLine(const v1::Job& job, std::size_t left);
+
+// The table and the counts, once all follow-ups have ended.
+Page BackfillPage(const v1::Job& backfill, const std::vector<Backfilled>& results,
+                  absl::Duration took);
+
+}  // namespace faultline::cli

@@ -1,0 +1,82 @@
+#include "cli/view/guard.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "cli/view/job_page.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::size_t kMostRows = 40;
+
+Span RiskOf(v1::Risk risk) {
+  switch (risk) {
+    case v1::RISK_SAME_LINES:
+      return {"same lines", Tone::kBad};
+    case v1::RISK_SAME_FILE:
+      return {"same file", Tone::kWarning};
+    case v1::RISK_SAME_FOLDER:
+      return "same folder";
+    default:
+      return "none";
+  }
+}
+
+std::string PlaceOf(const v1::Place& place) {
+  if (place.path().empty()) return "";
+  const std::string start = fmt::format("{}:{}", place.path(), place.first_line());
+  if (place.last_line() == place.first_line()) return start;
+  return fmt::format("{}-{}", start, place.last_line());
+}
+
+// The lowest is shown first.
+int Rank(const v1::PartVerdict* part) {
+  if (part->verdict() == v1::VERDICT_RECUR || part->verdict() == v1::VERDICT_FAILED) return 0;
+  if (part->verdict() == v1::VERDICT_SAFE) return 3;
+  return part->verdict() == v1::VERDICT_UNSPECIFIED ? 2 : 1;
+}
+
+}  // namespace
+
+void AddChange(Page& page, const v1::Job& job) {
+  if (!job.has_base()) return;
+  page.Add({"merged into ", {ShortId(job.base().id()), Tone::kAccent}, " " + job.base().subject()});
+  if (job.risk() != v1::RISK_UNSPECIFIED) page.Add({"risk: ", RiskOf(job.risk())});
+}
+
+void AddMemoryTests(Page& page, const v1::Job& job) {
+  if (job.parts().empty()) return;
+  std::vector<const v1::PartVerdict*> parts;
+  for (const v1::PartVerdict& part : job.parts()) parts.push_back(&part);
+  std::ranges::stable_sort(parts, {}, Rank);
+  parts.resize(std::min(parts.size(), kMostRows));
+
+  const bool guards = job.spec().has_guard();
+  std::vector<Row> rows;
+  rows.reserve(parts.size());
+  for (const v1::PartVerdict* part : parts) {
+    Row& row = rows.emplace_back(Row{{part->test_id(), Tone::kAccent}, VerdictOf(part->verdict())});
+    if (guards) row.insert(row.end(), {RiskOf(part->risk()), PlaceOf(part->place())});
+    row.emplace_back(part->name());
+  }
+  std::vector<std::string> headings = {"test", "verdict", "name"};
+  if (guards) headings.insert(headings.end() - 1, {"risk", "where"});
+  page.AddGap();
+  page.AddTable(headings, rows);
+  if (const std::size_t more = job.parts_size() - parts.size(); more > 0) {
+    page.Add({{fmt::format("  and {} more; --json has all", more), Tone::kFaint}});
+  }
+
+  for (const v1::PartVerdict* part : parts) {
+    if (part->reason().empty() || part->verdict() == v1::VERDICT_SAFE) continue;
+    page.AddGap();
+    page.Add({{part->name(), Tone::kStrong}});
+    page.AddParagraph(part->reason());
+  }
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,67 @@
+#include "proof/change.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "common/messages.h"
+#include "common/text.h"
+
+namespace faultline::proof {
+
+const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {
+  constexpr const char* kStep = "resolve/change";
+  if (!planner.Answered(kStep)) *question.mutable_tests() = planner.spec().tests();
+  v1::InspectTask task;
+  *task.mutable_describe_change() = std::move(question);
+  const v1::InspectResult* answer = planner.Inspect(kStep, std::move(task));
+  if (answer == nullptr) return nullptr;
+
+  const v1::Change& change = answer->change();
+  // A plan that waits for nothing ends its job as aborted.
+  if (change.conflicts().empty() && change.bearings_size() != planner.spec().tests_size()) {
+    return nullptr;
+  }
+  v1::Job& findings = planner.findings();
+  *findings.mutable_commit() = change.head();
+  if (!planner.spec().has_health()) *findings.mutable_base() = change.base();
+  *findings.mutable_warnings() = change.warnings();
+  return &change;
+}
+
+std::string WhyNotMerged(const v1::Change& change) {
+  return fmt::format(
+      "The change conflicts with {} in {}, so there is no merge to test. Merge or rebase, and run "
+      "this again.",
+      ShortId(change.base().id()), ListSome(ToVector(change.conflicts())));
+}
+
+v1::TreeSpec MergedTree(const v1::Change& change) {
+  v1::TreeSpec tree;
+  tree.set_commit(change.base().id());
+  tree.add_edits()->mutable_merge_commit()->set_commit(change.head().id());
+  return tree;
+}
+
+v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec) {
+  v1::Project project = change.project();
+  // Named toolchains are a fleet's. A command's own runner has its machine's tools.
+  if (!spec.session_id().empty()) project.clear_toolchain();
+  return project;
+}
+
+void Settle(const Decision& decision, v1::PartVerdict& part) {
+  if (!decision) return;
+  part.set_verdict(decision->verdict);
+  part.set_reason(decision->reason);
+}
+
+std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings) {
+  std::vector<std::string> names;
+  for (const v1::PartVerdict& part : findings.parts()) {
+    if (part.verdict() == verdict) names.push_back(part.name());
+  }
+  return names;
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,33 @@
+// What guards, gates and health checks have in common: a change, and a verdict for each test.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+// How many of a job's tests are under way at once. It bounds the tasks that a replay has to build.
+inline constexpr int kTestsAtOnce = 128;
+
+// Asks the question about the spec's tests, and notes the commits and warnings in the findings. The
+// answer has a bearing for each test, unless it has conflicts. Null while waiting.
+const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question);
+
+// Why a change with conflicts was not tested.
+std::string WhyNotMerged(const v1::Change& change);
+
+// The head merged into the base, with nothing else done to it.
+v1::TreeSpec MergedTree(const v1::Change& change);
+
+// The base's faultline.toml, whatever the spec has.
+v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec);
+
+// Gives the part its verdict and reason, if there are any yet.
+void Settle(const Decision& decision, v1::PartVerdict& part);
+
+// The names of the parts that have this verdict.
+std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings);
+
+}  // namespace faultline::proof

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+// PASSED, WEAK or FAILED, for a run with a fault turned on between two normal ones.
+Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
+                      const v1::RunResult& after);
+
+}  // namespace faultline::proof

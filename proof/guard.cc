@@ -1,0 +1,161 @@
+// Guard: does a change bring back a bug that the memory knows?
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "proof/change.h"
+#include "proof/plans.h"
+#include "proof/recall.h"
+#include "proof/repeats.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+using enum Recall::Side;
+
+Conclusion Inconclusive(std::string reason) {
+  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, std::move(reason));
+}
+
+Conclusion JudgeGreen(const Recall& recall, const v1::RunResult& run) {
+  const auto& harness = recall.bearing().harness_files();
+  if (run.evidence() == v1::EVIDENCE_EXIT_CODE && !harness.empty()) {
+    return Inconclusive(fmt::format(
+        "The command exited with 0, but the change edits {}, which the command runs, and there is "
+        "no report to show that the test still ran.",
+        ListSome(ToVector(harness))));
+  }
+  return Conclusion::Of(v1::VERDICT_SAFE,
+                        fmt::format("The test passes on the change.{}", EvidenceCaveat(run)));
+}
+
+std::string ProvenFailure(const v1::RememberedTest& test) {
+  if (test.failures().empty()) return "a failure that is not on record";
+  const v1::Failure& failure = test.failures(0);
+  const std::string& type = failure.symptom().type();
+  return fmt::format("{} in {}", type.empty() ? "a failure" : type,
+                     failure.case_id().empty() ? "the command" : failure.case_id());
+}
+
+Conclusion JudgeRed(const Recall& recall, const Repeats& on_change, const v1::RunResult& on_base) {
+  if (on_base.outcome() == v1::OUTCOME_FAILED) {
+    return Inconclusive(fmt::format(
+        "The test fails on the base too ({}), so it says nothing of the change. Mend the base, or "
+        "quarantine the test.",
+        Describe(on_base)));
+  }
+  if (const v1::RunResult* run = on_change.NotRun()) {
+    return Inconclusive("The test failed on the change, and then " + recall.WhyNoResult(*run));
+  }
+  if (!on_change.AllFailedAlike()) {
+    return Inconclusive(
+        fmt::format("The test is flaky: on the change it {}.", on_change.Summary()));
+  }
+  if (!recall.Passes(on_base)) {
+    return Inconclusive("The test fails on the change, but on the base it " +
+                        recall.WhyNoResult(on_base));
+  }
+  for (const v1::RunResult* run : on_change.runs()) {
+    if (recall.Relapse(*run) != nullptr) continue;
+    return Inconclusive(fmt::format(
+        "The change breaks the test, but not as the bug did: it was proven by {}, and now fails "
+        "with {}.",
+        ProvenFailure(recall.test()), Describe(*run)));
+  }
+  return Conclusion::Of(
+      v1::VERDICT_RECUR,
+      fmt::format("The test passes on the base, and fails twice on the change as it did before the "
+                  "fix {} ({}).{}",
+                  ShortId(recall.test().fix_commit()),
+                  Describe(recall.Relapse(on_change.first())->symptom()), EvidenceCaveat(on_base)));
+}
+
+Decision GuardWith(Recall& recall) {
+  const v1::RunResult* first = recall.RunFirst(kChange, "change/1");
+  if (first == nullptr) return kWaiting;
+  if (recall.Passes(*first)) return JudgeGreen(recall, *first);
+  if (first->outcome() != v1::OUTCOME_FAILED) {
+    return Inconclusive("On the change the test " + recall.WhyNoResult(*first));
+  }
+  const v1::RunResult* second = recall.Run(kChange, "change/2");
+  const v1::RunResult* on_base = recall.Run(kBase, "base");
+  if (second == nullptr || on_base == nullptr) return kWaiting;
+  return JudgeRed(recall, Repeats({first, second}), *on_base);
+}
+
+std::string WhichTests(const v1::JobSpec& spec, const v1::Change& change) {
+  if (spec.guard().all() || change.build_files().empty()) return "";
+  return fmt::format(" All were run, as the change touches {}.",
+                     ListSome(ToVector(change.build_files())));
+}
+
+Conclusion Sum(const v1::JobSpec& spec, const v1::Change& change, const v1::Job& findings) {
+  if (spec.tests().empty()) {
+    return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
+  }
+  if (findings.parts().empty()) {
+    return Conclusion::Of(v1::VERDICT_SKIPPED,
+                          fmt::format("The memory has {}, and the change touches no fixed file or "
+                                      "test file of any. --all runs them regardless.",
+                                      Count(spec.tests_size(), "test")));
+  }
+  const std::string tests = Count(findings.parts_size(), "relevant memory test");
+  if (const auto recur = PartsWith(v1::VERDICT_RECUR, findings); !recur.empty()) {
+    return Conclusion::Of(
+        v1::VERDICT_RECUR,
+        fmt::format("The change brings back a fixed bug. Of {}, {} failed as before the fix: {}.",
+                    tests, recur.size(), ListSome(recur)));
+  }
+  if (const auto open = PartsWith(v1::VERDICT_INCONCLUSIVE, findings); !open.empty()) {
+    return Inconclusive(
+        fmt::format("The change is not shown to be safe. Of {}, {} gave no answer: {}.", tests,
+                    open.size(), ListSome(open)));
+  }
+  return Conclusion::Of(v1::VERDICT_SAFE,
+                        fmt::format("{} passed on the change.{}", tests, WhichTests(spec, change)));
+}
+
+}  // namespace
+
+Decision PlanGuard(Planner& planner) {
+  const v1::JobSpec& spec = planner.spec();
+  if (spec.guard().head().empty()) return Conclusion::Refusal("The guard names no head.");
+  if (spec.guard().own_tests() && spec.tests().empty()) {
+    return Conclusion::Refusal("The exported memory holds no test, so there is nothing to guard.");
+  }
+  v1::DescribeChange question;
+  question.set_base(spec.guard().base());
+  question.set_head(spec.guard().head());
+  question.set_all(spec.guard().all());
+  const v1::Change* change = ResolveChange(planner, std::move(question));
+  if (change == nullptr) return kWaiting;
+  if (!change->conflicts().empty()) return Inconclusive(WhyNotMerged(*change));
+
+  v1::Job& findings = planner.findings();
+  findings.set_risk(v1::RISK_NONE);
+  int under_way = 0;
+  for (int index = 0; index < spec.tests_size(); ++index) {
+    const v1::Change::Bearing& bearing = change->bearings(index);
+    findings.set_risk(std::max(findings.risk(), bearing.risk()));
+    if (!bearing.relevant()) continue;
+    v1::PartVerdict& part = *findings.add_parts();
+    part.set_name(spec.tests(index).name());
+    part.set_test_id(spec.tests(index).id());
+    part.set_risk(bearing.risk());
+    if (bearing.has_place()) *part.mutable_place() = bearing.place();
+    if (under_way == kTestsAtOnce) continue;
+
+    Recall recall(planner, *change, index);
+    Decision decision = GuardWith(recall);
+    if (decision) decision->reason += recall.Provenance();
+    under_way += decision ? 0 : 1;
+    Settle(decision, part);
+  }
+  if (under_way > 0) return kWaiting;
+  return Sum(spec, *change, findings);
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,100 @@
+// Health check: do the memory tests pass on the default branch?
+#include <fmt/core.h>
+
+#include <array>
+
+#include "common/text.h"
+#include "proof/change.h"
+#include "proof/plans.h"
+#include "proof/recall.h"
+#include "proof/repeats.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+using enum Recall::Side;
+
+Conclusion JudgeRed(const Recall& recall, const Repeats& runs) {
+  const v1::RunResult* not_run = runs.NotRun();
+  if (runs.AllFailedAlike()) {
+    return Conclusion::Of(
+        v1::VERDICT_FAILED,
+        fmt::format("The test {} ({}).{}", runs.Summary(), Describe(runs.first()),
+                    recall.Relapse(runs.first()) != nullptr ? " It did so before its fix." : ""));
+  }
+  if (not_run != nullptr) {
+    return Conclusion::Of(v1::VERDICT_DID_NOT_RUN,
+                          "The test failed, and on a repeat " + recall.WhyNoResult(*not_run));
+  }
+  return Conclusion::Of(
+      v1::VERDICT_FLAKY,
+      fmt::format("The test {} ({}). Take out what varies from run to run, such as time, order or "
+                  "randomness.",
+                  runs.Summary(), Describe(runs.first())));
+}
+
+Decision Check(Recall& recall) {
+  const v1::RunResult* first = recall.RunFirst(kBase, "1");
+  if (first == nullptr) return kWaiting;
+  if (recall.Passes(*first)) {
+    return Conclusion::Of(v1::VERDICT_SAFE,
+                          fmt::format("The test passes.{}", EvidenceCaveat(*first)));
+  }
+  if (first->outcome() != v1::OUTCOME_FAILED) {
+    return Conclusion::Of(v1::VERDICT_DID_NOT_RUN, "The test " + recall.WhyNoResult(*first));
+  }
+  const v1::RunResult* second = recall.Run(kBase, "2");
+  const v1::RunResult* third = recall.Run(kBase, "3");
+  if (second == nullptr || third == nullptr) return kWaiting;
+  return JudgeRed(recall, Repeats({first, second, third}));
+}
+
+Conclusion Sum(const v1::Job& findings) {
+  if (findings.parts().empty()) {
+    return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
+  }
+  const std::string tests = Count(findings.parts_size(), "memory test");
+  const std::string_view commit = ShortId(findings.commit().id());
+  constexpr auto kWorstFirst = std::to_array<std::pair<v1::Verdict, std::string_view>>({
+      {v1::VERDICT_FAILED, "failed"},
+      {v1::VERDICT_FLAKY, "gave mixed results"},
+      {v1::VERDICT_DID_NOT_RUN, "did not run"},
+  });
+  for (const auto& [verdict, what] : kWorstFirst) {
+    const std::vector<std::string> names = PartsWith(verdict, findings);
+    if (names.empty()) continue;
+    return Conclusion::Of(verdict, fmt::format("Of {}, {} {} on {}: {}.", tests, names.size(), what,
+                                               commit, ListSome(names)));
+  }
+  return Conclusion::Of(v1::VERDICT_SAFE, fmt::format("{} passed on {}.", tests, commit));
+}
+
+}  // namespace
+
+Decision PlanHealth(Planner& planner) {
+  const v1::JobSpec& spec = planner.spec();
+  v1::DescribeChange question;
+  question.set_base(spec.health().on());
+  question.set_all(true);
+  const v1::Change* change = ResolveChange(planner, std::move(question));
+  if (change == nullptr) return kWaiting;
+
+  int under_way = 0;
+  for (int index = 0; index < change->bearings_size(); ++index) {
+    v1::PartVerdict& part = *planner.findings().add_parts();
+    part.set_name(spec.tests(index).name());
+    part.set_test_id(spec.tests(index).id());
+    if (under_way == kTestsAtOnce) continue;
+
+    Recall recall(planner, *change, index);
+    Decision decision = Check(recall);
+    if (decision) decision->reason += recall.Provenance();
+    under_way += decision ? 0 : 1;
+    Settle(decision, part);
+  }
+  if (under_way > 0) return kWaiting;
+  return Sum(planner.findings());
+}
+
+}  // namespace faultline::proof

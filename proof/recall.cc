@@ -1,0 +1,186 @@
+#include "proof/recall.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_replace.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "proof/change.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+std::string Within(const std::string& directory, const std::string& path) {
+  return path.starts_with(directory + '/') ? path.substr(directory.size() + 1) : path;
+}
+
+// "tests/test_fee.py" is "tests.test_fee" to unittest.
+std::string AsModule(const std::string& path) {
+  return absl::StrReplaceAll(path.substr(0, path.rfind('.')), {{"/", "."}});
+}
+
+// Undoes all that the change does to tests, and nothing that it does to source.
+void AddFromBase(const v1::Change& change, const v1::Change::Bearing& bearing, v1::TreeSpec& tree) {
+  v1::CarryTests& carry = *tree.add_edits()->mutable_carry_tests();
+  carry.set_from_commit(change.base().id());
+  std::set<std::string> files(change.test_files().begin(), change.test_files().end());
+  files.insert(bearing.edited_files().begin(), bearing.edited_files().end());
+  carry.mutable_files()->Assign(files.begin(), files.end());
+  for (const std::string& path : change.inline_test_files()) {
+    if (!files.contains(path)) carry.add_inline_test_files(path);
+  }
+}
+
+}  // namespace
+
+Recall::Recall(Planner& planner, const v1::Change& change, int index)
+    : planner_(planner),
+      change_(change),
+      test_(planner.spec().tests(index)),
+      bearing_(change.bearings(index)) {}
+
+const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
+  const v1::RunResult* run = Run(side, name);
+  if (run == nullptr || !LacksACase(*run)) return run;
+  as_proven_ = true;
+  return Run(side, name);
+}
+
+const v1::RunResult* Recall::Run(Side side, std::string_view name) {
+  std::string step = fmt::format("test-{}/{}{}", test_.id(), as_proven_ ? "as-proven/" : "", name);
+  v1::RunTask task = planner_.Answered(step) ? v1::RunTask() : TaskFor(side);
+  return planner_.Run(std::move(step), std::move(task));
+}
+
+bool Recall::Passes(const v1::RunResult& run) const {
+  return run.outcome() == v1::OUTCOME_PASSED && UnseenCases(run).empty();
+}
+
+const v1::Failure* Recall::Relapse(const v1::RunResult& run) const {
+  for (const v1::Failure& then : test_.failures()) {
+    const auto now =
+        std::ranges::find(run.failures(), Renamed(then.case_id()), &v1::Failure::case_id);
+    if (now != run.failures().end() && now->kind() == then.kind() &&
+        now->symptom().type() == then.symptom().type()) {
+      return &*now;
+    }
+  }
+  return nullptr;
+}
+
+std::string Recall::WhyNoResult(const v1::RunResult& run) const {
+  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
+    return fmt::format("did not run ({}). {}", Describe(run), Advice(run.cause()));
+  }
+  return fmt::format("passed without showing {} pass. Make sure that it is not skipped.",
+                     ListSome(UnseenCases(run)));
+}
+
+std::string Recall::Provenance() const {
+  if (as_proven_) return " The base lacks the case or skips it, so the test came from memory.";
+  if (bearing_.missing_files().empty()) return "";
+  return fmt::format(" {} came from memory.", ListSome(ToVector(bearing_.missing_files())));
+}
+
+bool Recall::LacksACase(const v1::RunResult& run) const {
+  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
+    return run.cause() == v1::CAUSE_NOTHING_MATCHED || run.cause() == v1::CAUSE_SKIPPED;
+  }
+  const std::vector<std::string> unseen = UnseenCases(run);
+  return !unseen.empty() && std::ranges::none_of(run.failures(), [&](const v1::Failure& failure) {
+    return std::ranges::count(unseen, failure.case_id()) > 0;
+  });
+}
+
+std::vector<std::string> Recall::UnseenCases(const v1::RunResult& run) const {
+  std::vector<std::string> unseen;
+  for (const v1::Failure& failure : test_.failures()) {
+    std::string id = Renamed(failure.case_id());
+    if (!id.empty() && std::ranges::count(run.passed_cases(), id) == 0) {
+      unseen.push_back(std::move(id));
+    }
+  }
+  return unseen;
+}
+
+// This is a guess, as commands and ids are opaque. After a wrong one the case is not seen, and the
+// test runs as it was proven.
+std::string Recall::Renamed(const std::string& text) const {
+  if (as_proven_ || bearing_.renamed_files().empty()) return text;
+  const std::string& directory = test_.command().directory();
+  std::map<std::string, std::string> names;
+  for (const auto& [from, to] : bearing_.renamed_files()) {
+    names.emplace(from, to);
+    names.emplace(Within(directory, from), Within(directory, to));
+    if (from.ends_with(".py")) {
+      names.emplace(AsModule(Within(directory, from)), AsModule(Within(directory, to)));
+    }
+  }
+  return absl::StrReplaceAll(text, names);
+}
+
+v1::RunTask Recall::TaskFor(Side side) const {
+  v1::RunTask task;
+  v1::TreeSpec& tree = *task.mutable_tree();
+  tree.set_commit(change_.base().id());
+  if (side == Side::kChange) {
+    tree = MergedTree(change_);
+    AddFromBase(change_, bearing_, tree);
+  }
+  AddFromMemory(tree);
+  *task.mutable_command() = Command();
+  *task.mutable_project() = ProjectOf(change_, planner_.spec());
+  return task;
+}
+
+v1::TestCommand Recall::Command() const {
+  v1::TestCommand command = test_.command();
+  for (std::string& word : *command.mutable_argv()) word = Renamed(word);
+  const v1::TestCommand& job = planner_.spec().command();
+  for (const auto& [name, value] : job.env()) (*command.mutable_env())[name] = value;
+  if (job.has_timeout()) *command.mutable_timeout() = job.timeout();
+  return command;
+}
+
+void Recall::AddFromMemory(v1::TreeSpec& tree) const {
+  const auto wanted = [this](const std::string& path) {
+    return as_proven_ || std::ranges::count(bearing_.missing_files(), path) > 0;
+  };
+  const auto holds = [](const auto& files, const std::string& path) {
+    return std::ranges::count(files, path, &v1::PutFile::path) > 0;
+  };
+
+  v1::CarryTests carry;
+  for (const std::string& path : test_.test_files()) {
+    if (!wanted(path) || holds(test_.drafts(), path) || holds(test_.copies(), path)) continue;
+    carry.add_files(path);
+  }
+  // A copy of a file that holds source is no use: put back whole, it would bring the fix along.
+  for (const std::string& path : test_.inline_test_files()) {
+    if (wanted(path) && !holds(test_.drafts(), path)) carry.add_inline_test_files(path);
+  }
+  if (!carry.files().empty() || !carry.inline_test_files().empty()) {
+    carry.set_from_commit(test_.fix_commit());
+    *tree.add_edits()->mutable_carry_tests() = std::move(carry);
+  }
+
+  for (const v1::PutFile& copy : test_.copies()) {
+    if (wanted(copy.path()) && std::ranges::count(test_.inline_test_files(), copy.path()) == 0) {
+      *tree.add_edits()->mutable_put_file() = copy;
+    }
+  }
+  for (const v1::PutFile& draft : test_.drafts()) {
+    if (!wanted(draft.path())) continue;
+    v1::PutFile& put = *tree.add_edits()->mutable_put_file();
+    put = draft;
+    put.set_tests_only(true);
+  }
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,61 @@
+// Running a remembered test on today's code.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+// One remembered test, for one replay. The test is the base's version of it where the base has one,
+// and else the version that was proven. It is never the change's.
+class Recall {
+ public:
+  enum class Side { kBase, kChange };
+
+  // For the spec's test of this index. The planner and the change must outlive it.
+  Recall(Planner& planner, const v1::Change& change, int index);
+
+  // The first run, as the step "test-<id>/<name>". It settles which version of the test runs from
+  // then on. Null while waiting.
+  const v1::RunResult* RunFirst(Side side, std::string_view name);
+
+  const v1::RunResult* Run(Side side, std::string_view name);
+
+  // The run passed, and showed every case pass that failed before the fix.
+  bool Passes(const v1::RunResult& run) const;
+
+  // One of those cases failed with the same type of failure as then. Null if none did.
+  const v1::Failure* Relapse(const v1::RunResult& run) const;
+
+  // Why a run neither passes nor failed, as sentences that follow "The test".
+  std::string WhyNoResult(const v1::RunResult& run) const;
+
+  // A sentence, with a space before it, if files came from memory. Else empty.
+  std::string Provenance() const;
+
+  const v1::RememberedTest& test() const { return test_; }
+  const v1::Change::Bearing& bearing() const { return bearing_; }
+
+ private:
+  bool LacksACase(const v1::RunResult& run) const;
+  std::vector<std::string> UnseenCases(const v1::RunResult& run) const;
+  // The text with the base's names for the test's files.
+  std::string Renamed(const std::string& text) const;
+
+  v1::RunTask TaskFor(Side side) const;
+  v1::TestCommand Command() const;
+  void AddFromMemory(v1::TreeSpec& tree) const;
+
+  Planner& planner_;
+  const v1::Change& change_;
+  const v1::RememberedTest& test_;
+  const v1::Change::Bearing& bearing_;
+  // All its files come from memory, and not only the missing ones.
+  bool as_proven_ = false;
+};
+
+}  // namespace faultline::proof

@@ -1,0 +1,193 @@
+#include "runner/source/bearings.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_split.h"
+#include "common/ids.h"
+#include "common/text.h"
+#include "runner/git/lines.h"
+#include "runner/source/contents.h"
+#include "runner/source/nearness.h"
+#include "runner/syntax/inline_tests.h"
+
+namespace faultline::runner {
+namespace {
+
+using Bearing = v1::Change::Bearing;
+
+// The paths that a command's words may stand for, also within a line for a shell.
+std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
+  std::set<std::string> paths;
+  const auto add = [&](const std::string& name) {
+    paths.insert((fs::path(command.directory()) / name).lexically_normal());
+  };
+  for (const std::string& argument : command.argv()) {
+    add(argument);
+    const std::vector<std::string> words = absl::StrSplit(argument, absl::ByAnyChar(" ;&|='\"\n"));
+    for (const std::string& word : words) {
+      add(word);
+      if (fs::path(word).filename() != "make") continue;
+      for (const char* makefile : {"Makefile", "makefile", "GNUmakefile"}) add(makefile);
+    }
+  }
+  return paths;
+}
+
+class Surveyor {
+ public:
+  Surveyor(Source& source, const Proposal& proposal, Whereabouts& whereabouts)
+      : source_(source),
+        proposal_(proposal),
+        whereabouts_(whereabouts),
+        gauge_(source.git(), proposal, whereabouts) {}
+
+  absl::StatusOr<Bearing> Survey(const v1::RememberedTest& test, bool always_relevant) {
+    Bearing bearing;
+    bearing.set_risk(v1::RISK_NONE);
+    bearing.set_relevant(always_relevant);
+    std::set<std::string> own_files;
+    for (const std::string& path : test.source_files()) {
+      RETURN_IF_ERROR(AddFixedFile(test, path, own_files, bearing));
+    }
+    for (const auto* paths : {&test.test_files(), &test.inline_test_files()}) {
+      for (const std::string& path : *paths) {
+        RETURN_IF_ERROR(AddTestFile(test, path, own_files, bearing));
+      }
+    }
+    for (const std::string& path : FilesNamedBy(test.command())) {
+      if (!proposal_.source.contains(path) || own_files.contains(path)) continue;
+      bearing.add_harness_files(path);
+      bearing.set_relevant(true);
+    }
+
+    if (!bearing.relevant()) {
+      bearing.clear_missing_files();
+      bearing.clear_renamed_files();
+      return bearing;
+    }
+    for (const v1::PutFile& draft : test.drafts()) {
+      ASSIGN_OR_RETURN(const bool awaited, BaseAwaits(test, draft));
+      if (awaited) bearing.add_missing_files(draft.path());
+    }
+    return bearing;
+  }
+
+  void Warn(v1::Change& change) const {
+    const auto warn = [&](const std::set<std::string>& paths, std::string_view text) {
+      if (paths.empty()) return;
+      change.add_warnings(fmt::format(fmt::runtime(text), ListSome({paths.begin(), paths.end()})));
+    };
+    warn(edited_, "The change edits or deletes {}. Memory tests ran without those edits.");
+    warn(lost_,
+         "The base has no trace of the fixed {}, so every change to source runs the tests of those "
+         "fixes.");
+    if (lacks_fixes_ && source_.git().shallow()) {
+      change.add_warnings(
+          "This shallow clone lacks past fixes, so their files and lines cannot be followed, and "
+          "the risk may be higher than shown. `git fetch --unshallow` gets them.");
+    }
+  }
+
+ private:
+  absl::Status AddFixedFile(const v1::RememberedTest& test, const std::string& path,
+                            std::set<std::string>& own_files, Bearing& bearing) {
+    ASSIGN_OR_RETURN(const auto today, whereabouts_.Find(test.fix_commit(), path));
+    const std::string base_path = today.value_or(path);
+    own_files.insert(base_path);
+    ASSIGN_OR_RETURN(const Nearness nearness, gauge_.Measure(test, path, base_path));
+    if (nearness.risk > bearing.risk()) {
+      bearing.set_risk(nearness.risk);
+      bearing.clear_place();
+      if (!nearness.place.path().empty()) *bearing.mutable_place() = nearness.place;
+    }
+    if (nearness.risk >= v1::RISK_SAME_FILE) bearing.set_relevant(true);
+    if (proposal_.source.empty() || (today && nearness.risk != v1::RISK_SAME_FILE)) {
+      return absl::OkStatus();
+    }
+
+    ASSIGN_OR_RETURN(const auto fix_tree, whereabouts_.TreeOf(test.fix_commit()));
+    ASSIGN_OR_RETURN(const auto in_fix, whereabouts_.FileIn(test.fix_commit(), path));
+    lacks_fixes_ = lacks_fixes_ || !fix_tree;
+    // Unless the fix deleted the file, its code may be anywhere by now.
+    if (!today && (in_fix || !fix_tree)) {
+      lost_.insert(path);
+      bearing.set_relevant(true);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddTestFile(const v1::RememberedTest& test, const std::string& path,
+                           std::set<std::string>& own_files, Bearing& bearing) {
+    ASSIGN_OR_RETURN(const auto today, whereabouts_.Find(test.fix_commit(), path));
+    if (!today) {
+      ASSIGN_OR_RETURN(const bool recallable, CanRecall(test, path));
+      if (recallable) bearing.add_missing_files(path);
+    } else if (*today != path) {
+      (*bearing.mutable_renamed_files())[path] = *today;
+    }
+
+    const std::string base_path = today.value_or(path);
+    const bool is_fixed = !own_files.insert(base_path).second;
+    if (!proposal_.changes.contains(base_path)) return absl::OkStatus();
+    bearing.set_relevant(true);
+    // To put the base's version of source back would hide what the change does to it.
+    const bool holds_source =
+        is_fixed || (proposal_.source.contains(base_path) && MayHoldInlineTests(base_path));
+    if (!holds_source) bearing.add_edited_files(base_path);
+    if (today && (!holds_source || proposal_.mixed.contains(base_path))) edited_.insert(base_path);
+    return absl::OkStatus();
+  }
+
+  // A test's files include those that its fix deleted.
+  absl::StatusOr<bool> CanRecall(const v1::RememberedTest& test, const std::string& path) {
+    for (const auto* files : {&test.drafts(), &test.copies()}) {
+      if (std::ranges::count(*files, path, &v1::PutFile::path) > 0) return true;
+    }
+    ASSIGN_OR_RETURN(const auto fix_tree, whereabouts_.TreeOf(test.fix_commit()));
+    ASSIGN_OR_RETURN(const auto in_fix, whereabouts_.FileIn(test.fix_commit(), path));
+    lacks_fixes_ = lacks_fixes_ || !fix_tree;
+    return fix_tree ? in_fix.has_value() : test.copies().empty();
+  }
+
+  // Whether the base has the draft's file, but not what the draft changed in it. A case of the same
+  // name may be there, and too weak to notice the bug.
+  absl::StatusOr<bool> BaseAwaits(const v1::RememberedTest& test, const v1::PutFile& draft) {
+    const auto in_base = proposal_.base_files.find(draft.path());
+    if (in_base == proposal_.base_files.end()) return false;
+    ASSIGN_OR_RETURN(const std::string base, ContentOf(source_.git(), in_base->second));
+    if (Sha256(base) == draft.digest()) return false;
+
+    // Without the fix there is no telling, and the draft is the version that was proven.
+    ASSIGN_OR_RETURN(const auto fix_tree, whereabouts_.TreeOf(test.fix_commit()));
+    if (!fix_tree) return true;
+    ASSIGN_OR_RETURN(const std::string fixed, ContentAt(source_.git(), *fix_tree, draft.path()));
+    const absl::StatusOr<std::string> drafted = source_.context().task.download(draft.digest());
+    if (absl::IsInvalidArgument(drafted.status())) return true;
+    RETURN_IF_ERROR(drafted.status());
+    ASSIGN_OR_RETURN(const auto both, git::MergeLines(fixed, base, *drafted));
+    return both && *both != base;
+  }
+
+  Source& source_;
+  const Proposal& proposal_;
+  Whereabouts& whereabouts_;
+  NearnessGauge gauge_;
+  std::set<std::string> edited_;
+  std::set<std::string> lost_;
+  bool lacks_fixes_ = false;
+};
+
+}  // namespace
+
+absl::Status AddBearings(Source& source, const v1::DescribeChange& question,
+                         const Proposal& proposal, Whereabouts& whereabouts, v1::Change& change) {
+  Surveyor surveyor(source, proposal, whereabouts);
+  const bool all = question.all() || !proposal.build.empty();
+  for (const v1::RememberedTest& test : question.tests()) {
+    ASSIGN_OR_RETURN(*change.add_bearings(), surveyor.Survey(test, all));
+  }
+  surveyor.Warn(change);
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::runner

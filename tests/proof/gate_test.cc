@@ -1,0 +1,70 @@
+#include "tests/proof/support/memory.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kSwitches = "project { switches { name: 'a' } switches { name: 'b' } }";
+constexpr const char* kNewTest = "new_tests { path: 't.py' name: 'new' argv: ['pytest', 'new'] }";
+
+// Runs that are not listed pass.
+Played Gate(const std::string& change, const std::map<std::string, v1::TaskResult>& runs = {}) {
+  return Play(Parse<v1::JobSpec>("gate { head: 'change' } project { switches { name: 'own' } }"),
+              [&](const std::string& step, const v1::Task& task) {
+                if (task.has_inspect()) return TheChange("", 0, change);
+                return runs.contains(step) ? runs.at(step) : Passed();
+              });
+}
+
+TEST(Gate, FollowsItsTable) {
+  struct Row {
+    std::map<std::string, v1::TaskResult> runs;
+    v1::Verdict verdict;
+  };
+  const v1::TaskResult raises = Failed({"test"}, v1::FAILURE_KIND_EXCEPTION);
+  const std::vector<Row> rows = {
+      {{{"case-1/fault/b", Failed()}}, v1::VERDICT_PASSED},
+      {{{"case-1/fault/a", raises}, {"case-1/fault/b", Failed()}}, v1::VERDICT_PASSED},
+      {{}, v1::VERDICT_WEAK},
+      {{{"case-1/fault/a", raises}}, v1::VERDICT_FAILED},
+      {{{"case-1/fault/a", Lost()}}, v1::VERDICT_FAILED},
+      {{{"case-1/fault/a", Failed()}, {"case-1/normal-again", Lost()}}, v1::VERDICT_FAILED},
+      {{{"case-1/fault/a", Failed()}, {"case-1/normal-again", Failed()}}, v1::VERDICT_FLAKY},
+      {{{"case-1/normal/2", Failed()}}, v1::VERDICT_FLAKY},
+      {{{"case-1/normal/2", Lost()}}, v1::VERDICT_FAILED},
+      {{{"case-1/normal/1", Failed()},
+        {"case-1/normal/2", Failed()},
+        {"case-1/normal/3", Failed()}},
+       v1::VERDICT_FAILED},
+  };
+  for (const Row& row : rows) {
+    const Played played = Gate(std::string(kSwitches) + kNewTest, row.runs);
+    EXPECT_EQ(played.verdict, row.verdict) << played.findings.parts(0).reason();
+  }
+}
+
+TEST(Gate, RunsGreenThenTheBasesSwitchesThenGreenOnTheMerge) {
+  const Played played = Gate(std::string(kSwitches) + kNewTest);
+  EXPECT_THAT(played.rounds, ElementsAre(ElementsAre("resolve/change"), SizeIs(3),
+                                         ElementsAre("case-1/fault/a", "case-1/fault/b"),
+                                         ElementsAre("case-1/normal-again")));
+  const v1::RunTask& run = played.tasks.at("case-1/fault/b").run();
+  EXPECT_EQ(run.fault_switch().name(), "b");
+  EXPECT_EQ(run.tree().edits(0).merge_commit().commit(), "head");
+  EXPECT_THAT(run.command().argv(), ElementsAre("pytest", "new"));
+}
+
+TEST(Gate, EveryNewTestMustNoticeSomeFault) {
+  const std::string change = std::string(kSwitches) + kNewTest + kNewTest;
+  EXPECT_EQ(Gate(change, {{"case-1/fault/a", Failed()}}).verdict, v1::VERDICT_WEAK);
+  EXPECT_EQ(Gate(change, {{"case-1/fault/a", Failed()}, {"case-2/fault/b", Failed()}}).verdict,
+            v1::VERDICT_PASSED);
+}
+
+TEST(Gate, NeedsNewTestsSwitchesAndAMerge) {
+  EXPECT_EQ(Gate(kSwitches).verdict, v1::VERDICT_SKIPPED);
+  EXPECT_EQ(Gate(kNewTest).verdict, v1::VERDICT_WEAK);
+  EXPECT_EQ(Gate("conflicts: 'a.py'").verdict, v1::VERDICT_FAILED);
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,205 @@
+#include "proof/change.h"
+#include "tests/proof/support/memory.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kGuard = "guard { base: 'main' head: 'change' }";
+
+using Answers = std::map<std::string, v1::TaskResult>;
+
+Played Guard(Answers answers, const v1::JobSpec& spec = WithMemory(kGuard)) {
+  answers.emplace("resolve/change", TheChange());
+  return Play(spec, Script(std::move(answers)));
+}
+
+std::string Text(const google::protobuf::Message& message) {
+  return message.ShortDebugString();
+}
+
+TEST(Guard, FollowsItsTable) {
+  struct Row {
+    v1::TaskResult first, second, base;
+    v1::Verdict verdict;
+    std::string reason;
+  };
+  const v1::TaskResult raises = Failed({"test"}, v1::FAILURE_KIND_EXCEPTION);
+  const v1::TaskResult import_error = DidNotRun(v1::CAUSE_IMPORT_ERROR);
+  const std::vector<Row> rows = {
+      {Passed(), {}, {}, v1::VERDICT_SAFE, "passes on the change"},
+      {Failed(), Failed(), Passed(), v1::VERDICT_RECUR, "8 is not 0"},
+      {Failed(), Passed(), Passed(), v1::VERDICT_INCONCLUSIVE, "flaky"},
+      {Failed(), Failed({"other", "test"}), Passed(), v1::VERDICT_INCONCLUSIVE, "same cases"},
+      {Failed(), Failed(), Failed(), v1::VERDICT_INCONCLUSIVE, "on the base too"},
+      {Failed(), Failed(), Passed({"other"}), v1::VERDICT_INCONCLUSIVE, "without showing test"},
+      {Failed(), Failed(), Lost(), v1::VERDICT_INCONCLUSIVE, "infrastructure"},
+      {Failed(), Lost(), Passed(), v1::VERDICT_INCONCLUSIVE, "infrastructure"},
+      {raises, raises, Passed(), v1::VERDICT_INCONCLUSIVE, "proven by AssertionError"},
+      {Failed(), raises, Passed(), v1::VERDICT_INCONCLUSIVE, "ValueError"},
+      {import_error, {}, {}, v1::VERDICT_INCONCLUSIVE, "import error"},
+      {Lost(), {}, {}, v1::VERDICT_INCONCLUSIVE, "infrastructure"},
+  };
+  for (const Row& row : rows) {
+    const Played played = Guard({{"test-1/change/1", row.first},
+                                 {"test-1/change/2", row.second},
+                                 {"test-1/base", row.base}});
+    EXPECT_EQ(played.verdict, row.verdict) << row.reason;
+    ASSERT_THAT(played.findings.parts(), SizeIs(1));
+    EXPECT_EQ(played.findings.parts(0).verdict(), row.verdict);
+    EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr(row.reason));
+  }
+}
+
+TEST(Guard, AFailureOfAnotherCaseIsNoRecurrence) {
+  v1::TaskResult other = Failed({"other"});
+  other.mutable_run()->add_passed_cases("test");
+  const Played played = Guard({{"test-1/change/*", other}, {"test-1/base", Passed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Guard, OneRecurrenceOutweighsAllElse) {
+  const Played played = Guard({{"resolve/change", TheChange("relevant: true", 3)},
+                               {"test-1/change/1", Lost()},
+                               {"test-2/change/*", Failed()},
+                               {"test-2/base", Passed()},
+                               {"test-3/change/1", Passed()}},
+                              WithMemory(kGuard, 3));
+  EXPECT_EQ(played.verdict, v1::VERDICT_RECUR);
+  EXPECT_THAT(played.reason, HasSubstr("boundary 2"));
+  EXPECT_EQ(played.findings.parts(1).test_id(), "2");
+}
+
+TEST(Guard, RunsNothingIfNoTestIsRelevantOrTheMergeConflicts) {
+  const Played skipped = Guard({{"resolve/change", TheChange("risk: RISK_SAME_FOLDER")}});
+  EXPECT_EQ(skipped.verdict, v1::VERDICT_SKIPPED);
+  EXPECT_EQ(skipped.findings.risk(), v1::RISK_SAME_FOLDER);
+  EXPECT_EQ(skipped.findings.base().id(), "base");
+  EXPECT_EQ(skipped.findings.commit().id(), "head");
+
+  const Played conflict = Guard({{"resolve/change", TheChange("", 0, "conflicts: 'pricing.py'")}});
+  EXPECT_EQ(conflict.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(conflict.reason, HasSubstr("pricing.py"));
+}
+
+TEST(Guard, TakesTestsAndTheProjectFromTheBase) {
+  v1::JobSpec spec = WithMemory(kGuard);
+  spec.mutable_project()->mutable_build()->set_script("from the change");
+  spec.mutable_command()->add_argv("true");
+  const Played played = Guard(
+      {{"resolve/change", TheChange("relevant: true edited_files: 'cases.json'", 1,
+                                    "project { build { script: 'make' } } test_files: 'conftest.py'"
+                                    " inline_test_files: 'pyproject.toml'")},
+       {"test-1/change/*", Failed()},
+       {"test-1/base", Passed()}},
+      spec);
+
+  const v1::RunTask& run = played.tasks.at("test-1/change/1").run();
+  EXPECT_EQ(Text(run.tree()), Text(Parse<v1::TreeSpec>(R"(
+    commit: "base"
+    edits { merge_commit { commit: "head" } }
+    edits { carry_tests { from_commit: "base" files: ["cases.json", "conftest.py"]
+                          inline_test_files: "pyproject.toml" } })")));
+  EXPECT_EQ(run.project().build().script(), "make");
+  EXPECT_THAT(run.command().argv(), ElementsAre("pytest", "tests/test_pricing.py"));
+  EXPECT_EQ(Text(played.tasks.at("test-1/base").run().tree()), R"(commit: "base")");
+}
+
+TEST(Guard, TakesTheTestFromMemoryWhereTheBaseLacksTheCase) {
+  v1::JobSpec spec = WithMemory(kGuard);
+  spec.mutable_tests(0)->MergeFrom(Parse<v1::RememberedTest>(R"(
+    test_files: ["big.bin", "drafted.py"] inline_test_files: "src/lib.rs"
+    copies { path: "tests/test_pricing.py" digest: "c" } drafts { path: "drafted.py" digest: "d" })"));
+  for (const v1::TaskResult& lacking :
+       {DidNotRun(v1::CAUSE_NOTHING_MATCHED), DidNotRun(v1::CAUSE_SKIPPED), Passed({"other"})}) {
+    const Played played = Guard({{"test-1/change/1", lacking},
+                                 {"test-1/as-proven/change/*", Failed()},
+                                 {"test-1/as-proven/base", Passed()}},
+                                spec);
+    EXPECT_EQ(played.verdict, v1::VERDICT_RECUR);
+    EXPECT_EQ(Text(played.tasks.at("test-1/as-proven/base").run().tree()),
+              Text(Parse<v1::TreeSpec>(R"(
+      commit: "base"
+      edits { carry_tests { from_commit: "fix" files: "big.bin" inline_test_files: "src/lib.rs" } }
+      edits { put_file { path: "tests/test_pricing.py" digest: "c" } }
+      edits { put_file { path: "drafted.py" digest: "d" tests_only: true } })")));
+  }
+}
+
+TEST(Guard, IsNotSafeUnlessTheProvenCaseIsSeenToPass) {
+  const Played played = Guard(
+      {{"test-1/change/1", Passed({"other"})}, {"test-1/as-proven/change/1", Passed({"other"})}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Guard, FollowsAMovedTestFileInItsCommandAndCases) {
+  v1::JobSpec spec = WithMemory(kGuard);
+  spec.mutable_tests(0)->mutable_failures(0)->set_case_id("tests/test_pricing.py::test");
+  const Played played = Guard(
+      {{"resolve/change",
+        TheChange(
+            "relevant: true renamed_files { key: 'tests/test_pricing.py' value: 't/fee.py' }")},
+       {"test-1/change/1", Passed({"t/fee.py::test"})}},
+      spec);
+  EXPECT_EQ(played.verdict, v1::VERDICT_SAFE);
+  EXPECT_THAT(played.tasks.at("test-1/change/1").run().command().argv(),
+              ElementsAre("pytest", "t/fee.py"));
+}
+
+TEST(Guard, DoesNotBelieveABareExitCodeFromAScriptThatTheChangeEdits) {
+  v1::JobSpec spec = WithMemory(kGuard);
+  spec.mutable_tests(0)->mutable_failures(0)->clear_case_id();
+  v1::TaskResult zero = Passed({});
+  zero.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
+
+  EXPECT_EQ(Guard({{"test-1/change/1", zero}}, spec).verdict, v1::VERDICT_SAFE);
+  const v1::TaskResult edited = TheChange("relevant: true harness_files: 'Makefile'");
+  EXPECT_EQ(Guard({{"resolve/change", edited}, {"test-1/change/1", zero}}, spec).verdict,
+            v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Guard, HasFewTasksUnderWayHoweverManyTestsThereAre) {
+  constexpr int kTests = 1000;
+  const Played played = Play(WithMemory(kGuard, kTests), [](const auto&, const v1::Task& task) {
+    return task.has_inspect() ? TheChange("relevant: true", kTests) : Passed();
+  });
+  EXPECT_EQ(played.verdict, v1::VERDICT_SAFE);
+  EXPECT_THAT(played.tasks, SizeIs(kTests + 1));
+  EXPECT_THAT(played.rounds, ::testing::Each(SizeIs(::testing::Le(proof::kTestsAtOnce))));
+}
+
+TEST(Health, FollowsItsTable) {
+  struct Row {
+    v1::TaskResult first, second, third;
+    v1::Verdict verdict;
+  };
+  const std::vector<Row> rows = {
+      {Passed(), {}, {}, v1::VERDICT_SAFE},
+      {Failed(), Failed(), Failed(), v1::VERDICT_FAILED},
+      {Failed(), Failed(), Passed(), v1::VERDICT_FLAKY},
+      {Failed(), Failed({"other"}), Failed(), v1::VERDICT_FLAKY},
+      {Failed(), Lost(), Failed(), v1::VERDICT_DID_NOT_RUN},
+      {DidNotRun(v1::CAUSE_TIMEOUT), {}, {}, v1::VERDICT_DID_NOT_RUN},
+  };
+  for (const Row& row : rows) {
+    const Played played =
+        Guard({{"test-1/1", row.first}, {"test-1/2", row.second}, {"test-1/3", row.third}},
+              WithMemory("health {}"));
+    EXPECT_EQ(played.verdict, row.verdict) << played.reason;
+    EXPECT_EQ(played.findings.parts(0).verdict(), row.verdict);
+    EXPECT_EQ(played.findings.parts(0).test_id(), "1");
+    EXPECT_EQ(Text(played.tasks.at("test-1/1").run().tree()), R"(commit: "base")");
+  }
+}
+
+TEST(Health, HasTheWorstVerdictOfItsTests) {
+  const Played played = Guard({{"resolve/change", TheChange("relevant: true", 3)},
+                               {"test-1/*", Lost()},
+                               {"test-2/*", Failed()},
+                               {"test-3/*", Passed()}},
+                              WithMemory("health {}", 3));
+  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
+  EXPECT_THAT(played.reason, HasSubstr("boundary 2"));
+}
+
+}  // namespace
+}  // namespace faultline::testing
