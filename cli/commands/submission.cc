@@ -79,7 +79,9 @@ absl::Status Submission::Locate(const JobFlags& flags) {
   }
   std::string_view folder = flags.repo;
   if (folder.starts_with(kFileScheme)) folder.remove_prefix(kFileScheme.size());
-  ASSIGN_OR_RETURN(workspace_, Workspace::Open(folder.empty() ? "." : folder));
+  std::error_code ignored;
+  ASSIGN_OR_RETURN(workspace_,
+                   Workspace::Open(folder.empty() ? fs::current_path(ignored) : folder));
   if (!workspace_->bare()) working_copy_ = workspace_->root();
 
   // A fleet cannot see this machine's folders, unless the user names one that it can.

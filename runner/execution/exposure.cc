@@ -59,6 +59,17 @@ bool HasAny(const fs::path& folder, const auto& names) {
   return std::ranges::any_of(names, [&](const char* name) { return Exists(folder / name); });
 }
 
+// The outermost `node_modules` that holds the file, where Node finds what it requires. May be
+// empty.
+fs::path NodeModulesAround(const fs::path& file) {
+  fs::path folder;
+  for (const fs::path& part : file) {
+    folder /= part;
+    if (part == "node_modules") return folder;
+  }
+  return {};
+}
+
 fs::path InterpreterOf(const fs::path& script) {
   std::array<char, 256> start{};
   std::ifstream(script).read(start.data(), start.size() - 1);
@@ -95,6 +106,7 @@ void Exposure::AddProgram(const fs::path& path) {
   for (const fs::path& folder : {RealPath(path.parent_path()), real.parent_path()}) {
     if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
   }
+  Add(NodeModulesAround(real));
   Add(IsWithin(real, "/opt") && !IsTooWide(real.parent_path()) ? real.parent_path() : real);
   AddProgram(InterpreterOf(real));
 }

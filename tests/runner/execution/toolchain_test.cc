@@ -58,6 +58,16 @@ TEST_F(Toolchain, LinksAndInterpretersAreFollowedButApplicationDataStaysOut) {
   EXPECT_EQ(Output("poetry"), "ran\n");
 }
 
+TEST_F(Toolchain, ANodeProgramComesWithThePackagesBesideIt) {
+  const fs::path modules = home / "tools/node_modules";
+  WriteProgram(modules / "tool/cli", fmt::format("cat {}/helper/index.js", modules.string()));
+  WriteFiles(home / "tools", {{"node_modules/helper/index.js", "helper\n"}, {".npmrc", "secret"}});
+  Must(MakeFolders(modules / ".bin"));
+  fs::create_symlink("../tool/cli", modules / ".bin/tool");
+  PutOnPath(modules / ".bin");
+  EXPECT_EQ(Output("tool"), "helper\n");
+}
+
 TEST_F(Toolchain, AFolderOfOtherFilesOnPathGivesOnlyItsPrograms) {
   WriteProgram(home / "tool", "echo home");
   WriteProgram(home / "Downloads/other", "echo downloads");
