@@ -22,7 +22,14 @@ test:
 	scripts/setup build test
 	$(MAKE) build
 	ninja -C build -j $(JOBS) tests
+	build/bin/faultline break --check
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+teeth:
+	scripts/setup build test
+	$(MAKE) build
+	scripts/teeth.py freeze
+	env -u FAULTLINE_SERVER build/bin/faultline break --data-dir build/teeth-jobs -- sh -c
 
 SEEDS ?= 10000
 sim:
