@@ -57,7 +57,10 @@ absl::StatusOr<absl::Duration> ParseDuration(std::string_view text) {
   if (in_days) duration = days * absl::Hours(24);
   const bool parsed = in_days || absl::ParseDuration(trimmed, &duration) ||
                       absl::ParseDuration(trimmed + "s", &duration);
-  if (!parsed || duration <= absl::ZeroDuration() || duration > absl::Hours(24 * 365)) {
+  if (parsed && duration > absl::Hours(24 * 365)) {
+    return BadInput("'{}' is longer than the limit of 365d", text);
+  }
+  if (!parsed || duration <= absl::ZeroDuration()) {
     return BadInput("'{}' is not a duration; write one like 90s, 5m or 1h30m", text);
   }
   return duration;

@@ -26,8 +26,9 @@ absl::StatusOr<int> Backup(const Flags& flags, Connection& connection, const Str
     return connection.client().Read<v1::BackupResponse>(v1::BackupRequest(), receive,
                                                         connection.stop());
   };
-  ASSIGN_OR_RETURN(const BackupSummary summary, coordinator::WriteBackup(source, flags.folder));
-  out.Print(Sentence(fmt::format("Wrote and verified {}: {}.", flags.folder, Contents(summary))));
+  const absl::StatusOr<BackupSummary> summary = coordinator::WriteBackup(source, flags.folder);
+  RETURN_IF_ERROR(WithContext(summary.status(), "no backup was made"));
+  out.Print(Sentence(fmt::format("Wrote and verified {}: {}.", flags.folder, Contents(*summary))));
   return kExitGood;
 }
 
@@ -53,7 +54,11 @@ void AddBackup(Command& program, const Console& console) {
   command.Add("DIR", flags.folder, "A folder that does not exist yet").Required();
   AddConnectionFlags(command, flags.connection);
   command.Examples({"faultline backup /backups/faultline-monday"});
-  command.OnRun([&] {
+  command.OnRun([&]() -> absl::StatusOr<int> {
+    // Or a scheduled backup that lacks FAULTLINE_SERVER would copy an empty store, and succeed.
+    if (flags.connection.embedded() && flags.connection.data_dir.empty()) {
+      return BadInput("name the coordinator with --server, or an embedded one with --data-dir");
+    }
     return Connection::With<int>(flags.connection, console.interrupt, [&](Connection& connection) {
       return Backup(flags, connection, console.out);
     });

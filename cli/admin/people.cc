@@ -6,6 +6,7 @@
 #include "cli/admin/cells.h"
 #include "cli/view/times.h"
 #include "common/clock.h"
+#include "common/text.h"
 
 namespace faultline::cli {
 namespace {
@@ -100,7 +101,15 @@ void AddTokens(Command& program, const Console& console) {
       tokens, "revoke", "End a token at once", console, [](const v1::Token& token) {
         return Sentence(fmt::format("Token {} is revoked.", token.id()));
       });
-  revoke.command().Add("TOKEN", *revoke.request().mutable_id(), "Its id in the list").Required();
+  revoke.command()
+      .Add("TOKEN", *revoke.request().mutable_id(), "Its id in the list, or the token itself")
+      .Required();
+  revoke.BeforeCall([](v1::RevokeTokenRequest& request) {
+    // flt.OWNER.ID.SECRET
+    const std::vector<std::string_view> parts = Split(request.id(), '.');
+    if (parts.size() == 4) request.set_id(std::string(parts[2]));
+    return absl::OkStatus();
+  });
 }
 
 void AddAudit(Command& program, const Console& console) {

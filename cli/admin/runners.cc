@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/admin/admin.h"
 #include "cli/admin/api_command.h"
 #include "cli/admin/cells.h"
@@ -23,8 +25,10 @@ Row RowOf(const v1::Runner& runner) {
 Page ShowAll(const v1::ListRunnersResponse& list) {
   std::vector<Row> rows;
   for (const v1::Runner& runner : list.runners()) rows.push_back(RowOf(runner));
+  const bool any_problem = std::ranges::any_of(
+      list.runners(), [](const v1::Runner& runner) { return !runner.problem().empty(); });
   return TableOr(
-      {"runner", "name", "pool", "state", "busy", "labels"}, rows,
+      {"runner", "name", "pool", "state", "busy", "labels", any_problem ? "problem" : ""}, rows,
       "No runner is connected. `faultline runners token` makes a token to add one with.");
 }
 

@@ -1,6 +1,7 @@
 // Tenants, and their pinned repositories.
 
 #include <cmath>
+#include <type_traits>
 
 #include "absl/strings/numbers.h"
 #include "cli/admin/admin.h"
@@ -46,7 +47,10 @@ struct LimitFlags {
   std::string running;
 };
 
-absl::Status SetLimits(const LimitFlags& flags, v1::TenantLimits& limits) {
+absl::Status SetLimits(const LimitFlags& flags, bool required, v1::TenantLimits& limits) {
+  if (required && flags.hours.empty() && flags.running.empty()) {
+    return BadInput("say what to change: --quota-hours or --max-running");
+  }
   if (!flags.hours.empty()) {
     double hours = 0;
     if (!absl::SimpleAtod(flags.hours, &hours) || std::isnan(hours) || hours < 0 || hours > 1e7) {
@@ -74,8 +78,10 @@ void AddAction(Command& tenants, const std::string& name, const std::string& des
     LimitFlags& flags = command.Own<LimitFlags>();
     command.Add("--quota-hours N", flags.hours, "Sandbox hours a month, or 0 for no limit");
     command.Add("--max-running N", flags.running, "Tasks at once, or 0 for no limit");
-    action.BeforeCall(
-        [&flags](Request& request) { return SetLimits(flags, *request.mutable_limits()); });
+    action.BeforeCall([&flags](Request& request) {
+      return SetLimits(flags, std::is_same_v<Request, v1::UpdateTenantRequest>,
+                       *request.mutable_limits());
+    });
   }
 }
 
@@ -94,7 +100,7 @@ absl::StatusOr<int> Export(Connection& connection, const Stream& out) {
 void AddTenants(Command& program, const Console& console) {
   Command& tenants = program.Subcommand("tenants", "Manage the organisations that share a fleet");
   tenants.Examples({"faultline tenants create shop --quota-hours 500 --max-running 20",
-                    "faultline tenants export --tenant shop > shop.jsonl"});
+                    "faultline tenants export shop > shop.jsonl"});
   AddAction<v1::CreateTenantRequest>(tenants, "create", "Add a tenant", console);
   ApiCommand<v1::ListTenantsRequest, v1::ListTenantsResponse>::Add(
       tenants, "list", "List the tenants", console, ShowAll);
@@ -107,8 +113,11 @@ void AddTenants(Command& program, const Console& console) {
 
   Command& exporter = tenants.Subcommand("export", "Print all of a tenant's data as JSON lines");
   ConnectionFlags& flags = exporter.Own<ConnectionFlags>();
+  std::string& name = exporter.Own<std::string>();
+  exporter.Add("NAME", name, "The tenant (default: yours)");
   AddConnectionFlags(exporter, flags);
   exporter.OnRun([&] {
+    if (!name.empty()) flags.endpoint.tenant = name;
     return Connection::With<int>(flags, console.interrupt, [&](Connection& connection) {
       return Export(connection, console.out);
     });

@@ -71,8 +71,9 @@ Page PageOf(const v1::ListUsageEntriesResponse& list) {
                     PoolOf(entry.pool(), entry.hosted()), EndingOf(entry),
                     Seconds(entry.sandbox_time()), YesNo(entry.billed()), entry.note()});
   }
-  return TableOr({"time", "job", "submitter", "kind", "pool", "ending", "seconds", "billed"}, rows,
-                 "Nothing has run.");
+  return TableOr(
+      {"time", "job", "submitter", "kind", "pool", "ending", "seconds", "billed", "note"}, rows,
+      "Nothing has run.");
 }
 
 std::string CsvOf(const v1::ListUsageEntriesResponse& list) {

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
+#include <map>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
@@ -51,6 +52,34 @@ std::optional<std::string> GivenValue(const std::vector<std::string>& arguments,
     if (*word == "--" + flag) return word + 1 == arguments.end() ? "" : word[1];
   }
   return std::nullopt;
+}
+
+absl::Status Apply(Setting setting, CLI::Option& option) {
+  std::erase(setting.values, "");
+  if (setting.values.empty()) return absl::OkStatus();
+  try {
+    for (const std::string& value : setting.values) option.add_result(value);
+    option.run_callback();
+  } catch (const CLI::ParseError& error) {
+    return BadInput("{}: {}", setting.place, error.what());
+  }
+  return absl::OkStatus();
+}
+
+// CLI11 reads the variables of every subcommand, chosen or not. Where two share a target, the other
+// one's variable would undo the flag that was given.
+void ReadVariablesOnlyIfChosen(CLI::App& parent) {
+  for (CLI::App* command : parent.get_subcommands({})) {
+    std::map<CLI::Option*, std::string> variables;
+    for (CLI::Option* option : command->get_options()) {
+      variables[option] = option->get_envname();
+      option->envname("");
+    }
+    command->preparse_callback([variables](std::size_t /*arguments*/) {
+      for (const auto& [option, name] : variables) option->envname(name);
+    });
+    ReadVariablesOnlyIfChosen(*command);
+  }
 }
 
 int ExitCodeFor(const absl::Status& error) {
@@ -161,21 +190,19 @@ absl::Status Command::AddSettingsTo(std::vector<std::string>& arguments) const {
   if (!path.empty()) {
     ASSIGN_OR_RETURN(file, ReadSettingsFile(path));
   }
-  for (const CLI::Option* option : app_->get_options()) {
+  for (CLI::Option* option : app_->get_options()) {
     const std::string& flag = option->get_lnames().front();
     if (flag == "help" || flag == "version" || flag == "config") continue;
 
-    std::vector<std::string> values;
-    if (auto setting = file.extract(flag)) values = std::move(setting.mapped().values);
-    if (const std::string variable = GetEnv(VariableFor(flag).c_str()); !variable.empty()) {
+    Setting setting;
+    if (auto in_file = file.extract(flag)) setting = std::move(in_file.mapped());
+    const std::string variable = VariableFor(flag);
+    if (const std::string text = GetEnv(variable.c_str()); !text.empty()) {
       const bool repeats = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
-      const std::vector<std::string_view> parts = Split(variable, repeats ? ',' : '\0');
-      values.assign(parts.begin(), parts.end());
+      const std::vector<std::string_view> parts = Split(text, repeats ? ',' : '\0');
+      setting = {.values = {parts.begin(), parts.end()}, .place = variable};
     }
-    if (GivenValue(arguments, flag)) continue;
-    for (const std::string& value : values) {
-      if (!value.empty()) arguments.push_back(fmt::format("--{}={}", flag, value));
-    }
+    if (!GivenValue(arguments, flag)) RETURN_IF_ERROR(Apply(std::move(setting), *option));
   }
   if (file.empty()) return absl::OkStatus();
   return BadInput("{}: there is no setting '{}'; `{} --help` lists them",
@@ -192,6 +219,7 @@ int Command::Main(int argc, char** argv) {
   char** const end = argv + argc;
   char** const dashes = std::find(argv + 1, end, std::string_view("--"));
 
+  ReadVariablesOnlyIfChosen(*app_);
   absl::StatusOr<int> exit_code;
   try {
     std::vector<std::string> arguments(argv + 1, dashes);
@@ -219,8 +247,12 @@ Command& Command::Chosen() {
 }
 
 absl::StatusOr<int> Command::Run(std::vector<std::string> trailing) {
+  const CLI::App* parent = app_->get_parent();
+  if (parent != nullptr && !parent->parse_order().empty()) {
+    return BadInput("{} must come after `{}`", parent->parse_order().front()->get_name(),
+                    FullName(*app_));
+  }
   if (!action_) {
-    const CLI::App* parent = app_->get_parent();
     std::cerr << app_->help(parent == nullptr ? "" : FullName(*parent));
     return kExitUsage;
   }

@@ -28,9 +28,8 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, endpoint.tls ? 2000 : 250);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, endpoint.proxy.empty() ? 0 : 1);
   if (!endpoint.tls) {
-    // A plain connection stays on this host.
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     return grpc::CreateCustomChannel(endpoint.target, grpc::InsecureChannelCredentials(),
                                      arguments);
   }
@@ -43,6 +42,27 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
                                                  .pem_private_key = endpoint.identity.key,
                                                  .pem_cert_chain = endpoint.identity.certificates});
   return grpc::CreateCustomChannel(endpoint.target, credentials, arguments);
+}
+
+// gRPC's account of a failure to connect, in terms of what to check.
+absl::Status Explained(const grpc::Status& status, const Endpoint& endpoint) {
+  const std::string& text = status.error_message();
+  if (!text.starts_with("failed to connect to all addresses")) return FromGrpc(status);
+
+  const std::size_t colon = text.rfind(": ");
+  std::string cause = colon == std::string::npos ? text : text.substr(colon + 2);
+  if (Contains(text, "certificate verify failed")) {
+    cause = "its certificate has expired, or its authority is not trusted and needs --ca-file";
+  } else if (Contains(text, "wrong version number")) {
+    cause = "it does not speak TLS";
+  } else if (Contains(text, "http1.x")) {
+    cause = "that port speaks HTTP, and not gRPC";
+  } else if (Contains(text, "Socket closed") || Contains(text, "Connection reset") ||
+             Contains(text, "Broken pipe") || Contains(text, "alert")) {
+    cause = endpoint.tls ? "it hung up, as it does if it wants a --client-cert that it trusts"
+                         : "it hung up, as it does if it wants grpcs://";
+  }
+  return absl::UnavailableError(endpoint.proxy.empty() ? cause : cause + " (through the proxy)");
 }
 
 // One call's context and queue. Its operations are started and awaited one at a time.
@@ -90,7 +110,7 @@ absl::Status Channel::Call(const Message& request, Message& response,
   call->StartCall();
   call->Finish(&response, &status, &session);
   session.Await();
-  return FromGrpc(status);
+  return Explained(status, endpoint_);
 }
 
 absl::Status Channel::Stream(const Message& request, Message& response,
@@ -116,7 +136,7 @@ absl::Status Channel::Stream(const Message& request, Message& response,
   grpc::Status status;
   call->Finish(&status, &session);
   session.Await();
-  return handled.ok() ? FromGrpc(status) : handled;
+  return handled.ok() ? Explained(status, endpoint_) : handled;
 }
 
 void Channel::WaitForConnection(absl::Duration timeout) const {

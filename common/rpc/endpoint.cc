@@ -18,15 +18,27 @@ bool IsExempt(std::string_view host, std::string_view no_proxy) {
   return std::ranges::any_of(Split(no_proxy, ','), [host](std::string_view entry) {
     entry = Trim(entry);
     if (entry.starts_with('.')) entry.remove_prefix(1);
+    if (entry.empty()) return false;
     return entry == "*" || host == entry || host.ends_with(fmt::format(".{}", entry));
   });
 }
 
-// gRPC reads only the lower-case variables, and most other programs read both.
-std::string ProxyFor(std::string_view host) {
-  if (!GetEnv("https_proxy").empty()) return "";
-  const bool exempt = IsExempt(host, GetEnv("NO_PROXY")) || IsExempt(host, GetEnv("no_proxy"));
-  return exempt ? "" : GetEnv("HTTPS_PROXY");
+std::string EitherEnv(const char* lower, const char* upper) {
+  const std::string value = GetEnv(lower);
+  return value.empty() ? GetEnv(upper) : value;
+}
+
+// As most programs read the variables. gRPC would miss the upper-case ones, and would connect
+// directly, in silence, if it could not use the address.
+absl::StatusOr<std::string> ProxyFor(const std::string& host) {
+  const std::string proxy = EitherEnv("https_proxy", "HTTPS_PROXY");
+  if (proxy.empty() || IsLoopback(host) || IsExempt(host, EitherEnv("no_proxy", "NO_PROXY"))) {
+    return "";
+  }
+  if (proxy.starts_with("http://")) return proxy;
+  if (!Contains(proxy, "://")) return "http://" + proxy;
+  // The address is not quoted, as it may hold a password.
+  return BadInput("the proxy in https_proxy or HTTPS_PROXY must look like http://HOST:PORT");
 }
 
 }  // namespace
@@ -62,7 +74,7 @@ absl::StatusOr<Endpoint> ResolveEndpoint(const EndpointFlags& flags) {
         address);
   }
   endpoint.target = fmt::format("dns:///{}", address);
-  endpoint.proxy = ProxyFor(parts.host);
+  ASSIGN_OR_RETURN(endpoint.proxy, ProxyFor(parts.host));
   if (!std::ranges::all_of(flags.tenant, absl::ascii_isgraph)) {
     return BadInput("'{}' is not a tenant's name", flags.tenant);
   }
