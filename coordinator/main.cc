@@ -41,6 +41,9 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
 }
 
 absl::StatusOr<int> Serve(const Flags& flags) {
+  if (flags.options.core.lease_duration < absl::Seconds(1)) {
+    return BadInput("--lease must be at least 1s, or no runner could renew in time");
+  }
   std::stop_source stop;
   const SignalWatcher signals([&stop](int /*signal*/) { stop.request_stop(); });
   StartLogging(flags.daemon.log_format());
@@ -92,6 +95,8 @@ void AddPolicyFlags(Command& command, CoordinatorOptions& options) {
                   "Refuse new work below this (default: 256MiB)");
   command.Add("--keep-logs DURATION", options.retention.logs, "After a job ends (default: 30d)");
   command.Add("--keep-jobs DURATION", options.retention.jobs, "But for proofs (default: 90d)");
+  command.Add("--keep-runners DURATION", options.keep_runners,
+              "After they were last connected (default: 30d)");
 }
 
 int Main(int argc, char** argv) {

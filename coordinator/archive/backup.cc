@@ -7,6 +7,7 @@
 #include "coordinator/archive/export.h"
 #include "coordinator/core/core.h"
 #include "coordinator/store/format.h"
+#include "coordinator/store/records.h"
 #include "coordinator/store/rocks/rocks_store.h"
 
 namespace faultline::coordinator {
@@ -14,6 +15,7 @@ namespace {
 
 constexpr const char* kStoreFolder = "store";
 constexpr const char* kChecksumFile = "checksum";
+constexpr uint64_t kSkippedJobIds = 1'000'000;
 
 void AddTo(std::string& checksum, std::string_view key, std::string_view value) {
   checksum = Sha256(checksum + Sha256(key) + Sha256(value));
@@ -49,6 +51,24 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   RETURN_IF_ERROR(CheckFormat(meta));
   RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
   return summary;
+}
+
+// The lost store went on after the backup. Runners may still hold its leases, and clients may still
+// watch its jobs: neither must be taken for one of the new store's.
+absl::Status BreakWithThePast(Store& store) {
+  ASSIGN_OR_RETURN(store::v1::Meta meta, EnsureFormat(store, 0));
+  meta.set_epoch(RandomNumber());
+  Writes writes = {{keys::kMeta, meta.SerializeAsString()}};
+
+  ASSIGN_OR_RETURN(const auto tenants,
+                   GetRecords<v1::Tenant>(store, {.prefix = keys::kAllTenants}));
+  for (const v1::Tenant& tenant : tenants) {
+    if (tenant.state() == v1::Tenant::STATE_DELETED) continue;
+    const std::string counter = keys::JobCounter(tenant.name());
+    ASSIGN_OR_RETURN(const std::optional<std::string> latest, store.Get(counter));
+    writes.emplace(counter, std::to_string(ParseId(latest.value_or("")) + kSkippedJobIds));
+  }
+  return store.Commit(writes, Durability::kSynced);
 }
 
 absl::StatusOr<TempFolder> DraftFor(const fs::path& folder) {
@@ -96,9 +116,7 @@ absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::pa
   const absl::StatusOr<BackupSummary> summary = Verify(*store, Trim(*checksum));
   RETURN_IF_ERROR(WithContext(summary.status(), "cannot restore " + backup.string()));
 
-  ASSIGN_OR_RETURN(store::v1::Meta meta, EnsureFormat(*store, 0));
-  meta.set_epoch(RandomNumber());
-  RETURN_IF_ERROR(store->Commit({{keys::kMeta, meta.SerializeAsString()}}, Durability::kSynced));
+  RETURN_IF_ERROR(BreakWithThePast(*store));
   store.reset();
   RETURN_IF_ERROR(Publish(draft.path(), Normal(store_folder)));
   return summary;

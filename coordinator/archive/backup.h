@@ -24,7 +24,7 @@ using BackupSource = std::function<absl::Status(
 absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::path& folder);
 
 // Verifies a backup and makes a store of it, in a folder that does not exist yet. The store gets a
-// new epoch, so that no lease from before it counts.
+// new epoch, so that no lease from before it counts, and its job ids jump, so that none is reused.
 absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder);
 
 }  // namespace faultline::coordinator

@@ -20,6 +20,7 @@
 #include "coordinator/notifications/sender.h"
 #include "coordinator/outbox/courier/courier.h"
 #include "coordinator/server/grpc_services.h"
+#include "coordinator/server/roll_call.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 
@@ -64,7 +65,8 @@ class RunningCoordinator final : public Coordinator {
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         services_(MakeGrpcServices(backend_, door_)),
-        sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)) {
+        sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)),
+        roll_caller_(std::bind_front(&RunningCoordinator::CallTheRoll, this)) {
     courier_.Start(Channels(options), loop_);
   }
 
@@ -85,7 +87,8 @@ class RunningCoordinator final : public Coordinator {
     const std::string address =
         is_private() ? "unix:" + options_.private_socket.string() : options_.listener.address;
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(address, std::move(credentials), &port_);
+    credentials_ = std::move(credentials);
+    builder.AddListeningPort(address, credentials_, &port_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostThreads));
     // Or a second coordinator could take half of the connections.
@@ -134,6 +137,18 @@ class RunningCoordinator final : public Coordinator {
     }
   }
 
+  void CallTheRoll(const std::stop_token& stop) {
+    // The embedded runner never joins, so it could not come back.
+    if (is_private()) return;
+    RollCall roll(options_.keep_runners);
+    const auto take = [&roll](Turn& turn) -> absl::StatusOr<bool> {
+      RETURN_IF_ERROR(roll.Take(turn));
+      return true;
+    };
+    while (SleepFor(options_.core.lease_duration / 2, stop) && loop_.Ask<bool>(take).ok()) {
+    }
+  }
+
   const CoordinatorOptions options_;
   FileLock lock_;
   std::unique_ptr<Store> store_;
@@ -144,9 +159,11 @@ class RunningCoordinator final : public Coordinator {
   Backend backend_;
   Door door_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;
   int port_ = 0;
   std::jthread sweeper_;
+  std::jthread roll_caller_;
 };
 
 }  // namespace

@@ -20,6 +20,8 @@ struct CoordinatorOptions {
   fs::path data_folder;
   CoreOptions core;
   Retention retention;
+  // How long a runner may be away before it has to join anew.
+  absl::Duration keep_runners = absl::Hours(30 * 24);
   // New jobs, uploads and logs are refused below this, so that open jobs can still end.
   uint64_t min_free_bytes = uint64_t{256} << 20;
   // For each tenant's users together.

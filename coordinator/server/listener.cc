@@ -6,8 +6,50 @@
 
 #include "common/rpc/endpoint.h"
 #include "common/rpc/tls_files.h"
+#include "coordinator/server/checked_pem.h"
 
 namespace faultline::coordinator {
+namespace {
+
+struct Tls {
+  // The key and its certificates are one file, so that they change together.
+  std::unique_ptr<CheckedPem> identity;
+  std::unique_ptr<CheckedPem> client_authorities;
+  std::shared_ptr<grpc::ServerCredentials> credentials;
+};
+
+absl::StatusOr<std::string> IdentityAsPem(const Listener& listener) {
+  ASSIGN_OR_RETURN(const Identity identity,
+                   ReadIdentity(listener.certificate_file, listener.key_file));
+  return identity.key + "\n" + identity.certificates;
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
+    const Listener& listener) {
+  const auto tls = std::make_shared<Tls>();
+  ASSIGN_OR_RETURN(tls->identity, CheckedPem::Follow(std::bind_front(IdentityAsPem, listener)));
+  const bool mutual = !listener.client_ca_file.empty();
+  if (mutual) {
+    ASSIGN_OR_RETURN(tls->client_authorities,
+                     CheckedPem::Follow(std::bind_front(ReadAuthorities, listener.client_ca_file)));
+  }
+
+  constexpr unsigned kReloadSeconds = 1;
+  grpc::experimental::TlsServerCredentialsOptions options(
+      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
+          tls->identity->path(), tls->identity->path(),
+          mutual ? tls->client_authorities->path() : "", kReloadSeconds));
+  options.watch_identity_key_cert_pairs();
+  if (mutual) {
+    options.watch_root_certs();
+    options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  }
+  tls->credentials = grpc::experimental::TlsServerCredentials(options);
+  // The pointer keeps the files too.
+  return std::shared_ptr<grpc::ServerCredentials>(tls, tls->credentials.get());
+}
+
+}  // namespace
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener) {
   ASSIGN_OR_RETURN(const HostAndPort address, ParseHostAndPort(listener.address));
@@ -22,22 +64,7 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Li
         "--tls-key, or --behind-tls-proxy if a proxy ends TLS",
         listener.address);
   }
-  // gRPC would start with unusable files, and then fail every handshake in silence.
-  RETURN_IF_ERROR(ReadIdentity(listener.certificate_file, listener.key_file).status());
-  if (!listener.client_ca_file.empty()) {
-    RETURN_IF_ERROR(ReadAuthorities(listener.client_ca_file).status());
-  }
-
-  constexpr unsigned kReloadSeconds = 2;
-  grpc::experimental::TlsServerCredentialsOptions options(
-      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-          listener.key_file, listener.certificate_file, listener.client_ca_file, kReloadSeconds));
-  options.watch_identity_key_cert_pairs();
-  if (!listener.client_ca_file.empty()) {
-    options.watch_root_certs();
-    options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
-  }
-  return grpc::experimental::TlsServerCredentials(options);
+  return TlsCredentialsFor(listener);
 }
 
 }  // namespace faultline::coordinator

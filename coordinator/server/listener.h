@@ -26,6 +26,7 @@ struct Listener {
   bool behind_tls_proxy = false;
 };
 
+// Keep the result for as long as the server runs: it is what reloads the certificates.
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener);
 
 }  // namespace faultline::coordinator

@@ -44,7 +44,7 @@ std::string TenantIn(std::string_view key) {
 std::vector<std::string> AllOf(std::string_view tenant) {
   static constexpr std::array kKinds = {
       // Accounts and metering
-      "audit", "billed", "correction", "counter", "runner", "token", "usage", "user",
+      "audit", "billed", "correction", "counter", "runner", "runner-seen", "token", "usage", "user",
       // Jobs
       "job", "log", "open", "request", "task", "upload", "upload-time",
       // Evidence, the outbox and notifications

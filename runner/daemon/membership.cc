@@ -61,10 +61,10 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
   }
 
   ASSIGN_OR_RETURN(endpoint.token, ReadToken(options.token_file));
+  RETURN_IF_ERROR(MakeFolders(kept_file.parent_path()));
   v1::JoinRequest request;
   request.set_name(EscapeBytes(options.name));
   RETURN_IF_ERROR(WithContext(CallPatiently(endpoint, request, membership, stop), "cannot join"));
-  RETURN_IF_ERROR(MakeFolders(kept_file.parent_path()));
   RETURN_IF_ERROR(WriteFileDurably(kept_file, membership.SerializeAsString(), 0600));
   return membership;
 }

@@ -33,6 +33,14 @@ bool RefusesUs(const absl::Status& status) {
          absl::IsInvalidArgument(status) || absl::IsUnimplemented(status);
 }
 
+void LogAttempt(LogLevel level, const v1::LeaseId& lease, std::string_view message) {
+  LogLine(level, message,
+          {{"tenant", lease.tenant()},
+           {"job", lease.job_id()},
+           {"task", std::to_string(lease.task())},
+           {"attempt", std::to_string(lease.attempt())}});
+}
+
 }  // namespace
 
 Runner::Runner(std::string session_id, v1::RunnerProfile profile, Link& link, Worker worker,
@@ -167,14 +175,14 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
   Slot& slot = slots_.emplace_back(Slot{.lease = grant.lease(), .deadline = deadline});
   const AttemptStops stops = {slot.stop_work.get_token(), slot.stop_everything.get_token()};
   slot.thread = std::jthread([this, &slot, stops, grant = std::move(grant)]() mutable {
+    LogAttempt(LogLevel::kInfo, grant.lease(), "started");
     v1::Completion completion = RunAttempt(std::move(grant), session_id_, worker_, link_, stops);
     if (completion.result().has_fault()) {
-      const v1::LeaseId& lease = completion.lease();
-      LogLine(LogLevel::kWarning, completion.result().fault(),
-              {{"tenant", lease.tenant()}, {"job", lease.job_id()}});
+      LogAttempt(LogLevel::kWarning, completion.lease(), completion.result().fault());
       // A fault of this host is not held against the task.
       if (!health_.CheckAfterFault()) completion.clear_result();
     }
+    LogAttempt(LogLevel::kInfo, completion.lease(), completion.has_result() ? "ended" : "given up");
     const absl::MutexLock lock(&mutex_);
     slot.completion = std::move(completion);
     news_.request_stop();

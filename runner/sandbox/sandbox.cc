@@ -1,7 +1,5 @@
 #include "runner/sandbox/sandbox.h"
 
-#include <sys/statvfs.h>
-
 #include <utility>
 
 #include "runner/sandbox/claimed_folder.h"
@@ -13,17 +11,6 @@ namespace faultline::runner {
 namespace {
 
 constexpr absl::Duration kUnmountTimeout = absl::Minutes(5);
-
-// A test that failed on a full disk says nothing about the code.
-absl::Status CheckFreeSpace(const fs::path& folder) {
-  constexpr uint64_t kLeastFreeBytes = 1 << 20;
-  struct statvfs disk{};
-  if (statvfs(folder.c_str(), &disk) != 0) return SystemError("examine " + folder.string());
-  if (disk.f_bavail * disk.f_frsize < kLeastFreeBytes || (disk.f_files > 0 && disk.f_favail == 0)) {
-    return Fault("the disk that holds {} is full", folder.string());
-  }
-  return absl::OkStatus();
-}
 
 absl::StatusOr<std::optional<CgroupParent>> FindCgroups(CgroupUse use) {
   if (use == CgroupUse::kNever) return std::nullopt;
@@ -77,7 +64,7 @@ Sandbox::Sandbox(fs::path scratch_folder, Bubblewrap bubblewrap,
 absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Create(SandboxOptions options) {
   RETURN_IF_ERROR(MakeFolders(options.scratch_folder));
   ClaimedFolder::Sweep(options.scratch_folder, RemoveTree);
-  RETURN_IF_ERROR(CheckFreeSpace(options.scratch_folder));
+  RETURN_IF_ERROR(CheckNotFull(options.scratch_folder));
   ASSIGN_OR_RETURN(Bubblewrap bubblewrap, Bubblewrap::Create(std::move(options.bubblewrap)));
   ASSIGN_OR_RETURN(std::optional<CgroupParent> cgroups, FindCgroups(options.cgroups));
   std::unique_ptr<Sandbox> sandbox(
@@ -137,7 +124,7 @@ absl::StatusOr<SandboxResult> Sandbox::Run(const SandboxSpec& spec, Scratch& scr
   remains.bubblewrap.emplace(std::move(started.bubblewrap));
 
   if (result.ok() && result->ending.kind != Ending::Kind::kCapped) {
-    RETURN_IF_ERROR(CheckFreeSpace(scratch_folder_));
+    RETURN_IF_ERROR(watchdog.CheckDiskHadRoom());
   }
   return result;
 }

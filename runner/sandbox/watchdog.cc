@@ -1,5 +1,7 @@
 #include "runner/sandbox/watchdog.h"
 
+#include <sys/statvfs.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -32,6 +34,16 @@ Ending Capped(std::string_view what, std::string_view amount) {
 }
 
 }  // namespace
+
+absl::Status CheckNotFull(const fs::path& folder) {
+  constexpr uint64_t kLeastFreeBytes = 1 << 20;
+  struct statvfs disk{};
+  if (statvfs(folder.c_str(), &disk) != 0) return SystemError("examine " + folder.string());
+  if (disk.f_bavail * disk.f_frsize < kLeastFreeBytes || (disk.f_files > 0 && disk.f_favail == 0)) {
+    return Fault("the disk that holds {} is full", folder.string());
+  }
+  return absl::OkStatus();
+}
 
 uint64_t HardFileLimit(const Caps& caps) {
   return caps.disk_bytes * 2;
@@ -74,7 +86,13 @@ std::optional<Ending> Watchdog::CheckFinished(uint32_t processes_left,
   return CapReached();
 }
 
+absl::Status Watchdog::CheckDiskHadRoom() {
+  disk_room_.Update(CheckNotFull(scratch_));
+  return disk_room_;
+}
+
 void Watchdog::Measure(absl::Time now) {
+  disk_room_.Update(CheckNotFull(scratch_));
   const Census census = TakeCensus(proc_);
   starvation_.Add(now - last_check_, census.runnable_threads, census.cpu_time - cpu_time_);
   cpu_time_ = census.cpu_time;

@@ -31,6 +31,10 @@ class Watchdog {
   // The cap that a finished run turns out to have reached, if any.
   std::optional<Ending> CheckFinished(uint32_t processes_left, uint64_t largest_process_bytes);
 
+  // A fault if the disk is full, or was at any look during the run: a test that failed then says
+  // nothing about the code.
+  absl::Status CheckDiskHadRoom();
+
   uint64_t peak_memory_bytes() const { return peak_memory_bytes_; }
 
  private:
@@ -57,8 +61,11 @@ class Watchdog {
   bool over_memory_ = false;
   uint32_t peak_threads_ = 0;
   uint64_t disk_bytes_ = 0;
+  absl::Status disk_room_;
   uint64_t output_bytes_ = 0;
 };
+
+absl::Status CheckNotFull(const fs::path& folder);
 
 // The rlimits behind the caps.
 uint64_t HardFileLimit(const Caps& caps);

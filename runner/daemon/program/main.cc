@@ -1,6 +1,8 @@
 // faultline-runner
 
+#include <atomic>
 #include <csignal>
+#include <optional>
 
 #include "common/capabilities.h"
 #include "common/disk_space.h"
@@ -57,6 +59,17 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
 
   ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
   ASSIGN_OR_RETURN(ExecutorOptions executor, ExecutorOptionsFrom(flags));
+
+  // Probes are answered from the start: a runner that waits for its coordinator is alive.
+  Metrics metrics;
+  std::unique_ptr<Link> link;
+  std::optional<Runner> runner;
+  std::atomic<bool> joined = false;
+  const auto ready = [&] { return joined ? runner->Ready() : absl::UnavailableError("joining"); };
+  const StatusServer::Sources status = {
+      .ready = ready, .metrics = [&] { return metrics.Render(flags.slots, ready().ok()); }};
+  ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
+
   const JoinOptions join = {.token_file = flags.endpoint.token_file,
                             .name = flags.name,
                             .credential_file = fs::path(flags.cache_dir) / "credential"};
@@ -70,22 +83,17 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
   ASSIGN_OR_RETURN(Worker worker, MakeWorker(std::move(sources), executor));
   if (flags.withhold) worker = Withholding(std::move(worker));
 
-  Metrics metrics;
-  const std::unique_ptr<Link> link = Dial(endpoint);
-  Runner runner(RandomHex(8), ProfileFrom(flags, executor), *link,
-                metrics.Measure(std::move(worker)), ChecksFor(flags, executor));
-  const StatusServer::Sources status = {
-      .ready = [&] { return runner.Ready(); },
-      .metrics = [&] { return metrics.Render(flags.slots, runner.Ready().ok()); },
-  };
-  ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
+  link = Dial(endpoint);
+  runner.emplace(RandomHex(8), ProfileFrom(flags, executor), *link,
+                 metrics.Measure(std::move(worker)), ChecksFor(flags, executor));
+  joined = true;
 
   const std::stop_callback on_drain(requests.drain.get_token(), [&runner] {
-    runner.Drain();
+    runner->Drain();
     Log(LogLevel::kInfo, "draining; another signal hands the running work back");
   });
-  const std::stop_callback on_quit(requests.quit.get_token(), [&runner] { runner.Quit(); });
-  RETURN_IF_ERROR(runner.Run());
+  const std::stop_callback on_quit(requests.quit.get_token(), [&runner] { runner->Quit(); });
+  RETURN_IF_ERROR(runner->Run());
   return kExitGood;
 }
 

@@ -123,6 +123,10 @@ TEST_F(Crash, ABackupFromMidRunIsRestoredWithItsLeasesDead) {
   fleet_.StartCoordinator();
   EXPECT_THAT(ExpectProof(prove),
               ElementsAre(v1::ATTEMPT_ENDING_HANDED_BACK, v1::ATTEMPT_ENDING_HANDED_BACK));
+
+  // The lost store may have had a job 2, which someone may still be watching.
+  Background next = fleet_.Start(fix_.Prove());
+  EXPECT_EQ(fix_.LetThrough(next).job().id(), "1000002");
 }
 
 }  // namespace

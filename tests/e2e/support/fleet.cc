@@ -25,16 +25,22 @@ void Fleet::StartCoordinator() {
 }
 
 Background& Fleet::AddRunner(const Words& flags, const Words& token_flags) {
-  Environment settings = env;
+  Environment settings = RunnerSettings(fmt::format("cache-{}", runners_.size() + 1));
   settings["FAULTLINE_TOKEN_FILE"] = Save(Words{"runners", "token"} + token_flags);
-  settings["FAULTLINE_CACHE_DIR"] = repo_.scratch() / fmt::format("cache-{}", runners_.size() + 1);
-  settings["FAULTLINE_ALLOW_REPO"] = repo_.scratch();
-  settings["FAULTLINE_SLOTS"] = "2";
-  settings["FAULTLINE_LOG_FORMAT"] = "text";
   Background& runner =
       runners_.emplace_back(Words{"faultline-runner"} + flags, repo_.scratch(), settings);
   runner.AwaitLog("info connected");
   return runner;
+}
+
+Environment Fleet::RunnerSettings(const std::string& cache) const {
+  Environment settings = env;
+  settings.erase("FAULTLINE_TOKEN_FILE");
+  settings["FAULTLINE_CACHE_DIR"] = repo_.scratch() / cache;
+  settings["FAULTLINE_ALLOW_REPO"] = repo_.scratch();
+  settings["FAULTLINE_SLOTS"] = "2";
+  settings["FAULTLINE_LOG_FORMAT"] = "text";
+  return settings;
 }
 
 Background Fleet::Start(const Words& arguments) const {

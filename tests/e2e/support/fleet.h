@@ -25,6 +25,9 @@ class Fleet {
   // `faultline runners token`. Runner n has the cache folder `cache-n` beside the repository.
   Background& AddRunner(const Words& flags = {}, const Words& token_flags = {});
 
+  // The variables for a runner that a test starts by itself. They name no token.
+  Environment RunnerSettings(const std::string& cache) const;
+
   // `faultline` against this fleet, as the operator unless `--token-file` says otherwise.
   Background Start(const Words& arguments) const;
   Output Run(const Words& arguments) const { return Start(arguments).Wait(); }

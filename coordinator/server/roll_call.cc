@@ -1,0 +1,75 @@
+#include "coordinator/server/roll_call.h"
+
+#include "coordinator/accounts/audit.h"
+#include "coordinator/store/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using google::protobuf::Timestamp;
+
+// Timestamp: when the runner was last known to be connected, to within a round.
+std::string SeenKey(std::string_view owner, std::string_view runner) {
+  return fmt::format("runner-seen/{}/{}", owner, runner);
+}
+
+absl::StatusOr<std::vector<std::string>> AllOwners(const Reader& reader) {
+  std::vector<std::string> owners = {kHostedOwner};
+  const auto add = [&owners](auto /*key*/, const v1::Tenant& tenant) {
+    if (tenant.state() != v1::Tenant::STATE_DELETED) owners.push_back(tenant.name());
+    return true;
+  };
+  RETURN_IF_ERROR(ScanRecords<v1::Tenant>(reader, {.prefix = keys::kAllTenants}, add));
+  return owners;
+}
+
+absl::Status Forget(const std::string& owner, const std::set<std::string>& runners, Batch& batch) {
+  ASSIGN_OR_RETURN(const auto tokens,
+                   GetRecords<store::v1::TokenRecord>(batch, {.prefix = keys::Token(owner)}));
+  for (const store::v1::TokenRecord& record : tokens) {
+    const v1::Token& token = record.token();
+    if (runners.contains(token.runner())) batch.Delete(keys::Token(owner, token.id()));
+  }
+  for (const std::string& runner : runners) {
+    batch.Delete(keys::Runner(owner, runner));
+    batch.Delete(SeenKey(owner, runner));
+  }
+  return Audit(batch, owner, {.name = "coordinator"},
+               fmt::format("forgot {}", Count(runners.size(), "absent runner")));
+}
+
+}  // namespace
+
+absl::Status RollCall::Take(Turn& turn) {
+  const Moment& now = turn.batch.now();
+  const absl::Duration round = std::min(keep_ / 4, absl::Hours(1));
+  if (round_ends_ == absl::InfinitePast()) round_ends_ = now.steady + round;
+
+  for (const auto& [holder, session] : turn.fleet.sessions()) present_.insert(holder.runner);
+  if (now.steady < round_ends_) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const std::vector<std::string> owners, AllOwners(turn.batch));
+  for (const std::string& owner : owners) RETURN_IF_ERROR(ForgetAbsent(owner, turn.batch));
+  present_.clear();
+  round_ends_ = now.steady + round;
+  return absl::OkStatus();
+}
+
+absl::Status RollCall::ForgetAbsent(const std::string& owner, Batch& batch) const {
+  const absl::Time now = batch.now().wall;
+  ASSIGN_OR_RETURN(const auto runners,
+                   GetRecords<v1::Runner>(batch, {.prefix = keys::Runner(owner)}));
+  std::set<std::string> absent;
+  for (const v1::Runner& runner : runners) {
+    const std::string key = SeenKey(owner, runner.id());
+    ASSIGN_OR_RETURN(const std::optional<Timestamp> seen, GetRecord<Timestamp>(batch, key));
+    if (!seen || present_.contains(runner.id())) {
+      batch.Put(key, ToProto(now));
+    } else if (now - FromProto(*seen) >= keep_) {
+      absent.insert(runner.id());
+    }
+  }
+  return absent.empty() ? absl::OkStatus() : Forget(owner, absent, batch);
+}
+
+}  // namespace faultline::coordinator

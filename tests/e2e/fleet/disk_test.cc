@@ -1,0 +1,136 @@
+// Disks that are really full.
+
+#include <csignal>
+
+#include "common/limits.h"
+#include "common/text.h"
+#include "tests/e2e/fleet/operator.h"
+#include "tests/e2e/support/gate.h"
+
+namespace faultline::testing {
+namespace {
+
+// A tmpfs of 16 MiB, in a mount namespace that ends with this object.
+class SmallDisk {
+ public:
+  explicit SmallDisk(const fs::path& folder)
+      : folder_(folder),
+        holder_({"/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-ec", kMount, folder},
+                "/") {
+    holder_.AwaitLog("mounted");
+  }
+
+  // The folder, from outside the namespace.
+  fs::path path() const { return fmt::format("/proc/{}/root{}", holder_.pid(), folder_.string()); }
+
+  // The words that start one of our programs inside it.
+  Words Inside(const std::string& program) const {
+    return {"/usr/bin/nsenter",
+            fmt::format("--target={}", holder_.pid()),
+            "--user",
+            "--mount",
+            "--preserve-credentials",
+            BuildFolder() / "bin" / program};
+  }
+
+  void Fill(uint64_t leaving) const {
+    Clear();
+    Must(WriteFile(path() / "ballast", std::string(fs::space(path()).available - leaving, 'x')));
+  }
+
+  void Clear() const { Must(RemoveTree(path() / "ballast")); }
+
+ private:
+  static constexpr const char* kMount =
+      R"(mkdir "$0"; mount -t tmpfs -o size=16m small "$0"; echo mounted >&2; exec sleep 600)";
+
+  fs::path folder_;
+  Background holder_;
+};
+
+class Disk : public ::testing::Test {
+ protected:
+  Fleet FleetOnTheDisk(const std::string& least_free) {
+    fs::create_directory_symlink(disk_.path(), repo_.scratch() / "fleet");
+    return Fleet(repo_, {"--min-free-disk", least_free});
+  }
+
+  Background RunnerOnTheDisk(const Fleet& fleet) {
+    const Words flags = {"--token-file", fleet.Save({"runners", "token"}), "--min-free-disk=4MiB",
+                         "--http-listen=127.0.0.1:0"};
+    return {disk_.Inside("faultline-runner") + flags, "/", fleet.RunnerSettings("disk")};
+  }
+
+  GitRepo repo_;
+  const SmallDisk disk_{repo_.scratch() / "disk"};
+};
+
+TEST_F(Disk, ACoordinatorThatIsShortRefusesNewJobsAndFinishesOpenOnes) {
+  const GatedFix fix(repo_);
+  Fleet fleet = FleetOnTheDisk("4MiB");
+  fleet.AddRunner();
+  Background open = fleet.Start(fix.Prove());
+  fix.AwaitWaiting(2);
+
+  disk_.Fill(/*leaving=*/2 * kMebibyte);
+  EXPECT_TRUE(GaveUp(fleet.Run(fix.Prove()), "takes no new work"));
+  EXPECT_THAT(HttpGet(fleet.http_port(), "/metrics"), HasSubstr("faultline_disk_full 1"));
+  EXPECT_TRUE(Concluded(fix.LetThrough(open), v1::VERDICT_PROVEN, 0));
+
+  disk_.Clear();
+  Background next = fleet.Start(fix.Prove());
+  EXPECT_EQ(fix.LetThrough(next).job().id(), "2");
+}
+
+TEST_F(Disk, ACoordinatorThatCannotWriteStopsAndLosesNothing) {
+  const GatedFix fix(repo_);
+  Fleet fleet = FleetOnTheDisk("0");
+  fleet.AddRunner();
+  Background prove = fleet.Start(fix.Prove());
+  fix.AwaitWaiting(2);
+
+  disk_.Fill(/*leaving=*/0);
+  EXPECT_TRUE(GaveUp(fix.LetThrough(fleet.coordinator()), "No space left"));
+  disk_.Clear();
+  fleet.StartCoordinator();
+  EXPECT_TRUE(Concluded(fix.LetThrough(prove), v1::VERDICT_PROVEN, 0));
+  EXPECT_THAT(fleet.Run({"backup", repo_.scratch() / "backup"}).out, HasSubstr("verified"));
+}
+
+TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
+  const Fleet fleet(repo_);
+  const Background runner = RunnerOnTheDisk(fleet);
+  runner.AwaitLog("info connected");
+
+  disk_.Fill(/*leaving=*/2 * kMebibyte);
+  ASSERT_TRUE(
+      Eventually([&] { return Contains(fleet.Run({"runners", "list"}).out, "set aside"); }));
+  EXPECT_THAT(HttpGet(runner.AwaitLog("serving HTTP on port "), "/readyz"),
+              AllOf(StartsWith("503"), HasSubstr("MiB free")));
+  Background prove = fleet.Start(CommitQuickFix(repo_));
+  ASSERT_TRUE(Eventually([&] { return fleet.Run({"jobs", "show", "1"}).exit_code == 0; }));
+  EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("set aside"));
+
+  disk_.Clear();
+  EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
+}
+
+class GreedyTest : public Disk, public ::testing::WithParamInterface<const char*> {};
+
+TEST_P(GreedyTest, NeitherFailsNorGoesRoundForEver) {
+  repo_.Commit({{"limit.conf", "limit=10\n"}});
+  repo_.Commit({{"limit.conf", "limit=100\n"},
+                {"tests/big.sh", fmt::format("head -c 20M /dev/zero >/tmp/big; {}", GetParam())}});
+  const Fleet fleet(repo_, {"--max-attempts", "1"});
+  const Background runner = RunnerOnTheDisk(fleet);
+  const Output output = fleet.Run({"reprove", "HEAD", "--json", "--", "sh", "tests/big.sh"});
+  ASSERT_TRUE(Concluded(output, v1::VERDICT_INCONCLUSIVE, 3));
+  EXPECT_EQ(output.job().runs(0).outcome(), v1::OUTCOME_DID_NOT_RUN);
+}
+
+// The second leaves room on the disk before it ends.
+INSTANTIATE_TEST_SUITE_P(Disk, GreedyTest,
+                         ::testing::Values("exit 1", "sleep 2; rm /tmp/big; exit 1"));
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,160 @@
+// Probes, metrics, logs and settings.
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+
+#include <csignal>
+#include <future>
+
+#include "common/text.h"
+#include "google/protobuf/struct.pb.h"
+#include "tests/e2e/fleet/operator.h"
+
+namespace faultline::testing {
+namespace {
+
+// For gRPC's own services, whose schemas Debian does not ship. Returns the response's bytes.
+std::string CallWithNoToken(const Fleet& fleet, const std::string& method,
+                            const std::string& request) {
+  grpc::ChannelArguments direct;
+  direct.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  grpc::GenericStub stub(grpc::CreateCustomChannel("127.0.0.1:" + fleet.port(),
+                                                   grpc::InsecureChannelCredentials(), direct));
+  grpc::ClientContext context;
+  grpc::Slice bytes(request);
+  const grpc::ByteBuffer sent(&bytes, 1);
+  grpc::ByteBuffer received;
+  std::promise<grpc::Status> done;
+  stub.UnaryCall(&context, method, {}, &sent, &received,
+                 [&done](const grpc::Status& status) { done.set_value(status); });
+  const grpc::Status status = done.get_future().get();
+  if (!status.ok() || !received.DumpToSingleSlice(&bytes).ok()) return status.error_message();
+  return {bytes.begin(), bytes.end()};
+}
+
+// Each line must be a JSON object.
+std::vector<std::string> JobsNamedIn(const std::string& log) {
+  std::vector<std::string> jobs;
+  for (const std::string_view line : Lines(log)) {
+    google::protobuf::Struct event;
+    Must(FromJson(line, event));
+    if (event.fields().contains("job")) jobs.push_back(event.fields().at("job").string_value());
+  }
+  return jobs;
+}
+
+class Monitoring : public ::testing::Test {
+ protected:
+  GitRepo repo_;
+};
+
+TEST_F(Monitoring, GrpcHealthAndReflectionNeedNoToken) {
+  const Fleet fleet(repo_);
+  const std::string serving = "\x08\x01";
+  EXPECT_EQ(CallWithNoToken(fleet, "/grpc.health.v1.Health/Check", ""), serving);
+
+  const std::string reflect = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+  const std::string list_services = "\x3a\x01*";
+  EXPECT_THAT(CallWithNoToken(fleet, reflect, list_services),
+              AllOf(HasSubstr("faultline.v1.JobService"), HasSubstr("faultline.v1.FleetService")));
+  const std::string file_with_symbol = "\x22\x17";
+  EXPECT_THAT(CallWithNoToken(fleet, reflect, file_with_symbol + "faultline.v1.JobService"),
+              HasSubstr("WatchJobRequest"));
+}
+
+TEST_F(Monitoring, MetricsFollowAJobFromTheBacklogToItsVerdict) {
+  Fleet fleet(repo_);
+  const auto metrics = [&] { return HttpGet(fleet.http_port(), "/metrics"); };
+  EXPECT_EQ(HttpGet(fleet.http_port(), "/healthz"), "200 ok\n");
+  EXPECT_EQ(HttpGet(fleet.http_port(), "/readyz"), "200 ok\n");
+
+  Background prove = fleet.Start(With(CommitQuickFix(repo_), {"--pool", "gpu"}));
+  ASSERT_TRUE(Eventually([&] { return Contains(metrics(), R"(backlog_tasks{pool="gpu"} 1)"); }));
+  const Background& runner = fleet.AddRunner({"--http-listen", "127.0.0.1:0"}, {"--pool", "gpu"});
+  ASSERT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
+
+  const std::string after = metrics();
+  for (const char* line : {
+           R"(faultline_backlog_tasks{pool="gpu"} 0)",
+           R"(faultline_slots{hosted="false",pool="gpu"} 2)",
+           R"(faultline_task_wait_seconds_count{pool="gpu"} 7)",
+           R"(faultline_runs_total{outcome="failed"} 3)",
+           R"(faultline_jobs_total{result="proven"} 1)",
+           R"(faultline_sandbox_seconds_total{billed="true",hosted="false",pool="gpu"})",
+           "faultline_lease_expiries_total 0",
+           "faultline_commit_seconds_count",
+       }) {
+    EXPECT_THAT(after, HasSubstr(line));
+  }
+  EXPECT_THAT(HttpGet(runner.AwaitLog("serving HTTP on port "), "/metrics"),
+              HasSubstr(R"(faultline_runner_tasks_total{result="passed"} 3)"));
+}
+
+TEST_F(Monitoring, ARunnerWithNoCoordinatorIsAliveAndNotReady) {
+  Fleet fleet(repo_);
+  const Words flags = {"--token-file", fleet.Save({"runners", "token"}), "--http-listen",
+                       "127.0.0.1:0"};
+  fleet.coordinator().Signal(SIGSTOP);
+  const Background runner(Words{"faultline-runner"} + flags, "/", fleet.RunnerSettings("cache"));
+  const std::string port = runner.AwaitLog("serving HTTP on port ");
+  EXPECT_EQ(HttpGet(port, "/healthz"), "200 ok\n");
+  EXPECT_EQ(HttpGet(port, "/readyz"), "503 joining\n");
+
+  fleet.coordinator().Signal(SIGCONT);
+  EXPECT_TRUE(Eventually([&] { return HttpGet(port, "/readyz") == "200 ok\n"; }));
+  fleet.coordinator().Signal(SIGTERM);
+  EXPECT_EQ(fleet.coordinator().Wait().exit_code, 0);
+  EXPECT_TRUE(Eventually([&] { return HttpGet(port, "/readyz").starts_with("503"); }));
+}
+
+TEST_F(Monitoring, LogsAreJsonWithJobIdsAndNoSecrets) {
+  const Background coordinator(
+      {"faultline-coordinator", "--data-dir", "data", "--listen", "127.0.0.1:0"}, repo_.scratch());
+  const std::string port(Split(coordinator.AwaitLog("gRPC on port "), '"').front());
+  const Environment env = {{"FAULTLINE_SERVER", "grpc://127.0.0.1:" + port},
+                           {"FAULTLINE_TOKEN_FILE", repo_.scratch() / "data/admin.token"}};
+  Must(WriteFile(repo_.scratch() / "join", Faultline(repo_, {"runners", "token"}, env).out));
+  const Background runner(
+      {"faultline-runner", "--token-file", "join", "--cache-dir", "cache", "--allow-repo", "."},
+      repo_.scratch(), env);
+
+  const Words prove = With(CommitQuickFix(repo_), {"--env", "PASSWORD=sesame"});
+  ASSERT_TRUE(Concluded(Faultline(repo_, prove, env), v1::VERDICT_PROVEN, 0));
+  for (const std::string& log : {coordinator.err(), runner.err()}) {
+    EXPECT_THAT(JobsNamedIn(log), AllOf(Not(IsEmpty()), ::testing::Each("1")));
+    EXPECT_THAT(log, AllOf(Not(HasSubstr("flt.")), Not(HasSubstr("sesame"))));
+  }
+}
+
+TEST_F(Monitoring, AFlagWinsOverAVariableAndThatOverTheFile) {
+  const Fleet fleet(repo_);
+  repo_.Write(
+      {{"runner.toml", "\xEF\xBB\xBFname = 'file'\r\nslots = 7\r\nlabel = ['a', 'b']\r\n"}});
+  Environment settings = fleet.RunnerSettings("cache");
+  settings["FAULTLINE_TOKEN_FILE"] = fleet.Save({"runners", "token"});
+  settings["FAULTLINE_NAME"] = "variable";
+  settings["FAULTLINE_SLOTS"] = "3";
+  const Background runner({"faultline-runner", "--config", "runner.toml", "--name", "flag"},
+                          repo_.path(), settings);
+  runner.AwaitLog("info connected");
+
+  const v1::Runner joined = RunnersOf(fleet).at(0);
+  EXPECT_EQ(joined.name(), "flag");
+  EXPECT_EQ(joined.slots(), 3);
+  EXPECT_THAT(joined.labels(), ElementsAre("a", "b"));
+}
+
+TEST_F(Monitoring, ABadSettingIsRefusedWithItsPlace) {
+  const auto start = [&](const std::string& file, const Environment& env = {}) {
+    repo_.Write({{"c.toml", "data-dir = 'data'\nlisten = '127.0.0.1:0'\n" + file}});
+    return Background({"faultline-coordinator", "--config", "c.toml"}, repo_.path(), env).Wait();
+  };
+  EXPECT_TRUE(Refused(start("leese = '5s'"), "c.toml:3: there is no setting 'leese'"));
+  EXPECT_TRUE(Refused(start("lease = 'soon'"), "c.toml:3"));
+  EXPECT_TRUE(Refused(start("lease = "), "c.toml:3"));
+  EXPECT_TRUE(Refused(start("lease = '5ms'"), "at least 1s"));
+  EXPECT_TRUE(Refused(start("", {{"FAULTLINE_MAX_ATTEMPTS", "0"}}), "FAULTLINE_MAX_ATTEMPTS"));
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,103 @@
+// A runner's life in a fleet.
+
+#include <csignal>
+
+#include "tests/e2e/fleet/operator.h"
+#include "tests/e2e/support/gate.h"
+
+namespace faultline::testing {
+namespace {
+
+class Runners : public ::testing::Test {
+ protected:
+  // With the cache, and so the credential, of the fleet's first runner.
+  Background Restart(const Fleet& fleet, const Words& flags = {}) {
+    return {Words{"faultline-runner"} + flags, repo_.scratch(), fleet.RunnerSettings("cache-1")};
+  }
+
+  static void Stop(Background& daemon) {
+    daemon.Signal(SIGTERM);
+    EXPECT_EQ(daemon.Wait().exit_code, 0);
+  }
+
+  GitRepo repo_;
+};
+
+TEST_F(Runners, ARestartNeedsNoJoinToken) {
+  Fleet fleet(repo_);
+  Background& first = fleet.AddRunner();
+  Stop(first);
+  const Background again = Restart(fleet);
+  again.AwaitLog("info connected");
+  EXPECT_EQ(again.AwaitLog("joined as runner "), first.AwaitLog("joined as runner "));
+  EXPECT_THAT(RunnersOf(fleet), SizeIs(1));
+}
+
+TEST_F(Runners, OnlyALiveJoinTokenAdmitsARunner) {
+  const Fleet fleet(repo_);
+  const auto join = [&](const std::string& file) {
+    return Restart(fleet, {"--token-file", file}).Wait();
+  };
+  EXPECT_TRUE(Refused(join(fleet.data_folder() / "admin.token"), "not a join token"));
+  EXPECT_TRUE(Refused(join(fleet.Save({"runners", "token", "--lifetime", "1us"})), "has expired"));
+  EXPECT_THAT(RunnersOf(fleet), IsEmpty());
+}
+
+TEST_F(Runners, ARevokedRunnerStopsItsSandboxesAndCannotComeBack) {
+  const GatedFix fix(repo_);
+  Fleet fleet(repo_, {"--max-attempts", "1"});
+  Background& runner = fleet.AddRunner();
+  Background prove = fleet.Start(fix.Prove());
+  fix.AwaitWaiting(2);
+
+  fleet.Save({"runners", "revoke", runner.AwaitLog("joined as runner ")});
+  EXPECT_TRUE(Refused(runner.Wait(), "revoked"));
+  EXPECT_THAT(fix.Waiting(), IsEmpty());
+  EXPECT_TRUE(Refused(Restart(fleet).Wait(), "revoked"));
+
+  fleet.AddRunner();
+  EXPECT_TRUE(Concluded(fix.LetThrough(prove), v1::VERDICT_PROVEN, 0));
+}
+
+TEST_F(Runners, ADrainedRunnerTakesNoWorkUntilItIsResumed) {
+  Fleet fleet(repo_);
+  const std::string id = fleet.AddRunner().AwaitLog("joined as runner ");
+  EXPECT_THAT(fleet.Run({"runners", "drain", id}).out, HasSubstr("draining"));
+  Background prove = fleet.Start(CommitQuickFix(repo_));
+  ASSERT_TRUE(Eventually([&] { return fleet.Run({"jobs", "show", "1"}).exit_code == 0; }));
+  EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("draining or set aside"));
+
+  fleet.Save({"runners", "resume", id});
+  EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
+}
+
+TEST_F(Runners, OneThatStaysAwayIsForgottenAndOneThatStaysIsNot) {
+  Fleet fleet(repo_, {"--keep-runners", "1s", "--lease", "3s"});
+  Background& leaver = fleet.AddRunner();
+  const std::string stayer = fleet.AddRunner().AwaitLog("joined as runner ");
+  Stop(leaver);
+
+  ASSERT_TRUE(Eventually([&] { return RunnersOf(fleet).size() < 2; }));
+  EXPECT_THAT(RunnersOf(fleet), ElementsAre(::testing::Property(&v1::Runner::id, stayer)));
+  EXPECT_THAT(fleet.Run({"audit"}).out, HasSubstr("forgot 1 absent runner"));
+
+  const Background back = Restart(fleet, {"--token-file", fleet.Save({"runners", "token"})});
+  EXPECT_NE(back.AwaitLog("joined as runner "), leaver.AwaitLog("joined as runner "));
+}
+
+TEST_F(Runners, CommitsThatAreNotPushedReachThem) {
+  repo_.Commit({{"README", "A shop\n"}});
+  const std::string origin = repo_.scratch() / "origin.git";
+  repo_.Git({"clone", "--bare", ".", origin});
+  repo_.Git({"remote", "add", "origin", origin});
+  repo_.Git({"fetch", "origin"});
+  const Words prove = CommitQuickFix(repo_);
+
+  Fleet fleet(repo_);
+  fleet.AddRunner({"--allow-repo", origin});
+  EXPECT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
+  EXPECT_EQ(GitIn(origin, {"rev-list", "--all", "--count"}), "1");
+}
+
+}  // namespace
+}  // namespace faultline::testing
