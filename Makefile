@@ -2,6 +2,7 @@
 
 .DEFAULT_GOAL := build
 .PHONY: build setup demo test sim lint teeth clean
+.PHONY: chaos interop
 .NOTPARALLEL:
 
 JOBS ?= $(shell nproc)
@@ -43,6 +44,16 @@ lint:
 	$(MAKE) build
 	ninja -C build -j $(JOBS) tests
 	scripts/lint
+
+chaos:
+	scripts/setup build chaos
+	$(MAKE) build
+	tests/chaos/run $(ARGS)
+
+interop:
+	scripts/setup build chaos interop
+	$(MAKE) build
+	tests/interop/run
 
 clean:
 	rm -rf build

@@ -1,0 +1,179 @@
+"""A coordinator and its runners, each with a small disk, and each runner with its own network."""
+
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+COORDINATOR_HOST = "10.77.0.1"
+COORDINATOR = f"{COORDINATOR_HOST}:7400"
+LEASE_SECONDS = 5
+SLOTS = 2
+
+DISK_SIZE = "128m"
+MIN_FREE_DISK = "16MiB"
+RESTART_PAUSE = 1.0
+
+
+def run(*words, **options):
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def ip(line):
+    run("ip", *line.split())
+
+
+class Node:
+    """One daemon and its disk. Like a service manager, it starts the daemon again when it ends."""
+
+    def __init__(self, name, work, logs):
+        self.name = name
+        self.disk = work / name
+        self.log = logs / f"{name}.log"
+        self.command = []
+        self.process = None
+        self.held_down = False
+        self.not_before = 0.0
+        # Whether its disk has been full since it last started, which excuses an exit.
+        self.met_full_disk = False
+        self.crashes = []
+        self.disk.mkdir()
+        run("mount", "-t", "tmpfs", "-o", f"size={DISK_SIZE}", name, self.disk)
+
+    @property
+    def ballast(self):
+        return self.disk / "ballast"
+
+    def supervise(self):
+        if self.process and self.process.poll() is not None:
+            code = self.process.returncode
+            if code < 0 or not self.met_full_disk:
+                self.crashes.append(f"{self.name} ended by itself with status {code}")
+            self.process = None
+            self.not_before = time.monotonic() + RESTART_PAUSE
+        if not self.process and not self.held_down and time.monotonic() >= self.not_before:
+            self.met_full_disk = self.ballast.exists()
+            with self.log.open("ab") as log:
+                self.process = subprocess.Popen(self.command, stdout=log, stderr=log, env={
+                    "PATH": "/usr/bin:/bin", "FAULTLINE_MIN_FREE_DISK": MIN_FREE_DISK})
+
+    def send(self, number):
+        if self.process:
+            self.process.send_signal(number)
+
+    def end(self, number):
+        """Sends a signal that ends it, and keeps it down. Returns its exit status."""
+        self.supervise()
+        self.held_down = True
+        if not self.process:
+            return None
+        self.send(number)
+        code = self.process.wait(timeout=120)
+        self.process = None
+        return code
+
+    def fill_disk(self, leaving):
+        self.met_full_disk = True
+        with self.ballast.open("wb", buffering=0) as ballast:
+            # A daemon may write in the meantime, so the last step can come up short.
+            while (room := self.free_bytes() - leaving) > 0:
+                try:
+                    ballast.write(bytes(min(room, 4 << 20)))
+                except OSError:
+                    break
+
+    def free_bytes(self):
+        disk = os.statvfs(self.disk)
+        return disk.f_bavail * disk.f_frsize
+
+
+class Runner(Node):
+    """Its network namespace hangs on the coordinator's bridge by a link of the same name."""
+
+    def __init__(self, number, work, logs):
+        super().__init__(f"runner{number}", work, logs)
+        self.host = f"10.77.0.{10 + number}"
+        name = self.name
+        ip(f"netns add {name}")
+        ip(f"link add {name} master bridge0 up type veth peer name eth0 netns {name}")
+        ip(f"-netns {name} address add {self.host}/24 dev eth0")
+        ip(f"-netns {name} link set eth0 up")
+
+
+class Cluster:
+    def __init__(self, programs, work, logs, runners):
+        self.programs = programs
+        self.certificate = work / "cert.pem"
+        self.join_token = work / "join.token"
+        key = work / "key.pem"
+        run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+            "-noenc", "-subj", "/CN=chaos", "-addext", f"subjectAltName=IP:{COORDINATOR_HOST}",
+            "-keyout", key, "-out", self.certificate, stderr=subprocess.DEVNULL)
+
+        ip("link set lo up")
+        # A bridge would otherwise change its address whenever a link leaves it.
+        ip("link add bridge0 address 02:00:00:00:00:01 up type bridge")
+        ip(f"address add {COORDINATOR_HOST}/24 dev bridge0")
+
+        self.coordinator = Node("coordinator", work, logs)
+        self.admin_token = self.coordinator.disk / "data/admin.token"
+        self.coordinator.command = [
+            programs / "faultline-coordinator", "--data-dir", self.admin_token.parent,
+            "--listen", COORDINATOR, "--tls-cert", self.certificate, "--tls-key", key,
+            "--lease", f"{LEASE_SECONDS}s"]
+
+        self.runners = [Runner(number, work, logs) for number in range(1, runners + 1)]
+        for runner in self.runners:
+            # `ip netns exec` would hide the cgroups.
+            runner.command = [
+                "nsenter", f"--net=/run/netns/{runner.name}", programs / "faultline-runner",
+                *self.connection(self.join_token), "--name", runner.name, "--slots", str(SLOTS),
+                "--cache-dir", runner.disk / "cache", "--allow-repo", work]
+        self.nodes = [self.coordinator, *self.runners]
+
+    def connection(self, token):
+        return ["--server", f"grpcs://{COORDINATOR}", "--ca-file", self.certificate,
+                "--token-file", token]
+
+    def faultline(self, *words):
+        return run(self.programs / "faultline", *words, *self.connection(self.admin_token), env={})
+
+    def start(self):
+        self.coordinator.supervise()
+        self.await_log(self.coordinator, "serving gRPC")
+        self.join_token.write_text(self.faultline("runners", "token", "--reusable"))
+        self.supervise()
+        for runner in self.runners:
+            self.await_log(runner, '"connected"')
+
+    def supervise(self):
+        for node in self.nodes:
+            node.supervise()
+
+    def settle(self):
+        """Gives daemons that a full disk has ended the time to be back."""
+        for _ in range(5):
+            self.supervise()
+            time.sleep(RESTART_PAUSE)
+
+    def stop(self):
+        """Ends every daemon in the orderly way, and returns what went wrong with any."""
+        for node in reversed(self.nodes):
+            if code := node.end(signal.SIGTERM):
+                node.crashes.append(f"{node.name} answered SIGTERM with status {code}")
+        return [crash for node in self.nodes for crash in node.crashes] + strays()
+
+    @staticmethod
+    def await_log(node, text):
+        deadline = time.monotonic() + 120
+        while text not in node.log.read_text():
+            if node.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{node.name} did not start: {node.log.read_text()}")
+            time.sleep(0.1)
+
+
+def strays():
+    """This PID namespace should hold only its first process and this one."""
+    others = {path.name for path in Path("/proc").glob("[0-9]*")} - {"1", str(os.getpid())}
+    return [f"process {pid} outlived its runner" for pid in sorted(others)]
