@@ -15,6 +15,7 @@ constexpr std::size_t kDigestLength = 8;
 // All that is left of a withheld excerpt.
 constexpr std::string_view kRefusalNote = "The code turns down an argument or a name.\n";
 constexpr std::string_view kLoadErrorNote = "The output tells of a syntax or import error.\n";
+constexpr std::string_view kMissingFileNote = "There is no such file.\n";
 
 // The digest of a digest is itself.
 std::string DigestOf(std::string_view name) {
@@ -52,6 +53,10 @@ bool PrintedALoadError(const v1::Symptom& symptom) {
                              [&](const char* error) { return Contains(symptom.excerpt(), error); });
 }
 
+bool TellsOfAMissingFile(const v1::Symptom& symptom) {
+  return Contains(absl::AsciiStrToLower(symptom.message() + symptom.excerpt()), "no such file");
+}
+
 v1::Symptom WithoutWords(const v1::Symptom& symptom) {
   v1::Symptom bare;
   bare.set_type(symptom.type());
@@ -60,6 +65,7 @@ v1::Symptom WithoutWords(const v1::Symptom& symptom) {
   bare.set_missing_name(DigestOf(MissingName(symptom)));
   if (IsRefusal(symptom)) bare.mutable_excerpt()->append(kRefusalNote);
   if (PrintedALoadError(symptom)) bare.mutable_excerpt()->append(kLoadErrorNote);
+  if (TellsOfAMissingFile(symptom)) bare.mutable_excerpt()->append(kMissingFileNote);
   return bare;
 }
 

@@ -24,6 +24,8 @@ bool IsRefusal(const v1::Symptom& symptom);
 // With no report, a program that cannot load exits just as one whose check fails.
 bool PrintedALoadError(const v1::Symptom& symptom);
 
+bool TellsOfAMissingFile(const v1::Symptom& symptom);
+
 // The type, the location and a digest of the missing name. The functions above read it as they do
 // the original.
 v1::Symptom WithoutWords(const v1::Symptom& symptom);

@@ -24,6 +24,8 @@ Decision Plan(Planner& planner) {
       return PlanGate(planner);
     case v1::JobSpec::kBackfill:
       return PlanBackfill(planner);
+    case v1::JobSpec::kDraft:
+      return PlanDraft(planner);
     default:
       return Conclusion::Refusal("The spec names no kind of job that this coordinator knows.");
   }

@@ -15,6 +15,7 @@ Decision PlanGuard(Planner& planner);
 Decision PlanHealth(Planner& planner);
 Decision PlanGate(Planner& planner);
 Decision PlanBackfill(Planner& planner);
+Decision PlanDraft(Planner& planner);
 
 // Hands over to the plan for the spec's kind.
 Decision Plan(Planner& planner);

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "common/messages.h"
+#include "common/symptoms.h"
 #include "common/text.h"
 #include "proof/admission.h"
 #include "proof/changed_tests.h"
@@ -75,6 +76,13 @@ void WarnIfOnlyANameIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::
 
 // Data that only the test reads does not travel with it unless it looks like a test's.
 void WarnIfOnlyAFileIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::Job& findings) {
+  if (red.withheld() &&
+      std::ranges::all_of(red.failures(), TellsOfAMissingFile, &v1::Failure::symptom)) {
+    return findings.add_warnings(
+        "Before the fix the test fails only for a missing file, whose name the runner withholds. "
+        "If "
+        "it is the test's own data, this proves nothing: run again with --test-file.");
+  }
   for (const std::string& path : fix.source_files()) {
     const std::string name = path.substr(path.rfind('/') + 1);
     const bool missed = std::ranges::all_of(red.failures(), [&](const v1::Failure& failure) {

@@ -44,7 +44,8 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
           .host_env = CurrentEnvironment(),
           .fixtures = std::move(fixtures),
           .dangerously_give_setup_a_network = options.allow_setup_network,
-      });
+      },
+      options.model);
 }
 
 absl::Status CancelIfOrphan(const fs::path& data_folder, const v1::Job& job, Client& client,

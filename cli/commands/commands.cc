@@ -11,6 +11,7 @@ void AddCommands(Command& program, const Console& console) {
   AddMutate(program, console);
   AddBreak(program, console);
   AddFault(program, console);
+  AddDraft(program, console);
 
   AddGuard(program, console);
   AddGate(program, console);

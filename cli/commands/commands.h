@@ -12,6 +12,7 @@ void AddBreak(Command& program, const Console& console);
 void AddBisect(Command& program, const Console& console);
 void AddReprove(Command& program, const Console& console);
 void AddFault(Command& program, const Console& console);
+void AddDraft(Command& program, const Console& console);
 
 void AddGuard(Command& program, const Console& console);
 void AddGate(Command& program, const Console& console);

@@ -59,6 +59,7 @@ void AddMemory(Command& program, const Console& console) {
       memory, "release", "End a quarantine", console, ShowQuarantine);
   release.command().Add("ID", *release.request().mutable_id(), "The test").Required();
 
+  AddCat(memory, console);
   AddExamine(memory, console);
   AddExport(memory, console);
   AddRepositorySettings(memory, console);

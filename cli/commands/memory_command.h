@@ -86,6 +86,7 @@ void AddShow(Command& parent, const Console& console,
 }
 
 // Subcommands of `faultline memory`, each in a file of its own.
+void AddCat(Command& memory, const Console& console);
 void AddExamine(Command& memory, const Console& console);
 void AddExport(Command& memory, const Console& console);
 void AddRepositorySettings(Command& memory, const Console& console);

@@ -115,6 +115,7 @@ void AddOne(Command& memory, const std::string& name, const std::string& descrip
   command.Add("--slots N", flags.job.slots, "Embedded runs at a time").Between(1, kMaxSlots);
   command.Add("--allow-setup-network", flags.job.allow_setup_network,
               "Give the project's embedded `setup` step a network");
+  command.Add("--fixture NAME=PATH", flags.job.fixtures, "A folder that embedded runs may ask for");
   AddConnectionFlags(command, flags.job.connection);
 
   command.OnRun([&]() -> absl::StatusOr<int> {

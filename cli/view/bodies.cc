@@ -2,6 +2,7 @@
 
 #include "cli/view/backfill.h"
 #include "cli/view/bisection.h"
+#include "cli/view/drafts.h"
 #include "cli/view/guard.h"
 #include "cli/view/job_page.h"
 #include "cli/view/runs.h"
@@ -47,6 +48,9 @@ void AddBody(Page& page, const v1::Job& job) {
       break;
     case v1::JobSpec::kBackfill:
       AddFixes(page, job);
+      break;
+    case v1::JobSpec::kDraft:
+      AddDrafts(page, job);
       break;
     default:
       AddRunTable(page, job);

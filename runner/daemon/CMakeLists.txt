@@ -1,2 +1,2 @@
-faultline_library(runner_daemon runner_execution runner_source common_rpc)
+faultline_library(runner_daemon runner_drafting runner_execution runner_source common_rpc)
 faultline_subfolders()

@@ -1,13 +1,15 @@
 #include "runner/daemon/worker.h"
 
 #include "runner/daemon/merged_setup.h"
+#include "runner/drafting/drafter.h"
 
 #include "common/ids.h"
 
 namespace faultline::runner {
 namespace {
 
-absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor, TaskContext context,
+absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor,
+                                       const ModelOptions& model, TaskContext context,
                                        const v1::Task& task) {
   v1::TaskResult result;
   context.upload = [&result](std::string content) {
@@ -18,6 +20,11 @@ absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor, Tas
   if (task.has_inspect()) {
     ASSIGN_OR_RETURN(*result.mutable_inspect(),
                      sources.Inspect(context, task.repository(), task.inspect()));
+    return result;
+  }
+  if (task.has_draft()) {
+    ASSIGN_OR_RETURN(*result.mutable_draft(),
+                     DraftTest(sources, model, context, task.repository(), task.draft()));
     return result;
   }
   ASSIGN_OR_RETURN(const Checkout checkout,
@@ -31,13 +38,15 @@ absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor, Tas
 
 }  // namespace
 
-absl::StatusOr<Worker> MakeWorker(SourceOptions sources, ExecutorOptions executor) {
+absl::StatusOr<Worker> MakeWorker(SourceOptions sources, ExecutorOptions executor,
+                                  ModelOptions model) {
   absl::StatusOr<std::shared_ptr<Executor>> sandbox = Executor::Create(std::move(executor));
   if (!sandbox.ok()) return absl::FailedPreconditionError(sandbox.status().message());
   ASSIGN_OR_RETURN(const std::shared_ptr<Sources> git, Sources::Create(std::move(sources)));
 
-  return [git, sandbox = *std::move(sandbox)](const TaskContext& context, const v1::Task& task) {
-    return Perform(*git, *sandbox, context, task);
+  return [git, sandbox = *std::move(sandbox), model = std::move(model)](const TaskContext& context,
+                                                                        const v1::Task& task) {
+    return Perform(*git, *sandbox, model, context, task);
   };
 }
 

@@ -30,6 +30,22 @@ absl::StatusOr<std::set<uint32_t>> AddedLines(std::string_view before, std::stri
   return numbers;
 }
 
+absl::StatusOr<std::string> UnifiedDiff(const std::string& path, std::string_view before,
+                                        std::string_view after) {
+  Initialize();
+  git_patch* patch = nullptr;
+  git_buf text = GIT_BUF_INIT;
+  const absl::Cleanup release = [&] {
+    git_buf_dispose(&text);
+    git_patch_free(patch);
+  };
+  RETURN_IF_ERROR(Check(git_patch_from_buffers(&patch, before.data(), before.size(), path.c_str(),
+                                               after.data(), after.size(), path.c_str(), nullptr),
+                        "compare two files"));
+  RETURN_IF_ERROR(Check(git_patch_to_buf(&text, patch), "show a difference"));
+  return std::string(std::string_view(text.ptr, text.size));
+}
+
 absl::StatusOr<std::optional<std::string>> MergeLines(std::string_view base, std::string_view ours,
                                                       std::string_view theirs) {
   // These hold for binary content too, which libgit2 never merges.

@@ -12,6 +12,7 @@ TEST(Symptoms, WithoutWordsTheyReadTheSameAndQuoteNothing) {
            "type: 'AttributeError' message: 'no secret' excerpt: '> 3 | raise AttributeError(x)'",
            "type: 'TypeError' message: 'unexpected argument secret' missing_name: 'secret'",
            "message: 'exit code 1' excerpt: 'ImportError: secret'",
+           "message: 'No such file or directory: secret'",
        }) {
     SCOPED_TRACE(text);
     const auto symptom = Parse<v1::Symptom>(text);
@@ -20,6 +21,7 @@ TEST(Symptoms, WithoutWordsTheyReadTheSameAndQuoteNothing) {
     EXPECT_EQ(bare.type(), symptom.type());
     EXPECT_EQ(IsRefusal(bare), IsRefusal(symptom));
     EXPECT_EQ(PrintedALoadError(bare), PrintedALoadError(symptom));
+    EXPECT_EQ(TellsOfAMissingFile(bare), TellsOfAMissingFile(symptom));
     EXPECT_TRUE(IsSameName(MissingName(bare), MissingName(symptom)));
     EXPECT_FALSE(IsSameName(MissingName(bare), "other"));
   }

@@ -1,3 +1,4 @@
+#include "common/symptoms.h"
 #include "tests/proof/support/play.h"
 
 namespace faultline::testing {
@@ -156,6 +157,20 @@ TEST(TimeTravel, NeedsACommand) {
   v1::JobSpec spec = Spec();
   spec.clear_command();
   EXPECT_EQ(Prove({}, spec).state, v1::JOB_STATE_REFUSED);
+}
+
+TEST(TimeTravel, WarnsOfAMissingNameOrFileThatARunnerWithholds) {
+  for (const auto& [symptom, warning] : {std::pair("missing_name: 'fee'", "a missing name"),
+                                         std::pair("message: 'No such file'", "a missing file")}) {
+    v1::TaskResult red = Failed();
+    red.mutable_run()->set_withheld(true);
+    *red.mutable_run()->mutable_failures(0)->mutable_symptom() =
+        WithoutWords(Parse<v1::Symptom>(symptom));
+    const Played played =
+        Play(Parse<v1::JobSpec>("command { argv: 'pytest' } time_travel {}"),
+             Script({{"resolve/fix", TheFix()}, {"before/*", red}, {"fix/*", Passed()}}));
+    EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr(warning)));
+  }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "common/limits.h"
 #include "common/logging.h"
 #include "common/text.h"
+#include "runner/drafting/model_flags.h"
 
 namespace faultline::runner {
 namespace {
@@ -67,6 +68,7 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
   AddSourceFlags(command, flags);
   AddSandboxFlags(command, flags);
   AddSetupFlags(command, flags);
+  AddModelFlags(command, flags.model);
   AddDaemonFlags(command, flags.daemon);
 }
 
@@ -97,8 +99,8 @@ absl::StatusOr<ExecutorOptions> ExecutorOptionsFrom(const RunnerFlags& flags) {
   ASSIGN_OR_RETURN(options.setup_access.secret_files,
                    ParseNamedPaths("--setup-secret", flags.setup_secrets));
 
-  for (const std::string& path :
-       {flags.cache_dir, flags.endpoint.token_file, flags.endpoint.key_file, flags.ssh_key}) {
+  for (const std::string& path : {flags.cache_dir, flags.endpoint.token_file,
+                                  flags.endpoint.key_file, flags.ssh_key, flags.model.key_file}) {
     if (!path.empty()) options.private_paths.emplace_back(path);
   }
   for (const auto& [name, file] : options.setup_access.secret_files) {

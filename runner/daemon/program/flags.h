@@ -34,6 +34,8 @@ struct RunnerFlags {
   uint64_t max_memory = 0;
   uint64_t max_disk = 0;
   uint32_t max_processes = 0;
+
+  ModelOptions model;
 };
 
 void AddRunnerFlags(Command& command, RunnerFlags& flags);

@@ -14,6 +14,7 @@
 #include "runner/daemon/program/flags.h"
 #include "runner/daemon/program/metrics.h"
 #include "runner/daemon/withholding.h"
+#include "runner/drafting/model.h"
 
 namespace faultline::runner {
 namespace {
@@ -37,6 +38,7 @@ v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const ExecutorOptions& e
   for (const auto& [name, folder] : executor.fixtures) {
     profile.add_capabilities(FixtureCapability(EscapeBytes(name)));
   }
+  if (!flags.model.empty()) profile.add_capabilities(std::string(kModelCapability));
   for (const std::string& label : flags.labels) profile.add_labels(EscapeBytes(label));
   return profile;
 }
@@ -59,6 +61,10 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
 
   ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
   ASSIGN_OR_RETURN(ExecutorOptions executor, ExecutorOptionsFrom(flags));
+  RETURN_IF_ERROR(CheckModel(flags.model));
+  if (flags.withhold && !flags.model.empty()) {
+    return BadInput("a draft is code, so a runner with --withhold takes no model");
+  }
 
   // Probes are answered from the start: a runner that waits for its coordinator is alive.
   Metrics metrics;
@@ -80,7 +86,7 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
 
   SourceOptions sources = SourceOptionsFrom(flags);
   if (membership.enrolment().hosted()) RETURN_IF_ERROR(RestrictForHosting(sources, executor));
-  ASSIGN_OR_RETURN(Worker worker, MakeWorker(std::move(sources), executor));
+  ASSIGN_OR_RETURN(Worker worker, MakeWorker(std::move(sources), executor, flags.model));
   if (flags.withhold) worker = Withholding(std::move(worker));
 
   link = Dial(endpoint);

@@ -1,0 +1,81 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/run_job.h"
+#include "common/text.h"
+#include "faultline/v1/memory_service.pb.h"
+#include "runner/drafting/model.h"
+#include "runner/drafting/model_flags.h"
+
+namespace faultline::cli {
+namespace {
+
+struct Flags {
+  JobFlags job;
+  std::string incident;
+  std::string focus;
+  bool no_epicenter = false;
+};
+
+// A draft is for a person to read, and no file of theirs is written.
+absl::StatusOr<Page> DraftedFiles(const v1::RememberedTest& test, Connection& connection) {
+  Page page;
+  for (const v1::PutFile& file : test.drafts()) {
+    v1::ReadTestFileRequest request;
+    request.set_test_id(test.id());
+    request.set_path(file.path());
+    ASSIGN_OR_RETURN(const auto read, connection.client().Call<v1::ReadTestFileResponse>(
+                                          request, connection.stop()));
+    page.Add({""});
+    page.Add({{file.path(), Tone::kStrong}});
+    page.AddQuote(read.content());
+    page.AddParagraph({fmt::format("To keep it: faultline memory cat {0} {1} > {1}", test.id(),
+                                   ShellJoin({file.path()})),
+                       Tone::kFaint});
+  }
+  return page;
+}
+
+absl::StatusOr<int> Draft(const Flags& flags, const Console& console) {
+  if (flags.job.connection.embedded()) {
+    RETURN_IF_ERROR(runner::CheckModel(flags.job.model));
+    if (flags.job.model.empty()) {
+      return BadInput(
+          "name a model, with --model-api, --model-url and --model, or --model-command");
+    }
+  }
+  ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  submission.spec().mutable_draft()->set_focus(flags.focus);
+  submission.spec().mutable_admission()->set_incident_id(flags.incident);
+  submission.spec().mutable_admission()->set_skip_epicenter(flags.no_epicenter);
+
+  ASSIGN_OR_RETURN(const v1::Job job, RunJob(std::move(submission), flags.job, console));
+  ASSIGN_OR_RETURN(const int exit_code, Report(job, flags.job.json, console));
+  if (flags.job.json || job.proofs().empty() || job.proofs(0).id().empty()) return exit_code;
+
+  const auto read = [&](Connection& connection) { return DraftedFiles(job.proofs(0), connection); };
+  ASSIGN_OR_RETURN(const Page files,
+                   Connection::With<Page>(flags.job.connection, console.interrupt, read));
+  console.out.Print(files);
+  return exit_code;
+}
+
+}  // namespace
+
+void AddDraft(Command& program, const Console& console) {
+  Command& command =
+      program.Subcommand("draft", "Have a model write a test for an incident, and prove it");
+  Flags& flags = command.Own<Flags>();
+  command.Add("--incident ID", flags.incident, "An incident that has its fix").Required();
+  command.Add("--focus TEXT", flags.focus, "What a further test should be about");
+  command.Add("--no-epicenter", flags.no_epicenter, "Do not bisect a proven draft");
+  runner::AddModelFlags(command, flags.job.model);
+  AddJobFlags(command, flags.job);
+  command.Examples({
+      "faultline draft --incident 3 --model-api openai --model-url http://localhost:8000/v1 \\",
+      "    --model coder -- pytest",
+      "faultline draft --incident 3 --focus 'an order just under the limit'",
+      "# With --server, the model is a runner's, and the --model flags do nothing.",
+  });
+  command.OnRun([&] { return Draft(flags, console); });
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,52 @@
+#include "cli/view/drafts.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "cli/view/runs.h"
+#include "common/text.h"
+
+namespace faultline::cli {
+namespace {
+
+Span StateOf(const v1::DraftRound& round) {
+  if (round.proven()) return {"proven", Tone::kGood};
+  if (!round.draft().problem().empty()) return {"refused", Tone::kWarning};
+  return round.feedback().empty() ? Span("untried", Tone::kFaint)
+                                  : Span("not proven", Tone::kWarning);
+}
+
+std::string SubjectOf(const v1::Draft& draft) {
+  if (!draft.name().empty()) return draft.name();
+  std::vector<std::string> paths;
+  paths.reserve(draft.files_size());
+  for (const v1::PutFile& file : draft.files()) paths.push_back(file.path());
+  return ListSome(paths);
+}
+
+}  // namespace
+
+void AddDrafts(Page& page, const v1::Job& job) {
+  int number = 0;
+  for (const v1::DraftRound& round : job.drafts()) {
+    page.AddGap();
+    page.Add({{fmt::format("Draft {}", ++number), Tone::kStrong},
+              {fmt::format(" by {}  ", round.draft().model()), Tone::kFaint},
+              StateOf(round),
+              {"  " + SubjectOf(round.draft()), Tone::kAccent}});
+    if (!round.feedback().empty()) page.AddParagraph(FirstLine(round.feedback()));
+  }
+
+  v1::Job latest;
+  const std::string prefix = fmt::format("draft-{}/", number);
+  for (const v1::Run& run : job.runs()) {
+    if (run.step().starts_with(prefix) || !run.step().starts_with("draft-")) {
+      *latest.add_runs() = run;
+    }
+  }
+  AddRunTable(page, latest);
+  AddFirstFailure(page, latest);
+}
+
+}  // namespace faultline::cli

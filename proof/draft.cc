@@ -1,0 +1,162 @@
+// Drafting: can a model write a test that time travel proves?
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "common/text.h"
+#include "proof/plans.h"
+#include "proof/subject.h"
+#include "proof/time_travel.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+// The first, and three more with feedback.
+constexpr int kMostDrafts = 4;
+constexpr std::size_t kLongestFocus = 2000;
+constexpr std::size_t kLongestDetail = 2000;
+
+Conclusion Unproven(std::string reason) {
+  return Conclusion::Of(v1::VERDICT_UNPROVEN, std::move(reason));
+}
+
+Decision RefuseBadInput(const v1::JobSpec& spec, const v1::Fix& fix) {
+  if (spec.draft().focus().size() > kLongestFocus) {
+    return Conclusion::Refusal(fmt::format("A focus may be at most {} bytes.", kLongestFocus));
+  }
+  if (!spec.command().argv().empty() && !spec.command().directory().empty()) {
+    return Conclusion::Refusal(
+        "A draft is run from the repository's root. Give its command there.");
+  }
+  if (fix.source_files().empty()) {
+    return Conclusion::Refusal("The fix changes no source file, so there is nothing to test.");
+  }
+  return RequireCommand(spec, fix.project());
+}
+
+const v1::Draft* AskForDraft(Planner& planner, const v1::Fix& fix, const std::string& step) {
+  const v1::DraftSpec& spec = planner.spec().draft();
+  v1::DraftTask task;
+  *task.mutable_report() = spec.report();
+  task.set_focus(spec.focus());
+  task.set_fix_commit(fix.commit().id());
+  task.set_before_commit(fix.before().id());
+  *task.mutable_source_files() = fix.source_files();
+  *task.mutable_project() = fix.project();
+  *task.mutable_test_command() = planner.spec().command().argv();
+  *task.mutable_earlier_tests() = spec.earlier_tests();
+  *task.mutable_rounds() = planner.findings().drafts();
+  return planner.Draft(step, std::move(task));
+}
+
+v1::JobSpec TimeTravelFor(const v1::Draft& draft, const v1::Fix& fix, v1::JobSpec spec) {
+  *spec.mutable_command() = RunOn({}, spec, fix.project()).command();
+  *spec.mutable_command()->mutable_argv() = draft.argv();
+  v1::FixSpec wanted = spec.draft().fix();
+  *wanted.mutable_drafts() = draft.files();
+  *spec.mutable_time_travel()->mutable_fix() = std::move(wanted);
+  return spec;
+}
+
+// A command that cannot be narrowed to the drafted case runs the fix's own tests too, and if those
+// catch the bug, any draft would seem to. Returns that conclusion, kWaiting, or else `proceed`.
+Decision UnlessProvenWithoutADraft(Planner& planner, const v1::Fix& fix,
+                                   const std::function<Decision()>& proceed) {
+  const auto run_on = [&](std::string step, const v1::Commit& commit) {
+    return planner.Run(std::move(step),
+                       RunOn(WithTests(commit.id(), fix, {}), planner.spec(), fix.project()));
+  };
+  const v1::RunResult* before = run_on("no-draft/before", fix.before());
+  const v1::RunResult* after = run_on("no-draft/fix", fix.commit());
+  if (before == nullptr || after == nullptr) return kWaiting;
+
+  for (const v1::RunResult* run : {before, after}) {
+    if (run->cause() != v1::CAUSE_INFRASTRUCTURE) continue;
+    return Unproven(fmt::format("Without a draft the command did not run ({}). {}", Describe(*run),
+                                Advice(run->cause())));
+  }
+  if (before->outcome() != v1::OUTCOME_FAILED || after->outcome() != v1::OUTCOME_PASSED) {
+    return proceed();
+  }
+  return Unproven(
+      "The command cannot be narrowed to one case, and it fails before the fix and passes on it "
+      "without any draft. Prove it as it is with `faultline prove`, or give a narrower command.");
+}
+
+// The finished runs of one draft, those on the fix first.
+std::vector<const v1::RunResult*> RunsOf(Planner& planner, const std::string& prefix) {
+  std::vector<const v1::RunResult*> runs;
+  for (const char* side : {"fix/", "before/"}) {
+    std::vector<std::string> names;
+    for (const Step& step : planner.steps()) {
+      if (step.name.starts_with(prefix + side)) names.push_back(step.name);
+    }
+    for (std::string& name : names) runs.push_back(planner.Run(std::move(name), {}));
+  }
+  return runs;
+}
+
+// Whether the run came to nothing for a reason that no test file could mend.
+bool IsBeyondADraft(const v1::RunResult* run) {
+  return run->cause() == v1::CAUSE_INFRASTRUCTURE || run->cause() == v1::CAUSE_SETUP_ERROR ||
+         run->cause() == v1::CAUSE_SERVICE_ERROR || run->cause() == v1::CAUSE_TOOL_MISSING;
+}
+
+// A reason has only the first line of a symptom, and a model can use the rest.
+std::string DetailOf(const std::vector<const v1::RunResult*>& runs) {
+  for (const v1::RunResult* run : runs) {
+    if (run->outcome() == v1::OUTCOME_PASSED) continue;
+    const v1::Symptom& symptom =
+        run->failures().empty() ? run->obstacle() : run->failures(0).symptom();
+    return Truncate(fmt::format("\n{}\n{}", symptom.message(), symptom.excerpt()), kLongestDetail);
+  }
+  return "";
+}
+
+// Ends the job, or waits, or leaves feedback in the round.
+Decision TryDraft(Planner& planner, const v1::Fix& fix, const std::string& prefix,
+                  v1::DraftRound& round) {
+  const v1::Draft& draft = round.draft();
+  Decision trial = ProveCommand(planner, fix, TimeTravelFor(draft, fix, planner.spec()), prefix);
+  if (!trial) return kWaiting;
+  if (trial->verdict == v1::VERDICT_PROVEN) {
+    round.set_proven(true);
+    return trial;
+  }
+  const std::vector<const v1::RunResult*> runs = RunsOf(planner, prefix);
+  round.set_feedback(trial->reason + DetailOf(runs));
+  if (std::ranges::none_of(runs, IsBeyondADraft)) return kWaiting;
+  return Unproven(trial->reason + " Another draft would not help.");
+}
+
+}  // namespace
+
+Decision PlanDraft(Planner& planner) {
+  const v1::Fix* fix = ResolveFix(planner, planner.spec().draft().fix());
+  if (fix == nullptr) return kWaiting;
+  if (Decision refusal = RefuseBadInput(planner.spec(), *fix)) return refusal;
+
+  for (int number = 1; number <= kMostDrafts; ++number) {
+    const v1::Draft* draft = AskForDraft(planner, *fix, fmt::format("draft-{}", number));
+    if (draft == nullptr) return kWaiting;
+    v1::DraftRound& round = *planner.findings().add_drafts();
+    *round.mutable_draft() = *draft;
+    round.set_feedback(draft->problem());
+    if (!draft->problem().empty()) continue;
+
+    const auto try_it = [&] {
+      return TryDraft(planner, *fix, fmt::format("draft-{}/", number), round);
+    };
+    Decision decision =
+        draft->name().empty() ? UnlessProvenWithoutADraft(planner, *fix, try_it) : try_it();
+    if (decision || round.feedback().empty()) return decision;
+  }
+  const std::string& last = planner.findings().drafts().rbegin()->feedback();
+  return Unproven(
+      fmt::format("None of {} drafts was proven. The last: {}", kMostDrafts, FirstLine(last)));
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,1 @@
+faultline_library(runner_drafting runner_execution runner_source common_flags common_http_client)

@@ -1,0 +1,83 @@
+#include "runner/drafting/answer.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "common/status.h"
+#include "common/text.h"
+#include "runner/git/trees.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kLongestPath = 200;
+constexpr std::size_t kShortestFence = 3;
+
+std::size_t TicksAtStart(std::string_view line) {
+  return std::min(line.find_first_not_of('`'), line.size());
+}
+
+// A path ends up in a command, so no part of it may look like a flag or mean anything to a shell.
+absl::Status CheckPath(const std::string& path) {
+  static const RE2 kName(R"([\pL\pN_.@+][\pL\pN_.@+-]*)");
+  const auto is_plain = [](std::string_view name) {
+    return RE2::FullMatch(name, kName) && git::IsAllowedName(name);
+  };
+  if (path.size() <= kLongestPath && std::ranges::all_of(Split(path, '/'), is_plain)) {
+    return absl::OkStatus();
+  }
+  return BadInput("'{}' is not a plain path from the repository's root.",
+                  Truncate(path, kLongestPath));
+}
+
+// Reads the block that opens at or after `at`, and leaves `at` on its last line.
+absl::StatusOr<std::string> ReadBlock(const std::vector<std::string_view>& lines, std::size_t& at,
+                                      const std::string& path) {
+  while (at < lines.size() && Trim(lines[at]).empty()) ++at;
+  const std::size_t fence = at < lines.size() ? TicksAtStart(lines[at]) : 0;
+  if (fence < kShortestFence) return BadInput("No fenced block follows `FILE: {}`.", path);
+
+  std::string content;
+  for (++at; at < lines.size(); ++at) {
+    const std::size_t ticks = TicksAtStart(lines[at]);
+    if (ticks >= fence && Trim(lines[at].substr(ticks)).empty()) return content;
+    content.append(lines[at]).push_back('\n');
+    if (content.size() > kLargestDraftFile) {
+      return BadInput("{} is larger than {} KiB.", path, kLargestDraftFile >> 10);
+    }
+  }
+  return BadInput("The answer ends in the middle of {}. Write a short, new file.", path);
+}
+
+}  // namespace
+
+std::string ShowFile(std::string_view path, std::string_view content) {
+  std::string fence(kShortestFence, '`');
+  for (const std::string_view line : Lines(content)) {
+    fence.resize(std::max(fence.size(), TicksAtStart(line) + 1), '`');
+  }
+  return fmt::format("FILE: {0}\n{1}\n{2}{3}{1}\n\n", path, fence, content,
+                     content.ends_with('\n') ? "" : "\n");
+}
+
+absl::StatusOr<DraftFiles> ParseAnswer(std::string_view answer) {
+  // Models like to dress the line up as a heading, in bold or as code.
+  static const RE2 kHeading(R"([#*\s]*FILE:[*`\s]*(?:\./)?(.*?)[*`\s]*)", RE2::Latin1);
+  const std::vector<std::string_view> lines = Lines(answer);
+  DraftFiles files;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    std::string path;
+    if (!RE2::FullMatch(lines[at], kHeading, &path)) continue;
+    RETURN_IF_ERROR(CheckPath(path));
+    ASSIGN_OR_RETURN(files[path], ReadBlock(lines, ++at, path));
+    if (files.size() > kMostDraftFiles) {
+      return BadInput("A draft may have at most {} files.", kMostDraftFiles);
+    }
+  }
+  if (!files.empty()) return files;
+  return BadInput("The answer has no file. Give each as a line `FILE: path` and a fenced block.");
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,93 @@
+#include "runner/drafting/chat_api.h"
+
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "common/http/client.h"
+#include "common/messages.h"
+#include "common/signals.h"
+#include "common/text.h"
+#include "faultline/models/v1/chat.pb.h"
+
+namespace faultline::runner {
+namespace {
+
+using models::v1::ChatRequest;
+using models::v1::ChatResponse;
+
+// Anthropic requires a bound. OpenAI's models disagree on what theirs is called.
+constexpr uint32_t kMostTokens = 8192;
+
+constexpr int kTries = 3;
+constexpr int kTooManyRequests = 429;
+constexpr int kFirstServerError = 500;
+constexpr absl::Duration kUsualPause = absl::Seconds(2);
+constexpr absl::Duration kLongestPause = absl::Minutes(1);
+
+void AddMessage(const char* role, const std::string& content, ChatRequest& chat) {
+  models::v1::ChatMessage& message = *chat.add_messages();
+  message.set_role(role);
+  message.set_content(content);
+}
+
+absl::StatusOr<HttpRequest> RequestFor(const ModelOptions& options, const std::string& key,
+                                       const Prompt& prompt) {
+  HttpRequest request = {.method = "POST",
+                         .url = options.url.substr(0, options.url.find_last_not_of('/') + 1),
+                         .headers = {{"content-type", "application/json"}},
+                         .timeout = options.timeout,
+                         .ca_file = options.ca_file};
+  ChatRequest chat;
+  chat.set_model(options.name);
+  if (options.api == "anthropic") {
+    request.url += "/messages";
+    request.headers["anthropic-version"] = "2023-06-01";
+    if (!key.empty()) request.headers["x-api-key"] = key;
+    chat.set_system(prompt.instructions);
+    chat.set_max_tokens(kMostTokens);
+  } else {
+    request.url += "/chat/completions";
+    if (!key.empty()) request.headers["authorization"] = "Bearer " + key;
+    AddMessage("system", prompt.instructions, chat);
+  }
+  AddMessage("user", prompt.question, chat);
+  EscapeStrings(chat);
+  ASSIGN_OR_RETURN(request.body, ToJson(chat));
+  return request;
+}
+
+absl::Duration PauseAfter(const HttpResponse& response) {
+  uint32_t seconds = 0;
+  if (!absl::SimpleAtoi(response.Header("retry-after"), &seconds)) return kUsualPause;
+  return std::min(absl::Seconds(seconds), kLongestPause);
+}
+
+absl::StatusOr<HttpResponse> SendPatiently(const HttpRequest& request,
+                                           const std::stop_token& stop) {
+  for (int tries = 1;; ++tries) {
+    ASSIGN_OR_RETURN(HttpResponse response, SendHttp(request, AddressPolicy::Unrestricted(), stop));
+    const bool busy = response.status == kTooManyRequests || response.status >= kFirstServerError;
+    if (!busy || tries == kTries || !SleepFor(PauseAfter(response), stop)) return response;
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<ModelAnswer> AskChatApi(const ModelOptions& options, const std::string& key,
+                                       const Prompt& prompt, const std::stop_token& stop) {
+  ASSIGN_OR_RETURN(const HttpRequest request, RequestFor(options, key, prompt));
+  ASSIGN_OR_RETURN(const HttpResponse response, SendPatiently(request, stop));
+  if (!response.ok()) return Fault("HTTP {}: {}", response.status, Trim(response.body));
+
+  ChatResponse chat;
+  if (!FromJson(response.body, chat).ok() || (chat.choices().empty() && chat.content().empty())) {
+    return Fault("that is no answer of the {} API: {}", options.api, Trim(response.body));
+  }
+  UnescapeStrings(chat);
+  ModelAnswer answer = {.model = chat.model().empty() ? options.name : chat.model()};
+  if (!chat.choices().empty()) answer.text = chat.choices(0).message().content();
+  for (const ChatResponse::Block& block : chat.content()) answer.text += block.text();
+  return answer;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,1 @@
+faultline_tests(runner_drafting_tests runner_drafting)
