@@ -65,7 +65,9 @@ Receipt Deliver(const AddressPolicy& reachable, const Delivery& delivery, const 
 
   Receipt receipt = Judge(response);
   const bool last = delivery.last_attempt || notification.event().type() == kTestEvent;
-  if (last && receipt.fate == Receipt::Fate::kRetry) receipt.fate = Receipt::Fate::kGiveUp;
+  if (last && !stop.stop_requested() && receipt.fate == Receipt::Fate::kRetry) {
+    receipt.fate = Receipt::Fate::kGiveUp;
+  }
 
   notification.set_state(StateAfter(receipt.fate));
   notification.set_attempts(delivery.attempt);

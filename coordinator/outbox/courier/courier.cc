@@ -113,11 +113,13 @@ absl::StatusOr<absl::Duration> Courier::Serve(const std::string& lane) {
   if (!next) return absl::InfiniteDuration();
   if (next->wait > absl::ZeroDuration()) return std::min(next->wait, kLongestRest);
 
-  const Delivery& delivery = next->delivery;
+  Delivery delivery = next->delivery;
   const auto channel = channels_.find(delivery.lane.channel);
   const Receipt receipt = channel == channels_.end()
                               ? Receipt::Retry("this coordinator has no such channel")
                               : channel->second(delivery, *snapshot, stop_.get_token());
+  // An attempt that we cut short says nothing of the receiver.
+  if (stop_.stop_requested()) delivery.last_attempt = false;
   if (receipt.fate != Receipt::Fate::kDone) LogFailure(delivery, receipt);
   const double jitter = Jitter();
   return loop_->Ask<absl::Duration>([&](Turn& turn) -> absl::StatusOr<absl::Duration> {

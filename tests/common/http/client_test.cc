@@ -9,6 +9,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/notification.h"
+#include "common/process.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -126,6 +127,29 @@ TEST_F(HttpClientTest, RefusesMalformedRequests) {
   EXPECT_TRUE(
       IsBadInput(SendHttp({.method = "GET /", .url = Url("")}, loopback_).status(), "meth"));
   EXPECT_EQ(requests_, 0);
+}
+
+TEST(HttpsTest, TrustsOnlyACertificateForTheHostFromAKnownAuthority) {
+  const TempFolder folder = Scratch();
+  const std::string certificate = folder.path() / "certificate.pem";
+  const std::string key = folder.path() / "key.pem";
+  Must(Capture({.argv = {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                         "/CN=localhost", "-keyout", key, "-out", certificate}},
+               absl::Minutes(2)));
+  httplib::SSLServer server(certificate.c_str(), key.c_str());
+  const int port = server.bind_to_any_port("127.0.0.1");
+  ASSERT_TRUE(server.is_valid());
+  const std::jthread thread([&server] { server.listen_after_bind(); });
+  EXPECT_TRUE(Eventually([&server] { return server.is_running(); }));
+  const absl::Cleanup stop = [&server] { server.stop(); };
+
+  const auto get = [port](const char* host, const std::string& ca_file) {
+    return SendHttp({.url = fmt::format("https://{}:{}/", host, port), .ca_file = ca_file},
+                    Must(AddressPolicy::PublicAnd({"127.0.0.1"})));
+  };
+  EXPECT_EQ(Must(get("localhost", certificate)).status, 404);
+  EXPECT_TRUE(IsError(get("localhost", "").status(), kUnavailable, "certificate"));
+  EXPECT_TRUE(IsError(get("127.0.0.1", certificate).status(), kUnavailable, "does not match"));
 }
 
 TEST(HttpOriginTest, LeavesOutWhatMayBeSecret) {

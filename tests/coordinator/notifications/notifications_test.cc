@@ -158,6 +158,17 @@ TEST_F(NotificationTest, AnAnswerSaysWhetherAndWhenToRetry) {
   EXPECT_FALSE(Peek(receiver.id()));
 }
 
+TEST_F(NotificationTest, AStopDoesNotUseUpTheLastAttempt) {
+  const v1::Receiver receiver = Add();
+  Happen("test.weakened");
+  rig_.Pass(kOutboxPatience);
+  std::stop_source stop;
+  stop.request_stop();
+  const Delivery last = Peek(receiver.id()).value().delivery;
+  EXPECT_EQ(NotificationSender(reachable_)(last, rig_.store(), stop.get_token()).fate,
+            Receipt::Fate::kRetry);
+}
+
 TEST_F(NotificationTest, ANameForLoopbackIsRefusedAsItConnects) {
   reachable_ = {};
   const v1::Receiver receiver = Add("", "localhost");
@@ -225,6 +236,21 @@ TEST(NewReceiverTest, BadInputIsNamed) {
   EXPECT_TRUE(IsBadInput(check("url: 'http://a.test' events: 'test.weakend'"), "test.weakened"));
   EXPECT_TRUE(IsBadInput(check("url: 'http://a.test/" + std::string(2000, 'x') + "'"), "2000"));
   for (const char* type : kDefaultEvents) Must(CheckPattern(type));
+}
+
+TEST(NewReceiverTest, MayAskForEveryEventInTheManual) {
+  const std::string manual = Must(ReadFile(testing::SourceFolder() / "docs/memory.md"));
+  int types = 0;
+  for (const std::string_view line :
+       Lines(std::string_view(manual).substr(manual.find("## The feed")))) {
+    if (!line.starts_with("| `")) continue;
+    for (const std::string_view piece : Split(Split(line, '|').at(1), '`')) {
+      if (!Contains(piece, ".")) continue;
+      EXPECT_EQ(CheckPattern(piece), absl::OkStatus());
+      ++types;
+    }
+  }
+  EXPECT_GE(types, 20);
 }
 
 TEST(WebhookSignatureTest, AgreesWithStandardWebhooks) {

@@ -94,8 +94,12 @@ TEST_F(CourierTest, ATenantsSlowReceiversHoldUpNoOtherTenant) {
   EXPECT_FALSE(courier_->Drain(absl::Milliseconds(1)));
 }
 
-TEST_F(CourierTest, AnInterruptedAttemptIsMadeAgainAfterARestart) {
-  Add("acme", "a", "hang");
+TEST_F(CourierTest, AnInterruptedAttemptIsMadeAgainAfterARestartHoweverOld) {
+  Stop();
+  Batch long_ago(*store_, {.wall = Now().wall - 2 * kOutboxPatience});
+  Must(Enqueue(long_ago, {"acme", "post", "a"}, "hang"));
+  Must(store_->Commit(std::move(long_ago).Finish().writes, Durability::kSynced));
+  Start();
   ASSERT_TRUE(Eventually([this] { return hanging_ == 1; }));
   Stop();
   Start();
