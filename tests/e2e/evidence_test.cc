@@ -10,6 +10,11 @@ TEST(Evidence, RealRunsVerifyOffline) {
   const std::string fix = shop::CommitFix(repo);
   ASSERT_EQ(Faultline(repo, Words{"prove", fix, "--remember"} + shop::kPytest).exit_code, 0);
   ASSERT_EQ(Faultline(repo, {"memory", "reprove", "1"}).exit_code, 0);
+  ASSERT_EQ(Faultline(repo, {"health"}).exit_code, 0);
+  repo.Git({"switch", "--quiet", "--create", "revert"});
+  repo.Commit({{"pricing.py", shop::kBuggy}});
+  ASSERT_EQ(Faultline(repo, {"guard", "--base", "main", "--head", "HEAD"}).exit_code, 1);
+  ASSERT_EQ(Faultline(repo, {"checks", "override", "HEAD", "--reason", "A hotfix"}).exit_code, 0);
 
   const std::string bundle = repo.scratch() / "bundle.jsonl";
   const std::string key = repo.scratch() / "key.pub";
@@ -20,7 +25,8 @@ TEST(Evidence, RealRunsVerifyOffline) {
   const Words verify = {"evidence", "verify", bundle};
   const Output pinned = Faultline(repo, verify + Words{"--key", key});
   EXPECT_EQ(pinned.exit_code, 0);
-  EXPECT_THAT(pinned.out, AllOf(StartsWith("VERIFIED"), HasSubstr("3 verdicts")));
+  EXPECT_THAT(pinned.out, AllOf(StartsWith("VERIFIED"), HasSubstr("5 verdicts"),
+                                HasSubstr("1 check (1 waived)")));
   EXPECT_THAT(Faultline(repo, verify).out,
               AllOf(StartsWith("CONSISTENT"), HasSubstr("integrity only")));
   EXPECT_EQ(Faultline(repo, verify + Words{"--key", std::string(64, '0')}).exit_code, 1);
