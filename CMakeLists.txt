@@ -13,6 +13,7 @@ add_subdirectory(scheduler)
 add_subdirectory(coordinator)
 add_subdirectory(runner)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -3,9 +3,11 @@
 .DEFAULT_GOAL := build
 .PHONY: build setup demo test sim lint teeth clean
 .PHONY: chaos interop
+.PHONY: package images package-test k8s-test
 .NOTPARALLEL:
 
 JOBS ?= $(shell nproc)
+VERSION := $(shell sed -n 's/^project(faultline VERSION \([^ ]*\).*/\1/p' CMakeLists.txt)
 
 build: build/build.ninja
 	ninja -C build -j $(JOBS)
@@ -38,6 +40,28 @@ sim:
 	$(MAKE) build/build.ninja
 	ninja -C build -j $(JOBS) faultline-sim
 	build/tests/bin/faultline-sim --seeds $(SEEDS) --threads $(JOBS)
+
+package:
+	scripts/setup build package
+	$(MAKE) build
+	rm -rf build/packages
+	cd build && cpack && rm -r packages/_CPack_Packages
+
+images: package
+	scripts/setup images
+	for part in coordinator runner; do \
+	  buildah build --target $$part --tag localhost/faultline-$$part:$(VERSION) \
+	    --file packaging/Containerfile build/packages || exit; \
+	done
+
+# These two need root.
+package-test: package
+	scripts/setup images
+	tests/shipping/packages-test
+
+k8s-test: package
+	scripts/setup images cluster
+	tests/shipping/cluster-test
 
 lint:
 	scripts/setup build test lint

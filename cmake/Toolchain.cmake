@@ -16,6 +16,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(FAULTLINE_WARNINGS
     -Wall -Wextra -Wshadow=local -Wnon-virtual-dtor -Wimplicit-fallthrough -Werror
     -Wno-missing-field-initializers -Wno-restrict)
+option(FAULTLINE_STRICT "Fail on warnings, which other compilers than Debian 12's may add" ON)
+if(NOT FAULTLINE_STRICT)
+  list(REMOVE_ITEM FAULTLINE_WARNINGS -Werror)
+endif()
 
 add_compile_options(-fstack-protector-strong)
 add_link_options(-Wl,--as-needed)

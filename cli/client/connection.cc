@@ -45,7 +45,9 @@ absl::StatusOr<std::string> Connection::StartRunner(const EmbeddedRunnerOptions&
 absl::Status Connection::Open(const ConnectionFlags& flags) {
   if (!flags.embedded()) {
     ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
-    ASSIGN_OR_RETURN(endpoint.token, ReadToken(flags.endpoint.token_file));
+    if (!flags.token_is_optional || !flags.endpoint.token_file.empty()) {
+      ASSIGN_OR_RETURN(endpoint.token, ReadToken(flags.endpoint.token_file));
+    }
     client_ = std::make_unique<Client>(std::move(endpoint), kServerPatience);
     return absl::OkStatus();
   }

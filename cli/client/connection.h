@@ -19,6 +19,8 @@ struct ConnectionFlags {
   EndpointFlags endpoint;
   // Empty: the XDG state folder.
   std::string data_dir;
+  // For a command that only asks whether the server is there.
+  bool token_is_optional = false;
 
   bool embedded() const { return endpoint.server.empty(); }
 };
@@ -42,6 +44,9 @@ class Connection {
   }
 
   Client& client() { return *client_; }
+
+  // Empty for a server.
+  const fs::path& data_folder() const { return data_folder_; }
 
   // Requested on an interrupt, or when an embedded part fails.
   std::stop_token stop() const { return stop_.get_token(); }

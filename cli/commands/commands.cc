@@ -27,6 +27,7 @@ void AddCommands(Command& program, const Console& console) {
   AddEvidence(program, console);
 
   AddInit(program, console);
+  AddDoctor(program, console);
   AddJobs(program, console);
   AddLogs(program, console);
 

@@ -60,6 +60,8 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
   command.Add("--withhold", flags.withhold, "Send no logs, symptoms' words or source lines");
   command.Add("--slots N", flags.slots, "Tasks at a time (default: one for each CPU)")
       .Between(1, kMaxSlots);
+  command.Add("--drain-timeout DURATION", flags.drain_timeout,
+              "Hand work back this long after SIGTERM (default: never)");
   command.Add("--cache-dir DIR", flags.cache_dir, "For its credential, mirrors, trees and layers")
       .Required();
   command.AddSize("--cache-size SIZE", flags.cache_size, "Its bound (default: 20GiB)");

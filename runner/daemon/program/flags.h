@@ -17,6 +17,7 @@ struct RunnerFlags {
   uint32_t slots = DefaultSlots();
   std::vector<std::string> labels;
   bool withhold = false;
+  absl::Duration drain_timeout = absl::InfiniteDuration();
 
   std::string cache_dir;
   uint64_t cache_size = uint64_t{20} << 30;

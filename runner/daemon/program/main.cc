@@ -94,8 +94,12 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
                  metrics.Measure(std::move(worker)), ChecksFor(flags, executor));
   joined = true;
 
-  const std::stop_callback on_drain(requests.drain.get_token(), [&runner] {
+  std::jthread drain_timer;
+  const std::stop_callback on_drain(requests.drain.get_token(), [&] {
     runner->Drain();
+    drain_timer = std::jthread([&](const std::stop_token& done) {
+      if (SleepFor(flags.drain_timeout, done)) runner->Quit();
+    });
     Log(LogLevel::kInfo, "draining; another signal hands the running work back");
   });
   const std::stop_callback on_quit(requests.quit.get_token(), [&runner] { runner->Quit(); });

@@ -1,0 +1,43 @@
+groups:
+  - name: faultline
+    rules:
+      - alert: FaultlineCoordinatorDown
+        expr: absent_over_time(faultline_open_jobs[5m])
+        labels: {severity: critical}
+        annotations:
+          summary: No coordinator has answered for five minutes. Its jobs wait, and none is lost.
+      - alert: FaultlineDiskFull
+        expr: faultline_disk_full == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The coordinator refuses new work. Grow its volume, or shorten its retention.
+      - alert: FaultlineBacklogUnserved
+        expr: |-
+          sum by (namespace, pool) (faultline_backlog_tasks{pool!=""}) > 0
+            unless on (namespace, pool) faultline_slots > 0
+          or
+          sum by (namespace, pool) (faultline_backlog_tasks{pool=""}) > 0
+            unless on (namespace) faultline_slots > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Tasks wait, and no runner of their pool is connected.
+      - alert: FaultlineAttemptsFailing
+        expr: |-
+          sum by (namespace) (increase(faultline_attempts_total{ending=~"fault|expired"}[30m])) > 5
+          and
+          sum by (namespace) (increase(faultline_attempts_total{ending=~"fault|expired"}[30m]))
+            > 0.1 * sum by (namespace) (increase(faultline_attempts_total[30m]))
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over a tenth of attempts are lost to faults. See `faultline runners list`.
+      - alert: FaultlineCommitsSlow
+        expr: |-
+          histogram_quantile(0.99,
+            sum by (namespace, le) (rate(faultline_commit_seconds_bucket[10m]))) > 0.5
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The coordinator's volume takes over half a second to sync.

@@ -1,0 +1,104 @@
+{{- if .Values.coordinator.enabled }}
+{{- $name := include "faultline.name" . }}
+{{- $self := list . "coordinator" }}
+{{- $values := .Values.coordinator }}
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}
+  labels: {{- include "faultline.labels" $self | nindent 4 }}
+  annotations: {{ toJson $values.service.annotations }}
+spec:
+  type: {{ $values.service.type }}
+  {{- with $values.service.clusterIP }}
+  clusterIP: {{ . | quote }}
+  {{- end }}
+  selector: {{- include "faultline.selector" $self | nindent 4 }}
+  ports:
+    - {name: grpc, port: 7400, targetPort: grpc}
+---
+# Plain HTTP stays inside the cluster, whatever the type of the Service above.
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}-http
+  labels: {{- include "faultline.labels" $self | nindent 4 }}
+spec:
+  clusterIP: None
+  selector: {{- include "faultline.selector" $self | nindent 4 }}
+  ports:
+    - {name: http, port: 7401, targetPort: http}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: {{ $name }}
+  labels: {{- include "faultline.labels" $self | nindent 4 }}
+spec:
+  # The store has one writer.
+  replicas: 1
+  serviceName: {{ $name }}-http
+  selector:
+    matchLabels: {{- include "faultline.selector" $self | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "faultline.labels" $self | nindent 8 }}
+    spec:
+      {{- include "faultline.podBasics" . | nindent 6 }}
+      nodeSelector: {{ toJson $values.nodeSelector }}
+      tolerations: {{ toJson $values.tolerations }}
+      # So that `kubectl exec ... faultline` reaches this pod by the name in its certificate.
+      hostAliases:
+        - ip: 127.0.0.1
+          hostnames: [{{ $name }}.{{ .Release.Namespace }}.svc]
+      containers:
+        - name: coordinator
+          image: {{ include "faultline.image" (list . .Values.images.coordinator) | quote }}
+          imagePullPolicy: {{ .Values.images.pullPolicy }}
+          args:
+            - --data-dir=/var/lib/faultline/data
+            - --listen=0.0.0.0:7400
+            - --http-listen=0.0.0.0:7401
+            - --tls-cert=/run/faultline/tls/tls.crt
+            - --tls-key=/run/faultline/tls/tls.key
+            {{- include "faultline.flags" $values.settings | indent 12 }}
+          env:
+            {{- include "faultline.clientEnv" . | nindent 12 }}
+            - name: FAULTLINE_TOKEN_FILE
+              value: /var/lib/faultline/data/admin.token
+          ports:
+            - {name: grpc, containerPort: 7400}
+            - {name: http, containerPort: 7401}
+          startupProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 1
+            failureThreshold: 600
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources: {{ toJson $values.resources }}
+          securityContext: {{- include "faultline.restricted" . | nindent 12 }}
+          volumeMounts:
+            - {name: data, mountPath: /var/lib/faultline}
+            - {name: tls, mountPath: /run/faultline/tls, readOnly: true}
+            {{- include "faultline.caMount" . | nindent 12 }}
+      volumes:
+        - name: tls
+          secret: {secretName: {{ $values.tlsSecret | quote }}, defaultMode: 0440}
+        {{- include "faultline.caVolume" . | nindent 8 }}
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        {{- with $values.storage.storageClass }}
+        storageClassName: {{ . | quote }}
+        {{- end }}
+        resources:
+          requests: {storage: {{ $values.storage.size }}}
+{{- end }}

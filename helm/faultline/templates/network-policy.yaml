@@ -1,0 +1,34 @@
+{{- if .Values.networkPolicy.enabled }}
+# Tests have no network. A `setup` step that is given one has its pod's, which this confines.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "faultline.name" . }}-runners
+  labels: {{- include "faultline.labels" (list . "runner") | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "faultline.selector" (list . "runner") | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{port: http}]
+  egress:
+    - to:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: kube-system}
+          podSelector:
+            matchLabels: {k8s-app: kube-dns}
+      ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    {{- if .Values.coordinator.enabled }}
+    - to:
+        - podSelector:
+            matchLabels: {{- include "faultline.selector" (list . "coordinator") | nindent 14 }}
+      ports: [{port: 7400}]
+    {{- end }}
+    - to:
+        - ipBlock:
+            cidr: 0.0.0.0/0
+            except: {{ toJson .Values.networkPolicy.blockedIPv4 }}
+    {{- range .Values.networkPolicy.extraEgress }}
+    - {{ toJson . }}
+    {{- end }}
+{{- end }}

@@ -1,0 +1,59 @@
+# `cmake --install`, and the Debian packages: one component each.
+
+include(GNUInstallDirs)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+function(install_program program component)
+  install(TARGETS ${program} COMPONENT ${component})
+  set(made ${CMAKE_CURRENT_BINARY_DIR}/${program})
+  install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${Python3_EXECUTABLE} -B
+                  \"${CMAKE_CURRENT_SOURCE_DIR}/manuals.py\" \"$<TARGET_FILE:${program}>\" \"${made}\")"
+          COMPONENT ${component})
+  install(DIRECTORY ${made}/ DESTINATION ${CMAKE_INSTALL_DATADIR} COMPONENT ${component})
+endfunction()
+
+function(install_daemon component)
+  set(daemon faultline-${component})
+  install_program(${daemon} ${component})
+
+  # A unit and its settings have fixed paths, so only a package holds them.
+  set(packaged COMPONENT ${component} EXCLUDE_FROM_ALL)
+  install(FILES debian/${component}/${daemon}.service DESTINATION /lib/systemd/system ${packaged})
+  install(FILES debian/${component}/${component}.toml DESTINATION /etc/faultline ${packaged})
+
+  set(control ${CMAKE_CURRENT_BINARY_DIR}/${component})
+  foreach(script postinst prerm)
+    configure_file(debian/${script}.in ${control}/${script} @ONLY)
+  endforeach()
+  file(CONFIGURE OUTPUT ${control}/conffiles CONTENT "/etc/faultline/${component}.toml\n")
+  string(TOUPPER ${component} name)
+  set(CPACK_DEBIAN_${name}_PACKAGE_CONTROL_EXTRA
+      ${control}/postinst ${control}/prerm ${control}/conffiles PARENT_SCOPE)
+endfunction()
+
+install_program(faultline cli)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT cli)
+install_daemon(coordinator)
+install_daemon(runner)
+install(PROGRAMS delegate-cgroup DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/faultline COMPONENT runner)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_CONTACT "Faultline maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "proves that regression tests guard their bugs")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_COMPONENTS_ALL cli coordinator runner)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+set(CPACK_DEBIAN_CLI_PACKAGE_NAME faultline)
+set(CPACK_DEBIAN_CLI_DESCRIPTION "The command line, which needs no server.")
+set(CPACK_DEBIAN_CLI_PACKAGE_DEPENDS "bubblewrap, ca-certificates")
+set(CPACK_DEBIAN_COORDINATOR_DESCRIPTION "The daemon that keeps a fleet's jobs.")
+set(CPACK_DEBIAN_COORDINATOR_PACKAGE_DEPENDS "ca-certificates, passwd")
+set(CPACK_DEBIAN_COORDINATOR_PACKAGE_RECOMMENDS faultline)
+set(CPACK_DEBIAN_RUNNER_DESCRIPTION "The daemon that runs a fleet's tests in sandboxes.")
+set(CPACK_DEBIAN_RUNNER_PACKAGE_DEPENDS "bubblewrap, ca-certificates, passwd")
+include(CPack)

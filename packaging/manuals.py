@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Writes a program's man page and shell completions from its own --help, so they never differ.
+
+usage: manuals.py PROGRAM FOLDER, which is then laid out like /usr/share.
+"""
+
+from __future__ import annotations
+
+import gzip
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+# A help text starts in this column, or on the next line if the name reaches it.
+ENTRY = re.compile(r"^  (\S.*?)(?:$\n {30}|(?<=^.{30})(?<= ))(\S.*)$", re.M)
+SECTION = re.compile(r"^(Positionals|Options|Subcommands|Examples):\n", re.M)
+
+
+@dataclass(frozen=True)
+class Command:
+    words: list[str]
+    summary: str
+    usage: str
+    # Pairs of a name, such as "--repo PATH|URL", and its help.
+    positionals: list[tuple[str, str]]
+    options: list[tuple[str, str]]
+    subcommands: list[tuple[str, str]]
+    examples: list[str]
+
+    @property
+    def flags(self) -> list[str]:
+        return [name.split()[0].split(",")[-1] for name, _ in self.options]
+
+
+def read_commands(program: Path, words: list[str]) -> Iterator[Command]:
+    """The command that these words name, and then all beneath it."""
+    text = subprocess.check_output([program, *words, "--help"], text=True)
+    head, *rest = SECTION.split(text)
+    sections = dict(zip(rest[::2], rest[1::2]))
+    summary, _, usage = head.strip().rpartition("\nUsage: ")
+
+    def entries(section: str) -> list[tuple[str, str]]:
+        return [(name.strip(), help) for name, help in ENTRY.findall(sections.get(section, ""))]
+
+    examples = [line[2:] for line in sections.get("Examples", "").splitlines() if line]
+    yield Command([program.name, *words], summary, usage, entries("Positionals"),
+                  entries("Options"), entries("Subcommands"), examples)
+    for name, _ in entries("Subcommands"):
+        yield from read_commands(program, [*words, name])
+
+
+def roff(text: str) -> str:
+    return "\\&" + text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
+
+
+def man_section(command: Command) -> Iterator[str]:
+    for name, help in [*command.positionals, *command.options]:
+        if not name.endswith("--help"):
+            yield from [".TP", f"\\fB{roff(name)}\\fR", roff(help)]
+    if command.examples:
+        yield from [".PP", ".EX", *map(roff, command.examples), ".EE"]
+
+
+def man_page(commands: list[Command]) -> Iterator[str]:
+    program, *subcommands = commands
+    name = program.words[0]
+    yield f'.TH {name.upper()} 1 "" Faultline'
+    yield from [".SH NAME", f"{name} \\- {roff(program.summary)}"]
+    yield from [".SH SYNOPSIS", roff(program.usage), ".SH OPTIONS", *man_section(program)]
+    if subcommands:
+        yield ".SH COMMANDS"
+    for command in subcommands:
+        yield from [f'.SS "{roff(command.usage)}"', roff(command.summary), *man_section(command)]
+    yield from [".SH SEE ALSO", "The manual is in /usr/share/doc/faultline."]
+
+
+def bash_completion(commands: list[Command]) -> Iterator[str]:
+    name = commands[0].words[0]
+    function = "_" + name.replace("-", "_")
+    yield f"{function}() {{"
+    yield '  local words typed="${COMP_WORDS[*]:1:COMP_CWORD-1} " word=${COMP_WORDS[COMP_CWORD]}'
+    yield '  [[ " $typed" == *" -- "* ]] && return'
+    yield "  case $typed in"
+    for command in sorted(commands, key=lambda command: -len(command.words)):
+        start = "".join(word + " " for word in command.words[1:])
+        words = " ".join([*command.flags, *(name for name, _ in command.subcommands)])
+        yield f"    {shlex.quote(start)}*) words={shlex.quote(words)} ;;"
+    yield "  esac"
+    yield '  COMPREPLY=($(compgen -W "$words" -- "$word"))'
+    yield "}"
+    yield f"complete -o default -F {function} {name}"
+
+
+def zsh_completion(commands: list[Command]) -> Iterator[str]:
+    yield f"#compdef {commands[0].words[0]}"
+    yield 'local typed="${words[2,CURRENT-1]} "'
+    yield '[[ " $typed" == *" -- "* ]] && { _files; return }'
+    yield "local -a offers"
+    yield "case $typed in"
+    for command in sorted(commands, key=lambda command: -len(command.words)):
+        start = "".join(word + " " for word in command.words[1:])
+        flags = zip(command.flags, (help for _, help in command.options))
+        offers = shlex.join(f"{name}:{help}" for name, help in [*command.subcommands, *flags])
+        yield f"  {shlex.quote(start)}*) offers=({offers}) ;;"
+    yield "esac"
+    yield "_describe argument offers || _files"
+
+
+def write(path: Path, lines: Iterator[str]) -> None:
+    content = "".join(line + "\n" for line in lines).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+
+
+def main() -> None:
+    program, folder = map(Path, sys.argv[1:])
+    commands = list(read_commands(program.absolute(), []))
+    write(folder / "man/man1" / f"{program.name}.1.gz", man_page(commands))
+    write(folder / "bash-completion/completions" / program.name, bash_completion(commands))
+    write(folder / "zsh/vendor-completions" / f"_{program.name}", zsh_completion(commands))
+
+
+if __name__ == "__main__":
+    main()

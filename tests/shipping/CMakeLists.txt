@@ -1,0 +1,1 @@
+faultline_tests(shipping_tests e2e_support PkgConfig::re2)

@@ -1,0 +1,99 @@
+// The GitHub Action: its metadata by actionlint, and its guard step in a checkout like a
+// workflow's.
+
+#include "tests/e2e/support/fleet.h"
+#include "tests/e2e/support/shop.h"
+#include "tests/shipping/tool.h"
+
+namespace faultline::testing {
+namespace {
+
+TEST(ActionMetadata, FitsTheDocumentedWorkflow) {
+  const std::optional<std::string> actionlint = FindTool("actionlint");
+  if (!actionlint) GTEST_SKIP() << "actionlint is not installed";
+  const std::string page = Must(ReadFile(SourceFolder() / "docs/action.md"));
+  const std::size_t start = page.find("```yaml\n") + 8;
+  std::string workflow = page.substr(start, page.find("```", start) - start);
+  const std::string published = "YOUR-ORG/faultline/action@main";
+  workflow.replace(workflow.find(published), published.size(), "./action");
+
+  const GitRepo repo;
+  repo.Write({{".github/workflows/guard.yml", workflow},
+              {"action/action.yml", Must(ReadFile(SourceFolder() / "action/action.yml"))}});
+  const Output lint = Background({*actionlint}, repo.path()).Wait();
+  EXPECT_EQ(lint.exit_code, 0) << lint.out << lint.err;
+}
+
+class ActionGuard : public ::testing::Test {
+ protected:
+  // Checks out a pull request that makes this change, one commit deep.
+  void Propose(const Files& change, const std::string& subject = "Change") {
+    origin_.Git({"switch", "--quiet", "--detach"});
+    env_["GUARD_HEAD"] = origin_.Commit(change, subject);
+    origin_.Git({"update-ref", "refs/pull/1/head", "HEAD"});
+    origin_.Git({"switch", "--quiet", "main"});
+    GitIn(origin_.scratch(), {"init", "--quiet", "checkout"});
+    GitIn(checkout_, {"remote", "add", "origin", "file://" + origin_.path().string()});
+    GitIn(checkout_, {"fetch", "--quiet", "--depth=1", "origin", "refs/pull/1/head"});
+    GitIn(checkout_, {"switch", "--quiet", "--detach", "FETCH_HEAD"});
+  }
+
+  Output Guard() const {
+    return Background({SourceFolder() / "action/guard"}, checkout_, env_).Wait();
+  }
+
+  const GitRepo origin_;
+  const fs::path checkout_ = origin_.scratch() / "checkout";
+  const Words remember_ =
+      Words{"prove", shop::CommitFix(origin_), "--remember", "--no-epicenter"} + shop::kPytest;
+  Environment env_ = {{"GUARD_BASE", "main"},
+                      {"GUARD_MODE", "blocking"},
+                      {"GUARD_SERVER", ""},
+                      {"GUARD_TOKEN", ""},
+                      {"GUARD_MEMORY", ".faultline/memory.json"},
+                      {"GUARD_PROGRAM", BuildFolder() / "bin/faultline"},
+                      {"FAULTLINE_DATA_DIR", origin_.scratch() / "workflow"},
+                      {"GITHUB_OUTPUT", origin_.scratch() / "output"},
+                      {"GITHUB_STEP_SUMMARY", origin_.scratch() / "summary"}};
+};
+
+TEST_F(ActionGuard, BlocksOrWarnsByAnExportedMemory) {
+  ASSERT_EQ(Faultline(origin_, remember_).exit_code, 0);
+  ASSERT_EQ(Faultline(origin_, {"memory", "export"}).exit_code, 0);
+  origin_.Commit({});
+  Propose({{"pricing.py", shop::kBuggy}, {".faultline/memory.json", std::nullopt}},
+          "::error::mine");
+
+  const Output blocked = Guard();
+  EXPECT_EQ(blocked.exit_code, 1) << blocked.err;
+  EXPECT_THAT(blocked.out, AllOf(StartsWith("::stop-commands::"), HasSubstr("::error title=")));
+  EXPECT_THAT(Must(ReadFile(env_["GITHUB_STEP_SUMMARY"])), HasSubstr("\n    RECUR"));
+
+  env_["GUARD_MODE"] = "advisory";
+  const Output warned = Guard();
+  EXPECT_EQ(warned.exit_code, 0) << warned.err;
+  EXPECT_THAT(warned.out, HasSubstr("::warning title="));
+}
+
+TEST_F(ActionGuard, FailsWithoutAMemoryEvenIfAdvisory) {
+  Propose({{"pricing.py", shop::kBuggy}});
+  env_["GUARD_MODE"] = "advisory";
+  EXPECT_EQ(Guard().exit_code, 2);
+}
+
+TEST_F(ActionGuard, AsksAServer) {
+  Fleet fleet(origin_);
+  fleet.AddRunner();
+  ASSERT_EQ(fleet.Run(remember_).exit_code, 0);
+  Propose({{"pricing.py", shop::kFixed + "# A remark\n"}});
+  GitIn(checkout_, {"remote", "set-url", "origin", origin_.path()});
+  env_["GUARD_SERVER"] = fleet.env.at("FAULTLINE_SERVER");
+  env_["GUARD_TOKEN"] = Must(ReadFile(fleet.env.at("FAULTLINE_TOKEN_FILE")));
+
+  const Output safe = Guard();
+  EXPECT_EQ(safe.exit_code, 0) << safe.err;
+  EXPECT_THAT(safe.out, HasSubstr("SAFE"));
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Sourced by the tests beside it. Gives them a container store of their own in build/shipping, with
+# a fresh Debian 12 root as localhost/debian, so that they need no registry.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+work=$root/build/shipping
+store=(--root "$work/store" --runroot "$work/store-run")
+
+if ((EUID != 0)); then
+  echo "${0##*/}: this makes namespaces and mounts, so it needs root" >&2
+  exit 1
+fi
+mkdir -p "$work"
+if ! podman "${store[@]}" image exists localhost/debian; then
+  mmdebstrap --quiet --variant=minbase bookworm "$work/debian.tar"
+  podman "${store[@]}" import --quiet "$work/debian.tar" localhost/debian
+  rm "$work/debian.tar"
+fi
+
+# build_image TAG ARGUMENT...
+build_image() {
+  buildah "${store[@]}" build --isolation chroot --pull-never --tag "$@" >"$work/build.log" 2>&1 || {
+    cat "$work/build.log" >&2
+    return 1
+  }
+}

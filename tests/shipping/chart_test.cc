@@ -1,0 +1,90 @@
+// The chart as far as it can be checked without a cluster. cluster-test installs it.
+
+#include <re2/re2.h>
+
+#include "tests/shipping/tool.h"
+
+namespace faultline::testing {
+namespace {
+
+const fs::path kChart = SourceFolder() / "helm/faultline";
+const Words kRepos = {"--set", "poolDefaults.allowRepos={https://git.example.com/}"};
+const Words kEverything = {"--values", SourceFolder() / "tests/shipping/everything.yaml"};
+
+class Chart : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!helm_) GTEST_SKIP() << "Helm is not installed";
+  }
+
+  Output Helm(const Words& arguments) const {
+    return Background(Words{*helm_} + arguments, kChart, {{"KUBECONFIG", "/dev/null"}}).Wait();
+  }
+
+  Output Render(const Words& values) const {
+    return Helm(Words{"template", "faultline", ".", "--kube-version", "1.34.0"} + values);
+  }
+
+  const std::optional<std::string> helm_ = FindTool("helm");
+};
+
+TEST_F(Chart, PassesLint) {
+  for (const Words& values : {kRepos, kEverything}) {
+    const Output lint = Helm(Words{"lint", "--strict", "--kube-version", "1.34.0"} + values);
+    EXPECT_EQ(lint.exit_code, 0) << lint.out << lint.err;
+  }
+}
+
+TEST_F(Chart, GrantsNoPrivilegeUnaskedAndMakesNoSecret) {
+  const Output plain = Render(kRepos);
+  EXPECT_THAT(plain.out, AllOf(HasSubstr("hostUsers: false"), HasSubstr("kind: NetworkPolicy"),
+                               Not(HasSubstr("privileged: true"))));
+  const Output all = Render(kEverything);
+  EXPECT_THAT(all.out, AllOf(HasSubstr("privileged: true"), HasSubstr("runtimeClassName"),
+                             HasSubstr("minReplicaCount: 0"), Not(HasSubstr("kind: Secret"))));
+}
+
+TEST_F(Chart, SettingsBecomeFlags) {
+  EXPECT_THAT(Render(kEverything).out,
+              AllOf(HasSubstr("--max-open-jobs=1000000"), HasSubstr("--allow-private=10.2.0.0/16"),
+                    HasSubstr("--withhold=true"), HasSubstr("--label=gpu")));
+}
+
+TEST_F(Chart, InstallsRunnersAlone) {
+  const Words alone = kRepos + Words{"--set", "coordinator.enabled=false"};
+  EXPECT_THAT(Render(alone).err, HasSubstr("server.url"));
+  const Output rendered = Render(alone + Words{"--set", "server.url=grpcs://example.com:7400"});
+  EXPECT_THAT(rendered.out, AllOf(HasSubstr("kind: Deployment"), Not(HasSubstr("StatefulSet"))));
+}
+
+TEST_F(Chart, NamesWhatIsWrongWithItsValues) {
+  EXPECT_THAT(Render({}).err, HasSubstr("allowRepos"));
+  EXPECT_THAT(Render(kRepos + Words{"--set", "pools.default.replica=3"}).err, HasSubstr("replica"));
+  EXPECT_THAT(Render(kRepos + Words{"--set", "poolDefaults.isolation=none"}).err,
+              HasSubstr("isolation"));
+}
+
+TEST(Alerts, FireWhenTheyShould) {
+  const Output tested = Background({SourceFolder() / "tests/tools/prometheus/promtool", "test",
+                                    "rules", "alerts_test.yaml"},
+                                   SourceFolder() / "tests/shipping")
+                            .Wait();
+  EXPECT_EQ(tested.exit_code, 0) << tested.out << tested.err;
+}
+
+TEST(Alerts, AndTheDashboardUseOnlyMetricsThatExist) {
+  const std::string defined = Must(ReadFile(SourceFolder() / "coordinator/metrics/metrics.cc"));
+  const RE2 metric(R"((faultline_\w+?)(?:_bucket)?\b)");
+  for (const char* file :
+       {"files/alerts.yaml", "files/dashboard.json", "templates/autoscaling.yaml"}) {
+    const std::string text = Must(ReadFile(kChart / file));
+    ASSERT_TRUE(RE2::PartialMatch(text, metric));
+    re2::StringPiece rest(text);
+    for (std::string name; RE2::FindAndConsume(&rest, metric, &name);) {
+      EXPECT_TRUE(Contains(defined, '"' + name + '"')) << name << " in " << file;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace faultline::testing

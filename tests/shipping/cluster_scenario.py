@@ -1,0 +1,229 @@
+#!/usr/bin/env python3
+"""Installs the chart on the node that started it, upsets it in mid-job, and checks the books."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CHART = ROOT / "helm/faultline"
+ADDRESS = "10.96.0.74"
+NAME = "faultline.default.svc"
+REPO = Path("/srv/git/shop")
+GATE = Path("/srv/gate")
+JOBS = 3
+
+VALUES = {
+    "images": {"tag": "test", "pullPolicy": "Never"},
+    "server": {"caSecret": "faultline-tls", "hostAliases": [{"ip": ADDRESS, "hostnames": [NAME]}]},
+    "coordinator": {"service": {"clusterIP": ADDRESS}, "settings": {"lease": "10s"}},
+    "backup": {"enabled": True, "keep": 1},
+    "monitoring": {"dashboard": True},
+    "pools": {"default": {
+        "isolation": "privileged",
+        "allowRepos": ["/srv/git"],
+        "drainSeconds": 2,
+        "settings": {"fixture": f"gate={GATE}"},
+        "resources": {"requests": {"cpu": "100m", "memory": "100Mi"}},
+        "volumes": [{"name": "srv", "hostPath": {"path": "/srv"}}],
+        "volumeMounts": [{"name": "srv", "mountPath": "/srv", "readOnly": True}],
+    }},
+}
+
+# Each run waits at the gate, so that the jobs are sure to be in mid-run when pods go.
+TEST = """
+import os, socket, time, pricing
+
+def test_boundary():
+    while not os.path.exists("/faultline/fixtures/gate/open"):
+        time.sleep(0.1)
+    assert [name for _, name in socket.if_nameindex()] == ["lo"]
+    assert pricing.shipping_fee(100) == 0
+"""
+
+
+def run(*words, given=None):
+    return subprocess.run([*map(str, words)], input=given, stdout=subprocess.PIPE, text=True,
+                          check=True).stdout
+
+
+def kubectl(*words, given=None):
+    return run("kubectl", *words, given=given)
+
+
+def faultline(*words):
+    return json.loads(run(ROOT / "build/bin/faultline", *words, "--json"))
+
+
+def say(text):
+    print(f"cluster-test: {text}", flush=True)
+
+
+def await_that(what, condition):
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.5)
+    say(what)
+
+
+def helm_upgrade(*flags):
+    run("helm", "upgrade", "--install", "faultline", CHART, "--values", "-", *flags,
+        given=json.dumps(VALUES))
+
+
+def await_rollout(kind_and_name):
+    kubectl("rollout", "status", kind_and_name, "--timeout", "240s")
+
+
+def make_repository():
+    shutil.copytree(ROOT / "examples/shop/1-add-pricing", REPO)
+    (REPO / "faultline.toml").write_text('fixtures = ["gate"]\n')
+    git = ["git", "-C", REPO, "-c", "user.name=Example", "-c", "user.email=dev@example.com"]
+    run(*git, "init", "--quiet", "--initial-branch=main")
+    run(*git, "add", "--all")
+    run(*git, "commit", "--message", "Add pricing")
+    shutil.copy(ROOT / "examples/shop/2-fix-boundary/pricing.py", REPO)
+    (REPO / "test_pricing.py").write_text(TEST)
+    run(*git, "add", "--all")
+    run(*git, "commit", "--message", "Ship orders of 100 free")
+    GATE.mkdir()
+
+
+def add_volume(name, claim):
+    folder = Path("/srv", name)
+    folder.mkdir()
+    os.chown(folder, 10001, 10001)
+    kubectl("apply", "-f", "-", given=json.dumps({
+        "apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": name},
+        "spec": {"capacity": {"storage": "20Gi"}, "accessModes": ["ReadWriteOnce"],
+                 "hostPath": {"path": str(folder)},
+                 "claimRef": {"namespace": "default", "name": claim}},
+    }))
+
+
+def add_token_secret(name, *command):
+    token = kubectl("exec", "faultline-0", "--", "faultline", *command)
+    kubectl("create", "secret", "generic", name, "--from-file=token=/dev/stdin", given=token)
+    return token
+
+
+def install():
+    run("openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=faultline",
+        "-addext", f"subjectAltName=DNS:{NAME},IP:{ADDRESS}", "-keyout", "tls.key",
+        "-out", "tls.crt")
+    kubectl("create", "secret", "generic", "faultline-tls", "--from-file=tls.key",
+            "--from-file=tls.crt", "--from-file=ca.crt=tls.crt")
+    add_volume("data", "data-faultline-0")
+    add_volume("backups", "faultline-backups")
+    kubectl("apply", "-f", "-", given=json.dumps({
+        "apiVersion": "v1", "kind": "PersistentVolumeClaim",
+        "metadata": {"name": "faultline-backups"},
+        "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}},
+    }))
+
+    helm_upgrade()
+    await_rollout("statefulset/faultline")
+    add_token_secret("faultline-join-default", "runners", "token", "--reusable")
+    Path("token").write_text(add_token_secret("faultline-backup-token", "tokens", "create"))
+    os.environ.update(FAULTLINE_SERVER=f"grpcs://{ADDRESS}:7400", FAULTLINE_CA_FILE="tls.crt",
+                      FAULTLINE_TOKEN_FILE="token")
+    await_rollout("deployment/faultline-runner-default")
+    run("helm", "test", "faultline")
+    say("installed, and `helm test` passes")
+
+
+def check_that_the_default_pods_are_valid():
+    manifests = run("helm", "template", "other", CHART, "--kube-version", "1.34.0",
+                    "--set", "poolDefaults.allowRepos={/srv/git}")
+    kubectl("apply", "--dry-run=server", "--validate=strict", "-f", "-", given=manifests)
+
+
+def runner_pods():
+    return kubectl("get", "pods", "-l", "faultline/pool", "-o", "name").split()
+
+
+def check_that_the_runner_has_no_privilege():
+    status = kubectl("exec", runner_pods()[0], "--", "cat", "/proc/1/status")
+    for line in ("Uid:\t10001\t10001", "CapEff:\t0000000000000000", "NoNewPrivs:\t1"):
+        assert line in status, status
+
+
+def running():
+    jobs = faultline("jobs", "list").get("jobs", [])
+    runs = [run for job in jobs for run in faultline("jobs", "show", job["id"]).get("runs", [])]
+    return sum(run["state"] == "TASK_STATE_RUNNING" for run in runs)
+
+
+def upset():
+    await_that("four runs are under way", lambda: running() == 4)
+    kubectl("delete", runner_pods()[0], "--force", "--grace-period=0")
+    kubectl("delete", "pod/faultline-0", "--force", "--grace-period=0")
+    await_that("a new coordinator pod exists",
+               lambda: "faultline-0" in kubectl("get", "pods", "-o", "name"))
+    await_rollout("statefulset/faultline")
+    kubectl("scale", "deployment/faultline-runner-default", "--replicas=3")
+    await_rollout("deployment/faultline-runner-default")
+    await_that("six runs are under way on three runners", lambda: running() == 6)
+
+    secrets = kubectl("get", "secrets", "-l", "owner!=helm", "-o", "json")
+    old_pods = set(runner_pods())
+    helm_upgrade("--set", "coordinator.settings.keep-logs=7d", "--set", "pools.default.slots=3")
+    await_rollout("statefulset/faultline")
+    await_rollout("deployment/faultline-runner-default")
+    await_that("the upgrade has replaced every pod", lambda: not old_pods & set(runner_pods()))
+    assert kubectl("get", "secrets", "-l", "owner!=helm", "-o", "json") == secrets
+
+
+def check_the_books(jobs):
+    entries = faultline("usage", "--entries")["entries"]
+    booked = Counter((entry["jobId"], entry["task"]) for entry in entries)
+    accepted = Counter((entry["jobId"], entry["task"]) for entry in entries
+                       if entry["ending"] == "ATTEMPT_ENDING_ACCEPTED")
+    assert set(accepted.values()) == {1}, accepted
+    for job in jobs:
+        assert job["verdict"] == "VERDICT_PROVEN" and len(job["runs"]) == 6, job
+        for one in job["runs"]:
+            key = job["id"], one["task"]
+            assert booked[key] == one["attempts"] and accepted[key] == 1, (one, entries)
+            assert one["enforcement"] == "ENFORCEMENT_CGROUP_V1", one
+    endings = Counter(entry["ending"] for entry in entries)
+    assert endings["ATTEMPT_ENDING_HANDED_BACK"] > 0, endings
+    say(f"{len(jobs)} jobs are proven, and the ledger has each attempt once: {dict(endings)}")
+
+
+def check_backups():
+    for name in ("first", "second"):
+        kubectl("create", "job", name, "--from=cronjob/faultline-backup")
+        kubectl("wait", "--for=condition=Complete", f"job/{name}", "--timeout=120s")
+    [backup] = Path("/srv/backups").iterdir()
+    say(run(ROOT / "build/bin/faultline", "restore", backup, "--data-dir", "restored").strip())
+
+
+def main():
+    make_repository()
+    install()
+    check_that_the_default_pods_are_valid()
+    check_that_the_runner_has_no_privilege()
+
+    prove = [ROOT / "build/bin/faultline", "prove", "HEAD", "--repo", REPO, "--json",
+             "--", "python3", "-m", "pytest"]
+    commands = [subprocess.Popen(prove, stdout=subprocess.PIPE) for _ in range(JOBS)]
+    upset()
+    (GATE / "open").touch()
+    check_the_books([json.loads(command.communicate(timeout=240)[0]) for command in commands])
+    check_backups()
+    say("passed")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Exception:
+        subprocess.run(["kubectl", "get", "pods,events"])
+        subprocess.run(["kubectl", "logs", "--prefix", "-l", "app.kubernetes.io/name=faultline"])
+        raise

@@ -1,0 +1,23 @@
+# Values that turn on all that the chart has.
+server:
+  caSecret: faultline-tls
+coordinator:
+  settings:
+    max-open-jobs: 1000000
+    allow-private: [10.1.0.0/16, 10.2.0.0/16]
+poolDefaults:
+  allowRepos: ["https://git.example.com/{tenant}/"]
+pools:
+  default:
+    autoscaling: {enabled: true, prometheusUrl: "http://prometheus.monitoring:9090"}
+  gpu:
+    isolation: privileged
+    runtimeClassName: kata
+    labels: [gpu]
+    settings: {withhold: true}
+    volumes: [{name: models, emptyDir: {}}]
+    volumeMounts: [{name: models, mountPath: /models}]
+networkPolicy:
+  extraEgress: [{to: [{ipBlock: {cidr: 10.3.0.7/32}}]}]
+backup: {enabled: true}
+monitoring: {serviceMonitor: true, alerts: true, dashboard: true, labels: {release: prometheus}}
