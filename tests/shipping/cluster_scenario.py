@@ -39,7 +39,7 @@ TEST = """
 import os, socket, time, pricing
 
 def test_boundary():
-    while not os.path.exists("/faultline/fixtures/gate/open"):
+    while not os.path.exists(os.environ["FAULTLINE_FIXTURES"] + "/gate/open"):
         time.sleep(0.1)
     assert [name for _, name in socket.if_nameindex()] == ["lo"]
     assert pricing.shipping_fee(100) == 0
