@@ -87,9 +87,9 @@ class Audit:
             self.problems.append(f"job {job.id} never ended: {job.waiting_reason}")
         else:
             self.verdicts["wrong"] += 1
-            self.problems.append(
-                f"job {job.id} is {findings.Verdict.Name(job.verdict)}, and should be "
-                f"{findings.Verdict.Name(question.verdict)}: {job.reason}")
+            got = f"{findings.Verdict.Name(job.verdict)} {job.epicenter.commit}".strip()
+            right = f"{findings.Verdict.Name(question.verdict)} {question.culprit}".strip()
+            self.problems.append(f"job {job.id} is {got}, and should be {right}: {job.reason}")
 
     def check_ledger(self, job):
         tasks = self.ledger[job.id]

@@ -1,10 +1,17 @@
 #include "coordinator/store/rocks/rocks_store.h"
 
 #include <rocksdb/db.h>
+#include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/snapshot.h>
 #include <rocksdb/table.h>
 #include <rocksdb/write_batch.h>
+
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+
+#include "common/logging.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -12,6 +19,19 @@ namespace {
 absl::Status FromRocks(const rocksdb::Status& status) {
   return status.ok() ? absl::OkStatus() : Fault("the store failed: {}", status.ToString());
 }
+
+// In place of RocksDB's own log file, whose writer aborts the process on a full disk.
+class ErrorLog final : public rocksdb::Logger {
+ public:
+  ErrorLog() : Logger(rocksdb::ERROR_LEVEL) {}
+
+  using Logger::Logv;
+  void Logv(const char* format, va_list arguments) override {
+    std::array<char, 1000> line{};
+    if (vsnprintf(line.data(), line.size(), format, arguments) < 0) return;
+    Log(LogLevel::kError, "the store: {}", line.data());
+  }
+};
 
 rocksdb::Options StoreOptions() {
   rocksdb::Options options;
@@ -21,9 +41,7 @@ rocksdb::Options StoreOptions() {
   options.compression = rocksdb::kLZ4Compression;
   options.max_open_files = 256;
   options.max_manifest_file_size = 16 << 20;
-  options.keep_log_file_num = 2;
-  options.max_log_file_size = 4 << 20;
-  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.info_log = std::make_shared<ErrorLog>();
   // Reserving 70 MB for each write-ahead log would fill a small disk early.
   options.allow_fallocate = false;
 

@@ -91,6 +91,11 @@ TEST_F(Disk, ACoordinatorThatCannotWriteStopsAndLosesNothing) {
 
   disk_.Fill(/*leaving=*/0);
   EXPECT_TRUE(GaveUp(fix.LetThrough(fleet.coordinator()), "No space left"));
+  for (int restart = 0; restart < 2; ++restart) {
+    disk_.Fill(/*leaving=*/0);
+    const Words again = {"faultline-coordinator", "--data-dir=fleet", "--listen=127.0.0.1:0"};
+    EXPECT_TRUE(GaveUp(Background(again, repo_.scratch()).Wait(), "No space left"));
+  }
   disk_.Clear();
   fleet.StartCoordinator();
   EXPECT_TRUE(Concluded(fix.LetThrough(prove), v1::VERDICT_PROVEN, 0));
