@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := build
 .PHONY: build setup demo test sim lint teeth clean
-.PHONY: chaos interop
+.PHONY: chaos gitea-test interop
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
 
@@ -40,6 +40,10 @@ sim:
 	$(MAKE) build/build.ninja
 	ninja -C build -j $(JOBS) faultline-sim
 	build/tests/bin/faultline-sim --seeds $(SEEDS) --threads $(JOBS)
+
+gitea-test: build
+	ninja -C build -j $(JOBS) gitea_tests
+	scripts/gitea-test
 
 package:
 	scripts/setup build package

@@ -5,6 +5,7 @@
 #include "common/http/status_server.h"
 #include "common/logging.h"
 #include "common/signals.h"
+#include "coordinator/forge/route.h"
 #include "coordinator/metrics/metrics.h"
 #include "coordinator/server/coordinator.h"
 
@@ -33,6 +34,8 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
         ASSIGN_OR_RETURN(const Census census, coordinator->TakeCensus());
         return metrics.Render(census);
       },
+      .routes = {{kWebhookPrefix, kMaxWebhookBytes,
+                  std::bind_front(&Coordinator::ReceiveWebhook, coordinator.get())}},
   };
   ASSIGN_OR_RETURN(const auto http, StatusServer::Start(daemon.http_listen, status));
   Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
@@ -93,6 +96,8 @@ void AddPolicyFlags(Command& command, CoordinatorOptions& options) {
       .Between(1, 10'000'000);
   command.AddSize("--min-free-disk SIZE", options.min_free_bytes,
                   "Refuse new work below this (default: 256MiB)");
+  command.Add("--forge-poll DURATION", options.forge_poll,
+              "How often GitHub is asked what webhooks missed (default: 5m)");
   command.Add("--keep-logs DURATION", options.retention.logs, "After a job ends (default: 30d)");
   command.Add("--keep-jobs DURATION", options.retention.jobs, "But for proofs (default: 90d)");
   command.Add("--keep-runners DURATION", options.keep_runners,

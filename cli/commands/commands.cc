@@ -35,6 +35,7 @@ void AddCommands(Command& program, const Console& console) {
   AddUsage(program, console);
   AddTenants(program, console);
   AddRepos(program, console);
+  AddGithub(program, console);
   AddUsers(program, console);
   AddTokens(program, console);
   AddAudit(program, console);

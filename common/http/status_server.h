@@ -4,8 +4,10 @@
 #include <memory>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/http/post.h"
 
 namespace httplib {
 class Server;
@@ -13,13 +15,23 @@ class Server;
 
 namespace faultline {
 
-// Answers /healthz, /readyz and /metrics over HTTP for as long as it lives.
+// Answers /healthz, /readyz, /metrics and any further routes over HTTP for as long as it lives.
 class StatusServer {
  public:
+  // Takes the POST requests whose path begins with `prefix`, which holds only letters and slashes.
+  // An error's message is sent, with the HTTP status that suits its code.
+  struct Route {
+    std::string prefix;
+    // A longer body is answered with 413, and is not read to its end.
+    std::size_t max_body_bytes;
+    std::function<absl::StatusOr<std::string>(const HttpPost&)> answer;
+  };
+
   // Called on the server's threads. An error is answered with 503.
   struct Sources {
     std::function<absl::Status()> ready;
     std::function<absl::StatusOr<std::string>()> metrics;
+    std::vector<Route> routes;
   };
 
   // Logs its port. For an empty address there is no server, and the result is null.

@@ -1,2 +1,3 @@
 faultline_library(coordinator_api
-  coordinator_archive coordinator_evidence coordinator_memory coordinator_notifications)
+  coordinator_archive coordinator_evidence coordinator_forge coordinator_memory
+  coordinator_notifications)

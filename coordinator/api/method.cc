@@ -6,8 +6,8 @@ const std::vector<Method>& AllMethods() {
   static const std::vector<Method> all = [] {
     std::vector<Method> methods;
     for (const std::vector<Method>& part :
-         {AccountMethods(), EvidenceMethods(), JobMethods(), MemoryMethods(), NotificationMethods(),
-          RunnerMethods()}) {
+         {AccountMethods(), EvidenceMethods(), ForgeMethods(), JobMethods(), MemoryMethods(),
+          NotificationMethods(), RunnerMethods()}) {
       methods.insert(methods.end(), part.begin(), part.end());
     }
     return methods;

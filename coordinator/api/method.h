@@ -18,6 +18,8 @@ namespace faultline::coordinator {
 
 using google::protobuf::Message;
 
+class Forge;
+
 // What methods work with. It outlives every call.
 struct Backend {
   Store& store;
@@ -30,6 +32,7 @@ struct Backend {
   std::function<absl::Status()> check_disk;
   // What the URLs that tenants give may reach.
   AddressPolicy reachable;
+  Forge& forge;
 };
 
 // One call, once its caller has been admitted.
@@ -68,6 +71,7 @@ struct Method {
 const std::vector<Method>& AllMethods();
 std::vector<Method> AccountMethods();
 std::vector<Method> EvidenceMethods();
+std::vector<Method> ForgeMethods();
 std::vector<Method> JobMethods();
 std::vector<Method> MemoryMethods();
 std::vector<Method> NotificationMethods();

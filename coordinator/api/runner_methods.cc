@@ -3,6 +3,7 @@
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
 #include "coordinator/api/validation.h"
+#include "coordinator/forge/forge.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -70,6 +71,15 @@ absl::StatusOr<v1::DownloadResponse> Download(const Caller& caller,
   return response;
 }
 
+absl::StatusOr<v1::CloneCredential> GetCloneCredential(const Caller& caller,
+                                                       const v1::GetCloneCredentialRequest& request,
+                                                       const Backend& backend) {
+  RETURN_IF_ERROR(CheckLease(caller, request, backend));
+  const JobId id = ParseJobId(request.lease().tenant(), request.lease().job_id());
+  ASSIGN_OR_RETURN(const auto job, NeedRecord<JobRecord>(backend.store, keys::Job(id), "such job"));
+  return backend.forge.CloneCredentialFor(id.tenant, job.job().spec().repository().url());
+}
+
 }  // namespace
 
 std::vector<Method> RunnerMethods() {
@@ -78,6 +88,7 @@ std::vector<Method> RunnerMethods() {
       {.request = &v1::ExchangeRequest::default_instance(), .access = kRunner, .post = Exchange},
       Direct(kRunner, AppendLog),
       Direct(kRunner, Download),
+      Direct(kRunner, GetCloneCredential),
   };
 }
 

@@ -11,10 +11,12 @@ namespace {
 
 // Every type in the feed.
 constexpr std::array kActivityTypes = {
-    "check.ended",      "check.started",    "gate.accepted", "guard.overridden", "guard.recurred",
-    "incident.created", "incident.updated", "labs.updated",  "reproof.missed",   "test.admitted",
-    "test.bisected",    "test.failing",     "test.flaky",    "test.healthy",     "test.loose",
-    "test.quarantined", "test.released",    "test.restored", "test.strong",      "test.weakened"};
+    "check.ended",    "check.started",    "gate.accepted",    "guard.overridden",
+    "guard.recurred", "incident.created", "incident.updated", "labs.updated",
+    "reproof.missed", "test.admitted",    "test.bisected",    "test.failing",
+    "test.flaky",     "test.healthy",     "test.loose",       "test.not_proposed",
+    "test.proposed",  "test.quarantined", "test.released",    "test.restored",
+    "test.strong",    "test.weakened"};
 
 }  // namespace
 

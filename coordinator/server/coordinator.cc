@@ -15,6 +15,7 @@
 #include "common/rpc/channel.h"
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
+#include "coordinator/forge/forge.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/notifications/log.h"
 #include "coordinator/notifications/sender.h"
@@ -33,8 +34,14 @@ constexpr int kMostThreads = 2000;
 constexpr absl::Duration kTimeToDeliver = absl::Seconds(3);
 
 // What sends each kind of entry in the outbox.
-std::map<std::string, Sender> Channels(const CoordinatorOptions& options) {
-  return {{kNotificationChannel, NotificationSender(options.reachable)}};
+std::map<std::string, Sender> Channels(const CoordinatorOptions& options, Forge& forge) {
+  return {
+      {kNotificationChannel, NotificationSender(options.reachable)},
+      {kForgeChannel,
+       [&forge](const Delivery& delivery, const Reader& /*store*/, const std::stop_token& stop) {
+         return forge.Deliver(delivery, stop);
+       }},
+  };
 }
 
 Census CensusOf(const Turn& turn) {
@@ -59,15 +66,17 @@ class RunningCoordinator final : public Coordinator {
         courier_(*store_),
         loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
-        backend_{*store_,          loop_, watchers_,
-                 uploads_,         epoch, [this] { return CheckDisk(); },
-                 options.reachable},
+        forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
+               options.forge_poll),
+        backend_{*store_,           loop_, watchers_,
+                 uploads_,          epoch, [this] { return CheckDisk(); },
+                 options.reachable, forge_},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         services_(MakeGrpcServices(backend_, door_)),
         sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)),
         roll_caller_(std::bind_front(&RunningCoordinator::CallTheRoll, this)) {
-    courier_.Start(Channels(options), loop_);
+    courier_.Start(Channels(options, forge_), loop_);
   }
 
   ~RunningCoordinator() override {
@@ -109,8 +118,20 @@ class RunningCoordinator final : public Coordinator {
     return census;
   }
 
+  absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post) override {
+    return forge_.ReceiveWebhook(post);
+  }
+
  private:
   bool is_private() const { return !options_.private_socket.empty(); }
+
+  absl::Status ApplyInLoop(const Event& change) {
+    const auto in_turn = [&change](Turn& turn) -> absl::StatusOr<bool> {
+      RETURN_IF_ERROR(change(turn));
+      return true;
+    };
+    return loop_.Ask<bool>(in_turn).status();
+  }
 
   absl::Status CheckDisk() const {
     return WithContext(CheckFreeSpace(options_.data_folder, options_.min_free_bytes),
@@ -156,6 +177,7 @@ class RunningCoordinator final : public Coordinator {
   absl::Mutex uploads_;
   Courier courier_;
   Loop loop_;
+  Forge forge_;
   Backend backend_;
   Door door_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
@@ -181,8 +203,9 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
       WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
-  ASSIGN_OR_RETURN(auto memory, RecoverMemory(*store, {.keeps_calendar = !is_private,
-                                                       .followers = {NotifyReceivers}}));
+  ASSIGN_OR_RETURN(auto memory,
+                   RecoverMemory(*store, {.keeps_calendar = !is_private,
+                                          .followers = {NotifyReceivers, FollowForForge}}));
   ASSIGN_OR_RETURN(Core core,
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 

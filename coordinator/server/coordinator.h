@@ -9,6 +9,7 @@
 
 #include "common/files.h"
 #include "common/http/address_policy.h"
+#include "common/http/post.h"
 #include "coordinator/archive/retention.h"
 #include "coordinator/core/effects.h"
 #include "coordinator/core/options.h"
@@ -28,6 +29,8 @@ struct CoordinatorOptions {
   uint32_t requests_per_second = 500;
   // What the URLs that tenants give may reach.
   AddressPolicy reachable;
+  // How often each repository is compared with its forge, in case a webhook was lost.
+  absl::Duration forge_poll = absl::Minutes(5);
 
   // Callers need tokens, and the first start writes admin.token to the data folder.
   Listener listener;
@@ -69,6 +72,9 @@ class Coordinator {
 
   // Asks the loop, so it also tells whether that still works. Thread-safe.
   virtual absl::StatusOr<Census> TakeCensus() = 0;
+
+  // From a tenant's forge. Says what became of it, once that is on disk. Thread-safe.
+  virtual absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post) = 0;
 };
 
 // Creates the folder, for this user alone, if need be. Nothing if another coordinator has the lock.

@@ -49,6 +49,8 @@ std::vector<std::string> AllOf(std::string_view tenant) {
       "job", "log", "open", "request", "task", "upload", "upload-time",
       // Evidence, the outbox and notifications
       "evidence-key", "outbox", "outbox-lane", "receiver", "receiver-log",
+      // Forges
+      "forge", "forge-delivery", "forge-proposal", "forge-sync",
       // Memory
       "activity", "checks", "fix", "incident", "incident-request", "labs", "repository", "test",
       "test-of", "trial", "week"};

@@ -82,6 +82,9 @@ const std::map<std::string, Case> kCases = {
     {"ListNotifications", {"admin", "receiver_id: '$RECEIVER'"}},
     {"GetEvidenceKey", {"viewer", ""}},
     {"ExportEvidence", {"admin", ""}},
+    {"ConnectForge", {"admin", ""}},
+    {"GetForgeConnection", {"viewer", ""}},
+    {"DisconnectForge", {"admin", ""}},
     {"Join", {"join", ""}},
     {"Exchange",
      {"runner",
@@ -89,6 +92,7 @@ const std::map<std::string, Case> kCases = {
       "completions { lease { tenant: 'victim' job_id: '1' task: 1 attempt: 1 "
       "epoch: $EPOCH } result { refusal: 'forged' } }"}},
     {"AppendLog", {"runner", kLease + " offset: 100 data: 'forged'"}},
+    {"GetCloneCredential", {"runner", kLease}},
     {"Download", {"runner", kLease + " digest: '$DIGEST'"}},
 };
 

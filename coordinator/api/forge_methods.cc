@@ -1,0 +1,26 @@
+// ForgeService.
+
+#include "coordinator/api/method.h"
+#include "coordinator/forge/forge.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::StatusOr<v1::ForgeConnection> ConnectForge(const Caller& caller,
+                                                 const v1::ConnectForgeRequest& request,
+                                                 const Backend& backend) {
+  return backend.forge.Connect(caller, request);
+}
+
+}  // namespace
+
+std::vector<Method> ForgeMethods() {
+  using enum Access;
+  return {
+      Direct(kAdmin, ConnectForge),
+      Direct(kViewer, GetForgeConnection),
+      InLoop(kAdmin, DisconnectForge),
+  };
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,45 @@
+// The forge's keys in the store, by the rules of coordinator/store/keys.h.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "common/ids.h"
+#include "coordinator/store/keys.h"
+
+namespace faultline::coordinator::keys {
+
+// ForgeRecord
+inline const std::string kAllForges = "forge/";
+
+inline std::string Forge(std::string_view tenant) {
+  return fmt::format("{}{}/", kAllForges, tenant);
+}
+
+// SyncRecord
+inline std::string Syncs(std::string_view tenant) {
+  return fmt::format("forge-sync/{}/", tenant);
+}
+
+inline std::string Sync(std::string_view tenant, std::string_view repository) {
+  return Syncs(tenant) + Sha256(repository);
+}
+
+// ProposalRecord
+inline std::string Proposals(std::string_view tenant, std::string_view repository) {
+  return fmt::format("forge-proposal/{}/{}/", tenant, Sha256(repository));
+}
+
+inline std::string Proposal(std::string_view tenant, std::string_view repository,
+                            std::string_view test) {
+  return fmt::format("{}{:016x}", Proposals(tenant, repository), ParseId(test));
+}
+
+// The Timestamp of when a webhook's delivery was acted on. Without an id, the prefix of all.
+inline std::string ForgeDelivery(std::string_view tenant, std::string_view id = "") {
+  return fmt::format("forge-delivery/{}/{}", tenant, id);
+}
+
+}  // namespace faultline::coordinator::keys

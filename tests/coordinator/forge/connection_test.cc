@@ -1,0 +1,140 @@
+#include "coordinator/forge/connection.h"
+
+#include "absl/strings/escaping.h"
+#include "common/capabilities.h"
+#include "tests/coordinator/forge/fixture.h"
+#include "tests/coordinator/server/served.h"
+
+namespace faultline::testing {
+namespace {
+
+absl::StatusOr<coordinator::ForgeRecord> RecordFor(const std::string& request) {
+  return coordinator::RecordFor(Parse<v1::ConnectForgeRequest>(request));
+}
+
+// These only read addresses, and send nothing.
+TEST(ForgeSettings, TheCloneRootFollowsFromTheApi) {
+  const auto root = [](const std::string& url) {
+    return Must(RecordFor("token: 't' api_url: '" + url + "'")).connection().clone_root();
+  };
+  EXPECT_EQ(root("https://api.forge.invalid/"), "forge.invalid");
+  EXPECT_EQ(root("https://api.invalid:8443/api/v3"), "api.invalid");
+  EXPECT_EQ(root("https://Forge.invalid/git/api/v1"), "forge.invalid/git");
+}
+
+TEST(ForgeSettings, BadOnesAreNamed) {
+  const std::string url = "api_url: 'https://forge.invalid/api/v1' ";
+  const std::map<std::string, std::string> cases = {
+      {url, "either"},
+      {url + "token: 't' app_id: 1", "either"},
+      {url + "app_id: 1", "both"},
+      {url + "app_id: 1 private_key: 'k'", "Gitea has no Apps"},
+      {url + "token: 'a\\r\\nb'", "holds a space"},
+      {url + "token: 't' webhook_secret: 'short'", "at least 16"},
+      {"token: 't'", "URL"},
+      {"token: 't' api_url: 'http://forge.invalid'", "https://"},
+      {"token: 't' api_url: 'https://me:pw@forge.invalid'", "credentials"},
+  };
+  for (const auto& [request, naming] : cases) {
+    EXPECT_TRUE(IsBadInput(RecordFor(request).status(), naming)) << request;
+  }
+}
+
+// No runner program takes part, so nothing connects to the repositories' addresses.
+class ForgeConnection : public ForgeTest {
+ protected:
+  Answer Connect(const std::string& secrets) const {
+    return served_.Call(served_.operator_token(), "ConnectForge", Address() + secrets);
+  }
+
+  std::string Address() const {
+    return fmt::format("api_url: '{}' clone_root: 'https://forge.invalid' ", forge_.api_url());
+  }
+  std::string App() const {
+    return fmt::format("app_id: {} private_key: '{}' ", GitHub::kAppId,
+                       absl::CEscape(forge_.Secret("app.pem")));
+  }
+  std::string Token() const { return "token: '" + forge_.Secret("token") + "' "; }
+
+  // Starts a job, has a new hosted runner lease its task, and asks for that lease's credential.
+  Answer CredentialFor(const std::string& url, const std::string& tenant = "default",
+                       int attempt = 1) const {
+    const std::string job = served_.Operate(
+        "CreateJob", fmt::format("spec {{ repository {{ url: '{}' }} {} }}", url, kJobSpec),
+        tenant)["id"];
+    const Answer join = served_.Operate("CreateJoinToken", "enrolment { hosted: true }");
+    const std::string runner = served_.Call(join["secret"], "Join")["credential"];
+    std::string profile = "slots: 1";
+    for (const std::string& known : KnownCapabilities())
+      profile += " capabilities: '" + known + "'";
+    const Answer grant =
+        served_.Call(runner, "Exchange", "session_id: 's' sequence: 1 profile { " + profile + " }");
+    return served_.Call(
+        runner, "GetCloneCredential",
+        fmt::format("session_id: 's' lease {{ tenant: '{}' job_id: '{}' task: 1 attempt: {} "
+                    "epoch: {} }}",
+                    tenant, job, attempt, grant["epoch"]));
+  }
+
+  void ExpectNoCredential(const std::string& url, const std::string& tenant = "default") const {
+    const Answer answer = CredentialFor(url, tenant);
+    EXPECT_EQ(answer.status, absl::OkStatus()) << url;
+    EXPECT_EQ(answer.text, "") << url;
+  }
+
+  Served served_{{.core = {.lease_duration = absl::Hours(1)},
+                  .reachable = Must(AddressPolicy::PublicAnd({"127.0.0.1"}))}};
+};
+
+TEST_F(ForgeConnection, IsTriedFirstAndAuditedAndKeepsItsSecrets) {
+  EXPECT_TRUE(IsBadInput(Connect("token: 'ghp_wrong'").status, "401: Bad credentials: ***"));
+  EXPECT_TRUE(IsBadInput(Connect("app_id: 1 private_key: 'junk'").status, "RSA key"));
+  const Served closed;
+  EXPECT_FALSE(
+      closed.Call(closed.operator_token(), "ConnectForge", Address() + Token()).status.ok());
+  EXPECT_EQ(forge_.Requests("users/get-authenticated"), 1);
+
+  std::string seen = Connect(Token()).text;
+  seen += Connect(App() + "webhook_secret: 'a-very-secret-word'").text;
+  for (const char* method : {"GetForgeConnection", "ExportTenant", "ListActivity"}) {
+    seen += served_.Operate(method, "").text;
+  }
+  EXPECT_THAT(seen, AllOf(HasSubstr("as the user release-bot"), HasSubstr("/github/default"),
+                          Not(HasSubstr("ghp_")), Not(HasSubstr("PRIVATE KEY")),
+                          Not(HasSubstr("secret-word"))));
+  served_.Operate("CreateTenant", "name: 'other'");
+  const std::string other = served_.AddUser("other", "admin");
+  EXPECT_TRUE(absl::IsNotFound(served_.Call(other, "GetForgeConnection").status));
+
+  served_.Operate("DisconnectForge", "");
+  EXPECT_THAT(served_.Operate("ListAuditEvents", "").text, HasSubstr("disconnected from"));
+  EXPECT_THAT(served_.Operate("Backup", "").text, Not(HasSubstr("PRIVATE KEY")));
+}
+
+TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForItsOwnRepositoryAlone) {
+  const std::string shop = "https://forge.invalid/acme/shop.git";
+  Must(Connect(App()).status);
+  ExpectNoCredential(shop);
+
+  const std::string elsewhere = "https://elsewhere.invalid/acme/shop";
+  const std::string not_installed = "https://forge.invalid/acme/other";
+  for (const std::string& url : {shop, elsewhere, not_installed}) {
+    served_.Operate("SetRepository", "url: '" + url + "'");
+  }
+  const Answer credential = CredentialFor(shop);
+  EXPECT_EQ(credential["user"], "x-access-token");
+  EXPECT_EQ(forge_.Control({"scope_of", credential["password"]}),
+            R"({"permissions": {"contents": "read"}, "repositories": ["shop"]})");
+  EXPECT_TRUE(absl::IsFailedPrecondition(CredentialFor(shop, "default", 2).status));
+  ExpectNoCredential(elsewhere);
+  ExpectNoCredential(not_installed);
+
+  served_.Operate("CreateTenant", "name: 'other'");
+  served_.Operate("SetRepository", "url: '" + shop + "'", "other");
+  ExpectNoCredential(shop, "other");
+  Must(Connect(Token()).status);
+  ExpectNoCredential(shop);
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "common/clock.h"
+#include "coordinator/forge/github/repository_api.h"
+#include "tests/e2e/support/github.h"
+
+namespace faultline::testing {
+
+// The stand-in, and an App's session with it.
+class ForgeTest : public ::testing::Test {
+ protected:
+  github::Session SessionAs(github::Login login) const {
+    login.api_url = forge_.api_url();
+    return {std::move(login), Must(AddressPolicy::PublicAnd({"127.0.0.1"})),
+            [this] { return Now().wall + clock_ahead_; }};
+  }
+
+  static github::RepositoryApi ApiOf(github::Session& session,
+                                     github::Purpose purpose = github::Purpose::kCheck) {
+    return {session, {"acme", "shop"}, purpose, {}};
+  }
+
+  std::string OnForge(const Words& git_arguments) const {
+    return GitIn(forge_.repository(), git_arguments);
+  }
+
+  GitRepo repo_;
+  const std::string root_ = repo_.Commit({{"pricing.py", "bug\n"}, {"tests/old.py", "old\n"}});
+  GitHub forge_{repo_};
+  absl::Duration clock_ahead_;
+  github::Session app_ =
+      SessionAs({.app_id = GitHub::kAppId, .private_key = forge_.Secret("app.pem")});
+  github::RepositoryApi api_ = ApiOf(app_);
+};
+
+}  // namespace faultline::testing

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/http/client.h"
+#include "common/messages.h"
+#include "tests/e2e/support/programs.h"
+
+namespace faultline::testing {
+
+// The real Gitea that $GITEA names, on loopback, with the user acme and an empty repository shop.
+class Gitea {
+ public:
+  explicit Gitea(const fs::path& folder);
+
+  std::string api_url() const { return "http://" + address_ + "/api/v1"; }
+  std::string push_url() const {
+    return fmt::format("http://{}@{}/acme/shop.git", token_, address_);
+  }
+  const std::string& token() const { return token_; }
+  // Runners take no plain HTTP, so they read Gitea's own folder.
+  fs::path repositories() const { return folder_ / "repositories"; }
+
+  // The path is relative to the API's.
+  HttpResponse Send(const std::string& method, const std::string& path,
+                    const std::string& json = "") const;
+
+  // For the repository. A refusal ends the test.
+  template <typename Answer>
+  Answer Ask(const std::string& method, const std::string& path,
+             const std::string& json = "") const {
+    const HttpResponse response = Send(method, "/repos/acme/shop" + path, json);
+    if (!response.ok()) Must(Fault("{}: {} {}", path, response.status, response.body));
+    Answer answer;
+    Must(FromJson(response.body, answer));
+    return answer;
+  }
+
+ private:
+  Words Command(const Words& arguments) const;
+  std::string Run(const Words& arguments) const;
+
+  const fs::path folder_;
+  const std::string address_;
+  const Environment env_ = {{"HOME", folder_}, {"USER", "nobody"}};
+  std::string token_;
+  std::optional<Background> server_;
+};
+
+}  // namespace faultline::testing

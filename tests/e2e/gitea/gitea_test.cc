@@ -1,0 +1,147 @@
+// The token's route, against a real forge.
+
+#include "tests/e2e/gitea/gitea.h"
+
+#include <csignal>
+
+#include "common/ids.h"
+#include "common/text.h"
+#include "faultline/github/v1/rest.pb.h"
+#include "faultline/v1/memory.pb.h"
+#include "tests/e2e/support/fleet.h"
+#include "tests/e2e/support/shop.h"
+
+namespace faultline::testing {
+namespace {
+
+using github::v1::Pull;
+
+class OnGitea : public ::testing::Test {
+ protected:
+  // The poll is so rare that only webhooks and restarts can bring news.
+  OnGitea() {
+    repo_.Git({"remote", "add", "origin", url_});
+    Push(root_, "main");
+    const fs::path token = repo_.scratch() / "token";
+    const fs::path secret = repo_.scratch() / "secret";
+    Must(WriteFile(token, gitea_.token() + "\r\n"));
+    Must(WriteFile(secret, secret_));
+    fleet_.Save({"github", "connect", "--api-url", gitea_.api_url(), "--access-token", token,
+                 "--webhook-secret", secret, "--clone-root", gitea_.repositories()});
+    fleet_.AddRunner();
+  }
+
+  void AddWebhook() const {
+    gitea_.Ask<github::v1::Object>("POST", "/hooks",
+                                   fmt::format(R"({{
+        "type": "gitea", "active": true, "events": ["push", "pull_request"], "config": {{
+        "url": "http://127.0.0.1:{}/github/default", "content_type": "json", "secret": "{}"}}}})",
+                                               fleet_.http_port(), secret_));
+  }
+
+  void Push(const std::string& commit, const std::string& branch) const {
+    repo_.Git({"push", "--quiet", gitea_.push_url(), commit + ":refs/heads/" + branch});
+  }
+
+  std::string Main() const { return GitIn(url_, {"rev-parse", "main"}); }
+
+  void CheckOutMain() const {
+    repo_.Git({"fetch", "--quiet", "origin"});
+    repo_.Git({"checkout", "--quiet", "--detach", "origin/main"});
+  }
+
+  uint32_t OpenPull(const std::string& commit) const {
+    const std::string branch = "change-" + RandomHex(4);
+    Push(commit, branch);
+    const auto json = fmt::format(R"({{"title": "Change", "base": "main", "head": "{}"}})", branch);
+    return gitea_.Ask<Pull>("POST", "/pulls", json).number();
+  }
+
+  // Gitea refuses until it has looked for conflicts.
+  bool Merge(uint32_t number, const std::string& how) const {
+    const std::string path = fmt::format("/repos/acme/shop/pulls/{}/merge", number);
+    return Eventually([&] { return gitea_.Send("POST", path, R"({"Do": ")" + how + "\"}").ok(); });
+  }
+
+  bool Shows(const std::string& commit, const std::string& state) const {
+    return Eventually([&] {
+      const auto all = gitea_.Ask<github::v1::Statuses>("GET", "/commits/" + commit + "/status");
+      return all.statuses_size() == 1 && all.statuses(0).status() == state;
+    });
+  }
+
+  bool Prints(const Words& command, const std::string& text) const {
+    return Eventually([&] { return Contains(fleet_.Run(command).out, text); });
+  }
+
+  std::string Connection() const { return fleet_.Run({"github", "show"}).out; }
+
+  GitRepo repo_;
+  const std::string root_ =
+      repo_.Commit({{"pricing.py", shop::kBuggy}, {shop::kTestFile, "import pricing\n"}});
+  Gitea gitea_{repo_.scratch() / "gitea"};
+  const std::string url_ = gitea_.repositories() / "acme/shop.git";
+  const std::string secret_ = RandomHex(16);
+  Fleet fleet_{repo_, {"--allow-private=127.0.0.1", "--forge-poll=1h"}};
+};
+
+TEST_F(OnGitea, EachWayOfMergingGivesAnIncidentItsFix) {
+  AddWebhook();
+  for (const std::string how : {"merge", "squash", "rebase", "rebase-merge", "fast-forward-only"}) {
+    SCOPED_TRACE(how);
+    CheckOutMain();
+    repo_.Commit({{how + "-a", "a"}}, "First");
+    const uint32_t number = OpenPull(repo_.Commit({{how + "-b", "b"}}, "Second"));
+    const std::string id = std::to_string(number);
+    fleet_.Save({"incident", "create", "--repo", url_, "--title", how, "--pull-request", id});
+    if (how != "fast-forward-only") {
+      CheckOutMain();
+      Push(repo_.Commit({{how + "-other", "x"}}), "main");
+    }
+
+    const std::string before = Main();
+    ASSERT_TRUE(Merge(number, how));
+    const Words show = {"incident", "show", id, "--json"};
+    ASSERT_TRUE(Prints(show, Main())) << Connection();
+    v1::Incident incident;
+    Must(FromJson(fleet_.Run(show).out, incident));
+    EXPECT_EQ(incident.fix().before(), before);
+  }
+}
+
+TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
+  const std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}});
+  Push(fix, "main");
+  Push(repo_.Commit({{shop::kTestFile, "# Later\nimport pricing\n"}}), "main");
+  const std::string main = Main();
+  CheckOutMain();
+  repo_.Write({{shop::kTestFile, shop::kTest}, {"tests/empty é.txt", ""}});
+  fleet_.Save(Words{"prove", fix, "--remember", "--no-epicenter", "--draft", shop::kTestFile,
+                    "--draft", "tests/empty é.txt"} +
+              shop::kPytest);
+  ASSERT_TRUE(Prints({"activity"}, "is offered in pull request 1")) << Connection();
+  EXPECT_EQ(Main(), main);
+
+  // Without a webhook, it takes the poll to find a pull request. A start polls at once.
+  repo_.Git({"checkout", "--quiet", "--force", "--detach", main});
+  repo_.Git({"clean", "--quiet", "--force"});
+  fleet_.coordinator().Signal(SIGKILL);
+  fleet_.coordinator().Wait();
+  const std::string unseen = repo_.Commit({{"README", "Shop"}});
+  OpenPull(unseen);
+  fleet_.StartCoordinator();
+  EXPECT_TRUE(Shows(unseen, "success")) << Connection();
+
+  AddWebhook();
+  ASSERT_TRUE(Merge(1, "merge"));
+  EXPECT_EQ(GitIn(url_, {"show", "main:" + shop::kTestFile}), Trim("# Later\n" + shop::kTest));
+  CheckOutMain();
+  const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
+  OpenPull(bad);
+  ASSERT_TRUE(Shows(bad, "failure")) << Connection();
+  fleet_.Save({"checks", "override", bad, "--repo", url_, "--reason=Intended"});
+  EXPECT_TRUE(Shows(bad, "success")) << Connection();
+}
+
+}  // namespace
+}  // namespace faultline::testing

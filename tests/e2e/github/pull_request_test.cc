@@ -1,0 +1,130 @@
+// A fleet with a real runner, connected to the stand-in.
+
+#include <csignal>
+
+#include "common/text.h"
+#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/shop.h"
+
+namespace faultline::testing {
+namespace {
+
+class GitHubFleet : public ::testing::Test {
+ protected:
+  explicit GitHubFleet(const std::string& poll = "1h")
+      : fleet_(repo_, GitHub::kCoordinatorFlags + Words{"--forge-poll", poll}) {
+    fleet_.AddRunner();
+  }
+
+  bool Prints(const Words& command, const std::string& text) const {
+    return Eventually([&] { return Contains(fleet_.Run(command).out, text); });
+  }
+
+  // Puts the fix and its test on main, and in memory.
+  std::string Remember() const {
+    std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}, {shop::kTestFile, shop::kTest}});
+    forge_.Push(fix);
+    fleet_.Save(Words{"prove", fix, "--remember", "--no-epicenter"} + at_forge_ + shop::kPytest);
+    return fix;
+  }
+
+  GitRepo repo_;
+  const std::string root_ = repo_.Commit({{"pricing.py", shop::kBuggy}});
+  GitHub forge_{repo_};
+  Fleet fleet_;
+  const Words at_forge_ = {"--repo", forge_.repository()};
+};
+
+class GitHubPoll : public GitHubFleet {
+ protected:
+  GitHubPoll() : GitHubFleet("1s") {}
+};
+
+TEST_F(GitHubFleet, AMergedFixGetsItsProvenTestAsAPullRequest) {
+  forge_.Connect(fleet_, forge_.AsApp());
+  fleet_.Save(Words{"incident", "create", "--title=Charged at 100", "--pull-request=1"} +
+              at_forge_);
+  repo_.Commit({{"pricing.py", shop::kFixed}}, "Ship orders of 100 free");
+  forge_.OpenPull(repo_.Commit({{"CHANGES", "Fixed"}}, "Say so"));
+  const std::string fix = forge_.Merge(1, "rebase");
+  ASSERT_TRUE(Prints({"incident", "show", "1", "--json"}, root_));
+
+  // It is proven across both commits, of which only the first changed the source.
+  repo_.Git({"pull", "--quiet", "--rebase", "origin", "main"});
+  repo_.Write({{shop::kTestFile, shop::kTest}});
+  forge_.Control({"trouble", "pulls/create", "secondary limit"});
+  fleet_.Save(Words{"prove", fix, "--before", root_, "--incident=1", "--no-epicenter", "--draft",
+                    shop::kTestFile} +
+              shop::kPytest);
+  ASSERT_TRUE(Prints({"activity"}, "is offered in pull request 2"));
+  EXPECT_EQ(GitIn(forge_.repository(), {"rev-parse", "main"}), fix);
+  EXPECT_EQ(GitIn(forge_.repository(), {"show", "refs/pull/2/head:" + shop::kTestFile}),
+            Trim(shop::kTest));
+  EXPECT_TRUE(forge_.Shows(forge_.Pulls().items(1).head().sha(), "success"));
+  EXPECT_THAT(fleet_.coordinator().err(), Not(HasSubstr("ghs_")));
+}
+
+TEST_F(GitHubFleet, ARecurrenceIsRedUntilOverriddenAndAMovedBaseRunsAgain) {
+  const std::string fix = Remember();
+  forge_.Connect(fleet_, forge_.AsApp());
+  const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
+  forge_.OpenPull(bad);
+  ASSERT_TRUE(forge_.Shows(bad, "failure"));
+  const github::v1::Output output = forge_.CheckRuns(bad).check_runs(0).output();
+  ASSERT_EQ(output.annotations_size(), 1);
+  EXPECT_EQ(output.annotations(0).path(), "pricing.py");
+  EXPECT_EQ(output.annotations(0).start_line(), 2);
+
+  fleet_.Save(Words{"checks", "override", bad, "--reason=Intended"} + at_forge_);
+  EXPECT_TRUE(forge_.Shows(bad, "success"));
+
+  repo_.Git({"checkout", "--quiet", "--detach", fix});
+  const std::string good = repo_.Commit({{"README", "Shop"}});
+  forge_.PushToPull(1, good);
+  ASSERT_TRUE(forge_.Shows(good, "success"));
+  forge_.Control({"rerun", good});
+  EXPECT_TRUE(Eventually([&] { return forge_.CheckRuns(good).check_runs_size() == 2; }));
+
+  // The same head now conflicts, which shows nothing either way. And main has the bug back.
+  repo_.Git({"checkout", "--quiet", "--detach", fix});
+  forge_.Push(repo_.Commit({{"README", "Store"}, {"pricing.py", shop::kBuggy}}));
+  EXPECT_TRUE(forge_.Shows(good, "action_required"));
+  EXPECT_TRUE(Prints({"memory", "show", "1", "--json"}, "HEALTH_FAILING_ON_MAIN"));
+}
+
+TEST_F(GitHubFleet, ACheckThatCannotStartDoesNotStayGreen) {
+  const std::string fix = Remember();
+  forge_.Connect(fleet_, forge_.WithToken());
+  const std::string head = repo_.Commit({{"README", "Shop"}});
+  forge_.OpenPull(head);
+  ASSERT_TRUE(forge_.Shows(head, "success"));
+
+  fleet_.Save({"tenants", "update", "default", "--quota-hours=0.000001"});
+  repo_.Git({"checkout", "--quiet", "--detach", fix});
+  forge_.Push(repo_.Commit({}));
+  ASSERT_TRUE(forge_.Shows(head, "error"));
+  EXPECT_THAT(forge_.Statuses(head).statuses().rbegin()->description(),
+              HasSubstr("could not be started"));
+}
+
+TEST_F(GitHubPoll, MakesUpForLostWebhooksOutagesAndACrash) {
+  Remember();
+  fleet_.Save(Words{"github", "connect"} + forge_.WithToken());
+  forge_.Control({"trouble", "repos/create-commit-status", "outage", "forbidden", "lost answer"});
+  const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
+  // The older pull request is for a branch on which its head changes nothing.
+  forge_.Push(bad, "side");
+  fleet_.coordinator().Signal(SIGKILL);
+  fleet_.coordinator().Wait();
+  forge_.OpenPull(bad, "side");
+  forge_.OpenPull(bad);
+  fleet_.StartCoordinator();
+
+  ASSERT_TRUE(forge_.Shows(bad, "failure"));
+  const github::v1::Statuses statuses = forge_.Statuses(bad);
+  for (const auto& status : statuses.statuses()) EXPECT_NE(status.state(), "success");
+  EXPECT_LE(statuses.statuses_size(), 2);
+}
+
+}  // namespace
+}  // namespace faultline::testing

@@ -1,0 +1,127 @@
+#include "tests/e2e/support/github.h"
+
+#include <fmt/format.h>
+
+#include "common/http/client.h"
+#include "common/messages.h"
+#include "common/text.h"
+
+namespace faultline::testing {
+
+GitHub::GitHub(const GitRepo& repo) : repo_(repo), folder_(repo.scratch() / "forge") {
+  if (!Exists(SourceFolder() / "tests/tools/github-openapi.json")) {
+    Must(Fault("GitHub's description is missing; run scripts/setup test"));
+  }
+  repo.Git({"clone", "--quiet", "--bare", repo.path(), repository()});
+  repo.Git({"remote", "add", "origin", repository()});
+  const fs::path program = SourceFolder() / "tests/e2e/support/github_stand_in/main.py";
+  server_.emplace(Words{"/usr/bin/python3", program, folder_}, folder_);
+  port_ = server_->AwaitLog("serving on port ");
+}
+
+GitHub::~GitHub() {
+  EXPECT_NO_THROW(EXPECT_EQ(Control({"violations"}), ""));
+}
+
+std::string GitHub::Secret(const std::string& secret) const {
+  return std::string(Trim(Must(ReadFile(FileOf(secret)))));
+}
+
+Words GitHub::AsApp() const {
+  return {"--api-url",        api_url(),
+          "--clone-root",     folder_,
+          "--app-id",         std::to_string(kAppId),
+          "--private-key",    FileOf("app.pem"),
+          "--webhook-secret", FileOf("webhook-secret")};
+}
+
+Words GitHub::WithToken() const {
+  return {"--api-url",      api_url(),       "--clone-root",     folder_,
+          "--access-token", FileOf("token"), "--webhook-secret", FileOf("webhook-secret")};
+}
+
+void GitHub::Connect(const Fleet& fleet, const Words& flags) const {
+  fleet.Save(Words{"github", "connect"} + flags);
+  Control({"send_webhooks_to", "http://127.0.0.1:" + fleet.http_port() + "/github/default"});
+}
+
+void GitHub::Push(const std::string& commit, const std::string& branch) const {
+  repo_.Git({"push", "--quiet", "origin", commit + ":refs/heads/" + branch});
+  Control({"pushed", branch});
+}
+
+uint32_t GitHub::OpenPull(const std::string& commit, const std::string& base) const {
+  Upload(commit);
+  return std::stoul(Control({"open_pull", commit, base}));
+}
+
+void GitHub::PushToPull(uint32_t number, const std::string& commit) const {
+  Upload(commit);
+  Control({"push_to_pull", std::to_string(number), commit});
+}
+
+std::string GitHub::Merge(uint32_t number, const std::string& how) const {
+  return Control({"merge", std::to_string(number), how});
+}
+
+github::v1::CheckRuns GitHub::CheckRuns(const std::string& commit) const {
+  return Read<github::v1::CheckRuns>({"check_runs", commit});
+}
+
+github::v1::Statuses GitHub::Statuses(const std::string& commit) const {
+  return Read<github::v1::Statuses>({"statuses", commit});
+}
+
+github::v1::Pulls GitHub::Pulls() const {
+  return Read<github::v1::Pulls>({"pulls"});
+}
+
+std::string GitHub::StateOf(const std::string& commit, const std::string& name) const {
+  std::string state;
+  const github::v1::CheckRuns runs = CheckRuns(commit);
+  for (const github::v1::CheckRun& run : runs.check_runs()) {
+    if (run.name() == name) state = run.conclusion().empty() ? run.status() : run.conclusion();
+  }
+  const github::v1::Statuses statuses = Statuses(commit);
+  for (const github::v1::Status& status : statuses.statuses()) {
+    if (status.context() == name) state = status.state();
+  }
+  return state;
+}
+
+::testing::AssertionResult GitHub::Shows(const std::string& commit, const std::string& state,
+                                         const std::string& name) const {
+  if (Eventually([&] { return StateOf(commit, name) == state; })) {
+    return ::testing::AssertionSuccess();
+  }
+  return ::testing::AssertionFailure()
+         << CheckRuns(commit).DebugString() << Statuses(commit).DebugString();
+}
+
+int GitHub::Requests(const std::string& operation) const {
+  return std::stoi(Control({"count", operation}));
+}
+
+std::string GitHub::Control(const Words& words) const {
+  const HttpRequest request = {
+      .method = "POST",
+      .url = api_url() + "/control",
+      .body = fmt::format("{}", fmt::join(words, std::string_view("\0", 1))),
+      .timeout = absl::Minutes(2)};
+  HttpResponse response = Must(SendHttp(request, Must(AddressPolicy::PublicAnd({"127.0.0.1"}))));
+  if (!response.ok()) Must(Fault("{}: {}", ShellJoin(words), response.body));
+  return std::move(response.body);
+}
+
+template <typename Message>
+Message GitHub::Read(const Words& words) const {
+  Message message;
+  Must(FromJson(Control(words), message));
+  return message;
+}
+
+void GitHub::Upload(const std::string& commit) const {
+  GitIn(repository(), {"fetch", "--quiet", "--no-write-fetch-head", repo_.path(), commit});
+}
+
+}  // namespace faultline::testing

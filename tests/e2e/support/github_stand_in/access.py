@@ -1,0 +1,67 @@
+"""Who may do what: the App's JWT, its installation's tokens, and a user's plain token."""
+
+import secrets
+import time
+
+import jwt
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from description import Violation
+from repository import Refusal, timestamp
+
+APP_ID = 1234
+INSTALLATION_ID = 5_000_000_001
+
+
+def needed_permission(operation):
+    family = operation.id.split("/")[0]
+    name = {"checks": "checks", "pulls": "pull_requests"}.get(family, "contents")
+    if "status" in operation.id:
+        name = "statuses"
+    return name, "read" if operation.method == "GET" else "write"
+
+
+class Access:
+    def __init__(self, folder):
+        key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
+        self.public_key = key.public_key()
+        (folder / "app.pem").write_bytes(key.private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.TraditionalOpenSSL,
+            serialization.NoEncryption(),
+        ))
+        self.user_token = "ghp_" + secrets.token_hex(18)
+        (folder / "token").write_text(self.user_token + "\n")
+        self.tokens = {}
+
+    def grant(self, request):
+        if not request.get("repositories") or not request.get("permissions"):
+            raise Violation("a token must be narrowed to its repository and permissions")
+        token = f"ghs_{APP_ID}_{secrets.token_hex(255)}"
+        self.tokens[token] = request
+        return {"token": token, "expires_at": timestamp(time.time() + 3600)}
+
+    def check(self, operation, authorization):
+        token = authorization.removeprefix("Bearer ")
+        if operation.id.startswith("apps/"):
+            self.check_jwt(token)
+        elif token == self.user_token:
+            if operation.id.startswith("checks/"):
+                raise Violation("only an App has check runs")
+        elif token in self.tokens:
+            name, level = needed_permission(operation)
+            if self.tokens[token]["permissions"].get(name) not in (level, "write"):
+                raise Violation(f"{operation.id} needs {name}: {level}")
+        else:
+            # Unlike GitHub it quotes the token, as a careless proxy might.
+            raise Refusal(401, f"Bad credentials: {token}")
+
+    def check_jwt(self, token):
+        try:
+            claims = jwt.decode(token, self.public_key, ["RS256"], issuer=str(APP_ID),
+                                options={"require": ["iat", "exp"]})
+        except jwt.InvalidTokenError as error:
+            raise Refusal(401, "A JSON web token could not be decoded") from error
+        if claims["exp"] > time.time() + 600:
+            raise Violation("the JWT lasts over ten minutes")

@@ -1,0 +1,108 @@
+"""A real bare repository, and its pull requests."""
+
+import os
+import subprocess
+import tempfile
+from datetime import datetime, timezone
+
+FULL_NAME = "Acme/Shop"
+
+
+class Refusal(Exception):
+    """An error that GitHub would answer with, and that a client may well meet."""
+
+    def __init__(self, status, message, headers=None):
+        super().__init__(message)
+        self.status = status
+        self.headers = headers or {}
+
+
+def timestamp(seconds):
+    return datetime.fromtimestamp(int(seconds), timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Repository:
+    def __init__(self, path):
+        self.path = path
+        self.pulls = []
+
+    def git(self, *arguments, folder=None, given=None, **variables):
+        environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", **variables}
+        identity = ["-c", "user.name=Forge", "-c", "user.email=forge@example.invalid"]
+        command = ["git", "-C", folder or self.path, *identity, *arguments]
+        done = subprocess.run(command, input=given, env=environment, capture_output=True)
+        if done.returncode != 0:
+            raise Refusal(422, done.stderr.decode())
+        return done.stdout.decode().strip()
+
+    def resolve(self, revision):
+        try:
+            return self.git("rev-parse", "--verify", revision + "^{object}")
+        except Refusal:
+            raise Refusal(404, "Not Found") from None
+
+    def default_branch(self):
+        return self.git("symbolic-ref", "--short", "HEAD")
+
+    def tip(self, branch):
+        return self.resolve("refs/heads/" + branch)
+
+    def commits(self, *revisions):
+        log = self.git("log", "--format=%H%x01%T%x01%P%x01%at%x01%ct%x01%B%x02", *revisions)
+        for entry in log.split("\x02")[:-1]:
+            sha, tree, parents, authored, committed, message = entry.strip().split("\x01")
+            details = {
+                "message": message,
+                "tree": {"sha": tree},
+                "author": {"date": timestamp(authored)},
+                "committer": {"date": timestamp(committed)},
+            }
+            yield {"sha": sha, "commit": details, "parents": [{"sha": p} for p in parents.split()]}
+
+    def open_pull(self, head, base, branch=None, title="", body=""):
+        """Without a branch it comes from a fork, so only refs/pull has its commits."""
+        number = len(self.pulls) + 1
+        self.git("update-ref", f"refs/pull/{number}/head", head)
+        source = {"full_name": FULL_NAME if branch else "stranger/shop"}
+        self.pulls.append({
+            "number": number,
+            "state": "open",
+            "title": title,
+            "body": body,
+            "html_url": f"https://forge.invalid/{FULL_NAME}/pull/{number}",
+            # As on GitHub, the base's id follows its branch only when the head is pushed to.
+            "base": {"ref": base, "sha": self.tip(base)},
+            "head": {"ref": branch or "patch", "sha": head, "repo": source},
+            "merged_at": None,
+            "merge_commit_sha": "f" * 40,
+        })
+        return self.pulls[-1]
+
+    def pull(self, number):
+        if not 1 <= int(number) <= len(self.pulls):
+            raise Refusal(404, "Not Found")
+        return self.pulls[int(number) - 1]
+
+    def commits_of(self, pull):
+        return list(self.commits("--reverse", f"{pull['base']['sha']}..{pull['head']['sha']}"))
+
+    def merge(self, pull, how):
+        base, head = pull["base"]["ref"], pull["head"]["sha"]
+        tip = self.tip(base)
+        steps = {
+            "merge": [["merge", "--no-ff", "-m", f"Merge pull request #{pull['number']}", head]],
+            # The message and date of its last commit, which makes it look like a rebase.
+            "squash": [["merge", "--squash", head], ["commit", "--reuse-message", head]],
+            "rebase": [["rebase", "--force-rebase", tip, head]],
+            "fast-forward": [["merge", "--ff-only", head]],
+        }[how]
+        with tempfile.TemporaryDirectory() as folder:
+            self.git("worktree", "add", "--detach", folder, tip)
+            for step in steps:
+                self.git(*step, folder=folder)
+            merged = self.git("rev-parse", "HEAD", folder=folder)
+        self.git("worktree", "prune")
+        self.git("update-ref", "refs/heads/" + base, merged)
+        now = timestamp(datetime.now().timestamp())
+        pull.update(state="closed", merged_at=now, merge_commit_sha=merged)
+        return merged
