@@ -8,9 +8,6 @@
 
 namespace faultline::proof {
 
-// How many of a job's tests are under way at once. It bounds the tasks that a replay has to build.
-inline constexpr int kTestsAtOnce = 128;
-
 // Asks the question about the spec's tests, and notes the commits and warnings in the findings. The
 // answer has a bearing for each test, unless it has conflicts. Null while waiting.
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question);

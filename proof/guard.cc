@@ -22,6 +22,13 @@ Conclusion Inconclusive(std::string reason) {
 
 Conclusion JudgeGreen(const Recall& recall, const v1::RunResult& run) {
   const auto& harness = recall.bearing().harness_files();
+  for (const std::string& path : harness) {
+    if (std::ranges::count(recall.test().source_files(), path) == 0) continue;
+    return Inconclusive(fmt::format(
+        "The change edits {}, which the fix changed. That file also steers the tests, so it came "
+        "from the base, and the test did not see the edit.",
+        path));
+  }
   if (run.evidence() == v1::EVIDENCE_EXIT_CODE && !harness.empty()) {
     return Inconclusive(fmt::format(
         "The command exited with 0, but the change edits {}, which the command runs, and there is "
@@ -136,25 +143,10 @@ Decision PlanGuard(Planner& planner) {
 
   v1::Job& findings = planner.findings();
   findings.set_risk(v1::RISK_NONE);
-  int under_way = 0;
-  for (int index = 0; index < spec.tests_size(); ++index) {
-    const v1::Change::Bearing& bearing = change->bearings(index);
+  for (const v1::Change::Bearing& bearing : change->bearings()) {
     findings.set_risk(std::max(findings.risk(), bearing.risk()));
-    if (!bearing.relevant()) continue;
-    v1::PartVerdict& part = *findings.add_parts();
-    part.set_name(spec.tests(index).name());
-    part.set_test_id(spec.tests(index).id());
-    part.set_risk(bearing.risk());
-    if (bearing.has_place()) *part.mutable_place() = bearing.place();
-    if (under_way == kTestsAtOnce) continue;
-
-    Recall recall(planner, *change, index);
-    Decision decision = GuardWith(recall);
-    if (decision) decision->reason += recall.Provenance();
-    under_way += decision ? 0 : 1;
-    Settle(decision, part);
   }
-  if (under_way > 0) return kWaiting;
+  if (!JudgeRelevantTests(planner, *change, GuardWith)) return kWaiting;
   return Sum(spec, *change, findings);
 }
 

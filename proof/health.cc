@@ -73,27 +73,11 @@ Conclusion Sum(const v1::Job& findings) {
 }  // namespace
 
 Decision PlanHealth(Planner& planner) {
-  const v1::JobSpec& spec = planner.spec();
   v1::DescribeChange question;
-  question.set_base(spec.health().on());
+  question.set_base(planner.spec().health().on());
   question.set_all(true);
   const v1::Change* change = ResolveChange(planner, std::move(question));
-  if (change == nullptr) return kWaiting;
-
-  int under_way = 0;
-  for (int index = 0; index < change->bearings_size(); ++index) {
-    v1::PartVerdict& part = *planner.findings().add_parts();
-    part.set_name(spec.tests(index).name());
-    part.set_test_id(spec.tests(index).id());
-    if (under_way == kTestsAtOnce) continue;
-
-    Recall recall(planner, *change, index);
-    Decision decision = Check(recall);
-    if (decision) decision->reason += recall.Provenance();
-    under_way += decision ? 0 : 1;
-    Settle(decision, part);
-  }
-  if (under_way > 0) return kWaiting;
+  if (change == nullptr || !JudgeRelevantTests(planner, *change, Check)) return kWaiting;
   return Sum(planner.findings());
 }
 

@@ -37,6 +37,12 @@ void AddFromBase(const v1::Change& change, const v1::Change::Bearing& bearing, v
   }
 }
 
+void WarnOfExitCode(v1::Job& findings) {
+  constexpr const char* kWarning =
+      "For some memory tests the evidence is the exit code only, as they gave no test report.";
+  if (std::ranges::count(findings.warnings(), kWarning) == 0) findings.add_warnings(kWarning);
+}
+
 }  // namespace
 
 Recall::Recall(Planner& planner, const v1::Change& change, int index)
@@ -47,6 +53,8 @@ Recall::Recall(Planner& planner, const v1::Change& change, int index)
 
 const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
   const v1::RunResult* run = Run(side, name);
+  if (run != nullptr && run->evidence() == v1::EVIDENCE_EXIT_CODE)
+    WarnOfExitCode(planner_.findings());
   if (run == nullptr || !LacksACase(*run)) return run;
   as_proven_ = true;
   return Run(side, name);
@@ -181,6 +189,27 @@ void Recall::AddFromMemory(v1::TreeSpec& tree) const {
     put = draft;
     put.set_tests_only(true);
   }
+}
+
+bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&)) {
+  int under_way = 0;
+  for (int index = 0; index < change.bearings_size(); ++index) {
+    const v1::Change::Bearing& bearing = change.bearings(index);
+    if (!bearing.relevant()) continue;
+    Recall recall(planner, change, index);
+    v1::PartVerdict& part = *planner.findings().add_parts();
+    part.set_name(recall.test().name());
+    part.set_test_id(recall.test().id());
+    if (planner.spec().has_guard()) part.set_risk(bearing.risk());
+    if (bearing.has_place()) *part.mutable_place() = bearing.place();
+    if (under_way == kTestsAtOnce) continue;
+
+    Decision decision = judge(recall);
+    if (decision) decision->reason += recall.Provenance();
+    under_way += decision ? 0 : 1;
+    Settle(decision, part);
+  }
+  return under_way == 0;
 }
 
 }  // namespace faultline::proof

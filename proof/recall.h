@@ -10,6 +10,9 @@
 
 namespace faultline::proof {
 
+// How many of a job's tests are under way at once. It bounds the tasks that a replay has to build.
+inline constexpr int kTestsAtOnce = 128;
+
 // One remembered test, for one replay. The test is the base's version of it where the base has one,
 // and else the version that was proven. It is never the change's.
 class Recall {
@@ -57,5 +60,9 @@ class Recall {
   // All its files come from memory, and not only the missing ones.
   bool as_proven_ = false;
 };
+
+// Adds a part to the findings for each relevant test, with what `judge` decides of it. False while
+// any is waiting.
+bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&));
 
 }  // namespace faultline::proof

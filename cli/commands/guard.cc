@@ -20,12 +20,21 @@ void AddSides(Command& command, Flags& flags) {
   command.Add("--head REV", flags.head, "The change's last commit").Required();
 }
 
+// A checkout in CI often has only the change's own branch.
+absl::StatusOr<std::string> PinBase(const std::string& base, Submission& submission) {
+  constexpr std::string_view kOrigin = "origin/";
+  absl::StatusOr<std::string> commit = submission.Pin(base);
+  if (commit.ok() || !base.starts_with(kOrigin)) return commit;
+  return BadInput("{0} `git fetch origin {1}:refs/remotes/origin/{1}` gets that branch.",
+                  MessageOf(commit.status()), base.substr(kOrigin.size()));
+}
+
 template <typename Spec>
 absl::Status PinSides(const Flags& flags, Submission& submission, Spec& spec) {
   // An unset variable in a CI script must not turn into the default branch.
   if (flags.base.empty()) return BadInput("--base is empty");
   if (flags.head.empty()) return BadInput("--head is empty");
-  ASSIGN_OR_RETURN(*spec.mutable_base(), submission.Pin(flags.base));
+  ASSIGN_OR_RETURN(*spec.mutable_base(), PinBase(flags.base, submission));
   ASSIGN_OR_RETURN(*spec.mutable_head(), submission.Pin(flags.head));
   return absl::OkStatus();
 }

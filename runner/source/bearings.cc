@@ -77,7 +77,7 @@ class Surveyor {
       if (paths.empty()) return;
       change.add_warnings(fmt::format(fmt::runtime(text), ListSome({paths.begin(), paths.end()})));
     };
-    warn(edited_, "The change edits or deletes {}. Memory tests ran without those edits.");
+    warn(edited_, "The change edits or deletes tests in {}. Memory tests ran without those edits.");
     warn(lost_,
          "The base has no trace of the fixed {}, so every change to source runs the tests of those "
          "fixes.");
@@ -94,6 +94,7 @@ class Surveyor {
     ASSIGN_OR_RETURN(const auto today, whereabouts_.Find(test.fix_commit(), path));
     const std::string base_path = today.value_or(path);
     own_files.insert(base_path);
+    if (proposal_.settings.contains(base_path)) bearing.add_harness_files(path);
     ASSIGN_OR_RETURN(const Nearness nearness, gauge_.Measure(test, path, base_path));
     if (nearness.risk > bearing.risk()) {
       bearing.set_risk(nearness.risk);

@@ -60,6 +60,8 @@ TEST_F(GuardTest, WithNoStoredMemoryTheBasesExportIsUsed) {
   const Files change = {{"pricing.py", shop::kBuggy}, {".faultline/memory.json", "{}"}};
   EXPECT_TRUE(Concluded(Guard(change, fresh), v1::VERDICT_RECUR, 1));
   EXPECT_TRUE(Concluded(Guard({{"a.md", ""}}, fresh), v1::VERDICT_SKIPPED, 0));
+  EXPECT_TRUE(Refused(Faultline(repo_, {"guard", "--base", "origin/main", "--head", "HEAD"}),
+                      "git fetch origin main:refs/remotes/origin/main"));
   EXPECT_TRUE(Refused(Guard(change, {"--memory", "pricing.py"}), "pricing.py in"));
 }
 

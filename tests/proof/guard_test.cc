@@ -1,4 +1,4 @@
-#include "proof/change.h"
+#include "proof/recall.h"
 #include "tests/proof/support/memory.h"
 
 namespace faultline::testing {
@@ -151,10 +151,19 @@ TEST(Guard, DoesNotBelieveABareExitCodeFromAScriptThatTheChangeEdits) {
   v1::TaskResult zero = Passed({});
   zero.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
 
-  EXPECT_EQ(Guard({{"test-1/change/1", zero}}, spec).verdict, v1::VERDICT_SAFE);
+  const Played untouched = Guard({{"test-1/change/1", zero}}, spec);
+  EXPECT_EQ(untouched.verdict, v1::VERDICT_SAFE);
+  EXPECT_THAT(untouched.findings.warnings(), ElementsAre(HasSubstr("exit code only")));
   const v1::TaskResult edited = TheChange("relevant: true harness_files: 'Makefile'");
   EXPECT_EQ(Guard({{"resolve/change", edited}, {"test-1/change/1", zero}}, spec).verdict,
             v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Guard, IsNotSafeIfAFixedFileHadToComeFromTheBase) {
+  const Played played =
+      Guard({{"resolve/change", TheChange("relevant: true harness_files: 'pricing.py'")},
+             {"test-1/change/1", Passed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
 }
 
 TEST(Guard, HasFewTasksUnderWayHoweverManyTestsThereAre) {

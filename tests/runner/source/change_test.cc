@@ -163,6 +163,13 @@ TEST_F(ChangeTest, NotesTheScriptsThatACommandRuns) {
               ElementsAre("Makefile", "ci/check"));
 }
 
+TEST_F(ChangeTest, NotesAFixedFileThatAlsoSteersTests) {
+  repo_.Commit({{"vite.config.js", "export default { define: 1, test: {} }"}});
+  test_.add_source_files("vite.config.js");
+  EXPECT_THAT(BearingOf({{"vite.config.js", "export default { test: {} }"}}).harness_files(),
+              ElementsAre("vite.config.js"));
+}
+
 TEST_F(ChangeTest, MergesThroughRenamesAsGitDoes) {
   Branch({{"shop/fee.py", Module("buggy", "edited")}}, "main~");
   repo_.Git({"mv", "shop/fee.py", "shipping.py"});
