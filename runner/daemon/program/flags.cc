@@ -121,7 +121,8 @@ absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executo
     if (given) return BadInput("a hosted runner serves every tenant, so it takes no {}", flag);
   }
   for (const std::string& prefix : sources.allowed_repositories) {
-    if (prefix.starts_with("https://") || Contains(prefix, "{tenant}")) continue;
+    const bool is_local = !Contains(prefix, ":") || prefix.starts_with("file://");
+    if (!is_local || Contains(prefix, "{tenant}")) continue;
     Log(LogLevel::kWarning, "every tenant may read {}, as it has no {{tenant}} in it", prefix);
   }
   sources.hosted = true;

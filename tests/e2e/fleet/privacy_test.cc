@@ -67,6 +67,19 @@ TEST_F(Privacy, WithWithholdEveryVerdictIsReachedAndTheMarkerIsNowhere) {
   EXPECT_THAT(fleet_.coordinator().err(), Not(HasSubstr(kMarker)));
 }
 
+TEST_F(Privacy, WithWithholdTheMemoryGuardsWithoutHoldingTheTest) {
+  fleet_.AddRunner({"--withhold"});
+  const Words remember = {"prove", fix_, "--remember", "--no-epicenter"};
+  ASSERT_TRUE(Concluded(fleet_.Run(remember + kCommand), v1::VERDICT_PROVEN, 0));
+
+  repo_.Commit({{"test_pricing.py", std::nullopt}});
+  repo_.Git({"switch", "--quiet", "--create", "change"});
+  repo_.Commit({{"pricing.py", Pricing(">")}});
+  EXPECT_TRUE(Concluded(fleet_.Run({"guard", "--json", "--base=main", "--head=change"}),
+                        v1::VERDICT_RECUR, 1));
+  EXPECT_FALSE(CoordinatorHas(kMarker));
+}
+
 TEST_F(Privacy, AJobWaitsForTheRunnerThatHasItsFixture) {
   WriteFiles(repo_.scratch(), {{"orders/total", "100"}});
   const Words offer = {"--fixture", "orders=" + (repo_.scratch() / "orders").string()};

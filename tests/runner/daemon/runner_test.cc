@@ -123,5 +123,13 @@ TEST(LogStream, OfAFloodTheStartAndTheEndArriveDespiteAnOutage) {
   EXPECT_NE(log.find("bytes left out"), std::string::npos);
 }
 
+TEST(Runner, ACoordinatorThatKnowsNoCloneCredentialsHasNone) {
+  const auto report = ReportOf([](const runner::TaskContext& context, const v1::Task& /*task*/) {
+    EXPECT_EQ(Must(context.clone_login()).password, "");
+    return Parse<v1::TaskResult>("inspect {}");
+  });
+  EXPECT_TRUE(report.completions(0).result().has_inspect());
+}
+
 }  // namespace
 }  // namespace faultline::testing
