@@ -16,9 +16,9 @@ namespace {
 
 using Path = std::filesystem::path;
 
-struct PythonTest {
+struct NamedTest {
   std::string path;
-  // "Class::test".
+  // "Class::test" in Python, and "suite > title" in JavaScript.
   std::string name;
 };
 
@@ -41,20 +41,31 @@ std::string_view AfterFile(std::string_view id) {
 }
 
 // pytest writes "dir/module.py::Class::test[parameters]", and unittest "package.module.Class.test".
-std::optional<PythonTest> Locate(std::string_view id, const std::vector<std::string>& paths) {
+std::optional<NamedTest> LocatePython(std::string_view id, const std::vector<std::string>& paths) {
   const std::string_view name = AfterFile(id);
   const std::vector<std::string_view> dotted = Split(id.substr(0, id.find_first_of(" [(")), '.');
   for (const std::string& path : paths) {
     if (!path.ends_with(".py")) continue;
     if (!name.empty()) {
       if (!MayBeOneFile(path, id.substr(0, id.find("::")))) continue;
-      return PythonTest{path, std::string(name.substr(0, name.find('[')))};
+      return NamedTest{path, std::string(name.substr(0, name.find('[')))};
     }
     const auto module = std::find(dotted.begin(), dotted.end() - 1, Path(path).stem().string());
     if (module == dotted.end() - 1) continue;
-    return PythonTest{path, fmt::format("{}", fmt::join(module + 1, dotted.end(), "::"))};
+    return NamedTest{path, fmt::format("{}", fmt::join(module + 1, dotted.end(), "::"))};
   }
   return std::nullopt;
+}
+
+// The tools on Node write "dir/file.js > suite > title".
+std::optional<NamedTest> Locate(std::string_view id, const std::vector<std::string>& paths) {
+  constexpr std::string_view kSeparator = " > ";
+  const std::size_t end = id.find(kSeparator);
+  for (const std::string& path : paths) {
+    if (end == std::string_view::npos || !MayBeOneFile(path, id.substr(0, end))) continue;
+    return NamedTest{path, std::string(id.substr(end + kSeparator.size()))};
+  }
+  return LocatePython(id, paths);
 }
 
 // pytest runs nothing if it is asked for a test that has been cut out.

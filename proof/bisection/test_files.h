@@ -18,7 +18,7 @@ class TestFiles {
   v1::RunTask RunAt(const std::string& commit) const;
 
   // Likewise, with the modules of these cases cut down to them. Nothing if they are not in Python
-  // modules that travel with the test.
+  // or JavaScript modules that travel with the test.
   std::optional<v1::RunTask> CutDownRunAt(const std::string& commit,
                                           const std::vector<std::string>& cases) const;
 

@@ -12,7 +12,9 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "common/messages.h"
 #include "common/text.h"
+#include "runner/syntax/isolate_javascript.h"
 #include "runner/syntax/python_names.h"
 #include "runner/syntax/text_edits.h"
 
@@ -218,10 +220,19 @@ bool MayDefine(const std::vector<const Node*>& statements, std::span<const std::
 }  // namespace
 
 absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::string_view content) {
-  if (LanguageOf(edit.path()) != Language::kPython) {
-    return BadInput("cannot cut a test out of {}: only Python modules can be cut", edit.path());
+  const std::optional<Language> language = LanguageOf(edit.path());
+  const bool script = language == Language::kJavaScript || language == Language::kTypeScript ||
+                      language == Language::kTsx;
+  if (!script && language != Language::kPython) {
+    return BadInput("cannot cut a test out of {}: only Python and JavaScript can be cut",
+                    edit.path());
   }
-  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(Language::kPython, content);
+  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(*language, content);
+  if (script) {
+    // A project's compiler may know syntax that the grammar does not.
+    if (!tree || tree->root().broken) return std::string(content);
+    return ApplyTextEdits(content, CutDownJavaScript(tree->root(), ToVector(edit.tests())));
+  }
   if (!tree || tree->root().broken) {
     return BadInput("cannot cut a test out of {}: it cannot be parsed", edit.path());
   }

@@ -11,7 +11,8 @@ namespace faultline::runner {
 
 // The module without its other tests. All that the named ones may use is unchanged and stays on its
 // line; what only the others use, such as an imported name, is allowed to fail as the module loads.
-// Bad input if the module is not Python, cannot be parsed, or lacks one of the tests.
+// In JavaScript and TypeScript it is taken out. Bad input if the module is in another language, or
+// is Python that cannot be parsed or lacks one of the tests.
 absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::string_view content);
 
 }  // namespace faultline::runner

@@ -43,6 +43,27 @@ TEST(Bisect, CutsTheTestOutOfAModuleThatOldCommitsCannotLoad) {
   EXPECT_FALSE(output.job().epicenter().never_passed());
 }
 
+TEST(Bisect, CutsAJavaScriptModuleDownToo) {
+  const GitRepo repo;
+  const std::string fixed = "export const fee = (total) => (total >= 100 ? 0 : 8);\n";
+  const std::string buggy = "export const fee = (total) => (total > 100 ? 0 : 8);\n";
+  const std::string tax = "export const tax = 0;\n";
+  repo.Commit({{"shop.mjs", fixed}});
+  const std::string culprit = repo.Commit({{"shop.mjs", buggy}});
+  repo.Commit({{"shop.mjs", buggy + tax}}, "Add tax");
+  repo.Commit({{"shop.mjs", fixed + tax},
+               {"shop.test.mjs",
+                "import assert from 'node:assert';\n"
+                "import test from 'node:test';\n"
+                "import { fee, tax } from './shop.mjs';\n"
+                "test('tax', () => assert.equal(tax, 0));\n"
+                "test('fee', () => assert.equal(fee(100), 0));\n"}});
+
+  const Output output = Faultline(repo, {"bisect", "HEAD", "--json", "--", "node", "--test"});
+  ASSERT_TRUE(Concluded(output, v1::VERDICT_FOUND, 0));
+  EXPECT_EQ(output.job().epicenter().commit(), culprit);
+}
+
 TEST(Bisect, DoesNotBlameTheCommitWhereTheCodeStartsToImport) {
   const GitRepo repo;
   repo.Commit({{"pricing.py", "import long_gone\n" + kBuggy}});
