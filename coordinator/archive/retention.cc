@@ -1,6 +1,7 @@
 #include "coordinator/archive/retention.h"
 
 #include <set>
+#include <vector>
 
 #include "common/clock.h"
 #include "common/ids.h"
@@ -22,11 +23,10 @@ absl::Status AddDeletions(const Reader& reader, const std::string& prefix, Write
   });
 }
 
-// Every string in a job that looks like a digest, so that no kind of job can be forgotten here.
+// Every string in a record that looks like a digest, so that no kind of job can be forgotten here.
 // On the wire, a string of 64 bytes follows the length byte 0x40.
-void CollectDigests(const v1::Job& job, std::set<std::string>& digests) {
+void CollectDigests(std::string_view wire, std::set<std::string>& digests) {
   constexpr std::size_t kLength = 64;
-  const std::string wire = job.SerializeAsString();
   for (const std::string_view piece : Split(wire, static_cast<char>(kLength))) {
     if (IsHex(piece.substr(0, kLength), kLength)) digests.emplace(piece.substr(0, kLength));
   }
@@ -53,30 +53,50 @@ absl::StatusOr<bool> SweepJob(Store& store, const JobId& id, const JobRecord& re
 
 absl::Status SweepUploads(Store& store, absl::Mutex& uploads, const std::string& tenant,
                           const std::set<std::string>& named, absl::Time now) {
-  const absl::WriterMutexLock lock(&uploads);
-  Writes writes;
-  const auto visit = [&](std::string_view key, const google::protobuf::Timestamp& time) {
-    const std::string digest(Split(key, '/').back());
-    if (!named.contains(digest) && now - FromProto(time) >= kUploadGrace) {
-      writes.emplace(key, std::nullopt);
-      writes.emplace(keys::Upload(tenant, digest), std::nullopt);
-    }
+  using google::protobuf::Timestamp;
+  const auto is_old = [now](const Timestamp& time) {
+    return now - FromProto(time) >= kUploadGrace;
+  };
+  std::vector<std::string> unwanted;
+  const auto visit = [&](std::string_view key, const Timestamp& time) {
+    std::string digest(Split(key, '/').back());
+    if (!named.contains(digest) && is_old(time)) unwanted.push_back(std::move(digest));
     return true;
   };
-  RETURN_IF_ERROR(
-      ScanRecords<google::protobuf::Timestamp>(store, {.prefix = keys::UploadTime(tenant)}, visit));
-  return writes.empty() ? absl::OkStatus() : store.Commit(writes, Durability::kUnsynced);
+  RETURN_IF_ERROR(ScanRecords<Timestamp>(store, {.prefix = keys::UploadTime(tenant)}, visit));
+
+  for (const std::string& digest : unwanted) {
+    // The loop may wait for this lock, so it is held for one upload at a time.
+    const absl::WriterMutexLock lock(&uploads);
+    const std::string key = keys::UploadTime(tenant, digest);
+    ASSIGN_OR_RETURN(const std::optional<Timestamp> time, GetRecord<Timestamp>(store, key));
+    if (!time || !is_old(*time)) continue;
+    RETURN_IF_ERROR(
+        store.Commit({{key, std::nullopt}, {keys::Upload(tenant, digest), std::nullopt}},
+                     Durability::kUnsynced));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status SweepTenant(Store& store, absl::Mutex& uploads, const std::string& tenant,
                          const Retention& retention, absl::Time now, const std::stop_token& stop) {
+  // One view of jobs and tasks, as a job that ends takes digests over from its tasks.
+  const std::unique_ptr<Reader> snapshot = store.Snapshot();
   std::set<std::string> named;
+  const auto collect = [&named](std::string_view /*key*/, std::string_view task) {
+    CollectDigests(task, named);
+    return true;
+  };
   const auto visit = [&](std::string_view key, const JobRecord& record) -> absl::StatusOr<bool> {
-    ASSIGN_OR_RETURN(const bool kept, SweepJob(store, keys::JobIn(key), record, retention, now));
-    if (kept) CollectDigests(record.job(), named);
+    const JobId id = keys::JobIn(key);
+    ASSIGN_OR_RETURN(const bool kept, SweepJob(store, id, record, retention, now));
+    if (kept) CollectDigests(record.SerializeAsString(), named);
+    if (record.job().state() == v1::JOB_STATE_OPEN) {
+      RETURN_IF_ERROR(snapshot->Scan({.prefix = keys::Tasks(id)}, collect));
+    }
     return !stop.stop_requested();
   };
-  RETURN_IF_ERROR(ScanRecords<JobRecord>(*store.Snapshot(), {.prefix = keys::Jobs(tenant)}, visit));
+  RETURN_IF_ERROR(ScanRecords<JobRecord>(*snapshot, {.prefix = keys::Jobs(tenant)}, visit));
   if (stop.stop_requested()) return absl::OkStatus();
   return SweepUploads(store, uploads, tenant, named, now);
 }

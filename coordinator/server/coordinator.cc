@@ -15,6 +15,7 @@
 #include "common/rpc/channel.h"
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
+#include "coordinator/archive/upload_guard.h"
 #include "coordinator/forge/forge.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/notifications/log.h"
@@ -64,7 +65,7 @@ class RunningCoordinator final : public Coordinator {
         lock_(std::move(lock)),
         store_(std::move(store)),
         courier_(*store_),
-        loop_(std::move(core), *store_,
+        loop_(std::move(core), *loops_store_,
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
                options.forge_poll),
@@ -175,6 +176,7 @@ class RunningCoordinator final : public Coordinator {
   std::unique_ptr<Store> store_;
   Watchers watchers_;
   absl::Mutex uploads_;
+  std::unique_ptr<Store> loops_store_ = GuardUploads(*store_, uploads_);
   Courier courier_;
   Loop loop_;
   Forge forge_;
