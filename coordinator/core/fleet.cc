@@ -92,13 +92,18 @@ int Fleet::SlotsFor(const JobRecords& job, const Tasks& tasks) const {
     return std::max(CountAt(dedicated_slots_, {tenant, session}), 1);
   }
   const int hosted = job.record.self_hosted_only() ? 0 : CountAt(shared_slots_, "");
-  const auto own =
-      static_cast<int>(std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state));
-  // Its own count even on runners that drain, or that have not called since a restart.
-  const int free = hosted + CountAt(shared_slots_, tenant) - tasks.queue().running(tenant);
+  const auto own = std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
+  const int taken = tasks.queue().running(tenant) - static_cast<int>(own);
+  // Work that has begun is not given up because its runner drains, or has not called since a
+  // restart.
+  const auto begun = std::ranges::count_if(job.tasks, [](const TaskRecord& task) {
+    return IsUnfinished(task) && !task.attempts().empty();
+  });
+  const int slots =
+      std::max(hosted + CountAt(shared_slots_, tenant) - taken, static_cast<int>(begun));
   // A large fleet is shared, and running far ahead is mostly waste.
   constexpr int kMostAhead = 32;
-  return std::clamp(own + std::max(free, 0), 1, kMostAhead);
+  return std::clamp(slots, 1, kMostAhead);
 }
 
 void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {

@@ -1,6 +1,7 @@
 // Who pays, in retries and in sandbox time, when the coordinator or a runner is unwell.
 
 #include "tests/coordinator/support/rig.h"
+#include "tests/proof/support/history.h"
 
 namespace faultline::testing {
 namespace {
@@ -102,6 +103,23 @@ TEST_F(Outages, OneBadRunnerCannotUseUpATasksAttemptsWhileAnotherIsBusy) {
   EXPECT_EQ(FirstRun().attempts_size(), 2);
   WorkOff(busy);
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
+}
+
+TEST(Restart, DropsNoProbeThatRunsAheadOnARunnerThatHasYetToCall) {
+  Rig rig;
+  FakeRunner& small = rig.AddRunner();
+  FakeRunner& large = rig.AddRunner({.slots = 4});
+  const History history(std::string(100, 'b'));
+  Must(rig.Submit(kDefaultTenant, "spec { bisection { fix { revision: 'fix' } } }"));
+  while (small.held().size() + large.held().size() < 5) {
+    FakeRunner& runner = small.held().empty() ? large : small;
+    runner.Finish(history("", runner.held().at(0).task()));
+  }
+
+  rig.Restart();
+  const std::size_t rows = rig.Ledger().size();
+  small.Finish(std::nullopt);
+  EXPECT_THAT(rig.Ledger(), SizeIs(rows + 1));
 }
 
 }  // namespace
