@@ -14,7 +14,7 @@ void PrintTo(const PlantedBug& bug, std::ostream* out) {
 
 namespace {
 
-constexpr int kSeedsPerShard = 75;
+constexpr int kSeedsPerShard = 150;
 
 std::string TraceOf(uint64_t seed) {
   std::ostringstream trace;
@@ -42,12 +42,13 @@ TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
         "runner ended",           "runner cut off",         "job acknowledged again",
         "ATTEMPT_ENDING_FAULT",   "ATTEMPT_ENDING_EXPIRED", "ATTEMPT_ENDING_HANDED_BACK",
         "ATTEMPT_ENDING_DROPPED", "VERDICT_PROVEN",         "VERDICT_REJECTED",
-        "VERDICT_FOUND",          "JOB_STATE_CANCELLED",    "JOB_STATE_ABORTED"}) {
+        "VERDICT_FOUND",          "VERDICT_STILL_GUARDING", "JOB_STATE_CANCELLED",
+        "JOB_STATE_ABORTED"}) {
     EXPECT_TRUE(tally.contains(what)) << "no seed had " << what;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Simulation, Seeds, ::testing::Range(0, 4));
+INSTANTIATE_TEST_SUITE_P(Simulation, Seeds, ::testing::Range(0, 2));
 
 TEST(Simulation, ASeedReplaysExactly) {
   for (uint64_t seed = 1; seed <= 5; ++seed) {

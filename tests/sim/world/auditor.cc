@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "common/messages.h"
+#include "common/text.h"
+#include "coordinator/memory/keys.h"
 #include "tests/sim/world/truth.h"
 #include "tests/support/testing.h"
 
@@ -56,6 +58,9 @@ void Auditor::Audit(const testing::MemoryStore& disk) {
     const JobRecords before = std::exchange(jobs_[id], Must(coordinator::LoadJob(disk, id)));
     CheckJob(before, jobs_[id]);
   }
+  for (const JobId& id : changed_jobs) {
+    if (!jobs_[id].open()) CheckProofs(jobs_[id], disk);
+  }
   CheckAcknowledgedCompletions();
   ledger_.CheckCommit(changes, disk);
 
@@ -108,11 +113,7 @@ void Auditor::CheckJob(const JobRecords& before, const JobRecords& job) {
   if (before.record.has_job()) {
     Require(before.open(), rules::kNothingLost, "job {} changed after its end", name);
   } else {
-    const std::string& request_id = job.record.request_id();
-    Require(request_ids_.emplace(job.id.tenant, request_id).second, rules::kOneJob,
-            "job {} is the second for {}", name, request_id);
-    Require(job.job().spec().repository().url().starts_with(OrganisationOf(job.id.tenant)),
-            rules::kNoCrossing, "job {} is another tenant's", name);
+    CheckNewJob(job);
   }
 
   std::set<std::string_view> steps;
@@ -127,6 +128,50 @@ void Auditor::CheckJob(const JobRecords& before, const JobRecords& job) {
   Require(busy == job.open(), rules::kWorkEnds, "job {} is {}", name,
           busy ? "over, and has unfinished tasks" : "open, and waits for nothing");
   if (!job.open()) CheckVerdict(job);
+}
+
+void Auditor::CheckNewJob(const JobRecords& job) {
+  const v1::JobSpec& spec = job.job().spec();
+  Require(spec.repository().url().starts_with(OrganisationOf(job.id.tenant)), rules::kNoCrossing,
+          "job {} is another tenant's", NameOf(job.id));
+  // The coordinator's own are a test's bisection, whose week is 0, and its weekly re-proofs.
+  const bool own = !job.job().test_id().empty();
+  const std::string reason =
+      own ? fmt::format("test {} in week {}", job.job().test_id(), job.record.week())
+          : job.record.request_id();
+  Require(reasons_.emplace(job.id.tenant, reason).second,
+          own ? rules::kRememberedOnce : rules::kOneJob, "job {} is the second for {}",
+          NameOf(job.id), reason);
+}
+
+// The commit that ends a job holds all that follows from it.
+void Auditor::CheckProofs(const JobRecords& job, const testing::MemoryStore& disk) {
+  const v1::Job& ended = job.job();
+  const std::string name = NameOf(job.id);
+  const bool admits = ended.spec().has_admission() && ended.verdict() == v1::VERDICT_PROVEN;
+  Require(ended.proofs_size() == (admits ? 1 : 0), rules::kRememberedOnce, "job {} has {} proofs",
+          name, ended.proofs_size());
+  if (!admits) return;
+
+  const v1::RememberedTest& proof = ended.proofs(0);
+  const auto [known, is_new] = test_ids_.emplace(ended.spec().repository().url(), proof.id());
+  Require(known->second == proof.id(), rules::kRememberedOnce, "job {} admitted test {} again",
+          name, known->second);
+  const bool stored =
+      disk.records().contains(keys::Test(job.id.tenant, proof.id())) && proof.copies_size() == 1 &&
+      disk.records().contains(keys::Upload(job.id.tenant, proof.copies(0).digest()));
+  Require(stored, rules::kRememberedOnce, "the proof of job {} is not in memory", name);
+
+  // A limit may refuse the bisection, and then the job says so.
+  const auto refusals = std::ranges::count_if(ended.warnings(), [](const std::string& warning) {
+    return Contains(warning, "could not be started");
+  });
+  Require(ended.follow_ups_size() + refusals == (is_new ? 1 : 0), rules::kRememberedOnce,
+          "job {} has {} follow-ups", name, ended.follow_ups_size());
+  for (const std::string& id : ended.follow_ups()) {
+    Require(jobs_.contains(coordinator::ParseJobId(job.id.tenant, id)), rules::kRememberedOnce,
+            "the follow-up of job {} is missing", name);
+  }
 }
 
 void Auditor::CheckVerdict(const JobRecords& job) {
@@ -218,7 +263,8 @@ void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
     const auto sent = facts.completions.find(name);
     Require(sent != facts.completions.end() && sent->second.first == holder, rules::kOneResult,
             "{} was ended by a result that its holder never sent", name);
-    const v1::TaskResult& result = sent->second.second.result();
+    v1::TaskResult result = sent->second.second.result();
+    result.clear_uploads();
     Require(accepted ? Same(result, task.result()) : result.fault() == attempt.fault(),
             rules::kOneResult, "{} was ended by another result than its holder's", name);
   }

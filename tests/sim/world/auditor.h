@@ -30,7 +30,9 @@ class Auditor {
   void CheckAcknowledgedJobs(const testing::MemoryStore& disk) const;
   void CheckAcknowledgedCompletions();
   void CheckJob(const JobRecords& before, const JobRecords& job);
+  void CheckNewJob(const JobRecords& job);
   void CheckVerdict(const JobRecords& job);
+  void CheckProofs(const JobRecords& job, const testing::MemoryStore& disk);
   void CheckTask(const JobId& id, const coordinator::TaskRecord& before,
                  const coordinator::TaskRecord& task);
   void CheckState(const std::string& name, const coordinator::TaskRecord& task) const;
@@ -42,7 +44,10 @@ class Auditor {
   LedgerCheck ledger_;
   testing::MemoryStore::Records seen_;
   std::map<JobId, JobRecords> jobs_;
-  std::set<std::pair<std::string, std::string>> request_ids_;
+  // By tenant: what has been a reason for a job.
+  std::set<std::pair<std::string, std::string>> reasons_;
+  // By repository, each of which has one test to remember.
+  std::map<std::string, std::string> test_ids_;
   // The jobs that have had a task granted in the commit at hand.
   std::set<JobId> granted_;
 };

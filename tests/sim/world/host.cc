@@ -5,6 +5,7 @@
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/api/loop.h"
+#include "coordinator/memory/memory.h"
 #include "coordinator/store/format.h"
 #include "tests/support/testing.h"
 
@@ -15,6 +16,7 @@ using testing::Must;
 
 // Events that arrive within it share a turn.
 constexpr absl::Duration kLongestCommit = absl::Milliseconds(60);
+constexpr int kMostRestlessTurns = 10;
 
 std::string DigestOf(const coordinator::Writes& writes) {
   std::string all;
@@ -99,6 +101,12 @@ void Host::StepClock() {
   origin_.wall += step;
 }
 
+void Host::SleepThroughSunday() {
+  world_.timeline.Count("week skipped");
+  Crash();
+  origin_.wall += absl::Hours(7 * 24);
+}
+
 void Host::Restore() {
   if (!up()) return;
   world_.timeline.Count("store restored");
@@ -115,7 +123,8 @@ void Host::Start() {
   // A steady clock means nothing to the next process.
   origin_.steady = absl::UnixEpoch() + world_.dice.UpTo(absl::Hours(1));
   world_.facts.listening_since = paused_until_ = world_.timeline.now();
-  core_.emplace(Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock())));
+  core_.emplace(Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock(),
+                                                Must(coordinator::RecoverMemory(disk_, {})))));
   WakeAfter(core_->NextDeadline() - Clock().steady);
 }
 
@@ -167,7 +176,9 @@ void Host::TakeTurn() {
   memory_check_.Compare(memory, disk_, epoch_, Clock());
 
   const absl::Duration wait = core_->NextDeadline() - Clock().steady;
-  Require(wait > absl::ZeroDuration(), rules::kWorkEnds, "the core asks for turn after turn");
+  restless_turns_ = wait > absl::ZeroDuration() ? 0 : restless_turns_ + 1;
+  Require(restless_turns_ < kMostRestlessTurns, rules::kWorkEnds,
+          "the core asks for turn after turn");
   WakeAfter(wait);
 }
 

@@ -43,6 +43,8 @@ class Host {
   void CrashAt(Disk::Death death) { disk_.Arm(death); }
   void Pause();
   void StepClock();
+  // It comes back with its calendar a week on.
+  void SleepThroughSunday();
   // From a backup that was taken this instant.
   void Restore();
 
@@ -79,6 +81,8 @@ class Host {
   absl::Duration paused_until_;
   // Only the latest wake-up counts.
   uint64_t wake_ups_ = 0;
+  // How many turns in a row have asked for another at once.
+  int restless_turns_ = 0;
 };
 
 }  // namespace faultline::sim

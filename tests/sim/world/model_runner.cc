@@ -19,6 +19,14 @@ v1::RunnerProfile ProfileOf(const RunnerSpec& spec) {
   return profile;
 }
 
+v1::AppendLogRequest SomeOutput(const v1::LeaseId& lease, uint64_t offset) {
+  v1::AppendLogRequest request;
+  *request.mutable_lease() = lease;
+  request.set_offset(offset);
+  request.set_data(".");
+  return request;
+}
+
 }  // namespace
 
 ModelRunner::ModelRunner(World& world, Host& host, RunnerSpec spec)
@@ -107,7 +115,12 @@ void ModelRunner::Exchange() {
       Receive(response, sent);
     }
   };
-  if (!CutOff()) host_.Exchange(caller_, request, receive);
+  if (!CutOff()) {
+    host_.Exchange(caller_, request, receive);
+    for (const v1::LeaseId& lease : request.running()) {
+      host_.AppendLog(SomeOutput(lease, request.sequence()));
+    }
+  }
   After(kCallTimeout, [receive] {
     receive(absl::StatusOr<v1::ExchangeResponse>(absl::DeadlineExceededError("no reply")));
   });
@@ -177,11 +190,6 @@ void ModelRunner::Begin(const v1::Grant& grant, absl::Duration deadline) {
   Require(!process_->slots.contains(name) && !world_.facts.completions.contains(name),
           rules::kOneResult, "{} was given to be run a second time", name);
   process_->slots[name] = {.grant = grant, .start = world_.timeline.now(), .deadline = deadline};
-
-  v1::AppendLogRequest log;
-  *log.mutable_lease() = grant.lease();
-  log.set_data("collecting...");
-  if (!CutOff()) host_.AppendLog(log);
 
   if (world_.dice.Percent(world_.weather.hang)) return world_.timeline.Count("task hangs", name);
   const absl::Duration most = world_.dice.Percent(85) ? absl::Seconds(5) : absl::Seconds(50);

@@ -5,6 +5,8 @@
 #include "coordinator/accounts/runners.h"
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/accounts/usage.h"
+#include "coordinator/memory/settings.h"
+#include "coordinator/memory/submission.h"
 #include "tests/sim/world/truth.h"
 
 namespace faultline::sim {
@@ -13,11 +15,6 @@ namespace {
 using coordinator::kDefaultTenant;
 
 constexpr absl::Duration kPatience = absl::Seconds(4);
-
-absl::StatusOr<v1::Job> CreateJob(const Caller& caller, const v1::CreateJobRequest& request,
-                                  Turn& turn) {
-  return turn.jobs.Create(caller, request, turn);
-}
 
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
                                   Turn& turn) {
@@ -63,7 +60,8 @@ void People::Submit(const std::string& tenant, const v1::JobSpec& spec) {
   request.set_request_id(fmt::format("request-{}", ++submissions_[tenant]));
   *request.mutable_spec() = spec;
   const auto send = [this, tenant, request] {
-    Call(tenant, CreateJob, request, std::bind_front(&People::Acknowledge, this, tenant, request));
+    Call(tenant, coordinator::SubmitJob, request,
+         std::bind_front(&People::Acknowledge, this, tenant, request));
   };
   send();
   if (world_.dice.Percent(30)) world_.timeline.After(world_.dice.UpTo(kLongestDelay), send);
@@ -102,6 +100,12 @@ void People::SetLimits(const std::string& tenant, absl::Duration quota, int max_
   *request.mutable_limits()->mutable_monthly_quota() = ToProto(quota);
   request.mutable_limits()->set_max_running(max_running);
   Call(kDefaultTenant, coordinator::UpdateTenant, request);
+}
+
+void People::SetWeeklyReproofs(const std::string& tenant, bool on) {
+  v1::UpdateLabsRequest request;
+  request.set_weekly_reproof(on);
+  Call(tenant, coordinator::UpdateLabs, request);
 }
 
 void People::Suspend(const std::string& tenant) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
 #include <string>
 
 #include "tests/sim/world/host.h"
@@ -21,6 +23,7 @@ class People {
 
   void AddTenant(const std::string& tenant);
   void SetLimits(const std::string& tenant, absl::Duration quota, int max_running);
+  void SetWeeklyReproofs(const std::string& tenant, bool on);
   void Suspend(const std::string& tenant);
   void Resume(const std::string& tenant);
   void Pin(const std::string& tenant, bool pinned);

@@ -26,6 +26,10 @@ void ForgetToCloseJobs(Writes& writes, Durability& /*durability*/) {
       writes, [](const auto& write) { return write.first.starts_with("open/") && !write.second; });
 }
 
+void ForgetUploads(Writes& writes, Durability& /*durability*/) {
+  std::erase_if(writes, [](const auto& write) { return write.first.starts_with("upload/"); });
+}
+
 void BookTwice(Writes& writes, Durability& /*durability*/) {
   for (const auto& [key, value] : Writes(writes)) {
     if (key.starts_with("usage/")) writes.emplace(key + "-again", value);
@@ -78,6 +82,7 @@ const std::vector<PlantedBug>& PlantedBugs() {
       {.name = "no-sync", .rule = rules::kNothingLost, .on_commit = SkipTheSync},
       {.name = "no-request-ids", .rule = rules::kOneJob, .on_commit = ForgetRequestIds},
       {.name = "stale-index", .rule = rules::kDiskEqualsMemory, .on_commit = ForgetToCloseJobs},
+      {.name = "no-uploads", .rule = rules::kRememberedOnce, .on_commit = ForgetUploads},
       {.name = "booked-twice", .rule = rules::kBookedOnce, .on_commit = BookTwice},
       {.name = "no-fence", .rule = rules::kOneResult, .on_exchange = SkipTheFence},
       {.name = "no-tenants", .rule = rules::kNoCrossing, .on_exchange = TakeEveryRunnerForHosted},

@@ -14,6 +14,7 @@ namespace rules {
 
 inline constexpr std::string_view kNothingLost = "nothing that was acknowledged is lost";
 inline constexpr std::string_view kOneJob = "one request id makes one job";
+inline constexpr std::string_view kRememberedOnce = "a proof is remembered and followed up once";
 inline constexpr std::string_view kOneResult = "a task has one result, from its lease's holder";
 inline constexpr std::string_view kBookedOnce = "usage is booked once, and is bounded";
 inline constexpr std::string_view kNoCrossing = "a task goes only where it may";

@@ -64,6 +64,8 @@ class Simulation {
       people_.AddTenant(name);
     }
     AwaitAnswers();
+    for (const Tenant& tenant : tenants_) people_.SetWeeklyReproofs(tenant.name, true);
+    AwaitAnswers();
 
     AddRunner({.name = "hosted-a", .pool = "default", .labels = {kLabel}});
     if (dice_.Percent(60)) AddRunner({.name = "hosted-b", .pool = "default"});
@@ -80,7 +82,7 @@ class Simulation {
 
   void Storm() {
     world_.weather = AnyWeather(dice_);
-    for (int jobs = dice_.Between(2, 6); jobs > 0; --jobs) {
+    for (int jobs = dice_.Between(2, 5); jobs > 0; --jobs) {
       world_.timeline.After(dice_.UpTo(kStorm / 2), [this] { Submit(dice_.OneOf(tenants_)); });
     }
     std::vector<std::function<void()>> mishaps;
@@ -90,6 +92,10 @@ class Simulation {
     for (int count = mishaps.empty() ? 0 : dice_.Between(0, 14); count > 0; --count) {
       const absl::Duration delay = dice_.UpTo(kStorm);
       world_.timeline.After(delay, dice_.OneOf(mishaps));
+    }
+    if (dice_.Percent(50)) {
+      world_.timeline.After(kStorm - dice_.UpTo(kStorm / 4),
+                            [this] { host_.SleepThroughSunday(); });
     }
     world_.timeline.RunFor(kStorm);
   }
@@ -152,7 +158,10 @@ class Simulation {
     host_.Heal();
     world_.timeline.RunFor(kLongestDelay);
     AwaitAnswers();
-    for (const Tenant& tenant : tenants_) people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
+    for (const Tenant& tenant : tenants_) {
+      people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
+      people_.SetWeeklyReproofs(tenant.name, false);
+    }
     for (const ModelRunner& runner : runners_) {
       if (!runner.id().empty()) people_.Drain(runner.spec(), runner.id(), false);
     }

@@ -2,22 +2,51 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "common/ids.h"
 #include "tests/proof/support/history.h"
 
 namespace faultline::sim {
 namespace {
 
-constexpr std::string_view kSound = "sound";
 constexpr std::string_view kToothless = "toothless";
 constexpr std::string_view kBroken = "broken";
 constexpr std::string_view kMissing = "missing";
-// Any other name spells a history, in the letters of testing::History.
+// Any other has a sound test, and a history that its name spells in the letters of
+// testing::History.
+
+// The memory knows a fix by its whole id.
+const std::string kFix(40, 'f');
 
 std::string_view NameIn(const v1::Repository& repository) {
   return std::string_view(repository.url()).substr(repository.url().rfind('/') + 1);
+}
+
+v1::TaskResult AnswerOfSound(const testing::History& history, const v1::Task& task) {
+  const v1::InspectTask& question = task.inspect();
+  if (question.has_describe_fix()) {
+    v1::TaskResult result = history("", task);
+    result.mutable_inspect()->mutable_fix()->mutable_commit()->set_id(kFix);
+    return result;
+  }
+  if (question.has_describe_revision()) {
+    return testing::Answer("revision { commit { id: '" + kFix + "' } }");
+  }
+  if (question.has_try_undo()) return testing::Answer("undo { changed_files: 'pricing.py' }");
+  if (question.has_keep_files()) {
+    const std::string content = "the test of " + task.repository().url();
+    v1::TaskResult result = testing::Answer(
+        fmt::format("kept_files {{ files {{ path: 'tests/test_pricing.py' digest: '{}' }} }}",
+                    Sha256(content)));
+    result.add_uploads(content);
+    return result;
+  }
+  if (task.run().tree().commit() != kFix) return history("", task);
+  const bool undone = std::ranges::any_of(task.run().tree().edits(), &v1::Edit::has_undo_fix);
+  return testing::History::Outcome(undone ? 'b' : 'g');
 }
 
 }  // namespace
@@ -27,39 +56,38 @@ std::string OrganisationOf(const std::string& tenant) {
 }
 
 v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice) {
-  static constexpr std::array kProofs = {kSound, kSound, kToothless, kBroken, kMissing};
+  static constexpr std::array kUnsound = {kToothless, kBroken, kMissing};
+  static constexpr std::array kHistories = {"gb", "ggbbbbb", "gggbb"};
+  const bool sound = dice.Percent(65);
+  const std::string name(sound ? dice.OneOf(kHistories) : dice.OneOf(kUnsound));
+
   v1::JobSpec spec;
-  std::string name;
-  if (dice.Percent(25)) {
-    spec.mutable_bisection()->mutable_fix()->set_revision("fix");
-    name.append(dice.Between(1, 3), 'g');
-    name.append(dice.Between(1, 5), 'b');
-  } else {
-    spec.mutable_time_travel()->mutable_fix()->set_revision("fix");
-    name = dice.OneOf(kProofs);
-  }
   spec.mutable_repository()->set_url(OrganisationOf(tenant) + name);
   spec.mutable_command()->add_argv("pytest");
+  if (sound && dice.Percent(25)) {
+    spec.mutable_bisection()->mutable_fix()->set_revision("fix");
+    return spec;
+  }
+  spec.mutable_time_travel()->mutable_fix()->set_revision("fix");
+  if (dice.Percent(60)) spec.mutable_admission();
   return spec;
 }
 
 v1::TaskResult TrueAnswer(const v1::Task& task) {
   const std::string_view name = NameIn(task.repository());
   if (name == kMissing) return testing::Parse<v1::TaskResult>("refusal: 'there is no such fix'");
-  if (name != kSound && name != kToothless && name != kBroken) {
-    return testing::History(name)("", task);
-  }
+  if (name != kToothless && name != kBroken) return AnswerOfSound(testing::History(name), task);
   if (task.has_inspect()) return testing::TheFix();
-  const bool fails = name == kBroken || (name == kSound && task.run().tree().commit() == "before");
-  return fails ? testing::Failed() : testing::Passed();
+  return name == kBroken ? testing::Failed() : testing::Passed();
 }
 
 bool TellsTheTruth(const v1::Job& job) {
   const std::string_view name = NameIn(job.spec().repository());
   if (name == kMissing) return job.state() == v1::JOB_STATE_REFUSED;
-  if (name == kSound) return job.verdict() == v1::VERDICT_PROVEN;
   if (name == kToothless) return job.verdict() == v1::VERDICT_REJECTED;
   if (name == kBroken) return job.verdict() == v1::VERDICT_UNPROVEN;
+  if (job.spec().has_time_travel()) return job.verdict() == v1::VERDICT_PROVEN;
+  if (job.spec().has_reproof()) return job.verdict() == v1::VERDICT_STILL_GUARDING;
   return job.verdict() == v1::VERDICT_FOUND &&
          job.epicenter().commit() == fmt::format("m{}", name.find('b'));
 }

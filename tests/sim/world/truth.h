@@ -15,7 +15,8 @@ inline const std::string kEmptyPool = "nowhere";
 // Where all of a tenant's repositories are.
 std::string OrganisationOf(const std::string& tenant);
 
-// A time travel or a bisection, in one of the tenant's repositories.
+// A time travel or a bisection, in one of the tenant's repositories. A time travel may admit its
+// test to memory, which leads to a bisection and to weekly re-proofs.
 v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice);
 
 v1::TaskResult TrueAnswer(const v1::Task& task);
