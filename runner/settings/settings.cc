@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "common/encoding.h"
@@ -13,6 +14,8 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kLargestFile = std::size_t{256} << 10;
+// toml++ recurses for each part of a dotted key, and would run out of stack.
+constexpr int kMostDots = 10'000;
 constexpr uint32_t kMostProcesses = 1 << 22;
 
 void CheckTable(const Setting& table, std::initializer_list<std::string_view> keys) {
@@ -128,6 +131,10 @@ absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_vi
   }
   const absl::StatusOr<std::string> text = DecodeText(bytes);
   if (!text.ok()) return WithContext(text.status(), file_name);
+  if (std::ranges::count(*text, '.') > kMostDots) {
+    return BadInput("{} has more than {} dots; move long scripts into files of their own",
+                    file_name, kMostDots);
+  }
 
   toml::table file;
   try {

@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t kMostBuildOutput = std::size_t{64} << 10;
 constexpr int kMostCases = 200'000;
+// Each of its cases repeats it.
+constexpr std::size_t kLongestTarget = 400;
 
 class CargoReader : public Reader {
  public:
@@ -33,7 +35,7 @@ class CargoReader : public Reader {
       Feed(line);
     } else if (kTarget.Find(line, path, crate) || kDocTests.Find(line, crate)) {
       Abandon();
-      target_ = fmt::format("{} {}", crate, path.empty() ? "docs" : path);
+      target_ = Truncate(fmt::format("{} {}", crate, path.empty() ? "docs" : path), kLongestTarget);
       report_.set_started(true);
     } else if (binary_) {
       Feed(line);

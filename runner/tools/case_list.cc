@@ -51,7 +51,7 @@ absl::Status ListCases(const Report& report, const TreeView& tree, v1::RunResult
     if (each->state() != STATE_FAILED) continue;
     v1::Failure& failure = *result.add_failures();
     failure.set_case_id(id);
-    failure.set_kind(each->kind());
+    if (v1::FailureKind_IsValid(each->kind())) failure.set_kind(each->kind());
     *failure.mutable_symptom() = result.failures_size() <= kFailuresInFull
                                      ? DescribeFully(each->problem(), tree)
                                      : DescribeBriefly(each->problem());

@@ -46,6 +46,7 @@ void ReadFailures(pugi::xml_node test, const std::string& id, const TreeView& tr
   static const Pattern kThrown(
       R"re((?s)^(?:C\+\+ exception with description "(.*)"|Unknown C\+\+ exception))re"
       R"( thrown in (.*)\.\s*$)");
+  const pugi::xml_node first = test.child("failure");
   for (const pugi::xml_node failure : test.children("failure")) {
     const std::string_view text = failure.attribute("message").value();
     const std::string_view place = FirstLine(text);
@@ -59,7 +60,7 @@ void ReadFailures(pugi::xml_node test, const std::string& id, const TreeView& tr
                          (thrown ? where != "the test body" : IsInFixture(problem, tree));
     if (outside) {
       AddObstacle(report, MakeObstacle(v1::CAUSE_FIXTURE_ERROR, std::move(problem)));
-    } else if (failure == test.child("failure")) {
+    } else if (failure == first) {
       AddFailure(report, id, thrown ? v1::FAILURE_KIND_EXCEPTION : v1::FAILURE_KIND_ASSERTION,
                  std::move(problem));
     }

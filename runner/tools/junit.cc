@@ -88,8 +88,7 @@ std::optional<v1::Cause> OutsideBody(pugi::xml_node test, pugi::xml_node fault) 
   return std::nullopt;
 }
 
-void ReadCase(pugi::xml_node test, Report& report) {
-  const std::string name = NameOf(test);
+void ReadCase(pugi::xml_node test, const std::string& name, Report& report) {
   const pugi::xml_node skipped = test.child("skipped");
   const pugi::xml_node fault = test.child("error") ? test.child("error") : test.child("failure");
   if (skipped || IsOneOf(Attribute(test, "status"), {"notrun", "disabled", "skipped"})) {
@@ -123,12 +122,20 @@ class CaseFinder : public pugi::xml_tree_walker {
     if (parent.starts_with("testsuite") && IsOneOf(node.name(), {"error", "failure"})) {
       AddObstacle(report_, MakeObstacle(v1::CAUSE_FIXTURE_ERROR, ProblemOf(node)));
     }
-    if (std::string_view(node.name()) == "testcase") ReadCase(node, report_);
-    return depth() < kDeepest;
+    if (std::string_view(node.name()) == "testcase") {
+      const std::string name = NameOf(node);
+      name_bytes_ += name.size();
+      ReadCase(node, name, report_);
+    }
+    return depth() < kDeepest && !overflowed();
   }
+
+  // Each case repeats the names of its suites, so a small report could otherwise fill the memory.
+  bool overflowed() const { return name_bytes_ > kDefaultReadLimit; }
 
  private:
   Report& report_;
+  std::size_t name_bytes_ = 0;
 };
 
 class JunitReader : public Reader {
@@ -152,7 +159,8 @@ class JunitReader : public Reader {
       AddObstacle(report, Unusable(fmt::format("it is not XML ({})", parsed.description())));
     } else if (!IsOneOf(document.document_element().name(), {"testsuites", "testsuite"}) ||
                !document.traverse(finder)) {
-      AddObstacle(report, Unusable("it is not JUnit XML"));
+      AddObstacle(report, Unusable(finder.overflowed() ? "the names of its cases are too long"
+                                                       : "it is not JUnit XML"));
     }
     report.set_finished(true);
     return report;
