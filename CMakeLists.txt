@@ -3,6 +3,7 @@ project(faultline VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
+include(Sanitizers)
 include(Dependencies)
 include(Targets)
 

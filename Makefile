@@ -1,13 +1,13 @@
 # The entry points. CMake and Ninja do the work.
 
 .DEFAULT_GOAL := build
-.PHONY: build setup demo test sim lint teeth clean
+.PHONY: build setup demo test sim fuzz sanitize lint teeth clean
 .PHONY: chaos gitea-test interop
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
 
 JOBS ?= $(shell nproc)
-VERSION := $(shell sed -n 's/^project(faultline VERSION \([^ ]*\).*/\1/p' CMakeLists.txt)
+VERSION := $(shell sed -n 's/^project.faultline VERSION \([^ ]*\).*/\1/p' CMakeLists.txt)
 
 build: build/build.ninja
 	ninja -C build -j $(JOBS)
@@ -40,6 +40,19 @@ sim:
 	$(MAKE) build/build.ninja
 	ninja -C build -j $(JOBS) faultline-sim
 	build/tests/bin/faultline-sim --seeds $(SEEDS) --threads $(JOBS)
+
+FUZZ_SECONDS ?= 60
+fuzz:
+	scripts/setup build sanitize
+	cmake -S . -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DFAULTLINE_FUZZ=ON
+	ninja -C build-fuzz -j $(JOBS) faultline-fuzz
+	scripts/fuzz $(FUZZ_SECONDS)
+
+sanitize:
+	scripts/setup build test sanitize
+	cmake -S . -B build-sanitize -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DFAULTLINE_SANITIZE=ON
+	ninja -C build-sanitize -j $(JOBS) all tests
+	ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --no-tests=error
 
 gitea-test: build
 	ninja -C build -j $(JOBS) gitea_tests
@@ -84,4 +97,4 @@ interop:
 	tests/interop/run
 
 clean:
-	rm -rf build
+	rm -rf build build-fuzz build-sanitize

@@ -1,0 +1,2 @@
+faultline_tests(fuzz_tests fuzz_targets)
+faultline_subfolders()

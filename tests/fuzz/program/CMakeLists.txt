@@ -1,0 +1,10 @@
+if(FAULTLINE_FUZZ)
+  faultline_program(faultline-fuzz fuzz_targets)
+  target_link_options(faultline-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  # Only libFuzzer can run it, but it is compiled and linted with the rest.
+  add_library(fuzz_entry OBJECT main.cc)
+  target_link_libraries(fuzz_entry PRIVATE fuzz_targets)
+  _faultline_configure(fuzz_entry)
+  add_dependencies(tests fuzz_entry)
+endif()

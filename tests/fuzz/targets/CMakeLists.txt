@@ -1,0 +1,1 @@
+faultline_library(fuzz_targets runner_tools runner_settings cli_recipes)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace faultline::fuzz {
+
+struct ToolUse {
+  std::vector<std::string> argv;
+  // The file in the exchange folder that holds the report. Empty: the output is the report.
+  std::string report_file;
+  std::string junit_path;
+};
+
+// Judges a run that printed `input`, and left it as its report too.
+std::string_view ReadReport(const ToolUse& tool, std::string_view input);
+
+}  // namespace faultline::fuzz
