@@ -24,6 +24,9 @@ constexpr std::array kCredentialFiles = {"etc/npmrc",        "pip.conf",        
                                          "condarc",          "pkgs/urls",        "pkgs/urls.txt",
                                          "conda-meta/state", "conf/settings.xml"};
 
+// With it, pyenv fails each `pip install` for want of writing to its shims.
+constexpr const char* kRehashHook = "pyenv.d/exec/pip-rehash.bash";
+
 // Shared by everything on a host, so never shown whole.
 constexpr std::array kSharedFolders = {"/tmp", "/var/tmp", "/etc", "/run", "/home", "/opt"};
 
@@ -182,13 +185,15 @@ std::vector<Mount> Exposure::Mounts() const {
     if (!IsShown(link) && !IsReserved(link)) mounts.push_back(Mount::Link(target, link));
   }
 
-  std::set<fs::path> credentials;
+  std::set<fs::path> emptied;
   for (const fs::path& programs : installations_) {
     for (const fs::path& file : CredentialFiles(programs.parent_path())) {
-      credentials.insert(RealPath(file));
+      emptied.insert(RealPath(file));
     }
+    const fs::path hook = programs.parent_path() / kRehashHook;
+    if (Exists(hook)) emptied.insert(RealPath(hook));
   }
-  for (const fs::path& file : credentials) {
+  for (const fs::path& file : emptied) {
     if (IsShown(file) && !IsWithin(file, working_copy_)) mounts.push_back(Mount::File("", file));
   }
   for (const fs::path& folder : {home_, cache_}) {

@@ -31,6 +31,13 @@ TEST_F(Toolchain, AVersionManagerComesWithItsVersions) {
   EXPECT_EQ(Output("tool"), "3.12\n");
 }
 
+TEST_F(Toolchain, PyenvDoesNotRehashAfterPip) {
+  WriteProgram(home / ".pyenv/shims/pip", ". $(dirname $0)/../pyenv.d/exec/pip-rehash.bash");
+  WriteFiles(home / ".pyenv", {{"versions/3.12/x", ""}, {"pyenv.d/exec/pip-rehash.bash", "false"}});
+  PutOnPath(home / ".pyenv/shims");
+  EXPECT_EQ(Output("pip install"), "");
+}
+
 TEST_F(Toolchain, AnInstallationComesWithItsLibraries) {
   const fs::path node = home / ".nvm/versions/node/v22";
   WriteProgram(node / "bin/tool", "cat $(dirname $0)/../lib/library");
