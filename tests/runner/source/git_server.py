@@ -4,7 +4,8 @@ usage: git_server.py https|ssh|silent FOLDER
 
 Writes what a client needs to FOLDER (ca.pem, or client_key and known_hosts), adds a line to
 FOLDER/requests for each fetch, and prints its port. Over HTTPS, /private/PATH is PATH behind the
-login robot:short-lived, /moved/PATH redirects to PATH, and /abroad/PATH to PATH on "localhost".
+login robot:short-lived or any GitHub App's token. /moved/PATH redirects to PATH, and /abroad/PATH
+to PATH on "localhost".
 """
 
 import base64
@@ -19,7 +20,7 @@ import threading
 from pathlib import Path
 
 FOLDER = Path(sys.argv[2])
-LOGIN = "Basic " + base64.b64encode(b"robot:short-lived").decode()
+LOGINS = (b"robot:short-lived", b"x-access-token:ghs_")
 
 
 def note_request():
@@ -34,7 +35,8 @@ class SmartHttp(http.server.BaseHTTPRequestHandler):
         note_request()
         repository = self.path.split("/info/refs")[0].removeprefix("/private")
         top, _, rest = self.path[1:].partition("/")
-        if top == "private" and self.headers["Authorization"] != LOGIN:
+        login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic "))
+        if top == "private" and not login.startswith(LOGINS):
             self.reply(401, "text/plain", b"")
         elif top in ("moved", "abroad"):
             host = "localhost" if top == "abroad" else "127.0.0.1"
