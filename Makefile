@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := build
 .PHONY: build setup demo test sim fuzz sanitize lint teeth clean
-.PHONY: chaos gitea-test interop
+.PHONY: chaos gitea-test interop load
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
 
@@ -57,6 +57,10 @@ sanitize:
 gitea-test: build
 	ninja -C build -j $(JOBS) gitea_tests
 	scripts/gitea-test
+
+load: build
+	ninja -C build -j $(JOBS) faultline-load
+	build/tests/bin/faultline-load $(ARGS)
 
 package:
 	scripts/setup build package
