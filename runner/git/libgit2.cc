@@ -1,16 +1,32 @@
 #include "runner/git/libgit2.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <mutex>
 
 #include "common/ids.h"
+#include "common/process.h"
 
 namespace faultline::git {
+namespace {
+
+// After `su` or `setpriv`, HOME can be another user's. libgit2 would then open no repository.
+void IgnoreForeignHome() {
+  const std::string home = GetEnv("HOME");
+  if (home.empty() || access(home.c_str(), X_OK) == 0) return;
+  for (const git_config_level_t level : {GIT_CONFIG_LEVEL_GLOBAL, GIT_CONFIG_LEVEL_XDG}) {
+    git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, "");
+  }
+}
+
+}  // namespace
 
 void Initialize() {
   static std::once_flag once;
   std::call_once(once, [] {
     git_libgit2_init();
+    IgnoreForeignHome();
     // The first three change nothing for a reader. Repository checks the values of the others.
     std::array extensions = {"partialclone", "preciousobjects", "worktreeconfig", "objectformat",
                              "refstorage"};

@@ -16,7 +16,8 @@ std::string HostAdvice(std::string_view failure, const fs::path& sysctl) {
     return "This container masks parts of /proc, so a fresh one cannot be mounted, and without it "
            "a test would see other processes. Give a pod `hostUsers: false` with `procMount: "
            "Unmasked`, or `privileged: true`; give podman `--security-opt 'unmask=/proc/*'`, and "
-           "Docker `--security-opt systempaths=unconfined`.";
+           "Docker `--security-opt systempaths=unconfined`. Both also need `--security-opt "
+           "seccomp=unconfined`.";
   }
   if (is_set("user/max_user_namespaces", "0")) {
     return "User namespaces are off. Turn them on with `sysctl user.max_user_namespaces=15000`.";

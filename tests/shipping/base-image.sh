@@ -19,7 +19,7 @@ fi
 
 # build_image TAG ARGUMENT...
 build_image() {
-  buildah "${store[@]}" build --isolation chroot --pull-never --tag "$@" >"$work/build.log" 2>&1 || {
+  buildah "${store[@]}" build --isolation chroot --layers --pull-never --tag "$@" >"$work/build.log" 2>&1 || {
     cat "$work/build.log" >&2
     return 1
   }

@@ -56,7 +56,7 @@ def kubectl(*words, given=None):
 
 
 def faultline(*words):
-    return json.loads(run(ROOT / "build/bin/faultline", *words, "--json"))
+    return json.loads(run("faultline", *words, "--json"))
 
 
 def say(text):
@@ -201,7 +201,7 @@ def check_backups():
         kubectl("create", "job", name, "--from=cronjob/faultline-backup")
         kubectl("wait", "--for=condition=Complete", f"job/{name}", "--timeout=120s")
     [backup] = Path("/srv/backups").iterdir()
-    say(run(ROOT / "build/bin/faultline", "restore", backup, "--data-dir", "restored").strip())
+    say(run("faultline", "restore", backup, "--data-dir", "restored").strip())
 
 
 def main():
@@ -210,7 +210,7 @@ def main():
     check_that_the_default_pods_are_valid()
     check_that_the_runner_has_no_privilege()
 
-    prove = [ROOT / "build/bin/faultline", "prove", "HEAD", "--repo", REPO, "--json",
+    prove = ["faultline", "prove", "HEAD", "--repo", REPO, "--json",
              "--", "python3", "-m", "pytest"]
     commands = [subprocess.Popen(prove, stdout=subprocess.PIPE) for _ in range(JOBS)]
     upset()

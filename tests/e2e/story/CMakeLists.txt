@@ -1,0 +1,1 @@
+faultline_tests(story_tests e2e_support webhook_test_support coordinator_server)

@@ -1,0 +1,136 @@
+// The life of one incident, through a real coordinator and runner, a forge and a model.
+
+#include <csignal>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "coordinator/api/loop.h"
+#include "coordinator/memory/memory.h"
+#include "coordinator/server/coordinator.h"
+#include "coordinator/store/format.h"
+#include "coordinator/store/rocks/rocks_store.h"
+#include "faultline/v1/memory.pb.h"
+#include "scheduler/weeks.h"
+#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/model.h"
+#include "tests/e2e/support/shop.h"
+#include "tests/e2e/support/webhooks/receiver.h"
+
+namespace faultline::testing {
+namespace {
+
+const std::string kTestFile = "test_fee.py";
+
+std::string TestAt(int total) {
+  return fmt::format(
+      "import unittest\nimport pricing\n\n\nclass Fee(unittest.TestCase):\n"
+      "    def test_free(self):\n        self.assertEqual(pricing.shipping_fee({}), 0)\n",
+      total);
+}
+
+class Story : public ::testing::Test {
+ protected:
+  Story() {
+    fleet_.AddRunner(model_.flags());
+    fleet_.Save({"labs", "set", "--weekly-reproof", "on"});
+    fleet_.Save({"notifications", "add", receiver_.Url()});
+    forge_.Connect(fleet_, forge_.AsApp());
+  }
+
+  template <typename Record>
+  Record Show(const Words& command) const {
+    Record record;
+    Must(FromJson(fleet_.Run(command + Words{"--json"}).out, record));
+    return record;
+  }
+
+  v1::Incident Incident() const { return Show<v1::Incident>({"incident", "show", "1"}); }
+  v1::MemoryTest MemoryTest() const { return Show<v1::MemoryTest>({"memory", "show", "1"}); }
+
+  // A commit on top of the forge's main.
+  std::string Change(const Files& files, const std::string& subject) const {
+    repo_.Git({"fetch", "--quiet", "origin", "main"});
+    repo_.Git({"switch", "--quiet", "--detach", "FETCH_HEAD"});
+    return repo_.Commit(files, subject);
+  }
+
+  // While the coordinator is stopped, its own core takes one turn on its store, at the end of next
+  // Sunday. The coordinator then finds that turn's jobs.
+  void LetSundayCome() {
+    using namespace coordinator;  // NOLINT(google-build-using-namespace)
+    fleet_.coordinator().Signal(SIGTERM);
+    fleet_.coordinator().Wait();
+    {
+      const uint32_t next_week = scheduler::WeekOf(Now().wall) + 1;
+      const Moment sunday = {scheduler::StartOfWeek(next_week) + absl::Hours(23), SteadyNow()};
+      const auto store = Must(OpenRocksStore(StoreFolder(fleet_.data_folder())));
+      const uint64_t epoch = Must(EnsureFormat(*store, 0)).epoch();
+      Core core = Must(Core::Recover(*store, {}, epoch, sunday, Must(RecoverMemory(*store, {}))));
+      Must(TakeTurn(core, *store, {}, [&] { return sunday; }));
+    }
+    fleet_.StartCoordinator();
+  }
+
+  GitRepo repo_;
+  const std::string sound_ = repo_.Commit(
+      {{"pricing.py", shop::kFixed},
+       {"faultline.toml", "[test]\ncommand = ['/usr/bin/python3', '-m', 'unittest']\n"}});
+  const std::string culprit_ = repo_.Commit({{"pricing.py", shop::kBuggy}}, "Tidy pricing (#90)");
+  const std::string later_ = repo_.Commit({{"README.md", "A shop\n"}});
+  GitHub forge_{repo_};
+  StandInModel model_;
+  WebhookReceiver receiver_;
+  Fleet fleet_{repo_, GitHub::kCoordinatorFlags};
+};
+
+TEST_F(Story, FromAwaitingFixToAWeakenedTest) {
+  // The incident is reported while its fix is under review.
+  const uint32_t fix = forge_.OpenPull(Change({{"pricing.py", shop::kFixed}}, "Ship 100 free"));
+  fleet_.Save(
+      {"incident", "create", "--title=Charged at 100", "--pull-request", std::to_string(fix)});
+  EXPECT_EQ(Incident().state(), v1::Incident::STATE_AWAITING_FIX);
+  const std::string merged = forge_.Merge(fix, "squash");
+  ASSERT_TRUE(Eventually([&] { return Incident().fix().revision() == merged; }));
+
+  // The model's first draft passes before the fix, and its second is proven.
+  model_.Say(AnswerWith(kTestFile, TestAt(150)));
+  model_.Say(AnswerWith(kTestFile, TestAt(100)));
+  const Output draft = fleet_.Run({"draft", "--incident=1", "--json"});
+  ASSERT_TRUE(Concluded(draft, v1::VERDICT_PROVEN, 0));
+  EXPECT_THAT(draft.job().drafts(), SizeIs(2));
+  EXPECT_EQ(Incident().state(), v1::Incident::STATE_GUARDED);
+
+  // The test arrives as a pull request, and leads back to the commit that brought the bug.
+  ASSERT_TRUE(Eventually([&] { return forge_.Pulls().items_size() == 2; }));
+  forge_.Merge(forge_.Pulls().items(1).number());
+  ASSERT_TRUE(Eventually([&] { return MemoryTest().has_epicenter(); }));
+  EXPECT_EQ(MemoryTest().epicenter().commit(), culprit_);
+  EXPECT_EQ(MemoryTest().epicenter().pull_request(), 90);
+
+  // The bug comes back, is blocked, and an admin lets that one commit past.
+  const std::string relapse = Change({{"pricing.py", shop::kBuggy}}, "Tidy pricing again");
+  EXPECT_EQ(Must(ReadFile(repo_.path() / kTestFile)), TestAt(100));
+  forge_.OpenPull(relapse);
+  ASSERT_TRUE(forge_.Shows(relapse, "failure"));
+  EXPECT_EQ(fleet_.Run({"checks", "show", relapse}).exit_code, 1);
+  fleet_.Save({"checks", "override", relapse, "--reason=A trial in one region"});
+  EXPECT_TRUE(forge_.Shows(relapse, "success"));
+  EXPECT_THAT(fleet_.Run({"audit"}).out, HasSubstr("A trial in one region"));
+
+  // A refactor leaves the test green, and takes its teeth. The next Sunday finds out.
+  forge_.Push(Change({{kTestFile, TestAt(150)}}, "Use rounder numbers in tests"));
+  LetSundayCome();
+  const v1::Activity weakened = receiver_.Await("test.weakened").Parsed().event();
+  EXPECT_EQ(weakened.test_id(), "1");
+  EXPECT_EQ(MemoryTest().guarding(), v1::GUARDING_WEAK);
+  EXPECT_NE(MemoryTest().reproof().week(), "");
+
+  // All of it stands as evidence.
+  const fs::path bundle = repo_.scratch() / "evidence";
+  fleet_.Save({"evidence", "export", bundle});
+  const Output verified = fleet_.Run({"evidence", "verify", bundle});
+  EXPECT_EQ(verified.exit_code, 0) << verified.out << verified.err;
+}
+
+}  // namespace
+}  // namespace faultline::testing
