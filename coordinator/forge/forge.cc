@@ -39,10 +39,11 @@ absl::StatusOr<v1::ForgeConnection> Forge::Connect(const Caller& caller,
   record.mutable_connection()->set_account(*account);
 
   v1::ForgeConnection connection;
-  RETURN_IF_ERROR(apply_([&](Turn& turn) {
+  const auto save = [&](Turn& turn) {
     ASSIGN_OR_RETURN(connection, SaveConnection(caller, std::move(record), turn));
     return absl::OkStatus();
-  }));
+  };
+  RETURN_IF_ERROR(apply_(save));
   return connection;
 }
 
@@ -72,10 +73,11 @@ absl::StatusOr<std::string> Forge::ReceiveWebhook(const HttpPost& post) {
   ASSIGN_OR_RETURN(const Hint hint, ReadWebhook(store_, post));
   if (hint.repository.empty()) return "ignored: it is no change to a repository in memory";
   bool fresh = false;
-  RETURN_IF_ERROR(apply_([&](Turn& turn) {
+  const auto take = [&](Turn& turn) {
     ASSIGN_OR_RETURN(fresh, TakeHint(hint, turn));
     return absl::OkStatus();
-  }));
+  };
+  RETURN_IF_ERROR(apply_(take));
   return fresh ? "accepted" : "accepted before";
 }
 
@@ -124,10 +126,11 @@ absl::Status Forge::Poll() {
     std::erase_if(sessions_, [&](const auto& entry) { return !tenants.contains(entry.first); });
   }
   for (const std::string& tenant : tenants) {
-    RETURN_IF_ERROR(apply_([&tenant](Turn& turn) {
+    const auto request_syncs = [&tenant](Turn& turn) {
       RETURN_IF_ERROR(ForgetOldDeliveries(turn.batch, tenant));
       return RequestAllSyncs(turn.batch, tenant);
-    }));
+    };
+    RETURN_IF_ERROR(apply_(request_syncs));
   }
   return absl::OkStatus();
 }

@@ -74,13 +74,14 @@ class Sync {
     record_ = std::move(stored).value_or(SyncRecord());
     if (const absl::Status ended = TakeSteps(); !ended.ok()) problem_ = ended;
 
-    RETURN_IF_ERROR(Change([this](Turn& turn) {
+    const auto save = [this](Turn& turn) {
       v1::ForgeRepository& repository = *record_.mutable_repository();
       *repository.mutable_sync_time() = ToProto(turn.batch.now().wall);
       repository.set_problem(MessageOf(problem_));
       turn.batch.Put(keys::Sync(tenant_, name_), record_);
       return absl::OkStatus();
-    }));
+    };
+    RETURN_IF_ERROR(Change(save));
     return problem_;
   }
 
@@ -147,7 +148,7 @@ class Sync {
 
     v1::Checks checks;
     absl::Status refusal;
-    RETURN_IF_ERROR(Change([&](Turn& turn) {
+    const auto start = [&](Turn& turn) {
       refusal = StartPullRequestChecks(caller_, name_, pull.number(), *base, head, turn).status();
       if (IsStoreFailure(refusal)) return refusal;
       ASSIGN_OR_RETURN(const v1::KnownRepository known, NeedRepository(turn.batch, tenant_, name_));
@@ -156,7 +157,8 @@ class Sync {
         checks = WithRefusal(std::move(checks), known, *base, refusal);
       }
       return absl::OkStatus();
-    }));
+    };
+    RETURN_IF_ERROR(Change(start));
     RETURN_IF_ERROR(Tell(checks));
     return refusal;
   }

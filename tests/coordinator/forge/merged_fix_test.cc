@@ -37,6 +37,17 @@ TEST_F(ForgeMerge, BeforeIsTheBaseAsItWasHoweverItWasMerged) {
   for (const char* how : {"merge", "squash", "rebase"}) ExpectFixAfterMerging(Propose(how), how);
 }
 
+TEST_F(ForgeMerge, ACommitThatWasPickedOntoTheBaseEarlierIsNoPartOfARebase) {
+  const uint32_t number = Propose("fix");
+  const Words pick = {
+      "/usr/bin/git", "-c",        "user.name=Example", "-c", "user.email=dev@example.com",
+      "cherry-pick",  head_ + "~2"};
+  const Environment long_ago = {{"GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z"}};
+  ASSERT_EQ(Background(pick, repo_.path(), long_ago).Wait().exit_code, 0);
+  forge_.Push(repo_.Git({"rev-parse", "HEAD"}));
+  ExpectFixAfterMerging(number, "rebase");
+}
+
 TEST_F(ForgeMerge, AFastForwardOfABranchThatHadMergedItsBase) {
   const uint32_t number = Propose("fix");
   const std::string base = repo_.Git({"rev-parse", "HEAD"});

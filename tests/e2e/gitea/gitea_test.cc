@@ -4,8 +4,11 @@
 
 #include <csignal>
 
+#include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
 #include "common/ids.h"
 #include "common/text.h"
+#include "coordinator/forge/proposal.h"
 #include "faultline/github/v1/rest.pb.h"
 #include "faultline/v1/memory.pb.h"
 #include "tests/e2e/support/fleet.h"
@@ -141,6 +144,35 @@ TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
   ASSERT_TRUE(Shows(bad, "failure")) << Connection();
   fleet_.Save({"checks", "override", bad, "--repo", url_, "--reason=Intended"});
   EXPECT_TRUE(Shows(bad, "success")) << Connection();
+}
+
+TEST_F(OnGitea, AProposalWaitsForItsFixAndIsResumedAndOpenedOnce) {
+  using coordinator::Proposal;
+  github::Session session({.api_url = gitea_.api_url(), .token = gitea_.token()},
+                          Must(AddressPolicy::PublicAnd({"127.0.0.1"})), absl::Now);
+  github::RepositoryApi api(session, {"acme", "shop"}, github::Purpose::kPropose, {});
+  const std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}});
+  const auto propose = [&](const std::string& id) {
+    const auto test =
+        Parse<v1::MemoryTest>(fmt::format("test {{ id: '{}' fix_commit: '{}' }}", id, fix));
+    return Must(coordinator::Propose(test, {{shop::kTestFile, shop::kTest}}, api));
+  };
+  EXPECT_EQ(propose("1").state, Proposal::State::kAwaitingFix);
+  Push(fix, "unmerged");
+  EXPECT_EQ(propose("1").state, Proposal::State::kAwaitingFix);
+
+  const std::string tip = repo_.Commit({{"README", "Shop"}});
+  Push(tip, "main");
+  const Pull first = propose("1").pull;
+  gitea_.Ask<Pull>("PATCH", "/pulls/1", R"({"state": "closed"})");
+  EXPECT_EQ(propose("1").pull.number(), 1);
+
+  // As if an attempt had made the second test's branch, and no more.
+  const std::string branch = absl::StrReplaceAll(first.head().ref(), {{"test-1-", "test-2-"}});
+  Push(tip, branch);
+  EXPECT_EQ(propose("2").pull.number(), 2);
+  EXPECT_EQ(GitIn(url_, {"show", branch + ":" + shop::kTestFile}), Trim(shop::kTest));
+  EXPECT_EQ(Main(), tip);
 }
 
 }  // namespace
