@@ -137,6 +137,8 @@ class RocksStore final : public Store {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> OpenRocksStore(const fs::path& folder) {
+  // RocksDB would make it too, after logging its absence as an error.
+  RETURN_IF_ERROR(MakeFolders(folder));
   rocksdb::DB* db = nullptr;
   RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(StoreOptions(), folder.string(), &db)));
   return std::make_unique<RocksStore>(std::unique_ptr<rocksdb::DB>(db));

@@ -123,6 +123,7 @@ TEST_F(Monitoring, LogsAreJsonWithJobIdsAndNoSecrets) {
   for (const std::string& log : {coordinator.err(), runner.err()}) {
     EXPECT_THAT(JobsNamedIn(log), AllOf(Not(IsEmpty()), ::testing::Each("1")));
     EXPECT_THAT(log, AllOf(Not(HasSubstr("flt.")), Not(HasSubstr("sesame"))));
+    EXPECT_THAT(log, Not(HasSubstr(R"("level":"error")")));
   }
 }
 
