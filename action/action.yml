@@ -36,14 +36,21 @@ runs:
       if: inputs.program == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/install" key'
-    - if: inputs.program == ''
-      uses: actions/cache@v4
+    - id: cache
+      if: inputs.program == ''
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/faultline
         key: ${{ steps.source.outputs.key }}
     - if: inputs.program == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/install" build'
+    # Now, since a job that the guard fails would save nothing at its end.
+    - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/faultline
+        key: ${{ steps.source.outputs.key }}
     - if: inputs.server == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/install" sandbox'

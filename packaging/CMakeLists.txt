@@ -5,11 +5,11 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 function(install_program program component)
   install(TARGETS ${program} COMPONENT ${component})
-  set(made ${CMAKE_CURRENT_BINARY_DIR}/${program})
+  # Straight into place, so that an install by root leaves nothing of root's in the build folder.
+  set(share "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_DATADIR}")
   install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${Python3_EXECUTABLE} -B
-                  \"${CMAKE_CURRENT_SOURCE_DIR}/manuals.py\" \"$<TARGET_FILE:${program}>\" \"${made}\")"
+                  \"${CMAKE_CURRENT_SOURCE_DIR}/manuals.py\" \"$<TARGET_FILE:${program}>\" \"${share}\")"
           COMPONENT ${component})
-  install(DIRECTORY ${made}/ DESTINATION ${CMAKE_INSTALL_DATADIR} COMPONENT ${component})
 endfunction()
 
 function(install_daemon component)

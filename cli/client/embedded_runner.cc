@@ -36,7 +36,6 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
       {
           .cache_folder = cache / "source",
           .dangerously_allow_any_repository = true,
-          .ca_file = GetEnv("FAULTLINE_CA_FILE"),
       },
       {
           .cache_folder = cache / "runs",

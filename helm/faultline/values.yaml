@@ -56,14 +56,18 @@ poolDefaults:
   isolation: userNamespace
   # Such as gvisor or kata.
   runtimeClassName: ""
-  # Flags of faultline-runner, as above.
-  settings: {}
+  # Flags of faultline-runner, as above. Slots times max-memory must stay below the pod's limit, or
+  # one greedy test ends the whole pod.
+  settings: {max-memory: 3GiB, max-disk: 5GiB}
+  # As a container's: for a proxy, or for FAULTLINE_ settings from a Secret.
+  env: []
   cacheSize: 20Gi
   # How long running tasks get to finish. What is left then is handed back, and costs no retry.
   drainSeconds: 600
   maxUnavailable: 1
   resources:
-    requests: {cpu: "2", memory: 4Gi}
+    # The disk holds the cache, and what each slot writes.
+    requests: {cpu: "2", memory: 4Gi, ephemeral-storage: 30Gi}
     limits: {memory: 8Gi}
   nodeSelector: {}
   tolerations: []

@@ -91,7 +91,7 @@ absl::Status Explain(const Captured& fetcher, const std::string& url) {
     case fetcher::kServerNotTrusted:
       return BadInput(
           "Cannot trust the server of {}: {}. Add its SSH key to ~/.ssh/known_hosts, or name its "
-          "certificate authority in GIT_SSL_CAINFO or the runner's --ca-file.",
+          "certificate authority in GIT_SSL_CAINFO or the runner's --git-ca-file.",
           url, cause);
     default:
       return Error(absl::StatusCode::kUnavailable, "cannot fetch {}: {}", url,

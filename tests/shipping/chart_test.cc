@@ -45,9 +45,10 @@ TEST_F(Chart, GrantsNoPrivilegeUnaskedAndMakesNoSecret) {
 }
 
 TEST_F(Chart, SettingsBecomeFlags) {
-  EXPECT_THAT(Render(kEverything).out,
-              AllOf(HasSubstr("--max-open-jobs=1000000"), HasSubstr("--allow-private=10.2.0.0/16"),
-                    HasSubstr("--withhold=true"), HasSubstr("--label=gpu")));
+  EXPECT_THAT(
+      Render(kEverything).out,
+      AllOf(HasSubstr("--max-open-jobs=1000000"), HasSubstr("--allow-private=10.2.0.0/16"),
+            HasSubstr("--withhold=true"), HasSubstr("--label=gpu"), HasSubstr("https_proxy")));
 }
 
 TEST_F(Chart, InstallsRunnersAlone) {

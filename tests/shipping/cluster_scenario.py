@@ -28,7 +28,7 @@ VALUES = {
         "allowRepos": ["/srv/git"],
         "drainSeconds": 2,
         "settings": {"fixture": f"gate={GATE}"},
-        "resources": {"requests": {"cpu": "100m", "memory": "100Mi"}},
+        "resources": {"requests": {"cpu": "100m", "memory": "100Mi", "ephemeral-storage": "1Gi"}},
         "volumes": [{"name": "srv", "hostPath": {"path": "/srv"}}],
         "volumeMounts": [{"name": "srv", "mountPath": "/srv", "readOnly": True}],
     }},

@@ -14,6 +14,7 @@ pools:
     isolation: privileged
     runtimeClassName: kata
     labels: [gpu]
+    env: [{name: https_proxy, value: "http://proxy.example.com:3128"}]
     settings: {withhold: true}
     volumes: [{name: models, emptyDir: {}}]
     volumeMounts: [{name: models, mountPath: /models}]

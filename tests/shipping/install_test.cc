@@ -11,6 +11,8 @@ namespace {
 TEST(Install, GivesProgramsWithManualsAndCompletions) {
   const GitRepo repo;
   const fs::path prefix = repo.scratch() / "prefix";
+  // The list of an earlier install, which may be root's.
+  Must(RemoveTree(BuildFolder() / "install_manifest.txt"));
   const Output installed =
       Background({"/usr/bin/env", "cmake", "--install", BuildFolder(), "--prefix", prefix}, "/")
           .Wait();

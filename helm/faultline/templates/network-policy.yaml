@@ -18,12 +18,14 @@ spec:
           podSelector:
             matchLabels: {k8s-app: kube-dns}
       ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
-    {{- if .Values.coordinator.enabled }}
+    # The coordinator may be another release's.
     - to:
-        - podSelector:
-            matchLabels: {{- include "faultline.selector" (list . "coordinator") | nindent 14 }}
+        - namespaceSelector: {}
+          podSelector:
+            matchLabels:
+              app.kubernetes.io/name: faultline
+              app.kubernetes.io/component: coordinator
       ports: [{port: 7400}]
-    {{- end }}
     - to:
         - ipBlock:
             cidr: 0.0.0.0/0

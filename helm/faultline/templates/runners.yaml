@@ -52,7 +52,11 @@ spec:
             - --drain-timeout={{ max $pool.drainSeconds 1 }}s
             {{- include "faultline.flags" (dict "allow-repo" $pool.allowRepos "label" $pool.labels) | indent 12 }}
             {{- include "faultline.flags" $pool.settings | indent 12 }}
-          env: {{- include "faultline.clientEnv" $ | nindent 12 }}
+          env:
+            {{- include "faultline.clientEnv" $ | nindent 12 }}
+            {{- range $pool.env }}
+            - {{ toJson . }}
+            {{- end }}
           ports:
             - {name: http, containerPort: 7401}
           # No liveness probe: a runner that waits for the coordinator gains nothing by a restart.

@@ -45,6 +45,9 @@ void AddSourceFlags(Command& command, RunnerFlags& flags) {
            "A folder or URL under which repositories may be read; may hold {tenant}")
       .Required();
   command.Add("--ssh-key FILE", flags.ssh_key, "For SSH addresses (default: the agent's keys)");
+  command.Add("--known-hosts FILE", flags.known_hosts, "(default: ~/.ssh/known_hosts)");
+  command.Add("--git-ca-file FILE", flags.git_ca_file,
+              "For HTTPS addresses (default: the system's)");
   command.Add("--fetch-timeout DURATION", flags.sources.fetch_timeout, "(default: 10m)");
 }
 
@@ -79,7 +82,8 @@ SourceOptions SourceOptionsFrom(const RunnerFlags& flags) {
   options.cache_folder = fs::absolute(flags.cache_dir) / "source";
   options.cache_bytes = flags.cache_size / 2;
   options.private_folder = fs::absolute(flags.cache_dir);
-  options.ca_file = flags.endpoint.ca_file;
+  options.ca_file = flags.git_ca_file;
+  options.known_hosts_file = flags.known_hosts;
   options.ssh_key_file = flags.ssh_key;
   return options;
 }

@@ -24,7 +24,9 @@ struct RunnerFlags {
   uint64_t min_free_disk = uint64_t{1} << 30;
 
   SourceOptions sources;
+  std::string git_ca_file;
   std::string ssh_key;
+  std::string known_hosts;
 
   ExecutorOptions executor;
   std::vector<std::string> toolchains;
