@@ -9,7 +9,7 @@
 
 namespace faultline::proof {
 
-const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {
+const v1::Change* AskAboutChange(Planner& planner, v1::DescribeChange question) {
   constexpr const char* kStep = "resolve/change";
   if (!planner.Answered(kStep)) *question.mutable_tests() = planner.spec().tests();
   v1::InspectTask task;
@@ -22,11 +22,17 @@ const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {
   if (change.conflicts().empty() && change.bearings_size() != planner.spec().tests_size()) {
     return nullptr;
   }
-  v1::Job& findings = planner.findings();
-  *findings.mutable_commit() = change.head();
-  if (!planner.spec().has_health()) *findings.mutable_base() = change.base();
-  *findings.mutable_warnings() = change.warnings();
   return &change;
+}
+
+const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {
+  const v1::Change* change = AskAboutChange(planner, std::move(question));
+  if (change == nullptr) return nullptr;
+  v1::Job& findings = planner.findings();
+  *findings.mutable_commit() = change->head();
+  if (!planner.spec().has_health()) *findings.mutable_base() = change->base();
+  *findings.mutable_warnings() = change->warnings();
+  return change;
 }
 
 std::string WhyNotMerged(const v1::Change& change) {

@@ -8,8 +8,11 @@
 
 namespace faultline::proof {
 
-// Asks the question about the spec's tests, and notes the commits and warnings in the findings. The
-// answer has a bearing for each test, unless it has conflicts. Null while waiting.
+// Asks the question about the spec's tests. The answer has a bearing for each, unless it has
+// conflicts. Null while waiting.
+const v1::Change* AskAboutChange(Planner& planner, v1::DescribeChange question);
+
+// The same, and notes the commits and warnings in the findings.
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question);
 
 // Why a change with conflicts was not tested.

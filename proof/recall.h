@@ -28,6 +28,9 @@ class Recall {
 
   const v1::RunResult* Run(Side side, std::string_view name);
 
+  // What Run asks for, with the version of the test that RunFirst has settled on.
+  v1::RunTask TaskFor(Side side) const;
+
   // The run passed, and showed every case pass that failed before the fix.
   bool Passes(const v1::RunResult& run) const;
 
@@ -49,7 +52,6 @@ class Recall {
   // The text with the base's names for the test's files.
   std::string Renamed(const std::string& text) const;
 
-  v1::RunTask TaskFor(Side side) const;
   v1::TestCommand Command() const;
   void AddFromMemory(v1::TreeSpec& tree) const;
 

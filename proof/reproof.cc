@@ -1,12 +1,14 @@
 // Re-proof: does today's test still fail when the fix is undone?
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/change.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
+#include "proof/recall.h"
 #include "proof/repeats.h"
 #include "proof/subject.h"
 #include "proof/wording.h"
@@ -30,33 +32,6 @@ const v1::Undo* TryUndo(Planner& planner, const v1::Fix& fix, const v1::Commit& 
   *task.mutable_try_undo()->mutable_undo() = UndoOf(fix);
   const v1::InspectResult* answer = planner.Inspect("try/undo", std::move(task));
   return answer == nullptr ? nullptr : &answer->undo();
-}
-
-// Whether this run of the branch as it is shows that it has not taken a memory test's drafts in.
-bool LacksTest(const v1::RunResult& run, const v1::RememberedTest& test) {
-  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
-    return run.cause() != v1::CAUSE_SKIPPED && run.cause() != v1::CAUSE_INFRASTRUCTURE;
-  }
-  // An exit code cannot tell which cases there are.
-  if (run.evidence() != v1::EVIDENCE_REPORT) return true;
-  return std::ranges::none_of(test.failures(), [&](const v1::Failure& proven) {
-    return std::ranges::count(run.passed_cases(), proven.case_id()) > 0 ||
-           std::ranges::count(run.failures(), proven.case_id(), &v1::Failure::case_id) > 0;
-  });
-}
-
-// Runs today's test with the fix in place, and leaves that run's task in `task`. Once a memory
-// test's draft has been merged, today's test is the branch's own: the draft would hide its decay.
-const v1::RunResult* RunControl(Planner& planner, const v1::Revision& today, v1::RunTask& task) {
-  const v1::JobSpec& spec = planner.spec();
-  const v1::FixSpec& fix = spec.reproof().fix();
-  if (!spec.tests().empty() && !fix.drafts().empty()) {
-    task = RunOn(WithDrafts(today.commit().id(), {}), spec, today.project());
-    const v1::RunResult* own = planner.Run("undrafted", task);
-    if (own == nullptr || !LacksTest(*own, spec.tests(0))) return own;
-  }
-  task = RunOn(WithDrafts(today.commit().id(), fix), spec, today.project());
-  return planner.Run("control", task);
 }
 
 Conclusion ControlDidNotPass(const v1::RunResult& control, const v1::Commit& today) {
@@ -126,36 +101,70 @@ std::string WhyInconclusive(const Repeats& runs, const v1::RunResult& control) {
       ListSome(CasesNotSeenToPass(runs.first(), control)));
 }
 
-}  // namespace
-
-Decision PlanReproof(Planner& planner) {
-  const v1::ReproofSpec& spec = planner.spec().reproof();
-  const v1::Fix* fix = ResolveFix(planner, spec.fix());
-  if (fix == nullptr) return kWaiting;
-  const v1::Revision* today = ResolveRevision(planner, spec.on());
-  if (today == nullptr) return kWaiting;
-  if (Decision refusal = RequireCommand(planner.spec(), today->project())) return refusal;
-
-  v1::RunTask task;
-  const v1::RunResult* control = RunControl(planner, *today, task);
-  const v1::Undo* undo = TryUndo(planner, *fix, today->commit());
+// `task` runs today's test with the fix in place, and `control` is what it showed, if that is
+// known.
+Decision UndoAndJudge(Planner& planner, const v1::Fix& fix, const v1::Commit& today,
+                      v1::RunTask task, const v1::RunResult* control) {
+  const v1::Undo* undo = TryUndo(planner, fix, today);
   if (control == nullptr || undo == nullptr) return kWaiting;
-  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control, today->commit());
+  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control, today);
   if (!undo->conflicts().empty() || undo->changed_files().empty()) {
-    return Drifted(*fix, *undo, planner.findings());
+    return Drifted(fix, *undo, planner.findings());
   }
 
-  *task.mutable_tree()->add_edits()->mutable_undo_fix() = UndoOf(*fix);
+  *task.mutable_tree()->add_edits()->mutable_undo_fix() = UndoOf(fix);
   const std::optional<Repeats> runs = Repeat(planner, "undone", kUndoneRuns, task);
   if (!runs) return kWaiting;
   if (runs->AllFailedAlike() && CasesNotSeenToPass(runs->first(), *control).empty()) {
     return Conclusion::Of(
         v1::VERDICT_STILL_GUARDING,
-        fmt::format("The test passes on {}, and {} with the fix undone.{}",
-                    ShortId(today->commit().id()), runs->Summary(), EvidenceCaveat(*control)));
+        fmt::format("The test passes on {}, and {} with the fix undone.{}", ShortId(today.id()),
+                    runs->Summary(), EvidenceCaveat(*control)));
   }
   if (runs->AllPassed()) return Weak(planner, task, *undo, *runs, *control);
   return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, WhyInconclusive(*runs, *control));
+}
+
+Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {
+  const v1::JobSpec& spec = planner.spec();
+  const v1::Revision* today = ResolveRevision(planner, spec.reproof().on());
+  if (today == nullptr) return kWaiting;
+  if (Decision refusal = RequireCommand(spec, today->project())) return refusal;
+
+  const v1::RunTask task =
+      RunOn(WithDrafts(today->commit().id(), spec.reproof().fix()), spec, today->project());
+  return UndoAndJudge(planner, fix, today->commit(), task, planner.Run("control", task));
+}
+
+// The test is found as the guard finds it, so that its status says what the guard can do.
+Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
+  constexpr Recall::Side kToday = Recall::Side::kBase;
+  v1::DescribeChange question;
+  question.set_base(planner.spec().reproof().on());
+  question.set_all(true);
+  const v1::Change* branch = AskAboutChange(planner, std::move(question));
+  if (branch == nullptr || branch->bearings().empty()) return kWaiting;
+
+  Recall recall(planner, *branch, 0);
+  const v1::RunResult* control = recall.Run(kToday, "control");
+  // A test that the branch once had, and that is green without its case, has decayed: the proven
+  // version would hide that.
+  const bool stands = control != nullptr && control->outcome() == v1::OUTCOME_PASSED &&
+                      recall.test().drafts().empty();
+  if (!stands) control = recall.RunFirst(kToday, "control");
+
+  Decision decision = UndoAndJudge(planner, fix, branch->base(), recall.TaskFor(kToday), control);
+  if (decision) decision->reason += recall.Provenance();
+  return decision;
+}
+
+}  // namespace
+
+Decision PlanReproof(Planner& planner) {
+  const v1::Fix* fix = ResolveFix(planner, planner.spec().reproof().fix());
+  if (fix == nullptr) return kWaiting;
+  return planner.spec().tests().empty() ? ReproveCommand(planner, *fix)
+                                        : ReproveFromMemory(planner, *fix);
 }
 
 }  // namespace faultline::proof

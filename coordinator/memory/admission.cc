@@ -3,6 +3,7 @@
 #include <google/protobuf/util/message_differencer.h>
 
 #include "coordinator/core/needs.h"
+#include "coordinator/memory/checks.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/incidents.h"
@@ -76,6 +77,7 @@ absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Inciden
                    NeedRepository(batch, tenant, test.repository()));
   repository.set_tests(repository.tests() + 1);
   Save(batch, tenant, repository);
+  RETURN_IF_ERROR(OutdateGuards(batch, tenant, repository.name()));
   const std::string what = fmt::format("is proven, and now in memory: {}", proof.name());
   RETURN_IF_ERROR(Announce(batch, tenant, EventOf(test, "test.admitted", what, job.job().id())));
 

@@ -56,6 +56,19 @@ class StoredChecks {
                 fmt::format("A known bug is back in {}. {}", Name(), job.reason()), job.id());
   }
 
+  // Leaves the commit as if that check had never run. A waiver holds whatever the result.
+  void Withdraw(v1::JobSpec::KindCase kind, Batch& batch) {
+    const bool guard = kind == v1::JobSpec::kGuard;
+    const v1::Check& check = guard ? checks_.guard() : checks_.gate();
+    if (check.job_id().empty() || check.has_waiver()) return;
+    if (guard) {
+      checks_.clear_guard();
+    } else {
+      checks_.clear_gate();
+    }
+    batch.Put(key_, Judged());
+  }
+
   // `action` is what the caller did, up to the commit's name.
   absl::Status Waive(v1::Check& check, const Caller& caller, const std::string& reason,
                      std::string type, std::string_view action, Batch& batch) {
@@ -106,7 +119,24 @@ absl::Status StartCheck(const Caller& caller, v1::JobSpec spec, StoredChecks& st
   return turn.jobs.Cancel(**replaced, fmt::format("Job {} took its place.", job->job().id()), turn);
 }
 
+absl::Status RenewCheck(const Caller& caller, v1::JobSpec spec, bool outdated, StoredChecks& stored,
+                        Turn& turn) {
+  const v1::JobSpec::KindCase kind = spec.kind_case();
+  if (kind == v1::JobSpec::kGuard) {
+    RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, stored.repository(), spec));
+  }
+  absl::Status started = StartCheck(caller, std::move(spec), stored, turn);
+  if (!started.ok() && outdated) stored.Withdraw(kind, turn.batch);
+  return started;
+}
+
 }  // namespace
+
+absl::Status OutdateGuards(Batch& batch, const std::string& tenant, const std::string& repository) {
+  ASSIGN_OR_RETURN(const auto latest_job, batch.Get(keys::JobCounter(tenant)));
+  batch.Put(keys::TestsChanged(tenant, repository), latest_job.value_or("0"));
+  return absl::OkStatus();
+}
 
 absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& tenant,
                                       const std::string& repository, const std::string& commit) {
@@ -138,6 +168,8 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   Turn& turn, bool again) {
   ASSIGN_OR_RETURN(StoredChecks stored,
                    StoredChecks::Load(turn.batch, caller.tenant, repository, head));
+  // A withdrawn check has no base to be run against again.
+  if (base.empty()) return stored.Judged();
   v1::Checks& checks = stored.checks();
   // What a user's own job found, perhaps with variables of their choosing, does not count.
   if (checks.pull_request() == 0) {
@@ -147,19 +179,28 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
   }
   checks.set_pull_request(number);
 
-  if (stored.repository().tests() > 0 && (again || checks.guard().base() != base)) {
+  ASSIGN_OR_RETURN(const auto tests_changed,
+                   turn.batch.Get(keys::TestsChanged(caller.tenant, checks.repository())));
+  const bool guard_outdated =
+      checks.guard().base() != base ||
+      ParseId(checks.guard().job_id()) <= ParseId(tests_changed.value_or(""));
+  const bool gate_outdated = checks.gate().base() != base;
+
+  absl::Status started;
+  if (stored.repository().tests() > 0 && (again || guard_outdated)) {
     v1::JobSpec spec = SpecFor(stored.repository());
     spec.mutable_guard()->set_base(base);
     spec.mutable_guard()->set_head(head);
-    RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, stored.repository(), spec));
-    RETURN_IF_ERROR(StartCheck(caller, std::move(spec), stored, turn));
+    started = RenewCheck(caller, std::move(spec), guard_outdated, stored, turn);
+    if (IsStoreFailure(started)) return started;
   }
-  if (stored.repository().gate() && (again || checks.gate().base() != base)) {
+  if (stored.repository().gate() && (again || gate_outdated)) {
     v1::JobSpec spec = SpecFor(stored.repository());
     spec.mutable_gate()->set_base(base);
     spec.mutable_gate()->set_head(head);
-    RETURN_IF_ERROR(StartCheck(caller, std::move(spec), stored, turn));
+    RETURN_IF_ERROR(RenewCheck(caller, std::move(spec), gate_outdated, stored, turn));
   }
+  RETURN_IF_ERROR(started);
   return stored.Judged();
 }
 

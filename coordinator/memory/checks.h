@@ -16,8 +16,12 @@ absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& t
 // Records how a guard or a gate stands, if it counts as its head's check. Ignores any other job.
 absl::Status NoteCheck(const JobRecords& job, Turn& turn);
 
+// The repository has gained or lost a test that guards, so its guards so far are out of date.
+absl::Status OutdateGuards(Batch& batch, const std::string& tenant, const std::string& repository);
+
 // Starts the guard if the repository has tests, and the gate if that is on. Each is started once
-// for a base and a head, unless `again`, and takes the place of its earlier job for that head.
+// for a base and a head, unless `again` or it is out of date, and takes the place of its earlier
+// job for that head. If it cannot be started, an earlier result that no longer holds is withdrawn.
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/ids.h"
+#include "common/limits.h"
 #include "coordinator/memory/records.h"
 #include "proof/wording.h"
 #include "scheduler/weeks.h"
@@ -14,6 +15,8 @@ using Examine = v1::ExamineTestRequest;
 
 constexpr int kWeeksKept = 60;
 constexpr std::size_t kLongestId = 128;
+// A task holds all of a spec's tests, and one that fits in no message would stall its runner.
+constexpr std::size_t kMostTestBytes = 12 * kMebibyte;
 constexpr const char* kQuarantined = "it is quarantined";
 
 v1::FixSpec FixOf(const v1::RememberedTest& test) {
@@ -52,6 +55,11 @@ absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& t
 }
 
 }  // namespace
+
+absl::Status CheckNotOwnRequest(const std::string& request_id) {
+  if (!request_id.starts_with(kOwnRequest)) return absl::OkStatus();
+  return BadInput("request ids that begin with {} are the coordinator's own", kOwnRequest);
+}
 
 v1::JobSpec SpecFor(const v1::KnownRepository& repository) {
   v1::JobSpec spec;
@@ -96,6 +104,12 @@ absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
 absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Turn& turn,
                                            const std::string& test_id,
                                            const std::string& request_id) {
+  if (spec.ByteSizeLong() > kMostTestBytes) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "the commands and file names of these memory tests take over {} MiB, which is "
+                 "more than a job can hold",
+                 kMostTestBytes / kMebibyte);
+  }
   v1::CreateJobRequest request;
   *request.mutable_spec() = std::move(spec);
   request.set_request_id(request_id);
@@ -150,6 +164,7 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const 
   if (std::max(request.session_id().size(), request.request_id().size()) > kLongestId) {
     return BadInput("a request id or session id may be at most {} bytes", kLongestId);
   }
+  RETURN_IF_ERROR(CheckNotOwnRequest(request.request_id()));
   ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(turn.batch, caller.tenant, request.id()));
   if (request.kind() == Examine::KIND_WEEKLY_REPROOF) {
     const uint32_t week = scheduler::WeekOf(turn.batch.now().wall);

@@ -11,6 +11,7 @@ namespace faultline::coordinator {
 
 // How the request id of a health check for a push begins. No caller may use it.
 inline const std::string kOwnRequest = "faultline/";
+absl::Status CheckNotOwnRequest(const std::string& request_id);
 
 // A spec of no kind yet, for the repository's address and pool.
 v1::JobSpec SpecFor(const v1::KnownRepository& repository);

@@ -85,6 +85,10 @@ std::string TestOf(std::string_view tenant, std::string_view repository, std::st
   return TestsOf(tenant, repository) + Sortable(id);
 }
 
+std::string TestsChanged(std::string_view tenant, std::string_view repository) {
+  return fmt::format("counter/{}/tests-changed/{}", tenant, Sealed(repository));
+}
+
 std::string Weeks(std::string_view tenant) {
   return fmt::format("week/{}/", tenant);
 }

@@ -41,6 +41,9 @@ std::string Test(std::string_view tenant, std::string_view id);
 std::string TestsOf(std::string_view tenant, std::string_view repository);
 std::string TestOf(std::string_view tenant, std::string_view repository, std::string_view id);
 
+// The number of the tenant's latest job when the tests that guard a repository last changed.
+std::string TestsChanged(std::string_view tenant, std::string_view repository);
+
 // WeekRecord
 std::string Weeks(std::string_view tenant);
 std::string Week(std::string_view tenant, uint32_t week);

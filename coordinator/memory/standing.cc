@@ -22,11 +22,12 @@ v1::Activity Tell(const v1::MemoryTest& test, std::string type, std::string_view
 }
 
 News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
-  if (trial.verdict() == v1::VERDICT_UNSPECIFIED && !trial.week().empty()) {
+  const v1::Guarding guarding = GuardingAfter(trial.verdict());
+  // Or a test that can no longer be judged would pass for guarding, week after week.
+  if (guarding == v1::GUARDING_UNSPECIFIED && !trial.week().empty()) {
     return Tell(test, "reproof.missed", fmt::format("missed its re-proof of {}.", trial.week()),
                 trial);
   }
-  const v1::Guarding guarding = GuardingAfter(trial.verdict());
   if (guarding == v1::GUARDING_UNSPECIFIED || IsStale(trial, test.reproof())) return std::nullopt;
 
   *test.mutable_reproof() = trial;

@@ -93,9 +93,7 @@ absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::
 absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobRequest& request,
                                   Turn& turn) {
   v1::JobSpec spec = request.spec();
-  if (request.request_id().starts_with(kOwnRequest)) {
-    return BadInput("request ids that begin with {} are the coordinator's own", kOwnRequest);
-  }
+  RETURN_IF_ERROR(CheckNotOwnRequest(request.request_id()));
   if (spec.tests().empty() == spec.guard().own_tests()) {
     return BadInput("only a guard with `own_tests` may bring tests, and it must bring some");
   }

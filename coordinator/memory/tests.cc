@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "coordinator/accounts/audit.h"
 #include "coordinator/core/needs.h"
+#include "coordinator/memory/checks.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/store/pages.h"
@@ -81,6 +82,7 @@ absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
 
   *test.mutable_quarantine() = note;
   Save(batch, caller.tenant, test);
+  RETURN_IF_ERROR(OutdateGuards(batch, caller.tenant, test.repository()));
   const std::string what = fmt::format("was quarantined by {}: {}", caller.name, note.reason());
   RETURN_IF_ERROR(Announce(batch, caller.tenant, EventOf(test, "test.quarantined", what)));
   RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
@@ -96,6 +98,7 @@ absl::StatusOr<v1::MemoryTest> ReleaseTest(const Caller& caller,
 
   test.clear_quarantine();
   Save(batch, caller.tenant, test);
+  RETURN_IF_ERROR(OutdateGuards(batch, caller.tenant, test.repository()));
   const std::string what = fmt::format("was released from quarantine by {}.", caller.name);
   RETURN_IF_ERROR(Announce(batch, caller.tenant, EventOf(test, "test.released", what)));
   RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "released test " + test.test().id()));

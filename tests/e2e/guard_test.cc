@@ -73,6 +73,14 @@ TEST_F(GuardTest, AHealthCheckMarksATestThatFailsOnMain) {
   EXPECT_THAT(Faultline(repo_, {"memory", "list"}).out, HasSubstr("failing on main"));
 }
 
+TEST_F(GuardTest, AReproofFollowsATestThatHasMovedAndSeesItWeaken) {
+  const std::string moved = "tests/test_fees.py";
+  repo_.Commit({{shop::kTestFile, std::nullopt}, {moved, shop::kTest}});
+  repo_.Commit({{"conftest.py", kMock}});
+  EXPECT_EQ(Faultline(repo_, {"memory", "reprove", "1"}).exit_code, 1);
+  EXPECT_THAT(Faultline(repo_, {"memory", "list"}).out, HasSubstr("weak"));
+}
+
 TEST_F(GuardTest, ASecondBackfillAddsNothing) {
   const Output again = Faultline(repo_, backfill_ + shop::kPytest);
   EXPECT_EQ(again.exit_code, 0);

@@ -1,4 +1,4 @@
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/memory.h"
 
 namespace faultline::testing {
 namespace {
@@ -31,31 +31,59 @@ TEST(Reproof, StillGuardingWhenRedBothTimes) {
   EXPECT_THAT(undone.edits(0).undo_fix().source_files(), ElementsAre("pricing.py"));
 }
 
-// A memory test that was drafted, on a branch that shows this without the draft.
-Played ReproveDrafted(const v1::TaskResult& undrafted) {
-  const auto spec = Parse<v1::JobSpec>(R"(
-    command { argv: 'pytest' }
-    tests { failures { case_id: 'test' } }
-    reproof { fix { revision: 'v2' drafts { path: 'test_new.py' } } })");
+constexpr const char* kDraft = "drafts { path: 'tests/test_pricing.py' }";
+constexpr const char* kCopy = "copies { path: 'tests/test_pricing.py' }";
+
+// A memory test with these files, on a branch that bears so on it and shows `own` when it is run.
+Played ReproveRemembered(const std::string& files, const std::string& bearing,
+                         const v1::TaskResult& own = Passed()) {
+  v1::JobSpec spec = WithMemory("reproof { fix { revision: 'fix' } }");
+  spec.mutable_tests(0)->MergeFrom(Parse<v1::RememberedTest>(files));
   return Play(spec, Script({{"resolve/fix", TheFix()},
-                            {"resolve/revision", Answer("revision { commit { id: 'today' } }")},
+                            {"resolve/change", TheChange(bearing)},
                             {"try/undo", Answer("undo { changed_files: 'pricing.py' }")},
-                            {"undrafted", undrafted},
-                            {"control", Passed()},
+                            {"test-1/control", own},
+                            {"test-1/as-proven/control", Passed()},
                             {"undone/*", Failed()}}));
 }
 
+bool TakesFromMemory(const Played& played) {
+  return played.tasks.at("undone/1").run().tree().edits(0).has_put_file();
+}
+
 TEST(Reproof, AMergedDraftGivesWayToTheBranchsOwnTest) {
-  EXPECT_FALSE(ReproveDrafted(Passed()).tasks.at("undone/1").run().tree().edits(0).has_put_file());
-  EXPECT_EQ(ReproveDrafted(Failed()).verdict, v1::VERDICT_SKIPPED);
-  EXPECT_EQ(ReproveDrafted(DidNotRun(v1::CAUSE_SKIPPED)).verdict, v1::VERDICT_SKIPPED);
-  EXPECT_EQ(ReproveDrafted(Lost()).verdict, v1::VERDICT_INCONCLUSIVE);
+  const Played played = ReproveRemembered(kDraft, "");
+  EXPECT_FALSE(TakesFromMemory(played));
+  EXPECT_EQ(played.findings.commit().id(), "fix");
+  EXPECT_EQ(ReproveRemembered(kDraft, "", Failed()).verdict, v1::VERDICT_SKIPPED);
+  EXPECT_EQ(ReproveRemembered(kDraft, "", Lost()).verdict, v1::VERDICT_INCONCLUSIVE);
 }
 
 TEST(Reproof, ADraftStandsInUntilItIsMerged) {
   for (const v1::TaskResult& lacking : {Passed({"other"}), DidNotRun(v1::CAUSE_NOTHING_MATCHED)}) {
-    EXPECT_TRUE(ReproveDrafted(lacking).tasks.at("undone/1").run().tree().edits(0).has_put_file());
+    EXPECT_TRUE(TakesFromMemory(ReproveRemembered(kDraft, "", lacking)));
   }
+}
+
+TEST(Reproof, ADraftStandsInForTheWeakerCaseOfTheSameName) {
+  EXPECT_TRUE(TakesFromMemory(ReproveRemembered(kDraft, "missing_files: 'tests/test_pricing.py'")));
+}
+
+TEST(Reproof, FollowsAMemoryTestThatHasMoved) {
+  const Played played = ReproveRemembered(
+      kCopy, "renamed_files { key: 'tests/test_pricing.py' value: 'tests/test_fees.py' }");
+  EXPECT_THAT(played.tasks.at("undone/1").run().command().argv(),
+              ElementsAre("pytest", "tests/test_fees.py"));
+}
+
+TEST(Reproof, RecallsAMemoryTestThatIsGoneAndSaysSo) {
+  const Played played = ReproveRemembered(kCopy, "missing_files: 'tests/test_pricing.py'");
+  EXPECT_TRUE(TakesFromMemory(played));
+  Expect(played, v1::VERDICT_STILL_GUARDING, "came from memory");
+}
+
+TEST(Reproof, DoesNotRecallACaseThatAGreenTestHasLost) {
+  EXPECT_FALSE(TakesFromMemory(ReproveRemembered(kCopy, "", Passed({"other"}))));
 }
 
 TEST(Reproof, WeakWhenGreenBothTimes) {

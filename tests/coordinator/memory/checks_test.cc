@@ -2,7 +2,10 @@
 
 #include "coordinator/memory/checks.h"
 
+#include "common/limits.h"
 #include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/tenants.h"
+#include "coordinator/accounts/usage.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/settings.h"
@@ -102,7 +105,7 @@ TEST_F(Checks, AnAdvisoryGuardWarnsAndIsNeverGreenWithoutAConclusion) {
   EXPECT_TRUE(Of().mergeable());
 }
 
-TEST_F(Checks, OnlyAMovedBaseRunsTheCheckAgain) {
+TEST_F(Checks, AMovedBaseRunsTheCheckAgain) {
   Propose();
   const std::string first = Of().guard().job_id();
   Propose();
@@ -116,6 +119,59 @@ TEST_F(Checks, OnlyAMovedBaseRunsTheCheckAgain) {
 
   Propose(CommitId('e'));
   EXPECT_FALSE(Of().mergeable());
+}
+
+TEST_F(Checks, AGuardRunsAgainOnceTheMemoryHasChanged) {
+  const auto tests_run = [this] {
+    Propose();
+    Work();
+    return rig_.Job(Of().guard().job_id()).parts_size();
+  };
+  EXPECT_EQ(tests_run(), 1);
+  Remember('2');
+  EXPECT_EQ(tests_run(), 2);
+  Must(Call(coordinator::QuarantineTest, "id: '1' reason: 'r'"));
+  EXPECT_EQ(tests_run(), 1);
+  Must(Call(coordinator::ReleaseTest, "id: '1'"));
+  EXPECT_EQ(tests_run(), 2);
+
+  const std::string last = Of().guard().job_id();
+  Propose();
+  EXPECT_EQ(Of().guard().job_id(), last);
+}
+
+TEST_F(Checks, AResultForAnEarlierBaseIsWithdrawnIfNoJobCanStart) {
+  Propose();
+  Work();
+  ASSERT_TRUE(Of().mergeable());
+  Must(
+      Call(coordinator::UpdateTenant, "name: 'default' limits { monthly_quota { seconds: 100 } }"));
+  Must(Call(coordinator::CorrectUsage, "request_id: 'r' note: 'n' sandbox_time { seconds: 100 }"));
+
+  const auto refusal = rig_.Ask<v1::Checks>([&](Turn& turn) {
+    return coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, CommitId('d'),
+                                               kHead, turn);
+  });
+  EXPECT_TRUE(absl::IsResourceExhausted(refusal.status()));
+  EXPECT_FALSE(Of().mergeable());
+}
+
+TEST_F(Checks, AMemoryTooLargeToHandToARunnerIsRefused) {
+  const auto start = [this](Turn& turn) -> absl::StatusOr<v1::Job> {
+    v1::JobSpec spec;
+    spec.mutable_health();
+    spec.add_tests()->mutable_name()->resize(kMaxMessageBytes / 2, 'x');
+    ASSIGN_OR_RETURN(const auto* job, coordinator::StartJob(rig_.As(kDefaultTenant), spec, turn));
+    return job->job();
+  };
+  EXPECT_TRUE(
+      IsError(rig_.Ask<v1::Job>(start).status(), absl::StatusCode::kFailedPrecondition, "12 MiB"));
+}
+
+TEST_F(Checks, NoCallerCanTakeTheRequestIdOfAHealthCheck) {
+  EXPECT_TRUE(
+      IsBadInput(Call(coordinator::ExamineTest, "id: '1' request_id: 'faultline/x'").status(),
+                 "the coordinator's own"));
 }
 
 TEST_F(Checks, AUsersJobNeverStandsInForAPullRequestsCheck) {

@@ -122,6 +122,18 @@ TEST_F(Weekly, ReportsAReproofThatNoRunnerTook) {
   EXPECT_EQ(Test("1").guarding(), v1::GUARDING_STILL_GUARDING);
 }
 
+TEST_F(Weekly, ReportsAReproofThatSettledNothing) {
+  undone_ = DidNotRun(v1::CAUSE_IMPORT_ERROR);
+  Examine("1");
+  EXPECT_THAT(Events("reproof.missed"), IsEmpty());
+
+  Examine("1", "kind: KIND_WEEKLY_REPROOF");
+  on_main_ = DidNotRun(v1::CAUSE_TOOL_MISSING);
+  Examine("2", "kind: KIND_WEEKLY_REPROOF");
+  EXPECT_THAT(Events("reproof.missed"), SizeIs(2));
+  EXPECT_EQ(Test("1").guarding(), v1::GUARDING_STILL_GUARDING);
+}
+
 class AYear : public Weekly, public ::testing::WithParamInterface<int> {};
 
 TEST_P(AYear, WithOutagesAndClockStepsGivesEachTestOneReproofAWeek) {
