@@ -1,5 +1,7 @@
 #include "coordinator/memory/checks.h"
 
+#include <algorithm>
+
 #include "coordinator/accounts/audit.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/feed.h"
@@ -130,6 +132,35 @@ absl::Status RenewCheck(const Caller& caller, v1::JobSpec spec, bool outdated, S
   return started;
 }
 
+// Whether the job ran the test to a clear result, or left it out as quarantined.
+bool AccountsFor(const v1::Job& job, const std::string& test_id) {
+  if (std::ranges::count(job.spec().tests(), test_id, &v1::RememberedTest::id) == 0) return true;
+  const auto part = std::ranges::find(job.parts(), test_id, &v1::PartVerdict::test_id);
+  return part != job.parts().end() &&
+         (part->verdict() == v1::VERDICT_SAFE || part->verdict() == v1::VERDICT_RECUR);
+}
+
+// Users choose their guards' bases, and against the head itself any change is empty. Only an admin
+// may set a recurrence aside unexamined.
+absl::StatusOr<bool> MayReplace(const v1::Check& check, const JobRecords& job, Batch& batch) {
+  if (check.verdict() != v1::VERDICT_RECUR) return true;
+  if (job.open()) return false;
+  const absl::StatusOr<const JobRecords*> earlier =
+      batch.Job(ParseJobId(job.id.tenant, check.job_id()));
+  if (absl::IsNotFound(earlier.status())) return true;
+  RETURN_IF_ERROR(earlier.status());
+
+  for (const v1::PartVerdict& part : (*earlier)->job().parts()) {
+    if (part.verdict() != v1::VERDICT_RECUR || AccountsFor(job.job(), part.test_id())) continue;
+    batch.Change(job).mutable_job()->add_warnings(
+        fmt::format("The commit's check is still job {}: test {} recurred there, and did not pass "
+                    "here.",
+                    check.job_id(), part.test_id()));
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 absl::Status OutdateGuards(Batch& batch, const std::string& tenant, const std::string& repository) {
@@ -156,10 +187,13 @@ absl::Status NoteCheck(const JobRecords& job, Turn& turn) {
   // The head is not resolved yet, or a gate ran on a repository that the memory does not know.
   if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
 
-  const uint64_t last = ParseId(stored->CheckFor(spec).job_id());
-  const bool ends = job.id.number == last && !job.open();
-  const bool replaces = job.id.number > last && stored->checks().pull_request() == 0;
-  return ends || replaces ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
+  const v1::Check& check = stored->CheckFor(spec);
+  const uint64_t last = ParseId(check.job_id());
+  bool counts = job.id.number == last && !job.open();
+  if (job.id.number > last && stored->checks().pull_request() == 0) {
+    ASSIGN_OR_RETURN(counts, MayReplace(check, job, turn.batch));
+  }
+  return counts ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
 }
 
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,

@@ -187,6 +187,24 @@ TEST_F(Checks, AUsersJobNeverStandsInForAPullRequestsCheck) {
   EXPECT_FALSE(Of().mergeable());
 }
 
+TEST_F(Checks, AUsersRecurrenceStandsUntilItsTestPasses) {
+  const auto guard_against = [this](const std::string& base) {
+    return Run(fmt::format("guard {{ base: '{}' head: '{}' }}", base, kHead));
+  };
+  on_change_ = Failed();
+  guard_against(kMain);
+  const v1::Job empty = guard_against(kHead);
+  EXPECT_EQ(empty.verdict(), v1::VERDICT_SKIPPED);
+  EXPECT_THAT(empty.warnings(), ElementsAre(HasSubstr("test 1 recurred")));
+  on_change_ = Lost();
+  guard_against(kMain);
+  EXPECT_EQ(Of().guard().verdict(), v1::VERDICT_RECUR);
+
+  on_change_ = Passed();
+  guard_against(CommitId('d'));
+  EXPECT_TRUE(Of().mergeable());
+}
+
 TEST_F(Checks, AGateIsAcceptedOnlyOnceItHasEnded) {
   Must(Call(coordinator::SetRepository, Shop("url") + "gate: true"));
   Propose();

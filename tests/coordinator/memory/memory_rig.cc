@@ -28,13 +28,14 @@ v1::TaskResult KeptTest() {
   return result;
 }
 
-// It touches every test's fix.
+// Unless it is empty, it touches every test's fix.
 v1::TaskResult ChangeFor(const v1::DescribeChange& question) {
   v1::TaskResult result;
   v1::Change& change = *result.mutable_inspect()->mutable_change();
   change.mutable_base()->set_id(question.base().empty() ? kMain : question.base());
   change.mutable_head()->set_id(question.head().empty() ? change.base().id() : question.head());
-  for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(true);
+  const bool relevant = question.all() || change.head().id() != change.base().id();
+  for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(relevant);
   return result;
 }
 
