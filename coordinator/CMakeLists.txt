@@ -1,2 +1,2 @@
 faultline_subfolders()
-faultline_program(faultline-coordinator coordinator_metrics common_flags)
+faultline_program(faultline-coordinator coordinator_metrics coordinator_web common_flags)

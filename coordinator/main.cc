@@ -8,6 +8,8 @@
 #include "coordinator/forge/route.h"
 #include "coordinator/metrics/metrics.h"
 #include "coordinator/server/coordinator.h"
+#include "coordinator/web/gateway.h"
+#include "coordinator/web/web_server.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -15,12 +17,23 @@ namespace {
 struct Flags {
   DaemonFlags daemon;
   std::string data_dir;
+  std::string web_listen;
   std::vector<std::string> private_ranges;
   CoordinatorOptions options;
 };
 
+// Null for an empty address.
+absl::StatusOr<std::unique_ptr<WebServer>> StartWeb(const Flags& flags, Gateway& gateway) {
+  if (flags.web_listen.empty()) return nullptr;
+  Listener listener = flags.options.listener;
+  listener.address = flags.web_listen;
+  ASSIGN_OR_RETURN(std::unique_ptr<WebServer> server, WebServer::Start(listener, gateway));
+  Log(LogLevel::kInfo, "serving the console on port {}", server->port());
+  return server;
+}
+
 absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
-                        const DaemonFlags& daemon) {
+                        const Flags& flags) {
   ASSIGN_OR_RETURN(std::optional<FileLock> lock, TryLockDataFolder(options.data_folder));
   if (!lock) return BadInput("another coordinator is using {}", options.data_folder.string());
 
@@ -37,7 +50,9 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
       .routes = {{kWebhookPrefix, kMaxWebhookBytes,
                   std::bind_front(&Coordinator::ReceiveWebhook, coordinator.get())}},
   };
-  ASSIGN_OR_RETURN(const auto http, StatusServer::Start(daemon.http_listen, status));
+  ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
+  DoorGateway gateway(coordinator->backend(), coordinator->door());
+  ASSIGN_OR_RETURN(const auto web, StartWeb(flags, gateway));
   Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
   SleepFor(absl::InfiniteDuration(), stop);
   return absl::OkStatus();
@@ -61,7 +76,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
     failure = std::move(status);
     stop.request_stop();
   };
-  RETURN_IF_ERROR(ServeUntil(stop.get_token(), std::move(options), flags.daemon));
+  RETURN_IF_ERROR(ServeUntil(stop.get_token(), std::move(options), flags));
   RETURN_IF_ERROR(failure);
   return kExitGood;
 }
@@ -109,6 +124,8 @@ int Main(int argc, char** argv) {
   Flags flags;
   command.Add("--data-dir DIR", flags.data_dir, "Where jobs are kept").Required();
   AddListenerFlags(command, flags.options.listener);
+  command.Add("--web-listen HOST:PORT", flags.web_listen,
+              "For the console and the JSON API, with the same TLS (default: off)");
   AddPolicyFlags(command, flags.options);
   command.Add("--allow-private CIDR", flags.private_ranges,
               "Private addresses that tenants' URLs may reach. Repeat it for more");

@@ -22,6 +22,9 @@ class Client {
   Client(Endpoint endpoint, Patience patience)
       : channel_(std::move(endpoint)), patience_(patience) {}
 
+  // Unlike the client it is thread-safe, and it repeats nothing.
+  const Channel& channel() const { return channel_; }
+
   template <typename Response>
   absl::StatusOr<Response> Call(const google::protobuf::Message& request,
                                 const std::stop_token& stop) {

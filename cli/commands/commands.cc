@@ -30,6 +30,7 @@ void AddCommands(Command& program, const Console& console) {
   AddDoctor(program, console);
   AddJobs(program, console);
   AddLogs(program, console);
+  AddUi(program, console);
 
   AddRunners(program, console);
   AddUsage(program, console);

@@ -31,6 +31,7 @@ void AddDoctor(Command& program, const Console& console);
 void AddInit(Command& program, const Console& console);
 void AddJobs(Command& program, const Console& console);
 void AddLogs(Command& program, const Console& console);
+void AddUi(Command& program, const Console& console);
 
 // All of them, in the order of --help.
 void AddCommands(Command& program, const Console& console);

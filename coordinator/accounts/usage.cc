@@ -10,14 +10,6 @@
 namespace faultline::coordinator {
 namespace {
 
-absl::Status CheckMonth(const std::string& month) {
-  absl::Time time;
-  if (absl::ParseTime("%Y-%m", month, &time, nullptr) && MonthOf(time) == month) {
-    return absl::OkStatus();
-  }
-  return BadInput("'{}' is not a month; write one like 2026-03", Truncate(month, 40));
-}
-
 void Add(const v1::UsageEntry& entry, v1::UsageTotal& total) {
   total.set_repository(entry.repository());
   total.set_job_kind(entry.job_kind());
@@ -29,6 +21,14 @@ void Add(const v1::UsageEntry& entry, v1::UsageTotal& total) {
 }
 
 }  // namespace
+
+absl::Status CheckMonth(const std::string& month) {
+  absl::Time time;
+  if (absl::ParseTime("%Y-%m", month, &time, nullptr) && MonthOf(time) == month) {
+    return absl::OkStatus();
+  }
+  return BadInput("'{}' is not a month; write one like 2026-03", Truncate(month, 40));
+}
 
 absl::StatusOr<v1::Usage> GetUsage(const Caller& caller, const v1::GetUsageRequest& request,
                                    const Reader& store) {

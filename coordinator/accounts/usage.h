@@ -5,6 +5,9 @@
 
 namespace faultline::coordinator {
 
+// Bad input unless it is YYYY-MM.
+absl::Status CheckMonth(const std::string& month);
+
 // The requests' months must be set.
 absl::StatusOr<v1::Usage> GetUsage(const Caller& caller, const v1::GetUsageRequest& request,
                                    const Reader& store);

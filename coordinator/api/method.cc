@@ -7,7 +7,7 @@ const std::vector<Method>& AllMethods() {
     std::vector<Method> methods;
     for (const std::vector<Method>& part :
          {AccountMethods(), EvidenceMethods(), ForgeMethods(), JobMethods(), MemoryMethods(),
-          NotificationMethods(), RunnerMethods()}) {
+          NotificationMethods(), OverviewMethods(), RunnerMethods()}) {
       methods.insert(methods.end(), part.begin(), part.end());
     }
     return methods;

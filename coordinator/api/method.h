@@ -19,6 +19,7 @@ namespace faultline::coordinator {
 using google::protobuf::Message;
 
 class Forge;
+class LoadHistory;
 
 // What methods work with. It outlives every call.
 struct Backend {
@@ -33,6 +34,7 @@ struct Backend {
   // What the URLs that tenants give may reach.
   AddressPolicy reachable;
   Forge& forge;
+  LoadHistory& load;
 };
 
 // One call, once its caller has been admitted.
@@ -75,6 +77,7 @@ std::vector<Method> ForgeMethods();
 std::vector<Method> JobMethods();
 std::vector<Method> MemoryMethods();
 std::vector<Method> NotificationMethods();
+std::vector<Method> OverviewMethods();
 std::vector<Method> RunnerMethods();
 
 template <typename Response>

@@ -15,6 +15,7 @@
 #include "common/rpc/channel.h"
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
+#include "coordinator/api/load_history.h"
 #include "coordinator/archive/upload_guard.h"
 #include "coordinator/forge/forge.h"
 #include "coordinator/memory/memory.h"
@@ -69,9 +70,10 @@ class RunningCoordinator final : public Coordinator {
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
                options.forge_poll),
-        backend_{*store_,           loop_, watchers_,
-                 uploads_,          epoch, [this] { return CheckDisk(); },
-                 options.reachable, forge_},
+        load_(*store_, loop_),
+        backend_{*store_,           loop_,  watchers_,
+                 uploads_,          epoch,  [this] { return CheckDisk(); },
+                 options.reachable, forge_, load_},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         services_(MakeGrpcServices(backend_, door_)),
@@ -112,6 +114,8 @@ class RunningCoordinator final : public Coordinator {
   }
 
   int port() const override { return port_; }
+  const Backend& backend() const override { return backend_; }
+  Door& door() override { return door_; }
 
   absl::StatusOr<Census> TakeCensus() override {
     ASSIGN_OR_RETURN(Census census, loop_.Ask<Census>(CensusOf));
@@ -180,6 +184,7 @@ class RunningCoordinator final : public Coordinator {
   Courier courier_;
   Loop loop_;
   Forge forge_;
+  LoadHistory load_;
   Backend backend_;
   Door door_;
   std::vector<std::unique_ptr<grpc::Service>> services_;

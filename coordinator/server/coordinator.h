@@ -17,6 +17,9 @@
 
 namespace faultline::coordinator {
 
+class Door;
+struct Backend;
+
 struct CoordinatorOptions {
   fs::path data_folder;
   CoreOptions core;
@@ -69,6 +72,10 @@ class Coordinator {
 
   // Of the listener, which may have asked for any by giving 0.
   virtual int port() const = 0;
+
+  // For serving its methods over another transport than gRPC.
+  virtual const Backend& backend() const = 0;
+  virtual Door& door() = 0;
 
   // Asks the loop, so it also tells whether that still works. Thread-safe.
   virtual absl::StatusOr<Census> TakeCensus() = 0;

@@ -18,12 +18,6 @@ struct Tls {
   std::shared_ptr<grpc::ServerCredentials> credentials;
 };
 
-absl::StatusOr<std::string> IdentityAsPem(const Listener& listener) {
-  ASSIGN_OR_RETURN(const Identity identity,
-                   ReadIdentity(listener.certificate_file, listener.key_file));
-  return identity.key + "\n" + identity.certificates;
-}
-
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
     const Listener& listener) {
   const auto tls = std::make_shared<Tls>();
@@ -51,20 +45,29 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener) {
+absl::Status CheckProtection(const Listener& listener) {
   ASSIGN_OR_RETURN(const HostAndPort address, ParseHostAndPort(listener.address));
-  if (listener.certificate_file.empty() && listener.key_file.empty()) {
-    if (!listener.client_ca_file.empty())
-      return BadInput("--client-ca needs --tls-cert and --tls-key");
-    if (IsLoopback(address.host) || listener.behind_tls_proxy) {
-      return grpc::InsecureServerCredentials();
-    }
-    return BadInput(
-        "listening on {} without TLS would expose tokens. Give --tls-cert and "
-        "--tls-key, or --behind-tls-proxy if a proxy ends TLS",
-        listener.address);
+  if (listener.has_tls()) return absl::OkStatus();
+  if (!listener.client_ca_file.empty()) {
+    return BadInput("--client-ca needs --tls-cert and --tls-key");
   }
-  return TlsCredentialsFor(listener);
+  if (IsLoopback(address.host) || listener.behind_tls_proxy) return absl::OkStatus();
+  return BadInput(
+      "listening on {} without TLS would expose tokens. Give --tls-cert and "
+      "--tls-key, or --behind-tls-proxy if a proxy ends TLS",
+      listener.address);
+}
+
+absl::StatusOr<std::string> IdentityAsPem(const Listener& listener) {
+  ASSIGN_OR_RETURN(const Identity identity,
+                   ReadIdentity(listener.certificate_file, listener.key_file));
+  return identity.key + "\n" + identity.certificates;
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener) {
+  RETURN_IF_ERROR(CheckProtection(listener));
+  if (listener.has_tls()) return TlsCredentialsFor(listener);
+  return grpc::InsecureServerCredentials();
 }
 
 }  // namespace faultline::coordinator

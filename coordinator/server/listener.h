@@ -24,7 +24,15 @@ struct Listener {
 
   // Allows an address beyond loopback without TLS.
   bool behind_tls_proxy = false;
+
+  bool has_tls() const { return !certificate_file.empty() || !key_file.empty(); }
 };
+
+// Bad input if tokens would travel in clear beyond loopback.
+absl::Status CheckProtection(const Listener& listener);
+
+// The key, and then its certificates.
+absl::StatusOr<std::string> IdentityAsPem(const Listener& listener);
 
 // Keep the result for as long as the server runs: it is what reloads the certificates.
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener);

@@ -1,0 +1,78 @@
+#include "coordinator/api/load_history.h"
+
+#include <functional>
+
+#include "common/clock.h"
+#include "common/signals.h"
+#include "coordinator/store/job_records.h"
+#include "coordinator/store/records.h"
+#include "faultline/v1/overview_service.pb.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr absl::Duration kInterval = absl::Seconds(30);
+constexpr std::size_t kSamplesKept = 720;
+
+}  // namespace
+
+LoadHistory::LoadHistory(const Store& store, Loop& loop)
+    : store_(store), loop_(loop), sampler_(std::bind_front(&LoadHistory::KeepSampling, this)) {}
+
+absl::StatusOr<v1::Load> LoadHistory::For(const Caller& caller) {
+  ASSIGN_OR_RETURN(const Sample present, Take(keys::OpenJobs(caller.tenant)));
+
+  v1::Load load;
+  const auto add = [&](const Sample& sample) {
+    const auto figures_of = [&sample](const std::string& tenant) {
+      const auto found = sample.tenants.find(tenant);
+      return found == sample.tenants.end() ? Figures() : found->second;
+    };
+    const Figures own = figures_of(caller.tenant);
+    v1::LoadSample& shown = *load.add_samples();
+    *shown.mutable_time() = ToProto(sample.time);
+    shown.set_slots(own.slots + (caller.is_operator() ? figures_of("").slots : 0));
+    shown.set_running(own.running);
+    shown.set_waiting(own.waiting);
+  };
+  const absl::MutexLock lock(&mutex_);
+  for (const Sample& sample : samples_) add(sample);
+  add(present);
+  return load;
+}
+
+absl::StatusOr<LoadHistory::Sample> LoadHistory::Take(const std::string& open_jobs) {
+  const auto count_slots = [](Turn& turn) {
+    Sample slots = {.time = turn.batch.now().wall};
+    for (const auto& [holder, session] : turn.fleet.sessions()) {
+      if (session.takes_work()) slots.tenants[session.offer.tenant].slots += session.slots;
+    }
+    return slots;
+  };
+  ASSIGN_OR_RETURN(Sample sample, loop_.Ask<Sample>(count_slots));
+
+  const std::unique_ptr<Reader> snapshot = store_.Snapshot();
+  ASSIGN_OR_RETURN(const std::vector<JobId> jobs, ListOpenJobs(*snapshot, open_jobs));
+  for (const JobId& job : jobs) {
+    Figures& figures = sample.tenants[job.tenant];
+    const auto count = [&figures](std::string_view /*key*/, const TaskRecord& task) {
+      if (task.state() == v1::TASK_STATE_RUNNING) ++figures.running;
+      if (task.state() == v1::TASK_STATE_WAITING) ++figures.waiting;
+      return true;
+    };
+    RETURN_IF_ERROR(ScanRecords<TaskRecord>(*snapshot, {.prefix = keys::Tasks(job)}, count));
+  }
+  return sample;
+}
+
+void LoadHistory::KeepSampling(const std::stop_token& stop) {
+  while (SleepFor(kInterval, stop)) {
+    absl::StatusOr<Sample> sample = Take(keys::kAllOpenJobs);
+    if (!sample.ok()) continue;
+    const absl::MutexLock lock(&mutex_);
+    samples_.push_back(*std::move(sample));
+    if (samples_.size() > kSamplesKept) samples_.pop_front();
+  }
+}
+
+}  // namespace faultline::coordinator

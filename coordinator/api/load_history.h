@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
+#include "coordinator/api/loop.h"
+#include "coordinator/core/caller.h"
+
+namespace faultline::v1 {
+class Load;
+}  // namespace faultline::v1
+
+namespace faultline::coordinator {
+
+// Samples each tenant's slots and backlog for as long as it lives. None of it is stored.
+// Thread-safe.
+class LoadHistory {
+ public:
+  LoadHistory(const Store& store, Loop& loop);
+
+  // What the caller may see of the samples, and of one that is taken now.
+  absl::StatusOr<v1::Load> For(const Caller& caller);
+
+ private:
+  struct Figures {
+    int slots = 0;
+    int running = 0;
+    int waiting = 0;
+  };
+
+  struct Sample {
+    absl::Time time;
+    // Hosted runners' slots are under the empty name.
+    std::map<std::string, Figures> tenants;
+  };
+
+  // Counts the tasks of the open jobs whose keys have this prefix.
+  absl::StatusOr<Sample> Take(const std::string& open_jobs);
+  void KeepSampling(const std::stop_token& stop);
+
+  const Store& store_;
+  Loop& loop_;
+  absl::Mutex mutex_;
+  std::deque<Sample> samples_ ABSL_GUARDED_BY(mutex_);
+  std::jthread sampler_;
+};
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,124 @@
+// The JSON API, typed by the schema. See docs/http-api.md.
+
+import {
+  create,
+  fromJson,
+  toJsonString,
+  type DescMethod,
+  type JsonValue,
+  type MessageInitShape,
+  type MessageShape,
+} from '@bufbuild/protobuf';
+
+export type RequestOf<M extends DescMethod> = MessageInitShape<M['input']>;
+export type ResponseOf<M extends DescMethod> = MessageShape<M['output']>;
+
+export class ApiError extends Error {
+  constructor(
+    /** A canonical code, such as `NOT_FOUND`. */
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+interface Envelope {
+  result?: JsonValue;
+  error?: { code: string; message: string };
+}
+
+// The page's half of the session. The other half is the cookie, and neither works alone.
+const CSRF_KEY = 'faultline.csrf';
+
+/** Emits `ended` when the coordinator no longer accepts the session. */
+export const session = new EventTarget();
+
+export function hasSession(): boolean {
+  return localStorage.getItem(CSRF_KEY) !== null;
+}
+
+export function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  return new ApiError('UNAVAILABLE', 'the coordinator cannot be reached');
+}
+
+async function post(path: string, body: string, signal?: AbortSignal): Promise<Response> {
+  const headers = {
+    'Content-Type': 'application/json',
+    'Faultline-Csrf': localStorage.getItem(CSRF_KEY) ?? '',
+  };
+  const response = await fetch(path, { method: 'POST', headers, body, signal });
+  if (response.ok) return response;
+  const { error } = (await response.json()) as Envelope;
+  throw error ? new ApiError(error.code, error.message) : asApiError(undefined);
+}
+
+export async function signIn(secret: string): Promise<void> {
+  const response = await post('/session/start', JSON.stringify(secret));
+  const { csrf } = (await response.json()) as { csrf: string };
+  localStorage.setItem(CSRF_KEY, csrf);
+}
+
+export async function signOut(): Promise<void> {
+  await post('/session/end', '{}').finally(() => {
+    endSession('');
+  });
+}
+
+function endSession(why: string): void {
+  localStorage.removeItem(CSRF_KEY);
+  session.dispatchEvent(new CustomEvent('ended', { detail: why }));
+}
+
+async function send<M extends DescMethod>(
+  method: M,
+  request: RequestOf<M>,
+  signal?: AbortSignal,
+): Promise<Response> {
+  const body = toJsonString(method.input, create<M['input']>(method.input, request));
+  try {
+    return await post(`/api/v1/${method.name}`, body, signal);
+  } catch (error) {
+    const refused = asApiError(error).code === 'UNAUTHENTICATED';
+    if (refused && hasSession()) endSession('your session has ended');
+    throw error;
+  }
+}
+
+function parse<M extends DescMethod>(method: M, json: JsonValue): ResponseOf<M> {
+  return fromJson<M['output']>(method.output, json, { ignoreUnknownFields: true });
+}
+
+export async function call<M extends DescMethod>(
+  method: M,
+  request: RequestOf<M>,
+  signal?: AbortSignal,
+): Promise<ResponseOf<M>> {
+  const response = await send(method, request, signal);
+  return parse(method, (await response.json()) as JsonValue);
+}
+
+export async function* stream<M extends DescMethod>(
+  method: M,
+  request: RequestOf<M>,
+  signal: AbortSignal,
+): AsyncGenerator<ResponseOf<M>> {
+  const { body } = await send(method, request, signal);
+  if (!body) return;
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = '';
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (unfinished + chunk.value).split('\n');
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) {
+      const { result, error } = JSON.parse(line) as Envelope;
+      if (error) throw new ApiError(error.code, error.message);
+      yield parse(method, result ?? {});
+    }
+  }
+}
+
+export function newRequestId(): string {
+  return crypto.randomUUID();
+}

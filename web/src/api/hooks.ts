@@ -1,0 +1,120 @@
+// Answers from the API as a component's state.
+
+import type { DescMethod } from '@bufbuild/protobuf';
+import { useEffect, useState } from 'preact/hooks';
+import { asApiError, call, type ApiError, type RequestOf, type ResponseOf } from './client';
+
+/** Both are set if a refresh has failed, and neither while the first answer is awaited. */
+export interface Query<T> {
+  data?: T;
+  error?: ApiError;
+}
+
+const changes = new EventTarget();
+let refreshes = 0;
+
+/** Has every query on the page ask again. */
+export function refresh(): void {
+  refreshes += 1;
+  changes.dispatchEvent(new Event('change'));
+}
+
+/** Ends early when the signal aborts, or on a refresh. */
+export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = Number.isFinite(milliseconds) ? setTimeout(wake, milliseconds) : undefined;
+    function wake(): void {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', wake);
+      changes.removeEventListener('change', wake);
+      resolve();
+    }
+    signal.addEventListener('abort', wake);
+    changes.addEventListener('change', wake);
+  });
+}
+
+export type Feed<T> = (show: (data: T) => void, signal: AbortSignal) => Promise<void>;
+
+const RETRY_MS = 3000;
+const TRANSIENT = ['UNAVAILABLE', 'RESOURCE_EXHAUSTED', 'DEADLINE_EXCEEDED'];
+
+/**
+ * Runs `feed` when `key` changes, after each refresh, `everyMs` after it has ended, and soon
+ * after a passing failure.
+ */
+export function useFeed<T>(key: string, feed: Feed<T>, everyMs = Infinity): Query<T> {
+  const [state, setState] = useState<Query<T> & { key?: string }>({});
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    const update = (change: (old: Query<T>) => Query<T>): void => {
+      if (!signal.aborted) setState((old) => ({ ...change(old.key === key ? old : {}), key }));
+    };
+    const runOnce = async (): Promise<number> => {
+      try {
+        await feed((data) => {
+          update(() => ({ data }));
+        }, signal);
+        return everyMs;
+      } catch (thrown) {
+        const error = asApiError(thrown);
+        update(({ data }) => ({ data, error }));
+        return TRANSIENT.includes(error.code) ? RETRY_MS : everyMs;
+      }
+    };
+    const keepRunning = async (): Promise<void> => {
+      while (!signal.aborted) {
+        const before = refreshes;
+        const wait = await runOnce();
+        // A refresh during the call may have come too late for its answer.
+        if (refreshes === before) await pause(wait, signal);
+      }
+    };
+    void keepRunning();
+    return () => {
+      leaving.abort();
+    };
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- the key stands for the feed
+  }, [key, everyMs]);
+
+  return state.key === key ? state : {};
+}
+
+export function useQuery<M extends DescMethod>(
+  method: M,
+  request: RequestOf<M>,
+  everyMs?: number,
+): Query<ResponseOf<M>> {
+  const ask: Feed<ResponseOf<M>> = async (show, signal) => {
+    show(await call(method, request, signal));
+  };
+  return useFeed(method.name + JSON.stringify(request), ask, everyMs);
+}
+
+export interface Action {
+  /** Resolves to whether the work succeeded. */
+  run: (work: () => Promise<unknown>) => Promise<boolean>;
+  busy: boolean;
+  error?: ApiError;
+}
+
+/** For work that changes something. The page's queries are refreshed after it. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false });
+  const run: Action['run'] = async (work) => {
+    setState({ busy: true });
+    try {
+      await work();
+      setState({ busy: false });
+      return true;
+    } catch (error) {
+      setState({ busy: false, error: asApiError(error) });
+      return false;
+    } finally {
+      refresh();
+    }
+  };
+  return { ...state, run };
+}

@@ -1,0 +1,63 @@
+import { Probe_State as State, type Probe } from '@api/findings_pb';
+import type { Job } from '@api/job_pb';
+import { Fragment, type VNode } from 'preact';
+import { Badge, StateBadge } from '../../parts/badges';
+import { EpicenterName } from '../../parts/findings';
+import { Card, CommitName, Detail } from '../../parts/layout';
+import { count, shortId } from '../../words';
+import { LogLink } from './runs';
+
+const TONES = { [State.GOOD]: 'good', [State.BAD]: 'bad', [State.UNTESTABLE]: 'warn' } as const;
+
+function skippedBetween(newer: Probe | undefined, older: Probe): number {
+  return newer?.mergeCommit === older.mergeCommit ? older.distance - newer.distance - 1 : 0;
+}
+
+function ProbeRow({ job, probe }: { job: Job; probe: Probe }): VNode {
+  const id = probe.commit?.id ?? '';
+  const isEpicenter = id === job.epicenter?.commit;
+  const run = job.runs.find(({ commit }) => commit === id);
+  return (
+    <li class={isEpicenter ? 'epicenter' : ''}>
+      {probe.state === State.UNSPECIFIED ? (
+        <Badge tone={job.endTime ? 'plain' : 'busy'}>Open</Badge>
+      ) : (
+        <StateBadge of={State} state={probe.state} tones={TONES} />
+      )}
+      <div>
+        <CommitName id={id} subject={probe.commit?.subject} /> {isEpicenter && <b>← epicenter</b>}
+        {job.epicenter?.candidates.includes(id) && <b>← candidate</b>}
+        <Detail>
+          {probe.mergeCommit && `Within the merge ${shortId(probe.mergeCommit)}. `}
+          {probe.note}
+        </Detail>
+      </div>
+      {run && <LogLink run={run}>Log</LogLink>}
+    </li>
+  );
+}
+
+export function Bisection({ job }: { job: Job }): VNode | null {
+  if (!job.epicenter) return null;
+  const { probes } = job.epicenter;
+  return (
+    <>
+      <Card title="Epicenter" lead="The commit that brought the bug.">
+        <EpicenterName epicenter={job.epicenter} />
+      </Card>
+      <Card title="Searched history" lead="Newest first.">
+        <ol class="history">
+          {probes.map((probe, index) => {
+            const skipped = skippedBetween(probes[index - 1], probe);
+            return (
+              <Fragment key={probe.commit?.id}>
+                {skipped > 0 && <li class="gap">{count(skipped, 'commit')} not run</li>}
+                <ProbeRow job={job} probe={probe} />
+              </Fragment>
+            );
+          })}
+        </ol>
+      </Card>
+    </>
+  );
+}

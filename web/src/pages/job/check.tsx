@@ -1,0 +1,84 @@
+// A guard or a gate as its commit's check, which a person may waive with a reason.
+
+import { Role } from '@api/account_service_pb';
+import { JobState, type Job } from '@api/job_pb';
+import { Check_State as State, type Checks } from '@api/memory_pb';
+import { MemoryService } from '@api/memory_service_pb';
+import type { VNode } from 'preact';
+import { call } from '../../api/client';
+import { useFeed } from '../../api/hooks';
+import { useProfile } from '../../api/profile';
+import { RiskBadge, StateBadge } from '../../parts/badges';
+import { Field, FormButton } from '../../parts/forms';
+import { Card, CommitName, Facts, JobLink, Problem, Time } from '../../parts/layout';
+
+const memory = MemoryService.method;
+
+const WAIVERS = {
+  guard: {
+    method: memory.overrideGuard,
+    role: Role.ADMIN,
+    verb: 'Override',
+    noun: 'Override',
+    field: 'Reason',
+  },
+  gate: {
+    method: memory.acceptGate,
+    role: Role.MEMBER,
+    verb: 'Accept',
+    noun: 'Acceptance',
+    field: 'Acceptance note',
+  },
+};
+
+const TONES = {
+  [State.RUNNING]: 'busy',
+  [State.PASSED]: 'good',
+  [State.WARNED]: 'warn',
+  [State.BLOCKED]: 'bad',
+  [State.WAIVED]: 'warn',
+} as const;
+
+export function Check({ job, kind }: { job: Job; kind: 'guard' | 'gate' }): VNode {
+  const subject = { repository: job.spec?.repository?.url, commit: job.commit?.id };
+  const checks = useFeed<Checks>(`${job.id}/${job.state}`, async (show, signal) => {
+    if (job.state !== JobState.OPEN && job.commit)
+      show(await call(memory.getChecks, subject, signal));
+  });
+  const check = checks.data?.[kind];
+  const waiver = WAIVERS[kind];
+  const mayWaive = useProfile().role >= waiver.role;
+  const isWaivable = check?.state === State.BLOCKED || check?.state === State.WARNED;
+
+  const button = mayWaive && isWaivable && (
+    <FormButton
+      label={waiver.verb}
+      title={`${waiver.verb} the ${kind}`}
+      lead="This applies to this one commit, and goes into the audit log with your name."
+      confirm={waiver.verb}
+      submit={({ text }) => call(waiver.method, { ...subject, reason: text('reason') })}
+    >
+      <Field name="reason" label={waiver.field} long required />
+    </FormButton>
+  );
+  return (
+    <Card title="Merge check" lead={checks.data?.reason} actions={button}>
+      {checks.error?.code !== 'NOT_FOUND' && <Problem error={checks.error} />}
+      <Facts
+        facts={{
+          Check: check?.state ? (
+            <StateBadge of={State} state={check.state} tones={TONES} />
+          ) : undefined,
+          'Decided by': check?.jobId && check.jobId !== job.id && <JobLink id={check.jobId} />,
+          Risk: job.risk ? <RiskBadge risk={job.risk} /> : undefined,
+          'Merged into': job.base && <CommitName {...job.base} />,
+          [waiver.noun]: check?.waiver && (
+            <>
+              “{check.waiver.reason}” {check.waiver.author}, <Time at={check.waiver.time} />
+            </>
+          ),
+        }}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,194 @@
+// A job, live, drawn for its kind.
+
+import { Role } from '@api/account_service_pb';
+import { Verdict, type PartVerdict } from '@api/findings_pb';
+import { JobState, type Job } from '@api/job_pb';
+import { JobService } from '@api/job_service_pb';
+import type { VNode } from 'preact';
+import { Link } from 'wouter-preact';
+import { useAddress } from '../../address';
+import { ApiError, call, stream } from '../../api/client';
+import { useFeed, type Feed } from '../../api/hooks';
+import { useRole } from '../../api/profile';
+import { JobBadge, RiskBadge, toneOf, VerdictBadge } from '../../parts/badges';
+import { Field, FormButton } from '../../parts/forms';
+import { Card, CommitName, Detail, Facts, JobLink, Loaded, Page, Time } from '../../parts/layout';
+import { Table } from '../../parts/table';
+import { count, joinCommand, kindOf, secondsOf, sentence, timeSpan } from '../../words';
+import { Bisection } from './bisection';
+import { Check } from './check';
+import { LogDialog } from './log';
+import { Mutants } from './mutation';
+import { RunList } from './runs';
+import { Drafts, TimeTravel } from './time-travel';
+import { Timelines } from './timeline';
+
+const MOST_PARTS = 200;
+
+interface Props {
+  job: Job;
+}
+
+function watch(id: string): Feed<Job> {
+  return async (show, signal) => {
+    // An ended job needs none of the few streams that the coordinator keeps open.
+    let job = await call(JobService.method.getJob, { id }, signal);
+    show(job);
+    if (job.state !== JobState.OPEN) return;
+    for await (job of stream(JobService.method.watchJob, { id }, signal)) show(job);
+    if (job.state === JobState.OPEN) throw new ApiError('UNAVAILABLE', 'the connection was lost');
+  };
+}
+
+function Parts({ job }: Props): VNode | null {
+  if (job.parts.length === 0) return null;
+  const isGood = ({ verdict }: PartVerdict): number => Number(toneOf(verdict) === 'good');
+  const parts = [...job.parts].sort((one, other) => isGood(one) - isGood(other));
+  const risk = ({ risk, place }: PartVerdict): VNode => (
+    <>
+      <RiskBadge risk={risk} />
+      {place?.path && <Detail>{`${place.path}:${place.firstLine}`}</Detail>}
+    </>
+  );
+  return (
+    <Card
+      title={job.spec?.kind.case === 'recipes' ? 'Recipes' : 'Tests'}
+      lead={
+        parts.length > MOST_PARTS &&
+        `The first ${MOST_PARTS} of ${count(parts.length, 'test')}, those that need attention first.`
+      }
+    >
+      <Table
+        rows={parts.slice(0, MOST_PARTS)}
+        empty=""
+        columns={{
+          Name: ({ name, testId }) =>
+            testId ? <Link href={`/tests/${testId}`}>{name}</Link> : name,
+          Verdict: ({ verdict }) =>
+            verdict !== Verdict.UNSPECIFIED && <VerdictBadge verdict={verdict} />,
+          ...(job.spec?.kind.case === 'guard' && { Risk: risk }),
+          Reason: ({ reason }) => reason,
+        }}
+      />
+    </Card>
+  );
+}
+
+function Findings({ job }: Props): VNode | null {
+  switch (job.spec?.kind.case) {
+    case 'timeTravel':
+      return <TimeTravel job={job} />;
+    case 'draft':
+      return <Drafts job={job} />;
+    case 'bisection':
+      return <Bisection job={job} />;
+    case 'mutation':
+      return <Mutants job={job} />;
+    case 'fault':
+      return <Timelines job={job} />;
+    case 'guard':
+      return <Check job={job} kind="guard" />;
+    case 'gate':
+      return (
+        <>
+          <Check job={job} kind="gate" />
+          <Timelines job={job} />
+        </>
+      );
+    default:
+      return null;
+  }
+}
+
+function Links({ children }: { children: VNode[] }): VNode {
+  return <span class="badges">{children}</span>;
+}
+
+function About({ job }: Props): VNode {
+  const { spec, commit, followUps } = job;
+  const incident = spec?.admission?.incidentId;
+  const tests = [job.testId, ...job.proofs.map(({ id }) => id)].filter(Boolean);
+  const argv = spec?.command?.argv ?? [];
+  return (
+    <Card title="Details">
+      <Facts
+        facts={{
+          Repository: spec?.repository?.url,
+          Commit: commit && <CommitName {...commit} />,
+          Command: argv.length > 0 && <code>{joinCommand(argv)}</code>,
+          Focus: spec?.kind.case === 'draft' && spec.kind.value.focus,
+          Switch: spec?.kind.case === 'fault' && spec.kind.value.faultSwitch?.name,
+          Incident: incident && <Link href={`/incidents/${incident}`}>Incident {incident}</Link>,
+          'In memory': tests.length > 0 && (
+            <Links>
+              {tests.map((id) => (
+                <Link key={id} href={`/tests/${id}`}>
+                  Test {id}
+                </Link>
+              ))}
+            </Links>
+          ),
+          'Drifted files': job.driftedFiles.join(', '),
+          'Led to': followUps.length > 0 && (
+            <Links>
+              {followUps.map((id) => (
+                <JobLink key={id} id={id} />
+              ))}
+            </Links>
+          ),
+          Started: (
+            <>
+              <Time at={job.createTime} /> by {job.submitter}
+            </>
+          ),
+          'Sandbox time': timeSpan(secondsOf(job.sandboxTime)),
+        }}
+      />
+    </Card>
+  );
+}
+
+function JobView({ job }: Props): VNode {
+  const isOpen = job.state === JobState.OPEN;
+  const chosen = Number(useAddress().get('run'));
+  const run = job.runs.find(({ task }) => task === chosen);
+  const cancel = useRole(Role.MEMBER) && isOpen && (
+    <FormButton
+      label="Cancel job"
+      title={`Cancel job ${job.id}`}
+      confirm="Stop its runs"
+      submit={({ text }) =>
+        call(JobService.method.cancelJob, { id: job.id, reason: text('reason') })
+      }
+    >
+      <Field name="reason" label="Reason" />
+    </FormButton>
+  );
+  const progress = job.waitingReason ? sentence(`Waiting: ${job.waitingReason}`) : 'Under way.';
+  return (
+    <Page
+      title={`${kindOf(job)} · job ${job.id}`}
+      lead={job.commit && <CommitName {...job.commit} />}
+      actions={cancel}
+    >
+      <div class="card verdict" role="status" aria-label="Verdict">
+        <JobBadge job={job} />
+        <p>{isOpen ? progress : job.reason}</p>
+      </div>
+      {job.warnings.map((warning) => (
+        <p key={warning} class="notice warn">
+          {sentence(warning)}
+        </p>
+      ))}
+      <Findings job={job} />
+      <Parts job={job} />
+      <About job={job} />
+      {job.runs.length > 0 && <RunList title="All runs" runs={job.runs} />}
+      {run && <LogDialog key={run.task} jobId={job.id} run={run} />}
+    </Page>
+  );
+}
+
+export function JobPage({ id }: { id: string }): VNode {
+  return <Loaded query={useFeed(id, watch(id))}>{(job) => <JobView job={job} />}</Loaded>;
+}

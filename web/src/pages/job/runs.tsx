@@ -1,0 +1,102 @@
+// One run, as a tile or a row. Either opens its log.
+
+import { TaskState, type Run } from '@api/job_pb';
+import { Cause, Outcome } from '@api/run_pb';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Link } from 'wouter-preact';
+import { useAddress } from '../../address';
+import { Badge, type Tone } from '../../parts/badges';
+import { Card, CommitName, Detail, type Parent } from '../../parts/layout';
+import { Table } from '../../parts/table';
+import { count, enumWords, secondsOf, timeSpan } from '../../words';
+
+const ROWS_AT_FIRST = 100;
+
+function stateOf(run: Run): [Tone, string] {
+  if (run.state === TaskState.WAITING) return ['plain', 'Waiting'];
+  if (run.state === TaskState.RUNNING) return ['busy', 'Running'];
+  if (run.state === TaskState.DROPPED) return ['plain', 'Dropped'];
+  if (run.outcome === Outcome.PASSED) return ['good', 'Passed'];
+  if (run.outcome === Outcome.FAILED) return ['bad', 'Failed'];
+  return ['warn', 'Did not run'];
+}
+
+export function RunBadge({ run }: { run: Run }): VNode {
+  const [tone, word] = stateOf(run);
+  return <Badge tone={tone}>{word}</Badge>;
+}
+
+/** What the run showed, in one line. */
+export function noteOf(run: Run): string {
+  if (run.outcome === Outcome.PASSED) return run.passedCases ? count(run.passedCases, 'case') : '';
+  const symptom = run.failures[0]?.symptom ?? run.obstacle;
+  const heading = run.outcome === Outcome.DID_NOT_RUN ? enumWords(Cause[run.cause]) : symptom?.type;
+  return [heading, symptom?.message.trim().split('\n')[0]].filter(Boolean).join(': ');
+}
+
+function durationOf(run: Run): string {
+  return run.state === TaskState.DONE ? timeSpan(secondsOf(run.duration)) : '';
+}
+
+export function LogLink(props: Parent & { run: Run; class?: string }): VNode {
+  return (
+    <Link class={props.class} href={useAddress().with({ run: String(props.run.task) })}>
+      {props.children}
+    </Link>
+  );
+}
+
+export function RunTile({ run }: { run?: Run }): VNode {
+  if (!run) return <div class="tile absent">Not run</div>;
+  return (
+    <LogLink run={run} class={`tile ${stateOf(run)[0]}`}>
+      <span class="tile-head">
+        <RunBadge run={run} />
+        <span class="detail whole">{durationOf(run)}</span>
+      </span>
+      <code>{run.step}</code>
+      <span class="detail note">{noteOf(run)}</span>
+    </LogLink>
+  );
+}
+
+export function RunList({ runs, title }: { runs: Run[]; title: string }): VNode {
+  const [all, setAll] = useState(false);
+  const shown = all ? runs : runs.slice(0, ROWS_AT_FIRST);
+  return (
+    <Card title={title}>
+      <Table
+        rows={shown}
+        keyOf={({ step }) => step}
+        empty="Nothing has run."
+        columns={{
+          Run: (run) => <LogLink run={run}>{run.step}</LogLink>,
+          Commit: (run) => run.commit && <CommitName id={run.commit} />,
+          Outcome: (run) => <RunBadge run={run} />,
+          Time: (run) => <span class="whole">{durationOf(run)}</span>,
+          Note: (run) => <Detail>{noteOf(run)}</Detail>,
+        }}
+      />
+      {shown.length < runs.length && (
+        <button
+          onClick={() => {
+            setAll(true);
+          }}
+        >
+          Show all {count(runs.length, 'run')}
+        </button>
+      )}
+    </Card>
+  );
+}
+
+/** The runs whose steps match, by the pattern's first group, in plan order. */
+export function groupRuns(runs: Run[], pattern: RegExp): [string, Run[]][] {
+  const groups = new Map<string, Run[]>();
+  for (const run of runs) {
+    const prefix = pattern.exec(run.step)?.[1];
+    if (prefix !== undefined) groups.set(prefix, [...(groups.get(prefix) ?? []), run]);
+  }
+  return [...groups];
+}

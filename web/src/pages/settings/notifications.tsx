@@ -1,0 +1,139 @@
+import {
+  Notification_State as State,
+  NotificationService,
+  Receiver_Format as Format,
+  type Receiver,
+} from '@api/notification_service_pb';
+import type { VNode } from 'preact';
+import { useAddress } from '../../address';
+import { call } from '../../api/client';
+import { useQuery } from '../../api/hooks';
+import { StateBadge } from '../../parts/badges';
+import { ActionButton, Field, FormButton, Secret, type Entries } from '../../parts/forms';
+import { Card, Detail, Loaded, Pager, Time } from '../../parts/layout';
+import { Table } from '../../parts/table';
+import { count, enumWords } from '../../words';
+
+const notifications = NotificationService.method;
+const TONES = {
+  [State.PENDING]: 'busy',
+  [State.DELIVERED]: 'good',
+  [State.FAILED]: 'bad',
+} as const;
+
+function AddReceiver(): VNode {
+  const submit = async ({ text, requestId }: Entries): Promise<VNode | null> => {
+    const { secret } = await call(notifications.createReceiver, {
+      requestId,
+      url: text('url'),
+      format: Number(text('format')),
+      events: text('events')
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    });
+    return secret ? (
+      <Secret text={secret}>
+        Each delivery is signed with this secret. It is not shown again.
+      </Secret>
+    ) : null;
+  };
+  return (
+    <FormButton primary label="Add receiver" title="Add a receiver" confirm="Add" submit={submit}>
+      <Field name="url" label="URL" type="url" required />
+      <Field
+        name="format"
+        label="Format"
+        options={{ [Format.WEBHOOK]: 'Signed webhook', [Format.SLACK]: 'Slack' }}
+      />
+      <Field
+        name="events"
+        label="Events"
+        hint="Such as test.weakened, guard.* or *. Empty: those that need attention."
+      />
+    </FormButton>
+  );
+}
+
+function Controls({ receiver: { id, origin } }: { receiver: Receiver }): VNode {
+  return (
+    <div class="actions">
+      <ActionButton label="Send a test" work={() => call(notifications.testReceiver, { id })} />
+      <FormButton
+        label="Remove"
+        title={`Remove ${origin}`}
+        lead="What still waits for it is dropped."
+        confirm="Remove"
+        submit={() => call(notifications.deleteReceiver, { id })}
+      />
+    </div>
+  );
+}
+
+export function NotificationSettings(): VNode {
+  const receivers = useQuery(notifications.listReceivers, {});
+  const log = useQuery(
+    notifications.listNotifications,
+    { pageToken: useAddress().get('page') },
+    2000,
+  );
+  const originOf = (id: string): string =>
+    receivers.data?.receivers.find((receiver) => receiver.id === id)?.origin ?? id;
+  return (
+    <>
+      <Card
+        title="Receivers"
+        lead="Webhooks and Slack channels that are told of activity."
+        actions={<AddReceiver />}
+      >
+        <Loaded query={receivers}>
+          {(page) => (
+            <Table
+              rows={page.receivers}
+              keyOf={({ id }) => id}
+              empty="No one is told when a test weakens or a bug comes back."
+              columns={{
+                Receiver: ({ origin, format }) => (
+                  <>
+                    {origin}
+                    <Detail>{enumWords(Format[format])}</Detail>
+                  </>
+                ),
+                Events: ({ events }) => events.join(', '),
+                Actions: (receiver) => <Controls receiver={receiver} />,
+              }}
+            />
+          )}
+        </Loaded>
+      </Card>
+      <Card title="Deliveries">
+        <Loaded query={log}>
+          {(page) => (
+            <>
+              <Table
+                rows={page.notifications}
+                empty="Nothing has been sent."
+                columns={{
+                  Event: ({ event }) => event?.type,
+                  Receiver: ({ receiverId }) => originOf(receiverId),
+                  State: ({ state, problem }) => (
+                    <>
+                      <StateBadge of={State} state={state} tones={TONES} />
+                      <Detail>{problem}</Detail>
+                    </>
+                  ),
+                  'Last tried': ({ attemptTime, attempts }) => (
+                    <>
+                      <Time at={attemptTime} />
+                      <Detail>{count(attempts, 'attempt')}</Detail>
+                    </>
+                  ),
+                }}
+              />
+              <Pager next={page.nextPageToken} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import type { VNode } from 'preact';
+import { signIn, type ApiError } from '../api/client';
+import { useAction } from '../api/hooks';
+import { Field, textIn } from '../parts/forms';
+import { Page, Problem } from '../parts/layout';
+
+export function SignInPage(props: { problem?: ApiError; onSignedIn: () => void }): VNode {
+  const action = useAction();
+  const submit = async (token: string): Promise<void> => {
+    if (await action.run(() => signIn(token))) props.onSignedIn();
+  };
+  return (
+    <main class="sign-in">
+      <form
+        class="card"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void submit(textIn(event.currentTarget)('token'));
+        }}
+      >
+        <img src="/icon.svg" alt="" width="40" height="40" />
+        <Page title="Sign in" lead="Faultline proves that regression tests have teeth.">
+          <Field
+            name="token"
+            label="Token"
+            type="password"
+            required
+            hint="An admin can make you one. The first is admin.token, in the coordinator's data folder."
+          />
+          <Problem error={action.error ?? props.problem} />
+          <button class="primary">Sign in</button>
+        </Page>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,144 @@
+import {
+  OverviewService,
+  type UsageBreakdown,
+  type UsageBreakdown_Share as Share,
+} from '@api/overview_service_pb';
+import type { VNode } from 'preact';
+import { useAddress } from '../address';
+import { useQuery } from '../api/hooks';
+import { BarChart, type Bar } from '../parts/charts';
+import { Filter } from '../parts/filters';
+import { Card, Detail, Empty, Figures, Loaded, Page } from '../parts/layout';
+import { Table } from '../parts/table';
+import { capitalized, count, percent, repositoryName, secondsOf, timeSpan } from '../words';
+
+const overview = OverviewService.method;
+const NOTHING = 'Nothing was billed in this month.';
+
+function lastMonths(): Record<string, string> {
+  const now = new Date();
+  const months: Record<string, string> = { '': 'This month' };
+  for (let back = 1; back <= 12; back++) {
+    const month = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - back));
+    const name = month.toISOString().slice(0, 7);
+    months[name] = name;
+  }
+  return months;
+}
+
+function everyDay({ month, days }: UsageBreakdown): Bar[] {
+  const bars: Bar[] = [];
+  const day = new Date(`${month}-01T00:00:00Z`);
+  for (; day.toISOString().startsWith(month); day.setUTCDate(day.getUTCDate() + 1)) {
+    const name = day.toISOString().slice(0, 10);
+    bars.push({ name, value: secondsOf(days.find((share) => share.name === name)?.billed) });
+  }
+  return bars;
+}
+
+function Shares(props: {
+  heading: string;
+  shares: Share[];
+  name: (name: string) => string;
+}): VNode {
+  const rows = props.shares
+    .map(({ name, billed }) => ({ name, value: secondsOf(billed) }))
+    .sort((one, other) => other.value - one.value);
+  return (
+    <Card title={`By ${props.heading.toLowerCase()}`}>
+      <Table
+        rows={rows}
+        empty={NOTHING}
+        columns={{
+          [props.heading]: ({ name }) => <span title={name}>{props.name(name) || 'None'}</span>,
+          'Sandbox time': ({ name, value }) => (
+            <span class="strength">
+              <progress value={value} max={rows[0]?.value} aria-label={`Share of ${name}`} />
+              <span>{timeSpan(value)}</span>
+            </span>
+          ),
+        }}
+      />
+    </Card>
+  );
+}
+
+function Month({ usage }: { usage: UsageBreakdown }): VNode {
+  const billed = secondsOf(usage.billed);
+  const quota = secondsOf(usage.quota);
+  return (
+    <>
+      <Figures
+        figures={{
+          'Sandbox time': timeSpan(billed),
+          Quota: quota ? timeSpan(quota) : 'None',
+          ...(quota > 0 && {
+            Used: percent(billed, quota),
+            Left: timeSpan(Math.max(0, quota - billed)),
+          }),
+        }}
+      />
+      {quota > 0 && billed >= 0.8 * quota && (
+        <p class="notice warn">
+          Weekly work stops at 80% of the quota, and new jobs are refused at 100%.
+        </p>
+      )}
+      <Card title="By day" lead="In UTC.">
+        {usage.days.length > 0 ? (
+          <BarChart bars={everyDay(usage)} format={timeSpan} />
+        ) : (
+          <Empty>{NOTHING}</Empty>
+        )}
+      </Card>
+      <div class="columns">
+        <Shares heading="Kind" shares={usage.kinds} name={capitalized} />
+        <Shares heading="Repository" shares={usage.repositories} name={repositoryName} />
+      </div>
+    </>
+  );
+}
+
+function PassRates(): VNode {
+  const rates = useQuery(overview.getPassRates, {});
+  const scope = rates.data ? `Over the latest ${count(rates.data.jobs, 'job')}. ` : '';
+  return (
+    <Card
+      title="Pass rates"
+      lead={`${scope}Runs before a fix, or with a fix undone, a mutant or a fault, are meant to fail and do not count.`}
+    >
+      <Loaded query={rates}>
+        {({ kinds }) => (
+          <Table
+            rows={kinds}
+            empty="No job has ended yet."
+            columns={{
+              Kind: ({ name }) => capitalized(name),
+              'Pass rate': ({ passed, failed, didNotRun }) => {
+                const runs = passed + failed + didNotRun;
+                return runs > 0 ? <b>{percent(passed, runs)}</b> : <Detail>No runs</Detail>;
+              },
+              Passed: ({ passed }) => passed,
+              Failed: ({ failed }) => failed,
+              'Did not run': ({ didNotRun }) => didNotRun,
+              'Meant to fail': ({ meantToFail }) => <Detail>{meantToFail}</Detail>,
+            }}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function UsagePage(): VNode {
+  const usage = useQuery(overview.getUsageBreakdown, { month: useAddress().get('month') });
+  return (
+    <Page
+      title="Usage"
+      lead="Billed sandbox time. Time lost to a runner's fault is not billed."
+      actions={<Filter name="month" label="Month" options={lastMonths()} />}
+    >
+      <Loaded query={usage}>{(month) => <Month usage={month} />}</Loaded>
+      <PassRates />
+    </Page>
+  );
+}

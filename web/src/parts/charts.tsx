@@ -1,0 +1,110 @@
+// Charts. The drawing stretches to its box, and its labels are ordinary text around it.
+
+import type { VNode } from 'preact';
+import type { Parent } from './layout';
+
+interface FrameProps extends Parent {
+  /** The chart in words, for those who cannot see it. */
+  summary: string;
+  top: string;
+  from: string;
+  to: string;
+}
+
+/** Its children draw in a box of 100 by 100. */
+function Frame({ summary, top, from, to, children }: FrameProps): VNode {
+  return (
+    <div class="chart">
+      <div class="scale">
+        <span>{top}</span>
+        <span>0</span>
+      </div>
+      <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={summary}>
+        <path class="rule" d="M0 0H100M0 50H100M0 100H100" />
+        {children}
+      </svg>
+      <div class="span">
+        <span>{from}</span>
+        <span>{to}</span>
+      </div>
+    </div>
+  );
+}
+
+export interface Series {
+  name: string;
+  /** At even steps. There are at least two. */
+  values: number[];
+}
+
+/** Lines differ in their dashes as well as their colours. */
+export function LineChart(props: { series: Series[]; from: string; to: string }): VNode {
+  const top = Math.max(2, ...props.series.flatMap(({ values }) => values));
+  const pathOf = (values: number[]): string =>
+    values
+      .map((value, index) => {
+        const y = 100 - (100 * value) / top;
+        return index === 0 ? `M0 ${y}` : `H${(100 * index) / (values.length - 1)}V${y}`;
+      })
+      .join('');
+  const summary = props.series
+    .map(({ name, values }) => `${name}: at most ${Math.max(...values)}`)
+    .join('. ');
+  return (
+    <>
+      <Frame summary={summary} top={String(top)} from={props.from} to={props.to}>
+        {props.series.map(({ name, values }, index) => (
+          <path key={name} class={`line series-${index}`} d={pathOf(values)} />
+        ))}
+      </Frame>
+      <ul class="legend">
+        {props.series.map(({ name }, index) => (
+          <li key={name}>
+            <svg viewBox="0 0 28 8" aria-hidden="true">
+              <path class={`line series-${index}`} d="M0 4H28" />
+            </svg>
+            {name}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export interface Bar {
+  name: string;
+  value: number;
+}
+
+export function BarChart(props: { bars: Bar[]; format: (value: number) => string }): VNode {
+  const { bars, format } = props;
+  const top = Math.max(1, ...bars.map(({ value }) => value));
+  const width = 100 / bars.length;
+  const describe = ({ name, value }: Bar): string => `${name}: ${format(value)}`;
+  return (
+    <Frame
+      summary={bars
+        .filter(({ value }) => value !== 0)
+        .map(describe)
+        .join('. ')}
+      top={format(top)}
+      from={bars[0]?.name ?? ''}
+      to={bars.at(-1)?.name ?? ''}
+    >
+      {bars.map((bar, index) => {
+        const height = Math.max(0, (100 * bar.value) / top);
+        return (
+          <rect
+            key={bar.name}
+            x={(index + 0.15) * width}
+            y={100 - height}
+            width={0.7 * width}
+            height={height}
+          >
+            <title>{describe(bar)}</title>
+          </rect>
+        );
+      })}
+    </Frame>
+  );
+}

@@ -1,0 +1,59 @@
+// Controls that keep their value in the URL.
+
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { useAddress } from '../address';
+import { useRepositories } from '../api/repositories';
+import { Choice } from './forms';
+
+const TYPING_PAUSE_MS = 200;
+
+export function Filter(props: {
+  name: string;
+  label: string;
+  options: Record<string, string>;
+}): VNode {
+  const address = useAddress();
+  return (
+    <Choice
+      label={props.label}
+      options={props.options}
+      value={address.get(props.name)}
+      onChange={(value) => {
+        address.filter(props.name, value);
+      }}
+    />
+  );
+}
+
+export function RepositoryFilter(): VNode {
+  const options: Record<string, string> = { '': 'All repositories' };
+  for (const { name } of useRepositories().data ?? []) options[name] = name;
+  return <Filter name="repository" label="Repository" options={options} />;
+}
+
+export function Search({ label }: { label: string }): VNode {
+  const address = useAddress();
+  const search = address.get('search');
+  const input = useRef<HTMLInputElement>(null);
+  const timer = useRef<number>();
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = search;
+  }, [search]);
+  useEffect(
+    () => () => {
+      clearTimeout(timer.current);
+    },
+    [],
+  );
+
+  const onInput = (): void => {
+    clearTimeout(timer.current);
+    timer.current = window.setTimeout(() => {
+      address.filter('search', input.current?.value.trim() ?? '');
+    }, TYPING_PAUSE_MS);
+  };
+  return (
+    <input ref={input} type="search" aria-label={label} placeholder={label} onInput={onInput} />
+  );
+}

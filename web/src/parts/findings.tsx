@@ -1,0 +1,115 @@
+// What jobs find out about a test, as both the memory and the job's own page show it.
+
+import type { Epicenter, Strength } from '@api/findings_pb';
+import type { Mutant } from '@api/inspect_pb';
+import { Guarding, Health, type MemoryTest, type Trial } from '@api/memory_pb';
+import type { VNode } from 'preact';
+import { Link } from 'wouter-preact';
+import { capitalized, count, percent, shortId } from '../words';
+import { Badge, SIGNS, StateBadge, toneOf, VerdictBadge, verdictWords } from './badges';
+import { CommitName, Detail, JobLink, Time } from './layout';
+import { Table } from './table';
+
+export function Standing({ test }: { test: MemoryTest }): VNode {
+  const tones = {
+    [Guarding.STILL_GUARDING]: 'good',
+    [Guarding.WEAK]: 'bad',
+    [Guarding.DRIFTED]: 'bad',
+  } as const;
+  return (
+    <span class="badges">
+      {test.quarantine ? (
+        <Badge tone="plain">Quarantined</Badge>
+      ) : (
+        <StateBadge of={Guarding} state={test.guarding} tones={tones} />
+      )}
+      {test.health === Health.FAILING_ON_MAIN && <Badge tone="bad">Failing on main</Badge>}
+      {test.health === Health.FLAKY && <Badge tone="warn">Flaky</Badge>}
+    </span>
+  );
+}
+
+export function StrengthMeter({ strength }: { strength?: Strength }): VNode {
+  const counted = strength ? strength.caught + strength.survived : 0;
+  if (!strength || counted === 0) return <Detail>Not measured</Detail>;
+  return (
+    <span class="strength">
+      <progress value={strength.caught} max={counted} aria-label="Mutants caught" />
+      <span>
+        <b>{percent(strength.caught, counted)}</b> {strength.caught} of {counted}
+      </span>
+    </span>
+  );
+}
+
+export function MutantDiff({ mutant }: { mutant: Mutant }): VNode {
+  if (!mutant.originalLine && !mutant.mutatedLine) {
+    return <Detail>The runner keeps source lines to itself.</Detail>;
+  }
+  return (
+    <pre class="diff">
+      <del>- {mutant.originalLine.trim()}</del>
+      <ins>+ {mutant.mutatedLine.trim()}</ins>
+    </pre>
+  );
+}
+
+export function EpicenterName({ epicenter }: { epicenter?: Epicenter }): VNode {
+  if (epicenter?.commit) {
+    return (
+      <>
+        <CommitName id={epicenter.commit} subject={epicenter.subject} />
+        <Detail>
+          {epicenter.author}
+          {epicenter.pullRequest > 0 && `, in #${epicenter.pullRequest}`}
+          {epicenter.neverPassed && '. The test cannot run before it'}
+        </Detail>
+      </>
+    );
+  }
+  if (epicenter?.atOrBefore) return <>At or before {shortId(epicenter.atOrBefore)}</>;
+  if (epicenter?.candidates.length)
+    return <>One of {count(epicenter.candidates.length, 'commit')}</>;
+  return <Detail>Not found yet</Detail>;
+}
+
+/** `trials` is newest first, and is drawn oldest first. */
+export function Weeks({ trials }: { trials: Trial[] }): VNode {
+  if (trials.length === 0) return <Detail>None yet</Detail>;
+  return (
+    <span class="weeks">
+      {[...trials].reverse().map(({ jobId, week, verdict }) => {
+        const label = `Week of ${week}: ${verdictWords(verdict)}`;
+        const tone = toneOf(verdict);
+        return (
+          <Link key={jobId} href={`/jobs/${jobId}`} class={tone} title={label} aria-label={label}>
+            {SIGNS[tone]}
+          </Link>
+        );
+      })}
+    </span>
+  );
+}
+
+export function Trials({ trials }: { trials: Trial[] }): VNode {
+  return (
+    <Table
+      rows={trials}
+      empty="No job has ended yet."
+      columns={{
+        Job: (trial) => (
+          <>
+            <JobLink id={trial.jobId} />
+            <Detail>
+              {capitalized(trial.kind)}
+              {trial.week && `, week of ${trial.week}`}
+            </Detail>
+          </>
+        ),
+        Verdict: (trial) => <VerdictBadge verdict={trial.verdict} />,
+        Reason: (trial) => trial.reason,
+        Ended: (trial) => <Time at={trial.time} />,
+      }}
+    />
+  );
+}

@@ -1,0 +1,251 @@
+// Controls that change something, and show why if they could not.
+
+import { isValidElement, type ComponentChildren, type VNode } from 'preact';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { newRequestId } from '../api/client';
+import { useAction } from '../api/hooks';
+import { Problem, type Parent } from './layout';
+
+interface ButtonProps {
+  label: string;
+  primary?: boolean;
+}
+
+export function ActionButton(props: ButtonProps & { work: () => Promise<unknown> }): VNode {
+  const action = useAction();
+  return (
+    <>
+      <button
+        class={props.primary ? 'primary' : ''}
+        aria-disabled={action.busy}
+        onClick={() => {
+          if (!action.busy) void action.run(props.work);
+        }}
+      >
+        {props.label}
+      </button>
+      <Problem error={action.error} />
+    </>
+  );
+}
+
+export interface Entries {
+  /** A field's text, trimmed. */
+  text: (name: string) => string;
+  /** The same for each try at the same entries, so that a repeat makes nothing twice. */
+  requestId: string;
+}
+
+interface FormProps extends Parent {
+  title: string;
+  lead?: string;
+  confirm: string;
+  /** If it returns an element, that is shown in place of the form. If not, the dialog closes. */
+  submit: (entries: Entries) => Promise<unknown>;
+}
+
+function Dialog(props: FormProps & { onClose: () => void }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const requestId = useRef(newRequestId());
+  const titleId = useId();
+  const action = useAction();
+  const [result, setResult] = useState<ComponentChildren>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = (): void => dialog.current?.close();
+
+  const submit = async (form: HTMLFormElement): Promise<void> => {
+    const shown = await props.submit({ text: textIn(form), requestId: requestId.current });
+    if (isValidElement(shown)) setResult(shown);
+    else close();
+  };
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={props.onClose}>
+      <form
+        onInput={() => (requestId.current = newRequestId())}
+        onSubmit={(event) => {
+          event.preventDefault();
+          const form = event.currentTarget;
+          if (!action.busy && !result) void action.run(() => submit(form));
+        }}
+      >
+        <h2 id={titleId}>{props.title}</h2>
+        {props.lead && !result && <p class="lead">{props.lead}</p>}
+        {result ?? props.children}
+        <Problem error={action.error} />
+        <div class="actions">
+          <button type="button" onClick={close}>
+            {result ? 'Done' : 'Cancel'}
+          </button>
+          {!result && (
+            <button class="primary" aria-disabled={action.busy}>
+              {props.confirm}
+            </button>
+          )}
+        </div>
+      </form>
+    </dialog>
+  );
+}
+
+export function textIn(form: HTMLFormElement): Entries['text'] {
+  const data = new FormData(form);
+  return (name) => {
+    const value = data.get(name);
+    return typeof value === 'string' ? value.trim() : '';
+  };
+}
+
+/** A button that opens a form. */
+export function FormButton({ label, primary, ...form }: ButtonProps & FormProps): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button
+        class={primary ? 'primary' : ''}
+        aria-haspopup="dialog"
+        onClick={() => {
+          setOpen(true);
+        }}
+      >
+        {label}
+      </button>
+      {open && (
+        <Dialog
+          {...form}
+          onClose={() => {
+            setOpen(false);
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+interface FieldProps {
+  name: string;
+  label: string;
+  hint?: string;
+  initial?: string;
+  required?: boolean;
+  type?: 'text' | 'password' | 'url' | 'number';
+  long?: boolean;
+  /** Labels by value. */
+  options?: Record<string, string>;
+  suggestions?: string[];
+}
+
+export function Field(props: FieldProps): VNode {
+  const id = useId();
+  const common = {
+    id,
+    name: props.name,
+    required: props.required,
+    'aria-describedby': props.hint && `${id}-hint`,
+  };
+  let control: VNode;
+  if (props.options) {
+    control = (
+      <select {...common}>
+        {Object.entries(props.options).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    );
+  } else if (props.long) {
+    control = <textarea {...common} rows={2} defaultValue={props.initial} />;
+  } else {
+    control = (
+      <input
+        {...common}
+        type={props.type ?? 'text'}
+        defaultValue={props.initial}
+        list={props.suggestions && `${id}-list`}
+        autoComplete="off"
+      />
+    );
+  }
+  return (
+    <div class="field">
+      <label for={id}>{props.label}</label>
+      {control}
+      {props.suggestions && (
+        <datalist id={`${id}-list`}>
+          {props.suggestions.map((value) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
+      )}
+      {props.hint && <small id={`${id}-hint`}>{props.hint}</small>}
+    </div>
+  );
+}
+
+export function Choice(props: {
+  label: string;
+  value: string;
+  options: Record<string, string>;
+  disabled?: boolean;
+  onChange: (value: string) => void;
+}): VNode {
+  return (
+    <select
+      aria-label={props.label}
+      value={props.value}
+      disabled={props.disabled}
+      onChange={(event) => {
+        props.onChange(event.currentTarget.value);
+      }}
+    >
+      {Object.entries(props.options).map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** It shows the stored setting, so it moves only once the change has been made. */
+export function Switch(props: {
+  label: string;
+  on: boolean;
+  disabled: boolean;
+  set: (on: boolean) => Promise<unknown>;
+}): VNode {
+  const action = useAction();
+  return (
+    <>
+      <button
+        class="switch"
+        role="switch"
+        aria-checked={props.on}
+        disabled={props.disabled}
+        onClick={() => void action.run(() => props.set(!props.on))}
+      >
+        <span class="track" />
+        {props.label}
+      </button>
+      <Problem error={action.error} />
+    </>
+  );
+}
+
+/** Text that is shown once, to be copied. */
+export function Secret({ text, children }: Parent & { text: string }): VNode {
+  const [copied, setCopied] = useState(false);
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+  };
+  return (
+    <div class="secret">
+      <p role="status">{children}</p>
+      <pre>{text}</pre>
+      <button type="button" onClick={() => void copy()}>
+        {copied ? 'Copied' : 'Copy'}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+// What surrounds every page, and which page a URL shows.
+
+import { Role } from '@api/account_service_pb';
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { Link, Route, Switch, useLocation } from 'wouter-preact';
+import { useAddress } from './address';
+import { signOut } from './api/client';
+import { useProfile } from './api/profile';
+import { ActivityPage, AuditPage } from './pages/activity';
+import { FleetPage } from './pages/fleet';
+import { IncidentPage } from './pages/incident';
+import { IncidentsPage } from './pages/incidents';
+import { JobPage } from './pages/job/job';
+import { JobsPage } from './pages/jobs';
+import { MemoryPage } from './pages/memory';
+import { SettingsPage } from './pages/settings/settings';
+import { TestPage } from './pages/test';
+import { UsagePage } from './pages/usage';
+import { ActionButton, Choice } from './parts/forms';
+import { Detail, Empty, Page } from './parts/layout';
+import { applyTheme, savedTheme, THEMES } from './theme';
+import { enumWords } from './words';
+
+const SECTIONS = [
+  { name: 'Memory', href: '/', holds: /^\/($|tests)/ },
+  { name: 'Incidents', href: '/incidents' },
+  { name: 'Jobs', href: '/jobs' },
+  { name: 'Fleet', href: '/fleet' },
+  { name: 'Usage', href: '/usage' },
+  { name: 'Activity', href: '/activity' },
+  { name: 'Audit log', href: '/audit', role: Role.ADMIN },
+  { name: 'Settings', href: '/settings' },
+];
+
+function Pages(): VNode {
+  return (
+    <Switch>
+      <Route path="/" component={MemoryPage} />
+      <Route path="/tests/:id">{({ id }) => <TestPage key={id} id={id} />}</Route>
+      <Route path="/incidents" component={IncidentsPage} />
+      <Route path="/incidents/:id">{({ id }) => <IncidentPage key={id} id={id} />}</Route>
+      <Route path="/jobs" component={JobsPage} />
+      <Route path="/jobs/:id">{({ id }) => <JobPage key={id} id={id} />}</Route>
+      <Route path="/fleet" component={FleetPage} />
+      <Route path="/usage" component={UsagePage} />
+      <Route path="/activity" component={ActivityPage} />
+      <Route path="/audit" component={AuditPage} />
+      <Route path="/settings/:tab?">{({ tab }) => <SettingsPage tab={tab} />}</Route>
+      <Route>
+        <Page title="No such page">
+          <Empty>
+            Nothing is at this address. <Link href="/">Go to the memory</Link>.
+          </Empty>
+        </Page>
+      </Route>
+    </Switch>
+  );
+}
+
+function Sidebar(): VNode {
+  const profile = useProfile();
+  const [path] = useLocation();
+  const [theme, setTheme] = useState(savedTheme);
+  const chooseTheme = (chosen: string): void => {
+    applyTheme(chosen);
+    setTheme(chosen);
+  };
+  return (
+    <header class="sidebar">
+      <Link href="/" class="brand">
+        <img src="/icon.svg" alt="" width="26" height="26" /> Faultline
+      </Link>
+      <nav aria-label="Sections">
+        {SECTIONS.filter(({ role }) => profile.role >= (role ?? Role.VIEWER)).map(
+          ({ name, href, holds }) => (
+            <Link
+              key={href}
+              href={href}
+              aria-current={(holds?.test(path) ?? path.startsWith(href)) ? 'page' : undefined}
+            >
+              {name}
+            </Link>
+          ),
+        )}
+      </nav>
+      <div class="account">
+        <div>
+          {profile.embedded ? 'This machine' : profile.name}
+          <Detail>{profile.embedded ? 'Embedded' : enumWords(Role[profile.role])}</Detail>
+        </div>
+        <Choice label="Theme" value={theme} options={THEMES} onChange={chooseTheme} />
+        <ActionButton label="Sign out" work={signOut} />
+      </div>
+    </header>
+  );
+}
+
+export function Shell(): VNode {
+  const main = useRef<HTMLElement>(null);
+  const view = `${useLocation()[0]} ${useAddress().get('page')}`;
+  const shown = useRef(view);
+  // As after a page load, reading and tabbing begin at the top of the new view.
+  useEffect(() => {
+    if (shown.current === view) return;
+    shown.current = view;
+    if (!document.activeElement?.matches('input, select'))
+      main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [view]);
+  return (
+    <div class="shell">
+      <a class="skip" href="#main">
+        Skip to the content
+      </a>
+      <Sidebar />
+      <main id="main" ref={main} tabIndex={-1}>
+        <Pages />
+      </main>
+    </div>
+  );
+}
