@@ -91,7 +91,7 @@ std::string Recall::WhyNoResult(const v1::RunResult& run) const {
 }
 
 std::string Recall::Provenance() const {
-  if (as_proven_) return " The base lacks the case or skips it, so the test came from memory.";
+  if (as_proven_) return " The base did not show the case, so the test came from memory.";
   if (bearing_.missing_files().empty()) return "";
   return fmt::format(" {} came from memory.", ListSome(ToVector(bearing_.missing_files())));
 }
@@ -99,6 +99,13 @@ std::string Recall::Provenance() const {
 bool Recall::LacksACase(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return run.cause() == v1::CAUSE_NOTHING_MATCHED || run.cause() == v1::CAUSE_SKIPPED;
+  }
+  // An exit code cannot show whether the base's own version of a drafted file holds the draft.
+  if (run.evidence() == v1::EVIDENCE_EXIT_CODE) {
+    return run.outcome() == v1::OUTCOME_PASSED &&
+           std::ranges::any_of(test_.drafts(), [this](const v1::PutFile& draft) {
+             return std::ranges::count(bearing_.missing_files(), draft.path()) == 0;
+           });
   }
   const std::vector<std::string> unseen = UnseenCases(run);
   return !unseen.empty() && std::ranges::none_of(run.failures(), [&](const v1::Failure& failure) {

@@ -92,6 +92,12 @@ absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
   console.out.Print(Sentence(
       fmt::format("Wrote {} to {}. Once it is committed, `faultline guard` reads it from the base.",
                   Count(memory.tests_size(), "test"), file.string())));
+  for (const v1::RememberedTest& test : memory.tests()) {
+    if (test.command().env().empty()) continue;
+    console.err.Print(Sentence(fmt::format(
+        "Warning: the file holds the --env values of test {}. See that none is a secret.",
+        test.id())));
+  }
   return kExitGood;
 }
 

@@ -106,10 +106,11 @@ absl::Status KeepVerdict(const JobRecords& job, Batch& batch) {
 absl::Status KeepHealth(const JobRecords& job, Batch& batch) {
   const std::string& tenant = job.id.tenant;
   if (job.job().state() != v1::JOB_STATE_CONCLUDED) return absl::OkStatus();
-  if (!job.job().spec().health().on().empty() &&
-      !job.record.request_id().starts_with(kOwnRequest)) {
+  const v1::JobSpec& spec = job.job().spec();
+  const bool altered = !spec.health().on().empty() || !spec.command().env().empty();
+  if (altered && !job.record.request_id().starts_with(kOwnRequest)) {
     batch.Change(job).mutable_job()->add_warnings(
-        "No test's status was changed, as the check names a revision of its own.");
+        "No test's status was changed, as the check names a revision or variables of its own.");
     return absl::OkStatus();
   }
 

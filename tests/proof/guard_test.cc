@@ -159,6 +159,20 @@ TEST(Guard, DoesNotBelieveABareExitCodeFromAScriptThatTheChangeEdits) {
             v1::VERDICT_INCONCLUSIVE);
 }
 
+TEST(Guard, DoesNotTakeABareExitCodeForADraftBeingInTheBase) {
+  v1::JobSpec spec = WithMemory(kGuard);
+  spec.mutable_tests(0)->mutable_failures(0)->clear_case_id();
+  spec.mutable_tests(0)->add_drafts()->set_path("check.sh");
+  v1::TaskResult zero = Passed({});
+  zero.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
+
+  const Played played = Guard({{"test-1/change/1", zero},
+                               {"test-1/as-proven/change/*", Failed({""})},
+                               {"test-1/as-proven/base", zero}},
+                              spec);
+  EXPECT_EQ(played.verdict, v1::VERDICT_RECUR);
+}
+
 TEST(Guard, IsNotSafeIfAFixedFileHadToComeFromTheBase) {
   const Played played =
       Guard({{"resolve/change", TheChange("relevant: true harness_files: 'pricing.py'")},

@@ -3,6 +3,7 @@
 #include <google/protobuf/util/json_util.h>
 
 #include "absl/strings/cord.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "common/clock.h"
 #include "common/limits.h"
@@ -26,7 +27,7 @@ absl::Status Paused(absl::Time until) {
   absl::Status status =
       Error(absl::StatusCode::kResourceExhausted, "the forge's rate limit holds until {}",
             absl::FormatTime("%H:%M:%S UTC", until, absl::UTCTimeZone()));
-  const std::string payload = absl::UnparseFlag(until);
+  const std::string payload = std::to_string(absl::ToUnixMicros(until));
   status.SetPayload(kPausePayload, absl::Cord(payload));
   return status;
 }
@@ -86,10 +87,9 @@ v1::TokenRequest TokenRequestFor(const Slug& slug, Purpose purpose) {
 
 std::optional<absl::Time> PausedUntil(const absl::Status& status) {
   const auto payload = status.GetPayload(kPausePayload);
-  absl::Time until;
-  std::string error;
-  if (!payload || !absl::ParseFlag(std::string(*payload), &until, &error)) return std::nullopt;
-  return until;
+  int64_t microseconds = 0;
+  if (!payload || !absl::SimpleAtoi(std::string(*payload), &microseconds)) return std::nullopt;
+  return absl::FromUnixMicros(microseconds);
 }
 
 Session::Session(Login login, AddressPolicy policy, std::function<absl::Time()> wall_clock)
