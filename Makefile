@@ -1,7 +1,7 @@
 # The entry points. CMake and Ninja do the work.
 
 .DEFAULT_GOAL := build
-.PHONY: build setup demo test sim fuzz sanitize lint teeth clean
+.PHONY: build setup demo test web-test sim fuzz sanitize lint teeth clean
 .PHONY: chaos gitea-test interop load
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
@@ -27,6 +27,11 @@ test:
 	ninja -C build -j $(JOBS) tests
 	build/bin/faultline break --check
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+web-test:
+	scripts/setup build test web
+	$(MAKE) build
+	npm --prefix web test
 
 teeth:
 	scripts/setup build test
@@ -85,7 +90,7 @@ k8s-test: package
 	tests/shipping/cluster-test
 
 lint:
-	scripts/setup build test lint
+	scripts/setup build test lint web
 	$(MAKE) build
 	ninja -C build -j $(JOBS) tests
 	scripts/lint

@@ -21,6 +21,9 @@ coordinator:
   enabled: true
   # A Secret of type kubernetes.io/tls. A renewed certificate is taken up without a restart.
   tlsSecret: faultline-tls
+  # The console and the JSON API, on port 7402 of the Service, with that certificate.
+  console:
+    enabled: true
   # Flags of faultline-coordinator, without their dashes: {keep-logs: 14d, allow-private: [10.1.0.0/16]}
   settings: {}
   storage:

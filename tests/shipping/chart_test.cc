@@ -51,6 +51,13 @@ TEST_F(Chart, SettingsBecomeFlags) {
             HasSubstr("--withhold=true"), HasSubstr("--label=gpu"), HasSubstr("https_proxy")));
 }
 
+TEST_F(Chart, ServesTheConsoleUnlessItIsTurnedOff) {
+  EXPECT_THAT(Render(kRepos).out,
+              AllOf(HasSubstr("--web-listen=0.0.0.0:7402"), HasSubstr("targetPort: https")));
+  EXPECT_THAT(Render(kRepos + Words{"--set", "coordinator.console.enabled=false"}).out,
+              AllOf(HasSubstr("kind: StatefulSet"), Not(HasSubstr("7402"))));
+}
+
 TEST_F(Chart, InstallsRunnersAlone) {
   const Words alone = kRepos + Words{"--set", "coordinator.enabled=false"};
   EXPECT_THAT(Render(alone).err, HasSubstr("server.url"));

@@ -25,10 +25,14 @@ export function shortId(revision: string): string {
   return /^[0-9a-f]{40,}$/.test(revision) ? revision.slice(0, 8) : revision;
 }
 
+/** For a kind as the coordinator writes it, such as `time travel`. */
+export function kindName(kind: string): string {
+  return kind === 'reproof' ? 'Re-proof' : capitalized(kind);
+}
+
 export function kindOf(job: Job): string {
-  const kind = job.spec?.kind.case ?? 'job';
-  if (kind === 'reproof') return 'Re-proof';
-  return capitalized(kind.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  const field = job.spec?.kind.case ?? 'job';
+  return kindName(field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
 }
 
 export function secondsOf(duration: Duration | undefined): number {

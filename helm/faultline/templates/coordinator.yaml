@@ -16,6 +16,9 @@ spec:
   selector: {{- include "faultline.selector" $self | nindent 4 }}
   ports:
     - {name: grpc, port: 7400, targetPort: grpc}
+    {{- if $values.console.enabled }}
+    - {name: https, port: 7402, targetPort: https}
+    {{- end }}
 ---
 # Plain HTTP stays inside the cluster, whatever the type of the Service above.
 apiVersion: v1
@@ -59,6 +62,9 @@ spec:
             - --data-dir=/var/lib/faultline/data
             - --listen=0.0.0.0:7400
             - --http-listen=0.0.0.0:7401
+            {{- if $values.console.enabled }}
+            - --web-listen=0.0.0.0:7402
+            {{- end }}
             - --tls-cert=/run/faultline/tls/tls.crt
             - --tls-key=/run/faultline/tls/tls.key
             {{- include "faultline.flags" $values.settings | indent 12 }}
@@ -69,6 +75,9 @@ spec:
           ports:
             - {name: grpc, containerPort: 7400}
             - {name: http, containerPort: 7401}
+            {{- if $values.console.enabled }}
+            - {name: https, containerPort: 7402}
+            {{- end }}
           startupProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 1

@@ -8,7 +8,7 @@ import { enumIn, useAddress } from '../address';
 import { useQuery } from '../api/hooks';
 import { Filter, RepositoryFilter, Search } from '../parts/filters';
 import { EpicenterName, Standing, StrengthMeter, Weeks } from '../parts/findings';
-import { Detail, Figures, Loaded, Page, Pager, Problem } from '../parts/layout';
+import { Detail, Figures, Loaded, Name, Page, Pager, Problem } from '../parts/layout';
 import { Table } from '../parts/table';
 import { repositoryName } from '../words';
 
@@ -36,7 +36,9 @@ export function Tests({ tests, empty }: { tests: MemoryTest[]; empty: VNode | st
         columns={{
           Test: ({ test, title, repository }) => (
             <>
-              <Link href={`/tests/${test?.id ?? ''}`}>{test?.name}</Link>
+              <Link href={`/tests/${test?.id ?? ''}`}>
+                <Name of={test?.name ?? ''} />
+              </Link>
               <Detail>
                 <Link href={`/incidents/${test?.incidentId ?? ''}`}>{title}</Link> ·{' '}
                 {repositoryName(repository)}

@@ -25,7 +25,7 @@ export function SignInPage(props: { problem?: ApiError; onSignedIn: () => void }
             label="Token"
             type="password"
             required
-            hint="An admin can make you one. The first is admin.token, in the coordinator's data folder."
+            hint="The first is admin.token, in the coordinator's data folder, and an admin can make more. With faultline ui, open the last link that it printed."
           />
           <Problem error={action.error ?? props.problem} />
           <button class="primary">Sign in</button>

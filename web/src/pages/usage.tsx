@@ -10,7 +10,7 @@ import { BarChart, type Bar } from '../parts/charts';
 import { Filter } from '../parts/filters';
 import { Card, Detail, Empty, Figures, Loaded, Page } from '../parts/layout';
 import { Table } from '../parts/table';
-import { capitalized, count, percent, repositoryName, secondsOf, timeSpan } from '../words';
+import { kindName, count, percent, repositoryName, secondsOf, timeSpan } from '../words';
 
 const overview = OverviewService.method;
 const NOTHING = 'Nothing was billed in this month.';
@@ -91,7 +91,7 @@ function Month({ usage }: { usage: UsageBreakdown }): VNode {
         )}
       </Card>
       <div class="columns">
-        <Shares heading="Kind" shares={usage.kinds} name={capitalized} />
+        <Shares heading="Kind" shares={usage.kinds} name={kindName} />
         <Shares heading="Repository" shares={usage.repositories} name={repositoryName} />
       </div>
     </>
@@ -112,7 +112,7 @@ function PassRates(): VNode {
             rows={kinds}
             empty="No job has ended yet."
             columns={{
-              Kind: ({ name }) => capitalized(name),
+              Kind: ({ name }) => kindName(name),
               'Pass rate': ({ passed, failed, didNotRun }) => {
                 const runs = passed + failed + didNotRun;
                 return runs > 0 ? <b>{percent(passed, runs)}</b> : <Detail>No runs</Detail>;

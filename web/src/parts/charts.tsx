@@ -39,7 +39,7 @@ export interface Series {
 
 /** Lines differ in their dashes as well as their colours. */
 export function LineChart(props: { series: Series[]; from: string; to: string }): VNode {
-  const top = Math.max(2, ...props.series.flatMap(({ values }) => values));
+  const top = 1 + Math.max(...props.series.flatMap(({ values }) => values));
   const pathOf = (values: number[]): string =>
     values
       .map((value, index) => {

@@ -5,7 +5,7 @@ import type { Mutant } from '@api/inspect_pb';
 import { Guarding, Health, type MemoryTest, type Trial } from '@api/memory_pb';
 import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
-import { capitalized, count, percent, shortId } from '../words';
+import { kindName, count, percent, shortId } from '../words';
 import { Badge, SIGNS, StateBadge, toneOf, VerdictBadge, verdictWords } from './badges';
 import { CommitName, Detail, JobLink, Time } from './layout';
 import { Table } from './table';
@@ -60,7 +60,7 @@ export function EpicenterName({ epicenter }: { epicenter?: Epicenter }): VNode {
       <>
         <CommitName id={epicenter.commit} subject={epicenter.subject} />
         <Detail>
-          {epicenter.author}
+          By {epicenter.author}
           {epicenter.pullRequest > 0 && `, in #${epicenter.pullRequest}`}
           {epicenter.neverPassed && '. The test cannot run before it'}
         </Detail>
@@ -101,7 +101,7 @@ export function Trials({ trials }: { trials: Trial[] }): VNode {
           <>
             <JobLink id={trial.jobId} />
             <Detail>
-              {capitalized(trial.kind)}
+              {kindName(trial.kind)}
               {trial.week && `, week of ${trial.week}`}
             </Detail>
           </>

@@ -27,7 +27,9 @@ export function Page({ title, lead, actions, children }: Headed): VNode {
     <>
       <div class="heading">
         <div>
-          <h1>{title}</h1>
+          <h1>
+            <Name of={title} />
+          </h1>
           {lead && <p class="lead">{lead}</p>}
         </div>
         <div class="actions">{actions}</div>
@@ -124,6 +126,11 @@ export function Figures({ figures }: { figures: Record<string, string | number> 
       ))}
     </dl>
   );
+}
+
+/** A long name, which may be broken where its parts meet. */
+export function Name({ of }: { of: string }): VNode {
+  return <>{of.split(/(?<=::|[./])/).flatMap((part, index) => [part, <wbr key={index} />])}</>;
 }
 
 export function Detail({ children }: Parent): VNode {

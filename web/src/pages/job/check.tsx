@@ -62,13 +62,15 @@ export function Check({ job, kind }: { job: Job; kind: 'guard' | 'gate' }): VNod
     </FormButton>
   );
   return (
-    <Card title="Merge check" lead={checks.data?.reason} actions={button}>
+    <Card title="Merge check" actions={button}>
       {checks.error?.code !== 'NOT_FOUND' && <Problem error={checks.error} />}
       <Facts
         facts={{
           Check: check?.state ? (
             <StateBadge of={State} state={check.state} tones={TONES} />
           ) : undefined,
+          Mergeable:
+            checks.data && `${checks.data.mergeable ? 'Yes' : 'No'}. ${checks.data.reason}`,
           'Decided by': check?.jobId && check.jobId !== job.id && <JobLink id={check.jobId} />,
           Risk: job.risk ? <RiskBadge risk={job.risk} /> : undefined,
           'Merged into': job.base && <CommitName {...job.base} />,

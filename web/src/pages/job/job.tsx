@@ -12,7 +12,17 @@ import { useFeed, type Feed } from '../../api/hooks';
 import { useRole } from '../../api/profile';
 import { JobBadge, RiskBadge, toneOf, VerdictBadge } from '../../parts/badges';
 import { Field, FormButton } from '../../parts/forms';
-import { Card, CommitName, Detail, Facts, JobLink, Loaded, Page, Time } from '../../parts/layout';
+import {
+  Card,
+  CommitName,
+  Detail,
+  Facts,
+  JobLink,
+  Loaded,
+  Name,
+  Page,
+  Time,
+} from '../../parts/layout';
 import { Table } from '../../parts/table';
 import { count, joinCommand, kindOf, secondsOf, sentence, timeSpan } from '../../words';
 import { Bisection } from './bisection';
@@ -21,7 +31,7 @@ import { LogDialog } from './log';
 import { Mutants } from './mutation';
 import { RunList } from './runs';
 import { Drafts, TimeTravel } from './time-travel';
-import { Timelines } from './timeline';
+import { Reproof, Timelines } from './timeline';
 
 const MOST_PARTS = 200;
 
@@ -63,7 +73,13 @@ function Parts({ job }: Props): VNode | null {
         empty=""
         columns={{
           Name: ({ name, testId }) =>
-            testId ? <Link href={`/tests/${testId}`}>{name}</Link> : name,
+            testId ? (
+              <Link href={`/tests/${testId}`}>
+                <Name of={name} />
+              </Link>
+            ) : (
+              <Name of={name} />
+            ),
           Verdict: ({ verdict }) =>
             verdict !== Verdict.UNSPECIFIED && <VerdictBadge verdict={verdict} />,
           ...(job.spec?.kind.case === 'guard' && { Risk: risk }),
@@ -84,6 +100,8 @@ function Findings({ job }: Props): VNode | null {
       return <Bisection job={job} />;
     case 'mutation':
       return <Mutants job={job} />;
+    case 'reproof':
+      return <Reproof job={job} />;
     case 'fault':
       return <Timelines job={job} />;
     case 'guard':

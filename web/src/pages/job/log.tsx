@@ -13,7 +13,7 @@ import { noteOf, RunBadge } from './runs';
 
 const POLL_MS = 500;
 
-// eslint-disable-next-line no-control-regex -- a terminal's colours and cursor moves
+// Colours and cursor moves.
 const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 
 function follow(jobId: string, run: Run): Feed<string> {

@@ -1,6 +1,6 @@
 // One run, as a tile or a row. Either opens its log.
 
-import { TaskState, type Run } from '@api/job_pb';
+import { TaskState, type Job, type Run } from '@api/job_pb';
 import { Cause, Outcome } from '@api/run_pb';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -99,4 +99,9 @@ export function groupRuns(runs: Run[], pattern: RegExp): [string, Run[]][] {
     if (prefix !== undefined) groups.set(prefix, [...(groups.get(prefix) ?? []), run]);
   }
   return [...groups];
+}
+
+/** The name of the job's part whose steps begin with `case-N/`. */
+export function caseName(job: Job, prefix: string): string | undefined {
+  return job.parts[Number(/^case-(\d+)\/$/.exec(prefix)?.[1]) - 1]?.name;
 }

@@ -5,7 +5,7 @@ import type { VNode } from 'preact';
 import { Badge } from '../../parts/badges';
 import { Card, Detail } from '../../parts/layout';
 import { shortId } from '../../words';
-import { groupRuns, RunTile } from './runs';
+import { caseName, groupRuns, RunTile } from './runs';
 
 const REPEATS = [1, 2, 3];
 const SIDES = [
@@ -42,13 +42,8 @@ export function TimeTravel({ job }: { job: Job }): VNode {
   const groups = groupRuns(job.runs, /^(.*?)(?:before|fix)\/\d+$/);
   return (
     <>
-      {groups.map(([prefix, runs], index) => (
-        <Card
-          key={prefix}
-          title={
-            (groups.length === job.parts.length && job.parts[index]?.name) || 'Before and after'
-          }
-        >
+      {groups.map(([prefix, runs]) => (
+        <Card key={prefix} title={caseName(job, prefix) ?? 'Before and after'}>
           <Grid runs={runs} prefix={prefix} />
         </Card>
       ))}

@@ -1,43 +1,66 @@
-// Green, red, green: a fault switch, or each new test at the gate.
+// Runs in the order of their phases: green, red, green for a fault, and green, red for a re-proof.
 
-import type { Job } from '@api/job_pb';
+import type { Job, Run } from '@api/job_pb';
 import type { VNode } from 'preact';
 import { Card, Detail } from '../../parts/layout';
-import { groupRuns, RunTile } from './runs';
+import { caseName, groupRuns, RunTile } from './runs';
 
-const PHASES = [
+interface Phase {
+  title: string;
+  should: string;
+  step: RegExp;
+}
+
+const FAULT_PHASES: Phase[] = [
   { title: 'Normal', should: 'Should pass', step: /^normal(\/\d+)?$/ },
   { title: 'Fault on', should: 'Should fail on an assertion', step: /^fault(-on$|\/)/ },
   { title: 'Normal again', should: 'Should pass', step: /^normal-again$/ },
 ];
 
+const REPROOF_PHASES: Phase[] = [
+  { title: 'As it is', should: 'Should pass', step: /(^|\/)(control|undrafted)$/ },
+  { title: 'Fix undone', should: 'Should fail', step: /(^|\/)undone\/\d+$/ },
+];
+
+function Timeline(props: { phases: Phase[]; runs: Run[]; prefix: string }): VNode {
+  return (
+    <ol class="timeline">
+      {props.phases.map(({ title, should, step }) => {
+        const runs = props.runs.filter((run) => step.test(run.step.slice(props.prefix.length)));
+        return (
+          <li key={title}>
+            <b>{title}</b>
+            <Detail>{should}</Detail>
+            {runs.map((run) => (
+              <RunTile key={run.step} run={run} />
+            ))}
+            {runs.length === 0 && <RunTile />}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** A fault switch has one, and a gate has one for each new test. */
 export function Timelines({ job }: { job: Job }): VNode {
   const groups = groupRuns(job.runs, /^(.*?)(?:normal(?:\/\d+|-again)?|fault-on|fault\/.*)$/);
   return (
     <>
-      {groups.map(([prefix, runs], index) => (
-        <Card
-          key={prefix}
-          title="Green, red, green"
-          lead={groups.length === job.parts.length && job.parts[index]?.name}
-        >
-          <ol class="timeline">
-            {PHASES.map(({ title, should, step }) => {
-              const phase = runs.filter((run) => step.test(run.step.slice(prefix.length)));
-              return (
-                <li key={title}>
-                  <b>{title}</b>
-                  <Detail>{should}</Detail>
-                  {phase.map((run) => (
-                    <RunTile key={run.step} run={run} />
-                  ))}
-                  {phase.length === 0 && <RunTile />}
-                </li>
-              );
-            })}
-          </ol>
+      {groups.map(([prefix, runs]) => (
+        <Card key={prefix} title="Green, red, green" lead={caseName(job, prefix)}>
+          <Timeline phases={FAULT_PHASES} runs={runs} prefix={prefix} />
         </Card>
       ))}
     </>
+  );
+}
+
+export function Reproof({ job }: { job: Job }): VNode | null {
+  if (job.runs.length === 0) return null;
+  return (
+    <Card title="With and without the fix">
+      <Timeline phases={REPROOF_PHASES} runs={job.runs} prefix="" />
+    </Card>
   );
 }

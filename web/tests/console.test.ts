@@ -1,0 +1,368 @@
+// One story, told through the console of a real coordinator and runner. Each step builds on those
+// before it, so the first failure ends it.
+
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { launch, Person } from './support/browser';
+import { cleanUp, Daemon, eventually, run, scratch, startCoordinator } from './support/programs';
+import { commit, git, makeShop, pricing, shop, testOf } from './support/shop';
+
+const TITLE = 'Orders of 100 paid for shipping <img src=x>';
+const TEST = /test_exactly_100_ships_free/;
+
+const fix = await makeShop();
+const coordinator = await startCoordinator(['--allow-private=127.0.0.1']);
+const origin = `http://127.0.0.1:${coordinator.webPort}`;
+const browser = await launch();
+const admin = await Person.at(browser, origin);
+const { page } = admin;
+
+let failed = false;
+async function step(name: string, body: () => Promise<void>): Promise<void> {
+  await test(name, { skip: failed }, async (context) => {
+    try {
+      await body();
+    } catch (error) {
+      failed = true;
+      context.diagnostic(await page.locator('body').innerText());
+      throw error;
+    }
+  });
+}
+
+async function faultline(...words: string[]): Promise<string> {
+  const env = { FAULTLINE_SERVER: coordinator.server, FAULTLINE_TOKEN_FILE: coordinator.tokenFile };
+  const { out, err } = await run(['faultline', ...words], shop, env);
+  assert.ok(out, err);
+  return out;
+}
+
+async function runAndOpen(...words: string[]): Promise<void> {
+  const { id } = JSON.parse(await faultline(...words, '--json')) as { id: string };
+  await admin.open(`/jobs/${id}`);
+}
+
+async function takeSecret(): Promise<string> {
+  const secret = await admin.dialog.locator('pre').innerText();
+  await admin.button('Done').click();
+  return secret;
+}
+
+await step('a token signs in, and no script can read it', async () => {
+  await admin.open('/');
+  await admin.signIn('wrong');
+  await admin.sees('The coordinator does not know this token.');
+  await admin.inspect('sign-in');
+  await admin.signIn(coordinator.token);
+  await admin.sees(/The memory is empty/);
+  await admin.inspect('memory-empty');
+  const readable = await page.evaluate(() => document.cookie + JSON.stringify(localStorage));
+  assert.ok(readable.startsWith('{') && !readable.includes(coordinator.token));
+});
+
+await step('an incident is created, and its fix attached', async () => {
+  await admin.follow('Incidents');
+  await admin.button('New incident').press('Enter');
+  await admin.answer('Create', { Repository: shop, Title: 'x'.repeat(201) });
+  await admin.dialog.getByRole('alert').waitFor();
+  await admin.inspect('new-incident');
+  await admin.answer('Create', { Title: TITLE, 'What happened': 'They were charged 8.' });
+  await admin.sees('Awaiting fix');
+  await admin.sees(TITLE);
+  await admin.button('Attach fix').click();
+  await admin.answer('Attach', { Fix: fix });
+  await admin.sees('Awaiting test');
+});
+
+await step('a job says why it waits, until a runner is registered', async () => {
+  await admin.button("Prove the fix's test").click();
+  await admin.answer('Prove');
+  await admin.sees('Waiting: no runner is connected.');
+  await admin.follow('Fleet');
+  await admin.sees('No runner is connected.', admin.card('Open jobs'));
+
+  await admin.button('Register a runner').click();
+  await admin.answer('Make the command', {
+    Coordinator: coordinator.server,
+    'Allowed repositories': scratch,
+  });
+  await admin.sees(/Run this on the runner's machine/);
+  await admin.inspect('register');
+  const command = (await takeSecret()).replace('\nfaultline-runner', '\nexec faultline-runner');
+  await admin.open('/jobs/1');
+  await admin.sees('Waiting: no runner is connected.');
+  const runner = new Daemon([
+    'sh',
+    '-c',
+    `${command} --slots=2 --model-command='cat ${scratch}/answer'`,
+  ]);
+  await runner.says(/(connected)/);
+});
+
+await step('time travel fills its grid live, and each run opens its log', async () => {
+  await admin.seesVerdict('Proven');
+  const before = page.getByRole('group', { name: 'Before the fix' });
+  const after = page.getByRole('group', { name: 'On the fix' });
+  assert.equal(await before.getByRole('link', { name: 'Failed' }).count(), 3);
+  assert.equal(await after.getByRole('link', { name: 'Passed' }).count(), 3);
+  await admin.inspect('time-travel');
+
+  await admin.follow(/before\/2/, before);
+  await admin.sees(/<b>checking<\/b>/, page.getByRole('log'));
+  await page.reload();
+  await admin.sees(/AssertionError: 8 != 0/, page.getByRole('log'));
+  await admin.inspect('log');
+  await page.keyboard.press('Escape');
+  await page.waitForURL('/jobs/1');
+});
+
+await step('the bisection that follows shows its searched history', async () => {
+  await admin.follow('Job 2');
+  await admin.seesVerdict('Found');
+  await admin.sees(
+    /Simplify the shipping rule/,
+    page.getByRole('listitem').filter({ hasText: '← epicenter' }),
+  );
+  await admin.sees('Good', admin.card('Searched history'));
+  await admin.inspect('bisection');
+});
+
+await step('a test is re-proven, and its mutants are shown as diffs', async () => {
+  await admin.open('/tests/1');
+  await admin.button('Re-prove now').click();
+  await admin.seesVerdict('Still guarding');
+  await admin.sees('Failed', admin.card('With and without the fix'));
+  await admin.inspect('re-proof');
+  await admin.follow('Test 1');
+  await admin.button('Measure strength').click();
+  await admin.seesVerdict('Strong');
+  await admin.sees('- return 0 if total >= 100 else 8');
+  await admin.sees('+ return 0 if total > 100 else 8');
+  await admin.inspect('mutation');
+});
+
+await step('another test is drafted with a focus, and followed from its incident', async () => {
+  const draft = testOf('test_total_with_cents', '100.0', 0);
+  writeFileSync(join(scratch, 'answer'), `FILE: test_cents.py\n\`\`\`\n${draft}\`\`\`\n`);
+  await admin.follow('Test 1');
+  await admin.button('Prove another test').click();
+  await admin.answer('Draft and prove', { Focus: 'Totals with cents' });
+  await admin.seesVerdict('Proven');
+  await admin.sees('Totals with cents');
+  await admin.sees('Proven', admin.card('Draft 1'));
+  await admin.inspect('draft');
+  await admin.follow('Incident 1');
+  await admin.sees('Guarded');
+  await admin.sees('Draft', admin.card('Drafts and proofs'));
+  await admin.inspect('incident');
+  await admin.follow(/test_total_with_cents/);
+  await admin.sees(/shipping_fee\(100\.0\)/, admin.card('test_cents.py'));
+});
+
+await step('a test is quarantined and released', async () => {
+  await admin.button('Quarantine').click();
+  await admin.answer('Quarantine', { Reason: 'Too slow' });
+  await admin.sees('Quarantined by default/admin: Too slow');
+  await admin.button('Release').click();
+  await admin.button('Re-prove now').waitFor();
+});
+
+await step('the memory shows each finding, and is searched and filtered by its URL', async () => {
+  await faultline('memory', 'reprove', '--weekly');
+  await admin.follow('Memory');
+  const first = admin.row('test_exactly_100');
+  for (const text of [
+    TITLE,
+    'Still guarding',
+    /First miss: pricing\.py:7/,
+    /Simplify the shipping/,
+  ]) {
+    await admin.sees(text, first);
+  }
+  await first.getByRole('link', { name: /Week of .*: Still guarding/ }).waitFor();
+  await admin.inspect('memory');
+
+  await page.getByRole('searchbox').fill('CENTS');
+  await page.waitForURL('/?search=CENTS');
+  await page.reload();
+  await admin.row('with_cents').waitFor();
+  assert.equal(await first.count(), 0);
+  await page.getByLabel('Status').selectOption('Weak');
+  await admin.sees('No test matches these filters.');
+  await admin.follow('Memory');
+  await admin.follow(TEST);
+  await admin.card('History').waitFor();
+  await admin.inspect('test');
+});
+
+await step('a guard shows its risk, and is overridden', async () => {
+  await git('switch', '--create', 'relapse');
+  await commit('Tidy up pricing', { 'pricing.py': pricing('100 < total') });
+  await git('switch', 'main');
+  await runAndOpen('guard', '--base=main', '--head=relapse');
+  await admin.seesVerdict('Recur');
+  await admin.sees('Same lines', admin.card('Merge check'));
+  await admin.sees('Blocked');
+  await admin.inspect('guard');
+  await admin.button('Override').click();
+  await admin.answer('Override', { Reason: 'The rule has changed' });
+  await admin.sees('Waived');
+  await admin.sees(/The rule has changed/);
+});
+
+await step('a fault switch and a gate show their timelines, and the gate is accepted', async () => {
+  await runAndOpen('fault', '--switch=no-free-shipping');
+  await admin.seesVerdict('Passed');
+  const outcomes = await admin
+    .card('Green, red, green')
+    .locator('.badge > :last-child')
+    .allInnerTexts();
+  assert.deepEqual(outcomes, ['Passed', 'Failed', 'Passed']);
+  await admin.inspect('fault');
+
+  await git('switch', '--create', 'small-orders');
+  await commit('Test small orders', { 'test_small.py': testOf('test_small_order_pays', '5', 8) });
+  await git('switch', 'main');
+  await runAndOpen('gate', '--base=main', '--head=small-orders');
+  await admin.seesVerdict('Weak');
+  await admin.button('Accept').click();
+  await admin.answer('Accept', { 'Acceptance note': 'No switch bears on small orders' });
+  await admin.sees('Waived');
+  await admin.sees(/No switch bears on small orders/);
+  await admin.inspect('gate');
+});
+
+await step('a log streams while its run goes on, and the job is cancelled', async () => {
+  const ticks = 'sh -c "while echo tick; do sleep 0.2; done"';
+  await admin.open('/incidents/1');
+  await admin.button("Prove the fix's test").click();
+  await admin.answer('Prove', { 'Test command': ticks });
+  await admin.follow(/Running/);
+  const log = page.getByRole('log');
+  await admin.sees(/tick/, log);
+  const { length } = await log.innerText();
+  await eventually('more output', async () => (await log.innerText()).length > length);
+  await admin.button('Close').click();
+  await admin.button('Cancel job').click();
+  await admin.answer('Stop its runs');
+  await admin.seesVerdict('Cancelled');
+});
+
+await step('a runner is drained and resumed, and the fleet is charted', async () => {
+  await admin.follow('Fleet');
+  await admin.button('Drain').click();
+  await admin.sees('Draining');
+  await admin.button('Resume').click();
+  await admin.sees('Ready');
+  await page.getByRole('img', { name: /Slots: at most 2/ }).waitFor();
+  await admin.inspect('fleet');
+});
+
+await step(
+  'usage is set against the quota, and pass rates leave out what is meant to fail',
+  async () => {
+    await faultline('tenants', 'update', 'default', '--quota-hours=2');
+    await admin.follow('Usage');
+    await admin.sees('2 h');
+    await admin.sees('Time travel', admin.card('By kind'));
+    await admin.sees('acme/shop', admin.card('By repository'));
+    const rate = admin.card('Pass rates').getByRole('row', { name: /^Time travel/ });
+    await rate.waitFor();
+    assert.deepEqual(await rate.getByRole('cell').allInnerTexts(), [
+      'Time travel',
+      '100%',
+      '3',
+      '0',
+      '0',
+      '3',
+    ]);
+    await admin.inspect('usage');
+  },
+);
+
+await step('Labs and the guard mode are changed', async () => {
+  await admin.follow('Settings');
+  await page.getByRole('switch', { name: 'Weekly re-proof' }).press('Space');
+  await page.getByRole('switch', { name: 'Weekly re-proof', checked: true }).waitFor();
+  await page.getByLabel(/Guard mode of/).selectOption('Advisory');
+  await eventually('the mode', async () => /advisory/i.test(await faultline('audit')));
+  await admin.inspect('settings');
+});
+
+await step('a receiver is added, tested and removed', async () => {
+  const receiver = createServer((request, response) =>
+    request.resume().on('end', () => response.end()),
+  );
+  await once(receiver.listen(0, '127.0.0.1').unref(), 'listening');
+  await admin.follow('Notifications');
+  await admin.button('Add receiver').click();
+  await admin.answer('Add', {
+    URL: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/`,
+  });
+  await takeSecret();
+  await admin.button('Send a test').click();
+  await admin.sees('Delivered');
+  await admin.inspect('notifications');
+  await admin.button('Remove').click();
+  await admin.answer('Remove');
+  await admin.sees(/No one is told/);
+});
+
+await step(
+  'a viewer is offered no change, and is signed out when their token is revoked',
+  async () => {
+    await admin.follow('Users');
+    await admin.button('Add user').click();
+    await admin.answer('Add', { Name: 'reader' });
+    await admin.row('reader').waitFor();
+    await admin.inspect('users');
+    await admin.follow('Tokens');
+    await admin.button('New token').click();
+    await admin.answer('Create', { User: 'reader' });
+
+    const viewer = await Person.at(browser, origin);
+    await viewer.open('/tests/1');
+    await viewer.signIn(await takeSecret());
+    await viewer.card('Proof').waitFor();
+    assert.deepEqual(await viewer.page.getByRole('button').allInnerTexts(), ['Sign out']);
+    assert.equal(await viewer.page.getByRole('link', { name: 'Audit log' }).count(), 0);
+
+    await admin.inspect('tokens');
+    await admin.button('Revoke', admin.row('reader')).click();
+    await admin.answer('Revoke');
+    await viewer.sees('Your session has ended.');
+    await viewer.page.close();
+  },
+);
+
+await step('the lists tell the story', async () => {
+  for (const [section, text] of [
+    ['Incidents', TITLE],
+    ['Jobs', 'Recur'],
+    ['Activity', 'guard.overridden'],
+    ['Audit log', /quarantined test 2: Too slow/],
+  ] as const) {
+    await admin.follow(section);
+    await admin.sees(text, page.getByRole('table'));
+    await admin.inspect(section.toLowerCase().replace(' ', '-'));
+  }
+  await admin.open('/jobs/999');
+  await admin.sees(/There is no such job/);
+});
+
+await step('the theme is kept, and signing out removes the cookie', async () => {
+  await page.getByLabel('Theme').selectOption('dark');
+  await page.reload();
+  await admin.button('Sign out').click();
+  await page.getByLabel('Token').waitFor();
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), 'dark');
+  assert.deepEqual(await page.context().cookies(), []);
+});
+
+await browser.close();
+await cleanUp();

@@ -1,0 +1,121 @@
+// The built programs, run in a scratch folder that goes with the test.
+
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+/** Far more than anything takes, even on a loaded machine. */
+export const PATIENCE_MS = 120_000;
+
+const BIN = fileURLToPath(new URL('../../../build/bin', import.meta.url));
+
+export const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'faultline-web-')));
+const ENVIRONMENT = { PATH: `${BIN}:/usr/bin:/bin`, HOME: scratch };
+const daemons: Daemon[] = [];
+
+export async function eventually<T extends string | boolean>(
+  what: string,
+  look: () => T | undefined | Promise<T>,
+): Promise<T> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const found = await look();
+    if (found) return found;
+    await sleep(50);
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+export interface Output {
+  exitCode: number;
+  out: string;
+  err: string;
+}
+
+export function run([program = '', ...words]: string[], cwd = scratch, env = {}): Promise<Output> {
+  const options = { cwd, env: { ...ENVIRONMENT, ...env }, timeout: PATIENCE_MS };
+  return new Promise((resolve) => {
+    const child = execFile(program, words, options, (_error, out, err) => {
+      resolve({ exitCode: child.exitCode ?? -1, out, err });
+    });
+  });
+}
+
+/** Its standard output, trimmed. */
+export async function must(command: string[], cwd = scratch, env = {}): Promise<string> {
+  const { exitCode, out, err } = await run(command, cwd, env);
+  if (exitCode !== 0) throw new Error(`${command.join(' ')} exited with ${exitCode}: ${out}${err}`);
+  return out.trim();
+}
+
+export class Daemon {
+  output = '';
+  private readonly child: ChildProcess;
+
+  constructor([program = '', ...words]: string[]) {
+    this.child = spawn(program, words, { cwd: scratch, env: ENVIRONMENT });
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream?.on('data', (data: Buffer) => (this.output += data.toString()));
+    }
+    daemons.push(this);
+  }
+
+  private get ended(): boolean {
+    return this.child.exitCode !== null || this.child.signalCode !== null;
+  }
+
+  /** The pattern's first group, once the output has it. */
+  says(pattern: RegExp): Promise<string> {
+    return eventually(String(pattern), () => {
+      const found = pattern.exec(this.output)?.[1];
+      if (!found && this.ended) throw new Error(`it has ended: ${this.output}`);
+      return found;
+    });
+  }
+
+  async stop(signal: NodeJS.Signals): Promise<number | null> {
+    if (!this.ended) {
+      this.child.kill(signal);
+      await once(this.child, 'exit');
+    }
+    return this.child.exitCode;
+  }
+}
+
+// For a test file that fails before its clean-up.
+process.on('exit', () => {
+  for (const daemon of daemons) void daemon.stop('SIGKILL');
+});
+
+export async function cleanUp(): Promise<void> {
+  await Promise.all(daemons.map((daemon) => daemon.stop('SIGKILL')));
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+}
+
+export interface Coordinator {
+  daemon: Daemon;
+  webPort: string;
+  /** The gRPC address. */
+  server: string;
+  tokenFile: string;
+  token: string;
+}
+
+export async function startCoordinator(flags: string[] = []): Promise<Coordinator> {
+  const data = mkdtempSync(join(scratch, 'data-'));
+  const daemon = new Daemon([
+    'faultline-coordinator',
+    `--data-dir=${data}`,
+    '--listen=127.0.0.1:0',
+    '--web-listen=127.0.0.1:0',
+    ...flags,
+  ]);
+  const server = `grpc://127.0.0.1:${await daemon.says(/gRPC on port (\d+)\D/)}`;
+  const webPort = await daemon.says(/console on port (\d+)\D/);
+  const tokenFile = join(data, 'admin.token');
+  return { daemon, webPort, server, tokenFile, token: readFileSync(tokenFile, 'utf8').trim() };
+}
