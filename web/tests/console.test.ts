@@ -355,6 +355,31 @@ await step('the lists tell the story', async () => {
   await admin.sees(/There is no such job/);
 });
 
+await step('a long list comes in pages', async () => {
+  const headers = { Authorization: `Bearer ${coordinator.token}` };
+  const body = JSON.stringify({ repository: shop, report: { title: 'A later one' } });
+  for (let made = 0; made < 50; made++) {
+    await (
+      await fetch(`${origin}/api/v1/CreateIncident`, { method: 'POST', headers, body })
+    ).text();
+  }
+  await admin.follow('Incidents');
+  await admin.follow('Next page');
+  await admin.sees(TITLE);
+  await page.goBack();
+  await admin.sees('A later one');
+});
+
+await step('`faultline ui` shows a server as the user of its token', async () => {
+  const flags = [`--server=${coordinator.server}`, `--token-file=${coordinator.tokenFile}`];
+  const link = await new Daemon(['faultline', 'ui', ...flags]).says(/(http:\S+)\n/);
+  const local = await Person.at(browser, new URL(link).origin);
+  await local.open(link);
+  await local.sees(/default\/admin/);
+  await local.sees(TEST);
+  await local.page.close();
+});
+
 await step('the theme is kept, and signing out removes the cookie', async () => {
   await page.getByLabel('Theme').selectOption('dark');
   await page.reload();
