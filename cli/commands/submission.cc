@@ -134,7 +134,7 @@ absl::StatusOr<std::string> Submission::Attach(std::string content, std::string_
                     kMaxUploadBytes / kMebibyte);
   }
   std::string digest = Sha256(content);
-  uploads_.try_emplace(digest, std::move(content));
+  uploads_[digest] = std::move(content);
   return digest;
 }
 

@@ -28,7 +28,7 @@ Span RiskOf(v1::Risk risk) {
 
 std::string PlaceOf(const v1::Place& place) {
   if (place.path().empty()) return "";
-  const std::string start = fmt::format("{}:{}", place.path(), place.first_line());
+  std::string start = fmt::format("{}:{}", place.path(), place.first_line());
   if (place.last_line() == place.first_line()) return start;
   return fmt::format("{}-{}", start, place.last_line());
 }

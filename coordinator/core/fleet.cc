@@ -127,7 +127,8 @@ void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {
 void Fleet::CountSlots(const Session& session, int sign) {
   if (!session.takes_work()) return;
   const auto add = [change = sign * session.slots](auto& counts, const auto& key) {
-    if ((counts[key] += change) == 0) counts.erase(key);
+    counts[key] += change;
+    if (counts[key] == 0) counts.erase(key);
   };
   if (session.offer.dedicated) {
     add(dedicated_slots_, std::pair(session.offer.tenant, session.offer.session));

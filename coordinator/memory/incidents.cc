@@ -108,7 +108,7 @@ absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
 
 absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
                                             const v1::UpdateIncidentRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(const v1::Incident old, NeedIncident(turn.batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(v1::Incident old, NeedIncident(turn.batch, caller.tenant, request.id()));
   v1::Incident incident = old;
   incident.mutable_report()->MergeFrom(request.report());
   if (request.has_fix()) *incident.mutable_fix() = request.fix();

@@ -21,7 +21,7 @@ class Memory final : public Overseer {
   }
 
   absl::Status JobEnded(const JobRecords& job, Turn& turn) override {
-    const absl::Status status = Remember(job, turn);
+    absl::Status status = Remember(job, turn);
     if (status.ok() || IsStoreFailure(status)) return status;
     // One job's trouble must not stop the loop for all.
     turn.batch.Change(job).mutable_job()->add_warnings(

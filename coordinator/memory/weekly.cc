@@ -76,7 +76,7 @@ absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, We
 
     absl::StatusOr<v1::MemoryTest> test =
         NeedTest(turn.batch, tenant, std::to_string(record.done() + 1));
-    const absl::Status started =
+    absl::Status started =
         test.ok() ? StartWeeklyReproof(sunday, *std::move(test), week, "", turn).status()
                   : test.status();
     if (IsStoreFailure(started)) return started;

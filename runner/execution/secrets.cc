@@ -66,7 +66,7 @@ absl::StatusOr<std::optional<fs::path>> Secrets::FindIn(const fs::path& folder) 
   std::error_code error;
   for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end;
        it.increment(error)) {
-    const fs::path path = it->path().lexically_relative(folder);
+    fs::path path = it->path().lexically_relative(folder);
     std::error_code ignored;
     bool found = AreIn(path.native()) || AreIn(fs::read_symlink(*it, ignored).native());
     if (!found && fs::is_regular_file(it->symlink_status(ignored))) {

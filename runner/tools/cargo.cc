@@ -29,11 +29,10 @@ class CargoReader : public Reader {
     std::string path;
     std::string crate;
     int number = 0;
+    const bool quoted = binary_ && binary_->QuotesTests();
     if (kDeath.Find(line, number)) {
       AddObstacle(report_, KilledBy(number, "the test binary"));
-    } else if (binary_ && binary_->QuotesTests()) {
-      Feed(line);
-    } else if (kTarget.Find(line, path, crate) || kDocTests.Find(line, crate)) {
+    } else if (!quoted && (kTarget.Find(line, path, crate) || kDocTests.Find(line, crate))) {
       Abandon();
       target_ = Truncate(fmt::format("{} {}", crate, path.empty() ? "docs" : path), kLongestTarget);
       report_.set_started(true);

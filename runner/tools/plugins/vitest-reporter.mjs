@@ -1,5 +1,7 @@
 // The reporter for Vitest. It is put one folder below the journal.
 import { subscribe } from 'node:diagnostics_channel';
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { createRequire } from 'node:module';
 
 const journal = createRequire(import.meta.url)('../journal.cjs');
@@ -7,6 +9,16 @@ const journal = createRequire(import.meta.url)('../journal.cjs');
 const FAULT_SIGNAL = /^SIG(SEGV|BUS|ABRT|FPE|ILL|TRAP)$/;
 const FIXTURE_FRAME = /resolveFixture/;
 const SNAPSHOT_OR_COUNT = /^(Snapshot .* mismatched|expected (any )?number of assertion)/;
+
+// Of a child that has not been waited for. The last field of its stat is its wait status.
+function signalThatEnded(pid) {
+  try {
+    const status = Number(readFileSync(`/proc/${pid}/stat`, 'latin1').trim().split(' ').at(-1));
+    return Object.entries(constants.signals).find(([, number]) => number === (status & 0x7f))?.[0];
+  } catch {
+    return undefined;
+  }
+}
 
 function turnOff(settings, key, feature, off) {
   if (!settings?.[key]) return;
@@ -64,10 +76,17 @@ export default class Reporter {
     }
     // Vitest says that a worker is gone, but not why.
     subscribe('child_process', ({ process: child }) => {
-      child.prependListener('exit', (code, signal) => {
+      const note = (signal) => {
         if (!FAULT_SIGNAL.test(signal)) return;
         this.#crashed = true;
         journal.killed(signal);
+      };
+      // A write to the dead worker can end Vitest before Node has heard of the death.
+      const noteUnheard = () => note(signalThatEnded(child.pid));
+      process.setMaxListeners(0).on('exit', noteUnheard);
+      child.prependListener('exit', (code, signal) => {
+        process.off('exit', noteUnheard);
+        note(signal);
       });
     });
   }

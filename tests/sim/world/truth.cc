@@ -32,8 +32,10 @@ v1::TaskResult AnswerOfSound(const testing::History& history, const v1::Task& ta
     result.mutable_inspect()->mutable_fix()->mutable_commit()->set_id(kFix);
     return result;
   }
-  if (question.has_describe_revision()) {
-    return testing::Answer("revision { commit { id: '" + kFix + "' } }");
+  if (question.has_describe_change()) {
+    return testing::Answer(fmt::format(
+        "change {{ base {{ id: '{0}' }} head {{ id: '{0}' }} bearings {{ relevant: true }} }}",
+        kFix));
   }
   if (question.has_try_undo()) return testing::Answer("undo { changed_files: 'pricing.py' }");
   if (question.has_keep_files()) {
