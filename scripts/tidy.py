@@ -4,7 +4,7 @@
 A file that passed is not checked again until it, a header it includes, its flags, the settings
 or clang-tidy changes. The record of passes is shared by every checkout.
 
-Nearly all of the time goes to library headers, so files with the same flags are checked as one.
+Nearly all of the time goes to library headers, so files of one part are checked as one.
 Files whose private names look alike are kept apart, and a group that still clashes is halved.
 """
 
@@ -86,7 +86,8 @@ def pass_marker(unit: Unit) -> Path:
 @functools.cache
 def private_names(source: Path) -> frozenset[str]:
     private = "".join(UNNAMED_NAMESPACE.findall(source.read_text()))
-    return frozenset(DEFINED_NAME.findall(private))
+    # No two programs can share a unit.
+    return frozenset([*DEFINED_NAME.findall(private), *({source.name} & {"main.cc"})])
 
 
 def has_room(group: list[Unit], unit: Unit) -> bool:
@@ -96,9 +97,9 @@ def has_room(group: list[Unit], unit: Unit) -> bool:
 
 
 def groups_of(units: list[Unit]) -> list[list[Unit]]:
-    alike: dict[tuple[Path, str], list[list[Unit]]] = defaultdict(list)
+    alike: dict[str, list[list[Unit]]] = defaultdict(list)
     for unit in sorted(units, key=lambda unit: unit.source):
-        groups = alike[unit.source.parent, unit.flags]
+        groups = alike[unit.source.relative_to(ROOT).parts[0]]
         group = next((group for group in groups if has_room(group, unit)), None)
         if group is None:
             groups.append([unit])
@@ -112,13 +113,14 @@ def run_on(group: list[Unit]) -> subprocess.CompletedProcess[str]:
         joined.writelines(f'#include "{unit.source}"\n' for unit in group)
         joined.flush()
         command = [*TIDY, f"--config-file={SETTINGS}", joined.name]
-        command += ["--", *shlex.split(group[0].flags)]
+        command += ["--", *shlex.split(" ".join(sorted({unit.flags for unit in group})))]
         return subprocess.run(command, capture_output=True, text=True, cwd=BUILD)
 
 
 def check(group: list[Unit]) -> bool:
     done = run_on(group)
     if len(group) > 1 and "[clang-diagnostic-error]" in done.stdout:
+        print(f"clang-tidy: halving the group of {group[0].source.name}", flush=True)
         middle = len(group) // 2
         return all([check(group[:middle]), check(group[middle:])])
     if done.returncode != 0:

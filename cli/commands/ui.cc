@@ -152,6 +152,9 @@ class Relay final : public coordinator::Gateway {
 };
 
 absl::StatusOr<int> Serve(const Flags& flags, const Console& console, Connection& connection) {
+  // Or a bad token would show only as a session that has ended.
+  RETURN_IF_ERROR(
+      connection.client().Call<v1::Labs>(v1::GetLabsRequest(), connection.stop()).status());
   Relay relay(flags, console, connection);
   ASSIGN_OR_RETURN(
       const auto server,

@@ -21,7 +21,7 @@ Span StateOf(const v1::Incident& incident) {
 
 std::string FixOf(const v1::IncidentFix& fix) {
   const bool is_id = fix.revision().size() == 40;
-  const std::string revision(is_id ? ShortId(fix.revision()) : fix.revision());
+  std::string revision(is_id ? ShortId(fix.revision()) : fix.revision());
   if (fix.pull_request() == 0) return revision;
   return std::string(Trim(fmt::format("{} #{}", revision, fix.pull_request())));
 }

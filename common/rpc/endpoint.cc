@@ -31,7 +31,7 @@ std::string EitherEnv(const char* lower, const char* upper) {
 // As most programs read the variables. gRPC would miss the upper-case ones, and would connect
 // directly, in silence, if it could not use the address.
 absl::StatusOr<std::string> ProxyFor(const std::string& host) {
-  const std::string proxy = EitherEnv("https_proxy", "HTTPS_PROXY");
+  std::string proxy = EitherEnv("https_proxy", "HTTPS_PROXY");
   if (proxy.empty() || IsLoopback(host) || IsExempt(host, EitherEnv("no_proxy", "NO_PROXY"))) {
     return "";
   }

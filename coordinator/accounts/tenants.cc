@@ -147,7 +147,7 @@ absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
 absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
                                              const v1::DeleteTenantRequest& request, Turn& turn) {
   const std::string key = keys::Tenant(request.name());
-  ASSIGN_OR_RETURN(const auto tenant,
+  ASSIGN_OR_RETURN(auto tenant,
                    NeedRecord<v1::Tenant>(turn.batch, key, "tenant " + request.name()));
   if (tenant.state() == v1::Tenant::STATE_DELETED) return tenant;
   if (tenant.state() != v1::Tenant::STATE_SUSPENDED) {

@@ -168,7 +168,7 @@ absl::StatusOr<v1::PassRates> GetPassRates(const Caller& caller,
     if (tasks >= kMostTasksRated) break;
     ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
     // An open job's record does not yet say which commit is the fix.
-    if (job.open()) continue;
+    if (job.open() || job.job().spec().has_fault()) continue;
     Rate(job, kinds[proof::KindName(job.job().spec())]);
     rates.set_jobs(rates.jobs() + 1);
     tasks += job.tasks.size();

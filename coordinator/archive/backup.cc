@@ -97,7 +97,7 @@ absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::
   store.reset();
 
   ASSIGN_OR_RETURN(const auto reopened, OpenRocksStoreToRead(draft.path() / kStoreFolder));
-  const absl::StatusOr<BackupSummary> summary = Verify(*reopened, checksum);
+  absl::StatusOr<BackupSummary> summary = Verify(*reopened, checksum);
   RETURN_IF_ERROR(WithContext(summary.status(), "the backup is not sound"));
   RETURN_IF_ERROR(WriteFileDurably(draft.path() / kChecksumFile, checksum + "\n"));
   RETURN_IF_ERROR(Publish(draft.path(), Normal(folder)));
@@ -113,7 +113,7 @@ absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::pa
   ASSIGN_OR_RETURN(const auto original, OpenRocksStoreToRead(backup / kStoreFolder));
   ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(draft.path()));
   RETURN_IF_ERROR(Copy(std::bind_front(ReadBackup, std::cref(*original)), *store).status());
-  const absl::StatusOr<BackupSummary> summary = Verify(*store, Trim(*checksum));
+  absl::StatusOr<BackupSummary> summary = Verify(*store, Trim(*checksum));
   RETURN_IF_ERROR(WithContext(summary.status(), "cannot restore " + backup.string()));
 
   RETURN_IF_ERROR(BreakWithThePast(*store));

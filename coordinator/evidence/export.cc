@@ -27,7 +27,7 @@ Item ItemOf(Record record, Record* (Item::*field)()) {
 // `visit(record)` returns a status.
 template <typename Record, typename Visit>
 absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visit) {
-  const auto step = [&visit](std::string_view /*key*/, Record record) -> absl::StatusOr<bool> {
+  const auto step = [&visit](std::string_view /*key*/, Record&& record) -> absl::StatusOr<bool> {
     RETURN_IF_ERROR(visit(std::move(record)));
     return true;
   };

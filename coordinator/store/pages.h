@@ -30,7 +30,7 @@ absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
   for (std::size_t i = first; i < ranges.size() && response.next_page_token().empty(); ++i) {
     Range range = ranges[i];
     if (i == first && !token.empty()) range.past = range.prefix + token.substr(1);
-    const auto visit = [&](std::string_view key, Record record) -> absl::StatusOr<bool> {
+    const auto visit = [&](std::string_view key, Record&& record) -> absl::StatusOr<bool> {
       if (room == 0 || response.ByteSizeLong() > 2 * kMebibyte) {
         response.set_next_page_token(last);
         return false;

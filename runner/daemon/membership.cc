@@ -50,7 +50,7 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
   const absl::StatusOr<std::string> kept = ReadFile(kept_file, kMebibyte);
   if (kept.ok() && membership.ParseFromString(*kept) && !membership.credential().empty()) {
     endpoint.token = membership.credential();
-    const absl::Status status = TryCredential(endpoint, stop);
+    absl::Status status = TryCredential(endpoint, stop);
     if (status.ok()) return membership;
     if (absl::IsPermissionDenied(status)) {
       return Error(status.code(), "{}. To join anew, remove {}", MessageOf(status),

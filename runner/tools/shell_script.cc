@@ -18,13 +18,13 @@ std::optional<Word> TakeWord(std::string_view& rest) {
   for (; at < rest.size() && (quote != 0 || !In(rest[at], " \t\n;&")); ++at) {
     const char c = rest[at];
     const char next = at + 1 < rest.size() ? rest[at + 1] : '\n';
+    const bool expands = quote != '\'';
     if (c == quote) {
       quote = 0;
-    } else if (quote == '\'') {
-      text += c;
-    } else if (c == '`' || (c == '$' && next == '(') || (quote == 0 && In(c, "|<>()"))) {
+    } else if (expands &&
+               (c == '`' || (c == '$' && next == '(') || (quote == 0 && In(c, "|<>()")))) {
       return std::nullopt;
-    } else if (c == '\\' && (quote == 0 || In(next, "$`\"\\\n"))) {
+    } else if (expands && c == '\\' && (quote == 0 || In(next, "$`\"\\\n"))) {
       if (next != '\n') text += next;
       ++at;
     } else if (quote == 0 && In(c, "'\"")) {

@@ -281,6 +281,12 @@ await step(
       '0',
       '3',
     ]);
+    for (const name of [/^Re-?proof/, /^Mutation/]) {
+      const row = admin.card('Pass rates').getByRole('row', { name });
+      const [, share, , failed, , meantToFail] = await row.getByRole('cell').allInnerTexts();
+      assert.deepEqual([share, failed], ['100%', '0']);
+      assert.notEqual(meantToFail, '0');
+    }
     await admin.inspect('usage');
   },
 );

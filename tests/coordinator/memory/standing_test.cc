@@ -68,6 +68,8 @@ TEST_F(Standing, AQuarantineNeedsAReasonAndSkipsReproofs) {
   EXPECT_TRUE(
       IsBadInput(Call(coordinator::QuarantineTest, "id: '1' reason: ' '").status(), "reason"));
   Must(Call(coordinator::QuarantineTest, "id: '1' reason: 'Needs the tax service'"));
+  EXPECT_THAT(Must(Read(coordinator::ListTests, "guarding: GUARDING_STILL_GUARDING")).tests(),
+              IsEmpty());
   EXPECT_EQ(Test("1").quarantine().author(), "default/tester");
   EXPECT_THAT(Must(Call(coordinator::ExamineTest, "id: '1'")).skipped(), HasSubstr("quarantined"));
 

@@ -26,10 +26,10 @@ std::string AddAnyLine(History& history, const std::string& name, std::string ti
   for (int part = AnyBelow(3); part >= 0; --part) {
     const std::string prefix = name + std::to_string(part);
     const std::string fork = tip;
-    tip = history.Extend(prefix + "c", tip, AnyLetters(kLetters, 3));
+    tip = history.Extend(fmt::format("{}c", prefix), tip, AnyLetters(kLetters, 3));
     if (depth > 0 && AnyBelow(2) == 1) {
       const std::string branch = AddAnyLine(history, prefix, fork, depth - 1);
-      tip = history.Add(prefix + "m", {tip, branch}, 'b').id();
+      tip = history.Add(fmt::format("{}m", prefix), {tip, branch}, 'b').id();
     }
   }
   return tip;

@@ -44,7 +44,7 @@ World AnyWorld(const v1::JobSpec& spec) {
     new_tests { path: "t.py" name: "one" argv: "one" } new_tests { path: "t.py" name: "two" })");
   return [change, gates = spec.has_gate(), seed = AnyBelow(1000), red = 50 * AnyBelow(3),
           odd = 15 * AnyBelow(3)](const std::string& step, const v1::Task& task) {
-    if (task.has_inspect()) return change;
+    if (task.has_inspect()) return v1::TaskResult(change);
     if (Roll(seed, step, 100) < odd) return AnyResult(Roll(seed + 1, step, 6));
     const v1::RunTask& run = task.run();
     const bool broken = gates ? run.has_fault_switch() : step.find("change") != std::string::npos;

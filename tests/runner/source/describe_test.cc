@@ -61,7 +61,7 @@ TEST_F(DescribeTest, NamedTestFilesMustBeInTheFix) {
 }
 
 TEST_F(DescribeTest, RevisionsResolveAsInGit) {
-  const std::string first = repo_.Commit({});
+  repo_.Commit({});
   repo_.Git({"tag", "--annotate", "--message=One", "v1"});
   repo_.Git({"update-ref", "refs/remotes/origin/topic", repo_.Commit({})});
   const std::string lost = repo_.Commit({{"a", "1"}});

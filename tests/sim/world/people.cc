@@ -39,7 +39,8 @@ void People::Call(const std::string& tenant, Method<Request, Response> method,
   const auto answered = std::make_shared<bool>(false);
   const auto handle = [method, request, caller = world_.Authenticated(tenant, v1::ROLE_OPERATOR)](
                           Turn& turn) { return method(caller, request, turn); };
-  const auto reply = [this, answered, then](const absl::StatusOr<Response>& response) {
+  const auto reply = [this, answered,
+                      then = std::move(then)](const absl::StatusOr<Response>& response) {
     if (absl::IsUnavailable(response.status())) return;
     if (!std::exchange(*answered, true)) --waiting_;
     if (!response.ok()) return world_.timeline.Count("call refused", response.status().ToString());

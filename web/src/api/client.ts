@@ -24,7 +24,6 @@ export class ApiError extends Error {
 }
 
 interface Envelope {
-  result?: JsonValue;
   error?: { code: string; message: string };
 }
 
@@ -97,26 +96,6 @@ export async function call<M extends DescMethod>(
 ): Promise<ResponseOf<M>> {
   const response = await send(method, request, signal);
   return parse(method, (await response.json()) as JsonValue);
-}
-
-export async function* stream<M extends DescMethod>(
-  method: M,
-  request: RequestOf<M>,
-  signal: AbortSignal,
-): AsyncGenerator<ResponseOf<M>> {
-  const { body } = await send(method, request, signal);
-  if (!body) return;
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = '';
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split('\n');
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) {
-      const { result, error } = JSON.parse(line) as Envelope;
-      if (error) throw new ApiError(error.code, error.message);
-      yield parse(method, result ?? {});
-    }
-  }
 }
 
 export function newRequestId(): string {

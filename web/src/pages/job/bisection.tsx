@@ -16,7 +16,9 @@ function skippedBetween(newer: Probe | undefined, older: Probe): number {
 function ProbeRow({ job, probe }: { job: Job; probe: Probe }): VNode {
   const id = probe.commit?.id ?? '';
   const isEpicenter = id === job.epicenter?.commit;
-  const run = job.runs.find(({ commit }) => commit === id);
+  const run = job.runs.findLast(
+    ({ commit, step }) => commit === id && step.includes('/cut/') === probe.isolated,
+  );
   return (
     <li class={isEpicenter ? 'epicenter' : ''}>
       {probe.state === State.UNSPECIFIED ? (

@@ -6,7 +6,7 @@ import { Check_State as State, type Checks } from '@api/memory_pb';
 import { MemoryService } from '@api/memory_service_pb';
 import type { VNode } from 'preact';
 import { call } from '../../api/client';
-import { useFeed } from '../../api/hooks';
+import { useFeed, type Feed } from '../../api/hooks';
 import { useProfile } from '../../api/profile';
 import { RiskBadge, StateBadge } from '../../parts/badges';
 import { Field, FormButton } from '../../parts/forms';
@@ -41,10 +41,12 @@ const TONES = {
 
 export function Check({ job, kind }: { job: Job; kind: 'guard' | 'gate' }): VNode {
   const subject = { repository: job.spec?.repository?.url, commit: job.commit?.id };
-  const checks = useFeed<Checks>(`${job.id}/${job.state}`, async (show, signal) => {
+  const read: Feed<Checks> = async (show, signal) => {
     if (job.state !== JobState.OPEN && job.commit)
       show(await call(memory.getChecks, subject, signal));
-  });
+  };
+  // A later job on the same commit can change whether it may be merged.
+  const checks = useFeed(`${job.id}/${job.state}`, read, 5000);
   const check = checks.data?.[kind];
   const waiver = WAIVERS[kind];
   const mayWaive = useProfile().role >= waiver.role;

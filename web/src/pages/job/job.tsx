@@ -7,8 +7,8 @@ import { JobService } from '@api/job_service_pb';
 import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../../address';
-import { ApiError, call, stream } from '../../api/client';
-import { useFeed, type Feed } from '../../api/hooks';
+import { call } from '../../api/client';
+import { pause, useFeed, type Feed } from '../../api/hooks';
 import { useRole } from '../../api/profile';
 import { JobBadge, RiskBadge, toneOf, VerdictBadge } from '../../parts/badges';
 import { Field, FormButton } from '../../parts/forms';
@@ -34,6 +34,7 @@ import { Drafts, TimeTravel } from './time-travel';
 import { Reproof, Timelines } from './timeline';
 
 const MOST_PARTS = 200;
+const POLL_MS = 700;
 
 interface Props {
   job: Job;
@@ -41,12 +42,13 @@ interface Props {
 
 function watch(id: string): Feed<Job> {
   return async (show, signal) => {
-    // An ended job needs none of the few streams that the coordinator keeps open.
-    let job = await call(JobService.method.getJob, { id }, signal);
-    show(job);
-    if (job.state !== JobState.OPEN) return;
-    for await (job of stream(JobService.method.watchJob, { id }, signal)) show(job);
-    if (job.state === JobState.OPEN) throw new ApiError('UNAVAILABLE', 'the connection was lost');
+    // A stream would hold one of the browser's six connections, and six tabs would hold them all.
+    for (;;) {
+      const job = await call(JobService.method.getJob, { id }, signal);
+      show(job);
+      if (job.state !== JobState.OPEN) return;
+      await pause(POLL_MS, signal);
+    }
   };
 }
 

@@ -4,7 +4,7 @@ import { AccountService, Role, type Token, type User } from '@api/account_servic
 import { timestampDate } from '@bufbuild/protobuf/wkt';
 import type { VNode } from 'preact';
 import { useAddress } from '../../address';
-import { call } from '../../api/client';
+import { ApiError, call } from '../../api/client';
 import { useAction, useQuery } from '../../api/hooks';
 import { useProfile, useRole } from '../../api/profile';
 import { Badge } from '../../parts/badges';
@@ -21,6 +21,18 @@ function rolesUpTo(highest: Role): Record<string, string> {
     (role) => role <= highest,
   );
   return Object.fromEntries(roles.map((role) => [role, enumWords(Role[role])]));
+}
+
+// Setting a user who exists would change their role.
+async function requireNew(name: string): Promise<void> {
+  let pageToken = '';
+  do {
+    const page = await call(accounts.listUsers, { pageToken, pageSize: 500 });
+    if (page.users.some((user) => user.name === name)) {
+      throw new ApiError('ALREADY_EXISTS', 'there is such a user; change their role in the list');
+    }
+    pageToken = page.nextPageToken;
+  } while (pageToken);
 }
 
 export function UserSettings(): VNode {
@@ -40,7 +52,9 @@ export function UserSettings(): VNode {
       title="Add a user"
       lead="Then make them a token, under Tokens."
       confirm="Add"
-      submit={({ text }) => setRole(text('name'), text('role'))}
+      submit={({ text }) =>
+        requireNew(text('name')).then(() => setRole(text('name'), text('role')))
+      }
     >
       <Field name="name" label="Name" required />
       <Field name="role" label="Role" options={rolesUpTo(profile.role)} />
