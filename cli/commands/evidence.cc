@@ -35,7 +35,7 @@ absl::StatusOr<std::string> ReadKey(const std::string& given) {
     text = DecodeText(*bytes).value_or("");
   }
   for (const std::string& candidate : {given, text}) {
-    const std::string key = absl::AsciiStrToLower(std::string(Trim(candidate)));
+    std::string key = absl::AsciiStrToLower(std::string(Trim(candidate)));
     if (IsHex(key, 2 * kEd25519KeyBytes)) return key;
   }
   return BadInput("--key takes the 64 hex digits that `evidence key` prints, or a file of them");

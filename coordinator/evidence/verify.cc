@@ -98,7 +98,7 @@ class Verifier {
 absl::StatusOr<v1::EvidenceReport> VerifyEvidence(std::istream& input,
                                                   const std::string& trusted_key) {
   Verifier verifier(trusted_key);
-  const absl::Status read = ReadBundle(input, std::bind_front(&Verifier::Take, &verifier));
+  absl::Status read = ReadBundle(input, std::bind_front(&Verifier::Take, &verifier));
   if (read.ok()) return std::move(verifier).Finish();
   if (!absl::IsDataLoss(read)) return read;
   v1::EvidenceReport report;

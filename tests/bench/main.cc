@@ -71,12 +71,12 @@ void AnswerTasks(const Fleet& fleet, const std::string& join_token, std::atomic<
     request.mutable_profile()->add_capabilities(known);
   while (true) {
     request.set_sequence(request.sequence() + 1);
-    if ((left -= request.completions_size()) <= 0) request.set_draining(true);
     v1::ExchangeResponse response;
     const absl::Status status = channel.Call(request, response, {.stop = done.get_token()});
-    if (request.draining()) done.request_stop();
     if (done.stop_requested()) return;
     Must(status);
+    left -= request.completions_size();
+    if (left <= 0) done.request_stop();
 
     request.clear_profile();
     request.clear_completions();

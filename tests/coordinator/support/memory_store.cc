@@ -11,7 +11,7 @@ absl::StatusOr<std::optional<std::string>> MemoryStore::Get(const std::string& k
 
 absl::Status MemoryStore::Scan(const coordinator::Range& range, const Visitor& visit) const {
   const std::shared_ptr<const Records> records = records_;
-  const auto walk = [&](auto it, auto end) {
+  const auto walk = [&](auto it, const auto& end) {
     for (; it != end; ++it) {
       const bool past = range.descending ? it->first < range.past : it->first > range.past;
       if ((range.past.empty() || past) && !visit(it->first, it->second)) return;
