@@ -44,10 +44,14 @@ absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest&
       *call.response.add_revoked() = lease;
     }
   }
-  if (request.draining()) {
-    // Grants that never arrived would only be handed back.
-    for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
-      if (!call.running.contains(task)) RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, task, {}));
+  // Grants that never arrived are sent again, and must not expire in this turn before that. A
+  // runner that is leaving would only hand them back.
+  for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
+    if (call.running.contains(task)) continue;
+    if (request.draining()) {
+      RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, task, {}));
+    } else {
+      turn.tasks.Renew(task, turn.batch.now().steady);
     }
   }
 

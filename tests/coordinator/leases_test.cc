@@ -99,6 +99,17 @@ TEST_F(Leases, ALostGrantIsSentAgainUnderTheSameAttempt) {
   EXPECT_EQ(Lease().attempt(), 1);
 }
 
+TEST_F(Leases, ALostGrantDoesNotExpireInTheTurnThatItsRunnerReturns) {
+  FakeRunner& other = rig_.AddRunner();
+  other.LoseNextReply();
+  Must(rig_.Submit());
+  rig_.Pass(kLease - absl::Milliseconds(10));
+  rig_.Skip(absl::Milliseconds(20));
+  other.Exchange();
+  EXPECT_EQ(rig_.Records("2").tasks.at(0).attempts_size(), 1);
+  EXPECT_EQ(rig_.Records("2").tasks.at(0).state(), v1::TASK_STATE_RUNNING);
+}
+
 TEST_F(Leases, DowntimeCostsNoRetry) {
   rig_.Restart(absl::Hours(5));
   rig_.Pass(kLease / 2);
