@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := build
 .PHONY: build setup demo test web-test sim fuzz sanitize lint teeth clean
-.PHONY: chaos gitea-test interop load
+.PHONY: chaos gitea-test interop load bench
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
 
@@ -66,6 +66,12 @@ gitea-test: build
 load: build
 	ninja -C build -j $(JOBS) faultline-load
 	build/tests/bin/faultline-load $(ARGS)
+
+bench:
+	scripts/setup build test bench
+	$(MAKE) build
+	ninja -C build -j $(JOBS) benchmarks
+	tests/bench/run $(ARGS)
 
 package:
 	scripts/setup build package

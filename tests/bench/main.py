@@ -1,0 +1,50 @@
+"""Measures Faultline beside its peers, prints each row, and writes them all to bench.json."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from bench import Bench
+from rows import HEADING
+
+ROOT = Path(__file__).resolve().parents[2]
+# Each is a module with a function `measure`, which takes a Bench and yields rows.
+PARTS = ("throughput", "dispatch", "trees", "prove", "bisection", "mutate")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
+    parser.add_argument("--fixes", type=Path, help="prove these: see docs/performance.md")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    build = arguments.build.resolve()
+    for name in [name for name in os.environ if name.startswith("FAULTLINE_")]:
+        del os.environ[name]
+
+    rows = []
+    print(HEADING, flush=True)
+    for part in arguments.only:
+        with tempfile.TemporaryDirectory(prefix="bench-", dir=build) as scratch:
+            bench = Bench(build, Path(scratch), arguments.fixes)
+            for row in importlib.import_module(part).measure(bench):
+                print(row.as_line(), flush=True)
+                rows.append(row)
+
+    report = json.dumps([row.as_json() for row in rows], indent=2)
+    (build / "bench.json").write_text(report + "\n")
+    judged = [row for row in rows if row.target]
+    print(f"{sum(bool(row.met) for row in judged)} of {len(judged)} targets met")
+
+
+if __name__ == "__main__":
+    main()
