@@ -1,3 +1,4 @@
-faultline_program(faultline-load e2e_support proof_test_support common_rpc common_flags)
-add_dependencies(faultline-load faultline faultline-coordinator)
-add_dependencies(benchmarks faultline-load)
+faultline_library(bench_fleet test_support common_rpc)
+faultline_program(faultline-load bench_fleet common_flags)
+add_dependencies(benchmarks faultline-load faultline-coordinator)
+faultline_subfolders()

@@ -1,134 +1,71 @@
-// faultline-load: what one real coordinator holds, measured on loopback. docs/scale.md has figures.
+// faultline-load: puts a coordinator on loopback under load, and prints what it measured.
 
-#include <atomic>
-#include <csignal>
-#include <thread>
-
-#include "common/capabilities.h"
-#include "common/clock.h"
 #include "common/flags/command.h"
-#include "common/rpc/channel.h"
-#include "common/text.h"
-#include "faultline/v1/job_service.pb.h"
-#include "faultline/v1/runner_service.pb.h"
-#include "tests/e2e/support/fleet.h"
-#include "tests/proof/support/play.h"
+#include "common/rpc/endpoint.h"
+#include "tests/bench/fleet/scenarios.h"
 
-namespace faultline::testing {
+namespace faultline::bench {
 namespace {
 
-constexpr int kSubmitters = 32;
-constexpr int kRunners = 32;
-constexpr int kSlots = 4;
-// One question about the fix, and six runs.
-constexpr uint32_t kTasksInAJob = 7;
+struct Flags {
+  std::string port;
+  std::string token_file;
+  uint32_t tenants = 1;
+  absl::Duration length;
+  uint32_t count = 0;
+  uint32_t rate = 0;
+  std::string folder;
+};
 
-Endpoint EndpointWith(const Fleet& fleet, std::string token) {
-  return {.target = "ipv4:127.0.0.1:" + fleet.port(), .token = std::move(token)};
-}
-
-// In seconds.
-double TimeOnThreads(int threads, const std::function<void()>& work) {
-  const absl::Time start = SteadyNow();
-  {
-    std::vector<std::jthread> running;
-    running.reserve(threads);
-    for (int i = 0; i < threads; ++i) running.emplace_back(work);
-  }
-  return absl::ToDoubleSeconds(SteadyNow() - start);
-}
-
-std::string PeakMemory(pid_t process) {
-  const std::string status = Must(ReadFile(fmt::format("/proc/{}/status", process)));
-  const uint64_t kibibytes = std::stoull(status.substr(status.find("VmHWM:") + 6));
-  return fmt::format("{} MiB", kibibytes / 1024);
-}
-
-void SubmitJobs(const Endpoint& endpoint, std::atomic<int64_t>& left) {
-  const Channel channel(endpoint);
-  const auto request = Parse<v1::CreateJobRequest>(R"(spec {
-    repository { url: "https://git.example.com/shop.git" }
-    command { argv: "pytest" }
-    time_travel { fix { revision: "v2" } }
-  })");
-  for (v1::Job job; left-- > 0;) Must(channel.Call(request, job, {}));
-}
-
-// A runner that executes nothing, and gives the answers of a proof.
-void AnswerTasks(const Fleet& fleet, const std::string& join_token, std::atomic<int64_t>& left,
-                 std::stop_source& done) {
-  v1::JoinResponse joined;
-  Must(Channel(EndpointWith(fleet, join_token)).Call(v1::JoinRequest(), joined, {}));
-  const Channel channel(EndpointWith(fleet, joined.credential()));
-  const v1::TaskResult fix = TheFix();
-  const v1::TaskResult red = Failed();
-  const v1::TaskResult green = Passed();
-
-  v1::ExchangeRequest request;
-  request.set_session_id("load");
-  request.mutable_profile()->set_slots(kSlots);
-  for (const std::string& known : KnownCapabilities())
-    request.mutable_profile()->add_capabilities(known);
-  while (true) {
-    request.set_sequence(request.sequence() + 1);
-    v1::ExchangeResponse response;
-    const absl::Status status = channel.Call(request, response, {.stop = done.get_token()});
-    if (done.stop_requested()) return;
-    Must(status);
-    left -= request.completions_size();
-    if (left <= 0) done.request_stop();
-
-    request.clear_profile();
-    request.clear_completions();
-    for (const v1::Grant& grant : response.grants()) {
-      v1::Completion& completion = *request.add_completions();
-      *completion.mutable_lease() = grant.lease();
-      const bool before = grant.task().run().tree().commit() == "before";
-      *completion.mutable_result() = grant.task().has_inspect() ? fix : (before ? red : green);
-    }
-  }
-}
-
-absl::StatusOr<int> Measure(uint32_t jobs) {
-  const GitRepo repo;
-  Fleet fleet(repo, {"--request-rate", "10000000", "--max-open-jobs", std::to_string(jobs)});
-  const Endpoint endpoint = EndpointWith(fleet, Must(ReadToken(fleet.env["FAULTLINE_TOKEN_FILE"])));
-
-  std::atomic<int64_t> left = jobs;
-  const double submitting = TimeOnThreads(kSubmitters, [&] { SubmitJobs(endpoint, left); });
-  fmt::print("{} jobs submitted: {:.0f} a second, in {} of memory\n", jobs, jobs / submitting,
-             PeakMemory(fleet.coordinator().pid()));
-
-  fleet.coordinator().Signal(SIGKILL);
-  fleet.coordinator().Wait();
-  fmt::print("serving {:.1f} s after kill -9\n",
-             TimeOnThreads(1, [&] { fleet.StartCoordinator(); }));
-
-  const std::string token = Must(ReadToken(fleet.Save({"runners", "token", "--reusable"})));
-  const int64_t tasks = int64_t{jobs} * kTasksInAJob;
-  left = tasks;
-  std::stop_source done;
-  const double working = TimeOnThreads(kRunners, [&] { AnswerTasks(fleet, token, left, done); });
-  fmt::print("{} tasks leased, accepted and metered: {:.0f} a second, in {} of memory\n", tasks,
-             static_cast<double>(tasks) / working, PeakMemory(fleet.coordinator().pid()));
-
-  v1::ListJobsRequest open;
-  open.set_open_only(true);
-  const bool all_ended = Eventually([&] {
-    v1::ListJobsResponse list;
-    return Channel(endpoint).Call(open, list, {}).ok() && list.jobs().empty();
+Command& AddScenario(Command& program, Flags& flags, const std::string& name,
+                     const std::string& description, std::function<Figures(Site&)> measure) {
+  Command& command = program.Subcommand(name, description);
+  command.Add("--port PORT", flags.port, "The coordinator's").Required();
+  command.Add("--token-file FILE", flags.token_file, "An operator's token").Required();
+  command.Add("--tenants N", flags.tenants, "Who submit in turn (default: 1)").Between(1, 10'000);
+  command.OnRun([&flags, measure = std::move(measure)]() -> absl::StatusOr<int> {
+    ASSIGN_OR_RETURN(std::string token, ReadToken(flags.token_file));
+    Site site(flags.port, std::move(token), static_cast<int>(flags.tenants));
+    Print(measure(site));
+    return kExitGood;
   });
-  if (!all_ended) return Fault("some jobs never ended");
-  return kExitGood;
+  return command;
+}
+
+int Main(int argc, char** argv) {
+  Command program("faultline-load", "Measures a coordinator on loopback.");
+  Flags flags;
+  const auto count = [&flags] { return static_cast<int>(flags.count); };
+
+  Command& throughput =
+      AddScenario(program, flags, "throughput", "Tasks a second",
+                  [&](Site& site) { return MeasureThroughput(site, flags.length); });
+  throughput.Add("--for DURATION", flags.length, "After a warm-up").Required();
+
+  Command& fill = AddScenario(program, flags, "fill", "Leaves runs waiting",
+                              [&](Site& site) { return FillQueue(site, count()); });
+  fill.Add("--runs N", flags.count, "At least this many").Required().Between(1, 10'000'000);
+
+  Command& dispatch = AddScenario(program, flags, "dispatch", "Submit to held", [&](Site& site) {
+    return MeasureDispatch(site, count(), static_cast<int>(flags.rate), flags.length);
+  });
+  dispatch.Add("--runners N", flags.count, "On a connection each").Required().Between(1, 50'000);
+  dispatch.Add("--rate N", flags.rate, "Submits a second").Required().Between(1, 10'000);
+  dispatch.Add("--for DURATION", flags.length, "Once all are connected").Required();
+
+  Command& floor = AddScenario(program, flags, "floor", "A synced write and a round trip",
+                               [&](Site& site) { return MeasureFloor(site, flags.folder); });
+  floor.Add("--folder DIR", flags.folder, "Where to write").Required();
+
+  Command& sunday = AddScenario(program, flags, "sunday", "A job among weekly work",
+                                [&](Site& site) { return MeasureSunday(site, count()); });
+  sunday.Add("--reproofs N", flags.count, "That wait").Required().Between(1, 1'000'000);
+  return program.Main(argc, argv);
 }
 
 }  // namespace
-}  // namespace faultline::testing
+}  // namespace faultline::bench
 
 int main(int argc, char** argv) {
-  faultline::Command command("faultline-load", "Measures one coordinator on loopback.");
-  uint32_t jobs = 20'000;
-  command.Add("--jobs N", jobs, "(default: 20000)").Between(1, 1'000'000);
-  command.OnRun([&jobs] { return faultline::testing::Measure(jobs); });
-  return command.Main(argc, argv);
+  return faultline::bench::Main(argc, argv);
 }

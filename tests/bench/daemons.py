@@ -1,0 +1,99 @@
+"""The servers that benchmarks start on loopback, and what can be seen of them from outside."""
+
+from __future__ import annotations
+
+import contextlib
+import http.client
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bench import Bench
+
+LONGEST_START = 120
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port: int = probe.getsockname()[1]
+        return port
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextlib.contextmanager
+def serving(command: list[object], port: int, log: Path) -> Iterator[int]:
+    """Gives the server's process id once it listens, and kills it at the end."""
+    with log.open("ab") as output:
+        server = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + LONGEST_START
+        while not is_listening(port):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command[0]} did not start: {log.read_text()[-1000:]}")
+            time.sleep(0.01)
+        yield server.pid
+    finally:
+        server.kill()
+        server.wait()
+
+
+@dataclass(frozen=True)
+class Coordinator:
+    bench: Bench
+    data: Path
+    pid: int
+    port: int
+    http_port: int
+
+    def load(self, scenario: str, *arguments: object) -> dict[str, Any]:
+        where = ("--port", self.port, "--token-file", self.data / "admin.token")
+        return self.bench.figures_from("faultline-load", scenario, *where, *arguments)
+
+    def metric(self, name: str) -> float:
+        """Its gauges come from the loop, so an answer shows that the coordinator serves."""
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.http_port)) as link:
+            link.request("GET", "/metrics")
+            lines = link.getresponse().read().decode().splitlines()
+        figures = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        return float(figures[name])
+
+    def waiting_tasks(self) -> float:
+        return self.metric('faultline_backlog_tasks{pool=""}')
+
+    def proven_jobs(self) -> float:
+        return self.metric('faultline_jobs_total{result="proven"}')
+
+    def status(self, field: str) -> int:
+        """A number from /proc/PID/status, where memory is in KiB."""
+        lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith(f"{field}:"))
+
+
+@contextlib.contextmanager
+def coordinator(bench: Bench, name: str) -> Iterator[Coordinator]:
+    """The real one, on the data folder of this name. Only its limit on requests is lifted."""
+    data, port, http_port = bench.scratch / name, free_port(), free_port()
+    command: list[object] = [
+        bench.build / "bin" / "faultline-coordinator",
+        f"--data-dir={data}",
+        f"--listen=127.0.0.1:{port}",
+        f"--http-listen=127.0.0.1:{http_port}",
+        "--request-rate=10000000",
+    ]
+    # It listens for HTTP last.
+    with serving(command, http_port, bench.scratch / f"{name}.log") as pid:
+        yield Coordinator(bench, data, pid, port, http_port)
+
+
+def require(holds: bool, what: str) -> None:
+    if not holds:
+        raise RuntimeError(f"the measurement is void: it is not true that {what}")

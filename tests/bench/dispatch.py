@@ -1,0 +1,60 @@
+"""How soon a new job reaches a runner: in a large idle fleet, and on a busy Sunday."""
+
+from __future__ import annotations
+
+import os
+import resource
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from bench import Bench
+from daemons import coordinator, require
+from rows import Row, Target
+
+TENANTS = 1_000
+RUNNERS = 10_000
+SUBMITS_PER_SECOND = 500
+# Two rounds of every runner's waiting call.
+SECONDS = 20
+REPROOFS = 100_000
+
+
+def large_fleet(bench: Bench) -> Iterator[Row]:
+    with coordinator(bench, "fleet") as server, ThreadPoolExecutor() as pool:
+        floor = server.load("floor", "--folder", bench.scratch)
+        memory_alone = server.status("VmRSS")
+
+        size = ("--tenants", TENANTS, "--runners", RUNNERS, "--rate", SUBMITS_PER_SECOND)
+        load = pool.submit(server.load, "dispatch", *size, "--for", SECONDS)
+        threads = sockets = 0
+        while wait([load], timeout=1).not_done:
+            threads = max(threads, server.status("Threads"))
+            if sockets < RUNNERS:
+                sockets = len(os.listdir(f"/proc/{server.pid}/fd"))
+        ours = load.result()
+        growth = server.status("VmHWM") - memory_alone
+        require(sockets >= RUNNERS, "each runner had a connection")
+        require(server.proven_jobs() == SUBMITS_PER_SECOND * SECONDS, "every job was proven")
+
+    name = f"{RUNNERS:,} runners"
+    least = floor["synced_write_ms"] + floor["round_trip_ms"]
+    yield Row(f"{name}: submit to held, p99", "ms", ours["p99_ms"], least, Target(most=25))
+    yield Row(f"{name}: submit to held, median", "ms", ours["median_ms"], least)
+    yield Row(f"{name}: memory for each", "KiB", growth / RUNNERS, target=Target(most=100))
+    yield Row(f"{name}: threads in all", "threads", threads, target=Target(most=100))
+
+
+def sunday(bench: Bench) -> Row:
+    with coordinator(bench, "sunday") as server:
+        ours = server.load("sunday", "--tenants", TENANTS, "--reproofs", REPROOFS)
+        require(server.metric("faultline_open_jobs") >= REPROOFS, "the re-proofs were open")
+    name = f"{REPROOFS:,} re-proofs: slots freed until a job has one"
+    return Row(name, "slots", ours["most_slots_freed"], target=Target(most=1))
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    os.sync()
+    yield from large_fleet(bench)
+    yield sunday(bench)

@@ -1,0 +1,60 @@
+#include "tests/bench/fleet/crew.h"
+
+#include <utility>
+
+#include "common/ids.h"
+#include "common/rpc/methods.h"
+#include "tests/bench/fleet/workload.h"
+
+namespace faultline::bench {
+namespace {
+
+constexpr int kDiallingAtOnce = 32;
+
+}  // namespace
+
+Crew::Crew(Site& site, int runners, const v1::RunnerProfile& profile) : client_(site.client()) {
+  for (Route& route : site.JoinRunners(runners)) {
+    client_.RunUntil([this] { return std::ssize(runners_) - greeted_ < kDiallingAtOnce; });
+    Runner& runner = runners_.emplace_back(Runner{.route = std::move(route)});
+    runner.request.set_session_id(RandomHex(8));
+    *runner.request.mutable_profile() = profile;
+    Exchange(runner);
+  }
+  client_.RunUntil([&] { return greeted_ == runners; });
+}
+
+const Connection& Crew::connection(int64_t index) const {
+  return runners_[index % runners_.size()].route.connection;
+}
+
+void Crew::Stop() {
+  stopped_ = true;
+  client_.RunUntil([this] { return tasks_done_ == tasks_sent_; });
+}
+
+void Crew::Exchange(Runner& runner) {
+  static const std::string path = PathOf(MethodTaking(runner.request));
+  runner.request.set_sequence(runner.request.sequence() + 1);
+  tasks_sent_ += runner.request.completions_size();
+  client_.Start(runner.route, path, runner.request, runner.response,
+                [this, &runner] { Receive(runner); });
+}
+
+void Crew::Receive(Runner& runner) {
+  if (runner.request.has_profile()) ++greeted_;
+  tasks_done_ += runner.request.completions_size();
+  runs_done_ += std::exchange(runner.runs_in_request, 0);
+  runner.request.clear_profile();
+  runner.request.clear_completions();
+  if (stopped_) return;
+
+  for (const v1::Grant& grant : runner.response.grants()) {
+    if (on_grant) on_grant(grant);
+    Complete(grant, runner.request);
+    if (grant.task().has_run()) ++runner.runs_in_request;
+  }
+  Exchange(runner);
+}
+
+}  // namespace faultline::bench

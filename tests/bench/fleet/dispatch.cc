@@ -1,0 +1,89 @@
+#include <fcntl.h>
+#include <google/protobuf/empty.pb.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "absl/time/clock.h"
+#include "common/clock.h"
+#include "tests/bench/fleet/crew.h"
+#include "tests/bench/fleet/scenarios.h"
+#include "tests/bench/fleet/workload.h"
+#include "tests/support/testing.h"
+
+namespace faultline::bench {
+namespace {
+
+using testing::Must;
+
+// In milliseconds.
+double Quantile(std::vector<absl::Duration> times, double share) {
+  std::ranges::sort(times);
+  const auto index = static_cast<std::size_t>(share * static_cast<double>(times.size() - 1));
+  return absl::ToDoubleMilliseconds(times[index]);
+}
+
+double MedianTime(const std::function<void()>& work) {
+  std::vector<absl::Duration> times(2000);
+  for (absl::Duration& time : times) {
+    const absl::Time start = SteadyNow();
+    work();
+    time = SteadyNow() - start;
+  }
+  return Quantile(times, 0.5);
+}
+
+}  // namespace
+
+Figures MeasureDispatch(Site& site, int runners, int per_second, absl::Duration length) {
+  Crew crew(site, runners, Profile(kSlots));
+  const int64_t jobs = length * per_second / absl::Seconds(1);
+  const absl::Time start = SteadyNow() + absl::Milliseconds(100);
+  // Times count from when a job was due, so a late submit hides no delay.
+  const auto due = [&](int64_t job) { return start + absl::Seconds(job) / per_second; };
+
+  // A job's number stands in for its revision, and so comes back in its first task.
+  std::vector<absl::Duration> waits;
+  crew.on_grant = [&](const v1::Grant& grant) {
+    if (!grant.task().has_inspect()) return;
+    const int64_t job = std::stoll(grant.task().inspect().describe_fix().revision());
+    waits.push_back(SteadyNow() - due(job));
+  };
+  const std::jthread submitter([&](const std::stop_token& stop) {
+    v1::CreateJobRequest request = TimeTravel();
+    v1::FixSpec& fix = *request.mutable_spec()->mutable_time_travel()->mutable_fix();
+    for (int64_t job = 0; job < jobs && !stop.stop_requested(); ++job) {
+      fix.set_revision(std::to_string(job));
+      absl::SleepFor(due(job) - SteadyNow());
+      site.Submit(site.operator_route().connection, request, [] {});
+    }
+  });
+  site.client().RunUntil([&] { return crew.runs_done() == jobs * kRunsInAJob; });
+
+  return {{"jobs", static_cast<double>(waits.size())},
+          {"median_ms", Quantile(waits, 0.5)},
+          {"p99_ms", Quantile(waits, 0.99)},
+          {"worst_ms", Quantile(waits, 1)}};
+}
+
+Figures MeasureFloor(Site& site, const std::string& folder) {
+  const Fd log = Must(Open(fs::path(folder) / "floor", O_WRONLY | O_CREAT | O_APPEND));
+  const std::string record(1024, 'x');
+  const auto write = [&] {
+    Must(WriteAll(log, record));
+    if (fdatasync(log.get()) != 0) Must(SystemError("sync"));
+  };
+
+  // gRPC answers this by itself.
+  const auto round_trip = [&site] {
+    google::protobuf::Empty response;
+    bool answered = false;
+    site.client().Start(site.operator_route(), "/grpc.health.v1.Health/Check",
+                        google::protobuf::Empty(), response, [&answered] { answered = true; });
+    site.client().RunUntil([&answered] { return answered; });
+  };
+  return {{"synced_write_ms", MedianTime(write)}, {"round_trip_ms", MedianTime(round_trip)}};
+}
+
+}  // namespace faultline::bench

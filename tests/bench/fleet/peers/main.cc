@@ -1,0 +1,108 @@
+// peer-load: how many tasks a second another queue on loopback adds, hands out and acknowledges.
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <vector>
+
+#include "common/clock.h"
+#include "common/files.h"
+#include "common/flags/command.h"
+#include "tests/bench/fleet/figures.h"
+#include "tests/bench/fleet/peers/worker.h"
+
+namespace faultline::bench {
+namespace {
+
+constexpr int kConnections = 32;
+constexpr absl::Duration kWarmUp = absl::Seconds(1);
+constexpr int kLongestSilenceMs = 60'000;
+
+struct Flags {
+  std::string queue;
+  uint32_t port = 0;
+  uint32_t depth = 1;
+  absl::Duration length;
+};
+
+struct Connection {
+  Fd socket;
+  std::unique_ptr<Worker> worker;
+};
+
+absl::StatusOr<Fd> Dial(uint32_t port) {
+  Fd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const sockaddr_in address = {.sin_family = AF_INET,
+                               .sin_port = htons(static_cast<uint16_t>(port)),
+                               .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  const int on = 1;
+  if (connect(fd.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+      setsockopt(fd.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0) {
+    return SystemError("connect to the queue");
+  }
+  return fd;
+}
+
+absl::Status Converse(const Connection& connection) {
+  static std::array<char, 16384> buffer;
+  const ssize_t size = read(connection.socket.get(), buffer.data(), buffer.size());
+  if (size <= 0) return Fault("the queue hung up");
+  ASSIGN_OR_RETURN(const std::string request,
+                   connection.worker->Receive({buffer.data(), static_cast<std::size_t>(size)}));
+  return WriteAll(connection.socket, request);
+}
+
+// Returns how many tasks have been done so far.
+absl::StatusOr<int64_t> WorkFor(absl::Duration length, const std::vector<Connection>& connections) {
+  std::vector<pollfd> sockets;
+  sockets.reserve(connections.size());
+  for (const Connection& connection : connections) {
+    sockets.push_back({.fd = connection.socket.get(), .events = POLLIN});
+  }
+  for (const absl::Time end = SteadyNow() + length; SteadyNow() < end;) {
+    if (poll(sockets.data(), sockets.size(), kLongestSilenceMs) <= 0) {
+      return Fault("the queue does not answer");
+    }
+    for (std::size_t i = 0; i < sockets.size(); ++i) {
+      if (sockets[i].revents != 0) RETURN_IF_ERROR(Converse(connections[i]));
+    }
+  }
+  int64_t done = 0;
+  for (const Connection& connection : connections) done += connection.worker->tasks_done();
+  return done;
+}
+
+absl::StatusOr<int> Measure(const Flags& flags) {
+  std::vector<Connection> connections(kConnections);
+  for (int number = 0; auto& [socket, worker] : connections) {
+    ASSIGN_OR_RETURN(socket, Dial(flags.port));
+    worker = flags.queue == "redis" ? RedisWorker(++number, static_cast<int>(flags.depth))
+                                    : BeanstalkWorker();
+    RETURN_IF_ERROR(WriteAll(socket, worker->FirstRequest()));
+  }
+  ASSIGN_OR_RETURN(const int64_t before, WorkFor(kWarmUp, connections));
+  const absl::Time start = SteadyNow();
+  ASSIGN_OR_RETURN(const int64_t after, WorkFor(flags.length, connections));
+  const double seconds = absl::ToDoubleSeconds(SteadyNow() - start);
+  Print({{"tasks_per_second", static_cast<double>(after - before) / seconds}});
+  return kExitGood;
+}
+
+}  // namespace
+}  // namespace faultline::bench
+
+int main(int argc, char** argv) {
+  faultline::Command command("peer-load", "Measures another queue on loopback.");
+  faultline::bench::Flags flags;
+  command.Add("QUEUE", flags.queue, "Which").Required().OneOf({"redis", "beanstalkd"});
+  command.Add("--port PORT", flags.port, "The queue's").Required().Between(1, 65'535);
+  command.Add("--depth N", flags.depth, "Redis's tasks in a round trip (default: 1)")
+      .Between(1, 64);
+  command.Add("--for DURATION", flags.length, "After a warm-up").Required();
+  command.OnRun([&flags] { return faultline::bench::Measure(flags); });
+  return command.Main(argc, argv);
+}

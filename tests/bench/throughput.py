@@ -1,0 +1,84 @@
+"""Tasks a second through a real coordinator: beside other queues, and with a long one."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+
+from bench import Bench
+from daemons import coordinator, free_port, require, serving
+from rows import Row, Target
+
+SECONDS = 10
+PEER_SECONDS = 5
+TENANTS = 1_000
+WAITING = 1_000_000
+RUNS_IN_A_JOB = 6
+# The jobs that may be unfinished when the load stops.
+MOST_OPEN = 200
+
+
+def peer_rate(bench: Bench, queue: str, port: int, depth: int = 1) -> float:
+    arguments = (queue, "--port", port, "--depth", depth, "--for", PEER_SECONDS)
+    return float(bench.figures_from("peer-load", *arguments)["tasks_per_second"])
+
+
+def redis_rate(bench: Bench, depth: int) -> float:
+    data, port = bench.scratch / f"redis-{depth}", free_port()
+    data.mkdir()
+    command: list[object] = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", data]
+    command += ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
+    with serving(command, port, bench.scratch / "redis.log"):
+        return peer_rate(bench, "redis", port, depth)
+
+
+def beanstalkd_rate(bench: Bench) -> float:
+    data, port = bench.scratch / "beanstalkd", free_port()
+    data.mkdir()
+    command: list[object] = ["beanstalkd", "-l", "127.0.0.1", "-p", port, "-b", data, "-f", 0]
+    with serving(command, port, bench.scratch / "beanstalkd.log"):
+        return peer_rate(bench, "beanstalkd", port)
+
+
+def beside_peers(bench: Bench, runs_per_second: float) -> Iterator[Row]:
+    """Only a job's six runs count here, and not the task before them that resolves its fix."""
+    ours, unit = runs_per_second, "tasks/s"
+    yield Row("Throughput, beside Redis", unit, ours, redis_rate(bench, 1), Target(least=1.5))
+    yield Row("Throughput, beside Redis pipelined four deep", unit, ours, redis_rate(bench, 4))
+    yield Row("Throughput, beside beanstalkd", unit, ours, beanstalkd_rate(bench))
+
+
+def with_a_long_queue(bench: Bench, usual: float) -> Iterator[Row]:
+    """Every task counts here, on both sides, since a long queue's fixes are resolved already."""
+    # New jobs wait unresolved, as one task each, so the queue shrinks while it is worked on.
+    spare = round(usual * (SECONDS + 2))
+    with coordinator(bench, "long") as filled:
+        filled.load("fill", "--tenants", TENANTS, "--runs", WAITING + spare)
+        waiting, peak = filled.waiting_tasks(), filled.status("VmHWM")
+
+    killed = time.perf_counter()
+    with coordinator(bench, "long") as restarted:
+        require(restarted.waiting_tasks() == waiting, "the queue survived")
+        restart = time.perf_counter() - killed
+        ours = restarted.load("throughput", "--tenants", TENANTS, "--for", SECONDS)
+        require(restarted.waiting_tasks() >= WAITING, "the queue stayed long")
+        require(restarted.proven_jobs() > 0, "jobs were proven")
+        peak = max(peak, restarted.status("VmHWM"))
+
+    name = f"{WAITING:,} tasks waiting"
+    rate = ours["tasks_per_second"]
+    yield Row(f"{name}: throughput, beside few", "tasks/s", rate, usual, Target(least=0.8))
+    yield Row(f"{name}: peak memory", "MiB", peak / 1024, target=Target(most=1024))
+    yield Row(f"{name}: from kill -9 to serving", "s", restart, target=Target(most=10))
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    # What earlier work left unwritten would slow the first syncs.
+    os.sync()
+    with coordinator(bench, "short") as server:
+        ours = server.load("throughput", "--for", SECONDS)
+        unproven = ours["runs"] / RUNS_IN_A_JOB - server.proven_jobs()
+        require(unproven <= MOST_OPEN, "the jobs were proven")
+    yield from beside_peers(bench, ours["runs_per_second"])
+    yield from with_a_long_queue(bench, ours["tasks_per_second"])
