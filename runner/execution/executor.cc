@@ -143,6 +143,7 @@ class SandboxExecutor final : public Executor {
     Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
     ASSIGN_OR_RETURN(Layers::Obstacle obstacle, layers.SetUp(project.setup(), checkout, rights));
     if (obstacle) return *obstacle;
+    Bytecode bytecode(cache_, compile_misses_, WithDependencies(site), layers.identity());
 
     site.layout.AddCheckout(checkout);
     if (embedded()) RETURN_IF_ERROR(Borrow(project, site.layout));
@@ -152,7 +153,7 @@ class SandboxExecutor final : public Executor {
     // Fixtures come last, so that no cached layer depends on them and no network is near them.
     for (const Mount& fixture : fixtures) site.layout.AddMount(fixture);
     if (!fixtures.empty()) site.env["FAULTLINE_FIXTURES"] = kFixturesInside;
-    return RunTestSession(site, checkout, task);
+    return RunTestSession(site, checkout, task, bytecode);
   }
 
   absl::StatusOr<std::vector<Mount>> FixturesFor(const v1::Project& project) const {
@@ -185,6 +186,11 @@ class SandboxExecutor final : public Executor {
     return exposure;
   }
 
+  Site WithDependencies(Site site) const {
+    for (const fs::path& path : dependency_folders_) site.layout.Borrow(path);
+    return site;
+  }
+
   absl::Status Borrow(const v1::Project& project, Layout& layout) const {
     ASSIGN_OR_RETURN(const std::vector<fs::path> included,
                      FindIgnored(options_.working_copy, ToVector(project.include_ignored())));
@@ -199,6 +205,7 @@ class SandboxExecutor final : public Executor {
   HostToolchain host_;
   const Cache cache_;
   ChangeStamps stamps_;
+  CompileMisses compile_misses_;
 };
 
 absl::Status MakeReal(fs::path& path) {

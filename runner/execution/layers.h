@@ -54,6 +54,9 @@ class Layers {
   absl::StatusOr<Obstacle> Build(const v1::Build& build, const Checkout& checkout,
                                  ChangeStamps& stamps);
 
+  // Stands for the scope, the site's variables and the layers so far.
+  const std::string& identity() const { return identity_; }
+
  private:
   struct Recipe {
     std::string kind;

@@ -104,7 +104,7 @@ void RecordEnding(const SandboxResult& ran, v1::RunResult& result) {
 }  // namespace
 
 absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& checkout,
-                                             const v1::RunTask& task) {
+                                             const v1::RunTask& task, Bytecode& bytecode) {
   if (!StaysInside(task.command().directory())) {
     return BadInput("The directory {} leads out of the repository.", task.command().directory());
   }
@@ -126,7 +126,12 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
     spec.collect_from = spec.steps.back().directory / report;
     spec.collect_to = folders.exchange_inside / kCollectedReport;
   }
+  const TreeView tree(folders.tree, folders.tree_inside);
+  if (test->invocation().takes_bytecode) {
+    ASSIGN_OR_RETURN(spec.mounts.emplace_back(), bytecode.Prepare(tree));
+  }
   ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
+  if (test->invocation().takes_bytecode) bytecode.Learn(folders.exchange, tree);
 
   v1::RunResult result;
   if (ran.step < preludes.size()) {

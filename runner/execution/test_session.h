@@ -1,6 +1,7 @@
 #pragma once
 
 #include "faultline/v1/run.pb.h"
+#include "runner/execution/bytecode.h"
 #include "runner/execution/site.h"
 #include "runner/source/checkout.h"
 
@@ -9,6 +10,6 @@ namespace faultline::runner {
 // In one fresh sandbox: starts the project's services, throws the task's fault switch if it has
 // one, and runs its test command.
 absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& checkout,
-                                             const v1::RunTask& task);
+                                             const v1::RunTask& task, Bytecode& bytecode);
 
 }  // namespace faultline::runner

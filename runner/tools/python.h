@@ -8,8 +8,8 @@
 
 namespace faultline::runner {
 
-// Makes a file of plugins/ importable as `module`, together with the journal module. The plugin
-// takes its folder off the path again before the project's code is loaded.
+// Makes a file of plugins/ importable as `module`, together with the modules that it uses. The
+// plugin takes its folder off the path again before the project's code is loaded.
 void ProvidePythonPlugin(Launch& launch, const std::string& module, const EmbeddedFile& plugin);
 
 }  // namespace faultline::runner

@@ -24,7 +24,8 @@ class ToolRun final : public TestRun {
   // Without a reader, it is a plain command.
   ToolRun(const v1::TestCommand& command, const RunFolders& folders, Launch launch,
           std::string_view tool, std::unique_ptr<Reader> reader)
-      : invocation_{launch.command.Argv(), launch.command.env(), command.junit_path()},
+      : invocation_{launch.command.Argv(), launch.command.env(), command.junit_path(),
+                    launch.files.contains("faultline_bytecode.py")},
         fails_by_(command.fails_by()),
         exchange_(folders.exchange),
         tree_(std::move(launch.tree)),

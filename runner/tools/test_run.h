@@ -31,6 +31,8 @@ struct Invocation {
   // sandbox removes any such file first, and afterwards copies it to `kCollectedReport` in the
   // exchange folder. Empty: none.
   fs::path report_to_collect;
+  // It can use a store of compiled Python modules.
+  bool takes_bytecode = false;
 };
 
 inline constexpr std::string_view kCollectedReport = "collected-report";

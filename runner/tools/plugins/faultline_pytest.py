@@ -11,6 +11,7 @@ from typing import Any, Iterator
 
 import pytest
 
+from faultline_bytecode import serve_imports, serve_pytest
 from faultline_journal import Case, Journal, describe, in_unittest_hook, leave_the_path, text
 
 # For each feature, its options with the values that turn it off.
@@ -26,6 +27,8 @@ RERUN_PLUGINS = ("rerunfailures", "flaky", "pytest-retry")
 RERUN_OPTIONS = ("reruns", "retries", "force_flaky")
 
 leave_the_path()
+serve_imports()
+serve_pytest()
 journal = Journal()
 
 

@@ -7,9 +7,11 @@ import sys
 import unittest
 from typing import Any
 
+from faultline_bytecode import serve_imports
 from faultline_journal import Case, Journal, describe, frames, in_unittest_hook, leave_the_path
 
 leave_the_path()
+serve_imports()
 journal = Journal()
 
 

@@ -16,11 +16,6 @@ std::vector<uint32_t> Distances(const Played& played) {
   return distances;
 }
 
-int RoundsOfRuns(const Played& played) {
-  return static_cast<int>(std::ranges::count_if(
-      played.rounds, [&](const auto& round) { return played.tasks.at(round.front()).has_run(); }));
-}
-
 TEST(Bisection, FindsTheBadCommitThatFollowsAGoodOne) {
   const Played played = Bisect(History(Times(37, 'g') + Times(11, 'b')));
   EXPECT_EQ(Culprit(played), "m37");

@@ -98,6 +98,11 @@ int CountRuns(const Played& played) {
       std::ranges::count_if(played.tasks, [](const auto& step) { return step.second.has_run(); }));
 }
 
+int RoundsOfRuns(const Played& played) {
+  return static_cast<int>(std::ranges::count_if(
+      played.rounds, [&](const auto& round) { return played.tasks.at(round.front()).has_run(); }));
+}
+
 v1::TaskResult CannotImport(const std::string& name, const std::string& location) {
   v1::TaskResult result = DidNotRun(v1::CAUSE_IMPORT_ERROR);
   result.mutable_run()->mutable_obstacle()->set_missing_name(name);

@@ -57,6 +57,9 @@ v1::JobSpec BisectionSpec(const std::string& fields = "");
 // The run tasks among those that were answered.
 int CountRuns(const Played& played);
 
+// The rounds that it took, without those that only inspect.
+int RoundsOfRuns(const Played& played);
+
 // A run that could not load the tests for want of `name`, complained of at `location`.
 v1::TaskResult CannotImport(const std::string& name, const std::string& location);
 

@@ -1,0 +1,64 @@
+#include "runner/execution/compile_misses.h"
+
+#include <utility>
+
+#include "common/text.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kMostModules = 5000;
+constexpr std::size_t kMostStores = 32;
+constexpr std::size_t kLongestLine = 1000;
+
+}  // namespace
+
+CompileTimes ParseCompileTimes(std::string_view text) {
+  static const Pattern kLine(
+      R"(^(/[^\t\x00]*/(?:python|pypy)[0-9.]*t?)\t(python|pytest)\t(/[^\t\x00]+)\t(\d{1,9})$)");
+  CompileTimes times;
+  for (const std::string_view line : Lines(text)) {
+    PythonModule module;
+    int microseconds = 0;
+    if (line.size() > kLongestLine || times.size() == kMostModules) continue;
+    if (kLine.Find(line, module.interpreter, module.compiler, module.path, microseconds)) {
+      times[std::move(module)] += absl::Microseconds(microseconds);
+    }
+  }
+  return times;
+}
+
+void CompileMisses::Add(const std::string& store, const CompileTimes& times) {
+  const absl::MutexLock lock(&mutex_);
+  Record& record = RecordOf(store);
+  for (const auto& [module, time] : times) {
+    if (!record.tried.contains(module)) record.waiting[module] += time;
+  }
+}
+
+CompileTimes CompileMisses::Take(const std::string& store) {
+  const absl::MutexLock lock(&mutex_);
+  return std::exchange(RecordOf(store).waiting, {});
+}
+
+void CompileMisses::MarkTried(const std::string& store, const CompileTimes& times) {
+  const absl::MutexLock lock(&mutex_);
+  Record& record = RecordOf(store);
+  for (const auto& [module, time] : times) record.tried.insert(module);
+}
+
+void CompileMisses::Forget(const std::string& store) {
+  const absl::MutexLock lock(&mutex_);
+  records_.erase(store);
+}
+
+// Forgetting costs no more than some compiling, so it can be crude.
+CompileMisses::Record& CompileMisses::RecordOf(const std::string& store) {
+  if (records_.size() == kMostStores && !records_.contains(store)) records_.erase(records_.begin());
+  Record& record = records_[store];
+  if (record.waiting.size() + record.tried.size() > kMostModules) record = {};
+  return record;
+}
+
+}  // namespace faultline::runner

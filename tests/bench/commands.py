@@ -1,0 +1,59 @@
+"""Running whole commands, ours and the peers', in a clone."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bench import Bench
+
+# The peers may cache bytecode, as they would for anyone.
+ENV = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    output: str
+
+    @property
+    def job(self) -> Any:
+        return json.loads(self.output)
+
+
+def run(clone: Path, command: Sequence[object], env: dict[str, str] | None = None) -> Timed:
+    """Raises an error unless the command succeeds."""
+    words = [str(word) for word in command]
+    start = time.perf_counter()
+    done = subprocess.run(words, cwd=clone, env=ENV | (env or {}), capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        raise RuntimeError(f"{words} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return Timed(seconds, done.stdout)
+
+
+def faultline(bench: Bench, clone: Path, data: Path, job: str, *arguments: str) -> Timed:
+    """An embedded job on two slots, which must reach its good verdict."""
+    flags = ["--json", "--slots=2", f"--data-dir={data}"]
+    return run(clone, [bench.faultline, job, *flags, *arguments])
+
+
+def git(clone: Path, *arguments: object) -> str:
+    return run(clone, ["git", *arguments]).output.strip()
+
+
+def restore(clone: Path, commit: str) -> None:
+    """Leaves the commit's files alone in the clone, and so no bytecode."""
+    git(clone, "checkout", "--quiet", "--force", "--detach", commit)
+    git(clone, "clean", "--quiet", "-dfx")
+
+
+def require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise RuntimeError(complaint)

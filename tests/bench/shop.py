@@ -1,0 +1,98 @@
+"""A generated Python project with a history, about the size of a small library."""
+
+from __future__ import annotations
+
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+Files = dict[str, str]
+
+COMMAND = ["/usr/bin/python3", "-m", "pytest", "tests/test_pricing.py::test_fee"]
+TEST_FILE = "tests/test_pricing.py"
+MODULES = 20
+RULES_IN_A_MODULE = 30
+DOCUMENTS = 80
+
+RULE = """
+def rule_{number}(total, count):
+    if total > {limit} and count < {number}:
+        return [total - step for step in range(count)]
+    return {{"total": total, "count": count + {number}}}
+
+"""
+
+RULE_TEST = """
+def test_rule_{number}():
+    assert shop.rules_0.rule_{rule}(0, {number})["total"] == 0
+    assert shop.rules_0.rule_{rule}(0, 0)["count"] == {rule}
+
+"""
+
+FEE_TEST = """
+def test_fee():
+    assert shop.pricing.fee(100, 1, True) == 0
+    assert shop.pricing.fee(99, 1, True) == 7
+    assert shop.pricing.fee(100, 12, False) == 9
+"""
+
+RIGHT_FEE = """def fee(total, count, member):
+    if member and total >= 100:
+        return 0
+    if count > 10 or total < 5:
+        return count - 3
+    if count == 7 and total <= 50:
+        return 1
+    return 5 + count + 1
+"""
+
+WRONG_FEE = """def fee(total, count, member):
+    return 7
+"""
+
+
+def rules(revision: int) -> str:
+    numbers = range(RULES_IN_A_MODULE)
+    return "".join(RULE.format(number=number, limit=revision + number) for number in numbers)
+
+
+def first_files(fee: str) -> Files:
+    modules = ["pricing", *(f"rules_{number}" for number in range(MODULES))]
+    tests = (RULE_TEST.format(number=number, rule=number % 10) for number in range(100))
+    return {
+        ".gitignore": "__pycache__\n.pytest_cache\n",
+        "shop/__init__.py": "".join(f"from shop import {module}\n" for module in modules),
+        "shop/pricing.py": fee,
+        TEST_FILE: "import shop\n\n" + "".join(tests),
+        **{f"shop/rules_{number}.py": rules(0) for number in range(MODULES)},
+        **{f"docs/page_{number}.md": f"# Page {number}\n" for number in range(DOCUMENTS)},
+    }
+
+
+def history(commits: int, culprit: int) -> Iterator[Files]:
+    """What each commit changes. The bug comes with `culprit`, and one further commit fixes it."""
+    first = first_files(RIGHT_FEE)
+    yield first
+    for number in range(1, commits):
+        changes = {f"shop/rules_{number % MODULES}.py": rules(number)}
+        yield {**changes, "shop/pricing.py": WRONG_FEE} if number == culprit else changes
+    yield {"shop/pricing.py": RIGHT_FEE, TEST_FILE: first[TEST_FILE] + FEE_TEST}
+
+
+def fast_import_stream(commits: Iterable[Files]) -> Iterator[str]:
+    for number, files in enumerate(commits):
+        yield "commit refs/heads/main\n"
+        yield f"committer Example <shop@example.com> {1_700_000_000 + number} +0000\n"
+        yield f"data <<END\nChange {number}\nEND\n"
+        for path, content in files.items():
+            yield f"M 644 inline {path}\ndata {len(content)}\n{content}\n"
+
+
+def create(folder: Path, commits: int = 2, culprit: int = 1) -> Path:
+    """Makes a clone whose HEAD is the fix, with this many commits before it."""
+    subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
+    stream = "".join(fast_import_stream(history(commits, culprit)))
+    git = ["git", "-C", str(folder)]
+    subprocess.run([*git, "fast-import", "--quiet"], input=stream, text=True, check=True)
+    subprocess.run([*git, "reset", "--quiet", "--hard"], check=True)
+    return folder
