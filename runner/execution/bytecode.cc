@@ -31,6 +31,12 @@ std::string DigestIn(const TreeView& tree, const std::string& path) {
   return source ? Sha256(*source) : "";
 }
 
+// The tree itself may be in /tmp, in embedded mode.
+bool WasMadeForOneRun(const fs::path& path, const TreeView& tree) {
+  return !IsWithin(path, tree.root_inside()) &&
+         (IsWithin(path, "/tmp") || IsWithin(path, "/var/tmp"));
+}
+
 // Lays out what faultline_compile.py needs. Sources that are not the tree's are read where they
 // are.
 absl::Status Furnish(const fs::path& workshop, const CompileTimes& modules, const TreeView& tree) {
@@ -82,6 +88,7 @@ void Bytecode::Learn(const fs::path& exchange, const TreeView& tree) {
   const std::string text = Remains{.exchange = exchange}.Read(kMissesFile).value_or("");
   CompileTimes times;
   for (const auto& [reported, time] : ParseCompileTimes(text)) {
+    if (WasMadeForOneRun(reported.path, tree)) continue;
     PythonModule module = reported;
     module.digest = DigestIn(tree, module.path);
     times.emplace(std::move(module), time);

@@ -21,8 +21,6 @@ from typing import Any, Callable
 
 STORE = "/faultline/bytecode"
 MISSES = os.path.join(os.path.dirname(os.path.abspath(__file__)), "uncompiled")
-# What is there was made for this one run.
-TRANSIENT = ("/tmp/", "/var/tmp/", os.path.dirname(MISSES))
 INTERPRETER = sys.executable
 
 
@@ -51,7 +49,7 @@ class Compiler:
 
     def note_miss(self, path: str, started: float) -> None:
         microseconds = int((perf_counter() - started) * 1e6)
-        if not path.startswith("/") or path.startswith(TRANSIENT) or not path.isprintable():
+        if not path.isprintable():
             return
         try:
             with FileIO(MISSES, "a") as misses:
