@@ -1,6 +1,7 @@
 #include "runner/execution/executor.h"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 #include <vector>
 
@@ -76,11 +77,11 @@ fs::path RealPath(const fs::path& path) {
 class SandboxExecutor final : public Executor {
  public:
   SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
-                  std::vector<fs::path> dependency_folders)
+                  std::vector<fs::path> dependency_folders, HostToolchain host)
       : options_(std::move(options)),
         sandbox_(std::move(sandbox)),
         dependency_folders_(std::move(dependency_folders)),
-        host_(options_.host_env, options_.working_copy, options_.cache_folder),
+        host_(std::move(host)),
         cache_(options_.cache_folder / "layers", options_.cache_bytes) {
     for (const fs::path& folder : dependency_folders_) {
       host_.exposure().AddNeedsOfDependencies(options_.working_copy / folder);
@@ -243,13 +244,19 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
     });
   }
 
+  // Surveying the host takes about as long as the sandbox's self-test, and a command waits for
+  // both.
+  std::future<HostToolchain> survey = std::async(std::launch::async, [&options] {
+    return HostToolchain(options.host_env, options.working_copy, options.cache_folder);
+  });
   ASSIGN_OR_RETURN(std::unique_ptr<Sandbox> sandbox,
                    Sandbox::Create({.scratch_folder = options.cache_folder / "runs",
                                     .bubblewrap = options.bubblewrap,
                                     .cgroups = options.require_cgroups ? CgroupUse::kRequired
                                                                        : CgroupUse::kIfAvailable}));
+  HostToolchain host = survey.get();
   auto executor = std::make_unique<SandboxExecutor>(std::move(options), std::move(sandbox),
-                                                    std::move(dependency_folders));
+                                                    std::move(dependency_folders), std::move(host));
   RETURN_IF_ERROR(executor->RequirePrivatePathsHidden());
   return executor;
 }
