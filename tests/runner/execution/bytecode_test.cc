@@ -97,6 +97,17 @@ TEST_F(Bytecode, CannotBeWrittenByATest) {
   EXPECT_THAT(Pytest(tree).log, HasSubstr("Read-only file system"));
 }
 
+TEST_F(Bytecode, IsMadeWhereNothingOfTheTreeIsExecuted) {
+  const runner::Checkout tree = rig.Tree(
+      {{"conftest.py", std::string(kConftest)},
+       {"sitecustomize.py", "import os\nif os.path.exists('/faultline/compile'): os._exit(1)\n"},
+       {"test_fee.py", "def test_fee(): pass\n"}});
+  const std::string pytest = "/usr/bin/python3 -m pytest -s";
+  const std::string on_the_path = "command { env { key: 'PYTHONPATH' value: '/faultline/tree' } }";
+  EXPECT_THAT(rig.Output(tree, pytest, on_the_path), HasSubstr("compiling"));
+  EXPECT_THAT(rig.Output(tree, pytest, on_the_path), Not(HasSubstr("compiling")));
+}
+
 TEST_F(Bytecode, IsNotSharedBetweenTenants) {
   const runner::Checkout tree = TreeWith("FEE = 5\n");
   for (int run = 0; run < 2; ++run) Pytest(tree);
