@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := build
 .PHONY: build setup demo test web-test sim fuzz sanitize lint teeth clean
-.PHONY: chaos gitea-test interop load bench
+.PHONY: chaos gitea-test interop bench
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
 
@@ -62,10 +62,6 @@ sanitize:
 gitea-test: build
 	ninja -C build -j $(JOBS) gitea_tests
 	scripts/gitea-test
-
-load: build
-	ninja -C build -j $(JOBS) faultline-load
-	build/tests/bin/faultline-load $(ARGS)
 
 bench:
 	scripts/setup build test bench

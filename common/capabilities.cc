@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 #include <google/protobuf/descriptor.h>
 
-#include <set>
+#include <algorithm>
+#include <map>
+
+#include "absl/container/flat_hash_map.h"
 
 namespace faultline {
 namespace {
@@ -12,58 +15,118 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-using Names = std::set<std::string_view>;
+constexpr std::size_t kBitsInAWord = 64;
 
-void CollectKnown(const Descriptor& message, Names& names) {
+// The descriptor of each field and enum value, by full name.
+using Schema = std::map<std::string_view, const void*>;
+
+void CollectKnown(const Descriptor& message, Schema& schema) {
   for (int i = 0; i < message.field_count(); ++i) {
     const FieldDescriptor& field = *message.field(i);
-    if (!names.insert(field.full_name()).second) continue;
-    if (field.message_type() != nullptr) CollectKnown(*field.message_type(), names);
+    if (!schema.emplace(field.full_name(), &field).second) continue;
+    if (field.message_type() != nullptr) CollectKnown(*field.message_type(), schema);
     if (const auto* type = field.enum_type()) {
-      for (int v = 0; v < type->value_count(); ++v) names.insert(type->value(v)->full_name());
+      for (int v = 0; v < type->value_count(); ++v) {
+        schema.emplace(type->value(v)->full_name(), type->value(v));
+      }
     }
   }
 }
 
-void CollectUsed(const Message& message, Names& names) {
-  const auto& reflection = *message.GetReflection();
-  std::vector<const FieldDescriptor*> fields;
-  reflection.ListFields(message, &fields);
-
-  for (const FieldDescriptor* field : fields) {
-    names.insert(field->full_name());
-    const bool is_message = field->message_type() != nullptr && !field->is_map();
-    const bool is_enum = field->enum_type() != nullptr;
-    if (!field->is_repeated()) {
-      if (is_message) CollectUsed(reflection.GetMessage(message, field), names);
-      if (is_enum) names.insert(reflection.GetEnum(message, field)->full_name());
-      continue;
-    }
-    for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
-      if (is_message) CollectUsed(reflection.GetRepeatedMessage(message, field, i), names);
-      if (is_enum) names.insert(reflection.GetRepeatedEnum(message, field, i)->full_name());
+struct Known {
+  Known() {
+    Schema schema;
+    CollectKnown(*v1::Task::descriptor(), schema);
+    for (const auto& [name, descriptor] : schema) {
+      places.emplace(descriptor, names.size());
+      names.emplace_back(name);
     }
   }
+
+  std::vector<std::string> names;
+  // In `names`, by descriptor.
+  absl::flat_hash_map<const void*, std::size_t> places;
+};
+
+const Known& TheKnown() {
+  static const Known known;
+  return known;
 }
 
 }  // namespace
 
 std::vector<std::string> KnownCapabilities() {
-  Names names;
-  CollectKnown(*v1::Task::descriptor(), names);
-  return {names.begin(), names.end()};
+  return TheKnown().names;
 }
 
-std::vector<std::string> CapabilitiesNeededBy(const v1::Task& task) {
+Capabilities Capabilities::NeededBy(const v1::Task& task) {
+  Capabilities needed;
   const v1::Project& project = task.run().project();
-  std::set<std::string> offers;
-  if (!project.toolchain().empty()) offers.insert(ToolchainCapability(project.toolchain()));
-  for (const std::string& fixture : project.fixtures()) offers.insert(FixtureCapability(fixture));
-  if (task.has_draft()) offers.emplace(kModelCapability);
+  if (!project.toolchain().empty()) needed.Add(ToolchainCapability(project.toolchain()));
+  for (const std::string& fixture : project.fixtures()) needed.Add(FixtureCapability(fixture));
+  if (task.has_draft()) needed.Add(kModelCapability);
+  needed.AddUsed(task);
+  return needed;
+}
 
-  Names names(offers.begin(), offers.end());
-  CollectUsed(task, names);
-  return {names.begin(), names.end()};
+void Capabilities::Add(std::string_view name) {
+  const std::vector<std::string>& names = TheKnown().names;
+  const auto found = std::ranges::lower_bound(names, name);
+  if (found != names.end() && *found == name) {
+    AddKnown(found - names.begin());
+  } else {
+    others_.emplace(name);
+  }
+}
+
+void Capabilities::RemoveOffers() {
+  std::erase_if(others_, [](std::string_view name) { return name.find(':') != name.npos; });
+}
+
+bool Capabilities::Includes(const Capabilities& other) const {
+  const auto covers = [](uint64_t ours, uint64_t theirs) { return (theirs & ~ours) == 0; };
+  return std::ranges::equal(known_, other.known_, covers) &&
+         std::ranges::includes(others_, other.others_);
+}
+
+void Capabilities::AddUsed(const Message& message) {
+  const auto& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+
+  for (const FieldDescriptor* field : fields) {
+    AddDescribed(*field);
+    const bool is_message = field->message_type() != nullptr && !field->is_map();
+    const bool is_enum = field->enum_type() != nullptr;
+    if (!field->is_repeated()) {
+      if (is_message) AddUsed(reflection.GetMessage(message, field));
+      if (is_enum) AddDescribed(*reflection.GetEnum(message, field));
+    } else if (is_message || is_enum) {
+      for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+        if (is_message) AddUsed(reflection.GetRepeatedMessage(message, field, i));
+        if (is_enum) AddDescribed(*reflection.GetRepeatedEnum(message, field, i));
+      }
+    }
+  }
+}
+
+template <typename FieldOrValue>
+void Capabilities::AddDescribed(const FieldOrValue& descriptor) {
+  const auto& places = TheKnown().places;
+  if (const auto found = places.find(&descriptor); found != places.end()) {
+    AddKnown(found->second);
+  } else {
+    // An enum value from a newer schema.
+    others_.insert(descriptor.full_name());
+  }
+}
+
+void Capabilities::AddKnown(std::size_t place) {
+  if (place < known_.size() * kBitsInAWord) {
+    known_[place / kBitsInAWord] |= uint64_t{1} << (place % kBitsInAWord);
+  } else {
+    others_.insert(TheKnown().names[place]);
+  }
 }
 
 std::string ToolchainCapability(std::string_view name) {
@@ -72,10 +135,6 @@ std::string ToolchainCapability(std::string_view name) {
 
 std::string FixtureCapability(std::string_view name) {
   return fmt::format("fixture:{}", name);
-}
-
-bool IsOffer(std::string_view capability) {
-  return capability.find(':') != std::string_view::npos;
 }
 
 }  // namespace faultline

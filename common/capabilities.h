@@ -3,6 +3,10 @@
 // from the schema, so a new field cannot be forgotten.
 #pragma once
 
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,13 +18,32 @@ namespace faultline {
 // Every field and enum value that a task can hold in this build, sorted.
 std::vector<std::string> KnownCapabilities();
 
-// Those that this task uses, and the offers that it needs, sorted.
-std::vector<std::string> CapabilitiesNeededBy(const v1::Task& task);
+// A set of capabilities. One is made and matched for every task, so the known ones are bits.
+class Capabilities {
+ public:
+  // The fields and enum values that this task uses, and the offers that it needs.
+  static Capabilities NeededBy(const v1::Task& task);
+
+  void Add(std::string_view name);
+  void RemoveOffers();
+  bool Includes(const Capabilities& other) const;
+
+  auto operator<=>(const Capabilities&) const = default;
+
+ private:
+  void AddUsed(const google::protobuf::Message& message);
+  template <typename FieldOrValue>
+  void AddDescribed(const FieldOrValue& descriptor);
+  void AddKnown(std::size_t place);
+
+  // By place in KnownCapabilities. Any that do not fit count as others.
+  std::array<uint64_t, 8> known_{};
+  std::set<std::string> others_;
+};
 
 // Offers: what a runner's operator has given it, as against what its build understands.
 std::string ToolchainCapability(std::string_view name);
 std::string FixtureCapability(std::string_view name);
 inline constexpr std::string_view kModelCapability = "model:drafts";
-bool IsOffer(std::string_view capability);
 
 }  // namespace faultline

@@ -96,6 +96,10 @@ v1::RunResult AsRunResult(const v1::TaskResult& result) {
   return run;
 }
 
+v1::Outcome OutcomeOf(const v1::TaskResult& result) {
+  return IsWellFormed(result) ? result.run().outcome() : v1::OUTCOME_DID_NOT_RUN;
+}
+
 Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots) {
   Planner planner(spec, results, slots);
   Decision decision = Plan(planner);

@@ -94,6 +94,7 @@ class Planner {
 
 // How a run task's result reads: the runner's own if that is well-formed, and else did not run.
 v1::RunResult AsRunResult(const v1::TaskResult& result);
+v1::Outcome OutcomeOf(const v1::TaskResult& result);
 
 struct Replay {
   Decision decision;

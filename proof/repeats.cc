@@ -46,7 +46,8 @@ std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times
                               const v1::RunTask& task) {
   std::vector<const v1::RunResult*> runs;
   for (int number = 1; number <= times; ++number) {
-    runs.push_back(planner.Run(fmt::format("{}/{}", name, number), task));
+    const std::string step = fmt::format("{}/{}", name, number);
+    runs.push_back(planner.Run(step, planner.Answered(step) ? v1::RunTask() : task));
   }
   if (std::ranges::count(runs, nullptr) > 0) return std::nullopt;
   return Repeats(std::move(runs));

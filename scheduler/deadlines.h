@@ -14,9 +14,13 @@ template <typename Key>
 class Deadlines {
  public:
   void Set(const Key& key, absl::Time deadline) {
-    Clear(key);
-    by_key_.emplace(key, deadline);
-    by_time_.emplace(deadline, key);
+    const auto [entry, is_new] = by_key_.try_emplace(key, deadline);
+    if (!is_new) {
+      if (entry->second == deadline) return;
+      by_time_.erase({std::exchange(entry->second, deadline), key});
+    }
+    // Most deadlines are later than all before them.
+    by_time_.emplace_hint(by_time_.end(), deadline, key);
   }
 
   void Clear(const Key& key) {

@@ -11,8 +11,7 @@ Mismatch Match(const Offer& offer, const std::string& tenant, const Needs& needs
   if (needs.self_hosted_only && offer.hosted()) return Mismatch::kHosted;
   if (!needs.pool.empty() && needs.pool != offer.pool) return Mismatch::kPool;
   if (!std::ranges::includes(offer.labels, needs.labels)) return Mismatch::kLabels;
-  if (!std::ranges::includes(offer.capabilities, needs.capabilities))
-    return Mismatch::kCapabilities;
+  if (!offer.capabilities.Includes(needs.capabilities)) return Mismatch::kCapabilities;
   return needs.shunned_runner == offer.runner ? Mismatch::kShunned : Mismatch::kNone;
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "common/capabilities.h"
+
 namespace faultline::scheduler {
 
 enum class Priority { kGuard, kInteractive, kWeekly };
@@ -12,8 +14,8 @@ enum class Priority { kGuard, kInteractive, kWeekly };
 // What a task asks of a runner.
 struct Needs {
   Priority priority = Priority::kInteractive;
-  // Both sorted.
-  std::vector<std::string> capabilities;
+  Capabilities capabilities;
+  // Sorted.
   std::vector<std::string> labels;
   // Empty: any.
   std::string pool;
@@ -33,8 +35,8 @@ struct Offer {
   // Empty for a hosted runner, which serves every tenant.
   std::string tenant;
   std::string pool;
-  // Both sorted.
-  std::vector<std::string> capabilities;
+  Capabilities capabilities;
+  // Sorted.
   std::vector<std::string> labels;
   // It takes only tasks that name its session.
   bool dedicated = false;

@@ -17,9 +17,12 @@ std::optional<Queue::Turn> Queue::TurnOf(const std::string& name, const Tenant& 
 template <typename Change>
 void Queue::Update(const std::string& name, Change change) {
   Tenant& tenant = tenants_[name];
-  if (const std::optional<Turn> turn = TurnOf(name, tenant)) turns_.erase(*turn);
+  const std::optional<Turn> before = TurnOf(name, tenant);
   change(tenant);
-  if (std::optional<Turn> turn = TurnOf(name, tenant)) turns_.insert(*std::move(turn));
+  std::optional<Turn> after = TurnOf(name, tenant);
+  if (before == after) return;
+  if (before) turns_.erase(*before);
+  if (after) turns_.insert(*std::move(after));
 }
 
 void Queue::Add(const TaskId& task, const Needs& needs) {
@@ -71,6 +74,18 @@ std::map<std::string, std::size_t> Queue::Backlog() const {
     for (const auto& [needs, tickets] : tenant.lanes) backlog[needs.pool] += tickets.size();
   }
   return backlog;
+}
+
+std::map<std::string, Load> Queue::Loads() const {
+  std::map<std::string, Load> loads;
+  for (const auto& [name, tenant] : tenants_) {
+    Load load = {.running = tenant.running};
+    for (const auto& [needs, tickets] : tenant.lanes) {
+      load.waiting += static_cast<int>(tickets.size());
+    }
+    if (load.running + load.waiting > 0) loads.emplace(name, load);
+  }
+  return loads;
 }
 
 void Queue::Count(const std::string& tenant, Priority priority, bool hosted, int change) {

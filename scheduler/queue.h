@@ -7,7 +7,9 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 
+#include "absl/container/btree_set.h"
 #include "scheduler/matching.h"
 #include "scheduler/task_id.h"
 
@@ -17,6 +19,12 @@ namespace faultline::scheduler {
 struct Allowance {
   int tasks = std::numeric_limits<int>::max();
   int weekly_tasks = std::numeric_limits<int>::max();
+};
+
+// How many of a tenant's tasks there are.
+struct Load {
+  int running = 0;
+  int waiting = 0;
 };
 
 // The tasks that wait for a runner.
@@ -47,6 +55,9 @@ class Queue {
   // The number of waiting tasks, by the pool that they ask for.
   std::map<std::string, std::size_t> Backlog() const;
 
+  // Of each tenant that has any tasks.
+  std::map<std::string, Load> Loads() const;
+
  private:
   // A task without its tenant.
   using Ticket = std::pair<uint64_t, uint32_t>;
@@ -54,7 +65,7 @@ class Queue {
   struct Tenant {
     // Tasks with equal needs share a lane, so matching costs one check a lane. None is empty, and
     // they sort by priority.
-    std::map<Needs, std::set<Ticket>> lanes;
+    std::map<Needs, absl::btree_set<Ticket>> lanes;
     Allowance allowance;
     int running = 0;
     int running_weekly = 0;
@@ -83,7 +94,7 @@ class Queue {
   std::optional<Choice> First(const std::string& tenant, const Offer& offer) const;
   std::optional<Choice> Fairest(const Offer& offer) const;
 
-  std::map<std::string, Tenant> tenants_;
+  std::unordered_map<std::string, Tenant> tenants_;
   // The tenants that could start a task, in the order of their claims.
   std::set<Turn> turns_;
   uint64_t served_ = 0;

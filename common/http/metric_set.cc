@@ -30,11 +30,17 @@ void MetricSet::Set(const Metric& metric, const MetricLabels& labels, double val
 }
 
 void MetricSet::Time(const Metric& metric, const MetricLabels& labels, absl::Duration duration) {
+  Time(metric, labels, {&duration, 1});
+}
+
+void MetricSet::Time(const Metric& metric, const MetricLabels& labels,
+                     std::span<const absl::Duration> durations) {
   static const prometheus::Histogram::BucketBoundaries kSeconds = {
       0.0005, 0.002, 0.01, 0.05, 0.25, 1, 5, 30, 120, 600, 3600};
-  FamilyOf(prometheus::BuildHistogram(), metric, *registry_)
-      .Add(labels, kSeconds)
-      .Observe(absl::ToDoubleSeconds(duration));
+  prometheus::Histogram& histogram =
+      FamilyOf(prometheus::BuildHistogram(), metric, *registry_).Add(labels, kSeconds);
+  for (const absl::Duration duration : durations)
+    histogram.Observe(absl::ToDoubleSeconds(duration));
 }
 
 std::string MetricSet::Render() const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "absl/time/time.h"
@@ -29,6 +30,8 @@ class MetricSet {
   void Count(const Metric& metric, const MetricLabels& labels, double amount = 1);
   void Set(const Metric& metric, const MetricLabels& labels, double value);
   void Time(const Metric& metric, const MetricLabels& labels, absl::Duration duration);
+  void Time(const Metric& metric, const MetricLabels& labels,
+            std::span<const absl::Duration> durations);
 
   // In Prometheus's text format.
   std::string Render() const;

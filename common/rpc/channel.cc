@@ -9,6 +9,7 @@
 
 #include <mutex>
 
+#include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "common/limits.h"
 #include "common/process.h"
@@ -147,6 +148,8 @@ void InitGrpc() {
   static std::once_flag once;
   std::call_once(once, [] {
     if (GetEnv("GRPC_VERBOSITY").empty()) gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
+    // Debian's Abseil is built with this on, which puts every lock of gRPC's through one graph.
+    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     grpc_init();
   });
 }

@@ -4,8 +4,6 @@
 
 #include "common/clock.h"
 #include "common/signals.h"
-#include "coordinator/store/job_records.h"
-#include "coordinator/store/records.h"
 #include "faultline/v1/overview_service.pb.h"
 
 namespace faultline::coordinator {
@@ -16,11 +14,11 @@ constexpr std::size_t kSamplesKept = 720;
 
 }  // namespace
 
-LoadHistory::LoadHistory(const Store& store, Loop& loop)
-    : store_(store), loop_(loop), sampler_(std::bind_front(&LoadHistory::KeepSampling, this)) {}
+LoadHistory::LoadHistory(Loop& loop)
+    : loop_(loop), sampler_(std::bind_front(&LoadHistory::KeepSampling, this)) {}
 
 absl::StatusOr<v1::Load> LoadHistory::For(const Caller& caller) {
-  ASSIGN_OR_RETURN(const Sample present, Take(keys::OpenJobs(caller.tenant)));
+  ASSIGN_OR_RETURN(const Sample present, Take());
 
   v1::Load load;
   const auto add = [&](const Sample& sample) {
@@ -41,33 +39,22 @@ absl::StatusOr<v1::Load> LoadHistory::For(const Caller& caller) {
   return load;
 }
 
-absl::StatusOr<LoadHistory::Sample> LoadHistory::Take(const std::string& open_jobs) {
-  const auto count_slots = [](Turn& turn) {
-    Sample slots = {.time = turn.batch.now().wall};
-    for (const auto& [holder, session] : turn.fleet.sessions()) {
-      if (session.takes_work()) slots.tenants[session.offer.tenant].slots += session.slots;
+absl::StatusOr<LoadHistory::Sample> LoadHistory::Take() {
+  return loop_.Ask<Sample>([](Turn& turn) {
+    Sample sample = {.time = turn.batch.now().wall};
+    for (const auto& [tenant, load] : turn.tasks.queue().Loads()) {
+      sample.tenants[tenant] = {.running = load.running, .waiting = load.waiting};
     }
-    return slots;
-  };
-  ASSIGN_OR_RETURN(Sample sample, loop_.Ask<Sample>(count_slots));
-
-  const std::unique_ptr<Reader> snapshot = store_.Snapshot();
-  ASSIGN_OR_RETURN(const std::vector<JobId> jobs, ListOpenJobs(*snapshot, open_jobs));
-  for (const JobId& job : jobs) {
-    Figures& figures = sample.tenants[job.tenant];
-    const auto count = [&figures](std::string_view /*key*/, const TaskRecord& task) {
-      if (task.state() == v1::TASK_STATE_RUNNING) ++figures.running;
-      if (task.state() == v1::TASK_STATE_WAITING) ++figures.waiting;
-      return true;
-    };
-    RETURN_IF_ERROR(ScanRecords<TaskRecord>(*snapshot, {.prefix = keys::Tasks(job)}, count));
-  }
-  return sample;
+    for (const auto& [holder, session] : turn.fleet.sessions()) {
+      if (session.takes_work()) sample.tenants[session.offer.tenant].slots += session.slots;
+    }
+    return sample;
+  });
 }
 
 void LoadHistory::KeepSampling(const std::stop_token& stop) {
   while (SleepFor(kInterval, stop)) {
-    absl::StatusOr<Sample> sample = Take(keys::kAllOpenJobs);
+    absl::StatusOr<Sample> sample = Take();
     if (!sample.ok()) continue;
     const absl::MutexLock lock(&mutex_);
     samples_.push_back(*std::move(sample));

@@ -21,7 +21,7 @@ namespace faultline::coordinator {
 // Thread-safe.
 class LoadHistory {
  public:
-  LoadHistory(const Store& store, Loop& loop);
+  explicit LoadHistory(Loop& loop);
 
   // What the caller may see of the samples, and of one that is taken now.
   absl::StatusOr<v1::Load> For(const Caller& caller);
@@ -39,11 +39,9 @@ class LoadHistory {
     std::map<std::string, Figures> tenants;
   };
 
-  // Counts the tasks of the open jobs whose keys have this prefix.
-  absl::StatusOr<Sample> Take(const std::string& open_jobs);
+  absl::StatusOr<Sample> Take();
   void KeepSampling(const std::stop_token& stop);
 
-  const Store& store_;
   Loop& loop_;
   absl::Mutex mutex_;
   std::deque<Sample> samples_ ABSL_GUARDED_BY(mutex_);

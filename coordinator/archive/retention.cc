@@ -82,6 +82,12 @@ absl::Status SweepTenant(Store& store, absl::Mutex& uploads, const std::string& 
                          const Retention& retention, absl::Time now, const std::stop_token& stop) {
   // One view of jobs and tasks, as a job that ends takes digests over from its tasks.
   const std::unique_ptr<Reader> snapshot = store.Snapshot();
+  // Looking for digests reads every open job's tasks, and many tenants never upload.
+  bool has_uploads = false;
+  RETURN_IF_ERROR(snapshot->Scan({.prefix = keys::UploadTime(tenant)}, [&](auto, auto) {
+    has_uploads = true;
+    return false;
+  }));
   std::set<std::string> named;
   const auto collect = [&named](std::string_view /*key*/, std::string_view task) {
     CollectDigests(task, named);
@@ -90,6 +96,7 @@ absl::Status SweepTenant(Store& store, absl::Mutex& uploads, const std::string& 
   const auto visit = [&](std::string_view key, const JobRecord& record) -> absl::StatusOr<bool> {
     const JobId id = keys::JobIn(key);
     ASSIGN_OR_RETURN(const bool kept, SweepJob(store, id, record, retention, now));
+    if (!has_uploads) return !stop.stop_requested();
     if (kept) CollectDigests(record.SerializeAsString(), named);
     if (record.job().state() == v1::JOB_STATE_OPEN) {
       RETURN_IF_ERROR(snapshot->Scan({.prefix = keys::Tasks(id)}, collect));
@@ -97,7 +104,7 @@ absl::Status SweepTenant(Store& store, absl::Mutex& uploads, const std::string& 
     return !stop.stop_requested();
   };
   RETURN_IF_ERROR(ScanRecords<JobRecord>(*snapshot, {.prefix = keys::Jobs(tenant)}, visit));
-  if (stop.stop_requested()) return absl::OkStatus();
+  if (!has_uploads || stop.stop_requested()) return absl::OkStatus();
   return SweepUploads(store, uploads, tenant, named, now);
 }
 

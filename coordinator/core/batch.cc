@@ -63,43 +63,49 @@ void Batch::Delete(std::string key) {
 absl::StatusOr<const JobRecords*> Batch::Job(const JobId& id) {
   auto found = jobs_.find(id);
   if (found == jobs_.end()) {
-    ASSIGN_OR_RETURN(JobRecords records, LoadJob(store_, id));
+    std::unique_ptr<JobRecords> records = cache_ == nullptr ? nullptr : cache_->Take(id);
+    if (!records) {
+      ASSIGN_OR_RETURN(JobRecords stored, LoadJob(store_, id));
+      records = std::make_unique<JobRecords>(std::move(stored));
+    }
     found = jobs_.emplace(id, Loaded{.records = std::move(records)}).first;
   }
-  return &found->second.records;
+  return found->second.records.get();
 }
 
 const JobRecords& Batch::AddJob(const JobId& id) {
-  return jobs_.emplace(id, Loaded{.records = {.id = id}, .job_changed = true})
-      .first->second.records;
+  Loaded added = {.records = std::make_unique<JobRecords>(JobRecords{.id = id}),
+                  .job_changed = true};
+  return *jobs_.emplace(id, std::move(added)).first->second.records;
 }
 
 JobRecord& Batch::Change(const JobRecords& job) {
   Loaded& loaded = jobs_.at(job.id);
   loaded.job_changed = true;
-  return loaded.records.record;
+  return loaded.records->record;
 }
 
 TaskRecord& Batch::Change(const JobRecords& job, uint32_t task) {
   Loaded& loaded = jobs_.at(job.id);
   loaded.changed_tasks.insert(task);
-  return loaded.records.tasks.at(task - 1);
+  return loaded.records->tasks.at(task - 1);
 }
 
 TaskRecord& Batch::AddTask(const JobRecords& job) {
-  std::deque<TaskRecord>& tasks = jobs_.at(job.id).records.tasks;
+  std::deque<TaskRecord>& tasks = jobs_.at(job.id).records->tasks;
   const auto number = static_cast<uint32_t>(tasks.size() + 1);
   tasks.emplace_back().set_number(number);
   return Change(job, number);
 }
 
 Effects Batch::Finish() && {
-  for (const auto& [id, loaded] : jobs_) {
-    if (loaded.job_changed) Put(keys::Job(id), loaded.records.record);
+  for (auto& [id, loaded] : jobs_) {
+    if (loaded.job_changed) Put(keys::Job(id), loaded.records->record);
     for (const uint32_t number : loaded.changed_tasks) {
-      Put(keys::Task(id, number), loaded.records.tasks.at(number - 1));
+      Put(keys::Task(id, number), loaded.records->tasks.at(number - 1));
     }
     if (loaded.job_changed || !loaded.changed_tasks.empty()) effects_.changed_jobs.push_back(id);
+    if (cache_ != nullptr && loaded.records->open()) cache_->Put(std::move(loaded.records));
   }
   return std::move(effects_);
 }

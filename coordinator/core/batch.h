@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
@@ -8,6 +9,7 @@
 
 #include "common/clock.h"
 #include "coordinator/core/effects.h"
+#include "coordinator/core/job_cache.h"
 #include "coordinator/store/job_records.h"
 
 namespace faultline::coordinator {
@@ -16,7 +18,9 @@ namespace faultline::coordinator {
 // read once and written once, however many events touch it.
 class Batch final : public Reader {
  public:
-  Batch(const Reader& store, Moment now) : store_(store), now_(now) {}
+  // Jobs are taken from the cache, if there is one, and Finish leaves the open ones there.
+  Batch(const Reader& store, Moment now, JobCache* cache = nullptr)
+      : store_(store), now_(now), cache_(cache) {}
 
   const Moment& now() const { return now_; }
 
@@ -56,13 +60,14 @@ class Batch final : public Reader {
 
  private:
   struct Loaded {
-    JobRecords records;
+    std::unique_ptr<JobRecords> records;
     bool job_changed = false;
     std::set<uint32_t> changed_tasks;
   };
 
   const Reader& store_;
   Moment now_;
+  JobCache* cache_;
   std::map<JobId, Loaded> jobs_;
   std::vector<std::string> unseen_events_;
   Effects effects_;

@@ -8,7 +8,10 @@
 namespace faultline::coordinator {
 
 Core::Core(const CoreOptions& options, uint64_t epoch)
-    : options_(options), tasks_(options, epoch), exchanges_(options.lease_duration, epoch) {}
+    : options_(options),
+      cache_(options.cached_job_bytes),
+      tasks_(options, epoch),
+      exchanges_(options.lease_duration, epoch) {}
 
 absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& options, uint64_t epoch,
                                    Moment now, std::unique_ptr<Overseer> overseer) {
@@ -25,7 +28,7 @@ absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& optio
 
 absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>& events,
                                    Moment now) {
-  Batch batch(store, now);
+  Batch batch(store, now, &cache_);
   Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
   RETURN_IF_ERROR(tasks_.BeginTurn(batch));
   // Events come before expiry: a renewal that waited for a slow commit is not the runner's silence.

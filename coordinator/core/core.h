@@ -41,7 +41,7 @@ Event CallEvent(Handler handle, Reply<Response> reply) {
 
 // Every decision of the coordinator. It reads no clock, starts no thread and writes nothing: it
 // takes events, a view of the store and the time, and returns what should be done. Memory holds
-// only indexes over live work, so recovery is reloading. Not thread-safe.
+// only indexes over live work and a cache, so recovery is reloading. Not thread-safe.
 class Core {
  public:
   static absl::StatusOr<Core> Recover(const Reader& store, const CoreOptions& options,
@@ -64,6 +64,7 @@ class Core {
   absl::Status UpdateAllowances(Turn& turn);
 
   CoreOptions options_;
+  JobCache cache_;
   Jobs jobs_;
   Tasks tasks_;
   Fleet fleet_;

@@ -38,7 +38,10 @@ void Fleet::Update(const Holder& holder, const std::string& owner, const v1::Run
   if (request.has_profile()) {
     session.slots = static_cast<int>(request.profile().slots());
     session.offer.dedicated = request.profile().dedicated();
-    session.offer.capabilities = Sorted(request.profile().capabilities());
+    session.offer.capabilities = {};
+    for (const std::string& name : request.profile().capabilities()) {
+      session.offer.capabilities.Add(name);
+    }
     session.offer.labels = Sorted(request.profile().labels());
   }
   CountSlots(session, +1);

@@ -44,14 +44,14 @@ void Jobs::Restore(const JobRecords& job, const CoreOptions& options, const Mome
   RestartQueueDeadline(job, options, now);
 }
 
-absl::StatusOr<v1::Job> Jobs::Create(const Caller& caller, const v1::CreateJobRequest& request,
-                                     Turn& turn) {
+absl::StatusOr<const JobRecords*> Jobs::Create(const Caller& caller,
+                                               const v1::CreateJobRequest& request, Turn& turn) {
   ASSIGN_OR_RETURN(const JobRecords* job, EarlierJob(caller.tenant, request, turn.batch));
   if (job == nullptr) {
     ASSIGN_OR_RETURN(job, Admit(caller, request, turn));
     RETURN_IF_ERROR(Advance(*job, turn));
   }
-  return ViewOf(*job);
+  return job;
 }
 
 absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,

@@ -20,9 +20,9 @@ class Jobs {
   // Indexes a stored job that is open.
   void Restore(const JobRecords& job, const CoreOptions& options, const Moment& now);
 
-  // The request must have been validated.
-  absl::StatusOr<v1::Job> Create(const Caller& caller, const v1::CreateJobRequest& request,
-                                 Turn& turn);
+  // Returns the new job, or the one that this request made before. It must have been validated.
+  absl::StatusOr<const JobRecords*> Create(const Caller& caller,
+                                           const v1::CreateJobRequest& request, Turn& turn);
 
   // Does nothing to a job that has ended.
   absl::Status Cancel(const JobRecords& job, const std::string& reason, Turn& turn);

@@ -20,14 +20,14 @@ scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task) {
   const v1::JobSpec& spec = job.job().spec();
   scheduler::Needs needs = {
       .priority = PriorityOf(spec),
-      .capabilities = CapabilitiesNeededBy(task.task()),
+      .capabilities = Capabilities::NeededBy(task.task()),
       .labels = ToVector(spec.labels()),
       .pool = spec.pool(),
       .self_hosted_only = job.record.self_hosted_only(),
       .session = spec.session_id(),
   };
   // There is no other runner to wait for, so this one says what it lacks.
-  if (!needs.session.empty()) std::erase_if(needs.capabilities, IsOffer);
+  if (!needs.session.empty()) needs.capabilities.RemoveOffers();
   std::ranges::sort(needs.labels);
   needs.labels.erase(std::ranges::unique(needs.labels).begin(), needs.labels.end());
   return needs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "absl/time/time.h"
@@ -18,6 +19,8 @@ struct CoreOptions {
   uint32_t max_open_jobs = 10'000;
   // How many of a tenant's weekly tasks run at once.
   uint32_t max_weekly_tasks = 8;
+  // How much of the open jobs' records is kept at hand. See JobCache.
+  std::size_t cached_job_bytes = std::size_t{16} << 20;
 };
 
 }  // namespace faultline::coordinator

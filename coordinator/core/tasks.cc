@@ -271,7 +271,7 @@ void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult resul
 
   task.set_state(v1::TASK_STATE_DONE);
   if (task.task().has_run()) {
-    batch.observations().outcomes.push_back(proof::AsRunResult(result).outcome());
+    batch.observations().outcomes.push_back(proof::OutcomeOf(result));
   }
   StoreUploads(result, job.id.tenant, batch);
   *task.mutable_result() = std::move(result);

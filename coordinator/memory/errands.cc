@@ -113,8 +113,7 @@ absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spe
   v1::CreateJobRequest request;
   *request.mutable_spec() = std::move(spec);
   request.set_request_id(request_id);
-  ASSIGN_OR_RETURN(const v1::Job created, turn.jobs.Create(caller, request, turn));
-  ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(ParseJobId(caller.tenant, created.id())));
+  ASSIGN_OR_RETURN(const JobRecords* job, turn.jobs.Create(caller, request, turn));
   if (!test_id.empty()) turn.batch.Change(*job).mutable_job()->set_test_id(test_id);
   return job;
 }

@@ -1,5 +1,9 @@
 #include "coordinator/metrics/metrics.h"
 
+#include <map>
+#include <tuple>
+#include <vector>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "common/clock.h"
@@ -30,6 +34,42 @@ std::string Label(const std::string& enum_value) {
       {{"ATTEMPT_ENDING_", ""}, {"JOB_STATE_", ""}, {"OUTCOME_", ""}, {"VERDICT_", ""}}));
 }
 
+// Finding a series by its labels is dear, so a turn's observations are first added up.
+template <typename Value>
+std::map<Value, int> Tally(const std::vector<Value>& values) {
+  std::map<Value, int> counts;
+  for (const Value& value : values) ++counts[value];
+  return counts;
+}
+
+void ObserveWaits(const std::vector<Observations::Wait>& waits, MetricSet& events) {
+  std::map<std::string, std::vector<absl::Duration>> by_pool;
+  for (const auto& [pool, length] : waits) by_pool[pool].push_back(length);
+  for (const auto& [pool, lengths] : by_pool) events.Time(kWait, {{"pool", pool}}, lengths);
+}
+
+void ObserveAttempts(const std::vector<v1::UsageEntry>& attempts, MetricSet& events) {
+  std::map<v1::AttemptEnding, int> endings;
+  std::map<std::tuple<std::string, bool, bool>, absl::Duration> times;
+  for (const v1::UsageEntry& attempt : attempts) {
+    ++endings[attempt.ending()];
+    times[{attempt.pool(), attempt.hosted(), attempt.billed()}] +=
+        FromProto(attempt.sandbox_time());
+  }
+  for (const auto& [ending, count] : endings) {
+    events.Count(kAttempts, {{"ending", Label(v1::AttemptEnding_Name(ending))}}, count);
+    if (ending == v1::ATTEMPT_ENDING_EXPIRED) events.Count(kExpiries, {}, count);
+  }
+  for (const auto& [series, time] : times) {
+    const auto& [pool, hosted, billed] = series;
+    events.Count(kSandbox,
+                 {{"pool", pool},
+                  {"hosted", fmt::format("{}", hosted)},
+                  {"billed", fmt::format("{}", billed)}},
+                 absl::ToDoubleSeconds(time));
+  }
+}
+
 }  // namespace
 
 Metrics::Metrics() {
@@ -39,22 +79,13 @@ Metrics::Metrics() {
 
 void Metrics::Observe(const Observations& observations, absl::Duration commit_time) {
   if (commit_time > absl::ZeroDuration()) events_.Time(kCommit, {}, commit_time);
-  for (const auto& [pool, length] : observations.waits)
-    events_.Time(kWait, {{"pool", pool}}, length);
-  for (const v1::UsageEntry& attempt : observations.attempts) {
-    events_.Count(kAttempts, {{"ending", Label(v1::AttemptEnding_Name(attempt.ending()))}});
-    if (attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED) events_.Count(kExpiries, {});
-    events_.Count(kSandbox,
-                  {{"pool", attempt.pool()},
-                   {"hosted", fmt::format("{}", attempt.hosted())},
-                   {"billed", fmt::format("{}", attempt.billed())}},
-                  absl::ToDoubleSeconds(FromProto(attempt.sandbox_time())));
+  ObserveWaits(observations.waits, events_);
+  ObserveAttempts(observations.attempts, events_);
+  for (const auto& [outcome, count] : Tally(observations.outcomes)) {
+    events_.Count(kRuns, {{"outcome", Label(v1::Outcome_Name(outcome))}}, count);
   }
-  for (const v1::Outcome outcome : observations.outcomes) {
-    events_.Count(kRuns, {{"outcome", Label(v1::Outcome_Name(outcome))}});
-  }
-  for (const std::string& result : observations.job_results) {
-    events_.Count(kJobs, {{"result", Label(result)}});
+  for (const auto& [result, count] : Tally(observations.job_results)) {
+    events_.Count(kJobs, {{"result", Label(result)}}, count);
   }
 }
 

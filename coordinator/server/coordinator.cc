@@ -4,7 +4,6 @@
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
-#include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <sys/stat.h>
 
@@ -70,13 +69,12 @@ class RunningCoordinator final : public Coordinator {
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
                options.forge_poll),
-        load_(*store_, loop_),
+        load_(loop_),
         backend_{*store_,           loop_,  watchers_,
                  uploads_,          epoch,  [this] { return CheckDisk(); },
                  options.reachable, forge_, load_},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
-        services_(MakeGrpcServices(backend_, door_)),
         sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)),
         roll_caller_(std::bind_front(&RunningCoordinator::CallTheRoll, this)) {
     courier_.Start(Channels(options, forge_), loop_);
@@ -88,7 +86,7 @@ class RunningCoordinator final : public Coordinator {
     // gRPC waits for unfinished calls, so those that wait for us are ended first.
     loop_.Stop();
     watchers_.Close();
-    if (server_) server_->Shutdown(std::chrono::system_clock::now());
+    server_.reset();
   }
 
   absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
@@ -107,8 +105,7 @@ class RunningCoordinator final : public Coordinator {
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5000);
-    for (const auto& service : services_) builder.RegisterService(service.get());
-    server_ = builder.BuildAndStart();
+    server_ = GrpcServer::Start(builder, backend_, door_);
     if (server_) return absl::OkStatus();
     return BadInput("cannot listen on {}: it is in use or not this host's", address);
   }
@@ -187,9 +184,8 @@ class RunningCoordinator final : public Coordinator {
   LoadHistory load_;
   Backend backend_;
   Door door_;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
-  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<GrpcServer> server_;
   int port_ = 0;
   std::jthread sweeper_;
   std::jthread roll_caller_;

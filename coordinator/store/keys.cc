@@ -28,7 +28,8 @@ JobId ParseJobId(std::string tenant, std::string_view id) {
 }
 
 std::string MonthOf(absl::Time time) {
-  return absl::FormatTime("%Y-%m", time, absl::UTCTimeZone());
+  const absl::CivilMonth month = absl::ToCivilMonth(time, absl::UTCTimeZone());
+  return fmt::format("{}-{:02}", month.year(), month.month());
 }
 
 namespace keys {

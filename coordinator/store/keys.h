@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -19,6 +20,11 @@ struct JobId {
   uint64_t number = 0;
 
   auto operator<=>(const JobId&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const JobId& id) {
+    return Hash::combine(std::move(hash), id.tenant, id.number);
+  }
 };
 
 // Text that is no id gives the number 0, which nothing has.

@@ -93,6 +93,14 @@ TEST_F(Queue, ATaskThatNoRunnerMeetsBlocksNoOther) {
   EXPECT_THAT(queue_.Backlog(), IsEmpty());
 }
 
+TEST_F(Queue, TellsTheLoadOfTenantsThatHaveAny) {
+  Add("a", 1, 3);
+  queue_.Add({"a", 2, 1}, {.pool = "gpu"});
+  queue_.SetAllowance("idle", {});
+  Start(1);
+  EXPECT_THAT(queue_.Loads(), ElementsAre(::testing::Pair("a", ::testing::FieldsAre(1, 3))));
+}
+
 TEST(RateLimiter, AllowsABurstAndThenTheRate) {
   scheduler::RateLimiter limiter(2);
   const absl::Time start = absl::UnixEpoch();

@@ -44,6 +44,9 @@ rocksdb::Options StoreOptions() {
   options.info_log = std::make_shared<ErrorLog>();
   // Reserving 70 MB for each write-ahead log would fill a small disk early.
   options.allow_fallocate = false;
+  // So that a key which is not among the recent writes is not searched for there.
+  options.memtable_whole_key_filtering = true;
+  options.memtable_prefix_bloom_size_ratio = 0.02;
 
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));

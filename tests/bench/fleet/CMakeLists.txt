@@ -1,4 +1,5 @@
-faultline_library(bench_fleet test_support common_rpc)
+pkg_check_modules(nghttp2 REQUIRED IMPORTED_TARGET libnghttp2)
+faultline_library(bench_fleet test_support common_rpc PkgConfig::nghttp2)
 faultline_program(faultline-load bench_fleet common_flags)
 add_dependencies(benchmarks faultline-load faultline-coordinator)
 faultline_subfolders()

@@ -1,54 +1,54 @@
-// A lean gRPC client: any number of calls and connections on one thread.
 #pragma once
 
 #include <google/protobuf/message.h>
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
-namespace grpc {
-class Channel;
-}  // namespace grpc
+#include "absl/time/time.h"
+#include "common/rpc/methods.h"
+#include "tests/bench/fleet/connection.h"
 
 namespace faultline::bench {
 
-using Connection = std::shared_ptr<grpc::Channel>;
-
-// Each is a TCP connection of its own, to a port on loopback.
-Connection Connect(const std::string& port);
-
 // Over what a call goes, and in whose name.
 struct Route {
-  Connection connection;
+  Connection* connection;
   std::string token;
   // For an operator who acts in another tenant.
   std::string tenant;
 };
 
-// A call that fails throws from RunUntil. Calls that are left at the end are cancelled.
+// Any number of connections to one coordinator, and of calls on them, served by the thread that
+// runs it. A call that fails throws from there.
 class Client {
  public:
-  Client();
-  ~Client();
+  explicit Client(std::string port);
 
-  // Calls the method that takes this request. Thread-safe, and `done` runs in RunUntil.
+  // It lasts as long as the client.
+  Connection* Connect();
+
+  // Calls the method that takes this request.
   template <typename Response>
   void Start(const Route& route, const google::protobuf::Message& request,
              std::function<void(Response&)> done) {
     const auto response = std::make_shared<Response>();
-    Start(route, PathFor(request), request, *response,
+    Start(route, PathOf(MethodTaking(request)), request, *response,
           [response, done = std::move(done)] { done(*response); });
   }
 
-  // The response must outlive the call.
+  // The response must last until `done` is called.
   void Start(const Route& route, const std::string& path, const google::protobuf::Message& request,
              google::protobuf::Message& response, std::function<void()> done);
 
-  // Finishes calls until the condition holds.
+  // Sends and receives until the condition holds, or until a time on the steady clock.
   void RunUntil(const std::function<bool()>& condition);
+  void RunUntil(absl::Time end);
 
   template <typename Response>
   Response Call(const Route& route, const google::protobuf::Message& request) {
@@ -63,12 +63,14 @@ class Client {
   void ForEach(int count, int width, const Errand& errand);
 
  private:
-  struct Pending;
-  struct Calls;
+  // Returns whether anything arrived in time.
+  bool SendAndReceive(absl::Duration timeout);
 
-  static std::string PathFor(const google::protobuf::Message& request);
-
-  std::unique_ptr<Calls> calls_;
+  std::string port_;
+  Fd poller_;
+  std::deque<Connection> connections_;
+  // Those that may have something to send.
+  std::vector<Connection*> unflushed_;
 };
 
 }  // namespace faultline::bench

@@ -24,7 +24,7 @@ Crew::Crew(Site& site, int runners, const v1::RunnerProfile& profile) : client_(
   client_.RunUntil([&] { return greeted_ == runners; });
 }
 
-const Connection& Crew::connection(int64_t index) const {
+Connection* Crew::connection(int64_t index) const {
   return runners_[index % runners_.size()].route.connection;
 }
 

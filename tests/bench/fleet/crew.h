@@ -21,7 +21,7 @@ class Crew {
   int64_t runs_done() const { return runs_done_; }
 
   // One of the runners' connections.
-  const Connection& connection(int64_t index) const;
+  Connection* connection(int64_t index) const;
 
   // Makes no more calls, and returns once every result that was sent is acknowledged.
   void Stop();

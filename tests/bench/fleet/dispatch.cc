@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <thread>
 
-#include "absl/time/clock.h"
 #include "common/clock.h"
 #include "tests/bench/fleet/crew.h"
 #include "tests/bench/fleet/scenarios.h"
@@ -50,15 +48,13 @@ Figures MeasureDispatch(Site& site, int runners, int per_second, absl::Duration 
     const int64_t job = std::stoll(grant.task().inspect().describe_fix().revision());
     waits.push_back(SteadyNow() - due(job));
   };
-  const std::jthread submitter([&](const std::stop_token& stop) {
-    v1::CreateJobRequest request = TimeTravel();
-    v1::FixSpec& fix = *request.mutable_spec()->mutable_time_travel()->mutable_fix();
-    for (int64_t job = 0; job < jobs && !stop.stop_requested(); ++job) {
-      fix.set_revision(std::to_string(job));
-      absl::SleepFor(due(job) - SteadyNow());
-      site.Submit(site.operator_route().connection, request, [] {});
-    }
-  });
+  v1::CreateJobRequest request = TimeTravel();
+  v1::FixSpec& fix = *request.mutable_spec()->mutable_time_travel()->mutable_fix();
+  for (int64_t job = 0; job < jobs; ++job) {
+    fix.set_revision(std::to_string(job));
+    site.client().RunUntil(due(job));
+    site.Submit(site.operator_route().connection, request, [] {});
+  }
   site.client().RunUntil([&] { return crew.runs_done() == jobs * kRunsInAJob; });
 
   return {{"jobs", static_cast<double>(waits.size())},

@@ -20,9 +20,9 @@ std::string TenantName(int64_t number) {
 }  // namespace
 
 Site::Site(std::string port, std::string operator_token, int tenants)
-    : port_(std::move(port)),
-      tenants_(tenants),
-      operator_{Connect(port_), std::move(operator_token)},
+    : tenants_(tenants),
+      client_(std::move(port)),
+      operator_{client_.Connect(), std::move(operator_token)},
       request_prefix_(RandomHex(8)) {
   client_.ForEach(tenants_, kCallsAtOnce, [this](int index, const auto& done) {
     v1::CreateTenantRequest request;
@@ -40,15 +40,14 @@ std::vector<Route> Site::JoinRunners(int count) {
   std::vector<Route> runners;
   client_.ForEach(count, kCallsAtOnce, [&](int /*index*/, const auto& done) {
     client_.Start<v1::JoinResponse>(joining, v1::JoinRequest(), [&, done](auto& joined) {
-      runners.push_back({Connect(port_), joined.credential()});
+      runners.push_back({client_.Connect(), joined.credential()});
       done();
     });
   });
   return runners;
 }
 
-void Site::Submit(const Connection& connection, v1::CreateJobRequest& job,
-                  std::function<void()> done) {
+void Site::Submit(Connection* connection, v1::CreateJobRequest& job, std::function<void()> done) {
   const int64_t number = submitted_++;
   // Real ones are random, so these must not arrive in the store's order either.
   job.set_request_id(Sha256(request_prefix_ + std::to_string(number)).substr(0, 32));
@@ -70,7 +69,7 @@ int64_t Site::MeteredAttempts() {
   return attempts;
 }
 
-Route Site::RouteFor(int64_t tenant, const Connection& connection) const {
+Route Site::RouteFor(int64_t tenant, Connection* connection) const {
   return {connection, operator_.token, TenantName(tenant)};
 }
 

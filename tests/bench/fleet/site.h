@@ -17,7 +17,6 @@ class Site {
   Site(std::string port, std::string operator_token, int tenants);
 
   Client& client() { return client_; }
-  const std::string& port() const { return port_; }
 
   // Acts in the tenant `default`, which is none of the others.
   const Route& operator_route() const { return operator_; }
@@ -26,18 +25,17 @@ class Site {
   std::vector<Route> JoinRunners(int count);
 
   // Gives the job a fresh request id and submits it for the next tenant in turn.
-  void Submit(const Connection& connection, v1::CreateJobRequest& job, std::function<void()> done);
+  void Submit(Connection* connection, v1::CreateJobRequest& job, std::function<void()> done);
 
   // The rows in all of the tenants' ledgers.
   int64_t MeteredAttempts();
 
  private:
-  Route RouteFor(int64_t tenant, const Connection& connection) const;
+  Route RouteFor(int64_t tenant, Connection* connection) const;
 
-  std::string port_;
   int tenants_;
-  Route operator_;
   Client client_;
+  Route operator_;
   std::string request_prefix_;
   int64_t submitted_ = 0;
 };

@@ -131,7 +131,10 @@ absl::StatusOr<v1::Job> Rig::Submit(const std::string& tenant, const std::string
     time_travel { fix { revision: "v2" } }
   })");
   whole.MergeFrom(Parse<v1::CreateJobRequest>(request));
-  return Ask<v1::Job>([&](Turn& turn) { return turn.jobs.Create(As(tenant), whole, turn); });
+  return Ask<v1::Job>([&](Turn& turn) -> absl::StatusOr<v1::Job> {
+    ASSIGN_OR_RETURN(const auto* job, turn.jobs.Create(As(tenant), whole, turn));
+    return coordinator::ViewOf(*job);
+  });
 }
 
 v1::Job Rig::Cancel(const std::string& id) {

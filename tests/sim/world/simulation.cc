@@ -36,7 +36,8 @@ coordinator::CoreOptions AnyOptions(Dice& dice) {
   return {.max_attempts = static_cast<uint32_t>(dice.Between(2, 3)),
           .attempt_slack = absl::Minutes(2),
           .max_open_jobs = dice.Percent(20) ? 2U : 100U,
-          .max_weekly_tasks = static_cast<uint32_t>(dice.Between(1, 3))};
+          .max_weekly_tasks = static_cast<uint32_t>(dice.Between(1, 3)),
+          .cached_job_bytes = static_cast<std::size_t>(dice.Between(0, 50'000))};
 }
 
 class Simulation {

@@ -1,9 +1,6 @@
 // peer-load: how many tasks a second another queue on loopback adds, hands out and acknowledges.
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
@@ -13,6 +10,7 @@
 #include "common/files.h"
 #include "common/flags/command.h"
 #include "tests/bench/fleet/figures.h"
+#include "tests/bench/fleet/loopback.h"
 #include "tests/bench/fleet/peers/worker.h"
 
 namespace faultline::bench {
@@ -33,19 +31,6 @@ struct Connection {
   Fd socket;
   std::unique_ptr<Worker> worker;
 };
-
-absl::StatusOr<Fd> Dial(uint32_t port) {
-  Fd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const sockaddr_in address = {.sin_family = AF_INET,
-                               .sin_port = htons(static_cast<uint16_t>(port)),
-                               .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  const int on = 1;
-  if (connect(fd.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
-      setsockopt(fd.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0) {
-    return SystemError("connect to the queue");
-  }
-  return fd;
-}
 
 absl::Status Converse(const Connection& connection) {
   static std::array<char, 16384> buffer;
@@ -79,7 +64,7 @@ absl::StatusOr<int64_t> WorkFor(absl::Duration length, const std::vector<Connect
 absl::StatusOr<int> Measure(const Flags& flags) {
   std::vector<Connection> connections(kConnections);
   for (int number = 0; auto& [socket, worker] : connections) {
-    ASSIGN_OR_RETURN(socket, Dial(flags.port));
+    ASSIGN_OR_RETURN(socket, DialLoopback(flags.port));
     worker = flags.queue == "redis" ? RedisWorker(++number, static_cast<int>(flags.depth))
                                     : BeanstalkWorker();
     RETURN_IF_ERROR(WriteAll(socket, worker->FirstRequest()));

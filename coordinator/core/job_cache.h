@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+
+#include "absl/container/flat_hash_map.h"
+#include "coordinator/store/job_records.h"
+
+namespace faultline::coordinator {
+
+// The open jobs that were worked on last, so that a result need not read its job from the store.
+// Only the core writes an open job, so what it keeps here is what the store has.
+class JobCache {
+ public:
+  // Of the records as they are stored. In memory they take about four times as much.
+  explicit JobCache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+
+  // Removes and returns the job. Null if it is not here.
+  std::unique_ptr<JobRecords> Take(const JobId& id);
+
+  // The job must not be here already. Those that were put longest ago make room.
+  void Put(std::unique_ptr<JobRecords> job);
+
+ private:
+  struct Entry {
+    std::unique_ptr<JobRecords> job;
+    std::size_t bytes;
+  };
+
+  std::size_t most_bytes_;
+  std::size_t bytes_ = 0;
+  std::list<Entry> oldest_first_;
+  absl::flat_hash_map<JobId, std::list<Entry>::iterator> by_id_;
+};
+
+}  // namespace faultline::coordinator
