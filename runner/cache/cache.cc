@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
 #include "common/ids.h"
+#include "runner/cache/tally.h"
 
 namespace faultline::runner {
 namespace {
@@ -21,6 +22,9 @@ constexpr const char* kSize = "size";
 constexpr const char* kFillLock = "fill.lock";
 
 constexpr std::string_view kPinSuffix = ".pin";
+
+// Beside the tenants, none of which has a dot in its name.
+constexpr const char* kTally = ".tally";
 
 // Keeps the search for room short, however small the entries are.
 constexpr std::size_t kMaxEntries = 2000;
@@ -36,13 +40,18 @@ fs::path PinFile(fs::path slot) {
   return slot += kPinSuffix;
 }
 
+uint64_t RecordedSize(const fs::path& slot) {
+  uint64_t bytes = 0;
+  return absl::SimpleAtoi(ReadFile(slot / kSize).value_or(""), &bytes) ? bytes : 0;
+}
+
 absl::Status RecordSize(const fs::path& slot, const fs::path& content) {
   constexpr uint64_t kBytesPerBlock = 512;
   uint64_t bytes = 0;
   std::error_code error;
   for (fs::recursive_directory_iterator it(content, error), end; !error && it != end;
        it.increment(error)) {
-    struct stat status{};
+    struct stat status {};
     if (lstat(it->path().c_str(), &status) != 0) continue;
     bytes += std::max<uint64_t>(status.st_size, status.st_blocks * kBytesPerBlock);
   }
@@ -75,8 +84,7 @@ std::vector<Slot> ListSlots(const fs::path& cache) {
       std::error_code ignored;
       Slot slot = {.folder = tenant / pin.stem(), .last_use = fs::last_write_time(pin, ignored)};
       slot.whole = Exists(slot.folder / kContent);
-      if (!absl::SimpleAtoi(ReadFile(slot.folder / kSize).value_or(""), &slot.bytes))
-        slot.bytes = 0;
+      slot.bytes = RecordedSize(slot.folder);
       slots.push_back(std::move(slot));
     }
   }
@@ -94,45 +102,69 @@ bool Evict(const fs::path& slot) {
   return RemoveTree(slot).ok() && RemoveTree(PinFile(slot)).ok();
 }
 
+absl::StatusOr<Cache::Entry> Hold(const fs::path& slot) {
+  ASSIGN_OR_RETURN(FileLock pin, FileLock::Acquire(PinFile(slot), FileLock::Mode::kShared));
+  std::error_code ignored;
+  fs::last_write_time(PinFile(slot), fs::file_time_type::clock::now(), ignored);
+  return Cache::Entry{.folder = slot / kContent, .pin = std::make_shared<FileLock>(std::move(pin))};
+}
+
 }  // namespace
 
 absl::StatusOr<Cache::Entry> Cache::Get(const Key& key, const std::stop_token& stop,
                                         const Fill& fill) const {
-  const fs::path slot =
-      folder_ / key.tenant / fmt::format("{}-{}", key.kind, Sha256(key.identity).substr(0, 32));
+  const fs::path slot = SlotOf(key);
   RETURN_IF_ERROR(MakeFolders(slot.parent_path()));
-  ASSIGN_OR_RETURN(FileLock pin, FileLock::Acquire(PinFile(slot), FileLock::Mode::kShared));
-  std::error_code ignored;
-  fs::last_write_time(PinFile(slot), fs::file_time_type::clock::now(), ignored);
-
-  if (!Exists(slot / kContent)) {
+  ASSIGN_OR_RETURN(Entry entry, Hold(slot));
+  if (!Exists(entry.folder)) {
     RETURN_IF_ERROR(FillSlot(slot, stop, fill));
-    MakeRoom();
+    MakeRoom(RecordedSize(slot));
   }
-  return Entry{.folder = slot / kContent, .pin = std::make_shared<FileLock>(std::move(pin))};
+  return entry;
+}
+
+std::optional<Cache::Entry> Cache::Find(const Key& key) const {
+  const fs::path slot = SlotOf(key);
+  if (!Exists(slot / kContent)) return std::nullopt;
+  absl::StatusOr<Entry> entry = Hold(slot);
+  // It may have been evicted in between.
+  if (!entry.ok() || !Exists(entry->folder)) return std::nullopt;
+  return *std::move(entry);
 }
 
 absl::Status Cache::Remeasure(const Entry& entry) const {
-  RETURN_IF_ERROR(RecordSize(entry.folder.parent_path(), entry.folder));
-  MakeRoom();
+  const fs::path slot = entry.folder.parent_path();
+  const uint64_t before = RecordedSize(slot);
+  RETURN_IF_ERROR(RecordSize(slot, entry.folder));
+  MakeRoom(std::max(RecordedSize(slot), before) - before);
   return absl::OkStatus();
 }
 
-void Cache::MakeRoom() const {
+fs::path Cache::SlotOf(const Key& key) const {
+  return folder_ / key.tenant / fmt::format("{}-{}", key.kind, Sha256(key.identity).substr(0, 32));
+}
+
+void Cache::MakeRoom(uint64_t added_bytes) const {
+  const Tally tally(folder_ / kTally);
+  const Usage bound = {.bytes = max_bytes_, .entries = kMaxEntries};
+  if (tally.AddWithin({.bytes = added_bytes, .entries = 1}, bound)) return;
+
   std::vector<Slot> slots = ListSlots(folder_);
   std::ranges::sort(slots, {}, &Slot::last_use);
-  std::size_t count = slots.size();
-  uint64_t bytes = 0;
-  for (const Slot& slot : slots) bytes += slot.bytes;
+  Usage usage = {.entries = slots.size()};
+  for (const Slot& slot : slots) usage.bytes += slot.bytes;
 
+  // A full cache frees a tenth, or it would have to be surveyed for each new entry.
+  Usage goal = bound;
+  if (usage.Exceeds(bound)) goal = {bound.bytes - bound.bytes / 10, kMaxEntries - kMaxEntries / 10};
   for (const Slot& slot : slots) {
     // A slot that is neither whole nor held is what a failure left.
-    const bool unwanted = !slot.whole || bytes > max_bytes_ || count > kMaxEntries;
-    if (unwanted && Evict(slot.folder)) {
-      bytes -= slot.bytes;
-      --count;
+    if ((!slot.whole || usage.Exceeds(goal)) && Evict(slot.folder)) {
+      usage.bytes -= slot.bytes;
+      --usage.entries;
     }
   }
+  tally.AddSurveyed(usage);
 }
 
 std::string_view BootId() {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -42,11 +43,15 @@ class Cache {
   // the least recently used entries that no one holds make room.
   absl::StatusOr<Entry> Get(const Key& key, const std::stop_token& stop, const Fill& fill) const;
 
+  // The entry, if it is there already.
+  std::optional<Entry> Find(const Key& key) const;
+
   // To be called after adding to an entry.
   absl::Status Remeasure(const Entry& entry) const;
 
  private:
-  void MakeRoom() const;
+  fs::path SlotOf(const Key& key) const;
+  void MakeRoom(uint64_t added_bytes) const;
 
   fs::path folder_;
   uint64_t max_bytes_;

@@ -69,12 +69,12 @@ absl::StatusOr<bool> HasMergedSetup(Sources& sources, const TaskContext& context
   };
   if (std::ranges::none_of(merged, has_these_settings)) return false;
 
-  ASSIGN_OR_RETURN(const std::string inputs, DigestInputs(project.setup(), checkout.folder));
+  ASSIGN_OR_RETURN(const std::string inputs, DigestInputs(project.setup(), checkout.files));
   for (const MergedCommit& commit : merged) {
     v1::TreeSpec tree;
     tree.set_commit(commit.id);
     ASSIGN_OR_RETURN(const Checkout plain, sources.CheckOut(context, task.repository(), tree));
-    ASSIGN_OR_RETURN(const std::string its_inputs, DigestInputs(project.setup(), plain.folder));
+    ASSIGN_OR_RETURN(const std::string its_inputs, DigestInputs(project.setup(), plain.files));
     if (its_inputs == inputs) return true;
   }
   return false;

@@ -98,7 +98,7 @@ absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& qu
   RETURN_IF_ERROR(CopyManifests(files, on_fix, tree.path()));
 
   const Launch whole = {CommandLine(ToVector(question.test_command()), {}),
-                        TreeView(tree.path(), kRoot)};
+                        TreeView(FolderStack(tree.path()), kRoot)};
   const std::optional<Instrumented> found = Instrument(whole);
   const Selector* selector = found ? SelectorFor(found->tool->name) : nullptr;
   if (selector == nullptr) return WholeCommand(question);

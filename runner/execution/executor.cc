@@ -56,10 +56,10 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
 
 void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::RunTask& task,
                Layout& layout) {
-  // Through a link in the tree this may look anywhere, which decides no more than a mount's kind.
   const auto has = [&](const std::string& file) {
-    return !file.empty() && (Exists(checkout.folder / file) ||
-                             Exists(checkout.folder / task.command().directory() / file));
+    return !file.empty() &&
+           (checkout.files.Find(file).exists() ||
+            checkout.files.Find(fs::path(task.command().directory()) / file).exists());
   };
   // A read-only cache would be in the way of a setup that fills its own.
   const bool has_setup = !task.project().setup().script().empty();

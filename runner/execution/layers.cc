@@ -91,7 +91,7 @@ absl::StatusOr<Layers::Obstacle> Layers::SetUp(const v1::Setup& setup, const Che
     } else if (rights.network) {
       ShareNetwork(rights.host_env, spec);
     }
-    return CopyInputs(setup, checkout.folder, site_.layout.TreeChanges(scratch));
+    return CopyInputs(setup, checkout.files, site_.layout.TreeChanges(scratch));
   };
   const Recipe recipe = {.kind = "setup",
                          .cause = v1::CAUSE_SETUP_ERROR,
@@ -130,7 +130,7 @@ absl::StatusOr<std::string> Layers::InputsDigest(const v1::Setup& setup,
       .kind = "inputs",
       .identity = fmt::format("{} {} {}", BootId(), checkout.tree_id, setup.SerializeAsString())};
   const auto fill = [&](const fs::path& folder) -> absl::Status {
-    ASSIGN_OR_RETURN(const std::string digest, DigestInputs(setup, checkout.folder));
+    ASSIGN_OR_RETURN(const std::string digest, DigestInputs(setup, checkout.files));
     return WriteFile(folder / "digest", digest);
   };
   ASSIGN_OR_RETURN(const Cache::Entry entry, cache_.Get(key, site_.context.stop, fill));

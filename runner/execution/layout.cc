@@ -49,7 +49,8 @@ void Layout::AddCache(const PackageCache& cache, bool writable) {
 }
 
 void Layout::AddCheckout(const Checkout& checkout) {
-  volumes_[tree_inside_].push_back(checkout.folder);
+  checkout_ = checkout.files;
+  volumes_[tree_inside_].push_back(checkout_.layers().front());
   for (const auto& [outside, inside] : checkout.object_folders) {
     fixed_.push_back(Mount::ReadOnly(outside, inside));
   }
@@ -80,12 +81,17 @@ void Layout::AddLayer(const fs::path& layer) {
   }
 }
 
+bool Layout::IsCheckout(const fs::path& layer) const {
+  return !checkout_.layers().empty() && layer == checkout_.layers().front();
+}
+
 // True too if a file or a link is on the way there.
 bool Layout::TreeHas(const fs::path& relative) const {
-  return std::ranges::any_of(volumes_.at(tree_inside_), [&](fs::path path) {
+  return std::ranges::any_of(volumes_.at(tree_inside_), [&](const fs::path& layer) {
+    FolderStack::Item item = IsCheckout(layer) ? checkout_.Root() : FolderStack(layer).Root();
     for (const fs::path& part : relative) {
-      const fs::file_type type = TypeOf(path /= part);
-      if (type != fs::file_type::directory) return type != fs::file_type::not_found;
+      item = item.Child(part);
+      if (!item.is_folder()) return item.exists();
     }
     return true;
   });
@@ -97,16 +103,36 @@ std::string Layout::Shape() const {
   return shape;
 }
 
-absl::StatusOr<std::vector<Mount>> Layout::Mounts(const fs::path& scratch) const {
+absl::StatusOr<std::vector<fs::path>> Layout::TreeLayers(const fs::path& scratch) const {
+  std::vector<fs::path> layers;
   const fs::path copies = scratch / "borrowed";
   for (const fs::path& file : borrowed_files_) {
     RETURN_IF_ERROR(MakeFolders((copies / file).parent_path()));
     RETURN_IF_ERROR(CopyOver(tree_inside_ / file, copies / file));
   }
+  if (!borrowed_files_.empty()) layers.push_back(copies);
 
+  const auto is_hurt = [&](const fs::path& beneath) { return checkout_.HidesTooMuchOf(beneath); };
+  for (const fs::path& layer : volumes_.at(tree_inside_)) {
+    if (!IsCheckout(layer)) {
+      layers.push_back(layer);
+    } else if (std::ranges::none_of(layers, is_hurt)) {
+      layers.insert(layers.end(), checkout_.layers().begin(), checkout_.layers().end());
+    } else {
+      // Rare: `setup` makes, or the working copy lends, what a nearby tree has and this one lacks.
+      const fs::path& merged = layers.emplace_back(scratch / "checkout");
+      for (const fs::path& part : checkout_.layers()) RETURN_IF_ERROR(CopyOver(part, merged));
+    }
+  }
+  return layers;
+}
+
+absl::StatusOr<std::vector<Mount>> Layout::Mounts(const fs::path& scratch) const {
   std::vector<Mount> mounts = fixed_;
   for (auto [inside, layers] : volumes_) {
-    if (inside == tree_inside_ && !borrowed_files_.empty()) layers.insert(layers.begin(), copies);
+    if (inside == tree_inside_) {
+      ASSIGN_OR_RETURN(layers, TreeLayers(scratch));
+    }
     mounts.push_back(Mount::Layered(std::move(layers), VolumeIn(Changes(scratch), inside), inside));
   }
   return mounts;

@@ -45,13 +45,17 @@ class Layout {
   absl::Status KeepChanges(const fs::path& scratch, const fs::path& layer) const;
 
  private:
+  bool IsCheckout(const fs::path& layer) const;
   bool TreeHas(const fs::path& relative) const;
+  absl::StatusOr<std::vector<fs::path>> TreeLayers(const fs::path& scratch) const;
 
   fs::path tree_inside_;
   bool overlays_;
   std::vector<Mount> fixed_;
   // The layers of each, bottom first, by its path inside.
   std::map<fs::path, std::vector<fs::path>> volumes_;
+  // Among the layers of the tree, its bottom one stands for all of it.
+  FolderStack checkout_;
   std::vector<fs::path> borrowed_;
   // Those of the borrowed paths that are no folders, and so are copied.
   std::vector<fs::path> borrowed_files_;

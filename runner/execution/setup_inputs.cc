@@ -1,6 +1,7 @@
 #include "runner/execution/setup_inputs.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "common/glob.h"
@@ -12,36 +13,39 @@ namespace {
 
 constexpr std::size_t kLargestInput = std::size_t{1} << 30;
 
-absl::StatusOr<std::set<fs::path>> FindInputs(const v1::Setup& setup, const fs::path& tree) {
-  std::set<fs::path> inputs;
-  std::error_code error;
-  for (fs::recursive_directory_iterator it(tree, error), end; !error && it != end;
-       it.increment(error)) {
-    const fs::path path = it->path().lexically_relative(tree);
+// Where each is on the host, by its path in the tree.
+using Inputs = std::map<fs::path, fs::path>;
+
+absl::Status FindInputs(const v1::Setup& setup, const FolderStack::Item& folder,
+                        const fs::path& prefix, Inputs& inputs) {
+  ASSIGN_OR_RETURN(const std::set<std::string> names, folder.List());
+  for (const std::string& name : names) {
+    if (name == ".git") continue;
+    const fs::path path = prefix / name;
+    const FolderStack::Item item = folder.Child(name);
     const auto matches = [&](const std::string& glob) { return MatchesGlob(glob, path.native()); };
-    std::error_code ignored;
-    if (path.filename() == ".git") {
-      it.disable_recursion_pending();
-    } else if (!fs::is_directory(it->symlink_status(ignored)) &&
-               std::ranges::any_of(setup.inputs(), matches)) {
-      inputs.insert(path);
+    if (item.is_folder()) {
+      RETURN_IF_ERROR(FindInputs(setup, item, path, inputs));
+    } else if (std::ranges::any_of(setup.inputs(), matches)) {
+      if (!item.exists()) return Fault("cannot examine {} in a cached tree", path.string());
+      inputs.emplace(path, item.on_host());
     }
   }
-  if (error) return SystemError("list " + tree.string(), error.value());
-  return inputs;
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const fs::path& tree) {
-  ASSIGN_OR_RETURN(const std::set<fs::path> inputs, FindInputs(setup, tree));
+absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const FolderStack& tree) {
+  Inputs inputs;
+  RETURN_IF_ERROR(FindInputs(setup, tree.Root(), "", inputs));
   std::string listing;
-  for (const fs::path& input : inputs) {
+  for (const auto& [input, on_host] : inputs) {
     std::error_code ignored;
-    const fs::file_status status = fs::symlink_status(tree / input, ignored);
-    std::string content = fs::read_symlink(tree / input, ignored);
+    const fs::file_status status = fs::symlink_status(on_host, ignored);
+    std::string content = fs::read_symlink(on_host, ignored);
     if (!fs::is_symlink(status)) {
-      ASSIGN_OR_RETURN(content, ReadFile(tree / input, kLargestInput));
+      ASSIGN_OR_RETURN(content, ReadFile(on_host, kLargestInput));
     }
     listing += fmt::format("{:o} {} {}{}", static_cast<int>(status.permissions()), Sha256(content),
                            input.string(), '\0');
@@ -49,11 +53,12 @@ absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const fs::path&
   return Sha256(listing);
 }
 
-absl::Status CopyInputs(const v1::Setup& setup, const fs::path& tree, const fs::path& to) {
-  ASSIGN_OR_RETURN(const std::set<fs::path> inputs, FindInputs(setup, tree));
-  for (const fs::path& input : inputs) {
+absl::Status CopyInputs(const v1::Setup& setup, const FolderStack& tree, const fs::path& to) {
+  Inputs inputs;
+  RETURN_IF_ERROR(FindInputs(setup, tree.Root(), "", inputs));
+  for (const auto& [input, on_host] : inputs) {
     RETURN_IF_ERROR(MakeFolders((to / input).parent_path()));
-    RETURN_IF_ERROR(CopyOver(tree / input, to / input));
+    RETURN_IF_ERROR(CopyOver(on_host, to / input));
   }
   return absl::OkStatus();
 }

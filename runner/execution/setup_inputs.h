@@ -5,12 +5,13 @@
 
 #include "common/files.h"
 #include "faultline/v1/project.pb.h"
+#include "runner/overlay/folder_stack.h"
 
 namespace faultline::runner {
 
 // Of their names, modes and content.
-absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const fs::path& tree);
+absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const FolderStack& tree);
 
-absl::Status CopyInputs(const v1::Setup& setup, const fs::path& tree, const fs::path& to);
+absl::Status CopyInputs(const v1::Setup& setup, const FolderStack& tree, const fs::path& to);
 
 }  // namespace faultline::runner

@@ -109,7 +109,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
     return BadInput("The directory {} leads out of the repository.", task.command().directory());
   }
   ASSIGN_OR_RETURN(Scratch scratch, site.sandbox.NewScratch());
-  const RunFolders folders = {.tree = checkout.folder,
+  const RunFolders folders = {.tree = checkout.files,
                               .tree_inside = site.layout.tree_inside(),
                               .exchange = scratch.path() / "exchange",
                               .exchange_inside = kExchangeInside};

@@ -35,6 +35,8 @@ void Initialize() {
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
     // A tree of a partial clone can be edited without its blobs.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
+    // By default, a folder of more than about a hundred names is unpacked anew for each lookup.
+    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, std::size_t{4} << 20);
   });
 }
 

@@ -141,6 +141,16 @@ absl::Status Repository::BorrowObjects(const fs::path& folder) {
   return absl::OkStatus();
 }
 
+absl::Status Repository::ReadPack(const fs::path& index) {
+  constexpr int kAfterAnyOther = 0;
+  git_odb_backend* pack = nullptr;
+  RETURN_IF_ERROR(Check(git_odb_backend_one_pack(&pack, index.c_str()), "read " + index.string()));
+  pack->freshen = nullptr;
+  const int code = git_odb_add_alternate(objects_.get(), pack, kAfterAnyOther);
+  if (code < 0) pack->free(pack);
+  return Check(code, "add an object store");
+}
+
 bool Repository::shallow() const {
   return !common_folder_.empty() && Exists(common_folder_ / "shallow");
 }

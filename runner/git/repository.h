@@ -57,6 +57,8 @@ class Repository {
   // Every folder that objects are read from, alternates too.
   const std::vector<fs::path>& object_folders() const { return object_folders_; }
   absl::Status BorrowObjects(const fs::path& folder);
+  // Reads from the pack of this index file too, which does not make its folder one of those.
+  absl::Status ReadPack(const fs::path& index);
 
   bool shallow() const;
   bool partial() const;

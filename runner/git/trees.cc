@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <limits>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "common/text.h"
@@ -38,37 +40,85 @@ std::optional<Entry> AsFile(const std::optional<Entry>& entry) {
   return IsFolder(entry) ? std::nullopt : entry;
 }
 
+// A tree's entries in the order of their names, with nothing copied.
+class Folder {
+ public:
+  struct Item {
+    std::string_view name;
+    const git_tree_entry* entry;
+  };
+
+  absl::Status Read(const Repository& repository, const Id& id) {
+    if (id == kEmptyTree) return absl::OkStatus();
+    RETURN_IF_ERROR(Load(repository, id, tree_));
+    for (std::size_t index = 0; index < git_tree_entrycount(tree_.get()); ++index) {
+      const git_tree_entry* entry = git_tree_entry_byindex(tree_.get(), index);
+      items_.push_back({git_tree_entry_name(entry), entry});
+    }
+    std::ranges::sort(items_, {}, &Item::name);
+    auto bad = std::ranges::find_if_not(items_, IsAllowedName, &Item::name);
+    if (bad == items_.end()) bad = std::ranges::adjacent_find(items_, {}, &Item::name);
+    if (bad == items_.end()) return absl::OkStatus();
+    return BadInput("The tree {} holds '{}', which git does not allow there.", id, bad->name);
+  }
+
+  const std::vector<Item>& items() const { return items_; }
+
+  // Those of the items that the other folder does not have just so.
+  std::vector<Item> Without(const Folder& other) const {
+    std::vector<Item> rest;
+    std::ranges::set_difference(items_, other.items_, std::back_inserter(rest), Precedes);
+    return rest;
+  }
+
+ private:
+  static bool Precedes(const Item& left, const Item& right) {
+    if (const int names = left.name.compare(right.name); names != 0) return names < 0;
+    const int ids = git_oid_cmp(git_tree_entry_id(left.entry), git_tree_entry_id(right.entry));
+    if (ids != 0) return ids < 0;
+    return git_tree_entry_filemode(left.entry) < git_tree_entry_filemode(right.entry);
+  }
+
+  Tree tree_;
+  std::vector<Item> items_;
+};
+
 class Comparison {
  public:
   explicit Comparison(const Repository& repository) : repository_(repository) {}
 
   absl::Status Add(const std::string& prefix, const Id& before, const Id& after, int depth) {
     if (before == after) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const Entries old_entries, ListTree(repository_, before));
-    ASSIGN_OR_RETURN(const Entries new_entries, ListTree(repository_, after));
-    paths_seen_ += std::max(old_entries.size(), new_entries.size());
+    Folder old_folder;
+    Folder new_folder;
+    RETURN_IF_ERROR(old_folder.Read(repository_, before));
+    RETURN_IF_ERROR(new_folder.Read(repository_, after));
+    paths_seen_ += std::max(old_folder.items().size(), new_folder.items().size());
     if (paths_seen_ > kMaxPaths || depth > kMaxDepth) {
       return BadInput("The tree is past the limit of {} paths or {} levels.", kMaxPaths, kMaxDepth);
     }
 
-    std::map<std::string, Change> sides;
-    for (const auto& [name, entry] : old_entries) sides[name].before = entry;
-    for (const auto& [name, entry] : new_entries) sides[name].after = entry;
+    std::map<std::string_view, Change> sides;
+    for (const auto& [name, entry] : old_folder.Without(new_folder)) {
+      sides[name].before = ToEntry(entry);
+    }
+    for (const auto& [name, entry] : new_folder.Without(old_folder)) {
+      sides[name].after = ToEntry(entry);
+    }
     for (const auto& [name, side] : sides) {
-      if (side.before == side.after) continue;
+      const std::string path = prefix + std::string(name);
       Change file = {AsFile(side.before), AsFile(side.after)};
-      if (file.before || file.after) changes_.emplace(prefix + name, std::move(file));
-      RETURN_IF_ERROR(
-          Add(prefix + name + "/", AsFolder(side.before), AsFolder(side.after), depth + 1));
+      if (file.before || file.after) changes_.emplace(path, std::move(file));
+      RETURN_IF_ERROR(Add(path + "/", AsFolder(side.before), AsFolder(side.after), depth + 1));
     }
     return absl::OkStatus();
   }
 
-  std::map<std::string, Change> Take() { return std::move(changes_); }
+  Changes Take() { return std::move(changes_); }
 
  private:
   const Repository& repository_;
-  std::map<std::string, Change> changes_;
+  Changes changes_;
   std::size_t paths_seen_ = 0;
 };
 
@@ -133,16 +183,11 @@ absl::Status LoadRenameCandidates(Repository& repository, const Entries& files, 
 }  // namespace
 
 absl::StatusOr<Entries> ListTree(const Repository& repository, const Id& tree) {
+  Folder folder;
+  RETURN_IF_ERROR(folder.Read(repository, tree));
   Entries entries;
-  if (tree == kEmptyTree) return entries;
-  Tree loaded;
-  RETURN_IF_ERROR(Load(repository, tree, loaded));
-  for (std::size_t index = 0; index < git_tree_entrycount(loaded.get()); ++index) {
-    const git_tree_entry* entry = git_tree_entry_byindex(loaded.get(), index);
-    const std::string name = git_tree_entry_name(entry);
-    if (!IsAllowedName(name) || !entries.emplace(name, ToEntry(entry)).second) {
-      return BadInput("The tree {} holds '{}', which git does not allow there.", tree, name);
-    }
+  for (const auto& [name, entry] : folder.items()) {
+    entries.emplace_hint(entries.end(), name, ToEntry(entry));
   }
   return entries;
 }
@@ -154,23 +199,27 @@ absl::StatusOr<Entries> ListFiles(const Repository& repository, const Id& tree) 
   return files;
 }
 
+absl::StatusOr<std::optional<Entry>> FindChild(const Repository& repository, const Id& tree,
+                                               std::string_view name) {
+  Tree folder;
+  RETURN_IF_ERROR(Load(repository, tree, folder));
+  const git_tree_entry* entry = git_tree_entry_byname(folder.get(), std::string(name).c_str());
+  if (entry == nullptr) return std::nullopt;
+  return ToEntry(entry);
+}
+
 absl::StatusOr<std::optional<Entry>> FindFile(const Repository& repository, const Id& tree,
                                               std::string_view path) {
   // Step by step, to tell a path that is not there from a folder that the clone lacks.
   std::optional<Entry> found = Entry{Mode::kFolder, tree};
   for (const std::string_view name : Split(path, '/')) {
     if (!IsFolder(found) || !IsAllowedName(name)) return std::nullopt;
-    Tree folder;
-    RETURN_IF_ERROR(Load(repository, found->id, folder));
-    const git_tree_entry* entry = git_tree_entry_byname(folder.get(), std::string(name).c_str());
-    if (entry == nullptr) return std::nullopt;
-    found = ToEntry(entry);
+    ASSIGN_OR_RETURN(found, FindChild(repository, found->id, name));
   }
   return AsFile(found);
 }
 
-absl::StatusOr<std::map<std::string, Change>> Compare(const Repository& repository,
-                                                      const Id& before, const Id& after) {
+absl::StatusOr<Changes> Compare(const Repository& repository, const Id& before, const Id& after) {
   Comparison comparison(repository);
   RETURN_IF_ERROR(comparison.Add("", before, after, 0));
   return comparison.Take();

@@ -38,6 +38,10 @@ absl::StatusOr<Entries> ListTree(const Repository& repository, const Id& tree);
 // The files, links and submodules at any depth, by path.
 absl::StatusOr<Entries> ListFiles(const Repository& repository, const Id& tree);
 
+// Whatever is directly in the tree under this name.
+absl::StatusOr<std::optional<Entry>> FindChild(const Repository& repository, const Id& tree,
+                                               std::string_view name);
+
 // The file, link or submodule at a path. Nothing for a folder.
 absl::StatusOr<std::optional<Entry>> FindFile(const Repository& repository, const Id& tree,
                                               std::string_view path);
@@ -47,10 +51,11 @@ struct Change {
   std::optional<Entry> after;
 };
 
+using Changes = std::map<std::string, Change>;
+
 // The files, links and submodules that differ, by path. Equal folders are not read. Bad input past
 // a million paths or a depth of 256, which a few small objects can spell.
-absl::StatusOr<std::map<std::string, Change>> Compare(const Repository& repository,
-                                                      const Id& before, const Id& after);
+absl::StatusOr<Changes> Compare(const Repository& repository, const Id& before, const Id& after);
 
 // New entries by path. None removes the file, if there is one.
 using Updates = std::map<std::string, std::optional<Entry>>;

@@ -1,3 +1,3 @@
 faultline_subfolders()
-faultline_library(runner_sandbox common shim_protocol PkgConfig::seccomp)
+faultline_library(runner_sandbox common runner_overlay shim_protocol PkgConfig::seccomp)
 faultline_embed(runner_sandbox kShimProgram faultline-shim)

@@ -16,7 +16,7 @@ void VisitTree(const fs::path& path, const std::function<void(const struct stat&
 uint64_t DiskUsage(const fs::path& path);
 
 // Copies files, folders and links with their modes and times. Folders merge with those at `to`, and
-// anything else that is in the way is replaced.
+// anything else that is in the way is replaced. A whiteout only removes.
 absl::Status CopyOver(const fs::path& from, const fs::path& to);
 
 // Makes each part of `relative` a real folder beneath `root`, replacing whatever else is there.

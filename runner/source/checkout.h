@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/files.h"
+#include "runner/overlay/folder_stack.h"
 
 namespace faultline::runner {
 
@@ -14,7 +15,7 @@ struct Checkout {
   std::string tree_id;
 
   // The files, with their modes, links and submodules, and a `.git` without credentials.
-  fs::path folder;
+  FolderStack files;
 
   // The git object folders that `.git` refers to by absolute path. For git to work in a sandbox,
   // each is mounted read-only at its `inside` path.

@@ -70,8 +70,9 @@ class GitSources final : public Sources {
 
   absl::StatusOr<Checkout> CheckOut(const TaskContext& context, const v1::Repository& repository,
                                     const v1::TreeSpec& tree) override {
-    return WithSource<Checkout>(
-        context, repository, [&](Source& source) { return CheckOutTree(source, finder_, tree); });
+    return WithSource<Checkout>(context, repository, [&](Source& source) {
+      return CheckOutTree(source, finder_, recent_, tree);
+    });
   }
 
   absl::Status Read(const TaskContext& context, const v1::Repository& repository,
@@ -106,6 +107,7 @@ class GitSources final : public Sources {
   const SourceOptions options_;
   const Cache cache_;
   SubmoduleFinder finder_;
+  RecentTrees recent_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-faultline_library(runner_tools common PkgConfig::re2 pugixml::pugixml)
+faultline_library(runner_tools common runner_overlay PkgConfig::re2 pugixml::pugixml)
 
 faultline_embed(runner_tools kPythonJournal plugins/faultline_journal.py)
 faultline_embed(runner_tools kPythonBytecode plugins/faultline_bytecode.py)

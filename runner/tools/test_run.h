@@ -8,6 +8,7 @@
 #include "common/files.h"
 #include "common/process.h"
 #include "faultline/v1/run.pb.h"
+#include "runner/overlay/folder_stack.h"
 #include "runner/sandbox/ending.h"
 
 namespace faultline::runner {
@@ -15,7 +16,7 @@ namespace faultline::runner {
 // The folders of one run, as the runner and as the test see them.
 struct RunFolders {
   // The tree before the run. Read-only.
-  fs::path tree;
+  FolderStack tree;
   fs::path tree_inside;
   // Empty at first, and writable from inside: for plugins on the way in and reports on the way out.
   // The test may leave anything here, links and pipes included.

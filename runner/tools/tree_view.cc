@@ -61,7 +61,7 @@ std::optional<Place> ParseFrame(std::string_view text) {
 
 }  // namespace
 
-TreeView::TreeView(fs::path tree, const fs::path& tree_inside)
+TreeView::TreeView(FolderStack tree, const fs::path& tree_inside)
     : tree_(std::move(tree)), root_inside_(Normal(tree_inside)), directory_inside_(root_inside_) {}
 
 TreeView TreeView::From(const fs::path& folder) const {
@@ -74,40 +74,30 @@ std::optional<fs::path> TreeView::FromRoot(const fs::path& path) const {
   return Beneath(Normal(directory_inside_ / path), root_inside_);
 }
 
-std::optional<fs::path> TreeView::OnHost(const fs::path& path) const {
+FolderStack::Item TreeView::Find(const fs::path& path) const {
   const std::optional<fs::path> relative = FromRoot(path);
-  if (!relative) return std::nullopt;
-  std::error_code error;
-  fs::path real = fs::canonical(tree_ / *relative, error);
-  if (error || !Beneath(real, fs::canonical(tree_, error))) return std::nullopt;
-  return real;
+  return relative ? tree_.Find(*relative) : FolderStack::Item();
 }
 
 std::optional<std::string> TreeView::Read(const fs::path& path) const {
-  const std::optional<fs::path> real = OnHost(path);
-  std::error_code ignored;
-  if (!real || !fs::is_regular_file(*real, ignored)) return std::nullopt;
-  absl::StatusOr<std::string> content = ReadFile(*real, kLargestFile);
+  const FolderStack::Item file = Find(path);
+  if (file.type() != fs::file_type::regular) return std::nullopt;
+  absl::StatusOr<std::string> content = ReadFile(file.on_host(), kLargestFile);
   if (!content.ok()) return std::nullopt;
   return *std::move(content);
 }
 
 std::optional<TreeView> TreeView::Nearest(std::string_view name) const {
   for (TreeView view = *this; view.FromRoot("."); view = view.From("..")) {
-    if (view.OnHost(name)) return view;
+    if (view.Find(name).exists()) return view;
     if (view.directory_inside_ == root_inside_) break;
   }
   return std::nullopt;
 }
 
 std::vector<std::string> TreeView::List() const {
-  std::vector<std::string> names;
-  if (const std::optional<fs::path> real = OnHost(".")) {
-    for (const fs::path& entry : ListFolder(*real).value_or(std::vector<fs::path>())) {
-      names.push_back(entry.filename());
-    }
-  }
-  return names;
+  const std::set<std::string> names = Find(".").List().value_or(std::set<std::string>());
+  return {names.begin(), names.end()};
 }
 
 // Compilers spell paths from wherever they were run: a workspace above, or a build folder below.
@@ -116,7 +106,7 @@ std::optional<fs::path> TreeView::FindSource(const fs::path& path) const {
   for (const fs::path& part : Normal(path)) {
     if (part != "..") descent /= part;
   }
-  if (OnHost(path)) return FromRoot(path);
+  if (Find(path).exists()) return FromRoot(path);
   const std::optional<TreeView> view = Nearest(descent.string());
   return view ? view->FromRoot(descent) : std::nullopt;
 }

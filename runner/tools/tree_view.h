@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/files.h"
+#include "runner/overlay/folder_stack.h"
 
 namespace faultline::runner {
 
@@ -22,7 +23,7 @@ struct Place {
 class TreeView {
  public:
   // A view from the root.
-  TreeView(fs::path tree, const fs::path& tree_inside);
+  TreeView(FolderStack tree, const fs::path& tree_inside);
 
   const fs::path& root_inside() const { return root_inside_; }
   const fs::path& directory_inside() const { return directory_inside_; }
@@ -47,10 +48,10 @@ class TreeView {
 
  private:
   std::optional<fs::path> FromRoot(const fs::path& path) const;
-  std::optional<fs::path> OnHost(const fs::path& path) const;
+  FolderStack::Item Find(const fs::path& path) const;
   std::optional<fs::path> FindSource(const fs::path& path) const;
 
-  fs::path tree_;
+  FolderStack tree_;
   fs::path root_inside_;
   fs::path directory_inside_;
 };

@@ -26,7 +26,7 @@ TempFolder MakeProject() {
 
 v1::RunResult Judge(const ToolUse& tool, std::string_view input, int exit_code) {
   static const TempFolder project = MakeProject();
-  const runner::RunFolders folders = {project.path() / "tree", "/project",
+  const runner::RunFolders folders = {runner::FolderStack(project.path() / "tree"), "/project",
                                       project.path() / "exchange", "/exchange"};
   v1::TestCommand command;
   command.mutable_argv()->Assign(tool.argv.begin(), tool.argv.end());

@@ -43,6 +43,25 @@ TEST_F(CacheTest, AnEntryThatGrowsMakesRoomToo) {
   EXPECT_FALSE(Exists(other));
 }
 
+TEST_F(CacheTest, FindingAnEntryUsesAndHoldsItAndMakesNone) {
+  EXPECT_FALSE(cache_.Find({"shop", "test", "a"}));
+  Get("a");
+  const std::optional<Cache::Entry> held = cache_.Find({"shop", "test", "a"});
+  for (const char* name : {"b", "c", "d", "a"}) Get(name);
+  EXPECT_EQ(filled_, "abcd");
+}
+
+TEST_F(CacheTest, TheBoundCountsWhatOthersAddAndOutlivesTheTally) {
+  const fs::path oldest = Get("a").folder;
+  cache_ = Cache(scratch_.path(), cache_.max_bytes());
+  const fs::path older = Get("b").folder;
+  Get("c");
+  EXPECT_FALSE(Exists(oldest));
+  ASSERT_TRUE(fs::remove(scratch_.path() / ".tally"));
+  Get("d");
+  EXPECT_FALSE(Exists(older));
+}
+
 TEST_F(CacheTest, AFailedFillLeavesNothing) {
   const auto fail = [](const fs::path& folder) {
     Must(WriteFile(folder / "half", "x"));

@@ -68,7 +68,9 @@ TEST_F(Bytecode, TellsApartMutantsOfOneSizeAndTime) {
   const std::array<timespec, 2> one_time = {{{1'000'000'000, 0}, {1'000'000'000, 0}}};
   for (const runner::Checkout& mutant : mutants) {
     for (const char* name : {"fee.py", "test_fee.py"}) {
-      ASSERT_EQ(utimensat(AT_FDCWD, (mutant.folder / name).c_str(), one_time.data(), 0), 0);
+      ASSERT_EQ(
+          utimensat(AT_FDCWD, (mutant.files.Root().on_host() / name).c_str(), one_time.data(), 0),
+          0);
     }
   }
   for (const int index : {0, 0, 1, 1, 2, 2, 0}) {

@@ -31,6 +31,21 @@ TEST_P(Layers, SetupSeesOnlyItsInputs) {
               ::testing::EndsWith("---\ndeps.lock\ndeps\ndeps.lock\nsource\n"));
 }
 
+TEST_P(Layers, SetupSeesTheInputsOfALayeredTree) {
+  const runner::Checkout tree = rig.Changed(rig.Tree({{"gone.lock", "1"}, {"deps.lock", "1"}}),
+                                            {{"gone.lock", std::nullopt}, {"deps.lock", "2"}});
+  EXPECT_THAT(rig.Output(tree, "ls", "project { setup { inputs: '*.lock' script: 'cat * > ok' } }"),
+              ::testing::EndsWith("---\ndeps.lock\nok\n"));
+  EXPECT_THAT(rig.Output(tree, "cat ok", "project { setup { inputs: '*' script: 'cat * > ok' } }"),
+              ::testing::EndsWith("---\n2"));
+}
+
+TEST_P(Layers, ATreeThatLostAFolderStillHasTheOneThatSetupMakes) {
+  const runner::Checkout tree =
+      rig.Changed(rig.Tree({{"deps/vendored", ""}, {"source", ""}}), {{"deps", std::nullopt}});
+  EXPECT_EQ(LastLine(rig.Output(tree, "echo * deps/*", kSetup)), "deps source deps/mark");
+}
+
 TEST_P(Layers, SetupIsCachedByItsInputsTheRepositoryAndTheTenant) {
   const auto mark = [&](const std::string& lock, const std::string& source) {
     return LastLine(

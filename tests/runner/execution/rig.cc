@@ -26,9 +26,20 @@ void Rig::Start() {
 runner::Checkout Rig::Tree(const Files& files) const {
   std::string listing;
   for (const auto& [name, content] : files) listing += name + '\0' + *content + '\0';
-  const runner::Checkout tree = {.tree_id = Sha256(listing), .folder = home / RandomHex(8)};
-  Must(MakeFolders(tree.folder));
-  WriteFiles(tree.folder, files);
+  const fs::path folder = home / RandomHex(8);
+  Must(MakeFolders(folder));
+  WriteFiles(folder, files);
+  return {.tree_id = Sha256(listing), .files = runner::FolderStack(folder)};
+}
+
+runner::Checkout Rig::Changed(runner::Checkout tree, const Files& changes) const {
+  const fs::path layer = home / RandomHex(8);
+  for (const auto& [name, content] : changes) {
+    Must(MakeFolders((layer / name).parent_path()));
+    Must(content ? WriteFile(layer / name, *content) : runner::MakeWhiteout(layer / name));
+  }
+  tree.tree_id = Sha256(layer.native());
+  tree.files.Push(layer);
   return tree;
 }
 

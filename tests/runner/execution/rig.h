@@ -27,6 +27,9 @@ class Rig {
   // A tree whose id follows from its files.
   runner::Checkout Tree(const Files& files) const;
 
+  // That tree with a layer of changes. No content is a whiteout.
+  runner::Checkout Changed(runner::Checkout tree, const Files& changes) const;
+
   // Runs `sh -c SCRIPT`, with these further fields of the task in text format. Thread-safe once
   // started.
   absl::StatusOr<Ran> TryRun(const runner::Checkout& tree, const std::string& script,

@@ -62,9 +62,19 @@ TEST_P(WorkingCopy, AWorkspaceLinkLeadsIntoTheTree) {
 TEST_P(WorkingCopy, LendsNothingWhereTheTreeHasItsOwnOrALink) {
   rig.repo.Write({{"node_modules/lent.js", ""}, {"ui/node_modules/lent.js", ""}});
   const runner::Checkout tree = rig.Tree({{"node_modules/own.js", ""}});
-  fs::create_symlink("/tmp", tree.folder / "ui");
+  fs::create_symlink("/tmp", tree.files.Root().on_host() / "ui");
   EXPECT_EQ(rig.Output(tree, "ls node_modules; readlink ui; test ! -e /tmp/node_modules"),
             "own.js\n/tmp\n");
+}
+
+TEST_P(WorkingCopy, LendsWhereALayerHasRemovedTheTreesOwn) {
+  rig.repo.Write({{"node_modules/lent.js", ""}, {"native.so", "lent"}});
+  const runner::Checkout tree =
+      rig.Changed(rig.Tree({{"node_modules/own.js", ""}, {"native.so", "own"}}),
+                  {{"node_modules", std::nullopt}, {"native.so", std::nullopt}});
+  EXPECT_EQ(
+      rig.Output(tree, "ls node_modules; cat *.so", "project { include_ignored: 'native.so' }"),
+      "lent.js\nlent");
 }
 
 TEST_P(WorkingCopy, LendsOtherIgnoredPathsOnlyWhenTheyAreListed) {

@@ -1,1 +1,1 @@
-faultline_tests(source_tests runner_source)
+faultline_tests(source_tests runner_source runner_sandbox)

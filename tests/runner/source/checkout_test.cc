@@ -31,8 +31,8 @@ TEST_F(CheckoutTest, KeepsBytesModesAndLinks) {
   EXPECT_EQ(checkout.tree_id, repo_.Git({"rev-parse", "HEAD^{tree}"}));
   EXPECT_EQ(Read(checkout, "caf\xe9.dat"), bytes);
   EXPECT_EQ(Read(checkout, "run.sh"), "true\n");
-  EXPECT_EQ(access((checkout.folder / "run.sh").c_str(), X_OK), 0);
-  EXPECT_EQ(fs::read_symlink(checkout.folder / "link"), "../elsewhere");
+  EXPECT_EQ(access(OnHost(checkout, "run.sh").c_str(), X_OK), 0);
+  EXPECT_EQ(fs::read_symlink(OnHost(checkout, "link")), "../elsewhere");
   EXPECT_EQ(GitInside(checkout, "status --porcelain"), "");
 }
 
@@ -75,12 +75,12 @@ TEST_F(CheckoutTest, ThreadsShareOneCheckoutAndTenantsDoNot) {
     std::vector<std::jthread> threads;
     threads.reserve(folders.size());
     for (fs::path& folder : folders) {
-      threads.emplace_back([&] { folder = Must(CheckOut(commit)).folder; });
+      threads.emplace_back([&] { folder = OnHost(Must(CheckOut(commit)), ""); });
     }
   }
   EXPECT_THAT(folders, ::testing::Each(folders.front()));
   context_.tenant = "other";
-  EXPECT_NE(Must(CheckOut(commit)).folder, folders.front());
+  EXPECT_NE(OnHost(Must(CheckOut(commit)), ""), folders.front());
 }
 
 TEST_F(CheckoutTest, TheCacheMayBeDeletedBetweenRuns) {
@@ -164,7 +164,7 @@ TEST_F(SubmoduleTest, ComesFromItsAddressIfThatIsAllowed) {
   UseACloneWithoutTheSubmodule();
   EXPECT_THAT(Must(Describe(commit_)).warnings(),
               ElementsAre(AllOf(HasSubstr("vendor/lib"), HasSubstr("--allow-repo"))));
-  EXPECT_TRUE(fs::is_empty(Must(CheckOut(commit_)).folder / "vendor/lib"));
+  EXPECT_TRUE(fs::is_empty(OnHost(Must(CheckOut(commit_)), "vendor/lib")));
 
   options_.allowed_repositories.push_back(library_.path());
   Restart();

@@ -64,7 +64,7 @@ TEST_F(EditsTest, ASpliceMustMatchExactly) {
 
 TEST_F(EditsTest, OnlyAFileThatIsThereCanBeDeleted) {
   const std::string commit = repo_.Commit({{"d/a", "1"}, {"b", "1"}});
-  EXPECT_FALSE(Exists(Must(Edit(commit, "delete_file { path: 'd/a' }")).folder / "d"));
+  EXPECT_FALSE(Must(Edit(commit, "delete_file { path: 'd/a' }")).files.Find("d").exists());
   EXPECT_TRUE(IsBadInput(Edit(commit, "delete_file { path: 'c' }").status(), "no file c"));
 }
 
@@ -75,7 +75,7 @@ TEST_F(EditsTest, NoLanguageLoadsAPoisonedFile) {
   const auto loads = [](const std::string& loader, const runner::Checkout& checkout) {
     const ProcessSpec spec = {.argv = {"sh", "-c", loader + " a.c"},
                               .env = {{"PATH", GetEnv("PATH")}},
-                              .directory = checkout.folder};
+                              .directory = OnHost(checkout, "a.c").parent_path()};
     return Must(Capture(spec, absl::Minutes(1))).exit_code == 0;
   };
   for (const char* loader : {"/usr/bin/python3", "node", "sh", "bash", "cc -E"}) {

@@ -1,8 +1,8 @@
 #include "tests/runner/source/fixture.h"
 
 #include "common/ids.h"
-#include "common/process.h"
 #include "common/text.h"
+#include "runner/sandbox/sandbox.h"
 
 namespace faultline::testing {
 
@@ -48,24 +48,43 @@ std::string SourceTest::Upload(const std::string& content) {
   return uploads_.emplace(Sha256(content), content).first->first;
 }
 
+fs::path OnHost(const runner::Checkout& checkout, const fs::path& path) {
+  runner::FolderStack::Item item = checkout.files.Root();
+  for (const fs::path& name : path) item = item.Child(name);
+  if (!item.exists()) throw std::runtime_error("the tree has no " + path.string());
+  return item.on_host();
+}
+
 std::string Read(const runner::Checkout& checkout, const std::string& path) {
-  return Must(ReadFile(checkout.folder / path));
+  return Must(ReadFile(OnHost(checkout, path)));
 }
 
 std::string GitInside(const runner::Checkout& checkout, const std::string& arguments) {
-  ProcessSpec spec = {.argv = {"bwrap", "--unshare-user", "--dev", "/dev", "--chdir", "/tree"},
-                      .env = {{"PATH", "/usr/bin:/bin"}}};
-  const auto mount = [&](const fs::path& outside, const fs::path& inside) {
-    spec.argv.insert(spec.argv.end(), {"--ro-bind-try", outside, inside});
-  };
-  for (const char* system : {"/usr", "/bin", "/lib", "/lib64"}) mount(system, system);
-  mount(checkout.folder, "/tree");
-  for (const auto& [outside, inside] : checkout.object_folders) mount(outside, inside);
-  spec.argv.insert(spec.argv.end(), {"sh", "-c", "git " + arguments});
+  return ShellInside(checkout, "git " + arguments);
+}
 
-  const Captured git = Must(Capture(spec, absl::Minutes(2)));
-  EXPECT_EQ(git.exit_code, 0) << git.err;
-  return std::string(Trim(git.out));
+std::string ShellInside(const runner::Checkout& checkout, const std::string& script) {
+  using runner::Mount;
+  const TempFolder folder = Scratch();
+  const auto sandbox = Must(runner::Sandbox::Create({.scratch_folder = folder.path()}));
+  runner::Scratch scratch = Must(sandbox->NewScratch());
+  std::string output;
+  runner::SandboxSpec spec = {
+      .mounts = {Mount::Layered(checkout.files.layers(), scratch.path() / "changes", "/tree")},
+      .steps = {{.argv = {"sh", "-c", script},
+                 .env = {{"PATH", "/usr/bin:/bin"}},
+                 .directory = "/tree",
+                 .output = [&](std::string_view more) { output += more; }}}};
+  for (const char* system : {"/usr", "/bin", "/lib", "/lib64"}) {
+    if (Exists(system)) spec.mounts.push_back(Mount::ReadOnly(system, system));
+  }
+  for (const auto& [outside, inside] : checkout.object_folders) {
+    spec.mounts.push_back(Mount::ReadOnly(outside, inside));
+  }
+
+  const runner::Ending ending = Must(sandbox->Run(spec, scratch)).ending;
+  EXPECT_TRUE(ending.kind == runner::Ending::Kind::kExited && ending.code == 0) << output;
+  return std::string(Trim(output));
 }
 
 }  // namespace faultline::testing

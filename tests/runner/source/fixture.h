@@ -40,9 +40,12 @@ class SourceTest : public ::testing::Test {
   std::map<std::string, std::string> uploads_;
 };
 
+// Follows no link.
+fs::path OnHost(const runner::Checkout& checkout, const fs::path& path);
 std::string Read(const runner::Checkout& checkout, const std::string& path);
 
-// Runs git in a sandbox that has the checkout and its object folders, and nothing else of ours.
+// These run in a sandbox that has the checkout and its object folders, and nothing else of ours.
 std::string GitInside(const runner::Checkout& checkout, const std::string& arguments);
+std::string ShellInside(const runner::Checkout& checkout, const std::string& script);
 
 }  // namespace faultline::testing

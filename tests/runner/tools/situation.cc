@@ -96,7 +96,8 @@ Observed RunSituation(const Situation& situation) {
   command.set_directory(situation.directory);
   Environment env = situation.env;
   env.merge(ToolEnvironment(scratch.path()));
-  const auto run = Must(runner::TestRun::Prepare(command, env, {tree, tree, exchange, exchange}));
+  const auto run = Must(runner::TestRun::Prepare(
+      command, env, {runner::FolderStack(tree), tree, exchange, exchange}));
 
   const fs::path directory = tree / situation.directory;
   const Fd log = Must(Open(scratch.path() / "log", O_WRONLY | O_CREAT | O_APPEND));

@@ -24,8 +24,8 @@ class TestRunTest : public ::testing::Test {
     v1::TestCommand command;
     command.mutable_argv()->Assign(argv.begin(), argv.end());
     command.set_fails_by(fails_by);
-    return Must(runner::TestRun::Prepare(command, {},
-                                         {tree_.path(), "/tree", exchange_.path(), "/exchange"}));
+    return Must(runner::TestRun::Prepare(
+        command, {}, {runner::FolderStack(tree_.path()), "/tree", exchange_.path(), "/exchange"}));
   }
 
   v1::RunResult JudgeJournal(const std::string& entries, const Ending& ending) {

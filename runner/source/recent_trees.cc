@@ -1,0 +1,34 @@
+#include "runner/source/recent_trees.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kMostTrees = 1000;
+
+}  // namespace
+
+absl::StatusOr<std::optional<std::string>> RecentTrees::Near(const Tree& tree,
+                                                             const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  if (!noted_.wait(lock, stop, [&] { return !awaited_families_.contains(tree.family); })) {
+    return absl::CancelledError("stopped");
+  }
+  std::optional<std::string> latest;
+  for (const Tree& other : trees_) {
+    if (other.family != tree.family) continue;
+    if (other.head == tree.head) return other.name;
+    if (!latest) latest = other.name;
+  }
+  if (!latest) awaited_families_.insert(tree.family);
+  return latest;
+}
+
+void RecentTrees::Note(const Tree& tree) {
+  const std::lock_guard lock(mutex_);
+  std::erase(trees_, tree);
+  trees_.push_front(tree);
+  if (trees_.size() > kMostTrees) trees_.pop_back();
+  if (awaited_families_.erase(tree.family) > 0) noted_.notify_all();
+}
+
+}  // namespace faultline::runner

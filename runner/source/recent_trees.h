@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "runner/git/repository.h"
+
+namespace faultline::runner {
+
+// The trees that this process has lately used, on which new ones can be laid. Those of earlier
+// commands are left out: their files may be older than build output that is borrowed from a working
+// copy, and would pass for built. Thread-safe.
+class RecentTrees {
+ public:
+  struct Tree {
+    // Only trees of one family can lie on each other.
+    std::string family;
+    git::Id head;
+    // By which the cache knows it.
+    std::string name;
+
+    bool operator==(const Tree&) const = default;
+  };
+
+  // The name of the tree that is likely to be nearest. If there is none, the caller has to call
+  // Note, and others of the family wait for that here.
+  absl::StatusOr<std::optional<std::string>> Near(const Tree& tree, const std::stop_token& stop);
+
+  // The tree need not be in the cache.
+  void Note(const Tree& tree);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable_any noted_;
+  // The latest first.
+  std::deque<Tree> trees_;
+  std::set<std::string> awaited_families_;
+};
+
+}  // namespace faultline::runner

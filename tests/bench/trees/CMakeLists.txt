@@ -1,0 +1,3 @@
+faultline_library(bench_trees_support common)
+faultline_program(faultline-bench-trees bench_trees_support runner_daemon common_flags)
+add_dependencies(benchmarks faultline-bench-trees)

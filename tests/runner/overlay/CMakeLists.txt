@@ -1,0 +1,1 @@
+faultline_tests(overlay_tests runner_overlay)
