@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/str_join.h"
 #include "common/clock.h"
 #include "common/flags/command.h"
 #include "common/text.h"
@@ -56,7 +57,7 @@ struct Subject {
       const absl::Duration median = durations[durations.size() / 2];
       members.push_back(fmt::format(R"("{}": {})", work, absl::ToDoubleMilliseconds(median)));
     }
-    return fmt::format(R"("{}": {{{}}})", name, Join(members, ", "));
+    return fmt::format(R"("{}": {{{}}})", name, absl::StrJoin(members, ", "));
   }
 
   std::string name;
@@ -201,7 +202,7 @@ absl::StatusOr<int> Measure(const fs::path& folder, const std::vector<std::strin
 
   std::vector<std::string> members(subjects.size());
   std::ranges::transform(subjects, members.begin(), &Subject::MediansAsJson);
-  fmt::print("{{{}}}\n", Join(members, ", "));
+  fmt::print("{{{}}}\n", absl::StrJoin(members, ", "));
   return kExitGood;
 }
 

@@ -34,10 +34,8 @@ TEST_P(Layers, SetupSeesOnlyItsInputs) {
 TEST_P(Layers, SetupSeesTheInputsOfALayeredTree) {
   const runner::Checkout tree = rig.Changed(rig.Tree({{"gone.lock", "1"}, {"deps.lock", "1"}}),
                                             {{"gone.lock", std::nullopt}, {"deps.lock", "2"}});
-  EXPECT_THAT(rig.Output(tree, "ls", "project { setup { inputs: '*.lock' script: 'cat * > ok' } }"),
-              ::testing::EndsWith("---\ndeps.lock\nok\n"));
-  EXPECT_THAT(rig.Output(tree, "cat ok", "project { setup { inputs: '*' script: 'cat * > ok' } }"),
-              ::testing::EndsWith("---\n2"));
+  const char* setup = "project { setup { inputs: '*.lock' script: 'cat * > ok' } }";
+  EXPECT_THAT(rig.Output(tree, "ls; cat ok", setup), ::testing::EndsWith("---\ndeps.lock\nok\n2"));
 }
 
 TEST_P(Layers, ATreeThatLostAFolderStillHasTheOneThatSetupMakes) {

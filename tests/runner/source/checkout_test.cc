@@ -124,7 +124,8 @@ TEST_F(CheckoutTest, ACloneThatBorrowsObjectsWorks) {
   const std::string commit = repo_.Commit({{"a", "1"}});
   repo_.Git({"clone", "--quiet", "--shared", ".", "../clone"});
   repository_.set_url(repo_.scratch() / "clone");
-  EXPECT_EQ(GitInside(Must(CheckOut(commit)), "show HEAD:a"), "1");
+  // Git also tries the path on the host that the clone names, and complains of it.
+  EXPECT_EQ(GitInside(Must(CheckOut(commit)), "show HEAD:a 2>/dev/null"), "1");
 }
 
 TEST_F(CheckoutTest, ATreeLargerThanTheCacheIsRefused) {
