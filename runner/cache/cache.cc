@@ -51,7 +51,7 @@ absl::Status RecordSize(const fs::path& slot, const fs::path& content) {
   std::error_code error;
   for (fs::recursive_directory_iterator it(content, error), end; !error && it != end;
        it.increment(error)) {
-    struct stat status {};
+    struct stat status{};
     if (lstat(it->path().c_str(), &status) != 0) continue;
     bytes += std::max<uint64_t>(status.st_size, status.st_blocks * kBytesPerBlock);
   }

@@ -13,7 +13,7 @@ constexpr int kMostLinks = 40;
 
 // What one layer has. A whiteout, or what cannot be examined, is `unknown`.
 fs::file_type TypeOf(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (lstat(path.c_str(), &status) != 0) {
     return errno == ENOENT ? fs::file_type::not_found : fs::file_type::unknown;
   }

@@ -14,7 +14,7 @@ namespace faultline::runner {
 namespace {
 
 absl::Status ForceFolder(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode)) {
     if (chmod(path.c_str(), status.st_mode | S_IRWXU) == 0) return absl::OkStatus();
   } else {
@@ -56,7 +56,7 @@ uint64_t DiskUsage(const fs::path& path) {
 }
 
 absl::Status CopyOver(const fs::path& from, const fs::path& to) {
-  struct stat status {};
+  struct stat status{};
   if (lstat(from.c_str(), &status) != 0) return SystemError("examine " + from.string());
 
   if (S_ISDIR(status.st_mode)) {
