@@ -1,6 +1,8 @@
 #include "coordinator/core/exchanges.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "common/limits.h"
 #include "coordinator/core/core.h"
@@ -13,6 +15,13 @@ constexpr absl::Duration kLongestWait = absl::Seconds(20);
 
 // Keeps a reply under the message limit. What does not fit goes with the next.
 constexpr std::size_t kGrantBytesPerReply = 16 * kMebibyte;
+
+// Runners that call at the same moment, as after a restart, would else do so ever after. Steps of
+// the golden ratio spread any run of calls evenly over the second half of the wait.
+absl::Duration Staggered(absl::Duration wait, uint64_t call_number) {
+  const double fraction = std::fmod(static_cast<double>(call_number) * std::numbers::phi, 1);
+  return wait * (1 - fraction / 2);
+}
 
 }  // namespace
 
@@ -60,7 +69,9 @@ absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest&
   // A profile is answered at once too, so that a new runner knows that it was accepted.
   call.due = !request.completions().empty() || request.has_profile() || unknown ||
              (request.draining() && call.running.empty());
-  deadlines_.Set(holder, turn.batch.now().steady + std::min(lease_duration_ / 3, kLongestWait));
+  absl::Duration wait = std::min(lease_duration_ / 3, kLongestWait);
+  if (call.running.empty()) wait = Staggered(wait, idle_calls_++);
+  deadlines_.Set(holder, turn.batch.now().steady + wait);
   to_serve_.insert(holder);
   return absl::OkStatus();
 }

@@ -59,6 +59,7 @@ class Exchanges {
 
   absl::Duration lease_duration_;
   uint64_t epoch_;
+  uint64_t idle_calls_ = 0;
 
   // The latest request of each session in the fleet.
   std::map<Holder, uint64_t> sequences_;

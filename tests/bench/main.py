@@ -15,6 +15,7 @@ from rows import HEADING
 ROOT = Path(__file__).resolve().parents[2]
 # Each is a module with a function `measure`, which takes a Bench and yields rows.
 PARTS = ("throughput", "dispatch", "trees", "prove", "bisection", "mutate")
+NOTABLE_STOLEN_SHARE = 0.03
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -23,6 +24,18 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--fixes", type=Path, help="prove these: see docs/performance.md")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     return parser.parse_args()
+
+
+def processor_ticks() -> tuple[int, int]:
+    """Since boot: those that a hypervisor gave to other guests, and all of them."""
+    ticks = [int(word) for word in Path("/proc/stat").read_text().split()[1:9]]
+    return ticks[-1], sum(ticks)
+
+
+def warn_of_stolen_time(before: tuple[int, int]) -> None:
+    stolen, total = (now - then for now, then in zip(processor_ticks(), before))
+    if stolen > total * NOTABLE_STOLEN_SHARE:
+        print(f"  (other guests of this host took {stolen / total:.0%} of the cores meanwhile)")
 
 
 def main() -> None:
@@ -34,11 +47,13 @@ def main() -> None:
     rows = []
     print(HEADING, flush=True)
     for part in arguments.only:
+        ticks = processor_ticks()
         with tempfile.TemporaryDirectory(prefix="bench-", dir=build) as scratch:
             bench = Bench(build, Path(scratch), arguments.fixes)
             for row in importlib.import_module(part).measure(bench):
                 print(row.as_line(), flush=True)
                 rows.append(row)
+        warn_of_stolen_time(ticks)
 
     report = json.dumps([row.as_json() for row in rows], indent=2)
     (build / "bench.json").write_text(report + "\n")

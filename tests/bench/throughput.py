@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+import statistics
+import tempfile
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from bench import Bench
 from daemons import coordinator, free_port, require, serving
 from rows import Row, Target
 
-SECONDS = 10
-PEER_SECONDS = 5
+SECONDS = 8
+ROUNDS = 3
 TENANTS = 1_000
 WAITING = 1_000_000
 RUNS_IN_A_JOB = 6
@@ -19,14 +22,21 @@ RUNS_IN_A_JOB = 6
 MOST_OPEN = 200
 
 
+def our_rates(bench: Bench, name: str) -> dict[str, Any]:
+    with coordinator(bench, name) as server:
+        ours = server.load("throughput", "--for", SECONDS)
+        unproven = ours["runs"] / RUNS_IN_A_JOB - server.proven_jobs()
+        require(unproven <= MOST_OPEN, "the jobs were proven")
+    return ours
+
+
 def peer_rate(bench: Bench, queue: str, port: int, depth: int = 1) -> float:
-    arguments = (queue, "--port", port, "--depth", depth, "--for", PEER_SECONDS)
+    arguments = (queue, "--port", port, "--depth", depth, "--for", SECONDS)
     return float(bench.figures_from("peer-load", *arguments)["tasks_per_second"])
 
 
 def redis_rate(bench: Bench, depth: int) -> float:
-    data, port = bench.scratch / f"redis-{depth}", free_port()
-    data.mkdir()
+    data, port = tempfile.mkdtemp(dir=bench.scratch), free_port()
     command: list[object] = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", data]
     command += ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
     with serving(command, port, bench.scratch / "redis.log"):
@@ -34,23 +44,29 @@ def redis_rate(bench: Bench, depth: int) -> float:
 
 
 def beanstalkd_rate(bench: Bench) -> float:
-    data, port = bench.scratch / "beanstalkd", free_port()
-    data.mkdir()
+    data, port = tempfile.mkdtemp(dir=bench.scratch), free_port()
     command: list[object] = ["beanstalkd", "-l", "127.0.0.1", "-p", port, "-b", data, "-f", 0]
     with serving(command, port, bench.scratch / "beanstalkd.log"):
         return peer_rate(bench, "beanstalkd", port)
 
 
-def beside_peers(bench: Bench, runs_per_second: float) -> Iterator[Row]:
+def beside_peers(bench: Bench) -> Iterator[Row]:
     """Only a job's six runs count here, and not the task before them that resolves its fix."""
-    ours, unit = runs_per_second, "tasks/s"
-    yield Row("Throughput, beside Redis", unit, ours, redis_rate(bench, 1), Target(least=1.5))
-    yield Row("Throughput, beside Redis pipelined four deep", unit, ours, redis_rate(bench, 4))
-    yield Row("Throughput, beside beanstalkd", unit, ours, beanstalkd_rate(bench))
+
+    def take_turns(number: int) -> tuple[float, ...]:
+        runs = our_rates(bench, f"round-{number}")["runs_per_second"]
+        return runs, redis_rate(bench, 1), redis_rate(bench, 4), beanstalkd_rate(bench)
+
+    rounds = [take_turns(number) for number in range(ROUNDS)]
+    ours, redis, pipelined, beanstalkd = map(statistics.median, zip(*rounds))
+    yield Row("Throughput, beside Redis", "tasks/s", ours, redis, Target(least=1.5))
+    yield Row("Throughput, beside Redis pipelined four deep", "tasks/s", ours, pipelined)
+    yield Row("Throughput, beside beanstalkd", "tasks/s", ours, beanstalkd)
 
 
-def with_a_long_queue(bench: Bench, usual: float) -> Iterator[Row]:
+def with_a_long_queue(bench: Bench) -> Iterator[Row]:
     """Every task counts here, on both sides, since a long queue's fixes are resolved already."""
+    usual = our_rates(bench, "short")["tasks_per_second"]
     # New jobs wait unresolved, as one task each, so the queue shrinks while it is worked on.
     spare = round(usual * (SECONDS + 2))
     with coordinator(bench, "long") as filled:
@@ -76,9 +92,5 @@ def with_a_long_queue(bench: Bench, usual: float) -> Iterator[Row]:
 def measure(bench: Bench) -> Iterator[Row]:
     # What earlier work left unwritten would slow the first syncs.
     os.sync()
-    with coordinator(bench, "short") as server:
-        ours = server.load("throughput", "--for", SECONDS)
-        unproven = ours["runs"] / RUNS_IN_A_JOB - server.proven_jobs()
-        require(unproven <= MOST_OPEN, "the jobs were proven")
-    yield from beside_peers(bench, ours["runs_per_second"])
-    yield from with_a_long_queue(bench, ours["tasks_per_second"])
+    yield from beside_peers(bench)
+    yield from with_a_long_queue(bench)

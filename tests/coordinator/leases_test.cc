@@ -186,6 +186,25 @@ TEST_F(Leases, CancellingRevokesRunningTasksAndDropsWaitingOnes) {
   EXPECT_EQ(rig_.Job("1").runs(0).state(), v1::TASK_STATE_DROPPED);
 }
 
+TEST_F(Leases, IdleRunnersThatCallTogetherAreNotAnsweredTogether) {
+  std::vector<FakeRunner*> idle(100);
+  for (FakeRunner*& runner : idle) runner = &rig_.AddRunner();
+  for (FakeRunner* runner : idle) runner->Exchange();
+  const auto replies = [&idle] {
+    int sum = 0;
+    for (const FakeRunner* runner : idle) sum += runner->replies();
+    return sum;
+  };
+
+  const int at_first = replies();
+  for (int second = 0; second < 10; ++second) {
+    const int before = replies();
+    rig_.Pass(absl::Seconds(1));
+    EXPECT_LE(replies() - before, 25);
+  }
+  EXPECT_EQ(replies() - at_first, 100);
+}
+
 TEST_F(Leases, CancellingAnEndedJobChangesNothing) {
   WorkOff(runner_);
   EXPECT_EQ(rig_.Cancel("1").verdict(), v1::VERDICT_PROVEN);

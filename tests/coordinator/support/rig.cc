@@ -58,6 +58,7 @@ v1::ExchangeRequest FakeRunner::State() const {
 }
 
 void FakeRunner::Receive(const absl::StatusOr<v1::ExchangeResponse>& response) {
+  ++replies_;
   last_status_ = response.status();
   if (!response.ok() || std::exchange(lose_next_reply_, false)) return;
   profile_wanted_ = response->profile_wanted();

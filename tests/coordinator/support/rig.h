@@ -39,6 +39,7 @@ class FakeRunner {
 
   void LoseNextReply() { lose_next_reply_ = true; }
   const absl::Status& last_status() const { return last_status_; }
+  int replies() const { return replies_; }
 
   // Added to each request.
   v1::ExchangeRequest extras;
@@ -55,6 +56,7 @@ class FakeRunner {
   std::vector<v1::Grant> held_;
   bool lose_next_reply_ = false;
   absl::Status last_status_;
+  int replies_ = 0;
 };
 
 struct RunnerSpec {

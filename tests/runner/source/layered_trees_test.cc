@@ -24,7 +24,7 @@ std::string DescribeOnHost(const FolderStack::Item& item, const std::string& pat
   std::string text = fmt::format("{} {}\n", path, static_cast<int>(item.type()));
   if (item.type() == fs::file_type::regular) text += Must(ReadFile(item.on_host()));
   for (const std::string& name : Must(item.List())) {
-    if (name != ".git") text += DescribeOnHost(item.Child(name), path + "/" + name);
+    if (name != ".git") text += DescribeOnHost(item.Child(name), fs::path(path) / name);
   }
   return text;
 }
