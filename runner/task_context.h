@@ -41,6 +41,10 @@ struct TaskContext {
 
   // Books time that was spent in a sandbox, whatever came of it.
   std::function<void(absl::Duration)> meter;
+
+  // No tree may come from an earlier process. Borrowed build output would be newer than its files,
+  // and so pass for built from them.
+  bool needs_fresh_tree = false;
 };
 
 }  // namespace faultline::runner

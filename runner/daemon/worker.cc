@@ -27,6 +27,7 @@ absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor,
                      DraftTest(sources, model, context, task.repository(), task.draft()));
     return result;
   }
+  context.needs_fresh_tree = !task.run().project().include_ignored().empty();
   ASSIGN_OR_RETURN(const Checkout checkout,
                    sources.CheckOut(context, task.repository(), task.run().tree()));
   const auto is_merged = [&] { return HasMergedSetup(sources, context, task, checkout); };

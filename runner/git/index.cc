@@ -196,16 +196,18 @@ absl::Status DeleteFromShared(const runner::FolderStack& beneath, const Changes&
 }
 
 // Cargo reads the index with libgit2, to list the files that a build script depends on.
-bool MaySplit(const Changes& files) {
-  const auto is_manifest = [](std::string_view path) { return path.ends_with("Cargo.toml"); };
-  return files.size() >= kLeastFilesOfSplitIndex &&
-         std::ranges::none_of(std::views::keys(files), is_manifest);
+bool ForbidsSplitting(const Changes& changes) {
+  return std::ranges::any_of(changes, [](const auto& file) {
+    return file.second.after && file.first.ends_with("Cargo.toml");
+  });
 }
 
 absl::Status WriteFirstIndex(const Changes& files, const fs::path& git_folder) {
   const Listing listing = Merge({}, files);
   const std::string whole = listing.Encode();
-  if (!MaySplit(files)) return WriteFile(git_folder / "index", whole);
+  if (files.size() < kLeastFilesOfSplitIndex || ForbidsSplitting(files)) {
+    return WriteFile(git_folder / "index", whole);
+  }
 
   // Split from the start, so that a tool which cannot read it fails on all trees alike.
   const Link link(std::string_view(whole).substr(whole.size() - kHashBytes));
@@ -230,6 +232,7 @@ absl::Status WriteIndex(const runner::FolderStack& beneath, const Changes& chang
 
   std::string extension;
   if (rest.size() > kHashBytes) {
+    if (ForbidsSplitting(changes)) return absl::UnimplementedError("the index must be whole");
     Link link = Link::Decode(rest);
     RETURN_IF_ERROR(DeleteFromShared(beneath, changes, link));
     extension = link.Encode();

@@ -13,7 +13,8 @@ namespace faultline::git {
 inline constexpr std::size_t kLeastFilesOfSplitIndex = 20'000;
 
 // Writes into `git_folder` the index of `beneath` with the changes made. `beneath` is empty, or the
-// git folders of earlier calls, and `git_folder` has to be laid on them.
+// git folders of earlier calls, and `git_folder` has to be laid on them. Unimplemented if theirs
+// is split and this one may not be.
 absl::Status WriteIndex(const runner::FolderStack& beneath, const Changes& changes,
                         const fs::path& git_folder);
 

@@ -37,6 +37,7 @@ class Assembly {
   }
 
   absl::StatusOr<Checkout> Finish(RecentTrees& recent) && {
+    if (context_.task.needs_fresh_tree) scope_ += recent.id();
     const TreeStore store(context_.cache, context_.task, scope_);
     const RecentTrees::Tree tree = {
         .family = fmt::format("{} {} {}", context_.task.tenant, scope_, context_.repository),
@@ -79,7 +80,8 @@ class Assembly {
     if (!near.empty() && near.back().name == name_) return near;
     if (!near.empty()) {
       absl::StatusOr<TreeLayers> layers = MakeOn(store, std::move(near));
-      // The other tree may be of a commit that this task lacks, or the disk may hold no whiteout.
+      // The other tree may be of a commit that this task lacks, or no layer may be able to say
+      // what differs.
       if (!absl::IsNotFound(layers.status()) && !absl::IsUnimplemented(layers.status())) {
         return layers;
       }

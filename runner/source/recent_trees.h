@@ -7,15 +7,13 @@
 #include <set>
 #include <stop_token>
 #include <string>
-#include <vector>
 
+#include "common/ids.h"
 #include "runner/git/repository.h"
 
 namespace faultline::runner {
 
-// The trees that this process has lately used, on which new ones can be laid. Those of earlier
-// commands are left out: their files may be older than build output that is borrowed from a working
-// copy, and would pass for built. Thread-safe.
+// The trees that this process has lately used, on which new ones can be laid. Thread-safe.
 class RecentTrees {
  public:
   struct Tree {
@@ -35,7 +33,11 @@ class RecentTrees {
   // The tree need not be in the cache.
   void Note(const Tree& tree);
 
+  // Tells this process's trees from those of any other.
+  const std::string& id() const { return id_; }
+
  private:
+  const std::string id_ = RandomHex(8);
   std::mutex mutex_;
   std::condition_variable_any noted_;
   // The latest first.

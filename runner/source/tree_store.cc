@@ -1,6 +1,10 @@
 #include "runner/source/tree_store.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "absl/strings/numbers.h"
@@ -40,6 +44,26 @@ struct Record {
   std::string serial_beneath;
 };
 
+// Gives the folder and all in it the time of `model`.
+absl::Status CopyTime(const fs::path& model, const fs::path& folder) {
+  struct stat status{};
+  if (stat(model.c_str(), &status) != 0) return SystemError("examine " + model.string());
+  const std::array times = {status.st_mtim, status.st_mtim};
+  const auto set = [&times](const fs::path& path) {
+    if (utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) == 0) {
+      return absl::OkStatus();
+    }
+    return SystemError("set the time of " + path.string());
+  };
+  std::error_code error;
+  for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error)) {
+    RETURN_IF_ERROR(set(it->path()));
+  }
+  if (error) return SystemError("list " + folder.string(), error.value());
+  return set(folder);
+}
+
 }  // namespace
 
 FolderStack FilesOf(const TreeLayers& layers) {
@@ -75,6 +99,8 @@ absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeLay
     }
     RETURN_IF_ERROR(MakeFolders(entry / kFiles));
     ASSIGN_OR_RETURN(record.paths, write(entry / kFiles));
+    const fs::path& bottom = beneath.empty() ? entry : beneath.front().entry.folder;
+    RETURN_IF_ERROR(CopyTime(bottom / kFiles, entry / kFiles));
     return record.Write(entry);
   };
   ASSIGN_OR_RETURN(const Cache::Entry held,

@@ -1,4 +1,7 @@
 // How trees are kept in the cache: each is a layer, either whole or the changes to another tree.
+//
+// All files of a tree have one time, at which its bottom layer was written. Or what `make` does
+// with a commit would depend on the order in which files and trees came to be written.
 #pragma once
 
 #include <cstddef>

@@ -56,4 +56,4 @@ def measure(bench: Bench) -> Iterator[Row]:
     folders = (bench.scratch / f"data-{number}" for number in range(REPEATS))
     ours, peer = zip(*(time_both(bench, clone, data) for data in folders))
     medians = statistics.median(ours), statistics.median(peer)
-    yield Row(f"mutate, {MUTANTS} mutants", "s", *medians, Target(most=0.8))
+    yield Row(f"mutate, {MUTANTS} mutants, 2 slots", "s", *medians, Target(most=0.8))

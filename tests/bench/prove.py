@@ -77,5 +77,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     script = statistics.mean(each.script for each in times)
     empty = statistics.mean(each.empty for each in times)
     warm = statistics.mean(each.warm for each in times)
-    yield Row(f"prove, {subject}, empty data folder", "s", empty, script, Target(most=1.0))
-    yield Row(f"prove, {subject}, warm", "s", warm, script, Target(most=0.7))
+    yield Row(f"prove, {subject}, 2 slots, empty data folder", "s", empty, script, Target(most=1.0))
+    yield Row(f"prove, {subject}, 2 slots, warm", "s", warm, script, Target(most=0.7))

@@ -109,5 +109,39 @@ TEST(CMakeProject, IsBuiltOnceForEachTree) {
   EXPECT_EQ(builds, 2);
 }
 
+// `make` goes by the times of files, which must not tell how the cache came by a tree.
+class MakeProject : public ::testing::Test {
+ protected:
+  MakeProject() {
+    repo.Write({{"Makefile", "pricing.py: pricing.in\n\tcp pricing.in pricing.py\n"},
+                {"pricing.in", shop::kBuggy},
+                {shop::kTestFile, shop::kTest}});
+  }
+
+  Output Prove() const { return Faultline(repo, Words{"prove", "HEAD", "--json"} + shop::kPytest); }
+
+  const GitRepo repo;
+};
+
+TEST_F(MakeProject, ACommentDoesNotBecomeAFixByRenewingAStaleGeneratedFile) {
+  repo.Commit({{"faultline.toml", "[build]\nscript = 'make'\n"},
+               {"pricing.in", shop::kFixed},
+               {"pricing.py", shop::kBuggy}});
+  repo.Commit({{"pricing.in", "# Fees.\n" + shop::kFixed}});
+  EXPECT_TRUE(Concluded(Prove(), v1::VERDICT_UNPROVEN, 3));
+}
+
+TEST_F(MakeProject, BorrowedOutputIsNotTakenForBuiltFromATreeThatWasCachedBeforeIt) {
+  repo.Commit({{".gitignore", "pricing.py\n"}});
+  repo.Commit({{"pricing.in", shop::kFixed}});
+  const std::string settings = "include_ignored = ['pricing.py']\n[build]\nscript = '{}'\n";
+  repo.Write({{"faultline.toml", fmt::format(fmt::runtime(settings), "make -B")}});
+  ASSERT_TRUE(Concluded(Prove(), v1::VERDICT_PROVEN, 0));
+
+  Shell(repo, "make");
+  repo.Write({{"faultline.toml", fmt::format(fmt::runtime(settings), "make")}});
+  EXPECT_TRUE(Concluded(Prove(), v1::VERDICT_PROVEN, 0));
+}
+
 }  // namespace
 }  // namespace faultline::testing

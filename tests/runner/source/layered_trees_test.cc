@@ -14,9 +14,10 @@ namespace {
 using runner::Checkout;
 using runner::FolderStack;
 
-// All that a run can tell of a tree, its `.git` included, but for times.
+// All that a run can tell of a tree, its `.git` included, but for the one time of all its files.
 constexpr const char* kDescribe = R"(
   find . ! -path ./.git/objects/pack -printf '%p %y %m %l\n' | sort
+  find . -mindepth 1 -printf '%T@\n' | uniq | wc -l
   find . -type f -exec sha1sum {} + | sort
   git status --porcelain && git diff HEAD && git ls-files --stage)";
 
@@ -116,14 +117,15 @@ TEST_F(LayeredTrees, AreTheSameAsWholeOnesAfterRandomChanges) {
   EXPECT_GE(deepest, 3);
 }
 
-TEST_F(LayeredTrees, AMutantHoldsOnlyItsFileWhichIsNewerThanTheRest) {
+TEST_F(LayeredTrees, AMutantHoldsOnlyItsFileWhichIsAsOldAsTheRest) {
   const std::string commit = Import({PutMany(10)}).back();
   const Checkout plain = Must(CheckOut(commit));
   for (const char* content : {"aaaa", "bbbb"}) {
     const Checkout mutant = Must(CheckOut(commit, PutEdit("lib/0/1", content)));
     ASSERT_THAT(mutant.files.layers(), ElementsAre(plain.files.layers().front(), ::testing::_));
     EXPECT_THAT(Must(ListFolder(mutant.files.layers().back() / "lib/0")), SizeIs(1));
-    EXPECT_EQ(ShellInside(mutant, "cat lib/0/1; find lib -type f -newer lib/0/1"), content);
+    EXPECT_EQ(ShellInside(mutant, "cat lib/0/1"), content);
+    EXPECT_EQ(ShellInside(mutant, "find lib -printf '%T@\\n' | uniq | wc -l"), "1");
   }
   EXPECT_EQ(Read(plain, "lib/0/1"), "same");
 }
@@ -178,7 +180,8 @@ TEST_F(LayeredTrees, GitIsRightInALargeTreeWhoseIndexIsSplit) {
 
 TEST_F(LayeredTrees, ALargeRustTreeKeepsAnIndexThatCargoCanRead) {
   const std::vector<std::string> commits =
-      Import({PutMany(git::kLeastFilesOfSplitIndex) + Put("crate/Cargo.toml", "")});
+      Import({PutMany(git::kLeastFilesOfSplitIndex), Put("crate/Cargo.toml", "")});
+  Must(CheckOut(commits.front()));
   EXPECT_EQ(ShellInside(Must(CheckOut(commits.back())), "ls .git | grep index"), "index");
 }
 
