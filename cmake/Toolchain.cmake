@@ -36,3 +36,8 @@ find_program(MOLD mold)
 if(MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
+
+# Library headers take ten times as long to compile as one of our files, so a target's files are
+# compiled as one. Private names must therefore differ within a folder.
+option(CMAKE_UNITY_BUILD "Compile each target as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

@@ -135,6 +135,16 @@ absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& path) {
   return entries;
 }
 
+absl::Status WalkFolder(const fs::path& folder,
+                        absl::FunctionRef<absl::Status(const fs::path&)> visit) {
+  std::error_code error;
+  for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error)) {
+    RETURN_IF_ERROR(visit(it->path()));
+  }
+  return error ? SystemError("list " + folder.string(), error.value()) : absl::OkStatus();
+}
+
 absl::Status RemoveTree(const fs::path& path) {
   std::error_code error;
   fs::remove_all(path, error);

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "common/status.h"
 
 namespace faultline {
@@ -54,6 +55,10 @@ absl::Status MakeFolders(const fs::path& path);
 
 // The entries' paths, sorted.
 absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& path);
+
+// Visits all that is in the folder, at any depth, until the first error. Follows no link in it.
+absl::Status WalkFolder(const fs::path& folder,
+                        absl::FunctionRef<absl::Status(const fs::path&)> visit);
 
 // Removes a file or a whole folder, even where its permissions forbid that. Follows no link, and a
 // missing path is no error.

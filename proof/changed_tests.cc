@@ -62,7 +62,7 @@ std::vector<std::string> NamesWith(v1::Verdict verdict, const v1::Job& findings)
   return names;
 }
 
-Decision Sum(const v1::Job& findings) {
+Decision SumChangedTests(const v1::Job& findings) {
   if (!NamesWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
   const std::vector<std::string> proven = NamesWith(v1::VERDICT_PROVEN, findings);
   const std::vector<std::string> unproven = NamesWith(v1::VERDICT_UNPROVEN, findings);
@@ -112,7 +112,7 @@ Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
   }
 
   for (const v1::ChangedTest& test : changed->tests()) ProveCase(planner, fix, test);
-  return Sum(planner.findings());
+  return SumChangedTests(planner.findings());
 }
 
 }  // namespace faultline::proof

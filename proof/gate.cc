@@ -93,7 +93,7 @@ Decision GateTest(Planner& planner, const std::string& prefix, const v1::RunTask
   return JudgeSwitches(normal.project(), *steady->runs().back(), faulty, *after);
 }
 
-Decision Sum(const v1::Job& findings) {
+Decision SumGate(const v1::Job& findings) {
   if (!PartsWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
   const std::string tests = Count(findings.parts_size(), "new test");
   constexpr auto kWorstFirst = std::to_array<std::pair<v1::Verdict, std::string_view>>({
@@ -157,7 +157,7 @@ Decision PlanGate(Planner& planner) {
     }
     Settle(GateTest(planner, fmt::format("case-{}/", findings.parts_size()), task), part);
   }
-  return Sum(findings);
+  return SumGate(findings);
 }
 
 }  // namespace faultline::proof

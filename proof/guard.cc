@@ -16,21 +16,17 @@ namespace {
 
 using enum Recall::Side;
 
-Conclusion Inconclusive(std::string reason) {
-  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, std::move(reason));
-}
-
 Conclusion JudgeGreen(const Recall& recall, const v1::RunResult& run) {
   const auto& harness = recall.bearing().harness_files();
   for (const std::string& path : harness) {
     if (std::ranges::count(recall.test().source_files(), path) == 0) continue;
-    return Inconclusive(fmt::format(
+    return Conclusion::Inconclusive(fmt::format(
         "The change edits {}, which the fix changed. That file also steers the tests, so it came "
         "from the base, and the test did not see the edit.",
         path));
   }
   if (run.evidence() == v1::EVIDENCE_EXIT_CODE && !harness.empty()) {
-    return Inconclusive(fmt::format(
+    return Conclusion::Inconclusive(fmt::format(
         "The command exited with 0, but the change edits {}, which the command runs, and there is "
         "no report to show that the test still ran.",
         ListSome(ToVector(harness))));
@@ -47,27 +43,29 @@ std::string ProvenFailure(const v1::RememberedTest& test) {
                      failure.case_id().empty() ? "the command" : failure.case_id());
 }
 
-Conclusion JudgeRed(const Recall& recall, const Repeats& on_change, const v1::RunResult& on_base) {
+Conclusion JudgeRedOnChange(const Recall& recall, const Repeats& on_change,
+                            const v1::RunResult& on_base) {
   if (on_base.outcome() == v1::OUTCOME_FAILED) {
-    return Inconclusive(fmt::format(
+    return Conclusion::Inconclusive(fmt::format(
         "The test fails on the base too ({}), so it says nothing of the change. Mend the base, or "
         "quarantine the test.",
         Describe(on_base)));
   }
   if (const v1::RunResult* run = on_change.NotRun()) {
-    return Inconclusive("The test failed on the change, and then " + recall.WhyNoResult(*run));
+    return Conclusion::Inconclusive("The test failed on the change, and then " +
+                                    recall.WhyNoResult(*run));
   }
   if (!on_change.AllFailedAlike()) {
-    return Inconclusive(
+    return Conclusion::Inconclusive(
         fmt::format("The test is flaky: on the change it {}.", on_change.Summary()));
   }
   if (!recall.Passes(on_base)) {
-    return Inconclusive("The test fails on the change, but on the base it " +
-                        recall.WhyNoResult(on_base));
+    return Conclusion::Inconclusive("The test fails on the change, but on the base it " +
+                                    recall.WhyNoResult(on_base));
   }
   for (const v1::RunResult* run : on_change.runs()) {
     if (recall.Relapse(*run) != nullptr) continue;
-    return Inconclusive(fmt::format(
+    return Conclusion::Inconclusive(fmt::format(
         "The change breaks the test, but not as the bug did: it was proven by {}, and now fails "
         "with {}.",
         ProvenFailure(recall.test()), Describe(*run)));
@@ -85,12 +83,12 @@ Decision GuardWith(Recall& recall) {
   if (first == nullptr) return kWaiting;
   if (recall.Passes(*first)) return JudgeGreen(recall, *first);
   if (first->outcome() != v1::OUTCOME_FAILED) {
-    return Inconclusive("On the change the test " + recall.WhyNoResult(*first));
+    return Conclusion::Inconclusive("On the change the test " + recall.WhyNoResult(*first));
   }
   const v1::RunResult* second = recall.Run(kChange, "change/2");
   const v1::RunResult* on_base = recall.Run(kBase, "base");
   if (second == nullptr || on_base == nullptr) return kWaiting;
-  return JudgeRed(recall, Repeats({first, second}), *on_base);
+  return JudgeRedOnChange(recall, Repeats({first, second}), *on_base);
 }
 
 std::string WhichTests(const v1::JobSpec& spec, const v1::Change& change) {
@@ -99,7 +97,7 @@ std::string WhichTests(const v1::JobSpec& spec, const v1::Change& change) {
                      ListSome(ToVector(change.build_files())));
 }
 
-Conclusion Sum(const v1::JobSpec& spec, const v1::Change& change, const v1::Job& findings) {
+Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1::Job& findings) {
   if (spec.tests().empty()) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
   }
@@ -117,7 +115,7 @@ Conclusion Sum(const v1::JobSpec& spec, const v1::Change& change, const v1::Job&
                     tests, recur.size(), ListSome(recur)));
   }
   if (const auto open = PartsWith(v1::VERDICT_INCONCLUSIVE, findings); !open.empty()) {
-    return Inconclusive(
+    return Conclusion::Inconclusive(
         fmt::format("The change is not shown to be safe. Of {}, {} gave no answer: {}.", tests,
                     open.size(), ListSome(open)));
   }
@@ -139,7 +137,7 @@ Decision PlanGuard(Planner& planner) {
   question.set_all(spec.guard().all());
   const v1::Change* change = ResolveChange(planner, std::move(question));
   if (change == nullptr) return kWaiting;
-  if (!change->conflicts().empty()) return Inconclusive(WhyNotMerged(*change));
+  if (!change->conflicts().empty()) return Conclusion::Inconclusive(WhyNotMerged(*change));
 
   v1::Job& findings = planner.findings();
   findings.set_risk(v1::RISK_NONE);
@@ -147,7 +145,7 @@ Decision PlanGuard(Planner& planner) {
     findings.set_risk(std::max(findings.risk(), bearing.risk()));
   }
   if (!JudgeRelevantTests(planner, *change, GuardWith)) return kWaiting;
-  return Sum(spec, *change, findings);
+  return SumGuard(spec, *change, findings);
 }
 
 }  // namespace faultline::proof

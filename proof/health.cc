@@ -15,7 +15,7 @@ namespace {
 
 using enum Recall::Side;
 
-Conclusion JudgeRed(const Recall& recall, const Repeats& runs) {
+Conclusion JudgeRedOnMain(const Recall& recall, const Repeats& runs) {
   const v1::RunResult* not_run = runs.NotRun();
   if (runs.AllFailedAlike()) {
     return Conclusion::Of(
@@ -47,10 +47,10 @@ Decision Check(Recall& recall) {
   const v1::RunResult* second = recall.Run(kBase, "2");
   const v1::RunResult* third = recall.Run(kBase, "3");
   if (second == nullptr || third == nullptr) return kWaiting;
-  return JudgeRed(recall, Repeats({first, second, third}));
+  return JudgeRedOnMain(recall, Repeats({first, second, third}));
 }
 
-Conclusion Sum(const v1::Job& findings) {
+Conclusion SumHealth(const v1::Job& findings) {
   if (findings.parts().empty()) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
   }
@@ -78,7 +78,7 @@ Decision PlanHealth(Planner& planner) {
   question.set_all(true);
   const v1::Change* change = ResolveChange(planner, std::move(question));
   if (change == nullptr || !JudgeRelevantTests(planner, *change, Check)) return kWaiting;
-  return Sum(planner.findings());
+  return SumHealth(planner.findings());
 }
 
 }  // namespace faultline::proof

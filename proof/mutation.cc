@@ -130,18 +130,14 @@ std::string Score(const v1::Strength& strength, const v1::RunResult& control) {
   return score.append(EvidenceCaveat(control));
 }
 
-Conclusion Inconclusive(std::string reason) {
-  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, std::move(reason));
-}
-
-Conclusion ControlDidNotPass(const v1::RunResult& control) {
+Conclusion UnmutatedDidNotPass(const v1::RunResult& control) {
   if (control.outcome() == v1::OUTCOME_FAILED) {
-    return Inconclusive(fmt::format(
+    return Conclusion::Inconclusive(fmt::format(
         "The test fails on the fix with no mutant in it ({}). Make it pass there first.",
         Describe(control)));
   }
-  return Inconclusive(fmt::format("On the fix the test did not run ({}). {}", Describe(control),
-                                  Advice(control.cause())));
+  return Conclusion::Inconclusive(fmt::format("On the fix the test did not run ({}). {}",
+                                              Describe(control), Advice(control.cause())));
 }
 
 Decision Loose(Planner& planner, const v1::RunTask& untouched, const v1::RunResult& control) {
@@ -165,21 +161,21 @@ Decision Loose(Planner& planner, const v1::RunTask& untouched, const v1::RunResu
   return Conclusion::Of(v1::VERDICT_LOOSE, std::move(reason));
 }
 
-Decision Judge(Planner& planner, const v1::RunTask& untouched, const v1::RunResult& control,
-               uint32_t lost) {
+Decision JudgeMutants(Planner& planner, const v1::RunTask& untouched, const v1::RunResult& control,
+                      uint32_t lost) {
   const v1::Strength& strength = planner.findings().strength();
   const uint32_t caught = strength.caught();
   const uint32_t survived = strength.survived();
   if (caught + survived == 0) {
-    return Inconclusive(fmt::format("No mutant counted, as none ran to a result. The first: {}.",
-                                    strength.mutants(0).note()));
+    return Conclusion::Inconclusive(fmt::format(
+        "No mutant counted, as none ran to a result. The first: {}.", strength.mutants(0).note()));
   }
   // The verdict must hold however the lost runs would have ended.
   if (IsStrong(caught, survived + lost)) {
     return Conclusion::Of(v1::VERDICT_STRONG, Score(strength, control));
   }
   if (!IsStrong(caught + lost, survived)) return Loose(planner, untouched, control);
-  return Inconclusive(fmt::format(
+  return Conclusion::Inconclusive(fmt::format(
       "{} Faults outside the test cost {} that could have changed the verdict. Run the job again.",
       Score(strength, control), Count(lost, "run")));
 }
@@ -200,7 +196,7 @@ Decision PlanMutation(Planner& planner) {
   const v1::Mutants* mutants = ListMutants(planner, *fix, limit);
   if (mutants == nullptr) return kWaiting;
   if (mutants->chosen().empty()) {
-    return Inconclusive(
+    return Conclusion::Inconclusive(
         "There is nothing to mutate: the fix adds no comparison, logical operator, sum, boolean or "
         "number in a language that Faultline reads. `faultline break` takes hand-written changes.");
   }
@@ -209,11 +205,11 @@ Decision PlanMutation(Planner& planner) {
       RunOn(WithDrafts(fix->commit().id(), spec.fix()), planner.spec(), fix->project());
   const v1::RunResult* control = planner.Run("control", untouched);
   if (control == nullptr) return kWaiting;
-  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control);
+  if (control->outcome() != v1::OUTCOME_PASSED) return UnmutatedDidNotPass(*control);
 
   const std::optional<uint32_t> lost = RunMutants(planner, *mutants, untouched, *control);
   if (!lost) return kWaiting;
-  return Judge(planner, untouched, *control, *lost);
+  return JudgeMutants(planner, untouched, *control, *lost);
 }
 
 }  // namespace faultline::proof

@@ -33,6 +33,10 @@ Conclusion Conclusion::Of(v1::Verdict verdict, std::string reason) {
   return {v1::JOB_STATE_CONCLUDED, verdict, std::move(reason)};
 }
 
+Conclusion Conclusion::Inconclusive(std::string reason) {
+  return Of(v1::VERDICT_INCONCLUSIVE, std::move(reason));
+}
+
 Conclusion Conclusion::Refusal(std::string reason) {
   return {v1::JOB_STATE_REFUSED, v1::VERDICT_UNSPECIFIED, std::move(reason)};
 }

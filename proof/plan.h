@@ -31,6 +31,7 @@ struct Step {
 // How a job ends.
 struct Conclusion {
   static Conclusion Of(v1::Verdict verdict, std::string reason);
+  static Conclusion Inconclusive(std::string reason);
   // The job's input is at fault.
   static Conclusion Refusal(std::string reason);
 

@@ -19,7 +19,7 @@ Conclusion DidNotRun(std::string reason) {
   return Conclusion::Of(v1::VERDICT_DID_NOT_RUN, std::move(reason));
 }
 
-Conclusion ControlDidNotPass(const v1::RunResult& control) {
+Conclusion UnbrokenDidNotPass(const v1::RunResult& control) {
   if (control.outcome() == v1::OUTCOME_FAILED) {
     return DidNotRun(fmt::format("The test fails on the untouched code ({}). Make it pass first.",
                                  Describe(control)));
@@ -50,7 +50,7 @@ Decision NoTeeth(Planner& planner, const Trial& trial, const v1::RunTask& untouc
   return Conclusion::Of(v1::VERDICT_NO_TEETH, reason.append(EvidenceCaveat(control)));
 }
 
-Decision Judge(Planner& planner, const Trial& trial, const v1::Project& project) {
+Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& project) {
   const v1::Recipe& recipe = trial.recipe;
   if (!recipe.has_splice()) {
     return DidNotRun(recipe.problem().empty() ? "The recipe has no break." : recipe.problem());
@@ -61,7 +61,7 @@ Decision Judge(Planner& planner, const Trial& trial, const v1::Project& project)
   const v1::RunResult* control =
       planner.Run(fmt::format("untouched/{}", trial.control_number), untouched);
   if (control == nullptr) return kWaiting;
-  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control);
+  if (control->outcome() != v1::OUTCOME_PASSED) return UnbrokenDidNotPass(*control);
 
   v1::RunTask broken = untouched;
   *broken.mutable_tree()->add_edits()->mutable_splice() = recipe.splice();
@@ -132,7 +132,7 @@ Decision PlanRecipes(Planner& planner) {
   int number = 0;
   for (const v1::Recipe& recipe : recipes) {
     const int control_number = first_with_test.emplace(recipe.test(), ++number).first->second;
-    const Decision decision = Judge(planner, {recipe, number, control_number}, *project);
+    const Decision decision = JudgeRecipe(planner, {recipe, number, control_number}, *project);
     v1::PartVerdict& part = *planner.findings().add_parts();
     part.set_name(recipe.label());
     if (decision) {

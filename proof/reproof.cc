@@ -122,7 +122,7 @@ Decision UndoAndJudge(Planner& planner, const v1::Fix& fix, const v1::Commit& to
                     runs->Summary(), EvidenceCaveat(*control)));
   }
   if (runs->AllPassed()) return Weak(planner, task, *undo, *runs, *control);
-  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, WhyInconclusive(*runs, *control));
+  return Conclusion::Inconclusive(WhyInconclusive(*runs, *control));
 }
 
 Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {

@@ -15,5 +15,7 @@ foreach(proto IN LISTS protos)
 endforeach()
 
 add_library(proto STATIC ${sources})
+# Generated files share their private names.
+set_target_properties(proto PROPERTIES UNITY_BUILD OFF)
 target_include_directories(proto SYSTEM PUBLIC ${generated})
 target_link_libraries(proto PUBLIC protobuf::libprotobuf)

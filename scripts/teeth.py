@@ -21,8 +21,8 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build"
+from compile_commands import BUILD, ROOT, compilations
+
 KIT = BUILD / "teeth"
 
 
@@ -48,6 +48,11 @@ def named_programs() -> list[str]:
     return sorted({Path(recipe["test"].split()[0]).name for recipe in recipes})
 
 
+def keep(built: Path) -> None:
+    (KIT / built).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(BUILD / built, KIT / built)
+
+
 def freeze() -> None:
     before = digests()
     programs = named_programs()
@@ -64,15 +69,14 @@ def freeze() -> None:
         links.append(command.replace(f"tests/bin/{program}", program))
         for word in shlex.split(command):
             if word.endswith((".a", ".o")) and not word.startswith("/"):
-                (KIT / word).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(BUILD / word, KIT / word)
+                keep(Path(word))
 
     compiles = {}
-    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        if source.suffix == ".cc" and not source.is_relative_to(BUILD):
-            command = entry["command"].replace(f"{BUILD}/generated", "generated")
-            compiles[str(source.relative_to(ROOT))] = command
+    for each in compilations():
+        if each.file.is_relative_to(BUILD):
+            keep(each.file.relative_to(BUILD))
+        for source in each.sources:
+            compiles[str(source.relative_to(ROOT))] = each.command.replace(f"{BUILD}/", "")
     (KIT / "record.json").write_text(json.dumps(asdict(Record(before, compiles, links))))
 
 
@@ -93,7 +97,7 @@ def build() -> None:
         sys.exit("teeth: there is no build/teeth; `make teeth` makes it")
     record = Record(**json.loads((KIT / "record.json").read_text()))
     changed = {name for name, _ in digests().items() ^ record.digests.items()}
-    replacements = [recompile(source, record) for source in sorted(changed)]
+    replacements = {recompile(source, record) for source in sorted(changed)}
     for command in record.links:
         # The linker takes nothing from a library that an object before it already defines.
         for compiled, library in replacements:

@@ -1,46 +1,39 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on the built sources, or on those under the given paths.
+"""Runs clang-tidy on the built targets, or on those with a source under the given paths.
 
-A file that passed is not checked again until it, a header it includes, its flags, the settings
-or clang-tidy changes. The record of passes is shared by every checkout.
-
-Nearly all of the time goes to library headers, so files of one part are checked as one.
-Files whose private names look alike are kept apart, and a group that still clashes is halved.
+A target that passed is not checked again until its sources, a header they include, its flags,
+the settings or clang-tidy changes. The record of passes is shared by every checkout.
 """
 
 from __future__ import annotations
 
 import functools
 import hashlib
-import json
 import os
-import re
 import shlex
 import subprocess
 import sys
-import tempfile
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build"
-PASSES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "faultline-tidy"
-# Warnings are the compiler's business.
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-w", "--checks=-bugprone-suspicious-include"]
+from compile_commands import BUILD, ROOT, compilations
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "faultline-tidy"
 SETTINGS = ROOT / ".clang-tidy"
-LARGEST_GROUP = 16
-UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.M | re.S)
-DEFINED_NAME = re.compile(r"^(?!TEST|INSTA)[a-zA-Z][^(={]*?(\w+)(?:\(| =| \{| :| final)", re.M)
+# Warnings are the compiler's business, and a unity build includes .cc files.
+TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-w", "--checks=-bugprone-suspicious-include"]
+PLUGIN_SOURCE = ROOT / "scripts/linters/own_code_only.cc"
+PLUGIN_FLAGS = "-std=c++20 -isystem /usr/lib/llvm-19/include"
 
 
 @dataclass(frozen=True)
 class Unit:
-    source: Path
+    file: Path
+    sources: list[Path]
     # For the compiler, without its input and output.
     flags: str
-    # The source and all that it includes. Empty if it has not been built.
+    # The sources and all that they include. Empty if they have not been built.
     inputs: list[Path]
 
 
@@ -54,91 +47,72 @@ def tidy_version() -> str:
     return subprocess.check_output([*TIDY, "--version"], text=True).splitlines()[0]
 
 
+def cache_entry(*parts: str) -> Path:
+    key = "\0".join([tidy_version(), digest(PLUGIN_SOURCE), *parts])
+    return CACHE / hashlib.sha256(key.encode()).hexdigest()
+
+
+def pass_marker(unit: Unit) -> Path:
+    files = [*unit.inputs, SETTINGS]
+    return cache_entry(*TIDY, unit.flags.replace(str(ROOT), ""), *map(digest, files))
+
+
+def built_plugin() -> Path:
+    plugin = cache_entry(PLUGIN_FLAGS).with_suffix(".so")
+    if not plugin.exists():
+        partial = plugin.with_suffix(f".{os.getpid()}")
+        flags = [*PLUGIN_FLAGS.split(), "-shared", "-fPIC"]
+        subprocess.run(["c++", *flags, PLUGIN_SOURCE, "-o", partial], check=True)
+        partial.rename(plugin)
+    return plugin
+
+
 def inputs_by_object() -> dict[str, list[Path]]:
     """What the compiler read for each object file, from Ninja's log."""
     inputs = {}
     log = subprocess.check_output(["ninja", "-C", BUILD, "-t", "deps"], text=True)
     for block in log.strip().split("\n\n"):
-        heading, *paths = block.splitlines()
+        heading, *lines = block.splitlines()
         if heading.endswith("(VALID)"):
-            inputs[heading.partition(":")[0]] = [BUILD / path.strip() for path in paths]
+            paths = [BUILD / line.strip() for line in lines]
+            # A unity file holds nothing but this checkout's paths.
+            inputs[heading.partition(":")[0]] = [p for p in paths if p.parent.name != "Unity"]
     return inputs
 
 
-def units_under(paths: list[Path]) -> list[Unit]:
+def all_units() -> list[Unit]:
     inputs = inputs_by_object()
-    units = []
-    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source, command = Path(entry["file"]), entry["command"]
-        ours = source.suffix == ".cc" and not source.is_relative_to(BUILD)
-        if ours and any(source.is_relative_to(path) for path in paths):
-            flags, _, files = command.partition(" ")[2].partition(" -o ")
-            units.append(Unit(source, flags, inputs.get(files.split()[0], [])))
-    return units
+    units = [Unit(PLUGIN_SOURCE, [PLUGIN_SOURCE], PLUGIN_FLAGS, [PLUGIN_SOURCE])]
+    for each in compilations():
+        flags, _, files = each.command.partition(" ")[2].partition(" -o ")
+        units.append(Unit(each.file, each.sources, flags, inputs.get(files.split()[0], [])))
+    return sorted(units, key=lambda unit: len(unit.sources), reverse=True)
 
 
-def pass_marker(unit: Unit) -> Path:
-    files = [*unit.inputs, SETTINGS]
-    parts = [tidy_version(), *TIDY, unit.flags.replace(str(ROOT), ""), *map(digest, files)]
-    return PASSES / hashlib.sha256("\0".join(parts).encode()).hexdigest()
+def is_under(unit: Unit, paths: list[Path]) -> bool:
+    return any(source.is_relative_to(path) for source in unit.sources for path in paths)
 
 
-@functools.cache
-def private_names(source: Path) -> frozenset[str]:
-    private = "".join(UNNAMED_NAMESPACE.findall(source.read_text()))
-    # No two programs can share a unit.
-    return frozenset([*DEFINED_NAME.findall(private), *({source.name} & {"main.cc"})])
-
-
-def has_room(group: list[Unit], unit: Unit) -> bool:
-    names = private_names(unit.source)
-    clashes = any(names & private_names(other.source) for other in group)
-    return len(group) < LARGEST_GROUP and not clashes
-
-
-def groups_of(units: list[Unit]) -> list[list[Unit]]:
-    alike: dict[str, list[list[Unit]]] = defaultdict(list)
-    for unit in sorted(units, key=lambda unit: unit.source):
-        groups = alike[unit.source.relative_to(ROOT).parts[0]]
-        group = next((group for group in groups if has_room(group, unit)), None)
-        if group is None:
-            groups.append([unit])
-        else:
-            group.append(unit)
-    return sorted((group for groups in alike.values() for group in groups), key=len, reverse=True)
-
-
-def run_on(group: list[Unit]) -> subprocess.CompletedProcess[str]:
-    with tempfile.NamedTemporaryFile("w", suffix=".cc") as joined:
-        joined.writelines(f'#include "{unit.source}"\n' for unit in group)
-        joined.flush()
-        command = [*TIDY, f"--config-file={SETTINGS}", joined.name]
-        command += ["--", *shlex.split(" ".join(sorted({unit.flags for unit in group})))]
-        return subprocess.run(command, capture_output=True, text=True, cwd=BUILD)
-
-
-def check(group: list[Unit]) -> bool:
-    done = run_on(group)
-    if len(group) > 1 and "[clang-diagnostic-error]" in done.stdout:
-        print(f"clang-tidy: halving the group of {group[0].source.name}", flush=True)
-        middle = len(group) // 2
-        return all([check(group[:middle]), check(group[middle:])])
+def check(plugin: Path, unit: Unit) -> bool:
+    command = [*TIDY, f"--load={plugin}", f"--config-file={SETTINGS}", str(unit.file)]
+    command += ["--", *shlex.split(unit.flags)]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=BUILD)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
         return False
-    for unit in group:
-        if unit.inputs:
-            pass_marker(unit).touch()
+    if unit.inputs:
+        pass_marker(unit).touch()
     return True
 
 
 def main() -> int:
-    PASSES.mkdir(parents=True, exist_ok=True)
-    units = units_under([Path(path).resolve() for path in sys.argv[1:]] or [ROOT])
+    CACHE.mkdir(parents=True, exist_ok=True)
+    paths = [Path(path).resolve() for path in sys.argv[1:]] or [ROOT]
+    units = [unit for unit in all_units() if is_under(unit, paths)]
     unchecked = [unit for unit in units if not (unit.inputs and pass_marker(unit).exists())]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed = all(list(pool.map(check, groups_of(unchecked))))
-    print(f"clang-tidy: {len(units)} files, {len(units) - len(unchecked)} of them unchanged")
+        passed = all(list(pool.map(functools.partial(check, built_plugin()), unchecked)))
+    print(f"clang-tidy: {len(units)} units, {len(units) - len(unchecked)} of them unchanged")
     return 0 if passed and units else 1
 
 

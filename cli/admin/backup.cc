@@ -11,7 +11,7 @@ namespace {
 
 using coordinator::BackupSummary;
 
-struct Flags {
+struct BackupFlags {
   ConnectionFlags connection;
   std::string folder;
 };
@@ -21,7 +21,7 @@ std::string Contents(const BackupSummary& summary) {
                      Count(summary.open_jobs, "open job"));
 }
 
-absl::StatusOr<int> Backup(const Flags& flags, Connection& connection, const Stream& out) {
+absl::StatusOr<int> Backup(const BackupFlags& flags, Connection& connection, const Stream& out) {
   const auto source = [&connection](const auto& receive) {
     return connection.client().Read<v1::BackupResponse>(v1::BackupRequest(), receive,
                                                         connection.stop());
@@ -32,7 +32,7 @@ absl::StatusOr<int> Backup(const Flags& flags, Connection& connection, const Str
   return kExitGood;
 }
 
-absl::StatusOr<int> Restore(const Flags& flags, const Stream& out) {
+absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   const fs::path data = flags.connection.data_dir;
   ASSIGN_OR_RETURN(const std::optional<FileLock> lock, coordinator::TryLockDataFolder(data));
   if (!lock) return BadInput("a coordinator is using {}; restore into a new folder", data.string());
@@ -50,7 +50,7 @@ absl::StatusOr<int> Restore(const Flags& flags, const Stream& out) {
 void AddBackup(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("backup", "Copy a running coordinator's data to this machine");
-  Flags& flags = command.Own<Flags>();
+  BackupFlags& flags = command.Own<BackupFlags>();
   command.Add("DIR", flags.folder, "A folder that does not exist yet").Required();
   AddConnectionFlags(command, flags.connection);
   command.Examples({"faultline backup /backups/faultline-monday"});
@@ -68,7 +68,7 @@ void AddBackup(Command& program, const Console& console) {
 void AddRestore(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("restore", "Make a coordinator's data folder from a backup");
-  Flags& flags = command.Own<Flags>();
+  BackupFlags& flags = command.Own<BackupFlags>();
   command.Add("DIR", flags.folder, "The backup").Required();
   command.Add("--data-dir DIR", flags.connection.data_dir, "A folder with no store yet").Required();
   command.Examples({"faultline restore /backups/faultline-monday --data-dir data"});

@@ -22,7 +22,7 @@ absl::StatusOr<std::string> ReadSecret(const std::string& file) {
   return std::string(Trim(*text));
 }
 
-Row RowOf(const v1::ForgeRepository& repository) {
+Row RepositoryRow(const v1::ForgeRepository& repository) {
   if (!repository.has_sync_time()) return {{repository.name(), Tone::kAccent}, "", "not yet"};
   return {{repository.name(), Tone::kAccent},
           std::to_string(repository.open_pull_requests()),
@@ -48,7 +48,8 @@ Page Show(const v1::ForgeConnection& connection) {
 
   std::vector<Row> rows;
   rows.reserve(connection.repositories_size());
-  for (const auto& repository : connection.repositories()) rows.push_back(RowOf(repository));
+  for (const auto& repository : connection.repositories())
+    rows.push_back(RepositoryRow(repository));
   page.AddTable({"repository", "pull requests", "last sync"}, rows);
   for (const v1::ForgeRepository& repository : connection.repositories()) {
     if (repository.problem().empty()) continue;

@@ -11,7 +11,7 @@
 namespace faultline::cli {
 namespace {
 
-Row RowOf(const v1::Runner& runner) {
+Row RunnerRow(const v1::Runner& runner) {
   const bool ready = runner.state() == v1::Runner::STATE_READY;
   return {{runner.id(), Tone::kAccent},
           runner.name(),
@@ -22,9 +22,9 @@ Row RowOf(const v1::Runner& runner) {
           runner.problem()};
 }
 
-Page ShowAll(const v1::ListRunnersResponse& list) {
+Page ShowRunners(const v1::ListRunnersResponse& list) {
   std::vector<Row> rows;
-  for (const v1::Runner& runner : list.runners()) rows.push_back(RowOf(runner));
+  for (const v1::Runner& runner : list.runners()) rows.push_back(RunnerRow(runner));
   const bool any_problem = std::ranges::any_of(
       list.runners(), [](const v1::Runner& runner) { return !runner.problem().empty(); });
   return TableOr(
@@ -32,7 +32,7 @@ Page ShowAll(const v1::ListRunnersResponse& list) {
       "No runner is connected. `faultline runners token` makes a token to add one with.");
 }
 
-Page ShowOne(const v1::Runner& runner) {
+Page ShowRunner(const v1::Runner& runner) {
   return Sentence(fmt::format("Runner {} is {}.", runner.id(),
                               WordsOf(v1::Runner::State_Name(runner.state()))));
 }
@@ -65,9 +65,10 @@ void AddToken(Command& runners, const Console& console) {
 }
 
 template <typename Request>
-Request& AddAction(Command& runners, const std::string& name, const std::string& description,
-                   const Console& console) {
-  auto& action = ApiCommand<Request, v1::Runner>::Add(runners, name, description, console, ShowOne);
+Request& AddRunnerAction(Command& runners, const std::string& name, const std::string& description,
+                         const Console& console) {
+  auto& action =
+      ApiCommand<Request, v1::Runner>::Add(runners, name, description, console, ShowRunner);
   action.command().Add("RUNNER", *action.request().mutable_id(), "The runner's id").Required();
   action.command().Examples({fmt::format("faultline runners {} 3f9a1c0b77de", name)});
   return action.request();
@@ -81,7 +82,7 @@ void AddRunners(Command& program, const Console& console) {
   AddToken(runners, console);
 
   auto& list = ApiCommand<v1::ListRunnersRequest, v1::ListRunnersResponse>::Add(
-      runners, "list", "List the connected runners", console, ShowAll);
+      runners, "list", "List the connected runners", console, ShowRunners);
   bool& all = list.command().Own<bool>();
   list.command().Add("--all", all, "Offline and revoked ones too");
   list.BeforeCall([&all](v1::ListRunnersRequest& request) {
@@ -89,11 +90,12 @@ void AddRunners(Command& program, const Console& console) {
     return absl::OkStatus();
   });
 
-  AddAction<v1::DrainRunnerRequest>(runners, "drain", "Give a runner no more work", console);
-  AddAction<v1::DrainRunnerRequest>(runners, "resume", "Give a drained runner work again", console)
+  AddRunnerAction<v1::DrainRunnerRequest>(runners, "drain", "Give a runner no more work", console);
+  AddRunnerAction<v1::DrainRunnerRequest>(runners, "resume", "Give a drained runner work again",
+                                          console)
       .set_resume(true);
-  AddAction<v1::RevokeRunnerRequest>(runners, "revoke", "End a runner's credential and leases",
-                                     console);
+  AddRunnerAction<v1::RevokeRunnerRequest>(runners, "revoke",
+                                           "End a runner's credential and leases", console);
 }
 
 }  // namespace faultline::cli

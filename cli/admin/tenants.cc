@@ -14,7 +14,7 @@
 namespace faultline::cli {
 namespace {
 
-Row RowOf(const v1::Tenant& tenant) {
+Row TenantRow(const v1::Tenant& tenant) {
   const v1::TenantLimits& limits = tenant.limits();
   const bool has_quota = FromProto(limits.monthly_quota()) > absl::ZeroDuration();
   const bool active = tenant.state() == v1::Tenant::STATE_ACTIVE;
@@ -24,16 +24,16 @@ Row RowOf(const v1::Tenant& tenant) {
           limits.max_running() > 0 ? std::to_string(limits.max_running()) : "no limit"};
 }
 
-Page ShowAll(const v1::ListTenantsResponse& list) {
+Page ShowTenants(const v1::ListTenantsResponse& list) {
   std::vector<Row> rows;
-  for (const v1::Tenant& tenant : list.tenants()) rows.push_back(RowOf(tenant));
+  for (const v1::Tenant& tenant : list.tenants()) rows.push_back(TenantRow(tenant));
   return TableOr({"tenant", "state", "hours a month", "running tasks"}, rows, "There are none.");
 }
 
-Page ShowOne(const v1::Tenant& tenant) {
+Page ShowTenant(const v1::Tenant& tenant) {
   v1::ListTenantsResponse list;
   *list.add_tenants() = tenant;
-  return ShowAll(list);
+  return ShowTenants(list);
 }
 
 Page ShowPins(const v1::Tenant& tenant) {
@@ -69,9 +69,10 @@ absl::Status SetLimits(const LimitFlags& flags, bool required, v1::TenantLimits&
 }
 
 template <typename Request>
-void AddAction(Command& tenants, const std::string& name, const std::string& description,
-               const Console& console) {
-  auto& action = ApiCommand<Request, v1::Tenant>::Add(tenants, name, description, console, ShowOne);
+void AddTenantAction(Command& tenants, const std::string& name, const std::string& description,
+                     const Console& console) {
+  auto& action =
+      ApiCommand<Request, v1::Tenant>::Add(tenants, name, description, console, ShowTenant);
   Command& command = action.command();
   command.Add("NAME", *action.request().mutable_name(), "The tenant").Required();
   if constexpr (requires { action.request().limits(); }) {
@@ -101,15 +102,15 @@ void AddTenants(Command& program, const Console& console) {
   Command& tenants = program.Subcommand("tenants", "Manage the organisations that share a fleet");
   tenants.Examples({"faultline tenants create shop --quota-hours 500 --max-running 20",
                     "faultline tenants export shop > shop.jsonl"});
-  AddAction<v1::CreateTenantRequest>(tenants, "create", "Add a tenant", console);
+  AddTenantAction<v1::CreateTenantRequest>(tenants, "create", "Add a tenant", console);
   ApiCommand<v1::ListTenantsRequest, v1::ListTenantsResponse>::Add(
-      tenants, "list", "List the tenants", console, ShowAll);
-  AddAction<v1::UpdateTenantRequest>(tenants, "update", "Change its limits", console);
-  AddAction<v1::SuspendTenantRequest>(tenants, "suspend", "Cancel its jobs and refuse its users",
-                                      console);
-  AddAction<v1::ResumeTenantRequest>(tenants, "resume", "End a suspension", console);
-  AddAction<v1::DeleteTenantRequest>(tenants, "delete", "Erase a suspended tenant for good",
-                                     console);
+      tenants, "list", "List the tenants", console, ShowTenants);
+  AddTenantAction<v1::UpdateTenantRequest>(tenants, "update", "Change its limits", console);
+  AddTenantAction<v1::SuspendTenantRequest>(tenants, "suspend",
+                                            "Cancel its jobs and refuse its users", console);
+  AddTenantAction<v1::ResumeTenantRequest>(tenants, "resume", "End a suspension", console);
+  AddTenantAction<v1::DeleteTenantRequest>(tenants, "delete", "Erase a suspended tenant for good",
+                                           console);
 
   Command& exporter = tenants.Subcommand("export", "Print all of a tenant's data as JSON lines");
   ConnectionFlags& flags = exporter.Own<ConnectionFlags>();

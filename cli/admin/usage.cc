@@ -14,7 +14,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct UsageFlags {
   ConnectionFlags connection;
   std::string month;
   bool entries = false;
@@ -91,7 +91,7 @@ std::string CsvOf(const v1::ListUsageEntriesResponse& list) {
 }
 
 template <typename Report>
-absl::StatusOr<int> Print(const Report& report, const Flags& flags, const Stream& out) {
+absl::StatusOr<int> Print(const Report& report, const UsageFlags& flags, const Stream& out) {
   if (flags.json) {
     RETURN_IF_ERROR(out.PrintJson(report));
   } else if (flags.csv) {
@@ -102,7 +102,7 @@ absl::StatusOr<int> Print(const Report& report, const Flags& flags, const Stream
   return kExitGood;
 }
 
-absl::StatusOr<int> ShowUsage(const Flags& flags, Connection& connection, const Stream& out) {
+absl::StatusOr<int> ShowUsage(const UsageFlags& flags, Connection& connection, const Stream& out) {
   if (flags.json && flags.csv) return BadInput("give --json or --csv, but not both");
   Client& client = connection.client();
   if (!flags.entries) {
@@ -145,7 +145,7 @@ void AddCorrect(Command& usage, const Console& console) {
 
 void AddUsage(Command& program, const Console& console) {
   Command& command = program.Subcommand("usage", "Show a month's sandbox hours");
-  Flags& flags = command.Own<Flags>();
+  UsageFlags& flags = command.Own<UsageFlags>();
   command.Add("--month YYYY-MM", flags.month, "In UTC (default: this one)");
   command.Add("--entries", flags.entries, "Each row of the ledger, in place of totals");
   command.Add("--json", flags.json, "Print JSON, and nothing else");

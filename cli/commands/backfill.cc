@@ -9,7 +9,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct BackfillFlags {
   std::string since;
   std::string on;
   uint32_t max_fixes = 200;
@@ -41,7 +41,7 @@ void MakeCommandTheProjects(Submission& submission) {
   command.clear_argv();
 }
 
-absl::StatusOr<Submission> Prepare(const Flags& flags) {
+absl::StatusOr<Submission> PrepareBackfill(const BackfillFlags& flags) {
   ASSIGN_OR_RETURN(const absl::Time since, ParseSince(flags.since));
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   MakeCommandTheProjects(submission);
@@ -54,8 +54,8 @@ absl::StatusOr<Submission> Prepare(const Flags& flags) {
   return submission;
 }
 
-absl::StatusOr<int> Backfill(const Flags& flags, const Console& console) {
-  ASSIGN_OR_RETURN(Submission submission, Prepare(flags));
+absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console) {
+  ASSIGN_OR_RETURN(Submission submission, PrepareBackfill(flags));
   const absl::Time start = SteadyNow();
   std::vector<v1::Job> follow_ups;
   const auto note = [&](const v1::Job& job, std::size_t left) {
@@ -84,7 +84,7 @@ absl::StatusOr<int> Backfill(const Flags& flags, const Console& console) {
 void AddBackfill(Command& program, const Console& console) {
   Command& command = program.Subcommand(
       "backfill", "Prove the past fixes that came with tests, and remember them");
-  Flags& flags = command.Own<Flags>();
+  BackfillFlags& flags = command.Own<BackfillFlags>();
   command.Add("--since DATE", flags.since, "The first day to look at, as 2025-01-31").Required();
   command.Add("--on REV", flags.on, "Where to look back from (default: the default branch)");
   command.Add("--max-fixes N", flags.max_fixes, "Stop after the newest N (default: 200)")

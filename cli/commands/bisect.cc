@@ -5,14 +5,14 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct BisectFlags {
   FixFlags fix;
   std::string good;
   uint32_t max_runs = 0;
   JobFlags job;
 };
 
-absl::StatusOr<int> Bisect(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Bisect(const BisectFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   v1::BisectionSpec& spec = *submission.spec().mutable_bisection();
   ASSIGN_OR_RETURN(*spec.mutable_fix(), submission.Fix(flags.fix));
@@ -26,7 +26,7 @@ absl::StatusOr<int> Bisect(const Flags& flags, const Console& console) {
 void AddBisect(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("bisect", "Carry a fix's test back to the commit that brought the bug");
-  Flags& flags = command.Own<Flags>();
+  BisectFlags& flags = command.Own<BisectFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--good REV", flags.good,
               "A revision believed to be good, which is sure to be tried");

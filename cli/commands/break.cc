@@ -9,7 +9,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct BreakFlags {
   std::vector<std::string> files;
   std::vector<std::string> from;
   bool all = false;
@@ -42,7 +42,7 @@ fs::path DefaultRoot() {
   return here;
 }
 
-absl::StatusOr<fs::path> FindRoot(const Flags& flags) {
+absl::StatusOr<fs::path> FindRoot(const BreakFlags& flags) {
   fs::path given = flags.root.empty() ? flags.job.repo : flags.root;
   if (given.empty()) given = flags.has_one() ? "." : DefaultRoot();
   std::error_code error;
@@ -54,7 +54,7 @@ absl::StatusOr<fs::path> FindRoot(const Flags& flags) {
   return root;
 }
 
-absl::StatusOr<std::vector<Recipe>> Gather(const Flags& flags, const fs::path& root) {
+absl::StatusOr<std::vector<Recipe>> GatherRecipes(const BreakFlags& flags, const fs::path& root) {
   std::vector<fs::path> files;
   for (const auto* names : {&flags.files, &flags.from}) {
     for (const std::string& name : *names) {
@@ -134,7 +134,7 @@ v1::Recipe ToSpec(const PlacedRecipe& placed, const Snapshot& snapshot) {
   return spec;
 }
 
-absl::StatusOr<Submission> Begin(const Flags& flags, const fs::path& root,
+absl::StatusOr<Submission> Begin(const BreakFlags& flags, const fs::path& root,
                                  const Snapshot& snapshot) {
   JobFlags job = flags.job;
   if (job.command.empty()) {
@@ -148,9 +148,9 @@ absl::StatusOr<Submission> Begin(const Flags& flags, const fs::path& root,
   return submission;
 }
 
-absl::StatusOr<Submission> Prepare(const Flags& flags, const fs::path& root,
-                                   const std::vector<PlacedRecipe>& recipes,
-                                   const Console& console) {
+absl::StatusOr<Submission> PrepareBreak(const BreakFlags& flags, const fs::path& root,
+                                        const std::vector<PlacedRecipe>& recipes,
+                                        const Console& console) {
   std::set<fs::path> targets;
   for (const auto& [recipe, placement] : recipes) {
     if (placement.ok()) targets.insert(placement->file);
@@ -179,18 +179,18 @@ absl::StatusOr<Submission> Prepare(const Flags& flags, const fs::path& root,
   return submission;
 }
 
-absl::StatusOr<int> Break(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Break(const BreakFlags& flags, const Console& console) {
   if (!flags.python.empty() && !flags.job.command.empty()) {
     return BadInput("Give either --python, which runs pytest, or a command after --.");
   }
   ASSIGN_OR_RETURN(const fs::path root, FindRoot(flags));
-  ASSIGN_OR_RETURN(const std::vector<Recipe> gathered, Gather(flags, root));
+  ASSIGN_OR_RETURN(const std::vector<Recipe> gathered, GatherRecipes(flags, root));
   std::vector<PlacedRecipe> recipes;
   recipes.reserve(gathered.size());
   for (const Recipe& recipe : gathered) recipes.push_back({recipe, Place(recipe, root)});
   if (flags.check) return Check(recipes, flags.job.json, console);
 
-  ASSIGN_OR_RETURN(Submission submission, Prepare(flags, root, recipes, console));
+  ASSIGN_OR_RETURN(Submission submission, PrepareBreak(flags, root, recipes, console));
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
 }
 
@@ -199,7 +199,7 @@ absl::StatusOr<int> Break(const Flags& flags, const Console& console) {
 void AddBreak(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("break", "Check that tests notice hand-written breaks in the code");
-  Flags& flags = command.Own<Flags>();
+  BreakFlags& flags = command.Own<BreakFlags>();
   command.Add("FILE", flags.files, "Recipes in JSON (default: mutations/mutations_*.json)");
   command.Add("--from FILE", flags.from, "The same as FILE");
   command.Add("--all", flags.all, "Read mutations/mutations_*.json, whatever else is named");

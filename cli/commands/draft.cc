@@ -8,7 +8,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct DraftFlags {
   JobFlags job;
   std::string incident;
   std::string focus;
@@ -34,7 +34,7 @@ absl::StatusOr<Page> DraftedFiles(const v1::RememberedTest& test, Connection& co
   return page;
 }
 
-absl::StatusOr<int> Draft(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Draft(const DraftFlags& flags, const Console& console) {
   if (flags.job.connection.embedded()) {
     RETURN_IF_ERROR(runner::CheckModel(flags.job.model));
     if (flags.job.model.empty()) {
@@ -63,7 +63,7 @@ absl::StatusOr<int> Draft(const Flags& flags, const Console& console) {
 void AddDraft(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("draft", "Have a model write a test for an incident, and prove it");
-  Flags& flags = command.Own<Flags>();
+  DraftFlags& flags = command.Own<DraftFlags>();
   command.Add("--incident ID", flags.incident, "An incident that has its fix").Required();
   command.Add("--focus TEXT", flags.focus, "What a further test should be about");
   command.Add("--no-epicenter", flags.no_epicenter, "Do not bisect a proven draft");

@@ -19,7 +19,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct EvidenceFlags {
   ConnectionFlags connection;
   std::string file;
   std::string repo;
@@ -52,8 +52,8 @@ absl::StatusOr<v1::EvidenceReport> VerifyFile(const std::string& file, const std
   return report;
 }
 
-absl::StatusOr<int> Conclude(const v1::EvidenceReport& report, const Page& page, const Flags& flags,
-                             const Stream& out) {
+absl::StatusOr<int> Conclude(const v1::EvidenceReport& report, const Page& page,
+                             const EvidenceFlags& flags, const Stream& out) {
   if (flags.json) {
     RETURN_IF_ERROR(out.PrintJson(report));
   } else {
@@ -62,7 +62,7 @@ absl::StatusOr<int> Conclude(const v1::EvidenceReport& report, const Page& page,
   return report.differences().empty() ? kExitGood : kExitBad;
 }
 
-absl::StatusOr<int> Verify(const Flags& flags, const Stream& out) {
+absl::StatusOr<int> Verify(const EvidenceFlags& flags, const Stream& out) {
   if (flags.keys.size() > 1) return BadInput("give --key once");
   std::string key;
   if (!flags.keys.empty()) {
@@ -89,7 +89,7 @@ absl::Status Download(const v1::ExportEvidenceRequest& request, const std::strin
   return absl::OkStatus();
 }
 
-absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
+absl::StatusOr<int> ExportEvidence(const EvidenceFlags& flags, const Console& console) {
   if (Exists(flags.file)) return BadInput("{} exists; name a new file", flags.file);
   v1::ExportEvidenceRequest request;
   if (!flags.repo.empty()) {
@@ -110,18 +110,18 @@ absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
 
 void AddExportEvidence(Command& parent, const Console& console) {
   Command& command = parent.Subcommand("export", "Write a signed bundle, and verify it");
-  Flags& flags = command.Own<Flags>();
+  EvidenceFlags& flags = command.Own<EvidenceFlags>();
   command.Add("FILE", flags.file, "A file that does not exist yet").Required();
   command.Add("--repo PATH|URL", flags.repo, "Only this repository's memory (default: all)");
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   AddConnectionFlags(command, flags.connection);
   command.Examples({"faultline evidence export march.jsonl"});
-  command.OnRun([&] { return Export(flags, console); });
+  command.OnRun([&] { return ExportEvidence(flags, console); });
 }
 
 void AddVerifyEvidence(Command& parent, const Console& console) {
   Command& command = parent.Subcommand("verify", "Check a bundle, with no coordinator");
-  Flags& flags = command.Own<Flags>();
+  EvidenceFlags& flags = command.Own<EvidenceFlags>();
   command.Add("FILE", flags.file, "The bundle").Required();
   command.Add("--key KEY|FILE", flags.keys, "The public key that must have signed it");
   command.Add("--json", flags.json, "Print JSON, and nothing else");

@@ -4,7 +4,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct FaultFlags {
   std::string fault_switch;
   std::string on;
   JobFlags job;
@@ -24,7 +24,7 @@ absl::StatusOr<v1::FaultSwitch> ParseSwitch(const std::string& text) {
   return fault_switch;
 }
 
-absl::StatusOr<int> RunFault(const Flags& flags, const Console& console) {
+absl::StatusOr<int> RunFault(const FaultFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   v1::FaultSpec& spec = *submission.spec().mutable_fault();
   ASSIGN_OR_RETURN(*spec.mutable_fault_switch(), ParseSwitch(flags.fault_switch));
@@ -37,7 +37,7 @@ absl::StatusOr<int> RunFault(const Flags& flags, const Console& console) {
 void AddFault(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("fault", "Check that a test goes red while a fault is switched on");
-  Flags& flags = command.Own<Flags>();
+  FaultFlags& flags = command.Own<FaultFlags>();
   command
       .Add("--switch NAME[=VALUE]", flags.fault_switch,
            "A variable that turns the fault on, or a switch of faultline.toml")

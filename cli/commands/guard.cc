@@ -7,7 +7,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct GuardFlags {
   std::string base;
   std::string head;
   bool all = false;
@@ -15,7 +15,7 @@ struct Flags {
   JobFlags job = {.priority = "guard"};
 };
 
-void AddSides(Command& command, Flags& flags) {
+void AddSides(Command& command, GuardFlags& flags) {
   command.Add("--base REV", flags.base, "The branch that the change is for").Required();
   command.Add("--head REV", flags.head, "The change's last commit").Required();
 }
@@ -30,7 +30,7 @@ absl::StatusOr<std::string> PinBase(const std::string& base, Submission& submiss
 }
 
 template <typename Spec>
-absl::Status PinSides(const Flags& flags, Submission& submission, Spec& spec) {
+absl::Status PinSides(const GuardFlags& flags, Submission& submission, Spec& spec) {
   // An unset variable in a CI script must not turn into the default branch.
   if (flags.base.empty()) return BadInput("--base is empty");
   if (flags.head.empty()) return BadInput("--head is empty");
@@ -40,7 +40,7 @@ absl::Status PinSides(const Flags& flags, Submission& submission, Spec& spec) {
 }
 
 // With the stored memory, or else the one exported to this path.
-absl::StatusOr<v1::Job> RunGuard(const Flags& flags, const std::string& exported,
+absl::StatusOr<v1::Job> RunGuard(const GuardFlags& flags, const std::string& exported,
                                  const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   submission.spec().clear_project();
@@ -53,7 +53,7 @@ absl::StatusOr<v1::Job> RunGuard(const Flags& flags, const std::string& exported
   return RunJob(std::move(submission), flags.job, console);
 }
 
-absl::StatusOr<int> Guard(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Guard(const GuardFlags& flags, const Console& console) {
   absl::StatusOr<v1::Job> job = RunGuard(flags, flags.memory, console);
   if (absl::IsNotFound(job.status()) && flags.memory.empty() && flags.job.connection.embedded()) {
     const std::string none_stored(MessageOf(job.status()));
@@ -65,7 +65,7 @@ absl::StatusOr<int> Guard(const Flags& flags, const Console& console) {
   return Report(job, flags.job.json, console);
 }
 
-absl::StatusOr<int> Gate(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Gate(const GuardFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   submission.spec().clear_project();
   RETURN_IF_ERROR(PinSides(flags, submission, *submission.spec().mutable_gate()));
@@ -76,7 +76,7 @@ absl::StatusOr<int> Gate(const Flags& flags, const Console& console) {
 
 void AddGuard(Command& program, const Console& console) {
   Command& command = program.Subcommand("guard", "Check that a change brings no known bug back");
-  Flags& flags = command.Own<Flags>();
+  GuardFlags& flags = command.Own<GuardFlags>();
   AddSides(command, flags);
   command.Add("--all", flags.all, "Run every memory test, and not only the relevant ones");
   command.Add("--memory PATH", flags.memory,
@@ -89,7 +89,7 @@ void AddGuard(Command& program, const Console& console) {
 void AddGate(Command& program, const Console& console) {
   Command& command = program.Subcommand(
       "gate", "Check that a change's new tests are steady, and go red under a fault switch");
-  Flags& flags = command.Own<Flags>();
+  GuardFlags& flags = command.Own<GuardFlags>();
   AddSides(command, flags);
   AddRunFlags(command, flags.job);
   command.Examples({"faultline gate --base origin/main --head HEAD"});

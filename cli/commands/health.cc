@@ -6,13 +6,13 @@ namespace {
 
 constexpr std::size_t kLongestTrigger = 100;
 
-struct Flags {
+struct HealthFlags {
   std::string on;
   std::string trigger = "manual";
   JobFlags job;
 };
 
-absl::StatusOr<int> CheckHealth(const Flags& flags, const Console& console) {
+absl::StatusOr<int> CheckHealth(const HealthFlags& flags, const Console& console) {
   if (flags.trigger.size() > kLongestTrigger) {
     return BadInput("--trigger may be at most {} bytes", kLongestTrigger);
   }
@@ -28,7 +28,7 @@ absl::StatusOr<int> CheckHealth(const Flags& flags, const Console& console) {
 
 void AddHealth(Command& program, const Console& console) {
   Command& command = program.Subcommand("health", "Run the memory tests on the default branch");
-  Flags& flags = command.Own<Flags>();
+  HealthFlags& flags = command.Own<HealthFlags>();
   command.Add("--on REV", flags.on,
               "Another commit to run them on, which changes no test's status");
   command.Add("--trigger NAME", flags.trigger, "What asked for it, such as deploy or nightly");

@@ -54,14 +54,14 @@ const FixChoice& AddDescription(Command& command, v1::IncidentReport& report) {
   return fix;
 }
 
-Page Show(const v1::Incident& incident) {
+Page ShowIncident(const v1::Incident& incident) {
   return IncidentPage(incident);
 }
 
 void AddCreate(Command& incident, const Console& console) {
   using Request = v1::CreateIncidentRequest;
   auto& create =
-      AddCall<Request, v1::Incident>(incident, "create", "Open an incident", console, Show);
+      AddCall<Request, v1::Incident>(incident, "create", "Open an incident", console, ShowIncident);
   const FixChoice& fix = AddDescription(create.command(), *create.request().mutable_report());
   AboutRepository(create, [&fix](Submission& repository, Request& request) {
     request.set_request_id(RandomHex(16));
@@ -76,7 +76,7 @@ void AddCreate(Command& incident, const Console& console) {
 void AddUpdate(Command& incident, const Console& console) {
   using Request = v1::UpdateIncidentRequest;
   auto& update = AddCall<Request, v1::Incident>(
-      incident, "update", "Attach its fix, or change its texts", console, Show);
+      incident, "update", "Attach its fix, or change its texts", console, ShowIncident);
   update.command().Add("ID", *update.request().mutable_id(), "Its number in the list").Required();
   const FixChoice& fix = AddDescription(update.command(), *update.request().mutable_report());
   std::string& repo = update.command().Own<std::string>();
@@ -89,7 +89,7 @@ void AddUpdate(Command& incident, const Console& console) {
   });
 }
 
-v1::ListTrialsRequest HistoryOf(const v1::Incident& incident) {
+v1::ListTrialsRequest TrialsOfIncident(const v1::Incident& incident) {
   v1::ListTrialsRequest request;
   request.set_incident_id(incident.id());
   return request;
@@ -108,7 +108,7 @@ void AddIncident(Command& program, const Console& console) {
   AddUpdate(incident, console);
   FilterByRepository(AddCall<v1::ListIncidentsRequest, v1::ListIncidentsResponse>(
       incident, "list", "List the incidents, newest first", console, IncidentsPage));
-  AddShow<v1::GetIncidentRequest>(incident, console, IncidentPage, HistoryOf);
+  AddShow<v1::GetIncidentRequest>(incident, console, IncidentPage, TrialsOfIncident);
 }
 
 }  // namespace faultline::cli

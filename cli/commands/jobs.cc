@@ -9,7 +9,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct JobsFlags {
   ConnectionFlags connection;
   bool json = false;
   std::string id;
@@ -26,7 +26,7 @@ Row RowOf(const v1::Job& job) {
           {ShellJoin(ToVector(job.spec().command().argv())), Tone::kFaint}};
 }
 
-absl::StatusOr<int> List(const Flags& flags, Connection& connection, const Console& console) {
+absl::StatusOr<int> List(const JobsFlags& flags, Connection& connection, const Console& console) {
   v1::ListJobsRequest request;
   request.set_open_only(flags.open_only);
   v1::ListJobsResponse all;
@@ -73,21 +73,22 @@ absl::StatusOr<int> Print(const absl::StatusOr<v1::Job>& job, bool json, const C
   return kExitGood;
 }
 
-absl::StatusOr<int> Show(const Flags& flags, Connection& connection, const Console& console) {
+absl::StatusOr<int> ShowJob(const JobsFlags& flags, Connection& connection,
+                            const Console& console) {
   return Print(connection.client().GetJob(flags.id, connection.stop()), flags.json, console);
 }
 
-absl::StatusOr<int> Watch(const Flags& flags, Connection& connection, const Console& console) {
+absl::StatusOr<int> Watch(const JobsFlags& flags, Connection& connection, const Console& console) {
   return Report(FollowJob(connection, flags.id, flags.json, console), flags.json, console);
 }
 
-absl::StatusOr<int> Cancel(const Flags& flags, Connection& connection, const Console& console) {
+absl::StatusOr<int> Cancel(const JobsFlags& flags, Connection& connection, const Console& console) {
   return Print(connection.client().CancelJob(flags.id, "", connection.stop()), flags.json, console);
 }
 
-using Verb = absl::StatusOr<int> (*)(const Flags&, Connection&, const Console&);
+using Verb = absl::StatusOr<int> (*)(const JobsFlags&, Connection&, const Console&);
 
-void Bind(Command& command, Flags& flags, Verb verb, const Console& console) {
+void Bind(Command& command, JobsFlags& flags, Verb verb, const Console& console) {
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   AddConnectionFlags(command, flags.connection);
   command.OnRun([&flags, verb, &console] {
@@ -103,7 +104,7 @@ void Bind(Command& command, Flags& flags, Verb verb, const Console& console) {
 
 void AddJobs(Command& program, const Console& console) {
   Command& jobs = program.Subcommand("jobs", "List, show, watch or cancel jobs");
-  Flags& flags = jobs.Own<Flags>();
+  JobsFlags& flags = jobs.Own<JobsFlags>();
   jobs.Examples({"faultline jobs list --open", "faultline jobs show 12 --json",
                  "faultline jobs watch 12", "faultline jobs cancel 12"});
 
@@ -119,7 +120,7 @@ void AddJobs(Command& program, const Console& console) {
     command.Examples({fmt::format("faultline jobs {} 12", name)});
     Bind(command, flags, verb, console);
   };
-  add("show", "Show a job as it is now", Show);
+  add("show", "Show a job as it is now", ShowJob);
   add("watch", "Follow a job to its end, and exit by its verdict", Watch);
   add("cancel", "Cancel a job and stop its runs", Cancel);
 }

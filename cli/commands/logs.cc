@@ -11,7 +11,7 @@ namespace {
 
 constexpr absl::Duration kFollowEvery = absl::Milliseconds(300);
 
-struct Flags {
+struct LogsFlags {
   ConnectionFlags connection;
   std::string job;
   std::string step;
@@ -34,7 +34,7 @@ absl::StatusOr<std::vector<v1::Run>> ChosenRuns(const v1::Job& job, const std::s
   return chosen;
 }
 
-absl::Status PrintLog(const v1::Run& run, const Flags& flags, Connection& connection,
+absl::Status PrintLog(const v1::Run& run, const LogsFlags& flags, Connection& connection,
                       const Stream& out) {
   v1::ReadLogRequest request;
   request.set_job_id(EscapeBytes(flags.job));
@@ -58,7 +58,7 @@ absl::Status PrintLog(const v1::Run& run, const Flags& flags, Connection& connec
   }
 }
 
-absl::StatusOr<int> PrintLogs(const Flags& flags, Connection& connection, const Stream& out) {
+absl::StatusOr<int> PrintLogs(const LogsFlags& flags, Connection& connection, const Stream& out) {
   if (flags.raw && out.is_terminal()) {
     return BadInput("--raw would let the test steer this terminal; send it to a file or a pipe");
   }
@@ -80,7 +80,7 @@ absl::StatusOr<int> PrintLogs(const Flags& flags, Connection& connection, const 
 
 void AddLogs(Command& program, const Console& console) {
   Command& command = program.Subcommand("logs", "Print what a job's runs wrote");
-  Flags& flags = command.Own<Flags>();
+  LogsFlags& flags = command.Own<LogsFlags>();
   command.Add("JOB", flags.job, "The job's id").Required();
   command.Add("RUN", flags.step, "One run, as the job's table names it (default: all)");
   command.Add("--attempt N", flags.attempt, "An earlier attempt of the run (default: the latest)");

@@ -8,7 +8,7 @@
 namespace faultline::cli {
 namespace {
 
-v1::ListTrialsRequest HistoryOf(const v1::MemoryTest& test) {
+v1::ListTrialsRequest TrialsOfTest(const v1::MemoryTest& test) {
   v1::ListTrialsRequest request;
   request.set_incident_id(test.test().incident_id());
   request.set_test_id(test.test().id());
@@ -47,7 +47,7 @@ void AddMemory(Command& program, const Console& console) {
   list.command().Add("--search TEXT", *list.request().mutable_search(),
                      "Part of a name, a title or a fixed file");
   FilterByRepository(list);
-  AddShow<v1::GetTestRequest>(memory, console, TestPage, HistoryOf);
+  AddShow<v1::GetTestRequest>(memory, console, TestPage, TrialsOfTest);
 
   auto& quarantine = AddCall<v1::QuarantineTestRequest, v1::MemoryTest>(
       memory, "quarantine", "Stop running a test", console, ShowQuarantine);

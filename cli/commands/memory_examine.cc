@@ -16,7 +16,7 @@ namespace {
 
 using Examine = v1::ExamineTestRequest;
 
-struct Flags {
+struct ExamineFlags {
   Examine::Kind kind = Examine::KIND_UNSPECIFIED;
   std::vector<std::string> tests;
   bool all = false;
@@ -26,7 +26,7 @@ struct Flags {
 
 class Examination {
  public:
-  Examination(const Flags& flags, const Console& console, Connection& connection)
+  Examination(const ExamineFlags& flags, const Console& console, Connection& connection)
       : flags_(flags), console_(console), connection_(connection) {}
 
   absl::StatusOr<int> Run() {
@@ -93,7 +93,7 @@ class Examination {
     return absl::OkStatus();
   }
 
-  const Flags& flags_;
+  const ExamineFlags& flags_;
   const Console& console_;
   Connection& connection_;
   std::string session_id_;
@@ -103,7 +103,7 @@ class Examination {
 void AddOne(Command& memory, const std::string& name, const std::string& description,
             Examine::Kind kind, const Console& console) {
   Command& command = memory.Subcommand(name, description);
-  Flags& flags = command.Own<Flags>();
+  ExamineFlags& flags = command.Own<ExamineFlags>();
   flags.kind = kind;
   command.Add("ID", flags.tests, "The tests");
   command.Add("--all", flags.all, "All of the repository's");

@@ -16,7 +16,7 @@ namespace {
 
 namespace pb = google::protobuf;
 
-struct Flags {
+struct MemoryExportFlags {
   ConnectionFlags connection;
   std::string repo;
   std::string output;
@@ -42,8 +42,8 @@ absl::StatusOr<std::string> StableJson(const v1::ExportedMemory& memory) {
   return json;
 }
 
-absl::Status AddTest(const v1::MemoryTest& test, Connection& connection,
-                     v1::ExportedMemory& memory) {
+absl::Status ExportTest(const v1::MemoryTest& test, Connection& connection,
+                        v1::ExportedMemory& memory) {
   *memory.add_tests() = test.test();
   (*memory.mutable_titles())[test.test().incident_id()] = test.title();
   for (const auto* files : {&test.test().drafts(), &test.test().copies()}) {
@@ -60,7 +60,7 @@ absl::Status AddTest(const v1::MemoryTest& test, Connection& connection,
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::ExportedMemory> Gather(const std::string& url, Connection& connection) {
+absl::StatusOr<v1::ExportedMemory> GatherMemory(const std::string& url, Connection& connection) {
   v1::ListTestsRequest request;
   request.set_repository(EscapeBytes(url));
   ASSIGN_OR_RETURN(const auto list,
@@ -68,18 +68,18 @@ absl::StatusOr<v1::ExportedMemory> Gather(const std::string& url, Connection& co
   v1::ExportedMemory memory;
   memory.set_format_version(kExportFormatVersion);
   for (const v1::MemoryTest& test : list.tests()) {
-    if (!test.has_quarantine()) RETURN_IF_ERROR(AddTest(test, connection, memory));
+    if (!test.has_quarantine()) RETURN_IF_ERROR(ExportTest(test, connection, memory));
   }
   if (memory.tests().empty()) return BadInput("the memory of {} has no test to export", url);
   return memory;
 }
 
-absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
+absl::StatusOr<int> ExportMemory(const MemoryExportFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission repository, Locate(flags.connection, flags.repo));
   if (flags.output.empty() && repository.working_copy().empty()) {
     return BadInput("there is no working copy to put the file in; name a place with --output");
   }
-  const auto gather = std::bind_front(Gather, repository.spec().repository().url());
+  const auto gather = std::bind_front(GatherMemory, repository.spec().repository().url());
   ASSIGN_OR_RETURN(
       const v1::ExportedMemory memory,
       Connection::With<v1::ExportedMemory>(flags.connection, console.interrupt, gather));
@@ -105,11 +105,11 @@ absl::StatusOr<int> Export(const Flags& flags, const Console& console) {
 
 void AddExport(Command& memory, const Console& console) {
   Command& command = memory.Subcommand("export", "Write a file to commit, for a guard in CI");
-  Flags& flags = command.Own<Flags>();
+  MemoryExportFlags& flags = command.Own<MemoryExportFlags>();
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
   command.Add("--output FILE", flags.output, fmt::format("(default: {} in it)", kUsualExportPath));
   AddConnectionFlags(command, flags.connection);
-  command.OnRun([&] { return Export(flags, console); });
+  command.OnRun([&] { return ExportMemory(flags, console); });
 }
 
 }  // namespace faultline::cli

@@ -9,7 +9,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct MutateFlags {
   FixFlags fix;
   JobFlags job;
   uint32_t max_mutants = 0;
@@ -48,7 +48,7 @@ absl::Status WriteReport(const fs::path& file, const fs::path& clone, const v1::
   return WriteFile(file, json);
 }
 
-absl::StatusOr<int> Mutate(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Mutate(const MutateFlags& flags, const Console& console) {
   if (!flags.report.empty()) RETURN_IF_ERROR(CheckWritable(flags.report));
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   v1::MutationSpec& mutation = *submission.spec().mutable_mutation();
@@ -69,7 +69,7 @@ absl::StatusOr<int> Mutate(const Flags& flags, const Console& console) {
 void AddMutate(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("mutate", "See how many small changes to a fix its test notices");
-  Flags& flags = command.Own<Flags>();
+  MutateFlags& flags = command.Own<MutateFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--max-mutants N", flags.max_mutants, "How many to try (default: 12)")
       .Between(1, proof::kMostMutants);

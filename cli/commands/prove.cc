@@ -4,7 +4,7 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct ProveFlags {
   FixFlags fix;
   JobFlags job;
   std::string incident;
@@ -12,7 +12,7 @@ struct Flags {
   bool no_epicenter = false;
 };
 
-absl::StatusOr<int> Prove(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Prove(const ProveFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   ASSIGN_OR_RETURN(*submission.spec().mutable_time_travel()->mutable_fix(),
                    submission.Fix(flags.fix));
@@ -29,7 +29,7 @@ absl::StatusOr<int> Prove(const Flags& flags, const Console& console) {
 void AddProve(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("prove", "Prove that a test fails before a fix and passes on it");
-  Flags& flags = command.Own<Flags>();
+  ProveFlags& flags = command.Own<ProveFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--incident ID", flags.incident, "Admit what is proven to this incident's memory");
   command.Add("--remember", flags.remember, "Likewise, with an incident named after the fix");

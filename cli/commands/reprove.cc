@@ -4,13 +4,13 @@
 namespace faultline::cli {
 namespace {
 
-struct Flags {
+struct ReproveFlags {
   FixFlags fix;
   std::string on;
   JobFlags job;
 };
 
-absl::StatusOr<int> Reprove(const Flags& flags, const Console& console) {
+absl::StatusOr<int> Reprove(const ReproveFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   v1::ReproofSpec& reproof = *submission.spec().mutable_reproof();
   ASSIGN_OR_RETURN(*reproof.mutable_fix(), submission.Fix(flags.fix));
@@ -23,7 +23,7 @@ absl::StatusOr<int> Reprove(const Flags& flags, const Console& console) {
 void AddReprove(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("reprove", "Check that today's test still fails when a fix is undone");
-  Flags& flags = command.Own<Flags>();
+  ReproveFlags& flags = command.Own<ReproveFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--on REV", flags.on, "Where to undo the fix (default: the default branch)");
   AddJobFlags(command, flags.job);

@@ -25,7 +25,7 @@ using google::protobuf::Message;
 
 constexpr std::size_t kSecretBytes = 24;
 
-struct Flags {
+struct UiFlags {
   ConnectionFlags connection;
   uint32_t port = 0;
   EmbeddedRunnerOptions runner;
@@ -35,7 +35,7 @@ struct Flags {
 // start. Any user of the machine can reach loopback, so only the link's holder is admitted.
 class Relay final : public coordinator::Gateway {
  public:
-  Relay(const Flags& flags, const Console& console, Connection& connection)
+  Relay(const UiFlags& flags, const Console& console, Connection& connection)
       : flags_(flags), console_(console), connection_(connection) {}
 
   void Invite(int port) {
@@ -140,7 +140,7 @@ class Relay final : public coordinator::Gateway {
     return runner->id();
   }
 
-  const Flags& flags_;
+  const UiFlags& flags_;
   const Console& console_;
   Connection& connection_;
   const std::string token_ = RandomHex(kSecretBytes);
@@ -151,7 +151,7 @@ class Relay final : public coordinator::Gateway {
   std::map<std::string, std::unique_ptr<EmbeddedRunner>> runners_ ABSL_GUARDED_BY(mutex_);
 };
 
-absl::StatusOr<int> Serve(const Flags& flags, const Console& console, Connection& connection) {
+absl::StatusOr<int> Serve(const UiFlags& flags, const Console& console, Connection& connection) {
   // Or a bad token would show only as a session that has ended.
   RETURN_IF_ERROR(
       connection.client().Call<v1::Labs>(v1::GetLabsRequest(), connection.stop()).status());
@@ -170,7 +170,7 @@ absl::StatusOr<int> Serve(const Flags& flags, const Console& console, Connection
 
 void AddUi(Command& program, const Console& console) {
   Command& command = program.Subcommand("ui", "Serve the console to a browser on this machine");
-  Flags& flags = command.Own<Flags>();
+  UiFlags& flags = command.Own<UiFlags>();
   command.Add("--port N", flags.port, "On loopback (default: any free one)").Between(0, 65535);
   command.Add("--slots N", flags.runner.slots, "Embedded runs at a time, for each repository")
       .Between(1, kMaxSlots);

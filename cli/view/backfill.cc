@@ -15,12 +15,12 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLongestSubject = 60;
+constexpr std::size_t kLongestFixSubject = 60;
 
-Row RowOf(const v1::Commit& fix) {
+Row FixRow(const v1::Commit& fix) {
   return {{ShortId(fix.id()), Tone::kAccent},
           absl::FormatTime("%Y-%m-%d", FromProto(fix.time()), absl::UTCTimeZone()),
-          Truncate(fix.subject(), kLongestSubject)};
+          Truncate(fix.subject(), kLongestFixSubject)};
 }
 
 Span ResultOf(const Backfilled& result) {
@@ -69,7 +69,7 @@ std::vector<Backfilled> ResultsOf(const v1::Job& backfill, const std::vector<v1:
 void AddFixes(Page& page, const v1::Job& backfill) {
   if (backfill.fixes().empty()) return;
   std::vector<Row> rows;
-  for (const v1::Commit& fix : backfill.fixes()) rows.push_back(RowOf(fix));
+  for (const v1::Commit& fix : backfill.fixes()) rows.push_back(FixRow(fix));
   page.AddGap();
   page.AddTable({"fix", "date", "subject"}, rows);
 }
@@ -79,7 +79,7 @@ Page FollowUpLine(const v1::Job& job, std::size_t left) {
   page.Add({StandingOf(job),
             fmt::format("  {} of ", proof::KindName(job.spec())),
             {ShortId(job.commit().id()), Tone::kAccent},
-            " " + Truncate(job.commit().subject(), kLongestSubject),
+            " " + Truncate(job.commit().subject(), kLongestFixSubject),
             {fmt::format("  ({} to go)", left), Tone::kFaint}});
   return page;
 }
@@ -89,7 +89,7 @@ Page BackfillPage(const v1::Job& backfill, const std::vector<Backfilled>& result
   std::vector<Row> rows;
   rows.reserve(results.size());
   for (const Backfilled& result : results) {
-    Row& row = rows.emplace_back(RowOf(*result.fix));
+    Row& row = rows.emplace_back(FixRow(*result.fix));
     row.insert(row.end() - 1,
                {ResultOf(result), result.new_tests > 0 ? std::to_string(result.new_tests) : "",
                 result.proof != nullptr ? result.proof->id() : ""});

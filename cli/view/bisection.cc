@@ -14,8 +14,7 @@ namespace {
 
 // As in the names of the runs.
 constexpr std::size_t kIdLength = 12;
-constexpr std::size_t kLongestSubject = 40;
-constexpr std::size_t kLongestNote = 80;
+constexpr std::size_t kLongestProbeSubject = 40;
 // Of a longer stretch of like probes, only the ends are drawn.
 constexpr std::size_t kLongestStretch = 8;
 constexpr std::size_t kProbesAtEachEnd = 2;
@@ -72,7 +71,7 @@ class Graph {
                      {look.word, look.tone},
                      {std::to_string(probe.distance()), Tone::kFaint},
                      {id.substr(0, kIdLength), Tone::kAccent},
-                     {Truncate(probe.commit().subject(), kLongestSubject),
+                     {Truncate(probe.commit().subject(), kLongestProbeSubject),
                       id == epicenter_.commit() ? Tone::kStrong : Tone::kPlain},
                      Note(probe)});
   }

@@ -10,7 +10,7 @@
 namespace faultline::cli {
 namespace {
 
-Span StateOf(const v1::DraftRound& round) {
+Span RoundState(const v1::DraftRound& round) {
   if (round.proven()) return {"proven", Tone::kGood};
   if (!round.draft().problem().empty()) return {"refused", Tone::kWarning};
   return round.feedback().empty() ? Span("untried", Tone::kFaint)
@@ -33,7 +33,7 @@ void AddDrafts(Page& page, const v1::Job& job) {
     page.AddGap();
     page.Add({{fmt::format("Draft {}", ++number), Tone::kStrong},
               {fmt::format(" by {}  ", round.draft().model()), Tone::kFaint},
-              StateOf(round),
+              RoundState(round),
               {"  " + SubjectOf(round.draft()), Tone::kAccent}});
     if (!round.feedback().empty()) page.AddParagraph(FirstLine(round.feedback()));
   }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kLongestCell = 60;
 
-Span StateOf(const v1::Incident& incident) {
+Span IncidentState(const v1::Incident& incident) {
   if (incident.state() == v1::Incident::STATE_GUARDED) return {"Guarded", Tone::kGood};
   const bool fixed = incident.state() == v1::Incident::STATE_AWAITING_TEST;
   return {fixed ? "Awaiting test" : "Awaiting fix", Tone::kWarning};
@@ -86,7 +86,7 @@ void AddHistory(Page& page, const v1::ListTrialsResponse& history) {
   page.AddTable({"job", "ended", "kind", "verdict", "reason"}, rows);
 }
 
-Span StateOf(const v1::Check& check) {
+Span IncidentState(const v1::Check& check) {
   switch (check.state()) {
     case v1::Check::STATE_RUNNING:
       return "running";
@@ -105,7 +105,7 @@ Span StateOf(const v1::Check& check) {
 
 void AddCheck(Page& page, const char* name, const v1::Check& check) {
   page.AddGap();
-  Line heading = {{name, Tone::kStrong}, "  ", StateOf(check)};
+  Line heading = {{name, Tone::kStrong}, "  ", IncidentState(check)};
   if (check.verdict() != v1::VERDICT_UNSPECIFIED) {
     heading.insert(heading.end(), {"  ", VerdictOf(check.verdict())});
   }
@@ -144,7 +144,8 @@ Page IncidentPage(const v1::Incident& incident, const v1::ListTrialsResponse& hi
   Page page;
   page.Add({{"Incident " + incident.id(), Tone::kStrong}, "  " + report.title()});
   page.AddGap();
-  std::vector<Row> facts = {{"state", StateOf(incident)}, {"repository", incident.repository()}};
+  std::vector<Row> facts = {{"state", IncidentState(incident)},
+                            {"repository", incident.repository()}};
   if (incident.has_fix()) facts.push_back({"fix", {FixOf(incident.fix()), Tone::kAccent}});
   if (!incident.test_ids().empty()) {
     facts.push_back({"tests", ListSome(ToVector(incident.test_ids()), incident.test_ids_size())});
@@ -172,7 +173,7 @@ Page IncidentsPage(const v1::ListIncidentsResponse& list) {
   std::vector<Row> rows;
   for (const v1::Incident& incident : list.incidents()) {
     rows.push_back({{incident.id(), Tone::kAccent},
-                    StateOf(incident),
+                    IncidentState(incident),
                     FixOf(incident.fix()),
                     std::to_string(incident.test_ids_size()),
                     incident.report().title()});

@@ -21,7 +21,7 @@ Value& Member(Value& object, const std::string& name) {
 }
 
 // The format's `Timeout` would count as caught, so it is not used.
-std::string StatusOf(const v1::MutantResult& result, const v1::Job& job) {
+std::string StrykerStatus(const v1::MutantResult& result, const v1::Job& job) {
   if (result.state() == v1::MutantResult::STATE_CAUGHT) return "Killed";
   if (result.state() == v1::MutantResult::STATE_SURVIVED) return "Survived";
   const auto run = std::ranges::find(job.runs(), result.step(), &v1::Run::step);
@@ -40,7 +40,7 @@ Value EntryFor(const v1::MutantResult& result, const v1::Job& job) {
   Member(entry, "id").set_string_value(result.step());
   Member(entry, "mutatorName").set_string_value(mutant.mutator());
   Member(entry, "replacement").set_string_value(mutant.splice().new_text());
-  Member(entry, "status").set_string_value(StatusOf(result, job));
+  Member(entry, "status").set_string_value(StrykerStatus(result, job));
   Member(entry, "statusReason").set_string_value(EscapeBytes(result.note()));
   Value& location = Member(entry, "location");
   SetPosition(Member(location, "start"), mutant.line(), mutant.column());

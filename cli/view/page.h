@@ -27,6 +27,9 @@ using Line = std::vector<Span>;
 // One span a cell.
 using Row = std::vector<Span>;
 
+// Of a remark in the last cell of a row.
+inline constexpr std::size_t kLongestNote = 80;
+
 struct Style {
   bool colour = false;
   // In columns. 0: nothing is wrapped or cut.

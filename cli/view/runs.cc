@@ -11,9 +11,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLongestNote = 80;
-
-Row RowOf(const v1::Run& run) {
+Row RunRow(const v1::Run& run) {
   Row row = {run.step(), {ShortId(run.commit()), Tone::kAccent}, OutcomeOf(run)};
   if (run.state() != v1::TASK_STATE_DONE) return row;
   const bool started = run.has_exit_code();
@@ -59,7 +57,7 @@ std::string NoteOn(const v1::Run& run) {
 void AddRunTable(Page& page, const v1::Job& job) {
   if (job.runs().empty()) return;
   std::vector<Row> rows;
-  for (const v1::Run& run : job.runs()) rows.push_back(RowOf(run));
+  for (const v1::Run& run : job.runs()) rows.push_back(RunRow(run));
   page.AddGap();
   page.AddTable({"run", "commit", "outcome", "exit", "time"}, rows);
 }

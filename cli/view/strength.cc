@@ -10,9 +10,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLongestNote = 80;
-
-Span StateOf(const v1::MutantResult& result, const v1::Job& job) {
+Span MutantState(const v1::MutantResult& result, const v1::Job& job) {
   switch (result.state()) {
     case v1::MutantResult::STATE_CAUGHT:
       return {"caught", Tone::kGood};
@@ -26,22 +24,22 @@ Span StateOf(const v1::MutantResult& result, const v1::Job& job) {
   }
 }
 
-std::string PlaceOf(const v1::Mutant& mutant) {
+std::string MutantPlace(const v1::Mutant& mutant) {
   return fmt::format("{}:{}:{}", mutant.path(), mutant.line(), mutant.column());
 }
 
-Row RowOf(const v1::MutantResult& result, const v1::Job& job) {
+Row MutantRow(const v1::MutantResult& result, const v1::Job& job) {
   const v1::Splice& splice = result.mutant().splice();
   return {result.step(),
-          {PlaceOf(result.mutant()), Tone::kAccent},
+          {MutantPlace(result.mutant()), Tone::kAccent},
           fmt::format("{} to {}", splice.old_text(), Trim(splice.new_text())),
-          StateOf(result, job),
+          MutantState(result, job),
           {Truncate(result.note(), kLongestNote), Tone::kFaint}};
 }
 
 void AddSurvivor(Page& page, const v1::Mutant& mutant) {
   page.AddGap();
-  page.Add({"  ", {PlaceOf(mutant), Tone::kStrong}, " survived:"});
+  page.Add({"  ", {MutantPlace(mutant), Tone::kStrong}, " survived:"});
   page.AddQuote(fmt::format("- {}", Trim(mutant.original_line())), Tone::kBad);
   page.AddQuote(fmt::format("+ {}", Trim(mutant.mutated_line())), Tone::kGood);
 }
@@ -58,7 +56,7 @@ void AddStrength(Page& page, const v1::Job& job) {
 
   std::vector<Row> rows;
   for (const v1::MutantResult& result : job.strength().mutants())
-    rows.push_back(RowOf(result, job));
+    rows.push_back(MutantRow(result, job));
   page.AddGap();
   page.AddTable({"run", "place", "change", "result"}, rows);
   if (job.state() == v1::JOB_STATE_OPEN) return;

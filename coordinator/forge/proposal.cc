@@ -45,7 +45,7 @@ std::string BranchSuffix(const v1::RememberedTest& test) {
 }
 
 // It holds no user's text, as it ends up in commits, where "fixes #1" is acted on.
-std::string TitleOf(const v1::RememberedTest& test) {
+std::string ProposalTitle(const v1::RememberedTest& test) {
   return fmt::format("Add regression test {} for incident {}", test.id(), test.incident_id());
 }
 
@@ -96,14 +96,14 @@ absl::Status EnsureBranch(const OwnBranch& branch, const v1::RememberedTest& tes
   ASSIGN_OR_RETURN(const std::optional<std::string> made, api.TipOf(branch.name()));
   if (!made) {
     ASSIGN_OR_RETURN(const std::string start, StartFor(files, test.fix_commit(), tip, api));
-    return api.CreateBranch(branch, start, files, TitleOf(test));
+    return api.CreateBranch(branch, start, files, ProposalTitle(test));
   }
 
   ASSIGN_OR_RETURN(const Files lacking, LackingIn(*made, files, api));
   if (lacking.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool bare, api.IsWithin(*made, tip));
   if (!bare) return BadInput("someone else has committed to the branch {}", branch.name());
-  return api.FinishBranch(branch, *made, lacking, TitleOf(test));
+  return api.FinishBranch(branch, *made, lacking, ProposalTitle(test));
 }
 
 }  // namespace
@@ -141,7 +141,7 @@ absl::StatusOr<Proposal> Propose(const v1::MemoryTest& test, const Files& files,
 
   RETURN_IF_ERROR(EnsureBranch(branch, test.test(), lacking, *tip, api));
   github::v1::NewPull wanted;
-  wanted.set_title(TitleOf(test.test()));
+  wanted.set_title(ProposalTitle(test.test()));
   wanted.set_body(BodyOf(test));
   wanted.set_base(repository.default_branch());
   ASSIGN_OR_RETURN(github::v1::Pull pull, api.OpenPull(branch, std::move(wanted)));

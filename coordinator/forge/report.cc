@@ -37,7 +37,7 @@ bool IsGreen(const Check& check) {
   return check.state() == Check::STATE_PASSED || check.state() == Check::STATE_WAIVED;
 }
 
-std::string TitleOf(const Check& check) {
+std::string CheckTitle(const Check& check) {
   std::string verdict = check.verdict() == v1::VERDICT_UNSPECIFIED
                             ? "No verdict"
                             : proof::VerdictName(check.verdict());
@@ -162,7 +162,7 @@ CheckRun CheckRunOf(const Report& report) {
   if (!running) run.set_conclusion(ConclusionOf(check));
 
   github::v1::Output& output = *run.mutable_output();
-  output.set_title(TitleOf(check));
+  output.set_title(CheckTitle(check));
   output.set_summary(SummaryOf(report));
   for (const v1::PartVerdict* part : PartsOf(report.job)) {
     if (output.annotations_size() < kMostAnnotations) Annotate(*part, check, output);
@@ -183,7 +183,7 @@ github::v1::Status StatusOf(const Report& report) {
     status.set_state(FindsFault(check.verdict()) ? "failure" : "error");
   }
 
-  std::string text = TitleOf(check);
+  std::string text = CheckTitle(check);
   if (!check.job_id().empty()) text += fmt::format(" (job {})", check.job_id());
   text += ". " + (check.state() == Check::STATE_WAIVED ? check.waiver().reason() : check.reason());
   std::string line(Trim(PrintableLine(text)));

@@ -48,8 +48,8 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, T
   return CreateIncident(SubmitterOf(job), request, turn);
 }
 
-absl::Status Examine(const JobRecords& job, const v1::RememberedTest& test,
-                     v1::ExamineTestRequest::Kind kind, Turn& turn) {
+absl::Status StartExamination(const JobRecords& job, const v1::RememberedTest& test,
+                              v1::ExamineTestRequest::Kind kind, Turn& turn) {
   v1::JobSpec spec = SpecAfter(job.job());
   AskAbout(test, kind, spec);
   return StartFollowUp(job, std::move(spec), turn, test.id());
@@ -82,11 +82,11 @@ absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Inciden
   RETURN_IF_ERROR(Announce(batch, tenant, EventOf(test, "test.admitted", what, job.job().id())));
 
   if (!job.job().spec().admission().skip_epicenter()) {
-    RETURN_IF_ERROR(Examine(job, proof, v1::ExamineTestRequest::KIND_BISECTION, turn));
+    RETURN_IF_ERROR(StartExamination(job, proof, v1::ExamineTestRequest::KIND_BISECTION, turn));
   }
   ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
   if (!labs.mutate_after_proof()) return absl::OkStatus();
-  return Examine(job, proof, v1::ExamineTestRequest::KIND_MUTATION, turn);
+  return StartExamination(job, proof, v1::ExamineTestRequest::KIND_MUTATION, turn);
 }
 
 }  // namespace

@@ -177,7 +177,7 @@ Conclusion Bisection::Narrowed(const Boundary& boundary, const std::string& reas
 }
 
 Conclusion Bisection::Inconclusive() const {
-  return Conclusion::Of(v1::VERDICT_INCONCLUSIVE, *prober_.doubt());
+  return Conclusion::Inconclusive(*prober_.doubt());
 }
 
 }  // namespace

@@ -48,13 +48,14 @@ uint64_t RecordedSize(const fs::path& slot) {
 absl::Status RecordSize(const fs::path& slot, const fs::path& content) {
   constexpr uint64_t kBytesPerBlock = 512;
   uint64_t bytes = 0;
-  std::error_code error;
-  for (fs::recursive_directory_iterator it(content, error), end; !error && it != end;
-       it.increment(error)) {
+  const auto count = [&bytes](const fs::path& path) {
     struct stat status{};
-    if (lstat(it->path().c_str(), &status) != 0) continue;
-    bytes += std::max<uint64_t>(status.st_size, status.st_blocks * kBytesPerBlock);
-  }
+    if (lstat(path.c_str(), &status) == 0) {
+      bytes += std::max<uint64_t>(status.st_size, status.st_blocks * kBytesPerBlock);
+    }
+    return absl::OkStatus();
+  };
+  WalkFolder(content, count).IgnoreError();
   return WriteFile(slot / kSize, std::to_string(bytes));
 }
 

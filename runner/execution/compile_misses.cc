@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kMostModules = 5000;
 constexpr std::size_t kMostStores = 32;
-constexpr std::size_t kLongestLine = 1000;
+constexpr std::size_t kLongestMissLine = 1000;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ CompileTimes ParseCompileTimes(std::string_view text) {
   for (const std::string_view line : Lines(text)) {
     PythonModule module;
     int microseconds = 0;
-    if (line.size() > kLongestLine || times.size() == kMostModules) continue;
+    if (line.size() > kLongestMissLine || times.size() == kMostModules) continue;
     if (kLine.Find(line, module.interpreter, module.compiler, module.path, microseconds)) {
       times[std::move(module)] += absl::Microseconds(microseconds);
     }

@@ -69,7 +69,7 @@ void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::R
   }
 }
 
-fs::path RealPath(const fs::path& path) {
+fs::path Resolved(const fs::path& path) {
   std::error_code ignored;
   return fs::weakly_canonical(fs::absolute(path), ignored);
 }
@@ -100,9 +100,9 @@ class SandboxExecutor final : public Executor {
 
   absl::Status RequirePrivatePathsHidden() const {
     std::vector<fs::path> offered;
-    for (const auto& [name, path] : options_.fixtures) offered.push_back(RealPath(path));
+    for (const auto& [name, path] : options_.fixtures) offered.push_back(Resolved(path));
     for (const fs::path& given : options_.private_paths) {
-      const fs::path path = RealPath(given);
+      const fs::path path = Resolved(given);
       const auto overlaps = [&](const fs::path& fixture) {
         return IsWithin(path, fixture) || IsWithin(fixture, path);
       };

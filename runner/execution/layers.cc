@@ -13,13 +13,13 @@ namespace {
 
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(30);
 
-constexpr std::array kProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
-                                        "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"};
+constexpr std::array kInheritedProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
+                                                 "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"};
 
 void ShareNetwork(const Environment& host_env, SandboxSpec& spec) {
   spec.dangerously_share_the_network = true;
   spec.mounts.push_back(Mount::File(ReadFile("/etc/resolv.conf").value_or(""), "/etc/resolv.conf"));
-  for (const char* name : kProxyVariables) {
+  for (const char* name : kInheritedProxyVariables) {
     // An address with an @ in it holds a password.
     const auto variable = host_env.find(name);
     if (variable != host_env.end() && !Contains(variable->second, "@")) {

@@ -164,8 +164,8 @@ absl::StatusOr<git::Id> ApplyEdit(Source& source, const git::Id& tree, const v1:
   return editor.Finish();
 }
 
-absl::StatusOr<git::Id> Merge(Source& source, const git::Commit& base,
-                              const v1::MergeCommit& merge) {
+absl::StatusOr<git::Id> MergeChange(Source& source, const git::Commit& base,
+                                    const v1::MergeCommit& merge) {
   ASSIGN_OR_RETURN(const git::Commit head, source.Resolve(merge.commit()));
   ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(source.git(), base, head));
   if (merged.conflicts.empty()) return merged.tree;
@@ -182,8 +182,8 @@ absl::StatusOr<git::Id> BuildTree(Source& source, const v1::TreeSpec& spec) {
   git::Id tree = commit.tree;
   for (const v1::Edit& edit : spec.edits()) {
     const bool merges = edit.has_merge_commit() && &edit == &spec.edits(0) && !commit.id.empty();
-    ASSIGN_OR_RETURN(
-        tree, merges ? Merge(source, commit, edit.merge_commit()) : ApplyEdit(source, tree, edit));
+    ASSIGN_OR_RETURN(tree, merges ? MergeChange(source, commit, edit.merge_commit())
+                                  : ApplyEdit(source, tree, edit));
   }
   return tree;
 }

@@ -57,12 +57,12 @@ absl::StatusOr<Login> LoginFor(const git::Address& address, const SourceContext&
 // A fetch that was killed leaves locks that would stop every later one, and part of a pack.
 void RemoveLeftovers(const fs::path& mirror) {
   std::vector<fs::path> leftovers;
-  std::error_code error;
-  for (fs::recursive_directory_iterator it(mirror, error), end; !error && it != end;
-       it.increment(error)) {
-    const std::string name = it->path().filename();
-    if (name.ends_with(".lock") || name.starts_with("pack_git2_")) leftovers.push_back(it->path());
-  }
+  const auto collect = [&leftovers](const fs::path& path) {
+    const std::string name = path.filename();
+    if (name.ends_with(".lock") || name.starts_with("pack_git2_")) leftovers.push_back(path);
+    return absl::OkStatus();
+  };
+  WalkFolder(mirror, collect).IgnoreError();
   for (const fs::path& leftover : leftovers) unlink(leftover.c_str());
 }
 

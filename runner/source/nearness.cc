@@ -8,7 +8,7 @@
 namespace faultline::runner {
 namespace {
 
-std::string FolderOf(const std::string& path) {
+std::string ParentOf(const std::string& path) {
   return fs::path(path).parent_path();
 }
 
@@ -17,14 +17,14 @@ std::string FolderOf(const std::string& path) {
 NearnessGauge::NearnessGauge(git::Repository& repository, const Proposal& proposal,
                              Whereabouts& whereabouts)
     : repository_(repository), proposal_(proposal), whereabouts_(whereabouts) {
-  for (const std::string& path : proposal.source) changed_folders_.emplace(FolderOf(path), path);
+  for (const std::string& path : proposal.source) changed_folders_.emplace(ParentOf(path), path);
 }
 
 absl::StatusOr<Nearness> NearnessGauge::Measure(const v1::RememberedTest& test,
                                                 const std::string& fixed_path,
                                                 const std::string& base_path) {
   if (!proposal_.changes.contains(base_path)) {
-    const auto neighbour = changed_folders_.find(FolderOf(base_path));
+    const auto neighbour = changed_folders_.find(ParentOf(base_path));
     if (neighbour == changed_folders_.end()) return Nearness();
     ASSIGN_OR_RETURN(const Edited* edited, EditOf(neighbour->second));
     return Nearness{v1::RISK_SAME_FOLDER, edited->FirstPlace()};

@@ -19,7 +19,7 @@
 namespace faultline::runner {
 namespace {
 
-std::string_view NameOf(std::string_view path) {
+std::string_view BaseName(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
@@ -178,13 +178,13 @@ std::optional<std::string> GraftPackage(std::string_view rest_from,
 }  // namespace
 
 bool MayHoldToolSettings(std::string_view path) {
-  return IsOneOf(NameOf(path), {"pyproject.toml", "setup.cfg", "package.json"});
+  return IsOneOf(BaseName(path), {"pyproject.toml", "setup.cfg", "package.json"});
 }
 
 std::string GraftToolSettings(std::string_view path, std::string_view rest_from,
                               std::string_view settings_from) {
-  if (NameOf(path) == "setup.cfg") return GraftIni(rest_from, settings_from);
-  const auto graft = NameOf(path) == "package.json" ? GraftPackage : GraftPyproject;
+  if (BaseName(path) == "setup.cfg") return GraftIni(rest_from, settings_from);
+  const auto graft = BaseName(path) == "package.json" ? GraftPackage : GraftPyproject;
   return graft(rest_from, settings_from).value_or(std::string(settings_from));
 }
 

@@ -55,12 +55,7 @@ absl::Status CopyTime(const fs::path& model, const fs::path& folder) {
     }
     return SystemError("set the time of " + path.string());
   };
-  std::error_code error;
-  for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end;
-       it.increment(error)) {
-    RETURN_IF_ERROR(set(it->path()));
-  }
-  if (error) return SystemError("list " + folder.string(), error.value());
+  RETURN_IF_ERROR(WalkFolder(folder, set));
   return set(folder);
 }
 

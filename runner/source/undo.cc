@@ -106,7 +106,7 @@ absl::StatusOr<std::optional<git::Entry>> MergeContent(git::Repository& reposito
 }
 
 // What becomes of today's file. Nothing on a conflict.
-absl::StatusOr<std::optional<Version>> Merge(git::Repository& repository, const Lineage& file) {
+absl::StatusOr<std::optional<Version>> MergeFile(git::Repository& repository, const Lineage& file) {
   // A later name wins over the one that the fix took away.
   const std::string& path = file.today.path == file.fix.path ? file.before.path : file.today.path;
   if (IsFile(file.before) && IsFile(file.fix) && IsFile(file.today)) {
@@ -125,7 +125,7 @@ absl::StatusOr<Undoing> UndoOn(Source& source, const git::Id& tree, const v1::Un
   ASSIGN_OR_RETURN(const std::vector<Lineage> files, Trace(source, tree, undo));
   Undoing undoing;
   for (const Lineage& file : files) {
-    ASSIGN_OR_RETURN(const std::optional<Version> undone, Merge(source.git(), file));
+    ASSIGN_OR_RETURN(const std::optional<Version> undone, MergeFile(source.git(), file));
     const bool moves = undone && undone->path != file.today.path;
     std::optional<git::Entry> in_the_way;
     if (moves) {

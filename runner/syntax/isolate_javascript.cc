@@ -12,11 +12,11 @@ namespace faultline::runner {
 namespace {
 
 using Nodes = std::set<const Node*>;
-using Names = std::multiset<std::string_view>;
+using Mentions = std::multiset<std::string_view>;
 
 // Every name beneath `top`, but for those within `skipped`.
-Names NamesIn(const Node& top, const Nodes& skipped = {}) {
-  Names names;
+Mentions MentionsIn(const Node& top, const Nodes& skipped = {}) {
+  Mentions names;
   for (const Node* node = &top; node < &top + top.size;) {
     const bool skip = skipped.contains(node);
     const bool is_name = Contains(node->type, "identifier") && node->type != "property_identifier";
@@ -49,15 +49,15 @@ std::vector<const Node*> ImportsOf(const Node& statement) {
 }
 
 // The module's imports and declarations, with the names that each binds.
-std::map<const Node*, Names> BindingsOf(const Node& root) {
-  std::map<const Node*, Names> bindings;
+std::map<const Node*, Mentions> BindingsOf(const Node& root) {
+  std::map<const Node*, Mentions> bindings;
   for (const Node* statement : root.Parts()) {
-    for (const Node* import : ImportsOf(*statement)) bindings[import] = NamesIn(*import);
+    for (const Node* import : ImportsOf(*statement)) bindings[import] = MentionsIn(*import);
     if (statement->Is({"function_declaration", "class_declaration"})) {
-      bindings[statement] = NamesIn(statement->Field("name"));
+      bindings[statement] = MentionsIn(statement->Field("name"));
     } else if (statement->Is({"lexical_declaration", "variable_declaration"})) {
       for (const Node* part : statement->Parts()) {
-        bindings[statement].merge(NamesIn(part->Field("name")));
+        bindings[statement].merge(MentionsIn(part->Field("name")));
       }
     }
   }
@@ -66,11 +66,11 @@ std::map<const Node*, Names> BindingsOf(const Node& root) {
 
 // The bindings that only `cases` lead to. One that nothing names is there for its side effect.
 Nodes UsedOnlyBy(const Nodes& cases, const Node& root) {
-  const std::map<const Node*, Names> bindings = BindingsOf(root);
-  const Names everywhere = NamesIn(root);
+  const std::map<const Node*, Mentions> bindings = BindingsOf(root);
+  const Mentions everywhere = MentionsIn(root);
   Nodes unused;
   for (const auto& binding : bindings) {
-    const Names own = NamesIn(*binding.first);
+    const Mentions own = MentionsIn(*binding.first);
     const auto named_elsewhere = [&](std::string_view name) {
       return everywhere.count(name) > own.count(name);
     };
@@ -80,7 +80,7 @@ Nodes UsedOnlyBy(const Nodes& cases, const Node& root) {
   for (bool more = true; more;) {
     Nodes gone = cases;
     gone.insert(unused.begin(), unused.end());
-    const Names needed = NamesIn(root, gone);
+    const Mentions needed = MentionsIn(root, gone);
     more = 0 < std::erase_if(unused, [&](const Node* node) {
              return std::ranges::any_of(
                  bindings.at(node), [&](std::string_view name) { return needed.contains(name); });

@@ -12,7 +12,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kMostBuildOutput = std::size_t{64} << 10;
+constexpr std::size_t kMostRustcOutput = std::size_t{64} << 10;
 constexpr int kMostCases = 200'000;
 // Each of its cases repeats it.
 constexpr std::size_t kLongestTarget = 400;
@@ -84,7 +84,7 @@ class CargoReader : public Reader {
 
   void NoteBuildOutput(std::string_view line) {
     if (build_errors_.empty() && !line.starts_with("error")) return;
-    if (build_errors_.size() < kMostBuildOutput) build_errors_ += fmt::format("{}\n", line);
+    if (build_errors_.size() < kMostRustcOutput) build_errors_ += fmt::format("{}\n", line);
   }
 
   TreeView tree_;
@@ -104,12 +104,12 @@ std::size_t Verb(const CommandLine& command) {
   return index;
 }
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseCargo(const Launch& launch) {
   const CommandLine& command = launch.command;
   return YesIf(command.program() == "cargo" && IsOneOf(command[Verb(command)], {"test", "t"}));
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentCargo(Launch& launch) {
   CommandLine& command = launch.command;
   // Each of these changes the text that is read.
   command.RemoveFlag({"-q", "--quiet", "-v", "-vv", "--verbose", "--show-output", "--report-time"});
@@ -131,6 +131,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kCargoTest = {"cargo test", Recognise, Instrument};
+extern const Tool kCargoTest = {"cargo test", RecogniseCargo, InstrumentCargo};
 
 }  // namespace faultline::runner

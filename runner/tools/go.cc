@@ -112,12 +112,12 @@ class GoReader : public Reader {
   int noise_ = 0;
 };
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseGo(const Launch& launch) {
   const CommandLine& command = launch.command;
   return YesIf(command.program() == "go" && command[command[1] == "-C" ? 3 : 1] == "test");
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentGo(Launch& launch) {
   CommandLine& command = launch.command;
   const std::string defaults = command.Variable("GOFLAGS");
   std::vector<std::string> flags = {"-json", "-count=1"};
@@ -144,6 +144,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kGoTest = {"go test", Recognise, Instrument};
+extern const Tool kGoTest = {"go test", RecogniseGo, InstrumentGo};
 
 }  // namespace faultline::runner

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostNameBytes = std::size_t{8} << 20;
 constexpr std::size_t kMostMessageBytes = std::size_t{8} << 20;
 constexpr std::size_t kMessagesKept = 20;
-constexpr std::size_t kLongestMessage = 4000;
+constexpr std::size_t kLongestGoMessage = 4000;
 constexpr std::size_t kLongestDeath = std::size_t{16} << 10;
 
 // Go does not mark which of a test's messages are errors, but the source shows which are logs.
@@ -95,7 +95,7 @@ void GoPackage::KeepMessage(Test& test, const std::string& text) {
   if (kStart.Find(text)) {
     test.messages.emplace_back();
   } else if (test.messages.empty() || !text.starts_with("        ") ||
-             test.messages.back().size() > kLongestMessage) {
+             test.messages.back().size() > kLongestGoMessage) {
     return;
   }
   test.messages.back() += text;

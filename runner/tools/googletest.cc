@@ -67,7 +67,7 @@ void ReadFailures(pugi::xml_node test, const std::string& id, const TreeView& tr
   }
 }
 
-void ReadCase(pugi::xml_node test, const TreeView& tree, Report& report) {
+void ReadGoogleTestCase(pugi::xml_node test, const TreeView& tree, Report& report) {
   const std::string id =
       fmt::format("{}.{}", test.attribute("classname").value(), test.attribute("name").value());
   if (test.child("failure")) {
@@ -108,7 +108,8 @@ class GoogleTestReader : public Reader {
       AddObstacle(report, MakeObstacle(v1::CAUSE_NO_REPORT, "the report is unusable: " + why));
     }
     for (const pugi::xml_node suite : document.child("testsuites").children("testsuite")) {
-      for (const pugi::xml_node test : suite.children("testcase")) ReadCase(test, tree_, report);
+      for (const pugi::xml_node test : suite.children("testcase"))
+        ReadGoogleTestCase(test, tree_, report);
     }
     if (!broken_suite_.empty()) {
       AddObstacle(report,
@@ -128,7 +129,7 @@ class GoogleTestReader : public Reader {
 };
 
 // The binary may be a build product, and so not in the tree yet. A script may run several.
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseGoogleTest(const Launch& launch) {
   const CommandLine& command = launch.command;
   const fs::path program = command[0];
   const bool in_project =
@@ -142,7 +143,7 @@ Recognition Recognise(const Launch& launch) {
   return in_project && !command.is_module() ? Recognition::kPerhaps : Recognition::kNo;
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentGoogleTest(Launch& launch) {
   CommandLine& command = launch.command;
   const bool certain = HasGoogleTestFlag(command);
   const auto turn_off = [&](std::string_view flag, const std::string& variable,
@@ -172,6 +173,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kGoogleTest = {"googletest", Recognise, Instrument};
+extern const Tool kGoogleTest = {"googletest", RecogniseGoogleTest, InstrumentGoogleTest};
 
 }  // namespace faultline::runner

@@ -7,7 +7,7 @@ extern "C" const faultline::EmbeddedFile kJestReporter, kJestRunner;
 namespace faultline::runner {
 namespace {
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseJest(const Launch& launch) {
   return YesIf(launch.command.program() == "jest");
 }
 
@@ -23,7 +23,7 @@ bool RemoveSwitch(CommandLine& command, CommandLine::Names names) {
   return was_on;
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentJest(Launch& launch) {
   CommandLine& command = launch.command;
   launch.TurnedOff("stopping at the first failure",
                    RemoveSwitch(command, {"-b", "--bail"}) ||
@@ -45,6 +45,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kJest = {"jest", Recognise, Instrument};
+extern const Tool kJest = {"jest", RecogniseJest, InstrumentJest};
 
 }  // namespace faultline::runner

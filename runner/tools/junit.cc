@@ -88,7 +88,7 @@ std::optional<v1::Cause> OutsideBody(pugi::xml_node test, pugi::xml_node fault) 
   return std::nullopt;
 }
 
-void ReadCase(pugi::xml_node test, const std::string& name, Report& report) {
+void ReadJunitCase(pugi::xml_node test, const std::string& name, Report& report) {
   const pugi::xml_node skipped = test.child("skipped");
   const pugi::xml_node fault = test.child("error") ? test.child("error") : test.child("failure");
   if (skipped || IsOneOf(Attribute(test, "status"), {"notrun", "disabled", "skipped"})) {
@@ -125,7 +125,7 @@ class CaseFinder : public pugi::xml_tree_walker {
     if (std::string_view(node.name()) == "testcase") {
       const std::string name = NameOf(node);
       name_bytes_ += name.size();
-      ReadCase(node, name, report_);
+      ReadJunitCase(node, name, report_);
     }
     return depth() < kDeepest && !overflowed();
   }

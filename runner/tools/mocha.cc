@@ -7,7 +7,7 @@ extern "C" const faultline::EmbeddedFile kMochaReporter;
 namespace faultline::runner {
 namespace {
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseMocha(const Launch& launch) {
   return YesIf(IsOneOf(launch.command.program(), {"mocha", "_mocha"}));
 }
 
@@ -24,7 +24,7 @@ void FindDebianModules(CommandLine& command) {
   }
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentMocha(Launch& launch) {
   CommandLine& command = launch.command;
   FindDebianModules(command);
   command.RemoveOption({"-R", "--reporter"});
@@ -42,6 +42,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kMocha = {"mocha", Recognise, Instrument};
+extern const Tool kMocha = {"mocha", RecogniseMocha, InstrumentMocha};
 
 }  // namespace faultline::runner

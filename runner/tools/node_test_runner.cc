@@ -6,7 +6,7 @@ extern "C" const faultline::EmbeddedFile kNodePreload, kNodeReporter;
 namespace faultline::runner {
 namespace {
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseNodeTest(const Launch& launch) {
   const CommandLine& command = launch.command;
   if (!IsOneOf(command.program(), {"node", "nodejs", "tsx"})) return Recognition::kNo;
   // After the first file, the option would belong to that script.
@@ -21,7 +21,7 @@ Recognition Recognise(const Launch& launch) {
   return Recognition::kNo;
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentNodeTest(Launch& launch) {
   CommandLine& command = launch.command;
   command.RemoveOption({"--test-reporter", "--test-reporter-destination"});
   launch.TurnedOff("coverage thresholds",
@@ -42,6 +42,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kNodeTest = {"node --test", Recognise, Instrument};
+extern const Tool kNodeTest = {"node --test", RecogniseNodeTest, InstrumentNodeTest};
 
 }  // namespace faultline::runner

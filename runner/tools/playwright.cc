@@ -6,7 +6,7 @@ extern "C" const faultline::EmbeddedFile kPlaywrightReporter;
 namespace faultline::runner {
 namespace {
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecognisePlaywright(const Launch& launch) {
   const CommandLine& command = launch.command;
   const bool playwright = command.program() == "playwright" ||
                           command[0].ends_with("@playwright/test/cli.js") ||
@@ -14,7 +14,7 @@ Recognition Recognise(const Launch& launch) {
   return YesIf(playwright && !command.is_module() && command[1] == "test");
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentPlaywright(Launch& launch) {
   CommandLine& command = launch.command;
   launch.TurnedOff("result caches", command.RemoveFlag({"--last-failed"}));
   launch.TurnedOff("watching", command.RemoveFlag({"--ui", "--debug"}));
@@ -27,6 +27,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kPlaywright = {"playwright", Recognise, Instrument};
+extern const Tool kPlaywright = {"playwright", RecognisePlaywright, InstrumentPlaywright};
 
 }  // namespace faultline::runner

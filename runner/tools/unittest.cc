@@ -7,11 +7,11 @@ extern "C" const faultline::EmbeddedFile kUnittestRunner;
 namespace faultline::runner {
 namespace {
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseUnittest(const Launch& launch) {
   return YesIf(launch.command.is_module() && launch.command[0] == "unittest");
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentUnittest(Launch& launch) {
   ProvidePythonPlugin(launch, "faultline_unittest", kUnittestRunner);
   launch.command.Replace(0, "faultline_unittest");
   return std::make_unique<JournalReader>();
@@ -19,6 +19,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kUnittest = {"unittest", Recognise, Instrument};
+extern const Tool kUnittest = {"unittest", RecogniseUnittest, InstrumentUnittest};
 
 }  // namespace faultline::runner

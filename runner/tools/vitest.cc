@@ -6,12 +6,12 @@ extern "C" const faultline::EmbeddedFile kVitestReporter;
 namespace faultline::runner {
 namespace {
 
-Recognition Recognise(const Launch& launch) {
+Recognition RecogniseVitest(const Launch& launch) {
   return YesIf(launch.command.program() == "vitest" &&
                !IsOneOf(launch.command[1], {"bench", "list", "init"}));
 }
 
-std::unique_ptr<Reader> Instrument(Launch& launch) {
+std::unique_ptr<Reader> InstrumentVitest(Launch& launch) {
   CommandLine& command = launch.command;
   if (IsOneOf(command[1], {"watch", "dev"})) command.Replace(1, "run");
   launch.TurnedOff("watching", command.RemoveFlag({"-w", "--watch", "--ui"}));
@@ -28,6 +28,6 @@ std::unique_ptr<Reader> Instrument(Launch& launch) {
 
 }  // namespace
 
-extern const Tool kVitest = {"vitest", Recognise, Instrument};
+extern const Tool kVitest = {"vitest", RecogniseVitest, InstrumentVitest};
 
 }  // namespace faultline::runner

@@ -6,8 +6,6 @@
 namespace faultline::testing {
 namespace {
 
-constexpr absl::Duration kLease = absl::Seconds(30);
-
 v1::ExchangeRequest Completing(const v1::LeaseId& lease, const v1::TaskResult& result) {
   v1::ExchangeRequest request;
   v1::Completion& completion = *request.add_completions();

@@ -6,8 +6,6 @@
 namespace faultline::testing {
 namespace {
 
-constexpr absl::Duration kLease = absl::Seconds(30);
-
 class Outages : public ::testing::Test {
  protected:
   // Job 1, whose first run is in the runner's hands.

@@ -7,7 +7,7 @@
 namespace faultline::testing {
 namespace {
 
-const Words kProve = {"prove", "HEAD", "--json"};
+const Words kProveChanged = {"prove", "HEAD", "--json"};
 
 std::string Settings(const std::string& command) {
   return fmt::format("[test]\ncommand = \"{}\"\n", command);
@@ -29,7 +29,7 @@ TEST(ProveChangedTests, GivesEachCaseItsVerdict) {
       {{"faultline.toml", Settings("/usr/bin/python3 -m pytest tests")}, {shop::kTestFile, old}});
   shop::CommitFix(repo, old + shop::kTest + "def test_small(): assert pricing.shipping_fee(1)\n");
 
-  const Output output = Faultline(repo, kProve);
+  const Output output = Faultline(repo, kProveChanged);
   EXPECT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   EXPECT_THAT(PartsOf(output), ElementsAre("VERDICT_PROVEN tests/test_pricing.py::test_boundary",
                                            "VERDICT_REJECTED tests/test_pricing.py::test_small"));
@@ -58,7 +58,7 @@ func TestBoundary(t *testing.T) {
 }
 )"}});
 
-  const Output output = Faultline(repo, kProve);
+  const Output output = Faultline(repo, kProveChanged);
   EXPECT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   EXPECT_THAT(PartsOf(output), ElementsAre("VERDICT_PROVEN fees/fees_test.go::TestBoundary"));
 }
@@ -80,7 +80,7 @@ mod tests {
 }
 )"}});
 
-  const Output proof = Faultline(repo, kProve);
+  const Output proof = Faultline(repo, kProveChanged);
   EXPECT_TRUE(Concluded(proof, v1::VERDICT_PROVEN, 0));
   EXPECT_THAT(PartsOf(proof), ElementsAre("VERDICT_PROVEN src/lib.rs::tests::boundary"));
 

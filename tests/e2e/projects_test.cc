@@ -7,7 +7,7 @@
 namespace faultline::testing {
 namespace {
 
-const Words kProve = {"prove", "HEAD", "--json", "--"};
+const Words kProveWith = {"prove", "HEAD", "--json", "--"};
 
 void Shell(const GitRepo& repo, const std::string& script) {
   const Output output = Background({"/bin/sh", "-ec", script}, repo.path()).Wait();
@@ -36,7 +36,7 @@ class EditableInstall : public ::testing::Test {
 
 TEST_F(EditableInstall, InTheRepositoryLoadsTheTreeUnderTest) {
   Install(".venv");
-  EXPECT_TRUE(Concluded(Faultline(repo, kProve + Words{".venv/bin/python", "-m", "pytest"}),
+  EXPECT_TRUE(Concluded(Faultline(repo, kProveWith + Words{".venv/bin/python", "-m", "pytest"}),
                         v1::VERDICT_PROVEN, 0));
 }
 
@@ -45,7 +45,7 @@ TEST_F(EditableInstall, ActivatedElsewhereLoadsTheTreeUnderTest) {
   Install(venv);
   const Environment activated = {{"VIRTUAL_ENV", venv},
                                  {"PATH", (venv / "bin").string() + ":" + GetEnv("PATH")}};
-  EXPECT_TRUE(Concluded(Faultline(repo, kProve + Words{"python", "-m", "pytest"}, activated),
+  EXPECT_TRUE(Concluded(Faultline(repo, kProveWith + Words{"python", "-m", "pytest"}, activated),
                         v1::VERDICT_PROVEN, 0));
 }
 
@@ -72,7 +72,7 @@ TEST(NpmWorkspace, LoadsItsOwnPackagesFromTheTreeAndTheRestFromNodeModules) {
         "tar -czf ../money-1.0.0.tgz -C .. money\n"
         "npm install --no-audit --no-package-lock");
 
-  const Output output = Faultline(repo, kProve + Words{"npm", "test", "--workspace", "cart"});
+  const Output output = Faultline(repo, kProveWith + Words{"npm", "test", "--workspace", "cart"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   EXPECT_EQ(output.job().runs(0).evidence(), v1::EVIDENCE_REPORT);
 }
@@ -97,7 +97,7 @@ TEST(CMakeProject, IsBuiltOnceForEachTree) {
                 "TEST(Fee, Boundary) { EXPECT_EQ(Fee(100), 0); }\n"}});
   repo.Write({{"build/CMakeCache.txt", "a stale build, which CMake would choke on"}});
 
-  const Output output = Faultline(repo, kProve + Words{"build/fee_test"});
+  const Output output = Faultline(repo, kProveWith + Words{"build/fee_test"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   const v1::Job job = output.job();
   EXPECT_EQ(job.runs(0).failures(0).case_id(), "Fee.Boundary");

@@ -5,14 +5,12 @@
 namespace faultline::testing {
 namespace {
 
-using Answers = std::map<std::string, v1::TaskResult>;
-
-v1::JobSpec Spec() {
+v1::JobSpec ChangedTestsSpec() {
   return Parse<v1::JobSpec>(R"(command { directory: "docs" env { key: "A" value: "1" } }
                                time_travel { fix { revision: "v2" } })");
 }
 
-Played Prove(Answers answers, const v1::JobSpec& spec = Spec()) {
+Played ProveChanged(Answers answers, const v1::JobSpec& spec = ChangedTestsSpec()) {
   v1::TaskResult fix = TheFix();
   v1::Fix& described = *fix.mutable_inspect()->mutable_fix();
   described.mutable_project()->add_test_command("pytest");
@@ -32,7 +30,7 @@ Played ProveCases(const std::vector<v1::TaskResult>& before) {
     answers.emplace(fmt::format("case-{}/fatal-edit", number), Passed());
   }
   answers.emplace("list/tests", Answer("changed_tests {" + tests + "}"));
-  return Prove(std::move(answers));
+  return ProveChanged(std::move(answers));
 }
 
 TEST(ChangedTests, ProvenIfOneCaseIs) {
@@ -84,9 +82,9 @@ TEST(ChangedTests, TheWholeCommandIsProvedIfItCannotBeNarrowedOrThereAreDrafts) 
   const Answers answers = {{"list/tests", Answer("changed_tests { tests { argv: 'pytest' } }")},
                            {"before/*", Failed()},
                            {"fix/*", Passed()}};
-  v1::JobSpec drafted = Spec();
+  v1::JobSpec drafted = ChangedTestsSpec();
   drafted.mutable_time_travel()->mutable_fix()->add_drafts()->set_path("a.py");
-  for (const Played& played : {Prove(answers), Prove(answers, drafted)}) {
+  for (const Played& played : {ProveChanged(answers), ProveChanged(answers, drafted)}) {
     EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
     EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr("the whole of `pytest`")));
   }

@@ -5,8 +5,6 @@
 namespace faultline::testing {
 namespace {
 
-using Answers = std::map<std::string, v1::TaskResult>;
-
 constexpr const char* kCase =
     "name: 'test_a.py::new' argv: ['pytest', 'new'] files { path: 'test_a.py' digest: 'd' }";
 constexpr const char* kWholeCommand = "argv: 'make' files { path: 'test_a.py' digest: 'd' }";

@@ -6,8 +6,6 @@ namespace {
 
 constexpr const char* kGuard = "guard { base: 'main' head: 'change' }";
 
-using Answers = std::map<std::string, v1::TaskResult>;
-
 Played Guard(Answers answers, const v1::JobSpec& spec = WithMemory(kGuard)) {
   answers.emplace("resolve/change", TheChange());
   return Play(spec, Script(std::move(answers)));

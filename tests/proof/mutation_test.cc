@@ -6,15 +6,13 @@
 namespace faultline::testing {
 namespace {
 
-using Answers = std::map<std::string, v1::TaskResult>;
-
-v1::JobSpec Spec() {
+v1::JobSpec MutationSpec() {
   return Parse<v1::JobSpec>(R"(command { argv: "pytest" } mutation { fix { revision: "v2" } })");
 }
 
 // One mutant for each run, on lines 1, 2 and so on. The control run passes unless `answers` differ.
 Played Mutate(const std::vector<v1::TaskResult>& runs, Answers answers = {},
-              const v1::JobSpec& spec = Spec()) {
+              const v1::JobSpec& spec = MutationSpec()) {
   std::string mutants;
   for (std::size_t line = 1; line <= runs.size(); ++line) {
     mutants += fmt::format(
@@ -115,15 +113,15 @@ TEST(Mutation, TheTimeoutFollowsTheControlRunWithinTheJobsOwn) {
     const Played played = Mutate({Failed()}, {{"control", control}}, spec);
     return FromProto(played.tasks.at("mutant/1").run().command().timeout());
   };
-  EXPECT_EQ(timeout_after(absl::Seconds(2), Spec()), absl::Seconds(25));
-  EXPECT_EQ(timeout_after(absl::Minutes(9), Spec()), absl::Minutes(10));
-  v1::JobSpec hurried = Spec();
+  EXPECT_EQ(timeout_after(absl::Seconds(2), MutationSpec()), absl::Seconds(25));
+  EXPECT_EQ(timeout_after(absl::Minutes(9), MutationSpec()), absl::Minutes(10));
+  v1::JobSpec hurried = MutationSpec();
   hurried.mutable_command()->mutable_timeout()->set_seconds(5);
   EXPECT_EQ(timeout_after(absl::Seconds(2), hurried), absl::Seconds(5));
 }
 
 TEST(Mutation, TheSpliceGoesBeforeDraftsAndIsNotCountedIfOneUndoesIt) {
-  v1::JobSpec spec = Spec();
+  v1::JobSpec spec = MutationSpec();
   spec.mutable_mutation()->mutable_fix()->add_drafts()->set_path("pricing.py");
   v1::TaskResult same_tree = Passed();
   same_tree.mutable_run()->set_tree("same");
@@ -136,7 +134,7 @@ TEST(Mutation, TheSpliceGoesBeforeDraftsAndIsNotCountedIfOneUndoesIt) {
 }
 
 TEST(Mutation, TooManyMutantsAreRefused) {
-  v1::JobSpec spec = Spec();
+  v1::JobSpec spec = MutationSpec();
   spec.mutable_mutation()->set_max_mutants(201);
   const Played played = Mutate({}, {}, spec);
   EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);

@@ -17,11 +17,6 @@ Played Break(const std::string& recipes, std::map<std::string, v1::TaskResult> a
               Script(std::move(answers)));
 }
 
-void Expect(const Played& played, v1::Verdict verdict, const std::string& naming) {
-  EXPECT_EQ(played.verdict, verdict);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
-}
-
 TEST(Recipes, CaughtWhenGreenUntouchedAndRedWithTheBreak) {
   const Played played = Break(kFree);
   EXPECT_EQ(played.verdict, v1::VERDICT_CAUGHT);
@@ -37,39 +32,42 @@ TEST(Recipes, EachTestRunsOnceUntouched) {
 }
 
 TEST(Recipes, NoTeethWhenStillGreen) {
-  Expect(Break(kFree, {{"broken/1", Passed()}}), v1::VERDICT_NO_TEETH, "does load");
-  Expect(Break(kFree, {{"broken/1", Passed()}, {"fatal-edit/1", Passed()}}), v1::VERDICT_NO_TEETH,
-         "never loads fee.py");
-  Expect(Break(kFree, {{"broken/1", Passed({"other"})}}), v1::VERDICT_NO_TEETH, "left out test");
+  ExpectVerdict(Break(kFree, {{"broken/1", Passed()}}), v1::VERDICT_NO_TEETH, "does load");
+  ExpectVerdict(Break(kFree, {{"broken/1", Passed()}, {"fatal-edit/1", Passed()}}),
+                v1::VERDICT_NO_TEETH, "never loads fee.py");
+  ExpectVerdict(Break(kFree, {{"broken/1", Passed({"other"})}}), v1::VERDICT_NO_TEETH,
+                "left out test");
 }
 
 TEST(Recipes, ARottedRecipeRunsNothing) {
   const Played played = Break(kRotted);
-  Expect(played, v1::VERDICT_DID_NOT_RUN, "The text is gone.");
+  ExpectVerdict(played, v1::VERDICT_DID_NOT_RUN, "The text is gone.");
   EXPECT_THAT(played.tasks, IsEmpty());
 }
 
 TEST(Recipes, DidNotRunUnlessGreenUntouched) {
   for (const v1::TaskResult& control : {Failed(), DidNotRun(v1::CAUSE_SKIPPED), Lost()}) {
-    Expect(Break(kFree, {{"untouched/1", control}}), v1::VERDICT_DID_NOT_RUN, "untouched code");
+    ExpectVerdict(Break(kFree, {{"untouched/1", control}}), v1::VERDICT_DID_NOT_RUN,
+                  "untouched code");
   }
 }
 
 TEST(Recipes, DidNotRunWhenTheBrokenRunGivesNoResult) {
   for (const v1::TaskResult& run : {DidNotRun(v1::CAUSE_COLLECTION_ERROR), Lost()}) {
-    Expect(Break(kFree, {{"broken/1", run}}), v1::VERDICT_DID_NOT_RUN, "With the break");
+    ExpectVerdict(Break(kFree, {{"broken/1", run}}), v1::VERDICT_DID_NOT_RUN, "With the break");
   }
 }
 
 TEST(Recipes, ARedCountsOnlyForACaseThatPassedUntouched) {
-  Expect(Break(kFree, {{"broken/1", Failed({"unseen"})}}), v1::VERDICT_DID_NOT_RUN, "unseen");
+  ExpectVerdict(Break(kFree, {{"broken/1", Failed({"unseen"})}}), v1::VERDICT_DID_NOT_RUN,
+                "unseen");
 }
 
 TEST(Recipes, NoTeethOutranksDidNotRunWhichOutranksCaught) {
   const std::string all = std::string(kFree) + kRotted + kDear;
-  Expect(Break(all), v1::VERDICT_DID_NOT_RUN, "'old'");
+  ExpectVerdict(Break(all), v1::VERDICT_DID_NOT_RUN, "'old'");
   const Played played = Break(all, {{"broken/3", Passed()}});
-  Expect(played, v1::VERDICT_NO_TEETH, "'dear'");
+  ExpectVerdict(played, v1::VERDICT_NO_TEETH, "'dear'");
   ASSERT_THAT(played.findings.parts(), SizeIs(3));
   EXPECT_EQ(played.findings.parts(0).verdict(), v1::VERDICT_CAUGHT);
   EXPECT_EQ(played.findings.parts(1).verdict(), v1::VERDICT_DID_NOT_RUN);

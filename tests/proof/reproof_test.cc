@@ -14,14 +14,9 @@ Played Reprove(std::map<std::string, v1::TaskResult> answers) {
               Script(std::move(answers)));
 }
 
-void Expect(const Played& played, v1::Verdict verdict, const std::string& naming) {
-  EXPECT_EQ(played.verdict, verdict);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
-}
-
 TEST(Reproof, StillGuardingWhenRedBothTimes) {
   const Played played = Reprove({});
-  Expect(played, v1::VERDICT_STILL_GUARDING, "2 of 2");
+  ExpectVerdict(played, v1::VERDICT_STILL_GUARDING, "2 of 2");
   EXPECT_EQ(played.findings.commit().id(), "fix");
 
   EXPECT_THAT(played.tasks.at("control").run().tree().edits(), IsEmpty());
@@ -79,7 +74,7 @@ TEST(Reproof, FollowsAMemoryTestThatHasMoved) {
 TEST(Reproof, RecallsAMemoryTestThatIsGoneAndSaysSo) {
   const Played played = ReproveRemembered(kCopy, "missing_files: 'tests/test_pricing.py'");
   EXPECT_TRUE(TakesFromMemory(played));
-  Expect(played, v1::VERDICT_STILL_GUARDING, "came from memory");
+  ExpectVerdict(played, v1::VERDICT_STILL_GUARDING, "came from memory");
 }
 
 TEST(Reproof, DoesNotRecallACaseThatAGreenTestHasLost) {
@@ -89,12 +84,12 @@ TEST(Reproof, DoesNotRecallACaseThatAGreenTestHasLost) {
 TEST(Reproof, WeakWhenGreenBothTimes) {
   const Played played =
       Reprove({{"undone/*", Passed()}, {"fatal-edit", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});
-  Expect(played, v1::VERDICT_WEAK, "does load");
+  ExpectVerdict(played, v1::VERDICT_WEAK, "does load");
 }
 
 TEST(Reproof, TheFatalEditGoesToTheFileByItsPresentName) {
-  Expect(Reprove({{"undone/*", Passed()}, {"fatal-edit", Passed()}}), v1::VERDICT_WEAK,
-         "never loads shop/prices.py");
+  ExpectVerdict(Reprove({{"undone/*", Passed()}, {"fatal-edit", Passed()}}), v1::VERDICT_WEAK,
+                "never loads shop/prices.py");
 }
 
 TEST(Reproof, TheFatalEditSparesWhatTheToolsThemselvesRead) {
@@ -107,7 +102,7 @@ TEST(Reproof, TheFatalEditSparesWhatTheToolsThemselvesRead) {
 }
 
 TEST(Reproof, WeakNamesACaseThatSkipsItselfWithoutTheFix) {
-  Expect(
+  ExpectVerdict(
       Reprove(
           {{"control", Passed({"a", "b"})}, {"undone/*", Passed({"a"})}, {"fatal-edit", Failed()}}),
       v1::VERDICT_WEAK, "left out b there");
@@ -116,19 +111,20 @@ TEST(Reproof, WeakNamesACaseThatSkipsItselfWithoutTheFix) {
 TEST(Reproof, DriftedOnAConflict) {
   const Played played =
       Reprove({{"try/undo", Answer("undo { conflicts: 'a.py' changed_files: 'b.py' }")}});
-  Expect(played, v1::VERDICT_DRIFTED, "a.py");
+  ExpectVerdict(played, v1::VERDICT_DRIFTED, "a.py");
   EXPECT_THAT(played.findings.drifted_files(), ElementsAre("a.py"));
   EXPECT_FALSE(played.tasks.contains("undone/1"));
 }
 
 TEST(Reproof, DriftedWhenUndoingChangesNothing) {
-  Expect(Reprove({{"try/undo", Answer("undo {}")}}), v1::VERDICT_DRIFTED, "nothing in pricing.py");
+  ExpectVerdict(Reprove({{"try/undo", Answer("undo {}")}}), v1::VERDICT_DRIFTED,
+                "nothing in pricing.py");
 }
 
 TEST(Reproof, SkippedWhenTheTestDoesNotPassToday) {
-  Expect(Reprove({{"control", Failed()}}), v1::VERDICT_SKIPPED, "fails on today");
-  Expect(Reprove({{"control", DidNotRun(v1::CAUSE_NOTHING_MATCHED)}}), v1::VERDICT_SKIPPED,
-         "did not run");
+  ExpectVerdict(Reprove({{"control", Failed()}}), v1::VERDICT_SKIPPED, "fails on today");
+  ExpectVerdict(Reprove({{"control", DidNotRun(v1::CAUSE_NOTHING_MATCHED)}}), v1::VERDICT_SKIPPED,
+                "did not run");
 }
 
 TEST(Reproof, SkippedComesBeforeDrifted) {
@@ -137,18 +133,18 @@ TEST(Reproof, SkippedComesBeforeDrifted) {
 }
 
 TEST(Reproof, InconclusiveWhenTheRunsDisagree) {
-  Expect(Reprove({{"undone/2", Passed()}}), v1::VERDICT_INCONCLUSIVE, "flaky");
-  Expect(Reprove({{"control", Passed({"test", "other"})}, {"undone/2", Failed({"other"})}}),
-         v1::VERDICT_INCONCLUSIVE, "flaky");
+  ExpectVerdict(Reprove({{"undone/2", Passed()}}), v1::VERDICT_INCONCLUSIVE, "flaky");
+  ExpectVerdict(Reprove({{"control", Passed({"test", "other"})}, {"undone/2", Failed({"other"})}}),
+                v1::VERDICT_INCONCLUSIVE, "flaky");
 }
 
 TEST(Reproof, InconclusiveWhenTheUndoneCodeDoesNotLoad) {
-  Expect(Reprove({{"undone/*", DidNotRun(v1::CAUSE_IMPORT_ERROR)}}), v1::VERDICT_INCONCLUSIVE,
-         "import error");
+  ExpectVerdict(Reprove({{"undone/*", DidNotRun(v1::CAUSE_IMPORT_ERROR)}}),
+                v1::VERDICT_INCONCLUSIVE, "import error");
 }
 
 TEST(Reproof, ARedCountsOnlyForCasesThatPassedInTheControl) {
-  Expect(Reprove({{"undone/*", Failed({"unseen"})}}), v1::VERDICT_INCONCLUSIVE, "unseen");
+  ExpectVerdict(Reprove({{"undone/*", Failed({"unseen"})}}), v1::VERDICT_INCONCLUSIVE, "unseen");
 }
 
 TEST(Reproof, AnyLostRunIsInconclusive) {

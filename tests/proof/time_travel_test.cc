@@ -4,12 +4,13 @@
 namespace faultline::testing {
 namespace {
 
-v1::JobSpec Spec() {
+v1::JobSpec TimeTravelSpec() {
   return Parse<v1::JobSpec>(R"(command { argv: "pytest" } time_travel { fix { revision: "v2" } })");
 }
 
 // A proof that succeeds, but for the given answers.
-Played Prove(std::map<std::string, v1::TaskResult> answers, const v1::JobSpec& spec = Spec()) {
+Played Prove(std::map<std::string, v1::TaskResult> answers,
+             const v1::JobSpec& spec = TimeTravelSpec()) {
   answers.insert({{"resolve/fix", TheFix()}, {"before/*", Failed()}, {"fix/*", Passed()}});
   return Play(spec, Script(std::move(answers)));
 }
@@ -29,7 +30,7 @@ TEST(TimeTravel, ProvenByThreeRedsAndThreeGreensAskedForAtOnce) {
 }
 
 TEST(TimeTravel, TestFilesAndDraftsGoOnBothSides) {
-  v1::JobSpec spec = Spec();
+  v1::JobSpec spec = TimeTravelSpec();
   spec.mutable_time_travel()->mutable_fix()->add_drafts()->set_path("tests/test_new.py");
   const Played played = Prove({}, spec);
 
@@ -132,7 +133,7 @@ TEST(TimeTravel, WarnsWhenTheTestOnlyMissesAFileOfTheFix) {
 }
 
 TEST(TimeTravel, WarnsWhenTheCommandNamesAFileThatIsTakenForSource) {
-  v1::JobSpec spec = Spec();
+  v1::JobSpec spec = TimeTravelSpec();
   spec.mutable_command()->set_directory("tests");
   spec.mutable_command()->add_argv("../pricing.py::test");
   EXPECT_THAT(Prove({}, spec).findings.warnings(),
@@ -154,7 +155,7 @@ TEST(TimeTravel, EndsWithoutAVerdictIfTheFixCannotBeResolved) {
 }
 
 TEST(TimeTravel, NeedsACommand) {
-  v1::JobSpec spec = Spec();
+  v1::JobSpec spec = TimeTravelSpec();
   spec.clear_command();
   EXPECT_EQ(Prove({}, spec).state, v1::JOB_STATE_REFUSED);
 }

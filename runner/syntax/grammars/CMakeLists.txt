@@ -29,4 +29,4 @@ add_custom_command(
   VERBATIM)
 
 add_library(grammars STATIC ${sources})
-set_target_properties(grammars PROPERTIES C_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(grammars PROPERTIES C_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)

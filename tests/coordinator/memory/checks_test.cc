@@ -18,7 +18,6 @@ namespace {
 
 using v1::Check;
 
-const std::string kMain = CommitId('a');
 const std::string kHead = CommitId('b');
 
 TEST(Mergeability, FollowsItsTable) {

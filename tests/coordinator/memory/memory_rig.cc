@@ -9,7 +9,6 @@ namespace faultline::testing {
 namespace {
 
 const std::string kBefore = CommitId('0');
-const std::string kMain = CommitId('a');
 
 v1::TaskResult FixAt(const std::string& revision) {
   v1::TaskResult result = TheFix();

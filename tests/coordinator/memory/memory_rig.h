@@ -14,6 +14,8 @@ inline const std::string kShop = "https://git.example.com/shop/app.git";
 // A full commit id made of one digit.
 std::string CommitId(char digit);
 
+inline const std::string kMain = CommitId('a');
+
 // A prefix for the text of a request about the shop, such as `repository`.
 std::string Shop(const std::string& field);
 

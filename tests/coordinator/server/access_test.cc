@@ -18,7 +18,7 @@ struct Case {
   std::string request;
 };
 
-const std::string kLease =
+const std::string kHeldLease =
     "session_id: 's' lease { tenant: 'victim' job_id: '1' task: 1 attempt: 1 epoch: $EPOCH }";
 
 const std::string kCommit = "repository: '/victim' commit: '" + std::string(40, 'a') + "'";
@@ -97,9 +97,9 @@ const std::map<std::string, Case> kCases = {
       "sequence: 9 profile { slots: 1 $CAPABILITIES } session_id: 's' "
       "completions { lease { tenant: 'victim' job_id: '1' task: 1 attempt: 1 "
       "epoch: $EPOCH } result { refusal: 'forged' } }"}},
-    {"AppendLog", {"runner", kLease + " offset: 100 data: 'forged'"}},
-    {"GetCloneCredential", {"runner", kLease}},
-    {"Download", {"runner", kLease + " digest: '$DIGEST'"}},
+    {"AppendLog", {"runner", kHeldLease + " offset: 100 data: 'forged'"}},
+    {"GetCloneCredential", {"runner", kHeldLease}},
+    {"Download", {"runner", kHeldLease + " digest: '$DIGEST'"}},
 };
 
 bool MayCall(const std::string& caller, const std::string& least) {
@@ -149,7 +149,8 @@ class Access : public ::testing::Test {
     facts_["$EPOCH"] = served_.Call(
         runner["credential"], "Exchange",
         Fill("session_id: 's' sequence: 1 profile { slots: 1 $CAPABILITIES }"))["epoch"];
-    Must(served_.Call(runner["credential"], "AppendLog", Fill(kLease + " data: 'victim'")).status);
+    Must(served_.Call(runner["credential"], "AppendLog", Fill(kHeldLease + " data: 'victim'"))
+             .status);
   }
 
   std::string Fill(const std::string& request) const {

@@ -16,6 +16,9 @@ using coordinator::Caller;
 using coordinator::kDefaultTenant;
 using coordinator::Turn;
 
+// How long the core's leases last by default.
+inline constexpr absl::Duration kLease = absl::Seconds(30);
+
 class Rig;
 
 // A runner as the core sees it: it holds leases, and reports them when the test says so.

@@ -11,14 +11,14 @@ namespace {
 
 constexpr int kTests = 3;
 
-struct Kind {
+struct ChangeKind {
   std::string name;
   v1::JobSpec spec;
   // The verdicts that say something of the code or the tests.
   std::set<v1::Verdict> findings;
 };
 
-void PrintTo(const Kind& kind, std::ostream* out) {
+void PrintTo(const ChangeKind& kind, std::ostream* out) {
   *out << kind.name;
 }
 
@@ -38,7 +38,7 @@ v1::TaskResult AnyResult(int roll) {
 }
 
 // Tests that notice a bug on the change or a fault, or do not, and that may do anything at times.
-World AnyWorld(const v1::JobSpec& spec) {
+World AnyChangeWorld(const v1::JobSpec& spec) {
   const v1::TaskResult change = TheChange("relevant: true", spec.tests_size(), R"(
     project { switches { name: "a" } switches { name: "b" } }
     new_tests { path: "t.py" name: "one" argv: "one" } new_tests { path: "t.py" name: "two" })");
@@ -52,14 +52,15 @@ World AnyWorld(const v1::JobSpec& spec) {
   };
 }
 
-class AnyCheck : public ::testing::TestWithParam<Kind> {
+class AnyCheck : public ::testing::TestWithParam<ChangeKind> {
  protected:
   const v1::JobSpec& spec_ = GetParam().spec;
 };
 
 TEST_P(AnyCheck, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([this] {
-    const World world = AnyBelow(2) == 0 ? AnyWorld(spec_) : WithAnyFaults(AnyWorld(spec_));
+    const World world =
+        AnyBelow(2) == 0 ? AnyChangeWorld(spec_) : WithAnyFaults(AnyChangeWorld(spec_));
     RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(Play(spec_, world)));
   });
 }
@@ -68,7 +69,7 @@ TEST_P(AnyCheck, FindsUnderFaultsOnlyWhatItFindsWithout) {
   const std::set<v1::Verdict>& findings = GetParam().findings;
   std::set<v1::Verdict> seen;
   CheckProperty([&] {
-    const World world = AnyWorld(spec_);
+    const World world = AnyChangeWorld(spec_);
     const Played troubled = PlayInAnyOrder(spec_, WithAnyFaults(world));
     const Played calm = Play(spec_, world);
     if (std::set{v1::VERDICT_SAFE, v1::VERDICT_PASSED, v1::VERDICT_RECUR}.contains(
@@ -87,15 +88,15 @@ TEST_P(AnyCheck, FindsUnderFaultsOnlyWhatItFindsWithout) {
 
 INSTANTIATE_TEST_SUITE_P(
     Plans, AnyCheck,
-    ::testing::Values(Kind{"Guard",
-                           WithMemory("guard { head: 'change' }", kTests),
-                           {v1::VERDICT_SAFE, v1::VERDICT_RECUR}},
-                      Kind{"Health",
-                           WithMemory("health {}", kTests),
-                           {v1::VERDICT_SAFE, v1::VERDICT_FAILED, v1::VERDICT_FLAKY}},
-                      Kind{"Gate",
-                           WithMemory("gate { head: 'change' }", 0),
-                           {v1::VERDICT_PASSED, v1::VERDICT_WEAK, v1::VERDICT_FLAKY}}),
+    ::testing::Values(ChangeKind{"Guard",
+                                 WithMemory("guard { head: 'change' }", kTests),
+                                 {v1::VERDICT_SAFE, v1::VERDICT_RECUR}},
+                      ChangeKind{"Health",
+                                 WithMemory("health {}", kTests),
+                                 {v1::VERDICT_SAFE, v1::VERDICT_FAILED, v1::VERDICT_FLAKY}},
+                      ChangeKind{"Gate",
+                                 WithMemory("gate { head: 'change' }", 0),
+                                 {v1::VERDICT_PASSED, v1::VERDICT_WEAK, v1::VERDICT_FLAKY}}),
     ::testing::PrintToStringParamName());
 
 }  // namespace

@@ -28,13 +28,18 @@ Played Play(const v1::JobSpec& spec, const World& world, int slots) {
   throw std::runtime_error("the plan does not end");
 }
 
-World Script(std::map<std::string, v1::TaskResult> answers) {
+World Script(Answers answers) {
   return [answers = std::move(answers)](const std::string& step, const v1::Task& /*task*/) {
     for (const std::string& key : {step, step.substr(0, step.rfind('/')) + "/*"}) {
       if (answers.contains(key)) return answers.at(key);
     }
     throw std::runtime_error("the script has no answer for " + step);
   };
+}
+
+void ExpectVerdict(const Played& played, v1::Verdict verdict, const std::string& naming) {
+  EXPECT_EQ(played.verdict, verdict);
+  EXPECT_THAT(played.reason, HasSubstr(naming));
 }
 
 v1::TaskResult Passed(const std::vector<std::string>& cases) {

@@ -11,6 +11,7 @@
 
 namespace faultline::testing {
 
+using Answers = std::map<std::string, v1::TaskResult>;
 using World = std::function<v1::TaskResult(const std::string& step, const v1::Task& task)>;
 
 struct Played {
@@ -28,7 +29,10 @@ struct Played {
 Played Play(const v1::JobSpec& spec, const World& world, int slots = 1);
 
 // Answers by step. A step that is not listed ends the test; "before/*" stands for any "before/N".
-World Script(std::map<std::string, v1::TaskResult> answers);
+World Script(Answers answers);
+
+// The reason must contain `naming`.
+void ExpectVerdict(const Played& played, v1::Verdict verdict, const std::string& naming);
 
 v1::TaskResult Passed(const std::vector<std::string>& cases = {"test"});
 v1::TaskResult Failed(const std::vector<std::string>& cases = {"test"},

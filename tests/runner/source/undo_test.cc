@@ -3,7 +3,7 @@
 namespace faultline::testing {
 namespace {
 
-std::string Module(const std::string& first, const std::string& last = "the end") {
+std::string LongModule(const std::string& first, const std::string& last = "the end") {
   return first + "\nsecond line\nthird line\nfourth line\nfifth line\nsixth line\n" + last + "\n";
 }
 
@@ -17,7 +17,7 @@ class UndoTest : public SourceTest {
     for (const std::string& path : fix.source_files()) undo_ += " source_files: '" + path + "'";
   }
 
-  void FixOneLine() { Fix({{"a.py", Module("buggy")}}, {{"a.py", Module("fixed")}}); }
+  void FixOneLine() { Fix({{"a.py", LongModule("buggy")}}, {{"a.py", LongModule("fixed")}}); }
 
   v1::Undo Try() { return Must(Ask("try_undo { commit: 'HEAD' undo {" + undo_ + "} }")).undo(); }
 
@@ -31,14 +31,14 @@ class UndoTest : public SourceTest {
 
 TEST_F(UndoTest, LaterEditsStay) {
   FixOneLine();
-  repo_.Commit({{"a.py", Module("fixed", "later")}});
+  repo_.Commit({{"a.py", LongModule("fixed", "later")}});
   EXPECT_THAT(Try().changed_files(), ElementsAre("a.py"));
-  EXPECT_EQ(Read(Must(Undone()), "a.py"), Module("buggy", "later"));
+  EXPECT_EQ(Read(Must(Undone()), "a.py"), LongModule("buggy", "later"));
 }
 
 TEST_F(UndoTest, ARewrittenLineConflictsWhateverTheMergeDriver) {
   FixOneLine();
-  repo_.Commit({{"a.py", Module("rewritten")}, {".gitattributes", "*.py merge=union\n"}});
+  repo_.Commit({{"a.py", LongModule("rewritten")}, {".gitattributes", "*.py merge=union\n"}});
   EXPECT_THAT(Try().conflicts(), ElementsAre("a.py"));
   EXPECT_TRUE(IsBadInput(Undone().status(), "a.py"));
 }
@@ -51,28 +51,28 @@ TEST_F(UndoTest, ADeletedFileConflicts) {
 
 TEST_F(UndoTest, AFixThatWasTakenOutChangesNothing) {
   FixOneLine();
-  repo_.Commit({{"a.py", Module("buggy", "later")}});
+  repo_.Commit({{"a.py", LongModule("buggy", "later")}});
   EXPECT_THAT(Try().conflicts(), IsEmpty());
   EXPECT_THAT(Try().changed_files(), IsEmpty());
 }
 
 TEST_F(UndoTest, ARenameIsFollowedAmongManyNewFiles) {
   FixOneLine();
-  Files later = {{"a.py", std::nullopt}, {"shop/z.py", Module("fixed", "later")}};
+  Files later = {{"a.py", std::nullopt}, {"shop/z.py", LongModule("fixed", "later")}};
   for (int number = 0; number < 1100; ++number) later[fmt::format("new/{}", number)] = "other\n";
   repo_.Commit(later);
   EXPECT_THAT(Try().changed_files(), ElementsAre("shop/z.py"));
 }
 
 TEST_F(UndoTest, FilesThatTheFixAddedRemovedOrRenamedGoBack) {
-  Fix({{"old.py", Module("buggy")}, {"removed.py", "r\n"}}, {{"old.py", std::nullopt},
-                                                             {"new.py", Module("fixed")},
-                                                             {"removed.py", std::nullopt},
-                                                             {"added.py", "a\n"}});
-  repo_.Commit({{"new.py", Module("fixed", "later")}});
+  Fix({{"old.py", LongModule("buggy")}, {"removed.py", "r\n"}}, {{"old.py", std::nullopt},
+                                                                 {"new.py", LongModule("fixed")},
+                                                                 {"removed.py", std::nullopt},
+                                                                 {"added.py", "a\n"}});
+  repo_.Commit({{"new.py", LongModule("fixed", "later")}});
   const runner::Checkout undone = Must(Undone());
   EXPECT_EQ(GitInside(undone, "ls-files"), "old.py\nremoved.py");
-  EXPECT_EQ(Read(undone, "old.py"), Module("buggy", "later"));
+  EXPECT_EQ(Read(undone, "old.py"), LongModule("buggy", "later"));
 
   repo_.Commit({{"added.py", "edited since\n"}});
   EXPECT_THAT(Try().conflicts(), ElementsAre("added.py"));

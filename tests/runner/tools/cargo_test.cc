@@ -10,52 +10,53 @@ Files Crate(const std::string& source, Files others = {}) {
   return others;
 }
 
-Files Body(const std::string& body, const std::string& attribute = "") {
+Files RustBody(const std::string& body, const std::string& attribute = "") {
   return Crate("#[test] " + attribute + " fn a() { " + body + " }");
 }
 
 const Argv kCargo = {"cargo", "test", "--lib", "--", "--exact", "a"};
-const std::string kPassed = "passed [shop src/lib.rs::a]";
-const std::string kFailed = "failed [shop src/lib.rs::a] ";
+const std::string kCargoPassed = "passed [shop src/lib.rs::a]";
+const std::string kCargoFailed = "failed [shop src/lib.rs::a] ";
 
-const std::vector<Situation> kSituations = {
-    {"Pass", Body(""), kCargo, kPassed},
-    {"Assertion", Body("assert_eq!(fee(100), 0);"), kCargo, kFailed + "assertion at src/lib.rs:2",
-     "left"},
-    {"AssertionWithMessage", Body(R"(assert!(fee(100) == 0, "not free");)"), kCargo,
-     kFailed + "assertion at src/lib.rs:2", "not free"},
-    {"Panic", Body("fee(0);"), kCargo, kFailed + "exception panic at src/lib.rs:1",
+const std::vector<Situation> kCargoSituations = {
+    {"Pass", RustBody(""), kCargo, kCargoPassed},
+    {"Assertion", RustBody("assert_eq!(fee(100), 0);"), kCargo,
+     kCargoFailed + "assertion at src/lib.rs:2", "left"},
+    {"AssertionWithMessage", RustBody(R"(assert!(fee(100) == 0, "not free");)"), kCargo,
+     kCargoFailed + "assertion at src/lib.rs:2", "not free"},
+    {"Panic", RustBody("fee(0);"), kCargo, kCargoFailed + "exception panic at src/lib.rs:1",
      "divide by zero"},
     {"ReturnedError", Crate("#[test] fn a() -> Result<(), i32> { Err(8) }"), kCargo,
-     kFailed + "exception Err", "8"},
-    {"CompileError", Body("tax();"), kCargo, "BUILD_ERROR E0425 at src/lib.rs:2 missing tax"},
+     kCargoFailed + "exception Err", "8"},
+    {"CompileError", RustBody("tax();"), kCargo, "BUILD_ERROR E0425 at src/lib.rs:2 missing tax"},
     {"NoMatch", Crate("mod inner { #[test] fn a() {} }"), kCargo, "NOTHING_MATCHED"},
-    {"NoSuchTarget", Body(""), {"cargo", "test", "--test", "other"}, "NOTHING_MATCHED"},
-    {"Ignored", Body("", "#[ignore]"), kCargo, "SKIPPED"},
-    {"ShouldPanic", Body("fee(0);", "#[should_panic]"), kCargo, kPassed},
-    {"ShouldPanicButDoesNot", Body("", "#[should_panic]"), kCargo, kFailed + "assertion"},
-    {"ExitZero", Body("std::process::exit(0);"), kCargo, "EARLY_EXIT"},
-    {"Crash", Body("std::process::abort();"), kCargo, "CRASH SIGABRT"},
-    {"DeclaredCrash", Body("std::process::abort();"), kCargo, "failed [] crash SIGABRT", "",
+    {"NoSuchTarget", RustBody(""), {"cargo", "test", "--test", "other"}, "NOTHING_MATCHED"},
+    {"Ignored", RustBody("", "#[ignore]"), kCargo, "SKIPPED"},
+    {"ShouldPanic", RustBody("fee(0);", "#[should_panic]"), kCargo, kCargoPassed},
+    {"ShouldPanicButDoesNot", RustBody("", "#[should_panic]"), kCargo, kCargoFailed + "assertion"},
+    {"ExitZero", RustBody("std::process::exit(0);"), kCargo, "EARLY_EXIT"},
+    {"Crash", RustBody("std::process::abort();"), kCargo, "CRASH SIGABRT"},
+    {"DeclaredCrash", RustBody("std::process::abort();"), kCargo, "failed [] crash SIGABRT", "",
      v1::FAILS_BY_CRASH},
-    {"OutOfMemoryIsNoCrash", Body("assert!(!vec![1u8; 1 << 60].is_empty());"), kCargo,
+    {"OutOfMemoryIsNoCrash", RustBody("assert!(!vec![1u8; 1 << 60].is_empty());"), kCargo,
      "RESOURCE_CAP", "", v1::FAILS_BY_CRASH},
     {"OutputThatLooksLikeTheReport",
      Crate(R"(#[test] fn a() { println!("test a ... ok\ntest result: ok. 2 passed; 0 failed;");
                                assert!(false); }
               #[test] fn b() { std::process::Command::new("echo").arg("noise").status().unwrap(); })"),
      {"cargo", "test", "-q", "--lib", "--", "--nocapture", "--test-threads=1"},
-     kFailed + "assertion at src/lib.rs:3; passed [shop src/lib.rs::b]; off: uncaptured output"},
+     kCargoFailed +
+         "assertion at src/lib.rs:3; passed [shop src/lib.rs::b]; off: uncaptured output"},
     {"EveryKindOfTarget",
      Crate("/// ```\n/// assert!(true);\n/// ```\n/// ```\n/// shop::f();\n/// ```\npub fn f() {}\n"
            "#[test] fn a() { assert!(false); }",
            {{"tests/outer.rs", "#[test] fn a() {}"}}),
      {"cargo", "test"},
-     kFailed + "assertion at src/lib.rs:9; passed [outer tests/outer.rs::a] "
-               "[shop docs::src/lib.rs - f] [shop docs::src/lib.rs - f #2]"},
+     kCargoFailed + "assertion at src/lib.rs:9; passed [outer tests/outer.rs::a] "
+                    "[shop docs::src/lib.rs - f] [shop docs::src/lib.rs - f #2]"},
 };
 
-FAULTLINE_SITUATIONS(Cargo, kSituations);
+FAULTLINE_SITUATIONS(Cargo, kCargoSituations);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -21,9 +21,9 @@ const Files kPython = {
      "[tool.poetry]\nname = 'shop'\nversion = '1'\ndescription = ''\nauthors = []\n"},
 };
 const std::string kPytest = Python() + " -m pytest ";
-const std::string kPytestPassed = "passed [test_a.py::test_a]";
+const std::string kPassedInPytest = "passed [test_a.py::test_a]";
 
-Files Package(const std::string& scripts, Files others = {}) {
+Files NpmProject(const std::string& scripts, Files others = {}) {
   others["package.json"] = R"({"name": "shop", "scripts": {)" + scripts + "}}";
   others["test/a.js"] = "it('a', () => {}); it('b c', () => { throw 8; });";
   return others;
@@ -35,7 +35,7 @@ const std::vector<Situation> kLaunchers = {
     {"Env",
      kPython,
      {"env", "PYTHONPATH=src", Python(), "-mpytest", "test_a.py::test_a"},
-     kPytestPassed},
+     kPassedInPytest},
     {"EmptyEnv",
      kPython,
      {"timeout", "-k", "1", "600", "env", "-i", Python(), "-W", "default", "-m", "pytest",
@@ -44,29 +44,32 @@ const std::vector<Situation> kLaunchers = {
     {"ShellWithExport",
      kPython,
      {"sh", "-ec", "export PYTHONPATH=src; " + kPytest + "'test_a.py::test_a'"},
-     kPytestPassed},
+     kPassedInPytest},
     {"ShellWithAssignment",
      kPython,
      {"bash", "-c",
       "cd src && cd .. && PYTHONPATH=\"${UNSET}src\" " + kPytest + "test_a.py::test_a"},
-     kPytestPassed},
+     kPassedInPytest},
     {.name = "Poetry",
      .files = kPython,
      .argv = {"poetry", "run", Python(), "-m", "pytest", "test_a.py::test_a"},
-     .expected = kPytestPassed,
+     .expected = kPassedInPytest,
      .env = {{"PYTHONPATH", "src"}, {"POETRY_VIRTUALENVS_CREATE", "false"}}},
-    {"Npx", Package(""), {"npx", "--no-install", "mocha", "-g", "a$"}, kMochaPassed},
-    {"NpmExec", Package(""), {"npm", "exec", "mocha", "test/a.js", "--", "-g", "a$"}, kMochaPassed},
+    {"Npx", NpmProject(""), {"npx", "--no-install", "mocha", "-g", "a$"}, kMochaPassed},
+    {"NpmExec",
+     NpmProject(""),
+     {"npm", "exec", "mocha", "test/a.js", "--", "-g", "a$"},
+     kMochaPassed},
     {"NodeRunsTheTool",
-     Package(""),
+     NpmProject(""),
      {"node", "node_modules/mocha/bin/mocha.js", "-g", "a$"},
      kMochaPassed},
     {"NpmTest",
-     Package(R"("test": "mocha --reporter dot test/*.js", "//": ["a comment"])"),
+     NpmProject(R"("test": "mocha --reporter dot test/*.js", "//": ["a comment"])"),
      {"npm", "test", "--", "-g", "b c"},
      "failed [test/a.js > b c] exception Error"},
     {"NpmScriptsInTurn",
-     Package(R"("pretest": "touch a", "test": "test -e a && npm run -s unit -- -g a$",
+     NpmProject(R"("pretest": "touch a", "test": "test -e a && npm run -s unit -- -g a$",
                 "unit": "test -e a && NODE_ENV=test mocha")"),
      {"npm", "t"},
      kMochaPassed},
@@ -77,14 +80,14 @@ const std::vector<Situation> kLaunchers = {
       {"packages/b/a.js", "require('node:test')('a', () => null.x);"}},
      {"npm", "test"},
      "failed [a.js > a] exception TypeError at packages/b/a.js:1"},
-    {"NpmStepBeforeFails", Package(R"("test": "false && mocha")"), {"npm", "test"}, "NO_REPORT"},
+    {"NpmStepBeforeFails", NpmProject(R"("test": "false && mocha")"), {"npm", "test"}, "NO_REPORT"},
     {"NpmToolMissing",
-     Package(R"("test": "PATH=/nowhere jest")"),
+     NpmProject(R"("test": "PATH=/nowhere jest")"),
      {"npm", "test"},
      "TOOL_MISSING",
      "jest"},
     {"NpmScriptWithNoTool",
-     Package(R"("test": "exit 1")"),
+     NpmProject(R"("test": "exit 1")"),
      {"npm", "test"},
      "failed [] unspecified; by exit code"},
 };
@@ -111,18 +114,18 @@ const std::vector<Situation> kPlain = {
            "failed [] unspecified missing tax"),
 };
 
-Files Unittest(const std::string& body) {
+Files UnittestProject(const std::string& body) {
   return {{"test_a.py",
            "import unittest\nclass T(unittest.TestCase):\n"
            "  def test_skip(self): self.skipTest('')\n  def test_a(self): " +
                body}};
 }
 
-Files Node(const std::string& source) {
+Files NodeProject(const std::string& source) {
   return {{"a.test.js", source}, {"package.json", R"({"jest": {"transform": {}}})"}};
 }
 
-Files Go(const std::string& body) {
+Files GoProject(const std::string& body) {
   return {{"go.mod", "module shop\n"},
           {"a_test.go", "package a; import \"testing\"\nfunc TestA(t *testing.T) {" + body + "}"}};
 }
@@ -142,25 +145,27 @@ const std::vector<Situation> kHidden = {
     Script("PytestExit", kPytest + "test_a.py::test_exit", "EARLY_EXIT"),
     Script("UnittestImport", Python() + " -m unittest test_b", "COLLECTION_ERROR"),
     Script("UnittestNoMatch", Python() + " -m unittest test_a", "NOTHING_MATCHED"),
-    Script("UnittestSkipsSome", Python() + " -m unittest", "passed []", Unittest("pass")),
-    Script("UnittestSkipsAll", Python() + " -m unittest", "SKIPPED", Unittest("self.skipTest('')")),
+    Script("UnittestSkipsSome", Python() + " -m unittest", "passed []", UnittestProject("pass")),
+    Script("UnittestSkipsAll", Python() + " -m unittest", "SKIPPED",
+           UnittestProject("self.skipTest('')")),
     Script("UnittestImportInBody", Python() + " -m unittest", "IMPORT_ERROR missing gone",
-           Unittest("import gone")),
+           UnittestProject("import gone")),
     Script("NodePasses", "node --test a.test.js", "passed []",
-           Node("require('node:test')('a', () => {});")),
-    Script("NodeImport", "node --test a.test.js", "COLLECTION_ERROR", Node("require('gone');")),
+           NodeProject("require('node:test')('a', () => {});")),
+    Script("NodeImport", "node --test a.test.js", "COLLECTION_ERROR",
+           NodeProject("require('gone');")),
     Script("MochaNoMatch", "mocha a.test.js -g other", "NOTHING_MATCHED",
-           Node("it('a', () => {});")),
+           NodeProject("it('a', () => {});")),
     Script("MochaImport", "mocha a.test.js", "COLLECTION_ERROR missing gone",
-           Node("require('gone');")),
+           NodeProject("require('gone');")),
     Script("MochaHook", "mocha a.test.js", "FIXTURE_ERROR",
-           Node("before(() => null.x); it('a', () => {});")),
-    Script("JestImport", "jest", "COLLECTION_ERROR", Node("require('gone');")),
-    Script("JestSkips", "jest", "NOTHING_MATCHED", Node("it.skip('a', () => {});")),
-    Script("VitestImport", "vitest run", "COLLECTION_ERROR", Node("import 'gone';")),
-    Script("GoNoMatch", "go test -vet=off -run B ./...", "NOTHING_MATCHED", Go("")),
-    Script("GoSkips", "go test -vet=off -v", "SKIPPED", Go("t.Skip()")),
-    Script("GoCompileError", "go test", "BUILD_ERROR", Go("Tax()")),
+           NodeProject("before(() => null.x); it('a', () => {});")),
+    Script("JestImport", "jest", "COLLECTION_ERROR", NodeProject("require('gone');")),
+    Script("JestSkips", "jest", "NOTHING_MATCHED", NodeProject("it.skip('a', () => {});")),
+    Script("VitestImport", "vitest run", "COLLECTION_ERROR", NodeProject("import 'gone';")),
+    Script("GoNoMatch", "go test -vet=off -run B ./...", "NOTHING_MATCHED", GoProject("")),
+    Script("GoSkips", "go test -vet=off -v", "SKIPPED", GoProject("t.Skip()")),
+    Script("GoCompileError", "go test", "BUILD_ERROR", GoProject("Tax()")),
     Script("CargoNoMatch", "cargo test --lib", "NOTHING_MATCHED",
            {{"Cargo.toml", "[package]\nname = 'a'\nversion = '0.1.0'"}, {"src/lib.rs", ""}}),
     Script("GoogleTestSkips", kSample + "--gtest_filter=*Skips", "NOTHING_MATCHED"),

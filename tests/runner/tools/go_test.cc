@@ -4,7 +4,7 @@ namespace faultline::testing {
 namespace {
 
 // The first line of `source` is line 3.
-Files Package(const std::string& source) {
+Files GoPackage(const std::string& source) {
   return {{"go.mod", "module shop\n\ngo 1.19\n"},
           {"fee/fee.go", "package fee\n\nfunc Fee(total int) int { return 800 / total }\n"},
           {"fee/fee_test.go", R"(package fee; import ("os"; "syscall"; "testing"; "time"))"
@@ -12,16 +12,16 @@ Files Package(const std::string& source) {
                                   source + "\n"}};
 }
 
-Files Body(const std::string& body, const std::string& rest = "") {
-  return Package("func TestA(t *testing.T) { " + body + " }\n" + rest);
+Files GoBody(const std::string& body, const std::string& rest = "") {
+  return GoPackage("func TestA(t *testing.T) { " + body + " }\n" + rest);
 }
 
 Files Subtest(const std::string& body) {
-  return Body(R"(t.Run("b c", func(t *testing.T) { )" + body + " })");
+  return GoBody(R"(t.Run("b c", func(t *testing.T) { )" + body + " })");
 }
 
 Files WithMain(const std::string& main, const std::string& body = "") {
-  return Body(body, "func TestMain(m *testing.M) { " + main + " }");
+  return GoBody(body, "func TestMain(m *testing.M) { " + main + " }");
 }
 
 Argv Go(const Argv& options = {}) {
@@ -31,25 +31,25 @@ Argv Go(const Argv& options = {}) {
 }
 
 const std::string kOff = "; off: result caches";
-const std::string kFailed = "failed [shop/fee::TestA] ";
+const std::string kGoFailed = "failed [shop/fee::TestA] ";
 const std::string kAbort = "syscall.Kill(os.Getpid(), syscall.SIGABRT); time.Sleep(time.Hour)";
 
-const std::vector<Situation> kSituations = {
-    {"Pass", Body(R"(print("panic: no line end"))"), Go(), "passed [shop/fee::TestA]" + kOff},
-    {"Assertion", Body("t.Log(\"starting\")\nt.Errorf(\"fee is %d\", Fee(100))"), Go(),
-     kFailed + "assertion at fee/fee_test.go:4" + kOff, "fee is 8"},
-    {"AssertionAfterAFlood", Body(R"(for i := 0; i < 9999; i++ { println(i) }; t.Fatal("bad"))"),
-     Go(), kFailed + "assertion at fee/fee_test.go:3" + kOff, "bad"},
-    {"Panic", Body("Fee(0)"), Go(), kFailed + "exception panic at fee/fee.go:3" + kOff,
+const std::vector<Situation> kGoSituations = {
+    {"Pass", GoBody(R"(print("panic: no line end"))"), Go(), "passed [shop/fee::TestA]" + kOff},
+    {"Assertion", GoBody("t.Log(\"starting\")\nt.Errorf(\"fee is %d\", Fee(100))"), Go(),
+     kGoFailed + "assertion at fee/fee_test.go:4" + kOff, "fee is 8"},
+    {"AssertionAfterAFlood", GoBody(R"(for i := 0; i < 9999; i++ { println(i) }; t.Fatal("bad"))"),
+     Go(), kGoFailed + "assertion at fee/fee_test.go:3" + kOff, "bad"},
+    {"Panic", GoBody("Fee(0)"), Go(), kGoFailed + "exception panic at fee/fee.go:3" + kOff,
      "divide by zero"},
-    {"CompileError", Body("Tax()"), Go(), "BUILD_ERROR at fee/fee_test.go:3 missing Tax" + kOff},
+    {"CompileError", GoBody("Tax()"), Go(), "BUILD_ERROR at fee/fee_test.go:3 missing Tax" + kOff},
     {"VetFinding",
-     Body(R"(t.Logf("%d", "text"))"),
+     GoBody(R"(t.Logf("%d", "text"))"),
      {"go", "test", "./..."},
      "BUILD_ERROR at fee/fee_test.go:3" + kOff},
-    {"NoMatch", Body(""), Go({"-run", "^TestB$"}), "NOTHING_MATCHED" + kOff},
+    {"NoMatch", GoBody(""), Go({"-run", "^TestB$"}), "NOTHING_MATCHED" + kOff},
     {"NoSubtestMatches", Subtest(""), Go({"-run", "^TestA$/^d$"}), "NOTHING_MATCHED" + kOff},
-    {"Skipped", Body(R"(t.Skip("later"))"), Go(), "SKIPPED" + kOff, "later"},
+    {"Skipped", GoBody(R"(t.Skip("later"))"), Go(), "SKIPPED" + kOff, "later"},
     {"SubtestPasses", Subtest(""), Go({"-run", "^TestA$/^b_c$"}),
      "passed [shop/fee::TestA] [shop/fee::TestA/b_c]" + kOff},
     {"SubtestFails", Subtest("t.Fail()"), Go(), "failed [shop/fee::TestA/b_c] assertion" + kOff},
@@ -61,24 +61,24 @@ const std::vector<Situation> kSituations = {
     {"MainExits", WithMain("os.Exit(0)"), Go(), "EARLY_EXIT" + kOff},
     {"MainDiscardsTheResult", WithMain("m.Run(); os.Exit(0)", "t.Fail()"), Go(),
      "NO_REPORT" + kOff},
-    {"ExitIsIntercepted", Body("os.Exit(0)"), Go(),
-     kFailed + "exception panic at fee/fee_test.go:3" + kOff},
-    {"ExitZero", Body("syscall.Exit(0)"), Go(), "EARLY_EXIT" + kOff},
-    {"ExitAfterAFailure", Body("t.Fail()", "func TestB(t *testing.T) { os.Exit(1) }"), Go(),
+    {"ExitIsIntercepted", GoBody("os.Exit(0)"), Go(),
+     kGoFailed + "exception panic at fee/fee_test.go:3" + kOff},
+    {"ExitZero", GoBody("syscall.Exit(0)"), Go(), "EARLY_EXIT" + kOff},
+    {"ExitAfterAFailure", GoBody("t.Fail()", "func TestB(t *testing.T) { os.Exit(1) }"), Go(),
      "EARLY_EXIT" + kOff},
-    {"PanicInAGoroutine", Body("go Fee(0); time.Sleep(time.Hour)"), Go(),
+    {"PanicInAGoroutine", GoBody("go Fee(0); time.Sleep(time.Hour)"), Go(),
      "CRASH panic at fee/fee.go:3" + kOff},
-    {"DeclaredCrash", Body(kAbort), Go(), kFailed + "crash SIGABRT at fee/fee_test.go:3" + kOff, "",
-     v1::FAILS_BY_CRASH},
-    {"OwnTimeLimit", Body("time.Sleep(time.Hour)"), Go({"-timeout", "300ms"}),
+    {"DeclaredCrash", GoBody(kAbort), Go(), kGoFailed + "crash SIGABRT at fee/fee_test.go:3" + kOff,
+     "", v1::FAILS_BY_CRASH},
+    {"OwnTimeLimit", GoBody("time.Sleep(time.Hour)"), Go({"-timeout", "300ms"}),
      "TIMEOUT panic at fee/fee_test.go:3" + kOff},
-    {"Flags", Body("t.Fail()", "func TestB(t *testing.T) {}"),
+    {"Flags", GoBody("t.Fail()", "func TestB(t *testing.T) {}"),
      Go({"-count", "3", "-failfast", "-shuffle=on", "-v"}),
-     kFailed + "assertion; passed [shop/fee::TestB]; off: random order, reruns, result caches, "
-               "stopping at the first failure"},
+     kGoFailed + "assertion; passed [shop/fee::TestB]; off: random order, reruns, result caches, "
+                 "stopping at the first failure"},
 };
 
-FAULTLINE_SITUATIONS(Go, kSituations);
+FAULTLINE_SITUATIONS(Go, kGoSituations);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -17,7 +17,7 @@ Files Module(const std::string& source, Files others = {}) {
 }
 
 // The body is on line 3.
-Files Body(const std::string& body, const Files& others = {}) {
+Files PytestBody(const std::string& body, const Files& others = {}) {
   return Module("def test_a():\n    " + body, others);
 }
 
@@ -33,45 +33,50 @@ Files TestCase(const std::string& methods) {
   return Module("class T(unittest.TestCase):\n" + methods);
 }
 
-const std::string kHang = "open('hanging', 'w'); os.read(os.pipe()[0], 1)";
-const std::string kPassed = "passed [test_a.py::test_a]";
-const std::string kFailed = "failed [test_a.py::test_a] ";
-const std::string kAsserted = kFailed + "assertion AssertionError at test_a.py:3";
+const std::string kPythonHang = "open('hanging', 'w'); os.read(os.pipe()[0], 1)";
+const std::string kPytestPassed = "passed [test_a.py::test_a]";
+const std::string kPytestFailed = "failed [test_a.py::test_a] ";
+const std::string kPytestAsserted = kPytestFailed + "assertion AssertionError at test_a.py:3";
 
 const std::vector<Situation> kBodies = {
-    {"Pass", Body("pass"), Pytest(), kPassed},
-    {"Assertion", Body("assert shop.fee(100) == 0"), Pytest(), kAsserted, "assert 8 == 0"},
-    {"NothingRaised", Body("with pytest.raises(KeyError): pass"), Pytest(),
-     kFailed + "assertion Failed at test_a.py:3", "DID NOT RAISE"},
-    {"Exception", Body("shop.fee(0)"), Pytest(),
-     kFailed + "exception ZeroDivisionError at shop.py:2"},
-    {"MissingAttribute", Body("shop.tax"), Pytest(),
-     kFailed + "exception AttributeError at test_a.py:3 missing tax"},
-    {"MissingKeyword", Body("shop.fee(1, express=True)"), Pytest(),
-     kFailed + "exception TypeError at test_a.py:3 missing express"},
-    {"AssertionQuotingAnError", Body("assert 0, \"No module named 'x'\""), Pytest(), kAsserted},
-    {"AwkwardMessage", Body(R"(raise ValueError('a\0b\udc80' + 'c' * 10**6))"), Pytest(),
-     kFailed + "exception ValueError at test_a.py:3", std::string("a\0b\\udc80", 9)},
-    {"SystemExit", Body("sys.exit(0)"), Pytest(), kFailed + "exception SystemExit at test_a.py:3"},
-    {"ImportErrorInBody", Body("from shop import tax"), Pytest(),
+    {"Pass", PytestBody("pass"), Pytest(), kPytestPassed},
+    {"Assertion", PytestBody("assert shop.fee(100) == 0"), Pytest(), kPytestAsserted,
+     "assert 8 == 0"},
+    {"NothingRaised", PytestBody("with pytest.raises(KeyError): pass"), Pytest(),
+     kPytestFailed + "assertion Failed at test_a.py:3", "DID NOT RAISE"},
+    {"Exception", PytestBody("shop.fee(0)"), Pytest(),
+     kPytestFailed + "exception ZeroDivisionError at shop.py:2"},
+    {"MissingAttribute", PytestBody("shop.tax"), Pytest(),
+     kPytestFailed + "exception AttributeError at test_a.py:3 missing tax"},
+    {"MissingKeyword", PytestBody("shop.fee(1, express=True)"), Pytest(),
+     kPytestFailed + "exception TypeError at test_a.py:3 missing express"},
+    {"AssertionQuotingAnError", PytestBody("assert 0, \"No module named 'x'\""), Pytest(),
+     kPytestAsserted},
+    {"AwkwardMessage", PytestBody(R"(raise ValueError('a\0b\udc80' + 'c' * 10**6))"), Pytest(),
+     kPytestFailed + "exception ValueError at test_a.py:3", std::string("a\0b\\udc80", 9)},
+    {"SystemExit", PytestBody("sys.exit(0)"), Pytest(),
+     kPytestFailed + "exception SystemExit at test_a.py:3"},
+    {"ImportErrorInBody", PytestBody("from shop import tax"), Pytest(),
      "IMPORT_ERROR ImportError at test_a.py:3 missing tax"},
-    {"BrokenModuleImportedInBody", Body("import late", {{"late.py", "assert 0\n"}}), Pytest(),
+    {"BrokenModuleImportedInBody", PytestBody("import late", {{"late.py", "assert 0\n"}}), Pytest(),
      "IMPORT_ERROR AssertionError at late.py:1"},
-    {"OutOfMemory", Body("raise MemoryError"), Pytest(), "RESOURCE_CAP MemoryError at test_a.py:3"},
-    {"ExitZero", Body("os._exit(0)"), Pytest(), "EARLY_EXIT"},
-    {"PytestExit", Body("pytest.exit('bye', returncode=0)"), Pytest(), "EARLY_EXIT"},
-    {"Skipped", Body("pytest.skip('later')"), Pytest(), "SKIPPED", "later"},
+    {"OutOfMemory", PytestBody("raise MemoryError"), Pytest(),
+     "RESOURCE_CAP MemoryError at test_a.py:3"},
+    {"ExitZero", PytestBody("os._exit(0)"), Pytest(), "EARLY_EXIT"},
+    {"PytestExit", PytestBody("pytest.exit('bye', returncode=0)"), Pytest(), "EARLY_EXIT"},
+    {"Skipped", PytestBody("pytest.skip('later')"), Pytest(), "SKIPPED", "later"},
     {"ExpectedFailure", Marked("xfail", "assert 0"), Pytest(), "SKIPPED", "expected to fail"},
     {"UnexpectedPass", Marked("xfail", "pass"), Pytest(), "SKIPPED"},
     {"StrictUnexpectedPass", Marked("xfail(strict=True)", "pass"), Pytest(), "SKIPPED"},
     {"AsyncWithoutPlugin", Module("async def test_a(): assert 0"), Pytest(), "SKIPPED"},
     {"PluginIsOutOfSight",
-     Body("assert 'PYTHONPATH' not in os.environ and not any('exchange' in p for p in sys.path)"),
-     Pytest(), kPassed},
+     PytestBody(
+         "assert 'PYTHONPATH' not in os.environ and not any('exchange' in p for p in sys.path)"),
+     Pytest(), kPytestPassed},
     {"TestMocksWhatThePluginUses",
      Module("def test_a(monkeypatch):\n    monkeypatch.setattr('json.dumps', None)\n"
             "    monkeypatch.setattr(os, 'write', None); monkeypatch.chdir('/')"),
-     Pytest(), kPassed},
+     Pytest(), kPytestPassed},
 };
 
 const std::vector<Situation> kSurroundings = {
@@ -79,22 +84,23 @@ const std::vector<Situation> kSurroundings = {
      "IMPORT_ERROR ImportError at test_a.py:2 missing tax"},
     {"MissingModuleByFile", Module("import taxes.vat"), Pytest({"test_a.py"}),
      "IMPORT_ERROR ModuleNotFoundError at test_a.py:2 missing taxes"},
-    {"SyntaxError", Body("pass", {{"shop.py", "\nx = (\n"}}), Pytest(),
+    {"SyntaxError", PytestBody("pass", {{"shop.py", "\nx = (\n"}}), Pytest(),
      "COLLECTION_ERROR SyntaxError at shop.py:2"},
     {"NameMissingAtLoad", Module("RATE = shop.RATE"), Pytest(),
      "COLLECTION_ERROR AttributeError at test_a.py:2 missing RATE"},
-    {"BrokenConftest", Body("pass", {{"conftest.py", "import gone\n"}}), Pytest(),
+    {"BrokenConftest", PytestBody("pass", {{"conftest.py", "import gone\n"}}), Pytest(),
      "IMPORT_ERROR ModuleNotFoundError at conftest.py:1 missing gone"},
     {"ExitAtLoad", Module("sys.exit(0)"), Pytest({"test_a.py"}),
      "COLLECTION_ERROR SystemExit at test_a.py:2"},
-    {"NoSuchId", Body("pass"), Pytest({"test_a.py::test_b"}), "NOTHING_MATCHED", "test_b"},
-    {"NoKeywordMatches", Body("pass"), Pytest({"-k", "other"}), "NOTHING_MATCHED"},
-    {"NoSuchFile", Body("pass"), Pytest({"test_b.py"}), "NOTHING_MATCHED", "test_b.py"},
-    {"CollectOnly", Body("pass"), Pytest({"--collect-only"}), "NOTHING_MATCHED"},
+    {"NoSuchId", PytestBody("pass"), Pytest({"test_a.py::test_b"}), "NOTHING_MATCHED", "test_b"},
+    {"NoKeywordMatches", PytestBody("pass"), Pytest({"-k", "other"}), "NOTHING_MATCHED"},
+    {"NoSuchFile", PytestBody("pass"), Pytest({"test_b.py"}), "NOTHING_MATCHED", "test_b.py"},
+    {"CollectOnly", PytestBody("pass"), Pytest({"--collect-only"}), "NOTHING_MATCHED"},
     {"ModuleSkipped", Module("pytest.importorskip('gone')"), Pytest(), "SKIPPED missing gone"},
-    {"UnknownOption", Body("pass"), Pytest({"--no-such-option"}), "NO_REPORT", "--no-such-option"},
+    {"UnknownOption", PytestBody("pass"), Pytest({"--no-such-option"}), "NO_REPORT",
+     "--no-such-option"},
     {"PytestNotInstalled",
-     Body("pass"),
+     PytestBody("pass"),
      {Python(), "-S", "-m", "pytest"},
      "TOOL_MISSING",
      "pytest"},
@@ -109,12 +115,12 @@ const std::vector<Situation> kSurroundings = {
      Pytest({}), "FIXTURE_ERROR AssertionError at test_a.py:3"},
     {"FailureBesideFixtureError", Module("def test_a(): assert 0\ndef test_b(db): pass"),
      Pytest({}), "FIXTURE_ERROR FixtureLookupError missing db"},
-    {"FailureBesideCollectionError", Body("assert 0", {{"test_b.py", "1 / 0\n"}}),
+    {"FailureBesideCollectionError", PytestBody("assert 0", {{"test_b.py", "1 / 0\n"}}),
      Pytest({"--continue-on-collection-errors"}),
      "COLLECTION_ERROR ZeroDivisionError at test_b.py:1"},
     {"ExitCodeOverridden",
-     Body("assert 0",
-          {{"conftest.py", "def pytest_sessionfinish(session): session.exitstatus = 0"}}),
+     PytestBody("assert 0",
+                {{"conftest.py", "def pytest_sessionfinish(session): session.exitstatus = 0"}}),
      Pytest(), "NO_REPORT", "exited with code 0"},
     {"Parameters",
      Module("@pytest.mark.parametrize('n', ['b c', 'a', 'skip'])\ndef test_a(n):\n"
@@ -125,24 +131,25 @@ const std::vector<Situation> kSurroundings = {
     {.name = "IdsIgnoreTheRootFolder",
      .files = {{"pytest.ini", ""}, {"lib/test_a.py", "def test_a():\n    assert 0\n"}},
      .argv = Pytest(),
-     .expected = kFailed + "assertion AssertionError at lib/test_a.py:2",
+     .expected = kPytestFailed + "assertion AssertionError at lib/test_a.py:2",
      .directory = "lib"},
 };
 
 const std::vector<Situation> kDeclared = {
-    {"Crash", Body("os.abort()"), Pytest(), "CRASH SIGABRT"},
-    {"DeclaredCrash", Body("os.kill(os.getpid(), 11)"), Pytest(), kFailed + "crash SIGSEGV", "",
-     v1::FAILS_BY_CRASH},
+    {"Crash", PytestBody("os.abort()"), Pytest(), "CRASH SIGABRT"},
+    {"DeclaredCrash", PytestBody("os.kill(os.getpid(), 11)"), Pytest(),
+     kPytestFailed + "crash SIGSEGV", "", v1::FAILS_BY_CRASH},
     {"CrashAtLoad", Module("os.abort()"), Pytest(), "CRASH SIGABRT", "before any test began",
      v1::FAILS_BY_CRASH},
-    {"KilledIsNoCrash", Body("os.kill(os.getpid(), 9)"), Pytest(), "CRASH SIGKILL", "",
+    {"KilledIsNoCrash", PytestBody("os.kill(os.getpid(), 9)"), Pytest(), "CRASH SIGKILL", "",
      v1::FAILS_BY_CRASH},
-    {"Hang", Body(kHang), Pytest(), "TIMEOUT", "", v1::FAILS_BY_CRASH},
-    {"DeclaredHang", Body(kHang), Pytest(), kFailed + "timeout", "", v1::FAILS_BY_TIMEOUT},
+    {"Hang", PytestBody(kPythonHang), Pytest(), "TIMEOUT", "", v1::FAILS_BY_CRASH},
+    {"DeclaredHang", PytestBody(kPythonHang), Pytest(), kPytestFailed + "timeout", "",
+     v1::FAILS_BY_TIMEOUT},
     {"HangAfterTheLastTest",
-     Body("import atexit; atexit.register(exec, \"" + kHang + "\", globals())"), Pytest(),
-     "failed [] timeout", "", v1::FAILS_BY_TIMEOUT},
-    {"HangInFixture", Fixture(kHang), Pytest(), "TIMEOUT", "before any test began",
+     PytestBody("import atexit; atexit.register(exec, \"" + kPythonHang + "\", globals())"),
+     Pytest(), "failed [] timeout", "", v1::FAILS_BY_TIMEOUT},
+    {"HangInFixture", Fixture(kPythonHang), Pytest(), "TIMEOUT", "before any test began",
      v1::FAILS_BY_TIMEOUT},
 };
 
@@ -163,26 +170,27 @@ const std::string kSubtests =
 
 const std::vector<Situation> kPlugins = {
     WithPlugins("Xdist", "-n 2 --dist loadfile",
-                Body("assert 'PYTEST_XDIST_WORKER' not in os.environ"),
-                kPassed + "; off: xdist workers"),
-    WithPlugins("Coverage", "--cov=shop --cov-fail-under=100", Body("pass"),
-                kPassed + "; off: coverage thresholds"),
-    WithPlugins("Reruns", "-p no:flaky --reruns 2", Body(kFailsOnce), kAsserted + "; off: reruns"),
+                PytestBody("assert 'PYTEST_XDIST_WORKER' not in os.environ"),
+                kPytestPassed + "; off: xdist workers"),
+    WithPlugins("Coverage", "--cov=shop --cov-fail-under=100", PytestBody("pass"),
+                kPytestPassed + "; off: coverage thresholds"),
+    WithPlugins("Reruns", "-p no:flaky --reruns 2", PytestBody(kFailsOnce),
+                kPytestAsserted + "; off: reruns"),
     WithPlugins("RerunMark", "-p no:flaky", Marked("flaky(reruns=2)", kFailsOnce),
-                kFailed + "assertion AssertionError at test_a.py:4; off: reruns"),
+                kPytestFailed + "assertion AssertionError at test_a.py:4; off: reruns"),
     WithPlugins("FlakyDecorator", "",
                 Module("import flaky\n@flaky.flaky\ndef test_a(): " + kFailsOnce),
-                kFailed + "assertion AssertionError at test_a.py:4; off: reruns"),
+                kPytestFailed + "assertion AssertionError at test_a.py:4; off: reruns"),
     WithPlugins("RandomOrder", "--random-order",
                 Module("seen = []\n@pytest.mark.parametrize('n', range(6))\n"
                        "def test_a(n): seen.append(n); pytest.skip()\n"
                        "def test_b(): assert seen == list(range(6))"),
                 "passed [test_a.py::test_b]; off: random order"),
     WithPlugins(
-        "BailAndCache", "-x --lf", Body("assert 0\ndef test_b(): pass"),
-        kAsserted +
+        "BailAndCache", "-x --lf", PytestBody("assert 0\ndef test_b(): pass"),
+        kPytestAsserted +
             "; passed [test_a.py::test_b]; off: result caches, stopping at the first failure"),
-    WithPlugins("Timeout", "--timeout 0.2", Body("os.read(os.pipe()[0], 1)"),
+    WithPlugins("Timeout", "--timeout 0.2", PytestBody("os.read(os.pipe()[0], 1)"),
                 "TIMEOUT Failed at test_a.py:3"),
     WithPlugins("SubtestFails", "", TestCase(kSubtests + "self.assertNotEqual(n, 1)"),
                 "failed [test_a.py::T::test_a] assertion AssertionError at test_a.py:5"),
@@ -199,7 +207,7 @@ FAULTLINE_SITUATIONS(PytestPlugins, kPlugins);
 
 TEST(Pytest, TheExcerptShowsTheAssertion) {
   const v1::RunResult result =
-      RunSituation({.files = Body("assert shop.fee(100) == 0"), .argv = Pytest()}).result;
+      RunSituation({.files = PytestBody("assert shop.fee(100) == 0"), .argv = Pytest()}).result;
   ASSERT_THAT(result.failures(), SizeIs(1));
   EXPECT_EQ(result.tool(), "pytest");
   EXPECT_THAT(result.failures(0).symptom().message(), StartsWith("assert 8 == 0"));

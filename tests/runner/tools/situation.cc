@@ -59,7 +59,7 @@ Ending Execute(const runner::Invocation& invocation, const fs::path& directory, 
   return {.kind = Ending::Kind::kExited, .code = *code};
 }
 
-std::string Summary(const v1::Symptom& symptom) {
+std::string SymptomSummary(const v1::Symptom& symptom) {
   std::string summary;
   if (!symptom.type().empty()) summary += " " + symptom.type();
   if (!symptom.location().empty()) summary += " at " + symptom.location();
@@ -114,12 +114,12 @@ std::string Summary(const v1::RunResult& result) {
   std::vector<std::string> parts;
   if (result.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     parts.push_back(WithoutPrefix(Cause_Name(result.cause()), "CAUSE_") +
-                    Summary(result.obstacle()));
+                    SymptomSummary(result.obstacle()));
   }
   for (const v1::Failure& failure : result.failures()) {
     const std::string kind = WithoutPrefix(FailureKind_Name(failure.kind()), "FAILURE_KIND_");
     parts.push_back(fmt::format("failed [{}] {}{}", failure.case_id(), absl::AsciiStrToLower(kind),
-                                Summary(failure.symptom())));
+                                SymptomSummary(failure.symptom())));
   }
   if (result.outcome() == v1::OUTCOME_PASSED || !result.passed_cases().empty()) {
     parts.push_back(fmt::format("passed [{}]", fmt::join(result.passed_cases(), "] [")));
