@@ -57,7 +57,7 @@ sanitize:
 	scripts/setup build test sanitize
 	cmake -S . -B build-sanitize -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DFAULTLINE_SANITIZE=ON
 	ninja -C build-sanitize -j $(JOBS) all tests
-	ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --no-tests=error
+	scripts/sanitize -j $(JOBS)
 
 gitea-test: build
 	ninja -C build -j $(JOBS) gitea_tests
