@@ -49,13 +49,16 @@ constexpr auto kRules = [] {
 
       {"RunResult", kSend, "outcome cause failures passed_cases evidence tool adjustments tree"},
       {"RunResult", kSend, "exit_code duration cpu_time peak_memory_bytes enforcement withheld"},
+      {"RunResult", kSend, "observation"},
       {"RunResult", kStripWords, "obstacle"},
-      {"Failure", kSend, "case_id kind"},
+      {"Observation", kSend, "complete read sought listed"},
+      {"Failure", kSend, "case_id kind file name"},
       {"Failure", kStripWords, "symptom"},
 
       {"InspectResult", kSend, "fix revision history undo mutants changed_tests change fixes"},
       {"InspectResult", kSend, "kept_files"},
       {"Fix", kSend, "commit before test_files inline_test_files source_files project warnings"},
+      {"Fix", kSend, "other_files added_files"},
       {"Fix", kDrop, "added_names"},
       {"Revision", kSend, "commit project warnings"},
       {"History", kSend, "commits end"},

@@ -12,6 +12,7 @@
 #include "common/process.h"
 #include "runner/sandbox/ending.h"
 #include "runner/sandbox/mounts.h"
+#include "runner/sandbox/trace.h"
 
 namespace faultline::runner {
 
@@ -66,6 +67,8 @@ struct SandboxResult {
   // Of all steps.
   absl::Duration cpu_time;
   uint64_t peak_memory_bytes = 0;
+  // Of the last step.
+  Trace trace;
 };
 
 // The user's home folder, as /etc/passwd gives it. Whoever writes the spec mounts it.
