@@ -1,0 +1,1 @@
+faultline_library(ecosystem_go runner_syntax runner_tools)

@@ -1,0 +1,1 @@
+faultline_library(ecosystem_java runner_syntax runner_tools)

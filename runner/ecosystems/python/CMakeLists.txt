@@ -1,0 +1,1 @@
+faultline_library(ecosystem_python runner_syntax runner_tools)

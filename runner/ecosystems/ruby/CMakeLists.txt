@@ -1,0 +1,1 @@
+faultline_library(ecosystem_ruby runner_syntax runner_tools)

@@ -1,0 +1,1 @@
+faultline_library(ecosystem_rust runner_syntax runner_tools)
