@@ -10,6 +10,7 @@
 #include "proof/fault.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
+#include "proof/subject.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -136,12 +137,9 @@ Decision PlanGate(Planner& planner) {
             change->new_tests_size(), kMostTests));
   }
 
-  v1::RunTask task;
-  *task.mutable_tree() = MergedTree(*change);
-  *task.mutable_project() = ProjectOf(*change, spec);
+  v1::RunTask task = RunOn(MergedTree(*change), spec, ProjectOf(*change, spec));
   v1::TestCommand& command = *task.mutable_command();
-  *command.mutable_env() = spec.command().env();
-  if (spec.command().has_timeout()) *command.mutable_timeout() = spec.command().timeout();
+  command.clear_directory();
   command.set_junit_path(change->project().junit_path());
 
   v1::Job& findings = planner.findings();

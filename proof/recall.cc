@@ -160,6 +160,10 @@ v1::TestCommand Recall::Command() const {
   const v1::TestCommand& job = planner_.spec().command();
   for (const auto& [name, value] : job.env()) (*command.mutable_env())[name] = value;
   if (job.has_timeout()) *command.mutable_timeout() = job.timeout();
+  // A test that was remembered with no declaration may need one to give a result.
+  for (const v1::FailsBy declared : {job.fails_by(), change_.project().fails_by()}) {
+    if (command.fails_by() == v1::FAILS_BY_UNSPECIFIED) command.set_fails_by(declared);
+  }
   return command;
 }
 

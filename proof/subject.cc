@@ -82,6 +82,7 @@ v1::RunTask RunOn(v1::TreeSpec tree, const v1::JobSpec& spec, const v1::Project&
   *task.mutable_project() = project;
   v1::TestCommand& command = *task.mutable_command();
   command = spec.command();
+  if (command.fails_by() == v1::FAILS_BY_UNSPECIFIED) command.set_fails_by(project.fails_by());
   if (command.argv().empty()) {
     // The project's command is written for the repository's root.
     *command.mutable_argv() = project.test_command();

@@ -52,6 +52,9 @@ constexpr auto kCauses = std::to_array<CauseWords>({
      "Mend `setup` in faultline.toml; the run's log has its output."},
     {v1::CAUSE_SERVICE_ERROR, "service failed",
      "Mend the service or the switch in faultline.toml; the run's log has its output."},
+    {v1::CAUSE_NO_EVIDENCE, "only an exit code",
+     "Use a test tool that Faultline knows, or give a report with --junit. If the exit code is the "
+     "test's result, say so with --fails-by exit-code."},
     {v1::CAUSE_INFRASTRUCTURE, "infrastructure fault",
      "That says nothing about the test. Check the runners and run the job again."},
 });
@@ -95,7 +98,7 @@ std::string_view Advice(v1::Cause cause) {
 
 std::string_view EvidenceCaveat(const v1::RunResult& run) {
   if (run.evidence() != v1::EVIDENCE_EXIT_CODE) return "";
-  return " The evidence is the exit code only, as the command gave no test report.";
+  return " The evidence is the exit code only, as declared with --fails-by exit-code.";
 }
 
 }  // namespace faultline::proof

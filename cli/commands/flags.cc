@@ -1,13 +1,12 @@
 #include "cli/commands/flags.h"
 
+#include "common/fails_by.h"
 #include "common/limits.h"
 
 namespace faultline::cli {
 
 void AddJobFlags(Command& command, JobFlags& flags) {
   command.AddTrailing(flags.command);
-  command.Add("--fails-by crash|timeout", flags.fails_by, "Count that as the test failing")
-      .OneOf({"crash", "timeout"});
   command.Add("--junit PATH", flags.junit, "Where the command writes a JUnit report");
   AddRunFlags(command, flags);
 }
@@ -16,6 +15,10 @@ void AddRunFlags(Command& command, JobFlags& flags) {
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
   command.Add("--env NAME=VALUE", flags.env, "A variable for the test, which inherits none");
   command.Add("--timeout DURATION", flags.timeout, "For each run, such as 90s (default: 10m)");
+  command
+      .Add("--fails-by KIND", flags.fails_by,
+           "Count a crash, timeout, missing-name or exit-code as failing")
+      .OneOf(FailsByNames());
   command.Add("--json", flags.json, "Print the job as JSON, and nothing else");
   command.Add("--slots N", flags.slots, "Embedded runs at a time (default: one for each CPU)")
       .Between(1, kMaxSlots);

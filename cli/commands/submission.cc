@@ -1,6 +1,7 @@
 #include "cli/commands/submission.h"
 
 #include "common/clock.h"
+#include "common/fails_by.h"
 #include "common/ids.h"
 #include "common/limits.h"
 #include "common/text.h"
@@ -38,8 +39,7 @@ absl::StatusOr<v1::TestCommand> CommandFrom(const JobFlags& flags) {
     (*command.mutable_env())[variable.substr(0, equals)] = variable.substr(equals + 1);
   }
   if (flags.timeout > absl::ZeroDuration()) *command.mutable_timeout() = ToProto(flags.timeout);
-  if (flags.fails_by == "crash") command.set_fails_by(v1::FAILS_BY_CRASH);
-  if (flags.fails_by == "timeout") command.set_fails_by(v1::FAILS_BY_TIMEOUT);
+  command.set_fails_by(FailsByNamed(flags.fails_by));
   command.set_junit_path(flags.junit);
   return command;
 }

@@ -85,7 +85,7 @@ constexpr auto kRules = [] {
 
       // faultline.toml comes back with each run task.
       {"Project", kSend, "test_command junit_path test_patterns setup build services env limits"},
-      {"Project", kSend, "include_ignored toolchain switches fixtures"},
+      {"Project", kSend, "include_ignored toolchain switches fixtures fails_by"},
       {"Setup", kSend, "script inputs timeout"},
       {"Build", kSend, "script timeout"},
       {"Service", kSend, "name script port ready_timeout"},

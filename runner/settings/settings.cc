@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "common/encoding.h"
+#include "common/fails_by.h"
 #include "common/status.h"
 #include "common/text.h"
 #include "runner/settings/setting.h"
@@ -22,8 +23,18 @@ void CheckTable(const Setting& table, std::initializer_list<std::string_view> ke
   table.AllowOnly(keys, /*elsewhere=*/{"toolchain", "fixtures", "include_ignored"});
 }
 
+v1::FailsBy ReadFailsBy(const Setting& setting) {
+  const std::string name = setting.Text();
+  const v1::FailsBy fails_by = FailsByNamed(name);
+  if (!name.empty() && fails_by == v1::FAILS_BY_UNSPECIFIED) {
+    setting.Reject(fmt::format("should be one of {}", fmt::join(FailsByNames(), ", ")));
+  }
+  return fails_by;
+}
+
 void ReadTest(const Setting& test, v1::Project& project) {
-  CheckTable(test, {"command", "junit", "files"});
+  CheckTable(test, {"command", "junit", "fails_by", "files"});
+  project.set_fails_by(ReadFailsBy(test["fails_by"]));
   *project.mutable_test_command() = test["command"].Command();
   project.set_junit_path(test["junit"].Path());
   *project.mutable_test_patterns() = test["files"].Paths();
