@@ -1,1 +1,1 @@
-faultline_library(cli_view proof)
+faultline_library(cli_view proof runner_ecosystems)

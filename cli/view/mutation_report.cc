@@ -3,13 +3,13 @@
 #include <google/protobuf/struct.pb.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <vector>
 
 #include "absl/strings/str_join.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/mutation.h"
+#include "runner/ecosystems/languages.h"
 
 namespace faultline::cli {
 namespace {
@@ -50,22 +50,9 @@ Value EntryFor(const v1::MutantResult& result, const v1::Job& job) {
 }
 
 // Viewers highlight the source by this.
-std::string LanguageOf(const std::filesystem::path& path) {
-  static const std::map<std::string, std::string> kNames = {{".py", "python"},
-                                                            {".rs", "rust"},
-                                                            {".js", "javascript"},
-                                                            {".jsx", "javascript"},
-                                                            {".cjs", "javascript"},
-                                                            {".mjs", "javascript"},
-                                                            {".ts", "typescript"},
-                                                            {".tsx", "typescript"},
-                                                            {".cts", "typescript"},
-                                                            {".mts", "typescript"},
-                                                            {".go", "go"},
-                                                            {".java", "java"},
-                                                            {".c", "c"}};
-  const auto found = kNames.find(path.extension());
-  return found == kNames.end() ? "cpp" : found->second;
+std::string LanguageName(std::string_view path) {
+  const runner::Language* language = runner::LanguageOf(path);
+  return std::string(language == nullptr ? "text" : language->name);
 }
 
 std::string SourceOf(const std::string& path, const v1::Job& job, const FileContents& sources) {
@@ -98,7 +85,7 @@ absl::StatusOr<std::string> MutationReport(const v1::Job& job, const FileContent
     const std::string& path = result.mutant().path();
     Value& file = Member(files, EscapeBytes(path));
     if (!file.has_struct_value()) {
-      Member(file, "language").set_string_value(LanguageOf(path));
+      Member(file, "language").set_string_value(LanguageName(path));
       Member(file, "source").set_string_value(EscapeBytes(SourceOf(path, job, sources)));
     }
     *Member(file, "mutants").mutable_list_value()->add_values() = EntryFor(result, job);

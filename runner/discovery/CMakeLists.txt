@@ -1,1 +1,1 @@
-faultline_library(runner_discovery runner_syntax runner_tools)
+faultline_library(runner_discovery runner_ecosystems runner_syntax runner_tools)

@@ -11,6 +11,7 @@
 #include "common/text.h"
 #include "runner/discovery/rewrite.h"
 #include "runner/discovery/selectors.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/syntax/test_cases.h"
 #include "runner/tools/tools.h"
 
@@ -51,8 +52,7 @@ std::vector<SelectedCase> ChangedCasesFor(const Selector& selector,
   std::map<std::string, std::string> present;
   std::vector<std::string> deleted;
   for (const std::string& path : test_files) {
-    const std::optional<Language> language = LanguageOf(path);
-    if (!language || !Reads(selector, *language)) continue;
+    if (!Reads(selector, path)) continue;
     if (std::optional<std::string> content = on_fix(path)) {
       present.emplace(path, *std::move(content));
     } else {

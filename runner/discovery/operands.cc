@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "common/text.h"
-#include "runner/syntax/syntax_tree.h"
+#include "runner/ecosystems/languages.h"
 
 namespace faultline::runner {
 namespace {
 
 bool LooksLikeAPath(std::string_view word, std::string_view test_file) {
   return word == "." || word.find_first_of("/*") != std::string_view::npos ||
-         LanguageOf(word).has_value() || std::ranges::count(Split(test_file, '/'), word) > 0;
+         LanguageOf(word) != nullptr || std::ranges::count(Split(test_file, '/'), word) > 0;
 }
 
 bool IsValueOf(std::string_view option, std::string_view word, std::string_view test_file,

@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "runner/discovery/cargo_target.h"
 #include "runner/discovery/operands.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/syntax/test_cases.h"
 #include "runner/tools/pattern.h"
 
@@ -116,7 +117,7 @@ bool Mocha(const SelectedCase& test, Launch& launch) {
   command.RemoveFlag({"-i", "--invert"});
   // A file that is named on its own may hold hooks for all the others.
   const auto is_one_file = [&](std::string_view word) {
-    return LanguageOf(word) && !Contains(word, "*") && word != *file;
+    return LanguageOf(word) != nullptr && !Contains(word, "*") && word != *file;
   };
   RemoveOperands(command, *file,
                  {.valued = "-j -n -O -r -R -s -t -u --config --exclude --extension --file "
@@ -198,16 +199,16 @@ bool GoogleTest(const SelectedCase& test, Launch& launch) {
 }
 
 constexpr auto kSelectors = std::to_array<Selector>({
-    {"pytest", Language::kPython, Pytest},
-    {"unittest", Language::kPython, Unittest},
-    {"node --test", Language::kJavaScript, NodeTest},
-    {"jest", Language::kJavaScript, Jest},
-    {"vitest", Language::kJavaScript, Vitest},
-    {"mocha", Language::kJavaScript, Mocha},
-    {"playwright", Language::kJavaScript, Playwright},
-    {"go test", Language::kGo, GoTest},
-    {"cargo test", Language::kRust, CargoTest},
-    {"googletest", Language::kCpp, GoogleTest},
+    {"pytest", "python", Pytest},
+    {"unittest", "python", Unittest},
+    {"node --test", "javascript", NodeTest},
+    {"jest", "javascript", Jest},
+    {"vitest", "javascript", Vitest},
+    {"mocha", "javascript", Mocha},
+    {"playwright", "javascript", Playwright},
+    {"go test", "go", GoTest},
+    {"cargo test", "rust", CargoTest},
+    {"googletest", "cpp", GoogleTest},
 });
 
 }  // namespace
@@ -217,9 +218,9 @@ const Selector* SelectorFor(std::string_view tool) {
   return found == kSelectors.end() ? nullptr : found;
 }
 
-bool Reads(const Selector& selector, Language language) {
-  const bool typed = language == Language::kTypeScript || language == Language::kTsx;
-  return selector.language == (typed ? Language::kJavaScript : language);
+bool Reads(const Selector& selector, std::string_view path) {
+  const Ecosystem* ecosystem = EcosystemOf(path);
+  return ecosystem != nullptr && ecosystem->name == selector.ecosystem;
 }
 
 }  // namespace faultline::runner

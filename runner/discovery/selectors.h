@@ -18,7 +18,8 @@ struct SelectedCase {
 struct Selector {
   // As Tool::name.
   std::string_view tool;
-  Language language;
+  // As Ecosystem::name.
+  std::string_view ecosystem;
   // Replaces whatever the command selects with this case. False if the tool cannot run it.
   bool (*narrow)(const SelectedCase& test, Launch& launch);
 };
@@ -26,7 +27,7 @@ struct Selector {
 // Null for a tool that has none.
 const Selector* SelectorFor(std::string_view tool);
 
-// Whether the tool runs tests in this language. TypeScript counts as JavaScript.
-bool Reads(const Selector& selector, Language language);
+// Whether the tool runs tests in this file's language.
+bool Reads(const Selector& selector, std::string_view path);
 
 }  // namespace faultline::runner

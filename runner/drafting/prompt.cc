@@ -7,6 +7,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner/drafting/answer.h"
+#include "runner/ecosystems/files.h"
 #include "runner/git/lines.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
@@ -145,7 +146,8 @@ class Writer {
       const fs::path fixed = path;
       const bool named_after = Contains(test.filename().native(), fixed.stem().native());
       const bool same_language = test.extension() == fixed.extension();
-      const bool is_support = test.stem() == "__init__" || test.stem() == "conftest";
+      const bool is_support =
+          test.filename() == PackageMarkerFor(test.native()) || IsTestHook(test.native());
       if (!is_support) nearest = std::max(nearest, (same_language ? 2 : 0) + (named_after ? 1 : 0));
     }
     return nearest;

@@ -8,10 +8,11 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner/discovery/changed_tests.h"
+#include "runner/ecosystems/files.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
 #include "runner/syntax/changed_cases.h"
-#include "runner/syntax/inline_tests.h"
 
 namespace faultline::runner {
 namespace {
@@ -39,21 +40,21 @@ class Review {
   absl::Status Check(const std::string& path, const std::string& content) const {
     ASSIGN_OR_RETURN(const std::string old_content, OnFix(path));
     ASSIGN_OR_RETURN(const bool is_test, IsTestFile(path));
-    const bool only_inline_tests = fix_.contains(path) && MayHoldInlineTests(path) &&
-                                   HasInlineTests(content) &&
-                                   !CompareInlineTests(old_content, content).source;
+    const bool only_inline_tests = fix_.contains(path) && IsSourceWithInlineTests(path, content) &&
+                                   !CompareInlineTests(path, old_content, content).source;
     if (!is_test && !only_inline_tests) {
       return BadInput("{} is not a test file, and a draft may change nothing else.", path);
     }
-    if (IsTestToolSetting(path) || fs::path(path).filename() == "conftest.py") {
+    if (IsTestToolSetting(path) || IsTestHook(path)) {
       return BadInput("{} bears on other tests, so a draft may not change it.", path);
     }
     if (BelongsToAnEarlierTest(path)) {
       return BadInput("{} belongs to a proven test, which stays as it is. Use a new file.", path);
     }
-    const std::optional<Language> language = LanguageOf(path);
-    const std::vector<CaseName> lost =
-        language ? ChangedCases(*language, old_content, {content}) : std::vector<CaseName>();
+    const Language* language = LanguageOf(path);
+    const std::vector<CaseName> lost = language != nullptr
+                                           ? ChangedCases(*language, old_content, {content})
+                                           : std::vector<CaseName>();
     if (lost.empty()) return absl::OkStatus();
     return BadInput("The draft changes or removes the existing case {} of {}.",
                     absl::StrJoin(lost.front(), "::"), path);
@@ -92,9 +93,8 @@ class Review {
     return ContentOf(repository_, fix_.at(path));
   }
 
-  // An executable upload replaces a file whole, and would take the fix back in time with its tests.
   static git::Mode ModeFor(const std::string& path, std::string_view content) {
-    const bool is_script = content.starts_with("#!") && !MayHoldInlineTests(path);
+    const bool is_script = content.starts_with("#!") && !IsSourceWithInlineTests(path, content);
     return is_script ? git::Mode::kExecutable : git::Mode::kRegular;
   }
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace faultline::runner {
 
 struct FileConventions;
 struct HostConventions;
+struct Language;
 struct ProjectConventions;
-struct SyntaxSupport;
 struct Toolset;
 
 // The aspects live as long as the program. A null one means that the language has nothing to add.
@@ -18,7 +19,7 @@ struct Ecosystem {
   // Which files are tests, test settings and manifests.
   const FileConventions* files = nullptr;
   // Grammars, test cases, tests within source files, and mutants.
-  const SyntaxSupport* syntax = nullptr;
+  std::vector<const Language*> languages;
   // What a run borrows from the host.
   const HostConventions* host = nullptr;
   // How to recognise a project and find its test command.

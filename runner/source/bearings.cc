@@ -5,10 +5,10 @@
 #include "absl/strings/str_split.h"
 #include "common/ids.h"
 #include "common/text.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/git/lines.h"
 #include "runner/source/contents.h"
 #include "runner/source/nearness.h"
-#include "runner/syntax/inline_tests.h"
 
 namespace faultline::runner {
 namespace {
@@ -132,11 +132,23 @@ class Surveyor {
     if (!proposal_.changes.contains(base_path)) return absl::OkStatus();
     bearing.set_relevant(true);
     // To put the base's version of source back would hide what the change does to it.
-    const bool holds_source =
-        is_fixed || (proposal_.source.contains(base_path) && MayHoldInlineTests(base_path));
+    ASSIGN_OR_RETURN(const bool has_inline_test, HoldsInlineTest(test, path));
+    const bool holds_source = is_fixed || (proposal_.source.contains(base_path) && has_inline_test);
     if (!holds_source) bearing.add_edited_files(base_path);
     if (today && (!holds_source || proposal_.mixed.contains(base_path))) edited_.insert(base_path);
     return absl::OkStatus();
+  }
+
+  // Whether only the tests in this file belong to the test, and not the whole file.
+  absl::StatusOr<bool> HoldsInlineTest(const v1::RememberedTest& test, const std::string& path) {
+    if (std::ranges::count(test.inline_test_files(), path) > 0) return true;
+    const auto draft = std::ranges::find(test.drafts(), path, &v1::PutFile::path);
+    if (draft == test.drafts().end() || !MayHoldInlineTests(path)) return false;
+    const absl::StatusOr<std::string> content = source_.context().task.download(draft->digest());
+    // A draft that is lost may have held source.
+    if (absl::IsInvalidArgument(content.status())) return true;
+    RETURN_IF_ERROR(content.status());
+    return IsSourceWithInlineTests(path, *content);
   }
 
   // A test's files include those that its fix deleted.

@@ -1,5 +1,6 @@
 // Questions about what a fix changed.
 #include "runner/discovery/changed_tests.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/git/lines.h"
 #include "runner/source/contents.h"
 #include "runner/source/questions.h"
@@ -45,7 +46,7 @@ absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& questi
 
   std::vector<ChangedSource> files;
   for (const std::string& path : question.source_files()) {
-    ChangedSource file = {.path = path};
+    ChangedSource file = {.path = path, .language = LanguageOf(path)};
     ASSIGN_OR_RETURN(file.content, ContentAt(repository, fix.tree, path));
     const std::string& old_path = former.contains(path) ? former.at(path) : path;
     ASSIGN_OR_RETURN(const std::string old_content, ContentAt(repository, before.tree, old_path));

@@ -5,12 +5,12 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/settings/settings.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
 #include "runner/source/gaps.h"
 #include "runner/source/questions.h"
-#include "runner/syntax/inline_tests.h"
 
 namespace faultline::runner {
 namespace {
@@ -78,13 +78,18 @@ absl::Status SortSource(const git::Repository& repository, const std::string& pa
     ASSIGN_OR_RETURN(before, ContentOf(repository, change.before));
     ASSIGN_OR_RETURN(after, ContentOf(repository, change.after));
   }
-  if (!MayHoldInlineTests(path) || !(HasInlineTests(before) || HasInlineTests(after))) {
+  const bool has_tests = HasInlineTests(path, before) || HasInlineTests(path, after);
+  const bool is_test_module =
+      !change.before || (HasInlineTests(path, after) && !IsSourceWithInlineTests(path, after));
+  if (!has_tests || (named && is_test_module)) {
     *(named ? fix.add_test_files() : fix.add_source_files()) = path;
     return absl::OkStatus();
   }
-  const InlineChange changed = CompareInlineTests(before, after);
+  const InlineChange changed = CompareInlineTests(path, before, after);
+  const bool mode_changed =
+      change.before && change.after && change.before->mode != change.after->mode;
   if (changed.tests || named) fix.add_inline_test_files(path);
-  if (changed.source) fix.add_source_files(path);
+  if (changed.source || mode_changed) fix.add_source_files(path);
   return absl::OkStatus();
 }
 

@@ -1,20 +1,20 @@
 #include "runner/source/edits.h"
 
+#include <algorithm>
+
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/ecosystems/files.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/git/merge.h"
 #include "runner/source/contents.h"
-#include "runner/source/file_roles.h"
-#include "runner/source/tool_settings.h"
 #include "runner/source/undo.h"
-#include "runner/syntax/inline_tests.h"
-#include "runner/syntax/isolate.h"
 
 namespace faultline::runner {
 namespace {
 
 // The first line stops parsers of code and of data alike. The others are for those that pass over
-// what they do not know: preprocessors, PHP and templates.
+// what they do not know: preprocessors and template languages.
 constexpr std::string_view kPoison =
     "]}) Faultline made this file impossible to load, to see whether the test loads it.\n"
     "#error fatal edit\n"
@@ -67,19 +67,12 @@ class Editor {
 
   absl::Status Put(const v1::PutFile& put) {
     ASSIGN_OR_RETURN(const std::string content, source_.context().task.download(put.digest()));
-    switch (put.mode()) {
-      case v1::FILE_MODE_LINK:
-        return Write(put.path(), git::Mode::kLink, content);
-      case v1::FILE_MODE_EXECUTABLE:
-        return Write(put.path(), git::Mode::kExecutable, content);
-      default:
-        break;
-    }
-    if (put.tests_only() && MayHoldInlineTests(put.path()) && !LooksLikeTest(put.path()) &&
-        HasInlineTests(content)) {
+    if (put.mode() == v1::FILE_MODE_LINK) return Write(put.path(), git::Mode::kLink, content);
+    if (put.tests_only() && IsSourceWithInlineTests(put.path(), content)) {
       return Graft(put.path(), content);
     }
-    return Write(put.path(), git::Mode::kRegular, content);
+    const bool executable = put.mode() == v1::FILE_MODE_EXECUTABLE;
+    return Write(put.path(), executable ? git::Mode::kExecutable : git::Mode::kRegular, content);
   }
 
   absl::Status Delete(const v1::DeleteFile& file) {
@@ -111,9 +104,12 @@ class Editor {
     return Write(splice.path(), file.mode, content);
   }
 
-  // A change's files include those that it deleted, so some may be missing.
+  // A change's files include those that it deleted, so some may be missing. A fatal edit to a
+  // manifest would stop any test, so manifests are edited only if nothing else is named.
   absl::Status Poison(const v1::Poison& poison) {
+    const bool only_manifests = std::ranges::all_of(poison.paths(), IsManifest);
     for (const std::string& path : poison.paths()) {
+      if (!only_manifests && IsManifest(path)) continue;
       ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
       if (!entry) continue;
       RETURN_IF_ERROR(Write(path, entry->is_file() ? entry->mode : git::Mode::kRegular, kPoison));
@@ -135,7 +131,7 @@ class Editor {
     ASSIGN_OR_RETURN(const std::string old_content, ContentOf(git_, entry));
     const std::string content = MayHoldToolSettings(path)
                                     ? GraftToolSettings(path, old_content, tests_from)
-                                    : GraftInlineTests(old_content, tests_from);
+                                    : GraftInlineTests(path, old_content, tests_from);
     if (content == old_content) return absl::OkStatus();
     return Write(path, entry && entry->is_file() ? entry->mode : git::Mode::kRegular, content);
   }

@@ -18,12 +18,6 @@ enum class FileRole {
   kOther,
 };
 
-// By its name or its folder's name alone.
-bool LooksLikeTest(const std::string& path);
-
-// A file that holds nothing but the settings of a test tool, such as pytest.ini.
-bool IsTestToolSetting(const std::string& path);
-
 // Judges a path by its name, and where that is ambiguous by what lies around it.
 class FileRoles {
  public:
@@ -41,7 +35,7 @@ class FileRoles {
   bool IsOther(const std::string& path) const;
 
   // Folders end with a slash, and the root is empty.
-  bool IsPythonPackage(const std::string& folder) const;
+  bool IsPackage(const std::string& folder) const;
   bool HoldsTests(const std::string& folder, bool at_any_depth) const;
 
   const git::Repository& repository_;

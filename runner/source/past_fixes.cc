@@ -4,10 +4,11 @@
 #include "common/clock.h"
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/ecosystems/files.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
 #include "runner/source/questions.h"
-#include "runner/syntax/inline_tests.h"
 
 namespace faultline::runner {
 namespace {
@@ -55,7 +56,7 @@ class CommitReader {
       if (changed.source && MayHoldInlineTests(path)) {
         ASSIGN_OR_RETURN(const std::string before, ContentOf(repository_, change.before));
         ASSIGN_OR_RETURN(const std::string after, ContentOf(repository_, change.after));
-        changed = CompareInlineTests(before, after);
+        changed = CompareInlineTests(path, before, after);
       }
       source = source || changed.source;
       tests = tests || changed.tests;

@@ -25,9 +25,9 @@ struct Proposal {
   std::set<std::string> build;
   // Tests and their data.
   std::set<std::string> tests;
-  // Files that are there to steer test tools, such as pytest.ini.
+  // Files that are there to steer test tools.
   std::set<std::string> settings;
-  // Source whose test items changed, and files like package.json whose test settings did.
+  // Source whose test items changed, and manifests whose test settings did.
   std::set<std::string> mixed;
 };
 

@@ -1,2 +1,1 @@
-faultline_subfolders()
-faultline_library(runner_syntax common grammars PkgConfig::re2 PkgConfig::tree_sitter)
+faultline_library(runner_syntax common PkgConfig::re2 PkgConfig::tree_sitter)

@@ -17,25 +17,6 @@ struct Fingerprint {
   std::set<std::size_t> data;
 };
 
-std::vector<TestCase> TestCasesOf(Language language, const Node& root) {
-  switch (language) {
-    case Language::kPython:
-      return PythonTestCases(root);
-    case Language::kJavaScript:
-    case Language::kTypeScript:
-    case Language::kTsx:
-      return JavaScriptTestCases(root);
-    case Language::kGo:
-      return GoTestCases(root);
-    case Language::kRust:
-      return RustTestCases(root);
-    case Language::kCpp:
-      return GoogleTestCases(root);
-    default:
-      return {};
-  }
-}
-
 void AppendCode(const Node& node, std::string& code) {
   if (node.IsComment() || node.Is({"\n", ",", "line_continuation"})) return;
   code.append(node.type).append("(");
@@ -47,38 +28,28 @@ void AppendCode(const Node& node, std::string& code) {
   code += ')';
 }
 
-std::string_view VariableDefinedBy(const Node& node) {
-  if (node.type == "assignment") return node.Field("left").text;
-  if (node.Is({"variable_declarator", "var_spec", "const_item", "static_item"})) {
-    return node.Field("name").text;
-  }
-  if (node.type != "init_declarator") return "";
-  const Node* name = &node;
-  while (name->Field("declarator").exists()) name = &name->Field("declarator");
-  return name->text;
-}
-
 // The definitions outside the cases, by the variable's name.
-std::map<std::string_view, std::string> Variables(const Node& root,
+std::map<std::string_view, std::string> Variables(const Language& language, const Node& root,
                                                   const std::vector<TestCase>& cases) {
   std::set<const Node*> in_cases;
   for (const TestCase& test : cases) in_cases.insert(test.nodes.begin(), test.nodes.end());
 
   std::map<std::string_view, std::string> variables;
   for (const Node* node = &root; node < &root + root.size;) {
-    const std::string_view name = VariableDefinedBy(*node);
+    const std::string_view name = language.variable_defined_by(*node);
     if (!name.empty()) AppendCode(*node, variables[name]);
     node += !name.empty() || in_cases.contains(node) ? node->size : 1;
   }
   return variables;
 }
 
-std::vector<Fingerprint> FingerprintsOf(Language language, std::string_view content) {
-  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(language, content);
+std::vector<Fingerprint> FingerprintsOf(const Language& language, std::string_view content) {
+  if (language.test_cases == nullptr) return {};
+  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(language.grammar, content);
   if (!tree) return {};
-  const std::vector<TestCase> cases = TestCasesOf(language, tree->root());
+  const std::vector<TestCase> cases = language.test_cases(tree->root());
   std::map<std::string_view, std::size_t> digests;
-  for (const auto& [name, code] : Variables(tree->root(), cases)) {
+  for (const auto& [name, code] : Variables(language, tree->root(), cases)) {
     digests[name] = std::hash<std::string>()(code);
   }
 
@@ -98,7 +69,7 @@ std::vector<Fingerprint> FingerprintsOf(Language language, std::string_view cont
 
 }  // namespace
 
-std::vector<CaseName> ChangedCases(Language language, std::string_view content,
+std::vector<CaseName> ChangedCases(const Language& language, std::string_view content,
                                    const std::vector<std::string>& earlier_versions) {
   std::map<std::pair<CaseName, std::string>, std::set<std::size_t>> earlier;
   for (const std::string& version : earlier_versions) {

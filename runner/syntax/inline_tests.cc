@@ -1,164 +1,253 @@
 #include "runner/syntax/inline_tests.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <map>
 #include <utility>
-#include <vector>
-
 #include "common/text.h"
-#include "runner/syntax/rust_items.h"
-#include "runner/syntax/syntax_tree.h"
 #include "runner/syntax/text_edits.h"
 
 namespace faultline::runner {
 namespace {
 
-// An item of source or a test item, with its attributes and comments.
-struct Piece {
-  // Names the enclosing modules and `impl` blocks.
-  std::string scope;
-  // Names the item within its scope, in a way that outlasts changes to its body.
-  std::string name;
-  std::string_view text;
-  std::size_t begin;
+using Identifiers = std::set<std::string_view>;
+// Texts by the scope or the owner that they are in.
+using ScopedTexts = std::vector<std::pair<std::string, std::string>>;
 
-  std::size_t end() const { return begin + text.size(); }
-};
-
-struct TestPiece : Piece {
-  // The names of the source items in the same scope that follow it, nearest first.
-  std::vector<std::string> followers;
-};
-
-struct Outline {
-  std::vector<Piece> source;
-  std::vector<TestPiece> tests;
-};
-
-// Enough to find a test item's place again, without keeping every pair of items.
-constexpr std::size_t kMostFollowers = 16;
-
-std::string NameOf(const Node& item) {
-  if (item.type == "impl_item") {
-    return fmt::format("impl {} for {}", item.Field("trait").text, item.Field("type").text);
-  }
-  const Node& name = item.Field("name");
-  return fmt::format("{} {}", item.type, name.exists() ? name.text : item.text);
+bool IsTestItem(const OutlineItem& item) {
+  return item.is_test;
 }
 
-// The name of the piece that ends each scope: its closing brace, or the end of the file.
-std::string EndName() {
-  return "} }";
+// Source other than imports.
+bool IsCodeItem(const OutlineItem& item) {
+  return !item.is_test && item.imported.empty();
 }
 
-void AddScope(const Node& body, const std::string& scope, std::string_view content,
-              Outline& outline) {
-  const std::vector<RustItem> items = RustItemsOf(body);
-  std::map<std::string, int> seen;
-  std::vector<std::size_t> unplaced;
-  for (const RustItem& item : items) {
-    const Node& inner = item.node->Field("body");
-    const bool opens_scope = !item.test_only && inner.type == "declaration_list";
-    const bool is_brace = item.node->type == "{" || item.node->type == "}";
-    const std::size_t end = opens_scope ? inner.begin : item.node->end();
-    Piece piece = {scope, NameOf(*item.node), content.substr(item.begin, end - item.begin),
-                   item.begin};
-    if (item.test_only && !is_brace) {
-      unplaced.push_back(outline.tests.size());
-      outline.tests.push_back({std::move(piece)});
-      continue;
+bool IsSourceItem(const OutlineItem& item) {
+  return !item.is_test;
+}
+
+Identifiers IdentifiersIn(const Outline& outline, bool (*chosen)(const OutlineItem&)) {
+  Identifiers names;
+  for (const OutlineItem& item : outline.items) {
+    if (item.node == nullptr || !chosen(item)) continue;
+    for (const Node& node : item.node->Subtree()) {
+      if (node.type.ends_with("identifier")) names.insert(node.text);
     }
-
-    // One type may have several `impl` blocks.
-    if (const int repeat = seen[piece.name]++; repeat > 0) piece.name += fmt::format(" {}", repeat);
-    std::erase_if(unplaced, [&](std::size_t index) {
-      outline.tests[index].followers.push_back(piece.name);
-      return outline.tests[index].followers.size() == kMostFollowers;
-    });
-    outline.source.push_back(piece);
-    if (opens_scope) AddScope(inner, fmt::format("{}/{}", scope, piece.name), content, outline);
   }
+  return names;
 }
 
-// A file that is too large to parse is all source.
-Outline OutlineOf(std::string_view content) {
-  Outline outline;
-  if (const auto tree = SyntaxTree::Parse(Language::kRust, content)) {
-    AddScope(tree->root(), "", content, outline);
-  } else {
-    outline.source.push_back({.text = content, .begin = 0});
+std::size_t CountAmong(const std::vector<std::string>& names, const Identifiers& identifiers) {
+  return std::ranges::count_if(names,
+                               [&](const std::string& name) { return identifiers.contains(name); });
+}
+
+// Leaves out blank lines and indentation.
+std::string ProseOf(const DocComment& doc) {
+  std::string text;
+  for (const std::string_view line : doc.prose) {
+    if (!Trim(line).empty()) text.append(Trim(line)).push_back('\n');
   }
-  outline.source.push_back({.name = EndName(), .begin = content.size()});
-  return outline;
+  return text;
 }
 
-InlineChange Compare(const Outline& before, const Outline& after) {
-  const auto same = [](const Piece& one, const Piece& other) {
-    return one.scope == other.scope && Trim(one.text) == Trim(other.text);
-  };
-  return {.tests = !std::ranges::equal(before.tests, after.tests, same),
-          .source = !std::ranges::equal(before.source, after.source, same)};
+std::string ExamplesOf(const DocComment& doc) {
+  std::string text;
+  for (const std::string_view line : doc.examples) text.append(line).push_back('\n');
+  return text;
 }
 
-// Where each piece of source begins, by scope and name.
-using Places = std::map<std::pair<std::string, std::string>, std::size_t>;
-
-// Order matters to macros, so a test item goes before the source item that it stood before. It has
-// no place if its module or `impl` block is missing.
-std::optional<std::size_t> PlaceFor(const TestPiece& test, const Places& places) {
-  std::vector<std::string> names = test.followers;
-  names.push_back(EndName());
-  for (const std::string& name : names) {
-    const auto found = places.find({test.scope, name});
-    if (found != places.end()) return found->second;
-  }
-  return std::nullopt;
+// The offset of what follows `part` and the white space after it.
+std::size_t EndOfSpaceAfter(std::string_view content, std::string_view part) {
+  const std::size_t end = OffsetIn(content, part) + part.size();
+  return std::min(content.find_first_not_of(" \t\r\n", end), content.size());
 }
 
-// The piece and the white space after it.
-TextEdit Removal(const Piece& piece, std::string_view content) {
-  return {piece.begin, std::min(content.find_first_not_of(" \t\r\n", piece.end()), content.size())};
+bool Overlap(std::string_view one, std::string_view other) {
+  return one.data() < other.data() + other.size() && other.data() < one.data() + one.size();
 }
 
 }  // namespace
 
-bool MayHoldInlineTests(std::string_view path) {
-  return LanguageOf(path) == Language::kRust;
+struct MixedFile::Parts {
+  ScopedTexts tests;
+  ScopedTexts source;
+  std::set<std::string_view> test_imports;
+};
+
+MixedFile::MixedFile(const Language* language, std::string_view content)
+    : MixedFile(language, content, Parse::kIfHinted) {}
+
+MixedFile::MixedFile(const Language* language, std::string_view content, Parse parse)
+    : language_(language), content_(content) {
+  const InlineTestRules* rules = language == nullptr ? nullptr : language->inline_tests;
+  const auto is_present = [&](std::string_view hint) { return Contains(content, hint); };
+  if (rules != nullptr &&
+      (parse == Parse::kAlways || std::ranges::any_of(rules->hints, is_present))) {
+    tree_ = SyntaxTree::Parse(language->grammar, content);
+  }
+  if (rules != nullptr && tree_) {
+    outline_ = rules->outline(tree_->root(), content);
+  } else {
+    outline_.items.push_back({.text = content});
+  }
 }
 
-bool HasInlineTests(std::string_view content) {
-  return !OutlineOf(content).tests.empty();
+bool MixedFile::HasTests() const {
+  return std::ranges::any_of(outline_.items, IsTestItem) ||
+         std::ranges::any_of(outline_.docs,
+                             [](const DocComment& doc) { return !doc.examples.empty(); });
 }
 
-InlineChange CompareInlineTests(std::string_view before, std::string_view after) {
-  return Compare(OutlineOf(before), OutlineOf(after));
+bool MixedFile::HasTestWithin(std::string_view part) const {
+  const auto overlaps = [&](std::string_view text) { return Overlap(text, part); };
+  return std::ranges::any_of(
+             outline_.items,
+             [&](const OutlineItem& item) { return item.is_test && overlaps(item.text); }) ||
+         std::ranges::any_of(outline_.docs, [&](const DocComment& doc) {
+           return std::ranges::any_of(doc.examples, overlaps);
+         });
 }
 
-std::string GraftInlineTests(std::string_view source_from, std::string_view tests_from) {
-  const Outline stock = OutlineOf(source_from);
-  const Outline scion = OutlineOf(tests_from);
-  const InlineChange change = Compare(stock, scion);
-  if (!change.tests) return std::string(source_from);
+InlineChange MixedFile::Compare(std::string_view later) const {
+  if (!HasTests() && !MixedFile(language_, later).HasTests()) return {.source = content_ != later};
+  const MixedFile one(language_, content_, Parse::kAlways);
+  const MixedFile other(language_, later, Parse::kAlways);
+  const Parts before = one.Divide();
+  const Parts after = other.Divide();
+  const bool tests = before.tests != after.tests;
+  // Another module may rely on an import, so it counts as source unless it is added with a test.
+  const bool imports = tests ? !std::ranges::includes(after.test_imports, before.test_imports)
+                             : after.test_imports != before.test_imports;
+  return {.tests = tests, .source = imports || before.source != after.source};
+}
+
+std::string MixedFile::Graft(std::string_view tests_from) const {
+  const InlineChange change = Compare(tests_from);
+  if (!change.tests) return std::string(content_);
   if (!change.source) return std::string(tests_from);
 
-  Places places;
-  for (const Piece& piece : stock.source) places[{piece.scope, piece.name}] = piece.begin;
+  const MixedFile donor(language_, tests_from, Parse::kAlways);
+  const std::string with_examples =
+      MixedFile(language_, content_, Parse::kAlways).GraftExamples(donor);
+  return MixedFile(language_, with_examples, Parse::kAlways).GraftItems(donor);
+}
 
+MixedFile::Parts MixedFile::Divide() const {
+  Parts parts;
+  const std::vector<const OutlineItem*> test_imports = TestImports();
+  for (const OutlineItem& item : outline_.items) {
+    if (item.is_test) {
+      parts.tests.emplace_back(item.scope, Trim(item.text));
+    } else if (std::ranges::count(test_imports, &item) > 0) {
+      parts.test_imports.insert(item.text);
+    } else if (const std::string code = WithoutDocs(item.text); !Trim(code).empty()) {
+      parts.source.emplace_back(item.scope, Trim(code));
+    }
+  }
+  for (const DocComment& doc : outline_.docs) {
+    if (!doc.examples.empty()) parts.tests.emplace_back(doc.owner, ExamplesOf(doc));
+    if (std::string prose = ProseOf(doc); !prose.empty()) {
+      parts.source.emplace_back(doc.owner, std::move(prose));
+    }
+  }
+  return parts;
+}
+
+std::string MixedFile::WithoutDocs(std::string_view text) const {
+  std::string code;
+  std::size_t done = OffsetIn(content_, text);
+  const std::size_t end = done + text.size();
+  for (const DocComment& doc : outline_.docs) {
+    if (doc.text.empty() || !Overlap(doc.text, text)) continue;
+    const std::size_t begin = OffsetIn(content_, doc.text);
+    if (begin > done) code += content_.substr(done, begin - done);
+    done = std::min(EndOfSpaceAfter(content_, doc.text), end);
+  }
+  return code.append(content_.substr(done, end - done));
+}
+
+// The imports that the tests use and the source does not.
+std::vector<const OutlineItem*> MixedFile::TestImports() const {
+  const Identifiers in_tests = IdentifiersIn(outline_, IsTestItem);
+  const Identifiers in_code = IdentifiersIn(outline_, IsCodeItem);
+  std::vector<const OutlineItem*> imports;
+  for (const OutlineItem& item : outline_.items) {
+    if (CountAmong(item.imported, in_tests) > 0 && CountAmong(item.imported, in_code) == 0) {
+      imports.push_back(&item);
+    }
+  }
+  return imports;
+}
+
+// An import of a name that this file's source uses is not taken, since it may be the fix.
+std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
+  const Identifiers in_source = IdentifiersIn(outline_, IsSourceItem);
+  const Identifiers in_code = IdentifiersIn(outline_, IsCodeItem);
+  std::string text;
+  for (const OutlineItem* item : donor.TestImports()) {
+    const bool is_missing = CountAmong(item->imported, in_source) < item->imported.size();
+    if (is_missing && CountAmong(item->imported, in_code) == 0) {
+      text.append(item->text).push_back('\n');
+    }
+  }
+  return text;
+}
+
+// Order matters to macros and decorators, so a test goes before the source item that it stood
+// before. It is dropped if its scope is missing.
+std::string MixedFile::GraftItems(const MixedFile& donor) const {
   std::vector<TextEdit> edits;
-  if (!source_from.empty() && !source_from.ends_with('\n')) {
-    edits.push_back({source_from.size(), source_from.size(), "\n"});
+  std::map<std::pair<std::string, std::string>, std::size_t> source_offsets;
+  for (const OutlineItem& item : outline_.items) {
+    const std::size_t begin = OffsetIn(content_, item.text);
+    if (item.is_test) {
+      edits.push_back({begin, EndOfSpaceAfter(content_, item.text)});
+    } else {
+      source_offsets[{item.scope, item.name}] = begin;
+    }
   }
-  for (const TestPiece& test : stock.tests) edits.push_back(Removal(test, source_from));
-  for (const TestPiece& test : scion.tests) {
-    const std::optional<std::size_t> place = PlaceFor(test, places);
-    if (!place) continue;
-    const std::size_t end = Removal(test, tests_from).end;
-    std::string text(tests_from.substr(test.begin, end - test.begin));
-    if (end == test.end()) text += '\n';
-    edits.push_back({*place, *place, std::move(text)});
+
+  // Backwards, so that each scope's next place is known.
+  std::vector<TextEdit> insertions;
+  std::map<std::string, std::size_t> places = {{"", content_.size()}};
+  for (auto item = donor.outline_.items.rbegin(); item != donor.outline_.items.rend(); ++item) {
+    if (!item->is_test) {
+      const auto found = source_offsets.find({item->scope, item->name});
+      if (found != source_offsets.end()) places[item->scope] = found->second;
+    } else if (const auto place = places.find(item->scope); place != places.end()) {
+      const std::size_t begin = OffsetIn(donor.content_, item->text);
+      const std::size_t size = EndOfSpaceAfter(donor.content_, item->text) - begin;
+      std::string text(donor.content_.substr(begin, size));
+      if (size == item->text.size()) text += '\n';
+      insertions.push_back({place->second, place->second, std::move(text)});
+    }
   }
-  return ApplyTextEdits(source_from, edits);
+  if (!insertions.empty()) {
+    std::ranges::min_element(insertions.rbegin(), insertions.rend(), {}, &TextEdit::begin)
+        ->text.insert(0, ImportsToTake(donor));
+    if (!content_.empty() && !content_.ends_with('\n')) {
+      edits.push_back({content_.size(), content_.size(), "\n"});
+    }
+  }
+  edits.insert(edits.end(), insertions.rbegin(), insertions.rend());
+  return ApplyTextEdits(content_, edits);
+}
+
+std::string MixedFile::GraftExamples(const MixedFile& donor) const {
+  std::map<std::string_view, const DocComment*> donor_docs;
+  for (const DocComment& doc : donor.outline_.docs) donor_docs[doc.owner] = &doc;
+
+  const DocComment none;
+  std::vector<TextEdit> edits;
+  for (const DocComment& doc : outline_.docs) {
+    const auto found = donor_docs.find(doc.owner);
+    const DocComment& wanted = found == donor_docs.end() ? none : *found->second;
+    if (doc.examples == wanted.examples) continue;
+    const bool same_prose = ProseOf(doc) == ProseOf(wanted);
+    edits.push_back(language_->inline_tests->write_doc(content_, doc, wanted, same_prose));
+  }
+  return ApplyTextEdits(content_, edits);
 }
 
 }  // namespace faultline::runner

@@ -13,7 +13,7 @@ namespace faultline::runner {
 namespace {
 
 // Longer lines are generated or minified, and nobody could read their diff.
-constexpr std::size_t kLongestLine = 1000;
+constexpr std::size_t kMaxLineBytes = 1000;
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -33,15 +33,14 @@ struct Candidate {
 };
 
 void AddCandidates(const ChangedSource& file, std::vector<Candidate>& candidates) {
-  const std::optional<Language> language = LanguageOf(file.path);
-  if (!language || file.added_lines.empty()) return;
+  if (file.language == nullptr || file.added_lines.empty()) return;
   std::string_view text = file.content;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::vector<std::string_view> lines = Lines(text);
 
-  for (Mutation& mutation : FindMutations(*language, file.content)) {
+  for (Mutation& mutation : FindMutations(*file.language, file.content)) {
     const std::string_view line = lines[mutation.line - 1];
-    if (file.added_lines.contains(mutation.line) && line.size() <= kLongestLine) {
+    if (file.added_lines.contains(mutation.line) && line.size() <= kMaxLineBytes) {
       candidates.push_back({&file, std::move(mutation), line});
     }
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "faultline/v1/inspect.pb.h"
+#include "runner/syntax/language.h"
 
 namespace faultline::runner {
 
@@ -16,10 +17,12 @@ struct ChangedSource {
   std::string content;
   // Counted from 1.
   std::set<uint32_t> added_lines;
+  // Null if it is not known.
+  const Language* language = nullptr;
 };
 
 // Chooses at most `limit` mutants, spread over files, lines and kinds of change. The order of
-// `files` does not matter. Files in another language, or past the limits of SyntaxTree, have
+// `files` does not matter. Files in an unknown language, or past the limits of SyntaxTree, have
 // no mutants.
 v1::Mutants ChooseMutants(const std::vector<ChangedSource>& files, uint32_t limit);
 

@@ -9,29 +9,17 @@
 
 #include "absl/strings/ascii.h"
 #include "common/text.h"
-#include "runner/syntax/rust_items.h"
+#include "runner/syntax/inline_tests.h"
 
 namespace faultline::runner {
 namespace {
 
-struct Swap {
-  std::string_view mutator;
-  std::string_view one;
-  std::string_view other;
-};
-
-// Each works in both directions.
-constexpr auto kSwaps = std::to_array<Swap>({
+constexpr auto kCommonSwaps = std::to_array<Swap>({
     {"boundary", "<", "<="},
     {"boundary", ">", ">="},
     {"equality", "==", "!="},
-    {"equality", "===", "!=="},
     {"logic", "&&", "||"},
-    {"logic", "and", "or"},
-    {"membership", "in", "not in"},
     {"boolean", "true", "false"},
-    {"boolean", "True", "False"},
-    {"boolean", "TRUE", "FALSE"},
     {"arithmetic", "+", "-"},
     {"arithmetic", "+=", "-="},
 });
@@ -40,39 +28,29 @@ bool IsText(const Node& node) {
   return node.type.ends_with("string") || node.type.ends_with("string_literal");
 }
 
+bool HasType(const Node& node, const std::vector<std::string_view>& types) {
+  return std::ranges::count(types, node.type) > 0;
+}
+
 bool IsType(const Node& node) {
   return node.field == "type" || node.type.ends_with("_type") ||
-         node.Is({"type", "type_annotation", "type_arguments", "type_parameter", "type_parameters",
-                  "type_declaration", "type_alias_declaration", "type_alias_statement",
-                  "interface_declaration", "ambient_declaration", "template_argument_list",
-                  "template_parameter_list", "requires_clause", "bitfield_clause"}) ||
-         (node.field == "size" && node.parent->type.ends_with("array_declarator")) ||
-         (node.field == "length" && node.parent->type == "array_expression");
+         node.Is({"type", "type_arguments", "type_parameter", "type_parameters"});
 }
 
-// Imports, attributes and conditions that the compiler settles.
-bool IsForTheCompiler(const Node& node) {
-  return node.Is({"import_statement", "import_declaration", "attribute_item", "annotation",
-                  "attribute_specifier", "attribute_declaration", "alignas_qualifier",
-                  "static_assert_declaration", "pure_virtual_clause", "enum_item"}) ||
-         (node.field == "condition" && node.parent->type.starts_with("preproc_"));
-}
-
-bool IsOffLimits(const Node& node) {
-  // Nobody knows what the tokens in a Rust macro or in a syntax error mean.
-  return node.IsComment() || IsText(node) || IsType(node) || IsForTheCompiler(node) ||
-         node.Is({"token_tree", "macro_definition", "ERROR"});
+bool IsOffLimits(const Node& node, const MutationRules& rules) {
+  return node.IsComment() || IsText(node) || IsType(node) || node.type == "ERROR" ||
+         HasType(node, rules.skipped) || (rules.is_skipped != nullptr && rules.is_skipped(node));
 }
 
 // Whether the sum joins strings or lists, which cannot be subtracted.
-bool Concatenates(const Node& node) {
-  if (IsText(node) || node.Is({"list", "tuple", "list_comprehension"})) return true;
-  if (node.type == "parenthesized_expression") return Concatenates(node.Part(0));
+bool Concatenates(const Node& node, const MutationRules& rules) {
+  if (IsText(node) || HasType(node, rules.sequences)) return true;
+  if (node.type == "parenthesized_expression") return Concatenates(node.Part(0), rules);
   return IsOneOf(node.Field("operator").text, {"+", "+=", "%"}) &&
-         (Concatenates(node.Field("left")) || Concatenates(node.Field("right")));
+         (Concatenates(node.Field("left"), rules) || Concatenates(node.Field("right"), rules));
 }
 
-// `a < b > c` is a generic that the grammar misread, as happens in macros and in typed JavaScript.
+// `a < b > c` is a generic that the grammar misread, as happens in macros and in type annotations.
 bool IsMisreadGeneric(const Node& comparison) {
   const auto closes = [](const Node& node) {
     return node.Field("operator").text == ">" && node.Field("left").Field("operator").text == "<";
@@ -80,57 +58,20 @@ bool IsMisreadGeneric(const Node& comparison) {
   return closes(comparison) || (comparison.field == "left" && closes(*comparison.parent));
 }
 
-// After `as T`, Rust reads `<` as the start of a generic.
-bool EndsInACast(const Node& node) {
-  return node.type == "type_cast_expression" ||
-         (node.type == "binary_expression" && EndsInACast(node.Field("right")));
-}
-
-bool IsSwappableOperator(const Node& token) {
+bool IsSwappableOperator(const Node& token, const MutationRules& rules) {
   const Node& parent = *token.parent;
-  if (token.named) return false;
-  if (parent.type == "comparison_operator") return true;
-  if (!parent.Is({"binary_expression", "binary_operator", "boolean_operator",
-                  "augmented_assignment", "augmented_assignment_expression",
-                  "assignment_expression", "assignment_statement", "compound_assignment_expr"})) {
-    return false;
-  }
-  // Only Python has `not in`.
-  if (token.text == "in") return false;
-  if (token.text == "<=" && EndsInACast(parent.Field("left"))) return false;
-  return !Concatenates(parent) && !IsMisreadGeneric(parent);
+  if (token.named || !HasType(parent, rules.operations)) return false;
+  if (rules.operator_must_stay != nullptr && rules.operator_must_stay(token)) return false;
+  return !Concatenates(parent, rules) && !IsMisreadGeneric(parent);
 }
 
-bool IsNumber(const Node& node) {
-  return node.named && (node.Is({"integer", "float", "number", "int_literal", "float_literal",
-                                 "number_literal", "decimal_floating_point_literal"}) ||
-                        node.type.ends_with("integer_literal"));
-}
-
-// Whether another value in this place would be a compile error: a label or key that may clash with
-// its neighbour, a tuple's field, C++'s `= 0`, or a Java loop that makes code unreachable.
-bool MustStay(const Node& literal, Language language) {
-  const Node* whole = &literal;
-  while (whole->parent->Is({"boolean_literal", "negative_literal", "unary_expression",
+bool MustStay(const Node& literal, const MutationRules& rules) {
+  const Node* value = &literal;
+  while (value->parent->Is({"boolean_literal", "negative_literal", "unary_expression",
                             "literal_element", "expression_list", "parenthesized_expression"})) {
-    whole = whole->parent;
+    value = value->parent;
   }
-  const Node& holder = *whole->parent;
-  switch (language) {
-    case Language::kC:
-    case Language::kCpp:
-      return holder.Is({"case_statement", "enumerator", "subscript_designator"}) ||
-             (holder.type == "field_declaration" && Contains(holder.Field("declarator").text, "("));
-    case Language::kGo:
-      return holder.type == "expression_case" ||
-             (holder.type == "keyed_element" && whole == &holder.Part(0));
-    case Language::kJava:
-      return holder.Is({"switch_label", "while_statement", "for_statement"});
-    case Language::kRust:
-      return holder.type.ends_with("_pattern") || holder.type == "field_expression";
-    default:
-      return false;
-  }
+  return rules.literal_must_stay != nullptr && rules.literal_must_stay(*value);
 }
 
 // Whether one more might not fit an integer type, with or without a minus sign before it.
@@ -175,8 +116,10 @@ std::optional<std::string> Nudge(std::string_view number) {
 
 class MutationFinder {
  public:
-  MutationFinder(Language language, std::string_view content)
-      : language_(language), content_(content) {}
+  MutationFinder(const MutationRules& rules, std::string_view content)
+      : rules_(rules), swaps_(rules.swaps), content_(content) {
+    swaps_.insert(swaps_.end(), kCommonSwaps.begin(), kCommonSwaps.end());
+  }
 
   std::vector<Mutation> Find(const Node& root) && {
     Visit(root);
@@ -185,27 +128,24 @@ class MutationFinder {
 
  private:
   void Visit(const Node& node) {
-    if (IsOffLimits(node)) return;
+    if (IsOffLimits(node, rules_)) return;
     if (!node.parent->broken) Consider(node);
-    if (language_ != Language::kRust) {
-      for (const Node* child : node.children) Visit(*child);
-      return;
-    }
-    for (const RustItem& item : RustItemsOf(node)) {
-      if (!item.test_only) Visit(*item.node);
-    }
+    const bool all = rules_.source_children == nullptr;
+    for (const Node* child : all ? node.children : rules_.source_children(node)) Visit(*child);
   }
 
   void Consider(const Node& node) {
-    if (IsNumber(node)) {
-      if (MustStay(node, language_)) return;
+    if (node.named && HasType(node, rules_.numbers)) {
+      if (MustStay(node, rules_)) return;
       if (std::optional<std::string> nudged = Nudge(node.text)) Add("number", node, *nudged);
       return;
     }
-    for (const Swap& swap : kSwaps) {
+    for (const Swap& swap : swaps_) {
       if (node.text != swap.one && node.text != swap.other) continue;
-      if (node.Is({"true", "false"}) ? MustStay(node, language_) : !IsSwappableOperator(node))
+      if (node.Is({"true", "false"}) ? MustStay(node, rules_)
+                                     : !IsSwappableOperator(node, rules_)) {
         return;
+      }
       Add(swap.mutator, node, Spaced(node, node.text == swap.one ? swap.other : swap.one));
     }
   }
@@ -227,17 +167,22 @@ class MutationFinder {
     found_.push_back({mutator, node.text, std::move(new_text), node.begin, node.line});
   }
 
-  Language language_;
+  const MutationRules& rules_;
+  std::vector<Swap> swaps_;
   std::string_view content_;
   std::vector<Mutation> found_;
 };
 
 }  // namespace
 
-std::vector<Mutation> FindMutations(Language language, std::string_view content) {
-  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(language, content);
+std::vector<Mutation> FindMutations(const Language& language, std::string_view content) {
+  if (language.mutation == nullptr) return {};
+  const std::optional<SyntaxTree> tree = SyntaxTree::Parse(language.grammar, content);
   if (!tree) return {};
-  return MutationFinder(language, content).Find(tree->root());
+  std::vector<Mutation> found = MutationFinder(*language.mutation, content).Find(tree->root());
+  const MixedFile file(&language, content);
+  std::erase_if(found, [&](const Mutation& one) { return file.HasTestWithin(one.old_text); });
+  return found;
 }
 
 }  // namespace faultline::runner

@@ -2,45 +2,14 @@
 
 #include <tree_sitter/api.h>
 
-#include <array>
 #include <memory>
 #include <string>
 
 #include "absl/cleanup/cleanup.h"
 #include "common/text.h"
 
-extern "C" {
-const TSLanguage* tree_sitter_c();
-const TSLanguage* tree_sitter_cpp();
-const TSLanguage* tree_sitter_go();
-const TSLanguage* tree_sitter_java();
-const TSLanguage* tree_sitter_javascript();
-const TSLanguage* tree_sitter_python();
-const TSLanguage* tree_sitter_rust();
-const TSLanguage* tree_sitter_tsx();
-const TSLanguage* tree_sitter_typescript();
-}
-
 namespace faultline::runner {
 namespace {
-
-struct Grammar {
-  Language language;
-  const TSLanguage* (*load)();
-  std::string_view extensions;
-};
-
-constexpr auto kGrammars = std::to_array<Grammar>({
-    {Language::kC, tree_sitter_c, "c"},
-    {Language::kCpp, tree_sitter_cpp, "cc cpp cxx c++ h hh hpp hxx h++ inl ipp"},
-    {Language::kGo, tree_sitter_go, "go"},
-    {Language::kJava, tree_sitter_java, "java"},
-    {Language::kJavaScript, tree_sitter_javascript, "js jsx cjs mjs"},
-    {Language::kPython, tree_sitter_python, "py"},
-    {Language::kRust, tree_sitter_rust, "rs"},
-    {Language::kTsx, tree_sitter_tsx, "tsx"},
-    {Language::kTypeScript, tree_sitter_typescript, "ts cts mts"},
-});
 
 using TreeHandle = std::unique_ptr<TSTree, decltype(&ts_tree_delete)>;
 
@@ -54,11 +23,10 @@ std::string AsUtf8(std::string_view content) {
   return text;
 }
 
-TreeHandle RunParser(Language language, std::string_view content) {
+TreeHandle RunParser(Grammar grammar, std::string_view content) {
   const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(),
                                                                       ts_parser_delete);
-  const Grammar& grammar = *std::ranges::find(kGrammars, language, &Grammar::language);
-  if (!ts_parser_set_language(parser.get(), grammar.load())) return {nullptr, ts_tree_delete};
+  if (!ts_parser_set_language(parser.get(), grammar())) return {nullptr, ts_tree_delete};
   const std::string text = AsUtf8(content);
   return {ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size()), ts_tree_delete};
 }
@@ -100,17 +68,6 @@ void Link(std::vector<Node>& nodes) {
 
 }  // namespace
 
-std::optional<Language> LanguageOf(std::string_view path) {
-  const std::size_t dot = path.rfind('.');
-  if (dot == std::string_view::npos) return std::nullopt;
-  for (const Grammar& grammar : kGrammars) {
-    if (std::ranges::count(Split(grammar.extensions, ' '), path.substr(dot + 1)) > 0) {
-      return grammar.language;
-    }
-  }
-  return std::nullopt;
-}
-
 const Node& Node::None() {
   static const Node none = {.parent = &none};
   return none;
@@ -139,9 +96,9 @@ const Node& Node::Part(std::size_t index) const {
   return index < parts.size() ? *parts[index] : None();
 }
 
-std::optional<SyntaxTree> SyntaxTree::Parse(Language language, std::string_view content) {
+std::optional<SyntaxTree> SyntaxTree::Parse(Grammar grammar, std::string_view content) {
   if (content.size() > kMaxBytes) return std::nullopt;
-  const TreeHandle parsed = RunParser(language, content);
+  const TreeHandle parsed = RunParser(grammar, content);
   if (parsed == nullptr) return std::nullopt;
 
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(parsed.get()));

@@ -12,12 +12,12 @@
 
 #include "common/one_of.h"
 
+struct TSLanguage;
+
 namespace faultline::runner {
 
-enum class Language { kC, kCpp, kGo, kJava, kJavaScript, kPython, kRust, kTsx, kTypeScript };
-
-// By the file's extension.
-std::optional<Language> LanguageOf(std::string_view path);
+// A function that tree-sitter generates, such as `tree_sitter_json`.
+using Grammar = const TSLanguage* (*)();
 
 // Types and fields have the names that the language's grammar gives them. Where there is no such
 // node, a lookup returns one with no type, text or children, so lookups can be chained.
@@ -66,7 +66,7 @@ class SyntaxTree {
 
   // Nothing if the content is past a limit. Syntax errors make broken nodes. The content may be in
   // any encoding that extends ASCII, and must outlive the tree.
-  static std::optional<SyntaxTree> Parse(Language language, std::string_view content);
+  static std::optional<SyntaxTree> Parse(Grammar grammar, std::string_view content);
 
   SyntaxTree(SyntaxTree&&) = default;
   SyntaxTree& operator=(SyntaxTree&&) = default;

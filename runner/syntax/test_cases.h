@@ -19,11 +19,4 @@ struct TestCase {
   std::vector<const Node*> nodes;
 };
 
-// Each returns the cases in the order of the text.
-std::vector<TestCase> PythonTestCases(const Node& root);
-std::vector<TestCase> JavaScriptTestCases(const Node& root);
-std::vector<TestCase> GoTestCases(const Node& root);
-std::vector<TestCase> RustTestCases(const Node& root);
-std::vector<TestCase> GoogleTestCases(const Node& root);
-
 }  // namespace faultline::runner

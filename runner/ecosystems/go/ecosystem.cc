@@ -1,10 +1,15 @@
 #include "runner/ecosystems/go/ecosystem.h"
 
+#include "runner/ecosystems/go/files.h"
+#include "runner/ecosystems/go/syntax.h"
+
 namespace faultline::runner::go {
 
 const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "go",
+      .files = &Files(),
+      .languages = {&Go()},
       .toolset = nullptr,
   };
   return kEcosystem;

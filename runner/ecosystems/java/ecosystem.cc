@@ -1,10 +1,15 @@
 #include "runner/ecosystems/java/ecosystem.h"
 
+#include "runner/ecosystems/java/files.h"
+#include "runner/ecosystems/java/syntax.h"
+
 namespace faultline::runner::java {
 
 const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "java",
+      .files = &Files(),
+      .languages = {&Java()},
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,10 +1,15 @@
 #include "runner/ecosystems/javascript/ecosystem.h"
 
+#include "runner/ecosystems/javascript/files.h"
+#include "runner/ecosystems/javascript/syntax.h"
+
 namespace faultline::runner::javascript {
 
 const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "javascript",
+      .files = &Files(),
+      .languages = {&JavaScript(), &TypeScript(), &Tsx()},
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,10 +1,13 @@
 #include "runner/ecosystems/php/ecosystem.h"
 
+#include "runner/ecosystems/php/files.h"
+
 namespace faultline::runner::php {
 
 const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "php",
+      .files = &Files(),
       .toolset = nullptr,
   };
   return kEcosystem;

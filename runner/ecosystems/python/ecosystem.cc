@@ -1,10 +1,15 @@
 #include "runner/ecosystems/python/ecosystem.h"
 
+#include "runner/ecosystems/python/files.h"
+#include "runner/ecosystems/python/syntax.h"
+
 namespace faultline::runner::python {
 
 const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "python",
+      .files = &Files(),
+      .languages = {&Python()},
       .toolset = nullptr,
   };
   return kEcosystem;

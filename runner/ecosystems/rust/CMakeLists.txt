@@ -1,1 +1,1 @@
-faultline_library(ecosystem_rust runner_syntax runner_tools)
+faultline_library(ecosystem_rust grammars runner_syntax runner_tools)

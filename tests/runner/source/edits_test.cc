@@ -85,6 +85,14 @@ TEST_F(EditsTest, NoLanguageLoadsAPoisonedFile) {
   EXPECT_TRUE(IsBadInput(Edit(commit, "poison { paths: 'deleted' }").status(), "deleted"));
 }
 
+TEST_F(EditsTest, AManifestIsPoisonedOnlyIfNothingElseIsNamed) {
+  const std::string commit = repo_.Commit({{"a.js", "code"}, {"package.json", "{}"}});
+  const runner::Checkout both = Must(Edit(commit, "poison { paths: ['a.js', 'package.json'] }"));
+  EXPECT_NE(Read(both, "a.js"), "code");
+  EXPECT_EQ(Read(both, "package.json"), "{}");
+  EXPECT_NE(Read(Must(Edit(commit, "poison { paths: 'package.json' }")), "package.json"), "{}");
+}
+
 TEST_F(EditsTest, IsolatingCutsATestModuleDown) {
   const std::string commit =
       repo_.Commit({{"test_a.py", "def test_kept():\n    pass\ndef test_cut():\n    pass\n"}});

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+namespace faultline::runner {
+
+inline std::string_view WithoutBom(std::string_view text) {
+  constexpr std::string_view kBom = "\xEF\xBB\xBF";
+  return text.starts_with(kBom) ? text.substr(kBom.size()) : text;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/ecosystems/aspects/file_conventions.h"
+
+namespace faultline::runner::cpp {
+
+const FileConventions& Files();
+
+}  // namespace faultline::runner::cpp

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runner/syntax/language.h"
+
+namespace faultline::runner::cpp {
+
+const Language& C();
+const Language& Cpp();
+
+}  // namespace faultline::runner::cpp

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/syntax/language.h"
+
+namespace faultline::runner::go {
+
+const Language& Go();
+
+}  // namespace faultline::runner::go

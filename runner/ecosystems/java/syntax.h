@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/syntax/language.h"
+
+namespace faultline::runner::java {
+
+const Language& Java();
+
+}  // namespace faultline::runner::java

@@ -1,0 +1,135 @@
+// Mocha, Jest, Vitest, Playwright and node --test all declare cases as `it("title", ...)`.
+#include "runner/ecosystems/javascript/test_cases.h"
+
+#include <re2/re2.h>
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+
+namespace faultline::runner::javascript {
+namespace {
+
+struct Declaration {
+  enum class Kind { kNone, kCase, kSuite };
+
+  Kind kind = Kind::kNone;
+  // As in `it.each(rows)(...)`, whose title is a format.
+  bool has_table = false;
+};
+
+// Reads a callee such as `it`, `test.describe.serial` or `describe.only.each(rows)`.
+Declaration ReadCallee(const Node& callee) {
+  using Kind = Declaration::Kind;
+  if (callee.type == "call_expression") return ReadCallee(callee.Field("function"));
+  if (IsOneOf(callee.text, {"it", "test", "specify"})) return {Kind::kCase};
+  if (IsOneOf(callee.text, {"describe", "suite", "context"})) return {Kind::kSuite};
+  if (callee.type != "member_expression") return {};
+
+  Declaration declaration = ReadCallee(callee.Field("object"));
+  const std::string_view modifier = callee.Field("property").text;
+  if (declaration.kind == Kind::kNone) return {};
+  if (modifier == "describe" || modifier == "suite") return {Kind::kSuite};
+  if (modifier == "each" || modifier == "for") return {declaration.kind, true};
+  const bool harmless =
+      IsOneOf(modifier, {"it", "only", "skip", "skipIf", "runIf", "todo", "fixme", "fail", "fails",
+                         "failing", "concurrent", "sequential", "serial", "parallel", "shuffle"});
+  return harmless ? declaration : Declaration();
+}
+
+std::string Unescape(std::string_view escape) {
+  const char letter = escape.at(1);
+  if (absl::ascii_ispunct(letter)) return {letter};
+  if (letter == 't') return "\t";
+  if (letter == 'n') return "\n";
+  return std::string(kComputed);
+}
+
+std::string Evaluate(const Node& title) {
+  if (title.type == "string_fragment") return std::string(title.text);
+  if (title.type == "escape_sequence") return Unescape(title.text);
+  if (!title.Is({"string", "template_string"}) && title.Field("operator").text != "+") {
+    return std::string(kComputed);
+  }
+  std::string text;
+  for (const Node* part : title.Parts()) text += Evaluate(*part);
+  return text;
+}
+
+std::string TitleOf(const Node& argument, bool is_format) {
+  static const RE2 placeholder(R"(%[a-zA-Z#$%]|\$[\w#][\w.]*)");
+  std::string title = Evaluate(argument);
+  if (is_format) RE2::GlobalReplace(&title, placeholder, std::string(kComputed));
+  return title;
+}
+
+// What the node goes over, if it is a `for (... of rows)` or a `rows.forEach(...)`.
+const Node& RowsOf(const Node& node) {
+  if (node.type == "for_in_statement") return node.Field("right");
+  const Node& callee = node.Field("function");
+  return IsOneOf(callee.Field("property").text, {"forEach", "map"}) ? callee.Field("object")
+                                                                    : Node::None();
+}
+
+Declaration DeclarationBy(const Node& call) {
+  const std::vector<const Node*> arguments = call.Field("arguments").Parts();
+  // Playwright's `test.skip(condition, "why")` declares nothing.
+  if (arguments.size() < 2 || arguments.back()->Is({"string", "template_string"})) return {};
+  return ReadCallee(call.Field("function"));
+}
+
+bool IsFunction(const Node& node) {
+  return node.Is({"arrow_function", "function_expression", "function_declaration"});
+}
+
+// The call that is given this function, if any.
+const Node& ReceiverOf(const Node& function) {
+  return function.parent->type == "arguments" ? *function.parent->parent : Node::None();
+}
+
+// Whether the project's own code calls this function, and so may put suites around it.
+bool IsWrapped(const Node& node) {
+  return IsFunction(node) && DeclarationBy(ReceiverOf(node)).kind == Declaration::Kind::kNone &&
+         !RowsOf(ReceiverOf(node)).exists();
+}
+
+// `around` holds the titles and tables of the enclosing suites and loops. `lead` goes before the
+// next title.
+void AddCases(const Node& node, std::string_view lead, TestCase& around,
+              std::vector<TestCase>& cases) {
+  const Declaration declaration = DeclarationBy(node);
+  const std::size_t outer_names = around.names.size();
+  const std::size_t outer_nodes = around.nodes.size();
+
+  if (declaration.kind != Declaration::Kind::kNone) {
+    around.names.emplace_back(std::exchange(lead, "")) +=
+        TitleOf(node.Field("arguments").Part(0), declaration.has_table);
+    if (declaration.has_table) around.nodes.push_back(&node.Field("function"));
+  } else if (const Node& rows = RowsOf(node); rows.exists()) {
+    around.nodes.push_back(&rows);
+  } else if (IsWrapped(node)) {
+    lead = kComputed;
+    for (const Node* argument : ReceiverOf(node).Field("arguments").Parts()) {
+      if (!IsFunction(*argument)) around.nodes.push_back(argument);
+    }
+  }
+
+  if (declaration.kind == Declaration::Kind::kCase) {
+    cases.emplace_back(around).nodes.push_back(&node);
+  } else {
+    for (const Node* child : node.children) AddCases(*child, lead, around, cases);
+  }
+  around.names.resize(outer_names);
+  around.nodes.resize(outer_nodes);
+}
+
+}  // namespace
+
+std::vector<TestCase> FindTestCases(const Node& root) {
+  TestCase around;
+  std::vector<TestCase> cases;
+  AddCases(root, "", around, cases);
+  return cases;
+}
+
+}  // namespace faultline::runner::javascript

@@ -1,0 +1,13 @@
+// The test scripts and the test tools' settings in package.json.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace faultline::runner::javascript {
+
+// As SharedSettingsFile::graft.
+std::optional<std::string> GraftPackage(std::string_view rest_from, std::string_view settings_from);
+
+}  // namespace faultline::runner::javascript

@@ -1,0 +1,15 @@
+#include "runner/ecosystems/php/files.h"
+
+namespace faultline::runner::php {
+
+const FileConventions& Files() {
+  static const FileConventions kFiles = {
+      .code_names = R"(.*\.php)",
+      .test_names = R"(.*[a-z0-9](Tests?|IT)\.php|.*\.phpt)",
+      .test_setting_names = R"(phpunit(\.dist)?\.xml(\.dist)?)",
+      .manifest_names = R"(composer\.json)",
+  };
+  return kFiles;
+}
+
+}  // namespace faultline::runner::php

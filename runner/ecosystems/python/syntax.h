@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/syntax/language.h"
+
+namespace faultline::runner::python {
+
+const Language& Python();
+
+}  // namespace faultline::runner::python

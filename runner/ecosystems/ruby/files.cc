@@ -1,0 +1,15 @@
+#include "runner/ecosystems/ruby/files.h"
+
+namespace faultline::runner::ruby {
+
+const FileConventions& Files() {
+  static const FileConventions kFiles = {
+      .code_names = R"(.*\.rb)",
+      .test_names = R"((test_.*|.*_(test|tests|unittest|spec))\.rb)",
+      .test_setting_names = R"(\.rspec)",
+      .manifest_names = R"(Gemfile|Rakefile|.*\.gemspec)",
+  };
+  return kFiles;
+}
+
+}  // namespace faultline::runner::ruby

@@ -1,0 +1,120 @@
+#include "runner/ecosystems/rust/doc_comments.h"
+
+#include <re2/re2.h>
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+#include "common/text.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+constexpr std::string_view kOuterMarker = "///";
+constexpr std::string_view kInnerMarker = "//!";
+
+// Whether rustdoc runs the block that this fence opens.
+bool OpensRustCode(std::string_view fence) {
+  static const RE2 kFence(
+      R"((```+|~~~+)([\s,]*(rust|should_panic|no_run|ignore\S*|compile_fail|test_harness|edition\d+|E\d+))*\s*)",
+      RE2::Latin1);
+  return RE2::FullMatch(fence, kFence);
+}
+
+void DivideDocLines(const std::vector<std::string_view>& lines, DocComment& doc) {
+  // What closes the open block, if there is one.
+  std::string_view closer;
+  bool in_example = false;
+  for (const std::string_view line : lines) {
+    const std::string_view text = Trim(line);
+    const bool closes = !closer.empty() && text.starts_with(closer);
+    if (closer.empty() && (text.starts_with("```") || text.starts_with("~~~"))) {
+      closer = text.substr(0, text.find_first_not_of(text.front()));
+      in_example = OpensRustCode(text);
+    }
+    (in_example ? doc.examples : doc.prose).push_back(line);
+    if (closes) {
+      closer = "";
+      in_example = false;
+    }
+  }
+}
+
+// The lines of a doc comment with this marker, or of its block form. None for any other node.
+std::vector<std::string_view> DocLinesOf(const Node& node, std::string_view marker) {
+  if (!node.Field(marker == kInnerMarker ? "inner" : "outer").exists()) return {};
+  std::string_view text = node.text.substr(marker.size());
+  if (node.type == "line_comment") return {text.substr(0, text.find_first_of("\r\n"))};
+
+  if (text.ends_with("*/")) text.remove_suffix(2);
+  std::vector<std::string_view> lines = Lines(text);
+  for (std::string_view& line : lines) {
+    if (Trim(line).starts_with('*')) line.remove_prefix(line.find('*') + 1);
+  }
+  return lines;
+}
+
+// Takes the first run of such comments among the nodes. Without one, a comment would go at `place`.
+void AddDoc(std::span<const Node* const> nodes, std::string_view marker, std::size_t place,
+            const std::string& owner, std::string_view content, Outline& outline) {
+  std::vector<std::string_view> lines;
+  std::size_t end = place;
+  for (const Node* node : nodes) {
+    const std::vector<std::string_view> more = DocLinesOf(*node, marker);
+    if (more.empty() && !lines.empty()) break;
+    if (more.empty()) continue;
+    if (lines.empty()) place = node->begin;
+    end = node->begin + Trim(node->text).size();
+    lines.insert(lines.end(), more.begin(), more.end());
+  }
+  DocComment doc = {.owner = std::string(marker) + owner,
+                    .text = content.substr(place, end - place)};
+  DivideDocLines(lines, doc);
+  outline.docs.push_back(std::move(doc));
+}
+
+}  // namespace
+
+void AddOuterDoc(const RustItem& item, const std::string& owner, std::string_view content,
+                 Outline& outline) {
+  const std::vector<const Node*>& siblings = item.node->parent->children;
+  const auto first = std::ranges::lower_bound(siblings, item.begin, {}, &Node::begin);
+  const auto last = std::ranges::lower_bound(siblings, item.node->begin, {}, &Node::begin);
+  AddDoc({first, last}, kOuterMarker, item.begin, owner, content, outline);
+}
+
+void AddInnerDoc(const Node& scope, const std::string& owner, std::string_view content,
+                 Outline& outline) {
+  if (scope.children.empty()) return;
+  const Node& brace = scope.Child("{");
+  AddDoc(scope.children, kInnerMarker, brace.exists() ? brace.end() : scope.children.front()->begin,
+         owner, content, outline);
+}
+
+TextEdit WriteDocComment(std::string_view content, const DocComment& target,
+                         const DocComment& donor, bool same_prose) {
+  const std::size_t begin = OffsetIn(content, target.text);
+  const std::string_view before = content.substr(0, begin);
+  const std::string_view line_start = before.substr(before.rfind('\n') + 1);
+  const std::string line_break = "\n" + std::string(Trim(line_start).empty() ? line_start : "");
+
+  std::string text(donor.text);
+  if (!same_prose) {
+    std::vector<std::string_view> lines = target.prose;
+    lines.insert(lines.end(), donor.examples.begin(), donor.examples.end());
+    text.clear();
+    for (const std::string_view line : lines) {
+      if (!text.empty()) text += line_break;
+      text.append(target.owner.substr(0, kOuterMarker.size())).append(line);
+    }
+  }
+  std::size_t end = begin + target.text.size();
+  if (text.empty()) {
+    end = std::min(content.find_first_not_of(" \t\r\n", end), content.size());
+  } else if (!target.text.starts_with("//")) {
+    text += line_break;
+  }
+  return {begin, end, std::move(text)};
+}
+
+}  // namespace faultline::runner::rust

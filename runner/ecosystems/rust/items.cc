@@ -1,0 +1,87 @@
+#include "runner/ecosystems/rust/items.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+// Whether one of the predicates in `(...)` holds in test builds alone: `test`, or `all(test, ...)`.
+bool RequiresTest(const Node& predicates) {
+  std::string_view previous;
+  for (const Node* token : predicates.children) {
+    if (token->text == "test" || token->text == "doctest") return true;
+    if (previous == "all" && RequiresTest(*token)) return true;
+    previous = token->text;
+  }
+  return false;
+}
+
+// `test` for `#[tokio::test(flavor = "multi_thread")]`.
+std::string_view AttributeName(const Node& attribute_item) {
+  const Node& path = attribute_item.Child("attribute").Part(0);
+  return path.type == "scoped_identifier" ? path.Field("name").text : path.text;
+}
+
+bool IsCfgTest(const Node& attribute_item) {
+  return AttributeName(attribute_item) == "cfg" &&
+         RequiresTest(attribute_item.Child("attribute").Field("arguments"));
+}
+
+// Whether the scope says `#![cfg(test)]` of itself.
+bool IsTestScope(const Node& scope) {
+  return std::ranges::any_of(scope.children, [](const Node* child) {
+    return child->type == "inner_attribute_item" && IsCfgTest(*child);
+  });
+}
+
+void ApplyAttribute(const Node& attribute_item, RustItem& item) {
+  const std::string_view name = AttributeName(attribute_item);
+  if (item.node->type == "function_item") {
+    item.expands |= IsOneOf(name, {"rstest", "test_case", "test_matrix"});
+    item.test_case |= item.expands || name.ends_with("_test") ||
+                      IsOneOf(name, {"test", "quickcheck", "proptest"});
+  }
+  item.test_only |= item.test_case || name == "bench" || IsCfgTest(attribute_item);
+}
+
+// Whether the node is a comment on lines of its own directly above `next`.
+bool Introduces(const Node& node, const Node& previous, const Node& next) {
+  const auto last_line = [](const Node& of) {
+    return of.line + std::ranges::count(Trim(of.text), '\n');
+  };
+  return node.IsComment() && !node.Field("inner").exists() && last_line(previous) < node.line &&
+         last_line(node) + 1 >= next.line;
+}
+
+}  // namespace
+
+std::vector<RustItem> RustItemsOf(const Node& scope) {
+  const bool all_test_only = IsTestScope(scope);
+  const std::vector<const Node*>& nodes = scope.children;
+  std::vector<RustItem> items;
+
+  // Backwards, as what belongs to an item stands before it.
+  for (std::size_t first = nodes.size(); first > 0;) {
+    const Node& node = *nodes[--first];
+    RustItem item = {.node = &node, .test_only = all_test_only || IsTestScope(node.Field("body"))};
+    // What could not be read may hold any amount of source, so no attribute makes it a test.
+    for (; first > 0 && node.named && node.type != "ERROR"; --first) {
+      const Node& before = *nodes[first - 1];
+      const Node& earlier = first > 1 ? *nodes[first - 2] : Node::None();
+      if (before.type == "attribute_item") {
+        ApplyAttribute(before, item);
+      } else if (!Introduces(before, earlier, *nodes[first]) &&
+                 !(before.IsComment() && earlier.type == "attribute_item")) {
+        break;
+      }
+    }
+    item.begin = nodes[first]->begin;
+    items.push_back(item);
+  }
+  std::ranges::reverse(items);
+  return items;
+}
+
+}  // namespace faultline::runner::rust

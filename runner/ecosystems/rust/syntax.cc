@@ -1,0 +1,94 @@
+#include "runner/ecosystems/rust/syntax.h"
+
+#include "runner/ecosystems/rust/inline_tests.h"
+#include "runner/ecosystems/rust/items.h"
+#include "runner/syntax/mutators.h"
+
+extern "C" {
+const TSLanguage* tree_sitter_rust();
+}
+
+namespace faultline::runner::rust {
+namespace {
+
+void AddRustCases(const Node& scope, const std::vector<std::string>& modules,
+                  std::vector<TestCase>& cases) {
+  // The index of the first child that belongs to the item.
+  std::size_t next = 0;
+  for (const RustItem& item : RustItemsOf(scope)) {
+    TestCase test = {modules};
+    test.names.emplace_back(item.node->Field("name").text);
+    do {
+      test.nodes.push_back(scope.children[next++]);
+    } while (test.nodes.back() != item.node);
+
+    if (item.node->type == "mod_item") AddRustCases(item.node->Field("body"), test.names, cases);
+    if (item.expands) test.names.back() += kComputed;
+    if (item.test_case) cases.push_back(std::move(test));
+  }
+}
+
+std::vector<TestCase> FindTestCases(const Node& root) {
+  std::vector<TestCase> cases;
+  AddRustCases(root, {}, cases);
+  return cases;
+}
+
+std::string_view VariableDefinedBy(const Node& node) {
+  return node.Is({"const_item", "static_item"}) ? node.Field("name").text : "";
+}
+
+bool IsArrayLength(const Node& node) {
+  return node.field == "length" && node.parent->type == "array_expression";
+}
+
+// `#[cfg(test)]` may also stand before a statement or a field.
+std::vector<const Node*> SourceChildren(const Node& node) {
+  std::vector<const Node*> children;
+  for (const RustItem& item : RustItemsOf(node)) {
+    if (!item.test_only) children.push_back(item.node);
+  }
+  return children;
+}
+
+bool EndsInACast(const Node& node) {
+  return node.type == "type_cast_expression" ||
+         (node.type == "binary_expression" && EndsInACast(node.Field("right")));
+}
+
+// After `as T`, `<` is read as the start of a generic.
+bool OperatorMustStay(const Node& token) {
+  return token.text == "<=" && EndsInACast(token.parent->Field("left"));
+}
+
+// A pattern may clash with its neighbour, and a tuple may have no other field.
+bool LiteralMustStay(const Node& value) {
+  return value.parent->type.ends_with("_pattern") || value.parent->type == "field_expression";
+}
+
+}  // namespace
+
+const Language& Rust() {
+  static const MutationRules kMutation = {
+      .operations = {"binary_expression", "compound_assignment_expr"},
+      .numbers = {"integer_literal", "float_literal"},
+      // The meaning of the tokens in a macro is unknown.
+      .skipped = {"attribute_item", "enum_item", "token_tree", "macro_definition"},
+      .is_skipped = IsArrayLength,
+      .source_children = SourceChildren,
+      .operator_must_stay = OperatorMustStay,
+      .literal_must_stay = LiteralMustStay,
+  };
+  static const Language kLanguage = {
+      .name = "rust",
+      .extensions = {"rs"},
+      .grammar = tree_sitter_rust,
+      .test_cases = FindTestCases,
+      .variable_defined_by = VariableDefinedBy,
+      .inline_tests = &InlineTests(),
+      .mutation = &kMutation,
+  };
+  return kLanguage;
+}
+
+}  // namespace faultline::runner::rust

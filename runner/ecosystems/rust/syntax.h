@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/syntax/language.h"
+
+namespace faultline::runner::rust {
+
+const Language& Rust();
+
+}  // namespace faultline::runner::rust

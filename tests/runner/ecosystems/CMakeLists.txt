@@ -1,0 +1,1 @@
+faultline_tests(runner_ecosystems_tests runner_ecosystems)

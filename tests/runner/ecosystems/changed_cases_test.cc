@@ -1,0 +1,146 @@
+#include "runner/syntax/changed_cases.h"
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "runner/ecosystems/languages.h"
+#include "runner/syntax/test_cases.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+// The names joined by " > ", with `*` for what is computed.
+std::vector<std::string> Changed(std::string_view path, const std::string& before,
+                                 const std::string& after) {
+  std::vector<std::string> names;
+  for (const runner::CaseName& name :
+       runner::ChangedCases(*runner::LanguageOf(path), after, {before})) {
+    names.push_back(
+        absl::StrReplaceAll(absl::StrJoin(name, " > "), {{std::string(runner::kComputed), "*"}}));
+  }
+  return names;
+}
+
+TEST(ChangedCases, AreAddedOrEditedButNotMovedOrReformatted) {
+  EXPECT_THAT(Changed("a.py", R"(
+def test_same(): f(1, 2)
+def test_edited(): f("a")
+def test_marked(): f()
+def test_indented():
+    if a:
+        b()
+    c()
+def test_removed(): f()
+)",
+                      R"(
+def test_added(): f()
+def test_edited(): f("a ")
+@slow
+def test_marked(): f()
+def test_indented():
+    if a:
+        b()
+        c()
+def test_same():
+    f(  # Why.
+        1,
+        2,
+    )
+)"),
+              ElementsAre("test_added", "test_edited", "test_marked", "test_indented"));
+}
+
+TEST(ChangedCases, AreThoseThatUseAChangedTableIfThereAreNoOthers) {
+  const std::string tests = "def test_rows(): f(ROWS)\ndef test_other(): f()\n";
+  EXPECT_THAT(Changed("a.py", "ROWS = [1]\n" + tests, "ROWS = [1, 2]\n" + tests),
+              ElementsAre("test_rows"));
+  EXPECT_THAT(
+      Changed("a.py", "ROWS = [1]\n" + tests, "ROWS = [1, 2]\n" + tests + "def test_new(): f()\n"),
+      ElementsAre("test_new"));
+
+  const std::string loop = "for (const row of rows) it(`row ${row}`, () => f(row));";
+  EXPECT_THAT(Changed("a.js", "let rows = [];" + loop, "let rows = [1];" + loop),
+              ElementsAre("row *"));
+  const std::string test = "\nfunc TestRows(t *testing.T) { f(rows) }\n";
+  EXPECT_THAT(Changed("a.go", "var rows = []int{}" + test, "var rows = []int{1}" + test),
+              ElementsAre("TestRows"));
+}
+
+TEST(ChangedCases, InPythonBelongToTheClassesThatRunThem) {
+  EXPECT_THAT(Changed("a.py", "", R"(
+@pytest.fixture
+def test_data(): pass
+class Mixin:
+    def test_shared(self): pass
+    def test_overridden(self): pass
+class Fees(Mixin, unittest.TestCase):
+    test_overridden = None
+class TestOuter:
+    class TestInner:
+        async def test_deep(self):
+            def test_local(): pass
+)"),
+              ElementsAre("Fees > test_shared", "TestOuter > TestInner > test_deep"));
+}
+
+TEST(ChangedCases, InJavaScriptHaveTheirTitlesAsFarAsTheyAreKnown) {
+  EXPECT_THAT(
+      Changed("a.ts", "", R"(
+describe("shop", function () {
+  beforeEach("hook", () => {});
+  it('isn\'t ' + "free", async (t: Context) => { await t.test("subtest", () => {}); });
+  it.concurrent.each([[1]])("adds %i to $a.b", () => {});
+  describe(Cart.name, () => specify("100%s", { timeout: 1 }, check));
+});
+test.describe.serial("page", () => {
+  test.skip(isMobile, "why");
+  test("loads", () => test.step("step", () => /a/.test("a", 1)));
+});
+)"),
+      ElementsAre("shop > isn't free", "shop > adds * to *", "shop > * > 100%s", "page > loads"));
+}
+
+TEST(ChangedCases, InJavaScriptMayHaveUnknownSuitesWhereAHelperWrapsThem) {
+  const auto when = [](const std::string& header) {
+    return "whenAccepting('" + header + "', () => { it('works', check); });";
+  };
+  EXPECT_THAT(Changed("a.js", when("a"), when("a") + when("b")), ElementsAre("*works"));
+}
+
+TEST(ChangedCases, InGo) {
+  EXPECT_THAT(Changed("a.go", "", R"(package a
+func TestMain(m *testing.M) {}
+func Testify() {}
+func TestFee(t *testing.T) {}
+func Test_fee(t *testing.T) {}
+func FuzzFee(f *testing.F) {}
+)"),
+              ElementsAre("TestFee", "Test_fee", "FuzzFee"));
+}
+
+TEST(ChangedCases, InRust) {
+  EXPECT_THAT(Changed("a.rs", "mod tests { #[test] fn a() {} #[test] fn same() {} }", R"(
+mod tests {
+    #[test] #[should_panic] fn a() {}
+    /// Now with a comment.
+    #[test] fn same() {}
+    fn helper() {}
+    mod deep { #[rstest] fn rows() {} }
+})"),
+              ElementsAre("tests > a", "tests > deep > rows*"));
+}
+
+TEST(ChangedCases, InGoogleTest) {
+  EXPECT_THAT(Changed("a.cc", "", R"(
+namespace shop {
+int Helper(A, B) { return 1; }
+TEST(Fee, Free) { EXPECT_EQ(Fee(100), 0); }
+TEST_F(Cart, Empty) {}
+TEST_P(Rows, Match) {}
+TYPED_TEST(Typed, Fits) {}
+})"),
+              ElementsAre("Fee > Free", "Cart > Empty", "*Rows > Match/*", "Typed/* > Fits"));
+}
+
+}  // namespace
+}  // namespace faultline::testing

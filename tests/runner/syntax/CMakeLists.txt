@@ -1,1 +1,0 @@
-faultline_tests(runner_syntax_tests runner_syntax)
