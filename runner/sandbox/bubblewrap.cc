@@ -191,10 +191,11 @@ absl::StatusOr<shim::Step> PlanStep(const Step& step, int output_fd) {
 // Returns the runner's end of each step's output.
 absl::StatusOr<std::vector<Fd>> AddPlan(const SandboxSpec& spec, const Cgroup* cgroup,
                                         CommandLine& command) {
-  // These two stop at a NUL, as the kernel would.
+  // These paths stop at a NUL, as the kernel would.
   shim::Plan plan = {.max_file_bytes = HardFileLimit(spec.caps),
                      .collect_from = spec.collect_from.c_str(),
-                     .collect_to = spec.collect_to.c_str()};
+                     .collect_to = spec.collect_to.c_str(),
+                     .observed_folder = spec.observed_folder.c_str()};
   if (cgroup == nullptr) {
     plan.max_processes = HardProcessLimit(spec.caps);
   } else {

@@ -63,7 +63,11 @@ Census TakeCensus(const fs::path& proc) {
   for (const fs::path& process : NumberedEntries(proc)) {
     const Stat stat = ReadStat(process);
     census.cpu_time += absl::Seconds(stat.cpu_ticks) / sysconf(_SC_CLK_TCK);
-    if (process.filename() == "1") continue;  // The shim.
+    if (process.filename() == "1") {
+      // The shim counts against no cap, but an observed call waits while the shim waits for a CPU.
+      census.runnable_threads += stat.runnable ? 1 : 0;
+      continue;
+    }
 
     census.threads += stat.threads;
     AddMemory(process, census);

@@ -55,6 +55,9 @@ struct SandboxSpec {
   fs::path collect_from;
   fs::path collect_to;
 
+  // A path inside. If it is set, the last step is observed, and the result has its trace.
+  fs::path observed_folder;
+
   bool dangerously_share_the_network = false;
 };
 

@@ -7,14 +7,16 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <optional>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "common/clock.h"
 #include "common/text.h"
+#include "runner/sandbox/shim/descriptor.h"
 #include "runner/sandbox/shim/protocol.h"
+#include "runner/sandbox/shim/trace_codec.h"
 
 namespace faultline::runner {
 namespace {
@@ -24,29 +26,11 @@ using shim::Event;
 // How long a sandbox may take to come up, or to go down when told to.
 constexpr absl::Duration kPatience = absl::Minutes(2);
 
-struct Message {
-  Event event;
-  Fd attachment;
-};
-
-// Nothing once the shim has gone.
-std::optional<Message> Receive(const Fd& socket) {
-  Message message;
-  iovec data = {.iov_base = &message.event, .iov_len = sizeof(Event)};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  msghdr header = {.msg_iov = &data,
-                   .msg_iovlen = 1,
-                   .msg_control = control.data(),
-                   .msg_controllen = control.size()};
-  if (TEMP_FAILURE_RETRY(recvmsg(socket.get(), &header, MSG_CMSG_CLOEXEC)) != sizeof(Event)) {
-    return std::nullopt;
-  }
-  if (const cmsghdr* attached = CMSG_FIRSTHDR(&header)) {
-    int fd = -1;
-    std::memcpy(&fd, CMSG_DATA(attached), sizeof fd);
-    message.attachment = Fd(fd);
-  }
-  return message;
+// A trace that cannot be read is an incomplete one.
+Trace ReadTrace(const shim::Descriptor& file) {
+  if (!file.valid()) return {};
+  const std::string bytes = ReadFile(fmt::format("/proc/self/fd/{}", file.get())).value_or("");
+  return DecodeTrace(bytes).value_or(Trace());
 }
 
 bool IsReadable(const Fd& fd) {
@@ -127,12 +111,14 @@ class Supervisor {
   }
 
   absl::Status HandleMessage() {
-    std::optional<Message> message = Receive(started_.control);
-    if (!message) return Breakdown();
-    const Event& event = message->event;
+    Event event;
+    shim::Descriptor attachment;
+    if (!shim::ReceiveMessage(started_.control.get(), &event, sizeof event, attachment)) {
+      return Breakdown();
+    }
     switch (event.kind) {
       case Event::Kind::kHello:
-        proc_ = std::move(message->attachment);
+        proc_ = std::move(attachment);
         if (!proc_.valid()) return Fault("the sandbox's processes cannot be watched");
         if (!winding_down_) give_up_at_ = absl::InfiniteFuture();
         break;
@@ -143,6 +129,7 @@ class Supervisor {
         break;
       case Event::Kind::kFinished:
         finished_ = event;
+        trace_ = ReadTrace(attachment);
         break;
       default:
         ended_ = event;
@@ -173,14 +160,15 @@ class Supervisor {
             .ending = capped.value_or(imposed_.value_or(EndingOf(last, spec_.steps[step_]))),
             .duration = absl::Nanoseconds(last.steady_nanoseconds - starts_[step_]),
             .cpu_time = absl::Microseconds(finished_->cpu_microseconds),
-            .peak_memory_bytes = watchdog_.peak_memory_bytes()};
+            .peak_memory_bytes = watchdog_.peak_memory_bytes(),
+            .trace = std::move(trace_)};
   }
 
   const SandboxSpec& spec_;
   StartedSandbox& started_;
   Watchdog& watchdog_;
 
-  Fd proc_;
+  shim::Descriptor proc_;
   std::size_t step_ = 0;
   std::vector<int64_t> starts_;
   bool winding_down_ = false;
@@ -190,6 +178,7 @@ class Supervisor {
   std::optional<Ending> imposed_;
   std::optional<Event> ended_;
   std::optional<Event> finished_;
+  Trace trace_;
 };
 
 }  // namespace

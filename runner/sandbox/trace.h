@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "common/files.h"
+// The shim uses this header too, so it cannot include common/files.h.
+namespace faultline {
+namespace fs = std::filesystem;
+}  // namespace faultline
 
 namespace faultline::runner {
 
@@ -34,6 +38,8 @@ struct TracedProgram {
   End end = End::kUnknown;
   // The exit code or the signal. Zero for a signal that the kernel does not name.
   int code = 0;
+
+  bool operator==(const TracedProgram&) const = default;
 };
 
 struct Trace {
@@ -42,11 +48,14 @@ struct Trace {
   // In the order in which they started.
   std::vector<TracedProgram> programs;
 
-  // Paths within the observed folder, relative to it.
+  // Paths within the observed folder, relative to it and without links. The folder itself is ".".
+  // A link counts as read when it is followed, and a file when only its status is asked for.
   std::set<std::string> read;
   std::set<std::string> listed;
   // Looked for, and not there.
   std::set<std::string> sought;
+
+  bool operator==(const Trace&) const = default;
 };
 
 }  // namespace faultline::runner

@@ -4,10 +4,10 @@
 // own PID namespace, it cannot be traced, and its socket is not inherited. When it exits, for
 // whatever reason, the kernel kills every other process of the sandbox.
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/sendfile.h>
@@ -17,18 +17,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <map>
 #include <optional>
+#include <set>
+#include <string>
+#include <utility>
 
+#include "runner/sandbox/shim/control.h"
+#include "runner/sandbox/shim/descriptor.h"
+#include "runner/sandbox/shim/observer.h"
 #include "runner/sandbox/shim/protocol.h"
+#include "runner/sandbox/shim/step_process.h"
+#include "runner/sandbox/shim/trace_codec.h"
 
 namespace faultline::shim {
 namespace {
@@ -39,43 +43,10 @@ constexpr int kPortPollMilliseconds = 10;
 // More than any reader of reports accepts.
 constexpr std::size_t kMostCollectedBytes = std::size_t{256} << 20;
 
-// An exit without kFinished tells the runner that the sandbox is at fault.
-void Require(bool done, const char* action) {
-  if (done) return;
-  dprintf(STDERR_FILENO, "cannot %s: %s\n", action, std::strerror(errno));
-  _exit(EXIT_FAILURE);
-}
-
-void Send(Event event, int attached_fd = -1) {
-  event.steady_nanoseconds = std::chrono::steady_clock::now().time_since_epoch().count();
-  iovec data = {.iov_base = &event, .iov_len = sizeof event};
-  msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  if (attached_fd >= 0) {
-    message.msg_control = control.data();
-    message.msg_controllen = control.size();
-    cmsghdr* header = CMSG_FIRSTHDR(&message);
-    *header = {
-        .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    std::memcpy(CMSG_DATA(header), &attached_fd, sizeof(int));
-  }
-  Require(sendmsg(kControlFd, &message, MSG_NOSIGNAL) >= 0, "report to the runner");
-}
-
-Plan ReadPlan() {
-  std::string bytes(std::max<off_t>(lseek(kPlanFd, 0, SEEK_END), 0), '\0');
-  Require(pread(kPlanFd, bytes.data(), bytes.size(), 0) == std::ssize(bytes), "read the plan");
-  return Decode(bytes);
-}
-
 void KeepDescriptorsFromChildren() {
-  DIR* folder = opendir("/proc/self/fd");
-  Require(folder != nullptr, "list descriptors");
-  while (const dirent* entry = readdir(folder)) {
-    const int fd = std::atoi(entry->d_name);
-    if (fd > STDERR_FILENO) Require(fcntl(fd, F_SETFD, FD_CLOEXEC) == 0, "guard a descriptor");
+  for (const int fd : OpenDescriptors()) {
+    Require(fcntl(fd, F_SETFD, FD_CLOEXEC) == 0, "guard a descriptor");
   }
-  closedir(folder);
 }
 
 // If the host runs out of memory, a sandbox goes before the runner does. Children inherit this.
@@ -83,45 +54,6 @@ void VolunteerForTheOomKiller() {
   const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
   dprintf(score, "1000");
   close(score);
-}
-
-bool LowerLimit(int resource, rlim_t most) {
-  rlimit limit{};
-  if (getrlimit(resource, &limit) != 0) return false;
-  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, most);
-  return setrlimit(resource, &limit) == 0;
-}
-
-bool Confine(const Plan& plan) {
-  return std::ranges::all_of(plan.cgroup_fds, [](int fd) { return write(fd, "0", 1) == 1; }) &&
-         LowerLimit(RLIMIT_CORE, 0) && LowerLimit(RLIMIT_FSIZE, plan.max_file_bytes) &&
-         (plan.max_processes == 0 || LowerLimit(RLIMIT_NPROC, plan.max_processes));
-}
-
-std::vector<char*> CStrings(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::ranges::transform(strings, pointers.begin(),
-                         [](const std::string& text) { return const_cast<char*>(text.c_str()); });
-  return pointers;
-}
-
-// Runs in the child, and returns only if the step could not start: why, or nothing if the fault is
-// the sandbox's.
-std::optional<Kind> Execute(const Plan& plan, const Step& step) {
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  umask(022);
-  if (setsid() < 0 || !Confine(plan) || dup2(step.output_fd, STDOUT_FILENO) < 0 ||
-      dup2(step.output_fd, STDERR_FILENO) < 0) {
-    return std::nullopt;
-  }
-  if (chdir(step.directory.c_str()) != 0) return Kind::kNoDirectory;
-
-  std::vector<char*> env = CStrings(step.env);
-  environ = env.data();
-  execvp(step.argv[0].c_str(), CStrings(step.argv).data());
-  return Kind::kNotExecuted;
 }
 
 template <typename Address>
@@ -173,6 +105,12 @@ class Steps {
     return ending_;
   }
 
+  // Nothing if the last step was not observed.
+  std::optional<runner::Trace> FinishTrace() {
+    if (!observer_) return std::nullopt;
+    return observer_->Finish();
+  }
+
   bool report_is_fresh() const { return report_is_fresh_; }
 
  private:
@@ -180,41 +118,46 @@ class Steps {
   bool over() const { return ending_ || stop_requested_; }
 
   pid_t Start(int index) {
-    struct Failure {
-      std::optional<Kind> kind;
-      int error = 0;
-    } failure;
-    std::array<int, 2> channel{};
-    Require(pipe2(channel.data(), O_CLOEXEC) == 0, "create a pipe");
     Send({.kind = Kind::kStarted, .step = index});
+    StepProcess process =
+        StartStep(plan_, plan_.steps[index], index == last() && !plan_.observed_folder.empty());
+    if (process.listener.valid()) {
+      observer_.emplace(std::move(process.listener), plan_.observed_folder);
+      ServeUntilReadable(process.channel);
+    }
+    ending_ = FailureToStart(process);
+    if (ending_) ending_->step = index;
+    running_[process.pid] = index;
+    return process.pid;
+  }
 
-    const pid_t pid = fork();
-    Require(pid >= 0, "fork");
-    if (pid == 0) {
-      failure = {.kind = Execute(plan_, plan_.steps[index]), .error = errno};
-      Require(write(channel[1], &failure, sizeof failure) > 0, "report a failed start");
-      _exit(EXIT_FAILURE);
+  void ServeUntilReadable(const Descriptor& channel) {
+    std::array<pollfd, 2> events = {{{channel.get(), POLLIN}, {observer_->listener_fd(), POLLIN}}};
+    while (events[0].revents == 0) {
+      Require(TEMP_FAILURE_RETRY(poll(events.data(), events.size(), -1)) >= 0, "wait");
+      if ((events[1].revents & POLLIN) != 0) observer_->Serve();
     }
-    close(channel[1]);
-    if (read(channel[0], &failure, sizeof failure) > 0) {
-      errno = failure.error;
-      Require(failure.kind.has_value(), "put a command under its caps");
-      ending_ = {.kind = *failure.kind, .step = index, .code = failure.error};
-    }
-    close(channel[0]);
-    running_[pid] = index;
-    return pid;
   }
 
   void Wait(int milliseconds) {
-    std::array<pollfd, 2> events = {{{kControlFd, POLLIN}, {child_signals_, POLLIN}}};
+    std::array<pollfd, 4> events = {{{observer_ ? observer_->listener_fd() : -1, POLLIN},
+                                     {observer_ ? observer_->ended_fd() : -1, POLLIN},
+                                     {child_signals_, POLLIN},
+                                     {kControlFd, POLLIN}}};
     Require(TEMP_FAILURE_RETRY(poll(events.data(), events.size(), milliseconds)) >= 0, "wait");
-    stop_requested_ = events[0].revents != 0;
+    const auto& [calls, ended_programs, children, control] = events;
+    if ((calls.revents & POLLIN) != 0) observer_->Serve();
+    if (ended_programs.revents != 0) observer_->CollectEnded();
+    if (children.revents != 0) Reap();
+    stop_requested_ = control.revents != 0;
+  }
 
+  void Reap() {
     signalfd_siginfo signal{};
     while (read(child_signals_, &signal, sizeof signal) > 0) continue;
     int status = 0;
     for (pid_t pid = 0; (pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
+      if (observer_) observer_->HandleWaitStatus(pid, status);
       if (WIFSTOPPED(status)) continue;
       if (const auto step = running_.extract(pid)) NoteExit(step.mapped(), status);
     }
@@ -231,6 +174,7 @@ class Steps {
   const Plan& plan_;
   int child_signals_;
   std::map<pid_t, int> running_;
+  std::optional<Observer> observer_;
   std::optional<Event> ending_;
   bool stop_requested_ = false;
   bool report_is_fresh_ = false;
@@ -238,9 +182,18 @@ class Steps {
 
 int KillEverythingElse() {
   kill(-1, SIGKILL);
-  int killed = 0;
-  while (TEMP_FAILURE_RETRY(waitpid(-1, nullptr, __WALL)) > 0) ++killed;
-  return killed;
+  // One that the shim traces can be reported twice.
+  std::set<pid_t> killed;
+  for (pid_t pid = 0; (pid = waitpid(-1, nullptr, __WALL)) > 0;) killed.insert(pid);
+  return static_cast<int>(killed.size());
+}
+
+// If this fails, the runner cannot decode the file and takes the trace to be incomplete.
+Descriptor WriteToMemory(const runner::Trace& trace) {
+  const std::string bytes = runner::EncodeTrace(trace);
+  Descriptor file(memfd_create("trace", MFD_CLOEXEC));
+  if (write(file.get(), bytes.data(), bytes.size()) < 0) return {};
+  return file;
 }
 
 // A report that is not there, or is no regular file, is simply not collected.
@@ -268,16 +221,19 @@ void Main() {
 
   Steps steps(plan);
   if (const std::optional<Event> ending = steps.Run()) Send(*ending);
+  const std::optional<runner::Trace> trace = steps.FinishTrace();
   const int killed = KillEverythingElse();
   if (!plan.collect_to.empty()) unlink(plan.collect_to.c_str());
   if (steps.report_is_fresh()) Collect(plan);
 
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
+  const Descriptor trace_file = trace ? WriteToMemory(*trace) : Descriptor();
   Send({.kind = Kind::kFinished,
         .code = killed,
         .cpu_microseconds = Microseconds(usage.ru_utime) + Microseconds(usage.ru_stime),
-        .largest_process_bytes = usage.ru_maxrss * 1024});
+        .largest_process_bytes = usage.ru_maxrss * 1024},
+       trace_file.get());
 }
 
 }  // namespace

@@ -37,6 +37,8 @@ struct Plan {
   // A file to remove before the last step and to copy once every process is gone. Empty: none.
   std::string collect_from;
   std::string collect_to;
+  // The folder whose paths the last step's trace names. Empty: the step is not observed.
+  std::string observed_folder;
 };
 
 // No string of the plan may hold a NUL.
@@ -58,7 +60,8 @@ struct Event {
     kNoDirectory,
     kPortClosed,
 
-    // No other process is left. `code` is the number that had to be killed.
+    // No other process is left. `code` is the number that had to be killed. Comes with a file that
+    // holds the encoded trace, if the last step was observed.
     kFinished,
   };
 

@@ -1,0 +1,149 @@
+#include "runner/sandbox/shim/observed_calls.h"
+
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace faultline::shim {
+namespace {
+
+using CallKind = ObservedCall::Kind;
+using Instructions = std::vector<sock_filter>;
+
+#if defined(__x86_64__)
+constexpr auto kObservedCalls = std::to_array<ObservedCall>({
+    {SYS_newfstatat, CallKind::kStat, 0, 1, 3},
+    {SYS_openat, CallKind::kOpen, 0, 1, 2},
+    {SYS_statx, CallKind::kStat, 0, 1, 2},
+    {SYS_getdents64, CallKind::kList, 0},
+    {SYS_getdents, CallKind::kList, 0},
+    {SYS_open, CallKind::kOpen, ObservedCall::kNone, 0, 1},
+    {SYS_openat2, CallKind::kOpenWithStruct, 0, 1, 2},
+    {SYS_stat, CallKind::kStat, ObservedCall::kNone, 0},
+    {SYS_lstat, CallKind::kLstat, ObservedCall::kNone, 0},
+    {SYS_access, CallKind::kStat, ObservedCall::kNone, 0},
+    {SYS_faccessat, CallKind::kStat, 0, 1},
+    {SYS_faccessat2, CallKind::kStat, 0, 1, 3},
+    {SYS_readlink, CallKind::kLstat, ObservedCall::kNone, 0},
+    {SYS_readlinkat, CallKind::kLstat, 0, 1},
+    {SYS_chdir, CallKind::kStat, ObservedCall::kNone, 0},
+    {SYS_link, CallKind::kLstat, ObservedCall::kNone, 0},
+    {SYS_linkat, CallKind::kLstat, 0, 1},
+    {SYS_rename, CallKind::kRename, ObservedCall::kNone, 0},
+    {SYS_renameat, CallKind::kRename, 0, 1},
+    {SYS_renameat2, CallKind::kRename, 0, 1},
+    {SYS_execve, CallKind::kExec, ObservedCall::kNone, 0},
+    {SYS_execveat, CallKind::kExec, 0, 1},
+    {SYS_rt_sigaction, CallKind::kSigaction},
+    {SYS_ptrace, CallKind::kPtrace},
+    {SYS_exit_group, CallKind::kExit},
+    {SYS_tgkill, CallKind::kRaise},
+});
+#else
+// CallRestarter knows only the registers of x86-64.
+constexpr std::array<ObservedCall, 0> kObservedCalls;
+#endif
+
+// The signals that a program handles and then carries on. SIGINT and SIGTERM are left out: test
+// frameworks handle them, and some stop at a failed assertion when they find themselves traced.
+constexpr int kFirstRealTimeSignal = 34;
+constexpr std::array kRoutineSignals = {
+    SIGCHLD, SIGALRM, SIGVTALRM, SIGPROF,  SIGUSR1,
+    SIGUSR2, SIGHUP,  SIGIO,     SIGWINCH, kFirstRealTimeSignal};
+
+constexpr sock_filter kAllow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+constexpr sock_filter kNotify = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
+
+sock_filter Load(std::size_t offset) {
+  return BPF_STMT(BPF_LD | BPF_W | BPF_ABS, static_cast<uint32_t>(offset));
+}
+
+sock_filter LoadArgument(int position, bool high_half = false) {
+  return Load(offsetof(seccomp_data, args) + position * sizeof(uint64_t) + (high_half ? 4 : 0));
+}
+
+// These skip `count` instructions unless the loaded word equals the value, or has one of the bits.
+sock_filter UnlessEqual(uint32_t value, std::size_t count) {
+  return BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, static_cast<uint8_t>(count));
+}
+sock_filter UnlessAnySet(uint32_t bits, std::size_t count) {
+  return BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, bits, 0, static_cast<uint8_t>(count));
+}
+
+template <typename Values>
+Instructions NotifyIfAmong(int position, const Values& values, Instructions code = {}) {
+  code.push_back(LoadArgument(position));
+  for (const auto value : values) code.insert(code.end(), {UnlessEqual(value, 1), kNotify});
+  code.push_back(kAllow);
+  return code;
+}
+
+// A notification costs far more than a call, so all that the arguments rule out is let through.
+Instructions Decide(const ObservedCall& call) {
+  switch (call.kind) {
+    case CallKind::kOpen:
+      // Such a file is only written.
+      return {LoadArgument(call.flags), UnlessAnySet(O_CREAT, 2),
+              UnlessAnySet(O_WRONLY | O_TRUNC | O_EXCL, 1), kAllow, kNotify};
+    case CallKind::kStat:
+      if (call.flags == ObservedCall::kNone) return {kNotify};
+      // The C library's fstat.
+      return {LoadArgument(call.flags), UnlessAnySet(AT_EMPTY_PATH, 1), kAllow, kNotify};
+    case CallKind::kSigaction:
+      // Without a new action it is a query.
+      return NotifyIfAmong(0, kRoutineSignals,
+                           {LoadArgument(1), UnlessEqual(0, 3), LoadArgument(1, /*high_half=*/true),
+                            UnlessEqual(0, 1), kAllow});
+    case CallKind::kPtrace:
+      return NotifyIfAmong(0, std::array{PTRACE_TRACEME, PTRACE_ATTACH, PTRACE_SEIZE});
+    case CallKind::kRaise:
+      return NotifyIfAmong(2, std::array{SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP});
+    default:
+      return {kNotify};
+  }
+}
+
+// The sandbox's own filter has already refused the calls of other architectures.
+Instructions CompileObservingFilter(bool report_exits) {
+  Instructions code = {Load(offsetof(seccomp_data, nr))};
+  for (const ObservedCall& call : kObservedCalls) {
+    if (!report_exits && (call.kind == CallKind::kExit || call.kind == CallKind::kRaise)) continue;
+    const Instructions decision = Decide(call);
+    code.push_back(UnlessEqual(call.number, decision.size()));
+    code.insert(code.end(), decision.begin(), decision.end());
+  }
+  code.push_back(kAllow);
+  return code;
+}
+
+}  // namespace
+
+const ObservedCall* FindObservedCall(long number) {
+  const auto* call = std::ranges::find(kObservedCalls, number, &ObservedCall::number);
+  return call == kObservedCalls.end() ? nullptr : call;
+}
+
+Descriptor InstallObservingFilter(bool report_exits) {
+  if (kObservedCalls.empty()) return {};
+  Instructions code = CompileObservingFilter(report_exits);
+  const sock_fprog program = {.len = static_cast<uint16_t>(code.size()), .filter = code.data()};
+  const auto install = [&](unsigned flags) {
+    return Descriptor(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                              SECCOMP_FILTER_FLAG_NEW_LISTENER | flags, &program));
+  };
+  // Since Linux 5.19.
+  Descriptor listener = install(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+  return listener.valid() ? std::move(listener) : install(0);
+}
+
+}  // namespace faultline::shim

@@ -1,0 +1,38 @@
+// Records the paths of the observed folder that were read, listed or sought in vain.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "runner/sandbox/shim/path_resolver.h"
+#include "runner/sandbox/shim/trace_budget.h"
+#include "runner/sandbox/trace.h"
+
+namespace faultline::shim {
+
+class PathLog {
+ public:
+  // Writes to `trace`.
+  PathLog(const std::string& folder, runner::Trace& trace, TraceBudget& budget);
+
+  void Read(const ResolvedPath& resolved);
+
+  // `folder` has no links in it.
+  void Listed(const std::string& folder);
+
+  // What is beneath a renamed folder can be read under other names from now on, so it counts as
+  // read.
+  void Renamed(const ResolvedPath& resolved);
+
+ private:
+  // Nothing for a path outside the folder, and "." for the folder itself.
+  std::optional<std::string> Relative(const std::string& path) const;
+  void Add(const std::string& path, std::set<std::string>& paths);
+
+  std::string folder_;
+  runner::Trace& trace_;
+  TraceBudget& budget_;
+};
+
+}  // namespace faultline::shim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+namespace faultline::shim {
+
+// Bounds the memory that a trace takes. The shim is under none of the run's caps.
+class TraceBudget {
+ public:
+  // Accounts for one string or record. False if there is no room for it.
+  bool Take(std::size_t bytes) {
+    constexpr std::size_t kOverheadBytes = 64;
+    used_bytes_ += bytes + kOverheadBytes;
+    return !exhausted();
+  }
+
+  bool exhausted() const { return used_bytes_ > kMaxBytes; }
+
+ private:
+  static constexpr std::size_t kMaxBytes = 32 << 20;
+
+  std::size_t used_bytes_ = 0;
+};
+
+}  // namespace faultline::shim
