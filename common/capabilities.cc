@@ -7,6 +7,7 @@
 #include <map>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/rules_version.h"
 
 namespace faultline {
 namespace {
@@ -37,6 +38,7 @@ struct Known {
   Known() {
     Schema schema;
     CollectKnown(*v1::Task::descriptor(), schema);
+    schema.emplace(RulesCapability(), nullptr);
     for (const auto& [name, descriptor] : schema) {
       places.emplace(descriptor, names.size());
       names.emplace_back(name);
@@ -57,6 +59,11 @@ const Known& TheKnown() {
 
 std::vector<std::string> KnownCapabilities() {
   return TheKnown().names;
+}
+
+const std::string& RulesCapability() {
+  static const std::string name = fmt::format("rules-{}", kRulesVersion);
+  return name;
 }
 
 Capabilities Capabilities::NeededBy(const v1::Task& task) {

@@ -15,8 +15,11 @@
 
 namespace faultline {
 
-// Every field and enum value that a task can hold in this build, sorted.
+// Every field and enum value that a task can hold in this build, and RulesCapability, sorted.
 std::vector<std::string> KnownCapabilities();
+
+// A runner judges the outcome of each run, so every task needs one with this build's rules.
+const std::string& RulesCapability();
 
 // A set of capabilities. One is made and matched for every task, so the known ones are bits.
 class Capabilities {

@@ -62,6 +62,16 @@ void Settle(const Decision& decision, v1::PartVerdict& part) {
   part.set_reason(decision->reason);
 }
 
+std::size_t CountJudging(const v1::Job& findings) {
+  return findings.parts_size() - PartsWith(v1::VERDICT_UNPROVEN, findings).size();
+}
+
+std::string UnprovenTests(const v1::Job& findings) {
+  const std::vector<std::string> names = PartsWith(v1::VERDICT_UNPROVEN, findings);
+  if (names.empty()) return "";
+  return fmt::format(" Left out as unproven: {}.", ListSome(names));
+}
+
 std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings) {
   std::vector<std::string> names;
   for (const v1::PartVerdict& part : findings.parts()) {

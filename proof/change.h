@@ -27,6 +27,12 @@ v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec);
 // Gives the part its verdict and reason, if there are any yet.
 void Settle(const Decision& decision, v1::PartVerdict& part);
 
+// How many of the parts' tests judged the commit, which unproven ones do not.
+std::size_t CountJudging(const v1::Job& findings);
+
+// A sentence, with a space before it, that lists the unproven tests. Empty if there are none.
+std::string UnprovenTests(const v1::Job& findings);
+
 // The names of the parts that have this verdict.
 std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings);
 

@@ -107,7 +107,10 @@ Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1:
                                       "test file of any. --all runs them regardless.",
                                       Count(spec.tests_size(), "test")));
   }
-  const std::string tests = Count(findings.parts_size(), "relevant memory test");
+  if (CountJudging(findings) == 0) {
+    return Conclusion::Of(v1::VERDICT_SKIPPED, "No proven memory test is relevant.");
+  }
+  const std::string tests = Count(CountJudging(findings), "relevant memory test");
   if (const auto recur = PartsWith(v1::VERDICT_RECUR, findings); !recur.empty()) {
     return Conclusion::Of(
         v1::VERDICT_RECUR,
@@ -145,7 +148,9 @@ Decision PlanGuard(Planner& planner) {
     findings.set_risk(std::max(findings.risk(), bearing.risk()));
   }
   if (!JudgeRelevantTests(planner, *change, GuardWith)) return kWaiting;
-  return SumGuard(spec, *change, findings);
+  Conclusion conclusion = SumGuard(spec, *change, findings);
+  conclusion.reason += UnprovenTests(findings);
+  return conclusion;
 }
 
 }  // namespace faultline::proof

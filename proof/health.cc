@@ -54,7 +54,10 @@ Conclusion SumHealth(const v1::Job& findings) {
   if (findings.parts().empty()) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
   }
-  const std::string tests = Count(findings.parts_size(), "memory test");
+  if (CountJudging(findings) == 0) {
+    return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no proven test to run.");
+  }
+  const std::string tests = Count(CountJudging(findings), "memory test");
   const std::string_view commit = ShortId(findings.commit().id());
   constexpr auto kWorstFirst = std::to_array<std::pair<v1::Verdict, std::string_view>>({
       {v1::VERDICT_FAILED, "failed"},
@@ -78,7 +81,9 @@ Decision PlanHealth(Planner& planner) {
   question.set_all(true);
   const v1::Change* change = ResolveChange(planner, std::move(question));
   if (change == nullptr || !JudgeRelevantTests(planner, *change, Check)) return kWaiting;
-  return SumHealth(planner.findings());
+  Conclusion conclusion = SumHealth(planner.findings());
+  conclusion.reason += UnprovenTests(planner.findings());
+  return conclusion;
 }
 
 }  // namespace faultline::proof

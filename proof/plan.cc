@@ -75,6 +75,15 @@ const v1::Draft* Planner::Draft(std::string step, v1::DraftTask task) {
   return nullptr;
 }
 
+Results Planner::ResultsUnder(std::string_view prefix) const {
+  Results nested;
+  for (auto next = results_.lower_bound(prefix);
+       next != results_.end() && next->first.starts_with(prefix); ++next) {
+    nested.emplace(next->first.substr(prefix.size()), next->second);
+  }
+  return nested;
+}
+
 void Planner::Fail(const v1::TaskResult& result, std::string_view what) {
   if (failure_) return;
   failure_ = result.has_refusal() ? Conclusion::Refusal(result.refusal())

@@ -70,6 +70,9 @@ class Planner {
   // Whether the step has a result. Its task is then never read, so a costly one may be left empty.
   bool Answered(std::string_view step) const { return results_.contains(step); }
 
+  // The results whose steps begin with `prefix`, by the rest of their names. For a nested plan.
+  Results ResultsUnder(std::string_view prefix) const;
+
   // Where the plan puts its warnings and findings, as far as it has come.
   v1::Job& findings() { return findings_; }
 

@@ -11,6 +11,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/older_tests.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -45,11 +46,9 @@ void WarnOfExitCode(v1::Job& findings) {
 
 }  // namespace
 
-Recall::Recall(Planner& planner, const v1::Change& change, int index)
-    : planner_(planner),
-      change_(change),
-      test_(planner.spec().tests(index)),
-      bearing_(change.bearings(index)) {}
+Recall::Recall(Planner& planner, const v1::Change& change, int index,
+               const v1::RememberedTest& test)
+    : planner_(planner), change_(change), test_(test), bearing_(change.bearings(index)) {}
 
 const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
   const v1::RunResult* run = Run(side, name);
@@ -155,15 +154,8 @@ v1::RunTask Recall::TaskFor(Side side) const {
 }
 
 v1::TestCommand Recall::Command() const {
-  v1::TestCommand command = test_.command();
+  v1::TestCommand command = CommandOf(test_, planner_.spec(), change_);
   for (std::string& word : *command.mutable_argv()) word = Renamed(word);
-  const v1::TestCommand& job = planner_.spec().command();
-  for (const auto& [name, value] : job.env()) (*command.mutable_env())[name] = value;
-  if (job.has_timeout()) *command.mutable_timeout() = job.timeout();
-  // A test that was remembered with no declaration may need one to give a result.
-  for (const v1::FailsBy declared : {job.fails_by(), change_.project().fails_by()}) {
-    if (command.fails_by() == v1::FAILS_BY_UNSPECIFIED) command.set_fails_by(declared);
-  }
   return command;
 }
 
@@ -202,21 +194,33 @@ void Recall::AddFromMemory(v1::TreeSpec& tree) const {
   }
 }
 
+v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spec,
+                          const v1::Change& change) {
+  v1::TestCommand command = test.command();
+  const v1::TestCommand& job = spec.command();
+  for (const auto& [name, value] : job.env()) (*command.mutable_env())[name] = value;
+  if (job.has_timeout()) *command.mutable_timeout() = job.timeout();
+  // A test that was remembered with no declaration may need one to give a result.
+  for (const v1::FailsBy declared : {job.fails_by(), change.project().fails_by()}) {
+    if (command.fails_by() == v1::FAILS_BY_UNSPECIFIED) command.set_fails_by(declared);
+  }
+  return command;
+}
+
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&)) {
   int under_way = 0;
   for (int index = 0; index < change.bearings_size(); ++index) {
     const v1::Change::Bearing& bearing = change.bearings(index);
     if (!bearing.relevant()) continue;
-    Recall recall(planner, change, index);
+    const v1::RememberedTest& test = planner.spec().tests(index);
     v1::PartVerdict& part = *planner.findings().add_parts();
-    part.set_name(recall.test().name());
-    part.set_test_id(recall.test().id());
+    part.set_name(test.name());
+    part.set_test_id(test.id());
     if (planner.spec().has_guard()) part.set_risk(bearing.risk());
     if (bearing.has_place()) *part.mutable_place() = bearing.place();
     if (under_way == kTestsAtOnce) continue;
 
-    Decision decision = judge(recall);
-    if (decision) decision->reason += recall.Provenance();
+    const Decision decision = JudgeIfProven(planner, change, index, judge);
     under_way += decision ? 0 : 1;
     Settle(decision, part);
   }

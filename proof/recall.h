@@ -20,7 +20,10 @@ class Recall {
   enum class Side { kBase, kChange };
 
   // For the spec's test of this index. The planner and the change must outlive it.
-  Recall(Planner& planner, const v1::Change& change, int index);
+  Recall(Planner& planner, const v1::Change& change, int index)
+      : Recall(planner, change, index, planner.spec().tests(index)) {}
+  // With `test` in that test's place. It must outlive this too.
+  Recall(Planner& planner, const v1::Change& change, int index, const v1::RememberedTest& test);
 
   // The first run, as the step "test-<id>/<name>". It settles which version of the test runs from
   // then on. Null while waiting.
@@ -62,6 +65,10 @@ class Recall {
   // All its files come from memory, and not only the missing ones.
   bool as_proven_ = false;
 };
+
+// The test's command, with what the job and the base's settings add to it.
+v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spec,
+                          const v1::Change& change);
 
 // Adds a part to the findings for each relevant test, with what `judge` decides of it. False while
 // any is waiting.

@@ -1,4 +1,4 @@
-// `faultline memory reprove|bisect|mutate`: jobs whose verdicts are kept with their tests.
+// `faultline memory prove|reprove|bisect|mutate`: jobs whose verdicts are kept with their tests.
 
 #include <algorithm>
 
@@ -7,6 +7,7 @@
 #include "cli/commands/run_job.h"
 #include "cli/view/job_page.h"
 #include "cli/view/memory.h"
+#include "common/fails_by.h"
 #include "common/ids.h"
 #include "common/limits.h"
 #include "common/text.h"
@@ -43,8 +44,8 @@ class Examination {
     }
 
     if (flags_.tests.size() == 1 && jobs.size() == 1) {
-      return Report(AwaitJob(connection_, jobs[0], flags_.job.json, console_), flags_.job.json,
-                    console_);
+      ASSIGN_OR_RETURN(const v1::Job job, Await(jobs[0]));
+      return Report(job, flags_.job.json, console_);
     }
     for (const std::string& id : jobs) RETURN_IF_ERROR(ReportOneOfMany(id));
     return console_.interrupt.stop_requested() ? kExitInterrupted : exit_code_;
@@ -76,13 +77,25 @@ class Examination {
     Examine request;
     request.set_id(EscapeBytes(test));
     request.set_kind(flags_.weekly ? Examine::KIND_WEEKLY_REPROOF : flags_.kind);
+    request.set_fails_by(FailsByNamed(flags_.job.fails_by));
     request.set_session_id(session_id_);
     request.set_request_id(RandomHex(16));
     return connection_.client().Call<v1::ExamineTestResponse>(request, connection_.stop());
   }
 
+  // An embedded re-proof may be followed by a new proof, which no other command would run.
+  absl::StatusOr<v1::Job> Await(const std::string& id) {
+    ASSIGN_OR_RETURN(v1::Job job, AwaitJob(connection_, id, flags_.job.json, console_));
+    for (const std::string& next : job.follow_ups()) {
+      ASSIGN_OR_RETURN(const v1::Job follow_up,
+                       AwaitJob(connection_, next, flags_.job.json, console_));
+      if (!flags_.job.json) console_.err.Print(BriefPage(follow_up));
+    }
+    return job;
+  }
+
   absl::Status ReportOneOfMany(const std::string& id) {
-    ASSIGN_OR_RETURN(const v1::Job job, AwaitJob(connection_, id, flags_.job.json, console_));
+    ASSIGN_OR_RETURN(const v1::Job job, Await(id));
     // A bad verdict outweighs a missing one.
     const int code = ExitCodeOf(job);
     if (code != kExitGood && exit_code_ != kExitBad) {
@@ -110,6 +123,10 @@ void AddOne(Command& memory, const std::string& name, const std::string& descrip
   if (kind == Examine::KIND_UNSPECIFIED) {
     command.Add("--weekly", flags.weekly, "Those that have not had this week's re-proof");
   }
+  if (kind == Examine::KIND_PROOF) {
+    command.Add("--fails-by KIND", flags.job.fails_by, "Count that as the test failing")
+        .OneOf(FailsByNames());
+  }
   command.Add("--repo PATH|URL", flags.job.repo, "The repository (default: here)");
   command.Add("--json", flags.job.json, "Print the job as JSON; several get a line each");
   command.Add("--slots N", flags.job.slots, "Embedded runs at a time").Between(1, kMaxSlots);
@@ -131,6 +148,8 @@ void AddOne(Command& memory, const std::string& name, const std::string& descrip
 }  // namespace
 
 void AddExamine(Command& memory, const Console& console) {
+  AddOne(memory, "prove", "Prove a test again that older rules admitted", Examine::KIND_PROOF,
+         console);
   AddOne(memory, "reprove", "Undo a test's fix now, to see that it still guards",
          Examine::KIND_UNSPECIFIED, console);
   AddOne(memory, "bisect", "Find a test's epicenter", Examine::KIND_BISECTION, console);

@@ -10,6 +10,7 @@
 #include "cli/commands/exported_memory.h"
 #include "cli/commands/memory_command.h"
 #include "common/text.h"
+#include "proof/rules.h"
 
 namespace faultline::cli {
 namespace {
@@ -44,7 +45,13 @@ absl::StatusOr<std::string> StableJson(const v1::ExportedMemory& memory) {
 
 absl::Status ExportTest(const v1::MemoryTest& test, Connection& connection,
                         v1::ExportedMemory& memory) {
-  *memory.add_tests() = test.test();
+  if (test.guarding() == v1::GUARDING_UNPROVEN) {
+    *memory.add_tests() = proof::AsUnproven(test.test());
+    (*memory.mutable_unproven())[test.test().id()] =
+        test.reproof().reason() + " " + proof::RemedyForUnproven(test.test().id());
+  } else {
+    *memory.add_tests() = test.test();
+  }
   (*memory.mutable_titles())[test.test().incident_id()] = test.title();
   for (const auto* files : {&test.test().drafts(), &test.test().copies()}) {
     for (const v1::PutFile& file : *files) {
@@ -93,6 +100,17 @@ absl::StatusOr<int> ExportMemory(const MemoryExportFlags& flags, const Console& 
       fmt::format("Wrote {} to {}. Once it is committed, `faultline guard` reads it from the base.",
                   Count(memory.tests_size(), "test"), file.string())));
   for (const v1::RememberedTest& test : memory.tests()) {
+    if (memory.unproven().contains(test.id())) {
+      console.err.Print(Sentence(fmt::format("Warning: test {} is unproven. {}", test.id(),
+                                             memory.unproven().at(test.id()))));
+    }
+    if (proof::NeedsNewProof(test)) {
+      console.err.Print(
+          Sentence(fmt::format("Warning: each guard that needs test {0} will prove it first, as "
+                               "older rules admitted it. "
+                               "To spare that, run `faultline memory prove {0}` and export again.",
+                               test.id())));
+    }
     if (test.command().env().empty()) continue;
     console.err.Print(Sentence(fmt::format(
         "Warning: the file holds the --env values of test {}. See that none is a secret.",

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cli/view/times.h"
+#include "common/rules_version.h"
 #include "common/text.h"
 
 namespace faultline::cli {
@@ -20,7 +22,13 @@ Span Headline(const Report& report) {
   const bool trusted = report.signature() == Report::SIGNATURE_TRUSTED;
   std::string words = trusted ? "VERIFIED" : "CONSISTENT";
   if (!report.gaps().empty()) words += ", with " + Count(report.gaps_size(), "gap");
-  return {words, trusted && report.gaps().empty() ? Tone::kGood : Tone::kWarning};
+  uint32_t not_recomputed = 0;
+  for (const auto& [rules, verdicts] : report.verdicts_by_other_rules()) not_recomputed += verdicts;
+  if (not_recomputed > 0) {
+    words += fmt::format(", with {} by other rules", Count(not_recomputed, "verdict"));
+  }
+  return {words,
+          trusted && report.gaps().empty() && not_recomputed == 0 ? Tone::kGood : Tone::kWarning};
 }
 
 void AddList(Page& page, const google::protobuf::RepeatedPtrField<std::string>& items, Tone tone) {
@@ -39,6 +47,7 @@ void AddContents(Page& page, const Report& report) {
        {"repository", header.repository().empty() ? "all" : header.repository()},
        {"exported", fmt::format("{} by {}", LocalTime(header.create_time()), header.exporter())},
        {"key", header.public_key()},
+       {"rules", fmt::format("version {}", header.rules_version())},
        {"memory",
         fmt::format("{}, {}, {} ({} waived), {}", Count(report.tests(), "test"),
                     Count(report.incidents(), "incident"), Count(report.checks(), "check"),
@@ -48,10 +57,26 @@ void AddContents(Page& page, const Report& report) {
                     Count(report.jobs(), "job"), Count(report.results(), "result"))}});
 }
 
+void AddOtherRules(Page& page, const Report& report) {
+  const std::map<uint32_t, uint32_t> in_order(report.verdicts_by_other_rules().begin(),
+                                              report.verdicts_by_other_rules().end());
+  for (const auto& [rules, verdicts] : in_order) {
+    page.AddGap();
+    page.AddParagraph(
+        {fmt::format("Not recomputed: {} by version {} of the rules, as this program has version "
+                     "{}. The seal covers these jobs, the memory's claims agree with them, and "
+                     "each proof has its failing and passing runs. To recompute them, verify with "
+                     "a Faultline that has version {}.",
+                     Count(verdicts, "verdict"), rules, kRulesVersion, rules),
+         Tone::kWarning});
+  }
+}
+
 void AddReport(Page& page, const Report& report) {
   page.Add({Headline(report)});
   page.AddGap();
   if (report.signature() != Report::SIGNATURE_BROKEN) AddContents(page, report);
+  AddOtherRules(page, report);
   if (!report.differences().empty()) AddList(page, report.differences(), Tone::kBad);
   if (!report.gaps().empty()) AddList(page, report.gaps(), Tone::kWarning);
 }

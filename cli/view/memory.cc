@@ -6,6 +6,7 @@
 #include "cli/view/times.h"
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/rules.h"
 #include "proof/wording.h"
 
 namespace faultline::cli {
@@ -29,10 +30,12 @@ std::string FixOf(const v1::IncidentFix& fix) {
 // What matters most about the test now.
 Span StatusOf(const v1::MemoryTest& test) {
   if (test.has_quarantine()) return {"quarantined", Tone::kWarning};
+  if (test.guarding() == v1::GUARDING_UNPROVEN) return {"unproven", Tone::kBad};
   if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return {"failing on main", Tone::kBad};
   if (test.guarding() == v1::GUARDING_WEAK) return {"weak", Tone::kBad};
   if (test.guarding() == v1::GUARDING_DRIFTED) return {"drifted", Tone::kBad};
   if (test.health() == v1::HEALTH_FLAKY) return {"flaky", Tone::kWarning};
+  if (proof::NeedsNewProof(test.test())) return {"awaiting proof", Tone::kWarning};
   return {"guarding", Tone::kGood};
 }
 
@@ -59,6 +62,21 @@ void AddSection(Page& page, std::string heading, const std::string& text) {
   page.AddGap();
   page.Add({{std::move(heading), Tone::kStrong}});
   for (const std::string_view line : Lines(text)) page.AddParagraph(line);
+}
+
+void AddProofStatus(Page& page, const v1::MemoryTest& test) {
+  const std::string& id = test.test().id();
+  if (test.guarding() == v1::GUARDING_UNPROVEN) {
+    return AddSection(page, "Unproven by today's rules",
+                      test.reproof().reason() + "\n" + proof::RemedyForUnproven(id));
+  }
+  if (proof::NeedsNewProof(test.test())) {
+    AddSection(page, "Awaiting proof",
+               fmt::format("Older rules admitted it on a failure that today's may not count. "
+                           "`faultline memory prove {}` settles that now.",
+                           id));
+  }
+  AddSection(page, "Last re-proof", test.reproof().reason());
 }
 
 std::string Spoken(const v1::Note& note) {
@@ -205,7 +223,7 @@ Page TestPage(const v1::MemoryTest& test, const v1::ListTrialsResponse& history)
   if (test.has_quarantine()) AddSection(page, "Quarantine", Spoken(test.quarantine()));
   if (test.health() != v1::HEALTH_PASSING)
     AddSection(page, "On main", test.health_check().reason());
-  AddSection(page, "Last re-proof", test.reproof().reason());
+  AddProofStatus(page, test);
   AddSection(page, "Epicenter", test.bisection().reason());
   AddSection(page, "Strength", test.mutation().reason());
   AddSection(page, "First miss", FirstMissOf(test.strength()));

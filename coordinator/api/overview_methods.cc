@@ -39,6 +39,8 @@ absl::StatusOr<v1::TestCounts> CountTests(const Caller& caller,
     counts.set_total(counts.total() + 1);
     if (test.has_quarantine()) {
       counts.set_quarantined(counts.quarantined() + 1);
+    } else if (test.guarding() == v1::GUARDING_UNPROVEN) {
+      counts.set_unproven(counts.unproven() + 1);
     } else if (test.guarding() == v1::GUARDING_WEAK) {
       counts.set_weak(counts.weak() + 1);
     } else if (test.guarding() == v1::GUARDING_DRIFTED) {

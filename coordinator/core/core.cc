@@ -31,6 +31,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
   Batch batch(store, now, &cache_);
   Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
   RETURN_IF_ERROR(tasks_.BeginTurn(batch));
+  RETURN_IF_ERROR(jobs_.RestartOutdated(turn));
   // Events come before expiry: a renewal that waited for a slow commit is not the runner's silence.
   for (const Event& event : events) RETURN_IF_ERROR(event(turn));
   RETURN_IF_ERROR(tasks_.Expire(batch));

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "common/clock.h"
+#include "common/rules_version.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -53,12 +54,18 @@ v1::Run RunOf(const TaskRecord& task) {
 
 }  // namespace
 
-proof::Replay ReplayJob(const JobRecords& job, int slots) {
+proof::Results ResultsOf(const JobRecords& job) {
   proof::Results results;
   for (const TaskRecord& task : job.tasks) {
     if (task.state() == v1::TASK_STATE_DONE) results.emplace(task.step(), &task.result());
   }
-  return proof::ReplayPlan(job.job().spec(), results, slots);
+  return results;
+}
+
+proof::Replay ReplayJob(const JobRecords& job, int slots) {
+  // A query can see a job of other rules before the core's first turn has restarted it.
+  const bool current = RulesOf(job.job()) == kRulesVersion;
+  return proof::ReplayPlan(job.job().spec(), current ? ResultsOf(job) : proof::Results(), slots);
 }
 
 std::vector<uint32_t> PlanOrder(const JobRecords& job, const proof::Replay& replay) {

@@ -9,6 +9,9 @@
 
 namespace faultline::coordinator {
 
+// The accepted results, which live as long as the job does.
+proof::Results ResultsOf(const JobRecords& job);
+
 proof::Replay ReplayJob(const JobRecords& job, int slots);
 
 // The numbers of the tasks that the replay asked for, in its order, and then the others.

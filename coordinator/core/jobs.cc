@@ -2,6 +2,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include "common/rules_version.h"
 #include "coordinator/core/admission.h"
 #include "coordinator/core/core.h"
 #include "coordinator/core/job_view.h"
@@ -42,6 +43,25 @@ absl::StatusOr<const JobRecords*> EarlierJob(const std::string& tenant,
 void Jobs::Restore(const JobRecords& job, const CoreOptions& options, const Moment& now) {
   ++open_by_tenant_[job.id.tenant];
   RestartQueueDeadline(job, options, now);
+  if (RulesOf(job.job()) != kRulesVersion) outdated_.push_back(job.id);
+}
+
+absl::Status Jobs::RestartOutdated(Turn& turn) {
+  for (const JobId& id : std::exchange(outdated_, {})) {
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
+    for (const TaskRecord& task : job->tasks) {
+      RETURN_IF_ERROR(turn.tasks.Discard(turn.batch, *job, task.number()));
+    }
+    v1::Job& restarted = *turn.batch.Change(*job).mutable_job();
+    restarted.add_warnings(
+        fmt::format("The job began under version {} of the rules, and was started again under "
+                    "version {}.",
+                    RulesOf(restarted), kRulesVersion));
+    restarted.set_rules_version(kRulesVersion);
+    turn.batch.observations().notes.push_back({id, "started again, as the rules have changed"});
+    RETURN_IF_ERROR(Advance(*job, turn));
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<const JobRecords*> Jobs::Create(const Caller& caller,
@@ -70,6 +90,7 @@ absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,
   v1::Job& created = *record.mutable_job();
   created.set_id(std::to_string(number));
   created.set_state(v1::JOB_STATE_OPEN);
+  created.set_rules_version(kRulesVersion);
   created.set_submitter(caller.name);
   if (!warning.empty()) created.add_warnings(std::move(warning));
   *created.mutable_spec() = request.spec();
@@ -151,6 +172,9 @@ absl::Status Jobs::End(const JobRecords& job, const proof::Replay& replay,
   for (const uint32_t number : PlanOrder(job, replay)) record.add_plan_order(number);
   v1::Job& ended = *record.mutable_job();
   ended.MergeFrom(replay.findings);
+  for (v1::RememberedTest& test : *ended.mutable_proofs()) {
+    test.set_rules_version(ended.rules_version());
+  }
   ended.set_state(conclusion.state);
   ended.set_verdict(conclusion.verdict);
   ended.set_reason(conclusion.reason);

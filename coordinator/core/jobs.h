@@ -20,6 +20,10 @@ class Jobs {
   // Indexes a stored job that is open.
   void Restore(const JobRecords& job, const CoreOptions& options, const Moment& now);
 
+  // Starts the restored jobs of other rules again, with none of their results. Their attempts stay
+  // in the records and the ledger. Comes before a turn's events, so that no old lease is honoured.
+  absl::Status RestartOutdated(Turn& turn);
+
   // Returns the new job, or the one that this request made before. It must have been validated.
   absl::StatusOr<const JobRecords*> Create(const Caller& caller,
                                            const v1::CreateJobRequest& request, Turn& turn);
@@ -32,7 +36,9 @@ class Jobs {
 
   // Ends the jobs that have waited for too long.
   absl::Status Expire(Turn& turn);
-  absl::Time NextDeadline() const { return queue_deadlines_.Next(); }
+  absl::Time NextDeadline() const {
+    return outdated_.empty() ? queue_deadlines_.Next() : absl::InfinitePast();
+  }
 
   std::size_t open() const;
 
@@ -49,6 +55,8 @@ class Jobs {
   std::map<std::string, uint32_t> open_by_tenant_;
   scheduler::Deadlines<JobId> queue_deadlines_;
   std::vector<JobId> ended_;
+  // Open jobs of other rules.
+  std::vector<JobId> outdated_;
 };
 
 }  // namespace faultline::coordinator

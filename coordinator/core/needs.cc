@@ -26,6 +26,7 @@ scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task) {
       .self_hosted_only = job.record.self_hosted_only(),
       .session = spec.session_id(),
   };
+  needs.capabilities.Add(RulesCapability());
   // There is no other runner to wait for, so this one says what it lacks.
   if (!needs.session.empty()) needs.capabilities.RemoveOffers();
   std::ranges::sort(needs.labels);

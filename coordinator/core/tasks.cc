@@ -113,6 +113,14 @@ absl::Status Tasks::Drop(Batch& batch, const JobRecords& job, uint32_t number) {
   return absl::OkStatus();
 }
 
+absl::Status Tasks::Discard(Batch& batch, const JobRecords& job, uint32_t number) {
+  if (job.tasks.at(number - 1).state() != v1::TASK_STATE_DONE) return Drop(batch, job, number);
+  TaskRecord& task = batch.Change(job, number);
+  task.set_state(v1::TASK_STATE_DROPPED);
+  task.clear_result();
+  return absl::OkStatus();
+}
+
 void Tasks::Requeue(const JobRecords& job, uint32_t number) {
   const TaskRecord& task = job.tasks.at(number - 1);
   if (task.state() != v1::TASK_STATE_WAITING) return;

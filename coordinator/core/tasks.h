@@ -22,7 +22,7 @@ using scheduler::TaskId;
 //   waiting ──lease──► running ──result──► done
 //      ▲                  │
 //      └── fault, expiry ─┘        waiting, running ──► dropped
-//          or hand-back
+//          or hand-back            done ──discard──► dropped
 class Tasks {
  public:
   // What has happened that the rest of the core must act on. Whoever acts clears it.
@@ -53,6 +53,9 @@ class Tasks {
 
   // Does nothing to a task that is done or dropped.
   absl::Status Drop(Batch& batch, const JobRecords& job, uint32_t number);
+
+  // Like Drop, and a task that is done loses its result too.
+  absl::Status Discard(Batch& batch, const JobRecords& job, uint32_t number);
 
   // Queues a waiting task anew, with what it needs now and shunning no runner.
   void Requeue(const JobRecords& job, uint32_t number);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "common/crypto/ed25519.h"
+#include "common/rules_version.h"
 #include "coordinator/accounts/audit.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/records.h"
@@ -140,6 +141,7 @@ absl::StatusOr<v1::EvidenceHeader> BeginEvidence(const Caller& caller,
   }
   ASSIGN_OR_RETURN(const v1::EvidenceKey key, GetEvidenceKey(caller, {}, turn));
   header.set_format_version(kEvidenceVersion);
+  header.set_rules_version(kRulesVersion);
   header.set_tenant(caller.tenant);
   header.set_exporter(caller.name);
   *header.mutable_create_time() = ToProto(turn.batch.now().wall);

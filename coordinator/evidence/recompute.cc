@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 #include <google/protobuf/util/message_differencer.h>
 
+#include <algorithm>
+#include <array>
+
+#include "common/rules_version.h"
 #include "proof/plan.h"
 #include "proof/wording.h"
 
@@ -35,6 +39,7 @@ std::vector<std::string> Departures(v1::Job recorded, v1::Job replayed) {
     for (v1::RememberedTest& proof : *job->mutable_proofs()) {
       proof.clear_id();
       proof.clear_incident_id();
+      proof.clear_rules_version();
     }
   }
   std::vector<std::string> names;
@@ -54,6 +59,22 @@ std::string FirstMissingStep(const proof::Replay& replay) {
   return "a step";
 }
 
+// What a proof has needed under every version of the rules: three failures before the fix and three
+// passes on it, in steps with one prefix.
+bool HoldsAProof(const std::map<std::string, v1::TaskResult>& results) {
+  const auto shows = [&results](const std::string& side, v1::Outcome outcome) {
+    return std::ranges::all_of(std::array{"/1", "/2", "/3"}, [&](const char* repeat) {
+      const auto found = results.find(side + repeat);
+      return found != results.end() && proof::OutcomeOf(found->second) == outcome;
+    });
+  };
+  return std::ranges::any_of(results, [&shows](const auto& entry) {
+    const std::string prefix = entry.first.substr(0, entry.first.rfind("before/1"));
+    return shows(prefix + "before", v1::OUTCOME_FAILED) &&
+           shows(prefix + "fix", v1::OUTCOME_PASSED);
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> Recompute(const v1::Job& job,
@@ -64,6 +85,15 @@ std::vector<std::string> Recompute(const v1::Job& job,
     return {claim + ", which does not fit its state."};
   }
   if (job.state() != v1::JOB_STATE_CONCLUDED) return {};
+  for (const v1::RememberedTest& test : job.proofs()) {
+    if (RulesOf(test) != RulesOf(job)) {
+      return {claim + ", but a test that it proved names other rules."};
+    }
+  }
+  if (RulesOf(job) != kRulesVersion) {
+    if (job.verdict() != v1::VERDICT_PROVEN || HoldsAProof(results)) return {};
+    return {claim + ", but its test did not fail three times before the fix and pass three on it."};
+  }
 
   proof::Results by_step;
   for (const auto& [step, result] : results) by_step.emplace(step, &result);

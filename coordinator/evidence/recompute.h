@@ -11,7 +11,7 @@ namespace faultline::coordinator {
 
 // Replays the job's plan on its results, which are by step. Returns a sentence for each way in
 // which the job's record departs from that. Wording is not compared, as it may change between
-// versions.
+// versions. A job of other rules is not replayed, and is held only to what all rules require.
 std::vector<std::string> Recompute(const v1::Job& job,
                                    const std::map<std::string, v1::TaskResult>& results);
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "common/rules_version.h"
 #include "common/text.h"
 #include "coordinator/evidence/bundle.h"
 #include "coordinator/evidence/claims.h"
@@ -38,6 +39,7 @@ class Verifier {
  private:
   absl::Status TakeHeader(const v1::EvidenceHeader& header) {
     *report_.mutable_header() = header;
+    report_.mutable_header()->set_rules_version(RulesOf(header));
     if (trusted_key_.empty() || trusted_key_ == header.public_key()) return absl::OkStatus();
     return Error(absl::StatusCode::kDataLoss, "The bundle names another key: {}.",
                  Truncate(header.public_key(), 100));
@@ -80,10 +82,18 @@ class Verifier {
     const std::vector<std::string> differences = Recompute(*job_, results_);
     report_.mutable_differences()->Add(differences.begin(), differences.end());
     if (differences.empty() && job_->state() == v1::JOB_STATE_CONCLUDED) {
-      report_.set_verdicts(report_.verdicts() + 1);
+      CountVerdict(RulesOf(*job_));
     }
     job_.reset();
     results_.clear();
+  }
+
+  void CountVerdict(uint32_t rules) {
+    if (rules == kRulesVersion) {
+      report_.set_verdicts(report_.verdicts() + 1);
+    } else {
+      ++(*report_.mutable_verdicts_by_other_rules())[rules];
+    }
   }
 
   std::string trusted_key_;

@@ -2,11 +2,15 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include <algorithm>
+
+#include "common/rules_version.h"
 #include "coordinator/core/needs.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/incidents.h"
+#include "coordinator/memory/new_proofs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"
 
@@ -16,16 +20,22 @@ namespace {
 // Leaves room for the mark of a cut.
 constexpr std::size_t kTitleFromSubject = 190;
 
-// Whether both run the same command on the same files.
-bool SameTest(const v1::RememberedTest& one, const v1::RememberedTest& other) {
-  const auto essence = [](const v1::RememberedTest& test) {
+// Whether both run the same command on the same files. A test of older rules may need a declaration
+// or a report to be proven again, and is still the same test with it.
+bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven) {
+  const bool older = RulesOf(known) < kRulesVersion;
+  const auto essence = [older](const v1::RememberedTest& test) {
     v1::RememberedTest kept;
     *kept.mutable_command() = test.command();
     kept.mutable_command()->clear_timeout();
+    if (older) {
+      kept.mutable_command()->clear_fails_by();
+      kept.mutable_command()->clear_junit_path();
+    }
     *kept.mutable_drafts() = test.drafts();
     return kept;
   };
-  return google::protobuf::util::MessageDifferencer::Equals(essence(one), essence(other));
+  return google::protobuf::util::MessageDifferencer::Equals(essence(known), essence(proven));
 }
 
 // The incident that the job names, or that has its fix. A proof opens one if there is none.
@@ -124,10 +134,15 @@ absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
   ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> known, TestsOf(turn.batch, tenant, *incident));
   for (v1::RememberedTest& proof : *ended.mutable_proofs()) {
     proof.set_incident_id(incident->id());
-    for (const v1::MemoryTest& test : known) {
-      if (SameTest(test.test(), proof)) proof.set_id(test.test().id());
+    const auto test = std::ranges::find_if(
+        known, [&proof](const v1::MemoryTest& each) { return SameTest(each.test(), proof); });
+    if (test == known.end()) {
+      RETURN_IF_ERROR(Admit(job, proof, *incident, turn));
+    } else if (RulesOf(test->test()) < kRulesVersion) {
+      RETURN_IF_ERROR(ReplaceProof(job, proof, *test, turn.batch));
+    } else {
+      proof.set_id(test->test().id());
     }
-    if (proof.id().empty()) RETURN_IF_ERROR(Admit(job, proof, *incident, turn));
   }
   return Save(turn.batch, tenant, *incident);
 }
@@ -138,7 +153,13 @@ absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn) {
   for (const v1::Commit& fix : job.job().fixes()) {
     ASSIGN_OR_RETURN(const auto incident,
                      IncidentOfFix(turn.batch, job.id.tenant, repository, fix.id()));
-    if (incident && incident->state() == v1::Incident::STATE_GUARDED) continue;
+    if (incident) {
+      ASSIGN_OR_RETURN(const auto tests, TestsOf(turn.batch, job.id.tenant, *incident));
+      const auto is_proven = [](const v1::MemoryTest& test) {
+        return test.guarding() != v1::GUARDING_UNPROVEN;
+      };
+      if (std::ranges::any_of(tests, is_proven)) continue;
+    }
 
     v1::JobSpec spec = SpecAfter(job.job());
     *spec.mutable_admission() = job.job().spec().admission();

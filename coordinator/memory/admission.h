@@ -16,7 +16,8 @@ absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revis
 // starts the search for each new test's epicenter and strength.
 absl::Status AdmitProofs(const JobRecords& job, Turn& turn);
 
-// For an ended backfill with an admission. Starts a time travel for each fix that has no test yet.
+// For an ended backfill with an admission. Starts a time travel for each fix that has no proven
+// test.
 absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn);
 
 }  // namespace faultline::coordinator

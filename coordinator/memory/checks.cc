@@ -7,6 +7,7 @@
 #include "coordinator/memory/feed.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/records.h"
+#include "proof/rules.h"
 #include "proof/wording.h"
 
 namespace faultline::coordinator {
@@ -132,12 +133,14 @@ absl::Status RenewCheck(const Caller& caller, v1::JobSpec spec, bool outdated, S
   return started;
 }
 
-// Whether the job ran the test to a clear result, or left it out as quarantined.
+// Whether the job ran the test to a clear result, or left it out as quarantined or unproven.
 bool AccountsFor(const v1::Job& job, const std::string& test_id) {
-  if (std::ranges::count(job.spec().tests(), test_id, &v1::RememberedTest::id) == 0) return true;
+  const auto test = std::ranges::find(job.spec().tests(), test_id, &v1::RememberedTest::id);
+  if (test == job.spec().tests().end() || proof::IsUnproven(*test)) return true;
   const auto part = std::ranges::find(job.parts(), test_id, &v1::PartVerdict::test_id);
   return part != job.parts().end() &&
-         (part->verdict() == v1::VERDICT_SAFE || part->verdict() == v1::VERDICT_RECUR);
+         (part->verdict() == v1::VERDICT_SAFE || part->verdict() == v1::VERDICT_RECUR ||
+          part->verdict() == v1::VERDICT_UNPROVEN);
 }
 
 // Users choose their guards' bases, and against the head itself any change is empty. Only an admin

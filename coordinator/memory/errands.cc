@@ -1,10 +1,13 @@
 #include "coordinator/memory/errands.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "common/ids.h"
 #include "common/limits.h"
+#include "common/rules_version.h"
 #include "coordinator/memory/records.h"
+#include "proof/rules.h"
 #include "proof/wording.h"
 #include "scheduler/weeks.h"
 
@@ -17,18 +20,18 @@ constexpr int kWeeksKept = 60;
 constexpr std::size_t kLongestId = 128;
 // A task holds all of a spec's tests, and one that fits in no message would stall its runner.
 constexpr std::size_t kMostTestBytes = 12 * kMebibyte;
-constexpr const char* kQuarantined = "it is quarantined";
 
-v1::FixSpec FixOf(const v1::RememberedTest& test) {
-  v1::FixSpec fix;
-  fix.set_revision(test.fix_commit());
-  fix.set_before(test.before_commit());
-  *fix.mutable_drafts() = test.drafts();
-  // By name, so that they stay test files whatever the project's patterns become.
-  for (const std::string& path : test.test_files()) {
-    if (std::ranges::count(test.drafts(), path, &v1::PutFile::path) == 0) fix.add_test_files(path);
+std::optional<std::string> WhyNotExamined(const v1::MemoryTest& test, Examine::Kind kind) {
+  if (kind == Examine::KIND_PROOF) {
+    if (RulesOf(test.test()) < kRulesVersion) return std::nullopt;
+    return "today's rules have proven it";
   }
-  return fix;
+  const bool reproof = kind == Examine::KIND_UNSPECIFIED || kind == Examine::KIND_WEEKLY_REPROOF;
+  if (reproof && test.has_quarantine()) return "it is quarantined";
+  if (test.guarding() == v1::GUARDING_UNPROVEN) {
+    return fmt::format("it is unproven; see `faultline memory show {}`", test.test().id());
+  }
+  return std::nullopt;
 }
 
 v1::ExamineTestResponse Skipped(std::string why) {
@@ -41,17 +44,6 @@ v1::ExamineTestResponse Started(const JobRecords& job) {
   v1::ExamineTestResponse response;
   response.set_job_id(job.job().id());
   return response;
-}
-
-absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& tenant,
-                                      const v1::MemoryTest& test, Examine::Kind kind,
-                                      const std::string& session_id) {
-  ASSIGN_OR_RETURN(const v1::KnownRepository repository,
-                   NeedRepository(reader, tenant, test.repository()));
-  v1::JobSpec spec = SpecFor(repository);
-  spec.set_session_id(session_id);
-  AskAbout(test.test(), kind, spec);
-  return spec;
 }
 
 }  // namespace
@@ -83,20 +75,36 @@ Caller SubmitterOf(const JobRecords& job) {
 void AskAbout(const v1::RememberedTest& test, Examine::Kind kind, v1::JobSpec& spec) {
   *spec.mutable_command() = test.command();
   if (kind == Examine::KIND_BISECTION) {
-    *spec.mutable_bisection()->mutable_fix() = FixOf(test);
+    *spec.mutable_bisection()->mutable_fix() = proof::FixOf(test);
   } else if (kind == Examine::KIND_MUTATION) {
-    *spec.mutable_mutation()->mutable_fix() = FixOf(test);
+    *spec.mutable_mutation()->mutable_fix() = proof::FixOf(test);
+  } else if (kind == Examine::KIND_PROOF) {
+    *spec.mutable_time_travel()->mutable_fix() = proof::FixOf(test);
+    spec.mutable_admission()->set_incident_id(test.incident_id());
   } else {
-    *spec.mutable_reproof()->mutable_fix() = FixOf(test);
+    *spec.mutable_reproof()->mutable_fix() = proof::FixOf(test);
     *spec.add_tests() = test;
   }
+}
+
+absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& tenant,
+                                      const v1::MemoryTest& test, Examine::Kind kind,
+                                      const std::string& session_id) {
+  ASSIGN_OR_RETURN(const v1::KnownRepository repository,
+                   NeedRepository(reader, tenant, test.repository()));
+  v1::JobSpec spec = SpecFor(repository);
+  spec.set_session_id(session_id);
+  AskAbout(test.test(), kind, spec);
+  return spec;
 }
 
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec) {
   ASSIGN_OR_RETURN(std::vector<v1::MemoryTest> tests, TestsOf(reader, tenant, repository));
   for (v1::MemoryTest& test : tests) {
-    if (!test.has_quarantine()) *spec.add_tests() = std::move(*test.mutable_test());
+    if (test.has_quarantine()) continue;
+    v1::RememberedTest& added = *spec.add_tests() = std::move(*test.mutable_test());
+    if (test.guarding() == v1::GUARDING_UNPROVEN) added = proof::AsUnproven(added);
   }
   return absl::OkStatus();
 }
@@ -114,7 +122,14 @@ absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spe
   *request.mutable_spec() = std::move(spec);
   request.set_request_id(request_id);
   ASSIGN_OR_RETURN(const JobRecords* job, turn.jobs.Create(caller, request, turn));
-  if (!test_id.empty()) turn.batch.Change(*job).mutable_job()->set_test_id(test_id);
+  if (test_id.empty()) return job;
+
+  turn.batch.Change(*job).mutable_job()->set_test_id(test_id);
+  if (job->job().spec().has_time_travel()) {
+    ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(turn.batch, caller.tenant, test_id));
+    test.set_new_proof_job_id(job->job().id());
+    Save(turn.batch, caller.tenant, test);
+  }
   return job;
 }
 
@@ -141,7 +156,7 @@ absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
                                                            const std::string& session_id,
                                                            Turn& turn) {
   if (std::ranges::count(test.weeks(), week) > 0) return Skipped("it has had this week's");
-  if (test.has_quarantine()) return Skipped(kQuarantined);
+  if (auto why = WhyNotExamined(test, Examine::KIND_WEEKLY_REPROOF)) return Skipped(*why);
   if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return Skipped("it is failing on main");
 
   ASSIGN_OR_RETURN(v1::JobSpec spec, SpecAbout(turn.batch, caller.tenant, test,
@@ -160,6 +175,10 @@ absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
 absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const Examine& request,
                                                     Turn& turn) {
   if (!Examine::Kind_IsValid(request.kind())) return BadInput("that kind of job is unknown");
+  if (!v1::FailsBy_IsValid(request.fails_by())) return BadInput("that `fails_by` is unknown");
+  if (request.fails_by() != v1::FAILS_BY_UNSPECIFIED && request.kind() != Examine::KIND_PROOF) {
+    return BadInput("only a proof takes `fails_by`");
+  }
   if (std::max(request.session_id().size(), request.request_id().size()) > kLongestId) {
     return BadInput("a request id or session id may be at most {} bytes", kLongestId);
   }
@@ -169,11 +188,12 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const 
     const uint32_t week = scheduler::WeekOf(turn.batch.now().wall);
     return StartWeeklyReproof(caller, std::move(test), week, request.session_id(), turn);
   }
-  if (request.kind() == Examine::KIND_UNSPECIFIED && test.has_quarantine()) {
-    return Skipped(kQuarantined);
-  }
+  if (auto why = WhyNotExamined(test, request.kind())) return Skipped(*why);
   ASSIGN_OR_RETURN(v1::JobSpec spec, SpecAbout(turn.batch, caller.tenant, test, request.kind(),
                                                request.session_id()));
+  if (request.fails_by() != v1::FAILS_BY_UNSPECIFIED) {
+    spec.mutable_command()->set_fails_by(request.fails_by());
+  }
   ASSIGN_OR_RETURN(const JobRecords* job,
                    StartJob(caller, std::move(spec), turn, test.test().id(), request.request_id()));
   return Started(*job);

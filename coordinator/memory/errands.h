@@ -25,7 +25,12 @@ Caller SubmitterOf(const JobRecords& job);
 // Makes the spec one of this kind about the test.
 void AskAbout(const v1::RememberedTest& test, v1::ExamineTestRequest::Kind kind, v1::JobSpec& spec);
 
-// Gives the spec the repository's tests that are not quarantined.
+// The whole spec for a job of this kind about the test.
+absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& tenant,
+                                      const v1::MemoryTest& test, v1::ExamineTestRequest::Kind kind,
+                                      const std::string& session_id);
+
+// Gives the spec the repository's tests that are not quarantined. Unproven ones are marked so.
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec);
 

@@ -1,9 +1,11 @@
 #include "coordinator/memory/memory.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "coordinator/memory/admission.h"
 #include "coordinator/memory/checks.h"
+#include "coordinator/memory/new_proofs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/standing.h"
@@ -20,8 +22,15 @@ class Memory final : public Overseer {
     if (options_.keeps_calendar) weekly_.Watch(tenant);
   }
 
+  void WatchProofsOf(const std::string& tenant) {
+    if (options_.keeps_calendar) new_proofs_.Watch(tenant);
+  }
+
   absl::Status JobEnded(const JobRecords& job, Turn& turn) override {
     absl::Status status = Remember(job, turn);
+    if (status.ok() && !job.job().spec().session_id().empty()) {
+      status = FollowWithNewProofs(job, turn);
+    }
     if (status.ok() || IsStoreFailure(status)) return status;
     // One job's trouble must not stop the loop for all.
     turn.batch.Change(job).mutable_job()->add_warnings(
@@ -31,6 +40,7 @@ class Memory final : public Overseer {
 
   absl::Status Act(Turn& turn) override {
     RETURN_IF_ERROR(weekly_.Act(turn));
+    RETURN_IF_ERROR(new_proofs_.Act(turn));
     // A follower may announce events of its own.
     while (!turn.batch.unseen_events().empty()) {
       for (const std::string& key : std::exchange(turn.batch.unseen_events(), {})) {
@@ -40,12 +50,16 @@ class Memory final : public Overseer {
     return absl::OkStatus();
   }
 
-  absl::Time NextDeadline() const override { return weekly_.NextDeadline(); }
+  absl::Time NextDeadline() const override {
+    return std::min(weekly_.NextDeadline(), new_proofs_.NextDeadline());
+  }
 
  private:
   static absl::Status Remember(const JobRecords& job, Turn& turn) {
     const v1::JobSpec& spec = job.job().spec();
-    if (!job.job().test_id().empty()) return KeepVerdict(job, turn.batch);
+    if (!job.job().test_id().empty()) {
+      return spec.has_time_travel() ? KeepNewProof(job, turn.batch) : KeepVerdict(job, turn.batch);
+    }
     if (spec.has_health()) return KeepHealth(job, turn.batch);
     if (!spec.has_admission()) return NoteCheck(job, turn);
     return spec.has_backfill() ? ProveFoundFixes(job, turn) : AdmitProofs(job, turn);
@@ -61,6 +75,7 @@ class Memory final : public Overseer {
 
   MemoryOptions options_;
   WeeklyReproofs weekly_;
+  NewProofScheduler new_proofs_;
 };
 
 }  // namespace
@@ -73,6 +88,9 @@ absl::StatusOr<std::unique_ptr<Overseer>> RecoverMemory(const Reader& store,
     return true;
   };
   RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllLabs}, watch));
+  ASSIGN_OR_RETURN(const auto tenants,
+                   GetRecords<v1::Tenant>(store, {.prefix = keys::kAllTenants}));
+  for (const v1::Tenant& tenant : tenants) memory->WatchProofsOf(tenant.name());
   return memory;
 }
 

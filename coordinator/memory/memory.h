@@ -9,7 +9,8 @@
 namespace faultline::coordinator {
 
 struct MemoryOptions {
-  // Whether to start the weekly re-proofs. An embedded coordinator has no runner for them.
+  // Whether to start weekly re-proofs and new proofs unasked. An embedded coordinator has no runner
+  // for them.
   bool keeps_calendar = true;
   std::vector<Follower> followers;
 };

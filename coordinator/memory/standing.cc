@@ -22,6 +22,8 @@ v1::Activity Tell(const v1::MemoryTest& test, std::string type, std::string_view
 }
 
 News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
+  // Only a time travel restores an unproven test.
+  if (test.guarding() == v1::GUARDING_UNPROVEN) return std::nullopt;
   const v1::Guarding guarding = GuardingAfter(trial.verdict());
   // Or a test that can no longer be judged would pass for guarding, week after week.
   if (guarding == v1::GUARDING_UNSPECIFIED && !trial.week().empty()) {
@@ -81,6 +83,9 @@ News AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
 v1::Guarding GuardingAfter(v1::Verdict verdict) {
   if (verdict == v1::VERDICT_STILL_GUARDING) return v1::GUARDING_STILL_GUARDING;
   if (verdict == v1::VERDICT_WEAK) return v1::GUARDING_WEAK;
+  if (verdict == v1::VERDICT_UNPROVEN || verdict == v1::VERDICT_REJECTED) {
+    return v1::GUARDING_UNPROVEN;
+  }
   return verdict == v1::VERDICT_DRIFTED ? v1::GUARDING_DRIFTED : v1::GUARDING_UNSPECIFIED;
 }
 

@@ -1,5 +1,6 @@
 // Which runner gets which task, and what a job says while it waits.
 
+#include "common/capabilities.h"
 #include "coordinator/accounts/runners.h"
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/core/needs.h"
@@ -44,6 +45,16 @@ TEST_F(Routing, ARunnerGetsNoTaskThatItDoesNotFullyUnderstand) {
       rig_.AddRunner({.hosted = true, .profile = "capabilities: 'faultline.v1.Task.inspect'"})
           .held(),
       IsEmpty());
+  EXPECT_THAT(WhyWaiting(), HasSubstr("too old"));
+}
+
+TEST_F(Routing, ARunnerOfOtherRulesGetsNoTask) {
+  Submit();
+  std::string profile;
+  for (const std::string& name : KnownCapabilities()) {
+    if (name != RulesCapability()) profile += fmt::format("capabilities: '{}' ", name);
+  }
+  EXPECT_THAT(rig_.AddRunner({.hosted = true, .profile = profile}).held(), IsEmpty());
   EXPECT_THAT(WhyWaiting(), HasSubstr("too old"));
 }
 

@@ -1,5 +1,7 @@
 #include "tests/proof/support/memory.h"
 
+#include "common/rules_version.h"
+
 namespace faultline::testing {
 
 v1::JobSpec WithMemory(const std::string& spec, int count) {
@@ -9,6 +11,7 @@ v1::JobSpec WithMemory(const std::string& spec, int count) {
     fix_commit: "fix" before_commit: "before"
     source_files: "pricing.py" test_files: "tests/test_pricing.py"
     failures { case_id: "test" kind: FAILURE_KIND_ASSERTION symptom { type: "AssertionError" } })");
+  test.set_rules_version(kRulesVersion);
   for (int id = 1; id <= count; ++id) {
     test.set_id(std::to_string(id));
     test.set_name("boundary " + test.id());

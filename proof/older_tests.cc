@@ -1,0 +1,69 @@
+#include "proof/older_tests.h"
+
+#include <fmt/core.h>
+
+#include "proof/change.h"
+#include "proof/rules.h"
+
+namespace faultline::proof {
+namespace {
+
+v1::JobSpec NewProofSpec(const v1::JobSpec& job, const v1::Change& change,
+                         const v1::RememberedTest& test) {
+  v1::JobSpec spec;
+  *spec.mutable_repository() = job.repository();
+  *spec.mutable_project() = ProjectOf(change, job);
+  *spec.mutable_command() = CommandOf(test, job, change);
+  *spec.mutable_time_travel()->mutable_fix() = FixOf(test);
+  // Only a plan with an admission records how the test failed.
+  spec.mutable_admission();
+  return spec;
+}
+
+Conclusion ListAsUnproven(const v1::RememberedTest& test, const std::string& why) {
+  return Conclusion::Of(
+      v1::VERDICT_UNPROVEN,
+      fmt::format("Older rules admitted this test, and today's do not prove it. {}{}", why,
+                  RemedyForUnproven(test.id())));
+}
+
+}  // namespace
+
+Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
+                       Decision (*judge)(Recall&)) {
+  const auto judge_with = [&](const v1::RememberedTest& version) {
+    Recall recall(planner, change, index, version);
+    Decision decision = judge(recall);
+    if (decision) decision->reason += recall.Provenance();
+    return decision;
+  };
+  const v1::RememberedTest& test = planner.spec().tests(index);
+  if (IsUnproven(test)) return ListAsUnproven(test, "");
+  if (!NeedsNewProof(test)) return judge_with(test);
+
+  const std::string prefix = fmt::format("test-{}/proof/", test.id());
+  const Results results = planner.ResultsUnder(prefix);
+  Replay replay = ReplayPlan(NewProofSpec(planner.spec(), change, test), results, planner.slots());
+  for (Step& step : replay.steps) {
+    planner.steps().push_back({prefix + step.name, std::move(step.task)});
+  }
+  if (!replay.decision) return kWaiting;
+  const std::string& reason = replay.decision->reason;
+  if (Disproves(replay.decision->verdict, results)) return ListAsUnproven(test, reason + " ");
+
+  if (!replay.findings.proofs().empty()) {
+    v1::RememberedTest proven = test;
+    *proven.mutable_failures() = replay.findings.proofs(0).failures();
+    return judge_with(proven);
+  }
+
+  // The proof showed nothing. The test may let a commit through, but may not blame one.
+  Decision decision = judge_with(test);
+  if (!decision || decision->verdict != v1::VERDICT_RECUR) return decision;
+  return Conclusion::Inconclusive(fmt::format(
+      "The test fails on the change, but older rules admitted it, and it could not be proven "
+      "again: {}",
+      reason));
+}
+
+}  // namespace faultline::proof
