@@ -241,7 +241,9 @@ await step('a log streams while its run goes on, and the job is cancelled', asyn
   const ticks = 'sh -c "while echo tick; do sleep 0.2; done"';
   await admin.open('/incidents/1');
   await admin.button("Prove the fix's test").click();
+  await page.getByLabel('Fails by').selectOption('exit_code');
   await admin.answer('Prove', { 'Test command': ticks });
+  await admin.sees('Exit code', admin.card('Details'));
   await admin.follow(/Running/);
   const log = page.getByRole('log');
   await admin.sees(/tick/, log);

@@ -17,6 +17,7 @@ const STATUSES = {
   still_guarding: 'Still guarding',
   weak: 'Weak',
   drifted: 'Drifted',
+  unproven: 'Unproven',
 };
 const WEEKS_IN_A_ROW = 6;
 
@@ -92,6 +93,7 @@ export function MemoryPage(): VNode {
           'Still guarding': counts?.stillGuarding ?? '…',
           Weak: counts?.weak ?? '…',
           Drifted: counts?.drifted ?? '…',
+          Unproven: counts?.unproven ?? '…',
           Quarantined: counts?.quarantined ?? '…',
         }}
       />

@@ -1,8 +1,9 @@
 import { Role } from '@api/account_service_pb';
 import type { RememberedTest } from '@api/change_pb';
-import type { MemoryTest } from '@api/memory_pb';
+import { Guarding, type MemoryTest } from '@api/memory_pb';
 import { ExamineTestRequest_Kind as Kind, MemoryService } from '@api/memory_service_pb';
 import { OverviewService } from '@api/overview_service_pb';
+import type { FailsBy } from '@api/project_pb';
 import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
 import { navigate } from 'wouter-preact/use-browser-location';
@@ -30,7 +31,7 @@ import {
   Pager,
   Time,
 } from '../parts/layout';
-import { DraftButton } from '../parts/proving';
+import { DraftButton, failsByIn, FailsByField } from '../parts/proving';
 import { joinCommand } from '../words';
 
 const memory = MemoryService.method;
@@ -41,26 +42,34 @@ interface Props {
   test: RememberedTest;
 }
 
+async function examine(id: string, kind: Kind, failsBy?: FailsBy): Promise<void> {
+  const { result } = await call(memory.examineTest, { id, kind, failsBy });
+  if (result.case !== 'jobId') {
+    throw new ApiError('FAILED_PRECONDITION', `no job was started: ${result.value ?? ''}`);
+  }
+  navigate(`/jobs/${result.value}`);
+}
+
 function Examine(props: {
   id: string;
   kind: Kind;
   label: string;
   primary?: boolean;
 }): VNode | null {
-  const examine = async (): Promise<void> => {
-    const { result } = await call(memory.examineTest, { id: props.id, kind: props.kind });
-    if (result.case !== 'jobId') {
-      throw new ApiError('FAILED_PRECONDITION', `no job was started: ${result.value ?? ''}`);
-    }
-    navigate(`/jobs/${result.value}`);
-  };
   if (!useRole(Role.MEMBER)) return null;
-  return <ActionButton label={props.label} primary={props.primary} work={examine} />;
+  return (
+    <ActionButton
+      label={props.label}
+      primary={props.primary}
+      work={() => examine(props.id, props.kind)}
+    />
+  );
 }
 
 function Actions({ record, test: { id, incidentId } }: Props): VNode {
   const isMember = useRole(Role.MEMBER);
   const isAdmin = useRole(Role.ADMIN);
+  const isUnproven = record.guarding === Guarding.UNPROVEN;
   return (
     <>
       {isAdmin && record.quarantine && (
@@ -80,7 +89,19 @@ function Actions({ record, test: { id, incidentId } }: Props): VNode {
       {isMember && (
         <DraftButton another incident={{ id: incidentId, repository: record.repository }} />
       )}
-      {!record.quarantine && (
+      {isMember && isUnproven && (
+        <FormButton
+          primary
+          label="Prove again"
+          title="Prove this test again"
+          lead="It runs three times before the fix, and three times on it."
+          confirm="Prove"
+          submit={(entries) => examine(id, Kind.PROOF, failsByIn(entries))}
+        >
+          <FailsByField />
+        </FormButton>
+      )}
+      {!record.quarantine && !isUnproven && (
         <Examine id={id} kind={Kind.UNSPECIFIED} label="Re-prove now" primary />
       )}
     </>
@@ -130,6 +151,12 @@ function TestView({ record, test }: Props): VNode {
       {quarantine && (
         <p class="notice warn">
           Quarantined by {quarantine.author}: {quarantine.reason}
+        </p>
+      )}
+      {record.guarding === Guarding.UNPROVEN && (
+        <p class="notice warn">
+          Older rules admitted this test, and today's do not prove it, so it judges no change. If
+          its bug shows as an exit code or a missing name, declare that with “Prove again”.
         </p>
       )}
       <Card title="Proof" lead={(record.reproof ?? record.proof)?.reason}>

@@ -15,7 +15,11 @@ export function Standing({ test }: { test: MemoryTest }): VNode {
     [Guarding.STILL_GUARDING]: 'good',
     [Guarding.WEAK]: 'bad',
     [Guarding.DRIFTED]: 'bad',
+    [Guarding.UNPROVEN]: 'bad',
   } as const;
+  // Only a proof by older rules has no version.
+  const awaitsProof =
+    test.newProofJobId !== '' && !test.test?.rulesVersion && test.guarding !== Guarding.UNPROVEN;
   return (
     <span class="badges">
       {test.quarantine ? (
@@ -23,6 +27,7 @@ export function Standing({ test }: { test: MemoryTest }): VNode {
       ) : (
         <StateBadge of={Guarding} state={test.guarding} tones={tones} />
       )}
+      {awaitsProof && <Badge tone="warn">Awaiting proof</Badge>}
       {test.health === Health.FAILING_ON_MAIN && <Badge tone="bad">Failing on main</Badge>}
       {test.health === Health.FLAKY && <Badge tone="warn">Flaky</Badge>}
     </span>

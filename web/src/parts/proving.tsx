@@ -3,9 +3,11 @@
 import { JobService } from '@api/job_service_pb';
 import type { JobSpecSchema } from '@api/job_spec_pb';
 import type { Incident } from '@api/memory_pb';
+import { FailsBy } from '@api/project_pb';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import type { VNode } from 'preact';
 import { navigate } from 'wouter-preact/use-browser-location';
+import { enumIn } from '../address';
 import { call } from '../api/client';
 import { listRepositories } from '../api/repositories';
 import { splitCommand } from '../words';
@@ -14,6 +16,29 @@ import { Field, FormButton, type Entries } from './forms';
 type Kind = MessageInitShape<typeof JobSpecSchema>['kind'];
 type Subject = Pick<Incident, 'id' | 'repository'>;
 
+const FAILS_BY = {
+  '': 'A failing test case',
+  crash: 'A crash',
+  timeout: 'A timeout',
+  missing_name: 'A missing name, parameter or file',
+  exit_code: "The command's exit code",
+};
+
+export function FailsByField(): VNode {
+  return (
+    <Field
+      name="failsBy"
+      label="Fails by"
+      options={FAILS_BY}
+      hint="How the bug shows before the fix."
+    />
+  );
+}
+
+export function failsByIn(entries: Entries): FailsBy {
+  return enumIn(FailsBy, entries.text('failsBy'));
+}
+
 async function start(incident: Subject, kind: Kind, entries: Entries): Promise<void> {
   const repository = (await listRepositories()).find(({ name }) => name === incident.repository);
   const job = await call(JobService.method.createJob, {
@@ -21,7 +46,7 @@ async function start(incident: Subject, kind: Kind, entries: Entries): Promise<v
     spec: {
       repository: { url: repository?.url },
       pool: repository?.pool,
-      command: { argv: splitCommand(entries.text('command')) },
+      command: { argv: splitCommand(entries.text('command')), failsBy: failsByIn(entries) },
       admission: { incidentId: incident.id },
       kind,
     },
@@ -49,6 +74,7 @@ export function DraftButton({ incident, another }: { incident: Subject; another:
         hint="What the test should be about."
       />
       <Field name="command" label="Test command" hint="Empty: the one in faultline.toml." />
+      <FailsByField />
     </FormButton>
   );
 }
@@ -68,6 +94,7 @@ export function ProveButton({ incident }: { incident: Incident }): VNode {
         label="Test command"
         hint="Empty: each test that the fix added or changed."
       />
+      <FailsByField />
     </FormButton>
   );
 }

@@ -4,6 +4,7 @@ import { Role } from '@api/account_service_pb';
 import { Verdict, type PartVerdict } from '@api/findings_pb';
 import { JobState, type Job } from '@api/job_pb';
 import { JobService } from '@api/job_service_pb';
+import { FailsBy } from '@api/project_pb';
 import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
 import { useAddress } from '../../address';
@@ -24,7 +25,7 @@ import {
   Time,
 } from '../../parts/layout';
 import { Table } from '../../parts/table';
-import { count, joinCommand, kindOf, secondsOf, sentence, timeSpan } from '../../words';
+import { count, enumWords, joinCommand, kindOf, secondsOf, sentence, timeSpan } from '../../words';
 import { Bisection } from './bisection';
 import { Check } from './check';
 import { LogDialog } from './log';
@@ -136,6 +137,7 @@ function About({ job }: Props): VNode {
           Repository: spec?.repository?.url,
           Commit: commit && <CommitName {...commit} />,
           Command: argv.length > 0 && <code>{joinCommand(argv)}</code>,
+          'Fails by': spec?.command?.failsBy ? enumWords(FailsBy[spec.command.failsBy]) : undefined,
           Focus: spec?.kind.case === 'draft' && spec.kind.value.focus,
           Switch: spec?.kind.case === 'fault' && spec.kind.value.faultSwitch?.name,
           Incident: incident && <Link href={`/incidents/${incident}`}>Incident {incident}</Link>,

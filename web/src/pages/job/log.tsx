@@ -9,7 +9,7 @@ import { useAddress } from '../../address';
 import { call } from '../../api/client';
 import { pause, useFeed, type Feed } from '../../api/hooks';
 import { Empty, Loaded } from '../../parts/layout';
-import { noteOf, RunBadge } from './runs';
+import { evidenceOf, noteOf, RunBadge } from './runs';
 
 const POLL_MS = 500;
 
@@ -90,6 +90,7 @@ export function LogDialog({ jobId, run }: { jobId: string; run: Run }): VNode {
           <p class="lead">
             {[
               noteOf(run),
+              evidenceOf(run),
               run.exitCode !== undefined && `exit code ${run.exitCode}`,
               run.attempts > 1 && `attempt ${run.attempts}`,
             ]

@@ -1,7 +1,7 @@
 // One run, as a tile or a row. Either opens its log.
 
 import { TaskState, type Job, type Run } from '@api/job_pb';
-import { Cause, Outcome } from '@api/run_pb';
+import { Cause, Evidence, FailureKind, Outcome } from '@api/run_pb';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
@@ -27,12 +27,33 @@ export function RunBadge({ run }: { run: Run }): VNode {
   return <Badge tone={tone}>{word}</Badge>;
 }
 
+const EVIDENCE: Partial<Record<Evidence, string>> = {
+  [Evidence.REPORT]: 'a test report',
+  [Evidence.EXIT_CODE]: 'its exit code alone',
+  [Evidence.TEST_SCRIPT]: 'how the test script ended',
+  [Evidence.TEST_PROGRAM]: 'how the test program ended',
+};
+
+/** What a pass or a failure rests on. Empty for any other run. */
+export function evidenceOf(run: Run): string {
+  const evidence = run.outcome === Outcome.DID_NOT_RUN ? undefined : EVIDENCE[run.evidence];
+  return evidence ? `judged by ${evidence}` : '';
+}
+
+function headingOf(run: Run): string {
+  if (run.outcome === Outcome.DID_NOT_RUN) {
+    return run.cause === Cause.NO_EVIDENCE ? 'Only an exit code' : enumWords(Cause[run.cause]);
+  }
+  const failure = run.failures[0];
+  if (failure?.symptom?.type) return failure.symptom.type;
+  return failure?.kind === FailureKind.MISSING_NAME ? 'Missing name' : '';
+}
+
 /** What the run showed, in one line. */
 export function noteOf(run: Run): string {
   if (run.outcome === Outcome.PASSED) return run.passedCases ? count(run.passedCases, 'case') : '';
   const symptom = run.failures[0]?.symptom ?? run.obstacle;
-  const heading = run.outcome === Outcome.DID_NOT_RUN ? enumWords(Cause[run.cause]) : symptom?.type;
-  return [heading, symptom?.message.trim().split('\n')[0]].filter(Boolean).join(': ');
+  return [headingOf(run), symptom?.message.trim().split('\n')[0]].filter(Boolean).join(': ');
 }
 
 function durationOf(run: Run): string {
