@@ -1,0 +1,1 @@
+faultline_tests(release_tests e2e_support coordinator_test_support coordinator_server)

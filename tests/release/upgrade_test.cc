@@ -1,0 +1,154 @@
+// Today's programs on what the release stored, with real runs.
+#include <map>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "faultline/v1/memory.pb.h"
+#include "tests/e2e/support/fleet.h"
+#include "tests/release/fixture.h"
+
+namespace faultline::testing {
+namespace {
+
+// The stored records name the repository by this path, so the tests take turns at it.
+const fs::path kReleaseRoot = "/tmp/faultline-release";
+const fs::path kReleaseShop = kReleaseRoot / "shop";
+
+class Upgrade : public ::testing::Test {
+ protected:
+  Upgrade() {
+    UnpackRelease(scratch());
+    fs::remove_all(kReleaseRoot);
+    Must(MakeFolders(kReleaseShop));
+    Git({"init", "--quiet", "--initial-branch=main"});
+    Git({"fetch", "--quiet", "--update-head-ok", scratch() / "shop.bundle", "refs/*:refs/*"});
+    Git({"reset", "--quiet", "--hard"});
+  }
+
+  ~Upgrade() override {
+    std::error_code ignored;
+    fs::remove_all(kReleaseRoot, ignored);
+  }
+
+  const fs::path& scratch() const { return unused_repo_.scratch(); }
+  static void Git(const Words& arguments) { GitIn(kReleaseShop, arguments); }
+
+  static void Commit(const Files& files) {
+    WriteFiles(kReleaseShop, files);
+    Git({"add", "--all"});
+    Git({"-c", "user.name=Shop", "-c", "user.email=shop@example.com", "commit", "-qm", "Change"});
+  }
+
+  Output Run(const Words& arguments) const {
+    return Background(Words{"faultline"} + arguments, kReleaseShop, env_).Wait();
+  }
+
+  // A change that undoes the fixes of tests 3 and 4, whose failures no longer count.
+  static void ProposeUndoingTheUnproven() {
+    Git({"switch", "--quiet", "--create", "undo"});
+    Commit({{"currency.txt", "EUR\n"}, {"taxes.py", "def tax(total):\n    return total // 5\n"}});
+  }
+
+  Output Guard(const std::string& head) const {
+    return Run({"guard", "--json", "--all", "--base", "main", "--head", head});
+  }
+
+  static std::vector<v1::Verdict> Parts(const Output& guard) {
+    std::vector<v1::Verdict> verdicts;
+    const v1::Job job = guard.job();
+    for (const v1::PartVerdict& part : job.parts()) verdicts.push_back(part.verdict());
+    return verdicts;
+  }
+
+  std::vector<std::string> Unproven() const {
+    std::vector<std::string> ids;
+    const std::string list = Run({"memory", "list"}).out;
+    for (const std::string_view line : Lines(list)) {
+      EXPECT_THAT(std::string(line), Not(HasSubstr("awaiting proof")));
+      if (Contains(line, "unproven")) ids.emplace_back(Split(Trim(line), ' ').front());
+    }
+    return ids;
+  }
+
+  const FileLock turn_ = Must(FileLock::Acquire(kReleaseRoot.string() + ".lock"));
+  // A fleet keeps its folders beside a repository.
+  const GitRepo unused_repo_;
+  Environment env_ = {{"FAULTLINE_DATA_DIR", scratch() / "data"}};
+};
+
+TEST_F(Upgrade, AFleetFinishesEveryOpenJobAndProvesItsMemoryAgain) {
+  fs::rename(scratch() / "data", scratch() / "fleet");
+  Fleet fleet(unused_repo_);
+  env_ = fleet.env;
+  Must(WriteFile(scratch() / "answer",
+                 "FILE: tests/test_stock.py\n```\nimport stock\n\n\ndef test_stock():\n"
+                 "    assert stock.left(3) == 2\n```\n"));
+  const std::map<std::string, std::pair<int, v1::Verdict>> expected = {
+      {"prove", {15, v1::VERDICT_PROVEN}},
+      {"bisect", {16, v1::VERDICT_FOUND}},
+      {"reprove", {17, v1::VERDICT_STILL_GUARDING}},
+      {"mutate", {18, v1::VERDICT_STRONG}},
+      {"break", {19, v1::VERDICT_CAUGHT}},
+      {"fault", {20, v1::VERDICT_PASSED}},
+      {"guard", {21, v1::VERDICT_RECUR}},
+      {"gate", {22, v1::VERDICT_PASSED}},
+      {"health", {23, v1::VERDICT_SAFE}},
+      {"draft", {24, v1::VERDICT_PROVEN}},
+      {"backfill", {25, v1::VERDICT_FOUND}}};
+  Words flags = {"--allow-repo", kReleaseRoot, "--model-command",
+                 "cat " + (scratch() / "answer").string()};
+  for (const auto& [label, job] : expected) flags.push_back("--label=" + label);
+  fleet.AddRunner(flags);
+
+  for (const auto& [label, job] : expected) {
+    const v1::Job ended = Run({"jobs", "watch", "--json", std::to_string(job.first)}).job();
+    EXPECT_EQ(ended.verdict(), job.second) << label << ": " << ended.reason();
+  }
+  for (const char* new_proof : {"26", "27", "28"}) Run({"jobs", "watch", new_proof});
+  EXPECT_THAT(Unproven(), ElementsAre("3", "4"));
+
+  const Output evidence = Run({"evidence", "export", scratch() / "mixed.jsonl"});
+  EXPECT_EQ(evidence.exit_code, 0) << evidence.out;
+  EXPECT_THAT(evidence.out, AllOf(HasSubstr("version 2"), HasSubstr("by other rules")));
+}
+
+TEST_F(Upgrade, AnEmbeddedGuardSettlesTheMemoryAndADeclarationRestoresATest) {
+  ProposeUndoingTheUnproven();
+  const Output first = Guard("undo");
+  EXPECT_TRUE(Concluded(first, v1::VERDICT_SAFE, 0));
+  EXPECT_THAT(Parts(first), ElementsAre(v1::VERDICT_SAFE, v1::VERDICT_SAFE, v1::VERDICT_UNPROVEN,
+                                        v1::VERDICT_UNPROVEN, v1::VERDICT_SAFE));
+  EXPECT_THAT(Unproven(), ElementsAre("3", "4"));
+  EXPECT_THAT(Run({"memory", "show", "4"}).out, HasSubstr("faultline memory prove 4"));
+
+  const fs::path exported = scratch() / "memory.json";
+  EXPECT_THAT(Run({"memory", "export", "--output", exported}).err, HasSubstr("test 4 is unproven"));
+  v1::ExportedMemory memory;
+  Must(FromJson(Must(ReadFile(exported)), memory));
+  EXPECT_THAT(memory.tests(), SizeIs(5));
+  EXPECT_THAT(memory.unproven(), SizeIs(2));
+
+  EXPECT_TRUE(Concluded(Run({"memory", "prove", "3", "--json", "--fails-by", "missing-name"}),
+                        v1::VERDICT_PROVEN, 0));
+  const Output again = Run({"prove", "exit-code", "--json", "--remember", "--fails-by", "exit-code",
+                            "--", "sh", "tests/test_currency.sh"});
+  ASSERT_TRUE(Concluded(again, v1::VERDICT_PROVEN, 0));
+  EXPECT_EQ(again.job().proofs(0).id(), "4");
+  EXPECT_THAT(Unproven(), IsEmpty());
+  EXPECT_EQ(Parts(Guard("undo")).at(3), v1::VERDICT_RECUR);
+  EXPECT_EQ(Run({"evidence", "export", scratch() / "mixed.jsonl"}).exit_code, 0);
+}
+
+TEST_F(Upgrade, AGuardProvesTheTestsOfAnOldExportBeforeTheyJudge) {
+  env_["FAULTLINE_DATA_DIR"] = scratch() / "empty";
+  Commit({{".faultline/memory.json", Must(ReadFile(ReleaseFile("memory.json")))}});
+  ProposeUndoingTheUnproven();
+  Commit({{"cart.py", "def first(items):\n    return items[0]\n"}});
+  const Output guard = Guard("undo");
+  EXPECT_TRUE(Concluded(guard, v1::VERDICT_RECUR, 1));
+  EXPECT_THAT(Parts(guard), ElementsAre(v1::VERDICT_SAFE, v1::VERDICT_RECUR, v1::VERDICT_UNPROVEN,
+                                        v1::VERDICT_UNPROVEN, v1::VERDICT_SAFE));
+}
+
+}  // namespace
+}  // namespace faultline::testing
