@@ -1,10 +1,10 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
-#include "cli/recipes/default_command.h"
 #include "cli/recipes/placement.h"
 #include "cli/workspace/snapshot.h"
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/ecosystems/python/default_command.h"
 
 namespace faultline::cli {
 namespace {
@@ -138,8 +138,9 @@ absl::StatusOr<Submission> Begin(const BreakFlags& flags, const fs::path& root,
                                  const Snapshot& snapshot) {
   JobFlags job = flags.job;
   if (job.command.empty()) {
-    const std::string found = job.connection.embedded() ? FindPython(root) : "python3";
-    job.command = PytestCommand(flags.python.empty() ? found : flags.python);
+    const std::string found =
+        job.connection.embedded() ? runner::python::FindPython(root) : "python3";
+    job.command = runner::python::PytestCommand(flags.python.empty() ? found : flags.python);
   }
   if (snapshot.head.empty()) return Submission::BeginWithoutRepository(job, snapshot.root);
   if (!flags.root.empty()) job.repo = root;

@@ -1,1 +1,1 @@
-faultline_library(cli_starter runner_settings PkgConfig::re2)
+faultline_library(cli_starter runner_ecosystems runner_settings)

@@ -6,12 +6,14 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
-#include "cli/starter/ecosystems.h"
 #include "common/text.h"
+#include "runner/ecosystems/projects.h"
 #include "runner/settings/settings.h"
 
 namespace faultline::cli {
 namespace {
+
+using runner::Suggestion;
 
 constexpr std::string_view kIntroduction =
     "# Settings for Faultline. Every key is optional; its manual lists them in docs/settings.md.\n";
@@ -80,7 +82,7 @@ absl::StatusOr<Starter> WriteStarterSettings(const fs::path& root) {
     return BadInput("{} already exists; edit it, or move it away to start afresh", path.string());
   }
 
-  const std::vector<Suggestion> suggestions = Suggest(Survey(root));
+  const std::vector<Suggestion> suggestions = runner::SuggestSettings(root);
   const Suggestion chosen = suggestions.empty() ? Suggestion() : suggestions.front();
   const std::string text =
       fmt::format("{}{}{}{}{}{}", kIntroduction, TestTable(suggestions), SetupTable(chosen),

@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "common/text.h"
+#include "runner/ecosystems/hosts.h"
 #include "runner/git/packs.h"
 #include "runner/git/status.h"
 #include "runner/git/trees.h"
@@ -17,7 +18,14 @@ constexpr std::size_t kMaxUntrackedFileBytes = 16 * kMebibyte;
 constexpr std::size_t kMaxChangedBytes = 256 * kMebibyte;
 
 // Dependencies and caches stay out even where no .gitignore says so.
-constexpr const char* kNeverSource = ".venv\nnode_modules\n__pycache__\n.tox\n";
+std::string NeverSourceRules() {
+  std::string rules;
+  for (const std::string_view name :
+       runner::AllNames(&runner::HostConventions::never_source_folders)) {
+    rules.append(name).push_back('\n');
+  }
+  return rules;
+}
 
 absl::StatusOr<git::Repository> OpenAround(const fs::path& folder, const fs::path& scratch) {
   absl::StatusOr<git::Repository> found = git::Repository::Discover(folder);
@@ -62,7 +70,7 @@ class Changes {
       : repository_(repository), snapshot_(snapshot) {}
 
   absl::Status Find(const git::Id& base, const std::set<fs::path>& needed) {
-    RETURN_IF_ERROR(git::Ignore(repository_, kNeverSource));
+    RETURN_IF_ERROR(git::Ignore(repository_, NeverSourceRules().c_str()));
     ASSIGN_OR_RETURN(paths_, git::ListUncommitted(repository_, base));
     LeaveOutVirtualEnvironments();
     for (const fs::path& file : needed) {
@@ -121,11 +129,16 @@ class Changes {
     return error ? 0 : size;
   }
 
-  // They go by any name, and are known by this file.
+  // They go by any name, and are known by a file in them.
   void LeaveOutVirtualEnvironments() {
     std::vector<std::string> folders;
     for (const auto& [path, tracked] : paths_) {
-      if (path.ends_with("/pyvenv.cfg")) folders.push_back(fs::path(path).remove_filename());
+      const fs::path file = path;
+      if (file.has_parent_path() &&
+          runner::IsListed(file.filename().native(),
+                           &runner::HostConventions::environment_markers)) {
+        folders.push_back(file.parent_path() / "");
+      }
     }
     for (const std::string& folder : folders) {
       std::erase_if(paths_, [&](const auto& item) {

@@ -15,8 +15,8 @@ namespace faultline::runner {
 
 std::span<const Ecosystem* const> Ecosystems() {
   static const std::array kAll = {
-      &python::Definition(), &javascript::Definition(), &go::Definition(),   &rust::Definition(),
-      &cpp::Definition(),    &java::Definition(),       &ruby::Definition(), &php::Definition(),
+      &python::Definition(), &go::Definition(),   &rust::Definition(), &javascript::Definition(),
+      &cpp::Definition(),    &java::Definition(), &ruby::Definition(), &php::Definition(),
   };
   return kAll;
 }

@@ -41,6 +41,10 @@ bool MayHoldInlineTests(std::string_view path) {
   return language != nullptr && language->inline_tests != nullptr;
 }
 
+bool UsuallyHoldsInlineTests(std::string_view path) {
+  return MayHoldInlineTests(path) && LanguageOf(path)->inline_tests->is_customary;
+}
+
 bool HasInlineTests(std::string_view path, std::string_view content) {
   return MixedFile(LanguageOf(path), content).HasTests();
 }

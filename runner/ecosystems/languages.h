@@ -22,6 +22,8 @@ absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::strin
 
 // Whether the file's language allows for tests within source files.
 bool MayHoldInlineTests(std::string_view path);
+// Whether that is also where its tests usually are.
+bool UsuallyHoldsInlineTests(std::string_view path);
 
 // As the methods of MixedFile. A file in any other language is all source.
 bool HasInlineTests(std::string_view path, std::string_view content);

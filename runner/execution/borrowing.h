@@ -1,4 +1,5 @@
-// What an embedded run takes from the user's working copy. Paths are relative to it.
+// The ignored paths that a project asks for, from the user's working copy. Paths are relative to
+// it.
 #pragma once
 
 #include <string>
@@ -7,10 +8,6 @@
 #include "common/files.h"
 
 namespace faultline::runner {
-
-// The untracked node_modules folders, virtualenvs and conda environments, at any depth, but not
-// those that are part of ignored build output.
-absl::StatusOr<std::vector<fs::path>> FindDependencyFolders(const fs::path& working_copy);
 
 // The ignored files and folders at or beneath these paths. One that is missing is passed over.
 absl::StatusOr<std::vector<fs::path>> FindIgnored(const fs::path& working_copy,

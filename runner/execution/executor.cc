@@ -9,7 +9,9 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner/cache/cache.h"
+#include "runner/ecosystems/hosts.h"
 #include "runner/execution/borrowing.h"
+#include "runner/execution/dependencies.h"
 #include "runner/execution/layers.h"
 #include "runner/execution/site.h"
 #include "runner/execution/test_session.h"
@@ -43,29 +45,26 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
       {"LOGNAME", "faultline"},
       {"LANG", "C.UTF-8"},
       {"TZ", "UTC"},
-      // Go's build cache also holds test results, which it would replay.
-      {"GOFLAGS", "-count=1"},
-      // The environment is borrowed or set up, and `uv run` could not rebuild the project offline.
-      {"UV_NO_SYNC", "1"},
-      {"npm_config_update_notifier", "false"},
   };
+  env.merge(AllVariables(&HostConventions::variables));
   for (const auto& [name, value] : toolchain.env) env[name] = value;
   for (const auto& [name, value] : project.env()) env[name] = value;
   return env;
 }
 
 void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::RunTask& task,
-               Layout& layout) {
+               const Dependencies& dependencies, Layout& layout) {
   const auto has = [&](const std::string& file) {
-    return !file.empty() &&
-           (checkout.files.Find(file).exists() ||
-            checkout.files.Find(fs::path(task.command().directory()) / file).exists());
+    return checkout.files.Find(file).exists() ||
+           checkout.files.Find(fs::path(task.command().directory()) / file).exists();
   };
   // A read-only cache would be in the way of a setup that fills its own.
   const bool has_setup = !task.project().setup().script().empty();
   for (const PackageCache& cache : toolchain.caches) {
-    const bool writable = has(cache.project_file) && layout.has_overlays();
-    if (writable || !has_setup) layout.AddCache(cache, writable);
+    const bool writable = std::ranges::any_of(cache.project_files, has) && layout.has_overlays();
+    if (!writable && has_setup) continue;
+    layout.AddCache(cache, writable);
+    dependencies.HideLocalBuilds(cache, layout);
   }
 }
 
@@ -77,16 +76,12 @@ fs::path Resolved(const fs::path& path) {
 class SandboxExecutor final : public Executor {
  public:
   SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
-                  std::vector<fs::path> dependency_folders, HostToolchain host)
+                  Dependencies dependencies, HostToolchain host)
       : options_(std::move(options)),
         sandbox_(std::move(sandbox)),
-        dependency_folders_(std::move(dependency_folders)),
+        dependencies_(std::move(dependencies)),
         host_(std::move(host)),
-        cache_(options_.cache_folder / "layers", options_.cache_bytes) {
-    for (const fs::path& folder : dependency_folders_) {
-      host_.exposure().AddNeedsOfDependencies(options_.working_copy / folder);
-    }
-  }
+        cache_(options_.cache_folder / "layers", options_.cache_bytes) {}
 
   absl::StatusOr<v1::RunResult> Run(const TaskContext& context, const v1::Repository& repository,
                                     const Checkout& checkout, const v1::RunTask& task,
@@ -139,7 +134,7 @@ class SandboxExecutor final : public Executor {
         .longest_timeout = options_.caps.has_timeout() ? FromProto(options_.caps.timeout())
                                                        : kDefaultLongestTimeout};
     for (const auto& [name, value] : task.command().env()) site.env[name] = value;
-    AddCaches(toolchain, checkout, task, site.layout);
+    AddCaches(toolchain, checkout, task, dependencies_, site.layout);
 
     Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
     ASSIGN_OR_RETURN(Layers::Obstacle obstacle, layers.SetUp(project.setup(), checkout, rights));
@@ -147,8 +142,8 @@ class SandboxExecutor final : public Executor {
     Bytecode bytecode(cache_, compile_misses_, WithDependencies(site), layers.identity());
 
     site.layout.AddCheckout(checkout);
-    if (embedded()) RETURN_IF_ERROR(Borrow(project, site.layout));
-    ASSIGN_OR_RETURN(obstacle, layers.Build(project.build(), checkout, stamps_));
+    ASSIGN_OR_RETURN(const v1::Build build, Borrow(project, checkout, site.layout));
+    ASSIGN_OR_RETURN(obstacle, layers.Build(build, checkout, stamps_));
     if (obstacle) return *obstacle;
 
     // Fixtures come last, so that no cached layer depends on them and no network is near them.
@@ -188,22 +183,26 @@ class SandboxExecutor final : public Executor {
   }
 
   Site WithDependencies(Site site) const {
-    for (const fs::path& path : dependency_folders_) site.layout.Borrow(path);
+    dependencies_.AddFolders(site.layout);
     return site;
   }
 
-  absl::Status Borrow(const v1::Project& project, Layout& layout) const {
+  // Returns the project's build, preceded by whatever fits the dependencies to the tree.
+  absl::StatusOr<v1::Build> Borrow(const v1::Project& project, const Checkout& checkout,
+                                   Layout& layout) const {
+    v1::Build build = project.build();
+    if (!embedded()) return build;
     ASSIGN_OR_RETURN(const std::vector<fs::path> included,
                      FindIgnored(options_.working_copy, ToVector(project.include_ignored())));
-    for (const fs::path& path : dependency_folders_) layout.Borrow(path);
+    build.set_script(dependencies_.AddFor(checkout, layout) + build.script());
     for (const fs::path& path : included) layout.Borrow(path);
-    return absl::OkStatus();
+    return build;
   }
 
   const ExecutorOptions options_;
   const std::unique_ptr<Sandbox> sandbox_;
-  const std::vector<fs::path> dependency_folders_;
-  HostToolchain host_;
+  const Dependencies dependencies_;
+  const HostToolchain host_;
   const Cache cache_;
   ChangeStamps stamps_;
   CompileMisses compile_misses_;
@@ -231,17 +230,12 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
   }
   RETURN_IF_ERROR(SetupAccess::Load(options.setup_access).status());
 
-  std::vector<fs::path> dependency_folders;
   if (!options.working_copy.empty()) {
     RETURN_IF_ERROR(MakeReal(options.working_copy));
     if (IsWithin("/usr", options.working_copy) || IsWithin(kTreeInside, options.working_copy)) {
       return BadInput("A tree cannot take the place of {}. Move the repository to another folder.",
                       options.working_copy.string());
     }
-    ASSIGN_OR_RETURN(dependency_folders, FindDependencyFolders(options.working_copy));
-    std::erase_if(dependency_folders, [&](const fs::path& folder) {
-      return IsWithin(options.working_copy / folder, options.cache_folder);
-    });
   }
 
   // Surveying the host takes about as long as the sandbox's self-test, and a command waits for
@@ -255,8 +249,13 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
                                     .cgroups = options.require_cgroups ? CgroupUse::kRequired
                                                                        : CgroupUse::kIfAvailable}));
   HostToolchain host = survey.get();
+  Dependencies dependencies;
+  if (!options.working_copy.empty()) {
+    ASSIGN_OR_RETURN(dependencies, Dependencies::Find(options.working_copy, options.cache_folder,
+                                                      options.host_env, host.exposure()));
+  }
   auto executor = std::make_unique<SandboxExecutor>(std::move(options), std::move(sandbox),
-                                                    std::move(dependency_folders), std::move(host));
+                                                    std::move(dependencies), std::move(host));
   RETURN_IF_ERROR(executor->RequirePrivatePathsHidden());
   return executor;
 }

@@ -9,37 +9,26 @@
 #include <utility>
 
 #include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+#include "runner/ecosystems/hosts.h"
 
 namespace faultline::runner {
 namespace {
 
-// A prefix with one of these holds one installation and nothing else: conda, Go, a JDK.
-constexpr std::array kMarksOfDedicatedPrefix = {"conda-meta", "pkg/tool", "lib/jrt-fs.jar"};
-// Beside `shims`: pyenv and its kin, asdf, mise.
+// Beside `shims`: where version managers such as asdf and mise install.
 constexpr std::array kMarksOfVersionManager = {"versions", "installs"};
 // What programs look for beside their `bin`.
-constexpr std::array kNeedsOfPrograms = {"lib", "lib64", "libexec", "pyvenv.cfg", "Cellar"};
-
-constexpr std::array kCredentialFiles = {"etc/npmrc",        "pip.conf",         ".condarc",
-                                         "condarc",          "pkgs/urls",        "pkgs/urls.txt",
-                                         "conda-meta/state", "conf/settings.xml"};
-
-// With it, pyenv fails each `pip install` for want of writing to its shims.
-constexpr const char* kRehashHook = "pyenv.d/exec/pip-rehash.bash";
+constexpr std::array kNeedsOfPrograms = {"lib", "lib64", "libexec", "Cellar"};
 
 // Shared by everything on a host, so never shown whole.
 constexpr std::array kSharedFolders = {"/tmp", "/var/tmp", "/etc", "/run", "/home", "/opt"};
 
 // Each costs a mount.
-constexpr std::size_t kMostLoosePrograms = 64;
+constexpr std::size_t kMaxLoosePrograms = 64;
 
 fs::path RealPath(const fs::path& path) {
   std::error_code missing;
   return fs::canonical(path, missing);
-}
-
-std::vector<fs::path> Entries(const fs::path& folder) {
-  return ListFolder(folder).value_or(std::vector<fs::path>());
 }
 
 bool IsProgram(const fs::path& path) {
@@ -62,13 +51,12 @@ bool HasAny(const fs::path& folder, const auto& names) {
   return std::ranges::any_of(names, [&](const char* name) { return Exists(folder / name); });
 }
 
-// The outermost `node_modules` that holds the file, where Node finds what it requires. May be
-// empty.
-fs::path NodeModulesAround(const fs::path& file) {
+// The outermost folder of libraries that holds the file. May be empty.
+fs::path LibraryFolderAround(const fs::path& file) {
   fs::path folder;
   for (const fs::path& part : file) {
     folder /= part;
-    if (part == "node_modules") return folder;
+    if (IsListed(part.native(), &HostConventions::library_folders)) return folder;
   }
   return {};
 }
@@ -82,11 +70,13 @@ fs::path InterpreterOf(const fs::path& script) {
 
 }  // namespace
 
-std::vector<fs::path> CredentialFiles(const fs::path& prefix) {
-  std::vector<fs::path> files;
-  for (const char* name : kCredentialFiles) {
-    std::error_code ignored;
-    if (fs::is_regular_file(prefix / name, ignored)) files.push_back(prefix / name);
+std::map<fs::path, std::string> ReplacedFiles(const fs::path& prefix) {
+  std::map<fs::path, std::string> files;
+  for (const HostConventions* host : AllHostConventions()) {
+    for (const auto& [name, content] : host->replaced_files) {
+      std::error_code ignored;
+      if (fs::is_regular_file(prefix / name, ignored)) files[prefix / name] = content;
+    }
   }
   return files;
 }
@@ -99,17 +89,17 @@ Exposure::Exposure(const fs::path& home, fs::path working_copy, const fs::path& 
 
 void Exposure::Add(const fs::path& path) {
   const fs::path real = Follow(path);
-  if (!real.empty() && !IsShown(real) && !IsTooWide(real)) shown_.insert(real);
+  if (!real.empty() && CanAdd(real)) shown_.insert(real);
 }
 
 void Exposure::AddProgram(const fs::path& path) {
   if (!path.is_absolute() || !IsProgram(path) || !programs_.insert(path).second) return;
   const fs::path real = Follow(path);
-  // A virtualenv's interpreter is a link, and needs what lies around both of its ends.
+  // An environment's interpreter is a link, and needs what lies around both of its ends.
   for (const fs::path& folder : {RealPath(path.parent_path()), real.parent_path()}) {
     if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
   }
-  Add(NodeModulesAround(real));
+  Add(LibraryFolderAround(real));
   Add(IsWithin(real, "/opt") && !IsTooWide(real.parent_path()) ? real.parent_path() : real);
   AddProgram(InterpreterOf(real));
 }
@@ -119,15 +109,16 @@ void Exposure::AddPathEntry(const fs::path& folder) {
   if (real.empty() || IsWithin(real, working_copy_)) return;
   if (HoldsOnlyPrograms(real) || IsShown(real)) return AddInstallation(real);
 
-  std::vector<fs::path> programs = Entries(real);
+  std::vector<fs::path> programs = EntriesOf(real);
   std::erase_if(programs, [](const fs::path& path) { return !IsProgram(path); });
-  programs.resize(std::min(programs.size(), kMostLoosePrograms));
+  programs.resize(std::min(programs.size(), kMaxLoosePrograms));
   for (const fs::path& program : programs) AddProgram(program);
 }
 
-void Exposure::AddNeedsOfDependencies(const fs::path& folder) {
-  if (folder.filename() == "node_modules") return Add(folder);
-  AddBaseOfVirtualenv(folder);
+void Exposure::AddPackage(const fs::path& folder, const std::vector<fs::path>& hidden) {
+  Add(folder);
+  Add(LibraryFolderAround(RealPath(folder)));
+  for (const fs::path& path : hidden) hidden_.insert(RealPath(path));
 }
 
 void Exposure::AddNeedsOfPrograms(const fs::path& folder) {
@@ -145,9 +136,11 @@ void Exposure::AddInstallation(const fs::path& programs) {
   const fs::path prefix = programs.parent_path();
   const bool is_version_manager =
       programs.filename() == "shims" && HasAny(prefix, kMarksOfVersionManager);
-  if (is_version_manager || HasAny(prefix, kMarksOfDedicatedPrefix)) Add(prefix);
+  if (is_version_manager || HasMarker(prefix, &HostConventions::dedicated_prefix_markers)) {
+    Add(prefix);
+  }
   if (is_version_manager) {
-    for (const fs::path& version : Entries(prefix / "versions")) {
+    for (const fs::path& version : EntriesOf(prefix / "versions")) {
       // Noted for their credentials, and followed for those that are links.
       Add(version);
       installations_.insert(RealPath(version) / "bin");
@@ -155,8 +148,11 @@ void Exposure::AddInstallation(const fs::path& programs) {
   }
 
   Add(programs);
-  if (!IsTooWide(prefix) || Exists(prefix / "pyvenv.cfg")) {
+  if (!IsTooWide(prefix) || HasMarker(prefix, &HostConventions::environment_markers)) {
     for (const char* name : kNeedsOfPrograms) Add(prefix / name);
+    for (const std::string_view name : AllNames(&HostConventions::environment_markers)) {
+      Add(prefix / name);
+    }
   }
   // ~/.local/share holds every application's data.
   if (!IsTooWide(prefix) && Exists(prefix / "lib") && prefix.filename() != ".local") {
@@ -164,15 +160,15 @@ void Exposure::AddInstallation(const fs::path& programs) {
     Add(prefix / "share");
   }
   AddNeedsOfPrograms(programs);
-  AddBaseOfVirtualenv(prefix);
+  AddBaseOf(prefix);
 }
 
-void Exposure::AddBaseOfVirtualenv(const fs::path& prefix) {
-  AddProgram(prefix / "bin/python");
-  // One that was made with copies names its interpreter only here.
-  const std::string settings = ReadFile(prefix / "pyvenv.cfg").value_or("");
-  for (const std::string_view line : Lines(settings)) {
-    if (line.starts_with("home = ")) AddPathEntry(Trim(line.substr(line.find('=') + 1)));
+void Exposure::AddBaseOf(const fs::path& prefix) {
+  for (const HostConventions* host : AllHostConventions()) {
+    if (host->base_of == nullptr) continue;
+    const BaseInstallation base = host->base_of(prefix);
+    AddProgram(base.program);
+    AddPathEntry(base.bin);
   }
 }
 
@@ -185,16 +181,16 @@ std::vector<Mount> Exposure::Mounts() const {
     if (!IsShown(link) && !IsReserved(link)) mounts.push_back(Mount::Link(target, link));
   }
 
-  std::set<fs::path> emptied;
+  std::map<fs::path, std::string> replaced;
   for (const fs::path& programs : installations_) {
-    for (const fs::path& file : CredentialFiles(programs.parent_path())) {
-      emptied.insert(RealPath(file));
+    for (const auto& [file, content] : ReplacedFiles(programs.parent_path())) {
+      replaced[RealPath(file)] = content;
     }
-    const fs::path hook = programs.parent_path() / kRehashHook;
-    if (Exists(hook)) emptied.insert(RealPath(hook));
   }
-  for (const fs::path& file : emptied) {
-    if (IsShown(file) && !IsWithin(file, working_copy_)) mounts.push_back(Mount::File("", file));
+  for (const fs::path& path : hidden_) replaced.emplace(path, "");
+  for (const auto& [path, content] : replaced) {
+    if (!IsShown(path) || IsWithin(path, working_copy_)) continue;
+    mounts.push_back(Exists(path / ".") ? Mount::EmptyFolder(path) : Mount::File(content, path));
   }
   for (const fs::path& folder : {home_, cache_}) {
     if (IsShown(folder) && !IsWithin(folder, working_copy_)) {

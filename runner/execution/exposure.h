@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "common/files.h"
@@ -24,9 +25,14 @@ class Exposure {
   void AddProgram(const fs::path& path);
   void AddPathEntry(const fs::path& folder);
 
-  // For a dependency folder in the working copy: shows the interpreter that it was made from or, if
-  // it is a link, the folder itself.
-  void AddNeedsOfDependencies(const fs::path& folder);
+  // Shows the installation that an environment was made from.
+  void AddBaseOf(const fs::path& prefix);
+
+  // Shows a package's folder, but for these files and folders in it.
+  void AddPackage(const fs::path& folder, const std::vector<fs::path>& hidden);
+
+  // Whether the folder may be shown, and is not yet. The path must have no link in it.
+  bool CanAdd(const fs::path& real) const { return !IsShown(real) && !IsTooWide(real); }
 
   // The path must have no link in it.
   bool IsShown(const fs::path& real) const;
@@ -40,7 +46,6 @@ class Exposure {
   bool IsTooWide(const fs::path& real) const;
   void AddInstallation(const fs::path& programs);
   void AddNeedsOfPrograms(const fs::path& folder);
-  void AddBaseOfVirtualenv(const fs::path& prefix);
 
   fs::path home_;
   fs::path working_copy_;
@@ -49,9 +54,11 @@ class Exposure {
   std::map<fs::path, fs::path> links_;
   std::set<fs::path> installations_;
   std::set<fs::path> programs_;
+  std::set<fs::path> hidden_;
 };
 
-// The files under an installation's prefix that may hold a package registry's credentials.
-std::vector<fs::path> CredentialFiles(const fs::path& prefix);
+// The files under an installation's prefix that a run must not see, such as a package registry's
+// credentials, and what it sees in their place.
+std::map<fs::path, std::string> ReplacedFiles(const fs::path& prefix);
 
 }  // namespace faultline::runner

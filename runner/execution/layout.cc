@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <utility>
 
@@ -14,9 +13,6 @@
 
 namespace faultline::runner {
 namespace {
-
-// Where tools keep what they compiled from the working copy's own sources.
-constexpr std::array kBuildOutputInNodeModules = {".cache", ".vite", ".tmp"};
 
 fs::path VolumeIn(const fs::path& layer, const fs::path& inside) {
   return layer / Sha256(inside.native()).substr(0, 16);
@@ -56,21 +52,30 @@ void Layout::AddCheckout(const Checkout& checkout) {
   }
 }
 
-void Layout::Borrow(const fs::path& relative) {
+bool Layout::Borrow(const fs::path& relative) {
   const fs::path path = tree_inside_ / relative;
   // Asked for by name, it is no longer hidden.
   std::erase_if(fixed_, [&](const Mount& mount) { return mount.inside == path; });
   const auto holds_it = [&](const fs::path& earlier) { return IsWithin(relative, earlier); };
-  if (TreeHas(relative) || std::ranges::any_of(borrowed_, holds_it)) return;
+  if (TreeHas(relative) || std::ranges::any_of(borrowed_, holds_it)) return false;
 
   borrowed_.push_back(relative);
-  if (TypeOf(path) != fs::file_type::directory) return borrowed_files_.push_back(relative);
-  volumes_[path] = {path};
-  for (const fs::path& file : CredentialFiles(path)) fixed_.push_back(Mount::File("", file));
-  if (relative.filename() != "node_modules") return;
-  for (const char* name : kBuildOutputInNodeModules) {
-    if (Exists(path / name)) fixed_.push_back(Mount::EmptyFolder(path / name));
+  if (TypeOf(path) != fs::file_type::directory) {
+    borrowed_files_.push_back(relative);
+    return true;
   }
+  volumes_[path] = {path};
+  for (const auto& [file, content] : ReplacedFiles(path))
+    fixed_.push_back(Mount::File(content, file));
+  return true;
+}
+
+void Layout::BorrowAs(const fs::path& relative, std::string content) {
+  if (Borrow(relative)) altered_files_[relative] = std::move(content);
+}
+
+void Layout::AddAlias(const fs::path& alias, const fs::path& folder) {
+  volumes_[tree_inside_ / alias] = checkout_.Within(folder).layers();
 }
 
 void Layout::AddLayer(const fs::path& layer) {
@@ -108,7 +113,9 @@ absl::StatusOr<std::vector<fs::path>> Layout::TreeLayers(const fs::path& scratch
   const fs::path copies = scratch / "borrowed";
   for (const fs::path& file : borrowed_files_) {
     RETURN_IF_ERROR(MakeFolders((copies / file).parent_path()));
-    RETURN_IF_ERROR(CopyOver(tree_inside_ / file, copies / file));
+    const auto altered = altered_files_.find(file);
+    RETURN_IF_ERROR(altered == altered_files_.end() ? CopyOver(tree_inside_ / file, copies / file)
+                                                    : WriteFile(copies / file, altered->second));
   }
   if (!borrowed_files_.empty()) layers.push_back(copies);
 

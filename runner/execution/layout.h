@@ -24,7 +24,14 @@ class Layout {
   void AddMount(Mount mount) { fixed_.push_back(std::move(mount)); }
   void AddCheckout(const Checkout& checkout);
   // Shows a path of the working copy, which is at `tree_inside`, unless the tree has its own.
-  void Borrow(const fs::path& relative);
+  // Returns whether it did.
+  bool Borrow(const fs::path& relative);
+  // Likewise for a file, with this content in place of its own.
+  void BorrowAs(const fs::path& relative, std::string content);
+  // Shows a writable folder that starts empty, whatever another volume has there.
+  void AddEmptyVolume(const fs::path& inside) { volumes_[inside] = {}; }
+  // Shows a folder of the checkout at a second path too. Both are relative to the tree.
+  void AddAlias(const fs::path& alias, const fs::path& folder);
   // Puts what an earlier step changed on top.
   void AddLayer(const fs::path& layer);
 
@@ -59,6 +66,8 @@ class Layout {
   std::vector<fs::path> borrowed_;
   // Those of the borrowed paths that are no folders, and so are copied.
   std::vector<fs::path> borrowed_files_;
+  // The content of those that are shown altered.
+  std::map<fs::path, std::string> altered_files_;
 };
 
 }  // namespace faultline::runner

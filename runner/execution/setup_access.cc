@@ -4,6 +4,7 @@
 
 #include "common/encoding.h"
 #include "common/text.h"
+#include "runner/ecosystems/hosts.h"
 
 namespace faultline::runner {
 namespace {
@@ -12,9 +13,7 @@ constexpr std::size_t kLargestSecret = 64 << 10;
 constexpr const char* kAuthoritiesInside = "/faultline/setup/ca.pem";
 
 constexpr std::array kProxyVariables = {"http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"};
-constexpr std::array kAuthorityVariables = {
-    "SSL_CERT_FILE", "CURL_CA_BUNDLE",      "GIT_SSL_CAINFO",   "REQUESTS_CA_BUNDLE",
-    "PIP_CERT",      "NODE_EXTRA_CA_CERTS", "CARGO_HTTP_CAINFO"};
+constexpr std::array kAuthorityVariables = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO"};
 
 absl::Status AddSecret(const std::string& name, const fs::path& file, SetupAccess& access) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, kLargestSecret));
@@ -34,6 +33,9 @@ absl::StatusOr<SetupAccess> SetupAccess::Load(const SetupAccessOptions& options)
     ASSIGN_OR_RETURN(std::string authorities, ReadFile(options.ca_file));
     access.mounts.push_back(Mount::File(std::move(authorities), kAuthoritiesInside));
     for (const char* name : kAuthorityVariables) access.env[name] = kAuthoritiesInside;
+    for (const std::string_view name : AllNames(&HostConventions::ca_variables)) {
+      access.env[std::string(name)] = kAuthoritiesInside;
+    }
   }
   for (const auto& [name, file] : options.secret_files) {
     // No job is to blame for the operator's file.

@@ -3,29 +3,18 @@
 #include <algorithm>
 
 #include "common/clock.h"
+#include "runner/ecosystems/hosts.h"
 
 namespace faultline::runner {
-namespace {
-
-// Told that there is no network, package managers say what is missing instead of retrying.
-const Environment& OfflineVariables() {
-  static const Environment kVariables = {{"CARGO_NET_OFFLINE", "true"},
-                                         {"GOPROXY", "off"},
-                                         {"npm_config_offline", "true"},
-                                         {"UV_OFFLINE", "1"}};
-  return kVariables;
-}
-
-}  // namespace
 
 absl::StatusOr<SandboxResult> Site::Run(SandboxSpec spec, Scratch& scratch) const {
   ASSIGN_OR_RETURN(const std::vector<Mount> mounts, layout.Mounts(scratch.path()));
   spec.mounts.insert(spec.mounts.end(), mounts.begin(), mounts.end());
   spec.caps = caps;
   if (!spec.dangerously_share_the_network) {
-    for (Step& step : spec.steps) {
-      step.env.insert(OfflineVariables().begin(), OfflineVariables().end());
-    }
+    // Told that there is no network, package managers say what is missing instead of retrying.
+    const Environment offline = AllVariables(&HostConventions::offline_variables);
+    for (Step& step : spec.steps) step.env.insert(offline.begin(), offline.end());
   }
 
   const absl::Time start = SteadyNow();

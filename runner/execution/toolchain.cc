@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+#include "runner/ecosystems/hosts.h"
 
 namespace faultline::runner {
 namespace {
@@ -17,78 +20,30 @@ constexpr std::array kSystemFolders = {"usr",   "bin",   "sbin",   "lib",
                                        "lib32", "lib64", "libx32", "nix/store"};
 
 // The settings that programs cannot do without. The rest of /etc may hold secrets.
-constexpr std::array kSettings = {
-    "alternatives", "ld.so.cache", "ld-musl-*", "os-release", "debian_version", "services",
-    "protocols",    "mime.types",  "fonts",     "chromium*",  "firefox*",       "java*",
-    "python3*",     "php",         "R",         "mono",       "crypto-policies"};
-constexpr std::array kOtherSystemPaths = {"etc/ssl/certs",     "etc/ssl/openssl.cnf",
-                                          "etc/pki/ca-trust",  "etc/pki/tls/certs",
-                                          "etc/maven/m2.conf", "var/cache/fontconfig"};
-
-// These choose a toolchain, and are passed on as they are.
-constexpr std::array kVersionVariables = {"PYENV_VERSION", "RBENV_VERSION", "RUSTUP_TOOLCHAIN",
-                                          "CONDA_DEFAULT_ENV"};
-// These name an installation's prefix.
-constexpr std::array kPrefixVariables = {"VIRTUAL_ENV", "CONDA_PREFIX", "JAVA_HOME", "GOROOT"};
+constexpr std::array kSystemSettings = {
+    "etc/alternatives",   "etc/ld.so.cache",     "etc/ld-musl-*",       "etc/os-release",
+    "etc/debian_version", "etc/services",        "etc/protocols",       "etc/mime.types",
+    "etc/fonts",          "etc/chromium*",       "etc/firefox*",        "etc/R",
+    "etc/mono",           "etc/crypto-policies", "etc/ssl/certs",       "etc/ssl/openssl.cnf",
+    "etc/pki/ca-trust",   "etc/pki/tls/certs",   "var/cache/fontconfig"};
 
 // Relative to a root folder.
 std::vector<fs::path> SystemPaths(const fs::path& root) {
+  HostConventions::Names patterns = AllNames(&HostConventions::system_paths);
+  patterns.insert(patterns.end(), kSystemSettings.begin(), kSystemSettings.end());
   std::vector<fs::path> paths(kSystemFolders.begin(), kSystemFolders.end());
-  paths.insert(paths.end(), kOtherSystemPaths.begin(), kOtherSystemPaths.end());
-  for (const fs::path& entry : ListFolder(root / "etc").value_or(std::vector<fs::path>())) {
-    const auto matches = [&](const char* pattern) {
-      return fnmatch(pattern, entry.filename().c_str(), 0) == 0;
-    };
-    if (std::ranges::any_of(kSettings, matches)) paths.push_back("etc" / entry.filename());
+  for (const fs::path pattern : patterns) {
+    if (!Contains(pattern.native(), "*")) {
+      paths.push_back(pattern);
+      continue;
+    }
+    for (const fs::path& entry : EntriesOf(root / pattern.parent_path())) {
+      if (fnmatch(pattern.filename().c_str(), entry.filename().c_str(), 0) == 0) {
+        paths.push_back(pattern.parent_path() / entry.filename());
+      }
+    }
   }
   return paths;
-}
-
-// Where the user's managers keep things.
-class Places {
- public:
-  explicit Places(const Environment& env) : env_(env) {}
-
-  std::string Get(const std::string& variable) const {
-    return env_.contains(variable) ? env_.at(variable) : "";
-  }
-  fs::path Of(const std::string& variable, const fs::path& otherwise) const {
-    return Get(variable).empty() ? otherwise : fs::path(Get(variable));
-  }
-
-  fs::path home() const { return Of("HOME", "/nonexistent"); }
-  fs::path cache() const { return Of("XDG_CACHE_HOME", home() / ".cache"); }
-  fs::path data() const { return Of("XDG_DATA_HOME", home() / ".local/share"); }
-
- private:
-  const Environment& env_;
-};
-
-// Folders of toolchains, by the variable that tells their manager where they are.
-std::map<std::string, fs::path> ManagedFolders(const Places& places) {
-  return {{"RUSTUP_HOME", places.home() / ".rustup"},
-          {"UV_PYTHON_INSTALL_DIR", places.data() / "uv/python"},
-          {"POETRY_VIRTUALENVS_PATH", places.cache() / "pypoetry/virtualenvs"}};
-}
-
-std::vector<PackageCache> FindCaches(const Places& places) {
-  const fs::path cargo = places.Of("CARGO_HOME", places.home() / ".cargo");
-  const std::string go_path = places.Of("GOPATH", places.home() / "go");
-  std::vector<PackageCache> caches = {
-      {cargo / "registry", ".cargo/registry", "Cargo.toml"},
-      {cargo / "git", ".cargo/git", "Cargo.toml"},
-      {places.Of("GOMODCACHE", fs::path(Split(go_path, ':').front()) / "pkg/mod"), "go/pkg/mod",
-       "go.mod"},
-      {places.Of("GOCACHE", places.cache() / "go-build"), ".cache/go-build", "go.mod", true},
-      {places.Of("PYTHONUSERBASE", places.home() / ".local") / "lib", ".local/lib"},
-      {places.Of("COREPACK_HOME", places.cache() / "node/corepack"), ".cache/node/corepack"},
-      {places.Of("PLAYWRIGHT_BROWSERS_PATH", places.cache() / "ms-playwright"),
-       ".cache/ms-playwright"},
-  };
-  std::erase_if(caches, [](const PackageCache& cache) {
-    return !cache.outside.is_absolute() || !Exists(cache.outside);
-  });
-  return caches;
 }
 
 std::string Stamp(const fs::path& path) {
@@ -107,9 +62,6 @@ std::string Fingerprint(const Toolchain& toolchain, const fs::path& root) {
     text += Stamp(folder);
     if (folder.filename() == "shims") text += Stamp(folder.parent_path() / "version");
   }
-  if (const auto rustup = toolchain.env.find("RUSTUP_HOME"); rustup != toolchain.env.end()) {
-    text += Stamp(rustup->second + "/toolchains") + Stamp(rustup->second + "/settings.toml");
-  }
   return text;
 }
 
@@ -117,36 +69,43 @@ std::string Fingerprint(const Toolchain& toolchain, const fs::path& root) {
 
 HostToolchain::HostToolchain(const Environment& host_env, const fs::path& working_copy,
                              const fs::path& cache)
-    : exposure_(Places(host_env).home(), working_copy, cache),
-      caches_(FindCaches(Places(host_env))) {
-  const Places places(host_env);
+    : exposure_(UserFolders(host_env).home(), working_copy, cache) {
+  const UserFolders user(host_env);
   for (const fs::path& path : SystemPaths("/")) exposure_.Add("/" / path);
 
-  env_["PATH"] = places.Of("PATH", kStandardPath);
+  env_["PATH"] = user.Of("PATH", kStandardPath);
   for (const std::string_view entry : Split(env_["PATH"], ':')) exposure_.AddPathEntry(entry);
 
-  for (const char* name : kVersionVariables) {
-    if (host_env.contains(name)) env_[name] = host_env.at(name);
+  for (const std::string_view name : AllNames(&HostConventions::version_variables)) {
+    if (const auto set = host_env.find(std::string(name)); set != host_env.end()) env_.insert(*set);
   }
-  for (const char* name : kPrefixVariables) {
-    if (places.Get(name).empty()) continue;
-    env_[name] = places.Get(name);
-    exposure_.AddPathEntry(fs::path(env_[name]) / "bin");
+  for (const std::string_view name : AllNames(&HostConventions::prefix_variables)) {
+    const std::string prefix = user.Get(std::string(name));
+    if (prefix.empty()) continue;
+    env_[std::string(name)] = prefix;
+    exposure_.AddPathEntry(fs::path(prefix) / "bin");
   }
-  for (const auto& [name, usual] : ManagedFolders(places)) {
-    const fs::path folder = places.Of(name, usual);
-    if (!Exists(folder)) continue;
-    env_[name] = folder;
+  for (const HostConventions* host : AllHostConventions()) {
+    if (host->find_installations != nullptr) AddInstallations(host->find_installations(user));
+  }
+}
+
+void HostToolchain::AddInstallations(const UserInstallations& found) {
+  env_.insert(found.env.begin(), found.env.end());
+  std::ranges::copy_if(found.watched, std::back_inserter(watched_), Exists);
+  for (const fs::path& folder : found.folders) {
     exposure_.Add(folder);
-    for (const fs::path& entry : ListFolder(folder).value_or(std::vector<fs::path>())) {
-      exposure_.AddProgram(entry / "bin/python");
-    }
+    for (const fs::path& entry : EntriesOf(folder)) exposure_.AddBaseOf(entry);
+  }
+  for (const PackageCache& cache : found.caches) {
+    if (cache.outside.is_absolute() && Exists(cache.outside)) caches_.push_back(cache);
   }
 }
 
 Toolchain HostToolchain::With(const Exposure& exposure) const {
   Toolchain toolchain = {.mounts = exposure.Mounts(), .env = env_, .caches = caches_};
   toolchain.fingerprint = Fingerprint(toolchain, "/");
+  for (const fs::path& path : watched_) toolchain.fingerprint += Stamp(path);
   return toolchain;
 }
 

@@ -5,20 +5,11 @@
 #include <vector>
 
 #include "common/process.h"
+#include "runner/ecosystems/aspects/host_conventions.h"
 #include "runner/execution/exposure.h"
 #include "runner/sandbox/mounts.h"
 
 namespace faultline::runner {
-
-// A package manager's downloads, or build output that is keyed by content.
-struct PackageCache {
-  fs::path outside;
-  // Relative to the sandbox's home: where the manager looks by default.
-  fs::path in_home;
-  // A file by which to know the projects that write to it. Empty: none do.
-  std::string project_file;
-  bool useless_if_read_only = false;
-};
 
 struct Toolchain {
   std::vector<Mount> mounts;
@@ -41,9 +32,12 @@ class HostToolchain {
   Toolchain With(const Exposure& exposure) const;
 
  private:
+  void AddInstallations(const UserInstallations& found);
+
   Exposure exposure_;
   Environment env_;
   std::vector<PackageCache> caches_;
+  std::vector<fs::path> watched_;
 };
 
 // A root folder, such as an unpacked image.

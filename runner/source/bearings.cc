@@ -141,7 +141,9 @@ class Surveyor {
 
   // Whether only the tests in this file belong to the test, and not the whole file.
   absl::StatusOr<bool> HoldsInlineTest(const v1::RememberedTest& test, const std::string& path) {
-    if (std::ranges::count(test.inline_test_files(), path) > 0) return true;
+    if (UsuallyHoldsInlineTests(path) || std::ranges::count(test.inline_test_files(), path) > 0) {
+      return true;
+    }
     const auto draft = std::ranges::find(test.drafts(), path, &v1::PutFile::path);
     if (draft == test.drafts().end() || !MayHoldInlineTests(path)) return false;
     const absl::StatusOr<std::string> content = source_.context().task.download(draft->digest());

@@ -53,6 +53,8 @@ struct Outline {
 struct InlineTestRules {
   // A file that holds none of these texts has no tests, and is not parsed.
   std::vector<std::string_view> hints;
+  // Source files are the usual place for tests, so a test in one never owns the whole file.
+  bool is_customary = false;
   Outline (*outline)(const Node& root, std::string_view content) = nullptr;
   // Returns the edit of `content` that gives `target` the examples of `donor`, and keeps its prose.
   // `same_prose` allows for the donor's text as it is. Null if the outline lists no docs.

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_cpp grammars runner_syntax runner_tools)
+faultline_library(ecosystem_cpp ecosystem_aspects grammars runner_syntax runner_tools)

@@ -1,6 +1,8 @@
 #include "runner/ecosystems/cpp/ecosystem.h"
 
 #include "runner/ecosystems/cpp/files.h"
+#include "runner/ecosystems/cpp/host.h"
+#include "runner/ecosystems/cpp/project.h"
 #include "runner/ecosystems/cpp/syntax.h"
 
 namespace faultline::runner::cpp {
@@ -10,6 +12,8 @@ const Ecosystem& Definition() {
       .name = "cpp",
       .files = &Files(),
       .languages = {&C(), &Cpp()},
+      .host = &Host(),
+      .project = &Project(),
       .toolset = nullptr,
   };
   return kEcosystem;

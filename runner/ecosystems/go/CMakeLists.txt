@@ -1,1 +1,1 @@
-faultline_library(ecosystem_go grammars runner_syntax runner_tools)
+faultline_library(ecosystem_go ecosystem_aspects grammars runner_syntax runner_tools)

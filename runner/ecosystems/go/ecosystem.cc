@@ -1,6 +1,8 @@
 #include "runner/ecosystems/go/ecosystem.h"
 
 #include "runner/ecosystems/go/files.h"
+#include "runner/ecosystems/go/host.h"
+#include "runner/ecosystems/go/project.h"
 #include "runner/ecosystems/go/syntax.h"
 
 namespace faultline::runner::go {
@@ -10,6 +12,8 @@ const Ecosystem& Definition() {
       .name = "go",
       .files = &Files(),
       .languages = {&Go()},
+      .host = &Host(),
+      .project = &Project(),
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_java grammars runner_syntax runner_tools)
+faultline_library(ecosystem_java ecosystem_aspects grammars runner_syntax runner_tools pugixml::pugixml)

@@ -1,6 +1,7 @@
 #include "runner/ecosystems/java/ecosystem.h"
 
 #include "runner/ecosystems/java/files.h"
+#include "runner/ecosystems/java/host.h"
 #include "runner/ecosystems/java/syntax.h"
 
 namespace faultline::runner::java {
@@ -10,6 +11,7 @@ const Ecosystem& Definition() {
       .name = "java",
       .files = &Files(),
       .languages = {&Java()},
+      .host = &Host(),
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_javascript grammars runner_syntax runner_tools)
+faultline_library(ecosystem_javascript ecosystem_aspects grammars runner_syntax runner_tools)

@@ -1,6 +1,8 @@
 #include "runner/ecosystems/javascript/ecosystem.h"
 
 #include "runner/ecosystems/javascript/files.h"
+#include "runner/ecosystems/javascript/host.h"
+#include "runner/ecosystems/javascript/project.h"
 #include "runner/ecosystems/javascript/syntax.h"
 
 namespace faultline::runner::javascript {
@@ -10,6 +12,8 @@ const Ecosystem& Definition() {
       .name = "javascript",
       .files = &Files(),
       .languages = {&JavaScript(), &TypeScript(), &Tsx()},
+      .host = &Host(),
+      .project = &Project(),
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_php runner_syntax runner_tools)
+faultline_library(ecosystem_php ecosystem_aspects runner_syntax runner_tools)

@@ -1,6 +1,7 @@
 #include "runner/ecosystems/php/ecosystem.h"
 
 #include "runner/ecosystems/php/files.h"
+#include "runner/ecosystems/php/host.h"
 
 namespace faultline::runner::php {
 
@@ -8,6 +9,7 @@ const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "php",
       .files = &Files(),
+      .host = &Host(),
       .toolset = nullptr,
   };
   return kEcosystem;

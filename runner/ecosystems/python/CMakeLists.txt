@@ -1,1 +1,1 @@
-faultline_library(ecosystem_python grammars runner_syntax runner_tools)
+faultline_library(ecosystem_python ecosystem_aspects grammars runner_syntax runner_tools)

@@ -1,6 +1,8 @@
 #include "runner/ecosystems/python/ecosystem.h"
 
 #include "runner/ecosystems/python/files.h"
+#include "runner/ecosystems/python/host.h"
+#include "runner/ecosystems/python/project.h"
 #include "runner/ecosystems/python/syntax.h"
 
 namespace faultline::runner::python {
@@ -10,6 +12,8 @@ const Ecosystem& Definition() {
       .name = "python",
       .files = &Files(),
       .languages = {&Python()},
+      .host = &Host(),
+      .project = &Project(),
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_ruby runner_syntax runner_tools)
+faultline_library(ecosystem_ruby ecosystem_aspects runner_syntax runner_tools)

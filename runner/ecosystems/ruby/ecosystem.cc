@@ -1,6 +1,7 @@
 #include "runner/ecosystems/ruby/ecosystem.h"
 
 #include "runner/ecosystems/ruby/files.h"
+#include "runner/ecosystems/ruby/host.h"
 
 namespace faultline::runner::ruby {
 
@@ -8,6 +9,7 @@ const Ecosystem& Definition() {
   static const Ecosystem kEcosystem{
       .name = "ruby",
       .files = &Files(),
+      .host = &Host(),
       .toolset = nullptr,
   };
   return kEcosystem;

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_rust grammars runner_syntax runner_tools)
+faultline_library(ecosystem_rust ecosystem_aspects grammars runner_syntax runner_tools)

@@ -1,6 +1,8 @@
 #include "runner/ecosystems/rust/ecosystem.h"
 
 #include "runner/ecosystems/rust/files.h"
+#include "runner/ecosystems/rust/host.h"
+#include "runner/ecosystems/rust/project.h"
 #include "runner/ecosystems/rust/syntax.h"
 
 namespace faultline::runner::rust {
@@ -10,6 +12,8 @@ const Ecosystem& Definition() {
       .name = "rust",
       .files = &Files(),
       .languages = {&Rust()},
+      .host = &Host(),
+      .project = &Project(),
       .toolset = nullptr,
   };
   return kEcosystem;

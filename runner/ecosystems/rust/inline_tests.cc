@@ -63,6 +63,7 @@ Outline OutlineFile(const Node& root, std::string_view content) {
 
 const InlineTestRules& InlineTests() {
   static const InlineTestRules kRules = {.hints = {"test", "bench", "quickcheck", "```", "~~~"},
+                                         .is_customary = true,
                                          .outline = OutlineFile,
                                          .write_doc = WriteDocComment};
   return kRules;

@@ -1,4 +1,4 @@
-#include "cli/starter/survey.h"
+#include "runner/ecosystems/aspects/survey.h"
 
 #include <re2/re2.h>
 
@@ -7,40 +7,31 @@
 #include <iterator>
 #include <utility>
 
-#include "common/encoding.h"
 #include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
 
-namespace faultline::cli {
+namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kMostEntries = 20'000;
-constexpr std::size_t kMostFilesToRead = 200;
-constexpr std::size_t kLargestFile = std::size_t{4} << 20;
-
-bool IsTheProjectsOwn(const fs::path& folder) {
-  const std::string name = folder.filename();
-  if (name.starts_with('.') || name == "node_modules" || name == "vendor") return false;
-  return std::ranges::none_of(
-      std::initializer_list<const char*>{"pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG", ".git"},
-      [&](const char* marker) { return Exists(folder / marker); });
-}
+constexpr std::size_t kMaxEntries = 20'000;
+constexpr std::size_t kMaxFilesToRead = 200;
 
 }  // namespace
 
-Survey::Survey(fs::path root) : root_(std::move(root)) {
+Survey::Survey(fs::path root, bool (*is_own_folder)(const fs::path&)) : root_(std::move(root)) {
   std::deque<fs::path> folders = {root_};
-  for (; !folders.empty() && files_.size() < kMostEntries; folders.pop_front()) {
+  for (; !folders.empty() && files_.size() < kMaxEntries; folders.pop_front()) {
     for (const fs::path& entry : ListFolder(folders.front()).value_or(std::vector<fs::path>())) {
       std::error_code ignored;
       const fs::file_status status = fs::symlink_status(entry, ignored);
       if (fs::is_regular_file(status)) files_.push_back(entry.lexically_relative(root_));
-      if (fs::is_directory(status) && IsTheProjectsOwn(entry)) folders.push_back(entry);
+      if (fs::is_directory(status) && is_own_folder(entry)) folders.push_back(entry);
     }
   }
 }
 
 std::string Survey::Text(const fs::path& path) const {
-  return DecodeText(ReadFile(root_ / path, kLargestFile).value_or("")).value_or("");
+  return ReadManifest(root_ / path);
 }
 
 std::vector<std::string> Survey::Matching(const std::string& pattern) const {
@@ -53,8 +44,8 @@ std::vector<std::string> Survey::Matching(const std::string& pattern) const {
 
 bool Survey::Mentions(const std::string& pattern, std::string_view text) const {
   std::vector<std::string> paths = Matching(pattern);
-  paths.resize(std::min(paths.size(), kMostFilesToRead));
+  paths.resize(std::min(paths.size(), kMaxFilesToRead));
   return std::ranges::any_of(paths, [&](const auto& path) { return Contains(Text(path), text); });
 }
 
-}  // namespace faultline::cli
+}  // namespace faultline::runner

@@ -6,20 +6,21 @@
 
 #include "common/files.h"
 
-namespace faultline::cli {
+namespace faultline::runner {
 
 // A look at a project's files. Paths are relative to its root.
 class Survey {
  public:
-  explicit Survey(fs::path root);
+  // It looks only into the folders that `is_own_folder` accepts.
+  Survey(fs::path root, bool (*is_own_folder)(const fs::path&));
 
   bool Has(const fs::path& path) const { return Exists(root_ / path); }
 
   // Empty if the file is missing, or is not text.
   std::string Text(const fs::path& path) const;
 
-  // The files whose whole path matches the regular expression, shallowest first. Hidden folders,
-  // dependencies and build output are left out, and so are the depths of a very large tree.
+  // The files whose whole path matches the regular expression, shallowest first. The depths of a
+  // very large tree are left out.
   std::vector<std::string> Matching(const std::string& pattern) const;
 
   // Whether one of the first few matching files holds the text.
@@ -30,4 +31,4 @@ class Survey {
   std::vector<std::string> files_;
 };
 
-}  // namespace faultline::cli
+}  // namespace faultline::runner

@@ -5,7 +5,7 @@
 
 #include "common/files.h"
 
-namespace faultline::cli {
+namespace faultline::runner::python {
 
 // The Python of this machine that is likeliest to have pytest and the project's dependencies: the
 // project's virtual environment, or else the one that the `pytest` on PATH uses.
@@ -15,4 +15,4 @@ std::string FindPython(const fs::path& root);
 // absolute, and a bare name is left to PATH.
 std::vector<std::string> PytestCommand(const std::string& python);
 
-}  // namespace faultline::cli
+}  // namespace faultline::runner::python

@@ -1,9 +1,9 @@
-#include "cli/recipes/default_command.h"
+#include "runner/ecosystems/python/default_command.h"
 
 #include "common/process.h"
 #include "common/text.h"
 
-namespace faultline::cli {
+namespace faultline::runner::python {
 
 std::string FindPython(const fs::path& root) {
   for (const char* environment : {".venv", "venv"}) {
@@ -32,4 +32,4 @@ std::vector<std::string> PytestCommand(const std::string& python) {
   return {program, "-m", "pytest"};
 }
 
-}  // namespace faultline::cli
+}  // namespace faultline::runner::python

@@ -1,0 +1,1 @@
+faultline_library(ecosystem_aspects common PkgConfig::re2)

@@ -1,0 +1,66 @@
+#include "runner/ecosystems/cpp/project.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+#include <optional>
+#include <set>
+#include "common/text.h"
+
+namespace faultline::runner::cpp {
+namespace {
+
+constexpr const char* kCMakeFiles = R"((.*/)?CMakeLists\.txt|.*\.cmake)";
+
+// The programs that are linked with GoogleTest, as far as their names are spelt out.
+std::set<std::string> GoogleTestPrograms(const Survey& survey) {
+  std::string text;
+  for (const std::string& path : survey.Matching(kCMakeFiles)) text += survey.Text(path) + "\n";
+  RE2::GlobalReplace(&text, "#.*", "");
+
+  static const LazyRE2 linked = {
+      R"((?i)target_link_libraries\s*\(\s*([^\s)]+)\s[^)]*(?:gtest|gmock))"};
+  std::set<std::string> programs;
+  re2::StringPiece rest = text;
+  for (std::string name; RE2::FindAndConsume(&rest, *linked, &name);) {
+    const RE2 program(fmt::format(R"((?i:add_executable)\s*\(\s*{}\s)", RE2::QuoteMeta(name)));
+    if (RE2::PartialMatch(text, program)) programs.insert(name);
+  }
+  return programs;
+}
+
+std::optional<Suggestion> SuggestCMake(const Survey& survey) {
+  if (!survey.Has("CMakeLists.txt")) return std::nullopt;
+  const std::set<std::string> programs = GoogleTestPrograms(survey);
+  const bool one_program = programs.size() == 1 && !Contains(*programs.begin(), "$") &&
+                           !survey.Mentions(kCMakeFiles, "OUTPUT_");
+
+  Suggestion suggestion = {.needs_build = true};
+  if (one_program) {
+    suggestion.starter = {"CMake with GoogleTest", ShellJoin({"build/bin/" + *programs.begin()})};
+    suggestion.build_script = fmt::format(
+        R"(cmake -S . -B build -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/build/bin" && cmake --build build -j 4 --target {})",
+        ShellJoin({*programs.begin()}));
+  } else {
+    suggestion.starter = {"CMake with CTest",
+                          "ctest --test-dir build --output-on-failure --output-junit report.xml"};
+    suggestion.junit = "build/report.xml";
+    suggestion.build_script = "cmake -S . -B build && cmake --build build -j 4";
+    suggestion.certain = !programs.empty() || survey.Mentions(kCMakeFiles, "enable_testing") ||
+                         survey.Mentions(kCMakeFiles, "CTest");
+  }
+  if (survey.Mentions(kCMakeFiles, "FetchContent")) {
+    suggestion.starter.advice.emplace_back(
+        "The build has no network, so FetchContent cannot download. Install those libraries, or "
+        "fetch them in [setup].");
+  }
+  return suggestion;
+}
+
+}  // namespace
+
+const ProjectConventions& Project() {
+  static const ProjectConventions kProject = {.suggest = SuggestCMake};
+  return kProject;
+}
+
+}  // namespace faultline::runner::cpp

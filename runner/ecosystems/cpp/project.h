@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/ecosystems/aspects/project_conventions.h"
+
+namespace faultline::runner::cpp {
+
+const ProjectConventions& Project();
+
+}  // namespace faultline::runner::cpp

@@ -1,0 +1,66 @@
+#include "runner/ecosystems/go/host.h"
+
+#include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+
+namespace faultline::runner::go {
+namespace {
+
+UserInstallations FindInstallations(const UserFolders& user) {
+  UserInstallations found;
+  const std::string go_path = user.Of("GOPATH", user.home() / "go");
+  found.caches = {
+      {.outside = user.Of("GOMODCACHE", fs::path(Split(go_path, ':').front()) / "pkg/mod"),
+       .in_home = "go/pkg/mod",
+       .project_files = {"go.mod"}},
+      {.outside = user.Of("GOCACHE", user.cache() / "go-build"),
+       .in_home = ".cache/go-build",
+       .project_files = {"go.mod"},
+       .useless_if_read_only = true},
+  };
+  return found;
+}
+
+// `go mod vendor` also copies the modules that `replace` takes from folders.
+std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
+  if (folder.filename() != "vendor" || !Exists(folder / "modules.txt")) return std::nullopt;
+  // Go refuses a vendor folder that was made for another go.mod, and can do without one.
+  DependencyFolder found = {.valid_for = {folder.parent_path() / "go.mod"}};
+  const std::string modules = ReadManifest(folder / "modules.txt");
+  for (const std::string& line : FindAllMatches(modules, R"((?m)^# (\S+ .*=> [./].*)$)")) {
+    const fs::path original =
+        JoinNormal(folder.parent_path(), Trim(line.substr(line.find("=>") + 2)));
+    found.copies[folder / line.substr(0, line.find(' '))] = original;
+  }
+  return found;
+}
+
+// The folders are those of `replace`, and of `use` in a go.work.
+LocalPackage ReadModule(const fs::path& manifest) {
+  const std::string text = ReadManifest(manifest);
+  LocalPackage module = {.name = FindFirstMatch(text, R"((?m)^module\s+"?([^\s"]+))")};
+  for (const std::string& path :
+       FindAllMatches(text, R"((?m)(?:=>|^\s*use|^)[ \t]*"?((?:\.\.?|/[^/\s])[^\s"]*))")) {
+    module.dependencies.push_back(JoinNormal(manifest.parent_path(), path));
+  }
+  return module;
+}
+
+}  // namespace
+
+const HostConventions& Host() {
+  static const HostConventions kHost = {
+      .prefix_variables = {"GOROOT"},
+      .find_installations = FindInstallations,
+      // The build cache also holds test results, which Go would replay.
+      .variables = {{"GOFLAGS", "-count=1"}},
+      .offline_variables = {{"GOPROXY", "off"}},
+      .dedicated_prefix_markers = {"pkg/tool"},
+      .inspect_folder = InspectVendor,
+      .package_files = {"go.mod", "go.work"},
+      .read_package = ReadModule,
+  };
+  return kHost;
+}
+
+}  // namespace faultline::runner::go

@@ -1,0 +1,81 @@
+#include "runner/ecosystems/java/host.h"
+
+#include <pugixml.hpp>
+#include "absl/strings/str_replace.h"
+#include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+
+namespace faultline::runner::java {
+namespace {
+
+// The versions of "group/path/artifact" that `mvn install` put there.
+std::vector<fs::path> InstalledVersions(const fs::path& repository, const std::string& package) {
+  std::vector<fs::path> versions;
+  const fs::path artifact = JoinNormal(repository, package);
+  const std::string installed = ReadManifest(artifact / "maven-metadata-local.xml");
+  for (const std::string& version :
+       FindAllMatches(installed, R"(<version>(\w[^<>/]*)</version>)")) {
+    if (Exists(artifact / version)) versions.push_back(fs::path(package) / version);
+  }
+  return versions;
+}
+
+// Settings, which hold credentials, stay out. So does Gradle's build cache, which replays tests.
+UserInstallations FindInstallations(const UserFolders& user) {
+  UserInstallations found;
+  const fs::path maven = user.home() / ".m2";
+  const fs::path gradle = user.Of("GRADLE_USER_HOME", user.home() / ".gradle");
+  const std::vector<std::string> gradle_files = {"build.gradle", "build.gradle.kts",
+                                                 "settings.gradle", "settings.gradle.kts"};
+  found.caches = {
+      {.outside = maven / "repository",
+       .in_home = ".m2/repository",
+       .project_files = {"pom.xml"},
+       .local_builds = InstalledVersions},
+      {.outside = maven / "wrapper", .in_home = ".m2/wrapper"},
+      {.outside = gradle / "caches/modules-2",
+       .in_home = ".gradle/caches/modules-2",
+       .project_files = gradle_files,
+       .useless_if_read_only = true},
+      {.outside = gradle / "wrapper",
+       .in_home = ".gradle/wrapper",
+       .project_files = gradle_files,
+       .useless_if_read_only = true},
+      {.outside = gradle / "jdks", .in_home = ".gradle/jdks", .project_files = gradle_files},
+  };
+  return found;
+}
+
+LocalPackage ReadPom(const fs::path& manifest) {
+  pugi::xml_document document;
+  if (!document.load_string(ReadManifest(manifest).c_str())) return {};
+  const pugi::xml_node project = document.child("project");
+  const pugi::xml_node owner = project.child("groupId").empty() ? project.child("parent") : project;
+  const std::string group(Trim(owner.child_value("groupId")));
+  const std::string artifact(Trim(project.child_value("artifactId")));
+  if (group.empty() || artifact.empty()) return {};
+  return {.name = absl::StrReplaceAll(group, {{".", "/"}}) + "/" + artifact};
+}
+
+}  // namespace
+
+const HostConventions& Host() {
+  static const HostConventions kHost = {
+      .system_paths = {"etc/java*", "etc/maven/m2.conf", "etc/maven/logging", "etc/groovy"},
+      .prefix_variables = {"JAVA_HOME"},
+      .find_installations = FindInstallations,
+      // Maven would download again what came through a mirror that only the user's settings name.
+      .offline_variables = {{"MAVEN_OPTS",
+                             "-Daether.enhancedLocalRepository.trackingFilename=_unused"},
+                            {"MAVEN_ARGS", "--offline"}},
+      // A JDK, and Maven.
+      .dedicated_prefix_markers = {"lib/jrt-fs.jar", "bin/m2.conf"},
+      .replaced_files = {{"conf/settings.xml", "<settings/>\n"}},
+      .package_files = {"pom.xml"},
+      .read_package = ReadPom,
+      .package_credentials = {"gradle.properties", ".mvn/settings.xml"},
+  };
+  return kHost;
+}
+
+}  // namespace faultline::runner::java

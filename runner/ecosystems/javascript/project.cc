@@ -1,0 +1,66 @@
+#include "runner/ecosystems/javascript/project.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+#include <optional>
+#include <utility>
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+
+namespace faultline::runner::javascript {
+namespace {
+
+std::string NodeToolOf(const google::protobuf::Value& package) {
+  for (const auto& [name, command] :
+       {std::pair("vitest", "npx vitest run"), std::pair("jest", "npx jest"),
+        std::pair("mocha", "npx mocha"), std::pair("@playwright/test", "npx playwright test")}) {
+    if (JsonField(JsonField(package, "devDependencies"), name).has_string_value()) return command;
+  }
+  return "node --test";
+}
+
+std::optional<Suggestion> SuggestNode(const Survey& survey) {
+  if (!survey.Has("package.json")) return std::nullopt;
+  Suggestion suggestion = {.setup_script = "npm install", .setup_inputs = {"**/package.json"}};
+  google::protobuf::Value package;
+  if (!FromJson(survey.Text("package.json"), package).ok()) {
+    suggestion.starter.advice.emplace_back("package.json is not valid JSON; mend it.");
+  }
+
+  const std::string& script = JsonField(JsonField(package, "scripts"), "test").string_value();
+  suggestion.certain = !script.empty() && !Contains(script, "no test specified");
+  suggestion.starter.kind = "Node.js";
+  suggestion.starter.test_command = suggestion.certain ? "npm test" : NodeToolOf(package);
+
+  for (const auto& [lock, install] :
+       {std::pair("package-lock.json", "npm ci"),
+        std::pair("yarn.lock", "yarn install --frozen-lockfile"),
+        std::pair("pnpm-lock.yaml", "pnpm install --frozen-lockfile")}) {
+    if (!survey.Has(lock)) continue;
+    suggestion.setup_script = install;
+    suggestion.setup_inputs = {"**/package.json", lock};
+  }
+  if (JsonField(JsonField(package, "scripts"), "build").has_string_value()) {
+    suggestion.build_script = "npm run build";
+    // Runs do not see the working copy's build output.
+    suggestion.needs_build = RE2::PartialMatch(
+        script + " " + JsonField(package, "main").string_value(), R"(\b(dist|build|out)/)");
+  }
+  const bool has_dependencies =
+      !JsonField(package, "dependencies").struct_value().fields().empty() ||
+      !JsonField(package, "devDependencies").struct_value().fields().empty();
+  if (has_dependencies && !survey.Has("node_modules")) {
+    suggestion.starter.advice.push_back(fmt::format("Run `{}` first.", suggestion.setup_script));
+  }
+  return suggestion;
+}
+
+}  // namespace
+
+const ProjectConventions& Project() {
+  static const ProjectConventions kProject = {.suggest = SuggestNode};
+  return kProject;
+}
+
+}  // namespace faultline::runner::javascript

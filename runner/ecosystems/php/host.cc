@@ -1,0 +1,71 @@
+#include "runner/ecosystems/php/host.h"
+
+#include <fmt/core.h>
+#include "common/ids.h"
+#include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+
+namespace faultline::runner::php {
+namespace {
+
+// Composer's autoloader lists the project's own files and classes as the working copy has them, so
+// each tree gets its own. Without Composer it serves only trees with the same composer.json.
+std::string RefreshScript(const fs::path& vendor) {
+  const std::string digest = Sha256(ReadFile(vendor.parent_path() / "composer.json").value_or(""));
+  return fmt::format(R"sh(if command -v composer >/dev/null && [ -f composer.json ]; then
+  COMPOSER_VENDOR_DIR={0} composer dump-autoload --quiet --no-interaction --no-scripts
+elif [ -f composer.json ] && [ "$(sha256sum <composer.json)" != '{1}  -' ]; then
+  echo "error: composer must be on PATH, to make an autoloader for this composer.json"
+  exit 1
+fi)sh",
+                     ShellJoin({vendor.filename()}), digest);
+}
+
+// A package from a path repository is a link, or with `"symlink": false` a copy.
+void AddPathPackages(const fs::path& vendor, DependencyFolder& found) {
+  const google::protobuf::Value installed = ReadJsonManifest(vendor / "composer/installed.json");
+  for (const google::protobuf::Value& package :
+       JsonField(installed, "packages").list_value().values()) {
+    const google::protobuf::Value& dist = JsonField(package, "dist");
+    if (JsonField(dist, "type").string_value() != "path") continue;
+    const fs::path folder = JoinNormal(vendor, JsonField(package, "name").string_value());
+    std::error_code ignored;
+    if (fs::is_symlink(folder, ignored)) {
+      found.linked_packages.push_back(folder);
+    } else {
+      found.copies[folder] =
+          JoinNormal(vendor.parent_path(), JsonField(dist, "url").string_value());
+    }
+  }
+}
+
+std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
+  if (!Exists(folder / "composer/autoload_real.php")) return std::nullopt;
+  DependencyFolder found = {.refresh_script = RefreshScript(folder)};
+  AddPathPackages(folder, found);
+  return found;
+}
+
+// What a package depends on by path counts once it is installed, so only the name is read.
+LocalPackage ReadPackage(const fs::path& manifest) {
+  return {.name = JsonField(ReadJsonManifest(manifest), "name").string_value()};
+}
+
+}  // namespace
+
+const HostConventions& Host() {
+  static const HostConventions kHost = {
+      .system_paths = {"etc/php*"},
+      .offline_variables = {{"COMPOSER_DISABLE_NETWORK", "1"}},
+      .ca_variables = {"COMPOSER_CAFILE"},
+      // The vendor folder of `composer global`, which lies beside the credentials.
+      .dedicated_prefix_markers = {"composer/autoload_real.php"},
+      .inspect_folder = InspectVendor,
+      .package_files = {"composer.json"},
+      .read_package = ReadPackage,
+      .package_credentials = {"auth.json"},
+  };
+  return kHost;
+}
+
+}  // namespace faultline::runner::php

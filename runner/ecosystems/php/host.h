@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/ecosystems/aspects/host_conventions.h"
+
+namespace faultline::runner::php {
+
+const HostConventions& Host();
+
+}  // namespace faultline::runner::php

@@ -1,0 +1,120 @@
+#include "runner/ecosystems/python/host.h"
+
+#include <algorithm>
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
+#include "common/text.h"
+#include "runner/ecosystems/aspects/manifests.h"
+
+namespace faultline::runner::python {
+namespace {
+
+UserInstallations FindInstallations(const UserFolders& user) {
+  UserInstallations found;
+  found.AddManagedFolder(user, "UV_PYTHON_INSTALL_DIR", user.data() / "uv/python");
+  found.AddManagedFolder(user, "POETRY_VIRTUALENVS_PATH", user.cache() / "pypoetry/virtualenvs");
+  found.caches = {{user.Of("PYTHONUSERBASE", user.home() / ".local") / "lib", ".local/lib"}};
+  return found;
+}
+
+// A virtualenv that was made with copies names its interpreter only in its settings.
+BaseInstallation BaseOfEnvironment(const fs::path& prefix) {
+  BaseInstallation base = {.program = prefix / "bin/python"};
+  const std::string settings = ReadManifest(prefix / "pyvenv.cfg");
+  for (const std::string_view line : Lines(settings)) {
+    if (line.starts_with("home = ")) base.bin = Trim(line.substr(line.find('=') + 1));
+  }
+  return base;
+}
+
+// Empty unless it is a `file:` URL.
+fs::path PathOfFileUrl(std::string_view url) {
+  constexpr std::string_view kScheme = "file://";
+  if (!url.starts_with(kScheme)) return {};
+  std::string path;
+  url.remove_prefix(kScheme.size());
+  while (!url.empty()) {
+    const bool is_escape = url.size() >= 3 && url[0] == '%' && absl::ascii_isxdigit(url[1]) &&
+                           absl::ascii_isxdigit(url[2]);
+    path +=
+        is_escape ? absl::HexStringToBytes(std::string(url.substr(1, 2))) : std::string(1, url[0]);
+    url.remove_prefix(is_escape ? 3 : 1);
+  }
+  return path;
+}
+
+// Editable installs, and the other folders that `.pth` files put on the path.
+void AddEditableInstalls(const fs::path& site_packages, DependencyFolder& found) {
+  for (const fs::path& entry : EntriesOf(site_packages)) {
+    if (entry.extension() == ".pth") {
+      const std::string text = ReadManifest(entry);
+      for (const std::string_view line : Lines(text)) {
+        const bool is_path =
+            !Trim(line).empty() && !line.starts_with('#') && !line.starts_with("import");
+        if (is_path) found.linked_packages.push_back(JoinNormal(site_packages, Trim(line)));
+      }
+    } else if (entry.extension() == ".dist-info" && Exists(entry / "direct_url.json")) {
+      const google::protobuf::Value origin = ReadJsonManifest(entry / "direct_url.json");
+      if (JsonField(JsonField(origin, "dir_info"), "editable").bool_value()) {
+        found.linked_packages.push_back(PathOfFileUrl(JsonField(origin, "url").string_value()));
+      }
+    }
+  }
+}
+
+std::optional<DependencyFolder> InspectEnvironment(const fs::path& folder) {
+  if (!Exists(folder / "pyvenv.cfg") && !Exists(folder / "conda-meta")) return std::nullopt;
+  DependencyFolder found;
+  for (const fs::path& version : EntriesOf(folder / "lib")) {
+    if (version.filename().string().starts_with("py"))
+      AddEditableInstalls(version / "site-packages", found);
+  }
+  return found;
+}
+
+// What a package depends on by path counts once it is installed, so only the name is read.
+LocalPackage ReadPackage(const fs::path& manifest) {
+  const std::string_view pattern =
+      manifest.filename() == "setup.py"
+          ? R"(\bname\s*=\s*["']([\w.-]+))"
+          : R"((?m)^\[(?:project|tool\.poetry|metadata)\].*\n(?:[^\[\n].*\n|\n)*?name\s*=\s*["']?([\w.-]+))";
+  const std::string name = absl::AsciiStrToLower(FindFirstMatch(ReadManifest(manifest), pattern));
+  return {.name = absl::StrReplaceAll(name, {{"_", "-"}, {".", "-"}})};
+}
+
+}  // namespace
+
+const HostConventions& Host() {
+  static const HostConventions kHost = {
+      .system_paths = {"etc/python3*"},
+      .version_variables = {"PYENV_VERSION", "CONDA_DEFAULT_ENV"},
+      .prefix_variables = {"VIRTUAL_ENV", "CONDA_PREFIX"},
+      .find_installations = FindInstallations,
+      // The environment is borrowed or set up, and `uv run` could not rebuild the project offline.
+      .variables = {{"UV_NO_SYNC", "1"}},
+      .offline_variables = {{"UV_OFFLINE", "1"}},
+      .ca_variables = {"REQUESTS_CA_BUNDLE", "PIP_CERT"},
+      .dedicated_prefix_markers = {"conda-meta"},
+      .environment_markers = {"pyvenv.cfg"},
+      .base_of = BaseOfEnvironment,
+      .replaced_files =
+          {{"pip.conf", ""},
+           {".condarc", ""},
+           {"condarc", ""},
+           {"pkgs/urls", ""},
+           {"pkgs/urls.txt", ""},
+           {"conda-meta/state", ""},
+           // With it, pyenv fails each `pip install` for want of writing to its shims.
+           {"pyenv.d/exec/pip-rehash.bash", ""}},
+      .never_source_folders = {".venv", "__pycache__", ".tox"},
+      .bytecode_folders = {"__pycache__"},
+      .inspect_folder = InspectEnvironment,
+      .package_files = {"pyproject.toml", "setup.cfg", "setup.py"},
+      .read_package = ReadPackage,
+      .package_credentials = {".pypirc", "pip.conf"},
+  };
+  return kHost;
+}
+
+}  // namespace faultline::runner::python

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/ecosystems/aspects/host_conventions.h"
+
+namespace faultline::runner::python {
+
+const HostConventions& Host();
+
+}  // namespace faultline::runner::python

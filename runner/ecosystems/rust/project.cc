@@ -1,0 +1,26 @@
+#include "runner/ecosystems/rust/project.h"
+
+#include <optional>
+#include "common/text.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+std::optional<Suggestion> SuggestCargo(const Survey& survey) {
+  if (!survey.Has("Cargo.toml")) return std::nullopt;
+  const bool workspace = Contains(survey.Text("Cargo.toml"), "[workspace]");
+  // Cargo reads no manifest whose targets are missing.
+  return Suggestion{
+      .starter = {"Rust with Cargo", workspace ? "cargo test --workspace" : "cargo test"},
+      .setup_script = "cargo fetch",
+      .setup_inputs = {"**/Cargo.toml", "Cargo.lock", "**/src/lib.rs", "**/src/main.rs"}};
+}
+
+}  // namespace
+
+const ProjectConventions& Project() {
+  static const ProjectConventions kProject = {.suggest = SuggestCargo};
+  return kProject;
+}
+
+}  // namespace faultline::runner::rust

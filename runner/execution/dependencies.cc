@@ -1,0 +1,125 @@
+#include "runner/execution/dependencies.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include "common/text.h"
+#include "runner/ecosystems/hosts.h"
+#include "runner/execution/borrowing.h"
+#include "runner/execution/outside_packages.h"
+#include "runner/sandbox/spec.h"
+
+namespace faultline::runner {
+namespace {
+
+bool TreeHasFolder(const Checkout& checkout, const fs::path& folder) {
+  return folder.empty() || checkout.files.Find(folder).is_folder();
+}
+
+// The packages that the user's active environments load from elsewhere.
+void AddLinkedFromActiveEnvironments(const Environment& host_env, std::vector<fs::path>& packages) {
+  for (const std::string_view variable : AllNames(&HostConventions::prefix_variables)) {
+    const fs::path prefix = UserFolders(host_env).Get(std::string(variable));
+    if (!prefix.is_absolute()) continue;
+    if (const std::optional<DependencyFolder> installed = InspectDependencyFolder(prefix)) {
+      packages.insert(packages.end(), installed->linked_packages.begin(),
+                      installed->linked_packages.end());
+    }
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Dependencies> Dependencies::Find(const fs::path& working_copy, const fs::path& cache,
+                                                const Environment& host_env, Exposure& exposure) {
+  WorkingCopy copy(working_copy);
+  RETURN_IF_ERROR(copy.Open());
+  Dependencies dependencies;
+  dependencies.root_ = working_copy;
+  LocalDependencies& found = dependencies.found_ = FindLocalDependencies(copy);
+  std::erase_if(found.folders, [&](const LocalDependencies::Folder& folder) {
+    return IsWithin(working_copy / folder.path, cache);
+  });
+
+  std::vector<fs::path> packages = found.path_dependencies;
+  AddLinkedFromActiveEnvironments(host_env, packages);
+  for (const LocalDependencies::Folder& folder : found.folders) {
+    // It may be a link.
+    exposure.Add(working_copy / folder.path);
+    exposure.AddBaseOf(working_copy / folder.path);
+    const std::vector<fs::path>& linked = folder.contents.linked_packages;
+    packages.insert(packages.end(), linked.begin(), linked.end());
+  }
+  ExposeOutsidePackages(copy, found.package_names, std::move(packages), exposure);
+  return dependencies;
+}
+
+void Dependencies::AddFolders(Layout& layout) const {
+  for (const LocalDependencies::Folder& folder : found_.folders) AddFolder(folder, layout);
+}
+
+std::string Dependencies::AddFor(const Checkout& checkout, Layout& layout) const {
+  std::string script;
+  for (const LocalDependencies::Folder& folder : found_.folders) {
+    if (!Suits(checkout, folder.contents.valid_for) || !AddFolder(folder, layout)) continue;
+    ReplaceCopies(folder, checkout, layout);
+    if (folder.contents.refresh_script.empty()) continue;
+    script += fmt::format("(cd {} || exit\n{}\n) || exit\n",
+                          ShellJoin({(root_ / folder.path).parent_path()}),
+                          folder.contents.refresh_script);
+  }
+  for (const LocalDependencies::VersionFile& file : found_.version_files) {
+    if (TreeHasFolder(checkout, file.path.parent_path()) && Suits(checkout, file.valid_for)) {
+      layout.Borrow(file.path);
+    }
+  }
+  for (const auto& [path, content] : found_.settings) layout.BorrowAs(path, content);
+  return script;
+}
+
+void Dependencies::HideLocalBuilds(const PackageCache& cache, Layout& layout) const {
+  if (cache.local_builds == nullptr) return;
+  for (const std::string& package : found_.package_names) {
+    if (!StaysInside(package)) continue;
+    for (const fs::path& build : cache.local_builds(cache.outside, package)) {
+      layout.AddEmptyVolume(kHomeInside / cache.in_home / build);
+    }
+  }
+}
+
+bool Dependencies::Suits(const Checkout& checkout, const std::vector<fs::path>& valid_for) const {
+  return std::ranges::all_of(valid_for, [&](const fs::path& file) {
+    const FolderStack::Item item = checkout.files.Find(file.lexically_relative(root_));
+    return item.type() == fs::file_type::regular && ReadFile(item.on_host()) == ReadFile(file);
+  });
+}
+
+// Returns whether any of it is shown under a layer, which a link to elsewhere is not.
+bool Dependencies::AddFolder(const LocalDependencies::Folder& folder, Layout& layout) const {
+  bool shown = false;
+  for (const fs::path& part : folder.parts) shown |= layout.Borrow(part);
+  std::error_code ignored;
+  if (!shown || fs::is_symlink(root_ / folder.path, ignored)) return false;
+  for (const fs::path& output : folder.contents.build_output) {
+    if (Exists(output)) layout.AddMount(Mount::EmptyFolder(output));
+  }
+  return true;
+}
+
+void Dependencies::ReplaceCopies(const LocalDependencies::Folder& folder, const Checkout& checkout,
+                                 Layout& layout) const {
+  for (const auto& [copy, original] : folder.contents.copies) {
+    std::error_code missing;
+    const bool is_in_folder =
+        IsWithin(copy, root_ / folder.path) && fs::canonical(copy, missing) == copy;
+    if (!is_in_folder || !IsWithin(original, root_)) continue;
+    const fs::path source = original.lexically_relative(root_);
+    if (checkout.files.Find(source).is_folder()) {
+      layout.AddAlias(copy.lexically_relative(root_), source);
+    } else {
+      layout.AddEmptyVolume(copy);
+    }
+  }
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,40 @@
+// What an embedded run takes from the user's working copy without being asked.
+#pragma once
+
+#include <string>
+#include "common/process.h"
+#include "runner/execution/dependency_search.h"
+#include "runner/execution/exposure.h"
+#include "runner/execution/layout.h"
+
+namespace faultline::runner {
+
+// Empty by default, as a shared runner's are. Thread-safe.
+class Dependencies {
+ public:
+  // Searches the working copy, and adds to `exposure` what its dependencies need of the host.
+  // Nothing within `cache` is taken.
+  static absl::StatusOr<Dependencies> Find(const fs::path& working_copy, const fs::path& cache,
+                                           const Environment& host_env, Exposure& exposure);
+
+  // Adds the dependency folders alone, for a step that has no tree.
+  void AddFolders(Layout& layout) const;
+
+  // Adds all that suits the checkout, which the layout must have. Returns a script that must run at
+  // the tree's root before the project's build, or an empty one.
+  std::string AddFor(const Checkout& checkout, Layout& layout) const;
+
+  // Hides what was built from the project's own packages in a cache that the layout has.
+  void HideLocalBuilds(const PackageCache& cache, Layout& layout) const;
+
+ private:
+  bool Suits(const Checkout& checkout, const std::vector<fs::path>& valid_for) const;
+  bool AddFolder(const LocalDependencies::Folder& folder, Layout& layout) const;
+  void ReplaceCopies(const LocalDependencies::Folder& folder, const Checkout& checkout,
+                     Layout& layout) const;
+
+  fs::path root_;
+  LocalDependencies found_;
+};
+
+}  // namespace faultline::runner
