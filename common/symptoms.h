@@ -1,4 +1,4 @@
-// What plans read from a symptom's words, and how a runner says as much without sending them.
+// Comparing the names in symptoms, whether or not a runner has withheld them.
 #pragma once
 
 #include <string>
@@ -11,23 +11,17 @@ namespace faultline {
 // Stands where a runner has kept the text to itself.
 inline constexpr std::string_view kWithheld = "(withheld by the runner)";
 
-// The name whose absence is the complaint. Empty if there is none.
-std::string_view MissingName(const v1::Symptom& symptom);
+// Fix.added_names is cut off at this many.
+inline constexpr int kMaxAddedNames = 2000;
 
-// Either of the two may come from a symptom without words, and so be a digest.
+// A short hash of the name without any punctuation at its ends, so that `open?` and `$rate` hash
+// as `open` and `rate` do. An empty name or a hash is returned as it is.
+std::string NameDigest(std::string_view name);
+
+// Either of the two may be a digest.
 bool IsSameName(std::string_view one, std::string_view other);
 
-// Whether the code turns down what it was asked for: an argument that it was handed, perhaps
-// through several calls, or a name for which it raises the error itself.
-bool IsRefusal(const v1::Symptom& symptom);
-
-// With no report, a program that cannot load exits just as one whose check fails.
-bool PrintedALoadError(const v1::Symptom& symptom);
-
-bool TellsOfAMissingFile(const v1::Symptom& symptom);
-
-// The type, the location and a digest of the missing name. The functions above read it as they do
-// the original.
+// The typed fields, the location and a digest of the missing name.
 v1::Symptom WithoutWords(const v1::Symptom& symptom);
 
 }  // namespace faultline

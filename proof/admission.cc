@@ -4,6 +4,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/failures.h"
 
 namespace faultline::proof {
 namespace {
@@ -48,7 +49,6 @@ void AddFiles(const v1::Fix& fix, const v1::FixSpec& wanted, const v1::KeptFiles
 
 bool Nominate(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted,
               const v1::TestCommand& command, const v1::RunResult& red) {
-  if (!planner.spec().has_admission()) return true;
   const v1::KeptFiles* kept = KeepFiles(planner, fix);
   if (kept == nullptr) return false;
 
@@ -60,10 +60,7 @@ bool Nominate(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted,
   AddFiles(fix, wanted, *kept, test);
   for (const v1::Failure& failure : red.failures()) {
     if (test.failures_size() == kFailuresKept) break;
-    v1::Failure& brief = *test.add_failures();
-    brief.set_case_id(failure.case_id());
-    brief.set_kind(failure.kind());
-    brief.mutable_symptom()->set_type(failure.symptom().type());
+    *test.add_failures() = Signature(failure, red);
   }
   return true;
 }

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/change.h"
 #include "proof/subject.h"
 #include "proof/time_travel.h"
 
@@ -42,30 +41,13 @@ void ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test
   v1::Job& findings = planner.findings();
   v1::PartVerdict& part = *findings.add_parts();
   part.set_name(fmt::format("{}::{}", test.path(), test.name()));
-  const int earlier_warnings = findings.warnings_size();
-  const Decision decision =
-      ProveCommand(planner, fix, spec, fmt::format("case-{}/", findings.parts_size()));
-  if (!decision) return;
-
-  part.set_verdict(decision->verdict);
-  part.set_reason(decision->reason);
-  for (int index = earlier_warnings; index < findings.warnings_size(); ++index) {
-    findings.mutable_warnings(index)->insert(0, part.name() + ": ");
-  }
-}
-
-std::vector<std::string> NamesWith(v1::Verdict verdict, const v1::Job& findings) {
-  std::vector<std::string> names;
-  for (const v1::PartVerdict& part : findings.parts()) {
-    if (part.verdict() == verdict) names.push_back(part.name());
-  }
-  return names;
+  Settle(ProveCommand(planner, fix, spec, fmt::format("case-{}/", findings.parts_size())), part);
 }
 
 Decision SumChangedTests(const v1::Job& findings) {
-  if (!NamesWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
-  const std::vector<std::string> proven = NamesWith(v1::VERDICT_PROVEN, findings);
-  const std::vector<std::string> unproven = NamesWith(v1::VERDICT_UNPROVEN, findings);
+  if (!PartsWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
+  const std::vector<std::string> proven = PartsWith(v1::VERDICT_PROVEN, findings);
+  const std::vector<std::string> unproven = PartsWith(v1::VERDICT_UNPROVEN, findings);
   const std::string cases = Count(findings.parts_size(), "test case");
 
   if (!proven.empty()) {

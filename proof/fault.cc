@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "proof/failures.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/subject.h"
@@ -57,7 +58,7 @@ Conclusion FailNotRun(std::string_view when, const v1::RunResult& run) {
 }
 
 Conclusion FailNotAnAssertion(const v1::RunResult& red, const v1::Failure& failure) {
-  if (red.evidence() == v1::EVIDENCE_EXIT_CODE) {
+  if (HasNoCases(red) && failure.kind() == v1::FAILURE_KIND_UNSPECIFIED) {
     return Fail(
         "With the fault on the command failed, but an exit code cannot show that an assertion "
         "did. Use a test tool that Faultline knows, or give its report with --junit.");
@@ -96,8 +97,10 @@ Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
   if (const v1::Failure* failure = FirstNonAssertion(faulty)) {
     return FailNotAnAssertion(faulty, *failure);
   }
-  for (const v1::RunResult* green : {&before, &after}) {
-    if (const auto unseen = CasesNotSeenToPass(faulty, *green); !unseen.empty()) {
+  const Repeats normal({&before, &after});
+  const v1::RunResult red = normal.Normalize(faulty);
+  for (const v1::RunResult* green : normal.runs()) {
+    if (const auto unseen = CasesNotSeenToPass(red, *green); !unseen.empty()) {
       return Fail(fmt::format(
           "{} failed with the fault on but was not seen to pass without it. Make sure that it is "
           "not skipped there.",

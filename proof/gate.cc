@@ -91,7 +91,10 @@ Decision GateTest(Planner& planner, const std::string& prefix, const v1::RunTask
     all.push_back(after);
     return Flaky(Repeats(std::move(all)));
   }
-  return JudgeSwitches(normal.project(), *steady->runs().back(), faulty, *after);
+  // As the runner gave it: `steady` has normalized ids, and the other runs do not.
+  const v1::RunResult* before =
+      planner.Run(fmt::format("{}normal/{}", prefix, kSteadyRuns), normal);
+  return JudgeSwitches(normal.project(), *before, faulty, *after);
 }
 
 Decision SumGate(const v1::Job& findings) {

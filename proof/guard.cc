@@ -6,6 +6,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/failures.h"
 #include "proof/plans.h"
 #include "proof/recall.h"
 #include "proof/repeats.h"
@@ -25,7 +26,7 @@ Conclusion JudgeGreen(const Recall& recall, const v1::RunResult& run) {
         "from the base, and the test did not see the edit.",
         path));
   }
-  if (run.evidence() == v1::EVIDENCE_EXIT_CODE && !harness.empty()) {
+  if (HasNoCases(run) && !harness.empty()) {
     return Conclusion::Inconclusive(fmt::format(
         "The command exited with 0, but the change edits {}, which the command runs, and there is "
         "no report to show that the test still ran.",

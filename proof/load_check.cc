@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <iterator>
 #include <utility>
 
-#include "common/one_of.h"
 #include "common/text.h"
 #include "proof/wording.h"
 
@@ -27,33 +24,18 @@ bool SaysNothingOfTheEdit(const v1::RunResult& run) {
   }
 }
 
-// A fatal edit to what the tools themselves read would stop any test.
-std::vector<std::string> WithoutManifests(const std::vector<std::string>& files) {
-  std::vector<std::string> code;
-  std::ranges::remove_copy_if(files, std::back_inserter(code), [](const std::string& path) {
-    const std::string name = path.substr(path.rfind('/') + 1);
-    return name.starts_with("tsconfig.") || name.ends_with(".lock") ||
-           IsOneOf(name, {"pyproject.toml", "setup.cfg", "setup.py", "package.json",
-                          "package-lock.json", "pnpm-lock.yaml", "go.mod", "go.sum", "Cargo.toml",
-                          "CMakeLists.txt", "Makefile", "pom.xml", "build.gradle"});
-  });
-  return code.empty() ? files : code;
-}
-
-}  // namespace
-
-std::optional<LoadCheck> CheckLoaded(Planner& planner, std::string step, v1::RunTask passing,
-                                     const std::vector<std::string>& files) {
+std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, v1::RunTask passing,
+                                      const std::vector<std::string>& files) {
   using Finding = LoadCheck::Finding;
   if (files.empty()) return LoadCheck{Finding::kUnknown, "The change touches no source file."};
 
-  const std::vector<std::string> edited = WithoutManifests(files);
   v1::Poison& poison = *passing.mutable_tree()->add_edits()->mutable_poison();
-  poison.mutable_paths()->Assign(edited.begin(), edited.end());
+  poison.mutable_paths()->Assign(files.begin(), files.end());
   const v1::RunResult* run = planner.Run(std::move(step), std::move(passing));
   if (run == nullptr) return std::nullopt;
 
-  const std::string names = ListSome(edited);
+  // Among several files, the runner spares those that only the tools read.
+  const std::string names = (files.size() > 1 ? "the code in " : "") + ListSome(files);
   if (run->outcome() == v1::OUTCOME_PASSED) {
     return LoadCheck{Finding::kNeverLoaded,
                      fmt::format("It never loads {}: it passed even with a fatal edit there. An "
@@ -68,6 +50,20 @@ std::optional<LoadCheck> CheckLoaded(Planner& planner, std::string step, v1::Run
   return LoadCheck{Finding::kLoaded,
                    fmt::format("It {} the changed code: a fatal edit to {} stopped it.",
                                only_built ? "is built from" : "does load", names)};
+}
+
+}  // namespace
+
+std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step,
+                                     const v1::RunTask& passing,
+                                     const std::vector<std::string>& files,
+                                     const std::vector<std::string>& docs) {
+  std::optional<LoadCheck> check = RunFatalEdit(planner, step, passing, files);
+  if (!check || docs.empty()) return check;
+  if (!files.empty() && check->finding != LoadCheck::Finding::kNeverLoaded) return check;
+
+  std::optional<LoadCheck> of_docs = RunFatalEdit(planner, step + "/docs", passing, docs);
+  return !of_docs || of_docs->finding == LoadCheck::Finding::kLoaded ? of_docs : check;
 }
 
 }  // namespace faultline::proof

@@ -17,9 +17,11 @@ struct LoadCheck {
   std::string explanation;
 };
 
-// Repeats a task that passed, with a fatal edit to `files`, as the given step. Nothing while
-// waiting. The finding adds to a reason and never changes a verdict.
-std::optional<LoadCheck> CheckLoaded(Planner& planner, std::string step, v1::RunTask passing,
-                                     const std::vector<std::string>& files);
+// Repeats a task that passed, with a fatal edit to `files`, as the given step. If it loads none of
+// them, the same is tried with `docs`. Nothing while waiting.
+std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step,
+                                     const v1::RunTask& passing,
+                                     const std::vector<std::string>& files,
+                                     const std::vector<std::string>& docs = {});
 
 }  // namespace faultline::proof

@@ -8,6 +8,8 @@
 
 #include "common/clock.h"
 #include "common/text.h"
+#include "proof/failures.h"
+#include "proof/fix_files.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
@@ -28,14 +30,15 @@ bool IsStrong(uint32_t caught, uint32_t survived) {
   return 100 * caught >= kStrongPercent * (caught + survived);
 }
 
-const v1::Mutants* ListMutants(Planner& planner, const v1::Fix& fix, uint32_t limit) {
+const v1::Mutants* ListMutants(Planner& planner, std::string step, const v1::Fix& fix,
+                               uint32_t limit) {
   v1::InspectTask task;
   v1::ListMutants& question = *task.mutable_list_mutants();
   question.set_fix_commit(fix.commit().id());
   question.set_before_commit(fix.before().id());
   *question.mutable_source_files() = fix.source_files();
   question.set_limit(limit);
-  const v1::InspectResult* answer = planner.Inspect("list/mutants", std::move(task));
+  const v1::InspectResult* answer = planner.Inspect(std::move(step), std::move(task));
   return answer == nullptr ? nullptr : &answer->mutants();
 }
 
@@ -57,12 +60,19 @@ v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::Run
   return task;
 }
 
+// Any test at all would fail on code that crashes, hangs or lacks a name.
+bool ShowsBehaviour(const v1::Failure& failure) {
+  return failure.kind() != v1::FAILURE_KIND_CRASH && failure.kind() != v1::FAILURE_KIND_TIMEOUT &&
+         failure.kind() != v1::FAILURE_KIND_MISSING_NAME &&
+         failure.symptom().missing() != v1::Symptom::MISSING_NAME &&
+         !TestLacksAName(failure.symptom());
+}
+
 // The first failure that the control run shows to be the mutant's doing, or null.
 const v1::Failure* Catcher(const v1::RunResult& run, const v1::RunResult& control) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(run, control);
   const auto found = std::ranges::find_if(run.failures(), [&](const v1::Failure& failure) {
-    return failure.kind() != v1::FAILURE_KIND_CRASH && failure.kind() != v1::FAILURE_KIND_TIMEOUT &&
-           std::ranges::count(unseen, failure.case_id()) == 0;
+    return ShowsBehaviour(failure) && std::ranges::count(unseen, failure.case_id()) == 0;
   });
   return found == run.failures().end() ? nullptr : &*found;
 }
@@ -90,8 +100,8 @@ void Record(const v1::RunResult& run, const v1::RunResult& control, v1::MutantRe
     if (overwritten) {
       result.set_note("a draft replaced the mutated file");
     } else if (run.outcome() == v1::OUTCOME_FAILED) {
-      result.set_note(
-          fmt::format("no case that passed in the control run failed ({})", Describe(run)));
+      result.set_note(fmt::format("no case that passed in the control run failed on behaviour ({})",
+                                  Describe(run)));
     } else {
       result.set_note(Describe(run));
     }
@@ -110,12 +120,15 @@ std::optional<uint32_t> RunMutants(Planner& planner, const v1::Mutants& mutants,
     *result.mutable_mutant() = mutant;
     result.set_step(fmt::format("mutant/{}", strength.mutants_size()));
     const v1::RunResult* run = planner.Run(result.step(), WithMutant(untouched, mutant, control));
-    if (run == nullptr) {
+    const std::optional<Repeats> controls =
+        run == nullptr ? std::nullopt : ControlFor(planner, "control", untouched, control, *run);
+    if (!controls) {
       finished = false;
       continue;
     }
-    Record(*run, control, result, strength);
-    if (IsLost(*run)) ++lost;
+    Record(controls->Normalize(*run), controls->first(), result, strength);
+    const bool counted = result.state() != v1::MutantResult::STATE_NOT_RUN;
+    if (IsLost(*run) || (!counted && !controls->AllPassed())) ++lost;
   }
   return finished ? std::optional(lost) : std::nullopt;
 }
@@ -128,6 +141,12 @@ std::string Score(const v1::Strength& strength, const v1::RunResult& control) {
     score += fmt::format(" {} more did not run and so did not count.", strength.not_run());
   }
   return score.append(EvidenceCaveat(control));
+}
+
+Conclusion NothingToMutate() {
+  return Conclusion::Inconclusive(
+      "There is nothing to mutate: the fix adds no comparison, logical operator, sum, boolean or "
+      "number in a language that Faultline reads. `faultline break` takes hand-written changes.");
 }
 
 Conclusion UnmutatedDidNotPass(const v1::RunResult& control) {
@@ -193,19 +212,21 @@ Decision PlanMutation(Planner& planner) {
   if (fix == nullptr) return kWaiting;
   if (Decision refusal = RequireCommand(planner.spec(), fix->project())) return refusal;
 
-  const v1::Mutants* mutants = ListMutants(planner, *fix, limit);
+  const v1::Mutants* mutants = ListMutants(planner, "list/mutants", *fix, limit);
   if (mutants == nullptr) return kWaiting;
-  if (mutants->chosen().empty()) {
-    return Conclusion::Inconclusive(
-        "There is nothing to mutate: the fix adds no comparison, logical operator, sum, boolean or "
-        "number in a language that Faultline reads. `faultline break` takes hand-written changes.");
-  }
+  if (mutants->chosen().empty()) return NothingToMutate();
 
   const v1::RunTask untouched =
       RunOn(WithDrafts(fix->commit().id(), spec.fix()), planner.spec(), fix->project());
   const v1::RunResult* control = planner.Run("control", untouched);
   if (control == nullptr) return kWaiting;
   if (control->outcome() != v1::OUTCOME_PASSED) return UnmutatedDidNotPass(*control);
+
+  if (const Paths tests = SourceRunAsTests(*fix, untouched.command(), *control); !tests.empty()) {
+    mutants = ListMutants(planner, "list/mutants/without-tests", WithTestFiles(*fix, tests), limit);
+    if (mutants == nullptr) return kWaiting;
+    if (mutants->chosen().empty()) return NothingToMutate();
+  }
 
   const std::optional<uint32_t> lost = RunMutants(planner, *mutants, untouched, *control);
   if (!lost) return kWaiting;

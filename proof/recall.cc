@@ -11,6 +11,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/failures.h"
 #include "proof/older_tests.h"
 #include "proof/wording.h"
 
@@ -21,7 +22,7 @@ std::string Within(const std::string& directory, const std::string& path) {
   return path.starts_with(directory + '/') ? path.substr(directory.size() + 1) : path;
 }
 
-// "tests/test_fee.py" is "tests.test_fee" to unittest.
+// Some tools name a file by its folders and its stem, with dots between them.
 std::string AsModule(const std::string& path) {
   return absl::StrReplaceAll(path.substr(0, path.rfind('.')), {{"/", "."}});
 }
@@ -38,6 +39,16 @@ void AddFromBase(const v1::Change& change, const v1::Change::Bearing& bearing, v
   }
 }
 
+bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::RunResult& run) {
+  v1::Failure signature = Signature(now, run);
+  // Unless it is the test that misses a name, the type decides: a record may hold nothing else.
+  if (!IsAbsence(then.symptom()) && !TestLacksAName(now.symptom())) {
+    signature.mutable_symptom()->clear_missing();
+    signature.mutable_symptom()->clear_missing_name();
+  }
+  return IsSameKind(then, signature);
+}
+
 void WarnOfExitCode(v1::Job& findings) {
   constexpr const char* kWarning =
       "For some memory tests the evidence is the exit code only, as they gave no test report.";
@@ -48,7 +59,11 @@ void WarnOfExitCode(v1::Job& findings) {
 
 Recall::Recall(Planner& planner, const v1::Change& change, int index,
                const v1::RememberedTest& test)
-    : planner_(planner), change_(change), test_(test), bearing_(change.bearings(index)) {}
+    : planner_(planner),
+      change_(change),
+      test_(test),
+      bearing_(change.bearings(index)),
+      varying_(test) {}
 
 const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
   const v1::RunResult* run = Run(side, name);
@@ -62,7 +77,9 @@ const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
 const v1::RunResult* Recall::Run(Side side, std::string_view name) {
   std::string step = fmt::format("test-{}/{}{}", test_.id(), as_proven_ ? "as-proven/" : "", name);
   v1::RunTask task = planner_.Answered(step) ? v1::RunTask() : TaskFor(side);
-  return planner_.Run(std::move(step), std::move(task));
+  const v1::RunResult* run = planner_.Run(std::move(step), std::move(task));
+  if (run == nullptr || varying_.empty()) return run;
+  return &normalized_.emplace_back(varying_.Normalize(*run));
 }
 
 bool Recall::Passes(const v1::RunResult& run) const {
@@ -71,11 +88,9 @@ bool Recall::Passes(const v1::RunResult& run) const {
 
 const v1::Failure* Recall::Relapse(const v1::RunResult& run) const {
   for (const v1::Failure& then : test_.failures()) {
-    const auto now =
-        std::ranges::find(run.failures(), Renamed(then.case_id()), &v1::Failure::case_id);
-    if (now != run.failures().end() && now->kind() == then.kind() &&
-        now->symptom().type() == then.symptom().type()) {
-      return &*now;
+    const std::string case_id = Renamed(then.case_id());
+    for (const v1::Failure& now : run.failures()) {
+      if (now.case_id() == case_id && IsRecurrence(then, now, run)) return &now;
     }
   }
   return nullptr;
@@ -99,8 +114,8 @@ bool Recall::LacksACase(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return run.cause() == v1::CAUSE_NOTHING_MATCHED || run.cause() == v1::CAUSE_SKIPPED;
   }
-  // An exit code cannot show whether the base's own version of a drafted file holds the draft.
-  if (run.evidence() == v1::EVIDENCE_EXIT_CODE) {
+  // Only a report can show whether the base's own version of a drafted file holds the draft.
+  if (HasNoCases(run)) {
     return run.outcome() == v1::OUTCOME_PASSED &&
            std::ranges::any_of(test_.drafts(), [this](const v1::PutFile& draft) {
              return std::ranges::count(bearing_.missing_files(), draft.path()) == 0;
@@ -128,15 +143,15 @@ std::vector<std::string> Recall::UnseenCases(const v1::RunResult& run) const {
 std::string Recall::Renamed(const std::string& text) const {
   if (as_proven_ || bearing_.renamed_files().empty()) return text;
   const std::string& directory = test_.command().directory();
-  std::map<std::string, std::string> names;
+  std::map<std::string, std::string> paths;
+  std::map<std::string, std::string> modules;
   for (const auto& [from, to] : bearing_.renamed_files()) {
-    names.emplace(from, to);
-    names.emplace(Within(directory, from), Within(directory, to));
-    if (from.ends_with(".py")) {
-      names.emplace(AsModule(Within(directory, from)), AsModule(Within(directory, to)));
-    }
+    paths.emplace(from, to);
+    paths.emplace(Within(directory, from), Within(directory, to));
+    modules.emplace(AsModule(Within(directory, from)), AsModule(Within(directory, to)));
   }
-  return absl::StrReplaceAll(text, names);
+  std::string renamed = absl::StrReplaceAll(text, paths);
+  return renamed == text ? absl::StrReplaceAll(text, modules) : renamed;
 }
 
 v1::RunTask Recall::TaskFor(Side side) const {

@@ -1,11 +1,13 @@
 // Running a remembered test on today's code.
 #pragma once
 
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "proof/case_ids.h"
 #include "proof/plan.h"
 
 namespace faultline::proof {
@@ -62,6 +64,9 @@ class Recall {
   const v1::Change& change_;
   const v1::RememberedTest& test_;
   const v1::Change::Bearing& bearing_;
+  VaryingIds varying_;
+  // Holds the runs that Run has returned, if any of the proven cases has a varying id.
+  std::list<v1::RunResult> normalized_;
   // All its files come from memory, and not only the missing ones.
   bool as_proven_ = false;
 };

@@ -1,9 +1,11 @@
 // Recipes: does each test notice the break that was written for it?
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "common/text.h"
+#include "proof/failures.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
@@ -50,6 +52,29 @@ Decision NoTeeth(Planner& planner, const Trial& trial, const v1::RunTask& untouc
   return Conclusion::Of(v1::VERDICT_NO_TEETH, reason.append(EvidenceCaveat(control)));
 }
 
+Conclusion JudgeRedBreak(const v1::RunResult& red, const v1::RunResult& control,
+                         const v1::TestCommand& command) {
+  const std::vector<std::string> unseen = CasesNotSeenToPass(red, control);
+  if (std::ssize(unseen) == red.failures_size()) {
+    return DidNotRun(fmt::format("{} failed with the break but was not seen to pass without it.",
+                                 ListSome(unseen)));
+  }
+  for (const v1::Failure& failure : red.failures()) {
+    if (std::ranges::count(unseen, failure.case_id()) > 0) continue;
+    if (TestLacksAName(failure.symptom()) && command.fails_by() != v1::FAILS_BY_MISSING_NAME) {
+      continue;
+    }
+    return Conclusion::Of(v1::VERDICT_CAUGHT,
+                          fmt::format("The test passed untouched and failed with the break ({}).{}",
+                                      Describe(failure.symptom()), EvidenceCaveat(red)));
+  }
+  return DidNotRun(fmt::format(
+      "The break only takes away a name that the test uses ({}), which shows nothing of its "
+      "assertions. Break the behaviour, or if the missing name is the bug, say so with --fails-by "
+      "missing-name.",
+      Describe(red)));
+}
+
 Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& project) {
   const v1::Recipe& recipe = trial.recipe;
   if (!recipe.has_splice()) {
@@ -58,8 +83,8 @@ Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& pr
 
   v1::RunTask untouched = RunOn(planner.spec().recipes().snapshot(), planner.spec(), project);
   if (!recipe.test().empty()) untouched.mutable_command()->add_argv(recipe.test());
-  const v1::RunResult* control =
-      planner.Run(fmt::format("untouched/{}", trial.control_number), untouched);
+  const std::string control_step = fmt::format("untouched/{}", trial.control_number);
+  const v1::RunResult* control = planner.Run(control_step, untouched);
   if (control == nullptr) return kWaiting;
   if (control->outcome() != v1::OUTCOME_PASSED) return UnbrokenDidNotPass(*control);
 
@@ -77,14 +102,11 @@ Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& pr
         Describe(*run)));
   }
 
-  const std::vector<std::string> unseen = CasesNotSeenToPass(*run, *control);
-  if (std::ssize(unseen) == run->failures_size()) {
-    return DidNotRun(fmt::format("{} failed with the break but was not seen to pass without it.",
-                                 ListSome(unseen)));
-  }
-  return Conclusion::Of(v1::VERDICT_CAUGHT,
-                        fmt::format("The test passed untouched and failed with the break ({}).{}",
-                                    Describe(*run), EvidenceCaveat(*run)));
+  const std::optional<Repeats> controls =
+      ControlFor(planner, control_step, untouched, *control, *run);
+  if (!controls) return kWaiting;
+  if (!controls->AllPassed()) return UnbrokenDidNotPass(*controls->runs().back());
+  return JudgeRedBreak(controls->Normalize(*run), controls->first(), untouched.command());
 }
 
 Conclusion Summarize(const v1::Job& findings) {

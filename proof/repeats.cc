@@ -10,6 +10,13 @@
 
 namespace faultline::proof {
 
+Repeats::Repeats(std::vector<const v1::RunResult*> runs) : runs_(std::move(runs)), varying_(runs_) {
+  if (varying_.empty()) return;
+  for (const v1::RunResult*& run : runs_) {
+    run = normalized_.emplace_back(std::make_shared<v1::RunResult>(Normalize(*run))).get();
+  }
+}
+
 int Repeats::Count(v1::Outcome outcome) const {
   return static_cast<int>(std::ranges::count(runs_, outcome, &v1::RunResult::outcome));
 }
@@ -53,6 +60,14 @@ std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times
   return Repeats(std::move(runs));
 }
 
+std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, const v1::RunTask& task,
+                                  const v1::RunResult& green, const v1::RunResult& red) {
+  if (!MayHaveVaryingIds(red, green)) return Repeats({&green});
+  const v1::RunResult* again = planner.Run(fmt::format("{}/2", step), task);
+  if (again == nullptr) return std::nullopt;
+  return Repeats({&green, again});
+}
+
 bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other) {
   return std::ranges::equal(one.failures(), other.failures(),
                             [](const v1::Failure& left, const v1::Failure& right) {
@@ -75,8 +90,9 @@ std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::
 }
 
 std::string LeftOutCaveat(const v1::RunResult& green, const v1::RunResult& control) {
+  const Repeats both({&control, &green});
   std::vector<std::string> left_out;
-  std::ranges::set_difference(control.passed_cases(), green.passed_cases(),
+  std::ranges::set_difference(both.first().passed_cases(), both.runs().back()->passed_cases(),
                               std::back_inserter(left_out));
   if (left_out.empty()) return "";
   return fmt::format(" It left out {} there, and a case that is skipped catches nothing.",

@@ -1,22 +1,27 @@
 // Running one tree several times, and reading the runs as one.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "proof/case_ids.h"
 #include "proof/plan.h"
 
 namespace faultline::proof {
 
-// Finished runs of the same task. Never empty.
+// Finished runs of the same task. Never empty. Ids that vary between them are normalized.
 class Repeats {
  public:
-  explicit Repeats(std::vector<const v1::RunResult*> runs) : runs_(std::move(runs)) {}
+  explicit Repeats(std::vector<const v1::RunResult*> runs);
 
   const std::vector<const v1::RunResult*>& runs() const { return runs_; }
   const v1::RunResult& first() const { return *runs_.front(); }
+
+  // Another run, with its ids normalized as those of these runs are.
+  v1::RunResult Normalize(const v1::RunResult& run) const { return varying_.Normalize(run); }
 
   int Count(v1::Outcome outcome) const;
   bool AllPassed() const;
@@ -32,11 +37,19 @@ class Repeats {
 
  private:
   std::vector<const v1::RunResult*> runs_;
+  VaryingIds varying_;
+  // What `runs_` points to if any id varies.
+  std::vector<std::shared_ptr<const v1::RunResult>> normalized_;
 };
 
 // Asks for the steps "<name>/1" to "<name>/<times>" at once. Nothing until all have results.
 std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times,
                               const v1::RunTask& task);
+
+// The control run `green`, to compare with `red`. If their ids differ in a way that may be random,
+// the task is run again as "<step>/2" to find that out. Nothing while waiting.
+std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, const v1::RunTask& task,
+                                  const v1::RunResult& green, const v1::RunResult& red);
 
 bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other);
 

@@ -1,38 +1,27 @@
 // Re-proof: does today's test still fail when the fix is undone?
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/failures.h"
+#include "proof/fix_files.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
+#include "proof/proven_kind.h"
 #include "proof/recall.h"
 #include "proof/repeats.h"
 #include "proof/subject.h"
+#include "proof/undo.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
 namespace {
 
 constexpr int kUndoneRuns = 2;
-
-v1::UndoFix UndoOf(const v1::Fix& fix) {
-  v1::UndoFix undo;
-  undo.set_fix_commit(fix.commit().id());
-  undo.set_before_commit(fix.before().id());
-  *undo.mutable_source_files() = fix.source_files();
-  return undo;
-}
-
-const v1::Undo* TryUndo(Planner& planner, const v1::Fix& fix, const v1::Commit& today) {
-  v1::InspectTask task;
-  task.mutable_try_undo()->set_commit(today.id());
-  *task.mutable_try_undo()->mutable_undo() = UndoOf(fix);
-  const v1::InspectResult* answer = planner.Inspect("try/undo", std::move(task));
-  return answer == nullptr ? nullptr : &answer->undo();
-}
 
 Conclusion ControlDidNotPass(const v1::RunResult& control, const v1::Commit& today) {
   if (control.outcome() == v1::OUTCOME_FAILED) {
@@ -70,20 +59,6 @@ Conclusion Drifted(const v1::Fix& fix, const v1::Undo& undo, v1::Job& findings) 
       cause + " To check the test against today's code, write a recipe for `faultline break`.");
 }
 
-Decision Weak(Planner& planner, const v1::RunTask& undone, const v1::Undo& undo,
-              const Repeats& runs, const v1::RunResult& control) {
-  const std::optional<LoadCheck> check =
-      CheckLoaded(planner, "fatal-edit", undone, ToVector(undo.changed_files()));
-  if (!check) return kWaiting;
-  std::string reason = fmt::format(
-      "The test {} with the fix undone, so it would not notice the fix being lost.{} {}",
-      runs.Summary(), LeftOutCaveat(runs.first(), control), check->explanation);
-  if (check->finding == LoadCheck::Finding::kLoaded) {
-    reason += " Look for a mock or a loosened assertion, or later code that covers the same case.";
-  }
-  return Conclusion::Of(v1::VERDICT_WEAK, reason.append(EvidenceCaveat(runs.first())));
-}
-
 std::string WhyInconclusive(const Repeats& runs, const v1::RunResult& control) {
   if (const v1::RunResult* run = runs.NotRun()) {
     return fmt::format("With the fix undone the test did not run ({}). {}", Describe(*run),
@@ -101,28 +76,165 @@ std::string WhyInconclusive(const Repeats& runs, const v1::RunResult& control) {
       ListSome(CasesNotSeenToPass(runs.first(), control)));
 }
 
-// `task` runs today's test with the fix in place, and `control` is what it showed, if that is
-// known.
-Decision UndoAndJudge(Planner& planner, const v1::Fix& fix, const v1::Commit& today,
-                      v1::RunTask task, const v1::RunResult* control) {
-  const v1::Undo* undo = TryUndo(planner, fix, today);
-  if (control == nullptr || undo == nullptr) return kWaiting;
-  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control, today);
-  if (!undo->conflicts().empty() || undo->changed_files().empty()) {
-    return Drifted(fix, *undo, planner.findings());
+// The files that the fix adds may be the test's data, whose loss would fail any test. They stay,
+// unless adding them is all that the fix does or their absence is declared to be the bug.
+Paths DataToKeep(const v1::Fix& fix, const v1::TestCommand& command) {
+  const Paths added = ToVector(fix.added_files());
+  const bool is_the_fix = WithTestFiles(fix, added).source_files().empty() ||
+                          command.fails_by() == v1::FAILS_BY_MISSING_NAME;
+  return is_the_fix ? Paths() : added;
+}
+
+// The runs with the fix undone, for one replay, once the control run has passed.
+class Reproof {
+ public:
+  // `task` runs today's test with the fix in place, and `control` is its result.
+  Reproof(Planner& planner, const v1::Fix& fix, const v1::Commit& today, const v1::RunTask& task,
+          const v1::RunResult& control)
+      : planner_(planner),
+        today_(today),
+        task_(task),
+        control_(control),
+        tests_in_source_(SourceRunAsTests(fix, task.command(), control)),
+        data_(DataToKeep(fix, task.command())),
+        fix_(WithTestFiles(WithTestFiles(fix, tests_in_source_), data_)) {}
+
+  Decision Judge();
+
+ private:
+  Decision JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, const Paths& read,
+                         std::optional<Repeats> runs);
+  Decision JudgeRed(const Repeats& runs);
+  Decision Weak(const v1::Undo& source, const Paths& docs, const Repeats& runs);
+
+  v1::RunTask Undone(const Paths& docs = {}) const {
+    Paths files = ToVector(fix_.source_files());
+    files.insert(files.end(), docs.begin(), docs.end());
+    v1::RunTask task = task_;
+    *task.mutable_tree()->add_edits()->mutable_undo_fix() = UndoOf(fix_, files);
+    return task;
   }
 
-  *task.mutable_tree()->add_edits()->mutable_undo_fix() = UndoOf(fix);
-  const std::optional<Repeats> runs = Repeat(planner, "undone", kUndoneRuns, task);
-  if (!runs) return kWaiting;
-  if (runs->AllFailedAlike() && CasesNotSeenToPass(runs->first(), *control).empty()) {
-    return Conclusion::Of(
-        v1::VERDICT_STILL_GUARDING,
-        fmt::format("The test passes on {}, and {} with the fix undone.{}", ShortId(today.id()),
-                    runs->Summary(), EvidenceCaveat(*control)));
+  Planner& planner_;
+  const v1::Commit& today_;
+  const v1::RunTask& task_;
+  const v1::RunResult& control_;
+  Paths tests_in_source_;
+  Paths data_;
+  v1::Fix fix_;
+};
+
+Decision Reproof::Judge() {
+  const v1::Undo* source =
+      TryUndo(planner_, "try/undo", today_, UndoOf(fix_, ToVector(fix_.source_files())));
+  const v1::Undo* docs =
+      fix_.other_files().empty()
+          ? &v1::Undo::default_instance()
+          : TryUndo(planner_, "try/undo-docs", today_, UndoOf(fix_, ToVector(fix_.other_files())));
+  if (source == nullptr || docs == nullptr) return kWaiting;
+  if (!source->conflicts().empty()) return Drifted(fix_, *source, planner_.findings());
+  if (source->changed_files().empty()) {
+    return JudgeWithDocs(*source, *docs, FilesOf(*docs), std::nullopt);
   }
-  if (runs->AllPassed()) return Weak(planner, task, *undo, *runs, *control);
-  return Conclusion::Inconclusive(WhyInconclusive(*runs, *control));
+
+  v1::RunTask task = Undone();
+  Watch(FilesOf(*docs), task);
+  const std::optional<Repeats> runs = Repeat(planner_, "undone", kUndoneRuns, task);
+  if (!runs) return kWaiting;
+  if (!runs->AllPassed()) return JudgeRed(*runs);
+  return JudgeWithDocs(*source, *docs, MayHaveRead(FilesOf(*docs), task, runs->first()), runs);
+}
+
+// Undoing the source changed nothing, or left `runs` green. The fix may yet be in a doc that the
+// test reads. `read` has those that it may, by their present names.
+Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, const Paths& read,
+                                std::optional<Repeats> runs) {
+  Paths undoable;
+  v1::Undo stuck;
+  for (const std::string& path : read) {
+    if (std::ranges::count(docs.conflicts(), path) > 0) {
+      stuck.add_conflicts(path);
+    } else {
+      undoable.push_back(path);
+    }
+  }
+  if (!undoable.empty()) {
+    Paths files = ToVector(fix_.other_files());
+    std::erase_if(files, [&](const std::string& path) {
+      return std::ranges::count(FilesOf(docs), path) > std::ranges::count(undoable, path);
+    });
+    runs = Repeat(planner_, "undone/with-docs", kUndoneRuns, Undone(files));
+    if (!runs) return kWaiting;
+    if (!runs->AllPassed()) return JudgeRed(*runs);
+  }
+  if (!stuck.conflicts().empty()) {
+    const std::optional<LoadCheck> check =
+        CheckLoaded(planner_, "fatal-edit/conflicts", task_, ToVector(stuck.conflicts()));
+    if (!check) return kWaiting;
+    if (check->finding == LoadCheck::Finding::kLoaded) {
+      return Drifted(fix_, stuck, planner_.findings());
+    }
+    if (check->finding == LoadCheck::Finding::kUnknown) {
+      return Conclusion::Inconclusive("The fix cannot be undone in a doc. " + check->explanation);
+    }
+  }
+  return runs ? Weak(source, undoable, *runs) : Drifted(fix_, source, planner_.findings());
+}
+
+Decision Reproof::JudgeRed(const Repeats& runs) {
+  const v1::RunResult control = runs.Normalize(control_);
+  if (!runs.AllFailedAlike() || !CasesNotSeenToPass(runs.first(), control).empty()) {
+    return Conclusion::Inconclusive(WhyInconclusive(runs, control));
+  }
+  const std::optional<KindCheck> kind = CheckProvenKind(planner_, fix_, task_, runs);
+  if (!kind) return kWaiting;
+  if (!kind->matches) return Conclusion::Inconclusive(kind->explanation);
+  return Conclusion::Of(
+      v1::VERDICT_STILL_GUARDING,
+      fmt::format("The test passes on {}, and {} with the fix undone.{}", ShortId(today_.id()),
+                  runs.Summary(), EvidenceCaveat(runs.first())));
+}
+
+Decision Reproof::Weak(const v1::Undo& source, const Paths& docs, const Repeats& runs) {
+  if (!tests_in_source_.empty() && HasNoCases(control_)) {
+    return Conclusion::Inconclusive(fmt::format(
+        "The test passes with the rest of the fix undone, but the command runs {0}, which the fix "
+        "changed too. If that is only the test, say so with --test-file {0}.",
+        tests_in_source_.front()));
+  }
+  if (!data_.empty()) {
+    const v1::RunResult* run = planner_.Run("without-data", WithOldFiles(Undone(), fix_, data_));
+    if (run == nullptr) return kWaiting;
+    if (run->outcome() != v1::OUTCOME_PASSED) {
+      return Conclusion::Inconclusive(fmt::format(
+          "The test passes with the fix undone, as long as it has {}, which the fix adds ({}). If "
+          "that is the test's data, give it with --test-file; if its absence was the bug, say so "
+          "with --fails-by missing-name.",
+          ListSome(data_), Describe(*run)));
+    }
+  }
+  const std::optional<LoadCheck> check =
+      CheckLoaded(planner_, "fatal-edit", Undone(), ToVector(source.changed_files()), docs);
+  if (!check) return kWaiting;
+  const bool loaded = check->finding == LoadCheck::Finding::kLoaded;
+  // Docs that the test does not load are no source.
+  if (source.changed_files().empty() && !loaded) return Drifted(fix_, source, planner_.findings());
+
+  std::string reason = fmt::format(
+      "The test {} with the fix undone, so it would not notice the fix being lost.{} {}",
+      runs.Summary(), LeftOutCaveat(runs.first(), runs.Normalize(control_)), check->explanation);
+  if (loaded) {
+    reason += " Look for a mock or a loosened assertion, or later code that covers the same case.";
+  }
+  return Conclusion::Of(v1::VERDICT_WEAK, reason.append(EvidenceCaveat(runs.first())));
+}
+
+// `control` is the result of `task`, or null while there is none.
+Decision UndoAndJudge(Planner& planner, const v1::Fix& fix, const v1::Commit& today,
+                      const v1::RunTask& task, const v1::RunResult* control) {
+  if (control == nullptr) return kWaiting;
+  if (control->outcome() != v1::OUTCOME_PASSED) return ControlDidNotPass(*control, today);
+  return Reproof(planner, fix, today, task, *control).Judge();
 }
 
 Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {

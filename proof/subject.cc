@@ -1,9 +1,6 @@
 #include "proof/subject.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 namespace faultline::proof {
@@ -14,21 +11,6 @@ void Note(const v1::Commit& commit, const google::protobuf::RepeatedPtrField<std
   if (!findings.has_commit()) *findings.mutable_commit() = commit;
   for (const std::string& warning : warnings) {
     if (std::ranges::count(findings.warnings(), warning) == 0) findings.add_warnings(warning);
-  }
-}
-
-// A test that is taken for source does not travel, and is undone or mutated along with the fix.
-void WarnIfTheCommandNamesSource(const v1::TestCommand& command, const v1::Fix& fix,
-                                 v1::Job& findings) {
-  for (const std::string& word : command.argv()) {
-    const std::filesystem::path named = word.substr(0, word.find("::"));
-    const std::string path = (command.directory() / named).lexically_normal();
-    if (std::ranges::count(fix.source_files(), path) == 0) continue;
-    findings.add_warnings(fmt::format(
-        "The command names {0}, which is taken for part of the fix. If it is the test, run again "
-        "with --test-file {0}.",
-        path));
-    return;
   }
 }
 
@@ -53,7 +35,6 @@ const v1::Fix* ResolveFix(Planner& planner, const v1::FixSpec& spec) {
   const v1::InspectResult* answer = planner.Inspect("resolve/fix", std::move(task));
   if (answer == nullptr) return nullptr;
   Note(answer->fix().commit(), answer->fix().warnings(), planner.findings());
-  WarnIfTheCommandNamesSource(planner.spec().command(), answer->fix(), planner.findings());
   return &answer->fix();
 }
 

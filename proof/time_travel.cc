@@ -4,13 +4,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
-#include "absl/strings/ascii.h"
 #include "common/messages.h"
-#include "common/symptoms.h"
 #include "common/text.h"
 #include "proof/admission.h"
 #include "proof/changed_tests.h"
+#include "proof/failures.h"
+#include "proof/fix_files.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
@@ -57,55 +58,189 @@ std::string WhyUnproven(const Repeats& before, const Repeats& after) {
       ListSome(UnconfirmedCases(before, after)));
 }
 
-void WarnIfOnlyANameIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::Job& findings) {
-  const bool only_names = std::ranges::all_of(red.failures(), [&](const v1::Failure& failure) {
-    const std::string& name = failure.symptom().missing_name();
-    return red.withheld() ? !name.empty() : std::ranges::count(fix.added_names(), name) > 0;
-  });
-  if (!only_names) return;
-  if (red.withheld()) {
-    return findings.add_warnings(
-        "Before the fix the test fails only for a missing name, which the runner withholds. If the "
-        "fix adds it, that shows that the name is new, and not that the old behaviour was wrong.");
-  }
-  findings.add_warnings(fmt::format(
-      "Before the fix the test fails only because it uses `{}`, which the fix adds. That shows "
-      "that the name is new, and not that the old behaviour was wrong.",
-      red.failures(0).symptom().missing_name()));
+bool FailForTheSameReasons(const v1::RunResult& one, const v1::RunResult& other) {
+  return std::ranges::equal(one.failures(), other.failures(),
+                            [&](const v1::Failure& left, const v1::Failure& right) {
+                              return left.case_id() == right.case_id() &&
+                                     IsSameKind(Signature(left, one), Signature(right, other));
+                            });
 }
 
-// Data that only the test reads does not travel with it unless it looks like a test's.
-void WarnIfOnlyAFileIsMissing(const v1::RunResult& red, const v1::Fix& fix, v1::Job& findings) {
-  if (red.withheld() &&
-      std::ranges::all_of(red.failures(), TellsOfAMissingFile, &v1::Failure::symptom)) {
-    return findings.add_warnings(
-        "Before the fix the test fails only for a missing file, whose name the runner withholds. "
-        "If "
-        "it is the test's own data, this proves nothing: run again with --test-file.");
-  }
-  for (const std::string& path : fix.source_files()) {
-    const std::string name = path.substr(path.rfind('/') + 1);
-    const bool missed = std::ranges::all_of(red.failures(), [&](const v1::Failure& failure) {
-      const v1::Symptom& symptom = failure.symptom();
-      const std::string& words = failure.case_id().empty() ? symptom.excerpt() : symptom.message();
-      return Contains(words, name) && Contains(absl::AsciiStrToLower(words), "no such file");
-    });
-    if (!missed) continue;
-    findings.add_warnings(fmt::format(
-        "Before the fix the test fails only because {0} is not there. If that file is the test's "
-        "own data, this proves nothing: run again with --test-file {0}.",
-        path));
-    return;
-  }
+Conclusion NotProven(std::string reason) {
+  return Conclusion::Of(v1::VERDICT_UNPROVEN, std::move(reason));
 }
 
-Decision Reject(Planner& planner, const v1::Fix& fix, const v1::RunTask& on_fix,
-                const Repeats& before, const Repeats& after, std::string_view prefix) {
+// One command's proof, for one replay.
+class TimeTravel {
+ public:
+  TimeTravel(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec, std::string_view prefix)
+      : planner_(planner),
+        spec_(spec),
+        prefix_(prefix),
+        fix_(fix),
+        on_fix_(RunAt(fix.commit(), fix)) {
+    Watch(ToVector(fix.other_files()), on_fix_);
+  }
+
+  Decision Prove();
+
+ private:
+  Decision JudgeWithData(const Repeats& before, const Repeats& after, const Paths& data);
+  Decision Judge(const Repeats& before, const Repeats& after);
+  Decision Accept(const Repeats& before, const Repeats& after);
+  Decision Reject(const Repeats& before, const Repeats& after);
+  bool TakeDocsForSource(const v1::RunResult& green);
+
+  v1::RunTask RunAt(const v1::Commit& commit, const v1::Fix& fix) const {
+    return RunOn(WithTests(commit.id(), fix, spec_.time_travel().fix()), spec_, fix.project());
+  }
+  v1::RunTask RunBefore() const {
+    v1::RunTask task = RunAt(fix_.before(), fix_);
+    Watch(ToVector(fix_.added_files()), task);
+    return task;
+  }
+  bool absence_is_the_bug() const {
+    return on_fix_.command().fails_by() == v1::FAILS_BY_MISSING_NAME;
+  }
+
+  Planner& planner_;
+  const v1::JobSpec& spec_;
+  std::string prefix_;
+  // With its files sorted as the runs so far have shown.
+  v1::Fix fix_;
+  v1::RunTask on_fix_;
+};
+
+Decision TimeTravel::Prove() {
+  std::optional<Repeats> before = Repeat(planner_, prefix_ + "before", kRunsPerSide, RunBefore());
+  const std::optional<Repeats> after = Repeat(planner_, prefix_ + "fix", kRunsPerSide, on_fix_);
+  if (!before || !after) return kWaiting;
+  if (!after->AllPassed()) return Judge(*before, *after);
+
+  if (const Paths tests = SourceRunAsTests(fix_, on_fix_.command(), after->first());
+      !tests.empty()) {
+    const bool failed = before->Count(v1::OUTCOME_FAILED) > 0;
+    fix_ = WithTestFiles(fix_, tests);
+    before = Repeat(planner_, prefix_ + "before/with-tests", kRunsPerSide, RunBefore());
+    if (!before) return kWaiting;
+    if (failed && before->AllPassed()) {
+      return NotProven(fmt::format(
+          "The command runs {} as its test, and only the fix's change to that turns it green. Put "
+          "the test in a file of its own, which is the same on both sides.",
+          ListSome(tests)));
+    }
+  }
+
+  const bool data_matters =
+      before->AllPassed() || (before->AllFailedAlike() && !absence_is_the_bug());
+  const Paths data = MayHaveSought(ToVector(fix_.added_files()), RunBefore(), before->first());
+  if (data_matters && !data.empty()) return JudgeWithData(*before, *after, data);
+  return Judge(*before, *after);
+}
+
+// The runs before the fix may have missed `data`, which the fix adds. A run with it finds out.
+Decision TimeTravel::JudgeWithData(const Repeats& before, const Repeats& after, const Paths& data) {
+  const v1::Fix with_data = WithTestFiles(fix_, data);
+  const v1::RunTask task = RunAt(fix_.before(), with_data);
+  const std::string name = prefix_ + "before/with-data";
+  const std::optional<Repeats> control = Repeat(planner_, name, 1, task);
+  if (!control) return kWaiting;
+
+  const std::string files = ListSome(data);
+  if (const v1::RunResult* run = control->NotRun()) {
+    return NotProven(WhyNotRun(fmt::format("Before the fix, with its new {},", files), *run));
+  }
+  if (FailForTheSameReasons(before.first(), before.Normalize(control->first()))) {
+    return Judge(before, after);
+  }
+  if (before.AllPassed()) {
+    return NotProven(fmt::format(
+        "The test passes before the fix, but fails there once it has {}, which the fix adds ({}). "
+        "If that is the test's data, give it with --test-file.",
+        files, Describe(control->first())));
+  }
+  if (control->AllPassed()) {
+    // The source missed the files, and adding them is all that the fix does.
+    const bool is_the_fix =
+        with_data.source_files().empty() &&
+        std::ranges::none_of(before.first().failures(), TestLacksAFile, &v1::Failure::symptom);
+    if (is_the_fix) return Judge(before, after);
+    return NotProven(fmt::format(
+        "Before the fix the test fails only because it lacks {}, which the fix adds: with that "
+        "it passes there. If the missing file was the bug, say so with --fails-by missing-name.",
+        files));
+  }
+
+  const std::optional<Repeats> repeats = Repeat(planner_, name, kRunsPerSide, task);
+  if (!repeats) return kWaiting;
+  fix_ = with_data;
+  return Judge(*repeats, after);
+}
+
+Decision TimeTravel::Judge(const Repeats& before, const Repeats& after) {
+  if (before.AllFailedAlike() && after.AllPassed() && UnconfirmedCases(before, after).empty()) {
+    return Accept(before, after);
+  }
+  if (before.AllPassed()) return Reject(before, after);
+  return NotProven(WhyUnproven(before, after));
+}
+
+Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
+  std::set<std::string> only_new;
+  for (const v1::RunResult* run : before.runs()) {
+    for (const v1::Failure& failure : run->failures()) {
+      if (!absence_is_the_bug() && UsesANewName(failure.symptom(), fix_)) {
+        only_new.insert(failure.case_id());
+      }
+    }
+  }
+  v1::RunResult red = before.first();
+  red.clear_failures();
+  for (const v1::Failure& failure : before.first().failures()) {
+    if (!only_new.contains(failure.case_id())) *red.add_failures() = failure;
+  }
+  if (red.failures().empty()) {
+    return NotProven(fmt::format(
+        "Before the fix the test fails only because it uses a name that the fix adds ({}). That "
+        "shows a new feature, and no bug. Assert on the old behaviour through what was already "
+        "there, or if the missing name was the bug, say so with --fails-by missing-name.",
+        Describe(before.first())));
+  }
+
+  if (spec_.has_admission() &&
+      !(TakeDocsForSource(after.first()) &&
+        Nominate(planner_, fix_, spec_.time_travel().fix(), on_fix_.command(), red))) {
+    return kWaiting;
+  }
+  std::string reason = fmt::format("The test {} before the fix and {} on it.{}", before.Summary(),
+                                   after.Summary(), EvidenceCaveat(red));
+  if (const int left_out = before.first().failures_size() - red.failures_size(); left_out > 0) {
+    reason += fmt::format(" Not counted: {} that only missed a name which the fix adds.",
+                          Count(left_out, "case"));
+  }
+  return Conclusion::Of(v1::VERDICT_PROVEN, std::move(reason));
+}
+
+// Tools open docs and settings that mean nothing to the test, so the ones that were read are source
+// only if the test does not pass on the fix without their changes. Returns false while waiting.
+bool TimeTravel::TakeDocsForSource(const v1::RunResult& green) {
+  const Paths docs = MayHaveRead(ToVector(fix_.other_files()), on_fix_, green);
+  if (docs.empty()) return true;
+  const v1::RunResult* run = planner_.Run(prefix_ + "old-docs", WithOldFiles(on_fix_, fix_, docs));
+  if (run == nullptr) return false;
+  if (run->outcome() != v1::OUTCOME_PASSED) {
+    fix_.mutable_source_files()->Add(docs.begin(), docs.end());
+  }
+  return true;
+}
+
+Decision TimeTravel::Reject(const Repeats& before, const Repeats& after) {
   std::string reason =
       fmt::format("The test {} before the fix, so it does not catch the bug.", before.Summary());
   if (after.AllPassed()) {
-    const std::optional<LoadCheck> check = CheckLoaded(planner, fmt::format("{}fatal-edit", prefix),
-                                                       on_fix, ToVector(fix.source_files()));
+    const Paths docs = MayHaveRead(ToVector(fix_.other_files()), on_fix_, after.first());
+    const std::optional<LoadCheck> check =
+        CheckLoaded(planner_, prefix_ + "fatal-edit", on_fix_, ToVector(fix_.source_files()), docs);
     if (!check) return kWaiting;
     reason += LeftOutCaveat(before.first(), after.first()) + " " + check->explanation;
     if (check->finding == LoadCheck::Finding::kLoaded) {
@@ -122,25 +257,7 @@ Decision Reject(Planner& planner, const v1::Fix& fix, const v1::RunTask& on_fix,
 
 Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec,
                       std::string_view prefix) {
-  const v1::FixSpec& wanted = spec.time_travel().fix();
-  const v1::RunTask on_before =
-      RunOn(WithTests(fix.before().id(), fix, wanted), spec, fix.project());
-  const v1::RunTask on_fix = RunOn(WithTests(fix.commit().id(), fix, wanted), spec, fix.project());
-  const auto before = Repeat(planner, fmt::format("{}before", prefix), kRunsPerSide, on_before);
-  const auto after = Repeat(planner, fmt::format("{}fix", prefix), kRunsPerSide, on_fix);
-  if (!before || !after) return kWaiting;
-
-  if (before->AllFailedAlike() && after->AllPassed() && UnconfirmedCases(*before, *after).empty()) {
-    if (!Nominate(planner, fix, wanted, on_fix.command(), before->first())) return kWaiting;
-    WarnIfOnlyANameIsMissing(before->first(), fix, planner.findings());
-    WarnIfOnlyAFileIsMissing(before->first(), fix, planner.findings());
-    return Conclusion::Of(
-        v1::VERDICT_PROVEN,
-        fmt::format("The test {} before the fix and {} on it.{}", before->Summary(),
-                    after->Summary(), EvidenceCaveat(before->first())));
-  }
-  if (before->AllPassed()) return Reject(planner, fix, on_fix, *before, *after, prefix);
-  return Conclusion::Of(v1::VERDICT_UNPROVEN, WhyUnproven(*before, *after));
+  return TimeTravel(planner, fix, spec, prefix).Prove();
 }
 
 Decision PlanTimeTravel(Planner& planner) {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "common/text.h"
 
 namespace faultline::proof {
@@ -29,7 +31,7 @@ constexpr auto kCauses = std::to_array<CauseWords>({
      "Remove the skip or the expected failure, so that the test runs."},
     {v1::CAUSE_IMPORT_ERROR, "import error",
      "Have the test import only what is there on both sides of the change, and install any "
-     "missing dependency."},
+     "missing dependency. If the missing name is the bug, say so with --fails-by missing-name."},
     {v1::CAUSE_COLLECTION_ERROR, "could not load the tests",
      "Mend the error that keeps the tests from loading."},
     {v1::CAUSE_FIXTURE_ERROR, "error outside the test",
@@ -64,6 +66,14 @@ const CauseWords& WordsFor(v1::Cause cause) {
   return found == kCauses.end() ? kUnknownCause : *found;
 }
 
+// The first line. One that ends with a colon only introduces the rest, which then follows it.
+std::string Headline(std::string_view message) {
+  std::string headline(FirstLine(Trim(message)));
+  if (!headline.ends_with(':')) return headline;
+  const std::string text(message);
+  return absl::StrJoin(absl::StrSplit(text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty()), " ");
+}
+
 }  // namespace
 
 std::string KindName(const v1::JobSpec& spec) {
@@ -80,7 +90,7 @@ std::string_view CauseName(v1::Cause cause) {
 }
 
 std::string Describe(const v1::Symptom& symptom) {
-  std::string message = Truncate(FirstLine(Trim(symptom.message())), kLongestMessage);
+  std::string message = Truncate(Headline(symptom.message()), kLongestMessage);
   if (symptom.type().empty()) return message;
   if (message.empty()) return symptom.type();
   return fmt::format("{}: {}", symptom.type(), message);

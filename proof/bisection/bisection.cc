@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/messages.h"
 #include "common/text.h"
 #include "proof/bisection/reasons.h"
 #include "proof/bisection/walk.h"
 #include "proof/plans.h"
 #include "proof/subject.h"
+#include "proof/undo.h"
 
 namespace faultline::proof {
 namespace bisection {
@@ -22,6 +24,7 @@ class Bisection {
  public:
   Bisection(Planner& planner, const v1::Fix& fix)
       : planner_(planner),
+        fix_(fix),
         prober_(planner, fix),
         epicenter_(*planner.findings().mutable_epicenter()) {}
 
@@ -34,12 +37,14 @@ class Bisection {
   bool Confirm(const Boundary& boundary);
   std::optional<bool> WasAlreadyOnTheMainline(const v1::Commit& commit);
   void WarnIfGoodIsNot(const Walk& walk);
+  std::optional<std::string> PathBeforeAMove(const Boundary& boundary);
 
-  Conclusion Found(const Boundary& boundary);
+  Decision Found(const Boundary& boundary);
   Conclusion Narrowed(const Boundary& boundary, const std::string& reason);
   Conclusion Inconclusive() const;
 
   Planner& planner_;
+  const v1::Fix& fix_;
   Prober prober_;
   v1::Epicenter& epicenter_;
   // The merges that the search is inside, outermost first.
@@ -56,6 +61,10 @@ Decision Bisection::Run(Line mainline) {
 
   const Boundary boundary = walk.boundary();
   if (!boundary.bad) return Conclusion::Refusal("The history before the fix cannot be listed.");
+  if (!boundary.at_symptom_change.empty()) {
+    return Narrowed(
+        boundary, WhyAtTheSymptomChange(walk, boundary) + (boundary.lost ? WhyLost(boundary) : ""));
+  }
   if (boundary.lost) return Narrowed(boundary, Range(boundary) + WhyLost(boundary));
   if (!boundary.exact || !CanConfirm()) {
     return Narrowed(boundary, WhyNarrowed(walk, boundary, prober_.max_runs()));
@@ -83,7 +92,9 @@ Decision Bisection::Descend(const Boundary& boundary, int parent) {
     return Narrowed(boundary, fmt::format("The failure arrived in merge {}.{}", ShortId(merge.id()),
                                           WhyLost(inner)));
   }
-  if (inner.exact && inner.bad && CanConfirm()) {
+  if (!inner.at_symptom_change.empty()) {
+    merge_note_ = " Commits on which the test cannot run hide the place inside the merged branch.";
+  } else if (inner.exact && inner.bad && CanConfirm()) {
     const std::optional<bool> old = WasAlreadyOnTheMainline(*inner.bad->commit);
     if (!old) return kWaiting;
     if (!*old) {
@@ -150,8 +161,40 @@ void Bisection::WarnIfGoodIsNot(const Walk& walk) {
   }
 }
 
-Conclusion Bisection::Found(const Boundary& boundary) {
+// Where a fixed file was, if the bad commit moved it. Empty if not, and nothing while waiting.
+std::optional<std::string> Bisection::PathBeforeAMove(const Boundary& boundary) {
+  // Trying an undo follows files through renames: here from the commit `from` to `to`.
+  const auto follow = [this](const Paths& files, const v1::Commit& from, const v1::Commit& to) {
+    v1::UndoFix undo = UndoOf(fix_, files);
+    undo.set_fix_commit(from.id());
+    undo.set_before_commit(fix_.commit().id());
+    return TryUndo(planner_, fmt::format("follow/{}..{}", StepName(to.id()), StepName(from.id())),
+                   to, std::move(undo));
+  };
+  const v1::Commit& bad = *boundary.bad->commit;
+  const v1::Undo* on_bad = follow(ToVector(fix_.source_files()), fix_.before(), bad);
+  if (on_bad == nullptr) return std::nullopt;
+  const Paths files = FilesOf(*on_bad);
+  const v1::Undo* on_clean = follow(files, bad, *boundary.clean->commit);
+  if (on_clean == nullptr) return std::nullopt;
+
+  for (const std::string& path : FilesOf(*on_clean)) {
+    if (std::ranges::count(files, path) == 0) return path;
+  }
+  return "";
+}
+
+Decision Bisection::Found(const Boundary& boundary) {
   const v1::Commit& commit = *boundary.bad->commit;
+  if (boundary.clean && boundary.never_passed()) {
+    const std::optional<std::string> old_path = PathBeforeAMove(boundary);
+    if (!old_path) return kWaiting;
+    if (!old_path->empty()) {
+      epicenter_.set_at_or_before(commit.id());
+      return Conclusion::Of(v1::VERDICT_NARROWED,
+                            WhyNotTheMove(boundary, *old_path) + symptom_note_);
+    }
+  }
   epicenter_.set_commit(commit.id());
   epicenter_.set_subject(commit.subject());
   epicenter_.set_author(commit.author());
@@ -168,10 +211,17 @@ Conclusion Bisection::Narrowed(const Boundary& boundary, const std::string& reas
   std::vector<const v1::Commit*> candidates = boundary.hidden_by_losses;
   candidates.push_back(boundary.bad->commit);
   candidates.insert(candidates.end(), boundary.between.begin(), boundary.between.end());
-  if (!boundary.clean || candidates.size() > kMostCandidates) {
-    epicenter_.set_at_or_before(candidates.front()->id());
-  } else {
-    for (const v1::Commit* commit : candidates) epicenter_.add_candidates(commit->id());
+  const std::vector<const v1::Commit*>& first = boundary.at_symptom_change;
+  const v1::Commit& newest = first.empty() ? *candidates.front() : *first.back();
+  if (!boundary.clean || candidates.size() + first.size() > kMostCandidates) {
+    epicenter_.set_at_or_before(newest.id());
+    candidates.clear();
+  }
+  if (first.size() <= kMostCandidates) {
+    for (const v1::Commit* commit : first) epicenter_.add_candidates(commit->id());
+  }
+  for (const v1::Commit* commit : candidates) {
+    if (std::ranges::count(first, commit) == 0) epicenter_.add_candidates(commit->id());
   }
   return Conclusion::Of(v1::VERDICT_NARROWED, reason + symptom_note_);
 }

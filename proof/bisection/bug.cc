@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "common/symptoms.h"
 #include "common/text.h"
+#include "proof/failures.h"
 #include "proof/wording.h"
 
 namespace faultline::proof::bisection {
@@ -45,13 +46,10 @@ std::string Reading::Note() const {
   return "the cases that show the bug did not run";
 }
 
-Bug::Bug(const v1::RunResult& before, const v1::RunResult& fix, const TestFiles& files)
-    : before_(before), fix_(fix), files_(files) {
+Bug::Bug(const v1::RunResult& before, const v1::RunResult& fix) : before_(before), fix_(fix) {
   if (before.outcome() != v1::OUTCOME_FAILED || fix.outcome() == v1::OUTCOME_DID_NOT_RUN) return;
   for (const v1::Failure& failure : before.failures()) {
-    if (!Passed(fix, failure.case_id())) continue;
-    failures_.push_back(&failure);
-    cases_.push_back(failure.case_id());
+    if (Passed(fix, failure.case_id())) failures_.push_back(&failure);
   }
 }
 
@@ -84,13 +82,14 @@ Reading Bug::Read(const v1::RunResult& run) const {
   std::optional<Reading> weaker;
   for (const v1::Failure& failure : run.failures()) {
     if (Counterpart(failure) == nullptr) continue;
-    const Reading reading = {ReadFailure(run, failure), &run, &failure};
+    const Reading reading = {ReadFailure(failure), &run, &failure};
     if (reading.state == v1::Probe::STATE_BAD) return reading;
     if (!weaker || reading.state == v1::Probe::STATE_UNTESTABLE) weaker = reading;
   }
   if (weaker) return *weaker;
 
-  const bool good = std::ranges::all_of(cases_, [&](const auto& id) { return Passed(run, id); });
+  const bool good = std::ranges::all_of(
+      failures_, [&](const v1::Failure* known) { return Passed(run, known->case_id()); });
   return {good ? v1::Probe::STATE_GOOD : v1::Probe::STATE_UNTESTABLE, &run};
 }
 
@@ -114,28 +113,32 @@ const v1::Failure* Bug::Counterpart(const v1::Failure& failure) const {
   return found == failures_.end() ? nullptr : *found;
 }
 
-v1::Probe::State Bug::ReadFailure(const v1::RunResult& run, const v1::Failure& failure) const {
+v1::Probe::State Bug::ReadFailure(const v1::Failure& failure) const {
   const v1::Symptom& symptom = failure.symptom();
   const v1::Symptom& known = Counterpart(failure)->symptom();
-  if (run.evidence() == v1::EVIDENCE_EXIT_CODE && PrintedALoadError(symptom) &&
-      !PrintedALoadError(known)) {
-    return v1::Probe::STATE_UNTESTABLE;
+  if (!IsAbsence(symptom)) return v1::Probe::STATE_BAD;
+  // The file may be the test's data, or one that the code should have written.
+  if (symptom.missing() == v1::Symptom::MISSING_FILE) {
+    return known.missing() == symptom.missing() ? v1::Probe::STATE_BAD
+                                                : v1::Probe::STATE_UNTESTABLE;
   }
-  if (MissingName(symptom).empty() || IsSameName(MissingName(symptom), MissingName(known))) {
+  if (IsAbsence(known) && IsSameName(symptom.missing_name(), known.missing_name())) {
     return v1::Probe::STATE_BAD;
   }
   // Where the code misses a name of its own, it is broken in a way that hides the bug.
-  const bool test_needs_it =
-      symptom.location().empty() || files_.Hold(symptom.location()) || IsRefusal(symptom);
-  return test_needs_it ? v1::Probe::STATE_ABSENT : v1::Probe::STATE_UNTESTABLE;
+  return symptom.origin() == v1::Symptom::ORIGIN_SOURCE ? v1::Probe::STATE_UNTESTABLE
+                                                        : v1::Probe::STATE_ABSENT;
 }
 
 bool Bug::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   const v1::Symptom& obstacle = run.obstacle();
-  if (obstacle.missing_name().empty()) return false;
+  if (obstacle.missing_name().empty() || obstacle.origin() == v1::Symptom::ORIGIN_SOURCE) {
+    return false;
+  }
   if (!FailedToLoad(run) && run.cause() != v1::CAUSE_FIXTURE_ERROR) return false;
-  // What a conftest.py imports is for all tests, and may be nothing to this one.
-  if (FailedToLoad(run) && Contains(obstacle.location(), "conftest.py")) return false;
+  if (!FailedToLoad(run) && obstacle.missing() == v1::Symptom::MISSING_FILE) return false;
+  // What a support file imports is for all tests, and may be nothing to this one.
+  if (FailedToLoad(run) && obstacle.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT) return false;
 
   // A compiler complains for all tests at once. The lines where this one fails tell what it uses.
   const auto uses_it = [&](const v1::Failure* known) {
@@ -147,7 +150,7 @@ bool Bug::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   const bool is_the_bug = std::ranges::any_of(failures_, [&](const v1::Failure* known) {
     return IsSameName(known->symptom().missing_name(), obstacle.missing_name());
   });
-  return !is_the_bug && (obstacle.location().empty() || files_.Hold(obstacle.location()));
+  return !is_the_bug;
 }
 
 bool FailedToLoad(const v1::RunResult& run) {

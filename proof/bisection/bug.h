@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "proof/bisection/test_files.h"
 #include "proof/plan.h"
 
 namespace faultline::proof::bisection {
@@ -34,12 +33,13 @@ class Bug {
   enum class Likeness { kSame, kSameType, kDifferent };
 
   // The arguments must outlive this.
-  Bug(const v1::RunResult& before, const v1::RunResult& fix, const TestFiles& files);
+  Bug(const v1::RunResult& before, const v1::RunResult& fix);
 
   // Why there is nothing to search for, if so.
   std::optional<std::string> Problem() const;
 
-  const std::vector<std::string>& cases() const { return cases_; }
+  // How those cases fail before the fix.
+  const std::vector<const v1::Failure*>& failures() const { return failures_; }
 
   // Leaves `same_symptom` and `isolated` to the caller.
   Reading Read(const v1::RunResult& run) const;
@@ -49,14 +49,12 @@ class Bug {
 
  private:
   const v1::Failure* Counterpart(const v1::Failure& failure) const;
-  v1::Probe::State ReadFailure(const v1::RunResult& run, const v1::Failure& failure) const;
+  v1::Probe::State ReadFailure(const v1::Failure& failure) const;
   bool LacksWhatTheTestNeeds(const v1::RunResult& run) const;
 
   const v1::RunResult& before_;
   const v1::RunResult& fix_;
-  const TestFiles& files_;
   std::vector<const v1::Failure*> failures_;
-  std::vector<std::string> cases_;
 };
 
 // Whether the run stopped while loading or compiling the tests.

@@ -51,7 +51,15 @@ Prober::Prober(Planner& planner, const v1::Fix& fix)
   const v1::RunResult* before = Run(fix.before().id(), /*isolated=*/false, 1);
   const v1::RunResult* on_fix = Run(fix.commit().id(), /*isolated=*/false, 1);
   if (before == nullptr || on_fix == nullptr) return;
-  doubt_ = bug_.emplace(*before, *on_fix, files_).Problem();
+  if (MayHaveVaryingIds(*before, *on_fix)) {
+    const v1::RunResult* again = Run(fix.commit().id(), /*isolated=*/false, 2);
+    if (again == nullptr) return;
+    varying_ = VaryingIds(std::vector{on_fix, again});
+    before = Normalize(before);
+    on_fix = Normalize(on_fix);
+  }
+  doubt_ = bug_.emplace(*before, *on_fix).Problem();
+  carries_more_ = files_.AddFilesOf(bug_->failures());
 }
 
 std::optional<Reading> Prober::Probe(const std::string& commit) {
@@ -59,7 +67,7 @@ std::optional<Reading> Prober::Probe(const std::string& commit) {
   if (run == nullptr || !bug_) return std::nullopt;
 
   std::optional<Reading> reading = bug_->Read(*run);
-  if (FailedToLoad(*run) && files_.CutDownRunAt(commit, bug_->cases())) {
+  if (FailedToLoad(*run) && files_.CutDownRunAt(commit, bug_->failures())) {
     reading = ProbeCutDown(commit, *reading);
   }
   if (!reading || reading->state != v1::Probe::STATE_BAD) return reading;
@@ -115,12 +123,13 @@ bool Prober::Confirm(const std::string& commit, const Reading& reading) {
 
 // A lost run is given one more try. That is not counted, so that it changes nothing if it succeeds.
 const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int number) {
-  std::string name = StepName(commit);
+  // A probe that ran ahead before those files were known is another task.
+  std::string name = StepName(commit) + (carries_more_ ? "/with-tests" : "");
   if (commit == fix_.before().id()) name = "before";
   if (commit == fix_.commit().id()) name = "fix";
   const std::string step = fmt::format("{}/{}{}", name, isolated ? "cut/" : "", number);
   const v1::RunTask task =
-      isolated ? *files_.CutDownRunAt(commit, bug_->cases()) : files_.RunAt(commit);
+      isolated ? *files_.CutDownRunAt(commit, bug_->failures()) : files_.RunAt(commit);
 
   counted_.insert(step);
   const v1::RunResult* run = Ask(step, task);
@@ -131,7 +140,12 @@ const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int n
 const v1::RunResult* Prober::Ask(const std::string& step, const v1::RunTask& task) {
   const v1::RunResult* run = planner_.Run(step, task);
   if (run == nullptr) unfinished_.insert(step);
-  return run;
+  return Normalize(run);
+}
+
+const v1::RunResult* Prober::Normalize(const v1::RunResult* run) {
+  if (run == nullptr || varying_.empty()) return run;
+  return &normalized_.emplace_back(varying_.Normalize(*run));
 }
 
 }  // namespace faultline::proof::bisection

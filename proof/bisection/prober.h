@@ -1,11 +1,13 @@
 #pragma once
 
+#include <list>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "proof/bisection/bug.h"
 #include "proof/bisection/test_files.h"
+#include "proof/case_ids.h"
 #include "proof/plan.h"
 
 namespace faultline::proof::bisection {
@@ -40,13 +42,18 @@ class Prober {
   std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
   const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
   const v1::RunResult* Ask(const std::string& step, const v1::RunTask& task);
+  const v1::RunResult* Normalize(const v1::RunResult* run);
 
   Planner& planner_;
   const v1::Fix& fix_;
   TestFiles files_;
+  // The bug shows in test files that the fix did not change.
+  bool carries_more_ = false;
   int max_runs_;
   std::set<std::string> counted_;
   std::set<std::string> unfinished_;
+  VaryingIds varying_;
+  std::list<v1::RunResult> normalized_;
   std::optional<Bug> bug_;
   std::optional<std::string> doubt_;
 };

@@ -25,28 +25,29 @@ std::string WhereItArrived(const v1::Epicenter& epicenter) {
 }
 
 std::string WhyNeverPassed(const ProbedCommit& bad, const Reading& absent) {
-  std::string reason = fmt::format(
+  return fmt::format(
       "The test has failed since it first could run, on {}; the commit before lacks something that "
-      "it needs ({}). That does not make this commit the cause: the bug came with it if it added "
-      "the feature, and is older if it only moved or renamed code.",
-      Id(bad), absent.Note());
-  if (absent.run->cause() == v1::CAUSE_IMPORT_ERROR && !absent.isolated) {
-    reason +=
-        " The tests were loaded as a whole, so what is missing may be something that only their "
-        "other cases need.";
+      "{} ({}).",
+      Id(bad),
+      FailedToLoad(*absent.run) && !absent.isolated ? "its file needs to load" : "it needs",
+      absent.Note());
+}
+
+// Why the test did not run on a commit that was probed.
+std::string NoteOn(const Walk& walk, const v1::Commit& commit) {
+  for (const v1::Probe& probe : walk.Probes()) {
+    if (probe.commit().id() == commit.id()) return probe.note();
   }
-  return reason;
+  return "";
 }
 
 std::string WhatHidesIt(const Walk& walk, const Boundary& boundary) {
-  for (const v1::Probe& probe : walk.Probes()) {
-    if (probe.commit().id() != boundary.between.front()->id()) continue;
-    return fmt::format(
-        " The test cannot run on the commits just before that one ({}), so it may be merely where "
-        "the test starts to be runnable.",
-        probe.note());
-  }
-  return "";
+  const std::string note = NoteOn(walk, *boundary.between.front());
+  if (note.empty()) return "";
+  return fmt::format(
+      " The test cannot run on the commits just before that one ({}), so it may be merely where "
+      "the test starts to be runnable.",
+      note);
 }
 
 }  // namespace
@@ -67,11 +68,7 @@ std::string WhyFound(const Boundary& boundary, const v1::Epicenter& epicenter) {
         kRunsPerSide, Id(bad));
   }
   reason += WhereItArrived(epicenter);
-  if (bad.reading.run->evidence() == v1::EVIDENCE_EXIT_CODE) {
-    reason += EvidenceCaveat(*bad.reading.run);
-    reason += " A commit that cannot even start the test may therefore look bad.";
-  }
-  return reason;
+  return reason.append(EvidenceCaveat(*bad.reading.run));
 }
 
 std::string Range(const Boundary& boundary) {
@@ -96,6 +93,26 @@ std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs
         "again.";
   }
   return reason;
+}
+
+std::string WhyAtTheSymptomChange(const Walk& walk, const Boundary& boundary) {
+  const std::vector<const v1::Commit*>& commits = boundary.at_symptom_change;
+  const auto [newer, older] = *walk.SymptomChange();
+  const std::string note = NoteOn(walk, *commits.front());
+  return fmt::format(
+      "Today's failure first shows in one of the {} after {}, up to {}. {} Older commits fail "
+      "another way, which may be another bug; if it is the same one, it began {} {}.",
+      Count(commits.size(), "commit"), Id(older), Id(newer),
+      note.empty() ? "The runs were used up before those between; raise --max-runs."
+                   : fmt::format("The test cannot run on those between ({}).", note),
+      boundary.exact ? "at" : "at or before", Id(*boundary.bad));
+}
+
+std::string WhyNotTheMove(const Boundary& boundary, const std::string& old_path) {
+  return fmt::format(
+      "The failure began at or before {}. That commit moved the fixed code, and the test cannot "
+      "reach it at {} ({}).",
+      Id(*boundary.bad), old_path, boundary.clean->reading.Note());
 }
 
 std::string WhyLost(const Boundary& boundary) {

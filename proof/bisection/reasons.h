@@ -16,6 +16,12 @@ std::string Range(const Boundary& boundary);
 // Why a walk of the mainline did not end at a boundary that could be confirmed.
 std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs);
 
+// Why the commits of `boundary.at_symptom_change` are the first candidates.
+std::string WhyAtTheSymptomChange(const Walk& walk, const Boundary& boundary);
+
+// Why a commit that moved the fixed code away from `old_path` is not the epicenter.
+std::string WhyNotTheMove(const Boundary& boundary, const std::string& old_path);
+
 // Why a boundary is not to be trusted while `boundary.lost` is unknown.
 std::string WhyLost(const Boundary& boundary);
 

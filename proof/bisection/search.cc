@@ -35,6 +35,9 @@ Move Search::Next(const Extent& extent) const {
   if (const auto move = HalveAnEdge(bounds)) return *move;
   if (const auto move = LookForAPass(bounds)) return *move;
   if (const auto move = HalveTheWidestGap(bounds)) return *move;
+  if (SymptomChange()) {
+    if (const auto move = HalveTheWidestGap(BoundsOf(IsSameFailure))) return *move;
+  }
   return {.kind = Move::Kind::kDone};
 }
 

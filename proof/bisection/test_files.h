@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "proof/plan.h"
@@ -12,20 +11,23 @@ namespace faultline::proof::bisection {
 // The files that make up the test, and the runs that carry them to other commits.
 class TestFiles {
  public:
-  // These are the fix's test files, the drafts, and test modules that the command names.
+  // At first these are the fix's test files and the drafts.
   TestFiles(const v1::JobSpec& spec, v1::Fix fix);
+
+  // Adds the files of the cases that show the bug. A test that was committed ahead of its fix is
+  // not among the fix's changes. Returns whether any file was added.
+  bool AddFilesOf(const std::vector<const v1::Failure*>& failures);
 
   v1::RunTask RunAt(const std::string& commit) const;
 
-  // Likewise, with the modules of these cases cut down to them. Nothing if they are not in Python
-  // or JavaScript modules that travel with the test.
+  // Likewise, with the modules of these cases cut down to them. Nothing if none of them can be
+  // isolated in a module that travels with the test.
   std::optional<v1::RunTask> CutDownRunAt(const std::string& commit,
-                                          const std::vector<std::string>& cases) const;
-
-  // Whether a symptom's `path:line` is in the tests, as opposed to the code under test.
-  bool Hold(std::string_view location) const;
+                                          const std::vector<const v1::Failure*>& failures) const;
 
  private:
+  bool Travels(const std::string& path) const;
+
   const v1::JobSpec& spec_;
   v1::Fix fix_;
   std::vector<std::string> paths_;

@@ -73,6 +73,13 @@ Boundary Walk::boundary() const {
     boundary.between.push_back(&line_[distance]);
   }
 
+  if (const auto newer = search_.SymptomChange(); newer && *newer != Search::kAbove) {
+    for (int distance = *newer + 1; distance < NextBadAfter(*newer); ++distance) {
+      boundary.at_symptom_change.push_back(&line_[distance]);
+    }
+    if (!boundary.at_symptom_change.empty()) boundary.at_symptom_change.push_back(&line_[*newer]);
+  }
+
   int suspect = 0;
   for (const auto& [distance, reading] : readings_) {
     if (reading.state == v1::Probe::STATE_BAD) suspect = distance;
@@ -88,10 +95,12 @@ Boundary Walk::boundary() const {
 std::optional<std::pair<ProbedCommit, ProbedCommit>> Walk::SymptomChange() const {
   const int newer = search_.SymptomChange().value_or(Search::kAbove);
   if (newer == Search::kAbove) return std::nullopt;
-  const auto older = std::find_if(readings_.upper_bound(newer), readings_.end(), [](auto& entry) {
-    return entry.second.state == v1::Probe::STATE_BAD;
-  });
-  return std::pair(At(newer), At(older->first));
+  return std::pair(At(newer), At(NextBadAfter(newer)));
+}
+
+int Walk::NextBadAfter(int distance) const {
+  const auto is_bad = [](const auto& entry) { return entry.second.state == v1::Probe::STATE_BAD; };
+  return std::find_if(readings_.upper_bound(distance), readings_.end(), is_bad)->first;
 }
 
 std::vector<v1::Probe> Walk::Probes() const {

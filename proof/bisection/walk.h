@@ -30,6 +30,9 @@ struct Boundary {
   std::optional<ProbedCommit> lost;
   // The commits where the failure might begin if lost ones newer than `bad` are good. Newest first.
   std::vector<const v1::Commit*> hidden_by_losses;
+  // Where untestable commits lie between the oldest commit with today's symptom and one with
+  // another: those, newest first, and then that oldest commit.
+  std::vector<const v1::Commit*> at_symptom_change;
 
   bool never_passed() const { return !clean || clean->reading.state != v1::Probe::STATE_GOOD; }
 };
@@ -61,6 +64,8 @@ class Walk {
   bool IsExact(const Bounds& bounds) const;
   Mark MarkOf(const Reading& reading) const;
   ProbedCommit At(int distance) const;
+  // There must be an older bad commit.
+  int NextBadAfter(int distance) const;
   void RunAhead();
 
   Prober& prober_;

@@ -27,6 +27,8 @@ enum class Treatment {
   kMask,
   // A symptom, which goes without its words.
   kStripWords,
+  // A list of names, which go as their digests.
+  kDigest,
   // It may not be sent, and a verdict without it could be wrong.
   kRefuse,
 };
@@ -59,7 +61,7 @@ constexpr auto kRules = [] {
       {"InspectResult", kSend, "kept_files"},
       {"Fix", kSend, "commit before test_files inline_test_files source_files project warnings"},
       {"Fix", kSend, "other_files added_files"},
-      {"Fix", kDrop, "added_names"},
+      {"Fix", kDigest, "added_names"},
       {"Revision", kSend, "commit project warnings"},
       {"History", kSend, "commits end"},
       {"Commit", kSend, "id parents subject author time pull_request"},
@@ -163,6 +165,12 @@ absl::Status Filter(Message& message) {
       case Treatment::kStripWords:
         for (Message* part : PartsOf(message, field)) {
           part->CopyFrom(WithoutWords(dynamic_cast<v1::Symptom&>(*part)));
+        }
+        break;
+      case Treatment::kDigest:
+        for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+          const std::string name = reflection.GetRepeatedString(message, field, i);
+          reflection.SetRepeatedString(&message, field, i, NameDigest(name));
         }
         break;
       case Treatment::kRefuse:

@@ -1,10 +1,13 @@
 // Resolving a fix or a revision, with all that a plan must know before its first run.
 #include <re2/re2.h>
 
+#include <map>
 #include <set>
 
 #include "common/messages.h"
+#include "common/symptoms.h"
 #include "common/text.h"
+#include "runner/ecosystems/files.h"
 #include "runner/ecosystems/languages.h"
 #include "runner/settings/settings.h"
 #include "runner/source/contents.h"
@@ -17,7 +20,6 @@ namespace {
 
 using Changes = std::map<std::string, git::Change>;
 
-constexpr int kMaxAddedNames = 2000;
 constexpr std::size_t kMaxNameBytes = 100;
 constexpr std::size_t kMaxScannedBytes = std::size_t{2} << 20;
 
@@ -85,11 +87,11 @@ absl::Status SortSource(const git::Repository& repository, const std::string& pa
     *(named ? fix.add_test_files() : fix.add_source_files()) = path;
     return absl::OkStatus();
   }
-  const InlineChange changed = CompareInlineTests(path, before, after);
   const bool mode_changed =
       change.before && change.after && change.before->mode != change.after->mode;
-  if (changed.tests || named) fix.add_inline_test_files(path);
-  if (changed.source || mode_changed) fix.add_source_files(path);
+  // Also if its tests are unchanged, so that no plan takes the whole file for a test.
+  fix.add_inline_test_files(path);
+  if (CompareInlineTests(path, before, after).source || mode_changed) fix.add_source_files(path);
   return absl::OkStatus();
 }
 
@@ -108,38 +110,50 @@ absl::Status SortFiles(const git::Repository& repository, const v1::DescribeFix&
       RETURN_IF_ERROR(SortSource(repository, path, change, named.contains(path), fix));
     } else if (role == FileRole::kTest || named.contains(path)) {
       fix.add_test_files(path);
+    } else if (!MayHoldToolSettings(path) && !IsLoadedByTestTools(path)) {
+      // A file that the test tool reads for itself says nothing of what the test reads.
+      fix.add_other_files(path);
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status CollectNames(const git::Repository& repository, const std::optional<git::Entry>& file,
-                          std::set<std::string>& names) {
+// Only what could be a test's data: code would bring part of the fix along.
+void NoteAddedFiles(const Changes& changes, v1::Fix& fix) {
+  for (const auto* paths : {&fix.source_files(), &fix.other_files()}) {
+    for (const std::string& path : *paths) {
+      const bool is_data = LanguageOf(path) == nullptr && !IsCode(path) && !IsManifest(path);
+      if (is_data && !changes.at(path).before) fix.add_added_files(path);
+    }
+  }
+}
+
+// Adds `weight` to a name's count for each time that the file holds it.
+absl::Status CountNames(const git::Repository& repository, const std::optional<git::Entry>& file,
+                        int weight, std::map<std::string, int>& counts) {
   if (!file || !file->is_file()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::size_t size, repository.SizeOf(file->id));
   if (size > kMaxScannedBytes) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string content, repository.ReadBlob(file->id));
   if (content.find('\0') != std::string::npos) return absl::OkStatus();
 
-  static const RE2 kIdentifier(R"(([A-Za-z_$][\w$]*))", RE2::Latin1);
+  static const RE2 kIdentifier(R"(([A-Za-z_\x80-\xff][\w$\x80-\xff]*))", RE2::Latin1);
   re2::StringPiece rest(content);
   for (std::string name; RE2::FindAndConsume(&rest, kIdentifier, &name);) {
-    if (name.size() <= kMaxNameBytes) names.insert(name);
+    if (name.size() <= kMaxNameBytes) counts[name] += weight;
   }
   return absl::OkStatus();
 }
 
 absl::Status NoteAddedNames(const git::Repository& repository, const Changes& changes,
                             v1::Fix& fix) {
-  std::set<std::string> before;
-  std::set<std::string> after;
+  std::map<std::string, int> gains;
   for (const std::string& path : fix.source_files()) {
-    RETURN_IF_ERROR(CollectNames(repository, changes.at(path).before, before));
-    RETURN_IF_ERROR(CollectNames(repository, changes.at(path).after, after));
+    RETURN_IF_ERROR(CountNames(repository, changes.at(path).before, -1, gains));
+    RETURN_IF_ERROR(CountNames(repository, changes.at(path).after, 1, gains));
   }
-  for (const std::string& name : after) {
-    if (!before.contains(name) && fix.added_names_size() < kMaxAddedNames)
-      fix.add_added_names(name);
+  for (const auto& [name, gain] : gains) {
+    if (gain > 0 && fix.added_names_size() < kMaxAddedNames) fix.add_added_names(name);
   }
   return absl::OkStatus();
 }
@@ -187,6 +201,7 @@ absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
   for (std::string& warning : WarnOf(gaps)) fix.add_warnings(std::move(warning));
 
   RETURN_IF_ERROR(SortFiles(repository, question, std::move(files), changes, fix));
+  NoteAddedFiles(changes, fix);
   RETURN_IF_ERROR(NoteAddedNames(repository, changes, fix));
   return fix;
 }

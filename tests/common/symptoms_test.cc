@@ -6,25 +6,22 @@ namespace faultline::testing {
 namespace {
 
 TEST(Symptoms, WithoutWordsTheyReadTheSameAndQuoteNothing) {
-  for (const char* text : {
-           "type: 'AssertionError' message: 'assert secret == 0' excerpt: '> 3 | secret()'",
-           "type: 'AttributeError' message: 'secret'",
-           "type: 'AttributeError' message: 'no secret' excerpt: '> 3 | raise AttributeError(x)'",
-           "type: 'TypeError' message: 'unexpected argument secret' missing_name: 'secret'",
-           "message: 'exit code 1' excerpt: 'ImportError: secret'",
-           "message: 'No such file or directory: secret'",
-       }) {
-    SCOPED_TRACE(text);
-    const auto symptom = Parse<v1::Symptom>(text);
-    const v1::Symptom bare = WithoutWords(symptom);
-    EXPECT_THAT(bare.DebugString(), Not(HasSubstr("secret")));
-    EXPECT_EQ(bare.type(), symptom.type());
-    EXPECT_EQ(IsRefusal(bare), IsRefusal(symptom));
-    EXPECT_EQ(PrintedALoadError(bare), PrintedALoadError(symptom));
-    EXPECT_EQ(TellsOfAMissingFile(bare), TellsOfAMissingFile(symptom));
-    EXPECT_TRUE(IsSameName(MissingName(bare), MissingName(symptom)));
-    EXPECT_FALSE(IsSameName(MissingName(bare), "other"));
+  const v1::Symptom bare = WithoutWords(Parse<v1::Symptom>(R"(
+      type: 'TypeError' message: 'unexpected argument secret' excerpt: '> 3 | secret()'
+      missing_name: 'secret' missing: MISSING_PARAMETER origin: ORIGIN_TEST)"));
+  EXPECT_THAT(bare.DebugString(), Not(HasSubstr("secret")));
+  EXPECT_EQ(bare.type(), "TypeError");
+  EXPECT_EQ(bare.missing(), v1::Symptom::MISSING_PARAMETER);
+  EXPECT_EQ(bare.origin(), v1::Symptom::ORIGIN_TEST);
+  EXPECT_TRUE(IsSameName(bare.missing_name(), "secret"));
+  EXPECT_FALSE(IsSameName(bare.missing_name(), "other"));
+}
+
+TEST(Symptoms, PunctuationAtTheEndsIsNoPartOfAName) {
+  for (const char* name : {"open?", "open!", "open=", "$open"}) {
+    EXPECT_TRUE(IsSameName(name, "open")) << name;
   }
+  EXPECT_FALSE(IsSameName("_open", "open"));
 }
 
 }  // namespace

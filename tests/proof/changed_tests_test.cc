@@ -58,11 +58,10 @@ TEST(ChangedTests, EachRunsFromTheRootWithTheJobsOptions) {
   EXPECT_EQ(command.env().at("A"), "1");
 }
 
-TEST(ChangedTests, AWarningNamesItsCase) {
-  v1::TaskResult missing = Failed();
-  missing.mutable_run()->mutable_failures(0)->mutable_symptom()->set_missing_name("fee");
-  EXPECT_THAT(ProveCases({Failed(), missing}).findings.warnings(),
-              ElementsAre(StartsWith("a.py::t2: ")));
+TEST(ChangedTests, ACaseThatOnlyUsesANewNameIsUnproven) {
+  const Played played =
+      ProveCases({Failed(), Raised("missing: MISSING_MEMBER missing_name: 'fee'")});
+  ExpectVerdict(played, v1::VERDICT_PROVEN, "Mend a.py::t2");
 }
 
 TEST(ChangedTests, UnprovenWhenNoneIsFound) {

@@ -99,5 +99,10 @@ TEST(Fault, ASwitchThatIsAlwaysOnIsRefused) {
   EXPECT_THAT(played.reason, HasSubstr("would change nothing"));
 }
 
+TEST(Fault, ARandomIdIsOneCase) {
+  EXPECT_EQ(PlayFault({Passed({"test[a]"}), Failed({"test[b]"}), Passed({"test[c]"})}).verdict,
+            v1::VERDICT_PASSED);
+}
+
 }  // namespace
 }  // namespace faultline::testing

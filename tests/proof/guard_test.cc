@@ -222,5 +222,36 @@ TEST(Health, HasTheWorstVerdictOfItsTests) {
   EXPECT_THAT(played.reason, HasSubstr("boundary 2"));
 }
 
+TEST(Guard, ARememberedPatternMatchesARandomId) {
+  v1::JobSpec spec = WithMemory(kGuard);
+  spec.mutable_tests(0)->mutable_failures(0)->set_case_id("test[<*>]");
+  EXPECT_EQ(Guard({{"test-1/change/1", Passed({"test[a]"})}}, spec).verdict, v1::VERDICT_SAFE);
+  EXPECT_EQ(Guard({{"test-1/change/1", Failed({"test[a]"})},
+                   {"test-1/change/2", Failed({"test[b]"})},
+                   {"test-1/base", Passed({"test[c]"})}},
+                  spec)
+                .verdict,
+            v1::VERDICT_RECUR);
+}
+
+TEST(Guard, AnotherExitCodeOrANameThatTheTestMissesIsNoRecurrence) {
+  const auto verdict = [](const std::string& proven, const v1::TaskResult& red) {
+    v1::JobSpec spec = WithMemory(kGuard);
+    *spec.mutable_tests(0)->mutable_failures(0) = Parse<v1::Failure>(proven);
+    return Guard({{"test-1/change/*", red}, {"test-1/base", Passed()}}, spec).verdict;
+  };
+  v1::TaskResult exits = Failed({""}, v1::FAILURE_KIND_UNSPECIFIED);
+  exits.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
+  exits.mutable_run()->set_exit_code(2);
+  EXPECT_EQ(verdict("symptom { type: 'exit code 2' }", exits), v1::VERDICT_RECUR);
+  EXPECT_EQ(verdict("symptom { type: 'exit code 1' }", exits), v1::VERDICT_INCONCLUSIVE);
+
+  const std::string raised =
+      "case_id: 'test' kind: FAILURE_KIND_EXCEPTION symptom { type: 'ValueError' }";
+  EXPECT_EQ(verdict(raised, Raised("")), v1::VERDICT_RECUR);
+  EXPECT_EQ(verdict(raised, Raised("missing: MISSING_NAME origin: ORIGIN_TEST")),
+            v1::VERDICT_INCONCLUSIVE);
+}
+
 }  // namespace
 }  // namespace faultline::testing

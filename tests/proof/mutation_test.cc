@@ -141,5 +141,21 @@ TEST(Mutation, TooManyMutantsAreRefused) {
   EXPECT_THAT(played.reason, HasSubstr("at most 200"));
 }
 
+TEST(Mutation, AMissingNameCatchesNothing) {
+  EXPECT_EQ(Counts(Mutate({Failed(), Raised("missing: MISSING_NAME"),
+                           Failed({""}, v1::FAILURE_KIND_MISSING_NAME)})),
+            "1 caught, 0 survived, 2 not run");
+}
+
+TEST(Mutation, ACaseWithARandomIdCatches) {
+  const auto verdict = [](const v1::TaskResult& again) {
+    return Mutate({Failed({"test[c]"}), Failed({"test[d]"}), Passed({"test[e]"})},
+                  {{"control", Passed({"test[a]"})}, {"control/2", again}})
+        .verdict;
+  };
+  EXPECT_EQ(verdict(Passed({"test[b]"})), v1::VERDICT_STRONG);
+  EXPECT_EQ(verdict(Lost()), v1::VERDICT_INCONCLUSIVE);
+}
+
 }  // namespace
 }  // namespace faultline::testing

@@ -77,5 +77,24 @@ TEST(Recipes, NoRecipesAtAllIsRefused) {
   EXPECT_EQ(Break("").state, v1::JOB_STATE_REFUSED);
 }
 
+TEST(Recipes, TakingAwayANameThatTheTestUsesIsNotCaught) {
+  ExpectVerdict(Break(kFree, {{"broken/1", Raised("missing: MISSING_NAME origin: ORIGIN_TEST")}}),
+                v1::VERDICT_DID_NOT_RUN, "--fails-by missing-name");
+  EXPECT_EQ(
+      Break(kFree, {{"broken/1", Raised("missing: MISSING_NAME origin: ORIGIN_SOURCE")}}).verdict,
+      v1::VERDICT_CAUGHT);
+}
+
+TEST(Recipes, ASecondUntouchedRunShowsWhetherAnIdIsRandom) {
+  const auto verdict = [](const std::string& again) {
+    return Break(kFree, {{"untouched/1", Passed({"test[a]"})},
+                         {"untouched/1/2", Passed({again})},
+                         {"broken/1", Failed({"test[c]"})}})
+        .verdict;
+  };
+  EXPECT_EQ(verdict("test[b]"), v1::VERDICT_CAUGHT);
+  EXPECT_EQ(verdict("test[a]"), v1::VERDICT_DID_NOT_RUN);
+}
+
 }  // namespace
 }  // namespace faultline::testing

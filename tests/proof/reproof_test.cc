@@ -31,7 +31,8 @@ constexpr const char* kCopy = "copies { path: 'tests/test_pricing.py' }";
 
 // A memory test with these files, on a branch that bears so on it and shows `own` when it is run.
 Played ReproveRemembered(const std::string& files, const std::string& bearing,
-                         const v1::TaskResult& own = Passed()) {
+                         const v1::TaskResult& own = Passed(),
+                         const v1::TaskResult& undone = Failed()) {
   v1::JobSpec spec = WithMemory("reproof { fix { revision: 'fix' } }");
   spec.mutable_tests(0)->MergeFrom(Parse<v1::RememberedTest>(files));
   return Play(spec, Script({{"resolve/fix", TheFix()},
@@ -39,7 +40,8 @@ Played ReproveRemembered(const std::string& files, const std::string& bearing,
                             {"try/undo", Answer("undo { changed_files: 'pricing.py' }")},
                             {"test-1/control", own},
                             {"test-1/as-proven/control", Passed()},
-                            {"undone/*", Failed()}}));
+                            {"before", Failed()},
+                            {"undone/*", undone}}));
 }
 
 bool TakesFromMemory(const Played& played) {
@@ -92,15 +94,6 @@ TEST(Reproof, TheFatalEditGoesToTheFileByItsPresentName) {
                 "never loads shop/prices.py");
 }
 
-TEST(Reproof, TheFatalEditSparesWhatTheToolsThemselvesRead) {
-  const Played played =
-      Reprove({{"try/undo", Answer("undo { changed_files: ['pricing.py', 'pyproject.toml'] }")},
-               {"undone/*", Passed()},
-               {"fatal-edit", Passed()}});
-  EXPECT_THAT(played.tasks.at("fatal-edit").run().tree().edits(1).poison().paths(),
-              ElementsAre("pricing.py"));
-}
-
 TEST(Reproof, WeakNamesACaseThatSkipsItselfWithoutTheFix) {
   ExpectVerdict(
       Reprove(
@@ -151,6 +144,94 @@ TEST(Reproof, AnyLostRunIsInconclusive) {
   for (const char* step : {"control", "undone/1", "undone/2"}) {
     EXPECT_EQ(Reprove({{step, Lost()}}).verdict, v1::VERDICT_INCONCLUSIVE) << step;
   }
+}
+
+TEST(Reproof, AnExceptionMustBeTheOneBeforeTheFix) {
+  const v1::TaskResult raises = Raised("type: 'KeyError'");
+  const auto reprove = [&](const v1::TaskResult& before) {
+    return Reprove({{"undone/*", raises}, {"before", before}});
+  };
+  EXPECT_EQ(reprove(raises).verdict, v1::VERDICT_STILL_GUARDING);
+  EXPECT_EQ(reprove(DidNotRun(v1::CAUSE_NOTHING_MATCHED)).verdict, v1::VERDICT_STILL_GUARDING);
+  ExpectVerdict(reprove(Failed()), v1::VERDICT_INCONCLUSIVE, "proven by AssertionError");
+  ExpectVerdict(reprove(Lost()), v1::VERDICT_INCONCLUSIVE, "was lost");
+  ExpectVerdict(ReproveRemembered(kCopy, "", Passed(), raises), v1::VERDICT_INCONCLUSIVE,
+                "proven by AssertionError");
+}
+
+TEST(Reproof, UndoneCodeThatCallsWhatIsGoneShowsNothing) {
+  const auto lacks = [](const std::string& name) {
+    return Raised("missing: MISSING_NAME origin: ORIGIN_SOURCE missing_name: '" + name + "'");
+  };
+  for (const v1::TaskResult& before : {Failed(), Passed(), lacks("totl")}) {
+    ExpectVerdict(Reprove({{"undone/*", lacks("helper")}, {"before", before}}),
+                  v1::VERDICT_INCONCLUSIVE, "is gone");
+  }
+  EXPECT_EQ(Reprove({{"undone/*", lacks("totl")}, {"before", lacks("totl")}}).verdict,
+            v1::VERDICT_STILL_GUARDING);
+}
+
+TEST(Reproof, ATestThatOnlyUsesANewNameGuardsNothing) {
+  const v1::TaskResult red = Raised("missing: MISSING_NAME origin: ORIGIN_TEST missing_name: 'a'");
+  EXPECT_EQ(Reprove({{"undone/*", red}, {"before", red}}).verdict, v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Reproof, ARandomIdIsNoFlakiness) {
+  EXPECT_EQ(Reprove({{"control", Passed({"test[a]"})},
+                     {"undone/1", Failed({"test[b]"})},
+                     {"undone/2", Failed({"test[c]"})}})
+                .verdict,
+            v1::VERDICT_STILL_GUARDING);
+}
+
+// The fix also changes offer.md, and undoing its source leaves the test green.
+Played ReproveWithADoc(const std::string& undo, Answers answers) {
+  answers.insert({{"resolve/fix", TheFix("other_files: 'offer.md'")},
+                  {"try/undo-docs", Answer("undo { " + undo + ": 'offer.md' }")},
+                  {"undone/*", Passed()},
+                  {"fatal-edit", Failed()}});
+  return Reprove(std::move(answers));
+}
+
+TEST(Reproof, ADocThatTheTestReadsIsUndone) {
+  const Played played = ReproveWithADoc("changed_files", {{"undone/with-docs/*", Failed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_STILL_GUARDING);
+  EXPECT_THAT(played.tasks.at("undone/with-docs/1").run().tree().edits(0).undo_fix().source_files(),
+              ElementsAre("pricing.py", "offer.md"));
+  EXPECT_EQ(ReproveWithADoc("changed_files", {{"undone/*", Observed(Passed(), "")}}).verdict,
+            v1::VERDICT_WEAK);
+}
+
+TEST(Reproof, AConflictInADocIsDriftOnlyIfTheTestNeedsIt) {
+  ExpectVerdict(ReproveWithADoc("conflicts", {{"fatal-edit/conflicts", Failed()}}),
+                v1::VERDICT_DRIFTED, "offer.md");
+  EXPECT_EQ(ReproveWithADoc("conflicts", {{"fatal-edit/conflicts", Passed()}}).verdict,
+            v1::VERDICT_WEAK);
+  EXPECT_EQ(ReproveWithADoc("conflicts", {{"fatal-edit/conflicts", Lost()}}).verdict,
+            v1::VERDICT_INCONCLUSIVE);
+}
+
+TEST(Reproof, LosingAFileThatTheFixAddsIsNoEvidence) {
+  const auto reprove = [](const v1::TaskResult& undone, const v1::TaskResult& without_data) {
+    return Reprove({{"resolve/fix", TheFix("source_files: 'order.txt' added_files: 'order.txt'")},
+                    {"undone/*", undone},
+                    {"without-data", without_data},
+                    {"fatal-edit", Failed()}});
+  };
+  const Played guarding = reprove(Failed(), {});
+  EXPECT_EQ(guarding.verdict, v1::VERDICT_STILL_GUARDING);
+  EXPECT_THAT(guarding.tasks.at("undone/1").run().tree().edits(0).undo_fix().source_files(),
+              ElementsAre("pricing.py"));
+  EXPECT_EQ(reprove(Passed(), Passed()).verdict, v1::VERDICT_WEAK);
+  ExpectVerdict(reprove(Passed(), Failed()), v1::VERDICT_INCONCLUSIVE, "order.txt");
+}
+
+TEST(Reproof, AFileThatTheToolRunsAsATestIsNotUndone) {
+  const Played played = Reprove({{"resolve/fix", TheFix("source_files: 'checks.js'")},
+                                 {"control", Passed({"checks.js > free"})},
+                                 {"undone/*", Failed({"checks.js > free"})}});
+  EXPECT_THAT(played.tasks.at("undone/1").run().tree().edits(0).undo_fix().source_files(),
+              ElementsAre("pricing.py"));
 }
 
 }  // namespace

@@ -15,6 +15,20 @@ Played Prove(std::map<std::string, v1::TaskResult> answers,
   return Play(spec, Script(std::move(answers)));
 }
 
+v1::JobSpec Declaring(v1::FailsBy fails_by) {
+  v1::JobSpec spec = TimeTravelSpec();
+  spec.mutable_command()->set_fails_by(fails_by);
+  return spec;
+}
+
+// Likewise, with the test admitted to memory.
+Played Remember(Answers answers) {
+  v1::JobSpec spec = TimeTravelSpec();
+  spec.mutable_admission();
+  answers.emplace("keep/files", Answer("kept_files {}"));
+  return Prove(std::move(answers), spec);
+}
+
 void ExpectUnproven(const Played& played, const std::string& naming) {
   EXPECT_EQ(played.verdict, v1::VERDICT_UNPROVEN);
   EXPECT_THAT(played.reason, HasSubstr(naming));
@@ -113,31 +127,174 @@ TEST(TimeTravel, SaysWhenTheEvidenceIsTheExitCodeOnly) {
   EXPECT_THAT(played.reason, HasSubstr("exit code only"));
 }
 
-TEST(TimeTravel, WarnsWhenTheTestOnlyMissesANameThatTheFixAdds) {
-  v1::TaskResult red = Failed({"test"}, v1::FAILURE_KIND_EXCEPTION);
-  red.mutable_run()->mutable_failures(0)->mutable_symptom()->set_missing_name("FREE_FROM");
-  const Played played = Prove({{"before/*", red}});
+TEST(TimeTravel, TheReasonForABareExitCodeGivesTheFlag) {
+  ExpectUnproven(Prove({{"fix/*", DidNotRun(v1::CAUSE_NO_EVIDENCE)}}), "--fails-by exit-code");
+}
+
+TEST(TimeTravel, TheProjectDeclaresWhatTheJobDoesNot) {
+  const Answers answers = {{"resolve/fix", TheFix("project { fails_by: FAILS_BY_EXIT_CODE }")}};
+  EXPECT_EQ(Prove(answers).tasks.at("fix/1").run().command().fails_by(), v1::FAILS_BY_EXIT_CODE);
+  EXPECT_EQ(
+      Prove(answers, Declaring(v1::FAILS_BY_CRASH)).tasks.at("fix/1").run().command().fails_by(),
+      v1::FAILS_BY_CRASH);
+}
+
+TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
+  const std::map<std::string, v1::Verdict> rows = {
+      {"missing: MISSING_NAME origin: ORIGIN_TEST missing_name: 'any'", v1::VERDICT_UNPROVEN},
+      {"missing: MISSING_NAME origin: ORIGIN_TEST_SUPPORT", v1::VERDICT_UNPROVEN},
+      {"missing: MISSING_PARAMETER origin: ORIGIN_TEST", v1::VERDICT_UNPROVEN},
+      {"missing: MISSING_NAME missing_name: 'FREE_FROM'", v1::VERDICT_UNPROVEN},
+      {"missing: MISSING_MEMBER origin: ORIGIN_TEST missing_name: 'FREE_FROM?'",
+       v1::VERDICT_UNPROVEN},
+      {"missing: MISSING_MEMBER origin: ORIGIN_TEST missing_name: 'upper'", v1::VERDICT_PROVEN},
+      {"missing: MISSING_NAME missing_name: 'totl'", v1::VERDICT_PROVEN},
+      {"missing: MISSING_NAME origin: ORIGIN_SOURCE missing_name: 'FREE_FROM'", v1::VERDICT_PROVEN},
+      {"missing: MISSING_FILE origin: ORIGIN_TEST missing_name: 'output'", v1::VERDICT_PROVEN},
+  };
+  for (const auto& [symptom, verdict] : rows) {
+    SCOPED_TRACE(symptom);
+    v1::TaskResult red = Raised(symptom);
+    EXPECT_EQ(Prove({{"before/*", red}}).verdict, verdict);
+    EXPECT_EQ(Prove({{"before/*", red}}, Declaring(v1::FAILS_BY_MISSING_NAME)).verdict,
+              v1::VERDICT_PROVEN);
+
+    v1::TaskResult fix = TheFix();
+    fix.mutable_inspect()->mutable_fix()->set_added_names(0, NameDigest("FREE_FROM"));
+    *red.mutable_run()->mutable_failures(0)->mutable_symptom() =
+        WithoutWords(red.run().failures(0).symptom());
+    EXPECT_EQ(Prove({{"resolve/fix", fix}, {"before/*", red}}).verdict, verdict);
+  }
+}
+
+TEST(TimeTravel, OnlyTheRealFailuresAreRemembered) {
+  v1::TaskResult red = Failed({"real"});
+  red.MergeFrom(Raised("missing: MISSING_NAME origin: ORIGIN_TEST"));
+  const Played played = Remember({{"before/*", red}, {"fix/*", Passed({"real", "test"})}});
+  ExpectVerdict(played, v1::VERDICT_PROVEN, "Not counted: 1 case");
+  ASSERT_THAT(played.findings.proofs(0).failures(), SizeIs(1));
+  EXPECT_EQ(played.findings.proofs(0).name(), "real");
+}
+
+constexpr const char* kAddsData = "source_files: 'order.txt' added_files: 'order.txt'";
+constexpr const char* kLacksData = "missing: MISSING_FILE origin: ORIGIN_TEST";
+
+Played ProveWithData(const v1::TaskResult& before, const v1::TaskResult& with_data) {
+  return Remember({{"resolve/fix", TheFix(kAddsData)},
+                   {"before/*", before},
+                   {"before/with-data/*", with_data},
+                   {"fatal-edit", Failed()}});
+}
+
+TEST(TimeTravel, UnprovenWhenOnlyTheTestsDataIsMissing) {
+  for (const v1::TaskResult& red : {Observed(Raised(kLacksData), "sought: 'order.txt'"),
+                                    Observed(Failed(), "listed: 'order.txt'"), Failed()}) {
+    const Played played = ProveWithData(red, Passed());
+    ExpectUnproven(played, "only because it lacks order.txt");
+    EXPECT_THAT(played.tasks.at("before/1").run().watched_paths(), ElementsAre("order.txt"));
+  }
+  ExpectUnproven(ProveWithData(Failed(), Lost()), "infrastructure");
+}
+
+TEST(TimeTravel, DataThatWasNotSoughtOrChangesNothingIsNoObstacle) {
+  const Played unsought = ProveWithData(Observed(Failed(), ""), Passed());
+  EXPECT_EQ(unsought.verdict, v1::VERDICT_PROVEN);
+  EXPECT_FALSE(unsought.tasks.contains("before/with-data/1"));
+  EXPECT_EQ(ProveWithData(Failed(), Failed()).verdict, v1::VERDICT_PROVEN);
+  EXPECT_EQ(ProveWithData(Passed(), Passed()).verdict, v1::VERDICT_REJECTED);
+}
+
+TEST(TimeTravel, ProvenIfItFailsWithItsDataToo) {
+  const Played played = ProveWithData(Raised(kLacksData), Failed());
   EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr("FREE_FROM")));
+  EXPECT_TRUE(played.tasks.contains("before/with-data/3"));
+  const v1::RememberedTest& proof = played.findings.proofs(0);
+  EXPECT_THAT(proof.test_files(), ElementsAre("tests/test_pricing.py", "order.txt"));
+  EXPECT_THAT(proof.source_files(), ElementsAre("pricing.py"));
+  EXPECT_EQ(proof.failures(0).kind(), v1::FAILURE_KIND_ASSERTION);
 }
 
-TEST(TimeTravel, WarnsWhenTheTestOnlyMissesAFileOfTheFix) {
-  v1::TaskResult red = Failed({"test"}, v1::FAILURE_KIND_EXCEPTION);
-  v1::Symptom& symptom = *red.mutable_run()->mutable_failures(0)->mutable_symptom();
-  symptom.set_message("[Errno 2] No such file or directory: '/tree/pricing.py'");
-  EXPECT_THAT(Prove({{"before/*", red}}).findings.warnings(),
-              ElementsAre(HasSubstr("--test-file pricing.py")));
-
-  symptom.set_message("[Errno 2] No such file or directory: '/tree/other.py'");
-  EXPECT_THAT(Prove({{"before/*", red}}).findings.warnings(), IsEmpty());
+TEST(TimeTravel, NotRejectedIfNewDataWouldTurnItRed) {
+  ExpectUnproven(ProveWithData(Observed(Passed(), "listed: 'order.txt'"), Failed()), "--test-file");
 }
 
-TEST(TimeTravel, WarnsWhenTheCommandNamesAFileThatIsTakenForSource) {
-  v1::JobSpec spec = TimeTravelSpec();
-  spec.mutable_command()->set_directory("tests");
-  spec.mutable_command()->add_argv("../pricing.py::test");
-  EXPECT_THAT(Prove({}, spec).findings.warnings(),
-              ElementsAre(HasSubstr("--test-file pricing.py")));
+TEST(TimeTravel, AFileThatTheSourceMissesMayBeTheWholeFix) {
+  v1::TaskResult fix = TheFix("added_files: 'mail.html'");
+  fix.mutable_inspect()->mutable_fix()->set_source_files(0, "mail.html");
+  const auto verdict = [&](const std::string& symptom) {
+    return Prove({{"resolve/fix", fix},
+                  {"before/*", Raised(symptom)},
+                  {"before/with-data/*", Passed()}})
+        .verdict;
+  };
+  EXPECT_EQ(verdict("missing: MISSING_FILE origin: ORIGIN_SOURCE"), v1::VERDICT_PROVEN);
+  EXPECT_EQ(verdict(kLacksData), v1::VERDICT_UNPROVEN);
+}
+
+TEST(TimeTravel, ADocIsRememberedAsSourceIfTheTestNeedsItsChange) {
+  const auto source = [](const v1::TaskResult& green, const v1::TaskResult& with_old_docs) {
+    return Remember({{"resolve/fix", TheFix("other_files: ['NEWS', 'offer.md']")},
+                     {"fix/*", green},
+                     {"old-docs", with_old_docs}})
+        .findings.proofs(0)
+        .source_files();
+  };
+  const v1::TaskResult reads = Observed(Passed(), "read: 'offer.md'");
+  EXPECT_THAT(source(reads, Failed()), ElementsAre("pricing.py", "offer.md"));
+  EXPECT_THAT(source(reads, Passed()), ElementsAre("pricing.py"));
+  EXPECT_THAT(source(Passed(), Failed()), ElementsAre("pricing.py", "NEWS", "offer.md"));
+}
+
+TEST(TimeTravel, TheFatalEditGoesOnToDocsThatWereRead) {
+  ExpectVerdict(Prove({{"resolve/fix", TheFix("other_files: 'offer.md'")},
+                       {"before/*", Passed()},
+                       {"fatal-edit", Passed()},
+                       {"fatal-edit/docs", Failed()}}),
+                v1::VERDICT_REJECTED, "a fatal edit to offer.md stopped it");
+}
+
+TEST(TimeTravel, AFileThatTheToolRunsAsATestTravels) {
+  const std::string id = "checks.js > free";
+  const auto prove = [&](const v1::TaskResult& before, const v1::TaskResult& with_tests) {
+    return Prove({{"resolve/fix", TheFix("source_files: 'checks.js'")},
+                  {"before/*", before},
+                  {"before/with-tests/*", with_tests},
+                  {"fix/*", Passed({id})}});
+  };
+  const Played played = prove(Passed({id}), Failed({id}));
+  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
+  EXPECT_THAT(played.tasks.at("before/with-tests/1").run().tree().edits(0).carry_tests().files(),
+              ElementsAre("tests/test_pricing.py", "checks.js"));
+  ExpectUnproven(prove(Failed({id}), Passed({id})), "runs checks.js as its test");
+}
+
+TEST(TimeTravel, ARandomIdIsNoFlakiness) {
+  Answers answers;
+  for (const std::string number : {"1", "2", "3"}) {
+    answers["before/" + number] = Failed({"test[red-" + number + "]"});
+    answers["fix/" + number] = Passed({"other[" + number + "]", "test[green-" + number + "]"});
+  }
+  const Played played = Remember(answers);
+  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
+  EXPECT_EQ(played.findings.proofs(0).failures(0).case_id(), "test[<*>]");
+
+  for (const std::string number : {"1", "2", "3"}) {
+    answers["fix/" + number] = Passed({"other[" + number + "]"});
+  }
+  ExpectUnproven(Prove(answers), "not seen to pass");
+}
+
+TEST(TimeTravel, AnIdThatTheFixChangesIsAnotherCase) {
+  ExpectUnproven(Prove({{"before/*", Failed({"test[8]"})}, {"fix/*", Passed({"test[0]"})}}),
+                 "not seen to pass");
+}
+
+TEST(TimeTravel, AnotherParameterFailingEachTimeIsFlakiness) {
+  ExpectUnproven(Prove({{"before/1", Failed({"test[1]"})},
+                        {"before/2", Failed({"test[2]"})},
+                        {"before/3", Failed({"test[3]"})},
+                        {"fix/*", Passed({"test[1]", "test[2]", "test[3]"})}}),
+                 "not seen to pass");
 }
 
 TEST(TimeTravel, ARejectionNamesTheCasesThatDidNotRunBeforeTheFix) {
@@ -158,20 +315,6 @@ TEST(TimeTravel, NeedsACommand) {
   v1::JobSpec spec = TimeTravelSpec();
   spec.clear_command();
   EXPECT_EQ(Prove({}, spec).state, v1::JOB_STATE_REFUSED);
-}
-
-TEST(TimeTravel, WarnsOfAMissingNameOrFileThatARunnerWithholds) {
-  for (const auto& [symptom, warning] : {std::pair("missing_name: 'fee'", "a missing name"),
-                                         std::pair("message: 'No such file'", "a missing file")}) {
-    v1::TaskResult red = Failed();
-    red.mutable_run()->set_withheld(true);
-    *red.mutable_run()->mutable_failures(0)->mutable_symptom() =
-        WithoutWords(Parse<v1::Symptom>(symptom));
-    const Played played =
-        Play(Parse<v1::JobSpec>("command { argv: 'pytest' } time_travel {}"),
-             Script({{"resolve/fix", TheFix()}, {"before/*", red}, {"fix/*", Passed()}}));
-    EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr(warning)));
-  }
 }
 
 }  // namespace

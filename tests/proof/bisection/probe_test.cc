@@ -10,11 +10,12 @@ v1::Symptom& SymptomOf(v1::TaskResult& result) {
   return *result.mutable_run()->mutable_failures(0)->mutable_symptom();
 }
 
-v1::TaskResult Missing(const std::string& type, const std::string& name, const std::string& at) {
+v1::TaskResult Missing(const std::string& type, const std::string& name,
+                       v1::Symptom::Origin origin) {
   v1::TaskResult result = History::Outcome('a');
   SymptomOf(result).set_type(type);
   SymptomOf(result).set_missing_name(name);
-  SymptomOf(result).set_location(at);
+  SymptomOf(result).set_origin(origin);
   return result;
 }
 
@@ -53,30 +54,31 @@ TEST(Probe, RepeatsMustAgreeOnBothSides) {
 }
 
 TEST(Probe, AMissingNameIsAbsentUnlessItIsTheBug) {
-  const v1::TaskResult missing = Missing("AttributeError", "fee", "tests/test_pricing.py:5");
+  const v1::TaskResult missing = Missing("AttributeError", "fee", v1::Symptom::ORIGIN_TEST);
   EXPECT_EQ(StateOf(missing), v1::Probe::STATE_ABSENT);
   EXPECT_EQ(StateOf(missing, /*before=*/missing), v1::Probe::STATE_BAD);
-  EXPECT_EQ(StateOf(missing, /*before=*/Missing("AttributeError", "name", "pricing.py:9")),
-            v1::Probe::STATE_ABSENT);
+  EXPECT_EQ(
+      StateOf(missing, /*before=*/Missing("AttributeError", "name", v1::Symptom::ORIGIN_SOURCE)),
+      v1::Probe::STATE_ABSENT);
 }
 
-TEST(Probe, AParameterIsAbsentWhereverItIsTurnedDown) {
-  v1::TaskResult run = Missing("TypeError", "express", "pricing.py:9");
-  SymptomOf(run).set_message("fee() got an unexpected keyword argument 'express'");
-  EXPECT_EQ(StateOf(run), v1::Probe::STATE_ABSENT);
+TEST(Probe, AMissingFileIsUntestableUnlessItIsTheBug) {
+  v1::TaskResult run = Missing("FileNotFoundError", "order.txt", v1::Symptom::ORIGIN_TEST);
+  SymptomOf(run).set_missing(v1::Symptom::MISSING_FILE);
+  EXPECT_EQ(StateOf(run), v1::Probe::STATE_UNTESTABLE);
+  EXPECT_EQ(StateOf(run, /*before=*/run), v1::Probe::STATE_BAD);
 }
 
-TEST(Probe, ANameThatGetattrTurnsDownIsAbsent) {
-  v1::TaskResult run = Missing("AttributeError", "", "pricing.py:9");
-  SymptomOf(run).set_message("shipping_fee");
-  SymptomOf(run).set_excerpt("  8 | def __getattr__(name):\n> 9 |     raise AttributeError(name)");
-  EXPECT_EQ(StateOf(run), v1::Probe::STATE_ABSENT);
+TEST(Probe, WhatASupportFileImportsIsNotTheTestsNeed) {
+  EXPECT_EQ(StateOf(CannotImport("tax", v1::Symptom::ORIGIN_TEST_SUPPORT)),
+            v1::Probe::STATE_UNTESTABLE);
 }
 
 TEST(Probe, WhatTheCodeItselfMissesMakesItUntestable) {
-  EXPECT_EQ(StateOf(Missing("NameError", "unicode", "pricing.py:9")), v1::Probe::STATE_UNTESTABLE);
-  EXPECT_EQ(StateOf(CannotImport("six", "pricing.py:1")), v1::Probe::STATE_UNTESTABLE);
-  EXPECT_EQ(StateOf(CannotImport("pricing", "tests/test_pricing.py:1")), v1::Probe::STATE_ABSENT);
+  EXPECT_EQ(StateOf(Missing("NameError", "unicode", v1::Symptom::ORIGIN_SOURCE)),
+            v1::Probe::STATE_UNTESTABLE);
+  EXPECT_EQ(StateOf(CannotImport("six", v1::Symptom::ORIGIN_SOURCE)), v1::Probe::STATE_UNTESTABLE);
+  EXPECT_EQ(StateOf(CannotImport("pricing", v1::Symptom::ORIGIN_TEST)), v1::Probe::STATE_ABSENT);
 }
 
 TEST(Probe, ANameThatACompilerMissesMustBeOneThatThisTestUses) {
@@ -84,7 +86,7 @@ TEST(Probe, ANameThatACompilerMissesMustBeOneThatThisTestUses) {
   SymptomOf(before).set_excerpt(
       "  3 | func TestTaxFreeFee(t *testing.T) {\n> 4 |   check(Fee(100))");
   const auto verdict = [&](const std::string& missing) {
-    v1::TaskResult old = CannotImport(missing, "pricing_test.go:9");
+    v1::TaskResult old = CannotImport(missing, v1::Symptom::ORIGIN_TEST);
     old.mutable_run()->set_cause(v1::CAUSE_BUILD_ERROR);
     return Bisect(Except(History("ab"),
                          {{"m0", old}, {"m1", before}, {"fix", Passed({"TestTaxFreeFee"})}}))
@@ -115,15 +117,6 @@ TEST(Probe, ExitCodesAloneComeWithACaveat) {
   EXPECT_THAT(played.reason, HasSubstr("exit code only"));
 }
 
-TEST(Probe, APlainCommandThatCannotLoadIsNotBad) {
-  v1::TaskResult red = Failed({""}, v1::FAILURE_KIND_UNSPECIFIED);
-  red.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
-  v1::TaskResult broken = red;
-  SymptomOf(broken).set_excerpt("SyntaxError: '(' was never closed");
-  EXPECT_EQ(StateOf(broken, /*before=*/red), v1::Probe::STATE_UNTESTABLE);
-  EXPECT_EQ(StateOf(broken, /*before=*/broken), v1::Probe::STATE_BAD);
-}
-
 TEST(Probe, AnotherMessageIsAnotherSymptomUnlessItAlwaysVaries) {
   const History history("gbb");
   const auto change = [&](std::map<std::string, v1::TaskResult> answers) {
@@ -148,12 +141,9 @@ TEST(Probe, CutsTheModuleDownWhereItCannotLoad) {
   EXPECT_THAT(repeat.command().argv(), ElementsAre("pytest", "tests/test_pricing.py::TestFee"));
 }
 
-TEST(Probe, CutsDownAUnittestModuleToo) {
-  const std::string id = "tests.test_pricing.TestFee.test_boundary";
-  const Played played =
-      Bisect(Except(History("Gb"), {{"m1", Failed({id})}, {"fix", Passed({id})}}));
-  EXPECT_THAT(played.tasks.at("m0/cut/1").run().tree().edits(1).isolate_test().tests(),
-              ElementsAre("TestFee::test_boundary"));
+TEST(Probe, ACaseWithNoNameInItsFileIsNotCutDown) {
+  const Played played = Bisect(Except(History("Gb"), {{"m1", Failed({kCase})}}));
+  EXPECT_FALSE(played.tasks.contains("m0/cut/1"));
 }
 
 TEST(Probe, ACutThatChangesTheTestIsNotBelieved) {
@@ -164,14 +154,22 @@ TEST(Probe, ACutThatChangesTheTestIsNotBelieved) {
 }
 
 TEST(Probe, CarriesATestThatTheFixDidNotChange) {
-  v1::JobSpec spec = BisectionSpec();
-  spec.mutable_command()->set_directory("shop");
-  for (const char* word : {"./tests/test_old.py::test_a", "latest.py", "--ignore=test_x.py"}) {
-    spec.mutable_command()->add_argv(word);
-  }
-  EXPECT_THAT(
-      Play(spec, History("gb")).tasks.at("m0/1").run().tree().edits(0).carry_tests().files(),
-      ElementsAre("tests/test_pricing.py", "shop/tests/test_old.py"));
+  v1::TaskResult before = History::Outcome('b');
+  before.mutable_run()->mutable_failures(0)->set_file("tests/test_old.py");
+  const Played played = Bisect(Except(History("gb"), {{"m1", before}}), "", /*slots=*/8);
+  EXPECT_THAT(played.tasks.at("m0/with-tests/1").run().tree().edits(0).carry_tests().files(),
+              ElementsAre("tests/test_pricing.py", "tests/test_old.py"));
+}
+
+TEST(Probe, ARandomIdIsOneCase) {
+  const History history("ggbbb");
+  int runs = 0;
+  const Played played = Bisect([&](const std::string& step, const v1::Task& task) {
+    if (!task.has_run()) return history(step, task);
+    const std::string id = "test[" + std::to_string(++runs) + "]";
+    return history(step, task).run().failures().empty() ? Passed({id}) : Failed({id});
+  });
+  EXPECT_EQ(Culprit(played), "m2");
 }
 
 TEST(Probe, ALostRunIsTriedAgain) {

@@ -41,7 +41,7 @@ TEST(Bisection, ABugThatCameWithItsFeatureNeverPassed) {
   const Played played = Bisect(History("aaaaaaabbbbb"));
   EXPECT_EQ(Culprit(played), "m7");
   EXPECT_TRUE(played.findings.epicenter().never_passed());
-  EXPECT_THAT(played.reason, HasSubstr("does not make this commit the cause"));
+  EXPECT_THAT(played.reason, HasSubstr("since it first could run"));
 }
 
 TEST(Bisection, LooksCloserBeforeSayingThatTheTestNeverPassed) {
@@ -54,6 +54,29 @@ TEST(Bisection, SaysWhereTheSymptomChanges) {
   EXPECT_EQ(Culprit(played), "m3");
   EXPECT_EQ(played.findings.epicenter().symptom_changed_at(), "m10");
   EXPECT_THAT(played.reason, HasSubstr("The symptom changes at m10"));
+}
+
+TEST(Bisection, UntestableCommitsWhereTheSymptomChangesAreTheFirstCandidates) {
+  const Played played = Bisect(History("ggoooouuubbbb"));
+  ExpectVerdict(played, v1::VERDICT_NARROWED, "one of the 4 commits after m5, up to m9");
+  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m8", "m7", "m6", "m9", "m2"));
+
+  const v1::Epicenter unbounded = Bisect(History("uuooouubbb")).findings.epicenter();
+  EXPECT_THAT(unbounded.candidates(), ElementsAre("m6", "m5", "m7"));
+  EXPECT_EQ(unbounded.at_or_before(), "m7");
+}
+
+TEST(Bisection, FindsARegressionAmongUntestableCommitsWhereTheSymptomChanges) {
+  const std::string gap = Times(9, 'u') + "gb" + Times(12, 'u');
+  EXPECT_EQ(Culprit(Bisect(History("gg" + Times(40, 'o') + gap + "bbb"))), "m52");
+}
+
+TEST(Bisection, NeverBlamesTheCommitThatMovedTheFixedFile) {
+  const Played played = Bisect(Except(
+      History("aaabbb"), {{"follow/m2..m3", Answer("undo { changed_files: 'old/pricing.py' }")}}));
+  ExpectVerdict(played, v1::VERDICT_NARROWED, "old/pricing.py");
+  EXPECT_EQ(played.findings.epicenter().at_or_before(), "m3");
+  EXPECT_EQ(played.findings.epicenter().commit(), "");
 }
 
 TEST(Bisection, AnOlderFailureOfAnotherKindDoesNotHideTheGoodCommitsAfterIt) {

@@ -109,13 +109,15 @@ TEST(AnyBisection, NeverRulesOutTheOnlyRegression) {
     const bool faults = AnyBelow(2) == 1;
     const Played played = Play(BisectionSpec(), faults ? WithAnyFaults(history) : history);
     const v1::Epicenter& epicenter = played.findings.epicenter();
-    if (!faults && !Contains(letters.substr(before.size() - 1, 2), "u")) {
+    // Untestable commits between two symptoms may hide a second regression.
+    const bool may_hide_another = Contains(letters, "ou");
+    if (!faults && !may_hide_another && !Contains(letters.substr(before.size() - 1, 2), "u")) {
       RC_ASSERT(played.verdict == v1::VERDICT_FOUND);
     }
     if (played.verdict == v1::VERDICT_FOUND) RC_ASSERT(epicenter.commit() == culprit);
     if (played.verdict != v1::VERDICT_NARROWED) return;
 
-    if (epicenter.candidates().empty()) {
+    if (!epicenter.at_or_before().empty()) {
       RC_ASSERT(std::stoul(epicenter.at_or_before().substr(1)) >= before.size());
     } else {
       RC_ASSERT(std::ranges::count(epicenter.candidates(), culprit) == 1);

@@ -8,11 +8,21 @@
 namespace faultline::testing {
 namespace {
 
+v1::TaskResult CaseFailed(v1::FailureKind kind) {
+  v1::TaskResult result = Failed({std::string(History::kCase)}, kind);
+  v1::Failure& failure = *result.mutable_run()->mutable_failures(0);
+  failure.set_file("tests/test_pricing.py");
+  failure.set_name("TestFee::test_boundary");
+  return result;
+}
+
 v1::TaskResult FailedWith(const std::string& type, const std::string& missing_name) {
-  v1::TaskResult result = Failed({std::string(History::kCase)}, v1::FAILURE_KIND_EXCEPTION);
+  v1::TaskResult result = CaseFailed(v1::FAILURE_KIND_EXCEPTION);
   v1::Symptom& symptom = *result.mutable_run()->mutable_failures(0)->mutable_symptom();
   symptom.set_type(type);
   symptom.set_missing_name(missing_name);
+  if (!missing_name.empty()) symptom.set_missing(v1::Symptom::MISSING_NAME);
+  symptom.set_origin(v1::Symptom::ORIGIN_TEST);
   symptom.set_location("tests/test_pricing.py:5");
   return result;
 }
@@ -42,16 +52,17 @@ v1::Commit& History::Add(const std::string& id, const std::vector<std::string>& 
 
 v1::TaskResult History::Outcome(char letter) {
   static const std::map<char, v1::TaskResult> outcomes = {
-      {'g', Passed({std::string(kCase)})},     {'b', Failed({std::string(kCase)})},
+      {'g', Passed({std::string(kCase)})},     {'b', CaseFailed(v1::FAILURE_KIND_ASSERTION)},
       {'o', FailedWith("ValueError", "")},     {'a', FailedWith("AttributeError", "shipping_fee")},
       {'u', DidNotRun(v1::CAUSE_SETUP_ERROR)}, {'l', Lost()},
   };
-  if (absl::ascii_isupper(letter)) return CannotImport("tax", "tests/test_pricing.py:1");
+  if (absl::ascii_isupper(letter)) return CannotImport("tax", v1::Symptom::ORIGIN_TEST);
   return outcomes.at(letter);
 }
 
 v1::TaskResult History::operator()(const std::string& /*step*/, const v1::Task& task) const {
   if (task.inspect().has_list_history()) return List(task.inspect().list_history());
+  if (task.inspect().has_try_undo()) return Answer("undo { conflicts: 'pricing.py' }");
   if (task.has_inspect()) {
     v1::TaskResult result = TheFix();
     *result.mutable_inspect()->mutable_fix()->mutable_before() = commit(tip_);
@@ -103,10 +114,10 @@ int RoundsOfRuns(const Played& played) {
       played.rounds, [&](const auto& round) { return played.tasks.at(round.front()).has_run(); }));
 }
 
-v1::TaskResult CannotImport(const std::string& name, const std::string& location) {
+v1::TaskResult CannotImport(const std::string& name, v1::Symptom::Origin origin) {
   v1::TaskResult result = DidNotRun(v1::CAUSE_IMPORT_ERROR);
   result.mutable_run()->mutable_obstacle()->set_missing_name(name);
-  result.mutable_run()->mutable_obstacle()->set_location(location);
+  result.mutable_run()->mutable_obstacle()->set_origin(origin);
   return result;
 }
 

@@ -60,7 +60,7 @@ int CountRuns(const Played& played);
 // The rounds that it took, without those that only inspect.
 int RoundsOfRuns(const Played& played);
 
-// A run that could not load the tests for want of `name`, complained of at `location`.
-v1::TaskResult CannotImport(const std::string& name, const std::string& location);
+// A run that could not load the tests for want of `name`.
+v1::TaskResult CannotImport(const std::string& name, v1::Symptom::Origin origin);
 
 }  // namespace faultline::testing

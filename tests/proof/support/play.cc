@@ -61,6 +61,13 @@ v1::TaskResult Failed(const std::vector<std::string>& cases, v1::FailureKind kin
   return result;
 }
 
+v1::TaskResult Raised(const std::string& symptom) {
+  v1::TaskResult result = Failed({"test"}, v1::FAILURE_KIND_EXCEPTION);
+  result.mutable_run()->mutable_failures(0)->mutable_symptom()->MergeFrom(
+      Parse<v1::Symptom>(symptom));
+  return result;
+}
+
 v1::TaskResult DidNotRun(v1::Cause cause) {
   auto result = Parse<v1::TaskResult>(
       "run { outcome: OUTCOME_DID_NOT_RUN obstacle { message: 'the particulars' } }");
@@ -76,14 +83,19 @@ v1::TaskResult Answer(const std::string& text) {
   return Parse<v1::TaskResult>("inspect {" + text + "}");
 }
 
-v1::TaskResult TheFix() {
+v1::TaskResult TheFix(const std::string& more) {
   return Answer(R"(fix {
     commit { id: "fix" parents: "before" }
     before { id: "before" }
     test_files: "tests/test_pricing.py"
     source_files: "pricing.py"
     added_names: "FREE_FROM"
-  })");
+  )" + more + "}");
+}
+
+v1::TaskResult Observed(v1::TaskResult run, const std::string& lists) {
+  *run.mutable_run()->mutable_observation() = Parse<v1::Observation>("complete: true " + lists);
+  return run;
 }
 
 }  // namespace faultline::testing

@@ -37,6 +37,8 @@ void ExpectVerdict(const Played& played, v1::Verdict verdict, const std::string&
 v1::TaskResult Passed(const std::vector<std::string>& cases = {"test"});
 v1::TaskResult Failed(const std::vector<std::string>& cases = {"test"},
                       v1::FailureKind kind = v1::FAILURE_KIND_ASSERTION);
+// The case "test" failed on an exception, whose symptom has these further fields in text format.
+v1::TaskResult Raised(const std::string& symptom);
 v1::TaskResult DidNotRun(v1::Cause cause);
 
 // Every attempt at the task was lost.
@@ -45,7 +47,11 @@ v1::TaskResult Lost();
 // An InspectResult in text format.
 v1::TaskResult Answer(const std::string& text);
 
-// The commit "fix" on "before", which changes pricing.py and tests/test_pricing.py.
-v1::TaskResult TheFix();
+// The commit "fix" on "before", which changes pricing.py and tests/test_pricing.py. `more` has
+// further fields in text format.
+v1::TaskResult TheFix(const std::string& more = "");
+
+// The run with a complete observation, whose lists are in text format.
+v1::TaskResult Observed(v1::TaskResult run, const std::string& lists);
 
 }  // namespace faultline::testing

@@ -1,5 +1,6 @@
 #include "runner/daemon/withholding.h"
 
+#include "common/symptoms.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -59,6 +60,11 @@ TEST(Withholding, NoLineOrFileOfTheRepositoryIsSent) {
   const v1::TaskResult settings =
       Filtered("inspect { fix { project { env { key: 'A' value: 'b' } } } }");
   EXPECT_EQ(settings.inspect().fix().project().env().at("A"), "b");
+}
+
+TEST(Withholding, AddedNamesGoAsDigests) {
+  EXPECT_THAT(Filtered("inspect { fix { added_names: 'fee' } }").inspect().fix().added_names(),
+              ElementsAre(NameDigest("fee")));
 }
 
 TEST(Withholding, ThereAreNoDrafts) {

@@ -34,6 +34,26 @@ TEST_F(DescribeTest, SortsTheChangedFiles) {
   EXPECT_THAT(fix.warnings(), IsEmpty());
 }
 
+TEST_F(DescribeTest, ANameIsAddedIfTheFixHasMoreOfIt) {
+  repo_.Commit({{"cart.rb", "def open; end\nold\nold\n"}});
+  repo_.Commit({{"cart.rb", "def open; end\ndef open?; end\nold\n"}});
+  EXPECT_THAT(Must(Describe("HEAD")).added_names(), ElementsAre("def", "end", "open"));
+}
+
+TEST_F(DescribeTest, ListsDocsAndAddedData) {
+  repo_.Commit({{"README.md", "1"}, {"rates.csv", "1"}, {"tox.ini", "1"}});
+  repo_.Commit({{"README.md", "2"},
+                {"rates.csv", "2"},
+                {"tox.ini", "2"},
+                {"mail/offer.md", "new"},
+                {"samples/order.txt", "new"},
+                {"helper.py", "new"},
+                {"package.json", "{}"}});
+  const v1::Fix fix = Must(Describe("HEAD"));
+  EXPECT_THAT(fix.other_files(), ElementsAre("README.md", "mail/offer.md"));
+  EXPECT_THAT(fix.added_files(), ElementsAre("samples/order.txt", "mail/offer.md"));
+}
+
 TEST_F(DescribeTest, ARustFileMayBeBothTestAndSource) {
   repo_.Commit({{"src/a.rs", "fn a() {}\n"}, {"src/b.rs", "fn b() {}\n"}});
   repo_.Commit({{"src/a.rs", "fn a() { 1; }\n#[test]\nfn t() {}\n"},

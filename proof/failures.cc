@@ -1,0 +1,80 @@
+#include "proof/failures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/symptoms.h"
+
+namespace faultline::proof {
+namespace {
+
+bool FixAdds(const v1::Fix& fix, const std::string& name) {
+  // A list that was cut off may lack it.
+  if (fix.added_names_size() >= kMaxAddedNames) return true;
+  return std::ranges::count(fix.added_names(), NameDigest(name), NameDigest) > 0;
+}
+
+bool ArisesInTests(const v1::Symptom& symptom) {
+  return symptom.origin() == v1::Symptom::ORIGIN_TEST ||
+         symptom.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT;
+}
+
+}  // namespace
+
+bool IsAbsence(const v1::Symptom& symptom) {
+  return symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED;
+}
+
+bool TestLacksAName(const v1::Symptom& symptom) {
+  return ArisesInTests(symptom) && (symptom.missing() == v1::Symptom::MISSING_NAME ||
+                                    symptom.missing() == v1::Symptom::MISSING_PARAMETER);
+}
+
+bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix) {
+  if (!IsAbsence(symptom) || symptom.missing() == v1::Symptom::MISSING_FILE ||
+      symptom.origin() == v1::Symptom::ORIGIN_SOURCE) {
+    return false;
+  }
+  // A missing member may be an ordinary bug, and so may a name that is missed at an unknown place.
+  // A parameter that is passed by position has no name to look for.
+  return TestLacksAName(symptom) || symptom.missing() == v1::Symptom::MISSING_PARAMETER ||
+         FixAdds(fix, symptom.missing_name());
+}
+
+bool TestLacksAFile(const v1::Symptom& symptom) {
+  return symptom.missing() == v1::Symptom::MISSING_FILE &&
+         symptom.origin() != v1::Symptom::ORIGIN_SOURCE;
+}
+
+v1::Failure Signature(const v1::Failure& failure, const v1::RunResult& run) {
+  v1::Failure signature;
+  signature.set_case_id(failure.case_id());
+  signature.set_kind(failure.kind());
+  v1::Symptom& symptom = *signature.mutable_symptom();
+  const bool only_a_code =
+      run.evidence() == v1::EVIDENCE_EXIT_CODE && failure.kind() == v1::FAILURE_KIND_UNSPECIFIED;
+  symptom.set_type(only_a_code ? fmt::format("exit code {}", run.exit_code())
+                               : failure.symptom().type());
+  if (!IsAbsence(failure.symptom())) return signature;
+
+  symptom.set_missing(failure.symptom().missing());
+  // A file's path may be a temporary one.
+  if (symptom.missing() != v1::Symptom::MISSING_FILE) {
+    symptom.set_missing_name(NameDigest(failure.symptom().missing_name()));
+  }
+  return signature;
+}
+
+bool IsSameKind(const v1::Failure& then, const v1::Failure& now) {
+  return then.kind() == now.kind() && then.symptom().type() == now.symptom().type() &&
+         then.symptom().missing() == now.symptom().missing() &&
+         then.symptom().missing_name() == now.symptom().missing_name();
+}
+
+bool HasNoCases(const v1::RunResult& run) {
+  return run.evidence() == v1::EVIDENCE_EXIT_CODE || run.evidence() == v1::EVIDENCE_TEST_SCRIPT ||
+         run.evidence() == v1::EVIDENCE_TEST_PROGRAM;
+}
+
+}  // namespace faultline::proof

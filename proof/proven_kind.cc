@@ -1,0 +1,93 @@
+#include "proof/proven_kind.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "proof/failures.h"
+#include "proof/subject.h"
+#include "proof/wording.h"
+
+namespace faultline::proof {
+namespace {
+
+using Signatures = std::vector<v1::Failure>;
+
+// Whether each run has a failure whose signature is accepted.
+template <typename Predicate>
+bool EachRunHas(const Repeats& runs, Predicate accepts) {
+  return std::ranges::all_of(runs.runs(), [&](const v1::RunResult* run) {
+    return std::ranges::any_of(run->failures(), [&](const v1::Failure& failure) {
+      return accepts(Signature(failure, *run));
+    });
+  });
+}
+
+// A test that has been rewritten may assert by other means, so any assertion is like another.
+bool FailAsIn(const Signatures& proven, const Repeats& runs) {
+  return EachRunHas(runs, [&](const v1::Failure& now) {
+    return std::ranges::any_of(proven, [&](const v1::Failure& then) {
+      return IsSameKind(then, now) || (then.kind() == v1::FAILURE_KIND_ASSERTION &&
+                                       now.kind() == then.kind() && !IsAbsence(now.symptom()));
+    });
+  });
+}
+
+// The failures of a run before the fix that time travel would count.
+Signatures ProvenBy(const v1::RunResult& before, const v1::Fix& fix, v1::FailsBy fails_by) {
+  Signatures proven;
+  for (const v1::Failure& failure : before.failures()) {
+    const bool only_new = UsesANewName(failure.symptom(), fix) ||
+                          (TestLacksAFile(failure.symptom()) && !fix.added_files().empty());
+    if (!only_new || fails_by == v1::FAILS_BY_MISSING_NAME) {
+      proven.push_back(Signature(failure, before));
+    }
+  }
+  return proven;
+}
+
+}  // namespace
+
+std::optional<KindCheck> CheckProvenKind(Planner& planner, const v1::Fix& fix,
+                                         const v1::RunTask& task, const Repeats& undone) {
+  const v1::JobSpec& spec = planner.spec();
+  Signatures remembered;
+  if (!spec.tests().empty()) {
+    remembered.assign(spec.tests(0).failures().begin(), spec.tests(0).failures().end());
+  }
+  v1::Failure assertion;
+  assertion.set_kind(v1::FAILURE_KIND_ASSERTION);
+  if (FailAsIn(remembered.empty() ? Signatures{assertion} : remembered, undone)) {
+    return KindCheck{.matches = true};
+  }
+
+  const v1::RunResult* before = planner.Run(
+      "before",
+      RunOn(WithTests(fix.before().id(), fix, spec.reproof().fix()), spec, fix.project()));
+  if (before == nullptr) return std::nullopt;
+  if (before->cause() == v1::CAUSE_INFRASTRUCTURE) {
+    return KindCheck{.explanation = fmt::format("The run before the fix was lost ({}). {}",
+                                                Describe(*before), Advice(before->cause()))};
+  }
+  const Signatures proven = ProvenBy(*before, fix, task.command().fails_by());
+  if (FailAsIn(proven, undone)) return KindCheck{.matches = true};
+
+  if (!EachRunHas(undone, [](const v1::Failure& now) { return !IsAbsence(now.symptom()); })) {
+    return KindCheck{
+        .explanation = fmt::format(
+            "With the fix undone the test fails only because something that is used is gone ({}), "
+            "which shows nothing of the bug.",
+            Describe(undone.first()))};
+  }
+  // Today's command may name a test that had another name then, and so there is nothing to go by.
+  if (proven.empty() && remembered.empty()) return KindCheck{.matches = true};
+  const v1::Failure& then = (remembered.empty() ? proven : remembered).front();
+  return KindCheck{.explanation = fmt::format(
+                       "With the fix undone the test fails, but not as the bug did: it was proven "
+                       "by {}, and now fails with {}.",
+                       then.symptom().type().empty() ? "another failure" : then.symptom().type(),
+                       Describe(undone.first()))};
+}
+
+}  // namespace faultline::proof
