@@ -7,6 +7,7 @@
 #include "common/limits.h"
 #include "common/text.h"
 #include "runner/ecosystems/hosts.h"
+#include "runner/git/amend.h"
 #include "runner/git/packs.h"
 #include "runner/git/status.h"
 #include "runner/git/trees.h"
@@ -187,7 +188,7 @@ absl::StatusOr<Snapshot> TakeSnapshot(const fs::path& folder, const std::set<fs:
   snapshot.commit = snapshot.head;
   if (tree == base) return snapshot;
 
-  ASSIGN_OR_RETURN(snapshot.commit, repository.AddCommit(tree, parents, "Uncommitted changes"));
+  ASSIGN_OR_RETURN(snapshot.commit, repository.AddCommit(tree, parents, git::kSnapshotMessage));
   ASSIGN_OR_RETURN(const git::Commit commit, repository.ReadCommit(snapshot.commit));
   git::PackBuilder pack(repository);
   RETURN_IF_ERROR(pack.AddCommit(commit));

@@ -35,6 +35,8 @@ struct Transfer {
   const AddressPolicy& policy;
   HttpResponse response;
   std::size_t header_bytes = 0;
+  std::size_t body_bytes = 0;
+  absl::Status write_error;
   bool body_too_long = false;
   bool refused_an_address = false;
   bool allowed_an_address = false;
@@ -80,10 +82,16 @@ std::size_t TakeHeader(char* bytes, std::size_t /*one*/, std::size_t size, void*
 
 std::size_t TakeBody(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
   Transfer& transfer = *static_cast<Transfer*>(context);
-  const std::size_t room = transfer.request.max_response_bytes - transfer.response.body.size();
-  transfer.response.body.append(bytes, std::min(size, room));
+  const std::size_t room = transfer.request.max_response_bytes - transfer.body_bytes;
+  const std::string_view taken(bytes, std::min(size, room));
+  transfer.body_bytes += taken.size();
+  if (transfer.request.response_file == nullptr) {
+    transfer.response.body.append(taken);
+  } else {
+    transfer.write_error = WriteAll(*transfer.request.response_file, taken);
+  }
   transfer.body_too_long = size > room;
-  return transfer.body_too_long ? CURL_WRITEFUNC_ERROR : size;
+  return transfer.body_too_long || !transfer.write_error.ok() ? CURL_WRITEFUNC_ERROR : size;
 }
 
 bool IsToken(std::string_view text) {
@@ -166,6 +174,7 @@ CURLcode Perform(CURL* easy, const std::stop_token& stop) {
 
 absl::Status Explain(CURLcode code, const Transfer& transfer, const std::string& host) {
   using enum absl::StatusCode;
+  RETURN_IF_ERROR(transfer.write_error);
   if (code == CURLE_OK || (transfer.body_too_long && transfer.request.cut_long_response)) {
     return absl::OkStatus();
   }

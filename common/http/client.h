@@ -7,6 +7,7 @@
 #include <string>
 
 #include "absl/time/time.h"
+#include "common/files.h"
 #include "common/http/address_policy.h"
 #include "common/status.h"
 
@@ -23,6 +24,8 @@ struct HttpRequest {
   // A longer body is an error, unless the caller is content with its start.
   std::size_t max_response_bytes = std::size_t{8} << 20;
   bool cut_long_response = false;
+  // If set, the body is written to this file, and the response has none.
+  const Fd* response_file = nullptr;
   // Authorities to trust in place of the system's, as a PEM file.
   std::string ca_file;
 };

@@ -45,6 +45,8 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
       {"LOGNAME", "faultline"},
       {"LANG", "C.UTF-8"},
       {"TZ", "UTC"},
+      // It holds an identity. A git that is not the system's would look in its own prefix.
+      {"GIT_CONFIG_SYSTEM", "/etc/gitconfig"},
   };
   env.merge(AllVariables(&HostConventions::variables));
   for (const auto& [name, value] : toolchain.env) env[name] = value;

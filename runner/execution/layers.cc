@@ -112,7 +112,7 @@ absl::StatusOr<Layers::Obstacle> Layers::SetUp(const v1::Setup& setup, const Che
 absl::StatusOr<Layers::Obstacle> Layers::Build(const v1::Build& build, const Checkout& checkout,
                                                ChangeStamps& stamps) {
   if (build.script().empty()) return std::nullopt;
-  DependOn(checkout.tree_id);
+  DependOn(checkout.tree_id + checkout.variant);
   for (const fs::path& path : site_.layout.borrowed()) {
     DependOn(stamps.Of(site_.layout.tree_inside() / path));
   }
@@ -128,7 +128,8 @@ absl::StatusOr<std::string> Layers::InputsDigest(const v1::Setup& setup,
   const Cache::Key key = {
       .tenant = site_.context.tenant,
       .kind = "inputs",
-      .identity = fmt::format("{} {} {}", BootId(), checkout.tree_id, setup.SerializeAsString())};
+      .identity = fmt::format("{} {} {}", BootId(), checkout.tree_id + checkout.variant,
+                              setup.SerializeAsString())};
   const auto fill = [&](const fs::path& folder) -> absl::Status {
     ASSIGN_OR_RETURN(const std::string digest, DigestInputs(setup, checkout.files));
     return WriteFile(folder / "digest", digest);

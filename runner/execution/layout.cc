@@ -8,6 +8,7 @@
 
 #include "common/ids.h"
 #include "runner/execution/exposure.h"
+#include "runner/git/git_folder.h"
 #include "runner/sandbox/folders.h"
 #include "runner/sandbox/spec.h"
 
@@ -136,6 +137,9 @@ absl::StatusOr<std::vector<fs::path>> Layout::TreeLayers(const fs::path& scratch
 
 absl::StatusOr<std::vector<Mount>> Layout::Mounts(const fs::path& scratch) const {
   std::vector<Mount> mounts = fixed_;
+  if (!borrowed_.empty()) {
+    mounts.push_back(Mount::File(git::ExcludeRules(borrowed_), git::kExcludesInside));
+  }
   for (auto [inside, layers] : volumes_) {
     if (inside == tree_inside_) {
       ASSIGN_OR_RETURN(layers, TreeLayers(scratch));

@@ -10,6 +10,7 @@
 #include "common/clock.h"
 #include "common/ids.h"
 #include "runner/execution/borrowing.h"
+#include "runner/execution/gap_use.h"
 #include "runner/tools/test_run.h"
 
 namespace faultline::runner {
@@ -126,6 +127,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
     spec.collect_from = spec.steps.back().directory / report;
     spec.collect_to = folders.exchange_inside / kCollectedReport;
   }
+  spec.observed_folder = folders.tree_inside;
   const TreeView tree(folders.tree, folders.tree_inside);
   if (test->invocation().takes_bytecode) {
     ASSIGN_OR_RETURN(spec.mounts.emplace_back(), bytecode.Prepare(tree));
@@ -139,7 +141,10 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
   } else if (ran.ending.no_directory) {
     result = NoSuchDirectory(task.command().directory());
   } else {
-    result = test->Judge(ran.ending);
+    // Only the test's own step is observed.
+    const Trace earlier = {.complete = preludes.empty() && task.project().build().script().empty()};
+    result = FindGapUse(checkout.gaps, task.project().setup(), {&earlier, &ran.trace})
+                 .value_or(test->Judge(ran.ending));
     RecordEnding(ran, result);
   }
   *result.mutable_cpu_time() = ToProto(ran.cpu_time);

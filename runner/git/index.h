@@ -1,21 +1,31 @@
-// Writing git's index, at a cost that follows a change. libgit2 writes only whole ones.
+// Writing git's index from an earlier one. libgit2 would parse and encode every entry again, which
+// takes longer than a short test does.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
 
+#include "absl/time/time.h"
 #include "runner/git/trees.h"
 #include "runner/overlay/folder_stack.h"
 
 namespace faultline::git {
 
-// From this many files on, an index is split: a shared part that lists one whole tree, and a small
-// one with the differences. Git reads that and libgit2 does not, so smaller trees do without.
-inline constexpr std::size_t kLeastFilesOfSplitIndex = 20'000;
+struct IndexEntry {
+  Entry entry;
+  // Of the file on disk. While they match, git takes the file for unchanged without reading it.
+  uint64_t size = 0;
+  absl::Time time;
+};
 
-// Writes into `git_folder` the index of `beneath` with the changes made. `beneath` is empty, or the
-// git folders of earlier calls, and `git_folder` has to be laid on them. Unimplemented if theirs
-// is split and this one may not be.
-absl::Status WriteIndex(const runner::FolderStack& beneath, const Changes& changes,
+// By path. None removes the entry.
+using IndexUpdates = std::map<std::string, std::optional<IndexEntry>>;
+
+// Writes into `git_folder` the index of `beneath` with the updates made. `beneath` is empty, or the
+// git folders of earlier calls. The index is never split, as libgit2 could not read it.
+absl::Status WriteIndex(const runner::FolderStack& beneath, const IndexUpdates& updates,
                         const fs::path& git_folder);
 
 }  // namespace faultline::git

@@ -27,9 +27,9 @@ void Initialize() {
   std::call_once(once, [] {
     git_libgit2_init();
     IgnoreForeignHome();
-    // The first three change nothing for a reader. Repository checks the values of the others.
-    std::array extensions = {"partialclone", "preciousobjects", "worktreeconfig", "objectformat",
-                             "refstorage"};
+    // The first four change nothing for a reader. Repository checks the values of the others.
+    std::array extensions = {"partialclone",   "preciousobjects", "relativeworktrees",
+                             "worktreeconfig", "objectformat",    "refstorage"};
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
     // Git distrusts other users' repositories for their hooks and filters. We run neither.
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);

@@ -22,6 +22,9 @@ class PackBuilder {
   // Adds the commit, and what it has that its parents lack.
   absl::Status AddCommit(const Commit& commit);
 
+  // Adds the object alone.
+  void AddObject(const Id& id) { objects_.insert(id); }
+
   // Empty if nothing was added.
   absl::StatusOr<std::string> Finish() const;
 

@@ -2,18 +2,44 @@
 
 #include <git2/sys/repository.h>
 
+#include <optional>
+
+#include "common/text.h"
+#include "runner/git/lfs_pointer.h"
 #include "runner/git/libgit2.h"
+#include "runner/git/sparse.h"
 
 namespace faultline::git {
 namespace {
 
-// libgit2 cannot read a split or a sparse index. The tree then says what is tracked.
-absl::Status ProvideIndex(Repository& repository, const git_tree* tree) {
-  Owned<git_index, git_index_free> index;
-  if (git_repository_index(index.out(), repository.raw()) == 0) return absl::OkStatus();
+// Stands in for an index that libgit2 cannot read: a split or a sparse one.
+absl::Status ReadTreeIntoIndex(Repository& repository, const git_tree* tree,
+                               Owned<git_index, git_index_free>& index) {
   RETURN_IF_ERROR(Check(git_index_new(index.out()), "create an index"));
   RETURN_IF_ERROR(Check(git_index_read_tree(index.get(), tree), "fill an index"));
   return Check(git_repository_set_index(repository.raw(), index.get()), "use an index");
+}
+
+// Nothing unless the index is sparse, which an empty extension says.
+std::optional<SparseCone> ConeOfSparseIndex(const Repository& repository) {
+  constexpr std::string_view kExtension("sdir\0\0\0\0", 8);
+  const fs::path& folder = repository.git_folder();
+  if (!Contains(ReadFile(folder / "index").value_or(""), kExtension)) return std::nullopt;
+  return SparseCone(ReadFile(folder / "info/sparse-checkout").value_or(""));
+}
+
+bool SkipsWorkTree(git_index* index, const char* path) {
+  const git_index_entry* entry = git_index_get_bypath(index, path, /*stage=*/0);
+  return entry != nullptr && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
+}
+
+// libgit2 runs no filter, so it compares the content of a file in Git LFS with its pointer.
+bool IsContentOfPointer(const Repository& repository, const git_diff_delta& delta) {
+  if (delta.status != GIT_DELTA_MODIFIED || delta.old_file.mode != delta.new_file.mode)
+    return false;
+  const Entry committed = {static_cast<Mode>(delta.old_file.mode), ToId(&delta.old_file.id)};
+  const auto pointer = ReadLfsPointer(repository, committed).value_or(std::nullopt);
+  return pointer && pointer->Matches(repository.work_tree() / delta.new_file.path);
 }
 
 }  // namespace
@@ -32,7 +58,12 @@ absl::StatusOr<std::map<std::string, Tracked>> ListUncommitted(Repository& repos
   const git_oid oid = ToOid(tree);
   Owned<git_tree, git_tree_free> loaded;
   RETURN_IF_ERROR(Check(git_tree_lookup(loaded.out(), repository.raw(), &oid), "read a folder"));
-  RETURN_IF_ERROR(ProvideIndex(repository, loaded.get()));
+  Owned<git_index, git_index_free> index;
+  std::optional<SparseCone> cone;
+  if (git_repository_index(index.out(), repository.raw()) < 0) {
+    RETURN_IF_ERROR(ReadTreeIntoIndex(repository, loaded.get(), index));
+    cone = ConeOfSparseIndex(repository);
+  }
 
   git_diff_options options = GIT_DIFF_OPTIONS_INIT;
   options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS;
@@ -43,10 +74,13 @@ absl::StatusOr<std::map<std::string, Tracked>> ListUncommitted(Repository& repos
       "compare the working tree with its commit"));
 
   std::map<std::string, Tracked> paths;
-  for (std::size_t index = 0; index < git_diff_num_deltas(diff.get()); ++index) {
-    const git_diff_delta& delta = *git_diff_get_delta(diff.get(), index);
-    paths.emplace(delta.new_file.path,
-                  delta.status == GIT_DELTA_UNTRACKED ? Tracked::kNo : Tracked::kYes);
+  for (std::size_t number = 0; number < git_diff_num_deltas(diff.get()); ++number) {
+    const git_diff_delta& delta = *git_diff_get_delta(diff.get(), number);
+    const char* path = delta.new_file.path;
+    const bool left_out = delta.status == GIT_DELTA_DELETED &&
+                          (cone ? !cone->Contains(path) : SkipsWorkTree(index.get(), path));
+    if (left_out || IsContentOfPointer(repository, delta)) continue;
+    paths.emplace(path, delta.status == GIT_DELTA_UNTRACKED ? Tracked::kNo : Tracked::kYes);
   }
   return paths;
 }

@@ -15,8 +15,8 @@ bool IsIgnored(const Repository& repository, const std::string& path);
 
 enum class Tracked { kNo, kYes };
 
-// The paths at which the work tree may differ from the tree, but for ignored ones. Of a submodule,
-// only the commit counts.
+// The paths at which the work tree may differ from the tree, but for ignored ones and those that a
+// sparse checkout leaves out. Of a submodule, only the commit counts.
 absl::StatusOr<std::map<std::string, Tracked>> ListUncommitted(Repository& repository,
                                                                const Id& tree);
 

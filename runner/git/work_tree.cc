@@ -1,31 +1,47 @@
 #include "runner/git/work_tree.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+
 #include "common/text.h"
-#include "runner/git/index.h"
-#include "runner/git/packs.h"
+#include "runner/git/attributes.h"
 
 namespace faultline::git {
 namespace {
 
-constexpr std::string_view kConfig =
-    "[core]\n"
-    "\trepositoryformatversion = 0\n"
-    "\tfilemode = true\n"
-    "[gc]\n"
-    "\tauto = 0\n";
+// Returns the size of what it wrote.
+absl::StatusOr<uint64_t> WriteEntry(const Repository& repository, const Attributes& attributes,
+                                    const std::string& name, const Entry& entry,
+                                    const fs::path& path) {
+  if (entry.mode == Mode::kSubmodule) {
+    RETURN_IF_ERROR(MakeFolders(path));
+    return 0;
+  }
+  if (entry.mode == Mode::kLink) {
+    ASSIGN_OR_RETURN(const std::string target, repository.ReadBlob(entry.id));
+    if (symlink(target.c_str(), path.c_str()) == 0) return target.size();
+    return SystemError("create the link " + path.string());
+  }
+  ASSIGN_OR_RETURN(const std::string content, attributes.CheckOut(name, entry.id));
+  RETURN_IF_ERROR(WriteFile(path, content, entry.mode == Mode::kExecutable ? 0755 : 0644));
+  return content.size();
+}
 
-// The files hold their blobs' very bytes, so git must not convert them when it compares.
-constexpr std::string_view kAttributes = "* -text -eol -filter -ident -working-tree-encoding\n";
-
-constexpr const char* kPackFolder = ".git/objects/pack";
-
-absl::Status WriteEntry(const fs::path& path, Mode mode, const std::string& content) {
-  if (mode == Mode::kSubmodule) return MakeFolders(path);
-  if (mode != Mode::kLink) return WriteFile(path, content, mode == Mode::kExecutable ? 0755 : 0644);
-  if (symlink(content.c_str(), path.c_str()) == 0) return absl::OkStatus();
-  return SystemError("create the link " + path.string());
+// Returns the size.
+absl::StatusOr<uint64_t> WriteLfsFile(const LfsFile& file, Mode mode, const fs::path& path) {
+  std::error_code error;
+  if (file.content.empty()) {
+    RETURN_IF_ERROR(WriteFile(path, ""));
+    fs::resize_file(path, file.size, error);
+  } else {
+    fs::copy_file(file.content, path, error);
+  }
+  if (!error) fs::permissions(path, fs::perms(mode == Mode::kExecutable ? 0755 : 0644), error);
+  if (error) return SystemError("write " + path.string(), error.value());
+  return file.size;
 }
 
 // Git can hold folders without files, which a work tree does not.
@@ -84,113 +100,52 @@ class Whiteouts {
   std::map<std::string, std::optional<Entry>> items_;
 };
 
-// What no later layer changes.
-absl::Status WriteSkeleton(const GitFolderSpec& spec, const fs::path& git) {
-  for (const char* name : {"info", "objects/info", "refs/heads", "refs/tags"}) {
-    RETURN_IF_ERROR(MakeFolders(git / name));
-  }
-  std::string alternates;
-  for (const fs::path& alternate : spec.alternates) alternates += alternate.string() + "\n";
-
-  const std::map<std::string, std::string_view> files = {
-      {"config", kConfig},
-      {"info/attributes", kAttributes},
-      {"objects/info/alternates", alternates},
-      {"packed-refs", spec.references.tags},
-      {"shallow", spec.references.shallow_edge},
-  };
-  for (const auto& [name, content] : files) {
-    if (!content.empty()) RETURN_IF_ERROR(WriteFile(git / name, content));
-  }
-  return absl::OkStatus();
-}
-
-// Edits made objects that no alternate has.
-absl::Status WriteNewObjects(const Repository& repository, const GitFolderSpec& spec,
-                             const fs::path& object_folder) {
-  Id base = kEmptyTree;
-  if (!spec.head.empty()) {
-    ASSIGN_OR_RETURN(const Commit head, repository.ReadCommit(spec.head));
-    base = head.tree;
-  }
-  PackBuilder builder(repository);
-  RETURN_IF_ERROR(builder.AddTree(spec.tree, {base}));
-  ASSIGN_OR_RETURN(const std::string pack, builder.Finish());
-  return pack.empty() ? absl::OkStatus() : StorePack(pack, object_folder);
-}
-
-// Those are another tree's edits, and maybe another job's.
-absl::Status HideEarlierPacks(const Layer& layer) {
-  const fs::path folder = layer.folder / kPackFolder;
-  ASSIGN_OR_RETURN(const auto names, layer.beneath.Find(kPackFolder).List());
-  for (const std::string& name : names) {
-    RETURN_IF_ERROR(MakeFolders(folder));
-    if (!Exists(folder / name)) RETURN_IF_ERROR(runner::MakeWhiteout(folder / name));
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
-absl::Status WriteWorkTree(const Repository& repository, const Id& tree, const Layer& layer,
-                           uint64_t max_bytes, const std::stop_token& stop) {
+absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const WorkTreeSpec& spec,
+                                           const Layer& layer, const std::stop_token& stop) {
+  ASSIGN_OR_RETURN(const Attributes attributes,
+                   Attributes::Load(repository, spec.tree, spec.changes));
   // No written path lies beneath another, so nothing is ever written through a link.
-  Whiteouts whiteouts(repository, tree);
+  Whiteouts whiteouts(repository, spec.tree);
+  IndexUpdates updates;
   uint64_t bytes = 0;
   fs::path last_parent;
-  for (const auto& [name, change] : layer.changes) {
+  for (const auto& [name, change] : spec.changes) {
     if (stop.stop_requested()) return absl::CancelledError("stopped");
     if (!change.after) {
       RETURN_IF_ERROR(whiteouts.Remove(name));
+      updates.emplace_hint(updates.end(), name, std::nullopt);
       continue;
-    }
-    std::string content;
-    if (change.after->mode != Mode::kSubmodule) {
-      ASSIGN_OR_RETURN(content, repository.ReadBlob(change.after->id));
-    }
-    bytes += content.size();
-    if (bytes > max_bytes) {
-      return BadInput("The tree is larger than the runner's whole cache of {} bytes.", max_bytes);
     }
     const fs::path path = layer.folder / name;
     if (path.parent_path() != last_parent) {
       last_parent = path.parent_path();
       RETURN_IF_ERROR(MakeFolders(last_parent));
     }
-    RETURN_IF_ERROR(WriteEntry(path, change.after->mode, content));
+    IndexEntry file = {.entry = *change.after, .time = spec.time_of(name)};
+    const auto lfs = spec.lfs_files.find(name);
+    ASSIGN_OR_RETURN(file.size, lfs == spec.lfs_files.end()
+                                    ? WriteEntry(repository, attributes, name, file.entry, path)
+                                    : WriteLfsFile(lfs->second, file.entry.mode, path));
+    RETURN_IF_ERROR(SetModificationTime(path, file.time));
+    bytes += file.size;
+    if (bytes > spec.max_bytes) {
+      return BadInput("The tree is larger than the runner's whole cache of {} bytes.",
+                      spec.max_bytes);
+    }
+    updates.emplace_hint(updates.end(), name, std::move(file));
   }
-  return whiteouts.Write(layer.folder);
+  RETURN_IF_ERROR(whiteouts.Write(layer.folder));
+  return updates;
 }
 
-absl::StatusOr<KeptReferences> ReferencesToKeep(const Repository& repository) {
-  KeptReferences kept;
-  ASSIGN_OR_RETURN(const auto tags, repository.References("refs/tags/"));
-  for (const auto& [name, id] : tags) kept.tags += fmt::format("{} {}\n", id, name);
-  if (repository.shallow()) {
-    ASSIGN_OR_RETURN(kept.shallow_edge, ReadFile(repository.common_folder() / "shallow"));
+absl::Status SetModificationTime(const fs::path& path, absl::Time time) {
+  const std::array times = {absl::ToTimespec(time), absl::ToTimespec(time)};
+  if (utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) == 0) {
+    return absl::OkStatus();
   }
-  return kept;
-}
-
-absl::Status WriteGitFolder(const Repository& repository, const GitFolderSpec& spec,
-                            const Layer& layer) {
-  const fs::path git = layer.folder / ".git";
-  RETURN_IF_ERROR(MakeFolders(git));
-  if (layer.beneath.layers().empty()) RETURN_IF_ERROR(WriteSkeleton(spec, git));
-  RETURN_IF_ERROR(
-      WriteFile(git / "HEAD", spec.head.empty() ? "ref: refs/heads/main\n" : spec.head + "\n"));
-  RETURN_IF_ERROR(WriteNewObjects(repository, spec, git / "objects"));
-  RETURN_IF_ERROR(HideEarlierPacks(layer));
-  return WriteIndex(layer.beneath.Within(".git"), layer.changes, git);
-}
-
-absl::Status BorrowEdits(Repository& repository, const runner::FolderStack& work_tree) {
-  const runner::FolderStack::Item packs = work_tree.Find(kPackFolder);
-  ASSIGN_OR_RETURN(const auto names, packs.List());
-  for (const std::string& name : names) {
-    if (name.ends_with(".idx")) RETURN_IF_ERROR(repository.ReadPack(packs.Child(name).on_host()));
-  }
-  return absl::OkStatus();
+  return SystemError("set the time of " + path.string());
 }
 
 }  // namespace faultline::git

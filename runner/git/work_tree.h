@@ -1,10 +1,14 @@
-// Putting a tree on disk.
+// Putting a tree's files on disk.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <stop_token>
-#include <vector>
+#include <string>
 
+#include "absl/time/time.h"
+#include "runner/git/index.h"
 #include "runner/git/trees.h"
 #include "runner/overlay/folder_stack.h"
 
@@ -13,41 +17,35 @@ namespace faultline::git {
 // An empty folder that is to lie on others, and so turn their tree into a new one.
 struct Layer {
   fs::path folder;
-  // What these functions wrote for the earlier tree. Empty: that is the empty tree.
+  // What was written for the earlier tree. Empty: that is the empty tree.
   runner::FolderStack beneath;
-  const Changes& changes;
 };
 
-// Writes files byte for byte: no filter or line-end setting applies. A submodule is an empty
-// folder, and what `tree` no longer has is a whiteout. Bad input if it takes more than `max_bytes`.
-absl::Status WriteWorkTree(const Repository& repository, const Id& tree, const Layer& layer,
-                           uint64_t max_bytes, const std::stop_token& stop);
-
-// As the files `packed-refs` and `shallow` hold them.
-struct KeptReferences {
-  std::string tags;
-  std::string shallow_edge;
+// What is written in place of a Git LFS pointer.
+struct LfsFile {
+  // Empty if the content cannot be had. The file is then all zeros, and takes no room.
+  fs::path content;
+  uint64_t size = 0;
 };
 
-absl::StatusOr<KeptReferences> ReferencesToKeep(const Repository& repository);
-
-struct GitFolderSpec {
-  // Empty: no commit yet.
-  Id head;
-  // What the index holds, so that edits to `head` show as staged.
+struct WorkTreeSpec {
   Id tree;
-
-  // These two must be the same in all layers of a stack.
-  KeptReferences references;
-  // Where git will find the repository's object folders.
-  std::vector<fs::path> alternates;
+  // The paths to write or remove.
+  const Changes& changes;
+  // By path. Other pointers are written as they are.
+  const std::map<std::string, LfsFile>& lfs_files;
+  // The modification time of the file at a path.
+  std::function<absl::Time(const std::string& path)> time_of;
+  // Beyond this, it is bad input.
+  uint64_t max_bytes;
 };
 
-// Makes the layer's `.git`. It has none of the repository's settings, remotes, hooks or logs.
-absl::Status WriteGitFolder(const Repository& repository, const GitFolderSpec& spec,
-                            const Layer& layer);
+// Writes files as the tree's attributes ask. A submodule is an empty folder, and what the tree no
+// longer has is a whiteout. Returns what that changes in the index.
+absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const WorkTreeSpec& spec,
+                                           const Layer& layer, const std::stop_token& stop);
 
-// Lets the repository read the objects that edits made for a tree which these functions wrote.
-absl::Status BorrowEdits(Repository& repository, const runner::FolderStack& work_tree);
+// Follows no link.
+absl::Status SetModificationTime(const fs::path& path, absl::Time time);
 
 }  // namespace faultline::git

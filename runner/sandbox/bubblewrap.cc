@@ -77,6 +77,8 @@ std::vector<Mount> StandardMounts() {
                   "/etc/group"),
       Mount::File(fmt::format("127.0.0.1 localhost {}\n::1 ip6-localhost\n", kName), "/etc/hosts"),
       Mount::File("passwd: files\ngroup: files\nhosts: files dns\n", "/etc/nsswitch.conf"),
+      Mount::File(fmt::format("[user]\nname = Faultline\nemail = {}@localhost\n", kName),
+                  "/etc/gitconfig"),
   };
 }
 

@@ -54,6 +54,8 @@ struct Trace {
   std::set<std::string> listed;
   // Looked for, and not there.
   std::set<std::string> sought;
+  // Those of `read` that were opened, executed or given another name.
+  std::set<std::string> opened;
 
   bool operator==(const Trace&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,6 +14,13 @@ namespace faultline::runner {
 struct Checkout {
   // The git tree id, after all edits.
   std::string tree_id;
+
+  // With the tree id, tells apart checkouts on which a build could give different output.
+  std::string variant;
+
+  // The submodules and Git LFS files whose content cannot be had, and why, by path. An empty folder
+  // or a file without that content stands in for each.
+  std::map<std::string, std::string> gaps;
 
   // The files, with their modes, links and submodules, and a `.git` without credentials.
   FolderStack files;

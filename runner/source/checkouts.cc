@@ -1,83 +1,113 @@
 #include "runner/source/checkouts.h"
 
 #include "common/ids.h"
+#include "common/process.h"
 #include "common/text.h"
-#include "runner/git/trees.h"
-#include "runner/git/work_tree.h"
 #include "runner/source/edits.h"
-#include "runner/source/tree_store.h"
+#include "runner/source/layer_writer.h"
 
 namespace faultline::runner {
 namespace {
 
 // Each slows a run's mount and its lookups a little, and all their paths must fit in one page.
-constexpr std::size_t kMostLayers = 8;
+constexpr std::size_t kMaxLayers = 8;
+// Raise it when a tree is written otherwise, so that none is taken from an older program's cache.
+constexpr int kTreeFormat = 2;
+
+// What the user's git ignores besides what `.gitignore` lists. Other runners read no such files.
+std::string UsersExcludes(Source& source) {
+  const git::Repository& repository = source.git();
+  if (!source.context().options.dangerously_allow_any_repository) return "";
+  if (repository.work_tree().empty()) return "";
+  const fs::path home = GetEnv("HOME");
+  std::string global = repository.Setting("core.excludesfile");
+  if (global.starts_with("~/")) global = home / global.substr(2);
+  if (global.empty()) {
+    const fs::path settings = GetEnv("XDG_CONFIG_HOME");
+    global = (settings.empty() ? home / ".config" : settings) / "git/ignore";
+  }
+  return ReadFile(global).value_or("") + "\n" +
+         ReadFile(repository.common_folder() / "info/exclude").value_or("");
+}
+
+void LogGaps(const Checkout& checkout, const TaskContext& task) {
+  if (checkout.gaps.empty() || !task.log) return;
+  std::vector<std::string> paths;
+  paths.reserve(checkout.gaps.size());
+  for (const auto& [path, problem] : checkout.gaps) paths.push_back(path);
+  task.log(fmt::format("faultline: the tree lacks {}. {}: {}\n", ListSome(paths), paths.front(),
+                       checkout.gaps.begin()->second));
+}
 
 // Puts together one checkout from the repositories that it takes: the outermost and its submodules.
 class Assembly {
  public:
-  explicit Assembly(const SourceContext& context) : context_(context), scope_(BootId()) {}
+  Assembly(const SourceContext& context, LfsFinder& lfs_finder, EditSteps steps)
+      : context_(context),
+        lfs_finder_(lfs_finder),
+        notes_{.steps = std::move(steps)},
+        scope_(fmt::format("{} {}", kTreeFormat, BootId())) {}
 
   // The source must outlive this.
-  absl::Status Add(Source& source, const std::string& path, git::GitFolderSpec spec) {
-    for (const fs::path& outside : source.git().object_folders()) {
+  absl::Status Add(Source& source, const std::string& folder, git::GitFolderSpec spec) {
+    const git::Repository& repository = source.git();
+    for (const fs::path& outside : repository.object_folders()) {
       const fs::path inside = fmt::format("/run/faultline/git/{}", object_folders_.size());
       object_folders_.push_back({outside, inside});
       spec.alternates.push_back(inside);
     }
     for (auto& pin : source.pins()) pins_.push_back(std::move(pin));
 
-    ASSIGN_OR_RETURN(spec.references, git::ReferencesToKeep(source.git()));
-    scope_ = Sha256(fmt::format("{} {} {} {} {}", scope_, spec.alternates.size(),
-                                Sha256(spec.references.tags), Sha256(spec.references.shallow_edge),
-                                path));
-    name_ += fmt::format("{}:{} ", spec.head, spec.tree);
-    parts_.push_back({&source.git(), path, std::move(spec)});
+    ASSIGN_OR_RETURN(spec.tags, repository.References("refs/tags/"));
+    spec.excludes = UsersExcludes(source);
+    std::string shared = fmt::format("{} {} {} {}\n", scope_, spec.alternates.size(),
+                                     Sha256(spec.excludes), Sha256(folder));
+    for (const auto& [name, id] : spec.tags) shared.append(id).append(name).append("\n");
+    if (repository.shallow()) {
+      shared += ReadFile(repository.common_folder() / "shallow").value_or("");
+    }
+    scope_ = Sha256(shared);
+    parts_.push_back({&source, folder, std::move(spec)});
     return absl::OkStatus();
   }
 
   absl::StatusOr<Checkout> Finish(RecentTrees& recent) && {
     if (context_.task.needs_fresh_tree) scope_ += recent.id();
     const TreeStore store(context_.cache, context_.task, scope_);
-    const RecentTrees::Tree tree = {
+    // A tree that lacks Git LFS content has another name, so that content is always asked for.
+    RecentTrees::Tree tree = {
         .family = fmt::format("{} {} {}", context_.task.tenant, scope_, context_.repository),
         .head = parts_.front().spec.head,
-        .name = name_};
-    absl::StatusOr<TreeLayers> layers = store.Find(name_);
+        .name = TreeName(parts_, notes_)};
+    absl::StatusOr<TreeLayers> layers = store.Find(tree.name);
     if (layers->empty()) {
       ASSIGN_OR_RETURN(const std::optional<std::string> near,
                        recent.Near(tree, context_.task.stop));
       layers = Make(store, near ? store.Find(*near) : TreeLayers());
+      if (layers.ok()) tree.name = layers->back().name;
     }
     recent.Note(tree);
     RETURN_IF_ERROR(layers.status());
 
     for (const TreeLayer& layer : *layers) pins_.push_back(layer.entry.pin);
-    return Checkout{.tree_id = parts_.front().spec.tree,
-                    .files = FilesOf(*layers),
-                    .object_folders = std::move(object_folders_),
-                    .pin = std::make_shared<Pins>(std::move(pins_))};
+    Checkout checkout = {.tree_id = parts_.front().spec.tree,
+                         .variant = notes_.Digest(),
+                         .files = FilesOf(*layers),
+                         .object_folders = std::move(object_folders_),
+                         .pin = std::make_shared<Pins>(std::move(pins_))};
+    for (const auto& [path, problem] : notes_.lfs_gaps) {
+      checkout.gaps[path] = fmt::format(
+          "Its content is kept in Git LFS and cannot be had. In a clone, `git lfs fetch --all` "
+          "gets it. {}",
+          problem);
+    }
+    return checkout;
   }
 
  private:
   using Pins = std::vector<std::shared_ptr<const void>>;
 
-  struct Part {
-    git::Repository* repository;
-    std::string path;
-    git::GitFolderSpec spec;
-  };
-
-  // What it takes to turn some layers into our tree.
-  struct Difference {
-    TreeLayers beneath;
-    // For each part. Nothing if even its `.git` is the same.
-    std::vector<std::optional<git::Changes>> changes;
-    std::size_t paths = 0;
-  };
-
-  absl::StatusOr<TreeLayers> Make(const TreeStore& store, TreeLayers near) const {
-    if (!near.empty() && near.back().name == name_) return near;
+  absl::StatusOr<TreeLayers> Make(const TreeStore& store, TreeLayers near) {
     if (!near.empty()) {
       absl::StatusOr<TreeLayers> layers = MakeOn(store, std::move(near));
       // The other tree may be of a commit that this task lacks, or no layer may be able to say
@@ -89,89 +119,72 @@ class Assembly {
     return MakeOn(store, {});
   }
 
-  absl::StatusOr<TreeLayers> MakeOn(const TreeStore& store, TreeLayers near) const {
-    ASSIGN_OR_RETURN(Difference difference, DifferenceFrom(near));
+  absl::StatusOr<TreeLayers> MakeOn(const TreeStore& store, TreeLayers near) {
+    ASSIGN_OR_RETURN(LayerWriter writer, LayerWriter::Plan(parts_, notes_.steps, near));
     // A layer that is no larger than the new one is merged into it. So layers get thinner towards
     // the top, a path is written again only a few times, and a tree that is all new is whole.
-    std::size_t paths = difference.paths;
-    while (!near.empty() && (near.back().paths <= paths || near.size() >= kMostLayers)) {
+    const std::size_t depth = near.size();
+    std::size_t paths = writer.paths();
+    while (!near.empty() && (near.back().paths <= paths || near.size() >= kMaxLayers)) {
       paths += near.back().paths;
       near.pop_back();
     }
-    if (near.size() < difference.beneath.size()) {
-      ASSIGN_OR_RETURN(difference, DifferenceFrom(near));
+    if (near.size() < depth) {
+      ASSIGN_OR_RETURN(writer, LayerWriter::Plan(parts_, notes_.steps, near));
     }
-    return store.Add(name_, near, [&](const fs::path& root) { return Write(difference, root); });
-  }
 
-  absl::StatusOr<Difference> DifferenceFrom(const TreeLayers& beneath) const {
-    Difference difference = {.beneath = beneath};
-    const FolderStack files = FilesOf(beneath);
-    const std::vector<std::string_view> ours = Split(name_, ' ');
-    for (std::size_t index = 0; index < parts_.size(); ++index) {
-      const Part& part = parts_[index];
-      std::optional<git::Changes>& changes = difference.changes.emplace_back();
-      git::Id before = git::kEmptyTree;
-      if (!beneath.empty()) {
-        const std::string_view theirs = Split(beneath.back().name, ' ').at(index);
-        if (theirs == ours[index]) continue;
-        before = Split(theirs, ':').back();
-        RETURN_IF_ERROR(git::BorrowEdits(*part.repository, files.Within(part.path)));
-      }
-      ASSIGN_OR_RETURN(changes, git::Compare(*part.repository, before, part.spec.tree));
-      difference.paths += changes->size();
-    }
-    return difference;
-  }
-
-  absl::StatusOr<std::size_t> Write(const Difference& difference, const fs::path& root) const {
-    const FolderStack beneath = FilesOf(difference.beneath);
-    for (std::size_t index = 0; index < parts_.size(); ++index) {
-      const Part& part = parts_[index];
-      const std::optional<git::Changes>& changes = difference.changes[index];
-      if (!changes) continue;
-      const git::Layer layer = {root / part.path, beneath.Within(part.path), *changes};
-      RETURN_IF_ERROR(git::WriteWorkTree(*part.repository, part.spec.tree, layer,
-                                         context_.cache.max_bytes(), context_.task.stop));
-      RETURN_IF_ERROR(git::WriteGitFolder(*part.repository, part.spec, layer));
-    }
-    return difference.paths;
+    RETURN_IF_ERROR(writer.FindLfsContent(lfs_finder_));
+    notes_ = writer.notes();
+    const std::string name = TreeName(parts_, notes_);
+    if (TreeLayers stored = store.Find(name); !stored.empty()) return stored;
+    return store.Add(name, notes_, near, [&](const fs::path& root) -> absl::StatusOr<std::size_t> {
+      RETURN_IF_ERROR(writer.Write(root));
+      return writer.paths();
+    });
   }
 
   SourceContext context_;
+  LfsFinder& lfs_finder_;
+  TreeNotes notes_;
   // A digest of what all trees of a stack have in common: their parts' paths, tags and alternates.
   std::string scope_;
-  // "HEAD:TREE " for each part.
-  std::string name_;
-  std::vector<Part> parts_;
+  std::vector<TreePart> parts_;
   std::vector<Checkout::ObjectFolder> object_folders_;
   Pins pins_;
 };
 
 }  // namespace
 
-absl::StatusOr<Checkout> CheckOutTree(Source& source, SubmoduleFinder& finder, RecentTrees& recent,
+absl::StatusOr<Checkout> CheckOutTree(Source& source, SubmoduleFinder& submodule_finder,
+                                      LfsFinder& lfs_finder, RecentTrees& recent,
                                       const v1::TreeSpec& spec) {
-  git::GitFolderSpec outermost;
+  git::Commit commit;
   if (!spec.commit().empty()) {
-    ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(spec.commit()));
-    outermost.head = commit.id;
+    ASSIGN_OR_RETURN(commit, source.Resolve(spec.commit()));
   }
-  ASSIGN_OR_RETURN(outermost.tree, BuildTree(source, spec));
+  ASSIGN_OR_RETURN(const std::vector<git::Id> trees, BuildTrees(source, spec));
+  ASSIGN_OR_RETURN(EditSteps steps, FindEditSteps(source.git(), commit, trees));
 
-  Assembly assembly(source.context());
-  RETURN_IF_ERROR(assembly.Add(source, "", outermost));
-  ASSIGN_OR_RETURN(std::vector<Submodule> submodules, finder.Find(source, outermost.tree));
+  Assembly assembly(source.context(), lfs_finder, std::move(steps));
+  RETURN_IF_ERROR(assembly.Add(source, "", {.head = commit.id, .tree = trees.back()}));
+  ASSIGN_OR_RETURN(std::vector<Submodule> submodules, submodule_finder.Find(source, trees.back()));
   for (Submodule& submodule : submodules) {
-    if (submodule.source) {
-      RETURN_IF_ERROR(assembly.Add(*submodule.source, submodule.path,
-                                   {.head = submodule.commit.id, .tree = submodule.commit.tree}));
-    } else if (source.context().task.log) {
-      source.context().task.log(fmt::format("faultline: the submodule {} is left empty: {}\n",
-                                            submodule.path, submodule.problem));
-    }
+    if (!submodule.source) continue;
+    RETURN_IF_ERROR(assembly.Add(*submodule.source, submodule.path + "/",
+                                 {.head = submodule.commit.id, .tree = submodule.commit.tree}));
   }
-  return std::move(assembly).Finish(recent);
+
+  ASSIGN_OR_RETURN(Checkout checkout, std::move(assembly).Finish(recent));
+  for (const Submodule& submodule : submodules) {
+    if (submodule.source) continue;
+    checkout.variant += Sha256(submodule.path);
+    checkout.gaps[submodule.path] = fmt::format(
+        "It is a submodule that cannot be had. In a clone, `git submodule update --init "
+        "--recursive` gets it. {}",
+        submodule.problem);
+  }
+  LogGaps(checkout, source.context().task);
+  return checkout;
 }
 
 }  // namespace faultline::runner

@@ -194,11 +194,10 @@ absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
   ASSIGN_OR_RETURN(const Changes changes, git::Compare(repository, before.tree, commit.tree));
   ASSIGN_OR_RETURN(const git::Entries old_files, git::ListFiles(repository, before.tree));
   ASSIGN_OR_RETURN(git::Entries files, git::ListFiles(repository, commit.tree));
-  ASSIGN_OR_RETURN(const Gaps old_gaps, FindGaps(source, finder, before.tree, old_files));
-  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, commit.tree, files));
-  RETURN_IF_ERROR(RequireVisible(changes, old_gaps));
-  RETURN_IF_ERROR(RequireVisible(changes, gaps));
-  for (std::string& warning : WarnOf(gaps)) fix.add_warnings(std::move(warning));
+  RETURN_IF_ERROR(RequireAllBlobs(repository, old_files));
+  RETURN_IF_ERROR(RequireAllBlobs(repository, files));
+  RETURN_IF_ERROR(RequireChangedSubmodules(source, finder, before.tree, changes));
+  RETURN_IF_ERROR(RequireChangedSubmodules(source, finder, commit.tree, changes));
 
   RETURN_IF_ERROR(SortFiles(repository, question, std::move(files), changes, fix));
   NoteAddedFiles(changes, fix);
@@ -206,8 +205,7 @@ absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
   return fix;
 }
 
-absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
-                                    const v1::DescribeRevision& question) {
+absl::StatusOr<v1::Revision> Answer(Source& source, const v1::DescribeRevision& question) {
   ASSIGN_OR_RETURN(const git::Commit commit, ResolveOrDefault(source, question.revision()));
   v1::Revision revision;
   *revision.mutable_commit() = Summarize(commit);
@@ -215,8 +213,7 @@ absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
                    question.has_project() ? question.project() : ReadProject(source));
 
   ASSIGN_OR_RETURN(const git::Entries files, git::ListFiles(source.git(), commit.tree));
-  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, commit.tree, files));
-  for (std::string& warning : WarnOf(gaps)) revision.add_warnings(std::move(warning));
+  RETURN_IF_ERROR(RequireAllBlobs(source.git(), files));
   return revision;
 }
 

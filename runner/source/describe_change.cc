@@ -86,8 +86,7 @@ void WarnOfUnseenBuildFiles(const Proposal& proposal, v1::Change& change) {
 
 }  // namespace
 
-absl::StatusOr<v1::Change> Answer(Source& source, SubmoduleFinder& finder,
-                                  const v1::DescribeChange& question) {
+absl::StatusOr<v1::Change> Answer(Source& source, const v1::DescribeChange& question) {
   RETURN_IF_ERROR(RequireDistinctIds(question));
   git::Repository& repository = source.git();
   Proposal proposal;
@@ -106,8 +105,7 @@ absl::StatusOr<v1::Change> Answer(Source& source, SubmoduleFinder& finder,
   ASSIGN_OR_RETURN(proposal.base_files, git::ListFiles(repository, proposal.base.tree));
   ASSIGN_OR_RETURN(proposal.merged_files, git::ListFiles(repository, merged.tree));
   ASSIGN_OR_RETURN(proposal.changes, git::Compare(repository, proposal.base.tree, merged.tree));
-  ASSIGN_OR_RETURN(const Gaps gaps, FindGaps(source, finder, merged.tree, proposal.merged_files));
-  for (std::string& warning : WarnOf(gaps)) change.add_warnings(std::move(warning));
+  RETURN_IF_ERROR(RequireAllBlobs(repository, proposal.merged_files));
 
   if (proposal.changes.empty() && !question.head().empty()) {
     change.add_warnings(

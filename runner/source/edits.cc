@@ -1,6 +1,8 @@
 #include "runner/source/edits.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "common/messages.h"
 #include "common/text.h"
@@ -170,18 +172,23 @@ absl::StatusOr<git::Id> MergeChange(Source& source, const git::Commit& base,
 
 }  // namespace
 
-absl::StatusOr<git::Id> BuildTree(Source& source, const v1::TreeSpec& spec) {
+absl::StatusOr<std::vector<git::Id>> BuildTrees(Source& source, const v1::TreeSpec& spec) {
   git::Commit commit = {.tree = git::kEmptyTree};
   if (!spec.commit().empty()) {
     ASSIGN_OR_RETURN(commit, source.Resolve(spec.commit()));
   }
-  git::Id tree = commit.tree;
+  std::vector<git::Id> trees = {commit.tree};
+  std::optional<v1::Edit::KindCase> last_kind;
   for (const v1::Edit& edit : spec.edits()) {
+    if (std::exchange(last_kind, edit.kind_case()) != edit.kind_case()) {
+      trees.push_back(trees.back());
+    }
+    git::Id& tree = trees.back();
     const bool merges = edit.has_merge_commit() && &edit == &spec.edits(0) && !commit.id.empty();
     ASSIGN_OR_RETURN(tree, merges ? MergeChange(source, commit, edit.merge_commit())
                                   : ApplyEdit(source, tree, edit));
   }
-  return tree;
+  return trees;
 }
 
 }  // namespace faultline::runner

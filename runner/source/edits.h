@@ -1,10 +1,13 @@
 #pragma once
 
+#include <vector>
+
 #include "runner/source/source.h"
 
 namespace faultline::runner {
 
-// Returns the commit's tree with the edits. Bad input if one does not apply exactly.
-absl::StatusOr<git::Id> BuildTree(Source& source, const v1::TreeSpec& spec);
+// Returns the commit's tree, and then the tree after each series of edits of one kind. Bad input if
+// an edit does not apply exactly.
+absl::StatusOr<std::vector<git::Id>> BuildTrees(Source& source, const v1::TreeSpec& spec);
 
 }  // namespace faultline::runner

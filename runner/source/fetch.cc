@@ -24,7 +24,6 @@ constexpr const char* kStarted = "fetch-started";
 constexpr const char* kFinished = "fetch-finished";
 
 constexpr int kProgramFd = 3;
-constexpr int kMostRedirects = 3;
 
 // Read-only, since a file that is open for writing cannot be executed.
 absl::StatusOr<Fd> LoadFetcher() {
@@ -44,14 +43,6 @@ Environment FetcherEnvironment(const fs::path& home, const Login& login) {
     if (std::string value = GetEnv(name); !value.empty()) environment[name] = std::move(value);
   }
   return environment;
-}
-
-// The tenant's login goes only to the host of the task's own repository.
-absl::StatusOr<Login> LoginFor(const git::Address& address, const SourceContext& context) {
-  const absl::StatusOr<git::Address> own = git::Address::Parse(context.repository);
-  const bool covered = own.ok() && own->kind == git::Address::Kind::kHttps &&
-                       address.kind == own->kind && address.host == own->host;
-  return covered && context.task.clone_login ? context.task.clone_login() : Login();
 }
 
 // A fetch that was killed leaves locks that would stop every later one, and part of a pack.
@@ -114,8 +105,7 @@ absl::StatusOr<Captured> RunFetcher(const FetchRequest& request, const git::Addr
   spec.argv[fetcher::kMirror] = request.mirror;
   spec.argv[fetcher::kUrl] = address.text;
   spec.argv[fetcher::kCommit] = request.commit;
-  spec.argv[fetcher::kCaFile] =
-      options.ca_file.empty() ? GetEnv("GIT_SSL_CAINFO") : options.ca_file.string();
+  spec.argv[fetcher::kCaFile] = CaFileOf(options);
   spec.argv[fetcher::kSshKeyFile] = options.ssh_key_file;
 
   absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, context.task.stop);
@@ -129,17 +119,28 @@ absl::StatusOr<Captured> RunFetcher(const FetchRequest& request, const git::Addr
 // Where a server redirects to is checked as if the job had named it.
 absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& context) {
   std::string url = request.url;
-  for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
+  for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
     ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
     RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
     ASSIGN_OR_RETURN(const Captured fetcher, RunFetcher(request, address, context));
     if (fetcher.exit_code != fetcher::kRedirected) return Explain(fetcher, url);
     url = fetcher.out;
   }
-  return BadInput("Cannot fetch {}: it redirects more than {} times.", request.url, kMostRedirects);
+  return BadInput("Cannot fetch {}: it redirects more than {} times.", request.url, kMaxRedirects);
 }
 
 }  // namespace
+
+absl::StatusOr<Login> LoginFor(const git::Address& address, const SourceContext& context) {
+  const absl::StatusOr<git::Address> own = git::Address::Parse(context.repository);
+  const bool covered = own.ok() && own->kind == git::Address::Kind::kHttps &&
+                       address.kind == own->kind && address.host == own->host;
+  return covered && context.task.clone_login ? context.task.clone_login() : Login();
+}
+
+std::string CaFileOf(const SourceOptions& options) {
+  return options.ca_file.empty() ? GetEnv("GIT_SSL_CAINFO") : options.ca_file.string();
+}
 
 absl::Status Fetch(const FetchRequest& request, const SourceContext& context) {
   const auto read = [&](const char* name) { return ReadFile(request.mirror / name).value_or(""); };

@@ -9,8 +9,7 @@ namespace faultline::runner {
 // In describe.cc.
 absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
                                const v1::DescribeFix& question);
-absl::StatusOr<v1::Revision> Answer(Source& source, SubmoduleFinder& finder,
-                                    const v1::DescribeRevision& question);
+absl::StatusOr<v1::Revision> Answer(Source& source, const v1::DescribeRevision& question);
 // The faultline.toml of a tree, or else of the default branch. Empty if there is none.
 absl::StatusOr<v1::Project> ReadProject(Source& source, const git::Id& tree);
 absl::StatusOr<v1::Project> ReadProject(Source& source);
@@ -18,8 +17,7 @@ absl::StatusOr<v1::Project> ReadProject(Source& source);
 absl::StatusOr<git::Commit> ResolveOrDefault(Source& source, const std::string& revision);
 
 // In describe_change.cc.
-absl::StatusOr<v1::Change> Answer(Source& source, SubmoduleFinder& finder,
-                                  const v1::DescribeChange& question);
+absl::StatusOr<v1::Change> Answer(Source& source, const v1::DescribeChange& question);
 
 // In past_fixes.cc.
 absl::StatusOr<v1::Fixes> Answer(Source& source, const v1::ListFixes& question);

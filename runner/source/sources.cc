@@ -18,12 +18,11 @@ absl::StatusOr<v1::InspectResult> Dispatch(Source& source, SubmoduleFinder& find
       return result;
     }
     case v1::InspectTask::kDescribeRevision: {
-      ASSIGN_OR_RETURN(*result.mutable_revision(),
-                       Answer(source, finder, task.describe_revision()));
+      ASSIGN_OR_RETURN(*result.mutable_revision(), Answer(source, task.describe_revision()));
       return result;
     }
     case v1::InspectTask::kDescribeChange: {
-      ASSIGN_OR_RETURN(*result.mutable_change(), Answer(source, finder, task.describe_change()));
+      ASSIGN_OR_RETURN(*result.mutable_change(), Answer(source, task.describe_change()));
       return result;
     }
     case v1::InspectTask::kListFixes: {
@@ -71,7 +70,7 @@ class GitSources final : public Sources {
   absl::StatusOr<Checkout> CheckOut(const TaskContext& context, const v1::Repository& repository,
                                     const v1::TreeSpec& tree) override {
     return WithSource<Checkout>(context, repository, [&](Source& source) {
-      return CheckOutTree(source, finder_, recent_, tree);
+      return CheckOutTree(source, finder_, lfs_finder_, recent_, tree);
     });
   }
 
@@ -107,6 +106,7 @@ class GitSources final : public Sources {
   const SourceOptions options_;
   const Cache cache_;
   SubmoduleFinder finder_;
+  LfsFinder lfs_finder_;
   RecentTrees recent_;
 };
 

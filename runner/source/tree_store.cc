@@ -1,10 +1,6 @@
 #include "runner/source/tree_store.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "absl/strings/numbers.h"
@@ -17,6 +13,8 @@ namespace {
 // In an entry.
 constexpr const char* kFiles = "files";
 constexpr const char* kRecord = "record";
+constexpr const char* kSteps = "edit-steps";
+constexpr const char* kLfsGaps = "lfs-gaps";
 
 struct Record {
   static std::optional<Record> Read(const fs::path& entry) {
@@ -44,19 +42,29 @@ struct Record {
   std::string serial_beneath;
 };
 
-// Gives the folder and all in it the time of `model`.
-absl::Status CopyTime(const fs::path& model, const fs::path& folder) {
-  struct stat status{};
-  if (stat(model.c_str(), &status) != 0) return SystemError("examine " + model.string());
-  const std::array times = {status.st_mtim, status.st_mtim};
-  const auto set = [&times](const fs::path& path) {
-    if (utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) == 0) {
-      return absl::OkStatus();
-    }
-    return SystemError("set the time of " + path.string());
-  };
-  RETURN_IF_ERROR(WalkFolder(folder, set));
-  return set(folder);
+// Each path and each value ends with a NUL.
+template <typename Value>
+std::string EncodeByPath(const std::map<std::string, Value>& values) {
+  std::string text;
+  for (const auto& [path, value] : values) text += fmt::format("{0}{2}{1}{2}", path, value, '\0');
+  return text;
+}
+
+absl::StatusOr<std::map<std::string, std::string>> ReadByPath(const fs::path& file) {
+  std::map<std::string, std::string> values;
+  if (!Exists(file)) return values;
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
+  const std::vector<std::string_view> fields = Split(text, '\0');
+  for (std::size_t at = 0; at + 1 < fields.size(); at += 2) {
+    values.emplace(fields[at], fields[at + 1]);
+  }
+  return values;
+}
+
+absl::Status WriteNotes(const TreeNotes& notes, const fs::path& entry) {
+  if (!notes.steps.empty()) RETURN_IF_ERROR(WriteFile(entry / kSteps, EncodeByPath(notes.steps)));
+  if (notes.lfs_gaps.empty()) return absl::OkStatus();
+  return WriteFile(entry / kLfsGaps, EncodeByPath(notes.lfs_gaps));
 }
 
 }  // namespace
@@ -65,6 +73,24 @@ FolderStack FilesOf(const TreeLayers& layers) {
   FolderStack files;
   for (const TreeLayer& layer : layers) files.Push(layer.entry.folder / kFiles);
   return files;
+}
+
+std::string TreeNotes::Digest() const {
+  std::string text = EncodeByPath(steps);
+  for (const auto& [path, problem] : lfs_gaps) text += fmt::format("{}{}", '\0', path);
+  return text.empty() ? "" : Sha256(text);
+}
+
+absl::StatusOr<TreeNotes> NotesOf(const TreeLayers& layers) {
+  TreeNotes notes;
+  if (layers.empty()) return notes;
+  const fs::path& entry = layers.back().entry.folder;
+  ASSIGN_OR_RETURN(const auto steps, ReadByPath(entry / kSteps));
+  for (const auto& [path, step] : steps) {
+    if (!absl::SimpleAtoi(step, &notes.steps[path])) return Fault("a cached tree is damaged");
+  }
+  ASSIGN_OR_RETURN(notes.lfs_gaps, ReadByPath(entry / kLfsGaps));
+  return notes;
 }
 
 // From the top down, which makes a layer more recently used than all that need it.
@@ -84,8 +110,8 @@ TreeLayers TreeStore::Find(const std::string& name) const {
   return layers;
 }
 
-absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeLayers& beneath,
-                                          const Write& write) const {
+absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeNotes& notes,
+                                          const TreeLayers& beneath, const Write& write) const {
   const auto fill = [&](const fs::path& entry) -> absl::Status {
     Record record = {.serial = RandomHex(8)};
     if (!beneath.empty()) {
@@ -94,8 +120,7 @@ absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeLay
     }
     RETURN_IF_ERROR(MakeFolders(entry / kFiles));
     ASSIGN_OR_RETURN(record.paths, write(entry / kFiles));
-    const fs::path& bottom = beneath.empty() ? entry : beneath.front().entry.folder;
-    RETURN_IF_ERROR(CopyTime(bottom / kFiles, entry / kFiles));
+    RETURN_IF_ERROR(WriteNotes(notes, entry));
     return record.Write(entry);
   };
   ASSIGN_OR_RETURN(const Cache::Entry held,

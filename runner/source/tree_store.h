@@ -1,17 +1,16 @@
 // How trees are kept in the cache: each is a layer, either whole or the changes to another tree.
-//
-// All files of a tree have one time, at which its bottom layer was written. Or what `make` does
-// with a commit would depend on the order in which files and trees came to be written.
 #pragma once
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "runner/cache/cache.h"
 #include "runner/overlay/folder_stack.h"
+#include "runner/source/file_order.h"
 #include "runner/task_context.h"
 
 namespace faultline::runner {
@@ -31,6 +30,19 @@ using TreeLayers = std::vector<TreeLayer>;
 
 FolderStack FilesOf(const TreeLayers& layers);
 
+// What a tree on disk has besides its git tree, and a layer on it may have to undo.
+struct TreeNotes {
+  // Differs between notes that have other paths or steps.
+  std::string Digest() const;
+
+  EditSteps steps;
+  // The Git LFS files whose content is missing, and why, by path.
+  std::map<std::string, std::string> lfs_gaps;
+};
+
+// Empty for no layers.
+absl::StatusOr<TreeNotes> NotesOf(const TreeLayers& layers);
+
 class TreeStore {
  public:
   // Writes a layer's files into an empty folder, and returns the number of paths.
@@ -45,8 +57,8 @@ class TreeStore {
 
   // Stores the tree as a layer on `beneath`, or whole if that is empty, unless another caller has.
   // NotFound if it was once stored on layers that are gone, and can now only be stored whole.
-  absl::StatusOr<TreeLayers> Add(const std::string& name, const TreeLayers& beneath,
-                                 const Write& write) const;
+  absl::StatusOr<TreeLayers> Add(const std::string& name, const TreeNotes& notes,
+                                 const TreeLayers& beneath, const Write& write) const;
 
  private:
   Cache::Key KeyOf(const std::string& name, bool whole) const;

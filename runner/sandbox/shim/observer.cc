@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "runner/sandbox/shim/executable.h"
+#include "runner/sandbox/shim/movable_folder.h"
 #include "runner/sandbox/shim/observed_calls.h"
 #include "runner/sandbox/shim/path_resolver.h"
 
@@ -111,8 +112,16 @@ void Observer::RecordPath(Caller& caller, bool follow_last_link) {
   const std::optional<std::string> path = caller.Path();
   if (!path) return;
   const ResolvedPath resolved = ResolvePath(*path, caller.thread(), follow_last_link);
-  if (caller.call().kind == ObservedCall::Kind::kRename) return paths_.Renamed(resolved);
-  paths_.Read(resolved);
+  switch (caller.call().kind) {
+    case ObservedCall::Kind::kRename:
+      paths_.Renamed(resolved);
+      return MakeMovable(resolved.path);
+    case ObservedCall::Kind::kOpen:
+    case ObservedCall::Kind::kOpenWithStruct:
+      return paths_.Opened(resolved);
+    default:
+      return paths_.Read(resolved);
+  }
 }
 
 void Observer::RecordExec(Caller& caller) {
@@ -124,7 +133,7 @@ void Observer::RecordExec(Caller& caller) {
   const std::string descriptor = "fd/" + std::to_string(static_cast<int>(caller.argument(0)));
   const Executable executable = ExamineExecutable(
       by_descriptor ? ProcPath(caller.thread(), descriptor) : *path, caller.thread());
-  for (const ResolvedPath& file : executable.files) paths_.Read(file);
+  for (const ResolvedPath& file : executable.files) paths_.Opened(file);
   if (!executable.runnable) return;
 
   std::optional<std::vector<std::string>> argv = caller.Argv();

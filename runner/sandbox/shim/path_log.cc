@@ -18,12 +18,17 @@ void PathLog::Read(const ResolvedPath& resolved) {
   Add(resolved.path, resolved.exists ? trace_.read : trace_.sought);
 }
 
+void PathLog::Opened(const ResolvedPath& resolved) {
+  Read(resolved);
+  if (resolved.exists) Add(resolved.path, trace_.opened);
+}
+
 void PathLog::Listed(const std::string& folder) {
   Add(folder, trace_.listed);
 }
 
 void PathLog::Renamed(const ResolvedPath& resolved) {
-  Read(resolved);
+  Opened(resolved);
   std::error_code error;
   if (!Relative(resolved.path) || !fs::is_directory(fs::symlink_status(resolved.path, error))) {
     return;
@@ -31,7 +36,7 @@ void PathLog::Renamed(const ResolvedPath& resolved) {
   Listed(resolved.path);
   fs::recursive_directory_iterator entry(resolved.path, error);
   for (; !error && entry != fs::end(entry) && !budget_.exhausted(); entry.increment(error)) {
-    Add(entry->path(), trace_.read);
+    Opened({.path = entry->path(), .exists = true});
     if (fs::is_directory(entry->symlink_status(error))) Listed(entry->path());
   }
   if (error) trace_.complete = false;

@@ -17,12 +17,14 @@ class PathLog {
   PathLog(const std::string& folder, runner::Trace& trace, TraceBudget& budget);
 
   void Read(const ResolvedPath& resolved);
+  // Counts as read too.
+  void Opened(const ResolvedPath& resolved);
 
   // `folder` has no links in it.
   void Listed(const std::string& folder);
 
   // What is beneath a renamed folder can be read under other names from now on, so it counts as
-  // read.
+  // opened.
   void Renamed(const ResolvedPath& resolved);
 
  private:

@@ -31,6 +31,7 @@ struct FlatTrace {
   std::vector<std::string> read;
   std::vector<std::string> listed;
   std::vector<std::string> sought;
+  std::vector<std::string> opened;
 };
 
 template <typename Codec>
@@ -49,6 +50,7 @@ void VisitTrace(Codec& field, FlatTrace& trace) {
   field.List(trace.read, field);
   field.List(trace.listed, field);
   field.List(trace.sought, field);
+  field.List(trace.opened, field);
 }
 
 }  // namespace
@@ -58,7 +60,8 @@ std::string EncodeTrace(const Trace& trace) {
                     .complete = trace.complete,
                     .read = {trace.read.begin(), trace.read.end()},
                     .listed = {trace.listed.begin(), trace.listed.end()},
-                    .sought = {trace.sought.begin(), trace.sought.end()}};
+                    .sought = {trace.sought.begin(), trace.sought.end()},
+                    .opened = {trace.opened.begin(), trace.opened.end()}};
   for (const TracedProgram& program : trace.programs) {
     flat.programs.push_back({.pid = program.pid,
                              .parent = program.parent ? *program.parent + 1 : 0,
@@ -82,7 +85,8 @@ std::optional<Trace> DecodeTrace(std::string_view bytes) {
   Trace trace = {.complete = flat.complete,
                  .read = {flat.read.begin(), flat.read.end()},
                  .listed = {flat.listed.begin(), flat.listed.end()},
-                 .sought = {flat.sought.begin(), flat.sought.end()}};
+                 .sought = {flat.sought.begin(), flat.sought.end()},
+                 .opened = {flat.opened.begin(), flat.opened.end()}};
   for (FlatProgram& program : flat.programs) {
     if (program.parent > trace.programs.size() ||
         program.end > static_cast<unsigned>(TracedProgram::End::kReplaced)) {

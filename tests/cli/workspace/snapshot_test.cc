@@ -1,5 +1,6 @@
 #include "cli/workspace/snapshot.h"
 
+#include "common/ids.h"
 #include "runner/git/packs.h"
 #include "tests/support/git_repo.h"
 #include "tests/support/testing.h"
@@ -53,6 +54,26 @@ TEST_F(SnapshotTest, HoldsWhatGitWouldCommit) {
   EXPECT_EQ(Must(ReadFile(repo_.path() / ".git/index")), index);
   EXPECT_EQ(snapshot.root, repo_.path());
   EXPECT_EQ(repo_.Git({"diff", "--name-status", snapshot.commit, repo_.Commit({})}), "");
+}
+
+TEST_F(SnapshotTest, WhatASparseCheckoutLeavesOutIsNotDeleted) {
+  repo_.Commit({{"top", "1"}, {"a/b/c/in", "1"}, {"a/in", "1"}, {"a/x/out", "1"}, {"z/out", "1"}});
+  for (const char* index : {"--no-sparse-index", "--sparse-index"}) {
+    repo_.Git({"sparse-checkout", "set", "--cone", index, "a/b"});
+    repo_.Write({{"top", std::nullopt}, {"a/b/c/in", std::nullopt}, {"a/in", std::nullopt}});
+    EXPECT_EQ(FilesOf(Take(repo_.path())), "a/x/out\nz/out") << index;
+  }
+}
+
+TEST_F(SnapshotTest, AFileInLfsIsAChangeOnlyIfItsContentIsNew) {
+  const std::string head = repo_.Commit(
+      {{".gitattributes", "*.dat filter=lfs\n"},
+       {"a.dat", fmt::format("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 3\n",
+                             Sha256("100"))}});
+  repo_.Write({{"a.dat", "100"}});
+  EXPECT_EQ(Take(repo_.path()).commit, head);
+  repo_.Write({{"a.dat", "101"}});
+  EXPECT_EQ(repo_.Git({"show", Take(repo_.path()).commit + ":a.dat"}), "101");
 }
 
 TEST_F(SnapshotTest, NeededFilesAreTakenByteForByte) {

@@ -1,3 +1,4 @@
+#include "runner/git/git_folder.h"
 #include "tests/runner/execution/rig.h"
 
 namespace faultline::testing {
@@ -35,6 +36,14 @@ TEST_P(WorkingCopy, LendsDependencyFoldersAtAnyDepthButNotFromBuildOutput) {
   EXPECT_EQ(FilesSeen({}),
             "./.tox/py3/pyvenv.cfg ./api/env/pyvenv.cfg ./node_modules/a/index.js "
             "./packages/ui/node_modules/b.js\n");
+}
+
+TEST_P(WorkingCopy, LendsNothingThatGitWouldShowAsNew) {
+  rig.repo.Write({{"node_modules/a.js", ""}, {"an [odd] env/pyvenv.cfg", ""}});
+  const std::string status =
+      fmt::format("git init -q -b main && git -c core.excludesFile={} status --porcelain",
+                  git::kExcludesInside);
+  EXPECT_EQ(rig.Output(rig.Tree({{"own", ""}}), status), "?? own\n");
 }
 
 TEST_P(WorkingCopy, IsNeverChangedByARunOrABuild) {

@@ -36,7 +36,7 @@ TEST(Isolation, EveryNamespaceIsItsOwn) {
 TEST(Isolation, OnlyWhatIsMountedCanBeSeen) {
   Bench bench;
   EXPECT_EQ(bench.Output("ls -A /etc /tmp | xargs"),
-            "/etc: group hosts nsswitch.conf passwd /tmp:\n");
+            "/etc: gitconfig group hosts nsswitch.conf passwd /tmp:\n");
   EXPECT_EQ(bench.Output("cd /proc; echo [0-9]*"), "1 2\n");
   EXPECT_EQ(bench.Output("ls /proc/$$/fd"), "0\n1\n2\n");
 }

@@ -1,9 +1,8 @@
+#include "runner/git/repository.h"
 #include "tests/runner/source/fixture.h"
 
 namespace faultline::testing {
 namespace {
-
-constexpr const char* kPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:";
 
 class DescribeTest : public SourceTest {
  protected:
@@ -163,12 +162,21 @@ TEST_F(DescribeTest, OnlySha1RepositoriesCanBeRead) {
   EXPECT_TRUE(IsBadInput(Describe("HEAD").status(), "SHA-256"));
 }
 
-TEST_F(DescribeTest, LfsFilesAreAWarningUnlessTheFixChangesOne) {
-  repo_.Commit({{".gitattributes", "*.bin filter=lfs\n"}, {"model.bin", kPointer}});
+TEST_F(DescribeTest, AWorkTreeThatIsLinkedByRelativePathsCanBeRead) {
   repo_.Commit({{"fee.py", "1"}});
-  EXPECT_THAT(Must(Describe("HEAD")).warnings(), ElementsAre(HasSubstr("model.bin")));
-  repo_.Commit({{"model.bin", std::string(kPointer) + "ab"}});
-  EXPECT_TRUE(IsBadInput(Describe("HEAD").status(), "model.bin, which is kept in Git LFS"));
+  const std::string fix = repo_.Commit({{"fee.py", "2"}});
+  // As `git worktree add --relative-paths` leaves it, from git 2.48 on.
+  repo_.Git({"worktree", "add", "--quiet", "../linked"});
+  repo_.Git({"config", "core.repositoryformatversion", "1"});
+  const std::string name = repo_.path().filename();
+  repo_.Write({{"../linked/.git", fmt::format("gitdir: ../{}/.git/worktrees/linked\n", name)},
+               {".git/worktrees/linked/gitdir", "../../../../linked/.git\n"}});
+  repo_.Git({"config", "extensions.relativeWorktrees", "true"});
+
+  EXPECT_EQ(Must(Describe("HEAD")).commit().id(), fix);
+  repository_.set_url(repo_.scratch() / "linked");
+  EXPECT_EQ(Must(Describe("HEAD")).commit().id(), fix);
+  EXPECT_EQ(Must(git::Repository::Open(repository_.url())).work_tree(), repository_.url());
 }
 
 TEST_F(DescribeTest, HistoryFollowsFirstParentsToItsEnd) {

@@ -1,5 +1,9 @@
 #include "tests/runner/source/fixture.h"
 
+#include <unistd.h>
+
+#include <array>
+
 #include "common/ids.h"
 #include "common/text.h"
 #include "runner/sandbox/sandbox.h"
@@ -46,6 +50,37 @@ absl::StatusOr<std::string> SourceTest::Resolve(const std::string& revision) {
 
 std::string SourceTest::Upload(const std::string& content) {
   return uploads_.emplace(Sha256(content), content).first->first;
+}
+
+std::string SourceTest::PutEdit(const std::string& path, const std::string& content) {
+  return fmt::format("edits {{ put_file {{ path: '{}' digest: '{}' }} }}", path, Upload(content));
+}
+
+void RemoteTest::Serve(const std::string& kind) {
+  Pipe pipe = Must(Pipe::Create());
+  servers_.push_back(Must(Process::Start(
+      {.argv = {"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py", kind,
+                repo_.scratch()},
+       .env = {{"PATH", GetEnv("PATH")}},
+       .fds = {{STDOUT_FILENO, pipe.write_end.get()}}})));
+  pipe.write_end.Close();
+  std::array<char, 16> port{};
+  ASSERT_GT(read(pipe.read_end.get(), port.data(), port.size() - 1), 0);
+
+  base_ =
+      fmt::format("{}127.0.0.1:{}", kind == "ssh" ? "ssh://git@" : "https://", Trim(port.data()));
+  repository_.set_url(base_ + repo_.path().string());
+  options_.allowed_repositories.push_back(base_);
+  if (kind == "https") options_.ca_file = repo_.scratch() / "ca.pem";
+  if (kind == "ssh") {
+    options_.ssh_key_file = repo_.scratch() / "client_key";
+    options_.known_hosts_file = repo_.scratch() / "known_hosts";
+  }
+  Restart();
+}
+
+std::size_t RemoteTest::Fetches() const {
+  return Lines(ReadFile(repo_.scratch() / "requests").value_or("")).size();
 }
 
 fs::path OnHost(const runner::Checkout& checkout, const fs::path& path) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <string>
 
+#include "common/process.h"
 #include "runner/source/sources.h"
 #include "tests/support/git_repo.h"
 #include "tests/support/testing.h"
@@ -30,6 +32,9 @@ class SourceTest : public ::testing::Test {
   // Returns the digest.
   std::string Upload(const std::string& content);
 
+  // An edit that uploads the file.
+  std::string PutEdit(const std::string& path, const std::string& content);
+
   GitRepo repo_;
   v1::Repository repository_;
   runner::SourceOptions options_;
@@ -38,6 +43,20 @@ class SourceTest : public ::testing::Test {
 
  private:
   std::map<std::string, std::string> uploads_;
+};
+
+// Likewise, with a git server on loopback.
+class RemoteTest : public SourceTest {
+ protected:
+  // Starts git_server.py, and points the job at the repository through it.
+  void Serve(const std::string& kind);
+
+  std::size_t Fetches() const;
+
+  std::string base_;
+
+ private:
+  std::list<Process> servers_;
 };
 
 // Follows no link.

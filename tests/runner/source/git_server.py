@@ -5,11 +5,13 @@ usage: git_server.py https|ssh|silent FOLDER
 Writes what a client needs to FOLDER (ca.pem, or client_key and known_hosts), adds a line to
 FOLDER/requests for each fetch, and prints its port. Over HTTPS, /private/PATH is PATH behind the
 login robot:short-lived or any GitHub App's token. /moved/PATH redirects to PATH, and /abroad/PATH
-to PATH on "localhost".
+to PATH on "localhost". Git LFS content comes from PATH/.git/lfs, by way of a redirect, which leads
+to "localhost" if the file FOLDER/lfs-abroad exists. FOLDER/lfs-down makes the batch API fail.
 """
 
 import base64
 import http.server
+import json
 import os
 import shlex
 import socket
@@ -32,11 +34,12 @@ class SmartHttp(http.server.BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
     def do_GET(self):
+        if "/lfs/" in self.path:
+            return self.send_lfs_object()
         note_request()
         repository = self.path.split("/info/refs")[0].removeprefix("/private")
         top, _, rest = self.path[1:].partition("/")
-        login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic "))
-        if top == "private" and not login.startswith(LOGINS):
+        if self.lacks_login():
             self.reply(401, "text/plain", b"")
         elif top in ("moved", "abroad"):
             host = "localhost" if top == "abroad" else "127.0.0.1"
@@ -49,8 +52,45 @@ class SmartHttp(http.server.BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = self.rfile.read(int(self.headers["Content-Length"]))
+        if self.path.endswith(".git/info/lfs/objects/batch"):
+            return self.answer_lfs_batch(json.loads(request))
         repository = os.path.dirname(self.path).removeprefix("/private")
         self.reply(200, "result", self.upload_pack([repository], request))
+
+    def lacks_login(self):
+        login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic "))
+        return self.path.startswith("/private/") and not login.startswith(LOGINS)
+
+    def answer_lfs_batch(self, batch):
+        note_request()
+        if self.lacks_login():
+            return self.reply(401, "text/plain", b"")
+        if (FOLDER / "lfs-down").exists():
+            return self.reply(503, "text/plain", b"")
+        repository = self.path.split(".git/info/")[0]
+        for item in batch["objects"]:
+            oid = item["oid"]
+            path = f"{repository}/.git/lfs/objects/{oid[:2]}/{oid[2:4]}/{oid}"
+            if isinstance(item["size"], int) and os.path.exists(path.removeprefix("/private")):
+                href = f"https://127.0.0.1:{self.server.server_port}{path}"
+                item["actions"] = {"download": {"href": href, "header": {"Ticket": oid}}}
+            else:
+                item["error"] = {"code": 404, "message": "Object does not exist"}
+        self.reply(200, "lfs", json.dumps(batch).encode())
+
+    def send_lfs_object(self):
+        path, _, query = self.path.removeprefix("/private").partition("?")
+        abroad = self.headers["Host"].startswith("localhost")
+        if abroad and ("Authorization" in self.headers or "Ticket" in self.headers):
+            self.reply(400, "text/plain", b"")
+        elif query == "signed":
+            self.reply(200, "lfs", Path(path).read_bytes())
+        elif self.lacks_login() or self.headers["Ticket"] != os.path.basename(path):
+            self.reply(401, "text/plain", b"")
+        else:
+            host = "localhost" if (FOLDER / "lfs-abroad").exists() else "127.0.0.1"
+            location = f"https://{host}:{self.server.server_port}{path}?signed"
+            self.reply(307, "text/plain", b"See the other address.", location)
 
     def upload_pack(self, arguments, request):
         command = ["git", "upload-pack", "--stateless-rpc", *arguments]
@@ -73,6 +113,7 @@ def serve_https():
     subprocess.run(
         ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
          "-nodes", "-subj", f"/O={os.getpid()}/CN=127.0.0.1",
+         "-addext", "subjectAltName=DNS:127.0.0.1,DNS:localhost,IP:127.0.0.1",
          "-keyout", key, "-out", certificate],
         check=True,
     )

@@ -4,7 +4,7 @@
 
 #include "common/process.h"
 #include "common/text.h"
-#include "runner/git/index.h"
+#include "runner/git/libgit2.h"
 #include "runner/sandbox/folders.h"
 #include "tests/runner/source/fixture.h"
 
@@ -14,11 +14,12 @@ namespace {
 using runner::Checkout;
 using runner::FolderStack;
 
-// All that a run can tell of a tree, its `.git` included, but for the one time of all its files.
+// All that a run can tell of a tree, its `.git` included, but for what depends on when it was
+// written.
 constexpr const char* kDescribe = R"(
   find . ! -path ./.git/objects/pack -printf '%p %y %m %l\n' | sort
-  find . -mindepth 1 -printf '%T@\n' | uniq | wc -l
-  find . -type f -exec sha1sum {} + | sort
+  find . -name .git -prune -o -printf '%T@ %p\n' | sort | cut -d ' ' -f 2
+  find . -type f ! -name index -exec sha1sum {} + | sort
   git status --porcelain && git diff HEAD && git ls-files --stage)";
 
 std::string DescribeOnHost(const FolderStack::Item& item, const std::string& path = "") {
@@ -70,10 +71,6 @@ class LayeredTrees : public SourceTest {
     return whole;
   }
 
-  std::string PutEdit(const std::string& path, const std::string& content) {
-    return fmt::format("edits {{ put_file {{ path: '{}' digest: '{}' }} }}", path, Upload(content));
-  }
-
  private:
   int tenants_ = 0;
 };
@@ -106,6 +103,7 @@ TEST_F(LayeredTrees, AreTheSameAsWholeOnesAfterRandomChanges) {
     const Checkout layered = Must(CheckOut(commits[at], edits));
     const Checkout whole = Whole(commits[at], edits);
     ASSERT_EQ(ShellInside(layered, kDescribe), ShellInside(whole, kDescribe));
+    ASSERT_EQ(GitInside(layered, "status --porcelain"), "");
     ASSERT_EQ(DescribeOnHost(layered.files.Root()), DescribeOnHost(whole.files.Root()));
 
     // As on a host without overlays.
@@ -117,7 +115,7 @@ TEST_F(LayeredTrees, AreTheSameAsWholeOnesAfterRandomChanges) {
   EXPECT_GE(deepest, 3);
 }
 
-TEST_F(LayeredTrees, AMutantHoldsOnlyItsFileWhichIsAsOldAsTheRest) {
+TEST_F(LayeredTrees, AMutantHoldsOnlyItsFile) {
   const std::string commit = Import({PutMany(10)}).back();
   const Checkout plain = Must(CheckOut(commit));
   for (const char* content : {"aaaa", "bbbb"}) {
@@ -125,7 +123,6 @@ TEST_F(LayeredTrees, AMutantHoldsOnlyItsFileWhichIsAsOldAsTheRest) {
     ASSERT_THAT(mutant.files.layers(), ElementsAre(plain.files.layers().front(), ::testing::_));
     EXPECT_THAT(Must(ListFolder(mutant.files.layers().back() / "lib/0")), SizeIs(1));
     EXPECT_EQ(ShellInside(mutant, "cat lib/0/1"), content);
-    EXPECT_EQ(ShellInside(mutant, "find lib -printf '%T@\\n' | uniq | wc -l"), "1");
   }
   EXPECT_EQ(Read(plain, "lib/0/1"), "same");
 }
@@ -163,9 +160,10 @@ TEST_F(LayeredTrees, AFolderThatGitHoldsWithoutFilesIsGone) {
   EXPECT_EQ(ShellInside(checkout, "ls"), "lib");
 }
 
-TEST_F(LayeredTrees, GitIsRightInALargeTreeWhoseIndexIsSplit) {
+TEST_F(LayeredTrees, GitAndLibgit2ReadTheIndexOfALargeTree) {
+  constexpr std::size_t kFiles = 20'000;
   const std::vector<std::string> commits = Import(
-      {PutMany(git::kLeastFilesOfSplitIndex),
+      {PutMany(kFiles),
        "D lib/7\nD lib/0/0\nD lib/99/9999\n" + Put("lib/1/100", "new") + Put("a", "new"),
        Put("lib/7", "file") + Put("lib/0/0", "same") + Put("lib/2/200", "x", "755") + "D a\n"});
   for (const std::string& commit : commits) {
@@ -173,16 +171,11 @@ TEST_F(LayeredTrees, GitIsRightInALargeTreeWhoseIndexIsSplit) {
   }
   const Checkout edited = Must(CheckOut(commits.back(), PutEdit("lib/3/300", "edit")));
   EXPECT_THAT(edited.files.layers(), SizeIs(4));
-  EXPECT_LT(fs::file_size(OnHost(edited, ".git/index")), 10'000);
+  git::Owned<git_index, git_index_free> index;
+  ASSERT_EQ(git_index_open(index.out(), OnHost(edited, ".git/index").c_str()), 0);
+  EXPECT_EQ(git_index_entrycount(index.get()), kFiles - 100);
   EXPECT_EQ(ShellInside(edited, "git write-tree; echo > lib/4/400; git status --porcelain"),
-            edited.tree_id + "\nM  lib/3/300\n M lib/4/400");
-}
-
-TEST_F(LayeredTrees, ALargeRustTreeKeepsAnIndexThatCargoCanRead) {
-  const std::vector<std::string> commits =
-      Import({PutMany(git::kLeastFilesOfSplitIndex), Put("crate/Cargo.toml", "")});
-  Must(CheckOut(commits.front()));
-  EXPECT_EQ(ShellInside(Must(CheckOut(commits.back())), "ls .git | grep index"), "index");
+            edited.tree_id + "\n M lib/4/400");
 }
 
 TEST_F(LayeredTrees, ASubmoduleFollowsItsCommit) {

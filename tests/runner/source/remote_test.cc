@@ -1,8 +1,5 @@
-#include <unistd.h>
-
 #include <array>
 #include <future>
-#include <list>
 
 #include "common/process.h"
 #include "common/text.h"
@@ -10,42 +7,6 @@
 
 namespace faultline::testing {
 namespace {
-
-class RemoteTest : public SourceTest {
- protected:
-  // Starts git_server.py, and points the job at the repository through it.
-  void Serve(const std::string& kind) {
-    Pipe pipe = Must(Pipe::Create());
-    servers_.push_back(Must(Process::Start(
-        {.argv = {"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py", kind,
-                  repo_.scratch()},
-         .env = {{"PATH", GetEnv("PATH")}},
-         .fds = {{STDOUT_FILENO, pipe.write_end.get()}}})));
-    pipe.write_end.Close();
-    std::array<char, 16> port{};
-    ASSERT_GT(read(pipe.read_end.get(), port.data(), port.size() - 1), 0);
-
-    base_ =
-        fmt::format("{}127.0.0.1:{}", kind == "ssh" ? "ssh://git@" : "https://", Trim(port.data()));
-    repository_.set_url(base_ + repo_.path().string());
-    options_.allowed_repositories.push_back(base_);
-    if (kind == "https") options_.ca_file = repo_.scratch() / "ca.pem";
-    if (kind == "ssh") {
-      options_.ssh_key_file = repo_.scratch() / "client_key";
-      options_.known_hosts_file = repo_.scratch() / "known_hosts";
-    }
-    Restart();
-  }
-
-  std::size_t Fetches() const {
-    return Lines(ReadFile(repo_.scratch() / "requests").value_or("")).size();
-  }
-
-  std::string base_;
-
- private:
-  std::list<Process> servers_;
-};
 
 TEST_F(RemoteTest, NamesNeedAFreshFetchAndKnownIdsNone) {
   repo_.Commit({{"a", "1"}});

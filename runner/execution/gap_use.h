@@ -1,0 +1,20 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "faultline/v1/run.pb.h"
+#include "runner/sandbox/trace.h"
+
+namespace faultline::runner {
+
+// `gaps` are a checkout's. If `setup` has one among its inputs, or one of the traced steps used one
+// or may have, then neither a pass nor a failure says anything of the real tree. Returns the result
+// that says so.
+std::optional<v1::RunResult> FindGapUse(const std::map<std::string, std::string>& gaps,
+                                        const v1::Setup& setup,
+                                        std::initializer_list<const Trace*> traces);
+
+}  // namespace faultline::runner
