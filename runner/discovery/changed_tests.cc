@@ -5,15 +5,14 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "common/files.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner/discovery/rewrite.h"
-#include "runner/discovery/selectors.h"
 #include "runner/ecosystems/languages.h"
-#include "runner/syntax/test_cases.h"
-#include "runner/tools/tools.h"
+#include "runner/ecosystems/toolsets.h"
+#include "runner/syntax/changed_cases.h"
+#include "runner/tools/selection.h"
 
 namespace faultline::runner {
 namespace {
@@ -32,9 +31,12 @@ absl::Status CopyManifests(const std::set<std::string>& test_files, const FileRe
       above.insert(path /= part);
     }
   }
+  std::vector<std::string_view> names;
+  for (const Toolset* toolset : Toolsets()) {
+    names.insert(names.end(), toolset->narrowing.files.begin(), toolset->narrowing.files.end());
+  }
   for (const fs::path& path : above) {
-    for (const char* name : {"package.json", ".npmrc", ".yarnrc.yml", "Cargo.toml", "src/lib.rs",
-                             "src/main.rs", "main.rs"}) {
+    for (const std::string_view name : names) {
       const std::optional<std::string> content = read(path / name);
       if (!content) continue;
       RETURN_IF_ERROR(MakeFolders((folder / path / name).parent_path()));
@@ -44,15 +46,15 @@ absl::Status CopyManifests(const std::set<std::string>& test_files, const FileRe
   return absl::OkStatus();
 }
 
-// Those in the selector's languages. A case that merely moved out of a deleted file, as in a
+// Those in the ecosystem's languages. A case that merely moved out of a deleted file, as in a
 // rename, is unchanged.
-std::vector<SelectedCase> ChangedCasesFor(const Selector& selector,
+std::vector<SelectedCase> ChangedCasesFor(const Ecosystem& ecosystem,
                                           const std::set<std::string>& test_files,
                                           const FileReader& before, const FileReader& on_fix) {
   std::map<std::string, std::string> present;
   std::vector<std::string> deleted;
   for (const std::string& path : test_files) {
-    if (!Reads(selector, path)) continue;
+    if (EcosystemOf(path) != &ecosystem) continue;
     if (std::optional<std::string> content = on_fix(path)) {
       present.emplace(path, *std::move(content));
     } else {
@@ -77,7 +79,7 @@ bool IsCommitted(const Launch& launch, const FileReader& read) {
 }
 
 std::string DisplayName(const CaseName& name) {
-  return absl::StrReplaceAll(absl::StrJoin(name, "::"), {{std::string(kComputed), "*"}});
+  return WithComputedAs(absl::StrJoin(name, "::"), "*");
 }
 
 v1::ChangedTests WholeCommand(const v1::ListChangedTests& question) {
@@ -97,24 +99,23 @@ absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& qu
   ASSIGN_OR_RETURN(const TempFolder tree, TempFolder::Create(fs::temp_directory_path(ignored)));
   RETURN_IF_ERROR(CopyManifests(files, on_fix, tree.path()));
 
-  const Launch whole = {CommandLine(ToVector(question.test_command()), {}),
+  const Launch whole = {CommandLine(ToVector(question.test_command())),
                         TreeView(FolderStack(tree.path()), kRoot)};
-  const std::optional<Instrumented> found = Instrument(whole);
-  const Selector* selector = found ? SelectorFor(found->tool->name) : nullptr;
-  if (selector == nullptr) return WholeCommand(question);
+  const std::optional<FoundTool> found = FindTool(whole);
+  if (!found) return WholeCommand(question);
 
-  // A program that is only perhaps a GoogleTest binary must be a build product with such cases.
-  const bool certain = found->recognition == Recognition::kYes;
+  // A program that is only perhaps a test tool must be a build product with such cases.
+  const bool certain = found->match == Selector::Match::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;
-  for (const SelectedCase& test : ChangedCasesFor(*selector, files, before, on_fix)) {
+  for (const SelectedCase& test : ChangedCasesFor(*found->ecosystem, files, before, on_fix)) {
     const auto argv = RewriteToolCommand(whole, [&](Launch& launch) {
-      return (certain || !IsCommitted(launch, on_fix)) && selector->narrow(test, launch);
+      return (certain || !IsCommitted(launch, on_fix)) && found->selector->narrow(test, launch);
     });
     if (!argv || !commands.insert(*argv).second) continue;
     v1::ChangedTest& changed = *answer.add_tests();
     changed.set_path(test.path);
-    changed.set_name(DisplayName(test.name));
+    changed.set_name(DisplayName(test.names));
     changed.mutable_argv()->Assign(argv->begin(), argv->end());
   }
   return certain || !answer.tests().empty() ? answer : WholeCommand(question);

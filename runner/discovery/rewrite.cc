@@ -1,89 +1,144 @@
 #include "runner/discovery/rewrite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "common/text.h"
-#include "runner/tools/launchers.h"
-#include "runner/tools/package_script.h"
-#include "runner/tools/shell_script.h"
-#include "runner/tools/tools.h"
+#include <algorithm>
+
+#include "common/one_of.h"
+#include "runner/discovery/shell_script.h"
+#include "runner/ecosystems/ecosystems.h"
+#include "runner/ecosystems/toolsets.h"
+#include "runner/tools/operands.h"
 
 namespace faultline::runner {
 namespace {
 
-bool Rewrite(Launch& launch, const ToolEdit& edit);
+// Scripts may call each other without end, so only so many are followed.
+constexpr int kMaxScripts = 32;
 
-// Ends with the command that has the tool, as what follows that is no part of a test case.
-std::optional<std::string> RewriteScript(std::string_view script, TreeView tree,
-                                         const Launch& parent, const ToolEdit& edit) {
-  const std::vector<ScriptCommand> commands =
-      ParseSequence(script).value_or(std::vector<ScriptCommand>());
-  std::string rewritten;
-  for (const ScriptCommand& command : commands) {
-    const CommandLine line(command.words, parent.command);
-    if (line[0] == "cd") tree = tree.From(line[1]);
-    Launch launch = {line, tree};
-    const std::optional<Instrumented> found = Instrument(launch);
-    if (found && (found->recognition == Recognition::kYes || &command == &commands.back())) {
-      if (!Rewrite(launch, edit)) break;
-      return rewritten + launch.command.Source();
-    }
-    rewritten += fmt::format("{} {} ", line.Source(), command.separator);
+bool StepOverEnv(Launch& launch) {
+  CommandLine& command = launch.command;
+  if (command.program() != "env") return false;
+  const std::size_t end = AfterOptions(command, 1, {"-u", "--unset", "-C", "--chdir"});
+  FollowDirectory(launch, end, {"-C", "--chdir"});
+  if (!StepTo(command, end)) return false;
+  command.StepOverAssignments();
+  return true;
+}
+
+bool StepOverWrapper(CommandLine& command) {
+  const std::string program = command.program();
+  if (program == "timeout") {
+    return StepTo(command, AfterOptions(command, 1, {"-k", "--kill-after", "-s", "--signal"}) + 1);
+  }
+  return IsOneOf(program, {"exec", "nice", "xvfb-run"}) &&
+         StepTo(command, AfterOptions(command, 1, {"-n", "-s", "--server-args"}));
+}
+
+bool StepOverLauncher(Launch& launch) {
+  return StepOverEnv(launch) || StepOverWrapper(launch.command) ||
+         std::ranges::any_of(Toolsets(), [&](const Toolset* toolset) {
+           return std::ranges::any_of(toolset->narrowing.launchers,
+                                      [&](const auto step_over) { return step_over(launch); });
+         });
+}
+
+std::optional<PackageScript> FindPackageScript(Launch& launch) {
+  for (const Toolset* toolset : Toolsets()) {
+    if (toolset->narrowing.find_script == nullptr) continue;
+    if (std::optional<PackageScript> script = toolset->narrowing.find_script(launch)) return script;
   }
   return std::nullopt;
 }
 
-// What a package manager does before a script: it goes to the package, puts the programs of its
-// dependencies on the path, and runs the script's `pre` script.
-std::string Preamble(const Launch& launch, const PackageScript& script) {
-  const fs::path& package = script.tree.directory_inside();
-  std::string preamble;
-  if (package != launch.tree.directory_inside()) {
-    const fs::path way = package.lexically_relative(launch.tree.directory_inside());
-    preamble = fmt::format("cd {} && ", ShellJoin({"." / way}));
+// The index of the script in `sh -c SCRIPT`.
+std::optional<std::size_t> FindShellScript(const CommandLine& command) {
+  static const Pattern kRunsScript("^-[a-z]*c$");
+  if (!IsOneOf(command.program(), {"sh", "bash", "dash"})) return std::nullopt;
+  for (std::size_t index = 1; command[index].starts_with('-'); ++index) {
+    if (!kRunsScript.Find(command[index]) || index + 1 == command.size()) continue;
+    // An outer shell would expand variables in it first.
+    const std::string& source = command.word(index + 1).source;
+    if (!source.starts_with('\'') && source.find('$') != std::string::npos) break;
+    return index + 1;
   }
-
-  std::string up;
-  preamble += "export PATH=\"$PWD/node_modules/.bin:";
-  for (const fs::path& part : package.lexically_relative(script.tree.root_inside())) {
-    if (part != ".") preamble += fmt::format("$PWD/{}node_modules/.bin:", up += "../");
-  }
-  preamble += "$PATH\" && ";
-
-  const std::string manifest = script.tree.Read("package.json").value_or("");
-  if (Contains(manifest, fmt::format("\"pre{}\"", script.name))) {
-    preamble += ShellJoin({std::string(launch.command[0]), "run", "pre" + script.name}) + " && ";
-  }
-  return preamble;
+  return std::nullopt;
 }
 
-bool Rewrite(Launch& launch, const ToolEdit& edit) {
-  StepOverLaunchers(launch);
-  CommandLine& command = launch.command;
-
-  if (const std::optional<PackageScript> script = FindPackageScript(launch)) {
-    const std::optional<std::string> text = RewriteScript(script->text, script->tree, launch, edit);
-    if (!text) return false;
-    const std::string preamble = Preamble(launch, *script);
-    while (command.size() > 0) command.Erase(0);
-    command.Insert(0, {"sh", "-c", preamble + *text});
-    return true;
+std::optional<FoundTool> MatchSelector(const Launch& launch) {
+  std::optional<FoundTool> best;
+  for (const Ecosystem* ecosystem : Ecosystems()) {
+    if (ecosystem->toolset == nullptr) continue;
+    for (const Selector& selector : ecosystem->toolset->narrowing.selectors) {
+      const Selector::Match match = selector.match(launch);
+      if (match > (best ? best->match : Selector::Match::kNo)) best = {ecosystem, &selector, match};
+    }
   }
-  if (IsOneOf(command.program(), {"sh", "bash", "dash"})) {
-    std::size_t index = 1;
-    while (command[index].starts_with('-')) ++index;
-    std::optional<std::string> text = RewriteScript(command[index], launch.tree, launch, edit);
-    if (text) command.Replace(index, *text);
-    return text.has_value();
-  }
-  return edit(launch);
+  return best;
 }
+
+// Finds the tool, and applies the edit to it on the way.
+class Rewriter {
+ public:
+  explicit Rewriter(const ToolEdit& edit) : edit_(edit) {}
+
+  std::optional<FoundTool> InCommand(Launch& launch) {
+    while (StepOverLauncher(launch)) continue;
+    CommandLine& command = launch.command;
+    if (std::optional<PackageScript> script = FindPackageScript(launch)) {
+      const std::optional<FoundTool> found = InScript(script->text, script->tree);
+      while (command.size() > 0) command.Erase(0);
+      command.Insert(0, {"sh", "-c", script->preamble + script->text});
+      return found;
+    }
+    if (const std::optional<std::size_t> index = FindShellScript(command)) {
+      std::string text(command[*index]);
+      const std::optional<FoundTool> found = InScript(text, launch.tree);
+      command.Replace(*index, std::move(text));
+      return found;
+    }
+    std::optional<FoundTool> found = MatchSelector(launch);
+    if (found && !edit_(launch)) found.reset();
+    return found;
+  }
+
+ private:
+  // The script is cut off after the command with the tool, as the rest is no part of a test case.
+  std::optional<FoundTool> InScript(std::string& script, TreeView tree) {
+    const std::optional<std::vector<ScriptCommand>> commands = ParseSequence(script);
+    if (!commands || ++scripts_followed_ > kMaxScripts) return std::nullopt;
+    std::optional<FoundTool> found;
+    script.clear();
+    for (const ScriptCommand& command : *commands) {
+      const CommandLine line(command.words);
+      if (line[0] == "cd") tree = tree.From(line[1]);
+      Launch launch = {line, tree};
+      const std::optional<FoundTool> here = InCommand(launch);
+      const bool only_candidate = !found && &command == &commands->back();
+      if (here && (here->match == Selector::Match::kYes || only_candidate)) {
+        if (found) return std::nullopt;
+        found = here;
+        script += launch.command.Source();
+      } else if (!found) {
+        script += fmt::format("{} {} ", line.Source(), command.separator);
+      }
+    }
+    return found;
+  }
+
+  const ToolEdit& edit_;
+  int scripts_followed_ = 0;
+};
 
 }  // namespace
 
+std::optional<FoundTool> FindTool(Launch launch) {
+  const ToolEdit no_change = [](Launch& /*launch*/) { return true; };
+  return Rewriter(no_change).InCommand(launch);
+}
+
 std::optional<std::vector<std::string>> RewriteToolCommand(Launch launch, const ToolEdit& edit) {
-  // This also rules out scripts that call each other without end.
-  if (!Instrument(launch) || !Rewrite(launch, edit)) return std::nullopt;
+  if (!Rewriter(edit).InCommand(launch)) return std::nullopt;
   return launch.command.Argv();
 }
 

@@ -1,1 +1,2 @@
-faultline_library(runner_execution runner_cache runner_ecosystems runner_git runner_sandbox runner_tools)
+faultline_library(runner_execution
+  runner_cache runner_ecosystems runner_git runner_outcome runner_sandbox)

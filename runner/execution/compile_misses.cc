@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/text.h"
+#include "runner/ecosystems/toolsets.h"
 #include "runner/tools/pattern.h"
 
 namespace faultline::runner {
@@ -14,15 +15,23 @@ constexpr std::size_t kLongestMissLine = 1000;
 
 }  // namespace
 
+const ModuleCompiler* CompilerFor(const fs::path& interpreter) {
+  for (const Toolset* toolset : Toolsets()) {
+    const ModuleCompiler* compiler = toolset->module_compiler;
+    if (compiler != nullptr && compiler->serves(interpreter.filename().native())) return compiler;
+  }
+  return nullptr;
+}
+
 CompileTimes ParseCompileTimes(std::string_view text) {
-  static const Pattern kLine(
-      R"(^(/[^\t\x00]*/(?:python|pypy)[0-9.]*t?)\t(python|pytest)\t(/[^\t\x00]+)\t(\d{1,9})$)");
+  static const Pattern kLine(R"(^(/[^\t\x00]*)\t(\w+)\t(/[^\t\x00]+)\t(\d{1,9})$)");
   CompileTimes times;
   for (const std::string_view line : Lines(text)) {
-    PythonModule module;
+    SourceModule module;
     int microseconds = 0;
     if (line.size() > kLongestMissLine || times.size() == kMostModules) continue;
-    if (kLine.Find(line, module.interpreter, module.compiler, module.path, microseconds)) {
+    if (kLine.Find(line, module.interpreter, module.compiler, module.path, microseconds) &&
+        CompilerFor(module.interpreter) != nullptr) {
       times[std::move(module)] += absl::Microseconds(microseconds);
     }
   }

@@ -1,4 +1,4 @@
-// The Python modules that runs had to compile for themselves.
+// The modules that runs had to compile for themselves.
 #pragma once
 
 #include <compare>
@@ -9,14 +9,15 @@
 
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "runner/tools/toolset.h"
 
 namespace faultline::runner {
 
-struct PythonModule {
-  auto operator<=>(const PythonModule&) const = default;
+struct SourceModule {
+  auto operator<=>(const SourceModule&) const = default;
 
   std::string interpreter;
-  // "python", or "pytest" if its asserts are rewritten.
+  // Which of the interpreter's ways of compiling it.
   std::string compiler;
   // As a run sees it.
   std::string path;
@@ -24,10 +25,13 @@ struct PythonModule {
   std::string digest;
 };
 
-// The time that runs have spent on each.
-using CompileTimes = std::map<PythonModule, absl::Duration>;
+// The compiler of this interpreter's ecosystem, or null.
+const ModuleCompiler* CompilerFor(const fs::path& interpreter);
 
-// Reads what faultline_bytecode.py writes, and so leaves the digests empty. A test can write there
+// The time that runs have spent on each.
+using CompileTimes = std::map<SourceModule, absl::Duration>;
+
+// Reads what a plugin writes, and so leaves the digests empty. A test can write there
 // too, so lines that make no sense are left out.
 CompileTimes ParseCompileTimes(std::string_view text);
 
@@ -49,7 +53,7 @@ class CompileMisses {
  private:
   struct Record {
     CompileTimes waiting;
-    std::set<PythonModule> tried;
+    std::set<SourceModule> tried;
   };
 
   Record& RecordOf(const std::string& store) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

@@ -16,6 +16,7 @@
 #include "runner/execution/site.h"
 #include "runner/execution/test_session.h"
 #include "runner/execution/toolchain.h"
+#include "runner/outcome/obstacles.h"
 #include "runner/sandbox/sandbox.h"
 
 namespace faultline::runner {
@@ -90,6 +91,7 @@ class SandboxExecutor final : public Executor {
                                     const IsMerged& is_merged) override {
     ASSIGN_OR_RETURN(v1::RunResult result,
                      PrepareAndTest(context, repository, checkout, task, is_merged));
+    CountDeclaredMissingName(task.command().fails_by(), result);
     result.set_tree(checkout.tree_id);
     result.set_enforcement(sandbox_->enforcement());
     return result;
@@ -141,7 +143,7 @@ class SandboxExecutor final : public Executor {
     Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
     ASSIGN_OR_RETURN(Layers::Obstacle obstacle, layers.SetUp(project.setup(), checkout, rights));
     if (obstacle) return *obstacle;
-    Bytecode bytecode(cache_, compile_misses_, WithDependencies(site), layers.identity());
+    CompileCache compile_cache(cache_, compile_misses_, WithDependencies(site), layers.identity());
 
     site.layout.AddCheckout(checkout);
     ASSIGN_OR_RETURN(const v1::Build build, Borrow(project, checkout, site.layout));
@@ -151,7 +153,7 @@ class SandboxExecutor final : public Executor {
     // Fixtures come last, so that no cached layer depends on them and no network is near them.
     for (const Mount& fixture : fixtures) site.layout.AddMount(fixture);
     if (!fixtures.empty()) site.env["FAULTLINE_FIXTURES"] = kFixturesInside;
-    return RunTestSession(site, checkout, task, bytecode);
+    return RunTestSession(site, checkout, task, layers.build_trace(), compile_cache);
   }
 
   absl::StatusOr<std::vector<Mount>> FixturesFor(const v1::Project& project) const {

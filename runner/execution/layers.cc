@@ -7,12 +7,16 @@
 #include "common/text.h"
 #include "runner/execution/setup_inputs.h"
 #include "runner/sandbox/folders.h"
+#include "runner/sandbox/shim/trace_codec.h"
 
 namespace faultline::runner {
 namespace {
 
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(30);
 
+// In a layer, beside the folders of its volumes.
+constexpr std::string_view kTraceFile = "trace";
+constexpr std::size_t kMaxTraceBytes = std::size_t{1} << 30;
 constexpr std::array kInheritedProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
                                                  "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"};
 
@@ -113,13 +117,25 @@ absl::StatusOr<Layers::Obstacle> Layers::Build(const v1::Build& build, const Che
                                                ChangeStamps& stamps) {
   if (build.script().empty()) return std::nullopt;
   DependOn(checkout.tree_id + checkout.variant);
+  DependOn(kTraceFile);
   for (const fs::path& path : site_.layout.borrowed()) {
     DependOn(stamps.Of(site_.layout.tree_inside() / path));
   }
-  return Add({.kind = "build",
-              .cause = v1::CAUSE_BUILD_ERROR,
-              .script = build.script(),
-              .timeout = site_.Timeout(build.timeout(), kDefaultTimeout)});
+  const auto observe = [&](SandboxSpec& spec, const fs::path& /*scratch*/, Secrets& /*secrets*/) {
+    spec.observed_folder = site_.layout.tree_inside();
+    return absl::OkStatus();
+  };
+  ASSIGN_OR_RETURN(Obstacle obstacle,
+                   Add({.kind = "build",
+                        .cause = v1::CAUSE_BUILD_ERROR,
+                        .script = build.script(),
+                        .timeout = site_.Timeout(build.timeout(), kDefaultTimeout),
+                        .prepare = observe}));
+  if (obstacle) return obstacle;
+  ASSIGN_OR_RETURN(const std::string trace,
+                   ReadFile(held_.back().folder / kTraceFile, kMaxTraceBytes));
+  build_trace_ = DecodeTrace(trace).value_or(Trace());
+  return std::nullopt;
 }
 
 // Finding the inputs takes a walk through the tree, so the answer is cached too.
@@ -184,7 +200,8 @@ absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle&
   RETURN_IF_ERROR(scratch.AwaitUnmount());
   RETURN_IF_ERROR(site_.layout.KeepChanges(scratch.path(), layer));
   ASSIGN_OR_RETURN(const std::optional<fs::path> leak, secrets.FindIn(layer));
-  return leak ? fail(LeftASecret(*leak, secrets)) : absl::OkStatus();
+  if (leak) return fail(LeftASecret(*leak, secrets));
+  return WriteFile(layer / kTraceFile, EncodeTrace(result.trace));
 }
 
 }  // namespace faultline::runner

@@ -57,6 +57,9 @@ class Layers {
   // Stands for the scope, the site's variables and the layers so far.
   const std::string& identity() const { return identity_; }
 
+  // What the build did, whether for this task or an earlier one. Without a build it is empty.
+  const Trace& build_trace() const { return build_trace_; }
+
  private:
   struct Recipe {
     std::string kind;
@@ -77,6 +80,7 @@ class Layers {
   // A digest of all that the next layer depends on, the layers beneath it included.
   std::string identity_;
   std::vector<Cache::Entry> held_;
+  Trace build_trace_ = {.complete = true};
 };
 
 }  // namespace faultline::runner

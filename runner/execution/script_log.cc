@@ -4,9 +4,9 @@
 
 #include "common/status.h"
 #include "common/text.h"
+#include "runner/outcome/printed_errors.h"
+#include "runner/outcome/symptom.h"
 #include "runner/tools/pattern.h"
-#include "runner/tools/printed_errors.h"
-#include "runner/tools/symptom.h"
 
 namespace faultline::runner {
 namespace {
@@ -17,9 +17,8 @@ constexpr std::size_t kExcerptLines = 8;
 
 bool ReadsLikeAnError(std::string_view line) {
   static const Pattern kError(
-      R"((?i)(^|\s)(error|fatal)( TS\d+|\[\w+\])?:|^[\w.]*(error|exception):|^npm (err!|error))"
-      R"(|^cmake error|undefined reference|^\S+\.go:\d+:\d+: )");
-  return kError.Find(line);
+      R"((?i)(^|\s)(error|fatal)( \w+\d|\[\w+\])?:|^[\w.]*(error|exception):|^\w+ err(or\b|!))");
+  return kError.Find(line) || FindBuildError(line);
 }
 
 std::string HowItEnded(const Ending& ending) {
@@ -60,7 +59,10 @@ v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
   result.set_cause(ending.kind == Ending::Kind::kCapped ? v1::CAUSE_RESOURCE_CAP : cause);
   v1::Symptom& obstacle = *result.mutable_obstacle();
   if (const std::optional<Obstacle> compiler = FindBuildError(excerpt)) {
-    obstacle.set_missing_name(DescribeBriefly(compiler->problem()).missing_name());
+    if (const std::optional<Absence> absence = FindAbsence(compiler->problem(), "")) {
+      obstacle.set_missing(absence->kind);
+      obstacle.set_missing_name(Clip(absence->name, kLongestLine));
+    }
   }
   obstacle.set_message(fmt::format("{} {}{}{}", name_, HowItEnded(ending), line.empty() ? "" : ": ",
                                    Clip(line, kLongestLine)));

@@ -11,12 +11,12 @@
 #include "common/ids.h"
 #include "runner/execution/borrowing.h"
 #include "runner/execution/gap_use.h"
-#include "runner/tools/test_run.h"
+#include "runner/outcome/observation.h"
+#include "runner/outcome/test_run.h"
 
 namespace faultline::runner {
 namespace {
 
-constexpr std::string_view kExchangeInside = "/faultline/exchange";
 constexpr const char* kTokenVariable = "FAULTLINE_FAULT_TOKEN";
 
 constexpr absl::Duration kDefaultTestTimeout = absl::Minutes(10);
@@ -63,14 +63,12 @@ Step TestStep(const Site& site, const v1::RunTask& task, TestRun& test) {
   const v1::TestCommand& command = task.command();
   const absl::Duration project_timeout =
       site.Timeout(task.project().limits().timeout(), kDefaultTestTimeout);
-  return {.argv = test.invocation().argv,
-          .env = test.invocation().env,
-          .directory = site.layout.tree_inside() / command.directory(),
+  return {.env = WithSwitch(site.env, task.fault_switch()),
           .timeout = site.Timeout(command.timeout(), project_timeout),
           .extend_if_starved = command.fails_by() == v1::FAILS_BY_TIMEOUT,
           .output = [&site, &test](std::string_view output) {
             site.context.log(output);
-            test.Observe(output);
+            test.AddOutput(output);
           }};
 }
 
@@ -105,46 +103,40 @@ void RecordEnding(const SandboxResult& ran, v1::RunResult& result) {
 }  // namespace
 
 absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& checkout,
-                                             const v1::RunTask& task, Bytecode& bytecode) {
+                                             const v1::RunTask& task, const Trace& build,
+                                             CompileCache& compile_cache) {
   if (!StaysInside(task.command().directory())) {
     return BadInput("The directory {} leads out of the repository.", task.command().directory());
   }
   ASSIGN_OR_RETURN(Scratch scratch, site.sandbox.NewScratch());
   const RunFolders folders = {.tree = checkout.files,
                               .tree_inside = site.layout.tree_inside(),
-                              .exchange = scratch.path() / "exchange",
-                              .exchange_inside = kExchangeInside};
+                              .exchange = scratch.path() / "exchange"};
   RETURN_IF_ERROR(MakeFolders(folders.exchange));
-  ASSIGN_OR_RETURN(
-      const std::unique_ptr<TestRun> test,
-      TestRun::Prepare(task.command(), WithSwitch(site.env, task.fault_switch()), folders));
+  TestRun test(task, folders);
 
   std::deque<ScriptLog> preludes;
-  SandboxSpec spec = {.mounts = {Mount::Writable(folders.exchange, folders.exchange_inside)}};
+  SandboxSpec spec;
   ASSIGN_OR_RETURN(spec.steps, PreludeSteps(site, task, preludes));
-  spec.steps.push_back(TestStep(site, task, *test));
-  if (const fs::path& report = test->invocation().report_to_collect; !report.empty()) {
-    spec.collect_from = spec.steps.back().directory / report;
-    spec.collect_to = folders.exchange_inside / kCollectedReport;
-  }
-  spec.observed_folder = folders.tree_inside;
+  spec.steps.push_back(TestStep(site, task, test));
+  RETURN_IF_ERROR(test.Prepare(spec));
   const TreeView tree(folders.tree, folders.tree_inside);
-  if (test->invocation().takes_bytecode) {
-    ASSIGN_OR_RETURN(spec.mounts.emplace_back(), bytecode.Prepare(tree));
-  }
-  ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
-  if (test->invocation().takes_bytecode) bytecode.Learn(folders.exchange, tree);
+  ASSIGN_OR_RETURN(spec.mounts.emplace_back(), compile_cache.Prepare(tree));
 
+  ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
+  compile_cache.Learn(folders.exchange, tree);
   v1::RunResult result;
   if (ran.step < preludes.size()) {
     result = PreludeFailure(preludes[ran.step], spec.steps[ran.step], ran.ending);
   } else if (ran.ending.no_directory) {
     result = NoSuchDirectory(task.command().directory());
   } else {
-    // Only the test's own step is observed.
-    const Trace earlier = {.complete = preludes.empty() && task.project().build().script().empty()};
-    result = FindGapUse(checkout.gaps, task.project().setup(), {&earlier, &ran.trace})
-                 .value_or(test->Judge(ran.ending));
+    // Services and the switch are not observed.
+    const Trace unobserved = {.complete = preludes.empty()};
+    const std::initializer_list<const Trace*> traces = {&build, &unobserved, &ran.trace};
+    result = FindGapUse(checkout.gaps, task.project().setup(), traces)
+                 .value_or(test.Judge(ran.ending, build, ran.trace));
+    *result.mutable_observation() = Observe(task, traces);
     RecordEnding(ran, result);
   }
   *result.mutable_cpu_time() = ToProto(ran.cpu_time);

@@ -20,24 +20,19 @@ bool IsAssignment(std::string_view word) {
   return kAssignment.Find(word);
 }
 
-std::string Quote(const std::string& text) {
-  return ShellJoin({text});
-}
-
 }  // namespace
 
 Word Word::Literal(std::string text) {
-  std::string source = Quote(text);
+  std::string source = ShellJoin({text});
   return {std::move(text), std::move(source)};
 }
 
 CommandLine::CommandLine(const std::vector<std::string>& argv, Environment env)
-    : starting_env_(env), env_(std::move(env)) {
+    : env_(std::move(env)) {
   Insert(0, argv);
 }
 
-CommandLine::CommandLine(std::vector<Word> words, const CommandLine& parent)
-    : words_(std::move(words)), env_(parent.env_), inherits_from_script_(true) {
+CommandLine::CommandLine(std::vector<Word> words) : words_(std::move(words)) {
   StepOverAssignments();
 }
 
@@ -56,17 +51,7 @@ void CommandLine::StepToModule(std::size_t count) {
 }
 
 void CommandLine::StepOverAssignments() {
-  for (; IsAssignment((*this)[0]); ++program_) {
-    const std::string_view name = OptionName((*this)[0]);
-    env_[std::string(name)] = (*this)[0].substr(name.size() + 1);
-  }
-  assignments_end_ = program_;
-}
-
-void CommandLine::ForgetVariables() {
-  env_.clear();
-  inherits_from_script_ = false;
-  assignments_begin_ = program_;
+  while (IsAssignment((*this)[0])) ++program_;
 }
 
 std::optional<std::size_t> CommandLine::Find(Names names) const {
@@ -119,42 +104,16 @@ std::string CommandLine::Variable(const std::string& name) const {
   return found == env_.end() ? "" : found->second;
 }
 
-std::optional<std::size_t> CommandLine::Assignment(const std::string& name) const {
-  for (std::size_t index = assignments_end_.value_or(0); index > assignments_begin_; --index) {
-    if (words_[index - 1].text.starts_with(name + "=")) return index - 1;
-  }
-  return std::nullopt;
+void CommandLine::PrependToVariable(const std::string& name, const std::string& entry,
+                                    char separator) {
+  std::string& list = env_[name];
+  list = list.empty() ? entry : entry + separator + list;
 }
 
-void CommandLine::AddAssignment(Word word) {
-  words_.insert(words_.begin() + static_cast<std::ptrdiff_t>(*assignments_end_), std::move(word));
-  ++*assignments_end_;
-  ++program_;
-}
-
-void CommandLine::SetVariable(const std::string& name, const std::string& value) {
-  env_[name] = value;
-  if (assignments_end_) {
-    AddAssignment({name + "=" + value, name + "=" + Quote(value)});
-  } else {
-    starting_env_[name] = value;
-  }
-}
-
-void CommandLine::AppendToPath(const std::string& name, const std::string& folder) {
-  const std::string old = Variable(name);
-  // An empty entry would stand for the working directory.
-  const std::string addition = old.empty() ? folder : ":" + folder;
-  if (const std::optional<std::size_t> index = Assignment(name)) {
-    words_[*index].text += addition;
-    words_[*index].source += Quote(addition);
-    env_[name] += addition;
-  } else if (inherits_from_script_) {
-    AddAssignment({fmt::format("{}={}{}", name, old, addition),
-                   fmt::format(R"({0}="${{{0}:+${0}:}}"{1})", name, Quote(folder))});
-  } else {
-    SetVariable(name, old + addition);
-  }
+void CommandLine::AppendToVariable(const std::string& name, const std::string& entry,
+                                   char separator) {
+  std::string& list = env_[name];
+  list = list.empty() ? entry : list + separator + entry;
 }
 
 std::vector<std::string> CommandLine::Argv() const {

@@ -21,35 +21,32 @@ struct Word {
   std::string source;
 };
 
-// One command, on its way from what the user wrote to what is run. Indexes count from the program,
-// which moves right as launchers such as `env` and `npx` are stepped over.
+// One command. Indexes count from the program, which moves right as interpreters and launchers such
+// as `env` are stepped over.
 class CommandLine {
  public:
   using Names = std::initializer_list<std::string_view>;
 
   // A command that is executed directly.
-  CommandLine(const std::vector<std::string>& argv, Environment env);
-  // A command in a script that `parent` runs.
-  CommandLine(std::vector<Word> words, const CommandLine& parent);
+  explicit CommandLine(const std::vector<std::string>& argv, Environment env = {});
+  // A command in a shell script.
+  explicit CommandLine(std::vector<Word> words);
 
   std::size_t size() const { return words_.size() - program_; }
   // Empty past the end.
   std::string_view operator[](std::size_t index) const;
   const Word& word(std::size_t index) const { return words_[program_ + index]; }
 
-  // The program without its folder, its version (`jest@29`) or its extension (`jest.js`).
+  // The program without its folder, its version (`tool@29`) or a script's extension (`tool.js`).
   std::string program() const;
 
-  // The program is a Python module, as after `python -m`.
+  // The program is a module of its interpreter, as after `-m`.
   bool is_module() const { return is_module_; }
 
   void StepOver(std::size_t count) { program_ += count; }
   void StepToModule(std::size_t count);
   // Steps over the NAME=VALUE words of `env`, or those that start a command in a script.
   void StepOverAssignments();
-  // For `env -i` and `env -u NAME`.
-  void ForgetVariables();
-  void ForgetVariable(std::string_view name) { env_.erase(std::string(name)); }
 
   // These see `--name` and `--name=value`, and look past `--` too.
   std::optional<std::size_t> Find(Names names) const;
@@ -66,34 +63,26 @@ class CommandLine {
   void Replace(std::size_t index, std::string text);
   void Erase(std::size_t index);
 
-  // What the program will see, as far as that can be told. Empty if it is not set.
+  // Empty if it is not set.
   std::string Variable(const std::string& name) const;
-  // Both take effect after any assignment in the command itself.
-  void SetVariable(const std::string& name, const std::string& value);
-  void AppendToPath(const std::string& name, const std::string& folder);
+  void SetVariable(const std::string& name, const std::string& value) { env_[name] = value; }
+  // Puts `entry` first or last in a list whose entries `separator` divides.
+  void PrependToVariable(const std::string& name, const std::string& entry, char separator);
+  void AppendToVariable(const std::string& name, const std::string& entry, char separator);
 
   // For a command that is executed directly.
   std::vector<std::string> Argv() const;
-  const Environment& env() const { return starting_env_; }
+  const Environment& env() const { return env_; }
   // For a command in a script.
   std::string Source() const;
 
  private:
   bool Remove(Names names, bool takes_value);
-  std::optional<std::size_t> Assignment(const std::string& name) const;
-  void AddAssignment(Word word);
 
   std::vector<Word> words_;
   std::size_t program_ = 0;
   bool is_module_ = false;
-  Environment starting_env_;
-  // After the command's own assignments.
   Environment env_;
-  // Earlier commands of a script may have exported variables that `env_` does not show.
-  bool inherits_from_script_ = false;
-  // The words from the first of these up to the second are where variables are set, if anywhere.
-  std::size_t assignments_begin_ = 0;
-  std::optional<std::size_t> assignments_end_;
 };
 
 }  // namespace faultline::runner

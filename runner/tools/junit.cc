@@ -9,8 +9,6 @@
 
 #include "common/text.h"
 #include "runner/tools/pattern.h"
-#include "runner/tools/printed_errors.h"
-#include "runner/tools/test_run.h"
 
 namespace faultline::runner {
 namespace {
@@ -43,7 +41,7 @@ Problem ProblemOf(pugi::xml_node node) {
   if (type.empty()) kLeadingType.Find(FirstLine(message), type);
 
   Problem problem = MakeProblem(type, message, text);
-  problem.set_importing(kImportType.Find(type) || IsNodeImportError(message));
+  problem.set_importing(kImportType.Find(type));
   return problem;
 }
 
@@ -147,8 +145,7 @@ class JunitReader : public Reader {
     report.set_began(true);
     const absl::StatusOr<std::string> xml = remains.Read(kCollectedReport);
     if (!xml.ok()) {
-      const std::optional<Obstacle> missing = FindMissingProgram(remains.output);
-      AddObstacle(report, missing.value_or(Unusable(MessageOf(xml.status()))));
+      AddObstacle(report, Unusable(MessageOf(xml.status())));
       return report;
     }
 

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/text.h"
 
@@ -23,6 +25,30 @@ bool Launch::SettingsMention(CommandLine::Names names, std::string_view word) co
     const auto begins_file = [&](std::string_view name) { return file.starts_with(name); };
     return std::ranges::any_of(names, begins_file) && Contains(tree.Read(file).value_or(""), word);
   });
+}
+
+std::string Launch::ExecutableName() const {
+  const std::string name = executable.filename();
+  return name.substr(0, name.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+}
+
+bool Launch::IsBuiltWith(std::string_view marker) const {
+  // Constants come before debugging information, which is most of a large program.
+  constexpr off_t kMaxScannedBytes = off_t{256} << 20;
+  if (built_executable == nullptr) return false;
+  std::string piece(std::size_t{1} << 20, '\0');
+  const auto stride = static_cast<off_t>(piece.size() - marker.size());
+  for (off_t offset = 0; offset < kMaxScannedBytes; offset += stride) {
+    const ssize_t size = pread(built_executable->get(), piece.data(), piece.size(), offset);
+    if (size <= 0) break;
+    if (memmem(piece.data(), size, marker.data(), marker.size()) != nullptr) return true;
+  }
+  return false;
+}
+
+void Launch::NoteScript(const fs::path& path) {
+  const std::optional<fs::path> script = tree.FromRoot(path);
+  if (script && is_test_file(*script) && tree.Read(path)) test_script = *script;
 }
 
 absl::StatusOr<std::string> Remains::Read(std::string_view name) const {

@@ -1,6 +1,8 @@
-// What a test tool must provide. To add one, write a file with its Tool and list that in tools.cc.
+// What a test tool must provide. To add one, write its Tool and list that in its ecosystem's
+// Toolset.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -15,7 +17,10 @@
 
 namespace faultline::runner {
 
-// A command that is being made ready. A value: changing it has no effect outside.
+// Whether a file, given by its path from the tree's root, is a test.
+using TestFilePredicate = std::function<bool(const std::string& path)>;
+
+// A program that is about to start, wherever in the command that is.
 struct Launch {
   // Has the file put in the exchange folder, and returns its path as the command sees it.
   std::string Provide(const std::string& name, std::string_view content);
@@ -27,9 +32,28 @@ struct Launch {
   // those that it begins.
   bool SettingsMention(CommandLine::Names names, std::string_view word) const;
 
+  // The name of the executable without its version, such as "tool" for /usr/bin/tool3.11.
+  std::string ExecutableName() const;
+
+  // Whether it was built from the project or came with it, and has these bytes in it.
+  bool IsBuiltWith(std::string_view marker) const;
+
+  // For an interpreter that is to run this file: notes it in `test_script` if it is a test.
+  void NoteScript(const fs::path& path);
+
   CommandLine command;
+  // From its working directory.
   TreeView tree;
+
+  // The rest is unset for a command that is only being read, and not run.
+  fs::path executable;
+  // Set unless the executable is part of the toolchain.
+  const Fd* built_executable = nullptr;
+  TestFilePredicate is_test_file;
+  // A folder for this program alone: for plugins on the way in, and reports on the way out.
   fs::path exchange_inside;
+  // From the tree's root.
+  std::string test_script;
   std::map<std::string, std::string> files;
   std::set<std::string> adjustments;
 };
@@ -53,26 +77,20 @@ class Reader {
   // Takes each line of output, and keeps a bounded amount.
   virtual void OnLine(std::string_view /*line*/) {}
 
-  // Nothing if the command has turned out not to be this tool.
+  // Nothing if the program has turned out not to be this tool.
   virtual std::optional<Report> Finish(const Remains& remains) = 0;
-};
-
-enum class Recognition {
-  kNo,
-  // Only running it will tell.
-  kPerhaps,
-  kYes,
 };
 
 struct Tool {
   std::string_view name;
-  Recognition (*recognise)(const Launch& launch);
-  // Changes the command so that it gives a report, and turns off what would blur that.
+  // False too for a call that runs no tests, such as one for the version or for a list.
+  bool (*recognise)(const Launch& launch);
+  // Has the program give a report, and turns off what would blur that. Returns null if there will
+  // be none; changes to the command still apply.
   std::unique_ptr<Reader> (*instrument)(Launch& launch);
+  // It may turn out to run a test tool, a test script or neither: see Report.tool. Its reader gets
+  // no output, and the programs that it starts are intercepted until it finds a tool.
+  bool is_interpreter = false;
 };
-
-inline Recognition YesIf(bool recognised) {
-  return recognised ? Recognition::kYes : Recognition::kNo;
-}
 
 }  // namespace faultline::runner

@@ -23,12 +23,6 @@ std::optional<fs::path> Beneath(const fs::path& path, const fs::path& folder) {
   return relative;
 }
 
-bool IsDependency(const fs::path& path) {
-  return std::ranges::any_of(path, [](const fs::path& part) {
-    return part == "node_modules" || part == "site-packages" || part == "dist-packages";
-  });
-}
-
 std::string PathOfUrl(std::string_view url) {
   std::string path;
   for (std::size_t at = 0; at < url.size(); ++at) {
@@ -111,6 +105,12 @@ std::optional<fs::path> TreeView::FindSource(const fs::path& path) const {
   return view ? view->FromRoot(descent) : std::nullopt;
 }
 
+std::string TreeView::Line(const Place& place) const {
+  std::vector<std::string> source = Source(place);
+  if (place.line < 1 || place.line > std::ssize(source)) return "";
+  return std::move(source[place.line - 1]);
+}
+
 std::optional<Place> TreeView::Locate(std::string_view trace) const {
   std::size_t tried = 0;
   for (const std::string_view line : Lines(trace)) {
@@ -118,7 +118,7 @@ std::optional<Place> TreeView::Locate(std::string_view trace) const {
     if (!frame) continue;
     if (++tried > kMostFramesTried) break;
     const std::optional<fs::path> path = FindSource(frame->path);
-    if (path && !IsDependency(*path)) return Place{*path, frame->line};
+    if (path) return Place{*path, frame->line};
   }
   return std::nullopt;
 }

@@ -40,14 +40,19 @@ class TreeView {
   // The names of the files and folders in the working directory, sorted.
   std::vector<std::string> List() const;
 
-  // The first place in `trace` that is the project's own, and so not in a dependency.
+  // The path from the tree's root. Nothing if it leads outside. It need not exist.
+  std::optional<fs::path> FromRoot(const fs::path& path) const;
+
+  // The first place in `trace` that is in the tree, and so not in an installed dependency.
   std::optional<Place> Locate(std::string_view trace) const;
 
   // The lines of the place's file.
   std::vector<std::string> Source(const Place& place) const;
 
+  // Empty if the file has no such line.
+  std::string Line(const Place& place) const;
+
  private:
-  std::optional<fs::path> FromRoot(const fs::path& path) const;
   FolderStack::Item Find(const fs::path& path) const;
   std::optional<fs::path> FindSource(const fs::path& path) const;
 

@@ -4,6 +4,7 @@
 #include "runner/ecosystems/cpp/host.h"
 #include "runner/ecosystems/cpp/project.h"
 #include "runner/ecosystems/cpp/syntax.h"
+#include "runner/ecosystems/cpp/toolset.h"
 
 namespace faultline::runner::cpp {
 
@@ -14,7 +15,7 @@ const Ecosystem& Definition() {
       .languages = {&C(), &Cpp()},
       .host = &Host(),
       .project = &Project(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

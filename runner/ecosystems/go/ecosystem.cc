@@ -4,6 +4,7 @@
 #include "runner/ecosystems/go/host.h"
 #include "runner/ecosystems/go/project.h"
 #include "runner/ecosystems/go/syntax.h"
+#include "runner/ecosystems/go/toolset.h"
 
 namespace faultline::runner::go {
 
@@ -14,7 +15,7 @@ const Ecosystem& Definition() {
       .languages = {&Go()},
       .host = &Host(),
       .project = &Project(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

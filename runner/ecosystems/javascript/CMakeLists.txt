@@ -1,1 +1,12 @@
 faultline_library(ecosystem_javascript ecosystem_aspects grammars runner_syntax runner_tools)
+
+faultline_embed(ecosystem_javascript kNodeJournal plugins/journal.cjs)
+faultline_embed(ecosystem_javascript kNodePreload plugins/node-preload.cjs)
+faultline_embed(ecosystem_javascript kNodeReporter plugins/node-reporter.cjs)
+faultline_embed(ecosystem_javascript kMochaReporter plugins/mocha-reporter.cjs)
+faultline_embed(ecosystem_javascript kJestReporter plugins/jest-reporter.cjs)
+faultline_embed(ecosystem_javascript kJestRunner plugins/jest-runner.cjs)
+faultline_embed(ecosystem_javascript kVitestReporter plugins/vitest-reporter.mjs)
+faultline_embed(ecosystem_javascript kVitestSetup plugins/vitest-setup.mjs)
+faultline_embed(ecosystem_javascript kPlaywrightReporter plugins/playwright-reporter.cjs)
+faultline_embed(ecosystem_javascript kNodeScriptPreload plugins/script-preload.cjs)

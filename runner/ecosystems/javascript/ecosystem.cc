@@ -4,6 +4,7 @@
 #include "runner/ecosystems/javascript/host.h"
 #include "runner/ecosystems/javascript/project.h"
 #include "runner/ecosystems/javascript/syntax.h"
+#include "runner/ecosystems/javascript/toolset.h"
 
 namespace faultline::runner::javascript {
 
@@ -14,7 +15,7 @@ const Ecosystem& Definition() {
       .languages = {&JavaScript(), &TypeScript(), &Tsx()},
       .host = &Host(),
       .project = &Project(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

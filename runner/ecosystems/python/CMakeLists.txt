@@ -1,1 +1,10 @@
 faultline_library(ecosystem_python ecosystem_aspects grammars runner_syntax runner_tools)
+
+faultline_embed(ecosystem_python kPythonStartup plugins/sitecustomize.py)
+faultline_embed(ecosystem_python kPythonJournal plugins/faultline_journal.py)
+faultline_embed(ecosystem_python kPythonBytecode plugins/faultline_bytecode.py)
+faultline_embed(ecosystem_python kPythonCompiler plugins/faultline_compile.py)
+faultline_embed(ecosystem_python kPytestPlugin plugins/faultline_pytest.py)
+faultline_embed(ecosystem_python kPytestLoader plugins/faultline_pytest_loader.py)
+faultline_embed(ecosystem_python kUnittestPlugin plugins/faultline_unittest.py)
+faultline_embed(ecosystem_python kDoctestPlugin plugins/faultline_doctest.py)

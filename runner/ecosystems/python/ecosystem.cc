@@ -4,6 +4,7 @@
 #include "runner/ecosystems/python/host.h"
 #include "runner/ecosystems/python/project.h"
 #include "runner/ecosystems/python/syntax.h"
+#include "runner/ecosystems/python/toolset.h"
 
 namespace faultline::runner::python {
 
@@ -14,7 +15,7 @@ const Ecosystem& Definition() {
       .languages = {&Python()},
       .host = &Host(),
       .project = &Project(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

@@ -4,6 +4,7 @@
 #include "runner/ecosystems/rust/host.h"
 #include "runner/ecosystems/rust/project.h"
 #include "runner/ecosystems/rust/syntax.h"
+#include "runner/ecosystems/rust/toolset.h"
 
 namespace faultline::runner::rust {
 
@@ -14,7 +15,7 @@ const Ecosystem& Definition() {
       .languages = {&Rust()},
       .host = &Host(),
       .project = &Project(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

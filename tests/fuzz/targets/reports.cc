@@ -1,9 +1,13 @@
 #include "tests/fuzz/targets/reports.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <set>
 
-#include "runner/tools/test_run.h"
+#include "runner/outcome/judge.h"
+#include "runner/outcome/tool_session.h"
+#include "runner/tools/junit.h"
 #include "tests/fuzz/targets/contract.h"
 
 namespace faultline::fuzz {
@@ -14,7 +18,8 @@ TempFolder MakeProject() {
   TempFolder folder = *TempFolder::Create(fs::temp_directory_path());
   const fs::path tree = folder.path() / "tree";
   const bool made =
-      MakeFolders(tree).ok() && MakeFolders(folder.path() / "exchange").ok() &&
+      MakeFolders(tree).ok() && MakeFolders(folder.path() / "exchange/1").ok() &&
+      WriteFile(folder.path() / "program", "N7testing8internal").ok() &&
       WriteFile(tree / "go.mod", "module shop\n").ok() &&
       WriteFile(tree / "fee_test.go", "func TestFee(t *testing.T) {\n}\n").ok() &&
       WriteFile(tree / "fee_test.cc", "TEST(Fee, Free) {\n  FAIL();\n}\n").ok() &&
@@ -24,30 +29,45 @@ TempFolder MakeProject() {
   return folder;
 }
 
+bool IsTestFile(const std::string& /*path*/) {
+  return true;
+}
+
+runner::TestProcess Read(const ToolUse& tool, std::string_view input, const fs::path& project,
+                         const runner::Ending& ending) {
+  const runner::TreeView tree(runner::FolderStack(project / "tree"), "/project");
+  const fs::path folder = project / "exchange/1";
+  if (!tool.report_file.empty()) {
+    Expect(WriteFile(folder / tool.report_file, input).ok(), "its files can be made");
+  }
+  if (tool.argv.empty()) {
+    return {.report = *runner::MakeJunitReader("report.xml")->Finish({folder, input}),
+            .tree = tree,
+            .ending = ending};
+  }
+  const Fd program = *Open(project / "program", O_RDONLY);
+  const bool built = tool.argv.front().starts_with("./");
+  const auto session = runner::ToolSession::Start({tree, project / "exchange", IsTestFile}, 1,
+                                                  {tool.argv.front(), "/project", tool.argv},
+                                                  built ? &program : nullptr);
+  Expect(session != nullptr, "a known tool is recognised");
+  // Output comes in pieces that end anywhere.
+  session->AddOutput(input.substr(0, input.size() / 2));
+  session->AddOutput(input.substr(input.size() / 2));
+  return *session->Finish(ending);
+}
+
 v1::RunResult Judge(const ToolUse& tool, std::string_view input, int exit_code) {
   static const TempFolder project = MakeProject();
-  const runner::RunFolders folders = {runner::FolderStack(project.path() / "tree"), "/project",
-                                      project.path() / "exchange", "/exchange"};
-  v1::TestCommand command;
-  command.mutable_argv()->Assign(tool.argv.begin(), tool.argv.end());
-  command.set_junit_path(tool.junit_path);
-  const auto run = runner::TestRun::Prepare(command, {}, folders);
-  Expect(run.ok(), "a known command can be prepared");
-
-  if (!tool.report_file.empty()) {
-    Expect(WriteFile(folders.exchange / tool.report_file, input).ok(), "its files can be made");
-  }
-  // Output comes in pieces that end anywhere.
-  (*run)->Observe(input.substr(0, input.size() / 2));
-  (*run)->Observe(input.substr(input.size() / 2));
-  return (*run)->Judge({.kind = runner::Ending::Kind::kExited, .code = exit_code});
+  const runner::Ending ending = {.kind = runner::Ending::Kind::kExited, .code = exit_code};
+  const runner::TestProcess process = Read(tool, input, project.path(), ending);
+  return runner::JudgeByReports({ending, {}, process.tree, IsTestFile, input}, {&process, 1});
 }
 
 // As the comments in run.proto have it.
 void ExpectWellFormed(const v1::RunResult& result) {
   const bool unrun = result.outcome() == v1::OUTCOME_DID_NOT_RUN;
   Expect(result.outcome() != v1::OUTCOME_UNSPECIFIED, "a run has an outcome");
-  Expect(result.evidence() == v1::EVIDENCE_REPORT, "a known tool is judged by its report");
   Expect(unrun == (result.cause() != v1::CAUSE_UNSPECIFIED) &&
              unrun == !result.obstacle().message().empty(),
          "a run has a cause exactly if it did not run");

@@ -7,10 +7,10 @@
 namespace faultline::fuzz {
 
 struct ToolUse {
+  // Empty: the command's own JUnit XML is read.
   std::vector<std::string> argv;
   // The file in the exchange folder that holds the report. Empty: the output is the report.
   std::string report_file;
-  std::string junit_path;
 };
 
 // Judges a run that printed `input`, and left it as its report too.

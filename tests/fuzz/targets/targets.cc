@@ -3,7 +3,7 @@
 #include "cli/recipes/recipe.h"
 #include "common/text.h"
 #include "runner/settings/settings.h"
-#include "runner/tools/test_run.h"
+#include "runner/tools/junit.h"
 #include "tests/fuzz/targets/contract.h"
 #include "tests/fuzz/targets/reports.h"
 
@@ -46,10 +46,8 @@ Target ForTool(std::string name, ToolUse tool) {
 
 const std::vector<Target>& Targets() {
   static const std::vector<Target> targets = {
-      ForTool("journal", {.argv = {"pytest"}, .report_file = "journal"}),
-      ForTool("junit", {.argv = {"make", "check"},
-                        .report_file = std::string(runner::kCollectedReport),
-                        .junit_path = "report.xml"}),
+      ForTool("journal", {.argv = {"node", "--test"}, .report_file = "journal"}),
+      ForTool("junit", {.report_file = std::string(runner::kCollectedReport)}),
       ForTool("go", {.argv = {"go", "test", "./..."}}),
       ForTool("cargo", {.argv = {"cargo", "test"}}),
       ForTool("googletest",

@@ -1,2 +1,1 @@
-faultline_tests(runner_discovery_tests runner_discovery)
-target_sources(runner_discovery_tests PRIVATE ../tools/situation.cc)
+faultline_tests(runner_discovery_tests runner_discovery situations)

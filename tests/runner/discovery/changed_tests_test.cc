@@ -7,7 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "common/messages.h"
 #include "common/text.h"
-#include "tests/runner/tools/situation.h"
+#include "tests/runner/tools/support/situation.h"
 
 namespace faultline::testing {
 

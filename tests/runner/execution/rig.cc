@@ -58,6 +58,9 @@ absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const std::st
                                      const std::string& fields) {
   auto task = Parse<v1::RunTask>(fields);
   for (const char* word : {"sh", "-c", script.c_str()}) task.mutable_command()->add_argv(word);
+  if (task.command().fails_by() == v1::FAILS_BY_UNSPECIFIED) {
+    task.mutable_command()->set_fails_by(v1::FAILS_BY_EXIT_CODE);
+  }
   return TryRun(tree, task);
 }
 

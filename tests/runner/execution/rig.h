@@ -30,8 +30,8 @@ class Rig {
   // That tree with a layer of changes. No content is a whiteout.
   runner::Checkout Changed(runner::Checkout tree, const Files& changes) const;
 
-  // Runs `sh -c SCRIPT`, with these further fields of the task in text format. Thread-safe once
-  // started.
+  // Runs `sh -c SCRIPT` for its exit code, with these further fields of the task in text format.
+  // Thread-safe once started.
   absl::StatusOr<Ran> TryRun(const runner::Checkout& tree, const std::string& script,
                              const std::string& fields = "");
   absl::StatusOr<Ran> TryRun(const runner::Checkout& tree, const v1::RunTask& task);

@@ -1,2 +1,2 @@
-faultline_tests(runner_tools_tests runner_tools)
+faultline_tests(runner_tools_tests situations)
 faultline_subfolders()

@@ -1,5 +1,5 @@
 // Tools behind launchers and in scripts, commands with no tool, and JUnit reports.
-#include "tests/runner/tools/situation.h"
+#include "tests/runner/tools/support/situation.h"
 
 namespace faultline::testing {
 namespace {
@@ -80,38 +80,88 @@ const std::vector<Situation> kLaunchers = {
       {"packages/b/a.js", "require('node:test')('a', () => null.x);"}},
      {"npm", "test"},
      "failed [a.js > a] exception TypeError at packages/b/a.js:1"},
-    {"NpmStepBeforeFails", NpmProject(R"("test": "false && mocha")"), {"npm", "test"}, "NO_REPORT"},
+    {"NpmStepBeforeFails",
+     NpmProject(R"("test": "false && mocha")"),
+     {"npm", "test"},
+     "NO_EVIDENCE"},
     {"NpmToolMissing",
      NpmProject(R"("test": "PATH=/nowhere jest")"),
      {"npm", "test"},
      "TOOL_MISSING",
      "jest"},
-    {"NpmScriptWithNoTool",
-     NpmProject(R"("test": "exit 1")"),
-     {"npm", "test"},
-     "failed [] unspecified; by exit code"},
+    {"NpmScriptWithNoTool", NpmProject(R"("test": "exit 1")"), {"npm", "test"}, "NO_EVIDENCE"},
 };
 
 Situation Script(const std::string& name, const std::string& script, const std::string& expected,
                  Files files = kPython) {
   files["run"] = "#!/bin/sh\n" + script + "\n";
-  return {name, files, {"./run"}, expected + "; by exit code"};
+  return {name, files, {"./run"}, expected};
 }
 
+Situation Declared(const std::string& name, const std::string& script, const std::string& expected,
+                   const Files& files = kPython) {
+  Situation situation = Script(name, script, expected, files);
+  situation.fails_by = v1::FAILS_BY_EXIT_CODE;
+  return situation;
+}
+
+const Files kMakefile = {{"Makefile",
+                          "missing:\n\tno-such-program; exit\n"
+                          "crash:\n\tsh -c 'kill -SEGV $$$$'\n"
+                          "compile:\n\tcc -c a.c 2>/dev/null\n"
+                          "probe:\n\tcc -c a.c 2>/dev/null || true\n"},
+                         {"a.c", "int"}};
+
 const std::vector<Situation> kPlain = {
-    Script("Zero", "true", "passed []"),
-    Script("Other", "exit 3", "failed [] unspecified"),
-    Script("CannotTest", "exit 125", "SKIPPED"),
-    Script("ProgramMissing", "no-such-program", "TOOL_MISSING"),
-    Script("PythonScriptMissing", Python() + " gone.py", "NOTHING_MATCHED"),
-    Script("PythonModuleMissing", Python() + " -m gone", "NOTHING_MATCHED"),
-    Script("ShellScriptMissing", "dash gone.sh", "NOTHING_MATCHED"),
-    Script("NodeScriptMissing", "node gone.js", "NOTHING_MATCHED"),
-    Script("MakeTargetMissing", "make gone", "NOTHING_MATCHED"),
-    Script("OptionalScriptMissing", "dash gone.sh; true", "passed []"),
-    Script("ChildCrashes", "sh -c 'kill -SEGV $$'", "CRASH SIGSEGV"),
-    Script("NameMissing", Python() + " -c 'import os; os.tax'",
-           "failed [] unspecified missing tax"),
+    Script("UndeclaredZero", "true", "NO_EVIDENCE"),
+    Script("UndeclaredOther", "exit 3", "NO_EVIDENCE"),
+    Declared("Zero", "true", "passed []; by exit code"),
+    Declared("Other", "exit 3", "failed [] unspecified; by exit code"),
+    Declared("CannotTest", "exit 125", "SKIPPED"),
+    Declared("ProgramMissing", "no-such-program", "TOOL_MISSING"),
+    Declared("ProgramMissingBehindMake", "make missing 2>/dev/null", "TOOL_MISSING", kMakefile),
+    Declared("CrashBehindMake", "make crash", "CRASH SIGSEGV", kMakefile),
+    Declared("SilentCompilerBehindMake", "make compile", "BUILD_ERROR", kMakefile),
+    Declared("CompilerThatWasAllowedToFail", "make probe; exit 1",
+             "failed [] unspecified; by exit code", kMakefile),
+    Declared("PythonScriptMissing", Python() + " gone.py", "NOTHING_MATCHED"),
+    Declared("PythonModuleMissing", Python() + " -m gone", "TOOL_MISSING"),
+    Declared("PythonCannotImport", Python() + " -c 'import gone'", "IMPORT_ERROR missing gone"),
+    Declared("ShellScriptMissing", "dash gone.sh", "NOTHING_MATCHED"),
+    Declared("NodeScriptMissing", "node gone.js", "IMPORT_ERROR missing /projects/a tree/gone.js"),
+    Declared("MakeTargetMissing", "make gone", "NOTHING_MATCHED"),
+    Declared("OptionalScriptMissing", "dash gone.sh; true", "passed []; by exit code"),
+    Declared("ChildCrashes", "sh -c 'kill -SEGV $$'", "CRASH SIGSEGV"),
+    Declared("AfterTestsThatPass", kPytest + "test_a.py::test_pass; false",
+             "failed [] unspecified; by exit code"),
+    Declared("ToolWithNoPlugin", Python() + " -I -m pytest test_a.py::test_fixture",
+             "FIXTURE_ERROR"),
+};
+
+Files TestScript(const std::string& source) {
+  return {{"tests/check.py", source}, {"generate.py", "1 / 0"}, {"src/shop.py", "assert 0"}};
+}
+
+const std::string kRunsScript = Python() + " tests/check.py";
+
+const std::vector<Situation> kScripts = {
+    Script("Exception", kRunsScript,
+           "failed [tests/check.py] exception ZeroDivisionError at tests/check.py:1",
+           TestScript("1 / 0")),
+    Script("ExitCode", kRunsScript, "NO_EVIDENCE", TestScript("raise SystemExit(1)")),
+    Script("ExitCodeOfAChild", kRunsScript, "NO_EVIDENCE",
+           TestScript("import subprocess; subprocess.check_call('false')")),
+    Script("ErrorWhileImporting", kRunsScript, "IMPORT_ERROR AssertionError at src/shop.py:1",
+           TestScript("import sys; sys.path.append('src'); import shop")),
+    Script("GeneratorFails", Python() + " generate.py && " + kRunsScript, "NO_EVIDENCE",
+           TestScript("")),
+    Script("OnlyTheToolThatItStartsCounts", kRunsScript, "SKIPPED",
+           {{"tests/check.py", "import os, sys; os.system(sys.executable + ' -m pytest')"},
+            {"test_a.py", "import pytest\ndef test_a(): pytest.skip()"}}),
+    {"NamedByTheCommand",
+     TestScript(""),
+     {Python(), "generate.py"},
+     "failed [generate.py] exception ZeroDivisionError at generate.py:1"},
 };
 
 Files UnittestProject(const std::string& body) {
@@ -132,45 +182,44 @@ Files GoProject(const std::string& body) {
 
 const std::string kSample = "'" + (BuildFolder() / "tests/bin/googletest_sample").string() + "' ";
 
-const std::vector<Situation> kHidden = {
-    Script("PytestPasses", kPytest + "test_a.py -k 'pass or skip'", "passed []"),
-    Script("PytestFails", kPytest + "-q test_a.py -k 'pass or fail'", "failed [] unspecified"),
+const std::string kPassedPass = "passed [test_a.py::test_pass]";
+
+const std::vector<Situation> kBehindScripts = {
     Script("PytestFailureSwallowed", kPytest + "test_a.py::test_fail | cat", "NO_REPORT"),
     Script("PytestPassesButScriptFails", kPytest + "test_a.py::test_pass; false", "NO_REPORT"),
-    Script("PytestSkips", kPytest + "-q test_a.py::test_skip", "SKIPPED"),
-    Script("PytestNoMatch", kPytest + "test_a.py -k other", "NOTHING_MATCHED"),
-    Script("PytestFixture", kPytest + "test_a.py::test_fixture", "FIXTURE_ERROR"),
-    Script("PytestImport", kPytest + "test_b.py", "IMPORT_ERROR"),
-    Script("PytestImportInBody", kPytest + "test_a.py::test_import", "IMPORT_ERROR missing gone"),
-    Script("PytestExit", kPytest + "test_a.py::test_exit", "EARLY_EXIT"),
-    Script("UnittestImport", Python() + " -m unittest test_b", "COLLECTION_ERROR"),
-    Script("UnittestNoMatch", Python() + " -m unittest test_a", "NOTHING_MATCHED"),
-    Script("UnittestSkipsSome", Python() + " -m unittest", "passed []", UnittestProject("pass")),
-    Script("UnittestSkipsAll", Python() + " -m unittest", "SKIPPED",
-           UnittestProject("self.skipTest('')")),
-    Script("UnittestImportInBody", Python() + " -m unittest", "IMPORT_ERROR missing gone",
-           UnittestProject("import gone")),
-    Script("NodePasses", "node --test a.test.js", "passed []",
+    Script("PytestOutputRedirected", kPytest + "test_a.py::test_pass > log", kPassedPass),
+    Script("PytestAskedForItsVersion", kPytest + "--version && " + kPytest + "test_a.py::test_pass",
+           kPassedPass),
+    Script("PytestFromPython",
+           Python() + " -c 'import pytest; exit(pytest.main([\"test_a.py::test_pass\"]))'",
+           kPassedPass),
+    Script("ToolThatATestRunsIsPartOfIt", kPytest + "test_a.py", "passed [test_a.py::test_a]",
+           {{"test_a.py",
+             "import subprocess, sys\ndef test_a():\n"
+             "  assert subprocess.call([sys.executable, '-m', 'pytest', 'b.py'], env={}) == 1\n"},
+            {"b.py", "def test_b(): assert 0"}}),
+    Script(
+        "TwoTools", Python() + " -m unittest && node --test a.test.js",
+        "passed [a.test.js > a] [test_a.T.test_a]",
+        {*UnittestProject("pass").begin(), {"a.test.js", "require('node:test')('a', () => {});"}}),
+    Script("TwoToolsAtOnce", "node --test a.test.js & node --test a.test.js; wait",
+           "passed [a.test.js > a] [a.test.js > a #2]",
            NodeProject("require('node:test')('a', () => {});")),
-    Script("NodeImport", "node --test a.test.js", "COLLECTION_ERROR",
-           NodeProject("require('gone');")),
-    Script("MochaNoMatch", "mocha a.test.js -g other", "NOTHING_MATCHED",
-           NodeProject("it('a', () => {});")),
-    Script("MochaImport", "mocha a.test.js", "COLLECTION_ERROR missing gone",
-           NodeProject("require('gone');")),
-    Script("MochaHook", "mocha a.test.js", "FIXTURE_ERROR",
-           NodeProject("before(() => null.x); it('a', () => {});")),
-    Script("JestImport", "jest", "COLLECTION_ERROR", NodeProject("require('gone');")),
-    Script("JestSkips", "jest", "NOTHING_MATCHED", NodeProject("it.skip('a', () => {});")),
-    Script("VitestImport", "vitest run", "COLLECTION_ERROR", NodeProject("import 'gone';")),
-    Script("GoNoMatch", "go test -vet=off -run B ./...", "NOTHING_MATCHED", GoProject("")),
-    Script("GoSkips", "go test -vet=off -v", "SKIPPED", GoProject("t.Skip()")),
-    Script("GoCompileError", "go test", "BUILD_ERROR", GoProject("Tax()")),
-    Script("CargoNoMatch", "cargo test --lib", "NOTHING_MATCHED",
-           {{"Cargo.toml", "[package]\nname = 'a'\nversion = '0.1.0'"}, {"src/lib.rs", ""}}),
-    Script("GoogleTestSkips", kSample + "--gtest_filter=*Skips", "NOTHING_MATCHED"),
-    Script("GoogleTestExit", kSample + "--gtest_filter=*Exits", "EARLY_EXIT"),
-    Script("CTestNoMatch", "ctest", "NOTHING_MATCHED", {{"CTestTestfile.cmake", ""}}),
+    Script("GoIntoAPipe", "go test -vet=off ./... | tail -1",
+           "passed [shop::TestA]; off: result caches", GoProject("")),
+    Script("GoogleTestWithoutItsErrors", kSample + "--gtest_filter=*Passes 2>/dev/null",
+           "passed [Body.Passes]"),
+    {"GoByItsPath",
+     GoProject(""),
+     {"/usr/bin/go", "test", "-vet=off"},
+     "passed [shop::TestA]; off: result caches"},
+    {"Tox",
+     {{"tox.ini",
+       "[tox]\nskipsdist = true\n[testenv]\nsitepackages = true\n"
+       "commands = python -m pytest\n"},
+      {"test_a.py", "def test_a(): assert 0"}},
+     {Python(), "-m", "tox", "-e", "py"},
+     "failed [test_a.py::test_a] assertion AssertionError at test_a.py:1"},
 };
 
 Situation Junit(const std::string& name, const std::string& script, const std::string& expected,
@@ -221,7 +270,8 @@ const std::vector<Situation> kJunit = {
 
 FAULTLINE_SITUATIONS(Launchers, kLaunchers);
 FAULTLINE_SITUATIONS(Plain, kPlain);
-FAULTLINE_SITUATIONS(Hidden, kHidden);
+FAULTLINE_SITUATIONS(Scripts, kScripts);
+FAULTLINE_SITUATIONS(BehindScripts, kBehindScripts);
 FAULTLINE_SITUATIONS(Junit, kJunit);
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tests/runner/tools/situation.h"
+#include "tests/runner/tools/support/situation.h"
 
 namespace faultline::testing {
 namespace {
@@ -28,13 +28,13 @@ Situation Built(const std::string& name, const std::string& program, const std::
 std::vector<Situation> Situations() {
   return {
       Selecting("Pass", "Body.Passes", "passed [Body.Passes]"),
-      Selecting("Assertion", "Body.Asserts", "failed [Body.Asserts] assertion at sample.cc:30",
+      Selecting("Assertion", "Body.Asserts", "failed [Body.Asserts] assertion at sample.cc:33",
                 "Expected equality"),
       Selecting("Exception", "Body.Throws", "failed [Body.Throws] exception exception", "no fee"),
       Selecting("NoMatch", "Other.*", "NOTHING_MATCHED"),
       Selecting("Skipped", "Body.Skips", "SKIPPED"),
       Selecting("Disabled", "Body.DISABLED_Off", "SKIPPED"),
-      Selecting("SetUpAsserts", "SetUpAsserts.*", "FIXTURE_ERROR at sample.cc:11"),
+      Selecting("SetUpAsserts", "SetUpAsserts.*", "FIXTURE_ERROR at sample.cc:14"),
       Selecting("SetUpThrows", "SetUpThrows.*", "FIXTURE_ERROR exception", "no database"),
       Selecting("SuiteThrows", "SuiteThrows.*:Body.Asserts", "FIXTURE_ERROR"),
       Selecting("ExitZero", "Body.Exits", "EARLY_EXIT"),
@@ -54,7 +54,7 @@ std::vector<Situation> Situations() {
        "BUILD_ERROR at t.cc:2 missing tax"},
       Built("KnownByItsReport", Sample(), "Body.Skips", "SKIPPED"),
       Built("KnownByHavingStarted", Sample(), "Body.Exits", "EARLY_EXIT"),
-      Built("AnotherProgram", "/bin/false", "", "failed [] unspecified; by exit code"),
+      Built("AnotherProgram", "/bin/false", "", "NO_EVIDENCE"),
   };
 }
 

@@ -1,5 +1,5 @@
 // The five tools that run on Node, first in the situations that they share.
-#include "tests/runner/tools/situation.h"
+#include "tests/runner/tools/support/situation.h"
 
 namespace faultline::testing {
 namespace {
@@ -235,6 +235,14 @@ const std::vector<Situation> kOnlyVitest = {
     {"FixtureFails",
      kVitest.Module("test.extend({ db: async ({}, use) => assert.fail() })('a', ({ db }) => {});"),
      kVitest.argv, kHookFailed},
+    {"FixtureFailsAfterAnAwait",
+     kVitest.Module("test.extend({ n: 1 }).extend({ db: async ({ n }, use) => { await n; "
+                    "assert.fail(); } })('a', ({ db }) => {});"),
+     kVitest.argv, kHookFailed},
+    {"BodyFailsAfterItsFixture",
+     kVitest.Module("test.extend({ db: async ({}, use) => use(8) })('a', ({ db }) => "
+                    "assert.equal(db, 0));"),
+     kVitest.argv, kAsserted},
     {"OnlyOnSibling", kVitest.Module(kPass + "test.only('b', () => {});"),
      kVitest.With({"-t", "a$"}), "SKIPPED"},
     {"LateFailure", kVitest.Module("test('a', () => { " + kFailLater + " });" + kWait),

@@ -1,4 +1,4 @@
-#include "tests/runner/tools/situation.h"
+#include "tests/runner/tools/support/situation.h"
 
 namespace faultline::testing {
 namespace {
@@ -46,6 +46,17 @@ const std::vector<Situation> kBodies = {
      kPytestFailed + "assertion Failed at test_a.py:3", "DID NOT RAISE"},
     {"Exception", PytestBody("shop.fee(0)"), Pytest(),
      kPytestFailed + "exception ZeroDivisionError at shop.py:2"},
+    {"ImportErrorInAGroup",
+     PytestBody("raise ExceptionGroup('', [KeyError(), ImportError('gone')])"), Pytest(),
+     "IMPORT_ERROR ImportError at test_a.py:3"},
+    {"ParameterThatADecoratorPassesOn",
+     PytestBody(
+         "shop.fee(1, tax=2)",
+         {{"shop.py", "def fee(*args, **more):\n  return (lambda total: 8)(*args, **more)"}}),
+     Pytest(), kPytestFailed + "exception TypeError at test_a.py:3 missing tax"},
+    {"ParameterThatTheSourceGetsWrong",
+     PytestBody("shop.fee(1)", {{"shop.py", "def fee(total):\n  return fee(total, tax=2)"}}),
+     Pytest(), kPytestFailed + "exception TypeError at shop.py:2 missing tax"},
     {"MissingAttribute", PytestBody("shop.tax"), Pytest(),
      kPytestFailed + "exception AttributeError at test_a.py:3 missing tax"},
     {"MissingKeyword", PytestBody("shop.fee(1, express=True)"), Pytest(),

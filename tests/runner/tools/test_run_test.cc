@@ -1,13 +1,15 @@
 // Endings, limits and damaged reports, for which no tool has to run.
-#include "runner/tools/test_run.h"
+#include "runner/outcome/test_run.h"
 
 #include <sys/stat.h>
 
 #include <csignal>
 
 #include "common/messages.h"
-#include "runner/tools/symptom.h"
-#include "tests/runner/tools/situation.h"
+#include "runner/ecosystems/toolsets.h"
+#include "runner/outcome/judge.h"
+#include "runner/outcome/printed_errors.h"
+#include "tests/runner/tools/support/situation.h"
 
 namespace faultline::testing {
 namespace {
@@ -20,17 +22,35 @@ const Ending kExitOne = {Kind::kExited, 1};
 
 class TestRunTest : public ::testing::Test {
  protected:
-  std::unique_ptr<runner::TestRun> Prepare(const Argv& argv, v1::FailsBy fails_by = {}) {
-    v1::TestCommand command;
-    command.mutable_argv()->Assign(argv.begin(), argv.end());
-    command.set_fails_by(fails_by);
-    return Must(runner::TestRun::Prepare(
-        command, {}, {runner::FolderStack(tree_.path()), "/tree", exchange_.path(), "/exchange"}));
+  TestRunTest() { Must(MakeFolders(journal_.parent_path())); }
+
+  // A command that starts no test tool.
+  v1::RunResult JudgePlain(v1::FailsBy fails_by, const Ending& ending,
+                           const std::vector<std::string_view>& output = {}) {
+    v1::RunTask task;
+    task.mutable_command()->add_argv("check");
+    task.mutable_command()->set_fails_by(fails_by);
+    const TempFolder exchange = Scratch();
+    runner::TestRun run(task, {runner::FolderStack(tree_.path()), "/tree", exchange.path()});
+    runner::SandboxSpec spec = {.steps = {runner::Step()}};
+    Must(run.Prepare(spec));
+    for (const std::string_view bytes : output) run.AddOutput(bytes);
+    return run.Judge(ending, {}, {});
+  }
+
+  // A tool that keeps a journal, and has left whatever is at `journal_`.
+  v1::RunResult JudgeTool(const Ending& ending) {
+    const runner::TreeView tree(runner::FolderStack(tree_.path()), "/tree");
+    const runner::TestFilePredicate none = [](const std::string& /*path*/) { return false; };
+    const auto session = runner::ToolSession::Start({tree, exchange_.path(), none}, 1,
+                                                    {"node", "/tree", {"node", "--test"}}, nullptr);
+    const runner::TestProcess process = *session->Finish(ending);
+    return runner::JudgeByReports({ending, {}, tree, none, ""}, {&process, 1});
   }
 
   v1::RunResult JudgeJournal(const std::string& entries, const Ending& ending) {
     Must(WriteFile(journal_, entries + R"({"started": true, "finished": true})" + "\n"));
-    return Prepare({"pytest"})->Judge(ending);
+    return JudgeTool(ending);
   }
 
   static std::string Failed(const std::string& name, const std::string& problem) {
@@ -40,12 +60,12 @@ class TestRunTest : public ::testing::Test {
 
   TempFolder tree_ = Scratch();
   TempFolder exchange_ = Scratch();
-  fs::path journal_ = exchange_.path() / "journal";
+  fs::path journal_ = exchange_.path() / "1/journal";
 };
 
 TEST_F(TestRunTest, OnlyADeclaredFaultOrHangFails) {
   const auto judge = [&](v1::FailsBy fails_by, const Ending& ending) {
-    return Summary(Prepare({"check"}, fails_by)->Judge(ending));
+    return Summary(JudgePlain(fails_by, ending));
   };
   EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kSignalled, SIGBUS}), StartsWith("failed [] crash"));
   EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kSignalled, SIGKILL}), StartsWith("CRASH"));
@@ -68,18 +88,25 @@ TEST_F(TestRunTest, ACountOfFailuresIsNoSignal) {
 TEST_F(TestRunTest, AJournalMustBeARegularFile) {
   Must(WriteFile(tree_.path() / "other", R"({"finished": true})"));
   fs::create_symlink(tree_.path() / "other", journal_);
-  EXPECT_THAT(Prepare({"pytest"})->Judge(kExitZero).obstacle().message(), HasSubstr("regular"));
+  EXPECT_THAT(JudgeTool(kExitZero).obstacle().message(), HasSubstr("regular"));
 
   fs::remove(journal_);
   ASSERT_EQ(mkfifo(journal_.c_str(), 0600), 0);
-  EXPECT_THAT(Prepare({"pytest"})->Judge(kExitZero).obstacle().message(), HasSubstr("regular"));
+  EXPECT_THAT(JudgeTool(kExitZero).obstacle().message(), HasSubstr("regular"));
+}
+
+TEST_F(TestRunTest, ALinkInPlaceOfAToolsFolderIsNotFollowed) {
+  Must(WriteFile(tree_.path() / "journal", Failed("a", "") + "{\"finished\": true}\n"));
+  fs::remove(journal_.parent_path());
+  fs::create_directory_symlink(tree_.path(), journal_.parent_path());
+  EXPECT_EQ(Summary(JudgeTool(kExitOne)), "NO_REPORT");
 }
 
 TEST_F(TestRunTest, AHugeOrDamagedJournalIsNoReport) {
   EXPECT_EQ(Summary(JudgeJournal(Failed("a", "") + "\xff\xfe\n", kExitOne)), "NO_REPORT");
 
   fs::resize_file(journal_, std::uintmax_t{1} << 32);
-  EXPECT_THAT(Prepare({"pytest"})->Judge(kExitZero).obstacle().message(), HasSubstr("limit"));
+  EXPECT_THAT(JudgeTool(kExitZero).obstacle().message(), HasSubstr("limit"));
 }
 
 TEST_F(TestRunTest, AnExcerptNeverComesFromOutsideTheTree) {
@@ -120,45 +147,19 @@ TEST_F(TestRunTest, IdsHoldNoAddressAndNoMountPoint) {
 }
 
 TEST_F(TestRunTest, OutputIsReadAcrossChunksAndThroughAFlood) {
-  const auto run = Prepare({"make", "test"});
-  run->Observe("\x1b[31m=== 1 fai");
-  run->Observe("led in 0.1s ===\r\n");
   const std::string flood(1 << 20, '\xff');
-  for (int count = 0; count < 100; ++count) run->Observe(flood);
-  const v1::RunResult result = run->Judge(kExitZero);
+  std::vector<std::string_view> output = {"\x1b[31m=== 1 fai", "led in 0.1s ===\r\n"};
+  output.insert(output.end(), 100, flood);
+  const v1::RunResult result = JudgePlain(v1::FAILS_BY_EXIT_CODE, kExitZero, output);
   EXPECT_THAT(result.obstacle().message(), HasSubstr("1 failed in 0.1s"));
   EXPECT_LT(result.ByteSizeLong(), 4096U);
 }
 
-TEST_F(TestRunTest, ACommandWithNoKnownToolIsLeftAlone) {
-  Must(WriteFile(tree_.path() / "package.json", R"({"scripts": {"test": "npm test"}})"));
-  for (const Argv& argv : std::vector<Argv>{{"uv", "run", "--with", "pytest", "python", "a.py"},
-                                            {"node", "a.js", "--test"},
-                                            {"python3", "-I", "-m", "pytest"},
-                                            {"sh", "-c", "pytest || true"},
-                                            {"sh", "-c", "jest && mocha"},
-                                            {"sh", "-c", "for n in 1 2; do :; pytest; done"},
-                                            {"npm", "test"},
-                                            {"go", "vet"},
-                                            {"env"}}) {
-    const auto run = Prepare(argv);
-    EXPECT_EQ(run->invocation().argv, argv);
-    EXPECT_THAT(run->invocation().env, IsEmpty());
-  }
-}
-
-TEST_F(TestRunTest, ToolsAreFoundBehindLaunchers) {
-  Must(WriteFile(tree_.path() / "package.json", R"({"scripts": {"unit": "c8 --100 mocha"}})"));
-  for (const auto& [argv, tool] : std::vector<std::pair<Argv, std::string>>{
-           {{"uv", "run", "--with", "x", "--frozen", "pytest"}, "pytest"},
-           {{"uv", "run", "-m", "unittest"}, "unittest"},
-           {{"python3.12", "-m", "coverage", "run", "--source", "x", "-m", "pytest"}, "pytest"},
-           {{"npx", "-y", "jest@30"}, "jest"},
-           {{"pnpm", "run", "unit"}, "mocha"},
-           {{"yarn", "vitest"}, "vitest"},
-           {{"cargo", "+stable", "test"}, "cargo test"},
-           {{"go", "-C", "lib", "test"}, "go test"}}) {
-    EXPECT_EQ(Prepare(argv)->Judge(kExitOne).tool(), tool) << argv.front();
+TEST(Signs, AreAllValidPatterns) {
+  for (const runner::Toolset* toolset : runner::Toolsets()) {
+    for (const runner::Sign& sign : toolset->messages.signs) {
+      EXPECT_TRUE(RE2(sign.pattern, RE2::Latin1).ok()) << sign.pattern;
+    }
   }
 }
 
@@ -178,7 +179,8 @@ TEST(MissingName, IsFoundInEachLanguage) {
            {"undefined reference to `shop::tax(int)'", "tax"},
            {"fatal error: tax.h: No such file or directory", "tax.h"},
            {"division by zero", ""}}) {
-    EXPECT_EQ(runner::MissingName(message), name) << message;
+    const auto absence = runner::FindAbsence(runner::MakeProblem("", message), "");
+    EXPECT_EQ(absence ? absence->name : "", name) << message;
   }
 }
 

@@ -1,9 +1,12 @@
-// Locations are reported as if this were the project's `sample.cc`.
-#line 3 "sample.cc"
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <stdexcept>
+
+// Locations are reported as if this were the project's `sample.cc`.
+#line 10 "sample.cc"
 
 namespace {
 
@@ -52,5 +55,20 @@ TEST(Body, Aborts) {
 TEST(Body, ExpectsADeath) {
   EXPECT_DEATH(std::abort(), "");
 }
+
+TEST(Body, ExitsWithAFailure) {
+  std::exit(1);
+}
+
+TEST(Body, Hangs) {
+  close(creat("hanging", 0644));
+  pause();
+}
+
+class TearDownAsserts : public testing::Test {
+  void TearDown() override { ASSERT_EQ(8, 0); }
+};
+
+TEST_F(TearDownAsserts, A) {}
 
 }  // namespace

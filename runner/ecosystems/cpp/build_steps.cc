@@ -1,0 +1,63 @@
+// Which files a compiler or a linker reads and writes, going by its command.
+
+#include "common/one_of.h"
+#include "runner/ecosystems/cpp/toolset.h"
+
+namespace faultline::runner::cpp {
+namespace {
+
+bool IsInput(std::string_view word) {
+  static const Pattern kInput(R"(^[^-].*\.(c|cc|cpp|cxx|C|s|S|o|obj|a)$)");
+  return kInput.Find(word);
+}
+
+BuildStep ReadCompiler(const CommandLine& command) {
+  BuildStep step;
+  for (std::size_t index = 1; index < command.size(); ++index) {
+    const std::string_view word = command[index];
+    if (word.starts_with("-o")) {
+      step.output = word == "-o" ? command[++index] : word.substr(2);
+    } else if (IsOneOf(word, {"-MT", "-MQ", "-MF"})) {
+      ++index;
+    } else if (IsInput(word)) {
+      step.inputs.emplace_back(word);
+    }
+  }
+  if (step.output.empty() && !step.inputs.empty()) {
+    step.output = command.Has({"-c"})
+                      ? fs::path(step.inputs.front()).filename().replace_extension(".o")
+                      : fs::path("a.out");
+  }
+  return step;
+}
+
+// `ar FLAGS ARCHIVE MEMBERS...`
+BuildStep ReadArchiver(const CommandLine& command) {
+  BuildStep step = {.output = std::string(command[2])};
+  for (std::size_t index = 3; index < command.size(); ++index) {
+    step.inputs.emplace_back(command[index]);
+  }
+  return step;
+}
+
+}  // namespace
+
+std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+  // Each may have its target before its name, and its version after.
+  static const Pattern kCompiler(R"((^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+|tcc)(-[\d.]+)?$)");
+  static const Pattern kArchiver(R"((^|-)ar(-[\d.]+)?$)");
+  static const Pattern kOther(R"((^|-)(as|ld|clang-tidy|clang-format|cppcheck)(-[\d.]+)?$)");
+
+  CommandLine step = command;
+  // A cache that has the output starts no compiler.
+  if (IsOneOf(step.program(), {"ccache", "sccache"}) && step.size() > 1) step.StepOver(1);
+  const std::string program = step.program();
+  if (kCompiler.Find(program)) return ReadCompiler(step);
+  if (kArchiver.Find(program)) return ReadArchiver(step);
+  const bool configures = (program == "cmake" && !step.Has({"--build", "-E", "-P"})) ||
+                          (program == "meson" && step[1] != "test") || program == "configure";
+  if (!configures && !kOther.Find(program)) return std::nullopt;
+  return BuildStep();
+}
+
+}  // namespace faultline::runner::cpp

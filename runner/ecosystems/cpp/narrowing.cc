@@ -1,0 +1,33 @@
+#include "absl/strings/str_join.h"
+#include "common/one_of.h"
+#include "common/text.h"
+#include "runner/ecosystems/cpp/toolset.h"
+#include "runner/tools/selection.h"
+
+namespace faultline::runner::cpp {
+namespace {
+
+// The binary is a build product, and so is not in the tree.
+Selector::Match MatchGoogleTest(const Launch& launch) {
+  const CommandLine& command = launch.command;
+  if (IsOneOf(command.program(), {"sh", "bash", "make", "ctest", "bazel", "valgrind"})) {
+    return Selector::Match::kNo;
+  }
+  if (HasGoogleTestFlag(command)) return Selector::Match::kYes;
+  const bool in_project = Contains(command[0], "/") && launch.tree.FromRoot(command[0]);
+  return in_project && !command.is_module() ? Selector::Match::kPerhaps : Selector::Match::kNo;
+}
+
+bool NarrowGoogleTest(const SelectedCase& test, Launch& launch) {
+  launch.command.RemoveFlag({"--gtest_filter"});
+  launch.command.Append({"--gtest_filter=" + WithComputedAs(absl::StrJoin(test.names, "."), "*")});
+  return true;
+}
+
+}  // namespace
+
+Narrowing CommandNarrowing() {
+  return {.selectors = {{MatchGoogleTest, NarrowGoogleTest}}};
+}
+
+}  // namespace faultline::runner::cpp

@@ -1,0 +1,15 @@
+#include "runner/ecosystems/cpp/toolset.h"
+
+namespace faultline::runner::cpp {
+
+const Toolset& Tools() {
+  static const Toolset kToolset = {.programs = {"ctest"},
+                                   .tools = {&kCTest, &kGoogleTest},
+                                   .read_build_step = ReadBuildStep,
+                                   .read_test_program = ReadTestProgram,
+                                   .messages = ToolMessages(),
+                                   .narrowing = CommandNarrowing()};
+  return kToolset;
+}
+
+}  // namespace faultline::runner::cpp

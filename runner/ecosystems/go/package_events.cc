@@ -1,0 +1,198 @@
+#include "runner/ecosystems/go/package_events.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "common/text.h"
+#include "runner/ecosystems/go/toolset.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner::go {
+namespace {
+
+constexpr std::size_t kMostNameBytes = std::size_t{8} << 20;
+constexpr std::size_t kMostMessageBytes = std::size_t{8} << 20;
+constexpr std::size_t kMessagesKept = 20;
+constexpr std::size_t kLongestGoMessage = 4000;
+constexpr std::size_t kLongestDeath = std::size_t{16} << 10;
+
+// Go does not mark which of a test's messages are errors, but the source shows which are logs.
+Problem FirstError(const std::deque<std::string>& messages, const TreeView& folder) {
+  static const Pattern kMessage(R"((?s)^\s*(\S+\.go:\d+): ?(.*))");
+  static const Pattern kLog(R"(\.Logf?\()");
+  static const Pattern kIndent(R"(\n {8})");
+  Problem problem = MakeProblem("", "the test failed without a message");
+  for (const std::string& message : messages) {
+    std::string where;
+    std::string text;
+    kMessage.Find(message, where, text);
+    problem = MakeProblem("", kIndent.ReplaceAll(text, "\n"),
+                          (folder.directory_inside() / where).string());
+    const std::optional<Place> place = folder.Locate(problem.trace());
+    const std::vector<std::string> source =
+        place ? folder.Source(*place) : std::vector<std::string>();
+    const bool logged = place && place->line > 0 && place->line <= std::ssize(source) &&
+                        kLog.Find(source[place->line - 1]);
+    if (!logged) break;
+  }
+  return problem;
+}
+
+Problem ProblemOfDeath(const std::string& death) {
+  static const Pattern kHeading(R"(^(panic|fatal error|SIG[A-Z]+): (.*?)( \[recovered.*)?\n)");
+  std::string type;
+  std::string message;
+  kHeading.Find(death, type, message);
+  return MakeProblem(type, message, death);
+}
+
+}  // namespace
+
+void PackageEvents::Take(const tools::v1::GoEvent& event) {
+  if (event.action() == "output") {
+    TakeOutput(event.test(), event.output());
+  } else if (event.action() == "run" && name_bytes_ <= kMostNameBytes) {
+    name_bytes_ += event.test().size() + sizeof(Test);
+    tests_.try_emplace(event.test());
+  } else if (event.test().empty() && event.action() != "start") {
+    ended_ = true;
+    exited_well_ = event.action() != "fail";
+    summed_up_ = summed_up_ || event.action() == "skip";
+  }
+}
+
+void PackageEvents::TakeOutput(const std::string& test, const std::string& text) {
+  static const Pattern kVerdict(R"(--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)\n$)");
+  static const Pattern kDeath(R"(^(panic|fatal error|SIG[A-Z]+|signal): )");
+  std::string verdict;
+  std::string name;
+  if (kVerdict.Find(text, verdict, name) && tests_.contains(name)) {
+    Test& ended = tests_[name];
+    if (verdict == "FAIL") {
+      ended.state = STATE_FAILED;
+      if (!last_failed_.starts_with(name + "/")) last_failed_ = name;
+    } else if (ended.state != STATE_FAILED) {
+      ended.state = verdict == "PASS" ? STATE_PASSED : STATE_SKIPPED;
+      if (verdict == "PASS") Forget(ended);
+    }
+    // The binary lives, so any such words came from a test.
+    death_.clear();
+  } else if (text == "PASS\n" || text == "FAIL\n") {
+    summed_up_ = std::ranges::all_of(
+        tests_, [](const auto& each) { return each.second.state != tools::v1::STATE_UNSPECIFIED; });
+  } else if (!death_.empty() || kDeath.Find(text)) {
+    if (death_.size() < kLongestDeath) death_ += text;
+  } else if (const auto found = tests_.find(test); found != tests_.end()) {
+    KeepMessage(found->second, text);
+  }
+}
+
+void PackageEvents::KeepMessage(Test& test, const std::string& text) {
+  static const Pattern kStart(R"(^    \S+\.go:\d+: )");
+  if (message_bytes_ > kMostMessageBytes) return;
+  if (kStart.Find(text)) {
+    test.messages.emplace_back();
+  } else if (test.messages.empty() || !text.starts_with("        ") ||
+             test.messages.back().size() > kLongestGoMessage) {
+    return;
+  }
+  test.messages.back() += text;
+  message_bytes_ += text.size();
+  if (test.messages.size() > kMessagesKept) {
+    message_bytes_ -= test.messages.front().size();
+    test.messages.pop_front();
+  }
+}
+
+void PackageEvents::Forget(Test& test) {
+  for (const std::string& message : test.messages) message_bytes_ -= message.size();
+  test.messages.clear();
+}
+
+bool PackageEvents::HasSubtest(const std::string& name,
+                               std::optional<tools::v1::State> state) const {
+  const std::string prefix = name + "/";
+  for (auto each = tests_.lower_bound(prefix);
+       each != tests_.end() && each->first.starts_with(prefix); ++each) {
+    if (!state || each->second.state == *state) return true;
+  }
+  return false;
+}
+
+// The testing package marks a test that panics as failed, and then lets the panic end the binary.
+bool PackageEvents::PanickedInTest() const {
+  return !summed_up_ && !last_failed_.empty() && death_.starts_with("panic: ") &&
+         Contains(death_, "testing.tRunner.func");
+}
+
+// Subtests are left out, as their results may be held back until their parent ends.
+std::optional<std::string> PackageEvents::OnlyUnfinishedTest() const {
+  std::optional<std::string> found;
+  for (const auto& [name, test] : tests_) {
+    if (test.state != tools::v1::STATE_UNSPECIFIED || Contains(name, "/")) continue;
+    if (found) return std::nullopt;
+    found = name;
+  }
+  return found;
+}
+
+std::optional<Obstacle> PackageEvents::WhyItStopped() const {
+  if (name_bytes_ > kMostNameBytes) {
+    return MakeObstacle(
+        v1::CAUSE_NO_REPORT,
+        "the list of its cases is over the limit of 2 MiB for one run; select fewer");
+  }
+  if (PanickedInTest()) return std::nullopt;
+  if (death_.empty() || (summed_up_ && exited_well_)) {
+    if (summed_up_ || !ended_) return std::nullopt;
+    return MakeObstacle(
+        tests_.empty() && !exited_well_ ? v1::CAUSE_FIXTURE_ERROR : v1::CAUSE_EARLY_EXIT,
+        "the test binary exited before its tests had finished");
+  }
+  if (summed_up_ && !last_failed_.empty()) return std::nullopt;
+  static const Pattern kNoMemory(kOutOfMemory);
+  if (kNoMemory.Find(death_)) return MakeObstacle(v1::CAUSE_RESOURCE_CAP, "it ran out of memory");
+  if (death_.starts_with("signal: ")) {
+    return MakeObstacle(v1::CAUSE_CRASH, "the test binary was ended by " + death_);
+  }
+
+  const Problem problem = ProblemOfDeath(death_);
+  if (problem.message().starts_with("test timed out")) {
+    return MakeObstacle(v1::CAUSE_TIMEOUT, problem);
+  }
+  if (tests_.empty() || summed_up_) return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, problem);
+  // Go's runtime takes the fault signal itself, and exits.
+  Obstacle crash = MakeObstacle(v1::CAUSE_CRASH, problem);
+  crash.set_signal(problem.type() == "SIGQUIT" ? SIGQUIT : SIGABRT);
+  return crash;
+}
+
+void PackageEvents::AddTo(Report& report, const std::string& package, const TreeView& folder,
+                          std::size_t levels) const {
+  if (!ended_) report.set_finished(false);
+  if (!tests_.empty()) report.set_began(true);
+  const std::optional<std::string> unfinished = OnlyUnfinishedTest();
+  if (unfinished) report.set_latest_case(fmt::format("{}::{}", package, *unfinished));
+  if (std::optional<Obstacle> obstacle = WhyItStopped()) {
+    if (unfinished) obstacle->set_case_name(report.latest_case());
+    AddObstacle(report, *std::move(obstacle));
+  }
+
+  for (const auto& [name, test] : tests_) {
+    const std::string id = fmt::format("{}::{}", package, name);
+    if (name == last_failed_ && PanickedInTest()) {
+      AddFailure(report, id, v1::FAILURE_KIND_EXCEPTION, ProblemOfDeath(death_));
+    } else if (test.state == STATE_FAILED && !HasSubtest(name, STATE_FAILED)) {
+      AddFailure(report, id, v1::FAILURE_KIND_ASSERTION, FirstError(test.messages, folder));
+    } else if (test.state == STATE_SKIPPED) {
+      AddSkip(report, id, test.messages.empty() ? "" : Trim(test.messages.back()));
+    } else if (test.state == STATE_PASSED) {
+      const bool stands_alone = !HasSubtest(name, {}) && Split(name, '/').size() >= levels;
+      if (stands_alone || HasSubtest(name, STATE_PASSED)) AddPass(report, id);
+    }
+  }
+}
+
+}  // namespace faultline::runner::go

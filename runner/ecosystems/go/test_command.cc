@@ -1,0 +1,148 @@
+// go test
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/ecosystems/go/package_events.h"
+#include "runner/ecosystems/go/toolset.h"
+#include "runner/tools/pattern.h"
+#include "runner/tools/tool.h"
+
+namespace faultline::runner::go {
+namespace {
+
+using tools::v1::GoEvent;
+
+constexpr std::size_t kMostBuildOutput = std::size_t{64} << 10;
+constexpr std::size_t kMostPackages = 10'000;
+constexpr int kLongestStretchOfNoise = 200;
+
+// How many levels of subtests a -run pattern insists on.
+std::size_t LevelsIn(std::string_view pattern) {
+  static const Pattern kGroup(R"(\\.|\[[^\]]*\]|\([^()]*\))");
+  std::string flat(pattern);
+  while (kGroup.Find(flat)) flat = kGroup.ReplaceAll(flat, "x");
+  std::size_t levels = pattern.size() + 1;
+  for (std::string_view alternative : Split(flat, '|')) {
+    if (alternative.ends_with('/')) alternative.remove_suffix(1);
+    levels = std::min(levels, Split(alternative, '/').size());
+  }
+  return levels;
+}
+
+class GoReader : public Reader {
+ public:
+  GoReader(TreeView tree, std::size_t levels) : tree_(std::move(tree)), levels_(levels) {}
+
+  void OnLine(std::string_view line) override {
+    if (IsMoreNoise(line)) return;
+    GoEvent event;
+    if (!line.starts_with("{\"") || !FromJson(line, event).ok()) {
+      NoteBuildOutput(fmt::format("{}\n", line));
+    } else if (event.action() == "build-output" || EndsInBuildFailure(event.output())) {
+      NoteBuildOutput(event.output());
+    } else if (!event.package().empty() && packages_.size() < kMostPackages) {
+      packages_[event.package()].Take(event);
+    }
+  }
+
+  std::optional<Report> Finish(const Remains& /*remains*/) override {
+    Report report;
+    report.set_started(!packages_.empty());
+    report.set_finished(!packages_.empty());
+    if (build_failed_ || packages_.empty()) NoteBuildError(report);
+    for (const auto& [name, package] : packages_) {
+      package.AddTo(report, name, FolderOf(name), levels_);
+    }
+    return report;
+  }
+
+ private:
+  static bool EndsInBuildFailure(std::string_view text) {
+    static const Pattern kFailure(R"(^FAIL\t.* \[(build|setup) failed\]\n$)");
+    return kFailure.Find(text);
+  }
+
+  // Parsing is slow, so a flood of output that can mean nothing is passed over.
+  bool IsMoreNoise(std::string_view line) {
+    static const Pattern kTelling(
+        R"(--- [A-Z]+: |\.go:\d+|"Output":"(panic|fatal|SIG|signal|PASS|FAIL|exit))");
+    const bool noise = Contains(line, R"("Action":"output")") && !kTelling.Find(line);
+    noise_ = noise ? std::min(noise_ + 1, kLongestStretchOfNoise) : 0;
+    return noise_ == kLongestStretchOfNoise;
+  }
+
+  void NoteBuildOutput(std::string_view text) {
+    build_failed_ = build_failed_ || EndsInBuildFailure(text);
+    if (build_output_.size() < kMostBuildOutput) build_output_ += text;
+  }
+
+  void NoteBuildError(Report& report) const {
+    if (std::optional<Problem> error = FindCompilerError(build_output_)) {
+      AddObstacle(report, MakeObstacle(v1::CAUSE_BUILD_ERROR, *std::move(error)));
+    } else if (build_failed_) {
+      static const Pattern kHeading(R"((?m)^#.*\n)");
+      AddObstacle(report, MakeObstacle(v1::CAUSE_BUILD_ERROR,
+                                       FirstLine(kHeading.ReplaceAll(build_output_, ""))));
+    }
+  }
+
+  // Messages name files by their base names alone.
+  TreeView FolderOf(const std::string& package) const {
+    static const Pattern kModule(R"((?m)^module\s+"?([^\s"]+))");
+    const std::optional<TreeView> root = tree_.Nearest("go.mod");
+    std::string module;
+    if (!root || !kModule.Find(root->Read("go.mod").value_or(""), module) ||
+        !package.starts_with(module)) {
+      return tree_;
+    }
+    return root->From("." + package.substr(module.size()));
+  }
+
+  TreeView tree_;
+  std::size_t levels_;
+  std::map<std::string, PackageEvents> packages_;
+  std::string build_output_;
+  bool build_failed_ = false;
+  int noise_ = 0;
+};
+
+bool RecogniseGo(const Launch& launch) {
+  return Subcommand(launch.command) == "test" && !launch.command.Has({"-c", "-list", "-n"});
+}
+
+std::unique_ptr<Reader> InstrumentGo(Launch& launch) {
+  CommandLine& command = launch.command;
+  const std::string defaults = command.Variable("GOFLAGS");
+  std::vector<std::string> flags = {"-json", "-count=1"};
+  command.RemoveFlag({"-json"});
+  launch.TurnedOff("result caches");
+  launch.TurnedOff("reruns", command.Value({"-count", "--count"}).value_or("1") != "1");
+  command.RemoveOption({"-count", "--count"});
+  if (command.RemoveFlag({"-failfast", "--failfast"}) || Contains(defaults, "-failfast")) {
+    flags.emplace_back("-failfast=false");
+    launch.TurnedOff("stopping at the first failure");
+  }
+  if (command.RemoveOption({"-shuffle", "--shuffle"}) || Contains(defaults, "-shuffle")) {
+    flags.emplace_back("-shuffle=off");
+    launch.TurnedOff("random order");
+  }
+
+  // Where there is a -C, it has to stay first.
+  const std::optional<std::size_t> change = command.Find({"-C"});
+  if (change) launch.tree = launch.tree.From(*command.Value({"-C"}));
+  command.Insert(!change ? 2 : command[*change] == "-C" ? 4 : 3, flags);
+  return std::make_unique<GoReader>(
+      launch.tree, LevelsIn(command.Value({"-run", "--run", "-test.run"}).value_or("")));
+}
+
+}  // namespace
+
+const Tool kGoTest = {"go test", RecogniseGo, InstrumentGo};
+
+}  // namespace faultline::runner::go

@@ -1,0 +1,31 @@
+#include "runner/ecosystems/go/toolset.h"
+
+#include "common/one_of.h"
+
+namespace faultline::runner::go {
+namespace {
+
+std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+  const bool is_step =
+      IsOneOf(Subcommand(command), {"build", "install", "vet", "generate", "get", "mod"}) ||
+      IsOneOf(command.program(), {"gofmt", "staticcheck", "golangci-lint"});
+  if (!is_step) return std::nullopt;
+  return BuildStep();
+}
+
+}  // namespace
+
+std::string_view Subcommand(const CommandLine& command) {
+  return command.program() == "go" ? command[command[1] == "-C" ? 3 : 1] : "";
+}
+
+const Toolset& Tools() {
+  static const Toolset kToolset = {.static_programs = {{"go", "go.mod"}},
+                                   .tools = {&kGoTest},
+                                   .read_build_step = ReadBuildStep,
+                                   .messages = ToolMessages(),
+                                   .narrowing = CommandNarrowing()};
+  return kToolset;
+}
+
+}  // namespace faultline::runner::go

@@ -1,0 +1,53 @@
+// Jest
+#include "runner/ecosystems/javascript/node.h"
+#include "runner/ecosystems/javascript/toolset.h"
+#include "runner/tools/pattern.h"
+
+extern "C" const faultline::EmbeddedFile kJestReporter, kJestRunner;
+
+namespace faultline::runner::javascript {
+namespace {
+
+bool RecogniseJest(const Launch& launch) {
+  return RunsPackageProgram(launch, {"jest"}) &&
+         !launch.command.Has({"--listTests", "--showConfig", "--clearCache", "--init"});
+}
+
+// Jest's switches may be followed by a value or not.
+bool RemoveSwitch(CommandLine& command, CommandLine::Names names) {
+  static const Pattern kValue(R"(^(true|false|\d+)$)");
+  bool was_on = false;
+  while (const std::optional<std::size_t> index = command.Find(names)) {
+    was_on = !IsOneOf(*command.Value(names), {"false", "0"});
+    if (kValue.Find(command[*index + 1])) command.Erase(*index + 1);
+    command.Erase(*index);
+  }
+  return was_on;
+}
+
+std::unique_ptr<Reader> InstrumentJest(Launch& launch) {
+  CommandLine& command = launch.command;
+  command.StepOver(ScriptIndex(command));
+  launch.TurnedOff("stopping at the first failure",
+                   RemoveSwitch(command, {"-b", "--bail"}) ||
+                       launch.SettingsMention({"jest.config."}, "bail") ||
+                       launch.SettingsMention({"package.json"}, R"("bail")"));
+  launch.TurnedOff("result caches", RemoveSwitch(command, {"-o", "--onlyChanged", "-f",
+                                                           "--onlyFailures", "--lastCommit"}));
+  launch.TurnedOff("snapshot updates", RemoveSwitch(command, {"-u", "--updateSnapshot"}));
+  launch.TurnedOff("watching", RemoveSwitch(command, {"--watch", "--watchAll"}));
+  launch.TurnedOff("parallel workers", command.RemoveOption({"-w", "--maxWorkers"}));
+  RemoveSwitch(command, {"-i", "--runInBand", "--coverage", "--collectCoverage", "--no-coverage"});
+
+  // In one process, the reporter can put its own runner around the project's.
+  ProvideNodePlugin(launch, "jest-runner.cjs", kJestRunner);
+  command.Append({"--runInBand", "--bail=0", "--coverage=false", "--reporters=default",
+                  "--reporters=" + ProvideNodePlugin(launch, "jest-reporter.cjs", kJestReporter)});
+  return MakeNodeReader();
+}
+
+}  // namespace
+
+const Tool kJest = {"jest", RecogniseJest, InstrumentJest};
+
+}  // namespace faultline::runner::javascript

@@ -1,0 +1,45 @@
+// Mocha
+#include "common/text.h"
+#include "runner/ecosystems/javascript/node.h"
+#include "runner/ecosystems/javascript/toolset.h"
+
+extern "C" const faultline::EmbeddedFile kMochaReporter;
+
+namespace faultline::runner::javascript {
+namespace {
+
+bool RecogniseMocha(const Launch& launch) {
+  return RunsPackageProgram(launch, {"mocha", "_mocha"});
+}
+
+// Debian's Mocha needs modules from a folder that only Debian's own build of Node searches.
+void FindDebianModules(CommandLine& command) {
+  const std::string modules = "/usr/share/nodejs";
+  std::error_code missing;
+  if (fs::canonical(command[0], missing).string().starts_with(modules + "/")) {
+    command.AppendToVariable("NODE_PATH", modules, ':');
+  }
+}
+
+std::unique_ptr<Reader> InstrumentMocha(Launch& launch) {
+  CommandLine& command = launch.command;
+  command.StepOver(ScriptIndex(command));
+  FindDebianModules(command);
+  command.RemoveOption({"-R", "--reporter"});
+  launch.TurnedOff("watching", command.RemoveFlag({"-w", "--watch"}));
+  // Workers pass on too little, and too late.
+  if (command.RemoveFlag({"-p", "--parallel"}) ||
+      launch.SettingsMention({".mocharc"}, "parallel") ||
+      launch.SettingsMention({"package.json"}, R"("parallel")")) {
+    command.Append({"--no-parallel"});
+    launch.TurnedOff("parallel workers");
+  }
+  command.Append({"--reporter", ProvideNodePlugin(launch, "mocha-reporter.cjs", kMochaReporter)});
+  return MakeNodeReader();
+}
+
+}  // namespace
+
+const Tool kMocha = {"mocha", RecogniseMocha, InstrumentMocha};
+
+}  // namespace faultline::runner::javascript

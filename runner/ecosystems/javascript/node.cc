@@ -1,0 +1,133 @@
+#include "runner/ecosystems/javascript/node.h"
+
+#include <utility>
+#include "common/one_of.h"
+#include "common/text.h"
+
+#include "runner/tools/journal.h"
+#include "runner/tools/operands.h"
+#include "runner/tools/pattern.h"
+
+extern "C" const faultline::EmbeddedFile kNodeJournal;
+
+namespace faultline::runner::javascript {
+namespace {
+
+// The last error that was printed with its stack.
+std::optional<Obstacle> FindNodeLoadError(std::string_view output) {
+  // Node may show the line at fault first: its place, its text, and marks beneath that.
+  static const Pattern kError(R"((?s)^(?:.*\n)?[^\n]*?\b(\w*Error)(?: ?\[[^\]\n]*\])?: ([^\n]*)\n)"
+                              R"(((?:[^\n]*\n){0,30}?\s+at .*))");
+  static const Pattern kLineAtFault(R"(((?:file://)?/[^\n]*:\d+)\n[^\n]*\n[ \t]*\^*\n)");
+  static const Pattern kImporter(" imported from (.*)");
+
+  std::string type;
+  std::string message;
+  std::string trace;
+  if (!kError.Find(output, type, message, trace)) return std::nullopt;
+  std::string place;
+  if (kLineAtFault.Find(output, place)) trace = place + "\n" + trace;
+  if (kImporter.Find(message, place)) trace = place + ":0\n" + trace;
+  return MakeObstacle(v1::CAUSE_COLLECTION_ERROR, MakeProblem(type, message, trace));
+}
+
+std::optional<Obstacle> WhyNoTestBegan(std::string_view output) {
+  static const Pattern kNoFiles(
+      R"((?m)^(?:Error: )?((?:No test(?:s| files) found|Could not find ').*))");
+  std::string complaint;
+  if (kNoFiles.Find(output, complaint)) return MakeObstacle(v1::CAUSE_NOTHING_MATCHED, complaint);
+  return FindNodeLoadError(output);
+}
+
+// A name is "file > suite > title".
+void SplitName(Case& test) {
+  constexpr std::string_view kSeparator = " > ";
+  const std::size_t end = test.name().find(kSeparator);
+  if (test.state() != STATE_FAILED || end == std::string::npos) return;
+  test.set_file(test.name().substr(0, end));
+  test.set_name_in_file(test.name().substr(end + kSeparator.size()));
+}
+
+class NodeReader : public Reader {
+ public:
+  std::optional<Report> Finish(const Remains& remains) override {
+    Report report = ReadJournal(remains);
+    for (Case& each : *report.mutable_cases()) SplitName(each);
+    if (!report.finished() && !report.began() && report.obstacles().empty()) {
+      if (auto obstacle = WhyNoTestBegan(remains.output)) AddObstacle(report, *std::move(obstacle));
+    }
+    return report;
+  }
+};
+
+}  // namespace
+
+std::size_t ScriptIndex(const CommandLine& command) {
+  const std::size_t index = AfterOptions(command, 1,
+                                         {"-r",
+                                          "--require",
+                                          "--import",
+                                          "--loader",
+                                          "--experimental-loader",
+                                          "-C",
+                                          "--conditions",
+                                          "--env-file",
+                                          "-e",
+                                          "--eval",
+                                          "-p",
+                                          "--print",
+                                          "--test-name-pattern",
+                                          "--test-skip-pattern",
+                                          "--test-reporter",
+                                          "--test-reporter-destination",
+                                          "--test-concurrency",
+                                          "--test-timeout",
+                                          "--test-shard",
+                                          "--test-isolation",
+                                          "--test-global-setup",
+                                          "--test-coverage-exclude",
+                                          "--test-coverage-include",
+                                          "--test-coverage-lines",
+                                          "--test-coverage-branches",
+                                          "--test-coverage-functions",
+                                          "--test-rerun-failures"});
+  return std::min(index, command.size());
+}
+
+std::optional<CommandLine> PackageProgram(const Launch& launch) {
+  if (!IsOneOf(launch.ExecutableName(), {"node", "nodejs"})) return std::nullopt;
+  CommandLine command = launch.command;
+  if (!StepTo(command, ScriptIndex(command))) return std::nullopt;
+  // A project's own script may have a tool's name.
+  const bool in_tree = launch.tree.Read(command[0]).has_value();
+  if (in_tree && !Contains(command[0], "node_modules/")) return std::nullopt;
+  return command;
+}
+
+bool RunsPackageProgram(const Launch& launch, CommandLine::Names names) {
+  const std::optional<CommandLine> command = PackageProgram(launch);
+  return command && IsOneOf(command->program(), names) && !command->Has({"--help", "--version"});
+}
+
+bool HasTestOption(const CommandLine& command) {
+  const std::optional<std::size_t> option = command.Find({"--test"});
+  return option && *option < ScriptIndex(command);
+}
+
+bool IsPlaywrightTest(const CommandLine& command) {
+  const bool playwright = command.program() == "playwright" ||
+                          command[0].ends_with("@playwright/test/cli.js") ||
+                          command[0].ends_with("playwright/cli.js");
+  return playwright && !command.is_module() && command[1] == "test";
+}
+
+std::string ProvideNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin) {
+  launch.Provide("journal.cjs", kNodeJournal.bytes());
+  return launch.Provide(name, plugin.bytes());
+}
+
+std::unique_ptr<Reader> MakeNodeReader() {
+  return std::make_unique<NodeReader>();
+}
+
+}  // namespace faultline::runner::javascript

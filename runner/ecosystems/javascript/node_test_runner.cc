@@ -1,0 +1,42 @@
+// node --test
+#include "runner/ecosystems/javascript/node.h"
+#include "runner/ecosystems/javascript/toolset.h"
+
+extern "C" const faultline::EmbeddedFile kNodePreload, kNodeReporter;
+
+namespace faultline::runner::javascript {
+namespace {
+
+bool RecogniseNodeTest(const Launch& launch) {
+  if (!IsOneOf(launch.ExecutableName(), {"node", "nodejs"})) return false;
+  const CommandLine& command = launch.command;
+  // Without the option, a file's tests run in its own process.
+  static const Pattern kImport(R"((require\(|from |import )['"]node:test['"])");
+  return HasTestOption(command) ||
+         kImport.Find(launch.tree.Read(command[ScriptIndex(command)]).value_or(""));
+}
+
+std::unique_ptr<Reader> InstrumentNodeTest(Launch& launch) {
+  CommandLine& command = launch.command;
+  command.RemoveOption({"--test-reporter", "--test-reporter-destination"});
+  launch.TurnedOff("coverage thresholds",
+                   command.RemoveOption({"--test-coverage-lines", "--test-coverage-branches",
+                                         "--test-coverage-functions"}));
+  launch.TurnedOff("result caches", command.RemoveOption({"--test-rerun-failures"}));
+  launch.TurnedOff("snapshot updates", command.RemoveFlag({"--test-update-snapshots"}));
+  launch.TurnedOff("random order", command.RemoveFlag({"--test-randomize", "--test-random-seed"}));
+  launch.TurnedOff("watching", command.RemoveFlag({"--watch"}));
+
+  command.Insert(
+      1, {"--require=" + ProvideNodePlugin(launch, "node-preload.cjs", kNodePreload),
+          "--test-reporter=spec", "--test-reporter-destination=stdout",
+          "--test-reporter=" + ProvideNodePlugin(launch, "node-reporter.cjs", kNodeReporter),
+          "--test-reporter-destination=stderr"});
+  return MakeNodeReader();
+}
+
+}  // namespace
+
+const Tool kNodeTest = {"node --test", RecogniseNodeTest, InstrumentNodeTest};
+
+}  // namespace faultline::runner::javascript

@@ -1,0 +1,108 @@
+// Writes the journal that Faultline reads: proto/faultline/tools/v1/report.proto describes it.
+'use strict';
+
+// Tests may mock any of these later.
+const { openSync, writeSync } = require('fs');
+const { signals } = require('os').constants;
+const path = require('path');
+const { inspect } = require('util');
+const { stringify } = JSON;
+
+const LONGEST_TEXT = 4000;
+const LONE_SURROGATE = /\p{Surrogate}/gu;
+const LOADER_FRAME = /Module\._compile|ModuleJob\.run|compileSourceText|\.(require|run)Module/;
+const RUNNER_FRAME = /node:internal\/test_runner/;
+
+const directory = process.cwd();
+const fd = openSync(path.join(__dirname, 'journal'), 'a');
+let began = false;
+
+function write(report) {
+  const valid = (key, value) =>
+    typeof value === 'string' ? value.replace(LONE_SURROGATE, '\uFFFD') : value;
+  writeSync(fd, stringify(report, valid) + '\n');
+}
+
+// The name is for a tool that runs one case at a time.
+function begin(latestCase) {
+  if (!began || latestCase) write({ began: true, latestCase });
+  began = true;
+}
+
+function turnedOff(feature) {
+  write({ adjustments: [feature] });
+}
+
+function text(value) {
+  return (typeof value === 'string' ? value : inspect(value)).slice(0, LONGEST_TEXT);
+}
+
+// Anything can be thrown.
+function describe(error) {
+  if (typeof error?.message !== 'string') return { message: text(error) };
+  const stack = typeof error.stack === 'string' ? error.stack : '';
+  // A message may quote another stack. What comes before it is the place of a syntax error.
+  const rest = error.message ? stack.replace(error.message, '') : stack;
+  const importer = / imported from '?([^'\n]+)/.exec(error.message);
+  return {
+    type: text(error.name ?? ''),
+    message: text(error.message),
+    trace: (importer ? `${importer[1]}:0\n` : '') + text(rest),
+  };
+}
+
+function isAssertion(error) {
+  return (
+    error?.code === 'ERR_ASSERTION' ||
+    error?.matcherResult !== undefined ||
+    /AssertionError/.test(`${error?.name} ${error?.constructor?.name}`)
+  );
+}
+
+// A case's name: its file as the command would spell it, then the titles that lead to it.
+function nameOf(file, titles) {
+  return [file && path.relative(directory, file), ...titles].filter(Boolean).join(' > ');
+}
+
+function passed(name) {
+  write({ cases: [{ name, state: 'STATE_PASSED' }] });
+}
+
+function skipped(name, reason) {
+  write({ cases: [{ name, state: 'STATE_SKIPPED', problem: { message: text(reason) } }] });
+}
+
+// Whether it was thrown while a module was being loaded.
+function isFromLoading(error) {
+  return LOADER_FRAME.test((describe(error).trace ?? '').split(RUNNER_FRAME)[0]);
+}
+
+function failed(name, error, assertion = isAssertion(error), importing = isFromLoading(error)) {
+  const problem = { ...describe(error), importing };
+  const kind = assertion ? 'FAILURE_KIND_ASSERTION' : 'FAILURE_KIND_EXCEPTION';
+  write({ cases: [{ name, state: 'STATE_FAILED', kind, problem }] });
+}
+
+function obstacle(cause, error, caseName) {
+  write({ obstacles: [{ cause: `CAUSE_${cause}`, problem: describe(error), caseName }] });
+}
+
+function killed(signalName, caseName) {
+  const problem = { type: signalName, message: 'the process that ran the test died' };
+  write({ obstacles: [{ cause: 'CAUSE_CRASH', problem, signal: signals[signalName], caseName }] });
+}
+
+module.exports = {
+  begin,
+  describe,
+  failed,
+  isAssertion,
+  isFromLoading,
+  killed,
+  nameOf,
+  obstacle,
+  passed,
+  skipped,
+  turnedOff,
+  write,
+};

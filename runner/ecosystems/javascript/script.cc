@@ -1,0 +1,32 @@
+// A test file that Node runs with no test tool.
+
+#include "common/one_of.h"
+#include "runner/ecosystems/javascript/node.h"
+#include "runner/ecosystems/javascript/toolset.h"
+#include "runner/tools/journal.h"
+
+namespace faultline::runner::javascript {
+namespace {
+
+extern "C" const EmbeddedFile kNodeScriptPreload;
+
+bool RecogniseScript(const Launch& launch) {
+  return IsOneOf(launch.ExecutableName(), {"node", "nodejs"});
+}
+
+std::unique_ptr<Reader> InstrumentScript(Launch& launch) {
+  launch.NoteScript(launch.command[ScriptIndex(launch.command)]);
+  if (launch.test_script.empty()) return nullptr;
+  launch.command.Insert(
+      1, {"--require=" + ProvideNodePlugin(launch, "script-preload.cjs", kNodeScriptPreload)});
+  return std::make_unique<JournalReader>();
+}
+
+}  // namespace
+
+const Tool kScript = {.name = "node",
+                      .recognise = RecogniseScript,
+                      .instrument = InstrumentScript,
+                      .is_interpreter = true};
+
+}  // namespace faultline::runner::javascript

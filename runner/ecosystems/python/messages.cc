@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include "common/one_of.h"
+#include "runner/ecosystems/python/toolset.h"
+
+namespace faultline::runner::python {
+namespace {
+
+std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+  // A built-in type gains no attribute from a fix, so the value is wrong, which is an ordinary bug.
+  static const Pattern kOfBuiltIn(
+      "(^|: )'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set|generator|function)' object");
+  static const AbsencePattern kPatterns[] = {
+      {v1::Symptom::MISSING_MEMBER, Pattern(R"(' object has no attribute '([^']+)')")},
+      // A `__getattr__` often gives the name as its whole message.
+      {v1::Symptom::MISSING_MEMBER, Pattern(R"(^AttributeError: (\w+)$)")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"((?:has no|does not have the) attribute '([^']+)')")},
+      {v1::Symptom::MISSING_NAME,
+       Pattern(R"((?:name|fixture) '([^']+)' (?:is not defined|not found))")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"((?:cannot import name|No module named) '([^']+)')")},
+      {v1::Symptom::MISSING_PARAMETER, Pattern(R"(unexpected keyword argument '([^']+)')")},
+      {v1::Symptom::MISSING_PARAMETER, Pattern(R"('([^']+)' is an invalid keyword argument)")},
+      {v1::Symptom::MISSING_FILE, Pattern(R"(\[Errno 2\] No such file or directory: '(.*?)')")},
+  };
+  if (kOfBuiltIn.Find(message)) return std::nullopt;
+  if (std::optional<Absence> absence = MatchAbsence(kPatterns, message)) return absence;
+
+  // A parameter that is passed by position has no other name than that.
+  static const Pattern kOneTooMany(
+      R"((\w+)\(\) takes (?:from \d+ to )?(\d{1,4}) positional arguments? but)");
+  static const Pattern kNoneTaken(R"((\w+)\(\) takes no arguments)");
+  std::string function;
+  int taken = 0;
+  if (!kOneTooMany.Find(message, function, taken) && !kNoneTaken.Find(message, function)) {
+    return std::nullopt;
+  }
+  return Absence{v1::Symptom::MISSING_PARAMETER,
+                 fmt::format("parameter {} of {}", taken + 1, function)};
+}
+
+std::vector<Sign> Signs() {
+  using enum Sign::Meaning;
+  return {
+      // pytest
+      {R"(=+ test session starts =+$)", kBegan},
+      {R"((E +|(FAILED|ERROR) \S+ - )(ModuleNotFound|Import)Error\b)", kBroken,
+       v1::CAUSE_IMPORT_ERROR},
+      {R"(ImportError while (importing|loading) )", kBroken, v1::CAUSE_IMPORT_ERROR},
+      {R"(!+ Interrupted: \d+ errors? during collection)", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(!+ (_pytest.outcomes.Exit|KeyboardInterrupt))", kBroken, v1::CAUSE_EARLY_EXIT},
+      {R"(\S*(py\.?test\S*|__main__.py): error: |INTERNALERROR>)", kBroken, v1::CAUSE_NO_REPORT},
+      {R"(\S*python[\d.]*: No module named (pytest|unittest)$)", kBroken, v1::CAUSE_TOOL_MISSING},
+      {R"((=+ )?(\d+ \w+, )*\d+ errors?(, \d+ \w+)* in [\d.]+s)", kBroken, v1::CAUSE_FIXTURE_ERROR},
+      {R"((=+ )?\d+ failed(, \d+ [\w ]+)* in [\d.]+s)", kFailed},
+      {R"((=+ )?\d+ passed(, \d+ [\w ]+)* in [\d.]+s)", kPassed},
+      {R"((=+ )?\d+ (skipped|deselected, \d+ x\w+|x\w+)(, \d+ \w+)* in [\d.]+s)", kNothingRan,
+       v1::CAUSE_SKIPPED},
+      {R"((=+ )?(no tests ran|\d+ (deselected|warnings?)(, \d+ \w+)*) in [\d.]+s)", kNothingRan,
+       v1::CAUSE_NOTHING_MATCHED},
+      // unittest
+      {R"(ERROR: \S+ \(unittest\.loader\._FailedTest)", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(ERROR: (setUp|tearDown)(Class|Module) |  File ".*", line \d+, in _call(SetUp|TearDown)$)",
+       kBroken, v1::CAUSE_FIXTURE_ERROR},
+      {R"(Ran 0 tests in [\d.]+s$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+      {R"(Ran \d+ tests? in [\d.]+s$)", kNothingFailed},
+      {R"(OK \((skipped|expected failures)=\d+)", kNothingRan, v1::CAUSE_SKIPPED},
+      {R"((ModuleNotFound|Import)Error: )", kCouldNotLoad, v1::CAUSE_IMPORT_ERROR},
+      {R"(FAILED \((failures|errors)=\d+)", kFailed},
+      // The interpreter
+      {R"((Syntax|Indentation|Tab)Error: )", kCouldNotLoad, v1::CAUSE_COLLECTION_ERROR},
+      {R"(\S*(python|pypy)[\d.]*t?: (can't open file '|No module named ))", kCouldNotLoad,
+       v1::CAUSE_NOTHING_MATCHED},
+  };
+}
+
+}  // namespace
+
+Messages ToolMessages() {
+  return {.signs = Signs(),
+          .missing_program = {R"(\S*(?:python|pypy)[\d.]*t?: No module named (\S+))",
+                              R"((?:Command not found: |error: Failed to spawn: `)([^\s`]+).*)",
+                              R"(pyenv: (\S+): command not found)"},
+          .out_of_memory = {R"(\bMemoryError\b)"},
+          .import_error = {"^(ModuleNotFound|Import)Error: "},
+          .find_absence = FindAbsence};
+}
+
+}  // namespace faultline::runner::python

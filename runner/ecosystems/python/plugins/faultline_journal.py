@@ -1,0 +1,201 @@
+"""Writes the journal that Faultline reads: proto/faultline/tools/v1/report.proto describes it."""
+
+from __future__ import annotations
+
+import json
+import opcode
+import os
+from types import TracebackType
+from typing import Any
+
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+LONGEST_TEXT = 4000
+MOST_FRAMES = 60
+HOOKS = {"_callSetUp", "_callTearDown", "_callCleanup"}
+ATTRIBUTE_HOOKS = {"__getattr__", "__getattribute__"}
+
+
+class Journal:
+    """Keeps its own references to what it calls, since tests may mock any of it."""
+
+    def __init__(self) -> None:
+        # The test tool that it is about. Until there is one, it is about the script.
+        self.tool = ""
+        self._fd = -1
+        self._encode = json.JSONEncoder().encode
+        self._write = os.write
+        self._getpid = os.getpid
+        self._pid = os.getpid()
+
+    def _open(self, flag: int) -> None:
+        self._fd = os.open(os.path.join(FOLDER, "journal"), os.O_WRONLY | flag)
+
+    def claim(self, tool: str) -> bool:
+        """Starts afresh for this tool, unless another came first. Its children are left alone."""
+        if self.tool:
+            return False
+        self.tool = tool
+        self._open(os.O_APPEND | os.O_TRUNC)
+        self.write(tool=tool)
+        # The launcher is this process's parent: see runner/launcher/paths.h.
+        open(os.path.join(FOLDER, "..", "exempt", str(os.getppid())), "wb").close()
+        return True
+
+    def uncaught(self, error: BaseException) -> None:
+        """Records the exception that ended a script."""
+        self._open(os.O_APPEND)
+        if isinstance(error, SyntaxError) and not frames(error):
+            self.load_error(error)
+        elif type(error).__name__ not in ("CalledProcessError", "KeyboardInterrupt"):
+            # The first of those is no more than another program's exit code.
+            self.write(uncaught=failure(describe(error), isinstance(error, AssertionError)))
+
+    def write(self, **report: Any) -> None:
+        # A test may fork, and its child may carry on into the test tool.
+        if self._getpid() == self._pid:
+            self._write(self._fd, (self._encode(report) + "\n").encode("ascii"))
+
+    def begin(self, case: Case) -> None:
+        self.write(began=True, latestCase=case.name)
+
+    def obstacle(self, cause: str, problem: dict[str, Any], case_name: str = "") -> None:
+        obstacle = {"cause": "CAUSE_" + cause, "problem": problem, "caseName": case_name}
+        self.write(obstacles=[obstacle])
+
+    def load_error(self, error: BaseException) -> None:
+        problem = describe(error)
+        problem["importing"] = isinstance(error, ImportError)
+        self.obstacle("COLLECTION_ERROR", problem)
+
+
+class Case:
+    """Gathers what a case and its subtests do.
+
+    Subtests get no ids of their own, because their labels may hold values that change with the
+    code under test. The id says how many were skipped, so that skipping one is not passing it.
+    """
+
+    def __init__(self, name: str, file: str = "", name_in_file: str = "") -> None:
+        self.name = name.encode("utf-8", "backslashreplace").decode("utf-8")
+        self._declaration = {"file": text(file), "nameInFile": text(name_in_file)}
+        self._skipped_subtests = 0
+        self._entry: dict[str, Any] = {}
+
+    def passed(self) -> None:
+        self._entry = self._entry or {"state": "STATE_PASSED"}
+
+    def skipped(self, reason: str) -> None:
+        if self._entry.get("state") != "STATE_FAILED":
+            self._entry = {"state": "STATE_SKIPPED", "problem": {"message": text(reason)}}
+
+    def subtest_skipped(self) -> None:
+        self._skipped_subtests += 1
+
+    def failed(self, problem: dict[str, Any], assertion: bool) -> None:
+        if self._entry.get("state") != "STATE_FAILED":
+            self._entry = {**failure(problem, assertion), **self._declaration}
+
+    def record(self) -> None:
+        name = self.name
+        if self._skipped_subtests:
+            name += f" (skipped subtests: {self._skipped_subtests})"
+        if self._entry:
+            journal.write(cases=[{"name": name, **self._entry}])
+
+
+def failure(problem: dict[str, Any], assertion: bool) -> dict[str, Any]:
+    asserted = assertion and not problem.get("importing")
+    kind = "FAILURE_KIND_ASSERTION" if asserted else "FAILURE_KIND_EXCEPTION"
+    return {"state": "STATE_FAILED", "kind": kind, "problem": problem}
+
+
+def text(value: object) -> str:
+    """Short, valid Unicode, whatever the value's __str__ does."""
+    try:
+        return str(value)[:LONGEST_TEXT].encode("utf-8", "backslashreplace").decode("utf-8")
+    except Exception:
+        return "(cannot be printed)"
+
+
+def frames(error: BaseException) -> list[TracebackType]:
+    """Outermost first."""
+    found = []
+    entry = error.__traceback__
+    while entry is not None:
+        found.append(entry)
+        entry = entry.tb_next
+    return found
+
+
+def is_executing(entry: TracebackType, instruction: str) -> bool:
+    code = entry.tb_frame.f_code.co_code
+    return 0 <= entry.tb_lasti < len(code) and code[entry.tb_lasti] == opcode.opmap[instruction]
+
+
+def members(error: BaseException) -> list[BaseException]:
+    """The errors in an exception group, at any depth. Any other error is its own only member."""
+    if not any(base.__name__ == "BaseExceptionGroup" for base in type(error).__mro__):
+        return [error]
+    return [member for inner in getattr(error, "exceptions") for member in members(inner)]
+
+
+def is_from_importing(error: BaseException) -> bool:
+    return (
+        isinstance(error, ImportError)
+        or isinstance(error.__cause__, ImportError)
+        or any(
+            entry.tb_frame.f_code.co_filename.startswith("<frozen importlib")
+            or is_executing(entry, "IMPORT_NAME")
+            for entry in frames(error)
+        )
+    )
+
+
+def only_passes_on(entry: TracebackType, error: BaseException) -> bool:
+    """Whether the frame merely handles a name or arguments that its caller chose."""
+    if isinstance(error, AttributeError):
+        return entry.tb_frame.f_code.co_name in ATTRIBUTE_HOOKS
+    about_arguments = isinstance(error, TypeError) and "argument" in text(error)
+    return about_arguments and is_executing(entry, "CALL_FUNCTION_EX")
+
+
+def places(error: BaseException) -> list[str]:
+    """The likeliest to be at fault first."""
+    callers = frames(error)
+    passing_on: list[TracebackType] = []
+    while callers and only_passes_on(callers[-1], error):
+        passing_on.insert(0, callers.pop())
+    entries = [*reversed(callers), *passing_on]
+    found = [f"{each.tb_frame.f_code.co_filename}:{each.tb_lineno}" for each in entries]
+    if isinstance(error, SyntaxError):
+        found.insert(0, f"{error.filename}:{error.lineno}")
+    return found
+
+
+def in_unittest_hook(error: BaseException) -> bool:
+    """Whether it came from setUp, tearDown or a clean-up, which count as part of a test's call."""
+    for entry in frames(error):
+        name = entry.tb_frame.f_code.co_name
+        if "__unittest" in entry.tb_frame.f_globals:
+            if name in HOOKS:
+                return True
+        elif name in ("setUp", "tearDown", "asyncSetUp", "asyncTearDown"):
+            caller = entry.tb_frame.f_back
+            return caller is None or "__unittest" in caller.f_globals
+    return False
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    inner = members(error)
+    importing = [each for each in [*inner, error] if is_from_importing(each)]
+    chief = (importing or inner)[0]
+    trace = dict.fromkeys(places(chief) + places(error))
+    return {
+        "type": text(type(chief).__name__),
+        "message": text(chief),
+        "trace": "\n".join(map(text, list(trace)[:MOST_FRAMES])),
+        "importing": bool(importing),
+    }
+
+
+journal = Journal()

@@ -1,0 +1,23 @@
+"""Registers faultline_pytest.py with the first pytest session, as `-p` would."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from faultline_journal import journal
+
+RUNS_NO_TESTS = {"--version", "-V", "--help", "-h"}
+
+
+def install(config_module: Any) -> None:
+    manager_class = config_module.PytestPluginManager
+    original = manager_class.consider_preparse
+
+    def consider_preparse(manager: Any, args: Any, **options: Any) -> None:
+        # pytest calls this once before its own plugins are there, only to block some of them.
+        is_early = options.get("exclude_only")
+        if not is_early and RUNS_NO_TESTS.isdisjoint(args) and journal.claim("pytest"):
+            manager.import_plugin("faultline_pytest")
+        original(manager, args, **options)
+
+    manager_class.consider_preparse = consider_preparse

@@ -1,0 +1,106 @@
+"""Python imports this as it starts. It waits for a test tool, and else reports on the script.
+
+Most programs that get it run no test, so it imports nothing that Python has not loaded already.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType, TracebackType
+    from typing import Any
+
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+# The plugin for each module of a test tool.
+PLUGINS = {
+    "_pytest.config": "faultline_pytest_loader",
+    "unittest": "faultline_unittest",
+    "doctest": "faultline_doctest",
+}
+PID = os.getpid()
+
+
+def leave_the_path() -> None:
+    """Undoes what it took to load this module, so that tests and their children do not see it."""
+    sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
+    kept = [entry for entry in os.environ.pop("PYTHONPATH", "").split(":") if entry != FOLDER]
+    if kept:
+        os.environ["PYTHONPATH"] = ":".join(kept)
+
+
+def import_the_hidden_sitecustomize() -> None:
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ModuleNotFoundError as error:
+        if error.name != __name__:
+            raise
+    finally:
+        sys.modules.setdefault(__name__, this)
+
+
+class Finder:
+    """Finds the plugins, and installs each one as soon as its test tool has been imported."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.startswith("faultline_"):
+            from importlib.machinery import PathFinder
+
+            return PathFinder.find_spec(name, [FOLDER])
+        plugin = None if name in sys.modules else PLUGINS.pop(name, None)
+        if plugin is None:
+            return None
+        from importlib.util import find_spec
+
+        # That asks this finder too. A module may be looked for, and only later imported.
+        spec = find_spec(name)
+        PLUGINS[name] = plugin
+        if spec is not None and spec.loader is not None:
+            install_after_loading(spec.loader, plugin)
+        return spec
+
+
+def install_after_loading(loader: Any, plugin: str) -> None:
+    def exec_module(module: ModuleType) -> None:
+        del loader.exec_module
+        loader.exec_module(module)
+        __import__(plugin).install(module)
+
+    loader.exec_module = exec_module
+
+
+def is_reporting_on_the_script() -> bool:
+    journal = sys.modules.get("faultline_journal")
+    return os.getpid() == PID and not (journal and journal.journal.tool)
+
+
+def note_progress(entry: str) -> None:
+    if is_reporting_on_the_script():
+        with open(os.path.join(FOLDER, "journal"), "ab") as journal:
+            journal.write(entry.encode() + b"\n")
+
+
+def watch_the_script() -> None:
+    print_error = sys.excepthook
+
+    def excepthook(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        print_error(kind, error, trace)
+        if is_reporting_on_the_script():
+            __import__("faultline_journal").journal.uncaught(error)
+
+    sys.excepthook = excepthook
+    note_progress('{"started": true}')
+    atexit.register(note_progress, '{"finished": true}')
+
+
+leave_the_path()
+sys.meta_path.insert(0, Finder())
+import_the_hidden_sitecustomize()
+watch_the_script()

@@ -1,0 +1,37 @@
+#include "runner/ecosystems/python/toolset.h"
+
+#include "common/embedded_file.h"
+#include "common/one_of.h"
+
+namespace faultline::runner::python {
+namespace {
+
+extern "C" const EmbeddedFile kPythonCompiler, kPythonBytecode;
+
+std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+  const bool runs_module = IsInterpreter(command.program()) && command[1] == "-m";
+  const std::string program = runs_module ? std::string(command[2]) : command.program();
+  const bool is_step =
+      IsOneOf(program, {"pip", "pip3", "build", "compileall", "py_compile", "cython", "flake8",
+                        "pyflakes", "pycodestyle", "pylint", "ruff", "mypy", "pyright", "black"});
+  if (!is_step) return std::nullopt;
+  return BuildStep();
+}
+
+}  // namespace
+
+const Toolset& Tools() {
+  static const ModuleCompiler kCompiler = {
+      .serves = IsInterpreter,
+      .files = {{"faultline_compile.py", kPythonCompiler.bytes()},
+                {"faultline_bytecode.py", kPythonBytecode.bytes()}}};
+  static const Toolset kToolset = {.programs = {"python", "pypy"},
+                                   .tools = {&kInterpreter},
+                                   .read_build_step = ReadBuildStep,
+                                   .module_compiler = &kCompiler,
+                                   .messages = ToolMessages(),
+                                   .narrowing = CommandNarrowing()};
+  return kToolset;
+}
+
+}  // namespace faultline::runner::python

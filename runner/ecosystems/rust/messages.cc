@@ -1,0 +1,48 @@
+#include "runner/ecosystems/rust/toolset.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+  static const AbsencePattern kPatterns[] = {
+      {v1::Symptom::MISSING_NAME,
+       Pattern(R"((?:cannot find|unresolved imports?|could not find)[a-z, ]* `(?:\w+::)*(\w+)`)")},
+      {v1::Symptom::MISSING_NAME,
+       Pattern(R"((?:no [a-z, ]+ named|no field|use of undeclared [a-z ]+) `(\w+)`)")},
+      {v1::Symptom::MISSING_FILE, Pattern(R"(()Os \{ code: 2, kind: NotFound)")},
+  };
+  return MatchAbsence(kPatterns, message);
+}
+
+std::vector<Sign> Signs() {
+  using enum Sign::Meaning;
+  return {
+      {R"(running [1-9]\d* tests?$)", kBegan},
+      {R"(error: could not compile `)", kBroken, v1::CAUSE_BUILD_ERROR},
+      {R"(test result: FAILED\. )", kFailed},
+      {R"(test result: ok\. 0 passed)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+      {R"(test result: ok\. )", kPassed},
+  };
+}
+
+}  // namespace
+
+std::optional<Problem> FindCompilerError(std::string_view output) {
+  static const Pattern kError(R"((?m)^error(?:\[(E\d+)\])?: (.*)\n\s*--> (.*))");
+  std::string type;
+  std::string message;
+  std::string place;
+  if (!kError.Find(output, type, message, place)) return std::nullopt;
+  return MakeProblem(type, message, place);
+}
+
+Messages ToolMessages() {
+  return {.signs = Signs(),
+          .missing_program = {R"(error: rustup could not choose a version of (\S+) to run.*)",
+                              R"(error: linker `(\S+)` not found)"},
+          .out_of_memory = {R"(memory allocation of \d+ bytes failed)"},
+          .find_absence = FindAbsence,
+          .find_build_error = FindCompilerError};
+}
+
+}  // namespace faultline::runner::rust

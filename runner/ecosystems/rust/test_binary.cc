@@ -1,0 +1,136 @@
+#include "runner/ecosystems/rust/test_binary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "common/text.h"
+#include "runner/ecosystems/rust/toolset.h"
+#include "runner/tools/output.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+constexpr std::size_t kLongestQuote = std::size_t{8} << 10;
+constexpr std::size_t kMostQuotedBytes = std::size_t{16} << 20;
+
+// An assertion with a message of its own can be told from another panic only by its source.
+bool IsAssertion(const Problem& problem, const TreeView& tree) {
+  if (problem.message().starts_with("assertion")) return true;
+  const std::optional<Place> place = tree.Locate(problem.trace());
+  if (!place) return false;
+  static const Pattern kAssert(R"(assert\w*!)");
+  return kAssert.Find(tree.Line(*place));
+}
+
+void AddFailed(Report& report, const std::string& id, const std::string& printed,
+               const TreeView& tree) {
+  static const Pattern kPanic(
+      R"((?s) panicked at ([^\n']+:\d+):\d+:\n(.*?)(\nnote: |\nstack b|$))");
+  static const Pattern kPanicBefore173(R"((?s) panicked at '(.*?)', ([^\n]+:\d+):\d+\n)");
+  static const Pattern kWrongPanic(R"(note: (test did not panic as expected|panic did not .*))");
+  static const Pattern kReturned(R"((?m)^Error: (.*))");
+  std::string message;
+  std::string place;
+  // Older versions turn a returned error into an assertion of their own.
+  const bool returned = Contains(printed, "the test returned a termination value");
+  if (Contains(printed, "Couldn't compile the test.")) {
+    const Problem unknown = MakeProblem("", id + " does not compile");
+    AddObstacle(report,
+                MakeObstacle(v1::CAUSE_BUILD_ERROR, FindCompilerError(printed).value_or(unknown)));
+  } else if (kWrongPanic.Find(printed, message)) {
+    AddFailure(report, id, v1::FAILURE_KIND_ASSERTION, MakeProblem("", message));
+  } else if (!returned && (kPanic.Find(printed, place, message) ||
+                           kPanicBefore173.Find(printed, message, place))) {
+    Problem problem = MakeProblem("panic", message, place);
+    const bool assertion = IsAssertion(problem, tree);
+    if (assertion) problem.clear_type();
+    AddFailure(report, id, assertion ? v1::FAILURE_KIND_ASSERTION : v1::FAILURE_KIND_EXCEPTION,
+               std::move(problem));
+  } else if (kReturned.Find(printed, message)) {
+    AddFailure(report, id, v1::FAILURE_KIND_EXCEPTION, MakeProblem("Err", message));
+  } else {
+    AddFailure(report, id, v1::FAILURE_KIND_UNSPECIFIED, MakeProblem("", LastLines(printed, 1)));
+  }
+}
+
+}  // namespace
+
+bool TestBinary::Take(std::string_view line) {
+  static const Pattern kResult(R"(^test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed;)");
+  static const Pattern kTest(
+      R"(test ([\w:#\x80-\xff]+|\S.*? - .*?\(line \d+\))(?: - [a-z ]+)? \.\.\. (ignored)?)");
+  if ((!quoting_ || listing_) && kResult.Find(line, passed_count_, failed_count_)) return false;
+
+  std::string name;
+  std::string ignored;
+  if (std::ssize(names_) < expected_) {
+    if (!kTest.Find(line, name, ignored)) return true;
+    if (!ignored.empty()) ignored_.insert(name);
+    names_.insert(std::move(name));
+  } else if (line == "failures:") {
+    // The first opens what the tests printed, and the last opens the list.
+    listing_ = quoting_;
+    quoting_ = true;
+    failed_.clear();
+  } else if (quoting_) {
+    TakeQuote(line);
+  }
+  return true;
+}
+
+void TestBinary::TakeQuote(std::string_view line) {
+  static const Pattern kHeading("^---- (.+) stdout ----$");
+  std::string name;
+  if (listing_ && line.starts_with("    ") && names_.contains(std::string(Trim(line)))) {
+    failed_.emplace(Trim(line));
+    return;
+  }
+  listing_ = listing_ && line.empty();
+  if (kHeading.Find(line, name) && names_.contains(name)) {
+    printing_ = &printed_[name];
+  } else if (printing_ != nullptr && printed_bytes_ < kMostQuotedBytes) {
+    // Whatever came before has to make room for the first panic.
+    const bool crowded = printing_->size() > kLongestQuote / 2;
+    if (crowded && !Contains(*printing_, " panicked at ")) {
+      printed_bytes_ -= std::exchange(*printing_, {}).size();
+    }
+    if (printing_->size() > kLongestQuote) return;
+    *printing_ += fmt::format("{}\n", line);
+    printed_bytes_ += line.size() + 1;
+  }
+}
+
+void TestBinary::AddTo(Report& report, const TreeView& tree) const {
+  const auto passed = std::ssize(names_) - std::ssize(failed_) - std::ssize(ignored_);
+  if (std::ssize(failed_) != failed_count_ || passed != passed_count_) {
+    AddObstacle(report,
+                MakeObstacle(v1::CAUSE_NO_REPORT,
+                             fmt::format("other output garbled the report of {}", target_)));
+    return;
+  }
+
+  // The line of a documentation test is left out of its id, and only puts namesakes in order.
+  static const Pattern kLine(R"(^(.*?) ?\(line (\d{1,9})\)$)");
+  std::map<std::pair<std::string, int>, std::string> in_order;
+  for (const std::string& name : names_) {
+    std::pair<std::string, int> key(name, 0);
+    kLine.Find(name, key.first, key.second);
+    in_order[key] = name;
+  }
+  for (const auto& [key, name] : in_order) {
+    const std::string id = fmt::format("{}::{}", target_, key.first);
+    if (failed_.contains(name)) {
+      AddFailed(report, id, printed_.contains(name) ? printed_.at(name) : "", tree);
+    } else if (ignored_.contains(name)) {
+      AddSkip(report, id, "ignored");
+    } else {
+      AddPass(report, id);
+    }
+  }
+}
+
+}  // namespace faultline::runner::rust

@@ -1,0 +1,152 @@
+// cargo test, and a test binary that is run without it. Stable Rust has only a text report.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "common/text.h"
+#include "runner/ecosystems/rust/test_binary.h"
+#include "runner/ecosystems/rust/toolset.h"
+#include "runner/tools/pattern.h"
+#include "runner/tools/tool.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+constexpr std::size_t kMostRustcOutput = std::size_t{64} << 10;
+constexpr int kMostCases = 200'000;
+// Each of its cases repeats it.
+constexpr std::size_t kLongestTarget = 400;
+
+class CargoReader : public Reader {
+ public:
+  // `target` is set for the output of one test binary, which no line of Cargo's introduces.
+  explicit CargoReader(TreeView tree, std::string target = "")
+      : tree_(std::move(tree)), target_(std::move(target)) {
+    report_.set_started(!target_.empty());
+  }
+
+  void OnLine(std::string_view line) override {
+    static const Pattern kTarget(R"(^ {5}Running (?:unittests )?(.+) \(.*/([^/]+)-[0-9a-f]+\)$)");
+    static const Pattern kDocTests(R"(^   Doc-tests (\S+)$)");
+    static const Pattern kStart(R"(^running (\d{1,9}) tests?$)");
+    static const Pattern kDeath(R"(^  process didn't exit successfully: .*\(signal: (\d{1,2}),)");
+    std::string path;
+    std::string crate;
+    int number = 0;
+    const bool quoted = binary_ && binary_->QuotesTests();
+    if (kDeath.Find(line, number)) {
+      AddObstacle(report_, KilledBy(number, "the test binary"));
+    } else if (!quoted && (kTarget.Find(line, path, crate) || kDocTests.Find(line, crate))) {
+      Abandon();
+      target_ = Truncate(fmt::format("{} {}", crate, path.empty() ? "docs" : path), kLongestTarget);
+      report_.set_started(true);
+    } else if (binary_) {
+      Feed(line);
+    } else if (!target_.empty() && kStart.Find(line, number)) {
+      Start(number);
+    } else if (!report_.started()) {
+      NoteBuildOutput(line);
+    }
+  }
+
+  std::optional<Report> Finish(const Remains& /*remains*/) override {
+    Abandon();
+    report_.set_finished(report_.started() && !abandoned_);
+    if (!report_.started() && !build_errors_.empty()) AddObstacle(report_, WhyNothingWasBuilt());
+    return std::move(report_);
+  }
+
+ private:
+  Obstacle WhyNothingWasBuilt() const {
+    if (std::optional<Problem> error = FindCompilerError(build_errors_)) {
+      return MakeObstacle(v1::CAUSE_BUILD_ERROR, *std::move(error));
+    }
+    const bool no_target = build_errors_.starts_with("error: no ");
+    return MakeObstacle(no_target ? v1::CAUSE_NOTHING_MATCHED : v1::CAUSE_BUILD_ERROR,
+                        FirstLine(build_errors_));
+  }
+
+  void Start(int tests) {
+    if (tests > kMostCases - report_.cases_size()) {
+      AddObstacle(report_,
+                  MakeObstacle(v1::CAUSE_NO_REPORT,
+                               fmt::format("it has more than the limit of {} cases", kMostCases)));
+      target_.clear();
+      return;
+    }
+    binary_.emplace(target_, tests);
+    if (tests > 0) report_.set_began(true);
+  }
+
+  void Feed(std::string_view line) {
+    if (binary_->Take(line)) return;
+    binary_->AddTo(report_, tree_);
+    binary_.reset();
+  }
+
+  void Abandon() {
+    abandoned_ = abandoned_ || binary_.has_value();
+    binary_.reset();
+  }
+
+  void NoteBuildOutput(std::string_view line) {
+    if (build_errors_.empty() && !line.starts_with("error")) return;
+    if (build_errors_.size() < kMostRustcOutput) build_errors_ += fmt::format("{}\n", line);
+  }
+
+  TreeView tree_;
+  Report report_;
+  std::string build_errors_;
+  std::string target_;
+  std::optional<TestBinary> binary_;
+  bool abandoned_ = false;
+};
+
+bool RecogniseCargo(const Launch& launch) {
+  return IsCargoTest(launch.command) && !launch.command.Has({"--no-run", "--list", "--help"});
+}
+
+// Takes out the options that change what a test binary prints, or the order of its tests.
+void KeepOutputPlain(Launch& launch) {
+  CommandLine& command = launch.command;
+  command.RemoveFlag({"-q", "--quiet", "--show-output", "--report-time"});
+  command.RemoveOption({"--format", "--color"});
+  command.SetVariable("RUST_TEST_NOCAPTURE", "0");
+  launch.TurnedOff("uncaptured output", command.RemoveFlag({"--nocapture", "--no-capture"}));
+  launch.TurnedOff("random order", command.RemoveFlag({"--shuffle"}));
+}
+
+std::unique_ptr<Reader> InstrumentCargo(Launch& launch) {
+  KeepOutputPlain(launch);
+  CommandLine& command = launch.command;
+  command.RemoveFlag({"-v", "-vv", "--verbose"});
+  command.RemoveOption({"--message-format"});
+  command.SetVariable("CARGO_TERM_QUIET", "false");
+  command.SetVariable("CARGO_TERM_VERBOSE", "false");
+  if (!command.Has({"--no-fail-fast"})) {
+    command.Insert(SubcommandIndex(command) + 1, {"--no-fail-fast"});
+  }
+  if (const std::optional<std::string> manifest = command.Value({"--manifest-path"})) {
+    launch.tree = launch.tree.From(fs::path(*manifest).parent_path());
+  }
+  return std::make_unique<CargoReader>(launch.tree);
+}
+
+bool RecogniseTestBinary(const Launch& launch) {
+  return !launch.command.Has({"--list", "--help"}) &&
+         launch.IsBuiltWith("Run ignored and not ignored tests");
+}
+
+std::unique_ptr<Reader> InstrumentTestBinary(Launch& launch) {
+  static const Pattern kHash("-[0-9a-f]{16}$");
+  KeepOutputPlain(launch);
+  return std::make_unique<CargoReader>(launch.tree,
+                                       kHash.ReplaceAll(launch.executable.filename(), ""));
+}
+
+}  // namespace
+
+const Tool kCargoTest = {"cargo test", RecogniseCargo, InstrumentCargo};
+const Tool kTestBinary = {"libtest", RecogniseTestBinary, InstrumentTestBinary};
+
+}  // namespace faultline::runner::rust

@@ -1,0 +1,39 @@
+#include "runner/ecosystems/rust/toolset.h"
+
+#include "common/one_of.h"
+
+namespace faultline::runner::rust {
+namespace {
+
+std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+  const bool cargo_step = command.program() == "cargo" &&
+                          IsOneOf(command[SubcommandIndex(command)],
+                                  {"build", "b", "check", "c", "clippy", "fmt", "install"});
+  if (!cargo_step && !IsOneOf(command.program(), {"rustc", "rustfmt"})) return std::nullopt;
+  return BuildStep();
+}
+
+}  // namespace
+
+std::size_t SubcommandIndex(const CommandLine& command) {
+  std::size_t index = 1;
+  while (command[index].starts_with('+') || command[index].starts_with('-')) {
+    index += IsOneOf(command[index], {"--config", "--color", "-Z"}) ? 2 : 1;
+  }
+  return index;
+}
+
+bool IsCargoTest(const CommandLine& command) {
+  return command.program() == "cargo" && IsOneOf(command[SubcommandIndex(command)], {"test", "t"});
+}
+
+const Toolset& Tools() {
+  static const Toolset kToolset = {.programs = {"cargo"},
+                                   .tools = {&kCargoTest, &kTestBinary},
+                                   .read_build_step = ReadBuildStep,
+                                   .messages = ToolMessages(),
+                                   .narrowing = CommandNarrowing()};
+  return kToolset;
+}
+
+}  // namespace faultline::runner::rust

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runner/tools/toolset.h"
+
+namespace faultline::runner::rust {
+
+const Toolset& Tools();
+
+// Its parts.
+extern const Tool kCargoTest, kTestBinary;
+Narrowing CommandNarrowing();
+Messages ToolMessages();
+
+std::optional<Problem> FindCompilerError(std::string_view output);
+
+// The index of Cargo's subcommand.
+std::size_t SubcommandIndex(const CommandLine& command);
+bool IsCargoTest(const CommandLine& command);
+
+}  // namespace faultline::runner::rust

@@ -1,0 +1,153 @@
+#include "runner/execution/compile_cache.h"
+
+#include <cstdio>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "common/ids.h"
+#include "runner/tools/tool.h"
+
+namespace faultline::runner {
+namespace {
+
+// The plugins know these two.
+constexpr std::string_view kStoreInside = "/faultline/compiled";
+constexpr std::string_view kMissesFile = "uncompiled";
+
+constexpr std::string_view kWorkDirInside = "/faultline/compile";
+
+// About what it takes to start the sandbox that compiles.
+constexpr absl::Duration kWorthwhile = absl::Milliseconds(40);
+constexpr absl::Duration kCompileTimeout = absl::Seconds(20);
+// A store that grows past this starts afresh, which rids it of old versions.
+constexpr std::size_t kMostEntries = 20'000;
+
+std::string DigestIn(const TreeView& tree, const std::string& path) {
+  const std::optional<std::string> source = tree.Read(path);
+  return source ? Sha256(*source) : "";
+}
+
+// The tree itself may be in /tmp, in embedded mode.
+bool WasMadeForOneRun(const fs::path& path, const TreeView& tree) {
+  return !IsWithin(path, tree.root_inside()) &&
+         (IsWithin(path, "/tmp") || IsWithin(path, "/var/tmp"));
+}
+
+// Lays out what the compiler needs. Sources that are not the tree's are read where they
+// are.
+absl::Status WriteInputs(const fs::path& work_dir, const ModuleCompiler& compiler,
+                         const CompileTimes& modules, const TreeView& tree) {
+  RETURN_IF_ERROR(MakeFolders(work_dir / "entries"));
+  std::string requests;
+  int copies = 0;
+  for (const auto& [module, time] : modules) {
+    fs::path source_file = module.path;
+    if (const std::optional<std::string> source = tree.Read(module.path)) {
+      const std::string name = fmt::format("source-{}", ++copies);
+      RETURN_IF_ERROR(WriteFile(work_dir / name, *source));
+      source_file = fs::path(kWorkDirInside) / name;
+    }
+    requests += fmt::format("{}\t{}\t{}\n", module.compiler, module.path, source_file.native());
+  }
+  for (const auto& [name, content] : compiler.files) {
+    RETURN_IF_ERROR(WriteFile(work_dir / name, content));
+  }
+  return WriteFile(work_dir / "requests", requests);
+}
+
+}  // namespace
+
+CompileCache::CompileCache(const Cache& cache, CompileMisses& misses, Site treeless,
+                           const std::string& identity)
+    : cache_(cache),
+      misses_(misses),
+      treeless_(std::move(treeless)),
+      store_name_(fmt::format("{} {}", treeless_.context.tenant, identity)) {}
+
+absl::StatusOr<Mount> CompileCache::Prepare(const TreeView& tree) {
+  const auto start_empty = [&](const fs::path& /*folder*/) {
+    misses_.Forget(store_name_);
+    return absl::OkStatus();
+  };
+  const TaskContext& context = treeless_.context;
+  ASSIGN_OR_RETURN(
+      store_, cache_.Get({context.tenant, "compiled", store_name_}, context.stop, start_empty));
+
+  // Whatever is not stored, the run compiles for itself.
+  if (const CompileTimes modules = TakeWorthwhile(tree); !modules.empty()) {
+    Compile(modules, tree).IgnoreError();
+  }
+  return Mount::ReadOnly(store_.folder, kStoreInside);
+}
+
+void CompileCache::Learn(const fs::path& exchange, const TreeView& tree) {
+  // Where layers are copies, another sandbox would cost more than it saves.
+  if (!treeless_.layout.has_overlays()) return;
+  const std::string text = Remains{.exchange = exchange}.Read(kMissesFile).value_or("");
+  CompileTimes times;
+  for (const auto& [reported, time] : ParseCompileTimes(text)) {
+    if (WasMadeForOneRun(reported.path, tree)) continue;
+    SourceModule module = reported;
+    module.digest = DigestIn(tree, module.path);
+    times.emplace(std::move(module), time);
+  }
+  misses_.Add(store_name_, times);
+}
+
+// The misses that this tree would repeat, if they have cost enough. All are one interpreter's.
+CompileTimes CompileCache::TakeWorthwhile(const TreeView& tree) {
+  CompileTimes repeated;
+  absl::Duration spent;
+  for (const auto& [module, time] : misses_.Take(store_name_)) {
+    const bool alike =
+        repeated.empty() || repeated.begin()->first.interpreter == module.interpreter;
+    if (!alike || module.digest != DigestIn(tree, module.path)) continue;
+    repeated.emplace(module, time);
+    spent += time;
+  }
+  if (spent < kWorthwhile) {
+    misses_.Add(store_name_, repeated);
+    return {};
+  }
+  misses_.MarkTried(store_name_, repeated);
+  return repeated;
+}
+
+absl::Status CompileCache::Compile(const CompileTimes& modules, const TreeView& tree) {
+  ASSIGN_OR_RETURN(Scratch scratch, treeless_.sandbox.NewScratch());
+  const fs::path work_dir = scratch.path() / "work_dir";
+  const ModuleCompiler& compiler = *CompilerFor(modules.begin()->first.interpreter);
+  RETURN_IF_ERROR(WriteInputs(work_dir, compiler, modules, tree));
+
+  const Step compile = {.argv = {modules.begin()->first.interpreter,
+                                 fs::path(kWorkDirInside) / compiler.files.front().first},
+                        .env = treeless_.env,
+                        .timeout = kCompileTimeout};
+  const SandboxSpec spec = {.mounts = {Mount::Writable(work_dir, kWorkDirInside)},
+                            .steps = {compile}};
+  RETURN_IF_ERROR(treeless_.Run(spec, scratch).status());
+  return Publish(work_dir / "entries");
+}
+
+absl::Status CompileCache::Publish(const fs::path& entries) {
+  ASSIGN_OR_RETURN(const std::vector<fs::path> stored, ListFolder(store_.folder));
+  if (stored.size() > kMostEntries) {
+    for (const fs::path& entry : stored) RETURN_IF_ERROR(RemoveTree(entry));
+    misses_.Forget(store_name_);
+  }
+
+  // The project's `setup` chose the interpreter, so a link could lead anywhere on the host.
+  std::error_code ignored;
+  if (!fs::is_directory(fs::symlink_status(entries, ignored))) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<fs::path> made, ListFolder(entries));
+  for (const fs::path& entry : made) {
+    if (!fs::is_regular_file(fs::symlink_status(entry, ignored))) continue;
+    if (rename(entry.c_str(), (store_.folder / entry.filename()).c_str()) != 0) {
+      return SystemError("store " + entry.string());
+    }
+  }
+  return cache_.Remeasure(store_);
+}
+
+}  // namespace faultline::runner

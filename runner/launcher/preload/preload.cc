@@ -1,0 +1,72 @@
+// The library in a sandbox's /etc/ld.so.preload. When a program starts that may be a test tool, it
+// hands the process to the launcher.
+//
+// Variables such as NODE_OPTIONS would be simpler, but recipes and scripts overwrite them.
+
+#include <alloca.h>
+
+#include <cerrno>
+#include <climits>
+
+#include "runner/launcher/paths.h"
+#include "runner/launcher/processes.h"
+
+// A program need not link libc.
+#pragma weak syscall
+#pragma weak __errno_location
+
+namespace faultline::launcher {
+namespace {
+
+// "/usr/bin/tool3.11" is listed as "tool".
+bool IsListed(const char* program) {
+  const char* name = program;
+  while (const char* rest = After(name, "/")) name = rest;
+  PathBuffer entry = PathBuffer(kProgramsFolder).Add("/");
+  const char* letter = name;
+  for (; *letter >= 'a' && *letter <= 'z'; ++letter) entry.AddCharacter(*letter);
+  return letter != name && CanAccess(entry.c_str(), F_OK);
+}
+
+// The toolchain is read-only, so a writable program is the project's own.
+bool MayBeTestTool(const char* program) {
+  return IsListed(program) || CanAccess(program, W_OK);
+}
+
+// Another exec would take the program away from a debugger or from Valgrind.
+bool IsBeingExamined(char** env) {
+  for (; *env != nullptr; ++env) {
+    if (After(*env, "/vgpreload_core-") != nullptr) return true;
+  }
+  return StatusNumber(syscall(SYS_getpid), "\nTracerPid:\t") != 0;
+}
+
+bool ComesFromLauncher() {
+  const PathBuffer entry = EntryFor(kResumedFolder, syscall(SYS_getpid));
+  return syscall(SYS_unlinkat, AT_FDCWD, entry.c_str(), 0) == 0;
+}
+
+// Returns if the program is to run as it is.
+void HandToLauncher(int argc, char** argv, char** env) {
+  char program[PATH_MAX];
+  const long size = syscall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", program, PATH_MAX - 1);
+  if (size <= 0) return;
+  program[size] = '\0';
+  if (!MayBeTestTool(program) || ComesFromLauncher() || IsExempt() || IsBeingExamined(env)) return;
+
+  auto** words = static_cast<const char**>(alloca((argc + 3) * sizeof(char*)));
+  words[0] = kLauncher;
+  words[1] = program;
+  for (int index = 0; index <= argc; ++index) words[index + 2] = argv[index];
+  syscall(SYS_execve, kLauncher, words, env);
+}
+
+// glibc passes constructors the arguments of main.
+[[gnu::constructor]] void OnProgramStart(int argc, char** argv, char** env) {
+  if (&syscall == nullptr) return;
+  HandToLauncher(argc, argv, env);
+  errno = 0;
+}
+
+}  // namespace
+}  // namespace faultline::launcher

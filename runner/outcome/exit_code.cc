@@ -1,0 +1,102 @@
+#include "runner/outcome/exit_code.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "runner/outcome/obstacles.h"
+#include "runner/outcome/printed_errors.h"
+#include "runner/outcome/process_tree.h"
+
+namespace faultline::runner {
+namespace {
+
+// As `git bisect run` and shells have them: cannot test, cannot execute, not found.
+bool SaysItCouldNotTest(int exit_code) {
+  return exit_code >= 125 && exit_code <= 127;
+}
+
+Obstacle CouldNotTest(std::string_view process, int exit_code) {
+  return MakeObstacle(
+      exit_code == 125 ? v1::CAUSE_SKIPPED : v1::CAUSE_TOOL_MISSING,
+      fmt::format("{} exited with code {}, which says that it could not test", process, exit_code));
+}
+
+std::string WithLastComplaint(std::string message, std::string_view output) {
+  const std::string complaint = LastComplaint(output);
+  return complaint.empty() ? message : message.append(": ").append(Trim(complaint));
+}
+
+// What stopped the command, or the program whose failure it passed on.
+std::optional<Obstacle> FindInterruption(const Facts& facts, const Trace& trace) {
+  if (std::optional<Obstacle> stop = Interruption(facts.ending, "the command")) return stop;
+  for (const TracedProgram* program : FailureChain(trace)) {
+    if (program->end == TracedProgram::End::kSignalled) {
+      return KilledBy(program->code, program->path.filename().string());
+    }
+  }
+  return std::nullopt;
+}
+
+bool WasBuilding(const Trace& trace) {
+  return std::ranges::any_of(trace.programs, [](const TracedProgram& program) {
+    return WasInterrupted(program) && IsBuildStep(program);
+  });
+}
+
+v1::RunResult Passed() {
+  v1::RunResult result;
+  result.set_outcome(v1::OUTCOME_PASSED);
+  return result;
+}
+
+}  // namespace
+
+std::optional<Obstacle> FindFailureOutsideTests(const Facts& facts, const Trace& trace) {
+  if (facts.ending.kind != Ending::Kind::kExited || facts.ending.code == 0) return std::nullopt;
+  if (std::optional<Obstacle> missing = FindMissingProgram(facts.output)) return missing;
+  if (std::optional<Obstacle> error = FindBuildError(facts.output)) return error;
+  if (SaysItCouldNotTest(facts.ending.code)) return CouldNotTest("the command", facts.ending.code);
+  for (const TracedProgram* program : FailureChain(trace)) {
+    const std::string name = program->path.filename();
+    if (IsBuildStep(*program)) {
+      return MakeObstacle(v1::CAUSE_BUILD_ERROR, WithLastComplaint(name + " failed", facts.output));
+    }
+    if (program->end == TracedProgram::End::kExited && SaysItCouldNotTest(program->code)) {
+      return CouldNotTest(name, program->code);
+    }
+  }
+  return std::nullopt;
+}
+
+v1::RunResult JudgeByExitCode(const Facts& facts, const Trace& trace,
+                              const OutputClassifier& classifier) {
+  if (std::optional<Obstacle> failure = FindFailureOutsideTests(facts, trace)) {
+    return Obstructed(facts, {{*std::move(failure), &facts.tree}});
+  }
+  if (std::optional<Obstacle> stop = FindInterruption(facts, trace)) {
+    return Obstructed(facts, {{*std::move(stop), &facts.tree, /*began=*/!WasBuilding(trace)}});
+  }
+  const int code = facts.ending.code;
+  if (const std::optional<Obstacle> objection = classifier.Objection(code == 0)) {
+    return DidNotRun(facts, *objection);
+  }
+
+  // Where a crash or a hang is the bug, an exit with 0 shows that it is gone.
+  const bool counts = facts.fails_by == v1::FAILS_BY_EXIT_CODE ||
+                      (code == 0 && (facts.fails_by == v1::FAILS_BY_CRASH ||
+                                     facts.fails_by == v1::FAILS_BY_TIMEOUT));
+  const std::string exited = fmt::format("the command exited with code {}", code);
+  if (!counts) {
+    const std::string message = exited + ", and no test was seen to run";
+    return DidNotRun(facts,
+                     MakeObstacle(v1::CAUSE_NO_EVIDENCE,
+                                  code == 0 ? message : WithLastComplaint(message, facts.output)));
+  }
+  if (code == 0) return Passed();
+  return FailedOnce(v1::FAILURE_KIND_UNSPECIFIED,
+                    DescribeInRun(facts, MakeProblem("", exited), facts.tree));
+}
+
+}  // namespace faultline::runner

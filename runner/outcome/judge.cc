@@ -1,0 +1,151 @@
+#include "runner/outcome/judge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "runner/outcome/case_list.h"
+#include "runner/outcome/obstacles.h"
+#include "runner/outcome/printed_errors.h"
+
+namespace faultline::runner {
+namespace {
+
+const Case* FindCase(const Report& report, tools::v1::State state) {
+  const auto found = std::ranges::find(report.cases(), state, &Case::state);
+  return found == report.cases().end() ? nullptr : &*found;
+}
+
+const Case* FindCase(std::span<const TestProcess> processes, tools::v1::State state) {
+  for (const TestProcess& process : processes) {
+    if (const Case* found = FindCase(process.report, state)) return found;
+  }
+  return nullptr;
+}
+
+// The report's obstacles, and those failures that say nothing about the code under test.
+std::vector<Obstacle> ObstaclesIn(const Report& report) {
+  std::vector<Obstacle> obstacles(report.obstacles().begin(), report.obstacles().end());
+  for (Obstacle& obstacle : obstacles) {
+    if (IsImportError(obstacle.problem())) obstacle.set_cause(v1::CAUSE_IMPORT_ERROR);
+  }
+  for (const Case& each : report.cases()) {
+    if (each.state() != STATE_FAILED || each.kind() == v1::FAILURE_KIND_ASSERTION) continue;
+    const Problem& problem = each.problem();
+    if (IsImportError(problem)) obstacles.push_back(MakeObstacle(v1::CAUSE_IMPORT_ERROR, problem));
+    if (FindOutOfMemory(Headline(problem))) {
+      obstacles.push_back(MakeObstacle(v1::CAUSE_RESOURCE_CAP, problem));
+    }
+  }
+  return obstacles;
+}
+
+Obstacle WhyUnfinished(const Facts& facts, const TestProcess& process) {
+  if (!process.ending) {
+    return MakeObstacle(v1::CAUSE_EARLY_EXIT,
+                        process.name + " was ended before its tests had finished");
+  }
+  const std::string exited =
+      fmt::format("{} exited with code {}", process.name, process.ending->code);
+  if (process.report.started()) {
+    return MakeObstacle(v1::CAUSE_EARLY_EXIT, exited + " before its tests had finished");
+  }
+  for (const auto find : {FindMissingProgram, FindBuildError}) {
+    if (std::optional<Obstacle> printed = find(facts.output)) return *std::move(printed);
+  }
+  const std::string last_words = LastComplaint(facts.output);
+  return MakeObstacle(v1::CAUSE_NO_REPORT,
+                      fmt::format("{} and gave no report{}{}", exited,
+                                  last_words.empty() ? "" : ": ", Trim(last_words)));
+}
+
+// The name of the case that had begun and not ended, if the report shows one.
+std::string CaseUnderWay(const Report& report) {
+  const bool ended = report.finished() || (!report.cases().empty() &&
+                                           report.cases().rbegin()->name() == report.latest_case());
+  return ended ? "" : report.latest_case();
+}
+
+std::optional<Obstacle> InterruptionOf(const Facts& facts, const TestProcess& process) {
+  if (!process.ending) return Interruption(facts.ending, "the command");
+  // A tool may exit with its number of failures, which can look like a signal.
+  const bool explained = process.ending->kind == Ending::Kind::kExited &&
+                         process.report.finished() &&
+                         FindCase(process.report, STATE_FAILED) != nullptr;
+  return explained ? std::nullopt : Interruption(*process.ending, process.name);
+}
+
+Obstacle Disagreement(std::string_view reporter, bool failed, std::string_view exiter, int code) {
+  return MakeObstacle(v1::CAUSE_NO_REPORT,
+                      fmt::format("{} reported {} failure, but {} exited with code {}", reporter,
+                                  failed ? "a" : "no", exiter, code));
+}
+
+std::vector<Obstacle> ObstaclesOf(const Facts& facts, const TestProcess& process) {
+  const Report& report = process.report;
+  std::vector<Obstacle> obstacles = ObstaclesIn(report);
+  if (std::optional<Obstacle> stop = InterruptionOf(facts, process)) {
+    stop->set_case_name(CaseUnderWay(report));
+    obstacles.insert(obstacles.begin(), *std::move(stop));
+  }
+  if (!obstacles.empty()) return obstacles;
+  if (!report.finished() || !process.ending) return {WhyUnfinished(facts, process)};
+
+  const bool failed = FindCase(report, STATE_FAILED) != nullptr;
+  const bool ran = failed || FindCase(report, STATE_PASSED) != nullptr;
+  if (ran && failed == (process.ending->code == 0)) {
+    return {Disagreement(process.name, failed, "it", process.ending->code)};
+  }
+  return {};
+}
+
+std::vector<MetObstacle> AllObstacles(const Facts& facts, std::span<const TestProcess> processes) {
+  std::vector<MetObstacle> all;
+  for (const TestProcess& process : processes) {
+    for (Obstacle& obstacle : ObstaclesOf(facts, process)) {
+      all.push_back({std::move(obstacle), &process.tree, process.report.began()});
+    }
+  }
+  const bool explained =
+      facts.ending.kind == Ending::Kind::kExited && FindCase(processes, STATE_FAILED) != nullptr;
+  if (std::optional<Obstacle> stop = Interruption(facts.ending, "the command");
+      stop && !explained) {
+    all.push_back({*std::move(stop), &facts.tree});
+  }
+  return all;
+}
+
+Obstacle NothingRan(std::span<const TestProcess> processes) {
+  const Case* skipped = FindCase(processes, STATE_SKIPPED);
+  if (skipped == nullptr) {
+    return MakeObstacle(v1::CAUSE_NOTHING_MATCHED, processes.back().name + " found no test to run");
+  }
+  const std::string& reason = skipped->problem().message();
+  return MakeObstacle(v1::CAUSE_SKIPPED,
+                      fmt::format("{} ({})", skipped->name(), reason.empty() ? "skipped" : reason));
+}
+
+}  // namespace
+
+v1::RunResult JudgeByReports(const Facts& facts, std::span<const TestProcess> processes) {
+  const std::vector<MetObstacle> obstacles = AllObstacles(facts, processes);
+  if (!obstacles.empty()) return Obstructed(facts, obstacles);
+
+  const bool failed = FindCase(processes, STATE_FAILED) != nullptr;
+  if (!failed && FindCase(processes, STATE_PASSED) == nullptr) {
+    return DidNotRun(facts, NothingRan(processes));
+  }
+  if (failed == (facts.ending.code == 0)) {
+    return DidNotRun(facts, Disagreement("the tests", failed, "the command", facts.ending.code));
+  }
+
+  v1::RunResult result;
+  result.set_outcome(failed ? v1::OUTCOME_FAILED : v1::OUTCOME_PASSED);
+  if (const absl::Status fits = ListCases(facts, processes, result); !fits.ok()) {
+    return DidNotRun(facts, MakeObstacle(v1::CAUSE_NO_REPORT, MessageOf(fits)));
+  }
+  return result;
+}
+
+}  // namespace faultline::runner

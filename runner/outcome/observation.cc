@@ -1,0 +1,41 @@
+#include "runner/outcome/observation.h"
+
+#include <algorithm>
+
+namespace faultline::runner {
+namespace {
+
+// A program that finds a folder missing looks no further.
+bool WasSought(const Trace& trace, const fs::path& path) {
+  for (fs::path part = path; part.has_relative_path(); part = part.parent_path()) {
+    if (trace.sought.contains(part)) return true;
+  }
+  return false;
+}
+
+bool WasListed(const Trace& trace, const fs::path& path) {
+  const fs::path folder = path.parent_path();
+  return trace.listed.contains(folder) || (folder.empty() && trace.listed.contains("."));
+}
+
+}  // namespace
+
+v1::Observation Observe(const v1::RunTask& task, std::initializer_list<const Trace*> traces) {
+  v1::Observation observation;
+  observation.set_complete(std::ranges::all_of(traces, &Trace::complete));
+  for (const std::string& path : task.watched_paths()) {
+    const auto any = [&](auto holds) { return std::ranges::any_of(traces, holds); };
+    if (any([&](const Trace* trace) { return trace->read.contains(path); })) {
+      observation.add_read(path);
+    }
+    if (any([&](const Trace* trace) { return WasSought(*trace, path); })) {
+      observation.add_sought(path);
+    }
+    if (any([&](const Trace* trace) { return WasListed(*trace, path); })) {
+      observation.add_listed(path);
+    }
+  }
+  return observation;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "faultline/v1/run.pb.h"
+#include "runner/sandbox/trace.h"
+
+namespace faultline::runner {
+
+// What these steps did with the task's watched paths.
+v1::Observation Observe(const v1::RunTask& task, std::initializer_list<const Trace*> traces);
+
+}  // namespace faultline::runner

@@ -1,0 +1,146 @@
+#include "runner/outcome/obstacles.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "runner/outcome/case_list.h"
+#include "runner/outcome/printed_errors.h"
+#include "runner/outcome/symptom.h"
+#include "runner/tools/output.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr int kShellSignalBase = 128;
+constexpr std::size_t kExcerptLines = 8;
+constexpr std::size_t kMaxExcerptBytes = 1500;
+
+// Of several obstacles, the one whose cause comes first here is named. Later ones tend to follow
+// from earlier ones.
+constexpr std::array kMostTellingFirst = {
+    v1::CAUSE_RESOURCE_CAP,     v1::CAUSE_TOOL_MISSING,
+    v1::CAUSE_BUILD_ERROR,      v1::CAUSE_IMPORT_ERROR,
+    v1::CAUSE_COLLECTION_ERROR, v1::CAUSE_FIXTURE_ERROR,
+    v1::CAUSE_TIMEOUT,          v1::CAUSE_CRASH,
+    v1::CAUSE_NO_REPORT,        v1::CAUSE_EARLY_EXIT,
+};
+
+bool IsFaultSignal(int signal) {
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP}, signal) >
+         0;
+}
+
+// The signal that ended the command, or that a shell or a launcher passed on as an exit code.
+int SignalOf(const Ending& ending) {
+  if (ending.kind == Ending::Kind::kSignalled) return ending.code;
+  const int signal = ending.code - kShellSignalBase;
+  const bool from_outside =
+      std::ranges::count(std::array{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGPIPE, SIGALRM, SIGTERM,
+                                    SIGXCPU, SIGXFSZ, SIGSYS},
+                         signal) > 0;
+  return IsFaultSignal(signal) || from_outside ? signal : 0;
+}
+
+v1::RunResult NotRunFor(const Facts& facts, const MetObstacle& met, std::string_view note = "") {
+  const v1::Cause cause = met.obstacle.cause();
+  v1::RunResult result;
+  result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
+  const bool known = cause != v1::CAUSE_UNSPECIFIED && Cause_IsValid(cause);
+  result.set_cause(known ? cause : v1::CAUSE_NO_REPORT);
+  v1::Symptom& symptom = *result.mutable_obstacle();
+  symptom = DescribeInRun(facts, met.obstacle.problem(), *met.tree);
+  if (symptom.message().empty()) symptom.set_message("no reason was given");
+  symptom.mutable_message()->append(note);
+  // It is the test itself that is not there, and not something that it needs.
+  if (cause == v1::CAUSE_NOTHING_MATCHED) ClearAbsence(symptom);
+  return result;
+}
+
+// For a declared crash or timeout.
+v1::RunResult Interrupted(const Facts& facts, const MetObstacle& met) {
+  const Obstacle& obstacle = met.obstacle;
+  const bool crashed = obstacle.cause() == v1::CAUSE_CRASH;
+  if (!met.began) return NotRunFor(facts, met, ", before any test began");
+  if (crashed && !IsFaultSignal(obstacle.signal())) {
+    return NotRunFor(facts, met, ", which does not show a fault in the program");
+  }
+  if (!crashed && facts.ending.starved) {
+    return NotRunFor(facts, met, ", but it was starved of CPU and may only have been slow");
+  }
+  return FailedOnce(crashed ? v1::FAILURE_KIND_CRASH : v1::FAILURE_KIND_TIMEOUT,
+                    DescribeInRun(facts, obstacle.problem(), *met.tree),
+                    obstacle.case_name().empty() ? "" : CaseId(obstacle.case_name(), facts.tree));
+}
+
+}  // namespace
+
+std::optional<Obstacle> Interruption(const Ending& ending, std::string_view process) {
+  switch (ending.kind) {
+    case Ending::Kind::kNotStarted:
+      return MakeObstacle(v1::CAUSE_TOOL_MISSING, ending.detail);
+    case Ending::Kind::kCapped:
+      return MakeObstacle(v1::CAUSE_RESOURCE_CAP, ending.detail);
+    case Ending::Kind::kTimedOut:
+      return MakeObstacle(v1::CAUSE_TIMEOUT, ending.detail);
+    case Ending::Kind::kSignalled:
+    case Ending::Kind::kExited:
+      break;
+  }
+  const int signal = SignalOf(ending);
+  if (signal == 0) return std::nullopt;
+  return KilledBy(signal, process);
+}
+
+v1::Symptom DescribeInRun(const Facts& facts, const Problem& problem, const TreeView& tree) {
+  v1::Symptom symptom = DescribeFully(problem, tree, facts.is_test_file);
+  if (symptom.excerpt().empty()) {
+    symptom.set_excerpt(Clip(LastLines(facts.output, kExcerptLines), kMaxExcerptBytes));
+  }
+  return symptom;
+}
+
+v1::RunResult DidNotRun(const Facts& facts, const Obstacle& obstacle) {
+  return NotRunFor(facts, {obstacle, &facts.tree});
+}
+
+v1::RunResult FailedOnce(v1::FailureKind kind, v1::Symptom symptom, std::string case_id) {
+  v1::RunResult result;
+  result.set_outcome(v1::OUTCOME_FAILED);
+  v1::Failure& failure = *result.add_failures();
+  failure.set_case_id(std::move(case_id));
+  failure.set_kind(kind);
+  *failure.mutable_symptom() = std::move(symptom);
+  return result;
+}
+
+v1::RunResult Obstructed(const Facts& facts, const std::vector<MetObstacle>& obstacles) {
+  const MetObstacle& first = *std::ranges::min_element(obstacles, {}, [](const MetObstacle& each) {
+    return std::ranges::find(kMostTellingFirst, each.obstacle.cause());
+  });
+  const v1::Cause cause = first.obstacle.cause();
+  if (cause == v1::CAUSE_CRASH) {
+    if (const auto cap = FindOutOfMemory(facts.output)) return DidNotRun(facts, *cap);
+  }
+  if ((cause == v1::CAUSE_CRASH && facts.fails_by == v1::FAILS_BY_CRASH) ||
+      (cause == v1::CAUSE_TIMEOUT && facts.fails_by == v1::FAILS_BY_TIMEOUT)) {
+    return Interrupted(facts, first);
+  }
+  return NotRunFor(facts, first);
+}
+
+void CountDeclaredMissingName(v1::FailsBy fails_by, v1::RunResult& result) {
+  const bool could_not_load = result.cause() == v1::CAUSE_IMPORT_ERROR ||
+                              result.cause() == v1::CAUSE_COLLECTION_ERROR ||
+                              result.cause() == v1::CAUSE_BUILD_ERROR;
+  if (fails_by != v1::FAILS_BY_MISSING_NAME || !could_not_load ||
+      result.obstacle().missing() == v1::Symptom::MISSING_UNSPECIFIED) {
+    return;
+  }
+  const v1::RunResult failed = FailedOnce(v1::FAILURE_KIND_MISSING_NAME, result.obstacle());
+  result.clear_cause();
+  result.clear_obstacle();
+  result.MergeFrom(failed);
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,114 @@
+#include "runner/outcome/output_classifier.h"
+
+#include <fmt/format.h>
+#include <re2/set.h>
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "runner/ecosystems/toolsets.h"
+
+namespace faultline::runner {
+namespace {
+
+using Meaning = Sign::Meaning;
+
+constexpr std::size_t kMaxSignBytes = 400;
+
+class SignTable {
+ public:
+  SignTable() {
+    Add({R"(\S*sh: 0: (cannot|Can't) open )", Meaning::kCouldNotLoad, v1::CAUSE_NOTHING_MATCHED});
+    Add({R"(\S+: (\d+: Syntax error: |line \d+: syntax error ))", Meaning::kCouldNotLoad,
+         v1::CAUSE_COLLECTION_ERROR});
+    for (const Toolset* toolset : Toolsets()) {
+      for (const Sign& sign : toolset->messages.signs) Add(sign);
+    }
+    patterns_.Compile();
+  }
+
+  const Sign* Find(std::string_view line) const {
+    std::vector<int> matches;
+    if (!patterns_.Match({line.data(), line.size()}, &matches)) return nullptr;
+    return &signs_[std::ranges::min(matches)];
+  }
+
+ private:
+  void Add(const Sign& sign) {
+    if (patterns_.Add(sign.pattern, nullptr) >= 0) signs_.push_back(sign);
+  }
+
+  RE2::Set patterns_{RE2::Latin1, RE2::ANCHOR_START};
+  std::vector<Sign> signs_;
+};
+
+}  // namespace
+
+void OutputClassifier::OnLine(std::string_view line) {
+  static const SignTable kTable;
+  line = line.substr(0, kMaxSignBytes);
+  const Sign* sign = line.empty() ? nullptr : kTable.Find(line);
+  if (sign == nullptr) return;
+
+  const auto keep_first = [&](std::optional<Obstacle>& kept) {
+    if (!kept) kept = MakeObstacle(sign->cause, fmt::format("it printed: {}", Trim(line)));
+  };
+  switch (sign->meaning) {
+    case Meaning::kBegan:
+      unfinished_ = true;
+      return;
+    case Meaning::kBroken:
+      return keep_first(broken_);
+    case Meaning::kCouldNotLoad:
+      return keep_first(could_not_load_);
+    case Meaning::kNothingFailed:
+      nothing_failed_ = true;
+      return;
+    case Meaning::kPassed:
+      passed_ = true;
+      break;
+    case Meaning::kFailed:
+      if (failed_.empty()) failed_ = Trim(line);
+      break;
+    case Meaning::kNothingRan:
+      keep_first(nothing_ran_);
+      break;
+  }
+  unfinished_ = false;
+}
+
+std::optional<Obstacle> OutputClassifier::Objection(bool exited_zero) const {
+  if (broken_) return broken_;
+  if (!exited_zero && could_not_load_) return could_not_load_;
+  if (unfinished_) {
+    return MakeObstacle(v1::CAUSE_EARLY_EXIT, "a test tool began but never finished");
+  }
+  if (!failed_.empty()) {
+    if (!exited_zero) return std::nullopt;
+    return MakeObstacle(v1::CAUSE_NO_REPORT, "it exited with code 0, but printed: " + failed_);
+  }
+  const bool skipped = nothing_ran_ && nothing_ran_->cause() == v1::CAUSE_SKIPPED;
+  if (passed_ || (nothing_failed_ && !skipped)) return std::nullopt;
+  return nothing_ran_;
+}
+
+void ClassifyCaseOutputs(Report& report) {
+  for (Case& each : *report.mutable_cases()) {
+    if (each.output().empty() || each.state() == STATE_SKIPPED) continue;
+    OutputClassifier classifier;
+    for (const std::string_view line : Lines(each.output())) classifier.OnLine(line);
+    std::optional<Obstacle> objection = classifier.Objection(each.state() == STATE_PASSED);
+    if (!objection) continue;
+    const bool ran_nothing =
+        objection->cause() == v1::CAUSE_NOTHING_MATCHED || objection->cause() == v1::CAUSE_SKIPPED;
+    if (ran_nothing && each.state() == STATE_PASSED) {
+      each.set_state(STATE_SKIPPED);
+      *each.mutable_problem() = objection->problem();
+    } else {
+      objection->set_case_name(each.name());
+      AddObstacle(report, *std::move(objection));
+    }
+  }
+}
+
+}  // namespace faultline::runner

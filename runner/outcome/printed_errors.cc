@@ -1,0 +1,103 @@
+#include "runner/outcome/printed_errors.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "common/text.h"
+#include "runner/ecosystems/toolsets.h"
+#include "runner/tools/output.h"
+
+namespace faultline::runner {
+namespace {
+
+// Compiles one list of every language's messages, each put into `frame`.
+std::deque<Pattern> Compile(std::vector<const char*> Messages::* list,
+                            fmt::format_string<const char* const&> frame) {
+  std::deque<Pattern> patterns;
+  for (const Toolset* toolset : Toolsets()) {
+    for (const char* const& pattern : toolset->messages.*list) {
+      patterns.emplace_back(fmt::format(frame, pattern));
+    }
+  }
+  return patterns;
+}
+
+}  // namespace
+
+std::optional<Obstacle> FindMissingProgram(std::string_view output) {
+  static const std::deque<Pattern> kComplaints = [] {
+    std::deque<Pattern> all = Compile(&Messages::missing_program, "(?m)^(?:{})$");
+    all.emplace_back(R"((?m)^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command )?not found$)");
+    all.emplace_back(R"((?m)^\S*env: \W+?([\w./-]+)\W*: No such file or directory$)");
+    return all;
+  }();
+  std::string program;
+  for (const Pattern& complaint : kComplaints) {
+    if (complaint.Find(output, program)) {
+      return MakeObstacle(v1::CAUSE_TOOL_MISSING, fmt::format("{} is not installed", program));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Obstacle> FindBuildError(std::string_view output) {
+  for (const Toolset* toolset : Toolsets()) {
+    if (toolset->messages.find_build_error == nullptr) continue;
+    if (std::optional<Problem> error = toolset->messages.find_build_error(output)) {
+      return MakeObstacle(v1::CAUSE_BUILD_ERROR, *std::move(error));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Obstacle> FindOutOfMemory(std::string_view output) {
+  static const std::deque<Pattern> kComplaints = Compile(&Messages::out_of_memory, "({})");
+  std::string words;
+  for (const Pattern& complaint : kComplaints) {
+    if (complaint.Find(output, words)) {
+      return MakeObstacle(v1::CAUSE_RESOURCE_CAP, fmt::format("it ran out of memory ({})", words));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Absence> FindAbsence(const Problem& problem, std::string_view source_line) {
+  const std::string headline = Headline(problem);
+  for (const Toolset* toolset : Toolsets()) {
+    if (toolset->messages.find_absence == nullptr) continue;
+    if (auto absence = toolset->messages.find_absence(headline, source_line)) return absence;
+  }
+  return std::nullopt;
+}
+
+bool IsImportError(const Problem& problem) {
+  static const std::deque<Pattern> kComplaints = Compile(&Messages::import_error, "{}");
+  const std::string headline = Headline(problem);
+  return problem.importing() ||
+         std::ranges::any_of(kComplaints, [&](const Pattern& each) { return each.Find(headline); });
+}
+
+std::string PlainMessage(const Problem& problem) {
+  const std::string plain = WithoutColours(problem.message());
+  std::string_view message = Trim(plain);
+  if (!problem.type().empty() && message.starts_with(problem.type() + ":")) {
+    message = Trim(message.substr(problem.type().size() + 1));
+  }
+  return std::string(message);
+}
+
+std::string Headline(const Problem& problem) {
+  return fmt::format("{}: {}", problem.type(), FirstLine(PlainMessage(problem)));
+}
+
+std::string LastComplaint(std::string_view output) {
+  constexpr std::size_t kLinesConsidered = 10;
+  static const Pattern kComplaint(R"((?im)(?s:.*)^(.*\berror\b.*)$)");
+  std::string line = LastLines(output, 1);
+  kComplaint.Find(LastLines(output, kLinesConsidered), line);
+  return line;
+}
+
+}  // namespace faultline::runner

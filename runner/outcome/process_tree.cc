@@ -1,0 +1,138 @@
+#include "runner/outcome/process_tree.h"
+
+#include <algorithm>
+#include <csignal>
+#include <map>
+
+#include "runner/ecosystems/toolsets.h"
+
+namespace faultline::runner {
+namespace {
+
+using End = TracedProgram::End;
+
+// What a built file was made from.
+struct Provenance {
+  std::string test_file;
+  const Toolset* toolset;
+};
+
+// By absolute path.
+using BuiltFiles = std::map<fs::path, Provenance>;
+
+void AddOutput(const Facts& facts, const TracedProgram& program, const Toolset* toolset,
+               const BuildStep& step, BuiltFiles& built) {
+  const fs::path output = (program.directory / step.output).lexically_normal();
+  for (const std::string& name : step.inputs) {
+    const fs::path input = (program.directory / name).lexically_normal();
+    if (const auto earlier = built.find(input); earlier != built.end()) {
+      built.insert_or_assign(output, earlier->second);
+      return;
+    }
+    const std::optional<fs::path> in_tree = facts.tree.FromRoot(input);
+    if (in_tree && facts.is_test_file(*in_tree) && facts.tree.Read(input)) {
+      built.insert_or_assign(output, Provenance{*in_tree, toolset});
+      return;
+    }
+  }
+}
+
+void NoteBuildStep(const Facts& facts, const TracedProgram& program, BuiltFiles& built) {
+  const CommandLine command(program.argv);
+  for (const Toolset* toolset : Toolsets()) {
+    if (toolset->read_build_step == nullptr) continue;
+    const std::optional<BuildStep> step = toolset->read_build_step(command);
+    if (step && !step->output.empty()) AddOutput(facts, program, toolset, *step, built);
+  }
+}
+
+// For each program, the one that its process was running when it ended.
+std::vector<const TracedProgram*> FinalPrograms(const Trace& trace) {
+  std::vector<const TracedProgram*> finals(trace.programs.size());
+  for (std::size_t index = finals.size(); index-- > 0;) {
+    const TracedProgram& program = trace.programs[index];
+    if (finals[index] == nullptr) finals[index] = &program;
+    const bool replaces_parent =
+        program.parent && trace.programs[*program.parent].pid == program.pid;
+    if (replaces_parent) finals[*program.parent] = finals[index];
+  }
+  return finals;
+}
+
+TestProcess AsTestProcess(const Facts& facts, const Provenance& provenance,
+                          const TracedProgram& last) {
+  TestProcess process = {.evidence = v1::EVIDENCE_TEST_PROGRAM,
+                         .name = provenance.test_file,
+                         .tree = facts.tree.From(last.directory)};
+  Report& report = process.report;
+  report.set_started(true);
+  report.set_began(true);
+  report.set_latest_case(process.name);
+  if (WasInterrupted(last)) return process;
+
+  report.set_finished(true);
+  const Ending::Kind kind =
+      last.end == End::kSignalled ? Ending::Kind::kSignalled : Ending::Kind::kExited;
+  provenance.toolset->read_test_program(
+      {process.name, {kind, last.code}, facts.output, facts.tree, facts.is_test_file}, report);
+  // The report accounts for a signal, which may be how an assertion fails.
+  process.ending = {Ending::Kind::kExited, last.end == End::kSignalled || last.code != 0 ? 1 : 0};
+  return process;
+}
+
+bool Failed(const TracedProgram& program) {
+  return program.end == End::kSignalled || (program.end == End::kExited && program.code != 0);
+}
+
+}  // namespace
+
+std::vector<TestProcess> FindTestPrograms(const Facts& facts, const Trace& build,
+                                          const Trace& run) {
+  BuiltFiles built;
+  for (const TracedProgram& program : build.programs) NoteBuildStep(facts, program, built);
+
+  const std::vector<const TracedProgram*> finals = FinalPrograms(run);
+  std::vector<bool> within_test(run.programs.size());
+  std::vector<TestProcess> processes;
+  for (std::size_t index = 0; index < run.programs.size(); ++index) {
+    const TracedProgram& program = run.programs[index];
+    if (program.parent && within_test[*program.parent]) {
+      within_test[index] = true;
+    } else if (const auto found = built.find(program.path.lexically_normal());
+               found != built.end()) {
+      within_test[index] = true;
+      processes.push_back(AsTestProcess(facts, found->second, *finals[index]));
+    } else {
+      NoteBuildStep(facts, program, built);
+    }
+  }
+  return processes;
+}
+
+std::vector<const TracedProgram*> FailureChain(const Trace& trace) {
+  const std::vector<const TracedProgram*> finals = FinalPrograms(trace);
+  std::map<std::optional<std::size_t>, std::size_t> last_failed_child;
+  for (std::size_t index = 0; index < finals.size(); ++index) {
+    if (Failed(*finals[index])) last_failed_child[trace.programs[index].parent] = index;
+  }
+  std::vector<const TracedProgram*> chain;
+  for (auto link = last_failed_child.find(std::nullopt); link != last_failed_child.end();
+       link = last_failed_child.find(link->second)) {
+    chain.push_back(&trace.programs[link->second]);
+  }
+  return chain;
+}
+
+bool IsBuildStep(const TracedProgram& program) {
+  const CommandLine command(program.argv);
+  return std::ranges::any_of(Toolsets(), [&](const Toolset* toolset) {
+    return toolset->read_build_step != nullptr && toolset->read_build_step(command);
+  });
+}
+
+bool WasInterrupted(const TracedProgram& program) {
+  return program.end == End::kUnknown ||
+         (program.end == End::kSignalled && program.code == SIGKILL);
+}
+
+}  // namespace faultline::runner

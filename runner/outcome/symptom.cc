@@ -1,0 +1,106 @@
+#include "runner/outcome/symptom.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "common/text.h"
+#include "runner/ecosystems/files.h"
+#include "runner/ecosystems/languages.h"
+#include "runner/outcome/printed_errors.h"
+#include "runner/tools/output.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::size_t kLongestName = 200;
+constexpr std::size_t kLongestBriefMessage = 200;
+constexpr std::size_t kLongestMessage = 2000;
+constexpr std::size_t kLongestLocation = 500;
+constexpr std::size_t kLongestSourceLine = 200;
+constexpr int kLinesAround = 2;
+
+std::string Excerpt(const std::vector<std::string>& source, int line) {
+  const int last = std::min(line + kLinesAround, static_cast<int>(source.size()));
+  const std::size_t width = std::to_string(last).size();
+  std::string excerpt;
+  for (int number = std::max(line - kLinesAround, 1); number <= last; ++number) {
+    const std::string& text = source[number - 1];
+    excerpt += fmt::format("{} {:>{}} |{}{}\n", number == line ? '>' : ' ', number, width,
+                           text.empty() ? "" : " ", Clip(text, kLongestSourceLine));
+  }
+  if (!excerpt.empty()) excerpt.pop_back();
+  return excerpt;
+}
+
+int FirstLineWith(const std::vector<std::string>& source, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(source, [&](const std::string& line) { return Contains(line, name); });
+  return found == source.end() ? 1 : static_cast<int>(found - source.begin()) + 1;
+}
+
+v1::Symptom::Origin OriginOf(const Place& place, const TreeView& tree,
+                             const TestFilePredicate& is_test_file) {
+  const std::string& path = place.path.native();
+  if (IsTestHook(path)) return v1::Symptom::ORIGIN_TEST_SUPPORT;
+  const bool in_test =
+      is_test_file(path) ||
+      IsInlineTestLine(path, tree.Read(tree.root_inside() / path).value_or(""), place.line);
+  return in_test ? v1::Symptom::ORIGIN_TEST : v1::Symptom::ORIGIN_SOURCE;
+}
+
+void SetAbsence(const std::optional<Absence>& absence, v1::Symptom& symptom) {
+  if (!absence) return;
+  symptom.set_missing(absence->kind);
+  symptom.set_missing_name(Clip(absence->name, kLongestName));
+}
+
+}  // namespace
+
+std::string Clip(std::string_view text, std::size_t max_bytes) {
+  std::size_t kept = max_bytes;
+  std::string clipped = Truncate(text, kept);
+  while (EscapeBytes(clipped).size() > max_bytes + 3) {
+    kept /= 2;
+    clipped = Truncate(text, kept);
+  }
+  return clipped;
+}
+
+v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
+                          const TestFilePredicate& is_test_file) {
+  v1::Symptom symptom;
+  symptom.set_type(Clip(problem.type(), kLongestName));
+  symptom.set_message(Clip(PlainMessage(problem), kLongestMessage));
+  std::optional<Place> place = tree.Locate(WithoutColours(problem.trace()));
+  SetAbsence(FindAbsence(problem, place ? tree.Line(*place) : ""), symptom);
+  if (!place) return symptom;
+
+  const std::vector<std::string> source = tree.Source(*place);
+  if (place->line == 0) place->line = FirstLineWith(source, symptom.missing_name());
+  symptom.set_location(
+      fmt::format("{}:{}", Clip(place->path.string(), kLongestLocation), place->line));
+  symptom.set_excerpt(Excerpt(source, place->line));
+  symptom.set_origin(OriginOf(*place, tree, is_test_file));
+  return symptom;
+}
+
+v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
+                            const TestFilePredicate& is_test_file) {
+  // Whose name is missing decides a verdict, so only that is worth reading the tree for.
+  v1::Symptom symptom;
+  if (FindAbsence(problem, "")) symptom = DescribeFully(problem, tree, is_test_file);
+  symptom.clear_location();
+  symptom.clear_excerpt();
+  symptom.set_type(Clip(problem.type(), kLongestName));
+  symptom.set_message(Clip(PlainMessage(problem), kLongestBriefMessage));
+  return symptom;
+}
+
+void ClearAbsence(v1::Symptom& symptom) {
+  symptom.clear_missing();
+  symptom.clear_missing_name();
+}
+
+}  // namespace faultline::runner

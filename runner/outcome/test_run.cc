@@ -1,0 +1,159 @@
+#include "runner/outcome/test_run.h"
+
+#include <algorithm>
+#include <set>
+
+#include "common/glob.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner/ecosystems/files.h"
+#include "runner/launcher/paths.h"
+#include "runner/outcome/exit_code.h"
+#include "runner/outcome/judge.h"
+#include "runner/outcome/obstacles.h"
+#include "runner/outcome/process_tree.h"
+#include "runner/outcome/symptom.h"
+#include "runner/tools/junit.h"
+
+namespace faultline::runner {
+namespace {
+
+// A plugin's journal is within the test's reach, so even these are bounded.
+constexpr std::size_t kMaxAdjustments = 20;
+constexpr std::size_t kMaxAdjustmentBytes = 100;
+
+bool BringsTestFile(const v1::Edit& edit, const std::string& path) {
+  const v1::PutFile& put = edit.put_file();
+  return std::ranges::count(edit.carry_tests().files(), path) > 0 ||
+         (put.tests_only() && put.path() == path);
+}
+
+bool IsReport(const TestProcess& process) {
+  return process.evidence == v1::EVIDENCE_REPORT;
+}
+
+void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result) {
+  result.set_evidence(processes.front().evidence);
+  std::set<std::string> tools;
+  std::set<std::string> adjustments;
+  for (const TestProcess& process : processes) {
+    if (IsReport(process)) tools.insert(process.name);
+    for (const std::string& adjustment : process.report.adjustments()) {
+      if (adjustments.size() == kMaxAdjustments) break;
+      adjustments.insert(Clip(adjustment, kMaxAdjustmentBytes));
+    }
+  }
+  result.set_tool(ListSome({tools.begin(), tools.end()}));
+  result.mutable_adjustments()->Assign(adjustments.begin(), adjustments.end());
+}
+
+// Whether every test passed, and only the command's own exit code says otherwise.
+bool FailedApartFromItsTests(const Facts& facts, std::span<const TestProcess> processes) {
+  if (facts.ending.kind != Ending::Kind::kExited || facts.ending.code == 0) return false;
+  const Ending success = {Ending::Kind::kExited, 0};
+  const Facts supposed = {success, facts.fails_by, facts.tree, facts.is_test_file, facts.output};
+  return JudgeByReports(supposed, processes).outcome() == v1::OUTCOME_PASSED;
+}
+
+}  // namespace
+
+TestRun::TestRun(const v1::RunTask& task, const RunFolders& folders)
+    : task_(task),
+      tree_(TreeView(folders.tree, folders.tree_inside).From(task.command().directory())),
+      exchange_(folders.exchange),
+      output_([this](std::string_view line) { classifier_.OnLine(line); }) {}
+
+absl::Status TestRun::Prepare(SandboxSpec& spec) {
+  const v1::TestCommand& command = task_.command();
+  if (command.argv().empty()) return BadInput("the test command is empty");
+  Step& step = spec.steps.back();
+  step.argv = ToVector(command.argv());
+  step.directory = tree_.root_inside() / command.directory();
+  spec.observed_folder = tree_.root_inside();
+  spec.mounts.push_back(Mount::Writable(exchange_, launcher::kExchange));
+
+  if (!command.junit_path().empty()) {
+    spec.collect_from = step.directory / command.junit_path();
+    spec.collect_to = fs::path(launcher::kExchange) / kCollectedReport;
+    return absl::OkStatus();
+  }
+  const auto is_test_script = [this](const std::string& path) { return IsTestScript(path); };
+  ASSIGN_OR_RETURN(interceptor_, Interceptor::Create({tree_, exchange_, is_test_script}));
+  return interceptor_->Prepare(spec);
+}
+
+v1::RunResult TestRun::Judge(const Ending& ending, const Trace& build, const Trace& run) {
+  output_.Close();
+  const TestFilePredicate is_test_file = [this](const std::string& path) {
+    return IsTestFile(path);
+  };
+  const Facts facts = {ending, task_.command().fails_by(), tree_, is_test_file, output_.tail()};
+  const absl::StatusOr<std::vector<TestProcess>> processes = FindTestProcesses(facts, build, run);
+  if (!processes.ok()) {
+    return DidNotRun(facts, MakeObstacle(v1::CAUSE_RESOURCE_CAP, MessageOf(processes.status())));
+  }
+  return JudgeProcesses(facts, *processes, run);
+}
+
+bool TestRun::IsTestFile(const std::string& path) const {
+  const auto matches = [&](const std::string& glob) { return MatchesGlob(glob, path); };
+  const auto brings_it = [&](const v1::Edit& edit) { return BringsTestFile(edit, path); };
+  return LooksLikeTest(path) || std::ranges::any_of(task_.project().test_patterns(), matches) ||
+         std::ranges::any_of(task_.tree().edits(), brings_it);
+}
+
+// A script that the test command itself names is the test, whatever it is called.
+bool TestRun::IsTestScript(const std::string& path) const {
+  const auto names_it = [&](const std::string& word) { return tree_.FromRoot(word) == path; };
+  return IsTestFile(path) ||
+         (!IsManifest(path) && std::ranges::any_of(task_.command().argv(), names_it));
+}
+
+// Only the best kind of evidence counts, since a script or a program that starts a test tool would
+// otherwise add a pass of its own.
+absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const Facts& facts,
+                                                                    const Trace& build,
+                                                                    const Trace& run) {
+  if (interceptor_ == nullptr) {
+    const auto reader = MakeJunitReader(task_.command().junit_path());
+    return std::vector<TestProcess>{{v1::EVIDENCE_REPORT, "junit",
+                                     *reader->Finish({exchange_, facts.output}), tree_,
+                                     facts.ending}};
+  }
+  ASSIGN_OR_RETURN(std::vector<TestProcess> processes, interceptor_->Finish());
+  if (std::ranges::any_of(processes, IsReport)) {
+    std::erase_if(processes, std::not_fn(IsReport));
+    for (TestProcess& process : processes) ClassifyCaseOutputs(process.report);
+    return processes;
+  }
+  std::ranges::move(FindTestPrograms(facts, build, run), std::back_inserter(processes));
+  if (!processes.empty() && facts.ending.kind == Ending::Kind::kExited) {
+    // A test that ended on an error has said itself what that was.
+    const bool reported = processes.back().report.has_uncaught();
+    std::optional<Obstacle> objection = classifier_.Objection(facts.ending.code == 0);
+    Report& report = processes.back().report;
+    if (objection && !reported && report.obstacles().empty()) {
+      AddObstacle(report, *std::move(objection));
+    }
+  }
+  return processes;
+}
+
+v1::RunResult TestRun::JudgeProcesses(const Facts& facts, std::span<const TestProcess> processes,
+                                      const Trace& run) const {
+  const bool declared = facts.fails_by == v1::FAILS_BY_EXIT_CODE;
+  if (processes.empty() || (declared && FailedApartFromItsTests(facts, processes))) {
+    v1::RunResult result = JudgeByExitCode(facts, run, classifier_);
+    if (result.outcome() != v1::OUTCOME_DID_NOT_RUN) result.set_evidence(v1::EVIDENCE_EXIT_CODE);
+    return result;
+  }
+  v1::RunResult result = JudgeByReports(facts, processes);
+  if (result.cause() == v1::CAUSE_NO_REPORT) {
+    if (const auto failure = FindFailureOutsideTests(facts, run))
+      result = DidNotRun(facts, *failure);
+  }
+  NoteEvidence(processes, result);
+  return result;
+}
+
+}  // namespace faultline::runner

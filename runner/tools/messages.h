@@ -1,0 +1,77 @@
+// What the programs of one language print when something goes wrong. Patterns are RE2's.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runner/tools/pattern.h"
+#include "runner/tools/report.h"
+
+namespace faultline::runner {
+
+// A line by which a test tool that gave no report still says how its run went.
+struct Sign {
+  enum class Meaning {
+    kBegan,
+    // These three sum a run up.
+    kPassed,
+    kFailed,
+    kNothingRan,
+    // It may be summing up tests that were all skipped.
+    kNothingFailed,
+    // Code could not be found or loaded. It matters only if the command fails.
+    kCouldNotLoad,
+    // No verdict is possible, whatever else happened.
+    kBroken,
+  };
+
+  // Matches at the start of a line.
+  const char* pattern;
+  Meaning meaning;
+  v1::Cause cause = v1::CAUSE_UNSPECIFIED;
+};
+
+// What an error says is absent.
+struct Absence {
+  v1::Symptom::Missing kind;
+  std::string name;
+};
+
+struct AbsencePattern {
+  v1::Symptom::Missing kind;
+  // Its one group is the name.
+  Pattern pattern;
+};
+
+inline std::optional<Absence> MatchAbsence(std::span<const AbsencePattern> patterns,
+                                           std::string_view message) {
+  std::string name;
+  for (const auto& [kind, pattern] : patterns) {
+    if (pattern.Find(message, name)) return Absence{kind, std::move(name)};
+  }
+  return std::nullopt;
+}
+
+// Any field may be left unset.
+struct Messages {
+  // The first that matches a line counts.
+  std::vector<Sign> signs;
+  // Match a whole line that says that a program is not installed. The one group is its name.
+  std::vector<const char*> missing_program;
+  // Match what a runtime says as it gives up for want of memory.
+  std::vector<const char*> out_of_memory;
+  // Match "TYPE: MESSAGE" of an error that says that a module could not be imported.
+  std::vector<const char*> import_error;
+
+  // `message` is "TYPE: MESSAGE" up to its first line end, and `source_line` is where it arose, if
+  // known.
+  std::optional<Absence> (*find_absence)(std::string_view message,
+                                         std::string_view source_line) = nullptr;
+  // The first error of a compiler or a linker in some output.
+  std::optional<Problem> (*find_build_error)(std::string_view output) = nullptr;
+};
+
+}  // namespace faultline::runner

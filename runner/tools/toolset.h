@@ -1,0 +1,67 @@
+// All that an ecosystem knows of running tests and reading what came of them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runner/sandbox/ending.h"
+#include "runner/tools/messages.h"
+#include "runner/tools/narrowing.h"
+#include "runner/tools/tool.h"
+
+namespace faultline::runner {
+
+// A test tool that loads no libraries, and so is intercepted through PATH.
+struct StaticProgram {
+  std::string_view name;
+  // A file by which to know a project that needs it.
+  std::string_view project_file;
+};
+
+// A run of a compiler, linker, linter or installer. Paths are as its command spells them.
+struct BuildStep {
+  // Set where the output may be, or become part of, a test program.
+  std::vector<std::string> inputs;
+  std::string output;
+};
+
+// A program that was compiled from a test file, and has ended.
+struct TestProgram {
+  std::string name;
+  Ending ending;
+  // It may hold what other programs printed too.
+  std::string_view output;
+  const TreeView& tree;
+  const TestFilePredicate& is_test_file;
+};
+
+// Fills a store of compiled modules that the ecosystem's plugin reads. See CompileCache.
+struct ModuleCompiler {
+  // Whether a program of this name is the interpreter whose plugin reports misses.
+  bool (*serves)(std::string_view interpreter);
+  // Names and contents. The interpreter runs the first.
+  std::vector<std::pair<std::string_view, std::string_view>> files;
+};
+
+// Any field may be left unset.
+struct Toolset {
+  // The toolchain's programs that `tools` are asked about, as Launch::ExecutableName gives them.
+  // They are asked about every program that is the project's own, too.
+  std::vector<std::string_view> programs;
+  std::vector<StaticProgram> static_programs;
+  // The first that recognises a program has it.
+  std::vector<const Tool*> tools;
+
+  // Nothing unless the command is a build step of this language.
+  std::optional<BuildStep> (*read_build_step)(const CommandLine& command) = nullptr;
+  // Adds the program's case, or what kept it from running. Required if steps have outputs.
+  void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;
+
+  const ModuleCompiler* module_compiler = nullptr;
+  Messages messages;
+  Narrowing narrowing;
+};
+
+}  // namespace faultline::runner

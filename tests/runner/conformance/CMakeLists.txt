@@ -1,0 +1,2 @@
+faultline_tests(conformance_tests situations)
+add_dependencies(conformance_tests googletest_sample)

@@ -1,0 +1,1 @@
+faultline_library(situations runner_execution test_support)
