@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/strip.h"
 #include "common/glob.h"
 
 namespace faultline::runner {
@@ -55,7 +56,8 @@ std::optional<v1::RunResult> FindGapUse(const std::map<std::string, std::string>
   result.set_cause(v1::CAUSE_BAD_TREE);
   result.mutable_obstacle()->set_message(
       fmt::format("the run {} {}, which the tree lacks. {}",
-                  seen ? "needs" : "could not be observed, and may need", path, problem));
+                  seen ? "needs" : "could not be observed, and may need", path,
+                  std::string(absl::StripSuffix(problem, "."))));
   return result;
 }
 

@@ -3,7 +3,6 @@
 #include <git2/sys/repository.h>
 #include <iconv.h>
 
-#include <algorithm>
 #include <array>
 #include <optional>
 #include <set>
@@ -37,16 +36,13 @@ absl::StatusOr<Entries> FindAttributeFiles(const Repository& repository, const I
   return found;
 }
 
-// Most attribute files only mark text and binary files, and asking about each path takes time.
-absl::StatusOr<bool> MayChangeContent(const Repository& repository, const Entries& files) {
-  constexpr std::array kWords = {"crlf", "ident", "lfs", "working-tree-encoding"};
+absl::StatusOr<std::string> JoinContents(const Repository& repository, const Entries& files) {
+  std::string text;
   for (const auto& [path, entry] : files) {
-    ASSIGN_OR_RETURN(const std::string text, repository.ReadBlob(entry.id));
-    if (std::ranges::any_of(kWords, [&](const char* word) { return Contains(text, word); })) {
-      return true;
-    }
+    ASSIGN_OR_RETURN(const std::string content, repository.ReadBlob(entry.id));
+    text += content;
   }
-  return false;
+  return text;
 }
 
 // As in git, text that cannot be converted stays as it is.
@@ -149,8 +145,12 @@ absl::StatusOr<Attributes> Attributes::Load(const Repository& repository, const 
                                             const Changes& files) {
   Attributes attributes(repository);
   ASSIGN_OR_RETURN(const Entries found, FindAttributeFiles(repository, tree, files));
-  ASSIGN_OR_RETURN(const bool matter, MayChangeContent(repository, found));
-  if (matter) {
+  // Most attribute files only mark text and binary files, and asking about each path takes time.
+  ASSIGN_OR_RETURN(const std::string text, JoinContents(repository, found));
+  attributes.may_use_lfs_ = Contains(text, "lfs");
+  attributes.may_convert_ =
+      Contains(text, "crlf") || Contains(text, "ident") || Contains(text, "working-tree-encoding");
+  if (attributes.may_use_lfs_ || attributes.may_convert_) {
     attributes.rules_ = std::make_unique<Rules>();
     RETURN_IF_ERROR(attributes.rules_->Open(repository, found));
   }
@@ -158,13 +158,13 @@ absl::StatusOr<Attributes> Attributes::Load(const Repository& repository, const 
 }
 
 absl::StatusOr<bool> Attributes::IsInLfs(const std::string& path) const {
-  if (!rules_) return false;
+  if (!may_use_lfs_) return false;
   ASSIGN_OR_RETURN(const Rules::Values values, rules_->Of(path));
   return values.in_lfs;
 }
 
 absl::StatusOr<std::string> Attributes::CheckOut(const std::string& path, const Id& blob) const {
-  if (!rules_) return repository_.ReadBlob(blob);
+  if (!may_convert_) return repository_.ReadBlob(blob);
   ASSIGN_OR_RETURN(const Rules::Values values, rules_->Of(path));
   ASSIGN_OR_RETURN(std::string content, repository_.ReadBlob(blob));
   // A file that was uploaded in UTF-16 has its line ends already, and they are not single bytes.

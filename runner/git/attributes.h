@@ -33,7 +33,9 @@ class Attributes {
   explicit Attributes(const Repository& repository);
 
   const Repository& repository_;
-  // Null if no attribute can matter.
+  bool may_use_lfs_ = false;
+  bool may_convert_ = false;
+  // Null unless one of those is set.
   std::unique_ptr<Rules> rules_;
 };
 

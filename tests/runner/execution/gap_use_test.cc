@@ -34,7 +34,7 @@ TEST_F(GapUse, ARunThatOpensMissingContentNeitherPassesNorFails) {
 
 TEST_F(GapUse, NorDoesOneThatLooksIntoAMissingSubmodule) {
   for (const char* script : {"ls library", "test -e library/rates.h || true"}) {
-    EXPECT_THAT(Refusal(script), HasSubstr("It is a submodule.")) << script;
+    EXPECT_THAT(Refusal(script), HasSubstr("It is a submodule")) << script;
   }
 }
 
