@@ -146,5 +146,13 @@ TEST(Settings, WorksAsPeopleSaveIt) {
   EXPECT_THAT(Mistake("\n# caf\xE9"), StartsWith("faultline.toml: line 2 is not valid UTF-8"));
 }
 
+TEST(Settings, FailsByTakesTheValuesOfTheFlag) {
+  const auto parse = [](const std::string& value) {
+    return runner::ParseSettings("[test]\nfails_by = '" + value + "'\n", runner::kSettingsFile);
+  };
+  EXPECT_EQ(Must(parse("exit-code")).fails_by(), v1::FAILS_BY_EXIT_CODE);
+  EXPECT_TRUE(IsBadInput(parse("exit").status(), "missing-name, exit-code"));
+}
+
 }  // namespace
 }  // namespace faultline::testing
