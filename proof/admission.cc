@@ -5,20 +5,12 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/failures.h"
+#include "proof/fix_files.h"
 
 namespace faultline::proof {
 namespace {
 
 constexpr int kFailuresKept = 10;
-
-const v1::KeptFiles* KeepFiles(Planner& planner, const v1::Fix& fix) {
-  v1::InspectTask task;
-  v1::KeepFiles& question = *task.mutable_keep_files();
-  question.mutable_tree()->set_commit(fix.commit().id());
-  *question.mutable_paths() = fix.test_files();
-  const v1::InspectResult* answer = planner.Inspect("keep/files", std::move(task));
-  return answer == nullptr ? nullptr : &answer->kept_files();
-}
 
 std::string NameOf(const v1::TestCommand& command, const v1::RunResult& red) {
   const std::string& only_case = red.failures(0).case_id();
@@ -49,7 +41,7 @@ void AddFiles(const v1::Fix& fix, const v1::FixSpec& wanted, const v1::KeptFiles
 
 bool Nominate(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted,
               const v1::TestCommand& command, const v1::RunResult& red) {
-  const v1::KeptFiles* kept = KeepFiles(planner, fix);
+  const v1::KeptFiles* kept = KeepFiles(planner, fix, ToVector(fix.test_files()));
   if (kept == nullptr) return false;
 
   v1::RememberedTest& test = *planner.findings().add_proofs();

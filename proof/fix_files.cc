@@ -93,4 +93,13 @@ v1::RunTask WithOldFiles(v1::RunTask task, const v1::Fix& fix, const Paths& path
   return task;
 }
 
+const v1::KeptFiles* KeepFiles(Planner& planner, const v1::Fix& fix, const Paths& paths) {
+  v1::InspectTask task;
+  v1::KeepFiles& question = *task.mutable_keep_files();
+  question.mutable_tree()->set_commit(fix.commit().id());
+  question.mutable_paths()->Assign(paths.begin(), paths.end());
+  const v1::InspectResult* answer = planner.Inspect("keep/files", std::move(task));
+  return answer == nullptr ? nullptr : &answer->kept_files();
+}
+
 }  // namespace faultline::proof

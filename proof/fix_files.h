@@ -28,4 +28,7 @@ v1::Fix WithTestFiles(v1::Fix fix, const Paths& paths);
 // The task with these files as they are before the fix, or without them if they are not there.
 v1::RunTask WithOldFiles(v1::RunTask task, const v1::Fix& fix, const Paths& paths);
 
+// Uploads of those of the files that the fix commit holds. Null while waiting.
+const v1::KeptFiles* KeepFiles(Planner& planner, const v1::Fix& fix, const Paths& paths);
+
 }  // namespace faultline::proof

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "common/text.h"
@@ -58,8 +59,11 @@ Prober::Prober(Planner& planner, const v1::Fix& fix)
     before = Normalize(before);
     on_fix = Normalize(on_fix);
   }
-  doubt_ = bug_.emplace(*before, *on_fix).Problem();
-  carries_more_ = files_.AddFilesOf(bug_->failures());
+  Bug bug(*before, *on_fix);
+  const std::optional<bool> added = files_.AddFilesOf(planner, bug.failures());
+  if (!added) return;
+  carries_more_ = *added;
+  doubt_ = bug_.emplace(std::move(bug)).Problem();
 }
 
 std::optional<Reading> Prober::Probe(const std::string& commit) {

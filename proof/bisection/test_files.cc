@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/text.h"
+#include "proof/fix_files.h"
 #include "proof/subject.h"
 
 namespace faultline::proof::bisection {
@@ -29,26 +30,36 @@ bool SelectsAnotherCase(std::string_view word, const std::string& module,
 
 }  // namespace
 
-TestFiles::TestFiles(const v1::JobSpec& spec, v1::Fix fix) : spec_(spec), fix_(std::move(fix)) {
+TestFiles::TestFiles(const v1::JobSpec& spec, v1::Fix fix)
+    : spec_(spec), fix_(std::move(fix)), wanted_(spec.bisection().fix()) {
   paths_.assign(fix_.test_files().begin(), fix_.test_files().end());
   paths_.insert(paths_.end(), fix_.inline_test_files().begin(), fix_.inline_test_files().end());
   for (const v1::PutFile& draft : spec.bisection().fix().drafts()) paths_.push_back(draft.path());
 }
 
-bool TestFiles::AddFilesOf(const std::vector<const v1::Failure*>& failures) {
-  const std::size_t known = paths_.size();
+std::optional<bool> TestFiles::AddFilesOf(Planner& planner,
+                                          const std::vector<const v1::Failure*>& failures) {
+  std::set<std::string> files;
   for (const v1::Failure* failure : failures) {
     const std::string& path = failure->file();
     const bool in_tree = !path.empty() && !path.starts_with('/') && !path.starts_with("..");
-    if (!in_tree || Travels(path) || std::ranges::count(fix_.source_files(), path) > 0) continue;
-    fix_.add_test_files(path);
-    paths_.push_back(path);
+    if (in_tree && !Travels(path) && std::ranges::count(fix_.source_files(), path) == 0) {
+      files.insert(path);
+    }
   }
-  return paths_.size() > known;
+  if (files.empty()) return false;
+
+  const v1::KeptFiles* kept = KeepFiles(planner, fix_, {files.begin(), files.end()});
+  if (kept == nullptr) return std::nullopt;
+  for (const v1::PutFile& file : kept->files()) {
+    *wanted_.add_drafts() = file;
+    paths_.push_back(file.path());
+  }
+  return !kept->files().empty();
 }
 
 v1::RunTask TestFiles::RunAt(const std::string& commit) const {
-  return RunOn(WithTests(commit, fix_, spec_.bisection().fix()), spec_, fix_.project());
+  return RunOn(WithTests(commit, fix_, wanted_), spec_, fix_.project());
 }
 
 std::optional<v1::RunTask> TestFiles::CutDownRunAt(

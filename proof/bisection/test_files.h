@@ -14,9 +14,10 @@ class TestFiles {
   // At first these are the fix's test files and the drafts.
   TestFiles(const v1::JobSpec& spec, v1::Fix fix);
 
-  // Adds the files of the cases that show the bug. A test that was committed ahead of its fix is
-  // not among the fix's changes. Returns whether any file was added.
-  bool AddFilesOf(const std::vector<const v1::Failure*>& failures);
+  // Adds the files of the cases that show the bug, as a test that was committed ahead of its fix is
+  // not among the fix's changes. They travel as drafts do, without any source that they hold.
+  // Returns whether any was added, or nothing while waiting.
+  std::optional<bool> AddFilesOf(Planner& planner, const std::vector<const v1::Failure*>& failures);
 
   v1::RunTask RunAt(const std::string& commit) const;
 
@@ -30,6 +31,7 @@ class TestFiles {
 
   const v1::JobSpec& spec_;
   v1::Fix fix_;
+  v1::FixSpec wanted_;
   std::vector<std::string> paths_;
 };
 

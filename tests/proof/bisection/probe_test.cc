@@ -156,9 +156,12 @@ TEST(Probe, ACutThatChangesTheTestIsNotBelieved) {
 TEST(Probe, CarriesATestThatTheFixDidNotChange) {
   v1::TaskResult before = History::Outcome('b');
   before.mutable_run()->mutable_failures(0)->set_file("tests/test_old.py");
-  const Played played = Bisect(Except(History("gb"), {{"m1", before}}), "", /*slots=*/8);
-  EXPECT_THAT(played.tasks.at("m0/with-tests/1").run().tree().edits(0).carry_tests().files(),
-              ElementsAre("tests/test_pricing.py", "tests/test_old.py"));
+  const v1::TaskResult kept = Answer("kept_files { files { path: 'tests/test_old.py' } }");
+  const Played played =
+      Bisect(Except(History("gb"), {{"m1", before}, {"keep/files", kept}}), "", /*slots=*/8);
+  const v1::PutFile& put = played.tasks.at("m0/with-tests/1").run().tree().edits(1).put_file();
+  EXPECT_EQ(put.path(), "tests/test_old.py");
+  EXPECT_TRUE(put.tests_only());
 }
 
 TEST(Probe, ARandomIdIsOneCase) {
