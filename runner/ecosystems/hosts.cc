@@ -7,8 +7,7 @@
 namespace faultline::runner {
 namespace {
 
-bool IsPackageFile(const HostConventions& host, const fs::path& file) {
-  const std::string name = file.filename();
+bool IsPackageFile(const HostConventions& host, std::string_view name) {
   return std::ranges::any_of(host.package_files, [&](std::string_view pattern) {
     return pattern.starts_with('*') ? name.ends_with(pattern.substr(1)) : name == pattern;
   });
@@ -61,12 +60,14 @@ std::optional<DependencyFolder> InspectDependencyFolder(const fs::path& folder) 
 }
 
 std::optional<LocalPackage> ReadLocalPackage(const fs::path& file) {
+  const std::string name = file.filename();
   for (const HostConventions* host : AllHostConventions()) {
-    if (!IsPackageFile(*host, file)) continue;
+    if (!IsPackageFile(*host, name)) continue;
     LocalPackage package = host->read_package(file);
     std::erase_if(package.dependencies, [&](const fs::path& folder) {
-      return std::ranges::none_of(
-          EntriesOf(folder), [&](const fs::path& entry) { return IsPackageFile(*host, entry); });
+      return std::ranges::none_of(EntriesOf(folder), [&](const fs::path& entry) {
+        return IsPackageFile(*host, entry.filename().native());
+      });
     });
     return package;
   }

@@ -44,8 +44,15 @@ absl::StatusOr<Dependencies> Dependencies::Find(const fs::path& working_copy, co
   std::vector<fs::path> packages = found.path_dependencies;
   AddLinkedFromActiveEnvironments(host_env, packages);
   for (const LocalDependencies::Folder& folder : found.folders) {
-    // It may be a link.
+    // A commit may hold links to anywhere, so only the user's own are followed.
+    const auto is_untracked = [&](const fs::path& part) { return copy.IsUntracked(part); };
+    if (!std::ranges::all_of(folder.parts, is_untracked)) continue;
     exposure.Add(working_copy / folder.path);
+    std::error_code missing;
+    const fs::path real = fs::canonical(working_copy / folder.path, missing);
+    if (!missing && !IsWithin(real, working_copy) && exposure.IsShown(real)) {
+      dependencies.link_targets_[folder.path] = real;
+    }
     exposure.AddBaseOf(working_copy / folder.path);
     const std::vector<fs::path>& linked = folder.contents.linked_packages;
     packages.insert(packages.end(), linked.begin(), linked.end());
@@ -94,14 +101,22 @@ bool Dependencies::Suits(const Checkout& checkout, const std::vector<fs::path>& 
   });
 }
 
-// Returns whether any of it is shown under a layer, which a link to elsewhere is not.
+// Returns whether any of it is shown.
 bool Dependencies::AddFolder(const LocalDependencies::Folder& folder, Layout& layout) const {
   bool shown = false;
   for (const fs::path& part : folder.parts) shown |= layout.Borrow(part);
+  if (!shown) return false;
+
+  fs::path real = root_ / folder.path;
   std::error_code ignored;
-  if (!shown || fs::is_symlink(root_ / folder.path, ignored)) return false;
+  if (const auto target = link_targets_.find(folder.path); target != link_targets_.end()) {
+    real = target->second;
+    layout.MakeWritable(real);
+  } else if (fs::is_symlink(real, ignored)) {
+    return true;
+  }
   for (const fs::path& output : folder.contents.build_output) {
-    if (Exists(output)) layout.AddMount(Mount::EmptyFolder(output));
+    if (Exists(real / output)) layout.AddMount(Mount::EmptyFolder(real / output));
   }
   return true;
 }

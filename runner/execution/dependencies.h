@@ -1,7 +1,9 @@
 // What an embedded run takes from the user's working copy without being asked.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 #include "common/process.h"
 #include "runner/execution/dependency_search.h"
 #include "runner/execution/exposure.h"
@@ -35,6 +37,8 @@ class Dependencies {
 
   fs::path root_;
   LocalDependencies found_;
+  // Where the dependency folders that are links out of the working copy lead.
+  std::map<fs::path, fs::path> link_targets_;
 };
 
 }  // namespace faultline::runner

@@ -75,6 +75,10 @@ void Layout::BorrowAs(const fs::path& relative, std::string content) {
   if (Borrow(relative)) altered_files_[relative] = std::move(content);
 }
 
+void Layout::MakeWritable(const fs::path& folder) {
+  if (overlays_) volumes_[folder] = {folder};
+}
+
 void Layout::AddAlias(const fs::path& alias, const fs::path& folder) {
   volumes_[tree_inside_ / alias] = checkout_.Within(folder).layers();
 }

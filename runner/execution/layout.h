@@ -28,6 +28,8 @@ class Layout {
   bool Borrow(const fs::path& relative);
   // Likewise for a file, with this content in place of its own.
   void BorrowAs(const fs::path& relative, std::string content);
+  // Makes a folder that is shown read-only writable, where there are overlays.
+  void MakeWritable(const fs::path& folder);
   // Shows a writable folder that starts empty, whatever another volume has there.
   void AddEmptyVolume(const fs::path& inside) { volumes_[inside] = {}; }
   // Shows a folder of the checkout at a second path too. Both are relative to the tree.

@@ -54,8 +54,7 @@ struct BaseInstallation {
 
 // A folder of the working copy with installed dependencies. Paths are absolute.
 struct DependencyFolder {
-  // Subfolders in which tools keep what they compiled from the project's code. They are shown
-  // empty.
+  // The names of subfolders with what tools compiled from the project's code. They are shown empty.
   std::vector<fs::path> build_output;
   // Subfolders that are copies of other folders. Where the original is part of the project, a run
   // sees the tree's version in place of the copy.

@@ -47,7 +47,7 @@ void AddLinkedPackages(const fs::path& folder, DependencyFolder& found) {
 
 std::optional<DependencyFolder> InspectNodeModules(const fs::path& folder) {
   if (folder.filename() != "node_modules") return std::nullopt;
-  DependencyFolder found = {.build_output = {folder / ".cache", folder / ".vite", folder / ".tmp"}};
+  DependencyFolder found = {.build_output = {".cache", ".vite", ".tmp"}};
   AddLinkedPackages(folder, found);
 
   // Yarn and pnpm copy a `file:` dependency, where npm links it.

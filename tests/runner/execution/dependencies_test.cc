@@ -116,6 +116,22 @@ TEST_F(LocalDependencies, APathDependencyIsReadOnlyAndWithoutItsSecrets) {
       "rates\n");
 }
 
+TEST_F(LocalDependencies, AFolderThatIsALinkGetsAThrowawayLayerToo) {
+  WriteFiles(home / "shared", {{"a.js", "mine\n"}, {".cache/fixed.js", ""}});
+  Commit("node_modules\n", {});
+  Link("../shared", "node_modules");
+  EXPECT_EQ(Output({}, "cd node_modules; echo run >> a.js; cat a.js; ls .cache"), "mine\nrun\n");
+  EXPECT_EQ(Must(ReadFile(home / "shared/a.js")), "mine\n");
+}
+
+TEST_F(LocalDependencies, ACommittedLinkShowsNothingOfTheHost) {
+  WriteFiles(home, {{"private/notes", "secret"}});
+  Commit("node_modules\n", {});
+  Link("../../private", "node_modules/private");
+  rig.repo.Git({"add", "--force", "node_modules/private"});
+  EXPECT_EQ(Output({}, "! grep -Rs secret node_modules ../private"), "");
+}
+
 TEST_F(LocalDependencies, AnotherCopyOfTheProjectIsNeverShown) {
   Commit(".venv\n", {{"pyproject.toml", "[project]\nname = 'my_shop'\n"}, {"seen", ""}});
   rig.repo.Git({"clone", "--quiet", ".", home / "clone"});
