@@ -98,14 +98,18 @@ std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs
 std::string WhyAtTheSymptomChange(const Walk& walk, const Boundary& boundary) {
   const std::vector<const v1::Commit*>& commits = boundary.at_symptom_change;
   const auto [newer, older] = *walk.SymptomChange();
-  const std::string note = NoteOn(walk, *commits.front());
-  return fmt::format(
-      "Today's failure first shows in one of the {} after {}, up to {}. {} Older commits fail "
-      "another way, which may be another bug; if it is the same one, it began {} {}.",
-      Count(commits.size(), "commit"), Id(older), Id(newer),
-      note.empty() ? "The runs were used up before those between; raise --max-runs."
-                   : fmt::format("The test cannot run on those between ({}).", note),
-      boundary.exact ? "at" : "at or before", Id(*boundary.bad));
+  std::string reason =
+      fmt::format("Today's failure first shows in one of the {} after {}, up to {}.",
+                  Count(commits.size(), "commit"), Id(older), Id(newer));
+  if (const std::string note = NoteOn(walk, *commits.front()); !note.empty()) {
+    reason +=
+        fmt::format(" The test did not run on any of those between that were tried ({}).", note);
+  }
+  if (walk.out_of_runs()) reason += " The runs are used up; raise --max-runs to try more.";
+  return reason + fmt::format(
+                      " Older commits fail another way, which may be another bug; if it is the "
+                      "same one, it began {} {}.",
+                      boundary.exact ? "at" : "at or before", Id(*boundary.bad));
 }
 
 std::string WhyNotTheMove(const Boundary& boundary, const std::string& old_path) {
