@@ -7,7 +7,7 @@ namespace faultline::cli {
 
 void AddJobFlags(Command& command, JobFlags& flags) {
   command.AddTrailing(flags.command);
-  command.Add("--junit PATH", flags.junit, "Where the command writes a JUnit report");
+  command.Add("--junit PATH", flags.junit, "The file, folder or glob of its JUnit XML");
   AddRunFlags(command, flags);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "common/text.h"
 #include "runner/outcome/case_list.h"
@@ -107,8 +108,11 @@ std::vector<MetObstacle> AllObstacles(const Facts& facts, std::span<const TestPr
       all.push_back({std::move(obstacle), &process.tree, process.report.began()});
     }
   }
-  const bool explained =
-      facts.ending.kind == Ending::Kind::kExited && FindCase(processes, STATE_FAILED) != nullptr;
+  // An abort may be how an assertion fails. A process that it cut short has said so above.
+  const bool aborted =
+      facts.ending.kind == Ending::Kind::kSignalled && facts.ending.code == SIGABRT;
+  const bool explained = (facts.ending.kind == Ending::Kind::kExited || aborted) &&
+                         FindCase(processes, STATE_FAILED) != nullptr;
   if (std::optional<Obstacle> stop = Interruption(facts.ending, "the command");
       stop && !explained) {
     all.push_back({*std::move(stop), &facts.tree});

@@ -8,12 +8,13 @@
 #include "common/text.h"
 #include "runner/ecosystems/files.h"
 #include "runner/launcher/paths.h"
+#include "runner/outcome/command_reports.h"
 #include "runner/outcome/exit_code.h"
 #include "runner/outcome/judge.h"
 #include "runner/outcome/obstacles.h"
 #include "runner/outcome/process_tree.h"
 #include "runner/outcome/symptom.h"
-#include "runner/tools/junit.h"
+#include "runner/reports/tap.h"
 
 namespace faultline::runner {
 namespace {
@@ -61,7 +62,11 @@ TestRun::TestRun(const v1::RunTask& task, const RunFolders& folders)
     : task_(task),
       tree_(TreeView(folders.tree, folders.tree_inside).From(task.command().directory())),
       exchange_(folders.exchange),
-      output_([this](std::string_view line) { classifier_.OnLine(line); }) {}
+      tap_(MakeTapReader()),
+      output_([this](std::string_view line) {
+        classifier_.OnLine(line);
+        tap_->OnLine(line);
+      }) {}
 
 absl::Status TestRun::Prepare(SandboxSpec& spec) {
   const v1::TestCommand& command = task_.command();
@@ -73,8 +78,8 @@ absl::Status TestRun::Prepare(SandboxSpec& spec) {
   spec.mounts.push_back(Mount::Writable(exchange_, launcher::kExchange));
 
   if (!command.junit_path().empty()) {
-    spec.collect_from = step.directory / command.junit_path();
-    spec.collect_to = fs::path(launcher::kExchange) / kCollectedReport;
+    spec.collect_from = command.junit_path();
+    spec.collect_to = fs::path(launcher::kExchange) / kCollectedReports;
     return absl::OkStatus();
   }
   const auto is_test_script = [this](const std::string& path) { return IsTestScript(path); };
@@ -115,16 +120,16 @@ absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const Facts&
                                                                     const Trace& build,
                                                                     const Trace& run) {
   if (interceptor_ == nullptr) {
-    const auto reader = MakeJunitReader(task_.command().junit_path());
-    return std::vector<TestProcess>{{v1::EVIDENCE_REPORT, "junit",
-                                     *reader->Finish({exchange_, facts.output}), tree_,
-                                     facts.ending}};
+    return std::vector{ReadCollectedJunit(facts, exchange_, task_.command().junit_path(), run)};
   }
   ASSIGN_OR_RETURN(std::vector<TestProcess> processes, interceptor_->Finish());
   if (std::ranges::any_of(processes, IsReport)) {
     std::erase_if(processes, std::not_fn(IsReport));
     for (TestProcess& process : processes) ClassifyCaseOutputs(process.report);
     return processes;
+  }
+  if (std::optional<TestProcess> tap = FinishTap(facts, *tap_, run)) {
+    return std::vector{*std::move(tap)};
   }
   std::ranges::move(FindTestPrograms(facts, build, run), std::back_inserter(processes));
   if (!processes.empty() && facts.ending.kind == Ending::Kind::kExited) {

@@ -60,6 +60,7 @@ class TestRun {
   // Null where the command's own JUnit XML is read.
   std::unique_ptr<Interceptor> interceptor_;
   OutputClassifier classifier_;
+  std::unique_ptr<Reader> tap_;
   Output output_;
 };
 

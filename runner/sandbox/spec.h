@@ -51,7 +51,9 @@ struct SandboxSpec {
   std::vector<Step> steps;
   Caps caps;
 
-  // Paths inside. The first is removed before the last step, and copied to the second after it.
+  // A file, a folder or a glob, from the last step's directory. A folder stands for the *.xml at
+  // any depth in it. The files that the step writes there are packed, as shim/collected_files.h
+  // says, into `collect_to`, a path inside. A single file is removed before the step. Empty: none.
   fs::path collect_from;
   fs::path collect_to;
 

@@ -10,10 +10,8 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/sendfile.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +25,7 @@
 #include <string>
 #include <utility>
 
+#include "runner/sandbox/shim/collector.h"
 #include "runner/sandbox/shim/control.h"
 #include "runner/sandbox/shim/descriptor.h"
 #include "runner/sandbox/shim/observer.h"
@@ -40,8 +39,6 @@ namespace {
 using Kind = Event::Kind;
 
 constexpr int kPortPollMilliseconds = 10;
-// More than any reader of reports accepts.
-constexpr std::size_t kMostCollectedBytes = std::size_t{256} << 20;
 
 void KeepDescriptorsFromChildren() {
   for (const int fd : OpenDescriptors()) {
@@ -91,7 +88,7 @@ class Steps {
     for (int index = 0; index <= last() && !over(); ++index) {
       const Step& step = plan_.steps[index];
       if (index == last() && !plan_.collect_from.empty()) {
-        report_is_fresh_ = unlink(plan_.collect_from.c_str()) == 0 || errno == ENOENT;
+        collector_.emplace(step.directory, plan_.collect_from);
       }
       const pid_t pid = Start(index);
       while (!over() && (step.service ? !IsUp(step) : running_.contains(pid))) {
@@ -111,7 +108,8 @@ class Steps {
     return observer_->Finish();
   }
 
-  bool report_is_fresh() const { return report_is_fresh_; }
+  // Nothing unless the last step was reached and has files to collect.
+  const std::optional<Collector>& collector() const { return collector_; }
 
  private:
   int last() const { return static_cast<int>(plan_.steps.size()) - 1; }
@@ -175,9 +173,9 @@ class Steps {
   int child_signals_;
   std::map<pid_t, int> running_;
   std::optional<Observer> observer_;
+  std::optional<Collector> collector_;
   std::optional<Event> ending_;
   bool stop_requested_ = false;
-  bool report_is_fresh_ = false;
 };
 
 int KillEverythingElse() {
@@ -194,15 +192,6 @@ Descriptor WriteToMemory(const runner::Trace& trace) {
   Descriptor file(memfd_create("trace", MFD_CLOEXEC));
   if (write(file.get(), bytes.data(), bytes.size()) < 0) return {};
   return file;
-}
-
-// A report that is not there, or is no regular file, is simply not collected.
-void Collect(const Plan& plan) {
-  const int from = open(plan.collect_from.c_str(), O_RDONLY | O_NONBLOCK);
-  struct stat status{};
-  if (fstat(from, &status) != 0 || !S_ISREG(status.st_mode)) return;
-  const int to = open(plan.collect_to.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0644);
-  if (sendfile(to, from, nullptr, kMostCollectedBytes) < 0) unlink(plan.collect_to.c_str());
 }
 
 int64_t Microseconds(const timeval& time) {
@@ -224,7 +213,7 @@ void Main() {
   const std::optional<runner::Trace> trace = steps.FinishTrace();
   const int killed = KillEverythingElse();
   if (!plan.collect_to.empty()) unlink(plan.collect_to.c_str());
-  if (steps.report_is_fresh()) Collect(plan);
+  if (steps.collector()) steps.collector()->CollectTo(plan.collect_to);
 
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);

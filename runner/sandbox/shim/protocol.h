@@ -34,7 +34,7 @@ struct Plan {
   uint64_t max_file_bytes = 0;
   // Zero: no limit.
   uint64_t max_processes = 0;
-  // A file to remove before the last step and to copy once every process is gone. Empty: none.
+  // As in SandboxSpec.
   std::string collect_from;
   std::string collect_to;
   // The folder whose paths the last step's trace names. Empty: the step is not observed.

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "common/text.h"
+#include "runner/outcome/command_reports.h"
 #include "runner/outcome/judge.h"
 #include "runner/outcome/tool_session.h"
-#include "runner/tools/junit.h"
+#include "runner/reports/tap.h"
+#include "runner/sandbox/shim/collected_files.h"
 #include "tests/fuzz/targets/contract.h"
 
 namespace faultline::fuzz {
@@ -33,17 +36,29 @@ bool IsTestFile(const std::string& /*path*/) {
   return true;
 }
 
+runner::TestProcess ReadAsJunit(const runner::Facts& facts, const fs::path& exchange) {
+  const std::string packed = shim::Pack({"report.xml", facts.output});
+  Expect(WriteFile(exchange / runner::kCollectedReports, packed).ok(), "its files can be made");
+  return runner::ReadCollectedJunit(facts, exchange, "report.xml", {.complete = true});
+}
+
+runner::TestProcess ReadAsTap(const runner::Facts& facts) {
+  const auto reader = runner::MakeTapReader();
+  for (const std::string_view line : Lines(facts.output)) reader->OnLine(line);
+  return runner::FinishTap(facts, *reader, {})
+      .value_or(runner::TestProcess{.tree = facts.tree, .ending = facts.ending});
+}
+
 runner::TestProcess Read(const ToolUse& tool, std::string_view input, const fs::path& project,
                          const runner::Ending& ending) {
   const runner::TreeView tree(runner::FolderStack(project / "tree"), "/project");
   const fs::path folder = project / "exchange/1";
+  const runner::TestFilePredicate is_test_file = IsTestFile;
+  const runner::Facts facts = {ending, {}, tree, is_test_file, input};
+  if (tool.format == Format::kJunit) return ReadAsJunit(facts, folder);
+  if (tool.format == Format::kTap) return ReadAsTap(facts);
   if (!tool.report_file.empty()) {
     Expect(WriteFile(folder / tool.report_file, input).ok(), "its files can be made");
-  }
-  if (tool.argv.empty()) {
-    return {.report = *runner::MakeJunitReader("report.xml")->Finish({folder, input}),
-            .tree = tree,
-            .ending = ending};
   }
   const Fd program = *Open(project / "program", O_RDONLY);
   const bool built = tool.argv.front().starts_with("./");

@@ -6,8 +6,11 @@
 
 namespace faultline::fuzz {
 
+// Whether it is a known tool's report, or one that any command may give.
+enum class Format { kTool, kJunit, kTap };
+
 struct ToolUse {
-  // Empty: the command's own JUnit XML is read.
+  Format format = Format::kTool;
   std::vector<std::string> argv;
   // The file in the exchange folder that holds the report. Empty: the output is the report.
   std::string report_file;

@@ -3,7 +3,6 @@
 #include "cli/recipes/recipe.h"
 #include "common/text.h"
 #include "runner/settings/settings.h"
-#include "runner/tools/junit.h"
 #include "tests/fuzz/targets/contract.h"
 #include "tests/fuzz/targets/reports.h"
 
@@ -47,7 +46,8 @@ Target ForTool(std::string name, ToolUse tool) {
 const std::vector<Target>& Targets() {
   static const std::vector<Target> targets = {
       ForTool("journal", {.argv = {"node", "--test"}, .report_file = "journal"}),
-      ForTool("junit", {.report_file = std::string(runner::kCollectedReport)}),
+      ForTool("junit", {.format = Format::kJunit}),
+      ForTool("tap", {.format = Format::kTap}),
       ForTool("go", {.argv = {"go", "test", "./..."}}),
       ForTool("cargo", {.argv = {"cargo", "test"}}),
       ForTool("googletest",

@@ -159,22 +159,5 @@ TEST(Steps, AServiceThatGoesDownIsBlamedRatherThanTheLastStep) {
   EXPECT_EQ(result.ending.detail, "port 8000 was closed");
 }
 
-TEST(Steps, OnlyAFreshRegularReportIsCollected) {
-  Bench bench;
-  const auto collected = [&](const std::string& script) {
-    runner::Scratch scratch = Must(bench.sandbox->NewScratch());
-    Must(MakeFolders(scratch.path() / "out"));
-    Must(bench.TryRun({.mounts = {Mount::Writable(scratch.path() / "out", "/out")},
-                       .steps = {bench.Shell("echo stale > /tmp/report"), bench.Shell(script)},
-                       .collect_from = "/tmp/report",
-                       .collect_to = "/out/report"},
-                      scratch));
-    return ReadFile(scratch.path() / "out/report").value_or("none");
-  };
-  EXPECT_EQ(collected("echo fresh >> /tmp/report"), "fresh\n");
-  EXPECT_EQ(collected("true"), "none");
-  EXPECT_EQ(collected("mkfifo /tmp/report; echo planted > /out/report"), "none");
-}
-
 }  // namespace
 }  // namespace faultline::testing

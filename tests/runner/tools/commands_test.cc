@@ -256,7 +256,7 @@ const std::vector<Situation> kJunit = {
           "SKIPPED"),
     Junit("CTestFails", kCTestXml, "failed [a] unspecified; passed [b]",
           {{"CTestTestfile.cmake", "add_test(a false)\nadd_test(b true)"}}),
-    Junit("CTestBinaryMissing", kCTestXml, "SKIPPED",
+    Junit("CTestBinaryMissing", kCTestXml, "TOOL_MISSING",
           {{"CTestTestfile.cmake", "add_test(a gone)"}}),
     Written("JavaException",
             R"(<testcase classname="T" name="a"><error type="java.lang.IllegalStateException"/>)"

@@ -1,0 +1,76 @@
+#include "runner/outcome/command_reports.h"
+
+#include <algorithm>
+#include <csignal>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runner/outcome/output_classifier.h"
+#include "runner/outcome/process_tree.h"
+#include "runner/reports/hooks.h"
+#include "runner/reports/junit.h"
+#include "runner/reports/program_ends.h"
+#include "runner/sandbox/shim/collected_files.h"
+
+namespace faultline::runner {
+namespace {
+
+absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
+  ASSIGN_OR_RETURN(const std::string packed, Remains{exchange}.Read(kCollectedReports));
+  std::optional<std::vector<shim::CollectedFile>> files = shim::Unpack(packed);
+  if (!files) {
+    return BadInput("it names too many files, or more than {} MiB", shim::kMaxCollectedBytes >> 20);
+  }
+  if (files->empty()) return BadInput("it was not written");
+  // Tools write other XML beside their reports.
+  std::erase_if(*files, [](const auto& file) { return !LooksLikeJunit(file.content); });
+  if (files->empty()) return BadInput("it is not JUnit XML");
+  for (const shim::CollectedFile& file : *files) ReadJunit(file.content, report);
+  return absl::OkStatus();
+}
+
+// A stream that stops short does not say that its producer crashed.
+void NoteCrashOfProducer(const Trace& run, Report& report) {
+  const std::vector<const TracedProgram*> chain = FailureChain(run);
+  if (chain.empty() || chain.back()->end != TracedProgram::End::kSignalled ||
+      std::ranges::count(report.obstacles(), v1::CAUSE_EARLY_EXIT, &Obstacle::cause) == 0) {
+    return;
+  }
+  AddObstacle(report, KilledBy(chain.back()->code, chain.back()->path.filename().native()));
+}
+
+}  // namespace
+
+TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
+                               std::string_view pattern, const Trace& run) {
+  TestProcess process = {v1::EVIDENCE_REPORT, "junit", {}, facts.tree, facts.ending};
+  Report& report = process.report;
+  report.set_began(true);
+  if (const absl::Status read = ReadPackedJunit(exchange, report); !read.ok()) {
+    AddObstacle(report,
+                MakeObstacle(v1::CAUSE_NO_REPORT, fmt::format("the report {} is unusable: {}",
+                                                              pattern, MessageOf(read))));
+  }
+  ExplainProgramEnds(facts.output, run, report);
+  FindHookFailures(facts.tree, report);
+  ClassifyCaseOutputs(report);
+  return process;
+}
+
+std::optional<TestProcess> FinishTap(const Facts& facts, Reader& tap, const Trace& run) {
+  std::optional<Report> report = tap.Finish({.output = facts.output});
+  if (!report) return std::nullopt;
+  FindHookFailures(facts.tree, *report);
+  NoteCrashOfProducer(run, *report);
+
+  Ending ending = facts.ending;
+  // GLib aborts once it has reported a failure.
+  const bool failed = std::ranges::count(report->cases(), STATE_FAILED, &Case::state) > 0;
+  if (failed && ending.kind == Ending::Kind::kSignalled && ending.code == SIGABRT) {
+    ending = {Ending::Kind::kExited, 1};
+  }
+  return TestProcess{v1::EVIDENCE_REPORT, "tap", *std::move(report), facts.tree, ending};
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,22 @@
+// The reports that a command gives of its own accord, where no test tool is asked for one.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "runner/outcome/facts.h"
+#include "runner/sandbox/trace.h"
+
+namespace faultline::runner {
+
+// The file in the exchange folder into which the sandbox packs the command's JUnit XML.
+inline constexpr std::string_view kCollectedReports = "collected-reports";
+
+// `pattern` is where the command was to write it.
+TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
+                               std::string_view pattern, const Trace& run);
+
+// `tap` has been given the command's output. Nothing if that held no TAP.
+std::optional<TestProcess> FinishTap(const Facts& facts, Reader& tap, const Trace& run);
+
+}  // namespace faultline::runner

@@ -1,0 +1,100 @@
+#include "runner/reports/hooks.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/text.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+// Reading the tree for more would take long, and one hook is enough to void a run.
+constexpr int kMaxFailuresExamined = 200;
+constexpr std::size_t kMaxTraceLinesExamined = 100;
+
+enum class Block { kUnknown, kTest, kHook };
+
+// A line that opens both may have failed in either, so it counts as a hook.
+Block BlockOpenedBy(std::string_view line) {
+  static const Pattern kHookCall(
+      R"((^|[{;])\s*(\w+\.)?((before|after)(Each|All)?|around|setup|teardown))"
+      R"(\s*(do\b|\{|\((:\w+\)|async\b|function\b|\(|\w+ ?=>|$)))");
+  static const Pattern kHookMethod(
+      R"(^\s*(let!\(|(\w+ )*(def|function|void) (\w+::)?(?i:set_?up|tear_?down)))");
+  static const Pattern kTest(
+      R"((^|[{;])\s*((it|test|specify|example|scenario)(\.\w+)*[\s({]|(TEST\w*|@test)[ (]|)"
+      R"((\w+ )*(def|function|func|fn) (?i:test)))");
+  if (kHookCall.Find(line) || kHookMethod.Find(line)) return Block::kHook;
+  return kTest.Find(line) ? Block::kTest : Block::kUnknown;
+}
+
+// Goes outwards from the line, by indentation, to the nearest test or hook.
+Block BlockAround(const std::vector<std::string>& source, int line) {
+  std::size_t indentation = std::string::npos;
+  for (int index = std::min(line, static_cast<int>(source.size())) - 1; index >= 0; --index) {
+    const std::string& text = source[index];
+    const std::size_t its_indentation = text.find_first_not_of(" \t");
+    if (its_indentation >= indentation || Trim(text) == "{") continue;
+    indentation = its_indentation;
+    if (const Block block = BlockOpenedBy(text); block != Block::kUnknown) return block;
+  }
+  return Block::kUnknown;
+}
+
+class HookFinder {
+ public:
+  explicit HookFinder(const TreeView& tree) : tree_(tree) {}
+
+  // A test may call what a hook has defined, so a frame in a test outweighs one in a hook.
+  bool IsFromHook(std::string_view trace) {
+    std::vector<std::string_view> lines = Lines(trace);
+    lines.resize(std::min(lines.size(), kMaxTraceLinesExamined));
+    bool in_hook = false;
+    for (const std::string_view line : lines) {
+      const std::optional<Place> place = tree_.Locate(line);
+      const Block block = place ? BlockAround(SourceOf(*place), place->line) : Block::kUnknown;
+      if (block == Block::kTest) return false;
+      in_hook |= block == Block::kHook;
+    }
+    return in_hook;
+  }
+
+ private:
+  const std::vector<std::string>& SourceOf(const Place& place) {
+    if (place.path != path_) {
+      path_ = place.path;
+      source_ = tree_.Source(place);
+    }
+    return source_;
+  }
+
+  const TreeView& tree_;
+  // The file that was read last.
+  fs::path path_;
+  std::vector<std::string> source_;
+};
+
+}  // namespace
+
+void FindHookFailures(const TreeView& tree, Report& report) {
+  HookFinder finder(tree);
+  int examined = 0;
+  google::protobuf::RepeatedPtrField<Case> cases;
+  cases.Swap(report.mutable_cases());
+  for (Case& test : cases) {
+    if (test.state() == STATE_FAILED && ++examined <= kMaxFailuresExamined &&
+        finder.IsFromHook(test.problem().trace())) {
+      AddObstacle(report, MakeObstacle(v1::CAUSE_FIXTURE_ERROR, test.problem()));
+    } else {
+      *report.add_cases() = std::move(test);
+    }
+  }
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,203 @@
+#include "runner/reports/program_ends.h"
+
+#include <csignal>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "common/text.h"
+#include "runner/reports/reported_failure.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+// The message of a failure until it is known how its program ended.
+constexpr std::string_view kUnexplained = "the test program failed";
+
+struct ProgramEnd {
+  enum class Kind { kExited, kSignalled, kTimedOut };
+
+  Kind kind = Kind::kExited;
+  // The exit code or the signal, or zero if that is not known.
+  int code = 0;
+
+  bool operator==(const ProgramEnd&) const = default;
+};
+
+ProgramEnd EndInCTestsWords(std::string_view status) {
+  static const std::map<std::string_view, int> kSignals = {
+      {"SEGFAULT", SIGSEGV},           {"ILLEGAL", SIGILL},
+      {"NUMERICAL", SIGFPE},           {"INTERRUPT", SIGINT},
+      {"Bus error", SIGBUS},           {"OTHER_FAULT", 0},
+      {"Subprocess aborted", SIGABRT}, {"Child aborted", SIGABRT},
+      {"Subprocess killed", SIGKILL},  {"Subprocess terminated", SIGTERM}};
+  if (status == "Timeout") return {ProgramEnd::Kind::kTimedOut};
+  if (status.starts_with("SIG")) return {ProgramEnd::Kind::kSignalled, SignalNamed(status)};
+  const auto signal = kSignals.find(status);
+  if (signal == kSignals.end()) return {};
+  return {ProgramEnd::Kind::kSignalled, signal->second};
+}
+
+// Meson puts the project and the suite before a name, and not in the same way everywhere.
+std::string LastPartOf(const std::string& name) {
+  static const Pattern kQualifiers("^.*(:| / )");
+  return kQualifiers.ReplaceAll(name, "");
+}
+
+struct PrintedEnds {
+  std::map<std::string, ProgramEnd> of_ctest;
+  // By LastPartOf the name.
+  std::map<std::string, ProgramEnd> of_meson;
+
+  std::optional<ProgramEnd> Find(const Case& test) const {
+    if (const auto end = of_ctest.find(test.name()); end != of_ctest.end()) return end->second;
+    const auto end = of_meson.empty() ? of_meson.end() : of_meson.find(LastPartOf(test.name()));
+    if (end == of_meson.end()) return std::nullopt;
+    return end->second;
+  }
+};
+
+PrintedEnds ReadPrintedEnds(std::string_view output) {
+  static const Pattern kCTestLine(R"(^\t *\d+ - (.+) \(([\w ]+)\)(?: +\S.*)?$)");
+  static const Pattern kMesonLine(R"(^ *\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+ ?s(.*)$)");
+  static const Pattern kMesonSignal(R"(signal (\d+))");
+  static const Pattern kMesonExit(R"(exit status (\d+))");
+  PrintedEnds ends;
+  for (const std::string_view line : Lines(output)) {
+    std::string name;
+    std::string status;
+    std::string detail;
+    if (kCTestLine.Find(line, name, status)) {
+      ends.of_ctest[name] = EndInCTestsWords(status);
+    } else if (kMesonLine.Find(line, name, status, detail)) {
+      ProgramEnd& end = ends.of_meson[LastPartOf(name)];
+      if (status == "TIMEOUT") {
+        end = {ProgramEnd::Kind::kTimedOut};
+      } else if (kMesonSignal.Find(detail, end.code)) {
+        end.kind = ProgramEnd::Kind::kSignalled;
+      } else if (end.kind == ProgramEnd::Kind::kExited) {
+        kMesonExit.Find(detail, end.code);
+      }
+    }
+  }
+  return ends;
+}
+
+bool CouldNotStart(int exit_code) {
+  return exit_code == 126 || exit_code == 127;
+}
+
+// The trace does not say which case a program belongs to, so the worst end stands for all.
+ProgramEnd WorstEnd(const Trace& trace) {
+  ProgramEnd worst;
+  for (const TracedProgram& program : trace.programs) {
+    if (worst.kind == ProgramEnd::Kind::kExited && program.end == TracedProgram::End::kExited &&
+        CouldNotStart(program.code)) {
+      worst.code = program.code;
+    }
+    if (program.end != TracedProgram::End::kSignalled || program.code == SIGPIPE) continue;
+    // An abort may be a failed assertion.
+    if (worst.kind == ProgramEnd::Kind::kExited || worst.code == SIGABRT) {
+      worst = {ProgramEnd::Kind::kSignalled, program.code};
+    }
+  }
+  return worst;
+}
+
+// The C library's, GLib's and GoogleTest's.
+std::optional<Problem> FindFailedAssertion(std::string_view output) {
+  static const Pattern kAssertion(
+      R"((?m)^(?:\S+: )?(\S+:\d+:.*(?:Assertion .* failed|assertion failed).*|\S+:\d+: Failure\n.*))");
+  std::string words;
+  if (!kAssertion.Find(output, words)) return std::nullopt;
+  return MakeProblem("", words, words);
+}
+
+// Settles a case whose program did not time out. Returns the obstacle if it is no failure.
+std::optional<Obstacle> SettleFailure(const ProgramEnd& end, Case& test) {
+  static const Pattern kUncaught(R"(terminate called after throwing an instance of '(.+)'\s+(.*))");
+  static const Pattern kSanitizer(R"(==ERROR: (?:Address|Memory|UndefinedBehavior)Sanitizer)");
+  const bool signalled = end.kind == ProgramEnd::Kind::kSignalled;
+  if (signalled && end.code != SIGABRT) return KilledBy(end.code, test.name());
+  if (kSanitizer.Find(test.output())) return KilledBy(SIGABRT, test.name());
+  if (!signalled && CouldNotStart(end.code)) {
+    return MakeObstacle(v1::CAUSE_TOOL_MISSING, test.name() + " could not start a program");
+  }
+
+  std::string type;
+  std::string message;
+  if (signalled && kUncaught.Find(test.output(), type, message)) {
+    test.set_kind(v1::FAILURE_KIND_EXCEPTION);
+    *test.mutable_problem() = MakeProblem(type, message);
+  } else if (std::optional<Problem> assertion = FindFailedAssertion(test.output());
+             assertion && !(signalled && Contains(assertion->message(), ": Failure\n"))) {
+    test.set_kind(v1::FAILURE_KIND_ASSERTION);
+    *test.mutable_problem() = *std::move(assertion);
+  } else if (signalled) {
+    return KilledBy(SIGABRT, test.name());
+  } else {
+    *test.mutable_problem() = MakeProblem("", "the test program exited with a failure");
+  }
+  return std::nullopt;
+}
+
+// Returns whether the case stays in the report.
+bool Settle(const ProgramEnd& end, Case& test, Report& report) {
+  std::optional<Obstacle> obstacle =
+      end.kind == ProgramEnd::Kind::kTimedOut
+          ? MakeObstacle(v1::CAUSE_TIMEOUT, test.name() + " reached its time limit")
+          : SettleFailure(end, test);
+  if (!obstacle) return true;
+  obstacle->set_case_name(test.name());
+  AddObstacle(report, *std::move(obstacle));
+  return false;
+}
+
+}  // namespace
+
+void AddFailedProgram(Report& report, const std::string& name, std::string_view status,
+                      const std::string& output) {
+  Case test;
+  test.set_name(name);
+  test.set_state(STATE_FAILED);
+  *test.mutable_problem() = MakeProblem("", kUnexplained);
+  test.set_output(output);
+  if (status.empty() || Settle(EndInCTestsWords(status), test, report)) {
+    *report.add_cases() = std::move(test);
+  }
+}
+
+void ExplainProgramEnds(std::string_view tool_output, const Trace& trace, Report& report) {
+  const ProgramEnd worst = WorstEnd(trace);
+  for (Obstacle& obstacle : *report.mutable_obstacles()) {
+    if (obstacle.cause() == v1::CAUSE_CRASH && obstacle.signal() == 0 &&
+        worst.kind == ProgramEnd::Kind::kSignalled) {
+      obstacle.set_signal(worst.code);
+    }
+  }
+
+  const PrintedEnds printed = ReadPrintedEnds(tool_output);
+  google::protobuf::RepeatedPtrField<Case> cases;
+  cases.Swap(report.mutable_cases());
+  for (Case& test : cases) {
+    std::optional<ProgramEnd> end = printed.Find(test);
+    // CTest does not print an exit code.
+    if (end == ProgramEnd() && worst.kind == ProgramEnd::Kind::kExited) end = worst;
+    const bool unexplained =
+        test.state() == STATE_FAILED && test.problem().message() == kUnexplained;
+    if (unexplained && !end && !trace.complete) {
+      AddObstacle(report,
+                  MakeObstacle(v1::CAUSE_NO_REPORT, "nothing shows whether " + test.name() +
+                                                        " failed a check, crashed or timed out"));
+      continue;
+    }
+    // Meson writes a program that timed out as if it had passed.
+    const bool timed_out = end && end->kind == ProgramEnd::Kind::kTimedOut;
+    if ((!unexplained && !timed_out) || Settle(end.value_or(worst), test, report)) {
+      *report.add_cases() = std::move(test);
+    }
+  }
+}
+
+}  // namespace faultline::runner

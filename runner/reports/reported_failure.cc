@@ -1,0 +1,251 @@
+#include "runner/reports/reported_failure.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <deque>
+#include <utility>
+
+#include "common/text.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+// Words by which a producer shows that a failure is not one of the case's body.
+struct Mark {
+  Mark(v1::Cause its_cause, std::string ReportedFailure::* its_field, std::string_view expression)
+      : cause(its_cause), field(its_field), pattern(expression) {}
+
+  v1::Cause cause;
+  std::string ReportedFailure::* field;
+  Pattern pattern;
+};
+
+constexpr auto kInName = &ReportedFailure::name;
+constexpr auto kInType = &ReportedFailure::type;
+constexpr auto kInMessage = &ReportedFailure::message;
+constexpr auto kInText = &ReportedFailure::text;
+
+void AddLoadMarks(std::deque<Mark>& marks) {
+  // go-junit-report, and gotestsum.
+  marks.emplace_back(v1::CAUSE_BUILD_ERROR, kInName, R"(^\[(build|setup) failed\]$)");
+  marks.emplace_back(v1::CAUSE_BUILD_ERROR, kInText, R"((?m)^FAIL\s+\S+ \[(build|setup) failed\])");
+  // Test::More's use_ok and require_ok, and bats's load.
+  marks.emplace_back(v1::CAUSE_IMPORT_ERROR, kInName, R"(^(use|require) [\w:]+;$)");
+  marks.emplace_back(v1::CAUSE_IMPORT_ERROR, kInText, "Tried to (use|require) '|bats_load_safe: ");
+  marks.emplace_back(v1::CAUSE_TOOL_MISSING, kInText,
+                     "(?m): command not found$|' failed with status 12[67]$");
+
+  const auto add = [&](auto field, std::string_view pattern) {
+    marks.emplace_back(v1::CAUSE_COLLECTION_ERROR, field, pattern);
+  };
+  add(kInMessage, "^(collection failure|Test suite failed to run)");  // pytest, jest-junit
+  add(kInName, "^(initializationError|failed to execute tests)$");    // JUnit, Gradle
+  add(kInName, "^Test suite failed to run|^bats-gather-tests$");
+  add(kInName, R"(^\S+ exited (with a non-zero exit code|due to)|^No tests found in )");  // AVA
+  add(kInName, R"(->can\(.*\)$)");                                                        // can_ok
+  add(kInType, R"(^PHPUnit\\Framework\\(Error|Warning)$)");
+  add(&ReportedFailure::class_name, R"(^unittest\.loader\._FailedTest$)");
+}
+
+void AddHookMarks(std::deque<Mark>& marks) {
+  const auto add = [&](auto field, std::string_view pattern) {
+    marks.emplace_back(v1::CAUSE_FIXTURE_ERROR, field, pattern);
+  };
+  add(kInName, "^(|classMethod|executionError|TestMain|Unhandled (Error|Rejection))$");
+  add(kInName, R"(^@(Before|After)\w+ |^(setUp|tearDown)(Class|Module)\b)");  // TestNG, unittest
+  add(kInName, R"(.(before|after) (all|each). hook)");                        // Mocha
+  add(kInName, R"((^| )(before|after)(Each)?(\.always)? hook( for |$))");     // AVA
+  add(kInName, "^(setup|teardown)_(file|suite)( failed)?$");                  // bats
+  add(kInName, "^Test execution failure: |^Uncaught error outside test suite");
+  add(kInType, "^(hookFailed|cancelledByParent)$");                                  // Node
+  add(kInMessage, "^failed on (setup|teardown)|^(test )?(setup|teardown) failure");  // pytest
+  add(kInMessage, "thrown in (SetUp|TearDown|the test fixture)");                    // GoogleTest
+  add(kInMessage, "^Hook timed out in ");                                            // Vitest
+  add(kInMessage, "(?m)^(OneTime)?(SetUp|TearDown) ?:");                             // NUnit
+  add(kInText, R"(_callCircusHook|Exceeded timeout of .* for a hook|"\w+" hook\.)");
+  // The frames of JUnit 5, JUnit 4 and TestNG.
+  add(kInText, R"(\.(invoke(Before|After)(Each|All)|invokeTestInstancePostProcessors|)"
+               R"(instantiateTestClass|invokeConfigurationMethod))");
+  add(kInText, R"(invokeExplosively\(.*\s+at \S+\.Run(Befores|Afters)\.)");
+  // The frames of hooks with fixed names, in Java and .NET, Python, Ruby and bats.
+  add(kInText, R"(\.(setUp|tearDown|SetUp|TearDown)\w*\(.*(\)| in .*)(\r?\n|$))");
+  add(kInText, R"((?m)(^\s+(async )?def|, in) (async)?([sS]etUp|[tT]earDown)\w*(\(|$))");
+  add(kInText, R"(:in [`'](\S+#)?(before_|after_)?(setup|teardown)')");
+  add(kInText, "from function `(setup|teardown)(_file|_suite)?'");
+}
+
+void AddTimeoutMarks(std::deque<Mark>& marks) {
+  const auto add = [&](auto field, std::string_view pattern) {
+    marks.emplace_back(v1::CAUSE_TIMEOUT, field, pattern);
+  };
+  // Node, nextest, JUnit 4, TestNG, PHPUnit.
+  add(kInType, R"(^testTimeoutFailure$|^test timeout$|TestTimedOut|ThreadTimeoutException$|)"
+               R"(Invoker\\TimeoutException$)");
+  // Jest, Vitest, Mocha, AVA and Playwright, Jasmine, Meson.
+  constexpr std::string_view kSentence =
+      R"((?m)^\s*(Error: )?(thrown: "Exceeded timeout of|Test timed out in \d|Timeout of \d+ms exc|)"
+      R"(Test timeout (of \d+ms )?exceeded|Timeout - Async |Test did not finish before conf))";
+  add(kInMessage, kSentence);
+  add(kInText, kSentence);
+  add(kInMessage, R"(^Failed: Timeout [>(]|^(?i:Timeout|Timed out)$)");         // pytest, Bazel
+  add(kInMessage, "^Test (exceeded Timeout value|execution timed out after)");  // NUnit, xUnit
+  add(kInText, R"(TimeoutException: \S+\(.*\) timed out after \d)");            // JUnit 5
+  add(kInText, "(?m)^panic: test timed out |^\\*\\*\\* Test killed.*ran too long");  // Go
+  add(kInText, R"((?m)^Execution aborted after \d|' failed due to timeout$)");  // PHPUnit, bats
+  add(kInName, R"( timed out after \d+ms$|^Exited because no new tests completed)");  // tape, AVA
+}
+
+void AddOtherMarks(std::deque<Mark>& marks) {
+  // nextest, pytest-xdist, Go.
+  marks.emplace_back(v1::CAUSE_CRASH, kInType, "^test abort");
+  marks.emplace_back(v1::CAUSE_CRASH, kInMessage, "^worker '.*' crashed while running");
+  marks.emplace_back(v1::CAUSE_CRASH, kInText, "(?m)^fatal error: .*\n+(runtime stack|goroutine )");
+
+  const auto exits = [&](auto field, std::string_view pattern) {
+    marks.emplace_back(v1::CAUSE_EARLY_EXIT, field, pattern);
+  };
+  // nextest. A test that fails in Rust exits with 101.
+  exits(kInType, R"(^execution failure|^test failure with exit code (\d\d?|1[1-9]\d|2\d\d)$)");
+  exits(kInMessage, R"(^No test result found|process\.exit (unexpectedly )?called)");
+  exits(kInText, "Test was run in child process and ended unexpectedly");               // PHPUnit
+  exits(kInName, R"(^test exited without ending|^plan != count$|^\.end\(\) already)");  // tape
+
+  // Bazel's stand-in for a program that wrote no report.
+  marks.emplace_back(v1::CAUSE_NO_REPORT, kInMessage, R"(^exited with error code \d+$)");
+
+  // A case that was expected to fail and passed, or that checked nothing.
+  marks.emplace_back(v1::CAUSE_SKIPPED, kInType, "PendingExampleFixedError$|RiskyTest");
+  marks.emplace_back(
+      v1::CAUSE_SKIPPED, kInMessage,
+      R"(^\[XPASS\(strict\)\]|^Test (finished without running any|was expected to f))");
+  marks.emplace_back(v1::CAUSE_SKIPPED, kInText, R"(^\s*(\[XPASS\(strict\)\]|Test unexpected))");
+}
+
+// The first that matches counts, so a hook that times out is a failed hook.
+const Mark* FindMark(const ReportedFailure& failure) {
+  static const std::deque<Mark> kMarks = [] {
+    std::deque<Mark> marks;
+    AddLoadMarks(marks);
+    AddHookMarks(marks);
+    AddTimeoutMarks(marks);
+    AddOtherMarks(marks);
+    return marks;
+  }();
+  const auto found = std::ranges::find_if(
+      kMarks, [&](const Mark& mark) { return mark.pattern.Find(failure.*mark.field); });
+  return found == kMarks.end() ? nullptr : &*found;
+}
+
+// Zero unless the failure names a signal that ended the case's process.
+int SignalIn(const ReportedFailure& failure) {
+  constexpr int kShellBase = 128;
+  // Catch2 and doctest, Go, Node, Jest.
+  static const Pattern kNamed(
+      R"((?m)(?:^\s*(SIG[A-Z]+)(?: - |: \w)|\bsignal(?:: '|=)(SIG[A-Z]+)|exited due to (SIG[A-Z]+)))");
+  // nextest, pytest-forked.
+  static const Pattern kNumbered(R"((?:[aA]borted|CRASHED) with signal (\d+))");
+  // bats, Bazel.
+  static const Pattern kShellStatus(
+      R"((?m)(?:' failed with status|^exited with error code) (\d+)$)");
+
+  const std::string all = failure.name + "\n" + failure.message + "\n" + failure.text;
+  std::string first;
+  std::string second;
+  std::string third;
+  if (kNamed.Find(all, first, second, third)) return SignalNamed(first + second + third);
+  int number = 0;
+  if (kNumbered.Find(all, number)) return number;
+  const bool by_signal =
+      kShellStatus.Find(all, number) && number > kShellBase && number <= kShellBase + SIGSYS;
+  return by_signal ? number - kShellBase : 0;
+}
+
+// Whether a Java or .NET stack has frames of the case's class, but none of the case's method.
+bool IsOutsideTestMethod(const ReportedFailure& failure) {
+  static const Pattern kMethod(R"(^(?:[\w.]+\.)?(\w+)(?:[(\[]|$))");
+  static const Pattern kBodyFrame(R"(\.invokeTestMethod\(|\.InvokeMethod\.evaluate\()");
+  std::string method;
+  const std::size_t frame = failure.text.find("at " + failure.class_name + ".");
+  if (frame == std::string::npos || failure.class_name.empty() ||
+      !kMethod.Find(failure.name, method) || kBodyFrame.Find(failure.text)) {
+    return false;
+  }
+  return std::ranges::none_of(Lines(failure.text), [&](std::string_view line) {
+    return Trim(line).starts_with("at ") && Contains(line, method);
+  });
+}
+
+std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
+  static const Pattern kGoStart("(?m)^=== RUN ");
+  static const Pattern kGoFailure(R"((?m)^\s*--- FAIL: |^=== RUN .* --- FAIL: )");
+  const Mark* mark = FindMark(failure);
+  if (mark != nullptr &&
+      (mark->cause == v1::CAUSE_FIXTURE_ERROR || mark->cause == v1::CAUSE_TIMEOUT)) {
+    return mark->cause;
+  }
+  // Bazel ends a test that takes too long with SIGALRM.
+  if (signal != 0) return signal == SIGALRM ? v1::CAUSE_TIMEOUT : v1::CAUSE_CRASH;
+  if (mark != nullptr) return mark->cause;
+  if (StandsForFile(failure.name)) return v1::CAUSE_COLLECTION_ERROR;
+  if (kGoStart.Find(failure.text) && !kGoFailure.Find(failure.text)) return v1::CAUSE_EARLY_EXIT;
+  // Java's tools and doctest say <error> of any exception. Others mean that the case did not run.
+  const bool untyped_error =
+      failure.is_error && failure.type.empty() && failure.message != "exception";
+  if (untyped_error || IsOutsideTestMethod(failure)) return v1::CAUSE_FIXTURE_ERROR;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Obstacle> ObstacleOf(const ReportedFailure& failure) {
+  const Problem problem = ProblemOf(failure);
+  // An assertion may quote the ending of a process that the test started.
+  const bool asserted = !problem.type().empty() && !failure.is_error &&
+                        KindOf(failure, problem) == v1::FAILURE_KIND_ASSERTION &&
+                        !Contains(failure.text, "fatal error condition");
+  const int signal = asserted ? 0 : SignalIn(failure);
+  const std::optional<v1::Cause> cause = CauseOf(failure, signal);
+  if (!cause) return std::nullopt;
+  if (*cause == v1::CAUSE_CRASH && signal != 0) {
+    Obstacle crash = KilledBy(signal, failure.name);
+    crash.mutable_problem()->set_trace(problem.trace());
+    return crash;
+  }
+  Obstacle obstacle = MakeObstacle(*cause, problem);
+  if (problem.message().empty()) {
+    obstacle.mutable_problem()->set_message(failure.type.empty() ? failure.name : failure.type);
+  }
+  return obstacle;
+}
+
+void AddReportedFailure(Report& report, const std::string& case_name,
+                        const ReportedFailure& failure) {
+  std::optional<Obstacle> obstacle = ObstacleOf(failure);
+  if (!obstacle) {
+    Problem problem = ProblemOf(failure);
+    const v1::FailureKind kind = KindOf(failure, problem);
+    return AddFailure(report, case_name, kind, std::move(problem));
+  }
+  if (obstacle->cause() == v1::CAUSE_SKIPPED) {
+    return AddSkip(report, case_name, FirstLine(obstacle->problem().message()));
+  }
+  // What ends a whole file has no case that could be seen to pass later.
+  if (!StandsForFile(failure.name)) obstacle->set_case_name(case_name);
+  AddObstacle(report, *std::move(obstacle));
+}
+
+bool StandsForFile(std::string_view name) {
+  static const Pattern kScript(R"(^(/.*|\S+)\.[cm]?[jt]sx?$)");
+  return kScript.Find(name);
+}
+
+int SignalNamed(std::string_view name) {
+  for (int signal = 1; signal <= SIGSYS; ++signal) {
+    if (name.starts_with("SIG") && name.substr(3) == sigabbrev_np(signal)) return signal;
+  }
+  return 0;
+}
+
+}  // namespace faultline::runner

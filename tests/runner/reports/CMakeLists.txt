@@ -1,0 +1,1 @@
+faultline_tests(runner_reports_test runner_reports)
