@@ -14,7 +14,7 @@ from rows import HEADING
 
 ROOT = Path(__file__).resolve().parents[2]
 # Each is a module with a function `measure`, which takes a Bench and yields rows.
-PARTS = ("throughput", "dispatch", "trees", "prove", "bisection", "mutate")
+PARTS = ("throughput", "dispatch", "trees", "observation", "prove", "bisection", "mutate")
 NOTABLE_STOLEN_SHARE = 0.03
 
 

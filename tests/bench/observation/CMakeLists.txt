@@ -1,0 +1,2 @@
+faultline_program(faultline-bench-observation runner_sandbox common_flags)
+add_dependencies(benchmarks faultline-bench-observation)
