@@ -6,12 +6,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <climits>
 #include <string_view>
 
 #include "runner/sandbox/shim/descriptor.h"
+#include "runner/sandbox/shim/link_reader.h"
 
 namespace faultline::shim {
 namespace {
@@ -46,10 +45,10 @@ bool IsNormal(std::string_view path) {
          !path.ends_with('.');
 }
 
-ResolvedPath ResolveNameByName(std::string rest, pid_t thread, bool follow_last_link) {
+ResolvedPath ResolveNameByName(LinkReader& links, std::string rest, pid_t thread,
+                               bool follow_last_link) {
   ResolvedPath resolved = {.exists = true};
   std::string& path = resolved.path;
-  std::array<char, PATH_MAX> target;
   for (std::string name; !(name = TakeName(rest)).empty();) {
     if (name == ".") continue;
     if (name == "..") {
@@ -61,12 +60,12 @@ ResolvedPath ResolveNameByName(std::string rest, pid_t thread, bool follow_last_
     path.append("/").append(name);
     if (!resolved.exists) continue;
 
-    const ssize_t size = readlink(path.c_str(), target.data(), target.size());
-    if (size <= 0) {
-      resolved.exists = errno != ENOENT && errno != ENOTDIR;
-    } else if ((follow_last_link || !rest.empty()) && resolved.links.size() < kMaxLinks) {
+    const auto& [exists, target] = links.Read(path);
+    resolved.exists = exists;
+    if (!target.empty() && (follow_last_link || !rest.empty()) &&
+        resolved.links.size() < kMaxLinks) {
       resolved.links.push_back(path);
-      rest.insert(0, target.data(), size);
+      rest.insert(0, target);
       RemoveLastName(path);
       if (target[0] == '/') path.clear();
     }
@@ -78,14 +77,16 @@ ResolvedPath ResolveNameByName(std::string rest, pid_t thread, bool follow_last_
 }  // namespace
 
 ResolvedPath ResolvePath(const std::string& path, pid_t thread, bool follow_last_link) {
+  // The sandbox's mounts never change, and the shim has one thread.
+  static LinkReader links;
   // Most paths have no link or dot in them, which one call shows.
-  if (IsNormal(path)) {
+  if (links.MayChange(path) && IsNormal(path)) {
     const int error = OpenWithoutLinks(path, follow_last_link);
     if (error == 0 || error == ENOENT || error == ENOTDIR) {
       return {.path = path, .exists = error == 0};
     }
   }
-  return ResolveNameByName(path, thread, follow_last_link);
+  return ResolveNameByName(links, path, thread, follow_last_link);
 }
 
 bool CanResolvePaths() {

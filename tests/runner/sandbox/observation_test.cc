@@ -176,6 +176,14 @@ os.readlink("only-the-link"))")
   EXPECT_THAT(trace.sought, ElementsAre("gone"));
 }
 
+TEST(Observation, FollowsALinkThatReplacesWhatWasSeenBefore) {
+  ObservedTree tree;
+  tree.Write("data", "");
+  const Trace trace =
+      tree.Shell("test -e /usr/../tmp/in; ln -s /tree /tmp/in; test -e /usr/../tmp/in/data").trace;
+  EXPECT_THAT(trace.read, Contains("data"));
+}
+
 TEST(Observation, IsIncompletePastItsLimit) {
   ObservedTree tree;
   const SandboxResult result = tree.Python(R"(
