@@ -95,7 +95,8 @@ std::vector<Obstacle> ObstaclesOf(const Facts& facts, const TestProcess& process
 
   const bool failed = FindCase(report, STATE_FAILED) != nullptr;
   const bool ran = failed || FindCase(report, STATE_PASSED) != nullptr;
-  if (ran && failed == (process.ending->code == 0)) {
+  const bool exempt = report.may_be_worker() && process.ending->code == 0;
+  if (ran && !exempt && failed == (process.ending->code == 0)) {
     return {Disagreement(process.name, failed, "it", process.ending->code)};
   }
   return {};

@@ -3,6 +3,7 @@
 #include "runner/ecosystems/java/files.h"
 #include "runner/ecosystems/java/host.h"
 #include "runner/ecosystems/java/syntax.h"
+#include "runner/ecosystems/java/toolset.h"
 
 namespace faultline::runner::java {
 
@@ -12,7 +13,7 @@ const Ecosystem& Definition() {
       .files = &Files(),
       .languages = {&Java()},
       .host = &Host(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

@@ -2,6 +2,7 @@
 
 #include "runner/ecosystems/php/files.h"
 #include "runner/ecosystems/php/host.h"
+#include "runner/ecosystems/php/toolset.h"
 
 namespace faultline::runner::php {
 
@@ -10,7 +11,7 @@ const Ecosystem& Definition() {
       .name = "php",
       .files = &Files(),
       .host = &Host(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

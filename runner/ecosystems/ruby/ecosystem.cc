@@ -2,6 +2,7 @@
 
 #include "runner/ecosystems/ruby/files.h"
 #include "runner/ecosystems/ruby/host.h"
+#include "runner/ecosystems/ruby/toolset.h"
 
 namespace faultline::runner::ruby {
 
@@ -10,7 +11,7 @@ const Ecosystem& Definition() {
       .name = "ruby",
       .files = &Files(),
       .host = &Host(),
-      .toolset = nullptr,
+      .toolset = &Tools(),
   };
   return kEcosystem;
 }

@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include "runner/ecosystems/java/toolset.h"
+
+namespace faultline::runner::java {
+namespace {
+
+std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+  static const AbsencePattern kPatterns[] = {
+      {v1::Symptom::MISSING_NAME, Pattern(R"(cannot find symbol: \w+ (?:<.*?>)?(\w+))")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(: package (\S+) does not exist)")},
+      {v1::Symptom::MISSING_NAME,
+       Pattern(R"((\w+)(?:\(.*\))? has (?:private|protected) access in )")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"((\w+)(?:\(.*\))? is not public in )")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(Unresolved reference:? '?(\w+))")},
+      {v1::Symptom::MISSING_PARAMETER,
+       Pattern(R"((?:method|constructor) (\w+) in .* cannot be applied to given types)")},
+      {v1::Symptom::MISSING_PARAMETER,
+       Pattern(R"(no suitable (?:method|constructor) found for (\w+))")},
+      {v1::Symptom::MISSING_NAME,
+       Pattern(R"(NoSuchMethod(?:Error|Exception): [^(]*\.([\w$<>]+)\()")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(NoSuchField(?:Error|Exception): .*?([\w$]+)'?$)")},
+      {v1::Symptom::MISSING_NAME,
+       Pattern(R"((?:NoClassDefFoundError|ClassNotFoundException): (?:\S*[./])?([\w$]+)$)")},
+      {v1::Symptom::MISSING_FILE,
+       Pattern(R"(FileNotFoundException: (.+) \(No such file or directory\))")},
+      {v1::Symptom::MISSING_FILE, Pattern(R"(NoSuchFileException: (.+))")},
+  };
+  return MatchAbsence(kPatterns, message);
+}
+
+// As javac prints it, by itself or through Gradle, and as Maven and Kotlin do.
+std::optional<Problem> FindCompilerError(std::string_view output) {
+  static const Pattern kErrors[] = {
+      Pattern(R"((?m)^(\S[^:\n]*\.java):(\d+): error: (.*)((?:\n.*){0,3}))"),
+      Pattern(R"((?m)^\[ERROR\] (\S[^:\n]*\.java):\[(\d+),\d+\] (?:error: )?(.*)((?:\n.*){0,3}))"),
+      Pattern(
+          R"((?m)^(?:e: |\[ERROR\] )(?:file://)?(\S[^:\n]*\.kt): ?\(?(\d+)[:,] ?\d+\)?:? (.*)())"),
+  };
+  static const Pattern kSymbol(R"(symbol: +(.*))");
+  std::string path;
+  std::string line;
+  std::string message;
+  std::string details;
+  for (const Pattern& error : kErrors) {
+    if (!error.Find(output, path, line, message, details)) continue;
+    if (std::string symbol; message == "cannot find symbol" && kSymbol.Find(details, symbol)) {
+      message += ": " + symbol;
+    }
+    return MakeProblem("", message, fmt::format("{}:{}", path, line));
+  }
+  return std::nullopt;
+}
+
+std::vector<Sign> Signs() {
+  using enum Sign::Meaning;
+  return {
+      // JUnit 4
+      {R"(JUnit version \d)", kBegan},
+      {R"(OK \(0 tests\)$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+      {R"(OK \(\d+ tests?\)$)", kPassed},
+      {R"(\d+\) initializationError\()", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(Tests run: \d+,  Failures: [1-9])", kFailed},
+      // Maven
+      {R"(\[ERROR\] .*(No tests were executed|No tests matching pattern))", kBroken,
+       v1::CAUSE_NOTHING_MATCHED},
+      {R"(\[INFO\] No tests to run)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+      {R"(\[INFO\] Tests are skipped)", kNothingRan, v1::CAUSE_SKIPPED},
+      {R"(\[INFO\] Tests run: [1-9]\d*, Failures: 0, Errors: 0, Skipped: 0$)", kPassed},
+      {R"(\[ERROR\] Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+$)", kFailed},
+      {R"(\[ERROR\] .*(could not be resolved|Could not resolve dependencies))", kCouldNotLoad,
+       v1::CAUSE_TOOL_MISSING},
+      // Gradle
+      {R"(> No tests found for given includes)", kBroken, v1::CAUSE_NOTHING_MATCHED},
+      {R"(\s*> Could not resolve )", kCouldNotLoad, v1::CAUSE_TOOL_MISSING},
+      // The JVM
+      {R"(Error: (Could not find or load main class|Unable to access jarfile|Main method not))",
+       kCouldNotLoad, v1::CAUSE_NOTHING_MATCHED},
+      {R"((Exception in thread "main"|Caused by:) java\.lang\.NoClassDefFoundError)", kCouldNotLoad,
+       v1::CAUSE_IMPORT_ERROR},
+  };
+}
+
+}  // namespace
+
+Messages ToolMessages() {
+  return {.signs = Signs(),
+          .out_of_memory = {R"(\bOutOfMemoryError\b)",
+                            "insufficient memory for the Java Runtime Environment"},
+          .import_error = {R"(^java\.lang\.(NoClassDefFoundError|ClassNotFoundException): )"},
+          .find_absence = FindAbsence,
+          .find_build_error = FindCompilerError};
+}
+
+}  // namespace faultline::runner::java

@@ -1,0 +1,25 @@
+#include "runner/ecosystems/java/toolset.h"
+
+#include "common/one_of.h"
+
+namespace faultline::runner::java {
+namespace {
+
+std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+  const bool is_step = IsOneOf(command.program(), {"javac", "ecj", "jar", "javadoc", "kotlinc",
+                                                   "scalac", "groovyc", "checkstyle", "ktlint"});
+  if (!is_step) return std::nullopt;
+  return BuildStep();
+}
+
+}  // namespace
+
+const Toolset& Tools() {
+  static const Toolset kToolset = {.programs = {"java"},
+                                   .tools = {&kVirtualMachine},
+                                   .read_build_step = ReadBuildStep,
+                                   .messages = ToolMessages()};
+  return kToolset;
+}
+
+}  // namespace faultline::runner::java

@@ -1,0 +1,132 @@
+// Every JVM that may run tests gets an agent, which finds JUnit 4, the JUnit Platform or TestNG if
+// they run. So Maven and Gradle need no reader: the JVMs that they fork are read like any other.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/embedded_file.h"
+#include "common/one_of.h"
+#include "common/text.h"
+#include "runner/ecosystems/java/source_index.h"
+#include "runner/ecosystems/java/toolset.h"
+#include "runner/tools/journal.h"
+
+namespace faultline::runner::java {
+namespace {
+
+extern "C" const EmbeddedFile kJavaAgent;
+
+constexpr std::string_view kAgentName = "faultline-agent.jar";
+constexpr std::string_view kMavenMain = "org.codehaus.plexus.classworlds.launcher.Launcher";
+
+// The agent names files as SourceIndex takes them. This reader puts their paths in.
+class AgentReader : public Reader {
+ public:
+  explicit AgentReader(SourceIndex sources) : sources_(std::move(sources)) {}
+
+  std::optional<Report> Finish(const Remains& remains) override {
+    Report report = ReadJournal(remains);
+    for (Case& each : *report.mutable_cases()) {
+      if (each.state() != STATE_FAILED) continue;
+      each.set_file(sources_.Find(each.file()).value_or(""));
+      ResolveTrace(*each.mutable_problem());
+    }
+    for (Obstacle& obstacle : *report.mutable_obstacles()) {
+      ResolveTrace(*obstacle.mutable_problem());
+    }
+    if (report.has_uncaught()) ResolveTrace(*report.mutable_uncaught()->mutable_problem());
+    return report;
+  }
+
+ private:
+  void ResolveTrace(Problem& problem) {
+    std::string trace;
+    for (const std::string_view frame : Lines(problem.trace())) {
+      const std::size_t colon = std::min(frame.rfind(':'), frame.size());
+      if (const std::optional<fs::path> path = sources_.Find(frame.substr(0, colon))) {
+        trace += fmt::format("{}{}\n", path->native(), frame.substr(colon));
+      }
+    }
+    problem.set_trace(trace);
+  }
+
+  SourceIndex sources_;
+};
+
+// The class or the source file that is to run. Empty for a jar or a module.
+std::string MainOf(const CommandLine& command) {
+  for (std::size_t index = 1; index < command.size(); ++index) {
+    const std::string_view word = command[index];
+    if (IsOneOf(word, {"-jar", "-m", "--module"})) break;
+    if (!word.starts_with('-') && !word.starts_with('@')) return std::string(word);
+    if (IsOneOf(word, {"-cp", "-classpath", "--class-path", "-p", "--module-path", "--source",
+                       "--add-modules", "--add-opens", "--add-exports", "--add-reads",
+                       "--patch-module"})) {
+      ++index;
+    }
+  }
+  return "";
+}
+
+void NoteMainClass(const std::string& main, SourceIndex& sources, Launch& launch) {
+  static const Pattern kOfATool(R"(^(worker\.)?org\.(junit|testng|gradle|apache\.maven)\.)");
+  static const Pattern kClass(R"(^(?:(.*)\.)?([^.$]+)[^.]*$)");
+  if (main.ends_with(".java")) return launch.NoteScript(main);
+  std::string package;
+  std::string name;
+  if (kOfATool.Find(main) || !kClass.Find(main, package, name)) return;
+  if (const auto path = sources.Find(fmt::format("{}/{}.java", package, name))) {
+    launch.NoteScript(*path);
+  }
+}
+
+// A property on the command line outweighs one in a pom.xml, but not a plugin's configuration.
+void TurnOffMavenFeatures(Launch& launch) {
+  struct Setting {
+    std::string_view feature;
+    std::string_view property;
+    std::string_view value;
+  };
+  for (const auto& [feature, property, value] :
+       {Setting{"retries", "surefire.rerunFailingTestsCount", "0"},
+        Setting{"fail-fast", "surefire.skipAfterFailureCount", "0"},
+        Setting{"ignoring failures", "maven.test.failure.ignore", "false"}}) {
+    const std::string option = fmt::format("-D{}", property);
+    if (launch.command.RemoveFlag({option}) || launch.SettingsMention({"pom.xml"}, property)) {
+      launch.command.Append({fmt::format("{}={}", option, value)});
+      launch.TurnedOff(feature);
+    }
+  }
+}
+
+// The `java` program may execute itself again, with the same arguments.
+bool RecogniseVirtualMachine(const Launch& launch) {
+  return launch.executable.filename() == "java" && !Contains(launch.command[1], kAgentName);
+}
+
+std::unique_ptr<Reader> InstrumentVirtualMachine(Launch& launch) {
+  const std::string main = MainOf(launch.command);
+  if (main == kMavenMain) {
+    TurnOffMavenFeatures(launch);
+    return nullptr;
+  }
+  if (main.starts_with("org.gradle.")) return nullptr;
+
+  SourceIndex sources(launch.tree);
+  NoteMainClass(main, sources, launch);
+  const std::string agent = launch.Provide(std::string(kAgentName), kJavaAgent.bytes());
+  // The agent tells a body from a hook by the stack trace, so that must be whole.
+  launch.command.Insert(1, {fmt::format("-javaagent:{}={}", agent, launch.exchange_inside.native()),
+                            "-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=100000"});
+  return std::make_unique<AgentReader>(std::move(sources));
+}
+
+}  // namespace
+
+const Tool kVirtualMachine = {.name = "java",
+                              .recognise = RecogniseVirtualMachine,
+                              .instrument = InstrumentVirtualMachine,
+                              .is_interpreter = true};
+
+}  // namespace faultline::runner::java

@@ -1,0 +1,54 @@
+// A test file that PHP runs by itself gets a plugin, which reports the exception that ends it.
+
+#include "common/embedded_file.h"
+#include "common/one_of.h"
+#include "runner/ecosystems/php/toolset.h"
+#include "runner/tools/journal.h"
+
+namespace faultline::runner::php {
+namespace {
+
+extern "C" const EmbeddedFile kPhpJournal, kPhpProblem, kPhpScriptPlugin;
+
+bool RecogniseScript(const Launch& launch) {
+  return IsInterpreter(launch.executable.filename().native()) &&
+         launch.command[FindScript(launch.command)].ends_with(".php");
+}
+
+std::unique_ptr<Reader> InstrumentScript(Launch& launch) {
+  launch.NoteScript(launch.command[FindScript(launch.command)]);
+  if (launch.test_script.empty()) return nullptr;
+  ProvideJournal(launch);
+  const std::string plugin = launch.Provide("script.php", kPhpScriptPlugin.bytes());
+  launch.command.Insert(1, {"-d", "auto_prepend_file=" + plugin});
+  return std::make_unique<JournalReader>();
+}
+
+}  // namespace
+
+bool IsInterpreter(std::string_view name) {
+  static const Pattern kName(R"(^php[\d.]*$)");
+  return kName.Find(name);
+}
+
+std::size_t FindScript(const CommandLine& command) {
+  for (std::size_t index = 1; index < command.size(); ++index) {
+    const std::string_view word = command[index];
+    if (IsOneOf(word, {"-r", "-l", "--syntax-check", "-S", "-s", "-w", "-R", "--"})) break;
+    if (!word.starts_with('-')) return index;
+    if (IsOneOf(word, {"-d", "--define", "-c", "--php-ini", "-z"})) ++index;
+  }
+  return command.size();
+}
+
+void ProvideJournal(Launch& launch) {
+  launch.Provide("Journal.php", kPhpJournal.bytes());
+  launch.Provide("Problem.php", kPhpProblem.bytes());
+}
+
+const Tool kTestScript = {.name = "php",
+                          .recognise = RecogniseScript,
+                          .instrument = InstrumentScript,
+                          .is_interpreter = true};
+
+}  // namespace faultline::runner::php

@@ -1,0 +1,66 @@
+// PHPUnit gets a bootstrap script, which installs a plugin and then loads the project's own script.
+// No other option lets every version load code.
+
+#include "common/embedded_file.h"
+#include "runner/ecosystems/php/toolset.h"
+#include "runner/tools/journal.h"
+
+namespace faultline::runner::php {
+namespace {
+
+extern "C" const EmbeddedFile kPhpunitBootstrap, kPhpunitPlugin, kPhpunitListener, kPhpunitTracer;
+
+bool RecognisePhpunit(const Launch& launch) {
+  static const Pattern kScript(R"((^|/)(simple-)?phpunit(-?[\d.]+)?(\.phar)?$)");
+  CommandLine command = launch.command;
+  command.StepOver(FindScript(command));
+  return IsInterpreter(launch.executable.filename().native()) && kScript.Find(command[0]) &&
+         !command.Has({"-h", "--help", "--version", "--atleast-version", "--check-version",
+                       "--list-groups", "--list-suites", "--list-tests", "--list-tests-xml",
+                       "--list-test-files", "--generate-configuration", "--migrate-configuration",
+                       "--warm-coverage-cache"});
+}
+
+void TurnOffFeatures(Launch& launch) {
+  CommandLine& command = launch.command;
+  launch.TurnedOff("retries", command.RemoveOption({"--retry"}));
+  launch.TurnedOff("fail-fast", command.RemoveFlag(
+                                    {"--stop-on-failure", "--stop-on-error", "--stop-on-defect"}));
+
+  const bool random = command.Has({"--random-order"}) ||
+                      command.Value({"--order-by"}).value_or("").ends_with("random") ||
+                      launch.SettingsMention({"phpunit."}, "random\"");
+  if (random && !command.Has({"--random-order-seed"})) {
+    command.RemoveFlag({"--random-order"});
+    command.RemoveOption({"--order-by"});
+    command.Insert(1, {"--order-by=default"});
+    launch.TurnedOff("random order");
+  }
+  // Without a driver for it, newer versions run no tests or exit with a failure.
+  if (launch.SettingsMention({"phpunit."}, "<report>") && !command.Has({"--no-coverage"})) {
+    command.Insert(1, {"--no-coverage"});
+    launch.TurnedOff("coverage");
+  }
+}
+
+std::unique_ptr<Reader> InstrumentPhpunit(Launch& launch) {
+  CommandLine& command = launch.command;
+  command.StepOver(FindScript(command));
+  TurnOffFeatures(launch);
+
+  ProvideJournal(launch);
+  launch.Provide("Plugin.php", kPhpunitPlugin.bytes());
+  launch.Provide("Listener.php", kPhpunitListener.bytes());
+  launch.Provide("Tracer.php", kPhpunitTracer.bytes());
+  launch.Provide("bootstrap-option", command.Value({"--bootstrap"}).value_or(""));
+  command.RemoveOption({"--bootstrap"});
+  command.Insert(1, {"--bootstrap", launch.Provide("bootstrap.php", kPhpunitBootstrap.bytes())});
+  return std::make_unique<JournalReader>();
+}
+
+}  // namespace
+
+const Tool kPhpunit = {
+    .name = "phpunit", .recognise = RecognisePhpunit, .instrument = InstrumentPhpunit};
+
+}  // namespace faultline::runner::php

@@ -1,0 +1,79 @@
+<?php
+
+namespace Faultline;
+
+/** The Problem of report.proto. */
+final class Problem
+{
+    public const PASSED = ['state' => 'STATE_PASSED'];
+
+    private const MAX_TEXT = 4000;
+    private const MAX_FRAMES = 60;
+    private const NAME_HOOKS = ['__call', '__callStatic', '__get'];
+    private const AUTOLOADERS = ['loadClass', 'spl_autoload_call'];
+    /** How PHPUnit quotes an error that came in place of the expected exception. */
+    private const UNEXPECTED = '/^Failed asserting that exception of type "(Error|ParseError)" matches '
+        . '.*? Message was: "((?:Call to undefined|Unknown named|Undefined constant|Class "|syntax error)'
+        . '.*?)" at\n(.*)/s';
+
+    /** @var string */
+    public $type;
+    /** @var string */
+    public $message;
+    /** @var string */
+    public $trace;
+    /** @var bool */
+    public $importing;
+
+    /** Each place is `path:line`, the innermost first. */
+    public function __construct(string $type, string $message, array $places = [])
+    {
+        $this->type = $type;
+        $this->message = substr($message, 0, self::MAX_TEXT);
+        $this->trace = implode("\n", array_slice($places, 0, self::MAX_FRAMES));
+        $this->importing = $type === 'ParseError' || $type === 'CompileError';
+    }
+
+    /** `$type` and `$frames` are for an error that stands in for another. */
+    public static function of(\Throwable $error, ?string $type = null, ?array $frames = null): self
+    {
+        $frames = $frames ?? $error->getTrace();
+        $places = ["{$error->getFile()}:{$error->getLine()}"];
+        // A method that only turns down a name leaves the blame with its caller.
+        foreach ($frames as $frame) {
+            $isHook = in_array($frame['function'] ?? '', self::NAME_HOOKS, true);
+            if ($isHook && count($places) === 1) {
+                $places = [];
+            }
+            if (isset($frame['file'], $frame['line'])) {
+                $places[] = "{$frame['file']}:{$frame['line']}";
+            }
+        }
+        $problem = new self($type ?? get_class($error), $error->getMessage(), $places);
+        if (array_intersect(array_column($frames, 'function'), self::AUTOLOADERS) !== []) {
+            $problem->importing = true;
+        }
+        return $problem;
+    }
+
+    public static function skipped(string $reason): array
+    {
+        return ['state' => 'STATE_SKIPPED', 'problem' => new self('', $reason)];
+    }
+
+    /** The fields of a Case that failed so. */
+    public function asFailure(bool $isAssertion): array
+    {
+        if ($isAssertion && preg_match(self::UNEXPECTED, $this->message, $parts)) {
+            return (new self($parts[1], $parts[2], explode("\n", $parts[3])))->asFailure(false);
+        }
+        $kind = $isAssertion ? 'FAILURE_KIND_ASSERTION' : 'FAILURE_KIND_EXCEPTION';
+        return ['state' => 'STATE_FAILED', 'kind' => $kind, 'problem' => $this];
+    }
+
+    /** Mockery checks the body's expectations in a hook. */
+    public function isUnmetExpectation(): bool
+    {
+        return $this->type === 'Mockery\Exception\InvalidCountException';
+    }
+}

@@ -1,0 +1,20 @@
+<?php
+
+// PHPUnit loads this in place of the project's bootstrap script.
+
+namespace Faultline;
+
+require_once __DIR__ . '/Journal.php';
+require_once __DIR__ . '/Problem.php';
+require_once __DIR__ . '/Plugin.php';
+
+Plugin::install();
+// It is loaded here, and not in a function, because PHPUnit makes its variables global.
+if (Plugin::$bootstrap !== '') {
+    try {
+        require_once Plugin::$bootstrap;
+    } catch (\Throwable $error) {
+        Journal::obstacle('COLLECTION_ERROR', Problem::of($error));
+        throw $error;
+    }
+}

@@ -1,0 +1,51 @@
+// Every Ruby that starts gets a plugin, which finds RSpec, Minitest or test-unit if they run.
+
+#include "common/embedded_file.h"
+#include "common/one_of.h"
+#include "runner/ecosystems/ruby/toolset.h"
+#include "runner/tools/journal.h"
+
+namespace faultline::runner::ruby {
+namespace {
+
+extern "C" const EmbeddedFile kRubyStartup, kRubyJournal, kRubyProblems, kRspecPlugin,
+    kMinitestPlugin, kTestUnitPlugin;
+
+bool RecogniseInterpreter(const Launch& launch) {
+  static const Pattern kName(R"(^ruby[\d.]*$)");
+  return kName.Find(launch.executable.filename().native()) &&
+         !IsOneOf(launch.command[1], {"-c", "-wc", "-cw"});
+}
+
+// Unlike RUBYOPT, an option of the interpreter is not seen by tests or their children.
+std::unique_ptr<Reader> InstrumentInterpreter(Launch& launch) {
+  CommandLine& command = launch.command;
+  launch.NoteScript(command[FindScript(command)]);
+  launch.Provide("journal.rb", kRubyJournal.bytes());
+  launch.Provide("problems.rb", kRubyProblems.bytes());
+  launch.Provide("rspec.rb", kRspecPlugin.bytes());
+  launch.Provide("minitest.rb", kMinitestPlugin.bytes());
+  launch.Provide("test_unit.rb", kTestUnitPlugin.bytes());
+  command.Insert(1, {"-r" + launch.Provide("startup.rb", kRubyStartup.bytes())});
+  return std::make_unique<JournalReader>();
+}
+
+}  // namespace
+
+std::size_t FindScript(const CommandLine& command) {
+  static const Pattern kInlineCode("^-[wanpl]*e");
+  for (std::size_t index = 1; index < command.size(); ++index) {
+    const std::string_view word = command[index];
+    if (kInlineCode.Find(word)) break;
+    if (!word.starts_with('-')) return index;
+    if (IsOneOf(word, {"-I", "-r", "-C", "-E", "--enable", "--disable", "--encoding"})) ++index;
+  }
+  return command.size();
+}
+
+const Tool kInterpreter = {.name = "ruby",
+                           .recognise = RecogniseInterpreter,
+                           .instrument = InstrumentInterpreter,
+                           .is_interpreter = true};
+
+}  // namespace faultline::runner::ruby

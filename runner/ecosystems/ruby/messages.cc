@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "runner/ecosystems/ruby/toolset.h"
+
+namespace faultline::runner::ruby {
+namespace {
+
+// A parameter that is passed by position has no other name than that. The plugin names the method.
+std::optional<Absence> FindExtraArgument(std::string_view message) {
+  static const Pattern kCount(
+      R"(of arguments \(given (\d{1,4}), expected (?:\d+\.\.)?(\d{1,4})[);].* to (\S+)$)");
+  int given = 0;
+  int taken = 0;
+  std::string method;
+  if (!kCount.Find(message, given, taken, method) || given <= taken) return std::nullopt;
+  return Absence{v1::Symptom::MISSING_PARAMETER,
+                 fmt::format("parameter {} of {}", taken + 1, method)};
+}
+
+std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+  // These values are simply wrong, which is an ordinary bug. Other built-in classes are open, and a
+  // fix may well add a method to one.
+  static const Pattern kOfNil(R"(method [`'][^']+' (called )?for (nil|true|false)\b)");
+  static const AbsencePattern kPatterns[] = {
+      {v1::Symptom::MISSING_NAME,
+       Pattern(
+           R"(undefined method [`']([^']+)' for (?:class |module |main\b|.*:(?:Module|Class)$))")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(undefined local variable or method [`']([^']+)')")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"((?:private|protected) method [`']([^']+)' called)")},
+      {v1::Symptom::MISSING_MEMBER, Pattern(R"(undefined method [`']([^']+)' for )")},
+      {v1::Symptom::MISSING_MEMBER, Pattern(R"(expected .* to respond to `([^`]+)`)")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(^RSpec::Mocks.* does not implement.*?: (\w+[?!=]?))")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(uninitialized constant (?:\S*::)?(\w+))")},
+      {v1::Symptom::MISSING_NAME, Pattern(R"(cannot load such file -- (.*[^)]))")},
+      {v1::Symptom::MISSING_PARAMETER, Pattern(R"(unknown keywords?: :?(\w+))")},
+      {v1::Symptom::MISSING_FILE, Pattern(R"(Errno::ENOENT: No such file or directory.*? - (.+))")},
+  };
+  if (kOfNil.Find(message)) return std::nullopt;
+  if (std::optional<Absence> absence = MatchAbsence(kPatterns, message)) return absence;
+  return FindExtraArgument(message);
+}
+
+std::vector<Sign> Signs() {
+  using enum Sign::Meaning;
+  return {
+      // RSpec
+      {R"(\d+ examples?, .* occurred outside of examples)", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(0 examples, 0 failures)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+      {R"(\d+ examples?, 0 failures, \d+ pending)", kNothingRan, v1::CAUSE_SKIPPED},
+      {R"(\d+ examples?, 0 failures$)", kPassed},
+      {R"(\d+ examples?, \d+ failures?\b)", kFailed},
+      // Minitest and test-unit
+      {R"(Run options: .*--seed \d+)", kBegan},
+      {R"(0 (runs|tests), 0 assertions, )", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
+      {R"(\d+ (runs|tests), \d+ assertions, 0 failures, 0 errors, 0 (skips|pendings, 0 om))",
+       kPassed},
+      {R"(\d+ (runs|tests), \d+ assertions, 0 failures, 0 errors, )", kNothingRan,
+       v1::CAUSE_SKIPPED},
+      {R"(\d+ (runs|tests), \d+ assertions, \d+ failures, )", kFailed},
+      // The interpreter and Bundler
+      {R"(\S*ruby[\d.]*: No such file or directory -- )", kCouldNotLoad, v1::CAUSE_NOTHING_MATCHED},
+      {R"((.*: |\s*)cannot load such file -- )", kCouldNotLoad, v1::CAUSE_IMPORT_ERROR},
+      {R"(.*\.rb:\d+: syntax errors?(,| found))", kCouldNotLoad, v1::CAUSE_COLLECTION_ERROR},
+      {R"(.*Could not find .* in (locally installed gems|any of the sources))", kCouldNotLoad,
+       v1::CAUSE_TOOL_MISSING},
+  };
+}
+
+}  // namespace
+
+Messages ToolMessages() {
+  return {.signs = Signs(),
+          .missing_program = {R"((?:bundler: command not found: )(\S+))",
+                              R"(.*can't find executable (\S+) for gem .*)"},
+          .out_of_memory = {R"(\bNoMemoryError\b)", R"(\[FATAL\] failed to allocate memory)"},
+          .import_error = {"^(Gem::)?LoadError: "},
+          .find_absence = FindAbsence};
+}
+
+}  // namespace faultline::runner::ruby

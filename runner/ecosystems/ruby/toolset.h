@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runner/tools/toolset.h"
+
+namespace faultline::runner::ruby {
+
+const Toolset& Tools();
+
+// Its parts.
+extern const Tool kInterpreter;
+Messages ToolMessages();
+
+// The index of the file that a `ruby` command is to run. Past the end if there is none.
+std::size_t FindScript(const CommandLine& command);
+
+}  // namespace faultline::runner::ruby
