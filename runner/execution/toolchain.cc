@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "runner/ecosystems/aspects/manifests.h"
 #include "runner/ecosystems/hosts.h"
+#include "runner/launcher/paths.h"
 
 namespace faultline::runner {
 namespace {
@@ -44,6 +45,14 @@ std::vector<fs::path> SystemPaths(const fs::path& root) {
     }
   }
   return paths;
+}
+
+bool UsesMusl(const fs::path& root) {
+  const std::vector<fs::path> libraries =
+      ListFolder(root / "lib").value_or(std::vector<fs::path>());
+  return std::ranges::any_of(libraries, [](const fs::path& library) {
+    return library.filename().native().starts_with("libc.musl-");
+  });
 }
 
 std::string Stamp(const fs::path& path) {
@@ -129,6 +138,8 @@ absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root) {
       toolchain.mounts.push_back(Mount::ReadOnly(outside, "/" / path));
     }
   }
+  // musl reads no /etc/ld.so.preload, and passes over a library that is not there.
+  if (UsesMusl(real_root)) toolchain.env["LD_PRELOAD"] = launcher::kPreload;
   toolchain.fingerprint = Stamp(real_root) + Fingerprint(toolchain, real_root);
   return toolchain;
 }

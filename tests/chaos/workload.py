@@ -47,7 +47,8 @@ def make_questions(repository):
 
     def spec(kind, test):
         return job_spec_pb2.JobSpec(repository={"url": str(repository)},
-                                    command={"argv": ["sh", f"tests/{test}.sh"]},
+                                    command={"argv": ["sh", f"tests/{test}.sh"],
+                                             "fails_by": "FAILS_BY_EXIT_CODE"},
                                     **{kind: {"fix": {"revision": fix}}})
 
     return [

@@ -1,9 +1,10 @@
-// The library in a sandbox's /etc/ld.so.preload. When a program starts that may be a test tool, it
-// hands the process to the launcher.
+// The library in a sandbox's /etc/ld.so.preload, or for musl in LD_PRELOAD. When a program starts
+// that may be a test tool, it hands the process to the launcher.
 //
 // Variables such as NODE_OPTIONS would be simpler, but recipes and scripts overwrite them.
 
 #include <alloca.h>
+#include <gnu/libc-version.h>
 
 #include <cerrno>
 #include <climits>
@@ -14,6 +15,8 @@
 // A program need not link libc.
 #pragma weak syscall
 #pragma weak __errno_location
+#pragma weak environ
+#pragma weak gnu_get_libc_version
 
 namespace faultline::launcher {
 namespace {
@@ -61,9 +64,21 @@ void HandToLauncher(int argc, char** argv, char** env) {
   syscall(SYS_execve, kLauncher, words, env);
 }
 
-// glibc passes constructors the arguments of main.
+// A process starts with argc, argv, a null pointer and its variables side by side on the stack.
+int CountArgumentsBefore(char** env) {
+  int count = 0;
+  while (reinterpret_cast<long>(env[-2 - count]) != count) ++count;
+  return count;
+}
+
+// glibc passes constructors the arguments of main, and musl passes nothing.
 [[gnu::constructor]] void OnProgramStart(int argc, char** argv, char** env) {
   if (&syscall == nullptr) return;
+  if (&gnu_get_libc_version == nullptr) {
+    env = environ;
+    argc = CountArgumentsBefore(env);
+    argv = env - 1 - argc;
+  }
   HandToLauncher(argc, argv, env);
   errno = 0;
 }

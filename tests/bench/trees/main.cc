@@ -100,6 +100,7 @@ class Measurement {
     *task.mutable_repository() = subject.repository;
     *task.mutable_run()->mutable_tree() = subject.TreeAt(subject.commits.size() - 1);
     task.mutable_run()->mutable_command()->add_argv("/bin/true");
+    task.mutable_run()->mutable_command()->set_fails_by(v1::FAILS_BY_EXIT_CODE);
     const absl::Time start = SteadyNow();
     ASSIGN_OR_RETURN(const v1::TaskResult result, worker(context_, task));
     const absl::Duration took = SteadyNow() - start;

@@ -128,7 +128,8 @@ TEST_P(GreedyTest, NeitherFailsNorGoesRoundForEver) {
                 {"tests/big.sh", fmt::format("head -c 20M /dev/zero >/tmp/big; {}", GetParam())}});
   const Fleet fleet(repo_, {"--max-attempts", "1"});
   const Background runner = RunnerOnTheDisk(fleet);
-  const Output output = fleet.Run({"reprove", "HEAD", "--json", "--", "sh", "tests/big.sh"});
+  const Output output =
+      fleet.Run({"reprove", "HEAD", "--json", "--fails-by=exit-code", "--", "sh", "tests/big.sh"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_INCONCLUSIVE, 3));
   EXPECT_EQ(output.job().runs(0).outcome(), v1::OUTCOME_DID_NOT_RUN);
 }

@@ -11,7 +11,7 @@ Words CommitQuickFix(const GitRepo& repo) {
   const std::string fix =
       repo.Commit({{"limit.conf", "limit=100\n"},
                    {"tests/limit.sh", "cat limit.conf\ngrep -qx limit=100 limit.conf\n"}});
-  return {"prove", fix, "--json", "--", "sh", "tests/limit.sh"};
+  return {"prove", fix, "--json", "--fails-by=exit-code", "--", "sh", "tests/limit.sh"};
 }
 
 Words With(Words prove, const Words& flags) {

@@ -19,7 +19,8 @@ GatedFix::GatedFix(const GitRepo& repo) : seconds_(fmt::format("280.{}", RandomN
 }
 
 Words GatedFix::Prove(const Words& flags) const {
-  return Words{"prove", fix_, "--json"} + flags + Words{"--", "sh", "tests/limit.sh"};
+  return Words{"prove", fix_, "--json", "--fails-by=exit-code"} + flags +
+         Words{"--", "sh", "tests/limit.sh"};
 }
 
 std::vector<pid_t> GatedFix::Waiting() const {

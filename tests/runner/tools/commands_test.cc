@@ -153,6 +153,10 @@ const std::vector<Situation> kScripts = {
            TestScript("import subprocess; subprocess.check_call('false')")),
     Script("ErrorWhileImporting", kRunsScript, "IMPORT_ERROR AssertionError at src/shop.py:1",
            TestScript("import sys; sys.path.append('src'); import shop")),
+    Script("OnlyDefinesTests", kRunsScript, "NOTHING_MATCHED",
+           TestScript("import os\nFEE = 8\ndef test_a(): assert 0")),
+    Script("CallsItsTests", kRunsScript, "passed [tests/check.py]",
+           TestScript("def test_a(): pass\nif __name__ == '__main__': test_a()")),
     Script("GeneratorFails", Python() + " generate.py && " + kRunsScript, "NO_EVIDENCE",
            TestScript("")),
     Script("OnlyTheToolThatItStartsCounts", kRunsScript, "SKIPPED",
@@ -209,6 +213,15 @@ const std::vector<Situation> kBehindScripts = {
            "passed [shop::TestA]; off: result caches", GoProject("")),
     Script("GoogleTestWithoutItsErrors", kSample + "--gtest_filter=*Passes 2>/dev/null",
            "passed [Body.Passes]"),
+    // It stands in for a Rust test binary, and passes only if it has lost the option.
+    Script("ProgramThatUsesMusl",
+           "musl-gcc a.c -o a && LD_PRELOAD=/faultline/exchange/before-libasan.so ./a --quiet b",
+           "passed [a::b]", {{"a.c", R"(#include <stdio.h>
+               const char* help = "Run ignored and not ignored tests";
+               int main(int argc, char** argv) {
+                 printf("running 1 test\ntest %s ... ok\n", argv[1]);
+                 puts("test result: ok. 1 passed; 0 failed;");
+               })"}}),
     {"GoByItsPath",
      GoProject(""),
      {"/usr/bin/go", "test", "-vet=off"},

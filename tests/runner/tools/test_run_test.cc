@@ -81,6 +81,22 @@ TEST_F(TestRunTest, ACapOverridesACompleteReport) {
   EXPECT_EQ(Summary(JudgeJournal(Failed("a", ""), {Kind::kCapped})), "RESOURCE_CAP");
 }
 
+TEST_F(TestRunTest, AReportMustAgreeWithTheExitCode) {
+  EXPECT_THAT(JudgeJournal(Failed("a", ""), kExitZero).obstacle().message(),
+              HasSubstr("node --test reported a failure, but it exited with code 0"));
+}
+
+TEST_F(TestRunTest, ARunInWhichAllIsSkippedHasNotPassed) {
+  const std::string skipped = R"({"cases": [{"name": "a", "state": "STATE_SKIPPED"}]})";
+  EXPECT_EQ(Summary(JudgeJournal(skipped + "\n", kExitZero)), "SKIPPED");
+}
+
+TEST_F(TestRunTest, ABareExitCodeCountsOnlyIfDeclared) {
+  EXPECT_EQ(Summary(JudgePlain({}, kExitOne)), "NO_EVIDENCE");
+  EXPECT_EQ(Summary(JudgePlain({}, kExitZero)), "NO_EVIDENCE");
+  EXPECT_EQ(JudgePlain(v1::FAILS_BY_EXIT_CODE, kExitOne).outcome(), v1::OUTCOME_FAILED);
+}
+
 TEST_F(TestRunTest, ACountOfFailuresIsNoSignal) {
   EXPECT_EQ(JudgeJournal(Failed("a", ""), {Kind::kExited, 139}).outcome(), v1::OUTCOME_FAILED);
 }

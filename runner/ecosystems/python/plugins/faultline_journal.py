@@ -50,6 +50,12 @@ class Journal:
             # The first of those is no more than another program's exit code.
             self.write(uncaught=failure(describe(error), isinstance(error, AssertionError)))
 
+    def check_that_tests_were_called(self, script: str) -> None:
+        """A file that was written for a test tool exits with 0 when it is run without one."""
+        if only_defines_tests(script):
+            self._open(os.O_APPEND)
+            self.obstacle("NOTHING_MATCHED", {"message": f"{script} defines tests, and runs none"})
+
     def write(self, **report: Any) -> None:
         # A test may fork, and its child may carry on into the test tool.
         if self._getpid() == self._pid:
@@ -101,6 +107,27 @@ class Case:
             name += f" (skipped subtests: {self._skipped_subtests})"
         if self._entry:
             journal.write(cases=[{"name": name, **self._entry}])
+
+
+def only_defines_tests(script: str) -> bool:
+    import ast
+
+    try:
+        with open(script, "rb") as file:
+            body = ast.parse(file.read()).body
+    except (OSError, SyntaxError, ValueError):
+        return False
+    definitions = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+    defined = {each.name for each in body if isinstance(each, definitions)}
+    rest = [node for each in body if not isinstance(each, definitions) for node in ast.walk(each)]
+    # A call in an assignment usually makes data for the tests.
+    acts = any(
+        isinstance(node, (ast.Assert, ast.Raise))
+        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
+        or (isinstance(node, ast.Name) and node.id in defined)
+        for node in rest
+    )
+    return not acts and any("test" in name.lower() for name in defined)
 
 
 def failure(problem: dict[str, Any], assertion: bool) -> dict[str, Any]:

@@ -85,6 +85,13 @@ def note_progress(entry: str) -> None:
             journal.write(entry.encode() + b"\n")
 
 
+def note_the_end() -> None:
+    names = vars(sys.modules["__main__"])
+    if is_reporting_on_the_script() and any("test" in name.lower() for name in names):
+        __import__("faultline_journal").journal.check_that_tests_were_called(sys.argv[0])
+    note_progress('{"finished": true}')
+
+
 def watch_the_script() -> None:
     print_error = sys.excepthook
 
@@ -97,7 +104,7 @@ def watch_the_script() -> None:
 
     sys.excepthook = excepthook
     note_progress('{"started": true}')
-    atexit.register(note_progress, '{"finished": true}')
+    atexit.register(note_the_end)
 
 
 leave_the_path()
