@@ -51,7 +51,8 @@ TEST_F(WebShop, AScriptWithoutTheTokenFailsTheJobAndNotTheTest) {
       {{"faultline.toml",
         "[services.shop]\nscript = 'node server.js'\nport = 8080\n"
         "[switches.guess]\nscript = 'FAULTLINE_FAULT_TOKEN=1 node scripts/switch-on.js x'\n"}});
-  const Output output = Faultline(repo, kFault + Words{"guess", "--", "true"});
+  const Output output =
+      Faultline(repo, kFault + Words{"guess", "--fails-by=exit-code", "--", "true"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_FAILED, 3));
   EXPECT_THAT(output.job().reason(), HasSubstr("the shop refused the switch"));
 }

@@ -82,8 +82,9 @@ TEST(Prove, RunsTheCommandWhereItWasTypedWithItsBytesUnchanged) {
       {{"app/limit.conf", latin1 + "\r\n"},
        {"app/tests/" + latin1 + ".sh", "grep -aq \"$WANTED\" limit.conf && test $LIST = [a,b]"}});
 
-  const Words arguments = {"--env", "WANTED=" + latin1,       "--env", "LIST=[a,b]", "--",
-                           "sh",    "tests/" + latin1 + ".sh"};
+  const Words arguments = {"--env",      "WANTED=" + latin1,       "--env",
+                           "LIST=[a,b]", "--fails-by=exit-code",   "--",
+                           "sh",         "tests/" + latin1 + ".sh"};
   Background prove(Words{"faultline"} + kProve + arguments, repo.path() / "app",
                    {{"FAULTLINE_DATA_DIR", repo.scratch() / std::string(150, 'd')}});
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));

@@ -84,7 +84,7 @@ TEST_F(Privacy, AJobWaitsForTheRunnerThatHasItsFixture) {
   WriteFiles(repo_.scratch(), {{"orders/total", "100"}});
   const Words offer = {"--fixture", "orders=" + (repo_.scratch() / "orders").string()};
   const Words prove = {"prove", fix_, "--json"};
-  const Words command = {"--", "sh", "-c",
+  const Words command = {"--fails-by=exit-code", "--", "sh", "-c",
                          "grep -q 100 $FAULTLINE_FIXTURES/orders/total && grep -q '>=' pricing.py"};
   repo_.Commit({{"faultline.toml", "fixtures = ['orders']"}});
   fleet_.AddRunner();

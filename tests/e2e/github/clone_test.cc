@@ -25,8 +25,9 @@ TEST(GitHubClone, ARunnerOpensAPrivateRepositoryWithATokenThatNobodyKeeps) {
   fleet.env["GIT_SSL_CAINFO"] = repo.scratch() / "ca.pem";
   const Background& runner = fleet.AddRunner({"--allow-repo", root});
   fleet.Save(Words{"incident", "create", "--title=Charged at 100"} + at_forge);
-  const Words prove = Words{"prove", fix, "--json"} + at_forge +
-                      Words{"--", "sh", "-c", "env; cat .git/config; grep '>=' pricing.py"};
+  const Words prove =
+      Words{"prove", fix, "--json"} + at_forge +
+      Words{"--fails-by=exit-code", "--", "sh", "-c", "env; cat .git/config; grep '>=' pricing.py"};
   EXPECT_TRUE(Refused(fleet.Run(prove), "asks for a password or token"));
 
   Words app = forge.AsApp();

@@ -28,7 +28,8 @@ class MergedSetup : public ::testing::Test {
 
   // Whether the setup had the credential. `more` is merged into the run task.
   bool IsGiven(const std::string& commit, const std::string& more = "") {
-    auto task = Parse<v1::Task>("run { command { argv: ['cat', 'got'] } }");
+    auto task =
+        Parse<v1::Task>("run { command { argv: ['cat', 'got'] fails_by: FAILS_BY_EXIT_CODE } }");
     task.mutable_repository()->set_url(repo_.path());
     task.mutable_run()->mutable_tree()->set_commit(commit);
     *task.mutable_run()->mutable_project() = Must(runner::ParseSettings(kSettings, "settings"));

@@ -95,7 +95,7 @@ rewrite.AssertionRewriter.visit_Assert = lambda self, node: [ast.copy_location(a
 }
 
 TEST_F(Bytecode, CannotBeWrittenByATest) {
-  const runner::Checkout tree = TreeWith("FEE = 5\nopen('/faultline/bytecode/mine', 'w')\n");
+  const runner::Checkout tree = TreeWith("FEE = 5\nopen('/faultline/compiled/mine', 'w')\n");
   EXPECT_THAT(Pytest(tree).log, HasSubstr("Read-only file system"));
 }
 
