@@ -20,4 +20,7 @@ inline constexpr int kMaxSlots = 1024;
 inline constexpr std::string_view kTooManyRequests =
     "the tenant is over its request rate; slow down";
 
+// For RunTask.watched_paths.
+inline constexpr int kMaxWatchedPaths = 2000;
+
 }  // namespace faultline

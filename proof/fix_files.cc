@@ -12,8 +12,6 @@ namespace {
 
 using PathList = google::protobuf::RepeatedPtrField<std::string>;
 
-constexpr int kMaxWatchedPaths = 2000;
-
 Paths UnlessKnownUnused(Paths paths, const v1::RunTask& task, const v1::RunResult& run,
                         std::initializer_list<const PathList*> uses) {
   if (!run.observation().complete()) return paths;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "common/messages.h"
 #include "common/text.h"
@@ -66,7 +67,41 @@ Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before
                   ListSome(missed), EvidenceCaveat(before))));
 }
 
-Decision GateTest(Planner& planner, const std::string& prefix, const v1::RunTask& normal) {
+// For a command that runs older tests too, any of which may be the one that noticed a fault.
+Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, v1::RunTask task,
+                                    const v1::RunResult& green,
+                                    const std::vector<const v1::RunResult*>& faulty,
+                                    Conclusion passed) {
+  task.mutable_tree()->clear_edits();
+  const v1::RunResult* on_base = planner.Run("case-1/base", std::move(task));
+  if (on_base == nullptr) return kWaiting;
+
+  // A script or a program is one case, which has the name of its file.
+  const std::set<std::string_view> older(on_base->passed_cases().begin(),
+                                         on_base->passed_cases().end());
+  std::set<std::string> unnoticing;
+  for (const std::string& id : green.passed_cases()) {
+    if (!older.contains(id) || std::ranges::count(change.test_files(), id) > 0)
+      unnoticing.insert(id);
+  }
+  if (unnoticing.empty()) {
+    return Conclusion::Of(v1::VERDICT_FAILED,
+                          "The command runs no new case, and cannot be narrowed to those that the "
+                          "change alters. Name the test tool in the command.");
+  }
+  for (const v1::RunResult* run : faulty) {
+    for (const v1::Failure& failure : run->failures()) {
+      if (failure.kind() == v1::FAILURE_KIND_ASSERTION) unnoticing.erase(failure.case_id());
+    }
+  }
+  if (unnoticing.empty()) return passed;
+  return Conclusion::Of(v1::VERDICT_WEAK,
+                        fmt::format("Only other cases noticed a fault, and not {}.",
+                                    ListSome({unnoticing.begin(), unnoticing.end()})));
+}
+
+Decision GateTest(Planner& planner, const v1::Change& change, const std::string& prefix,
+                  const v1::RunTask& normal) {
   const std::optional<Repeats> steady = Repeat(planner, prefix + "normal", kSteadyRuns, normal);
   if (!steady) return kWaiting;
   if (!steady->AllPassed()) return NotSteady(*steady);
@@ -94,7 +129,11 @@ Decision GateTest(Planner& planner, const std::string& prefix, const v1::RunTask
   // As the runner gave it: `steady` has normalized ids, and the other runs do not.
   const v1::RunResult* before =
       planner.Run(fmt::format("{}normal/{}", prefix, kSteadyRuns), normal);
-  return JudgeSwitches(normal.project(), *before, faulty, *after);
+  Conclusion conclusion = JudgeSwitches(normal.project(), *before, faulty, *after);
+  const bool narrowed = !change.new_tests(0).path().empty();
+  if (narrowed || conclusion.verdict != v1::VERDICT_PASSED) return conclusion;
+  return RequireEachNewCaseToNotice(planner, change, normal, *before, faulty,
+                                    std::move(conclusion));
 }
 
 Decision SumGate(const v1::Job& findings) {
@@ -151,12 +190,7 @@ Decision PlanGate(Planner& planner) {
     v1::PartVerdict& part = *findings.add_parts();
     part.set_name(test.path().empty() ? ShellJoin(ToVector(test.argv()))
                                       : fmt::format("{}::{}", test.path(), test.name()));
-    if (test.path().empty()) {
-      findings.add_warnings(
-          "The verdict is on the whole test command, as Faultline cannot narrow it to the new "
-          "cases. An older test may be the one that notices a fault.");
-    }
-    Settle(GateTest(planner, fmt::format("case-{}/", findings.parts_size()), task), part);
+    Settle(GateTest(planner, *change, fmt::format("case-{}/", findings.parts_size()), task), part);
   }
   return SumGate(findings);
 }

@@ -80,7 +80,7 @@ Conclusion JudgeRedOnChange(const Recall& recall, const Repeats& on_change,
 }
 
 Decision GuardWith(Recall& recall) {
-  const v1::RunResult* first = recall.RunFirst(kChange, "change/1");
+  const v1::RunResult* first = recall.RunFirst(kChange, kFirstRunOnChange);
   if (first == nullptr) return kWaiting;
   if (recall.Passes(*first)) return JudgeGreen(recall, *first);
   if (first->outcome() != v1::OUTCOME_FAILED) {
@@ -103,10 +103,10 @@ Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1:
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
   }
   if (findings.parts().empty()) {
-    return Conclusion::Of(v1::VERDICT_SKIPPED,
-                          fmt::format("The memory has {}, and the change touches no fixed file or "
-                                      "test file of any. --all runs them regardless.",
-                                      Count(spec.tests_size(), "test")));
+    return Conclusion::Of(
+        v1::VERDICT_SKIPPED,
+        fmt::format("The memory has {}, and the change touches nothing that any of them uses.",
+                    Count(spec.tests_size(), "test")));
   }
   if (CountJudging(findings) == 0) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "No proven memory test is relevant.");

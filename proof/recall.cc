@@ -12,7 +12,9 @@
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/failures.h"
+#include "proof/fix_files.h"
 #include "proof/older_tests.h"
+#include "proof/rules.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -47,6 +49,22 @@ bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::Run
     signature.mutable_symptom()->clear_missing_name();
   }
   return IsSameKind(then, signature);
+}
+
+// Whether the change may bear on the test. Nothing while waiting.
+std::optional<bool> MayReach(Planner& planner, const v1::Change& change, int index) {
+  if (change.bearings(index).relevant()) return true;
+  const auto& added_or_deleted = change.added_or_deleted_files();
+  if ((change.modified_files().empty() && added_or_deleted.empty()) ||
+      IsUnproven(planner.spec().tests(index))) {
+    return false;
+  }
+  const v1::RunResult* run =
+      Recall(planner, change, index).RunFirst(Recall::Side::kChange, kFirstRunOnChange);
+  if (run == nullptr) return std::nullopt;
+  const v1::Observation& seen = run->observation();
+  return !seen.complete() || !seen.read().empty() || !seen.sought().empty() ||
+         std::ranges::find_first_of(seen.listed(), added_or_deleted) != seen.listed().end();
 }
 
 void WarnOfExitCode(v1::Job& findings) {
@@ -161,6 +179,10 @@ v1::RunTask Recall::TaskFor(Side side) const {
   if (side == Side::kChange) {
     tree = MergedTree(change_);
     AddFromBase(change_, bearing_, tree);
+    if (!bearing_.relevant()) {
+      Watch(ToVector(change_.modified_files()), task);
+      Watch(ToVector(change_.added_or_deleted_files()), task);
+    }
   }
   AddFromMemory(tree);
   *task.mutable_command() = Command();
@@ -226,7 +248,10 @@ bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*j
   int under_way = 0;
   for (int index = 0; index < change.bearings_size(); ++index) {
     const v1::Change::Bearing& bearing = change.bearings(index);
-    if (!bearing.relevant()) continue;
+    if (under_way == kTestsAtOnce && !bearing.relevant()) continue;
+    const std::optional<bool> reached = MayReach(planner, change, index);
+    if (!reached) ++under_way;
+    if (!reached.value_or(false)) continue;
     const v1::RememberedTest& test = planner.spec().tests(index);
     v1::PartVerdict& part = *planner.findings().add_parts();
     part.set_name(test.name());

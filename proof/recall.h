@@ -15,6 +15,9 @@ namespace faultline::proof {
 // How many of a job's tests are under way at once. It bounds the tasks that a replay has to build.
 inline constexpr int kTestsAtOnce = 128;
 
+// The run that shows whether a change reaches a test is also the first that judges the change.
+inline constexpr std::string_view kFirstRunOnChange = "change/1";
+
 // One remembered test, for one replay. The test is the base's version of it where the base has one,
 // and else the version that was proven. It is never the change's.
 class Recall {
@@ -75,8 +78,8 @@ class Recall {
 v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spec,
                           const v1::Change& change);
 
-// Adds a part to the findings for each relevant test, with what `judge` decides of it. False while
-// any is waiting.
+// Adds a part to the findings for each test that the change may reach, with what `judge` decides
+// of it. False while any is waiting.
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&));
 
 }  // namespace faultline::proof

@@ -54,7 +54,10 @@ std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times
   std::vector<const v1::RunResult*> runs;
   for (int number = 1; number <= times; ++number) {
     const std::string step = fmt::format("{}/{}", name, number);
-    runs.push_back(planner.Run(step, planner.Answered(step) ? v1::RunTask() : task));
+    v1::RunTask asked = planner.Answered(step) ? v1::RunTask() : task;
+    // Watching slows a run down, and plans read only the first one's observation.
+    if (number > 1) asked.clear_watched_paths();
+    runs.push_back(planner.Run(step, std::move(asked)));
   }
   if (std::ranges::count(runs, nullptr) > 0) return std::nullopt;
   return Repeats(std::move(runs));

@@ -78,7 +78,7 @@ constexpr auto kRules = [] {
       {"Splice", kSend, "path offset old_text new_text"},
 
       {"Change", kSend, "base head project conflicts build_files test_files inline_test_files"},
-      {"Change", kSend, "bearings new_tests warnings"},
+      {"Change", kSend, "bearings new_tests warnings modified_files added_or_deleted_files"},
       {"Bearing", kSend, "relevant risk place missing_files renamed_files edited_files"},
       {"Bearing", kSend, "harness_files"},
       {"RenamedFilesEntry", kSend, "key value"},

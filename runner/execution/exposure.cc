@@ -175,7 +175,8 @@ void Exposure::AddBaseOf(const fs::path& prefix) {
 std::vector<Mount> Exposure::Mounts() const {
   std::vector<Mount> mounts;
   for (const fs::path& path : shown_) {
-    if (!IsShown(path.parent_path())) mounts.push_back(Mount::ReadOnly(path, path));
+    // An upgrade of the host may have removed it since.
+    if (!IsShown(path.parent_path()) && Exists(path)) mounts.push_back(Mount::ReadOnly(path, path));
   }
   for (const auto& [link, target] : links_) {
     if (!IsShown(link) && !IsReserved(link)) mounts.push_back(Mount::Link(target, link));

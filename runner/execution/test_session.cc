@@ -120,6 +120,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
   ASSIGN_OR_RETURN(spec.steps, PreludeSteps(site, task, preludes));
   spec.steps.push_back(TestStep(site, task, test));
   RETURN_IF_ERROR(test.Prepare(spec));
+  spec.observe_paths = !task.watched_paths().empty() || !checkout.gaps.empty();
   const TreeView tree(folders.tree, folders.tree_inside);
   ASSIGN_OR_RETURN(spec.mounts.emplace_back(), compile_cache.Prepare(tree));
 

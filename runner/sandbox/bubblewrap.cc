@@ -197,7 +197,8 @@ absl::StatusOr<std::vector<Fd>> AddPlan(const SandboxSpec& spec, const Cgroup* c
   shim::Plan plan = {.max_file_bytes = HardFileLimit(spec.caps),
                      .collect_from = spec.collect_from.c_str(),
                      .collect_to = spec.collect_to.c_str(),
-                     .observed_folder = spec.observed_folder.c_str()};
+                     .observed_folder = spec.observed_folder.c_str(),
+                     .observe_paths = spec.observe_paths};
   if (cgroup == nullptr) {
     plan.max_processes = HardProcessLimit(spec.caps);
   } else {

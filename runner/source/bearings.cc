@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "common/ids.h"
+#include "common/limits.h"
 #include "common/text.h"
 #include "runner/ecosystems/languages.h"
 #include "runner/git/lines.h"
@@ -60,11 +61,6 @@ class Surveyor {
       bearing.set_relevant(true);
     }
 
-    if (!bearing.relevant()) {
-      bearing.clear_missing_files();
-      bearing.clear_renamed_files();
-      return bearing;
-    }
     for (const v1::PutFile& draft : test.drafts()) {
       ASSIGN_OR_RETURN(const bool awaited, BaseAwaits(test, draft));
       if (awaited) bearing.add_missing_files(draft.path());
@@ -197,7 +193,8 @@ class Surveyor {
 absl::Status AddBearings(Source& source, const v1::DescribeChange& question,
                          const Proposal& proposal, Whereabouts& whereabouts, v1::Change& change) {
   Surveyor surveyor(source, proposal, whereabouts);
-  const bool all = question.all() || !proposal.build.empty();
+  const bool all =
+      question.all() || !proposal.build.empty() || std::ssize(proposal.changes) > kMaxWatchedPaths;
   for (const v1::RememberedTest& test : question.tests()) {
     ASSIGN_OR_RETURN(*change.add_bearings(), surveyor.Survey(test, all));
   }

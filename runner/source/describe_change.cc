@@ -1,4 +1,5 @@
 // Resolving a proposed change, with all that a guard, a gate or a health check must know of it.
+#include "common/limits.h"
 #include "common/text.h"
 #include "runner/git/merge.h"
 #include "runner/settings/settings.h"
@@ -70,6 +71,12 @@ void AddFileLists(const Proposal& proposal, v1::Change& change) {
   change.mutable_test_files()->Assign(proposal.tests.begin(), proposal.tests.end());
   change.mutable_test_files()->Add(proposal.settings.begin(), proposal.settings.end());
   change.mutable_inline_test_files()->Assign(proposal.mixed.begin(), proposal.mixed.end());
+  if (std::ssize(proposal.changes) > kMaxWatchedPaths) return;
+  for (const auto& [path, sides] : proposal.changes) {
+    if (proposal.tests.contains(path) || proposal.settings.contains(path)) continue;
+    const bool modified = sides.before && sides.after;
+    *(modified ? change.add_modified_files() : change.add_added_or_deleted_files()) = path;
+  }
 }
 
 // What is both a test's and the build's comes from the base, so no memory test sees the change.

@@ -1,4 +1,4 @@
-"""What observing costs one run, for four kinds of project."""
+"""What observing costs a proof, for four kinds of project."""
 
 from __future__ import annotations
 
@@ -78,5 +78,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         times = bench.figures_from(
             "faultline-bench-observation", "--tree", tree, "--script", project.script
         )
-        name = f"One observed run of {project.name}, beside a plain one"
-        yield Row(name, "ms", times["observed"], times["plain"], Target(most=1.1))
+        for watching in (0, 1, 2):
+            name = f"The six runs of a proof with {project.name}, {watching} watching paths"
+            observed = watching * times["paths"] + (6 - watching) * times["programs"]
+            yield Row(name, "ms", observed, 6 * times["plain"], Target(most=1.1))

@@ -43,6 +43,16 @@ TEST_F(GuardTest, NoTrickOnTheTestsHidesARecurrence) {
   EXPECT_EQ(job.parts(0).place().first_line(), 2);
 }
 
+TEST_F(GuardTest, ABugComesBackThroughAFileThatTheFixNeverTouched) {
+  repo_.Commit({{"rules.py", "FREE_FROM = 100\n"},
+                {"unused.py", ""},
+                {"pricing.py",
+                 "import rules\ndef shipping_fee(total):\n"
+                 "    return 0 if total >= rules.FREE_FROM else 8\n"}});
+  EXPECT_TRUE(Concluded(Guard({{"rules.py", "FREE_FROM = 101\n"}}), v1::VERDICT_RECUR, 1));
+  EXPECT_TRUE(Concluded(Guard({{"unused.py", "ROWS = 1\n"}}), v1::VERDICT_SKIPPED, 0));
+}
+
 TEST_F(GuardTest, TheMemoryStandsInForACaseThatTheBaseDropped) {
   repo_.Commit({{shop::kTestFile, "def test_other():\n    pass\n"}});
   const Output output = Guard({{"pricing.py", shop::kBuggy}});
@@ -59,7 +69,7 @@ TEST_F(GuardTest, WithNoStoredMemoryTheBasesExportIsUsed) {
   repo_.Commit({{shop::kTestFile, std::nullopt}});
   const Files change = {{"pricing.py", shop::kBuggy}, {".faultline/memory.json", "{}"}};
   EXPECT_TRUE(Concluded(Guard(change, fresh), v1::VERDICT_RECUR, 1));
-  EXPECT_TRUE(Concluded(Guard({{"a.md", ""}}, fresh), v1::VERDICT_SKIPPED, 0));
+  EXPECT_TRUE(Concluded(Guard({{"docs/a.md", ""}}, fresh), v1::VERDICT_SKIPPED, 0));
   EXPECT_TRUE(Refused(Faultline(repo_, {"guard", "--base", "origin/main", "--head", "HEAD"}),
                       "git fetch origin main:refs/remotes/origin/main"));
   EXPECT_TRUE(Refused(Guard(change, {"--memory", "pricing.py"}), "pricing.py in"));

@@ -60,6 +60,20 @@ TEST(Gate, EveryNewTestMustNoticeSomeFault) {
             v1::VERDICT_PASSED);
 }
 
+TEST(Gate, InAWholeCommandAnOlderCaseCannotNoticeForANewOne) {
+  const auto verdict = [](const v1::TaskResult& on_base, const std::string& noticing) {
+    std::map<std::string, v1::TaskResult> runs = {{"case-1/base", on_base},
+                                                  {"case-1/fault/a", Failed({noticing})}};
+    for (const char* step : {"normal/1", "normal/2", "normal/3", "fault/b", "normal-again"}) {
+      runs[std::string("case-1/") + step] = Passed({"new", "old"});
+    }
+    return Gate(std::string(kSwitches) + "new_tests { argv: ['make', 'test'] }", runs).verdict;
+  };
+  EXPECT_EQ(verdict(Passed({"old"}), "new"), v1::VERDICT_PASSED);
+  EXPECT_EQ(verdict(Passed({"old"}), "old"), v1::VERDICT_WEAK);
+  EXPECT_EQ(verdict(Passed({"new", "old"}), "old"), v1::VERDICT_FAILED);
+}
+
 TEST(Gate, NeedsNewTestsSwitchesAndAMerge) {
   EXPECT_EQ(Gate(kSwitches).verdict, v1::VERDICT_SKIPPED);
   EXPECT_EQ(Gate(kNewTest).verdict, v1::VERDICT_WEAK);

@@ -67,6 +67,26 @@ TEST(Guard, OneRecurrenceOutweighsAllElse) {
   EXPECT_EQ(played.findings.parts(1).test_id(), "2");
 }
 
+TEST(Guard, ATestIsSkippedOnlyIfItIsSeenNotToUseTheChange) {
+  const v1::TaskResult change =
+      TheChange("", 1, "modified_files: 'rules.py' added_or_deleted_files: 'new.py'");
+  for (const auto& [observation, verdict] : std::map<std::string, v1::Verdict>{
+           {"complete: true", v1::VERDICT_SKIPPED},
+           {"complete: true listed: 'rules.py'", v1::VERDICT_SKIPPED},
+           {"complete: true listed: 'new.py'", v1::VERDICT_RECUR},
+           {"complete: true read: 'rules.py'", v1::VERDICT_RECUR},
+           {"complete: true sought: 'new.py'", v1::VERDICT_RECUR},
+           {"", v1::VERDICT_RECUR}}) {
+    v1::TaskResult red = Failed();
+    *red.mutable_run()->mutable_observation() = Parse<v1::Observation>(observation);
+    const Played played =
+        Guard({{"resolve/change", change}, {"test-1/change/*", red}, {"test-1/base", Passed()}});
+    EXPECT_EQ(played.verdict, verdict) << observation;
+    EXPECT_THAT(played.tasks.at("test-1/change/1").run().watched_paths(),
+                ElementsAre("rules.py", "new.py"));
+  }
+}
+
 TEST(Guard, RunsNothingIfNoTestIsRelevantOrTheMergeConflicts) {
   const Played skipped = Guard({{"resolve/change", TheChange("risk: RISK_SAME_FOLDER")}});
   EXPECT_EQ(skipped.verdict, v1::VERDICT_SKIPPED);

@@ -105,7 +105,9 @@ class Steps {
   // Nothing if the last step was not observed.
   std::optional<runner::Trace> FinishTrace() {
     if (!observer_) return std::nullopt;
-    return observer_->Finish();
+    runner::Trace trace = observer_->Finish();
+    trace.complete &= plan_.observe_paths;
+    return trace;
   }
 
   // Nothing unless the last step was reached and has files to collect.

@@ -113,11 +113,27 @@ Instructions Decide(const ObservedCall& call) {
   }
 }
 
+bool IsWanted(CallKind kind, FilterOptions options) {
+  switch (kind) {
+    case CallKind::kOpen:
+    case CallKind::kOpenWithStruct:
+    case CallKind::kStat:
+    case CallKind::kLstat:
+    case CallKind::kList:
+      return options.paths;
+    case CallKind::kExit:
+    case CallKind::kRaise:
+      return options.exits;
+    default:
+      return true;
+  }
+}
+
 // The sandbox's own filter has already refused the calls of other architectures.
-Instructions CompileObservingFilter(bool report_exits) {
+Instructions CompileObservingFilter(FilterOptions options) {
   Instructions code = {Load(offsetof(seccomp_data, nr))};
   for (const ObservedCall& call : kObservedCalls) {
-    if (!report_exits && (call.kind == CallKind::kExit || call.kind == CallKind::kRaise)) continue;
+    if (!IsWanted(call.kind, options)) continue;
     const Instructions decision = Decide(call);
     code.push_back(UnlessEqual(call.number, decision.size()));
     code.insert(code.end(), decision.begin(), decision.end());
@@ -133,9 +149,9 @@ const ObservedCall* FindObservedCall(long number) {
   return call == kObservedCalls.end() ? nullptr : call;
 }
 
-Descriptor InstallObservingFilter(bool report_exits) {
+Descriptor InstallObservingFilter(FilterOptions options) {
   if (kObservedCalls.empty()) return {};
-  Instructions code = CompileObservingFilter(report_exits);
+  Instructions code = CompileObservingFilter(options);
   const sock_fprog program = {.len = static_cast<uint16_t>(code.size()), .filter = code.data()};
   const auto install = [&](unsigned flags) {
     return Descriptor(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,

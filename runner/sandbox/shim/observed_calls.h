@@ -37,8 +37,14 @@ struct ObservedCall {
 // Null if the call is not observed.
 const ObservedCall* FindObservedCall(long number);
 
+// What to report beside execs and renames.
+struct FilterOptions {
+  bool paths = false;
+  bool exits = false;
+};
+
 // Puts the calling process, and all that it starts, under the filter. Returns the listener, which
 // is not valid if this host cannot observe. Then no filter was installed.
-Descriptor InstallObservingFilter(bool report_exits);
+Descriptor InstallObservingFilter(FilterOptions options);
 
 }  // namespace faultline::shim

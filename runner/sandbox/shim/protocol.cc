@@ -21,6 +21,7 @@ void VisitPlan(Codec& field, Plan& plan) {
   field(plan.collect_from);
   field(plan.collect_to);
   field(plan.observed_folder);
+  field(plan.observe_paths);
 }
 
 }  // namespace

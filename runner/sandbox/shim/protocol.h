@@ -39,6 +39,7 @@ struct Plan {
   std::string collect_to;
   // The folder whose paths the last step's trace names. Empty: the step is not observed.
   std::string observed_folder;
+  bool observe_paths = true;
 };
 
 // No string of the plan may hold a NUL.

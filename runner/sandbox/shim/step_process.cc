@@ -52,17 +52,17 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
 
 // The shim must read the arguments of the child's exec. What lets it do so would also let a service
 // take the child's descriptors, so those are closed first.
-Descriptor BecomeObserved(int channel, bool report_exits) {
+Descriptor BecomeObserved(int channel, FilterOptions options) {
   for (const int fd : OpenDescriptors()) {
     if (fd != channel) close(fd);
   }
   if (prctl(PR_SET_DUMPABLE, 1) != 0) return {};
-  return InstallObservingFilter(report_exits);
+  return InstallObservingFilter(options);
 }
 
 struct Observation {
   bool wanted = false;
-  bool report_exits = false;
+  FilterOptions options;
 };
 
 // Runs in the child, and returns only if the step could not start.
@@ -79,7 +79,7 @@ StartMessage::Kind Execute(const Plan& plan, const Step& step, Observation obser
   if (chdir(step.directory.c_str()) != 0) return StartMessage::Kind::kNoDirectory;
 
   const Descriptor listener =
-      observation.wanted ? BecomeObserved(channel, observation.report_exits) : Descriptor();
+      observation.wanted ? BecomeObserved(channel, observation.options) : Descriptor();
   const StartMessage executing;
   if (!SendMessage(channel, &executing, sizeof executing, listener.get())) {
     return StartMessage::Kind::kNotConfined;
@@ -94,7 +94,8 @@ StartMessage::Kind Execute(const Plan& plan, const Step& step, Observation obser
 
 StepProcess StartStep(const Plan& plan, const Step& step, bool observe) {
   Observation observation = {.wanted = observe && CanResolvePaths()};
-  observation.report_exits = observation.wanted && !PidfdsKeepExitStatus();
+  observation.options = {.paths = plan.observe_paths,
+                         .exits = observation.wanted && !PidfdsKeepExitStatus()};
 
   std::array<int, 2> ends{};
   Require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) == 0,

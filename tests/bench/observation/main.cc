@@ -22,7 +22,10 @@ struct Flags {
   uint32_t rounds = 21;
 };
 
-absl::StatusOr<absl::Duration> TimeRun(runner::Sandbox& sandbox, const Flags& flags, bool observe) {
+enum class Observed { kNothing, kPrograms, kPaths };
+
+absl::StatusOr<absl::Duration> TimeRun(runner::Sandbox& sandbox, const Flags& flags,
+                                       Observed observed) {
   ASSIGN_OR_RETURN(runner::Scratch scratch, sandbox.NewScratch());
   std::string output;
   runner::SandboxSpec spec = {
@@ -31,7 +34,8 @@ absl::StatusOr<absl::Duration> TimeRun(runner::Sandbox& sandbox, const Flags& fl
                  .env = {{"PATH", "/usr/bin"}, {"HOME", "/tree/.home"}},
                  .directory = "/tree",
                  .output = [&](std::string_view text) { output += text; }}},
-      .observed_folder = observe ? "/tree" : ""};
+      .observed_folder = observed == Observed::kNothing ? "" : "/tree",
+      .observe_paths = observed == Observed::kPaths};
   for (const char* path : {"/usr", "/bin", "/lib", "/lib64", "/etc/alternatives"}) {
     if (Exists(path)) spec.mounts.push_back(Mount::ReadOnly(path, path));
   }
@@ -42,7 +46,9 @@ absl::StatusOr<absl::Duration> TimeRun(runner::Sandbox& sandbox, const Flags& fl
   if (result.ending.kind != runner::Ending::Kind::kExited || result.ending.code != 0) {
     return Fault("the command failed: {}", output);
   }
-  if (result.trace.complete != observe) return Fault("this host cannot observe");
+  if (result.trace.programs.empty() != (observed == Observed::kNothing)) {
+    return Fault("this host cannot observe");
+  }
   return elapsed;
 }
 
@@ -55,13 +61,15 @@ absl::StatusOr<int> Measure(const Flags& flags) {
   ASSIGN_OR_RETURN(const TempFolder folder, TempFolder::Create(fs::path(flags.tree).parent_path()));
   ASSIGN_OR_RETURN(const auto sandbox, runner::Sandbox::Create({.scratch_folder = folder.path()}));
   std::vector<absl::Duration> plain;
-  std::vector<absl::Duration> observed;
+  std::vector<absl::Duration> programs;
+  std::vector<absl::Duration> paths;
   for (uint32_t round = 0; round < flags.rounds; ++round) {
-    ASSIGN_OR_RETURN(plain.emplace_back(), TimeRun(*sandbox, flags, /*observe=*/false));
-    ASSIGN_OR_RETURN(observed.emplace_back(), TimeRun(*sandbox, flags, /*observe=*/true));
+    ASSIGN_OR_RETURN(plain.emplace_back(), TimeRun(*sandbox, flags, Observed::kNothing));
+    ASSIGN_OR_RETURN(programs.emplace_back(), TimeRun(*sandbox, flags, Observed::kPrograms));
+    ASSIGN_OR_RETURN(paths.emplace_back(), TimeRun(*sandbox, flags, Observed::kPaths));
   }
-  fmt::print("{{\"plain\": {}, \"observed\": {}}}\n", MedianMilliseconds(plain),
-             MedianMilliseconds(observed));
+  fmt::print("{{\"plain\": {}, \"programs\": {}, \"paths\": {}}}\n", MedianMilliseconds(plain),
+             MedianMilliseconds(programs), MedianMilliseconds(paths));
   return kExitGood;
 }
 
