@@ -20,6 +20,14 @@ bool ArisesInTests(const v1::Symptom& symptom) {
          symptom.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT;
 }
 
+// The test spells the path from its own folder or from the sandbox's root.
+bool FixHasFile(const v1::Fix& fix, const std::string& spelt) {
+  return std::ranges::any_of(fix.source_files(), [&](const std::string& path) {
+    return ("/" + spelt).ends_with("/" + path) || path.ends_with("/" + spelt) ||
+           NameDigest(path) == spelt;
+  });
+}
+
 }  // namespace
 
 bool IsAbsence(const v1::Symptom& symptom) {
@@ -32,9 +40,9 @@ bool TestLacksAName(const v1::Symptom& symptom) {
 }
 
 bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix) {
-  if (!IsAbsence(symptom) || symptom.missing() == v1::Symptom::MISSING_FILE ||
-      symptom.origin() == v1::Symptom::ORIGIN_SOURCE) {
-    return false;
+  if (!IsAbsence(symptom) || symptom.origin() == v1::Symptom::ORIGIN_SOURCE) return false;
+  if (symptom.missing() == v1::Symptom::MISSING_FILE) {
+    return FixHasFile(fix, symptom.missing_name());
   }
   // A missing member may be an ordinary bug, and so may a name that is missed at an unknown place.
   // A parameter that is passed by position has no name to look for.

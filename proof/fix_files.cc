@@ -5,6 +5,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "common/limits.h"
 #include "proof/failures.h"
 
 namespace faultline::proof {

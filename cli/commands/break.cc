@@ -4,6 +4,7 @@
 #include "cli/workspace/snapshot.h"
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/ecosystems/languages.h"
 #include "runner/ecosystems/python/default_command.h"
 
 namespace faultline::cli {
@@ -115,6 +116,20 @@ absl::StatusOr<int> Check(const std::vector<PlacedRecipe>& recipes, bool json,
   return sound ? kExitGood : kExitBad;
 }
 
+// A test that runs the file as a program of its own would see only that it failed.
+bool BreaksTheSyntax(const Placement& placement) {
+  const runner::Language* language = runner::LanguageOf(placement.file.native());
+  absl::StatusOr<std::string> content = ReadFile(placement.file, runner::SyntaxTree::kMaxBytes);
+  if (language == nullptr || !content.ok() || placement.offset > content->size()) return false;
+  const auto is_broken = [&](std::string_view text) {
+    const auto tree = runner::SyntaxTree::Parse(language->grammar, text);
+    return tree && tree->root().broken;
+  };
+  return !is_broken(*content) &&
+         is_broken(
+             content->replace(placement.offset, placement.old_text.size(), placement.new_text));
+}
+
 v1::Recipe ToSpec(const PlacedRecipe& placed, const Snapshot& snapshot) {
   v1::Recipe spec;
   spec.set_label(placed.recipe.label);
@@ -124,6 +139,10 @@ v1::Recipe ToSpec(const PlacedRecipe& placed, const Snapshot& snapshot) {
   } else if (snapshot.missing.contains(placed.placement->file)) {
     spec.set_problem(fmt::format("{} belongs to another repository. Break it there, with --root.",
                                  placed.recipe.file));
+  } else if (BreaksTheSyntax(*placed.placement)) {
+    spec.set_problem(fmt::format(
+        "With the break, {} has a syntax error. A break must leave code that builds and loads.",
+        placed.recipe.file));
   } else {
     v1::Splice& splice = *spec.mutable_splice();
     splice.set_path(placed.placement->file.lexically_relative(snapshot.root));

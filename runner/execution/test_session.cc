@@ -133,7 +133,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
     result = NoSuchDirectory(task.command().directory());
   } else {
     // Services and the switch are not observed.
-    const Trace unobserved = {.complete = preludes.empty()};
+    const Trace unobserved = {.complete = preludes.empty() && spec.observe_paths};
     const std::initializer_list<const Trace*> traces = {&build, &unobserved, &ran.trace};
     result = FindGapUse(checkout.gaps, task.project().setup(), traces)
                  .value_or(test.Judge(ran.ending, build, ran.trace));

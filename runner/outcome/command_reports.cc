@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <csignal>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "runner/ecosystems/toolsets.h"
 #include "runner/outcome/output_classifier.h"
 #include "runner/outcome/process_tree.h"
 #include "runner/reports/hooks.h"
 #include "runner/reports/junit.h"
 #include "runner/reports/program_ends.h"
 #include "runner/sandbox/shim/collected_files.h"
+#include "runner/tools/pattern.h"
 
 namespace faultline::runner {
 namespace {
@@ -30,6 +33,13 @@ absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
   return absl::OkStatus();
 }
 
+void ReadProgram(const Facts& facts, const Case& test, const Ending& ending, Report& report) {
+  const Toolset* toolset = *std::ranges::find_if(
+      Toolsets(), [](const Toolset* each) { return each->read_test_program != nullptr; });
+  toolset->read_test_program({test.name(), ending, test.output(), facts.tree, facts.is_test_file},
+                             report);
+}
+
 // A stream that stops short does not say that its producer crashed.
 void NoteCrashOfProducer(const Trace& run, Report& report) {
   const std::vector<const TracedProgram*> chain = FailureChain(run);
@@ -38,6 +48,19 @@ void NoteCrashOfProducer(const Trace& run, Report& report) {
     return;
   }
   AddObstacle(report, KilledBy(chain.back()->code, chain.back()->path.filename().native()));
+}
+
+// A shell script goes on after a command that it cannot find, and reports a wrong result.
+void NoteMissingCommand(const Facts& facts, Report& report) {
+  static const Pattern kNotFound(R"((?m)^(\S+): (?:line )?(\d+): (\S+): (?:command )?not found$)");
+  std::string script;
+  std::string line;
+  std::string command;
+  if (!kNotFound.Find(facts.output, script, line, command)) return;
+  const std::optional<fs::path> path = facts.tree.FromRoot(script);
+  if (!path || !facts.is_test_file(*path)) return;
+  AddObstacle(report, MakeObstacle(v1::CAUSE_TOOL_MISSING,
+                                   MakeProblem("", command + ": not found", script + ":" + line)));
 }
 
 }  // namespace
@@ -52,7 +75,7 @@ TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
                 MakeObstacle(v1::CAUSE_NO_REPORT, fmt::format("the report {} is unusable: {}",
                                                               pattern, MessageOf(read))));
   }
-  ExplainProgramEnds(facts.output, run, report);
+  ExplainProgramEnds(facts.output, run, std::bind_front(ReadProgram, std::cref(facts)), report);
   FindHookFailures(facts.tree, report);
   ClassifyCaseOutputs(report);
   return process;
@@ -64,9 +87,11 @@ std::optional<TestProcess> FinishTap(const Facts& facts, Reader& tap, const Trac
   FindHookFailures(facts.tree, *report);
   NoteCrashOfProducer(run, *report);
 
+  const bool failed = std::ranges::count(report->cases(), STATE_FAILED, &Case::state) > 0;
+  if (failed) NoteMissingCommand(facts, *report);
+
   Ending ending = facts.ending;
   // GLib aborts once it has reported a failure.
-  const bool failed = std::ranges::count(report->cases(), STATE_FAILED, &Case::state) > 0;
   if (failed && ending.kind == Ending::Kind::kSignalled && ending.code == SIGABRT) {
     ending = {Ending::Kind::kExited, 1};
   }

@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "runner/ecosystems/toolsets.h"
+#include "runner/outcome/printed_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -21,6 +22,8 @@ class SignTable {
     Add({R"(\S*sh: 0: (cannot|Can't) open )", Meaning::kCouldNotLoad, v1::CAUSE_NOTHING_MATCHED});
     Add({R"(\S+: (\d+: Syntax error: |line \d+: syntax error ))", Meaning::kCouldNotLoad,
          v1::CAUSE_COLLECTION_ERROR});
+    Add({R"(\S+: ((line )?\d+: )?\S+: (command )?not found$)", Meaning::kCouldNotLoad,
+         v1::CAUSE_TOOL_MISSING});
     for (const Toolset* toolset : Toolsets()) {
       for (const Sign& sign : toolset->messages.signs) Add(sign);
     }
@@ -98,6 +101,9 @@ void ClassifyCaseOutputs(Report& report) {
     OutputClassifier classifier;
     for (const std::string_view line : Lines(each.output())) classifier.OnLine(line);
     std::optional<Obstacle> objection = classifier.Objection(each.state() == STATE_PASSED);
+    const bool unexplained =
+        each.state() == STATE_FAILED && each.kind() == v1::FAILURE_KIND_UNSPECIFIED;
+    if (!objection && unexplained) objection = FindBuildError(each.output());
     if (!objection) continue;
     const bool ran_nothing =
         objection->cause() == v1::CAUSE_NOTHING_MATCHED || objection->cause() == v1::CAUSE_SKIPPED;

@@ -61,9 +61,11 @@ std::vector<const TracedProgram*> FinalPrograms(const Trace& trace) {
 
 TestProcess AsTestProcess(const Facts& facts, const Provenance& provenance,
                           const TracedProgram& last) {
+  // It names its source as the compiler did, from that file's folder or one above.
+  const fs::path source_folder = (facts.tree.root_inside() / provenance.test_file).parent_path();
   TestProcess process = {.evidence = v1::EVIDENCE_TEST_PROGRAM,
                          .name = provenance.test_file,
-                         .tree = facts.tree.From(last.directory)};
+                         .tree = facts.tree.From(source_folder)};
   Report& report = process.report;
   report.set_started(true);
   report.set_began(true);
@@ -74,7 +76,7 @@ TestProcess AsTestProcess(const Facts& facts, const Provenance& provenance,
   const Ending::Kind kind =
       last.end == End::kSignalled ? Ending::Kind::kSignalled : Ending::Kind::kExited;
   provenance.toolset->read_test_program(
-      {process.name, {kind, last.code}, facts.output, facts.tree, facts.is_test_file}, report);
+      {process.name, {kind, last.code}, facts.output, process.tree, facts.is_test_file}, report);
   // The report accounts for a signal, which may be how an assertion fails.
   process.ending = {Ending::Kind::kExited, last.end == End::kSignalled || last.code != 0 ? 1 : 0};
   return process;

@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "runner/ecosystems/files.h"
 #include "runner/ecosystems/languages.h"
+#include "runner/ecosystems/toolsets.h"
 #include "runner/outcome/printed_errors.h"
 #include "runner/tools/output.h"
 
@@ -96,6 +97,20 @@ v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
   symptom.set_type(Clip(problem.type(), kLongestName));
   symptom.set_message(Clip(PlainMessage(problem), kLongestBriefMessage));
   return symptom;
+}
+
+void NoteSilentAbsence(const Problem& problem, const TreeView& tree, v1::Symptom& symptom) {
+  const std::optional<Place> place = tree.Locate(WithoutColours(problem.trace()));
+  if (!place || symptom.origin() != v1::Symptom::ORIGIN_TEST) return;
+  // A member that is missed may go by a name that the test gave it.
+  if (symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED &&
+      symptom.missing() != v1::Symptom::MISSING_MEMBER) {
+    return;
+  }
+  for (const Toolset* toolset : Toolsets()) {
+    const auto find = toolset->messages.find_silent_absence;
+    if (find != nullptr) SetAbsence(find(*place, tree), symptom);
+  }
 }
 
 void ClearAbsence(v1::Symptom& symptom) {

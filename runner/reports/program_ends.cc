@@ -1,5 +1,6 @@
 #include "runner/reports/program_ends.h"
 
+#include <algorithm>
 #include <csignal>
 #include <map>
 #include <optional>
@@ -12,7 +13,7 @@
 namespace faultline::runner {
 namespace {
 
-// The message of a failure until it is known how its program ended.
+// The message of a failure until it is known how its program ended. Its type is the status.
 constexpr std::string_view kUnexplained = "the test program failed";
 
 struct ProgramEnd {
@@ -105,70 +106,31 @@ ProgramEnd WorstEnd(const Trace& trace) {
   return worst;
 }
 
-// The C library's, GLib's and GoogleTest's.
-std::optional<Problem> FindFailedAssertion(std::string_view output) {
-  static const Pattern kAssertion(
-      R"((?m)^(?:\S+: )?(\S+:\d+:.*(?:Assertion .* failed|assertion failed).*|\S+:\d+: Failure\n.*))");
-  std::string words;
-  if (!kAssertion.Find(output, words)) return std::nullopt;
-  return MakeProblem("", words, words);
-}
-
-// Settles a case whose program did not time out. Returns the obstacle if it is no failure.
-std::optional<Obstacle> SettleFailure(const ProgramEnd& end, Case& test) {
-  static const Pattern kUncaught(R"(terminate called after throwing an instance of '(.+)'\s+(.*))");
-  static const Pattern kSanitizer(R"(==ERROR: (?:Address|Memory|UndefinedBehavior)Sanitizer)");
-  const bool signalled = end.kind == ProgramEnd::Kind::kSignalled;
-  if (signalled && end.code != SIGABRT) return KilledBy(end.code, test.name());
-  if (kSanitizer.Find(test.output())) return KilledBy(SIGABRT, test.name());
-  if (!signalled && CouldNotStart(end.code)) {
-    return MakeObstacle(v1::CAUSE_TOOL_MISSING, test.name() + " could not start a program");
+void Settle(const ProgramEnd& end, const Case& test, const ProgramReader& read_program,
+            Report& report) {
+  if (end.kind == ProgramEnd::Kind::kTimedOut) {
+    Obstacle timeout = MakeObstacle(v1::CAUSE_TIMEOUT, test.name() + " reached its time limit");
+    timeout.set_case_name(test.name());
+    return AddObstacle(report, std::move(timeout));
   }
-
-  std::string type;
-  std::string message;
-  if (signalled && kUncaught.Find(test.output(), type, message)) {
-    test.set_kind(v1::FAILURE_KIND_EXCEPTION);
-    *test.mutable_problem() = MakeProblem(type, message);
-  } else if (std::optional<Problem> assertion = FindFailedAssertion(test.output());
-             assertion && !(signalled && Contains(assertion->message(), ": Failure\n"))) {
-    test.set_kind(v1::FAILURE_KIND_ASSERTION);
-    *test.mutable_problem() = *std::move(assertion);
-  } else if (signalled) {
-    return KilledBy(SIGABRT, test.name());
-  } else {
-    *test.mutable_problem() = MakeProblem("", "the test program exited with a failure");
-  }
-  return std::nullopt;
-}
-
-// Returns whether the case stays in the report.
-bool Settle(const ProgramEnd& end, Case& test, Report& report) {
-  std::optional<Obstacle> obstacle =
-      end.kind == ProgramEnd::Kind::kTimedOut
-          ? MakeObstacle(v1::CAUSE_TIMEOUT, test.name() + " reached its time limit")
-          : SettleFailure(end, test);
-  if (!obstacle) return true;
-  obstacle->set_case_name(test.name());
-  AddObstacle(report, *std::move(obstacle));
-  return false;
+  const int cases = report.cases_size();
+  const Ending ending = end.kind == ProgramEnd::Kind::kSignalled
+                            ? Ending{Ending::Kind::kSignalled, end.code}
+                            : Ending{Ending::Kind::kExited, std::max(end.code, 1)};
+  read_program(test, ending, report);
+  if (report.cases_size() > cases) report.mutable_cases(cases)->set_output(test.output());
 }
 
 }  // namespace
 
 void AddFailedProgram(Report& report, const std::string& name, std::string_view status,
                       const std::string& output) {
-  Case test;
-  test.set_name(name);
-  test.set_state(STATE_FAILED);
-  *test.mutable_problem() = MakeProblem("", kUnexplained);
-  test.set_output(output);
-  if (status.empty() || Settle(EndInCTestsWords(status), test, report)) {
-    *report.add_cases() = std::move(test);
-  }
+  AddFailure(report, name, v1::FAILURE_KIND_UNSPECIFIED, MakeProblem(status, kUnexplained));
+  report.mutable_cases()->rbegin()->set_output(output);
 }
 
-void ExplainProgramEnds(std::string_view tool_output, const Trace& trace, Report& report) {
+void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
+                        const ProgramReader& read_program, Report& report) {
   const ProgramEnd worst = WorstEnd(trace);
   for (Obstacle& obstacle : *report.mutable_obstacles()) {
     if (obstacle.cause() == v1::CAUSE_CRASH && obstacle.signal() == 0 &&
@@ -181,11 +143,13 @@ void ExplainProgramEnds(std::string_view tool_output, const Trace& trace, Report
   google::protobuf::RepeatedPtrField<Case> cases;
   cases.Swap(report.mutable_cases());
   for (Case& test : cases) {
-    std::optional<ProgramEnd> end = printed.Find(test);
-    // CTest does not print an exit code.
-    if (end == ProgramEnd() && worst.kind == ProgramEnd::Kind::kExited) end = worst;
     const bool unexplained =
         test.state() == STATE_FAILED && test.problem().message() == kUnexplained;
+    const std::string& status = test.problem().type();
+    std::optional<ProgramEnd> end =
+        unexplained && !status.empty() ? EndInCTestsWords(status) : printed.Find(test);
+    // CTest does not print an exit code.
+    if (end == ProgramEnd() && worst.kind == ProgramEnd::Kind::kExited) end = worst;
     if (unexplained && !end && !trace.complete) {
       AddObstacle(report,
                   MakeObstacle(v1::CAUSE_NO_REPORT, "nothing shows whether " + test.name() +
@@ -194,7 +158,9 @@ void ExplainProgramEnds(std::string_view tool_output, const Trace& trace, Report
     }
     // Meson writes a program that timed out as if it had passed.
     const bool timed_out = end && end->kind == ProgramEnd::Kind::kTimedOut;
-    if ((!unexplained && !timed_out) || Settle(end.value_or(worst), test, report)) {
+    if (unexplained || timed_out) {
+      Settle(end.value_or(worst), test, read_program, report);
+    } else {
       *report.add_cases() = std::move(test);
     }
   }

@@ -59,7 +59,7 @@ struct SandboxSpec {
 
   // A path inside. If it is set, the last step is observed, and the result has its trace.
   fs::path observed_folder;
-  // Paths cost far more to observe than programs. Without them, the trace is not complete.
+  // Paths cost far more to observe than programs. Without them, the trace's paths mean nothing.
   bool observe_paths = true;
 
   bool dangerously_share_the_network = false;

@@ -9,6 +9,7 @@
 
 #include "runner/tools/pattern.h"
 #include "runner/tools/report.h"
+#include "runner/tools/tree_view.h"
 
 namespace faultline::runner {
 
@@ -70,6 +71,9 @@ struct Messages {
   // known.
   std::optional<Absence> (*find_absence)(std::string_view message,
                                          std::string_view source_line) = nullptr;
+  // A name that a test used on its way to a failure, and whose absence raised no error of its own.
+  std::optional<Absence> (*find_silent_absence)(const Place& failure,
+                                                const TreeView& tree) = nullptr;
   // The first error of a compiler or a linker in some output.
   std::optional<Problem> (*find_build_error)(std::string_view output) = nullptr;
 };

@@ -28,6 +28,19 @@ TEST(Break, JudgesEachRecipeOnTheUncommittedCode) {
   EXPECT_EQ(Must(ReadFile(repo.path() / "pricing.py")), shop::kFixed);
 }
 
+TEST(Break, ASyntaxErrorIsNotCaughtByATestThatRunsTheFile) {
+  const GitRepo repo;
+  repo.Commit(
+      {{"fee.py", "print(0 if 100 >= 100 else 8)\n"},
+       {"test_fee.py",
+        "import os, sys\ndef test_fee(): assert not os.system(sys.executable + ' fee.py')"}});
+  const Output output =
+      Faultline(repo, {"break", "--json", "--file", "fee.py", "--replace", " else 8", "--test",
+                       "test_fee.py", "--python", "/usr/bin/python3"});
+  EXPECT_EQ(output.job().verdict(), v1::VERDICT_DID_NOT_RUN);
+  EXPECT_THAT(output.job().reason(), HasSubstr("syntax error"));
+}
+
 TEST(Break, TheRootMayBeASubfolderOrNoRepositoryAtAll) {
   const GitRepo repo;
   WriteFiles(repo.path() / "shop", Project());

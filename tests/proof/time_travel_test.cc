@@ -151,6 +151,8 @@ TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
       {"missing: MISSING_NAME missing_name: 'totl'", v1::VERDICT_PROVEN},
       {"missing: MISSING_NAME origin: ORIGIN_SOURCE missing_name: 'FREE_FROM'", v1::VERDICT_PROVEN},
       {"missing: MISSING_FILE origin: ORIGIN_TEST missing_name: 'output'", v1::VERDICT_PROVEN},
+      {"missing: MISSING_FILE origin: ORIGIN_TEST missing_name: 'pricing.py'",
+       v1::VERDICT_UNPROVEN},
   };
   for (const auto& [symptom, verdict] : rows) {
     SCOPED_TRACE(symptom);

@@ -23,9 +23,11 @@ std::optional<Problem> FindFailedCheck(std::string_view output) {
   return MakeProblem("", Trim(message), place);
 }
 
-// What assert(3) printed, if the assertion is the test's own. One in the source is a crash.
+// What the C library's or GLib's assertion printed, if the assertion is the test's own. One in the
+// source is a crash.
 std::optional<Problem> FindFailedAssert(const TestProgram& program) {
-  static const Pattern kAssert(R"((?m)^[^:\n]+: ([^:\n]+:\d+): .*: (Assertion `.*' failed)\.$)");
+  static const Pattern kAssert(
+      R"((?m)^(?:[^:\n]+: |\w*:?ERROR:)([^:\n]+:\d+):.*: ([Aa]ssertion (?:`.*' )?failed.*))");
   std::string place;
   std::string message;
   if (!kAssert.Find(program.output, place, message)) return std::nullopt;
@@ -106,11 +108,11 @@ void ReadTestProgram(const TestProgram& program, Report& report) {
   if (code == 0) return AddPass(report, program.name);
   if (code == kSkipped) return AddSkip(report, program.name, "it exited with code 77");
   if (code == kHardError || (code >= 125 && code <= 127)) {
+    const v1::Cause cause = code > 125 ? v1::CAUSE_TOOL_MISSING : v1::CAUSE_FIXTURE_ERROR;
     return AddObstacle(
         report,
-        MakeObstacle(v1::CAUSE_FIXTURE_ERROR,
-                     fmt::format("{} exited with code {}, which says that it could not test",
-                                 program.name, code)));
+        MakeObstacle(cause, fmt::format("{} exited with code {}, which says that it could not test",
+                                        program.name, code)));
   }
   ReadFailure(program, report);
 }

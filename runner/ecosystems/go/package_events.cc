@@ -40,6 +40,29 @@ Problem FirstError(const std::deque<std::string>& messages, const TreeView& fold
   return problem;
 }
 
+// Go reports what a clean-up function finds as the test's own failure.
+bool IsInCleanup(const Problem& problem, const TreeView& folder) {
+  const std::optional<Place> place = folder.Locate(problem.trace());
+  if (!place) return false;
+  const std::vector<std::string> source = folder.Source(*place);
+  std::size_t indent = std::string::npos;
+  for (auto number = std::min<std::size_t>(place->line, source.size()); number > 0; --number) {
+    const std::string& line = source[number - 1];
+    if (line.find_first_not_of(" \t") >= indent) continue;
+    if (Contains(line, ".Cleanup(func(")) return true;
+    indent = line.find_first_not_of(" \t");
+  }
+  return false;
+}
+
+void AddFailedTest(Report& report, const std::string& id, Problem error, const TreeView& folder) {
+  if (IsInCleanup(error, folder)) {
+    AddObstacle(report, MakeObstacle(v1::CAUSE_FIXTURE_ERROR, std::move(error)));
+  } else {
+    AddFailure(report, id, v1::FAILURE_KIND_ASSERTION, std::move(error));
+  }
+}
+
 Problem ProblemOfDeath(const std::string& death) {
   static const Pattern kHeading(R"(^(panic|fatal error|SIG[A-Z]+): (.*?)( \[recovered.*)?\n)");
   std::string type;
@@ -185,7 +208,7 @@ void PackageEvents::AddTo(Report& report, const std::string& package, const Tree
     if (name == last_failed_ && PanickedInTest()) {
       AddFailure(report, id, v1::FAILURE_KIND_EXCEPTION, ProblemOfDeath(death_));
     } else if (test.state == STATE_FAILED && !HasSubtest(name, STATE_FAILED)) {
-      AddFailure(report, id, v1::FAILURE_KIND_ASSERTION, FirstError(test.messages, folder));
+      AddFailedTest(report, id, FirstError(test.messages, folder), folder);
     } else if (test.state == STATE_SKIPPED) {
       AddSkip(report, id, test.messages.empty() ? "" : Trim(test.messages.back()));
     } else if (test.state == STATE_PASSED) {

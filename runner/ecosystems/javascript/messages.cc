@@ -91,6 +91,7 @@ Messages ToolMessages() {
                R"(^\w*: (Named export '|Package subpath .* not defined))",
                R"(^\w*: The requested module .* does not provide an export named )"},
           .find_absence = FindAbsence,
+          .find_silent_absence = FindUndefinedExport,
           .find_build_error = FindTypeScriptError};
 }
 

@@ -1,6 +1,7 @@
 faultline_library(ecosystem_php ecosystem_aspects runner_syntax runner_tools)
 
 faultline_embed(ecosystem_php kPhpJournal plugins/Journal.php)
+faultline_embed(ecosystem_php kPhpArguments plugins/Arguments.php)
 faultline_embed(ecosystem_php kPhpProblem plugins/Problem.php)
 faultline_embed(ecosystem_php kPhpScriptPlugin plugins/script.php)
 faultline_embed(ecosystem_php kPhpunitBootstrap plugins/bootstrap.php)

@@ -8,7 +8,7 @@
 namespace faultline::runner::php {
 namespace {
 
-extern "C" const EmbeddedFile kPhpJournal, kPhpProblem, kPhpScriptPlugin;
+extern "C" const EmbeddedFile kPhpArguments, kPhpJournal, kPhpProblem, kPhpScriptPlugin;
 
 bool RecogniseScript(const Launch& launch) {
   return IsInterpreter(launch.executable.filename().native()) &&
@@ -42,6 +42,7 @@ std::size_t FindScript(const CommandLine& command) {
 }
 
 void ProvideJournal(Launch& launch) {
+  launch.Provide("Arguments.php", kPhpArguments.bytes());
   launch.Provide("Journal.php", kPhpJournal.bytes());
   launch.Provide("Problem.php", kPhpProblem.bytes());
 }

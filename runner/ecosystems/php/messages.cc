@@ -21,6 +21,7 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view so
       {v1::Symptom::MISSING_NAME, Pattern(R"(Failed opening required '([^']+)')")},
       {v1::Symptom::MISSING_NAME, Pattern(R"(\brequire(?:_once)?\((.+?)\): [Ff]ailed to open)")},
       {v1::Symptom::MISSING_PARAMETER, Pattern(R"(Unknown named parameter \$(\w+))")},
+      {v1::Symptom::MISSING_PARAMETER, Pattern(R"(There is no (parameter \d+ of \w+))")},
       {v1::Symptom::MISSING_FILE, Pattern(R"(\((.+?)\): [Ff]ailed to open stream: No such file)")},
   };
   std::optional<Absence> absence = MatchAbsence(kPatterns, message);

@@ -105,9 +105,7 @@ class Steps {
   // Nothing if the last step was not observed.
   std::optional<runner::Trace> FinishTrace() {
     if (!observer_) return std::nullopt;
-    runner::Trace trace = observer_->Finish();
-    trace.complete &= plan_.observe_paths;
-    return trace;
+    return observer_->Finish();
   }
 
   // Nothing unless the last step was reached and has files to collect.

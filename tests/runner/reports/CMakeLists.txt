@@ -1,1 +1,1 @@
-faultline_tests(runner_reports_test runner_reports)
+faultline_tests(runner_reports_test ecosystem_cpp runner_reports)

@@ -4,8 +4,10 @@
 #include <string>
 
 #include "gmock/gmock.h"
+#include "runner/ecosystems/cpp/toolset.h"
 #include "runner/reports/program_ends.h"
 #include "tests/runner/reports/summary.h"
+#include "tests/support/testing.h"
 
 namespace faultline::testing {
 namespace {
@@ -205,12 +207,24 @@ TEST(Junit, BatsBazelAndDotNet) {
   EXPECT_EQ(net("Test execution timed out after 5 milliseconds"), "TIMEOUT [a]");
 }
 
+void Explain(const std::string& tool_output, const Trace& trace, Report& report) {
+  const TempFolder folder = Scratch();
+  Must(WriteFile(folder.path() / "a.c", ""));
+  Must(WriteFile(folder.path() / "fee.c", ""));
+  const runner::TreeView tree(runner::FolderStack(folder.path()), "/tree");
+  const runner::TestFilePredicate is_test = [](const std::string& path) { return path == "a.c"; };
+  const auto read = [&](const runner::Case& test, const runner::Ending& ending, Report& into) {
+    runner::cpp::ReadTestProgram({test.name(), ending, test.output(), tree, is_test}, into);
+  };
+  runner::ExplainProgramEnds(tool_output, trace, read, report);
+}
+
 // A failed program named "a", as CTest 3.25 and Meson write it.
 std::string FailedProgram(const std::string& tool_output, const Trace& trace = {},
                           const std::string& own_output = "") {
   Report report = ReportOfCases("<testcase name='a' classname='a'><failure/><system-out>" +
                                 own_output + "</system-out></testcase>");
-  runner::ExplainProgramEnds(tool_output, trace, report);
+  Explain(tool_output, trace, report);
   return Summarize(report);
 }
 
@@ -228,6 +242,8 @@ TEST(ProgramEnds, AnAbortIsACrashUnlessAnAssertionOrExceptionCausedIt) {
   EXPECT_EQ(FailedProgram(aborted), "CRASH 6 [a]");
   EXPECT_EQ(FailedProgram(aborted, {}, "a: a.c:4: main: Assertion `fee == 0' failed."),
             "assertion [a]");
+  EXPECT_EQ(FailedProgram(aborted, {}, "a: fee.c:4: fee: Assertion `total' failed."),
+            "CRASH 6 [a]");
   EXPECT_EQ(FailedProgram(aborted, {}, "terminate called after throwing an instance of 'E'\n what"),
             "exception E [a]");
 }
@@ -240,14 +256,16 @@ TEST(ProgramEnds, ComeFromTheTraceIfTheToolWasSilent) {
 }
 
 TEST(ProgramEnds, ComeFromTheReportOfALaterCTest) {
-  EXPECT_EQ(Cases("<testcase name='a' classname='a' status='fail'>"
-                  "<failure message='SEGFAULT'/></testcase>"),
-            "CRASH 11 [a]");
+  Report report = ReportOfCases(
+      "<testcase name='a' classname='a' status='fail'>"
+      "<failure message='SEGFAULT'/></testcase>");
+  Explain("", {}, report);
+  EXPECT_EQ(Summarize(report), "CRASH 11 [a]");
 }
 
 TEST(ProgramEnds, MesonsTimeoutIsNoPass) {
   Report report = ReportOfCases("<testcase name='a' classname='shop'/>");
-  runner::ExplainProgramEnds("1/1 a TIMEOUT  1.01s   killed by signal 15 SIGTERM\n", {}, report);
+  Explain("1/1 a TIMEOUT  1.01s   killed by signal 15 SIGTERM\n", {}, report);
   EXPECT_EQ(Summarize(report), "TIMEOUT [shop::a]");
 }
 

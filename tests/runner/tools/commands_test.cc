@@ -222,6 +222,10 @@ const std::vector<Situation> kBehindScripts = {
                  printf("running 1 test\ntest %s ... ok\n", argv[1]);
                  puts("test result: ok. 1 passed; 0 failed;");
                })"}}),
+    Script("CTestRunsACompiler", "ctest", "BUILD_ERROR at a.c:1",
+           {{"CTestTestfile.cmake", "add_test(a cc -c a.c)"}, {"a.c", "int a = (;"}}),
+    Script("CTestRunsAMissingProgram", "ctest", "TOOL_MISSING",
+           {{"CTestTestfile.cmake", "add_test(a sh -c gone)"}}),
     {"GoByItsPath",
      GoProject(""),
      {"/usr/bin/go", "test", "-vet=off"},

@@ -40,6 +40,8 @@ const std::vector<Situation> kGoSituations = {
      kGoFailed + "assertion at fee/fee_test.go:4" + kOff, "fee is 8"},
     {"AssertionAfterAFlood", GoBody(R"(for i := 0; i < 9999; i++ { println(i) }; t.Fatal("bad"))"),
      Go(), kGoFailed + "assertion at fee/fee_test.go:3" + kOff, "bad"},
+    {"Cleanup", GoBody("t.Cleanup(func() {\n\tt.Error(\"left over\")\n})"), Go(),
+     "FIXTURE_ERROR at fee/fee_test.go:4" + kOff},
     {"Panic", GoBody("Fee(0)"), Go(), kGoFailed + "exception panic at fee/fee.go:3" + kOff,
      "divide by zero"},
     {"CompileError", GoBody("Tax()"), Go(), "BUILD_ERROR at fee/fee_test.go:3 missing Tax" + kOff},

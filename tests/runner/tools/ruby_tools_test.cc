@@ -72,7 +72,7 @@ const std::vector<Situation> kRspecRuns = {
     {"SourcesErrorInsideAMatcher",
      Example("expect { Shop.typo }.not_to raise_error"),
      {"rspec"},
-     kExampleAsserted},
+     kExampleFailed + "exception NoMethodError at lib/shop.rb:5 missing fea"},
     {"NewFile",
      Example("File.read('rates.csv')"),
      {"rspec"},

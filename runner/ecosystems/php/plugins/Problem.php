@@ -67,6 +67,10 @@ final class Problem
         if ($isAssertion && preg_match(self::UNEXPECTED, $this->message, $parts)) {
             return (new self($parts[1], $parts[2], explode("\n", $parts[3])))->asFailure(false);
         }
+        $ignored = $isAssertion ? $this->ignoredArgument() : null;
+        if ($ignored !== null) {
+            return (new self('Error', "There is no $ignored", explode("\n", $this->trace)))->asFailure(false);
+        }
         $kind = $isAssertion ? 'FAILURE_KIND_ASSERTION' : 'FAILURE_KIND_EXCEPTION';
         return ['state' => 'STATE_FAILED', 'kind' => $kind, 'problem' => $this];
     }
@@ -75,5 +79,14 @@ final class Problem
     public function isUnmetExpectation(): bool
     {
         return $this->type === 'Mockery\Exception\InvalidCountException';
+    }
+
+    private function ignoredArgument(): ?string
+    {
+        if (!preg_match('/^(.*Test\.php):(\d+)$/m', $this->trace, $place) || !is_file($place[1])) {
+            return null;
+        }
+        require_once __DIR__ . '/Arguments.php';
+        return function_exists('token_get_all') ? Arguments::firstIgnored($place[1], (int) $place[2]) : null;
     }
 }

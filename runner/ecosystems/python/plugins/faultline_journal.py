@@ -48,7 +48,7 @@ class Journal:
             self.load_error(error)
         elif type(error).__name__ not in ("CalledProcessError", "KeyboardInterrupt"):
             # The first of those is no more than another program's exit code.
-            self.write(uncaught=failure(describe(error), isinstance(error, AssertionError)))
+            self.write(uncaught=failure(*examine(error, isinstance(error, AssertionError))))
 
     def check_that_tests_were_called(self, script: str) -> None:
         """A file that was written for a test tool exits with 0 when it is run without one."""
@@ -178,12 +178,15 @@ def is_from_importing(error: BaseException) -> bool:
     )
 
 
+def is_about_arguments(error: BaseException) -> bool:
+    return isinstance(error, TypeError) and "argument" in text(error)
+
+
 def only_passes_on(entry: TracebackType, error: BaseException) -> bool:
     """Whether the frame merely handles a name or arguments that its caller chose."""
     if isinstance(error, AttributeError):
         return entry.tb_frame.f_code.co_name in ATTRIBUTE_HOOKS
-    about_arguments = isinstance(error, TypeError) and "argument" in text(error)
-    return about_arguments and is_executing(entry, "CALL_FUNCTION_EX")
+    return is_about_arguments(error) and is_executing(entry, "CALL_FUNCTION_EX")
 
 
 def places(error: BaseException) -> list[str]:
@@ -212,6 +215,54 @@ def in_unittest_hook(error: BaseException) -> bool:
     return False
 
 
+def message_of(error: BaseException) -> str:
+    """A `__getattr__` that delegates names its delegate's type. This names only the attribute."""
+    _, found, name = text(error).partition(" object has no attribute ")
+    delegated = found and any(only_passes_on(entry, error) for entry in frames(error)[-1:])
+    return name.strip("'") if delegated else text(error)
+
+
+def import_error_of_a_child(error: BaseException) -> str:
+    """The line on which a Python program that the failing code ran gave up importing, if any."""
+    values = [value for entry in frames(error) for value in entry.tb_frame.f_locals.values()]
+    for value in [error, *values]:
+        if type(value).__name__ in ("CalledProcessError", "CompletedProcess"):
+            child = vars(value)
+            printed = child.get("stderr") or child.get("output") or child.get("stdout") or ""
+            line = final_import_error(os.fsdecode(printed))
+            if line and child.get("returncode") == 1:
+                return line
+    return ""
+
+
+def final_import_error(printed: str) -> str:
+    last_line = printed.strip().rpartition("\n")[2]
+    return last_line if last_line.startswith(("ImportError: ", "ModuleNotFoundError: ")) else ""
+
+
+def as_import_error(problem: dict[str, Any], line: str) -> dict[str, Any]:
+    kind, _, message = line.partition(": ")
+    return {**problem, "type": kind, "message": text(message), "importing": True}
+
+
+def is_misuse(error: BaseException) -> bool:
+    """Whether the interpreter itself turned down a name or arguments."""
+    about_a_name = isinstance(error, (AttributeError, NameError)) and "NoneType" not in text(error)
+    raised = any(is_executing(entry, "RAISE_VARARGS") for entry in frames(error)[-1:])
+    return (about_a_name or is_about_arguments(error)) and not raised
+
+
+def examine(error: BaseException, assertion: bool) -> tuple[dict[str, Any], bool]:
+    """The problem behind a case's failure, and whether that is an assertion."""
+    handled = error.__context__
+    if assertion and handled is not None and is_misuse(handled):
+        return describe(handled), False
+    line = import_error_of_a_child(error)
+    if line:
+        return as_import_error(describe(error), line), False
+    return describe(error), assertion
+
+
 def describe(error: BaseException) -> dict[str, Any]:
     inner = members(error)
     importing = [each for each in [*inner, error] if is_from_importing(each)]
@@ -219,7 +270,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     trace = dict.fromkeys(places(chief) + places(error))
     return {
         "type": text(type(chief).__name__),
-        "message": text(chief),
+        "message": message_of(chief),
         "trace": "\n".join(map(text, list(trace)[:MOST_FRAMES])),
         "importing": bool(importing),
     }

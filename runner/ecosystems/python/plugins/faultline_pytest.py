@@ -14,7 +14,16 @@ import pytest
 
 from faultline_bytecode import serve_imports, serve_pytest
 from faultline_doctest import describe_example, describe_mismatch
-from faultline_journal import Case, describe, in_unittest_hook, journal, text
+from faultline_journal import (
+    Case,
+    as_import_error,
+    describe,
+    examine,
+    final_import_error,
+    in_unittest_hook,
+    journal,
+    text,
+)
 
 # For each feature, its options with the values that turn it off.
 OPTIONS: dict[str, dict[str, object]] = {
@@ -88,7 +97,7 @@ def skip_reason(report: Any) -> str:
     return str(report.longrepr[2]) if isinstance(report.longrepr, tuple) else "skipped"
 
 
-def examine(error: Any) -> tuple[dict[str, Any], bool]:
+def examine_failure(error: Any) -> tuple[dict[str, Any], bool]:
     """The problem, and whether it is an assertion."""
     if type(error).__name__ == "MultipleDoctestFailures":
         error = error.failures[0]
@@ -96,10 +105,9 @@ def examine(error: Any) -> tuple[dict[str, Any], bool]:
         return describe_example(error.test, error.example, error.exc_info[1]), False
     if type(error).__name__ == "DocTestFailure":
         return describe_mismatch(error.test, error.example, error.got), True
-    problem = describe(error)
     if isinstance(error, pytest.FixtureLookupError):
-        problem["message"] = f"fixture {error.argname!r} not found"
-    return problem, isinstance(error, (AssertionError, pytest.fail.Exception))
+        return {**describe(error), "message": f"fixture {error.argname!r} not found"}, False
+    return examine(error, isinstance(error, (AssertionError, pytest.fail.Exception)))
 
 
 class Recorder:
@@ -177,7 +185,7 @@ class Recorder:
         outcome: Any = yield
         if outcome.excinfo or not call.excinfo:
             return
-        problem, assertion = examine(call.excinfo.value)
+        problem, assertion = examine_failure(call.excinfo.value)
         outcome.get_result().faultline = {
             "problem": problem,
             "assertion": assertion,
@@ -198,6 +206,8 @@ class Recorder:
     def _note_failure(self, report: Any) -> None:
         details = getattr(report, "faultline", {})
         problem = details.get("problem") or {"message": text(report.longrepr)}
+        if problem.get("type") == "CalledProcessError" and final_import_error(report.capstderr):
+            problem = as_import_error(problem, final_import_error(report.capstderr))
         message = problem["message"]
         raised_by_pytest = problem.get("type") in (None, "Failed")
         if raised_by_pytest and message.startswith(("[XPASS(strict)]", "Unexpected success")):

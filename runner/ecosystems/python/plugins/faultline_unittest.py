@@ -9,7 +9,7 @@ import unittest
 from typing import Any
 
 from faultline_bytecode import serve_imports
-from faultline_journal import FOLDER, Case, describe, frames, in_unittest_hook, journal
+from faultline_journal import FOLDER, Case, describe, examine, frames, in_unittest_hook, journal
 
 
 def keep_load_errors() -> None:
@@ -64,7 +64,7 @@ class Recorder(unittest.TestResult):
         elif self._running is None or in_unittest_hook(error):
             journal.obstacle("FIXTURE_ERROR", describe(error))
         else:
-            self._case.failed(describe(error), isinstance(error, test.failureException))
+            self._case.failed(*examine(error, isinstance(error, test.failureException)))
 
     def addSuccess(self, test: unittest.TestCase) -> None:
         super().addSuccess(test)

@@ -44,13 +44,12 @@ module Faultline
           !NO_SUCH_METHOD.match?(message(error))
       end
 
-      # The error that an assertion such as assert_raises quotes, if the test's own call caused it.
+      # The error about a name or arguments that an assertion such as assert_raises quotes.
       def misuse_behind(error)
         misuse = @latest if defined?(@latest)
         return unless misuse && assertion?(error) && about_a_name?(misuse)
-        return unless message(error).include?(message(misuse)[/\A[^"#\n]{0,60}/])
 
-        misuse if misuse.is_a?(LoadError) || files(error).include?(files(misuse).first)
+        misuse if message(error).include?(message(misuse)[/\A[^"#\n]{0,60}/])
       end
 
       def about_a_name?(error)
@@ -83,10 +82,6 @@ module Faultline
 
       def frames(error)
         (error.backtrace || []).map(&:scrub)
-      end
-
-      def files(error)
-        places(error).map { |place| place[/\A.*?(?=:\d)/] }
       end
 
       # The likeliest to be at fault first: not a method that only turns down what it was asked.

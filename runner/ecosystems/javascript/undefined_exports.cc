@@ -1,0 +1,184 @@
+// An export that a module lacks is `undefined`, and a surplus argument is ignored. Neither is an
+// error, so a test that uses a new one fails on an assertion, and only its source shows why.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "common/one_of.h"
+#include "common/text.h"
+#include "runner/ecosystems/javascript/toolset.h"
+
+namespace faultline::runner::javascript {
+namespace {
+
+constexpr std::size_t kMaxModules = 200;
+// A failing statement may go on for some lines.
+constexpr int kLinesAfterFailure = 2;
+
+std::vector<std::string> AllMatches(std::string_view text, const RE2& pattern) {
+  re2::StringPiece rest(text.data(), text.size());
+  std::vector<std::string> matches;
+  for (std::string match; RE2::FindAndConsume(&rest, pattern, &match);) matches.push_back(match);
+  return matches;
+}
+
+bool HasIdentifier(std::string_view text, const std::string& name) {
+  return Contains(text, name) && Pattern(fmt::format(R"(\b{}\b)", name)).Find(text);
+}
+
+std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& importer,
+                                      const std::string& specifier) {
+  const fs::path path = (importer.parent_path() / specifier).lexically_normal();
+  if (tree.Read(path)) return path;
+  // TypeScript names a module by the file that it is compiled to.
+  for (const fs::path& stem : {path, path / "index", fs::path(path).replace_extension()}) {
+    for (const char* extension : {".js", ".ts", ".mjs", ".cjs", ".jsx", ".tsx"}) {
+      if (const fs::path file = stem.string() + extension; tree.Read(file)) return file;
+    }
+  }
+  return std::nullopt;
+}
+
+// True only if neither the module nor any that it could re-export has the name anywhere.
+bool Lacks(const TreeView& tree, const fs::path& module, const std::string& name) {
+  static const RE2 kRelativeImport(R"re((?:require\(|from )\s*['"](\.[^'"]*)['"])re", RE2::Latin1);
+  std::set<fs::path> seen = {module};
+  for (std::vector<fs::path> waiting = {module}; !waiting.empty();) {
+    const fs::path file = std::move(waiting.back());
+    waiting.pop_back();
+    const std::string source = tree.Read(file).value_or("");
+    if (HasIdentifier(source, name) || seen.size() > kMaxModules) return false;
+    for (const std::string& specifier : AllMatches(source, kRelativeImport)) {
+      const std::optional<fs::path> next = ResolveModule(tree, file, specifier);
+      if (!next) return false;
+      if (seen.insert(*next).second) waiting.push_back(*next);
+    }
+  }
+  return true;
+}
+
+// From the start of the failing case, or of the file, to the failing statement.
+std::string CodeUpToFailure(const std::vector<std::string>& lines, int line) {
+  static const Pattern kCase(R"(^\s*(\w+\.)?(it|test|specify)\b[.(]|require\('node:test'\)\()");
+  static const Pattern kImport(R"(^\s*(import|const|let|var)\b.*(\bfrom |require\()['"])");
+  const int last = std::min<int>(line, static_cast<int>(lines.size()));
+  int first = last;
+  while (first > 1 && !kCase.Find(lines[first - 1])) --first;
+  std::string code;
+  for (int number = first; number <= std::min<int>(last + kLinesAfterFailure, std::ssize(lines));
+       ++number) {
+    const std::string& text = lines[number - 1];
+    if (number > last && kCase.Find(text)) break;
+    if (!kImport.Find(text)) code.append(text).push_back('\n');
+  }
+  return code;
+}
+
+// The exports of a list such as `{ fee, TAX: tax }` whose local names `code` uses.
+std::vector<std::string> ListedExportsRead(const std::string& list, const std::string& code) {
+  static const RE2 kEntry(R"([{,]\s*(\w+)(?:(?:\s*:| as)\s*(\w+))?)", RE2::Latin1);
+  std::vector<std::string> names;
+  re2::StringPiece rest(list);
+  for (std::string name, alias; RE2::FindAndConsume(&rest, kEntry, &name, &alias);) {
+    if (HasIdentifier(code, alias.empty() ? name : alias)) names.push_back(name);
+  }
+  return names;
+}
+
+// The exports that `code` reads through a binding such as `shop` or `{ fee, TAX }`.
+std::vector<std::string> ExportsRead(const std::string& binding, const std::string& source,
+                                     const std::string& code) {
+  if (binding.starts_with('{')) return ListedExportsRead(binding, code);
+  const RE2 member(
+      fmt::format(R"re((?:\b{0}\.|\b(?:spyOn|stub|spy|method)\({0},\s*['"])(\w+))re", binding),
+      RE2::Latin1);
+  const RE2 destructuring(fmt::format(R"((\{{[^{{}}]*\}})\s*=\s*{}\s*[;\n])", binding),
+                          RE2::Latin1);
+  std::vector<std::string> names = AllMatches(code, member);
+  for (const std::string& list : AllMatches(source, destructuring)) {
+    std::ranges::move(ListedExportsRead(list, code), std::back_inserter(names));
+  }
+  return names;
+}
+
+// Takes a list of arguments or parameters from `text`, which starts after its parenthesis.
+// Nothing if their number cannot be told.
+std::optional<int> ConsumeList(re2::StringPiece& text) {
+  static const RE2 kToken(R"re(\s*('(?:\\.|[^'])*'|"(?:\\.|[^"])*"|`[^`]*`|\.\.\.|\w+|\S))re",
+                          RE2::Latin1);
+  int depth = 0;
+  int items = 0;
+  bool in_item = false;
+  for (std::string token; RE2::Consume(&text, kToken, &token);) {
+    // A comma within a regular expression, a comment or a type parts no items.
+    if (token == "/" || (depth == 0 && IsOneOf(token, {"...", "<"}))) break;
+    if (IsOneOf(token, {")", "]", "}"}) && --depth < 0) return items;
+    if (IsOneOf(token, {"(", "[", "{"})) ++depth;
+    const bool is_separator = depth == 0 && token == ",";
+    if (!in_item && !is_separator) ++items;
+    in_item = !is_separator;
+  }
+  return std::nullopt;
+}
+
+// The most that any function of this name in the module takes, if that is known.
+std::optional<int> MostParameters(const std::string& module, const std::string& name) {
+  static const RE2 kBody(R"(\s*(?:=>|\{|:))", RE2::Latin1);
+  if (HasIdentifier(module, "arguments")) return std::nullopt;
+  const RE2 opening(
+      fmt::format(R"(\b{}\s*(?:[=:]\s*(?:async\s*)?(?:function\s*\w*\s*)?)?\()", name),
+      RE2::Latin1);
+  std::optional<int> most;
+  for (re2::StringPiece rest(module); RE2::FindAndConsume(&rest, opening);) {
+    const std::optional<int> count = ConsumeList(rest);
+    if (!count) return std::nullopt;
+    if (RE2::Consume(&rest, kBody)) most = std::max(most, count);
+  }
+  return most;
+}
+
+std::optional<Absence> FindIgnoredArgument(const std::string& code, const std::string& module,
+                                           const std::string& name) {
+  const std::optional<int> taken = MostParameters(module, name);
+  const RE2 call(fmt::format(R"(\b{}\()", name), RE2::Latin1);
+  for (re2::StringPiece rest(code); taken && RE2::FindAndConsume(&rest, call);) {
+    if (ConsumeList(rest) > taken) {
+      return Absence{v1::Symptom::MISSING_PARAMETER,
+                     fmt::format("parameter {} of {}", *taken + 1, name)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Absence> FindUndefinedExport(const Place& failure, const TreeView& tree) {
+  static const Pattern kScript(R"(\.[cm]?[jt]sx?$)");
+  static const RE2 kBinding(
+      R"re((\w+|\{[^{}]*\})\s*(?:=\s*require\(|from)\s*['"](\.[^'"]*)['"](?:\)?\s*(?:[;,\n]|$)))re",
+      RE2::Latin1);
+  if (!kScript.Find(failure.path.native()) || failure.line < 1) return std::nullopt;
+  const fs::path test = tree.root_inside() / failure.path;
+  const std::string source = tree.Read(test).value_or("");
+  if (source.empty()) return std::nullopt;
+  const std::string code = CodeUpToFailure(tree.Source(failure), failure.line);
+
+  re2::StringPiece rest(source);
+  std::string binding;
+  std::string specifier;
+  while (RE2::FindAndConsume(&rest, kBinding, &binding, &specifier)) {
+    const std::optional<fs::path> module = ResolveModule(tree, test, specifier);
+    if (!module) continue;
+    const std::string module_source = tree.Read(*module).value_or("");
+    for (const std::string& name : ExportsRead(binding, source, code)) {
+      if (Lacks(tree, *module, name)) return Absence{v1::Symptom::MISSING_MEMBER, name};
+      if (auto ignored = FindIgnoredArgument(code, module_source, name)) return ignored;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace faultline::runner::javascript
