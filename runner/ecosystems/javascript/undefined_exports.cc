@@ -104,6 +104,32 @@ std::vector<std::string> ExportsRead(const std::string& binding, const std::stri
   return names;
 }
 
+struct Import {
+  std::string specifier;
+  std::string name;
+};
+
+// What `code`, a part of `source`, takes from modules of the project.
+std::vector<Import> ImportsUsed(const std::string& source, const std::string& code) {
+  static const RE2 kBinding(
+      R"re((\w+|\{[^{}]*\})\s*(?:=\s*require\(|from)\s*['"](\.[^'"]*)['"](?:\)?\s*(?:[;,\n]|$)))re",
+      RE2::Latin1);
+  static const RE2 kInline(R"re(require\(['"](\.[^'"]*)['"]\)\.(\w+))re", RE2::Latin1);
+  std::vector<Import> imports;
+  re2::StringPiece rest(source);
+  for (std::string binding, specifier;
+       RE2::FindAndConsume(&rest, kBinding, &binding, &specifier);) {
+    for (const std::string& name : ExportsRead(binding, source, code)) {
+      imports.push_back({specifier, name});
+    }
+  }
+  rest = code;
+  for (Import each; RE2::FindAndConsume(&rest, kInline, &each.specifier, &each.name);) {
+    imports.push_back(each);
+  }
+  return imports;
+}
+
 // Takes a list of arguments or parameters from `text`, which starts after its parenthesis.
 // Nothing if their number cannot be told.
 std::optional<int> ConsumeList(re2::StringPiece& text) {
@@ -157,25 +183,18 @@ std::optional<Absence> FindIgnoredArgument(const std::string& code, const std::s
 
 std::optional<Absence> FindUndefinedExport(const Place& failure, const TreeView& tree) {
   static const Pattern kScript(R"(\.[cm]?[jt]sx?$)");
-  static const RE2 kBinding(
-      R"re((\w+|\{[^{}]*\})\s*(?:=\s*require\(|from)\s*['"](\.[^'"]*)['"](?:\)?\s*(?:[;,\n]|$)))re",
-      RE2::Latin1);
   if (!kScript.Find(failure.path.native()) || failure.line < 1) return std::nullopt;
   const fs::path test = tree.root_inside() / failure.path;
   const std::string source = tree.Read(test).value_or("");
   if (source.empty()) return std::nullopt;
   const std::string code = CodeUpToFailure(tree.Source(failure), failure.line);
 
-  re2::StringPiece rest(source);
-  std::string binding;
-  std::string specifier;
-  while (RE2::FindAndConsume(&rest, kBinding, &binding, &specifier)) {
+  for (const auto& [specifier, name] : ImportsUsed(source, code)) {
     const std::optional<fs::path> module = ResolveModule(tree, test, specifier);
     if (!module) continue;
-    const std::string module_source = tree.Read(*module).value_or("");
-    for (const std::string& name : ExportsRead(binding, source, code)) {
-      if (Lacks(tree, *module, name)) return Absence{v1::Symptom::MISSING_MEMBER, name};
-      if (auto ignored = FindIgnoredArgument(code, module_source, name)) return ignored;
+    if (Lacks(tree, *module, name)) return Absence{v1::Symptom::MISSING_MEMBER, name};
+    if (auto ignored = FindIgnoredArgument(code, tree.Read(*module).value_or(""), name)) {
+      return ignored;
     }
   }
   return std::nullopt;
