@@ -72,7 +72,7 @@ TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
   report.set_began(true);
   if (const absl::Status read = ReadPackedJunit(exchange, report); !read.ok()) {
     AddObstacle(report,
-                MakeObstacle(v1::CAUSE_NO_REPORT, fmt::format("the report {} is unusable: {}",
+                MakeObstacle(v1::CAUSE_NO_REPORT, fmt::format("cannot use the report {}: {}",
                                                               pattern, MessageOf(read))));
   }
   ExplainProgramEnds(facts.output, run, std::bind_front(ReadProgram, std::cref(facts)), report);

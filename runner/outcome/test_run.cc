@@ -157,6 +157,13 @@ v1::RunResult TestRun::JudgeProcesses(const Facts& facts, std::span<const TestPr
     if (const auto failure = FindFailureOutsideTests(facts, run))
       result = DidNotRun(facts, *failure);
   }
+  // A tool that cannot load its tests may still write a report, with none in it.
+  if (result.cause() == v1::CAUSE_NOTHING_MATCHED && facts.ending.code != 0) {
+    const std::optional<Obstacle> printed = classifier_.Objection(false);
+    if (printed && printed->cause() == v1::CAUSE_COLLECTION_ERROR) {
+      result = DidNotRun(facts, *printed);
+    }
+  }
   NoteEvidence(processes, result);
   return result;
 }

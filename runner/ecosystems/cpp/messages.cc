@@ -58,6 +58,9 @@ std::vector<Sign> Signs() {
       {R"(\d+ Tests [1-9]\d* Failures \d+ Ignored)", kFailed},
       {R"(0 Tests 0 Failures |1 Tests 0 Failures 1 Ignored)", kNothingRan, v1::CAUSE_SKIPPED},
       {R"(\d+ Tests 0 Failures \d+ Ignored)", kPassed},
+      // A harness of the project's own, which may exit with 0 all the same
+      {R"((?i)((tests|checks|assertions) )?(failed|failures) ?[:=] +[1-9]\d*\s*$)", kFailed},
+      {R"((?i)[1-9]\d* (of \d+ )?(tests?|checks?|assertions?) failed[.!]?\s*$)", kFailed},
       // The loader, and make
       {R"(\S+: (error while loading shared libraries|symbol lookup error): )", kBroken,
        v1::CAUSE_IMPORT_ERROR},

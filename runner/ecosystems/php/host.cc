@@ -13,7 +13,7 @@ namespace {
 std::string RefreshScript(const fs::path& vendor) {
   const std::string digest = Sha256(ReadFile(vendor.parent_path() / "composer.json").value_or(""));
   return fmt::format(R"sh(if command -v composer >/dev/null && [ -f composer.json ]; then
-  COMPOSER_VENDOR_DIR={0} composer dump-autoload --quiet --no-interaction --no-scripts
+  COMPOSER_VENDOR_DIR={0} composer dump-autoload --dev --quiet --no-interaction --no-scripts
 elif [ -f composer.json ] && [ "$(sha256sum <composer.json)" != '{1}  -' ]; then
   echo "error: composer must be on PATH, to make an autoloader for this composer.json"
   exit 1

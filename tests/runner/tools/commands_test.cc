@@ -222,6 +222,11 @@ const std::vector<Situation> kBehindScripts = {
                  printf("running 1 test\ntest %s ... ok\n", argv[1]);
                  puts("test result: ok. 1 passed; 0 failed;");
                })"}}),
+    Script("ProgramCountsAFailureAndExitsWithZero", "cc tests/a.c -o a && ./a", "NO_REPORT",
+           {{"tests/a.c", "#include <stdio.h>\nint main() { puts(\"Tests failed: 1\"); }"}}),
+    Script("ProgramCompiledInItsOwnFolder", "cd tests && cc a.c -o a && ./a",
+           "failed [tests/a.c] assertion at tests/a.c:2",
+           {{"tests/a.c", "#include <assert.h>\nint main() { assert(0); }"}}),
     Script("CTestRunsACompiler", "ctest", "BUILD_ERROR at a.c:1",
            {{"CTestTestfile.cmake", "add_test(a cc -c a.c)"}, {"a.c", "int a = (;"}}),
     Script("CTestRunsAMissingProgram", "ctest", "TOOL_MISSING",
