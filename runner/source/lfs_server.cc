@@ -146,7 +146,7 @@ absl::StatusOr<std::map<std::string, absl::StatusOr<LfsServer::Download>>> LfsSe
 absl::Status LfsServer::Get(const git::LfsPointer& object, const Download& download,
                             const fs::path& file) const {
   ASSIGN_OR_RETURN(const Fd output, Open(file, O_WRONLY | O_CREAT | O_EXCL));
-  const absl::Status sent =
+  absl::Status sent =
       SendToLfs({.url = download.url,
                  .headers = download.headers,
                  .timeout = deadline_ - SteadyNow(),

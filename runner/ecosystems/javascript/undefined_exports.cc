@@ -31,12 +31,12 @@ bool HasIdentifier(std::string_view text, const std::string& name) {
 
 std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& importer,
                                       const std::string& specifier) {
-  const fs::path path = (importer.parent_path() / specifier).lexically_normal();
+  fs::path path = (importer.parent_path() / specifier).lexically_normal();
   if (tree.Read(path)) return path;
   // TypeScript names a module by the file that it is compiled to.
   for (const fs::path& stem : {path, path / "index", fs::path(path).replace_extension()}) {
     for (const char* extension : {".js", ".ts", ".mjs", ".cjs", ".jsx", ".tsx"}) {
-      if (const fs::path file = stem.string() + extension; tree.Read(file)) return file;
+      if (fs::path file = stem.string() + extension; tree.Read(file)) return file;
     }
   }
   return std::nullopt;
@@ -68,8 +68,8 @@ std::string CodeUpToFailure(const std::vector<std::string>& lines, int line) {
   int first = last;
   while (first > 1 && !kCase.Find(lines[first - 1])) --first;
   std::string code;
-  for (int number = first; number <= std::min<int>(last + kLinesAfterFailure, std::ssize(lines));
-       ++number) {
+  const int end = std::min(last + kLinesAfterFailure, static_cast<int>(lines.size()));
+  for (int number = first; number <= end; ++number) {
     const std::string& text = lines[number - 1];
     if (number > last && kCase.Find(text)) break;
     if (!kImport.Find(text)) code.append(text).push_back('\n');

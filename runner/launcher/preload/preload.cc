@@ -5,6 +5,7 @@
 
 #include <alloca.h>
 #include <gnu/libc-version.h>
+#include <linux/limits.h>
 
 #include <cerrno>
 #include <climits>

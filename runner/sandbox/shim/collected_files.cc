@@ -15,9 +15,10 @@ std::optional<std::vector<CollectedFile>> Unpack(std::string_view bytes) {
   while (!bytes.empty()) {
     const std::size_t space = bytes.find(' ');
     const std::size_t end = bytes.find('\0', space);
+    const std::string_view digits = bytes.substr(0, space);
     std::size_t size = 0;
     if (end == std::string_view::npos ||
-        std::from_chars(bytes.data(), bytes.data() + space, size).ec != std::errc() ||
+        std::from_chars(digits.data(), digits.data() + digits.size(), size).ec != std::errc() ||
         size > bytes.size() - end - 1) {
       return std::nullopt;
     }

@@ -46,8 +46,9 @@ std::optional<int> ZombieExitStatus(pid_t process) {
   constexpr std::size_t kMaxStatBytes = 2048;
   constexpr int kFieldsFromStateToExitCode = 49;
   const std::string stat = ReadStart(ProcPath(process, "stat"), kMaxStatBytes);
-  std::size_t space = stat.rfind(") ");
-  if (space == std::string::npos || stat[++space + 1] != 'Z') return std::nullopt;
+  const std::size_t end_of_name = stat.rfind(") ");
+  if (end_of_name == std::string::npos || stat[end_of_name + 2] != 'Z') return std::nullopt;
+  std::size_t space = end_of_name + 1;
   for (int field = 0; field < kFieldsFromStateToExitCode; ++field) {
     space = stat.find(' ', space + 1);
     if (space == std::string::npos) return std::nullopt;
