@@ -27,11 +27,12 @@ Situation UnderCTest(const std::string& name, const std::string& body, const std
                      v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED,
                      const std::string& flags = "") {
   const Files files = {
-      {"a.c", "#include <assert.h>\n#include <unistd.h>\nint main(void) { " + body + " }"},
+      {"tests/a.c", "#include <assert.h>\n#include <unistd.h>\nint main(void) { " + body + " }"},
       {"CTestTestfile.cmake", "add_test(a ./a)"}};
-  return WithJunitIn("out.xml",
-                     Reporting(name, files, "cc a.c -o a && ctest --output-junit out.xml " + flags,
-                               expected, fails_by));
+  return WithJunitIn(
+      "out.xml",
+      Reporting(name, files, "cc tests/a.c -o a && ctest --output-junit out.xml " + flags, expected,
+                fails_by));
 }
 
 const std::string kSegfault = "*(volatile int*)0 = 0;";
@@ -42,7 +43,8 @@ const Files kSuites = {{"a.in", "<testsuite name='s'><testcase name='a'/></tests
                        {"out/committed.xml", kFailingSuite}};
 
 const std::vector<Situation> kJunitFiles = {
-    UnderCTest("Assertion", "assert(0);", "failed [a] assertion at a.c:3"),
+    UnderCTest("Assertion", "assert(0);", "failed [a] assertion at tests/a.c:3"),
+    UnderCTest("AssertionInTheSource", "\n#line 1 \"fee.c\"\nassert(0);", "CRASH SIGABRT"),
     UnderCTest("MissingCommand", "return 127;", "TOOL_MISSING"),
     UnderCTest("Crash", kSegfault, "CRASH SIGSEGV"),
     UnderCTest("DeclaredCrash", kSegfault, "failed [a] crash SIGSEGV", v1::FAILS_BY_CRASH),
