@@ -157,8 +157,8 @@ v1::RunResult TestRun::JudgeProcesses(const Facts& facts, std::span<const TestPr
     if (const auto failure = FindFailureOutsideTests(facts, run))
       result = DidNotRun(facts, *failure);
   }
-  // A tool that cannot load its tests may still write a report, with none in it.
-  if (result.cause() == v1::CAUSE_NOTHING_MATCHED && facts.ending.code != 0) {
+  // A tool that cannot load its tests may still write JUnit XML, with none in it.
+  if (interceptor_ == nullptr && result.cause() == v1::CAUSE_NOTHING_MATCHED) {
     const std::optional<Obstacle> printed = classifier_.Objection(false);
     if (printed && printed->cause() == v1::CAUSE_COLLECTION_ERROR) {
       result = DidNotRun(facts, *printed);
