@@ -40,6 +40,10 @@ absl::StatusOr<BareSandbox> BareSandbox::Load(const fs::path& folder) {
     if (*word == "--seccomp") {
       ++word;
     } else {
+      // The library that this file names is the runner's, and no part of a bare sandbox.
+      if (*word == "/etc/ld.so.preload") {
+        RETURN_IF_ERROR(WriteFile(folder / ("fd-" + sandbox.arguments_.back()), ""));
+      }
       sandbox.arguments_.emplace_back(*word);
     }
   }
