@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/text.h"
+#include "runner/tools/enclosing_lines.h"
 #include "runner/tools/pattern.h"
 
 namespace faultline::runner {
@@ -36,12 +37,8 @@ Block BlockOpenedBy(std::string_view line) {
 
 // Goes outwards from the line, by indentation, to the nearest test or hook.
 Block BlockAround(const std::vector<std::string>& source, int line) {
-  std::size_t indentation = std::string::npos;
-  for (int index = std::min(line, static_cast<int>(source.size())) - 1; index >= 0; --index) {
-    const std::string& text = source[index];
-    const std::size_t its_indentation = text.find_first_not_of(" \t");
-    if (its_indentation >= indentation || Trim(text) == "{") continue;
-    indentation = its_indentation;
+  const auto is_brace = [](std::string_view text) { return Trim(text) == "{"; };
+  for (const std::string_view text : EnclosingLines(source, line, is_brace)) {
     if (const Block block = BlockOpenedBy(text); block != Block::kUnknown) return block;
   }
   return Block::kUnknown;

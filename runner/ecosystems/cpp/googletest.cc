@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "runner/ecosystems/cpp/toolset.h"
+#include "runner/tools/enclosing_lines.h"
 #include "runner/tools/pattern.h"
 #include "runner/tools/tool.h"
 
@@ -152,13 +153,10 @@ bool IsInFixture(const Problem& problem, const TreeView& tree) {
   const std::optional<Place> place = tree.Locate(problem.trace());
   if (!place) return false;
   const std::vector<std::string> source = tree.Source(*place);
-  std::size_t indent = std::string::npos;
-  for (auto number = std::min<std::size_t>(place->line, source.size()); number > 0; --number) {
-    const std::string& line = source[number - 1];
-    if (kOpensNoFunction.Find(line) || line.find_first_not_of(" \t") >= indent) continue;
+  const auto is_ignored = [](std::string_view line) { return kOpensNoFunction.Find(line); };
+  for (const std::string_view line : EnclosingLines(source, place->line, is_ignored)) {
     if (kTest.Find(line)) return false;
     if (kFixture.Find(line)) return true;
-    indent = line.find_first_not_of(" \t");
   }
   return false;
 }

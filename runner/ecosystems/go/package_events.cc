@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "runner/ecosystems/go/toolset.h"
+#include "runner/tools/enclosing_lines.h"
 #include "runner/tools/pattern.h"
 
 namespace faultline::runner::go {
@@ -45,14 +46,9 @@ bool IsInCleanup(const Problem& problem, const TreeView& folder) {
   const std::optional<Place> place = folder.Locate(problem.trace());
   if (!place) return false;
   const std::vector<std::string> source = folder.Source(*place);
-  std::size_t indent = std::string::npos;
-  for (auto number = std::min<std::size_t>(place->line, source.size()); number > 0; --number) {
-    const std::string& line = source[number - 1];
-    if (line.find_first_not_of(" \t") >= indent) continue;
-    if (Contains(line, ".Cleanup(func(")) return true;
-    indent = line.find_first_not_of(" \t");
-  }
-  return false;
+  return std::ranges::any_of(EnclosingLines(source, place->line), [](std::string_view line) {
+    return Contains(line, ".Cleanup(func(");
+  });
 }
 
 void AddFailedTest(Report& report, const std::string& id, Problem error, const TreeView& folder) {
