@@ -21,6 +21,7 @@ Page ShowUsers(const v1::ListUsersResponse& list) {
 
 std::string ValidityOf(const v1::Token& token) {
   if (token.revoked()) return "revoked";
+  if (!token.spent_by().empty()) return "spent by runner " + token.spent_by();
   if (!token.has_expire_time()) return "until revoked";
   if (FromProto(token.expire_time()) <= Now().wall) return "expired";
   return "until " + LocalTime(token.expire_time());
@@ -47,6 +48,13 @@ Page ShowAudit(const v1::ListAuditEventsResponse& list) {
   return TableOr({"time", "who", "what"}, rows, "Nothing has been changed yet.");
 }
 
+// For a request that the coordinator refuses if it would lock the tenant's admins out.
+const bool& AddForce(Command& command) {
+  bool& force = command.Own<bool>();
+  command.Add("--force", force, "Even if no admin with a valid token is left");
+  return force;
+}
+
 }  // namespace
 
 void AddUsers(Command& program, const Console& console) {
@@ -65,7 +73,8 @@ void AddUsers(Command& program, const Console& console) {
       .Add("--role ROLE", role, "viewer, member, admin or operator")
       .OneOf({"viewer", "member", "admin", "operator"})
       .Required();
-  set.BeforeCall([&role](v1::SetUserRequest& request) {
+  set.BeforeCall([&role, &force = AddForce(set.command())](v1::SetUserRequest& request) {
+    request.set_force(force);
     v1::Role parsed = v1::ROLE_UNSPECIFIED;
     v1::Role_Parse("ROLE_" + absl::AsciiStrToUpper(role), &parsed);
     request.mutable_user()->set_role(parsed);
@@ -78,6 +87,10 @@ void AddUsers(Command& program, const Console& console) {
       users, "remove", "Remove a user and revoke their tokens", console,
       [](const v1::User& user) { return Sentence(user.name() + " has been removed."); });
   remove.command().Add("USER", *remove.request().mutable_name(), "Their name").Required();
+  remove.BeforeCall([&force = AddForce(remove.command())](v1::DeleteUserRequest& request) {
+    request.set_force(force);
+    return absl::OkStatus();
+  });
 }
 
 void AddTokens(Command& program, const Console& console) {
@@ -104,7 +117,8 @@ void AddTokens(Command& program, const Console& console) {
   revoke.command()
       .Add("TOKEN", *revoke.request().mutable_id(), "Its id in the list, or the token itself")
       .Required();
-  revoke.BeforeCall([](v1::RevokeTokenRequest& request) {
+  revoke.BeforeCall([&force = AddForce(revoke.command())](v1::RevokeTokenRequest& request) {
+    request.set_force(force);
     // flt.OWNER.ID.SECRET
     const std::vector<std::string_view> parts = Split(request.id(), '.');
     if (parts.size() == 4) request.set_id(std::string(parts[2]));

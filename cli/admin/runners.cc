@@ -39,7 +39,7 @@ Page ShowRunner(const v1::Runner& runner) {
 
 void AddToken(Command& runners, const Console& console) {
   auto& token = ApiCommand<v1::CreateJoinTokenRequest, v1::Token>::Add(
-      runners, "token", "Print a token with which runners can join", console, SecretOf);
+      runners, "token", "Print a token with which one runner can join", console, SecretOf);
   struct Flags {
     absl::Duration lifetime;
     bool reusable = false;
@@ -48,10 +48,10 @@ void AddToken(Command& runners, const Console& console) {
   Command& command = token.command();
   Flags& flags = command.Own<Flags>();
   command.Add("--pool NAME", *token.request().mutable_enrolment()->mutable_pool(),
-              "The pool that they join (default: default)");
-  command.Add("--hosted", flags.hosted, "They serve every tenant. For operators");
-  command.Add("--lifetime DURATION", flags.lifetime, "How long runners can join (default: 1h)");
-  command.Add("--reusable", flags.reusable, "They can join until the token is revoked");
+              "The pool that it joins (default: default)");
+  command.Add("--hosted", flags.hosted, "It serves every tenant. For operators");
+  command.Add("--lifetime DURATION", flags.lifetime, "How long the token lasts (default: 1h)");
+  command.Add("--reusable", flags.reusable, "For a pool: any number can join until it is revoked");
   command.Examples({"faultline runners token > join.token",
                     "faultline runners token --pool linux --hosted --reusable"});
   token.BeforeCall([&flags](v1::CreateJoinTokenRequest& request) {

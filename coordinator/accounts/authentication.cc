@@ -70,7 +70,12 @@ absl::StatusOr<Caller> Authenticate(const Reader& store, const Credentials& cred
   }
 
   if (!credentials.tenant.empty() && credentials.tenant != caller.tenant) {
-    if (!caller.is_operator()) return Error(kDenied, "only an operator can act in another tenant");
+    if (!caller.is_operator()) {
+      return Error(kDenied,
+                   "the call names another tenant than its token's, {}; only an operator can act "
+                   "in another tenant",
+                   caller.tenant);
+    }
     RETURN_IF_ERROR(CheckName("tenant", credentials.tenant));
     caller.tenant = credentials.tenant;
   }

@@ -1,4 +1,4 @@
-// Registered runners, as FleetService and RunnerService.Join specify them. A stored runner is
+// Registered runners, as FleetService specifies them. A stored runner is
 // ready, draining or revoked; all else is known only while it is connected.
 #pragma once
 
@@ -6,10 +6,6 @@
 
 namespace faultline::coordinator {
 
-absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,
-                                          const v1::CreateJoinTokenRequest& request, Turn& turn);
-absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinRequest& request,
-                                      Turn& turn);
 absl::StatusOr<v1::ListRunnersResponse> ListRunners(const Caller& caller,
                                                     const v1::ListRunnersRequest& request,
                                                     Turn& turn);

@@ -2,7 +2,7 @@
 
 #include "coordinator/accounts/audit.h"
 #include "coordinator/accounts/names.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/store/pages.h"
 
 namespace faultline::coordinator {
@@ -125,7 +125,7 @@ absl::StatusOr<v1::Tenant> ResumeTenant(const Caller& caller,
 absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
                                          const v1::PinRepositoryRequest& request, Turn& turn) {
   ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(turn.batch, caller.tenant));
-  const std::string pin = CanonicalRepository(request.url());
+  const std::string pin = LooseRepositoryName(request.url());
   if (pin.empty() || pin.size() > kLongestPin) {
     return BadInput("a pin must be a repository's address of at most {} bytes", kLongestPin);
   }

@@ -2,6 +2,8 @@
 
 #include "common/ids.h"
 #include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/last_admin.h"
+#include "coordinator/accounts/limits.h"
 #include "coordinator/store/pages.h"
 
 namespace faultline::coordinator {
@@ -22,6 +24,15 @@ absl::StatusOr<bool> SpeaksFor(const Caller& caller, const std::string& user, co
 absl::StatusOr<bool> MaySee(const Caller& caller, const v1::Token& token, const Reader& store) {
   if (token.has_user()) return SpeaksFor(caller, token.user(), store);
   return token.has_enrolment() && caller.role >= v1::ROLE_ADMIN;
+}
+
+absl::Status CheckNotLastAdminToken(const Batch& batch, const std::string& tenant,
+                                    const v1::Token& token) {
+  if (!token.has_user() || !IsValid(token, batch.now().wall)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto user, GetRecord<v1::User>(batch, keys::User(tenant, token.user())));
+  if (!user) return absl::OkStatus();
+  return CheckNotLastAdmin(batch, tenant, user->role(),
+                           [&token](const v1::Token& other) { return other.id() == token.id(); });
 }
 
 }  // namespace
@@ -50,6 +61,10 @@ absl::StatusOr<absl::Duration> LifetimeOr(const google::protobuf::Duration* aske
   return BadInput("a token's lifetime must be positive, and at most 365 days");
 }
 
+bool IsValid(const v1::Token& token, absl::Time now) {
+  return !token.revoked() && (!token.has_expire_time() || FromProto(token.expire_time()) > now);
+}
+
 absl::Status RevokeTokensOf(Batch& batch, const std::string& tenant, const std::string& user) {
   ASSIGN_OR_RETURN(auto records, GetRecords<TokenRecord>(batch, {.prefix = keys::Token(tenant)}));
   for (TokenRecord& record : records) {
@@ -65,6 +80,10 @@ std::vector<std::string> OwnersFor(const Caller& caller) {
   return {caller.tenant};
 }
 
+const std::string& OwnerOf(const v1::Enrolment& enrolment, const Caller& caller) {
+  return enrolment.hosted() ? kHostedOwner : caller.tenant;
+}
+
 absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateTokenRequest& request,
                                       Turn& turn) {
   if (request.user().empty() && !caller.name.starts_with(caller.tenant + '/')) {
@@ -77,6 +96,9 @@ absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateToke
       NeedRecord<v1::User>(turn.batch, keys::User(caller.tenant, user), "user " + user).status());
   ASSIGN_OR_RETURN(const absl::Duration lifetime,
                    LifetimeOr(request.has_lifetime() ? &request.lifetime() : nullptr, 90 * kDay));
+  RETURN_IF_ERROR(
+      ReserveRecord(turn.batch, caller.tenant,
+                    caller.role >= v1::ROLE_ADMIN ? kTokenLimit : kTokenLimitBelowAdmin));
 
   v1::Token token;
   token.set_user(user);
@@ -96,6 +118,9 @@ absl::StatusOr<v1::Token> RevokeToken(const Caller& caller, const v1::RevokeToke
     if (!visible) continue;
 
     if (!record->token().revoked()) {
+      if (!request.force()) {
+        RETURN_IF_ERROR(CheckNotLastAdminToken(turn.batch, owner, record->token()));
+      }
       record->mutable_token()->set_revoked(true);
       turn.batch.Put(key, *record);
       RETURN_IF_ERROR(Audit(turn.batch, owner, caller, "revoked token " + request.id()));

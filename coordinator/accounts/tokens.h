@@ -17,10 +17,16 @@ v1::Token IssueToken(Batch& batch, const Caller& caller, const std::string& owne
 absl::StatusOr<absl::Duration> LifetimeOr(const google::protobuf::Duration* asked,
                                           absl::Duration otherwise);
 
+// Neither revoked nor expired.
+bool IsValid(const v1::Token& token, absl::Time now);
+
 absl::Status RevokeTokensOf(Batch& batch, const std::string& tenant, const std::string& user);
 
 // Whose tokens and runners the caller may see: its tenant's, and for an operator the hosted ones.
 std::vector<std::string> OwnersFor(const Caller& caller);
+
+// Whose a runner or a join token with this enrolment is.
+const std::string& OwnerOf(const v1::Enrolment& enrolment, const Caller& caller);
 
 absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateTokenRequest& request,
                                       Turn& turn);

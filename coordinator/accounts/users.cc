@@ -1,6 +1,9 @@
 #include "coordinator/accounts/users.h"
 
 #include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/join_tokens.h"
+#include "coordinator/accounts/last_admin.h"
+#include "coordinator/accounts/limits.h"
 #include "coordinator/accounts/names.h"
 #include "coordinator/accounts/tokens.h"
 #include "coordinator/store/pages.h"
@@ -12,11 +15,16 @@ absl::Status CheckMayTouch(const Caller& caller, const v1::User& user) {
   if (user.role() > caller.role) {
     return absl::PermissionDeniedError("no one can give, change or remove a role above their own");
   }
-  // Or the last admin could lock everybody out.
   if (caller.name == fmt::format("{}/{}", caller.tenant, user.name())) {
     return absl::FailedPreconditionError("you cannot change or remove your own user");
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckNotLastAdminUser(const Batch& batch, const std::string& tenant,
+                                   const v1::User& user) {
+  return CheckNotLastAdmin(batch, tenant, user.role(),
+                           [&user](const v1::Token& token) { return token.user() == user.name(); });
 }
 
 }  // namespace
@@ -36,8 +44,14 @@ absl::StatusOr<v1::User> SetUser(const Caller& caller, const v1::SetUserRequest&
   ASSIGN_OR_RETURN(const std::optional<v1::User> before, GetRecord<v1::User>(turn.batch, key));
   if (before) RETURN_IF_ERROR(CheckMayTouch(caller, *before));
   if (before && before->role() == user.role()) return *before;
+  if (!before) RETURN_IF_ERROR(ReserveRecord(turn.batch, caller.tenant, kUserLimit));
+  const bool demoted = before && before->role() > user.role();
+  if (demoted && !request.force()) {
+    RETURN_IF_ERROR(CheckNotLastAdminUser(turn.batch, caller.tenant, *before));
+  }
 
   turn.batch.Put(key, user);
+  if (demoted) RETURN_IF_ERROR(RevokeJoinTokensOf(turn.batch, caller, *before));
   RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller,
                         fmt::format("gave {} the role {}", user.name(), RoleName(user.role()))));
   return user;
@@ -48,10 +62,12 @@ absl::StatusOr<v1::User> DeleteUser(const Caller& caller, const v1::DeleteUserRe
   const std::string key = keys::User(caller.tenant, request.name());
   ASSIGN_OR_RETURN(v1::User user, NeedRecord<v1::User>(turn.batch, key, "user " + request.name()));
   RETURN_IF_ERROR(CheckMayTouch(caller, user));
+  if (!request.force()) RETURN_IF_ERROR(CheckNotLastAdminUser(turn.batch, caller.tenant, user));
 
   // A later user of the same name must not inherit them.
   RETURN_IF_ERROR(RevokeTokensOf(turn.batch, caller.tenant, user.name()));
   turn.batch.Delete(key);
+  RETURN_IF_ERROR(RevokeJoinTokensOf(turn.batch, caller, user));
   RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, "removed " + user.name()));
   return user;
 }

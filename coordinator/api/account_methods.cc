@@ -1,6 +1,7 @@
 // AccountService, FleetService, UsageService and ArchiveService.
 
 #include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/join_tokens.h"
 #include "coordinator/accounts/runners.h"
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/accounts/tokens.h"

@@ -1,9 +1,7 @@
 #include "coordinator/core/needs.h"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "absl/strings/ascii.h"
 #include "common/capabilities.h"
 #include "common/clock.h"
 #include "common/messages.h"
@@ -42,35 +40,6 @@ absl::Duration StatedTime(const v1::Task& task) {
   time += FromProto(project.setup().timeout()) + FromProto(project.build().timeout());
   for (const v1::Service& service : project.services()) time += FromProto(service.ready_timeout());
   return std::clamp(time, absl::ZeroDuration(), absl::Hours(72));
-}
-
-std::string CanonicalRepository(std::string_view url) {
-  std::string host;
-  const std::size_t scheme = url.find("://");
-  const bool has_scheme = scheme != std::string_view::npos;
-  if (has_scheme) url.remove_prefix(scheme + 3);
-  if (!url.starts_with('/')) {
-    // Without a scheme, git reads `host:path`. With one, a colon starts the port.
-    std::string_view authority = url.substr(0, url.find_first_of(has_scheme ? "/" : ":/"));
-    url.remove_prefix(std::min(url.size(), authority.size() + 1));
-    authority.remove_prefix(authority.rfind('@') + 1);
-    host = authority.substr(0, authority.find(':'));
-  }
-  const std::filesystem::path rooted = "/" + std::string(url);
-  std::string path =
-      absl::AsciiStrToLower("/" + rooted.lexically_normal().relative_path().string());
-  for (const std::string_view suffix : {"/", ".git", "/"}) {
-    if (path.ends_with(suffix)) path.resize(path.size() - suffix.size());
-  }
-  return absl::AsciiStrToLower(host) + path;
-}
-
-bool IsPinned(const v1::Tenant& tenant, std::string_view url) {
-  if (tenant.pinned_repositories().empty()) return false;
-  const std::string repository = CanonicalRepository(url) + '/';
-  return std::ranges::any_of(tenant.pinned_repositories(), [&](const std::string& pin) {
-    return repository.starts_with(pin + '/');
-  });
 }
 
 }  // namespace faultline::coordinator

@@ -7,7 +7,7 @@
 
 #include "common/clock.h"
 #include "common/text.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/evidence/recompute.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/standing.h"
@@ -29,8 +29,9 @@ std::string Disagreement(v1::Verdict claimed, const v1::Job& job, v1::Verdict fo
                      NameOrNone(found));
 }
 
+// Loosely, as a memory from format 1 of the store may hold jobs of every port and case.
 bool IsAbout(const v1::Job& job, const std::string& repository) {
-  return CanonicalRepository(job.spec().repository().url()) == repository;
+  return LooseRepositoryName(job.spec().repository().url()) == LooseRepositoryName(repository);
 }
 
 std::pair<std::string, int64_t> Act(const std::string& actor,

@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "common/text.h"
 #include "coordinator/accounts/audit.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/forge/keys.h"
 #include "coordinator/forge/route.h"
 #include "coordinator/memory/keys.h"
@@ -65,27 +65,6 @@ absl::Status CheckSecrets(const v1::ConnectForgeRequest& request) {
 bool IsSlugPart(std::string_view part) {
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || Contains("._-", {&c, 1}); };
   return !part.empty() && part != "." && part != ".." && std::ranges::all_of(part, plain);
-}
-
-std::optional<github::Slug> SlugUnder(const v1::ForgeConnection& connection,
-                                      std::string_view repository) {
-  const std::string root = connection.clone_root() + "/";
-  if (!repository.starts_with(root)) return std::nullopt;
-  const std::vector<std::string_view> parts = Split(repository.substr(root.size()), '/');
-  if (parts.size() != 2 || !std::ranges::all_of(parts, IsSlugPart)) return std::nullopt;
-  return github::Slug{std::string(parts[0]), std::string(parts[1])};
-}
-
-absl::StatusOr<std::vector<std::string>> Covered(const Reader& reader, const std::string& tenant,
-                                                 const v1::ForgeConnection& connection) {
-  std::vector<std::string> names;
-  const auto add = [&](std::string_view /*key*/, const v1::KnownRepository& repository) {
-    if (SlugUnder(connection, repository.name())) names.push_back(repository.name());
-    return true;
-  };
-  RETURN_IF_ERROR(
-      ScanRecords<v1::KnownRepository>(reader, {.prefix = keys::Repositories(tenant)}, add));
-  return names;
 }
 
 absl::Status DeleteAll(Batch& batch, const std::string& prefix) {
@@ -154,6 +133,32 @@ absl::StatusOr<std::optional<ForgeRecord>> ActiveConnection(const Reader& reader
   return GetRecord<ForgeRecord>(reader, keys::Forge(tenant));
 }
 
+std::optional<github::Slug> SlugUnder(const v1::ForgeConnection& connection,
+                                      std::string_view repository) {
+  const std::string root = connection.clone_root() + "/";
+  if (!repository.starts_with(root)) return std::nullopt;
+  // Only a local path's name keeps this.
+  constexpr std::string_view kBareSuffix = ".git";
+  if (repository.starts_with('/') && repository.ends_with(kBareSuffix)) {
+    repository.remove_suffix(kBareSuffix.size());
+  }
+  const std::vector<std::string_view> parts = Split(repository.substr(root.size()), '/');
+  if (parts.size() != 2 || !std::ranges::all_of(parts, IsSlugPart)) return std::nullopt;
+  return github::Slug{std::string(parts[0]), std::string(parts[1])};
+}
+
+absl::StatusOr<std::vector<std::string>> CoveredRepositories(
+    const Reader& reader, const std::string& tenant, const v1::ForgeConnection& connection) {
+  std::vector<std::string> names;
+  const auto add = [&](std::string_view /*key*/, const v1::KnownRepository& repository) {
+    if (SlugUnder(connection, repository.name())) names.push_back(repository.name());
+    return true;
+  };
+  RETURN_IF_ERROR(
+      ScanRecords<v1::KnownRepository>(reader, {.prefix = keys::Repositories(tenant)}, add));
+  return names;
+}
+
 absl::StatusOr<std::optional<github::Slug>> SlugOf(const Reader& reader, const std::string& tenant,
                                                    const ForgeRecord& record,
                                                    const std::string& repository) {
@@ -172,7 +177,8 @@ absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::str
 absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant) {
   ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, tenant));
   if (!record) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const auto repositories, Covered(batch, tenant, record->connection()));
+  ASSIGN_OR_RETURN(const auto repositories,
+                   CoveredRepositories(batch, tenant, record->connection()));
   for (const std::string& name : repositories) RETURN_IF_ERROR(RequestSync(batch, tenant, name));
   return absl::OkStatus();
 }
@@ -216,7 +222,7 @@ absl::StatusOr<v1::ForgeConnection> GetForgeConnection(
   ASSIGN_OR_RETURN(const auto record,
                    NeedRecord<ForgeRecord>(store, keys::Forge(caller.tenant), kConnection));
   v1::ForgeConnection connection = record.connection();
-  ASSIGN_OR_RETURN(const auto repositories, Covered(store, caller.tenant, connection));
+  ASSIGN_OR_RETURN(const auto repositories, CoveredRepositories(store, caller.tenant, connection));
   for (const std::string& name : repositories) {
     ASSIGN_OR_RETURN(const auto sync,
                      GetRecord<store::v1::SyncRecord>(store, keys::Sync(caller.tenant, name)));

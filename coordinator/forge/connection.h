@@ -29,8 +29,16 @@ Caller ForgeCaller(const std::string& tenant);
 absl::StatusOr<std::optional<ForgeRecord>> ActiveConnection(const Reader& reader,
                                                             const std::string& tenant);
 
-// The forge's name for a repository. Nothing unless it lies directly under the clone root and the
-// tenant's memory knows it.
+// The forge's name for a repository. Nothing unless it lies directly under the clone root.
+std::optional<github::Slug> SlugUnder(const v1::ForgeConnection& connection,
+                                      std::string_view repository);
+
+// The names of the tenant's repositories that have one.
+absl::StatusOr<std::vector<std::string>> CoveredRepositories(const Reader& reader,
+                                                             const std::string& tenant,
+                                                             const v1::ForgeConnection& connection);
+
+// As SlugUnder, and nothing unless the tenant's memory knows the repository.
 absl::StatusOr<std::optional<github::Slug>> SlugOf(const Reader& reader, const std::string& tenant,
                                                    const ForgeRecord& record,
                                                    const std::string& repository);

@@ -4,7 +4,7 @@
 
 #include "common/logging.h"
 #include "common/signals.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/forge/keys.h"
 #include "coordinator/forge/webhook.h"
 

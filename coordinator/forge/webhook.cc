@@ -1,6 +1,6 @@
 #include "coordinator/forge/webhook.h"
 
-#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "common/crypto/hmac.h"
 #include "common/messages.h"
 #include "coordinator/accounts/names.h"
@@ -58,10 +58,13 @@ absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post) {
   }
   if (type != "push" && type != "pull_request" && hint.rerun.empty()) return hint;
 
-  std::string name = record.connection().clone_root() + "/" +
-                     absl::AsciiStrToLower(event.repository().full_name());
-  ASSIGN_OR_RETURN(const auto slug, SlugOf(store, hint.tenant, record, name));
-  if (slug) hint.repository = std::move(name);
+  ASSIGN_OR_RETURN(const auto names, CoveredRepositories(store, hint.tenant, record.connection()));
+  for (const std::string& name : names) {
+    const std::optional<github::Slug> slug = SlugUnder(record.connection(), name);
+    if (slug && absl::EqualsIgnoreCase(slug->text(), event.repository().full_name())) {
+      hint.repository = name;
+    }
+  }
   return hint;
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/rules_version.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"

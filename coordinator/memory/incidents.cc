@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"

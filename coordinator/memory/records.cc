@@ -1,7 +1,7 @@
 #include "coordinator/memory/records.h"
 
 #include "common/ids.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "proof/wording.h"
 #include "scheduler/weeks.h"
 

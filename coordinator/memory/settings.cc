@@ -2,7 +2,7 @@
 
 #include "coordinator/accounts/audit.h"
 #include "coordinator/accounts/names.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/memory/feed.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/store/pages.h"

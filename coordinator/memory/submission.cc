@@ -1,7 +1,7 @@
 #include "coordinator/memory/submission.h"
 
 #include "coordinator/core/job_view.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/memory/admission.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/errands.h"

@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "coordinator/accounts/audit.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/records.h"

@@ -1,1 +1,2 @@
-faultline_library(coordinator_server coordinator_api coordinator_courier common_http_client common_rpc ${GRPC_REFLECTION})
+faultline_library(coordinator_server
+  coordinator_api coordinator_courier coordinator_migrations common_http_client common_rpc ${GRPC_REFLECTION})

@@ -18,6 +18,7 @@
 #include "coordinator/archive/upload_guard.h"
 #include "coordinator/forge/forge.h"
 #include "coordinator/memory/memory.h"
+#include "coordinator/migrations/migrations.h"
 #include "coordinator/notifications/log.h"
 #include "coordinator/notifications/sender.h"
 #include "coordinator/outbox/courier/courier.h"
@@ -204,6 +205,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
   const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*store, RandomNumber());
   RETURN_IF_ERROR(
       WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));
+  RETURN_IF_ERROR(Migrate(*store));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
   ASSIGN_OR_RETURN(auto memory,

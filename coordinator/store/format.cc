@@ -27,6 +27,11 @@ absl::StatusOr<store::v1::Meta> EnsureFormat(Store& store, uint64_t fresh_epoch)
                                  Durability::kSynced));
   }
   RETURN_IF_ERROR(CheckFormat(*meta));
+  if (meta->format_version() < kFormatVersion) {
+    if (meta->migrating_from() == 0) meta->set_migrating_from(meta->format_version());
+    meta->set_format_version(kFormatVersion);
+    RETURN_IF_ERROR(store.Commit({{keys::kMeta, meta->SerializeAsString()}}, Durability::kSynced));
+  }
   return *std::move(meta);
 }
 

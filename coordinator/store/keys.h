@@ -108,6 +108,7 @@ std::string Upload(std::string_view tenant, std::string_view digest = "");
 std::string UploadTime(std::string_view tenant, std::string_view digest = "");
 
 // User, TokenRecord and Runner. Without the last argument, the prefix of all.
+inline const std::string kAllTokens = "token/";
 std::string User(std::string_view tenant, std::string_view name = "");
 std::string Token(std::string_view owner, std::string_view id = "");
 std::string Runner(std::string_view owner, std::string_view id = "");

@@ -49,6 +49,10 @@ class Store : public Reader {
 
   // The store as it is now, whatever is committed later. Must not outlive the store.
   virtual std::unique_ptr<Reader> Snapshot() const = 0;
+
+  // Removes from the store's files what was overwritten or deleted under a prefix, unless a
+  // snapshot still shows it. A store without files has nothing to do.
+  virtual absl::Status Compact(const std::string& /*prefix*/) { return absl::OkStatus(); }
 };
 
 }  // namespace faultline::coordinator

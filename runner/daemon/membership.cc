@@ -41,6 +41,16 @@ absl::Status TryCredential(const Endpoint& endpoint, const std::stop_token& stop
   return CallPatiently(endpoint, request, response, stop);
 }
 
+// The id outlasts the process, so that a join which a crash cut short does not waste its token.
+absl::StatusOr<std::string> JoinRequestId(const fs::path& file) {
+  constexpr std::size_t kIdBytes = 32;
+  const absl::StatusOr<std::string> kept = ReadFile(file, kMebibyte);
+  if (kept.ok() && IsHex(*kept, 2 * kIdBytes)) return *kept;
+  std::string id = RandomHex(kIdBytes);
+  RETURN_IF_ERROR(WriteFileDurably(file, id, 0600));
+  return id;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions& options,
@@ -64,8 +74,11 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
   RETURN_IF_ERROR(MakeFolders(kept_file.parent_path()));
   v1::JoinRequest request;
   request.set_name(EscapeBytes(options.name));
+  const fs::path request_file = kept_file.string() + ".request";
+  ASSIGN_OR_RETURN(*request.mutable_request_id(), JoinRequestId(request_file));
   RETURN_IF_ERROR(WithContext(CallPatiently(endpoint, request, membership, stop), "cannot join"));
   RETURN_IF_ERROR(WriteFileDurably(kept_file, membership.SerializeAsString(), 0600));
+  RETURN_IF_ERROR(RemoveTree(request_file));
   return membership;
 }
 

@@ -79,6 +79,7 @@ constexpr auto kRules = [] {
 
       {"Change", kSend, "base head project conflicts build_files test_files inline_test_files"},
       {"Change", kSend, "bearings new_tests warnings modified_files added_or_deleted_files"},
+      {"Change", kSend, "base_is_default_tip"},
       {"Bearing", kSend, "relevant risk place missing_files renamed_files edited_files"},
       {"Bearing", kSend, "harness_files"},
       {"RenamedFilesEntry", kSend, "key value"},

@@ -104,6 +104,9 @@ absl::StatusOr<v1::Change> Answer(Source& source, const v1::DescribeChange& ques
   *change.mutable_base() = Summarize(proposal.base);
   *change.mutable_head() = Summarize(proposal.head);
   ASSIGN_OR_RETURN(*change.mutable_project(), ReadProject(source, proposal.base.tree));
+  // The change can be described even while the server cannot be asked for its default branch.
+  const std::optional<git::Commit> tip = source.DefaultBranch().value_or(std::nullopt);
+  change.set_base_is_default_tip(tip && tip->id == proposal.base.id);
 
   ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(repository, proposal.base, proposal.head));
   change.mutable_conflicts()->Assign(merged.conflicts.begin(), merged.conflicts.end());

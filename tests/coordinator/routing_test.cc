@@ -3,7 +3,7 @@
 #include "common/capabilities.h"
 #include "coordinator/accounts/runners.h"
 #include "coordinator/accounts/tenants.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/repository_name.h"
 #include "tests/coordinator/support/rig.h"
 
 namespace faultline::testing {

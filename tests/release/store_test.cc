@@ -8,6 +8,7 @@
 #include "coordinator/core/job_view.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/memory/records.h"
+#include "coordinator/migrations/migrations.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 #include "tests/release/fixture.h"
@@ -39,6 +40,7 @@ class ReleaseStore : public ::testing::TestWithParam<bool> {
   // Starts a core, and gives it its first turn.
   void Start(const std::vector<Event>& events = {}) {
     const uint64_t epoch = Must(EnsureFormat(*store_, 0)).epoch();
+    Must(Migrate(*store_));
     Core core = Must(Core::Recover(*store_, {}, epoch, Now(), Must(RecoverMemory(*store_, {}))));
     Must(TakeTurn(core, *store_, events, Now));
   }

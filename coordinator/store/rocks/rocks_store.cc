@@ -133,6 +133,17 @@ class RocksStore final : public Store {
     return std::make_unique<RocksSnapshot>(*db_);
   }
 
+  absl::Status Compact(const std::string& prefix) override {
+    // A flush ends the write-ahead log, which holds old values too.
+    RETURN_IF_ERROR(FromRocks(db_->Flush({})));
+    const std::string end = prefix + '\xff';
+    const rocksdb::Slice lower_bound = prefix;
+    const rocksdb::Slice upper_bound = end;
+    rocksdb::CompactRangeOptions options;
+    options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+    return FromRocks(db_->CompactRange(options, &lower_bound, &upper_bound));
+  }
+
  private:
   std::unique_ptr<rocksdb::DB> db_;
 };

@@ -34,6 +34,7 @@ Site::Site(std::string port, std::string operator_token, int tenants)
 std::vector<Route> Site::JoinRunners(int count) {
   v1::CreateJoinTokenRequest invitation;
   invitation.mutable_enrolment()->set_hosted(true);
+  invitation.set_reusable(true);
   const Route joining = {operator_.connection,
                          client_.Call<v1::Token>(operator_, invitation).secret()};
 

@@ -18,7 +18,7 @@ TEST(ForgeSettings, TheCloneRootFollowsFromTheApi) {
     return Must(RecordFor("token: 't' api_url: '" + url + "'")).connection().clone_root();
   };
   EXPECT_EQ(root("https://api.forge.invalid/"), "forge.invalid");
-  EXPECT_EQ(root("https://api.invalid:8443/api/v3"), "api.invalid");
+  EXPECT_EQ(root("https://api.invalid:8443/api/v3"), "api.invalid:8443");
   EXPECT_EQ(root("https://Forge.invalid/git/api/v1"), "forge.invalid/git");
 }
 

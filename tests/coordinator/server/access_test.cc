@@ -123,7 +123,7 @@ class Access : public ::testing::Test {
     served_.Operate("CreateTenant", "name: 'shop'");
     for (const char* role : {"viewer", "member", "admin"})
       tokens_[role] = served_.AddUser("shop", role);
-    tokens_["join"] = served_.Operate("CreateJoinToken", "", "shop")["secret"];
+    tokens_["join"] = served_.Operate("CreateJoinToken", "reusable: true", "shop")["secret"];
     tokens_["runner"] = served_.Call(tokens_["join"], "Join")["credential"];
   }
 

@@ -43,7 +43,7 @@ TEST_F(Accounts, ATokenEndsWhenItExpiresOrIsRevoked) {
 }
 
 TEST_F(Accounts, ANewUserOfAnOldNameInheritsNoToken) {
-  served_.Operate("DeleteUser", "name: 'shop-admin'", "shop");
+  served_.Operate("DeleteUser", "name: 'shop-admin' force: true", "shop");
   served_.AddUser("shop", "admin");
   EXPECT_TRUE(IsError(Try(admin_), kUnauthenticated, "revoked"));
 }

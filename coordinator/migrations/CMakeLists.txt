@@ -1,0 +1,1 @@
+faultline_library(coordinator_migrations coordinator_forge coordinator_memory)
