@@ -17,7 +17,11 @@ absl::Status SystemError(std::string_view action, int error_number) {
 
 absl::Status WithContext(const absl::Status& status, std::string_view context) {
   if (status.ok()) return status;
-  return Error(status.code(), "{}: {}", context, MessageOf(status));
+  absl::Status result = Error(status.code(), "{}: {}", context, MessageOf(status));
+  status.ForEachPayload([&result](absl::string_view type, const absl::Cord& value) {
+    result.SetPayload(type, value);
+  });
+  return result;
 }
 
 }  // namespace faultline

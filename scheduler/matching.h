@@ -1,15 +1,24 @@
 // Which runner may take which task.
 #pragma once
 
+#include <array>
 #include <compare>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "common/capabilities.h"
+#include "scheduler/repositories.h"
 
 namespace faultline::scheduler {
 
 enum class Priority { kGuard, kInteractive, kWeekly };
+inline constexpr std::array kPriorities = {Priority::kGuard, Priority::kInteractive,
+                                           Priority::kWeekly};
+
+// A task that has been declined this often is offered to no further runner.
+inline constexpr std::size_t kMaxDeclines = 64;
 
 // What a task asks of a runner.
 struct Needs {
@@ -24,8 +33,22 @@ struct Needs {
   std::string session;
   // A runner on which the task has just come to grief.
   std::string shunned_runner;
+  // As Repositories takes it. Empty: none.
+  std::string repository;
+  // Any declared folder will do for `repository`.
+  bool any_folder = false;
+  // The keys of the offers that have declined the task. Sorted.
+  std::vector<std::string> declined_by;
 
   auto operator<=>(const Needs&) const = default;
+};
+
+// How far Queue has searched for one offer. It stays true for as long as the offer is unchanged.
+struct SearchState {
+  // By tenant and priority: the offer meets no lane before this place.
+  std::map<std::pair<std::string, Priority>, uint64_t> resume_at;
+  // The last search stopped at its limit, so another may find more.
+  bool cut_short = false;
 };
 
 // What one process of a runner can do, and for whom.
@@ -40,12 +63,29 @@ struct Offer {
   std::vector<std::string> labels;
   // It takes only tasks that name its session.
   bool dedicated = false;
+  Repositories repositories;
+  // For Needs::declined_by. One key is this process's, and one is shared by all that declare the
+  // same repositories.
+  std::string session_key;
+  std::string repositories_key;
+
+  mutable SearchState search;
 
   bool hosted() const { return tenant.empty(); }
 };
 
 // The first reason why an offer does not do for a task, from the furthest miss to the nearest.
-enum class Mismatch { kNotOurs, kHosted, kPool, kLabels, kCapabilities, kShunned, kNone };
+enum class Mismatch {
+  kNotOurs,
+  kHosted,
+  kPool,
+  kLabels,
+  kRepository,
+  kCapabilities,
+  kDeclined,
+  kShunned,
+  kNone
+};
 
 Mismatch Match(const Offer& offer, const std::string& tenant, const Needs& needs);
 

@@ -8,8 +8,8 @@ bool Queue::Tenant::Admits(Priority priority) const {
 }
 
 std::optional<Queue::Turn> Queue::TurnOf(const std::string& name, const Tenant& tenant) {
-  if (tenant.lanes.empty()) return std::nullopt;
-  const Priority best = tenant.lanes.begin()->first.priority;
+  if (tenant.lanes.tasks() == 0) return std::nullopt;
+  const Priority best = tenant.lanes.best_priority();
   if (!tenant.Admits(best)) return std::nullopt;
   return Turn(best == Priority::kWeekly, tenant.running_hosted, tenant.last_served, name);
 }
@@ -26,17 +26,17 @@ void Queue::Update(const std::string& name, Change change) {
 }
 
 void Queue::Add(const TaskId& task, const Needs& needs) {
-  Update(task.tenant, [&](Tenant& tenant) { tenant.lanes[needs].emplace(task.job, task.number); });
+  Update(task.tenant,
+         [&](Tenant& tenant) { tenant.lanes.Add({task.job, task.number}, needs, ++last_place_); });
 }
 
 void Queue::Remove(const TaskId& task) {
-  Update(task.tenant, [&](Tenant& tenant) {
-    for (auto& [needs, tickets] : tenant.lanes) tickets.erase({task.job, task.number});
-    std::erase_if(tenant.lanes, [](const auto& lane) { return lane.second.empty(); });
-  });
+  Update(task.tenant,
+         [&](Tenant& tenant) { tenant.lanes.Remove({task.job, task.number}, ++last_place_); });
 }
 
 std::optional<TaskId> Queue::Take(const Offer& offer) {
+  offer.search.cut_short = false;
   const std::optional<Choice> choice = offer.hosted() ? Fairest(offer) : First(offer.tenant, offer);
   if (!choice) return std::nullopt;
   Remove(choice->task);
@@ -44,6 +44,16 @@ std::optional<TaskId> Queue::Take(const Offer& offer) {
     Update(choice->task.tenant, [this](Tenant& tenant) { tenant.last_served = ++served_; });
   }
   return choice->task;
+}
+
+const Needs* Queue::NeedsOf(const TaskId& task) const {
+  const auto found = tenants_.find(task.tenant);
+  return found == tenants_.end() ? nullptr : found->second.lanes.NeedsOf({task.job, task.number});
+}
+
+bool Queue::has_work(const std::string& tenant) const {
+  const auto found = tenants_.find(tenant);
+  return found != tenants_.end() && TurnOf(tenant, found->second).has_value();
 }
 
 void Queue::Started(const std::string& tenant, Priority priority, bool hosted) {
@@ -70,19 +80,15 @@ int Queue::running(const std::string& tenant) const {
 
 std::map<std::string, std::size_t> Queue::Backlog() const {
   std::map<std::string, std::size_t> backlog;
-  for (const auto& [name, tenant] : tenants_) {
-    for (const auto& [needs, tickets] : tenant.lanes) backlog[needs.pool] += tickets.size();
-  }
+  for (const auto& [name, tenant] : tenants_) tenant.lanes.AddTasksByPool(backlog);
   return backlog;
 }
 
 std::map<std::string, Load> Queue::Loads() const {
   std::map<std::string, Load> loads;
   for (const auto& [name, tenant] : tenants_) {
-    Load load = {.running = tenant.running};
-    for (const auto& [needs, tickets] : tenant.lanes) {
-      load.waiting += static_cast<int>(tickets.size());
-    }
+    const Load load = {.running = tenant.running,
+                       .waiting = static_cast<int>(tenant.lanes.tasks())};
     if (load.running + load.waiting > 0) loads.emplace(name, load);
   }
   return loads;
@@ -100,15 +106,13 @@ std::optional<Queue::Choice> Queue::First(const std::string& tenant, const Offer
   const auto found = tenants_.find(tenant);
   if (found == tenants_.end()) return std::nullopt;
 
-  std::optional<Choice> first;
-  for (const auto& [needs, tickets] : found->second.lanes) {
-    Choice head = {needs.priority, {tenant, tickets.begin()->first, tickets.begin()->second}};
-    if (first && *first < head) continue;
-    if (found->second.Admits(needs.priority) && Match(offer, tenant, needs) == Mismatch::kNone) {
-      first = std::move(head);
+  for (const Priority priority : kPriorities) {
+    if (!found->second.Admits(priority)) continue;
+    if (const auto ticket = found->second.lanes.Find(offer, tenant, priority)) {
+      return Choice{priority, {tenant, ticket->first, ticket->second}};
     }
   }
-  return first;
+  return std::nullopt;
 }
 
 // A tenant's place in `turns_` is its best claim. If the offer meets only its weekly work, its

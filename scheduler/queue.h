@@ -9,7 +9,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "absl/container/btree_set.h"
+#include "scheduler/lanes.h"
 #include "scheduler/matching.h"
 #include "scheduler/task_id.h"
 
@@ -39,7 +39,12 @@ class Queue {
   void Remove(const TaskId& task);
 
   // Removes and returns the next task that the offer meets and that its tenant's allowance admits.
+  // It looks at a bounded part of each tenant's tasks, and sets `offer.search.cut_short` if another
+  // call would look further.
   std::optional<TaskId> Take(const Offer& offer);
+
+  // Null if the task is not waiting. Any change to the queue invalidates it.
+  const Needs* NeedsOf(const TaskId& task) const;
 
   void SetAllowance(const std::string& tenant, Allowance allowance);
   bool Admits(const std::string& tenant, Priority priority) const;
@@ -51,6 +56,7 @@ class Queue {
 
   // Whether any runner at all could be given a task now.
   bool has_work() const { return !turns_.empty(); }
+  bool has_work(const std::string& tenant) const;
 
   // The number of waiting tasks, by the pool that they ask for.
   std::map<std::string, std::size_t> Backlog() const;
@@ -59,13 +65,8 @@ class Queue {
   std::map<std::string, Load> Loads() const;
 
  private:
-  // A task without its tenant.
-  using Ticket = std::pair<uint64_t, uint32_t>;
-
   struct Tenant {
-    // Tasks with equal needs share a lane, so matching costs one check a lane. None is empty, and
-    // they sort by priority.
-    std::map<Needs, absl::btree_set<Ticket>> lanes;
+    Lanes lanes;
     Allowance allowance;
     int running = 0;
     int running_weekly = 0;
@@ -86,8 +87,6 @@ class Queue {
   struct Choice {
     Priority priority;
     TaskId task;
-
-    auto operator<=>(const Choice&) const = default;
   };
 
   void Count(const std::string& tenant, Priority priority, bool hosted, int change);
@@ -98,6 +97,7 @@ class Queue {
   // The tenants that could start a task, in the order of their claims.
   std::set<Turn> turns_;
   uint64_t served_ = 0;
+  uint64_t last_place_ = 0;
 };
 
 }  // namespace faultline::scheduler

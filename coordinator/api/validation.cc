@@ -9,6 +9,7 @@
 #include "common/status.h"
 #include "common/text.h"
 #include "coordinator/accounts/names.h"
+#include "coordinator/core/profile.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -111,6 +112,7 @@ absl::Status Validate(const v1::ExchangeRequest& request) {
     return BadInput("a profile may be at most 64 KiB, and a problem {} bytes", kLongestText);
   }
   RETURN_IF_ERROR(ValidateLabels(request.profile().labels()));
+  RETURN_IF_ERROR(CheckExchangeLimits(request));
   for (const v1::Completion& completion : request.completions()) {
     if (completion.result().ByteSizeLong() > kMaxResultBytes) {
       return BadInput("a result may be at most {} MiB", kMaxResultBytes / kMebibyte);

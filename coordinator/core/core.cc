@@ -37,6 +37,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
   RETURN_IF_ERROR(tasks_.Expire(batch));
   RETURN_IF_ERROR(AdvanceJobs(turn));
   RETURN_IF_ERROR(jobs_.Expire(turn));
+  RETURN_IF_ERROR(unreadable_.Check(turn));
   RETURN_IF_ERROR(Oversee(turn));
   // What is left are the tasks that were dropped since, whose jobs may be erased by the next turn.
   tasks_.news().stirred_jobs.clear();
@@ -48,7 +49,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
 
 absl::Time Core::NextDeadline() const {
   return std::min({jobs_.NextDeadline(), tasks_.NextDeadline(), exchanges_.NextDeadline(),
-                   quota_checks_.Next(),
+                   quota_checks_.Next(), unreadable_.NextDeadline(),
                    overseer_ ? overseer_->NextDeadline() : absl::InfiniteFuture()});
 }
 

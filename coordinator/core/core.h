@@ -11,6 +11,7 @@
 #include "coordinator/core/jobs.h"
 #include "coordinator/core/overseer.h"
 #include "coordinator/core/tasks.h"
+#include "coordinator/core/unreadable_jobs.h"
 #include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
@@ -69,6 +70,7 @@ class Core {
   Tasks tasks_;
   Fleet fleet_;
   Exchanges exchanges_;
+  UnreadableJobs unreadable_;
   std::unique_ptr<Overseer> overseer_;
   // When to see whether a new month has freed a tenant's weekly work.
   scheduler::Deadlines<std::string> quota_checks_;

@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "coordinator/core/core.h"
+#include "coordinator/core/needs.h"
 #include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
@@ -15,6 +16,39 @@ constexpr absl::Duration kLongestWait = absl::Seconds(20);
 
 // Keeps a reply under the message limit. What does not fit goes with the next.
 constexpr std::size_t kGrantBytesPerReply = 16 * kMebibyte;
+
+// A command that runs without a server is a session of one shared runner.
+constexpr std::size_t kMaxSessionsPerRunner = 256;
+constexpr std::size_t kMaxSessionsPerTenant = 2000;
+
+// How many idle sessions of one tenant a turn may search for in vain, and as how many of them a
+// search counts that was cut short. The rest of the sweep follows after the pause.
+constexpr int kMaxMissesPerTurn = 64;
+constexpr int kMissesPerLongSearch = 8;
+constexpr absl::Duration kSweepPause = absl::Milliseconds(1);
+
+// After this many declines, a result that comes with another is accepted.
+constexpr std::size_t kMaxDeclinesWithResult = 8;
+
+absl::Status CompleteOrDecline(const TaskId& id, const v1::Completion& completion,
+                               const Fleet::Session& session, Turn& turn) {
+  if (completion.has_decline()) {
+    // After a restart, the profile may not have arrived yet.
+    const bool shared =
+        session.slots > 0 && completion.decline().scope() == v1::Decline::SCOPE_SAME_REPOSITORIES;
+    const std::string& key = shared ? session.offer.repositories_key : session.offer.session_key;
+    if (!completion.has_result()) return turn.tasks.Decline(turn.batch, id, completion, key);
+
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
+    scheduler::Needs needs = NeedsOf(*job, job->tasks.at(id.number - 1));
+    needs.declined_by.insert(std::ranges::upper_bound(needs.declined_by, key), key);
+    if (needs.declined_by.size() <= kMaxDeclinesWithResult &&
+        turn.fleet.CanServe(id.tenant, needs)) {
+      return turn.tasks.Decline(turn.batch, id, completion, key);
+    }
+  }
+  return turn.tasks.Complete(turn.batch, id, completion, session.problem);
+}
 
 // Runners that call at the same moment, as after a restart, would else do so ever after. Steps of
 // the golden ratio spread any run of calls evenly over the second half of the wait.
@@ -39,12 +73,13 @@ absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest&
 
   for (const v1::Completion& completion : request.completions()) {
     if (const std::optional<TaskId> task = CurrentTask(completion.lease(), holder, turn.tasks)) {
-      RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, *task, completion, request.problem()));
+      RETURN_IF_ERROR(CompleteOrDecline(*task, completion, turn.fleet.at(holder), turn));
     }
   }
 
   Call& call = calls_[holder];
   call.reply = std::move(reply);
+  call.tenant = turn.fleet.at(holder).offer.tenant;
   for (const v1::LeaseId& lease : request.running()) {
     if (const std::optional<TaskId> task = CurrentTask(lease, holder, turn.tasks)) {
       turn.tasks.Renew(*task, turn.batch.now().steady);
@@ -89,9 +124,34 @@ absl::Status Exchanges::Admit(const Caller& caller, const v1::ExchangeRequest& r
   if (latest != sequences_.end() && request.sequence() <= latest->second) {
     return absl::AbortedError("a later exchange overtook this one");
   }
+  if (latest == sequences_.end()) RETURN_IF_ERROR(MakeRoomFor(holder, caller.tenant, turn.fleet));
   sequences_[holder] = request.sequence();
   turn.fleet.Update(holder, caller.tenant, *runner, request);
   return absl::OkStatus();
+}
+
+absl::Status Exchanges::MakeRoomFor(const Holder& holder, const std::string& owner, Fleet& fleet) {
+  const std::vector<Holder> others = fleet.SessionsOf(holder.runner);
+  const bool runner_is_full = others.size() >= kMaxSessionsPerRunner;
+  if (!runner_is_full && fleet.CountSessions(owner) < kMaxSessionsPerTenant)
+    return absl::OkStatus();
+
+  const auto ended = std::ranges::find_if(others, [&](const Holder& other) {
+    return fleet.at(other).leaving && !calls_.contains(other);
+  });
+  if (ended != others.end()) {
+    Forget(*ended, fleet);
+    return absl::OkStatus();
+  }
+  return Error(absl::StatusCode::kResourceExhausted, "{} may have at most {} processes connected",
+               runner_is_full ? "a runner" : "a tenant's runners",
+               runner_is_full ? kMaxSessionsPerRunner : kMaxSessionsPerTenant);
+}
+
+void Exchanges::Forget(const Holder& holder, Fleet& fleet) {
+  deadlines_.Clear(holder);
+  sequences_.erase(holder);
+  fleet.Forget(holder);
 }
 
 void Exchanges::HangUp(const Holder& holder, uint64_t sequence, Batch& batch) {
@@ -108,12 +168,12 @@ void Exchanges::Wake(const Holder& holder) {
 }
 
 absl::Status Exchanges::Dispatch(Turn& turn) {
+  last_dispatch_ = turn.batch.now().steady;
   for (const Holder& holder : deadlines_.TakeDue(turn.batch.now().steady)) {
     if (calls_.contains(holder)) {
       Wake(holder);
     } else {
-      sequences_.erase(holder);
-      turn.fleet.Forget(holder);
+      Forget(holder, turn.fleet);
     }
   }
   RETURN_IF_ERROR(OfferToIdle(turn));
@@ -124,24 +184,61 @@ absl::Status Exchanges::Dispatch(Turn& turn) {
   return absl::OkStatus();
 }
 
+absl::Time Exchanges::NextDeadline() const {
+  if (sweeps_.empty()) return deadlines_.Next();
+  return std::min(deadlines_.Next(), last_dispatch_ + kSweepPause);
+}
+
 // Waiting runners are looked at only when there may be something new for them, and those that hold
 // a mirror of the repository come first.
 absl::Status Exchanges::OfferToIdle(Turn& turn) {
   Tasks::News& news = turn.tasks.news();
-  const bool anything_new = !news.queued.empty() || !news.stirred_tenants.empty();
-  news.stirred_tenants.clear();
+  const scheduler::Queue& queue = turn.tasks.queue();
+  std::set<std::string> tenants = std::exchange(news.stirred_tenants, {});
   for (const Fleet::Repository& repository : std::exchange(news.queued, {})) {
+    tenants.insert(repository.first);
     for (const Holder& holder : turn.fleet.WithMirrorOf(repository)) {
-      if (!turn.tasks.queue().has_work()) return absl::OkStatus();
+      if (!queue.has_work(repository.first)) break;
       if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(holder, turn));
     }
   }
-  auto next = idle_.begin();
-  while (anything_new && next != idle_.end() && turn.tasks.queue().has_work()) {
-    const Holder holder = *next++;
-    RETURN_IF_ERROR(Serve(holder, turn));
+
+  std::erase_if(tenants, [&queue](const std::string& tenant) { return !queue.has_work(tenant); });
+  if (!tenants.empty()) tenants.insert("");
+  for (const std::string& tenant : tenants) StartSweep(tenant);
+  // From the end, so that tenants' own runners come before the hosted ones.
+  std::vector<std::string> finished;
+  for (auto sweep = sweeps_.rbegin(); sweep != sweeps_.rend(); ++sweep) {
+    ASSIGN_OR_RETURN(const bool over, ContinueSweep(sweep->first, sweep->second, turn));
+    if (over) finished.push_back(sweep->first);
   }
+  for (const std::string& tenant : finished) sweeps_.erase(tenant);
   return absl::OkStatus();
+}
+
+void Exchanges::StartSweep(const std::string& tenant) {
+  const auto [sweep, is_new] = sweeps_.try_emplace(tenant);
+  sweep->second.again = !is_new;
+}
+
+absl::StatusOr<bool> Exchanges::ContinueSweep(const std::string& tenant, Sweep& sweep, Turn& turn) {
+  const scheduler::Queue& queue = turn.tasks.queue();
+  const std::set<Holder>& idle = idle_[tenant];
+  int misses = 0;
+  while (tenant.empty() ? queue.has_work() : queue.has_work(tenant)) {
+    if (misses >= kMaxMissesPerTurn) return false;
+    const auto next = idle.upper_bound(sweep.last);
+    if (next == idle.end()) {
+      if (!sweep.again) break;
+      sweep = {};
+      continue;
+    }
+    sweep.last = *next;
+    RETURN_IF_ERROR(Serve(sweep.last, turn));
+    if (!idle.contains(sweep.last)) continue;
+    misses += turn.fleet.at(sweep.last).offer.search.cut_short ? kMissesPerLongSearch : 1;
+  }
+  return true;
 }
 
 std::optional<TaskId> Exchanges::CurrentTask(const v1::LeaseId& lease, const Holder& holder,
@@ -183,7 +280,8 @@ absl::Status Exchanges::Serve(const Holder& holder, Turn& turn) {
     *call.response.mutable_lease_duration() = ToProto(lease_duration_);
     Answer(holder, std::move(call.response), turn.batch);
   } else if (free_slots > 0) {
-    idle_.insert(holder);
+    idle_[call.tenant].insert(holder);
+    if (session.offer.search.cut_short) StartSweep(call.tenant);
   }
   return absl::OkStatus();
 }
@@ -211,8 +309,8 @@ absl::Status Exchanges::GrantUnmentioned(const Holder& holder, Call& call, Turn&
 void Exchanges::Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response,
                        Batch& batch) {
   batch.Send(std::move(calls_.at(holder).reply), std::move(response));
+  idle_[calls_.at(holder).tenant].erase(holder);
   calls_.erase(holder);
-  idle_.erase(holder);
   deadlines_.Set(holder, batch.now().steady + lease_duration_);
 }
 

@@ -35,7 +35,7 @@ class Exchanges {
   // Fills free slots, and replies to each runner that has news or has waited long enough.
   absl::Status Dispatch(Turn& turn);
 
-  absl::Time NextDeadline() const { return deadlines_.Next(); }
+  absl::Time NextDeadline() const;
 
  private:
   // An exchange that has not been answered yet.
@@ -45,14 +45,29 @@ class Exchanges {
     std::map<TaskId, uint32_t> running;
     v1::ExchangeResponse response;
     bool due = false;
+    // The runner's, or empty for a hosted one.
+    std::string tenant;
+  };
+
+  // A pass over one tenant's idle sessions, or the hosted ones, which may take several turns.
+  struct Sweep {
+    // The session that it looked at last.
+    Holder last;
+    // There has been news since it began, so another pass follows.
+    bool again = false;
   };
 
   absl::Status Admit(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn);
+  absl::Status MakeRoomFor(const Holder& holder, const std::string& owner, Fleet& fleet);
+  void Forget(const Holder& holder, Fleet& fleet);
   std::optional<TaskId> CurrentTask(const v1::LeaseId& lease, const Holder& holder,
                                     const Tasks& tasks) const;
   v1::LeaseId LeaseIdOf(const TaskId& task, uint32_t attempt) const;
 
   absl::Status OfferToIdle(Turn& turn);
+  void StartSweep(const std::string& tenant);
+  // True once the sweep is over.
+  absl::StatusOr<bool> ContinueSweep(const std::string& tenant, Sweep& sweep, Turn& turn);
   absl::Status Serve(const Holder& holder, Turn& turn);
   absl::Status GrantUnmentioned(const Holder& holder, Call& call, Turn& turn);
   void Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response, Batch& batch);
@@ -66,9 +81,12 @@ class Exchanges {
   std::map<Holder, Call> calls_;
   // When to answer a waiting call, or else to forget the session.
   scheduler::Deadlines<Holder> deadlines_;
-  // Sessions with a waiting call: those to look at in this turn, and those with a free slot.
+  // Sessions with a waiting call: those to look at in this turn, and those with a free slot, by
+  // Call::tenant.
   std::set<Holder> to_serve_;
-  std::set<Holder> idle_;
+  std::map<std::string, std::set<Holder>> idle_;
+  std::map<std::string, Sweep> sweeps_;
+  absl::Time last_dispatch_;
 };
 
 }  // namespace faultline::coordinator

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/messages.h"
+#include "coordinator/core/profile.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -10,11 +10,7 @@ namespace {
 // A runner's cache is bounded, so older mirrors are likely gone.
 constexpr std::size_t kMirrorsRemembered = 32;
 
-std::vector<std::string> Sorted(const google::protobuf::RepeatedPtrField<std::string>& field) {
-  std::vector<std::string> sorted = ToVector(field);
-  std::ranges::sort(sorted);
-  return sorted;
-}
+constexpr std::size_t kMaxMirrorHoldersTried = 64;
 
 template <typename Key>
 int CountAt(const std::map<Key, int>& counts, const std::type_identity_t<Key>& key) {
@@ -31,24 +27,22 @@ void Fleet::Update(const Holder& holder, const std::string& owner, const v1::Run
   session.offer.runner = holder.runner;
   session.offer.session = holder.session;
   session.offer.tenant = owner == kHostedOwner ? "" : owner;
+  session.offer.session_key = holder.runner + "/" + holder.session;
+  by_tenant_[session.offer.tenant][holder] = &session;
   session.offer.pool = runner.enrolment().pool();
   session.leaving = request.draining();
   session.drained = runner.state() == v1::Runner::STATE_DRAINING;
   session.problem = request.problem();
   if (request.has_profile()) {
     session.slots = static_cast<int>(request.profile().slots());
-    session.offer.dedicated = request.profile().dedicated();
-    session.offer.capabilities = {};
-    for (const std::string& name : request.profile().capabilities()) {
-      session.offer.capabilities.Add(name);
-    }
-    session.offer.labels = Sorted(request.profile().labels());
+    ApplyProfile(request.profile(), session.offer);
   }
   CountSlots(session, +1);
 }
 
 void Fleet::Forget(const Holder& holder) {
   CountSlots(sessions_.at(holder), -1);
+  by_tenant_.at(at(holder).offer.tenant).erase(holder);
   sessions_.erase(holder);
   while (mirrors_.contains(holder)) DropOldestMirror(holder);
 }
@@ -77,16 +71,32 @@ void Fleet::NoteMirror(const Holder& holder, const Repository& repository) {
   if (mirrors_[holder].size() > kMirrorsRemembered) DropOldestMirror(holder);
 }
 
-std::set<Holder> Fleet::WithMirrorOf(const Repository& repository) const {
+std::vector<Holder> Fleet::WithMirrorOf(const Repository& repository) const {
   const auto found = mirror_holders_.find(repository);
-  return found == mirror_holders_.end() ? std::set<Holder>() : found->second;
+  if (found == mirror_holders_.end()) return {};
+  std::vector<Holder> holders(std::min(found->second.size(), kMaxMirrorHoldersTried));
+  std::copy_n(found->second.begin(), holders.size(), holders.begin());
+  return holders;
 }
 
 bool Fleet::CanServe(const std::string& tenant, const scheduler::Needs& needs) const {
-  return std::ranges::any_of(sessions_, [&](const auto& entry) {
-    return entry.second.takes_work() &&
-           Match(entry.second.offer, tenant, needs) == scheduler::Mismatch::kNone;
-  });
+  const auto serves = [&](const auto& entry) {
+    return entry.second->takes_work() &&
+           Match(entry.second->offer, tenant, needs) == scheduler::Mismatch::kNone;
+  };
+  return std::ranges::any_of(OwnedBy(tenant), serves) || std::ranges::any_of(OwnedBy(""), serves);
+}
+
+scheduler::Mismatch Fleet::NearestMiss(const std::string& tenant,
+                                       const scheduler::Needs& needs) const {
+  auto nearest = scheduler::Mismatch::kNotOurs;
+  for (const auto* sessions : {&OwnedBy(tenant), &OwnedBy("")}) {
+    for (const auto& [holder, session] : *sessions) {
+      if (session->slots == 0 || session->leaving) continue;
+      nearest = std::max(nearest, Match(session->offer, tenant, needs));
+    }
+  }
+  return nearest;
 }
 
 int Fleet::SlotsFor(const JobRecords& job, const Tasks& tasks) const {
@@ -125,6 +135,12 @@ void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {
                                              : v1::Runner::STATE_SET_ASIDE);
     if (session.leaving || session.drained) runner.set_state(v1::Runner::STATE_DRAINING);
   }
+}
+
+const std::map<Holder, const Fleet::Session*>& Fleet::OwnedBy(const std::string& tenant) const {
+  static const std::map<Holder, const Session*> kNone;
+  const auto found = by_tenant_.find(tenant);
+  return found == by_tenant_.end() ? kNone : found->second;
 }
 
 void Fleet::CountSlots(const Session& session, int sign) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "coordinator/core/tasks.h"
 #include "faultline/v1/fleet_service.pb.h"
@@ -37,14 +38,20 @@ class Fleet {
   const Session& at(const Holder& holder) const { return sessions_.at(holder); }
   const std::map<Holder, Session>& sessions() const { return sessions_; }
   std::vector<Holder> SessionsOf(const std::string& runner) const;
+  // The number of sessions of the tenant's own runners.
+  std::size_t CountSessions(const std::string& tenant) const { return OwnedBy(tenant).size(); }
 
   // A runner's mirror of a repository makes it the better choice for that repository's tasks.
   using Repository = std::pair<std::string, std::string>;
   void NoteMirror(const Holder& holder, const Repository& repository);
-  std::set<Holder> WithMirrorOf(const Repository& repository) const;
+  // At most a few dozen of them.
+  std::vector<Holder> WithMirrorOf(const Repository& repository) const;
 
   // Whether any session that takes work meets these needs, busy or not.
   bool CanServe(const std::string& tenant, const scheduler::Needs& needs) const;
+
+  // The best match among the sessions that are not about to end, whether they take work or not.
+  scheduler::Mismatch NearestMiss(const std::string& tenant, const scheduler::Needs& needs) const;
 
   // How many tasks of this job could run at once, were the fleet to start nothing else.
   int SlotsFor(const JobRecords& job, const Tasks& tasks) const;
@@ -53,10 +60,13 @@ class Fleet {
   void Describe(v1::Runner& runner, const Tasks& tasks) const;
 
  private:
+  // By tenant, where hosted sessions have the empty name.
+  const std::map<Holder, const Session*>& OwnedBy(const std::string& tenant) const;
   void CountSlots(const Session& session, int sign);
   void DropOldestMirror(const Holder& holder);
 
   std::map<Holder, Session> sessions_;
+  std::map<std::string, std::map<Holder, const Session*>> by_tenant_;
   // The slots of sessions that take any job, by tenant. Hosted ones are under the empty name.
   std::map<std::string, int> shared_slots_;
   // The slots of dedicated sessions, by tenant and session.

@@ -113,6 +113,10 @@ absl::Status Jobs::Cancel(const JobRecords& job, const std::string& reason, Turn
   return End(job, replay, replay.decision.value_or(Without(v1::JOB_STATE_CANCELLED, reason)), turn);
 }
 
+absl::Status Jobs::Refuse(const JobRecords& job, std::string reason, Turn& turn) {
+  return End(job, ReplayJob(job, /*slots=*/1), proof::Conclusion::Refusal(std::move(reason)), turn);
+}
+
 absl::Status Jobs::Advance(const JobRecords& job, Turn& turn) {
   proof::Replay replay = ReplayJob(job, turn.fleet.SlotsFor(job, turn.tasks));
   if (replay.decision) return End(job, replay, *replay.decision, turn);

@@ -31,6 +31,9 @@ class Jobs {
   // Does nothing to a job that has ended.
   absl::Status Cancel(const JobRecords& job, const std::string& reason, Turn& turn);
 
+  // Ends an open job as bad input.
+  absl::Status Refuse(const JobRecords& job, std::string reason, Turn& turn);
+
   // Replays an open job's plan, and makes its tasks what the plan asks for, or ends it.
   absl::Status Advance(const JobRecords& job, Turn& turn);
 

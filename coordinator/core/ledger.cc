@@ -10,7 +10,8 @@ namespace {
 
 // A tenant pays for the work that it asked for, and not for our faults.
 bool IsBilled(v1::AttemptEnding ending) {
-  return ending == v1::ATTEMPT_ENDING_ACCEPTED || ending == v1::ATTEMPT_ENDING_DROPPED;
+  return ending == v1::ATTEMPT_ENDING_ACCEPTED || ending == v1::ATTEMPT_ENDING_DROPPED ||
+         ending == v1::ATTEMPT_ENDING_DECLINED;
 }
 
 absl::StatusOr<absl::Duration> BilledIn(const Reader& reader, const std::string& key) {

@@ -5,6 +5,7 @@
 #include "common/capabilities.h"
 #include "common/clock.h"
 #include "common/messages.h"
+#include "coordinator/core/repository_name.h"
 
 namespace faultline::coordinator {
 
@@ -27,9 +28,20 @@ scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task) {
   needs.capabilities.Add(RulesCapability());
   // There is no other runner to wait for, so this one says what it lacks.
   if (!needs.session.empty()) needs.capabilities.RemoveOffers();
+  if (!spec.repository().url().empty()) needs.repository = RepositoryKey(spec.repository().url());
+  needs.any_folder = job.record.try_any_folder();
+  for (const Attempt& attempt : task.attempts()) {
+    if (!attempt.declined_by().empty()) needs.declined_by.push_back(attempt.declined_by());
+  }
+  std::ranges::sort(needs.declined_by);
   std::ranges::sort(needs.labels);
   needs.labels.erase(std::ranges::unique(needs.labels).begin(), needs.labels.end());
   return needs;
+}
+
+std::string RepositoryKey(std::string_view url) {
+  // Too wide a match costs only a decline, while too narrow a one would keep a job from its runner.
+  return LooseRepositoryName(url) + '/';
 }
 
 absl::Duration StatedTime(const v1::Task& task) {

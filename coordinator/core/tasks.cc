@@ -160,6 +160,18 @@ absl::Status Tasks::Complete(Batch& batch, const TaskId& id, const v1::Completio
   return EndAttempt(batch, id, std::move(end));
 }
 
+absl::Status Tasks::Decline(Batch& batch, const TaskId& id, const v1::Completion& completion,
+                            std::string declined_by) {
+  ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
+  batch.Change(*job, id.number)
+      .mutable_attempts()
+      ->rbegin()
+      ->set_declined_by(std::move(declined_by));
+  AttemptEnd end = {v1::ATTEMPT_ENDING_DECLINED, FromProto(completion.sandbox_time())};
+  end.result.set_fault(completion.decline().reason());
+  return EndAttempt(batch, id, std::move(end));
+}
+
 absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
   news_.losers.insert(leases_.Of(id).holder);
   return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_HANDED_BACK});
@@ -212,6 +224,7 @@ void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task, const std::st
   needs.shunned_runner = shunned;
   queue_.Add(IdOf(job, task), needs);
   news_.queued.emplace(job.id.tenant, task.task().repository().url());
+  if (task.number() == 1) news_.queued_first.insert(IdOf(job, task));
 }
 
 void Tasks::Shun(const JobRecords& job, const TaskRecord& task, const Moment& now) {
@@ -260,6 +273,11 @@ void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult resul
   const Attempt& attempt = LastAttempt(task);
   if (attempt.ending() == v1::ATTEMPT_ENDING_DROPPED) {
     task.set_state(v1::TASK_STATE_DROPPED);
+    return;
+  }
+  if (attempt.ending() == v1::ATTEMPT_ENDING_DECLINED) {
+    task.set_state(v1::TASK_STATE_WAITING);
+    Enqueue(job, task);
     return;
   }
   if (attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK) {

@@ -37,6 +37,8 @@ class Tasks {
     std::set<TaskId> shunning;
     // The tenants and repositories of tasks that have joined the queue.
     std::set<std::pair<std::string, std::string>> queued;
+    // Those of these tasks that are their job's first.
+    std::set<TaskId> queued_first;
   };
 
   Tasks(const CoreOptions& options, uint64_t epoch)
@@ -74,6 +76,9 @@ class Tasks {
   // `problem` is why the runner is now unfit for work, if it is.
   absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
                         const std::string& problem = "");
+  // Queues the task again, at no cost in retries, for runners whose offers lack the key.
+  absl::Status Decline(Batch& batch, const TaskId& id, const v1::Completion& completion,
+                       std::string declined_by);
 
   // Ends a lease at no cost to the task. Requires that there is one.
   absl::Status TakeBack(Batch& batch, const TaskId& id);

@@ -36,7 +36,17 @@ std::string WhatNoRunnerOffers(const v1::Task& task) {
   return fmt::format("no connected runner offers {}", ListSome(offers));
 }
 
-std::string WhyNoRunner(Mismatch nearest, const scheduler::Needs& needs, const v1::Task& task) {
+std::string WhyDeclined(const TaskRecord& task) {
+  const auto last = std::find_if(task.attempts().rbegin(), task.attempts().rend(),
+                                 [](const Attempt& each) { return !each.declined_by().empty(); });
+  return fmt::format("every suitable runner has declined the task. Runner {} said: {}",
+                     last->runner_id(), last->fault());
+}
+
+}  // namespace
+
+std::string WhyNoRunner(Mismatch nearest, const JobRecords& job, const TaskRecord& task) {
+  const scheduler::Needs needs = NeedsOf(job, task);
   switch (nearest) {
     case Mismatch::kHosted:
       return "the repository is pinned to self-hosted runners, and none is connected";
@@ -44,14 +54,19 @@ std::string WhyNoRunner(Mismatch nearest, const scheduler::Needs& needs, const v
       return fmt::format("no runner of the pool {} is connected", needs.pool);
     case Mismatch::kLabels:
       return fmt::format("no connected runner is labelled {}", ListSome(needs.labels));
+    case Mismatch::kRepository:
+      return fmt::format("no connected runner may read {} (a runner's --allow-repo allows it)",
+                         job.job().spec().repository().url());
     case Mismatch::kCapabilities:
-      return WhatNoRunnerOffers(task);
+      return WhatNoRunnerOffers(task.task());
+    case Mismatch::kDeclined:
+      return WhyDeclined(task);
+    case Mismatch::kNone:
+      return "every suitable runner is draining or set aside";
     default:
       return "no runner is connected";
   }
 }
-
-}  // namespace
 
 absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) {
   const auto waiting = std::ranges::find(job.tasks, v1::TASK_STATE_WAITING, &TaskRecord::state);
@@ -61,14 +76,7 @@ absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) 
   const scheduler::Needs needs = NeedsOf(job, *waiting);
   if (!turn.tasks.queue().Admits(job.id.tenant, needs.priority)) return WhyHeldBack(job, turn);
   if (turn.fleet.CanServe(job.id.tenant, needs)) return "every suitable runner is busy";
-
-  Mismatch nearest = Mismatch::kNotOurs;
-  for (const auto& [holder, session] : turn.fleet.sessions()) {
-    if (session.slots == 0 || session.leaving) continue;
-    nearest = std::max(nearest, Match(session.offer, job.id.tenant, needs));
-  }
-  if (nearest == Mismatch::kNone) return "every suitable runner is draining or set aside";
-  return WhyNoRunner(nearest, needs, waiting->task());
+  return WhyNoRunner(turn.fleet.NearestMiss(job.id.tenant, needs), job, *waiting);
 }
 
 }  // namespace faultline::coordinator

@@ -101,6 +101,44 @@ TEST_F(Queue, TellsTheLoadOfTenantsThatHaveAny) {
   EXPECT_THAT(queue_.Loads(), ElementsAre(::testing::Pair("a", ::testing::FieldsAre(1, 3))));
 }
 
+TEST_F(Queue, OneSearchCoversABoundedPartOfManyNeedsAndTheNextGoesOn) {
+  constexpr uint64_t kUnmet = 10 * scheduler::Lanes::kMaxLanesPerSearch;
+  for (uint64_t job = 1; job <= kUnmet; ++job) {
+    queue_.Add({"a", job, 1}, {.labels = {std::to_string(job)}});
+  }
+  Add("a", kUnmet + 1);
+  Add("b", 1);
+
+  const scheduler::Offer offer = {.runner = "hosted"};
+  EXPECT_EQ(queue_.Take(offer).value().tenant, "b");
+  for (int search = 2; search <= 10; ++search) {
+    ASSERT_FALSE(queue_.Take(offer));
+    ASSERT_TRUE(offer.search.cut_short);
+  }
+  EXPECT_EQ(queue_.Take(offer).value().job, kUnmet + 1);
+
+  Add("a", kUnmet + 2);
+  EXPECT_EQ(queue_.Take(offer).value().job, kUnmet + 2);
+  EXPECT_FALSE(queue_.Take(offer));
+  EXPECT_FALSE(offer.search.cut_short);
+}
+
+TEST_F(Queue, ALaneThatNeverEmptiesHoldsUpNoneFarBehindIt) {
+  Add("a", 1);
+  Add("a", 1000);
+  for (uint64_t job = 2; job < 100; ++job) {
+    queue_.Add({"a", job, 1}, {.labels = {std::to_string(job)}});
+  }
+  queue_.Add({"a", 100, 1}, {.pool = "default"});
+
+  const scheduler::Offer offer = {.runner = "hosted", .pool = "default"};
+  std::vector<uint64_t> jobs;
+  for (int search = 0; search < 5; ++search) {
+    if (const auto task = queue_.Take(offer)) jobs.push_back(task->job);
+  }
+  EXPECT_THAT(jobs, ElementsAre(1, 100, 1000));
+}
+
 TEST(RateLimiter, AllowsABurstAndThenTheRate) {
   scheduler::RateLimiter limiter(2);
   const absl::Time start = absl::UnixEpoch();

@@ -29,9 +29,13 @@ void FakeRunner::Exchange() {
 
 void FakeRunner::Finish(const std::optional<v1::TaskResult>& result, absl::Duration sandbox_time) {
   v1::Completion completion;
-  *completion.mutable_lease() = held_.at(0).lease();
   if (result) *completion.mutable_result() = *result;
   *completion.mutable_sandbox_time() = ToProto(sandbox_time);
+  Complete(std::move(completion));
+}
+
+void FakeRunner::Complete(v1::Completion completion) {
+  *completion.mutable_lease() = held_.at(0).lease();
   held_.erase(held_.begin());
 
   v1::ExchangeRequest request = State();

@@ -36,6 +36,8 @@ class FakeRunner {
 
   // Ends its oldest lease with this result, and exchanges. No result hands the task back.
   void Finish(const std::optional<v1::TaskResult>& result, absl::Duration sandbox_time = {});
+  // Likewise, with any completion. Its lease is filled in.
+  void Complete(v1::Completion completion);
 
   // Sends exactly this, but for its session and sequence number.
   void Send(v1::ExchangeRequest request);

@@ -1,0 +1,74 @@
+#include "coordinator/core/unreadable_jobs.h"
+
+#include <algorithm>
+
+#include "coordinator/core/core.h"
+#include "coordinator/core/waiting.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// Each looks at all of a tenant's runners. The rest follow in the next turns.
+constexpr int kMaxChecksPerTurn = 8;
+
+// Only a runner can tell where a link leads.
+bool MayBeALink(const scheduler::Needs& needs, scheduler::Mismatch nearest) {
+  return nearest == scheduler::Mismatch::kRepository && needs.repository.starts_with('/') &&
+         !needs.any_folder;
+}
+
+absl::Status TryAnyFolder(const TaskId& task, Turn& turn) {
+  ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
+  turn.batch.Change(*job).set_try_any_folder(true);
+  for (const TaskRecord& each : job->tasks) turn.tasks.Requeue(*job, each.number());
+  return absl::OkStatus();
+}
+
+absl::Status RefuseIfUnreadable(const TaskId& task, Turn& turn) {
+  using scheduler::Mismatch;
+  const scheduler::Needs* needs = turn.tasks.queue().NeedsOf(task);
+  if (needs == nullptr) return absl::OkStatus();
+  const Mismatch nearest = turn.fleet.NearestMiss(task.tenant, *needs);
+  if (MayBeALink(*needs, nearest)) return TryAnyFolder(task, turn);
+  if (needs->priority == scheduler::Priority::kWeekly) return absl::OkStatus();
+  if (nearest != Mismatch::kRepository && nearest != Mismatch::kDeclined) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
+  const auto waits = [](const TaskRecord& each) { return each.state() == v1::TASK_STATE_WAITING; };
+  if (!std::ranges::all_of(job->tasks, waits)) return absl::OkStatus();
+  std::string reason = "The job cannot start, as " + WhyNoRunner(nearest, *job, job->tasks.front());
+  if (!reason.ends_with('.')) reason += '.';
+  return turn.jobs.Refuse(*job, std::move(reason), turn);
+}
+
+}  // namespace
+
+absl::Status UnreadableJobs::Check(Turn& turn) {
+  const absl::Time now = turn.batch.now().steady;
+  for (int checks = 0; checks < kMaxChecksPerTurn && NextDeadline() <= now; ++checks) {
+    const TaskId task = std::move(watched_.front().second);
+    watched_.pop_front();
+    RETURN_IF_ERROR(RefuseIfUnreadable(task, turn));
+  }
+  std::set<TaskId>& queued = turn.tasks.news().queued_first;
+  while (!queued.empty()) {
+    RETURN_IF_ERROR(Watch(queued.extract(queued.begin()).value(), turn));
+  }
+  return absl::OkStatus();
+}
+
+absl::Time UnreadableJobs::NextDeadline() const {
+  return watched_.empty() ? absl::InfiniteFuture() : watched_.front().first;
+}
+
+absl::Status UnreadableJobs::Watch(const TaskId& task, Turn& turn) {
+  const scheduler::Needs* needs = turn.tasks.queue().NeedsOf(task);
+  if (needs == nullptr || turn.fleet.CanServe(task.tenant, *needs)) return absl::OkStatus();
+  if (MayBeALink(*needs, turn.fleet.NearestMiss(task.tenant, *needs))) {
+    return TryAnyFolder(task, turn);
+  }
+  watched_.emplace_back(turn.batch.now().steady + turn.options.lease_duration / 2, task);
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

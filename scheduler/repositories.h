@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace faultline::scheduler {
+
+// The repositories that a runner declares. Prefixes and repositories are normalized addresses that
+// end with a slash, and those of folders begin with one.
+class Repositories {
+ public:
+  // With no prefixes, it has every repository.
+  Repositories() = default;
+  // `{tenant}` in a prefix stands for the tenant whose task is matched.
+  explicit Repositories(std::vector<std::string> prefixes);
+
+  // Takes logarithmic time in the number of prefixes without `{tenant}`.
+  bool Has(std::string_view repository, const std::string& tenant) const;
+  bool has_folder() const { return any_ || has_folder_; }
+
+ private:
+  bool any_ = true;
+  bool has_folder_ = false;
+  // Sorted, and none begins with another.
+  std::vector<std::string> plain_;
+  std::vector<std::string> per_tenant_;
+};
+
+// The prefix as it applies to this tenant.
+std::string PrefixFor(std::string_view prefix, const std::string& tenant);
+
+}  // namespace faultline::scheduler
