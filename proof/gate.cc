@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 
 #include "common/messages.h"
 #include "common/text.h"
@@ -100,11 +101,34 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
                                     ListSome({unnoticing.begin(), unnoticing.end()})));
 }
 
+Conclusion NotRunByTheCommand(const v1::Project& project) {
+  return Conclusion::Of(
+      v1::VERDICT_FAILED,
+      fmt::format("The project's test command, `{}`, cannot be made to run this test, so it was "
+                  "not tried. Give the base's faultline.toml a command that runs it.",
+                  ShellJoin(ToVector(project.test_command()))));
+}
+
+// For a command that is not narrowed, whose runs watch the files with new tests.
+Decision RequireEachFileToBeRead(const v1::RunTask& task, const v1::RunResult& run) {
+  if (!run.observation().complete()) return std::nullopt;
+  std::vector<std::string> unread = ToVector(task.watched_paths());
+  std::erase_if(unread, [&run](const std::string& path) {
+    return std::ranges::count(run.observation().read(), path) > 0;
+  });
+  if (unread.empty()) return std::nullopt;
+  return Conclusion::Of(
+      v1::VERDICT_FAILED,
+      fmt::format("The command never reads {}, so the new tests there were not tried.",
+                  ListSome(unread)));
+}
+
 Decision GateTest(Planner& planner, const v1::Change& change, const std::string& prefix,
                   const v1::RunTask& normal) {
   const std::optional<Repeats> steady = Repeat(planner, prefix + "normal", kSteadyRuns, normal);
   if (!steady) return kWaiting;
   if (!steady->AllPassed()) return NotSteady(*steady);
+  if (Decision unread = RequireEachFileToBeRead(normal, steady->first())) return unread;
   if (normal.project().switches().empty()) {
     return Conclusion::Of(v1::VERDICT_WEAK,
                           "The test is steady, but was never seen to fail: the base's "
@@ -134,6 +158,11 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
   if (narrowed || conclusion.verdict != v1::VERDICT_PASSED) return conclusion;
   return RequireEachNewCaseToNotice(planner, change, normal, *before, faulty,
                                     std::move(conclusion));
+}
+
+std::string NameOfNewTest(const v1::Change::NewTest& test) {
+  if (test.path().empty()) return ShellJoin(ToVector(test.argv()));
+  return test.name().empty() ? test.path() : fmt::format("{}::{}", test.path(), test.name());
 }
 
 Decision SumGate(const v1::Job& findings) {
@@ -184,13 +213,22 @@ Decision PlanGate(Planner& planner) {
   command.clear_directory();
   command.set_junit_path(change->project().junit_path());
 
+  std::vector<v1::Change::NewTest> tests(change->new_tests().begin(), change->new_tests().end());
+  if (tests.front().path().empty()) {
+    for (const v1::Change::NewTest& file : std::span(tests).subspan(1))
+      task.add_watched_paths(file.path());
+    tests.resize(1);
+  }
+
   v1::Job& findings = planner.findings();
-  for (const v1::Change::NewTest& test : change->new_tests()) {
+  for (const v1::Change::NewTest& test : tests) {
     *command.mutable_argv() = test.argv();
     v1::PartVerdict& part = *findings.add_parts();
-    part.set_name(test.path().empty() ? ShellJoin(ToVector(test.argv()))
-                                      : fmt::format("{}::{}", test.path(), test.name()));
-    Settle(GateTest(planner, *change, fmt::format("case-{}/", findings.parts_size()), task), part);
+    part.set_name(NameOfNewTest(test));
+    const std::string prefix = fmt::format("case-{}/", findings.parts_size());
+    Settle(test.argv().empty() ? NotRunByTheCommand(change->project())
+                               : GateTest(planner, *change, prefix, task),
+           part);
   }
   return SumGate(findings);
 }

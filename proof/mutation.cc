@@ -174,6 +174,11 @@ Decision Loose(Planner& planner, const v1::RunTask& untouched, const v1::RunResu
     }
   }
   const v1::Mutant& miss = strength.first_miss();
+  if (miss.splice().old_text().empty()) {
+    reason += fmt::format(" Add an assertion that notices the {} mutant at {}:{}:{}.",
+                          miss.mutator(), miss.path(), miss.line(), miss.column());
+    return Conclusion::Of(v1::VERDICT_LOOSE, std::move(reason));
+  }
   reason += fmt::format(" Add an assertion that fails when `{}` becomes `{}` at {}:{}.",
                         miss.splice().old_text(), Trim(miss.splice().new_text()), miss.path(),
                         miss.line());

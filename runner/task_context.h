@@ -20,6 +20,7 @@ struct Login {
 //
 // The status of failed work decides what becomes of the task: InvalidArgument blames the job's
 // input and is final, and any other code is a fault of ours, after which the task is tried again.
+// One that Declined has marked sends the task to another runner.
 struct TaskContext {
   // A safe name for a folder. Every cache path carries it.
   std::string tenant;
@@ -41,6 +42,10 @@ struct TaskContext {
 
   // Books time that was spent in a sandbox, whatever came of it.
   std::function<void(absl::Duration)> meter;
+
+  // Sends the task to another runner if one is connected, which might get further with it. The
+  // work's result stands otherwise. May be unset.
+  std::function<void(std::string reason)> decline_if_possible;
 
   // No tree may come from an earlier process. Borrowed build output would be newer than its files,
   // and so pass for built from them.

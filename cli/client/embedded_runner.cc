@@ -1,12 +1,14 @@
 #include "cli/client/embedded_runner.h"
 
 #include "common/ids.h"
+#include "runner/daemon/disk_room.h"
 #include "runner/daemon/runner.h"
 
 namespace faultline::cli {
 namespace {
 
 constexpr std::size_t kIdBytes = 8;
+constexpr uint64_t kWantedFreeBytes = uint64_t{256} << 20;
 
 absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::string& session_id) {
   RETURN_IF_ERROR(MakeFolders(data_folder / "commands"));
@@ -32,19 +34,19 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
                                                const EmbeddedRunnerOptions& options) {
   ASSIGN_OR_RETURN(runner::NamedPaths fixtures,
                    runner::ParseNamedPaths("--fixture", options.fixtures));
-  return runner::MakeWorker(
-      {
-          .cache_folder = cache / "source",
-          .dangerously_allow_any_repository = true,
-      },
-      {
-          .cache_folder = cache / "runs",
-          .working_copy = options.working_copy,
-          .host_env = CurrentEnvironment(),
-          .fixtures = std::move(fixtures),
-          .dangerously_give_setup_a_network = options.allow_setup_network,
-      },
-      options.model);
+  const runner::SourceOptions sources = {
+      .cache_folder = cache / "source",
+      .dangerously_allow_any_repository = true,
+  };
+  const runner::ExecutorOptions executor = {
+      .cache_folder = cache / "runs",
+      .working_copy = options.working_copy,
+      .host_env = CurrentEnvironment(),
+      .fixtures = std::move(fixtures),
+      .dangerously_give_setup_a_network = options.allow_setup_network,
+  };
+  ASSIGN_OR_RETURN(runner::Worker worker, runner::MakeWorker(sources, executor, options.model));
+  return runner::DiskRoom(sources, executor, kWantedFreeBytes).Keep(std::move(worker));
 }
 
 absl::Status CancelIfOrphan(const fs::path& data_folder, const v1::Job& job, Client& client,

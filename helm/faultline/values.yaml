@@ -47,7 +47,7 @@ poolDefaults:
   enabled: true
   # A Secret whose key `token` is a reusable join token. Unset: faultline-join-POOL.
   joinSecret: ""
-  # Required: where the runners may clone from.
+  # Required: where the runners may clone from. In a hosted pool, a folder must have {tenant} in it.
   allowRepos: []
   # An image with your test tools, built FROM the runner's. Unset: images.runner.
   image: ""

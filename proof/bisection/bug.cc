@@ -95,7 +95,8 @@ Reading Bug::Read(const v1::RunResult& run) const {
 
 Bug::Likeness Bug::Compare(const v1::Failure& failure) const {
   const v1::Failure& known = *Counterpart(failure);
-  if (failure.kind() != known.kind() || failure.symptom().type() != known.symptom().type()) {
+  if (failure.kind() != known.kind() ||
+      !IsSameName(failure.symptom().type(), known.symptom().type())) {
     return Likeness::kDifferent;
   }
   if (failure.symptom().message() == kWithheld || known.symptom().message() == kWithheld) {

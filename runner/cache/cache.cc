@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -166,6 +167,20 @@ void Cache::MakeRoom(uint64_t added_bytes) const {
     }
   }
   tally.AddSurveyed(usage);
+}
+
+int ShrinkCaches(const std::vector<fs::path>& folders, const std::function<bool()>& enough) {
+  if (enough()) return 0;
+  std::vector<Slot> slots;
+  for (const fs::path& folder : folders)
+    std::ranges::move(ListSlots(folder), std::back_inserter(slots));
+  std::ranges::sort(slots, {}, &Slot::last_use);
+  int evicted = 0;
+  for (const Slot& slot : slots) {
+    if (Evict(slot.folder)) ++evicted;
+    if (enough()) break;
+  }
+  return evicted;
 }
 
 std::string_view BootId() {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "common/files.h"
 
@@ -56,6 +57,10 @@ class Cache {
   fs::path folder_;
   uint64_t max_bytes_;
 };
+
+// Evicts entries of the caches in these folders that no one holds, the least recently used first,
+// until `enough` says so. Returns how many it evicted.
+int ShrinkCaches(const std::vector<fs::path>& folders, const std::function<bool()>& enough);
 
 // Differs after each start of the host. Entries are not synced, so a power cut can leave files
 // short: one that nothing else verifies has this in its identity.

@@ -7,11 +7,13 @@
 #include "common/signals.h"
 #include "common/text.h"
 #include "runner/daemon/log_stream.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kLongestError = 4000;
+constexpr std::size_t kMaxDeclineBytes = 900;
 
 // The coordinator may be up and its forge away, so this wait must end by itself.
 constexpr absl::Duration kLoginPatience = absl::Minutes(1);
@@ -76,10 +78,23 @@ v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
   return result;
 }
 
+// `if_possible` is the reason that the work gave to TaskContext::decline_if_possible, if any.
+std::optional<v1::Decline> DeclineOf(const absl::Status& status, const std::string& if_possible) {
+  const std::optional<DeclineScope> scope = DeclineScopeOf(status);
+  if (status.ok() ? if_possible.empty() : !scope) return std::nullopt;
+
+  const std::string reason = status.ok() ? if_possible : MessageOf(status);
+  v1::Decline decline;
+  decline.set_reason(Truncate(EscapeBytes(reason), kMaxDeclineBytes));
+  if (scope == DeclineScope::kSameRepositories)
+    decline.set_scope(v1::Decline::SCOPE_SAME_REPOSITORIES);
+  return decline;
+}
+
 }  // namespace
 
-v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const Worker& worker,
-                          Link& link, const AttemptStops& stops) {
+v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool dedicated,
+                          const Worker& worker, Link& link, const AttemptStops& stops) {
   const v1::LeaseId& lease = grant.lease();
   LogStream log([&](uint64_t offset, std::string data, const std::stop_token& stop) {
     auto request = UnderLease<v1::AppendLogRequest>(session_id, lease);
@@ -88,6 +103,7 @@ v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const 
     return link.AppendLog(request, stop);
   });
   absl::Duration sandbox_time;
+  std::string decline_reason;
   const TaskContext context = {
       .tenant = SafeName(lease.tenant()),
       .stop = stops.work,
@@ -104,6 +120,8 @@ v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const 
           },
       .log = [&log](std::string_view output) { log.Write(output); },
       .meter = [&sandbox_time](absl::Duration time) { sandbox_time += time; },
+      .decline_if_possible =
+          [&decline_reason](std::string reason) { decline_reason = std::move(reason); },
   };
 
   UnescapeStrings(*grant.mutable_task());
@@ -113,7 +131,12 @@ v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const 
   *completion.mutable_lease() = lease;
   *completion.mutable_sandbox_time() = ToProto(sandbox_time);
   // What stopped work returns may be the effect of our own kill.
-  if (!stops.work.stop_requested()) *completion.mutable_result() = ForTheWire(std::move(outcome));
+  if (!stops.work.stop_requested()) {
+    const std::optional<v1::Decline> decline =
+        dedicated ? std::nullopt : DeclineOf(outcome.status(), decline_reason);
+    if (decline) *completion.mutable_decline() = *decline;
+    if (!decline || outcome.ok()) *completion.mutable_result() = ForTheWire(std::move(outcome));
+  }
   log.Finish(stops.everything);
   return completion;
 }

@@ -15,8 +15,9 @@ struct AttemptStops {
   std::stop_token everything;
 };
 
-// Works on one grant, streams its log, and returns what to tell the coordinator.
-v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, const Worker& worker,
-                          Link& link, const AttemptStops& stops);
+// Works on one grant, streams its log, and returns what to tell the coordinator. A `dedicated`
+// runner declines nothing, as no other can take its tasks.
+v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool dedicated,
+                          const Worker& worker, Link& link, const AttemptStops& stops);
 
 }  // namespace faultline::runner

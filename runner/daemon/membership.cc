@@ -1,5 +1,7 @@
 #include "runner/daemon/membership.h"
 
+#include <vector>
+
 #include "common/ids.h"
 #include "common/limits.h"
 #include "common/logging.h"
@@ -26,9 +28,42 @@ absl::Status CallPatiently(const Endpoint& endpoint, const google::protobuf::Mes
   return absl::CancelledError("stopped before joining");
 }
 
+constexpr std::size_t kDigestLength = 12;
+
 // A kept credential is shown only to the server that gave it.
-fs::path KeptFor(const Endpoint& endpoint, const fs::path& credential_file) {
-  return fmt::format("{}-{}", credential_file.string(), Sha256(endpoint.target).substr(0, 12));
+fs::path StemFor(const Endpoint& endpoint, const fs::path& credential_file) {
+  return fmt::format("{}-{}", credential_file.string(),
+                     Sha256(endpoint.target).substr(0, kDigestLength));
+}
+
+// A credential is kept under the digest of its join token, so another token makes another runner.
+// An earlier release kept it under the stem alone, and the first token that is given claims that.
+absl::StatusOr<fs::path> FileForToken(const fs::path& stem, const std::string& token) {
+  fs::path file = fmt::format("{}-{}", stem.string(), Sha256(token).substr(0, kDigestLength));
+  if (!Exists(stem) || Exists(file)) return file;
+  if (rename(stem.c_str(), file.c_str()) != 0) return SystemError("rename " + stem.string());
+  Log(LogLevel::kWarning,
+      "this folder holds a runner of an earlier release, and starts as that one. To join anew, "
+      "remove {}",
+      file.string());
+  return file;
+}
+
+// Without a join token there must be exactly one credential. `no_token` says why there is none.
+absl::StatusOr<fs::path> OnlyKeptFile(const fs::path& stem, const absl::Status& no_token) {
+  std::vector<fs::path> files = ListFolder(stem.parent_path()).value_or(std::vector<fs::path>());
+  const std::string prefix = stem.filename().string() + "-";
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::string name = file.filename();
+    return name != stem.filename() &&
+           !(name.starts_with(prefix) && IsHex(name.substr(prefix.size()), kDigestLength));
+  });
+  if (files.empty()) return no_token;
+  if (files.size() == 1) return files.front();
+  return BadInput(
+      "{} holds the credentials of {} runners. Give --token-file with the token that this one "
+      "joined with, even if it is spent.",
+      stem.parent_path().string(), files.size());
 }
 
 // An exchange that takes no work and is answered at once.
@@ -55,13 +90,17 @@ absl::StatusOr<std::string> JoinRequestId(const fs::path& file) {
 
 absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions& options,
                                            const std::stop_token& stop) {
-  const fs::path kept_file = KeptFor(endpoint, options.credential_file);
+  const fs::path stem = StemFor(endpoint, options.credential_file);
+  const absl::StatusOr<std::string> token = ReadToken(options.token_file);
+  ASSIGN_OR_RETURN(const fs::path kept_file,
+                   token.ok() ? FileForToken(stem, *token) : OnlyKeptFile(stem, token.status()));
   v1::JoinResponse membership;
   const absl::StatusOr<std::string> kept = ReadFile(kept_file, kMebibyte);
   if (kept.ok() && membership.ParseFromString(*kept) && !membership.credential().empty()) {
     endpoint.token = membership.credential();
     absl::Status status = TryCredential(endpoint, stop);
-    if (status.ok()) return membership;
+    // The limit on sessions is checked after the credential.
+    if (status.ok() || absl::IsResourceExhausted(status)) return membership;
     if (absl::IsPermissionDenied(status)) {
       return Error(status.code(), "{}. To join anew, remove {}", MessageOf(status),
                    kept_file.string());
@@ -70,7 +109,7 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
     if (!absl::IsUnauthenticated(status)) return status;
   }
 
-  ASSIGN_OR_RETURN(endpoint.token, ReadToken(options.token_file));
+  ASSIGN_OR_RETURN(endpoint.token, token);
   RETURN_IF_ERROR(MakeFolders(kept_file.parent_path()));
   v1::JoinRequest request;
   request.set_name(EscapeBytes(options.name));

@@ -16,8 +16,9 @@ struct JoinOptions {
   fs::path credential_file;
 };
 
-// Returns the runner's own credential: the kept one if the coordinator still knows it, and else a
-// new one for the join token. Waits for a coordinator that is away, until a stop is requested.
+// Returns the runner's own credential: the one that was kept for this join token if the coordinator
+// still knows it, and else a new one. With no token, it is the only one that was kept. Waits for a
+// coordinator that is away, until a stop is requested.
 absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions& options,
                                            const std::stop_token& stop);
 

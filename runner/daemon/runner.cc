@@ -176,7 +176,11 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
   const AttemptStops stops = {slot.stop_work.get_token(), slot.stop_everything.get_token()};
   slot.thread = std::jthread([this, &slot, stops, grant = std::move(grant)]() mutable {
     LogAttempt(LogLevel::kInfo, grant.lease(), "started");
-    v1::Completion completion = RunAttempt(std::move(grant), session_id_, worker_, link_, stops);
+    v1::Completion completion =
+        RunAttempt(std::move(grant), session_id_, profile_.dedicated(), worker_, link_, stops);
+    if (completion.has_decline()) {
+      LogAttempt(LogLevel::kInfo, completion.lease(), "declined: " + completion.decline().reason());
+    }
     if (completion.result().has_fault()) {
       LogAttempt(LogLevel::kWarning, completion.lease(), completion.result().fault());
       // A fault of this host is not held against the task.

@@ -7,9 +7,11 @@
 #include <optional>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "common/logging.h"
 #include "common/symptoms.h"
 #include "common/text.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -46,7 +48,7 @@ constexpr auto kRules = [] {
       {"TaskResult", kSend, "inspect run"},
       {"TaskResult", kDrop, "uploads"},
       {"TaskResult", kRefuse, "draft"},
-      // A worker's errors are statuses, which kHarmlessErrors decides on.
+      // A worker's errors are statuses, which FilterError decides on.
       {"TaskResult", kMask, "refusal fault"},
 
       {"RunResult", kSend, "outcome cause failures passed_cases evidence tool adjustments tree"},
@@ -74,8 +76,9 @@ constexpr auto kRules = [] {
       {"Mutants", kSend, "chosen candidates"},
       {"Mutant", kSend, "path line column mutator splice"},
       {"Mutant", kMask, "original_line mutated_line"},
-      // A mutant's splice is one operator, boolean or number.
-      {"Splice", kSend, "path offset old_text new_text"},
+      // A splice without text stands for the mutant at its offset, which the runner finds again.
+      {"Splice", kSend, "path offset"},
+      {"Splice", kDrop, "old_text new_text"},
 
       {"Change", kSend, "base head project conflicts build_files test_files inline_test_files"},
       {"Change", kSend, "bearings new_tests warnings modified_files added_or_deleted_files"},
@@ -101,28 +104,6 @@ constexpr auto kRules = [] {
   });
 }();
 
-// How those errors begin that quote only revisions, paths, addresses and faultline.toml.
-constexpr auto kHarmlessErrors = std::to_array<std::string_view>({
-    "--before ",
-    "Cannot fetch ",
-    "Cannot trust the server ",
-    "The commit ",
-    "The fix cannot be undone in ",
-    "The fix changes ",
-    "The repository has no default branch",
-    "The revision ",
-    "The test file ",
-    "The text to replace is not at byte ",
-    "The tree has no",
-    "There is no git repository at ",
-    "This runner ",
-    "This shallow clone ",
-    "Unknown revision ",
-    "cannot fetch ",
-    "faultline.toml",
-    "fetching ",
-});
-
 constexpr std::string_view kInPlaceOfALog =
     "faultline: there is no log, as the runner was started with --withhold. To see one, run the "
     "same command in a clone without --server.\n";
@@ -147,6 +128,17 @@ std::vector<Message*> PartsOf(Message& message, const FieldDescriptor* field) {
   return parts;
 }
 
+// A report may give any text as a failure's type, such as the assertion itself. The name of a class
+// is sent, and anything else as its digest.
+void StripWords(v1::Symptom& symptom) {
+  symptom = WithoutWords(symptom);
+  const auto fits_a_name = [](char c) {
+    return absl::ascii_isalnum(c) || Contains("_.:$\\", {&c, 1});
+  };
+  if (!std::ranges::all_of(symptom.type(), fits_a_name))
+    symptom.set_type(NameDigest(symptom.type()));
+}
+
 absl::Status Filter(Message& message) {
   const auto& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
@@ -165,7 +157,7 @@ absl::Status Filter(Message& message) {
         break;
       case Treatment::kStripWords:
         for (Message* part : PartsOf(message, field)) {
-          part->CopyFrom(WithoutWords(dynamic_cast<v1::Symptom&>(*part)));
+          StripWords(dynamic_cast<v1::Symptom&>(*part));
         }
         break;
       case Treatment::kDigest:
@@ -175,21 +167,19 @@ absl::Status Filter(Message& message) {
         }
         break;
       case Treatment::kRefuse:
-        return BadInput(
+        return Declined(BadInput(
             "This runner was started with --withhold, and the job needs it to send part of a file "
             "({}). Run the command in a clone without --server, or on another runner.",
-            field->full_name());
+            field->full_name()));
     }
   }
   return absl::OkStatus();
 }
 
 absl::Status FilterError(const absl::Status& error, const TaskContext& context) {
-  const std::string message = MessageOf(error);
-  const auto begins_it = [&](std::string_view opening) { return message.starts_with(opening); };
-  if (std::ranges::any_of(kHarmlessErrors, begins_it)) return error;
-
-  LogLine(LogLevel::kWarning, "withheld an error: " + message, {{"tenant", context.tenant}});
+  if (IsShareable(error)) return error;
+  LogLine(LogLevel::kWarning, "withheld an error: " + MessageOf(error),
+          {{"tenant", context.tenant}});
   return Error(error.code(),
                "The runner was started with --withhold, and the cause could quote code. It is in "
                "the runner's own log.");
@@ -211,7 +201,8 @@ void CollectUnclassified(const Descriptor& message, std::set<std::string>& names
 Worker Withholding(Worker worker) {
   return [worker = std::move(worker)](const TaskContext& context,
                                       const v1::Task& task) -> absl::StatusOr<v1::TaskResult> {
-    if (task.has_draft()) return BadInput("This runner withholds code, so it makes no drafts.");
+    if (task.has_draft())
+      return Declined(BadInput("This runner withholds code, so it makes no drafts."));
     if (task.has_run()) context.log(kInPlaceOfALog);
     TaskContext silent = context;
     silent.log = [](std::string_view /*output*/) {};

@@ -1,5 +1,6 @@
 #include "runner/discovery/changed_tests.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <vector>
@@ -7,8 +8,10 @@
 #include "absl/strings/str_join.h"
 #include "common/files.h"
 #include "common/messages.h"
+#include "common/one_of.h"
 #include "common/text.h"
 #include "runner/discovery/rewrite.h"
+#include "runner/ecosystems/files.h"
 #include "runner/ecosystems/languages.h"
 #include "runner/ecosystems/toolsets.h"
 #include "runner/syntax/changed_cases.h"
@@ -73,6 +76,31 @@ std::vector<SelectedCase> ChangedCasesFor(const Ecosystem& ecosystem,
   return cases;
 }
 
+// Whether the file is a sample that tests read, though it may look like a test itself.
+bool IsTestData(const std::string& path) {
+  return std::ranges::any_of(Split(path, '/'), [](std::string_view name) {
+    return IsOneOf(name, {"testdata", "fixtures", "__fixtures__"});
+  });
+}
+
+// The new or changed files that are named as tests, in a language whose cases are not parsed.
+std::vector<std::string> UnparsedTestFiles(const std::set<std::string>& test_files,
+                                           const FileReader& before, const FileReader& on_fix) {
+  std::set<std::string> earlier_contents;
+  for (const std::string& path : test_files) {
+    if (IsNamedAsTest(path)) earlier_contents.insert(before(path).value_or(""));
+  }
+  std::vector<std::string> unparsed;
+  for (const std::string& path : test_files) {
+    const Language* language = LanguageOf(path);
+    if (language != nullptr && language->test_cases != nullptr) continue;
+    if (!IsNamedAsTest(path) || !IsCode(path)) continue;
+    const std::optional<std::string> content = on_fix(path);
+    if (content && !earlier_contents.contains(*content)) unparsed.push_back(path);
+  }
+  return unparsed;
+}
+
 bool IsCommitted(const Launch& launch, const FileReader& read) {
   const fs::path program = (launch.tree.directory_inside() / launch.command[0]).lexically_normal();
   return read(program.lexically_relative(launch.tree.root_inside())).has_value();
@@ -88,11 +116,13 @@ v1::ChangedTests WholeCommand(const v1::ListChangedTests& question) {
   return answer;
 }
 
-}  // namespace
+// By path and name.
+using CaseSet = std::set<std::pair<std::string, std::string>>;
 
-absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& question,
-                                                  const FileReader& before,
-                                                  const FileReader& on_fix) {
+// Notes each case that one of the commands runs.
+absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& question,
+                                                    const FileReader& before,
+                                                    const FileReader& on_fix, CaseSet& narrowed) {
   if (question.test_command().empty()) return BadInput("the project has no test command");
   const std::set<std::string> files(question.test_files().begin(), question.test_files().end());
   std::error_code ignored;
@@ -112,13 +142,52 @@ absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& qu
     const auto argv = RewriteToolCommand(whole, [&](Launch& launch) {
       return (certain || !IsCommitted(launch, on_fix)) && found->selector->narrow(test, launch);
     });
-    if (!argv || !commands.insert(*argv).second) continue;
+    if (!argv) continue;
+    narrowed.emplace(test.path, DisplayName(test.names));
+    if (!commands.insert(*argv).second) continue;
     v1::ChangedTest& changed = *answer.add_tests();
     changed.set_path(test.path);
     changed.set_name(DisplayName(test.names));
     changed.mutable_argv()->Assign(argv->begin(), argv->end());
   }
   return certain || !answer.tests().empty() ? answer : WholeCommand(question);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& question,
+                                                  const FileReader& before,
+                                                  const FileReader& on_fix) {
+  CaseSet narrowed;
+  return NarrowChangedTests(question, before, on_fix, narrowed);
+}
+
+absl::StatusOr<v1::ChangedTests> FindAllChangedTests(const v1::ListChangedTests& question,
+                                                     const FileReader& before,
+                                                     const FileReader& on_fix) {
+  CaseSet narrowed;
+  ASSIGN_OR_RETURN(v1::ChangedTests answer, NarrowChangedTests(question, before, on_fix, narrowed));
+  const bool whole = !answer.tests().empty() && answer.tests(0).path().empty();
+  const std::set<std::string> files(question.test_files().begin(), question.test_files().end());
+  CaseSet left_out;
+  for (const std::string& path : UnparsedTestFiles(files, before, on_fix)) {
+    left_out.emplace(path, "");
+  }
+  std::set<const Ecosystem*> ecosystems;
+  for (const std::string& path : files) ecosystems.insert(EcosystemOf(path));
+  ecosystems.erase(nullptr);
+  for (const Ecosystem* ecosystem : ecosystems) {
+    for (const SelectedCase& test : ChangedCasesFor(*ecosystem, files, before, on_fix)) {
+      left_out.emplace(test.path, whole ? "" : DisplayName(test.names));
+    }
+  }
+  for (const auto& [path, name] : left_out) {
+    if (narrowed.contains({path, name}) || IsTestData(path) || IsLoadedByTestTools(path)) continue;
+    v1::ChangedTest& test = *answer.add_tests();
+    test.set_path(path);
+    test.set_name(name);
+  }
+  return answer;
 }
 
 }  // namespace faultline::runner

@@ -18,4 +18,11 @@ absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& qu
                                                   const FileReader& before,
                                                   const FileReader& on_fix);
 
+// The same, followed by the changed tests that it leaves out, which have no `argv`. They are the
+// cases that the command cannot run alone, and the files named as tests in which cases cannot be
+// told apart, which have no `name`. After a whole command, they are all files with changed tests.
+absl::StatusOr<v1::ChangedTests> FindAllChangedTests(const v1::ListChangedTests& question,
+                                                     const FileReader& before,
+                                                     const FileReader& on_fix);
+
 }  // namespace faultline::runner

@@ -4,6 +4,7 @@
 #include "runner/drafting/model.h"
 #include "runner/drafting/prompt.h"
 #include "runner/drafting/review.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -19,7 +20,8 @@ absl::StatusOr<v1::Draft> DraftFrom(const std::string& answer, Source& source,
 absl::StatusOr<v1::Draft> DraftTest(Sources& sources, const ModelOptions& model,
                                     const TaskContext& context, const v1::Repository& repository,
                                     v1::DraftTask task) {
-  if (model.empty()) return BadInput("This runner has no model. --model-api gives it one.");
+  if (model.empty())
+    return Declined(BadInput("This runner has no model. --model-api gives it one."));
   if (task.test_command().empty()) *task.mutable_test_command() = task.project().test_command();
 
   // The repository is read twice, as a read may be repeated and a model's answer is paid for.

@@ -12,7 +12,9 @@
 #include "runner/ecosystems/hosts.h"
 #include "runner/execution/borrowing.h"
 #include "runner/execution/dependencies.h"
+#include "runner/execution/gap_use.h"
 #include "runner/execution/layers.h"
+#include "runner/execution/runner_limits.h"
 #include "runner/execution/site.h"
 #include "runner/execution/test_session.h"
 #include "runner/execution/toolchain.h"
@@ -84,7 +86,7 @@ class SandboxExecutor final : public Executor {
         sandbox_(std::move(sandbox)),
         dependencies_(std::move(dependencies)),
         host_(std::move(host)),
-        cache_(options_.cache_folder / "layers", options_.cache_bytes) {}
+        cache_(options_.layer_cache_folder(), options_.cache_bytes) {}
 
   absl::StatusOr<v1::RunResult> Run(const TaskContext& context, const v1::Repository& repository,
                                     const Checkout& checkout, const v1::RunTask& task,
@@ -94,6 +96,8 @@ class SandboxExecutor final : public Executor {
     CountDeclaredMissingName(task.command().fails_by(), result);
     result.set_tree(checkout.tree_id);
     result.set_enforcement(sandbox_->enforcement());
+    const std::optional<std::string> lack = WhyAnotherRunnerMayDo(task, result.cause(), options_);
+    if (lack && context.decline_if_possible) context.decline_if_possible(*lack);
     return result;
   }
 
@@ -140,6 +144,7 @@ class SandboxExecutor final : public Executor {
     for (const auto& [name, value] : task.command().env()) site.env[name] = value;
     AddCaches(toolchain, checkout, task, dependencies_, site.layout);
 
+    RETURN_IF_ERROR(DeclineForGaps(checkout, project.setup(), {}));
     Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
     ASSIGN_OR_RETURN(Layers::Obstacle obstacle, layers.SetUp(project.setup(), checkout, rights));
     if (obstacle) return *obstacle;
@@ -148,6 +153,7 @@ class SandboxExecutor final : public Executor {
     site.layout.AddCheckout(checkout);
     ASSIGN_OR_RETURN(const v1::Build build, Borrow(project, checkout, site.layout));
     ASSIGN_OR_RETURN(obstacle, layers.Build(build, checkout, stamps_));
+    RETURN_IF_ERROR(DeclineForGaps(checkout, project.setup(), {&layers.build_trace()}));
     if (obstacle) return *obstacle;
 
     // Fixtures come last, so that no cached layer depends on them and no network is near them.

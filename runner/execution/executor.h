@@ -45,6 +45,8 @@ struct ExecutorOptions {
   bool dangerously_give_setup_a_network = false;
   // A merged `setup` that gets any of this has the network too.
   SetupAccessOptions setup_access;
+
+  fs::path layer_cache_folder() const { return cache_folder / "layers"; }
 };
 
 // Runs test commands in sandboxes. Thread-safe.

@@ -36,17 +36,29 @@ bool IsInput(const v1::Setup& setup, const std::string& gap) {
   });
 }
 
+bool IsSeenInUse(const std::string& gap, const v1::Setup& setup,
+                 std::initializer_list<const Trace*> traces) {
+  return IsInput(setup, gap) ||
+         std::ranges::any_of(traces, [&](const Trace* trace) { return UsesGap(*trace, gap); });
+}
+
 }  // namespace
+
+absl::Status DeclineForGaps(const Checkout& checkout, const v1::Setup& setup,
+                            std::initializer_list<const Trace*> traces) {
+  const bool observed = std::ranges::all_of(traces, &Trace::complete);
+  for (const auto& [path, error] : checkout.declining_gaps) {
+    if (!observed || IsSeenInUse(path, setup, traces)) return error;
+  }
+  return absl::OkStatus();
+}
 
 std::optional<v1::RunResult> FindGapUse(const std::map<std::string, std::string>& gaps,
                                         const v1::Setup& setup,
                                         std::initializer_list<const Trace*> traces) {
   if (gaps.empty()) return std::nullopt;
-  const auto used = std::ranges::find_if(gaps, [&](const auto& gap) {
-    return IsInput(setup, gap.first) || std::ranges::any_of(traces, [&](const Trace* trace) {
-             return UsesGap(*trace, gap.first);
-           });
-  });
+  const auto used = std::ranges::find_if(
+      gaps, [&](const auto& gap) { return IsSeenInUse(gap.first, setup, traces); });
   const bool seen = used != gaps.end();
   if (!seen && std::ranges::all_of(traces, &Trace::complete)) return std::nullopt;
 

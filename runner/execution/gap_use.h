@@ -7,6 +7,7 @@
 
 #include "faultline/v1/run.pb.h"
 #include "runner/sandbox/trace.h"
+#include "runner/source/checkout.h"
 
 namespace faultline::runner {
 
@@ -16,5 +17,9 @@ namespace faultline::runner {
 std::optional<v1::RunResult> FindGapUse(const std::map<std::string, std::string>& gaps,
                                         const v1::Setup& setup,
                                         std::initializer_list<const Trace*> traces);
+
+// The error that declines the task, if the same holds of one of the checkout's `declining_gaps`.
+absl::Status DeclineForGaps(const Checkout& checkout, const v1::Setup& setup,
+                            std::initializer_list<const Trace*> traces);
 
 }  // namespace faultline::runner

@@ -176,7 +176,7 @@ absl::StatusOr<Layers::Obstacle> Layers::Add(const Recipe& recipe) {
   return std::nullopt;
 }
 
-absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) const {
+absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) {
   ASSIGN_OR_RETURN(Scratch scratch, site_.sandbox.NewScratch());
   ScriptLog log(fmt::format("the {} script", recipe.kind));
   SandboxSpec spec = {.steps = {site_.Script(recipe.script, recipe.timeout, log)}};
@@ -194,6 +194,7 @@ absl::Status Layers::Make(const Recipe& recipe, const fs::path& layer, Obstacle&
   ASSIGN_OR_RETURN(const SandboxResult result, site_.Run(std::move(spec), scratch));
   print(mask.Finish());
   if (result.ending.kind != Ending::Kind::kExited || result.ending.code != 0) {
+    if (recipe.cause == v1::CAUSE_BUILD_ERROR) build_trace_ = result.trace;
     return fail(result.ending);
   }
   site_.context.log(fmt::format("--- end of {} ---\n", recipe.kind));

@@ -73,7 +73,7 @@ class Layers {
   absl::StatusOr<std::string> InputsDigest(const v1::Setup& setup, const Checkout& checkout) const;
   void DependOn(std::string_view fact);
   absl::StatusOr<Obstacle> Add(const Recipe& recipe);
-  absl::Status Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle) const;
+  absl::Status Make(const Recipe& recipe, const fs::path& layer, Obstacle& obstacle);
 
   const Cache& cache_;
   Site& site_;

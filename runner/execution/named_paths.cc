@@ -1,6 +1,7 @@
 #include "runner/execution/named_paths.h"
 
 #include "common/text.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 
@@ -28,8 +29,9 @@ absl::StatusOr<fs::path> FindOffered(const NamedPaths& offered, std::string_view
   std::vector<std::string> names;
   names.reserve(offered.size());
   for (const auto& [other, path] : offered) names.push_back(other);
-  return BadInput("This runner has no {0} named {1}. It offers {2}; --{0} {1}=PATH adds it.", kind,
-                  name, names.empty() ? "none" : ListSome(names, names.size()));
+  return Declined(
+      BadInput("This runner has no {0} named {1}. It offers {2}; --{0} {1}=PATH adds it.", kind,
+               name, names.empty() ? "none" : ListSome(names, names.size())));
 }
 
 }  // namespace faultline::runner

@@ -128,6 +128,8 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
   compile_cache.Learn(folders.exchange, tree);
   v1::RunResult result;
   if (ran.step < preludes.size()) {
+    const Trace unobserved;
+    RETURN_IF_ERROR(DeclineForGaps(checkout, task.project().setup(), {&unobserved}));
     result = PreludeFailure(preludes[ran.step], spec.steps[ran.step], ran.ending);
   } else if (ran.ending.no_directory) {
     result = NoSuchDirectory(task.command().directory());
@@ -135,6 +137,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
     // Services and the switch are not observed.
     const Trace unobserved = {.complete = preludes.empty() && spec.observe_paths};
     const std::initializer_list<const Trace*> traces = {&build, &unobserved, &ran.trace};
+    RETURN_IF_ERROR(DeclineForGaps(checkout, task.project().setup(), traces));
     result = FindGapUse(checkout.gaps, task.project().setup(), traces)
                  .value_or(test.Judge(ran.ending, build, ran.trace));
     *result.mutable_observation() = Observe(task, traces);

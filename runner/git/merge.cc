@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "runner/git/ancestry.h"
 #include "runner/git/libgit2.h"
+#include "runner/task_errors.h"
 
 namespace faultline::git {
 namespace {
@@ -132,14 +133,14 @@ absl::StatusOr<Merged> Merge(Repository& repository, const Commit& ours, const C
                    repository.shallow() ? VisibleMergeBases(repository, ours.id, theirs.id)
                                         : MergeBases(repository, ours.id, theirs.id));
   if (bases.empty() && repository.shallow()) {
-    return BadInput(
+    return runner::Shareable(BadInput(
         "This shallow clone does not show where {} forked from {}. `git fetch --unshallow` gets "
         "that history.",
-        ShortId(theirs.id), ShortId(ours.id));
+        ShortId(theirs.id), ShortId(ours.id)));
   }
   if (bases.empty()) {
-    return BadInput("{} and {} share no history, so they cannot be merged.", ShortId(ours.id),
-                    ShortId(theirs.id));
+    return runner::Shareable(BadInput("{} and {} share no history, so they cannot be merged.",
+                                      ShortId(ours.id), ShortId(theirs.id)));
   }
 
   Index index;

@@ -8,6 +8,7 @@
 #include "common/ids.h"
 #include "common/text.h"
 #include "runner/git/libgit2.h"
+#include "runner/task_errors.h"
 
 namespace faultline::git {
 namespace {
@@ -45,10 +46,13 @@ absl::StatusOr<Repository> Repository::OpenWith(const fs::path& path, unsigned f
   git_repository* raw = nullptr;
   const int code = git_repository_open_ext(&raw, path.c_str(), flags, nullptr);
   if (code == GIT_ENOTFOUND) {
-    return BadInput("There is no git repository at {}. Run this in one, or name one with --repo.",
-                    path.string());
+    return runner::Declined(
+        BadInput("There is no git repository at {}. Run this in one, or name one with --repo.",
+                 path.string()));
   }
-  if (code < 0) return BadInput("{}", MessageOf(Check(code, "open " + path.string())));
+  if (code < 0) {
+    return runner::Declined(BadInput("{}", MessageOf(Check(code, "open " + path.string()))));
+  }
 
   Repository repository(raw);
   repository.work_tree_ = Canonical(git_repository_workdir(raw));
@@ -188,16 +192,18 @@ absl::StatusOr<Id> Repository::Resolve(const std::string& revision) const {
     code = git_object_lookup(object.out(), raw(), &oid, GIT_OBJECT_ANY);
   }
   if (code == GIT_EAMBIGUOUS) {
-    return BadInput("The revision '{}' is ambiguous. Give more of the commit's id.", revision);
+    return runner::Shareable(
+        BadInput("The revision '{}' is ambiguous. Give more of the commit's id.", revision));
   }
   if (code < 0) {
-    return BadInput("Unknown revision '{}'. Check its spelling, and that it has been fetched.{}",
-                    revision, shallow() ? HowToComplete() : "");
+    return runner::Shareable(
+        BadInput("Unknown revision '{}'. Check its spelling, and that it has been fetched.{}",
+                 revision, shallow() ? HowToComplete() : ""));
   }
   Owned<git_object, git_object_free> commit;
   if (git_object_peel(commit.out(), object.get(), GIT_OBJECT_COMMIT) < 0) {
-    return BadInput("The revision '{}' is a {}. Name a commit.", revision,
-                    git_object_type2string(git_object_type(object.get())));
+    return runner::Shareable(BadInput("The revision '{}' is a {}. Name a commit.", revision,
+                                      git_object_type2string(git_object_type(object.get()))));
   }
   return ToId(git_object_id(commit.get()));
 }

@@ -8,6 +8,7 @@
 
 #include "common/text.h"
 #include "runner/git/attributes.h"
+#include "runner/task_errors.h"
 
 namespace faultline::git {
 namespace {
@@ -131,8 +132,8 @@ absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const W
     RETURN_IF_ERROR(SetModificationTime(path, file.time));
     bytes += file.size;
     if (bytes > spec.max_bytes) {
-      return BadInput("The tree is larger than the runner's whole cache of {} bytes.",
-                      spec.max_bytes);
+      return runner::Declined(BadInput(
+          "The tree is larger than the runner's whole cache of {} bytes.", spec.max_bytes));
     }
     updates.emplace_hint(updates.end(), name, std::move(file));
   }

@@ -10,6 +10,7 @@
 #include "common/status.h"
 #include "common/text.h"
 #include "runner/settings/setting.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -137,14 +138,14 @@ v1::Project ReadProject(const Setting& file) {
 
 absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_view file_name) {
   if (bytes.size() > kLargestFile) {
-    return BadInput("{} is larger than {} KiB; move long scripts into files of their own",
-                    file_name, kLargestFile >> 10);
+    return Shareable(BadInput("{} is larger than {} KiB; move long scripts into files of their own",
+                              file_name, kLargestFile >> 10));
   }
   const absl::StatusOr<std::string> text = DecodeText(bytes);
-  if (!text.ok()) return WithContext(text.status(), file_name);
+  if (!text.ok()) return Shareable(WithContext(text.status(), file_name));
   if (std::ranges::count(*text, '.') > kMostDots) {
-    return BadInput("{} has more than {} dots; move long scripts into files of their own",
-                    file_name, kMostDots);
+    return Shareable(BadInput("{} has more than {} dots; move long scripts into files of their own",
+                              file_name, kMostDots));
   }
 
   toml::table file;
@@ -152,13 +153,13 @@ absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_vi
     // A carriage return would end up in scripts, where a shell takes it for part of a word.
     file = toml::parse(fmt::format("{}\n", fmt::join(Lines(*text), "\n")), file_name);
   } catch (const toml::parse_error& error) {
-    return BadInput("{}:{}: not valid TOML: {}", file_name, error.source().begin.line,
-                    error.description());
+    return Shareable(BadInput("{}:{}: not valid TOML: {}", file_name, error.source().begin.line,
+                              error.description()));
   }
 
   absl::Status first_mistake;
   v1::Project project = ReadProject(Setting(file, file_name, first_mistake));
-  RETURN_IF_ERROR(first_mistake);
+  if (!first_mistake.ok()) return Shareable(first_mistake);
   return project;
 }
 

@@ -3,8 +3,27 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
+#include "common/text.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
+
+std::string AbsolutePrefix(const std::string& prefix) {
+  return prefix.empty() || Contains(prefix, ":") ? prefix : fs::absolute(prefix).string();
+}
+
+std::vector<std::string> DeclaredPrefixes(const SourceOptions& options) {
+  std::vector<std::string> prefixes;
+  for (const std::string& prefix : options.allowed_repositories) {
+    prefixes.push_back(prefix);
+    const absl::StatusOr<git::Address> address = git::Address::Parse(prefix);
+    if (!address.ok() || address->kind != git::Address::Kind::kLocal) continue;
+    std::error_code error;
+    const std::string real = fs::weakly_canonical(address->path, error);
+    if (!error && real != prefix) prefixes.push_back(real);
+  }
+  return prefixes;
+}
 
 absl::StatusOr<git::Address> AllowedPrefix(const std::string& prefix, const std::string& tenant) {
   return git::Address::Parse(absl::StrReplaceAll(prefix, {{"{tenant}", tenant}}));
@@ -14,8 +33,10 @@ absl::Status RequireAllowed(const git::Address& address, const SourceOptions& op
                             const std::string& tenant) {
   if (options.dangerously_allow_any_repository) return absl::OkStatus();
   if (options.hosted && address.kind == git::Address::Kind::kSsh) {
-    return BadInput("This runner is hosted, and has no SSH key for {}. Give an HTTPS address.",
-                    address.text);
+    return Declined(
+        BadInput("This runner is hosted, and has no SSH key for {}. Give an HTTPS address.",
+                 address.text),
+        DeclineScope::kSameRepositories);
   }
   const auto contains_it = [&](const std::string& outer) {
     const absl::StatusOr<git::Address> parsed = AllowedPrefix(outer, tenant);
@@ -26,8 +47,10 @@ absl::Status RequireAllowed(const git::Address& address, const SourceOptions& op
       !contains_it(options.cache_folder) && !contains_it(options.private_folder)) {
     return absl::OkStatus();
   }
-  return BadInput("This runner may not read {}. Its operator can allow that with --allow-repo.",
-                  address.text);
+  return Declined(
+      BadInput("This runner may not read {}. Its operator can allow that with --allow-repo.",
+               address.text),
+      DeclineScope::kSameRepositories);
 }
 
 }  // namespace faultline::runner

@@ -27,6 +27,27 @@ absl::StatusOr<std::map<std::string, std::string>> FormerPaths(git::Repository& 
   return former;
 }
 
+absl::StatusOr<v1::ChangedTests> ListTestsWith(decltype(FindChangedTests)& find, Source& source,
+                                               const v1::ListChangedTests& question) {
+  ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
+  ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
+
+  absl::Status reading;
+  const auto reader = [&](const git::Id& tree) -> FileReader {
+    return [&, tree](const std::string& path) -> std::optional<std::string> {
+      const auto entry = git::FindFile(source.git(), tree, path);
+      reading.Update(entry.status());
+      if (!entry.ok() || !*entry || !(*entry)->is_file()) return std::nullopt;
+      absl::StatusOr<std::string> content = ContentOf(source.git(), *entry);
+      reading.Update(content.status());
+      return std::move(content).value_or("");
+    };
+  };
+  auto tests = find(question, reader(before.tree), reader(fix.tree));
+  RETURN_IF_ERROR(reading);
+  return tests;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Undo> Answer(Source& source, const v1::TryUndo& question) {
@@ -57,23 +78,12 @@ absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& questi
 }
 
 absl::StatusOr<v1::ChangedTests> Answer(Source& source, const v1::ListChangedTests& question) {
-  ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
-  ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
+  return ListTestsWith(FindChangedTests, source, question);
+}
 
-  absl::Status reading;
-  const auto reader = [&](const git::Id& tree) -> FileReader {
-    return [&, tree](const std::string& path) -> std::optional<std::string> {
-      const auto entry = git::FindFile(source.git(), tree, path);
-      reading.Update(entry.status());
-      if (!entry.ok() || !*entry || !(*entry)->is_file()) return std::nullopt;
-      absl::StatusOr<std::string> content = ContentOf(source.git(), *entry);
-      reading.Update(content.status());
-      return std::move(content).value_or("");
-    };
-  };
-  auto tests = FindChangedTests(question, reader(before.tree), reader(fix.tree));
-  RETURN_IF_ERROR(reading);
-  return tests;
+absl::StatusOr<v1::ChangedTests> ListAllChangedTests(Source& source,
+                                                     const v1::ListChangedTests& question) {
+  return ListTestsWith(FindAllChangedTests, source, question);
 }
 
 }  // namespace faultline::runner

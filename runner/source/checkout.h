@@ -21,6 +21,8 @@ struct Checkout {
   // The submodules and Git LFS files whose content cannot be had, and why, by path. An empty folder
   // or a file without that content stands in for each.
   std::map<std::string, std::string> gaps;
+  // Those of the gaps that another runner might not have, each with the error that declines a task.
+  std::map<std::string, absl::Status> declining_gaps;
 
   // The files, with their modes, links and submodules, and a `.git` without credentials.
   FolderStack files;

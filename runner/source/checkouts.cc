@@ -5,6 +5,7 @@
 #include "common/text.h"
 #include "runner/source/edits.h"
 #include "runner/source/layer_writer.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -37,6 +38,15 @@ void LogGaps(const Checkout& checkout, const TaskContext& task) {
   for (const auto& [path, problem] : checkout.gaps) paths.push_back(path);
   task.log(fmt::format("faultline: the tree lacks {}. {}: {}\n", ListSome(paths), paths.front(),
                        checkout.gaps.begin()->second));
+}
+
+void AddGap(const std::string& path, std::string_view advice, const absl::Status& cause,
+            const SourceOptions& options, Checkout& checkout) {
+  checkout.gaps[path] = fmt::format("{} {}", advice, MessageOf(cause));
+  // A runner that serves only its user has no other to leave the task to.
+  if (DeclineScopeOf(cause) && !options.dangerously_allow_any_repository) {
+    checkout.declining_gaps[path] = WithContext(cause, "The run may need " + path);
+  }
 }
 
 // Puts together one checkout from the repositories that it takes: the outermost and its submodules.
@@ -95,11 +105,11 @@ class Assembly {
                          .files = FilesOf(*layers),
                          .object_folders = std::move(object_folders_),
                          .pin = std::make_shared<Pins>(std::move(pins_))};
-    for (const auto& [path, problem] : notes_.lfs_gaps) {
-      checkout.gaps[path] = fmt::format(
-          "Its content is kept in Git LFS and cannot be had. In a clone, `git lfs fetch --all` "
-          "gets it. {}",
-          problem);
+    for (const auto& [path, cause] : notes_.lfs_errors) {
+      AddGap(path,
+             "Its content is kept in Git LFS and cannot be had. In a clone, `git lfs fetch --all` "
+             "gets it.",
+             cause, context_.options, checkout);
     }
     return checkout;
   }
@@ -178,10 +188,10 @@ absl::StatusOr<Checkout> CheckOutTree(Source& source, SubmoduleFinder& submodule
   for (const Submodule& submodule : submodules) {
     if (submodule.source) continue;
     checkout.variant += Sha256(submodule.path);
-    checkout.gaps[submodule.path] = fmt::format(
-        "It is a submodule that cannot be had. In a clone, `git submodule update --init "
-        "--recursive` gets it. {}",
-        submodule.problem);
+    AddGap(submodule.path,
+           "It is a submodule that cannot be had. In a clone, `git submodule update --init "
+           "--recursive` gets it.",
+           submodule.problem, source.context().options, checkout);
   }
   LogGaps(checkout, source.context().task);
   return checkout;

@@ -14,6 +14,7 @@
 #include "runner/source/file_roles.h"
 #include "runner/source/gaps.h"
 #include "runner/source/questions.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -28,20 +29,20 @@ absl::StatusOr<git::Commit> ResolveBefore(Source& source, const git::Commit& fix
   if (!revision.empty()) {
     ASSIGN_OR_RETURN(git::Commit before, source.Resolve(revision));
     if (before.id != fix.id) return before;
-    return BadInput("--before '{}' is the fix itself. Name the last commit that has the bug.",
-                    revision);
+    return Shareable(BadInput(
+        "--before '{}' is the fix itself. Name the last commit that has the bug.", revision));
   }
   if (fix.parents.empty()) {
-    return BadInput(
+    return Shareable(BadInput(
         "The commit {} has no parent, so there is nothing before it. Name the commit that fixes "
         "the bug, or give --before.",
-        ShortId(fix.id));
+        ShortId(fix.id)));
   }
   if (source.git().shallow() && !source.git().Has(fix.parents.front())) {
-    return BadInput(
+    return Shareable(BadInput(
         "This shallow clone lacks the parent of {}. `git fetch --deepen=1` gets it, and `git fetch "
         "--unshallow` gets all history.",
-        ShortId(fix.id));
+        ShortId(fix.id)));
   }
   return source.Resolve(fix.parents.front());
 }
@@ -59,10 +60,10 @@ absl::StatusOr<std::set<std::string>> FindNamedTests(const v1::DescribeFix& ques
     }
     auto file = files.lower_bound(folder);
     if (given.empty() || file == files.end() || !file->first.starts_with(folder)) {
-      return BadInput(
+      return Shareable(BadInput(
           "The test file '{}' is not in the fix. Check its path from the repository's root, or use "
           "--draft for a file that is not committed.",
-          given);
+          given));
     }
     for (; file != files.end() && file->first.starts_with(folder); ++file) {
       found.insert(file->first);
@@ -163,7 +164,8 @@ absl::Status NoteAddedNames(const git::Repository& repository, const Changes& ch
 absl::StatusOr<v1::Project> ReadProject(Source& source, const git::Id& tree) {
   ASSIGN_OR_RETURN(const auto entry, git::FindFile(source.git(), tree, kSettingsFile));
   if (!entry) return v1::Project();
-  if (!entry->is_file()) return BadInput("{} must be a regular file, not a link.", kSettingsFile);
+  if (!entry->is_file())
+    return Shareable(BadInput("{} must be a regular file, not a link.", kSettingsFile));
   ASSIGN_OR_RETURN(const std::string bytes, source.git().ReadBlob(entry->id));
   return ParseSettings(bytes, kSettingsFile);
 }
@@ -176,7 +178,7 @@ absl::StatusOr<v1::Project> ReadProject(Source& source) {
 absl::StatusOr<git::Commit> ResolveOrDefault(Source& source, const std::string& revision) {
   if (!revision.empty()) return source.Resolve(revision);
   ASSIGN_OR_RETURN(std::optional<git::Commit> tip, source.DefaultBranch());
-  if (!tip) return BadInput("The repository has no default branch. Name a revision.");
+  if (!tip) return Shareable(BadInput("The repository has no default branch. Name a revision."));
   return *std::move(tip);
 }
 

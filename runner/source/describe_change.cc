@@ -6,6 +6,7 @@
 #include "runner/source/bearings.h"
 #include "runner/source/gaps.h"
 #include "runner/source/questions.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -48,15 +49,15 @@ absl::Status AddNewTests(Source& source, const Proposal& proposal, v1::Change& c
   }
   if (question.test_files().empty()) return absl::OkStatus();
   if (change.project().test_command().empty()) {
-    return BadInput("The base has no {} with a test command. `faultline init` writes one.",
-                    kSettingsFile);
+    return Shareable(BadInput(
+        "The base has no {} with a test command. `faultline init` writes one.", kSettingsFile));
   }
   *question.mutable_test_command() = change.project().test_command();
   question.set_before_commit(proposal.base.id);
   ASSIGN_OR_RETURN(*question.mutable_fix_commit(),
                    source.git().AddCommit(proposal.merged_tree, {proposal.base.id}, "Merge"));
 
-  ASSIGN_OR_RETURN(const v1::ChangedTests changed, Answer(source, question));
+  ASSIGN_OR_RETURN(const v1::ChangedTests changed, ListAllChangedTests(source, question));
   for (const v1::ChangedTest& test : changed.tests()) {
     v1::Change::NewTest& added = *change.add_new_tests();
     added.set_path(test.path());

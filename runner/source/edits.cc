@@ -11,6 +11,8 @@
 #include "runner/git/merge.h"
 #include "runner/source/contents.h"
 #include "runner/source/undo.h"
+#include "runner/syntax/mutators.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -21,6 +23,20 @@ constexpr std::string_view kPoison =
     "]}) Faultline made this file impossible to load, to see whether the test loads it.\n"
     "#error fatal edit\n"
     "<?php ]}) <% ]}) {% {{\n";
+
+// For the splice of a withheld mutant, which has no text.
+absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_view content) {
+  const Language* language = LanguageOf(splice.path());
+  std::vector<Mutation> found;
+  if (language != nullptr) found = FindMutations(*language, content);
+  std::erase_if(found, [&](const Mutation& one) { return one.offset != splice.offset(); });
+  if (found.size() != 1) {
+    return Shareable(BadInput("There is not exactly one mutant at byte {} of {}.", splice.offset(),
+                              splice.path()));
+  }
+  const Mutation& mutation = found.front();
+  return std::string(content).replace(mutation.offset, mutation.old_text.size(), mutation.new_text);
+}
 
 // Each method turns one kind of edit into updates to the tree.
 class Editor {
@@ -49,7 +65,7 @@ class Editor {
       default:
         break;
     }
-    return BadInput("The tree has an edit of a kind that this runner does not know.");
+    return Declined(BadInput("The tree has an edit of a kind that this runner does not know."));
   }
 
   absl::StatusOr<git::Id> Finish() { return git::UpdateTree(git_, tree_, updates_); }
@@ -79,7 +95,7 @@ class Editor {
 
   absl::Status Delete(const v1::DeleteFile& file) {
     ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, file.path()));
-    if (!entry) return BadInput("The tree has no file {} to delete.", file.path());
+    if (!entry) return Shareable(BadInput("The tree has no file {} to delete.", file.path()));
     updates_[file.path()] = std::nullopt;
     return absl::OkStatus();
   }
@@ -87,7 +103,7 @@ class Editor {
   absl::Status Undo(const v1::UndoFix& undo) {
     ASSIGN_OR_RETURN(Undoing undoing, UndoOn(source_, tree_, undo));
     if (!undoing.conflicts.empty()) {
-      return BadInput("The fix cannot be undone in {}.", ListSome(undoing.conflicts));
+      return Shareable(BadInput("The fix cannot be undone in {}.", ListSome(undoing.conflicts)));
     }
     updates_ = std::move(undoing.updates);
     return absl::OkStatus();
@@ -97,10 +113,14 @@ class Editor {
     ASSIGN_OR_RETURN(const git::Entry file, RequireFile(splice.path()));
     ASSIGN_OR_RETURN(std::string content, git_.ReadBlob(file.id));
     const std::string& old_text = splice.old_text();
+    if (old_text.empty() && splice.new_text().empty()) {
+      ASSIGN_OR_RETURN(const std::string mutated, WithMutantAt(splice, content));
+      return Write(splice.path(), file.mode, mutated);
+    }
     if (splice.offset() > content.size() ||
         content.compare(splice.offset(), old_text.size(), old_text) != 0) {
-      return BadInput("The text to replace is not at byte {} of {}.", splice.offset(),
-                      splice.path());
+      return Shareable(
+          BadInput("The text to replace is not at byte {} of {}.", splice.offset(), splice.path()));
     }
     content.replace(splice.offset(), old_text.size(), splice.new_text());
     return Write(splice.path(), file.mode, content);
@@ -117,8 +137,8 @@ class Editor {
       RETURN_IF_ERROR(Write(path, entry->is_file() ? entry->mode : git::Mode::kRegular, kPoison));
     }
     if (!updates_.empty()) return absl::OkStatus();
-    return BadInput("The tree has none of the files to edit: {}.",
-                    ListSome(ToVector(poison.paths())));
+    return Shareable(BadInput("The tree has none of the files to edit: {}.",
+                              ListSome(ToVector(poison.paths()))));
   }
 
   absl::Status Isolate(const v1::IsolateTest& isolate) {
@@ -140,7 +160,8 @@ class Editor {
 
   absl::StatusOr<git::Entry> RequireFile(const std::string& path) const {
     ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
-    if (!entry || !entry->is_file()) return BadInput("The tree has no regular file {}.", path);
+    if (!entry || !entry->is_file())
+      return Shareable(BadInput("The tree has no regular file {}.", path));
     return *entry;
   }
 
@@ -167,7 +188,7 @@ absl::StatusOr<git::Id> MergeChange(Source& source, const git::Commit& base,
   ASSIGN_OR_RETURN(const git::Commit head, source.Resolve(merge.commit()));
   ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(source.git(), base, head));
   if (merged.conflicts.empty()) return merged.tree;
-  return BadInput("The merge conflicts in {}.", ListSome(merged.conflicts));
+  return Shareable(BadInput("The merge conflicts in {}.", ListSome(merged.conflicts)));
 }
 
 }  // namespace

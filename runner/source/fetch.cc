@@ -12,6 +12,7 @@
 #include "runner/cache/cache.h"
 #include "runner/source/access.h"
 #include "runner/source/fetcher/protocol.h"
+#include "runner/task_errors.h"
 
 extern "C" const faultline::EmbeddedFile kFetcherProgram;
 
@@ -68,25 +69,33 @@ absl::Status LinkKnownHosts(const fs::path& mirror, const SourceOptions& options
   return SystemError("create the link " + link.string());
 }
 
-absl::Status Explain(const Captured& fetcher, const std::string& url) {
+// An SSH key is the runner's own, while a login for HTTPS is the tenant's on every runner.
+absl::Status AccessDenied(const git::Address& address, const std::string& cause) {
+  const absl::Status error = BadInput(
+      "Cannot fetch {}: {}. Check the address. A private repository needs the tenant's "
+      "connection to its forge, an SSH address and a key in the SSH agent or the runner's "
+      "--ssh-key, or else the path of a clone.",
+      address.text, cause);
+  return address.kind == git::Address::Kind::kSsh ? Declined(error) : Shareable(error);
+}
+
+absl::Status Explain(const Captured& fetcher, const git::Address& address) {
+  const std::string& url = address.text;
   const std::string cause = Truncate(Trim(fetcher.err), 500);
   switch (fetcher.exit_code) {
     case fetcher::kFetched:
       return absl::OkStatus();
     case fetcher::kAccessDenied:
-      return BadInput(
-          "Cannot fetch {}: {}. Check the address. A private repository needs the tenant's "
-          "connection to its forge, an SSH address and a key in the SSH agent or the runner's "
-          "--ssh-key, or else the path of a clone.",
-          url, cause);
+      return AccessDenied(address, cause);
     case fetcher::kServerNotTrusted:
-      return BadInput(
+      return Declined(BadInput(
           "Cannot trust the server of {}: {}. Add its SSH key to ~/.ssh/known_hosts, or name its "
           "certificate authority in GIT_SSL_CAINFO or the runner's --git-ca-file.",
-          url, cause);
+          url, cause));
     default:
-      return Error(absl::StatusCode::kUnavailable, "cannot fetch {}: {}", url,
-                   cause.empty() ? fmt::format("exit code {}", fetcher.exit_code) : cause);
+      return Shareable(
+          Error(absl::StatusCode::kUnavailable, "cannot fetch {}: {}", url,
+                cause.empty() ? fmt::format("exit code {}", fetcher.exit_code) : cause));
   }
 }
 
@@ -110,8 +119,8 @@ absl::StatusOr<Captured> RunFetcher(const FetchRequest& request, const git::Addr
 
   absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, context.task.stop);
   if (absl::IsDeadlineExceeded(fetcher.status())) {
-    return Error(absl::StatusCode::kDeadlineExceeded, "fetching {} did not end within {}",
-                 request.url, HumanDuration(options.fetch_timeout));
+    return Shareable(Error(absl::StatusCode::kDeadlineExceeded, "fetching {} did not end within {}",
+                           request.url, HumanDuration(options.fetch_timeout)));
   }
   return fetcher;
 }
@@ -123,10 +132,11 @@ absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& co
     ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
     RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
     ASSIGN_OR_RETURN(const Captured fetcher, RunFetcher(request, address, context));
-    if (fetcher.exit_code != fetcher::kRedirected) return Explain(fetcher, url);
+    if (fetcher.exit_code != fetcher::kRedirected) return Explain(fetcher, address);
     url = fetcher.out;
   }
-  return BadInput("Cannot fetch {}: it redirects more than {} times.", request.url, kMaxRedirects);
+  return Shareable(
+      BadInput("Cannot fetch {}: it redirects more than {} times.", request.url, kMaxRedirects));
 }
 
 }  // namespace

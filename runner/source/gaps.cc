@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runner/task_errors.h"
+
 namespace faultline::runner {
 
 absl::Status RequireAllBlobs(const git::Repository& repository, const git::Entries& files) {
@@ -22,10 +24,15 @@ absl::Status RequireChangedSubmodules(Source& source, SubmoduleFinder& finder, c
     if (!entry || entry->mode != git::Mode::kSubmodule) continue;
     const auto listed = std::ranges::find(submodules, path, &Submodule::path);
     if (listed != submodules.end() && listed->source) continue;
-    return BadInput(
-        "The fix changes the submodule {}, and one of its two commits cannot be had. In a clone, "
-        "run `git submodule update --init --recursive`, and `git fetch` in the submodule. {}",
-        path, listed == submodules.end() ? ".gitmodules does not list it." : listed->problem);
+    const absl::Status cause =
+        listed == submodules.end() ? BadInput(".gitmodules does not list it.") : listed->problem;
+    return DeclinedLike(
+        cause,
+        Shareable(BadInput(
+            "The fix changes the submodule {}, and one of its two commits cannot be had. In a "
+            "clone, run `git submodule update --init --recursive`, and `git fetch` in the "
+            "submodule. {}",
+            path, MessageOf(cause))));
   }
   return absl::OkStatus();
 }

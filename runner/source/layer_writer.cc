@@ -133,6 +133,7 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
     if (changes.files.contains(path)) continue;
     if (notes_beneath_.lfs_gaps.at(part.folder + path) == kLfsTooLarge) {
       notes_.lfs_gaps[part.folder + path] = kLfsTooLarge;
+      notes_.lfs_errors[part.folder + path] = LfsTooLarge();
     } else {
       retried.emplace(path, change);
     }
@@ -141,7 +142,8 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
   changes.files.insert(retried.begin(), retried.end());
   ASSIGN_OR_RETURN(changes.lfs, finder.Find(*part.source, part.spec.tree, changes.files));
   for (const auto& [path, problem] : changes.lfs.gaps) {
-    notes_.lfs_gaps[part.folder + path] = problem;
+    notes_.lfs_gaps[part.folder + path] = MessageOf(problem);
+    notes_.lfs_errors[part.folder + path] = problem;
     // Its stand-in is beneath already.
     if (retried.contains(path)) changes.files.erase(path);
   }

@@ -10,6 +10,7 @@
 #include "runner/source/access.h"
 #include "runner/source/contents.h"
 #include "runner/source/lfs_server.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -83,6 +84,10 @@ absl::StatusOr<std::string> FindEndpoint(Source& source, const git::Id& tree) {
 
 }  // namespace
 
+absl::Status LfsTooLarge() {
+  return Declined(BadInput("{}", kLfsTooLarge));
+}
+
 // One call of Find.
 class LfsFinder::Search {
  public:
@@ -100,15 +105,16 @@ class LfsFinder::Search {
     for (const PointerFile& file : files) {
       if (context_.task.stop.stop_requested()) return absl::CancelledError("stopped");
       if (file.pointer.size > room) {
-        content_.gaps[file.path] = kLfsTooLarge;
+        content_.gaps[file.path] = LfsTooLarge();
         continue;
       }
       room -= file.pointer.size;
       content_.files[file.path].size = file.pointer.size;
       if (TakeFromClone(file) || TakeFromCache(file)) continue;
-      const std::string problem = endpoint_.empty() ? "The repository names no Git LFS server."
-                                                    : finder_.RecentFailure(FailureKey(file));
-      if (problem.empty()) {
+      const absl::Status problem = endpoint_.empty()
+                                       ? BadInput("The repository names no Git LFS server.")
+                                       : finder_.RecentFailure(FailureKey(file));
+      if (problem.ok()) {
         wanted.push_back(file);
       } else {
         content_.gaps[file.path] = problem;
@@ -171,10 +177,10 @@ class LfsFinder::Search {
       // A local clone is usable offline. A remote one's server is worth another attempt.
       const bool lasting = absl::IsInvalidArgument(entry.status());
       if (absl::IsCancelled(entry.status()) || (source_.remote() && !lasting)) {
-        return WithContext(entry.status(), "fetching " + file.path + " from Git LFS");
+        return Shareable(WithContext(entry.status(), "fetching " + file.path + " from Git LFS"));
       }
-      content_.gaps[file.path] = MessageOf(entry.status());
-      finder_.NoteFailure(FailureKey(file), MessageOf(entry.status()));
+      content_.gaps[file.path] = entry.status();
+      finder_.NoteFailure(FailureKey(file), entry.status());
     }
     return absl::OkStatus();
   }
@@ -217,13 +223,13 @@ absl::StatusOr<LfsContent> LfsFinder::Find(Source& source, const git::Id& tree,
   return Search(*this, source, std::move(endpoint)).Run(pointers);
 }
 
-std::string LfsFinder::RecentFailure(const std::string& key) {
+absl::Status LfsFinder::RecentFailure(const std::string& key) {
   const absl::MutexLock lock(&mutex_);
   const auto found = failures_.find(key);
-  return found == failures_.end() ? "" : found->second.problem;
+  return found == failures_.end() ? absl::OkStatus() : found->second.problem;
 }
 
-void LfsFinder::NoteFailure(const std::string& key, std::string problem) {
+void LfsFinder::NoteFailure(const std::string& key, absl::Status problem) {
   const absl::MutexLock lock(&mutex_);
   failures_[key] = {std::move(problem), SteadyNow() + kLfsFailureMemory};
 }

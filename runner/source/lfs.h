@@ -16,13 +16,14 @@ namespace faultline::runner {
 // The reason for a gap that asking again would not close.
 inline constexpr std::string_view kLfsTooLarge =
     "The tree's Git LFS files take more than a quarter of the runner's cache.";
+absl::Status LfsTooLarge();
 
 // Each map is by path.
 struct LfsContent {
   // The SHA-256 of their content has been checked. Files that are too large are not here.
   std::map<std::string, git::LfsFile> files;
   // Why content cannot be had.
-  std::map<std::string, std::string> gaps;
+  std::map<std::string, absl::Status> gaps;
   // Keeps the files in the cache.
   std::vector<std::shared_ptr<const void>> pins;
 };
@@ -37,13 +38,13 @@ class LfsFinder {
  private:
   class Search;
   struct Failure {
-    std::string problem;
+    absl::Status problem;
     absl::Time forget_at;
   };
 
-  // Empty if there was none lately.
-  std::string RecentFailure(const std::string& key);
-  void NoteFailure(const std::string& key, std::string problem);
+  // Ok if there was none lately.
+  absl::Status RecentFailure(const std::string& key);
+  void NoteFailure(const std::string& key, absl::Status problem);
 
   absl::Mutex mutex_;
   // So that not every run waits for a server that is down, or asks for what it lacks.

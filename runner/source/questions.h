@@ -33,5 +33,8 @@ absl::StatusOr<v1::KeptFiles> Answer(Source& source, const v1::KeepFiles& questi
 absl::StatusOr<v1::Undo> Answer(Source& source, const v1::TryUndo& question);
 absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& question);
 absl::StatusOr<v1::ChangedTests> Answer(Source& source, const v1::ListChangedTests& question);
+// As FindAllChangedTests.
+absl::StatusOr<v1::ChangedTests> ListAllChangedTests(Source& source,
+                                                     const v1::ListChangedTests& question);
 
 }  // namespace faultline::runner

@@ -5,6 +5,7 @@
 #include "runner/source/access.h"
 #include "runner/source/checkouts.h"
 #include "runner/source/questions.h"
+#include "runner/task_errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -52,7 +53,7 @@ absl::StatusOr<v1::InspectResult> Dispatch(Source& source, SubmoduleFinder& find
     default:
       break;
   }
-  return BadInput("The task asks a question that this runner does not know.");
+  return Declined(BadInput("The task asks a question that this runner does not know."));
 }
 
 class GitSources final : public Sources {
@@ -114,7 +115,7 @@ class GitSources final : public Sources {
 
 absl::StatusOr<std::unique_ptr<Sources>> Sources::Create(SourceOptions options) {
   for (std::string& allowed : options.allowed_repositories) {
-    if (!allowed.empty() && allowed.find(':') == std::string::npos) allowed = fs::absolute(allowed);
+    allowed = AbsolutePrefix(allowed);
     RETURN_IF_ERROR(AllowedPrefix(allowed, "tenant").status());
   }
   for (const fs::path& file : {options.ca_file, options.ssh_key_file, options.known_hosts_file}) {

@@ -106,7 +106,7 @@ absl::Status SubmoduleFinder::Collect(Source& parent, const git::Id& tree,
       if (absl::IsCancelled(located.status()) || (parent.remote() && !lasting)) {
         return located.status();
       }
-      found.push_back({.path = path, .problem = MessageOf(located.status())});
+      found.push_back({.path = path, .problem = located.status()});
       continue;
     }
     std::vector<Submodule> nested;

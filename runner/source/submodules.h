@@ -16,7 +16,7 @@ struct Submodule {
   // Unset if the submodule cannot be had, and then `problem` says why.
   std::optional<Source> source;
   git::Commit commit;
-  std::string problem;
+  absl::Status problem;
 };
 
 // Finds the repositories that hold a tree's submodules. Thread-safe.

@@ -38,6 +38,8 @@ struct TreeNotes {
   EditSteps steps;
   // The Git LFS files whose content is missing, and why, by path.
   std::map<std::string, std::string> lfs_gaps;
+  // The same as errors. They are not stored, as each gap is examined again for each checkout.
+  std::map<std::string, absl::Status> lfs_errors;
 };
 
 // Empty for no layers.

@@ -51,7 +51,7 @@ struct Mutation {
 };
 
 // In the order of the text. Leaves out inline tests, and what the syntax alone shows could not
-// compile.
+// compile. No two have the same offset, which is all that names a withheld mutant.
 std::vector<Mutation> FindMutations(const Language& language, std::string_view content);
 
 }  // namespace faultline::runner

@@ -74,6 +74,27 @@ TEST(Gate, InAWholeCommandAnOlderCaseCannotNoticeForANewOne) {
   EXPECT_EQ(verdict(Passed({"new", "old"}), "old"), v1::VERDICT_FAILED);
 }
 
+TEST(Gate, ATestThatTheCommandDoesNotRunFailsIt) {
+  const Played played =
+      Gate(std::string(kSwitches) + kNewTest + "new_tests { path: 'a.test.js' name: 'a' }",
+           {{"case-1/fault/a", Failed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
+  EXPECT_EQ(played.findings.parts(0).verdict(), v1::VERDICT_PASSED);
+  EXPECT_EQ(played.findings.parts(1).name(), "a.test.js::a");
+}
+
+TEST(Gate, AWholeCommandMustReadEachFileWithNewTests) {
+  v1::TaskResult green = Passed();
+  *green.mutable_run()->mutable_observation() =
+      Parse<v1::Observation>("complete: true read: 't.py'");
+  const Played played = Gate(std::string(kSwitches) +
+                                 "new_tests { argv: 'make' } new_tests { path: 'a.test.js' } "
+                                 "new_tests { path: 't.py' }",
+                             {{"case-1/normal/1", green}, {"case-1/fault/a", Failed()}});
+  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
+  EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr("never reads a.test.js,"));
+}
+
 TEST(Gate, NeedsNewTestsSwitchesAndAMerge) {
   EXPECT_EQ(Gate(kSwitches).verdict, v1::VERDICT_SKIPPED);
   EXPECT_EQ(Gate(kNewTest).verdict, v1::VERDICT_WEAK);

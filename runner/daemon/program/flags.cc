@@ -6,9 +6,8 @@
 
 #include "common/clock.h"
 #include "common/limits.h"
-#include "common/logging.h"
-#include "common/text.h"
 #include "runner/drafting/model_flags.h"
+#include "runner/source/access.h"
 
 namespace faultline::runner {
 namespace {
@@ -69,7 +68,7 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
       .Required();
   command.AddSize("--cache-size SIZE", flags.cache_size, "Its bound (default: 20GiB)");
   command.AddSize("--min-free-disk SIZE", flags.min_free_disk,
-                  "Take no work below this (default: 1GiB)");
+                  "Shrink the cache below twice this, and take no work below it (default: 1GiB)");
   AddSourceFlags(command, flags);
   AddSandboxFlags(command, flags);
   AddSetupFlags(command, flags);
@@ -79,6 +78,7 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
 
 SourceOptions SourceOptionsFrom(const RunnerFlags& flags) {
   SourceOptions options = flags.sources;
+  for (std::string& prefix : options.allowed_repositories) prefix = AbsolutePrefix(prefix);
   options.cache_folder = fs::absolute(flags.cache_dir) / "source";
   options.cache_bytes = flags.cache_size / 2;
   options.private_folder = fs::absolute(flags.cache_dir);
@@ -113,26 +113,6 @@ absl::StatusOr<ExecutorOptions> ExecutorOptionsFrom(const RunnerFlags& flags) {
     options.private_paths.push_back(file);
   }
   return options;
-}
-
-absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executor) {
-  const SetupAccessOptions& access = executor.setup_access;
-  for (const auto& [flag, given] :
-       {std::pair("--ssh-key", !sources.ssh_key_file.empty()),
-        std::pair("--fixture", !executor.fixtures.empty()),
-        std::pair("--setup-secret", !access.secret_files.empty()),
-        std::pair("password in --setup-proxy", Contains(access.proxy, "@"))}) {
-    if (given) return BadInput("a hosted runner serves every tenant, so it takes no {}", flag);
-  }
-  for (const std::string& prefix : sources.allowed_repositories) {
-    const bool is_local = !Contains(prefix, ":") || prefix.starts_with("file://");
-    if (!is_local || Contains(prefix, "{tenant}")) continue;
-    Log(LogLevel::kWarning, "every tenant may read {}, as it has no {{tenant}} in it", prefix);
-  }
-  sources.hosted = true;
-  // Between tenants, rlimits are not enough.
-  executor.require_cgroups = true;
-  return absl::OkStatus();
 }
 
 }  // namespace faultline::runner

@@ -46,8 +46,4 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags);
 SourceOptions SourceOptionsFrom(const RunnerFlags& flags);
 absl::StatusOr<ExecutorOptions> ExecutorOptionsFrom(const RunnerFlags& flags);
 
-// For a runner that serves every tenant. Bad input for a flag that would give them all what belongs
-// to one.
-absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executor);
-
 }  // namespace faultline::runner

@@ -10,11 +10,14 @@
 #include "common/ids.h"
 #include "common/signals.h"
 #include "common/text.h"
+#include "runner/daemon/disk_room.h"
 #include "runner/daemon/membership.h"
 #include "runner/daemon/program/flags.h"
+#include "runner/daemon/program/hosting.h"
 #include "runner/daemon/program/metrics.h"
 #include "runner/daemon/withholding.h"
 #include "runner/drafting/model.h"
+#include "runner/source/access.h"
 
 namespace faultline::runner {
 namespace {
@@ -30,7 +33,8 @@ struct Requests {
   }
 };
 
-v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const ExecutorOptions& executor) {
+v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const SourceOptions& sources,
+                              const ExecutorOptions& executor) {
   std::vector<std::string> toolchains;
   toolchains.reserve(executor.toolchains.size());
   for (const auto& [name, folder] : executor.toolchains) toolchains.push_back(name);
@@ -40,14 +44,18 @@ v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const ExecutorOptions& e
   }
   if (!flags.model.empty()) profile.add_capabilities(std::string(kModelCapability));
   for (const std::string& label : flags.labels) profile.add_labels(EscapeBytes(label));
+  for (const std::string& prefix : DeclaredPrefixes(sources))
+    profile.add_repositories(EscapeBytes(prefix));
   return profile;
 }
 
-Health::Checks ChecksFor(const RunnerFlags& flags, const ExecutorOptions& executor) {
+Health::Checks ChecksFor(const RunnerFlags& flags, const ExecutorOptions& executor,
+                         const DiskRoom& room) {
   return {
       .quick =
-          [&flags] {
+          [&flags, room] {
             RETURN_IF_ERROR(MakeFolders(flags.cache_dir));
+            room.ShrinkIfShort();
             return CheckFreeSpace(flags.cache_dir, flags.min_free_disk);
           },
       .thorough = [executor] { return Executor::Create(executor).status(); },
@@ -86,12 +94,14 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
 
   SourceOptions sources = SourceOptionsFrom(flags);
   if (membership.enrolment().hosted()) RETURN_IF_ERROR(RestrictForHosting(sources, executor));
-  ASSIGN_OR_RETURN(Worker worker, MakeWorker(std::move(sources), executor, flags.model));
+  ASSIGN_OR_RETURN(Worker worker, MakeWorker(sources, executor, flags.model));
+  const DiskRoom room(sources, executor, 2 * flags.min_free_disk);
+  worker = room.Keep(std::move(worker));
   if (flags.withhold) worker = Withholding(std::move(worker));
 
   link = Dial(endpoint);
-  runner.emplace(RandomHex(8), ProfileFrom(flags, executor), *link,
-                 metrics.Measure(std::move(worker)), ChecksFor(flags, executor));
+  runner.emplace(RandomHex(8), ProfileFrom(flags, sources, executor), *link,
+                 metrics.Measure(std::move(worker)), ChecksFor(flags, executor, room));
   joined = true;
 
   std::jthread drain_timer;

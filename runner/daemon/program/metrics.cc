@@ -1,5 +1,7 @@
 #include "runner/daemon/program/metrics.h"
 
+#include "runner/task_errors.h"
+
 namespace faultline::runner {
 namespace {
 
@@ -11,6 +13,7 @@ constexpr Metric kReady = {"faultline_runner_ready", "1 while connected and fit 
 
 const char* ResultName(const absl::StatusOr<v1::TaskResult>& result, const TaskContext& context) {
   if (context.stop.stop_requested()) return "stopped";
+  if (DeclineScopeOf(result.status())) return "declined";
   if (!result.ok()) return absl::IsInvalidArgument(result.status()) ? "refused" : "fault";
   if (!result->has_run()) return "answered";
   if (result->run().outcome() == v1::OUTCOME_PASSED) return "passed";

@@ -55,9 +55,9 @@ class Disk : public ::testing::Test {
     return Fleet(repo_, {"--min-free-disk", least_free});
   }
 
-  Background RunnerOnTheDisk(const Fleet& fleet) {
-    const Words flags = {"--token-file", fleet.Save({"runners", "token"}), "--min-free-disk=4MiB",
-                         "--http-listen=127.0.0.1:0"};
+  Background RunnerOnTheDisk(const Fleet& fleet, const std::string& least_free = "4MiB") {
+    const Words flags = {"--token-file", fleet.Save({"runners", "token"}),
+                         "--min-free-disk=" + least_free, "--http-listen=127.0.0.1:0"};
     return {disk_.Inside("faultline-runner") + flags, "/", fleet.RunnerSettings("disk")};
   }
 
@@ -118,6 +118,19 @@ TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
 
   disk_.Clear();
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
+}
+
+TEST_F(Disk, ARunnerThatIsShortShrinksItsCache) {
+  repo_.Commit({{"large", std::string(7 * kMebibyte, 'x')}});
+  const Words prove = CommitQuickFix(repo_);
+  const Fleet fleet(repo_);
+  const Background runner = RunnerOnTheDisk(fleet, "1MiB");
+  ASSERT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
+  ASSERT_LT(fs::space(disk_.path()).available, 9 * kMebibyte);
+
+  disk_.Fill(/*leaving=*/kMebibyte / 2);
+  ASSERT_TRUE(Eventually([&] { return fs::space(disk_.path()).available > 7 * kMebibyte; }));
+  EXPECT_THAT(fleet.Run({"runners", "list"}).out, HasSubstr("ready"));
 }
 
 class GreedyTest : public Disk, public ::testing::WithParamInterface<const char*> {};

@@ -58,6 +58,7 @@ TEST_F(Privacy, WithWithholdEveryVerdictIsReachedAndTheMarkerIsNowhere) {
   const Output strength = fleet_.Run(Words{"mutate", fix_} + kCommand);
   EXPECT_TRUE(Concluded(strength, v1::VERDICT_STRONG, 0));
   EXPECT_EQ(strength.job().strength().caught(), 3);
+  EXPECT_EQ(strength.job().strength().mutants(0).mutant().splice().old_text(), "");
   EXPECT_TRUE(
       Concluded(fleet_.Run(Words{"reprove", fix_} + kCommand), v1::VERDICT_STILL_GUARDING, 0));
   EXPECT_TRUE(Refused(fleet_.Run(Words{"prove", absent_} + kCommand), "has no parent"));
@@ -110,6 +111,23 @@ TEST_F(Privacy, AHostedRunnerTakesNothingThatBelongsToOneTenant) {
     EXPECT_TRUE(Refused(Background(runner + flags, repo_.scratch(), fleet_.env).Wait(),
                         "takes no " + flags.front()));
   }
+}
+
+TEST_F(Privacy, AHostedRunnerTakesNoFolderThatTenantsWouldShare) {
+  const Words runner = {"faultline-runner", "--cache-dir=cache", "--token-file",
+                        fleet_.Save({"runners", "token", "--hosted"})};
+  const auto start = [&](const Words& flags) {
+    return Background(runner + flags, repo_.scratch(), fleet_.env).Wait();
+  };
+  for (const char* prefix : {"/srv/git", ".", "file:///srv/git", "/srv/a:b", "/srv/{tenant}/.."}) {
+    EXPECT_TRUE(Refused(start({"--allow-repo", prefix}), "all could read")) << prefix;
+  }
+  for (const char* second : {"/srv/old/{tenant}", "/srv/{tenant}-old"}) {
+    EXPECT_TRUE(
+        Refused(start({"--allow-repo=/srv/{tenant}", "--allow-repo", second}), "another's"));
+  }
+  EXPECT_TRUE(
+      Refused(start({"--allow-repo=/usr/{tenant}", "--toolchain", "all=/"}), "--toolchain all"));
 }
 
 }  // namespace

@@ -33,6 +33,35 @@ TEST_F(Runners, ARestartNeedsNoJoinToken) {
   EXPECT_THAT(RunnersOf(fleet), SizeIs(1));
 }
 
+TEST_F(Runners, AnotherTokenInTheSameFolderMakesAnotherRunner) {
+  const Fleet fleet(repo_);
+  const Words first_token = {"--token-file", fleet.Save({"runners", "token"})};
+  Background first = Restart(fleet, first_token);
+  const std::string id = first.AwaitLog("joined as runner ");
+  const Background second =
+      Restart(fleet, {"--token-file", fleet.Save({"runners", "token", "--pool", "gpu"})});
+  EXPECT_NE(second.AwaitLog("joined as runner "), id);
+
+  first.AwaitLog("info connected");
+  Stop(first);
+  const Background again = Restart(fleet, first_token);
+  ASSERT_EQ(again.AwaitLog("joined as runner "), id);
+  ASSERT_THAT(RunnersOf(fleet), SizeIs(2));
+  EXPECT_TRUE(Refused(Restart(fleet).Wait(), "credentials of 2 runners"));
+}
+
+TEST_F(Runners, AJobGoesToTheRunnerThatMayReadItsRepository) {
+  const Words prove = CommitQuickFix(repo_);
+  Fleet fleet(repo_, {"--max-attempts", "1", "--lease", "4s"});
+  const Background& other = fleet.AddRunner({"--allow-repo", repo_.scratch() / "other"});
+  EXPECT_TRUE(Refused(fleet.Run(prove), "--allow-repo"));
+
+  fleet.AddRunner({"--allow-repo", repo_.path()});
+  const std::string earlier_log = other.err();
+  EXPECT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
+  EXPECT_THAT(other.err().substr(earlier_log.size()), Not(HasSubstr("started")));
+}
+
 TEST_F(Runners, OnlyALiveJoinTokenAdmitsARunner) {
   const Fleet fleet(repo_);
   const auto join = [&](const std::string& file) {

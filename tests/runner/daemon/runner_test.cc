@@ -6,6 +6,7 @@
 
 #include "common/signals.h"
 #include "runner/daemon/log_stream.h"
+#include "runner/task_errors.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -54,10 +55,12 @@ class OneTask final : public runner::Link {
   std::optional<v1::ExchangeRequest> report_;
 };
 
-v1::ExchangeRequest ReportOf(runner::Worker worker, runner::Health::Checks checks = {}) {
+v1::ExchangeRequest ReportOf(runner::Worker worker, runner::Health::Checks checks = {},
+                             bool dedicated = false) {
   OneTask link;
-  runner::Runner runner("s", runner::MakeProfile(1, {}), link, std::move(worker),
-                        std::move(checks));
+  v1::RunnerProfile profile = runner::MakeProfile(1, {});
+  profile.set_dedicated(dedicated);
+  runner::Runner runner("s", profile, link, std::move(worker), std::move(checks));
   const std::jthread thread([&runner] { EXPECT_TRUE(runner.Run().ok()); });
   EXPECT_TRUE(Eventually([&link] { return link.report().has_value(); }));
   runner.Quit();
@@ -72,6 +75,28 @@ TEST(Runner, OnlyBadInputIsARefusal) {
   EXPECT_EQ(ReportOf(Returning(BadInput("no v2"))).completions(0).result().refusal(), "no v2");
   EXPECT_EQ(ReportOf(Returning(absl::NotFoundError("gone"))).completions(0).result().fault(),
             "gone");
+}
+
+TEST(Runner, WhatOnlyThisRunnerLacksIsDeclinedUnlessItIsDedicated) {
+  const absl::Status error = WithContext(
+      runner::Declined(BadInput("not here"), runner::DeclineScope::kSameRepositories), "fetch");
+  const v1::Completion declined = ReportOf(Returning(error)).completions(0);
+  EXPECT_FALSE(declined.has_result());
+  EXPECT_EQ(declined.decline().reason(), "fetch: not here");
+  EXPECT_EQ(declined.decline().scope(), v1::Decline::SCOPE_SAME_REPOSITORIES);
+
+  const v1::Completion refused = ReportOf(Returning(error), {}, /*dedicated=*/true).completions(0);
+  EXPECT_FALSE(refused.has_decline());
+  EXPECT_EQ(refused.result().refusal(), "fetch: not here");
+}
+
+TEST(Runner, ATaskThatIsDeclinedOnlyIfPossibleComesWithItsResult) {
+  const auto report = ReportOf([](const runner::TaskContext& context, const v1::Task&) {
+    context.decline_if_possible("no tool");
+    return Parse<v1::TaskResult>("run { outcome: OUTCOME_DID_NOT_RUN cause: CAUSE_TOOL_MISSING }");
+  });
+  EXPECT_TRUE(report.completions(0).has_decline());
+  EXPECT_TRUE(report.completions(0).has_result());
 }
 
 TEST(Runner, AFaultOfTheHostHandsTheTaskBackAndSetsTheRunnerAside) {

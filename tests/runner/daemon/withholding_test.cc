@@ -1,6 +1,7 @@
 #include "runner/daemon/withholding.h"
 
 #include "common/symptoms.h"
+#include "runner/task_errors.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -52,6 +53,8 @@ TEST(Withholding, NoLineOrFileOfTheRepositoryIsSent) {
   for (const char* result : {
            "inspect { fix { added_names: 'secret' } }",
            "inspect { mutants { chosen { original_line: 'secret' mutated_line: 'secret' } } }",
+           "inspect { mutants { chosen { splice { old_text: 'secret' new_text: 'secret' } } } }",
+           "run { failures { symptom { type: 'CHECK(secret == 1)' } } }",
            "inspect { kept_files { files { digest: 'secret' } } } uploads: 'secret'",
            "refusal: 'secret'",
        }) {
@@ -74,8 +77,9 @@ TEST(Withholding, ThereAreNoDrafts) {
 }
 
 TEST(Withholding, AnErrorKeepsItsKindAndOnlyHarmlessWords) {
-  EXPECT_TRUE(IsBadInput(Withhold(BadInput("Unknown revision 'x'.")).result.status(), "'x'"));
-  for (const absl::Status& error : {BadInput("near `secret`"), Fault("near `secret`")}) {
+  EXPECT_TRUE(IsBadInput(Withhold(runner::Shareable(BadInput("no 'x'"))).result.status(), "'x'"));
+  EXPECT_TRUE(runner::DeclineScopeOf(Withhold(runner::Declined(BadInput("no"))).result.status()));
+  for (const absl::Status& error : {BadInput("The commit `secret`"), Fault("near `secret`")}) {
     const absl::Status sent = Withhold(error).result.status();
     EXPECT_TRUE(IsError(sent, error.code(), "the runner's own log"));
     EXPECT_THAT(MessageOf(sent), Not(HasSubstr("secret")));

@@ -21,13 +21,14 @@ runner::FileReader ReaderOf(const Files& files) {
   };
 }
 
-v1::ChangedTests Find(const Argv& command, const Files& before, const Files& after) {
+v1::ChangedTests Find(const Argv& command, const Files& before, const Files& after,
+                      decltype(runner::FindChangedTests)& find = runner::FindChangedTests) {
   v1::ListChangedTests question;
   question.mutable_test_command()->Assign(command.begin(), command.end());
   for (const Files* files : {&before, &after}) {
     for (const auto& [path, content] : *files) question.add_test_files(path);
   }
-  return Must(runner::FindChangedTests(question, ReaderOf(before), ReaderOf(after)));
+  return Must(find(question, ReaderOf(before), ReaderOf(after)));
 }
 
 // The files without the lines that the fix added, which start with a plus sign.
@@ -213,6 +214,27 @@ TEST(ChangedTests, OnlyThoseThatTheCommandsToolCanRunAreListed) {
   EXPECT_EQ(Narrowed("pytest", files), "pytest test_a.py::test_a");
   EXPECT_EQ(Narrowed("python3 -m unittest", files), "0 cases");
   EXPECT_EQ(Narrowed("env -C web pytest", files), "0 cases");
+}
+
+TEST(ChangedTests, ThoseThatTheCommandDoesNotRunAreListedWithoutOne) {
+  const Files files = {{"web/a.test.js", "it('a', () => {})"},
+                       {"test_a.py", "def test_a(): pass"},
+                       {"spec/a_spec.rb", "it('a') {}"},
+                       {"tests/testdata/b.test.js", "it('b', () => {})"},
+                       {"tests/prices.json", "[]"}};
+  const auto left_out = [&](const Argv& command, const Files& before) {
+    const v1::ChangedTests all = Find(command, before, files, runner::FindAllChangedTests);
+    std::vector<std::string> names;
+    for (const v1::ChangedTest& test : all.tests()) {
+      if (test.argv().empty()) names.push_back(test.path() + " " + test.name());
+    }
+    return names;
+  };
+  EXPECT_THAT(left_out({"pytest"}, {}), ElementsAre("spec/a_spec.rb ", "web/a.test.js a"));
+  EXPECT_THAT(left_out({"python3", "-m", "unittest"}, {}), ::testing::Contains("test_a.py test_a"));
+  EXPECT_THAT(left_out({"make", "test"}, {}),
+              ElementsAre("spec/a_spec.rb ", "test_a.py ", "web/a.test.js "));
+  EXPECT_THAT(left_out({"pytest"}, files), IsEmpty());
 }
 
 TEST(ChangedTests, RenamingAFileChangesNoCase) {

@@ -20,7 +20,6 @@ class GapUse : public ::testing::Test {
     return result.obstacle().message();
   }
 
- private:
   Rig rig_;
   runner::Checkout tree_;
 };
@@ -48,6 +47,15 @@ TEST_F(GapUse, WhatAnEarlierStepMayHaveCopiedCountsToo) {
     EXPECT_THAT(Refusal("cat copy", fmt::format("project {{ {} }}", step)),
                 HasSubstr("data/order.dat"));
   }
+}
+
+TEST_F(GapUse, AGapThatAnotherRunnerMightNotHaveDeclinesTheRunsThatNeedIt) {
+  tree_.declining_gaps = {{"library", BadInput("not allowed")}};
+  EXPECT_TRUE(rig_.TryRun(tree_, "cat tests/a").ok());
+  EXPECT_TRUE(IsBadInput(rig_.TryRun(tree_, "cat library/a").status(), "not allowed"));
+  EXPECT_TRUE(IsBadInput(
+      rig_.TryRun(tree_, "true", "project { build { script: 'cat library/a' } }").status(),
+      "not allowed"));
 }
 
 TEST(GapUseUnobserved, IsNeverRuledOut) {

@@ -162,6 +162,7 @@ TEST_F(SubmoduleTest, ComesFromItsAddressIfThatIsAllowed) {
   UseACloneWithoutTheSubmodule();
   EXPECT_THAT(Must(CheckOut(commit_)).gaps,
               ElementsAre(::testing::Pair("vendor/lib", HasSubstr("--allow-repo"))));
+  EXPECT_THAT(Must(CheckOut(commit_)).declining_gaps, SizeIs(1));
   EXPECT_TRUE(fs::is_empty(OnHost(Must(CheckOut(commit_)), "vendor/lib")));
 
   options_.allowed_repositories.push_back(library_.path());

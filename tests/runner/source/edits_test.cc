@@ -62,6 +62,16 @@ TEST_F(EditsTest, ASpliceMustMatchExactly) {
   EXPECT_TRUE(IsBadInput(splice(99).status(), "byte 99 of a"));
 }
 
+TEST_F(EditsTest, ASpliceWithoutTextIsTheMutantAtItsOffset) {
+  const std::string commit = repo_.Commit({{"a.py", "x <= 41\n"}});
+  const auto splice = [&](int offset) {
+    return Edit(commit, fmt::format("splice {{ path: 'a.py' offset: {} }}", offset));
+  };
+  EXPECT_EQ(Read(Must(splice(2)), "a.py"), "x < 41\n");
+  EXPECT_EQ(Read(Must(splice(5)), "a.py"), "x <= 42\n");
+  EXPECT_TRUE(IsBadInput(splice(0).status(), "byte 0 of a.py"));
+}
+
 TEST_F(EditsTest, OnlyAFileThatIsThereCanBeDeleted) {
   const std::string commit = repo_.Commit({{"d/a", "1"}, {"b", "1"}});
   EXPECT_FALSE(Must(Edit(commit, "delete_file { path: 'd/a' }")).files.Find("d").exists());

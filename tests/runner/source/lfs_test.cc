@@ -164,6 +164,7 @@ TEST_F(LfsTest, TheServerThatTheRepositoryNamesMustBeAllowed) {
   commit_ = repo_.Commit({{".lfsconfig", fmt::format("[lfs]\nurl = {}{}.git/info/lfs\n", other,
                                                      repo_.path().string())}});
   ExpectGap("may not read " + other);
+  EXPECT_THAT(Must(CheckOut(commit_)).declining_gaps, SizeIs(1));
 }
 
 TEST(LfsEndpoint, FollowsFromTheRepositorysAddress) {
