@@ -36,9 +36,8 @@ absl::Status RefuseIfUnreadable(const TaskId& task, Turn& turn) {
   ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
   const auto waits = [](const TaskRecord& each) { return each.state() == v1::TASK_STATE_WAITING; };
   if (!std::ranges::all_of(job->tasks, waits)) return absl::OkStatus();
-  std::string reason = "The job cannot start, as " + WhyNoRunner(nearest, *job, job->tasks.front());
-  if (!reason.ends_with('.')) reason += '.';
-  return turn.jobs.Refuse(*job, std::move(reason), turn);
+  const std::string why = WhyNoRunner(nearest, *job, job->tasks.front());
+  return turn.jobs.Refuse(*job, "The job cannot start, as " + why + ".", turn);
 }
 
 }  // namespace

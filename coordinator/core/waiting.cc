@@ -39,8 +39,10 @@ std::string WhatNoRunnerOffers(const v1::Task& task) {
 std::string WhyDeclined(const TaskRecord& task) {
   const auto last = std::find_if(task.attempts().rbegin(), task.attempts().rend(),
                                  [](const Attempt& each) { return !each.declined_by().empty(); });
+  std::string_view reason = last->fault();
+  if (reason.ends_with('.')) reason.remove_suffix(1);
   return fmt::format("every suitable runner has declined the task. Runner {} said: {}",
-                     last->runner_id(), last->fault());
+                     last->runner_id(), reason);
 }
 
 }  // namespace

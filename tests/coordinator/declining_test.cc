@@ -84,7 +84,7 @@ TEST_F(Declining, ADeclinedRunCostsNoRetryAndWaitsForAnotherRunner) {
   first.Exchange();
   rig_.Pass(kLease / 2);
   EXPECT_THAT(first.held(), IsEmpty());
-  EXPECT_THAT(rig_.WhyWaiting("1"), ::testing::EndsWith(first.id() + " said: No key."));
+  EXPECT_THAT(rig_.WhyWaiting("1"), ::testing::EndsWith(first.id() + " said: No key"));
   EXPECT_EQ(rig_.Records("1").tasks.at(1).attempts(0).ending(), v1::ATTEMPT_ENDING_DECLINED);
 
   WorkOff(RunnerOf("/srv"));

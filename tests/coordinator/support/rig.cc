@@ -2,6 +2,7 @@
 
 #include "common/capabilities.h"
 #include "common/ids.h"
+#include "coordinator/accounts/join_tokens.h"
 #include "coordinator/accounts/runners.h"
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/core/job_view.h"
