@@ -1,7 +1,7 @@
 #include "tests/sim/world/model_runner.h"
 
 #include "common/capabilities.h"
-#include "coordinator/accounts/runners.h"
+#include "coordinator/accounts/join_tokens.h"
 #include "tests/sim/world/truth.h"
 
 namespace faultline::sim {
