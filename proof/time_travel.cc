@@ -7,6 +7,7 @@
 #include <set>
 
 #include "common/messages.h"
+#include "common/symptoms.h"
 #include "common/text.h"
 #include "proof/admission.h"
 #include "proof/changed_tests.h"
@@ -66,6 +67,16 @@ bool FailForTheSameReasons(const v1::RunResult& one, const v1::RunResult& other)
                             });
 }
 
+// A check that fails on an unset variable does not say which.
+std::string DescribeWithMissingName(const v1::RunResult& red) {
+  std::string description = Describe(red);
+  const v1::Symptom& symptom = red.failures(0).symptom();
+  if (symptom.message() == kWithheld || Contains(description, symptom.missing_name())) {
+    return description;
+  }
+  return fmt::format("{}: {}", symptom.missing_name(), description);
+}
+
 Conclusion NotProven(std::string reason) {
   return Conclusion::Of(v1::VERDICT_UNPROVEN, std::move(reason));
 }
@@ -79,7 +90,8 @@ class TimeTravel {
         prefix_(prefix),
         fix_(fix),
         on_fix_(RunAt(fix.commit(), fix)) {
-    Watch(ToVector(fix.other_files()), on_fix_);
+    // Watching slows a run down, and only the memory needs to know which docs a proven test reads.
+    if (spec.has_admission()) Watch(ToVector(fix.other_files()), on_fix_);
   }
 
   Decision Prove();
@@ -204,7 +216,7 @@ Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
         "Before the fix the test fails only because it uses a name that the fix adds ({}). That "
         "shows a new feature, and no bug. Assert on the old behaviour through what was already "
         "there, or if the missing name was the bug, say so with --fails-by missing-name.",
-        Describe(before.first())));
+        DescribeWithMissingName(before.first())));
   }
 
   if (spec_.has_admission() &&

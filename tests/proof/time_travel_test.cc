@@ -169,6 +169,11 @@ TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
   }
 }
 
+TEST(TimeTravel, TheReasonGivesANewNameThatTheMessageLacks) {
+  ExpectUnproven(Prove({{"before/*", Raised("missing: MISSING_MEMBER missing_name: 'FREE_FROM'")}}),
+                 "(FREE_FROM: ");
+}
+
 TEST(TimeTravel, OnlyTheRealFailuresAreRemembered) {
   v1::TaskResult red = Failed({"real"});
   red.MergeFrom(Raised("missing: MISSING_NAME origin: ORIGIN_TEST"));
@@ -245,6 +250,12 @@ TEST(TimeTravel, ADocIsRememberedAsSourceIfTheTestNeedsItsChange) {
   EXPECT_THAT(source(reads, Failed()), ElementsAre("pricing.py", "offer.md"));
   EXPECT_THAT(source(reads, Passed()), ElementsAre("pricing.py"));
   EXPECT_THAT(source(Passed(), Failed()), ElementsAre("pricing.py", "NEWS", "offer.md"));
+}
+
+TEST(TimeTravel, DocsAreWatchedOnlyForTheMemory) {
+  const Answers answers = {{"resolve/fix", TheFix("other_files: 'NEWS'")}, {"old-docs", Passed()}};
+  EXPECT_THAT(Prove(answers).tasks.at("fix/1").run().watched_paths(), IsEmpty());
+  EXPECT_THAT(Remember(answers).tasks.at("fix/1").run().watched_paths(), ElementsAre("NEWS"));
 }
 
 TEST(TimeTravel, TheFatalEditGoesOnToDocsThatWereRead) {
