@@ -10,13 +10,15 @@
 #include "runner/ecosystems/python/ecosystem.h"
 #include "runner/ecosystems/ruby/ecosystem.h"
 #include "runner/ecosystems/rust/ecosystem.h"
+#include "runner/ecosystems/shell/ecosystem.h"
 
 namespace faultline::runner {
 
 std::span<const Ecosystem* const> Ecosystems() {
   static const std::array kAll = {
-      &python::Definition(), &go::Definition(),   &rust::Definition(), &javascript::Definition(),
-      &cpp::Definition(),    &java::Definition(), &ruby::Definition(), &php::Definition(),
+      &python::Definition(),     &go::Definition(),  &rust::Definition(),
+      &javascript::Definition(), &cpp::Definition(), &java::Definition(),
+      &ruby::Definition(),       &php::Definition(), &shell::Definition(),
   };
   return kAll;
 }

@@ -11,6 +11,7 @@
 #include "common/ids.h"
 #include "runner/execution/borrowing.h"
 #include "runner/execution/gap_use.h"
+#include "runner/execution/syntax_check.h"
 #include "runner/outcome/observation.h"
 #include "runner/outcome/test_run.h"
 
@@ -140,6 +141,10 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
     RETURN_IF_ERROR(DeclineForGaps(checkout, task.project().setup(), traces));
     result = FindGapUse(checkout.gaps, task.project().setup(), traces)
                  .value_or(test.Judge(ran.ending, build, ran.trace));
+    if (result.outcome() == v1::OUTCOME_FAILED) {
+      ASSIGN_OR_RETURN(const auto syntax_error, CheckSplicedSyntax(site, tree, task, ran.trace));
+      if (syntax_error) result = *syntax_error;
+    }
     *result.mutable_observation() = Observe(task, traces);
     RecordEnding(ran, result);
   }

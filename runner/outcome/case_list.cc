@@ -11,6 +11,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner/ecosystems/languages.h"
+#include "runner/outcome/silent_absence.h"
 #include "runner/outcome/symptom.h"
 #include "runner/tools/pattern.h"
 
@@ -62,7 +63,8 @@ v1::Failure AsFailure(const Facts& facts, const Case& test, const TreeView& tree
   *failure.mutable_symptom() = describe(test.problem(), tree, is_test_file);
   // An assertion may quote any error, and is still about behaviour.
   if (test.kind() == v1::FAILURE_KIND_ASSERTION) ClearAbsence(*failure.mutable_symptom());
-  if (in_full) NoteSilentAbsence(test.problem(), tree, *failure.mutable_symptom());
+  if (in_full)
+    NoteSilentAbsence(facts, tree, test.name(), test.problem(), *failure.mutable_symptom());
   return failure;
 }
 

@@ -8,6 +8,7 @@
 #include "runner/outcome/obstacles.h"
 #include "runner/outcome/printed_errors.h"
 #include "runner/outcome/process_tree.h"
+#include "runner/outcome/silent_absence.h"
 
 namespace faultline::runner {
 namespace {
@@ -95,8 +96,10 @@ v1::RunResult JudgeByExitCode(const Facts& facts, const Trace& trace,
                                   code == 0 ? message : WithLastComplaint(message, facts.output)));
   }
   if (code == 0) return Passed();
-  return FailedOnce(v1::FAILURE_KIND_UNSPECIFIED,
-                    DescribeInRun(facts, MakeProblem("", exited), facts.tree));
+  const Problem problem = MakeProblem("", exited);
+  v1::Symptom symptom = DescribeInRun(facts, problem, facts.tree);
+  NoteSilentAbsence(facts, facts.tree, "", problem, symptom);
+  return FailedOnce(v1::FAILURE_KIND_UNSPECIFIED, std::move(symptom));
 }
 
 }  // namespace faultline::runner

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "faultline/v1/run.pb.h"
 #include "runner/sandbox/ending.h"
+#include "runner/sandbox/trace.h"
 #include "runner/tools/tool.h"
 
 namespace faultline::runner {
@@ -20,6 +22,8 @@ struct Facts {
   const TestFilePredicate& is_test_file;
   // The last lines that it printed.
   std::string_view output;
+  // Those that it was seen to start.
+  std::span<const TracedProgram> programs;
 };
 
 // A process that ran tests: a test tool, a test script or a test program. For JUnit XML and TAP it

@@ -82,10 +82,6 @@ TestProcess AsTestProcess(const Facts& facts, const Provenance& provenance,
   return process;
 }
 
-bool Failed(const TracedProgram& program) {
-  return program.end == End::kSignalled || (program.end == End::kExited && program.code != 0);
-}
-
 }  // namespace
 
 std::vector<TestProcess> FindTestPrograms(const Facts& facts, const Trace& build,
@@ -130,6 +126,21 @@ bool IsBuildStep(const TracedProgram& program) {
   return std::ranges::any_of(Toolsets(), [&](const Toolset* toolset) {
     return toolset->read_build_step != nullptr && toolset->read_build_step(command);
   });
+}
+
+std::optional<fs::path> ScriptRunBy(const TracedProgram& program, const TreeView& tree) {
+  if (tree.Read(program.path)) return tree.FromRoot(program.path);
+  if (program.argv.empty() || IsBuildStep(program)) return std::nullopt;
+  const auto operand = std::find_if(program.argv.begin() + 1, program.argv.end(),
+                                    [](const std::string& word) { return !word.starts_with('-'); });
+  if (operand == program.argv.end() || !tree.Read(program.directory / *operand)) {
+    return std::nullopt;
+  }
+  return tree.FromRoot(program.directory / *operand);
+}
+
+bool Failed(const TracedProgram& program) {
+  return program.end == End::kSignalled || (program.end == End::kExited && program.code != 0);
 }
 
 bool WasInterrupted(const TracedProgram& program) {

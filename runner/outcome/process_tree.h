@@ -20,6 +20,13 @@ std::vector<const TracedProgram*> FailureChain(const Trace& trace);
 // Whether it is a compiler, a linker, a linter or an installer.
 bool IsBuildStep(const TracedProgram& program);
 
+// The file of the tree that is the program, or that it was given first, as an interpreter is its
+// script. From the tree's root.
+std::optional<fs::path> ScriptRunBy(const TracedProgram& program, const TreeView& tree);
+
+// Whether it exited with a failure or was killed.
+bool Failed(const TracedProgram& program);
+
 // Whether it had not ended of its own accord when the command was stopped.
 bool WasInterrupted(const TracedProgram& program);
 

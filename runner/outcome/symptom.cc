@@ -8,7 +8,6 @@
 #include "common/text.h"
 #include "runner/ecosystems/files.h"
 #include "runner/ecosystems/languages.h"
-#include "runner/ecosystems/toolsets.h"
 #include "runner/outcome/printed_errors.h"
 #include "runner/tools/output.h"
 
@@ -51,12 +50,6 @@ v1::Symptom::Origin OriginOf(const Place& place, const TreeView& tree,
   return in_test ? v1::Symptom::ORIGIN_TEST : v1::Symptom::ORIGIN_SOURCE;
 }
 
-void SetAbsence(const std::optional<Absence>& absence, v1::Symptom& symptom) {
-  if (!absence) return;
-  symptom.set_missing(absence->kind);
-  symptom.set_missing_name(Clip(absence->name, kLongestName));
-}
-
 }  // namespace
 
 std::string Clip(std::string_view text, std::size_t max_bytes) {
@@ -75,7 +68,9 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
   symptom.set_type(Clip(problem.type(), kLongestName));
   symptom.set_message(Clip(PlainMessage(problem), kLongestMessage));
   std::optional<Place> place = tree.Locate(WithoutColours(problem.trace()));
-  SetAbsence(FindAbsence(problem, place ? tree.Line(*place) : ""), symptom);
+  if (const auto absence = FindAbsence(problem, place ? tree.Line(*place) : "")) {
+    SetAbsence(*absence, symptom);
+  }
   if (!place) return symptom;
 
   const std::vector<std::string> source = tree.Source(*place);
@@ -99,18 +94,9 @@ v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
   return symptom;
 }
 
-void NoteSilentAbsence(const Problem& problem, const TreeView& tree, v1::Symptom& symptom) {
-  const std::optional<Place> place = tree.Locate(WithoutColours(problem.trace()));
-  if (!place || symptom.origin() != v1::Symptom::ORIGIN_TEST) return;
-  // A member that is missed may go by a name that the test gave it.
-  if (symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED &&
-      symptom.missing() != v1::Symptom::MISSING_MEMBER) {
-    return;
-  }
-  for (const Toolset* toolset : Toolsets()) {
-    const auto find = toolset->messages.find_silent_absence;
-    if (find != nullptr) SetAbsence(find(*place, tree), symptom);
-  }
+void SetAbsence(const Absence& absence, v1::Symptom& symptom) {
+  symptom.set_missing(absence.kind);
+  symptom.set_missing_name(Clip(absence.name, kLongestName));
 }
 
 void ClearAbsence(v1::Symptom& symptom) {

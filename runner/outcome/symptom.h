@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "faultline/v1/run.pb.h"
+#include "runner/tools/messages.h"
 #include "runner/tools/report.h"
 #include "runner/tools/tool.h"
 
@@ -21,9 +22,7 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
 v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file);
 
-// Where the problem arose in a test and names nothing as missing, looks for a name that the test
-// used in vain.
-void NoteSilentAbsence(const Problem& problem, const TreeView& tree, v1::Symptom& symptom);
+void SetAbsence(const Absence& absence, v1::Symptom& symptom);
 
 // Takes out the claim that something is missing.
 void ClearAbsence(v1::Symptom& symptom);

@@ -10,6 +10,7 @@
 #include "runner/launcher/paths.h"
 #include "runner/outcome/command_reports.h"
 #include "runner/outcome/exit_code.h"
+#include "runner/outcome/failed_compilation.h"
 #include "runner/outcome/judge.h"
 #include "runner/outcome/obstacles.h"
 #include "runner/outcome/process_tree.h"
@@ -92,12 +93,18 @@ v1::RunResult TestRun::Judge(const Ending& ending, const Trace& build, const Tra
   const TestFilePredicate is_test_file = [this](const std::string& path) {
     return IsTestFile(path);
   };
-  const Facts facts = {ending, task_.command().fails_by(), tree_, is_test_file, output_.tail()};
+  const Facts facts = {ending,      task_.command().fails_by(), tree_, is_test_file, output_.tail(),
+                       run.programs};
   const absl::StatusOr<std::vector<TestProcess>> processes = FindTestProcesses(facts, build, run);
   if (!processes.ok()) {
     return DidNotRun(facts, MakeObstacle(v1::CAUSE_RESOURCE_CAP, MessageOf(processes.status())));
   }
-  return JudgeProcesses(facts, *processes, run);
+  v1::RunResult result = JudgeProcesses(facts, *processes, run);
+  if (result.outcome() == v1::OUTCOME_FAILED) {
+    const std::optional<Obstacle> error = FindFailedCompilation(facts, task_.tree(), build, result);
+    if (error) return DidNotRun(facts, *error);
+  }
+  return result;
 }
 
 bool TestRun::IsTestFile(const std::string& path) const {

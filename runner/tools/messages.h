@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runner/sandbox/trace.h"
 #include "runner/tools/pattern.h"
 #include "runner/tools/report.h"
 #include "runner/tools/tree_view.h"
@@ -56,6 +57,17 @@ inline std::optional<Absence> MatchAbsence(std::span<const AbsencePattern> patte
   return std::nullopt;
 }
 
+// Where a test failed.
+struct FailureSite {
+  // In a test file. It has no line if the file is only known to have been run.
+  Place place;
+  // Empty where the command failed as a whole.
+  std::string_view case_name;
+  // The last lines that the command printed, and the programs that it started.
+  std::string_view output;
+  std::span<const TracedProgram> programs;
+};
+
 // Any field may be left unset.
 struct Messages {
   // The first that matches a line counts.
@@ -72,7 +84,7 @@ struct Messages {
   std::optional<Absence> (*find_absence)(std::string_view message,
                                          std::string_view source_line) = nullptr;
   // A name that a test used on its way to a failure, and whose absence raised no error of its own.
-  std::optional<Absence> (*find_silent_absence)(const Place& failure,
+  std::optional<Absence> (*find_silent_absence)(const FailureSite& failure,
                                                 const TreeView& tree) = nullptr;
   // The first error of a compiler or a linker in some output.
   std::optional<Problem> (*find_build_error)(std::string_view output) = nullptr;

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace faultline::runner {
 
@@ -16,6 +17,14 @@ class Pattern {
   template <typename... Groups>
   bool Find(std::string_view text, Groups&... groups) const {
     return RE2::PartialMatch(Piece(text), regex_, &groups...);
+  }
+
+  // What its first group holds in each match.
+  std::vector<std::string> FindAll(std::string_view text) const {
+    std::vector<std::string> groups;
+    re2::StringPiece rest = Piece(text);
+    for (std::string group; RE2::FindAndConsume(&rest, regex_, &group);) groups.push_back(group);
+    return groups;
   }
 
   std::string ReplaceAll(std::string text, std::string_view replacement) const {

@@ -22,9 +22,31 @@ struct StaticProgram {
 
 // A run of a compiler, linker, linter or installer. Paths are as its command spells them.
 struct BuildStep {
-  // Set where the output may be, or become part of, a test program.
+  // Set for a compiler or a linker.
   std::vector<std::string> inputs;
+  // Set where it may be, or become part of, a test program.
   std::string output;
+  // The inputs bring in headers or modules, which can be used in no other way.
+  bool includes_files = false;
+};
+
+// A step that compiles the words of the command that have this extension.
+inline BuildStep Compiling(const CommandLine& command, std::string_view extension) {
+  BuildStep step;
+  for (std::size_t index = 1; index < command.size(); ++index) {
+    if (command[index].ends_with(extension)) step.inputs.emplace_back(command[index]);
+  }
+  return step;
+}
+
+// Has an interpreter parse a script without running it.
+struct SyntaxCheck {
+  // Patterns for a whole name: of the interpreter in a `#!` line, without its version, and of the
+  // extension of a script that has no such line.
+  const char* interpreters = "";
+  const char* extension = "";
+  // The script's path is added. It exits with 0 if the syntax is right.
+  std::vector<std::string> argv;
 };
 
 // A program that was compiled from a test file, and has ended.
@@ -60,6 +82,7 @@ struct Toolset {
   void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;
 
   const ModuleCompiler* module_compiler = nullptr;
+  std::vector<SyntaxCheck> syntax_checks;
   Messages messages;
   Narrowing narrowing;
 };

@@ -41,6 +41,35 @@ TEST(Break, ASyntaxErrorIsNotCaughtByATestThatRunsTheFile) {
   EXPECT_THAT(output.job().reason(), HasSubstr("syntax error"));
 }
 
+TEST(Break, TheInterpreterFindsASyntaxErrorInAScript) {
+  const GitRepo repo;
+  repo.Commit({{"fee.sh", "if true; then echo 0; fi\n"},
+               {"fee.rb", "if true then print 0; end\n"},
+               {"fee.php", "<?php if (true) { echo 0; }\n"},
+               {"fee.py", "if True: print(0)\n"},
+               {"fee", "#!/usr/bin/env python3\nif True: print(0)\n"},
+               {"test.sh",
+                "exec 2>/dev/null\n"
+                "[ \"$(bash fee.sh; ruby fee.rb; php fee.php; python3 fee; python3 fee.py)\" = "
+                "\"0\n000\n0\" ]\n"},
+               {"breaks.json", R"json([
+                 {"file": "fee.sh", "replace": "0", "with": "8", "test": "test.sh"},
+                 {"file": "fee.sh", "replace": "echo 0;", "test": "test.sh"},
+                 {"file": "fee.rb", "replace": "; end", "test": "test.sh"},
+                 {"file": "fee.php", "replace": "}", "test": "test.sh"},
+                 {"file": "fee.py", "replace": "if", "with": " if", "test": "test.sh"},
+                 {"file": "fee", "replace": "print(0)", "test": "test.sh"}])json"}});
+  const v1::Job job =
+      Faultline(repo, {"break", "breaks.json", "--json", "--fails-by", "exit-code", "--", "sh"})
+          .job();
+  ASSERT_THAT(job.parts(), SizeIs(6));
+  EXPECT_EQ(job.parts(0).verdict(), v1::VERDICT_CAUGHT);
+  for (int index = 1; index < job.parts_size(); ++index) {
+    EXPECT_EQ(job.parts(index).verdict(), v1::VERDICT_DID_NOT_RUN) << index;
+    EXPECT_THAT(job.parts(index).reason(), HasSubstr("has a syntax error")) << index;
+  }
+}
+
 TEST(Break, TheRootMayBeASubfolderOrNoRepositoryAtAll) {
   const GitRepo repo;
   WriteFiles(repo.path() / "shop", Project());

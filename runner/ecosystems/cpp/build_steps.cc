@@ -12,7 +12,7 @@ bool IsInput(std::string_view word) {
 }
 
 BuildStep ReadCompiler(const CommandLine& command) {
-  BuildStep step;
+  BuildStep step = {.includes_files = true};
   for (std::size_t index = 1; index < command.size(); ++index) {
     const std::string_view word = command[index];
     if (word.starts_with("-o")) {

@@ -6,6 +6,8 @@ namespace faultline::runner::go {
 namespace {
 
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+  // What `go` starts for each package.
+  if (command.program() == "compile" && command.Has({"-pack"})) return Compiling(command, ".go");
   const bool is_step =
       IsOneOf(Subcommand(command), {"build", "install", "vet", "generate", "get", "mod"}) ||
       IsOneOf(command.program(), {"gofmt", "staticcheck", "golangci-lint"});

@@ -6,8 +6,9 @@ namespace faultline::runner::java {
 namespace {
 
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
-  const bool is_step = IsOneOf(command.program(), {"javac", "ecj", "jar", "javadoc", "kotlinc",
-                                                   "scalac", "groovyc", "checkstyle", "ktlint"});
+  if (command.program() == "javac") return Compiling(command, ".java");
+  const bool is_step = IsOneOf(command.program(), {"ecj", "jar", "javadoc", "kotlinc", "scalac",
+                                                   "groovyc", "checkstyle", "ktlint"});
   if (!is_step) return std::nullopt;
   return BuildStep();
 }

@@ -16,7 +16,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
       IsOneOf(program, {"tsc", "babel", "esbuild", "rollup", "webpack", "tsup", "node-gyp",
                         "eslint", "prettier", "biome", "standard", "xo", "jshint"});
   if (!installs && !checks_syntax && !is_step) return std::nullopt;
-  return BuildStep();
+  return program == "tsc" ? Compiling(command, ".ts") : BuildStep();
 }
 
 }  // namespace
@@ -26,6 +26,9 @@ const Toolset& Tools() {
       .programs = {"node", "nodejs"},
       .tools = {&kJest, &kMocha, &kVitest, &kPlaywright, &kCoverage, &kNodeTest, &kScript},
       .read_build_step = ReadBuildStep,
+      .syntax_checks = {{.interpreters = "node",
+                         .extension = R"(\.[cm]?js)",
+                         .argv = {"node", "--check"}}},
       .messages = ToolMessages(),
       .narrowing = CommandNarrowing()};
   return kToolset;

@@ -10,6 +10,6 @@ const Toolset& Tools();
 extern const Tool kJest, kMocha, kVitest, kPlaywright, kNodeTest, kCoverage, kScript;
 Messages ToolMessages();
 Narrowing CommandNarrowing();
-std::optional<Absence> FindUndefinedExport(const Place& failure, const TreeView& tree);
+std::optional<Absence> FindUndefinedExport(const FailureSite& site, const TreeView& tree);
 
 }  // namespace faultline::runner::javascript

@@ -18,13 +18,6 @@ constexpr std::size_t kMaxModules = 200;
 // A failing statement may go on for some lines.
 constexpr int kLinesAfterFailure = 2;
 
-std::vector<std::string> AllMatches(std::string_view text, const RE2& pattern) {
-  re2::StringPiece rest(text.data(), text.size());
-  std::vector<std::string> matches;
-  for (std::string match; RE2::FindAndConsume(&rest, pattern, &match);) matches.push_back(match);
-  return matches;
-}
-
 bool HasIdentifier(std::string_view text, const std::string& name) {
   return Contains(text, name) && Pattern(fmt::format(R"(\b{}\b)", name)).Find(text);
 }
@@ -44,14 +37,14 @@ std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& impo
 
 // True only if neither the module nor any that it could re-export has the name anywhere.
 bool Lacks(const TreeView& tree, const fs::path& module, const std::string& name) {
-  static const RE2 kRelativeImport(R"re((?:require\(|from )\s*['"](\.[^'"]*)['"])re", RE2::Latin1);
+  static const Pattern kRelativeImport(R"re((?:require\(|from )\s*['"](\.[^'"]*)['"])re");
   std::set<fs::path> seen = {module};
   for (std::vector<fs::path> waiting = {module}; !waiting.empty();) {
     const fs::path file = std::move(waiting.back());
     waiting.pop_back();
     const std::string source = tree.Read(file).value_or("");
     if (HasIdentifier(source, name) || seen.size() > kMaxModules) return false;
-    for (const std::string& specifier : AllMatches(source, kRelativeImport)) {
+    for (const std::string& specifier : kRelativeImport.FindAll(source)) {
       const std::optional<fs::path> next = ResolveModule(tree, file, specifier);
       if (!next) return false;
       if (seen.insert(*next).second) waiting.push_back(*next);
@@ -92,13 +85,11 @@ std::vector<std::string> ListedExportsRead(const std::string& list, const std::s
 std::vector<std::string> ExportsRead(const std::string& binding, const std::string& source,
                                      const std::string& code) {
   if (binding.starts_with('{')) return ListedExportsRead(binding, code);
-  const RE2 member(
-      fmt::format(R"re((?:\b{0}\.|\b(?:spyOn|stub|spy|method)\({0},\s*['"])(\w+))re", binding),
-      RE2::Latin1);
-  const RE2 destructuring(fmt::format(R"((\{{[^{{}}]*\}})\s*=\s*{}\s*[;\n])", binding),
-                          RE2::Latin1);
-  std::vector<std::string> names = AllMatches(code, member);
-  for (const std::string& list : AllMatches(source, destructuring)) {
+  const Pattern member(
+      fmt::format(R"re((?:\b{0}\.|\b(?:spyOn|stub|spy|method)\({0},\s*['"])(\w+))re", binding));
+  const Pattern destructuring(fmt::format(R"((\{{[^{{}}]*\}})\s*=\s*{}\s*[;\n])", binding));
+  std::vector<std::string> names = member.FindAll(code);
+  for (const std::string& list : destructuring.FindAll(source)) {
     std::ranges::move(ListedExportsRead(list, code), std::back_inserter(names));
   }
   return names;
@@ -181,7 +172,8 @@ std::optional<Absence> FindIgnoredArgument(const std::string& code, const std::s
 
 }  // namespace
 
-std::optional<Absence> FindUndefinedExport(const Place& failure, const TreeView& tree) {
+std::optional<Absence> FindUndefinedExport(const FailureSite& site, const TreeView& tree) {
+  const Place& failure = site.place;
   static const Pattern kScript(R"(\.[cm]?[jt]sx?$)");
   if (!kScript.Find(failure.path.native()) || failure.line < 1) return std::nullopt;
   const fs::path test = tree.root_inside() / failure.path;

@@ -24,10 +24,12 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& original) {
 }  // namespace
 
 const Toolset& Tools() {
-  static const Toolset kToolset = {.programs = {"php"},
-                                   .tools = {&kPhpunit, &kTestScript},
-                                   .read_build_step = ReadBuildStep,
-                                   .messages = ToolMessages()};
+  static const Toolset kToolset = {
+      .programs = {"php"},
+      .tools = {&kPhpunit, &kTestScript},
+      .read_build_step = ReadBuildStep,
+      .syntax_checks = {{.interpreters = "php", .extension = R"(\.php)", .argv = {"php", "-l"}}},
+      .messages = ToolMessages()};
   return kToolset;
 }
 

@@ -25,12 +25,18 @@ const Toolset& Tools() {
       .serves = IsInterpreter,
       .files = {{"faultline_compile.py", kPythonCompiler.bytes()},
                 {"faultline_bytecode.py", kPythonBytecode.bytes()}}};
-  static const Toolset kToolset = {.programs = {"python", "pypy"},
-                                   .tools = {&kInterpreter},
-                                   .read_build_step = ReadBuildStep,
-                                   .module_compiler = &kCompiler,
-                                   .messages = ToolMessages(),
-                                   .narrowing = CommandNarrowing()};
+  static const Toolset kToolset = {
+      .programs = {"python", "pypy"},
+      .tools = {&kInterpreter},
+      .read_build_step = ReadBuildStep,
+      .module_compiler = &kCompiler,
+      .syntax_checks =
+          {{.interpreters = "python",
+            .extension = R"(\.py)",
+            .argv = {"python3", "-I", "-S", "-c",
+                     "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"}}},
+      .messages = ToolMessages(),
+      .narrowing = CommandNarrowing()};
   return kToolset;
 }
 

@@ -29,6 +29,9 @@ const Toolset& Tools() {
   static const Toolset kToolset = {.programs = {"ruby"},
                                    .tools = {&kInterpreter},
                                    .read_build_step = ReadBuildStep,
+                                   .syntax_checks = {{.interpreters = "ruby",
+                                                      .extension = R"(\.(rb|rake))",
+                                                      .argv = {"ruby", "-c"}}},
                                    .messages = ToolMessages()};
   return kToolset;
 }

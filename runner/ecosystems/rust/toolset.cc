@@ -9,7 +9,10 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
   const bool cargo_step = command.program() == "cargo" &&
                           IsOneOf(command[SubcommandIndex(command)],
                                   {"build", "b", "check", "c", "clippy", "fmt", "install"});
-  if (!cargo_step && !IsOneOf(command.program(), {"rustc", "rustfmt"})) return std::nullopt;
+  if (command.program() == "rustc") {
+    return BuildStep{.inputs = Compiling(command, ".rs").inputs, .includes_files = true};
+  }
+  if (!cargo_step && command.program() != "rustfmt") return std::nullopt;
   return BuildStep();
 }
 

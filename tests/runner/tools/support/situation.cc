@@ -111,6 +111,9 @@ Observed RunSituation(const Situation& situation) {
   command.set_fails_by(situation.fails_by);
   command.set_junit_path(situation.junit_path);
   command.set_directory(situation.directory);
+  if (!situation.spliced.empty()) {
+    task.mutable_tree()->add_edits()->mutable_splice()->set_path(situation.spliced);
+  }
   runner::TestRun run(task, {runner::FolderStack(checkout), kTreeInside, exchange});
 
   Observed observed;

@@ -28,6 +28,8 @@ struct Situation {
   std::string junit_path;
   std::string directory;
   std::map<std::string, std::string> env;
+  // The file that a break has changed.
+  std::string spliced;
 };
 
 void PrintTo(const Situation& situation, std::ostream* out);

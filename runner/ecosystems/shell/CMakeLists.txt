@@ -1,0 +1,1 @@
+faultline_library(ecosystem_shell runner_tools)

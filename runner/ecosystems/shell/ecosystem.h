@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runner/ecosystems/ecosystem.h"
+
+namespace faultline::runner::shell {
+
+const Ecosystem& Definition();
+
+}  // namespace faultline::runner::shell

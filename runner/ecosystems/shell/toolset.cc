@@ -1,0 +1,17 @@
+#include "runner/ecosystems/shell/toolset.h"
+
+namespace faultline::runner::shell {
+
+const Toolset& Tools() {
+  static const Toolset kToolset = {
+      .syntax_checks = {{.interpreters = "(da|a)?sh", .argv = {"sh", "-n"}},
+                        {.interpreters = "zsh", .extension = R"(\.zsh)", .argv = {"zsh", "-n"}},
+                        // A script may turn extended patterns on as it runs.
+                        {.interpreters = "bash",
+                         .extension = R"(\.(ba)?sh)",
+                         .argv = {"bash", "-O", "extglob", "-n"}}},
+      .messages = {.find_silent_absence = FindUndefinedName}};
+  return kToolset;
+}
+
+}  // namespace faultline::runner::shell

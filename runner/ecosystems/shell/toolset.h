@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runner/tools/toolset.h"
+
+namespace faultline::runner::shell {
+
+const Toolset& Tools();
+
+// Its parts.
+std::optional<Absence> FindUndefinedName(const FailureSite& failure, const TreeView& tree);
+
+}  // namespace faultline::runner::shell

@@ -1,0 +1,111 @@
+#include "runner/execution/syntax_check.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "common/text.h"
+#include "runner/ecosystems/languages.h"
+#include "runner/ecosystems/toolsets.h"
+#include "runner/launcher/paths.h"
+#include "runner/outcome/process_tree.h"
+#include "runner/outcome/symptom.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+constexpr std::string_view kScriptFolderInside = "/faultline/syntax-check";
+constexpr absl::Duration kSyntaxCheckTimeout = absl::Minutes(1);
+constexpr std::size_t kMaxComplaintBytes = 1500;
+
+// The interpreter that the first line names goes before the extension. Null if there is no check.
+const SyntaxCheck* SyntaxCheckFor(const fs::path& path, std::string_view content) {
+  static const Pattern kInterpreter(R"(^#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([A-Za-z]+))");
+  std::string interpreter;
+  const bool is_named = kInterpreter.Find(content, interpreter);
+  for (const Toolset* toolset : Toolsets()) {
+    for (const SyntaxCheck& check : toolset->syntax_checks) {
+      if (is_named ? RE2::FullMatch(interpreter, check.interpreters)
+                   : path.has_extension() &&
+                         RE2::FullMatch(path.extension().native(), check.extension)) {
+        return &check;
+      }
+    }
+  }
+  return nullptr;
+}
+
+struct Parsed {
+  Ending ending;
+  std::string output;
+
+  bool accepted() const { return ending.kind == Ending::Kind::kExited && ending.code == 0; }
+  bool refused() const { return ending.kind == Ending::Kind::kExited && ending.code != 0; }
+};
+
+absl::StatusOr<Parsed> ParseInSandbox(const Site& site, const SyntaxCheck& check,
+                                      const fs::path& name, std::string_view content) {
+  ASSIGN_OR_RETURN(Scratch scratch, site.sandbox.NewScratch());
+  const fs::path folder = scratch.path() / "script";
+  RETURN_IF_ERROR(MakeFolders(folder));
+  RETURN_IF_ERROR(WriteFile(folder / name, content));
+
+  Parsed parsed;
+  Step step = {.argv = check.argv,
+               .env = site.env,
+               .directory = site.layout.tree_inside(),
+               .timeout = kSyntaxCheckTimeout,
+               .output = [&](std::string_view output) {
+                 if (parsed.output.size() < kMaxComplaintBytes) parsed.output += output;
+               }};
+  step.argv.push_back(fs::path(kScriptFolderInside) / name);
+  const SandboxSpec spec = {.mounts = {Mount::ReadOnly(folder, kScriptFolderInside)},
+                            .steps = {step}};
+  ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
+  parsed.ending = ran.ending;
+  return parsed;
+}
+
+// A test tool reports a syntax error in what it loads itself, and so fails alone.
+bool OnlyOneProgramFailed(const Trace& run) {
+  return run.complete && std::ranges::count_if(run.programs, [](const TracedProgram& program) {
+                           return Failed(program) && program.path != launcher::kLauncher;
+                         }) <= 1;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site,
+                                                                const TreeView& tree,
+                                                                const v1::RunTask& task,
+                                                                const Trace& run) {
+  for (const v1::Edit& edit : task.tree().edits()) {
+    if (!edit.has_splice()) continue;
+    const v1::Splice& splice = edit.splice();
+    const fs::path path = splice.path();
+    // This spares most mutants the check.
+    if (LanguageOf(splice.path()) != nullptr && OnlyOneProgramFailed(run)) continue;
+    const std::string spliced = tree.Read(tree.root_inside() / path).value_or("");
+    const SyntaxCheck* check = SyntaxCheckFor(path, spliced);
+    if (check == nullptr || splice.offset() > spliced.size()) continue;
+    ASSIGN_OR_RETURN(const Parsed after, ParseInSandbox(site, *check, path.filename(), spliced));
+    if (!after.refused()) continue;
+
+    // The interpreter may be of another version or dialect than the script is written for.
+    std::string original = spliced;
+    original.replace(splice.offset(), splice.new_text().size(), splice.old_text());
+    ASSIGN_OR_RETURN(const Parsed before, ParseInSandbox(site, *check, path.filename(), original));
+    if (!before.accepted()) continue;
+
+    v1::RunResult result;
+    result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
+    result.set_cause(v1::CAUSE_COLLECTION_ERROR);
+    result.mutable_obstacle()->set_message(splice.path() + " has a syntax error");
+    result.mutable_obstacle()->set_excerpt(Clip(Trim(after.output), kMaxComplaintBytes));
+    return result;
+  }
+  return std::nullopt;
+}
+
+}  // namespace faultline::runner

@@ -1,0 +1,193 @@
+#include "runner/outcome/failed_compilation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/text.h"
+#include "runner/ecosystems/files.h"
+#include "runner/ecosystems/languages.h"
+#include "runner/ecosystems/toolsets.h"
+#include "runner/outcome/printed_errors.h"
+#include "runner/outcome/process_tree.h"
+#include "runner/tools/pattern.h"
+
+namespace faultline::runner {
+namespace {
+
+// A run of a compiler or a linker, together with those that made its inputs.
+struct Compilation {
+  const TracedProgram* program = nullptr;
+  const Toolset* toolset = nullptr;
+  // Files of the tree, from its root.
+  std::set<fs::path> sources;
+  // As in BuildStep.
+  bool includes_files = false;
+  // It was also given code that the run wrote.
+  bool has_other_inputs = false;
+  // A later one took its output.
+  bool is_intermediate = false;
+};
+
+class CompilationList {
+ public:
+  explicit CompilationList(const TreeView& tree) : tree_(tree) {}
+
+  void Add(std::span<const TracedProgram> programs) {
+    for (const TracedProgram& program : programs) {
+      // A wrapper that executes the compiler has no ending of its own.
+      if (program.end != TracedProgram::End::kExited) continue;
+      const CommandLine command(program.argv);
+      for (const Toolset* toolset : Toolsets()) {
+        if (toolset->read_build_step == nullptr) continue;
+        const std::optional<BuildStep> step = toolset->read_build_step(command);
+        if (step && !step->inputs.empty()) AddStep(program, toolset, *step);
+      }
+    }
+  }
+
+  const std::vector<Compilation>& all() const { return all_; }
+
+  // Whether one that `matches` succeeded, and was the last step of its build.
+  template <typename Predicate>
+  bool AnySucceeded(Predicate matches) const {
+    return std::ranges::any_of(all_, [&](const Compilation& each) {
+      return !Failed(*each.program) && !each.is_intermediate && matches(each);
+    });
+  }
+
+ private:
+  void AddStep(const TracedProgram& program, const Toolset* toolset, const BuildStep& step) {
+    Compilation compilation = {
+        .program = &program, .toolset = toolset, .includes_files = step.includes_files};
+    for (const std::string& name : step.inputs) {
+      const fs::path input = (program.directory / name).lexically_normal();
+      if (const auto maker = by_output_.find(input); maker != by_output_.end()) {
+        Compilation& earlier = all_[maker->second];
+        earlier.is_intermediate = true;
+        compilation.sources.insert(earlier.sources.begin(), earlier.sources.end());
+        compilation.has_other_inputs |= earlier.has_other_inputs;
+      } else if (tree_.Read(input)) {
+        compilation.sources.insert(*tree_.FromRoot(input));
+      } else {
+        compilation.has_other_inputs = true;
+      }
+    }
+    if (!step.output.empty()) {
+      by_output_[(program.directory / step.output).lexically_normal()] = all_.size();
+    }
+    all_.push_back(std::move(compilation));
+  }
+
+  const TreeView& tree_;
+  std::vector<Compilation> all_;
+  std::map<fs::path, std::size_t> by_output_;
+};
+
+bool IsProjectSource(const Facts& facts, const fs::path& file) {
+  return !facts.is_test_file(file) && !IsBuildFile(file.native());
+}
+
+// What started the test file, or the command itself, is a launcher and no code under test.
+bool WasStartedByProjectSource(const Facts& facts, const TracedProgram& program) {
+  for (auto index = program.parent; index; index = facts.programs[*index].parent) {
+    const TracedProgram& ancestor = facts.programs[*index];
+    const std::optional<fs::path> script = ScriptRunBy(ancestor, facts.tree);
+    if (!script) continue;
+    if (!ancestor.parent || facts.is_test_file(*script)) break;
+    if (IsProjectSource(facts, *script)) return true;
+  }
+  return false;
+}
+
+// The failing line, and the first of the message.
+std::string CheckOf(const v1::Failure& failure) {
+  static const Pattern kFailingLine(R"((?m)^> *\d+ \|(.*)$)");
+  std::string line;
+  kFailingLine.Find(failure.symptom().excerpt(), line);
+  return fmt::format("{}\n{}", line, FirstLine(failure.symptom().message()));
+}
+
+bool ChecksHowAProgramEnded(const v1::Failure& failure) {
+  static const Pattern kEnding(R"((?i)status|return.?code|exit.?code|success|command failed|)"
+                               R"(\b(system|call)\(|\$\?|`(\S*(cc|\+\+)|make)\s)");
+  return kEnding.Find(CheckOf(failure));
+}
+
+bool SearchesDiagnostics(const v1::Failure& failure) {
+  static const Pattern kOutput("(?i)stderr|output|diagnos|error:");
+  static const Pattern kSearch(R"((?i)\bin\b|=~|\*["']|grep|match|contain|include|assertIn)");
+  const std::string check = CheckOf(failure);
+  return failure.kind() == v1::FAILURE_KIND_ASSERTION && kOutput.Find(check) &&
+         kSearch.Find(check) && !ChecksHowAProgramEnded(failure);
+}
+
+// Whether the file, which a break or a mutant has changed, kept `failed` from succeeding.
+bool DoesNotCompile(const fs::path& file, const Compilation& failed, const CompilationList& list) {
+  const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
+  if (std::ranges::any_of(list.all(), has_file)) {
+    return has_file(failed) && !list.AnySucceeded(has_file);
+  }
+  // No command names a header or a module.
+  const Ecosystem* ecosystem = EcosystemOf(file.native());
+  const auto is_alike = [&](const Compilation& each) { return each.toolset == failed.toolset; };
+  return failed.includes_files && ecosystem != nullptr && ecosystem->toolset == failed.toolset &&
+         !list.AnySucceeded(is_alike);
+}
+
+// A source file of the project that `failed` was given, and that was never built in the run.
+std::optional<fs::path> UnbuiltSource(const Facts& facts, const Compilation& failed,
+                                      const CompilationList& list) {
+  for (const fs::path& file : failed.sources) {
+    const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
+    if (IsProjectSource(facts, file) && !list.AnySucceeded(has_file)) return file;
+  }
+  return std::nullopt;
+}
+
+Obstacle CouldNotCompile(const Facts& facts, const Compilation& failed, const fs::path& file) {
+  return FindBuildError(facts.output)
+      .value_or(MakeObstacle(v1::CAUSE_BUILD_ERROR,
+                             fmt::format("{} could not build {}",
+                                         failed.program->path.filename().native(), file.native())));
+}
+
+}  // namespace
+
+std::optional<Obstacle> FindFailedCompilation(const Facts& facts, const v1::TreeSpec& tree,
+                                              const Trace& build, const v1::RunResult& red) {
+  if (std::ranges::all_of(red.failures(), SearchesDiagnostics)) return std::nullopt;
+  // Where a missing name is the bug, the test's failure to compile is how that shows.
+  const bool test_may_be_building =
+      facts.fails_by != v1::FAILS_BY_MISSING_NAME &&
+      std::ranges::any_of(red.failures(), [](const v1::Failure& failure) {
+        return failure.symptom().origin() != v1::Symptom::ORIGIN_SOURCE &&
+               ChecksHowAProgramEnded(failure);
+      });
+
+  CompilationList list(facts.tree);
+  list.Add(build.programs);
+  const std::size_t in_build = list.all().size();
+  list.Add(facts.programs);
+  for (const Compilation& each : std::span(list.all()).subspan(in_build)) {
+    if (!Failed(*each.program)) continue;
+    for (const v1::Edit& edit : tree.edits()) {
+      if (edit.has_splice() && DoesNotCompile(edit.splice().path(), each, list)) {
+        return CouldNotCompile(facts, each, edit.splice().path());
+      }
+    }
+    if (!test_may_be_building || each.has_other_inputs) continue;
+    const std::optional<fs::path> source = UnbuiltSource(facts, each, list);
+    if (source && !WasStartedByProjectSource(facts, *each.program)) {
+      return CouldNotCompile(facts, each, *source);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace faultline::runner

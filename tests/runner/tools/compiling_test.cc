@@ -1,0 +1,59 @@
+// Tests that start a compiler themselves.
+
+#include <string>
+#include <vector>
+
+#include "tests/runner/tools/support/situation.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kBadC = "int main(void) { return totl; }\n";
+constexpr const char* kIncludingC = "#include \"../fee.h\"\n";
+constexpr const char* kRedAtLine3 = "failed [a] assertion at test/a.bats:3";
+
+// The test runs the command, and then has the check in line 3.
+Situation Running(const std::string& name, Files files, const std::string& command,
+                  const std::string& expected, const std::string& spliced = "",
+                  const std::string& check = "[ $status = 0 ]") {
+  files["test/a.bats"] = "@test a {\n  run " + command + "\n  " + check + "\n}\n";
+  return {.name = name,
+          .files = files,
+          .argv = {"bats", "test"},
+          .expected = expected,
+          .spliced = spliced};
+}
+
+const std::vector<Situation> kCompiling = {
+    Running("Source", {{"fee.c", kBadC}}, "cc fee.c", "BUILD_ERROR"),
+    Running("SourceThatDoesNotLink",
+            {{"fee.c", "int tax(void);\nint main(void) { return tax(); }\n"},
+             {"Makefile", "fee: fee.o\n"}},
+            "make", "BUILD_ERROR"),
+    Running("BrokenSourceWithAWrittenMain", {{"fee.c", kBadC}},
+            "sh -c 'touch /tmp/a.c; cc /tmp/a.c fee.c && ./a.out'", "BUILD_ERROR", "fee.c",
+            "[ \"$output\" = 0 ]"),
+    Running("BrokenHeader", {{"fee.h", kBadC}, {"test/a.c", kIncludingC}}, "cc test/a.c",
+            "BUILD_ERROR", "fee.h"),
+    Running("BrokenGoProgram",
+            {{"go.mod", "module fee\n"}, {"fee.go", "package main\nfunc main() { totl() }\n"}},
+            "go run .", "BUILD_ERROR", "fee.go"),
+    Running("ExpectedRejectionWithAnotherMessage", {{"fee.h", kBadC}, {"test/a.c", kIncludingC}},
+            "cc test/a.c", kRedAtLine3, "fee.h", "echo \"$output\" | grep -q 'too large'"),
+    Running("ExpectedRejectionBesideARealFailure",
+            {{"fee.c", "int main(void) { return 8; }\n"}, {"test/bad.c", "totl"}},
+            "sh -c '! cc test/bad.c fee.c && cc fee.c && ./a.out'", kRedAtLine3, "fee.c"),
+    Running("WrapperOfACompiler",
+            {{"wrap", "#!/bin/sh\ncc \"$@\" --wrong\n"}, {"hello.c", "int main(void) {}\n"}},
+            "./wrap hello.c", kRedAtLine3, "wrap"),
+    Running("SampleGivenToACompilerOfTheSameLanguage",
+            {{"wrap.js", ""}, {"test/a.ts", ""}, {"test/tsc", "#!/bin/sh\nexit 1\n"}},
+            "test/tsc test/a.ts", kRedAtLine3, "wrap.js"),
+    Running("GeneratedCode", {{"generate.sh", "echo totl\n"}, {"runtime.c", "int tax;\n"}},
+            "sh -c 'sh generate.sh > out.c; cc out.c runtime.c'", kRedAtLine3, "generate.sh"),
+};
+
+FAULTLINE_SITUATIONS(Compiling, kCompiling);
+
+}  // namespace
+}  // namespace faultline::testing
