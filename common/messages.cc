@@ -3,6 +3,7 @@
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/util/json_util.h>
 
+#include "common/field_ranges.h"
 #include "common/text.h"
 
 namespace faultline {
@@ -51,10 +52,7 @@ void UnescapeStrings(Message& message) {
 absl::StatusOr<std::string> ToJson(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.add_whitespace = true;
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
-  if (!status.ok()) return Fault("cannot write JSON: {}", status.message().as_string());
-  return json;
+  return WriteJson(message, options);
 }
 
 absl::Status FromJson(std::string_view json, Message& message) {

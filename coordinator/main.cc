@@ -4,6 +4,7 @@
 #include "common/flags/daemon.h"
 #include "common/http/status_server.h"
 #include "common/logging.h"
+#include "common/rpc/tcp_listener.h"
 #include "common/signals.h"
 #include "coordinator/forge/route.h"
 #include "coordinator/metrics/metrics.h"
@@ -51,7 +52,7 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
                   std::bind_front(&Coordinator::ReceiveWebhook, coordinator.get())}},
   };
   ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
-  DoorGateway gateway(coordinator->backend(), coordinator->door());
+  DoorGateway gateway(coordinator->door(), coordinator->dispatcher());
   ASSIGN_OR_RETURN(const auto web, StartWeb(flags, gateway));
   Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
   SleepFor(absl::InfiniteDuration(), stop);
@@ -65,6 +66,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   std::stop_source stop;
   const SignalWatcher signals([&stop](int /*signal*/) { stop.request_stop(); });
   StartLogging(flags.daemon.log_format());
+  RaiseOpenFileLimit();
 
   // After a failed write only a fresh start can be trusted, so that is left to the supervisor.
   absl::Status failure;

@@ -7,6 +7,7 @@
 #include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/submission.h"
+#include "common/concurrency/worker_pool.h"
 #include "common/ids.h"
 #include "common/limits.h"
 #include "common/rpc/methods.h"
@@ -56,16 +57,20 @@ class Relay final : public coordinator::Gateway {
     return token_;
   }
 
-  absl::StatusOr<Invoke> Admit(const coordinator::Method& /*method*/,
-                               const coordinator::Credentials& credentials) override {
-    if (Sha256(credentials.token) != Sha256(token_)) {
-      return absl::UnauthenticatedError("open the last link that `faultline ui` printed");
-    }
-    return [this](const std::shared_ptr<Message>& request, const coordinator::Send& send,
-                  const std::function<bool()>& wanted) {
-      if (flags_.connection.embedded()) RETURN_IF_ERROR(AssignRunner(*request));
-      return Forward(*request, send, wanted);
-    };
+  absl::StatusOr<coordinator::Admission> Admit(
+      const coordinator::Method& /*method*/, const coordinator::Credentials& credentials) override {
+    if (Sha256(credentials.token) == Sha256(token_)) return coordinator::Admission();
+    return absl::UnauthenticatedError("open the last link that `faultline ui` printed");
+  }
+
+  void Start(const std::shared_ptr<coordinator::ServerCall>& call) override {
+    workers_.Run(call->method().streams() ? "streams" : "calls", [this, call] {
+      call->Serve([&](const coordinator::Send& send) {
+        ASSIGN_OR_RETURN(const std::shared_ptr<Message> request, call->ParseRequest());
+        if (flags_.connection.embedded()) RETURN_IF_ERROR(AssignRunner(*request));
+        return Forward(*request, send, call->hang_up());
+      });
+    });
   }
 
  private:
@@ -79,19 +84,18 @@ class Relay final : public coordinator::Gateway {
   const Channel& channel() const { return connection_.client().channel(); }
 
   absl::Status Forward(const Message& request, const coordinator::Send& send,
-                       const std::function<bool()>& wanted) const {
+                       const std::stop_token& hang_up) const {
     const google::protobuf::MethodDescriptor& method = MethodTaking(request);
     const std::unique_ptr<Message> response(google::protobuf::MessageFactory::generated_factory()
                                                 ->GetPrototype(method.output_type())
                                                 ->New());
     if (!method.server_streaming()) {
-      RETURN_IF_ERROR(channel().Call(request, *response,
-                                     {.stop = connection_.stop(), .wait_for_connection = true}));
+      RETURN_IF_ERROR(
+          channel().Call(request, *response, {.stop = hang_up, .wait_for_connection = true}));
       return send(*response);
     }
-    const auto pass_on = [&] { return wanted() ? send(*response) : absl::CancelledError(); };
-    return channel().Stream(request, *response, pass_on,
-                            {.timeout = absl::Hours(24), .stop = connection_.stop()});
+    return channel().Stream(request, *response, [&] { return send(*response); },
+                            {.timeout = absl::Hours(24), .stop = hang_up});
   }
 
   // An embedded job is run only by the runner that it names.
@@ -149,6 +153,8 @@ class Relay final : public coordinator::Gateway {
   int port_ ABSL_GUARDED_BY(mutex_) = 0;
   std::string link_hash_ ABSL_GUARDED_BY(mutex_);
   std::map<std::string, std::unique_ptr<EmbeddedRunner>> runners_ ABSL_GUARDED_BY(mutex_);
+
+  WorkerPool workers_{{.max_threads = 256, .max_threads_per_key = 128}};
 };
 
 absl::StatusOr<int> Serve(const UiFlags& flags, const Console& console, Connection& connection) {

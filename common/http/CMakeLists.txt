@@ -1,4 +1,5 @@
-faultline_library(common_http common_rpc PkgConfig::httplib PkgConfig::prometheus)
+faultline_library(common_http common_concurrency common_rpc Boost::headers OpenSSL::SSL
+                  PkgConfig::prometheus)
 
 # The client is a target of its own, so that its users link no server.
 set(client_sources address_policy.cc client.cc)

@@ -1,130 +1,118 @@
 #include "common/http/status_server.h"
 
-#include <httplib.h>
-
 #include <algorithm>
+#include <utility>
 
-#include "absl/strings/ascii.h"
 #include "common/logging.h"
-#include "common/rpc/endpoint.h"
+#include "common/rpc/tcp_listener.h"
 #include "common/text.h"
 
 namespace faultline {
 namespace {
 
-void Reply(httplib::Response& response, int status, const std::string& text) {
-  response.status = status;
-  response.set_content(text, "text/plain; version=0.0.4; charset=utf-8");
-  response.set_header("X-Content-Type-Options", "nosniff");
+constexpr std::size_t kMaxStatusPathBytes = 200;
+// What a waiting request counts for, beside its body.
+constexpr std::size_t kWaitingRequestBytes = 128 << 10;
+
+void ReplyWithText(HttpExchange& exchange, int status, std::string text) {
+  exchange.Reply({.status = status,
+                  .headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"},
+                              {"X-Content-Type-Options", "nosniff"}},
+                  .body = std::move(text)},
+                 nullptr);
 }
 
-httplib::Server::Handler Answering(std::function<absl::StatusOr<std::string>()> source) {
-  return [source = std::move(source)](const httplib::Request&, httplib::Response& response) {
-    const absl::StatusOr<std::string> text = source();
-    Reply(response, text.ok() ? 200 : 503, text.ok() ? *text : MessageOf(text.status()) + "\n");
-  };
-}
-
-int HttpStatusOf(const absl::Status& status) {
-  if (status.ok()) return 200;
-  if (absl::IsInvalidArgument(status)) return 400;
-  if (absl::IsUnauthenticated(status)) return 401;
-  return absl::IsOutOfRange(status) ? 413 : 503;
-}
-
-// The library's own limit misses chunked and compressed bodies.
-absl::StatusOr<HttpPost> ReadPost(const StatusServer::Route& route, const httplib::Request& request,
-                                  const httplib::ContentReader& read) {
-  if (request.is_multipart_form_data()) return BadInput("the body cannot be a form");
-  HttpPost post = {.path = request.path.substr(route.prefix.size())};
-  for (const auto& [name, value] : request.headers) {
-    post.headers.emplace(absl::AsciiStrToLower(name), value);
-  }
-  bool fits = request.get_header_value<uint64_t>("Content-Length") <= route.max_body_bytes;
-  const bool whole = fits && read([&](const char* data, std::size_t size) {
-                       fits = post.body.size() + size <= route.max_body_bytes;
-                       if (fits) post.body.append(data, size);
-                       return fits;
-                     });
-  if (!fits) {
-    return Error(absl::StatusCode::kOutOfRange, "the body is over {} bytes", route.max_body_bytes);
-  }
-  if (!whole) return BadInput("the body is cut short");
-  return post;
-}
-
-httplib::Server::HandlerWithContentReader Taking(const StatusServer::Route& route) {
-  return [route](const httplib::Request& request, httplib::Response& response,
-                 const httplib::ContentReader& read) {
-    const absl::StatusOr<HttpPost> post = ReadPost(route, request, read);
-    const absl::StatusOr<std::string> text = post.ok() ? route.answer(*post) : post.status();
-    Reply(response, HttpStatusOf(text.status()), text.value_or(MessageOf(text.status())) + "\n");
-  };
-}
-
-// Or the library would read their bodies, of any size, before it finds that nothing takes them.
-httplib::Server::HandlerWithResponse RefusingStrays(std::vector<StatusServer::Route> routes) {
-  return
-      [routes = std::move(routes)](const httplib::Request& request, httplib::Response& response) {
-        const auto takes_it = [&request](const StatusServer::Route& route) {
-          return request.method == "POST" && request.path.starts_with(route.prefix);
-        };
-        const bool plain_path =
-            request.path.size() <= 200 && PrintableLine(request.path) == request.path;
-        if (request.method == "GET" || request.method == "HEAD" ||
-            (plain_path && std::ranges::any_of(routes, takes_it))) {
-          return httplib::Server::HandlerResponse::Unhandled;
-        }
-        Reply(response, 404, "nothing takes this request\n");
-        return httplib::Server::HandlerResponse::Handled;
-      };
+// Any failure that is not the client's is 503.
+void ReplyWithError(HttpExchange& exchange, const absl::Status& error) {
+  const bool is_clients = absl::IsInvalidArgument(error) || absl::IsUnauthenticated(error) ||
+                          absl::IsOutOfRange(error) || absl::IsResourceExhausted(error);
+  ReplyWithText(exchange, is_clients ? HttpStatusOf(error.code()) : 503, MessageOf(error) + "\n");
 }
 
 }  // namespace
 
-StatusServer::StatusServer(const Sources& sources) : server_(std::make_unique<httplib::Server>()) {
-  // The library's default would share the port with another process.
-  server_->set_socket_options([](int socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
-  server_->set_pre_routing_handler(RefusingStrays(sources.routes));
-  // An idle connection would hold one of the few threads, and delay a shutdown.
-  server_->set_keep_alive_max_count(1);
-  server_->Get("/healthz", Answering([] { return "ok\n"; }));
-  server_->Get("/readyz", Answering([ready = sources.ready]() -> absl::StatusOr<std::string> {
-                 RETURN_IF_ERROR(ready());
-                 return "ok\n";
-               }));
-  server_->Get("/metrics", Answering(sources.metrics));
-  for (const Route& route : sources.routes) server_->Post(route.prefix + ".*", Taking(route));
-}
+StatusServer::StatusServer(Sources sources)
+    : sources_(std::move(sources)),
+      waiting_bytes_({.share = 32 << 20, .total = 128 << 20, .unit = "bytes of waiting requests"}),
+      probe_workers_({.max_threads = 2, .max_threads_per_key = 1}),
+      route_workers_({.max_threads = 8, .max_threads_per_key = 2, .niceness = 10}) {}
 
 absl::StatusOr<std::unique_ptr<StatusServer>> StatusServer::Start(const std::string& address,
                                                                   const Sources& sources) {
   if (address.empty()) return nullptr;
-  ASSIGN_OR_RETURN(const HostAndPort parts, ParseHostAndPort(address));
   std::unique_ptr<StatusServer> self(new StatusServer(sources));
-  httplib::Server& server = *self->server_;
-
-  int port = parts.port;
-  if (port == 0) {
-    port = server.bind_to_any_port(parts.host);
-  } else if (!server.bind_to_port(parts.host, port)) {
-    port = -1;
-  }
-  if (port <= 0) return BadInput("cannot listen on {}: it is in use or not this host's", address);
-
-  self->thread_ = std::thread([&server] { server.listen_after_bind(); });
-  // Until it runs, stop() would do nothing.
-  while (!server.is_running()) std::this_thread::yield();
-  Log(LogLevel::kInfo, "serving HTTP on port {}", port);
+  // Above the marks of the other listeners, so that probes are answered when those are full.
+  ASSIGN_OR_RETURN(self->server_,
+                   HttpServer::Bind(address, {.max_open_files = OpenFileLimit() / 16 * 15}));
+  self->server_->Start(std::bind_front(&StatusServer::Handle, self.get()));
+  Log(LogLevel::kInfo, "serving HTTP on port {}", self->server_->port());
   return self;
 }
 
-StatusServer::~StatusServer() {
-  server_->stop();
-  if (thread_.joinable()) thread_.join();
+void StatusServer::Handle(const std::shared_ptr<HttpExchange>& exchange) {
+  const HttpRequestHead& request = exchange->request();
+  const std::string& path = request.path;
+  const bool reads = request.method == "GET" || request.method == "HEAD";
+  if (reads && path == "/healthz") return ReplyWithText(*exchange, 200, "ok\n");
+  if (reads && path == "/metrics") return Probe(exchange, sources_.metrics);
+  if (reads && path == "/readyz") {
+    return Probe(exchange, [this]() -> absl::StatusOr<std::string> {
+      RETURN_IF_ERROR(sources_.ready());
+      return "ok\n";
+    });
+  }
+
+  const auto route = std::ranges::find_if(
+      sources_.routes, [&path](const Route& each) { return path.starts_with(each.prefix); });
+  const bool plain_path = path.size() <= kMaxStatusPathBytes && PrintableLine(path) == path;
+  if (request.method != "POST" || !plain_path || route == sources_.routes.end()) {
+    return ReplyWithText(*exchange, 404, "nothing takes this request\n");
+  }
+  exchange->ReadBody(route->max_body_bytes, nullptr,
+                     [this, exchange, route](absl::StatusOr<std::string> body) {
+                       if (!body.ok()) return ReplyWithError(*exchange, body.status());
+                       Deliver(exchange, *route, *std::move(body));
+                     });
+}
+
+// Requests that wait together share one answer, so their number costs the source nothing.
+void StatusServer::Probe(const std::shared_ptr<HttpExchange>& exchange, Source source) {
+  const std::string& path = exchange->request().path;
+  const absl::MutexLock lock(&mutex_);
+  std::vector<std::shared_ptr<HttpExchange>>& waiting = probes_[path];
+  const bool is_scheduled = !waiting.empty();
+  std::erase_if(waiting, [](const auto& each) { return each->hang_up().stop_requested(); });
+  waiting.push_back(exchange);
+  if (is_scheduled) return;
+
+  probe_workers_.Run(path, [this, path, source = std::move(source)] {
+    std::vector<std::shared_ptr<HttpExchange>> answered;
+    {
+      const absl::MutexLock taking(&mutex_);
+      answered.swap(probes_[path]);
+    }
+    const absl::StatusOr<std::string> text = source();
+    for (const auto& each : answered) {
+      ReplyWithText(*each, text.ok() ? 200 : 503, text.value_or(MessageOf(text.status()) + "\n"));
+    }
+  });
+}
+
+void StatusServer::Deliver(const std::shared_ptr<HttpExchange>& exchange, const Route& route,
+                           std::string body) {
+  const HttpRequestHead& request = exchange->request();
+  const auto held = std::make_shared<Budget::Reservation>(waiting_bytes_.For(request.path));
+  if (const absl::Status refusal = held->Grow(kWaitingRequestBytes + body.size()); !refusal.ok()) {
+    return ReplyWithError(*exchange, refusal);
+  }
+  HttpPost post = {.path = request.path.substr(route.prefix.size()),
+                   .headers = request.headers,
+                   .body = std::move(body)};
+  route_workers_.Run(request.path, [exchange, &route, held, post = std::move(post)] {
+    const absl::StatusOr<std::string> text = route.answer(post);
+    if (!text.ok()) return ReplyWithError(*exchange, text.status());
+    ReplyWithText(*exchange, 200, *text + "\n");
+  });
 }
 
 }  // namespace faultline

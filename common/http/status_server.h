@@ -1,17 +1,18 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "common/concurrency/budget.h"
+#include "common/concurrency/worker_pool.h"
 #include "common/http/post.h"
-
-namespace httplib {
-class Server;
-}  // namespace httplib
+#include "common/http/server.h"
 
 namespace faultline {
 
@@ -19,7 +20,8 @@ namespace faultline {
 class StatusServer {
  public:
   // Takes the POST requests whose path begins with `prefix`, which holds only letters and slashes.
-  // An error's message is sent, with the HTTP status that suits its code.
+  // An error's message is sent, with the HTTP status that suits its code. Each path has a bounded
+  // share of the threads, and of the memory for requests that wait for one.
   struct Route {
     std::string prefix;
     // A longer body is answered with 413, and is not read to its end.
@@ -37,13 +39,27 @@ class StatusServer {
   // Logs its port. For an empty address there is no server, and the result is null.
   static absl::StatusOr<std::unique_ptr<StatusServer>> Start(const std::string& address,
                                                              const Sources& sources);
-  ~StatusServer();
+
+  int port() const { return server_->port(); }
 
  private:
-  explicit StatusServer(const Sources& sources);
+  using Source = std::function<absl::StatusOr<std::string>()>;
 
-  std::unique_ptr<httplib::Server> server_;
-  std::thread thread_;
+  explicit StatusServer(Sources sources);
+
+  void Handle(const std::shared_ptr<HttpExchange>& exchange);
+  void Probe(const std::shared_ptr<HttpExchange>& exchange, Source source);
+  void Deliver(const std::shared_ptr<HttpExchange>& exchange, const Route& route, std::string body);
+
+  const Sources sources_;
+  Budget waiting_bytes_;
+  absl::Mutex mutex_;
+  // By path, the requests that wait for its source to be asked.
+  std::map<std::string, std::vector<std::shared_ptr<HttpExchange>>> probes_ ABSL_GUARDED_BY(mutex_);
+  WorkerPool probe_workers_;
+  WorkerPool route_workers_;
+  // Last, as it waits for the exchanges that the workers hold.
+  std::unique_ptr<HttpServer> server_;
 };
 
 }  // namespace faultline

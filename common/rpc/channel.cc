@@ -12,6 +12,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "common/limits.h"
+#include "common/overload.h"
 #include "common/process.h"
 #include "common/rpc/grpc_status.h"
 #include "common/rpc/methods.h"
@@ -156,7 +157,7 @@ void InitGrpc() {
 
 bool IsTransient(const absl::Status& status) {
   return absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
-         absl::IsCancelled(status) || MessageOf(status) == kTooManyRequests;
+         absl::IsCancelled(status) || IsOverloaded(status);
 }
 
 }  // namespace faultline

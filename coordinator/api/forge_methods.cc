@@ -17,7 +17,7 @@ absl::StatusOr<v1::ForgeConnection> ConnectForge(const Caller& caller,
 std::vector<Method> ForgeMethods() {
   using enum Access;
   return {
-      Direct(kAdmin, ConnectForge),
+      InPool(CallPool::kForgeCalls, Direct(kAdmin, ConnectForge)),
       Direct(kViewer, GetForgeConnection),
       InLoop(kAdmin, DisconnectForge),
   };

@@ -12,10 +12,6 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr absl::Duration kLongestSilence = absl::Seconds(15);
-// Why a job waits can change while the job does not, and a watcher can leave without a word.
-constexpr absl::Duration kLookAgain = absl::Seconds(1);
-
 absl::Status CheckNewJob(const v1::CreateJobRequest& request, const Backend& backend) {
   RETURN_IF_ERROR(Validate(request));
   return backend.check_disk();
@@ -47,31 +43,12 @@ absl::StatusOr<v1::Job> View(const JobRecords& job, const Backend& backend) {
   return view;
 }
 
-absl::StatusOr<v1::Job> GetJob(const Caller& caller, const v1::GetJobRequest& request,
-                               const Backend& backend) {
+template <typename Request>
+absl::StatusOr<v1::Job> ReadJob(const Caller& caller, const Request& request,
+                                const Backend& backend) {
   ASSIGN_OR_RETURN(const JobRecords job,
                    LoadJob(*backend.store.Snapshot(), ParseJobId(caller.tenant, request.id())));
   return View(job, backend);
-}
-
-absl::Status WatchJob(const Backend& backend, const Call& call, const Send& send) {
-  using Wake = Watchers::Watch::Wake;
-  const JobId id = ParseJobId(call.caller.tenant, call.As<v1::WatchJobRequest>().id());
-  Watchers::Watch watch(backend.watchers, id);
-  while (true) {
-    ASSIGN_OR_RETURN(const JobRecords job, LoadJob(*backend.store.Snapshot(), id));
-    ASSIGN_OR_RETURN(const v1::Job view, View(job, backend));
-    RETURN_IF_ERROR(send(view));
-    if (!job.open()) return absl::OkStatus();
-
-    const absl::Time resend = SteadyNow() + (NothingRuns(job) ? kLookAgain : kLongestSilence);
-    Wake wake = Wake::kTimeout;
-    while (wake == Wake::kTimeout && SteadyNow() < resend) {
-      wake = watch.Wait(kLookAgain);
-      if (wake == Wake::kClosed) return absl::UnavailableError("the coordinator is stopping");
-      RETURN_IF_ERROR(call.still_wanted());
-    }
-  }
 }
 
 absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
@@ -119,10 +96,10 @@ std::vector<Method> JobMethods() {
       InLoop(kMember, SubmitJob, CheckNewJob),
       InLoop(kMember, CancelJob),
       Direct(kMember, Upload),
-      Direct(kViewer, GetJob),
+      Direct(kViewer, ReadJob<v1::GetJobRequest>),
       Direct(kViewer, ListJobs),
       Direct(kViewer, ReadLog),
-      Streaming<v1::WatchJobRequest>(kViewer, WatchJob),
+      InPool(CallPool::kWatches, Direct(kViewer, ReadJob<v1::WatchJobRequest>)),
   };
 }
 

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <vector>
 
 #include "common/http/address_policy.h"
@@ -41,7 +42,7 @@ struct Backend {
 struct Call {
   Caller caller;
   std::shared_ptr<const Message> request;
-  // For a method that posts: requested if the caller leaves before the answer.
+  // Requested if the caller leaves before the answer.
   std::stop_token hang_up;
   // For a method that blocks: an error once the caller has left, or is no longer admitted.
   std::function<absl::Status()> still_wanted;
@@ -58,15 +59,34 @@ using Respond = std::function<void(const absl::Status&, const Message* response)
 // Takes each response of a method that blocks.
 using Send = std::function<absl::Status(const Message&)>;
 
+// A tenant has a bounded number of open calls and of threads in each pool, so that one kind of call
+// cannot hold up its others.
+enum class CallPool {
+  kCalls,
+  kRunnerCalls,
+  // They may wait for a forge.
+  kForgeCalls,
+  // Streams whose handler runs again for each response. See StartJobWatch.
+  kWatches,
+  // Other streams, which keep their thread while the client reads.
+  kExports,
+};
+
 struct Method {
   // Its request's type, which names it: no two methods share one.
   const Message* request;
   Access access;
 
   // Exactly one is set. The first hands the call to the loop and returns at once, so a waiting call
-  // holds no thread. The second may take its time on a thread of its own.
+  // holds no thread. The second may take its time on one of its tenant's threads.
   std::function<void(const Backend&, Call, Respond)> post;
   std::function<absl::Status(const Backend&, const Call&, const Send&)> block;
+
+  CallPool pool = CallPool::kCalls;
+  // If set, names the tenant whose threads and memory a hosted runner's call uses.
+  std::string (*tenant_served)(const Call&) = nullptr;
+
+  bool streams() const { return pool == CallPool::kWatches || pool == CallPool::kExports; }
 };
 
 // Every method there is. Each comes from one of the lists below.
@@ -123,7 +143,15 @@ Method Direct(Access access,
 
 template <typename Request>
 Method Streaming(Access access, absl::Status (*stream)(const Backend&, const Call&, const Send&)) {
-  return {.request = &Request::default_instance(), .access = access, .block = stream};
+  return {.request = &Request::default_instance(),
+          .access = access,
+          .block = stream,
+          .pool = CallPool::kExports};
+}
+
+inline Method InPool(CallPool pool, Method method) {
+  method.pool = pool;
+  return method;
 }
 
 }  // namespace faultline::coordinator

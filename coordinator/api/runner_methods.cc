@@ -80,15 +80,27 @@ absl::StatusOr<v1::CloneCredential> GetCloneCredential(const Caller& caller,
   return backend.forge.CloneCredentialFor(id.tenant, job.job().spec().repository().url());
 }
 
+// A method that a runner calls for one of its leases.
+template <typename Request, typename Response>
+Method ForLease(CallPool pool,
+                absl::StatusOr<Response> (*handle)(const Caller&, const Request&, const Backend&)) {
+  Method method = InPool(pool, Direct(Access::kRunner, handle));
+  method.tenant_served = [](const Call& call) { return call.As<Request>().lease().tenant(); };
+  return method;
+}
+
 }  // namespace
 
 std::vector<Method> RunnerMethods() {
-  using enum Access;
+  using enum CallPool;
   return {
-      {.request = &v1::ExchangeRequest::default_instance(), .access = kRunner, .post = Exchange},
-      Direct(kRunner, AppendLog),
-      Direct(kRunner, Download),
-      Direct(kRunner, GetCloneCredential),
+      {.request = &v1::ExchangeRequest::default_instance(),
+       .access = Access::kRunner,
+       .post = Exchange,
+       .pool = kRunnerCalls},
+      ForLease(kRunnerCalls, AppendLog),
+      ForLease(kRunnerCalls, Download),
+      ForLease(kForgeCalls, GetCloneCredential),
   };
 }
 

@@ -2,39 +2,36 @@
 
 #include <utility>
 
+#include "common/signals.h"
+
 namespace faultline::coordinator {
 
-Watchers::Watch::Watch(Watchers& watchers, const JobId& job) : watchers_(watchers) {
-  const absl::MutexLock lock(&watchers_.mutex_);
-  entry_ = watchers_.watches_.emplace(job, this);
+Watchers::Watchers() : ticker_(std::bind_front(&Watchers::WakeEachSecond, this)) {}
+
+Watchers::Entry Watchers::Add(const JobId& job, Wake wake) {
+  const absl::MutexLock lock(&mutex_);
+  return watches_.emplace(job, std::move(wake));
 }
 
-Watchers::Watch::~Watch() {
-  const absl::MutexLock lock(&watchers_.mutex_);
-  watchers_.watches_.erase(entry_);
-}
-
-Watchers::Watch::Wake Watchers::Watch::Wait(absl::Duration timeout) {
-  const absl::MutexLock lock(&watchers_.mutex_);
-  if (!changed_ && !watchers_.closed_) woken_.WaitWithTimeout(&watchers_.mutex_, timeout);
-  if (std::exchange(changed_, false)) return Wake::kChanged;
-  return watchers_.closed_ ? Wake::kClosed : Wake::kTimeout;
+void Watchers::Remove(Entry entry) {
+  const absl::MutexLock lock(&mutex_);
+  watches_.erase(entry);
 }
 
 void Watchers::Notify(const std::vector<JobId>& jobs) {
   const absl::MutexLock lock(&mutex_);
   for (const JobId& job : jobs) {
     for (auto [entry, end] = watches_.equal_range(job); entry != end; ++entry) {
-      entry->second->changed_ = true;
-      entry->second->woken_.Signal();
+      entry->second(/*changed=*/true);
     }
   }
 }
 
-void Watchers::Close() {
-  const absl::MutexLock lock(&mutex_);
-  closed_ = true;
-  for (const auto& [job, watch] : watches_) watch->woken_.Signal();
+void Watchers::WakeEachSecond(const std::stop_token& stop) {
+  while (SleepFor(absl::Seconds(1), stop)) {
+    const absl::MutexLock lock(&mutex_);
+    for (const auto& [job, wake] : watches_) wake(/*changed=*/false);
+  }
 }
 
 }  // namespace faultline::coordinator

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <thread>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "absl/time/time.h"
 #include "coordinator/store/keys.h"
 
 namespace faultline::coordinator {
@@ -13,36 +14,24 @@ namespace faultline::coordinator {
 // Wakes those who wait for a job to change. Thread-safe.
 class Watchers {
  public:
-  class Watch {
-   public:
-    Watch(Watchers& watchers, const JobId& job);
-    Watch(const Watch&) = delete;
-    Watch& operator=(const Watch&) = delete;
-    ~Watch();
+  // Called when the job changes, and once a second in any case. It must neither block nor call
+  // this object.
+  using Wake = std::function<void(bool changed)>;
+  using Entry = std::multimap<JobId, Wake>::iterator;
 
-    enum class Wake { kChanged, kTimeout, kClosed };
+  Watchers();
 
-    // A change since the last wait, or since construction, returns at once.
-    Wake Wait(absl::Duration timeout);
-
-   private:
-    friend Watchers;
-
-    Watchers& watchers_;
-    std::multimap<JobId, Watch*>::iterator entry_;
-    absl::CondVar woken_;
-    bool changed_ = false;
-  };
+  Entry Add(const JobId& job, Wake wake);
+  void Remove(Entry entry);
 
   void Notify(const std::vector<JobId>& jobs);
 
-  // Ends every wait, now and later.
-  void Close();
-
  private:
+  void WakeEachSecond(const std::stop_token& stop);
+
   absl::Mutex mutex_;
-  std::multimap<JobId, Watch*> watches_ ABSL_GUARDED_BY(mutex_);
-  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+  std::multimap<JobId, Wake> watches_ ABSL_GUARDED_BY(mutex_);
+  std::jthread ticker_;
 };
 
 }  // namespace faultline::coordinator

@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "common/crypto/ed25519.h"
+#include "common/field_ranges.h"
 #include "common/limits.h"
 #include "common/messages.h"
 
@@ -20,9 +21,7 @@ std::string SignedText(const std::string& sha256) {
 }
 
 absl::StatusOr<std::string> LineOf(const v1::EvidenceItem& item) {
-  std::string line;
-  const auto status = google::protobuf::util::MessageToJsonString(item, &line);
-  if (!status.ok()) return Fault("a record cannot be written as JSON: {}", status.ToString());
+  ASSIGN_OR_RETURN(const std::string line, WriteJson(item));
   return line + "\n";
 }
 

@@ -1,15 +1,9 @@
 #include "coordinator/server/coordinator.h"
 
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/resource_quota.h>
-#include <grpcpp/security/server_credentials.h>
-#include <grpcpp/server_builder.h>
 #include <sys/stat.h>
 
 #include "common/disk_space.h"
 #include "common/ids.h"
-#include "common/limits.h"
 #include "common/logging.h"
 #include "common/rpc/channel.h"
 #include "common/signals.h"
@@ -30,8 +24,6 @@
 namespace faultline::coordinator {
 namespace {
 
-// Each watch, query and upload in progress holds a thread. Waiting runners hold none.
-constexpr int kMostThreads = 2000;
 // How long an embedded command stays for what it has to send. The rest goes with a later one.
 constexpr absl::Duration kTimeToDeliver = absl::Seconds(3);
 
@@ -76,6 +68,7 @@ class RunningCoordinator final : public Coordinator {
                  options.reachable, forge_, load_},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
+        dispatcher_(backend_, door_),
         sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)),
         roll_caller_(std::bind_front(&RunningCoordinator::CallTheRoll, this)) {
     courier_.Start(Channels(options, forge_), loop_);
@@ -86,33 +79,19 @@ class RunningCoordinator final : public Coordinator {
     courier_.Stop();
     // gRPC waits for unfinished calls, so those that wait for us are ended first.
     loop_.Stop();
-    watchers_.Close();
     server_.reset();
   }
 
   absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
-    if (!is_private()) {
-      grpc::EnableDefaultHealthCheckService(true);
-      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    }
-    const std::string address =
-        is_private() ? "unix:" + options_.private_socket.string() : options_.listener.address;
-    grpc::ServerBuilder builder;
-    credentials_ = std::move(credentials);
-    builder.AddListeningPort(address, credentials_, &port_);
-    builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-    builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostThreads));
-    // Or a second coordinator could take half of the connections.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5000);
-    server_ = GrpcServer::Start(builder, backend_, door_);
-    if (server_) return absl::OkStatus();
-    return BadInput("cannot listen on {}: it is in use or not this host's", address);
+    ASSIGN_OR_RETURN(server_, is_private()
+                                  ? GrpcServer::StartPrivate(options_.private_socket, dispatcher_)
+                                  : GrpcServer::Start(options_.listener.address,
+                                                      std::move(credentials), dispatcher_));
+    return absl::OkStatus();
   }
 
-  int port() const override { return port_; }
-  const Backend& backend() const override { return backend_; }
+  int port() const override { return server_->port(); }
+  Dispatcher& dispatcher() override { return dispatcher_; }
   Door& door() override { return door_; }
 
   absl::StatusOr<Census> TakeCensus() override {
@@ -185,9 +164,8 @@ class RunningCoordinator final : public Coordinator {
   LoadHistory load_;
   Backend backend_;
   Door door_;
-  std::shared_ptr<grpc::ServerCredentials> credentials_;
+  Dispatcher dispatcher_;
   std::unique_ptr<GrpcServer> server_;
-  int port_ = 0;
   std::jthread sweeper_;
   std::jthread roll_caller_;
 };
@@ -198,8 +176,10 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
                                                                 FileLock lock) {
   InitGrpc();
   const bool is_private = !options.private_socket.empty();
-  ASSIGN_OR_RETURN(auto credentials, is_private ? grpc::InsecureServerCredentials()
-                                                : CredentialsFor(options.listener));
+  std::shared_ptr<grpc::ServerCredentials> credentials;
+  if (!is_private) {
+    ASSIGN_OR_RETURN(credentials, CredentialsFor(options.listener));
+  }
 
   ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(StoreFolder(options.data_folder)));
   const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*store, RandomNumber());

@@ -17,8 +17,8 @@
 
 namespace faultline::coordinator {
 
+class Dispatcher;
 class Door;
-struct Backend;
 
 struct CoordinatorOptions {
   fs::path data_folder;
@@ -74,7 +74,7 @@ class Coordinator {
   virtual int port() const = 0;
 
   // For serving its methods over another transport than gRPC.
-  virtual const Backend& backend() const = 0;
+  virtual Dispatcher& dispatcher() = 0;
   virtual Door& door() = 0;
 
   // Asks the loop, so it also tells whether that still works. Thread-safe.

@@ -1,231 +1,201 @@
 #include "coordinator/server/grpc_services.h"
 
-#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/service_type.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/async_unary_call.h>
-#include <grpcpp/support/method_handler.h>
+#include <grpcpp/server_builder.h>
 
 #include <algorithm>
 #include <list>
 #include <map>
 
-#include "common/rpc/grpc_status.h"
+#include "common/limits.h"
+#include "common/rpc/endpoint.h"
 #include "common/rpc/methods.h"
-#include "coordinator/server/switchboard.h"
+#include "common/rpc/tcp_listener.h"
+#include "coordinator/server/grpc_call.h"
 
 namespace faultline::coordinator {
 namespace {
 
-using grpc::ByteBuffer;
-using Codec = grpc::SerializationTraits<Message>;
+constexpr int kMaxGrpcConnections = 24'000;
+constexpr int kMaxStreamsPerConnection = 1024;
+constexpr int kMaxMetadataBytes = 8 << 10;
+// What a client may send on a call before the server reads from it.
+constexpr int kMaxUnreadBytes = 64 << 10;
+constexpr int kMaxIdleMilliseconds = 5 * 60 * 1000;
 
-std::string_view Header(const grpc::ServerContextBase& context, const char* name) {
-  const auto found = context.client_metadata().find(name);
-  if (found == context.client_metadata().end()) return "";
-  return {found->second.data(), found->second.size()};
+// gRPC serves health and reflection by itself, with no token. Only its own quota bounds their
+// threads and memory, and past the memory it cancels calls of any tenant.
+constexpr int kMaxGrpcThreads = 32;
+constexpr std::size_t kGrpcBaseMemory = 640 * kMebibyte;
+constexpr std::size_t kGrpcMemoryPerConnection = 64 << 10;
+
+void ApplyLimits(grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // gRPC would inflate a request without any limit.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxStreamsPerConnection);
+  builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, kMaxMetadataBytes);
+  // Probing would widen the window of calls that have not been admitted.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kMaxUnreadBytes);
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
+                             static_cast<int>(absl::ToInt64Milliseconds(kHandshakeTimeout)));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, kMaxIdleMilliseconds);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5000);
 }
 
-Credentials CredentialsOf(const grpc::ServerContextBase& context) {
-  constexpr std::string_view kScheme = "Bearer ";
-  const std::string_view authorization = Header(context, "authorization");
-  Credentials credentials = {.tenant = std::string(Header(context, kTenantHeader))};
-  if (authorization.starts_with(kScheme)) credentials.token = authorization.substr(kScheme.size());
-  return credentials;
-}
-
-// The request is parsed only once its caller is admitted.
-absl::StatusOr<Call> Open(const Method& method, Door& door, const grpc::ServerContextBase& context,
-                          ByteBuffer bytes) {
-  ASSIGN_OR_RETURN(Caller caller, door.Admit(CredentialsOf(context), method.access));
-  std::shared_ptr<Message> request(method.request->New());
-  if (!Codec::Deserialize(&bytes, request.get()).ok()) {
-    return BadInput("the request is not a valid {}", request->GetTypeName());
-  }
-  return Call{.caller = std::move(caller), .request = std::move(request)};
-}
-
-grpc::Status Serialize(const Message& message, ByteBuffer& bytes) {
-  bool owned = false;
-  return Codec::Serialize(message, &bytes, &owned);
-}
-
-using Writer = grpc::ServerAsyncResponseWriter<ByteBuffer>;
-
-// A method that posts, as one switchboard serves it.
-struct Line {
-  const Method& method;
-  const Backend& backend;
-  Door& door;
-  Switchboard& board;
-  // Asks gRPC for the method's next call.
-  std::function<void(grpc::ServerContext*, ByteBuffer*, Writer*, Switchboard::Tag*)> request;
-};
-
-// Waits for a call, serves it, and deletes itself. All but Answer runs on the switchboard's thread.
-class PostedCall {
- public:
-  static void Await(const Line& line) {
-    auto* call = new PostedCall(line);
-    call->context_.AsyncNotifyWhenDone(&call->on_done_);
-    line.request(&call->context_, &call->request_, &call->writer_, &call->on_arrival_);
-  }
-
- private:
-  explicit PostedCall(const Line& line) : line_(line), hold_(line.board) {}
-
-  void OnArrival(bool arrived) {
-    if (!arrived) {
-      // The server is stopping, and no other tag will come.
-      delete this;
-      return;
+// To gRPC, either wildcard means both families, as far as the host has them.
+absl::StatusOr<std::unique_ptr<TcpListener>> BindAsGrpcWould(const std::string& address) {
+  ASSIGN_OR_RETURN(const HostAndPort parts, ParseHostAndPort(address));
+  if (parts.host == "0.0.0.0" || parts.host == "::") {
+    for (const char* wildcard : {"[::]", "0.0.0.0"}) {
+      auto listener = TcpListener::Bind(fmt::format("{}:{}", wildcard, parts.port));
+      if (listener.ok()) return listener;
     }
-    Await(line_);
-    absl::StatusOr<Call> call = Open(line_.method, line_.door, context_, request_);
-    // A runner's call may wait for long.
-    request_.Clear();
-    if (!call.ok()) return Answer(call.status(), nullptr);
-    call->hang_up = hang_up_.get_token();
-    line_.method.post(line_.backend, *std::move(call), std::bind_front(&PostedCall::Answer, this));
   }
-
-  void Answer(const absl::Status& status, const Message* answer) {
-    status_ = status.ok() ? Serialize(*answer, response_) : ToGrpc(status);
-    line_.board.Post([this] { writer_.Finish(response_, status_, &on_sent_); });
-  }
-
-  void OnDone() {
-    if (context_.IsCancelled()) hang_up_.request_stop();
-    Release();
-  }
-
-  void Release() {
-    if (--tags_left_ == 0) delete this;
-  }
-
-  const Line& line_;
-  const Switchboard::Hold hold_;
-  grpc::ServerContext context_;
-  Writer writer_{&context_};
-  ByteBuffer request_;
-  ByteBuffer response_;
-  grpc::Status status_;
-  std::stop_source hang_up_;
-
-  Switchboard::Tag on_arrival_ = [this](bool ok) { OnArrival(ok); };
-  // Once a call has arrived both of these come, in either order.
-  Switchboard::Tag on_sent_ = [this](bool /*ok*/) { Release(); };
-  Switchboard::Tag on_done_ = [this](bool /*ok*/) { OnDone(); };
-  int tags_left_ = 2;
-};
-
-// On the wire, a unary call is a stream of one response.
-absl::Status ServeBlocking(const Method& method, const Backend& backend, Door& door,
-                           const grpc::ServerContext& context, const ByteBuffer& request,
-                           grpc::ServerWriter<ByteBuffer>& writer) {
-  ASSIGN_OR_RETURN(Call call, Open(method, door, context, request));
-  call.still_wanted = [&] {
-    if (context.IsCancelled()) return absl::CancelledError();
-    return door.Check(CredentialsOf(context), method.access).status();
-  };
-  return method.block(backend, call, [&writer](const Message& response) {
-    ByteBuffer bytes;
-    RETURN_IF_ERROR(FromGrpc(Serialize(response, bytes)));
-    return writer.Write(bytes) ? absl::OkStatus() : absl::CancelledError();
-  });
+  return TcpListener::Bind(address);
 }
 
 // Registers its methods as protoc's generated services do, but from a table.
 class TableService final : public grpc::Service {
  public:
-  TableService(const Backend& backend, Door& door) : backend_(backend), door_(door) {}
-
   void Add(const Method& method) {
     using grpc::internal::RpcMethod;
     using grpc::internal::RpcServiceMethod;
-    const int index = static_cast<int>(paths_.size());
     const char* path = paths_.emplace_back(PathOf(MethodTaking(*method.request))).c_str();
-
-    if (method.post) {
-      AddMethod(new RpcServiceMethod(path, RpcMethod::NORMAL_RPC, nullptr));
-      MarkMethodRaw(index);
-      posting_.emplace(index, &method);
-      return;
-    }
-    const auto serve = [&method](TableService* self, grpc::ServerContext* context,
-                                 const ByteBuffer* request,
-                                 grpc::ServerWriter<ByteBuffer>* writer) {
-      return ToGrpc(
-          ServeBlocking(method, self->backend_, self->door_, *context, *request, *writer));
-    };
-    AddMethod(new RpcServiceMethod(
-        path, RpcMethod::SERVER_STREAMING,
-        new grpc::internal::ServerStreamingHandler<TableService, ByteBuffer, ByteBuffer>(serve,
-                                                                                         this)));
+    AddMethod(new RpcServiceMethod(path, RpcMethod::BIDI_STREAMING, nullptr));
+    MarkMethodRaw(static_cast<int>(table_.size()));
+    table_.push_back(&method);
   }
 
-  // Has the switchboard take calls of the methods that post. The server must have started.
-  void Connect(Switchboard& board) {
-    for (const auto& [index, method] : posting_) {
-      const auto request = [this, index, queue = board.queue()](auto* context, auto* bytes,
-                                                                auto* writer, auto* tag) {
-        RequestAsyncUnary(index, context, bytes, writer, queue, queue, tag);
+  // Has the switchboard take calls. The server must have started.
+  void Connect(Dispatcher& dispatcher, GrpcConnections& connections, Switchboard& board,
+               TransferMonitor& monitor) {
+    for (int index = 0; index < std::ssize(table_); ++index) {
+      const auto request = [this, index, queue = board.queue()](auto* context, auto* stream,
+                                                                auto* tag) {
+        RequestAsyncBidiStreaming(index, context, stream, queue, queue, tag);
       };
-      PostedCall::Await(lines_.emplace_back(Line{*method, backend_, door_, board, request}));
+      GrpcCall::Await(served_.emplace_back(
+          GrpcMethod{*table_[index], dispatcher, connections, board, monitor, request}));
     }
   }
 
  private:
-  const Backend& backend_;
-  Door& door_;
   // gRPC keeps pointers into these.
   std::list<std::string> paths_;
-  std::map<int, const Method*> posting_;
-  std::list<Line> lines_;
+  std::vector<const Method*> table_;
+  std::list<GrpcMethod> served_;
 };
 
 class RunningServer final : public GrpcServer {
  public:
-  RunningServer(grpc::ServerBuilder& builder, const Backend& backend, Door& door) {
-    for (const Method& method : AllMethods()) {
-      const std::string& name = MethodTaking(*method.request).service()->name();
-      services_.try_emplace(name, backend, door).first->second.Add(method);
-    }
-    for (auto& [name, service] : services_) builder.RegisterService(&service);
-
-    // A few keep up with the one loop.
-    const unsigned boards = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
-    std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues(boards);
-    for (auto& queue : queues) queue = builder.AddCompletionQueue();
-    server_ = builder.BuildAndStart();
-    for (auto& queue : queues) boards_.emplace_back(std::move(queue));
-    if (!server_) return;
-    for (Switchboard& board : boards_) {
-      for (auto& [name, service] : services_) service.Connect(board);
-    }
+  RunningServer() {
+    ApplyLimits(builder_);
+    builder_.SetResourceQuota(quota_.SetMaxThreads(kMaxGrpcThreads).Resize(kGrpcBaseMemory));
   }
 
   ~RunningServer() override {
+    listener_.reset();
     if (server_) server_->Shutdown(std::chrono::system_clock::now());
     for (Switchboard& board : boards_) board.Stop();
   }
 
-  bool started() const { return server_ != nullptr; }
+  // We accept the connections, since gRPC stops for good once it runs out of descriptors.
+  absl::Status ListenOnTcp(const std::string& address,
+                           std::shared_ptr<grpc::ServerCredentials> credentials,
+                           Dispatcher& dispatcher) {
+    ASSIGN_OR_RETURN(listener_, BindAsGrpcWould(address));
+    credentials_ = std::move(credentials);
+    acceptor_ = builder_.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials_);
+    if (!Serve(dispatcher)) return Fault("cannot serve gRPC on {}", address);
+    listener_->Start(max_open_files_, std::bind_front(&RunningServer::Accept, this));
+    return absl::OkStatus();
+  }
+
+  absl::Status ListenOnSocket(const fs::path& socket, Dispatcher& dispatcher) {
+    const std::string address = "unix:" + socket.string();
+    builder_.AddListeningPort(address, grpc::InsecureServerCredentials());
+    if (Serve(dispatcher)) return absl::OkStatus();
+    return BadInput("cannot listen on {}: it is in use or not this host's", address);
+  }
+
+  int port() const override { return listener_ ? listener_->port() : 0; }
 
  private:
+  bool Serve(Dispatcher& dispatcher) {
+    for (const Method& method : AllMethods()) {
+      services_[MethodTaking(*method.request).service()->name()].Add(method);
+    }
+    for (auto& [name, service] : services_) builder_.RegisterService(&service);
+
+    // A few keep up with the one loop.
+    const unsigned boards = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
+    std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues(boards);
+    for (auto& queue : queues) queue = builder_.AddCompletionQueue();
+    server_ = builder_.BuildAndStart();
+    for (auto& queue : queues) boards_.emplace_back(std::move(queue));
+    if (!server_) return false;
+    for (Switchboard& board : boards_) {
+      TransferMonitor& monitor = monitors_.emplace_back(board, connections_);
+      for (auto& [name, service] : services_) {
+        service.Connect(dispatcher, connections_, board, monitor);
+      }
+    }
+    return true;
+  }
+
+  void Accept(int socket) {
+    if (socket > highest_socket_) {
+      highest_socket_ = socket;
+      quota_.Resize(kGrpcBaseMemory + kGrpcMemoryPerConnection * socket);
+    }
+    connections_.Add(socket);
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection;
+    connection.fd = socket;
+    acceptor_->HandleNewConnection(&connection);
+  }
+
+  const int max_open_files_ = std::min(kMaxGrpcConnections, OpenFileLimit() / 4 * 3);
+  grpc::ServerBuilder builder_;
+  grpc::ResourceQuota quota_;
+  // Stands in for the number of connections.
+  int highest_socket_ = 0;
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
+  GrpcConnections connections_{max_open_files_};
   std::map<std::string, TableService> services_;
   std::list<Switchboard> boards_;
-  // It points to both of those, so it goes first.
+  std::list<TransferMonitor> monitors_;
+  // It points to the services and the switchboards, so it goes before them.
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
+  std::unique_ptr<TcpListener> listener_;
 };
 
 }  // namespace
 
-std::unique_ptr<GrpcServer> GrpcServer::Start(grpc::ServerBuilder& builder, const Backend& backend,
-                                              Door& door) {
-  auto server = std::make_unique<RunningServer>(builder, backend, door);
-  if (!server->started()) return nullptr;
+absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
+    const std::string& address, std::shared_ptr<grpc::ServerCredentials> credentials,
+    Dispatcher& dispatcher) {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  auto server = std::make_unique<RunningServer>();
+  RETURN_IF_ERROR(server->ListenOnTcp(address, std::move(credentials), dispatcher));
+  return server;
+}
+
+absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::StartPrivate(const fs::path& socket,
+                                                                     Dispatcher& dispatcher) {
+  auto server = std::make_unique<RunningServer>();
+  RETURN_IF_ERROR(server->ListenOnSocket(socket, dispatcher));
   return server;
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <grpcpp/server_builder.h>
-
 #include <memory>
 
-#include "coordinator/api/door.h"
-#include "coordinator/api/method.h"
+#include "coordinator/api/dispatcher.h"
+#include "coordinator/server/listener.h"
 
 namespace faultline::coordinator {
 
@@ -13,12 +11,19 @@ namespace faultline::coordinator {
 // there is no other way in, no method can be served without its access check.
 class GrpcServer {
  public:
-  // Null if the builder's port cannot be had. The other arguments must outlive the server.
-  static std::unique_ptr<GrpcServer> Start(grpc::ServerBuilder& builder, const Backend& backend,
-                                           Door& door);
+  // On TCP, with the health and reflection services. The dispatcher must outlive the server.
+  static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(
+      const std::string& address, std::shared_ptr<grpc::ServerCredentials> credentials,
+      Dispatcher& dispatcher);
+
+  static absl::StatusOr<std::unique_ptr<GrpcServer>> StartPrivate(const fs::path& socket,
+                                                                  Dispatcher& dispatcher);
 
   // Cancels every call, and waits for those that the backend has yet to answer.
   virtual ~GrpcServer() = default;
+
+  // 0 for a private one.
+  virtual int port() const = 0;
 };
 
 }  // namespace faultline::coordinator

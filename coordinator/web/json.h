@@ -1,7 +1,7 @@
 // Messages and errors as the HTTP API writes them.
 #pragma once
 
-#include <google/protobuf/message.h>
+#include <google/protobuf/descriptor.h>
 
 #include <string>
 
@@ -9,15 +9,12 @@
 
 namespace faultline::coordinator {
 
-// An empty body is an empty message. An unknown field is bad input: it may be a misspelt one.
-absl::Status ParseRequest(const std::string& body, google::protobuf::Message& request);
-
-// ProtoJSON on one line.
-absl::StatusOr<std::string> CompactJson(const google::protobuf::Message& message);
+// Turns a body into Protobuf's binary format without building the message. An
+// empty body is an empty message. An unknown field is bad input: it may be a misspelt one.
+absl::StatusOr<std::string> JsonToBinary(const google::protobuf::Descriptor& type,
+                                         const std::string& body);
 
 // {"error": {"code": "NOT_FOUND", "message": "..."}}
 std::string ErrorJson(const absl::Status& error);
-
-int HttpStatusOf(absl::StatusCode code);
 
 }  // namespace faultline::coordinator

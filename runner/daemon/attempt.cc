@@ -4,6 +4,7 @@
 #include "common/ids.h"
 #include "common/limits.h"
 #include "common/messages.h"
+#include "common/parsed_size.h"
 #include "common/signals.h"
 #include "common/text.h"
 #include "runner/daemon/log_stream.h"
@@ -74,6 +75,8 @@ v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
   if (result.ByteSizeLong() > kMaxResultBytes) {
     result.set_refusal(
         fmt::format("the result is larger than the limit of {} MiB", kMaxResultBytes / kMebibyte));
+  } else if (const absl::Status fits = CheckParsedSize(result); !fits.ok()) {
+    result.set_refusal(MessageOf(fits));
   }
   return result;
 }

@@ -132,7 +132,7 @@ Runner::Report Runner::BuildReport() {
   for (const Slot& slot : slots_) {
     if (slot.revoked) continue;
     if (slot.completion && bytes < kCompletionBytesPerRequest) {
-      bytes += slot.completion->ByteSizeLong();
+      bytes += slot.completion->SpaceUsedLong();
       *request.add_completions() = *slot.completion;
       continue;
     }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "common/clock.h"
+#include "common/field_ranges.h"
 #include "common/text.h"
 #include "runner/git/ancestry.h"
 #include "runner/source/questions.h"
@@ -41,6 +42,8 @@ v1::Commit Summarize(const git::Commit& commit) {
   summary.set_subject(Truncate(FirstLine(commit.message), kMaxSubjectBytes));
   summary.set_author(Truncate(commit.author, kMaxAuthorBytes));
   *summary.mutable_time() = ToProto(commit.time);
+  // A commit may claim any date, and the coordinator takes none after the year 9999.
+  if (!CheckFieldRanges(summary).ok()) summary.clear_time();
   summary.set_pull_request(PullRequestOf(commit.message));
   return summary;
 }

@@ -1,1 +1,1 @@
-faultline_tests(coordinator_server_tests coordinator_server webhook_test_support)
+faultline_tests(coordinator_server_tests coordinator_web webhook_test_support)

@@ -33,6 +33,12 @@ Served::Served(coordinator::CoordinatorOptions options) {
   operator_token_ = Must(ReadToken(folder_.path() / "admin.token"));
 }
 
+Channel Served::ChannelFor(const std::string& token, const std::string& tenant) const {
+  return Channel({.target = fmt::format("ipv4:127.0.0.1:{}", coordinator_->port()),
+                  .token = token,
+                  .tenant = tenant});
+}
+
 Answer Served::Call(const std::string& token, const std::string& method, const std::string& request,
                     const std::string& tenant) const {
   const auto methods = SchemaMethods();
@@ -42,9 +48,7 @@ Answer Served::Call(const std::string& token, const std::string& method, const s
   const auto response = New((*found)->output_type());
   ParseTextInto(request, *sent);
 
-  const Channel channel({.target = fmt::format("ipv4:127.0.0.1:{}", coordinator_->port()),
-                         .token = token,
-                         .tenant = tenant});
+  const Channel channel = ChannelFor(token, tenant);
   Answer answer;
   const auto keep = [&] {
     answer.text += response->DebugString();

@@ -26,6 +26,10 @@ class Served {
 
   const std::string& operator_token() const { return operator_token_; }
 
+  coordinator::Coordinator& server() const { return *coordinator_; }
+
+  Channel ChannelFor(const std::string& token, const std::string& tenant = "") const;
+
   // `method` is such as "GetJob", and `request` is in text format.
   Answer Call(const std::string& token, const std::string& method, const std::string& request = "",
               const std::string& tenant = "") const;

@@ -1,0 +1,1 @@
+faultline_library(common_concurrency common)

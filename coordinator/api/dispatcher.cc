@@ -1,0 +1,115 @@
+#include "coordinator/api/dispatcher.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "common/limits.h"
+#include "coordinator/api/job_watch.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// A larger request is parsed on one of its tenant's threads, and not on the transport's.
+constexpr std::size_t kMaxInlineParseBytes = 16 << 10;
+
+std::map<CallPool, Budget> OpenCallBudgets() {
+  using enum CallPool;
+  return {
+      {kCalls, Budget({.share = 1000, .total = 8000, .unit = "calls in progress"})},
+      {kRunnerCalls, Budget({.share = 20'000, .total = 60'000, .unit = "open calls of runners"})},
+      {kForgeCalls, Budget({.share = 1000, .total = 8000, .unit = "calls that wait for a forge"})},
+      {kWatches, Budget({.share = 1000, .total = 8000, .unit = "open watches"})},
+      {kExports, Budget({.share = 16, .total = 256, .unit = "open exports and backups"})},
+  };
+}
+
+// The loop and the transports come first, as every tenant waits for them.
+WorkerPool::Options WorkerOptions() {
+  return {.max_threads = 512,
+          .max_threads_per_key = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U),
+          .niceness = 10};
+}
+
+std::string WorkerKey(const Method& method, const std::string& tenant) {
+  return fmt::format("{}/{}", tenant, static_cast<int>(method.pool));
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Backend& backend, Door& door)
+    : backend_(backend),
+      door_(door),
+      open_calls_(OpenCallBudgets()),
+      bytes_({.share = 128 * kMebibyte, .total = 640 * kMebibyte, .unit = "bytes in flight"}),
+      workers_(WorkerOptions()) {}
+
+absl::StatusOr<Admission> Dispatcher::Admit(const Method& method, Credentials credentials) {
+  ASSIGN_OR_RETURN(Caller caller, door_.Admit(credentials, method.access));
+  Admission admission = {.credentials = std::move(credentials),
+                         .slot = open_calls_.at(method.pool).For(caller.tenant),
+                         .received = BytesOf(method, caller.tenant)};
+  RETURN_IF_ERROR(admission.slot.Grow(1));
+  admission.caller = std::move(caller);
+  return admission;
+}
+
+void Dispatcher::Start(const std::shared_ptr<ServerCall>& call) {
+  if (call->request_bytes() <= kMaxInlineParseBytes) return Dispatch(call);
+  // Under a key of its own, so that it does not wait behind slow handlers.
+  const std::string key = WorkerKey(call->method(), call->admission().caller.tenant) + "/parse";
+  workers_.Run(key, [this, call] { Dispatch(call); });
+}
+
+void Dispatcher::Dispatch(const std::shared_ptr<ServerCall>& call) {
+  const Method& method = call->method();
+  absl::StatusOr<std::shared_ptr<Message>> request = call->ParseRequest();
+  if (!request.ok()) return call->End(request.status());
+  Call parsed = {.caller = std::move(call->admission().caller),
+                 .request = *std::move(request),
+                 .hang_up = call->hang_up()};
+  if (method.post) return Post(call, std::move(parsed));
+
+  std::string tenant = parsed.caller.tenant;
+  if (tenant == kHostedOwner && method.tenant_served != nullptr) {
+    tenant = method.tenant_served(parsed);
+    call->ChargeResponsesTo(BytesOf(method, tenant));
+  }
+  parsed.still_wanted = [this, &served = *call] {
+    if (served.hang_up().stop_requested()) return absl::CancelledError();
+    return door_.Check(served.admission().credentials, served.method().access).status();
+  };
+  const std::string key = WorkerKey(method, tenant);
+  if (method.pool == CallPool::kWatches) {
+    return StartJobWatch(backend_, call, std::move(parsed),
+                         std::bind_front(&WorkerPool::Run, &workers_, key));
+  }
+  workers_.Run(key, [this, call, parsed = std::move(parsed)] { Block(*call, parsed); });
+}
+
+void Dispatcher::Post(const std::shared_ptr<ServerCall>& call, Call parsed) {
+  std::string key = call->encodes_slowly() ? WorkerKey(call->method(), parsed.caller.tenant) : "";
+  auto respond = [this, call, key = std::move(key)](const absl::Status& status,
+                                                    const Message* response) {
+    if (!status.ok()) return call->End(status);
+    if (!call->encodes_slowly()) return call->Answer(*response);
+    const std::shared_ptr<Message> copy(response->New());
+    copy->CopyFrom(*response);
+    workers_.Run(key, [call, copy] { call->Answer(*copy); });
+  };
+  call->method().post(backend_, std::move(parsed), std::move(respond));
+}
+
+void Dispatcher::Block(ServerCall& call, const Call& parsed) {
+  call.Serve([&](const Send& send) {
+    if (parsed.hang_up.stop_requested()) return absl::CancelledError();
+    return call.method().block(backend_, parsed, send);
+  });
+}
+
+// A tenant's runners have a share of their own, so that its users cannot cost them their leases.
+Budget::Reservation Dispatcher::BytesOf(const Method& method, const std::string& tenant) const {
+  return bytes_.For(method.access == Access::kRunner ? tenant + "/runners" : tenant);
+}
+
+}  // namespace faultline::coordinator

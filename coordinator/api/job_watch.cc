@@ -1,0 +1,105 @@
+#include "coordinator/api/job_watch.h"
+
+#include <optional>
+#include <stop_token>
+#include <utility>
+
+#include "common/clock.h"
+#include "faultline/v1/job_service.pb.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr absl::Duration kMaxWatchSilence = absl::Seconds(15);
+
+class JobWatch : public std::enable_shared_from_this<JobWatch> {
+ public:
+  JobWatch(const Backend& backend, std::shared_ptr<ServerCall> call, Call parsed,
+           std::function<void(std::function<void()>)> run)
+      : backend_(backend),
+        call_(std::move(call)),
+        parsed_(std::move(parsed)),
+        run_(std::move(run)) {}
+
+  void Start() {
+    const JobId job = ParseJobId(parsed_.caller.tenant, parsed_.As<v1::WatchJobRequest>().id());
+    entry_ = backend_.watchers.Add(job, std::bind_front(&JobWatch::Wake, shared_from_this()));
+    on_hang_up_.emplace(parsed_.hang_up, [this] { Wake(/*changed=*/false); });
+    Schedule();
+  }
+
+ private:
+  void Wake(bool changed) {
+    const absl::MutexLock lock(&mutex_);
+    changed_ = changed_ || changed;
+    woken_ = true;
+    if (!std::exchange(busy_, true)) Schedule();
+  }
+
+  void Schedule() { run_(std::bind_front(&JobWatch::Update, shared_from_this())); }
+
+  void Update() {
+    bool changed = false;
+    {
+      const absl::MutexLock lock(&mutex_);
+      changed = std::exchange(changed_, false);
+      woken_ = false;
+    }
+    if (const absl::Status status = parsed_.still_wanted(); !status.ok()) return End(status);
+    if (!changed && SteadyNow() < resend_time_) return Wait();
+
+    const absl::Status status = call_->method().block(backend_, parsed_, [this](const auto& job) {
+      SendJob(static_cast<const v1::Job&>(job));
+      return absl::OkStatus();
+    });
+    if (!status.ok()) End(status);
+  }
+
+  void SendJob(const v1::Job& job) {
+    // Why a job waits can change while the job does not.
+    const bool waits = !job.waiting_reason().empty();
+    resend_time_ = waits ? absl::InfinitePast() : SteadyNow() + kMaxWatchSilence;
+    const bool open = job.state() == v1::JOB_STATE_OPEN;
+    call_->Send(job, [self = shared_from_this(), open](const absl::Status& sent) {
+      if (sent.ok() && open) return self->Wait();
+      self->End(sent);
+    });
+  }
+
+  void Wait() {
+    const absl::MutexLock lock(&mutex_);
+    busy_ = woken_;
+    if (busy_) Schedule();
+  }
+
+  // It stays busy, so nothing is scheduled afterwards.
+  void End(const absl::Status& status) {
+    backend_.watchers.Remove(entry_);
+    call_->End(status);
+  }
+
+  const Backend& backend_;
+  const std::shared_ptr<ServerCall> call_;
+  const Call parsed_;
+  const std::function<void(std::function<void()>)> run_;
+  Watchers::Entry entry_;
+  absl::Time resend_time_ = absl::InfinitePast();
+
+  absl::Mutex mutex_;
+  // An update is scheduled, is running or is being sent.
+  bool busy_ ABSL_GUARDED_BY(mutex_) = true;
+  // Since the last update began.
+  bool woken_ ABSL_GUARDED_BY(mutex_) = false;
+  bool changed_ ABSL_GUARDED_BY(mutex_) = false;
+
+  std::optional<std::stop_callback<std::function<void()>>> on_hang_up_;
+};
+
+}  // namespace
+
+void StartJobWatch(const Backend& backend, std::shared_ptr<ServerCall> call, Call parsed,
+                   std::function<void(std::function<void()>)> run) {
+  std::make_shared<JobWatch>(backend, std::move(call), std::move(parsed), std::move(run))->Start();
+}
+
+}  // namespace faultline::coordinator

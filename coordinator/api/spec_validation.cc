@@ -1,0 +1,258 @@
+#include "coordinator/api/spec_validation.h"
+
+#include <google/protobuf/descriptor.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/clock.h"
+#include "common/status.h"
+#include "common/text.h"
+#include "coordinator/accounts/names.h"
+#include "coordinator/api/tree_validation.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr std::size_t kMaxRevisionBytes = 1000;
+constexpr std::size_t kMaxSpecTextBytes = 10'000;
+constexpr int kMaxProjectEntries = 1000;
+constexpr int kMaxPacks = 100;
+constexpr int kMaxRememberedFailures = 100;
+constexpr uint32_t kMaxPort = 65535;
+
+// A newer client's field that we ignored could turn into a wrong verdict.
+bool HasUnknownFields(const google::protobuf::Message& message) {
+  const auto& reflection = *message.GetReflection();
+  if (!reflection.GetUnknownFields(message).empty()) return true;
+
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const auto* field : fields) {
+    if (field->message_type() == nullptr) continue;
+    if (!field->is_repeated()) {
+      if (HasUnknownFields(reflection.GetMessage(message, field))) return true;
+      continue;
+    }
+    for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+      if (HasUnknownFields(reflection.GetRepeatedMessage(message, field, i))) return true;
+    }
+  }
+  return false;
+}
+
+absl::Status ValidateSize(const v1::JobSpec& spec) {
+  std::size_t bytes = spec.ByteSizeLong();
+  std::size_t tests_bytes = 0;
+  for (const v1::RememberedTest& test : spec.tests()) tests_bytes += test.GetCachedSize();
+  if (tests_bytes > kMaxOwnTestsBytes) {
+    return BadInput("a guard may bring at most {} MiB of tests", kMaxOwnTestsBytes / kMebibyte);
+  }
+  bytes -= tests_bytes;
+  if (bytes <= kMaxSpecBytes) return absl::OkStatus();
+  return BadInput("a job's spec may be at most {} MiB", kMaxSpecBytes / kMebibyte);
+}
+
+absl::Status ValidateRevisions(std::initializer_list<std::string_view> revisions) {
+  for (const std::string_view revision : revisions) {
+    RETURN_IF_ERROR(ValidateText("a revision", revision, kMaxRevisionBytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateVariables(const google::protobuf::Map<std::string, std::string>& variables) {
+  for (const auto& [name, value] : variables) {
+    if (name.empty() || Contains(name, "=") || HasNul(name) || HasNul(value)) {
+      return BadInput("'{}' cannot be passed as a variable", Truncate(name, 100));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateCommand(const v1::TestCommand& command) {
+  if (std::ranges::any_of(command.argv(), HasNul)) return BadInput("the command holds a NUL byte");
+  RETURN_IF_ERROR(ValidateVariables(command.env()));
+  if (!command.directory().empty()) {
+    RETURN_IF_ERROR(ValidatePath("the directory", command.directory()));
+  }
+  const absl::Duration timeout = FromProto(command.timeout());
+  if (command.has_timeout() && (timeout <= absl::ZeroDuration() || timeout > absl::Hours(24))) {
+    return BadInput("the timeout must be positive, and at most 24 hours");
+  }
+  return ValidateText("the JUnit path", command.junit_path(), kMaxPathBytes);
+}
+
+// Zero is unset.
+absl::Status ValidateProjectTimeout(const google::protobuf::Duration& timeout) {
+  const absl::Duration duration = FromProto(timeout);
+  if (duration >= absl::ZeroDuration() && duration <= absl::Hours(24 * 365)) {
+    return absl::OkStatus();
+  }
+  return BadInput("a project's timeouts must be positive, and at most 365 days");
+}
+
+absl::Status ValidateScript(const std::string& script) {
+  return ValidateText("a script", script, kMaxSpecBytes);
+}
+
+absl::Status ValidateSwitch(const v1::FaultSwitch& fault_switch) {
+  RETURN_IF_ERROR(ValidateText("a fault switch's name", fault_switch.name(), kMaxSpecTextBytes));
+  RETURN_IF_ERROR(ValidateVariables(fault_switch.env()));
+  return ValidateScript(fault_switch.script());
+}
+
+absl::Status ValidateService(const v1::Service& service) {
+  RETURN_IF_ERROR(ValidateText("a service's name", service.name(), kMaxIdBytes));
+  RETURN_IF_ERROR(ValidateScript(service.script()));
+  if (service.port() > kMaxPort) return BadInput("{} is not a port", service.port());
+  return ValidateProjectTimeout(service.ready_timeout());
+}
+
+absl::Status ValidateProject(const v1::Project& project) {
+  if (std::max({project.services_size(), project.switches_size(), project.fixtures_size()}) >
+      kMaxProjectEntries) {
+    return BadInput("a project may have {} each of services, fault switches and fixtures",
+                    kMaxProjectEntries);
+  }
+  if (std::ranges::any_of(project.test_command(), HasNul)) {
+    return BadInput("the project's test command holds a NUL byte");
+  }
+  RETURN_IF_ERROR(ValidateVariables(project.env()));
+  RETURN_IF_ERROR(ValidateText("the JUnit path", project.junit_path(), kMaxPathBytes));
+  for (const auto* globs : {&project.test_patterns(), &project.setup().inputs()}) {
+    for (const std::string& glob : *globs) {
+      RETURN_IF_ERROR(ValidateText("a pattern", glob, kMaxPathBytes));
+    }
+  }
+  RETURN_IF_ERROR(ValidatePaths(project.include_ignored()));
+  RETURN_IF_ERROR(ValidateText("a toolchain's name", project.toolchain(), kMaxIdBytes));
+  for (const std::string& name : project.fixtures()) {
+    RETURN_IF_ERROR(ValidateText("a fixture's name", name, kMaxIdBytes));
+  }
+  for (const v1::Service& service : project.services()) RETURN_IF_ERROR(ValidateService(service));
+  for (const v1::FaultSwitch& each : project.switches()) RETURN_IF_ERROR(ValidateSwitch(each));
+  RETURN_IF_ERROR(ValidateScript(project.setup().script()));
+  RETURN_IF_ERROR(ValidateScript(project.build().script()));
+  RETURN_IF_ERROR(ValidateProjectTimeout(project.setup().timeout()));
+  RETURN_IF_ERROR(ValidateProjectTimeout(project.build().timeout()));
+  return ValidateProjectTimeout(project.limits().timeout());
+}
+
+absl::Status ValidateRepository(const v1::Repository& repository) {
+  RETURN_IF_ERROR(CheckAddress(repository.url()));
+  if (HasNul(repository.url())) return BadInput("the repository's address holds a NUL byte");
+  if (repository.packs_size() > kMaxPacks) return BadInput("a job may have {} packs", kMaxPacks);
+  for (const std::string& digest : repository.packs()) RETURN_IF_ERROR(ValidateDigest(digest));
+  return absl::OkStatus();
+}
+
+absl::Status ValidateTest(const v1::RememberedTest& test) {
+  RETURN_IF_ERROR(ValidateText("its id", test.id(), kMaxIdBytes));
+  RETURN_IF_ERROR(ValidateText("its incident's id", test.incident_id(), kMaxIdBytes));
+  if (test.name().size() + test.command().ByteSizeLong() > kMaxSpecBytes) {
+    return BadInput("its name and command may be at most {} MiB", kMaxSpecBytes / kMebibyte);
+  }
+  RETURN_IF_ERROR(ValidateCommand(test.command()));
+  RETURN_IF_ERROR(ValidateCommitId(test.fix_commit()));
+  if (!test.before_commit().empty()) RETURN_IF_ERROR(ValidateCommitId(test.before_commit()));
+  RETURN_IF_ERROR(ValidatePaths(test.source_files()));
+  RETURN_IF_ERROR(ValidatePaths(test.test_files()));
+  RETURN_IF_ERROR(ValidatePaths(test.inline_test_files()));
+  for (const v1::PutFile& file : test.drafts()) RETURN_IF_ERROR(ValidateFile(file));
+  for (const v1::PutFile& file : test.copies()) RETURN_IF_ERROR(ValidateFile(file));
+  if (test.failures_size() <= kMaxRememberedFailures) return absl::OkStatus();
+  return BadInput("it may have {} failures", kMaxRememberedFailures);
+}
+
+// A plan tells tests' runs apart by their ids.
+absl::Status ValidateTests(const v1::JobSpec& spec) {
+  std::set<std::string_view> ids;
+  for (const v1::RememberedTest& test : spec.tests()) {
+    if (test.id().empty() || !ids.insert(test.id()).second) {
+      return BadInput("each memory test needs an id of its own, which '{}' is not",
+                      Truncate(test.id(), kMaxIdBytes));
+    }
+    RETURN_IF_ERROR(
+        WithContext(ValidateTest(test), "the memory test " + Truncate(test.id(), kMaxIdBytes)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateFix(const v1::FixSpec& fix) {
+  RETURN_IF_ERROR(ValidateRevisions({fix.revision(), fix.before()}));
+  for (const v1::PutFile& file : fix.drafts()) RETURN_IF_ERROR(ValidateFile(file));
+  return ValidatePaths(fix.test_files());
+}
+
+absl::Status ValidateRecipes(const v1::RecipesSpec& recipes) {
+  for (const v1::Recipe& recipe : recipes.recipes()) {
+    RETURN_IF_ERROR(ValidateText("a recipe's label", recipe.label(), kMaxSpecTextBytes));
+    RETURN_IF_ERROR(ValidateText("a recipe's test", recipe.test(), kMaxSpecTextBytes));
+    if (recipe.has_splice()) RETURN_IF_ERROR(ValidatePath("the path", recipe.splice().path()));
+  }
+  return ValidateTree(recipes.snapshot());
+}
+
+absl::Status ValidateKind(const v1::JobSpec& spec) {
+  switch (spec.kind_case()) {
+    case v1::JobSpec::kTimeTravel:
+      return ValidateFix(spec.time_travel().fix());
+    case v1::JobSpec::kBisection:
+      RETURN_IF_ERROR(ValidateRevisions({spec.bisection().good()}));
+      return ValidateFix(spec.bisection().fix());
+    case v1::JobSpec::kReproof:
+      RETURN_IF_ERROR(ValidateRevisions({spec.reproof().on()}));
+      return ValidateFix(spec.reproof().fix());
+    case v1::JobSpec::kMutation:
+      return ValidateFix(spec.mutation().fix());
+    case v1::JobSpec::kRecipes:
+      return ValidateRecipes(spec.recipes());
+    case v1::JobSpec::kFault:
+      RETURN_IF_ERROR(ValidateRevisions({spec.fault().on()}));
+      return ValidateSwitch(spec.fault().fault_switch());
+    case v1::JobSpec::kGuard:
+      return ValidateRevisions({spec.guard().base(), spec.guard().head()});
+    case v1::JobSpec::kGate:
+      return ValidateRevisions({spec.gate().base(), spec.gate().head()});
+    case v1::JobSpec::kHealth:
+      RETURN_IF_ERROR(ValidateRevisions({spec.health().on()}));
+      return ValidateText("a trigger", spec.health().trigger(), kMaxSpecTextBytes);
+    case v1::JobSpec::kDraft:
+      // The coordinator replaces the other fields.
+      return ValidateText("a focus", spec.draft().focus(), kMaxSpecTextBytes);
+    case v1::JobSpec::kBackfill:
+      return ValidateRevisions({spec.backfill().on()});
+    case v1::JobSpec::KIND_NOT_SET:
+      break;
+  }
+  return BadInput("the spec names no kind of job");
+}
+
+}  // namespace
+
+absl::Status ValidateSpec(const v1::JobSpec& spec) {
+  RETURN_IF_ERROR(ValidateSize(spec));
+  if (HasUnknownFields(spec)) {
+    return BadInput("the spec uses something that this coordinator does not know; upgrade it");
+  }
+  RETURN_IF_ERROR(ValidateKind(spec));
+  RETURN_IF_ERROR(ValidateRepository(spec.repository()));
+  RETURN_IF_ERROR(ValidateText("a session id", spec.session_id(), kMaxIdBytes));
+  RETURN_IF_ERROR(ValidateText("an incident's id", spec.admission().incident_id(), kMaxIdBytes));
+  if (!spec.pool().empty()) RETURN_IF_ERROR(CheckName("pool", spec.pool()));
+  RETURN_IF_ERROR(ValidateLabels(spec.labels()));
+  RETURN_IF_ERROR(ValidateCommand(spec.command()));
+  RETURN_IF_ERROR(ValidateProject(spec.project()));
+  return ValidateTests(spec);
+}
+
+absl::Status ValidateLabels(const google::protobuf::RepeatedPtrField<std::string>& labels) {
+  const auto sound = [](const std::string& label) { return !label.empty() && label.size() <= 100; };
+  if (labels.size() <= 32 && std::ranges::all_of(labels, sound)) return absl::OkStatus();
+  return BadInput("there may be up to 32 labels, of 1 to 100 bytes each");
+}
+
+}  // namespace faultline::coordinator

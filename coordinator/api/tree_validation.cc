@@ -1,0 +1,90 @@
+#include "coordinator/api/tree_validation.h"
+
+#include <algorithm>
+
+#include "common/ids.h"
+#include "common/status.h"
+#include "common/text.h"
+#include "coordinator/memory/records.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr std::size_t kDigestLength = 64;
+constexpr std::size_t kMaxQuotedBytes = 200;
+
+absl::Status ValidateEdit(const v1::Edit& edit) {
+  switch (edit.kind_case()) {
+    case v1::Edit::kCarryTests:
+      RETURN_IF_ERROR(ValidateCommitId(edit.carry_tests().from_commit()));
+      RETURN_IF_ERROR(ValidatePaths(edit.carry_tests().files()));
+      return ValidatePaths(edit.carry_tests().inline_test_files());
+    case v1::Edit::kPutFile:
+      return ValidateFile(edit.put_file());
+    case v1::Edit::kDeleteFile:
+      return ValidatePath("the path", edit.delete_file().path());
+    case v1::Edit::kUndoFix:
+      RETURN_IF_ERROR(ValidateCommitId(edit.undo_fix().fix_commit()));
+      RETURN_IF_ERROR(ValidateCommitId(edit.undo_fix().before_commit()));
+      return ValidatePaths(edit.undo_fix().source_files());
+    case v1::Edit::kSplice:
+      return ValidatePath("the path", edit.splice().path());
+    case v1::Edit::kPoison:
+      return ValidatePaths(edit.poison().paths());
+    case v1::Edit::kIsolateTest:
+      return ValidatePath("the path", edit.isolate_test().path());
+    case v1::Edit::kMergeCommit:
+      return ValidateCommitId(edit.merge_commit().commit());
+    case v1::Edit::KIND_NOT_SET:
+      break;
+  }
+  return BadInput("an edit of the tree is empty");
+}
+
+}  // namespace
+
+bool HasNul(std::string_view text) {
+  return text.find('\0') != std::string_view::npos;
+}
+
+absl::Status ValidateText(std::string_view what, std::string_view text, std::size_t max_bytes) {
+  if (text.size() > max_bytes) return BadInput("{} may be at most {} bytes", what, max_bytes);
+  if (HasNul(text)) return BadInput("{} cannot hold a NUL byte", what);
+  return absl::OkStatus();
+}
+
+absl::Status ValidatePath(std::string_view what, std::string_view path) {
+  RETURN_IF_ERROR(ValidateText(what, path, kMaxPathBytes));
+  if (!path.empty() && !path.starts_with('/') && std::ranges::count(Split(path, '/'), "..") == 0) {
+    return absl::OkStatus();
+  }
+  return BadInput("{} '{}' is not inside the repository", what, Truncate(path, kMaxQuotedBytes));
+}
+
+absl::Status ValidatePaths(const google::protobuf::RepeatedPtrField<std::string>& paths) {
+  for (const std::string& path : paths) RETURN_IF_ERROR(ValidatePath("the path", path));
+  return absl::OkStatus();
+}
+
+absl::Status ValidateCommitId(std::string_view id) {
+  if (IsCommitId(id)) return absl::OkStatus();
+  return BadInput("'{}' is not a full commit id", Truncate(id, kMaxQuotedBytes));
+}
+
+absl::Status ValidateDigest(std::string_view digest) {
+  if (IsHex(digest, kDigestLength)) return absl::OkStatus();
+  return BadInput("'{}' is not a digest that Upload returned", Truncate(digest, kMaxQuotedBytes));
+}
+
+absl::Status ValidateFile(const v1::PutFile& file) {
+  RETURN_IF_ERROR(ValidatePath("the path", file.path()));
+  return ValidateDigest(file.digest());
+}
+
+absl::Status ValidateTree(const v1::TreeSpec& tree) {
+  if (!tree.commit().empty()) RETURN_IF_ERROR(ValidateCommitId(tree.commit()));
+  for (const v1::Edit& edit : tree.edits()) RETURN_IF_ERROR(ValidateEdit(edit));
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

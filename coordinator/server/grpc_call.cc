@@ -1,0 +1,157 @@
+#include "coordinator/server/grpc_call.h"
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/limits.h"
+#include "common/rpc/grpc_status.h"
+#include "common/rpc/methods.h"
+#include "coordinator/api/request_limits.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// The estimate of a request's size may include other calls on its connection.
+constexpr std::size_t kMaxEstimatedRequestBytes = 2 * kMaxMessageBytes;
+
+std::string_view Header(const grpc::ServerContextBase& context, const char* name) {
+  const auto found = context.client_metadata().find(name);
+  if (found == context.client_metadata().end()) return "";
+  return {found->second.data(), found->second.size()};
+}
+
+Credentials CredentialsOf(const grpc::ServerContextBase& context) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string_view authorization = Header(context, "authorization");
+  Credentials credentials = {.tenant = std::string(Header(context, kTenantHeader))};
+  if (authorization.starts_with(kScheme)) credentials.token = authorization.substr(kScheme.size());
+  return credentials;
+}
+
+// Without a copy.
+grpc::ByteBuffer ToByteBuffer(std::string bytes) {
+  auto* owned = new std::string(std::move(bytes));
+  const auto destroy = [](void* text) { delete static_cast<std::string*>(text); };
+  const grpc::Slice slice(owned->data(), owned->size(), destroy, owned);
+  return {&slice, 1};
+}
+
+}  // namespace
+
+void GrpcCall::Await(const GrpcMethod& served) {
+  const auto call = std::make_shared<GrpcCall>(served);
+  call->self_ = call;
+  call->context_.AsyncNotifyWhenDone(&call->on_done_);
+  served.request(&call->context_, &call->stream_, &call->on_arrival_);
+}
+
+GrpcCall::GrpcCall(const GrpcMethod& served)
+    : ServerCall(served.method), served_(served), hold_(served.board) {}
+
+void GrpcCall::OnArrival(bool arrived) {
+  // If not, the server is stopping, and no other tag will come.
+  if (!arrived) return self_.reset();
+  Await(served_);
+
+  absl::StatusOr<Admission> admitted = served_.dispatcher.Admit(method(), CredentialsOf(context_));
+  if (!admitted.ok()) return End(admitted.status());
+  admission() = *std::move(admitted);
+  peer_ = context_.peer();
+  served_.connections.SetTenant(peer_, admission().caller.tenant);
+
+  ++tags_left_;
+  served_.monitor.StartRead(*this);
+  stream_.Read(&request_, &on_read_);
+}
+
+void GrpcCall::OnReceived(std::size_t bytes) {
+  if (refused_) return;
+  received_ += bytes;
+  const absl::Status status = received_ > kMaxEstimatedRequestBytes
+                                  ? RequestTooLarge(*method().request->GetDescriptor())
+                                  : admission().received.Grow(bytes);
+  refused_ = !status.ok();
+  if (refused_) End(status);
+}
+
+void GrpcCall::OnRead(bool ok) {
+  if (!refused_) {
+    served_.monitor.End(*this);
+    if (const absl::Status status = AcceptRequest(ok); status.ok()) {
+      served_.dispatcher.Start(self_);
+    } else {
+      request_.Clear();
+      End(status);
+    }
+  }
+  Release();
+}
+
+absl::Status GrpcCall::AcceptRequest(bool ok) {
+  // It replaces the estimate.
+  admission().received.Release();
+  if (!ok) return BadInput("the call has no request");
+  const google::protobuf::Descriptor& type = *method().request->GetDescriptor();
+  if (request_.Length() > LimitsOf(type).max_bytes) return RequestTooLarge(type);
+  return admission().received.Grow(request_.Length());
+}
+
+absl::StatusOr<std::string> GrpcCall::TakeRequest() {
+  std::vector<grpc::Slice> slices;
+  RETURN_IF_ERROR(FromGrpc(request_.Dump(&slices)));
+  std::string bytes;
+  bytes.reserve(request_.Length());
+  request_.Clear();
+  for (const grpc::Slice& slice : slices) {
+    bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+  }
+  return bytes;
+}
+
+absl::StatusOr<std::string> GrpcCall::Encode(const Message& response) const {
+  std::string bytes;
+  if (response.SerializeToString(&bytes)) return bytes;
+  return Fault("cannot encode a {}", response.GetTypeName());
+}
+
+void GrpcCall::Write(std::string response, Sent sent) {
+  response_ = ToByteBuffer(std::move(response));
+  sent_ = std::move(sent);
+  served_.board.Post([this] {
+    served_.monitor.StartWrite(*this, response_.Length());
+    stream_.Write(response_, &on_written_);
+    response_.Clear();
+  });
+}
+
+void GrpcCall::OnWritten(bool ok) {
+  served_.monitor.End(*this);
+  std::exchange(sent_, nullptr)(ok ? absl::OkStatus() : absl::CancelledError());
+}
+
+void GrpcCall::Finish(const absl::Status& status, std::optional<std::string> response) {
+  status_ = ToGrpc(status);
+  if (response) response_ = ToByteBuffer(*std::move(response));
+  served_.board.Post([this] {
+    served_.monitor.StartWrite(*this, response_.Length());
+    if (!response_.Valid()) return stream_.Finish(status_, &on_finished_);
+    stream_.WriteAndFinish(response_, {}, status_, &on_finished_);
+  });
+}
+
+void GrpcCall::OnFinished() {
+  served_.monitor.End(*this);
+  Release();
+}
+
+void GrpcCall::OnDone() {
+  if (context_.IsCancelled()) hang_up_.request_stop();
+  Release();
+}
+
+void GrpcCall::Release() {
+  if (--tags_left_ == 0) self_.reset();
+}
+
+}  // namespace faultline::coordinator

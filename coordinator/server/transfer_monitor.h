@@ -1,0 +1,66 @@
+#pragma once
+
+#include <grpcpp/alarm.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "coordinator/server/grpc_connections.h"
+#include "coordinator/server/switchboard.h"
+
+namespace faultline::coordinator {
+
+// Follows the reads and writes of one switchboard's calls, on its thread.
+//
+// gRPC sets no deadline on either, and it buffers a whole message, of any size, before it applies
+// its limit. So the size of a request that is still arriving is estimated from its socket: what
+// the connection receives is divided among the calls that are reading from it.
+class TransferMonitor {
+ public:
+  // A call may not end its transfer from within these.
+  class Transfer {
+   public:
+    virtual const std::string& peer() const = 0;
+    virtual void OnReceived(std::size_t bytes) = 0;
+    virtual void OnTimeout() = 0;
+
+   protected:
+    virtual ~Transfer() = default;
+  };
+
+  TransferMonitor(Switchboard& board, GrpcConnections& connections)
+      : board_(board), connections_(connections) {}
+
+  // A call has one transfer at a time.
+  void StartRead(Transfer& transfer);
+  void StartWrite(Transfer& transfer, std::size_t bytes);
+  void End(Transfer& transfer) { transfers_.erase(&transfer); }
+
+ private:
+  struct Progress {
+    bool is_read;
+    absl::Time start;
+    // To be written, or read so far.
+    std::size_t bytes;
+  };
+
+  void Arm();
+  void Tick();
+
+  Switchboard& board_;
+  GrpcConnections& connections_;
+  std::map<Transfer*, Progress> transfers_;
+  // By peer, what each connection with a read in progress had received at the last tick.
+  std::map<std::string, uint64_t> received_;
+
+  grpc::Alarm alarm_;
+  // Set while the alarm is.
+  std::optional<Switchboard::Hold> armed_;
+  Switchboard::Tag on_alarm_ = [this](bool /*ok*/) { Tick(); };
+};
+
+}  // namespace faultline::coordinator

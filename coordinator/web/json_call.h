@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "common/http/server.h"
+#include "coordinator/api/server_call.h"
+#include "coordinator/web/gateway.h"
+
+namespace faultline::coordinator {
+
+// One call of the JSON API.
+class JsonCall final : public ServerCall, public std::enable_shared_from_this<JsonCall> {
+ public:
+  JsonCall(const Method& method, std::shared_ptr<HttpExchange> exchange)
+      : ServerCall(method), exchange_(std::move(exchange)) {}
+
+  // Has the gateway admit the call, then reads its body, and then has the gateway serve it.
+  void Start(Gateway& gateway, const Credentials& credentials);
+
+  std::stop_token hang_up() const override { return exchange_->hang_up(); }
+  std::size_t request_bytes() const override { return body_.size(); }
+  bool encodes_slowly() const override { return true; }
+
+ private:
+  absl::StatusOr<std::string> TakeRequest() override;
+  absl::StatusOr<std::string> Encode(const Message& response) const override;
+  void Write(std::string response, Sent sent) override;
+  void Finish(const absl::Status& status, std::optional<std::string> response) override;
+
+  void WriteLine(const std::string& line, Sent sent);
+
+  const std::shared_ptr<HttpExchange> exchange_;
+  std::string body_;
+  bool streaming_ = false;
+};
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_tests(concurrency_tests common_concurrency)

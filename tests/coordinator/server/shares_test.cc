@@ -1,0 +1,202 @@
+// What one tenant, or one stranger, can hold of the things that all share.
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <vector>
+
+#include "absl/synchronization/notification.h"
+#include "common/http/connection_table.h"
+#include "common/http/status_server.h"
+#include "common/limits.h"
+#include "common/overload.h"
+#include "common/rpc/tcp_listener.h"
+#include "coordinator/server/grpc_connections.h"
+#include "faultline/v1/job_service.pb.h"
+#include "tests/coordinator/server/two_tenants.h"
+
+namespace faultline::testing {
+namespace {
+
+constexpr const char* kHttpOk = "HTTP/1.1 200";
+
+std::deque<RawClient> Connect(int port, int count, const std::string& sent) {
+  std::deque<RawClient> clients;
+  for (int i = 0; i < count; ++i) clients.emplace_back(port).Send(sent);
+  return clients;
+}
+
+class Shares : public TwoTenants {
+ protected:
+  static void SetUpTestSuite() { RaiseOpenFileLimit(); }
+
+  absl::Status Watch(const std::string& token) const {
+    return served_.Call(token, "WatchJob", "id: '1'").status;
+  }
+
+  std::string WatchOverHttp(const std::string& token) const {
+    const std::string body = R"({"id":"1"})";
+    return PostHead("WatchJob", token, body.size()) + body;
+  }
+};
+
+TEST_F(Shares, WatchesHoldNoThreadAndAreBoundedForEachTenant) {
+  Must(Submit(greedy_, kJobSpec).status);
+  Must(Submit(modest_, kJobSpec).status);
+  std::deque<RawClient> watches;
+  for (int i = 0; i < 1000; ++i) {
+    RawClient& watch = watches.emplace_back(web_->port()).Send(WatchOverHttp(greedy_));
+    ASSERT_THAT(watch.ReadUntil("JOB_STATE_OPEN"), StartsWith(kHttpOk));
+  }
+  EXPECT_LT(Must(ListFolder("/proc/self/task")).size(), 200);
+
+  EXPECT_THAT(Post(greedy_, "WatchJob"),
+              AllOf(StartsWith("HTTP/1.1 429"), HasSubstr("1000 open watches")));
+  EXPECT_TRUE(IsTransient(Watch(greedy_)));
+  EXPECT_THAT(Post(greedy_, "ListJobs"), StartsWith(kHttpOk));
+  EXPECT_TRUE(Watch(modest_).ok());
+  EXPECT_THAT(RawClient(web_->port()).Send(WatchOverHttp(modest_)).ReadUntil("JOB_STATE_OPEN"),
+              StartsWith(kHttpOk));
+
+  watches.pop_back();
+  EXPECT_TRUE(Eventually([this] { return Watch(greedy_).ok(); }));
+  Must(served_.Call(greedy_, "CancelJob", "id: '1'").status);
+  for (RawClient& watch : watches) ASSERT_THAT(watch.ReadToEnd(), HasSubstr("JOB_STATE_CANCELLED"));
+}
+
+TEST_F(Shares, SlowBodiesUseOnlyTheirTenantsBytes) {
+  const std::string most_of_a_body =
+      PostHead("Upload", greedy_, 33 * kMebibyte) + std::string(32 * kMebibyte, ' ');
+  std::deque<RawClient> uploads = Connect(web_->port(), 3, most_of_a_body);
+  v1::UploadRequest request;
+  request.mutable_content()->resize(20 * kMebibyte);
+  const auto upload = [&](const std::string& token) {
+    v1::UploadResponse response;
+    return served_.ChannelFor(token).Call(request, response, {});
+  };
+
+  EXPECT_TRUE(Eventually([&] { return IsOverloaded(upload(greedy_)); }));
+  EXPECT_TRUE(upload(modest_).ok());
+  uploads.clear();
+  EXPECT_TRUE(Eventually([&] { return upload(greedy_).ok(); }));
+}
+
+TEST_F(Shares, ExportsThatAreNotReadHoldUpNoOtherCall) {
+  v1::UploadRequest request;
+  request.mutable_content()->resize(16 * kMebibyte);
+  v1::UploadResponse response;
+  Must(served_.ChannelFor(greedy_).Call(request, response, {}));
+  const std::deque<RawClient> exports =
+      Connect(web_->port(), 20, PostHead("ExportTenant", greedy_, 0));
+
+  // A body that is no JSON keeps this call from becoming one more export.
+  EXPECT_TRUE(Eventually(
+      [this] { return Post(greedy_, "ExportTenant", "x").starts_with("HTTP/1.1 429"); }));
+  EXPECT_TRUE(served_.Call(greedy_, "ListJobs").status.ok());
+  EXPECT_TRUE(served_.Call(modest_, "ExportTenant").status.ok());
+}
+
+TEST_F(Shares, SlowHeadersKeepNobodyOut) {
+  std::deque<RawClient> slow = Connect(web_->port(), 1100, "GET / HTTP/1.1\r\nHost: lo");
+  EXPECT_THAT(Post(modest_, "ListJobs"), StartsWith(kHttpOk));
+  EXPECT_TRUE(slow.front().IsClosed());
+  EXPECT_TRUE(Eventually([&slow] { return slow.back().IsClosed(); }));
+}
+
+TEST_F(Shares, HeadersAreBounded) {
+  const auto header = [](std::size_t bytes) { return "X: " + std::string(bytes, 'x') + "\r\n"; };
+  EXPECT_THAT(HttpGet(web_->port(), "/", header(16 << 10)), StartsWith(kHttpOk));
+  EXPECT_THAT(HttpGet(web_->port(), "/", header(40 << 10)), StartsWith("HTTP/1.1 431"));
+  std::string many;
+  for (int i = 0; i < 200; ++i) many += header(1);
+  EXPECT_THAT(HttpGet(web_->port(), "/", many), StartsWith("HTTP/1.1 431"));
+}
+
+TEST_F(Shares, ABodyMayComeInChunksAndAfterAContinue) {
+  RawClient client(web_->port());
+  client.Send(
+      fmt::format("POST /api/v1/GetJob HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {}\r\n"
+                  "Transfer-Encoding: chunked\r\nExpect: 100-continue\r\n\r\n",
+                  modest_));
+  EXPECT_THAT(client.ReadUntil("\r\n\r\n"), StartsWith("HTTP/1.1 100"));
+  client.Send("6\r\n{\"id\":\r\n4\r\n\"7\"}\r\n0\r\n\r\n");
+  EXPECT_THAT(client.ReadToEnd(), HasSubstr("there is no such job"));
+}
+
+TEST(StatusListener, ProbesAreAnsweredWhileOtherRequestsStall) {
+  absl::Notification release;
+  const auto stall = [&release]() -> absl::StatusOr<std::string> {
+    release.WaitForNotification();
+    return "done";
+  };
+  const auto answer = [&](const HttpPost& post) { return post.path == "slow" ? stall() : "done"; };
+  const auto server = Must(StatusServer::Start(
+      "127.0.0.1:0",
+      {.ready = absl::OkStatus, .metrics = stall, .routes = {{"/hook/", kMebibyte, answer}}}));
+  const int port = server->port();
+  const auto headers = Connect(port, 16, "GET /healthz HTTP/1.1\r\nHost: lo");
+  const auto bodies = Connect(port, 16, "POST /hook/a HTTP/1.1\r\nContent-Length: 9\r\n\r\n1");
+  auto hooks = Connect(port, 16, "POST /hook/slow HTTP/1.1\r\n\r\n");
+  auto scrapes = Connect(port, 16, "GET /metrics HTTP/1.1\r\n\r\n");
+
+  EXPECT_THAT(HttpGet(port, "/healthz"), StartsWith(kHttpOk));
+  EXPECT_THAT(HttpGet(port, "/readyz"), StartsWith(kHttpOk));
+  EXPECT_THAT(RawClient(port).Send("POST /hook/other HTTP/1.1\r\n\r\n").ReadToEnd(),
+              StartsWith(kHttpOk));
+  release.Notify();
+  EXPECT_THAT(hooks.back().ReadToEnd(), StartsWith(kHttpOk));
+  EXPECT_THAT(scrapes.back().ReadToEnd(), StartsWith(kHttpOk));
+}
+
+TEST(AnonymousConnections, TheLargestIsClosedWhenTheyHoldTooManyBytes) {
+  ConnectionTable table(/*max_anonymous=*/10, /*max_anonymous_bytes=*/100);
+  std::vector<ConnectionTable::Id> closed;
+  for (ConnectionTable::Id id = 0; id < 3; ++id) {
+    table.Add([&, id] {
+      closed.push_back(id);
+      table.Remove(id);
+    });
+  }
+  table.SetAnonymous(0, false);
+  table.AddBytes(0, 1000);
+  table.AddBytes(1, 90);
+  EXPECT_THAT(closed, IsEmpty());
+  table.AddBytes(2, 20);
+  EXPECT_THAT(closed, ElementsAre(1));
+}
+
+TEST(GrpcSockets, NearTheLimitTheTenantWithTheMostLosesItsOldest) {
+  std::vector<Fd> accepted;
+  std::atomic<int> count = 0;
+  const auto listener = Must(TcpListener::Bind("127.0.0.1:0"));
+  listener->Start(OpenFileLimit(), [&](int socket) {
+    accepted.emplace_back(socket);
+    ++count;
+  });
+  std::deque<RawClient> clients = Connect(listener->port(), 9, "");
+  ASSERT_TRUE(Eventually([&count] { return count == 9; }));
+
+  // Only the last descriptor is high enough to count as crowded.
+  const Fd crowded(fcntl(accepted.back().get(), F_DUPFD_CLOEXEC, 900));
+  coordinator::GrpcConnections connections(/*max_open_files=*/912);
+  for (int i = 0; i < 8; ++i) {
+    connections.Add(accepted[i].get());
+    connections.SetTenant(fmt::format("ipv4:127.0.0.1:{}", clients[i].local_port()),
+                          i < 3 ? "modest" : "greedy");
+  }
+  connections.Add(crowded.get());
+  EXPECT_TRUE(Eventually([&clients] { return clients[3].IsClosed(); }));
+  EXPECT_EQ(std::ranges::count_if(clients, &RawClient::IsClosed), 1);
+}
+
+TEST(Listeners, ConnectionsNeverTakeTheLastDescriptors) {
+  const auto listener = Must(TcpListener::Bind("127.0.0.1:0"));
+  listener->Start(/*max_open_files=*/3, [](int /*socket*/) { ADD_FAILURE(); });
+  RawClient client(listener->port());
+  EXPECT_TRUE(Eventually([&client] { return client.IsClosed(); }));
+}
+
+}  // namespace
+}  // namespace faultline::testing
