@@ -53,6 +53,7 @@ class Coordinator:
     pid: int
     port: int
     http_port: int
+    web_port: int
 
     def load(self, scenario: str, *arguments: object) -> dict[str, Any]:
         where = ("--port", self.port, "--token-file", self.data / "admin.token")
@@ -79,19 +80,21 @@ class Coordinator:
 
 
 @contextlib.contextmanager
-def coordinator(bench: Bench, name: str) -> Iterator[Coordinator]:
-    """The real one, on the data folder of this name. Only its limit on requests is lifted."""
-    data, port, http_port = bench.scratch / name, free_port(), free_port()
+def coordinator(bench: Bench, name: str, limited: bool = False) -> Iterator[Coordinator]:
+    """The real one, on the data folder of this name. Unless `limited`, with no request rate."""
+    data, port, http_port, web_port = bench.scratch / name, free_port(), free_port(), free_port()
     command: list[object] = [
         bench.build / "bin" / "faultline-coordinator",
         f"--data-dir={data}",
         f"--listen=127.0.0.1:{port}",
         f"--http-listen=127.0.0.1:{http_port}",
-        "--request-rate=10000000",
+        f"--web-listen=127.0.0.1:{web_port}",
     ]
-    # It listens for HTTP last.
-    with serving(command, http_port, bench.scratch / f"{name}.log") as pid:
-        yield Coordinator(bench, data, pid, port, http_port)
+    if not limited:
+        command.append("--request-rate=10000000")
+    # It opens the console's port last.
+    with serving(command, web_port, bench.scratch / f"{name}.log") as pid:
+        yield Coordinator(bench, data, pid, port, http_port, web_port)
 
 
 def require(holds: bool, what: str) -> None:

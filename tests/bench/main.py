@@ -6,6 +6,7 @@ import argparse
 import importlib
 import json
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from rows import HEADING
 
 ROOT = Path(__file__).resolve().parents[2]
 # Each is a module with a function `measure`, which takes a Bench and yields rows.
-PARTS = ("throughput", "dispatch", "trees", "observation", "prove", "bisection", "mutate")
+PARTS = (
+    "throughput", "dispatch", "isolation", "trees", "observation", "prove", "bisection", "mutate",
+)
 NOTABLE_STOLEN_SHARE = 0.03
 
 
@@ -59,6 +62,8 @@ def main() -> None:
     (build / "bench.json").write_text(report + "\n")
     judged = [row for row in rows if row.target]
     print(f"{sum(bool(row.met) for row in judged)} of {len(judged)} targets met")
+    if any(row.required and not row.met for row in rows):
+        sys.exit("a required target was missed")
 
 
 if __name__ == "__main__":

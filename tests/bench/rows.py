@@ -23,6 +23,8 @@ class Row:
     peer: float | None = None
     # A row without one only informs.
     target: Target | None = None
+    # Missing its target fails the run.
+    required: bool = False
 
     @property
     def ratio(self) -> float | None:

@@ -1,0 +1,3 @@
+faultline_library(bench_hostile bench_fleet)
+faultline_program(faultline-hostile bench_hostile common_flags)
+add_dependencies(benchmarks faultline-hostile)

@@ -1,0 +1,91 @@
+#include <sys/socket.h>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "common/rpc/methods.h"
+#include "common/signals.h"
+#include "faultline/v1/job_service.pb.h"
+#include "tests/bench/fleet/connection.h"
+#include "tests/bench/fleet/hostile/attacks.h"
+#include "tests/bench/fleet/loopback.h"
+#include "tests/bench/fleet/workload.h"
+
+namespace faultline::bench {
+namespace {
+
+// How long connections are held before new ones replace them. Slow headers are cut off by then.
+constexpr absl::Duration kHoldTime = absl::Seconds(12);
+// Between two connections, so that watches come within the tenant's request rate.
+constexpr absl::Duration kDialPause = absl::Milliseconds(5);
+constexpr int kWatchesOnAConnection = 100;
+
+std::string HttpCall(const Attacker& attacker, const std::string& method, const std::string& body,
+                     std::size_t missing_bytes = 0) {
+  return fmt::format(
+      "POST /api/v1/{} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {}\r\n"
+      "Content-Length: {}\r\n\r\n{}",
+      method, attacker.admin().endpoint().token, body.size() + missing_bytes, body);
+}
+
+// Sends the text on each of many connections, and reads nothing.
+void Hold(Attacker& attacker, const std::string& what, uint32_t port, int count,
+          const std::string& text) {
+  attacker.Repeat(absl::ZeroDuration(), [&attacker, what, port, count, text] {
+    std::vector<Fd> held;
+    for (int i = 0; i < count && SleepFor(kDialPause, attacker.stop()); ++i) {
+      absl::StatusOr<Fd> socket = DialLoopback(port);
+      if (!socket.ok()) continue;
+      send(socket->get(), text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+      held.push_back(*std::move(socket));
+      attacker.Count(what);
+    }
+    SleepFor(kHoldTime, attacker.stop());
+  });
+}
+
+void HoldGrpcWatches(Attacker& attacker, int connections, const v1::WatchJobRequest& request) {
+  const std::string path = PathOf(MethodTaking(request));
+  v1::Job unread;
+  std::deque<Connection> held;
+  for (int i = 0; i < connections; ++i) {
+    if (!SleepFor(kDialPause * kWatchesOnAConnection, attacker.stop())) return;
+    Connection& connection = held.emplace_back(std::to_string(attacker.ports().grpc));
+    for (int watch = 0; watch < kWatchesOnAConnection; ++watch) {
+      connection.Start({path, attacker.admin().endpoint().token, "", request, unread, nullptr});
+    }
+    connection.Flush();
+    attacker.Count("grpc_watches", kWatchesOnAConnection);
+  }
+  SleepFor(kHoldTime, attacker.stop());
+}
+
+// No runner is in its pool, so it stays open.
+std::string SubmitWaitingJob(Attacker& attacker) {
+  v1::CreateJobRequest request = TimeTravel();
+  request.mutable_spec()->set_pool("nobody");
+  v1::Job job;
+  attacker.Call("small_job", attacker.admin(), request, job);
+  return job.id();
+}
+
+}  // namespace
+
+void HoldConnections(Attacker& attacker) {
+  v1::WatchJobRequest watch;
+  watch.set_id(SubmitWaitingJob(attacker));
+  attacker.Repeat(absl::ZeroDuration(),
+                  [&attacker, watch] { HoldGrpcWatches(attacker, /*connections=*/20, watch); });
+
+  const Ports& ports = attacker.ports();
+  Hold(attacker, "http_watches", ports.web, 200,
+       HttpCall(attacker, "WatchJob", fmt::format(R"({{"id":"{}"}})", watch.id())));
+  Hold(attacker, "exports", ports.web, 20, HttpCall(attacker, "ExportTenant", ""));
+  Hold(attacker, "slow_bodies", ports.web, 100, HttpCall(attacker, "Upload", "{", 1 << 20));
+  Hold(attacker, "slow_headers", ports.web, 200, "GET / HTTP/1.1\r\nHost: lo");
+  Hold(attacker, "slow_headers", ports.status, 200, "GET /healthz HTTP/1.1\r\nHost: lo");
+  Hold(attacker, "silent_connections", ports.grpc, 200, "");
+}
+
+}  // namespace faultline::bench
