@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <span>
 
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/fault.h"
+#include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/subject.h"
@@ -109,18 +109,25 @@ Conclusion NotRunByTheCommand(const v1::Project& project) {
                   ShellJoin(ToVector(project.test_command()))));
 }
 
-// For a command that is not narrowed, whose runs watch the files with new tests.
-Decision RequireEachFileToBeRead(const v1::RunTask& task, const v1::RunResult& run) {
-  if (!run.observation().complete()) return std::nullopt;
-  std::vector<std::string> unread = ToVector(task.watched_paths());
-  std::erase_if(unread, [&run](const std::string& path) {
-    return std::ranges::count(run.observation().read(), path) > 0;
-  });
-  if (unread.empty()) return std::nullopt;
+// For a command that is not narrowed, which may run some of the files with new tests and not
+// others. Those files follow it in `new_tests`.
+Decision RequireEachFileToBeLoaded(Planner& planner, const v1::Change& change,
+                                   const v1::RunTask& task, Conclusion passed) {
+  bool waiting = false;
+  std::vector<std::string> not_loaded;
+  for (int index = 1; index < change.new_tests_size(); ++index) {
+    const std::string& path = change.new_tests(index).path();
+    const std::optional<LoadCheck> check =
+        CheckLoaded(planner, fmt::format("case-1/fatal-edit/{}", index), task, {path});
+    if (!check) waiting = true;
+    if (check && check->finding != LoadCheck::Finding::kLoaded) not_loaded.push_back(path);
+  }
+  if (waiting) return kWaiting;
+  if (not_loaded.empty()) return passed;
   return Conclusion::Of(
       v1::VERDICT_FAILED,
-      fmt::format("The command never reads {}, so the new tests there were not tried.",
-                  ListSome(unread)));
+      fmt::format("The command was not seen to load {}, so the new tests there were not tried.",
+                  ListSome(not_loaded)));
 }
 
 Decision GateTest(Planner& planner, const v1::Change& change, const std::string& prefix,
@@ -128,7 +135,6 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
   const std::optional<Repeats> steady = Repeat(planner, prefix + "normal", kSteadyRuns, normal);
   if (!steady) return kWaiting;
   if (!steady->AllPassed()) return NotSteady(*steady);
-  if (Decision unread = RequireEachFileToBeRead(normal, steady->first())) return unread;
   if (normal.project().switches().empty()) {
     return Conclusion::Of(v1::VERDICT_WEAK,
                           "The test is steady, but was never seen to fail: the base's "
@@ -156,8 +162,10 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
   Conclusion conclusion = JudgeSwitches(normal.project(), *before, faulty, *after);
   const bool narrowed = !change.new_tests(0).path().empty();
   if (narrowed || conclusion.verdict != v1::VERDICT_PASSED) return conclusion;
-  return RequireEachNewCaseToNotice(planner, change, normal, *before, faulty,
-                                    std::move(conclusion));
+  Decision decision =
+      RequireEachNewCaseToNotice(planner, change, normal, *before, faulty, std::move(conclusion));
+  if (!decision || decision->verdict != v1::VERDICT_PASSED) return decision;
+  return RequireEachFileToBeLoaded(planner, change, normal, *std::move(decision));
 }
 
 std::string NameOfNewTest(const v1::Change::NewTest& test) {
@@ -213,15 +221,8 @@ Decision PlanGate(Planner& planner) {
   command.clear_directory();
   command.set_junit_path(change->project().junit_path());
 
-  std::vector<v1::Change::NewTest> tests(change->new_tests().begin(), change->new_tests().end());
-  if (tests.front().path().empty()) {
-    for (const v1::Change::NewTest& file : std::span(tests).subspan(1))
-      task.add_watched_paths(file.path());
-    tests.resize(1);
-  }
-
   v1::Job& findings = planner.findings();
-  for (const v1::Change::NewTest& test : tests) {
+  for (const v1::Change::NewTest& test : change->new_tests()) {
     *command.mutable_argv() = test.argv();
     v1::PartVerdict& part = *findings.add_parts();
     part.set_name(NameOfNewTest(test));
@@ -229,6 +230,7 @@ Decision PlanGate(Planner& planner) {
     Settle(test.argv().empty() ? NotRunByTheCommand(change->project())
                                : GateTest(planner, *change, prefix, task),
            part);
+    if (test.path().empty()) break;
   }
   return SumGate(findings);
 }

@@ -83,16 +83,19 @@ TEST(Gate, ATestThatTheCommandDoesNotRunFailsIt) {
   EXPECT_EQ(played.findings.parts(1).name(), "a.test.js::a");
 }
 
-TEST(Gate, AWholeCommandMustReadEachFileWithNewTests) {
-  v1::TaskResult green = Passed();
-  *green.mutable_run()->mutable_observation() =
-      Parse<v1::Observation>("complete: true read: 't.py'");
-  const Played played = Gate(std::string(kSwitches) +
-                                 "new_tests { argv: 'make' } new_tests { path: 'a.test.js' } "
-                                 "new_tests { path: 't.py' }",
-                             {{"case-1/normal/1", green}, {"case-1/fault/a", Failed()}});
+TEST(Gate, AWholeCommandMustLoadEachFileWithNewTests) {
+  const std::string change =
+      std::string(kSwitches) +
+      "new_tests { argv: 'make' } new_tests { path: 'a.test.js' } new_tests { path: 't.py' }";
+  std::map<std::string, v1::TaskResult> runs = {{"case-1/base", Passed({"old"})},
+                                                {"case-1/fault/a", Failed()},
+                                                {"case-1/fatal-edit/2", Failed()}};
+  const Played played = Gate(change, runs);
   EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
-  EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr("never reads a.test.js,"));
+  EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr("not seen to load a.test.js,"));
+
+  runs["case-1/fatal-edit/1"] = Failed();
+  EXPECT_EQ(Gate(change, runs).verdict, v1::VERDICT_PASSED);
 }
 
 TEST(Gate, NeedsNewTestsSwitchesAndAMerge) {
