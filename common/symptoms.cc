@@ -15,16 +15,22 @@ std::string_view WithoutPunctuation(std::string_view name) {
   return name;
 }
 
+bool IsDigest(std::string_view name) {
+  return name.starts_with('#') && IsHex(name.substr(1), kDigestLength);
+}
+
 }  // namespace
 
 std::string NameDigest(std::string_view name) {
-  const bool is_digest = name.starts_with('#') && IsHex(name.substr(1), kDigestLength);
-  if (name.empty() || is_digest) return std::string(name);
+  if (name.empty() || IsDigest(name)) return std::string(name);
   return '#' + Sha256(WithoutPunctuation(name)).substr(0, kDigestLength);
 }
 
 bool IsSameName(std::string_view one, std::string_view other) {
-  return NameDigest(one) == NameDigest(other);
+  if (one.empty() || other.empty() || IsDigest(one) || IsDigest(other)) {
+    return NameDigest(one) == NameDigest(other);
+  }
+  return WithoutPunctuation(one) == WithoutPunctuation(other);
 }
 
 v1::Symptom WithoutWords(const v1::Symptom& symptom) {

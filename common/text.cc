@@ -23,6 +23,13 @@ bool IsContinuation(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
 }
 
+// The start of the text, up to `max_bytes`.
+std::string_view WholeCharacters(std::string_view text, std::size_t max_bytes) {
+  if (text.size() <= max_bytes) return text;
+  while (max_bytes > 0 && IsContinuation(text[max_bytes])) --max_bytes;
+  return text.substr(0, max_bytes);
+}
+
 // The character that starts `text`, if it is well-formed UTF-8.
 std::optional<Character> Decode(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
@@ -111,8 +118,7 @@ bool Contains(std::string_view text, std::string_view part) {
 
 std::string Truncate(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return std::string(text);
-  while (max_bytes > 0 && IsContinuation(text[max_bytes])) --max_bytes;
-  return fmt::format("{}...", text.substr(0, max_bytes));
+  return fmt::format("{}...", WholeCharacters(text, max_bytes));
 }
 
 std::string Count(std::size_t number, std::string_view noun) {
@@ -129,7 +135,7 @@ std::string ListSome(const std::vector<std::string>& items, std::size_t most) {
 }
 
 std::string_view ShortId(std::string_view id) {
-  return id.substr(0, 8);
+  return WholeCharacters(id, 8);
 }
 
 std::string ShellJoin(const std::vector<std::string>& words) {

@@ -111,8 +111,10 @@ void AddPolicyFlags(Command& command, CoordinatorOptions& options) {
       .Add("--request-rate N", options.requests_per_second,
            "A second, for each tenant (default: 500)")
       .Between(1, 10'000'000);
-  command.AddSize("--min-free-disk SIZE", options.min_free_bytes,
+  command.AddSize("--min-free-disk SIZE", options.disk.min_free_bytes,
                   "Refuse new work below this (default: 256MiB)");
+  command.AddSize("--max-tenant-disk SIZE", options.disk.max_tenant_bytes,
+                  "For each of a tenant's uploads, logs and other records (default: 50GiB)");
   command.Add("--forge-poll DURATION", options.forge_poll,
               "How often GitHub is asked what webhooks missed (default: 5m)");
   command.Add("--keep-logs DURATION", options.retention.logs, "After a job ends (default: 30d)");

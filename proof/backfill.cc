@@ -11,6 +11,7 @@ namespace {
 
 constexpr uint32_t kDefaultFixes = 200;
 constexpr uint32_t kMostFixes = 1000;
+constexpr std::size_t kMaxBackfillSpecBytes = std::size_t{32} << 10;
 
 const v1::Fixes* ListFixes(Planner& planner) {
   const v1::BackfillSpec& spec = planner.spec().backfill();
@@ -32,6 +33,12 @@ Decision PlanBackfill(Planner& planner) {
   if (!spec.has_since()) return Conclusion::Refusal("The backfill names no date to start from.");
   if (spec.max_fixes() > kMostFixes) {
     return Conclusion::Refusal(fmt::format("A backfill takes at most {} fixes.", kMostFixes));
+  }
+  if (planner.spec().ByteSizeLong() > kMaxBackfillSpecBytes) {
+    return Conclusion::Refusal(fmt::format(
+        "A backfill's command, variables and settings go into a job for each fix, and may take at "
+        "most {} KiB.",
+        kMaxBackfillSpecBytes / 1024));
   }
   const v1::Fixes* fixes = ListFixes(planner);
   if (fixes == nullptr) return kWaiting;

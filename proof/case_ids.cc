@@ -1,6 +1,7 @@
 #include "proof/case_ids.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "absl/strings/ascii.h"
@@ -13,16 +14,20 @@ constexpr std::string_view kWildcard = "<*>";
 constexpr std::string_view kOpeners = "[({\"";
 constexpr std::string_view kClosers = "])}\"";
 
-// The position of what closes the bracket or quote that `text` begins with, or npos.
-std::size_t FindCloser(std::string_view text) {
-  const std::size_t kind = kOpeners.find(text.front());
-  if (kind == std::string_view::npos) return kind;
-  int depth = 1;
-  for (std::size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == kClosers[kind] && --depth == 0) return i;
-    if (text[i] == kOpeners[kind]) ++depth;
+// For each position of the text, that of what closes the bracket or quote there, or npos.
+std::vector<std::size_t> FindClosers(std::string_view text) {
+  std::vector<std::size_t> closers(text.size(), std::string_view::npos);
+  std::array<std::vector<std::size_t>, kOpeners.size()> open;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t closes = kClosers.find(text[at]);
+    if (closes != std::string_view::npos && !open[closes].empty()) {
+      closers[open[closes].back()] = at;
+      open[closes].pop_back();
+    }
+    const std::size_t opens = kOpeners.find(text[at]);
+    if (opens != std::string_view::npos) open[opens].push_back(at);
   }
-  return std::string_view::npos;
+  return closers;
 }
 
 // A hyphen joins words, so that a UUID or a date is one.
@@ -47,23 +52,22 @@ bool ListTheSameIds(const v1::RunResult* one, const v1::RunResult* other) {
 }  // namespace
 
 std::string IdPattern(std::string_view id) {
+  const std::vector<std::size_t> closers = FindClosers(id);
   std::string pattern;
-  while (!id.empty()) {
-    const std::string_view word = LeadingWord(id);
+  for (std::size_t at = 0; at < id.size();) {
+    const std::string_view word = LeadingWord(id.substr(at));
     if (!word.empty()) {
       pattern += std::ranges::any_of(word, absl::ascii_isdigit) ? kWildcard : word;
-      id.remove_prefix(word.size());
+      at += word.size();
       continue;
     }
-    pattern += id.front();
-    const std::size_t closer = FindCloser(id);
-    if (closer == std::string_view::npos) {
-      id.remove_prefix(1);
-      continue;
+    pattern += id[at];
+    if (closers[at] != std::string_view::npos) {
+      at = closers[at];
+      pattern += kWildcard;
+      pattern += id[at];
     }
-    pattern += kWildcard;
-    pattern += id[closer];
-    id.remove_prefix(closer + 1);
+    ++at;
   }
   return pattern;
 }

@@ -8,21 +8,28 @@
 #include "common/text.h"
 
 namespace faultline::proof {
+namespace {
+
+// Thousands of parts may quote one result.
+constexpr std::size_t kMaxPartReasonBytes = 4000;
+
+}  // namespace
 
 const v1::Change* AskAboutChange(Planner& planner, v1::DescribeChange question) {
   constexpr const char* kStep = "resolve/change";
-  if (!planner.Answered(kStep)) *question.mutable_tests() = planner.spec().tests();
+  if (planner.NeedsTask(kStep)) *question.mutable_tests() = planner.spec().tests();
+  const bool merges = !question.head().empty();
   v1::InspectTask task;
   *task.mutable_describe_change() = std::move(question);
   const v1::InspectResult* answer = planner.Inspect(kStep, std::move(task));
   if (answer == nullptr) return nullptr;
 
   const v1::Change& change = answer->change();
-  // A plan that waits for nothing ends its job as aborted.
-  if (change.conflicts().empty() && change.bearings_size() != planner.spec().tests_size()) {
-    return nullptr;
-  }
-  return &change;
+  // Only a merge can conflict. A plan that waits for nothing ends its job as aborted.
+  const bool fits = change.conflicts().empty()
+                        ? change.bearings_size() == planner.spec().tests_size()
+                        : merges && change.bearings().empty();
+  return fits ? &change : nullptr;
 }
 
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {
@@ -59,7 +66,7 @@ v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec) {
 void Settle(const Decision& decision, v1::PartVerdict& part) {
   if (!decision) return;
   part.set_verdict(decision->verdict);
-  part.set_reason(decision->reason);
+  part.set_reason(Truncate(decision->reason, kMaxPartReasonBytes));
 }
 
 std::size_t CountJudging(const v1::Job& findings) {

@@ -32,8 +32,8 @@ Decision ProveWholeCommand(Planner& planner, const v1::Fix& fix, std::string_vie
   return ProveCommand(planner, fix, planner.spec(), "");
 }
 
-// Adds the case's part to the findings. Its verdict is unset while waiting.
-void ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test) {
+// Adds the case's part to the findings. False while waiting.
+bool ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test, int number) {
   v1::JobSpec spec = planner.spec();
   *spec.mutable_command() = RunOn({}, spec, fix.project()).command();
   *spec.mutable_command()->mutable_argv() = test.argv();
@@ -41,11 +41,12 @@ void ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test
   v1::Job& findings = planner.findings();
   v1::PartVerdict& part = *findings.add_parts();
   part.set_name(fmt::format("{}::{}", test.path(), test.name()));
-  Settle(ProveCommand(planner, fix, spec, fmt::format("case-{}/", findings.parts_size())), part);
+  const Decision decision = ProveCommand(planner, fix, spec, fmt::format("case-{}/", number));
+  Settle(decision, part);
+  return decision.has_value();
 }
 
-Decision SumChangedTests(const v1::Job& findings) {
-  if (!PartsWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
+Conclusion SumChangedTests(const v1::Job& findings) {
   const std::vector<std::string> proven = PartsWith(v1::VERDICT_PROVEN, findings);
   const std::vector<std::string> unproven = PartsWith(v1::VERDICT_UNPROVEN, findings);
   const std::string cases = Count(findings.parts_size(), "test case");
@@ -93,7 +94,10 @@ Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
         changed->tests_size(), kMostCases));
   }
 
-  for (const v1::ChangedTest& test : changed->tests()) ProveCase(planner, fix, test);
+  const bool finished = planner.ForEachPart(changed->tests_size(), [&](int index) {
+    return ProveCase(planner, fix, changed->tests(index), index + 1);
+  });
+  if (!finished) return kWaiting;
   return SumChangedTests(planner.findings());
 }
 

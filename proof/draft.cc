@@ -94,7 +94,7 @@ std::vector<const v1::RunResult*> RunsOf(Planner& planner, const std::string& pr
     for (const Step& step : planner.steps()) {
       if (step.name.starts_with(prefix + side)) names.push_back(step.name);
     }
-    for (std::string& name : names) runs.push_back(planner.Run(std::move(name), {}));
+    for (std::string& name : names) runs.push_back(planner.Run(std::move(name), v1::RunTask()));
   }
   return runs;
 }

@@ -12,7 +12,8 @@ namespace {
 bool FixAdds(const v1::Fix& fix, const std::string& name) {
   // A list that was cut off may lack it.
   if (fix.added_names_size() >= kMaxAddedNames) return true;
-  return std::ranges::count(fix.added_names(), NameDigest(name), NameDigest) > 0;
+  return std::ranges::any_of(fix.added_names(),
+                             [&name](const std::string& added) { return IsSameName(added, name); });
 }
 
 bool ArisesInTests(const v1::Symptom& symptom) {

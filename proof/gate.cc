@@ -144,9 +144,11 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
   std::vector<const v1::RunResult*> faulty;
   faulty.reserve(normal.project().switches_size());
   for (const v1::FaultSwitch& fault_switch : normal.project().switches()) {
-    v1::RunTask task = normal;
-    *task.mutable_fault_switch() = fault_switch;
-    faulty.push_back(planner.Run(prefix + "fault/" + fault_switch.name(), std::move(task)));
+    faulty.push_back(planner.Run(prefix + "fault/" + fault_switch.name(), [&] {
+      v1::RunTask task = normal;
+      *task.mutable_fault_switch() = fault_switch;
+      return task;
+    }));
   }
   if (std::ranges::count(faulty, nullptr) > 0) return kWaiting;
   const v1::RunResult* after = planner.Run(prefix + "normal-again", normal);
@@ -173,8 +175,7 @@ std::string NameOfNewTest(const v1::Change::NewTest& test) {
   return test.name().empty() ? test.path() : fmt::format("{}::{}", test.path(), test.name());
 }
 
-Decision SumGate(const v1::Job& findings) {
-  if (!PartsWith(v1::VERDICT_UNSPECIFIED, findings).empty()) return kWaiting;
+Conclusion SumGate(const v1::Job& findings) {
   const std::string tests = Count(findings.parts_size(), "new test");
   constexpr auto kWorstFirst = std::to_array<std::pair<v1::Verdict, std::string_view>>({
       {v1::VERDICT_FAILED, "could not be judged"},
@@ -221,18 +222,21 @@ Decision PlanGate(Planner& planner) {
   command.clear_directory();
   command.set_junit_path(change->project().junit_path());
 
-  v1::Job& findings = planner.findings();
-  for (const v1::Change::NewTest& test : change->new_tests()) {
+  // A command that cannot be narrowed is the first test, and the only one to judge.
+  const int count = change->new_tests(0).path().empty() ? 1 : change->new_tests_size();
+  const bool finished = planner.ForEachPart(count, [&](int index) {
+    const v1::Change::NewTest& test = change->new_tests(index);
     *command.mutable_argv() = test.argv();
-    v1::PartVerdict& part = *findings.add_parts();
+    v1::PartVerdict& part = *planner.findings().add_parts();
     part.set_name(NameOfNewTest(test));
-    const std::string prefix = fmt::format("case-{}/", findings.parts_size());
-    Settle(test.argv().empty() ? NotRunByTheCommand(change->project())
-                               : GateTest(planner, *change, prefix, task),
-           part);
-    if (test.path().empty()) break;
-  }
-  return SumGate(findings);
+    const std::string prefix = fmt::format("case-{}/", index + 1);
+    const Decision decision = test.argv().empty() ? NotRunByTheCommand(change->project())
+                                                  : GateTest(planner, *change, prefix, task);
+    Settle(decision, part);
+    return decision.has_value();
+  });
+  if (!finished) return kWaiting;
+  return SumGate(planner.findings());
 }
 
 }  // namespace faultline::proof

@@ -145,9 +145,6 @@ Decision PlanGuard(Planner& planner) {
 
   v1::Job& findings = planner.findings();
   findings.set_risk(v1::RISK_NONE);
-  for (const v1::Change::Bearing& bearing : change->bearings()) {
-    findings.set_risk(std::max(findings.risk(), bearing.risk()));
-  }
   if (!JudgeRelevantTests(planner, *change, GuardWith)) return kWaiting;
   Conclusion conclusion = SumGuard(spec, *change, findings);
   conclusion.reason += UnprovenTests(findings);

@@ -24,14 +24,17 @@ bool SaysNothingOfTheEdit(const v1::RunResult& run) {
   }
 }
 
-std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, v1::RunTask passing,
+std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, RunTaskRef passing,
                                       const std::vector<std::string>& files) {
   using Finding = LoadCheck::Finding;
   if (files.empty()) return LoadCheck{Finding::kUnknown, "The change touches no source file."};
 
-  v1::Poison& poison = *passing.mutable_tree()->add_edits()->mutable_poison();
-  poison.mutable_paths()->Assign(files.begin(), files.end());
-  const v1::RunResult* run = planner.Run(std::move(step), std::move(passing));
+  const v1::RunResult* run = planner.Run(std::move(step), [&] {
+    v1::RunTask task = passing.Get();
+    v1::Poison& poison = *task.mutable_tree()->add_edits()->mutable_poison();
+    poison.mutable_paths()->Assign(files.begin(), files.end());
+    return task;
+  });
   if (run == nullptr) return std::nullopt;
 
   // Among several files, the runner spares those that only the tools read.
@@ -54,8 +57,7 @@ std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, v1::Ru
 
 }  // namespace
 
-std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step,
-                                     const v1::RunTask& passing,
+std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, RunTaskRef passing,
                                      const std::vector<std::string>& files,
                                      const std::vector<std::string>& docs) {
   std::optional<LoadCheck> check = RunFatalEdit(planner, step, passing, files);

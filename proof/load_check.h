@@ -19,8 +19,7 @@ struct LoadCheck {
 
 // Repeats a task that passed, with a fatal edit to `files`, as the given step. If it loads none of
 // them, the same is tried with `docs`. Nothing while waiting.
-std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step,
-                                     const v1::RunTask& passing,
+std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, RunTaskRef passing,
                                      const std::vector<std::string>& files,
                                      const std::vector<std::string>& docs = {});
 

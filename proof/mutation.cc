@@ -72,7 +72,7 @@ bool ShowsBehaviour(const v1::Failure& failure) {
 const v1::Failure* Catcher(const v1::RunResult& run, const v1::RunResult& control) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(run, control);
   const auto found = std::ranges::find_if(run.failures(), [&](const v1::Failure& failure) {
-    return ShowsBehaviour(failure) && std::ranges::count(unseen, failure.case_id()) == 0;
+    return ShowsBehaviour(failure) && !std::ranges::binary_search(unseen, failure.case_id());
   });
   return found == run.failures().end() ? nullptr : &*found;
 }
@@ -114,22 +114,23 @@ std::optional<uint32_t> RunMutants(Planner& planner, const v1::Mutants& mutants,
                                    const v1::RunTask& untouched, const v1::RunResult& control) {
   v1::Strength& strength = *planner.findings().mutable_strength();
   uint32_t lost = 0;
-  bool finished = true;
-  for (const v1::Mutant& mutant : mutants.chosen()) {
+  const bool finished = planner.ForEachPart(mutants.chosen_size(), [&](int index) {
+    const v1::Mutant& mutant = mutants.chosen(index);
     v1::MutantResult& result = *strength.add_mutants();
     *result.mutable_mutant() = mutant;
-    result.set_step(fmt::format("mutant/{}", strength.mutants_size()));
-    const v1::RunResult* run = planner.Run(result.step(), WithMutant(untouched, mutant, control));
+    result.set_step(fmt::format("mutant/{}", index + 1));
+    const v1::RunResult* run =
+        planner.Run(result.step(), [&] { return WithMutant(untouched, mutant, control); });
+    if (run == nullptr) return false;
     const std::optional<Repeats> controls =
-        run == nullptr ? std::nullopt : ControlFor(planner, "control", untouched, control, *run);
-    if (!controls) {
-      finished = false;
-      continue;
-    }
+        ControlFor(planner, "control", untouched, control, *run);
+    if (!controls) return false;
+
     Record(controls->Normalize(*run), controls->first(), result, strength);
     const bool counted = result.state() != v1::MutantResult::STATE_NOT_RUN;
     if (IsLost(*run) || (!counted && !controls->AllPassed())) ++lost;
-  }
+    return true;
+  });
   return finished ? std::optional(lost) : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "proof/change.h"
+#include "proof/plans.h"
 #include "proof/rules.h"
 
 namespace faultline::proof {
@@ -42,18 +43,19 @@ Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
   if (!NeedsNewProof(test)) return judge_with(test);
 
   const std::string prefix = fmt::format("test-{}/proof/", test.id());
-  const Results results = planner.ResultsUnder(prefix);
-  Replay replay = ReplayPlan(NewProofSpec(planner.spec(), change, test), results, planner.slots());
-  for (Step& step : replay.steps) {
-    planner.steps().push_back({prefix + step.name, std::move(step.task)});
-  }
-  if (!replay.decision) return kWaiting;
-  const std::string& reason = replay.decision->reason;
-  if (Disproves(replay.decision->verdict, results)) return ListAsUnproven(test, reason + " ");
+  const v1::JobSpec spec = NewProofSpec(planner.spec(), change, test);
+  Planner nested(spec, planner, prefix);
+  Decision proof = Plan(nested);
+  if (nested.failure()) proof = nested.failure();
+  if (!proof) return kWaiting;
 
-  if (!replay.findings.proofs().empty()) {
+  const std::string& reason = proof->reason;
+  if (Disproves(proof->verdict, planner.ResultsUnder(prefix))) {
+    return ListAsUnproven(test, reason + " ");
+  }
+  if (!nested.findings().proofs().empty()) {
     v1::RememberedTest proven = test;
-    *proven.mutable_failures() = replay.findings.proofs(0).failures();
+    *proven.mutable_failures() = nested.findings().proofs(0).failures();
     return judge_with(proven);
   }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <stdexcept>
+
 #include <utility>
 
 #include "proof/plans.h"
@@ -27,6 +30,24 @@ std::string FaultOf(const v1::TaskResult& result) {
   return result.has_fault() ? result.fault() : "the runner's answer does not fit its task";
 }
 
+Replay RunPlan(Planner& planner) {
+  Decision decision;
+  try {
+    decision = Plan(planner);
+  } catch (const std::logic_error& error) {
+    // The standard library's checked accessors throw. That must end this job and no more.
+    return {
+        .decision = Conclusion{
+            v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
+            fmt::format("The job's plan failed ({}). This is a bug in Faultline.", error.what())}};
+  }
+  if (planner.failure()) decision = planner.failure();
+  return {.decision = std::move(decision),
+          .steps = std::move(planner.steps()),
+          .awaited = std::move(planner.awaited()),
+          .findings = std::move(planner.findings())};
+}
+
 }  // namespace
 
 Conclusion Conclusion::Of(v1::Verdict verdict, std::string reason) {
@@ -41,24 +62,69 @@ Conclusion Conclusion::Refusal(std::string reason) {
   return {v1::JOB_STATE_REFUSED, v1::VERDICT_UNSPECIFIED, std::move(reason)};
 }
 
-const v1::TaskResult* Planner::Ask(std::string step, v1::Task task) {
+bool Planner::NeedsTask(std::string_view step) const {
+  if (parent_ != nullptr) return parent_->NeedsTask(prefix_ + std::string(step));
+  return queued_ != nullptr && built_bytes_ < kMaxTaskBytesPerReplay && !results_.contains(step) &&
+         !queued_->contains(step);
+}
+
+const v1::TaskResult* Planner::Ask(std::string step, absl::FunctionRef<v1::Task()> build) {
+  if (parent_ != nullptr) return parent_->Ask(prefix_ + step, build);
+
   const auto found = results_.find(step);
   const v1::TaskResult* result = found == results_.end() ? nullptr : found->second;
-  if (asked_.insert(step).second) {
-    Step& added = steps_.emplace_back(Step{.name = std::move(step)});
-    if (result == nullptr) {
-      *task.mutable_repository() = spec_.repository();
-      added.task = std::move(task);
-    }
+  if (result == nullptr) awaited_.push_back(step);
+  if (!asked_.insert(step).second) return result;
+
+  Step& added = steps_.emplace_back(Step{.name = std::move(step)});
+  if (result == nullptr && NeedsTask(added.name)) {
+    v1::Task& task = added.task.emplace(build());
+    *task.mutable_repository() = spec_.repository();
+    built_bytes_ += task.ByteSizeLong();
   }
   return result;
 }
 
+bool Planner::ForEachPart(int count, absl::FunctionRef<bool(int)> judge) {
+  if (progress_ == nullptr || progress_->parts_finished) {
+    bool finished = true;
+    for (int index = 0; index < count; ++index) finished = judge(index) && finished;
+    return finished;
+  }
+
+  const auto is_queued = [this](const std::string& step) { return queued_->contains(step); };
+  std::vector<int> changed;
+  for (const auto& [index, steps] : progress_->open_parts) {
+    if (std::ranges::all_of(steps, is_queued)) {
+      awaited_.insert(awaited_.end(), steps.begin(), steps.end());
+    } else {
+      changed.push_back(index);
+    }
+  }
+  for (const int index : changed) ReplayPart(index, judge);
+  while (progress_->started_parts < count && progress_->open_parts.size() < kMaxOpenParts) {
+    ReplayPart(progress_->started_parts++, judge);
+  }
+  progress_->parts_finished = progress_->open_parts.empty();
+  return false;
+}
+
+void Planner::ReplayPart(int index, absl::FunctionRef<bool(int)> judge) {
+  const std::ptrdiff_t first = std::ssize(awaited_);
+  if (judge(index)) {
+    progress_->open_parts.erase(index);
+  } else {
+    progress_->open_parts[index].assign(awaited_.begin() + first, awaited_.end());
+  }
+}
+
 const v1::InspectResult* Planner::Inspect(std::string step, v1::InspectTask task) {
   const int question = task.question_case();
-  v1::Task wrapped;
-  *wrapped.mutable_inspect() = std::move(task);
-  const v1::TaskResult* result = Ask(std::move(step), std::move(wrapped));
+  const v1::TaskResult* result = Ask(std::move(step), [&task] {
+    v1::Task wrapped;
+    *wrapped.mutable_inspect() = std::move(task);
+    return wrapped;
+  });
   if (result == nullptr) return nullptr;
   if (result->inspect().answer_case() == question) return &result->inspect();
   Fail(*result, "The repository could not be read");
@@ -66,9 +132,11 @@ const v1::InspectResult* Planner::Inspect(std::string step, v1::InspectTask task
 }
 
 const v1::Draft* Planner::Draft(std::string step, v1::DraftTask task) {
-  v1::Task wrapped;
-  *wrapped.mutable_draft() = std::move(task);
-  const v1::TaskResult* result = Ask(std::move(step), std::move(wrapped));
+  const v1::TaskResult* result = Ask(std::move(step), [&task] {
+    v1::Task wrapped;
+    *wrapped.mutable_draft() = std::move(task);
+    return wrapped;
+  });
   if (result == nullptr) return nullptr;
   if (result->has_draft()) return &result->draft();
   Fail(*result, "No draft could be had");
@@ -91,10 +159,12 @@ void Planner::Fail(const v1::TaskResult& result, std::string_view what) {
                                                fmt::format("{}: {}", what, FaultOf(result))};
 }
 
-const v1::RunResult* Planner::Run(std::string step, v1::RunTask task) {
-  v1::Task wrapped;
-  *wrapped.mutable_run() = std::move(task);
-  const v1::TaskResult* result = Ask(std::move(step), std::move(wrapped));
+const v1::RunResult* Planner::Run(std::string step, RunTaskRef task) {
+  const v1::TaskResult* result = Ask(std::move(step), [&task] {
+    v1::Task wrapped;
+    *wrapped.mutable_run() = task.Get();
+    return wrapped;
+  });
   if (result == nullptr) return nullptr;
   if (IsWellFormed(*result)) return &result->run();
   return &stand_ins_.try_emplace(result, AsRunResult(*result)).first->second;
@@ -113,11 +183,26 @@ v1::Outcome OutcomeOf(const v1::TaskResult& result) {
   return IsWellFormed(result) ? result.run().outcome() : v1::OUTCOME_DID_NOT_RUN;
 }
 
+Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
+                  const QueuedSteps& queued, Progress& progress) {
+  const bool parts_were_finished = progress.parts_finished;
+  Planner planner(spec, results, slots, &queued, &progress);
+  Replay replay = RunPlan(planner);
+  if (progress.parts_finished && !parts_were_finished) {
+    return ReplayPlan(spec, results, slots, queued, progress);
+  }
+  const bool left_parts_out = progress.started_parts > 0 && !progress.parts_finished;
+  return replay.decision && left_parts_out ? ReplayFindings(spec, results) : std::move(replay);
+}
+
 Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots) {
-  Planner planner(spec, results, slots);
-  Decision decision = Plan(planner);
-  if (planner.failure()) decision = planner.failure();
-  return {std::move(decision), std::move(planner.steps()), std::move(planner.findings())};
+  Progress progress;
+  return ReplayPlan(spec, results, slots, {}, progress);
+}
+
+Replay ReplayFindings(const v1::JobSpec& spec, const Results& results) {
+  Planner planner(spec, results, /*slots=*/1, /*queued=*/nullptr, /*progress=*/nullptr);
+  return RunPlan(planner);
 }
 
 }  // namespace faultline::proof

@@ -3,8 +3,13 @@
 // It keeps no state. After every result it is replayed from its first line: it asks for the steps
 // that it needs, stops where an answer is missing, and concludes once none is. Steps that it asks
 // for are queued, and unfinished ones that it no longer asks for are dropped.
+//
+// A plan with many independent parts lists them through Planner::ForEachPart. A result then replays
+// its own part alone, so its cost does not grow with the job.
 #pragma once
 
+#include <concepts>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -13,6 +18,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "faultline/v1/job.pb.h"
 #include "faultline/v1/task.pb.h"
 
@@ -21,11 +27,45 @@ namespace faultline::proof {
 // Accepted results, by step.
 using Results = std::map<std::string, const v1::TaskResult*, std::less<>>;
 
+// The numbers of a job's unfinished tasks, by step.
+using QueuedSteps = std::map<std::string, uint32_t, std::less<>>;
+
+// How many of a job's parts are under way at once.
+inline constexpr std::size_t kMaxOpenParts = 128;
+
+// A replay builds no more tasks once it has built this much. The next result's replay goes on.
+inline constexpr std::size_t kMaxTaskBytesPerReplay = std::size_t{1} << 20;
+
 struct Step {
   // Unique within the job, readable, and always the name of the same task.
   std::string name;
-  // Set while the step has no result.
+  // Set if the step is to be queued now.
   std::optional<v1::Task> task;
+};
+
+// How far a plan's parts have come. It only saves work: an empty one leads to the same steps.
+struct Progress {
+  int started_parts = 0;
+  // The steps that each unfinished part waits for.
+  std::map<int, std::vector<std::string>> open_parts;
+  bool parts_finished = false;
+};
+
+// A run task, or a function that builds one. The function is called only if the step is to be
+// queued. It refers to its argument, so it is for parameters alone.
+class RunTaskRef {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor)
+  RunTaskRef(const v1::RunTask& task) : task_(&task) {}
+  template <std::invocable Build>
+  RunTaskRef(const Build& build) : build_(build) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  v1::RunTask Get() const { return build_ ? (*build_)() : *task_; }
+
+ private:
+  const v1::RunTask* task_ = nullptr;
+  std::optional<absl::FunctionRef<v1::RunTask()>> build_;
 };
 
 // How a job ends.
@@ -47,8 +87,20 @@ inline constexpr std::nullopt_t kWaiting = std::nullopt;
 // One replay of a plan. What it returns lives as long as it and the results do.
 class Planner {
  public:
-  Planner(const v1::JobSpec& spec, const Results& results, int slots)
-      : spec_(spec), results_(results), slots_(slots) {}
+  // With `queued`, it builds the tasks of steps that are neither there nor answered. With
+  // `progress`, ForEachPart leaves out the parts that have not changed. Both may be null.
+  Planner(const v1::JobSpec& spec, const Results& results, int slots, const QueuedSteps* queued,
+          Progress* progress)
+      : spec_(spec), results_(results), slots_(slots), queued_(queued), progress_(progress) {}
+
+  // For a plan inside the parent's. Its steps become the parent's, with `prefix` before their
+  // names.
+  Planner(const v1::JobSpec& spec, Planner& parent, std::string prefix)
+      : spec_(spec),
+        results_(parent.results_),
+        slots_(parent.slots_),
+        parent_(&parent),
+        prefix_(std::move(prefix)) {}
 
   const v1::JobSpec& spec() const { return spec_; }
 
@@ -62,15 +114,20 @@ class Planner {
 
   // The result, or null while there is none. Anything but a well-formed result from a runner comes
   // back as OUTCOME_DID_NOT_RUN.
-  const v1::RunResult* Run(std::string step, v1::RunTask task);
+  const v1::RunResult* Run(std::string step, RunTaskRef task);
 
   // Like Inspect, for a model's draft of a test.
   const v1::Draft* Draft(std::string step, v1::DraftTask task);
 
-  // Whether the step has a result. Its task is then never read, so a costly one may be left empty.
-  bool Answered(std::string_view step) const { return results_.contains(step); }
+  // Whether the step's task would be queued now. If not, a costly one may be left empty.
+  bool NeedsTask(std::string_view step) const;
 
-  // The results whose steps begin with `prefix`, by the rest of their names. For a nested plan.
+  // Calls `judge` with the index of each part. It returns whether its part is finished, which must
+  // not depend on the other parts' being judged. Returns true once all are, and every part has then
+  // been judged in this replay, in order. A plan may call this once.
+  bool ForEachPart(int count, absl::FunctionRef<bool(int)> judge);
+
+  // The results whose steps begin with `prefix`, by the rest of their names.
   Results ResultsUnder(std::string_view prefix) const;
 
   // Where the plan puts its warnings and findings, as far as it has come.
@@ -79,18 +136,28 @@ class Planner {
   // In the order of asking.
   std::vector<Step>& steps() { return steps_; }
 
+  // The steps that have no result. A name may repeat.
+  std::vector<std::string>& awaited() { return awaited_; }
+
   // Set by the first question that has an error for an answer.
   const Decision& failure() const { return failure_; }
 
  private:
-  const v1::TaskResult* Ask(std::string step, v1::Task task);
+  const v1::TaskResult* Ask(std::string step, absl::FunctionRef<v1::Task()> build);
+  void ReplayPart(int index, absl::FunctionRef<bool(int)> judge);
   void Fail(const v1::TaskResult& result, std::string_view what);
 
   const v1::JobSpec& spec_;
   const Results& results_;
   int slots_;
+  const QueuedSteps* queued_ = nullptr;
+  Progress* progress_ = nullptr;
+  Planner* parent_ = nullptr;
+  std::string prefix_;
   v1::Job findings_;
   std::vector<Step> steps_;
+  std::vector<std::string> awaited_;
+  std::size_t built_bytes_ = 0;
   std::set<std::string> asked_;
   std::map<const v1::TaskResult*, v1::RunResult> stand_ins_;
   Decision failure_;
@@ -103,10 +170,20 @@ v1::Outcome OutcomeOf(const v1::TaskResult& result);
 struct Replay {
   Decision decision;
   std::vector<Step> steps;
+  // The steps that have no result. A name may repeat.
+  std::vector<std::string> awaited;
   v1::Job findings;
 };
 
-// Replays the plan for the spec's kind of job.
+// Replays the plan for the spec's kind of job, to learn what to queue. `progress` is as the job's
+// last replay left it, or empty. The steps and findings are complete only if there is a decision.
+Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
+                  const QueuedSteps& queued, Progress& progress);
+
+// The same, for a job that has nothing queued.
 Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots);
+
+// Replays every part, for the steps and findings so far. It builds no task.
+Replay ReplayFindings(const v1::JobSpec& spec, const Results& results);
 
 }  // namespace faultline::proof

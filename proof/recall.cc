@@ -94,8 +94,7 @@ const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
 
 const v1::RunResult* Recall::Run(Side side, std::string_view name) {
   std::string step = fmt::format("test-{}/{}{}", test_.id(), as_proven_ ? "as-proven/" : "", name);
-  v1::RunTask task = planner_.Answered(step) ? v1::RunTask() : TaskFor(side);
-  const v1::RunResult* run = planner_.Run(std::move(step), std::move(task));
+  const v1::RunResult* run = planner_.Run(std::move(step), [&] { return TaskFor(side); });
   if (run == nullptr || varying_.empty()) return run;
   return &normalized_.emplace_back(varying_.Normalize(*run));
 }
@@ -245,26 +244,23 @@ v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spe
 }
 
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&)) {
-  int under_way = 0;
-  for (int index = 0; index < change.bearings_size(); ++index) {
+  v1::Job& findings = planner.findings();
+  return planner.ForEachPart(change.bearings_size(), [&](int index) {
     const v1::Change::Bearing& bearing = change.bearings(index);
-    if (under_way == kTestsAtOnce && !bearing.relevant()) continue;
+    if (planner.spec().has_guard()) findings.set_risk(std::max(findings.risk(), bearing.risk()));
     const std::optional<bool> reached = MayReach(planner, change, index);
-    if (!reached) ++under_way;
-    if (!reached.value_or(false)) continue;
+    if (!reached.value_or(false)) return reached.has_value();
+
     const v1::RememberedTest& test = planner.spec().tests(index);
-    v1::PartVerdict& part = *planner.findings().add_parts();
+    v1::PartVerdict& part = *findings.add_parts();
     part.set_name(test.name());
     part.set_test_id(test.id());
     if (planner.spec().has_guard()) part.set_risk(bearing.risk());
     if (bearing.has_place()) *part.mutable_place() = bearing.place();
-    if (under_way == kTestsAtOnce) continue;
-
     const Decision decision = JudgeIfProven(planner, change, index, judge);
-    under_way += decision ? 0 : 1;
     Settle(decision, part);
-  }
-  return under_way == 0;
+    return decision.has_value();
+  });
 }
 
 }  // namespace faultline::proof

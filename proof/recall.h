@@ -12,9 +12,6 @@
 
 namespace faultline::proof {
 
-// How many of a job's tests are under way at once. It bounds the tasks that a replay has to build.
-inline constexpr int kTestsAtOnce = 128;
-
 // The run that shows whether a change reaches a test is also the first that judges the change.
 inline constexpr std::string_view kFirstRunOnChange = "change/1";
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "common/text.h"
+#include "proof/change.h"
 #include "proof/failures.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
@@ -38,7 +39,7 @@ struct Trial {
   int control_number;
 };
 
-Decision NoTeeth(Planner& planner, const Trial& trial, const v1::RunTask& untouched,
+Decision NoTeeth(Planner& planner, const Trial& trial, RunTaskRef untouched,
                  const v1::RunResult& control, const v1::RunResult& broken) {
   const std::optional<LoadCheck> check =
       CheckLoaded(planner, fmt::format("fatal-edit/{}", trial.number), untouched,
@@ -53,17 +54,15 @@ Decision NoTeeth(Planner& planner, const Trial& trial, const v1::RunTask& untouc
 }
 
 Conclusion JudgeRedBreak(const v1::RunResult& red, const v1::RunResult& control,
-                         const v1::TestCommand& command) {
+                         v1::FailsBy fails_by) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(red, control);
   if (std::ssize(unseen) == red.failures_size()) {
     return DidNotRun(fmt::format("{} failed with the break but was not seen to pass without it.",
                                  ListSome(unseen)));
   }
   for (const v1::Failure& failure : red.failures()) {
-    if (std::ranges::count(unseen, failure.case_id()) > 0) continue;
-    if (TestLacksAName(failure.symptom()) && command.fails_by() != v1::FAILS_BY_MISSING_NAME) {
-      continue;
-    }
+    if (std::ranges::binary_search(unseen, failure.case_id())) continue;
+    if (TestLacksAName(failure.symptom()) && fails_by != v1::FAILS_BY_MISSING_NAME) continue;
     return Conclusion::Of(v1::VERDICT_CAUGHT,
                           fmt::format("The test passed untouched and failed with the break ({}).{}",
                                       Describe(failure.symptom()), EvidenceCaveat(red)));
@@ -81,15 +80,22 @@ Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& pr
     return DidNotRun(recipe.problem().empty() ? "The recipe has no break." : recipe.problem());
   }
 
-  v1::RunTask untouched = RunOn(planner.spec().recipes().snapshot(), planner.spec(), project);
-  if (!recipe.test().empty()) untouched.mutable_command()->add_argv(recipe.test());
+  const v1::JobSpec& spec = planner.spec();
+  const auto untouched = [&] {
+    v1::RunTask task = RunOn(spec.recipes().snapshot(), spec, project);
+    if (!recipe.test().empty()) task.mutable_command()->add_argv(recipe.test());
+    return task;
+  };
   const std::string control_step = fmt::format("untouched/{}", trial.control_number);
   const v1::RunResult* control = planner.Run(control_step, untouched);
   if (control == nullptr) return kWaiting;
   if (control->outcome() != v1::OUTCOME_PASSED) return UnbrokenDidNotPass(*control);
 
-  v1::RunTask broken = untouched;
-  *broken.mutable_tree()->add_edits()->mutable_splice() = recipe.splice();
+  const auto broken = [&] {
+    v1::RunTask task = untouched();
+    *task.mutable_tree()->add_edits()->mutable_splice() = recipe.splice();
+    return task;
+  };
   const v1::RunResult* run = planner.Run(fmt::format("broken/{}", trial.number), broken);
   if (run == nullptr) return kWaiting;
   if (run->outcome() == v1::OUTCOME_PASSED) {
@@ -106,7 +112,7 @@ Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& pr
       ControlFor(planner, control_step, untouched, *control, *run);
   if (!controls) return kWaiting;
   if (!controls->AllPassed()) return UnbrokenDidNotPass(*controls->runs().back());
-  return JudgeRedBreak(controls->Normalize(*run), controls->first(), untouched.command());
+  return JudgeRedBreak(controls->Normalize(*run), controls->first(), FailsByOf(spec, project));
 }
 
 Conclusion Summarize(const v1::Job& findings) {
@@ -149,21 +155,17 @@ Decision PlanRecipes(Planner& planner) {
   if (project == nullptr) return kWaiting;
   if (Decision refusal = RequireCommand(planner.spec(), *project)) return refusal;
 
-  std::map<std::string, int> first_with_test;
-  bool finished = true;
-  int number = 0;
-  for (const v1::Recipe& recipe : recipes) {
-    const int control_number = first_with_test.emplace(recipe.test(), ++number).first->second;
-    const Decision decision = JudgeRecipe(planner, {recipe, number, control_number}, *project);
+  const bool finished = planner.ForEachPart(recipes.size(), [&](int index) {
+    const v1::Recipe& recipe = recipes[index];
+    const auto first_with_test = std::ranges::find(recipes, recipe.test(), &v1::Recipe::test);
+    const int control_index = static_cast<int>(first_with_test - recipes.begin());
+    const Decision decision =
+        JudgeRecipe(planner, {recipe, index + 1, control_index + 1}, *project);
     v1::PartVerdict& part = *planner.findings().add_parts();
     part.set_name(recipe.label());
-    if (decision) {
-      part.set_verdict(decision->verdict);
-      part.set_reason(decision->reason);
-    } else {
-      finished = false;
-    }
-  }
+    Settle(decision, part);
+    return decision.has_value();
+  });
   if (!finished) return kWaiting;
   return Summarize(planner.findings());
 }

@@ -49,21 +49,21 @@ std::string Repeats::Summary() const {
                      AllFailedAlike() ? "" : ", but not in the same cases each time");
 }
 
-std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times,
-                              const v1::RunTask& task) {
+std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times, RunTaskRef task) {
   std::vector<const v1::RunResult*> runs;
   for (int number = 1; number <= times; ++number) {
-    const std::string step = fmt::format("{}/{}", name, number);
-    v1::RunTask asked = planner.Answered(step) ? v1::RunTask() : task;
-    // Watching slows a run down, and plans read only the first one's observation.
-    if (number > 1) asked.clear_watched_paths();
-    runs.push_back(planner.Run(step, std::move(asked)));
+    runs.push_back(planner.Run(fmt::format("{}/{}", name, number), [&] {
+      v1::RunTask asked = task.Get();
+      // Watching slows a run down, and plans read only the first one's observation.
+      if (number > 1) asked.clear_watched_paths();
+      return asked;
+    }));
   }
   if (std::ranges::count(runs, nullptr) > 0) return std::nullopt;
   return Repeats(std::move(runs));
 }
 
-std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, const v1::RunTask& task,
+std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, RunTaskRef task,
                                   const v1::RunResult& green, const v1::RunResult& red) {
   if (!MayHaveVaryingIds(red, green)) return Repeats({&green});
   const v1::RunResult* again = planner.Run(fmt::format("{}/2", step), task);
@@ -89,6 +89,7 @@ std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::
       unseen.push_back(failure.case_id());
     }
   }
+  std::ranges::sort(unseen);
   return unseen;
 }
 

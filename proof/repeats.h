@@ -43,18 +43,17 @@ class Repeats {
 };
 
 // Asks for the steps "<name>/1" to "<name>/<times>" at once. Nothing until all have results.
-std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times,
-                              const v1::RunTask& task);
+std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times, RunTaskRef task);
 
 // The control run `green`, to compare with `red`. If their ids differ in a way that may be random,
 // the task is run again as "<step>/2" to find that out. Nothing while waiting.
-std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, const v1::RunTask& task,
+std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, RunTaskRef task,
                                   const v1::RunResult& green, const v1::RunResult& red);
 
 bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other);
 
-// The cases that failed in `red` and were not seen to pass in `green`. A red run is evidence only
-// beside a green one for which there are none.
+// The cases that failed in `red` and were not seen to pass in `green`, sorted. A red run is
+// evidence only beside a green one for which there are none.
 std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::RunResult& green);
 
 // A sentence, with a space before it, on the cases that passed in `control` and that `green` left

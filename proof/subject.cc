@@ -57,13 +57,18 @@ Decision RequireCommand(const v1::JobSpec& spec, const v1::Project& project) {
       "in faultline.toml.");
 }
 
+v1::FailsBy FailsByOf(const v1::JobSpec& spec, const v1::Project& project) {
+  const v1::FailsBy own = spec.command().fails_by();
+  return own == v1::FAILS_BY_UNSPECIFIED ? project.fails_by() : own;
+}
+
 v1::RunTask RunOn(v1::TreeSpec tree, const v1::JobSpec& spec, const v1::Project& project) {
   v1::RunTask task;
   *task.mutable_tree() = std::move(tree);
   *task.mutable_project() = project;
   v1::TestCommand& command = *task.mutable_command();
   command = spec.command();
-  if (command.fails_by() == v1::FAILS_BY_UNSPECIFIED) command.set_fails_by(project.fails_by());
+  command.set_fails_by(FailsByOf(spec, project));
   if (command.argv().empty()) {
     // The project's command is written for the repository's root.
     *command.mutable_argv() = project.test_command();

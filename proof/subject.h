@@ -27,4 +27,7 @@ v1::TreeSpec WithDrafts(std::string_view commit, const v1::FixSpec& spec);
 // The commit with the fix's test files on it, and then the drafts.
 v1::TreeSpec WithTests(std::string_view commit, const v1::Fix& fix, const v1::FixSpec& spec);
 
+// What the job's command declares, or else the project.
+v1::FailsBy FailsByOf(const v1::JobSpec& spec, const v1::Project& project);
+
 }  // namespace faultline::proof

@@ -63,7 +63,7 @@ fs::path EmbeddedCoordinator::socket() const {
 
 absl::Status EmbeddedCoordinator::Host(FileLock lock) {
   const coordinator::CoordinatorOptions options = {.data_folder = data_folder_,
-                                                   .min_free_bytes = uint64_t{32} << 20,
+                                                   .disk = {.min_free_bytes = uint64_t{32} << 20},
                                                    .reachable = AddressPolicy::Unrestricted(),
                                                    .private_socket = socket(),
                                                    .on_failure = on_failure_};

@@ -10,7 +10,8 @@ absl::Status ExportEvidence(const Backend& backend, const Call& call, const Send
   const auto begin = [&call](Turn& turn) {
     return BeginEvidence(call.caller, call.As<v1::ExportEvidenceRequest>(), turn);
   };
-  ASSIGN_OR_RETURN(const auto header, backend.loop.Ask<v1::EvidenceHeader>(begin));
+  ASSIGN_OR_RETURN(const auto header,
+                   backend.loop.Ask<v1::EvidenceHeader>(begin, call.caller.tenant));
   return WriteEvidence(*backend.store.Snapshot(), header, [&](std::string_view data) {
     RETURN_IF_ERROR(call.still_wanted());
     v1::ExportEvidenceResponse response;

@@ -8,13 +8,13 @@
 #include "coordinator/core/waiting.h"
 #include "coordinator/memory/submission.h"
 #include "coordinator/store/pages.h"
+#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 namespace {
 
-absl::Status CheckNewJob(const v1::CreateJobRequest& request, const Backend& backend) {
-  RETURN_IF_ERROR(Validate(request));
-  return backend.check_disk();
+absl::Status CheckNewJob(const v1::CreateJobRequest& request, const Backend& /*backend*/) {
+  return Validate(request);
 }
 
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
@@ -25,7 +25,7 @@ absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobReque
                                  ? fmt::format("{} cancelled the job.", caller.name)
                                  : request.reason();
   RETURN_IF_ERROR(turn.jobs.Cancel(*job, reason, turn));
-  return ViewOf(*job);
+  return turn.jobs.View(*job, turn);
 }
 
 bool NothingRuns(const JobRecords& job) {
@@ -36,9 +36,9 @@ bool NothingRuns(const JobRecords& job) {
 absl::StatusOr<v1::Job> View(const JobRecords& job, const Backend& backend) {
   v1::Job view = ViewOf(job);
   if (NothingRuns(job)) {
-    ASSIGN_OR_RETURN(
-        *view.mutable_waiting_reason(),
-        backend.loop.Ask<std::string>([&job](Turn& turn) { return WhyWaiting(job, turn); }));
+    ASSIGN_OR_RETURN(*view.mutable_waiting_reason(),
+                     backend.loop.Ask<std::string>(
+                         [&job](Turn& turn) { return WhyWaiting(job, turn); }, job.id.tenant));
   }
   return view;
 }
@@ -58,17 +58,19 @@ absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
   const Range range = {.prefix = open ? keys::OpenJobs(caller.tenant) : keys::Jobs(caller.tenant),
                        .descending = true};
   v1::ListJobsResponse page;
-  const auto add = [&](std::string_view key, JobRecord record) -> absl::StatusOr<bool> {
+  const auto add = [&](std::string_view key, std::string_view value) -> absl::StatusOr<bool> {
+    const JobId id = keys::JobIn(key);
     // The index of open jobs holds no records.
-    if (open) {
-      ASSIGN_OR_RETURN(record,
-                       NeedRecord<JobRecord>(store, keys::Job(keys::JobIn(key)), "such job"));
-    }
-    record.mutable_job()->mutable_spec()->clear_tests();
-    *page.add_jobs() = std::move(*record.mutable_job());
+    absl::StatusOr<JobRecord> record = open
+                                           ? NeedRecord<JobRecord>(store, keys::Job(id), "such job")
+                                           : ParseRecord<JobRecord>(key, value);
+    if (absl::IsDataLoss(record.status())) record = DamagedJob(id, record.status());
+    RETURN_IF_ERROR(record.status());
+    record->mutable_job()->mutable_spec()->clear_tests();
+    *page.add_jobs() = std::move(*record->mutable_job());
     return true;
   };
-  RETURN_IF_ERROR(FillPage<JobRecord>(store, {range}, request, page, add));
+  RETURN_IF_ERROR(FillPage<Unparsed>(store, {range}, request, page, add));
   return page;
 }
 
@@ -77,14 +79,24 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   if (request.content().size() > kMaxUploadBytes) {
     return BadInput("an upload may be at most {} MiB", kMaxUploadBytes / kMebibyte);
   }
-  RETURN_IF_ERROR(backend.check_disk());
+  RETURN_IF_ERROR(backend.disk.Check(caller.tenant, DiskQuota::Use::kUploads));
   v1::UploadResponse response;
   response.set_digest(Sha256(request.content()));
-  const Writes writes = {{keys::Upload(caller.tenant, response.digest()), request.content()},
-                         {keys::UploadTime(caller.tenant, response.digest()),
-                          ToProto(Now().wall).SerializeAsString()}};
-  const absl::ReaderMutexLock lock(&backend.uploads);
-  RETURN_IF_ERROR(backend.store.Commit(writes, Durability::kSynced));
+
+  // Retention removes an upload in the loop, and only if its time is old. So the time comes first.
+  const auto renew = [&](Turn& turn) {
+    turn.batch.Put(keys::UploadTime(caller.tenant, response.digest()),
+                   ToProto(turn.batch.now().wall));
+    return MissingPieces(turn.batch, caller.tenant, response.digest(), request.content());
+  };
+  ASSIGN_OR_RETURN(const auto pieces,
+                   backend.loop.Ask<std::vector<UploadPiece>>(renew, caller.tenant));
+  for (const UploadPiece& piece : pieces) {
+    backend.disk.Pace(caller.tenant, piece.bytes.size());
+    const bool last = &piece == &pieces.back();
+    RETURN_IF_ERROR(backend.store.Commit({{piece.key, std::string(piece.bytes)}},
+                                         last ? Durability::kSynced : Durability::kUnsynced));
+  }
   return response;
 }
 
@@ -93,7 +105,7 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
 std::vector<Method> JobMethods() {
   using enum Access;
   return {
-      InLoop(kMember, SubmitJob, CheckNewJob),
+      NeedingDisk(InLoop(kMember, SubmitJob, CheckNewJob)),
       InLoop(kMember, CancelJob),
       Direct(kMember, Upload),
       Direct(kViewer, ReadJob<v1::GetJobRequest>),

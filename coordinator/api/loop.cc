@@ -1,5 +1,7 @@
 #include "coordinator/api/loop.h"
 
+#include "coordinator/api/turn_meter.h"
+
 namespace faultline::coordinator {
 
 absl::StatusOr<Turned> TakeTurn(Core& core, Store& store, const std::vector<Event>& events,
@@ -23,9 +25,11 @@ Loop::Loop(Core core, Store& store, Hooks hooks) : store_(store), hooks_(std::mo
   });
 }
 
-void Loop::Post(Event event) {
+void Loop::Post(Event event, const std::string& tenant) {
   const absl::MutexLock lock(&mutex_);
-  if (!closed_) events_.push_back(std::move(event));
+  if (closed_) return;
+  queue_.Push(tenant, std::move(event), SteadyNow());
+  posted_.Signal();
 }
 
 void Loop::Stop() {
@@ -34,29 +38,58 @@ void Loop::Stop() {
 }
 
 absl::Status Loop::Run(Core core) {
-  while (const std::optional<std::vector<Event>> events = Drain(core.NextDeadline())) {
-    ASSIGN_OR_RETURN(const Turned turned, TakeTurn(core, store_, *events, Now));
-    hooks_.after_turn(turned.effects, turned.commit_time);
+  while (std::optional<std::vector<FairQueue::Lane>> lanes = Drain(core.NextDeadline())) {
+    RETURN_IF_ERROR(Serve(core, *std::move(lanes)));
   }
   return absl::OkStatus();
 }
 
-std::optional<std::vector<Event>> Loop::Drain(absl::Time deadline) {
-  const auto ready = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    return closed_ || !events_.empty();
-  };
+std::optional<std::vector<FairQueue::Lane>> Loop::Drain(absl::Time deadline) {
   const absl::MutexLock lock(&mutex_);
-  mutex_.AwaitWithTimeout(absl::Condition(&ready), deadline - SteadyNow());
-  if (closed_) return std::nullopt;
-  return std::exchange(events_, {});
+  while (!closed_) {
+    const absl::Time now = SteadyNow();
+    const absl::Time next = std::min(deadline, queue_.NextTime());
+    if (next <= now) return queue_.Take(now);
+    posted_.WaitWithTimeout(&mutex_, next - now);
+  }
+  return std::nullopt;
+}
+
+absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
+  TurnMeter meter;
+  const Event run_lanes = [&](Turn& turn) {
+    for (FairQueue::Lane& lane : lanes) {
+      for (bool in_slice = true; in_slice && !lane.events.empty(); lane.events.pop_front()) {
+        Isolate(turn.batch, [&] { return lane.events.front()(turn); });
+        // An event that met a failing store may have left the core's memory half changed.
+        RETURN_IF_ERROR(turn.batch.store_status());
+        in_slice = meter.Lap(lane.tenant) < lane.time_slice;
+      }
+    }
+    return absl::OkStatus();
+  };
+  ASSIGN_OR_RETURN(Turned turned, TakeTurn(core, store_, {run_lanes}, Now));
+  for (BackgroundWork& work : turned.effects.background) {
+    background_.Run([this, work = std::move(work)] { Post(work.run(), work.tenant); });
+  }
+  hooks_.after_turn(turned.effects, turned.commit_time);
+
+  const std::map<std::string, absl::Duration> spent =
+      std::move(meter).Finish(turned.effects.writes);
+  const absl::Time now = SteadyNow();
+  const absl::MutexLock lock(&mutex_);
+  for (const auto& [tenant, time] : spent) queue_.Charge(tenant, time, now);
+  for (FairQueue::Lane& lane : lanes) queue_.PutBack(std::move(lane));
+  return absl::OkStatus();
 }
 
 void Loop::Close() {
   // Dropping an event answers its caller, so it happens outside the lock.
-  std::vector<Event> dropped;
+  FairQueue dropped;
   const absl::MutexLock lock(&mutex_);
   closed_ = true;
-  dropped.swap(events_);
+  std::swap(dropped, queue_);
+  posted_.Signal();
 }
 
 }  // namespace faultline::coordinator

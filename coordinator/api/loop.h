@@ -4,12 +4,15 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
+#include "coordinator/api/background_threads.h"
+#include "coordinator/api/fair_queue.h"
 #include "coordinator/core/core.h"
 
 namespace faultline::coordinator {
@@ -32,7 +35,8 @@ Reply<Response> SureReply(Reply<Response> reply) {
 }
 
 // The one thread that runs the core: it drains the waiting events, commits one synced batch, and
-// only then replies. Events that arrive during a commit share the next. Thread-safe.
+// only then replies. Events that arrive during a commit share the next, and tenants share the
+// loop's time as FairQueue says. Thread-safe.
 class Loop {
  public:
   // Both are called on the loop's thread.
@@ -46,18 +50,20 @@ class Loop {
   Loop(Core core, Store& store, Hooks hooks);
   ~Loop() { Stop(); }
 
+  // A tenant's events run in order, on its share of the time. The coordinator's own name no tenant.
   // Once the loop has ended, events are dropped.
-  void Post(Event event);
+  void Post(Event event, const std::string& tenant = "");
 
   // Runs `handle` in the loop, and waits until its effects are on disk.
   template <typename Response>
-  absl::StatusOr<Response> Ask(std::function<absl::StatusOr<Response>(Turn&)> handle) {
+  absl::StatusOr<Response> Ask(std::function<absl::StatusOr<Response>(Turn&)> handle,
+                               const std::string& tenant = "") {
     const auto promise = std::make_shared<std::promise<absl::StatusOr<Response>>>();
     std::future<absl::StatusOr<Response>> answer = promise->get_future();
     const auto keep = [promise](absl::StatusOr<Response> got) {
       promise->set_value(std::move(got));
     };
-    Post(CallEvent(std::move(handle), SureReply<Response>(keep)));
+    Post(CallEvent(std::move(handle), SureReply<Response>(keep)), tenant);
     return answer.get();
   }
 
@@ -68,21 +74,25 @@ class Loop {
   absl::Status Run(Core core);
 
   // Waits for events or the deadline. Nothing if the loop should end.
-  std::optional<std::vector<Event>> Drain(absl::Time deadline);
+  std::optional<std::vector<FairQueue::Lane>> Drain(absl::Time deadline);
+  absl::Status Serve(Core& core, std::vector<FairQueue::Lane> lanes);
   void Close();
 
   Store& store_;
   const Hooks hooks_;
 
   absl::Mutex mutex_;
-  std::vector<Event> events_ ABSL_GUARDED_BY(mutex_);
+  absl::CondVar posted_;
+  FairQueue queue_ ABSL_GUARDED_BY(mutex_);
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 
+  BackgroundThreads background_;
   std::thread thread_;
 };
 
 // "Persist, then send": one turn of the core, carried out. Returns its effects, and how long their
-// commit took by `clock`. After an error the core must be thrown away.
+// commit took by `clock`. After an error the core must be thrown away. The caller runs the
+// background work.
 struct Turned {
   Effects effects;
   absl::Duration commit_time;

@@ -12,11 +12,6 @@
 namespace faultline::coordinator {
 namespace {
 
-template <typename Request>
-absl::Status CheckDisk(const Request& /*request*/, const Backend& backend) {
-  return backend.check_disk();
-}
-
 absl::StatusOr<v1::ListActivityResponse> ListActivity(const Caller& caller,
                                                       const v1::ListActivityRequest& request,
                                                       const Reader& store) {
@@ -34,8 +29,8 @@ std::vector<Method> MemoryMethods() {
       InLoop(kAdmin, SetRepository),
       Direct(kViewer, ListRepositories),
 
-      InLoop(kMember, CreateIncident, CheckDisk),
-      InLoop(kMember, UpdateIncident),
+      NeedingDisk(InLoop(kMember, CreateIncident)),
+      NeedingDisk(InLoop(kMember, UpdateIncident)),
       Direct(kViewer, GetIncident),
       Direct(kViewer, ListIncidents),
       Direct(kViewer, ListTrials),
@@ -45,7 +40,7 @@ std::vector<Method> MemoryMethods() {
       Direct(kViewer, ReadTestFile),
       InLoop(kAdmin, QuarantineTest),
       InLoop(kAdmin, ReleaseTest),
-      InLoop(kMember, ExamineTest, CheckDisk),
+      NeedingDisk(InLoop(kMember, ExamineTest)),
 
       Direct(kViewer, GetChecks),
       InLoop(kAdmin, OverrideGuard),

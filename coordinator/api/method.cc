@@ -2,6 +2,15 @@
 
 namespace faultline::coordinator {
 
+Method NeedingDisk(Method method) {
+  method.post = [post = std::move(method.post)](const Backend& backend, Call call,
+                                                Respond respond) {
+    const absl::Status refusal = backend.disk.Check(call.caller.tenant, DiskQuota::Use::kRecords);
+    refusal.ok() ? post(backend, std::move(call), std::move(respond)) : respond(refusal, nullptr);
+  };
+  return method;
+}
+
 const std::vector<Method>& AllMethods() {
   static const std::vector<Method> all = [] {
     std::vector<Method> methods;

@@ -12,6 +12,7 @@
 
 #include "common/http/address_policy.h"
 #include "coordinator/accounts/authentication.h"
+#include "coordinator/api/disk_quota.h"
 #include "coordinator/api/loop.h"
 #include "coordinator/api/watchers.h"
 
@@ -27,11 +28,8 @@ struct Backend {
   Store& store;
   Loop& loop;
   Watchers& watchers;
-  // Held, shared, while an upload is stored. See Sweep.
-  absl::Mutex& uploads;
   uint64_t epoch;
-  // ResourceExhausted while the disk is too full for new work.
-  std::function<absl::Status()> check_disk;
+  DiskQuota& disk;
   // What the URLs that tenants give may reach.
   AddressPolicy reachable;
   Forge& forge;
@@ -117,13 +115,18 @@ Method InLoop(
       const absl::Status refusal = check(call.As<Request>(), backend);
       if (!refusal.ok()) return respond(refusal, nullptr);
     }
+    const std::string tenant = call.caller.tenant;
     auto in_turn = [handle, call = std::move(call)](Turn& turn) {
       return handle(call.caller, call.template As<Request>(), turn);
     };
-    backend.loop.Post(CallEvent(std::move(in_turn), ReplyThrough<Response>(std::move(respond))));
+    backend.loop.Post(CallEvent(std::move(in_turn), ReplyThrough<Response>(std::move(respond))),
+                      tenant);
   };
   return {.request = &Request::default_instance(), .access = access, .post = post};
 }
+
+// The same method of the loop, refused while its tenant has no room for more records.
+Method NeedingDisk(Method method);
 
 // A method that is answered beside the loop, from a snapshot of the store or by the backend.
 template <typename Request, typename Response, typename Source>

@@ -141,7 +141,7 @@ void Rate(const JobRecords& job, v1::PassRates::Kind& kind) {
   for (const TaskRecord& task : job.tasks) {
     if (!task.task().has_run() || task.state() != v1::TASK_STATE_DONE) continue;
     const v1::Outcome outcome = task.result().run().outcome();
-    if (IsMeantToFail(job.job(), task.task().run())) {
+    if (IsMeantToFail(job.job(), TaskOf(job, task).run())) {
       kind.set_meant_to_fail(kind.meant_to_fail() + 1);
     } else if (outcome == v1::OUTCOME_PASSED) {
       kind.set_passed(kind.passed() + 1);

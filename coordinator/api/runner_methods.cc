@@ -1,14 +1,38 @@
 // RunnerService, once a runner has joined.
 
+#include "common/limits.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
 #include "coordinator/api/validation.h"
 #include "coordinator/forge/forge.h"
+#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 namespace {
 
+// A result whose uploads have no room counts as a fault, and the rest of the exchange goes on.
+void DropUploadsOverQuota(const Backend& backend, Call& call) {
+  std::shared_ptr<v1::ExchangeRequest> changed;
+  const auto& completions = call.As<v1::ExchangeRequest>().completions();
+  for (int index = 0; index < completions.size(); ++index) {
+    const v1::Completion& completion = completions[index];
+    if (completion.result().uploads().empty()) continue;
+    // Only a hosted runner holds leases of other tenants than its own.
+    const std::string& tenant =
+        call.caller.tenant == kHostedOwner ? completion.lease().tenant() : call.caller.tenant;
+    const absl::Status room = backend.disk.Check(tenant, DiskQuota::Use::kUploads);
+    if (room.ok()) continue;
+
+    if (!changed) changed = std::make_shared<v1::ExchangeRequest>(call.As<v1::ExchangeRequest>());
+    v1::TaskResult& result = *changed->mutable_completions(index)->mutable_result();
+    result.clear_uploads();
+    result.set_fault(MessageOf(room));
+  }
+  if (changed) call.request = std::move(changed);
+}
+
 void Exchange(const Backend& backend, Call call, Respond respond) {
+  DropUploadsOverQuota(backend, call);
   const auto& request = call.As<v1::ExchangeRequest>();
   if (const absl::Status refusal = Validate(request); !refusal.ok()) {
     respond(refusal, nullptr);
@@ -21,15 +45,18 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
     turn.exchanges.HangUp(holder, sequence, turn.batch);
     return absl::OkStatus();
   };
+  const std::string tenant = call.caller.tenant;
   const auto listener = std::make_shared<std::stop_callback<std::function<void()>>>(
-      call.hang_up, [&loop = backend.loop, hang_up] { loop.Post(hang_up); });
+      call.hang_up, [&loop = backend.loop, hang_up, tenant] { loop.Post(hang_up, tenant); });
   auto reply = ReplyThrough<v1::ExchangeResponse>(
       [listener, respond = std::move(respond)](
           const absl::Status& status, const Message* response) { respond(status, response); });
 
-  backend.loop.Post([call = std::move(call), reply = std::move(reply)](Turn& turn) {
-    return turn.exchanges.Receive(call.caller, call.As<v1::ExchangeRequest>(), reply, turn);
-  });
+  backend.loop.Post(
+      [call = std::move(call), reply = std::move(reply)](Turn& turn) {
+        return turn.exchanges.Receive(call.caller, call.As<v1::ExchangeRequest>(), reply, turn);
+      },
+      tenant);
 }
 
 // The fence, for calls that bypass the loop.
@@ -52,7 +79,9 @@ absl::StatusOr<v1::AppendLogResponse> AppendLog(const Caller& caller,
                                                 const v1::AppendLogRequest& request,
                                                 const Backend& backend) {
   RETURN_IF_ERROR(CheckLease(caller, request, backend));
-  RETURN_IF_ERROR(backend.check_disk());
+  const std::string& tenant = request.lease().tenant();
+  RETURN_IF_ERROR(backend.disk.Check(tenant, DiskQuota::Use::kLogs));
+  backend.disk.Pace(tenant, std::min(request.data().size(), kMaxLogBytes));
   RETURN_IF_ERROR(WriteLog(backend.store, request));
   return v1::AppendLogResponse();
 }
@@ -61,8 +90,9 @@ absl::StatusOr<v1::DownloadResponse> Download(const Caller& caller,
                                               const v1::DownloadRequest& request,
                                               const Backend& backend) {
   RETURN_IF_ERROR(CheckLease(caller, request, backend));
-  ASSIGN_OR_RETURN(std::optional<std::string> content,
-                   backend.store.Get(keys::Upload(request.lease().tenant(), request.digest())));
+  ASSIGN_OR_RETURN(
+      std::optional<std::string> content,
+      ReadUpload(*backend.store.Snapshot(), request.lease().tenant(), request.digest()));
   if (!content) {
     return BadInput("nothing with the digest {} was uploaded", Truncate(request.digest(), 64));
   }

@@ -4,6 +4,7 @@
 #include "coordinator/core/job_view.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/store/records.h"
+#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -15,15 +16,17 @@ class Pieces {
   Pieces(Item* (Message::*add)(), const std::function<absl::Status(const Message&)>& send)
       : add_(add), send_(send) {}
 
-  // `fill(key, value, item)` makes an item of each record under the prefix.
+  // `fill(key, value, item)` makes an item of each record under the prefix, or leaves it empty.
   template <typename Fill>
   absl::Status AddAll(const Reader& reader, const std::string& prefix, Fill fill) {
     absl::Status status;
     RETURN_IF_ERROR(
         reader.Scan({.prefix = prefix}, [&](std::string_view key, std::string_view value) {
-          Item& item = *(message_.*add_)();
+          Item item;
           status = fill(key, value, item);
-          bytes_ += item.ByteSizeLong();
+          const std::size_t size = item.ByteSizeLong();
+          if (size > 0) *(message_.*add_)() = std::move(item);
+          bytes_ += size;
           if (status.ok() && bytes_ > kMebibyte / 2) status = Flush();
           return status.ok();
         }));
@@ -62,12 +65,6 @@ absl::Status AsLogPiece(std::string_view key, std::string_view value, v1::Export
   return absl::OkStatus();
 }
 
-absl::Status AsUpload(std::string_view key, std::string_view value, v1::ExportedItem& item) {
-  item.mutable_upload()->set_digest(std::string(Split(key, '/').back()));
-  item.mutable_upload()->set_content(std::string(value));
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::Status ReadBackup(const Reader& snapshot,
@@ -90,13 +87,21 @@ absl::Status ExportTenant(
     *item.mutable_job() = ViewOf(job);
     return absl::OkStatus();
   };
+  const auto as_upload = [&](std::string_view key, auto /*time*/, Item& item) {
+    const std::string_view digest = Split(key, '/').back();
+    ASSIGN_OR_RETURN(std::optional<std::string> content, ReadUpload(snapshot, tenant, digest));
+    if (!content) return absl::OkStatus();
+    item.mutable_upload()->set_digest(std::string(digest));
+    item.mutable_upload()->set_content(*std::move(content));
+    return absl::OkStatus();
+  };
   Pieces pieces(&v1::ExportTenantResponse::add_items, send);
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Tenant(tenant), AsStored(&Item::mutable_tenant)));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::User(tenant), AsStored(&Item::mutable_user)));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Runner(tenant), AsStored(&Item::mutable_runner)));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Jobs(tenant), as_job));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Logs(tenant), AsLogPiece));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Upload(tenant), AsUpload));
+  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::UploadTime(tenant), as_upload));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Ledger(tenant), AsStored(&Item::mutable_usage)));
   RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Labs(tenant), AsStored(&Item::mutable_labs)));
   RETURN_IF_ERROR(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/limits.h"
 #include "common/text.h"
 
 namespace faultline::coordinator {
@@ -32,6 +33,34 @@ absl::StatusOr<std::string> AdmitJob(const Standing& standing, scheduler::Priori
   }
   if (weekly) return Error(kExhausted, "the {}, and weekly work stops at 80%", used);
   return fmt::format("The {}.", used);
+}
+
+absl::Status CheckRoomForJob(const std::string& tenant, std::size_t open_bytes,
+                             const CoreOptions& options) {
+  if (open_bytes < options.max_open_bytes) return absl::OkStatus();
+  return Error(absl::StatusCode::kResourceExhausted,
+               "the open jobs of the tenant {} take over {} MiB, which is the limit; wait for some "
+               "to end",
+               tenant, options.max_open_bytes / kMebibyte);
+}
+
+std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_bytes,
+                                       const CoreOptions& options) {
+  if (job_bytes > options.max_job_bytes) {
+    return fmt::format(
+        "The job's tasks and results take over {} MiB, which is the limit. Split the job, or "
+        "narrow "
+        "its command to fewer test cases.",
+        options.max_job_bytes / kMebibyte);
+  }
+  const std::size_t limit = options.max_open_bytes + options.max_open_bytes / 2;
+  if (open_bytes > limit) {
+    return fmt::format(
+        "The tenant's open jobs grew past {} MiB, which is the limit. Run the job again when fewer "
+        "are open.",
+        limit / kMebibyte);
+  }
+  return std::nullopt;
 }
 
 scheduler::Allowance AllowanceOf(const Standing& standing, const CoreOptions& options) {

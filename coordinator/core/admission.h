@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "coordinator/core/ledger.h"
@@ -13,6 +14,14 @@ namespace faultline::coordinator {
 // A refusal, or else a warning for the job, which may be empty.
 absl::StatusOr<std::string> AdmitJob(const Standing& standing, scheduler::Priority priority,
                                      uint32_t open_jobs, const CoreOptions& options);
+
+// Refuses a job while the tenant's open ones take too much memory.
+absl::Status CheckRoomForJob(const std::string& tenant, std::size_t open_bytes,
+                             const CoreOptions& options);
+
+// The reason to abort a job that has grown to this size, if there is one.
+std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_bytes,
+                                       const CoreOptions& options);
 
 scheduler::Allowance AllowanceOf(const Standing& standing, const CoreOptions& options);
 

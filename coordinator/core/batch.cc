@@ -6,6 +6,19 @@
 
 namespace faultline::coordinator {
 
+absl::StatusOr<std::optional<std::string>> Batch::LatchingReader::Get(
+    const std::string& key) const {
+  absl::StatusOr<std::optional<std::string>> value = store_.Get(key);
+  status_.Update(value.status());
+  return value;
+}
+
+absl::Status Batch::LatchingReader::Scan(const Range& range, const Visitor& visit) const {
+  absl::Status scanned = store_.Scan(range, visit);
+  status_.Update(scanned);
+  return scanned;
+}
+
 absl::StatusOr<std::optional<std::string>> Batch::Get(const std::string& key) const {
   const auto written = effects_.writes.find(key);
   if (written != effects_.writes.end()) return written->second;
@@ -20,22 +33,57 @@ absl::Status Batch::Scan(const Range& range, const Visitor& visit) const {
   };
   if (!in_range()) return store_.Scan(range, visit);
 
-  // Rare enough to merge in memory.
-  Writes merged;
-  for (; in_range(); ++written) merged.insert(*written);
-  RETURN_IF_ERROR(store_.Scan(range, [&merged](std::string_view key, std::string_view value) {
-    merged.try_emplace(std::string(key), value);
-    return true;
-  }));
-  std::vector<std::pair<std::string, std::optional<std::string>>> entries(merged.begin(),
-                                                                          merged.end());
-  if (range.descending) std::ranges::reverse(entries);
-  for (const auto& [key, value] : entries) {
-    const bool past =
-        range.past.empty() || (range.descending ? key < range.past : key > range.past);
-    if (past && value && !visit(key, *value)) break;
+  // A copy, in the order of the scan, since `visit` may write.
+  std::vector<std::pair<std::string, std::optional<std::string>>> own;
+  const auto comes_before = [&range](std::string_view one, std::string_view other) {
+    return range.descending ? other < one : one < other;
+  };
+  for (; in_range(); ++written) {
+    if (range.past.empty() || comes_before(range.past, written->first)) own.emplace_back(*written);
   }
+  if (range.descending) std::ranges::reverse(own);
+
+  auto next = own.begin();
+  bool go_on = true;
+  const auto visit_next = [&] {
+    const auto& [key, value] = *next++;
+    go_on = !value || visit(key, *value);
+  };
+  RETURN_IF_ERROR(store_.Scan(range, [&](std::string_view key, std::string_view value) {
+    while (go_on && next != own.end() && comes_before(next->first, key)) visit_next();
+    if (!go_on) return false;
+    if (next != own.end() && next->first == key) {
+      visit_next();
+    } else {
+      go_on = visit(key, value);
+    }
+    return go_on;
+  }));
+  while (go_on && next != own.end()) visit_next();
   return absl::OkStatus();
+}
+
+absl::Status Batch::Atomically(absl::FunctionRef<absl::Status()> change) {
+  const std::size_t earlier_writes = undo_.size();
+  const std::size_t earlier_events = unseen_events_.size();
+  const uint64_t earlier_job_changes = job_changes_;
+  ++depth_;
+  absl::Status status = change();
+  --depth_;
+
+  if (!status.ok() && job_changes_ == earlier_job_changes) {
+    for (; undo_.size() > earlier_writes; undo_.pop_back()) {
+      auto& [key, before] = undo_.back();
+      if (before) {
+        effects_.writes[key] = *std::move(before);
+      } else {
+        effects_.writes.erase(key);
+      }
+    }
+    unseen_events_.resize(std::min(earlier_events, unseen_events_.size()));
+  }
+  if (depth_ == 0) undo_.clear();
+  return status;
 }
 
 absl::StatusOr<uint64_t> Batch::Next(const std::string& counter) {
@@ -53,59 +101,101 @@ void Batch::Put(std::string key, const google::protobuf::MessageLite& record) {
 }
 
 void Batch::Put(std::string key, std::string value) {
-  effects_.writes.insert_or_assign(std::move(key), std::move(value));
+  Write(std::move(key), std::move(value));
 }
 
 void Batch::Delete(std::string key) {
-  effects_.writes.insert_or_assign(std::move(key), std::nullopt);
+  Write(std::move(key), std::nullopt);
+}
+
+void Batch::Write(std::string key, std::optional<std::string> value) {
+  const auto [written, is_new] = effects_.writes.try_emplace(std::move(key));
+  if (depth_ > 0) {
+    Undo& undo = undo_.emplace_back(written->first, std::nullopt);
+    if (!is_new) undo.second.emplace(std::move(written->second));
+  }
+  written->second = std::move(value);
 }
 
 absl::StatusOr<const JobRecords*> Batch::Job(const JobId& id) {
   auto found = jobs_.find(id);
   if (found == jobs_.end()) {
-    std::unique_ptr<JobRecords> records = cache_ == nullptr ? nullptr : cache_->Take(id);
-    if (!records) {
+    std::shared_ptr<LoadedJob> job = memory_.cache.Take(id);
+    if (!job) {
       ASSIGN_OR_RETURN(JobRecords stored, LoadJob(store_, id));
-      records = std::make_unique<JobRecords>(std::move(stored));
+      job = std::make_shared<LoadedJob>(std::move(stored));
     }
-    found = jobs_.emplace(id, Loaded{.records = std::move(records)}).first;
+    const std::size_t counted = job->records().open() ? job->Bytes() : 0;
+    found = jobs_.emplace(id, Entry{.job = std::move(job), .counted_bytes = counted}).first;
   }
-  return found->second.records.get();
+  return &found->second.job->records();
 }
 
 const JobRecords& Batch::AddJob(const JobId& id) {
-  Loaded added = {.records = std::make_unique<JobRecords>(JobRecords{.id = id}),
-                  .job_changed = true};
-  return *jobs_.emplace(id, std::move(added)).first->second.records;
+  ++job_changes_;
+  Entry added = {.job = std::make_shared<LoadedJob>(JobRecords{.id = id}), .job_changed = true};
+  return jobs_.emplace(id, std::move(added)).first->second.job->records();
 }
 
 JobRecord& Batch::Change(const JobRecords& job) {
-  Loaded& loaded = jobs_.at(job.id);
-  loaded.job_changed = true;
-  return loaded.records->record;
+  ++job_changes_;
+  Entry& entry = jobs_.at(job.id);
+  entry.job_changed = true;
+  entry.job->NoteJobChanged();
+  return entry.job->records().record;
 }
 
 TaskRecord& Batch::Change(const JobRecords& job, uint32_t task) {
-  Loaded& loaded = jobs_.at(job.id);
-  loaded.changed_tasks.insert(task);
-  return loaded.records->tasks.at(task - 1);
+  ++job_changes_;
+  Entry& entry = jobs_.at(job.id);
+  entry.changed_tasks.insert(task);
+  entry.job->NoteTaskChanged(task);
+  return entry.job->records().tasks.at(task - 1);
 }
 
-TaskRecord& Batch::AddTask(const JobRecords& job) {
-  std::deque<TaskRecord>& tasks = jobs_.at(job.id).records->tasks;
-  const auto number = static_cast<uint32_t>(tasks.size() + 1);
-  tasks.emplace_back().set_number(number);
+TaskRecord& Batch::AddTask(const JobRecords& job, v1::Task task) {
+  JobRecords& records = jobs_.at(job.id).job->records();
+  const auto number = static_cast<uint32_t>(records.tasks.size() + 1);
+  TaskRecord& record = records.tasks.emplace_back();
+  record.set_number(number);
+  SetTask(records, record, std::move(task));
   return Change(job, number);
 }
 
+std::size_t Batch::Measure(const JobRecords& job) {
+  Entry& entry = jobs_.at(job.id);
+  const std::size_t bytes = entry.job->Bytes();
+  const std::size_t counted = job.open() ? bytes : 0;
+  if (counted != entry.counted_bytes) {
+    std::size_t& total = memory_.bytes_by_tenant[job.id.tenant];
+    total += counted;
+    total -= std::min(total, std::exchange(entry.counted_bytes, counted));
+  }
+  return bytes;
+}
+
+std::size_t Batch::OpenBytes(const std::string& tenant) const {
+  const auto found = memory_.bytes_by_tenant.find(tenant);
+  return found == memory_.bytes_by_tenant.end() ? 0 : found->second;
+}
+
+void Batch::WriteChanges(Entry& entry) {
+  JobRecords& job = entry.job->records();
+  if (entry.job_changed) Put(keys::Job(job.id), job.record);
+  for (const uint32_t number : entry.changed_tasks) {
+    Put(keys::Task(job.id, number), job.tasks.at(number - 1));
+  }
+  for (; job.stored_chunks < job.chunks.size(); ++job.stored_chunks) {
+    Put(keys::Chunk(job.id, job.stored_chunks), job.chunks.at(job.stored_chunks));
+  }
+  Measure(job);
+  effects_.changed_jobs.push_back(job.id);
+}
+
 Effects Batch::Finish() && {
-  for (auto& [id, loaded] : jobs_) {
-    if (loaded.job_changed) Put(keys::Job(id), loaded.records->record);
-    for (const uint32_t number : loaded.changed_tasks) {
-      Put(keys::Task(id, number), loaded.records->tasks.at(number - 1));
-    }
-    if (loaded.job_changed || !loaded.changed_tasks.empty()) effects_.changed_jobs.push_back(id);
-    if (cache_ != nullptr && loaded.records->open()) cache_->Put(std::move(loaded.records));
+  for (auto& [id, entry] : jobs_) {
+    if (entry.job_changed || !entry.changed_tasks.empty()) WriteChanges(entry);
+    if (entry.job->records().open()) memory_.cache.Put(std::move(entry.job));
   }
   return std::move(effects_);
 }

@@ -7,9 +7,14 @@
 
 namespace faultline::coordinator {
 
+void Isolate(Batch& batch, absl::FunctionRef<absl::Status()> part) {
+  absl::Status status = batch.Atomically(part);
+  if (IsStoreFailure(status)) batch.observations().errors.push_back(std::move(status));
+}
+
 Core::Core(const CoreOptions& options, uint64_t epoch)
     : options_(options),
-      cache_(options.cached_job_bytes),
+      memory_{.cache = JobCache(options.cached_job_bytes)},
       tasks_(options, epoch),
       exchanges_(options.lease_duration, epoch) {}
 
@@ -19,21 +24,29 @@ absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& optio
   core.overseer_ = std::move(overseer);
   ASSIGN_OR_RETURN(const std::vector<JobId> open, ListOpenJobs(store, keys::kAllOpenJobs));
   for (const JobId& id : open) {
-    ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
+    absl::StatusOr<JobRecords> stored = LoadJob(store, id);
+    if (absl::IsNotFound(stored.status())) continue;
+    RETURN_IF_ERROR(stored.status());
+    LoadedJob job(*std::move(stored));
+    if (!job.records().open()) continue;
+    core.memory_.bytes_by_tenant[id.tenant] += job.Bytes();
     core.jobs_.Restore(job, options, now);
-    core.tasks_.Restore(job, now);
+    core.tasks_.Restore(job.records(), now);
   }
   return core;
 }
 
 absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>& events,
                                    Moment now) {
-  Batch batch(store, now, &cache_);
+  Batch batch(store, now, &memory_);
   Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
   RETURN_IF_ERROR(tasks_.BeginTurn(batch));
-  RETURN_IF_ERROR(jobs_.RestartOutdated(turn));
+  RETURN_IF_ERROR(jobs_.ResumeRestored(turn));
   // Events come before expiry: a renewal that waited for a slow commit is not the runner's silence.
-  for (const Event& event : events) RETURN_IF_ERROR(event(turn));
+  for (const Event& event : events) {
+    Isolate(batch, [&] { return event(turn); });
+    RETURN_IF_ERROR(batch.store_status());
+  }
   RETURN_IF_ERROR(tasks_.Expire(batch));
   RETURN_IF_ERROR(AdvanceJobs(turn));
   RETURN_IF_ERROR(jobs_.Expire(turn));
@@ -42,8 +55,10 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
   // What is left are the tasks that were dropped since, whose jobs may be erased by the next turn.
   tasks_.news().stirred_jobs.clear();
   RETURN_IF_ERROR(StopHopelessShunning(turn));
-  RETURN_IF_ERROR(UpdateAllowances(turn));
+  UpdateAllowances(turn);
   RETURN_IF_ERROR(exchanges_.Dispatch(turn));
+  RETURN_IF_ERROR(jobs_.StartReplays(turn));
+  RETURN_IF_ERROR(batch.store_status());
   return std::move(batch).Finish();
 }
 
@@ -68,9 +83,9 @@ absl::Status Core::Oversee(Turn& turn) {
   do {
     for (const JobId& id : ended) {
       ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
-      RETURN_IF_ERROR(overseer_->JobEnded(*job, turn));
+      Isolate(turn.batch, [&] { return overseer_->JobEnded(*job, turn); });
     }
-    RETURN_IF_ERROR(overseer_->Act(turn));
+    overseer_->Act(turn);
     ended = jobs_.TakeEnded();
   } while (!ended.empty());
   return absl::OkStatus();
@@ -88,19 +103,20 @@ absl::Status Core::StopHopelessShunning(Turn& turn) {
   return absl::OkStatus();
 }
 
-absl::Status Core::UpdateAllowances(Turn& turn) {
+void Core::UpdateAllowances(Turn& turn) {
   const Moment& now = turn.batch.now();
   std::set<std::string>& tenants = tasks_.news().stirred_tenants;
   for (std::string& tenant : quota_checks_.TakeDue(now.steady)) tenants.insert(std::move(tenant));
-
   for (const std::string& tenant : tenants) {
-    ASSIGN_OR_RETURN(const Standing standing, StandingOf(turn.batch, tenant, MonthOf(now.wall)));
-    tasks_.SetAllowance(tenant, AllowanceOf(standing, options_));
-    if (standing.quota_state() != scheduler::QuotaState::kAmple) {
-      quota_checks_.Set(tenant, now.steady + absl::Minutes(10));
-    }
+    Isolate(turn.batch, [&] {
+      ASSIGN_OR_RETURN(const Standing standing, StandingOf(turn.batch, tenant, MonthOf(now.wall)));
+      tasks_.SetAllowance(tenant, AllowanceOf(standing, options_));
+      if (standing.quota_state() != scheduler::QuotaState::kAmple) {
+        quota_checks_.Set(tenant, now.steady + absl::Minutes(10));
+      }
+      return absl::OkStatus();
+    });
   }
-  return absl::OkStatus();
 }
 
 }  // namespace faultline::coordinator

@@ -26,19 +26,20 @@ struct Turn {
   Exchanges& exchanges;
 };
 
-// Like the core, an event reads no clock and does no I/O. An error means that the store failed.
-using Event = std::function<absl::Status(Turn&)>;
-
-// The event for a call. `handle` must change nothing before it refuses one.
+// The event for a call. An error is the caller's answer. See Event for what it undoes.
 template <typename Response, typename Handler>
 Event CallEvent(Handler handle, Reply<Response> reply) {
   return [handle = std::move(handle), reply = std::move(reply)](Turn& turn) mutable {
     absl::StatusOr<Response> response = handle(turn);
-    if (IsStoreFailure(response.status())) return response.status();
+    absl::Status status = response.status();
     turn.batch.Send(std::move(reply), std::move(response));
-    return absl::OkStatus();
+    return status;
   };
 }
+
+// Runs a part of a turn whose failure must not stop the rest, such as one tenant's. An error that
+// is not a refusal is kept for the operator's log.
+void Isolate(Batch& batch, absl::FunctionRef<absl::Status()> part);
 
 // Every decision of the coordinator. It reads no clock, starts no thread and writes nothing: it
 // takes events, a view of the store and the time, and returns what should be done. Memory holds
@@ -49,8 +50,8 @@ class Core {
                                       uint64_t epoch, Moment now,
                                       std::unique_ptr<Overseer> overseer = nullptr);
 
-  // `store` must show the writes of all earlier steps. After an error, or if the writes cannot be
-  // committed, this object is ahead of the disk and must be thrown away.
+  // `store` must show the writes of all earlier steps. Fails only if the store does. Then, or if
+  // the writes cannot be committed, this object is ahead of the disk and must be thrown away.
   absl::StatusOr<Effects> Step(const Reader& store, const std::vector<Event>& events, Moment now);
 
   // When Step should be called even without events, on the steady clock.
@@ -62,10 +63,10 @@ class Core {
   absl::Status AdvanceJobs(Turn& turn);
   absl::Status Oversee(Turn& turn);
   absl::Status StopHopelessShunning(Turn& turn);
-  absl::Status UpdateAllowances(Turn& turn);
+  void UpdateAllowances(Turn& turn);
 
   CoreOptions options_;
-  JobCache cache_;
+  OpenJobMemory memory_;
   Jobs jobs_;
   Tasks tasks_;
   Fleet fleet_;

@@ -13,6 +13,19 @@
 
 namespace faultline::coordinator {
 
+struct Turn;
+
+// Like the core, an event reads no clock and does no I/O. If it fails and has changed no job, its
+// writes are undone.
+using Event = std::function<absl::Status(Turn&)>;
+
+// Work for another thread, which may take long. The event that it returns must be given to the core
+// that asked for it.
+struct BackgroundWork {
+  std::string tenant;
+  std::function<Event()> run;
+};
+
 // Called at most once, and only after the writes that it speaks of are on disk. Must not block.
 template <typename Response>
 using Reply = std::function<void(absl::StatusOr<Response>)>;
@@ -29,6 +42,8 @@ struct Observations {
   };
 
   std::vector<Note> notes;
+  // What went wrong without stopping the core, such as a damaged record.
+  std::vector<absl::Status> errors;
   std::vector<Wait> waits;
   std::vector<v1::UsageEntry> attempts;
   std::vector<v1::Outcome> outcomes;
@@ -41,6 +56,7 @@ struct Effects {
   Writes writes;
   std::vector<std::function<void()>> replies;
   std::vector<JobId> changed_jobs;
+  std::vector<BackgroundWork> background;
   Observations observations;
 };
 

@@ -62,9 +62,8 @@ absl::Duration Staggered(absl::Duration wait, uint64_t call_number) {
 absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest& request,
                                 Reply<v1::ExchangeResponse> reply, Turn& turn) {
   if (absl::Status refusal = Admit(caller, request, turn); !refusal.ok()) {
-    if (IsStoreFailure(refusal)) return refusal;
-    turn.batch.Send(std::move(reply), std::move(refusal));
-    return absl::OkStatus();
+    turn.batch.Send(std::move(reply), refusal);
+    return refusal;
   }
   const Holder holder = {caller.token.runner(), request.session_id()};
   if (calls_.contains(holder)) {
@@ -299,7 +298,7 @@ absl::Status Exchanges::GrantUnmentioned(const Holder& holder, Call& call, Turn&
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
     v1::Grant& grant = *call.response.add_grants();
     *grant.mutable_lease() = LeaseIdOf(task, attempt);
-    *grant.mutable_task() = job->tasks.at(task.number - 1).task();
+    *grant.mutable_task() = TaskOf(*job, job->tasks.at(task.number - 1));
     bytes += grant.ByteSizeLong();
     turn.fleet.NoteMirror(holder, {task.tenant, grant.task().repository().url()});
   }

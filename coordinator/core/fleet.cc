@@ -99,21 +99,24 @@ scheduler::Mismatch Fleet::NearestMiss(const std::string& tenant,
   return nearest;
 }
 
-int Fleet::SlotsFor(const JobRecords& job, const Tasks& tasks) const {
+int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,
+                    const Tasks& tasks) const {
   const std::string& tenant = job.id.tenant;
   if (const std::string& session = job.job().spec().session_id(); !session.empty()) {
     return std::max(CountAt(dedicated_slots_, {tenant, session}), 1);
   }
   const int hosted = job.record.self_hosted_only() ? 0 : CountAt(shared_slots_, "");
-  const auto own = std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
-  const int taken = tasks.queue().running(tenant) - static_cast<int>(own);
+  int own = 0;
+  int begun = 0;
+  for (const auto& [step, number] : queued) {
+    const TaskRecord& task = job.tasks.at(number - 1);
+    if (task.state() == v1::TASK_STATE_RUNNING) ++own;
+    if (!task.attempts().empty()) ++begun;
+  }
+  const int taken = tasks.queue().running(tenant) - own;
   // Work that has begun is not given up because its runner drains, or has not called since a
   // restart.
-  const auto begun = std::ranges::count_if(job.tasks, [](const TaskRecord& task) {
-    return IsUnfinished(task) && !task.attempts().empty();
-  });
-  const int slots =
-      std::max(hosted + CountAt(shared_slots_, tenant) - taken, static_cast<int>(begun));
+  const int slots = std::max(hosted + CountAt(shared_slots_, tenant) - taken, begun);
   // A large fleet is shared, and running far ahead is mostly waste.
   constexpr int kMostAhead = 32;
   return std::clamp(slots, 1, kMostAhead);

@@ -54,7 +54,7 @@ class Fleet {
   scheduler::Mismatch NearestMiss(const std::string& tenant, const scheduler::Needs& needs) const;
 
   // How many tasks of this job could run at once, were the fleet to start nothing else.
-  int SlotsFor(const JobRecords& job, const Tasks& tasks) const;
+  int SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued, const Tasks& tasks) const;
 
   // Adds what is known of a stored runner while it is connected.
   void Describe(v1::Runner& runner, const Tasks& tasks) const;

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "absl/container/flat_hash_map.h"
-#include "coordinator/store/job_records.h"
+#include "coordinator/core/loaded_job.h"
 
 namespace faultline::coordinator {
 
@@ -13,18 +13,18 @@ namespace faultline::coordinator {
 // Only the core writes an open job, so what it keeps here is what the store has.
 class JobCache {
  public:
-  // Of the records as they are stored. In memory they take about four times as much.
+  // As LoadedJob::Bytes counts.
   explicit JobCache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
 
   // Removes and returns the job. Null if it is not here.
-  std::unique_ptr<JobRecords> Take(const JobId& id);
+  std::shared_ptr<LoadedJob> Take(const JobId& id);
 
   // The job must not be here already. Those that were put longest ago make room.
-  void Put(std::unique_ptr<JobRecords> job);
+  void Put(std::shared_ptr<LoadedJob> job);
 
  private:
   struct Entry {
-    std::unique_ptr<JobRecords> job;
+    std::shared_ptr<LoadedJob> job;
     std::size_t bytes;
   };
 

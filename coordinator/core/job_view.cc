@@ -62,10 +62,11 @@ proof::Results ResultsOf(const JobRecords& job) {
   return results;
 }
 
-proof::Replay ReplayJob(const JobRecords& job, int slots) {
+proof::Replay ReplayFindings(const JobRecords& job) {
+  if (!job.damage.empty()) return {};
   // A query can see a job of other rules before the core's first turn has restarted it.
   const bool current = RulesOf(job.job()) == kRulesVersion;
-  return proof::ReplayPlan(job.job().spec(), current ? ResultsOf(job) : proof::Results(), slots);
+  return proof::ReplayFindings(job.job().spec(), current ? ResultsOf(job) : proof::Results());
 }
 
 std::vector<uint32_t> PlanOrder(const JobRecords& job, const proof::Replay& replay) {
@@ -87,19 +88,25 @@ absl::Duration SandboxTime(const JobRecords& job) {
   return sum;
 }
 
-v1::Job ViewOf(const JobRecords& job) {
-  v1::Job view = job.job();
+v1::Job SummaryOf(const JobRecords& job) {
+  v1::Job summary = job.job();
   // There may be thousands, and the parts name those that matter.
-  view.mutable_spec()->clear_tests();
+  summary.mutable_spec()->clear_tests();
+  return summary;
+}
+
+v1::Job ViewOf(const JobRecords& job) {
+  v1::Job view = SummaryOf(job);
   std::vector<uint32_t> order(job.record.plan_order().begin(), job.record.plan_order().end());
-  if (job.open()) {
-    const proof::Replay replay = ReplayJob(job, /*slots=*/1);
+  if (job.open() || job.record.lacks_findings()) {
+    const proof::Replay replay = ReplayFindings(job);
     view.MergeFrom(replay.findings);
     *view.mutable_sandbox_time() = ToProto(SandboxTime(job));
     order = PlanOrder(job, replay);
   }
   for (const uint32_t number : order) {
-    const TaskRecord& task = job.tasks.at(number - 1);
+    if (number == 0 || number > job.tasks.size()) continue;
+    const TaskRecord& task = job.tasks[number - 1];
     // Runs that a plan started ahead and then did not need are of no interest.
     const bool unneeded =
         task.state() == v1::TASK_STATE_DROPPED && view.state() != v1::JOB_STATE_CANCELLED;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "coordinator/core/caller.h"
+#include "coordinator/core/replay_queue.h"
 #include "coordinator/core/tasks.h"
 #include "faultline/v1/job_service.pb.h"
 #include "proof/plan.h"
@@ -18,11 +19,12 @@ struct Turn;
 class Jobs {
  public:
   // Indexes a stored job that is open.
-  void Restore(const JobRecords& job, const CoreOptions& options, const Moment& now);
+  void Restore(LoadedJob& job, const CoreOptions& options, const Moment& now);
 
-  // Starts the restored jobs of other rules again, with none of their results. Their attempts stay
-  // in the records and the ledger. Comes before a turn's events, so that no old lease is honoured.
-  absl::Status RestartOutdated(Turn& turn);
+  // Ends the restored jobs that are damaged. Those of other rules start again with none of their
+  // results, and their attempts stay in the records and the ledger. Comes before a turn's events,
+  // so that no old lease is honoured.
+  absl::Status ResumeRestored(Turn& turn);
 
   // Returns the new job, or the one that this request made before. It must have been validated.
   absl::StatusOr<const JobRecords*> Create(const Caller& caller,
@@ -34,13 +36,21 @@ class Jobs {
   // Ends an open job as bad input.
   absl::Status Refuse(const JobRecords& job, std::string reason, Turn& turn);
 
-  // Replays an open job's plan, and makes its tasks what the plan asks for, or ends it.
+  // Replays an open job's plan, and makes its tasks what the plan asks for, or ends it. For
+  // a large job that happens in a later turn.
   absl::Status Advance(const JobRecords& job, Turn& turn);
+
+  // Hands the replays of large jobs to other threads. Comes last in a turn.
+  absl::Status StartReplays(Turn& turn);
+
+  // The whole view of a small job, and the summary of a large one.
+  v1::Job View(const JobRecords& job, Turn& turn) const;
 
   // Ends the jobs that have waited for too long.
   absl::Status Expire(Turn& turn);
   absl::Time NextDeadline() const {
-    return outdated_.empty() ? queue_deadlines_.Next() : absl::InfinitePast();
+    const bool has_work = !unresumed_.empty() || replays_.CanStart();
+    return has_work ? absl::InfinitePast() : queue_deadlines_.Next();
   }
 
   std::size_t open() const;
@@ -51,15 +61,24 @@ class Jobs {
  private:
   absl::StatusOr<const JobRecords*> Admit(const Caller& caller, const v1::CreateJobRequest& request,
                                           Turn& turn);
-  absl::Status End(const JobRecords& job, const proof::Replay& replay,
+  absl::Status Restart(const JobRecords& job, Turn& turn);
+  bool IsLarge(const JobRecords& job, Turn& turn) const;
+  absl::Status FinishReplay(LoadedJob& replayed, PlanState state, proof::Replay replay, Turn& turn);
+  absl::Status Follow(const JobRecords& job, const proof::QueuedSteps& queued, proof::Replay replay,
+                      Turn& turn);
+  // Ends a job that its plan has not concluded, unless the plan concludes it now.
+  absl::Status Stop(const JobRecords& job, v1::JobState state, std::string reason, Turn& turn);
+  // Without a replay, readers make their own.
+  absl::Status End(const JobRecords& job, const proof::Replay* replay,
                    const proof::Conclusion& conclusion, Turn& turn);
   void RestartQueueDeadline(const JobRecords& job, const CoreOptions& options, const Moment& now);
 
   std::map<std::string, uint32_t> open_by_tenant_;
   scheduler::Deadlines<JobId> queue_deadlines_;
   std::vector<JobId> ended_;
-  // Open jobs of other rules.
-  std::vector<JobId> outdated_;
+  // Restored jobs that are damaged, or of other rules.
+  std::vector<JobId> unresumed_;
+  ReplayQueue replays_;
 };
 
 }  // namespace faultline::coordinator

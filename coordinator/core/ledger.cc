@@ -21,8 +21,7 @@ absl::StatusOr<absl::Duration> BilledIn(const Reader& reader, const std::string&
 
 }  // namespace
 
-absl::Status BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task,
-                         absl::Duration claimed) {
+void BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed) {
   Attempt& attempt = *task.mutable_attempts()->rbegin();
   const absl::Duration held = FromProto(attempt.end_time()) - FromProto(attempt.start_time());
   *attempt.mutable_sandbox_time() =
@@ -42,8 +41,11 @@ absl::Status BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task,
   entry.set_ending(attempt.ending());
   *entry.mutable_sandbox_time() = attempt.sandbox_time();
   entry.set_billed(IsBilled(attempt.ending()));
-  return Book(batch, job.id.tenant,
-              fmt::format("{:x}/{:x}/{:x}", job.id.number, entry.task(), entry.attempt()), entry);
+  // Only the month's total can fail, and the row is kept all the same.
+  const absl::Status booked =
+      Book(batch, job.id.tenant,
+           fmt::format("{:x}/{:x}/{:x}", job.id.number, entry.task(), entry.attempt()), entry);
+  if (!booked.ok()) batch.observations().errors.push_back(booked);
 }
 
 absl::Status Book(Batch& batch, const std::string& tenant, std::string_view row,

@@ -10,8 +10,7 @@ namespace faultline::coordinator {
 
 // Books the task's last attempt, which has just ended, in the same batch. The time is what the
 // runner claims, but never more than the lease lasted.
-absl::Status BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task,
-                         absl::Duration claimed);
+void BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed);
 
 // Adds a row to the ledger, and to the month's total if it is billed. `row` must be unique.
 absl::Status Book(Batch& batch, const std::string& tenant, std::string_view row,

@@ -19,7 +19,7 @@ scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task) {
   const v1::JobSpec& spec = job.job().spec();
   scheduler::Needs needs = {
       .priority = PriorityOf(spec),
-      .capabilities = Capabilities::NeededBy(task.task()),
+      .capabilities = Capabilities::NeededBy(TaskOf(job, task)),
       .labels = ToVector(spec.labels()),
       .pool = spec.pool(),
       .self_hosted_only = job.record.self_hosted_only(),

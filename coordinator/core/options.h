@@ -19,8 +19,20 @@ struct CoreOptions {
   uint32_t max_open_jobs = 10'000;
   // How many of a tenant's weekly tasks run at once.
   uint32_t max_weekly_tasks = 8;
-  // How much of the open jobs' records is kept at hand. See JobCache.
-  std::size_t cached_job_bytes = std::size_t{16} << 20;
+  // The sizes below are of jobs in memory, as LoadedJob::Bytes counts.
+
+  // A job that grows past this is aborted.
+  std::size_t max_job_bytes = std::size_t{96} << 20;
+
+  // A tenant whose open jobs take more gets no new one. Past 1.5 times as much, one that grows is
+  // aborted.
+  std::size_t max_open_bytes = std::size_t{256} << 20;
+
+  // The plan of a larger job is replayed outside the loop.
+  std::size_t max_inline_replay_bytes = std::size_t{64} << 10;
+
+  // How much of the open jobs is kept at hand. See JobCache.
+  std::size_t cached_job_bytes = std::size_t{128} << 20;
 };
 
 }  // namespace faultline::coordinator

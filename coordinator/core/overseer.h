@@ -16,8 +16,8 @@ class Overseer {
   // Called once for each job, in the turn that ends it. It may start others.
   virtual absl::Status JobEnded(const JobRecords& job, Turn& turn) = 0;
 
-  // Called in every turn, after the events.
-  virtual absl::Status Act(Turn& turn) = 0;
+  // Called in every turn, after the events. It isolates each tenant's errors.
+  virtual void Act(Turn& turn) = 0;
 
   // When Act should be called even without events, on the steady clock.
   virtual absl::Time NextDeadline() const = 0;

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "common/ids.h"
+#include "common/text.h"
 #include "coordinator/core/ledger.h"
 #include "coordinator/core/needs.h"
+#include "coordinator/store/uploads.h"
 #include "proof/plan.h"
+#include "proof/result_validation.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -18,6 +21,9 @@ constexpr int kMostAttempts = 100;
 // While there are leases the core takes a turn this often in each lease's length, so that a gap of
 // twice as long shows that it stood still.
 constexpr int kTurnsPerLease = 6;
+
+// A fault or a refusal is quoted in attempts, reasons, the feed and notifications.
+constexpr std::size_t kMaxExplanationBytes = 4000;
 
 TaskId IdOf(const JobRecords& job, const TaskRecord& task) {
   return {job.id.tenant, job.id.number, task.number()};
@@ -32,9 +38,19 @@ bool CostsARetry(const Attempt& attempt) {
          attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
 }
 
-v1::AttemptEnding EndingOf(const v1::Completion& completion) {
-  if (!completion.has_result()) return v1::ATTEMPT_ENDING_HANDED_BACK;
-  return completion.result().has_fault() ? v1::ATTEMPT_ENDING_FAULT : v1::ATTEMPT_ENDING_ACCEPTED;
+// The result as it may be stored and shown to a plan. One that is invalid is the runner's fault.
+v1::TaskResult Checked(const v1::Task& task, const v1::TaskResult& sent) {
+  v1::TaskResult result;
+  if (const absl::Status valid = proof::ValidateResult(task, sent); !valid.ok()) {
+    result.set_fault("the runner's answer does not fit its task: " + MessageOf(valid));
+  } else if (sent.has_fault()) {
+    result.set_fault(Truncate(sent.fault(), kMaxExplanationBytes));
+  } else if (sent.has_refusal()) {
+    result.set_refusal(Truncate(sent.refusal(), kMaxExplanationBytes));
+  } else {
+    result = sent;
+  }
+  return result;
 }
 
 // A runner that turns unfit hands its tasks back, and names its problem.
@@ -64,13 +80,16 @@ absl::Duration TimeVouchedFor(const TaskRecord& task, const scheduler::Lease& le
   return task.task().has_run() ? lease.renewed - lease.since : absl::ZeroDuration();
 }
 
-void StoreUploads(v1::TaskResult& result, const std::string& tenant, Batch& batch) {
-  for (std::string& content : *result.mutable_uploads()) {
+absl::Status StoreUploads(v1::TaskResult& result, const std::string& tenant, Batch& batch) {
+  google::protobuf::RepeatedPtrField<std::string> uploads;
+  uploads.Swap(result.mutable_uploads());
+  for (const std::string& content : uploads) {
     const std::string digest = Sha256(content);
-    batch.Put(keys::Upload(tenant, digest), std::move(content));
+    ASSIGN_OR_RETURN(const auto pieces, MissingPieces(batch, tenant, digest, content));
+    for (const UploadPiece& piece : pieces) batch.Put(piece.key, std::string(piece.bytes));
     batch.Put(keys::UploadTime(tenant, digest), ToProto(batch.now().wall));
   }
-  result.clear_uploads();
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -90,10 +109,9 @@ void Tasks::Restore(const JobRecords& job, const Moment& now) {
 }
 
 void Tasks::Add(Batch& batch, const JobRecords& job, std::string step, v1::Task task) {
-  TaskRecord& record = batch.AddTask(job);
+  TaskRecord& record = batch.AddTask(job, std::move(task));
   record.set_step(std::move(step));
   record.set_state(v1::TASK_STATE_WAITING);
-  *record.mutable_task() = std::move(task);
   *record.mutable_create_time() = ToProto(batch.now().wall);
   Enqueue(job, record);
 }
@@ -118,6 +136,7 @@ absl::Status Tasks::Discard(Batch& batch, const JobRecords& job, uint32_t number
   TaskRecord& task = batch.Change(job, number);
   task.set_state(v1::TASK_STATE_DROPPED);
   task.clear_result();
+  task.clear_parsed_bytes();
   return absl::OkStatus();
 }
 
@@ -154,9 +173,17 @@ absl::StatusOr<std::optional<TaskId>> Tasks::LeaseNext(Batch& batch,
 
 absl::Status Tasks::Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
                              const std::string& problem) {
-  AttemptEnd end = {EndingOf(completion), FromProto(completion.sandbox_time()),
-                    completion.result()};
-  if (!completion.has_result()) end.result.set_fault(problem);
+  AttemptEnd end = {v1::ATTEMPT_ENDING_HANDED_BACK, FromProto(completion.sandbox_time())};
+  if (completion.has_result()) {
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
+    const TaskRecord& task = job->tasks.at(id.number - 1);
+    // Only the kind of a run bears on its result, and the record shows that.
+    end.result = task.task().has_run() ? Checked(task.task(), completion.result())
+                                       : Checked(TaskOf(*job, task), completion.result());
+    end.ending = end.result.has_fault() ? v1::ATTEMPT_ENDING_FAULT : v1::ATTEMPT_ENDING_ACCEPTED;
+  } else {
+    end.result.set_fault(problem);
+  }
   return EndAttempt(batch, id, std::move(end));
 }
 
@@ -223,7 +250,7 @@ void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task, const std::st
   scheduler::Needs needs = NeedsOf(job, task);
   needs.shunned_runner = shunned;
   queue_.Add(IdOf(job, task), needs);
-  news_.queued.emplace(job.id.tenant, task.task().repository().url());
+  news_.queued.emplace(job.id.tenant, job.job().spec().repository().url());
   if (task.number() == 1) news_.queued_first.insert(IdOf(job, task));
 }
 
@@ -234,7 +261,7 @@ void Tasks::Shun(const JobRecords& job, const TaskRecord& task, const Moment& no
 
 void Tasks::Hold(const JobRecords& job, const TaskRecord& task, const Moment& now) {
   const Attempt& attempt = LastAttempt(task);
-  const absl::Duration allowed = StatedTime(task.task()) + options_.attempt_slack;
+  const absl::Duration allowed = StatedTime(TaskOf(job, task)) + options_.attempt_slack;
   const absl::Duration left = allowed - (now.wall - FromProto(attempt.start_time()));
   // After downtime, the runner gets one lease in which to bring its result.
   const absl::Duration least = std::min(options_.lease_duration, allowed);
@@ -264,8 +291,10 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
         {job->id, fmt::format("{}, attempt {} on runner {}: {}", task.step(), task.attempts_size(),
                               attempt.runner_id(), attempt.fault())});
   }
+  RETURN_IF_ERROR(StoreUploads(end.result, id.tenant, batch));
   Settle(*job, task, std::move(end.result), batch);
-  return BookAttempt(batch, *job, task, sandbox_time);
+  BookAttempt(batch, *job, task, sandbox_time);
+  return absl::OkStatus();
 }
 
 // What becomes of a task whose attempt has ended.
@@ -299,7 +328,7 @@ void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult resul
   if (task.task().has_run()) {
     batch.observations().outcomes.push_back(proof::OutcomeOf(result));
   }
-  StoreUploads(result, job.id.tenant, batch);
+  task.set_parsed_bytes(ParsedBytes(result));
   *task.mutable_result() = std::move(result);
 }
 

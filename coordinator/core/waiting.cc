@@ -60,7 +60,7 @@ std::string WhyNoRunner(Mismatch nearest, const JobRecords& job, const TaskRecor
       return fmt::format("no connected runner may read {} (a runner's --allow-repo allows it)",
                          job.job().spec().repository().url());
     case Mismatch::kCapabilities:
-      return WhatNoRunnerOffers(task.task());
+      return WhatNoRunnerOffers(TaskOf(job, task));
     case Mismatch::kDeclined:
       return WhyDeclined(task);
     case Mismatch::kNone:

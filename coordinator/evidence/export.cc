@@ -85,11 +85,11 @@ absl::StatusOr<std::set<uint64_t>> JobsBehindClaims(const Reader& reader,
   return jobs;
 }
 
-Item ResultOf(const TaskRecord& task) {
+Item ResultOf(const JobRecords& job, const TaskRecord& task) {
   Item item;
   Item::Result& result = *item.mutable_result();
   result.set_step(task.step());
-  *result.mutable_task() = task.task();
+  *result.mutable_task() = TaskOf(job, task);
   *result.mutable_result() = task.result();
   result.mutable_result()->clear_uploads();
   if (!task.attempts().empty()) {
@@ -107,7 +107,7 @@ absl::Status TakeJob(const Reader& reader, const JobId& id, const TakeItem& take
   RETURN_IF_ERROR(job.status());
   RETURN_IF_ERROR(take(ItemOf(job->job(), &Item::mutable_job)));
   for (const TaskRecord& task : job->tasks) {
-    if (task.state() == v1::TASK_STATE_DONE) RETURN_IF_ERROR(take(ResultOf(task)));
+    if (task.state() == v1::TASK_STATE_DONE) RETURN_IF_ERROR(take(ResultOf(*job, task)));
   }
   return absl::OkStatus();
 }

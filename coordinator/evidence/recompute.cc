@@ -52,13 +52,6 @@ std::vector<std::string> Departures(v1::Job recorded, v1::Job replayed) {
   return names;
 }
 
-std::string FirstMissingStep(const proof::Replay& replay) {
-  for (const proof::Step& step : replay.steps) {
-    if (step.task) return step.name;
-  }
-  return "a step";
-}
-
 // What a proof has needed under every version of the rules: three failures before the fix and three
 // passes on it, in steps with one prefix.
 bool HoldsAProof(const std::map<std::string, v1::TaskResult>& results) {
@@ -97,9 +90,10 @@ std::vector<std::string> Recompute(const v1::Job& job,
 
   proof::Results by_step;
   for (const auto& [step, result] : results) by_step.emplace(step, &result);
-  const proof::Replay replay = proof::ReplayPlan(job.spec(), by_step, /*slots=*/1);
+  const proof::Replay replay = proof::ReplayFindings(job.spec(), by_step);
   if (!replay.decision) {
-    return {fmt::format("{}, but has no result for {}.", claim, FirstMissingStep(replay))};
+    return {fmt::format("{}, but has no result for {}.", claim,
+                        replay.awaited.empty() ? "a step" : replay.awaited.front())};
   }
   if (replay.decision->verdict != job.verdict()) {
     return {fmt::format("{}, but its runs give {}: {}", claim, NameOrNone(replay.decision->verdict),

@@ -7,6 +7,7 @@
 #include "coordinator/evidence/bundle.h"
 #include "coordinator/evidence/claims.h"
 #include "coordinator/evidence/recompute.h"
+#include "proof/result_validation.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -50,7 +51,14 @@ class Verifier {
     if (!job_ || !results_.emplace(result.step(), result.result()).second) {
       report_.add_differences(
           fmt::format("A result for {} is there twice, or belongs to no job.", result.step()));
+      return;
     }
+    // Only results of today's rules are replayed.
+    const absl::Status valid = proof::ValidateResult(result.task(), result.result());
+    if (valid.ok() || RulesOf(*job_) != kRulesVersion) return;
+    results_.erase(result.step());
+    report_.add_differences(fmt::format("The result for {} does not fit its task: {}.",
+                                        result.step(), MessageOf(valid)));
   }
 
   void TakeRecord(const Item& item) {

@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "coordinator/forge/markdown.h"
 #include "coordinator/store/keys.h"
+#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -115,7 +116,7 @@ absl::StatusOr<Files> DraftsOf(const Reader& store, const std::string& tenant,
   files.reserve(test.drafts_size());
   for (const v1::PutFile& draft : test.drafts()) {
     RETURN_IF_ERROR(CheckDraft(draft));
-    ASSIGN_OR_RETURN(auto content, store.Get(keys::Upload(tenant, draft.digest())));
+    ASSIGN_OR_RETURN(auto content, ReadUpload(store, tenant, draft.digest()));
     if (!content) return BadInput("the content of {} is no longer stored", draft.path());
     files.push_back({draft.path(), *std::move(content), draft.mode() == v1::FILE_MODE_EXECUTABLE});
   }

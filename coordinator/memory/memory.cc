@@ -31,23 +31,21 @@ class Memory final : public Overseer {
     if (status.ok() && !job.job().spec().session_id().empty()) {
       status = FollowWithNewProofs(job, turn);
     }
-    if (status.ok() || IsStoreFailure(status)) return status;
-    // One job's trouble must not stop the loop for all.
+    if (status.ok()) return status;
     turn.batch.Change(job).mutable_job()->add_warnings(
         fmt::format("The memory could not keep this result: {}.", MessageOf(status)));
-    return absl::OkStatus();
+    return status;
   }
 
-  absl::Status Act(Turn& turn) override {
-    RETURN_IF_ERROR(weekly_.Act(turn));
-    RETURN_IF_ERROR(new_proofs_.Act(turn));
+  void Act(Turn& turn) override {
+    weekly_.Act(turn);
+    new_proofs_.Act(turn);
     // A follower may announce events of its own.
     while (!turn.batch.unseen_events().empty()) {
       for (const std::string& key : std::exchange(turn.batch.unseen_events(), {})) {
-        RETURN_IF_ERROR(ShowToFollowers(key, turn.batch));
+        Isolate(turn.batch, [&] { return ShowToFollowers(key, turn.batch); });
       }
     }
-    return absl::OkStatus();
   }
 
   absl::Time NextDeadline() const override {
@@ -69,7 +67,9 @@ class Memory final : public Overseer {
     const std::string tenant = keys::TenantIn(key);
     ASSIGN_OR_RETURN(const auto event, NeedRecord<v1::Activity>(batch, key, "such event"));
     if (event.type() == kLabsUpdated) WatchCalendarOf(tenant);
-    for (const Follower& follow : options_.followers) RETURN_IF_ERROR(follow(tenant, event, batch));
+    for (const Follower& follow : options_.followers) {
+      Isolate(batch, [&] { return follow(tenant, event, batch); });
+    }
     return absl::OkStatus();
   }
 
@@ -88,9 +88,10 @@ absl::StatusOr<std::unique_ptr<Overseer>> RecoverMemory(const Reader& store,
     return true;
   };
   RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllLabs}, watch));
-  ASSIGN_OR_RETURN(const auto tenants,
-                   GetRecords<v1::Tenant>(store, {.prefix = keys::kAllTenants}));
-  for (const v1::Tenant& tenant : tenants) memory->WatchProofsOf(tenant.name());
+  RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllTenants}, [&memory](auto key, auto /*tenant*/) {
+    memory->WatchProofsOf(keys::TenantIn(key));
+    return true;
+  }));
   return memory;
 }
 

@@ -131,18 +131,18 @@ absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn) {
   return absl::OkStatus();
 }
 
-absl::Status NewProofScheduler::Act(Turn& turn) {
+void NewProofScheduler::Act(Turn& turn) {
   const absl::Time now = turn.batch.now().steady;
   for (const std::string& tenant : visits_.TakeDue(now)) {
-    ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests,
-                     TestsAwaitingProof(turn.batch, tenant));
-    if (tests.empty()) continue;
-    // Any other error means that the tenant is suspended, or has no quota or queue room for now.
-    absl::Status started = StartDueProofs(tenant, tests, turn);
-    if (IsStoreFailure(started)) return started;
-    visits_.Set(tenant, now + kProofVisitInterval);
+    Isolate(turn.batch, [&] {
+      ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests,
+                       TestsAwaitingProof(turn.batch, tenant));
+      if (tests.empty()) return absl::OkStatus();
+      visits_.Set(tenant, now + kProofVisitInterval);
+      // A refusal means that the tenant is suspended, or has no quota or queue room for now.
+      return StartDueProofs(tenant, tests, turn);
+    });
   }
-  return absl::OkStatus();
 }
 
 }  // namespace faultline::coordinator

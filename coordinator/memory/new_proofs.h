@@ -30,7 +30,7 @@ class NewProofScheduler {
   // Has the tenant's tests looked at in the next Act, and from then on while any awaits a proof.
   void Watch(const std::string& tenant) { visits_.Set(tenant, absl::InfinitePast()); }
 
-  absl::Status Act(Turn& turn);
+  void Act(Turn& turn);
   absl::Time NextDeadline() const { return visits_.Next(); }
 
  private:

@@ -103,7 +103,7 @@ absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobReque
   ASSIGN_OR_RETURN(const JobRecords* job,
                    StartJob(caller, std::move(spec), turn, "", request.request_id()));
   if (job->open()) RETURN_IF_ERROR(NoteCheck(*job, turn));
-  return ViewOf(*job);
+  return turn.jobs.View(*job, turn);
 }
 
 }  // namespace faultline::coordinator

@@ -9,6 +9,7 @@
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/store/pages.h"
+#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -62,7 +63,7 @@ absl::StatusOr<v1::ReadTestFileResponse> ReadTestFile(const Caller& caller,
   ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(store, caller.tenant, request.test_id()));
   std::optional<std::string> content;
   if (const v1::PutFile* file = FindFile(test.test(), request.path())) {
-    ASSIGN_OR_RETURN(content, store.Get(keys::Upload(caller.tenant, file->digest())));
+    ASSIGN_OR_RETURN(content, ReadUpload(store, caller.tenant, file->digest()));
   }
   if (!content) {
     return Error(absl::StatusCode::kNotFound, "test {} keeps no copy of {}", test.test().id(),

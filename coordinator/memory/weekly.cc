@@ -91,22 +91,28 @@ absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, We
 
 }  // namespace
 
-absl::Status WeeklyReproofs::Act(Turn& turn) {
-  const Moment& now = turn.batch.now();
-  const uint32_t week = scheduler::WeekOf(now.wall);
-  for (const std::string& tenant : visits_.TakeDue(now.steady)) {
-    ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(turn.batch, tenant));
-    if (!labs.weekly_reproof()) continue;
-
-    const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;
-    absl::Time next = scheduler::StartOfWeek(first);
-    if (week >= first) {
-      ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(turn.batch, tenant, first, week));
-      ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), turn));
-    }
-    visits_.Set(tenant,
-                now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kLongestPause));
+void WeeklyReproofs::Act(Turn& turn) {
+  for (const std::string& tenant : visits_.TakeDue(turn.batch.now().steady)) {
+    Isolate(turn.batch, [&] { return Visit(tenant, turn); });
   }
+}
+
+absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
+  const Moment& now = turn.batch.now();
+  ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(turn.batch, tenant));
+  if (!labs.weekly_reproof()) return absl::OkStatus();
+
+  // This one stands if the visit fails.
+  visits_.Set(tenant, now.steady + kLongestPause);
+  const uint32_t week = scheduler::WeekOf(now.wall);
+  const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;
+  absl::Time next = scheduler::StartOfWeek(first);
+  if (week >= first) {
+    ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(turn.batch, tenant, first, week));
+    ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), turn));
+  }
+  visits_.Set(tenant,
+              now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kLongestPause));
   return absl::OkStatus();
 }
 

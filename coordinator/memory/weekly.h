@@ -16,10 +16,12 @@ class WeeklyReproofs {
   // Has the tenant looked at in the next Act, and from then on as needed.
   void Watch(const std::string& tenant) { visits_.Set(tenant, absl::InfinitePast()); }
 
-  absl::Status Act(Turn& turn);
+  void Act(Turn& turn);
   absl::Time NextDeadline() const { return visits_.Next(); }
 
  private:
+  absl::Status Visit(const std::string& tenant, Turn& turn);
+
   scheduler::Deadlines<std::string> visits_;
 };
 

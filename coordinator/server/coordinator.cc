@@ -9,7 +9,6 @@
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
 #include "coordinator/api/load_history.h"
-#include "coordinator/archive/upload_guard.h"
 #include "coordinator/forge/forge.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/migrations/migrations.h"
@@ -52,20 +51,19 @@ Census CensusOf(const Turn& turn) {
 
 class RunningCoordinator final : public Coordinator {
  public:
-  RunningCoordinator(const CoordinatorOptions& options, FileLock lock, std::unique_ptr<Store> store,
-                     Core core, uint64_t epoch)
+  RunningCoordinator(const CoordinatorOptions& options, FileLock lock,
+                     std::unique_ptr<DiskStore> store, Core core, uint64_t epoch)
       : options_(options),
         lock_(std::move(lock)),
         store_(std::move(store)),
+        disk_(*store_, options.data_folder, options.disk, !is_private()),
         courier_(*store_),
-        loop_(std::move(core), *loops_store_,
+        loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
                options.forge_poll),
         load_(loop_),
-        backend_{*store_,           loop_,  watchers_,
-                 uploads_,          epoch,  [this] { return CheckDisk(); },
-                 options.reachable, forge_, load_},
+        backend_{*store_, loop_, watchers_, epoch, disk_, options.reachable, forge_, load_},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         dispatcher_(backend_, door_),
@@ -96,7 +94,7 @@ class RunningCoordinator final : public Coordinator {
 
   absl::StatusOr<Census> TakeCensus() override {
     ASSIGN_OR_RETURN(Census census, loop_.Ask<Census>(CensusOf));
-    census.disk_is_full = !CheckDisk().ok();
+    census.disk_is_full = !disk_.CheckDisk().ok();
     return census;
   }
 
@@ -115,16 +113,14 @@ class RunningCoordinator final : public Coordinator {
     return loop_.Ask<bool>(in_turn).status();
   }
 
-  absl::Status CheckDisk() const {
-    return WithContext(CheckFreeSpace(options_.data_folder, options_.min_free_bytes),
-                       "the coordinator takes no new work");
-  }
-
   void AfterTurn(const Effects& effects, absl::Duration commit_time) {
     watchers_.Notify(effects.changed_jobs);
     courier_.Notice(effects.writes);
     for (const auto& [job, text] : effects.observations.notes) {
       LogLine(LogLevel::kInfo, text, {{"tenant", job.tenant}, {"job", std::to_string(job.number)}});
+    }
+    for (const absl::Status& error : effects.observations.errors) {
+      Log(LogLevel::kError, "{}", MessageOf(error));
     }
     if (options_.observe) options_.observe(effects.observations, commit_time);
   }
@@ -135,7 +131,9 @@ class RunningCoordinator final : public Coordinator {
         std::clamp(std::min(retention.logs, retention.jobs), absl::Seconds(1), absl::Hours(6));
     for (absl::Duration pause = std::min(every, absl::Seconds(10)); SleepFor(pause, stop);
          pause = every) {
-      const absl::Status status = Sweep(*store_, uploads_, retention, Now().wall, stop);
+      const RunInLoop in_loop = std::bind_front(&RunningCoordinator::ApplyInLoop, this);
+      absl::Status status = Sweep(*store_, in_loop, retention, Now().wall, stop);
+      if (!stop.stop_requested()) status.Update(disk_.Reclaim());
       if (!status.ok()) Log(LogLevel::kError, "retention failed: {}", MessageOf(status));
     }
   }
@@ -154,10 +152,9 @@ class RunningCoordinator final : public Coordinator {
 
   const CoordinatorOptions options_;
   FileLock lock_;
-  std::unique_ptr<Store> store_;
+  std::unique_ptr<DiskStore> store_;
+  DiskQuota disk_;
   Watchers watchers_;
-  absl::Mutex uploads_;
-  std::unique_ptr<Store> loops_store_ = GuardUploads(*store_, uploads_);
   Courier courier_;
   Loop loop_;
   Forge forge_;
@@ -181,7 +178,8 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
     ASSIGN_OR_RETURN(credentials, CredentialsFor(options.listener));
   }
 
-  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(StoreFolder(options.data_folder)));
+  ASSIGN_OR_RETURN(std::unique_ptr<DiskStore> store,
+                   OpenRocksStore(StoreFolder(options.data_folder)));
   const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*store, RandomNumber());
   RETURN_IF_ERROR(
       WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));

@@ -10,6 +10,7 @@
 #include "common/files.h"
 #include "common/http/address_policy.h"
 #include "common/http/post.h"
+#include "coordinator/api/disk_quota.h"
 #include "coordinator/archive/retention.h"
 #include "coordinator/core/effects.h"
 #include "coordinator/core/options.h"
@@ -27,7 +28,7 @@ struct CoordinatorOptions {
   // How long a runner may be away before it has to join anew.
   absl::Duration keep_runners = absl::Hours(30 * 24);
   // New jobs, uploads and logs are refused below this, so that open jobs can still end.
-  uint64_t min_free_bytes = uint64_t{256} << 20;
+  DiskLimits disk;
   // For each tenant's users together.
   uint32_t requests_per_second = 500;
   // What the URLs that tenants give may reach.

@@ -1,22 +1,127 @@
 #include "coordinator/store/job_records.h"
 
-#include <iterator>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "common/rules_version.h"
 #include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
+namespace {
+
+// A smaller task stays in its record.
+constexpr std::size_t kMinChunkedTaskBytes = 4096;
+
+// With maps in order of key, so that equal parts have equal bytes.
+std::string SerializeInOrder(const v1::Task& task) {
+  std::string bytes;
+  google::protobuf::io::StringOutputStream stream(&bytes);
+  {
+    google::protobuf::io::CodedOutputStream output(&stream);
+    output.SetSerializationDeterministic(true);
+    task.SerializeToCodedStream(&output);
+  }
+  return bytes;
+}
+
+v1::Task OutlineOf(const v1::Task& task) {
+  v1::Task outline;
+  if (task.has_inspect()) outline.mutable_inspect();
+  if (task.has_draft()) outline.mutable_draft();
+  if (task.has_run()) outline.mutable_run()->mutable_tree()->set_commit(task.run().tree().commit());
+  return outline;
+}
+
+// Whether the record holds all that the core relies on.
+bool IsSound(const JobRecords& job, const TaskRecord& task) {
+  const auto is_stored = [&job](uint32_t chunk) { return chunk < job.stored_chunks; };
+  return task.number() == job.tasks.size() + 1 && std::ranges::all_of(task.chunks(), is_stored) &&
+         (task.state() != v1::TASK_STATE_RUNNING || !task.attempts().empty());
+}
+
+void AddStoredTask(JobRecords& job, std::string_view key, std::string_view value) {
+  TaskRecord task;
+  if (!ParseRecord(key, value, task).ok() || !IsSound(job, task)) {
+    job.damage = Printable(key);
+    task.Clear();
+    task.set_number(job.tasks.size() + 1);
+    task.set_state(v1::TASK_STATE_DROPPED);
+  }
+  // Format 1 holds every task whole.
+  if (task.chunks().empty() && !task.has_tests_of_spec() && value.size() >= kMinChunkedTaskBytes) {
+    SetTask(job, task, std::move(*task.mutable_task()));
+  }
+  job.tasks.push_back(std::move(task));
+}
+
+}  // namespace
+
+v1::Task TaskOf(const JobRecords& job, const TaskRecord& record) {
+  v1::Task task = record.task();
+  if (!record.chunks().empty()) {
+    std::string bytes;
+    for (const uint32_t number : record.chunks()) bytes += job.chunks.at(number);
+    // No runner can answer an empty task, so it is never taken for the real one.
+    if (!ParseRecord(keys::Chunks(job.id), bytes, task).ok()) return {};
+  }
+  if (record.has_tests_of_spec()) {
+    *task.mutable_inspect()->mutable_describe_change()->mutable_tests() = job.job().spec().tests();
+  }
+  return task;
+}
+
+void SetTask(JobRecords& job, TaskRecord& record, v1::Task task) {
+  // A plan asks about all of its spec's tests, or about none.
+  if (!task.inspect().describe_change().tests().empty()) {
+    // Swapping frees them, and clearing would not.
+    google::protobuf::RepeatedPtrField<v1::RememberedTest>().Swap(
+        task.mutable_inspect()->mutable_describe_change()->mutable_tests());
+    record.set_has_tests_of_spec(true);
+  }
+  if (task.ByteSizeLong() >= kMinChunkedTaskBytes) {
+    const std::vector<uint32_t> numbers = job.chunks.Add(SerializeInOrder(task));
+    record.mutable_chunks()->Assign(numbers.begin(), numbers.end());
+    *record.mutable_task() = OutlineOf(task);
+  } else {
+    *record.mutable_task() = std::move(task);
+  }
+}
+
+JobRecord DamagedJob(const JobId& id, const absl::Status& damage) {
+  JobRecord record;
+  v1::Job& job = *record.mutable_job();
+  job.set_id(std::to_string(id.number));
+  job.set_state(v1::JOB_STATE_ABORTED);
+  job.set_reason(fmt::format("The job cannot be read: {}.", MessageOf(damage)));
+  job.set_rules_version(kRulesVersion);
+  return record;
+}
 
 absl::StatusOr<JobRecords> LoadJob(const Reader& reader, const JobId& id) {
-  ASSIGN_OR_RETURN(std::optional<JobRecord> record, GetRecord<JobRecord>(reader, keys::Job(id)));
-  if (!record) return absl::NotFoundError("there is no such job; `faultline jobs list` shows them");
+  const std::string key = keys::Job(id);
+  ASSIGN_OR_RETURN(const std::optional<std::string> value, reader.Get(key));
+  if (!value) return absl::NotFoundError("there is no such job; `faultline jobs list` shows them");
 
-  ASSIGN_OR_RETURN(std::vector<TaskRecord> tasks,
-                   GetRecords<TaskRecord>(reader, {.prefix = keys::Tasks(id)}));
-  return JobRecords{
-      .id = id,
-      .record = *std::move(record),
-      .tasks = {std::make_move_iterator(tasks.begin()), std::make_move_iterator(tasks.end())},
-  };
+  JobRecords job = {.id = id};
+  if (const absl::Status parsed = ParseRecord(key, *value, job.record); !parsed.ok()) {
+    job.damage = Printable(key);
+    job.record = DamagedJob(id, parsed);
+    ASSIGN_OR_RETURN(const std::optional<std::string> open, reader.Get(keys::OpenJob(id)));
+    if (open) job.record.mutable_job()->set_state(v1::JOB_STATE_OPEN);
+  }
+  RETURN_IF_ERROR(reader.Scan({.prefix = keys::Chunks(id)}, [&job](auto /*key*/, auto chunk) {
+    job.chunks.Restore(chunk);
+    return true;
+  }));
+  job.stored_chunks = job.chunks.size();
+  RETURN_IF_ERROR(reader.Scan({.prefix = keys::Tasks(id)}, [&job](auto task_key, auto task) {
+    AddStoredTask(job, task_key, task);
+    return true;
+  }));
+  return job;
 }
 
 absl::StatusOr<std::vector<JobId>> ListOpenJobs(const Reader& reader, const std::string& prefix) {

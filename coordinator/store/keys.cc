@@ -39,7 +39,10 @@ std::string Tenant(std::string_view name) {
 }
 
 std::string TenantIn(std::string_view key) {
-  return std::string(Split(key, '/').at(1));
+  const std::size_t slash = key.find('/');
+  if (slash == std::string_view::npos) return "";
+  key.remove_prefix(slash + 1);
+  return std::string(key.substr(0, key.find('/')));
 }
 
 std::vector<std::string> AllOf(std::string_view tenant) {
@@ -47,7 +50,7 @@ std::vector<std::string> AllOf(std::string_view tenant) {
       // Accounts and metering
       "audit", "billed", "correction", "counter", "runner", "runner-seen", "token", "usage", "user",
       // Jobs
-      "job", "log", "open", "request", "task", "upload", "upload-time",
+      "chunk", "job", "log", "open", "request", "task", "upload", "upload-time",
       // Evidence, the outbox and notifications
       "evidence-key", "outbox", "outbox-lane", "receiver", "receiver-log",
       // Forges
@@ -104,6 +107,14 @@ std::string Task(const JobId& job, uint32_t task) {
   return fmt::format("{}{:08x}", Tasks(job), task);
 }
 
+std::string Chunks(const JobId& job) {
+  return fmt::format("chunk/{}/{:016x}/", job.tenant, job.number);
+}
+
+std::string Chunk(const JobId& job, uint32_t number) {
+  return fmt::format("{}{:08x}", Chunks(job), number);
+}
+
 std::string Ledger(std::string_view tenant) {
   return fmt::format("usage/{}/", tenant);
 }
@@ -149,6 +160,10 @@ LogPlace LogPlaceIn(std::string_view key) {
 
 std::string Upload(std::string_view tenant, std::string_view digest) {
   return fmt::format("upload/{}/{}", tenant, digest);
+}
+
+std::string UploadPiece(std::string_view tenant, std::string_view digest, uint64_t offset) {
+  return fmt::format("{}/{:08x}", Upload(tenant, digest), offset);
 }
 
 std::string UploadTime(std::string_view tenant, std::string_view digest) {

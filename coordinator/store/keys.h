@@ -50,7 +50,7 @@ inline const std::string kMeta = "meta";
 inline const std::string kAllTenants = "tenant/";
 std::string Tenant(std::string_view name);
 
-// The tenant that a key belongs to.
+// The tenant that a key belongs to. Empty if it belongs to none.
 std::string TenantIn(std::string_view key);
 
 // The prefixes of all else that a tenant has.
@@ -79,6 +79,10 @@ JobId JobIn(std::string_view key);
 std::string Tasks(const JobId& job);
 std::string Task(const JobId& job, uint32_t task);
 
+// The bytes that the job's large tasks are made of. See ChunkTable.
+std::string Chunks(const JobId& job);
+std::string Chunk(const JobId& job, uint32_t number);
+
 // UsageEntry, in order of time. `row` sets it apart from others of the same instant.
 std::string Ledger(std::string_view tenant);
 std::string Ledger(std::string_view tenant, std::string_view month);
@@ -103,8 +107,9 @@ struct LogPlace {
 };
 LogPlace LogPlaceIn(std::string_view key);
 
-// The content, and the Timestamp of when it was last uploaded.
+// The start of the content, its further pieces, and the Timestamp of when it was last uploaded.
 std::string Upload(std::string_view tenant, std::string_view digest = "");
+std::string UploadPiece(std::string_view tenant, std::string_view digest, uint64_t offset);
 std::string UploadTime(std::string_view tenant, std::string_view digest = "");
 
 // User, TokenRecord and Runner. Without the last argument, the prefix of all.

@@ -1,6 +1,8 @@
 // Reading typed records. One that does not parse is DataLoss.
 #pragma once
 
+#include <google/protobuf/message.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,18 +12,29 @@
 
 namespace faultline::coordinator {
 
-// Whether an error is the store's, and not a refusal of what a caller asked.
+// Whether an error is the store's or a record's, and not a refusal of what a caller asked.
 inline bool IsStoreFailure(const absl::Status& status) {
   return absl::IsInternal(status) || absl::IsDataLoss(status);
 }
 
+// Protobuf writes text that is not UTF-8, and then refuses to parse it. Such bytes are read as
+// EscapeBytes spells them.
+absl::Status ParseRecord(std::string_view key, std::string_view value,
+                         google::protobuf::Message& record);
+
 template <typename Record>
 absl::StatusOr<Record> ParseRecord(std::string_view key, std::string_view value) {
   Record record;
-  if (!record.ParseFromArray(value.data(), static_cast<int>(value.size()))) {
-    return Error(absl::StatusCode::kDataLoss, "the stored record {} is damaged", Printable(key));
-  }
+  RETURN_IF_ERROR(ParseRecord(key, value, record));
   return record;
+}
+
+// As the type of record for a scan whose visitor parses the bytes itself.
+using Unparsed = std::string_view;
+
+template <>
+inline absl::StatusOr<Unparsed> ParseRecord(std::string_view /*key*/, std::string_view value) {
+  return value;
 }
 
 template <typename Record>

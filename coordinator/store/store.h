@@ -1,6 +1,7 @@
 // An ordered map of bytes that survives crashes: the coordinator's one seam to the disk.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -53,6 +54,14 @@ class Store : public Reader {
   // Removes from the store's files what was overwritten or deleted under a prefix, unless a
   // snapshot still shows it. A store without files has nothing to do.
   virtual absl::Status Compact(const std::string& /*prefix*/) { return absl::OkStatus(); }
+};
+
+// A store in files.
+class DiskStore : public Store {
+ public:
+  // Roughly what the keys with this prefix take in its files. The latest writes are not there yet,
+  // and deleted keys are until Compact.
+  virtual uint64_t DiskBytes(const std::string& prefix) const = 0;
 };
 
 }  // namespace faultline::coordinator

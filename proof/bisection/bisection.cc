@@ -31,7 +31,7 @@ class Bisection {
   Decision Run(Line mainline);
 
  private:
-  Decision Descend(const Boundary& boundary, int parent);
+  Decision Descend(const Boundary& boundary);
   bool Advance(Walk& walk);
   bool CanConfirm() const { return prober_.runs_left() >= 2 * Prober::kRunsToConfirm; }
   bool Confirm(const Boundary& boundary);
@@ -71,44 +71,50 @@ Decision Bisection::Run(Line mainline) {
   }
   if (!Confirm(boundary)) return kWaiting;
   if (prober_.doubt()) return Inconclusive();
-  return Descend(boundary, 1);
+  return Descend(boundary);
 }
 
-// From a confirmed boundary, looks for a finer one behind this parent of its bad commit, or a later
-// parent. A commit that is no merge has none.
-Decision Bisection::Descend(const Boundary& boundary, int parent) {
+// From a confirmed boundary, looks for a finer one in each branch that its bad commit merged.
+Decision Bisection::Descend(const Boundary& boundary) {
   const v1::Commit& merge = *boundary.bad->commit;
-  if (parent >= merge.parents_size()) return Found(boundary);
-
-  // Once the test has been seen to pass, a commit where it starts to be runnable explains nothing.
-  Walk walk(prober_, Line::Branch(planner_, merge.parents(parent), merge.parents(0)),
-            boundary.never_passed() ? Walk::Accept::kGoodOrAbsent : Walk::Accept::kGoodOnly);
-  merges_.push_back(&merge);
-  if (!Advance(walk)) return kWaiting;
-  if (prober_.doubt()) return Inconclusive();
-
-  const Boundary inner = walk.boundary();
-  if (inner.lost) {
-    return Narrowed(boundary, fmt::format("The failure arrived in merge {}.{}", ShortId(merge.id()),
-                                          WhyLost(inner)));
+  if (std::ranges::count(merges_, merge.id(), &v1::Commit::id) > 0) {
+    return Conclusion{v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
+                      fmt::format("The runner listed a history in which {} is its own ancestor.",
+                                  ShortId(merge.id()))};
   }
-  if (!inner.at_symptom_change.empty()) {
-    merge_note_ = " Commits on which the test cannot run hide the place inside the merged branch.";
-  } else if (inner.exact && inner.bad && CanConfirm()) {
-    const std::optional<bool> old = WasAlreadyOnTheMainline(*inner.bad->commit);
-    if (!old) return kWaiting;
-    if (!*old) {
-      if (!Confirm(inner)) return kWaiting;
-      if (prober_.doubt()) return Inconclusive();
-      merge_note_.clear();
-      return Descend(inner, 1);
+  for (int parent = 1; parent < merge.parents_size(); ++parent) {
+    // Once the test has been seen to pass, a commit where it starts to be runnable explains
+    // nothing.
+    Walk walk(prober_, Line::Branch(planner_, merge.parents(parent), merge.parents(0)),
+              boundary.never_passed() ? Walk::Accept::kGoodOrAbsent : Walk::Accept::kGoodOnly);
+    merges_.push_back(&merge);
+    if (!Advance(walk)) return kWaiting;
+    if (prober_.doubt()) return Inconclusive();
+
+    const Boundary inner = walk.boundary();
+    if (inner.lost) {
+      return Narrowed(boundary, fmt::format("The failure arrived in merge {}.{}",
+                                            ShortId(merge.id()), WhyLost(inner)));
     }
-    merge_note_ = " The merge brought back a failure that the mainline had been rid of.";
-  } else if (merge_note_.empty() || inner.bad || !inner.exact) {
-    merge_note_ = WhyTheMerge(walk, inner);
+    if (!inner.at_symptom_change.empty()) {
+      merge_note_ =
+          " Commits on which the test cannot run hide the place inside the merged branch.";
+    } else if (inner.exact && inner.bad && CanConfirm()) {
+      const std::optional<bool> old = WasAlreadyOnTheMainline(*inner.bad->commit);
+      if (!old) return kWaiting;
+      if (!*old) {
+        if (!Confirm(inner)) return kWaiting;
+        if (prober_.doubt()) return Inconclusive();
+        merge_note_.clear();
+        return Descend(inner);
+      }
+      merge_note_ = " The merge brought back a failure that the mainline had been rid of.";
+    } else if (merge_note_.empty() || inner.bad || !inner.exact) {
+      merge_note_ = WhyTheMerge(walk, inner);
+    }
+    merges_.pop_back();
   }
-  merges_.pop_back();
-  return Descend(boundary, parent + 1);
+  return Found(boundary);
 }
 
 // Advances the walk and notes its probes, those of a branch right after their merge.

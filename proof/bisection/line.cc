@@ -57,6 +57,7 @@ bool Line::ListMore() {
 }
 
 std::string StepName(const std::string& commit) {
+  // ValidateResult lets only ASCII ids through, so this cuts no character.
   return commit.substr(0, kIdInSteps);
 }
 

@@ -132,8 +132,9 @@ const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int n
   if (commit == fix_.before().id()) name = "before";
   if (commit == fix_.commit().id()) name = "fix";
   const std::string step = fmt::format("{}/{}{}", name, isolated ? "cut/" : "", number);
-  const v1::RunTask task =
-      isolated ? *files_.CutDownRunAt(commit, bug_->failures()) : files_.RunAt(commit);
+  const auto task = [&] {
+    return isolated ? *files_.CutDownRunAt(commit, bug_->failures()) : files_.RunAt(commit);
+  };
 
   counted_.insert(step);
   const v1::RunResult* run = Ask(step, task);
@@ -141,7 +142,7 @@ const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int n
   return Ask(step + "/again", task);
 }
 
-const v1::RunResult* Prober::Ask(const std::string& step, const v1::RunTask& task) {
+const v1::RunResult* Prober::Ask(const std::string& step, RunTaskRef task) {
   const v1::RunResult* run = planner_.Run(step, task);
   if (run == nullptr) unfinished_.insert(step);
   return Normalize(run);

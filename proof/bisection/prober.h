@@ -41,7 +41,7 @@ class Prober {
   std::optional<Reading> ProbeCutDown(const std::string& commit, const Reading& whole);
   std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
   const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
-  const v1::RunResult* Ask(const std::string& step, const v1::RunTask& task);
+  const v1::RunResult* Ask(const std::string& step, RunTaskRef task);
   const v1::RunResult* Normalize(const v1::RunResult* run);
 
   Planner& planner_;

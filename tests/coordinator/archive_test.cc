@@ -51,10 +51,7 @@ class Archive : public ::testing::Test {
             id, offset, data))));
   }
 
-  void SweepAfter(absl::Duration time) {
-    absl::Mutex uploads;
-    Must(coordinator::Sweep(rig_.store(), uploads, {}, rig_.now().wall + time, {}));
-  }
+  void SweepAfter(absl::Duration time) { Must(rig_.SweepAfter(time)); }
 
   // The values under a prefix.
   std::vector<std::string> Stored(const std::string& prefix) {
@@ -119,9 +116,14 @@ TEST_F(Archive, ABackupThatHasLostRecordsIsNotRestored) {
   EXPECT_FALSE(Exists(target));
 }
 
-TEST_F(Archive, ABackupThatNoCoordinatorCouldOpenIsNotWritten) {
+TEST_F(Archive, ABackupIsWrittenThoughOneJobIsDamaged) {
   Must(rig_.store().Commit({{keys::Job({kDefaultTenant, 3}), "\xff\xff"}},
                            coordinator::Durability::kSynced));
+  EXPECT_EQ(Must(BackUp(scratch_.path() / "backup")).records, rig_.store().records().size());
+}
+
+TEST_F(Archive, ABackupThatNoCoordinatorCouldOpenIsNotWritten) {
+  Must(rig_.store().Commit({{keys::kMeta, "\xff\xff"}}, coordinator::Durability::kSynced));
   EXPECT_TRUE(IsError(BackUp(scratch_.path() / "backup").status(), absl::StatusCode::kDataLoss,
                       "not sound"));
   EXPECT_THAT(Must(ListFolder(scratch_.path())), IsEmpty());

@@ -7,14 +7,14 @@ namespace {
 
 using coordinator::JobRecords;
 
-std::unique_ptr<JobRecords> JobOfSize(uint64_t number, std::size_t bytes) {
-  auto job = std::make_unique<JobRecords>(JobRecords{.id = {"shop", number}});
-  job->tasks.emplace_back().set_step(std::string(bytes, 'x'));
-  return job;
+std::shared_ptr<coordinator::LoadedJob> JobOfSize(uint64_t number, std::size_t kilobytes) {
+  JobRecords job = {.id = {"shop", number}};
+  job.record.set_parsed_bytes(kilobytes * 1000);
+  return std::make_shared<coordinator::LoadedJob>(std::move(job));
 }
 
 TEST(JobCache, TheJobsThatWereLeftLongestMakeRoom) {
-  coordinator::JobCache cache(1000);
+  coordinator::JobCache cache(1'000'000);
   cache.Put(JobOfSize(1, 400));
   cache.Put(JobOfSize(2, 400));
   cache.Put(cache.Take({"shop", 1}));
@@ -26,7 +26,7 @@ TEST(JobCache, TheJobsThatWereLeftLongestMakeRoom) {
 }
 
 TEST(JobCache, AJobThatCannotFitDisplacesNoOther) {
-  coordinator::JobCache cache(1000);
+  coordinator::JobCache cache(1'000'000);
   cache.Put(JobOfSize(1, 400));
   cache.Put(JobOfSize(2, 2000));
   EXPECT_FALSE(cache.Take({"shop", 2}));
@@ -42,7 +42,7 @@ TEST(JobCache, ItsSizeChangesNothingThatIsStored) {
     return rig.store().records();
   };
   const auto uncached = stored_with(0);
-  EXPECT_EQ(stored_with(2000), uncached);
+  EXPECT_EQ(stored_with(20'000), uncached);
   EXPECT_EQ(stored_with(1'000'000), uncached);
 }
 

@@ -1,98 +1,100 @@
-// Retention works beside the loop, and must take no upload that is still wanted.
+// Uploads are stored in pieces, and retention takes none that is still wanted.
+#include "coordinator/store/uploads.h"
 
 #include "common/ids.h"
 #include "coordinator/archive/retention.h"
-#include "coordinator/archive/upload_guard.h"
 #include "tests/coordinator/support/rig.h"
+#include "tests/proof/support/play.h"
 
 namespace faultline::testing {
 namespace {
 
 namespace keys = coordinator::keys;
 using coordinator::Durability;
-using coordinator::Range;
-using coordinator::Writes;
 
 constexpr absl::Duration kTwoDays = absl::Hours(48);
 
-// Lets a test act at the worst moments.
-class HookedStore final : public coordinator::Store {
- public:
-  explicit HookedStore(Store& store) : store_(store) {}
-
-  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override {
-    return store_.Get(key);
-  }
-
-  absl::Status Scan(const Range& range, const Visitor& visit) const override {
-    RETURN_IF_ERROR(store_.Scan(range, visit));
-    after_scan(range.prefix);
-    return absl::OkStatus();
-  }
-
-  absl::Status Commit(const Writes& writes, Durability durability) override {
-    in_commit();
-    return store_.Commit(writes, durability);
-  }
-
-  std::unique_ptr<Reader> Snapshot() const override { return store_.Snapshot(); }
-
-  std::function<void(const std::string& prefix)> after_scan = [](const std::string&) {};
-  std::function<void()> in_commit = [] {};
-
- private:
-  Store& store_;
-};
-
 class Uploads : public ::testing::Test {
  protected:
-  Writes UploadAt(absl::Time time) const {
-    return {{keys::Upload(kDefaultTenant, digest_), "a test"},
-            {keys::UploadTime(kDefaultTenant, digest_), ToProto(time).SerializeAsString()}};
+  void Write(const std::string& key, std::string_view value) {
+    Must(rig_.store().Commit({{key, std::string(value)}}, Durability::kSynced));
   }
 
-  bool SurvivesASweep() {
-    Must(coordinator::Sweep(store_, mutex_, {}, rig_.now().wall + kTwoDays, {}));
-    return Must(store_.Get(keys::Upload(kDefaultTenant, digest_))).has_value();
+  void Renew(absl::Time time) {
+    Write(keys::UploadTime(kDefaultTenant, digest_), ToProto(time).SerializeAsString());
   }
 
-  const std::string digest_ = Sha256("a test");
+  std::vector<coordinator::UploadPiece> Missing() {
+    return Must(coordinator::MissingPieces(rig_.store(), kDefaultTenant, digest_, content_));
+  }
+
+  void Upload() {
+    Renew(rig_.now().wall);
+    for (const coordinator::UploadPiece& piece : Missing()) Write(piece.key, piece.bytes);
+  }
+
+  std::optional<std::string> Read() {
+    return Must(coordinator::ReadUpload(rig_.store(), kDefaultTenant, digest_));
+  }
+
+  const std::string content_ = [] {
+    std::string text;
+    while (text.size() < 400'000) text += RandomHex(100);
+    return text;
+  }();
+  const std::string digest_ = Sha256(content_);
   Rig rig_;
-  HookedStore store_{rig_.store()};
-  absl::Mutex mutex_;
 };
 
+TEST_F(Uploads, OneIsSeenOnlyOnceItIsWhole) {
+  const std::vector<coordinator::UploadPiece> pieces = Missing();
+  ASSERT_GT(pieces.size(), 2);
+  for (const coordinator::UploadPiece& piece : pieces) {
+    EXPECT_FALSE(Read().has_value());
+    Write(piece.key, piece.bytes);
+  }
+  EXPECT_TRUE(Read() == content_);
+  EXPECT_THAT(Missing(), IsEmpty());
+}
+
+TEST_F(Uploads, OneThatFormat1StoredWholeIsNotAddedTo) {
+  Write(keys::Upload(kDefaultTenant, digest_), content_);
+  Upload();
+  EXPECT_TRUE(Read() == content_);
+}
+
 TEST_F(Uploads, OneThatOnlyAResultNamesIsKeptWhileItsJobIsOpen) {
+  Upload();
   Must(rig_.Submit());
   v1::TaskResult result = TheFix();
   result.mutable_inspect()->mutable_fix()->add_added_names(digest_);
-  result.add_uploads("a test");
   rig_.AddRunner().Finish(result);
-  EXPECT_TRUE(SurvivesASweep());
+
+  Must(rig_.SweepAfter(kTwoDays));
+  EXPECT_TRUE(Read().has_value());
+
   rig_.Cancel("1");
-  EXPECT_FALSE(SurvivesASweep());
+  Must(rig_.SweepAfter(kTwoDays));
+  for (const auto& [key, value] : rig_.store().records()) {
+    EXPECT_THAT(key, Not(StartsWith("upload")));
+  }
 }
 
 TEST_F(Uploads, OneThatIsStoredAgainDuringASweepIsKept) {
-  Must(store_.Commit(UploadAt(rig_.now().wall), Durability::kSynced));
-  store_.after_scan = [this](const std::string& prefix) {
-    if (prefix != keys::UploadTime(kDefaultTenant)) return;
-    Must(store_.Commit(UploadAt(rig_.now().wall + kTwoDays), Durability::kSynced));
+  Upload();
+  const absl::Time later = rig_.now().wall + kTwoDays;
+  int removals = 0;
+  const auto in_loop = [&](const coordinator::Event& event) {
+    ++removals;
+    Renew(later);
+    rig_.Step({event});
+    return absl::OkStatus();
   };
-  EXPECT_TRUE(SurvivesASweep());
-}
 
-TEST_F(Uploads, OnlyACommitThatStoresOneKeepsTheSweepOut) {
-  std::vector<bool> kept_out;
-  store_.in_commit = [&] {
-    const bool free = mutex_.TryLock();
-    if (free) mutex_.Unlock();
-    kept_out.push_back(!free);
-  };
-  const auto guarded = coordinator::GuardUploads(store_, mutex_);
-  Must(guarded->Commit(UploadAt(rig_.now().wall), Durability::kSynced));
-  Must(guarded->Commit({{keys::User(kDefaultTenant, "ada"), ""}}, Durability::kSynced));
-  EXPECT_THAT(kept_out, ElementsAre(true, false));
+  Must(coordinator::Sweep(rig_.store(), in_loop, {}, later, {}));
+
+  EXPECT_EQ(removals, 1);
+  EXPECT_TRUE(Read() == content_);
 }
 
 }  // namespace

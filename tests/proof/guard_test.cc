@@ -205,7 +205,7 @@ TEST(Guard, HasFewTasksUnderWayHoweverManyTestsThereAre) {
   });
   EXPECT_EQ(played.verdict, v1::VERDICT_SAFE);
   EXPECT_THAT(played.tasks, SizeIs(kTests + 1));
-  EXPECT_THAT(played.rounds, ::testing::Each(SizeIs(::testing::Le(proof::kTestsAtOnce))));
+  EXPECT_THAT(played.rounds, ::testing::Each(SizeIs(::testing::Le(proof::kMaxOpenParts))));
 }
 
 TEST(Health, FollowsItsTable) {

@@ -107,7 +107,7 @@ class RocksSnapshot final : public Reader {
   mutable rocksdb::ManagedSnapshot snapshot_;
 };
 
-class RocksStore final : public Store {
+class RocksStore final : public DiskStore {
  public:
   explicit RocksStore(std::unique_ptr<rocksdb::DB> db) : db_(std::move(db)) {}
 
@@ -133,6 +133,13 @@ class RocksStore final : public Store {
     return std::make_unique<RocksSnapshot>(*db_);
   }
 
+  uint64_t DiskBytes(const std::string& prefix) const override {
+    const std::string end = prefix + '\xff';
+    const rocksdb::Range range(prefix, end);
+    uint64_t bytes = 0;
+    return db_->GetApproximateSizes(&range, 1, &bytes).ok() ? bytes : 0;
+  }
+
   absl::Status Compact(const std::string& prefix) override {
     // A flush ends the write-ahead log, which holds old values too.
     RETURN_IF_ERROR(FromRocks(db_->Flush({})));
@@ -150,7 +157,7 @@ class RocksStore final : public Store {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Store>> OpenRocksStore(const fs::path& folder) {
+absl::StatusOr<std::unique_ptr<DiskStore>> OpenRocksStore(const fs::path& folder) {
   // RocksDB would make it too, after logging its absence as an error.
   RETURN_IF_ERROR(MakeFolders(folder));
   rocksdb::DB* db = nullptr;

@@ -255,8 +255,7 @@ TEST_F(EvidenceTest, ACheckMustAgreeWithItsJobAndTheAuditLog) {
 }
 
 TEST_F(EvidenceTest, WhatRetentionHasRemovedIsAGap) {
-  absl::Mutex uploads;
-  Must(Sweep(rig_.store(), uploads, {}, rig_.now().wall + absl::Hours(100 * 24), {}));
+  Must(rig_.SweepAfter(absl::Hours(100 * 24)));
   const Report report = Verify(Export(), Key());
   EXPECT_THAT(report.differences(), IsEmpty());
   EXPECT_THAT(report.gaps(), ElementsAre(HasSubstr("job 1, which retention has removed"),

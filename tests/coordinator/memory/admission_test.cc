@@ -126,8 +126,7 @@ TEST_F(Admission, ANewTestIsBisectedAndWithLabsMutated) {
 
 TEST_F(Admission, ATestsFilesAndProofOutlastRetention) {
   Remember();
-  absl::Mutex uploads;
-  Must(coordinator::Sweep(rig_.store(), uploads, {}, rig_.now().wall + absl::Hours(24 * 1000), {}));
+  Must(rig_.SweepAfter(absl::Hours(24 * 1000)));
   EXPECT_EQ(
       Must(Read(coordinator::ReadTestFile, "test_id: '1' path: 'tests/test_pricing.py'")).content(),
       "the test");

@@ -147,10 +147,12 @@ TEST_F(Checks, AResultForAnEarlierBaseIsWithdrawnIfNoJobCanStart) {
       Call(coordinator::UpdateTenant, "name: 'default' limits { monthly_quota { seconds: 100 } }"));
   Must(Call(coordinator::CorrectUsage, "request_id: 'r' note: 'n' sandbox_time { seconds: 100 }"));
 
-  const auto refusal = rig_.Ask<v1::Checks>([&](Turn& turn) {
-    return coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, CommitId('d'),
-                                               kHead, turn);
-  });
+  absl::StatusOr<v1::Checks> refusal;
+  rig_.Step({[&](Turn& turn) {
+    refusal = coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, CommitId('d'),
+                                                  kHead, turn);
+    return absl::OkStatus();
+  }});
   EXPECT_TRUE(absl::IsResourceExhausted(refusal.status()));
   EXPECT_FALSE(Of().mergeable());
 }

@@ -28,11 +28,16 @@ v1::TaskResult KeptTest() {
 }
 
 // Unless it is empty, it touches every test's fix.
+std::string Resolve(const std::string& revision) {
+  return IsHex(revision, 40) ? revision : Sha256(revision).substr(0, 40);
+}
+
 v1::TaskResult ChangeFor(const v1::DescribeChange& question) {
   v1::TaskResult result;
   v1::Change& change = *result.mutable_inspect()->mutable_change();
-  change.mutable_base()->set_id(question.base().empty() ? kMain : question.base());
-  change.mutable_head()->set_id(question.head().empty() ? change.base().id() : question.head());
+  change.mutable_base()->set_id(question.base().empty() ? kMain : Resolve(question.base()));
+  change.mutable_head()->set_id(question.head().empty() ? change.base().id()
+                                                        : Resolve(question.head()));
   const bool relevant = question.all() || change.head().id() != change.base().id();
   for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(relevant);
   return result;

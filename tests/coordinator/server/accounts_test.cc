@@ -109,7 +109,7 @@ TEST_F(Accounts, ABadSpecIsRefusedWithItsCause) {
 }
 
 TEST(Limits, AFullDiskRefusesNewWorkAndAllowsTheRest) {
-  const Served served({.min_free_bytes = uint64_t{1} << 60});
+  const Served served({.disk = {.min_free_bytes = uint64_t{1} << 60}});
   const std::string& token = served.operator_token();
   EXPECT_TRUE(IsError(served.Call(token, "CreateJob", "spec { " + kJobSpec + " }").status,
                       kResourceExhausted, "disk"));

@@ -5,6 +5,7 @@
 #include "coordinator/accounts/join_tokens.h"
 #include "coordinator/accounts/runners.h"
 #include "coordinator/accounts/tenants.h"
+#include "coordinator/archive/retention.h"
 #include "coordinator/core/job_view.h"
 #include "coordinator/core/waiting.h"
 #include "coordinator/memory/memory.h"
@@ -83,7 +84,27 @@ Rig::Rig(coordinator::CoreOptions options)
 }
 
 void Rig::Step(const std::vector<coordinator::Event>& events) {
-  Must(coordinator::TakeTurn(*core_, store_, events, [this] { return now_; }));
+  coordinator::Effects effects =
+      Must(coordinator::TakeTurn(*core_, store_, events, [this] { return now_; })).effects;
+  std::ranges::move(effects.observations.errors, std::back_inserter(errors));
+  std::ranges::move(effects.background, std::back_inserter(background_));
+  if (!holds_background_work) FinishBackgroundWork();
+}
+
+void Rig::FinishBackgroundWork() {
+  std::vector<coordinator::Event> events;
+  for (const coordinator::BackgroundWork& work : std::exchange(background_, {})) {
+    events.push_back(work.run());
+  }
+  if (!events.empty()) Step(events);
+}
+
+absl::Status Rig::SweepAfter(absl::Duration time) {
+  const auto in_loop = [this](const coordinator::Event& event) {
+    Step({event});
+    return absl::OkStatus();
+  };
+  return coordinator::Sweep(store_, in_loop, {}, now_.wall + time, {});
 }
 
 void Rig::Pass(absl::Duration time) {
@@ -97,6 +118,7 @@ void Rig::Pass(absl::Duration time) {
 
 void Rig::Restart(absl::Duration downtime, uint64_t epoch) {
   store_.LosePower();
+  background_.clear();
   now_ = {now_.wall + downtime, absl::UnixEpoch()};
   core_.emplace(Must(coordinator::Core::Recover(store_, options_, epoch, now_,
                                                 Must(coordinator::RecoverMemory(store_, {})))));

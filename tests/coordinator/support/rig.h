@@ -82,6 +82,16 @@ class Rig {
 
   void Step(const std::vector<coordinator::Event>& events);
 
+  // Step does that at once, unless `holds_background_work` is set.
+  void FinishBackgroundWork();
+  bool holds_background_work = false;
+
+  // What the core has reported for the operator's log.
+  std::vector<absl::Status> errors;
+
+  // Runs retention as if this much time had passed.
+  absl::Status SweepAfter(absl::Duration time);
+
   // Moves the clock, and gives the core each turn that it asks for on the way.
   void Pass(absl::Duration time);
 
@@ -133,6 +143,7 @@ class Rig {
   Moment now_;
   std::optional<coordinator::Core> core_;
   std::deque<FakeRunner> runners_;
+  std::vector<coordinator::BackgroundWork> background_;
   int calls_ = 0;
 };
 

@@ -7,8 +7,9 @@ Played Play(const v1::JobSpec& spec, const World& world, int slots) {
   Played played;
   std::map<std::string, v1::TaskResult> answers;
   proof::Results results;
+  proof::Progress progress;
   while (played.rounds.size() < kMostRounds) {
-    proof::Replay replay = proof::ReplayPlan(spec, results, slots);
+    proof::Replay replay = proof::ReplayPlan(spec, results, slots, {}, progress);
     if (replay.decision) {
       played.state = replay.decision->state;
       played.verdict = replay.decision->verdict;

@@ -120,6 +120,7 @@ Moment Host::Clock() const {
 
 void Host::Start() {
   world_.timeline.Note("coordinator started");
+  ++starts_;
   // A steady clock means nothing to the next process.
   origin_.steady = absl::UnixEpoch() + world_.dice.UpTo(absl::Hours(1));
   world_.facts.listening_since = paused_until_ = world_.timeline.now();
@@ -137,9 +138,13 @@ bool Host::Post(coordinator::Event event) {
                           [this, event = std::move(event)] { Post(event); });
     return true;
   }
+  Deliver(std::move(event));
+  return true;
+}
+
+void Host::Deliver(coordinator::Event event) {
   if (inbox_.empty()) WakeAfter(world_.dice.UpTo(kLongestCommit));
   inbox_.push_back(std::move(event));
-  return true;
 }
 
 void Host::WakeAfter(absl::Duration delay) {
@@ -163,6 +168,12 @@ void Host::TakeTurn() {
     return Crash();
   }
   Require(turned.ok(), rules::kNoFailure, "{}", turned.status().ToString());
+  for (const coordinator::BackgroundWork& work : turned->effects.background) {
+    world_.timeline.Count("plan replayed in the background");
+    world_.timeline.After(world_.dice.UpTo(kLongestCommit), [this, work, start = starts_] {
+      if (start == starts_ && up()) Deliver(work.run());
+    });
+  }
   const coordinator::Writes& writes = turned->effects.writes;
   if (world_.timeline.tracing() && !writes.empty()) {
     world_.timeline.Note("committed {} writes for {} calls ({})", writes.size(), calls,

@@ -63,6 +63,7 @@ class Host {
   void Start();
   // False if nobody listens.
   bool Post(coordinator::Event event);
+  void Deliver(coordinator::Event event);
   void WakeAfter(absl::Duration delay);
   void TakeTurn();
 
@@ -80,6 +81,7 @@ class Host {
   std::vector<coordinator::Event> inbox_;
   absl::Duration paused_until_;
   // Only the latest wake-up counts.
+  uint64_t starts_ = 0;
   uint64_t wake_ups_ = 0;
   // How many turns in a row have asked for another at once.
   int restless_turns_ = 0;

@@ -1,0 +1,90 @@
+#include "coordinator/api/fair_queue.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "coordinator/store/keys.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// A tenant counts as calling for this long after an event.
+constexpr absl::Duration kCallingFor = absl::Seconds(10);
+
+constexpr absl::Duration kSharedSlice = absl::Microseconds(500);
+constexpr absl::Duration kLoneSlice = absl::Milliseconds(20);
+
+// A tenant waits this many times as long as it kept the loop busy, which leaves it a quarter.
+constexpr int kPrice = 4;
+
+// A long turn is what others notice, so the time beyond this costs far more.
+constexpr absl::Duration kShortTurn = absl::Milliseconds(1);
+constexpr int kLongTurnPrice = 100;
+
+// The wait that a tenant which has been quiet is spared.
+constexpr absl::Duration kCredit = absl::Seconds(2);
+
+// Far less than a lease, whose renewals wait too.
+constexpr absl::Duration kMaxWait = absl::Seconds(2);
+
+bool NeverWaits(const std::string& tenant) {
+  return tenant.empty() || tenant == kHostedOwner;
+}
+
+}  // namespace
+
+void FairQueue::Push(const std::string& tenant, Event event, absl::Time now) {
+  waiting_[tenant].push_back(std::move(event));
+  if (NeverWaits(tenant)) return;
+  if (tenant != latest_.tenant) before_latest_ = std::exchange(latest_, {.tenant = tenant});
+  latest_.time = now;
+}
+
+absl::Time FairQueue::NextTime() const {
+  absl::Time next = absl::InfiniteFuture();
+  for (const auto& [tenant, events] : waiting_) next = std::min(next, ReadyTime(tenant));
+  return next;
+}
+
+std::vector<FairQueue::Lane> FairQueue::Take(absl::Time now) {
+  std::vector<Lane> lanes;
+  for (auto next = waiting_.begin(); next != waiting_.end();) {
+    auto& [tenant, events] = *next;
+    if (ReadyTime(tenant) > now) {
+      ++next;
+      continue;
+    }
+    const bool shares = !NeverWaits(tenant) && ContendedUntil(tenant) > now;
+    lanes.push_back({tenant, std::move(events), shares ? kSharedSlice : kLoneSlice});
+    next = waiting_.erase(next);
+  }
+  return lanes;
+}
+
+void FairQueue::PutBack(Lane lane) {
+  if (lane.events.empty()) return;
+  std::deque<Event>& newer = waiting_[lane.tenant];
+  std::ranges::move(newer, std::back_inserter(lane.events));
+  newer = std::move(lane.events);
+}
+
+void FairQueue::Charge(const std::string& tenant, absl::Duration spent, absl::Time now) {
+  if (NeverWaits(tenant) || ContendedUntil(tenant) <= now) return;
+  const absl::Duration beyond = std::max(spent - kShortTurn, absl::ZeroDuration());
+  const absl::Duration price = (spent - beyond) * kPrice + beyond * kLongTurnPrice;
+  absl::Time& paid_up = paid_up_.try_emplace(tenant, absl::InfinitePast()).first->second;
+  paid_up = std::min(std::max(paid_up, now - kCredit) + price, now + kMaxWait);
+}
+
+absl::Time FairQueue::ContendedUntil(const std::string& tenant) const {
+  return (tenant == latest_.tenant ? before_latest_ : latest_).time + kCallingFor;
+}
+
+absl::Time FairQueue::ReadyTime(const std::string& tenant) const {
+  const auto paid_up = paid_up_.find(tenant);
+  if (paid_up == paid_up_.end()) return absl::InfinitePast();
+  return std::min(paid_up->second, ContendedUntil(tenant));
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,41 @@
+#include "coordinator/api/turn_meter.h"
+
+#include <ctime>
+#include <utility>
+
+#include "coordinator/store/keys.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// A disk that syncs 500 MB a second.
+constexpr absl::Duration kDiskTimePerByte = absl::Nanoseconds(2);
+
+absl::Duration ThreadCpuTime() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return absl::DurationFromTimespec(time);
+}
+
+}  // namespace
+
+TurnMeter::TurnMeter() : lap_start_(ThreadCpuTime()) {}
+
+absl::Duration TurnMeter::Lap(const std::string& tenant) {
+  const absl::Duration now = ThreadCpuTime();
+  return spent_[tenant] += now - std::exchange(lap_start_, now);
+}
+
+std::map<std::string, absl::Duration> TurnMeter::Finish(const Writes& writes) && {
+  for (const auto& [key, value] : writes) {
+    spent_[keys::TenantIn(key)] += kDiskTimePerByte * (key.size() + (value ? value->size() : 0));
+  }
+  absl::Duration known = absl::Nanoseconds(1);
+  for (const auto& [tenant, time] : spent_) known += time;
+
+  const double scale = 1 + absl::FDivDuration(ThreadCpuTime() - lap_start_, known);
+  for (auto& [tenant, time] : spent_) time *= scale;
+  return std::move(spent_);
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,42 @@
+#include "coordinator/store/uploads.h"
+
+#include "common/status.h"
+#include "coordinator/store/keys.h"
+
+namespace faultline::coordinator {
+namespace {
+
+constexpr std::size_t kUploadPieceBytes = std::size_t{128} << 10;
+
+}  // namespace
+
+absl::StatusOr<std::vector<UploadPiece>> MissingPieces(const Reader& reader,
+                                                       std::string_view tenant,
+                                                       std::string_view digest,
+                                                       std::string_view content) {
+  std::vector<UploadPiece> pieces;
+  std::string first = keys::Upload(tenant, digest);
+  ASSIGN_OR_RETURN(const std::optional<std::string> stored, reader.Get(first));
+  if (stored) return pieces;
+
+  for (std::size_t at = kUploadPieceBytes; at < content.size(); at += kUploadPieceBytes) {
+    pieces.push_back(
+        {keys::UploadPiece(tenant, digest, at), content.substr(at, kUploadPieceBytes)});
+  }
+  pieces.push_back({std::move(first), content.substr(0, kUploadPieceBytes)});
+  return pieces;
+}
+
+absl::StatusOr<std::optional<std::string>> ReadUpload(const Reader& reader, std::string_view tenant,
+                                                      std::string_view digest) {
+  const std::string first = keys::Upload(tenant, digest);
+  ASSIGN_OR_RETURN(std::optional<std::string> content, reader.Get(first));
+  if (!content) return content;
+  RETURN_IF_ERROR(reader.Scan({.prefix = first + '/'}, [&content](auto /*key*/, auto piece) {
+    content->append(piece);
+    return true;
+  }));
+  return content;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,73 @@
+#include "coordinator/api/disk_quota.h"
+
+#include "common/ids.h"
+#include "coordinator/store/keys.h"
+#include "coordinator/store/rocks/rocks_store.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+namespace keys = coordinator::keys;
+using Use = coordinator::DiskQuota::Use;
+
+constexpr absl::StatusCode kNoRoom = absl::StatusCode::kResourceExhausted;
+
+class DiskQuota : public ::testing::Test {
+ protected:
+  // Two MiB that cannot be compressed below one, in the store's files.
+  void Fill(const std::string& key) {
+    std::string noise;
+    while (noise.size() < 2 << 20) noise += RandomHex(256);
+    Must(store_->Commit({{key, noise}}, coordinator::Durability::kSynced));
+    Must(store_->Compact(key));
+  }
+
+  coordinator::DiskQuota Quota(coordinator::DiskLimits limits, bool shared = true) {
+    return {*store_, folder_.path(), limits, shared};
+  }
+
+  static constexpr coordinator::DiskLimits kSmall = {.min_free_bytes = 0,
+                                                     .max_tenant_bytes = 1 << 20};
+  TempFolder folder_ = Scratch();
+  std::unique_ptr<coordinator::DiskStore> store_ =
+      Must(coordinator::OpenRocksStore(folder_.path() / "store"));
+};
+
+TEST_F(DiskQuota, EachTenantAndEachUseHasItsOwnLimit) {
+  Fill(keys::Upload("shop", "digest"));
+  Fill(keys::LogPiece({"bank", 1}, 1, 1, 0));
+  Fill(keys::Job({"farm", 1}));
+  coordinator::DiskQuota quota = Quota(kSmall);
+
+  const std::map<std::string, Use> full = {
+      {"shop", Use::kUploads}, {"bank", Use::kLogs}, {"farm", Use::kRecords}};
+  for (const auto& [tenant, full_use] : full) {
+    for (const Use use : {Use::kUploads, Use::kLogs, Use::kRecords}) {
+      EXPECT_EQ(quota.Check(tenant, use).ok(), use != full_use) << tenant;
+    }
+  }
+  EXPECT_TRUE(IsError(quota.Check("shop", Use::kUploads), kNoRoom, "uploads of the tenant shop"));
+}
+
+TEST_F(DiskQuota, AStoreWithOneUserIsLimitedByItsDiskAlone) {
+  Fill(keys::Upload("shop", "digest"));
+  EXPECT_TRUE(Quota(kSmall, false).Check("shop", Use::kUploads).ok());
+  EXPECT_TRUE(IsError(Quota({.min_free_bytes = 1ULL << 60}, false).Check("shop", Use::kUploads),
+                      kNoRoom, "takes no new work"));
+}
+
+TEST_F(DiskQuota, WhatRetentionRemovedIsRoomAgain) {
+  const std::string key = keys::Upload("shop", "digest");
+  Fill(key);
+  coordinator::DiskQuota quota = Quota(kSmall);
+  ASSERT_FALSE(quota.Check("shop", Use::kUploads).ok());
+
+  Must(store_->Commit({{key, std::nullopt}}, coordinator::Durability::kUnsynced));
+  Must(quota.Reclaim());
+
+  EXPECT_TRUE(quota.Check("shop", Use::kUploads).ok());
+}
+
+}  // namespace
+}  // namespace faultline::testing
