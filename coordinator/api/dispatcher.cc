@@ -17,7 +17,8 @@ std::map<CallPool, Budget> OpenCallBudgets() {
   using enum CallPool;
   return {
       {kCalls, Budget({.share = 1000, .total = 8000, .unit = "calls in progress"})},
-      {kRunnerCalls, Budget({.share = 20'000, .total = 60'000, .unit = "open calls of runners"})},
+      {kRunnerCalls, Budget({.share = 4000, .total = 32'000, .unit = "open calls of runners"})},
+      {kWrites, Budget({.share = 2000, .total = 16'000, .unit = "uploads and logs in progress"})},
       {kForgeCalls, Budget({.share = 1000, .total = 8000, .unit = "calls that wait for a forge"})},
       {kWatches, Budget({.share = 1000, .total = 8000, .unit = "open watches"})},
       {kExports, Budget({.share = 16, .total = 256, .unit = "open exports and backups"})},
@@ -41,13 +42,15 @@ Dispatcher::Dispatcher(const Backend& backend, Door& door)
     : backend_(backend),
       door_(door),
       open_calls_(OpenCallBudgets()),
+      hosted_calls_({.share = 30'000, .total = 40'000, .unit = "open calls of hosted runners"}),
       bytes_({.share = 128 * kMebibyte, .total = 640 * kMebibyte, .unit = "bytes in flight"}),
       workers_(WorkerOptions()) {}
 
 absl::StatusOr<Admission> Dispatcher::Admit(const Method& method, Credentials credentials) {
   ASSIGN_OR_RETURN(Caller caller, door_.Admit(credentials, method.access));
+  const Budget& calls = caller.tenant == kHostedOwner ? hosted_calls_ : open_calls_.at(method.pool);
   Admission admission = {.credentials = std::move(credentials),
-                         .slot = open_calls_.at(method.pool).For(caller.tenant),
+                         .slot = calls.For(caller.tenant),
                          .received = BytesOf(method, caller.tenant)};
   RETURN_IF_ERROR(admission.slot.Grow(1));
   admission.caller = std::move(caller);

@@ -34,6 +34,8 @@ class Dispatcher {
   const Backend& backend_;
   Door& door_;
   const std::map<CallPool, Budget> open_calls_;
+  // In place of those, for the runners that serve every tenant.
+  const Budget hosted_calls_;
   const Budget bytes_;
   WorkerPool workers_;
 };

@@ -107,7 +107,7 @@ std::vector<Method> JobMethods() {
   return {
       NeedingDisk(InLoop(kMember, SubmitJob, CheckNewJob)),
       InLoop(kMember, CancelJob),
-      Direct(kMember, Upload),
+      InPool(CallPool::kWrites, Direct(kMember, Upload)),
       Direct(kViewer, ReadJob<v1::GetJobRequest>),
       Direct(kViewer, ListJobs),
       Direct(kViewer, ReadLog),

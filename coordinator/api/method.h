@@ -62,6 +62,8 @@ using Send = std::function<absl::Status(const Message&)>;
 enum class CallPool {
   kCalls,
   kRunnerCalls,
+  // Uploads and logs, which may wait for the disk.
+  kWrites,
   // They may wait for a forge.
   kForgeCalls,
   // Streams whose handler runs again for each response. See StartJobWatch.

@@ -128,7 +128,7 @@ std::vector<Method> RunnerMethods() {
        .access = Access::kRunner,
        .post = Exchange,
        .pool = kRunnerCalls},
-      ForLease(kRunnerCalls, AppendLog),
+      ForLease(kWrites, AppendLog),
       ForLease(kRunnerCalls, Download),
       ForLease(kForgeCalls, GetCloneCredential),
   };

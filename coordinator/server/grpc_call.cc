@@ -77,7 +77,7 @@ void GrpcCall::OnReceived(std::size_t bytes) {
 
 void GrpcCall::OnRead(bool ok) {
   if (!refused_) {
-    served_.monitor.End(*this);
+    served_.monitor.EndRead(*this, request_.Length());
     if (const absl::Status status = AcceptRequest(ok); status.ok()) {
       served_.dispatcher.Start(self_);
     } else {
@@ -126,7 +126,7 @@ void GrpcCall::Write(std::string response, Sent sent) {
 }
 
 void GrpcCall::OnWritten(bool ok) {
-  served_.monitor.End(*this);
+  served_.monitor.EndWrite(*this);
   std::exchange(sent_, nullptr)(ok ? absl::OkStatus() : absl::CancelledError());
 }
 
@@ -141,7 +141,7 @@ void GrpcCall::Finish(const absl::Status& status, std::optional<std::string> res
 }
 
 void GrpcCall::OnFinished() {
-  served_.monitor.End(*this);
+  served_.monitor.EndWrite(*this);
   Release();
 }
 

@@ -73,7 +73,7 @@ void GrpcConnections::SetTenant(std::string_view peer, const std::string& tenant
   }
 }
 
-std::optional<uint64_t> GrpcConnections::BytesReceived(std::string_view peer) {
+std::optional<int64_t> GrpcConnections::BytesReceived(std::string_view peer) {
   const absl::MutexLock lock(&mutex_);
   const auto found = by_peer_.find(peer);
   if (found == by_peer_.end()) return std::nullopt;
@@ -83,7 +83,7 @@ std::optional<uint64_t> GrpcConnections::BytesReceived(std::string_view peer) {
       SocketCookie(found->second.socket) != found->second.cookie) {
     return std::nullopt;
   }
-  return info.tcpi_bytes_received;
+  return static_cast<int64_t>(info.tcpi_bytes_received);
 }
 
 void GrpcConnections::MakeRoom() {

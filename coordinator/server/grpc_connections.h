@@ -26,7 +26,7 @@ class GrpcConnections {
   void SetTenant(std::string_view peer, const std::string& tenant);
 
   // All that the peer has sent so far. Nothing if its connection is unknown or closed.
-  std::optional<uint64_t> BytesReceived(std::string_view peer);
+  std::optional<int64_t> BytesReceived(std::string_view peer);
 
  private:
   struct Connection {

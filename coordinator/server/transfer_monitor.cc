@@ -16,7 +16,19 @@ constexpr std::chrono::milliseconds kTransferTick(20);
 
 void TransferMonitor::StartRead(Transfer& transfer) {
   transfers_[&transfer] = {.is_read = true, .start = SteadyNow(), .bytes = 0};
+  if (!accounted_.contains(transfer.peer())) {
+    const std::optional<int64_t> total = connections_.BytesReceived(transfer.peer());
+    if (total) accounted_.emplace(transfer.peer(), *total);
+  }
   Arm();
+}
+
+// What was wrongly put down to this call belongs to the connection's others.
+void TransferMonitor::EndRead(Transfer& transfer, std::size_t delivered) {
+  const std::size_t estimated = transfers_.extract(&transfer).mapped().bytes;
+  if (const auto found = accounted_.find(transfer.peer()); found != accounted_.end()) {
+    found->second += static_cast<int64_t>(delivered) - static_cast<int64_t>(estimated);
+  }
 }
 
 void TransferMonitor::StartWrite(Transfer& transfer, std::size_t bytes) {
@@ -38,14 +50,14 @@ void TransferMonitor::Tick() {
     if (progress.is_read) readers[transfer->peer()].push_back(transfer);
   }
 
-  const std::map<std::string, uint64_t> before = std::exchange(received_, {});
+  const std::map<std::string, int64_t> before = std::exchange(accounted_, {});
   for (const auto& [peer, calls] : readers) {
-    const std::optional<uint64_t> total = connections_.BytesReceived(peer);
-    if (!total) continue;
-    received_.emplace(peer, *total);
+    const std::optional<int64_t> total = connections_.BytesReceived(peer);
     const auto earlier = before.find(std::string(peer));
-    if (earlier == before.end() || earlier->second >= *total) continue;
-    const std::size_t each = (*total - earlier->second) / calls.size();
+    if (!total || earlier == before.end()) continue;
+    accounted_.emplace(peer, *total);
+    if (earlier->second >= *total) continue;
+    const std::size_t each = static_cast<std::size_t>(*total - earlier->second) / calls.size();
     for (Transfer* transfer : calls) {
       transfers_.at(transfer).bytes += each;
       transfer->OnReceived(each);

@@ -37,8 +37,10 @@ class TransferMonitor {
 
   // A call has one transfer at a time.
   void StartRead(Transfer& transfer);
+  // `delivered` is the size of the request, or 0 if it never came whole.
+  void EndRead(Transfer& transfer, std::size_t delivered);
   void StartWrite(Transfer& transfer, std::size_t bytes);
-  void End(Transfer& transfer) { transfers_.erase(&transfer); }
+  void EndWrite(Transfer& transfer) { transfers_.erase(&transfer); }
 
  private:
   struct Progress {
@@ -54,8 +56,9 @@ class TransferMonitor {
   Switchboard& board_;
   GrpcConnections& connections_;
   std::map<Transfer*, Progress> transfers_;
-  // By peer, what each connection with a read in progress had received at the last tick.
-  std::map<std::string, uint64_t> received_;
+  // By peer, how much of what a connection has received needs no dividing: it came before its reads
+  // began, or has been delivered, or has been divided already.
+  std::map<std::string, int64_t> accounted_;
 
   grpc::Alarm alarm_;
   // Set while the alarm is.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include "absl/synchronization/notification.h"
@@ -81,6 +82,57 @@ TEST_F(Shares, SlowBodiesUseOnlyTheirTenantsBytes) {
   EXPECT_TRUE(upload(modest_).ok());
   uploads.clear();
   EXPECT_TRUE(Eventually([&] { return upload(greedy_).ok(); }));
+}
+
+// An HTTP/2 frame.
+std::string Frame(char type, char flags, char stream, const std::string& payload) {
+  const auto byte = [&payload](int shift) { return static_cast<char>(payload.size() >> shift); };
+  return std::string{byte(16), byte(8), byte(0), type, flags, 0, 0, 0, stream} + payload;
+}
+
+// A connection on which an upload has begun. Its window has been widened once this returns.
+RawClient BeginGrpcUpload(int port, const std::string& token) {
+  const std::vector<std::pair<std::string, std::string>> headers = {
+      {":method", "POST"},
+      {":scheme", "http"},
+      {":path", "/faultline.v1.JobService/Upload"},
+      {":authority", "localhost"},
+      {"te", "trailers"},
+      {"content-type", "application/grpc"},
+      {"authorization", "Bearer " + token}};
+  std::string block;
+  for (const auto& [name, value] : headers) {
+    block += fmt::format("{:c}{:c}{}{:c}{}", '\0', static_cast<char>(name.size()), name,
+                         static_cast<char>(value.size()), value);
+  }
+  constexpr char kData = 0;
+  constexpr char kHeaders = 1;
+  constexpr char kSettings = 4;
+  constexpr char kWindowUpdate = 8;
+  const std::string announces_16_mib("\0\1\0\0\0", 5);
+  RawClient client(port);
+  client.Send("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + Frame(kSettings, 0, 0, "") +
+              Frame(kSettings, /*flags=*/1, 0, "") + Frame(kHeaders, /*flags=*/4, 1, block) +
+              Frame(kData, 0, 1, announces_16_mib));
+  client.ReadUntil(Frame(kWindowUpdate, 0, 1, "1234").substr(0, 9));
+  return client;
+}
+
+TEST_F(Shares, GrpcRequestsThatStallCountAgainstTheirTenant) {
+  std::string burst;
+  for (int i = 0; i < 56; ++i) burst += Frame(0, 0, 1, std::string(16 << 10, 'x'));
+  std::deque<RawClient> stalled;
+  for (int i = 0; i < 200; ++i) {
+    stalled.push_back(BeginGrpcUpload(served_.server().port(), greedy_));
+    stalled.back().Send(burst);
+  }
+  v1::UploadRequest request;
+  request.mutable_content()->resize(10 * kMebibyte);
+  v1::UploadResponse response;
+  EXPECT_TRUE(Eventually(
+      [&] { return IsOverloaded(served_.ChannelFor(greedy_).Call(request, response, {})); },
+      absl::Seconds(20)));
+  EXPECT_TRUE(served_.ChannelFor(modest_).Call(request, response, {}).ok());
 }
 
 TEST_F(Shares, ExportsThatAreNotReadHoldUpNoOtherCall) {
