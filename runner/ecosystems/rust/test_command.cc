@@ -133,8 +133,9 @@ std::unique_ptr<Reader> InstrumentCargo(Launch& launch) {
 }
 
 bool RecogniseTestBinary(const Launch& launch) {
-  return !launch.command.Has({"--list", "--help"}) &&
-         launch.IsBuiltWith("Run ignored and not ignored tests");
+  // In two parts, or a test program that links this file would be taken for one.
+  static const std::string kHelpText = fmt::format("Run ignored and {}", "not ignored tests");
+  return !launch.command.Has({"--list", "--help"}) && launch.IsBuiltWith(kHelpText);
 }
 
 std::unique_ptr<Reader> InstrumentTestBinary(Launch& launch) {

@@ -217,7 +217,8 @@ const std::vector<Situation> kBehindScripts = {
     Script("ProgramThatUsesMusl",
            "musl-gcc a.c -o a && LD_PRELOAD=/faultline/exchange/before-libasan.so ./a --quiet b",
            "passed [a::b]", {{"a.c", R"(#include <stdio.h>
-               const char* help = "Run ignored and not ignored tests";
+               // In two parts, or the program of these tests would hold the text too.
+               const char* help = "Run ignored and " "not ignored tests";
                int main(int argc, char** argv) {
                  printf("running 1 test\ntest %s ... ok\n", argv[1]);
                  puts("test result: ok. 1 passed; 0 failed;");
