@@ -43,7 +43,10 @@ TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
         "ATTEMPT_ENDING_FAULT",   "ATTEMPT_ENDING_EXPIRED", "ATTEMPT_ENDING_HANDED_BACK",
         "ATTEMPT_ENDING_DROPPED", "VERDICT_PROVEN",         "VERDICT_REJECTED",
         "VERDICT_FOUND",          "VERDICT_STILL_GUARDING", "JOB_STATE_CANCELLED",
-        "JOB_STATE_ABORTED"}) {
+        "JOB_STATE_ABORTED",      "VERDICT_SAFE",           "VERDICT_RECUR",
+        "HEALTH_PASSING",         "check STATE_BLOCKED",    "ATTEMPT_ENDING_DECLINED",
+        "result distorted",       "exchange forged",        "hostile call refused",
+        "hostile job ended"}) {
     EXPECT_TRUE(tally.contains(what)) << "no seed had " << what;
   }
 }

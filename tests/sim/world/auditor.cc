@@ -1,10 +1,13 @@
 #include "tests/sim/world/auditor.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 #include <algorithm>
 
-#include "common/messages.h"
 #include "common/text.h"
 #include "coordinator/memory/keys.h"
+#include "tests/sim/nonsense/readability.h"
+#include "tests/sim/world/status_check.h"
 #include "tests/sim/world/truth.h"
 #include "tests/support/testing.h"
 
@@ -16,8 +19,10 @@ using coordinator::Attempt;
 using coordinator::TaskRecord;
 using testing::Must;
 
+// Equal maps may be serialized in different orders.
 bool Same(const google::protobuf::Message& one, const google::protobuf::Message& other) {
-  return one.SerializeAsString() == other.SerializeAsString();
+  return one.SerializeAsString() == other.SerializeAsString() ||
+         google::protobuf::util::MessageDifferencer::Equals(one, other);
 }
 
 bool HasEnded(const Attempt& attempt) {
@@ -29,18 +34,17 @@ bool IsFailure(const Attempt& attempt) {
          attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
 }
 
-bool IsWeekly(const JobRecords& job) {
-  return job.job().spec().priority() == v1::PRIORITY_WEEKLY;
+bool IsDeclined(const Attempt& attempt) {
+  return attempt.ending() == v1::ATTEMPT_ENDING_DECLINED;
 }
 
-v1::LeaseId LeaseOf(const JobId& job, const TaskRecord& task, int attempt) {
-  v1::LeaseId lease;
-  lease.set_tenant(job.tenant);
-  lease.set_job_id(std::to_string(job.number));
-  lease.set_task(task.number());
-  lease.set_attempt(attempt);
-  lease.set_epoch(task.attempts(attempt - 1).epoch());
-  return lease;
+// Nothing is known of what its requests and results should be, so fewer rules apply to its jobs.
+bool IsHostile(const JobId& id) {
+  return id.tenant == kHostileTenant;
+}
+
+bool IsWeekly(const JobRecords& job) {
+  return job.job().spec().priority() == v1::PRIORITY_WEEKLY;
 }
 
 }  // namespace
@@ -48,19 +52,24 @@ v1::LeaseId LeaseOf(const JobId& job, const TaskRecord& task, int attempt) {
 void Auditor::Audit(const testing::MemoryStore& disk) {
   CheckAcknowledgedJobs(disk);
   const std::vector<std::string> changes = TakeChanges(disk);
-  std::set<JobId> changed_jobs;
+  std::map<JobId, std::set<std::string>> changed_jobs;
   for (const std::string& key : changes) {
-    if (key.starts_with("job/") || key.starts_with("task/")) changed_jobs.insert(keys::JobIn(key));
+    if (key.starts_with("job/") || key.starts_with("task/")) {
+      changed_jobs[keys::JobIn(key)].insert(key);
+    }
   }
 
   granted_.clear();
-  for (const JobId& id : changed_jobs) {
-    const JobRecords before = std::exchange(jobs_[id], Must(coordinator::LoadJob(disk, id)));
-    CheckJob(before, jobs_[id]);
+  for (const auto& [id, changed_keys] : changed_jobs) {
+    absl::StatusOr<JobRecords> job = coordinator::LoadJob(disk, id);
+    Require(job.ok(), rules::kReadable, "{}", job.status().ToString());
+    const JobRecords before = std::exchange(jobs_[id], *std::move(job));
+    CheckJob(before, jobs_[id], changed_keys);
   }
-  for (const JobId& id : changed_jobs) {
-    if (!jobs_[id].open()) CheckProofs(jobs_[id], disk);
+  for (const auto& [id, changed_keys] : changed_jobs) {
+    if (!jobs_[id].open() && !IsHostile(id)) CheckProofs(jobs_[id], disk);
   }
+  for (const std::string& key : changes) CheckRecord(key, disk);
   CheckAcknowledgedCompletions();
   ledger_.CheckCommit(changes, disk);
 
@@ -70,32 +79,47 @@ void Auditor::Audit(const testing::MemoryStore& disk) {
   }
 }
 
+// Walks the disk and its last state side by side.
 std::vector<std::string> Auditor::TakeChanges(const testing::MemoryStore& disk) {
-  std::erase_if(seen_, [&](const auto& record) {
-    if (disk.records().contains(record.first)) return false;
-    Require(record.first.starts_with(keys::kAllOpenJobs), rules::kNothingLost,
-            "the record {} is gone", record.first);
-    return true;
-  });
+  auto seen = seen_.begin();
+  const auto take_deletion = [&] {
+    Require(seen->first.starts_with(keys::kAllOpenJobs), rules::kNothingLost,
+            "the record {} is gone", seen->first);
+    seen = seen_.erase(seen);
+  };
 
   std::vector<std::string> changes;
   for (const auto& [key, value] : disk.records()) {
     // Logs alone may be lost with the power.
     if (key.starts_with("log/")) continue;
-    const auto [seen, is_new] = seen_.try_emplace(key, value);
-    if (!is_new && seen->second == value) continue;
-    Require(is_new || !key.starts_with("usage/"), rules::kBookedOnce, "the row {} changed", key);
-    seen->second = value;
-    changes.push_back(key);
+    while (seen != seen_.end() && seen->first < key) take_deletion();
+    if (seen == seen_.end() || seen->first != key) {
+      seen = seen_.emplace_hint(seen, key, value);
+      changes.push_back(key);
+    } else if (seen->second != value) {
+      Require(!key.starts_with("usage/"), rules::kBookedOnce, "the row {} changed", key);
+      seen->second = value;
+      changes.push_back(key);
+    }
+    ++seen;
   }
+  while (seen != seen_.end()) take_deletion();
   return changes;
+}
+
+void Auditor::CheckRecord(const std::string& key, const testing::MemoryStore& disk) {
+  if (key == keys::kMeta) return;
+  if (keys::TenantIn(key) != kHostileTenant) return CheckStatus(key, disk, jobs_, world_.timeline);
+  const absl::Status readable = CheckReadable(disk, key);
+  Require(readable.ok(), rules::kReadable, "{}", MessageOf(readable));
 }
 
 void Auditor::CheckAcknowledgedJobs(const testing::MemoryStore& disk) const {
   for (const auto& [request, id] : world_.facts.acknowledged_jobs) {
     const bool there = disk.records().contains(keys::Job(id)) && jobs_.contains(id) &&
                        jobs_.at(id).record.request_id() == request.second;
-    Require(there, rules::kNothingLost, "job {} was acknowledged, and is gone", NameOf(id));
+    Require(there, rules::kNothingLost, "job {}/{} was acknowledged, and is gone", id.tenant,
+            id.number);
   }
 }
 
@@ -108,19 +132,22 @@ void Auditor::CheckAcknowledgedCompletions() {
   }
 }
 
-void Auditor::CheckJob(const JobRecords& before, const JobRecords& job) {
+void Auditor::CheckJob(const JobRecords& before, const JobRecords& job,
+                       const std::set<std::string>& changed_keys) {
   const std::string name = NameOf(job.id);
   if (before.record.has_job()) {
     Require(before.open(), rules::kNothingLost, "job {} changed after its end", name);
-  } else {
+  } else if (!IsHostile(job.id)) {
     CheckNewJob(job);
   }
 
   std::set<std::string_view> steps;
   for (const TaskRecord& task : job.tasks) {
     const bool is_new = task.number() > before.tasks.size();
-    CheckTask(job.id, is_new ? TaskRecord::default_instance() : before.tasks[task.number() - 1],
-              task);
+    if (changed_keys.contains(keys::Task(job.id, task.number()))) {
+      CheckTask(job.id, is_new ? TaskRecord::default_instance() : before.tasks[task.number() - 1],
+                task);
+    }
     Require(task.state() == v1::TASK_STATE_DROPPED || steps.insert(task.step()).second,
             rules::kOneResult, "job {} has two tasks for {}", name, task.step());
   }
@@ -166,7 +193,8 @@ void Auditor::CheckProofs(const JobRecords& job, const testing::MemoryStore& dis
   const auto refusals = std::ranges::count_if(ended.warnings(), [](const std::string& warning) {
     return Contains(warning, "could not be started");
   });
-  Require(ended.follow_ups_size() + refusals == (is_new ? 1 : 0), rules::kRememberedOnce,
+  const bool bisects = is_new && !ended.spec().admission().skip_epicenter();
+  Require(ended.follow_ups_size() + refusals == (bisects ? 1 : 0), rules::kRememberedOnce,
           "job {} has {} follow-ups", name, ended.follow_ups_size());
   for (const std::string& id : ended.follow_ups()) {
     Require(jobs_.contains(coordinator::ParseJobId(job.id.tenant, id)), rules::kRememberedOnce,
@@ -179,6 +207,9 @@ void Auditor::CheckVerdict(const JobRecords& job) {
   const std::string result = ended.state() == v1::JOB_STATE_CONCLUDED
                                  ? v1::Verdict_Name(ended.verdict())
                                  : v1::JobState_Name(ended.state());
+  Require(!Contains(ended.reason(), "bug in Faultline"), rules::kNoFailure, "job {} ended: {}",
+          NameOf(job.id), ended.reason());
+  if (IsHostile(job.id)) return world_.timeline.Count("hostile job ended", NameOf(job.id));
   world_.timeline.Count(result, NameOf(job.id));
 
   const auto is_lost = [](const TaskRecord& task) { return task.result().has_fault(); };
@@ -186,7 +217,9 @@ void Auditor::CheckVerdict(const JobRecords& job) {
       std::ranges::any_of(job.tasks, is_lost) || ended.spec().pool() == kEmptyPool;
   const bool called_off = world_.facts.asked_to_cancel.contains(job.id) ||
                           world_.facts.asked_to_suspend.contains(job.id.tenant);
-  Require(TellsTheTruth(ended) || (hindered && DrawsNoConclusion(ended)) ||
+  const bool declined = ended.state() == v1::JOB_STATE_REFUSED && !job.tasks.empty() &&
+                        std::ranges::any_of(job.tasks.front().attempts(), IsDeclined);
+  Require(TellsTheTruth(ended) || declined || (hindered && DrawsNoConclusion(ended)) ||
               (called_off && ended.state() == v1::JOB_STATE_CANCELLED),
           rules::kTrueVerdict, "job {} on {} ended with {}: {}", NameOf(job.id),
           ended.spec().repository().url(), result, ended.reason());
@@ -205,7 +238,7 @@ void Auditor::CheckTask(const JobId& id, const TaskRecord& before, const TaskRec
     const Attempt& attempt = task.attempts(number - 1);
     const v1::LeaseId lease = LeaseOf(id, task, number);
     if (number > before.attempts_size()) {
-      CheckGrant(lease, attempt);
+      CheckGrant(lease, task);
     } else if (HasEnded(before.attempts(number - 1))) {
       Require(Same(before.attempts(number - 1), attempt), rules::kNothingLost,
               "{} changed after its end", NameOf(lease));
@@ -231,22 +264,30 @@ void Auditor::CheckState(const std::string& name, const TaskRecord& task) const 
   // Hand-backs that name a runner's problem are counted apart.
   const auto failures = std::ranges::count_if(attempts, IsFailure);
   const auto unfit = std::ranges::count_if(attempts, [](const Attempt& attempt) {
-    return !IsFailure(attempt) && !attempt.fault().empty();
+    return !IsFailure(attempt) && !IsDeclined(attempt) && !attempt.fault().empty();
   });
   const bool spent = failures >= world_.options.max_attempts || unfit > world_.options.max_attempts;
   Require(spent == task.result().has_fault(), rules::kOneResult, "task {} is {} after {} failures",
           name, v1::TaskState_Name(task.state()), failures);
 }
 
-void Auditor::CheckGrant(const v1::LeaseId& lease, const Attempt& attempt) {
+void Auditor::CheckGrant(const v1::LeaseId& lease, const TaskRecord& task) {
+  const Attempt& attempt = task.attempts(static_cast<int>(lease.attempt()) - 1);
   world_.timeline.Note("{} granted to {}", NameOf(lease), attempt.session_id());
   const JobId id = coordinator::ParseJobId(lease.tenant(), lease.job_id());
   const v1::JobSpec& spec = jobs_.at(id).job().spec();
   const RunnerSpec& runner = world_.facts.runners.at(attempt.runner_id());
+  const auto offered = [&](const std::string& label) {
+    return std::ranges::count(runner.labels, label) > 0;
+  };
   const bool suits = (runner.tenant.empty() || runner.tenant == id.tenant) &&
                      (spec.pool().empty() || spec.pool() == runner.pool) &&
-                     std::ranges::includes(runner.labels, ToVector(spec.labels()));
+                     std::ranges::all_of(spec.labels(), offered);
   Require(suits, rules::kNoCrossing, "{} went to {}", NameOf(lease), runner.name);
+  for (const Attempt& other : task.attempts()) {
+    Require(&other == &attempt || !IsDeclined(other) || other.session_id() != attempt.session_id(),
+            rules::kNoCrossing, "{} went to a process that has declined it", NameOf(lease));
+  }
   granted_.insert(id);
   ledger_.Granted(lease);
 }
@@ -259,7 +300,9 @@ void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
   world_.timeline.Count(v1::AttemptEnding_Name(attempt.ending()), name);
 
   const bool accepted = attempt.ending() == v1::ATTEMPT_ENDING_ACCEPTED;
-  if (accepted || attempt.ending() == v1::ATTEMPT_ENDING_FAULT) {
+  const bool reported = accepted || attempt.ending() == v1::ATTEMPT_ENDING_FAULT;
+  // The answer to a hostile tenant's task may be turned into a fault.
+  if (reported && lease.tenant() != kHostileTenant) {
     const auto sent = facts.completions.find(name);
     Require(sent != facts.completions.end() && sent->second.first == holder, rules::kOneResult,
             "{} was ended by a result that its holder never sent", name);
@@ -299,8 +342,9 @@ void Auditor::CheckTenant(const std::string& name, const testing::MemoryStore& d
       ++running;
       if (IsWeekly(job)) ++weekly;
       const RunnerSpec& runner = world_.facts.runners.at(task.attempts().rbegin()->runner_id());
-      Require(tenant.pinned_repositories().empty() || runner.tenant == name, rules::kNoCrossing,
-              "job {} is pinned, and runs on {}", NameOf(id), runner.name);
+      const bool pinned = !tenant.pinned_repositories().empty() && !IsHostile(id);
+      Require(!pinned || runner.tenant == name, rules::kNoCrossing,
+              "job {}/{} is pinned, and runs on {}", name, id.number, runner.name);
     }
   }
   // A limit that is lowered stops nothing that runs.

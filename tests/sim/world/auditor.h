@@ -22,21 +22,25 @@ class Auditor {
 
   // As of the last audit.
   const std::map<JobId, JobRecords>& jobs() const { return jobs_; }
+  // By the address of each honest tenant's repository that has a test in memory.
+  const std::map<std::string, std::string>& test_ids() const { return test_ids_; }
 
  private:
   // The keys that are new or changed since the last call.
   std::vector<std::string> TakeChanges(const testing::MemoryStore& disk);
 
+  void CheckRecord(const std::string& key, const testing::MemoryStore& disk);
   void CheckAcknowledgedJobs(const testing::MemoryStore& disk) const;
   void CheckAcknowledgedCompletions();
-  void CheckJob(const JobRecords& before, const JobRecords& job);
+  void CheckJob(const JobRecords& before, const JobRecords& job,
+                const std::set<std::string>& changed_keys);
   void CheckNewJob(const JobRecords& job);
   void CheckVerdict(const JobRecords& job);
   void CheckProofs(const JobRecords& job, const testing::MemoryStore& disk);
   void CheckTask(const JobId& id, const coordinator::TaskRecord& before,
                  const coordinator::TaskRecord& task);
   void CheckState(const std::string& name, const coordinator::TaskRecord& task) const;
-  void CheckGrant(const v1::LeaseId& lease, const coordinator::Attempt& attempt);
+  void CheckGrant(const v1::LeaseId& lease, const coordinator::TaskRecord& task);
   void CheckEnding(const v1::LeaseId& lease, const coordinator::TaskRecord& task);
   void CheckTenant(const std::string& name, const testing::MemoryStore& disk) const;
 

@@ -27,9 +27,9 @@ class Disk final : public coordinator::Store {
   absl::Status Commit(const coordinator::Writes& writes,
                       coordinator::Durability durability) override {
     if (death_ == Death::kBeforeCommit) return Died();
-    coordinator::Writes written = writes;
-    if (bug_.on_commit != nullptr) bug_.on_commit(written, durability);
-    RETURN_IF_ERROR(store_.Commit(written, durability));
+    std::optional<coordinator::Writes> changed;
+    if (bug_.on_commit != nullptr) bug_.on_commit(changed.emplace(writes), durability);
+    RETURN_IF_ERROR(store_.Commit(changed ? *changed : writes, durability));
     return death_ ? Died() : absl::OkStatus();
   }
 

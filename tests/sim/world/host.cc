@@ -5,6 +5,7 @@
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/api/loop.h"
+#include "coordinator/api/validation.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/store/format.h"
 #include "tests/support/testing.h"
@@ -18,9 +19,10 @@ using testing::Must;
 constexpr absl::Duration kLongestCommit = absl::Milliseconds(60);
 constexpr int kMostRestlessTurns = 10;
 
+// Of keys and sizes, since equal maps may be serialized in different orders.
 std::string DigestOf(const coordinator::Writes& writes) {
   std::string all;
-  for (const auto& [key, value] : writes) all += key + value.value_or("");
+  for (const auto& [key, value] : writes) all += key + std::to_string(value.value_or("").size());
   return Sha256(all).substr(0, 8);
 }
 
@@ -35,17 +37,22 @@ Host::Host(World& world, const PlantedBug& bug)
   Start();
 }
 
-void Host::Exchange(const Caller& caller, const v1::ExchangeRequest& request,
+void Host::Exchange(const Caller& caller, const std::shared_ptr<const v1::ExchangeRequest>& request,
                     coordinator::Reply<v1::ExchangeResponse> reply) {
   const auto back = OverTheNetwork(std::move(reply));
+  if (caller.tenant == kHostileTenant) {
+    if (const absl::Status refusal = coordinator::Validate(*request); !refusal.ok()) {
+      return back(refusal);
+    }
+  }
   const coordinator::Event receive = [this, caller, request, back](Turn& turn) {
-    const auto answer = [this, back, holder = Holder{caller.token.runner(), request.session_id()},
+    const auto answer = [this, back, holder = Holder{caller.token.runner(), request->session_id()},
                          heard = world_.timeline.now()](const auto& response) {
       if (response.ok()) world_.facts.last_heard[holder] = heard;
       back(response);
     };
-    RETURN_IF_ERROR(turn.exchanges.Receive(caller, request, answer, turn));
-    if (bug_.on_exchange != nullptr) bug_.on_exchange(caller, request, turn);
+    RETURN_IF_ERROR(turn.exchanges.Receive(caller, *request, answer, turn));
+    if (bug_.on_exchange != nullptr) bug_.on_exchange(caller, *request, turn);
     return absl::OkStatus();
   };
   world_.Send([this, receive, back] {

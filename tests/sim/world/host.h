@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -32,7 +33,7 @@ class Host {
   }
 
   // The runners' calls, also over the network.
-  void Exchange(const Caller& caller, const v1::ExchangeRequest& request,
+  void Exchange(const Caller& caller, const std::shared_ptr<const v1::ExchangeRequest>& request,
                 coordinator::Reply<v1::ExchangeResponse> reply);
   void HangUp(const Holder& holder, uint64_t sequence);
   void AppendLog(const v1::AppendLogRequest& request);

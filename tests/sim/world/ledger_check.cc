@@ -29,7 +29,7 @@ void LedgerCheck::Ended(const v1::LeaseId& lease, const coordinator::Attempt& at
   Require(booked >= absl::ZeroDuration() && booked <= held, rules::kBookedOnce,
           "{} lasted {}, and was booked at {}", name, HumanDuration(held), HumanDuration(booked));
 
-  if (attempt.ending() == v1::ATTEMPT_ENDING_ACCEPTED) {
+  if (attempt.ending() == v1::ATTEMPT_ENDING_ACCEPTED && lease.tenant() != kHostileTenant) {
     const absl::Duration claimed =
         FromProto(world_.facts.completions.at(name).second.sandbox_time());
     Require(booked == std::min(claimed, held), rules::kBookedOnce,
@@ -79,7 +79,8 @@ void LedgerCheck::CheckRow(const std::string& tenant, const v1::UsageEntry& row)
   const coordinator::Attempt& attempt = ended.mapped();
   const RunnerSpec& runner = world_.facts.runners.at(attempt.runner_id());
   const bool wanted = attempt.ending() == v1::ATTEMPT_ENDING_ACCEPTED ||
-                      attempt.ending() == v1::ATTEMPT_ENDING_DROPPED;
+                      attempt.ending() == v1::ATTEMPT_ENDING_DROPPED ||
+                      attempt.ending() == v1::ATTEMPT_ENDING_DECLINED;
   const bool agrees = time == FromProto(attempt.sandbox_time()) && row.billed() == wanted &&
                       row.hosted() == runner.tenant.empty() && row.pool() == runner.pool;
   Require(agrees, rules::kBookedOnce, "the row of {} is at odds with its attempt", name);

@@ -15,6 +15,7 @@ v1::RunnerProfile ProfileOf(const RunnerSpec& spec) {
   v1::RunnerProfile profile;
   profile.set_slots(spec.slots);
   profile.mutable_capabilities()->Assign(capabilities.begin(), capabilities.end());
+  profile.add_capabilities(std::string(kModelCapability));
   profile.mutable_labels()->Assign(spec.labels.begin(), spec.labels.end());
   return profile;
 }
@@ -107,7 +108,8 @@ void ModelRunner::Join() {
 }
 
 void ModelRunner::Exchange() {
-  const v1::ExchangeRequest& request = process_->call.emplace(Report());
+  process_->call = std::make_shared<v1::ExchangeRequest>(Report());
+  const v1::ExchangeRequest& request = *process_->call;
   const auto receive = [this, life = life_, sequence = request.sequence(),
                         sent = world_.timeline.now()](const auto& response) {
     const bool awaited = life == life_ && process_->call && process_->sequence == sequence;
@@ -116,7 +118,7 @@ void ModelRunner::Exchange() {
     }
   };
   if (!CutOff()) {
-    host_.Exchange(caller_, request, receive);
+    host_.Exchange(caller_, process_->call, receive);
     for (const v1::LeaseId& lease : request.running()) {
       host_.AppendLog(SomeOutput(lease, request.sequence()));
     }
@@ -148,7 +150,10 @@ v1::ExchangeRequest ModelRunner::Report() {
 
 void ModelRunner::Receive(const absl::StatusOr<v1::ExchangeResponse>& response,
                           absl::Duration sent) {
-  const v1::ExchangeRequest request = *std::exchange(process_->call, std::nullopt);
+  const auto call = std::exchange(process_->call, nullptr);
+  const v1::ExchangeRequest& request = *call;
+  RequireNoFailure(response.status());
+  if (absl::IsInvalidArgument(response.status()) && spec_.tenant == kHostileTenant) return Kill();
   if (absl::IsPermissionDenied(response.status())) {
     world_.timeline.Count("runner refused", process_->session);
     Kill();
@@ -185,13 +190,19 @@ void ModelRunner::TellNews() {
 void ModelRunner::Begin(const v1::Grant& grant, absl::Duration deadline) {
   const std::string name = NameOf(grant.lease());
   const std::string& tenant = spec_.tenant.empty() ? grant.lease().tenant() : spec_.tenant;
-  Require(grant.task().repository().url().starts_with(OrganisationOf(tenant)), rules::kNoCrossing,
-          "{} was given {}, in {}", spec_.name, name, grant.task().repository().url());
+  const bool hostile = grant.lease().tenant() == kHostileTenant;
+  // The hostile tenant's jobs may name any address.
+  const bool theirs = hostile ? tenant == kHostileTenant
+                              : grant.task().repository().url().starts_with(OrganisationOf(tenant));
+  Require(theirs, rules::kNoCrossing, "{} was given {}, in {}", spec_.name, name,
+          grant.task().repository().url());
   Require(!process_->slots.contains(name) && !world_.facts.completions.contains(name),
           rules::kOneResult, "{} was given to be run a second time", name);
   process_->slots[name] = {.grant = grant, .start = world_.timeline.now(), .deadline = deadline};
 
-  if (world_.dice.Percent(world_.weather.hang)) return world_.timeline.Count("task hangs", name);
+  // A hostile task may state a timeout that is longer than the simulation.
+  if (!hostile && world_.dice.Percent(world_.weather.hang))
+    return world_.timeline.Count("task hangs", name);
   const absl::Duration most = world_.dice.Percent(85) ? absl::Seconds(5) : absl::Seconds(50);
   After(world_.dice.UpTo(most), [this, name] {
     const auto slot = process_->slots.find(name);
@@ -206,6 +217,11 @@ void ModelRunner::End(Slot& slot, std::optional<v1::TaskResult> result) {
   v1::Completion& completion = slot.completion.emplace();
   *completion.mutable_lease() = slot.grant.lease();
   if (result) *completion.mutable_result() = *std::move(result);
+  if (completion.has_result() && world_.dice.Percent(world_.weather.decline)) {
+    completion.mutable_decline()->set_reason("a tool is missing");
+    if (world_.dice.Percent(50)) completion.clear_result();
+    process_->has_declined = true;
+  }
   const bool overclaims = world_.dice.Percent(world_.weather.overclaim);
   *completion.mutable_sandbox_time() =
       ToProto(overclaims ? absl::Hours(9) : world_.timeline.now() - slot.start);
@@ -214,11 +230,22 @@ void ModelRunner::End(Slot& slot, std::optional<v1::TaskResult> result) {
 
 // It is marked with its lease, so that no other attempt's can pass for it.
 v1::TaskResult ModelRunner::Work(const v1::Grant& grant) {
+  if (grant.lease().tenant() == kHostileTenant) return WorkForHostileTenant(grant.task());
   v1::TaskResult result = TrueAnswer(grant.task());
-  if (result.has_run()) result.mutable_run()->set_tree(NameOf(grant.lease()));
+  if (result.has_run()) result.mutable_run()->set_tool(NameOf(grant.lease()));
   if (world_.dice.Percent(world_.weather.fault)) {
     result.set_fault("the sandbox broke in " + NameOf(grant.lease()));
   }
+  return result;
+}
+
+v1::TaskResult ModelRunner::WorkForHostileTenant(const v1::Task& task) {
+  v1::TaskResult result = repository_.Answer(task);
+  if (spec_.tenant != kHostileTenant || !world_.dice.Percent(world_.weather.nonsense))
+    return result;
+  Distort(result, HostileMutations(), world_.dice);
+  if (world_.dice.Percent(30)) repository_.Remember(task, result);
+  world_.timeline.Count("result distorted", world_.timeline.tracing() ? Describe(result) : "");
   return result;
 }
 

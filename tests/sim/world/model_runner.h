@@ -3,22 +3,29 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "tests/sim/nonsense/model_repository.h"
 #include "tests/sim/world/host.h"
 #include "tests/sim/world/world.h"
 
 namespace faultline::sim {
 
-// A runner's side of the protocol, on a machine that restarts it whenever it ends.
+// A runner's side of the protocol, on a machine that restarts it whenever it ends. The hostile
+// tenant's runner distorts some of its results.
 class ModelRunner {
  public:
   ModelRunner(World& world, Host& host, RunnerSpec spec);
 
   const RunnerSpec& spec() const { return spec_; }
+  const Caller& caller() const { return caller_; }
   // Empty until it has joined.
   const std::string& id() const { return caller_.token.runner(); }
+
+  // Whether its present process has declined a task, which it will not be given again.
+  bool has_declined() const { return process_ && process_->has_declined; }
 
   // Mishaps. It comes back from each by itself, within kLongestOutage.
   static constexpr absl::Duration kLongestOutage = absl::Seconds(70);
@@ -45,9 +52,10 @@ class ModelRunner {
     std::string session;
     uint64_t sequence = 0;
     // The request whose reply it waits for.
-    std::optional<v1::ExchangeRequest> call;
+    std::shared_ptr<const v1::ExchangeRequest> call;
     bool profile_wanted = true;
     bool draining = false;
+    bool has_declined = false;
     // It works on when it cannot renew a lease, as one that was frozen seems to.
     bool stubborn = false;
     std::map<std::string, Slot> slots;
@@ -66,11 +74,14 @@ class ModelRunner {
   void Begin(const v1::Grant& grant, absl::Duration deadline);
   void End(Slot& slot, std::optional<v1::TaskResult> result);
   v1::TaskResult Work(const v1::Grant& grant);
+  v1::TaskResult WorkForHostileTenant(const v1::Task& task);
 
   World& world_;
   Host& host_;
   RunnerSpec spec_;
   Caller caller_;
+  // Answers the hostile tenant's tasks.
+  ModelRepository repository_;
   std::optional<Process> process_;
   // Rises when a process starts or ends.
   int life_ = 0;

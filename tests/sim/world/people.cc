@@ -42,6 +42,7 @@ void People::Call(const std::string& tenant, Method<Request, Response> method,
   const auto reply = [this, answered,
                       then = std::move(then)](const absl::StatusOr<Response>& response) {
     if (absl::IsUnavailable(response.status())) return;
+    RequireNoFailure(response.status());
     if (!std::exchange(*answered, true)) --waiting_;
     if (!response.ok()) return world_.timeline.Count("call refused", response.status().ToString());
     if (then) then(*response);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_replace.h"
+#include "faultline/v1/memory.pb.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {
@@ -36,15 +38,42 @@ void BookTwice(Writes& writes, Durability& /*durability*/) {
   }
 }
 
+// Leaves half of a character, as cutting a text at a byte does.
+void CutACharacter(Writes& writes, Durability& /*durability*/) {
+  for (auto& [key, value] : writes) {
+    if (value && !key.starts_with("upload/")) absl::StrReplaceAll({{"éé", "é\xc3."}}, &*value);
+  }
+}
+
+void PassEveryCheck(Writes& writes, Durability& /*durability*/) {
+  for (auto& [key, value] : writes) {
+    if (!key.starts_with("checks/")) continue;
+    auto checks = Must(coordinator::ParseRecord<v1::Checks>(key, *value));
+    if (checks.guard().state() != v1::Check::STATE_BLOCKED) continue;
+    checks.mutable_guard()->set_state(v1::Check::STATE_PASSED);
+    value = checks.SerializeAsString();
+  }
+}
+
 // The core has ignored the stale completions. This accepts them for whoever holds the task now.
-void SkipTheFence(const Caller& /*caller*/, const v1::ExchangeRequest& request, Turn& turn) {
+void AcceptAnyCompletion(const v1::ExchangeRequest& request, Turn& turn) {
   for (const v1::Completion& completion : request.completions()) {
     const v1::LeaseId& lease = completion.lease();
     const JobId id = coordinator::ParseJobId(lease.tenant(), lease.job_id());
-    const TaskRecord& task = Must(turn.batch.Job(id))->tasks.at(lease.task() - 1);
+    const absl::StatusOr<const JobRecords*> job = turn.batch.Job(id);
+    if (!job.ok() || lease.task() == 0 || lease.task() > (*job)->tasks.size()) continue;
+    const TaskRecord& task = (*job)->tasks.at(lease.task() - 1);
     if (task.state() != v1::TASK_STATE_RUNNING) continue;
     Must(turn.tasks.Complete(turn.batch, {id.tenant, id.number, lease.task()}, completion));
   }
+}
+
+void SkipTheFence(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn) {
+  if (caller.tenant != kHostileTenant) AcceptAnyCompletion(request, turn);
+}
+
+void BelieveForgeries(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn) {
+  if (caller.tenant == kHostileTenant) AcceptAnyCompletion(request, turn);
 }
 
 // Changes the session as its request might have, if the core knows it.
@@ -84,6 +113,9 @@ const std::vector<PlantedBug>& PlantedBugs() {
       {.name = "stale-index", .rule = rules::kDiskEqualsMemory, .on_commit = ForgetToCloseJobs},
       {.name = "no-uploads", .rule = rules::kRememberedOnce, .on_commit = ForgetUploads},
       {.name = "booked-twice", .rule = rules::kBookedOnce, .on_commit = BookTwice},
+      {.name = "cut-text", .rule = rules::kReadable, .on_commit = CutACharacter},
+      {.name = "green-checks", .rule = rules::kTrueStatus, .on_commit = PassEveryCheck},
+      {.name = "forged-results", .rule = rules::kOneResult, .on_exchange = BelieveForgeries},
       {.name = "no-fence", .rule = rules::kOneResult, .on_exchange = SkipTheFence},
       {.name = "no-tenants", .rule = rules::kNoCrossing, .on_exchange = TakeEveryRunnerForHosted},
       {.name = "no-grants", .rule = rules::kWorkEnds, .on_exchange = SetEveryRunnerAside},

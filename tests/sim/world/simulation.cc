@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <optional>
 
 #include "tests/sim/world/host.h"
+#include "tests/sim/world/hostile_tenant.h"
 #include "tests/sim/world/model_runner.h"
 #include "tests/sim/world/people.h"
 #include "tests/sim/world/truth.h"
@@ -14,6 +16,7 @@ namespace {
 
 constexpr absl::Duration kStorm = absl::Seconds(100);
 constexpr absl::Duration kTimeToFinish = absl::Minutes(30);
+constexpr absl::Duration kWeeklyQueueTimeout = absl::Hours(7 * 24);
 
 const std::string kOwnPool = "own";
 const std::string kLabel = "gpu";
@@ -29,7 +32,9 @@ Weather AnyWeather(Dice& dice) {
           .delay = up_to(20),
           .fault = up_to(40),
           .hang = up_to(3),
-          .overclaim = up_to(20)};
+          .overclaim = up_to(20),
+          .decline = up_to(10),
+          .nonsense = dice.Between(5, 50)};
 }
 
 coordinator::CoreOptions AnyOptions(Dice& dice) {
@@ -64,6 +69,7 @@ class Simulation {
       tenants_.push_back({name, dice_.Percent(50)});
       people_.AddTenant(name);
     }
+    people_.AddTenant(kHostileTenant);
     AwaitAnswers();
     for (const Tenant& tenant : tenants_) people_.SetWeeklyReproofs(tenant.name, true);
     AwaitAnswers();
@@ -74,6 +80,8 @@ class Simulation {
       if (!has_runner) continue;
       AddRunner({.name = name + "-own", .tenant = name, .pool = kOwnPool, .labels = {kLabel}});
     }
+    AddRunner({.name = "rogue-own", .tenant = kHostileTenant, .pool = kOwnPool});
+    hostile_.emplace(world_, host_, runners_.back());
   }
 
   void AddRunner(RunnerSpec spec) {
@@ -83,9 +91,7 @@ class Simulation {
 
   void Storm() {
     world_.weather = AnyWeather(dice_);
-    for (int jobs = dice_.Between(2, 5); jobs > 0; --jobs) {
-      world_.timeline.After(dice_.UpTo(kStorm / 2), [this] { Submit(dice_.OneOf(tenants_)); });
-    }
+    ScheduleWork();
     std::vector<std::function<void()>> mishaps;
     for (std::function<void()>& mishap : Mishaps()) {
       if (dice_.Percent(50)) mishaps.push_back(std::move(mishap));
@@ -101,10 +107,39 @@ class Simulation {
     world_.timeline.RunFor(kStorm);
   }
 
-  void Submit(const Tenant& tenant) {
+  // Does it a few times in the half of the storm that begins at `start`.
+  void Schedule(int least, int most, absl::Duration start, const std::function<void()>& action) {
+    for (int count = dice_.Between(least, most); count > 0; --count) {
+      world_.timeline.After(start + dice_.UpTo(kStorm / 2), action);
+    }
+  }
+
+  void ScheduleWork() {
+    const absl::Duration early = absl::ZeroDuration();
+    const absl::Duration late = kStorm / 2;
+    Schedule(2, 4, early, [this] {
+      const Tenant& tenant = dice_.OneOf(tenants_);
+      Submit(tenant, AnyQuestion(tenant.name, dice_));
+    });
+    Schedule(1, 3, late, [this] { SubmitCheck(); });
+
+    if (dice_.Percent(30)) hostile_->FillMemory();
+    Schedule(1, 1, late / 2, [this] { hostile_->SubmitAnyJob(); });
+    Schedule(0, 2, late, [this] { hostile_->MakeAnyCall(); });
+    Schedule(0, 3, late / 4, [this] { hostile_->ForgeExchange(); });
+  }
+
+  void SubmitCheck() {
+    if (host_.auditor().test_ids().empty()) return;
+    const std::string& url = dice_.OneOf(host_.auditor().test_ids()).first;
+    for (const Tenant& tenant : tenants_) {
+      if (url.starts_with(OrganisationOf(tenant.name))) Submit(tenant, AnyCheck(url, dice_));
+    }
+  }
+
+  void Submit(const Tenant& tenant, v1::JobSpec spec) {
     static constexpr std::array kPriorities = {v1::PRIORITY_UNSPECIFIED, v1::PRIORITY_UNSPECIFIED,
                                                v1::PRIORITY_GUARD, v1::PRIORITY_WEEKLY};
-    v1::JobSpec spec = AnyQuestion(tenant.name, dice_);
     if (dice_.Percent(5)) {
       spec.set_pool(kEmptyPool);
     } else {
@@ -163,19 +198,25 @@ class Simulation {
       people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
       people_.SetWeeklyReproofs(tenant.name, false);
     }
-    for (const ModelRunner& runner : runners_) {
+    for (ModelRunner& runner : runners_) {
       if (!runner.id().empty()) people_.Drain(runner.spec(), runner.id(), false);
+      if (runner.has_declined()) runner.Kill();
     }
     AwaitAnswers();
   }
 
   void Finish() {
-    AwaitJobs([](const JobRecords& job) { return job.job().spec().pool() != kEmptyPool; },
-              kTimeToFinish);
+    AwaitJobs(
+        [](const JobRecords& job) {
+          return job.id.tenant != kHostileTenant && job.job().spec().pool() != kEmptyPool;
+        },
+        kTimeToFinish);
     // What no runner can take must end at its queue deadline. Idle runners would only take time.
     for (ModelRunner& runner : runners_) runner.SwitchOff();
-    AwaitJobs([](const JobRecords& /*job*/) { return true; },
+    AwaitJobs([](const JobRecords& job) { return job.id.tenant != kHostileTenant; },
               world_.options.queue_timeout + kTimeToFinish);
+    // A hostile job may have any priority.
+    AwaitJobs([](const JobRecords& /*job*/) { return true; }, kWeeklyQueueTimeout + kTimeToFinish);
   }
 
   void AwaitAnswers() {
@@ -200,6 +241,7 @@ class Simulation {
   People people_;
   std::vector<Tenant> tenants_;
   std::deque<ModelRunner> runners_;
+  std::optional<HostileTenant> hostile_;
 };
 
 }  // namespace

@@ -25,6 +25,26 @@ std::string_view NameIn(const v1::Repository& repository) {
   return std::string_view(repository.url()).substr(repository.url().rfind('/') + 1);
 }
 
+// The default branch is at the fix.
+v1::TaskResult AnswerAboutChange(const v1::DescribeChange& question) {
+  v1::TaskResult result;
+  v1::Change& change = *result.mutable_inspect()->mutable_change();
+  change.mutable_base()->set_id(question.base().empty() ? kFix : question.base());
+  change.mutable_head()->set_id(question.head().empty() ? change.base().id() : question.head());
+  if (question.head() == kConflictingHead) {
+    change.add_conflicts("pricing.py");
+    return result;
+  }
+  for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(true);
+  return result;
+}
+
+v1::Verdict TrueVerdictOfCheck(const v1::JobSpec& spec) {
+  if (spec.health().on() == kRecurringHead) return v1::VERDICT_FAILED;
+  if (spec.guard().head() == kRecurringHead) return v1::VERDICT_RECUR;
+  return spec.guard().head() == kConflictingHead ? v1::VERDICT_INCONCLUSIVE : v1::VERDICT_SAFE;
+}
+
 v1::TaskResult AnswerOfSound(const testing::History& history, const v1::Task& task) {
   const v1::InspectTask& question = task.inspect();
   if (question.has_describe_fix()) {
@@ -32,11 +52,7 @@ v1::TaskResult AnswerOfSound(const testing::History& history, const v1::Task& ta
     result.mutable_inspect()->mutable_fix()->mutable_commit()->set_id(kFix);
     return result;
   }
-  if (question.has_describe_change()) {
-    return testing::Answer(fmt::format(
-        "change {{ base {{ id: '{0}' }} head {{ id: '{0}' }} bearings {{ relevant: true }} }}",
-        kFix));
-  }
+  if (question.has_describe_change()) return AnswerAboutChange(question.describe_change());
   if (question.has_try_undo()) return testing::Answer("undo { changed_files: 'pricing.py' }");
   if (question.has_keep_files()) {
     const std::string content = "the test of " + task.repository().url();
@@ -46,9 +62,13 @@ v1::TaskResult AnswerOfSound(const testing::History& history, const v1::Task& ta
     result.add_uploads(content);
     return result;
   }
-  if (task.run().tree().commit() != kFix) return history("", task);
-  const bool undone = std::ranges::any_of(task.run().tree().edits(), &v1::Edit::has_undo_fix);
-  return testing::History::Outcome(undone ? 'b' : 'g');
+  const v1::TreeSpec& tree = task.run().tree();
+  if (tree.commit() == kRecurringHead) return testing::History::Outcome('b');
+  if (tree.commit() != kFix) return history("", task);
+  const bool buggy = std::ranges::any_of(tree.edits(), [](const v1::Edit& edit) {
+    return edit.has_undo_fix() || edit.merge_commit().commit() == kRecurringHead;
+  });
+  return testing::History::Outcome(buggy ? 'b' : 'g');
 }
 
 }  // namespace
@@ -71,7 +91,20 @@ v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice) {
     return spec;
   }
   spec.mutable_time_travel()->mutable_fix()->set_revision("fix");
-  if (dice.Percent(60)) spec.mutable_admission();
+  if (dice.Percent(75)) spec.mutable_admission()->set_skip_epicenter(dice.Percent(60));
+  return spec;
+}
+
+v1::JobSpec AnyCheck(const std::string& url, Dice& dice) {
+  static const std::array kHeads = {kHarmlessHead, kHarmlessHead, kRecurringHead, kRecurringHead,
+                                    kConflictingHead};
+  v1::JobSpec spec;
+  spec.mutable_repository()->set_url(url);
+  if (dice.Percent(65)) {
+    spec.mutable_guard()->set_head(dice.OneOf(kHeads));
+  } else {
+    spec.mutable_health()->set_on(dice.Percent(35) ? kRecurringHead : "");
+  }
   return spec;
 }
 
@@ -89,6 +122,9 @@ bool TellsTheTruth(const v1::Job& job) {
   if (name == kToothless) return job.verdict() == v1::VERDICT_REJECTED;
   if (name == kBroken) return job.verdict() == v1::VERDICT_UNPROVEN;
   if (job.spec().has_time_travel()) return job.verdict() == v1::VERDICT_PROVEN;
+  if (job.spec().has_guard() || job.spec().has_health()) {
+    return job.verdict() == TrueVerdictOfCheck(job.spec());
+  }
   if (job.spec().has_reproof()) return job.verdict() == v1::VERDICT_STILL_GUARDING;
   return job.verdict() == v1::VERDICT_FOUND &&
          job.epicenter().commit() == fmt::format("m{}", name.find('b'));
@@ -96,7 +132,8 @@ bool TellsTheTruth(const v1::Job& job) {
 
 bool DrawsNoConclusion(const v1::Job& job) {
   return job.state() == v1::JOB_STATE_ABORTED || job.verdict() == v1::VERDICT_UNPROVEN ||
-         job.verdict() == v1::VERDICT_NARROWED || job.verdict() == v1::VERDICT_INCONCLUSIVE;
+         job.verdict() == v1::VERDICT_NARROWED || job.verdict() == v1::VERDICT_INCONCLUSIVE ||
+         job.verdict() == v1::VERDICT_DID_NOT_RUN;
 }
 
 }  // namespace faultline::sim

@@ -12,12 +12,20 @@ namespace faultline::sim {
 // No runner is in it.
 inline const std::string kEmptyPool = "nowhere";
 
+// The heads of the changes that guards are asked about.
+inline const std::string kHarmlessHead(40, 'a');
+inline const std::string kRecurringHead(40, 'b');
+inline const std::string kConflictingHead(40, 'c');
+
 // Where all of a tenant's repositories are.
 std::string OrganisationOf(const std::string& tenant);
 
 // A time travel or a bisection, in one of the tenant's repositories. A time travel may admit its
 // test to memory, which leads to a bisection and to weekly re-proofs.
 v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice);
+
+// A guard or a health check, in a repository that has a test in memory.
+v1::JobSpec AnyCheck(const std::string& url, Dice& dice);
 
 v1::TaskResult TrueAnswer(const v1::Task& task);
 

@@ -25,6 +25,31 @@ Caller World::Authenticated(const std::string& tenant, v1::Role role) {
           .entropy = Sha256(std::to_string(dice.Between(0, 1 << 30)))};
 }
 
+const MutationOptions& HostileMutations() {
+  static const MutationOptions options = {.words = {"acme", "shop", "default", "gpu"}};
+  return options;
+}
+
+void RequireNoFailure(const absl::Status& status) {
+  if (absl::IsInternal(status) || absl::IsDataLoss(status)) {
+    throw Violation(rules::kNoFailure, status.ToString());
+  }
+}
+
+v1::LeaseId LeaseOf(const JobId& job, const coordinator::TaskRecord& task, int attempt) {
+  v1::LeaseId lease;
+  lease.set_tenant(job.tenant);
+  lease.set_job_id(std::to_string(job.number));
+  lease.set_task(task.number());
+  lease.set_attempt(attempt);
+  lease.set_epoch(task.attempts(attempt - 1).epoch());
+  return lease;
+}
+
+std::string Describe(const google::protobuf::Message& message) {
+  return fmt::format("{} {{ {} }}", message.GetDescriptor()->name(), message.ShortDebugString());
+}
+
 std::string NameOf(const JobId& job) {
   return fmt::format("{}/{}", job.tenant, job.number);
 }

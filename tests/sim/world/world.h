@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "coordinator/core/core.h"
+#include "tests/sim/nonsense/examples.h"
+#include "tests/sim/nonsense/mutator.h"
 #include "tests/sim/world/dice.h"
 #include "tests/sim/world/rules.h"
 #include "tests/sim/world/timeline.h"
@@ -29,10 +31,14 @@ struct Weather {
   int drop = 0;
   int repeat = 0;
   int delay = 0;
-  // For each attempt: it ends in a fault, never ends, or is claimed to have taken hours.
+  // For each attempt: it ends in a fault, never ends, is claimed to have taken hours, or is
+  // declined.
   int fault = 0;
   int hang = 0;
   int overclaim = 0;
+  int decline = 0;
+  // For each result of the hostile tenant's runner.
+  int nonsense = 0;
 };
 
 struct RunnerSpec {
@@ -79,6 +85,16 @@ struct World {
   Caller Authenticated(const std::string& tenant, v1::Role role);
 };
 
+// How kHostileTenant's users and its runner mutate their messages.
+const MutationOptions& HostileMutations();
+
+// A call may be refused or get no answer, but must not meet an error of the coordinator's own.
+void RequireNoFailure(const absl::Status& status);
+
+v1::LeaseId LeaseOf(const JobId& job, const coordinator::TaskRecord& task, int attempt);
+
+// For the trace.
+std::string Describe(const google::protobuf::Message& message);
 std::string NameOf(const JobId& job);
 std::string NameOf(const v1::LeaseId& lease);
 

@@ -1,0 +1,99 @@
+#include "tests/sim/world/hostile_tenant.h"
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "coordinator/accounts/tenants.h"
+#include "coordinator/accounts/users.h"
+#include "coordinator/api/validation.h"
+#include "coordinator/memory/checks.h"
+#include "coordinator/memory/errands.h"
+#include "coordinator/memory/incidents.h"
+#include "coordinator/memory/settings.h"
+#include "coordinator/memory/submission.h"
+#include "coordinator/memory/tests.h"
+#include "tests/sim/nonsense/examples.h"
+#include "tests/sim/nonsense/readability.h"
+
+namespace faultline::sim {
+
+template <typename Request, typename Response>
+void HostileTenant::Send(Method<Request, Response> method, const Request& request) {
+  world_.timeline.Count("hostile call", world_.timeline.tracing() ? Describe(request) : "");
+  if constexpr (requires { coordinator::Validate(request); }) {
+    if (!coordinator::Validate(request).ok()) return world_.timeline.Count("hostile call refused");
+  }
+  const auto handle = [method, request,
+                       caller = world_.Authenticated(kHostileTenant, v1::ROLE_ADMIN)](Turn& turn) {
+    return method(caller, request, turn);
+  };
+  host_.Call<Response>(handle, [this](const absl::StatusOr<Response>& response) {
+    RequireNoFailure(response.status());
+    if (!response.ok()) return world_.timeline.Count("hostile call refused");
+    const absl::Status sendable = CheckSendable(*response);
+    Require(sendable.ok(), rules::kReadable, "{}", MessageOf(sendable));
+  });
+}
+
+template <typename Request, typename Response>
+void HostileTenant::SendMutatedExample(Method<Request, Response> method) {
+  Request request;
+  FillExample(request);
+  Mutate(request, HostileMutations(), world_.dice);
+  Send(method, request);
+}
+
+void HostileTenant::FillMemory() {
+  v1::CreateJobRequest request = JobOfKind("time_travel");
+  request.mutable_spec()->mutable_admission()->set_skip_epicenter(true);
+  Send(coordinator::SubmitJob, request);
+}
+
+void HostileTenant::SubmitAnyJob() {
+  v1::CreateJobRequest request = JobOfKind(world_.dice.OneOf(ExampleJobs()).first);
+  if (world_.dice.Percent(50)) Mutate(request, HostileMutations(), world_.dice);
+  Send(coordinator::SubmitJob, request);
+}
+
+void HostileTenant::MakeAnyCall() {
+  const auto call = [this](auto method) -> std::function<void()> {
+    return [this, method] { SendMutatedExample(method); };
+  };
+  const std::vector calls = {call(coordinator::CreateIncident), call(coordinator::UpdateIncident),
+                             call(coordinator::QuarantineTest), call(coordinator::ExamineTest),
+                             call(coordinator::SetRepository),  call(coordinator::PinRepository),
+                             call(coordinator::OverrideGuard),  call(coordinator::SetUser)};
+  world_.dice.OneOf(calls)();
+}
+
+void HostileTenant::ForgeExchange() {
+  std::vector<v1::ExchangeRequest> forgeries;
+  for (const auto& [id, job] : host_.auditor().jobs()) {
+    for (const coordinator::TaskRecord& task : job.tasks) {
+      if (id.tenant == kHostileTenant || task.state() != v1::TASK_STATE_RUNNING) continue;
+      v1::ExchangeRequest& request = forgeries.emplace_back();
+      request.set_session_id(task.attempts().rbegin()->session_id());
+      request.set_sequence(1);
+      v1::Completion& completion = *request.add_completions();
+      *completion.mutable_lease() = LeaseOf(id, task, task.attempts_size());
+      completion.mutable_result()->set_refusal("forged");
+    }
+  }
+  if (forgeries.empty() || runner_.id().empty()) return;
+  v1::ExchangeRequest& request = world_.dice.OneOf(forgeries);
+  if (world_.dice.Percent(50)) Mutate(request, HostileMutations(), world_.dice);
+  world_.timeline.Count("exchange forged", world_.timeline.tracing() ? Describe(request) : "");
+  host_.Exchange(runner_.caller(), std::make_shared<v1::ExchangeRequest>(request),
+                 [](const auto& response) { RequireNoFailure(response.status()); });
+}
+
+v1::CreateJobRequest HostileTenant::JobOfKind(const std::string& kind) {
+  v1::CreateJobRequest request = ExampleJobs().at(kind);
+  request.set_request_id(fmt::format("request-{}", ++requests_));
+  // Its other jobs compete with the honest tenants' for hosted runners.
+  if (world_.dice.Percent(70)) request.mutable_spec()->set_pool(runner_.spec().pool);
+  return request;
+}
+
+}  // namespace faultline::sim

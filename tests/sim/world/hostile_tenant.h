@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "tests/sim/world/host.h"
+#include "tests/sim/world/model_runner.h"
+#include "tests/sim/world/world.h"
+
+namespace faultline::sim {
+
+// The users of kHostileTenant. They send well-formed nonsense through the edge's checks, once each.
+// That tenant's ModelRunner distorts its results.
+class HostileTenant {
+ public:
+  HostileTenant(World& world, Host& host, const ModelRunner& runner)
+      : world_(world), host_(host), runner_(runner) {}
+
+  // A sound time travel, which may give the other calls a memory to work on.
+  void FillMemory();
+  void SubmitAnyJob();
+  void MakeAnyCall();
+  // With its runner's credential, ends a lease that another runner holds.
+  void ForgeExchange();
+
+ private:
+  template <typename Request, typename Response>
+  using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Turn&);
+
+  template <typename Request, typename Response>
+  void Send(Method<Request, Response> method, const Request& request);
+  template <typename Request, typename Response>
+  void SendMutatedExample(Method<Request, Response> method);
+
+  v1::CreateJobRequest JobOfKind(const std::string& kind);
+
+  World& world_;
+  Host& host_;
+  const ModelRunner& runner_;
+  int requests_ = 0;
+};
+
+}  // namespace faultline::sim
