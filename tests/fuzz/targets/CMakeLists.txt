@@ -1,1 +1,1 @@
-faultline_library(fuzz_targets runner_outcome runner_settings cli_recipes)
+faultline_library(fuzz_targets runner_outcome runner_settings cli_recipes fuzz_coordinator)

@@ -8,7 +8,11 @@
 namespace faultline::fuzz {
 
 inline void Expect(bool holds, const char* promise) {
-  if (!holds) throw std::logic_error(std::string("a reader broke the promise that ") + promise);
+  if (!holds) throw std::logic_error(std::string("the target broke the promise that ") + promise);
+}
+
+inline void ExpectOk(const absl::Status& status, const std::string& promise) {
+  if (!status.ok()) Expect(false, (promise + ": " + status.ToString()).c_str());
 }
 
 // Protobuf refuses to parse a string that is not UTF-8.

@@ -3,6 +3,7 @@
 #include "cli/recipes/recipe.h"
 #include "common/text.h"
 #include "runner/settings/settings.h"
+#include "tests/fuzz/coordinator/scripts.h"
 #include "tests/fuzz/targets/contract.h"
 #include "tests/fuzz/targets/reports.h"
 
@@ -54,6 +55,8 @@ const std::vector<Target>& Targets() {
               {.argv = {"./fee_test", "--gtest_filter=*"}, .report_file = "fee_test.xml"}),
       {"recipes", ReadRecipes},
       {"settings", ReadSettings},
+      {"results", PlayResults},
+      {"requests", PlayRequests},
   };
   return targets;
 }

@@ -11,7 +11,7 @@ namespace faultline::fuzz {
 struct Target {
   // Also that of its folder in tests/fuzz/corpus.
   std::string name;
-  // Returns what was made of the input: `passed`, `failed`, `unrun`, `accepted` or `refused`.
+  // Returns what was made of the input, in one word such as `passed`, `accepted` or `refused`.
   // Throws std::logic_error if the reader broke its contract.
   std::function<std::string_view(std::string_view input)> read;
 };

@@ -1,0 +1,1 @@
+faultline_library(fuzz_coordinator nonsense)

@@ -1,0 +1,195 @@
+#include "tests/fuzz/coordinator/checked_coordinator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/synchronization/notification.h"
+#include "common/limits.h"
+#include "coordinator/api/door.h"
+#include "coordinator/api/load_history.h"
+#include "coordinator/forge/forge.h"
+#include "coordinator/memory/memory.h"
+#include "coordinator/notifications/log.h"
+#include "tests/fuzz/coordinator/shared_store.h"
+#include "tests/fuzz/targets/contract.h"
+#include "tests/sim/nonsense/readability.h"
+#include "tests/support/testing.h"
+
+namespace faultline::fuzz {
+namespace {
+
+namespace keys = coordinator::keys;
+using coordinator::Method;
+using testing::Must;
+
+constexpr uint64_t kEpoch = 1;
+constexpr uint32_t kRequestsPerSecond = 1'000'000;
+
+// One call may write kMaxBytesForAnyCall, and this many bytes for each that was sent so far.
+constexpr std::size_t kMaxBytesPerByteSent = 32;
+constexpr std::size_t kMaxBytesForAnyCall = kMebibyte;
+
+// No lease ends and no Sunday comes, so only calls make the core write.
+absl::StatusOr<coordinator::Core> RecoverCore(const coordinator::Reader& store) {
+  ASSIGN_OR_RETURN(auto memory,
+                   coordinator::RecoverMemory(store, {.keeps_calendar = false,
+                                                      .followers = {coordinator::NotifyReceivers,
+                                                                    coordinator::FollowForForge}}));
+  return coordinator::Core::Recover(store, {.lease_duration = absl::Hours(24)}, kEpoch, Now(),
+                                    std::move(memory));
+}
+
+std::unique_ptr<Message> CopyOf(const Message& message) {
+  std::unique_ptr<Message> copy(message.New());
+  copy->CopyFrom(message);
+  return copy;
+}
+
+// A failed loop answers Unavailable.
+bool IsOurFault(const absl::Status& status) {
+  return absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsUnknown(status) ||
+         absl::IsUnavailable(status);
+}
+
+}  // namespace
+
+struct CheckedCoordinator::Parts {
+  explicit Parts(const testing::MemoryStore& initial) : store(initial) {}
+
+  // Waits for a turn that begins after this call.
+  absl::Status AwaitTurn() {
+    return loop.Ask<bool>([](coordinator::Turn& /*turn*/) { return true; }).status();
+  }
+
+  SharedStore store;
+  coordinator::Watchers watchers;
+  absl::Mutex uploads;
+  coordinator::Loop loop{Must(RecoverCore(store)),
+                         store,
+                         {.after_turn = [](const auto& /*effects*/, auto /*commit_time*/) {},
+                          .on_failure =
+                              [](const absl::Status& status) {
+                                ExpectOk(status, "the core fails only when its store does");
+                              }}};
+  // No tenant has a connection, so it has nothing to apply.
+  coordinator::Forge forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
+  coordinator::LoadHistory load{loop};
+  coordinator::Backend backend{.store = store,
+                               .loop = loop,
+                               .watchers = watchers,
+                               .uploads = uploads,
+                               .epoch = kEpoch,
+                               .check_disk = absl::OkStatus,
+                               .forge = forge,
+                               .load = load};
+  coordinator::Door door{store, kRequestsPerSecond, std::nullopt};
+};
+
+CheckedCoordinator::CheckedCoordinator(const testing::MemoryStore& store)
+    : parts_(std::make_unique<Parts>(store)) {}
+
+CheckedCoordinator::~CheckedCoordinator() = default;
+
+absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Call(
+    const coordinator::Credentials& credentials, const Message& request) {
+  const Method& method = MethodFor(request);
+  ASSIGN_OR_RETURN(const coordinator::Caller caller,
+                   parts_->door.Admit(credentials, method.access));
+  const std::string wire = request.SerializeAsString();
+  bytes_sent_ += wire.size();
+  const std::shared_ptr<Message> received(request.New());
+  if (!received->ParseFromString(wire)) return BadInput("the request does not parse");
+
+  auto response =
+      Dispatch(method, {.caller = caller, .request = received, .still_wanted = absl::OkStatus});
+  if (IsOurFault(response.status())) ExpectOk(response.status(), "a call is answered or refused");
+  CheckWrites(caller, response.status());
+  return response;
+}
+
+absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Dispatch(const Method& method,
+                                                                      coordinator::Call call) {
+  std::vector<std::unique_ptr<Message>> responses;
+  absl::Status status;
+  if (method.block) {
+    const bool watches = call.request->GetDescriptor() == v1::WatchJobRequest::descriptor();
+    status = method.block(parts_->backend, call, [&](const Message& response) {
+      responses.push_back(CopyOf(response));
+      return watches ? absl::CancelledError("the watcher left") : absl::OkStatus();
+    });
+    if (watches && !responses.empty()) status = absl::OkStatus();
+  } else {
+    absl::Notification answered;
+    const std::stop_source hang_up;
+    call.hang_up = hang_up.get_token();
+    method.post(parts_->backend, std::move(call),
+                [&](const absl::Status& answer, const Message* response) {
+                  status = answer;
+                  if (answer.ok()) responses.push_back(CopyOf(*response));
+                  answered.Notify();
+                });
+    // The first of these may share the call's turn.
+    for (int turns = 0; turns < 2 && !answered.HasBeenNotified(); ++turns) {
+      parts_->AwaitTurn().IgnoreError();
+    }
+    hang_up.request_stop();
+    answered.WaitForNotification();
+  }
+
+  for (const std::unique_ptr<Message>& response : responses) {
+    ExpectOk(sim::CheckSendable(*response), "every reply can be sent");
+  }
+  RETURN_IF_ERROR(status);
+  return responses.empty() ? nullptr : std::move(responses.back());
+}
+
+void CheckedCoordinator::CheckWrites(const coordinator::Caller& caller,
+                                     const absl::Status& status) {
+  const coordinator::Writes writes = parts_->store.TakeWrites();
+  Expect(status.ok() || absl::IsCancelled(status) || writes.empty(),
+         "a refused call changes nothing");
+
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : writes) {
+    Expect(caller.is_operator() || keys::TenantIn(key) == caller.tenant,
+           "a call changes nothing of another tenant's");
+    bytes += key.size() + (value ? value->size() : 0);
+    written_keys_.insert(key.starts_with("task/") ? keys::Job(keys::JobIn(key)) : key);
+  }
+  Expect(bytes <= kMaxBytesForAnyCall + kMaxBytesPerByteSent * bytes_sent_,
+         "what is written is bounded by what was sent");
+}
+
+testing::MemoryStore CheckedCoordinator::Finish() {
+  testing::MemoryStore store = parts_->store.Copy();
+  for (const std::string& key : written_keys_) {
+    ExpectOk(sim::CheckReadable(store, key), "every record can be read and sent");
+  }
+  absl::StatusOr<coordinator::Core> core = RecoverCore(store);
+  ExpectOk(core.status(), "a core recovers from the store");
+  const absl::StatusOr<coordinator::Effects> effects = core->Step(store, {}, Now());
+  ExpectOk(effects.status(), "a recovered core works");
+  Expect(effects->writes.empty(), "a recovered core finds nothing left undone");
+  return store;
+}
+
+const std::vector<const Method*>& OfflineMethods() {
+  static const std::vector<const Method*> methods = [] {
+    std::vector<const Method*> offline;
+    for (const Method& method : coordinator::AllMethods()) {
+      if (method.request->GetDescriptor() == v1::ConnectForgeRequest::descriptor()) continue;
+      offline.push_back(&method);
+    }
+    return offline;
+  }();
+  return methods;
+}
+
+const Method& MethodFor(const Message& request) {
+  for (const Method* method : OfflineMethods()) {
+    if (method->request->GetDescriptor() == request.GetDescriptor()) return *method;
+  }
+  throw std::invalid_argument("no method takes a " + request.GetTypeName());
+}
+
+}  // namespace faultline::fuzz

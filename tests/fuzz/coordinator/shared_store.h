@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
+#include "tests/coordinator/support/memory_store.h"
+
+namespace faultline::fuzz {
+
+// A store in memory that notes what is written to it. Thread-safe.
+class SharedStore final : public coordinator::Store {
+ public:
+  explicit SharedStore(testing::MemoryStore initial) : store_(std::move(initial)) {}
+
+  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override {
+    return Copy().Get(key);
+  }
+  absl::Status Scan(const coordinator::Range& range, const Visitor& visit) const override {
+    return Copy().Scan(range, visit);
+  }
+  std::unique_ptr<Reader> Snapshot() const override { return Copy().Snapshot(); }
+
+  absl::Status Commit(const coordinator::Writes& writes,
+                      coordinator::Durability /*durability*/) override {
+    const absl::MutexLock lock(&mutex_);
+    for (const auto& [key, value] : writes) writes_[key] = value;
+    return store_.Commit(writes, coordinator::Durability::kSynced);
+  }
+
+  // Cheap: the records are copied only when one side writes.
+  testing::MemoryStore Copy() const {
+    const absl::MutexLock lock(&mutex_);
+    return store_;
+  }
+
+  // What was written since the last call.
+  coordinator::Writes TakeWrites() {
+    const absl::MutexLock lock(&mutex_);
+    return std::exchange(writes_, {});
+  }
+
+ private:
+  mutable absl::Mutex mutex_;
+  testing::MemoryStore store_ ABSL_GUARDED_BY(mutex_);
+  coordinator::Writes writes_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace faultline::fuzz

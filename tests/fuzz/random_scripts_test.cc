@@ -1,0 +1,83 @@
+// A short run of the coordinator's targets without libFuzzer, and that their examples are sound.
+
+#include <fmt/core.h>
+
+#include <map>
+#include <optional>
+
+#include "absl/strings/strip.h"
+#include "tests/fuzz/coordinator/checked_coordinator.h"
+#include "tests/fuzz/coordinator/scripts.h"
+#include "tests/sim/nonsense/examples.h"
+#include "tests/sim/world/dice.h"
+#include "tests/support/testing.h"
+
+namespace faultline::fuzz {
+namespace {
+
+constexpr int kScripts = 100;
+
+std::string AnyWords(int most, sim::Dice& dice) {
+  std::string words;
+  for (int count = dice.Between(0, most); count > 0; --count) {
+    words += fmt::format(" {}", dice.Between(0, 999'999));
+  }
+  return words;
+}
+
+// `--gtest_repeat=N --gtest_shuffle` tries other scripts each time.
+sim::Dice DiceOfThisRun() {
+  return sim::Dice(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 0);
+}
+
+TEST(Scripts, EveryKindOfJobHasAnExampleThatConcludes) {
+  const auto& kinds = *v1::JobSpec::descriptor()->FindOneofByName("kind");
+  for (int i = 0; i < kinds.field_count(); ++i) {
+    const std::string& kind = kinds.field(i)->name();
+    ASSERT_TRUE(sim::ExampleJobs().contains(kind)) << kind;
+    EXPECT_EQ(PlayResults(kind), "concluded") << kind;
+  }
+}
+
+TEST(Scripts, EveryMethodHasAnExampleThatIsAccepted) {
+  // What must come first, or nothing for a method that needs a forge or an upload's digest.
+  const std::map<std::string, std::optional<std::string>> before = {
+      {"AppendLog", "fault\nExchange\n"},   {"GetCloneCredential", "fault\nExchange\n"},
+      {"DeleteTenant", "SuspendTenant\n"},  {"ReleaseTest", "QuarantineTest\n"},
+      {"GetForgeConnection", std::nullopt}, {"DisconnectForge", std::nullopt},
+      {"Download", std::nullopt},           {"CreateJob", std::nullopt}};
+  for (const coordinator::Method* method : OfflineMethods()) {
+    const std::string name(absl::StripSuffix(method->request->GetDescriptor()->name(), "Request"));
+    const std::optional<std::string> first = before.contains(name) ? before.at(name) : "";
+    if (!first) continue;
+    EXPECT_EQ(PlayRequests(*first + name), "accepted") << name;
+  }
+}
+
+TEST(Scripts, RandomResultsBreakNoPromise) {
+  sim::Dice dice = DiceOfThisRun();
+  for (int i = 0; i < kScripts; ++i) {
+    std::string script = dice.OneOf(sim::ExampleJobs()).first;
+    if (dice.Percent(20)) script += AnyWords(2, dice);
+    for (int lines = dice.Between(1, 12); lines > 0; --lines) {
+      script += dice.Percent(30) ? "\n+" : "\n";
+      if (dice.Percent(50)) script += AnyWords(2, dice);
+    }
+    EXPECT_NO_THROW(PlayResults(script)) << script;
+  }
+}
+
+TEST(Scripts, RandomRequestsBreakNoPromise) {
+  sim::Dice dice = DiceOfThisRun();
+  for (int i = 0; i < kScripts; ++i) {
+    std::string script;
+    for (int lines = dice.Between(1, 12); lines > 0; --lines) {
+      script += dice.Percent(25) ? "Exchange" : std::to_string(dice.Between(0, 999));
+      script += AnyWords(2, dice) + "\n";
+    }
+    EXPECT_NO_THROW(PlayRequests(script)) << script;
+  }
+}
+
+}  // namespace
+}  // namespace faultline::fuzz
