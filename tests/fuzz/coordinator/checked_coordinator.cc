@@ -154,7 +154,8 @@ void CheckedCoordinator::CheckWrites(const coordinator::Caller& caller,
     Expect(caller.is_operator() || keys::TenantIn(key) == caller.tenant,
            "a call changes nothing of another tenant's");
     bytes += key.size() + (value ? value->size() : 0);
-    written_keys_.insert(key.starts_with("task/") ? keys::Job(keys::JobIn(key)) : key);
+    written_keys_.insert(key);
+    if (key.starts_with("task/")) written_keys_.insert(keys::Job(keys::JobIn(key)));
   }
   Expect(bytes <= kMaxBytesForAnyCall + kMaxBytesPerByteSent * bytes_sent_,
          "what is written is bounded by what was sent");

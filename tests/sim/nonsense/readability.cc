@@ -42,6 +42,11 @@ const Message* TypeStoredUnder(const std::string& key) {
 absl::Status CheckRecord(const coordinator::Reader& store, const std::string& key) {
   ASSIGN_OR_RETURN(const std::optional<std::string> value, store.Get(key));
   if (!value) return absl::OkStatus();
+  // Parsed here, since LoadJob mends text that is not UTF-8.
+  if ((key.starts_with("task/") && !coordinator::TaskRecord().ParseFromString(*value)) ||
+      (key.starts_with("job/") && !coordinator::JobRecord().ParseFromString(*value))) {
+    return absl::DataLossError("it does not parse");
+  }
   if (key.starts_with("job/")) {
     ASSIGN_OR_RETURN(const auto job, coordinator::LoadJob(store, coordinator::keys::JobIn(key)));
     return CheckSendable(coordinator::ViewOf(job));
