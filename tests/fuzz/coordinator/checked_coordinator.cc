@@ -7,6 +7,7 @@
 #include "common/limits.h"
 #include "coordinator/api/door.h"
 #include "coordinator/api/load_history.h"
+#include "coordinator/api/validation.h"
 #include "coordinator/forge/forge.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/notifications/log.h"
@@ -99,6 +100,7 @@ absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Call(
   bytes_sent_ += wire.size();
   const std::shared_ptr<Message> received(request.New());
   if (!received->ParseFromString(wire)) return BadInput("the request does not parse");
+  RETURN_IF_ERROR(coordinator::ScreenRequest(*received));
 
   auto response =
       Dispatch(method, {.caller = caller, .request = received, .still_wanted = absl::OkStatus});
@@ -112,12 +114,10 @@ absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Dispatch(const Meth
   std::vector<std::unique_ptr<Message>> responses;
   absl::Status status;
   if (method.block) {
-    const bool watches = call.request->GetDescriptor() == v1::WatchJobRequest::descriptor();
     status = method.block(parts_->backend, call, [&](const Message& response) {
       responses.push_back(CopyOf(response));
-      return watches ? absl::CancelledError("the watcher left") : absl::OkStatus();
+      return absl::OkStatus();
     });
-    if (watches && !responses.empty()) status = absl::OkStatus();
   } else {
     absl::Notification answered;
     const std::stop_source hang_up;

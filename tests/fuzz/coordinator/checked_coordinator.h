@@ -20,7 +20,7 @@ class CheckedCoordinator {
   ~CheckedCoordinator();
 
   // Calls the method that takes this request, and returns its last response, which is null if a
-  // stream had none. A watch is left after its first, and an exchange that waits is cancelled.
+  // stream had none. An exchange that waits is cancelled.
   absl::StatusOr<std::unique_ptr<Message>> Call(const coordinator::Credentials& credentials,
                                                 const Message& request);
 

@@ -5,7 +5,6 @@
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/api/loop.h"
-#include "coordinator/api/validation.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/store/format.h"
 #include "tests/support/testing.h"
@@ -37,13 +36,13 @@ Host::Host(World& world, const PlantedBug& bug)
   Start();
 }
 
-void Host::Exchange(const Caller& caller, const std::shared_ptr<const v1::ExchangeRequest>& request,
+void Host::Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequest> request,
                     coordinator::Reply<v1::ExchangeResponse> reply) {
   const auto back = OverTheNetwork(std::move(reply));
   if (caller.tenant == kHostileTenant) {
-    if (const absl::Status refusal = coordinator::Validate(*request); !refusal.ok()) {
-      return back(refusal);
-    }
+    auto screened = std::make_shared<v1::ExchangeRequest>(*request);
+    if (const absl::Status refusal = CheckAtEdge(*screened); !refusal.ok()) return back(refusal);
+    request = std::move(screened);
   }
   const coordinator::Event receive = [this, caller, request, back](Turn& turn) {
     const auto answer = [this, back, holder = Holder{caller.token.runner(), request->session_id()},

@@ -6,12 +6,24 @@
 #include <optional>
 #include <vector>
 
+#include "coordinator/api/validation.h"
 #include "tests/sim/world/auditor.h"
 #include "tests/sim/world/disk.h"
 #include "tests/sim/world/memory_check.h"
 #include "tests/sim/world/world.h"
 
 namespace faultline::sim {
+
+// What the edge does with a request before the core sees it. Only the hostile tenant's go through
+// it.
+template <typename Request>
+absl::Status CheckAtEdge(Request& request) {
+  RETURN_IF_ERROR(coordinator::ScreenRequest(request));
+  if constexpr (requires { coordinator::Validate(request); }) {
+    RETURN_IF_ERROR(coordinator::Validate(request));
+  }
+  return absl::OkStatus();
+}
 
 // The coordinator's machine: the real core and its turns, with a disk and clocks that fail as real
 // ones do. It has every turn audited.
@@ -33,7 +45,7 @@ class Host {
   }
 
   // The runners' calls, also over the network.
-  void Exchange(const Caller& caller, const std::shared_ptr<const v1::ExchangeRequest>& request,
+  void Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequest> request,
                 coordinator::Reply<v1::ExchangeResponse> reply);
   void HangUp(const Holder& holder, uint64_t sequence);
   void AppendLog(const v1::AppendLogRequest& request);

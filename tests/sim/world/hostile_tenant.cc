@@ -6,7 +6,6 @@
 
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/accounts/users.h"
-#include "coordinator/api/validation.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/incidents.h"
@@ -19,11 +18,9 @@
 namespace faultline::sim {
 
 template <typename Request, typename Response>
-void HostileTenant::Send(Method<Request, Response> method, const Request& request) {
+void HostileTenant::Send(Method<Request, Response> method, Request request) {
   world_.timeline.Count("hostile call", world_.timeline.tracing() ? Describe(request) : "");
-  if constexpr (requires { coordinator::Validate(request); }) {
-    if (!coordinator::Validate(request).ok()) return world_.timeline.Count("hostile call refused");
-  }
+  if (!CheckAtEdge(request).ok()) return world_.timeline.Count("hostile call refused");
   const auto handle = [method, request,
                        caller = world_.Authenticated(kHostileTenant, v1::ROLE_ADMIN)](Turn& turn) {
     return method(caller, request, turn);

@@ -27,7 +27,7 @@ class HostileTenant {
   using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Turn&);
 
   template <typename Request, typename Response>
-  void Send(Method<Request, Response> method, const Request& request);
+  void Send(Method<Request, Response> method, Request request);
   template <typename Request, typename Response>
   void SendMutatedExample(Method<Request, Response> method);
 
