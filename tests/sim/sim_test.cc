@@ -35,18 +35,38 @@ TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
     }
     tally.insert(report.tally.begin(), report.tally.end());
   }
-  for (const char* what :
-       {"message dropped",        "message repeated",       "message delayed",
-        "crash before a commit",  "crash after a commit",   "unsynced writes lost",
-        "coordinator paused",     "clock stepped",          "store restored",
-        "runner ended",           "runner cut off",         "job acknowledged again",
-        "ATTEMPT_ENDING_FAULT",   "ATTEMPT_ENDING_EXPIRED", "ATTEMPT_ENDING_HANDED_BACK",
-        "ATTEMPT_ENDING_DROPPED", "VERDICT_PROVEN",         "VERDICT_REJECTED",
-        "VERDICT_FOUND",          "VERDICT_STILL_GUARDING", "JOB_STATE_CANCELLED",
-        "JOB_STATE_ABORTED",      "VERDICT_SAFE",           "VERDICT_RECUR",
-        "HEALTH_PASSING",         "check STATE_BLOCKED",    "ATTEMPT_ENDING_DECLINED",
-        "result distorted",       "exchange forged",        "hostile call refused",
-        "hostile job ended"}) {
+  for (const char* what : {"message dropped",
+                           "message repeated",
+                           "message delayed",
+                           "crash before a commit",
+                           "crash after a commit",
+                           "unsynced writes lost",
+                           "coordinator paused",
+                           "clock stepped",
+                           "store restored",
+                           "runner ended",
+                           "runner cut off",
+                           "job acknowledged again",
+                           "ATTEMPT_ENDING_FAULT",
+                           "ATTEMPT_ENDING_EXPIRED",
+                           "ATTEMPT_ENDING_HANDED_BACK",
+                           "ATTEMPT_ENDING_DROPPED",
+                           "VERDICT_PROVEN",
+                           "VERDICT_REJECTED",
+                           "VERDICT_FOUND",
+                           "VERDICT_STILL_GUARDING",
+                           "JOB_STATE_CANCELLED",
+                           "JOB_STATE_ABORTED",
+                           "VERDICT_SAFE",
+                           "VERDICT_RECUR",
+                           "HEALTH_PASSING",
+                           "check STATE_BLOCKED",
+                           "ATTEMPT_ENDING_DECLINED",
+                           "plan replayed in the background",
+                           "result distorted",
+                           "exchange forged",
+                           "hostile call refused",
+                           "hostile job ended"}) {
     EXPECT_TRUE(tally.contains(what)) << "no seed had " << what;
   }
 }

@@ -1,10 +1,11 @@
 #include "tests/fuzz/coordinator/checked_coordinator.h"
 
-#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "absl/synchronization/notification.h"
 #include "common/limits.h"
+#include "coordinator/api/disk_quota.h"
 #include "coordinator/api/door.h"
 #include "coordinator/api/load_history.h"
 #include "coordinator/api/validation.h"
@@ -30,20 +31,33 @@ constexpr uint32_t kRequestsPerSecond = 1'000'000;
 constexpr std::size_t kMaxBytesPerByteSent = 32;
 constexpr std::size_t kMaxBytesForAnyCall = kMebibyte;
 
-// No lease ends and no Sunday comes, so only calls make the core write.
+// No lease ends, no Sunday comes and no plan is replayed in the background, so only calls make the
+// core write.
 absl::StatusOr<coordinator::Core> RecoverCore(const coordinator::Reader& store) {
   ASSIGN_OR_RETURN(auto memory,
                    coordinator::RecoverMemory(store, {.keeps_calendar = false,
                                                       .followers = {coordinator::NotifyReceivers,
                                                                     coordinator::FollowForForge}}));
-  return coordinator::Core::Recover(store, {.lease_duration = absl::Hours(24)}, kEpoch, Now(),
-                                    std::move(memory));
+  return coordinator::Core::Recover(
+      store,
+      {.lease_duration = absl::Hours(24),
+       .max_inline_replay_bytes = std::numeric_limits<std::size_t>::max()},
+      kEpoch, Now(), std::move(memory));
 }
 
 std::unique_ptr<Message> CopyOf(const Message& message) {
   std::unique_ptr<Message> copy(message.New());
   copy->CopyFrom(message);
   return copy;
+}
+
+void CheckFailure(const absl::Status& status) {
+  ExpectOk(status, "the core meets no error");
+}
+
+// The core goes on after an error in one job or call, and only notes it.
+void CheckTurn(const coordinator::Effects& effects, absl::Duration /*commit_time*/) {
+  for (const absl::Status& error : effects.observations.errors) CheckFailure(error);
 }
 
 // A failed loop answers Unavailable.
@@ -64,23 +78,18 @@ struct CheckedCoordinator::Parts {
 
   SharedStore store;
   coordinator::Watchers watchers;
-  absl::Mutex uploads;
-  coordinator::Loop loop{Must(RecoverCore(store)),
-                         store,
-                         {.after_turn = [](const auto& /*effects*/, auto /*commit_time*/) {},
-                          .on_failure =
-                              [](const absl::Status& status) {
-                                ExpectOk(status, "the core fails only when its store does");
-                              }}};
+  coordinator::DiskQuota disk{
+      store, fs::temp_directory_path(), {.min_free_bytes = 0}, /*shared=*/false};
+  coordinator::Loop loop{
+      Must(RecoverCore(store)), store, {.after_turn = CheckTurn, .on_failure = CheckFailure}};
   // No tenant has a connection, so it has nothing to apply.
   coordinator::Forge forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
   coordinator::LoadHistory load{loop};
   coordinator::Backend backend{.store = store,
                                .loop = loop,
                                .watchers = watchers,
-                               .uploads = uploads,
                                .epoch = kEpoch,
-                               .check_disk = absl::OkStatus,
+                               .disk = disk,
                                .forge = forge,
                                .load = load};
   coordinator::Door door{store, kRequestsPerSecond, std::nullopt};

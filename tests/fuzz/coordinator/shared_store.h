@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@
 namespace faultline::fuzz {
 
 // A store in memory that notes what is written to it. Thread-safe.
-class SharedStore final : public coordinator::Store {
+class SharedStore final : public coordinator::DiskStore {
  public:
   explicit SharedStore(testing::MemoryStore initial) : store_(std::move(initial)) {}
 
@@ -30,6 +31,9 @@ class SharedStore final : public coordinator::Store {
     for (const auto& [key, value] : writes) writes_[key] = value;
     return store_.Commit(writes, coordinator::Durability::kSynced);
   }
+
+  uint64_t DiskBytes(const std::string& /*prefix*/) const override { return 0; }
+  absl::Status Compact(const std::string& /*prefix*/) override { return absl::OkStatus(); }
 
   // Cheap: the records are copied only when one side writes.
   testing::MemoryStore Copy() const {

@@ -49,6 +49,7 @@ absl::Status CheckRecord(const coordinator::Reader& store, const std::string& ke
   }
   if (key.starts_with("job/")) {
     ASSIGN_OR_RETURN(const auto job, coordinator::LoadJob(store, coordinator::keys::JobIn(key)));
+    if (!job.damage.empty()) return Fault("the record {} is damaged", job.damage);
     return CheckSendable(coordinator::ViewOf(job));
   }
   const Message* type = TypeStoredUnder(key);

@@ -63,6 +63,7 @@ void Auditor::Audit(const testing::MemoryStore& disk) {
   for (const auto& [id, changed_keys] : changed_jobs) {
     absl::StatusOr<JobRecords> job = coordinator::LoadJob(disk, id);
     Require(job.ok(), rules::kReadable, "{}", job.status().ToString());
+    Require(job->damage.empty(), rules::kReadable, "the record {} is damaged", job->damage);
     const JobRecords before = std::exchange(jobs_[id], *std::move(job));
     CheckJob(before, jobs_[id], changed_keys);
   }
@@ -152,7 +153,9 @@ void Auditor::CheckJob(const JobRecords& before, const JobRecords& job,
             rules::kOneResult, "job {} has two tasks for {}", name, task.step());
   }
   const bool busy = std::ranges::any_of(job.tasks, coordinator::IsUnfinished);
-  Require(busy == job.open(), rules::kWorkEnds, "job {} is {}", name,
+  // A plan that is replayed in the background queues its next tasks in a later commit.
+  const bool may_pause = job.open() && world_.options.max_inline_replay_bytes != kAlwaysInline;
+  Require(busy == job.open() || may_pause, rules::kWorkEnds, "job {} is {}", name,
           busy ? "over, and has unfinished tasks" : "open, and waits for nothing");
   if (!job.open()) CheckVerdict(job);
 }

@@ -174,6 +174,7 @@ void Host::TakeTurn() {
     return Crash();
   }
   Require(turned.ok(), rules::kNoFailure, "{}", turned.status().ToString());
+  for (const absl::Status& error : turned->effects.observations.errors) RequireNoFailure(error);
   for (const coordinator::BackgroundWork& work : turned->effects.background) {
     world_.timeline.Count("plan replayed in the background");
     world_.timeline.After(world_.dice.UpTo(kLongestCommit), [this, work, start = starts_] {

@@ -42,6 +42,8 @@ coordinator::CoreOptions AnyOptions(Dice& dice) {
           .attempt_slack = absl::Minutes(2),
           .max_open_jobs = dice.Percent(20) ? 2U : 100U,
           .max_weekly_tasks = static_cast<uint32_t>(dice.Between(1, 3)),
+          .max_inline_replay_bytes =
+              dice.Percent(30) ? static_cast<std::size_t>(dice.Between(0, 20'000)) : kAlwaysInline,
           .cached_job_bytes = static_cast<std::size_t>(dice.Between(0, 50'000))};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <set>
 #include <string>
@@ -24,6 +25,9 @@ using coordinator::JobRecords;
 using coordinator::Turn;
 
 inline constexpr absl::Duration kLongestDelay = absl::Seconds(45);
+
+// For CoreOptions::max_inline_replay_bytes.
+inline constexpr std::size_t kAlwaysInline = std::numeric_limits<std::size_t>::max();
 
 // The chances, in percent, of what goes wrong all the time. All are zero once the world has healed.
 struct Weather {
