@@ -234,6 +234,7 @@ v1::TaskResult ModelRunner::Work(const v1::Grant& grant) {
   v1::TaskResult result = TrueAnswer(grant.task());
   if (result.has_run()) result.mutable_run()->set_tool(NameOf(grant.lease()));
   if (world_.dice.Percent(world_.weather.fault)) {
+    result.clear_uploads();
     result.set_fault("the sandbox broke in " + NameOf(grant.lease()));
   }
   return result;
