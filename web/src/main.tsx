@@ -1,7 +1,7 @@
 import { OverviewService } from '@api/overview_service_pb';
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ApiError, asApiError, hasSession, session, signIn, signOut } from './api/client';
+import { actIn, ApiError, asApiError, hasSession, session, signIn, signOut } from './api/client';
 import { useQuery } from './api/hooks';
 import { ProfileContext } from './api/profile';
 import { SignInPage } from './pages/sign-in';
@@ -24,6 +24,7 @@ function SignedIn(): VNode {
       </main>
     );
   }
+  actIn(profile.data.tenant);
   return (
     <ProfileContext.Provider value={profile.data}>
       <Shell />

@@ -388,6 +388,42 @@ await step('`faultline ui` shows a server as the user of its token', async () =>
   await local.page.close();
 });
 
+await step('a tab that was left open cannot act in another tenant', async () => {
+  await faultline('tenants', 'create', 'other');
+  await faultline('users', 'set', 'boss', '--role=admin', '--tenant=other');
+  const token = (await faultline('tokens', 'create', '--user=boss', '--tenant=other')).trim();
+
+  const person = await Person.at(browser, origin);
+  await person.open('/settings/users');
+  await person.signIn(coordinator.token);
+  await person.row('reader').waitFor();
+  const context = person.page.context();
+  const [attentive, asleep] = [await context.newPage(), await context.newPage()];
+  // As a tab that the browser has frozen, this one hears nothing of the others.
+  await asleep.addInitScript({
+    content: "addEventListener('storage', (event) => event.stopImmediatePropagation())",
+  });
+  for (const tab of [attentive, asleep]) {
+    await tab.goto('/settings/users');
+    await person.sees('reader', tab);
+  }
+
+  await person.button('Sign out').click();
+  await person.signIn(token);
+  await person.row('boss').waitFor();
+  await person.sees(/Another tab has signed out/, attentive);
+
+  const sent = asleep.waitForRequest('**/SetUser');
+  await asleep.getByRole('row').getByRole('combobox').selectOption({ label: 'Admin' });
+  assert.equal((await sent).headers()['faultline-tenant'], 'default');
+  await person.sees('Your session has ended.', asleep);
+  assert.doesNotMatch(await faultline('users', 'list', '--tenant=other'), /reader/);
+
+  await person.page.reload();
+  await person.row('boss').waitFor();
+  await context.close();
+});
+
 await step('the theme is kept, and signing out removes the cookie', async () => {
   await page.getByLabel('Theme').selectOption('dark');
   await page.reload();

@@ -30,12 +30,28 @@ interface Envelope {
 // The page's half of the session. The other half is the cookie, and neither works alone.
 const CSRF_KEY = 'faultline.csrf';
 
+// Tabs share the cookie and the storage. A page keeps the half that it began with, and names the
+// tenant that it shows, so the coordinator refuses its calls once another tab has signed in anew.
+let csrf = localStorage.getItem(CSRF_KEY);
+let tenant = '';
+
 /** Emits `ended` when the coordinator no longer accepts the session. */
 export const session = new EventTarget();
 
 export function hasSession(): boolean {
-  return localStorage.getItem(CSRF_KEY) !== null;
+  return csrf !== null;
 }
+
+/** From now on, every call acts in this tenant or is refused. */
+export function actIn(name: string): void {
+  tenant = name;
+}
+
+addEventListener('storage', () => {
+  if (hasSession() && localStorage.getItem(CSRF_KEY) !== csrf) {
+    endSession('another tab has signed out, or in anew; sign in or reload');
+  }
+});
 
 export function asApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
@@ -45,7 +61,8 @@ export function asApiError(error: unknown): ApiError {
 async function post(path: string, body: string, signal?: AbortSignal): Promise<Response> {
   const headers = {
     'Content-Type': 'application/json',
-    'Faultline-Csrf': localStorage.getItem(CSRF_KEY) ?? '',
+    'Faultline-Csrf': csrf ?? '',
+    'Faultline-Tenant': tenant,
   };
   const response = await fetch(path, { method: 'POST', headers, body, signal });
   if (response.ok) return response;
@@ -55,7 +72,7 @@ async function post(path: string, body: string, signal?: AbortSignal): Promise<R
 
 export async function signIn(secret: string): Promise<void> {
   const response = await post('/session/start', JSON.stringify(secret));
-  const { csrf } = (await response.json()) as { csrf: string };
+  ({ csrf } = (await response.json()) as { csrf: string });
   localStorage.setItem(CSRF_KEY, csrf);
 }
 
@@ -66,7 +83,10 @@ export async function signOut(): Promise<void> {
 }
 
 function endSession(why: string): void {
-  localStorage.removeItem(CSRF_KEY);
+  // What is stored may be another tab's newer session.
+  if (localStorage.getItem(CSRF_KEY) === csrf) localStorage.removeItem(CSRF_KEY);
+  csrf = null;
+  tenant = '';
   session.dispatchEvent(new CustomEvent('ended', { detail: why }));
 }
 

@@ -36,7 +36,8 @@ function Register(): VNode {
     ];
     return (
       <Secret text={command.join('\n')}>
-        Run this on the runner's machine within an hour. The token is not shown again.
+        Run this on the runner's machine within an hour. The token is good for one runner, and is
+        not shown again.
       </Secret>
     );
   };

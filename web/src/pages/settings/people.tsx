@@ -92,7 +92,7 @@ export function UserSettings(): VNode {
                     <FormButton
                       label="Remove"
                       title={`Remove ${user.name}`}
-                      lead="Their tokens are revoked too."
+                      lead="Their tokens are revoked too, and the join tokens that they made."
                       confirm="Remove"
                       submit={() => call(accounts.deleteUser, { name: user.name })}
                     />
@@ -121,8 +121,9 @@ function NewToken(): VNode {
   );
 }
 
-function endOf({ revoked, expireTime }: Token): string {
+function endOf({ revoked, spentBy, expireTime }: Token): string {
   if (revoked) return 'Revoked';
+  if (spentBy) return 'Spent';
   return expireTime && timestampDate(expireTime) <= new Date() ? 'Expired' : '';
 }
 
