@@ -18,6 +18,7 @@ namespace {
 struct Flags {
   DaemonFlags daemon;
   std::string data_dir;
+  std::string encryption_key_file;
   std::string web_listen;
   std::vector<std::string> private_ranges;
   CoordinatorOptions options;
@@ -72,6 +73,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   absl::Status failure;
   CoordinatorOptions options = flags.options;
   options.data_folder = flags.data_dir;
+  options.encryption_key_file = flags.encryption_key_file;
   ASSIGN_OR_RETURN(options.reachable, AddressPolicy::PublicAnd(flags.private_ranges));
   options.on_failure = [&](absl::Status status) {
     Log(LogLevel::kError, "stopping: {}", MessageOf(status));
@@ -127,6 +129,8 @@ int Main(int argc, char** argv) {
   Command command("faultline-coordinator", "Keeps Faultline's jobs and hands them to runners.");
   Flags flags;
   command.Add("--data-dir DIR", flags.data_dir, "Where jobs are kept").Required();
+  command.Add("--encryption-key-file FILE", flags.encryption_key_file,
+              "For stored secrets (default: one made in --data-dir)");
   AddListenerFlags(command, flags.options.listener);
   command.Add("--web-listen HOST:PORT", flags.web_listen,
               "For the console and the JSON API, with the same TLS (default: off)");

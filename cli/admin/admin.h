@@ -16,5 +16,6 @@ void AddTokens(Command& program, const Console& console);
 void AddAudit(Command& program, const Console& console);
 void AddBackup(Command& program, const Console& console);
 void AddRestore(Command& program, const Console& console);
+void AddSecrets(Command& program, const Console& console);
 
 }  // namespace faultline::cli

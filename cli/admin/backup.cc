@@ -2,6 +2,7 @@
 
 #include "cli/admin/admin.h"
 #include "cli/admin/cells.h"
+#include "cli/admin/key_file.h"
 #include "cli/client/connection.h"
 #include "common/text.h"
 #include "coordinator/server/coordinator.h"
@@ -14,6 +15,7 @@ using coordinator::BackupSummary;
 struct BackupFlags {
   ConnectionFlags connection;
   std::string folder;
+  std::string key_file;
 };
 
 std::string Contents(const BackupSummary& summary) {
@@ -29,6 +31,11 @@ absl::StatusOr<int> Backup(const BackupFlags& flags, Connection& connection, con
   const absl::StatusOr<BackupSummary> summary = coordinator::WriteBackup(source, flags.folder);
   RETURN_IF_ERROR(WithContext(summary.status(), "no backup was made"));
   out.Print(Sentence(fmt::format("Wrote and verified {}: {}.", flags.folder, Contents(*summary))));
+  if (!summary->key_ids.empty()) {
+    out.Print(
+        Sentence(fmt::format("Its secrets need the encryption key {}, which it does not hold.",
+                             ListSome(summary->key_ids))));
+  }
   return kExitGood;
 }
 
@@ -36,12 +43,24 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   const fs::path data = flags.connection.data_dir;
   ASSIGN_OR_RETURN(const std::optional<FileLock> lock, coordinator::TryLockDataFolder(data));
   if (!lock) return BadInput("a coordinator is using {}; restore into a new folder", data.string());
-  ASSIGN_OR_RETURN(const BackupSummary summary,
-                   coordinator::RestoreBackup(flags.folder, coordinator::StoreFolder(data)));
+  ASSIGN_OR_RETURN(const auto keyring, LoadKeysAtHand(data, flags.key_file));
+  ASSIGN_OR_RETURN(
+      const BackupSummary summary,
+      coordinator::RestoreBackup(flags.folder, coordinator::StoreFolder(data), keyring));
   // The backup may not know that token, and the next start writes one that it does.
   RETURN_IF_ERROR(RemoveTree(data / "admin.token"));
-  out.Print(Sentence(fmt::format("Restored {}. Start faultline-coordinator with --data-dir {}.",
-                                 Contents(summary), data.string())));
+  const std::string key_flag =
+      flags.key_file.empty() ? "" : " --encryption-key-file " + flags.key_file;
+  out.Print(Sentence(fmt::format("Restored {}. Start faultline-coordinator with --data-dir {}{}.",
+                                 Contents(summary), data.string(), key_flag)));
+  if (summary.losses.empty()) return kExitGood;
+
+  out.Print(
+      Sentence(fmt::format("Left out {} that could not be decrypted. To keep all, restore into a "
+                           "new folder with the key "
+                           "{} as --encryption-key-file.",
+                           Count(summary.losses.size(), "secret"), ListSome(summary.key_ids))));
+  for (const std::string& loss : summary.losses) out.Print(Sentence(loss));
   return kExitGood;
 }
 
@@ -71,6 +90,7 @@ void AddRestore(Command& program, const Console& console) {
   BackupFlags& flags = command.Own<BackupFlags>();
   command.Add("DIR", flags.folder, "The backup").Required();
   command.Add("--data-dir DIR", flags.connection.data_dir, "A folder with no store yet").Required();
+  AddKeyFileFlag(command, flags.key_file);
   command.Examples({"faultline restore /backups/faultline-monday --data-dir data"});
   command.OnRun([&] { return Restore(flags, console.out); });
 }

@@ -42,6 +42,7 @@ void AddCommands(Command& program, const Console& console) {
   AddAudit(program, console);
   AddBackup(program, console);
   AddRestore(program, console);
+  AddSecrets(program, console);
 
   program.Examples({
       "faultline prove HEAD -- pytest tests/test_pricing.py::test_boundary",

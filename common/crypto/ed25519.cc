@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "absl/strings/escaping.h"
+#include "common/crypto/bytes.h"
 #include "common/ids.h"
 
 namespace faultline {
@@ -15,19 +16,11 @@ constexpr std::size_t kSignatureBytes = 64;
 using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
 using Context = std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)>;
 
-const unsigned char* In(std::string_view bytes) {
-  return reinterpret_cast<const unsigned char*>(bytes.data());
-}
-
-unsigned char* Out(std::string& bytes) {
-  return reinterpret_cast<unsigned char*>(bytes.data());
-}
-
 // Null if the key is malformed.
 Key LoadKey(std::string_view hex, decltype(&EVP_PKEY_new_raw_public_key) load) {
   if (!IsHex(hex, 2 * kEd25519KeyBytes)) return {nullptr, EVP_PKEY_free};
   const std::string bytes = absl::HexStringToBytes(std::string(hex));
-  return {load(EVP_PKEY_ED25519, nullptr, In(bytes), bytes.size()), EVP_PKEY_free};
+  return {load(EVP_PKEY_ED25519, nullptr, BytesIn(bytes), bytes.size()), EVP_PKEY_free};
 }
 
 }  // namespace
@@ -36,7 +29,7 @@ absl::StatusOr<std::string> Ed25519PublicKey(std::string_view private_key) {
   const Key key = LoadKey(private_key, EVP_PKEY_new_raw_private_key);
   std::string bytes(kEd25519KeyBytes, '\0');
   std::size_t size = bytes.size();
-  if (!key || EVP_PKEY_get_raw_public_key(key.get(), Out(bytes), &size) != 1) {
+  if (!key || EVP_PKEY_get_raw_public_key(key.get(), BytesOut(bytes), &size) != 1) {
     return Fault("the Ed25519 key is damaged");
   }
   return absl::BytesToHexString(bytes);
@@ -49,7 +42,8 @@ absl::StatusOr<std::string> Ed25519Sign(std::string_view private_key, std::strin
   std::size_t size = signature.size();
   if (!key || !context ||
       EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, key.get()) != 1 ||
-      EVP_DigestSign(context.get(), Out(signature), &size, In(message), message.size()) != 1) {
+      EVP_DigestSign(context.get(), BytesOut(signature), &size, BytesIn(message), message.size()) !=
+          1) {
     return Fault("cannot sign with the Ed25519 key");
   }
   return absl::BytesToHexString(signature);
@@ -62,7 +56,8 @@ bool Ed25519Verify(std::string_view public_key, std::string_view message,
   if (!key || !context || !IsHex(signature, 2 * kSignatureBytes)) return false;
   const std::string bytes = absl::HexStringToBytes(std::string(signature));
   return EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
-         EVP_DigestVerify(context.get(), In(bytes), bytes.size(), In(message), message.size()) == 1;
+         EVP_DigestVerify(context.get(), BytesIn(bytes), bytes.size(), BytesIn(message),
+                          message.size()) == 1;
 }
 
 }  // namespace faultline

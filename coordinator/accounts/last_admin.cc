@@ -23,7 +23,7 @@ absl::Status CheckNotLastAdmin(const Batch& batch, const std::string& tenant, v1
   if (another) return absl::OkStatus();
   return Error(absl::StatusCode::kFailedPrecondition,
                "that would leave the tenant {} without an {} who has a valid token; make another "
-               "first, or confirm it with --force",
+               "first, or force the change",
                tenant, RoleName(role));
 }
 

@@ -29,10 +29,8 @@ inline constexpr RecordLimit kIncidentLimit = {"incident", 50'000,
                                                "ask the operator for another tenant"};
 inline constexpr RecordLimit kTestLimit = {"test", 100'000, "ask the operator for another tenant"};
 
-// Call it before adding a record. FailedPrecondition if the tenant has no room for one.
-//
-// The records are counted only once the limit may have been reached, and then at most once a
-// second, so room that was just made may take that long to show. A refusal may store the new count.
+// Call it before adding a record. FailedPrecondition if the tenant has no room for one. The records
+// are counted only the first time, and when the limit may have been reached.
 absl::Status ReserveRecord(Batch& batch, const std::string& tenant, const RecordLimit& limit);
 
 }  // namespace faultline::coordinator

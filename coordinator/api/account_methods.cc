@@ -52,7 +52,7 @@ absl::Status NoteRead(const Backend& backend, const Caller& caller, const std::s
 
 absl::Status Backup(const Backend& backend, const Call& call, const Send& send) {
   RETURN_IF_ERROR(NoteRead(backend, call.caller, kDefaultTenant, "took a backup"));
-  return ReadBackup(*backend.store.Snapshot(), send);
+  return ReadBackup(*backend.stored.Snapshot(), send);
 }
 
 absl::Status Export(const Backend& backend, const Call& call, const Send& send) {

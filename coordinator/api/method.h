@@ -34,6 +34,8 @@ struct Backend {
   AddressPolicy reachable;
   Forge& forge;
   LoadHistory& load;
+  // For backups: what lies beneath `store`, if that decrypts secrets.
+  const Store& stored = store;
 };
 
 // One call, once its caller has been admitted.

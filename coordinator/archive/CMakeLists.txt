@@ -1,1 +1,2 @@
-faultline_library(coordinator_archive coordinator_memory coordinator_rocks)
+faultline_library(coordinator_archive
+  coordinator_memory coordinator_notifications coordinator_rocks coordinator_secrets)

@@ -5,7 +5,9 @@
 
 #include "common/ids.h"
 #include "coordinator/archive/export.h"
+#include "coordinator/archive/lost_secrets.h"
 #include "coordinator/core/core.h"
+#include "coordinator/secrets/rotation.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/records.h"
 #include "coordinator/store/rocks/rocks_store.h"
@@ -15,6 +17,7 @@ namespace {
 
 constexpr const char* kStoreFolder = "store";
 constexpr const char* kChecksumFile = "checksum";
+constexpr const char* kKeyIdsFile = "key-ids";
 constexpr uint64_t kSkippedJobIds = 1'000'000;
 
 void AddTo(std::string& checksum, std::string_view key, std::string_view value) {
@@ -49,7 +52,11 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   ASSIGN_OR_RETURN(const auto meta,
                    NeedRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
   RETURN_IF_ERROR(CheckFormat(meta));
-  RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
+  // The core reads only today's format, to which the first start brings an earlier one.
+  if (meta.format_version() == kFormatVersion) {
+    RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
+  }
+  ASSIGN_OR_RETURN(summary.key_ids, KeysNeededBy(store));
   return summary;
 }
 
@@ -100,11 +107,15 @@ absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::
   absl::StatusOr<BackupSummary> summary = Verify(*reopened, checksum);
   RETURN_IF_ERROR(WithContext(summary.status(), "the backup is not sound"));
   RETURN_IF_ERROR(WriteFileDurably(draft.path() / kChecksumFile, checksum + "\n"));
+  std::string key_ids;
+  for (const std::string& id : summary->key_ids) key_ids += id + "\n";
+  RETURN_IF_ERROR(WriteFileDurably(draft.path() / kKeyIdsFile, key_ids));
   RETURN_IF_ERROR(Publish(draft.path(), Normal(folder)));
   return summary;
 }
 
-absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder) {
+absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder,
+                                            const Keyring& keyring) {
   const absl::StatusOr<std::string> checksum = ReadFile(backup / kChecksumFile, 1000);
   if (!checksum.ok()) {
     return BadInput("{} is not a backup: {}", backup.string(), MessageOf(checksum.status()));
@@ -117,6 +128,7 @@ absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::pa
   RETURN_IF_ERROR(WithContext(summary.status(), "cannot restore " + backup.string()));
 
   RETURN_IF_ERROR(BreakWithThePast(*store));
+  ASSIGN_OR_RETURN(summary->losses, DiscardUnreadableSecrets(*store, keyring));
   store.reset();
   RETURN_IF_ERROR(Publish(draft.path(), Normal(store_folder)));
   return summary;

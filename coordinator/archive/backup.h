@@ -1,11 +1,14 @@
 // A backup is a folder with a store and a checksum of its records. It is copied record by record,
-// so it shares no file with the live store.
+// so it shares no file with the live store. Its secrets stay encrypted, and it holds no key.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <string>
+#include <vector>
 
 #include "common/files.h"
+#include "coordinator/secrets/keyring.h"
 #include "faultline/v1/archive_service.pb.h"
 
 namespace faultline::coordinator {
@@ -13,6 +16,10 @@ namespace faultline::coordinator {
 struct BackupSummary {
   uint64_t records = 0;
   uint64_t open_jobs = 0;
+  // The keys that its secrets are encrypted with. The file `key-ids` in the backup lists them too.
+  std::vector<std::string> key_ids;
+  // After a restore: a sentence for each secret that was left out.
+  std::vector<std::string> losses;
 };
 
 // Passes every record of a store to `receive`, in order of key.
@@ -25,6 +32,8 @@ absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::
 
 // Verifies a backup and makes a store of it, in a folder that does not exist yet. The store gets a
 // new epoch, so that no lease from before it counts, and its job ids jump, so that none is reused.
-absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder);
+// Secrets that the keyring cannot decrypt are left out.
+absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder,
+                                            const Keyring& keyring = {});
 
 }  // namespace faultline::coordinator

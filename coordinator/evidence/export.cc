@@ -13,7 +13,7 @@ namespace {
 
 using Item = v1::EvidenceItem;
 
-// Where the tenant's private key is, in hex. In the store, so that every backup holds it.
+// Where the tenant's private key is, in hex. It is one of kSecretKinds.
 std::string KeyOfSigningKey(std::string_view tenant) {
   return fmt::format("evidence-key/{}/", tenant);
 }

@@ -149,7 +149,9 @@ class Sync {
     v1::Checks checks;
     absl::Status refusal;
     const auto start = [&](Turn& turn) {
-      refusal = StartPullRequestChecks(caller_, name_, pull.number(), *base, head, turn).status();
+      refusal = StartPullRequestChecks(caller_, name_, pull.number(), *base, head, turn,
+                                       /*again=*/false, pull.base().ref())
+                    .status();
       if (IsStoreFailure(refusal)) return refusal;
       ASSIGN_OR_RETURN(const v1::KnownRepository known, NeedRepository(turn.batch, tenant_, name_));
       ASSIGN_OR_RETURN(checks, ReadChecks(turn.batch, tenant_, name_, head));

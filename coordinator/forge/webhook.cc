@@ -34,7 +34,7 @@ absl::Status Rerun(const Hint& hint, Turn& turn) {
   if (checks.pull_request() == 0) return absl::OkStatus();
   const std::string& base = checks.has_guard() ? checks.guard().base() : checks.gate().base();
   return StartPullRequestChecks(ForgeCaller(hint.tenant), hint.repository, checks.pull_request(),
-                                base, hint.rerun, turn, /*again=*/true)
+                                base, hint.rerun, turn, /*again=*/true, checks.base_branch())
       .status();
 }
 

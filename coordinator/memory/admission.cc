@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/rules_version.h"
+#include "coordinator/accounts/limits.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/errands.h"
@@ -137,6 +138,12 @@ absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
     const auto test = std::ranges::find_if(
         known, [&proof](const v1::MemoryTest& each) { return SameTest(each.test(), proof); });
     if (test == known.end()) {
+      const absl::Status room = ReserveRecord(turn.batch, tenant, kTestLimit);
+      if (absl::IsFailedPrecondition(room)) {
+        ended.add_warnings(fmt::format("A test was not admitted to memory: {}.", MessageOf(room)));
+        continue;
+      }
+      RETURN_IF_ERROR(room);
       RETURN_IF_ERROR(Admit(job, proof, *incident, turn));
     } else if (RulesOf(test->test()) < kRulesVersion) {
       RETURN_IF_ERROR(ReplaceProof(job, proof, *test, turn.batch));

@@ -1,17 +1,21 @@
 #include "coordinator/memory/checks.h"
 
-#include <algorithm>
+#include <array>
 
 #include "coordinator/accounts/audit.h"
 #include "coordinator/memory/errands.h"
 #include "coordinator/memory/feed.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/records.h"
-#include "proof/rules.h"
+#include "coordinator/memory/user_checks.h"
 #include "proof/wording.h"
 
 namespace faultline::coordinator {
 namespace {
+
+const std::string& BaseOf(const v1::JobSpec& spec) {
+  return spec.has_guard() ? spec.guard().base() : spec.gate().base();
+}
 
 // One commit's checks as they are stored, with what it takes to change them.
 class StoredChecks {
@@ -37,15 +41,23 @@ class StoredChecks {
   const v1::Check& CheckFor(const v1::JobSpec& spec) const {
     return spec.has_guard() ? checks_.guard() : checks_.gate();
   }
+  v1::Check& MutableCheckFor(const v1::JobSpec& spec) {
+    return spec.has_guard() ? *checks_.mutable_guard() : *checks_.mutable_gate();
+  }
+
+  // For a change that the feed need not hear of.
+  void Write(Batch& batch) const { batch.Put(key_, Judged()); }
 
   // Makes the job this commit's guard or gate.
   absl::Status Record(const v1::Job& job, Batch& batch) {
     const v1::JobSpec& spec = job.spec();
     const bool open = job.state() == v1::JOB_STATE_OPEN;
-    v1::Check& check = spec.has_guard() ? *checks_.mutable_guard() : *checks_.mutable_gate();
+    v1::Check& check = MutableCheckFor(spec);
+    check.clear_base_confirmed();
+    check.clear_next_job_id();
     check.set_state(open ? v1::Check::STATE_RUNNING : v1::Check::STATE_BLOCKED);
     check.set_job_id(job.id());
-    check.set_base(spec.has_guard() ? spec.guard().base() : spec.gate().base());
+    check.set_base(BaseOf(spec));
     if (job.has_base()) check.set_base(job.base().id());
     check.set_verdict(job.verdict());
     check.set_reason(job.reason());
@@ -69,7 +81,11 @@ class StoredChecks {
     } else {
       checks_.clear_gate();
     }
-    batch.Put(key_, Judged());
+    if (checks_.pull_request() == 0 && !checks_.has_guard() && !checks_.has_gate()) {
+      batch.Delete(key_);
+    } else {
+      Write(batch);
+    }
   }
 
   // `action` is what the caller did, up to the commit's name.
@@ -94,7 +110,7 @@ class StoredChecks {
   }
 
   absl::Status Save(Batch& batch, std::string type, std::string text, const std::string& job_id) {
-    batch.Put(key_, Judged());
+    Write(batch);
     v1::Activity event;
     event.set_type(std::move(type));
     event.set_text(std::move(text));
@@ -110,58 +126,84 @@ class StoredChecks {
   v1::Checks checks_;
 };
 
-absl::Status StartCheck(const Caller& caller, v1::JobSpec spec, StoredChecks& stored, Turn& turn) {
-  const JobId earlier = ParseJobId(caller.tenant, stored.CheckFor(spec).job_id());
-  spec.set_priority(v1::PRIORITY_GUARD);
-  ASSIGN_OR_RETURN(const JobRecords* job, StartJob(caller, std::move(spec), turn));
-  RETURN_IF_ERROR(stored.Record(job->job(), turn.batch));
-
-  const absl::StatusOr<const JobRecords*> replaced = turn.batch.Job(earlier);
-  if (absl::IsNotFound(replaced.status())) return absl::OkStatus();
-  RETURN_IF_ERROR(replaced.status());
-  return turn.jobs.Cancel(**replaced, fmt::format("Job {} took its place.", job->job().id()), turn);
-}
-
-absl::Status RenewCheck(const Caller& caller, v1::JobSpec spec, bool outdated, StoredChecks& stored,
-                        Turn& turn) {
-  const v1::JobSpec::KindCase kind = spec.kind_case();
-  if (kind == v1::JobSpec::kGuard) {
+absl::StatusOr<const JobRecords*> StartCheckJob(const Caller& caller, v1::JobSpec spec,
+                                                const StoredChecks& stored, Turn& turn) {
+  if (spec.has_guard()) {
     RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, stored.repository(), spec));
   }
-  absl::Status started = StartCheck(caller, std::move(spec), stored, turn);
-  if (!started.ok() && outdated) stored.Withdraw(kind, turn.batch);
+  spec.set_priority(v1::PRIORITY_GUARD);
+  return StartJob(caller, std::move(spec), turn);
+}
+
+// The new job is the check at once, and the check's earlier jobs are cancelled.
+absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
+                          Turn& turn) {
+  const std::array earlier = {stored.CheckFor(spec).job_id(), stored.CheckFor(spec).next_job_id()};
+  ASSIGN_OR_RETURN(const JobRecords* job, StartCheckJob(caller, spec, stored, turn));
+  RETURN_IF_ERROR(stored.Record(job->job(), turn.batch));
+
+  const std::string reason = fmt::format("Job {} took its place.", job->job().id());
+  for (const std::string& id : earlier) {
+    const absl::StatusOr<const JobRecords*> replaced =
+        turn.batch.Job(ParseJobId(caller.tenant, id));
+    if (absl::IsNotFound(replaced.status())) continue;
+    RETURN_IF_ERROR(replaced.status());
+    RETURN_IF_ERROR(turn.jobs.Cancel(**replaced, reason, turn));
+  }
+  return absl::OkStatus();
+}
+
+// A base can move more often than a check can end. So a move cancels no job, and a result whose
+// base moved while it ran stands until the next job has ended.
+absl::Status FollowBase(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
+                        Turn& turn) {
+  v1::Check& check = stored.MutableCheckFor(spec);
+  // The check's state does not tell, as a waiver hides that it runs.
+  const std::string& latest = check.next_job_id().empty() ? check.job_id() : check.next_job_id();
+  ASSIGN_OR_RETURN(const auto open,
+                   turn.batch.Get(keys::OpenJob(ParseJobId(caller.tenant, latest))));
+  if (open) return absl::OkStatus();
+
+  if (check.base() == BaseOf(spec)) {
+    if (check.base_confirmed()) return absl::OkStatus();
+    check.set_base_confirmed(true);
+  } else if (check.base_confirmed()) {
+    return ReplaceCheck(caller, spec, stored, turn);
+  } else {
+    ASSIGN_OR_RETURN(const JobRecords* job, StartCheckJob(caller, spec, stored, turn));
+    if (!job->open()) return stored.Record(job->job(), turn.batch);
+    check.set_next_job_id(job->job().id());
+  }
+  stored.Write(turn.batch);
+  return absl::OkStatus();
+}
+
+// `outdated` says that the check no longer holds, whatever its base.
+absl::Status UpdateCheck(const Caller& caller, const v1::JobSpec& spec, bool outdated, bool again,
+                         StoredChecks& stored, Turn& turn) {
+  outdated = outdated || stored.CheckFor(spec).base().empty();
+  absl::Status started = outdated || again ? ReplaceCheck(caller, spec, stored, turn)
+                                           : FollowBase(caller, spec, stored, turn);
+  if (!started.ok() && (outdated || stored.CheckFor(spec).base() != BaseOf(spec))) {
+    stored.Withdraw(spec.kind_case(), turn.batch);
+  }
   return started;
 }
 
-// Whether the job ran the test to a clear result, or left it out as quarantined or unproven.
-bool AccountsFor(const v1::Job& job, const std::string& test_id) {
-  const auto test = std::ranges::find(job.spec().tests(), test_id, &v1::RememberedTest::id);
-  if (test == job.spec().tests().end() || proof::IsUnproven(*test)) return true;
-  const auto part = std::ranges::find(job.parts(), test_id, &v1::PartVerdict::test_id);
-  return part != job.parts().end() &&
-         (part->verdict() == v1::VERDICT_SAFE || part->verdict() == v1::VERDICT_RECUR ||
-          part->verdict() == v1::VERDICT_UNPROVEN);
-}
+absl::Status NoteUsersJob(const JobRecords& job, StoredChecks& stored, Batch& batch) {
+  const v1::JobSpec& spec = job.job().spec();
+  const v1::Check& check = stored.CheckFor(spec);
+  if (job.id.number < ParseId(check.job_id())) return absl::OkStatus();
+  // Whether it counts is known only at its end, so until then it displaces nothing.
+  if (job.open())
+    return check.job_id().empty() ? stored.Record(job.job(), batch) : absl::OkStatus();
 
-// Users choose their guards' bases, and against the head itself any change is empty. Only an admin
-// may set a recurrence aside unexamined.
-absl::StatusOr<bool> MayReplace(const v1::Check& check, const JobRecords& job, Batch& batch) {
-  if (check.verdict() != v1::VERDICT_RECUR) return true;
-  if (job.open()) return false;
-  const absl::StatusOr<const JobRecords*> earlier =
-      batch.Job(ParseJobId(job.id.tenant, check.job_id()));
-  if (absl::IsNotFound(earlier.status())) return true;
-  RETURN_IF_ERROR(earlier.status());
-
-  for (const v1::PartVerdict& part : (*earlier)->job().parts()) {
-    if (part.verdict() != v1::VERDICT_RECUR || AccountsFor(job.job(), part.test_id())) continue;
-    batch.Change(job).mutable_job()->add_warnings(
-        fmt::format("The commit's check is still job {}: test {} recurred there, and did not pass "
-                    "here.",
-                    check.job_id(), part.test_id()));
-    return false;
-  }
-  return true;
+  ASSIGN_OR_RETURN(const auto why_not, WhyNotTheCheck(job, check, stored.repository(), batch));
+  if (!why_not) return stored.Record(job.job(), batch);
+  batch.Change(job).mutable_job()->add_warnings(
+      fmt::format("This job does not count as the commit's check: {}.", *why_not));
+  if (check.job_id() == job.job().id()) stored.Withdraw(spec.kind_case(), batch);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -190,19 +232,17 @@ absl::Status NoteCheck(const JobRecords& job, Turn& turn) {
   // The head is not resolved yet, or a gate ran on a repository that the memory does not know.
   if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
 
+  if (stored->checks().pull_request() == 0) return NoteUsersJob(job, *stored, turn.batch);
   const v1::Check& check = stored->CheckFor(spec);
-  const uint64_t last = ParseId(check.job_id());
-  bool counts = job.id.number == last && !job.open();
-  if (job.id.number > last && stored->checks().pull_request() == 0) {
-    ASSIGN_OR_RETURN(counts, MayReplace(check, job, turn.batch));
-  }
-  return counts ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
+  const bool asked_for = job.job().id() == check.job_id() || job.job().id() == check.next_job_id();
+  return asked_for && !job.open() ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
 }
 
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,
-                                                  Turn& turn, bool again) {
+                                                  Turn& turn, bool again,
+                                                  const std::string& base_branch) {
   ASSIGN_OR_RETURN(StoredChecks stored,
                    StoredChecks::Load(turn.batch, caller.tenant, repository, head));
   // A withdrawn check has no base to be run against again.
@@ -215,27 +255,28 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
     if (!stored.repository().gate()) checks.clear_gate();
   }
   checks.set_pull_request(number);
-
-  ASSIGN_OR_RETURN(const auto tests_changed,
-                   turn.batch.Get(keys::TestsChanged(caller.tenant, checks.repository())));
-  const bool guard_outdated =
-      checks.guard().base() != base ||
-      ParseId(checks.guard().job_id()) <= ParseId(tests_changed.value_or(""));
-  const bool gate_outdated = checks.gate().base() != base;
+  // A result for another branch never stands for this one.
+  const bool retargeted = checks.base_branch() != base_branch;
+  checks.set_base_branch(base_branch);
 
   absl::Status started;
-  if (stored.repository().tests() > 0 && (again || guard_outdated)) {
+  if (stored.repository().tests() > 0) {
+    ASSIGN_OR_RETURN(const auto tests_changed,
+                     turn.batch.Get(keys::TestsChanged(caller.tenant, checks.repository())));
+    const bool outdated = (retargeted && checks.guard().base() != base) ||
+                          ParseId(checks.guard().job_id()) <= ParseId(tests_changed.value_or(""));
     v1::JobSpec spec = SpecFor(stored.repository());
     spec.mutable_guard()->set_base(base);
     spec.mutable_guard()->set_head(head);
-    started = RenewCheck(caller, std::move(spec), guard_outdated, stored, turn);
+    started = UpdateCheck(caller, spec, outdated, again, stored, turn);
     if (IsStoreFailure(started)) return started;
   }
-  if (stored.repository().gate() && (again || gate_outdated)) {
+  if (stored.repository().gate()) {
     v1::JobSpec spec = SpecFor(stored.repository());
     spec.mutable_gate()->set_base(base);
     spec.mutable_gate()->set_head(head);
-    RETURN_IF_ERROR(RenewCheck(caller, std::move(spec), gate_outdated, stored, turn));
+    const bool outdated = retargeted && checks.gate().base() != base;
+    RETURN_IF_ERROR(UpdateCheck(caller, spec, outdated, again, stored, turn));
   }
   RETURN_IF_ERROR(started);
   return stored.Judged();

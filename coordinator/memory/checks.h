@@ -19,13 +19,15 @@ absl::Status NoteCheck(const JobRecords& job, Turn& turn);
 // The repository has gained or lost a test that guards, so its guards so far are out of date.
 absl::Status OutdateGuards(Batch& batch, const std::string& tenant, const std::string& repository);
 
-// Starts the guard if the repository has tests, and the gate if that is on. Each is started once
-// for a base and a head, unless `again` or it is out of date, and takes the place of its earlier
-// job for that head. If it cannot be started, an earlier result that no longer holds is withdrawn.
+// Starts the guard if the repository has tests, and the gate if that is on. `base` is the tip of
+// `base_branch`. Each is started once for a base and a head, unless `again` or it is out of date. A
+// base that has only moved on waits for the running job's end, so call this again after it. If a
+// job cannot be started, an earlier result that no longer holds is withdrawn.
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,
-                                                  Turn& turn, bool again = false);
+                                                  Turn& turn, bool again = false,
+                                                  const std::string& base_branch = "");
 
 absl::StatusOr<v1::Checks> GetChecks(const Caller& caller, const v1::GetChecksRequest& request,
                                      const Reader& store);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "coordinator/accounts/limits.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/records.h"
@@ -85,6 +86,7 @@ absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
   if (earlier) return *earlier;
   ASSIGN_OR_RETURN(const v1::KnownRepository repository,
                    KnownOrNewRepository(batch, tenant, request.repository()));
+  RETURN_IF_ERROR(ReserveRecord(batch, tenant, kIncidentLimit));
 
   ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::IncidentCounter(tenant)));
   v1::Incident incident;

@@ -1,6 +1,7 @@
 #include "coordinator/memory/settings.h"
 
 #include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/limits.h"
 #include "coordinator/accounts/names.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/feed.h"
@@ -21,13 +22,13 @@ absl::StatusOr<v1::Labs> LabsOf(const Reader& reader, const std::string& tenant)
   return labs.value_or(v1::Labs());
 }
 
-absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(const Reader& reader,
-                                                         const std::string& tenant,
+absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(Batch& batch, const std::string& tenant,
                                                          const std::string& url) {
   if (url.empty()) return BadInput("name the repository");
   RETURN_IF_ERROR(CheckAddress(url));
-  absl::StatusOr<v1::KnownRepository> known = NeedRepository(reader, tenant, url);
+  absl::StatusOr<v1::KnownRepository> known = NeedRepository(batch, tenant, url);
   if (!absl::IsNotFound(known.status())) return known;
+  RETURN_IF_ERROR(ReserveRecord(batch, tenant, kRepositoryLimit));
 
   v1::KnownRepository repository;
   repository.set_name(CanonicalRepository(url));

@@ -13,9 +13,9 @@ inline constexpr const char* kLabsUpdated = "labs.updated";
 
 absl::StatusOr<v1::Labs> LabsOf(const Reader& reader, const std::string& tenant);
 
-// The repository at this address, as it is stored or as it would start out.
-absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(const Reader& reader,
-                                                         const std::string& tenant,
+// The repository at this address, as it is stored or as it would start out. It reserves room for a
+// new one, and does not store it.
+absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(Batch& batch, const std::string& tenant,
                                                          const std::string& url);
 
 absl::StatusOr<v1::Labs> GetLabs(const Caller& caller, const v1::GetLabsRequest& request,

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "coordinator/store/store.h"
+#include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
 
@@ -18,8 +18,8 @@ absl::Status RenameRepositories(Store& store);
 template <typename Record, typename Visit>
 absl::Status VisitSoundRecords(const Reader& reader, const std::string& prefix, Visit visit) {
   return reader.Scan({.prefix = prefix}, [&visit](std::string_view key, std::string_view value) {
-    Record record;
-    if (record.ParseFromArray(value.data(), static_cast<int>(value.size()))) visit(key, record);
+    absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
+    if (record.ok()) visit(key, *record);
     return true;
   });
 }

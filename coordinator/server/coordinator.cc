@@ -15,6 +15,8 @@
 #include "coordinator/notifications/log.h"
 #include "coordinator/notifications/sender.h"
 #include "coordinator/outbox/courier/courier.h"
+#include "coordinator/secrets/encrypted_store.h"
+#include "coordinator/secrets/rotation.h"
 #include "coordinator/server/grpc_services.h"
 #include "coordinator/server/roll_call.h"
 #include "coordinator/store/format.h"
@@ -52,18 +54,21 @@ Census CensusOf(const Turn& turn) {
 class RunningCoordinator final : public Coordinator {
  public:
   RunningCoordinator(const CoordinatorOptions& options, FileLock lock,
-                     std::unique_ptr<DiskStore> store, Core core, uint64_t epoch)
+                     std::unique_ptr<DiskStore> stored, std::unique_ptr<Store> store, Core core,
+                     uint64_t epoch)
       : options_(options),
         lock_(std::move(lock)),
+        stored_(std::move(stored)),
         store_(std::move(store)),
-        disk_(*store_, options.data_folder, options.disk, !is_private()),
+        disk_(*stored_, options.data_folder, options.disk, !is_private()),
         courier_(*store_),
         loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
                options.forge_poll),
         load_(loop_),
-        backend_{*store_, loop_, watchers_, epoch, disk_, options.reachable, forge_, load_},
+        backend_{*store_,           loop_,  watchers_, epoch,   disk_,
+                 options.reachable, forge_, load_,     *stored_},
         door_(*store_, options.requests_per_second,
               is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         dispatcher_(backend_, door_),
@@ -152,7 +157,9 @@ class RunningCoordinator final : public Coordinator {
 
   const CoordinatorOptions options_;
   FileLock lock_;
-  std::unique_ptr<DiskStore> store_;
+  // As it is on disk, and with its secrets in the clear.
+  std::unique_ptr<DiskStore> stored_;
+  std::unique_ptr<Store> store_;
   DiskQuota disk_;
   Watchers watchers_;
   Courier courier_;
@@ -178,11 +185,15 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
     ASSIGN_OR_RETURN(credentials, CredentialsFor(options.listener));
   }
 
-  ASSIGN_OR_RETURN(std::unique_ptr<DiskStore> store,
+  ASSIGN_OR_RETURN(std::unique_ptr<DiskStore> stored,
                    OpenRocksStore(StoreFolder(options.data_folder)));
-  const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*store, RandomNumber());
-  RETURN_IF_ERROR(
-      WithContext(meta.status(), "cannot use the data folder " + options.data_folder.string()));
+  const std::string unusable = "cannot use the data folder " + options.data_folder.string();
+  const auto keyring = KeyringFor(*stored, options.data_folder, options.encryption_key_file);
+  RETURN_IF_ERROR(WithContext(keyring.status(), unusable));
+  const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*stored, RandomNumber());
+  RETURN_IF_ERROR(WithContext(meta.status(), unusable));
+  RETURN_IF_ERROR(EncryptWithFirstKey(*stored, *keyring));
+  std::unique_ptr<Store> store = EncryptSecretsIn(*stored, *keyring);
   RETURN_IF_ERROR(Migrate(*store));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
@@ -192,8 +203,9 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
   ASSIGN_OR_RETURN(Core core,
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 
-  auto coordinator = std::make_unique<RunningCoordinator>(
-      options, std::move(lock), std::move(store), std::move(core), meta->epoch());
+  auto coordinator =
+      std::make_unique<RunningCoordinator>(options, std::move(lock), std::move(stored),
+                                           std::move(store), std::move(core), meta->epoch());
   RETURN_IF_ERROR(coordinator->Listen(std::move(credentials)));
   return coordinator;
 }

@@ -23,6 +23,8 @@ class Door;
 
 struct CoordinatorOptions {
   fs::path data_folder;
+  // For the store's secrets. Empty: the data folder's own, which the first start makes.
+  fs::path encryption_key_file;
   CoreOptions core;
   Retention retention;
   // How long a runner may be away before it has to join anew.

@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains the choices. The chart makes no Secret: it only names them.
+# docs/kubernetes.md explains the choices. The only Secret that the chart makes is the encryption key.
 
 images:
   # Built by `make images`, and pushed to a registry of yours. Unset tag: the chart's appVersion.
@@ -21,6 +21,9 @@ coordinator:
   enabled: true
   # A Secret of type kubernetes.io/tls. A renewed certificate is taken up without a restart.
   tlsSecret: faultline-tls
+  # A Secret whose key `key` is the file that encrypts stored secrets. Unset: the chart makes one, and
+  # keeps it after an uninstall. Set it if manifests are rendered without the cluster, as by Argo CD.
+  encryptionKeySecret: ""
   # The console and the JSON API, on port 7402 of the Service, with that certificate.
   console:
     enabled: true

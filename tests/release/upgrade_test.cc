@@ -3,9 +3,11 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "coordinator/store/rocks/rocks_store.h"
 #include "faultline/v1/memory.pb.h"
 #include "tests/e2e/support/fleet.h"
 #include "tests/release/fixture.h"
+#include "tests/support/file_search.h"
 
 namespace faultline::testing {
 namespace {
@@ -137,6 +139,17 @@ TEST_F(Upgrade, AnEmbeddedGuardSettlesTheMemoryAndADeclarationRestoresATest) {
   EXPECT_THAT(Unproven(), IsEmpty());
   EXPECT_EQ(Parts(Guard("undo")).at(3), v1::VERDICT_RECUR);
   EXPECT_EQ(Run({"evidence", "export", scratch() / "mixed.jsonl"}).exit_code, 0);
+}
+
+TEST_F(Upgrade, TheEvidenceKeyIsKeptAndNoLongerInTheClear) {
+  const fs::path data = scratch() / "data";
+  const std::string private_key =
+      Must(Must(coordinator::OpenRocksStoreToRead(data / "store"))->Get("evidence-key/default/"))
+          .value_or("");
+  ASSERT_THAT(private_key, SizeIs(64));
+  ASSERT_TRUE(AnyFileHolds(data, private_key));
+  EXPECT_EQ(Run({"evidence", "key"}).out, Must(ReadFile(ReleaseFile("evidence.pub"))));
+  EXPECT_FALSE(AnyFileHolds(data, private_key));
 }
 
 TEST_F(Upgrade, AGuardProvesTheTestsOfAnOldExportBeforeTheyJudge) {

@@ -35,13 +35,22 @@ TEST_F(Chart, PassesLint) {
   }
 }
 
-TEST_F(Chart, GrantsNoPrivilegeUnaskedAndMakesNoSecret) {
+TEST_F(Chart, GrantsNoPrivilegeUnasked) {
   const Output plain = Render(kRepos);
   EXPECT_THAT(plain.out, AllOf(HasSubstr("hostUsers: false"), HasSubstr("kind: NetworkPolicy"),
                                Not(HasSubstr("privileged: true"))));
   const Output all = Render(kEverything);
   EXPECT_THAT(all.out, AllOf(HasSubstr("privileged: true"), HasSubstr("runtimeClassName"),
-                             HasSubstr("minReplicaCount: 0"), Not(HasSubstr("kind: Secret"))));
+                             HasSubstr("minReplicaCount: 0")));
+}
+
+TEST_F(Chart, MakesNoSecretButAnEncryptionKeyUnlessOneIsNamed) {
+  EXPECT_THAT(Render(kRepos).out,
+              AllOf(HasSubstr("--encryption-key-file="), HasSubstr("immutable: true"),
+                    HasSubstr("resource-policy: keep"),
+                    HasSubstr(R"(secretName: "faultline-encryption-key")")));
+  EXPECT_THAT(Render(kEverything + Words{"--set", "coordinator.encryptionKeySecret=own"}).out,
+              AllOf(HasSubstr(R"(secretName: "own")"), Not(HasSubstr("kind: Secret"))));
 }
 
 TEST_F(Chart, SettingsBecomeFlags) {

@@ -201,7 +201,10 @@ def check_backups():
         kubectl("create", "job", name, "--from=cronjob/faultline-backup")
         kubectl("wait", "--for=condition=Complete", f"job/{name}", "--timeout=120s")
     [backup] = Path("/srv/backups").iterdir()
-    say(run("faultline", "restore", backup, "--data-dir", "restored").strip())
+    key = kubectl("exec", "faultline-0", "--", "cat", "/run/faultline/encryption/key")
+    Path("encryption.key").write_text(key)
+    say(run("faultline", "restore", backup, "--data-dir", "restored",
+            "--encryption-key-file", "encryption.key").strip())
 
 
 def main():

@@ -30,6 +30,10 @@ grpcs://{{ include "faultline.name" . }}.{{ .Release.Namespace }}.svc:7400
 {{- end }}
 {{- end }}
 
+{{- define "faultline.encryptionKeySecret" -}}
+{{ .Values.coordinator.encryptionKeySecret | default (printf "%s-encryption-key" (include "faultline.name" .)) }}
+{{- end }}
+
 {{/* The enabled pools, each laid over the defaults, as YAML. */}}
 {{- define "faultline.pools" -}}
 {{- $pools := dict }}

@@ -60,6 +60,7 @@ spec:
           imagePullPolicy: {{ .Values.images.pullPolicy }}
           args:
             - --data-dir=/var/lib/faultline/data
+            - --encryption-key-file=/run/faultline/encryption/key
             - --listen=0.0.0.0:7400
             - --http-listen=0.0.0.0:7401
             {{- if $values.console.enabled }}
@@ -94,9 +95,12 @@ spec:
           securityContext: {{- include "faultline.restricted" . | nindent 12 }}
           volumeMounts:
             - {name: data, mountPath: /var/lib/faultline}
+            - {name: encryption, mountPath: /run/faultline/encryption, readOnly: true}
             - {name: tls, mountPath: /run/faultline/tls, readOnly: true}
             {{- include "faultline.caMount" . | nindent 12 }}
       volumes:
+        - name: encryption
+          secret: {secretName: {{ include "faultline.encryptionKeySecret" . | quote }}, defaultMode: 0440}
         - name: tls
           secret: {secretName: {{ $values.tlsSecret | quote }}, defaultMode: 0440}
         {{- include "faultline.caVolume" . | nindent 8 }}

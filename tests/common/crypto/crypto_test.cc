@@ -1,5 +1,7 @@
 #include <string>
 
+#include "absl/strings/escaping.h"
+#include "common/crypto/aes_gcm.h"
 #include "common/crypto/ed25519.h"
 #include "common/crypto/hmac.h"
 #include "tests/support/testing.h"
@@ -21,6 +23,32 @@ TEST(HmacTest, ComparesWholeStrings) {
   EXPECT_FALSE(ConstantTimeEquals("abc", "abd"));
   EXPECT_FALSE(ConstantTimeEquals("ab", "abc"));
   EXPECT_FALSE(ConstantTimeEquals("", "abc"));
+}
+
+// Test case 14 of the specification of GCM, in which key, nonce and plaintext are all zeros.
+TEST(AesGcmTest, AgreesWithItsSpecification) {
+  const std::string encrypted =
+      std::string(12, '\0') +
+      absl::HexStringToBytes("cea7403d4d606b6e074ec5d3baf39d18d0d1c8a799996bf0265b98b5d48ab919");
+  EXPECT_EQ(AesGcmDecrypt(std::string(kAesKeyBytes, '\0'), "", encrypted), std::string(16, '\0'));
+}
+
+TEST(AesGcmTest, DecryptsOnlyWhatIsUnchanged) {
+  const std::string key(kAesKeyBytes, 'k');
+  for (const std::string plaintext : {"", "a secret"}) {
+    const std::string encrypted = Must(AesGcmEncrypt(key, "here", plaintext));
+    EXPECT_NE(Must(AesGcmEncrypt(key, "here", plaintext)), encrypted);
+    EXPECT_EQ(AesGcmDecrypt(key, "here", encrypted), plaintext);
+    EXPECT_EQ(AesGcmDecrypt(key, "there", encrypted), std::nullopt);
+    EXPECT_EQ(AesGcmDecrypt(std::string(kAesKeyBytes, 'x'), "here", encrypted), std::nullopt);
+    for (std::size_t i = 0; i < encrypted.size(); ++i) {
+      std::string changed = encrypted;
+      ++changed[i];
+      EXPECT_EQ(AesGcmDecrypt(key, "here", changed), std::nullopt);
+      EXPECT_EQ(AesGcmDecrypt(key, "here", encrypted.substr(0, i)), std::nullopt);
+    }
+  }
+  EXPECT_FALSE(AesGcmEncrypt("short", "", "").ok());
 }
 
 // The second test vector of RFC 8032.

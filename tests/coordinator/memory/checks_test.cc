@@ -4,9 +4,12 @@
 
 #include "common/limits.h"
 #include "coordinator/accounts/audit.h"
+#include "coordinator/accounts/limits.h"
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/accounts/usage.h"
+#include "coordinator/accounts/users.h"
 #include "coordinator/memory/errands.h"
+#include "coordinator/memory/keys.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/submission.h"
@@ -62,11 +65,26 @@ class Checks : public MemoryRig {
  protected:
   Checks() { Remember(); }
 
-  void Propose(const std::string& base = kMain, const std::string& head = kHead) {
+  void Propose(const std::string& base = kMain, const std::string& head = kHead,
+               const std::string& branch = "main") {
     Must(rig_.Ask<v1::Checks>([&](Turn& turn) {
       return coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, base, head,
-                                                 turn);
+                                                 turn, /*again=*/false, branch);
     }));
+  }
+
+  // Runs a user's guard or gate on kHead. `more` has further fields of the spec.
+  v1::Job RunAs(const std::string& role, const std::string& kind, const std::string& base,
+                const std::string& more = "") {
+    Must(Call(coordinator::SetUser, fmt::format("user {{ name: '{0}' role: ROLE_{0} }}", role)));
+    Caller user = rig_.As(kDefaultTenant);
+    user.name = "default/" + role;
+    const std::string request =
+        fmt::format("spec {{ repository {{ {} }} {} {{ base: '{}' head: '{}' }} {} }}", Shop("url"),
+                    kind, base, kHead, more);
+    const std::string id = Must(rig_.Call(coordinator::SubmitJob, user, request)).id();
+    Work();
+    return rig_.Job(id);
   }
 
   v1::Checks Of(const std::string& head = kHead) {
@@ -107,17 +125,53 @@ TEST_F(Checks, AnAdvisoryGuardWarnsAndIsNeverGreenWithoutAConclusion) {
 TEST_F(Checks, AMovedBaseRunsTheCheckAgain) {
   Propose();
   const std::string first = Of().guard().job_id();
+  Work();
   Propose();
   EXPECT_EQ(Of().guard().job_id(), first);
-
-  Propose(CommitId('d'));
-  EXPECT_EQ(rig_.Job(first).state(), v1::JOB_STATE_CANCELLED);
-  EXPECT_EQ(Of().guard().state(), Check::STATE_RUNNING);
-  Work();
   EXPECT_TRUE(Of().mergeable());
 
+  Propose(CommitId('d'));
+  EXPECT_EQ(Of().guard().state(), Check::STATE_RUNNING);
+}
+
+TEST_F(Checks, ChecksEndThoughTheBaseNeverRests) {
+  Must(Call(coordinator::SetRepository, Shop("url") + "gate: true"));
+  Propose();
+  const v1::Checks first = Of();
+  Propose(CommitId('c'));
+  Propose(CommitId('d'));
+  EXPECT_EQ(rig_.Job(first.guard().job_id()).state(), v1::JOB_STATE_OPEN);
+  EXPECT_EQ(rig_.Job(first.gate().job_id()).state(), v1::JOB_STATE_OPEN);
+  Work();
+
   Propose(CommitId('e'));
-  EXPECT_FALSE(Of().mergeable());
+  Propose(CommitId('f'));
+  EXPECT_TRUE(Of().mergeable());
+  EXPECT_EQ(Of().guard().base(), kMain);
+  on_change_ = Failed();
+  Work();
+  EXPECT_EQ(Of().guard().base(), CommitId('e'));
+  EXPECT_EQ(Of().guard().verdict(), v1::VERDICT_RECUR);
+
+  Propose(CommitId('f'));
+  Work();
+  EXPECT_EQ(Of().guard().base(), CommitId('f'));
+  EXPECT_EQ(Of().gate().base(), CommitId('f'));
+}
+
+TEST_F(Checks, NoResultStandsForAnotherBranchOrMemory) {
+  Propose(CommitId('c'), kHead, "own");
+  Work();
+  Propose(kMain);
+  EXPECT_EQ(Of().guard().state(), Check::STATE_RUNNING);
+
+  Work();
+  Propose(CommitId('d'));
+  const std::string next = Of().guard().next_job_id();
+  Must(Call(coordinator::QuarantineTest, "id: '1' reason: 'r'"));
+  Propose(CommitId('d'));
+  EXPECT_EQ(Of().guard().state(), Check::STATE_RUNNING);
+  EXPECT_EQ(rig_.Job(next).state(), v1::JOB_STATE_CANCELLED);
 }
 
 TEST_F(Checks, AGuardRunsAgainOnceTheMemoryHasChanged) {
@@ -176,34 +230,105 @@ TEST_F(Checks, NoCallerCanTakeTheRequestIdOfAHealthCheck) {
 }
 
 TEST_F(Checks, AUsersJobNeverStandsInForAPullRequestsCheck) {
-  const std::string own = fmt::format("guard {{ base: '{}' head: '{}' }}", kMain, kHead);
-  Run(own);
+  RunAs("MEMBER", "guard", kMain);
   EXPECT_TRUE(Of().mergeable());
 
   on_change_ = Failed();
   Propose();
   Work();
   on_change_ = Passed();
-  EXPECT_EQ(Run(own).verdict(), v1::VERDICT_SAFE);
+  EXPECT_EQ(RunAs("MEMBER", "guard", kMain).verdict(), v1::VERDICT_SAFE);
   EXPECT_FALSE(Of().mergeable());
 }
 
 TEST_F(Checks, AUsersRecurrenceStandsUntilItsTestPasses) {
-  const auto guard_against = [this](const std::string& base) {
-    return Run(fmt::format("guard {{ base: '{}' head: '{}' }}", base, kHead));
-  };
   on_change_ = Failed();
-  guard_against(kMain);
-  const v1::Job empty = guard_against(kHead);
-  EXPECT_EQ(empty.verdict(), v1::VERDICT_SKIPPED);
-  EXPECT_THAT(empty.warnings(), ElementsAre(HasSubstr("test 1 recurred")));
+  RunAs("MEMBER", "guard", kMain);
   on_change_ = Lost();
-  guard_against(kMain);
+  EXPECT_THAT(RunAs("MEMBER", "guard", kMain).warnings(),
+              ElementsAre(HasSubstr("test 1 recurred")));
   EXPECT_EQ(Of().guard().verdict(), v1::VERDICT_RECUR);
 
   on_change_ = Passed();
-  guard_against(CommitId('d'));
+  RunAs("MEMBER", "guard", kMain);
   EXPECT_TRUE(Of().mergeable());
+}
+
+TEST_F(Checks, NoChoiceOfAUsersClearsABlockedCheck) {
+  const std::vector<std::pair<std::string, std::string>> choices = {
+      {kHead, ""},
+      {CommitId('d'), ""},
+      {kMain, "command { env { key: 'SKIP' value: '1' } }"},
+      {kMain, "command { argv: 'true' }"},
+      {kMain, "command { timeout { seconds: 9999 } }"},
+      {kMain, "command { fails_by: FAILS_BY_EXIT_CODE }"},
+      {kMain, "project { test_command: 'true' }"},
+      {kMain, "pool: 'default'"}};
+  const auto expect_no_way_past = [&](const std::string& role) {
+    for (const auto& [base, more] : choices) {
+      SCOPED_TRACE(role + base + more);
+      const v1::Job job = RunAs(role, "guard", base, more);
+      EXPECT_EQ(job.verdict(), base == kHead ? v1::VERDICT_SKIPPED : v1::VERDICT_SAFE);
+      EXPECT_THAT(job.warnings(), ElementsAre(HasSubstr("does not count")));
+      EXPECT_FALSE(Of().mergeable());
+    }
+  };
+  // A guard that has not run blocks too.
+  expect_no_way_past("MEMBER");
+  EXPECT_FALSE(Of().has_guard());
+
+  on_change_ = Lost();
+  const std::string blocking = RunAs("MEMBER", "guard", kMain).id();
+  on_change_ = Passed();
+  expect_no_way_past("MEMBER");
+  expect_no_way_past("ADMIN");
+  EXPECT_EQ(Of().guard().job_id(), blocking);
+
+  RunAs("MEMBER", "guard", kMain, "command { directory: 'tests' }");
+  EXPECT_TRUE(Of().mergeable());
+}
+
+TEST_F(Checks, AChosenRunnerOrACancelledJobIsNoWayPastEither) {
+  const v1::Job planted = Must(Submit("guard { base: '" + kHead + "' head: '" + kHead + "' }"));
+  rig_.Cancel(planted.id());
+  RunAs("MEMBER", "guard", kHead);
+  EXPECT_EQ(Of().guard().job_id(), planted.id());
+  EXPECT_FALSE(Of().mergeable());
+
+  for (const char* more : {"labels: 'mine'", "session_id: 'mine'"}) {
+    const std::string id = RunAs("MEMBER", "guard", kMain, more).id();
+    rig_.Cancel(id);
+    EXPECT_THAT(rig_.Job(id).warnings(), ElementsAre(HasSubstr("its own runner")));
+  }
+}
+
+TEST_F(Checks, AMembersGateCountsOnlyAgainstTheDefaultBranch) {
+  Must(Call(coordinator::SetRepository, Shop("url") + "gate: true"));
+  EXPECT_EQ(RunAs("MEMBER", "gate", kHead).verdict(), v1::VERDICT_SKIPPED);
+  EXPECT_FALSE(Of().has_gate());
+  RunAs("MEMBER", "gate", kMain);
+  EXPECT_EQ(Of().gate().state(), Check::STATE_PASSED);
+}
+
+TEST_F(Checks, AnAdminMayCheckAChangeForAnotherBranch) {
+  RunAs("ADMIN", "guard", kHead);
+  EXPECT_FALSE(Of().mergeable());
+  on_change_ = Lost();
+  RunAs("ADMIN", "guard", CommitId('d'));
+  on_change_ = Passed();
+  RunAs("ADMIN", "guard", CommitId('d'));
+  EXPECT_TRUE(Of().mergeable());
+}
+
+TEST_F(Checks, AFullMemoryAdmitsNoFurtherTest) {
+  coordinator::Writes writes = {{"counter/default/records/test", std::nullopt}};
+  for (uint64_t id = 2; id <= coordinator::kTestLimit.max; ++id) {
+    writes.emplace(coordinator::keys::Test(kDefaultTenant, std::to_string(id)), "");
+  }
+  Must(rig_.store().Commit(writes, coordinator::Durability::kSynced));
+  const v1::Job job = Run("admission {} time_travel { fix { revision: '" + CommitId('2') + "' } }");
+  EXPECT_EQ(job.verdict(), v1::VERDICT_PROVEN);
+  EXPECT_THAT(job.warnings(), ElementsAre(HasSubstr("not admitted")));
 }
 
 TEST_F(Checks, AGateIsAcceptedOnlyOnceItHasEnded) {

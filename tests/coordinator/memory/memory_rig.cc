@@ -38,6 +38,7 @@ v1::TaskResult ChangeFor(const v1::DescribeChange& question) {
   change.mutable_base()->set_id(question.base().empty() ? kMain : Resolve(question.base()));
   change.mutable_head()->set_id(question.head().empty() ? change.base().id()
                                                         : Resolve(question.head()));
+  change.set_base_is_default_tip(change.base().id() == kMain);
   const bool relevant = question.all() || change.head().id() != change.base().id();
   for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(relevant);
   return result;

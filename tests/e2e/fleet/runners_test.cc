@@ -72,6 +72,33 @@ TEST_F(Runners, OnlyALiveJoinTokenAdmitsARunner) {
   EXPECT_THAT(RunnersOf(fleet), IsEmpty());
 }
 
+TEST_F(Runners, AJoinTokenIsSpentByOneRunnerEvenIfItsAnswerIsLost) {
+  Fleet fleet(repo_);
+  const Words token = {"--token-file", fleet.Save({"runners", "token"})};
+  // While the join waits, a folder takes the credential's place, so the answer cannot be kept.
+  fleet.coordinator().Signal(SIGSTOP);
+  Background first = Restart(fleet, token);
+  fs::path obstacle;
+  ASSERT_TRUE(Eventually([&] {
+    const auto files = ListFolder(repo_.scratch() / "cache-1").value_or(std::vector<fs::path>());
+    for (const fs::path& file : files) {
+      if (file.extension() == ".request") obstacle = fs::path(file).replace_extension();
+    }
+    return !obstacle.empty();
+  }));
+  Must(MakeFolders(obstacle));
+  fleet.coordinator().Signal(SIGCONT);
+  EXPECT_NE(first.Wait().exit_code, 0);
+  const std::string id = RunnersOf(fleet).at(0).id();
+  Must(RemoveTree(obstacle));
+
+  const Background again = Restart(fleet, token);
+  EXPECT_EQ(again.AwaitLog("joined as runner "), id);
+  Background second(Words{"faultline-runner"} + token, repo_.scratch(),
+                    fleet.RunnerSettings("other"));
+  EXPECT_TRUE(Refused(second.Wait(), "spent by runner " + id));
+}
+
 TEST_F(Runners, ARevokedRunnerStopsItsSandboxesAndCannotComeBack) {
   const GatedFix fix(repo_);
   Fleet fleet(repo_, {"--max-attempts", "1"});

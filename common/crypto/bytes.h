@@ -1,0 +1,17 @@
+// Strings as OpenSSL takes them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace faultline {
+
+inline const unsigned char* BytesIn(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+inline unsigned char* BytesOut(std::string& bytes) {
+  return reinterpret_cast<unsigned char*>(bytes.data());
+}
+
+}  // namespace faultline

@@ -1,0 +1,48 @@
+#include "coordinator/archive/lost_secrets.h"
+
+#include "common/text.h"
+#include "coordinator/accounts/audit.h"
+#include "coordinator/notifications/keys.h"
+#include "coordinator/notifications/log.h"
+#include "coordinator/secrets/encrypted_store.h"
+
+namespace faultline::coordinator {
+namespace {
+
+absl::StatusOr<std::string> DiscardSecret(const SecretKind& kind, const std::string& key,
+                                          Batch& batch) {
+  const std::string tenant = keys::TenantIn(key);
+  std::string name(kind.name);
+  if (key.starts_with(keys::Receiver(tenant))) {
+    const std::string id = key.substr(keys::Receiver(tenant).size());
+    name += " " + id;
+    RETURN_IF_ERROR(DropNotifications(batch, tenant, id));
+  }
+  batch.Delete(key);
+  RETURN_IF_ERROR(Audit(batch, tenant, {.name = "coordinator"},
+                        fmt::format("discarded {}, which could not be decrypted", name)));
+  return fmt::format("Tenant {} has lost {}: {}.", tenant, name, kind.remedy);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> DiscardUnreadableSecrets(Store& stored,
+                                                                  const Keyring& keyring) {
+  Batch batch(stored, Now());
+  std::vector<std::string> losses;
+  for (const SecretKind& kind : kSecretKinds) {
+    std::vector<std::string> unreadable;
+    const auto note = [&](std::string_view key, std::string_view value) {
+      if (KeyIdOf(value) && !keyring.Decrypt(key, value)) unreadable.emplace_back(key);
+      return true;
+    };
+    RETURN_IF_ERROR(stored.Scan({.prefix = std::string(kind.prefix)}, note));
+    for (const std::string& key : unreadable) {
+      ASSIGN_OR_RETURN(losses.emplace_back(), DiscardSecret(kind, key, batch));
+    }
+  }
+  RETURN_IF_ERROR(stored.Commit(std::move(batch).Finish().writes, Durability::kSynced));
+  return losses;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,114 @@
+#include "coordinator/memory/user_checks.h"
+
+#include <algorithm>
+
+#include "coordinator/accounts/bootstrap.h"
+#include "coordinator/store/records.h"
+#include "proof/rules.h"
+
+namespace faultline::coordinator {
+namespace {
+
+// Of a guard or a gate.
+bool IsPassing(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_SAFE || verdict == v1::VERDICT_PASSED ||
+         verdict == v1::VERDICT_SKIPPED;
+}
+
+bool IsEmbedded(const v1::Job& job) {
+  return job.submitter() == EmbeddedCaller().name;
+}
+
+// What the job has chosen that the repository's own check would not have. Empty if nothing.
+std::string_view ChosenSetting(const v1::Job& job, const v1::KnownRepository& repository) {
+  const v1::JobSpec& spec = job.spec();
+  if (!spec.command().env().empty()) return "variables";
+  v1::TestCommand command = spec.command();
+  // It is where the command was typed, and no check uses it.
+  command.clear_directory();
+  if (command.ByteSizeLong() > 0) return "command settings";
+  if (spec.has_project()) return "project settings";
+  if (!spec.pool().empty() && spec.pool() != repository.pool()) return "pool";
+  if (!spec.labels().empty() || (!spec.session_id().empty() && !IsEmbedded(job))) return "runner";
+  return "";
+}
+
+bool BaseWasDefaultTip(const JobRecords& job) {
+  return std::ranges::any_of(job.tasks, [](const TaskRecord& task) {
+    return task.result().inspect().change().base_is_default_tip();
+  });
+}
+
+absl::StatusOr<bool> IsByAdmin(const v1::Job& job, const Reader& reader) {
+  const std::vector<std::string_view> name = Split(job.submitter(), '/');
+  if (name.size() != 2) return false;
+  ASSIGN_OR_RETURN(const auto user, GetRecord<v1::User>(reader, keys::User(name[0], name[1])));
+  return user ? user->role() >= v1::ROLE_ADMIN : IsEmbedded(job);
+}
+
+// Whether another job stands in the way of a merge, or would unless it were advisory or waived.
+bool IsHeldByAnother(const v1::Check& check, const v1::Job& job) {
+  return !check.job_id().empty() && check.job_id() != job.id() && !IsPassing(check.verdict());
+}
+
+// How the job differs from the repository's own check, in a way that its submitter may not choose.
+// Empty if it does not.
+absl::StatusOr<std::string> DepartureOf(const JobRecords& job, const v1::Check& check,
+                                        const v1::KnownRepository& repository,
+                                        const Reader& reader) {
+  const v1::Job& ended = job.job();
+  const std::string_view setting = ChosenSetting(ended, repository);
+  if (setting.empty() && BaseWasDefaultTip(job)) return "";
+
+  // An admin may check a change for another branch or with settings. To get past another job's
+  // result that way they need an override, which is audited.
+  ASSIGN_OR_RETURN(const bool by_admin, IsByAdmin(ended, reader));
+  const bool repeats = setting.empty() && check.base() == ended.base().id();
+  const bool evades = IsHeldByAnother(check, ended) && !repeats;
+  if (by_admin && !evades && ended.base().id() != ended.commit().id()) return "";
+  if (setting.empty()) return "its base is not the tip of the default branch";
+  return fmt::format("it chose its own {}", setting);
+}
+
+// Whether the job ran the test to a clear result, or left it out as quarantined or unproven.
+bool AccountsFor(const v1::Job& job, const std::string& test_id) {
+  const auto test = std::ranges::find(job.spec().tests(), test_id, &v1::RememberedTest::id);
+  if (test == job.spec().tests().end() || proof::IsUnproven(*test)) return true;
+  const auto part = std::ranges::find(job.parts(), test_id, &v1::PartVerdict::test_id);
+  return part != job.parts().end() &&
+         (part->verdict() == v1::VERDICT_SAFE || part->verdict() == v1::VERDICT_RECUR ||
+          part->verdict() == v1::VERDICT_UNPROVEN);
+}
+
+// Only an admin's override sets a recurrence aside unexamined.
+absl::StatusOr<std::optional<std::string>> UnexaminedRecurrence(const JobRecords& job,
+                                                                const v1::Check& check,
+                                                                Batch& batch) {
+  if (check.verdict() != v1::VERDICT_RECUR) return std::nullopt;
+  const absl::StatusOr<const JobRecords*> earlier =
+      batch.Job(ParseJobId(job.id.tenant, check.job_id()));
+  if (absl::IsNotFound(earlier.status())) return std::nullopt;
+  RETURN_IF_ERROR(earlier.status());
+
+  for (const v1::PartVerdict& part : (*earlier)->job().parts()) {
+    if (part.verdict() != v1::VERDICT_RECUR || AccountsFor(job.job(), part.test_id())) continue;
+    return fmt::format("test {} recurred in job {}, and did not pass here", part.test_id(),
+                       check.job_id());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
+                                                          const v1::Check& check,
+                                                          const v1::KnownRepository& repository,
+                                                          Batch& batch) {
+  ASSIGN_OR_RETURN(std::string departure, DepartureOf(job, check, repository, batch));
+  // Any job may block a commit that no other does.
+  const bool only_blocks = !IsPassing(job.job().verdict()) && !IsHeldByAnother(check, job.job());
+  if (!departure.empty() && !only_blocks) return departure;
+  return UnexaminedRecurrence(job, check, batch);
+}
+
+}  // namespace faultline::coordinator

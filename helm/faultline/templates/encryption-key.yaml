@@ -1,0 +1,15 @@
+{{- if and .Values.coordinator.enabled (not .Values.coordinator.encryptionKeySecret) }}
+{{- $name := include "faultline.encryptionKeySecret" . }}
+{{- $made := lookup "v1" "Secret" .Release.Namespace $name }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ $name }}
+  labels: {{- include "faultline.labels" (list . "coordinator") | nindent 4 }}
+  # The volume outlasts the release, so its key must too.
+  annotations: {helm.sh/resource-policy: keep}
+# A tool that renders without the cluster draws a new key each time, and must not replace this one.
+immutable: true
+data:
+  key: {{ dig "data" "key" (randBytes 32 | sha256sum | b64enc) $made | quote }}
+{{- end }}

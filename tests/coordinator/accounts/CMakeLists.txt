@@ -1,0 +1,1 @@
+faultline_tests(accounts_tests coordinator_migrations coordinator_test_support)

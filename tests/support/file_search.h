@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "common/text.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+
+// Whether a file at any depth of the folder holds these bytes. Nothing may be changing the folder.
+inline bool AnyFileHolds(const fs::path& folder, std::string_view bytes) {
+  bool found = false;
+  Must(WalkFolder(folder, [&](const fs::path& path) {
+    if (fs::is_regular_file(path) && Contains(Must(ReadFile(path)), bytes)) found = true;
+    return absl::OkStatus();
+  }));
+  return found;
+}
+
+}  // namespace faultline::testing
