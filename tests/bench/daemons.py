@@ -80,8 +80,10 @@ class Coordinator:
 
 
 @contextlib.contextmanager
-def coordinator(bench: Bench, name: str, limited: bool = False) -> Iterator[Coordinator]:
-    """The real one, on the data folder of this name. Unless `limited`, with no request rate."""
+def coordinator(
+    bench: Bench, name: str, limits: tuple[str, ...] = ("--request-rate=10000000",)
+) -> Iterator[Coordinator]:
+    """The real one, on the data folder of this name. By default its request rate is lifted."""
     data, port, http_port, web_port = bench.scratch / name, free_port(), free_port(), free_port()
     command: list[object] = [
         bench.build / "bin" / "faultline-coordinator",
@@ -89,9 +91,8 @@ def coordinator(bench: Bench, name: str, limited: bool = False) -> Iterator[Coor
         f"--listen=127.0.0.1:{port}",
         f"--http-listen=127.0.0.1:{http_port}",
         f"--web-listen=127.0.0.1:{web_port}",
+        *limits,
     ]
-    if not limited:
-        command.append("--request-rate=10000000")
     # It opens the console's port last.
     with serving(command, web_port, bench.scratch / f"{name}.log") as pid:
         yield Coordinator(bench, data, pid, port, http_port, web_port)

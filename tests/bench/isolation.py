@@ -20,6 +20,8 @@ from rows import Row, Target
 RUNNERS = 8
 SUBMITS_PER_SECOND = 50
 SECONDS = 30
+# All other limits are the defaults. This one is lowered so that a short run can reach it.
+LIMITS = ("--max-tenant-disk=256MiB",)
 PROBE_PAUSE = 0.05
 # Kubernetes' default.
 PROBE_TIMEOUT = 1
@@ -30,7 +32,7 @@ MAX_SECONDS = 110
 # What the hostile tenant must have done for the run to count. See fleet/hostile.
 ATTACKS = (
     "recipes_taken", "guard_taken", "malformed_results", "log_taken", "upload_taken",
-    "empty_fields_refused", "oversized_refused", "flood_refused", "grpc_watches", "http_watches",
+    "empty_fields_refused", "oversized_refused", "flood_calls", "grpc_watches", "http_watches",
     "slow_headers",
 )
 
@@ -109,7 +111,7 @@ def hostile_tenant(server: Coordinator) -> Iterator[dict[str, float]]:
 def measure(bench: Bench) -> Iterator[Row]:
     load = ("dispatch", "--runners", RUNNERS, "--rate", SUBMITS_PER_SECOND, "--for", SECONDS)
     os.sync()
-    with coordinator(bench, "isolation", limited=True) as server, observing(server) as seen:
+    with coordinator(bench, "isolation", LIMITS) as server, observing(server) as seen:
         quiet = server.load(*load)
         with hostile_tenant(server) as counts:
             loaded = server.load(*load)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/ids.h"
+#include "common/overload.h"
 #include "common/signals.h"
 #include "faultline/v1/account_service.pb.h"
 #include "faultline/v1/fleet_service.pb.h"
@@ -69,7 +70,11 @@ void Attacker::Repeat(absl::Duration pause, std::function<void()> attack) {
 
 bool Attacker::Call(const std::string& what, const Channel& channel,
                     const google::protobuf::Message& request, google::protobuf::Message& response) {
-  const bool taken = channel.Call(request, response, {.stop = stop()}).ok();
+  absl::Status status;
+  do {
+    status = channel.Call(request, response, {.stop = stop()});
+  } while (IsOverloaded(status) && SleepFor(absl::Milliseconds(100), stop()));
+  const bool taken = status.ok();
   if (!stop_.stop_requested()) Count(what + (taken ? "_taken" : "_refused"));
   return taken;
 }

@@ -43,7 +43,8 @@ class Attacker {
   // Calls `attack` again and again, with a pause after each time.
   void Repeat(absl::Duration pause, std::function<void()> attack);
 
-  // Counts the outcome as WHAT_taken or WHAT_refused. Returns whether it was taken.
+  // Tries again after a refusal that asks it to slow down. Counts the outcome as WHAT_taken or
+  // WHAT_refused. Returns whether it was taken.
   bool Call(const std::string& what, const Channel& channel,
             const google::protobuf::Message& request, google::protobuf::Message& response);
   bool Call(const std::string& what, const Channel& channel,

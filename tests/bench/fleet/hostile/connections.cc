@@ -19,7 +19,9 @@ namespace {
 constexpr absl::Duration kHoldTime = absl::Seconds(12);
 // Between two connections, so that watches come within the tenant's request rate.
 constexpr absl::Duration kDialPause = absl::Milliseconds(5);
-constexpr int kWatchesOnAConnection = 100;
+// As many as a client may open before it has read the server's settings.
+constexpr int kCallsOnAConnection = 100;
+constexpr int kCallsAtOnce = 10;
 
 std::string HttpCall(const Attacker& attacker, const std::string& method, const std::string& body,
                      std::size_t missing_bytes = 0) {
@@ -45,20 +47,29 @@ void Hold(Attacker& attacker, const std::string& what, uint32_t port, int count,
   });
 }
 
-void HoldGrpcWatches(Attacker& attacker, int connections, const v1::WatchJobRequest& request) {
+// Makes calls at a steady rate whatever becomes of them, reads no answer, and then waits.
+struct UnreadCalls {
+  std::string what;
+  int count;
+  int per_second;
+  absl::Duration hold;
+};
+
+void MakeUnreadCalls(Attacker& attacker, const UnreadCalls& calls,
+                     const google::protobuf::Message& request) {
   const std::string path = PathOf(MethodTaking(request));
+  const absl::Duration pause = absl::Seconds(kCallsAtOnce) / calls.per_second;
   v1::Job unread;
   std::deque<Connection> held;
-  for (int i = 0; i < connections; ++i) {
-    if (!SleepFor(kDialPause * kWatchesOnAConnection, attacker.stop())) return;
-    Connection& connection = held.emplace_back(std::to_string(attacker.ports().grpc));
-    for (int watch = 0; watch < kWatchesOnAConnection; ++watch) {
-      connection.Start({path, attacker.admin().endpoint().token, "", request, unread, nullptr});
+  for (int made = 0; made < calls.count && SleepFor(pause, attacker.stop()); made += kCallsAtOnce) {
+    if (made % kCallsOnAConnection == 0) held.emplace_back(std::to_string(attacker.ports().grpc));
+    for (int call = 0; call < kCallsAtOnce; ++call) {
+      held.back().Start({path, attacker.admin().endpoint().token, "", request, unread, nullptr});
     }
-    connection.Flush();
-    attacker.Count("grpc_watches", kWatchesOnAConnection);
+    held.back().Flush();
+    attacker.Count(calls.what, kCallsAtOnce);
   }
-  SleepFor(kHoldTime, attacker.stop());
+  SleepFor(calls.hold, attacker.stop());
 }
 
 // No runner is in its pool, so it stays open.
@@ -75,8 +86,16 @@ std::string SubmitWaitingJob(Attacker& attacker) {
 void HoldConnections(Attacker& attacker) {
   v1::WatchJobRequest watch;
   watch.set_id(SubmitWaitingJob(attacker));
-  attacker.Repeat(absl::ZeroDuration(),
-                  [&attacker, watch] { HoldGrpcWatches(attacker, /*connections=*/20, watch); });
+  attacker.Repeat(absl::ZeroDuration(), [&attacker, watch] {
+    MakeUnreadCalls(attacker,
+                    {.what = "grpc_watches", .count = 2000, .per_second = 200, .hold = kHoldTime},
+                    watch);
+  });
+  // At four times the request rate. Its other calls get through in between.
+  attacker.Repeat(absl::Seconds(3), [&attacker] {
+    MakeUnreadCalls(attacker, {.what = "flood_calls", .count = 6000, .per_second = 2000},
+                    v1::ListJobsRequest());
+  });
 
   const Ports& ports = attacker.ports();
   Hold(attacker, "http_watches", ports.web, 200,

@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t kUploadBytes = 16 * kMebibyte;
 // Bounds the disk that a run needs, where the tenant's quota is higher.
 constexpr int kMaxUploads = 128;
-constexpr int kFloodThreads = 4;
 
 // Eight megabytes of one empty message field, whose tag is `tag`.
 std::string EmptyFields(char tag) {
@@ -55,12 +54,7 @@ void FillUploads(Attacker& attacker) {
   });
 }
 
-void FloodWithReads(Attacker& attacker) {
-  for (int thread = 0; thread < kFloodThreads; ++thread) {
-    attacker.Repeat(absl::Milliseconds(2), [&attacker] {
-      attacker.Call("flood", attacker.admin(), v1::ReadLogRequest());
-    });
-  }
+void ReadLargeJobs(Attacker& attacker) {
   attacker.Repeat(absl::Milliseconds(20), [&attacker, number = 0]() mutable {
     attacker.Call("list", attacker.admin(), v1::ListJobsRequest());
     // The first jobs include the largest.
@@ -75,7 +69,7 @@ void FloodWithReads(Attacker& attacker) {
 void SendCostlyRequests(Attacker& attacker) {
   SendOversized(attacker);
   FillUploads(attacker);
-  FloodWithReads(attacker);
+  ReadLargeJobs(attacker);
 }
 
 }  // namespace faultline::bench
