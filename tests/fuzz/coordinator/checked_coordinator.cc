@@ -91,7 +91,8 @@ struct CheckedCoordinator::Parts {
                                .epoch = kEpoch,
                                .disk = disk,
                                .forge = forge,
-                               .load = load};
+                               .load = load,
+                               .stored = store};
   coordinator::Door door{store, kRequestsPerSecond, std::nullopt};
 };
 

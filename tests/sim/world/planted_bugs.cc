@@ -23,9 +23,8 @@ void ForgetRequestIds(Writes& writes, Durability& /*durability*/) {
   std::erase_if(writes, [](const auto& write) { return write.first.starts_with("request/"); });
 }
 
-void ForgetToCloseJobs(Writes& writes, Durability& /*durability*/) {
-  std::erase_if(
-      writes, [](const auto& write) { return write.first.starts_with("open/") && !write.second; });
+void ForgetOpenJobs(Writes& writes, Durability& /*durability*/) {
+  std::erase_if(writes, [](const auto& write) { return write.first.starts_with("open/"); });
 }
 
 void ForgetUploads(Writes& writes, Durability& /*durability*/) {
@@ -110,7 +109,7 @@ const std::vector<PlantedBug>& PlantedBugs() {
   static const std::vector<PlantedBug> bugs = {
       {.name = "no-sync", .rule = rules::kNothingLost, .on_commit = SkipTheSync},
       {.name = "no-request-ids", .rule = rules::kOneJob, .on_commit = ForgetRequestIds},
-      {.name = "stale-index", .rule = rules::kDiskEqualsMemory, .on_commit = ForgetToCloseJobs},
+      {.name = "no-index", .rule = rules::kDiskEqualsMemory, .on_commit = ForgetOpenJobs},
       {.name = "no-uploads", .rule = rules::kRememberedOnce, .on_commit = ForgetUploads},
       {.name = "booked-twice", .rule = rules::kBookedOnce, .on_commit = BookTwice},
       {.name = "cut-text", .rule = rules::kReadable, .on_commit = CutACharacter},
