@@ -84,8 +84,9 @@ void Auditor::Audit(const testing::MemoryStore& disk) {
 std::vector<std::string> Auditor::TakeChanges(const testing::MemoryStore& disk) {
   auto seen = seen_.begin();
   const auto take_deletion = [&] {
-    Require(seen->first.starts_with(keys::kAllOpenJobs), rules::kNothingLost,
-            "the record {} is gone", seen->first);
+    // A check is withdrawn if its job turns out not to count.
+    Require(seen->first.starts_with(keys::kAllOpenJobs) || seen->first.starts_with("checks/"),
+            rules::kNothingLost, "the record {} is gone", seen->first);
     seen = seen_.erase(seen);
   };
 

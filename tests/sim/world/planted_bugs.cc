@@ -46,7 +46,7 @@ void CutACharacter(Writes& writes, Durability& /*durability*/) {
 
 void PassEveryCheck(Writes& writes, Durability& /*durability*/) {
   for (auto& [key, value] : writes) {
-    if (!key.starts_with("checks/")) continue;
+    if (!value || !key.starts_with("checks/")) continue;
     auto checks = Must(coordinator::ParseRecord<v1::Checks>(key, *value));
     if (checks.guard().state() != v1::Check::STATE_BLOCKED) continue;
     checks.mutable_guard()->set_state(v1::Check::STATE_PASSED);

@@ -31,6 +31,7 @@ v1::TaskResult AnswerAboutChange(const v1::DescribeChange& question) {
   v1::Change& change = *result.mutable_inspect()->mutable_change();
   change.mutable_base()->set_id(question.base().empty() ? kFix : question.base());
   change.mutable_head()->set_id(question.head().empty() ? change.base().id() : question.head());
+  change.set_base_is_default_tip(change.base().id() == kFix);
   if (question.head() == kConflictingHead) {
     change.add_conflicts("pricing.py");
     return result;
