@@ -17,17 +17,6 @@ absl::Status CheckNewJob(const v1::CreateJobRequest& request, const Backend& /*b
   return Validate(request);
 }
 
-absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
-                                  Turn& turn) {
-  RETURN_IF_ERROR(Validate(request));
-  ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(ParseJobId(caller.tenant, request.id())));
-  const std::string reason = request.reason().empty()
-                                 ? fmt::format("{} cancelled the job.", caller.name)
-                                 : request.reason();
-  RETURN_IF_ERROR(turn.jobs.Cancel(*job, reason, turn));
-  return turn.jobs.View(*job, turn);
-}
-
 bool NothingRuns(const JobRecords& job) {
   return job.open() &&
          std::ranges::count(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state) == 0;
@@ -49,6 +38,23 @@ absl::StatusOr<v1::Job> ReadJob(const Caller& caller, const Request& request,
   ASSIGN_OR_RETURN(const JobRecords job,
                    LoadJob(*backend.store.Snapshot(), ParseJobId(caller.tenant, request.id())));
   return View(job, backend);
+}
+
+// The reply is made beside the loop, as a large job's takes long.
+absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
+                                  const Backend& backend) {
+  RETURN_IF_ERROR(Validate(request));
+  const std::string reason = request.reason().empty()
+                                 ? fmt::format("{} cancelled the job.", caller.name)
+                                 : request.reason();
+  const auto cancel = [&](Turn& turn) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(const JobRecords* job,
+                     turn.batch.Job(ParseJobId(caller.tenant, request.id())));
+    RETURN_IF_ERROR(turn.jobs.Cancel(*job, reason, turn));
+    return true;
+  };
+  RETURN_IF_ERROR(backend.loop.Ask<bool>(cancel, caller.tenant).status());
+  return ReadJob(caller, request, backend);
 }
 
 absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
@@ -106,7 +112,7 @@ std::vector<Method> JobMethods() {
   using enum Access;
   return {
       NeedingDisk(InLoop(kMember, SubmitJob, CheckNewJob)),
-      InLoop(kMember, CancelJob),
+      Direct(kMember, CancelJob),
       InPool(CallPool::kWrites, Direct(kMember, Upload)),
       Direct(kViewer, ReadJob<v1::GetJobRequest>),
       Direct(kViewer, ListJobs),

@@ -68,9 +68,9 @@ absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
     }
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(Turned turned, TakeTurn(core, store_, {run_lanes}, Now));
-  for (BackgroundWork& work : turned.effects.background) {
-    background_.Run([this, work = std::move(work)] { Post(work.run(), work.tenant); });
+  ASSIGN_OR_RETURN(const Turned turned, TakeTurn(core, store_, {run_lanes}, Now));
+  for (const BackgroundWork& work : turned.effects.background) {
+    background_.Run(work.tenant, [this, work] { Post(work.run(), work.tenant); });
   }
   hooks_.after_turn(turned.effects, turned.commit_time);
 

@@ -11,7 +11,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "coordinator/api/background_threads.h"
+#include "common/concurrency/worker_pool.h"
 #include "coordinator/api/fair_queue.h"
 #include "coordinator/core/core.h"
 
@@ -86,7 +86,7 @@ class Loop {
   FairQueue queue_ ABSL_GUARDED_BY(mutex_);
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 
-  BackgroundThreads background_;
+  WorkerPool background_{{.max_threads = 32, .max_threads_per_key = 1, .niceness = 5}};
   std::thread thread_;
 };
 
