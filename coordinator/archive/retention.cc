@@ -171,7 +171,7 @@ class TenantSweep {
   }
 
   absl::StatusOr<bool> IsStillNeeded(const v1::Check& check) const {
-    if (check.has_waiver()) return true;
+    if (check.has_waiver() || !check.next_job_id().empty()) return true;
     ASSIGN_OR_RETURN(const auto job, store_.Get(keys::Job(ParseJobId(tenant_, check.job_id()))));
     return job.has_value();
   }
