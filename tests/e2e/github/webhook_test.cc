@@ -66,8 +66,8 @@ TEST_F(GitHubWebhook, CountsOnlyIfSignedAndOnlyOnce) {
 
 TEST_F(GitHubWebhook, ALongBodyIsNotReadToItsEnd) {
   std::signal(SIGPIPE, SIG_IGN);
-  const httplib::Headers announced = {{"Content-Length", "6000000"}};
-  const auto answer = Client().Post("/github/default", announced, "", "application/json");
+  const auto answer =
+      Client().Post("/github/default", std::string(6'000'000, ' '), "application/json");
   ASSERT_TRUE(answer);
   EXPECT_EQ(answer->status, 413);
 
