@@ -47,8 +47,9 @@ TEST(Recipes, ARottedRecipeRunsNothing) {
 
 TEST(Recipes, DidNotRunUnlessGreenUntouched) {
   for (const v1::TaskResult& control : {Failed(), DidNotRun(v1::CAUSE_SKIPPED), Lost()}) {
-    ExpectVerdict(Break(kFree, {{"untouched/1", control}}), v1::VERDICT_DID_NOT_RUN,
-                  "untouched code");
+    const Played played = Break(kFree, {{"untouched/1", control}});
+    ExpectVerdict(played, v1::VERDICT_DID_NOT_RUN, "untouched code");
+    EXPECT_FALSE(played.tasks.contains("broken/1"));
   }
 }
 
