@@ -17,6 +17,9 @@ namespace {
 constexpr std::size_t kMaxObjectIdBytes = 64;
 constexpr int kMaxParents = 1000;
 constexpr int kMaxWarnings = 1000;
+constexpr int kMaxSwitches = 1000;
+// Of all switches together.
+constexpr std::size_t kMaxSwitchNameBytes = std::size_t{64} << 10;
 
 absl::Status Require(bool holds, std::string_view otherwise) {
   return holds ? absl::OkStatus() : BadInput("{}", otherwise);
@@ -41,8 +44,15 @@ absl::Status CheckCommit(const v1::Commit& commit) {
   return absl::OkStatus();
 }
 
+// For the answers that carry the repository's settings.
 template <typename Answer>
-absl::Status CheckWarnings(const Answer& answer) {
+absl::Status CheckProjectAndWarnings(const Answer& answer) {
+  // A gate has a step for each switch of each test, named after the switch.
+  std::size_t bytes = 0;
+  for (const v1::FaultSwitch& each : answer.project().switches()) bytes += each.name().size();
+  RETURN_IF_ERROR(
+      Require(answer.project().switches_size() <= kMaxSwitches && bytes <= kMaxSwitchNameBytes,
+              "faultline.toml has too many fault switches, or their names are too long"));
   return Require(answer.warnings_size() <= kMaxWarnings, "there are too many warnings");
 }
 
@@ -72,7 +82,7 @@ absl::Status CheckHistory(const v1::ListHistory& question, const v1::History& hi
 absl::Status CheckChange(const v1::DescribeChange& question, const v1::Change& change) {
   RETURN_IF_ERROR(CheckCommit(change.base()));
   RETURN_IF_ERROR(CheckCommit(change.head()));
-  RETURN_IF_ERROR(CheckWarnings(change));
+  RETURN_IF_ERROR(CheckProjectAndWarnings(change));
   if (!change.conflicts().empty()) {
     RETURN_IF_ERROR(Require(!question.head().empty(), "it has conflicts, and nothing was merged"));
     return Require(change.bearings().empty(), "it has both conflicts and bearings");
@@ -84,7 +94,7 @@ absl::Status CheckChange(const v1::DescribeChange& question, const v1::Change& c
 absl::Status CheckFixes(const v1::ListFixes& question, const v1::Fixes& fixes) {
   RETURN_IF_ERROR(CheckLimit(fixes.commits_size(), question.limit()));
   for (const v1::Commit& commit : fixes.commits()) RETURN_IF_ERROR(CheckCommit(commit));
-  return CheckWarnings(fixes);
+  return CheckProjectAndWarnings(fixes);
 }
 
 absl::Status CheckAnswer(const v1::InspectTask& task, const v1::InspectResult& result) {
@@ -94,10 +104,10 @@ absl::Status CheckAnswer(const v1::InspectTask& task, const v1::InspectResult& r
     case v1::InspectResult::kFix:
       RETURN_IF_ERROR(CheckCommit(result.fix().commit()));
       RETURN_IF_ERROR(CheckCommit(result.fix().before()));
-      return CheckWarnings(result.fix());
+      return CheckProjectAndWarnings(result.fix());
     case v1::InspectResult::kRevision:
       RETURN_IF_ERROR(CheckCommit(result.revision().commit()));
-      return CheckWarnings(result.revision());
+      return CheckProjectAndWarnings(result.revision());
     case v1::InspectResult::kHistory:
       return CheckHistory(task.list_history(), result.history());
     case v1::InspectResult::kMutants:

@@ -25,8 +25,15 @@ constexpr int kLongTurnPrice = 100;
 // The wait that a tenant which has been quiet is spared.
 constexpr absl::Duration kCredit = absl::Seconds(2);
 
-// Far less than a lease, whose renewals wait too.
-constexpr absl::Duration kMaxWait = absl::Seconds(2);
+// The longest wait that a tenant can owe.
+constexpr absl::Duration kMaxDebt = absl::Seconds(2);
+
+// An event that has waited this long pays only the base price. It may be the renewal of a lease.
+constexpr absl::Duration kOverdue = absl::Seconds(4);
+
+void AddToDebt(absl::Time& paid_up, absl::Duration price, absl::Time now) {
+  paid_up = std::min(std::max(paid_up, now - kCredit) + price, now + kMaxDebt);
+}
 
 bool NeverWaits(const std::string& tenant) {
   return tenant.empty() || tenant == kHostedOwner;
@@ -35,7 +42,7 @@ bool NeverWaits(const std::string& tenant) {
 }  // namespace
 
 void FairQueue::Push(const std::string& tenant, Event event, absl::Time now) {
-  waiting_[tenant].push_back(std::move(event));
+  waiting_[tenant].push_back({std::move(event), now});
   if (NeverWaits(tenant)) return;
   if (tenant != latest_.tenant) before_latest_ = std::exchange(latest_, {.tenant = tenant});
   latest_.time = now;
@@ -43,7 +50,9 @@ void FairQueue::Push(const std::string& tenant, Event event, absl::Time now) {
 
 absl::Time FairQueue::NextTime() const {
   absl::Time next = absl::InfiniteFuture();
-  for (const auto& [tenant, events] : waiting_) next = std::min(next, ReadyTime(tenant));
+  for (const auto& [tenant, events] : waiting_) {
+    next = std::min(next, ReadyTime(tenant, events.front()));
+  }
   return next;
 }
 
@@ -51,7 +60,7 @@ std::vector<FairQueue::Lane> FairQueue::Take(absl::Time now) {
   std::vector<Lane> lanes;
   for (auto next = waiting_.begin(); next != waiting_.end();) {
     auto& [tenant, events] = *next;
-    if (ReadyTime(tenant) > now) {
+    if (ReadyTime(tenant, events.front()) > now) {
       ++next;
       continue;
     }
@@ -64,7 +73,7 @@ std::vector<FairQueue::Lane> FairQueue::Take(absl::Time now) {
 
 void FairQueue::PutBack(Lane lane) {
   if (lane.events.empty()) return;
-  std::deque<Event>& newer = waiting_[lane.tenant];
+  std::deque<Entry>& newer = waiting_[lane.tenant];
   std::ranges::move(newer, std::back_inserter(lane.events));
   newer = std::move(lane.events);
 }
@@ -72,19 +81,20 @@ void FairQueue::PutBack(Lane lane) {
 void FairQueue::Charge(const std::string& tenant, absl::Duration spent, absl::Time now) {
   if (NeverWaits(tenant) || ContendedUntil(tenant) <= now) return;
   const absl::Duration beyond = std::max(spent - kShortTurn, absl::ZeroDuration());
-  const absl::Duration price = (spent - beyond) * kPrice + beyond * kLongTurnPrice;
-  absl::Time& paid_up = paid_up_.try_emplace(tenant, absl::InfinitePast()).first->second;
-  paid_up = std::min(std::max(paid_up, now - kCredit) + price, now + kMaxWait);
+  Debt& debt = debts_[tenant];
+  AddToDebt(debt.at_base_price, spent * kPrice, now);
+  AddToDebt(debt.at_full_price, (spent - beyond) * kPrice + beyond * kLongTurnPrice, now);
 }
 
 absl::Time FairQueue::ContendedUntil(const std::string& tenant) const {
   return (tenant == latest_.tenant ? before_latest_ : latest_).time + kCallingFor;
 }
 
-absl::Time FairQueue::ReadyTime(const std::string& tenant) const {
-  const auto paid_up = paid_up_.find(tenant);
-  if (paid_up == paid_up_.end()) return absl::InfinitePast();
-  return std::min(paid_up->second, ContendedUntil(tenant));
+absl::Time FairQueue::ReadyTime(const std::string& tenant, const Entry& oldest) const {
+  const auto debt = debts_.find(tenant);
+  if (debt == debts_.end()) return absl::InfinitePast();
+  const absl::Time overdue = std::max(oldest.arrival + kOverdue, debt->second.at_base_price);
+  return std::min({debt->second.at_full_price, overdue, ContendedUntil(tenant)});
 }
 
 }  // namespace faultline::coordinator

@@ -20,10 +20,15 @@ namespace faultline::coordinator {
 // tenants, never wait.
 class FairQueue {
  public:
+  struct Entry {
+    Event event;
+    absl::Time arrival;
+  };
+
   struct Lane {
     std::string tenant;
     // Oldest first.
-    std::deque<Event> events;
+    std::deque<Entry> events;
     // Once its events have taken this long in a turn, the rest are put back.
     absl::Duration time_slice;
   };
@@ -48,13 +53,18 @@ class FairQueue {
     absl::Time time = absl::InfinitePast();
   };
 
+  // When a tenant will have waited off the time that it was charged, at each price.
+  struct Debt {
+    absl::Time at_base_price = absl::InfinitePast();
+    absl::Time at_full_price = absl::InfinitePast();
+  };
+
   // Until when another tenant than this one counts as calling.
   absl::Time ContendedUntil(const std::string& tenant) const;
-  absl::Time ReadyTime(const std::string& tenant) const;
+  absl::Time ReadyTime(const std::string& tenant, const Entry& oldest) const;
 
-  std::map<std::string, std::deque<Event>> waiting_;
-  // When each tenant will have waited off the time that it was charged.
-  absl::flat_hash_map<std::string, absl::Time> paid_up_;
+  std::map<std::string, std::deque<Entry>> waiting_;
+  absl::flat_hash_map<std::string, Debt> debts_;
   // The last two tenants that called.
   Caller latest_;
   Caller before_latest_;

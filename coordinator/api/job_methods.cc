@@ -48,8 +48,11 @@ absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobReque
                                  ? fmt::format("{} cancelled the job.", caller.name)
                                  : request.reason();
   const auto cancel = [&](Turn& turn) -> absl::StatusOr<bool> {
-    ASSIGN_OR_RETURN(const JobRecords* job,
-                     turn.batch.Job(ParseJobId(caller.tenant, request.id())));
+    // A job that has ended is not loaded here.
+    const JobId id = ParseJobId(caller.tenant, request.id());
+    ASSIGN_OR_RETURN(const std::optional<std::string> open, turn.batch.Get(keys::OpenJob(id)));
+    if (!open) return false;
+    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
     RETURN_IF_ERROR(turn.jobs.Cancel(*job, reason, turn));
     return true;
   };

@@ -60,7 +60,7 @@ absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
   const Event run_lanes = [&](Turn& turn) {
     for (FairQueue::Lane& lane : lanes) {
       for (bool in_slice = true; in_slice && !lane.events.empty(); lane.events.pop_front()) {
-        Isolate(turn.batch, [&] { return lane.events.front()(turn); });
+        Isolate(turn.batch, [&] { return lane.events.front().event(turn); });
         // An event that met a failing store may have left the core's memory half changed.
         RETURN_IF_ERROR(turn.batch.store_status());
         in_slice = meter.Lap(lane.tenant) < lane.time_slice;

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include "common/limits.h"
 #include "common/rules_version.h"
 #include "coordinator/core/admission.h"
 #include "coordinator/core/core.h"
@@ -12,6 +13,9 @@
 
 namespace faultline::coordinator {
 namespace {
+
+// Findings can quote one result many times.
+constexpr std::size_t kMaxFindingsBytes = 16 * kMebibyte;
 
 proof::Conclusion Without(v1::JobState state, std::string reason) {
   return {state, v1::VERDICT_UNSPECIFIED, std::move(reason)};
@@ -207,6 +211,12 @@ absl::Status Jobs::FinishReplay(LoadedJob& replayed, PlanState state, proof::Rep
 // `queued` is what the replay saw.
 absl::Status Jobs::Follow(const JobRecords& job, const proof::QueuedSteps& queued,
                           proof::Replay replay, Turn& turn) {
+  if (replay.decision && replay.findings.ByteSizeLong() > kMaxFindingsBytes) {
+    std::string reason =
+        fmt::format("The job's findings take over {} MiB, which is the limit. Split the job.",
+                    kMaxFindingsBytes / kMebibyte);
+    return End(job, nullptr, Without(v1::JOB_STATE_ABORTED, std::move(reason)), turn);
+  }
   if (replay.decision) return End(job, &replay, *replay.decision, turn);
   if (replay.awaited.empty()) {
     const char* const bug = "The job's plan cannot end. This is a bug in Faultline.";

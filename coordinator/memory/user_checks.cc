@@ -105,8 +105,9 @@ absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::KnownRepository& repository,
                                                           Batch& batch) {
   ASSIGN_OR_RETURN(std::string departure, DepartureOf(job, check, repository, batch));
-  // Any job may block a commit that no other does.
-  const bool only_blocks = !IsPassing(job.job().verdict()) && !IsHeldByAnother(check, job.job());
+  // Any job's verdict may block a commit that no other job does.
+  const bool only_blocks = job.job().state() == v1::JOB_STATE_CONCLUDED &&
+                           !IsPassing(job.job().verdict()) && !IsHeldByAnother(check, job.job());
   if (!departure.empty() && !only_blocks) return departure;
   return UnexaminedRecurrence(job, check, batch);
 }

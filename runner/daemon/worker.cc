@@ -1,5 +1,7 @@
 #include "runner/daemon/worker.h"
 
+#include <algorithm>
+
 #include "runner/daemon/merged_setup.h"
 #include "runner/drafting/drafter.h"
 
@@ -14,7 +16,8 @@ absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor,
   v1::TaskResult result;
   context.upload = [&result](std::string content) {
     std::string digest = Sha256(content);
-    result.add_uploads(std::move(content));
+    // A question may be answered twice, when the first try finds the mirror out of date.
+    if (std::ranges::count(result.uploads(), content) == 0) result.add_uploads(std::move(content));
     return digest;
   };
   if (task.has_inspect()) {

@@ -92,11 +92,16 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site
     ASSIGN_OR_RETURN(const Parsed after, ParseInSandbox(site, *check, path.filename(), spliced));
     if (!after.refused()) continue;
 
-    // The interpreter may be of another version or dialect than the script is written for.
-    std::string original = spliced;
-    original.replace(splice.offset(), splice.new_text().size(), splice.old_text());
-    ASSIGN_OR_RETURN(const Parsed before, ParseInSandbox(site, *check, path.filename(), original));
-    if (!before.accepted()) continue;
+    // The interpreter may be of another version or dialect than the script is written for. A
+    // withheld mutant has no text to put back, and counts for nothing in that case too.
+    const bool withheld = splice.old_text().empty() && splice.new_text().empty();
+    if (!withheld) {
+      std::string original = spliced;
+      original.replace(splice.offset(), splice.new_text().size(), splice.old_text());
+      ASSIGN_OR_RETURN(const Parsed before,
+                       ParseInSandbox(site, *check, path.filename(), original));
+      if (!before.accepted()) continue;
+    }
 
     v1::RunResult result;
     result.set_outcome(v1::OUTCOME_DID_NOT_RUN);

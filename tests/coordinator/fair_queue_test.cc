@@ -67,6 +67,27 @@ TEST_F(FairQueue, WhileOneWaitsTheOthersAreServed) {
   EXPECT_EQ(queue_.NextTime(), now_ + absl::Seconds(2)) << "the wait is far less than a lease";
 }
 
+TEST_F(FairQueue, ABacklogOfLongTurnsIsServedWellWithinALease) {
+  constexpr absl::Duration kTurn = absl::Milliseconds(25);
+  const absl::Time start = now_;
+  Push("quiet");
+  Served();
+  for (int event = 0; event < 50; ++event) Push("busy");
+
+  while (queue_.NextTime() != absl::InfiniteFuture()) {
+    now_ = std::max(now_, queue_.NextTime());
+    coordinator::FairQueue::Lane lane = queue_.Take(now_).at(0);
+    lane.events.pop_front();
+    now_ += kTurn;
+    queue_.Charge("busy", kTurn, now_);
+    queue_.PutBack(std::move(lane));
+    Push("quiet");
+    ASSERT_THAT(queue_.Take(absl::InfinitePast()), SizeIs(1));
+  }
+
+  EXPECT_LT(now_ - start, absl::Seconds(10));
+}
+
 TEST_F(FairQueue, EventsThatArePutBackStayInFront) {
   const auto first = [](coordinator::Turn&) { return absl::OkStatus(); };
   queue_.Push("shop", first, now_);
@@ -77,8 +98,8 @@ TEST_F(FairQueue, EventsThatArePutBackStayInFront) {
 
   const auto events = queue_.Take(now_).at(0).events;
   ASSERT_THAT(events, SizeIs(2));
-  EXPECT_NE(events[0], nullptr);
-  EXPECT_EQ(events[1], nullptr);
+  EXPECT_NE(events[0].event, nullptr);
+  EXPECT_EQ(events[1].event, nullptr);
 }
 
 }  // namespace

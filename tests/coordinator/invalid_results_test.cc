@@ -84,6 +84,14 @@ TEST_F(InvalidResults, ATimeThatJsonCannotHold) {
   ExpectRefused(fix, "not in the years");
 }
 
+TEST_F(InvalidResults, SwitchesWhoseNamesWouldMakeHugeSteps) {
+  Start(WithMemory("gate { head: 'head' }", 0));
+  v1::TaskResult answer = TheChange("", 0);
+  v1::Project& project = *answer.mutable_inspect()->mutable_change()->mutable_project();
+  project.add_switches()->mutable_name()->assign(1'000'000, 'x');
+  ExpectRefused(answer, "fault switches");
+}
+
 TEST_F(InvalidResults, UploadsThatTheAnswerDoesNotName) {
   Must(rig_.Submit());
   v1::TaskResult fix = TheFix();

@@ -182,6 +182,29 @@ TEST(LargeJobs, OneThatOutgrowsItsLimitIsAborted) {
   EXPECT_THAT(rig.Job("1").reason(), HasSubstr("over 1 MiB"));
 }
 
+TEST(LargeJobs, OneWhoseFindingsRepeatAHugeResultIsAborted) {
+  Rig rig;
+  Must(Start(rig, Parse<v1::JobSpec>("admission {} time_travel { fix { revision: 'fix' } }")));
+  FakeRunner& runner = rig.AddRunner();
+  v1::TaskResult fix = TheFix("project { test_command: 'pytest' }");
+  fix.mutable_inspect()->mutable_fix()->add_source_files(std::string(3000 * kKibibyte, 'x'));
+  runner.Finish(fix);
+  std::string cases;
+  for (int number = 0; number < 6; ++number) {
+    cases += fmt::format("tests {{ path: 'test.py' name: 't{}' argv: 'pytest' }}", number);
+  }
+  runner.Finish(Answer("changed_tests {" + cases + "}"));
+  while (!runner.held().empty()) {
+    const v1::Grant& grant = runner.held().front();
+    runner.Finish(grant.task().has_run() ? RightAnswer(grant) : Answer("kept_files {}"));
+  }
+
+  const v1::Job stored = rig.Records("1").job();
+  EXPECT_EQ(stored.state(), v1::JOB_STATE_ABORTED);
+  EXPECT_THAT(stored.reason(), HasSubstr("findings take over 16 MiB"));
+  EXPECT_THAT(stored.proofs(), IsEmpty());
+}
+
 TEST(LargeJobs, ATenantsOpenJobsAreBoundedTogetherAndAcrossARestart) {
   Rig rig({.max_open_bytes = 1024 * kKibibyte});
   rig.AddTenant("other");
