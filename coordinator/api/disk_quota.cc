@@ -14,8 +14,8 @@ namespace {
 
 constexpr absl::Duration kMeasurementLasts = absl::Seconds(1);
 
-constexpr double kPacedBytesPerSecond = 16.0 * kMebibyte;
-constexpr absl::Duration kPacedBurst = absl::Milliseconds(100);
+constexpr double kPacedBytesPerSecond = 8.0 * kMebibyte;
+constexpr absl::Duration kPacedBurst = absl::Milliseconds(10);
 
 std::vector<std::string> PrefixesOf(const std::string& tenant, DiskQuota::Use use) {
   if (use == DiskQuota::Use::kUploads) return {keys::Upload(tenant)};

@@ -20,7 +20,7 @@ constexpr int kPrice = 4;
 
 // A long turn is what others notice, so the time beyond this costs far more.
 constexpr absl::Duration kShortTurn = absl::Milliseconds(1);
-constexpr int kLongTurnPrice = 100;
+constexpr int kLongTurnPrice = 250;
 
 // The wait that a tenant which has been quiet is spared.
 constexpr absl::Duration kCredit = absl::Seconds(2);

@@ -5,10 +5,12 @@
 #include "common/limits.h"
 #include "coordinator/store/job_records.h"
 #include "coordinator/store/records.h"
+#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 
-absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request) {
+absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request,
+                      const std::function<void(std::size_t)>& pace) {
   if (request.offset() > kMaxLogBytes || request.data().size() > kMaxLogBytes - request.offset()) {
     return BadInput("a log ends at {} MiB", kMaxLogBytes / kMebibyte);
   }
@@ -23,11 +25,16 @@ absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request) {
     end = keys::LogPlaceIn(key).offset + piece.size();
     return false;
   }));
-  const uint64_t start = std::max(end, request.offset());
-  if (start >= request.offset() + request.data().size()) return absl::OkStatus();
-  return store.Commit({{keys::LogPiece(job, lease.task(), lease.attempt(), start),
-                        request.data().substr(start - request.offset())}},
-                      Durability::kUnsynced);
+  const std::string& data = request.data();
+  for (uint64_t start = std::max(end, request.offset()); start < request.offset() + data.size();
+       start += kMaxPieceBytes) {
+    std::string piece = data.substr(start - request.offset(), kMaxPieceBytes);
+    if (pace) pace(piece.size());
+    RETURN_IF_ERROR(store.Commit(
+        {{keys::LogPiece(job, lease.task(), lease.attempt(), start), std::move(piece)}},
+        Durability::kUnsynced));
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::ReadLogRequest& request,

@@ -1,6 +1,5 @@
 // RunnerService, once a runner has joined.
 
-#include "common/limits.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
 #include "coordinator/api/validation.h"
@@ -81,8 +80,8 @@ absl::StatusOr<v1::AppendLogResponse> AppendLog(const Caller& caller,
   RETURN_IF_ERROR(CheckLease(caller, request, backend));
   const std::string& tenant = request.lease().tenant();
   RETURN_IF_ERROR(backend.disk.Check(tenant, DiskQuota::Use::kLogs));
-  backend.disk.Pace(tenant, std::min(request.data().size(), kMaxLogBytes));
-  RETURN_IF_ERROR(WriteLog(backend.store, request));
+  RETURN_IF_ERROR(
+      WriteLog(backend.store, request, std::bind_front(&DiskQuota::Pace, &backend.disk, tenant)));
   return v1::AppendLogResponse();
 }
 

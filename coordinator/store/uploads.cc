@@ -4,11 +4,6 @@
 #include "coordinator/store/keys.h"
 
 namespace faultline::coordinator {
-namespace {
-
-constexpr std::size_t kUploadPieceBytes = std::size_t{128} << 10;
-
-}  // namespace
 
 absl::StatusOr<std::vector<UploadPiece>> MissingPieces(const Reader& reader,
                                                        std::string_view tenant,
@@ -19,11 +14,10 @@ absl::StatusOr<std::vector<UploadPiece>> MissingPieces(const Reader& reader,
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, reader.Get(first));
   if (stored) return pieces;
 
-  for (std::size_t at = kUploadPieceBytes; at < content.size(); at += kUploadPieceBytes) {
-    pieces.push_back(
-        {keys::UploadPiece(tenant, digest, at), content.substr(at, kUploadPieceBytes)});
+  for (std::size_t at = kMaxPieceBytes; at < content.size(); at += kMaxPieceBytes) {
+    pieces.push_back({keys::UploadPiece(tenant, digest, at), content.substr(at, kMaxPieceBytes)});
   }
-  pieces.push_back({std::move(first), content.substr(0, kUploadPieceBytes)});
+  pieces.push_back({std::move(first), content.substr(0, kMaxPieceBytes)});
   return pieces;
 }
 

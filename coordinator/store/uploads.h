@@ -2,6 +2,7 @@
 // never holds up the loop's commits for long.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,9 @@
 #include "coordinator/store/store.h"
 
 namespace faultline::coordinator {
+
+// For uploads and logs. A sync of the loop waits for each piece that was written before it.
+inline constexpr std::size_t kMaxPieceBytes = std::size_t{32} << 10;
 
 struct UploadPiece {
   std::string key;

@@ -92,7 +92,7 @@ def hostile_tenant(server: Coordinator) -> Iterator[dict[str, float]]:
     """Gives a dictionary that holds, afterwards, how often the tenant did each thing."""
     command = [
         # It stands in for other machines, so it yields the cores to the coordinator.
-        "nice", "-n", "19", str(server.bench.build / "tests" / "bin" / "faultline-hostile"),
+        "chrt", "--idle", "0", str(server.bench.build / "tests" / "bin" / "faultline-hostile"),
         f"--port={server.port}", f"--web-port={server.web_port}",
         f"--http-port={server.http_port}", f"--token-file={server.data / 'admin.token'}",
     ]

@@ -38,14 +38,20 @@ TEST(Evidence, RealRunsVerifyOffline) {
   EXPECT_THAT(changed.out, StartsWith("BROKEN"));
 }
 
-TEST(Evidence, ABackupHoldsTheKey) {
+TEST(Evidence, ABackupAndItsEncryptionKeyGiveTheKeyBack) {
   const GitRepo repo;
   const Fleet fleet(repo);
   const std::string key = Must(ReadFile(fleet.Save({"evidence", "key"})));
   const std::string backup = repo.scratch() / "backup";
   const std::string restored = repo.scratch() / "restored";
+  const std::string encryption_key = fleet.data_folder() / "encryption.key";
   fleet.Save({"backup", backup});
-  ASSERT_EQ(Faultline(repo, {"restore", backup, "--data-dir", restored}).exit_code, 0);
+  ASSERT_EQ(Faultline(repo, {"restore", backup, "--data-dir", restored, "--encryption-key-file",
+                             encryption_key})
+                .exit_code,
+            0);
+  fs::copy_file(encryption_key, fs::path(restored) / "encryption.key",
+                fs::copy_options::skip_existing);
   EXPECT_EQ(Faultline(repo, {"evidence", "key", "--data-dir", restored}).out, key);
 }
 

@@ -3,6 +3,7 @@
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
+#include <rocksdb/rate_limiter.h>
 #include <rocksdb/snapshot.h>
 #include <rocksdb/table.h>
 #include <rocksdb/write_batch.h>
@@ -33,6 +34,20 @@ class ErrorLog final : public rocksdb::Logger {
   }
 };
 
+// A sync of the write-ahead log waits for whatever else is on its way to the disk. So flushes and
+// compactions go there steadily and in small steps, at a rate that follows the need.
+void SmoothBackgroundWrites(rocksdb::Options& options) {
+  constexpr int64_t kMaxBytesPerSecond = int64_t{512} << 20;
+  constexpr int64_t kRefillMicroseconds = 2000;
+  constexpr int32_t kDefaultFairness = 10;
+  options.rate_limiter.reset(
+      rocksdb::NewGenericRateLimiter(kMaxBytesPerSecond, kRefillMicroseconds, kDefaultFairness,
+                                     rocksdb::RateLimiter::Mode::kWritesOnly, /*auto_tuned=*/true));
+  options.writable_file_max_buffer_size = 128 << 10;
+  options.bytes_per_sync = 128 << 10;
+  options.env->LowerThreadPoolCPUPriority(rocksdb::Env::LOW);
+}
+
 rocksdb::Options StoreOptions() {
   rocksdb::Options options;
   options.create_if_missing = true;
@@ -48,6 +63,7 @@ rocksdb::Options StoreOptions() {
   options.memtable_whole_key_filtering = true;
   options.memtable_prefix_bloom_size_ratio = 0.02;
 
+  SmoothBackgroundWrites(options);
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
