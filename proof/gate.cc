@@ -74,7 +74,7 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
                                     const std::vector<const v1::RunResult*>& faulty,
                                     Conclusion passed) {
   task.mutable_tree()->clear_edits();
-  const v1::RunResult* on_base = planner.Run("case-1/base", std::move(task));
+  const v1::RunResult* on_base = planner.Run("case-1/base", task);
   if (on_base == nullptr) return kWaiting;
 
   // A script or a program is one case, which has the name of its file.

@@ -1,5 +1,6 @@
 // Retention and backups.
 
+#include "absl/strings/str_join.h"
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/archive/backup.h"
@@ -100,6 +101,20 @@ TEST_F(Archive, RepeatedPiecesOfALogAreStoredOnce) {
             "tput and more");
   EXPECT_THAT(Stored(keys::Logs(coordinator::JobId{kDefaultTenant, 1})),
               ElementsAre("output", " and more"));
+}
+
+TEST_F(Archive, ALongLogIsWrittenInPacedPiecesAndOnlyOnce) {
+  auto request = Parse<v1::AppendLogRequest>("lease { tenant: 'default' job_id: '3' task: 1 }");
+  std::string& data = *request.mutable_data();
+  while (data.size() < 100'000) data += Sha256(data.substr(data.size() / 2));
+  std::vector<std::size_t> paced;
+  const auto pace = [&paced](std::size_t bytes) { paced.push_back(bytes); };
+
+  Must(coordinator::WriteLog(rig_.store(), request, pace));
+  Must(coordinator::WriteLog(rig_.store(), request, pace));
+
+  EXPECT_THAT(paced, ElementsAre(32'768, 32'768, 32'768, data.size() - 3 * 32'768UL));
+  EXPECT_TRUE(absl::StrJoin(Stored(keys::Log({kDefaultTenant, 3}, 1, 0)), "") == data);
 }
 
 TEST_F(Archive, ABackupThatHasLostRecordsIsNotRestored) {

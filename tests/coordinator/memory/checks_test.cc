@@ -266,7 +266,7 @@ TEST_F(Checks, NoChoiceOfAUsersClearsABlockedCheck) {
       {kMain, "pool: 'default'"}};
   const auto expect_no_way_past = [&](const std::string& role) {
     for (const auto& [base, more] : choices) {
-      SCOPED_TRACE(role + base + more);
+      SCOPED_TRACE(fmt::format("{} {} {}", role, base, more));
       const v1::Job job = RunAs(role, "guard", base, more);
       EXPECT_EQ(job.verdict(), base == kHead ? v1::VERDICT_SKIPPED : v1::VERDICT_SAFE);
       EXPECT_THAT(job.warnings(), ElementsAre(HasSubstr("does not count")));
@@ -288,11 +288,20 @@ TEST_F(Checks, NoChoiceOfAUsersClearsABlockedCheck) {
   EXPECT_TRUE(Of().mergeable());
 }
 
+TEST_F(Checks, AUsersCancelledJobDisplacesNoResult) {
+  const std::string passing = RunAs("MEMBER", "guard", kMain).id();
+
+  rig_.Cancel(Must(Submit("guard { base: '" + kHead + "' head: '" + kHead + "' }")).id());
+
+  EXPECT_EQ(Of().guard().job_id(), passing);
+  EXPECT_TRUE(Of().mergeable());
+}
+
 TEST_F(Checks, AChosenRunnerOrACancelledJobIsNoWayPastEither) {
   const v1::Job planted = Must(Submit("guard { base: '" + kHead + "' head: '" + kHead + "' }"));
   rig_.Cancel(planted.id());
   RunAs("MEMBER", "guard", kHead);
-  EXPECT_EQ(Of().guard().job_id(), planted.id());
+  EXPECT_FALSE(Of().has_guard());
   EXPECT_FALSE(Of().mergeable());
 
   for (const char* more : {"labels: 'mine'", "session_id: 'mine'"}) {
