@@ -196,6 +196,8 @@ class Simulation {
     host_.Heal();
     world_.timeline.RunFor(kLongestDelay);
     AwaitAnswers();
+    // A coordinator that stood still takes a call's repeats just after it has answered the first.
+    world_.timeline.RunFor(absl::Seconds(1));
     for (const Tenant& tenant : tenants_) {
       people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
       people_.SetWeeklyReproofs(tenant.name, false);
