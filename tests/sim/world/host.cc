@@ -139,9 +139,11 @@ bool Host::Post(coordinator::Event event) {
   if (!up()) return false;
   if (const absl::Duration pause = paused_until_ - world_.timeline.now();
       pause > absl::ZeroDuration()) {
-    // It waits in its socket, so the loop's timer may well come first.
+    // It waits in its socket, so the loop's timer may well come first. A crash closes that socket.
     world_.timeline.After(pause + world_.dice.UpTo(kLongestCommit),
-                          [this, event = std::move(event)] { Post(event); });
+                          [this, event = std::move(event), start = starts_] {
+                            if (start == starts_) Post(event);
+                          });
     return true;
   }
   Deliver(std::move(event));
