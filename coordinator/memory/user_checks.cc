@@ -64,7 +64,8 @@ absl::StatusOr<std::string> DepartureOf(const JobRecords& job, const v1::Check& 
   // result that way they need an override, which is audited.
   ASSIGN_OR_RETURN(const bool by_admin, IsByAdmin(ended, reader));
   const bool repeats = setting.empty() && check.base() == ended.base().id();
-  const bool evades = IsHeldByAnother(check, ended) && !repeats;
+  const bool evades =
+      IsHeldByAnother(check, ended) && check.verdict() != v1::VERDICT_UNSPECIFIED && !repeats;
   if (by_admin && !evades && ended.base().id() != ended.commit().id()) return "";
   if (setting.empty()) return "its base is not the tip of the default branch";
   return fmt::format("it chose its own {}", setting);
@@ -105,9 +106,11 @@ absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::KnownRepository& repository,
                                                           Batch& batch) {
   ASSIGN_OR_RETURN(std::string departure, DepartureOf(job, check, repository, batch));
-  // Any job's verdict may block a commit that no other job does.
-  const bool only_blocks = job.job().state() == v1::JOB_STATE_CONCLUDED &&
-                           !IsPassing(job.job().verdict()) && !IsHeldByAnother(check, job.job());
+  // Any job may block a commit that no other does, but one without a verdict displaces no result.
+  const v1::Job& ended = job.job();
+  const bool may_stand = ended.state() == v1::JOB_STATE_CONCLUDED || check.job_id() == ended.id();
+  const bool only_blocks =
+      may_stand && !IsPassing(ended.verdict()) && !IsHeldByAnother(check, ended);
   if (!departure.empty() && !only_blocks) return departure;
   return UnexaminedRecurrence(job, check, batch);
 }

@@ -297,11 +297,21 @@ TEST_F(Checks, AUsersCancelledJobDisplacesNoResult) {
   EXPECT_TRUE(Of().mergeable());
 }
 
+TEST_F(Checks, AnAdminMayRepeatAJobWithSettingsThatWasCancelled) {
+  const std::string settings = "project { test_command: 'true' }";
+  rig_.Cancel(Must(Submit(settings + " guard { head: '" + kHead + "' }")).id());
+  ASSERT_EQ(Of().guard().state(), Check::STATE_BLOCKED);
+
+  RunAs("ADMIN", "guard", kMain, settings);
+
+  EXPECT_TRUE(Of().mergeable());
+}
+
 TEST_F(Checks, AChosenRunnerOrACancelledJobIsNoWayPastEither) {
   const v1::Job planted = Must(Submit("guard { base: '" + kHead + "' head: '" + kHead + "' }"));
   rig_.Cancel(planted.id());
   RunAs("MEMBER", "guard", kHead);
-  EXPECT_FALSE(Of().has_guard());
+  EXPECT_EQ(Of().guard().job_id(), planted.id());
   EXPECT_FALSE(Of().mergeable());
 
   for (const char* more : {"labels: 'mine'", "session_id: 'mine'"}) {
