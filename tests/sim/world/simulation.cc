@@ -194,10 +194,9 @@ class Simulation {
     world_.timeline.Note("the storm is over");
     world_.weather = {};
     host_.Heal();
-    world_.timeline.RunFor(kLongestDelay);
+    // A coordinator that stands still holds messages too, and then takes them in any order.
+    world_.timeline.RunFor(std::max(kLongestDelay, Host::kLongestOutage) + absl::Seconds(1));
     AwaitAnswers();
-    // A coordinator that stood still takes a call's repeats just after it has answered the first.
-    world_.timeline.RunFor(absl::Seconds(1));
     for (const Tenant& tenant : tenants_) {
       people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
       people_.SetWeeklyReproofs(tenant.name, false);
