@@ -45,9 +45,9 @@ std::optional<Character> Decode(std::string_view text) {
     if (!IsContinuation(byte)) return std::nullopt;
     code_point = (code_point << 6) | (static_cast<unsigned char>(byte) & 0x3F);
   }
-  constexpr std::array<char32_t, 5> kSmallest = {0, 0, 0x80, 0x800, 0x10000};
+  constexpr std::array<char32_t, 5> kMinCodePoint = {0, 0, 0x80, 0x800, 0x10000};
   const bool surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
-  if (code_point < kSmallest[size] || code_point > 0x10FFFF || surrogate) return std::nullopt;
+  if (code_point < kMinCodePoint[size] || code_point > 0x10FFFF || surrogate) return std::nullopt;
   return Character{code_point, size};
 }
 

@@ -10,7 +10,7 @@ namespace faultline::proof {
 namespace {
 
 constexpr uint32_t kDefaultFixes = 200;
-constexpr uint32_t kMostFixes = 1000;
+constexpr uint32_t kMaxFixes = 1000;
 constexpr std::size_t kMaxBackfillSpecBytes = std::size_t{32} << 10;
 
 const v1::Fixes* ListFixes(Planner& planner) {
@@ -31,8 +31,8 @@ const v1::Fixes* ListFixes(Planner& planner) {
 Decision PlanBackfill(Planner& planner) {
   const v1::BackfillSpec& spec = planner.spec().backfill();
   if (!spec.has_since()) return Conclusion::Refusal("The backfill names no date to start from.");
-  if (spec.max_fixes() > kMostFixes) {
-    return Conclusion::Refusal(fmt::format("A backfill takes at most {} fixes.", kMostFixes));
+  if (spec.max_fixes() > kMaxFixes) {
+    return Conclusion::Refusal(fmt::format("A backfill takes at most {} fixes.", kMaxFixes));
   }
   if (planner.spec().ByteSizeLong() > kMaxBackfillSpecBytes) {
     return Conclusion::Refusal(fmt::format(

@@ -11,7 +11,7 @@
 namespace faultline::proof {
 namespace {
 
-constexpr int kMostCases = 25;
+constexpr int kMaxCases = 25;
 
 const v1::ChangedTests* ListChangedTests(Planner& planner, const v1::Fix& fix) {
   v1::InspectTask task;
@@ -87,11 +87,11 @@ Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
   if (changed->tests(0).path().empty()) {
     return ProveWholeCommand(planner, fix, "Faultline cannot narrow it to one test case");
   }
-  if (changed->tests_size() > kMostCases) {
+  if (changed->tests_size() > kMaxCases) {
     return Conclusion::Refusal(fmt::format(
         "The fix adds or changes {} test cases, and a job proves at most {} one by one. Give a "
         "command for the ones that matter after --.",
-        changed->tests_size(), kMostCases));
+        changed->tests_size(), kMaxCases));
   }
 
   const bool finished = planner.ForEachPart(changed->tests_size(), [&](int index) {

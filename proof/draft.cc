@@ -15,17 +15,17 @@ namespace faultline::proof {
 namespace {
 
 // The first, and three more with feedback.
-constexpr int kMostDrafts = 4;
-constexpr std::size_t kLongestFocus = 2000;
-constexpr std::size_t kLongestDetail = 2000;
+constexpr int kMaxDrafts = 4;
+constexpr std::size_t kMaxFocusBytes = 2000;
+constexpr std::size_t kMaxDetailBytes = 2000;
 
 Conclusion Unproven(std::string reason) {
   return Conclusion::Of(v1::VERDICT_UNPROVEN, std::move(reason));
 }
 
 Decision RefuseBadInput(const v1::JobSpec& spec, const v1::Fix& fix) {
-  if (spec.draft().focus().size() > kLongestFocus) {
-    return Conclusion::Refusal(fmt::format("A focus may be at most {} bytes.", kLongestFocus));
+  if (spec.draft().focus().size() > kMaxFocusBytes) {
+    return Conclusion::Refusal(fmt::format("A focus may be at most {} bytes.", kMaxFocusBytes));
   }
   if (!spec.command().argv().empty() && !spec.command().directory().empty()) {
     return Conclusion::Refusal(
@@ -111,7 +111,7 @@ std::string DetailOf(const std::vector<const v1::RunResult*>& runs) {
     if (run->outcome() == v1::OUTCOME_PASSED) continue;
     const v1::Symptom& symptom =
         run->failures().empty() ? run->obstacle() : run->failures(0).symptom();
-    return Truncate(fmt::format("\n{}\n{}", symptom.message(), symptom.excerpt()), kLongestDetail);
+    return Truncate(fmt::format("\n{}\n{}", symptom.message(), symptom.excerpt()), kMaxDetailBytes);
   }
   return "";
 }
@@ -139,7 +139,7 @@ Decision PlanDraft(Planner& planner) {
   if (fix == nullptr) return kWaiting;
   if (Decision refusal = RefuseBadInput(planner.spec(), *fix)) return refusal;
 
-  for (int number = 1; number <= kMostDrafts; ++number) {
+  for (int number = 1; number <= kMaxDrafts; ++number) {
     const v1::Draft* draft = AskForDraft(planner, *fix, fmt::format("draft-{}", number));
     if (draft == nullptr) return kWaiting;
     v1::DraftRound& round = *planner.findings().add_drafts();
@@ -156,7 +156,7 @@ Decision PlanDraft(Planner& planner) {
   }
   const std::string& last = planner.findings().drafts().rbegin()->feedback();
   return Unproven(
-      fmt::format("None of {} drafts was proven. The last: {}", kMostDrafts, FirstLine(last)));
+      fmt::format("None of {} drafts was proven. The last: {}", kMaxDrafts, FirstLine(last)));
 }
 
 }  // namespace faultline::proof

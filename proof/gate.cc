@@ -19,7 +19,7 @@ namespace faultline::proof {
 namespace {
 
 constexpr int kSteadyRuns = 3;
-constexpr int kMostTests = 100;
+constexpr int kMaxTests = 100;
 
 Conclusion Flaky(const Repeats& runs) {
   return Conclusion::Of(v1::VERDICT_FLAKY,
@@ -209,12 +209,12 @@ Decision PlanGate(Planner& planner) {
   if (change->new_tests().empty()) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The change adds or alters no test case.");
   }
-  if (change->new_tests_size() > kMostTests) {
+  if (change->new_tests_size() > kMaxTests) {
     return Conclusion::Of(
         v1::VERDICT_FAILED,
         fmt::format(
             "The change adds or alters {} test cases, and a gate runs at most {}. Split it.",
-            change->new_tests_size(), kMostTests));
+            change->new_tests_size(), kMaxTests));
   }
 
   v1::RunTask task = RunOn(MergedTree(*change), spec, ProjectOf(*change, spec));

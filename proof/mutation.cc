@@ -210,9 +210,9 @@ Decision JudgeMutants(Planner& planner, const v1::RunTask& untouched, const v1::
 Decision PlanMutation(Planner& planner) {
   const v1::MutationSpec& spec = planner.spec().mutation();
   const uint32_t limit = spec.max_mutants() == 0 ? kDefaultMutants : spec.max_mutants();
-  if (limit > kMostMutants) {
+  if (limit > kMaxMutants) {
     return Conclusion::Refusal(
-        fmt::format("A job runs at most {} mutants. Lower --max-mutants.", kMostMutants));
+        fmt::format("A job runs at most {} mutants. Lower --max-mutants.", kMaxMutants));
   }
   const v1::Fix* fix = ResolveFix(planner, spec.fix());
   if (fix == nullptr) return kWaiting;

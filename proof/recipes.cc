@@ -16,7 +16,7 @@
 namespace faultline::proof {
 namespace {
 
-constexpr int kMostRecipes = 1000;
+constexpr int kMaxRecipes = 1000;
 
 Conclusion DidNotRun(std::string reason) {
   return Conclusion::Of(v1::VERDICT_DID_NOT_RUN, std::move(reason));
@@ -147,9 +147,9 @@ const v1::Project* ProjectOf(Planner& planner) {
 
 Decision PlanRecipes(Planner& planner) {
   const auto& recipes = planner.spec().recipes().recipes();
-  if (recipes.empty() || recipes.size() > kMostRecipes) {
+  if (recipes.empty() || recipes.size() > kMaxRecipes) {
     return Conclusion::Refusal(fmt::format("A job takes from 1 to {} recipes, and this has {}.",
-                                           kMostRecipes, recipes.size()));
+                                           kMaxRecipes, recipes.size()));
   }
   const v1::Project* project = ProjectOf(planner);
   if (project == nullptr) return kWaiting;

@@ -13,7 +13,7 @@
 namespace faultline::proof {
 namespace {
 
-constexpr std::size_t kLongestMessage = 200;
+constexpr std::size_t kMaxFailureMessageBytes = 200;
 
 struct CauseWords {
   v1::Cause cause;
@@ -90,7 +90,7 @@ std::string_view CauseName(v1::Cause cause) {
 }
 
 std::string Describe(const v1::Symptom& symptom) {
-  std::string message = Truncate(Headline(symptom.message()), kLongestMessage);
+  std::string message = Truncate(Headline(symptom.message()), kMaxFailureMessageBytes);
   if (symptom.type().empty()) return message;
   if (message.empty()) return symptom.type();
   return fmt::format("{}: {}", symptom.type(), message);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr absl::Duration kWeek = absl::Hours(7 * 24);
 constexpr absl::Time kFirstSunday = absl::FromUnixSeconds(int64_t{3} * 24 * 3600);
-constexpr absl::Duration kLatestStart = absl::Hours(4);
+constexpr absl::Duration kMaxStartDelay = absl::Hours(4);
 constexpr absl::Duration kSpread = absl::Hours(16);
 
 }  // namespace
@@ -29,7 +29,7 @@ std::string SundayOf(uint32_t week) {
 absl::Time WeeklySlot(uint32_t week, std::string_view tenant, uint64_t index, uint64_t count) {
   const int lot = std::stoi(Sha256(tenant).substr(0, 4), nullptr, 16);
   const double progress = static_cast<double>(index) / static_cast<double>(count);
-  return StartOfWeek(week) + kLatestStart * lot / 0x10000 + kSpread * progress;
+  return StartOfWeek(week) + kMaxStartDelay * lot / 0x10000 + kSpread * progress;
 }
 
 }  // namespace faultline::scheduler

@@ -9,12 +9,12 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLargestSecretFile = 64 << 10;
+constexpr std::size_t kMaxSecretFileBytes = 64 << 10;
 
 // Secrets come from files, as arguments show in the list of processes.
 absl::StatusOr<std::string> ReadSecret(const std::string& file) {
   if (file.empty()) return "";
-  const absl::StatusOr<std::string> bytes = ReadFile(file, kLargestSecretFile);
+  const absl::StatusOr<std::string> bytes = ReadFile(file, kMaxSecretFileBytes);
   if (!bytes.ok()) return BadInput("{}", MessageOf(bytes.status()));
   const absl::StatusOr<std::string> text = DecodeText(*bytes);
   RETURN_IF_ERROR(WithContext(text.status(), file));

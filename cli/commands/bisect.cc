@@ -31,7 +31,7 @@ void AddBisect(Command& program, const Console& console) {
   command.Add("--good REV", flags.good,
               "A revision believed to be good, which is sure to be tried");
   command.Add("--max-runs N", flags.max_runs, "Stop after this many runs (default: 200)")
-      .Between(proof::bisection::kFewestRuns, proof::bisection::kMostRuns);
+      .Between(proof::bisection::kMinRuns, proof::bisection::kMaxRuns);
   AddJobFlags(command, flags.job);
   command.Examples({
       "faultline bisect HEAD -- pytest tests/test_pricing.py::test_boundary",

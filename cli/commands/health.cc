@@ -4,7 +4,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLongestTrigger = 100;
+constexpr std::size_t kMaxTriggerBytes = 100;
 
 struct HealthFlags {
   std::string on;
@@ -13,8 +13,8 @@ struct HealthFlags {
 };
 
 absl::StatusOr<int> CheckHealth(const HealthFlags& flags, const Console& console) {
-  if (flags.trigger.size() > kLongestTrigger) {
-    return BadInput("--trigger may be at most {} bytes", kLongestTrigger);
+  if (flags.trigger.size() > kMaxTriggerBytes) {
+    return BadInput("--trigger may be at most {} bytes", kMaxTriggerBytes);
   }
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   submission.spec().clear_project();

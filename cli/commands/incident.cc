@@ -7,7 +7,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr int kMostCommitsSearched = 20'000;
+constexpr int kMaxCommitsSearched = 20'000;
 
 struct FixChoice {
   std::string revision;
@@ -21,7 +21,7 @@ struct FixChoice {
 absl::StatusOr<std::string> FindMerge(const Workspace& workspace, uint32_t pull_request) {
   ASSIGN_OR_RETURN(const git::Repository repository, git::Repository::Open(workspace.root()));
   std::string id = repository.Resolve("HEAD").value_or("");
-  for (int left = kMostCommitsSearched; left > 0 && !id.empty() && repository.Has(id); --left) {
+  for (int left = kMaxCommitsSearched; left > 0 && !id.empty() && repository.Has(id); --left) {
     ASSIGN_OR_RETURN(const git::Commit commit, repository.ReadCommit(id));
     if (runner::Summarize(commit).pull_request() == pull_request) return id;
     id = commit.parents.empty() ? "" : commit.parents.front();

@@ -72,7 +72,7 @@ void AddMutate(Command& program, const Console& console) {
   MutateFlags& flags = command.Own<MutateFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--max-mutants N", flags.max_mutants, "How many to try (default: 12)")
-      .Between(1, proof::kMostMutants);
+      .Between(1, proof::kMaxMutants);
   command.Add("--report FILE", flags.report, "Also write the results in Stryker's report format");
   AddJobFlags(command, flags.job);
   command.Examples({

@@ -15,12 +15,12 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLongestFixSubject = 60;
+constexpr std::size_t kMaxFixSubjectBytes = 60;
 
 Row FixRow(const v1::Commit& fix) {
   return {{ShortId(fix.id()), Tone::kAccent},
           absl::FormatTime("%Y-%m-%d", FromProto(fix.time()), absl::UTCTimeZone()),
-          Truncate(fix.subject(), kLongestFixSubject)};
+          Truncate(fix.subject(), kMaxFixSubjectBytes)};
 }
 
 Span ResultOf(const Backfilled& result) {
@@ -79,7 +79,7 @@ Page FollowUpLine(const v1::Job& job, std::size_t left) {
   page.Add({StandingOf(job),
             fmt::format("  {} of ", proof::KindName(job.spec())),
             {ShortId(job.commit().id()), Tone::kAccent},
-            " " + Truncate(job.commit().subject(), kLongestFixSubject),
+            " " + Truncate(job.commit().subject(), kMaxFixSubjectBytes),
             {fmt::format("  ({} to go)", left), Tone::kFaint}});
   return page;
 }

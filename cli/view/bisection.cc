@@ -14,9 +14,9 @@ namespace {
 
 // As in the names of the runs.
 constexpr std::size_t kIdLength = 12;
-constexpr std::size_t kLongestProbeSubject = 40;
+constexpr std::size_t kMaxProbeSubjectBytes = 40;
 // Of a longer stretch of like probes, only the ends are drawn.
-constexpr std::size_t kLongestStretch = 8;
+constexpr std::size_t kMaxSimilarProbesShown = 8;
 constexpr std::size_t kProbesAtEachEnd = 2;
 
 struct Look {
@@ -46,7 +46,7 @@ class Graph {
 
   // The probes are on one line of commits, and have one state.
   void AddStretch(std::span<const v1::Probe* const> probes) {
-    if (probes.size() <= kLongestStretch) {
+    if (probes.size() <= kMaxSimilarProbesShown) {
       for (const v1::Probe* probe : probes) Add(*probe);
       return;
     }
@@ -71,7 +71,7 @@ class Graph {
                      {look.word, look.tone},
                      {std::to_string(probe.distance()), Tone::kFaint},
                      {id.substr(0, kIdLength), Tone::kAccent},
-                     {Truncate(probe.commit().subject(), kLongestProbeSubject),
+                     {Truncate(probe.commit().subject(), kMaxProbeSubjectBytes),
                       id == epicenter_.commit() ? Tone::kStrong : Tone::kPlain},
                      Note(probe)});
   }
@@ -81,7 +81,7 @@ class Graph {
 
   // A note is given where it differs from the one above.
   Span Note(const v1::Probe& probe) {
-    const std::string note = Truncate(probe.note(), kLongestNote);
+    const std::string note = Truncate(probe.note(), kMaxNoteBytes);
     std::string text = note == last_note_ ? "" : note;
     last_note_ = note;
     if (probe.isolated()) text.insert(0, "(cut down) ");

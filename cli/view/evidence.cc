@@ -14,7 +14,7 @@ namespace {
 
 using Report = v1::EvidenceReport;
 
-constexpr int kMostShown = 50;
+constexpr int kMaxShown = 50;
 
 Span Headline(const Report& report) {
   if (report.signature() == Report::SIGNATURE_BROKEN) return {"BROKEN", Tone::kBad};
@@ -33,9 +33,9 @@ Span Headline(const Report& report) {
 
 void AddList(Page& page, const google::protobuf::RepeatedPtrField<std::string>& items, Tone tone) {
   page.AddGap();
-  for (int i = 0; i < std::min(items.size(), kMostShown); ++i) page.AddParagraph({items[i], tone});
-  if (items.size() > kMostShown) {
-    page.AddParagraph(fmt::format("--json lists {} more.", items.size() - kMostShown));
+  for (int i = 0; i < std::min(items.size(), kMaxShown); ++i) page.AddParagraph({items[i], tone});
+  if (items.size() > kMaxShown) {
+    page.AddParagraph(fmt::format("--json lists {} more.", items.size() - kMaxShown));
   }
 }
 

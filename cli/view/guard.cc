@@ -11,7 +11,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kMostRows = 40;
+constexpr std::size_t kMaxRows = 40;
 
 Span RiskOf(v1::Risk risk) {
   switch (risk) {
@@ -53,7 +53,7 @@ void AddMemoryTests(Page& page, const v1::Job& job) {
   std::vector<const v1::PartVerdict*> parts;
   for (const v1::PartVerdict& part : job.parts()) parts.push_back(&part);
   std::ranges::stable_sort(parts, {}, Rank);
-  parts.resize(std::min(parts.size(), kMostRows));
+  parts.resize(std::min(parts.size(), kMaxRows));
 
   const bool guards = job.spec().has_guard();
   std::vector<Row> rows;

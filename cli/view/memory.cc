@@ -12,7 +12,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kLongestCell = 60;
+constexpr std::size_t kMaxCellBytes = 60;
 
 Span IncidentState(const v1::Incident& incident) {
   if (incident.state() == v1::Incident::STATE_GUARDED) return {"Guarded", Tone::kGood};
@@ -98,7 +98,7 @@ void AddHistory(Page& page, const v1::ListTrialsResponse& history) {
                     LocalTime(trial.time()),
                     trial.week().empty() ? trial.kind() : "weekly " + trial.kind(),
                     VerdictOrNone(trial.verdict()),
-                    {Truncate(trial.reason(), kLongestCell), Tone::kFaint}});
+                    {Truncate(trial.reason(), kMaxCellBytes), Tone::kFaint}});
   }
   page.AddGap();
   page.AddTable({"job", "ended", "kind", "verdict", "reason"}, rows);
@@ -238,7 +238,7 @@ Page TestsPage(const v1::ListTestsResponse& list) {
                     StatusOf(test),
                     StrengthOf(test),
                     EpicenterOf(test),
-                    Truncate(test.title(), kLongestCell),
+                    Truncate(test.title(), kMaxCellBytes),
                     {test.test().name(), Tone::kFaint}});
   }
   Page page;

@@ -9,7 +9,7 @@
 namespace faultline::cli {
 namespace {
 
-constexpr std::size_t kWidestProse = 100;
+constexpr std::size_t kMaxProseColumns = 100;
 
 std::string_view ColourCode(Tone tone) {
   switch (tone) {
@@ -135,7 +135,8 @@ std::vector<std::string> Page::Render(const Style& style) const {
       continue;
     }
     const Span& prose = line.front();
-    for (std::string& part : Wrap(PrintableLine(prose.text), std::min(style.width, kWidestProse))) {
+    for (std::string& part :
+         Wrap(PrintableLine(prose.text), std::min(style.width, kMaxProseColumns))) {
       lines.push_back(Paint(std::move(part), prose.tone, style));
     }
   }

@@ -28,7 +28,7 @@ using Line = std::vector<Span>;
 using Row = std::vector<Span>;
 
 // Of a remark in the last cell of a row.
-inline constexpr std::size_t kLongestNote = 80;
+inline constexpr std::size_t kMaxNoteBytes = 80;
 
 struct Style {
   bool colour = false;

@@ -17,7 +17,7 @@ Row RunRow(const v1::Run& run) {
   const bool started = run.has_exit_code();
   row.emplace_back(started ? std::to_string(run.exit_code()) : "-");
   row.emplace_back(started ? HumanDuration(FromProto(run.duration())) : "-");
-  row.emplace_back(Truncate(NoteOn(run), kLongestNote), Tone::kFaint);
+  row.emplace_back(Truncate(NoteOn(run), kMaxNoteBytes), Tone::kFaint);
   return row;
 }
 

@@ -38,7 +38,7 @@ Row MutantRow(const v1::MutantResult& result, const v1::Job& job) {
           {MutantPlace(result.mutant()), Tone::kAccent},
           change,
           MutantState(result, job),
-          {Truncate(result.note(), kLongestNote), Tone::kFaint}};
+          {Truncate(result.note(), kMaxNoteBytes), Tone::kFaint}};
 }
 
 void AddSurvivor(Page& page, const v1::Mutant& mutant) {

@@ -162,12 +162,12 @@ CURLcode Perform(CURL* easy, const std::stop_token& stop) {
   const absl::Cleanup remove = [&] { curl_multi_remove_handle(multi.get(), easy); };
   const std::stop_callback wake(stop, [&multi] { curl_multi_wakeup(multi.get()); });
 
-  constexpr int kLongestPollMs = 1000;
+  constexpr int kMaxPollMs = 1000;
   while (!stop.stop_requested()) {
     int count = 0;
     if (curl_multi_perform(multi.get(), &count) != CURLM_OK) return CURLE_FAILED_INIT;
     if (const CURLMsg* done = curl_multi_info_read(multi.get(), &count)) return done->data.result;
-    curl_multi_poll(multi.get(), nullptr, 0, kLongestPollMs, nullptr);
+    curl_multi_poll(multi.get(), nullptr, 0, kMaxPollMs, nullptr);
   }
   return CURLE_ABORTED_BY_CALLBACK;
 }

@@ -10,7 +10,7 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kLongestAddress = 1000;
+constexpr std::size_t kMaxAddressBytes = 1000;
 
 bool HoldsCredentials(std::string_view url) {
   const std::size_t scheme_end = url.find("://");
@@ -49,8 +49,8 @@ absl::Status CheckAddress(std::string_view url) {
         "the repository's address holds credentials, which would be stored and shown; "
         "take them out");
   }
-  if (url.size() > kLongestAddress) {
-    return BadInput("a repository's address may be at most {} bytes", kLongestAddress);
+  if (url.size() > kMaxAddressBytes) {
+    return BadInput("a repository's address may be at most {} bytes", kMaxAddressBytes);
   }
   return absl::OkStatus();
 }

@@ -8,8 +8,8 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr int kMostPins = 1000;
-constexpr std::size_t kLongestPin = 500;
+constexpr int kMaxPins = 1000;
+constexpr std::size_t kMaxPinBytes = 500;
 
 absl::StatusOr<v1::Tenant> LiveTenant(const Reader& store, const std::string& name) {
   ASSIGN_OR_RETURN(v1::Tenant tenant,
@@ -126,8 +126,8 @@ absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
                                          const v1::PinRepositoryRequest& request, Turn& turn) {
   ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(turn.batch, caller.tenant));
   const std::string pin = LooseRepositoryName(request.url());
-  if (pin.empty() || pin.size() > kLongestPin) {
-    return BadInput("a pin must be a repository's address of at most {} bytes", kLongestPin);
+  if (pin.empty() || pin.size() > kMaxPinBytes) {
+    return BadInput("a pin must be a repository's address of at most {} bytes", kMaxPinBytes);
   }
   auto& pins = *tenant.mutable_pinned_repositories();
   const auto found = std::find(pins.begin(), pins.end(), pin);
@@ -135,10 +135,10 @@ absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
 
   if (request.unpin()) {
     pins.erase(found);
-  } else if (pins.size() < kMostPins) {
+  } else if (pins.size() < kMaxPins) {
     pins.Add(std::string(pin));
   } else {
-    return BadInput("a tenant may have {} pins; pin the whole organisation instead", kMostPins);
+    return BadInput("a tenant may have {} pins; pin the whole organisation instead", kMaxPins);
   }
   RETURN_IF_ERROR(ApplyPins(tenant, turn));
   return Save(std::move(tenant), caller, (request.unpin() ? "unpinned " : "pinned ") + pin, turn);

@@ -15,10 +15,10 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr int kMostTestsAsked = 100;
+constexpr int kMaxTestsAsked = 100;
 constexpr int kWeeksShown = 12;
-constexpr uint32_t kMostJobsRated = 500;
-constexpr std::size_t kMostTasksRated = 20'000;
+constexpr uint32_t kMaxJobsRated = 500;
+constexpr std::size_t kMaxTasksRated = 20'000;
 
 absl::StatusOr<v1::Profile> GetProfile(const Caller& caller,
                                        const v1::GetProfileRequest& /*request*/,
@@ -58,8 +58,8 @@ absl::StatusOr<v1::TestCounts> CountTests(const Caller& caller,
 absl::StatusOr<v1::WeeklyHistory> GetWeeklyHistory(const Caller& caller,
                                                    const v1::GetWeeklyHistoryRequest& request,
                                                    const Reader& store) {
-  if (request.test_ids_size() > kMostTestsAsked) {
-    return BadInput("ask about at most {} tests at a time", kMostTestsAsked);
+  if (request.test_ids_size() > kMaxTestsAsked) {
+    return BadInput("ask about at most {} tests at a time", kMaxTestsAsked);
   }
   v1::WeeklyHistory history;
   for (const std::string& id : request.test_ids()) {
@@ -159,7 +159,7 @@ absl::StatusOr<v1::PassRates> GetPassRates(const Caller& caller,
   std::vector<JobId> latest;
   const auto note = [&latest](std::string_view key, std::string_view /*value*/) {
     latest.push_back(keys::JobIn(key));
-    return latest.size() < kMostJobsRated;
+    return latest.size() < kMaxJobsRated;
   };
   RETURN_IF_ERROR(store.Scan({.prefix = keys::Jobs(caller.tenant), .descending = true}, note));
 
@@ -167,7 +167,7 @@ absl::StatusOr<v1::PassRates> GetPassRates(const Caller& caller,
   std::map<std::string, v1::PassRates::Kind> kinds;
   std::size_t tasks = 0;
   for (const JobId& id : latest) {
-    if (tasks >= kMostTasksRated) break;
+    if (tasks >= kMaxTasksRated) break;
     ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
     // An open job's record does not yet say which commit is the fix.
     if (job.open() || job.job().spec().has_fault()) continue;

@@ -12,7 +12,7 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr absl::Duration kLongestWait = absl::Seconds(20);
+constexpr absl::Duration kMaxWait = absl::Seconds(20);
 
 // Keeps a reply under the message limit. What does not fit goes with the next.
 constexpr std::size_t kGrantBytesPerReply = 16 * kMebibyte;
@@ -103,7 +103,7 @@ absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest&
   // A profile is answered at once too, so that a new runner knows that it was accepted.
   call.due = !request.completions().empty() || request.has_profile() || unknown ||
              (request.draining() && call.running.empty());
-  absl::Duration wait = std::min(lease_duration_ / 3, kLongestWait);
+  absl::Duration wait = std::min(lease_duration_ / 3, kMaxWait);
   if (call.running.empty()) wait = Staggered(wait, idle_calls_++);
   deadlines_.Set(holder, turn.batch.now().steady + wait);
   to_serve_.insert(holder);

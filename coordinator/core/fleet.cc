@@ -118,8 +118,8 @@ int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,
   // restart.
   const int slots = std::max(hosted + CountAt(shared_slots_, tenant) - taken, begun);
   // A large fleet is shared, and running far ahead is mostly waste.
-  constexpr int kMostAhead = 32;
-  return std::clamp(slots, 1, kMostAhead);
+  constexpr int kMaxSlotsPerJob = 32;
+  return std::clamp(slots, 1, kMaxSlotsPerJob);
 }
 
 void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {

@@ -16,7 +16,7 @@ namespace faultline::coordinator {
 namespace {
 
 // Of any ending. It bounds a task's record, whatever runners do.
-constexpr int kMostAttempts = 100;
+constexpr int kMaxAttempts = 100;
 
 // While there are leases the core takes a turn this often in each lease's length, so that a gap of
 // twice as long shows that it stood still.
@@ -70,8 +70,8 @@ std::optional<std::string> WhyNotHandedOutAgain(const TaskRecord& task,
     return fmt::format("the task left its runner unfit for work {} times: {}", unfit,
                        LastAttempt(task).fault());
   }
-  if (task.attempts_size() >= kMostAttempts) {
-    return fmt::format("runners took the task {} times, and none finished it", kMostAttempts);
+  if (task.attempts_size() >= kMaxAttempts) {
+    return fmt::format("runners took the task {} times, and none finished it", kMaxAttempts);
   }
   return std::nullopt;
 }

@@ -12,9 +12,9 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kLongestHeader = std::size_t{64} << 10;
+constexpr std::size_t kMaxHeaderBytes = std::size_t{64} << 10;
 // Room for the largest task and result, were JSON to escape every byte.
-constexpr std::size_t kLongestLine = 64 * kMebibyte;
+constexpr std::size_t kMaxLineBytes = 64 * kMebibyte;
 
 std::string SignedText(const std::string& sha256) {
   return "faultline evidence " + sha256;
@@ -82,7 +82,7 @@ absl::Status BundleWriter::Seal(std::string_view private_key) {
 }
 
 absl::Status ReadBundle(std::istream& input, const TakeItem& take) {
-  std::string line = ReadLine(input, kLongestHeader);
+  std::string line = ReadLine(input, kMaxHeaderBytes);
   ASSIGN_OR_RETURN(v1::EvidenceItem item, ParseHeader(line));
   const std::string public_key = item.header().public_key();
 
@@ -90,8 +90,8 @@ absl::Status ReadBundle(std::istream& input, const TakeItem& take) {
   for (std::size_t number = 2; !item.has_seal(); ++number) {
     digest.Add(line);
     RETURN_IF_ERROR(take(item));
-    line = ReadLine(input, kLongestLine);
-    if (!line.ends_with('\n') && line.size() < kLongestLine) {
+    line = ReadLine(input, kMaxLineBytes);
+    if (!line.ends_with('\n') && line.size() < kMaxLineBytes) {
       return Broken("The bundle is cut short: it ends before its signature.");
     }
     item.Clear();

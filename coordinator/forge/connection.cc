@@ -15,8 +15,8 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kLongestRequest = 32 << 10;
-constexpr std::size_t kShortestWebhookSecret = 16;
+constexpr std::size_t kMaxRequestBytes = 32 << 10;
+constexpr std::size_t kMinWebhookSecretBytes = 16;
 constexpr const char* kConnection = "connection to GitHub; `faultline github connect` makes one";
 
 // Without a final slash.
@@ -56,8 +56,8 @@ absl::Status CheckSecrets(const v1::ConnectForgeRequest& request) {
     return BadInput("the token holds a space, or a character that is not ASCII");
   }
   const std::size_t secret = request.webhook_secret().size();
-  if (secret > 0 && secret < kShortestWebhookSecret) {
-    return BadInput("the webhook secret must have at least {} bytes", kShortestWebhookSecret);
+  if (secret > 0 && secret < kMinWebhookSecretBytes) {
+    return BadInput("the webhook secret must have at least {} bytes", kMinWebhookSecretBytes);
   }
   return absl::OkStatus();
 }
@@ -95,8 +95,8 @@ absl::Status KeepForProposal(const std::string& tenant, const v1::Activity& even
 }  // namespace
 
 absl::StatusOr<ForgeRecord> RecordFor(const v1::ConnectForgeRequest& request) {
-  if (request.ByteSizeLong() > kLongestRequest) {
-    return BadInput("the addresses and secrets are over {} bytes together", kLongestRequest);
+  if (request.ByteSizeLong() > kMaxRequestBytes) {
+    return BadInput("the addresses and secrets are over {} bytes together", kMaxRequestBytes);
   }
   RETURN_IF_ERROR(CheckSecrets(request));
   ForgeRecord record;

@@ -15,7 +15,7 @@ using github::v1::Commit;
 using github::v1::Pull;
 
 // One rebase makes all of its commits within this time.
-constexpr absl::Duration kLongestRebase = absl::Minutes(1);
+constexpr absl::Duration kMaxRebaseTime = absl::Minutes(1);
 
 // A forge does not say how it merged, so that is read from the commits.
 class Landing {
@@ -36,7 +36,7 @@ class Landing {
       return Trim(other.commit().message()) == Trim(copy.message()) &&
              other.commit().author().date().seconds() == copy.author().date().seconds();
     };
-    return absl::AbsDuration(time_ - FromProto(copy.committer().date())) <= kLongestRebase &&
+    return absl::AbsDuration(time_ - FromProto(copy.committer().date())) <= kMaxRebaseTime &&
            std::ranges::any_of(proposed_, is_original);
   }
 

@@ -19,7 +19,7 @@ using github::RepositoryApi;
 using Files = std::vector<File>;
 
 // Each costs several requests, and all of them must fit in one minute's rate limit.
-constexpr int kMostFiles = 50;
+constexpr int kMaxFiles = 50;
 
 absl::Status CheckDraft(const v1::PutFile& draft) {
   const std::string& path = draft.path();
@@ -111,7 +111,7 @@ absl::Status EnsureBranch(const OwnBranch& branch, const v1::RememberedTest& tes
 
 absl::StatusOr<Files> DraftsOf(const Reader& store, const std::string& tenant,
                                const v1::RememberedTest& test) {
-  if (test.drafts_size() > kMostFiles) return BadInput("it has over {} new files", kMostFiles);
+  if (test.drafts_size() > kMaxFiles) return BadInput("it has over {} new files", kMaxFiles);
   Files files;
   files.reserve(test.drafts_size());
   for (const v1::PutFile& draft : test.drafts()) {

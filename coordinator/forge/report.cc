@@ -20,7 +20,7 @@ constexpr std::size_t kDescriptionBytes = 137;
 constexpr std::size_t kTitleBytes = 250;
 constexpr std::size_t kMessageBytes = 4000;
 constexpr int kAnnotationsPerRequest = 50;
-constexpr int kMostAnnotations = 500;
+constexpr int kMaxAnnotations = 500;
 
 bool IsGood(v1::Verdict verdict) {
   return verdict == v1::VERDICT_SAFE || verdict == v1::VERDICT_PASSED ||
@@ -165,7 +165,7 @@ CheckRun CheckRunOf(const Report& report) {
   output.set_title(CheckTitle(check));
   output.set_summary(SummaryOf(report));
   for (const v1::PartVerdict* part : PartsOf(report.job)) {
-    if (output.annotations_size() < kMostAnnotations) Annotate(*part, check, output);
+    if (output.annotations_size() < kMaxAnnotations) Annotate(*part, check, output);
   }
   return run;
 }

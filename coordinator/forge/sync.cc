@@ -23,7 +23,7 @@ using github::v1::Pull;
 using store::v1::ProposalRecord;
 using store::v1::SyncRecord;
 
-constexpr absl::Duration kLongestWaitForFix = absl::Hours(30 * 24);
+constexpr absl::Duration kMaxWaitForFix = absl::Hours(30 * 24);
 
 // Checks belong to a commit, so of the pull requests that share a head only one can have them: the
 // oldest, of those for the default branch if there are any.
@@ -252,8 +252,7 @@ class Sync {
     absl::StatusOr<Proposal> proposal =
         files.ok() ? Propose(test, *files, proposer_) : files.status();
     if (proposal.ok() && proposal->state == Proposal::State::kAwaitingFix) {
-      if (Now().wall < FromProto(record.create_time()) + kLongestWaitForFix)
-        return absl::OkStatus();
+      if (Now().wall < FromProto(record.create_time()) + kMaxWaitForFix) return absl::OkStatus();
       proposal = BadInput("its fix has not reached the default branch");
     }
 

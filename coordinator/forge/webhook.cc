@@ -13,7 +13,7 @@ namespace faultline::coordinator {
 namespace {
 
 constexpr absl::Duration kRedeliveryWindow = absl::Hours(72);
-constexpr std::size_t kLongestDeliveryId = 100;
+constexpr std::size_t kMaxDeliveryIdBytes = 100;
 
 absl::StatusOr<ForgeRecord> Authenticated(const Reader& store, const HttpPost& post) {
   std::optional<ForgeRecord> record;
@@ -43,8 +43,8 @@ absl::Status Rerun(const Hint& hint, Turn& turn) {
 absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post) {
   ASSIGN_OR_RETURN(const ForgeRecord record, Authenticated(store, post));
   Hint hint = {.tenant = post.path, .delivery = post.Header("x-github-delivery")};
-  if (hint.delivery.empty() || hint.delivery.size() > kLongestDeliveryId) {
-    return BadInput("X-GitHub-Delivery must hold 1 to {} bytes", kLongestDeliveryId);
+  if (hint.delivery.empty() || hint.delivery.size() > kMaxDeliveryIdBytes) {
+    return BadInput("X-GitHub-Delivery must hold 1 to {} bytes", kMaxDeliveryIdBytes);
   }
   github::v1::Event event;
   if (!FromJson(post.body, event).ok()) {

@@ -17,9 +17,9 @@ namespace {
 using Examine = v1::ExamineTestRequest;
 
 constexpr int kWeeksKept = 60;
-constexpr std::size_t kLongestId = 128;
+constexpr std::size_t kMaxIdentifierBytes = 128;
 // A task holds all of a spec's tests, and one that fits in no message would stall its runner.
-constexpr std::size_t kMostTestBytes = 12 * kMebibyte;
+constexpr std::size_t kMaxTestBytes = 12 * kMebibyte;
 
 std::optional<std::string> WhyNotExamined(const v1::MemoryTest& test, Examine::Kind kind) {
   if (kind == Examine::KIND_PROOF) {
@@ -112,11 +112,11 @@ absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
 absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Turn& turn,
                                            const std::string& test_id,
                                            const std::string& request_id) {
-  if (spec.ByteSizeLong() > kMostTestBytes) {
+  if (spec.ByteSizeLong() > kMaxTestBytes) {
     return Error(absl::StatusCode::kFailedPrecondition,
                  "the commands and file names of these memory tests take over {} MiB, which is "
                  "more than a job can hold",
-                 kMostTestBytes / kMebibyte);
+                 kMaxTestBytes / kMebibyte);
   }
   v1::CreateJobRequest request;
   *request.mutable_spec() = std::move(spec);
@@ -179,8 +179,8 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const 
   if (request.fails_by() != v1::FAILS_BY_UNSPECIFIED && request.kind() != Examine::KIND_PROOF) {
     return BadInput("only a proof takes `fails_by`");
   }
-  if (std::max(request.session_id().size(), request.request_id().size()) > kLongestId) {
-    return BadInput("a request id or session id may be at most {} bytes", kLongestId);
+  if (std::max(request.session_id().size(), request.request_id().size()) > kMaxIdentifierBytes) {
+    return BadInput("a request id or session id may be at most {} bytes", kMaxIdentifierBytes);
   }
   RETURN_IF_ERROR(CheckNotOwnRequest(request.request_id()));
   ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(turn.batch, caller.tenant, request.id()));

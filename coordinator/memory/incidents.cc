@@ -12,21 +12,21 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kLongestTitle = 200;
-constexpr std::size_t kLongestText = 10'000;
-constexpr std::size_t kLongestRevision = 250;
-constexpr std::size_t kLongestRequestId = 128;
+constexpr std::size_t kMaxTitleBytes = 200;
+constexpr std::size_t kMaxTextBytes = 10'000;
+constexpr std::size_t kMaxRevisionBytes = 250;
+constexpr std::size_t kMaxRequestIdBytes = 128;
 
 absl::Status Validate(const v1::IncidentReport& report, const v1::IncidentFix& fix) {
-  if (Trim(report.title()).empty() || report.title().size() > kLongestTitle) {
-    return BadInput("an incident needs a title, of at most {} bytes", kLongestTitle);
+  if (Trim(report.title()).empty() || report.title().size() > kMaxTitleBytes) {
+    return BadInput("an incident needs a title, of at most {} bytes", kMaxTitleBytes);
   }
   if (std::max({report.trigger().size(), report.what_happened().size(),
-                report.what_should_have_happened().size()}) > kLongestText) {
-    return BadInput("each text of an incident may be at most {} bytes", kLongestText);
+                report.what_should_have_happened().size()}) > kMaxTextBytes) {
+    return BadInput("each text of an incident may be at most {} bytes", kMaxTextBytes);
   }
-  if (std::max(fix.revision().size(), fix.before().size()) > kLongestRevision) {
-    return BadInput("a revision may be at most {} bytes", kLongestRevision);
+  if (std::max(fix.revision().size(), fix.before().size()) > kMaxRevisionBytes) {
+    return BadInput("a revision may be at most {} bytes", kMaxRevisionBytes);
   }
   if (fix.revision().empty() && !fix.before().empty()) {
     return BadInput("the state before the fix was given, but not the fix");
@@ -79,8 +79,8 @@ absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
   Batch& batch = turn.batch;
   const std::string& tenant = caller.tenant;
   RETURN_IF_ERROR(Validate(request.report(), request.fix()));
-  if (request.request_id().size() > kLongestRequestId) {
-    return BadInput("a request id may be at most {} bytes", kLongestRequestId);
+  if (request.request_id().size() > kMaxRequestIdBytes) {
+    return BadInput("a request id may be at most {} bytes", kMaxRequestIdBytes);
   }
   ASSIGN_OR_RETURN(const auto earlier, EarlierIncident(batch, tenant, request.request_id()));
   if (earlier) return *earlier;

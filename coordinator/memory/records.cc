@@ -8,7 +8,7 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kLongestReason = 1000;
+constexpr std::size_t kMaxReasonBytes = 1000;
 
 template <typename Ids>
 absl::StatusOr<std::vector<v1::MemoryTest>> NeedTests(const Reader& reader,
@@ -103,8 +103,8 @@ v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incid
 
 absl::StatusOr<v1::Note> NoteBy(const std::string& author, const std::string& reason,
                                 const Moment& now) {
-  if (Trim(reason).empty() || reason.size() > kLongestReason) {
-    return BadInput("give a reason, of at most {} bytes", kLongestReason);
+  if (Trim(reason).empty() || reason.size() > kMaxReasonBytes) {
+    return BadInput("give a reason, of at most {} bytes", kMaxReasonBytes);
   }
   v1::Note note;
   note.set_author(author);

@@ -14,7 +14,7 @@ namespace {
 using store::v1::WeekRecord;
 
 // Deadlines are on the steady clock, so this is how soon a step of the calendar is noticed.
-constexpr absl::Duration kLongestPause = absl::Minutes(30);
+constexpr absl::Duration kMaxPause = absl::Minutes(30);
 // Catching up must not hold the loop for long.
 constexpr int kTestsInOneTurn = 100;
 
@@ -81,7 +81,7 @@ absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, We
                   : test.status();
     if (IsStoreFailure(started)) return started;
     // The tenant is suspended, or its quota or its queue has no room for now.
-    if (!started.ok()) return now + kLongestPause;
+    if (!started.ok()) return now + kMaxPause;
 
     record.set_done(record.done() + 1);
     turn.batch.Put(keys::Week(tenant, week), record);
@@ -103,7 +103,7 @@ absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
   if (!labs.weekly_reproof()) return absl::OkStatus();
 
   // This one stands if the visit fails.
-  visits_.Set(tenant, now.steady + kLongestPause);
+  visits_.Set(tenant, now.steady + kMaxPause);
   const uint32_t week = scheduler::WeekOf(now.wall);
   const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;
   absl::Time next = scheduler::StartOfWeek(first);
@@ -111,8 +111,7 @@ absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
     ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(turn.batch, tenant, first, week));
     ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), turn));
   }
-  visits_.Set(tenant,
-              now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kLongestPause));
+  visits_.Set(tenant, now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kMaxPause));
   return absl::OkStatus();
 }
 

@@ -11,7 +11,7 @@ namespace faultline::coordinator {
 namespace {
 
 // Slack refuses a block of more than 3,000 characters.
-constexpr std::size_t kLongestSlackText = 2900;
+constexpr std::size_t kMaxSlackTextBytes = 2900;
 
 // Slack's own mentions and links are in angle brackets. Servers that copy its format also act on
 // bare ones, which a zero-width space breaks.
@@ -29,7 +29,7 @@ slack::v1::Message SlackMessage(const v1::Activity& event) {
   const std::string text = fmt::format("Faultline: {}{}\n{}", event.type(), place, event.text());
 
   slack::v1::Message message;
-  message.set_text(Truncate(Inert(text), kLongestSlackText));
+  message.set_text(Truncate(Inert(text), kMaxSlackTextBytes));
   message.set_mrkdwn(false);
   message.set_unfurl_links(false);
   message.set_unfurl_media(false);

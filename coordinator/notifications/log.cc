@@ -11,7 +11,7 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kLongestText = 4000;
+constexpr std::size_t kMaxTextBytes = 4000;
 constexpr std::size_t kDeliveryIdLength = 32;
 
 Lane EventLane(const std::string& tenant, const std::string& receiver) {
@@ -56,7 +56,7 @@ absl::StatusOr<v1::Notification> QueueNotification(Batch& batch, const std::stri
                                                    const std::string& receiver,
                                                    v1::Activity event) {
   ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::NotificationCounter(tenant)));
-  event.set_text(Truncate(event.text(), kLongestText));
+  event.set_text(Truncate(event.text(), kMaxTextBytes));
   v1::Notification notification;
   notification.set_number(number);
   notification.set_receiver_id(receiver);

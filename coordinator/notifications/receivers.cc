@@ -18,9 +18,9 @@ namespace {
 
 using store::v1::ReceiverRecord;
 
-constexpr std::size_t kMostReceivers = 20;
-constexpr int kMostPatterns = 50;
-constexpr std::size_t kLongestUrl = 2000;
+constexpr std::size_t kMaxReceivers = 20;
+constexpr int kMaxPatterns = 50;
+constexpr std::size_t kMaxUrlBytes = 2000;
 constexpr std::size_t kIdLength = 12;
 
 absl::StatusOr<ReceiverRecord> NeedReceiver(const Reader& reader, const std::string& tenant,
@@ -71,7 +71,7 @@ std::string Describe(const v1::Receiver& receiver) {
 
 absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
                               const AddressPolicy& reachable) {
-  if (request.url().size() > kLongestUrl) return BadInput("a URL may have {} bytes", kLongestUrl);
+  if (request.url().size() > kMaxUrlBytes) return BadInput("a URL may have {} bytes", kMaxUrlBytes);
   ASSIGN_OR_RETURN(const HttpOrigin origin, OriginOf(request.url()));
   const std::optional<IpAddress> address = ParseIpAddress(origin.host);
   if (address && !reachable.Allows(*address)) {
@@ -79,8 +79,8 @@ absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
                     origin.host);
   }
   if (!v1::Receiver::Format_IsValid(request.format())) return BadInput("the format is unknown");
-  if (request.events_size() > kMostPatterns) {
-    return BadInput("a receiver may name {} events", kMostPatterns);
+  if (request.events_size() > kMaxPatterns) {
+    return BadInput("a receiver may name {} events", kMaxPatterns);
   }
   for (const std::string& pattern : request.events()) RETURN_IF_ERROR(CheckPattern(pattern));
   return absl::OkStatus();
@@ -96,8 +96,8 @@ absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
   for (const ReceiverRecord& other : others) {
     if (other.receiver().id() == receiver.id()) return WithSecret(other);
   }
-  if (others.size() >= kMostReceivers) {
-    return BadInput("a tenant may have {} receivers; remove one first", kMostReceivers);
+  if (others.size() >= kMaxReceivers) {
+    return BadInput("a tenant may have {} receivers; remove one first", kMaxReceivers);
   }
   batch.Put(keys::Receiver(caller.tenant, receiver.id()), record);
   RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "added " + Describe(receiver)));

@@ -15,8 +15,8 @@ using store::v1::OutboxLane;
 using store::v1::OutboxTally;
 
 constexpr absl::Duration kFirstBackOff = absl::Seconds(2);
-constexpr absl::Duration kLongestBackOff = absl::Hours(1);
-constexpr absl::Duration kLongestWait = absl::Hours(24);
+constexpr absl::Duration kMaxBackoff = absl::Hours(1);
+constexpr absl::Duration kMaxWait = absl::Hours(24);
 
 std::string KeyOf(const Lane& lane) {
   return keys::Lane(lane.tenant, lane.channel, lane.key);
@@ -35,7 +35,7 @@ absl::StatusOr<v1::Tenant::State> StateOf(const Reader& reader, const std::strin
 }
 
 absl::Duration BackOff(uint32_t failures, double jitter) {
-  return std::min(kFirstBackOff * std::exp2(failures - 1), kLongestBackOff) * (1 - jitter / 2);
+  return std::min(kFirstBackOff * std::exp2(failures - 1), kMaxBackoff) * (1 - jitter / 2);
 }
 
 // `entries` are the keys of the lane's first ones.
@@ -63,7 +63,7 @@ absl::Status Postpone(Batch& batch, const Delivery& delivery, absl::Time due) {
   ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(delivery.lane)));
   record.set_attempts(delivery.attempt);
   *record.mutable_attempt_time() = ToProto(now);
-  *record.mutable_due_time() = ToProto(std::min(due, now + kLongestWait));
+  *record.mutable_due_time() = ToProto(std::min(due, now + kMaxWait));
   batch.Put(KeyOf(delivery.lane), record);
   return absl::OkStatus();
 }
@@ -74,7 +74,7 @@ absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload
   const std::string key = KeyOf(lane);
   ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, key));
   ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
-  if (record.size() >= kMostEntriesInLane || tally.size() >= kMostEntriesOfTenant) return false;
+  if (record.size() >= kMaxEntriesPerLane || tally.size() >= kMaxEntriesPerTenant) return false;
 
   tally.set_last_number(tally.last_number() + 1);
   tally.set_size(tally.size() + 1);

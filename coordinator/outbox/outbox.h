@@ -22,8 +22,8 @@ struct Lane {
   std::string key;
 };
 
-inline constexpr uint32_t kMostEntriesInLane = 1000;
-inline constexpr uint32_t kMostEntriesOfTenant = 50'000;
+inline constexpr uint32_t kMaxEntriesPerLane = 1000;
+inline constexpr uint32_t kMaxEntriesPerTenant = 50'000;
 // An entry of this age is given up when an attempt at it fails.
 inline constexpr absl::Duration kOutboxPatience = absl::Hours(72);
 

@@ -17,9 +17,8 @@ template <typename Record, typename Request, typename Response, typename Add>
 absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
                       const Request& request, Response& response, Add add) {
   constexpr uint32_t kDefaultSize = 50;
-  constexpr uint32_t kLargestSize = 500;
-  uint32_t room =
-      request.page_size() == 0 ? kDefaultSize : std::min(request.page_size(), kLargestSize);
+  constexpr uint32_t kMaxSize = 500;
+  uint32_t room = request.page_size() == 0 ? kDefaultSize : std::min(request.page_size(), kMaxSize);
 
   // The token's first character says which range the rest belongs to.
   const std::string& token = request.page_token();

@@ -17,7 +17,7 @@ namespace bisection {
 namespace {
 
 // A longer list would help nobody, and `at_or_before` stands in for it.
-constexpr std::size_t kMostCandidates = 1000;
+constexpr std::size_t kMaxCandidates = 1000;
 
 // Walks the mainline, and then the branch of each merge at which a walk ends.
 class Bisection {
@@ -219,11 +219,11 @@ Conclusion Bisection::Narrowed(const Boundary& boundary, const std::string& reas
   candidates.insert(candidates.end(), boundary.between.begin(), boundary.between.end());
   const std::vector<const v1::Commit*>& first = boundary.at_symptom_change;
   const v1::Commit& newest = first.empty() ? *candidates.front() : *first.back();
-  if (!boundary.clean || candidates.size() + first.size() > kMostCandidates) {
+  if (!boundary.clean || candidates.size() + first.size() > kMaxCandidates) {
     epicenter_.set_at_or_before(newest.id());
     candidates.clear();
   }
-  if (first.size() <= kMostCandidates) {
+  if (first.size() <= kMaxCandidates) {
     for (const v1::Commit* commit : first) epicenter_.add_candidates(commit->id());
   }
   for (const v1::Commit* commit : candidates) {

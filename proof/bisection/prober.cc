@@ -17,7 +17,7 @@ namespace {
 
 int MaxRuns(const v1::BisectionSpec& spec) {
   if (spec.max_runs() == 0) return kDefaultRuns;
-  return static_cast<int>(std::clamp(spec.max_runs(), kFewestRuns, kMostRuns));
+  return static_cast<int>(std::clamp(spec.max_runs(), kMinRuns, kMaxRuns));
 }
 
 std::string Tell(const Reading& reading) {

@@ -10,7 +10,7 @@ namespace {
 // Running ahead looks at no more moves than this for each idle slot. That bounds the runs wasted
 // while one probe is slow, and the cost of a replay.
 constexpr int kMovesPerSlot = 3;
-constexpr int kMostSlots = 64;
+constexpr int kMaxParallelSlots = 64;
 
 }  // namespace
 
@@ -44,7 +44,7 @@ bool Walk::Advance() {
 // Fills idle slots with the probes that the search is most likely to want next.
 void Walk::RunAhead() {
   std::multimap<double, Search, std::greater<>> futures = {{1.0, search_}};
-  int moves = 1 + kMovesPerSlot * std::min(prober_.idle_slots(), kMostSlots);
+  int moves = 1 + kMovesPerSlot * std::min(prober_.idle_slots(), kMaxParallelSlots);
   while (!futures.empty() && moves-- > 0 && prober_.idle_slots() > 0 && prober_.runs_left() > 0) {
     const auto future = futures.extract(futures.begin());
     const Move move = future.mapped().Next(line_.extent());

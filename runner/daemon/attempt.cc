@@ -13,7 +13,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestError = 4000;
+constexpr std::size_t kMaxErrorBytes = 4000;
 constexpr std::size_t kMaxDeclineBytes = 900;
 
 // The coordinator may be up and its forge away, so this wait must end by itself.
@@ -63,7 +63,7 @@ absl::StatusOr<Login> CloneLogin(Link& link, const v1::GetCloneCredentialRequest
 
 v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
   v1::TaskResult result;
-  const std::string error = Truncate(MessageOf(outcome.status()), kLongestError);
+  const std::string error = Truncate(MessageOf(outcome.status()), kMaxErrorBytes);
   if (outcome.ok()) {
     result = *std::move(outcome);
   } else if (absl::IsInvalidArgument(outcome.status())) {

@@ -12,8 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestPath = 200;
-constexpr std::size_t kShortestFence = 3;
+constexpr std::size_t kMaxDraftPathBytes = 200;
+constexpr std::size_t kMinFenceLength = 3;
 
 std::size_t TicksAtStart(std::string_view line) {
   return std::min(line.find_first_not_of('`'), line.size());
@@ -25,11 +25,11 @@ absl::Status CheckPath(const std::string& path) {
   const auto is_plain = [](std::string_view name) {
     return RE2::FullMatch(name, kName) && git::IsAllowedName(name);
   };
-  if (path.size() <= kLongestPath && std::ranges::all_of(Split(path, '/'), is_plain)) {
+  if (path.size() <= kMaxDraftPathBytes && std::ranges::all_of(Split(path, '/'), is_plain)) {
     return absl::OkStatus();
   }
   return BadInput("'{}' is not a plain path from the repository's root.",
-                  Truncate(path, kLongestPath));
+                  Truncate(path, kMaxDraftPathBytes));
 }
 
 // Reads the block that opens at or after `at`, and leaves `at` on its last line.
@@ -37,15 +37,15 @@ absl::StatusOr<std::string> ReadBlock(const std::vector<std::string_view>& lines
                                       const std::string& path) {
   while (at < lines.size() && Trim(lines[at]).empty()) ++at;
   const std::size_t fence = at < lines.size() ? TicksAtStart(lines[at]) : 0;
-  if (fence < kShortestFence) return BadInput("No fenced block follows `FILE: {}`.", path);
+  if (fence < kMinFenceLength) return BadInput("No fenced block follows `FILE: {}`.", path);
 
   std::string content;
   for (++at; at < lines.size(); ++at) {
     const std::size_t ticks = TicksAtStart(lines[at]);
     if (ticks >= fence && Trim(lines[at].substr(ticks)).empty()) return content;
     content.append(lines[at]).push_back('\n');
-    if (content.size() > kLargestDraftFile) {
-      return BadInput("{} is larger than {} KiB.", path, kLargestDraftFile >> 10);
+    if (content.size() > kMaxDraftFileBytes) {
+      return BadInput("{} is larger than {} KiB.", path, kMaxDraftFileBytes >> 10);
     }
   }
   return BadInput("The answer ends in the middle of {}. Write a short, new file.", path);
@@ -54,7 +54,7 @@ absl::StatusOr<std::string> ReadBlock(const std::vector<std::string_view>& lines
 }  // namespace
 
 std::string ShowFile(std::string_view path, std::string_view content) {
-  std::string fence(kShortestFence, '`');
+  std::string fence(kMinFenceLength, '`');
   for (const std::string_view line : Lines(content)) {
     fence.resize(std::max(fence.size(), TicksAtStart(line) + 1), '`');
   }
@@ -72,8 +72,8 @@ absl::StatusOr<DraftFiles> ParseAnswer(std::string_view answer) {
     if (!RE2::FullMatch(lines[at], kHeading, &path)) continue;
     RETURN_IF_ERROR(CheckPath(path));
     ASSIGN_OR_RETURN(files[path], ReadBlock(lines, ++at, path));
-    if (files.size() > kMostDraftFiles) {
-      return BadInput("A draft may have at most {} files.", kMostDraftFiles);
+    if (files.size() > kMaxDraftFiles) {
+      return BadInput("A draft may have at most {} files.", kMaxDraftFiles);
     }
   }
   if (!files.empty()) return files;

@@ -9,8 +9,8 @@
 
 namespace faultline::runner {
 
-inline constexpr std::size_t kMostDraftFiles = 5;
-inline constexpr std::size_t kLargestDraftFile = 128 << 10;
+inline constexpr std::size_t kMaxDraftFiles = 5;
+inline constexpr std::size_t kMaxDraftFileBytes = 128 << 10;
 
 // Contents by path.
 using DraftFiles = std::map<std::string, std::string>;

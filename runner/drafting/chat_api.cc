@@ -16,13 +16,13 @@ using models::v1::ChatRequest;
 using models::v1::ChatResponse;
 
 // Anthropic requires a bound. OpenAI's models disagree on what theirs is called.
-constexpr uint32_t kMostTokens = 8192;
+constexpr uint32_t kMaxTokens = 8192;
 
 constexpr int kTries = 3;
 constexpr int kTooManyRequests = 429;
 constexpr int kFirstServerError = 500;
 constexpr absl::Duration kUsualPause = absl::Seconds(2);
-constexpr absl::Duration kLongestPause = absl::Minutes(1);
+constexpr absl::Duration kMaxPause = absl::Minutes(1);
 
 void AddMessage(const char* role, const std::string& content, ChatRequest& chat) {
   models::v1::ChatMessage& message = *chat.add_messages();
@@ -44,7 +44,7 @@ absl::StatusOr<HttpRequest> RequestFor(const ModelOptions& options, const std::s
     request.headers["anthropic-version"] = "2023-06-01";
     if (!key.empty()) request.headers["x-api-key"] = key;
     chat.set_system(prompt.instructions);
-    chat.set_max_tokens(kMostTokens);
+    chat.set_max_tokens(kMaxTokens);
   } else {
     request.url += "/chat/completions";
     if (!key.empty()) request.headers["authorization"] = "Bearer " + key;
@@ -59,7 +59,7 @@ absl::StatusOr<HttpRequest> RequestFor(const ModelOptions& options, const std::s
 absl::Duration PauseAfter(const HttpResponse& response) {
   uint32_t seconds = 0;
   if (!absl::SimpleAtoi(response.Header("retry-after"), &seconds)) return kUsualPause;
-  return std::min(absl::Seconds(seconds), kLongestPause);
+  return std::min(absl::Seconds(seconds), kMaxPause);
 }
 
 absl::StatusOr<HttpResponse> SendPatiently(const HttpRequest& request,

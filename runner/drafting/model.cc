@@ -18,14 +18,14 @@ namespace faultline::runner {
 namespace {
 
 constexpr const char* kKeyVariable = "FAULTLINE_MODEL_KEY";
-constexpr std::size_t kLargestKey = 16 << 10;
-constexpr std::size_t kLongestError = 500;
-constexpr std::size_t kLongestName = 200;
+constexpr std::size_t kMaxKeyBytes = 16 << 10;
+constexpr std::size_t kMaxErrorBytes = 500;
+constexpr std::size_t kMaxNameBytes = 200;
 
 // Read for each call, so that it can be rotated.
 absl::StatusOr<std::string> KeyOf(const ModelOptions& options) {
   if (options.key_file.empty()) return std::string(Trim(GetEnv(kKeyVariable)));
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.key_file, kLargestKey));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.key_file, kMaxKeyBytes));
   ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
   return std::string(Trim(text));
 }
@@ -105,10 +105,10 @@ absl::StatusOr<ModelAnswer> AskModel(const ModelOptions& options, const Prompt& 
   const Secrets secrets = SecretsAround(*key);
   if (answer.ok()) {
     return ModelAnswer{secrets.Masked(answer->text),
-                       Truncate(secrets.Masked(answer->model), kLongestName)};
+                       Truncate(secrets.Masked(answer->model), kMaxNameBytes)};
   }
   return Fault("the model gave no answer: {}",
-               Truncate(secrets.Masked(MessageOf(answer.status())), kLongestError));
+               Truncate(secrets.Masked(MessageOf(answer.status())), kMaxErrorBytes));
 }
 
 }  // namespace faultline::runner

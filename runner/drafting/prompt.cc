@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kBytesPerPart = 40 << 10;
 constexpr std::size_t kExamples = 2;
-constexpr std::size_t kMostNamed = 60;
+constexpr std::size_t kMaxNamed = 60;
 
 constexpr std::string_view kInstructions =
     R"(Write one regression test for a bug that has been fixed.
@@ -56,7 +56,7 @@ class Part {
   }
 
   std::string Finish() && {
-    AddLine("Too large to show", ListSome(left_out_, kMostNamed));
+    AddLine("Too large to show", ListSome(left_out_, kMaxNamed));
     return body_.empty() ? "" : fmt::format("# {}\n\n{}", heading_, body_);
   }
 
@@ -100,7 +100,7 @@ class Writer {
     Part part("The project's tests");
     part.AddLine("They are run by", ShellJoin(ToVector(task_.test_command())));
     part.AddLine("Test files must match", ListSome(ToVector(task_.project().test_patterns()), 20));
-    part.AddLine("These exist", ListSome(tests, kMostNamed));
+    part.AddLine("These exist", ListSome(tests, kMaxNamed));
     for (std::size_t i = 0; i < std::min(kExamples, tests.size()); ++i) {
       ASSIGN_OR_RETURN(const std::string content, ContentAt(source_.git(), fix_, tests[i]));
       part.AddFile(tests[i], content);

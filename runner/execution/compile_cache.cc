@@ -21,7 +21,7 @@ constexpr std::string_view kWorkDirInside = "/faultline/compile";
 constexpr absl::Duration kWorthwhile = absl::Milliseconds(40);
 constexpr absl::Duration kCompileTimeout = absl::Seconds(20);
 // A store that grows past this starts afresh, which rids it of old versions.
-constexpr std::size_t kMostEntries = 20'000;
+constexpr std::size_t kMaxEntries = 20'000;
 
 std::string DigestIn(const TreeView& tree, const std::string& path) {
   const std::optional<std::string> source = tree.Read(path);
@@ -132,7 +132,7 @@ absl::Status CompileCache::Compile(const CompileTimes& modules, const TreeView& 
 
 absl::Status CompileCache::Publish(const fs::path& entries) {
   ASSIGN_OR_RETURN(const std::vector<fs::path> stored, ListFolder(store_.folder));
-  if (stored.size() > kMostEntries) {
+  if (stored.size() > kMaxEntries) {
     for (const fs::path& entry : stored) RETURN_IF_ERROR(RemoveTree(entry));
     misses_.Forget(store_name_);
   }

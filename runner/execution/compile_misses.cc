@@ -9,9 +9,9 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kMostModules = 5000;
-constexpr std::size_t kMostStores = 32;
-constexpr std::size_t kLongestMissLine = 1000;
+constexpr std::size_t kMaxModules = 5000;
+constexpr std::size_t kMaxStores = 32;
+constexpr std::size_t kMaxMissLineBytes = 1000;
 
 }  // namespace
 
@@ -29,7 +29,7 @@ CompileTimes ParseCompileTimes(std::string_view text) {
   for (const std::string_view line : Lines(text)) {
     SourceModule module;
     int microseconds = 0;
-    if (line.size() > kLongestMissLine || times.size() == kMostModules) continue;
+    if (line.size() > kMaxMissLineBytes || times.size() == kMaxModules) continue;
     if (kLine.Find(line, module.interpreter, module.compiler, module.path, microseconds) &&
         CompilerFor(module.interpreter) != nullptr) {
       times[std::move(module)] += absl::Microseconds(microseconds);
@@ -64,9 +64,9 @@ void CompileMisses::Forget(const std::string& store) {
 
 // Forgetting costs no more than some compiling, so it can be crude.
 CompileMisses::Record& CompileMisses::RecordOf(const std::string& store) {
-  if (records_.size() == kMostStores && !records_.contains(store)) records_.erase(records_.begin());
+  if (records_.size() == kMaxStores && !records_.contains(store)) records_.erase(records_.begin());
   Record& record = records_[store];
-  if (record.waiting.size() + record.tried.size() > kMostModules) record = {};
+  if (record.waiting.size() + record.tried.size() > kMaxModules) record = {};
   return record;
 }
 

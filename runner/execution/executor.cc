@@ -26,7 +26,7 @@ namespace {
 
 constexpr std::string_view kTreeInside = "/faultline/tree";
 constexpr const char* kFixturesInside = "/faultline/fixtures";
-constexpr absl::Duration kDefaultLongestTimeout = absl::Hours(6);
+constexpr absl::Duration kDefaultMaxTimeout = absl::Hours(6);
 
 template <typename Number>
 Number Cap(Number asked, Number allowed, Number otherwise) {
@@ -139,8 +139,8 @@ class SandboxExecutor final : public Executor {
                          sandbox_->has_overlays()),
         .env = rights.project_env,
         .caps = CapsFor(project.limits(), options_.caps),
-        .longest_timeout = options_.caps.has_timeout() ? FromProto(options_.caps.timeout())
-                                                       : kDefaultLongestTimeout};
+        .longest_timeout =
+            options_.caps.has_timeout() ? FromProto(options_.caps.timeout()) : kDefaultMaxTimeout};
     for (const auto& [name, value] : task.command().env()) site.env[name] = value;
     AddCaches(toolchain, checkout, task, dependencies_, site.layout);
 

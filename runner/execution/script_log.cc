@@ -11,8 +11,8 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestLine = 500;
-constexpr std::size_t kLongestExcerpt = 3000;
+constexpr std::size_t kMaxLineBytes = 500;
+constexpr std::size_t kMaxExcerptBytes = 3000;
 constexpr std::size_t kExcerptLines = 8;
 
 bool ReadsLikeAnError(std::string_view line) {
@@ -61,12 +61,12 @@ v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
   if (const std::optional<Obstacle> compiler = FindBuildError(excerpt)) {
     if (const std::optional<Absence> absence = FindAbsence(compiler->problem(), "")) {
       obstacle.set_missing(absence->kind);
-      obstacle.set_missing_name(Clip(absence->name, kLongestLine));
+      obstacle.set_missing_name(Clip(absence->name, kMaxLineBytes));
     }
   }
   obstacle.set_message(fmt::format("{} {}{}{}", name_, HowItEnded(ending), line.empty() ? "" : ": ",
-                                   Clip(line, kLongestLine)));
-  obstacle.set_excerpt(Clip(excerpt, kLongestExcerpt));
+                                   Clip(line, kMaxLineBytes)));
+  obstacle.set_excerpt(Clip(excerpt, kMaxExcerptBytes));
   return result;
 }
 

@@ -31,11 +31,12 @@ absl::Status Secrets::Add(std::string_view value) {
     // Tools take an address apart, and send its login in Base64.
     const std::string password = login.substr(login.find(':') + 1);
     for (const std::string& form : {std::string(Trim(line)), password, absl::Base64Escape(login)}) {
-      if (form.size() >= kShortest && !form.starts_with("-----")) needles_.push_back(form);
+      if (form.size() >= kMinSecretBytes && !form.starts_with("-----")) needles_.push_back(form);
     }
   }
   if (needles_.size() == known) {
-    return BadInput("it is shorter than {} bytes, so it could not be kept out of logs", kShortest);
+    return BadInput("it is shorter than {} bytes, so it could not be kept out of logs",
+                    kMinSecretBytes);
   }
   std::ranges::sort(needles_, std::greater(), &std::string::size);
   return absl::OkStatus();

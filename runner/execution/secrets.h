@@ -14,7 +14,7 @@ namespace faultline::runner {
 class Secrets {
  public:
   // Anything shorter would be found where it is not.
-  static constexpr std::size_t kShortest = 8;
+  static constexpr std::size_t kMinSecretBytes = 8;
 
   // Looks for each line of the value or, of an address, for its password. Bad input if that leaves
   // nothing long enough.

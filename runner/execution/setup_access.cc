@@ -9,14 +9,14 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLargestSecret = 64 << 10;
+constexpr std::size_t kMaxSecretBytes = 64 << 10;
 constexpr const char* kAuthoritiesInside = "/faultline/setup/ca.pem";
 
 constexpr std::array kProxyVariables = {"http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"};
 constexpr std::array kAuthorityVariables = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO"};
 
 absl::Status AddSecret(const std::string& name, const fs::path& file, SetupAccess& access) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, kLargestSecret));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, kMaxSecretBytes));
   ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
   return access.secrets.Add(access.env[name] = Trim(text));
 }

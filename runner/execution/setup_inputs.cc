@@ -11,7 +11,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLargestInput = std::size_t{1} << 30;
+constexpr std::size_t kMaxInputBytes = std::size_t{1} << 30;
 
 // Where each is on the host, by its path in the tree.
 using Inputs = std::map<fs::path, fs::path>;
@@ -45,7 +45,7 @@ absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const FolderSta
     const fs::file_status status = fs::symlink_status(on_host, ignored);
     std::string content = fs::read_symlink(on_host, ignored);
     if (!fs::is_symlink(status)) {
-      ASSIGN_OR_RETURN(content, ReadFile(on_host, kLargestInput));
+      ASSIGN_OR_RETURN(content, ReadFile(on_host, kMaxInputBytes));
     }
     listing += fmt::format("{:o} {} {}{}", static_cast<int>(status.permissions()), Sha256(content),
                            input.string(), '\0');

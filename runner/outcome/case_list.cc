@@ -18,10 +18,10 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestId = 500;
+constexpr std::size_t kMaxIdentifierBytes = 500;
 constexpr int kFailuresInFull = 50;
 // Leaves room in 2 MiB for the rest of the result.
-constexpr std::size_t kLargestList = std::size_t{2000} << 10;
+constexpr std::size_t kMaxListBytes = std::size_t{2000} << 10;
 
 struct ListedCase {
   const Case* test;
@@ -49,7 +49,7 @@ v1::Failure AsFailure(const Facts& facts, const Case& test, const TreeView& tree
   if (v1::FailureKind_IsValid(test.kind())) failure.set_kind(test.kind());
   const std::optional<fs::path> file =
       test.file().empty() ? std::nullopt : tree.FromRoot(test.file());
-  if (file && file->native().size() + test.name_in_file().size() <= kLongestId) {
+  if (file && file->native().size() + test.name_in_file().size() <= kMaxIdentifierBytes) {
     failure.set_file(*file);
     failure.set_name(test.name_in_file());
   }
@@ -75,7 +75,7 @@ std::string CaseId(const std::string& name, const TreeView& tree) {
   static const Pattern kAddress(" at 0x[0-9a-f]{6,}");
   const std::string root = tree.root_inside().string() + "/";
   std::string stable = kAddress.ReplaceAll(absl::StrReplaceAll(name, {{root, ""}}), "");
-  std::string clipped = Clip(stable, kLongestId);
+  std::string clipped = Clip(stable, kMaxIdentifierBytes);
   if (clipped == stable) return stable.empty() ? "(unnamed)" : stable;
   return clipped + Sha256(stable).substr(0, 16);
 }
@@ -94,7 +94,7 @@ absl::Status ListCases(const Facts& facts, std::span<const TestProcess> processe
 
   v1::RunResult on_the_wire = result;
   EscapeStrings(on_the_wire);
-  if (on_the_wire.ByteSizeLong() <= kLargestList) return absl::OkStatus();
+  if (on_the_wire.ByteSizeLong() <= kMaxListBytes) return absl::OkStatus();
   return BadInput("the list of its {} is over the limit of 2 MiB for one run; select fewer",
                   Count(cases.size(), "case"));
 }

@@ -18,7 +18,7 @@ constexpr std::size_t kMaxExcerptBytes = 1500;
 
 // Of several obstacles, the one whose cause comes first here is named. Later ones tend to follow
 // from earlier ones.
-constexpr std::array kMostTellingFirst = {
+constexpr std::array kCausesByPriority = {
     v1::CAUSE_RESOURCE_CAP,     v1::CAUSE_TOOL_MISSING,
     v1::CAUSE_BUILD_ERROR,      v1::CAUSE_IMPORT_ERROR,
     v1::CAUSE_COLLECTION_ERROR, v1::CAUSE_FIXTURE_ERROR,
@@ -116,7 +116,7 @@ v1::RunResult FailedOnce(v1::FailureKind kind, v1::Symptom symptom, std::string 
 
 v1::RunResult Obstructed(const Facts& facts, const std::vector<MetObstacle>& obstacles) {
   const MetObstacle& first = *std::ranges::min_element(obstacles, {}, [](const MetObstacle& each) {
-    return std::ranges::find(kMostTellingFirst, each.obstacle.cause());
+    return std::ranges::find(kCausesByPriority, each.obstacle.cause());
   });
   const v1::Cause cause = first.obstacle.cause();
   if (cause == v1::CAUSE_CRASH) {

@@ -14,11 +14,11 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestName = 200;
-constexpr std::size_t kLongestBriefMessage = 200;
-constexpr std::size_t kLongestMessage = 2000;
-constexpr std::size_t kLongestLocation = 500;
-constexpr std::size_t kLongestSourceLine = 200;
+constexpr std::size_t kMaxNameBytes = 200;
+constexpr std::size_t kMaxBriefMessageBytes = 200;
+constexpr std::size_t kMaxFailureMessageBytes = 2000;
+constexpr std::size_t kMaxLocationBytes = 500;
+constexpr std::size_t kMaxSourceLineBytes = 200;
 constexpr int kLinesAround = 2;
 
 std::string Excerpt(const std::vector<std::string>& source, int line) {
@@ -28,7 +28,7 @@ std::string Excerpt(const std::vector<std::string>& source, int line) {
   for (int number = std::max(line - kLinesAround, 1); number <= last; ++number) {
     const std::string& text = source[number - 1];
     excerpt += fmt::format("{} {:>{}} |{}{}\n", number == line ? '>' : ' ', number, width,
-                           text.empty() ? "" : " ", Clip(text, kLongestSourceLine));
+                           text.empty() ? "" : " ", Clip(text, kMaxSourceLineBytes));
   }
   if (!excerpt.empty()) excerpt.pop_back();
   return excerpt;
@@ -65,8 +65,8 @@ std::string Clip(std::string_view text, std::size_t max_bytes) {
 v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
                           const TestFilePredicate& is_test_file) {
   v1::Symptom symptom;
-  symptom.set_type(Clip(problem.type(), kLongestName));
-  symptom.set_message(Clip(PlainMessage(problem), kLongestMessage));
+  symptom.set_type(Clip(problem.type(), kMaxNameBytes));
+  symptom.set_message(Clip(PlainMessage(problem), kMaxFailureMessageBytes));
   std::optional<Place> place = tree.Locate(WithoutColours(problem.trace()));
   if (const auto absence = FindAbsence(problem, place ? tree.Line(*place) : "")) {
     SetAbsence(*absence, symptom);
@@ -76,7 +76,7 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
   const std::vector<std::string> source = tree.Source(*place);
   if (place->line == 0) place->line = FirstLineWith(source, symptom.missing_name());
   symptom.set_location(
-      fmt::format("{}:{}", Clip(place->path.string(), kLongestLocation), place->line));
+      fmt::format("{}:{}", Clip(place->path.string(), kMaxLocationBytes), place->line));
   symptom.set_excerpt(Excerpt(source, place->line));
   symptom.set_origin(OriginOf(*place, tree, is_test_file));
   return symptom;
@@ -89,14 +89,14 @@ v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
   if (FindAbsence(problem, "")) symptom = DescribeFully(problem, tree, is_test_file);
   symptom.clear_location();
   symptom.clear_excerpt();
-  symptom.set_type(Clip(problem.type(), kLongestName));
-  symptom.set_message(Clip(PlainMessage(problem), kLongestBriefMessage));
+  symptom.set_type(Clip(problem.type(), kMaxNameBytes));
+  symptom.set_message(Clip(PlainMessage(problem), kMaxBriefMessageBytes));
   return symptom;
 }
 
 void SetAbsence(const Absence& absence, v1::Symptom& symptom) {
   symptom.set_missing(absence.kind);
-  symptom.set_missing_name(Clip(absence.name, kLongestName));
+  symptom.set_missing_name(Clip(absence.name, kMaxNameBytes));
 }
 
 void ClearAbsence(v1::Symptom& symptom) {

@@ -9,7 +9,7 @@ namespace faultline::runner {
 namespace {
 
 // As many as the kernel follows.
-constexpr int kMostLinks = 40;
+constexpr int kMaxLinks = 40;
 
 // What one layer has. A whiteout, or what cannot be examined, is `unknown`.
 fs::file_type TypeOf(const fs::path& path) {
@@ -89,7 +89,7 @@ FolderStack::Item FolderStack::Find(const fs::path& path) const {
     }
     std::error_code error;
     const fs::path target = fs::read_symlink(item.on_host(), error);
-    if (error || ++links > kMostLinks) return {};
+    if (error || ++links > kMaxLinks) return {};
     ahead.insert(ahead.begin(), target.begin(), target.end());
   }
   return std::move(trail.back());

@@ -84,10 +84,10 @@ std::vector<Mount> StandardMounts() {
 
 // Copying such a file into the sandbox's root takes less time than mounting it.
 Fd OpenIfSmallData(const fs::path& path) {
-  constexpr off_t kMostBytes = 256 << 10;
+  constexpr off_t kMaxBytes = 256 << 10;
   struct stat status{};
   const bool small_data = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-                          (status.st_mode & S_IXUSR) == 0 && status.st_size <= kMostBytes;
+                          (status.st_mode & S_IXUSR) == 0 && status.st_size <= kMaxBytes;
   return small_data ? Open(path, O_RDONLY).value_or(Fd()) : Fd();
 }
 

@@ -46,11 +46,11 @@ void VisitTree(const fs::path& path, const std::function<void(const struct stat&
 
 uint64_t DiskUsage(const fs::path& path) {
   // Empty files use up a disk too.
-  constexpr uint64_t kLeastEntryBytes = 512;
+  constexpr uint64_t kMinEntryBytes = 512;
   uint64_t bytes = 0;
   VisitTree(path, [&](const struct stat& status) {
     const uint64_t names = S_ISDIR(status.st_mode) ? 1 : std::max<uint64_t>(status.st_nlink, 1);
-    bytes += std::max<uint64_t>(status.st_blocks * S_BLKSIZE / names, kLeastEntryBytes);
+    bytes += std::max<uint64_t>(status.st_blocks * S_BLKSIZE / names, kMinEntryBytes);
   });
   return bytes;
 }

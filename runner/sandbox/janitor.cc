@@ -5,7 +5,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestBacklog = 16;
+constexpr std::size_t kMaxBacklog = 16;
 
 }  // namespace
 
@@ -13,7 +13,7 @@ Janitor::Janitor() : thread_([this](const std::stop_token& stop) { Work(stop); }
 
 void Janitor::Dispose(std::shared_ptr<void> remains) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return backlog_.size() < kLongestBacklog; });
+  changed_.wait(lock, [&] { return backlog_.size() < kMaxBacklog; });
   backlog_.push_back(std::move(remains));
   changed_.notify_all();
 }

@@ -18,7 +18,7 @@ constexpr int kRestFactor = 20;
 
 // A run was starved if waiting for a CPU left it less than this share of its timeout.
 constexpr double kFairShare = 0.9;
-constexpr int kLongestExtension = 5;
+constexpr int kMaxTimeoutFactor = 5;
 
 std::string HumanBytes(uint64_t bytes) {
   constexpr std::array kUnits = {"bytes", "KiB", "MiB", "GiB", "TiB"};
@@ -36,10 +36,10 @@ Ending Capped(std::string_view what, std::string_view amount) {
 }  // namespace
 
 absl::Status CheckNotFull(const fs::path& folder) {
-  constexpr uint64_t kLeastFreeBytes = 1 << 20;
+  constexpr uint64_t kMinFreeBytes = 1 << 20;
   struct statvfs disk{};
   if (statvfs(folder.c_str(), &disk) != 0) return SystemError("examine " + folder.string());
-  if (disk.f_bavail * disk.f_frsize < kLeastFreeBytes || (disk.f_files > 0 && disk.f_favail == 0)) {
+  if (disk.f_bavail * disk.f_frsize < kMinFreeBytes || (disk.f_files > 0 && disk.f_favail == 0)) {
     return Fault("the disk that holds {} is full", folder.string());
   }
   return absl::OkStatus();
@@ -132,7 +132,7 @@ std::optional<Ending> Watchdog::TimedOut(absl::Time now) const {
   if (elapsed < timeout) return std::nullopt;
 
   const bool starved = elapsed - starvation_.TimeLost() < timeout * kFairShare;
-  if (starved && step_->extend_if_starved && elapsed < timeout * kLongestExtension) {
+  if (starved && step_->extend_if_starved && elapsed < timeout * kMaxTimeoutFactor) {
     return std::nullopt;
   }
   return Ending{.kind = Ending::Kind::kTimedOut,

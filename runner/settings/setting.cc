@@ -14,7 +14,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestQuote = 60;
+constexpr std::size_t kMaxQuoteBytes = 60;
 
 std::string Spell(const toml::node& node) {
   if (node.is_table()) return "a table";
@@ -63,7 +63,7 @@ void Setting::AllowOnly(std::initializer_list<std::string_view> keys,
     } else if (const auto nearest = NearestName(member.key_, keys)) {
       advice = fmt::format("did you mean '{}'?", *nearest);
     }
-    member.Record(fmt::format("unknown key '{}'{}; {}", Truncate(member.key_, kLongestQuote),
+    member.Record(fmt::format("unknown key '{}'{}; {}", Truncate(member.key_, kMaxQuoteBytes),
                               name_.empty() ? "" : fmt::format(" in [{}]", name_), advice));
   }
 }
@@ -155,11 +155,11 @@ std::optional<google::protobuf::Duration> Setting::Duration() const {
 }
 
 void Setting::Reject(std::string_view complaint) const {
-  Record(fmt::format("{} {}", Truncate(name_, kLongestQuote), complaint));
+  Record(fmt::format("{} {}", Truncate(name_, kMaxQuoteBytes), complaint));
 }
 
 void Setting::Expected(std::string_view what) const {
-  Reject(fmt::format("is {}, but must be {}", Truncate(Spell(*node_), kLongestQuote), what));
+  Reject(fmt::format("is {}, but must be {}", Truncate(Spell(*node_), kMaxQuoteBytes), what));
 }
 
 void Setting::Record(std::string_view message) const {

@@ -15,10 +15,10 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLargestFile = std::size_t{256} << 10;
+constexpr std::size_t kMaxFileBytes = std::size_t{256} << 10;
 // toml++ recurses for each part of a dotted key, and would run out of stack.
-constexpr int kMostDots = 10'000;
-constexpr uint32_t kMostProcesses = 1 << 22;
+constexpr int kMaxDots = 10'000;
+constexpr uint32_t kMaxProcesses = 1 << 22;
 
 void CheckTable(const Setting& table, std::initializer_list<std::string_view> keys) {
   table.AllowOnly(keys, /*elsewhere=*/{"toolchain", "fixtures", "include_ignored"});
@@ -90,7 +90,7 @@ v1::Limits ReadLimits(const Setting& table) {
   v1::Limits limits;
   if (const auto timeout = table["timeout"].Duration()) *limits.mutable_timeout() = *timeout;
   limits.set_memory_bytes(table["memory"].Size());
-  limits.set_processes(table["processes"].Number(kMostProcesses));
+  limits.set_processes(table["processes"].Number(kMaxProcesses));
   limits.set_disk_bytes(table["disk"].Size());
   return limits;
 }
@@ -137,15 +137,15 @@ v1::Project ReadProject(const Setting& file) {
 }  // namespace
 
 absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_view file_name) {
-  if (bytes.size() > kLargestFile) {
+  if (bytes.size() > kMaxFileBytes) {
     return Shareable(BadInput("{} is larger than {} KiB; move long scripts into files of their own",
-                              file_name, kLargestFile >> 10));
+                              file_name, kMaxFileBytes >> 10));
   }
   const absl::StatusOr<std::string> text = DecodeText(bytes);
   if (!text.ok()) return Shareable(WithContext(text.status(), file_name));
-  if (std::ranges::count(*text, '.') > kMostDots) {
+  if (std::ranges::count(*text, '.') > kMaxDots) {
     return Shareable(BadInput("{} has more than {} dots; move long scripts into files of their own",
-                              file_name, kMostDots));
+                              file_name, kMaxDots));
   }
 
   toml::table file;

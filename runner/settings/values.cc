@@ -28,7 +28,7 @@ constexpr std::array<std::pair<std::string_view, double>, 13> kUnits = {{
     {"g", 0x1p30},
     {"t", 0x1p40},
 }};
-constexpr double kLargestSize = 0x1p60;
+constexpr double kMaxSize = 0x1p60;
 
 absl::Status NeedsShell(char c) {
   return BadInput(
@@ -98,7 +98,7 @@ absl::StatusOr<uint64_t> ParseSize(std::string_view text) {
   const std::string unit = absl::AsciiStrToLower(std::string(Trim({rest, text.end()})));
   for (const auto& [name, factor] : kUnits) {
     const double bytes = number * factor;
-    if (name == unit && bytes >= 1 && bytes <= kLargestSize) return static_cast<uint64_t>(bytes);
+    if (name == unit && bytes >= 1 && bytes <= kMaxSize) return static_cast<uint64_t>(bytes);
   }
   return BadInput("'{}' is not a size; write one like 512MiB or 2GiB", text);
 }

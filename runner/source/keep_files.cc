@@ -6,7 +6,7 @@ namespace faultline::runner {
 namespace {
 
 // They all travel in one result.
-constexpr std::size_t kMostKeptBytes = kMaxResultBytes / 2;
+constexpr std::size_t kMaxKeptBytes = kMaxResultBytes / 2;
 
 v1::FileMode ModeOf(const git::Entry& file) {
   if (file.mode == git::Mode::kLink) return v1::FILE_MODE_LINK;
@@ -20,7 +20,7 @@ absl::StatusOr<v1::KeptFiles> Answer(Source& source, const v1::KeepFiles& questi
   ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.tree().commit()));
 
   v1::KeptFiles kept;
-  std::size_t room = kMostKeptBytes;
+  std::size_t room = kMaxKeptBytes;
   for (const std::string& path : question.paths()) {
     ASSIGN_OR_RETURN(const auto file, git::FindFile(source.git(), commit.tree, path));
     if (!file || file->mode == git::Mode::kSubmodule) continue;

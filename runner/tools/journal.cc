@@ -7,7 +7,7 @@ namespace faultline::runner {
 namespace {
 
 // Several times what a result has room for.
-constexpr std::size_t kMostEntries = 500'000;
+constexpr std::size_t kMaxEntries = 500'000;
 
 Report Unreadable(std::string_view why) {
   Report report;
@@ -28,8 +28,8 @@ Report ReadJournal(const Remains& remains) {
   std::string_view rest = *journal;
   // What follows the last line end was being written when the process died.
   for (std::size_t count = 0; Contains(rest, "\n"); ++count) {
-    if (count == kMostEntries) {
-      return Unreadable(fmt::format("it has more than the limit of {} entries", kMostEntries));
+    if (count == kMaxEntries) {
+      return Unreadable(fmt::format("it has more than the limit of {} entries", kMaxEntries));
     }
     const std::string_view line = rest.substr(0, rest.find('\n'));
     Report entry;

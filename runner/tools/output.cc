@@ -11,7 +11,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLongestLine = std::size_t{32} << 10;
+constexpr std::size_t kMaxLineBytes = std::size_t{32} << 10;
 constexpr std::size_t kTail = std::size_t{96} << 10;
 
 }  // namespace
@@ -24,7 +24,7 @@ std::string WithoutColours(std::string_view text) {
 void Output::Add(std::string_view bytes) {
   while (!bytes.empty()) {
     const std::size_t end = bytes.find('\n');
-    line_ += bytes.substr(0, std::min(end, kLongestLine - line_.size()));
+    line_ += bytes.substr(0, std::min(end, kMaxLineBytes - line_.size()));
     if (end == std::string_view::npos) return;
     EndLine();
     bytes.remove_prefix(end + 1);

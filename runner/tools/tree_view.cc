@@ -9,8 +9,8 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kLargestFile = std::size_t{4} << 20;
-constexpr std::size_t kMostFramesTried = 200;
+constexpr std::size_t kMaxFileBytes = std::size_t{4} << 20;
+constexpr std::size_t kMaxFramesTried = 200;
 
 fs::path Normal(const fs::path& path) {
   const fs::path normal = path.lexically_normal();
@@ -76,7 +76,7 @@ FolderStack::Item TreeView::Find(const fs::path& path) const {
 std::optional<std::string> TreeView::Read(const fs::path& path) const {
   const FolderStack::Item file = Find(path);
   if (file.type() != fs::file_type::regular) return std::nullopt;
-  absl::StatusOr<std::string> content = ReadFile(file.on_host(), kLargestFile);
+  absl::StatusOr<std::string> content = ReadFile(file.on_host(), kMaxFileBytes);
   if (!content.ok()) return std::nullopt;
   return *std::move(content);
 }
@@ -116,7 +116,7 @@ std::optional<Place> TreeView::Locate(std::string_view trace) const {
   for (const std::string_view line : Lines(trace)) {
     const std::optional<Place> frame = ParseFrame(line);
     if (!frame) continue;
-    if (++tried > kMostFramesTried) break;
+    if (++tried > kMaxFramesTried) break;
     const std::optional<fs::path> path = FindSource(frame->path);
     if (path) return Place{*path, frame->line};
   }

@@ -14,7 +14,7 @@ namespace {
 // GitHub allows 80.
 constexpr std::size_t kWritesPerMinute = 70;
 // Its budgets last an hour, so a longer wait can only come from a wrong clock.
-constexpr absl::Duration kLongestPause = absl::Hours(1);
+constexpr absl::Duration kMaxPause = absl::Hours(1);
 
 std::optional<int64_t> NumberIn(const HttpResponse& response, const std::string& header) {
   int64_t number = 0;
@@ -54,7 +54,7 @@ bool RateLimit::Learn(const HttpResponse& response, absl::Time now) {
     backoff_ *= 2;
   }
   if (response.ok()) backoff_ = absl::Minutes(1);
-  if (pause) paused_until_ = now + std::clamp(*pause, absl::Seconds(1), kLongestPause);
+  if (pause) paused_until_ = now + std::clamp(*pause, absl::Seconds(1), kMaxPause);
   return refused;
 }
 

@@ -15,7 +15,7 @@
 namespace faultline::github {
 namespace {
 
-constexpr int kMostPages = 100;
+constexpr int kMaxPages = 100;
 
 // For a path or a query. Slashes stay, as branches and files are named with them.
 std::string Escaped(std::string_view text) {
@@ -73,14 +73,14 @@ absl::StatusOr<Answer> RepositoryApi::Ask(Session::Request request) {
 template <typename Page, typename Take>
 absl::Status RepositoryApi::ReadPages(const std::string& query, Take take) {
   const char* size = login().is_gitea() ? "limit=50" : "per_page=100";
-  for (int number = 1; number <= kMostPages; ++number) {
+  for (int number = 1; number <= kMaxPages; ++number) {
     Page page;
     ASSIGN_OR_RETURN(const bool more,
                      Send({fmt::format("{}{}&page={}", query, size, number)}, page));
     if (!take(page) || !more) return absl::OkStatus();
   }
   return Error(absl::StatusCode::kFailedPrecondition, "the forge's list {} has over {} pages",
-               query.substr(0, query.find('?')), kMostPages);
+               query.substr(0, query.find('?')), kMaxPages);
 }
 
 absl::StatusOr<v1::Repository> RepositoryApi::Describe() {

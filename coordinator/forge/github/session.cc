@@ -19,8 +19,8 @@ using google::protobuf::Message;
 
 // Later versions leave `merge_commit_sha` out of pull requests.
 constexpr const char* kApiVersion = "2022-11-28";
-constexpr absl::Duration kLeastTokenLife = absl::Minutes(15);
-constexpr std::size_t kMostRememberedBytes = 4 * kMebibyte;
+constexpr absl::Duration kMinTokenLifetime = absl::Minutes(15);
+constexpr std::size_t kMaxRememberedBytes = 4 * kMebibyte;
 constexpr const char* kPausePayload = "faultline/paused-until";
 
 absl::Status Paused(absl::Time until) {
@@ -189,7 +189,7 @@ absl::StatusOr<Session::Bearer> Session::BearerFor(const Slug& slug, Purpose pur
   {
     const absl::MutexLock lock(&mutex_);
     const auto found = tokens_.find(key);
-    if (found != tokens_.end() && found->second.expiry > wall_clock_() + kLeastTokenLife) {
+    if (found != tokens_.end() && found->second.expiry > wall_clock_() + kMinTokenLifetime) {
       return found->second;
     }
   }
@@ -223,7 +223,7 @@ void Session::Remember(const std::string& path, Remembered answer) {
   const absl::MutexLock lock(&mutex_);
   remembered_bytes_ += path.size() + answer.etag.size() + answer.message.size();
   answers_[path] = std::move(answer);
-  if (remembered_bytes_ > kMostRememberedBytes) {
+  if (remembered_bytes_ > kMaxRememberedBytes) {
     answers_.clear();
     remembered_bytes_ = 0;
   }

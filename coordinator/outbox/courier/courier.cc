@@ -11,7 +11,7 @@ namespace faultline::coordinator {
 namespace {
 
 // Retries are due by the wall clock, which may be stepped or the machine suspended.
-constexpr absl::Duration kLongestRest = absl::Minutes(1);
+constexpr absl::Duration kMaxLaneWait = absl::Minutes(1);
 
 double Jitter() {
   return static_cast<double>(RandomNumber()) /
@@ -93,7 +93,7 @@ void Courier::Work() {
     const absl::StatusOr<absl::Duration> rest = Serve(*lane);
     if (!rest.ok()) Log(LogLevel::kError, "the outbox is held up: {}", MessageOf(rest.status()));
     const absl::MutexLock lock(&mutex_);
-    rota_.Release(*lane, SteadyNow() + rest.value_or(kLongestRest));
+    rota_.Release(*lane, SteadyNow() + rest.value_or(kMaxLaneWait));
     changed_.SignalAll();
   }
 }
@@ -111,7 +111,7 @@ absl::StatusOr<absl::Duration> Courier::Serve(const std::string& lane) {
   const std::unique_ptr<Reader> snapshot = store_.Snapshot();
   ASSIGN_OR_RETURN(const std::optional<NextDelivery> next, PeekLane(*snapshot, lane, Now().wall));
   if (!next) return absl::InfiniteDuration();
-  if (next->wait > absl::ZeroDuration()) return std::min(next->wait, kLongestRest);
+  if (next->wait > absl::ZeroDuration()) return std::min(next->wait, kMaxLaneWait);
 
   Delivery delivery = next->delivery;
   const auto channel = channels_.find(delivery.lane.channel);

@@ -13,11 +13,11 @@
 namespace faultline::runner::go {
 namespace {
 
-constexpr std::size_t kMostNameBytes = std::size_t{8} << 20;
-constexpr std::size_t kMostMessageBytes = std::size_t{8} << 20;
+constexpr std::size_t kMaxNameBytes = std::size_t{8} << 20;
+constexpr std::size_t kMaxTotalMessageBytes = std::size_t{8} << 20;
 constexpr std::size_t kMessagesKept = 20;
-constexpr std::size_t kLongestGoMessage = 4000;
-constexpr std::size_t kLongestDeath = std::size_t{16} << 10;
+constexpr std::size_t kMaxGoMessageBytes = 4000;
+constexpr std::size_t kMaxCrashOutputBytes = std::size_t{16} << 10;
 
 // Go does not mark which of a test's messages are errors, but the source shows which are logs.
 Problem FirstError(const std::deque<std::string>& messages, const TreeView& folder) {
@@ -72,7 +72,7 @@ Problem ProblemOfDeath(const std::string& death) {
 void PackageEvents::Take(const tools::v1::GoEvent& event) {
   if (event.action() == "output") {
     TakeOutput(event.test(), event.output());
-  } else if (event.action() == "run" && name_bytes_ <= kMostNameBytes) {
+  } else if (event.action() == "run" && name_bytes_ <= kMaxNameBytes) {
     name_bytes_ += event.test().size() + sizeof(Test);
     tests_.try_emplace(event.test());
   } else if (event.test().empty() && event.action() != "start") {
@@ -102,7 +102,7 @@ void PackageEvents::TakeOutput(const std::string& test, const std::string& text)
     summed_up_ = std::ranges::all_of(
         tests_, [](const auto& each) { return each.second.state != tools::v1::STATE_UNSPECIFIED; });
   } else if (!death_.empty() || kDeath.Find(text)) {
-    if (death_.size() < kLongestDeath) death_ += text;
+    if (death_.size() < kMaxCrashOutputBytes) death_ += text;
   } else if (const auto found = tests_.find(test); found != tests_.end()) {
     KeepMessage(found->second, text);
   }
@@ -110,11 +110,11 @@ void PackageEvents::TakeOutput(const std::string& test, const std::string& text)
 
 void PackageEvents::KeepMessage(Test& test, const std::string& text) {
   static const Pattern kStart(R"(^    \S+\.go:\d+: )");
-  if (message_bytes_ > kMostMessageBytes) return;
+  if (message_bytes_ > kMaxTotalMessageBytes) return;
   if (kStart.Find(text)) {
     test.messages.emplace_back();
   } else if (test.messages.empty() || !text.starts_with("        ") ||
-             test.messages.back().size() > kLongestGoMessage) {
+             test.messages.back().size() > kMaxGoMessageBytes) {
     return;
   }
   test.messages.back() += text;
@@ -158,7 +158,7 @@ std::optional<std::string> PackageEvents::OnlyUnfinishedTest() const {
 }
 
 std::optional<Obstacle> PackageEvents::WhyItStopped() const {
-  if (name_bytes_ > kMostNameBytes) {
+  if (name_bytes_ > kMaxNameBytes) {
     return MakeObstacle(
         v1::CAUSE_NO_REPORT,
         "the list of its cases is over the limit of 2 MiB for one run; select fewer");

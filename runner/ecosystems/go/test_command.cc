@@ -18,9 +18,9 @@ namespace {
 
 using tools::v1::GoEvent;
 
-constexpr std::size_t kMostBuildOutput = std::size_t{64} << 10;
-constexpr std::size_t kMostPackages = 10'000;
-constexpr int kLongestStretchOfNoise = 200;
+constexpr std::size_t kMaxBuildOutputBytes = std::size_t{64} << 10;
+constexpr std::size_t kMaxPackages = 10'000;
+constexpr int kMaxConsecutiveNoiseLines = 200;
 
 // How many levels of subtests a -run pattern insists on.
 std::size_t LevelsIn(std::string_view pattern) {
@@ -46,7 +46,7 @@ class GoReader : public Reader {
       NoteBuildOutput(fmt::format("{}\n", line));
     } else if (event.action() == "build-output" || EndsInBuildFailure(event.output())) {
       NoteBuildOutput(event.output());
-    } else if (!event.package().empty() && packages_.size() < kMostPackages) {
+    } else if (!event.package().empty() && packages_.size() < kMaxPackages) {
       packages_[event.package()].Take(event);
     }
   }
@@ -73,13 +73,13 @@ class GoReader : public Reader {
     static const Pattern kTelling(
         R"(--- [A-Z]+: |\.go:\d+|"Output":"(panic|fatal|SIG|signal|PASS|FAIL|exit))");
     const bool noise = Contains(line, R"("Action":"output")") && !kTelling.Find(line);
-    noise_ = noise ? std::min(noise_ + 1, kLongestStretchOfNoise) : 0;
-    return noise_ == kLongestStretchOfNoise;
+    noise_ = noise ? std::min(noise_ + 1, kMaxConsecutiveNoiseLines) : 0;
+    return noise_ == kMaxConsecutiveNoiseLines;
   }
 
   void NoteBuildOutput(std::string_view text) {
     build_failed_ = build_failed_ || EndsInBuildFailure(text);
-    if (build_output_.size() < kMostBuildOutput) build_output_ += text;
+    if (build_output_.size() < kMaxBuildOutputBytes) build_output_ += text;
   }
 
   void NoteBuildError(Report& report) const {

@@ -14,8 +14,8 @@
 namespace faultline::runner::rust {
 namespace {
 
-constexpr std::size_t kLongestQuote = std::size_t{8} << 10;
-constexpr std::size_t kMostQuotedBytes = std::size_t{16} << 20;
+constexpr std::size_t kMaxQuoteBytes = std::size_t{8} << 10;
+constexpr std::size_t kMaxQuotedBytes = std::size_t{16} << 20;
 
 // An assertion with a message of its own can be told from another panic only by its source.
 bool IsAssertion(const Problem& problem, const TreeView& tree) {
@@ -92,13 +92,13 @@ void TestBinary::TakeQuote(std::string_view line) {
   listing_ = listing_ && line.empty();
   if (kHeading.Find(line, name) && names_.contains(name)) {
     printing_ = &printed_[name];
-  } else if (printing_ != nullptr && printed_bytes_ < kMostQuotedBytes) {
+  } else if (printing_ != nullptr && printed_bytes_ < kMaxQuotedBytes) {
     // Whatever came before has to make room for the first panic.
-    const bool crowded = printing_->size() > kLongestQuote / 2;
+    const bool crowded = printing_->size() > kMaxQuoteBytes / 2;
     if (crowded && !Contains(*printing_, " panicked at ")) {
       printed_bytes_ -= std::exchange(*printing_, {}).size();
     }
-    if (printing_->size() > kLongestQuote) return;
+    if (printing_->size() > kMaxQuoteBytes) return;
     *printing_ += fmt::format("{}\n", line);
     printed_bytes_ += line.size() + 1;
   }

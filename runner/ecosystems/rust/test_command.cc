@@ -12,10 +12,10 @@
 namespace faultline::runner::rust {
 namespace {
 
-constexpr std::size_t kMostRustcOutput = std::size_t{64} << 10;
-constexpr int kMostCases = 200'000;
+constexpr std::size_t kMaxRustcOutputBytes = std::size_t{64} << 10;
+constexpr int kMaxCases = 200'000;
 // Each of its cases repeats it.
-constexpr std::size_t kLongestTarget = 400;
+constexpr std::size_t kMaxTargetBytes = 400;
 
 class CargoReader : public Reader {
  public:
@@ -38,7 +38,8 @@ class CargoReader : public Reader {
       AddObstacle(report_, KilledBy(number, "the test binary"));
     } else if (!quoted && (kTarget.Find(line, path, crate) || kDocTests.Find(line, crate))) {
       Abandon();
-      target_ = Truncate(fmt::format("{} {}", crate, path.empty() ? "docs" : path), kLongestTarget);
+      target_ =
+          Truncate(fmt::format("{} {}", crate, path.empty() ? "docs" : path), kMaxTargetBytes);
       report_.set_started(true);
     } else if (binary_) {
       Feed(line);
@@ -67,10 +68,10 @@ class CargoReader : public Reader {
   }
 
   void Start(int tests) {
-    if (tests > kMostCases - report_.cases_size()) {
+    if (tests > kMaxCases - report_.cases_size()) {
       AddObstacle(report_,
                   MakeObstacle(v1::CAUSE_NO_REPORT,
-                               fmt::format("it has more than the limit of {} cases", kMostCases)));
+                               fmt::format("it has more than the limit of {} cases", kMaxCases)));
       target_.clear();
       return;
     }
@@ -91,7 +92,7 @@ class CargoReader : public Reader {
 
   void NoteBuildOutput(std::string_view line) {
     if (build_errors_.empty() && !line.starts_with("error")) return;
-    if (build_errors_.size() < kMostRustcOutput) build_errors_ += fmt::format("{}\n", line);
+    if (build_errors_.size() < kMaxRustcOutputBytes) build_errors_ += fmt::format("{}\n", line);
   }
 
   TreeView tree_;

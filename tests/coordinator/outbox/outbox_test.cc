@@ -81,7 +81,7 @@ TEST_F(OutboxTest, JitterShortensAWaitAndTheReceiverLengthensIt) {
 
 TEST_F(OutboxTest, AFullLaneRefusesMoreAndLeavesRoomForOthers) {
   rig_.Step(std::vector<Event>(
-      kMostEntriesInLane, [this](Turn& turn) { return Enqueue(turn.batch, lane_, "x").status(); }));
+      kMaxEntriesPerLane, [this](Turn& turn) { return Enqueue(turn.batch, lane_, "x").status(); }));
   EXPECT_FALSE(Add("x"));
   EXPECT_TRUE(Add("x", "b"));
   Book(Next().delivery, Receipt::Done());

@@ -14,7 +14,7 @@ namespace faultline::testing {
 namespace {
 
 constexpr int kSeeds = 1'000'000;
-constexpr int kMostReplays = 5000;
+constexpr int kMaxReplays = 5000;
 constexpr std::array kSlots = {0, 1, 1, 2, 2, 3, 8, 32};
 
 v1::TaskResult Mishap(int kind) {
@@ -79,7 +79,7 @@ Played PlayInAnyOrder(const v1::JobSpec& spec, const World& world) {
   std::map<std::string, v1::TaskResult> answers;
   proof::Results results;
 
-  for (int replays = 0; replays < kMostReplays; ++replays) {
+  for (int replays = 0; replays < kMaxReplays; ++replays) {
     proof::Replay replay = proof::ReplayPlan(spec, results, kSlots[random() % kSlots.size()]);
     std::vector<std::string> unfinished = NoteTasks(replay, played.tasks);
     if (replay.decision) {

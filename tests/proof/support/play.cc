@@ -3,12 +3,12 @@
 namespace faultline::testing {
 
 Played Play(const v1::JobSpec& spec, const World& world, int slots) {
-  constexpr std::size_t kMostRounds = 2000;
+  constexpr std::size_t kMaxRounds = 2000;
   Played played;
   std::map<std::string, v1::TaskResult> answers;
   proof::Results results;
   proof::Progress progress;
-  while (played.rounds.size() < kMostRounds) {
+  while (played.rounds.size() < kMaxRounds) {
     proof::Replay replay = proof::ReplayPlan(spec, results, slots, {}, progress);
     if (replay.decision) {
       played.state = replay.decision->state;

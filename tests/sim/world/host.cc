@@ -15,8 +15,8 @@ namespace {
 using testing::Must;
 
 // Events that arrive within it share a turn.
-constexpr absl::Duration kLongestCommit = absl::Milliseconds(60);
-constexpr int kMostRestlessTurns = 10;
+constexpr absl::Duration kMaxCommitTime = absl::Milliseconds(60);
+constexpr int kMaxBusySteps = 10;
 
 // Of keys and sizes, since equal maps may be serialized in different orders.
 std::string DigestOf(const coordinator::Writes& writes) {
@@ -87,13 +87,13 @@ void Host::Crash() {
   auditor_.Audit(disk_.platter());
   memory_check_.DiskChanged();
 
-  const absl::Duration most = world_.dice.Percent(70) ? absl::Seconds(3) : kLongestOutage;
+  const absl::Duration most = world_.dice.Percent(70) ? absl::Seconds(3) : kMaxOutage;
   world_.timeline.After(world_.dice.UpTo(most), [this] { Start(); });
 }
 
 void Host::Pause() {
   if (!up() || paused_until_ > world_.timeline.now()) return;
-  const absl::Duration length = world_.dice.UpTo(kLongestOutage);
+  const absl::Duration length = world_.dice.UpTo(kMaxOutage);
   world_.timeline.Count("coordinator paused", HumanDuration(length));
   paused_until_ = world_.timeline.now() + length;
   // A shorter one is no more than any runner must be ready for.
@@ -140,7 +140,7 @@ bool Host::Post(coordinator::Event event) {
   if (const absl::Duration pause = paused_until_ - world_.timeline.now();
       pause > absl::ZeroDuration()) {
     // It waits in its socket, so the loop's timer may well come first. A crash closes that socket.
-    world_.timeline.After(pause + world_.dice.UpTo(kLongestCommit),
+    world_.timeline.After(pause + world_.dice.UpTo(kMaxCommitTime),
                           [this, event = std::move(event), start = starts_] {
                             if (start == starts_) Post(event);
                           });
@@ -151,7 +151,7 @@ bool Host::Post(coordinator::Event event) {
 }
 
 void Host::Deliver(coordinator::Event event) {
-  if (inbox_.empty()) WakeAfter(world_.dice.UpTo(kLongestCommit));
+  if (inbox_.empty()) WakeAfter(world_.dice.UpTo(kMaxCommitTime));
   inbox_.push_back(std::move(event));
 }
 
@@ -179,7 +179,7 @@ void Host::TakeTurn() {
   for (const absl::Status& error : turned->effects.observations.errors) RequireNoFailure(error);
   for (const coordinator::BackgroundWork& work : turned->effects.background) {
     world_.timeline.Count("plan replayed in the background");
-    world_.timeline.After(world_.dice.UpTo(kLongestCommit), [this, work, start = starts_] {
+    world_.timeline.After(world_.dice.UpTo(kMaxCommitTime), [this, work, start = starts_] {
       if (start == starts_ && up()) Deliver(work.run());
     });
   }
@@ -197,8 +197,7 @@ void Host::TakeTurn() {
 
   const absl::Duration wait = core_->NextDeadline() - Clock().steady;
   restless_turns_ = wait > absl::ZeroDuration() ? 0 : restless_turns_ + 1;
-  Require(restless_turns_ < kMostRestlessTurns, rules::kWorkEnds,
-          "the core asks for turn after turn");
+  Require(restless_turns_ < kMaxBusySteps, rules::kWorkEnds, "the core asks for turn after turn");
   WakeAfter(wait);
 }
 

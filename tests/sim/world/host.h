@@ -50,8 +50,8 @@ class Host {
   void HangUp(const Holder& holder, uint64_t sequence);
   void AppendLog(const v1::AppendLogRequest& request);
 
-  // Mishaps. It comes back from each by itself, within kLongestOutage.
-  static constexpr absl::Duration kLongestOutage = absl::Seconds(70);
+  // Mishaps. It comes back from each by itself, within kMaxOutage.
+  static constexpr absl::Duration kMaxOutage = absl::Seconds(70);
   void Crash();
   void CrashAt(Disk::Death death) { disk_.Arm(death); }
   void Pause();

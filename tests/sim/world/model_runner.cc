@@ -8,7 +8,7 @@ namespace faultline::sim {
 namespace {
 
 constexpr absl::Duration kCallTimeout = absl::Seconds(12);
-constexpr absl::Duration kLongestRetryPause = absl::Seconds(4);
+constexpr absl::Duration kMaxRetryPause = absl::Seconds(4);
 
 v1::RunnerProfile ProfileOf(const RunnerSpec& spec) {
   static const std::vector<std::string> capabilities = KnownCapabilities();
@@ -41,26 +41,26 @@ void ModelRunner::Kill() {
   // A process that dies closes its connection. A machine that dies does not.
   if (world_.dice.Percent(50)) host_.HangUp({id(), process_->session}, process_->sequence);
   SwitchOff();
-  After(world_.dice.UpTo(kLongestOutage / 2), [this] { Start(); });
+  After(world_.dice.UpTo(kMaxOutage / 2), [this] { Start(); });
 }
 
 void ModelRunner::Terminate() {
   if (!process_) return;
   world_.timeline.Count("runner terminated", process_->session);
   process_->draining = true;
-  After(kLongestOutage / 2, [this] { Kill(); });
+  After(kMaxOutage / 2, [this] { Kill(); });
   TellNews();
 }
 
 void ModelRunner::Partition() {
-  cut_off_until_ = world_.timeline.now() + world_.dice.UpTo(kLongestOutage);
+  cut_off_until_ = world_.timeline.now() + world_.dice.UpTo(kMaxOutage);
   world_.timeline.Count("runner cut off", spec_.name);
 }
 
 void ModelRunner::TurnUnfit() {
   if (!process_) return;
   world_.timeline.Count("runner unfit", process_->session);
-  unfit_until_ = world_.timeline.now() + world_.dice.UpTo(kLongestOutage / 2);
+  unfit_until_ = world_.timeline.now() + world_.dice.UpTo(kMaxOutage / 2);
   for (auto& [name, slot] : process_->slots) End(slot, std::nullopt);
   TellNews();
 }
@@ -104,7 +104,7 @@ void ModelRunner::Join() {
     Start();
   };
   host_.Call<v1::JoinResponse>(join, joined);
-  After(kLongestRetryPause, [this] { Join(); });
+  After(kMaxRetryPause, [this] { Join(); });
 }
 
 void ModelRunner::Exchange() {
@@ -162,7 +162,7 @@ void ModelRunner::Receive(const absl::StatusOr<v1::ExchangeResponse>& response,
   }
   if (!response.ok()) {
     world_.timeline.Note("{} gets {}", process_->session, response.status().ToString());
-    return After(world_.dice.UpTo(kLongestRetryPause), [this] { Exchange(); });
+    return After(world_.dice.UpTo(kMaxRetryPause), [this] { Exchange(); });
   }
 
   std::map<std::string, Slot>& slots = process_->slots;

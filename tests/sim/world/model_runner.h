@@ -27,8 +27,8 @@ class ModelRunner {
   // Whether its present process has declined a task, which it will not be given again.
   bool has_declined() const { return process_ && process_->has_declined; }
 
-  // Mishaps. It comes back from each by itself, within kLongestOutage.
-  static constexpr absl::Duration kLongestOutage = absl::Seconds(70);
+  // Mishaps. It comes back from each by itself, within kMaxOutage.
+  static constexpr absl::Duration kMaxOutage = absl::Seconds(70);
   void Kill();
   // It finishes what it has, and leaves.
   void Terminate();

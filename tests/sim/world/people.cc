@@ -66,7 +66,7 @@ void People::Submit(const std::string& tenant, const v1::JobSpec& spec) {
          std::bind_front(&People::Acknowledge, this, tenant, request));
   };
   send();
-  if (world_.dice.Percent(30)) world_.timeline.After(world_.dice.UpTo(kLongestDelay), send);
+  if (world_.dice.Percent(30)) world_.timeline.After(world_.dice.UpTo(kMaxDelay), send);
 }
 
 void People::Acknowledge(const std::string& tenant, const v1::CreateJobRequest& request,

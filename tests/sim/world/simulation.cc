@@ -195,7 +195,7 @@ class Simulation {
     world_.weather = {};
     host_.Heal();
     // A coordinator that stands still holds messages too, and then takes them in any order.
-    world_.timeline.RunFor(std::max(kLongestDelay, Host::kLongestOutage) + absl::Seconds(1));
+    world_.timeline.RunFor(std::max(kMaxDelay, Host::kMaxOutage) + absl::Seconds(1));
     AwaitAnswers();
     for (const Tenant& tenant : tenants_) {
       people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);

@@ -14,7 +14,7 @@ void World::Send(const std::function<void()>& deliver) {
   for (; copies > 0; --copies) {
     const bool late = dice.Percent(weather.delay);
     if (late) timeline.Count("message delayed");
-    timeline.After(dice.UpTo(late ? kLongestDelay : absl::Milliseconds(40)), deliver);
+    timeline.After(dice.UpTo(late ? kMaxDelay : absl::Milliseconds(40)), deliver);
   }
 }
 

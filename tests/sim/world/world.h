@@ -24,7 +24,7 @@ using coordinator::JobId;
 using coordinator::JobRecords;
 using coordinator::Turn;
 
-inline constexpr absl::Duration kLongestDelay = absl::Seconds(45);
+inline constexpr absl::Duration kMaxDelay = absl::Seconds(45);
 
 // For CoreOptions::max_inline_replay_bytes.
 inline constexpr std::size_t kAlwaysInline = std::numeric_limits<std::size_t>::max();

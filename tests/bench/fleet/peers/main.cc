@@ -18,7 +18,7 @@ namespace {
 
 constexpr int kConnections = 32;
 constexpr absl::Duration kWarmUp = absl::Seconds(1);
-constexpr int kLongestSilenceMs = 60'000;
+constexpr int kMaxSilenceMs = 60'000;
 
 struct Flags {
   std::string queue;
@@ -49,7 +49,7 @@ absl::StatusOr<int64_t> WorkFor(absl::Duration length, const std::vector<Connect
     sockets.push_back({.fd = connection.socket.get(), .events = POLLIN});
   }
   for (const absl::Time end = SteadyNow() + length; SteadyNow() < end;) {
-    if (poll(sockets.data(), sockets.size(), kLongestSilenceMs) <= 0) {
+    if (poll(sockets.data(), sockets.size(), kMaxSilenceMs) <= 0) {
       return Fault("the queue does not answer");
     }
     for (std::size_t i = 0; i < sockets.size(); ++i) {
