@@ -1,3 +1,3 @@
 faultline_library(coordinator_api
-  common_concurrency coordinator_archive coordinator_evidence coordinator_forge coordinator_memory
+  coordinator_archive coordinator_evidence coordinator_forge coordinator_loop coordinator_memory
   coordinator_notifications)

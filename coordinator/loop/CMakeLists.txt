@@ -1,0 +1,1 @@
+faultline_library(coordinator_loop coordinator_core common_concurrency)
