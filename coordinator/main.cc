@@ -53,7 +53,7 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
                   std::bind_front(&Coordinator::ReceiveWebhook, coordinator.get())}},
   };
   ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
-  DoorGateway gateway(coordinator->door(), coordinator->dispatcher());
+  DoorGateway gateway(coordinator->authorizer(), coordinator->dispatcher());
   ASSIGN_OR_RETURN(const auto web, StartWeb(flags, gateway));
   Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
   SleepFor(absl::InfiniteDuration(), stop);

@@ -41,7 +41,7 @@ absl::StatusOr<int> DiscardSecrets(const SecretsFlags& flags, const Stream& out)
   if (!lock) return BadInput("a coordinator is using {}; stop it first", flags.data_dir);
   ASSIGN_OR_RETURN(const auto keyring, LoadKeysAtHand(flags.data_dir, flags.key_file));
   ASSIGN_OR_RETURN(const auto stored, coordinator::OpenRocksStore(folder));
-  ASSIGN_OR_RETURN(const auto meta, coordinator::NeedRecord<store::v1::Meta>(
+  ASSIGN_OR_RETURN(const auto meta, coordinator::RequireRecord<store::v1::Meta>(
                                         *stored, coordinator::keys::kMeta, "format version"));
   RETURN_IF_ERROR(WithContext(coordinator::CheckFormat(meta), "cannot use " + flags.data_dir));
 

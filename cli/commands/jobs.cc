@@ -21,7 +21,7 @@ Row RowOf(const v1::Job& job) {
   return {job.id(),
           LocalTime(job.create_time()),
           proof::KindName(job.spec()),
-          StandingOf(job),
+          ReadQuotaUsage(job),
           {ShortId(job.commit().id()), Tone::kAccent},
           {ShellJoin(ToVector(job.spec().command().argv())), Tone::kFaint}};
 }
@@ -66,8 +66,8 @@ absl::StatusOr<int> Print(const absl::StatusOr<v1::Job>& job, bool json, const C
     page.AddGap();
     if (!job->waiting_reason().empty())
       page.AddParagraph("It waits, as " + job->waiting_reason() + ".");
-    page.Add(
-        {StandingOf(*job), fmt::format("  Follow it with `faultline jobs watch {}`.", job->id())});
+    page.Add({ReadQuotaUsage(*job),
+              fmt::format("  Follow it with `faultline jobs watch {}`.", job->id())});
   }
   console.out.Print(page);
   return kExitGood;

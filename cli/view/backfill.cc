@@ -24,7 +24,7 @@ Row FixRow(const v1::Commit& fix) {
 }
 
 Span ResultOf(const Backfilled& result) {
-  if (result.proof != nullptr) return StandingOf(*result.proof);
+  if (result.proof != nullptr) return ReadQuotaUsage(*result.proof);
   return result.in_memory ? Span("KNOWN", Tone::kGood) : Span("NOT STARTED", Tone::kWarning);
 }
 
@@ -76,7 +76,7 @@ void AddFixes(Page& page, const v1::Job& backfill) {
 
 Page FollowUpLine(const v1::Job& job, std::size_t left) {
   Page page;
-  page.Add({StandingOf(job),
+  page.Add({ReadQuotaUsage(job),
             fmt::format("  {} of ", proof::KindName(job.spec())),
             {ShortId(job.commit().id()), Tone::kAccent},
             " " + Truncate(job.commit().subject(), kMaxFixSubjectBytes),

@@ -79,7 +79,7 @@ Page JobPage(const v1::Job& job) {
   if (job.state() == v1::JOB_STATE_OPEN) return page;
 
   page.AddGap();
-  page.Add({StandingOf(job)});
+  page.Add({ReadQuotaUsage(job)});
   page.AddParagraph(job.reason());
   for (const std::string& warning : job.warnings()) {
     page.AddParagraph({"Warning: " + warning, Tone::kWarning});
@@ -89,7 +89,7 @@ Page JobPage(const v1::Job& job) {
   return page;
 }
 
-Span StandingOf(const v1::Job& job) {
+Span ReadQuotaUsage(const v1::Job& job) {
   switch (job.state()) {
     case v1::JOB_STATE_CONCLUDED:
       return VerdictOf(job.verdict());

@@ -36,8 +36,8 @@ absl::StatusOr<Caller> CheckToken(const Reader& store, const std::string& token,
 
 absl::Status CheckTenant(const Reader& store, const Caller& caller) {
   if (caller.tenant == kHostedOwner) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const auto tenant, NeedRecord<v1::Tenant>(store, keys::Tenant(caller.tenant),
-                                                             "tenant " + caller.tenant));
+  ASSIGN_OR_RETURN(const auto tenant, RequireRecord<v1::Tenant>(store, keys::Tenant(caller.tenant),
+                                                                "tenant " + caller.tenant));
   if (tenant.state() == v1::Tenant::STATE_DELETED) {
     return Error(kDenied, "the tenant {} has been deleted", caller.tenant);
   }
@@ -47,7 +47,7 @@ absl::Status CheckTenant(const Reader& store, const Caller& caller) {
   return Error(kDenied, "the tenant {} is suspended; ask the operator", caller.tenant);
 }
 
-v1::Role LeastRole(Access access) {
+v1::Role MinimumRole(Access access) {
   if (access == Access::kViewer) return v1::ROLE_VIEWER;
   if (access == Access::kMember) return v1::ROLE_MEMBER;
   return access == Access::kAdmin ? v1::ROLE_ADMIN : v1::ROLE_OPERATOR;
@@ -92,10 +92,10 @@ absl::Status Authorize(const Caller& caller, Access access) {
     if (caller.token.has_runner()) return absl::OkStatus();
     return Error(kDenied, "this is not a runner's credential");
   }
-  if (caller.role >= LeastRole(access)) return absl::OkStatus();
+  if (caller.role >= MinimumRole(access)) return absl::OkStatus();
   if (caller.role == v1::ROLE_UNSPECIFIED) return Error(kDenied, "this token is for runners only");
   return Error(kDenied, "this needs the role {}, and {} has the role {}",
-               RoleName(LeastRole(access)), caller.name, RoleName(caller.role));
+               RoleName(MinimumRole(access)), caller.name, RoleName(caller.role));
 }
 
 }  // namespace faultline::coordinator

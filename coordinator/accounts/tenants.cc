@@ -13,7 +13,7 @@ constexpr std::size_t kMaxPinBytes = 500;
 
 absl::StatusOr<v1::Tenant> LiveTenant(const Reader& store, const std::string& name) {
   ASSIGN_OR_RETURN(v1::Tenant tenant,
-                   NeedRecord<v1::Tenant>(store, keys::Tenant(name), "tenant " + name));
+                   RequireRecord<v1::Tenant>(store, keys::Tenant(name), "tenant " + name));
   if (tenant.state() != v1::Tenant::STATE_DELETED) return tenant;
   return Error(absl::StatusCode::kNotFound, "the tenant {} has been deleted", name);
 }
@@ -148,7 +148,7 @@ absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
                                              const v1::DeleteTenantRequest& request, Turn& turn) {
   const std::string key = keys::Tenant(request.name());
   ASSIGN_OR_RETURN(auto tenant,
-                   NeedRecord<v1::Tenant>(turn.batch, key, "tenant " + request.name()));
+                   RequireRecord<v1::Tenant>(turn.batch, key, "tenant " + request.name()));
   if (tenant.state() == v1::Tenant::STATE_DELETED) return tenant;
   if (tenant.state() != v1::Tenant::STATE_SUSPENDED) {
     return absl::FailedPreconditionError(

@@ -15,14 +15,15 @@ constexpr std::size_t kIdLength = 12;
 constexpr absl::Duration kDay = absl::Hours(24);
 
 // Whether the caller may make, see and revoke this user's tokens.
-absl::StatusOr<bool> SpeaksFor(const Caller& caller, const std::string& user, const Reader& store) {
+absl::StatusOr<bool> MayManageTokensOf(const Caller& caller, const std::string& user,
+                                       const Reader& store) {
   if (caller.name == fmt::format("{}/{}", caller.tenant, user)) return true;
   ASSIGN_OR_RETURN(const auto record, GetRecord<v1::User>(store, keys::User(caller.tenant, user)));
   return caller.role >= v1::ROLE_ADMIN && (!record || record->role() <= caller.role);
 }
 
 absl::StatusOr<bool> MaySee(const Caller& caller, const v1::Token& token, const Reader& store) {
-  if (token.has_user()) return SpeaksFor(caller, token.user(), store);
+  if (token.has_user()) return MayManageTokensOf(caller, token.user(), store);
   return token.has_enrolment() && caller.role >= v1::ROLE_ADMIN;
 }
 
@@ -90,10 +91,11 @@ absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateToke
     return BadInput("name the user of the tenant {} whom the token is for", caller.tenant);
   }
   const std::string& user = request.user().empty() ? caller.token.user() : request.user();
-  ASSIGN_OR_RETURN(const bool allowed, SpeaksFor(caller, user, turn.batch));
+  ASSIGN_OR_RETURN(const bool allowed, MayManageTokensOf(caller, user, turn.batch));
   if (!allowed) return absl::PermissionDeniedError("your role cannot make tokens for that user");
   RETURN_IF_ERROR(
-      NeedRecord<v1::User>(turn.batch, keys::User(caller.tenant, user), "user " + user).status());
+      RequireRecord<v1::User>(turn.batch, keys::User(caller.tenant, user), "user " + user)
+          .status());
   ASSIGN_OR_RETURN(const absl::Duration lifetime,
                    LifetimeOr(request.has_lifetime() ? &request.lifetime() : nullptr, 90 * kDay));
   RETURN_IF_ERROR(

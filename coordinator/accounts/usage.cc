@@ -40,13 +40,15 @@ absl::StatusOr<v1::Usage> GetUsage(const Caller& caller, const v1::GetUsageReque
     return true;
   }));
 
-  ASSIGN_OR_RETURN(const Standing standing, StandingOf(store, caller.tenant, request.month()));
+  ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
+                   ReadQuotaUsage(store, caller.tenant, request.month()));
   v1::Usage usage;
   usage.set_tenant(caller.tenant);
   usage.set_month(request.month());
   for (auto& [group, total] : totals) *usage.add_totals() = std::move(total);
-  *usage.mutable_billed() = ToProto(standing.billed);
-  if (standing.quota() > absl::ZeroDuration()) *usage.mutable_quota() = ToProto(standing.quota());
+  *usage.mutable_billed() = ToProto(quota_usage.billed);
+  if (quota_usage.quota() > absl::ZeroDuration())
+    *usage.mutable_quota() = ToProto(quota_usage.quota());
   return usage;
 }
 
@@ -85,7 +87,7 @@ absl::StatusOr<v1::UsageEntry> CorrectUsage(const Caller& caller,
   entry.set_note(request.note());
 
   turn.batch.Put(key, entry);
-  RETURN_IF_ERROR(Book(turn.batch, caller.tenant, Sha256(request.request_id()), entry));
+  RETURN_IF_ERROR(AddLedgerEntry(turn.batch, caller.tenant, Sha256(request.request_id()), entry));
   turn.tasks.news().stirred_tenants.insert(caller.tenant);
   RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller,
                         fmt::format("corrected usage by {:+g} hours: {}", absl::ToDoubleHours(time),

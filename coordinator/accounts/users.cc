@@ -11,7 +11,7 @@
 namespace faultline::coordinator {
 namespace {
 
-absl::Status CheckMayTouch(const Caller& caller, const v1::User& user) {
+absl::Status CheckMayChange(const Caller& caller, const v1::User& user) {
   if (user.role() > caller.role) {
     return absl::PermissionDeniedError("no one can give, change or remove a role above their own");
   }
@@ -36,13 +36,13 @@ absl::StatusOr<v1::User> SetUser(const Caller& caller, const v1::SetUserRequest&
   if (user.role() == v1::ROLE_UNSPECIFIED || !v1::Role_IsValid(user.role())) {
     return BadInput("a user's role must be viewer, member, admin or operator");
   }
-  RETURN_IF_ERROR(CheckMayTouch(caller, user));
+  RETURN_IF_ERROR(CheckMayChange(caller, user));
   if (user.role() == v1::ROLE_OPERATOR && caller.tenant != kDefaultTenant) {
     return BadInput("only users of the tenant {} can be operators", kDefaultTenant);
   }
   const std::string key = keys::User(caller.tenant, user.name());
   ASSIGN_OR_RETURN(const std::optional<v1::User> before, GetRecord<v1::User>(turn.batch, key));
-  if (before) RETURN_IF_ERROR(CheckMayTouch(caller, *before));
+  if (before) RETURN_IF_ERROR(CheckMayChange(caller, *before));
   if (before && before->role() == user.role()) return *before;
   if (!before) RETURN_IF_ERROR(ReserveRecord(turn.batch, caller.tenant, kUserLimit));
   const bool demoted = before && before->role() > user.role();
@@ -60,8 +60,9 @@ absl::StatusOr<v1::User> SetUser(const Caller& caller, const v1::SetUserRequest&
 absl::StatusOr<v1::User> DeleteUser(const Caller& caller, const v1::DeleteUserRequest& request,
                                     Turn& turn) {
   const std::string key = keys::User(caller.tenant, request.name());
-  ASSIGN_OR_RETURN(v1::User user, NeedRecord<v1::User>(turn.batch, key, "user " + request.name()));
-  RETURN_IF_ERROR(CheckMayTouch(caller, user));
+  ASSIGN_OR_RETURN(v1::User user,
+                   RequireRecord<v1::User>(turn.batch, key, "user " + request.name()));
+  RETURN_IF_ERROR(CheckMayChange(caller, user));
   if (!request.force()) RETURN_IF_ERROR(CheckNotLastAdminUser(turn.batch, caller.tenant, user));
 
   // A later user of the same name must not inherit them.

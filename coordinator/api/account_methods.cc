@@ -41,8 +41,8 @@ absl::StatusOr<v1::ListUsageEntriesResponse> Entries(const Caller& caller,
   return ListUsageEntries(caller, WithMonth(request), store);
 }
 
-absl::Status NoteRead(const Backend& backend, const Caller& caller, const std::string& tenant,
-                      const std::string& action) {
+absl::Status AuditRead(const Backend& backend, const Caller& caller, const std::string& tenant,
+                       const std::string& action) {
   const auto note = [&](Turn& turn) -> absl::StatusOr<bool> {
     RETURN_IF_ERROR(Audit(turn.batch, tenant, caller, action));
     return true;
@@ -51,12 +51,12 @@ absl::Status NoteRead(const Backend& backend, const Caller& caller, const std::s
 }
 
 absl::Status Backup(const Backend& backend, const Call& call, const Send& send) {
-  RETURN_IF_ERROR(NoteRead(backend, call.caller, kDefaultTenant, "took a backup"));
+  RETURN_IF_ERROR(AuditRead(backend, call.caller, kDefaultTenant, "took a backup"));
   return ReadBackup(*backend.stored.Snapshot(), send);
 }
 
 absl::Status Export(const Backend& backend, const Call& call, const Send& send) {
-  RETURN_IF_ERROR(NoteRead(backend, call.caller, call.caller.tenant, "exported the tenant"));
+  RETURN_IF_ERROR(AuditRead(backend, call.caller, call.caller.tenant, "exported the tenant"));
   return ExportTenant(*backend.store.Snapshot(), call.caller.tenant, send);
 }
 
@@ -66,22 +66,22 @@ std::vector<Method> AccountMethods() {
   using enum Access;
   return {
       InLoop(kOperator, CreateTenant),
-      Direct(kViewer, GetTenant),
-      Direct(kOperator, ListTenants),
+      OutsideLoop(kViewer, GetTenant),
+      OutsideLoop(kOperator, ListTenants),
       InLoop(kOperator, UpdateTenant),
       InLoop(kOperator, SuspendTenant),
       InLoop(kOperator, ResumeTenant),
-      Direct(kOperator, DeleteTenant),
+      OutsideLoop(kOperator, DeleteTenant),
       InLoop(kAdmin, PinRepository),
 
       InLoop(kAdmin, SetUser),
-      Direct(kAdmin, ListUsers),
+      OutsideLoop(kAdmin, ListUsers),
       InLoop(kAdmin, DeleteUser),
 
       InLoop(kViewer, CreateToken),
-      Direct(kViewer, ListTokens),
+      OutsideLoop(kViewer, ListTokens),
       InLoop(kViewer, RevokeToken),
-      Direct(kAdmin, ListAuditEvents),
+      OutsideLoop(kAdmin, ListAuditEvents),
 
       InLoop(kAdmin, CreateJoinToken),
       InLoop(kJoinToken, Join),
@@ -89,8 +89,8 @@ std::vector<Method> AccountMethods() {
       InLoop(kAdmin, DrainRunner),
       InLoop(kAdmin, RevokeRunner),
 
-      Direct(kViewer, Totals),
-      Direct(kViewer, Entries),
+      OutsideLoop(kViewer, Totals),
+      OutsideLoop(kViewer, Entries),
       InLoop(kOperator, CorrectUsage),
 
       Streaming<v1::BackupRequest>(kOperator, Backup),

@@ -12,10 +12,10 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr absl::Duration kMeasurementLasts = absl::Seconds(1);
+constexpr absl::Duration kMeasurementLifetime = absl::Seconds(1);
 
-constexpr double kPacedBytesPerSecond = 8.0 * kMebibyte;
-constexpr absl::Duration kPacedBurst = absl::Milliseconds(10);
+constexpr double kThrottledBytesPerSecond = 8.0 * kMebibyte;
+constexpr absl::Duration kThrottleBurst = absl::Milliseconds(10);
 
 std::vector<std::string> PrefixesOf(const std::string& tenant, DiskQuota::Use use) {
   if (use == DiskQuota::Use::kUploads) return {keys::Upload(tenant)};
@@ -45,7 +45,7 @@ absl::Status DiskQuota::Check(const std::string& tenant, Use use) {
   const Account account = {tenant, use};
   const absl::MutexLock lock(&mutex_);
   Measurement& last = measurements_[account];
-  if (SteadyNow() - last.time >= kMeasurementLasts) last = {SteadyNow(), Measure(account)};
+  if (SteadyNow() - last.time >= kMeasurementLifetime) last = {SteadyNow(), Measure(account)};
   return last.refusal;
 }
 
@@ -65,15 +65,15 @@ absl::Status DiskQuota::Measure(const Account& account) const {
                at_limit ? "their limit" : "more than is still free");
 }
 
-void DiskQuota::Pace(const std::string& tenant, std::size_t bytes) {
+void DiskQuota::Throttle(const std::string& tenant, std::size_t bytes) {
   if (!shared_) return;
   const absl::Time now = SteadyNow();
   absl::Time start;
   {
     const absl::MutexLock lock(&mutex_);
     absl::Time& until = written_until_.try_emplace(tenant, absl::InfinitePast()).first->second;
-    start = std::max(until, now - kPacedBurst);
-    until = start + absl::Seconds(static_cast<double>(bytes) / kPacedBytesPerSecond);
+    start = std::max(until, now - kThrottleBurst);
+    until = start + absl::Seconds(static_cast<double>(bytes) / kThrottledBytesPerSecond);
   }
   absl::SleepFor(start - now);
 }

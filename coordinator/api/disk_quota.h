@@ -39,7 +39,7 @@ class DiskQuota {
   absl::Status Check(const std::string& tenant, Use use);
 
   // Waits until the tenant may write this much beside the loop, whose syncs wait for all writes.
-  void Pace(const std::string& tenant, std::size_t bytes);
+  void Throttle(const std::string& tenant, std::size_t bytes);
 
   // Frees the space of what has been deleted, wherever a tenant was last found at its limit.
   absl::Status Reclaim();

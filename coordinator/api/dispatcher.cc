@@ -38,16 +38,16 @@ std::string WorkerKey(const Method& method, const std::string& tenant) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Backend& backend, Door& door)
+Dispatcher::Dispatcher(const Backend& backend, CallAuthorizer& authorizer)
     : backend_(backend),
-      door_(door),
+      authorizer_(authorizer),
       open_calls_(OpenCallBudgets()),
       hosted_calls_({.share = 30'000, .total = 40'000, .unit = "open calls of hosted runners"}),
       bytes_({.share = 128 * kMebibyte, .total = 640 * kMebibyte, .unit = "bytes in flight"}),
       workers_(WorkerOptions()) {}
 
 absl::StatusOr<Admission> Dispatcher::Admit(const Method& method, Credentials credentials) {
-  ASSIGN_OR_RETURN(Caller caller, door_.Admit(credentials, method.access));
+  ASSIGN_OR_RETURN(Caller caller, authorizer_.Admit(credentials, method.access));
   const Budget& calls = caller.tenant == kHostedOwner ? hosted_calls_ : open_calls_.at(method.pool);
   Admission admission = {.credentials = std::move(credentials),
                          .slot = calls.For(caller.tenant),
@@ -80,7 +80,7 @@ void Dispatcher::Dispatch(const std::shared_ptr<ServerCall>& call) {
   }
   parsed.still_wanted = [this, &served = *call] {
     if (served.hang_up().stop_requested()) return absl::CancelledError();
-    return door_.Check(served.admission().credentials, served.method().access).status();
+    return authorizer_.Check(served.admission().credentials, served.method().access).status();
   };
   const std::string key = WorkerKey(method, tenant);
   if (method.pool == CallPool::kWatches) {

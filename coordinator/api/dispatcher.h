@@ -6,7 +6,7 @@
 
 #include "common/concurrency/budget.h"
 #include "common/concurrency/worker_pool.h"
-#include "coordinator/api/door.h"
+#include "coordinator/api/call_authorizer.h"
 #include "coordinator/api/method.h"
 #include "coordinator/api/server_call.h"
 
@@ -17,7 +17,7 @@ namespace faultline::coordinator {
 class Dispatcher {
  public:
   // Both must outlive it, and it must outlive every call.
-  Dispatcher(const Backend& backend, Door& door);
+  Dispatcher(const Backend& backend, CallAuthorizer& authorizer);
 
   // For a call whose headers have arrived. Overloaded if the tenant has too many open.
   absl::StatusOr<Admission> Admit(const Method& method, Credentials credentials);
@@ -32,7 +32,7 @@ class Dispatcher {
   Budget::Reservation BytesOf(const Method& method, const std::string& tenant) const;
 
   const Backend& backend_;
-  Door& door_;
+  CallAuthorizer& authorizer_;
   const std::map<CallPool, Budget> open_calls_;
   // In place of those, for the runners that serve every tenant.
   const Budget hosted_calls_;

@@ -17,8 +17,8 @@ absl::StatusOr<v1::ForgeConnection> ConnectForge(const Caller& caller,
 std::vector<Method> ForgeMethods() {
   using enum Access;
   return {
-      InPool(CallPool::kForgeCalls, Direct(kAdmin, ConnectForge)),
-      Direct(kViewer, GetForgeConnection),
+      InPool(CallPool::kForgeCalls, OutsideLoop(kAdmin, ConnectForge)),
+      OutsideLoop(kViewer, GetForgeConnection),
       InLoop(kAdmin, DisconnectForge),
   };
 }

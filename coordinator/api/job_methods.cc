@@ -70,9 +70,9 @@ absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
   const auto add = [&](std::string_view key, std::string_view value) -> absl::StatusOr<bool> {
     const JobId id = keys::JobIn(key);
     // The index of open jobs holds no records.
-    absl::StatusOr<JobRecord> record = open
-                                           ? NeedRecord<JobRecord>(store, keys::Job(id), "such job")
-                                           : ParseRecord<JobRecord>(key, value);
+    absl::StatusOr<JobRecord> record =
+        open ? RequireRecord<JobRecord>(store, keys::Job(id), "such job")
+             : ParseRecord<JobRecord>(key, value);
     if (absl::IsDataLoss(record.status())) record = DamagedJob(id, record.status());
     RETURN_IF_ERROR(record.status());
     record->mutable_job()->mutable_spec()->clear_tests();
@@ -101,7 +101,7 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   ASSIGN_OR_RETURN(const auto pieces,
                    backend.loop.Ask<std::vector<UploadPiece>>(renew, caller.tenant));
   for (const UploadPiece& piece : pieces) {
-    backend.disk.Pace(caller.tenant, piece.bytes.size());
+    backend.disk.Throttle(caller.tenant, piece.bytes.size());
     const bool last = &piece == &pieces.back();
     RETURN_IF_ERROR(backend.store.Commit({{piece.key, std::string(piece.bytes)}},
                                          last ? Durability::kSynced : Durability::kUnsynced));
@@ -114,13 +114,13 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
 std::vector<Method> JobMethods() {
   using enum Access;
   return {
-      NeedingDisk(InLoop(kMember, SubmitJob, CheckNewJob)),
-      Direct(kMember, CancelJob),
-      InPool(CallPool::kWrites, Direct(kMember, Upload)),
-      Direct(kViewer, ReadJob<v1::GetJobRequest>),
-      Direct(kViewer, ListJobs),
-      Direct(kViewer, ReadLog),
-      InPool(CallPool::kWatches, Direct(kViewer, ReadJob<v1::WatchJobRequest>)),
+      WithDiskQuota(InLoop(kMember, SubmitJob, CheckNewJob)),
+      OutsideLoop(kMember, CancelJob),
+      InPool(CallPool::kWrites, OutsideLoop(kMember, Upload)),
+      OutsideLoop(kViewer, ReadJob<v1::GetJobRequest>),
+      OutsideLoop(kViewer, ListJobs),
+      OutsideLoop(kViewer, ReadLog),
+      InPool(CallPool::kWatches, OutsideLoop(kViewer, ReadJob<v1::WatchJobRequest>)),
   };
 }
 

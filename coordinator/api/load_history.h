@@ -8,8 +8,8 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "coordinator/api/loop.h"
 #include "coordinator/core/caller.h"
+#include "coordinator/loop/loop.h"
 
 namespace faultline::v1 {
 class Load;

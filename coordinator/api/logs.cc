@@ -22,7 +22,7 @@ absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request,
   const Range pieces = {.prefix = keys::Log(job, lease.task(), lease.attempt()),
                         .descending = true};
   RETURN_IF_ERROR(store.Scan(pieces, [&end](std::string_view key, std::string_view piece) {
-    end = keys::LogPlaceIn(key).offset + piece.size();
+    end = keys::LogPositionIn(key).offset + piece.size();
     return false;
   }));
   const std::string& data = request.data();
@@ -41,7 +41,7 @@ absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::Read
                                             const Reader& store) {
   const JobId job = ParseJobId(caller.tenant, request.job_id());
   ASSIGN_OR_RETURN(const auto task,
-                   NeedRecord<TaskRecord>(store, keys::Task(job, request.task()), "such run"));
+                   RequireRecord<TaskRecord>(store, keys::Task(job, request.task()), "such run"));
   const auto latest = static_cast<uint32_t>(task.attempts_size());
   if (request.attempt() > latest) {
     return Error(absl::StatusCode::kNotFound, "the run has had {}", Count(latest, "attempt"));
@@ -56,7 +56,7 @@ absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::Read
   std::string& data = *response.mutable_data();
   const Range pieces = {.prefix = keys::Log(job, request.task(), response.attempt())};
   RETURN_IF_ERROR(store.Scan(pieces, [&](std::string_view key, std::string_view piece) {
-    const uint64_t start = keys::LogPlaceIn(key).offset;
+    const uint64_t start = keys::LogPositionIn(key).offset;
     const uint64_t wanted = request.offset() + data.size();
     // A gap is a piece that was lost with the machine before its sync.
     if (start > wanted) data.append(start - wanted, '?');

@@ -2,8 +2,8 @@
 
 #include "coordinator/api/method.h"
 #include "coordinator/memory/checks.h"
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/incidents.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/tests.h"
@@ -24,29 +24,29 @@ absl::StatusOr<v1::ListActivityResponse> ListActivity(const Caller& caller,
 std::vector<Method> MemoryMethods() {
   using enum Access;
   return {
-      Direct(kViewer, GetLabs),
+      OutsideLoop(kViewer, GetLabs),
       InLoop(kAdmin, UpdateLabs),
       InLoop(kAdmin, SetRepository),
-      Direct(kViewer, ListRepositories),
+      OutsideLoop(kViewer, ListRepositories),
 
-      NeedingDisk(InLoop(kMember, CreateIncident)),
-      NeedingDisk(InLoop(kMember, UpdateIncident)),
-      Direct(kViewer, GetIncident),
-      Direct(kViewer, ListIncidents),
-      Direct(kViewer, ListTrials),
+      WithDiskQuota(InLoop(kMember, CreateIncident)),
+      WithDiskQuota(InLoop(kMember, UpdateIncident)),
+      OutsideLoop(kViewer, GetIncident),
+      OutsideLoop(kViewer, ListIncidents),
+      OutsideLoop(kViewer, ListTrials),
 
-      Direct(kViewer, GetTest),
-      Direct(kViewer, ListTests),
-      Direct(kViewer, ReadTestFile),
+      OutsideLoop(kViewer, GetTest),
+      OutsideLoop(kViewer, ListTests),
+      OutsideLoop(kViewer, ReadTestFile),
       InLoop(kAdmin, QuarantineTest),
       InLoop(kAdmin, ReleaseTest),
-      NeedingDisk(InLoop(kMember, ExamineTest)),
+      WithDiskQuota(InLoop(kMember, ExamineTest)),
 
-      Direct(kViewer, GetChecks),
+      OutsideLoop(kViewer, GetChecks),
       InLoop(kAdmin, OverrideGuard),
       InLoop(kMember, AcceptGate),
 
-      Direct(kViewer, ListActivity),
+      OutsideLoop(kViewer, ListActivity),
   };
 }
 

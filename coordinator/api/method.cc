@@ -2,7 +2,7 @@
 
 namespace faultline::coordinator {
 
-Method NeedingDisk(Method method) {
+Method WithDiskQuota(Method method) {
   method.post = [post = std::move(method.post)](const Backend& backend, Call call,
                                                 Respond respond) {
     const absl::Status refusal = backend.disk.Check(call.caller.tenant, DiskQuota::Use::kRecords);

@@ -13,8 +13,8 @@
 #include "common/http/address_policy.h"
 #include "coordinator/accounts/authentication.h"
 #include "coordinator/api/disk_quota.h"
-#include "coordinator/api/loop.h"
 #include "coordinator/api/watchers.h"
+#include "coordinator/loop/loop.h"
 
 namespace faultline::coordinator {
 
@@ -104,9 +104,10 @@ std::vector<Method> RunnerMethods();
 
 template <typename Response>
 Reply<Response> ReplyThrough(Respond respond) {
-  return SureReply<Response>([respond = std::move(respond)](absl::StatusOr<Response> response) {
-    respond(response.status(), response.ok() ? &*response : nullptr);
-  });
+  return GuaranteeReply<Response>(
+      [respond = std::move(respond)](absl::StatusOr<Response> response) {
+        respond(response.status(), response.ok() ? &*response : nullptr);
+      });
 }
 
 // A method that the core answers. `check` may refuse the request before it gets there.
@@ -130,12 +131,12 @@ Method InLoop(
 }
 
 // The same method of the loop, refused while its tenant has no room for more records.
-Method NeedingDisk(Method method);
+Method WithDiskQuota(Method method);
 
 // A method that is answered beside the loop, from a snapshot of the store or by the backend.
 template <typename Request, typename Response, typename Source>
-Method Direct(Access access,
-              absl::StatusOr<Response> (*handle)(const Caller&, const Request&, const Source&)) {
+Method OutsideLoop(Access access, absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
+                                                                     const Source&)) {
   const auto block = [handle](const Backend& backend, const Call& call, const Send& send) {
     absl::StatusOr<Response> response;
     if constexpr (std::is_same_v<Source, Reader>) {

@@ -17,12 +17,12 @@ std::vector<Method> NotificationMethods() {
   using enum Access;
   return {
       InLoop(kAdmin, CreateReceiver, CheckReceiver),
-      Direct(kAdmin, ListReceivers),
+      OutsideLoop(kAdmin, ListReceivers),
       InLoop(kAdmin, DeleteReceiver),
       InLoop(kAdmin, TestReceiver),
 
-      Direct(kAdmin, GetNotification),
-      Direct(kAdmin, ListNotifications),
+      OutsideLoop(kAdmin, GetNotification),
+      OutsideLoop(kAdmin, ListNotifications),
   };
 }
 

@@ -63,7 +63,7 @@ absl::StatusOr<v1::WeeklyHistory> GetWeeklyHistory(const Caller& caller,
   }
   v1::WeeklyHistory history;
   for (const std::string& id : request.test_ids()) {
-    ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(store, caller.tenant, id));
+    ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(store, caller.tenant, id));
     int room = std::min(kWeeksShown, test.weeks_size());
     if (room == 0) continue;
     const auto add = [&](std::string_view /*key*/, v1::Trial trial) {
@@ -116,11 +116,12 @@ absl::StatusOr<v1::UsageBreakdown> GetUsageBreakdown(const Caller& caller,
   Sums days;
   for (const auto& [day, billed] : by_day) days[absl::FormatCivilTime(day)] = billed;
 
-  ASSIGN_OR_RETURN(const Standing standing, StandingOf(store, caller.tenant, month));
+  ASSIGN_OR_RETURN(const QuotaUsage quota_usage, ReadQuotaUsage(store, caller.tenant, month));
   v1::UsageBreakdown usage;
   usage.set_month(month);
-  *usage.mutable_billed() = ToProto(standing.billed);
-  if (standing.quota() > absl::ZeroDuration()) *usage.mutable_quota() = ToProto(standing.quota());
+  *usage.mutable_billed() = ToProto(quota_usage.billed);
+  if (quota_usage.quota() > absl::ZeroDuration())
+    *usage.mutable_quota() = ToProto(quota_usage.quota());
   AddShares(days, *usage.mutable_days());
   AddShares(kinds, *usage.mutable_kinds());
   AddShares(repositories, *usage.mutable_repositories());
@@ -187,9 +188,9 @@ absl::StatusOr<v1::PassRates> GetPassRates(const Caller& caller,
 std::vector<Method> OverviewMethods() {
   using enum Access;
   return {
-      Direct(kViewer, GetProfile),        Direct(kViewer, CountTests),
-      Direct(kViewer, GetWeeklyHistory),  Direct(kViewer, GetLoad),
-      Direct(kViewer, GetUsageBreakdown), Direct(kViewer, GetPassRates),
+      OutsideLoop(kViewer, GetProfile),        OutsideLoop(kViewer, CountTests),
+      OutsideLoop(kViewer, GetWeeklyHistory),  OutsideLoop(kViewer, GetLoad),
+      OutsideLoop(kViewer, GetUsageBreakdown), OutsideLoop(kViewer, GetPassRates),
   };
 }
 

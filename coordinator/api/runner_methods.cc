@@ -80,8 +80,8 @@ absl::StatusOr<v1::AppendLogResponse> AppendLog(const Caller& caller,
   RETURN_IF_ERROR(CheckLease(caller, request, backend));
   const std::string& tenant = request.lease().tenant();
   RETURN_IF_ERROR(backend.disk.Check(tenant, DiskQuota::Use::kLogs));
-  RETURN_IF_ERROR(
-      WriteLog(backend.store, request, std::bind_front(&DiskQuota::Pace, &backend.disk, tenant)));
+  RETURN_IF_ERROR(WriteLog(backend.store, request,
+                           std::bind_front(&DiskQuota::Throttle, &backend.disk, tenant)));
   return v1::AppendLogResponse();
 }
 
@@ -105,7 +105,8 @@ absl::StatusOr<v1::CloneCredential> GetCloneCredential(const Caller& caller,
                                                        const Backend& backend) {
   RETURN_IF_ERROR(CheckLease(caller, request, backend));
   const JobId id = ParseJobId(request.lease().tenant(), request.lease().job_id());
-  ASSIGN_OR_RETURN(const auto job, NeedRecord<JobRecord>(backend.store, keys::Job(id), "such job"));
+  ASSIGN_OR_RETURN(const auto job,
+                   RequireRecord<JobRecord>(backend.store, keys::Job(id), "such job"));
   return backend.forge.CloneCredentialFor(id.tenant, job.job().spec().repository().url());
 }
 
@@ -113,7 +114,7 @@ absl::StatusOr<v1::CloneCredential> GetCloneCredential(const Caller& caller,
 template <typename Request, typename Response>
 Method ForLease(CallPool pool,
                 absl::StatusOr<Response> (*handle)(const Caller&, const Request&, const Backend&)) {
-  Method method = InPool(pool, Direct(Access::kRunner, handle));
+  Method method = InPool(pool, OutsideLoop(Access::kRunner, handle));
   method.tenant_served = [](const Call& call) { return call.As<Request>().lease().tenant(); };
   return method;
 }

@@ -33,7 +33,7 @@ absl::StatusOr<std::shared_ptr<Message>> ServerCall::ParseRequest() {
   if (!request->message->ParseFromString(bytes)) {
     return BadInput("the request is not a valid {}", type.full_name());
   }
-  RETURN_IF_ERROR(ScreenRequest(*request->message));
+  RETURN_IF_ERROR(CheckRequestFields(*request->message));
   is_parsed_ = true;
   return std::shared_ptr<Message>(request, request->message.get());
 }

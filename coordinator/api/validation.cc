@@ -29,7 +29,7 @@ void ReplaceInvalidResults(v1::ExchangeRequest& request) {
 
 }  // namespace
 
-absl::Status ScreenRequest(google::protobuf::Message& request) {
+absl::Status CheckRequestFields(google::protobuf::Message& request) {
   if (auto* exchange = dynamic_cast<v1::ExchangeRequest*>(&request)) {
     ReplaceInvalidResults(*exchange);
   }

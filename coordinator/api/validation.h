@@ -9,7 +9,7 @@ namespace faultline::coordinator {
 
 // What every request passes once it is parsed: see CheckFieldRanges. In an exchange, a result that
 // fails is replaced by a fault, so that it costs the runner none of its other leases.
-absl::Status ScreenRequest(google::protobuf::Message& request);
+absl::Status CheckRequestFields(google::protobuf::Message& request);
 
 absl::Status Validate(const v1::CreateJobRequest& request);
 absl::Status Validate(const v1::CancelJobRequest& request);

@@ -50,7 +50,7 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   if (checksum != expected) return absl::DataLossError("its records do not match their checksum");
 
   ASSIGN_OR_RETURN(const auto meta,
-                   NeedRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
+                   RequireRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
   RETURN_IF_ERROR(CheckFormat(meta));
   // The core reads only today's format, to which the first start brings an earlier one.
   if (meta.format_version() == kFormatVersion) {
@@ -62,7 +62,7 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
 
 // The lost store went on after the backup. Runners may still hold its leases, and clients may still
 // watch its jobs: neither must be taken for one of the new store's.
-absl::Status BreakWithThePast(Store& store) {
+absl::Status BumpEpoch(Store& store) {
   ASSIGN_OR_RETURN(store::v1::Meta meta, EnsureFormat(store, 0));
   meta.set_epoch(RandomNumber());
   Writes writes = {{keys::kMeta, meta.SerializeAsString()}};
@@ -78,13 +78,13 @@ absl::Status BreakWithThePast(Store& store) {
   return store.Commit(writes, Durability::kSynced);
 }
 
-absl::StatusOr<TempFolder> DraftFor(const fs::path& folder) {
+absl::StatusOr<TempFolder> StagingFolderFor(const fs::path& folder) {
   if (Exists(folder)) return BadInput("{} exists already, and is left as it is", folder.string());
   return TempFolder::Create(folder.parent_path());
 }
 
-absl::Status Publish(const fs::path& draft, const fs::path& folder) {
-  if (rename(draft.c_str(), folder.c_str()) != 0) {
+absl::Status Publish(const fs::path& staging, const fs::path& folder) {
+  if (rename(staging.c_str(), folder.c_str()) != 0) {
     return SystemError("create " + folder.string());
   }
   ASSIGN_OR_RETURN(const Fd parent, Open(folder.parent_path(), O_RDONLY | O_DIRECTORY));
@@ -98,19 +98,19 @@ fs::path Normal(const fs::path& folder) {
 }  // namespace
 
 absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::path& folder) {
-  ASSIGN_OR_RETURN(const TempFolder draft, DraftFor(Normal(folder)));
-  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(draft.path() / kStoreFolder));
+  ASSIGN_OR_RETURN(const TempFolder staging, StagingFolderFor(Normal(folder)));
+  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(staging.path() / kStoreFolder));
   ASSIGN_OR_RETURN(const std::string checksum, Copy(source, *store));
   store.reset();
 
-  ASSIGN_OR_RETURN(const auto reopened, OpenRocksStoreToRead(draft.path() / kStoreFolder));
+  ASSIGN_OR_RETURN(const auto reopened, OpenRocksStoreToRead(staging.path() / kStoreFolder));
   absl::StatusOr<BackupSummary> summary = Verify(*reopened, checksum);
   RETURN_IF_ERROR(WithContext(summary.status(), "the backup is not sound"));
-  RETURN_IF_ERROR(WriteFileDurably(draft.path() / kChecksumFile, checksum + "\n"));
+  RETURN_IF_ERROR(WriteFileDurably(staging.path() / kChecksumFile, checksum + "\n"));
   std::string key_ids;
   for (const std::string& id : summary->key_ids) key_ids += id + "\n";
-  RETURN_IF_ERROR(WriteFileDurably(draft.path() / kKeyIdsFile, key_ids));
-  RETURN_IF_ERROR(Publish(draft.path(), Normal(folder)));
+  RETURN_IF_ERROR(WriteFileDurably(staging.path() / kKeyIdsFile, key_ids));
+  RETURN_IF_ERROR(Publish(staging.path(), Normal(folder)));
   return summary;
 }
 
@@ -120,17 +120,17 @@ absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::pa
   if (!checksum.ok()) {
     return BadInput("{} is not a backup: {}", backup.string(), MessageOf(checksum.status()));
   }
-  ASSIGN_OR_RETURN(const TempFolder draft, DraftFor(Normal(store_folder)));
+  ASSIGN_OR_RETURN(const TempFolder staging, StagingFolderFor(Normal(store_folder)));
   ASSIGN_OR_RETURN(const auto original, OpenRocksStoreToRead(backup / kStoreFolder));
-  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(draft.path()));
+  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, OpenRocksStore(staging.path()));
   RETURN_IF_ERROR(Copy(std::bind_front(ReadBackup, std::cref(*original)), *store).status());
   absl::StatusOr<BackupSummary> summary = Verify(*store, Trim(*checksum));
   RETURN_IF_ERROR(WithContext(summary.status(), "cannot restore " + backup.string()));
 
-  RETURN_IF_ERROR(BreakWithThePast(*store));
+  RETURN_IF_ERROR(BumpEpoch(*store));
   ASSIGN_OR_RETURN(summary->losses, DiscardUnreadableSecrets(*store, keyring));
   store.reset();
-  RETURN_IF_ERROR(Publish(draft.path(), Normal(store_folder)));
+  RETURN_IF_ERROR(Publish(staging.path(), Normal(store_folder)));
   return summary;
 }
 

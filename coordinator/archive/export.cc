@@ -11,9 +11,9 @@ namespace {
 
 // Gathers items into messages. The largest item and a full message still fit the message limit.
 template <typename Message, typename Item>
-class Pieces {
+class MessageBatcher {
  public:
-  Pieces(Item* (Message::*add)(), const std::function<absl::Status(const Message&)>& send)
+  MessageBatcher(Item* (Message::*add)(), const std::function<absl::Status(const Message&)>& send)
       : add_(add), send_(send) {}
 
   // `fill(key, value, item)` makes an item of each record under the prefix, or leaves it empty.
@@ -55,7 +55,7 @@ auto AsStored(Record* (v1::ExportedItem::*field)()) {
 }
 
 absl::Status AsLogPiece(std::string_view key, std::string_view value, v1::ExportedItem& item) {
-  const keys::LogPlace place = keys::LogPlaceIn(key);
+  const keys::LogPosition place = keys::LogPositionIn(key);
   v1::ExportedItem::LogPiece& piece = *item.mutable_log();
   piece.set_job_id(std::to_string(keys::JobIn(key).number));
   piece.set_task(place.task);
@@ -69,13 +69,13 @@ absl::Status AsLogPiece(std::string_view key, std::string_view value, v1::Export
 
 absl::Status ReadBackup(const Reader& snapshot,
                         const std::function<absl::Status(const v1::BackupResponse&)>& send) {
-  Pieces pieces(&v1::BackupResponse::add_records, send);
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, "", [](auto key, auto value, auto& record) {
+  MessageBatcher batcher(&v1::BackupResponse::add_records, send);
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, "", [](auto key, auto value, auto& record) {
     record.set_key(std::string(key));
     record.set_value(std::string(value));
     return absl::OkStatus();
   }));
-  return pieces.Flush();
+  return batcher.Flush();
 }
 
 absl::Status ExportTenant(
@@ -95,26 +95,26 @@ absl::Status ExportTenant(
     item.mutable_upload()->set_content(*std::move(content));
     return absl::OkStatus();
   };
-  Pieces pieces(&v1::ExportTenantResponse::add_items, send);
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Tenant(tenant), AsStored(&Item::mutable_tenant)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::User(tenant), AsStored(&Item::mutable_user)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Runner(tenant), AsStored(&Item::mutable_runner)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Jobs(tenant), as_job));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Logs(tenant), AsLogPiece));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::UploadTime(tenant), as_upload));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Ledger(tenant), AsStored(&Item::mutable_usage)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Labs(tenant), AsStored(&Item::mutable_labs)));
+  MessageBatcher batcher(&v1::ExportTenantResponse::add_items, send);
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Tenant(tenant), AsStored(&Item::mutable_tenant)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::User(tenant), AsStored(&Item::mutable_user)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Runner(tenant), AsStored(&Item::mutable_runner)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Jobs(tenant), as_job));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Logs(tenant), AsLogPiece));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::UploadTime(tenant), as_upload));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Ledger(tenant), AsStored(&Item::mutable_usage)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Labs(tenant), AsStored(&Item::mutable_labs)));
   RETURN_IF_ERROR(
-      pieces.AddAll(snapshot, keys::Repositories(tenant), AsStored(&Item::mutable_repository)));
+      batcher.AddAll(snapshot, keys::Repositories(tenant), AsStored(&Item::mutable_repository)));
   RETURN_IF_ERROR(
-      pieces.AddAll(snapshot, keys::Incidents(tenant), AsStored(&Item::mutable_incident)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Tests(tenant), AsStored(&Item::mutable_test)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Trials(tenant), AsStored(&Item::mutable_trial)));
+      batcher.AddAll(snapshot, keys::Incidents(tenant), AsStored(&Item::mutable_incident)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Tests(tenant), AsStored(&Item::mutable_test)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Trials(tenant), AsStored(&Item::mutable_trial)));
   RETURN_IF_ERROR(
-      pieces.AddAll(snapshot, keys::AllChecks(tenant), AsStored(&Item::mutable_checks)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::Feed(tenant), AsStored(&Item::mutable_activity)));
-  RETURN_IF_ERROR(pieces.AddAll(snapshot, keys::AuditLog(tenant), AsStored(&Item::mutable_audit)));
-  return pieces.Flush();
+      batcher.AddAll(snapshot, keys::AllChecks(tenant), AsStored(&Item::mutable_checks)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::Feed(tenant), AsStored(&Item::mutable_activity)));
+  RETURN_IF_ERROR(batcher.AddAll(snapshot, keys::AuditLog(tenant), AsStored(&Item::mutable_audit)));
+  return batcher.Flush();
 }
 
 }  // namespace faultline::coordinator

@@ -25,13 +25,13 @@ constexpr absl::Duration kUploadGrace = absl::Hours(24);
 constexpr absl::Duration kExpiredTokensKept = absl::Hours(7 * 24);
 
 // A longer commit would hold up the loop's.
-constexpr std::size_t kErasedAtOnce = 1000;
+constexpr std::size_t kMaxDeletionsPerBatch = 1000;
 
 absl::Status AddDeletions(const Reader& reader, const std::string& prefix, Writes& writes,
-                          std::size_t most = std::numeric_limits<std::size_t>::max()) {
+                          std::size_t limit = std::numeric_limits<std::size_t>::max()) {
   return reader.Scan({.prefix = prefix}, [&](std::string_view key, auto /*value*/) {
     writes.emplace(key, std::nullopt);
-    return writes.size() < most;
+    return writes.size() < limit;
   });
 }
 
@@ -85,7 +85,7 @@ class TenantSweep {
     RETURN_IF_ERROR(ForEach(store_, prefix, [&](std::string_view key, std::string_view value) {
       const absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
       if (record.ok() && is_over(*record)) writes.emplace(key, std::nullopt);
-      if (writes.size() < kErasedAtOnce) return absl::OkStatus();
+      if (writes.size() < kMaxDeletionsPerBatch) return absl::OkStatus();
       return store_.Commit(std::exchange(writes, {}), Durability::kUnsynced);
     }));
     return writes.empty() ? absl::OkStatus() : store_.Commit(writes, Durability::kUnsynced);
@@ -240,7 +240,7 @@ absl::Status EraseTenant(Store& store, const std::string& tenant) {
   for (const std::string& prefix : keys::AllOf(tenant)) {
     while (true) {
       Writes writes;
-      RETURN_IF_ERROR(AddDeletions(store, prefix, writes, kErasedAtOnce));
+      RETURN_IF_ERROR(AddDeletions(store, prefix, writes, kMaxDeletionsPerBatch));
       if (writes.empty()) break;
       RETURN_IF_ERROR(store.Commit(writes, Durability::kSynced));
     }

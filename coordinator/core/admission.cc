@@ -9,26 +9,26 @@ namespace faultline::coordinator {
 
 using scheduler::QuotaState;
 
-absl::StatusOr<std::string> AdmitJob(const Standing& standing, scheduler::Priority priority,
+absl::StatusOr<std::string> AdmitJob(const QuotaUsage& quota_usage, scheduler::Priority priority,
                                      uint32_t open_jobs, const CoreOptions& options) {
   constexpr absl::StatusCode kExhausted = absl::StatusCode::kResourceExhausted;
-  const std::string& name = standing.tenant.name();
-  if (standing.tenant.state() != v1::Tenant::STATE_ACTIVE) {
+  const std::string& name = quota_usage.tenant.name();
+  if (quota_usage.tenant.state() != v1::Tenant::STATE_ACTIVE) {
     return Error(absl::StatusCode::kFailedPrecondition, "the tenant {} is suspended", name);
   }
 
   const bool weekly = priority == scheduler::Priority::kWeekly;
-  const uint32_t most = weekly ? options.max_open_jobs / 2 : options.max_open_jobs;
-  if (open_jobs >= most) {
+  const uint32_t limit = weekly ? options.max_open_jobs / 2 : options.max_open_jobs;
+  if (open_jobs >= limit) {
     return Error(kExhausted, "the tenant {} has {}, and the limit{} is {}; wait for some to end",
-                 name, Count(open_jobs, "open job"), weekly ? " for weekly work" : "", most);
+                 name, Count(open_jobs, "open job"), weekly ? " for weekly work" : "", limit);
   }
 
-  if (standing.quota_state() == QuotaState::kAmple) return "";
+  if (quota_usage.quota_state() == QuotaState::kAmple) return "";
   const std::string used =
       fmt::format("tenant {} has used {} of its monthly quota of {} in sandboxes", name,
-                  HumanDuration(standing.billed), HumanDuration(standing.quota()));
-  if (standing.quota_state() == QuotaState::kSpent) {
+                  HumanDuration(quota_usage.billed), HumanDuration(quota_usage.quota()));
+  if (quota_usage.quota_state() == QuotaState::kSpent) {
     return Error(kExhausted, "the {}; ask the operator for more, or wait for the 1st (UTC)", used);
   }
   if (weekly) return Error(kExhausted, "the {}, and weekly work stops at 80%", used);
@@ -63,12 +63,12 @@ std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_b
   return std::nullopt;
 }
 
-scheduler::Allowance AllowanceOf(const Standing& standing, const CoreOptions& options) {
+scheduler::Allowance AllowanceOf(const QuotaUsage& quota_usage, const CoreOptions& options) {
   scheduler::Allowance allowance;
-  if (const uint32_t most = standing.tenant.limits().max_running(); most > 0) {
-    allowance.tasks = static_cast<int>(std::min<uint32_t>(most, allowance.tasks));
+  if (const uint32_t limit = quota_usage.tenant.limits().max_running(); limit > 0) {
+    allowance.tasks = static_cast<int>(std::min<uint32_t>(limit, allowance.tasks));
   }
-  const bool ample = standing.quota_state() == QuotaState::kAmple;
+  const bool ample = quota_usage.quota_state() == QuotaState::kAmple;
   allowance.weekly_tasks = ample ? static_cast<int>(options.max_weekly_tasks) : 0;
   return allowance;
 }

@@ -12,7 +12,7 @@
 namespace faultline::coordinator {
 
 // A refusal, or else a warning for the job, which may be empty.
-absl::StatusOr<std::string> AdmitJob(const Standing& standing, scheduler::Priority priority,
+absl::StatusOr<std::string> AdmitJob(const QuotaUsage& quota_usage, scheduler::Priority priority,
                                      uint32_t open_jobs, const CoreOptions& options);
 
 // Refuses a job while the tenant's open ones take too much memory.
@@ -23,6 +23,6 @@ absl::Status CheckRoomForJob(const std::string& tenant, std::size_t open_bytes,
 std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_bytes,
                                        const CoreOptions& options);
 
-scheduler::Allowance AllowanceOf(const Standing& standing, const CoreOptions& options);
+scheduler::Allowance AllowanceOf(const QuotaUsage& quota_usage, const CoreOptions& options);
 
 }  // namespace faultline::coordinator

@@ -44,22 +44,22 @@ absl::Status Batch::Scan(const Range& range, const Visitor& visit) const {
   if (range.descending) std::ranges::reverse(own);
 
   auto next = own.begin();
-  bool go_on = true;
+  bool keep_going = true;
   const auto visit_next = [&] {
     const auto& [key, value] = *next++;
-    go_on = !value || visit(key, *value);
+    keep_going = !value || visit(key, *value);
   };
   RETURN_IF_ERROR(store_.Scan(range, [&](std::string_view key, std::string_view value) {
-    while (go_on && next != own.end() && comes_before(next->first, key)) visit_next();
-    if (!go_on) return false;
+    while (keep_going && next != own.end() && comes_before(next->first, key)) visit_next();
+    if (!keep_going) return false;
     if (next != own.end() && next->first == key) {
       visit_next();
     } else {
-      go_on = visit(key, value);
+      keep_going = visit(key, value);
     }
-    return go_on;
+    return keep_going;
   }));
-  while (go_on && next != own.end()) visit_next();
+  while (keep_going && next != own.end()) visit_next();
   return absl::OkStatus();
 }
 
@@ -141,7 +141,7 @@ JobRecord& Batch::Change(const JobRecords& job) {
   ++job_changes_;
   Entry& entry = jobs_.at(job.id);
   entry.job_changed = true;
-  entry.job->NoteJobChanged();
+  entry.job->MarkJobChanged();
   return entry.job->records().record;
 }
 
@@ -149,7 +149,7 @@ TaskRecord& Batch::Change(const JobRecords& job, uint32_t task) {
   ++job_changes_;
   Entry& entry = jobs_.at(job.id);
   entry.changed_tasks.insert(task);
-  entry.job->NoteTaskChanged(task);
+  entry.job->MarkTaskChanged(task);
   return entry.job->records().tasks.at(task - 1);
 }
 

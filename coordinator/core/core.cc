@@ -7,7 +7,7 @@
 
 namespace faultline::coordinator {
 
-void Isolate(Batch& batch, absl::FunctionRef<absl::Status()> part) {
+void RunIsolated(Batch& batch, absl::FunctionRef<absl::Status()> part) {
   absl::Status status = batch.Atomically(part);
   if (IsStoreFailure(status)) batch.observations().errors.push_back(std::move(status));
 }
@@ -19,9 +19,9 @@ Core::Core(const CoreOptions& options, uint64_t epoch)
       exchanges_(options.lease_duration, epoch) {}
 
 absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& options, uint64_t epoch,
-                                   Moment now, std::unique_ptr<Overseer> overseer) {
+                                   Moment now, std::unique_ptr<JobObserver> observer) {
   Core core(options, epoch);
-  core.overseer_ = std::move(overseer);
+  core.observer_ = std::move(observer);
   ASSIGN_OR_RETURN(const std::vector<JobId> open, ListOpenJobs(store, keys::kAllOpenJobs));
   for (const JobId& id : open) {
     absl::StatusOr<JobRecords> stored = LoadJob(store, id);
@@ -40,21 +40,21 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
                                    Moment now) {
   Batch batch(store, now, &memory_);
   Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
-  RETURN_IF_ERROR(tasks_.BeginTurn(batch));
+  RETURN_IF_ERROR(tasks_.BeginStep(batch));
   RETURN_IF_ERROR(jobs_.ResumeRestored(turn));
   // Events come before expiry: a renewal that waited for a slow commit is not the runner's silence.
   for (const Event& event : events) {
-    Isolate(batch, [&] { return event(turn); });
+    RunIsolated(batch, [&] { return event(turn); });
     RETURN_IF_ERROR(batch.store_status());
   }
   RETURN_IF_ERROR(tasks_.Expire(batch));
   RETURN_IF_ERROR(AdvanceJobs(turn));
   RETURN_IF_ERROR(jobs_.Expire(turn));
   RETURN_IF_ERROR(unreadable_.Check(turn));
-  RETURN_IF_ERROR(Oversee(turn));
+  RETURN_IF_ERROR(NotifyObserver(turn));
   // What is left are the tasks that were dropped since, whose jobs may be erased by the next turn.
   tasks_.news().stirred_jobs.clear();
-  RETURN_IF_ERROR(StopHopelessShunning(turn));
+  RETURN_IF_ERROR(RelaxAntiAffinity(turn));
   UpdateAllowances(turn);
   RETURN_IF_ERROR(exchanges_.Dispatch(turn));
   RETURN_IF_ERROR(jobs_.StartReplays(turn));
@@ -65,7 +65,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>
 absl::Time Core::NextDeadline() const {
   return std::min({jobs_.NextDeadline(), tasks_.NextDeadline(), exchanges_.NextDeadline(),
                    quota_checks_.Next(), unreadable_.NextDeadline(),
-                   overseer_ ? overseer_->NextDeadline() : absl::InfiniteFuture()});
+                   observer_ ? observer_->NextDeadline() : absl::InfiniteFuture()});
 }
 
 absl::Status Core::AdvanceJobs(Turn& turn) {
@@ -77,22 +77,22 @@ absl::Status Core::AdvanceJobs(Turn& turn) {
 }
 
 // A job that the overseer starts can end at once, so this goes on until none has.
-absl::Status Core::Oversee(Turn& turn) {
+absl::Status Core::NotifyObserver(Turn& turn) {
   std::vector<JobId> ended = jobs_.TakeEnded();
-  if (!overseer_) return absl::OkStatus();
+  if (!observer_) return absl::OkStatus();
   do {
     for (const JobId& id : ended) {
       ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
-      Isolate(turn.batch, [&] { return overseer_->JobEnded(*job, turn); });
+      RunIsolated(turn.batch, [&] { return observer_->OnJobEnded(*job, turn); });
     }
-    overseer_->Act(turn);
+    observer_->OnStep(turn);
     ended = jobs_.TakeEnded();
   } while (!ended.empty());
   return absl::OkStatus();
 }
 
 // A retry goes to another runner only if there is one.
-absl::Status Core::StopHopelessShunning(Turn& turn) {
+absl::Status Core::RelaxAntiAffinity(Turn& turn) {
   for (const TaskId& id : std::exchange(tasks_.news().shunning, {})) {
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
     const TaskRecord& task = job->tasks.at(id.number - 1);
@@ -108,10 +108,11 @@ void Core::UpdateAllowances(Turn& turn) {
   std::set<std::string>& tenants = tasks_.news().stirred_tenants;
   for (std::string& tenant : quota_checks_.TakeDue(now.steady)) tenants.insert(std::move(tenant));
   for (const std::string& tenant : tenants) {
-    Isolate(turn.batch, [&] {
-      ASSIGN_OR_RETURN(const Standing standing, StandingOf(turn.batch, tenant, MonthOf(now.wall)));
-      tasks_.SetAllowance(tenant, AllowanceOf(standing, options_));
-      if (standing.quota_state() != scheduler::QuotaState::kAmple) {
+    RunIsolated(turn.batch, [&] {
+      ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
+                       ReadQuotaUsage(turn.batch, tenant, MonthOf(now.wall)));
+      tasks_.SetAllowance(tenant, AllowanceOf(quota_usage, options_));
+      if (quota_usage.quota_state() != scheduler::QuotaState::kAmple) {
         quota_checks_.Set(tenant, now.steady + absl::Minutes(10));
       }
       return absl::OkStatus();

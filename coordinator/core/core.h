@@ -8,10 +8,10 @@
 #include "common/clock.h"
 #include "coordinator/core/exchanges.h"
 #include "coordinator/core/fleet.h"
+#include "coordinator/core/job_observer.h"
 #include "coordinator/core/jobs.h"
-#include "coordinator/core/overseer.h"
+#include "coordinator/core/repository_access_check.h"
 #include "coordinator/core/tasks.h"
-#include "coordinator/core/unreadable_jobs.h"
 #include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
@@ -39,7 +39,7 @@ Event CallEvent(Handler handle, Reply<Response> reply) {
 
 // Runs a part of a turn whose failure must not stop the rest, such as one tenant's. An error that
 // is not a refusal is kept for the operator's log.
-void Isolate(Batch& batch, absl::FunctionRef<absl::Status()> part);
+void RunIsolated(Batch& batch, absl::FunctionRef<absl::Status()> part);
 
 // Every decision of the coordinator. It reads no clock, starts no thread and writes nothing: it
 // takes events, a view of the store and the time, and returns what should be done. Memory holds
@@ -48,7 +48,7 @@ class Core {
  public:
   static absl::StatusOr<Core> Recover(const Reader& store, const CoreOptions& options,
                                       uint64_t epoch, Moment now,
-                                      std::unique_ptr<Overseer> overseer = nullptr);
+                                      std::unique_ptr<JobObserver> observer = nullptr);
 
   // `store` must show the writes of all earlier steps. Fails only if the store does. Then, or if
   // the writes cannot be committed, this object is ahead of the disk and must be thrown away.
@@ -61,8 +61,8 @@ class Core {
   Core(const CoreOptions& options, uint64_t epoch);
 
   absl::Status AdvanceJobs(Turn& turn);
-  absl::Status Oversee(Turn& turn);
-  absl::Status StopHopelessShunning(Turn& turn);
+  absl::Status NotifyObserver(Turn& turn);
+  absl::Status RelaxAntiAffinity(Turn& turn);
   void UpdateAllowances(Turn& turn);
 
   CoreOptions options_;
@@ -71,8 +71,8 @@ class Core {
   Tasks tasks_;
   Fleet fleet_;
   Exchanges exchanges_;
-  UnreadableJobs unreadable_;
-  std::unique_ptr<Overseer> overseer_;
+  RepositoryAccessCheck unreadable_;
+  std::unique_ptr<JobObserver> observer_;
   // When to see whether a new month has freed a tenant's weekly work.
   scheduler::Deadlines<std::string> quota_checks_;
 };

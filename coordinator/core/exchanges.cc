@@ -23,9 +23,9 @@ constexpr std::size_t kMaxSessionsPerTenant = 2000;
 
 // How many idle sessions of one tenant a turn may search for in vain, and as how many of them a
 // search counts that was cut short. The rest of the sweep follows after the pause.
-constexpr int kMaxMissesPerTurn = 64;
+constexpr int kMaxMissesPerStep = 64;
 constexpr int kMissesPerLongSearch = 8;
-constexpr absl::Duration kSweepPause = absl::Milliseconds(1);
+constexpr absl::Duration kIdleScanPause = absl::Milliseconds(1);
 
 // After this many declines, a result that comes with another is accepted.
 constexpr std::size_t kMaxDeclinesWithResult = 8;
@@ -184,8 +184,8 @@ absl::Status Exchanges::Dispatch(Turn& turn) {
 }
 
 absl::Time Exchanges::NextDeadline() const {
-  if (sweeps_.empty()) return deadlines_.Next();
-  return std::min(deadlines_.Next(), last_dispatch_ + kSweepPause);
+  if (idle_scans_.empty()) return deadlines_.Next();
+  return std::min(deadlines_.Next(), last_dispatch_ + kIdleScanPause);
 }
 
 // Waiting runners are looked at only when there may be something new for them, and those that hold
@@ -204,38 +204,39 @@ absl::Status Exchanges::OfferToIdle(Turn& turn) {
 
   std::erase_if(tenants, [&queue](const std::string& tenant) { return !queue.has_work(tenant); });
   if (!tenants.empty()) tenants.insert("");
-  for (const std::string& tenant : tenants) StartSweep(tenant);
+  for (const std::string& tenant : tenants) StartIdleScan(tenant);
   // From the end, so that tenants' own runners come before the hosted ones.
   std::vector<std::string> finished;
-  for (auto sweep = sweeps_.rbegin(); sweep != sweeps_.rend(); ++sweep) {
-    ASSIGN_OR_RETURN(const bool over, ContinueSweep(sweep->first, sweep->second, turn));
-    if (over) finished.push_back(sweep->first);
+  for (auto scan = idle_scans_.rbegin(); scan != idle_scans_.rend(); ++scan) {
+    ASSIGN_OR_RETURN(const bool over, ContinueIdleScan(scan->first, scan->second, turn));
+    if (over) finished.push_back(scan->first);
   }
-  for (const std::string& tenant : finished) sweeps_.erase(tenant);
+  for (const std::string& tenant : finished) idle_scans_.erase(tenant);
   return absl::OkStatus();
 }
 
-void Exchanges::StartSweep(const std::string& tenant) {
-  const auto [sweep, is_new] = sweeps_.try_emplace(tenant);
-  sweep->second.again = !is_new;
+void Exchanges::StartIdleScan(const std::string& tenant) {
+  const auto [scan, is_new] = idle_scans_.try_emplace(tenant);
+  scan->second.again = !is_new;
 }
 
-absl::StatusOr<bool> Exchanges::ContinueSweep(const std::string& tenant, Sweep& sweep, Turn& turn) {
+absl::StatusOr<bool> Exchanges::ContinueIdleScan(const std::string& tenant, IdleScan& scan,
+                                                 Turn& turn) {
   const scheduler::Queue& queue = turn.tasks.queue();
   const std::set<Holder>& idle = idle_[tenant];
   int misses = 0;
   while (tenant.empty() ? queue.has_work() : queue.has_work(tenant)) {
-    if (misses >= kMaxMissesPerTurn) return false;
-    const auto next = idle.upper_bound(sweep.last);
+    if (misses >= kMaxMissesPerStep) return false;
+    const auto next = idle.upper_bound(scan.last);
     if (next == idle.end()) {
-      if (!sweep.again) break;
-      sweep = {};
+      if (!scan.again) break;
+      scan = {};
       continue;
     }
-    sweep.last = *next;
-    RETURN_IF_ERROR(Serve(sweep.last, turn));
-    if (!idle.contains(sweep.last)) continue;
-    misses += turn.fleet.at(sweep.last).offer.search.cut_short ? kMissesPerLongSearch : 1;
+    scan.last = *next;
+    RETURN_IF_ERROR(Serve(scan.last, turn));
+    if (!idle.contains(scan.last)) continue;
+    misses += turn.fleet.at(scan.last).offer.search.cut_short ? kMissesPerLongSearch : 1;
   }
   return true;
 }
@@ -273,20 +274,20 @@ absl::Status Exchanges::Serve(const Holder& holder, Turn& turn) {
     ASSIGN_OR_RETURN(const auto leased, turn.tasks.LeaseNext(turn.batch, session.offer));
     if (!leased) break;
   }
-  RETURN_IF_ERROR(GrantUnmentioned(holder, call, turn));
+  RETURN_IF_ERROR(GrantUnlistedLeases(holder, call, turn));
 
   if (call.due || !call.response.grants().empty() || !call.response.revoked().empty()) {
     *call.response.mutable_lease_duration() = ToProto(lease_duration_);
     Answer(holder, std::move(call.response), turn.batch);
   } else if (free_slots > 0) {
     idle_[call.tenant].insert(holder);
-    if (session.offer.search.cut_short) StartSweep(call.tenant);
+    if (session.offer.search.cut_short) StartIdleScan(call.tenant);
   }
   return absl::OkStatus();
 }
 
 // New leases and those whose grant was lost on the way are one case.
-absl::Status Exchanges::GrantUnmentioned(const Holder& holder, Call& call, Turn& turn) {
+absl::Status Exchanges::GrantUnlistedLeases(const Holder& holder, Call& call, Turn& turn) {
   std::size_t bytes = 0;
   for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
     const uint32_t attempt = turn.tasks.leases().Of(task).attempt;
@@ -300,7 +301,7 @@ absl::Status Exchanges::GrantUnmentioned(const Holder& holder, Call& call, Turn&
     *grant.mutable_lease() = LeaseIdOf(task, attempt);
     *grant.mutable_task() = TaskOf(*job, job->tasks.at(task.number - 1));
     bytes += grant.ByteSizeLong();
-    turn.fleet.NoteMirror(holder, {task.tenant, grant.task().repository().url()});
+    turn.fleet.RecordMirror(holder, {task.tenant, grant.task().repository().url()});
   }
   return absl::OkStatus();
 }

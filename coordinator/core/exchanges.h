@@ -50,7 +50,7 @@ class Exchanges {
   };
 
   // A pass over one tenant's idle sessions, or the hosted ones, which may take several turns.
-  struct Sweep {
+  struct IdleScan {
     // The session that it looked at last.
     Holder last;
     // There has been news since it began, so another pass follows.
@@ -65,11 +65,11 @@ class Exchanges {
   v1::LeaseId LeaseIdOf(const TaskId& task, uint32_t attempt) const;
 
   absl::Status OfferToIdle(Turn& turn);
-  void StartSweep(const std::string& tenant);
+  void StartIdleScan(const std::string& tenant);
   // True once the sweep is over.
-  absl::StatusOr<bool> ContinueSweep(const std::string& tenant, Sweep& sweep, Turn& turn);
+  absl::StatusOr<bool> ContinueIdleScan(const std::string& tenant, IdleScan& scan, Turn& turn);
   absl::Status Serve(const Holder& holder, Turn& turn);
-  absl::Status GrantUnmentioned(const Holder& holder, Call& call, Turn& turn);
+  absl::Status GrantUnlistedLeases(const Holder& holder, Call& call, Turn& turn);
   void Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response, Batch& batch);
 
   absl::Duration lease_duration_;
@@ -85,7 +85,7 @@ class Exchanges {
   // Call::tenant.
   std::set<Holder> to_serve_;
   std::map<std::string, std::set<Holder>> idle_;
-  std::map<std::string, Sweep> sweeps_;
+  std::map<std::string, IdleScan> idle_scans_;
   absl::Time last_dispatch_;
 };
 

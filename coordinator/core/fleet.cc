@@ -65,7 +65,7 @@ std::vector<Holder> Fleet::SessionsOf(const std::string& runner) const {
   return holders;
 }
 
-void Fleet::NoteMirror(const Holder& holder, const Repository& repository) {
+void Fleet::RecordMirror(const Holder& holder, const Repository& repository) {
   if (!mirror_holders_[repository].insert(holder).second) return;
   mirrors_[holder].push_back(repository);
   if (mirrors_[holder].size() > kMirrorsRemembered) DropOldestMirror(holder);
@@ -87,16 +87,16 @@ bool Fleet::CanServe(const std::string& tenant, const scheduler::Needs& needs) c
   return std::ranges::any_of(OwnedBy(tenant), serves) || std::ranges::any_of(OwnedBy(""), serves);
 }
 
-scheduler::Mismatch Fleet::NearestMiss(const std::string& tenant,
-                                       const scheduler::Needs& needs) const {
-  auto nearest = scheduler::Mismatch::kNotOurs;
+scheduler::Mismatch Fleet::ClosestMismatch(const std::string& tenant,
+                                           const scheduler::Needs& needs) const {
+  auto closest = scheduler::Mismatch::kNotOurs;
   for (const auto* sessions : {&OwnedBy(tenant), &OwnedBy("")}) {
     for (const auto& [holder, session] : *sessions) {
       if (session->slots == 0 || session->leaving) continue;
-      nearest = std::max(nearest, Match(session->offer, tenant, needs));
+      closest = std::max(closest, Match(session->offer, tenant, needs));
     }
   }
-  return nearest;
+  return closest;
 }
 
 int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,

@@ -43,7 +43,7 @@ class Fleet {
 
   // A runner's mirror of a repository makes it the better choice for that repository's tasks.
   using Repository = std::pair<std::string, std::string>;
-  void NoteMirror(const Holder& holder, const Repository& repository);
+  void RecordMirror(const Holder& holder, const Repository& repository);
   // At most a few dozen of them.
   std::vector<Holder> WithMirrorOf(const Repository& repository) const;
 
@@ -51,7 +51,8 @@ class Fleet {
   bool CanServe(const std::string& tenant, const scheduler::Needs& needs) const;
 
   // The best match among the sessions that are not about to end, whether they take work or not.
-  scheduler::Mismatch NearestMiss(const std::string& tenant, const scheduler::Needs& needs) const;
+  scheduler::Mismatch ClosestMismatch(const std::string& tenant,
+                                      const scheduler::Needs& needs) const;
 
   // How many tasks of this job could run at once, were the fleet to start nothing else.
   int SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued, const Tasks& tasks) const;

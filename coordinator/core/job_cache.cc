@@ -15,12 +15,12 @@ std::shared_ptr<LoadedJob> JobCache::Take(const JobId& id) {
 
 void JobCache::Put(std::shared_ptr<LoadedJob> job) {
   const std::size_t bytes = job->Bytes();
-  if (bytes > most_bytes_) return;
+  if (bytes > max_bytes_) return;
 
   bytes_ += bytes;
   const auto entry = oldest_first_.insert(oldest_first_.end(), {std::move(job), bytes});
   by_id_.emplace(entry->job->records().id, entry);
-  while (bytes_ > most_bytes_) Take(oldest_first_.front().job->records().id);
+  while (bytes_ > max_bytes_) Take(oldest_first_.front().job->records().id);
 }
 
 }  // namespace faultline::coordinator

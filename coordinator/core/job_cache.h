@@ -14,7 +14,7 @@ namespace faultline::coordinator {
 class JobCache {
  public:
   // As LoadedJob::Bytes counts.
-  explicit JobCache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+  explicit JobCache(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
   // Removes and returns the job. Null if it is not here.
   std::shared_ptr<LoadedJob> Take(const JobId& id);
@@ -28,7 +28,7 @@ class JobCache {
     std::size_t bytes;
   };
 
-  std::size_t most_bytes_;
+  std::size_t max_bytes_;
   std::size_t bytes_ = 0;
   std::list<Entry> oldest_first_;
   absl::flat_hash_map<JobId, std::list<Entry>::iterator> by_id_;

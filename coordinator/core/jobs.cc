@@ -17,7 +17,7 @@ namespace {
 // Findings can quote one result many times.
 constexpr std::size_t kMaxFindingsBytes = 16 * kMebibyte;
 
-proof::Conclusion Without(v1::JobState state, std::string reason) {
+proof::Conclusion ConclusionWithoutVerdict(v1::JobState state, std::string reason) {
   return {state, v1::VERDICT_UNSPECIFIED, std::move(reason)};
 }
 
@@ -94,8 +94,9 @@ absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,
                                               const v1::CreateJobRequest& request, Turn& turn) {
   Batch& batch = turn.batch;
   const std::string& tenant = caller.tenant;
-  ASSIGN_OR_RETURN(const Standing standing, StandingOf(batch, tenant, MonthOf(batch.now().wall)));
-  ASSIGN_OR_RETURN(std::string warning, AdmitJob(standing, PriorityOf(request.spec()),
+  ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
+                   ReadQuotaUsage(batch, tenant, MonthOf(batch.now().wall)));
+  ASSIGN_OR_RETURN(std::string warning, AdmitJob(quota_usage, PriorityOf(request.spec()),
                                                  open_by_tenant_[tenant], turn.options));
   RETURN_IF_ERROR(CheckRoomForJob(tenant, batch.OpenBytes(tenant), turn.options));
 
@@ -104,7 +105,7 @@ absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,
   JobRecord& record = batch.Change(job);
   record.set_request_id(request.request_id());
   record.set_parsed_bytes(ParsedBytes(request.spec()));
-  record.set_self_hosted_only(IsPinned(standing.tenant, request.spec().repository().url()));
+  record.set_self_hosted_only(IsPinned(quota_usage.tenant, request.spec().repository().url()));
   v1::Job& created = *record.mutable_job();
   created.set_id(std::to_string(number));
   created.set_state(v1::JOB_STATE_OPEN);
@@ -129,7 +130,7 @@ absl::Status Jobs::Cancel(const JobRecords& job, const std::string& reason, Turn
 }
 
 absl::Status Jobs::Stop(const JobRecords& job, v1::JobState state, std::string reason, Turn& turn) {
-  const proof::Conclusion stopped = Without(state, std::move(reason));
+  const proof::Conclusion stopped = ConclusionWithoutVerdict(state, std::move(reason));
   if (IsLarge(job, turn)) return End(job, nullptr, stopped, turn);
   // Its last result may have arrived in this very turn.
   const proof::Replay replay = ReplayFindings(job);
@@ -170,7 +171,7 @@ absl::Status Jobs::Advance(const JobRecords& job, Turn& turn) {
   PlanState state = loaded.TakePlanState();
   const int slots = turn.fleet.SlotsFor(job, state.queued, turn.tasks);
   absl::Status followed =
-      Follow(job, state.queued, ReplayPlan(job.job().spec(), slots, state), turn);
+      ApplyReplay(job, state.queued, ReplayPlan(job.job().spec(), slots, state), turn);
   loaded.ReturnPlanState(std::move(state));
   return followed;
 }
@@ -203,24 +204,25 @@ absl::Status Jobs::FinishReplay(LoadedJob& replayed, PlanState state, proof::Rep
   // This is another object than `replayed` if the job has left the cache since.
   ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(replayed.records().id));
   if (!job->open()) return absl::OkStatus();
-  absl::Status followed = Follow(*job, state.queued, std::move(replay), turn);
+  absl::Status followed = ApplyReplay(*job, state.queued, std::move(replay), turn);
   replayed.ReturnPlanState(std::move(state));
   return followed;
 }
 
 // `queued` is what the replay saw.
-absl::Status Jobs::Follow(const JobRecords& job, const proof::QueuedSteps& queued,
-                          proof::Replay replay, Turn& turn) {
+absl::Status Jobs::ApplyReplay(const JobRecords& job, const proof::QueuedSteps& queued,
+                               proof::Replay replay, Turn& turn) {
   if (replay.decision && replay.findings.ByteSizeLong() > kMaxFindingsBytes) {
     std::string reason =
         fmt::format("The job's findings take over {} MiB, which is the limit. Split the job.",
                     kMaxFindingsBytes / kMebibyte);
-    return End(job, nullptr, Without(v1::JOB_STATE_ABORTED, std::move(reason)), turn);
+    return End(job, nullptr, ConclusionWithoutVerdict(v1::JOB_STATE_ABORTED, std::move(reason)),
+               turn);
   }
   if (replay.decision) return End(job, &replay, *replay.decision, turn);
   if (replay.awaited.empty()) {
     const char* const bug = "The job's plan cannot end. This is a bug in Faultline.";
-    return End(job, nullptr, Without(v1::JOB_STATE_ABORTED, bug), turn);
+    return End(job, nullptr, ConclusionWithoutVerdict(v1::JOB_STATE_ABORTED, bug), turn);
   }
 
   for (proof::Step& step : replay.steps) {

@@ -64,8 +64,8 @@ class Jobs {
   absl::Status Restart(const JobRecords& job, Turn& turn);
   bool IsLarge(const JobRecords& job, Turn& turn) const;
   absl::Status FinishReplay(LoadedJob& replayed, PlanState state, proof::Replay replay, Turn& turn);
-  absl::Status Follow(const JobRecords& job, const proof::QueuedSteps& queued, proof::Replay replay,
-                      Turn& turn);
+  absl::Status ApplyReplay(const JobRecords& job, const proof::QueuedSteps& queued,
+                           proof::Replay replay, Turn& turn);
   // Ends a job that its plan has not concluded, unless the plan concludes it now.
   absl::Status Stop(const JobRecords& job, v1::JobState state, std::string reason, Turn& turn);
   // Without a replay, readers make their own.

@@ -21,7 +21,7 @@ absl::StatusOr<absl::Duration> BilledIn(const Reader& reader, const std::string&
 
 }  // namespace
 
-void BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed) {
+void MeterAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed) {
   Attempt& attempt = *task.mutable_attempts()->rbegin();
   const absl::Duration held = FromProto(attempt.end_time()) - FromProto(attempt.start_time());
   *attempt.mutable_sandbox_time() =
@@ -42,14 +42,14 @@ void BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Du
   *entry.mutable_sandbox_time() = attempt.sandbox_time();
   entry.set_billed(IsBilled(attempt.ending()));
   // Only the month's total can fail, and the row is kept all the same.
-  const absl::Status booked =
-      Book(batch, job.id.tenant,
-           fmt::format("{:x}/{:x}/{:x}", job.id.number, entry.task(), entry.attempt()), entry);
+  const absl::Status booked = AddLedgerEntry(
+      batch, job.id.tenant,
+      fmt::format("{:x}/{:x}/{:x}", job.id.number, entry.task(), entry.attempt()), entry);
   if (!booked.ok()) batch.observations().errors.push_back(booked);
 }
 
-absl::Status Book(Batch& batch, const std::string& tenant, std::string_view row,
-                  const v1::UsageEntry& entry) {
+absl::Status AddLedgerEntry(Batch& batch, const std::string& tenant, std::string_view row,
+                            const v1::UsageEntry& entry) {
   const absl::Time time = FromProto(entry.time());
   batch.Put(keys::Usage(tenant, time, row), entry);
   if (!entry.billed()) return absl::OkStatus();
@@ -60,13 +60,13 @@ absl::Status Book(Batch& batch, const std::string& tenant, std::string_view row,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Standing> StandingOf(const Reader& reader, const std::string& tenant,
-                                    const std::string& month) {
-  Standing standing;
-  ASSIGN_OR_RETURN(standing.tenant,
-                   NeedRecord<v1::Tenant>(reader, keys::Tenant(tenant), "tenant " + tenant));
-  ASSIGN_OR_RETURN(standing.billed, BilledIn(reader, keys::Billed(tenant, month)));
-  return standing;
+absl::StatusOr<QuotaUsage> ReadQuotaUsage(const Reader& reader, const std::string& tenant,
+                                          const std::string& month) {
+  QuotaUsage quota_usage;
+  ASSIGN_OR_RETURN(quota_usage.tenant,
+                   RequireRecord<v1::Tenant>(reader, keys::Tenant(tenant), "tenant " + tenant));
+  ASSIGN_OR_RETURN(quota_usage.billed, BilledIn(reader, keys::Billed(tenant, month)));
+  return quota_usage;
 }
 
 }  // namespace faultline::coordinator

@@ -10,13 +10,13 @@ namespace faultline::coordinator {
 
 // Books the task's last attempt, which has just ended, in the same batch. The time is what the
 // runner claims, but never more than the lease lasted.
-void BookAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed);
+void MeterAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed);
 
 // Adds a row to the ledger, and to the month's total if it is billed. `row` must be unique.
-absl::Status Book(Batch& batch, const std::string& tenant, std::string_view row,
-                  const v1::UsageEntry& entry);
+absl::Status AddLedgerEntry(Batch& batch, const std::string& tenant, std::string_view row,
+                            const v1::UsageEntry& entry);
 
-struct Standing {
+struct QuotaUsage {
   v1::Tenant tenant;
   absl::Duration billed;
 
@@ -24,7 +24,7 @@ struct Standing {
   scheduler::QuotaState quota_state() const { return scheduler::StateOfQuota(billed, quota()); }
 };
 
-absl::StatusOr<Standing> StandingOf(const Reader& reader, const std::string& tenant,
-                                    const std::string& month);
+absl::StatusOr<QuotaUsage> ReadQuotaUsage(const Reader& reader, const std::string& tenant,
+                                          const std::string& month);
 
 }  // namespace faultline::coordinator

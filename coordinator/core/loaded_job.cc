@@ -31,10 +31,10 @@ void Index(const TaskRecord& task, PlanState& state) {
 }  // namespace
 
 LoadedJob::LoadedJob(JobRecords records) : records_(std::move(records)) {
-  for (const TaskRecord& task : records_.tasks) NoteTaskChanged(task.number());
+  for (const TaskRecord& task : records_.tasks) MarkTaskChanged(task.number());
 }
 
-void LoadedJob::NoteTaskChanged(uint32_t number) {
+void LoadedJob::MarkTaskChanged(uint32_t number) {
   unmeasured_tasks_.insert(number);
   unindexed_tasks_.insert(number);
 }

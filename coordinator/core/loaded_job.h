@@ -28,8 +28,8 @@ class LoadedJob {
   const JobRecords& records() const { return records_; }
 
   // These must follow each change of a record.
-  void NoteJobChanged() { job_unmeasured_ = true; }
-  void NoteTaskChanged(uint32_t number);
+  void MarkJobChanged() { job_unmeasured_ = true; }
+  void MarkTaskChanged(uint32_t number);
 
   // Roughly what the job takes in memory. It depends on the records alone, so it is the same after
   // a reload.

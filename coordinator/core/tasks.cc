@@ -20,7 +20,7 @@ constexpr int kMaxAttempts = 100;
 
 // While there are leases the core takes a turn this often in each lease's length, so that a gap of
 // twice as long shows that it stood still.
-constexpr int kTurnsPerLease = 6;
+constexpr int kStepsPerLease = 6;
 
 // A fault or a refusal is quoted in attempts, reasons, the feed and notifications.
 constexpr std::size_t kMaxExplanationBytes = 4000;
@@ -33,7 +33,7 @@ const Attempt& LastAttempt(const TaskRecord& task) {
   return *task.attempts().rbegin();
 }
 
-bool CostsARetry(const Attempt& attempt) {
+bool CountsAsRetry(const Attempt& attempt) {
   return attempt.ending() == v1::ATTEMPT_ENDING_FAULT ||
          attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
 }
@@ -54,18 +54,17 @@ v1::TaskResult Checked(const v1::Task& task, const v1::TaskResult& sent) {
 }
 
 // A runner that turns unfit hands its tasks back, and names its problem.
-bool LeftItsRunnerUnfit(const Attempt& attempt) {
+bool MadeRunnerUnhealthy(const Attempt& attempt) {
   return attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK && !attempt.fault().empty();
 }
 
 int64_t AttemptsLeft(const TaskRecord& task, const CoreOptions& options) {
-  return int64_t{options.max_attempts} - std::ranges::count_if(task.attempts(), CostsARetry);
+  return int64_t{options.max_attempts} - std::ranges::count_if(task.attempts(), CountsAsRetry);
 }
 
 // Handing back costs no retry, but a task that fills disk after disk must not go round the fleet.
-std::optional<std::string> WhyNotHandedOutAgain(const TaskRecord& task,
-                                                const CoreOptions& options) {
-  const auto unfit = std::ranges::count_if(task.attempts(), LeftItsRunnerUnfit);
+std::optional<std::string> WhyNotRequeued(const TaskRecord& task, const CoreOptions& options) {
+  const auto unfit = std::ranges::count_if(task.attempts(), MadeRunnerUnhealthy);
   if (unfit > options.max_attempts) {
     return fmt::format("the task left its runner unfit for work {} times: {}", unfit,
                        LastAttempt(task).fault());
@@ -76,7 +75,7 @@ std::optional<std::string> WhyNotHandedOutAgain(const TaskRecord& task,
   return std::nullopt;
 }
 
-absl::Duration TimeVouchedFor(const TaskRecord& task, const scheduler::Lease& lease) {
+absl::Duration ConfirmedRunTime(const TaskRecord& task, const scheduler::Lease& lease) {
   return task.task().has_run() ? lease.renewed - lease.since : absl::ZeroDuration();
 }
 
@@ -98,12 +97,12 @@ void Tasks::Restore(const JobRecords& job, const Moment& now) {
   news_.stirred_tenants.insert(job.id.tenant);
   for (const TaskRecord& task : job.tasks) {
     if (task.state() == v1::TASK_STATE_WAITING) {
-      const bool failed = !task.attempts().empty() && CostsARetry(LastAttempt(task));
-      failed ? Shun(job, task, now) : Enqueue(job, task);
+      const bool failed = !task.attempts().empty() && CountsAsRetry(LastAttempt(task));
+      failed ? EnqueueAvoidingLastRunner(job, task, now) : Enqueue(job, task);
     }
     if (task.state() == v1::TASK_STATE_RUNNING) {
-      Hold(job, task, now);
-      if (LastAttempt(task).epoch() != epoch_) outdated_.push_back(IdOf(job, task));
+      GrantLease(job, task, now);
+      if (LastAttempt(task).epoch() != epoch_) stale_epoch_tasks_.push_back(IdOf(job, task));
     }
   }
 }
@@ -125,7 +124,7 @@ absl::Status Tasks::Drop(Batch& batch, const JobRecords& job, uint32_t number) {
   }
   if (task.state() == v1::TASK_STATE_WAITING) {
     queue_.Remove(id);
-    shun_until_.Clear(id);
+    avoid_until_.Clear(id);
     batch.Change(job, number).set_state(v1::TASK_STATE_DROPPED);
   }
   return absl::OkStatus();
@@ -144,7 +143,7 @@ void Tasks::Requeue(const JobRecords& job, uint32_t number) {
   const TaskRecord& task = job.tasks.at(number - 1);
   if (task.state() != v1::TASK_STATE_WAITING) return;
   queue_.Remove(IdOf(job, task));
-  shun_until_.Clear(IdOf(job, task));
+  avoid_until_.Clear(IdOf(job, task));
   Enqueue(job, task);
 }
 
@@ -152,7 +151,7 @@ absl::StatusOr<std::optional<TaskId>> Tasks::LeaseNext(Batch& batch,
                                                        const scheduler::Offer& offer) {
   std::optional<TaskId> id = queue_.Take(offer);
   if (!id) return id;
-  shun_until_.Clear(*id);
+  avoid_until_.Clear(*id);
 
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(*id)));
   TaskRecord& task = batch.Change(*job, id->number);
@@ -167,7 +166,7 @@ absl::StatusOr<std::optional<TaskId>> Tasks::LeaseNext(Batch& batch,
   attempt.mutable_enrolment()->set_hosted(offer.hosted());
   attempt.set_epoch(epoch_);
   *attempt.mutable_start_time() = ToProto(batch.now().wall);
-  Hold(*job, task, batch.now());
+  GrantLease(*job, task, batch.now());
   return id;
 }
 
@@ -204,12 +203,12 @@ absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
   return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_HANDED_BACK});
 }
 
-absl::Status Tasks::BeginTurn(Batch& batch) {
+absl::Status Tasks::BeginStep(Batch& batch) {
   const absl::Time now = batch.now().steady;
-  if (now - std::exchange(last_turn_, now) > 2 * options_.lease_duration / kTurnsPerLease) {
+  if (now - std::exchange(last_step_, now) > 2 * options_.lease_duration / kStepsPerLease) {
     leases_.ExcuseSilence(now);
   }
-  for (const TaskId& id : std::exchange(outdated_, {})) {
+  for (const TaskId& id : std::exchange(stale_epoch_tasks_, {})) {
     RETURN_IF_ERROR(EndAttempt(batch, id, {v1::ATTEMPT_ENDING_HANDED_BACK, absl::ZeroDuration()}));
   }
   return absl::OkStatus();
@@ -225,13 +224,13 @@ absl::Status Tasks::Expire(Batch& batch) {
                                                : "the runner fell silent");
     RETURN_IF_ERROR(EndAttempt(batch, id, std::move(end)));
   }
-  for (const TaskId& id : shun_until_.TakeDue(now)) {
+  for (const TaskId& id : avoid_until_.TakeDue(now)) {
     ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
     if (AttemptsLeft(job->tasks.at(id.number - 1), options_) > 1) {
       Requeue(*job, id.number);
     } else {
       // The last attempt waits for another runner for as long as there is one.
-      shun_until_.Set(id, now + options_.lease_duration);
+      avoid_until_.Set(id, now + options_.lease_duration);
       news_.shunning.insert(id);
     }
   }
@@ -239,27 +238,29 @@ absl::Status Tasks::Expire(Batch& batch) {
 }
 
 absl::Time Tasks::NextDeadline() const {
-  if (!outdated_.empty()) return absl::InfinitePast();
-  const absl::Time pulse = leases_.size() == 0
-                               ? absl::InfiniteFuture()
-                               : last_turn_ + options_.lease_duration / kTurnsPerLease;
-  return std::min({leases_.NextExpiry(), shun_until_.Next(), pulse});
+  if (!stale_epoch_tasks_.empty()) return absl::InfinitePast();
+  const absl::Time heartbeat = leases_.size() == 0
+                                   ? absl::InfiniteFuture()
+                                   : last_step_ + options_.lease_duration / kStepsPerLease;
+  return std::min({leases_.NextExpiry(), avoid_until_.Next(), heartbeat});
 }
 
-void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task, const std::string& shunned) {
+void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task,
+                    const std::string& avoided_runner) {
   scheduler::Needs needs = NeedsOf(job, task);
-  needs.shunned_runner = shunned;
+  needs.shunned_runner = avoided_runner;
   queue_.Add(IdOf(job, task), needs);
   news_.queued.emplace(job.id.tenant, job.job().spec().repository().url());
   if (task.number() == 1) news_.queued_first.insert(IdOf(job, task));
 }
 
-void Tasks::Shun(const JobRecords& job, const TaskRecord& task, const Moment& now) {
+void Tasks::EnqueueAvoidingLastRunner(const JobRecords& job, const TaskRecord& task,
+                                      const Moment& now) {
   Enqueue(job, task, LastAttempt(task).runner_id());
-  shun_until_.Set(IdOf(job, task), now.steady + options_.lease_duration);
+  avoid_until_.Set(IdOf(job, task), now.steady + options_.lease_duration);
 }
 
-void Tasks::Hold(const JobRecords& job, const TaskRecord& task, const Moment& now) {
+void Tasks::GrantLease(const JobRecords& job, const TaskRecord& task, const Moment& now) {
   const Attempt& attempt = LastAttempt(task);
   const absl::Duration allowed = StatedTime(TaskOf(job, task)) + options_.attempt_slack;
   const absl::Duration left = allowed - (now.wall - FromProto(attempt.start_time()));
@@ -276,7 +277,7 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
   TaskRecord& task = batch.Change(*job, id.number);
   const absl::Duration sandbox_time =
-      end.sandbox_time.value_or(TimeVouchedFor(task, leases_.Of(id)));
+      end.sandbox_time.value_or(ConfirmedRunTime(task, leases_.Of(id)));
   leases_.Release(id);
   queue_.Stopped(id.tenant, PriorityOf(job->job().spec()), LastAttempt(task).enrolment().hosted());
   news_.stirred_jobs.insert(job->id);
@@ -286,19 +287,20 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
   attempt.set_ending(end.ending);
   attempt.set_fault(end.result.fault());
   *attempt.mutable_end_time() = ToProto(batch.now().wall);
-  if (CostsARetry(attempt) || LeftItsRunnerUnfit(attempt)) {
+  if (CountsAsRetry(attempt) || MadeRunnerUnhealthy(attempt)) {
     batch.observations().notes.push_back(
         {job->id, fmt::format("{}, attempt {} on runner {}: {}", task.step(), task.attempts_size(),
                               attempt.runner_id(), attempt.fault())});
   }
   RETURN_IF_ERROR(StoreUploads(end.result, id.tenant, batch));
-  Settle(*job, task, std::move(end.result), batch);
-  BookAttempt(batch, *job, task, sandbox_time);
+  SetNextState(*job, task, std::move(end.result), batch);
+  MeterAttempt(batch, *job, task, sandbox_time);
   return absl::OkStatus();
 }
 
 // What becomes of a task whose attempt has ended.
-void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch) {
+void Tasks::SetNextState(const JobRecords& job, TaskRecord& task, v1::TaskResult result,
+                         Batch& batch) {
   const Attempt& attempt = LastAttempt(task);
   if (attempt.ending() == v1::ATTEMPT_ENDING_DROPPED) {
     task.set_state(v1::TASK_STATE_DROPPED);
@@ -310,16 +312,16 @@ void Tasks::Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult resul
     return;
   }
   if (attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK) {
-    std::optional<std::string> fault = WhyNotHandedOutAgain(task, options_);
+    std::optional<std::string> fault = WhyNotRequeued(task, options_);
     if (!fault) {
       task.set_state(v1::TASK_STATE_WAITING);
       Enqueue(job, task);
       return;
     }
     result.set_fault(*std::move(fault));
-  } else if (CostsARetry(attempt) && AttemptsLeft(task, options_) > 0) {
+  } else if (CountsAsRetry(attempt) && AttemptsLeft(task, options_) > 0) {
     task.set_state(v1::TASK_STATE_WAITING);
-    Shun(job, task, batch.now());
+    EnqueueAvoidingLastRunner(job, task, batch.now());
     news_.shunning.insert(IdOf(job, task));
     return;
   }

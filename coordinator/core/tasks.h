@@ -85,7 +85,7 @@ class Tasks {
 
   // Comes first in each turn. If the coordinator has stood still, that is no runner's silence, so
   // leases start afresh. Those from before the store was restored from a backup end.
-  absl::Status BeginTurn(Batch& batch);
+  absl::Status BeginStep(Batch& batch);
 
   // Ends the leases that have run out, and the shunning that has gone on for too long.
   absl::Status Expire(Batch& batch);
@@ -100,19 +100,20 @@ class Tasks {
     v1::TaskResult result;
   };
 
-  void Enqueue(const JobRecords& job, const TaskRecord& task, const std::string& shunned = "");
-  void Shun(const JobRecords& job, const TaskRecord& task, const Moment& now);
-  void Hold(const JobRecords& job, const TaskRecord& task, const Moment& now);
+  void Enqueue(const JobRecords& job, const TaskRecord& task,
+               const std::string& avoided_runner = "");
+  void EnqueueAvoidingLastRunner(const JobRecords& job, const TaskRecord& task, const Moment& now);
+  void GrantLease(const JobRecords& job, const TaskRecord& task, const Moment& now);
   absl::Status EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end);
-  void Settle(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch);
+  void SetNextState(const JobRecords& job, TaskRecord& task, v1::TaskResult result, Batch& batch);
 
   CoreOptions options_;
   uint64_t epoch_;
   scheduler::Queue queue_;
   scheduler::Leases leases_;
-  scheduler::Deadlines<TaskId> shun_until_;
-  std::vector<TaskId> outdated_;
-  absl::Time last_turn_ = absl::InfinitePast();
+  scheduler::Deadlines<TaskId> avoid_until_;
+  std::vector<TaskId> stale_epoch_tasks_;
+  absl::Time last_step_ = absl::InfinitePast();
   News news_;
 };
 

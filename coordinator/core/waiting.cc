@@ -17,9 +17,9 @@ absl::StatusOr<std::string> WhyHeldBack(const JobRecords& job, const Turn& turn)
     return fmt::format("the tenant has reached its limit of {}",
                        Count(turn.tasks.queue().running(tenant), "running task"));
   }
-  ASSIGN_OR_RETURN(const Standing standing,
-                   StandingOf(turn.batch, tenant, MonthOf(turn.batch.now().wall)));
-  if (standing.quota_state() != scheduler::QuotaState::kAmple) {
+  ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
+                   ReadQuotaUsage(turn.batch, tenant, MonthOf(turn.batch.now().wall)));
+  if (quota_usage.quota_state() != scheduler::QuotaState::kAmple) {
     return "weekly work stops at 80% of the monthly quota";
   }
   return fmt::format("weekly work runs at most {} at a time",
@@ -47,9 +47,9 @@ std::string WhyDeclined(const TaskRecord& task) {
 
 }  // namespace
 
-std::string WhyNoRunner(Mismatch nearest, const JobRecords& job, const TaskRecord& task) {
+std::string WhyNoRunner(Mismatch closest, const JobRecords& job, const TaskRecord& task) {
   const scheduler::Needs needs = NeedsOf(job, task);
-  switch (nearest) {
+  switch (closest) {
     case Mismatch::kHosted:
       return "the repository is pinned to self-hosted runners, and none is connected";
     case Mismatch::kPool:
@@ -78,7 +78,7 @@ absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) 
   const scheduler::Needs needs = NeedsOf(job, *waiting);
   if (!turn.tasks.queue().Admits(job.id.tenant, needs.priority)) return WhyHeldBack(job, turn);
   if (turn.fleet.CanServe(job.id.tenant, needs)) return "every suitable runner is busy";
-  return WhyNoRunner(turn.fleet.NearestMiss(job.id.tenant, needs), job, *waiting);
+  return WhyNoRunner(turn.fleet.ClosestMismatch(job.id.tenant, needs), job, *waiting);
 }
 
 }  // namespace faultline::coordinator

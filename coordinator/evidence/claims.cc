@@ -10,7 +10,7 @@
 #include "coordinator/core/repository_name.h"
 #include "coordinator/evidence/recompute.h"
 #include "coordinator/memory/mergeability.h"
-#include "coordinator/memory/standing.h"
+#include "coordinator/memory/test_status.h"
 
 namespace faultline::coordinator {
 namespace {

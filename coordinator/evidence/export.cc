@@ -59,7 +59,7 @@ absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header
   };
   const auto take_checks = [&](v1::Checks checks) {
     if (left_out(checks.repository())) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const auto repository, NeedRepository(reader, tenant, checks.repository()));
+    ASSIGN_OR_RETURN(const auto repository, RequireRepository(reader, tenant, checks.repository()));
     return take(ItemOf(Judge(std::move(checks), repository), &Item::mutable_checks));
   };
   RETURN_IF_ERROR(
@@ -135,7 +135,7 @@ absl::StatusOr<v1::EvidenceHeader> BeginEvidence(const Caller& caller,
   std::string action = "exported evidence";
   if (!request.repository().empty()) {
     ASSIGN_OR_RETURN(const v1::KnownRepository repository,
-                     NeedRepository(turn.batch, caller.tenant, request.repository()));
+                     RequireRepository(turn.batch, caller.tenant, request.repository()));
     header.set_repository(repository.name());
     action += " of " + repository.name();
   }

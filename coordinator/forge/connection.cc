@@ -83,7 +83,7 @@ std::string Describe(const v1::ForgeConnection& connection) {
 }
 
 absl::Status KeepForProposal(const std::string& tenant, const v1::Activity& event, Batch& batch) {
-  ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(batch, tenant, event.test_id()));
+  ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(batch, tenant, event.test_id()));
   if (test.test().drafts().empty()) return absl::OkStatus();
   store::v1::ProposalRecord proposal;
   proposal.set_test_id(event.test_id());
@@ -220,7 +220,7 @@ absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRe
 absl::StatusOr<v1::ForgeConnection> GetForgeConnection(
     const Caller& caller, const v1::GetForgeConnectionRequest& /*request*/, const Reader& store) {
   ASSIGN_OR_RETURN(const auto record,
-                   NeedRecord<ForgeRecord>(store, keys::Forge(caller.tenant), kConnection));
+                   RequireRecord<ForgeRecord>(store, keys::Forge(caller.tenant), kConnection));
   v1::ForgeConnection connection = record.connection();
   ASSIGN_OR_RETURN(const auto repositories, CoveredRepositories(store, caller.tenant, connection));
   for (const std::string& name : repositories) {
@@ -237,7 +237,7 @@ absl::StatusOr<v1::DisconnectForgeResponse> DisconnectForge(
     const Caller& caller, const v1::DisconnectForgeRequest& /*request*/, Turn& turn) {
   Batch& batch = turn.batch;
   ASSIGN_OR_RETURN(const auto record,
-                   NeedRecord<ForgeRecord>(batch, keys::Forge(caller.tenant), kConnection));
+                   RequireRecord<ForgeRecord>(batch, keys::Forge(caller.tenant), kConnection));
   batch.Delete(keys::Forge(caller.tenant));
   RETURN_IF_ERROR(DeleteAll(batch, keys::Syncs(caller.tenant)));
   RETURN_IF_ERROR(DeleteAll(batch, keys::ForgeDelivery(caller.tenant)));

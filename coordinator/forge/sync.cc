@@ -8,10 +8,10 @@
 #include "coordinator/forge/proposal.h"
 #include "coordinator/forge/report.h"
 #include "coordinator/memory/checks.h"
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/feed.h"
 #include "coordinator/memory/incidents.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/records.h"
@@ -153,7 +153,8 @@ class Sync {
                                        /*again=*/false, pull.base().ref())
                     .status();
       if (IsStoreFailure(refusal)) return refusal;
-      ASSIGN_OR_RETURN(const v1::KnownRepository known, NeedRepository(turn.batch, tenant_, name_));
+      ASSIGN_OR_RETURN(const v1::KnownRepository known,
+                       RequireRepository(turn.batch, tenant_, name_));
       ASSIGN_OR_RETURN(checks, ReadChecks(turn.batch, tenant_, name_, head));
       if (!refusal.ok() || checks.pull_request() == 0) {
         checks = WithRefusal(std::move(checks), known, *base, refusal);
@@ -237,7 +238,8 @@ class Sync {
     request.set_id(incident_id);
     *request.mutable_fix() = *fix;
     return Change([&](Turn& turn) {
-      ASSIGN_OR_RETURN(const v1::Incident incident, NeedIncident(turn.batch, tenant_, incident_id));
+      ASSIGN_OR_RETURN(const v1::Incident incident,
+                       RequireIncident(turn.batch, tenant_, incident_id));
       // Someone may have given it another fix meanwhile.
       const bool waits =
           incident.fix().revision().empty() && incident.fix().pull_request() == number;
@@ -246,7 +248,7 @@ class Sync {
   }
 
   absl::Status Offer(const ProposalRecord& record) {
-    ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(store_, tenant_, record.test_id()));
+    ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(store_, tenant_, record.test_id()));
     if (test.has_quarantine()) return absl::OkStatus();
     const auto files = DraftsOf(store_, tenant_, test.test());
     absl::StatusOr<Proposal> proposal =
@@ -258,18 +260,18 @@ class Sync {
 
     std::optional<v1::Activity> event;
     if (absl::IsInvalidArgument(proposal.status())) {
-      event = EventOf(test, "test.not_proposed",
-                      fmt::format("gets no pull request: {}.", MessageOf(proposal.status())));
+      event = MakeActivity(test, "test.not_proposed",
+                           fmt::format("gets no pull request: {}.", MessageOf(proposal.status())));
     } else if (!proposal.ok()) {
       return proposal.status();
     } else if (proposal->state == Proposal::State::kOpened) {
-      event = EventOf(test, "test.proposed",
-                      fmt::format("is offered in pull request {}: {}", proposal->pull.number(),
-                                  Truncate(proposal->pull.html_url(), 500)));
+      event = MakeActivity(test, "test.proposed",
+                           fmt::format("is offered in pull request {}: {}", proposal->pull.number(),
+                                       Truncate(proposal->pull.html_url(), 500)));
     }
     return Change([&](Turn& turn) {
       turn.batch.Delete(keys::Proposal(tenant_, name_, record.test_id()));
-      return event ? Announce(turn.batch, tenant_, *event) : absl::OkStatus();
+      return event ? PublishActivity(turn.batch, tenant_, *event) : absl::OkStatus();
     });
   }
 

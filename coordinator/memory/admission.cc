@@ -8,9 +8,9 @@
 #include "coordinator/accounts/limits.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/checks.h"
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/incidents.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/new_proofs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"
@@ -25,7 +25,7 @@ constexpr std::size_t kTitleFromSubject = 190;
 // or a report to be proven again, and is still the same test with it.
 bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven) {
   const bool older = RulesOf(known) < kRulesVersion;
-  const auto essence = [older](const v1::RememberedTest& test) {
+  const auto identity = [older](const v1::RememberedTest& test) {
     v1::RememberedTest kept;
     *kept.mutable_command() = test.command();
     kept.mutable_command()->clear_timeout();
@@ -36,7 +36,7 @@ bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven)
     *kept.mutable_drafts() = test.drafts();
     return kept;
   };
-  return google::protobuf::util::MessageDifferencer::Equals(essence(known), essence(proven));
+  return google::protobuf::util::MessageDifferencer::Equals(identity(known), identity(proven));
 }
 
 // The incident that the job names, or that has its fix. A proof opens one if there is none.
@@ -44,7 +44,7 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, T
   const v1::JobSpec& spec = job.job().spec();
   const v1::Commit& fix = job.job().commit();
   if (!spec.admission().incident_id().empty()) {
-    return NeedIncident(turn.batch, job.id.tenant, spec.admission().incident_id());
+    return RequireIncident(turn.batch, job.id.tenant, spec.admission().incident_id());
   }
   ASSIGN_OR_RETURN(auto found,
                    IncidentOfFix(turn.batch, job.id.tenant,
@@ -61,8 +61,8 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, T
 
 absl::Status StartExamination(const JobRecords& job, const v1::RememberedTest& test,
                               v1::ExamineTestRequest::Kind kind, Turn& turn) {
-  v1::JobSpec spec = SpecAfter(job.job());
-  AskAbout(test, kind, spec);
+  v1::JobSpec spec = FollowUpSpec(job.job());
+  SetExamination(test, kind, spec);
   return StartFollowUp(job, std::move(spec), turn, test.id());
 }
 
@@ -85,12 +85,13 @@ absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Inciden
   batch.Put(keys::TestOf(tenant, test.repository(), proof.id()), proof.id());
 
   ASSIGN_OR_RETURN(v1::KnownRepository repository,
-                   NeedRepository(batch, tenant, test.repository()));
+                   RequireRepository(batch, tenant, test.repository()));
   repository.set_tests(repository.tests() + 1);
   Save(batch, tenant, repository);
-  RETURN_IF_ERROR(OutdateGuards(batch, tenant, repository.name()));
+  RETURN_IF_ERROR(InvalidateGuards(batch, tenant, repository.name()));
   const std::string what = fmt::format("is proven, and now in memory: {}", proof.name());
-  RETURN_IF_ERROR(Announce(batch, tenant, EventOf(test, "test.admitted", what, job.job().id())));
+  RETURN_IF_ERROR(
+      PublishActivity(batch, tenant, MakeActivity(test, "test.admitted", what, job.job().id())));
 
   if (!job.job().spec().admission().skip_epicenter()) {
     RETURN_IF_ERROR(StartExamination(job, proof, v1::ExamineTestRequest::KIND_BISECTION, turn));
@@ -168,7 +169,7 @@ absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn) {
       if (std::ranges::any_of(tests, is_proven)) continue;
     }
 
-    v1::JobSpec spec = SpecAfter(job.job());
+    v1::JobSpec spec = FollowUpSpec(job.job());
     *spec.mutable_admission() = job.job().spec().admission();
     spec.mutable_time_travel()->mutable_fix()->set_revision(fix.id());
     RETURN_IF_ERROR(StartFollowUp(job, std::move(spec), turn));

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "coordinator/accounts/audit.h"
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/feed.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/user_checks.h"
@@ -25,7 +25,7 @@ class StoredChecks {
     if (!IsCommitId(commit)) return BadInput("name the commit by its full id");
     StoredChecks stored;
     stored.tenant_ = tenant;
-    ASSIGN_OR_RETURN(stored.repository_, NeedRepository(reader, tenant, url));
+    ASSIGN_OR_RETURN(stored.repository_, RequireRepository(reader, tenant, url));
     stored.key_ = keys::Checks(tenant, stored.repository_.name(), commit);
     ASSIGN_OR_RETURN(const auto checks, GetRecord<v1::Checks>(reader, stored.key_));
     stored.checks_ = checks.value_or(v1::Checks());
@@ -36,7 +36,7 @@ class StoredChecks {
 
   const v1::KnownRepository& repository() const { return repository_; }
   v1::Checks& checks() { return checks_; }
-  v1::Checks Judged() const { return Judge(checks_, repository_); }
+  v1::Checks Evaluated() const { return EvaluateChecks(checks_, repository_); }
 
   const v1::Check& CheckFor(const v1::JobSpec& spec) const {
     return spec.has_guard() ? checks_.guard() : checks_.gate();
@@ -46,7 +46,7 @@ class StoredChecks {
   }
 
   // For a change that the feed need not hear of.
-  void Write(Batch& batch) const { batch.Put(key_, Judged()); }
+  void Write(Batch& batch) const { batch.Put(key_, Evaluated()); }
 
   // Makes the job this commit's guard or gate.
   absl::Status Record(const v1::Job& job, Batch& batch) {
@@ -91,7 +91,7 @@ class StoredChecks {
   // `action` is what the caller did, up to the commit's name.
   absl::Status Waive(v1::Check& check, const Caller& caller, const std::string& reason,
                      std::string type, std::string_view action, Batch& batch) {
-    ASSIGN_OR_RETURN(v1::Note note, NoteBy(caller.name, reason, batch.now()));
+    ASSIGN_OR_RETURN(v1::Note note, MakeNote(caller.name, reason, batch.now()));
     if (check.waiver().reason() == note.reason()) return absl::OkStatus();
     RETURN_IF_ERROR(Audit(batch, tenant_, caller,
                           fmt::format("{} {} of {} (job {}): {}", action, checks_.commit(),
@@ -117,7 +117,7 @@ class StoredChecks {
     event.set_repository(repository_.name());
     event.set_commit(checks_.commit());
     event.set_job_id(job_id);
-    return Announce(batch, tenant_, std::move(event));
+    return PublishActivity(batch, tenant_, std::move(event));
   }
 
   std::string tenant_;
@@ -190,7 +190,7 @@ absl::Status UpdateCheck(const Caller& caller, const v1::JobSpec& spec, bool out
   return started;
 }
 
-absl::Status NoteUsersJob(const JobRecords& job, StoredChecks& stored, Batch& batch) {
+absl::Status RecordUserCheckJob(const JobRecords& job, StoredChecks& stored, Batch& batch) {
   const v1::JobSpec& spec = job.job().spec();
   const v1::Check& check = stored.CheckFor(spec);
   if (job.id.number < ParseId(check.job_id())) return absl::OkStatus();
@@ -208,7 +208,8 @@ absl::Status NoteUsersJob(const JobRecords& job, StoredChecks& stored, Batch& ba
 
 }  // namespace
 
-absl::Status OutdateGuards(Batch& batch, const std::string& tenant, const std::string& repository) {
+absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
+                              const std::string& repository) {
   ASSIGN_OR_RETURN(const auto latest_job, batch.Get(keys::JobCounter(tenant)));
   batch.Put(keys::TestsChanged(tenant, repository), latest_job.value_or("0"));
   return absl::OkStatus();
@@ -218,10 +219,10 @@ absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& t
                                       const std::string& repository, const std::string& commit) {
   ASSIGN_OR_RETURN(const StoredChecks stored,
                    StoredChecks::Load(reader, tenant, repository, commit));
-  return stored.Judged();
+  return stored.Evaluated();
 }
 
-absl::Status NoteCheck(const JobRecords& job, Turn& turn) {
+absl::Status RecordCheckJob(const JobRecords& job, Turn& turn) {
   const v1::JobSpec& spec = job.job().spec();
   if (!(spec.has_guard() || spec.has_gate()) || spec.guard().own_tests()) return absl::OkStatus();
   std::string head = spec.has_guard() ? spec.guard().head() : spec.gate().head();
@@ -232,7 +233,7 @@ absl::Status NoteCheck(const JobRecords& job, Turn& turn) {
   // The head is not resolved yet, or a gate ran on a repository that the memory does not know.
   if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
 
-  if (stored->checks().pull_request() == 0) return NoteUsersJob(job, *stored, turn.batch);
+  if (stored->checks().pull_request() == 0) return RecordUserCheckJob(job, *stored, turn.batch);
   const v1::Check& check = stored->CheckFor(spec);
   const bool asked_for = job.job().id() == check.job_id() || job.job().id() == check.next_job_id();
   return asked_for && !job.open() ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
@@ -246,7 +247,7 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
   ASSIGN_OR_RETURN(StoredChecks stored,
                    StoredChecks::Load(turn.batch, caller.tenant, repository, head));
   // A withdrawn check has no base to be run against again.
-  if (base.empty()) return stored.Judged();
+  if (base.empty()) return stored.Evaluated();
   v1::Checks& checks = stored.checks();
   // What a user's own job found, perhaps with variables of their choosing, does not count.
   if (checks.pull_request() == 0) {
@@ -265,21 +266,21 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                      turn.batch.Get(keys::TestsChanged(caller.tenant, checks.repository())));
     const bool outdated = (retargeted && checks.guard().base() != base) ||
                           ParseId(checks.guard().job_id()) <= ParseId(tests_changed.value_or(""));
-    v1::JobSpec spec = SpecFor(stored.repository());
+    v1::JobSpec spec = RepositorySpec(stored.repository());
     spec.mutable_guard()->set_base(base);
     spec.mutable_guard()->set_head(head);
     started = UpdateCheck(caller, spec, outdated, again, stored, turn);
     if (IsStoreFailure(started)) return started;
   }
   if (stored.repository().gate()) {
-    v1::JobSpec spec = SpecFor(stored.repository());
+    v1::JobSpec spec = RepositorySpec(stored.repository());
     spec.mutable_gate()->set_base(base);
     spec.mutable_gate()->set_head(head);
     const bool outdated = retargeted && checks.gate().base() != base;
     RETURN_IF_ERROR(UpdateCheck(caller, spec, outdated, again, stored, turn));
   }
   RETURN_IF_ERROR(started);
-  return stored.Judged();
+  return stored.Evaluated();
 }
 
 absl::StatusOr<v1::Checks> GetChecks(const Caller& caller, const v1::GetChecksRequest& request,
@@ -296,7 +297,7 @@ absl::StatusOr<v1::Checks> OverrideGuard(const Caller& caller,
   }
   RETURN_IF_ERROR(stored.Waive(*stored.checks().mutable_guard(), caller, request.reason(),
                                "guard.overridden", "overrode the guard on", turn.batch));
-  return stored.Judged();
+  return stored.Evaluated();
 }
 
 absl::StatusOr<v1::Checks> AcceptGate(const Caller& caller, const v1::AcceptGateRequest& request,
@@ -308,7 +309,7 @@ absl::StatusOr<v1::Checks> AcceptGate(const Caller& caller, const v1::AcceptGate
   }
   RETURN_IF_ERROR(stored.Waive(*stored.checks().mutable_gate(), caller, request.reason(),
                                "gate.accepted", "accepted the gate's result on", turn.batch));
-  return stored.Judged();
+  return stored.Evaluated();
 }
 
 }  // namespace faultline::coordinator

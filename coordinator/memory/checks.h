@@ -14,10 +14,11 @@ absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& t
                                       const std::string& repository, const std::string& commit);
 
 // Records how a guard or a gate stands, if it counts as its head's check. Ignores any other job.
-absl::Status NoteCheck(const JobRecords& job, Turn& turn);
+absl::Status RecordCheckJob(const JobRecords& job, Turn& turn);
 
 // The repository has gained or lost a test that guards, so its guards so far are out of date.
-absl::Status OutdateGuards(Batch& batch, const std::string& tenant, const std::string& repository);
+absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
+                              const std::string& repository);
 
 // Starts the guard if the repository has tests, and the gate if that is on. `base` is the tip of
 // `base_branch`. Each is started once for a base and a head, unless `again` or it is out of date. A

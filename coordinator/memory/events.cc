@@ -2,7 +2,7 @@
 
 namespace faultline::coordinator {
 
-v1::Activity EventOf(const v1::Incident& incident, std::string type, std::string_view what) {
+v1::Activity MakeActivity(const v1::Incident& incident, std::string type, std::string_view what) {
   v1::Activity event;
   event.set_type(std::move(type));
   event.set_text(
@@ -12,8 +12,8 @@ v1::Activity EventOf(const v1::Incident& incident, std::string type, std::string
   return event;
 }
 
-v1::Activity EventOf(const v1::MemoryTest& test, std::string type, std::string_view what,
-                     const std::string& job_id) {
+v1::Activity MakeActivity(const v1::MemoryTest& test, std::string type, std::string_view what,
+                          const std::string& job_id) {
   v1::Activity event;
   event.set_type(std::move(type));
   event.set_text(fmt::format("Test {} ({}) {}", test.test().id(), test.title(), what));

@@ -4,7 +4,7 @@
 
 namespace faultline::coordinator {
 
-absl::Status Announce(Batch& batch, const std::string& tenant, v1::Activity event) {
+absl::Status PublishActivity(Batch& batch, const std::string& tenant, v1::Activity event) {
   ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::ActivityCounter(tenant)));
   event.set_number(number);
   *event.mutable_time() = ToProto(batch.now().wall);

@@ -48,7 +48,7 @@ absl::StatusOr<std::optional<v1::Incident>> EarlierIncident(const Reader& reader
   if (request_id.empty()) return std::nullopt;
   ASSIGN_OR_RETURN(const auto id, reader.Get(keys::IncidentRequest(tenant, request_id)));
   if (!id) return std::nullopt;
-  return NeedIncident(reader, tenant, *id);
+  return RequireIncident(reader, tenant, *id);
 }
 
 absl::Status Retitle(Batch& batch, const std::string& tenant, const v1::Incident& incident) {
@@ -68,7 +68,7 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
                                                           const std::string& commit) {
   ASSIGN_OR_RETURN(const auto id, reader.Get(keys::IncidentOfFix(tenant, repository, commit)));
   if (!id) return std::nullopt;
-  ASSIGN_OR_RETURN(v1::Incident incident, NeedIncident(reader, tenant, *id));
+  ASSIGN_OR_RETURN(v1::Incident incident, RequireIncident(reader, tenant, *id));
   // It may have been given another fix since.
   if (incident.fix().revision() != commit) return std::nullopt;
   return incident;
@@ -104,13 +104,13 @@ absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
   }
   const std::string what =
       fmt::format("was opened by {}. {}", caller.name, AboutTheFix(incident.fix()));
-  RETURN_IF_ERROR(Announce(batch, tenant, EventOf(incident, "incident.created", what)));
+  RETURN_IF_ERROR(PublishActivity(batch, tenant, MakeActivity(incident, "incident.created", what)));
   return incident;
 }
 
 absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
                                             const v1::UpdateIncidentRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Incident old, NeedIncident(turn.batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(v1::Incident old, RequireIncident(turn.batch, caller.tenant, request.id()));
   v1::Incident incident = old;
   incident.mutable_report()->MergeFrom(request.report());
   if (request.has_fix()) *incident.mutable_fix() = request.fix();
@@ -128,14 +128,15 @@ absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
   RETURN_IF_ERROR(Retitle(turn.batch, caller.tenant, incident));
   const std::string what =
       fmt::format("was changed by {}. {}", caller.name, AboutTheFix(incident.fix()));
-  RETURN_IF_ERROR(Announce(turn.batch, caller.tenant, EventOf(incident, "incident.updated", what)));
+  RETURN_IF_ERROR(
+      PublishActivity(turn.batch, caller.tenant, MakeActivity(incident, "incident.updated", what)));
   return incident;
 }
 
 absl::StatusOr<v1::Incident> GetIncident(const Caller& caller,
                                          const v1::GetIncidentRequest& request,
                                          const Reader& store) {
-  return NeedIncident(store, caller.tenant, request.id());
+  return RequireIncident(store, caller.tenant, request.id());
 }
 
 absl::StatusOr<v1::ListIncidentsResponse> ListIncidents(const Caller& caller,
@@ -158,7 +159,7 @@ absl::StatusOr<v1::ListIncidentsResponse> ListIncidents(const Caller& caller,
 absl::StatusOr<v1::ListTrialsResponse> ListTrials(const Caller& caller,
                                                   const v1::ListTrialsRequest& request,
                                                   const Reader& store) {
-  RETURN_IF_ERROR(NeedIncident(store, caller.tenant, request.incident_id()).status());
+  RETURN_IF_ERROR(RequireIncident(store, caller.tenant, request.incident_id()).status());
   v1::ListTrialsResponse page;
   const auto add = [&](std::string_view /*key*/, v1::Trial trial) {
     const bool of_another = !request.test_id().empty() && !trial.test_id().empty() &&

@@ -13,7 +13,7 @@ std::string Sortable(std::string_view id) {
 }
 
 // A name holds slashes, and one can be the start of another.
-std::string Sealed(std::string_view repository) {
+std::string HashedName(std::string_view repository) {
   return Sha256(repository).substr(0, 32);
 }
 
@@ -49,7 +49,7 @@ std::string IncidentRequest(std::string_view tenant, std::string_view request_id
 
 std::string IncidentOfFix(std::string_view tenant, std::string_view repository,
                           std::string_view commit) {
-  return fmt::format("fix/{}/{}/{}", tenant, Sealed(repository), commit);
+  return fmt::format("fix/{}/{}/{}", tenant, HashedName(repository), commit);
 }
 
 std::string Trials(std::string_view tenant) {
@@ -78,7 +78,7 @@ std::string Test(std::string_view tenant, std::string_view id) {
 }
 
 std::string TestsOf(std::string_view tenant, std::string_view repository) {
-  return fmt::format("test-of/{}/{}/", tenant, Sealed(repository));
+  return fmt::format("test-of/{}/{}/", tenant, HashedName(repository));
 }
 
 std::string TestOf(std::string_view tenant, std::string_view repository, std::string_view id) {
@@ -86,7 +86,7 @@ std::string TestOf(std::string_view tenant, std::string_view repository, std::st
 }
 
 std::string TestsChanged(std::string_view tenant, std::string_view repository) {
-  return fmt::format("counter/{}/tests-changed/{}", tenant, Sealed(repository));
+  return fmt::format("counter/{}/tests-changed/{}", tenant, HashedName(repository));
 }
 
 std::string Weeks(std::string_view tenant) {
@@ -102,7 +102,7 @@ std::string AllChecks(std::string_view tenant) {
 }
 
 std::string Checks(std::string_view tenant, std::string_view repository, std::string_view commit) {
-  return fmt::format("{}{}/{}", AllChecks(tenant), Sealed(repository), commit);
+  return fmt::format("{}{}/{}", AllChecks(tenant), HashedName(repository), commit);
 }
 
 std::string ActivityCounter(std::string_view tenant) {

@@ -8,26 +8,26 @@
 #include "coordinator/memory/new_proofs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"
-#include "coordinator/memory/standing.h"
+#include "coordinator/memory/test_status.h"
 #include "coordinator/memory/weekly.h"
 
 namespace faultline::coordinator {
 namespace {
 
-class Memory final : public Overseer {
+class Memory final : public JobObserver {
  public:
   explicit Memory(MemoryOptions options) : options_(std::move(options)) {}
 
-  void WatchCalendarOf(const std::string& tenant) {
-    if (options_.keeps_calendar) weekly_.Watch(tenant);
+  void ScheduleWeeklyReproofs(const std::string& tenant) {
+    if (options_.schedules_jobs) weekly_.Watch(tenant);
   }
 
-  void WatchProofsOf(const std::string& tenant) {
-    if (options_.keeps_calendar) new_proofs_.Watch(tenant);
+  void ScheduleNewProofs(const std::string& tenant) {
+    if (options_.schedules_jobs) new_proofs_.Watch(tenant);
   }
 
-  absl::Status JobEnded(const JobRecords& job, Turn& turn) override {
-    absl::Status status = Remember(job, turn);
+  absl::Status OnJobEnded(const JobRecords& job, Turn& turn) override {
+    absl::Status status = RecordResult(job, turn);
     if (status.ok() && !job.job().spec().session_id().empty()) {
       status = FollowWithNewProofs(job, turn);
     }
@@ -37,13 +37,13 @@ class Memory final : public Overseer {
     return status;
   }
 
-  void Act(Turn& turn) override {
-    weekly_.Act(turn);
-    new_proofs_.Act(turn);
+  void OnStep(Turn& turn) override {
+    weekly_.OnStep(turn);
+    new_proofs_.OnStep(turn);
     // A follower may announce events of its own.
     while (!turn.batch.unseen_events().empty()) {
       for (const std::string& key : std::exchange(turn.batch.unseen_events(), {})) {
-        Isolate(turn.batch, [&] { return ShowToFollowers(key, turn.batch); });
+        RunIsolated(turn.batch, [&] { return NotifySubscribers(key, turn.batch); });
       }
     }
   }
@@ -53,22 +53,23 @@ class Memory final : public Overseer {
   }
 
  private:
-  static absl::Status Remember(const JobRecords& job, Turn& turn) {
+  static absl::Status RecordResult(const JobRecords& job, Turn& turn) {
     const v1::JobSpec& spec = job.job().spec();
     if (!job.job().test_id().empty()) {
-      return spec.has_time_travel() ? KeepNewProof(job, turn.batch) : KeepVerdict(job, turn.batch);
+      return spec.has_time_travel() ? RecordNewProof(job, turn.batch)
+                                    : RecordVerdict(job, turn.batch);
     }
-    if (spec.has_health()) return KeepHealth(job, turn.batch);
-    if (!spec.has_admission()) return NoteCheck(job, turn);
+    if (spec.has_health()) return RecordHealth(job, turn.batch);
+    if (!spec.has_admission()) return RecordCheckJob(job, turn);
     return spec.has_backfill() ? ProveFoundFixes(job, turn) : AdmitProofs(job, turn);
   }
 
-  absl::Status ShowToFollowers(const std::string& key, Batch& batch) {
+  absl::Status NotifySubscribers(const std::string& key, Batch& batch) {
     const std::string tenant = keys::TenantIn(key);
-    ASSIGN_OR_RETURN(const auto event, NeedRecord<v1::Activity>(batch, key, "such event"));
-    if (event.type() == kLabsUpdated) WatchCalendarOf(tenant);
-    for (const Follower& follow : options_.followers) {
-      Isolate(batch, [&] { return follow(tenant, event, batch); });
+    ASSIGN_OR_RETURN(const auto event, RequireRecord<v1::Activity>(batch, key, "such event"));
+    if (event.type() == kLabsUpdated) ScheduleWeeklyReproofs(tenant);
+    for (const FeedSubscriber& follow : options_.subscribers) {
+      RunIsolated(batch, [&] { return follow(tenant, event, batch); });
     }
     return absl::OkStatus();
   }
@@ -80,16 +81,16 @@ class Memory final : public Overseer {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Overseer>> RecoverMemory(const Reader& store,
-                                                        MemoryOptions options) {
+absl::StatusOr<std::unique_ptr<JobObserver>> RecoverMemory(const Reader& store,
+                                                           MemoryOptions options) {
   auto memory = std::make_unique<Memory>(std::move(options));
   const auto watch = [&memory](std::string_view key, std::string_view /*labs*/) {
-    memory->WatchCalendarOf(keys::TenantIn(key));
+    memory->ScheduleWeeklyReproofs(keys::TenantIn(key));
     return true;
   };
   RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllLabs}, watch));
   RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllTenants}, [&memory](auto key, auto /*tenant*/) {
-    memory->WatchProofsOf(keys::TenantIn(key));
+    memory->ScheduleNewProofs(keys::TenantIn(key));
     return true;
   }));
   return memory;

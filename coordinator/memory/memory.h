@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "coordinator/core/overseer.h"
+#include "coordinator/core/job_observer.h"
 #include "coordinator/memory/feed.h"
 
 namespace faultline::coordinator {
@@ -11,11 +11,12 @@ namespace faultline::coordinator {
 struct MemoryOptions {
   // Whether to start weekly re-proofs and new proofs unasked. An embedded coordinator has no runner
   // for them.
-  bool keeps_calendar = true;
-  std::vector<Follower> followers;
+  bool schedules_jobs = true;
+  std::vector<FeedSubscriber> subscribers;
 };
 
 // The overseer that turns verdicts into memory, and Sundays into re-proofs.
-absl::StatusOr<std::unique_ptr<Overseer>> RecoverMemory(const Reader& store, MemoryOptions options);
+absl::StatusOr<std::unique_ptr<JobObserver>> RecoverMemory(const Reader& store,
+                                                           MemoryOptions options);
 
 }  // namespace faultline::coordinator

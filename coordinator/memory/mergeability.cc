@@ -37,8 +37,8 @@ std::string Ending(const Check& check) {
 }
 
 // What keeps the commit from being merged. Empty if nothing does.
-std::string Objection(const Check& check, std::string_view name, bool required,
-                      std::string_view remedy) {
+std::string BlockingReason(const Check& check, std::string_view name, bool required,
+                           std::string_view remedy) {
   switch (check.state()) {
     case Check::STATE_UNSPECIFIED:
       return required ? fmt::format("The {} has not run on this commit.", name) : "";
@@ -51,7 +51,7 @@ std::string Objection(const Check& check, std::string_view name, bool required,
   }
 }
 
-std::string Assent(const v1::Checks& checks) {
+std::string MergeableReason(const v1::Checks& checks) {
   std::string reason = "No check stands in the way.";
   if (checks.guard().state() == Check::STATE_WARNED) {
     reason = fmt::format("The guard {}, but is only advisory.", Ending(checks.guard()));
@@ -67,18 +67,20 @@ std::string Assent(const v1::Checks& checks) {
 
 }  // namespace
 
-v1::Checks Judge(v1::Checks checks, const v1::KnownRepository& repository) {
+v1::Checks EvaluateChecks(v1::Checks checks, const v1::KnownRepository& repository) {
   const bool blocking = repository.guard_mode() == v1::GUARD_MODE_BLOCKING;
   if (checks.has_guard()) checks.mutable_guard()->set_state(StateOfGuard(checks.guard(), blocking));
   if (checks.has_gate()) checks.mutable_gate()->set_state(StateOfGate(checks.gate()));
 
-  const std::string guard = Objection(checks.guard(), "guard", blocking && repository.tests() > 0,
-                                      "Mend the change, or have an admin override it.");
-  const std::string gate = Objection(checks.gate(), "gate", repository.gate() || checks.has_gate(),
-                                     "Mend the tests, or accept that with a note.");
+  const std::string guard =
+      BlockingReason(checks.guard(), "guard", blocking && repository.tests() > 0,
+                     "Mend the change, or have an admin override it.");
+  const std::string gate =
+      BlockingReason(checks.gate(), "gate", repository.gate() || checks.has_gate(),
+                     "Mend the tests, or accept that with a note.");
   checks.set_mergeable(guard.empty() && gate.empty());
   const char* const gap = guard.empty() || gate.empty() ? "" : " ";
-  checks.set_reason(checks.mergeable() ? Assent(checks) : guard + gap + gate);
+  checks.set_reason(checks.mergeable() ? MergeableReason(checks) : guard + gap + gate);
   return checks;
 }
 

@@ -6,8 +6,8 @@
 #include "common/rules_version.h"
 #include "coordinator/core/job_view.h"
 #include "coordinator/memory/checks.h"
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
 #include "proof/rules.h"
 
@@ -15,9 +15,9 @@ namespace faultline::coordinator {
 namespace {
 
 constexpr absl::Duration kProofRetryDelay = absl::Hours(24);
-constexpr absl::Duration kProofVisitInterval = absl::Minutes(10);
+constexpr absl::Duration kProofScanInterval = absl::Minutes(10);
 // Bounds the time that one visit takes in the loop.
-constexpr int kMaxProofsPerVisit = 100;
+constexpr int kMaxProofsPerScan = 100;
 
 // False while the test's last new proof is open, and for a while after it has ended.
 absl::StatusOr<bool> IsProofDue(const std::string& tenant, const v1::MemoryTest& test,
@@ -49,11 +49,11 @@ absl::Status StartDueProofs(const std::string& tenant, const std::vector<v1::Mem
   for (const v1::MemoryTest& test : tests) {
     ASSIGN_OR_RETURN(const bool due, IsProofDue(tenant, test, turn.batch));
     if (!due) continue;
-    ASSIGN_OR_RETURN(v1::JobSpec spec,
-                     SpecAbout(turn.batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF, ""));
+    ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(turn.batch, tenant, test,
+                                                       v1::ExamineTestRequest::KIND_PROOF, ""));
     spec.set_priority(v1::PRIORITY_WEEKLY);
     RETURN_IF_ERROR(StartJob(upgrade, std::move(spec), turn, test.test().id()).status());
-    if (++started == kMaxProofsPerVisit) break;
+    if (++started == kMaxProofsPerScan) break;
   }
   return absl::OkStatus();
 }
@@ -79,15 +79,15 @@ absl::Status ReplaceProof(const JobRecords& job, v1::RememberedTest& proof, v1::
   Save(batch, tenant, test);
   if (!was_unproven) return absl::OkStatus();
 
-  RETURN_IF_ERROR(OutdateGuards(batch, tenant, test.repository()));
-  return Announce(batch, tenant,
-                  EventOf(test, "test.restored", "is proven again.", job.job().id()));
+  RETURN_IF_ERROR(InvalidateGuards(batch, tenant, test.repository()));
+  return PublishActivity(batch, tenant,
+                         MakeActivity(test, "test.restored", "is proven again.", job.job().id()));
 }
 
-absl::Status KeepNewProof(const JobRecords& job, Batch& batch) {
+absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
   const std::string& tenant = job.id.tenant;
   const std::string& id = job.job().test_id();
-  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, tenant, id));
+  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, tenant, id));
   const v1::Trial trial = AddTrial(batch, job, test.test().incident_id(), id);
   if (job.job().verdict() == v1::VERDICT_PROVEN && !job.job().proofs().empty()) {
     v1::RememberedTest& proof = *batch.Change(job).mutable_job()->mutable_proofs(0);
@@ -103,10 +103,10 @@ absl::Status KeepNewProof(const JobRecords& job, Batch& batch) {
   Save(batch, tenant, test);
   if (was_unproven) return absl::OkStatus();
 
-  RETURN_IF_ERROR(OutdateGuards(batch, tenant, test.repository()));
+  RETURN_IF_ERROR(InvalidateGuards(batch, tenant, test.repository()));
   const std::string what = fmt::format("is unproven by today's rules. {} {}", trial.reason(),
                                        proof::RemedyForUnproven(id));
-  return Announce(batch, tenant, EventOf(test, "test.weakened", what, trial.job_id()));
+  return PublishActivity(batch, tenant, MakeActivity(test, "test.weakened", what, trial.job_id()));
 }
 
 absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn) {
@@ -117,12 +117,12 @@ absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn) {
   }
   for (const v1::RememberedTest& listed : parent.tests()) {
     if (!proof::NeedsNewProof(listed)) continue;
-    ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(turn.batch, tenant, listed.id()));
+    ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(turn.batch, tenant, listed.id()));
     ASSIGN_OR_RETURN(const bool due, IsProofDue(tenant, test, turn.batch));
     if (!due) continue;
     ASSIGN_OR_RETURN(v1::JobSpec spec,
-                     SpecAbout(turn.batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF,
-                               parent.session_id()));
+                     ExaminationSpec(turn.batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF,
+                                     parent.session_id()));
     if (spec.command().fails_by() == v1::FAILS_BY_UNSPECIFIED) {
       spec.mutable_command()->set_fails_by(parent.command().fails_by());
     }
@@ -131,14 +131,14 @@ absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn) {
   return absl::OkStatus();
 }
 
-void NewProofScheduler::Act(Turn& turn) {
+void NewProofScheduler::OnStep(Turn& turn) {
   const absl::Time now = turn.batch.now().steady;
-  for (const std::string& tenant : visits_.TakeDue(now)) {
-    Isolate(turn.batch, [&] {
+  for (const std::string& tenant : next_run_.TakeDue(now)) {
+    RunIsolated(turn.batch, [&] {
       ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests,
                        TestsAwaitingProof(turn.batch, tenant));
       if (tests.empty()) return absl::OkStatus();
-      visits_.Set(tenant, now + kProofVisitInterval);
+      next_run_.Set(tenant, now + kProofScanInterval);
       // A refusal means that the tenant is suspended, or has no quota or queue room for now.
       return StartDueProofs(tenant, tests, turn);
     });

@@ -18,7 +18,7 @@ absl::Status ReplaceProof(const JobRecords& job, v1::RememberedTest& proof, v1::
 
 // For an ended time travel that was started for a memory test. Replaces the test's proof, marks it
 // unproven, or, if the job showed nothing, only adds to its history.
-absl::Status KeepNewProof(const JobRecords& job, Batch& batch);
+absl::Status RecordNewProof(const JobRecords& job, Batch& batch);
 
 // For an ended job of an embedded command, whose runner is the only one there is. Starts the new
 // proofs that its spec's tests await, as follow-ups.
@@ -28,13 +28,13 @@ absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn);
 class NewProofScheduler {
  public:
   // Has the tenant's tests looked at in the next Act, and from then on while any awaits a proof.
-  void Watch(const std::string& tenant) { visits_.Set(tenant, absl::InfinitePast()); }
+  void Watch(const std::string& tenant) { next_run_.Set(tenant, absl::InfinitePast()); }
 
-  void Act(Turn& turn);
-  absl::Time NextDeadline() const { return visits_.Next(); }
+  void OnStep(Turn& turn);
+  absl::Time NextDeadline() const { return next_run_.Next(); }
 
  private:
-  scheduler::Deadlines<std::string> visits_;
+  scheduler::Deadlines<std::string> next_run_;
 };
 
 }  // namespace faultline::coordinator

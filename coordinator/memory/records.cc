@@ -11,11 +11,12 @@ namespace {
 constexpr std::size_t kMaxReasonBytes = 1000;
 
 template <typename Ids>
-absl::StatusOr<std::vector<v1::MemoryTest>> NeedTests(const Reader& reader,
-                                                      const std::string& tenant, const Ids& ids) {
+absl::StatusOr<std::vector<v1::MemoryTest>> RequireTests(const Reader& reader,
+                                                         const std::string& tenant,
+                                                         const Ids& ids) {
   std::vector<v1::MemoryTest> tests;
   for (const std::string& id : ids) {
-    ASSIGN_OR_RETURN(tests.emplace_back(), NeedTest(reader, tenant, id));
+    ASSIGN_OR_RETURN(tests.emplace_back(), RequireTest(reader, tenant, id));
   }
   return tests;
 }
@@ -28,27 +29,28 @@ v1::Incident::State StateOf(const v1::Incident& incident) {
 
 }  // namespace
 
-absl::StatusOr<v1::KnownRepository> NeedRepository(const Reader& reader, const std::string& tenant,
-                                                   std::string_view url) {
-  return NeedRecord<v1::KnownRepository>(reader, keys::Repository(tenant, CanonicalRepository(url)),
-                                         fmt::format("memory of {}", url));
+absl::StatusOr<v1::KnownRepository> RequireRepository(const Reader& reader,
+                                                      const std::string& tenant,
+                                                      std::string_view url) {
+  return RequireRecord<v1::KnownRepository>(
+      reader, keys::Repository(tenant, CanonicalRepository(url)), fmt::format("memory of {}", url));
 }
 
-absl::StatusOr<v1::Incident> NeedIncident(const Reader& reader, const std::string& tenant,
-                                          std::string_view id) {
-  return NeedRecord<v1::Incident>(reader, keys::Incident(tenant, id),
-                                  fmt::format("incident {}", id));
+absl::StatusOr<v1::Incident> RequireIncident(const Reader& reader, const std::string& tenant,
+                                             std::string_view id) {
+  return RequireRecord<v1::Incident>(reader, keys::Incident(tenant, id),
+                                     fmt::format("incident {}", id));
 }
 
-absl::StatusOr<v1::MemoryTest> NeedTest(const Reader& reader, const std::string& tenant,
-                                        std::string_view id) {
-  return NeedRecord<v1::MemoryTest>(reader, keys::Test(tenant, id),
-                                    fmt::format("test {} in memory", id));
+absl::StatusOr<v1::MemoryTest> RequireTest(const Reader& reader, const std::string& tenant,
+                                           std::string_view id) {
+  return RequireRecord<v1::MemoryTest>(reader, keys::Test(tenant, id),
+                                       fmt::format("test {} in memory", id));
 }
 
 absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
                                                     const v1::Incident& incident) {
-  return NeedTests(reader, tenant, incident.test_ids());
+  return RequireTests(reader, tenant, incident.test_ids());
 }
 
 absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
@@ -59,7 +61,7 @@ absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const 
     return true;
   };
   RETURN_IF_ERROR(reader.Scan({.prefix = keys::TestsOf(tenant, repository.name())}, collect));
-  return NeedTests(reader, tenant, ids);
+  return RequireTests(reader, tenant, ids);
 }
 
 void Save(Batch& batch, const std::string& tenant, const v1::KnownRepository& repository) {
@@ -101,8 +103,8 @@ v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incid
   return trial;
 }
 
-absl::StatusOr<v1::Note> NoteBy(const std::string& author, const std::string& reason,
-                                const Moment& now) {
+absl::StatusOr<v1::Note> MakeNote(const std::string& author, const std::string& reason,
+                                  const Moment& now) {
   if (Trim(reason).empty() || reason.size() > kMaxReasonBytes) {
     return BadInput("give a reason, of at most {} bytes", kMaxReasonBytes);
   }

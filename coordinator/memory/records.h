@@ -13,12 +13,13 @@
 namespace faultline::coordinator {
 
 // By any of its addresses.
-absl::StatusOr<v1::KnownRepository> NeedRepository(const Reader& reader, const std::string& tenant,
-                                                   std::string_view url);
-absl::StatusOr<v1::Incident> NeedIncident(const Reader& reader, const std::string& tenant,
-                                          std::string_view id);
-absl::StatusOr<v1::MemoryTest> NeedTest(const Reader& reader, const std::string& tenant,
-                                        std::string_view id);
+absl::StatusOr<v1::KnownRepository> RequireRepository(const Reader& reader,
+                                                      const std::string& tenant,
+                                                      std::string_view url);
+absl::StatusOr<v1::Incident> RequireIncident(const Reader& reader, const std::string& tenant,
+                                             std::string_view id);
+absl::StatusOr<v1::MemoryTest> RequireTest(const Reader& reader, const std::string& tenant,
+                                           std::string_view id);
 
 // Oldest first.
 absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
@@ -40,8 +41,8 @@ v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incid
 v1::Trial TrialOf(const JobRecords& job, const std::string& test_id);
 
 // Bad input if the reason is blank or too long.
-absl::StatusOr<v1::Note> NoteBy(const std::string& author, const std::string& reason,
-                                const Moment& now);
+absl::StatusOr<v1::Note> MakeNote(const std::string& author, const std::string& reason,
+                                  const Moment& now);
 
 bool IsCommitId(std::string_view revision);
 

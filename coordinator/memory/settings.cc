@@ -26,7 +26,7 @@ absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(Batch& batch, const std
                                                          const std::string& url) {
   if (url.empty()) return BadInput("name the repository");
   RETURN_IF_ERROR(CheckAddress(url));
-  absl::StatusOr<v1::KnownRepository> known = NeedRepository(batch, tenant, url);
+  absl::StatusOr<v1::KnownRepository> known = RequireRepository(batch, tenant, url);
   if (!absl::IsNotFound(known.status())) return known;
   RETURN_IF_ERROR(ReserveRecord(batch, tenant, kRepositoryLimit));
 
@@ -61,7 +61,7 @@ absl::StatusOr<v1::Labs> UpdateLabs(const Caller& caller, const v1::UpdateLabsRe
   v1::Activity event;
   event.set_type(kLabsUpdated);
   event.set_text(fmt::format("{} {}.", caller.name, action));
-  RETURN_IF_ERROR(Announce(turn.batch, caller.tenant, std::move(event)));
+  RETURN_IF_ERROR(PublishActivity(turn.batch, caller.tenant, std::move(event)));
   RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, action));
   return labs;
 }

@@ -4,7 +4,7 @@
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/admission.h"
 #include "coordinator/memory/checks.h"
-#include "coordinator/memory/errands.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
 
 namespace faultline::coordinator {
@@ -26,7 +26,7 @@ absl::Status CheckAdmission(const Reader& reader, const std::string& tenant,
   if (incident_id.empty()) return absl::OkStatus();
   if (spec.has_backfill()) return BadInput("a backfill opens its own incidents");
 
-  ASSIGN_OR_RETURN(const v1::Incident incident, NeedIncident(reader, tenant, incident_id));
+  ASSIGN_OR_RETURN(const v1::Incident incident, RequireIncident(reader, tenant, incident_id));
   if (incident.repository() != CanonicalRepository(spec.repository().url())) {
     return BadInput("incident {} belongs to another repository, {}", incident.id(),
                     incident.repository());
@@ -41,7 +41,7 @@ absl::Status CheckAdmission(const Reader& reader, const std::string& tenant,
 
 absl::Status FillDraft(const Reader& reader, const std::string& tenant, v1::JobSpec& spec) {
   ASSIGN_OR_RETURN(const v1::Incident incident,
-                   NeedIncident(reader, tenant, spec.admission().incident_id()));
+                   RequireIncident(reader, tenant, spec.admission().incident_id()));
   if (incident.state() == v1::Incident::STATE_AWAITING_FIX) {
     return BadInput("incident {0} awaits its fix; attach it with `faultline incident update {0}`",
                     incident.id());
@@ -59,7 +59,7 @@ absl::Status FillDraft(const Reader& reader, const std::string& tenant, v1::JobS
 
 absl::Status FillTests(const Reader& reader, const std::string& tenant, v1::JobSpec& spec) {
   const std::string& url = spec.repository().url();
-  const absl::StatusOr<v1::KnownRepository> repository = NeedRepository(reader, tenant, url);
+  const absl::StatusOr<v1::KnownRepository> repository = RequireRepository(reader, tenant, url);
   if (IsStoreFailure(repository.status())) return repository.status();
   if (!repository.ok() || repository->tests() == 0) {
     return Error(absl::StatusCode::kNotFound,
@@ -93,7 +93,7 @@ absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::
 absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobRequest& request,
                                   Turn& turn) {
   v1::JobSpec spec = request.spec();
-  RETURN_IF_ERROR(CheckNotOwnRequest(request.request_id()));
+  RETURN_IF_ERROR(CheckNotInternalRequest(request.request_id()));
   if (spec.tests().empty() == spec.guard().own_tests()) {
     return BadInput("only a guard with `own_tests` may bring tests, and it must bring some");
   }
@@ -102,7 +102,7 @@ absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobReque
 
   ASSIGN_OR_RETURN(const JobRecords* job,
                    StartJob(caller, std::move(spec), turn, "", request.request_id()));
-  if (job->open()) RETURN_IF_ERROR(NoteCheck(*job, turn));
+  if (job->open()) RETURN_IF_ERROR(RecordCheckJob(*job, turn));
   return turn.jobs.View(*job, turn);
 }
 

@@ -34,7 +34,7 @@ const v1::PutFile* FindFile(const v1::RememberedTest& test, const std::string& p
 
 absl::StatusOr<v1::MemoryTest> GetTest(const Caller& caller, const v1::GetTestRequest& request,
                                        const Reader& store) {
-  return NeedTest(store, caller.tenant, request.id());
+  return RequireTest(store, caller.tenant, request.id());
 }
 
 absl::StatusOr<v1::ListTestsResponse> ListTests(const Caller& caller,
@@ -60,7 +60,7 @@ absl::StatusOr<v1::ListTestsResponse> ListTests(const Caller& caller,
 absl::StatusOr<v1::ReadTestFileResponse> ReadTestFile(const Caller& caller,
                                                       const v1::ReadTestFileRequest& request,
                                                       const Reader& store) {
-  ASSIGN_OR_RETURN(const v1::MemoryTest test, NeedTest(store, caller.tenant, request.test_id()));
+  ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(store, caller.tenant, request.test_id()));
   std::optional<std::string> content;
   if (const v1::PutFile* file = FindFile(test.test(), request.path())) {
     ASSIGN_OR_RETURN(content, ReadUpload(store, caller.tenant, file->digest()));
@@ -78,15 +78,16 @@ absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
                                               const v1::QuarantineTestRequest& request,
                                               Turn& turn) {
   Batch& batch = turn.batch;
-  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, caller.tenant, request.id()));
-  ASSIGN_OR_RETURN(const v1::Note note, NoteBy(caller.name, request.reason(), batch.now()));
+  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(const v1::Note note, MakeNote(caller.name, request.reason(), batch.now()));
   if (test.quarantine().reason() == note.reason()) return test;
 
   *test.mutable_quarantine() = note;
   Save(batch, caller.tenant, test);
-  RETURN_IF_ERROR(OutdateGuards(batch, caller.tenant, test.repository()));
+  RETURN_IF_ERROR(InvalidateGuards(batch, caller.tenant, test.repository()));
   const std::string what = fmt::format("was quarantined by {}: {}", caller.name, note.reason());
-  RETURN_IF_ERROR(Announce(batch, caller.tenant, EventOf(test, "test.quarantined", what)));
+  RETURN_IF_ERROR(
+      PublishActivity(batch, caller.tenant, MakeActivity(test, "test.quarantined", what)));
   RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
                         fmt::format("quarantined test {}: {}", test.test().id(), note.reason())));
   return test;
@@ -95,14 +96,14 @@ absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
 absl::StatusOr<v1::MemoryTest> ReleaseTest(const Caller& caller,
                                            const v1::ReleaseTestRequest& request, Turn& turn) {
   Batch& batch = turn.batch;
-  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, caller.tenant, request.id()));
   if (!test.has_quarantine()) return test;
 
   test.clear_quarantine();
   Save(batch, caller.tenant, test);
-  RETURN_IF_ERROR(OutdateGuards(batch, caller.tenant, test.repository()));
+  RETURN_IF_ERROR(InvalidateGuards(batch, caller.tenant, test.repository()));
   const std::string what = fmt::format("was released from quarantine by {}.", caller.name);
-  RETURN_IF_ERROR(Announce(batch, caller.tenant, EventOf(test, "test.released", what)));
+  RETURN_IF_ERROR(PublishActivity(batch, caller.tenant, MakeActivity(test, "test.released", what)));
   RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "released test " + test.test().id()));
   return test;
 }

@@ -47,13 +47,13 @@ absl::StatusOr<bool> IsByAdmin(const v1::Job& job, const Reader& reader) {
 }
 
 // Whether another job stands in the way of a merge, or would unless it were advisory or waived.
-bool IsHeldByAnother(const v1::Check& check, const v1::Job& job) {
+bool IsBlockedByAnotherJob(const v1::Check& check, const v1::Job& job) {
   return !check.job_id().empty() && check.job_id() != job.id() && !IsPassing(check.verdict());
 }
 
 // How the job differs from the repository's own check, in a way that its submitter may not choose.
 // Empty if it does not.
-absl::StatusOr<std::string> DepartureOf(const JobRecords& job, const v1::Check& check,
+absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& check,
                                         const v1::KnownRepository& repository,
                                         const Reader& reader) {
   const v1::Job& ended = job.job();
@@ -65,7 +65,7 @@ absl::StatusOr<std::string> DepartureOf(const JobRecords& job, const v1::Check& 
   ASSIGN_OR_RETURN(const bool by_admin, IsByAdmin(ended, reader));
   const bool repeats = setting.empty() && check.base() == ended.base().id();
   const bool evades =
-      IsHeldByAnother(check, ended) && check.verdict() != v1::VERDICT_UNSPECIFIED && !repeats;
+      IsBlockedByAnotherJob(check, ended) && check.verdict() != v1::VERDICT_UNSPECIFIED && !repeats;
   if (by_admin && !evades && ended.base().id() != ended.commit().id()) return "";
   if (setting.empty()) return "its base is not the tip of the default branch";
   return fmt::format("it chose its own {}", setting);
@@ -105,13 +105,13 @@ absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::Check& check,
                                                           const v1::KnownRepository& repository,
                                                           Batch& batch) {
-  ASSIGN_OR_RETURN(std::string departure, DepartureOf(job, check, repository, batch));
+  ASSIGN_OR_RETURN(std::string deviation, DeviationOf(job, check, repository, batch));
   // Any job may block a commit that no other does, but one without a verdict displaces no result.
   const v1::Job& ended = job.job();
   const bool may_stand = ended.state() == v1::JOB_STATE_CONCLUDED || check.job_id() == ended.id();
   const bool only_blocks =
-      may_stand && !IsPassing(ended.verdict()) && !IsHeldByAnother(check, ended);
-  if (!departure.empty() && !only_blocks) return departure;
+      may_stand && !IsPassing(ended.verdict()) && !IsBlockedByAnotherJob(check, ended);
+  if (!deviation.empty() && !only_blocks) return deviation;
   return UnexaminedRecurrence(job, check, batch);
 }
 

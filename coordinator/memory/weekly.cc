@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/feed.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"
 #include "scheduler/weeks.h"
@@ -16,13 +16,13 @@ using store::v1::WeekRecord;
 // Deadlines are on the steady clock, so this is how soon a step of the calendar is noticed.
 constexpr absl::Duration kMaxPause = absl::Minutes(30);
 // Catching up must not hold the loop for long.
-constexpr int kTestsInOneTurn = 100;
+constexpr int kMaxTestsPerStep = 100;
 
 absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string text) {
   v1::Activity event;
   event.set_type("reproof.missed");
   event.set_text(std::move(text));
-  return Announce(batch, tenant, std::move(event));
+  return PublishActivity(batch, tenant, std::move(event));
 }
 
 // Reports what was missed between the week `first` and this one.
@@ -69,15 +69,15 @@ absl::StatusOr<WeekRecord> OpenWeek(Batch& batch, const std::string& tenant, uin
 absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, WeekRecord record,
                                     Turn& turn) {
   const absl::Time now = turn.batch.now().wall;
-  const Caller sunday = {.tenant = tenant, .name = "faultline:weekly"};
+  const Caller scheduler_caller = {.tenant = tenant, .name = "faultline:weekly"};
   for (int taken = 0; record.done() < record.tests(); ++taken) {
     const absl::Time due = scheduler::WeeklySlot(week, tenant, record.done(), record.tests());
-    if (due > now || taken == kTestsInOneTurn) return due;
+    if (due > now || taken == kMaxTestsPerStep) return due;
 
     absl::StatusOr<v1::MemoryTest> test =
-        NeedTest(turn.batch, tenant, std::to_string(record.done() + 1));
+        RequireTest(turn.batch, tenant, std::to_string(record.done() + 1));
     absl::Status started =
-        test.ok() ? StartWeeklyReproof(sunday, *std::move(test), week, "", turn).status()
+        test.ok() ? StartWeeklyReproof(scheduler_caller, *std::move(test), week, "", turn).status()
                   : test.status();
     if (IsStoreFailure(started)) return started;
     // The tenant is suspended, or its quota or its queue has no room for now.
@@ -91,9 +91,9 @@ absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, We
 
 }  // namespace
 
-void WeeklyReproofs::Act(Turn& turn) {
-  for (const std::string& tenant : visits_.TakeDue(turn.batch.now().steady)) {
-    Isolate(turn.batch, [&] { return Visit(tenant, turn); });
+void WeeklyReproofs::OnStep(Turn& turn) {
+  for (const std::string& tenant : next_run_.TakeDue(turn.batch.now().steady)) {
+    RunIsolated(turn.batch, [&] { return Visit(tenant, turn); });
   }
 }
 
@@ -103,7 +103,7 @@ absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
   if (!labs.weekly_reproof()) return absl::OkStatus();
 
   // This one stands if the visit fails.
-  visits_.Set(tenant, now.steady + kMaxPause);
+  next_run_.Set(tenant, now.steady + kMaxPause);
   const uint32_t week = scheduler::WeekOf(now.wall);
   const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;
   absl::Time next = scheduler::StartOfWeek(first);
@@ -111,7 +111,8 @@ absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
     ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(turn.batch, tenant, first, week));
     ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), turn));
   }
-  visits_.Set(tenant, now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kMaxPause));
+  next_run_.Set(tenant,
+                now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kMaxPause));
   return absl::OkStatus();
 }
 

@@ -14,15 +14,15 @@ namespace faultline::coordinator {
 class WeeklyReproofs {
  public:
   // Has the tenant looked at in the next Act, and from then on as needed.
-  void Watch(const std::string& tenant) { visits_.Set(tenant, absl::InfinitePast()); }
+  void Watch(const std::string& tenant) { next_run_.Set(tenant, absl::InfinitePast()); }
 
-  void Act(Turn& turn);
-  absl::Time NextDeadline() const { return visits_.Next(); }
+  void OnStep(Turn& turn);
+  absl::Time NextDeadline() const { return next_run_.Next(); }
 
  private:
   absl::Status Visit(const std::string& tenant, Turn& turn);
 
-  scheduler::Deadlines<std::string> visits_;
+  scheduler::Deadlines<std::string> next_run_;
 };
 
 }  // namespace faultline::coordinator

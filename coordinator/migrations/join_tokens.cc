@@ -45,13 +45,13 @@ absl::Status RecordJoinTokenHistory(Store& store) {
   const auto collect = [&tokens](std::string_view key, const store::v1::TokenRecord& record) {
     if (record.token().has_enrolment()) tokens.emplace(key, record);
   };
-  RETURN_IF_ERROR(VisitSoundRecords<store::v1::TokenRecord>(store, keys::kAllTokens, collect));
+  RETURN_IF_ERROR(VisitIntactRecords<store::v1::TokenRecord>(store, keys::kAllTokens, collect));
   if (tokens.empty()) return absl::OkStatus();
 
   const auto apply = [&tokens](std::string_view key, const v1::AuditEvent& event) {
     ApplyAuditEvent(keys::TenantIn(key), event, tokens);
   };
-  RETURN_IF_ERROR(VisitSoundRecords<v1::AuditEvent>(store, "audit/", apply));
+  RETURN_IF_ERROR(VisitIntactRecords<v1::AuditEvent>(store, "audit/", apply));
 
   Writes writes;
   for (auto& [key, record] : tokens) {

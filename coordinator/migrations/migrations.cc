@@ -28,7 +28,7 @@ constexpr std::array kMigrations = {
 }  // namespace
 
 absl::Status Migrate(Store& store) {
-  ASSIGN_OR_RETURN(auto meta, NeedRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
+  ASSIGN_OR_RETURN(auto meta, RequireRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
   if (meta.migrating_from() == 0) return absl::OkStatus();
   for (const Migration& migration : kMigrations) {
     if (migration.version <= meta.migrating_from()) continue;

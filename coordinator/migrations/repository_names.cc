@@ -25,7 +25,7 @@ class RepositoryRenamer {
       repositories_.emplace(repository.name(), repository);
     };
     RETURN_IF_ERROR(
-        VisitSoundRecords<v1::KnownRepository>(store_, keys::Repositories(tenant_), collect));
+        VisitIntactRecords<v1::KnownRepository>(store_, keys::Repositories(tenant_), collect));
     for (const auto& [name, repository] : repositories_) {
       const std::string new_name = CanonicalRepository(repository.url());
       if (!repositories_.contains(new_name)) RETURN_IF_ERROR(Rename(repository, new_name));
@@ -35,7 +35,7 @@ class RepositoryRenamer {
     RETURN_IF_ERROR(RenameIn<v1::Incident>(keys::Incidents(tenant_)));
     RETURN_IF_ERROR(RenameIn<v1::MemoryTest>(keys::Tests(tenant_)));
     RETURN_IF_ERROR(RenameIn<v1::Activity>(keys::Feed(tenant_)));
-    RETURN_IF_ERROR(VisitSoundRecords<ForgeRecord>(
+    RETURN_IF_ERROR(VisitIntactRecords<ForgeRecord>(
         store_, keys::Forge(tenant_),
         [this](std::string_view /*key*/, ForgeRecord& record) { MoveCloneRoot(record); }));
     return std::move(writes_);
@@ -60,7 +60,7 @@ class RepositoryRenamer {
       writes_[std::string(key)] = std::nullopt;
       writes_[keys::Checks(tenant_, to, checks.commit())] = checks.SerializeAsString();
     };
-    return VisitSoundRecords<v1::Checks>(store_, keys::Checks(tenant_, from, ""), move_checks);
+    return VisitIntactRecords<v1::Checks>(store_, keys::Checks(tenant_, from, ""), move_checks);
   }
 
   // From one prefix to another.
@@ -74,7 +74,7 @@ class RepositoryRenamer {
 
   template <typename Record>
   absl::Status RenameIn(const std::string& prefix) {
-    return VisitSoundRecords<Record>(store_, prefix, [this](std::string_view key, Record& record) {
+    return VisitIntactRecords<Record>(store_, prefix, [this](std::string_view key, Record& record) {
       const auto renamed = new_names_.find(record.repository());
       if (renamed == new_names_.end()) return;
       record.set_repository(renamed->second);

@@ -16,7 +16,7 @@ absl::Status RenameRepositories(Store& store);
 
 // Calls `visit(key, record)` for each record under the prefix that is not damaged.
 template <typename Record, typename Visit>
-absl::Status VisitSoundRecords(const Reader& reader, const std::string& prefix, Visit visit) {
+absl::Status VisitIntactRecords(const Reader& reader, const std::string& prefix, Visit visit) {
   return reader.Scan({.prefix = prefix}, [&visit](std::string_view key, std::string_view value) {
     absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
     if (record.ok()) visit(key, *record);

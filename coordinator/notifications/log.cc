@@ -103,8 +103,8 @@ absl::Status DropNotifications(Batch& batch, const std::string& tenant,
 absl::StatusOr<v1::Notification> GetNotification(const Caller& caller,
                                                  const v1::GetNotificationRequest& request,
                                                  const Reader& store) {
-  return NeedRecord<v1::Notification>(store, keys::Notification(caller.tenant, request.number()),
-                                      fmt::format("notification {}", request.number()));
+  return RequireRecord<v1::Notification>(store, keys::Notification(caller.tenant, request.number()),
+                                         fmt::format("notification {}", request.number()));
 }
 
 absl::StatusOr<v1::ListNotificationsResponse> ListNotifications(

@@ -25,7 +25,7 @@ constexpr std::size_t kIdLength = 12;
 
 absl::StatusOr<ReceiverRecord> NeedReceiver(const Reader& reader, const std::string& tenant,
                                             const std::string& id) {
-  return NeedRecord<ReceiverRecord>(reader, keys::Receiver(tenant, id), "receiver " + id);
+  return RequireRecord<ReceiverRecord>(reader, keys::Receiver(tenant, id), "receiver " + id);
 }
 
 absl::StatusOr<ReceiverRecord> NewRecord(const Caller& caller,

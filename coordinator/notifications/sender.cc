@@ -21,7 +21,7 @@ absl::StatusOr<HttpResponse> Post(const std::string& tenant, const v1::Notificat
                                   const AddressPolicy& reachable, const Reader& store,
                                   const std::stop_token& stop) {
   ASSIGN_OR_RETURN(const auto receiver,
-                   NeedRecord<store::v1::ReceiverRecord>(
+                   RequireRecord<store::v1::ReceiverRecord>(
                        store, keys::Receiver(tenant, notification.receiver_id()), "such receiver"));
   ASSIGN_OR_RETURN(HttpRequest request, RequestFor(receiver, tenant, notification, Now().wall));
   request.timeout = kTimeout;

@@ -77,7 +77,8 @@ absl::StatusOr<Keyring> KeyringFor(const Reader& stored, const fs::path& data_fo
 }
 
 absl::Status EncryptWithFirstKey(Store& stored, const Keyring& keyring) {
-  ASSIGN_OR_RETURN(auto meta, NeedRecord<store::v1::Meta>(stored, keys::kMeta, "format version"));
+  ASSIGN_OR_RETURN(auto meta,
+                   RequireRecord<store::v1::Meta>(stored, keys::kMeta, "format version"));
   ASSIGN_OR_RETURN(Writes writes, SecretsToEncrypt(stored, keyring));
   const std::size_t secrets = writes.size();
   // The files of format 1 may also hold secrets that were deleted.

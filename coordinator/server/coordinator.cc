@@ -63,15 +63,15 @@ class RunningCoordinator final : public Coordinator {
         disk_(*stored_, options.data_folder, options.disk, !is_private()),
         courier_(*store_),
         loop_(std::move(core), *store_,
-              {std::bind_front(&RunningCoordinator::AfterTurn, this), options.on_failure}),
+              {std::bind_front(&RunningCoordinator::AfterStep, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
                options.forge_poll),
         load_(loop_),
         backend_{*store_,           loop_,  watchers_, epoch,   disk_,
                  options.reachable, forge_, load_,     *stored_},
-        door_(*store_, options.requests_per_second,
-              is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
-        dispatcher_(backend_, door_),
+        authorizer_(*store_, options.requests_per_second,
+                    is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
+        dispatcher_(backend_, authorizer_),
         sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)),
         roll_caller_(std::bind_front(&RunningCoordinator::CallTheRoll, this)) {
     courier_.Start(Channels(options, forge_), loop_);
@@ -95,7 +95,7 @@ class RunningCoordinator final : public Coordinator {
 
   int port() const override { return server_->port(); }
   Dispatcher& dispatcher() override { return dispatcher_; }
-  Door& door() override { return door_; }
+  CallAuthorizer& authorizer() override { return authorizer_; }
 
   absl::StatusOr<Census> TakeCensus() override {
     ASSIGN_OR_RETURN(Census census, loop_.Ask<Census>(CensusOf));
@@ -118,7 +118,7 @@ class RunningCoordinator final : public Coordinator {
     return loop_.Ask<bool>(in_turn).status();
   }
 
-  void AfterTurn(const Effects& effects, absl::Duration commit_time) {
+  void AfterStep(const Effects& effects, absl::Duration commit_time) {
     watchers_.Notify(effects.changed_jobs);
     courier_.Notice(effects.writes);
     for (const auto& [job, text] : effects.observations.notes) {
@@ -167,7 +167,7 @@ class RunningCoordinator final : public Coordinator {
   Forge forge_;
   LoadHistory load_;
   Backend backend_;
-  Door door_;
+  CallAuthorizer authorizer_;
   Dispatcher dispatcher_;
   std::unique_ptr<GrpcServer> server_;
   std::jthread sweeper_;
@@ -198,8 +198,8 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
   ASSIGN_OR_RETURN(auto memory,
-                   RecoverMemory(*store, {.keeps_calendar = !is_private,
-                                          .followers = {NotifyReceivers, FollowForForge}}));
+                   RecoverMemory(*store, {.schedules_jobs = !is_private,
+                                          .subscribers = {NotifyReceivers, FollowForForge}}));
   ASSIGN_OR_RETURN(Core core,
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 

@@ -19,7 +19,7 @@
 namespace faultline::coordinator {
 
 class Dispatcher;
-class Door;
+class CallAuthorizer;
 
 struct CoordinatorOptions {
   fs::path data_folder;
@@ -78,7 +78,7 @@ class Coordinator {
 
   // For serving its methods over another transport than gRPC.
   virtual Dispatcher& dispatcher() = 0;
-  virtual Door& door() = 0;
+  virtual CallAuthorizer& authorizer() = 0;
 
   // Asks the loop, so it also tells whether that still works. Thread-safe.
   virtual absl::StatusOr<Census> TakeCensus() = 0;

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMinChunkedTaskBytes = 4096;
 
 // With maps in order of key, so that equal parts have equal bytes.
-std::string SerializeInOrder(const v1::Task& task) {
+std::string SerializeDeterministically(const v1::Task& task) {
   std::string bytes;
   google::protobuf::io::StringOutputStream stream(&bytes);
   {
@@ -36,7 +36,7 @@ v1::Task OutlineOf(const v1::Task& task) {
 }
 
 // Whether the record holds all that the core relies on.
-bool IsSound(const JobRecords& job, const TaskRecord& task) {
+bool IsIntact(const JobRecords& job, const TaskRecord& task) {
   const auto is_stored = [&job](uint32_t chunk) { return chunk < job.stored_chunks; };
   return task.number() == job.tasks.size() + 1 && std::ranges::all_of(task.chunks(), is_stored) &&
          (task.state() != v1::TASK_STATE_RUNNING || !task.attempts().empty());
@@ -44,7 +44,7 @@ bool IsSound(const JobRecords& job, const TaskRecord& task) {
 
 void AddStoredTask(JobRecords& job, std::string_view key, std::string_view value) {
   TaskRecord task;
-  if (!ParseRecord(key, value, task).ok() || !IsSound(job, task)) {
+  if (!ParseRecord(key, value, task).ok() || !IsIntact(job, task)) {
     job.damage = Printable(key);
     task.Clear();
     task.set_number(job.tasks.size() + 1);
@@ -82,7 +82,7 @@ void SetTask(JobRecords& job, TaskRecord& record, v1::Task task) {
     record.set_has_tests_of_spec(true);
   }
   if (task.ByteSizeLong() >= kMinChunkedTaskBytes) {
-    const std::vector<uint32_t> numbers = job.chunks.Add(SerializeInOrder(task));
+    const std::vector<uint32_t> numbers = job.chunks.Add(SerializeDeterministically(task));
     record.mutable_chunks()->Assign(numbers.begin(), numbers.end());
     *record.mutable_task() = OutlineOf(task);
   } else {

@@ -151,7 +151,7 @@ std::string LogPiece(const JobId& job, uint32_t task, uint32_t attempt, uint64_t
   return fmt::format("{}{:08x}", Log(job, task, attempt), offset);
 }
 
-LogPlace LogPlaceIn(std::string_view key) {
+LogPosition LogPositionIn(std::string_view key) {
   const std::vector<std::string_view> parts = Split(key, '/');
   return {.task = static_cast<uint32_t>(ParseNumber(parts.at(3), 16)),
           .attempt = static_cast<uint32_t>(ParseNumber(parts.at(4), 16)),

@@ -100,12 +100,12 @@ std::string Logs(const JobId& job);
 std::string Log(const JobId& job, uint32_t task, uint32_t attempt);
 std::string LogPiece(const JobId& job, uint32_t task, uint32_t attempt, uint64_t offset);
 
-struct LogPlace {
+struct LogPosition {
   uint32_t task;
   uint32_t attempt;
   uint64_t offset;
 };
-LogPlace LogPlaceIn(std::string_view key);
+LogPosition LogPositionIn(std::string_view key);
 
 // The start of the content, its further pieces, and the Timestamp of when it was last uploaded.
 std::string Upload(std::string_view tenant, std::string_view digest = "");

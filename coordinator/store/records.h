@@ -46,8 +46,8 @@ absl::StatusOr<std::optional<Record>> GetRecord(const Reader& reader, const std:
 
 // NotFound if it is missing: "there is no <what>".
 template <typename Record>
-absl::StatusOr<Record> NeedRecord(const Reader& reader, const std::string& key,
-                                  std::string_view what) {
+absl::StatusOr<Record> RequireRecord(const Reader& reader, const std::string& key,
+                                     std::string_view what) {
   ASSIGN_OR_RETURN(std::optional<Record> record, GetRecord<Record>(reader, key));
   if (!record) return Error(absl::StatusCode::kNotFound, "there is no {}", Truncate(what, 200));
   return *std::move(record);
@@ -56,13 +56,14 @@ absl::StatusOr<Record> NeedRecord(const Reader& reader, const std::string& key,
 // `visit(key, record)` returns whether to go on, or an error.
 template <typename Record, typename Visit>
 absl::Status ScanRecords(const Reader& reader, const Range& range, Visit visit) {
-  absl::StatusOr<bool> go_on = true;
+  absl::StatusOr<bool> keep_going = true;
   RETURN_IF_ERROR(reader.Scan(range, [&](std::string_view key, std::string_view value) {
     absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
-    go_on = record.ok() ? absl::StatusOr<bool>(visit(key, *std::move(record))) : record.status();
-    return go_on.value_or(false);
+    keep_going =
+        record.ok() ? absl::StatusOr<bool>(visit(key, *std::move(record))) : record.status();
+    return keep_going.value_or(false);
   }));
-  return go_on.status();
+  return keep_going.status();
 }
 
 template <typename Record>

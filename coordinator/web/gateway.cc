@@ -3,7 +3,7 @@
 namespace faultline::coordinator {
 
 absl::StatusOr<std::string> DoorGateway::SignIn(const std::string& secret) {
-  RETURN_IF_ERROR(door_.Admit({.token = secret}, Access::kViewer).status());
+  RETURN_IF_ERROR(authorizer_.Admit({.token = secret}, Access::kViewer).status());
   return secret;
 }
 

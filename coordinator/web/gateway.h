@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "coordinator/api/call_authorizer.h"
 #include "coordinator/api/dispatcher.h"
-#include "coordinator/api/door.h"
 
 namespace faultline::coordinator {
 
@@ -26,14 +26,15 @@ class Gateway {
 // Calls a coordinator's handlers behind its door, as its gRPC services do.
 class DoorGateway final : public Gateway {
  public:
-  DoorGateway(Door& door, Dispatcher& dispatcher) : door_(door), dispatcher_(dispatcher) {}
+  DoorGateway(CallAuthorizer& authorizer, Dispatcher& dispatcher)
+      : authorizer_(authorizer), dispatcher_(dispatcher) {}
 
   absl::StatusOr<std::string> SignIn(const std::string& secret) override;
   absl::StatusOr<Admission> Admit(const Method& method, const Credentials& credentials) override;
   void Start(const std::shared_ptr<ServerCall>& call) override { dispatcher_.Start(call); }
 
  private:
-  Door& door_;
+  CallAuthorizer& authorizer_;
   Dispatcher& dispatcher_;
 };
 

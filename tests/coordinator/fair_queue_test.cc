@@ -1,4 +1,4 @@
-#include "coordinator/api/fair_queue.h"
+#include "coordinator/loop/fair_queue.h"
 
 #include "coordinator/store/keys.h"
 #include "tests/support/testing.h"

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "common/rules_version.h"
-#include "coordinator/api/loop.h"
 #include "coordinator/archive/backup.h"
 #include "coordinator/core/job_view.h"
+#include "coordinator/loop/loop.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/migrations/migrations.h"

@@ -9,7 +9,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "coordinator/api/loop.h"
+#include "coordinator/loop/loop.h"
 #include "coordinator/outbox/courier/rota.h"
 #include "coordinator/outbox/outbox.h"
 

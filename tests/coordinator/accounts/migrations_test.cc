@@ -34,7 +34,7 @@ class Migration : public ::testing::Test {
 
   template <typename Record>
   Record Get(const std::string& key) {
-    return Must(NeedRecord<Record>(store_, key, key));
+    return Must(RequireRecord<Record>(store_, key, key));
   }
 
   // Twice, as after a crash just before its end.
@@ -79,7 +79,7 @@ TEST_F(Migration, AMemoryIsFoundByTheAddressThatItWasClonedFrom) {
 
   for (const auto& [id, url] : urls) {
     SCOPED_TRACE(url);
-    const v1::KnownRepository repository = Must(NeedRepository(store_, "shop", url));
+    const v1::KnownRepository repository = Must(RequireRepository(store_, "shop", url));
     const std::string& name = repository.name();
     EXPECT_EQ(Must(TestsOf(store_, "shop", repository)).at(0).repository(), name);
     EXPECT_EQ(
@@ -89,8 +89,9 @@ TEST_F(Migration, AMemoryIsFoundByTheAddressThatItWasClonedFrom) {
     EXPECT_TRUE(store_.records().contains(keys::TestsChanged("shop", name)));
     EXPECT_TRUE(store_.records().contains(keys::Proposal("shop", name, id)));
   }
-  EXPECT_TRUE(absl::IsNotFound(NeedRepository(store_, "shop", "/srv/myshop").status()));
-  EXPECT_TRUE(absl::IsNotFound(NeedRepository(store_, "shop", "https://host/acme/app").status()));
+  EXPECT_TRUE(absl::IsNotFound(RequireRepository(store_, "shop", "/srv/myshop").status()));
+  EXPECT_TRUE(
+      absl::IsNotFound(RequireRepository(store_, "shop", "https://host/acme/app").status()));
   EXPECT_THAT(
       Must(CoveredRepositories(store_, "shop", Get<ForgeRecord>(keys::Forge("shop")).connection())),
       testing::ElementsAre("host:8443/acme/app"));

@@ -8,7 +8,7 @@
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/accounts/usage.h"
 #include "coordinator/accounts/users.h"
-#include "coordinator/memory/errands.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/memory/mergeability.h"
 #include "coordinator/memory/settings.h"

@@ -1,7 +1,7 @@
 #include "tests/coordinator/memory/memory_rig.h"
 
 #include "common/ids.h"
-#include "coordinator/memory/errands.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/submission.h"
 
@@ -92,11 +92,11 @@ v1::Job MemoryRig::Examine(const std::string& id, const std::string& request) {
 }
 
 v1::MemoryTest MemoryRig::Test(const std::string& id) {
-  return Must(coordinator::NeedTest(rig_.store(), kDefaultTenant, id));
+  return Must(coordinator::RequireTest(rig_.store(), kDefaultTenant, id));
 }
 
 v1::Incident MemoryRig::Incident(const std::string& id) {
-  return Must(coordinator::NeedIncident(rig_.store(), kDefaultTenant, id));
+  return Must(coordinator::RequireIncident(rig_.store(), kDefaultTenant, id));
 }
 
 std::vector<v1::Activity> MemoryRig::Events(const std::string& type) {

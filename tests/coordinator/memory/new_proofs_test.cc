@@ -1,7 +1,7 @@
 #include "coordinator/memory/new_proofs.h"
 
 #include "common/rules_version.h"
-#include "coordinator/memory/errands.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/submission.h"
 #include "tests/coordinator/memory/memory_rig.h"

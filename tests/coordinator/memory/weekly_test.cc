@@ -6,8 +6,8 @@
 
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/accounts/usage.h"
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/incidents.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/tests.h"
 #include "scheduler/weeks.h"

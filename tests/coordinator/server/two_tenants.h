@@ -36,7 +36,7 @@ class TwoTenants : public ::testing::Test {
   Served served_{{.requests_per_second = 1'000'000}};
   const std::string greedy_ = AddTenant("greedy");
   const std::string modest_ = AddTenant("modest");
-  coordinator::DoorGateway gateway_{served_.server().door(), served_.server().dispatcher()};
+  coordinator::DoorGateway gateway_{served_.server().authorizer(), served_.server().dispatcher()};
   std::unique_ptr<coordinator::WebServer> web_ =
       Must(coordinator::WebServer::Start({.address = "127.0.0.1:0"}, gateway_));
 };

@@ -85,7 +85,7 @@ Rig::Rig(coordinator::CoreOptions options)
 
 void Rig::Step(const std::vector<coordinator::Event>& events) {
   coordinator::Effects effects =
-      Must(coordinator::TakeTurn(*core_, store_, events, [this] { return now_; })).effects;
+      Must(coordinator::RunStep(*core_, store_, events, [this] { return now_; })).effects;
   std::ranges::move(effects.observations.errors, std::back_inserter(errors));
   std::ranges::move(effects.background, std::back_inserter(background_));
   if (!holds_background_work) FinishBackgroundWork();

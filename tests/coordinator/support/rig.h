@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/api/loop.h"
+#include "coordinator/loop/loop.h"
 #include "tests/coordinator/support/memory_store.h"
 #include "tests/proof/support/play.h"
 

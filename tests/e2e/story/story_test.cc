@@ -4,7 +4,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
-#include "coordinator/api/loop.h"
+#include "coordinator/loop/loop.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/server/coordinator.h"
 #include "coordinator/store/format.h"

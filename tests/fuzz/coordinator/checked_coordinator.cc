@@ -5,8 +5,8 @@
 
 #include "absl/synchronization/notification.h"
 #include "common/limits.h"
+#include "coordinator/api/call_authorizer.h"
 #include "coordinator/api/disk_quota.h"
-#include "coordinator/api/door.h"
 #include "coordinator/api/load_history.h"
 #include "coordinator/api/validation.h"
 #include "coordinator/forge/forge.h"
@@ -34,10 +34,11 @@ constexpr std::size_t kMaxBytesForAnyCall = kMebibyte;
 // No lease ends, no Sunday comes and no plan is replayed in the background, so only calls make the
 // core write.
 absl::StatusOr<coordinator::Core> RecoverCore(const coordinator::Reader& store) {
-  ASSIGN_OR_RETURN(auto memory,
-                   coordinator::RecoverMemory(store, {.keeps_calendar = false,
-                                                      .followers = {coordinator::NotifyReceivers,
-                                                                    coordinator::FollowForForge}}));
+  ASSIGN_OR_RETURN(
+      auto memory,
+      coordinator::RecoverMemory(
+          store, {.schedules_jobs = false,
+                  .subscribers = {coordinator::NotifyReceivers, coordinator::FollowForForge}}));
   return coordinator::Core::Recover(
       store,
       {.lease_duration = absl::Hours(24),
@@ -81,7 +82,7 @@ struct CheckedCoordinator::Parts {
   coordinator::DiskQuota disk{
       store, fs::temp_directory_path(), {.min_free_bytes = 0}, /*shared=*/false};
   coordinator::Loop loop{
-      Must(RecoverCore(store)), store, {.after_turn = CheckTurn, .on_failure = CheckFailure}};
+      Must(RecoverCore(store)), store, {.after_step = CheckTurn, .on_failure = CheckFailure}};
   // No tenant has a connection, so it has nothing to apply.
   coordinator::Forge forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
   coordinator::LoadHistory load{loop};
@@ -93,7 +94,7 @@ struct CheckedCoordinator::Parts {
                                .forge = forge,
                                .load = load,
                                .stored = store};
-  coordinator::Door door{store, kRequestsPerSecond, std::nullopt};
+  coordinator::CallAuthorizer authorizer{store, kRequestsPerSecond, std::nullopt};
 };
 
 CheckedCoordinator::CheckedCoordinator(const testing::MemoryStore& store)
@@ -105,12 +106,12 @@ absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Call(
     const coordinator::Credentials& credentials, const Message& request) {
   const Method& method = MethodFor(request);
   ASSIGN_OR_RETURN(const coordinator::Caller caller,
-                   parts_->door.Admit(credentials, method.access));
+                   parts_->authorizer.Admit(credentials, method.access));
   const std::string wire = request.SerializeAsString();
   bytes_sent_ += wire.size();
   const std::shared_ptr<Message> received(request.New());
   if (!received->ParseFromString(wire)) return BadInput("the request does not parse");
-  RETURN_IF_ERROR(coordinator::ScreenRequest(*received));
+  RETURN_IF_ERROR(coordinator::CheckRequestFields(*received));
 
   auto response =
       Dispatch(method, {.caller = caller, .request = received, .still_wanted = absl::OkStatus});

@@ -331,7 +331,7 @@ void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
 }
 
 void Auditor::CheckTenant(const std::string& name, const testing::MemoryStore& disk) const {
-  const auto tenant = Must(coordinator::NeedRecord<v1::Tenant>(disk, keys::Tenant(name), name));
+  const auto tenant = Must(coordinator::RequireRecord<v1::Tenant>(disk, keys::Tenant(name), name));
   Require(tenant.state() == v1::Tenant::STATE_ACTIVE, rules::kLimitsHold,
           "{} is suspended, and has open jobs", name);
 

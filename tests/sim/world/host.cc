@@ -4,7 +4,7 @@
 
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
-#include "coordinator/api/loop.h"
+#include "coordinator/loop/loop.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/store/format.h"
 #include "tests/support/testing.h"
@@ -159,16 +159,16 @@ void Host::WakeAfter(absl::Duration delay) {
   world_.timeline.After(delay, [this, wake_up = ++wake_ups_] {
     if (wake_up != wake_ups_ || !up()) return;
     const absl::Duration pause = paused_until_ - world_.timeline.now();
-    pause > absl::ZeroDuration() ? WakeAfter(pause) : TakeTurn();
+    pause > absl::ZeroDuration() ? WakeAfter(pause) : RunStep();
   });
 }
 
-void Host::TakeTurn() {
+void Host::RunStep() {
   std::vector<coordinator::Event> events = std::exchange(inbox_, {});
   const std::size_t calls = events.size();
   MemoryCheck::Memory memory;
   events.push_back(MemoryCheck::Expose(memory));
-  const auto turned = coordinator::TakeTurn(*core_, disk_, events, [this] { return Clock(); });
+  const auto turned = coordinator::RunStep(*core_, disk_, events, [this] { return Clock(); });
 
   if (turned.status() == Disk::Died()) {
     const bool before = disk_.Disarm() == Disk::Death::kBeforeCommit;

@@ -18,7 +18,7 @@ namespace faultline::sim {
 // it.
 template <typename Request>
 absl::Status CheckAtEdge(Request& request) {
-  RETURN_IF_ERROR(coordinator::ScreenRequest(request));
+  RETURN_IF_ERROR(coordinator::CheckRequestFields(request));
   if constexpr (requires { coordinator::Validate(request); }) {
     RETURN_IF_ERROR(coordinator::Validate(request));
   }
@@ -78,7 +78,7 @@ class Host {
   bool Post(coordinator::Event event);
   void Deliver(coordinator::Event event);
   void WakeAfter(absl::Duration delay);
-  void TakeTurn();
+  void RunStep();
 
   World& world_;
   PlantedBug bug_;

@@ -51,7 +51,7 @@ void LedgerCheck::CheckCommit(const std::vector<std::string>& changes,
   for (const std::string& key : changes) {
     if (key.starts_with("billed/")) billed_.try_emplace(key);
     if (!key.starts_with("usage/")) continue;
-    CheckRow(keys::TenantIn(key), Must(coordinator::NeedRecord<v1::UsageEntry>(disk, key, key)));
+    CheckRow(keys::TenantIn(key), Must(coordinator::RequireRecord<v1::UsageEntry>(disk, key, key)));
   }
   for (const auto& [name, attempt] : unbooked_) {
     Require(false, rules::kBookedOnce, "{} ended without a row", name);

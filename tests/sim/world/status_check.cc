@@ -10,14 +10,14 @@ void CheckStatus(const std::string& key, const coordinator::Reader& disk,
                  const std::map<JobId, JobRecords>& jobs, Timeline& timeline) {
   if (key.starts_with("test/")) {
     // Every default branch is healthy, whatever a health check of another revision finds.
-    const auto test = testing::Must(coordinator::NeedRecord<v1::MemoryTest>(disk, key, key));
+    const auto test = testing::Must(coordinator::RequireRecord<v1::MemoryTest>(disk, key, key));
     Require(test.health() == v1::HEALTH_UNSPECIFIED || test.health() == v1::HEALTH_PASSING,
             rules::kTrueStatus, "{} is {}", key, v1::Health_Name(test.health()));
     if (test.health() == v1::HEALTH_PASSING) timeline.Count("HEALTH_PASSING", key);
   }
   if (!key.starts_with("checks/")) return;
 
-  const auto checks = testing::Must(coordinator::NeedRecord<v1::Checks>(disk, key, key));
+  const auto checks = testing::Must(coordinator::RequireRecord<v1::Checks>(disk, key, key));
   const v1::Check& check = checks.guard();
   const JobId id = coordinator::ParseJobId(coordinator::keys::TenantIn(key), check.job_id());
   const auto job = jobs.find(id);

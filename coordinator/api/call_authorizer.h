@@ -11,11 +11,12 @@
 namespace faultline::coordinator {
 
 // The checks that every call passes, on whatever transport it came. Thread-safe.
-class Door {
+class CallAuthorizer {
  public:
   // With `everyone`, no token is asked for, and each call is that caller's.
-  Door(const Store& store, uint32_t requests_per_second, std::optional<Caller> everyone)
-      : store_(store), everyone_(std::move(everyone)), limiter_(requests_per_second) {}
+  CallAuthorizer(const Store& store, uint32_t requests_per_second,
+                 std::optional<Caller> sole_caller)
+      : store_(store), sole_caller_(std::move(sole_caller)), limiter_(requests_per_second) {}
 
   absl::StatusOr<Caller> Admit(const Credentials& credentials, Access access);
 
@@ -24,7 +25,7 @@ class Door {
 
  private:
   const Store& store_;
-  const std::optional<Caller> everyone_;
+  const std::optional<Caller> sole_caller_;
 
   absl::Mutex mutex_;
   scheduler::RateLimiter limiter_ ABSL_GUARDED_BY(mutex_);

@@ -1,6 +1,6 @@
 // What verdicts do to memory tests.
 
-#include "coordinator/memory/errands.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/tests.h"
 #include "tests/coordinator/memory/memory_rig.h"
 

@@ -1,4 +1,4 @@
-#include "coordinator/memory/errands.h"
+#include "coordinator/memory/internal_jobs.h"
 
 #include <algorithm>
 #include <optional>
@@ -48,19 +48,20 @@ v1::ExamineTestResponse Started(const JobRecords& job) {
 
 }  // namespace
 
-absl::Status CheckNotOwnRequest(const std::string& request_id) {
-  if (!request_id.starts_with(kOwnRequest)) return absl::OkStatus();
-  return BadInput("request ids that begin with {} are the coordinator's own", kOwnRequest);
+absl::Status CheckNotInternalRequest(const std::string& request_id) {
+  if (!request_id.starts_with(kInternalRequestPrefix)) return absl::OkStatus();
+  return BadInput("request ids that begin with {} are the coordinator's own",
+                  kInternalRequestPrefix);
 }
 
-v1::JobSpec SpecFor(const v1::KnownRepository& repository) {
+v1::JobSpec RepositorySpec(const v1::KnownRepository& repository) {
   v1::JobSpec spec;
   spec.mutable_repository()->set_url(repository.url());
   spec.set_pool(repository.pool());
   return spec;
 }
 
-v1::JobSpec SpecAfter(const v1::Job& parent) {
+v1::JobSpec FollowUpSpec(const v1::Job& parent) {
   v1::JobSpec spec = parent.spec();
   spec.clear_kind();
   spec.clear_admission();
@@ -72,7 +73,7 @@ Caller SubmitterOf(const JobRecords& job) {
   return {.tenant = job.id.tenant, .name = job.job().submitter()};
 }
 
-void AskAbout(const v1::RememberedTest& test, Examine::Kind kind, v1::JobSpec& spec) {
+void SetExamination(const v1::RememberedTest& test, Examine::Kind kind, v1::JobSpec& spec) {
   *spec.mutable_command() = test.command();
   if (kind == Examine::KIND_BISECTION) {
     *spec.mutable_bisection()->mutable_fix() = proof::FixOf(test);
@@ -87,14 +88,14 @@ void AskAbout(const v1::RememberedTest& test, Examine::Kind kind, v1::JobSpec& s
   }
 }
 
-absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& tenant,
-                                      const v1::MemoryTest& test, Examine::Kind kind,
-                                      const std::string& session_id) {
+absl::StatusOr<v1::JobSpec> ExaminationSpec(const Reader& reader, const std::string& tenant,
+                                            const v1::MemoryTest& test, Examine::Kind kind,
+                                            const std::string& session_id) {
   ASSIGN_OR_RETURN(const v1::KnownRepository repository,
-                   NeedRepository(reader, tenant, test.repository()));
-  v1::JobSpec spec = SpecFor(repository);
+                   RequireRepository(reader, tenant, test.repository()));
+  v1::JobSpec spec = RepositorySpec(repository);
   spec.set_session_id(session_id);
-  AskAbout(test.test(), kind, spec);
+  SetExamination(test.test(), kind, spec);
   return spec;
 }
 
@@ -126,7 +127,7 @@ absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spe
 
   turn.batch.Change(*job).mutable_job()->set_test_id(test_id);
   if (job->job().spec().has_time_travel()) {
-    ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(turn.batch, caller.tenant, test_id));
+    ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(turn.batch, caller.tenant, test_id));
     test.set_new_proof_job_id(job->job().id());
     Save(turn.batch, caller.tenant, test);
   }
@@ -159,8 +160,8 @@ absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
   if (auto why = WhyNotExamined(test, Examine::KIND_WEEKLY_REPROOF)) return Skipped(*why);
   if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return Skipped("it is failing on main");
 
-  ASSIGN_OR_RETURN(v1::JobSpec spec, SpecAbout(turn.batch, caller.tenant, test,
-                                               Examine::KIND_WEEKLY_REPROOF, session_id));
+  ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(turn.batch, caller.tenant, test,
+                                                     Examine::KIND_WEEKLY_REPROOF, session_id));
   spec.set_priority(v1::PRIORITY_WEEKLY);
   ASSIGN_OR_RETURN(const JobRecords* job,
                    StartJob(caller, std::move(spec), turn, test.test().id()));
@@ -182,15 +183,15 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const 
   if (std::max(request.session_id().size(), request.request_id().size()) > kMaxIdentifierBytes) {
     return BadInput("a request id or session id may be at most {} bytes", kMaxIdentifierBytes);
   }
-  RETURN_IF_ERROR(CheckNotOwnRequest(request.request_id()));
-  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(turn.batch, caller.tenant, request.id()));
+  RETURN_IF_ERROR(CheckNotInternalRequest(request.request_id()));
+  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(turn.batch, caller.tenant, request.id()));
   if (request.kind() == Examine::KIND_WEEKLY_REPROOF) {
     const uint32_t week = scheduler::WeekOf(turn.batch.now().wall);
     return StartWeeklyReproof(caller, std::move(test), week, request.session_id(), turn);
   }
   if (auto why = WhyNotExamined(test, request.kind())) return Skipped(*why);
-  ASSIGN_OR_RETURN(v1::JobSpec spec, SpecAbout(turn.batch, caller.tenant, test, request.kind(),
-                                               request.session_id()));
+  ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(turn.batch, caller.tenant, test,
+                                                     request.kind(), request.session_id()));
   if (request.fails_by() != v1::FAILS_BY_UNSPECIFIED) {
     spec.mutable_command()->set_fails_by(request.fails_by());
   }
@@ -203,12 +204,12 @@ absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::st
                                              const std::string& commit, const std::string& trigger,
                                              Turn& turn) {
   ASSIGN_OR_RETURN(const v1::KnownRepository known,
-                   NeedRepository(turn.batch, caller.tenant, repository));
-  const std::string request_id = kOwnRequest + Sha256(known.name() + '\n' + commit);
+                   RequireRepository(turn.batch, caller.tenant, repository));
+  const std::string request_id = kInternalRequestPrefix + Sha256(known.name() + '\n' + commit);
   ASSIGN_OR_RETURN(const auto earlier, turn.batch.Get(keys::Request(caller.tenant, request_id)));
   if (earlier) return *earlier;
 
-  v1::JobSpec spec = SpecFor(known);
+  v1::JobSpec spec = RepositorySpec(known);
   spec.mutable_health()->set_on(commit);
   spec.mutable_health()->set_trigger(trigger);
   RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, known, spec));

@@ -1,9 +1,9 @@
-#include "coordinator/memory/standing.h"
+#include "coordinator/memory/test_status.h"
 
 #include <optional>
 
-#include "coordinator/memory/errands.h"
 #include "coordinator/memory/events.h"
+#include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
 
 namespace faultline::coordinator {
@@ -16,9 +16,10 @@ bool IsStale(const v1::Trial& trial, const v1::Trial& last) {
   return ParseId(trial.job_id()) < ParseId(last.job_id());
 }
 
-v1::Activity Tell(const v1::MemoryTest& test, std::string type, std::string_view what,
-                  const v1::Trial& trial) {
-  return EventOf(test, std::move(type), fmt::format("{} {}", what, trial.reason()), trial.job_id());
+v1::Activity TrialActivity(const v1::MemoryTest& test, std::string type, std::string_view what,
+                           const v1::Trial& trial) {
+  return MakeActivity(test, std::move(type), fmt::format("{} {}", what, trial.reason()),
+                      trial.job_id());
 }
 
 News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
@@ -27,17 +28,18 @@ News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
   const v1::Guarding guarding = GuardingAfter(trial.verdict());
   // Or a test that can no longer be judged would pass for guarding, week after week.
   if (guarding == v1::GUARDING_UNSPECIFIED && !trial.week().empty()) {
-    return Tell(test, "reproof.missed", fmt::format("missed its re-proof of {}.", trial.week()),
-                trial);
+    return TrialActivity(test, "reproof.missed",
+                         fmt::format("missed its re-proof of {}.", trial.week()), trial);
   }
   if (guarding == v1::GUARDING_UNSPECIFIED || IsStale(trial, test.reproof())) return std::nullopt;
 
   *test.mutable_reproof() = trial;
   if (guarding == test.guarding()) return std::nullopt;
   test.set_guarding(guarding);
-  if (guarding == v1::GUARDING_WEAK) return Tell(test, "test.weakened", "is weak.", trial);
-  if (guarding == v1::GUARDING_DRIFTED) return Tell(test, "test.weakened", "has drifted.", trial);
-  return Tell(test, "test.restored", "guards again.", trial);
+  if (guarding == v1::GUARDING_WEAK) return TrialActivity(test, "test.weakened", "is weak.", trial);
+  if (guarding == v1::GUARDING_DRIFTED)
+    return TrialActivity(test, "test.weakened", "has drifted.", trial);
+  return TrialActivity(test, "test.restored", "guards again.", trial);
 }
 
 News AfterBisection(v1::MemoryTest& test, const v1::Trial& trial, const v1::Epicenter& epicenter) {
@@ -49,7 +51,7 @@ News AfterBisection(v1::MemoryTest& test, const v1::Trial& trial, const v1::Epic
   *test.mutable_bisection() = trial;
   *test.mutable_epicenter() = epicenter;
   test.mutable_epicenter()->clear_probes();
-  return Tell(test, "test.bisected", "has been carried back.", trial);
+  return TrialActivity(test, "test.bisected", "has been carried back.", trial);
 }
 
 News AfterMutation(v1::MemoryTest& test, const v1::Trial& trial, const v1::Strength& strength) {
@@ -60,8 +62,8 @@ News AfterMutation(v1::MemoryTest& test, const v1::Trial& trial, const v1::Stren
   *test.mutable_mutation() = trial;
   *test.mutable_strength() = strength;
   test.mutable_strength()->clear_mutants();
-  return loose ? Tell(test, "test.loose", "has a strength under 60%.", trial)
-               : Tell(test, "test.strong", "is strong.", trial);
+  return loose ? TrialActivity(test, "test.loose", "has a strength under 60%.", trial)
+               : TrialActivity(test, "test.strong", "is strong.", trial);
 }
 
 News AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
@@ -72,10 +74,11 @@ News AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
   test.set_health(health);
   *test.mutable_health_check() = trial;
   if (health == before) return std::nullopt;
-  if (health == v1::HEALTH_FLAKY) return Tell(test, "test.flaky", "is flaky.", trial);
-  if (health != v1::HEALTH_PASSING) return Tell(test, "test.failing", "is failing on main.", trial);
+  if (health == v1::HEALTH_FLAKY) return TrialActivity(test, "test.flaky", "is flaky.", trial);
+  if (health != v1::HEALTH_PASSING)
+    return TrialActivity(test, "test.failing", "is failing on main.", trial);
   if (before == v1::HEALTH_UNSPECIFIED) return std::nullopt;
-  return Tell(test, "test.healthy", "is healthy again.", trial);
+  return TrialActivity(test, "test.healthy", "is healthy again.", trial);
 }
 
 }  // namespace
@@ -95,9 +98,9 @@ v1::Health HealthAfter(v1::Verdict verdict) {
   return verdict == v1::VERDICT_FLAKY ? v1::HEALTH_FLAKY : v1::HEALTH_UNSPECIFIED;
 }
 
-absl::Status KeepVerdict(const JobRecords& job, Batch& batch) {
+absl::Status RecordVerdict(const JobRecords& job, Batch& batch) {
   const v1::Job& ended = job.job();
-  ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, job.id.tenant, ended.test_id()));
+  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, job.id.tenant, ended.test_id()));
   const v1::Trial trial = AddTrial(batch, job, test.test().incident_id(), ended.test_id());
 
   News news;
@@ -105,22 +108,22 @@ absl::Status KeepVerdict(const JobRecords& job, Batch& batch) {
   if (ended.spec().has_bisection()) news = AfterBisection(test, trial, ended.epicenter());
   if (ended.spec().has_mutation()) news = AfterMutation(test, trial, ended.strength());
   Save(batch, job.id.tenant, test);
-  return news ? Announce(batch, job.id.tenant, *std::move(news)) : absl::OkStatus();
+  return news ? PublishActivity(batch, job.id.tenant, *std::move(news)) : absl::OkStatus();
 }
 
-absl::Status KeepHealth(const JobRecords& job, Batch& batch) {
+absl::Status RecordHealth(const JobRecords& job, Batch& batch) {
   const std::string& tenant = job.id.tenant;
   if (job.job().state() != v1::JOB_STATE_CONCLUDED) return absl::OkStatus();
   const v1::JobSpec& spec = job.job().spec();
   const bool altered = !spec.health().on().empty() || !spec.command().env().empty();
-  if (altered && !job.record.request_id().starts_with(kOwnRequest)) {
+  if (altered && !job.record.request_id().starts_with(kInternalRequestPrefix)) {
     batch.Change(job).mutable_job()->add_warnings(
         "No test's status was changed, as the check names a revision or variables of its own.");
     return absl::OkStatus();
   }
 
   for (const v1::PartVerdict& part : job.job().parts()) {
-    ASSIGN_OR_RETURN(v1::MemoryTest test, NeedTest(batch, tenant, part.test_id()));
+    ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, tenant, part.test_id()));
     v1::Trial trial = TrialOf(job, part.test_id());
     trial.set_verdict(part.verdict());
     trial.set_reason(part.reason());
@@ -130,7 +133,7 @@ absl::Status KeepHealth(const JobRecords& job, Batch& batch) {
     // Only changes join the history, as there is a check for every push.
     batch.Put(keys::Trial(tenant, test.test().incident_id(), trial.job_id(), part.test_id()),
               trial);
-    RETURN_IF_ERROR(Announce(batch, tenant, *std::move(news)));
+    RETURN_IF_ERROR(PublishActivity(batch, tenant, *std::move(news)));
   }
   return absl::OkStatus();
 }

@@ -1,4 +1,4 @@
-#include "coordinator/api/turn_meter.h"
+#include "coordinator/loop/step_meter.h"
 
 #include <ctime>
 #include <utility>
@@ -19,14 +19,14 @@ absl::Duration ThreadCpuTime() {
 
 }  // namespace
 
-TurnMeter::TurnMeter() : lap_start_(ThreadCpuTime()) {}
+StepMeter::StepMeter() : lap_start_(ThreadCpuTime()) {}
 
-absl::Duration TurnMeter::Lap(const std::string& tenant) {
+absl::Duration StepMeter::Lap(const std::string& tenant) {
   const absl::Duration now = ThreadCpuTime();
   return spent_[tenant] += now - std::exchange(lap_start_, now);
 }
 
-std::map<std::string, absl::Duration> TurnMeter::Finish(const Writes& writes) && {
+std::map<std::string, absl::Duration> StepMeter::Finish(const Writes& writes) && {
   for (const auto& [key, value] : writes) {
     spent_[keys::TenantIn(key)] += kDiskTimePerByte * (key.size() + (value ? value->size() : 0));
   }

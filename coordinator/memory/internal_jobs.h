@@ -10,25 +10,27 @@
 namespace faultline::coordinator {
 
 // How the request id of a health check for a push begins. No caller may use it.
-inline const std::string kOwnRequest = "faultline/";
-absl::Status CheckNotOwnRequest(const std::string& request_id);
+inline const std::string kInternalRequestPrefix = "faultline/";
+absl::Status CheckNotInternalRequest(const std::string& request_id);
 
 // A spec of no kind yet, for the repository's address and pool.
-v1::JobSpec SpecFor(const v1::KnownRepository& repository);
+v1::JobSpec RepositorySpec(const v1::KnownRepository& repository);
 
 // A spec of no kind yet, to run where and as the parent did.
-v1::JobSpec SpecAfter(const v1::Job& parent);
+v1::JobSpec FollowUpSpec(const v1::Job& parent);
 
 // Who a job's follow-ups are started by.
 Caller SubmitterOf(const JobRecords& job);
 
 // Makes the spec one of this kind about the test.
-void AskAbout(const v1::RememberedTest& test, v1::ExamineTestRequest::Kind kind, v1::JobSpec& spec);
+void SetExamination(const v1::RememberedTest& test, v1::ExamineTestRequest::Kind kind,
+                    v1::JobSpec& spec);
 
 // The whole spec for a job of this kind about the test.
-absl::StatusOr<v1::JobSpec> SpecAbout(const Reader& reader, const std::string& tenant,
-                                      const v1::MemoryTest& test, v1::ExamineTestRequest::Kind kind,
-                                      const std::string& session_id);
+absl::StatusOr<v1::JobSpec> ExaminationSpec(const Reader& reader, const std::string& tenant,
+                                            const v1::MemoryTest& test,
+                                            v1::ExamineTestRequest::Kind kind,
+                                            const std::string& session_id);
 
 // Gives the spec the repository's tests that are not quarantined. Unproven ones are marked so.
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,

@@ -1,12 +1,12 @@
-#include "coordinator/api/loop.h"
+#include "coordinator/loop/loop.h"
 
-#include "coordinator/api/turn_meter.h"
+#include "coordinator/loop/step_meter.h"
 
 namespace faultline::coordinator {
 
-absl::StatusOr<Turned> TakeTurn(Core& core, Store& store, const std::vector<Event>& events,
-                                const std::function<Moment()>& clock) {
-  Turned turned;
+absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const std::vector<Event>& events,
+                                   const std::function<Moment()>& clock) {
+  StepResult turned;
   ASSIGN_OR_RETURN(turned.effects, core.Step(*store.Snapshot(), events, clock()));
   if (!turned.effects.writes.empty()) {
     const absl::Time start = clock().steady;
@@ -56,11 +56,11 @@ std::optional<std::vector<FairQueue::Lane>> Loop::Drain(absl::Time deadline) {
 }
 
 absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
-  TurnMeter meter;
+  StepMeter meter;
   const Event run_lanes = [&](Turn& turn) {
     for (FairQueue::Lane& lane : lanes) {
       for (bool in_slice = true; in_slice && !lane.events.empty(); lane.events.pop_front()) {
-        Isolate(turn.batch, [&] { return lane.events.front().event(turn); });
+        RunIsolated(turn.batch, [&] { return lane.events.front().event(turn); });
         // An event that met a failing store may have left the core's memory half changed.
         RETURN_IF_ERROR(turn.batch.store_status());
         in_slice = meter.Lap(lane.tenant) < lane.time_slice;
@@ -68,11 +68,11 @@ absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
     }
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(const Turned turned, TakeTurn(core, store_, {run_lanes}, Now));
+  ASSIGN_OR_RETURN(const StepResult turned, RunStep(core, store_, {run_lanes}, Now));
   for (const BackgroundWork& work : turned.effects.background) {
     background_.Run(work.tenant, [this, work] { Post(work.run(), work.tenant); });
   }
-  hooks_.after_turn(turned.effects, turned.commit_time);
+  hooks_.after_step(turned.effects, turned.commit_time);
 
   const std::map<std::string, absl::Duration> spent =
       std::move(meter).Finish(turned.effects.writes);

@@ -1,4 +1,4 @@
-#include "coordinator/core/unreadable_jobs.h"
+#include "coordinator/core/repository_access_check.h"
 
 #include <algorithm>
 
@@ -9,11 +9,11 @@ namespace faultline::coordinator {
 namespace {
 
 // Each looks at all of a tenant's runners. The rest follow in the next turns.
-constexpr int kMaxChecksPerTurn = 8;
+constexpr int kMaxChecksPerStep = 8;
 
 // Only a runner can tell where a link leads.
-bool MayBeALink(const scheduler::Needs& needs, scheduler::Mismatch nearest) {
-  return nearest == scheduler::Mismatch::kRepository && needs.repository.starts_with('/') &&
+bool MayBeALink(const scheduler::Needs& needs, scheduler::Mismatch closest) {
+  return closest == scheduler::Mismatch::kRepository && needs.repository.starts_with('/') &&
          !needs.any_folder;
 }
 
@@ -28,23 +28,23 @@ absl::Status RefuseIfUnreadable(const TaskId& task, Turn& turn) {
   using scheduler::Mismatch;
   const scheduler::Needs* needs = turn.tasks.queue().NeedsOf(task);
   if (needs == nullptr) return absl::OkStatus();
-  const Mismatch nearest = turn.fleet.NearestMiss(task.tenant, *needs);
-  if (MayBeALink(*needs, nearest)) return TryAnyFolder(task, turn);
+  const Mismatch closest = turn.fleet.ClosestMismatch(task.tenant, *needs);
+  if (MayBeALink(*needs, closest)) return TryAnyFolder(task, turn);
   if (needs->priority == scheduler::Priority::kWeekly) return absl::OkStatus();
-  if (nearest != Mismatch::kRepository && nearest != Mismatch::kDeclined) return absl::OkStatus();
+  if (closest != Mismatch::kRepository && closest != Mismatch::kDeclined) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
   const auto waits = [](const TaskRecord& each) { return each.state() == v1::TASK_STATE_WAITING; };
   if (!std::ranges::all_of(job->tasks, waits)) return absl::OkStatus();
-  const std::string why = WhyNoRunner(nearest, *job, job->tasks.front());
+  const std::string why = WhyNoRunner(closest, *job, job->tasks.front());
   return turn.jobs.Refuse(*job, "The job cannot start, as " + why + ".", turn);
 }
 
 }  // namespace
 
-absl::Status UnreadableJobs::Check(Turn& turn) {
+absl::Status RepositoryAccessCheck::Check(Turn& turn) {
   const absl::Time now = turn.batch.now().steady;
-  for (int checks = 0; checks < kMaxChecksPerTurn && NextDeadline() <= now; ++checks) {
+  for (int checks = 0; checks < kMaxChecksPerStep && NextDeadline() <= now; ++checks) {
     const TaskId task = std::move(watched_.front().second);
     watched_.pop_front();
     RETURN_IF_ERROR(RefuseIfUnreadable(task, turn));
@@ -56,14 +56,14 @@ absl::Status UnreadableJobs::Check(Turn& turn) {
   return absl::OkStatus();
 }
 
-absl::Time UnreadableJobs::NextDeadline() const {
+absl::Time RepositoryAccessCheck::NextDeadline() const {
   return watched_.empty() ? absl::InfiniteFuture() : watched_.front().first;
 }
 
-absl::Status UnreadableJobs::Watch(const TaskId& task, Turn& turn) {
+absl::Status RepositoryAccessCheck::Watch(const TaskId& task, Turn& turn) {
   const scheduler::Needs* needs = turn.tasks.queue().NeedsOf(task);
   if (needs == nullptr || turn.fleet.CanServe(task.tenant, *needs)) return absl::OkStatus();
-  if (MayBeALink(*needs, turn.fleet.NearestMiss(task.tenant, *needs))) {
+  if (MayBeALink(*needs, turn.fleet.ClosestMismatch(task.tenant, *needs))) {
     return TryAnyFolder(task, turn);
   }
   watched_.emplace_back(turn.batch.now().steady + turn.options.lease_duration / 2, task);

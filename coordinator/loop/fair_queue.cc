@@ -1,4 +1,4 @@
-#include "coordinator/api/fair_queue.h"
+#include "coordinator/loop/fair_queue.h"
 
 #include <algorithm>
 #include <iterator>
@@ -10,7 +10,7 @@ namespace faultline::coordinator {
 namespace {
 
 // A tenant counts as calling for this long after an event.
-constexpr absl::Duration kCallingFor = absl::Seconds(10);
+constexpr absl::Duration kActiveWindow = absl::Seconds(10);
 
 constexpr absl::Duration kSharedSlice = absl::Microseconds(500);
 constexpr absl::Duration kLoneSlice = absl::Milliseconds(20);
@@ -19,8 +19,8 @@ constexpr absl::Duration kLoneSlice = absl::Milliseconds(20);
 constexpr int kPrice = 4;
 
 // A long turn is what others notice, so the time beyond this costs far more.
-constexpr absl::Duration kShortTurn = absl::Milliseconds(1);
-constexpr int kLongTurnPrice = 250;
+constexpr absl::Duration kShortStep = absl::Milliseconds(1);
+constexpr int kLongStepPrice = 250;
 
 // The wait that a tenant which has been quiet is spared.
 constexpr absl::Duration kCredit = absl::Seconds(2);
@@ -31,8 +31,8 @@ constexpr absl::Duration kMaxDebt = absl::Seconds(2);
 // An event that has waited this long pays only the base price. It may be the renewal of a lease.
 constexpr absl::Duration kOverdue = absl::Seconds(4);
 
-void AddToDebt(absl::Time& paid_up, absl::Duration price, absl::Time now) {
-  paid_up = std::min(std::max(paid_up, now - kCredit) + price, now + kMaxDebt);
+void AddToDebt(absl::Time& debt_end, absl::Duration price, absl::Time now) {
+  debt_end = std::min(std::max(debt_end, now - kCredit) + price, now + kMaxDebt);
 }
 
 bool NeverWaits(const std::string& tenant) {
@@ -80,14 +80,14 @@ void FairQueue::PutBack(Lane lane) {
 
 void FairQueue::Charge(const std::string& tenant, absl::Duration spent, absl::Time now) {
   if (NeverWaits(tenant) || ContendedUntil(tenant) <= now) return;
-  const absl::Duration beyond = std::max(spent - kShortTurn, absl::ZeroDuration());
+  const absl::Duration beyond = std::max(spent - kShortStep, absl::ZeroDuration());
   Debt& debt = debts_[tenant];
   AddToDebt(debt.at_base_price, spent * kPrice, now);
-  AddToDebt(debt.at_full_price, (spent - beyond) * kPrice + beyond * kLongTurnPrice, now);
+  AddToDebt(debt.at_full_price, (spent - beyond) * kPrice + beyond * kLongStepPrice, now);
 }
 
 absl::Time FairQueue::ContendedUntil(const std::string& tenant) const {
-  return (tenant == latest_.tenant ? before_latest_ : latest_).time + kCallingFor;
+  return (tenant == latest_.tenant ? before_latest_ : latest_).time + kActiveWindow;
 }
 
 absl::Time FairQueue::ReadyTime(const std::string& tenant, const Entry& oldest) const {

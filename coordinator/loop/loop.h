@@ -12,15 +12,15 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "common/concurrency/worker_pool.h"
-#include "coordinator/api/fair_queue.h"
 #include "coordinator/core/core.h"
+#include "coordinator/loop/fair_queue.h"
 
 namespace faultline::coordinator {
 
 // A reply that is sure to be sent: if it is dropped unused, it answers Unavailable. So no caller
 // hangs, however the loop ends.
 template <typename Response>
-Reply<Response> SureReply(Reply<Response> reply) {
+Reply<Response> GuaranteeReply(Reply<Response> reply) {
   struct Guard {
     Reply<Response> reply;
     ~Guard() {
@@ -42,7 +42,7 @@ class Loop {
   // Both are called on the loop's thread.
   struct Hooks {
     // After each turn's replies. The time is zero if there was nothing to commit.
-    std::function<void(const Effects&, absl::Duration commit_time)> after_turn;
+    std::function<void(const Effects&, absl::Duration commit_time)> after_step;
     // Once, if the store fails. The loop has then ended.
     std::function<void(absl::Status)> on_failure;
   };
@@ -63,7 +63,7 @@ class Loop {
     const auto keep = [promise](absl::StatusOr<Response> got) {
       promise->set_value(std::move(got));
     };
-    Post(CallEvent(std::move(handle), SureReply<Response>(keep)), tenant);
+    Post(CallEvent(std::move(handle), GuaranteeReply<Response>(keep)), tenant);
     return answer.get();
   }
 
@@ -93,11 +93,11 @@ class Loop {
 // "Persist, then send": one turn of the core, carried out. Returns its effects, and how long their
 // commit took by `clock`. After an error the core must be thrown away. The caller runs the
 // background work.
-struct Turned {
+struct StepResult {
   Effects effects;
   absl::Duration commit_time;
 };
-absl::StatusOr<Turned> TakeTurn(Core& core, Store& store, const std::vector<Event>& events,
-                                const std::function<Moment()>& clock);
+absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const std::vector<Event>& events,
+                                   const std::function<Moment()>& clock);
 
 }  // namespace faultline::coordinator

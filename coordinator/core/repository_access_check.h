@@ -14,7 +14,7 @@ struct Turn;
 // Refuses a new job whose repository the connected runners cannot read, so that a wrong address
 // does not wait for the queue's timeout. It waits half a lease first, for a runner that is
 // restarting. Weekly jobs and those that have begun wait on, as their repository was read before.
-class UnreadableJobs {
+class RepositoryAccessCheck {
  public:
   // Takes in Tasks::News::queued_first, and refuses the jobs that are due.
   absl::Status Check(Turn& turn);

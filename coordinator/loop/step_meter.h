@@ -10,9 +10,9 @@ namespace faultline::coordinator {
 
 // Measures what one turn of the loop spends on each tenant. It counts the calling thread's CPU
 // time, so no tenant pays for a wait that others caused.
-class TurnMeter {
+class StepMeter {
  public:
-  TurnMeter();
+  StepMeter();
 
   // Charges the time since the last call, or since construction, to the tenant. Returns its total.
   absl::Duration Lap(const std::string& tenant);

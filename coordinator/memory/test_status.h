@@ -12,9 +12,9 @@ v1::Guarding GuardingAfter(v1::Verdict verdict);
 v1::Health HealthAfter(v1::Verdict verdict);
 
 // For an ended re-proof, bisection or mutation that was started for a memory test.
-absl::Status KeepVerdict(const JobRecords& job, Batch& batch);
+absl::Status RecordVerdict(const JobRecords& job, Batch& batch);
 
 // For an ended health check. One with a user's own revision or variables changes nothing.
-absl::Status KeepHealth(const JobRecords& job, Batch& batch);
+absl::Status RecordHealth(const JobRecords& job, Batch& batch);
 
 }  // namespace faultline::coordinator
