@@ -1,0 +1,2 @@
+faultline_library(common_http_client common)
+target_link_libraries(common_http_client PRIVATE PkgConfig::curl)
