@@ -2,14 +2,14 @@
 
 namespace faultline {
 
-absl::Status CheckFreeSpace(const fs::path& folder, uint64_t least_bytes) {
+absl::Status CheckFreeSpace(const fs::path& folder, uint64_t min_bytes) {
   std::error_code failure;
   const fs::space_info space = fs::space(folder, failure);
   if (failure) return SystemError("examine " + folder.string(), failure.value());
-  if (space.available >= least_bytes) return absl::OkStatus();
+  if (space.available >= min_bytes) return absl::OkStatus();
   return Error(absl::StatusCode::kResourceExhausted,
                "its disk has {} MiB free, and needs at least {} MiB", space.available >> 20,
-               least_bytes >> 20);
+               min_bytes >> 20);
 }
 
 }  // namespace faultline

@@ -7,6 +7,6 @@
 namespace faultline {
 
 // ResourceExhausted if the folder's disk has less than this free for ordinary users.
-absl::Status CheckFreeSpace(const fs::path& folder, uint64_t least_bytes);
+absl::Status CheckFreeSpace(const fs::path& folder, uint64_t min_bytes);
 
 }  // namespace faultline

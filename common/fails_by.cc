@@ -22,7 +22,7 @@ std::vector<std::string> FailsByNames() {
   return names;
 }
 
-v1::FailsBy FailsByNamed(std::string_view name) {
+v1::FailsBy ParseFailsBy(std::string_view name) {
   for (const auto& [known, value] : kFailsByNames) {
     if (known == name) return value;
   }

@@ -12,6 +12,6 @@ namespace faultline {
 std::vector<std::string> FailsByNames();
 
 // FAILS_BY_UNSPECIFIED if `name` is not one of FailsByNames.
-v1::FailsBy FailsByNamed(std::string_view name);
+v1::FailsBy ParseFailsBy(std::string_view name);
 
 }  // namespace faultline

@@ -168,8 +168,8 @@ int PollTimeout(absl::Duration duration) {
   return static_cast<int>(std::clamp<int64_t>(milliseconds, 0, INT_MAX));
 }
 
-absl::StatusOr<Captured> Capture(ProcessSpec spec, absl::Duration timeout,
-                                 const std::stop_token& stop) {
+absl::StatusOr<ProcessOutput> RunAndCapture(ProcessSpec spec, absl::Duration timeout,
+                                            const std::stop_token& stop) {
   ASSIGN_OR_RETURN(const Fd out, MemoryFile());
   ASSIGN_OR_RETURN(const Fd err, MemoryFile());
   spec.fds[STDOUT_FILENO] = out.get();
@@ -187,7 +187,7 @@ absl::StatusOr<Captured> Capture(ProcessSpec spec, absl::Duration timeout,
     return Error(absl::StatusCode::kDeadlineExceeded, "{} did not end within {}", spec.argv[0],
                  HumanDuration(timeout));
   }
-  Captured captured = {.exit_code = *exit_code};
+  ProcessOutput captured = {.exit_code = *exit_code};
   ASSIGN_OR_RETURN(captured.out, ReadFromStart(out));
   ASSIGN_OR_RETURN(captured.err, ReadFromStart(err));
   return captured;

@@ -91,7 +91,7 @@ class StopFd {
 // The timeout argument for poll(2), rounded up.
 int PollTimeout(absl::Duration duration);
 
-struct Captured {
+struct ProcessOutput {
   int exit_code = 0;
   std::string out;
   std::string err;
@@ -99,7 +99,7 @@ struct Captured {
 
 // Runs a trusted program to its end and keeps what it prints. When the timeout passes or a stop is
 // requested it is killed, and the error is DeadlineExceeded or Cancelled.
-absl::StatusOr<Captured> Capture(ProcessSpec spec, absl::Duration timeout,
-                                 const std::stop_token& stop = {});
+absl::StatusOr<ProcessOutput> RunAndCapture(ProcessSpec spec, absl::Duration timeout,
+                                            const std::stop_token& stop = {});
 
 }  // namespace faultline

@@ -12,7 +12,7 @@ inline constexpr uint32_t kRulesVersion = 2;
 
 // Of a Job, a RememberedTest or an EvidenceHeader.
 template <typename Record>
-uint32_t RulesOf(const Record& record) {
+uint32_t RulesVersionOf(const Record& record) {
   return record.rules_version() == 0 ? 1 : record.rules_version();
 }
 

@@ -33,7 +33,7 @@ bool IsSameName(std::string_view one, std::string_view other) {
   return WithoutPunctuation(one) == WithoutPunctuation(other);
 }
 
-v1::Symptom WithoutWords(const v1::Symptom& symptom) {
+v1::Symptom RedactSymptom(const v1::Symptom& symptom) {
   v1::Symptom bare;
   bare.set_type(symptom.type());
   bare.set_location(symptom.location());

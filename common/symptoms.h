@@ -22,6 +22,6 @@ std::string NameDigest(std::string_view name);
 bool IsSameName(std::string_view one, std::string_view other);
 
 // The typed fields, the location and a digest of the missing name.
-v1::Symptom WithoutWords(const v1::Symptom& symptom);
+v1::Symptom RedactSymptom(const v1::Symptom& symptom);
 
 }  // namespace faultline

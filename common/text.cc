@@ -125,7 +125,7 @@ std::string Count(std::size_t number, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
-std::string ListSome(const std::vector<std::string>& items, std::size_t most) {
+std::string SummarizeList(const std::vector<std::string>& items, std::size_t most) {
   if (items.size() <= 1) return items.empty() ? "" : items.front();
   const bool fits = items.size() <= most;
   const auto listed_end =

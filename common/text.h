@@ -25,7 +25,7 @@ std::string Truncate(std::string_view text, std::size_t max_bytes);
 std::string Count(std::size_t number, std::string_view noun);
 
 // "a", "a and b", "a, b, c and 4 more".
-std::string ListSome(const std::vector<std::string>& items, std::size_t most = 3);
+std::string SummarizeList(const std::vector<std::string>& items, std::size_t most = 3);
 
 // The first characters of a git id, enough for people.
 std::string_view ShortId(std::string_view id);

@@ -74,7 +74,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   CoordinatorOptions options = flags.options;
   options.data_folder = flags.data_dir;
   options.encryption_key_file = flags.encryption_key_file;
-  ASSIGN_OR_RETURN(options.reachable, AddressPolicy::PublicAnd(flags.private_ranges));
+  ASSIGN_OR_RETURN(options.reachable, AddressPolicy::PublicPlusRanges(flags.private_ranges));
   options.on_failure = [&](absl::Status status) {
     Log(LogLevel::kError, "stopping: {}", MessageOf(status));
     failure = std::move(status);

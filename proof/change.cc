@@ -46,7 +46,7 @@ std::string WhyNotMerged(const v1::Change& change) {
   return fmt::format(
       "The change conflicts with {} in {}, so there is no merge to test. Merge or rebase, and run "
       "this again.",
-      ShortId(change.base().id()), ListSome(ToVector(change.conflicts())));
+      ShortId(change.base().id()), SummarizeList(ToVector(change.conflicts())));
 }
 
 v1::TreeSpec MergedTree(const v1::Change& change) {
@@ -76,7 +76,7 @@ std::size_t CountJudging(const v1::Job& findings) {
 std::string UnprovenTests(const v1::Job& findings) {
   const std::vector<std::string> names = PartsWith(v1::VERDICT_UNPROVEN, findings);
   if (names.empty()) return "";
-  return fmt::format(" Left out as unproven: {}.", ListSome(names));
+  return fmt::format(" Left out as unproven: {}.", SummarizeList(names));
 }
 
 std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings) {

@@ -52,11 +52,12 @@ Conclusion SumChangedTests(const v1::Job& findings) {
   const std::string cases = Count(findings.parts_size(), "test case");
 
   if (!proven.empty()) {
-    const std::string rest = unproven.empty() ? "" : fmt::format(" Mend {}.", ListSome(unproven));
+    const std::string rest =
+        unproven.empty() ? "" : fmt::format(" Mend {}.", SummarizeList(unproven));
     return Conclusion::Of(
         v1::VERDICT_PROVEN,
         fmt::format("The fix added or changed {}, and {} failed before it and passed on it: {}.{}",
-                    cases, proven.size(), ListSome(proven), rest));
+                    cases, proven.size(), SummarizeList(proven), rest));
   }
   if (unproven.empty()) {
     return Conclusion::Of(v1::VERDICT_REJECTED,
@@ -66,7 +67,7 @@ Conclusion SumChangedTests(const v1::Job& findings) {
   }
   return Conclusion::Of(v1::VERDICT_UNPROVEN,
                         fmt::format("The fix added or changed {}, and none is proven. Mend {}.",
-                                    cases, ListSome(unproven)));
+                                    cases, SummarizeList(unproven)));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ Conclusion RefuseUnknownSwitch(const std::string& name, const v1::Project& proje
   return Conclusion::Refusal(fmt::format(
       "faultline.toml has no switch named `{}`{}. Add it under [switches], or give a variable as "
       "NAME=VALUE.",
-      name, names.empty() ? "" : ", only " + ListSome(names, names.size())));
+      name, names.empty() ? "" : ", only " + SummarizeList(names, names.size())));
 }
 
 bool ChangesNothing(const v1::FaultSwitch& fault_switch, const v1::RunTask& normal) {
@@ -104,7 +104,7 @@ Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
       return Fail(fmt::format(
           "{} failed with the fault on but was not seen to pass without it. Make sure that it is "
           "not skipped there.",
-          ListSome(unseen)));
+          SummarizeList(unseen)));
     }
   }
   return Conclusion::Of(

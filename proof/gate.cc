@@ -57,15 +57,15 @@ Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before
     }
   }
   if (!noticed.empty()) {
-    return Conclusion::Of(
-        v1::VERDICT_PASSED,
-        fmt::format("The test is steady, and fails on an assertion under {}.", ListSome(noticed)));
+    return Conclusion::Of(v1::VERDICT_PASSED,
+                          fmt::format("The test is steady, and fails on an assertion under {}.",
+                                      SummarizeList(noticed)));
   }
   return trouble.value_or(Conclusion::Of(
       v1::VERDICT_WEAK,
       fmt::format("The test is steady, but stayed green under {}. Have it assert on what a fault "
                   "breaks.{}",
-                  ListSome(missed), EvidenceCaveat(before))));
+                  SummarizeList(missed), EvidenceCaveat(before))));
 }
 
 // For a command that runs older tests too, any of which may be the one that noticed a fault.
@@ -98,7 +98,7 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
   if (unnoticing.empty()) return passed;
   return Conclusion::Of(v1::VERDICT_WEAK,
                         fmt::format("Only other cases noticed a fault, and not {}.",
-                                    ListSome({unnoticing.begin(), unnoticing.end()})));
+                                    SummarizeList({unnoticing.begin(), unnoticing.end()})));
 }
 
 Conclusion NotRunByTheCommand(const v1::Project& project) {
@@ -127,7 +127,7 @@ Decision RequireEachFileToBeLoaded(Planner& planner, const v1::Change& change,
   return Conclusion::Of(
       v1::VERDICT_FAILED,
       fmt::format("The command was not seen to load {}, so the new tests there were not tried.",
-                  ListSome(not_loaded)));
+                  SummarizeList(not_loaded)));
 }
 
 Decision GateTest(Planner& planner, const v1::Change& change, const std::string& prefix,
@@ -186,7 +186,7 @@ Conclusion SumGate(const v1::Job& findings) {
     const std::vector<std::string> names = PartsWith(verdict, findings);
     if (names.empty()) continue;
     return Conclusion::Of(
-        verdict, fmt::format("Of {}, {} {}: {}.", tests, names.size(), what, ListSome(names)));
+        verdict, fmt::format("Of {}, {} {}: {}.", tests, names.size(), what, SummarizeList(names)));
   }
   return Conclusion::Of(
       v1::VERDICT_PASSED,

@@ -30,7 +30,7 @@ Conclusion JudgeGreen(const Recall& recall, const v1::RunResult& run) {
     return Conclusion::Inconclusive(fmt::format(
         "The command exited with 0, but the change edits {}, which the command runs, and there is "
         "no report to show that the test still ran.",
-        ListSome(ToVector(harness))));
+        SummarizeList(ToVector(harness))));
   }
   return Conclusion::Of(v1::VERDICT_SAFE,
                         fmt::format("The test passes on the change.{}", EvidenceCaveat(run)));
@@ -95,7 +95,7 @@ Decision GuardWith(Recall& recall) {
 std::string WhichTests(const v1::JobSpec& spec, const v1::Change& change) {
   if (spec.guard().all() || change.build_files().empty()) return "";
   return fmt::format(" All were run, as the change touches {}.",
-                     ListSome(ToVector(change.build_files())));
+                     SummarizeList(ToVector(change.build_files())));
 }
 
 Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1::Job& findings) {
@@ -116,12 +116,12 @@ Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1:
     return Conclusion::Of(
         v1::VERDICT_RECUR,
         fmt::format("The change brings back a fixed bug. Of {}, {} failed as before the fix: {}.",
-                    tests, recur.size(), ListSome(recur)));
+                    tests, recur.size(), SummarizeList(recur)));
   }
   if (const auto open = PartsWith(v1::VERDICT_INCONCLUSIVE, findings); !open.empty()) {
     return Conclusion::Inconclusive(
         fmt::format("The change is not shown to be safe. Of {}, {} gave no answer: {}.", tests,
-                    open.size(), ListSome(open)));
+                    open.size(), SummarizeList(open)));
   }
   return Conclusion::Of(v1::VERDICT_SAFE,
                         fmt::format("{} passed on the change.{}", tests, WhichTests(spec, change)));

@@ -68,7 +68,7 @@ Conclusion SumHealth(const v1::Job& findings) {
     const std::vector<std::string> names = PartsWith(verdict, findings);
     if (names.empty()) continue;
     return Conclusion::Of(verdict, fmt::format("Of {}, {} {} on {}: {}.", tests, names.size(), what,
-                                               commit, ListSome(names)));
+                                               commit, SummarizeList(names)));
   }
   return Conclusion::Of(v1::VERDICT_SAFE, fmt::format("{} passed on {}.", tests, commit));
 }

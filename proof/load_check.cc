@@ -38,7 +38,7 @@ std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, RunTas
   if (run == nullptr) return std::nullopt;
 
   // Among several files, the runner spares those that only the tools read.
-  const std::string names = (files.size() > 1 ? "the code in " : "") + ListSome(files);
+  const std::string names = (files.size() > 1 ? "the code in " : "") + SummarizeList(files);
   if (run->outcome() == v1::OUTCOME_PASSED) {
     return LoadCheck{Finding::kNeverLoaded,
                      fmt::format("It never loads {}: it passed even with a fatal edit there. An "

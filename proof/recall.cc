@@ -118,13 +118,13 @@ std::string Recall::WhyNoResult(const v1::RunResult& run) const {
     return fmt::format("did not run ({}). {}", Describe(run), Advice(run.cause()));
   }
   return fmt::format("passed without showing {} pass. Make sure that it is not skipped.",
-                     ListSome(UnseenCases(run)));
+                     SummarizeList(UnseenCases(run)));
 }
 
 std::string Recall::Provenance() const {
   if (as_proven_) return " The base did not show the case, so the test came from memory.";
   if (bearing_.missing_files().empty()) return "";
-  return fmt::format(" {} came from memory.", ListSome(ToVector(bearing_.missing_files())));
+  return fmt::format(" {} came from memory.", SummarizeList(ToVector(bearing_.missing_files())));
 }
 
 bool Recall::LacksACase(const v1::RunResult& run) const {

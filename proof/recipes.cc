@@ -58,7 +58,7 @@ Conclusion JudgeRedBreak(const v1::RunResult& red, const v1::RunResult& control,
   const std::vector<std::string> unseen = CasesNotSeenToPass(red, control);
   if (std::ssize(unseen) == red.failures_size()) {
     return DidNotRun(fmt::format("{} failed with the break but was not seen to pass without it.",
-                                 ListSome(unseen)));
+                                 SummarizeList(unseen)));
   }
   for (const v1::Failure& failure : red.failures()) {
     if (std::ranges::binary_search(unseen, failure.case_id())) continue;
@@ -128,8 +128,8 @@ Conclusion Summarize(const v1::Job& findings) {
 
   std::string reason = fmt::format("The tests caught {} of {}.", names[v1::VERDICT_CAUGHT].size(),
                                    Count(findings.parts_size(), "break"));
-  if (!toothless.empty()) reason += fmt::format(" Not noticed: {}.", ListSome(toothless));
-  if (!not_run.empty()) reason += fmt::format(" Did not run: {}.", ListSome(not_run));
+  if (!toothless.empty()) reason += fmt::format(" Not noticed: {}.", SummarizeList(toothless));
+  if (!not_run.empty()) reason += fmt::format(" Did not run: {}.", SummarizeList(not_run));
   if (!toothless.empty()) return Conclusion::Of(v1::VERDICT_NO_TEETH, std::move(reason));
   if (!not_run.empty()) return DidNotRun(std::move(reason));
   return Conclusion::Of(v1::VERDICT_CAUGHT, std::move(reason));

@@ -100,7 +100,7 @@ std::string LeftOutCaveat(const v1::RunResult& green, const v1::RunResult& contr
                               std::back_inserter(left_out));
   if (left_out.empty()) return "";
   return fmt::format(" It left out {} there, and a case that is skipped catches nothing.",
-                     ListSome(left_out));
+                     SummarizeList(left_out));
 }
 
 }  // namespace faultline::proof

@@ -41,7 +41,7 @@ Conclusion ControlDidNotPass(const v1::RunResult& control, const v1::Commit& tod
 Conclusion Drifted(const v1::Fix& fix, const v1::Undo& undo, v1::Job& findings) {
   const bool conflicts = !undo.conflicts().empty();
   *findings.mutable_drifted_files() = conflicts ? undo.conflicts() : fix.source_files();
-  const std::string files = ListSome(ToVector(findings.drifted_files()));
+  const std::string files = SummarizeList(ToVector(findings.drifted_files()));
 
   std::string cause = "The fix changes no source file, so there is nothing to undo.";
   if (conflicts) {
@@ -73,7 +73,7 @@ std::string WhyInconclusive(const Repeats& runs, const v1::RunResult& control) {
   return fmt::format(
       "{} failed with the fix undone but was not seen to pass with it in place. Make sure that it "
       "is not skipped there.",
-      ListSome(CasesNotSeenToPass(runs.first(), control)));
+      SummarizeList(CasesNotSeenToPass(runs.first(), control)));
 }
 
 // The files that the fix adds may be the test's data, whose loss would fail any test. They stay,
@@ -210,7 +210,7 @@ Decision Reproof::Weak(const v1::Undo& source, const Paths& docs, const Repeats&
           "The test passes with the fix undone, as long as it has {}, which the fix adds ({}). If "
           "that is the test's data, give it with --test-file; if its absence was the bug, say so "
           "with --fails-by missing-name.",
-          ListSome(data_), Describe(*run)));
+          SummarizeList(data_), Describe(*run)));
     }
   }
   const std::optional<LoadCheck> check =

@@ -26,7 +26,7 @@ bool IsFaultOfTheHost(v1::Cause cause) {
 }  // namespace
 
 bool NeedsNewProof(const v1::RememberedTest& test) {
-  if (RulesOf(test) >= kRulesVersion) return false;
+  if (RulesVersionOf(test) >= kRulesVersion) return false;
   // Version 1 took a crash, a timeout or a failed hook in a JUnit report for an assertion.
   if (!test.command().junit_path().empty()) return true;
   return std::ranges::none_of(test.failures(), [](const v1::Failure& failure) {
@@ -41,7 +41,7 @@ v1::RememberedTest AsUnproven(v1::RememberedTest test) {
 }
 
 bool IsUnproven(const v1::RememberedTest& test) {
-  return RulesOf(test) > 1 && test.failures().empty();
+  return RulesVersionOf(test) > 1 && test.failures().empty();
 }
 
 v1::FixSpec FixOf(const v1::RememberedTest& test) {

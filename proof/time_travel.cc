@@ -56,7 +56,7 @@ std::string WhyUnproven(const Repeats& before, const Repeats& after) {
   return fmt::format(
       "{} failed before the fix but was not seen to pass on it. Make sure that it is not skipped "
       "or renamed there.",
-      ListSome(UnconfirmedCases(before, after)));
+      SummarizeList(UnconfirmedCases(before, after)));
 }
 
 bool FailForTheSameReasons(const v1::RunResult& one, const v1::RunResult& other) {
@@ -139,7 +139,7 @@ Decision TimeTravel::Prove() {
       return NotProven(fmt::format(
           "The command runs {} as its test, and only the fix's change to that turns it green. Put "
           "the test in a file of its own, which is the same on both sides.",
-          ListSome(tests)));
+          SummarizeList(tests)));
     }
   }
 
@@ -158,7 +158,7 @@ Decision TimeTravel::JudgeWithData(const Repeats& before, const Repeats& after, 
   const std::optional<Repeats> control = Repeat(planner_, name, 1, task);
   if (!control) return kWaiting;
 
-  const std::string files = ListSome(data);
+  const std::string files = SummarizeList(data);
   if (const v1::RunResult* run = control->NotRun()) {
     return NotProven(WhyNotRun(fmt::format("Before the fix, with its new {},", files), *run));
   }

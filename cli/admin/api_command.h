@@ -19,7 +19,7 @@ class ApiCommand {
   static ApiCommand& Add(Command& parent, const std::string& name, const std::string& description,
                          const Console& console, Show show) {
     Command& command = parent.Subcommand(name, description);
-    auto& self = command.Own<ApiCommand>();
+    auto& self = command.NewFlags<ApiCommand>();
     self.command_ = &command;
     self.show_ = std::move(show);
     command.Add("--json", self.json_, "Print JSON, and nothing else");

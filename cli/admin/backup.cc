@@ -34,7 +34,7 @@ absl::StatusOr<int> Backup(const BackupFlags& flags, Connection& connection, con
   if (!summary->key_ids.empty()) {
     out.Print(
         Sentence(fmt::format("Its secrets need the encryption key {}, which it does not hold.",
-                             ListSome(summary->key_ids))));
+                             SummarizeList(summary->key_ids))));
   }
   return kExitGood;
 }
@@ -55,11 +55,11 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
                                  Contents(summary), data.string(), key_flag)));
   if (summary.losses.empty()) return kExitGood;
 
-  out.Print(
-      Sentence(fmt::format("Left out {} that could not be decrypted. To keep all, restore into a "
-                           "new folder with the key "
-                           "{} as --encryption-key-file.",
-                           Count(summary.losses.size(), "secret"), ListSome(summary.key_ids))));
+  out.Print(Sentence(
+      fmt::format("Left out {} that could not be decrypted. To keep all, restore into a "
+                  "new folder with the key "
+                  "{} as --encryption-key-file.",
+                  Count(summary.losses.size(), "secret"), SummarizeList(summary.key_ids))));
   for (const std::string& loss : summary.losses) out.Print(Sentence(loss));
   return kExitGood;
 }
@@ -69,7 +69,7 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
 void AddBackup(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("backup", "Copy a running coordinator's data to this machine");
-  BackupFlags& flags = command.Own<BackupFlags>();
+  BackupFlags& flags = command.NewFlags<BackupFlags>();
   command.Add("DIR", flags.folder, "A folder that does not exist yet").Required();
   AddConnectionFlags(command, flags.connection);
   command.Examples({"faultline backup /backups/faultline-monday"});
@@ -87,7 +87,7 @@ void AddBackup(Command& program, const Console& console) {
 void AddRestore(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("restore", "Make a coordinator's data folder from a backup");
-  BackupFlags& flags = command.Own<BackupFlags>();
+  BackupFlags& flags = command.NewFlags<BackupFlags>();
   command.Add("DIR", flags.folder, "The backup").Required();
   command.Add("--data-dir DIR", flags.connection.data_dir, "A folder with no store yet").Required();
   AddKeyFileFlag(command, flags.key_file);

@@ -69,7 +69,7 @@ void AddConnect(Command& github, const Console& console) {
     std::string webhook_secret;
   };
   Command& command = connect.command();
-  Flags& flags = command.Own<Flags>();
+  Flags& flags = command.NewFlags<Flags>();
   connect.request().set_api_url("https://api.github.com");
   command.Add("--app-id N", flags.app_id, "The App's id");
   command.Add("--private-key FILE", flags.private_key, "The App's private key");

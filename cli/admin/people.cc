@@ -50,7 +50,7 @@ Page ShowAudit(const v1::ListAuditEventsResponse& list) {
 
 // For a request that the coordinator refuses if it would lock the tenant's admins out.
 const bool& AddForce(Command& command) {
-  bool& force = command.Own<bool>();
+  bool& force = command.NewFlags<bool>();
   command.Add("--force", force, "Even if no admin with a valid token is left");
   return force;
 }
@@ -67,7 +67,7 @@ void AddUsers(Command& program, const Console& console) {
         return Sentence(
             fmt::format("{} has the role {}.", user.name(), WordsOf(v1::Role_Name(user.role()))));
       });
-  std::string& role = set.command().Own<std::string>();
+  std::string& role = set.command().NewFlags<std::string>();
   set.command().Add("USER", *set.request().mutable_user()->mutable_name(), "Their name").Required();
   set.command()
       .Add("--role ROLE", role, "viewer, member, admin or operator")
@@ -100,7 +100,7 @@ void AddTokens(Command& program, const Console& console) {
 
   auto& create = ApiCommand<v1::CreateTokenRequest, v1::Token>::Add(
       tokens, "create", "Print a new API token, which cannot be shown again", console, SecretOf);
-  auto& lifetime = create.command().Own<absl::Duration>();
+  auto& lifetime = create.command().NewFlags<absl::Duration>();
   create.command().Add("--user USER", *create.request().mutable_user(), "(default: you)");
   create.command().Add("--lifetime DURATION", lifetime, "At most 365d (default: 90d)");
   create.BeforeCall([&lifetime](v1::CreateTokenRequest& request) {

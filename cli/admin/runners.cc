@@ -46,7 +46,7 @@ void AddToken(Command& runners, const Console& console) {
     bool hosted = false;
   };
   Command& command = token.command();
-  Flags& flags = command.Own<Flags>();
+  Flags& flags = command.NewFlags<Flags>();
   command.Add("--pool NAME", *token.request().mutable_enrolment()->mutable_pool(),
               "The pool that it joins (default: default)");
   command.Add("--hosted", flags.hosted, "It serves every tenant. For operators");
@@ -83,7 +83,7 @@ void AddRunners(Command& program, const Console& console) {
 
   auto& list = ApiCommand<v1::ListRunnersRequest, v1::ListRunnersResponse>::Add(
       runners, "list", "List the connected runners", console, ShowRunners);
-  bool& all = list.command().Own<bool>();
+  bool& all = list.command().NewFlags<bool>();
   list.command().Add("--all", all, "Offline and revoked ones too");
   list.BeforeCall([&all](v1::ListRunnersRequest& request) {
     request.set_all(all);

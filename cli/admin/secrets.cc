@@ -59,14 +59,14 @@ void AddSecrets(Command& program, const Console& console) {
 
   Command& rotate =
       secrets.Subcommand("rotate-key", "Add a key, for the next start to encrypt with");
-  SecretsFlags& rotating = rotate.Own<SecretsFlags>();
+  SecretsFlags& rotating = rotate.NewFlags<SecretsFlags>();
   rotate.Add("--data-dir DIR", rotating.data_dir, "The coordinator's folder");
   AddKeyFileFlag(rotate, rotating.key_file);
   rotate.Examples({"faultline secrets rotate-key --data-dir data"});
   rotate.OnRun([&] { return RotateKey(rotating, console.out); });
 
   Command& discard = secrets.Subcommand("discard", "Remove the secrets whose key is lost");
-  SecretsFlags& discarding = discard.Own<SecretsFlags>();
+  SecretsFlags& discarding = discard.NewFlags<SecretsFlags>();
   discard.Add("--data-dir DIR", discarding.data_dir, "A stopped coordinator's folder").Required();
   AddKeyFileFlag(discard, discarding.key_file);
   discard.Examples({"faultline secrets discard --data-dir data"});

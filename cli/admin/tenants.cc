@@ -76,7 +76,7 @@ void AddTenantAction(Command& tenants, const std::string& name, const std::strin
   Command& command = action.command();
   command.Add("NAME", *action.request().mutable_name(), "The tenant").Required();
   if constexpr (requires { action.request().limits(); }) {
-    LimitFlags& flags = command.Own<LimitFlags>();
+    LimitFlags& flags = command.NewFlags<LimitFlags>();
     command.Add("--quota-hours N", flags.hours, "Sandbox hours a month, or 0 for no limit");
     command.Add("--max-running N", flags.running, "Tasks at once, or 0 for no limit");
     action.BeforeCall([&flags](Request& request) {
@@ -113,8 +113,8 @@ void AddTenants(Command& program, const Console& console) {
                                            console);
 
   Command& exporter = tenants.Subcommand("export", "Print all of a tenant's data as JSON lines");
-  ConnectionFlags& flags = exporter.Own<ConnectionFlags>();
-  std::string& name = exporter.Own<std::string>();
+  ConnectionFlags& flags = exporter.NewFlags<ConnectionFlags>();
+  std::string& name = exporter.NewFlags<std::string>();
   exporter.Add("NAME", name, "The tenant (default: yours)");
   AddConnectionFlags(exporter, flags);
   exporter.OnRun([&] {

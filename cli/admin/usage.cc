@@ -125,7 +125,7 @@ void AddCorrect(Command& usage, const Console& console) {
         return Sentence(fmt::format("Booked {} hours.", Hours(entry.sandbox_time())));
       });
   Command& command = correct.command();
-  std::string& hours = command.Own<std::string>();
+  std::string& hours = command.NewFlags<std::string>();
   command.Add("--hours N", hours, "Negative for a credit").Required();
   command.Add("--note TEXT", *correct.request().mutable_note(), "Why").Required();
   command.Add("--job JOB", *correct.request().mutable_job_id(), "The job that it concerns");
@@ -145,7 +145,7 @@ void AddCorrect(Command& usage, const Console& console) {
 
 void AddUsage(Command& program, const Console& console) {
   Command& command = program.Subcommand("usage", "Show a month's sandbox hours");
-  UsageFlags& flags = command.Own<UsageFlags>();
+  UsageFlags& flags = command.NewFlags<UsageFlags>();
   command.Add("--month YYYY-MM", flags.month, "In UTC (default: this one)");
   command.Add("--entries", flags.entries, "Each row of the ledger, in place of totals");
   command.Add("--json", flags.json, "Print JSON, and nothing else");

@@ -84,7 +84,7 @@ absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console)
 void AddBackfill(Command& program, const Console& console) {
   Command& command = program.Subcommand(
       "backfill", "Prove the past fixes that came with tests, and remember them");
-  BackfillFlags& flags = command.Own<BackfillFlags>();
+  BackfillFlags& flags = command.NewFlags<BackfillFlags>();
   command.Add("--since DATE", flags.since, "The first day to look at, as 2025-01-31").Required();
   command.Add("--on REV", flags.on, "Where to look back from (default: the default branch)");
   command.Add("--max-fixes N", flags.max_fixes, "Stop after the newest N (default: 200)")

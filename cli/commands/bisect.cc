@@ -26,7 +26,7 @@ absl::StatusOr<int> Bisect(const BisectFlags& flags, const Console& console) {
 void AddBisect(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("bisect", "Carry a fix's test back to the commit that brought the bug");
-  BisectFlags& flags = command.Own<BisectFlags>();
+  BisectFlags& flags = command.NewFlags<BisectFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--good REV", flags.good,
               "A revision believed to be good, which is sure to be tried");

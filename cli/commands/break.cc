@@ -219,7 +219,7 @@ absl::StatusOr<int> Break(const BreakFlags& flags, const Console& console) {
 void AddBreak(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("break", "Check that tests notice hand-written breaks in the code");
-  BreakFlags& flags = command.Own<BreakFlags>();
+  BreakFlags& flags = command.NewFlags<BreakFlags>();
   command.Add("FILE", flags.files, "Recipes in JSON (default: mutations/mutations_*.json)");
   command.Add("--from FILE", flags.from, "The same as FILE");
   command.Add("--all", flags.all, "Read mutations/mutations_*.json, whatever else is named");

@@ -115,7 +115,7 @@ void CheckRepository(const ConnectionFlags& flags, Findings& findings) {
 
 void AddDoctor(Command& program, const Console& console) {
   Command& command = program.Subcommand("doctor", "Check this host, and say how to mend it");
-  ConnectionFlags& flags = command.Own<ConnectionFlags>();
+  ConnectionFlags& flags = command.NewFlags<ConnectionFlags>();
   AddConnectionFlags(command, flags);
   command.Examples(
       {"faultline doctor", "faultline doctor --server grpcs://faultline.example.com:7400"});

@@ -63,7 +63,7 @@ absl::StatusOr<int> Draft(const DraftFlags& flags, const Console& console) {
 void AddDraft(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("draft", "Have a model write a test for an incident, and prove it");
-  DraftFlags& flags = command.Own<DraftFlags>();
+  DraftFlags& flags = command.NewFlags<DraftFlags>();
   command.Add("--incident ID", flags.incident, "An incident that has its fix").Required();
   command.Add("--focus TEXT", flags.focus, "What a further test should be about");
   command.Add("--no-epicenter", flags.no_epicenter, "Do not bisect a proven draft");

@@ -110,7 +110,7 @@ absl::StatusOr<int> ExportEvidence(const EvidenceFlags& flags, const Console& co
 
 void AddExportEvidence(Command& parent, const Console& console) {
   Command& command = parent.Subcommand("export", "Write a signed bundle, and verify it");
-  EvidenceFlags& flags = command.Own<EvidenceFlags>();
+  EvidenceFlags& flags = command.NewFlags<EvidenceFlags>();
   command.Add("FILE", flags.file, "A file that does not exist yet").Required();
   command.Add("--repo PATH|URL", flags.repo, "Only this repository's memory (default: all)");
   command.Add("--json", flags.json, "Print JSON, and nothing else");
@@ -121,7 +121,7 @@ void AddExportEvidence(Command& parent, const Console& console) {
 
 void AddVerifyEvidence(Command& parent, const Console& console) {
   Command& command = parent.Subcommand("verify", "Check a bundle, with no coordinator");
-  EvidenceFlags& flags = command.Own<EvidenceFlags>();
+  EvidenceFlags& flags = command.NewFlags<EvidenceFlags>();
   command.Add("FILE", flags.file, "The bundle").Required();
   command.Add("--key KEY|FILE", flags.keys, "The public key that must have signed it");
   command.Add("--json", flags.json, "Print JSON, and nothing else");

@@ -37,7 +37,7 @@ absl::StatusOr<int> RunFault(const FaultFlags& flags, const Console& console) {
 void AddFault(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("fault", "Check that a test goes red while a fault is switched on");
-  FaultFlags& flags = command.Own<FaultFlags>();
+  FaultFlags& flags = command.NewFlags<FaultFlags>();
   command
       .Add("--switch NAME[=VALUE]", flags.fault_switch,
            "A variable that turns the fault on, or a switch of faultline.toml")

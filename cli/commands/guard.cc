@@ -76,7 +76,7 @@ absl::StatusOr<int> Gate(const GuardFlags& flags, const Console& console) {
 
 void AddGuard(Command& program, const Console& console) {
   Command& command = program.Subcommand("guard", "Check that a change brings no known bug back");
-  GuardFlags& flags = command.Own<GuardFlags>();
+  GuardFlags& flags = command.NewFlags<GuardFlags>();
   AddSides(command, flags);
   command.Add("--all", flags.all, "Run every memory test, and not only the relevant ones");
   command.Add("--memory PATH", flags.memory,
@@ -89,7 +89,7 @@ void AddGuard(Command& program, const Console& console) {
 void AddGate(Command& program, const Console& console) {
   Command& command = program.Subcommand(
       "gate", "Check that a change's new tests are steady, and go red under a fault switch");
-  GuardFlags& flags = command.Own<GuardFlags>();
+  GuardFlags& flags = command.NewFlags<GuardFlags>();
   AddSides(command, flags);
   AddRunFlags(command, flags.job);
   command.Examples({"faultline gate --base origin/main --head HEAD"});

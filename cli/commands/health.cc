@@ -28,7 +28,7 @@ absl::StatusOr<int> CheckHealth(const HealthFlags& flags, const Console& console
 
 void AddHealth(Command& program, const Console& console) {
   Command& command = program.Subcommand("health", "Run the memory tests on the default branch");
-  HealthFlags& flags = command.Own<HealthFlags>();
+  HealthFlags& flags = command.NewFlags<HealthFlags>();
   command.Add("--on REV", flags.on,
               "Another commit to run them on, which changes no test's status");
   command.Add("--trigger NAME", flags.trigger, "What asked for it, such as deploy or nightly");

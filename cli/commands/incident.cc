@@ -42,7 +42,7 @@ absl::StatusOr<v1::IncidentFix> FixFrom(const FixChoice& flags, Submission& repo
 }
 
 const FixChoice& AddDescription(Command& command, v1::IncidentReport& report) {
-  FixChoice& fix = command.Own<FixChoice>();
+  FixChoice& fix = command.NewFlags<FixChoice>();
   command.Add("--title TEXT", *report.mutable_title(), "A few words");
   command.Add("--trigger TEXT", *report.mutable_trigger(), "What set it off");
   command.Add("--happened TEXT", *report.mutable_what_happened(), "What happened");
@@ -79,7 +79,7 @@ void AddUpdate(Command& incident, const Console& console) {
       incident, "update", "Attach its fix, or change its texts", console, ShowIncident);
   update.command().Add("ID", *update.request().mutable_id(), "Its number in the list").Required();
   const FixChoice& fix = AddDescription(update.command(), *update.request().mutable_report());
-  std::string& repo = update.command().Own<std::string>();
+  std::string& repo = update.command().NewFlags<std::string>();
   update.command().Add("--repo PATH|URL", repo, "Where to look up the fix (default: here)");
   update.BeforeCall([&update, &fix, &repo](Request& request) {
     if (!fix.given()) return absl::OkStatus();

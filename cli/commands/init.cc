@@ -35,7 +35,7 @@ absl::StatusOr<int> Init(const std::string& folder, const Console& console) {
 
 void AddInit(Command& program, const Console& console) {
   Command& command = program.Subcommand("init", "Write a faultline.toml for this repository");
-  std::string& folder = command.Own<std::string>() = ".";
+  std::string& folder = command.NewFlags<std::string>() = ".";
   command.Add("--repo PATH", folder, "The repository (default: here)");
   command.Examples({"faultline init"});
   command.OnRun([&] { return Init(folder, console); });

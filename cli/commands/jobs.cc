@@ -104,7 +104,7 @@ void Bind(Command& command, JobsFlags& flags, Verb verb, const Console& console)
 
 void AddJobs(Command& program, const Console& console) {
   Command& jobs = program.Subcommand("jobs", "List, show, watch or cancel jobs");
-  JobsFlags& flags = jobs.Own<JobsFlags>();
+  JobsFlags& flags = jobs.NewFlags<JobsFlags>();
   jobs.Examples({"faultline jobs list --open", "faultline jobs show 12 --json",
                  "faultline jobs watch 12", "faultline jobs cancel 12"});
 

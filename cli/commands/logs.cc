@@ -29,7 +29,7 @@ absl::StatusOr<std::vector<v1::Run>> ChosenRuns(const v1::Job& job, const std::s
   }
   if (steps.empty()) return BadInput("job {} has no runs", job.id());
   if (chosen.empty()) {
-    return BadInput("job {} has no run '{}', but has {}", job.id(), step, ListSome(steps, 12));
+    return BadInput("job {} has no run '{}', but has {}", job.id(), step, SummarizeList(steps, 12));
   }
   return chosen;
 }
@@ -80,7 +80,7 @@ absl::StatusOr<int> PrintLogs(const LogsFlags& flags, Connection& connection, co
 
 void AddLogs(Command& program, const Console& console) {
   Command& command = program.Subcommand("logs", "Print what a job's runs wrote");
-  LogsFlags& flags = command.Own<LogsFlags>();
+  LogsFlags& flags = command.NewFlags<LogsFlags>();
   command.Add("JOB", flags.job, "The job's id").Required();
   command.Add("RUN", flags.step, "One run, as the job's table names it (default: all)");
   command.Add("--attempt N", flags.attempt, "An earlier attempt of the run (default: the latest)");

@@ -10,7 +10,7 @@ void AddCat(Command& memory, const Console& console) {
     v1::ReadTestFileRequest request;
   };
   Command& command = memory.Subcommand("cat", "Print one of a test's files, as it was proven");
-  Flags& flags = command.Own<Flags>();
+  Flags& flags = command.NewFlags<Flags>();
   command.Add("ID", *flags.request.mutable_test_id(), "The test").Required();
   command.Add("PATH", *flags.request.mutable_path(), "From the repository's root").Required();
   AddConnectionFlags(command, flags.connection);

@@ -30,7 +30,7 @@ template <typename Request, typename Response>
 void AboutRepository(
     ApiCommand<Request, Response>& call,
     std::type_identity_t<std::function<absl::Status(Submission&, Request&)>> complete) {
-  std::string& repo = call.command().template Own<std::string>();
+  std::string& repo = call.command().template NewFlags<std::string>();
   call.command().Add("--repo PATH|URL", repo, "The repository (default: here)");
   call.BeforeCall([&call, &repo, complete = std::move(complete)](Request& request) {
     ASSIGN_OR_RETURN(Submission repository, Locate(call.connection(), repo));
@@ -41,7 +41,7 @@ void AboutRepository(
 // Adds --repo as a list's filter.
 template <typename Request, typename Response>
 void FilterByRepository(ApiCommand<Request, Response>& call) {
-  std::string& repo = call.command().template Own<std::string>();
+  std::string& repo = call.command().template NewFlags<std::string>();
   call.command().Add("--repo PATH|URL", repo, "Only this repository's (default: all)");
   call.BeforeCall([&call, &repo](Request& request) -> absl::Status {
     if (repo.empty()) return absl::OkStatus();
@@ -62,7 +62,7 @@ void AddShow(Command& parent, const Console& console,
     bool json = false;
   };
   Command& command = parent.Subcommand("show", "Show one, with every attempt");
-  Flags& flags = command.Own<Flags>();
+  Flags& flags = command.NewFlags<Flags>();
   command.Add("ID", *flags.request.mutable_id(), "Its number in the list").Required();
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   AddConnectionFlags(command, flags.connection);

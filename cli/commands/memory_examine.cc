@@ -77,7 +77,7 @@ class Examination {
     Examine request;
     request.set_id(EscapeBytes(test));
     request.set_kind(flags_.weekly ? Examine::KIND_WEEKLY_REPROOF : flags_.kind);
-    request.set_fails_by(FailsByNamed(flags_.job.fails_by));
+    request.set_fails_by(ParseFailsBy(flags_.job.fails_by));
     request.set_session_id(session_id_);
     request.set_request_id(RandomHex(16));
     return connection_.client().Call<v1::ExamineTestResponse>(request, connection_.stop());
@@ -116,7 +116,7 @@ class Examination {
 void AddOne(Command& memory, const std::string& name, const std::string& description,
             Examine::Kind kind, const Console& console) {
   Command& command = memory.Subcommand(name, description);
-  ExamineFlags& flags = command.Own<ExamineFlags>();
+  ExamineFlags& flags = command.NewFlags<ExamineFlags>();
   flags.kind = kind;
   command.Add("ID", flags.tests, "The tests");
   command.Add("--all", flags.all, "All of the repository's");

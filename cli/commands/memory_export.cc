@@ -123,7 +123,7 @@ absl::StatusOr<int> ExportMemory(const MemoryExportFlags& flags, const Console& 
 
 void AddExport(Command& memory, const Console& console) {
   Command& command = memory.Subcommand("export", "Write a file to commit, for a guard in CI");
-  MemoryExportFlags& flags = command.Own<MemoryExportFlags>();
+  MemoryExportFlags& flags = command.NewFlags<MemoryExportFlags>();
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
   command.Add("--output FILE", flags.output, fmt::format("(default: {} in it)", kUsualExportPath));
   AddConnectionFlags(command, flags.connection);

@@ -13,7 +13,7 @@ const char* OnOrOff(bool on) {
 
 // Empty unless the flag is given.
 const std::string& AddSwitch(Command& command, const std::string& name, const std::string& help) {
-  std::string& value = command.Own<std::string>();
+  std::string& value = command.NewFlags<std::string>();
   command.Add(name + " on|off", value, help).OneOf({"on", "off"});
   return value;
 }
@@ -76,8 +76,8 @@ void AddRepositorySettings(Command& memory, const Console& console) {
   auto& set = AddCall<Request, v1::KnownRepository>(
       memory, "configure", "Say how a repository's changes are checked", console, ShowRepository);
   Command& command = set.command();
-  std::string& mode = command.Own<std::string>();
-  std::string& pool = command.Own<std::string>();
+  std::string& mode = command.NewFlags<std::string>();
+  std::string& pool = command.NewFlags<std::string>();
   command.Add("--guard blocking|advisory", mode, "Whether a recurrence keeps a change out")
       .OneOf({"blocking", "advisory"});
   const std::string& gate = AddSwitch(command, "--gate", "Require the fault-switch gate");

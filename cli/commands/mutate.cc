@@ -69,7 +69,7 @@ absl::StatusOr<int> Mutate(const MutateFlags& flags, const Console& console) {
 void AddMutate(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("mutate", "See how many small changes to a fix its test notices");
-  MutateFlags& flags = command.Own<MutateFlags>();
+  MutateFlags& flags = command.NewFlags<MutateFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--max-mutants N", flags.max_mutants, "How many to try (default: 12)")
       .Between(1, proof::kMaxMutants);

@@ -85,7 +85,7 @@ void AddAdd(Command& parent, const Console& console) {
     std::vector<std::string> events;
   };
   Command& command = call.command();
-  Flags& flags = command.Own<Flags>();
+  Flags& flags = command.NewFlags<Flags>();
   command.Add("URL", *call.request().mutable_url(), "Where to post them");
   command.Add("--url-file FILE", flags.url_file, "Read the URL from here, as it may be a secret");
   command.Add("--slack", flags.slack, "The URL is one of Slack's incoming webhooks");
@@ -140,7 +140,7 @@ absl::StatusOr<int> Test(const TestFlags& flags, const Stream& out, Connection& 
 
 void AddTest(Command& parent, const Console& console) {
   Command& command = parent.Subcommand("test", "Send a receiver a test, and wait for its answer");
-  TestFlags& flags = command.Own<TestFlags>();
+  TestFlags& flags = command.NewFlags<TestFlags>();
   command.Add("RECEIVER", flags.receiver, "The receiver's id").Required();
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   AddConnectionFlags(command, flags.connection);

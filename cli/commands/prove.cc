@@ -29,7 +29,7 @@ absl::StatusOr<int> Prove(const ProveFlags& flags, const Console& console) {
 void AddProve(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("prove", "Prove that a test fails before a fix and passes on it");
-  ProveFlags& flags = command.Own<ProveFlags>();
+  ProveFlags& flags = command.NewFlags<ProveFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--incident ID", flags.incident, "Admit what is proven to this incident's memory");
   command.Add("--remember", flags.remember, "Likewise, with an incident named after the fix");

@@ -23,7 +23,7 @@ absl::StatusOr<int> Reprove(const ReproveFlags& flags, const Console& console) {
 void AddReprove(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("reprove", "Check that today's test still fails when a fix is undone");
-  ReproveFlags& flags = command.Own<ReproveFlags>();
+  ReproveFlags& flags = command.NewFlags<ReproveFlags>();
   AddFixFlags(command, flags.fix);
   command.Add("--on REV", flags.on, "Where to undo the fix (default: the default branch)");
   AddJobFlags(command, flags.job);

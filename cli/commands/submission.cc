@@ -39,7 +39,7 @@ absl::StatusOr<v1::TestCommand> CommandFrom(const JobFlags& flags) {
     (*command.mutable_env())[variable.substr(0, equals)] = variable.substr(equals + 1);
   }
   if (flags.timeout > absl::ZeroDuration()) *command.mutable_timeout() = ToProto(flags.timeout);
-  command.set_fails_by(FailsByNamed(flags.fails_by));
+  command.set_fails_by(ParseFailsBy(flags.fails_by));
   command.set_junit_path(flags.junit);
   return command;
 }

@@ -85,7 +85,7 @@ class Relay final : public coordinator::Gateway {
 
   absl::Status Forward(const Message& request, const coordinator::Send& send,
                        const std::stop_token& hang_up) const {
-    const google::protobuf::MethodDescriptor& method = MethodTaking(request);
+    const google::protobuf::MethodDescriptor& method = MethodForRequest(request);
     const std::unique_ptr<Message> response(google::protobuf::MessageFactory::generated_factory()
                                                 ->GetPrototype(method.output_type())
                                                 ->New());
@@ -176,7 +176,7 @@ absl::StatusOr<int> Serve(const UiFlags& flags, const Console& console, Connecti
 
 void AddUi(Command& program, const Console& console) {
   Command& command = program.Subcommand("ui", "Serve the console to a browser on this machine");
-  UiFlags& flags = command.Own<UiFlags>();
+  UiFlags& flags = command.NewFlags<UiFlags>();
   command.Add("--port N", flags.port, "On loopback (default: any free one)").Between(0, 65535);
   command.Add("--slots N", flags.runner.slots, "Embedded runs at a time, for each repository")
       .Between(1, kMaxSlots);

@@ -38,7 +38,7 @@ std::string Counts(const std::vector<Backfilled>& results) {
   std::vector<std::string> counts;
   counts.reserve(by_result.size());
   for (const auto& [name, count] : by_result) counts.push_back(fmt::format("{} {}", count, name));
-  return fmt::format("{}. The memory gained {}.", ListSome(counts, counts.size()),
+  return fmt::format("{}. The memory gained {}.", SummarizeList(counts, counts.size()),
                      Count(tests, "test"));
 }
 

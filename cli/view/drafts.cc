@@ -22,7 +22,7 @@ std::string SubjectOf(const v1::Draft& draft) {
   std::vector<std::string> paths;
   paths.reserve(draft.files_size());
   for (const v1::PutFile& file : draft.files()) paths.push_back(file.path());
-  return ListSome(paths);
+  return SummarizeList(paths);
 }
 
 }  // namespace

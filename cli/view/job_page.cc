@@ -60,7 +60,8 @@ void AddFootnotes(Page& page, const v1::Job& job) {
   }
   page.AddGap();
   if (!adjustments.empty()) {
-    const std::string list = ListSome({adjustments.begin(), adjustments.end()}, adjustments.size());
+    const std::string list =
+        SummarizeList({adjustments.begin(), adjustments.end()}, adjustments.size());
     page.AddParagraph({fmt::format("Adjusted for a clear result: {}.", list), Tone::kFaint});
   }
   const absl::Duration took = FromProto(job.end_time()) - FromProto(job.create_time());

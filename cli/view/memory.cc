@@ -143,7 +143,7 @@ void AddAdmissions(Page& page, const v1::Job& job) {
   }
   if (job.follow_ups().empty()) return;
   page.AddParagraph({fmt::format("Followed by {} {}.", job.follow_ups_size() == 1 ? "job" : "jobs",
-                                 ListSome(ToVector(job.follow_ups()))),
+                                 SummarizeList(ToVector(job.follow_ups()))),
                      Tone::kFaint});
 }
 
@@ -166,7 +166,8 @@ Page IncidentPage(const v1::Incident& incident, const v1::ListTrialsResponse& hi
                             {"repository", incident.repository()}};
   if (incident.has_fix()) facts.push_back({"fix", {FixOf(incident.fix()), Tone::kAccent}});
   if (!incident.test_ids().empty()) {
-    facts.push_back({"tests", ListSome(ToVector(incident.test_ids()), incident.test_ids_size())});
+    facts.push_back(
+        {"tests", SummarizeList(ToVector(incident.test_ids()), incident.test_ids_size())});
   }
   facts.push_back({"opened", LocalTime(incident.create_time()) + " by " + incident.creator()});
   page.AddTable({}, facts);
@@ -216,8 +217,8 @@ Page TestPage(const v1::MemoryTest& test, const v1::ListTrialsResponse& history)
                  {"incident", remembered.incident_id() + "  " + test.title()},
                  {"repository", test.repository()},
                  {"fix", {ShortId(remembered.fix_commit()), Tone::kAccent}},
-                 {"fixed files", ListSome(ToVector(remembered.source_files()))},
-                 {"test files", ListSome(files)},
+                 {"fixed files", SummarizeList(ToVector(remembered.source_files()))},
+                 {"test files", SummarizeList(files)},
                  {"proven", LocalTime(test.proof().time()) + ", job " + test.proof().job_id()}});
 
   if (test.has_quarantine()) AddSection(page, "Quarantine", Spoken(test.quarantine()));

@@ -107,7 +107,7 @@ class Changes {
     return BadInput(
         "The uncommitted files are past the limit of {} MiB, or {} MiB once compressed. Commit "
         "some, or list them in .gitignore. The largest are {}.",
-        kMaxChangedBytes / kMebibyte, kMaxUploadBytes / kMebibyte, ListSome(largest));
+        kMaxChangedBytes / kMebibyte, kMaxUploadBytes / kMebibyte, SummarizeList(largest));
   }
 
  private:
@@ -158,7 +158,8 @@ class Changes {
     if (large.empty()) return;
     for (const std::string& path : large) paths_.erase(path);
     snapshot_.warnings.push_back(fmt::format("Untracked files above {} MiB are left out: {}.",
-                                             kMaxUntrackedFileBytes / kMebibyte, ListSome(large)));
+                                             kMaxUntrackedFileBytes / kMebibyte,
+                                             SummarizeList(large)));
   }
 
   git::Repository& repository_;

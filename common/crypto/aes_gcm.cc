@@ -22,9 +22,9 @@ class GcmCipher {
              std::string_view context) {
     int ignored = 0;
     return cipher_ && key.size() == kAesKeyBytes &&
-           EVP_CipherInit_ex(cipher_.get(), EVP_aes_256_gcm(), nullptr, BytesIn(key),
-                             BytesIn(nonce), static_cast<int>(direction)) == 1 &&
-           EVP_CipherUpdate(cipher_.get(), nullptr, &ignored, BytesIn(context),
+           EVP_CipherInit_ex(cipher_.get(), EVP_aes_256_gcm(), nullptr, AsBytes(key),
+                             AsBytes(nonce), static_cast<int>(direction)) == 1 &&
+           EVP_CipherUpdate(cipher_.get(), nullptr, &ignored, AsBytes(context),
                             static_cast<int>(context.size())) == 1;
   }
 
@@ -32,9 +32,9 @@ class GcmCipher {
   bool Transform(std::string_view input, std::string& output) {
     output.resize(input.size());
     int ignored = 0;
-    return EVP_CipherUpdate(cipher_.get(), BytesOut(output), &ignored, BytesIn(input),
+    return EVP_CipherUpdate(cipher_.get(), AsMutableBytes(output), &ignored, AsBytes(input),
                             static_cast<int>(input.size())) == 1 &&
-           EVP_CipherFinal_ex(cipher_.get(), BytesOut(output), &ignored) == 1;
+           EVP_CipherFinal_ex(cipher_.get(), AsMutableBytes(output), &ignored) == 1;
   }
 
   bool GetTag(std::string& tag) {
@@ -59,7 +59,7 @@ absl::StatusOr<std::string> AesGcmEncrypt(std::string_view key, std::string_view
   std::string ciphertext;
   std::string tag;
   GcmCipher cipher;
-  if (RAND_bytes(BytesOut(nonce), kNonceBytes) != 1 ||
+  if (RAND_bytes(AsMutableBytes(nonce), kNonceBytes) != 1 ||
       !cipher.Start(GcmCipher::Direction::kEncrypt, key, nonce, context) ||
       !cipher.Transform(plaintext, ciphertext) || !cipher.GetTag(tag)) {
     return Fault("OpenSSL cannot encrypt with AES-256-GCM");

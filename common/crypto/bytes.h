@@ -6,11 +6,11 @@
 
 namespace faultline {
 
-inline const unsigned char* BytesIn(std::string_view bytes) {
+inline const unsigned char* AsBytes(std::string_view bytes) {
   return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
-inline unsigned char* BytesOut(std::string& bytes) {
+inline unsigned char* AsMutableBytes(std::string& bytes) {
   return reinterpret_cast<unsigned char*>(bytes.data());
 }
 

@@ -178,9 +178,9 @@ void Command::AddTrailing(std::vector<std::string>& target) {
   app_->formatter(std::make_shared<TrailingFormatter>());
 }
 
-void Command::TakeSettings() {
+void Command::EnableSettingSources() {
   takes_settings_ = true;
-  Add("--config FILE", Own<std::string>(),
+  Add("--config FILE", NewFlags<std::string>(),
       "Flags as TOML. A variable such as FAULTLINE_HTTP_LISTEN wins over it, and a flag over both");
 }
 

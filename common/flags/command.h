@@ -51,7 +51,7 @@ class Command {
 
   // A value that lives as long as this command does, to hold its targets.
   template <typename Flags>
-  Flags& Own() {
+  Flags& NewFlags() {
     return *static_cast<Flags*>(owned_.emplace_back(std::make_shared<Flags>()).get());
   }
 
@@ -70,7 +70,7 @@ class Command {
 
   // Adds --config FILE, and lets `--some-flag` also come from FAULTLINE_SOME_FLAG or from the
   // file's `some-flag`, in that order. In a variable, commas separate repeats.
-  void TakeSettings();
+  void EnableSettingSources();
 
   // Lines for the end of --help.
   void Examples(const std::vector<std::string>& lines);

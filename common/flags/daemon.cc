@@ -14,7 +14,7 @@ void AddDaemonFlags(Command& daemon, DaemonFlags& flags) {
   daemon.Add("--http-listen HOST:PORT", flags.http_listen, "For /healthz, /readyz and /metrics");
   daemon.Add("--log-format text|json", flags.log_format_name, "(default: text on a terminal)")
       .OneOf({"text", "json"});
-  daemon.TakeSettings();
+  daemon.EnableSettingSources();
 }
 
 void AddEndpointFlags(Command& command, EndpointFlags& flags) {

@@ -40,7 +40,7 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   if (!endpoint.proxy.empty()) arguments.SetString(GRPC_ARG_HTTP_PROXY, endpoint.proxy);
-  const auto credentials = grpc::SslCredentials({.pem_root_certs = endpoint.authorities,
+  const auto credentials = grpc::SslCredentials({.pem_root_certs = endpoint.ca_certificates,
                                                  .pem_private_key = endpoint.identity.key,
                                                  .pem_cert_chain = endpoint.identity.certificates});
   return grpc::CreateCustomChannel(endpoint.target, credentials, arguments);
@@ -105,7 +105,7 @@ Channel::Channel(Endpoint endpoint)
 absl::Status Channel::Call(const Message& request, Message& response,
                            const CallOptions& options) const {
   Session session(endpoint_, options);
-  const std::string path = PathOf(MethodTaking(request));
+  const std::string path = PathOf(MethodForRequest(request));
   const auto call =
       Stub(channel_).PrepareUnaryCall(&session.context, path, request, &session.queue);
   grpc::Status status;
@@ -119,7 +119,7 @@ absl::Status Channel::Stream(const Message& request, Message& response,
                              const std::function<absl::Status()>& on_response,
                              const CallOptions& options) const {
   Session session(endpoint_, options);
-  const std::string path = PathOf(MethodTaking(request));
+  const std::string path = PathOf(MethodForRequest(request));
   const auto call = Stub(channel_).PrepareCall(&session.context, path, &session.queue);
   call->StartCall(&session);
   bool open = session.Await();

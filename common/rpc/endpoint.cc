@@ -80,10 +80,10 @@ absl::StatusOr<Endpoint> ResolveEndpoint(const EndpointFlags& flags) {
   }
   endpoint.tenant = flags.tenant;
   if (!flags.ca_file.empty()) {
-    ASSIGN_OR_RETURN(endpoint.authorities, ReadAuthorities(flags.ca_file));
+    ASSIGN_OR_RETURN(endpoint.ca_certificates, ReadCaCertificates(flags.ca_file));
   }
   if (!flags.certificate_file.empty() || !flags.key_file.empty()) {
-    ASSIGN_OR_RETURN(endpoint.identity, ReadIdentity(flags.certificate_file, flags.key_file));
+    ASSIGN_OR_RETURN(endpoint.identity, ReadTlsIdentity(flags.certificate_file, flags.key_file));
   }
   return endpoint;
 }

@@ -16,9 +16,9 @@ struct Endpoint {
   std::string target;
   bool tls = false;
   // In PEM. Empty: the system's.
-  std::string authorities;
+  std::string ca_certificates;
   // Empty: no client certificate.
-  Identity identity;
+  TlsIdentity identity;
   // An HTTP proxy's URL. Empty: none, or what gRPC finds in `https_proxy`.
   std::string proxy;
 

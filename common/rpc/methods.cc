@@ -6,7 +6,8 @@
 
 namespace faultline {
 
-const google::protobuf::MethodDescriptor& MethodTaking(const google::protobuf::Message& request) {
+const google::protobuf::MethodDescriptor& MethodForRequest(
+    const google::protobuf::Message& request) {
   const google::protobuf::FileDescriptor& file = *request.GetDescriptor()->file();
   for (int s = 0; s < file.service_count(); ++s) {
     for (int m = 0; m < file.service(s)->method_count(); ++m) {

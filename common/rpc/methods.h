@@ -12,7 +12,8 @@ namespace faultline {
 inline constexpr const char* kTenantHeader = "faultline-tenant";
 
 // The message must be some method's request.
-const google::protobuf::MethodDescriptor& MethodTaking(const google::protobuf::Message& request);
+const google::protobuf::MethodDescriptor& MethodForRequest(
+    const google::protobuf::Message& request);
 
 // "/faultline.v1.JobService/GetJob".
 std::string PathOf(const google::protobuf::MethodDescriptor& method);

@@ -28,13 +28,13 @@ Certificate FirstCertificate(const std::string& pem) {
 
 }  // namespace
 
-absl::StatusOr<Identity> ReadIdentity(const std::string& certificate_file,
-                                      const std::string& key_file) {
+absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_file,
+                                            const std::string& key_file) {
   if (certificate_file.empty() || key_file.empty()) {
     return BadInput("a certificate and its key go together");
   }
-  Identity identity;
-  ASSIGN_OR_RETURN(identity.certificates, ReadAuthorities(certificate_file));
+  TlsIdentity identity;
+  ASSIGN_OR_RETURN(identity.certificates, ReadCaCertificates(certificate_file));
   ASSIGN_OR_RETURN(identity.key, ReadFile(key_file, kMebibyte));
   const Key key(
       PEM_read_bio_PrivateKey(Reading(identity.key).get(), nullptr, nullptr, NoPassphrase()),
@@ -46,7 +46,7 @@ absl::StatusOr<Identity> ReadIdentity(const std::string& certificate_file,
   return identity;
 }
 
-absl::StatusOr<std::string> ReadAuthorities(const std::string& file) {
+absl::StatusOr<std::string> ReadCaCertificates(const std::string& file) {
   ASSIGN_OR_RETURN(std::string pem, ReadFile(file, 4 * kMebibyte));
   if (!FirstCertificate(pem)) return BadInput("{} holds no certificate in PEM", file);
   return pem;

@@ -7,16 +7,16 @@
 
 namespace faultline {
 
-struct Identity {
+struct TlsIdentity {
   std::string certificates;
   std::string key;
 };
 
 // BadInput unless the key is the first certificate's.
-absl::StatusOr<Identity> ReadIdentity(const std::string& certificate_file,
-                                      const std::string& key_file);
+absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_file,
+                                            const std::string& key_file);
 
 // BadInput unless it holds a certificate.
-absl::StatusOr<std::string> ReadAuthorities(const std::string& file);
+absl::StatusOr<std::string> ReadCaCertificates(const std::string& file);
 
 }  // namespace faultline

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "common/http/address_policy.h"
+#include "common/http_client/address_policy.h"
 #include "coordinator/accounts/authentication.h"
 #include "coordinator/api/disk_quota.h"
 #include "coordinator/api/watchers.h"

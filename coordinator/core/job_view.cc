@@ -65,7 +65,7 @@ proof::Results ResultsOf(const JobRecords& job) {
 proof::Replay ReplayFindings(const JobRecords& job) {
   if (!job.damage.empty()) return {};
   // A query can see a job of other rules before the core's first turn has restarted it.
-  const bool current = RulesOf(job.job()) == kRulesVersion;
+  const bool current = RulesVersionOf(job.job()) == kRulesVersion;
   return proof::ReplayFindings(job.job().spec(), current ? ResultsOf(job) : proof::Results());
 }
 

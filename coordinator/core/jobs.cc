@@ -50,7 +50,7 @@ void Jobs::Restore(LoadedJob& job, const CoreOptions& options, const Moment& now
   const JobRecords& records = job.records();
   ++open_by_tenant_[records.id.tenant];
   RestartQueueDeadline(records, options, now);
-  if (!records.damage.empty() || RulesOf(records.job()) != kRulesVersion) {
+  if (!records.damage.empty() || RulesVersionOf(records.job()) != kRulesVersion) {
     unresumed_.push_back(records.id);
   } else if (job.Bytes() > options.max_inline_replay_bytes) {
     // Its last result may have been stored and not yet replayed.
@@ -74,7 +74,7 @@ absl::Status Jobs::Restart(const JobRecords& job, Turn& turn) {
   v1::Job& restarted = *turn.batch.Change(job).mutable_job();
   restarted.add_warnings(fmt::format(
       "The job began under version {} of the rules, and was started again under version {}.",
-      RulesOf(restarted), kRulesVersion));
+      RulesVersionOf(restarted), kRulesVersion));
   restarted.set_rules_version(kRulesVersion);
   turn.batch.observations().notes.push_back({job.id, "started again, as the rules have changed"});
   return absl::OkStatus();

@@ -33,7 +33,7 @@ std::string WhatNoRunnerOffers(const v1::Task& task) {
   if (!project.toolchain().empty()) offers.push_back("the toolchain " + project.toolchain());
   for (const std::string& name : project.fixtures()) offers.push_back("the fixture " + name);
   if (offers.empty()) return "the connected runners are too old for this job";
-  return fmt::format("no connected runner offers {}", ListSome(offers));
+  return fmt::format("no connected runner offers {}", SummarizeList(offers));
 }
 
 std::string WhyDeclined(const TaskRecord& task) {
@@ -55,7 +55,7 @@ std::string WhyNoRunner(Mismatch closest, const JobRecords& job, const TaskRecor
     case Mismatch::kPool:
       return fmt::format("no runner of the pool {} is connected", needs.pool);
     case Mismatch::kLabels:
-      return fmt::format("no connected runner is labelled {}", ListSome(needs.labels));
+      return fmt::format("no connected runner is labelled {}", SummarizeList(needs.labels));
     case Mismatch::kRepository:
       return fmt::format("no connected runner may read {} (a runner's --allow-repo allows it)",
                          job.job().spec().repository().url());

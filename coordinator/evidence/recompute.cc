@@ -79,11 +79,11 @@ std::vector<std::string> Recompute(const v1::Job& job,
   }
   if (job.state() != v1::JOB_STATE_CONCLUDED) return {};
   for (const v1::RememberedTest& test : job.proofs()) {
-    if (RulesOf(test) != RulesOf(job)) {
+    if (RulesVersionOf(test) != RulesVersionOf(job)) {
       return {claim + ", but a test that it proved names other rules."};
     }
   }
-  if (RulesOf(job) != kRulesVersion) {
+  if (RulesVersionOf(job) != kRulesVersion) {
     if (job.verdict() != v1::VERDICT_PROVEN || HoldsAProof(results)) return {};
     return {claim + ", but its test did not fail three times before the fix and pass three on it."};
   }

@@ -40,7 +40,7 @@ class Verifier {
  private:
   absl::Status TakeHeader(const v1::EvidenceHeader& header) {
     *report_.mutable_header() = header;
-    report_.mutable_header()->set_rules_version(RulesOf(header));
+    report_.mutable_header()->set_rules_version(RulesVersionOf(header));
     if (trusted_key_.empty() || trusted_key_ == header.public_key()) return absl::OkStatus();
     return Error(absl::StatusCode::kDataLoss, "The bundle names another key: {}.",
                  Truncate(header.public_key(), 100));
@@ -55,7 +55,7 @@ class Verifier {
     }
     // Only results of today's rules are replayed.
     const absl::Status valid = proof::ValidateResult(result.task(), result.result());
-    if (valid.ok() || RulesOf(*job_) != kRulesVersion) return;
+    if (valid.ok() || RulesVersionOf(*job_) != kRulesVersion) return;
     results_.erase(result.step());
     report_.add_differences(fmt::format("The result for {} does not fit its task: {}.",
                                         result.step(), MessageOf(valid)));
@@ -90,7 +90,7 @@ class Verifier {
     const std::vector<std::string> differences = Recompute(*job_, results_);
     report_.mutable_differences()->Add(differences.begin(), differences.end());
     if (differences.empty() && job_->state() == v1::JOB_STATE_CONCLUDED) {
-      CountVerdict(RulesOf(*job_));
+      CountVerdict(RulesVersionOf(*job_));
     }
     job_.reset();
     results_.clear();

@@ -24,7 +24,7 @@ constexpr std::size_t kTitleFromSubject = 190;
 // Whether both run the same command on the same files. A test of older rules may need a declaration
 // or a report to be proven again, and is still the same test with it.
 bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven) {
-  const bool older = RulesOf(known) < kRulesVersion;
+  const bool older = RulesVersionOf(known) < kRulesVersion;
   const auto identity = [older](const v1::RememberedTest& test) {
     v1::RememberedTest kept;
     *kept.mutable_command() = test.command();
@@ -146,7 +146,7 @@ absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
       }
       RETURN_IF_ERROR(room);
       RETURN_IF_ERROR(Admit(job, proof, *incident, turn));
-    } else if (RulesOf(test->test()) < kRulesVersion) {
+    } else if (RulesVersionOf(test->test()) < kRulesVersion) {
       RETURN_IF_ERROR(ReplaceProof(job, proof, *test, turn.batch));
     } else {
       proof.set_id(test->test().id());

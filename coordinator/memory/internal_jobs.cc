@@ -23,7 +23,7 @@ constexpr std::size_t kMaxTestBytes = 12 * kMebibyte;
 
 std::optional<std::string> WhyNotExamined(const v1::MemoryTest& test, Examine::Kind kind) {
   if (kind == Examine::KIND_PROOF) {
-    if (RulesOf(test.test()) < kRulesVersion) return std::nullopt;
+    if (RulesVersionOf(test.test()) < kRulesVersion) return std::nullopt;
     return "today's rules have proven it";
   }
   const bool reproof = kind == Examine::KIND_UNSPECIFIED || kind == Examine::KIND_WEEKLY_REPROOF;

@@ -94,7 +94,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
     return ReplaceProof(job, proof, std::move(test), batch);
   }
   // Another job may have proven the test while this one was open.
-  if (RulesOf(test.test()) >= kRulesVersion) return absl::OkStatus();
+  if (RulesVersionOf(test.test()) >= kRulesVersion) return absl::OkStatus();
   if (!proof::Disproves(trial.verdict(), ResultsOf(job))) return absl::OkStatus();
 
   const bool was_unproven = test.guarding() == v1::GUARDING_UNPROVEN;

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/time/time.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "faultline/store/v1/receiver.pb.h"
 
 namespace faultline::coordinator {

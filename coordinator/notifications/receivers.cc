@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "absl/strings/escaping.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "common/ids.h"
 #include "coordinator/accounts/audit.h"
 #include "coordinator/notifications/filter.h"

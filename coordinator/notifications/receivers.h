@@ -1,7 +1,7 @@
 // Where a tenant's notifications go. notification_service.proto specifies these methods.
 #pragma once
 
-#include "common/http/address_policy.h"
+#include "common/http_client/address_policy.h"
 #include "coordinator/core/core.h"
 #include "faultline/v1/notification_service.pb.h"
 

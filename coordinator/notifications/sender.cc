@@ -27,7 +27,7 @@ absl::StatusOr<HttpResponse> Post(const std::string& tenant, const v1::Notificat
   request.timeout = kTimeout;
   // The body is never read: it may repeat the URL.
   request.max_response_bytes = 0;
-  request.cut_long_response = true;
+  request.truncate_long_response = true;
   return SendHttp(request, reachable, stop);
 }
 

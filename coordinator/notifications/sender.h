@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/http/address_policy.h"
+#include "common/http_client/address_policy.h"
 #include "coordinator/outbox/outbox.h"
 
 namespace faultline::coordinator {

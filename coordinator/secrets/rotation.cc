@@ -71,7 +71,7 @@ absl::StatusOr<Keyring> KeyringFor(const Reader& stored, const fs::path& data_fo
   const std::vector<std::string> held = keyring.ids();
   for (const std::string& id : needed) {
     if (std::ranges::count(held, id) > 0) continue;
-    return MissingKey(id, fmt::format("{} holds only {}", file.string(), ListSome(held)));
+    return MissingKey(id, fmt::format("{} holds only {}", file.string(), SummarizeList(held)));
   }
   return keyring;
 }

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "common/files.h"
-#include "common/http/address_policy.h"
 #include "common/http/post.h"
+#include "common/http_client/address_policy.h"
 #include "coordinator/api/disk_quota.h"
 #include "coordinator/archive/retention.h"
 #include "coordinator/core/effects.h"

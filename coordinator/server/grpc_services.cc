@@ -69,7 +69,7 @@ class TableService final : public grpc::Service {
   void Add(const Method& method) {
     using grpc::internal::RpcMethod;
     using grpc::internal::RpcServiceMethod;
-    const char* path = paths_.emplace_back(PathOf(MethodTaking(*method.request))).c_str();
+    const char* path = paths_.emplace_back(PathOf(MethodForRequest(*method.request))).c_str();
     AddMethod(new RpcServiceMethod(path, RpcMethod::BIDI_STREAMING, nullptr));
     MarkMethodRaw(static_cast<int>(table_.size()));
     table_.push_back(&method);
@@ -133,7 +133,7 @@ class RunningServer final : public GrpcServer {
  private:
   bool Serve(Dispatcher& dispatcher) {
     for (const Method& method : AllMethods()) {
-      services_[MethodTaking(*method.request).service()->name()].Add(method);
+      services_[MethodForRequest(*method.request).service()->name()].Add(method);
     }
     for (auto& [name, service] : services_) builder_.RegisterService(&service);
 

@@ -24,8 +24,8 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
   ASSIGN_OR_RETURN(tls->identity, CheckedPem::Follow(std::bind_front(IdentityAsPem, listener)));
   const bool mutual = !listener.client_ca_file.empty();
   if (mutual) {
-    ASSIGN_OR_RETURN(tls->client_authorities,
-                     CheckedPem::Follow(std::bind_front(ReadAuthorities, listener.client_ca_file)));
+    ASSIGN_OR_RETURN(tls->client_authorities, CheckedPem::Follow(std::bind_front(
+                                                  ReadCaCertificates, listener.client_ca_file)));
   }
 
   constexpr unsigned kReloadSeconds = 1;
@@ -59,8 +59,8 @@ absl::Status CheckProtection(const Listener& listener) {
 }
 
 absl::StatusOr<std::string> IdentityAsPem(const Listener& listener) {
-  ASSIGN_OR_RETURN(const Identity identity,
-                   ReadIdentity(listener.certificate_file, listener.key_file));
+  ASSIGN_OR_RETURN(const TlsIdentity identity,
+                   ReadTlsIdentity(listener.certificate_file, listener.key_file));
   return identity.key + "\n" + identity.certificates;
 }
 

@@ -47,7 +47,7 @@ Routes::Routes(Gateway& gateway, bool secure, int port)
       cookie_name_(fmt::format("{}faultline-{}", secure ? "__Host-" : "", port)) {
   for (const Method& method : AllMethods()) {
     if (method.access == Access::kRunner || method.access == Access::kJoinToken) continue;
-    methods_["/api/v1/" + MethodTaking(*method.request).name()] = &method;
+    methods_["/api/v1/" + MethodForRequest(*method.request).name()] = &method;
   }
 }
 

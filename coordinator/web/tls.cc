@@ -10,8 +10,8 @@ absl::StatusOr<std::unique_ptr<ServerTls>> ServerTls::Follow(const Listener& lis
   auto tls = std::make_unique<ServerTls>();
   ASSIGN_OR_RETURN(tls->identity_, CheckedPem::Follow(std::bind_front(IdentityAsPem, listener)));
   if (!listener.client_ca_file.empty()) {
-    ASSIGN_OR_RETURN(tls->client_authorities_,
-                     CheckedPem::Follow(std::bind_front(ReadAuthorities, listener.client_ca_file)));
+    ASSIGN_OR_RETURN(tls->client_authorities_, CheckedPem::Follow(std::bind_front(
+                                                   ReadCaCertificates, listener.client_ca_file)));
   }
   return tls;
 }

@@ -131,7 +131,7 @@ std::vector<Message*> PartsOf(Message& message, const FieldDescriptor* field) {
 // A report may give any text as a failure's type, such as the assertion itself. The name of a class
 // is sent, and anything else as its digest.
 void StripWords(v1::Symptom& symptom) {
-  symptom = WithoutWords(symptom);
+  symptom = RedactSymptom(symptom);
   const auto fits_a_name = [](char c) {
     return absl::ascii_isalnum(c) || Contains("_.:$\\", {&c, 1});
   };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/numbers.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "common/messages.h"
 #include "common/signals.h"
 #include "common/text.h"

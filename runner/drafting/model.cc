@@ -8,7 +8,7 @@
 
 #include "common/clock.h"
 #include "common/encoding.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "common/process.h"
 #include "common/text.h"
 #include "runner/drafting/chat_api.h"
@@ -59,7 +59,7 @@ absl::StatusOr<ModelAnswer> AskCommand(const ModelOptions& options, const std::s
                       .env = CurrentEnvironment(),
                       .fds = {{STDIN_FILENO, input.get()}}};
   if (!key.empty()) spec.env[kKeyVariable] = key;
-  const absl::StatusOr<Captured> ran = Capture(std::move(spec), options.timeout, stop);
+  const absl::StatusOr<ProcessOutput> ran = RunAndCapture(std::move(spec), options.timeout, stop);
   if (absl::IsDeadlineExceeded(ran.status())) {
     return Fault("its command did not end within {}", HumanDuration(options.timeout));
   }

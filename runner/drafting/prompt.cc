@@ -56,7 +56,7 @@ class Part {
   }
 
   std::string Finish() && {
-    AddLine("Too large to show", ListSome(left_out_, kMaxNamed));
+    AddLine("Too large to show", SummarizeList(left_out_, kMaxNamed));
     return body_.empty() ? "" : fmt::format("# {}\n\n{}", heading_, body_);
   }
 
@@ -99,8 +99,9 @@ class Writer {
     ASSIGN_OR_RETURN(const std::vector<std::string> tests, TestsByNearness());
     Part part("The project's tests");
     part.AddLine("They are run by", ShellJoin(ToVector(task_.test_command())));
-    part.AddLine("Test files must match", ListSome(ToVector(task_.project().test_patterns()), 20));
-    part.AddLine("These exist", ListSome(tests, kMaxNamed));
+    part.AddLine("Test files must match",
+                 SummarizeList(ToVector(task_.project().test_patterns()), 20));
+    part.AddLine("These exist", SummarizeList(tests, kMaxNamed));
     for (std::size_t i = 0; i < std::min(kExamples, tests.size()); ++i) {
       ASSIGN_OR_RETURN(const std::string content, ContentAt(source_.git(), fix_, tests[i]));
       part.AddFile(tests[i], content);

@@ -31,7 +31,7 @@ absl::StatusOr<fs::path> FindOffered(const NamedPaths& offered, std::string_view
   for (const auto& [other, path] : offered) names.push_back(other);
   return Declined(
       BadInput("This runner has no {0} named {1}. It offers {2}; --{0} {1}=PATH adds it.", kind,
-               name, names.empty() ? "none" : ListSome(names, names.size())));
+               name, names.empty() ? "none" : SummarizeList(names, names.size())));
 }
 
 }  // namespace faultline::runner

@@ -45,7 +45,7 @@ void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result)
       adjustments.insert(Clip(adjustment, kMaxAdjustmentBytes));
     }
   }
-  result.set_tool(ListSome({tools.begin(), tools.end()}));
+  result.set_tool(SummarizeList({tools.begin(), tools.end()}));
   result.mutable_adjustments()->Assign(adjustments.begin(), adjustments.end());
 }
 

@@ -26,7 +26,7 @@ void CheckTable(const Setting& table, std::initializer_list<std::string_view> ke
 
 v1::FailsBy ReadFailsBy(const Setting& setting) {
   const std::string name = setting.Text();
-  const v1::FailsBy fails_by = FailsByNamed(name);
+  const v1::FailsBy fails_by = ParseFailsBy(name);
   if (!name.empty() && fails_by == v1::FAILS_BY_UNSPECIFIED) {
     setting.Reject(fmt::format("should be one of {}", fmt::join(FailsByNames(), ", ")));
   }

@@ -71,7 +71,8 @@ class Surveyor {
   void Warn(v1::Change& change) const {
     const auto warn = [&](const std::set<std::string>& paths, std::string_view text) {
       if (paths.empty()) return;
-      change.add_warnings(fmt::format(fmt::runtime(text), ListSome({paths.begin(), paths.end()})));
+      change.add_warnings(
+          fmt::format(fmt::runtime(text), SummarizeList({paths.begin(), paths.end()})));
     };
     warn(edited_, "The change edits or deletes tests in {}. Memory tests ran without those edits.");
     warn(lost_,

@@ -36,8 +36,8 @@ void LogGaps(const Checkout& checkout, const TaskContext& task) {
   std::vector<std::string> paths;
   paths.reserve(checkout.gaps.size());
   for (const auto& [path, problem] : checkout.gaps) paths.push_back(path);
-  task.log(fmt::format("faultline: the tree lacks {}. {}: {}\n", ListSome(paths), paths.front(),
-                       checkout.gaps.begin()->second));
+  task.log(fmt::format("faultline: the tree lacks {}. {}: {}\n", SummarizeList(paths),
+                       paths.front(), checkout.gaps.begin()->second));
 }
 
 void AddGap(const std::string& path, std::string_view advice, const absl::Status& cause,

@@ -89,7 +89,7 @@ void WarnOfUnseenBuildFiles(const Proposal& proposal, v1::Change& change) {
   if (unseen.empty()) return;
   change.add_warnings(
       fmt::format("Memory tests ran with the base's {}, so they say nothing of the change to that.",
-                  ListSome(unseen)));
+                  SummarizeList(unseen)));
 }
 
 }  // namespace

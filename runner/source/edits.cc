@@ -103,7 +103,8 @@ class Editor {
   absl::Status Undo(const v1::UndoFix& undo) {
     ASSIGN_OR_RETURN(Undoing undoing, UndoOn(source_, tree_, undo));
     if (!undoing.conflicts.empty()) {
-      return Shareable(BadInput("The fix cannot be undone in {}.", ListSome(undoing.conflicts)));
+      return Shareable(
+          BadInput("The fix cannot be undone in {}.", SummarizeList(undoing.conflicts)));
     }
     updates_ = std::move(undoing.updates);
     return absl::OkStatus();
@@ -138,7 +139,7 @@ class Editor {
     }
     if (!updates_.empty()) return absl::OkStatus();
     return Shareable(BadInput("The tree has none of the files to edit: {}.",
-                              ListSome(ToVector(poison.paths()))));
+                              SummarizeList(ToVector(poison.paths()))));
   }
 
   absl::Status Isolate(const v1::IsolateTest& isolate) {
@@ -188,7 +189,7 @@ absl::StatusOr<git::Id> MergeChange(Source& source, const git::Commit& base,
   ASSIGN_OR_RETURN(const git::Commit head, source.Resolve(merge.commit()));
   ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(source.git(), base, head));
   if (merged.conflicts.empty()) return merged.tree;
-  return Shareable(BadInput("The merge conflicts in {}.", ListSome(merged.conflicts)));
+  return Shareable(BadInput("The merge conflicts in {}.", SummarizeList(merged.conflicts)));
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ absl::Status AccessDenied(const git::Address& address, const std::string& cause)
   return address.kind == git::Address::Kind::kSsh ? Declined(error) : Shareable(error);
 }
 
-absl::Status Explain(const Captured& fetcher, const git::Address& address) {
+absl::Status Explain(const ProcessOutput& fetcher, const git::Address& address) {
   const std::string& url = address.text;
   const std::string cause = Truncate(Trim(fetcher.err), 500);
   switch (fetcher.exit_code) {
@@ -99,8 +99,8 @@ absl::Status Explain(const Captured& fetcher, const git::Address& address) {
   }
 }
 
-absl::StatusOr<Captured> RunFetcher(const FetchRequest& request, const git::Address& address,
-                                    const SourceContext& context) {
+absl::StatusOr<ProcessOutput> RunFetcher(const FetchRequest& request, const git::Address& address,
+                                         const SourceContext& context) {
   const SourceOptions& options = context.options;
   ASSIGN_OR_RETURN(const Login login, LoginFor(address, context));
   RemoveLeftovers(request.mirror);
@@ -117,7 +117,8 @@ absl::StatusOr<Captured> RunFetcher(const FetchRequest& request, const git::Addr
   spec.argv[fetcher::kCaFile] = CaFileOf(options);
   spec.argv[fetcher::kSshKeyFile] = options.ssh_key_file;
 
-  absl::StatusOr<Captured> fetcher = Capture(spec, options.fetch_timeout, context.task.stop);
+  absl::StatusOr<ProcessOutput> fetcher =
+      RunAndCapture(spec, options.fetch_timeout, context.task.stop);
   if (absl::IsDeadlineExceeded(fetcher.status())) {
     return Shareable(Error(absl::StatusCode::kDeadlineExceeded, "fetching {} did not end within {}",
                            request.url, HumanDuration(options.fetch_timeout)));
@@ -131,7 +132,7 @@ absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& co
   for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
     ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
     RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
-    ASSIGN_OR_RETURN(const Captured fetcher, RunFetcher(request, address, context));
+    ASSIGN_OR_RETURN(const ProcessOutput fetcher, RunFetcher(request, address, context));
     if (fetcher.exit_code != fetcher::kRedirected) return Explain(fetcher, address);
     url = fetcher.out;
   }

@@ -10,7 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "common/clock.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "faultline/lfs/v1/batch.pb.h"

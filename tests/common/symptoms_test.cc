@@ -6,7 +6,7 @@ namespace faultline::testing {
 namespace {
 
 TEST(Symptoms, WithoutWordsTheyReadTheSameAndQuoteNothing) {
-  const v1::Symptom bare = WithoutWords(Parse<v1::Symptom>(R"(
+  const v1::Symptom bare = RedactSymptom(Parse<v1::Symptom>(R"(
       type: 'TypeError' message: 'unexpected argument secret' excerpt: '> 3 | secret()'
       missing_name: 'secret' missing: MISSING_PARAMETER origin: ORIGIN_TEST)"));
   EXPECT_THAT(bare.DebugString(), Not(HasSubstr("secret")));

@@ -18,9 +18,9 @@ TEST(Text, TruncateKeepsCharactersWhole) {
 }
 
 TEST(Text, ListSomeCountsTheRest) {
-  EXPECT_EQ(ListSome({"a"}), "a");
-  EXPECT_EQ(ListSome({"a", "b", "c"}), "a, b and c");
-  EXPECT_EQ(ListSome({"a", "b", "c", "d", "e"}), "a, b, c and 2 more");
+  EXPECT_EQ(SummarizeList({"a"}), "a");
+  EXPECT_EQ(SummarizeList({"a", "b", "c"}), "a, b and c");
+  EXPECT_EQ(SummarizeList({"a", "b", "c", "d", "e"}), "a, b, c and 2 more");
 }
 
 TEST(Text, ShellJoinQuotesWhatAShellWouldRead) {

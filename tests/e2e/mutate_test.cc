@@ -23,10 +23,10 @@ for (const [path, { source, mutants }] of Object.entries(report.files)) {
 )js";
 
 std::string ReadReport(const fs::path& file) {
-  const Captured node = Must(Capture({.argv = {"node", "-e", kReadReport, file},
-                                      .env = CurrentEnvironment(),
-                                      .directory = SourceFolder() / "tests/tools"},
-                                     absl::Minutes(2)));
+  const ProcessOutput node = Must(RunAndCapture({.argv = {"node", "-e", kReadReport, file},
+                                                 .env = CurrentEnvironment(),
+                                                 .directory = SourceFolder() / "tests/tools"},
+                                                absl::Minutes(2)));
   EXPECT_EQ(node.exit_code, 0) << node.err;
   return node.out;
 }

@@ -164,7 +164,7 @@ TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
     v1::TaskResult fix = TheFix();
     fix.mutable_inspect()->mutable_fix()->set_added_names(0, NameDigest("FREE_FROM"));
     *red.mutable_run()->mutable_failures(0)->mutable_symptom() =
-        WithoutWords(red.run().failures(0).symptom());
+        RedactSymptom(red.run().failures(0).symptom());
     EXPECT_EQ(Prove({{"resolve/fix", fix}, {"before/*", red}}).verdict, verdict);
   }
 }

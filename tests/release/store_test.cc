@@ -84,7 +84,7 @@ TEST_P(ReleaseStore, EndedJobsOfEveryKindAreShownAsTheyEnded) {
     EXPECT_EQ(view.runs().empty(), view.spec().has_backfill()) << number;
     EXPECT_EQ(view.verdict(), stored.job().verdict());
     EXPECT_EQ(view.reason(), stored.job().reason());
-    EXPECT_EQ(RulesOf(view), 1);
+    EXPECT_EQ(RulesVersionOf(view), 1);
   }
   EXPECT_THAT(kinds, SizeIs(kOpenJobs));
   // Today's rules would not give these.

@@ -31,7 +31,7 @@ std::string GitIn(const fs::path& folder, const std::vector<std::string>& argume
       .directory = folder,
   };
   spec.argv.insert(spec.argv.end(), arguments.begin(), arguments.end());
-  const Captured git = Must(Capture(spec, absl::Minutes(2)));
+  const ProcessOutput git = Must(RunAndCapture(spec, absl::Minutes(2)));
   if (git.exit_code != 0) Must(Fault("{}: {}{}", ShellJoin(spec.argv), git.out, git.err));
   return std::string(Trim(git.out));
 }

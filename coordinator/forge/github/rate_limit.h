@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "absl/time/time.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 
 namespace faultline::github {
 

@@ -12,7 +12,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "coordinator/forge/github/rate_limit.h"
 
 namespace faultline::github {

@@ -38,7 +38,7 @@ class Client {
   void Start(const Route& route, const google::protobuf::Message& request,
              std::function<void(Response&)> done) {
     const auto response = std::make_shared<Response>();
-    Start(route, PathOf(MethodTaking(request)), request, *response,
+    Start(route, PathOf(MethodForRequest(request)), request, *response,
           [response, done = std::move(done)] { done(*response); });
   }
 

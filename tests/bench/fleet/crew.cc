@@ -34,7 +34,7 @@ void Crew::Stop() {
 }
 
 void Crew::Exchange(Runner& runner) {
-  static const std::string path = PathOf(MethodTaking(runner.request));
+  static const std::string path = PathOf(MethodForRequest(runner.request));
   runner.request.set_sequence(runner.request.sequence() + 1);
   tasks_sent_ += runner.request.completions_size();
   client_.Start(runner.route, path, runner.request, runner.response,

@@ -83,7 +83,7 @@ class ForgeConnection : public ForgeTest {
   }
 
   Served served_{{.core = {.lease_duration = absl::Hours(1)},
-                  .reachable = Must(AddressPolicy::PublicAnd({"127.0.0.1"}))}};
+                  .reachable = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
 };
 
 TEST_F(ForgeConnection, IsTriedFirstAndAuditedAndKeepsItsSecrets) {

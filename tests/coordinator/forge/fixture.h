@@ -13,7 +13,7 @@ class ForgeTest : public ::testing::Test {
  protected:
   github::Session SessionAs(github::Login login) const {
     login.api_url = forge_.api_url();
-    return {std::move(login), Must(AddressPolicy::PublicAnd({"127.0.0.1"})),
+    return {std::move(login), Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"})),
             [this] { return Now().wall + clock_ahead_; }};
   }
 

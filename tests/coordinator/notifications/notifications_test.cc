@@ -62,7 +62,7 @@ class NotificationTest : public ::testing::Test {
 
   testing::Rig rig_;
   testing::WebhookReceiver server_;
-  AddressPolicy reachable_ = Must(AddressPolicy::PublicAnd({"127.0.0.1"}));
+  AddressPolicy reachable_ = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}));
 };
 
 TEST_F(NotificationTest, AWebhookIsSignedAndKeepsItsIdAcrossRetries) {

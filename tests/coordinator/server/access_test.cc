@@ -166,7 +166,7 @@ class Access : public ::testing::Test {
 
   WebhookReceiver hook_;
   Served served_{{.core = {.lease_duration = absl::Hours(1)},
-                  .reachable = Must(AddressPolicy::PublicAnd({"127.0.0.1"}))}};
+                  .reachable = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
   std::map<std::string, std::string> facts_;
   std::map<std::string, std::string> tokens_;
 };

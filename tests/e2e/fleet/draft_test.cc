@@ -102,7 +102,7 @@ TEST_F(Draft, InAFleetWaitsForAModelAndAFocusAddsASecondTest) {
   EXPECT_EQ(fleet.Run({"memory", "cat", "2", "test_cents.py"}).out, other);
 
   const ProcessSpec search = {.argv = {"grep", "-rq", StandInModel::kKey, fleet.data_folder()}};
-  EXPECT_EQ(Must(Capture(search, absl::Minutes(1))).exit_code, 1);
+  EXPECT_EQ(Must(RunAndCapture(search, absl::Minutes(1))).exit_code, 1);
   EXPECT_THAT(runner.err(), Not(HasSubstr(StandInModel::kKey)));
 }
 

@@ -13,7 +13,7 @@ struct Certificate {
         Words{"openssl", "req", "-x509", "-noenc", "-keyout", key, "-out", file} +
         Words{"-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-subj", "/CN=" + name} +
         Words{"-addext", "subjectAltName=DNS:localhost,DNS:coordinator.test"};
-    const Captured made = Must(Capture({.argv = words}, absl::Minutes(1)));
+    const ProcessOutput made = Must(RunAndCapture({.argv = words}, absl::Minutes(1)));
     if (made.exit_code != 0) Must(Fault("openssl: {}", made.err));
   }
 

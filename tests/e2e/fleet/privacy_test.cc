@@ -26,7 +26,7 @@ class Privacy : public ::testing::Test {
   // The store's log of writes is not compressed, and nothing here is enough to flush it.
   bool CoordinatorHas(const std::string& text) const {
     const ProcessSpec search = {.argv = {"grep", "-rqF", text, fleet_.data_folder()}};
-    return Must(Capture(search, absl::Minutes(1))).exit_code == 0;
+    return Must(RunAndCapture(search, absl::Minutes(1))).exit_code == 0;
   }
 
   GitRepo repo_;

@@ -71,7 +71,8 @@ HttpResponse Gitea::Send(const std::string& method, const std::string& path,
       .headers = {{"Authorization", "Bearer " + token_}, {"Content-Type", "application/json"}},
       .body = json,
       .timeout = absl::Minutes(2)};
-  return SendHttp(request, Must(AddressPolicy::PublicAnd({"127.0.0.1"}))).value_or(HttpResponse());
+  return SendHttp(request, Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"})))
+      .value_or(HttpResponse());
 }
 
 // Gitea does not run as root, and its files must stay this user's. A user namespace does both.

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "common/messages.h"
 #include "tests/e2e/support/programs.h"
 

@@ -149,7 +149,7 @@ TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
 TEST_F(OnGitea, AProposalWaitsForItsFixAndIsResumedAndOpenedOnce) {
   using coordinator::Proposal;
   github::Session session({.api_url = gitea_.api_url(), .token = gitea_.token()},
-                          Must(AddressPolicy::PublicAnd({"127.0.0.1"})), absl::Now);
+                          Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"})), absl::Now);
   github::RepositoryApi api(session, {"acme", "shop"}, github::Purpose::kPropose, {});
   const std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}});
   const auto propose = [&](const std::string& id) {

@@ -37,7 +37,7 @@ TEST(GitHubClone, ARunnerOpensAPrivateRepositoryWithATokenThatNobodyKeeps) {
 
   const ProcessSpec search = {
       .argv = {"grep", "-rq", "ghs_", fleet.data_folder(), repo.scratch() / "cache-1"}};
-  EXPECT_EQ(Must(Capture(search, absl::Minutes(1))).exit_code, 1);
+  EXPECT_EQ(Must(RunAndCapture(search, absl::Minutes(1))).exit_code, 1);
   EXPECT_THAT(runner.err() + fleet.coordinator().err(), Not(HasSubstr("ghs_")));
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 #include "common/messages.h"
 #include "common/text.h"
 
@@ -108,7 +108,8 @@ std::string GitHub::Control(const Words& words) const {
       .url = api_url() + "/control",
       .body = fmt::format("{}", fmt::join(words, std::string_view("\0", 1))),
       .timeout = absl::Minutes(2)};
-  HttpResponse response = Must(SendHttp(request, Must(AddressPolicy::PublicAnd({"127.0.0.1"}))));
+  HttpResponse response =
+      Must(SendHttp(request, Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))));
   if (!response.ok()) Must(Fault("{}: {}", ShellJoin(words), response.body));
   return std::move(response.body);
 }

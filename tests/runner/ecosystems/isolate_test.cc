@@ -27,10 +27,10 @@ std::string RunIsolated(const std::string& test, const std::string& module) {
   WriteFiles(folder.path(), {{"shop/__init__.py", "FEE = 8\nSEEN = []\n"},
                              {"shop/plugin.py", "import shop\nshop.SEEN.append('plugin')\n"},
                              {"test_shop.py", cut}});
-  return Must(Capture({.argv = {"/usr/bin/python3", "-m", "pytest", "-q", "test_shop.py"},
-                       .env = {{"PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1"}},
-                       .directory = folder.path()},
-                      absl::Minutes(2)))
+  return Must(RunAndCapture({.argv = {"/usr/bin/python3", "-m", "pytest", "-q", "test_shop.py"},
+                             .env = {{"PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1"}},
+                             .directory = folder.path()},
+                            absl::Minutes(2)))
       .out;
 }
 

@@ -24,7 +24,7 @@ class LocalDependencies : public ::testing::Test {
   void RunOnHost(const std::string& script) {
     const ProcessSpec spec = {
         .argv = {"sh", "-c", script}, .env = rig.options.host_env, .directory = rig.repo.path()};
-    const Captured run = Must(Capture(spec, absl::Minutes(2)));
+    const ProcessOutput run = Must(RunAndCapture(spec, absl::Minutes(2)));
     ASSERT_EQ(run.exit_code, 0) << run.err;
   }
 

@@ -120,11 +120,12 @@ TEST_F(Toolchain, ANamedOneReplacesTheHostsSystem) {
   const fs::path root = home / "image";
   WriteFiles(home, {{"tool.c", "int puts(const char*); int main() { return puts(\"image\") < 0; }"},
                     {"image/usr/bin/x", ""}});
-  ASSERT_EQ(Must(Capture({.argv = {"gcc", "-static", home / "tool.c", "-o", root / "usr/bin/tool"},
+  ASSERT_EQ(
+      Must(RunAndCapture({.argv = {"gcc", "-static", home / "tool.c", "-o", root / "usr/bin/tool"},
                           .env = CurrentEnvironment()},
                          absl::Minutes(2)))
-                .exit_code,
-            0);
+          .exit_code,
+      0);
   fs::create_symlink("/usr/bin", root / "bin");
   rig.options.toolchains = {{"tiny", root}};
 

@@ -108,7 +108,7 @@ TEST_F(CheckoutTest, UploadedPacksAddCommits) {
       .argv = {"sh", "-c", "echo origin/main..HEAD | git pack-objects --revs --stdout"},
       .env = {{"PATH", GetEnv("PATH")}},
       .directory = clone};
-  repository_.add_packs(Upload(Must(Capture(pack, absl::Minutes(1))).out));
+  repository_.add_packs(Upload(Must(RunAndCapture(pack, absl::Minutes(1))).out));
   const runner::Checkout checkout = Must(CheckOut(unpushed));
   EXPECT_EQ(Read(checkout, "a"), "2");
   EXPECT_EQ(GitInside(checkout, "rev-list --count HEAD"), "2");

@@ -86,7 +86,7 @@ TEST_F(EditsTest, NoLanguageLoadsAPoisonedFile) {
     const ProcessSpec spec = {.argv = {"sh", "-c", loader + " a.c"},
                               .env = {{"PATH", GetEnv("PATH")}},
                               .directory = OnHost(checkout, "a.c").parent_path()};
-    return Must(Capture(spec, absl::Minutes(1))).exit_code == 0;
+    return Must(RunAndCapture(spec, absl::Minutes(1))).exit_code == 0;
   };
   for (const char* loader : {"/usr/bin/python3", "node", "sh", "bash", "cc -E"}) {
     EXPECT_TRUE(loads(loader, sound)) << loader;

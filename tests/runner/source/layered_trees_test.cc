@@ -56,7 +56,7 @@ class LayeredTrees : public SourceTest {
     const ProcessSpec import = {.argv = {"sh", "-c", "git fast-import --quiet < ../stream"},
                                 .env = {{"PATH", GetEnv("PATH")}},
                                 .directory = repo_.path()};
-    EXPECT_EQ(Must(Capture(import, absl::Minutes(2))).err, "");
+    EXPECT_EQ(Must(RunAndCapture(import, absl::Minutes(2))).err, "");
     const std::string listed = repo_.Git({"rev-list", "--reverse", "made"});
     const std::vector<std::string_view> ids = Lines(listed);
     return {ids.begin(), ids.end()};
@@ -154,7 +154,7 @@ TEST_F(LayeredTrees, AFolderThatGitHoldsWithoutFilesIsGone) {
            " | git mktree"},
       .env = {{"PATH", GetEnv("PATH")}},
       .directory = repo_.path()};
-  const std::string tree(Trim(Must(Capture(hollow, absl::Minutes(1))).out));
+  const std::string tree(Trim(Must(RunAndCapture(hollow, absl::Minutes(1))).out));
   const Checkout checkout = Must(CheckOut(repo_.Git({"commit-tree", "-m", "Hollow", tree})));
   EXPECT_THAT(checkout.files.layers(), SizeIs(2));
   EXPECT_EQ(ShellInside(checkout, "ls"), "lib");

@@ -104,7 +104,7 @@ TEST_F(RemoteTest, TheTenantsLoginOpensAPrivateRepositoryAndIsNotKept) {
   context_.clone_login = [] { return runner::Login{"robot", "short-lived"}; };
   EXPECT_EQ(Read(Must(CheckOut(commit)), "a"), "1");
   const ProcessSpec search = {.argv = {"grep", "-r", "short-lived", options_.cache_folder}};
-  EXPECT_EQ(Must(Capture(search, absl::Minutes(1))).exit_code, 1);
+  EXPECT_EQ(Must(RunAndCapture(search, absl::Minutes(1))).exit_code, 1);
 }
 
 TEST_F(RemoteTest, TheLoginIsNotOfferedToAnotherHost) {

@@ -57,7 +57,7 @@ struct UnreadCalls {
 
 void MakeUnreadCalls(Attacker& attacker, const UnreadCalls& calls,
                      const google::protobuf::Message& request) {
-  const std::string path = PathOf(MethodTaking(request));
+  const std::string path = PathOf(MethodForRequest(request));
   const absl::Duration pause = absl::Seconds(kCallsAtOnce) / calls.per_second;
   v1::Job unread;
   std::deque<Connection> held;

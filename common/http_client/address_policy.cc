@@ -1,4 +1,4 @@
-#include "common/http/address_policy.h"
+#include "common/http_client/address_policy.h"
 
 #include <arpa/inet.h>
 
@@ -88,7 +88,8 @@ bool IpRange::Contains(const IpAddress& address) const {
   return true;
 }
 
-absl::StatusOr<AddressPolicy> AddressPolicy::PublicAnd(const std::vector<std::string>& ranges) {
+absl::StatusOr<AddressPolicy> AddressPolicy::PublicPlusRanges(
+    const std::vector<std::string>& ranges) {
   AddressPolicy policy;
   for (const std::string& text : ranges) {
     ASSIGN_OR_RETURN(const IpRange range, IpRange::Parse(text));

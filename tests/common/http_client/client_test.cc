@@ -1,5 +1,5 @@
 // Every request here is aimed at the test's own server, on loopback.
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 
 #include <httplib.h>
 
@@ -50,7 +50,7 @@ class HttpClientTest : public ::testing::Test {
     return fmt::format("http://{}:{}{}", host, port_, path);
   }
 
-  const AddressPolicy loopback_ = Must(AddressPolicy::PublicAnd({"127.0.0.1"}));
+  const AddressPolicy loopback_ = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}));
   std::atomic<int> requests_ = 0;
   std::function<void()> while_slow_;
   absl::Notification ended_;
@@ -79,7 +79,7 @@ TEST_F(HttpClientTest, CapsTheResponse) {
   EXPECT_THAT(Must(SendHttp(request, loopback_)).body, SizeIs(100'000));
   request.max_response_bytes = 3;
   EXPECT_TRUE(IsError(SendHttp(request, loopback_).status(), kResourceExhausted, "too long"));
-  request.cut_long_response = true;
+  request.truncate_long_response = true;
   EXPECT_EQ(Must(SendHttp(request, loopback_)).body, "xxx");
 }
 
@@ -133,7 +133,7 @@ TEST(HttpsTest, TrustsOnlyACertificateForTheHostFromAKnownAuthority) {
   const TempFolder folder = Scratch();
   const std::string certificate = folder.path() / "certificate.pem";
   const std::string key = folder.path() / "key.pem";
-  Must(Capture({.argv = {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+  Must(RunAndCapture({.argv = {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
                          "/CN=localhost", "-keyout", key, "-out", certificate}},
                absl::Minutes(2)));
   httplib::SSLServer server(certificate.c_str(), key.c_str());
@@ -145,7 +145,7 @@ TEST(HttpsTest, TrustsOnlyACertificateForTheHostFromAKnownAuthority) {
 
   const auto get = [port](const char* host, const std::string& ca_file) {
     return SendHttp({.url = fmt::format("https://{}:{}/", host, port), .ca_file = ca_file},
-                    Must(AddressPolicy::PublicAnd({"127.0.0.1"})));
+                    Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"})));
   };
   EXPECT_EQ(Must(get("localhost", certificate)).status, 404);
   EXPECT_TRUE(IsError(get("localhost", "").status(), kUnavailable, "certificate"));

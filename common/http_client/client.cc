@@ -1,4 +1,4 @@
-#include "common/http/client.h"
+#include "common/http_client/client.h"
 
 #include <curl/curl.h>
 #include <netdb.h>
@@ -175,7 +175,7 @@ CURLcode Perform(CURL* easy, const std::stop_token& stop) {
 absl::Status Explain(CURLcode code, const Transfer& transfer, const std::string& host) {
   using enum absl::StatusCode;
   RETURN_IF_ERROR(transfer.write_error);
-  if (code == CURLE_OK || (transfer.body_too_long && transfer.request.cut_long_response)) {
+  if (code == CURLE_OK || (transfer.body_too_long && transfer.request.truncate_long_response)) {
     return absl::OkStatus();
   }
   if (code == CURLE_ABORTED_BY_CALLBACK)

@@ -33,7 +33,7 @@ class AddressPolicy {
   AddressPolicy() = default;
 
   // The same, and the ranges that the operator has opened.
-  static absl::StatusOr<AddressPolicy> PublicAnd(const std::vector<std::string>& ranges);
+  static absl::StatusOr<AddressPolicy> PublicPlusRanges(const std::vector<std::string>& ranges);
 
   // For a URL that this program's own operator chose. Only this policy uses a proxy from the
   // environment, since a proxy hides the address that is really reached.

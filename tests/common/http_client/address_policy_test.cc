@@ -1,5 +1,5 @@
 // Nothing here opens a socket.
-#include "common/http/address_policy.h"
+#include "common/http_client/address_policy.h"
 
 #include "tests/support/testing.h"
 
@@ -39,7 +39,7 @@ TEST(AddressPolicyTest, AllowsPublicAddressesUpToTheEdgesOfTheRanges) {
 }
 
 TEST(AddressPolicyTest, AllowsTheRangesThatTheOperatorOpens) {
-  const AddressPolicy policy = Must(AddressPolicy::PublicAnd({"10.4.0.0/14", "::1"}));
+  const AddressPolicy policy = Must(AddressPolicy::PublicPlusRanges({"10.4.0.0/14", "::1"}));
   for (const char* address : {"10.4.0.0", "10.7.255.255", "::ffff:10.5.0.1", "::1", "11.0.0.1"}) {
     EXPECT_TRUE(Allows(policy, address)) << address;
   }
@@ -51,7 +51,7 @@ TEST(AddressPolicyTest, AllowsTheRangesThatTheOperatorOpens) {
 TEST(AddressPolicyTest, NamesAMalformedRange) {
   for (const char* range :
        {"", "intranet", "10.0.0.0/33", "10.0.0.0/", "10.0.0.0/-1", "10/8", "::/129", "::/1/2"}) {
-    EXPECT_TRUE(IsBadInput(AddressPolicy::PublicAnd({range}).status(), range));
+    EXPECT_TRUE(IsBadInput(AddressPolicy::PublicPlusRanges({range}).status(), range));
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "absl/time/time.h"
 #include "common/files.h"
-#include "common/http/address_policy.h"
+#include "common/http_client/address_policy.h"
 #include "common/status.h"
 
 namespace faultline {
@@ -23,7 +23,7 @@ struct HttpRequest {
   absl::Duration timeout = absl::Seconds(30);
   // A longer body is an error, unless the caller is content with its start.
   std::size_t max_response_bytes = std::size_t{8} << 20;
-  bool cut_long_response = false;
+  bool truncate_long_response = false;
   // If set, the body is written to this file, and the response has none.
   const Fd* response_file = nullptr;
   // Authorities to trust in place of the system's, as a PEM file.
