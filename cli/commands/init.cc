@@ -6,17 +6,17 @@
 namespace faultline::cli {
 namespace {
 
-Page Account(const Starter& starter, const fs::path& root) {
+Page Account(const DetectedProject& detected, const fs::path& root) {
   Page page;
   const std::string path = root / runner::kSettingsFile;
-  if (starter.kind.empty()) {
+  if (detected.kind.empty()) {
     page.AddParagraph(fmt::format(
         "Wrote {}. No known kind of project was found, so set its test command yourself.", path));
     return page;
   }
-  page.AddParagraph(fmt::format("Wrote {} for {}. Its test command is:", path, starter.kind));
-  page.AddQuote(starter.test_command, Tone::kStrong);
-  for (const std::string& advice : starter.advice) page.AddParagraph({advice, Tone::kWarning});
+  page.AddParagraph(fmt::format("Wrote {} for {}. Its test command is:", path, detected.kind));
+  page.AddQuote(detected.test_command, Tone::kStrong);
+  for (const std::string& advice : detected.advice) page.AddParagraph({advice, Tone::kWarning});
   page.AddParagraph("Try it on a commit that fixed a bug: faultline prove FIX");
   return page;
 }
@@ -26,8 +26,8 @@ absl::StatusOr<int> Init(const std::string& folder, const Console& console) {
   if (workspace.bare()) {
     return BadInput("{} has no working tree to write into", workspace.root().string());
   }
-  ASSIGN_OR_RETURN(const Starter starter, WriteStarterSettings(workspace.root()));
-  console.out.Print(Account(starter, workspace.root()));
+  ASSIGN_OR_RETURN(const DetectedProject detected, WriteStarterSettings(workspace.root()));
+  console.out.Print(Account(detected, workspace.root()));
   return kExitGood;
 }
 

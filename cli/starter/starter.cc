@@ -36,11 +36,11 @@ std::string TestTable(const std::vector<Suggestion>& suggestions) {
   if (suggestions.empty()) return text + "# command = \"make check\"\n";
 
   const Suggestion& chosen = suggestions.front();
-  text += fmt::format("command = {}\n", Quoted(chosen.starter.test_command));
+  text += fmt::format("command = {}\n", Quoted(chosen.detected.test_command));
   if (!chosen.junit.empty()) text += fmt::format("junit = {}\n", Quoted(chosen.junit));
   for (auto other = suggestions.begin() + 1; other != suggestions.end(); ++other) {
-    text += fmt::format("# Also found {}, which {} would test.\n", other->starter.kind,
-                        Quoted(other->starter.test_command));
+    text += fmt::format("# Also found {}, which {} would test.\n", other->detected.kind,
+                        Quoted(other->detected.test_command));
   }
   return text;
 }
@@ -75,7 +75,7 @@ std::string EnvTable(const Suggestion& suggestion) {
 
 }  // namespace
 
-absl::StatusOr<Starter> WriteStarterSettings(const fs::path& root) {
+absl::StatusOr<DetectedProject> WriteStarterSettings(const fs::path& root) {
   const fs::path path = root / runner::kSettingsFile;
   std::error_code ignored;
   if (fs::exists(fs::symlink_status(path, ignored))) {
@@ -93,7 +93,7 @@ absl::StatusOr<Starter> WriteStarterSettings(const fs::path& root) {
     fs::remove(path, ignored);
     return WithContext(written, path.string());
   }
-  return chosen.starter;
+  return chosen.detected;
 }
 
 }  // namespace faultline::cli

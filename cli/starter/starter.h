@@ -6,9 +6,9 @@
 
 namespace faultline::cli {
 
-using runner::Starter;
+using runner::DetectedProject;
 
 // Writes the settings file into `root`. If one is there already, that is bad input and it stays.
-absl::StatusOr<Starter> WriteStarterSettings(const fs::path& root);
+absl::StatusOr<DetectedProject> WriteStarterSettings(const fs::path& root);
 
 }  // namespace faultline::cli

@@ -107,7 +107,7 @@ bool IsCommitted(const Launch& launch, const FileReader& read) {
 }
 
 std::string DisplayName(const CaseName& name) {
-  return WithComputedAs(absl::StrJoin(name, "::"), "*");
+  return ReplaceRuntimeNameParts(absl::StrJoin(name, "::"), "*");
 }
 
 v1::ChangedTests WholeCommand(const v1::ListChangedTests& question) {

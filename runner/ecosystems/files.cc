@@ -90,14 +90,14 @@ bool IsNamedAsTestFolder(std::string_view name) {
   return RE2::FullMatch(name, kPattern);
 }
 
-bool ShowsTestsInFolder(std::string_view path) {
+bool MarksOwnFolderAsTests(std::string_view path) {
   static const RE2 kLikely = AnyOf(&FileConventions::likely_test_names);
   return IsNamedAsTest(path) || RE2::FullMatch(BaseName(path), kLikely);
 }
 
-bool ShowsTestsInOuterFolders(std::string_view path) {
+bool MarksOuterFoldersAsTests(std::string_view path) {
   static const RE2 kColocated = AnyOf(&FileConventions::colocated_test_names);
-  return ShowsTestsInFolder(path) && !RE2::FullMatch(BaseName(path), kColocated);
+  return MarksOwnFolderAsTests(path) && !RE2::FullMatch(BaseName(path), kColocated);
 }
 
 bool IsAlwaysShipped(std::string_view path) {
@@ -165,11 +165,11 @@ bool MayHoldToolSettings(std::string_view path) {
   return SharedSettingsOf(path) != nullptr;
 }
 
-std::string GraftToolSettings(std::string_view path, std::string_view rest_from,
-                              std::string_view settings_from) {
+std::string ReplaceToolSettings(std::string_view path, std::string_view rest_from,
+                                std::string_view settings_from) {
   const SharedSettingsFile* file = SharedSettingsOf(path);
   if (file == nullptr) return std::string(rest_from);
-  return file->graft(rest_from, settings_from).value_or(std::string(settings_from));
+  return file->replace_settings(rest_from, settings_from).value_or(std::string(settings_from));
 }
 
 bool MayBeSettingsProgram(std::string_view path) {

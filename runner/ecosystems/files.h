@@ -13,8 +13,8 @@ bool LooksLikeTest(std::string_view path);
 bool IsNamedAsTest(std::string_view path);
 bool IsNamedAsTestFolder(std::string_view name);
 // Whether it shows that its own folder holds tests, and whether the folders around that do.
-bool ShowsTestsInFolder(std::string_view path);
-bool ShowsTestsInOuterFolders(std::string_view path);
+bool MarksOwnFolderAsTests(std::string_view path);
+bool MarksOuterFoldersAsTests(std::string_view path);
 // Whether it is shipped, whatever it is called.
 bool IsAlwaysShipped(std::string_view path);
 bool IsCode(std::string_view path);
@@ -44,8 +44,8 @@ bool MayHoldToolSettings(std::string_view path);
 // One version of such a file with the test tools' settings of another in place of its own. That is
 // `rest_from` itself if they are the same, and `settings_from` if either cannot be read. A missing
 // file counts as an empty one.
-std::string GraftToolSettings(std::string_view path, std::string_view rest_from,
-                              std::string_view settings_from);
+std::string ReplaceToolSettings(std::string_view path, std::string_view rest_from,
+                                std::string_view settings_from);
 
 // Whether it is a program that may configure a test tool, such as vite.config.ts, and whether it
 // does.

@@ -54,9 +54,9 @@ InlineChange CompareInlineTests(std::string_view path, std::string_view before,
   return MixedFile(LanguageOf(path), before).Compare(after);
 }
 
-std::string GraftInlineTests(std::string_view path, std::string_view source_from,
-                             std::string_view tests_from) {
-  return MixedFile(LanguageOf(path), source_from).Graft(tests_from);
+std::string ReplaceInlineTests(std::string_view path, std::string_view source_from,
+                               std::string_view tests_from) {
+  return MixedFile(LanguageOf(path), source_from).WithTestsFrom(tests_from);
 }
 
 bool IsSourceWithInlineTests(std::string_view path, std::string_view content) {

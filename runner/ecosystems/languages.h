@@ -29,8 +29,8 @@ bool UsuallyHoldsInlineTests(std::string_view path);
 bool HasInlineTests(std::string_view path, std::string_view content);
 InlineChange CompareInlineTests(std::string_view path, std::string_view before,
                                 std::string_view after);
-std::string GraftInlineTests(std::string_view path, std::string_view source_from,
-                             std::string_view tests_from);
+std::string ReplaceInlineTests(std::string_view path, std::string_view source_from,
+                               std::string_view tests_from);
 
 // Whether the file is source with tests in it, and not a file of tests by its name or its content.
 bool IsSourceWithInlineTests(std::string_view path, std::string_view content);

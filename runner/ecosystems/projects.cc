@@ -20,11 +20,12 @@ bool IsTheProjectsOwn(const fs::path& folder) {
 }  // namespace
 
 std::vector<Suggestion> SuggestSettings(const fs::path& root) {
-  const Survey survey(root, IsTheProjectsOwn);
+  const ProjectFiles project_files(root, IsTheProjectsOwn);
   std::vector<Suggestion> suggestions;
   for (const Ecosystem* ecosystem : Ecosystems()) {
     if (ecosystem->project == nullptr) continue;
-    if (auto suggestion = ecosystem->project->suggest(survey)) suggestions.push_back(*suggestion);
+    if (auto suggestion = ecosystem->project->suggest(project_files))
+      suggestions.push_back(*suggestion);
   }
   std::ranges::stable_partition(suggestions, &Suggestion::certain);
   return suggestions;

@@ -84,7 +84,7 @@ absl::StatusOr<Mount> CompileCache::Prepare(const TreeView& tree) {
 void CompileCache::Learn(const fs::path& exchange, const TreeView& tree) {
   // Where layers are copies, another sandbox would cost more than it saves.
   if (!treeless_.layout.has_overlays()) return;
-  const std::string text = Remains{.exchange = exchange}.Read(kMissesFile).value_or("");
+  const std::string text = ToolArtifacts{.exchange = exchange}.Read(kMissesFile).value_or("");
   CompileTimes times;
   for (const auto& [reported, time] : ParseCompileTimes(text)) {
     if (WasMadeForOneRun(reported.path, tree)) continue;

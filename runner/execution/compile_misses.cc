@@ -18,7 +18,8 @@ constexpr std::size_t kMaxMissLineBytes = 1000;
 const ModuleCompiler* CompilerFor(const fs::path& interpreter) {
   for (const Toolset* toolset : Toolsets()) {
     const ModuleCompiler* compiler = toolset->module_compiler;
-    if (compiler != nullptr && compiler->serves(interpreter.filename().native())) return compiler;
+    if (compiler != nullptr && compiler->supports_interpreter(interpreter.filename().native()))
+      return compiler;
   }
   return nullptr;
 }

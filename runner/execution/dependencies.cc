@@ -68,7 +68,8 @@ void Dependencies::AddFolders(Layout& layout) const {
 std::string Dependencies::AddFor(const Checkout& checkout, Layout& layout) const {
   std::string script;
   for (const LocalDependencies::Folder& folder : found_.folders) {
-    if (!Suits(checkout, folder.contents.valid_for) || !AddFolder(folder, layout)) continue;
+    if (!Suits(checkout, folder.contents.required_unchanged_files) || !AddFolder(folder, layout))
+      continue;
     ReplaceCopies(folder, checkout, layout);
     if (folder.contents.refresh_script.empty()) continue;
     script += fmt::format("(cd {} || exit\n{}\n) || exit\n",
@@ -76,7 +77,8 @@ std::string Dependencies::AddFor(const Checkout& checkout, Layout& layout) const
                           folder.contents.refresh_script);
   }
   for (const LocalDependencies::VersionFile& file : found_.version_files) {
-    if (TreeHasFolder(checkout, file.path.parent_path()) && Suits(checkout, file.valid_for)) {
+    if (TreeHasFolder(checkout, file.path.parent_path()) &&
+        Suits(checkout, file.required_unchanged_files)) {
       layout.Borrow(file.path);
     }
   }
@@ -89,13 +91,14 @@ void Dependencies::HideLocalBuilds(const PackageCache& cache, Layout& layout) co
   for (const std::string& package : found_.package_names) {
     if (!StaysInside(package)) continue;
     for (const fs::path& build : cache.local_builds(cache.outside, package)) {
-      layout.AddEmptyVolume(kHomeInside / cache.in_home / build);
+      layout.AddEmptyVolume(kHomeInside / cache.path_in_home / build);
     }
   }
 }
 
-bool Dependencies::Suits(const Checkout& checkout, const std::vector<fs::path>& valid_for) const {
-  return std::ranges::all_of(valid_for, [&](const fs::path& file) {
+bool Dependencies::Suits(const Checkout& checkout,
+                         const std::vector<fs::path>& required_unchanged_files) const {
+  return std::ranges::all_of(required_unchanged_files, [&](const fs::path& file) {
     const FolderStack::Item item = checkout.files.Find(file.lexically_relative(root_));
     return item.type() == fs::file_type::regular && ReadFile(item.on_host()) == ReadFile(file);
   });

@@ -30,7 +30,7 @@ class Dependencies {
   void HideLocalBuilds(const PackageCache& cache, Layout& layout) const;
 
  private:
-  bool Suits(const Checkout& checkout, const std::vector<fs::path>& valid_for) const;
+  bool Suits(const Checkout& checkout, const std::vector<fs::path>& required_unchanged_files) const;
   bool AddFolder(const LocalDependencies::Folder& folder, Layout& layout) const;
   void ReplaceCopies(const LocalDependencies::Folder& folder, const Checkout& checkout,
                      Layout& layout) const;

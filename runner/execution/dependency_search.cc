@@ -130,7 +130,8 @@ class DependencySearch {
       if (StemOf(other) != StemOf(path) || other.filename() == path.filename()) continue;
       // It may have been compiled from that code.
       if (IsCode(other.native())) return;
-      if (other.parent_path() == path.parent_path()) file.valid_for.push_back(copy_.root() / other);
+      if (other.parent_path() == path.parent_path())
+        file.required_unchanged_files.push_back(copy_.root() / other);
     }
     found_.version_files.push_back(std::move(file));
   }

@@ -21,8 +21,8 @@ struct LocalDependencies {
   // An ignored file that a build wrote to record the project's version.
   struct VersionFile {
     fs::path path;
-    // As DependencyFolder::valid_for: its templates.
-    std::vector<fs::path> valid_for;
+    // As DependencyFolder::required_unchanged_files: its templates.
+    std::vector<fs::path> required_unchanged_files;
   };
 
   std::vector<Folder> folders;

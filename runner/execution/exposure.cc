@@ -165,8 +165,8 @@ void Exposure::AddInstallation(const fs::path& programs) {
 
 void Exposure::AddBaseOf(const fs::path& prefix) {
   for (const HostConventions* host : AllHostConventions()) {
-    if (host->base_of == nullptr) continue;
-    const BaseInstallation base = host->base_of(prefix);
+    if (host->find_base_installation == nullptr) continue;
+    const BaseInstallation base = host->find_base_installation(prefix);
     AddProgram(base.program);
     AddPathEntry(base.bin);
   }

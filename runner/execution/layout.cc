@@ -37,7 +37,7 @@ Layout::Layout(std::vector<Mount> toolchain, fs::path tree_inside, bool overlays
       volumes_{{tree_inside_, {}}, {kHomeInside, {}}} {}
 
 void Layout::AddCache(const PackageCache& cache, bool writable) {
-  const fs::path inside = kHomeInside / cache.in_home;
+  const fs::path inside = kHomeInside / cache.path_in_home;
   if (writable) {
     volumes_[inside] = {cache.outside};
   } else if (!cache.useless_if_read_only) {

@@ -59,14 +59,14 @@ v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
   result.set_cause(ending.kind == Ending::Kind::kCapped ? v1::CAUSE_RESOURCE_CAP : cause);
   v1::Symptom& obstacle = *result.mutable_obstacle();
   if (const std::optional<Obstacle> compiler = FindBuildError(excerpt)) {
-    if (const std::optional<Absence> absence = FindAbsence(compiler->problem(), "")) {
-      obstacle.set_missing(absence->kind);
-      obstacle.set_missing_name(Clip(absence->name, kMaxLineBytes));
+    if (const std::optional<MissingName> missing_name = FindMissingName(compiler->problem(), "")) {
+      obstacle.set_missing(missing_name->kind);
+      obstacle.set_missing_name(TruncateEscaped(missing_name->name, kMaxLineBytes));
     }
   }
   obstacle.set_message(fmt::format("{} {}{}{}", name_, HowItEnded(ending), line.empty() ? "" : ": ",
-                                   Clip(line, kMaxLineBytes)));
-  obstacle.set_excerpt(Clip(excerpt, kMaxExcerptBytes));
+                                   TruncateEscaped(line, kMaxLineBytes)));
+  obstacle.set_excerpt(TruncateEscaped(excerpt, kMaxExcerptBytes));
   return result;
 }
 

@@ -26,7 +26,7 @@ class ScriptLog {
   void AddLine(std::string_view line);
 
   std::string name_;
-  Output output_;
+  OutputSplitter output_;
   // The first line that reads like an error and a few after it. Later errors tend to follow from
   // the first.
   std::string first_error_;

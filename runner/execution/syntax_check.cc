@@ -70,7 +70,7 @@ absl::StatusOr<Parsed> ParseInSandbox(const Site& site, const SyntaxCheck& check
 // A test tool reports a syntax error in what it loads itself, and so fails alone.
 bool OnlyOneProgramFailed(const Trace& run) {
   return run.complete && std::ranges::count_if(run.programs, [](const TracedProgram& program) {
-                           return Failed(program) && program.path != launcher::kLauncher;
+                           return ProgramFailed(program) && program.path != launcher::kLauncher;
                          }) <= 1;
 }
 
@@ -107,7 +107,7 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site
     result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
     result.set_cause(v1::CAUSE_COLLECTION_ERROR);
     result.mutable_obstacle()->set_message(splice.path() + " has a syntax error");
-    result.mutable_obstacle()->set_excerpt(Clip(Trim(after.output), kMaxComplaintBytes));
+    result.mutable_obstacle()->set_excerpt(TruncateEscaped(Trim(after.output), kMaxComplaintBytes));
     return result;
   }
   return std::nullopt;

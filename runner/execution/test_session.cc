@@ -145,7 +145,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& c
       ASSIGN_OR_RETURN(const auto syntax_error, CheckSplicedSyntax(site, tree, task, ran.trace));
       if (syntax_error) result = *syntax_error;
     }
-    *result.mutable_observation() = Observe(task, traces);
+    *result.mutable_observation() = ObserveWatchedPaths(task, traces);
     RecordEnding(ran, result);
   }
   *result.mutable_cpu_time() = ToProto(ran.cpu_time);

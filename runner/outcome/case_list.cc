@@ -11,7 +11,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner/ecosystems/languages.h"
-#include "runner/outcome/silent_absence.h"
+#include "runner/outcome/silent_missing_name.h"
 #include "runner/outcome/symptom.h"
 #include "runner/tools/pattern.h"
 
@@ -44,7 +44,7 @@ std::map<std::string, ListedCase> ById(std::span<const TestProcess> processes) {
   return by_id;
 }
 
-v1::Failure AsFailure(const Facts& facts, const Case& test, const TreeView& tree, bool in_full) {
+v1::Failure AsFailure(const RunFacts& facts, const Case& test, const TreeView& tree, bool in_full) {
   v1::Failure failure;
   if (v1::FailureKind_IsValid(test.kind())) failure.set_kind(test.kind());
   const std::optional<fs::path> file =
@@ -62,9 +62,9 @@ v1::Failure AsFailure(const Facts& facts, const Case& test, const TreeView& tree
   const auto describe = in_full ? DescribeFully : DescribeBriefly;
   *failure.mutable_symptom() = describe(test.problem(), tree, is_test_file);
   // An assertion may quote any error, and is still about behaviour.
-  if (test.kind() == v1::FAILURE_KIND_ASSERTION) ClearAbsence(*failure.mutable_symptom());
+  if (test.kind() == v1::FAILURE_KIND_ASSERTION) ClearMissingName(*failure.mutable_symptom());
   if (in_full)
-    NoteSilentAbsence(facts, tree, test.name(), test.problem(), *failure.mutable_symptom());
+    DetectSilentMissingName(facts, tree, test.name(), test.problem(), *failure.mutable_symptom());
   return failure;
 }
 
@@ -75,12 +75,12 @@ std::string CaseId(const std::string& name, const TreeView& tree) {
   static const Pattern kAddress(" at 0x[0-9a-f]{6,}");
   const std::string root = tree.root_inside().string() + "/";
   std::string stable = kAddress.ReplaceAll(absl::StrReplaceAll(name, {{root, ""}}), "");
-  std::string clipped = Clip(stable, kMaxIdentifierBytes);
+  std::string clipped = TruncateEscaped(stable, kMaxIdentifierBytes);
   if (clipped == stable) return stable.empty() ? "(unnamed)" : stable;
   return clipped + Sha256(stable).substr(0, 16);
 }
 
-absl::Status ListCases(const Facts& facts, std::span<const TestProcess> processes,
+absl::Status ListCases(const RunFacts& facts, std::span<const TestProcess> processes,
                        v1::RunResult& result) {
   const std::map<std::string, ListedCase> cases = ById(processes);
   for (const auto& [id, each] : cases) {

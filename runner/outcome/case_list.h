@@ -5,7 +5,7 @@
 
 #include "common/status.h"
 #include "faultline/v1/run.pb.h"
-#include "runner/outcome/facts.h"
+#include "runner/outcome/run_facts.h"
 
 namespace faultline::runner {
 
@@ -14,7 +14,7 @@ std::string CaseId(const std::string& name, const TreeView& tree);
 
 // Gives each case its id, and fills the result's `failures` and `passed_cases`. An error, which
 // states the limit, if they do not fit in a result.
-absl::Status ListCases(const Facts& facts, std::span<const TestProcess> processes,
+absl::Status ListCases(const RunFacts& facts, std::span<const TestProcess> processes,
                        v1::RunResult& result);
 
 }  // namespace faultline::runner

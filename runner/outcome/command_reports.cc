@@ -20,7 +20,7 @@ namespace faultline::runner {
 namespace {
 
 absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
-  ASSIGN_OR_RETURN(const std::string packed, Remains{exchange}.Read(kCollectedReports));
+  ASSIGN_OR_RETURN(const std::string packed, ToolArtifacts{exchange}.Read(kCollectedReports));
   std::optional<std::vector<shim::CollectedFile>> files = shim::Unpack(packed);
   if (!files) {
     return BadInput("it names too many files, or more than {} MiB", shim::kMaxCollectedBytes >> 20);
@@ -33,7 +33,7 @@ absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
   return absl::OkStatus();
 }
 
-void ReadProgram(const Facts& facts, const Case& test, const Ending& ending, Report& report) {
+void ReadProgram(const RunFacts& facts, const Case& test, const Ending& ending, Report& report) {
   const Toolset* toolset = *std::ranges::find_if(
       Toolsets(), [](const Toolset* each) { return each->read_test_program != nullptr; });
   toolset->read_test_program({test.name(), ending, test.output(), facts.tree, facts.is_test_file},
@@ -51,7 +51,7 @@ void NoteCrashOfProducer(const Trace& run, Report& report) {
 }
 
 // A shell script goes on after a command that it cannot find, and reports a wrong result.
-void NoteMissingCommand(const Facts& facts, Report& report) {
+void NoteMissingCommand(const RunFacts& facts, Report& report) {
   static const Pattern kNotFound(R"((?m)^(\S+): (?:line )?(\d+): (\S+): (?:command )?not found$)");
   std::string script;
   std::string line;
@@ -65,7 +65,7 @@ void NoteMissingCommand(const Facts& facts, Report& report) {
 
 }  // namespace
 
-TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
+TestProcess ReadCollectedJunit(const RunFacts& facts, const fs::path& exchange,
                                std::string_view pattern, const Trace& run) {
   TestProcess process = {v1::EVIDENCE_REPORT, "junit", {}, facts.tree, facts.ending};
   Report& report = process.report;
@@ -81,7 +81,7 @@ TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
   return process;
 }
 
-std::optional<TestProcess> FinishTap(const Facts& facts, Reader& tap, const Trace& run) {
+std::optional<TestProcess> FinishTap(const RunFacts& facts, ReportReader& tap, const Trace& run) {
   std::optional<Report> report = tap.Finish({.output = facts.output});
   if (!report) return std::nullopt;
   FindHookFailures(facts.tree, *report);

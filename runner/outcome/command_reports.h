@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "runner/outcome/facts.h"
+#include "runner/outcome/run_facts.h"
 #include "runner/sandbox/trace.h"
 
 namespace faultline::runner {
@@ -13,10 +13,10 @@ namespace faultline::runner {
 inline constexpr std::string_view kCollectedReports = "collected-reports";
 
 // `pattern` is where the command was to write it.
-TestProcess ReadCollectedJunit(const Facts& facts, const fs::path& exchange,
+TestProcess ReadCollectedJunit(const RunFacts& facts, const fs::path& exchange,
                                std::string_view pattern, const Trace& run);
 
 // `tap` has been given the command's output. Nothing if that held no TAP.
-std::optional<TestProcess> FinishTap(const Facts& facts, Reader& tap, const Trace& run);
+std::optional<TestProcess> FinishTap(const RunFacts& facts, ReportReader& tap, const Trace& run);
 
 }  // namespace faultline::runner

@@ -8,7 +8,7 @@
 #include "runner/outcome/obstacles.h"
 #include "runner/outcome/printed_errors.h"
 #include "runner/outcome/process_tree.h"
-#include "runner/outcome/silent_absence.h"
+#include "runner/outcome/silent_missing_name.h"
 
 namespace faultline::runner {
 namespace {
@@ -24,14 +24,14 @@ Obstacle CouldNotTest(std::string_view process, int exit_code) {
       fmt::format("{} exited with code {}, which says that it could not test", process, exit_code));
 }
 
-std::string WithLastComplaint(std::string message, std::string_view output) {
-  const std::string complaint = LastComplaint(output);
+std::string WithLastErrorLine(std::string message, std::string_view output) {
+  const std::string complaint = LastErrorLine(output);
   return complaint.empty() ? message : message.append(": ").append(Trim(complaint));
 }
 
 // What stopped the command, or the program whose failure it passed on.
-std::optional<Obstacle> FindInterruption(const Facts& facts, const Trace& trace) {
-  if (std::optional<Obstacle> stop = Interruption(facts.ending, "the command")) return stop;
+std::optional<Obstacle> FindInterruption(const RunFacts& facts, const Trace& trace) {
+  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.ending, "the command")) return stop;
   for (const TracedProgram* program : FailureChain(trace)) {
     if (program->end == TracedProgram::End::kSignalled) {
       return KilledBy(program->code, program->path.filename().string());
@@ -54,7 +54,7 @@ v1::RunResult Passed() {
 
 }  // namespace
 
-std::optional<Obstacle> FindFailureOutsideTests(const Facts& facts, const Trace& trace) {
+std::optional<Obstacle> FindFailureOutsideTests(const RunFacts& facts, const Trace& trace) {
   if (facts.ending.kind != Ending::Kind::kExited || facts.ending.code == 0) return std::nullopt;
   if (std::optional<Obstacle> missing = FindMissingProgram(facts.output)) return missing;
   if (std::optional<Obstacle> error = FindBuildError(facts.output)) return error;
@@ -62,7 +62,7 @@ std::optional<Obstacle> FindFailureOutsideTests(const Facts& facts, const Trace&
   for (const TracedProgram* program : FailureChain(trace)) {
     const std::string name = program->path.filename();
     if (IsBuildStep(*program)) {
-      return MakeObstacle(v1::CAUSE_BUILD_ERROR, WithLastComplaint(name + " failed", facts.output));
+      return MakeObstacle(v1::CAUSE_BUILD_ERROR, WithLastErrorLine(name + " failed", facts.output));
     }
     if (program->end == TracedProgram::End::kExited && SaysItCouldNotTest(program->code)) {
       return CouldNotTest(name, program->code);
@@ -71,17 +71,18 @@ std::optional<Obstacle> FindFailureOutsideTests(const Facts& facts, const Trace&
   return std::nullopt;
 }
 
-v1::RunResult JudgeByExitCode(const Facts& facts, const Trace& trace,
+v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
                               const OutputClassifier& classifier) {
   if (std::optional<Obstacle> failure = FindFailureOutsideTests(facts, trace)) {
-    return Obstructed(facts, {{*std::move(failure), &facts.tree}});
+    return JudgeByObstacles(facts, {{*std::move(failure), &facts.tree}});
   }
   if (std::optional<Obstacle> stop = FindInterruption(facts, trace)) {
-    return Obstructed(facts, {{*std::move(stop), &facts.tree, /*began=*/!WasBuilding(trace)}});
+    return JudgeByObstacles(facts,
+                            {{*std::move(stop), &facts.tree, /*began=*/!WasBuilding(trace)}});
   }
   const int code = facts.ending.code;
-  if (const std::optional<Obstacle> objection = classifier.Objection(code == 0)) {
-    return DidNotRun(facts, *objection);
+  if (const std::optional<Obstacle> contradiction = classifier.FindContradiction(code == 0)) {
+    return NotRunResult(facts, *contradiction);
   }
 
   // Where a crash or a hang is the bug, an exit with 0 shows that it is gone.
@@ -91,15 +92,15 @@ v1::RunResult JudgeByExitCode(const Facts& facts, const Trace& trace,
   const std::string exited = fmt::format("the command exited with code {}", code);
   if (!counts) {
     const std::string message = exited + ", and no test was seen to run";
-    return DidNotRun(facts,
-                     MakeObstacle(v1::CAUSE_NO_EVIDENCE,
-                                  code == 0 ? message : WithLastComplaint(message, facts.output)));
+    return NotRunResult(
+        facts, MakeObstacle(v1::CAUSE_NO_EVIDENCE,
+                            code == 0 ? message : WithLastErrorLine(message, facts.output)));
   }
   if (code == 0) return Passed();
   const Problem problem = MakeProblem("", exited);
   v1::Symptom symptom = DescribeInRun(facts, problem, facts.tree);
-  NoteSilentAbsence(facts, facts.tree, "", problem, symptom);
-  return FailedOnce(v1::FAILURE_KIND_UNSPECIFIED, std::move(symptom));
+  DetectSilentMissingName(facts, facts.tree, "", problem, symptom);
+  return SingleFailureResult(v1::FAILURE_KIND_UNSPECIFIED, std::move(symptom));
 }
 
 }  // namespace faultline::runner

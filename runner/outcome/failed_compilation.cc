@@ -57,7 +57,7 @@ class CompilationList {
   template <typename Predicate>
   bool AnySucceeded(Predicate matches) const {
     return std::ranges::any_of(all_, [&](const Compilation& each) {
-      return !Failed(*each.program) && !each.is_intermediate && matches(each);
+      return !ProgramFailed(*each.program) && !each.is_intermediate && matches(each);
     });
   }
 
@@ -89,12 +89,12 @@ class CompilationList {
   std::map<fs::path, std::size_t> by_output_;
 };
 
-bool IsProjectSource(const Facts& facts, const fs::path& file) {
+bool IsProjectSource(const RunFacts& facts, const fs::path& file) {
   return !facts.is_test_file(file) && !IsBuildFile(file.native());
 }
 
 // What started the test file, or the command itself, is a launcher and no code under test.
-bool WasStartedByProjectSource(const Facts& facts, const TracedProgram& program) {
+bool WasStartedByProjectSource(const RunFacts& facts, const TracedProgram& program) {
   for (auto index = program.parent; index; index = facts.programs[*index].parent) {
     const TracedProgram& ancestor = facts.programs[*index];
     const std::optional<fs::path> script = ScriptRunBy(ancestor, facts.tree);
@@ -141,7 +141,7 @@ bool DoesNotCompile(const fs::path& file, const Compilation& failed, const Compi
 }
 
 // A source file of the project that `failed` was given, and that was never built in the run.
-std::optional<fs::path> UnbuiltSource(const Facts& facts, const Compilation& failed,
+std::optional<fs::path> UnbuiltSource(const RunFacts& facts, const Compilation& failed,
                                       const CompilationList& list) {
   for (const fs::path& file : failed.sources) {
     const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
@@ -150,7 +150,7 @@ std::optional<fs::path> UnbuiltSource(const Facts& facts, const Compilation& fai
   return std::nullopt;
 }
 
-Obstacle CouldNotCompile(const Facts& facts, const Compilation& failed, const fs::path& file) {
+Obstacle CouldNotCompile(const RunFacts& facts, const Compilation& failed, const fs::path& file) {
   return FindBuildError(facts.output)
       .value_or(MakeObstacle(v1::CAUSE_BUILD_ERROR,
                              fmt::format("{} could not build {}",
@@ -159,7 +159,7 @@ Obstacle CouldNotCompile(const Facts& facts, const Compilation& failed, const fs
 
 }  // namespace
 
-std::optional<Obstacle> FindFailedCompilation(const Facts& facts, const v1::TreeSpec& tree,
+std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::TreeSpec& tree,
                                               const Trace& build, const v1::RunResult& red) {
   if (std::ranges::all_of(red.failures(), SearchesDiagnostics)) return std::nullopt;
   // Where a missing name is the bug, the test's failure to compile is how that shows.
@@ -175,7 +175,7 @@ std::optional<Obstacle> FindFailedCompilation(const Facts& facts, const v1::Tree
   const std::size_t in_build = list.all().size();
   list.Add(facts.programs);
   for (const Compilation& each : std::span(list.all()).subspan(in_build)) {
-    if (!Failed(*each.program)) continue;
+    if (!ProgramFailed(*each.program)) continue;
     for (const v1::Edit& edit : tree.edits()) {
       if (edit.has_splice() && DoesNotCompile(edit.splice().path(), each, list)) {
         return CouldNotCompile(facts, each, edit.splice().path());

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "faultline/v1/run.pb.h"
-#include "runner/outcome/facts.h"
+#include "runner/outcome/run_facts.h"
 #include "runner/sandbox/trace.h"
 
 namespace faultline::runner {
@@ -11,7 +11,7 @@ namespace faultline::runner {
 // A build error if the tests of `red` failed because they could not compile the project's own
 // source. Nothing where the compiler's failure may be what they test: it was given a sample or
 // generated code, the code under test started it, or a test examines what it printed.
-std::optional<Obstacle> FindFailedCompilation(const Facts& facts, const v1::TreeSpec& tree,
+std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::TreeSpec& tree,
                                               const Trace& build, const v1::RunResult& red);
 
 }  // namespace faultline::runner

@@ -35,14 +35,14 @@ std::vector<Obstacle> ObstaclesIn(const Report& report) {
     if (each.state() != STATE_FAILED || each.kind() == v1::FAILURE_KIND_ASSERTION) continue;
     const Problem& problem = each.problem();
     if (IsImportError(problem)) obstacles.push_back(MakeObstacle(v1::CAUSE_IMPORT_ERROR, problem));
-    if (FindOutOfMemory(Headline(problem))) {
+    if (FindOutOfMemory(TypeAndFirstLine(problem))) {
       obstacles.push_back(MakeObstacle(v1::CAUSE_RESOURCE_CAP, problem));
     }
   }
   return obstacles;
 }
 
-Obstacle WhyUnfinished(const Facts& facts, const TestProcess& process) {
+Obstacle WhyUnfinished(const RunFacts& facts, const TestProcess& process) {
   if (!process.ending) {
     return MakeObstacle(v1::CAUSE_EARLY_EXIT,
                         process.name + " was ended before its tests had finished");
@@ -55,7 +55,7 @@ Obstacle WhyUnfinished(const Facts& facts, const TestProcess& process) {
   for (const auto find : {FindMissingProgram, FindBuildError}) {
     if (std::optional<Obstacle> printed = find(facts.output)) return *std::move(printed);
   }
-  const std::string last_words = LastComplaint(facts.output);
+  const std::string last_words = LastErrorLine(facts.output);
   return MakeObstacle(v1::CAUSE_NO_REPORT,
                       fmt::format("{} and gave no report{}{}", exited,
                                   last_words.empty() ? "" : ": ", Trim(last_words)));
@@ -68,13 +68,13 @@ std::string CaseUnderWay(const Report& report) {
   return ended ? "" : report.latest_case();
 }
 
-std::optional<Obstacle> InterruptionOf(const Facts& facts, const TestProcess& process) {
-  if (!process.ending) return Interruption(facts.ending, "the command");
+std::optional<Obstacle> InterruptionOf(const RunFacts& facts, const TestProcess& process) {
+  if (!process.ending) return ObstacleForEnding(facts.ending, "the command");
   // A tool may exit with its number of failures, which can look like a signal.
   const bool explained = process.ending->kind == Ending::Kind::kExited &&
                          process.report.finished() &&
                          FindCase(process.report, STATE_FAILED) != nullptr;
-  return explained ? std::nullopt : Interruption(*process.ending, process.name);
+  return explained ? std::nullopt : ObstacleForEnding(*process.ending, process.name);
 }
 
 Obstacle Disagreement(std::string_view reporter, bool failed, std::string_view exiter, int code) {
@@ -83,7 +83,7 @@ Obstacle Disagreement(std::string_view reporter, bool failed, std::string_view e
                                   failed ? "a" : "no", exiter, code));
 }
 
-std::vector<Obstacle> ObstaclesOf(const Facts& facts, const TestProcess& process) {
+std::vector<Obstacle> ObstaclesOf(const RunFacts& facts, const TestProcess& process) {
   const Report& report = process.report;
   std::vector<Obstacle> obstacles = ObstaclesIn(report);
   if (std::optional<Obstacle> stop = InterruptionOf(facts, process)) {
@@ -102,8 +102,9 @@ std::vector<Obstacle> ObstaclesOf(const Facts& facts, const TestProcess& process
   return {};
 }
 
-std::vector<MetObstacle> AllObstacles(const Facts& facts, std::span<const TestProcess> processes) {
-  std::vector<MetObstacle> all;
+std::vector<LocatedObstacle> AllObstacles(const RunFacts& facts,
+                                          std::span<const TestProcess> processes) {
+  std::vector<LocatedObstacle> all;
   for (const TestProcess& process : processes) {
     for (Obstacle& obstacle : ObstaclesOf(facts, process)) {
       all.push_back({std::move(obstacle), &process.tree, process.report.began()});
@@ -114,7 +115,7 @@ std::vector<MetObstacle> AllObstacles(const Facts& facts, std::span<const TestPr
       facts.ending.kind == Ending::Kind::kSignalled && facts.ending.code == SIGABRT;
   const bool explained = (facts.ending.kind == Ending::Kind::kExited || aborted) &&
                          FindCase(processes, STATE_FAILED) != nullptr;
-  if (std::optional<Obstacle> stop = Interruption(facts.ending, "the command");
+  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.ending, "the command");
       stop && !explained) {
     all.push_back({*std::move(stop), &facts.tree});
   }
@@ -133,22 +134,22 @@ Obstacle NothingRan(std::span<const TestProcess> processes) {
 
 }  // namespace
 
-v1::RunResult JudgeByReports(const Facts& facts, std::span<const TestProcess> processes) {
-  const std::vector<MetObstacle> obstacles = AllObstacles(facts, processes);
-  if (!obstacles.empty()) return Obstructed(facts, obstacles);
+v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess> processes) {
+  const std::vector<LocatedObstacle> obstacles = AllObstacles(facts, processes);
+  if (!obstacles.empty()) return JudgeByObstacles(facts, obstacles);
 
   const bool failed = FindCase(processes, STATE_FAILED) != nullptr;
   if (!failed && FindCase(processes, STATE_PASSED) == nullptr) {
-    return DidNotRun(facts, NothingRan(processes));
+    return NotRunResult(facts, NothingRan(processes));
   }
   if (failed == (facts.ending.code == 0)) {
-    return DidNotRun(facts, Disagreement("the tests", failed, "the command", facts.ending.code));
+    return NotRunResult(facts, Disagreement("the tests", failed, "the command", facts.ending.code));
   }
 
   v1::RunResult result;
   result.set_outcome(failed ? v1::OUTCOME_FAILED : v1::OUTCOME_PASSED);
   if (const absl::Status fits = ListCases(facts, processes, result); !fits.ok()) {
-    return DidNotRun(facts, MakeObstacle(v1::CAUSE_NO_REPORT, MessageOf(fits)));
+    return NotRunResult(facts, MakeObstacle(v1::CAUSE_NO_REPORT, MessageOf(fits)));
   }
   return result;
 }

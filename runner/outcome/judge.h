@@ -4,11 +4,11 @@
 #include <optional>
 #include <span>
 
-#include "runner/outcome/facts.h"
+#include "runner/outcome/run_facts.h"
 
 namespace faultline::runner {
 
 // There must be at least one process. Sets the result's outcome, cause, obstacle and cases.
-v1::RunResult JudgeByReports(const Facts& facts, std::span<const TestProcess> processes);
+v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess> processes);
 
 }  // namespace faultline::runner

@@ -20,7 +20,8 @@ bool WasListed(const Trace& trace, const fs::path& path) {
 
 }  // namespace
 
-v1::Observation Observe(const v1::RunTask& task, std::initializer_list<const Trace*> traces) {
+v1::Observation ObserveWatchedPaths(const v1::RunTask& task,
+                                    std::initializer_list<const Trace*> traces) {
   v1::Observation observation;
   observation.set_complete(std::ranges::all_of(traces, &Trace::complete));
   for (const std::string& path : task.watched_paths()) {

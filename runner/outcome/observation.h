@@ -8,6 +8,7 @@
 namespace faultline::runner {
 
 // What these steps did with the task's watched paths.
-v1::Observation Observe(const v1::RunTask& task, std::initializer_list<const Trace*> traces);
+v1::Observation ObserveWatchedPaths(const v1::RunTask& task,
+                                    std::initializer_list<const Trace*> traces);
 
 }  // namespace faultline::runner

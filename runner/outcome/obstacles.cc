@@ -42,7 +42,8 @@ int SignalOf(const Ending& ending) {
   return IsFaultSignal(signal) || from_outside ? signal : 0;
 }
 
-v1::RunResult NotRunFor(const Facts& facts, const MetObstacle& met, std::string_view note = "") {
+v1::RunResult NotRunFor(const RunFacts& facts, const LocatedObstacle& met,
+                        std::string_view note = "") {
   const v1::Cause cause = met.obstacle.cause();
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
@@ -53,12 +54,12 @@ v1::RunResult NotRunFor(const Facts& facts, const MetObstacle& met, std::string_
   if (symptom.message().empty()) symptom.set_message("no reason was given");
   symptom.mutable_message()->append(note);
   // It is the test itself that is not there, and not something that it needs.
-  if (cause == v1::CAUSE_NOTHING_MATCHED) ClearAbsence(symptom);
+  if (cause == v1::CAUSE_NOTHING_MATCHED) ClearMissingName(symptom);
   return result;
 }
 
 // For a declared crash or timeout.
-v1::RunResult Interrupted(const Facts& facts, const MetObstacle& met) {
+v1::RunResult Interrupted(const RunFacts& facts, const LocatedObstacle& met) {
   const Obstacle& obstacle = met.obstacle;
   const bool crashed = obstacle.cause() == v1::CAUSE_CRASH;
   if (!met.began) return NotRunFor(facts, met, ", before any test began");
@@ -68,14 +69,15 @@ v1::RunResult Interrupted(const Facts& facts, const MetObstacle& met) {
   if (!crashed && facts.ending.starved) {
     return NotRunFor(facts, met, ", but it was starved of CPU and may only have been slow");
   }
-  return FailedOnce(crashed ? v1::FAILURE_KIND_CRASH : v1::FAILURE_KIND_TIMEOUT,
-                    DescribeInRun(facts, obstacle.problem(), *met.tree),
-                    obstacle.case_name().empty() ? "" : CaseId(obstacle.case_name(), facts.tree));
+  return SingleFailureResult(
+      crashed ? v1::FAILURE_KIND_CRASH : v1::FAILURE_KIND_TIMEOUT,
+      DescribeInRun(facts, obstacle.problem(), *met.tree),
+      obstacle.case_name().empty() ? "" : CaseId(obstacle.case_name(), facts.tree));
 }
 
 }  // namespace
 
-std::optional<Obstacle> Interruption(const Ending& ending, std::string_view process) {
+std::optional<Obstacle> ObstacleForEnding(const Ending& ending, std::string_view process) {
   switch (ending.kind) {
     case Ending::Kind::kNotStarted:
       return MakeObstacle(v1::CAUSE_TOOL_MISSING, ending.detail);
@@ -92,19 +94,19 @@ std::optional<Obstacle> Interruption(const Ending& ending, std::string_view proc
   return KilledBy(signal, process);
 }
 
-v1::Symptom DescribeInRun(const Facts& facts, const Problem& problem, const TreeView& tree) {
+v1::Symptom DescribeInRun(const RunFacts& facts, const Problem& problem, const TreeView& tree) {
   v1::Symptom symptom = DescribeFully(problem, tree, facts.is_test_file);
   if (symptom.excerpt().empty()) {
-    symptom.set_excerpt(Clip(LastLines(facts.output, kExcerptLines), kMaxExcerptBytes));
+    symptom.set_excerpt(TruncateEscaped(LastLines(facts.output, kExcerptLines), kMaxExcerptBytes));
   }
   return symptom;
 }
 
-v1::RunResult DidNotRun(const Facts& facts, const Obstacle& obstacle) {
+v1::RunResult NotRunResult(const RunFacts& facts, const Obstacle& obstacle) {
   return NotRunFor(facts, {obstacle, &facts.tree});
 }
 
-v1::RunResult FailedOnce(v1::FailureKind kind, v1::Symptom symptom, std::string case_id) {
+v1::RunResult SingleFailureResult(v1::FailureKind kind, v1::Symptom symptom, std::string case_id) {
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_FAILED);
   v1::Failure& failure = *result.add_failures();
@@ -114,13 +116,15 @@ v1::RunResult FailedOnce(v1::FailureKind kind, v1::Symptom symptom, std::string 
   return result;
 }
 
-v1::RunResult Obstructed(const Facts& facts, const std::vector<MetObstacle>& obstacles) {
-  const MetObstacle& first = *std::ranges::min_element(obstacles, {}, [](const MetObstacle& each) {
-    return std::ranges::find(kCausesByPriority, each.obstacle.cause());
-  });
+v1::RunResult JudgeByObstacles(const RunFacts& facts,
+                               const std::vector<LocatedObstacle>& obstacles) {
+  const LocatedObstacle& first =
+      *std::ranges::min_element(obstacles, {}, [](const LocatedObstacle& each) {
+        return std::ranges::find(kCausesByPriority, each.obstacle.cause());
+      });
   const v1::Cause cause = first.obstacle.cause();
   if (cause == v1::CAUSE_CRASH) {
-    if (const auto cap = FindOutOfMemory(facts.output)) return DidNotRun(facts, *cap);
+    if (const auto cap = FindOutOfMemory(facts.output)) return NotRunResult(facts, *cap);
   }
   if ((cause == v1::CAUSE_CRASH && facts.fails_by == v1::FAILS_BY_CRASH) ||
       (cause == v1::CAUSE_TIMEOUT && facts.fails_by == v1::FAILS_BY_TIMEOUT)) {
@@ -137,7 +141,8 @@ void CountDeclaredMissingName(v1::FailsBy fails_by, v1::RunResult& result) {
       result.obstacle().missing() == v1::Symptom::MISSING_UNSPECIFIED) {
     return;
   }
-  const v1::RunResult failed = FailedOnce(v1::FAILURE_KIND_MISSING_NAME, result.obstacle());
+  const v1::RunResult failed =
+      SingleFailureResult(v1::FAILURE_KIND_MISSING_NAME, result.obstacle());
   result.clear_cause();
   result.clear_obstacle();
   result.MergeFrom(failed);

@@ -12,45 +12,45 @@
 namespace faultline::runner {
 namespace {
 
-using Meaning = Sign::Meaning;
+using Meaning = OutputPattern::Meaning;
 
 constexpr std::size_t kMaxSignBytes = 400;
 
-class SignTable {
+class OutputPatternTable {
  public:
-  SignTable() {
+  OutputPatternTable() {
     Add({R"(\S*sh: 0: (cannot|Can't) open )", Meaning::kCouldNotLoad, v1::CAUSE_NOTHING_MATCHED});
     Add({R"(\S+: (\d+: Syntax error: |line \d+: syntax error ))", Meaning::kCouldNotLoad,
          v1::CAUSE_COLLECTION_ERROR});
     Add({R"(\S+: ((line )?\d+: )?\S+: (command )?not found$)", Meaning::kCouldNotLoad,
          v1::CAUSE_TOOL_MISSING});
     for (const Toolset* toolset : Toolsets()) {
-      for (const Sign& sign : toolset->messages.signs) Add(sign);
+      for (const OutputPattern& sign : toolset->messages.output_patterns) Add(sign);
     }
     patterns_.Compile();
   }
 
-  const Sign* Find(std::string_view line) const {
+  const OutputPattern* Find(std::string_view line) const {
     std::vector<int> matches;
     if (!patterns_.Match({line.data(), line.size()}, &matches)) return nullptr;
     return &signs_[std::ranges::min(matches)];
   }
 
  private:
-  void Add(const Sign& sign) {
+  void Add(const OutputPattern& sign) {
     if (patterns_.Add(sign.pattern, nullptr) >= 0) signs_.push_back(sign);
   }
 
   RE2::Set patterns_{RE2::Latin1, RE2::ANCHOR_START};
-  std::vector<Sign> signs_;
+  std::vector<OutputPattern> signs_;
 };
 
 }  // namespace
 
 void OutputClassifier::OnLine(std::string_view line) {
-  static const SignTable kTable;
+  static const OutputPatternTable kTable;
   line = line.substr(0, kMaxSignBytes);
-  const Sign* sign = line.empty() ? nullptr : kTable.Find(line);
+  const OutputPattern* sign = line.empty() ? nullptr : kTable.Find(line);
   if (sign == nullptr) return;
 
   const auto keep_first = [&](std::optional<Obstacle>& kept) {
@@ -60,7 +60,7 @@ void OutputClassifier::OnLine(std::string_view line) {
     case Meaning::kBegan:
       unfinished_ = true;
       return;
-    case Meaning::kBroken:
+    case Meaning::kInvalidatesRun:
       return keep_first(broken_);
     case Meaning::kCouldNotLoad:
       return keep_first(could_not_load_);
@@ -80,7 +80,7 @@ void OutputClassifier::OnLine(std::string_view line) {
   unfinished_ = false;
 }
 
-std::optional<Obstacle> OutputClassifier::Objection(bool exited_zero) const {
+std::optional<Obstacle> OutputClassifier::FindContradiction(bool exited_zero) const {
   if (broken_) return broken_;
   if (!exited_zero && could_not_load_) return could_not_load_;
   if (unfinished_) {
@@ -100,19 +100,20 @@ void ClassifyCaseOutputs(Report& report) {
     if (each.output().empty() || each.state() == STATE_SKIPPED) continue;
     OutputClassifier classifier;
     for (const std::string_view line : Lines(each.output())) classifier.OnLine(line);
-    std::optional<Obstacle> objection = classifier.Objection(each.state() == STATE_PASSED);
+    std::optional<Obstacle> contradiction =
+        classifier.FindContradiction(each.state() == STATE_PASSED);
     const bool unexplained =
         each.state() == STATE_FAILED && each.kind() == v1::FAILURE_KIND_UNSPECIFIED;
-    if (!objection && unexplained) objection = FindBuildError(each.output());
-    if (!objection) continue;
-    const bool ran_nothing =
-        objection->cause() == v1::CAUSE_NOTHING_MATCHED || objection->cause() == v1::CAUSE_SKIPPED;
+    if (!contradiction && unexplained) contradiction = FindBuildError(each.output());
+    if (!contradiction) continue;
+    const bool ran_nothing = contradiction->cause() == v1::CAUSE_NOTHING_MATCHED ||
+                             contradiction->cause() == v1::CAUSE_SKIPPED;
     if (ran_nothing && each.state() == STATE_PASSED) {
       each.set_state(STATE_SKIPPED);
-      *each.mutable_problem() = objection->problem();
+      *each.mutable_problem() = contradiction->problem();
     } else {
-      objection->set_case_name(each.name());
-      AddObstacle(report, *std::move(objection));
+      contradiction->set_case_name(each.name());
+      AddObstacle(report, *std::move(contradiction));
     }
   }
 }

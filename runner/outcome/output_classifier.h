@@ -15,7 +15,7 @@ class OutputClassifier {
   void OnLine(std::string_view line);
 
   // What the output says against reading the exit code as a pass, or as a failure.
-  std::optional<Obstacle> Objection(bool exited_zero) const;
+  std::optional<Obstacle> FindContradiction(bool exited_zero) const;
 
  private:
   // The first of each sort.

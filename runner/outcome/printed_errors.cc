@@ -13,7 +13,7 @@ namespace faultline::runner {
 namespace {
 
 // Compiles one list of every language's messages, each put into `frame`.
-std::deque<Pattern> Compile(std::vector<const char*> Messages::* list,
+std::deque<Pattern> Compile(std::vector<const char*> MessagePatterns::* list,
                             fmt::format_string<const char* const&> frame) {
   std::deque<Pattern> patterns;
   for (const Toolset* toolset : Toolsets()) {
@@ -28,7 +28,7 @@ std::deque<Pattern> Compile(std::vector<const char*> Messages::* list,
 
 std::optional<Obstacle> FindMissingProgram(std::string_view output) {
   static const std::deque<Pattern> kComplaints = [] {
-    std::deque<Pattern> all = Compile(&Messages::missing_program, "(?m)^(?:{})$");
+    std::deque<Pattern> all = Compile(&MessagePatterns::missing_program, "(?m)^(?:{})$");
     all.emplace_back(R"((?m)^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command )?not found$)");
     all.emplace_back(R"((?m)^\S*env: \W+?([\w./-]+)\W*: No such file or directory$)");
     return all;
@@ -53,7 +53,7 @@ std::optional<Obstacle> FindBuildError(std::string_view output) {
 }
 
 std::optional<Obstacle> FindOutOfMemory(std::string_view output) {
-  static const std::deque<Pattern> kComplaints = Compile(&Messages::out_of_memory, "({})");
+  static const std::deque<Pattern> kComplaints = Compile(&MessagePatterns::out_of_memory, "({})");
   std::string words;
   for (const Pattern& complaint : kComplaints) {
     if (complaint.Find(output, words)) {
@@ -63,18 +63,19 @@ std::optional<Obstacle> FindOutOfMemory(std::string_view output) {
   return std::nullopt;
 }
 
-std::optional<Absence> FindAbsence(const Problem& problem, std::string_view source_line) {
-  const std::string headline = Headline(problem);
+std::optional<MissingName> FindMissingName(const Problem& problem, std::string_view source_line) {
+  const std::string headline = TypeAndFirstLine(problem);
   for (const Toolset* toolset : Toolsets()) {
-    if (toolset->messages.find_absence == nullptr) continue;
-    if (auto absence = toolset->messages.find_absence(headline, source_line)) return absence;
+    if (toolset->messages.find_missing_name == nullptr) continue;
+    if (auto missing_name = toolset->messages.find_missing_name(headline, source_line))
+      return missing_name;
   }
   return std::nullopt;
 }
 
 bool IsImportError(const Problem& problem) {
-  static const std::deque<Pattern> kComplaints = Compile(&Messages::import_error, "{}");
-  const std::string headline = Headline(problem);
+  static const std::deque<Pattern> kComplaints = Compile(&MessagePatterns::import_error, "{}");
+  const std::string headline = TypeAndFirstLine(problem);
   return problem.importing() ||
          std::ranges::any_of(kComplaints, [&](const Pattern& each) { return each.Find(headline); });
 }
@@ -88,11 +89,11 @@ std::string PlainMessage(const Problem& problem) {
   return std::string(message);
 }
 
-std::string Headline(const Problem& problem) {
+std::string TypeAndFirstLine(const Problem& problem) {
   return fmt::format("{}: {}", problem.type(), FirstLine(PlainMessage(problem)));
 }
 
-std::string LastComplaint(std::string_view output) {
+std::string LastErrorLine(std::string_view output) {
   constexpr std::size_t kLinesConsidered = 10;
   static const Pattern kComplaint(R"((?im)(?s:.*)^(.*\berror\b.*)$)");
   std::string line = LastLines(output, 1);

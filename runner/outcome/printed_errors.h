@@ -20,7 +20,7 @@ std::optional<Obstacle> FindBuildError(std::string_view output);
 std::optional<Obstacle> FindOutOfMemory(std::string_view output);
 
 // `source_line` is where the problem arose, if that is known.
-std::optional<Absence> FindAbsence(const Problem& problem, std::string_view source_line);
+std::optional<MissingName> FindMissingName(const Problem& problem, std::string_view source_line);
 
 bool IsImportError(const Problem& problem);
 
@@ -28,9 +28,9 @@ bool IsImportError(const Problem& problem);
 std::string PlainMessage(const Problem& problem);
 
 // "TYPE: MESSAGE", up to the first line end.
-std::string Headline(const Problem& problem);
+std::string TypeAndFirstLine(const Problem& problem);
 
 // The line near the end that most likely says why a program gave up. Empty if it printed nothing.
-std::string LastComplaint(std::string_view output);
+std::string LastErrorLine(std::string_view output);
 
 }  // namespace faultline::runner

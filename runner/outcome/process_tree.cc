@@ -20,7 +20,7 @@ struct Provenance {
 // By absolute path.
 using BuiltFiles = std::map<fs::path, Provenance>;
 
-void AddOutput(const Facts& facts, const TracedProgram& program, const Toolset* toolset,
+void AddOutput(const RunFacts& facts, const TracedProgram& program, const Toolset* toolset,
                const BuildStep& step, BuiltFiles& built) {
   const fs::path output = (program.directory / step.output).lexically_normal();
   for (const std::string& name : step.inputs) {
@@ -37,7 +37,7 @@ void AddOutput(const Facts& facts, const TracedProgram& program, const Toolset* 
   }
 }
 
-void NoteBuildStep(const Facts& facts, const TracedProgram& program, BuiltFiles& built) {
+void NoteBuildStep(const RunFacts& facts, const TracedProgram& program, BuiltFiles& built) {
   const CommandLine command(program.argv);
   for (const Toolset* toolset : Toolsets()) {
     if (toolset->read_build_step == nullptr) continue;
@@ -59,7 +59,7 @@ std::vector<const TracedProgram*> FinalPrograms(const Trace& trace) {
   return finals;
 }
 
-TestProcess AsTestProcess(const Facts& facts, const Provenance& provenance,
+TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
                           const TracedProgram& last) {
   // It names its source as the compiler did, from that file's folder or one above.
   const fs::path source_folder = (facts.tree.root_inside() / provenance.test_file).parent_path();
@@ -84,7 +84,7 @@ TestProcess AsTestProcess(const Facts& facts, const Provenance& provenance,
 
 }  // namespace
 
-std::vector<TestProcess> FindTestPrograms(const Facts& facts, const Trace& build,
+std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& build,
                                           const Trace& run) {
   BuiltFiles built;
   for (const TracedProgram& program : build.programs) NoteBuildStep(facts, program, built);
@@ -111,7 +111,7 @@ std::vector<const TracedProgram*> FailureChain(const Trace& trace) {
   const std::vector<const TracedProgram*> finals = FinalPrograms(trace);
   std::map<std::optional<std::size_t>, std::size_t> last_failed_child;
   for (std::size_t index = 0; index < finals.size(); ++index) {
-    if (Failed(*finals[index])) last_failed_child[trace.programs[index].parent] = index;
+    if (ProgramFailed(*finals[index])) last_failed_child[trace.programs[index].parent] = index;
   }
   std::vector<const TracedProgram*> chain;
   for (auto link = last_failed_child.find(std::nullopt); link != last_failed_child.end();
@@ -139,7 +139,7 @@ std::optional<fs::path> ScriptRunBy(const TracedProgram& program, const TreeView
   return tree.FromRoot(program.directory / *operand);
 }
 
-bool Failed(const TracedProgram& program) {
+bool ProgramFailed(const TracedProgram& program) {
   return program.end == End::kSignalled || (program.end == End::kExited && program.code != 0);
 }
 

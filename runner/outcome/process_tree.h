@@ -4,14 +4,15 @@
 #include <optional>
 #include <vector>
 
-#include "runner/outcome/facts.h"
+#include "runner/outcome/run_facts.h"
 #include "runner/sandbox/trace.h"
 
 namespace faultline::runner {
 
 // The programs of the run that were compiled from a test file, in it or in the build before it.
 // Those that such a program starts are part of its test.
-std::vector<TestProcess> FindTestPrograms(const Facts& facts, const Trace& build, const Trace& run);
+std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& build,
+                                          const Trace& run);
 
 // The command, the last of its children to fail, the last of that one's to fail, and so on. Empty
 // if the command did not fail.
@@ -25,7 +26,7 @@ bool IsBuildStep(const TracedProgram& program);
 std::optional<fs::path> ScriptRunBy(const TracedProgram& program, const TreeView& tree);
 
 // Whether it exited with a failure or was killed.
-bool Failed(const TracedProgram& program);
+bool ProgramFailed(const TracedProgram& program);
 
 // Whether it had not ended of its own accord when the command was stopped.
 bool WasInterrupted(const TracedProgram& program);

@@ -28,7 +28,7 @@ std::string Excerpt(const std::vector<std::string>& source, int line) {
   for (int number = std::max(line - kLinesAround, 1); number <= last; ++number) {
     const std::string& text = source[number - 1];
     excerpt += fmt::format("{} {:>{}} |{}{}\n", number == line ? '>' : ' ', number, width,
-                           text.empty() ? "" : " ", Clip(text, kMaxSourceLineBytes));
+                           text.empty() ? "" : " ", TruncateEscaped(text, kMaxSourceLineBytes));
   }
   if (!excerpt.empty()) excerpt.pop_back();
   return excerpt;
@@ -40,7 +40,7 @@ int FirstLineWith(const std::vector<std::string>& source, std::string_view name)
   return found == source.end() ? 1 : static_cast<int>(found - source.begin()) + 1;
 }
 
-v1::Symptom::Origin OriginOf(const Place& place, const TreeView& tree,
+v1::Symptom::Origin OriginOf(const SourceLocation& place, const TreeView& tree,
                              const TestFilePredicate& is_test_file) {
   const std::string& path = place.path.native();
   if (IsTestHook(path)) return v1::Symptom::ORIGIN_TEST_SUPPORT;
@@ -52,7 +52,7 @@ v1::Symptom::Origin OriginOf(const Place& place, const TreeView& tree,
 
 }  // namespace
 
-std::string Clip(std::string_view text, std::size_t max_bytes) {
+std::string TruncateEscaped(std::string_view text, std::size_t max_bytes) {
   std::size_t kept = max_bytes;
   std::string clipped = Truncate(text, kept);
   while (EscapeBytes(clipped).size() > max_bytes + 3) {
@@ -65,18 +65,18 @@ std::string Clip(std::string_view text, std::size_t max_bytes) {
 v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
                           const TestFilePredicate& is_test_file) {
   v1::Symptom symptom;
-  symptom.set_type(Clip(problem.type(), kMaxNameBytes));
-  symptom.set_message(Clip(PlainMessage(problem), kMaxFailureMessageBytes));
-  std::optional<Place> place = tree.Locate(WithoutColours(problem.trace()));
-  if (const auto absence = FindAbsence(problem, place ? tree.Line(*place) : "")) {
-    SetAbsence(*absence, symptom);
+  symptom.set_type(TruncateEscaped(problem.type(), kMaxNameBytes));
+  symptom.set_message(TruncateEscaped(PlainMessage(problem), kMaxFailureMessageBytes));
+  std::optional<SourceLocation> place = tree.Locate(WithoutColours(problem.trace()));
+  if (const auto missing_name = FindMissingName(problem, place ? tree.Line(*place) : "")) {
+    SetMissingName(*missing_name, symptom);
   }
   if (!place) return symptom;
 
   const std::vector<std::string> source = tree.Source(*place);
   if (place->line == 0) place->line = FirstLineWith(source, symptom.missing_name());
   symptom.set_location(
-      fmt::format("{}:{}", Clip(place->path.string(), kMaxLocationBytes), place->line));
+      fmt::format("{}:{}", TruncateEscaped(place->path.string(), kMaxLocationBytes), place->line));
   symptom.set_excerpt(Excerpt(source, place->line));
   symptom.set_origin(OriginOf(*place, tree, is_test_file));
   return symptom;
@@ -86,20 +86,20 @@ v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file) {
   // Whose name is missing decides a verdict, so only that is worth reading the tree for.
   v1::Symptom symptom;
-  if (FindAbsence(problem, "")) symptom = DescribeFully(problem, tree, is_test_file);
+  if (FindMissingName(problem, "")) symptom = DescribeFully(problem, tree, is_test_file);
   symptom.clear_location();
   symptom.clear_excerpt();
-  symptom.set_type(Clip(problem.type(), kMaxNameBytes));
-  symptom.set_message(Clip(PlainMessage(problem), kMaxBriefMessageBytes));
+  symptom.set_type(TruncateEscaped(problem.type(), kMaxNameBytes));
+  symptom.set_message(TruncateEscaped(PlainMessage(problem), kMaxBriefMessageBytes));
   return symptom;
 }
 
-void SetAbsence(const Absence& absence, v1::Symptom& symptom) {
-  symptom.set_missing(absence.kind);
-  symptom.set_missing_name(Clip(absence.name, kMaxNameBytes));
+void SetMissingName(const MissingName& missing_name, v1::Symptom& symptom) {
+  symptom.set_missing(missing_name.kind);
+  symptom.set_missing_name(TruncateEscaped(missing_name.name, kMaxNameBytes));
 }
 
-void ClearAbsence(v1::Symptom& symptom) {
+void ClearMissingName(v1::Symptom& symptom) {
   symptom.clear_missing();
   symptom.clear_missing_name();
 }

@@ -12,7 +12,7 @@
 namespace faultline::runner {
 
 // As Truncate, but counting the bytes that the text takes once it is escaped for the wire.
-std::string Clip(std::string_view text, std::size_t max_bytes);
+std::string TruncateEscaped(std::string_view text, std::size_t max_bytes);
 
 // With its place in the project and the lines around that. At most 5 KiB.
 v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
@@ -22,9 +22,9 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
 v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file);
 
-void SetAbsence(const Absence& absence, v1::Symptom& symptom);
+void SetMissingName(const MissingName& missing_name, v1::Symptom& symptom);
 
 // Takes out the claim that something is missing.
-void ClearAbsence(v1::Symptom& symptom);
+void ClearMissingName(v1::Symptom& symptom);
 
 }  // namespace faultline::runner

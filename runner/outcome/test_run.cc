@@ -42,7 +42,7 @@ void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result)
     if (IsReport(process)) tools.insert(process.name);
     for (const std::string& adjustment : process.report.adjustments()) {
       if (adjustments.size() == kMaxAdjustments) break;
-      adjustments.insert(Clip(adjustment, kMaxAdjustmentBytes));
+      adjustments.insert(TruncateEscaped(adjustment, kMaxAdjustmentBytes));
     }
   }
   result.set_tool(SummarizeList({tools.begin(), tools.end()}));
@@ -50,10 +50,10 @@ void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result)
 }
 
 // Whether every test passed, and only the command's own exit code says otherwise.
-bool FailedApartFromItsTests(const Facts& facts, std::span<const TestProcess> processes) {
+bool FailedApartFromItsTests(const RunFacts& facts, std::span<const TestProcess> processes) {
   if (facts.ending.kind != Ending::Kind::kExited || facts.ending.code == 0) return false;
   const Ending success = {Ending::Kind::kExited, 0};
-  const Facts supposed = {success, facts.fails_by, facts.tree, facts.is_test_file, facts.output};
+  const RunFacts supposed = {success, facts.fails_by, facts.tree, facts.is_test_file, facts.output};
   return JudgeByReports(supposed, processes).outcome() == v1::OUTCOME_PASSED;
 }
 
@@ -93,16 +93,16 @@ v1::RunResult TestRun::Judge(const Ending& ending, const Trace& build, const Tra
   const TestFilePredicate is_test_file = [this](const std::string& path) {
     return IsTestFile(path);
   };
-  const Facts facts = {ending,      task_.command().fails_by(), tree_, is_test_file, output_.tail(),
-                       run.programs};
+  const RunFacts facts = {
+      ending, task_.command().fails_by(), tree_, is_test_file, output_.tail(), run.programs};
   const absl::StatusOr<std::vector<TestProcess>> processes = FindTestProcesses(facts, build, run);
   if (!processes.ok()) {
-    return DidNotRun(facts, MakeObstacle(v1::CAUSE_RESOURCE_CAP, MessageOf(processes.status())));
+    return NotRunResult(facts, MakeObstacle(v1::CAUSE_RESOURCE_CAP, MessageOf(processes.status())));
   }
   v1::RunResult result = JudgeProcesses(facts, *processes, run);
   if (result.outcome() == v1::OUTCOME_FAILED) {
     const std::optional<Obstacle> error = FindFailedCompilation(facts, task_.tree(), build, result);
-    if (error) return DidNotRun(facts, *error);
+    if (error) return NotRunResult(facts, *error);
   }
   return result;
 }
@@ -123,7 +123,7 @@ bool TestRun::IsTestScript(const std::string& path) const {
 
 // Only the best kind of evidence counts, since a script or a program that starts a test tool would
 // otherwise add a pass of its own.
-absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const Facts& facts,
+absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFacts& facts,
                                                                     const Trace& build,
                                                                     const Trace& run) {
   if (interceptor_ == nullptr) {
@@ -142,16 +142,16 @@ absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const Facts&
   if (!processes.empty() && facts.ending.kind == Ending::Kind::kExited) {
     // A test that ended on an error has said itself what that was.
     const bool reported = processes.back().report.has_uncaught();
-    std::optional<Obstacle> objection = classifier_.Objection(facts.ending.code == 0);
+    std::optional<Obstacle> contradiction = classifier_.FindContradiction(facts.ending.code == 0);
     Report& report = processes.back().report;
-    if (objection && !reported && report.obstacles().empty()) {
-      AddObstacle(report, *std::move(objection));
+    if (contradiction && !reported && report.obstacles().empty()) {
+      AddObstacle(report, *std::move(contradiction));
     }
   }
   return processes;
 }
 
-v1::RunResult TestRun::JudgeProcesses(const Facts& facts, std::span<const TestProcess> processes,
+v1::RunResult TestRun::JudgeProcesses(const RunFacts& facts, std::span<const TestProcess> processes,
                                       const Trace& run) const {
   const bool declared = facts.fails_by == v1::FAILS_BY_EXIT_CODE;
   if (processes.empty() || (declared && FailedApartFromItsTests(facts, processes))) {
@@ -162,13 +162,13 @@ v1::RunResult TestRun::JudgeProcesses(const Facts& facts, std::span<const TestPr
   v1::RunResult result = JudgeByReports(facts, processes);
   if (result.cause() == v1::CAUSE_NO_REPORT) {
     if (const auto failure = FindFailureOutsideTests(facts, run))
-      result = DidNotRun(facts, *failure);
+      result = NotRunResult(facts, *failure);
   }
   // A tool that cannot load its tests may still write JUnit XML, with none in it.
   if (interceptor_ == nullptr && result.cause() == v1::CAUSE_NOTHING_MATCHED) {
-    const std::optional<Obstacle> printed = classifier_.Objection(false);
+    const std::optional<Obstacle> printed = classifier_.FindContradiction(false);
     if (printed && printed->cause() == v1::CAUSE_COLLECTION_ERROR) {
-      result = DidNotRun(facts, *printed);
+      result = NotRunResult(facts, *printed);
     }
   }
   NoteEvidence(processes, result);

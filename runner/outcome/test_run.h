@@ -48,9 +48,9 @@ class TestRun {
  private:
   bool IsTestFile(const std::string& path) const;
   bool IsTestScript(const std::string& path) const;
-  absl::StatusOr<std::vector<TestProcess>> FindTestProcesses(const Facts& facts, const Trace& build,
-                                                             const Trace& run);
-  v1::RunResult JudgeProcesses(const Facts& facts, std::span<const TestProcess> processes,
+  absl::StatusOr<std::vector<TestProcess>> FindTestProcesses(const RunFacts& facts,
+                                                             const Trace& build, const Trace& run);
+  v1::RunResult JudgeProcesses(const RunFacts& facts, std::span<const TestProcess> processes,
                                const Trace& run) const;
 
   const v1::RunTask& task_;
@@ -60,8 +60,8 @@ class TestRun {
   // Null where the command's own JUnit XML is read.
   std::unique_ptr<Interceptor> interceptor_;
   OutputClassifier classifier_;
-  std::unique_ptr<Reader> tap_;
-  Output output_;
+  std::unique_ptr<ReportReader> tap_;
+  OutputSplitter output_;
 };
 
 }  // namespace faultline::runner

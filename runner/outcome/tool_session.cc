@@ -46,7 +46,7 @@ std::unique_ptr<ToolSession> ToolSession::Start(const Context& context, int numb
                    .exchange_inside = fs::path(launcher::kExchange) / std::to_string(number)};
   const Tool* tool = FindTool(launch);
   if (tool == nullptr) return nullptr;
-  std::unique_ptr<Reader> reader = tool->instrument(launch);
+  std::unique_ptr<ReportReader> reader = tool->instrument(launch);
   if (reader == nullptr && launch.command.Argv() == request.argv) return nullptr;
   launch.built_executable = nullptr;
   return std::make_unique<ToolSession>(*tool, context.exchange / std::to_string(number),
@@ -54,7 +54,7 @@ std::unique_ptr<ToolSession> ToolSession::Start(const Context& context, int numb
 }
 
 ToolSession::ToolSession(const Tool& tool, fs::path folder, Launch launch,
-                         std::unique_ptr<Reader> reader)
+                         std::unique_ptr<ReportReader> reader)
     : tool_(tool),
       folder_(std::move(folder)),
       launch_(std::move(launch)),
@@ -92,7 +92,8 @@ std::optional<TestProcess> ToolSession::Finish(std::optional<Ending> ending) {
   const bool is_script = tool_.is_interpreter && report->tool().empty();
   TestProcess process = {
       .evidence = v1::EVIDENCE_REPORT,
-      .name = Clip(report->tool().empty() ? tool_.name : report->tool(), kMaxToolNameBytes),
+      .name =
+          TruncateEscaped(report->tool().empty() ? tool_.name : report->tool(), kMaxToolNameBytes),
       .report = *std::move(report),
       .tree = launch_.tree,
       .ending = std::move(ending)};

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "runner/launcher/protocol.h"
-#include "runner/outcome/facts.h"
+#include "runner/outcome/run_facts.h"
 #include "runner/tools/output.h"
 
 namespace faultline::runner {
@@ -27,7 +27,8 @@ class ToolSession {
   static std::unique_ptr<ToolSession> Start(const Context& context, int number,
                                             const launcher::Request& request, const Fd* executable);
 
-  ToolSession(const Tool& tool, fs::path folder, Launch launch, std::unique_ptr<Reader> reader);
+  ToolSession(const Tool& tool, fs::path folder, Launch launch,
+              std::unique_ptr<ReportReader> reader);
 
   launcher::Reply Reply() const;
 
@@ -43,8 +44,8 @@ class ToolSession {
   // Its exchange folder, on the host.
   fs::path folder_;
   Launch launch_;
-  std::unique_ptr<Reader> reader_;
-  Output output_;
+  std::unique_ptr<ReportReader> reader_;
+  OutputSplitter output_;
 };
 
 }  // namespace faultline::runner

@@ -54,7 +54,7 @@ class HookFinder {
     lines.resize(std::min(lines.size(), kMaxTraceLinesExamined));
     bool in_hook = false;
     for (const std::string_view line : lines) {
-      const std::optional<Place> place = tree_.Locate(line);
+      const std::optional<SourceLocation> place = tree_.Locate(line);
       const Block block = place ? BlockAround(SourceOf(*place), place->line) : Block::kUnknown;
       if (block == Block::kTest) return false;
       in_hook |= block == Block::kHook;
@@ -63,7 +63,7 @@ class HookFinder {
   }
 
  private:
-  const std::vector<std::string>& SourceOf(const Place& place) {
+  const std::vector<std::string>& SourceOf(const SourceLocation& place) {
     if (place.path != path_) {
       path_ = place.path;
       source_ = tree_.Source(place);

@@ -135,7 +135,7 @@ void ReadJunitCase(pugi::xml_node test, const std::string& name, Report& report)
     AddObstacle(report, MakeObstacle(v1::CAUSE_EARLY_EXIT, "the report has a case with no name"));
   } else if (IsOneOf(status, {"fail", "failed"})) {
     AddFailedProgram(report, name, "", OutputOf(test));
-  } else if (!StandsForFile(own_name)) {
+  } else if (!IsFileLevelCase(own_name)) {
     AddPass(report, name);
     if (IsCTestCase(test)) report.mutable_cases()->rbegin()->set_output(OutputOf(test));
   }

@@ -188,7 +188,7 @@ std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
   // Bazel ends a test that takes too long with SIGALRM.
   if (signal != 0) return signal == SIGALRM ? v1::CAUSE_TIMEOUT : v1::CAUSE_CRASH;
   if (mark != nullptr) return mark->cause;
-  if (StandsForFile(failure.name)) return v1::CAUSE_COLLECTION_ERROR;
+  if (IsFileLevelCase(failure.name)) return v1::CAUSE_COLLECTION_ERROR;
   if (kGoStart.Find(failure.text) && !kGoFailure.Find(failure.text)) return v1::CAUSE_EARLY_EXIT;
   // Java's tools and doctest say <error> of any exception. Others mean that the case did not run.
   const bool untyped_error =
@@ -232,11 +232,11 @@ void AddReportedFailure(Report& report, const std::string& case_name,
     return AddSkip(report, case_name, FirstLine(obstacle->problem().message()));
   }
   // What ends a whole file has no case that could be seen to pass later.
-  if (!StandsForFile(failure.name)) obstacle->set_case_name(case_name);
+  if (!IsFileLevelCase(failure.name)) obstacle->set_case_name(case_name);
   AddObstacle(report, *std::move(obstacle));
 }
 
-bool StandsForFile(std::string_view name) {
+bool IsFileLevelCase(std::string_view name) {
   static const Pattern kScript(R"(^(/.*|\S+)\.[cm]?[jt]sx?$)");
   return kScript.Find(name);
 }

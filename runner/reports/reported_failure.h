@@ -38,7 +38,7 @@ void AddReportedFailure(Report& report, const std::string& case_name,
                         const ReportedFailure& failure);
 
 // Node's test runner and Vitest report on a file as a whole with a case that is named after it.
-bool StandsForFile(std::string_view name);
+bool IsFileLevelCase(std::string_view name);
 
 // For a name such as "SIGSEGV". Zero if there is no such signal.
 int SignalNamed(std::string_view name);

@@ -77,7 +77,7 @@ void ReadPlacedPoint(const PlacedPoint& placed, Report& report) {
         MakeObstacle(v1::CAUSE_EARLY_EXIT, placed.name + " did not run the tests that it planned"));
   }
   if (point.ok) {
-    const bool ran = point.has_subtest ? placed.has_run_child : !StandsForFile(point.description);
+    const bool ran = point.has_subtest ? placed.has_run_child : !IsFileLevelCase(point.description);
     if (ran && YamlField(point.diagnostics, "type") != "suite") AddPass(report, placed.name);
     return;
   }
@@ -165,7 +165,7 @@ void ReadStream(const TapStream& stream, Report& report) {
   }
 }
 
-class TapReader : public Reader {
+class TapReader : public ReportReader {
  public:
   void OnLine(std::string_view line) override {
     // bats's `run` hides that a command is missing from the test, and warns of it at the end.
@@ -174,7 +174,7 @@ class TapReader : public Reader {
     parser_.OnLine(line);
   }
 
-  std::optional<Report> Finish(const Remains& /*remains*/) override {
+  std::optional<Report> Finish(const ToolArtifacts& /*artifacts*/) override {
     if (std::ranges::none_of(parser_.streams(), &TapStream::is_certain)) return std::nullopt;
     Report report;
     report.set_started(true);
@@ -200,7 +200,7 @@ class TapReader : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> MakeTapReader() {
+std::unique_ptr<ReportReader> MakeTapReader() {
   return std::make_unique<TapReader>();
 }
 

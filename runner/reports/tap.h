@@ -9,6 +9,6 @@ namespace faultline::runner {
 
 // Reads the streams in a command's output. Its Finish gives nothing if there was none. Follow it
 // with FindHookFailures (hooks.h).
-std::unique_ptr<Reader> MakeTapReader();
+std::unique_ptr<ReportReader> MakeTapReader();
 
 }  // namespace faultline::runner

@@ -153,8 +153,8 @@ class Editor {
     ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
     ASSIGN_OR_RETURN(const std::string old_content, ContentOf(git_, entry));
     const std::string content = MayHoldToolSettings(path)
-                                    ? GraftToolSettings(path, old_content, tests_from)
-                                    : GraftInlineTests(path, old_content, tests_from);
+                                    ? ReplaceToolSettings(path, old_content, tests_from)
+                                    : ReplaceInlineTests(path, old_content, tests_from);
     if (content == old_content) return absl::OkStatus();
     return Write(path, entry && entry->is_file() ? entry->mode : git::Mode::kRegular, content);
   }

@@ -97,8 +97,8 @@ bool FileRoles::HoldsTests(const std::string& folder, bool at_any_depth) const {
   for (auto file = files_.lower_bound(folder);
        file != files_.end() && file->first.starts_with(folder); ++file) {
     const std::string& path = file->first;
-    const bool shows_tests = at_any_depth ? ShowsTestsInOuterFolders(path)
-                                          : FolderOf(path) == folder && ShowsTestsInFolder(path);
+    const bool shows_tests = at_any_depth ? MarksOuterFoldersAsTests(path)
+                                          : FolderOf(path) == folder && MarksOwnFolderAsTests(path);
     if (shows_tests) return true;
   }
   return false;

@@ -73,7 +73,7 @@ class Sorter {
       if (!is_link && CompareInlineTests(path, before, after).tests) proposal_.mixed.insert(path);
     } else if (is_link) {
       proposal_.settings.insert(path);
-    } else if (GraftToolSettings(path, after, before) != after) {
+    } else if (ReplaceToolSettings(path, after, before) != after) {
       proposal_.mixed.insert(path);
     }
     return absl::OkStatus();

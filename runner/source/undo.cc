@@ -92,8 +92,8 @@ absl::StatusOr<std::optional<git::Entry>> MergeContent(git::Repository& reposito
   ASSIGN_OR_RETURN(std::string before, repository.ReadBlob(file.before.entry->id));
   ASSIGN_OR_RETURN(std::string fix, repository.ReadBlob(file.fix.entry->id));
   ASSIGN_OR_RETURN(const std::string today, repository.ReadBlob(file.today.entry->id));
-  before = GraftInlineTests(file.today.path, before, today);
-  fix = GraftInlineTests(file.today.path, fix, today);
+  before = ReplaceInlineTests(file.today.path, before, today);
+  fix = ReplaceInlineTests(file.today.path, fix, today);
   ASSIGN_OR_RETURN(const std::optional<std::string> merged, git::MergeLines(fix, today, before));
   if (!merged) return std::nullopt;
 

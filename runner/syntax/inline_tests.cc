@@ -122,15 +122,15 @@ InlineChange MixedFile::Compare(std::string_view later) const {
   return {.tests = tests, .source = imports || before.source != after.source};
 }
 
-std::string MixedFile::Graft(std::string_view tests_from) const {
+std::string MixedFile::WithTestsFrom(std::string_view tests_from) const {
   const InlineChange change = Compare(tests_from);
   if (!change.tests) return std::string(content_);
   if (!change.source) return std::string(tests_from);
 
   const MixedFile donor(language_, tests_from, Parse::kAlways);
   const std::string with_examples =
-      MixedFile(language_, content_, Parse::kAlways).GraftExamples(donor);
-  return MixedFile(language_, with_examples, Parse::kAlways).GraftItems(donor);
+      MixedFile(language_, content_, Parse::kAlways).WithExamplesFrom(donor);
+  return MixedFile(language_, with_examples, Parse::kAlways).WithTestItemsFrom(donor);
 }
 
 MixedFile::Parts MixedFile::Divide() const {
@@ -196,7 +196,7 @@ std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
 
 // Order matters to macros and decorators, so a test goes before the source item that it stood
 // before. It is dropped if its scope is missing.
-std::string MixedFile::GraftItems(const MixedFile& donor) const {
+std::string MixedFile::WithTestItemsFrom(const MixedFile& donor) const {
   std::vector<TextEdit> edits;
   std::map<std::pair<std::string, std::string>, std::size_t> source_offsets;
   for (const OutlineItem& item : outline_.items) {
@@ -234,7 +234,7 @@ std::string MixedFile::GraftItems(const MixedFile& donor) const {
   return ApplyTextEdits(content_, edits);
 }
 
-std::string MixedFile::GraftExamples(const MixedFile& donor) const {
+std::string MixedFile::WithExamplesFrom(const MixedFile& donor) const {
   std::map<std::string_view, const DocComment*> donor_docs;
   for (const DocComment& doc : donor.outline_.docs) donor_docs[doc.owner] = &doc;
 

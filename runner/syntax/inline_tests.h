@@ -40,7 +40,7 @@ class MixedFile {
   //
   // To undo a fix and leave today's tests alone, graft today's tests onto both sides of the fix,
   // and merge those.
-  std::string Graft(std::string_view tests_from) const;
+  std::string WithTestsFrom(std::string_view tests_from) const;
 
  private:
   struct Parts;
@@ -52,8 +52,8 @@ class MixedFile {
   std::string WithoutDocs(std::string_view text) const;
   std::vector<const OutlineItem*> TestImports() const;
   std::string ImportsToTake(const MixedFile& donor) const;
-  std::string GraftItems(const MixedFile& donor) const;
-  std::string GraftExamples(const MixedFile& donor) const;
+  std::string WithTestItemsFrom(const MixedFile& donor) const;
+  std::string WithExamplesFrom(const MixedFile& donor) const;
 
   const Language* language_;
   std::string_view content_;

@@ -10,7 +10,7 @@
 namespace faultline::runner {
 
 // Stands for a part of a name that is known only when the tests run, such as a row of a table.
-inline constexpr std::string_view kComputed = "\x1A";
+inline constexpr std::string_view kRuntimeNamePart = "\x1A";
 
 struct TestCase {
   // The enclosing classes, modules or suites, and last the case's own name.

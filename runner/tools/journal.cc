@@ -19,8 +19,8 @@ Report Unreadable(std::string_view why) {
 
 }  // namespace
 
-Report ReadJournal(const Remains& remains) {
-  const absl::StatusOr<std::string> journal = remains.Read("journal");
+Report ReadJournal(const ToolArtifacts& artifacts) {
+  const absl::StatusOr<std::string> journal = artifacts.Read("journal");
   if (absl::IsNotFound(journal.status())) return {};
   if (!journal.ok()) return Unreadable(MessageOf(journal.status()));
 

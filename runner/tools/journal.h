@@ -6,12 +6,14 @@ namespace faultline::runner {
 
 // Merges the journal that a plugin keeps beside itself in the exchange folder. Without one the
 // report is empty; a damaged one gives an obstacle.
-Report ReadJournal(const Remains& remains);
+Report ReadJournal(const ToolArtifacts& artifacts);
 
 // For a tool whose plugin says everything.
-class JournalReader : public Reader {
+class JournalReader : public ReportReader {
  public:
-  std::optional<Report> Finish(const Remains& remains) override { return ReadJournal(remains); }
+  std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
+    return ReadJournal(artifacts);
+  }
 };
 
 }  // namespace faultline::runner

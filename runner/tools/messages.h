@@ -15,7 +15,7 @@
 namespace faultline::runner {
 
 // A line by which a test tool that gave no report still says how its run went.
-struct Sign {
+struct OutputPattern {
   enum class Meaning {
     kBegan,
     // These three sum a run up.
@@ -27,7 +27,7 @@ struct Sign {
     // Code could not be found or loaded. It matters only if the command fails.
     kCouldNotLoad,
     // No verdict is possible, whatever else happened.
-    kBroken,
+    kInvalidatesRun,
   };
 
   // Matches at the start of a line.
@@ -37,22 +37,22 @@ struct Sign {
 };
 
 // What an error says is absent.
-struct Absence {
+struct MissingName {
   v1::Symptom::Missing kind;
   std::string name;
 };
 
-struct AbsencePattern {
+struct MissingNamePattern {
   v1::Symptom::Missing kind;
   // Its one group is the name.
   Pattern pattern;
 };
 
-inline std::optional<Absence> MatchAbsence(std::span<const AbsencePattern> patterns,
-                                           std::string_view message) {
+inline std::optional<MissingName> MatchMissingName(std::span<const MissingNamePattern> patterns,
+                                                   std::string_view message) {
   std::string name;
   for (const auto& [kind, pattern] : patterns) {
-    if (pattern.Find(message, name)) return Absence{kind, std::move(name)};
+    if (pattern.Find(message, name)) return MissingName{kind, std::move(name)};
   }
   return std::nullopt;
 }
@@ -60,7 +60,7 @@ inline std::optional<Absence> MatchAbsence(std::span<const AbsencePattern> patte
 // Where a test failed.
 struct FailureSite {
   // In a test file. It has no line if the file is only known to have been run.
-  Place place;
+  SourceLocation place;
   // Empty where the command failed as a whole.
   std::string_view case_name;
   // The last lines that the command printed, and the programs that it started.
@@ -69,9 +69,9 @@ struct FailureSite {
 };
 
 // Any field may be left unset.
-struct Messages {
+struct MessagePatterns {
   // The first that matches a line counts.
-  std::vector<Sign> signs;
+  std::vector<OutputPattern> output_patterns;
   // Match a whole line that says that a program is not installed. The one group is its name.
   std::vector<const char*> missing_program;
   // Match what a runtime says as it gives up for want of memory.
@@ -81,11 +81,11 @@ struct Messages {
 
   // `message` is "TYPE: MESSAGE" up to its first line end, and `source_line` is where it arose, if
   // known.
-  std::optional<Absence> (*find_absence)(std::string_view message,
-                                         std::string_view source_line) = nullptr;
+  std::optional<MissingName> (*find_missing_name)(std::string_view message,
+                                                  std::string_view source_line) = nullptr;
   // A name that a test used on its way to a failure, and whose absence raised no error of its own.
-  std::optional<Absence> (*find_silent_absence)(const FailureSite& failure,
-                                                const TreeView& tree) = nullptr;
+  std::optional<MissingName> (*find_silent_missing_name)(const FailureSite& failure,
+                                                         const TreeView& tree) = nullptr;
   // The first error of a compiler or a linker in some output.
   std::optional<Problem> (*find_build_error)(std::string_view output) = nullptr;
 };

@@ -22,7 +22,7 @@ struct Selector {
   enum class Match {
     kNo,
     // The program is not built yet, so only the project's cases can tell.
-    kPerhaps,
+    kMaybe,
     kYes,
   };
 
@@ -44,7 +44,7 @@ struct PackageScript {
 };
 
 // Any field may be left unset.
-struct Narrowing {
+struct NarrowingRules {
   std::vector<Selector> selectors;
   // Each steps over a program that only starts another, and returns whether it did.
   std::vector<bool (*)(Launch& launch)> launchers;

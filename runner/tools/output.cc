@@ -21,7 +21,7 @@ std::string WithoutColours(std::string_view text) {
   return kEscapeCode.ReplaceAll(std::string(text), "");
 }
 
-void Output::Add(std::string_view bytes) {
+void OutputSplitter::Add(std::string_view bytes) {
   while (!bytes.empty()) {
     const std::size_t end = bytes.find('\n');
     line_ += bytes.substr(0, std::min(end, kMaxLineBytes - line_.size()));
@@ -31,11 +31,11 @@ void Output::Add(std::string_view bytes) {
   }
 }
 
-void Output::Close() {
+void OutputSplitter::Close() {
   if (!line_.empty()) EndLine();
 }
 
-void Output::EndLine() {
+void OutputSplitter::EndLine() {
   if (line_.ends_with('\r')) line_.pop_back();
   if (line_.find('\x1b') != std::string::npos) line_ = WithoutColours(line_);
   on_line_(line_);

@@ -11,10 +11,11 @@ namespace faultline::runner {
 std::string WithoutColours(std::string_view text);
 
 // Cuts a command's output into lines as it arrives, and keeps the last of them.
-class Output {
+class OutputSplitter {
  public:
   // Lines come without colour codes or line ends, and a very long one is cut short.
-  explicit Output(std::function<void(std::string_view)> on_line) : on_line_(std::move(on_line)) {}
+  explicit OutputSplitter(std::function<void(std::string_view)> on_line)
+      : on_line_(std::move(on_line)) {}
 
   void Add(std::string_view bytes);
 

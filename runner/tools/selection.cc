@@ -7,14 +7,14 @@
 
 namespace faultline::runner {
 
-std::string WithComputedAs(const std::string& name, const std::string& wildcard) {
-  return absl::StrReplaceAll(name, {{std::string(kComputed), wildcard}});
+std::string ReplaceRuntimeNameParts(const std::string& name, const std::string& wildcard) {
+  return absl::StrReplaceAll(name, {{std::string(kRuntimeNamePart), wildcard}});
 }
 
 std::string NamePattern(std::vector<std::string> names, const std::string& separator) {
   static const Pattern kSpecial(R"([\\^$.*+?()[\]{}|])");
   for (std::string& name : names) {
-    name = WithComputedAs(kSpecial.ReplaceAll(name, R"(\\\0)"), ".*");
+    name = ReplaceRuntimeNameParts(kSpecial.ReplaceAll(name, R"(\\\0)"), ".*");
     absl::StrReplaceAll({{"\n", R"(\n)"}}, &name);
   }
   return absl::StrJoin(names, separator);

@@ -7,7 +7,7 @@
 namespace faultline::runner {
 
 // The name with `wildcard` for each part that is known only when the tests run.
-std::string WithComputedAs(const std::string& name, const std::string& wildcard);
+std::string ReplaceRuntimeNameParts(const std::string& name, const std::string& wildcard);
 
 // A regular expression for the names, with `separator` between them. It has no anchors.
 std::string NamePattern(std::vector<std::string> names, const std::string& separator = "");

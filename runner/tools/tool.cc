@@ -11,16 +11,16 @@
 
 namespace faultline::runner {
 
-std::string Launch::Provide(const std::string& name, std::string_view content) {
+std::string Launch::AddFile(const std::string& name, std::string_view content) {
   files[name] = content;
   return exchange_inside / name;
 }
 
-void Launch::TurnedOff(std::string_view feature, bool was_on) {
+void Launch::RecordDisabledFeature(std::string_view feature, bool was_on) {
   if (was_on) adjustments.emplace(feature);
 }
 
-bool Launch::SettingsMention(CommandLine::Names names, std::string_view word) const {
+bool Launch::SettingsContain(CommandLine::Names names, std::string_view word) const {
   return std::ranges::any_of(tree.List(), [&](const std::string& file) {
     const auto begins_file = [&](std::string_view name) { return file.starts_with(name); };
     return std::ranges::any_of(names, begins_file) && Contains(tree.Read(file).value_or(""), word);
@@ -32,7 +32,7 @@ std::string Launch::ExecutableName() const {
   return name.substr(0, name.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
 }
 
-bool Launch::IsBuiltWith(std::string_view marker) const {
+bool Launch::ExecutableContains(std::string_view marker) const {
   // Constants come before debugging information, which is most of a large program.
   constexpr off_t kMaxScannedBytes = off_t{256} << 20;
   if (built_executable == nullptr) return false;
@@ -46,12 +46,12 @@ bool Launch::IsBuiltWith(std::string_view marker) const {
   return false;
 }
 
-void Launch::NoteScript(const fs::path& path) {
+void Launch::RecordTestScript(const fs::path& path) {
   const std::optional<fs::path> script = tree.FromRoot(path);
   if (script && is_test_file(*script) && tree.Read(path)) test_script = *script;
 }
 
-absl::StatusOr<std::string> Remains::Read(std::string_view name) const {
+absl::StatusOr<std::string> ToolArtifacts::Read(std::string_view name) const {
   const absl::StatusOr<Fd> fd = Open(exchange / name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   if (absl::IsNotFound(fd.status())) return absl::NotFoundError("it was not written");
   struct stat status{};

@@ -23,23 +23,23 @@ using TestFilePredicate = std::function<bool(const std::string& path)>;
 // A program that is about to start, wherever in the command that is.
 struct Launch {
   // Has the file put in the exchange folder, and returns its path as the command sees it.
-  std::string Provide(const std::string& name, std::string_view content);
+  std::string AddFile(const std::string& name, std::string_view content);
 
   // Records that a feature that would blur the result is off, if it had been on.
-  void TurnedOff(std::string_view feature, bool was_on = true);
+  void RecordDisabledFeature(std::string_view feature, bool was_on = true);
 
   // Whether one of these files in the working directory has `word` in it. A name also stands for
   // those that it begins.
-  bool SettingsMention(CommandLine::Names names, std::string_view word) const;
+  bool SettingsContain(CommandLine::Names names, std::string_view word) const;
 
   // The name of the executable without its version, such as "tool" for /usr/bin/tool3.11.
   std::string ExecutableName() const;
 
   // Whether it was built from the project or came with it, and has these bytes in it.
-  bool IsBuiltWith(std::string_view marker) const;
+  bool ExecutableContains(std::string_view marker) const;
 
   // For an interpreter that is to run this file: notes it in `test_script` if it is a test.
-  void NoteScript(const fs::path& path);
+  void RecordTestScript(const fs::path& path);
 
   CommandLine command;
   // From its working directory.
@@ -59,7 +59,7 @@ struct Launch {
 };
 
 // What a command left behind.
-struct Remains {
+struct ToolArtifacts {
   // A file directly in the exchange folder. Anything but a regular file of at most 64 MiB is an
   // error, and one that is not there is NotFound.
   absl::StatusOr<std::string> Read(std::string_view name) const;
@@ -70,15 +70,15 @@ struct Remains {
 };
 
 // Follows one run of a tool.
-class Reader {
+class ReportReader {
  public:
-  virtual ~Reader() = default;
+  virtual ~ReportReader() = default;
 
   // Takes each line of output, and keeps a bounded amount.
   virtual void OnLine(std::string_view /*line*/) {}
 
   // Nothing if the program has turned out not to be this tool.
-  virtual std::optional<Report> Finish(const Remains& remains) = 0;
+  virtual std::optional<Report> Finish(const ToolArtifacts& artifacts) = 0;
 };
 
 struct Tool {
@@ -87,7 +87,7 @@ struct Tool {
   bool (*recognise)(const Launch& launch);
   // Has the program give a report, and turns off what would blur that. Returns null if there will
   // be none; changes to the command still apply.
-  std::unique_ptr<Reader> (*instrument)(Launch& launch);
+  std::unique_ptr<ReportReader> (*instrument)(Launch& launch);
   // It may turn out to run a test tool, a test script or neither: see Report.tool. Its reader gets
   // no output, and the programs that it starts are intercepted until it finds a tool.
   bool is_interpreter = false;

@@ -31,7 +31,7 @@ struct BuildStep {
 };
 
 // A step that compiles the words of the command that have this extension.
-inline BuildStep Compiling(const CommandLine& command, std::string_view extension) {
+inline BuildStep CompileStepFor(const CommandLine& command, std::string_view extension) {
   BuildStep step;
   for (std::size_t index = 1; index < command.size(); ++index) {
     if (command[index].ends_with(extension)) step.inputs.emplace_back(command[index]);
@@ -62,7 +62,7 @@ struct TestProgram {
 // Fills a store of compiled modules that the ecosystem's plugin reads. See CompileCache.
 struct ModuleCompiler {
   // Whether a program of this name is the interpreter whose plugin reports misses.
-  bool (*serves)(std::string_view interpreter);
+  bool (*supports_interpreter)(std::string_view interpreter);
   // Names and contents. The interpreter runs the first.
   std::vector<std::pair<std::string_view, std::string_view>> files;
 };
@@ -83,8 +83,8 @@ struct Toolset {
 
   const ModuleCompiler* module_compiler = nullptr;
   std::vector<SyntaxCheck> syntax_checks;
-  Messages messages;
-  Narrowing narrowing;
+  MessagePatterns messages;
+  NarrowingRules narrowing;
 };
 
 }  // namespace faultline::runner

@@ -39,7 +39,7 @@ std::string PathOfUrl(std::string_view url) {
 }
 
 // Reads "path:1", "path:1:2: text", "at path:1:2" and "at function (file:///path:1:2)".
-std::optional<Place> ParseFrame(std::string_view text) {
+std::optional<SourceLocation> ParseFrame(std::string_view text) {
   static const Pattern kCall(R"(^\s*at .*? \((.+?):(\d{1,9}):\d+\)( \{)?$)");
   static const Pattern kBare(R"(^\s*(?:at (?:async )?)?(.+?):(\d{1,9})\b)");
   std::string path;
@@ -50,7 +50,7 @@ std::optional<Place> ParseFrame(std::string_view text) {
   if (path.starts_with(kScheme)) {
     path = PathOfUrl(Split(path, '?').front().substr(kScheme.size()));
   }
-  return Place{path, line};
+  return SourceLocation{path, line};
 }
 
 }  // namespace
@@ -105,25 +105,25 @@ std::optional<fs::path> TreeView::FindSource(const fs::path& path) const {
   return view ? view->FromRoot(descent) : std::nullopt;
 }
 
-std::string TreeView::Line(const Place& place) const {
+std::string TreeView::Line(const SourceLocation& place) const {
   std::vector<std::string> source = Source(place);
   if (place.line < 1 || place.line > std::ssize(source)) return "";
   return std::move(source[place.line - 1]);
 }
 
-std::optional<Place> TreeView::Locate(std::string_view trace) const {
+std::optional<SourceLocation> TreeView::Locate(std::string_view trace) const {
   std::size_t tried = 0;
   for (const std::string_view line : Lines(trace)) {
-    const std::optional<Place> frame = ParseFrame(line);
+    const std::optional<SourceLocation> frame = ParseFrame(line);
     if (!frame) continue;
     if (++tried > kMaxFramesTried) break;
     const std::optional<fs::path> path = FindSource(frame->path);
-    if (path) return Place{*path, frame->line};
+    if (path) return SourceLocation{*path, frame->line};
   }
   return std::nullopt;
 }
 
-std::vector<std::string> TreeView::Source(const Place& place) const {
+std::vector<std::string> TreeView::Source(const SourceLocation& place) const {
   const std::string content = Read(root_inside_ / place.path).value_or("");
   const std::vector<std::string_view> lines = Lines(content);
   return {lines.begin(), lines.end()};

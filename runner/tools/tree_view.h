@@ -11,7 +11,7 @@
 namespace faultline::runner {
 
 // A line of one of the project's files.
-struct Place {
+struct SourceLocation {
   // Relative to the tree's root.
   fs::path path;
   // From 1. Zero if only the file is known.
@@ -44,13 +44,13 @@ class TreeView {
   std::optional<fs::path> FromRoot(const fs::path& path) const;
 
   // The first place in `trace` that is in the tree, and so not in an installed dependency.
-  std::optional<Place> Locate(std::string_view trace) const;
+  std::optional<SourceLocation> Locate(std::string_view trace) const;
 
   // The lines of the place's file.
-  std::vector<std::string> Source(const Place& place) const;
+  std::vector<std::string> Source(const SourceLocation& place) const;
 
   // Empty if the file has no such line.
-  std::string Line(const Place& place) const;
+  std::string Line(const SourceLocation& place) const;
 
  private:
   FolderStack::Item Find(const fs::path& path) const;

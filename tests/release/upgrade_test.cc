@@ -147,9 +147,9 @@ TEST_F(Upgrade, TheEvidenceKeyIsKeptAndNoLongerInTheClear) {
       Must(Must(coordinator::OpenRocksStoreToRead(data / "store"))->Get("evidence-key/default/"))
           .value_or("");
   ASSERT_THAT(private_key, SizeIs(64));
-  ASSERT_TRUE(AnyFileHolds(data, private_key));
+  ASSERT_TRUE(AnyFileContains(data, private_key));
   EXPECT_EQ(Run({"evidence", "key"}).out, Must(ReadFile(ReleaseFile("evidence.pub"))));
-  EXPECT_FALSE(AnyFileHolds(data, private_key));
+  EXPECT_FALSE(AnyFileContains(data, private_key));
 }
 
 TEST_F(Upgrade, AGuardProvesTheTestsOfAnOldExportBeforeTheyJudge) {

@@ -8,7 +8,7 @@
 namespace faultline::testing {
 
 // Whether a file at any depth of the folder holds these bytes. Nothing may be changing the folder.
-inline bool AnyFileHolds(const fs::path& folder, std::string_view bytes) {
+inline bool AnyFileContains(const fs::path& folder, std::string_view bytes) {
   bool found = false;
   Must(WalkFolder(folder, [&](const fs::path& path) {
     if (fs::is_regular_file(path) && Contains(Must(ReadFile(path)), bytes)) found = true;

@@ -9,16 +9,16 @@
 namespace faultline::testing {
 
 ::testing::AssertionResult IsError(const absl::Status& status, absl::StatusCode code,
-                                   const std::string& naming) {
-  if (status.code() == code && Contains(MessageOf(status), naming)) {
+                                   const std::string& message_part) {
+  if (status.code() == code && Contains(MessageOf(status), message_part)) {
     return ::testing::AssertionSuccess();
   }
   return ::testing::AssertionFailure()
-         << "got " << status << ", not " << code << " naming '" << naming << "'";
+         << "got " << status << ", not " << code << " naming '" << message_part << "'";
 }
 
-::testing::AssertionResult IsBadInput(const absl::Status& status, const std::string& naming) {
-  return IsError(status, absl::StatusCode::kInvalidArgument, naming);
+::testing::AssertionResult IsBadInput(const absl::Status& status, const std::string& message_part) {
+  return IsError(status, absl::StatusCode::kInvalidArgument, message_part);
 }
 
 void ParseTextInto(const std::string& text, google::protobuf::Message& message) {

@@ -41,8 +41,8 @@ T Must(absl::StatusOr<T> value) {
 
 // EXPECT_TRUE(IsError(Open(path).status(), absl::StatusCode::kNotFound, "cannot open"));
 ::testing::AssertionResult IsError(const absl::Status& status, absl::StatusCode code,
-                                   const std::string& naming);
-::testing::AssertionResult IsBadInput(const absl::Status& status, const std::string& naming);
+                                   const std::string& message_part);
+::testing::AssertionResult IsBadInput(const absl::Status& status, const std::string& message_part);
 
 void ParseTextInto(const std::string& text, google::protobuf::Message& message);
 

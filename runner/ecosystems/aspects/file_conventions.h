@@ -12,7 +12,8 @@ struct SharedSettingsFile {
   std::string_view name;
   // Returns `rest_from` with the test tools' settings of `settings_from` in place of its own: the
   // same bytes if those are the same, and nothing if either cannot be read.
-  std::optional<std::string> (*graft)(std::string_view rest_from, std::string_view settings_from);
+  std::optional<std::string> (*replace_settings)(std::string_view rest_from,
+                                                 std::string_view settings_from);
 };
 
 // Each text is an RE2 pattern over bytes. It must match a whole name or a whole path from the

@@ -16,7 +16,7 @@ namespace faultline::runner {
 struct PackageCache {
   fs::path outside;
   // Relative to the sandbox's home: where the manager looks by default.
-  fs::path in_home;
+  fs::path path_in_home;
   // The files by which to know the projects that write to it. Empty: none do.
   std::vector<std::string> project_files;
   bool useless_if_read_only = false;
@@ -62,7 +62,7 @@ struct DependencyFolder {
   // Folders elsewhere from which it loads packages.
   std::vector<fs::path> linked_packages;
   // It is shown only with trees that have these files as the working copy has them.
-  std::vector<fs::path> valid_for;
+  std::vector<fs::path> required_unchanged_files;
   // A script that fits it to a tree. It runs in the folder above, before the project's build.
   std::string refresh_script;
 };
@@ -105,7 +105,7 @@ struct HostConventions {
   Names dedicated_prefix_markers;
   // Files that mark an environment of any name, which its programs need beside their `bin`.
   Names environment_markers;
-  BaseInstallation (*base_of)(const fs::path& prefix) = nullptr;
+  BaseInstallation (*find_base_installation)(const fs::path& prefix) = nullptr;
   // Files under a prefix that a run must not see, mostly for their credentials, and what it sees
   // in their place.
   std::map<std::string, std::string> replaced_files;

@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include "runner/ecosystems/aspects/survey.h"
+#include "runner/ecosystems/aspects/project_files.h"
 
 namespace faultline::runner {
 
-struct Starter {
+struct DetectedProject {
   // What was recognised, such as "Python with pytest". Empty if nothing was.
   std::string kind;
   std::string test_command;
@@ -18,7 +18,7 @@ struct Starter {
 
 // Settings for one kind of project.
 struct Suggestion {
-  Starter starter;
+  DetectedProject detected;
   // A file that belongs to this kind of project is at the root, and there are tests to run.
   bool certain = true;
   std::string junit;
@@ -32,7 +32,7 @@ struct Suggestion {
 
 struct ProjectConventions {
   // Returns nothing if the files suggest no project of this kind.
-  std::optional<Suggestion> (*suggest)(const Survey& survey);
+  std::optional<Suggestion> (*suggest)(const ProjectFiles& project_files);
 };
 
 }  // namespace faultline::runner

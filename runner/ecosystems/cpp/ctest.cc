@@ -23,7 +23,7 @@ int SignalIn(std::string_view status) {
 }
 
 // Reads verbose output, where each line that a test prints starts with the test's number.
-class CTestReader : public Reader {
+class CTestReader : public ReportReader {
  public:
   CTestReader(TreeView tree, TestFilePredicate is_test_file)
       : tree_(std::move(tree)), is_test_file_(std::move(is_test_file)) {}
@@ -47,8 +47,8 @@ class CTestReader : public Reader {
     }
   }
 
-  std::optional<Report> Finish(const Remains& remains) override {
-    const bool no_project = Contains(remains.output, "No test configuration file found");
+  std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
+    const bool no_project = Contains(artifacts.output, "No test configuration file found");
     report_.set_started(true);
     report_.set_finished((summed_up_ || no_project) && running_.empty() &&
                          report_bytes_ <= kMaxReportBytes);
@@ -116,12 +116,13 @@ bool RecogniseCTest(const Launch& launch) {
                               "--script", "--build-and-test", "--launch"});
 }
 
-std::unique_ptr<Reader> InstrumentCTest(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentCTest(Launch& launch) {
   CommandLine& command = launch.command;
-  launch.TurnedOff("reruns", command.RemoveOption({"--repeat", "--repeat-until-fail"}));
-  launch.TurnedOff("result caches", command.RemoveFlag({"--rerun-failed"}));
-  launch.TurnedOff("random order", command.RemoveFlag({"--schedule-random"}));
-  launch.TurnedOff("stopping at the first failure", command.RemoveFlag({"--stop-on-failure"}));
+  launch.RecordDisabledFeature("reruns", command.RemoveOption({"--repeat", "--repeat-until-fail"}));
+  launch.RecordDisabledFeature("result caches", command.RemoveFlag({"--rerun-failed"}));
+  launch.RecordDisabledFeature("random order", command.RemoveFlag({"--schedule-random"}));
+  launch.RecordDisabledFeature("stopping at the first failure",
+                               command.RemoveFlag({"--stop-on-failure"}));
   // These would hide lines, or repeat a test's output without its number.
   command.RemoveFlag({"-Q", "--quiet", "--progress", "--output-on-failure"});
   command.SetVariable("CTEST_OUTPUT_ON_FAILURE", "0");

@@ -57,7 +57,7 @@ void ReadGoogleTestCase(pugi::xml_node test, const TreeView& tree, Report& repor
   }
 }
 
-class GoogleTestReader : public Reader {
+class GoogleTestReader : public ReportReader {
  public:
   GoogleTestReader(TreeView tree, std::string report_name)
       : tree_(std::move(tree)), report_name_(std::move(report_name)) {}
@@ -69,12 +69,12 @@ class GoogleTestReader : public Reader {
     if (line.starts_with("[  FAILED  ]")) kSuiteFailed.Find(line, broken_suite_);
   }
 
-  std::optional<Report> Finish(const Remains& remains) override {
-    const absl::StatusOr<std::string> xml = remains.Read(report_name_);
+  std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
+    const absl::StatusOr<std::string> xml = artifacts.Read(report_name_);
     Report report;
     report.set_began(!latest_case_.empty());
     report.set_latest_case(latest_case_);
-    report.set_started(!absl::IsNotFound(xml.status()) || remains.Read(kUnfinished).ok());
+    report.set_started(!absl::IsNotFound(xml.status()) || artifacts.Read(kUnfinished).ok());
     // A program may link GoogleTest and not call it.
     if (!report.started()) return std::nullopt;
     if (absl::IsNotFound(xml.status())) return report;
@@ -107,10 +107,10 @@ class GoogleTestReader : public Reader {
 bool RecogniseGoogleTest(const Launch& launch) {
   if (launch.command.Has({"--gtest_list_tests", "--help"})) return false;
   // The mangled namespace is in a program that links the library, and in one that contains it.
-  return launch.IsBuiltWith("N7testing8internal");
+  return launch.ExecutableContains("N7testing8internal");
 }
 
-std::unique_ptr<Reader> InstrumentGoogleTest(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentGoogleTest(Launch& launch) {
   CommandLine& command = launch.command;
   const auto turn_off = [&](std::string_view flag, const std::string& variable,
                             const std::string& off) {
@@ -118,13 +118,13 @@ std::unique_ptr<Reader> InstrumentGoogleTest(Launch& launch) {
     if (set) command.SetVariable(variable, off);
     return command.RemoveFlag({flag}) || set;
   };
-  launch.TurnedOff("reruns", turn_off("--gtest_repeat", "GTEST_REPEAT", "1"));
-  launch.TurnedOff("random order", turn_off("--gtest_shuffle", "GTEST_SHUFFLE", "0"));
+  launch.RecordDisabledFeature("reruns", turn_off("--gtest_repeat", "GTEST_REPEAT", "1"));
+  launch.RecordDisabledFeature("random order", turn_off("--gtest_shuffle", "GTEST_SHUFFLE", "0"));
   for (const auto& [flag, variable] :
        {std::pair("--gtest_fail_fast", "GTEST_FAIL_FAST"),
         std::pair("--gtest_break_on_failure", "GTEST_BREAK_ON_FAILURE"),
         std::pair("--gtest_throw_on_failure", "GTEST_THROW_ON_FAILURE")}) {
-    launch.TurnedOff("stopping at the first failure", turn_off(flag, variable, "0"));
+    launch.RecordDisabledFeature("stopping at the first failure", turn_off(flag, variable, "0"));
   }
   // Brief output does not show that a test began.
   turn_off("--gtest_brief", "GTEST_BRIEF", "0");
@@ -150,7 +150,7 @@ bool IsInFixture(const Problem& problem, const TreeView& tree) {
   static const Pattern kTest(R"(^\s*(TYPED_)?TEST(_[FP])?\()");
   static const Pattern kFixture(R"(\b(SetUp|TearDown)(TestSuite|TestCase)?\(\)[\w ]*(\{|$))");
   static const Pattern kOpensNoFunction(R"(^\s*($|[{}#]|//))");
-  const std::optional<Place> place = tree.Locate(problem.trace());
+  const std::optional<SourceLocation> place = tree.Locate(problem.trace());
   if (!place) return false;
   const std::vector<std::string> source = tree.Source(*place);
   const auto is_ignored = [](std::string_view line) { return kOpensNoFunction.Find(line); };

@@ -3,9 +3,10 @@
 namespace faultline::runner::cpp {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+std::optional<MissingName> FindMissingName(std::string_view message,
+                                           std::string_view /*source_line*/) {
   // Quotes may be curly.
-  static const AbsencePattern kPatterns[] = {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME,
        Pattern(R"((\w+)\W+ (?:was not declared|is not a member of|has not been declared))")},
       {v1::Symptom::MISSING_NAME, Pattern(R"((\w+)\W+ undeclared (?:\(first use|here))")},
@@ -17,7 +18,7 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*
       {v1::Symptom::MISSING_NAME,
        Pattern(R"(fatal error: '?([^\s:']+)(?:: No such file|' file not found))")},
   };
-  return MatchAbsence(kPatterns, message);
+  return MatchMissingName(kPatterns, message);
 }
 
 std::optional<Problem> FindCompilerError(std::string_view output) {
@@ -33,13 +34,13 @@ std::optional<Problem> FindCompilerError(std::string_view output) {
   return MakeProblem("", prefix + message, place);
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       // GoogleTest
       {R"(\[=+\] Running [1-9]\d* tests? from )", kBegan},
-      {R"(.* thrown in (SetUp|TearDown)\w*\(\)\.$|\[  FAILED  \] \S+: SetUpTestSuite or)", kBroken,
-       v1::CAUSE_FIXTURE_ERROR},
+      {R"(.* thrown in (SetUp|TearDown)\w*\(\)\.$|\[  FAILED  \] \S+: SetUpTestSuite or)",
+       kInvalidatesRun, v1::CAUSE_FIXTURE_ERROR},
       {R"(\[  FAILED  \] \d+ tests?, listed below)", kFailed},
       {R"(\[  PASSED  \] 0 tests)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(\[  PASSED  \] \d+ tests?)", kPassed},
@@ -48,7 +49,7 @@ std::vector<Sign> Signs() {
       {R"(\[doctest\] test cases: +0 )", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(\[doctest\] test cases: .*\| +[1-9]\d* failed)", kFailed},
       {R"(\[doctest\] test cases: )", kPassed},
-      {R"(Test case exceeded time limit of )", kBroken, v1::CAUSE_TIMEOUT},
+      {R"(Test case exceeded time limit of )", kInvalidatesRun, v1::CAUSE_TIMEOUT},
       // Catch2
       {R"(No tests ran$|No test cases matched )", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(test cases: +\d+ \| +\d+ skipped$)", kNothingRan, v1::CAUSE_SKIPPED},
@@ -62,7 +63,7 @@ std::vector<Sign> Signs() {
       {R"((?i)((tests|checks|assertions) )?(failed|failures) ?[:=] +[1-9]\d*\s*$)", kFailed},
       {R"((?i)[1-9]\d* (of \d+ )?(tests?|checks?|assertions?) failed[.!]?\s*$)", kFailed},
       // The loader, and make
-      {R"(\S+: (error while loading shared libraries|symbol lookup error): )", kBroken,
+      {R"(\S+: (error while loading shared libraries|symbol lookup error): )", kInvalidatesRun,
        v1::CAUSE_IMPORT_ERROR},
       {R"(g?make(\[\d+\])?: \*\*\* No rule to make target )", kCouldNotLoad,
        v1::CAUSE_NOTHING_MATCHED},
@@ -71,11 +72,11 @@ std::vector<Sign> Signs() {
 
 }  // namespace
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .missing_program = {R"(g?make(?:\[\d+\])?: (\S+): No such file or directory)"},
           .out_of_memory = {"std::bad_alloc", "AddressSanitizer: out.of.memory"},
-          .find_absence = FindAbsence,
+          .find_missing_name = FindMissingName,
           .find_build_error = FindCompilerError};
 }
 

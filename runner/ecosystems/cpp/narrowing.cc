@@ -15,18 +15,19 @@ Selector::Match MatchGoogleTest(const Launch& launch) {
   }
   if (HasGoogleTestFlag(command)) return Selector::Match::kYes;
   const bool in_project = Contains(command[0], "/") && launch.tree.FromRoot(command[0]);
-  return in_project && !command.is_module() ? Selector::Match::kPerhaps : Selector::Match::kNo;
+  return in_project && !command.is_module() ? Selector::Match::kMaybe : Selector::Match::kNo;
 }
 
 bool NarrowGoogleTest(const SelectedCase& test, Launch& launch) {
   launch.command.RemoveFlag({"--gtest_filter"});
-  launch.command.Append({"--gtest_filter=" + WithComputedAs(absl::StrJoin(test.names, "."), "*")});
+  launch.command.Append(
+      {"--gtest_filter=" + ReplaceRuntimeNameParts(absl::StrJoin(test.names, "."), "*")});
   return true;
 }
 
 }  // namespace
 
-Narrowing CommandNarrowing() {
+NarrowingRules MakeNarrowingRules() {
   return {.selectors = {{MatchGoogleTest, NarrowGoogleTest}}};
 }
 

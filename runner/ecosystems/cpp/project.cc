@@ -12,9 +12,10 @@ namespace {
 constexpr const char* kCMakeFiles = R"((.*/)?CMakeLists\.txt|.*\.cmake)";
 
 // The programs that are linked with GoogleTest, as far as their names are spelt out.
-std::set<std::string> GoogleTestPrograms(const Survey& survey) {
+std::set<std::string> GoogleTestPrograms(const ProjectFiles& project_files) {
   std::string text;
-  for (const std::string& path : survey.Matching(kCMakeFiles)) text += survey.Text(path) + "\n";
+  for (const std::string& path : project_files.FindMatching(kCMakeFiles))
+    text += project_files.Text(path) + "\n";
   RE2::GlobalReplace(&text, "#.*", "");
 
   static const LazyRE2 linked = {
@@ -28,28 +29,29 @@ std::set<std::string> GoogleTestPrograms(const Survey& survey) {
   return programs;
 }
 
-std::optional<Suggestion> SuggestCMake(const Survey& survey) {
-  if (!survey.Has("CMakeLists.txt")) return std::nullopt;
-  const std::set<std::string> programs = GoogleTestPrograms(survey);
+std::optional<Suggestion> SuggestCMake(const ProjectFiles& project_files) {
+  if (!project_files.Has("CMakeLists.txt")) return std::nullopt;
+  const std::set<std::string> programs = GoogleTestPrograms(project_files);
   const bool one_program = programs.size() == 1 && !Contains(*programs.begin(), "$") &&
-                           !survey.Mentions(kCMakeFiles, "OUTPUT_");
+                           !project_files.AnyFileContains(kCMakeFiles, "OUTPUT_");
 
   Suggestion suggestion = {.needs_build = true};
   if (one_program) {
-    suggestion.starter = {"CMake with GoogleTest", ShellJoin({"build/bin/" + *programs.begin()})};
+    suggestion.detected = {"CMake with GoogleTest", ShellJoin({"build/bin/" + *programs.begin()})};
     suggestion.build_script = fmt::format(
         R"(cmake -S . -B build -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/build/bin" && cmake --build build -j 4 --target {})",
         ShellJoin({*programs.begin()}));
   } else {
-    suggestion.starter = {"CMake with CTest",
-                          "ctest --test-dir build --output-on-failure --output-junit report.xml"};
+    suggestion.detected = {"CMake with CTest",
+                           "ctest --test-dir build --output-on-failure --output-junit report.xml"};
     suggestion.junit = "build/report.xml";
     suggestion.build_script = "cmake -S . -B build && cmake --build build -j 4";
-    suggestion.certain = !programs.empty() || survey.Mentions(kCMakeFiles, "enable_testing") ||
-                         survey.Mentions(kCMakeFiles, "CTest");
+    suggestion.certain = !programs.empty() ||
+                         project_files.AnyFileContains(kCMakeFiles, "enable_testing") ||
+                         project_files.AnyFileContains(kCMakeFiles, "CTest");
   }
-  if (survey.Mentions(kCMakeFiles, "FetchContent")) {
-    suggestion.starter.advice.emplace_back(
+  if (project_files.AnyFileContains(kCMakeFiles, "FetchContent")) {
+    suggestion.detected.advice.emplace_back(
         "The build has no network, so FetchContent cannot download. Install those libraries, or "
         "fetch them in [setup].");
   }

@@ -22,13 +22,13 @@ std::vector<TestCase> GoogleTestCases(const Node& root) {
     std::string name(head.Field("parameters").Part(1).text);
 
     if (macro == "TEST_P") {
-      name += fmt::format("/{}", kComputed);
+      name += fmt::format("/{}", kRuntimeNamePart);
     } else if (macro == "TYPED_TEST" || macro == "TYPED_TEST_P") {
-      suite += fmt::format("/{}", kComputed);
+      suite += fmt::format("/{}", kRuntimeNamePart);
     } else if (macro != "TEST" && macro != "TEST_F") {
       continue;
     }
-    if (macro.ends_with("_P")) suite.insert(0, kComputed);
+    if (macro.ends_with("_P")) suite.insert(0, kRuntimeNamePart);
     cases.push_back({{suite, name}, {&node}});
   }
   return cases;

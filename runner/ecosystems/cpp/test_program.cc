@@ -31,7 +31,7 @@ std::optional<Problem> FindFailedAssert(const TestProgram& program) {
   std::string place;
   std::string message;
   if (!kAssert.Find(program.output, place, message)) return std::nullopt;
-  const std::optional<Place> found = program.tree.Locate(place);
+  const std::optional<SourceLocation> found = program.tree.Locate(place);
   if (!found || !program.is_test_file(found->path)) return std::nullopt;
   return MakeProblem("", message, place);
 }

@@ -7,8 +7,8 @@ const Toolset& Tools() {
                                    .tools = {&kCTest, &kGoogleTest},
                                    .read_build_step = ReadBuildStep,
                                    .read_test_program = ReadTestProgram,
-                                   .messages = ToolMessages(),
-                                   .narrowing = CommandNarrowing()};
+                                   .messages = MakeMessagePatterns(),
+                                   .narrowing = MakeNarrowingRules()};
   return kToolset;
 }
 

@@ -8,8 +8,8 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kGoogleTest, kCTest;
-Narrowing CommandNarrowing();
-Messages ToolMessages();
+NarrowingRules MakeNarrowingRules();
+MessagePatterns MakeMessagePatterns();
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command);
 void ReadTestProgram(const TestProgram& program, Report& report);
 

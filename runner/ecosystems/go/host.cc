@@ -11,10 +11,10 @@ UserInstallations FindInstallations(const UserFolders& user) {
   const std::string go_path = user.Of("GOPATH", user.home() / "go");
   found.caches = {
       {.outside = user.Of("GOMODCACHE", fs::path(Split(go_path, ':').front()) / "pkg/mod"),
-       .in_home = "go/pkg/mod",
+       .path_in_home = "go/pkg/mod",
        .project_files = {"go.mod"}},
       {.outside = user.Of("GOCACHE", user.cache() / "go-build"),
-       .in_home = ".cache/go-build",
+       .path_in_home = ".cache/go-build",
        .project_files = {"go.mod"},
        .useless_if_read_only = true},
   };
@@ -25,7 +25,7 @@ UserInstallations FindInstallations(const UserFolders& user) {
 std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
   if (folder.filename() != "vendor" || !Exists(folder / "modules.txt")) return std::nullopt;
   // Go refuses a vendor folder that was made for another go.mod, and can do without one.
-  DependencyFolder found = {.valid_for = {folder.parent_path() / "go.mod"}};
+  DependencyFolder found = {.required_unchanged_files = {folder.parent_path() / "go.mod"}};
   const std::string modules = ReadManifest(folder / "modules.txt");
   for (const std::string& line : FindAllMatches(modules, R"((?m)^# (\S+ .*=> [./].*)$)")) {
     const fs::path original =

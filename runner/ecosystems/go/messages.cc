@@ -3,8 +3,9 @@
 namespace faultline::runner::go {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
-  static const AbsencePattern kPatterns[] = {
+std::optional<MissingName> FindMissingName(std::string_view message,
+                                           std::string_view /*source_line*/) {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME, Pattern(R"(undefined: (?:\w+\.)?(\w+))")},
       {v1::Symptom::MISSING_NAME, Pattern(R"((?:has no field or method|unknown field) '?(\w+))")},
       {v1::Symptom::MISSING_NAME,
@@ -12,14 +13,14 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*
       {v1::Symptom::MISSING_PARAMETER, Pattern(R"(too many arguments in call to (?:\S*\.)?(\w+))")},
       {v1::Symptom::MISSING_FILE, Pattern(R"((?:open|stat) (\S+): no such file or directory)")},
   };
-  return MatchAbsence(kPatterns, message);
+  return MatchMissingName(kPatterns, message);
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
-      {R"(FAIL\t\S+ \[(build|setup) failed\]$)", kBroken, v1::CAUSE_BUILD_ERROR},
-      {R"(panic: test timed out after )", kBroken, v1::CAUSE_TIMEOUT},
+      {R"(FAIL\t\S+ \[(build|setup) failed\]$)", kInvalidatesRun, v1::CAUSE_BUILD_ERROR},
+      {R"(panic: test timed out after )", kInvalidatesRun, v1::CAUSE_TIMEOUT},
       {R"(ok  \t.*\[no tests to run\]$|\?   \t.*\[no test files\]$)", kNothingRan,
        v1::CAUSE_NOTHING_MATCHED},
       {R"(--- SKIP: \S+ \()", kNothingRan, v1::CAUSE_SKIPPED},
@@ -39,10 +40,10 @@ std::optional<Problem> FindCompilerError(std::string_view output) {
   return MakeProblem("", message, place);
 }
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .out_of_memory = {kOutOfMemory},
-          .find_absence = FindAbsence,
+          .find_missing_name = FindMissingName,
           .find_build_error = FindCompilerError};
 }
 

@@ -42,7 +42,7 @@ bool NarrowGoTest(const SelectedCase& test, Launch& launch) {
 
 }  // namespace
 
-Narrowing CommandNarrowing() {
+NarrowingRules MakeNarrowingRules() {
   return {.selectors = {{MatchGoTest, NarrowGoTest}}};
 }
 

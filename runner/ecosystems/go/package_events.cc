@@ -31,7 +31,7 @@ Problem FirstError(const std::deque<std::string>& messages, const TreeView& fold
     kMessage.Find(message, where, text);
     problem = MakeProblem("", kIndent.ReplaceAll(text, "\n"),
                           (folder.directory_inside() / where).string());
-    const std::optional<Place> place = folder.Locate(problem.trace());
+    const std::optional<SourceLocation> place = folder.Locate(problem.trace());
     const std::vector<std::string> source =
         place ? folder.Source(*place) : std::vector<std::string>();
     const bool logged = place && place->line > 0 && place->line <= std::ssize(source) &&
@@ -43,7 +43,7 @@ Problem FirstError(const std::deque<std::string>& messages, const TreeView& fold
 
 // Go reports what a clean-up function finds as the test's own failure.
 bool IsInCleanup(const Problem& problem, const TreeView& folder) {
-  const std::optional<Place> place = folder.Locate(problem.trace());
+  const std::optional<SourceLocation> place = folder.Locate(problem.trace());
   if (!place) return false;
   const std::vector<std::string> source = folder.Source(*place);
   return std::ranges::any_of(EnclosingLines(source, place->line), [](std::string_view line) {

@@ -5,9 +5,9 @@
 namespace faultline::runner::go {
 namespace {
 
-std::optional<Suggestion> SuggestGo(const Survey& survey) {
-  if (!survey.Has("go.mod")) return std::nullopt;
-  return Suggestion{.starter = {"Go", "go test ./..."},
+std::optional<Suggestion> SuggestGo(const ProjectFiles& project_files) {
+  if (!project_files.Has("go.mod")) return std::nullopt;
+  return Suggestion{.detected = {"Go", "go test ./..."},
                     .setup_script = "go mod download",
                     .setup_inputs = {"go.mod", "go.sum"}};
 }

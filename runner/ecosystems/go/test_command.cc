@@ -35,7 +35,7 @@ std::size_t LevelsIn(std::string_view pattern) {
   return levels;
 }
 
-class GoReader : public Reader {
+class GoReader : public ReportReader {
  public:
   GoReader(TreeView tree, std::size_t levels) : tree_(std::move(tree)), levels_(levels) {}
 
@@ -51,7 +51,7 @@ class GoReader : public Reader {
     }
   }
 
-  std::optional<Report> Finish(const Remains& /*remains*/) override {
+  std::optional<Report> Finish(const ToolArtifacts& /*artifacts*/) override {
     Report report;
     report.set_started(!packages_.empty());
     report.set_finished(!packages_.empty());
@@ -116,21 +116,21 @@ bool RecogniseGo(const Launch& launch) {
   return Subcommand(launch.command) == "test" && !launch.command.Has({"-c", "-list", "-n"});
 }
 
-std::unique_ptr<Reader> InstrumentGo(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentGo(Launch& launch) {
   CommandLine& command = launch.command;
   const std::string defaults = command.Variable("GOFLAGS");
   std::vector<std::string> flags = {"-json", "-count=1"};
   command.RemoveFlag({"-json"});
-  launch.TurnedOff("result caches");
-  launch.TurnedOff("reruns", command.Value({"-count", "--count"}).value_or("1") != "1");
+  launch.RecordDisabledFeature("result caches");
+  launch.RecordDisabledFeature("reruns", command.Value({"-count", "--count"}).value_or("1") != "1");
   command.RemoveOption({"-count", "--count"});
   if (command.RemoveFlag({"-failfast", "--failfast"}) || Contains(defaults, "-failfast")) {
     flags.emplace_back("-failfast=false");
-    launch.TurnedOff("stopping at the first failure");
+    launch.RecordDisabledFeature("stopping at the first failure");
   }
   if (command.RemoveOption({"-shuffle", "--shuffle"}) || Contains(defaults, "-shuffle")) {
     flags.emplace_back("-shuffle=off");
-    launch.TurnedOff("random order");
+    launch.RecordDisabledFeature("random order");
   }
 
   // Where there is a -C, it has to stay first.

@@ -7,7 +7,8 @@ namespace {
 
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
   // What `go` starts for each package.
-  if (command.program() == "compile" && command.Has({"-pack"})) return Compiling(command, ".go");
+  if (command.program() == "compile" && command.Has({"-pack"}))
+    return CompileStepFor(command, ".go");
   const bool is_step =
       IsOneOf(Subcommand(command), {"build", "install", "vet", "generate", "get", "mod"}) ||
       IsOneOf(command.program(), {"gofmt", "staticcheck", "golangci-lint"});
@@ -25,8 +26,8 @@ const Toolset& Tools() {
   static const Toolset kToolset = {.static_programs = {{"go", "go.mod"}},
                                    .tools = {&kGoTest},
                                    .read_build_step = ReadBuildStep,
-                                   .messages = ToolMessages(),
-                                   .narrowing = CommandNarrowing()};
+                                   .messages = MakeMessagePatterns(),
+                                   .narrowing = MakeNarrowingRules()};
   return kToolset;
 }
 

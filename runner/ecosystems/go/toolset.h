@@ -8,8 +8,8 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kGoTest;
-Narrowing CommandNarrowing();
-Messages ToolMessages();
+NarrowingRules MakeNarrowingRules();
+MessagePatterns MakeMessagePatterns();
 
 // What the runtime says as it gives up for want of memory.
 inline constexpr const char* kOutOfMemory = "fatal error: (?:runtime: )?out of memory";

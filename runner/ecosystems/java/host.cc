@@ -29,19 +29,19 @@ UserInstallations FindInstallations(const UserFolders& user) {
                                                  "settings.gradle", "settings.gradle.kts"};
   found.caches = {
       {.outside = maven / "repository",
-       .in_home = ".m2/repository",
+       .path_in_home = ".m2/repository",
        .project_files = {"pom.xml"},
        .local_builds = InstalledVersions},
-      {.outside = maven / "wrapper", .in_home = ".m2/wrapper"},
+      {.outside = maven / "wrapper", .path_in_home = ".m2/wrapper"},
       {.outside = gradle / "caches/modules-2",
-       .in_home = ".gradle/caches/modules-2",
+       .path_in_home = ".gradle/caches/modules-2",
        .project_files = gradle_files,
        .useless_if_read_only = true},
       {.outside = gradle / "wrapper",
-       .in_home = ".gradle/wrapper",
+       .path_in_home = ".gradle/wrapper",
        .project_files = gradle_files,
        .useless_if_read_only = true},
-      {.outside = gradle / "jdks", .in_home = ".gradle/jdks", .project_files = gradle_files},
+      {.outside = gradle / "jdks", .path_in_home = ".gradle/jdks", .project_files = gradle_files},
   };
   return found;
 }

@@ -5,8 +5,9 @@
 namespace faultline::runner::java {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
-  static const AbsencePattern kPatterns[] = {
+std::optional<MissingName> FindMissingName(std::string_view message,
+                                           std::string_view /*source_line*/) {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME, Pattern(R"(cannot find symbol: \w+ (?:<.*?>)?(\w+))")},
       {v1::Symptom::MISSING_NAME, Pattern(R"(: package (\S+) does not exist)")},
       {v1::Symptom::MISSING_NAME,
@@ -26,7 +27,7 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*
        Pattern(R"(FileNotFoundException: (.+) \(No such file or directory\))")},
       {v1::Symptom::MISSING_FILE, Pattern(R"(NoSuchFileException: (.+))")},
   };
-  return MatchAbsence(kPatterns, message);
+  return MatchMissingName(kPatterns, message);
 }
 
 // As javac prints it, by itself or through Gradle, and as Maven and Kotlin do.
@@ -52,17 +53,17 @@ std::optional<Problem> FindCompilerError(std::string_view output) {
   return std::nullopt;
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       // JUnit 4
       {R"(JUnit version \d)", kBegan},
       {R"(OK \(0 tests\)$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(OK \(\d+ tests?\)$)", kPassed},
-      {R"(\d+\) initializationError\()", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(\d+\) initializationError\()", kInvalidatesRun, v1::CAUSE_COLLECTION_ERROR},
       {R"(Tests run: \d+,  Failures: [1-9])", kFailed},
       // Maven
-      {R"(\[ERROR\] .*(No tests were executed|No tests matching pattern))", kBroken,
+      {R"(\[ERROR\] .*(No tests were executed|No tests matching pattern))", kInvalidatesRun,
        v1::CAUSE_NOTHING_MATCHED},
       {R"(\[INFO\] No tests to run)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(\[INFO\] Tests are skipped)", kNothingRan, v1::CAUSE_SKIPPED},
@@ -71,7 +72,7 @@ std::vector<Sign> Signs() {
       {R"(\[ERROR\] .*(could not be resolved|Could not resolve dependencies))", kCouldNotLoad,
        v1::CAUSE_TOOL_MISSING},
       // Gradle
-      {R"(> No tests found for given includes)", kBroken, v1::CAUSE_NOTHING_MATCHED},
+      {R"(> No tests found for given includes)", kInvalidatesRun, v1::CAUSE_NOTHING_MATCHED},
       {R"(\s*> Could not resolve )", kCouldNotLoad, v1::CAUSE_TOOL_MISSING},
       // The JVM
       {R"(Error: (Could not find or load main class|Unable to access jarfile|Main method not))",
@@ -83,12 +84,12 @@ std::vector<Sign> Signs() {
 
 }  // namespace
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .out_of_memory = {R"(\bOutOfMemoryError\b)",
                             "insufficient memory for the Java Runtime Environment"},
           .import_error = {R"(^java\.lang\.(NoClassDefFoundError|ClassNotFoundException): )"},
-          .find_absence = FindAbsence,
+          .find_missing_name = FindMissingName,
           .find_build_error = FindCompilerError};
 }
 

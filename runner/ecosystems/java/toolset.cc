@@ -6,7 +6,7 @@ namespace faultline::runner::java {
 namespace {
 
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
-  if (command.program() == "javac") return Compiling(command, ".java");
+  if (command.program() == "javac") return CompileStepFor(command, ".java");
   const bool is_step = IsOneOf(command.program(), {"ecj", "jar", "javadoc", "kotlinc", "scalac",
                                                    "groovyc", "checkstyle", "ktlint"});
   if (!is_step) return std::nullopt;
@@ -19,7 +19,7 @@ const Toolset& Tools() {
   static const Toolset kToolset = {.programs = {"java"},
                                    .tools = {&kVirtualMachine},
                                    .read_build_step = ReadBuildStep,
-                                   .messages = ToolMessages()};
+                                   .messages = MakeMessagePatterns()};
   return kToolset;
 }
 

@@ -8,6 +8,6 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kVirtualMachine;
-Messages ToolMessages();
+MessagePatterns MakeMessagePatterns();
 
 }  // namespace faultline::runner::java

@@ -21,12 +21,12 @@ constexpr std::string_view kAgentName = "faultline-agent.jar";
 constexpr std::string_view kMavenMain = "org.codehaus.plexus.classworlds.launcher.Launcher";
 
 // The agent names files as SourceIndex takes them. This reader puts their paths in.
-class AgentReader : public Reader {
+class AgentReader : public ReportReader {
  public:
   explicit AgentReader(SourceIndex sources) : sources_(std::move(sources)) {}
 
-  std::optional<Report> Finish(const Remains& remains) override {
-    Report report = ReadJournal(remains);
+  std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
+    Report report = ReadJournal(artifacts);
     for (Case& each : *report.mutable_cases()) {
       if (each.state() != STATE_FAILED) continue;
       each.set_file(sources_.Find(each.file()).value_or(""));
@@ -72,12 +72,12 @@ std::string MainOf(const CommandLine& command) {
 void NoteMainClass(const std::string& main, SourceIndex& sources, Launch& launch) {
   static const Pattern kOfATool(R"(^(worker\.)?org\.(junit|testng|gradle|apache\.maven)\.)");
   static const Pattern kClass(R"(^(?:(.*)\.)?([^.$]+)[^.]*$)");
-  if (main.ends_with(".java")) return launch.NoteScript(main);
+  if (main.ends_with(".java")) return launch.RecordTestScript(main);
   std::string package;
   std::string name;
   if (kOfATool.Find(main) || !kClass.Find(main, package, name)) return;
   if (const auto path = sources.Find(fmt::format("{}/{}.java", package, name))) {
-    launch.NoteScript(*path);
+    launch.RecordTestScript(*path);
   }
 }
 
@@ -93,9 +93,9 @@ void TurnOffMavenFeatures(Launch& launch) {
         Setting{"fail-fast", "surefire.skipAfterFailureCount", "0"},
         Setting{"ignoring failures", "maven.test.failure.ignore", "false"}}) {
     const std::string option = fmt::format("-D{}", property);
-    if (launch.command.RemoveFlag({option}) || launch.SettingsMention({"pom.xml"}, property)) {
+    if (launch.command.RemoveFlag({option}) || launch.SettingsContain({"pom.xml"}, property)) {
       launch.command.Append({fmt::format("{}={}", option, value)});
-      launch.TurnedOff(feature);
+      launch.RecordDisabledFeature(feature);
     }
   }
 }
@@ -105,7 +105,7 @@ bool RecogniseVirtualMachine(const Launch& launch) {
   return launch.executable.filename() == "java" && !Contains(launch.command[1], kAgentName);
 }
 
-std::unique_ptr<Reader> InstrumentVirtualMachine(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentVirtualMachine(Launch& launch) {
   const std::string main = MainOf(launch.command);
   if (main == kMavenMain) {
     TurnOffMavenFeatures(launch);
@@ -115,7 +115,7 @@ std::unique_ptr<Reader> InstrumentVirtualMachine(Launch& launch) {
 
   SourceIndex sources(launch.tree);
   NoteMainClass(main, sources, launch);
-  const std::string agent = launch.Provide(std::string(kAgentName), kJavaAgent.bytes());
+  const std::string agent = launch.AddFile(std::string(kAgentName), kJavaAgent.bytes());
   // The agent tells a body from a hook by the stack trace, so that must be whole.
   launch.command.Insert(1, {fmt::format("-javaagent:{}={}", agent, launch.exchange_inside.native()),
                             "-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=100000"});

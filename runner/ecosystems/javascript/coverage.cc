@@ -13,13 +13,14 @@ bool RecogniseCoverage(const Launch& launch) {
   return RunsPackageProgram(launch, {"nyc", "c8"});
 }
 
-std::unique_ptr<Reader> InstrumentCoverage(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentCoverage(Launch& launch) {
   CommandLine& command = launch.command;
   command.StepOver(ScriptIndex(command));
   const bool flagged = command.RemoveFlag({"--check-coverage", "--100"});
-  launch.TurnedOff("coverage thresholds",
-                   flagged || launch.SettingsMention({".nycrc", ".c8rc", "nyc.", "package.json"},
-                                                     "check-coverage"));
+  launch.RecordDisabledFeature(
+      "coverage thresholds",
+      flagged ||
+          launch.SettingsContain({".nycrc", ".c8rc", "nyc.", "package.json"}, "check-coverage"));
   const std::size_t index = CoveredProgramIndex(command);
   // Last, so that c8 does not take the program for the value of a switch.
   const std::size_t end = std::min(command[index - 1] == "--" ? index - 1 : index, command.size());

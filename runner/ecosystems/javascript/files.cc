@@ -14,7 +14,7 @@ const FileConventions& Files() {
       .test_setting_names = R"(\.mocharc\..*|karma\.conf\..*|setupTests\.[jt]sx?)"
                             R"(|(jest|vitest|playwright|cypress)\.(config|setup|workspace)\..*)",
       .autoloaded_paths = R"((.*/)?__mocks__/.*)",
-      .shared_settings = {{"package.json", GraftPackage}},
+      .shared_settings = {{"package.json", ReplacePackageJsonSettings}},
       .settings_program_names = R"(vite\.config\.[cm]?[jt]s)",
       .settings_program_content = R"(\btest['"]?\s*[:,]|vitest)",
       .manifest_names = R"(package(-lock)?\.json|pnpm-lock\.yaml|tsconfig\..*)",

@@ -32,7 +32,7 @@ Nodes OtherCases(const Node& root, const std::vector<std::string>& tests) {
   for (const TestCase& test : FindTestCases(root)) {
     const std::string& title = test.names.back();
     const auto has_title = [&](const std::string& wanted) { return Contains(wanted, title); };
-    if (!Contains(title, kComputed) && std::ranges::none_of(tests, has_title)) {
+    if (!Contains(title, kRuntimeNamePart) && std::ranges::none_of(tests, has_title)) {
       others.insert(test.nodes.back());
     }
   }

@@ -25,24 +25,26 @@ bool RemoveSwitch(CommandLine& command, CommandLine::Names names) {
   return was_on;
 }
 
-std::unique_ptr<Reader> InstrumentJest(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentJest(Launch& launch) {
   CommandLine& command = launch.command;
   command.StepOver(ScriptIndex(command));
-  launch.TurnedOff("stopping at the first failure",
-                   RemoveSwitch(command, {"-b", "--bail"}) ||
-                       launch.SettingsMention({"jest.config."}, "bail") ||
-                       launch.SettingsMention({"package.json"}, R"("bail")"));
-  launch.TurnedOff("result caches", RemoveSwitch(command, {"-o", "--onlyChanged", "-f",
-                                                           "--onlyFailures", "--lastCommit"}));
-  launch.TurnedOff("snapshot updates", RemoveSwitch(command, {"-u", "--updateSnapshot"}));
-  launch.TurnedOff("watching", RemoveSwitch(command, {"--watch", "--watchAll"}));
-  launch.TurnedOff("parallel workers", command.RemoveOption({"-w", "--maxWorkers"}));
+  launch.RecordDisabledFeature("stopping at the first failure",
+                               RemoveSwitch(command, {"-b", "--bail"}) ||
+                                   launch.SettingsContain({"jest.config."}, "bail") ||
+                                   launch.SettingsContain({"package.json"}, R"("bail")"));
+  launch.RecordDisabledFeature(
+      "result caches",
+      RemoveSwitch(command, {"-o", "--onlyChanged", "-f", "--onlyFailures", "--lastCommit"}));
+  launch.RecordDisabledFeature("snapshot updates",
+                               RemoveSwitch(command, {"-u", "--updateSnapshot"}));
+  launch.RecordDisabledFeature("watching", RemoveSwitch(command, {"--watch", "--watchAll"}));
+  launch.RecordDisabledFeature("parallel workers", command.RemoveOption({"-w", "--maxWorkers"}));
   RemoveSwitch(command, {"-i", "--runInBand", "--coverage", "--collectCoverage", "--no-coverage"});
 
   // In one process, the reporter can put its own runner around the project's.
-  ProvideNodePlugin(launch, "jest-runner.cjs", kJestRunner);
+  AddNodePlugin(launch, "jest-runner.cjs", kJestRunner);
   command.Append({"--runInBand", "--bail=0", "--coverage=false", "--reporters=default",
-                  "--reporters=" + ProvideNodePlugin(launch, "jest-reporter.cjs", kJestReporter)});
+                  "--reporters=" + AddNodePlugin(launch, "jest-reporter.cjs", kJestReporter)});
   return MakeNodeReader();
 }
 

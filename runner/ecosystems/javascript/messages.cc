@@ -5,8 +5,8 @@
 namespace faultline::runner::javascript {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view source_line) {
-  static const AbsencePattern kPatterns[] = {
+std::optional<MissingName> FindMissingName(std::string_view message, std::string_view source_line) {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_MEMBER,
        Pattern(R"(([\w$]+)\)? is not (?:a function|a constructor|iterable))")},
       {v1::Symptom::MISSING_NAME, Pattern(R"(^(?:\w+: )?([\w$]+) is not defined)")},
@@ -19,7 +19,8 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view so
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(Property '([^']+)' does not exist on type)")},
       {v1::Symptom::MISSING_FILE, Pattern(R"(ENOENT: no such file or directory, \w+ '(.*?)')")},
   };
-  if (std::optional<Absence> absence = MatchAbsence(kPatterns, message)) return absence;
+  if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
+    return missing_name;
 
   // An absent member is undefined, and the error names only what was then read from it. A
   // capital tells an export from a field of some data, whose absence is an ordinary bug.
@@ -30,7 +31,7 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view so
       !Pattern(fmt::format(R"(\.([A-Z]\w*)\.{}\b)", property)).Find(source_line, owner)) {
     return std::nullopt;
   }
-  return Absence{v1::Symptom::MISSING_MEMBER, owner};
+  return MissingName{v1::Symptom::MISSING_MEMBER, owner};
 }
 
 std::optional<Problem> FindTypeScriptError(std::string_view output) {
@@ -43,34 +44,35 @@ std::optional<Problem> FindTypeScriptError(std::string_view output) {
   return MakeProblem(type, message, fmt::format("{}:{}", path, line));
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       // node --test
-      {R"(\s*failureType: '(hookFailed|cancelledByParent))", kBroken, v1::CAUSE_FIXTURE_ERROR},
-      {R"(\s*failureType: 'testTimeoutFailure')", kBroken, v1::CAUSE_TIMEOUT},
+      {R"(\s*failureType: '(hookFailed|cancelledByParent))", kInvalidatesRun,
+       v1::CAUSE_FIXTURE_ERROR},
+      {R"(\s*failureType: 'testTimeoutFailure')", kInvalidatesRun, v1::CAUSE_TIMEOUT},
       {R"((not ok \d+ -|\xE2\x9C\x96) (/.*|\S*(test|spec)\S*)\.[cm]?[jt]s( \([\d.]+ms\))?$)",
-       kBroken, v1::CAUSE_COLLECTION_ERROR},
-      {R"((ok \d+ -|\xE2\x9C\x94) (/.*|\S*(test|spec)\S*)\.[cm]?[jt]s( \([\d.]+ms\))?$)", kBroken,
-       v1::CAUSE_NOTHING_MATCHED},
+       kInvalidatesRun, v1::CAUSE_COLLECTION_ERROR},
+      {R"((ok \d+ -|\xE2\x9C\x94) (/.*|\S*(test|spec)\S*)\.[cm]?[jt]s( \([\d.]+ms\))?$)",
+       kInvalidatesRun, v1::CAUSE_NOTHING_MATCHED},
       {R"((#|\xE2\x84\xB9) fail [1-9]\d*$)", kFailed},
       {R"((#|\xE2\x84\xB9) pass [1-9]\d*$)", kPassed},
       {R"((#|\xE2\x84\xB9) pass 0$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(\s*(error: .|Error( \[\w+\])?: )?Cannot find (module|package) ')", kCouldNotLoad,
        v1::CAUSE_IMPORT_ERROR},
       // Mocha, and Playwright
-      {R"(\s+(\d+\) )?.(before|after) (all|each). hook)", kBroken, v1::CAUSE_FIXTURE_ERROR},
-      {R"(\s*Exception during run: |.*\bat .*\(.*/mocha/lib/nodejs/esm-utils)", kBroken,
+      {R"(\s+(\d+\) )?.(before|after) (all|each). hook)", kInvalidatesRun, v1::CAUSE_FIXTURE_ERROR},
+      {R"(\s*Exception during run: |.*\bat .*\(.*/mocha/lib/nodejs/esm-utils)", kInvalidatesRun,
        v1::CAUSE_COLLECTION_ERROR},
-      {R"(\s+(Error: Timeout|Test timeout) of \d+ms exceeded)", kBroken, v1::CAUSE_TIMEOUT},
+      {R"(\s+(Error: Timeout|Test timeout) of \d+ms exceeded)", kInvalidatesRun, v1::CAUSE_TIMEOUT},
       {R"(  [1-9]\d* (failing|failed|flaky)$)", kFailed},
       {R"(  [1-9]\d* (passing|passed) \([\d.]+m?[sm]\)$)", kPassed},
       {R"(  0 passing \(|  \d+ skipped$|(Error: )?No test(s| files) found)", kNothingRan,
        v1::CAUSE_NOTHING_MATCHED},
       // Jest and Vitest
-      {R"(\s+\S+ Test suite failed to run$|\S+ Failed Suites \d+ )", kBroken,
+      {R"(\s+\S+ Test suite failed to run$|\S+ Failed Suites \d+ )", kInvalidatesRun,
        v1::CAUSE_COLLECTION_ERROR},
-      {R"(\S+ Unhandled Errors \S+$)", kBroken, v1::CAUSE_FIXTURE_ERROR},
+      {R"(\S+ Unhandled Errors \S+$)", kInvalidatesRun, v1::CAUSE_FIXTURE_ERROR},
       {R"(\s*Tests:?  +\d+ failed)", kFailed},
       {R"(\s*Tests:?  +(\d+ \w+(,| \|) )*\d+ passed)", kPassed},
       {R"(\s*Tests:?  +(\d+ (skipped|todo|total)|no tests))", kNothingRan,
@@ -82,16 +84,16 @@ std::vector<Sign> Signs() {
 
 }  // namespace
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .missing_program = {R"(npm (?:ERR!|error) request to \S+/(\S+) failed: cache mode.*)"},
           .out_of_memory = {"JavaScript heap out of memory", "Fatal process (?:OOM|out of memory)"},
           .import_error =
               {R"(^\w*: (Cannot find (module|package) |Failed to (load url|resolve import) ))",
                R"(^\w*: (Named export '|Package subpath .* not defined))",
                R"(^\w*: The requested module .* does not provide an export named )"},
-          .find_absence = FindAbsence,
-          .find_silent_absence = FindUndefinedExport,
+          .find_missing_name = FindMissingName,
+          .find_silent_missing_name = FindUndefinedExport,
           .find_build_error = FindTypeScriptError};
 }
 

@@ -21,20 +21,20 @@ void FindDebianModules(CommandLine& command) {
   }
 }
 
-std::unique_ptr<Reader> InstrumentMocha(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentMocha(Launch& launch) {
   CommandLine& command = launch.command;
   command.StepOver(ScriptIndex(command));
   FindDebianModules(command);
   command.RemoveOption({"-R", "--reporter"});
-  launch.TurnedOff("watching", command.RemoveFlag({"-w", "--watch"}));
+  launch.RecordDisabledFeature("watching", command.RemoveFlag({"-w", "--watch"}));
   // Workers pass on too little, and too late.
   if (command.RemoveFlag({"-p", "--parallel"}) ||
-      launch.SettingsMention({".mocharc"}, "parallel") ||
-      launch.SettingsMention({"package.json"}, R"("parallel")")) {
+      launch.SettingsContain({".mocharc"}, "parallel") ||
+      launch.SettingsContain({"package.json"}, R"("parallel")")) {
     command.Append({"--no-parallel"});
-    launch.TurnedOff("parallel workers");
+    launch.RecordDisabledFeature("parallel workers");
   }
-  command.Append({"--reporter", ProvideNodePlugin(launch, "mocha-reporter.cjs", kMochaReporter)});
+  command.Append({"--reporter", AddNodePlugin(launch, "mocha-reporter.cjs", kMochaReporter)});
   return MakeNodeReader();
 }
 

@@ -144,7 +144,7 @@ bool NarrowPlaywright(const SelectedCase& test, Launch& launch) {
 
 }  // namespace
 
-Narrowing CommandNarrowing() {
+NarrowingRules MakeNarrowingRules() {
   return {.selectors = {{MatchNodeTest, NarrowNodeTest},
                         {MatchMocha, NarrowMocha},
                         {MatchJest, NarrowJest},

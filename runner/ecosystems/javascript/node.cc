@@ -48,13 +48,14 @@ void SplitName(Case& test) {
   test.set_name_in_file(test.name().substr(end + kSeparator.size()));
 }
 
-class NodeReader : public Reader {
+class NodeReader : public ReportReader {
  public:
-  std::optional<Report> Finish(const Remains& remains) override {
-    Report report = ReadJournal(remains);
+  std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
+    Report report = ReadJournal(artifacts);
     for (Case& each : *report.mutable_cases()) SplitName(each);
     if (!report.finished() && !report.began() && report.obstacles().empty()) {
-      if (auto obstacle = WhyNoTestBegan(remains.output)) AddObstacle(report, *std::move(obstacle));
+      if (auto obstacle = WhyNoTestBegan(artifacts.output))
+        AddObstacle(report, *std::move(obstacle));
     }
     return report;
   }
@@ -121,12 +122,12 @@ bool IsPlaywrightTest(const CommandLine& command) {
   return playwright && !command.is_module() && command[1] == "test";
 }
 
-std::string ProvideNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin) {
-  launch.Provide("journal.cjs", kNodeJournal.bytes());
-  return launch.Provide(name, plugin.bytes());
+std::string AddNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin) {
+  launch.AddFile("journal.cjs", kNodeJournal.bytes());
+  return launch.AddFile(name, plugin.bytes());
 }
 
-std::unique_ptr<Reader> MakeNodeReader() {
+std::unique_ptr<ReportReader> MakeNodeReader() {
   return std::make_unique<NodeReader>();
 }
 

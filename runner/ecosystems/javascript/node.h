@@ -28,9 +28,9 @@ bool IsPlaywrightTest(const CommandLine& command);
 std::size_t CoveredProgramIndex(const CommandLine& command);
 
 // Provides a file of plugins/ together with the journal module, and returns its path.
-std::string ProvideNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin);
+std::string AddNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin);
 
 // Reads the plugin's journal. If that breaks off before any test, it reads the output for why.
-std::unique_ptr<Reader> MakeNodeReader();
+std::unique_ptr<ReportReader> MakeNodeReader();
 
 }  // namespace faultline::runner::javascript

@@ -16,22 +16,23 @@ bool RecogniseNodeTest(const Launch& launch) {
          kImport.Find(launch.tree.Read(command[ScriptIndex(command)]).value_or(""));
 }
 
-std::unique_ptr<Reader> InstrumentNodeTest(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentNodeTest(Launch& launch) {
   CommandLine& command = launch.command;
   command.RemoveOption({"--test-reporter", "--test-reporter-destination"});
-  launch.TurnedOff("coverage thresholds",
-                   command.RemoveOption({"--test-coverage-lines", "--test-coverage-branches",
-                                         "--test-coverage-functions"}));
-  launch.TurnedOff("result caches", command.RemoveOption({"--test-rerun-failures"}));
-  launch.TurnedOff("snapshot updates", command.RemoveFlag({"--test-update-snapshots"}));
-  launch.TurnedOff("random order", command.RemoveFlag({"--test-randomize", "--test-random-seed"}));
-  launch.TurnedOff("watching", command.RemoveFlag({"--watch"}));
+  launch.RecordDisabledFeature(
+      "coverage thresholds",
+      command.RemoveOption(
+          {"--test-coverage-lines", "--test-coverage-branches", "--test-coverage-functions"}));
+  launch.RecordDisabledFeature("result caches", command.RemoveOption({"--test-rerun-failures"}));
+  launch.RecordDisabledFeature("snapshot updates", command.RemoveFlag({"--test-update-snapshots"}));
+  launch.RecordDisabledFeature("random order",
+                               command.RemoveFlag({"--test-randomize", "--test-random-seed"}));
+  launch.RecordDisabledFeature("watching", command.RemoveFlag({"--watch"}));
 
-  command.Insert(
-      1, {"--require=" + ProvideNodePlugin(launch, "node-preload.cjs", kNodePreload),
-          "--test-reporter=spec", "--test-reporter-destination=stdout",
-          "--test-reporter=" + ProvideNodePlugin(launch, "node-reporter.cjs", kNodeReporter),
-          "--test-reporter-destination=stderr"});
+  command.Insert(1, {"--require=" + AddNodePlugin(launch, "node-preload.cjs", kNodePreload),
+                     "--test-reporter=spec", "--test-reporter-destination=stdout",
+                     "--test-reporter=" + AddNodePlugin(launch, "node-reporter.cjs", kNodeReporter),
+                     "--test-reporter-destination=stderr"});
   return MakeNodeReader();
 }
 

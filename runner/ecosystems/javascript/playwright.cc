@@ -12,17 +12,18 @@ bool RecognisePlaywright(const Launch& launch) {
   return command && IsPlaywrightTest(*command) && !command->Has({"--help", "--list"});
 }
 
-std::unique_ptr<Reader> InstrumentPlaywright(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentPlaywright(Launch& launch) {
   CommandLine& command = launch.command;
   command.StepOver(ScriptIndex(command));
-  launch.TurnedOff("result caches", command.RemoveFlag({"--last-failed"}));
-  launch.TurnedOff("watching", command.RemoveFlag({"--ui", "--debug"}));
+  launch.RecordDisabledFeature("result caches", command.RemoveFlag({"--last-failed"}));
+  launch.RecordDisabledFeature("watching", command.RemoveFlag({"--ui", "--debug"}));
   command.RemoveOption({"--reporter"});
-  launch.TurnedOff("reruns", command.Value({"--retries"}).value_or("0") != "0" ||
-                                 launch.SettingsMention({"playwright.config."}, "retries"));
+  launch.RecordDisabledFeature("reruns",
+                               command.Value({"--retries"}).value_or("0") != "0" ||
+                                   launch.SettingsContain({"playwright.config."}, "retries"));
   command.RemoveOption({"--retries"});
   const std::string reporter =
-      ProvideNodePlugin(launch, "playwright-reporter.cjs", kPlaywrightReporter);
+      AddNodePlugin(launch, "playwright-reporter.cjs", kPlaywrightReporter);
   command.Append({"--retries=0", "--reporter=list," + reporter});
   return MakeNodeReader();
 }

@@ -20,24 +20,24 @@ std::string NodeToolOf(const google::protobuf::Value& package) {
   return "node --test";
 }
 
-std::optional<Suggestion> SuggestNode(const Survey& survey) {
-  if (!survey.Has("package.json")) return std::nullopt;
+std::optional<Suggestion> SuggestNode(const ProjectFiles& project_files) {
+  if (!project_files.Has("package.json")) return std::nullopt;
   Suggestion suggestion = {.setup_script = "npm install", .setup_inputs = {"**/package.json"}};
   google::protobuf::Value package;
-  if (!FromJson(survey.Text("package.json"), package).ok()) {
-    suggestion.starter.advice.emplace_back("package.json is not valid JSON; mend it.");
+  if (!FromJson(project_files.Text("package.json"), package).ok()) {
+    suggestion.detected.advice.emplace_back("package.json is not valid JSON; mend it.");
   }
 
   const std::string& script = JsonField(JsonField(package, "scripts"), "test").string_value();
   suggestion.certain = !script.empty() && !Contains(script, "no test specified");
-  suggestion.starter.kind = "Node.js";
-  suggestion.starter.test_command = suggestion.certain ? "npm test" : NodeToolOf(package);
+  suggestion.detected.kind = "Node.js";
+  suggestion.detected.test_command = suggestion.certain ? "npm test" : NodeToolOf(package);
 
   for (const auto& [lock, install] :
        {std::pair("package-lock.json", "npm ci"),
         std::pair("yarn.lock", "yarn install --frozen-lockfile"),
         std::pair("pnpm-lock.yaml", "pnpm install --frozen-lockfile")}) {
-    if (!survey.Has(lock)) continue;
+    if (!project_files.Has(lock)) continue;
     suggestion.setup_script = install;
     suggestion.setup_inputs = {"**/package.json", lock};
   }
@@ -50,8 +50,8 @@ std::optional<Suggestion> SuggestNode(const Survey& survey) {
   const bool has_dependencies =
       !JsonField(package, "dependencies").struct_value().fields().empty() ||
       !JsonField(package, "devDependencies").struct_value().fields().empty();
-  if (has_dependencies && !survey.Has("node_modules")) {
-    suggestion.starter.advice.push_back(fmt::format("Run `{}` first.", suggestion.setup_script));
+  if (has_dependencies && !project_files.Has("node_modules")) {
+    suggestion.detected.advice.push_back(fmt::format("Run `{}` first.", suggestion.setup_script));
   }
   return suggestion;
 }

@@ -14,11 +14,11 @@ bool RecogniseScript(const Launch& launch) {
   return IsOneOf(launch.ExecutableName(), {"node", "nodejs"});
 }
 
-std::unique_ptr<Reader> InstrumentScript(Launch& launch) {
-  launch.NoteScript(launch.command[ScriptIndex(launch.command)]);
+std::unique_ptr<ReportReader> InstrumentScript(Launch& launch) {
+  launch.RecordTestScript(launch.command[ScriptIndex(launch.command)]);
   if (launch.test_script.empty()) return nullptr;
   launch.command.Insert(
-      1, {"--require=" + ProvideNodePlugin(launch, "script-preload.cjs", kNodeScriptPreload)});
+      1, {"--require=" + AddNodePlugin(launch, "script-preload.cjs", kNodeScriptPreload)});
   return std::make_unique<JournalReader>();
 }
 

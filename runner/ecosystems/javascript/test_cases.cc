@@ -42,14 +42,14 @@ std::string Unescape(std::string_view escape) {
   if (absl::ascii_ispunct(letter)) return {letter};
   if (letter == 't') return "\t";
   if (letter == 'n') return "\n";
-  return std::string(kComputed);
+  return std::string(kRuntimeNamePart);
 }
 
 std::string Evaluate(const Node& title) {
   if (title.type == "string_fragment") return std::string(title.text);
   if (title.type == "escape_sequence") return Unescape(title.text);
   if (!title.Is({"string", "template_string"}) && title.Field("operator").text != "+") {
-    return std::string(kComputed);
+    return std::string(kRuntimeNamePart);
   }
   std::string text;
   for (const Node* part : title.Parts()) text += Evaluate(*part);
@@ -59,7 +59,7 @@ std::string Evaluate(const Node& title) {
 std::string TitleOf(const Node& argument, bool is_format) {
   static const RE2 placeholder(R"(%[a-zA-Z#$%]|\$[\w#][\w.]*)");
   std::string title = Evaluate(argument);
-  if (is_format) RE2::GlobalReplace(&title, placeholder, std::string(kComputed));
+  if (is_format) RE2::GlobalReplace(&title, placeholder, std::string(kRuntimeNamePart));
   return title;
 }
 
@@ -108,7 +108,7 @@ void AddCases(const Node& node, std::string_view lead, TestCase& around,
   } else if (const Node& rows = RowsOf(node); rows.exists()) {
     around.nodes.push_back(&rows);
   } else if (IsWrapped(node)) {
-    lead = kComputed;
+    lead = kRuntimeNamePart;
     for (const Node* argument : ReceiverOf(node).Field("arguments").Parts()) {
       if (!IsFunction(*argument)) around.nodes.push_back(argument);
     }

@@ -74,8 +74,8 @@ bool Take(const JsonMembers& from, Predicate chosen, JsonMembers& members) {
 
 }  // namespace
 
-std::optional<std::string> GraftPackage(std::string_view rest_from,
-                                        std::string_view settings_from) {
+std::optional<std::string> ReplacePackageJsonSettings(std::string_view rest_from,
+                                                      std::string_view settings_from) {
   std::optional<JsonMembers> package = JsonMembersOf(rest_from);
   const std::optional<JsonMembers> wanted = JsonMembersOf(settings_from);
   if (!package || !wanted) return std::nullopt;

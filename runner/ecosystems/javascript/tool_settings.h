@@ -8,6 +8,7 @@
 namespace faultline::runner::javascript {
 
 // As SharedSettingsFile::graft.
-std::optional<std::string> GraftPackage(std::string_view rest_from, std::string_view settings_from);
+std::optional<std::string> ReplacePackageJsonSettings(std::string_view rest_from,
+                                                      std::string_view settings_from);
 
 }  // namespace faultline::runner::javascript

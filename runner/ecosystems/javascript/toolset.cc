@@ -16,7 +16,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
       IsOneOf(program, {"tsc", "babel", "esbuild", "rollup", "webpack", "tsup", "node-gyp",
                         "eslint", "prettier", "biome", "standard", "xo", "jshint"});
   if (!installs && !checks_syntax && !is_step) return std::nullopt;
-  return program == "tsc" ? Compiling(command, ".ts") : BuildStep();
+  return program == "tsc" ? CompileStepFor(command, ".ts") : BuildStep();
 }
 
 }  // namespace
@@ -29,8 +29,8 @@ const Toolset& Tools() {
       .syntax_checks = {{.interpreters = "node",
                          .extension = R"(\.[cm]?js)",
                          .argv = {"node", "--check"}}},
-      .messages = ToolMessages(),
-      .narrowing = CommandNarrowing()};
+      .messages = MakeMessagePatterns(),
+      .narrowing = MakeNarrowingRules()};
   return kToolset;
 }
 

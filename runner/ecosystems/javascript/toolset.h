@@ -8,8 +8,8 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kJest, kMocha, kVitest, kPlaywright, kNodeTest, kCoverage, kScript;
-Messages ToolMessages();
-Narrowing CommandNarrowing();
-std::optional<Absence> FindUndefinedExport(const FailureSite& site, const TreeView& tree);
+MessagePatterns MakeMessagePatterns();
+NarrowingRules MakeNarrowingRules();
+std::optional<MissingName> FindUndefinedExport(const FailureSite& site, const TreeView& tree);
 
 }  // namespace faultline::runner::javascript

@@ -157,14 +157,14 @@ std::optional<int> MostParameters(const std::string& module, const std::string& 
   return most;
 }
 
-std::optional<Absence> FindIgnoredArgument(const std::string& code, const std::string& module,
-                                           const std::string& name) {
+std::optional<MissingName> FindIgnoredArgument(const std::string& code, const std::string& module,
+                                               const std::string& name) {
   const std::optional<int> taken = MostParameters(module, name);
   const RE2 call(fmt::format(R"(\b{}\()", name), RE2::Latin1);
   for (re2::StringPiece rest(code); taken && RE2::FindAndConsume(&rest, call);) {
     if (ConsumeList(rest) > taken) {
-      return Absence{v1::Symptom::MISSING_PARAMETER,
-                     fmt::format("parameter {} of {}", *taken + 1, name)};
+      return MissingName{v1::Symptom::MISSING_PARAMETER,
+                         fmt::format("parameter {} of {}", *taken + 1, name)};
     }
   }
   return std::nullopt;
@@ -172,8 +172,8 @@ std::optional<Absence> FindIgnoredArgument(const std::string& code, const std::s
 
 }  // namespace
 
-std::optional<Absence> FindUndefinedExport(const FailureSite& site, const TreeView& tree) {
-  const Place& failure = site.place;
+std::optional<MissingName> FindUndefinedExport(const FailureSite& site, const TreeView& tree) {
+  const SourceLocation& failure = site.place;
   static const Pattern kScript(R"(\.[cm]?[jt]sx?$)");
   if (!kScript.Find(failure.path.native()) || failure.line < 1) return std::nullopt;
   const fs::path test = tree.root_inside() / failure.path;
@@ -184,7 +184,7 @@ std::optional<Absence> FindUndefinedExport(const FailureSite& site, const TreeVi
   for (const auto& [specifier, name] : ImportsUsed(source, code)) {
     const std::optional<fs::path> module = ResolveModule(tree, test, specifier);
     if (!module) continue;
-    if (Lacks(tree, *module, name)) return Absence{v1::Symptom::MISSING_MEMBER, name};
+    if (Lacks(tree, *module, name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
     if (auto ignored = FindIgnoredArgument(code, tree.Read(*module).value_or(""), name)) {
       return ignored;
     }

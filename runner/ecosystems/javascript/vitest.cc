@@ -12,18 +12,18 @@ bool RecogniseVitest(const Launch& launch) {
          !IsOneOf((*PackageProgram(launch))[1], {"bench", "list", "init"});
 }
 
-std::unique_ptr<Reader> InstrumentVitest(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentVitest(Launch& launch) {
   CommandLine& command = launch.command;
   command.StepOver(ScriptIndex(command));
   if (IsOneOf(command[1], {"watch", "dev"})) command.Replace(1, "run");
-  launch.TurnedOff("watching", command.RemoveFlag({"-w", "--watch", "--ui"}));
-  launch.TurnedOff("snapshot updates", command.RemoveFlag({"-u", "--update"}));
+  launch.RecordDisabledFeature("watching", command.RemoveFlag({"-w", "--watch", "--ui"}));
+  launch.RecordDisabledFeature("snapshot updates", command.RemoveFlag({"-u", "--update"}));
   command.RemoveFlag({"--run", "--coverage", "--no-coverage", "--coverage.enabled"});
   command.RemoveOption({"--reporter"});
   // Vitest loads a file from outside the project only if it takes it for a dependency.
   const std::string reporter =
-      ProvideNodePlugin(launch, "node_modules/vitest-reporter.mjs", kVitestReporter);
-  launch.Provide("node_modules/vitest-setup.mjs", kVitestSetup.bytes());
+      AddNodePlugin(launch, "node_modules/vitest-reporter.mjs", kVitestReporter);
+  launch.AddFile("node_modules/vitest-setup.mjs", kVitestSetup.bytes());
   command.Append(
       {"--run", "--coverage.enabled=false", "--reporter=default", "--reporter=" + reporter});
   return MakeNodeReader();

@@ -15,11 +15,11 @@ bool RecogniseScript(const Launch& launch) {
          launch.command[FindScript(launch.command)].ends_with(".php");
 }
 
-std::unique_ptr<Reader> InstrumentScript(Launch& launch) {
-  launch.NoteScript(launch.command[FindScript(launch.command)]);
+std::unique_ptr<ReportReader> InstrumentScript(Launch& launch) {
+  launch.RecordTestScript(launch.command[FindScript(launch.command)]);
   if (launch.test_script.empty()) return nullptr;
-  ProvideJournal(launch);
-  const std::string plugin = launch.Provide("script.php", kPhpScriptPlugin.bytes());
+  AddJournalFiles(launch);
+  const std::string plugin = launch.AddFile("script.php", kPhpScriptPlugin.bytes());
   launch.command.Insert(1, {"-d", "auto_prepend_file=" + plugin});
   return std::make_unique<JournalReader>();
 }
@@ -41,10 +41,10 @@ std::size_t FindScript(const CommandLine& command) {
   return command.size();
 }
 
-void ProvideJournal(Launch& launch) {
-  launch.Provide("Arguments.php", kPhpArguments.bytes());
-  launch.Provide("Journal.php", kPhpJournal.bytes());
-  launch.Provide("Problem.php", kPhpProblem.bytes());
+void AddJournalFiles(Launch& launch) {
+  launch.AddFile("Arguments.php", kPhpArguments.bytes());
+  launch.AddFile("Journal.php", kPhpJournal.bytes());
+  launch.AddFile("Problem.php", kPhpProblem.bytes());
 }
 
 const Tool kTestScript = {.name = "php",

@@ -4,8 +4,8 @@
 namespace faultline::runner::php {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view source_line) {
-  static const AbsencePattern kPatterns[] = {
+std::optional<MissingName> FindMissingName(std::string_view message, std::string_view source_line) {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(Call to undefined method .*?::(\w+))")},
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(Method \S+::(\w+)(?:\(\))? does not exist)")},
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(Undefined property: \S+::\$(\w+))")},
@@ -24,13 +24,13 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view so
       {v1::Symptom::MISSING_PARAMETER, Pattern(R"(There is no (parameter \d+ of \w+))")},
       {v1::Symptom::MISSING_FILE, Pattern(R"(\((.+?)\): [Ff]ailed to open stream: No such file)")},
   };
-  std::optional<Absence> absence = MatchAbsence(kPatterns, message);
+  std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message);
   // The message is the same for a method of a value and for one of a class that the line names.
-  if (absence && absence->kind == v1::Symptom::MISSING_MEMBER &&
-      Contains(source_line, "::" + absence->name + "(")) {
-    absence->kind = v1::Symptom::MISSING_NAME;
+  if (missing_name && missing_name->kind == v1::Symptom::MISSING_MEMBER &&
+      Contains(source_line, "::" + missing_name->name + "(")) {
+    missing_name->kind = v1::Symptom::MISSING_NAME;
   }
-  return absence;
+  return missing_name;
 }
 
 // As `php -l` prints it.
@@ -46,15 +46,15 @@ std::optional<Problem> FindSyntaxError(std::string_view output) {
   return MakeProblem("", message, path + ":" + line);
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       // PHPUnit
       {R"(No tests executed!$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(OK \(\d+ tests?, \d+ assertions?\)$)", kPassed},
       {R"(OK, but (incomplete, skipped|some tests were skipped))", kNothingRan, v1::CAUSE_SKIPPED},
       {R"(Tests: \d+, Assertions: \d+, (Errors|Failures): )", kFailed},
-      {R"(Error in bootstrap script: )", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(Error in bootstrap script: )", kInvalidatesRun, v1::CAUSE_COLLECTION_ERROR},
       // The interpreter
       {R"(Could not open input file: )", kCouldNotLoad, v1::CAUSE_NOTHING_MATCHED},
       {R"((PHP )?Parse error: )", kCouldNotLoad, v1::CAUSE_COLLECTION_ERROR},
@@ -65,15 +65,15 @@ std::vector<Sign> Signs() {
 
 }  // namespace
 
-Messages ToolMessages() {
+MessagePatterns MakeMessagePatterns() {
   return {
-      .signs = Signs(),
+      .output_patterns = OutputPatterns(),
       .missing_program = {R"(Could not open input file: (\S*vendor/bin/\S+))"},
       .out_of_memory = {R"(Allowed memory size of \d+ bytes exhausted)",
                         R"(Out of memory \(allocated \d+)"},
       .import_error = {R"(^Error: (Class|Interface|Trait|Enum) \S+ not found)",
                        R"(: (Failed opening required|require(_once)?\(.*\): [Ff]ailed to open))"},
-      .find_absence = FindAbsence,
+      .find_missing_name = FindMissingName,
       .find_build_error = FindSyntaxError};
 }
 

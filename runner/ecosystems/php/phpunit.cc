@@ -23,38 +23,39 @@ bool RecognisePhpunit(const Launch& launch) {
 
 void TurnOffFeatures(Launch& launch) {
   CommandLine& command = launch.command;
-  launch.TurnedOff("retries", command.RemoveOption({"--retry"}));
-  launch.TurnedOff("fail-fast", command.RemoveFlag(
-                                    {"--stop-on-failure", "--stop-on-error", "--stop-on-defect"}));
+  launch.RecordDisabledFeature("retries", command.RemoveOption({"--retry"}));
+  launch.RecordDisabledFeature(
+      "fail-fast",
+      command.RemoveFlag({"--stop-on-failure", "--stop-on-error", "--stop-on-defect"}));
 
   const bool random = command.Has({"--random-order"}) ||
                       command.Value({"--order-by"}).value_or("").ends_with("random") ||
-                      launch.SettingsMention({"phpunit."}, "random\"");
+                      launch.SettingsContain({"phpunit."}, "random\"");
   if (random && !command.Has({"--random-order-seed"})) {
     command.RemoveFlag({"--random-order"});
     command.RemoveOption({"--order-by"});
     command.Insert(1, {"--order-by=default"});
-    launch.TurnedOff("random order");
+    launch.RecordDisabledFeature("random order");
   }
   // Without a driver for it, newer versions run no tests or exit with a failure.
-  if (launch.SettingsMention({"phpunit."}, "<report>") && !command.Has({"--no-coverage"})) {
+  if (launch.SettingsContain({"phpunit."}, "<report>") && !command.Has({"--no-coverage"})) {
     command.Insert(1, {"--no-coverage"});
-    launch.TurnedOff("coverage");
+    launch.RecordDisabledFeature("coverage");
   }
 }
 
-std::unique_ptr<Reader> InstrumentPhpunit(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentPhpunit(Launch& launch) {
   CommandLine& command = launch.command;
   command.StepOver(FindScript(command));
   TurnOffFeatures(launch);
 
-  ProvideJournal(launch);
-  launch.Provide("Plugin.php", kPhpunitPlugin.bytes());
-  launch.Provide("Listener.php", kPhpunitListener.bytes());
-  launch.Provide("Tracer.php", kPhpunitTracer.bytes());
-  launch.Provide("bootstrap-option", command.Value({"--bootstrap"}).value_or(""));
+  AddJournalFiles(launch);
+  launch.AddFile("Plugin.php", kPhpunitPlugin.bytes());
+  launch.AddFile("Listener.php", kPhpunitListener.bytes());
+  launch.AddFile("Tracer.php", kPhpunitTracer.bytes());
+  launch.AddFile("bootstrap-option", command.Value({"--bootstrap"}).value_or(""));
   command.RemoveOption({"--bootstrap"});
-  command.Insert(1, {"--bootstrap", launch.Provide("bootstrap.php", kPhpunitBootstrap.bytes())});
+  command.Insert(1, {"--bootstrap", launch.AddFile("bootstrap.php", kPhpunitBootstrap.bytes())});
   return std::make_unique<JournalReader>();
 }
 

@@ -29,7 +29,7 @@ const Toolset& Tools() {
       .tools = {&kPhpunit, &kTestScript},
       .read_build_step = ReadBuildStep,
       .syntax_checks = {{.interpreters = "php", .extension = R"(\.php)", .argv = {"php", "-l"}}},
-      .messages = ToolMessages()};
+      .messages = MakeMessagePatterns()};
   return kToolset;
 }
 

@@ -9,7 +9,7 @@ const Toolset& Tools();
 // Its parts.
 extern const Tool kPhpunit;
 extern const Tool kTestScript;
-Messages ToolMessages();
+MessagePatterns MakeMessagePatterns();
 
 // Whether the name is that of a PHP interpreter, with or without its version.
 bool IsInterpreter(std::string_view name);
@@ -18,6 +18,6 @@ bool IsInterpreter(std::string_view name);
 std::size_t FindScript(const CommandLine& command);
 
 // Provides the files that every plugin needs.
-void ProvideJournal(Launch& launch);
+void AddJournalFiles(Launch& launch);
 
 }  // namespace faultline::runner::php

@@ -24,7 +24,8 @@ const FileConventions& Files() {
       .test_hook_names = R"(conftest\.py)",
       .autoloaded_paths =
           R"((.*/)?((site|user)customize\.py|tox\.ini)|(pytest|unittest)(\.py|/.*))",
-      .shared_settings = {{"pyproject.toml", GraftPyproject}, {"setup.cfg", GraftSetupCfg}},
+      .shared_settings = {{"pyproject.toml", ReplacePyprojectSettings},
+                          {"setup.cfg", ReplaceSetupCfgSettings}},
       .manifest_names = R"(pyproject\.toml|setup\.(py|cfg))",
       .build_paths = R"((.*/)?(.*(requirements|constraints).*\.(txt|in)|Pipfile)"
                      R"(|\.python-version|environment\.ya?ml))",

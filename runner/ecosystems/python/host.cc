@@ -97,7 +97,7 @@ const HostConventions& Host() {
       .ca_variables = {"REQUESTS_CA_BUNDLE", "PIP_CERT"},
       .dedicated_prefix_markers = {"conda-meta"},
       .environment_markers = {"pyvenv.cfg"},
-      .base_of = BaseOfEnvironment,
+      .find_base_installation = BaseOfEnvironment,
       .replaced_files =
           {{"pip.conf", ""},
            {".condarc", ""},

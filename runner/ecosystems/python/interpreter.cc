@@ -35,16 +35,16 @@ fs::path ScriptOf(const CommandLine& command) {
   return {};
 }
 
-std::unique_ptr<Reader> InstrumentInterpreter(Launch& launch) {
-  launch.Provide("sitecustomize.py", kPythonStartup.bytes());
-  launch.Provide("faultline_journal.py", kPythonJournal.bytes());
-  launch.Provide("faultline_bytecode.py", kPythonBytecode.bytes());
-  launch.Provide("faultline_pytest.py", kPytestPlugin.bytes());
-  launch.Provide("faultline_pytest_loader.py", kPytestLoader.bytes());
-  launch.Provide("faultline_unittest.py", kUnittestPlugin.bytes());
-  launch.Provide("faultline_doctest.py", kDoctestPlugin.bytes());
+std::unique_ptr<ReportReader> InstrumentInterpreter(Launch& launch) {
+  launch.AddFile("sitecustomize.py", kPythonStartup.bytes());
+  launch.AddFile("faultline_journal.py", kPythonJournal.bytes());
+  launch.AddFile("faultline_bytecode.py", kPythonBytecode.bytes());
+  launch.AddFile("faultline_pytest.py", kPytestPlugin.bytes());
+  launch.AddFile("faultline_pytest_loader.py", kPytestLoader.bytes());
+  launch.AddFile("faultline_unittest.py", kUnittestPlugin.bytes());
+  launch.AddFile("faultline_doctest.py", kDoctestPlugin.bytes());
   launch.command.PrependToVariable("PYTHONPATH", launch.exchange_inside, ':');
-  launch.NoteScript(ScriptOf(launch.command));
+  launch.RecordTestScript(ScriptOf(launch.command));
   // As a main module it is not imported, so its plugin would never be installed.
   const std::optional<std::size_t> module = launch.command.Find({"doctest"});
   if (module && launch.command[*module - 1] == "-m") {

@@ -6,11 +6,12 @@
 namespace faultline::runner::python {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+std::optional<MissingName> FindMissingName(std::string_view message,
+                                           std::string_view /*source_line*/) {
   // A built-in type gains no attribute from a fix, so the value is wrong, which is an ordinary bug.
   static const Pattern kOfBuiltIn(
       "(^|: )'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set|generator|function)' object");
-  static const AbsencePattern kPatterns[] = {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(' object has no attribute '([^']+)')")},
       // A `__getattr__` often gives the name as its whole message.
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(^AttributeError: (\w+)$)")},
@@ -23,7 +24,8 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*
       {v1::Symptom::MISSING_FILE, Pattern(R"(\[Errno 2\] No such file or directory: '(.*?)')")},
   };
   if (kOfBuiltIn.Find(message)) return std::nullopt;
-  if (std::optional<Absence> absence = MatchAbsence(kPatterns, message)) return absence;
+  if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
+    return missing_name;
 
   // A parameter that is passed by position has no other name than that.
   static const Pattern kOneTooMany(
@@ -34,23 +36,27 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*
   if (!kOneTooMany.Find(message, function, taken) && !kNoneTaken.Find(message, function)) {
     return std::nullopt;
   }
-  return Absence{v1::Symptom::MISSING_PARAMETER,
-                 fmt::format("parameter {} of {}", taken + 1, function)};
+  return MissingName{v1::Symptom::MISSING_PARAMETER,
+                     fmt::format("parameter {} of {}", taken + 1, function)};
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       // pytest
       {R"(=+ test session starts =+$)", kBegan},
-      {R"((E +|(FAILED|ERROR) \S+ - )(ModuleNotFound|Import)Error\b)", kBroken,
+      {R"((E +|(FAILED|ERROR) \S+ - )(ModuleNotFound|Import)Error\b)", kInvalidatesRun,
        v1::CAUSE_IMPORT_ERROR},
-      {R"(ImportError while (importing|loading) )", kBroken, v1::CAUSE_IMPORT_ERROR},
-      {R"(!+ Interrupted: \d+ errors? during collection)", kBroken, v1::CAUSE_COLLECTION_ERROR},
-      {R"(!+ (_pytest.outcomes.Exit|KeyboardInterrupt))", kBroken, v1::CAUSE_EARLY_EXIT},
-      {R"(\S*(py\.?test\S*|__main__.py): error: |INTERNALERROR>)", kBroken, v1::CAUSE_NO_REPORT},
-      {R"(\S*python[\d.]*: No module named (pytest|unittest)$)", kBroken, v1::CAUSE_TOOL_MISSING},
-      {R"((=+ )?(\d+ \w+, )*\d+ errors?(, \d+ \w+)* in [\d.]+s)", kBroken, v1::CAUSE_FIXTURE_ERROR},
+      {R"(ImportError while (importing|loading) )", kInvalidatesRun, v1::CAUSE_IMPORT_ERROR},
+      {R"(!+ Interrupted: \d+ errors? during collection)", kInvalidatesRun,
+       v1::CAUSE_COLLECTION_ERROR},
+      {R"(!+ (_pytest.outcomes.Exit|KeyboardInterrupt))", kInvalidatesRun, v1::CAUSE_EARLY_EXIT},
+      {R"(\S*(py\.?test\S*|__main__.py): error: |INTERNALERROR>)", kInvalidatesRun,
+       v1::CAUSE_NO_REPORT},
+      {R"(\S*python[\d.]*: No module named (pytest|unittest)$)", kInvalidatesRun,
+       v1::CAUSE_TOOL_MISSING},
+      {R"((=+ )?(\d+ \w+, )*\d+ errors?(, \d+ \w+)* in [\d.]+s)", kInvalidatesRun,
+       v1::CAUSE_FIXTURE_ERROR},
       {R"((=+ )?\d+ failed(, \d+ [\w ]+)* in [\d.]+s)", kFailed},
       {R"((=+ )?\d+ passed(, \d+ [\w ]+)* in [\d.]+s)", kPassed},
       {R"((=+ )?\d+ (skipped|deselected, \d+ x\w+|x\w+)(, \d+ \w+)* in [\d.]+s)", kNothingRan,
@@ -58,9 +64,10 @@ std::vector<Sign> Signs() {
       {R"((=+ )?(no tests ran|\d+ (deselected|warnings?)(, \d+ \w+)*) in [\d.]+s)", kNothingRan,
        v1::CAUSE_NOTHING_MATCHED},
       // unittest
-      {R"(ERROR: \S+ \(unittest\.loader\._FailedTest)", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(ERROR: \S+ \(unittest\.loader\._FailedTest)", kInvalidatesRun,
+       v1::CAUSE_COLLECTION_ERROR},
       {R"(ERROR: (setUp|tearDown)(Class|Module) |  File ".*", line \d+, in _call(SetUp|TearDown)$)",
-       kBroken, v1::CAUSE_FIXTURE_ERROR},
+       kInvalidatesRun, v1::CAUSE_FIXTURE_ERROR},
       {R"(Ran 0 tests in [\d.]+s$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(Ran \d+ tests? in [\d.]+s$)", kNothingFailed},
       {R"(OK \((skipped|expected failures)=\d+)", kNothingRan, v1::CAUSE_SKIPPED},
@@ -75,14 +82,14 @@ std::vector<Sign> Signs() {
 
 }  // namespace
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .missing_program = {R"(\S*(?:python|pypy)[\d.]*t?: No module named (\S+))",
                               R"((?:Command not found: |error: Failed to spawn: `)([^\s`]+).*)",
                               R"(pyenv: (\S+): command not found)"},
           .out_of_memory = {R"(\bMemoryError\b)"},
           .import_error = {"^(ModuleNotFound|Import)Error: "},
-          .find_absence = FindAbsence};
+          .find_missing_name = FindMissingName};
 }
 
 }  // namespace faultline::runner::python

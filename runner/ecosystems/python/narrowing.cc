@@ -127,7 +127,7 @@ bool NarrowUnittest(const SelectedCase& test, Launch& launch) {
 
 }  // namespace
 
-Narrowing CommandNarrowing() {
+NarrowingRules MakeNarrowingRules() {
   return {.selectors = {{MatchPytest, NarrowPytest}, {MatchUnittest, NarrowUnittest}},
           .launchers = {StepOverInterpreter, StepOverCoverage, StepOverUv, StepOverProjectManager}};
 }

@@ -38,8 +38,8 @@ IniParts SplitIni(std::string_view content) {
 
 }  // namespace
 
-std::optional<std::string> GraftPyproject(std::string_view rest_from,
-                                          std::string_view settings_from) {
+std::optional<std::string> ReplacePyprojectSettings(std::string_view rest_from,
+                                                    std::string_view settings_from) {
   toml::table rest;
   toml::table settings;
   try {
@@ -69,8 +69,8 @@ std::optional<std::string> GraftPyproject(std::string_view rest_from,
   return text.str();
 }
 
-std::optional<std::string> GraftSetupCfg(std::string_view rest_from,
-                                         std::string_view settings_from) {
+std::optional<std::string> ReplaceSetupCfgSettings(std::string_view rest_from,
+                                                   std::string_view settings_from) {
   const IniParts present = SplitIni(rest_from);
   const std::string wanted = SplitIni(settings_from).settings;
   return Trim(present.settings) == Trim(wanted) ? std::string(rest_from) : present.rest + wanted;

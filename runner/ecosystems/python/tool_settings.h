@@ -8,9 +8,9 @@
 namespace faultline::runner::python {
 
 // As SharedSettingsFile::graft.
-std::optional<std::string> GraftPyproject(std::string_view rest_from,
-                                          std::string_view settings_from);
-std::optional<std::string> GraftSetupCfg(std::string_view rest_from,
-                                         std::string_view settings_from);
+std::optional<std::string> ReplacePyprojectSettings(std::string_view rest_from,
+                                                    std::string_view settings_from);
+std::optional<std::string> ReplaceSetupCfgSettings(std::string_view rest_from,
+                                                   std::string_view settings_from);
 
 }  // namespace faultline::runner::python

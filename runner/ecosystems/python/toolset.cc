@@ -22,7 +22,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
 
 const Toolset& Tools() {
   static const ModuleCompiler kCompiler = {
-      .serves = IsInterpreter,
+      .supports_interpreter = IsInterpreter,
       .files = {{"faultline_compile.py", kPythonCompiler.bytes()},
                 {"faultline_bytecode.py", kPythonBytecode.bytes()}}};
   static const Toolset kToolset = {
@@ -35,8 +35,8 @@ const Toolset& Tools() {
             .extension = R"(\.py)",
             .argv = {"python3", "-I", "-S", "-c",
                      "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"}}},
-      .messages = ToolMessages(),
-      .narrowing = CommandNarrowing()};
+      .messages = MakeMessagePatterns(),
+      .narrowing = MakeNarrowingRules()};
   return kToolset;
 }
 

@@ -8,8 +8,8 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kInterpreter;
-Messages ToolMessages();
-Narrowing CommandNarrowing();
+MessagePatterns MakeMessagePatterns();
+NarrowingRules MakeNarrowingRules();
 
 // Whether the name is that of a Python interpreter, with or without its version.
 bool IsInterpreter(std::string_view name);

@@ -18,15 +18,15 @@ bool RecogniseInterpreter(const Launch& launch) {
 }
 
 // Unlike RUBYOPT, an option of the interpreter is not seen by tests or their children.
-std::unique_ptr<Reader> InstrumentInterpreter(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentInterpreter(Launch& launch) {
   CommandLine& command = launch.command;
-  launch.NoteScript(command[FindScript(command)]);
-  launch.Provide("journal.rb", kRubyJournal.bytes());
-  launch.Provide("problems.rb", kRubyProblems.bytes());
-  launch.Provide("rspec.rb", kRspecPlugin.bytes());
-  launch.Provide("minitest.rb", kMinitestPlugin.bytes());
-  launch.Provide("test_unit.rb", kTestUnitPlugin.bytes());
-  command.Insert(1, {"-r" + launch.Provide("startup.rb", kRubyStartup.bytes())});
+  launch.RecordTestScript(command[FindScript(command)]);
+  launch.AddFile("journal.rb", kRubyJournal.bytes());
+  launch.AddFile("problems.rb", kRubyProblems.bytes());
+  launch.AddFile("rspec.rb", kRspecPlugin.bytes());
+  launch.AddFile("minitest.rb", kMinitestPlugin.bytes());
+  launch.AddFile("test_unit.rb", kTestUnitPlugin.bytes());
+  command.Insert(1, {"-r" + launch.AddFile("startup.rb", kRubyStartup.bytes())});
   return std::make_unique<JournalReader>();
 }
 

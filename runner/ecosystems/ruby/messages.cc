@@ -6,22 +6,23 @@ namespace faultline::runner::ruby {
 namespace {
 
 // A parameter that is passed by position has no other name than that. The plugin names the method.
-std::optional<Absence> FindExtraArgument(std::string_view message) {
+std::optional<MissingName> FindExtraArgument(std::string_view message) {
   static const Pattern kCount(
       R"(of arguments \(given (\d{1,4}), expected (?:\d+\.\.)?(\d{1,4})[);].* to (\S+)$)");
   int given = 0;
   int taken = 0;
   std::string method;
   if (!kCount.Find(message, given, taken, method) || given <= taken) return std::nullopt;
-  return Absence{v1::Symptom::MISSING_PARAMETER,
-                 fmt::format("parameter {} of {}", taken + 1, method)};
+  return MissingName{v1::Symptom::MISSING_PARAMETER,
+                     fmt::format("parameter {} of {}", taken + 1, method)};
 }
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
+std::optional<MissingName> FindMissingName(std::string_view message,
+                                           std::string_view /*source_line*/) {
   // These values are simply wrong, which is an ordinary bug. Other built-in classes are open, and a
   // fix may well add a method to one.
   static const Pattern kOfNil(R"(method [`'][^']+' (called )?for (nil|true|false)\b)");
-  static const AbsencePattern kPatterns[] = {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME,
        Pattern(
            R"(undefined method [`']([^']+)' for (?:class |module |main\b|.*:(?:Module|Class)$))")},
@@ -36,15 +37,17 @@ std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*
       {v1::Symptom::MISSING_FILE, Pattern(R"(Errno::ENOENT: No such file or directory.*? - (.+))")},
   };
   if (kOfNil.Find(message)) return std::nullopt;
-  if (std::optional<Absence> absence = MatchAbsence(kPatterns, message)) return absence;
+  if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
+    return missing_name;
   return FindExtraArgument(message);
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       // RSpec
-      {R"(\d+ examples?, .* occurred outside of examples)", kBroken, v1::CAUSE_COLLECTION_ERROR},
+      {R"(\d+ examples?, .* occurred outside of examples)", kInvalidatesRun,
+       v1::CAUSE_COLLECTION_ERROR},
       {R"(0 examples, 0 failures)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(\d+ examples?, 0 failures, \d+ pending)", kNothingRan, v1::CAUSE_SKIPPED},
       {R"(\d+ examples?, 0 failures$)", kPassed},
@@ -68,13 +71,13 @@ std::vector<Sign> Signs() {
 
 }  // namespace
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .missing_program = {R"((?:bundler: command not found: )(\S+))",
                               R"(.*can't find executable (\S+) for gem .*)"},
           .out_of_memory = {R"(\bNoMemoryError\b)", R"(\[FATAL\] failed to allocate memory)"},
           .import_error = {"^(Gem::)?LoadError: "},
-          .find_absence = FindAbsence};
+          .find_missing_name = FindMissingName};
 }
 
 }  // namespace faultline::runner::ruby

@@ -32,7 +32,7 @@ const Toolset& Tools() {
                                    .syntax_checks = {{.interpreters = "ruby",
                                                       .extension = R"(\.(rb|rake))",
                                                       .argv = {"ruby", "-c"}}},
-                                   .messages = ToolMessages()};
+                                   .messages = MakeMessagePatterns()};
   return kToolset;
 }
 

@@ -8,7 +8,7 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kInterpreter;
-Messages ToolMessages();
+MessagePatterns MakeMessagePatterns();
 
 // The index of the file that a `ruby` command is to run. Past the end if there is none.
 std::size_t FindScript(const CommandLine& command);

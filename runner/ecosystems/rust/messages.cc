@@ -3,22 +3,23 @@
 namespace faultline::runner::rust {
 namespace {
 
-std::optional<Absence> FindAbsence(std::string_view message, std::string_view /*source_line*/) {
-  static const AbsencePattern kPatterns[] = {
+std::optional<MissingName> FindMissingName(std::string_view message,
+                                           std::string_view /*source_line*/) {
+  static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME,
        Pattern(R"((?:cannot find|unresolved imports?|could not find)[a-z, ]* `(?:\w+::)*(\w+)`)")},
       {v1::Symptom::MISSING_NAME,
        Pattern(R"((?:no [a-z, ]+ named|no field|use of undeclared [a-z ]+) `(\w+)`)")},
       {v1::Symptom::MISSING_FILE, Pattern(R"(()Os \{ code: 2, kind: NotFound)")},
   };
-  return MatchAbsence(kPatterns, message);
+  return MatchMissingName(kPatterns, message);
 }
 
-std::vector<Sign> Signs() {
-  using enum Sign::Meaning;
+std::vector<OutputPattern> OutputPatterns() {
+  using enum OutputPattern::Meaning;
   return {
       {R"(running [1-9]\d* tests?$)", kBegan},
-      {R"(error: could not compile `)", kBroken, v1::CAUSE_BUILD_ERROR},
+      {R"(error: could not compile `)", kInvalidatesRun, v1::CAUSE_BUILD_ERROR},
       {R"(test result: FAILED\. )", kFailed},
       {R"(test result: ok\. 0 passed)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(test result: ok\. )", kPassed},
@@ -36,12 +37,12 @@ std::optional<Problem> FindCompilerError(std::string_view output) {
   return MakeProblem(type, message, place);
 }
 
-Messages ToolMessages() {
-  return {.signs = Signs(),
+MessagePatterns MakeMessagePatterns() {
+  return {.output_patterns = OutputPatterns(),
           .missing_program = {R"(error: rustup could not choose a version of (\S+) to run.*)",
                               R"(error: linker `(\S+)` not found)"},
           .out_of_memory = {R"(memory allocation of \d+ bytes failed)"},
-          .find_absence = FindAbsence,
+          .find_missing_name = FindMissingName,
           .find_build_error = FindCompilerError};
 }
 

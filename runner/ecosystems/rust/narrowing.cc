@@ -30,14 +30,14 @@ bool NarrowCargoTest(const SelectedCase& test, Launch& launch) {
   std::ranges::copy(test.names, std::back_inserter(target->modules));
   const std::string name = absl::StrJoin(target->modules, "::");
   if (!command.Has({"--"})) command.Insert(command.size(), {"--"});
-  if (!name.ends_with(kComputed)) command.Insert(command.size(), {"--exact"});
-  command.Insert(command.size(), {WithComputedAs(name, "")});
+  if (!name.ends_with(kRuntimeNamePart)) command.Insert(command.size(), {"--exact"});
+  command.Insert(command.size(), {ReplaceRuntimeNameParts(name, "")});
   return true;
 }
 
 }  // namespace
 
-Narrowing CommandNarrowing() {
+NarrowingRules MakeNarrowingRules() {
   return {.selectors = {{MatchCargoTest, NarrowCargoTest}},
           .files = {"Cargo.toml", "src/lib.rs", "src/main.rs", "main.rs"}};
 }

@@ -6,12 +6,12 @@
 namespace faultline::runner::rust {
 namespace {
 
-std::optional<Suggestion> SuggestCargo(const Survey& survey) {
-  if (!survey.Has("Cargo.toml")) return std::nullopt;
-  const bool workspace = Contains(survey.Text("Cargo.toml"), "[workspace]");
+std::optional<Suggestion> SuggestCargo(const ProjectFiles& project_files) {
+  if (!project_files.Has("Cargo.toml")) return std::nullopt;
+  const bool workspace = Contains(project_files.Text("Cargo.toml"), "[workspace]");
   // Cargo reads no manifest whose targets are missing.
   return Suggestion{
-      .starter = {"Rust with Cargo", workspace ? "cargo test --workspace" : "cargo test"},
+      .detected = {"Rust with Cargo", workspace ? "cargo test --workspace" : "cargo test"},
       .setup_script = "cargo fetch",
       .setup_inputs = {"**/Cargo.toml", "Cargo.lock", "**/src/lib.rs", "**/src/main.rs"}};
 }

@@ -23,7 +23,7 @@ void AddRustCases(const Node& scope, const std::vector<std::string>& modules,
     } while (test.nodes.back() != item.node);
 
     if (item.node->type == "mod_item") AddRustCases(item.node->Field("body"), test.names, cases);
-    if (item.expands) test.names.back() += kComputed;
+    if (item.expands) test.names.back() += kRuntimeNamePart;
     if (item.test_case) cases.push_back(std::move(test));
   }
 }

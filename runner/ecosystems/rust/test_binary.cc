@@ -20,7 +20,7 @@ constexpr std::size_t kMaxQuotedBytes = std::size_t{16} << 20;
 // An assertion with a message of its own can be told from another panic only by its source.
 bool IsAssertion(const Problem& problem, const TreeView& tree) {
   if (problem.message().starts_with("assertion")) return true;
-  const std::optional<Place> place = tree.Locate(problem.trace());
+  const std::optional<SourceLocation> place = tree.Locate(problem.trace());
   if (!place) return false;
   static const Pattern kAssert(R"(assert\w*!)");
   return kAssert.Find(tree.Line(*place));

@@ -17,7 +17,7 @@ constexpr int kMaxCases = 200'000;
 // Each of its cases repeats it.
 constexpr std::size_t kMaxTargetBytes = 400;
 
-class CargoReader : public Reader {
+class CargoReader : public ReportReader {
  public:
   // `target` is set for the output of one test binary, which no line of Cargo's introduces.
   explicit CargoReader(TreeView tree, std::string target = "")
@@ -50,7 +50,7 @@ class CargoReader : public Reader {
     }
   }
 
-  std::optional<Report> Finish(const Remains& /*remains*/) override {
+  std::optional<Report> Finish(const ToolArtifacts& /*artifacts*/) override {
     Abandon();
     report_.set_finished(report_.started() && !abandoned_);
     if (!report_.started() && !build_errors_.empty()) AddObstacle(report_, WhyNothingWasBuilt());
@@ -113,11 +113,12 @@ void KeepOutputPlain(Launch& launch) {
   command.RemoveFlag({"-q", "--quiet", "--show-output", "--report-time"});
   command.RemoveOption({"--format", "--color"});
   command.SetVariable("RUST_TEST_NOCAPTURE", "0");
-  launch.TurnedOff("uncaptured output", command.RemoveFlag({"--nocapture", "--no-capture"}));
-  launch.TurnedOff("random order", command.RemoveFlag({"--shuffle"}));
+  launch.RecordDisabledFeature("uncaptured output",
+                               command.RemoveFlag({"--nocapture", "--no-capture"}));
+  launch.RecordDisabledFeature("random order", command.RemoveFlag({"--shuffle"}));
 }
 
-std::unique_ptr<Reader> InstrumentCargo(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentCargo(Launch& launch) {
   KeepOutputPlain(launch);
   CommandLine& command = launch.command;
   command.RemoveFlag({"-v", "-vv", "--verbose"});
@@ -136,10 +137,10 @@ std::unique_ptr<Reader> InstrumentCargo(Launch& launch) {
 bool RecogniseTestBinary(const Launch& launch) {
   // In two parts, or a test program that links this file would be taken for one.
   static const std::string kHelpText = fmt::format("Run ignored and {}", "not ignored tests");
-  return !launch.command.Has({"--list", "--help"}) && launch.IsBuiltWith(kHelpText);
+  return !launch.command.Has({"--list", "--help"}) && launch.ExecutableContains(kHelpText);
 }
 
-std::unique_ptr<Reader> InstrumentTestBinary(Launch& launch) {
+std::unique_ptr<ReportReader> InstrumentTestBinary(Launch& launch) {
   static const Pattern kHash("-[0-9a-f]{16}$");
   KeepOutputPlain(launch);
   return std::make_unique<CargoReader>(launch.tree,

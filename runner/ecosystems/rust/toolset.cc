@@ -10,7 +10,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
                           IsOneOf(command[SubcommandIndex(command)],
                                   {"build", "b", "check", "c", "clippy", "fmt", "install"});
   if (command.program() == "rustc") {
-    return BuildStep{.inputs = Compiling(command, ".rs").inputs, .includes_files = true};
+    return BuildStep{.inputs = CompileStepFor(command, ".rs").inputs, .includes_files = true};
   }
   if (!cargo_step && command.program() != "rustfmt") return std::nullopt;
   return BuildStep();
@@ -34,8 +34,8 @@ const Toolset& Tools() {
   static const Toolset kToolset = {.programs = {"cargo"},
                                    .tools = {&kCargoTest, &kTestBinary},
                                    .read_build_step = ReadBuildStep,
-                                   .messages = ToolMessages(),
-                                   .narrowing = CommandNarrowing()};
+                                   .messages = MakeMessagePatterns(),
+                                   .narrowing = MakeNarrowingRules()};
   return kToolset;
 }
 

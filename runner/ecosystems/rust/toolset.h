@@ -8,8 +8,8 @@ const Toolset& Tools();
 
 // Its parts.
 extern const Tool kCargoTest, kTestBinary;
-Narrowing CommandNarrowing();
-Messages ToolMessages();
+NarrowingRules MakeNarrowingRules();
+MessagePatterns MakeMessagePatterns();
 
 std::optional<Problem> FindCompilerError(std::string_view output);
 

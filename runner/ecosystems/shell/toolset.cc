@@ -10,7 +10,7 @@ const Toolset& Tools() {
                         {.interpreters = "bash",
                          .extension = R"(\.(ba)?sh)",
                          .argv = {"bash", "-O", "extglob", "-n"}}},
-      .messages = {.find_silent_absence = FindUndefinedName}};
+      .messages = {.find_silent_missing_name = FindUndefinedName}};
   return kToolset;
 }
 

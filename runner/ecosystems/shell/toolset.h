@@ -7,6 +7,6 @@ namespace faultline::runner::shell {
 const Toolset& Tools();
 
 // Its parts.
-std::optional<Absence> FindUndefinedName(const FailureSite& failure, const TreeView& tree);
+std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const TreeView& tree);
 
 }  // namespace faultline::runner::shell

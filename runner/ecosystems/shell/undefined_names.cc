@@ -116,7 +116,7 @@ std::vector<std::string> UsedNames(const std::vector<std::string>& code, bool fi
 
 }  // namespace
 
-std::optional<Absence> FindUndefinedName(const FailureSite& failure, const TreeView& tree) {
+std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const TreeView& tree) {
   const fs::path path = tree.root_inside() / failure.place.path;
   const std::string test = tree.Read(path).value_or("");
   if (!IsScript(path, test)) return std::nullopt;
@@ -129,7 +129,7 @@ std::optional<Absence> FindUndefinedName(const FailureSite& failure, const TreeV
 
   const Names known = KnownNames(failure, tree, test, loaded);
   for (const std::string& name : used) {
-    if (!known.contains(name)) return Absence{v1::Symptom::MISSING_MEMBER, name};
+    if (!known.contains(name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
   }
   return std::nullopt;
 }

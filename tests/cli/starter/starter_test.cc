@@ -17,7 +17,7 @@ constexpr const char* kOneGoogleTest =
     "target_link_libraries(shop_test\n  shop GTest::gtest_main)\n";
 
 struct Written {
-  cli::Starter starter;
+  cli::DetectedProject detected;
   std::string text;
   v1::Project project;
   // With the tables that are offered in comments turned on.
@@ -29,7 +29,7 @@ struct Written {
 Written Init(const Files& files) {
   const TempFolder folder = Scratch();
   WriteFiles(folder.path(), files);
-  Written written = {.starter = Must(cli::WriteStarterSettings(folder.path())),
+  Written written = {.detected = Must(cli::WriteStarterSettings(folder.path())),
                      .text = Must(ReadFile(folder.path() / "faultline.toml"))};
   written.project = Must(runner::ParseSettings(written.text, "faultline.toml"));
 
@@ -39,14 +39,14 @@ Written Init(const Files& files) {
   return written;
 }
 
-TEST(Starter, AnUnknownProjectGetsATemplate) {
+TEST(DetectedProject, AnUnknownProjectGetsATemplate) {
   const Written written = Init({{"README", "Hello"}});
-  EXPECT_EQ(written.starter.kind, "");
+  EXPECT_EQ(written.detected.kind, "");
   EXPECT_EQ(written.project.DebugString(), "");
   EXPECT_TRUE(written.offered.has_limits());
 }
 
-TEST(Starter, NeverOverwrites) {
+TEST(DetectedProject, NeverOverwrites) {
   const TempFolder folder = Scratch();
   const fs::path settings = folder.path() / "faultline.toml";
   fs::create_symlink("elsewhere", settings);
@@ -57,7 +57,7 @@ TEST(Starter, NeverOverwrites) {
   EXPECT_EQ(Must(ReadFile(settings)), "mine");
 }
 
-TEST(Starter, TellsPytestFromUnittest) {
+TEST(DetectedProject, TellsPytestFromUnittest) {
   EXPECT_EQ(Init({{"test_a.py", "def test_a(): pass"}}).command(), "python3 -m pytest");
   EXPECT_EQ(Init({{"test_a.py", kUnittest}, {"tox.ini", "[pytest]"}}).command(),
             "python3 -m pytest");
@@ -67,20 +67,20 @@ TEST(Starter, TellsPytestFromUnittest) {
             "python3 -m unittest discover -s 'my \"tests\"'");
 }
 
-TEST(Starter, UsesTheProjectsOwnPython) {
+TEST(DetectedProject, UsesTheProjectsOwnPython) {
   EXPECT_EQ(Init({{"test_a.py", ""}, {"venv/pyvenv.cfg", ""}}).command(),
             "venv/bin/python -m pytest");
   EXPECT_EQ(Init({{"pyproject.toml", "[tool.poetry]"}}).command(), "poetry run python -m pytest");
 
   const Written uv = Init({{"pyproject.toml", ""}, {"uv.lock", ""}, {"src/shop/a.py", ""}});
   EXPECT_EQ(uv.command(), ".venv/bin/python -m pytest");
-  EXPECT_THAT(uv.starter.advice, ElementsAre(HasSubstr("uv sync")));
+  EXPECT_THAT(uv.detected.advice, ElementsAre(HasSubstr("uv sync")));
   EXPECT_EQ(uv.project.env().at("PYTHONPATH"), "src");
   EXPECT_FALSE(uv.project.has_setup());
   EXPECT_THAT(uv.offered.setup().script(), StartsWith("uv sync"));
 }
 
-TEST(Starter, UsesNpmsTestScriptIfThereIsOne) {
+TEST(DetectedProject, UsesNpmsTestScriptIfThereIsOne) {
   const Written scripted = Init({{"package.json",
                                   "\xEF\xBB\xBF"
                                   R"({"scripts": {"test": "jest"}})"},
@@ -91,11 +91,11 @@ TEST(Starter, UsesNpmsTestScriptIfThereIsOne) {
   const Written bare = Init({{"package.json", R"({"devDependencies": {"vitest": "1"},
       "scripts": {"test": "echo \"Error: no test specified\" && exit 1"}})"}});
   EXPECT_EQ(bare.command(), "npx vitest run");
-  EXPECT_THAT(bare.starter.advice, ElementsAre(HasSubstr("npm install")));
-  EXPECT_THAT(Init({{"package.json", "{"}}).starter.advice, ElementsAre(HasSubstr("not valid")));
+  EXPECT_THAT(bare.detected.advice, ElementsAre(HasSubstr("npm install")));
+  EXPECT_THAT(Init({{"package.json", "{"}}).detected.advice, ElementsAre(HasSubstr("not valid")));
 }
 
-TEST(Starter, BuildsAPackageOnlyIfItsTestsNeedThat) {
+TEST(DetectedProject, BuildsAPackageOnlyIfItsTestsNeedThat) {
   EXPECT_TRUE(Init({{"package.json", R"({"main": "dist/a.js", "scripts": {"build": "tsc"}})"}})
                   .project.has_build());
   const Written optional = Init({{"package.json", R"({"scripts": {"build": "vite build"}})"}});
@@ -103,13 +103,13 @@ TEST(Starter, BuildsAPackageOnlyIfItsTestsNeedThat) {
   EXPECT_TRUE(optional.offered.has_build());
 }
 
-TEST(Starter, KnowsGoAndCargo) {
+TEST(DetectedProject, KnowsGoAndCargo) {
   EXPECT_EQ(Init({{"go.mod", ""}}).command(), "go test ./...");
   EXPECT_EQ(Init({{"Cargo.toml", "[package]"}}).command(), "cargo test");
   EXPECT_EQ(Init({{"Cargo.toml", "[workspace]"}}).command(), "cargo test --workspace");
 }
 
-TEST(Starter, RunsALoneGoogleTestProgramDirectlyAndSeveralThroughCTest) {
+TEST(DetectedProject, RunsALoneGoogleTestProgramDirectlyAndSeveralThroughCTest) {
   const Written one = Init({{"CMakeLists.txt", ""}, {"tests/CMakeLists.txt", kOneGoogleTest}});
   EXPECT_EQ(one.command(), "build/bin/shop_test");
   EXPECT_THAT(one.project.build().script(), HasSubstr("--target shop_test"));
@@ -121,7 +121,7 @@ TEST(Starter, RunsALoneGoogleTestProgramDirectlyAndSeveralThroughCTest) {
   EXPECT_EQ(two.project.junit_path(), "build/report.xml");
 }
 
-TEST(Starter, PrefersTheKindThatHasTestsAndMentionsTheRest) {
+TEST(DetectedProject, PrefersTheKindThatHasTestsAndMentionsTheRest) {
   const Written written = Init({{"package.json", R"({"scripts": {"test": "mocha"}})"},
                                 {"pyproject.toml", ""},
                                 {"node_modules/gyp/test_gyp.py", ""}});

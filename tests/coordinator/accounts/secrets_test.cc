@@ -14,7 +14,7 @@
 namespace faultline::coordinator {
 namespace {
 
-using testing::AnyFileHolds;
+using testing::AnyFileContains;
 using testing::ElementsAre;
 using testing::IsBadInput;
 using testing::Must;
@@ -89,7 +89,7 @@ TEST_F(Secrets, AreReadBackAndAreInNoFile) {
     }));
     EXPECT_THAT(scanned, ElementsAre(secret_));
   }
-  EXPECT_FALSE(AnyFileHolds(data(), secret_));
+  EXPECT_FALSE(AnyFileContains(data(), secret_));
   EXPECT_EQ(fs::status(key_file_).permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
@@ -111,13 +111,13 @@ TEST_F(Secrets, AMigrationLeavesNoneInTheClearWhereverRocksDbHadThem) {
   Put(*stored_, "receiver/shop/removed", std::nullopt);
   Reopen();
   Put(*stored_, "evidence-key/shop/", secret_);
-  for (const std::string& secret : secrets) ASSERT_TRUE(AnyFileHolds(data(), secret));
+  for (const std::string& secret : secrets) ASSERT_TRUE(AnyFileContains(data(), secret));
 
   const auto store = Must(Start());
   EXPECT_EQ(Must(store->Get("forge/shop/")), secrets[2]);
   EXPECT_EQ(Must(store->Get("evidence-key/shop/")), secret_);
   stored_.reset();
-  for (const std::string& secret : secrets) EXPECT_FALSE(AnyFileHolds(data(), secret));
+  for (const std::string& secret : secrets) EXPECT_FALSE(AnyFileContains(data(), secret));
 }
 
 TEST_F(Secrets, ARotationThatWasCutShortIsFinishedAtTheNextStart) {
@@ -128,12 +128,12 @@ TEST_F(Secrets, ARotationThatWasCutShortIsFinishedAtTheNextStart) {
   StoreThatCannotCompact dying(*stored_);
   ASSERT_FALSE(EncryptWithFirstKey(dying, both).ok());
   EXPECT_THAT(Must(KeysNeededBy(*stored_)), ElementsAre(both.ids().at(0)));
-  ASSERT_TRUE(AnyFileHolds(data(), under_old_key));
+  ASSERT_TRUE(AnyFileContains(data(), under_old_key));
 
   Must(WriteFile(key_file_, FirstLine(Must(ReadFile(key_file_)))));
   EXPECT_EQ(Must(Must(Start())->Get("forge/shop/")), secret_);
   stored_.reset();
-  EXPECT_FALSE(AnyFileHolds(data(), under_old_key));
+  EXPECT_FALSE(AnyFileContains(data(), under_old_key));
 }
 
 TEST_F(Secrets, AMissingOrWrongKeyIsRefusedAndCostsNothing) {

@@ -68,13 +68,13 @@ class EncryptionKey : public ::testing::Test {
 
 TEST_F(EncryptionKey, NoSecretIsInTheStoreOrItsBackup) {
   for (const fs::path& folder : {data_, backup_}) {
-    EXPECT_TRUE(AnyFileHolds(folder, "Charged twice"));
+    EXPECT_TRUE(AnyFileContains(folder, "Charged twice"));
     for (const std::string& secret :
          {hook_path_, forge_.Secret("token"), forge_.Secret("webhook-secret")}) {
-      EXPECT_FALSE(AnyFileHolds(folder, secret)) << folder;
+      EXPECT_FALSE(AnyFileContains(folder, secret)) << folder;
     }
   }
-  EXPECT_FALSE(AnyFileHolds(backup_, Trim(Must(ReadFile(key_)))));
+  EXPECT_FALSE(AnyFileContains(backup_, Trim(Must(ReadFile(key_)))));
 }
 
 TEST_F(EncryptionKey, AfterARotationTheStoreNeedsTheNewKeyAndTheBackupTheOld) {

@@ -36,13 +36,13 @@ bool IsTestFile(const std::string& /*path*/) {
   return true;
 }
 
-runner::TestProcess ReadAsJunit(const runner::Facts& facts, const fs::path& exchange) {
+runner::TestProcess ReadAsJunit(const runner::RunFacts& facts, const fs::path& exchange) {
   const std::string packed = shim::Pack({"report.xml", facts.output});
   Expect(WriteFile(exchange / runner::kCollectedReports, packed).ok(), "its files can be made");
   return runner::ReadCollectedJunit(facts, exchange, "report.xml", {.complete = true});
 }
 
-runner::TestProcess ReadAsTap(const runner::Facts& facts) {
+runner::TestProcess ReadAsTap(const runner::RunFacts& facts) {
   const auto reader = runner::MakeTapReader();
   for (const std::string_view line : Lines(facts.output)) reader->OnLine(line);
   return runner::FinishTap(facts, *reader, {})
@@ -54,7 +54,7 @@ runner::TestProcess Read(const ToolUse& tool, std::string_view input, const fs::
   const runner::TreeView tree(runner::FolderStack(project / "tree"), "/project");
   const fs::path folder = project / "exchange/1";
   const runner::TestFilePredicate is_test_file = IsTestFile;
-  const runner::Facts facts = {ending, {}, tree, is_test_file, input};
+  const runner::RunFacts facts = {ending, {}, tree, is_test_file, input};
   if (tool.format == Format::kJunit) return ReadAsJunit(facts, folder);
   if (tool.format == Format::kTap) return ReadAsTap(facts);
   if (!tool.report_file.empty()) {

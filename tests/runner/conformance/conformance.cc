@@ -46,7 +46,7 @@ void ExpectOnlyANewName(const v1::RunResult& result) {
 }  // namespace
 
 void PrintTo(const ConformanceCase& each, std::ostream* out) {
-  *out << each.situation.name;
+  *out << each.scenario.name;
 }
 
 std::vector<ConformanceCase> CasesOf(const std::vector<ToolUnderTest>& tools) {
@@ -73,7 +73,7 @@ std::vector<ConformanceCase> CasesOf(const std::vector<ToolUnderTest>& tools) {
 }
 
 TEST_P(Conformance, Holds) {
-  const auto [result, output] = RunSituation(GetParam().situation);
+  const auto [result, output] = RunScenario(GetParam().scenario);
   SCOPED_TRACE(result.DebugString() + output);
   switch (GetParam().expected) {
     case Expected::kPass:

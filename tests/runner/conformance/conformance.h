@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 
@@ -52,7 +52,7 @@ struct ToolUnderTest {
 struct ConformanceCase {
   enum class Expected { kPass, kAssertion, kNewName, kNotRun };
 
-  Situation situation;
+  Scenario scenario;
   Expected expected;
 };
 
@@ -67,4 +67,4 @@ class Conformance : public ::testing::TestWithParam<ConformanceCase> {};
 
 #define FAULTLINE_CONFORMANCE(language, ...)                                                   \
   INSTANTIATE_TEST_SUITE_P(language, Conformance, ::testing::ValuesIn(CasesOf({__VA_ARGS__})), \
-                           [](const auto& each) { return each.param.situation.name; })
+                           [](const auto& each) { return each.param.scenario.name; })

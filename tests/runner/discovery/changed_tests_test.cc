@@ -7,7 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "common/messages.h"
 #include "common/text.h"
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 
@@ -59,7 +59,7 @@ std::vector<std::string> RunEach(const Argv& command, const Files& diff) {
   std::vector<std::string> results;
   for (const v1::ChangedTest& test : changed.tests()) {
     const Argv argv = ToVector(test.argv());
-    const auto [result, output] = RunSituation({.files = after, .argv = argv});
+    const auto [result, output] = RunScenario({.files = after, .argv = argv});
     EXPECT_EQ(result.outcome(), v1::OUTCOME_PASSED) << ShellJoin(argv) << "\n" << output;
     results.push_back(fmt::format("{}: {}", test.name(), result.passed_cases_size()));
   }

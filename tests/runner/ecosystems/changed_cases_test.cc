@@ -15,8 +15,8 @@ std::vector<std::string> Changed(std::string_view path, const std::string& befor
   std::vector<std::string> names;
   for (const runner::CaseName& name :
        runner::ChangedCases(*runner::LanguageOf(path), after, {before})) {
-    names.push_back(
-        absl::StrReplaceAll(absl::StrJoin(name, " > "), {{std::string(runner::kComputed), "*"}}));
+    names.push_back(absl::StrReplaceAll(absl::StrJoin(name, " > "),
+                                        {{std::string(runner::kRuntimeNamePart), "*"}}));
   }
   return names;
 }

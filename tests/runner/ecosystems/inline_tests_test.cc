@@ -6,11 +6,11 @@ namespace faultline::testing {
 namespace {
 
 using runner::CompareInlineTests;
-using runner::GraftInlineTests;
 using runner::HasInlineTests;
 using runner::InlineChange;
 using runner::IsInlineTestLine;
 using runner::IsSourceWithInlineTests;
+using runner::ReplaceInlineTests;
 
 const std::string kBuggy = "pub fn free(total: u32) -> bool { total > 100 }\n\n";
 const std::string kFixed = "pub fn free(total: u32) -> bool { total >= 100 }\n\n";
@@ -50,11 +50,11 @@ TEST(RustInlineTests, AreComparedApartFromSource) {
 }
 
 TEST(RustInlineTests, TravelWithoutTheFix) {
-  EXPECT_EQ(GraftInlineTests("a.rs", kBuggy + kOldTests, kFixed + kNewTests), kBuggy + kNewTests);
-  EXPECT_EQ(GraftInlineTests("a.rs", kBuggy, kFixed + kNewTests), kBuggy + kNewTests);
-  EXPECT_EQ(GraftInlineTests("a.rs", kBuggy + kOldTests, kFixed), kBuggy);
-  EXPECT_EQ(GraftInlineTests("a.rs", "", kFixed + kNewTests), kNewTests);
-  EXPECT_EQ(GraftInlineTests("a.rs", "fn a() {} // End", kFixed + kNewTests),
+  EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy + kOldTests, kFixed + kNewTests), kBuggy + kNewTests);
+  EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy, kFixed + kNewTests), kBuggy + kNewTests);
+  EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy + kOldTests, kFixed), kBuggy);
+  EXPECT_EQ(ReplaceInlineTests("a.rs", "", kFixed + kNewTests), kNewTests);
+  EXPECT_EQ(ReplaceInlineTests("a.rs", "fn a() {} // End", kFixed + kNewTests),
             "fn a() {} // End\n" + kNewTests);
 }
 
@@ -70,7 +70,7 @@ TEST(RustInlineTests, KeepTheirScopeAndTheirPlaceInIt) {
       "fn second() { 2 }\r\n"
       "mod inner { impl A { fn x() {} } impl A { fn y() {} #[cfg(test)] fn z() {} } }\r\n"
       "mod added { #[test] fn lost() {} }\r\n";
-  EXPECT_EQ(GraftInlineTests("a.rs", before, after),
+  EXPECT_EQ(ReplaceInlineTests("a.rs", before, after),
             "fn first() {}\r\n"
             "#[cfg(test)] macro_rules! trace { () => {} }\r\n"
             "fn second() { 1 }\r\n"
@@ -79,13 +79,13 @@ TEST(RustInlineTests, KeepTheirScopeAndTheirPlaceInIt) {
 
 TEST(RustDoctests, TravelWithoutTheFixOrItsProse) {
   const std::string example = "/// ```\n/// assert!(shop::free(100));\n/// ```\n";
-  EXPECT_EQ(GraftInlineTests("a.rs", kBuggy, example + kFixed), example + kBuggy);
-  EXPECT_EQ(GraftInlineTests("a.rs", example + kBuggy, kFixed), kBuggy);
-  EXPECT_EQ(GraftInlineTests("a.rs", "/// Old.\n" + kBuggy, "/// New.\n" + example + kFixed),
+  EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy, example + kFixed), example + kBuggy);
+  EXPECT_EQ(ReplaceInlineTests("a.rs", example + kBuggy, kFixed), kBuggy);
+  EXPECT_EQ(ReplaceInlineTests("a.rs", "/// Old.\n" + kBuggy, "/// New.\n" + example + kFixed),
             "/// Old.\n" + example + kBuggy);
-  EXPECT_EQ(GraftInlineTests("a.rs", kBuggy, "//! ```\n//! a();\n//! ```\n" + kFixed),
+  EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy, "//! ```\n//! a();\n//! ```\n" + kFixed),
             "//! ```\n//! a();\n//! ```\n" + kBuggy);
-  EXPECT_EQ(GraftInlineTests(
+  EXPECT_EQ(ReplaceInlineTests(
                 "a.rs", "impl A {\n  #[inline]\n  fn a() { 1 }\n}\n",
                 "impl A {\n  /// ```\n  /// a();\n  /// ```\n  #[inline]\n  fn a() { 2 }\n}\n"),
             "impl A {\n  /// ```\n  /// a();\n  /// ```\n  #[inline]\n  fn a() { 1 }\n}\n");
@@ -120,7 +120,7 @@ TEST(PythonDoctests, AreTestsAndTheProseAroundThemIsSource) {
 
 TEST(PythonDoctests, TravelWithoutTheFixOrItsProse) {
   const auto graft = [](const std::string& before, const std::string& after) {
-    return GraftInlineTests("a.py", Fee(before, ">"), Fee(after, ">="));
+    return ReplaceInlineTests("a.py", Fee(before, ">"), Fee(after, ">="));
   };
   EXPECT_EQ(graft("Old." + kOldExample, "Old." + kNewExample), Fee("Old." + kNewExample, ">"));
   EXPECT_EQ(graft("Old." + kOldExample, "New." + kNewExample), Fee("Old." + kNewExample, ">"));
@@ -131,13 +131,13 @@ TEST(PythonDoctests, TravelWithoutTheFixOrItsProse) {
 }
 
 TEST(PythonDoctests, FindTheirPlaceInAModuleAMethodAndAOneLineBody) {
-  EXPECT_EQ(GraftInlineTests("a.py", "# c\nfrom __future__ import annotations\nA = 1\n",
-                             "# c\n'>>> A'\nfrom __future__ import annotations\nA = 2\n"),
+  EXPECT_EQ(ReplaceInlineTests("a.py", "# c\nfrom __future__ import annotations\nA = 1\n",
+                               "# c\n'>>> A'\nfrom __future__ import annotations\nA = 2\n"),
             "# c\n'>>> A'\nfrom __future__ import annotations\nA = 1\n");
-  EXPECT_EQ(GraftInlineTests("a.py", "class A:\n  def f(s): return 1\ndef f(): pass\n",
-                             "class A:\n  def f(s):\n    '>>> A'\n    return 2\ndef f(): pass\n"),
+  EXPECT_EQ(ReplaceInlineTests("a.py", "class A:\n  def f(s): return 1\ndef f(): pass\n",
+                               "class A:\n  def f(s):\n    '>>> A'\n    return 2\ndef f(): pass\n"),
             "class A:\n  def f(s): '>>> A'; return 1\ndef f(): pass\n");
-  EXPECT_EQ(GraftInlineTests("a.py", "", Fee(kNewExample, ">=")), "");
+  EXPECT_EQ(ReplaceInlineTests("a.py", "", Fee(kNewExample, ">=")), "");
 }
 
 TEST(PythonInlineTests, AreNotSourceThatIsOnlyNamedLikeATest) {
@@ -163,13 +163,13 @@ TEST(PythonInlineTests, AreNotSourceThatIsOnlyNamedLikeATest) {
 TEST(PythonInlineTests, TravelWithTheirImportsAndFixturesButNotTheFix) {
   const std::string tests =
       "@pytest.fixture\ndef total(): return 100\ndef test_free(total): assert free(total)\n";
-  EXPECT_EQ(GraftInlineTests("a.py", Fee("", ">"), "import pytest\n" + Fee("", ">=") + tests),
+  EXPECT_EQ(ReplaceInlineTests("a.py", Fee("", ">"), "import pytest\n" + Fee("", ">=") + tests),
             Fee("", ">") + "import pytest\n" + tests);
   EXPECT_EQ(WhatDiffers("a.py", Fee("", ">"), "import pytest\n" + Fee("", ">") + tests), "tests");
 
   const std::string source = "def area(): return math.pi\n";
   const std::string test = "def test_area(): assert area() == math.pi\n";
-  EXPECT_EQ(GraftInlineTests("a.py", source, "import math\n" + source + test), source + test);
+  EXPECT_EQ(ReplaceInlineTests("a.py", source, "import math\n" + source + test), source + test);
 }
 
 TEST(PythonInlineTests, AreToldFromAModuleOfTestsWithHelpers) {
@@ -183,8 +183,8 @@ TEST(PythonInlineTests, AreToldFromAModuleOfTestsWithHelpers) {
 TEST(VitestInSourceTests, TravelWithTheirImportsButNotTheFix) {
   const std::string tests = "if (import.meta.vitest) {\n  it('a', () => ok(free(100)));\n}\n";
   const std::string import = "import { ok } from 'assert';\n";
-  EXPECT_EQ(GraftInlineTests("a.ts", "const free = (t) => t > 100;\n",
-                             import + "const free = (t) => t >= 100;\n" + tests),
+  EXPECT_EQ(ReplaceInlineTests("a.ts", "const free = (t) => t > 100;\n",
+                               import + "const free = (t) => t >= 100;\n" + tests),
             "const free = (t) => t > 100;\n" + import + tests);
   EXPECT_FALSE(HasInlineTests("a.js", "if (!import.meta.vitest) start();"));
   EXPECT_FALSE(HasInlineTests("a.js", "if (import.meta.vitest) a(); else start();"));

@@ -5,16 +5,16 @@
 namespace faultline::testing {
 namespace {
 
-using runner::GraftToolSettings;
+using runner::ReplaceToolSettings;
 
 TEST(ToolSettings, AFileWithTheSameSettingsStaysByteForByte) {
   const std::string toml =
       "# note\r\n[project]\r\nname = 'b'\r\n[tool.pytest.ini_options]\r\na = 1\r\n";
-  EXPECT_EQ(GraftToolSettings("pyproject.toml", toml, "tool.pytest.ini_options.a = 1"), toml);
+  EXPECT_EQ(ReplaceToolSettings("pyproject.toml", toml, "tool.pytest.ini_options.a = 1"), toml);
   const std::string ini = "[tool:pytest]\r\na = 1\r\n\r\n[metadata]\r\nname = b\r\n";
-  EXPECT_EQ(GraftToolSettings("setup.cfg", ini, "[tool:pytest]\na = 1\n"), ini);
+  EXPECT_EQ(ReplaceToolSettings("setup.cfg", ini, "[tool:pytest]\na = 1\n"), ini);
   const std::string json = "\xEF\xBB\xBF{\"version\":\"2\",\"scripts\":{\"build\":\"tsc\"}}";
-  EXPECT_EQ(GraftToolSettings("web/package.json", json, "{}"), json);
+  EXPECT_EQ(ReplaceToolSettings("web/package.json", json, "{}"), json);
 }
 
 TEST(ToolSettings, PytestsComeBackHoweverTheyAreSpelt) {
@@ -22,11 +22,11 @@ TEST(ToolSettings, PytestsComeBackHoweverTheyAreSpelt) {
   for (const std::string mock : {"[tool.pytest.ini_options]\naddopts = '-p mock'\n",
                                  "[tool]\n\"pytest\" = { ini_options.addopts = '-p mock' }\n",
                                  "[project.entry-points.pytest11]\nplugin = 'mock'\n"}) {
-    EXPECT_THAT(GraftToolSettings("pyproject.toml", "[project]\nname = 'new'\n" + mock, base),
+    EXPECT_THAT(ReplaceToolSettings("pyproject.toml", "[project]\nname = 'new'\n" + mock, base),
                 AllOf(HasSubstr("new"), HasSubstr("-x"), Not(HasSubstr("mock"))));
   }
-  EXPECT_EQ(GraftToolSettings("setup.cfg", "[tool:pytest] ; a\naddopts = -p mock\n[a]\nb = 2\n",
-                              "[a]\nb = 1\n"),
+  EXPECT_EQ(ReplaceToolSettings("setup.cfg", "[tool:pytest] ; a\naddopts = -p mock\n[a]\nb = 2\n",
+                                "[a]\nb = 1\n"),
             "[a]\nb = 2\n");
 }
 
@@ -35,15 +35,15 @@ TEST(ToolSettings, APackageKeepsAllElseInItsOrder) {
   const std::string change = R"({
     "exports": {"z": 1, "a": 2}, "j\u0065st": {"setupFiles": ["mock"]}, "mocha": {"file": "mock"},
     "scripts": {"check": "mock", "pretest": "mock", "build": "new"}})";
-  EXPECT_THAT(GraftToolSettings("package.json", change, base),
+  EXPECT_THAT(ReplaceToolSettings("package.json", change, base),
               AllOf(HasSubstr(R"({"z": 1, "a": 2})"), HasSubstr(R"("build": "new")"),
                     HasSubstr(R"("check": "jest")"), HasSubstr(R"("jest": {"bail": 1})"),
                     Not(HasSubstr("mock"))));
 }
 
 TEST(ToolSettings, WhatCannotBeReadIsReplacedWhole) {
-  EXPECT_EQ(GraftToolSettings("pyproject.toml", "[tool", "a = 1"), "a = 1");
-  EXPECT_EQ(GraftToolSettings("package.json", "{\"a\": ", "{}"), "{}");
+  EXPECT_EQ(ReplaceToolSettings("pyproject.toml", "[tool", "a = 1"), "a = 1");
+  EXPECT_EQ(ReplaceToolSettings("package.json", "{\"a\": ", "{}"), "{}");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -18,7 +18,7 @@ const Argv kCargo = {"cargo", "test", "--lib", "--", "--exact", "a"};
 const std::string kCargoPassed = "passed [shop src/lib.rs::a]";
 const std::string kCargoFailed = "failed [shop src/lib.rs::a] ";
 
-const std::vector<Situation> kCargoSituations = {
+const std::vector<Scenario> kCargoSituations = {
     {"Pass", RustBody(""), kCargo, kCargoPassed},
     {"Assertion", RustBody("assert_eq!(fee(100), 0);"), kCargo,
      kCargoFailed + "assertion at src/lib.rs:2", "left"},
@@ -56,7 +56,7 @@ const std::vector<Situation> kCargoSituations = {
                     "[shop docs::src/lib.rs - f] [shop docs::src/lib.rs - f #2]"},
 };
 
-FAULTLINE_SITUATIONS(Cargo, kCargoSituations);
+FAULTLINE_SCENARIOS(Cargo, kCargoSituations);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -1,5 +1,5 @@
 // Tools behind launchers and in scripts, commands with no tool, and JUnit reports.
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -31,7 +31,7 @@ Files NpmProject(const std::string& scripts, Files others = {}) {
 
 const std::string kMochaPassed = "passed [test/a.js > a]";
 
-const std::vector<Situation> kLaunchers = {
+const std::vector<Scenario> kLaunchers = {
     {"Env",
      kPython,
      {"env", "PYTHONPATH=src", Python(), "-mpytest", "test_a.py::test_a"},
@@ -92,17 +92,17 @@ const std::vector<Situation> kLaunchers = {
     {"NpmScriptWithNoTool", NpmProject(R"("test": "exit 1")"), {"npm", "test"}, "NO_EVIDENCE"},
 };
 
-Situation Script(const std::string& name, const std::string& script, const std::string& expected,
-                 Files files = kPython) {
+Scenario Script(const std::string& name, const std::string& script, const std::string& expected,
+                Files files = kPython) {
   files["run"] = "#!/bin/sh\n" + script + "\n";
   return {name, files, {"./run"}, expected};
 }
 
-Situation Declared(const std::string& name, const std::string& script, const std::string& expected,
-                   const Files& files = kPython) {
-  Situation situation = Script(name, script, expected, files);
-  situation.fails_by = v1::FAILS_BY_EXIT_CODE;
-  return situation;
+Scenario Declared(const std::string& name, const std::string& script, const std::string& expected,
+                  const Files& files = kPython) {
+  Scenario scenario = Script(name, script, expected, files);
+  scenario.fails_by = v1::FAILS_BY_EXIT_CODE;
+  return scenario;
 }
 
 const Files kMakefile = {{"Makefile",
@@ -112,7 +112,7 @@ const Files kMakefile = {{"Makefile",
                           "probe:\n\tcc -c a.c 2>/dev/null || true\n"},
                          {"a.c", "int"}};
 
-const std::vector<Situation> kPlain = {
+const std::vector<Scenario> kPlain = {
     Script("UndeclaredZero", "true", "NO_EVIDENCE"),
     Script("UndeclaredOther", "exit 3", "NO_EVIDENCE"),
     Declared("Zero", "true", "passed []; by exit code"),
@@ -144,7 +144,7 @@ Files TestScript(const std::string& source) {
 
 const std::string kRunsScript = Python() + " tests/check.py";
 
-const std::vector<Situation> kScripts = {
+const std::vector<Scenario> kScripts = {
     Script("Exception", kRunsScript,
            "failed [tests/check.py] exception ZeroDivisionError at tests/check.py:1",
            TestScript("1 / 0")),
@@ -188,7 +188,7 @@ const std::string kSample = "'" + (BuildFolder() / "tests/bin/googletest_sample"
 
 const std::string kPassedPass = "passed [test_a.py::test_pass]";
 
-const std::vector<Situation> kBehindScripts = {
+const std::vector<Scenario> kBehindScripts = {
     Script("PytestFailureSwallowed", kPytest + "test_a.py::test_fail | cat", "NO_REPORT"),
     Script("PytestPassesButScriptFails", kPytest + "test_a.py::test_pass; false", "NO_REPORT"),
     Script("PytestOutputRedirected", kPytest + "test_a.py::test_pass > log", kPassedPass),
@@ -245,8 +245,8 @@ const std::vector<Situation> kBehindScripts = {
      "failed [test_a.py::test_a] assertion AssertionError at test_a.py:1"},
 };
 
-Situation Junit(const std::string& name, const std::string& script, const std::string& expected,
-                const Files& files = kPython) {
+Scenario Junit(const std::string& name, const std::string& script, const std::string& expected,
+               const Files& files = kPython) {
   return {.name = name,
           .files = files,
           .argv = {"sh", "-c", script},
@@ -254,7 +254,7 @@ Situation Junit(const std::string& name, const std::string& script, const std::s
           .junit_path = "out.xml"};
 }
 
-Situation Written(const std::string& name, const std::string& cases, const std::string& expected) {
+Scenario Written(const std::string& name, const std::string& cases, const std::string& expected) {
   return Junit(name, "cp given.xml out.xml; exit 1", expected,
                {{"given.xml", "<testsuite>" + cases + "</testsuite>"}});
 }
@@ -262,7 +262,7 @@ Situation Written(const std::string& name, const std::string& cases, const std::
 const std::string kPytestXml = kPytest + "--junitxml=out.xml ";
 const std::string kCTestXml = "ctest --output-junit out.xml";
 
-const std::vector<Situation> kJunit = {
+const std::vector<Scenario> kJunit = {
     Junit("Pass", kPytestXml + "test_a.py -k 'pass or skip'", "passed [test_a::test_pass]"),
     Junit("Failures", kPytestXml + "test_a.py -k 'fail or raise'",
           "failed [test_a::test_fail] assertion at test_a.py:4; "
@@ -291,11 +291,11 @@ const std::vector<Situation> kJunit = {
             "FIXTURE_ERROR hookFailed"),
 };
 
-FAULTLINE_SITUATIONS(Launchers, kLaunchers);
-FAULTLINE_SITUATIONS(Plain, kPlain);
-FAULTLINE_SITUATIONS(Scripts, kScripts);
-FAULTLINE_SITUATIONS(BehindScripts, kBehindScripts);
-FAULTLINE_SITUATIONS(Junit, kJunit);
+FAULTLINE_SCENARIOS(Launchers, kLaunchers);
+FAULTLINE_SCENARIOS(Plain, kPlain);
+FAULTLINE_SCENARIOS(Scripts, kScripts);
+FAULTLINE_SCENARIOS(BehindScripts, kBehindScripts);
+FAULTLINE_SCENARIOS(Junit, kJunit);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -13,9 +13,9 @@ constexpr const char* kIncludingC = "#include \"../fee.h\"\n";
 constexpr const char* kRedAtLine3 = "failed [a] assertion at test/a.bats:3";
 
 // The test runs the command, and then has the check in line 3.
-Situation Running(const std::string& name, Files files, const std::string& command,
-                  const std::string& expected, const std::string& spliced = "",
-                  const std::string& check = "[ $status = 0 ]") {
+Scenario Running(const std::string& name, Files files, const std::string& command,
+                 const std::string& expected, const std::string& spliced = "",
+                 const std::string& check = "[ $status = 0 ]") {
   files["test/a.bats"] = "@test a {\n  run " + command + "\n  " + check + "\n}\n";
   return {.name = name,
           .files = files,
@@ -24,7 +24,7 @@ Situation Running(const std::string& name, Files files, const std::string& comma
           .spliced = spliced};
 }
 
-const std::vector<Situation> kCompiling = {
+const std::vector<Scenario> kCompiling = {
     Running("Source", {{"fee.c", kBadC}}, "cc fee.c", "BUILD_ERROR"),
     Running("SourceThatDoesNotLink",
             {{"fee.c", "int tax(void);\nint main(void) { return tax(); }\n"},
@@ -53,7 +53,7 @@ const std::vector<Situation> kCompiling = {
             "sh -c 'sh generate.sh > out.c; cc out.c runtime.c'", kRedAtLine3, "generate.sh"),
 };
 
-FAULTLINE_SITUATIONS(Compiling, kCompiling);
+FAULTLINE_SCENARIOS(Compiling, kCompiling);
 
 }  // namespace
 }  // namespace faultline::testing

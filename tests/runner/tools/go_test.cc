@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -34,7 +34,7 @@ const std::string kOff = "; off: result caches";
 const std::string kGoFailed = "failed [shop/fee::TestA] ";
 const std::string kAbort = "syscall.Kill(os.Getpid(), syscall.SIGABRT); time.Sleep(time.Hour)";
 
-const std::vector<Situation> kGoSituations = {
+const std::vector<Scenario> kGoSituations = {
     {"Pass", GoBody(R"(print("panic: no line end"))"), Go(), "passed [shop/fee::TestA]" + kOff},
     {"Assertion", GoBody("t.Log(\"starting\")\nt.Errorf(\"fee is %d\", Fee(100))"), Go(),
      kGoFailed + "assertion at fee/fee_test.go:4" + kOff, "fee is 8"},
@@ -80,7 +80,7 @@ const std::vector<Situation> kGoSituations = {
                  "stopping at the first failure"},
 };
 
-FAULTLINE_SITUATIONS(Go, kGoSituations);
+FAULTLINE_SCENARIOS(Go, kGoSituations);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -11,21 +11,22 @@ Files Source() {
   return {{"sample.cc", Must(ReadFile(SourceFolder() / "tests/runner/tools/sample/sample.cc"))}};
 }
 
-Situation Selecting(const std::string& name, const std::string& filter, const std::string& expected,
-                    const std::string& saying = "", v1::FailsBy fails_by = {}) {
-  return {name, Source(), {Sample(), "--gtest_filter=" + filter}, expected, saying, fails_by};
+Scenario Selecting(const std::string& name, const std::string& filter, const std::string& expected,
+                   const std::string& expected_message = "", v1::FailsBy fails_by = {}) {
+  return {name,     Source(),         {Sample(), "--gtest_filter=" + filter},
+          expected, expected_message, fails_by};
 }
 
 // The binary is not there until the command makes it, and has no flag to be known by.
-Situation Built(const std::string& name, const std::string& program, const std::string& filter,
-                const std::string& expected) {
+Scenario Built(const std::string& name, const std::string& program, const std::string& filter,
+               const std::string& expected) {
   return {.name = name,
           .argv = {"sh", "-c", "cp '" + program + "' built && ./built"},
           .expected = expected,
           .env = {{"GTEST_FILTER", filter}}};
 }
 
-std::vector<Situation> Situations() {
+std::vector<Scenario> Scenarios() {
   return {
       Selecting("Pass", "Body.Passes", "passed [Body.Passes]"),
       Selecting("Assertion", "Body.Asserts", "failed [Body.Asserts] assertion at sample.cc:33",
@@ -58,7 +59,7 @@ std::vector<Situation> Situations() {
   };
 }
 
-FAULTLINE_SITUATIONS(GoogleTest, Situations());
+FAULTLINE_SCENARIOS(GoogleTest, Scenarios());
 
 }  // namespace
 }  // namespace faultline::testing

@@ -1,5 +1,5 @@
 #include "tests/runner/tools/support/java.h"
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -13,29 +13,29 @@ std::string JavaTest(const std::string& imports, const std::string& members) {
   return "package shop; import " + imports + "; public class ATest {\n" + members + "\n}\n";
 }
 
-Situation InJava(const JavaRunner& runner, const std::string& arguments, const std::string& name,
-                 const std::string& test, const std::string& expected) {
+Scenario InJava(const JavaRunner& runner, const std::string& arguments, const std::string& name,
+                const std::string& test, const std::string& expected) {
   return {name,
           {{"ATest.java", test}, {"Shop.java", kJavaShop}},
           {"sh", "-c", CompileAndRun(runner, arguments)},
           expected};
 }
 
-Situation InJunit4(const std::string& name, const std::string& members,
-                   const std::string& expected) {
+Scenario InJunit4(const std::string& name, const std::string& members,
+                  const std::string& expected) {
   return InJava(kJunit4, "shop.ATest", name, JavaTest("org.junit.*", members), expected);
 }
 
-Situation InJupiter(const std::string& name, const std::string& members,
-                    const std::string& expected) {
+Scenario InJupiter(const std::string& name, const std::string& members,
+                   const std::string& expected) {
   const std::string imports =
       "org.junit.jupiter.api.*; import org.junit.jupiter.params.*; "
       "import org.junit.jupiter.params.provider.*";
   return InJava(kJunitPlatform, "-c shop.ATest", name, JavaTest(imports, members), expected);
 }
 
-Situation InTestNg(const std::string& name, const std::string& members,
-                   const std::string& expected) {
+Scenario InTestNg(const std::string& name, const std::string& members,
+                  const std::string& expected) {
   return InJava(kTestNg, "-testclass shop.ATest", name,
                 JavaTest("org.testng.annotations.*", members), expected);
 }
@@ -43,7 +43,7 @@ Situation InTestNg(const std::string& name, const std::string& members,
 const std::string kJavaFailed = "failed [shop.ATest#a] ";
 const std::string kDivided = "java.lang.ArithmeticException at Shop.java:3";
 
-const std::vector<Situation> kJavaRuns = {
+const std::vector<Scenario> kJavaRuns = {
     InJunit4(
         "Junit4Bodies",
         "@Test public void a() { Shop.fee(0); }\n@Test public void b() {}\n"
@@ -89,7 +89,7 @@ const std::vector<Situation> kJavaRuns = {
      "failed [ATest.java] assertion java.lang.AssertionError at ATest.java:1"},
 };
 
-FAULTLINE_SITUATIONS(Java, kJavaRuns);
+FAULTLINE_SCENARIOS(Java, kJavaRuns);
 
 const std::string kPom = R"(<project>
   <modelVersion>4.0.0</modelVersion>
@@ -133,7 +133,7 @@ const std::string kProjectFailed = kJavaFailed +
                                    "exception java.lang.ArithmeticException at "
                                    "src/main/java/shop/Shop.java:3; passed [shop.ATest#b]";
 
-const std::vector<Situation> kBuildToolRuns = {
+const std::vector<Scenario> kBuildToolRuns = {
     {"MavenPass", JavaProject(""), Maven("-Dtest=ATest#a"), "passed [shop.ATest#a]"},
     {"MavenFailure", JavaProject("Shop.fee(0)"), Maven(), kProjectFailed},
     {"MavenNewName", JavaProject("Shop.tax()"), Maven(),
@@ -145,7 +145,7 @@ const std::vector<Situation> kBuildToolRuns = {
      kProjectFailed},
 };
 
-FAULTLINE_SITUATIONS(JavaBuildTools, kBuildToolRuns);
+FAULTLINE_SCENARIOS(JavaBuildTools, kBuildToolRuns);
 
 }  // namespace
 }  // namespace faultline::testing

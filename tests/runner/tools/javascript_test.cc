@@ -1,5 +1,5 @@
 // The five tools that run on Node, first in the situations that they share.
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -82,7 +82,7 @@ const std::string kFailOnce =
 const std::string kFailLater = "setTimeout(() => assert.fail('late'), 20);";
 const std::string kWait = "test('b', () => new Promise((end) => setTimeout(end, 200)));";
 
-std::vector<Situation> Shared(const Dialect& tool) {
+std::vector<Scenario> Shared(const Dialect& tool) {
   const Argv& argv = tool.argv;
   Argv no_such_file = argv;
   no_such_file.back() = "b.test.js";
@@ -150,7 +150,7 @@ const std::string kTwins = "test.skip('a', () => {}); test('a', () => assert.fai
 const std::string kTwinsTold =
     "failed [a.test.js > a #2] assertion AssertionError at a.test.js:2; passed [a.test.js > a #3]";
 
-const std::vector<Situation> kOnlyNode = {
+const std::vector<Scenario> kOnlyNode = {
     {"Twins", kNode.Module(kTwins), kNode.argv, kTwinsTold},
     {"ExitZero", kNode.Module(kWait + "test('a', () => process.exit(0));"), kNode.argv,
      "EARLY_EXIT"},
@@ -184,7 +184,7 @@ const std::vector<Situation> kOnlyNode = {
      kNode.argv, kPassed},
 };
 
-const std::vector<Situation> kOnlyMocha = {
+const std::vector<Scenario> kOnlyMocha = {
     {"Twins", kMocha.Module(kTwins), kMocha.argv, kTwinsTold},
     {"ExitZero", kMocha.Body("process.exit(0);"), kMocha.argv, "EARLY_EXIT"},
     {"SyntaxError", kMocha.Body("", {{"shop.js", "\nlet let;"}}), kMocha.argv,
@@ -208,7 +208,7 @@ const std::vector<Situation> kOnlyMocha = {
      "IMPORT_ERROR Error at a.test.js:2 missing gone"},
 };
 
-const std::vector<Situation> kOnlyJest = {
+const std::vector<Scenario> kOnlyJest = {
     {"Twins", kJest.Module(kTwins), kJest.argv, kTwinsTold},
     {"Expectation", kJest.Body("expect(8).toBe(0);", {{"package.json", "{}"}}), kJest.argv,
      kFailed + "assertion Error at a.test.js:2", "Expected: 0"},
@@ -233,7 +233,7 @@ const std::vector<Situation> kOnlyJest = {
                  "stopping at the first failure"},
 };
 
-const std::vector<Situation> kOnlyVitest = {
+const std::vector<Scenario> kOnlyVitest = {
     {"Twins", kVitest.Module(kTwins), kVitest.argv, kTwinsTold},
     {"ExitIsIntercepted", kVitest.Body("process.exit(0);"), kVitest.argv,
      kFailed + "exception Error at a.test.js:2"},
@@ -272,7 +272,7 @@ const std::vector<Situation> kOnlyVitest = {
      kAsserted + "; off: coverage thresholds, random order, reruns, stopping at the first failure"},
 };
 
-const std::vector<Situation> kOnlyPlaywright = {
+const std::vector<Scenario> kOnlyPlaywright = {
     {"Expectation", kPlaywright.Body("expect(8).toBe(0);"), kPlaywright.argv,
      kFailed + "assertion Error at a.test.js:2", "Expected: 0"},
     {"ExitZero", kPlaywright.Body("process.exit(0);"), kPlaywright.argv, "EARLY_EXIT Error"},
@@ -295,16 +295,16 @@ const std::vector<Situation> kOnlyPlaywright = {
      kPlaywright.argv, kFailed + "assertion Error at a.test.js:2", "toHaveText"},
 };
 
-FAULTLINE_SITUATIONS(Node, Shared(kNode));
-FAULTLINE_SITUATIONS(NodeOnly, kOnlyNode);
-FAULTLINE_SITUATIONS(Mocha, Shared(kMocha));
-FAULTLINE_SITUATIONS(MochaOnly, kOnlyMocha);
-FAULTLINE_SITUATIONS(Jest, Shared(kJest));
-FAULTLINE_SITUATIONS(JestOnly, kOnlyJest);
-FAULTLINE_SITUATIONS(Vitest, Shared(kVitest));
-FAULTLINE_SITUATIONS(VitestOnly, kOnlyVitest);
-FAULTLINE_SITUATIONS(Playwright, Shared(kPlaywright));
-FAULTLINE_SITUATIONS(PlaywrightOnly, kOnlyPlaywright);
+FAULTLINE_SCENARIOS(Node, Shared(kNode));
+FAULTLINE_SCENARIOS(NodeOnly, kOnlyNode);
+FAULTLINE_SCENARIOS(Mocha, Shared(kMocha));
+FAULTLINE_SCENARIOS(MochaOnly, kOnlyMocha);
+FAULTLINE_SCENARIOS(Jest, Shared(kJest));
+FAULTLINE_SCENARIOS(JestOnly, kOnlyJest);
+FAULTLINE_SCENARIOS(Vitest, Shared(kVitest));
+FAULTLINE_SCENARIOS(VitestOnly, kOnlyVitest);
+FAULTLINE_SCENARIOS(Playwright, Shared(kPlaywright));
+FAULTLINE_SCENARIOS(PlaywrightOnly, kOnlyPlaywright);
 
 }  // namespace
 }  // namespace faultline::testing

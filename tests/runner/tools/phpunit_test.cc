@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -30,7 +30,7 @@ const std::string kPhpAsserted =
     kPhpFailed + "assertion PHPUnit\\Framework\\ExpectationFailedException at tests/ATest.php:3";
 const std::string kPhpLacksTax = kPhpFailed + "exception Error at tests/ATest.php:3 missing tax";
 
-const std::vector<Situation> kPhpunitRuns = {
+const std::vector<Scenario> kPhpunitRuns = {
     {"ComposerScript", PhpBody(kPhpFails), {"composer", "test"}, kPhpAsserted},
     {"VendorBin", PhpBody(kPhpPasses), {"vendor/bin/phpunit"}, kPhpPassed},
     {"Exception",
@@ -102,7 +102,7 @@ const std::vector<Situation> kPhpunitRuns = {
     {"Lint", PhpBody("("), {"composer", "lint"}, "BUILD_ERROR at tests/ATest.php:3"},
 };
 
-FAULTLINE_SITUATIONS(Phpunit, kPhpunitRuns);
+FAULTLINE_SCENARIOS(Phpunit, kPhpunitRuns);
 
 }  // namespace
 }  // namespace faultline::testing

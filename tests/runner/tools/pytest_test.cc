@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -38,7 +38,7 @@ const std::string kPytestPassed = "passed [test_a.py::test_a]";
 const std::string kPytestFailed = "failed [test_a.py::test_a] ";
 const std::string kPytestAsserted = kPytestFailed + "assertion AssertionError at test_a.py:3";
 
-const std::vector<Situation> kBodies = {
+const std::vector<Scenario> kBodies = {
     {"Pass", PytestBody("pass"), Pytest(), kPytestPassed},
     {"Assertion", PytestBody("assert shop.fee(100) == 0"), Pytest(), kPytestAsserted,
      "assert 8 == 0"},
@@ -105,7 +105,7 @@ const std::vector<Situation> kBodies = {
      Pytest(), kPytestPassed},
 };
 
-const std::vector<Situation> kSurroundings = {
+const std::vector<Scenario> kSurroundings = {
     {"ImportError", Module("from shop import tax\ndef test_a(): pass"), Pytest(),
      "IMPORT_ERROR ImportError at test_a.py:2 missing tax"},
     {"MissingModuleByFile", Module("import taxes.vat"), Pytest({"test_a.py"}),
@@ -161,7 +161,7 @@ const std::vector<Situation> kSurroundings = {
      .directory = "lib"},
 };
 
-const std::vector<Situation> kDeclared = {
+const std::vector<Scenario> kDeclared = {
     {"Crash", PytestBody("os.abort()"), Pytest(), "CRASH SIGABRT"},
     {"DeclaredCrash", PytestBody("os.kill(os.getpid(), 11)"), Pytest(),
      kPytestFailed + "crash SIGSEGV", "", v1::FAILS_BY_CRASH},
@@ -180,8 +180,8 @@ const std::vector<Situation> kDeclared = {
 };
 
 // Debian's plugins are kept off the system's path, where they would slow every run of pytest.
-Situation WithPlugins(const std::string& name, const std::string& options, Files files,
-                      const std::string& expected) {
+Scenario WithPlugins(const std::string& name, const std::string& options, Files files,
+                     const std::string& expected) {
   files["pytest.ini"] = "[pytest]\naddopts = --strict-markers " + options + "\n";
   return {.name = name,
           .files = files,
@@ -194,7 +194,7 @@ const std::string kFailsOnce = "assert os.path.exists('ran') or not open('ran', 
 const std::string kSubtests =
     "  def test_a(self):\n    for n in range(3):\n      with self.subTest(n=n): ";
 
-const std::vector<Situation> kPlugins = {
+const std::vector<Scenario> kPlugins = {
     WithPlugins("Xdist", "-n 2 --dist loadfile",
                 PytestBody("assert 'PYTEST_XDIST_WORKER' not in os.environ"),
                 kPytestPassed + "; off: xdist workers"),
@@ -226,14 +226,14 @@ const std::vector<Situation> kPlugins = {
                 "passed [test_a.py::test_a (skipped subtests: 1)]"),
 };
 
-FAULTLINE_SITUATIONS(Pytest, kBodies);
-FAULTLINE_SITUATIONS(PytestSurroundings, kSurroundings);
-FAULTLINE_SITUATIONS(PytestDeclared, kDeclared);
-FAULTLINE_SITUATIONS(PytestPlugins, kPlugins);
+FAULTLINE_SCENARIOS(Pytest, kBodies);
+FAULTLINE_SCENARIOS(PytestSurroundings, kSurroundings);
+FAULTLINE_SCENARIOS(PytestDeclared, kDeclared);
+FAULTLINE_SCENARIOS(PytestPlugins, kPlugins);
 
 TEST(Pytest, TheExcerptShowsTheAssertion) {
   const v1::RunResult result =
-      RunSituation({.files = PytestBody("assert shop.fee(100) == 0"), .argv = Pytest()}).result;
+      RunScenario({.files = PytestBody("assert shop.fee(100) == 0"), .argv = Pytest()}).result;
   ASSERT_THAT(result.failures(), SizeIs(1));
   EXPECT_EQ(result.tool(), "pytest");
   EXPECT_THAT(result.failures(0).symptom().message(), StartsWith("assert 8 == 0"));

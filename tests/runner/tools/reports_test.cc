@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
 
-Situation Reporting(const std::string& name, const Files& files, const std::string& script,
-                    const std::string& expected, v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED) {
+Scenario Reporting(const std::string& name, const Files& files, const std::string& script,
+                   const std::string& expected, v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED) {
   return {.name = name,
           .files = files,
           .argv = {"sh", "-c", script},
@@ -17,15 +17,15 @@ Situation Reporting(const std::string& name, const Files& files, const std::stri
           .fails_by = fails_by};
 }
 
-Situation WithJunitIn(const std::string& path, Situation situation) {
-  situation.junit_path = path;
-  return situation;
+Scenario WithJunitIn(const std::string& path, Scenario scenario) {
+  scenario.junit_path = path;
+  return scenario;
 }
 
 // CTest runs one program, named "a", whose main function has this body.
-Situation UnderCTest(const std::string& name, const std::string& body, const std::string& expected,
-                     v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED,
-                     const std::string& flags = "") {
+Scenario UnderCTest(const std::string& name, const std::string& body, const std::string& expected,
+                    v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED,
+                    const std::string& flags = "") {
   const Files files = {
       {"tests/a.c", "#include <assert.h>\n#include <unistd.h>\nint main(void) { " + body + " }"},
       {"CTestTestfile.cmake", "add_test(a ./a)"}};
@@ -42,7 +42,7 @@ const Files kSuites = {{"a.in", "<testsuite name='s'><testcase name='a'/></tests
                        {"b.in", kFailingSuite},
                        {"out/committed.xml", kFailingSuite}};
 
-const std::vector<Situation> kJunitFiles = {
+const std::vector<Scenario> kJunitFiles = {
     UnderCTest("Assertion", "assert(0);", "failed [a] assertion at tests/a.c:3"),
     UnderCTest("AssertionInTheSource", "\n#line 1 \"fee.c\"\nassert(0);", "CRASH SIGABRT"),
     UnderCTest("MissingCommand", "return 127;", "TOOL_MISSING"),
@@ -66,17 +66,17 @@ const std::vector<Situation> kJunitFiles = {
                           "cp b.in out/b.xml; head -c 20 a.in > out/a.xml; false", "NO_REPORT")),
 };
 
-Situation Perl(const std::string& name, const std::string& body, const std::string& expected,
-               v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED) {
+Scenario Perl(const std::string& name, const std::string& body, const std::string& expected,
+              v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED) {
   return Reporting(name, {{"t/a.t", "use Test::More;\n" + body + ";\ndone_testing;\n"}},
                    "perl t/a.t || exit 1", expected, fails_by);
 }
 
-Situation Bats(const std::string& name, const std::string& source, const std::string& expected) {
+Scenario Bats(const std::string& name, const std::string& source, const std::string& expected) {
   return Reporting(name, {{"test/a.bats", source}}, "bats test", expected);
 }
 
-const std::vector<Situation> kTap = {
+const std::vector<Scenario> kTap = {
     Perl("PerlPasses", "ok 1, 'a'", "passed [a]"),
     Perl("PerlFails", "is 8, 0, 'a'", "failed [a] assertion at t/a.t:2"),
     Perl("PerlDies", "ok 0, 'a'; die", "EARLY_EXIT"),
@@ -95,8 +95,8 @@ const std::vector<Situation> kTap = {
      .expected = "failed [a] assertion"},
 };
 
-FAULTLINE_SITUATIONS(JunitFiles, kJunitFiles);
-FAULTLINE_SITUATIONS(Tap, kTap);
+FAULTLINE_SCENARIOS(JunitFiles, kJunitFiles);
+FAULTLINE_SCENARIOS(Tap, kTap);
 
 }  // namespace
 }  // namespace faultline::testing

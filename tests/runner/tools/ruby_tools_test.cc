@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -35,7 +35,7 @@ const std::string kExampleLacksTax =
 const std::string kRspecHookFailed =
     "FIXTURE_ERROR RSpec::Expectations::ExpectationNotMetError at spec/a_spec.rb:2";
 
-const std::vector<Situation> kRspecRuns = {
+const std::vector<Scenario> kRspecRuns = {
     {"Exception",
      Example("Shop.fee(0)"),
      {"rspec"},
@@ -141,7 +141,7 @@ const std::vector<Situation> kRspecRuns = {
      kExamplePassed},
 };
 
-FAULTLINE_SITUATIONS(Rspec, kRspecRuns);
+FAULTLINE_SCENARIOS(Rspec, kRspecRuns);
 
 // The first line of `source` is line 2.
 Files MinitestFile(const std::string& source) {
@@ -159,7 +159,7 @@ Files MinitestBody(const std::string& body, const std::string& settings = "") {
 
 const Argv kRakeTest = {"rake", "test"};
 
-const std::vector<Situation> kMinitestRuns = {
+const std::vector<Scenario> kMinitestRuns = {
     {"Rake", MinitestBody("assert false"), kRakeTest,
      "failed [T#test_a] assertion Minitest::Assertion at test/a_test.rb:2; off: random order"},
     {"BundleExec",
@@ -185,7 +185,7 @@ const std::vector<Situation> kMinitestRuns = {
      "NOTHING_MATCHED; off: random order"},
 };
 
-FAULTLINE_SITUATIONS(Minitest, kMinitestRuns);
+FAULTLINE_SCENARIOS(Minitest, kMinitestRuns);
 
 }  // namespace
 }  // namespace faultline::testing

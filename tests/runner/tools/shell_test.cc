@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -17,8 +17,8 @@ is_free() {
 )sh";
 
 // The body starts at line 3.
-Situation InBats(const std::string& name, const std::string& body, const std::string& expected,
-                 const std::string& rest = "") {
+Scenario InBats(const std::string& name, const std::string& body, const std::string& expected,
+                const std::string& rest = "") {
   const std::string test =
       "setup() { . \"$BATS_TEST_DIRNAME/../lib/shop.sh\"; }\n@test a {\n" + body + "\n}\n" + rest;
   return {.name = name,
@@ -27,8 +27,8 @@ Situation InBats(const std::string& name, const std::string& body, const std::st
           .expected = "failed [a] assertion at " + expected};
 }
 
-Situation InScript(const std::string& name, const std::string& body, const std::string& expected,
-                   v1::FailsBy fails_by = v1::FAILS_BY_EXIT_CODE) {
+Scenario InScript(const std::string& name, const std::string& body, const std::string& expected,
+                  v1::FailsBy fails_by = v1::FAILS_BY_EXIT_CODE) {
   return {.name = name,
           .files = {{"lib/shop.sh", kShopScript},
                     {"test/a.sh", ". \"$(dirname \"$0\")/../lib/shop.sh\"\n" + body + "\n"}},
@@ -37,7 +37,7 @@ Situation InScript(const std::string& name, const std::string& body, const std::
           .fails_by = fails_by};
 }
 
-const std::vector<Situation> kShellNames = {
+const std::vector<Scenario> kShellNames = {
     InBats("NewVariable", R"sh([ "$(fee $LARGE)" = 0 ])sh", "test/a.bats:3 missing LARGE"),
     InBats("NewVariableInArithmetic", "run fee $((LARGE + 1))\n[ $output = 0 ]",
            "test/a.bats:4 missing LARGE"),
@@ -67,7 +67,7 @@ const std::vector<Situation> kShellNames = {
              v1::FAILS_BY_UNSPECIFIED),
 };
 
-FAULTLINE_SITUATIONS(ShellNames, kShellNames);
+FAULTLINE_SCENARIOS(ShellNames, kShellNames);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -9,7 +9,7 @@
 #include "runner/ecosystems/toolsets.h"
 #include "runner/outcome/judge.h"
 #include "runner/outcome/printed_errors.h"
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -171,9 +171,9 @@ TEST_F(TestRunTest, OutputIsReadAcrossChunksAndThroughAFlood) {
   EXPECT_LT(result.ByteSizeLong(), 4096U);
 }
 
-TEST(Signs, AreAllValidPatterns) {
+TEST(OutputPatterns, AreAllValidPatterns) {
   for (const runner::Toolset* toolset : runner::Toolsets()) {
-    for (const runner::Sign& sign : toolset->messages.signs) {
+    for (const runner::OutputPattern& sign : toolset->messages.output_patterns) {
       EXPECT_TRUE(RE2(sign.pattern, RE2::Latin1).ok()) << sign.pattern;
     }
   }
@@ -195,8 +195,8 @@ TEST(MissingName, IsFoundInEachLanguage) {
            {"undefined reference to `shop::tax(int)'", "tax"},
            {"fatal error: tax.h: No such file or directory", "tax.h"},
            {"division by zero", ""}}) {
-    const auto absence = runner::FindAbsence(runner::MakeProblem("", message), "");
-    EXPECT_EQ(absence ? absence->name : "", name) << message;
+    const auto missing_name = runner::FindMissingName(runner::MakeProblem("", message), "");
+    EXPECT_EQ(missing_name ? missing_name->name : "", name) << message;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
@@ -27,7 +27,7 @@ const std::string kTest = "  def test_a(self): pass\n";
 const std::string kUnittestPassed = "passed [test_a.T.test_a]";
 const std::string kUnittestFailed = "failed [test_a.T.test_a] ";
 
-const std::vector<Situation> kUnittestSituations = {
+const std::vector<Scenario> kUnittestSituations = {
     {"Pass", UnittestBody("pass"), Unittest(), kUnittestPassed},
     {"Discovery", UnittestBody("pass"), Unittest({"discover", "-v"}), kUnittestPassed},
     {"Assertion", UnittestBody("self.assertEqual(8, 0)"), Unittest(),
@@ -72,7 +72,7 @@ const std::vector<Situation> kUnittestSituations = {
                        "off: stopping at the first failure"},
 };
 
-FAULTLINE_SITUATIONS(Unittest, kUnittestSituations);
+FAULTLINE_SCENARIOS(Unittest, kUnittestSituations);
 
 }  // namespace
 }  // namespace faultline::testing

@@ -9,10 +9,10 @@
 namespace faultline::runner {
 
 // A look at a project's files. Paths are relative to its root.
-class Survey {
+class ProjectFiles {
  public:
   // It looks only into the folders that `is_own_folder` accepts.
-  Survey(fs::path root, bool (*is_own_folder)(const fs::path&));
+  ProjectFiles(fs::path root, bool (*is_own_folder)(const fs::path&));
 
   bool Has(const fs::path& path) const { return Exists(root_ / path); }
 
@@ -21,10 +21,10 @@ class Survey {
 
   // The files whose whole path matches the regular expression, shallowest first. The depths of a
   // very large tree are left out.
-  std::vector<std::string> Matching(const std::string& pattern) const;
+  std::vector<std::string> FindMatching(const std::string& pattern) const;
 
   // Whether one of the first few matching files holds the text.
-  bool Mentions(const std::string& pattern, std::string_view text) const;
+  bool AnyFileContains(const std::string& pattern, std::string_view text) const;
 
  private:
   fs::path root_;

@@ -14,7 +14,7 @@
 namespace faultline::runner {
 
 // Of the command as a whole.
-struct Facts {
+struct RunFacts {
   const Ending& ending;
   v1::FailsBy fails_by;
   // From the command's working directory.

@@ -1,4 +1,4 @@
-#include "runner/outcome/silent_absence.h"
+#include "runner/outcome/silent_missing_name.h"
 
 #include <algorithm>
 #include <set>
@@ -18,15 +18,15 @@ constexpr std::size_t kMaxTraceLinesSearched = 30;
 constexpr std::size_t kMaxSitesSearched = 5;
 
 // The frames of the trace that are in test files, innermost first.
-std::vector<Place> TestFrames(const Facts& facts, const TreeView& tree, const std::string& trace,
-                              const v1::Symptom& symptom) {
-  std::vector<Place> frames;
-  const std::optional<Place> innermost = tree.Locate(trace);
+std::vector<SourceLocation> TestFrames(const RunFacts& facts, const TreeView& tree,
+                                       const std::string& trace, const v1::Symptom& symptom) {
+  std::vector<SourceLocation> frames;
+  const std::optional<SourceLocation> innermost = tree.Locate(trace);
   if (innermost && symptom.origin() == v1::Symptom::ORIGIN_TEST) frames.push_back(*innermost);
   std::vector<std::string_view> lines = Lines(trace);
   lines.resize(std::min(lines.size(), kMaxTraceLinesSearched));
   for (const std::string_view line : lines) {
-    const std::optional<Place> frame = tree.Locate(line);
+    const std::optional<SourceLocation> frame = tree.Locate(line);
     if (!frame || !facts.is_test_file(frame->path)) continue;
     if (frames.empty() || frame->path != frames.back().path || frame->line != frames.back().line) {
       frames.push_back(*frame);
@@ -36,40 +36,41 @@ std::vector<Place> TestFrames(const Facts& facts, const TreeView& tree, const st
 }
 
 // The test files that were run as programs or given to one. If any failed, only those.
-std::vector<Place> TestScripts(const Facts& facts) {
+std::vector<SourceLocation> TestScripts(const RunFacts& facts) {
   std::set<fs::path> all;
   std::set<fs::path> failed;
   for (const TracedProgram& program : facts.programs) {
     const std::optional<fs::path> file = ScriptRunBy(program, facts.tree);
     if (!file || !facts.is_test_file(*file)) continue;
     all.insert(*file);
-    if (Failed(program)) failed.insert(*file);
+    if (ProgramFailed(program)) failed.insert(*file);
   }
-  std::vector<Place> scripts;
+  std::vector<SourceLocation> scripts;
   for (const fs::path& file : failed.empty() ? all : failed) scripts.push_back({file});
   return scripts;
 }
 
 }  // namespace
 
-void NoteSilentAbsence(const Facts& facts, const TreeView& tree, std::string_view case_name,
-                       const Problem& problem, v1::Symptom& symptom) {
+void DetectSilentMissingName(const RunFacts& facts, const TreeView& tree,
+                             std::string_view case_name, const Problem& problem,
+                             v1::Symptom& symptom) {
   // A member that is missed may go by a name that the test gave it.
   if (symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED &&
       symptom.missing() != v1::Symptom::MISSING_MEMBER) {
     return;
   }
-  std::vector<Place> places =
+  std::vector<SourceLocation> places =
       symptom.location().empty()
           ? TestScripts(facts)
           : TestFrames(facts, tree, WithoutColours(problem.trace()), symptom);
   places.resize(std::min(places.size(), kMaxSitesSearched));
-  for (const Place& place : places) {
+  for (const SourceLocation& place : places) {
     for (const Toolset* toolset : Toolsets()) {
-      const auto find = toolset->messages.find_silent_absence;
+      const auto find = toolset->messages.find_silent_missing_name;
       if (find == nullptr) continue;
-      if (const auto absence = find({place, case_name, facts.output, facts.programs}, tree)) {
-        SetAbsence(*absence, symptom);
+      if (const auto missing_name = find({place, case_name, facts.output, facts.programs}, tree)) {
+        SetMissingName(*missing_name, symptom);
         symptom.set_origin(v1::Symptom::ORIGIN_TEST);
         return;
       }

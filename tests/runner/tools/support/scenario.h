@@ -14,7 +14,7 @@ namespace faultline::testing {
 using Files = std::map<std::string, std::string>;
 using Argv = std::vector<std::string>;
 
-struct Situation {
+struct Scenario {
   std::string name;
   // A file that starts with `#!` is executable. A command that creates the file `hanging` is ended
   // there and then, as if it had timed out.
@@ -23,7 +23,7 @@ struct Situation {
   // The result, as Summary words it.
   std::string expected;
   // Part of the obstacle's message, or of the first failure's.
-  std::string saying;
+  std::string expected_message;
   v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED;
   std::string junit_path;
   std::string directory;
@@ -32,7 +32,7 @@ struct Situation {
   std::string spliced;
 };
 
-void PrintTo(const Situation& situation, std::ostream* out);
+void PrintTo(const Scenario& scenario, std::ostream* out);
 
 // The Python that has pytest: FAULTLINE_TEST_PYTHON, or else Debian's.
 std::string Python();
@@ -42,18 +42,18 @@ struct Observed {
   std::string output;
 };
 
-Observed RunSituation(const Situation& situation);
+Observed RunScenario(const Scenario& scenario);
 
 // "passed [a] [b]"
 // "failed [a] assertion AssertionError at test.py:3; passed [b]; off: reruns"
 // "IMPORT_ERROR ImportError at test.py:1 missing fee"
 std::string Summary(const v1::RunResult& result);
 
-class Outcomes : public ::testing::TestWithParam<Situation> {};
+class Outcomes : public ::testing::TestWithParam<Scenario> {};
 
 }  // namespace faultline::testing
 
 // Makes a test of each situation in a vector.
-#define FAULTLINE_SITUATIONS(tool, situations)                              \
-  INSTANTIATE_TEST_SUITE_P(tool, Outcomes, ::testing::ValuesIn(situations), \
+#define FAULTLINE_SCENARIOS(tool, scenarios)                               \
+  INSTANTIATE_TEST_SUITE_P(tool, Outcomes, ::testing::ValuesIn(scenarios), \
                            [](const auto& each) { return each.param.name; })

@@ -1,4 +1,4 @@
-#include "tests/runner/tools/support/situation.h"
+#include "tests/runner/tools/support/scenario.h"
 
 #include <fmt/ranges.h>
 
@@ -85,8 +85,8 @@ std::string WithoutPrefix(const std::string& name, std::string_view prefix) {
 
 }  // namespace
 
-void PrintTo(const Situation& situation, std::ostream* out) {
-  *out << situation.name;
+void PrintTo(const Scenario& scenario, std::ostream* out) {
+  *out << scenario.name;
 }
 
 std::string Python() {
@@ -94,41 +94,41 @@ std::string Python() {
   return chosen.empty() ? "/usr/bin/python3" : chosen;
 }
 
-Observed RunSituation(const Situation& situation) {
+Observed RunScenario(const Scenario& scenario) {
   const TempFolder folder = Scratch();
   const auto sandbox = Must(runner::Sandbox::Create({.scratch_folder = folder.path() / "runs"}));
   runner::Scratch scratch = Must(sandbox->NewScratch());
   const fs::path checkout = folder.path() / "checkout";
   const fs::path tree = scratch.path() / "tree";
   const fs::path exchange = scratch.path() / "exchange";
-  WriteProject(checkout, situation.files);
-  WriteProject(tree, situation.files);
+  WriteProject(checkout, scenario.files);
+  WriteProject(tree, scenario.files);
   Must(MakeFolders(exchange));
 
   v1::RunTask task;
   v1::TestCommand& command = *task.mutable_command();
-  command.mutable_argv()->Assign(situation.argv.begin(), situation.argv.end());
-  command.set_fails_by(situation.fails_by);
-  command.set_junit_path(situation.junit_path);
-  command.set_directory(situation.directory);
-  if (!situation.spliced.empty()) {
-    task.mutable_tree()->add_edits()->mutable_splice()->set_path(situation.spliced);
+  command.mutable_argv()->Assign(scenario.argv.begin(), scenario.argv.end());
+  command.set_fails_by(scenario.fails_by);
+  command.set_junit_path(scenario.junit_path);
+  command.set_directory(scenario.directory);
+  if (!scenario.spliced.empty()) {
+    task.mutable_tree()->add_edits()->mutable_splice()->set_path(scenario.spliced);
   }
   runner::TestRun run(task, {runner::FolderStack(checkout), kTreeInside, exchange});
 
   Observed observed;
   runner::SandboxSpec spec = SpecWithToolchain(scratch.path());
   spec.mounts.push_back(Mount::Writable(tree, kTreeInside));
-  for (const auto& [name, value] : situation.env) spec.steps.back().env[name] = value;
+  for (const auto& [name, value] : scenario.env) spec.steps.back().env[name] = value;
   spec.steps.back().output = [&](std::string_view bytes) {
     observed.output += bytes;
     run.AddOutput(bytes);
   };
   Must(run.Prepare(spec));
   const runner::SandboxResult ran =
-      RunUntilItHangs(*sandbox, spec, scratch, tree / situation.directory / "hanging");
+      RunUntilItHangs(*sandbox, spec, scratch, tree / scenario.directory / "hanging");
   observed.result = run.Judge(ran.ending, {.complete = true}, ran.trace);
-  runner::CountDeclaredMissingName(situation.fails_by, observed.result);
+  runner::CountDeclaredMissingName(scenario.fails_by, observed.result);
   return observed;
 }
 

@@ -1,4 +1,4 @@
-#include "runner/ecosystems/aspects/survey.h"
+#include "runner/ecosystems/aspects/project_files.h"
 
 #include <re2/re2.h>
 
@@ -18,7 +18,8 @@ constexpr std::size_t kMaxFilesToRead = 200;
 
 }  // namespace
 
-Survey::Survey(fs::path root, bool (*is_own_folder)(const fs::path&)) : root_(std::move(root)) {
+ProjectFiles::ProjectFiles(fs::path root, bool (*is_own_folder)(const fs::path&))
+    : root_(std::move(root)) {
   std::deque<fs::path> folders = {root_};
   for (; !folders.empty() && files_.size() < kMaxEntries; folders.pop_front()) {
     for (const fs::path& entry : ListFolder(folders.front()).value_or(std::vector<fs::path>())) {
@@ -30,11 +31,11 @@ Survey::Survey(fs::path root, bool (*is_own_folder)(const fs::path&)) : root_(st
   }
 }
 
-std::string Survey::Text(const fs::path& path) const {
+std::string ProjectFiles::Text(const fs::path& path) const {
   return ReadManifest(root_ / path);
 }
 
-std::vector<std::string> Survey::Matching(const std::string& pattern) const {
+std::vector<std::string> ProjectFiles::FindMatching(const std::string& pattern) const {
   const RE2 expression(pattern);
   std::vector<std::string> matches;
   std::ranges::copy_if(files_, std::back_inserter(matches),
@@ -42,8 +43,8 @@ std::vector<std::string> Survey::Matching(const std::string& pattern) const {
   return matches;
 }
 
-bool Survey::Mentions(const std::string& pattern, std::string_view text) const {
-  std::vector<std::string> paths = Matching(pattern);
+bool ProjectFiles::AnyFileContains(const std::string& pattern, std::string_view text) const {
+  std::vector<std::string> paths = FindMatching(pattern);
   paths.resize(std::min(paths.size(), kMaxFilesToRead));
   return std::ranges::any_of(paths, [&](const auto& path) { return Contains(Text(path), text); });
 }
