@@ -4,7 +4,7 @@
 #include "common/clock.h"
 #include "common/text.h"
 #include "proof/plans.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 
 namespace faultline::proof {
 namespace {

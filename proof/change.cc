@@ -15,7 +15,7 @@ constexpr std::size_t kMaxPartReasonBytes = 4000;
 
 }  // namespace
 
-const v1::Change* AskAboutChange(Planner& planner, v1::DescribeChange question) {
+const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question) {
   constexpr const char* kStep = "resolve/change";
   if (planner.NeedsTask(kStep)) *question.mutable_tests() = planner.spec().tests();
   const bool merges = !question.head().empty();
@@ -33,7 +33,7 @@ const v1::Change* AskAboutChange(Planner& planner, v1::DescribeChange question) 
 }
 
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {
-  const v1::Change* change = AskAboutChange(planner, std::move(question));
+  const v1::Change* change = InspectChange(planner, std::move(question));
   if (change == nullptr) return nullptr;
   v1::Job& findings = planner.findings();
   *findings.mutable_commit() = change->head();
@@ -63,17 +63,17 @@ v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec) {
   return project;
 }
 
-void Settle(const Decision& decision, v1::PartVerdict& part) {
+void RecordPartVerdict(const Decision& decision, v1::PartVerdict& part) {
   if (!decision) return;
   part.set_verdict(decision->verdict);
   part.set_reason(Truncate(decision->reason, kMaxPartReasonBytes));
 }
 
-std::size_t CountJudging(const v1::Job& findings) {
+std::size_t CountProvenTests(const v1::Job& findings) {
   return findings.parts_size() - PartsWith(v1::VERDICT_UNPROVEN, findings).size();
 }
 
-std::string UnprovenTests(const v1::Job& findings) {
+std::string UnprovenTestsNote(const v1::Job& findings) {
   const std::vector<std::string> names = PartsWith(v1::VERDICT_UNPROVEN, findings);
   if (names.empty()) return "";
   return fmt::format(" Left out as unproven: {}.", SummarizeList(names));

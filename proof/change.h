@@ -10,7 +10,7 @@ namespace faultline::proof {
 
 // Asks the question about the spec's tests. The answer has a bearing for each, unless it has
 // conflicts. Null while waiting.
-const v1::Change* AskAboutChange(Planner& planner, v1::DescribeChange question);
+const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question);
 
 // The same, and notes the commits and warnings in the findings.
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question);
@@ -25,13 +25,13 @@ v1::TreeSpec MergedTree(const v1::Change& change);
 v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec);
 
 // Gives the part its verdict and reason, if there are any yet.
-void Settle(const Decision& decision, v1::PartVerdict& part);
+void RecordPartVerdict(const Decision& decision, v1::PartVerdict& part);
 
 // How many of the parts' tests judged the commit, which unproven ones do not.
-std::size_t CountJudging(const v1::Job& findings);
+std::size_t CountProvenTests(const v1::Job& findings);
 
 // A sentence, with a space before it, that lists the unproven tests. Empty if there are none.
-std::string UnprovenTests(const v1::Job& findings);
+std::string UnprovenTestsNote(const v1::Job& findings);
 
 // The names of the parts that have this verdict.
 std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings);

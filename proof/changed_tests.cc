@@ -5,7 +5,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/time_travel.h"
 
 namespace faultline::proof {
@@ -42,11 +42,11 @@ bool ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test
   v1::PartVerdict& part = *findings.add_parts();
   part.set_name(fmt::format("{}::{}", test.path(), test.name()));
   const Decision decision = ProveCommand(planner, fix, spec, fmt::format("case-{}/", number));
-  Settle(decision, part);
+  RecordPartVerdict(decision, part);
   return decision.has_value();
 }
 
-Conclusion SumChangedTests(const v1::Job& findings) {
+Conclusion SummarizeChangedTests(const v1::Job& findings) {
   const std::vector<std::string> proven = PartsWith(v1::VERDICT_PROVEN, findings);
   const std::vector<std::string> unproven = PartsWith(v1::VERDICT_UNPROVEN, findings);
   const std::string cases = Count(findings.parts_size(), "test case");
@@ -99,7 +99,7 @@ Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
     return ProveCase(planner, fix, changed->tests(index), index + 1);
   });
   if (!finished) return kWaiting;
-  return SumChangedTests(planner.findings());
+  return SummarizeChangedTests(planner.findings());
 }
 
 }  // namespace faultline::proof

@@ -7,7 +7,7 @@
 
 #include "common/text.h"
 #include "proof/plans.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/time_travel.h"
 #include "proof/wording.h"
 
@@ -37,7 +37,7 @@ Decision RefuseBadInput(const v1::JobSpec& spec, const v1::Fix& fix) {
   return RequireCommand(spec, fix.project());
 }
 
-const v1::Draft* AskForDraft(Planner& planner, const v1::Fix& fix, const std::string& step) {
+const v1::Draft* RequestDraft(Planner& planner, const v1::Fix& fix, const std::string& step) {
   const v1::DraftSpec& spec = planner.spec().draft();
   v1::DraftTask task;
   *task.mutable_report() = spec.report();
@@ -100,7 +100,7 @@ std::vector<const v1::RunResult*> RunsOf(Planner& planner, const std::string& pr
 }
 
 // Whether the run came to nothing for a reason that no test file could mend.
-bool IsBeyondADraft(const v1::RunResult* run) {
+bool IsEnvironmentFault(const v1::RunResult* run) {
   return run->cause() == v1::CAUSE_INFRASTRUCTURE || run->cause() == v1::CAUSE_SETUP_ERROR ||
          run->cause() == v1::CAUSE_SERVICE_ERROR || run->cause() == v1::CAUSE_TOOL_MISSING;
 }
@@ -128,7 +128,7 @@ Decision TryDraft(Planner& planner, const v1::Fix& fix, const std::string& prefi
   }
   const std::vector<const v1::RunResult*> runs = RunsOf(planner, prefix);
   round.set_feedback(trial->reason + DetailOf(runs));
-  if (std::ranges::none_of(runs, IsBeyondADraft)) return kWaiting;
+  if (std::ranges::none_of(runs, IsEnvironmentFault)) return kWaiting;
   return Unproven(trial->reason + " Another draft would not help.");
 }
 
@@ -140,7 +140,7 @@ Decision PlanDraft(Planner& planner) {
   if (Decision refusal = RefuseBadInput(planner.spec(), *fix)) return refusal;
 
   for (int number = 1; number <= kMaxDrafts; ++number) {
-    const v1::Draft* draft = AskForDraft(planner, *fix, fmt::format("draft-{}", number));
+    const v1::Draft* draft = RequestDraft(planner, *fix, fmt::format("draft-{}", number));
     if (draft == nullptr) return kWaiting;
     v1::DraftRound& round = *planner.findings().add_drafts();
     *round.mutable_draft() = *draft;

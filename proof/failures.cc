@@ -75,7 +75,7 @@ v1::Failure Signature(const v1::Failure& failure, const v1::RunResult& run) {
   return signature;
 }
 
-bool IsSameKind(const v1::Failure& then, const v1::Failure& now) {
+bool IsSameFailureKind(const v1::Failure& then, const v1::Failure& now) {
   return then.kind() == now.kind() && IsSameName(then.symptom().type(), now.symptom().type()) &&
          then.symptom().missing() == now.symptom().missing() &&
          then.symptom().missing_name() == now.symptom().missing_name();

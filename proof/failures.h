@@ -18,11 +18,11 @@ bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix);
 // Whether the test itself, and not the source, failed to open a file.
 bool TestLacksAFile(const v1::Symptom& symptom);
 
-// The failure as the memory keeps it: its case, and the fields that IsSameKind compares.
+// The failure as the memory keeps it: its case, and the fields that IsSameFailureKind compares.
 v1::Failure Signature(const v1::Failure& failure, const v1::RunResult& run);
 
 // Whether the failure `now` is of the kind of `then`, in whatever case. Both are signatures.
-bool IsSameKind(const v1::Failure& then, const v1::Failure& now);
+bool IsSameFailureKind(const v1::Failure& then, const v1::Failure& now);
 
 // Whether the run was judged as a whole, with no report of its cases.
 bool HasNoCases(const v1::RunResult& run);

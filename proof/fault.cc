@@ -9,7 +9,7 @@
 #include "proof/failures.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {

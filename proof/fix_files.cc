@@ -42,7 +42,7 @@ bool IsScriptOf(const v1::TestCommand& command, const std::string& path) {
 
 }  // namespace
 
-void Watch(const Paths& paths, v1::RunTask& task) {
+void WatchPaths(const Paths& paths, v1::RunTask& task) {
   for (const std::string& path : paths) {
     if (task.watched_paths_size() < kMaxWatchedPaths) task.add_watched_paths(path);
   }

@@ -11,7 +11,7 @@ namespace faultline::proof {
 using Paths = std::vector<std::string>;
 
 // Has the run observe these paths, as far as the limit on watched paths allows.
-void Watch(const Paths& paths, v1::RunTask& task);
+void WatchPaths(const Paths& paths, v1::RunTask& task);
 
 // Those of `paths` that the run may have read, or looked for in vain or in a listing. A path that
 // `task` did not watch, or that the run could not observe, is among them.

@@ -12,7 +12,7 @@
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -45,15 +45,15 @@ Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before
                          const v1::RunResult& after) {
   std::vector<std::string> noticed;
   std::vector<std::string> missed;
-  Decision trouble;
+  Decision first_failure;
   for (int index = 0; index < project.switches_size(); ++index) {
     const std::string& name = project.switches(index).name();
     Conclusion one = JudgeFault(before, *faulty[index], after);
     if (one.verdict == v1::VERDICT_PASSED) noticed.push_back(name);
     if (one.verdict == v1::VERDICT_WEAK) missed.push_back(name);
-    if (one.verdict == v1::VERDICT_FAILED && !trouble) {
+    if (one.verdict == v1::VERDICT_FAILED && !first_failure) {
       one.reason.insert(0, fmt::format("Switch {}: ", name));
-      trouble = std::move(one);
+      first_failure = std::move(one);
     }
   }
   if (!noticed.empty()) {
@@ -61,7 +61,7 @@ Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before
                           fmt::format("The test is steady, and fails on an assertion under {}.",
                                       SummarizeList(noticed)));
   }
-  return trouble.value_or(Conclusion::Of(
+  return first_failure.value_or(Conclusion::Of(
       v1::VERDICT_WEAK,
       fmt::format("The test is steady, but stayed green under {}. Have it assert on what a fault "
                   "breaks.{}",
@@ -80,25 +80,25 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
   // A script or a program is one case, which has the name of its file.
   const std::set<std::string_view> older(on_base->passed_cases().begin(),
                                          on_base->passed_cases().end());
-  std::set<std::string> unnoticing;
+  std::set<std::string> insensitive;
   for (const std::string& id : green.passed_cases()) {
     if (!older.contains(id) || std::ranges::count(change.test_files(), id) > 0)
-      unnoticing.insert(id);
+      insensitive.insert(id);
   }
-  if (unnoticing.empty()) {
+  if (insensitive.empty()) {
     return Conclusion::Of(v1::VERDICT_FAILED,
                           "The command runs no new case, and cannot be narrowed to those that the "
                           "change alters. Name the test tool in the command.");
   }
   for (const v1::RunResult* run : faulty) {
     for (const v1::Failure& failure : run->failures()) {
-      if (failure.kind() == v1::FAILURE_KIND_ASSERTION) unnoticing.erase(failure.case_id());
+      if (failure.kind() == v1::FAILURE_KIND_ASSERTION) insensitive.erase(failure.case_id());
     }
   }
-  if (unnoticing.empty()) return passed;
+  if (insensitive.empty()) return passed;
   return Conclusion::Of(v1::VERDICT_WEAK,
                         fmt::format("Only other cases noticed a fault, and not {}.",
-                                    SummarizeList({unnoticing.begin(), unnoticing.end()})));
+                                    SummarizeList({insensitive.begin(), insensitive.end()})));
 }
 
 Conclusion NotRunByTheCommand(const v1::Project& project) {
@@ -175,7 +175,7 @@ std::string NameOfNewTest(const v1::Change::NewTest& test) {
   return test.name().empty() ? test.path() : fmt::format("{}::{}", test.path(), test.name());
 }
 
-Conclusion SumGate(const v1::Job& findings) {
+Conclusion SummarizeGate(const v1::Job& findings) {
   const std::string tests = Count(findings.parts_size(), "new test");
   constexpr auto kWorstFirst = std::to_array<std::pair<v1::Verdict, std::string_view>>({
       {v1::VERDICT_FAILED, "could not be judged"},
@@ -232,11 +232,11 @@ Decision PlanGate(Planner& planner) {
     const std::string prefix = fmt::format("case-{}/", index + 1);
     const Decision decision = test.argv().empty() ? NotRunByTheCommand(change->project())
                                                   : GateTest(planner, *change, prefix, task);
-    Settle(decision, part);
+    RecordPartVerdict(decision, part);
     return decision.has_value();
   });
   if (!finished) return kWaiting;
-  return SumGate(planner.findings());
+  return SummarizeGate(planner.findings());
 }
 
 }  // namespace faultline::proof

@@ -7,20 +7,20 @@
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/failures.h"
+#include "proof/memory_test_run.h"
 #include "proof/plans.h"
-#include "proof/recall.h"
 #include "proof/repeats.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
 namespace {
 
-using enum Recall::Side;
+using enum MemoryTestRun::Side;
 
-Conclusion JudgeGreen(const Recall& recall, const v1::RunResult& run) {
-  const auto& harness = recall.bearing().harness_files();
+Conclusion JudgeGreen(const MemoryTestRun& test_run, const v1::RunResult& run) {
+  const auto& harness = test_run.bearing().harness_files();
   for (const std::string& path : harness) {
-    if (std::ranges::count(recall.test().source_files(), path) == 0) continue;
+    if (std::ranges::count(test_run.test().source_files(), path) == 0) continue;
     return Conclusion::Inconclusive(fmt::format(
         "The change edits {}, which the fix changed. That file also steers the tests, so it came "
         "from the base, and the test did not see the edit.",
@@ -44,7 +44,7 @@ std::string ProvenFailure(const v1::RememberedTest& test) {
                      failure.case_id().empty() ? "the command" : failure.case_id());
 }
 
-Conclusion JudgeRedOnChange(const Recall& recall, const Repeats& on_change,
+Conclusion JudgeRedOnChange(const MemoryTestRun& test_run, const Repeats& on_change,
                             const v1::RunResult& on_base) {
   if (on_base.outcome() == v1::OUTCOME_FAILED) {
     return Conclusion::Inconclusive(fmt::format(
@@ -54,42 +54,43 @@ Conclusion JudgeRedOnChange(const Recall& recall, const Repeats& on_change,
   }
   if (const v1::RunResult* run = on_change.NotRun()) {
     return Conclusion::Inconclusive("The test failed on the change, and then " +
-                                    recall.WhyNoResult(*run));
+                                    test_run.WhyNoResult(*run));
   }
   if (!on_change.AllFailedAlike()) {
     return Conclusion::Inconclusive(
         fmt::format("The test is flaky: on the change it {}.", on_change.Summary()));
   }
-  if (!recall.Passes(on_base)) {
+  if (!test_run.Passes(on_base)) {
     return Conclusion::Inconclusive("The test fails on the change, but on the base it " +
-                                    recall.WhyNoResult(on_base));
+                                    test_run.WhyNoResult(on_base));
   }
   for (const v1::RunResult* run : on_change.runs()) {
-    if (recall.Relapse(*run) != nullptr) continue;
+    if (test_run.MatchingFailure(*run) != nullptr) continue;
     return Conclusion::Inconclusive(fmt::format(
         "The change breaks the test, but not as the bug did: it was proven by {}, and now fails "
         "with {}.",
-        ProvenFailure(recall.test()), Describe(*run)));
+        ProvenFailure(test_run.test()), Describe(*run)));
   }
   return Conclusion::Of(
       v1::VERDICT_RECUR,
       fmt::format("The test passes on the base, and fails twice on the change as it did before the "
                   "fix {} ({}).{}",
-                  ShortId(recall.test().fix_commit()),
-                  Describe(recall.Relapse(on_change.first())->symptom()), EvidenceCaveat(on_base)));
+                  ShortId(test_run.test().fix_commit()),
+                  Describe(test_run.MatchingFailure(on_change.first())->symptom()),
+                  EvidenceCaveat(on_base)));
 }
 
-Decision GuardWith(Recall& recall) {
-  const v1::RunResult* first = recall.RunFirst(kChange, kFirstRunOnChange);
+Decision GuardWith(MemoryTestRun& test_run) {
+  const v1::RunResult* first = test_run.RunFirst(kChange, kFirstRunOnChange);
   if (first == nullptr) return kWaiting;
-  if (recall.Passes(*first)) return JudgeGreen(recall, *first);
+  if (test_run.Passes(*first)) return JudgeGreen(test_run, *first);
   if (first->outcome() != v1::OUTCOME_FAILED) {
-    return Conclusion::Inconclusive("On the change the test " + recall.WhyNoResult(*first));
+    return Conclusion::Inconclusive("On the change the test " + test_run.WhyNoResult(*first));
   }
-  const v1::RunResult* second = recall.Run(kChange, "change/2");
-  const v1::RunResult* on_base = recall.Run(kBase, "base");
+  const v1::RunResult* second = test_run.Run(kChange, "change/2");
+  const v1::RunResult* on_base = test_run.Run(kBase, "base");
   if (second == nullptr || on_base == nullptr) return kWaiting;
-  return JudgeRedOnChange(recall, Repeats({first, second}), *on_base);
+  return JudgeRedOnChange(test_run, Repeats({first, second}), *on_base);
 }
 
 std::string WhichTests(const v1::JobSpec& spec, const v1::Change& change) {
@@ -98,7 +99,8 @@ std::string WhichTests(const v1::JobSpec& spec, const v1::Change& change) {
                      SummarizeList(ToVector(change.build_files())));
 }
 
-Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1::Job& findings) {
+Conclusion SummarizeGuard(const v1::JobSpec& spec, const v1::Change& change,
+                          const v1::Job& findings) {
   if (spec.tests().empty()) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
   }
@@ -108,10 +110,10 @@ Conclusion SumGuard(const v1::JobSpec& spec, const v1::Change& change, const v1:
         fmt::format("The memory has {}, and the change touches nothing that any of them uses.",
                     Count(spec.tests_size(), "test")));
   }
-  if (CountJudging(findings) == 0) {
+  if (CountProvenTests(findings) == 0) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "No proven memory test is relevant.");
   }
-  const std::string tests = Count(CountJudging(findings), "relevant memory test");
+  const std::string tests = Count(CountProvenTests(findings), "relevant memory test");
   if (const auto recur = PartsWith(v1::VERDICT_RECUR, findings); !recur.empty()) {
     return Conclusion::Of(
         v1::VERDICT_RECUR,
@@ -146,8 +148,8 @@ Decision PlanGuard(Planner& planner) {
   v1::Job& findings = planner.findings();
   findings.set_risk(v1::RISK_NONE);
   if (!JudgeRelevantTests(planner, *change, GuardWith)) return kWaiting;
-  Conclusion conclusion = SumGuard(spec, *change, findings);
-  conclusion.reason += UnprovenTests(findings);
+  Conclusion conclusion = SummarizeGuard(spec, *change, findings);
+  conclusion.reason += UnprovenTestsNote(findings);
   return conclusion;
 }
 

@@ -5,27 +5,28 @@
 
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/memory_test_run.h"
 #include "proof/plans.h"
-#include "proof/recall.h"
 #include "proof/repeats.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
 namespace {
 
-using enum Recall::Side;
+using enum MemoryTestRun::Side;
 
-Conclusion JudgeRedOnMain(const Recall& recall, const Repeats& runs) {
+Conclusion JudgeRedOnMain(const MemoryTestRun& test_run, const Repeats& runs) {
   const v1::RunResult* not_run = runs.NotRun();
   if (runs.AllFailedAlike()) {
     return Conclusion::Of(
         v1::VERDICT_FAILED,
-        fmt::format("The test {} ({}).{}", runs.Summary(), Describe(runs.first()),
-                    recall.Relapse(runs.first()) != nullptr ? " It did so before its fix." : ""));
+        fmt::format(
+            "The test {} ({}).{}", runs.Summary(), Describe(runs.first()),
+            test_run.MatchingFailure(runs.first()) != nullptr ? " It did so before its fix." : ""));
   }
   if (not_run != nullptr) {
     return Conclusion::Of(v1::VERDICT_DID_NOT_RUN,
-                          "The test failed, and on a repeat " + recall.WhyNoResult(*not_run));
+                          "The test failed, and on a repeat " + test_run.WhyNoResult(*not_run));
   }
   return Conclusion::Of(
       v1::VERDICT_FLAKY,
@@ -34,30 +35,30 @@ Conclusion JudgeRedOnMain(const Recall& recall, const Repeats& runs) {
                   runs.Summary(), Describe(runs.first())));
 }
 
-Decision Check(Recall& recall) {
-  const v1::RunResult* first = recall.RunFirst(kBase, "1");
+Decision Check(MemoryTestRun& test_run) {
+  const v1::RunResult* first = test_run.RunFirst(kBase, "1");
   if (first == nullptr) return kWaiting;
-  if (recall.Passes(*first)) {
+  if (test_run.Passes(*first)) {
     return Conclusion::Of(v1::VERDICT_SAFE,
                           fmt::format("The test passes.{}", EvidenceCaveat(*first)));
   }
   if (first->outcome() != v1::OUTCOME_FAILED) {
-    return Conclusion::Of(v1::VERDICT_DID_NOT_RUN, "The test " + recall.WhyNoResult(*first));
+    return Conclusion::Of(v1::VERDICT_DID_NOT_RUN, "The test " + test_run.WhyNoResult(*first));
   }
-  const v1::RunResult* second = recall.Run(kBase, "2");
-  const v1::RunResult* third = recall.Run(kBase, "3");
+  const v1::RunResult* second = test_run.Run(kBase, "2");
+  const v1::RunResult* third = test_run.Run(kBase, "3");
   if (second == nullptr || third == nullptr) return kWaiting;
-  return JudgeRedOnMain(recall, Repeats({first, second, third}));
+  return JudgeRedOnMain(test_run, Repeats({first, second, third}));
 }
 
-Conclusion SumHealth(const v1::Job& findings) {
+Conclusion SummarizeHealth(const v1::Job& findings) {
   if (findings.parts().empty()) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no test that is not quarantined.");
   }
-  if (CountJudging(findings) == 0) {
+  if (CountProvenTests(findings) == 0) {
     return Conclusion::Of(v1::VERDICT_SKIPPED, "The memory has no proven test to run.");
   }
-  const std::string tests = Count(CountJudging(findings), "memory test");
+  const std::string tests = Count(CountProvenTests(findings), "memory test");
   const std::string_view commit = ShortId(findings.commit().id());
   constexpr auto kWorstFirst = std::to_array<std::pair<v1::Verdict, std::string_view>>({
       {v1::VERDICT_FAILED, "failed"},
@@ -81,8 +82,8 @@ Decision PlanHealth(Planner& planner) {
   question.set_all(true);
   const v1::Change* change = ResolveChange(planner, std::move(question));
   if (change == nullptr || !JudgeRelevantTests(planner, *change, Check)) return kWaiting;
-  Conclusion conclusion = SumHealth(planner.findings());
-  conclusion.reason += UnprovenTests(planner.findings());
+  Conclusion conclusion = SummarizeHealth(planner.findings());
+  conclusion.reason += UnprovenTestsNote(planner.findings());
   return conclusion;
 }
 

@@ -11,7 +11,7 @@ namespace faultline::proof {
 namespace {
 
 // Whether something other than the fatal edit could well have stopped the run.
-bool SaysNothingOfTheEdit(const v1::RunResult& run) {
+bool FailedForUnrelatedCause(const v1::RunResult& run) {
   switch (run.cause()) {
     case v1::CAUSE_INFRASTRUCTURE:
     case v1::CAUSE_BAD_TREE:
@@ -45,7 +45,7 @@ std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, RunTas
                                  "installed copy may be shadowing the code under test.",
                                  names)};
   }
-  if (SaysNothingOfTheEdit(*run)) {
+  if (FailedForUnrelatedCause(*run)) {
     return LoadCheck{Finding::kUnknown,
                      fmt::format("Whether it loads {} is not known ({}).", names, Describe(*run))};
   }

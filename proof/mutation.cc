@@ -13,7 +13,7 @@
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -23,7 +23,7 @@ constexpr uint32_t kDefaultMutants = 12;
 
 // A mutant may take this many times as long as the control run, plus the allowance.
 constexpr int kSlowdown = 5;
-constexpr absl::Duration kAllowance = absl::Seconds(15);
+constexpr absl::Duration kTimeoutMargin = absl::Seconds(15);
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(10);
 
 bool IsStrong(uint32_t caught, uint32_t survived) {
@@ -54,7 +54,7 @@ v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::Run
   *edits.Add()->mutable_splice() = mutant.splice();
   std::rotate(edits.begin(), edits.end() - 1, edits.end());
 
-  const absl::Duration enough = kSlowdown * FromProto(control.duration()) + kAllowance;
+  const absl::Duration enough = kSlowdown * FromProto(control.duration()) + kTimeoutMargin;
   const absl::Duration timeout = std::min(enough, TimeoutOf(task));
   *task.mutable_command()->mutable_timeout() = ToProto(timeout);
   return task;
@@ -69,7 +69,7 @@ bool ShowsBehaviour(const v1::Failure& failure) {
 }
 
 // The first failure that the control run shows to be the mutant's doing, or null.
-const v1::Failure* Catcher(const v1::RunResult& run, const v1::RunResult& control) {
+const v1::Failure* FindCatchingFailure(const v1::RunResult& run, const v1::RunResult& control) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(run, control);
   const auto found = std::ranges::find_if(run.failures(), [&](const v1::Failure& failure) {
     return ShowsBehaviour(failure) && !std::ranges::binary_search(unseen, failure.case_id());
@@ -90,7 +90,8 @@ void Record(const v1::RunResult& run, const v1::RunResult& control, v1::MutantRe
     result.set_state(v1::MutantResult::STATE_SURVIVED);
     strength.set_survived(strength.survived() + 1);
     if (!strength.has_first_miss()) *strength.mutable_first_miss() = result.mutant();
-  } else if (const v1::Failure* failure = Catcher(run, control); failure && !overwritten) {
+  } else if (const v1::Failure* failure = FindCatchingFailure(run, control);
+             failure && !overwritten) {
     result.set_state(v1::MutantResult::STATE_CAUGHT);
     result.set_note(Describe(failure->symptom()));
     strength.set_caught(strength.caught() + 1);

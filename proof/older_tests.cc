@@ -31,11 +31,11 @@ Conclusion ListAsUnproven(const v1::RememberedTest& test, const std::string& why
 }  // namespace
 
 Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
-                       Decision (*judge)(Recall&)) {
+                       Decision (*judge)(MemoryTestRun&)) {
   const auto judge_with = [&](const v1::RememberedTest& version) {
-    Recall recall(planner, change, index, version);
-    Decision decision = judge(recall);
-    if (decision) decision->reason += recall.Provenance();
+    MemoryTestRun test_run(planner, change, index, version);
+    Decision decision = judge(test_run);
+    if (decision) decision->reason += test_run.SourceNote();
     return decision;
   };
   const v1::RememberedTest& test = planner.spec().tests(index);

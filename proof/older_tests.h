@@ -1,8 +1,8 @@
 // Keeps a test that today's rules do not prove from judging a commit.
 #pragma once
 
+#include "proof/memory_test_run.h"
 #include "proof/plan.h"
-#include "proof/recall.h"
 
 namespace faultline::proof {
 
@@ -10,6 +10,6 @@ namespace faultline::proof {
 // that needs a new proof gets one first, in the steps "test-<id>/proof/...". An exported test has
 // no memory that could have done so, and a stored one may still be waiting for its turn.
 Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
-                       Decision (*judge)(Recall&));
+                       Decision (*judge)(MemoryTestRun&));
 
 }  // namespace faultline::proof

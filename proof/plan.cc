@@ -68,13 +68,13 @@ bool Planner::NeedsTask(std::string_view step) const {
          !queued_->contains(step);
 }
 
-const v1::TaskResult* Planner::Ask(std::string step, absl::FunctionRef<v1::Task()> build) {
-  if (parent_ != nullptr) return parent_->Ask(prefix_ + step, build);
+const v1::TaskResult* Planner::RequestStep(std::string step, absl::FunctionRef<v1::Task()> build) {
+  if (parent_ != nullptr) return parent_->RequestStep(prefix_ + step, build);
 
   const auto found = results_.find(step);
   const v1::TaskResult* result = found == results_.end() ? nullptr : found->second;
   if (result == nullptr) awaited_.push_back(step);
-  if (!asked_.insert(step).second) return result;
+  if (!requested_.insert(step).second) return result;
 
   Step& added = steps_.emplace_back(Step{.name = std::move(step)});
   if (result == nullptr && NeedsTask(added.name)) {
@@ -120,7 +120,7 @@ void Planner::ReplayPart(int index, absl::FunctionRef<bool(int)> judge) {
 
 const v1::InspectResult* Planner::Inspect(std::string step, v1::InspectTask task) {
   const int question = task.question_case();
-  const v1::TaskResult* result = Ask(std::move(step), [&task] {
+  const v1::TaskResult* result = RequestStep(std::move(step), [&task] {
     v1::Task wrapped;
     *wrapped.mutable_inspect() = std::move(task);
     return wrapped;
@@ -132,7 +132,7 @@ const v1::InspectResult* Planner::Inspect(std::string step, v1::InspectTask task
 }
 
 const v1::Draft* Planner::Draft(std::string step, v1::DraftTask task) {
-  const v1::TaskResult* result = Ask(std::move(step), [&task] {
+  const v1::TaskResult* result = RequestStep(std::move(step), [&task] {
     v1::Task wrapped;
     *wrapped.mutable_draft() = std::move(task);
     return wrapped;
@@ -160,14 +160,14 @@ void Planner::Fail(const v1::TaskResult& result, std::string_view what) {
 }
 
 const v1::RunResult* Planner::Run(std::string step, RunTaskRef task) {
-  const v1::TaskResult* result = Ask(std::move(step), [&task] {
+  const v1::TaskResult* result = RequestStep(std::move(step), [&task] {
     v1::Task wrapped;
     *wrapped.mutable_run() = task.Get();
     return wrapped;
   });
   if (result == nullptr) return nullptr;
   if (IsWellFormed(*result)) return &result->run();
-  return &stand_ins_.try_emplace(result, AsRunResult(*result)).first->second;
+  return &substitute_results_.try_emplace(result, AsRunResult(*result)).first->second;
 }
 
 v1::RunResult AsRunResult(const v1::TaskResult& result) {

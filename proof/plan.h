@@ -143,7 +143,7 @@ class Planner {
   const Decision& failure() const { return failure_; }
 
  private:
-  const v1::TaskResult* Ask(std::string step, absl::FunctionRef<v1::Task()> build);
+  const v1::TaskResult* RequestStep(std::string step, absl::FunctionRef<v1::Task()> build);
   void ReplayPart(int index, absl::FunctionRef<bool(int)> judge);
   void Fail(const v1::TaskResult& result, std::string_view what);
 
@@ -158,8 +158,8 @@ class Planner {
   std::vector<Step> steps_;
   std::vector<std::string> awaited_;
   std::size_t built_bytes_ = 0;
-  std::set<std::string> asked_;
-  std::map<const v1::TaskResult*, v1::RunResult> stand_ins_;
+  std::set<std::string> requested_;
+  std::map<const v1::TaskResult*, v1::RunResult> substitute_results_;
   Decision failure_;
 };
 

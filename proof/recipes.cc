@@ -10,7 +10,7 @@
 #include "proof/load_check.h"
 #include "proof/plans.h"
 #include "proof/repeats.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -32,18 +32,18 @@ Conclusion UnbrokenDidNotPass(const v1::RunResult& control) {
 }
 
 // One recipe, with the numbers in its steps' names.
-struct Trial {
+struct NumberedRecipe {
   const v1::Recipe& recipe;
   int number;
   // That of the first recipe with this test, whose control run it shares.
   int control_number;
 };
 
-Decision NoTeeth(Planner& planner, const Trial& trial, RunTaskRef untouched,
+Decision NoTeeth(Planner& planner, const NumberedRecipe& numbered, RunTaskRef untouched,
                  const v1::RunResult& control, const v1::RunResult& broken) {
   const std::optional<LoadCheck> check =
-      CheckLoaded(planner, fmt::format("fatal-edit/{}", trial.number), untouched,
-                  {trial.recipe.splice().path()});
+      CheckLoaded(planner, fmt::format("fatal-edit/{}", numbered.number), untouched,
+                  {numbered.recipe.splice().path()});
   if (!check) return kWaiting;
   std::string reason = fmt::format("The test still passed with the break.{} {}",
                                    LeftOutCaveat(broken, control), check->explanation);
@@ -74,8 +74,8 @@ Conclusion JudgeRedBreak(const v1::RunResult& red, const v1::RunResult& control,
       Describe(red)));
 }
 
-Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& project) {
-  const v1::Recipe& recipe = trial.recipe;
+Decision JudgeRecipe(Planner& planner, const NumberedRecipe& numbered, const v1::Project& project) {
+  const v1::Recipe& recipe = numbered.recipe;
   if (!recipe.has_splice()) {
     return DidNotRun(recipe.problem().empty() ? "The recipe has no break." : recipe.problem());
   }
@@ -86,7 +86,7 @@ Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& pr
     if (!recipe.test().empty()) task.mutable_command()->add_argv(recipe.test());
     return task;
   };
-  const std::string control_step = fmt::format("untouched/{}", trial.control_number);
+  const std::string control_step = fmt::format("untouched/{}", numbered.control_number);
   const v1::RunResult* control = planner.Run(control_step, untouched);
   if (control == nullptr) return kWaiting;
   if (control->outcome() != v1::OUTCOME_PASSED) return UnbrokenDidNotPass(*control);
@@ -96,10 +96,10 @@ Decision JudgeRecipe(Planner& planner, const Trial& trial, const v1::Project& pr
     *task.mutable_tree()->add_edits()->mutable_splice() = recipe.splice();
     return task;
   };
-  const v1::RunResult* run = planner.Run(fmt::format("broken/{}", trial.number), broken);
+  const v1::RunResult* run = planner.Run(fmt::format("broken/{}", numbered.number), broken);
   if (run == nullptr) return kWaiting;
   if (run->outcome() == v1::OUTCOME_PASSED) {
-    return NoTeeth(planner, trial, untouched, *control, *run);
+    return NoTeeth(planner, numbered, untouched, *control, *run);
   }
   if (run->outcome() != v1::OUTCOME_FAILED) {
     return DidNotRun(fmt::format(
@@ -123,14 +123,14 @@ Conclusion Summarize(const v1::Job& findings) {
   for (const v1::PartVerdict& part : findings.parts()) {
     names[part.verdict()].push_back(fmt::format("'{}'", part.name()));
   }
-  const std::vector<std::string>& toothless = names[v1::VERDICT_NO_TEETH];
+  const std::vector<std::string>& missed = names[v1::VERDICT_NO_TEETH];
   const std::vector<std::string>& not_run = names[v1::VERDICT_DID_NOT_RUN];
 
   std::string reason = fmt::format("The tests caught {} of {}.", names[v1::VERDICT_CAUGHT].size(),
                                    Count(findings.parts_size(), "break"));
-  if (!toothless.empty()) reason += fmt::format(" Not noticed: {}.", SummarizeList(toothless));
+  if (!missed.empty()) reason += fmt::format(" Not noticed: {}.", SummarizeList(missed));
   if (!not_run.empty()) reason += fmt::format(" Did not run: {}.", SummarizeList(not_run));
-  if (!toothless.empty()) return Conclusion::Of(v1::VERDICT_NO_TEETH, std::move(reason));
+  if (!missed.empty()) return Conclusion::Of(v1::VERDICT_NO_TEETH, std::move(reason));
   if (!not_run.empty()) return DidNotRun(std::move(reason));
   return Conclusion::Of(v1::VERDICT_CAUGHT, std::move(reason));
 }
@@ -163,7 +163,7 @@ Decision PlanRecipes(Planner& planner) {
         JudgeRecipe(planner, {recipe, index + 1, control_index + 1}, *project);
     v1::PartVerdict& part = *planner.findings().add_parts();
     part.set_name(recipe.label());
-    Settle(decision, part);
+    RecordPartVerdict(decision, part);
     return decision.has_value();
   });
   if (!finished) return kWaiting;

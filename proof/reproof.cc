@@ -7,14 +7,14 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/failure_kind_check.h"
 #include "proof/failures.h"
 #include "proof/fix_files.h"
 #include "proof/load_check.h"
+#include "proof/memory_test_run.h"
 #include "proof/plans.h"
-#include "proof/proven_kind.h"
-#include "proof/recall.h"
 #include "proof/repeats.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/undo.h"
 #include "proof/wording.h"
 
@@ -138,7 +138,7 @@ Decision Reproof::Judge() {
   }
 
   v1::RunTask task = Undone();
-  Watch(FilesOf(*docs), task);
+  WatchPaths(FilesOf(*docs), task);
   const std::optional<Repeats> runs = Repeat(planner_, "undone", kUndoneRuns, task);
   if (!runs) return kWaiting;
   if (!runs->AllPassed()) return JudgeRed(*runs);
@@ -186,7 +186,7 @@ Decision Reproof::JudgeRed(const Repeats& runs) {
   if (!runs.AllFailedAlike() || !CasesNotSeenToPass(runs.first(), control).empty()) {
     return Conclusion::Inconclusive(WhyInconclusive(runs, control));
   }
-  const std::optional<KindCheck> kind = CheckProvenKind(planner_, fix_, task_, runs);
+  const std::optional<FailureKindCheck> kind = CheckFailureKind(planner_, fix_, task_, runs);
   if (!kind) return kWaiting;
   if (!kind->matches) return Conclusion::Inconclusive(kind->explanation);
   return Conclusion::Of(
@@ -250,23 +250,23 @@ Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {
 
 // The test is found as the guard finds it, so that its status says what the guard can do.
 Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
-  constexpr Recall::Side kToday = Recall::Side::kBase;
+  constexpr MemoryTestRun::Side kToday = MemoryTestRun::Side::kBase;
   v1::DescribeChange question;
   question.set_base(planner.spec().reproof().on());
   question.set_all(true);
-  const v1::Change* branch = AskAboutChange(planner, std::move(question));
+  const v1::Change* branch = InspectChange(planner, std::move(question));
   if (branch == nullptr || branch->bearings().empty()) return kWaiting;
 
-  Recall recall(planner, *branch, 0);
-  const v1::RunResult* control = recall.Run(kToday, "control");
+  MemoryTestRun test_run(planner, *branch, 0);
+  const v1::RunResult* control = test_run.Run(kToday, "control");
   // A test that the branch once had, and that is green without its case, has decayed: the proven
   // version would hide that.
-  const bool stands = control != nullptr && control->outcome() == v1::OUTCOME_PASSED &&
-                      recall.test().drafts().empty();
-  if (!stands) control = recall.RunFirst(kToday, "control");
+  const bool passes_as_is = control != nullptr && control->outcome() == v1::OUTCOME_PASSED &&
+                            test_run.test().drafts().empty();
+  if (!passes_as_is) control = test_run.RunFirst(kToday, "control");
 
-  Decision decision = UndoAndJudge(planner, fix, branch->base(), recall.TaskFor(kToday), control);
-  if (decision) decision->reason += recall.Provenance();
+  Decision decision = UndoAndJudge(planner, fix, branch->base(), test_run.TaskFor(kToday), control);
+  if (decision) decision->reason += test_run.SourceNote();
   return decision;
 }
 

@@ -9,7 +9,7 @@
 namespace faultline::proof {
 namespace {
 
-bool IsFaultOfTheHost(v1::Cause cause) {
+bool IsHostFault(v1::Cause cause) {
   switch (cause) {
     case v1::CAUSE_INFRASTRUCTURE:
     case v1::CAUSE_SETUP_ERROR:
@@ -63,7 +63,7 @@ bool Disproves(v1::Verdict verdict, const Results& results) {
   for (const auto& [step, result] : results) {
     if (result->has_inspect()) continue;
     const v1::RunResult run = AsRunResult(*result);
-    if (IsFaultOfTheHost(run.cause())) return false;
+    if (IsHostFault(run.cause())) return false;
     const bool succeeded =
         run.outcome() == v1::OUTCOME_PASSED || (run.has_exit_code() && run.exit_code() == 0);
     if (succeeded && step.starts_with("fix/")) succeeds_on_fix = true;

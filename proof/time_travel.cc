@@ -9,14 +9,14 @@
 #include "common/messages.h"
 #include "common/symptoms.h"
 #include "common/text.h"
-#include "proof/admission.h"
 #include "proof/changed_tests.h"
 #include "proof/failures.h"
 #include "proof/fix_files.h"
 #include "proof/load_check.h"
 #include "proof/plans.h"
+#include "proof/proof_record.h"
 #include "proof/repeats.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -60,11 +60,11 @@ std::string WhyUnproven(const Repeats& before, const Repeats& after) {
 }
 
 bool FailForTheSameReasons(const v1::RunResult& one, const v1::RunResult& other) {
-  return std::ranges::equal(one.failures(), other.failures(),
-                            [&](const v1::Failure& left, const v1::Failure& right) {
-                              return left.case_id() == right.case_id() &&
-                                     IsSameKind(Signature(left, one), Signature(right, other));
-                            });
+  return std::ranges::equal(
+      one.failures(), other.failures(), [&](const v1::Failure& left, const v1::Failure& right) {
+        return left.case_id() == right.case_id() &&
+               IsSameFailureKind(Signature(left, one), Signature(right, other));
+      });
 }
 
 // A check that fails on an unset variable does not say which.
@@ -91,7 +91,7 @@ class TimeTravel {
         fix_(fix),
         on_fix_(RunAt(fix.commit(), fix)) {
     // Watching slows a run down, and only the memory needs to know which docs a proven test reads.
-    if (spec.has_admission()) Watch(ToVector(fix.other_files()), on_fix_);
+    if (spec.has_admission()) WatchPaths(ToVector(fix.other_files()), on_fix_);
   }
 
   Decision Prove();
@@ -101,14 +101,14 @@ class TimeTravel {
   Decision Judge(const Repeats& before, const Repeats& after);
   Decision Accept(const Repeats& before, const Repeats& after);
   Decision Reject(const Repeats& before, const Repeats& after);
-  bool TakeDocsForSource(const v1::RunResult& green);
+  bool ReclassifyDocsAsSource(const v1::RunResult& green);
 
   v1::RunTask RunAt(const v1::Commit& commit, const v1::Fix& fix) const {
     return RunOn(WithTests(commit.id(), fix, spec_.time_travel().fix()), spec_, fix.project());
   }
   v1::RunTask RunBefore() const {
     v1::RunTask task = RunAt(fix_.before(), fix_);
-    Watch(ToVector(fix_.added_files()), task);
+    WatchPaths(ToVector(fix_.added_files()), task);
     return task;
   }
   bool absence_is_the_bug() const {
@@ -220,8 +220,8 @@ Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
   }
 
   if (spec_.has_admission() &&
-      !(TakeDocsForSource(after.first()) &&
-        Nominate(planner_, fix_, spec_.time_travel().fix(), on_fix_.command(), red))) {
+      !(ReclassifyDocsAsSource(after.first()) &&
+        RecordProof(planner_, fix_, spec_.time_travel().fix(), on_fix_.command(), red))) {
     return kWaiting;
   }
   std::string reason = fmt::format("The test {} before the fix and {} on it.{}", before.Summary(),
@@ -235,7 +235,7 @@ Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
 
 // Tools open docs and settings that mean nothing to the test, so the ones that were read are source
 // only if the test does not pass on the fix without their changes. Returns false while waiting.
-bool TimeTravel::TakeDocsForSource(const v1::RunResult& green) {
+bool TimeTravel::ReclassifyDocsAsSource(const v1::RunResult& green) {
   const Paths docs = MayHaveRead(ToVector(fix_.other_files()), on_fix_, green);
   if (docs.empty()) return true;
   const v1::RunResult* run = planner_.Run(prefix_ + "old-docs", WithOldFiles(on_fix_, fix_, docs));

@@ -8,18 +8,18 @@ constexpr std::size_t kMinLanesToRemember = 8;
 
 }  // namespace
 
-void Lanes::Add(const Ticket& ticket, const Needs& needs, uint64_t place) {
-  const auto [entry, is_new] = by_needs_.try_emplace(needs, place);
+void Lanes::Add(const TaskKey& ticket, const Requirements& requirements, uint64_t place) {
+  const auto [entry, is_new] = by_requirements_.try_emplace(requirements, place);
   const LaneId id = entry->second;
   if (is_new) {
-    lanes_[id] = {.needs = needs, .place = place};
-    order_[{needs.priority, place}] = id;
+    lanes_[id] = {.requirements = requirements, .place = place};
+    order_[{requirements.priority, place}] = id;
   }
   lanes_.at(id).tickets.insert(ticket);
   lane_of_[ticket] = id;
 }
 
-void Lanes::Remove(const Ticket& ticket, uint64_t place) {
+void Lanes::Remove(const TaskKey& ticket, uint64_t place) {
   const auto found = lane_of_.find(ticket);
   if (found == lane_of_.end()) return;
   const LaneId id = found->second;
@@ -29,36 +29,36 @@ void Lanes::Remove(const Ticket& ticket, uint64_t place) {
   lane.tickets.erase(ticket);
 
   if (lane.tickets.empty()) {
-    order_.erase({lane.needs.priority, lane.place});
-    by_needs_.erase(lane.needs);
+    order_.erase({lane.requirements.priority, lane.place});
+    by_requirements_.erase(lane.requirements);
     lanes_.erase(id);
   } else if (lanes_.size() > kMaxLanesPerSearch && was_first &&
              lane.tickets.begin()->first != ticket.first) {
     // A lane that never empties would keep searches from reaching those far behind it, so it goes
     // to the back after each job.
-    order_.erase({lane.needs.priority, std::exchange(lane.place, place)});
-    order_[{lane.needs.priority, place}] = id;
+    order_.erase({lane.requirements.priority, std::exchange(lane.place, place)});
+    order_[{lane.requirements.priority, place}] = id;
   }
 }
 
-std::optional<Lanes::Ticket> Lanes::Find(const Offer& offer, const std::string& tenant,
-                                         Priority priority) const {
+std::optional<Lanes::TaskKey> Lanes::Find(const Offer& offer, const std::string& tenant,
+                                          Priority priority) const {
   auto& resume_at = offer.search.resume_at;
   const auto note = resume_at.find({tenant, priority});
   uint64_t resume = note == resume_at.end() ? 0 : note->second;
 
-  std::optional<Ticket> oldest;
+  std::optional<TaskKey> oldest;
   std::size_t checked = 0;
   std::size_t skipped = 0;
   for (auto next = order_.lower_bound({priority, resume});
        next != order_.end() && next->first.first == priority; ++next) {
     if (++checked > kMaxLanesPerSearch) {
-      if (!oldest) offer.search.cut_short = true;
+      if (!oldest) offer.search.hit_lane_limit = true;
       break;
     }
     const Lane& lane = lanes_.at(next->second);
     if (oldest && *oldest < *lane.tickets.begin()) continue;
-    if (Match(offer, tenant, lane.needs) == Mismatch::kNone) {
+    if (Match(offer, tenant, lane.requirements) == Mismatch::kNone) {
       oldest = *lane.tickets.begin();
     } else if (!oldest) {
       resume = lane.place + 1;
@@ -69,13 +69,13 @@ std::optional<Lanes::Ticket> Lanes::Find(const Offer& offer, const std::string& 
   return oldest;
 }
 
-const Needs* Lanes::NeedsOf(const Ticket& ticket) const {
+const Requirements* Lanes::RequirementsOf(const TaskKey& ticket) const {
   const auto found = lane_of_.find(ticket);
-  return found == lane_of_.end() ? nullptr : &lanes_.at(found->second).needs;
+  return found == lane_of_.end() ? nullptr : &lanes_.at(found->second).requirements;
 }
 
 void Lanes::AddTasksByPool(std::map<std::string, std::size_t>& counts) const {
-  for (const auto& [id, lane] : lanes_) counts[lane.needs.pool] += lane.tickets.size();
+  for (const auto& [id, lane] : lanes_) counts[lane.requirements.pool] += lane.tickets.size();
 }
 
 }  // namespace faultline::scheduler

@@ -20,20 +20,20 @@ class Lanes {
   static constexpr std::size_t kMaxLanesPerSearch = 64;
 
   // A task's job and number.
-  using Ticket = std::pair<uint64_t, uint32_t>;
+  using TaskKey = std::pair<uint64_t, uint32_t>;
 
   // `place` puts a new lane after the others, and must be higher in each call of these two.
-  void Add(const Ticket& ticket, const Needs& needs, uint64_t place);
+  void Add(const TaskKey& ticket, const Requirements& requirements, uint64_t place);
   // Does nothing if the task is not waiting.
-  void Remove(const Ticket& ticket, uint64_t place);
+  void Remove(const TaskKey& ticket, uint64_t place);
 
   // The oldest task of this priority that the offer meets, among the lanes that one search covers.
   // Updates `offer.search`, so that the next search skips what the offer does not meet.
-  std::optional<Ticket> Find(const Offer& offer, const std::string& tenant,
-                             Priority priority) const;
+  std::optional<TaskKey> Find(const Offer& offer, const std::string& tenant,
+                              Priority priority) const;
 
   // Null if the task is not waiting.
-  const Needs* NeedsOf(const Ticket& ticket) const;
+  const Requirements* RequirementsOf(const TaskKey& ticket) const;
 
   std::size_t tasks() const { return lane_of_.size(); }
   // Requires that there are tasks.
@@ -44,17 +44,17 @@ class Lanes {
   using LaneId = uint64_t;
 
   struct Lane {
-    Needs needs;
+    Requirements requirements;
     uint64_t place = 0;
     // Never empty.
-    absl::btree_set<Ticket> tickets;
+    absl::btree_set<TaskKey> tickets;
   };
 
   std::map<LaneId, Lane> lanes_;
-  std::map<Needs, LaneId> by_needs_;
+  std::map<Requirements, LaneId> by_requirements_;
   // By priority and place.
   std::map<std::pair<Priority, uint64_t>, LaneId> order_;
-  absl::btree_map<Ticket, LaneId> lane_of_;
+  absl::btree_map<TaskKey, LaneId> lane_of_;
 };
 
 }  // namespace faultline::scheduler

@@ -7,7 +7,7 @@ namespace faultline::scheduler {
 void Leases::Grant(const TaskId& task, const Lease& lease) {
   leases_[task] = lease;
   by_holder_[lease.holder].insert(task);
-  StartAfresh(task, lease.renewed);
+  RenewAfterGap(task, lease.renewed);
 }
 
 bool Leases::IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const {
@@ -22,15 +22,15 @@ void Leases::Renew(const TaskId& task, absl::Time now) {
   expiry_.Set(task, std::min(now + duration_, lease.deadline));
 }
 
-void Leases::StartAfresh(const TaskId& task, absl::Time now) {
+void Leases::RenewAfterGap(const TaskId& task, absl::Time now) {
   leases_.at(task).since = now;
   Renew(task, now);
 }
 
-void Leases::ExcuseSilence(absl::Time now) {
+void Leases::ExtendAllAfterOutage(absl::Time now) {
   for (auto& [task, lease] : leases_) {
     lease.deadline = std::max(lease.deadline, now + duration_);
-    StartAfresh(task, now);
+    RenewAfterGap(task, now);
   }
 }
 

@@ -44,11 +44,11 @@ class Leases {
   const Lease& Of(const TaskId& task) const { return leases_.at(task); }
   void Renew(const TaskId& task, absl::Time now);
   // Like Renew, but nobody vouches for the time until now.
-  void StartAfresh(const TaskId& task, absl::Time now);
+  void RenewAfterGap(const TaskId& task, absl::Time now);
   void Release(const TaskId& task);
 
   // Starts every lease afresh for its whole duration, even past its deadline.
-  void ExcuseSilence(absl::Time now);
+  void ExtendAllAfterOutage(absl::Time now);
 
   std::vector<TaskId> HeldBy(const Holder& holder) const;
   // In any of its sessions.

@@ -5,30 +5,31 @@
 namespace faultline::scheduler {
 namespace {
 
-bool HasRepository(const Offer& offer, const std::string& tenant, const Needs& needs) {
-  if (needs.any_folder) return offer.repositories.has_folder();
-  return needs.repository.empty() || offer.repositories.Has(needs.repository, tenant);
+bool HasRepository(const Offer& offer, const std::string& tenant,
+                   const Requirements& requirements) {
+  if (requirements.any_folder) return offer.repositories.has_folder();
+  return requirements.repository.empty() || offer.repositories.Has(requirements.repository, tenant);
 }
 
-bool HasDeclined(const Offer& offer, const Needs& needs) {
-  return needs.declined_by.size() >= kMaxDeclines ||
-         std::ranges::binary_search(needs.declined_by, offer.session_key) ||
-         std::ranges::binary_search(needs.declined_by, offer.repositories_key);
+bool HasDeclined(const Offer& offer, const Requirements& requirements) {
+  return requirements.declined_by.size() >= kMaxDeclines ||
+         std::ranges::binary_search(requirements.declined_by, offer.session_key) ||
+         std::ranges::binary_search(requirements.declined_by, offer.repositories_key);
 }
 
 }  // namespace
 
-Mismatch Match(const Offer& offer, const std::string& tenant, const Needs& needs) {
-  if (!offer.hosted() && offer.tenant != tenant) return Mismatch::kNotOurs;
-  const bool named = !offer.hosted() && needs.session == offer.session;
-  if (needs.session.empty() ? offer.dedicated : !named) return Mismatch::kNotOurs;
-  if (needs.self_hosted_only && offer.hosted()) return Mismatch::kHosted;
-  if (!needs.pool.empty() && needs.pool != offer.pool) return Mismatch::kPool;
-  if (!std::ranges::includes(offer.labels, needs.labels)) return Mismatch::kLabels;
-  if (!HasRepository(offer, tenant, needs)) return Mismatch::kRepository;
-  if (!offer.capabilities.Includes(needs.capabilities)) return Mismatch::kCapabilities;
-  if (HasDeclined(offer, needs)) return Mismatch::kDeclined;
-  return needs.shunned_runner == offer.runner ? Mismatch::kShunned : Mismatch::kNone;
+Mismatch Match(const Offer& offer, const std::string& tenant, const Requirements& requirements) {
+  if (!offer.hosted() && offer.tenant != tenant) return Mismatch::kOtherOwner;
+  const bool named = !offer.hosted() && requirements.session == offer.session;
+  if (requirements.session.empty() ? offer.dedicated : !named) return Mismatch::kOtherOwner;
+  if (requirements.self_hosted_only && offer.hosted()) return Mismatch::kHosted;
+  if (!requirements.pool.empty() && requirements.pool != offer.pool) return Mismatch::kPool;
+  if (!std::ranges::includes(offer.labels, requirements.labels)) return Mismatch::kLabels;
+  if (!HasRepository(offer, tenant, requirements)) return Mismatch::kRepository;
+  if (!offer.capabilities.Includes(requirements.capabilities)) return Mismatch::kCapabilities;
+  if (HasDeclined(offer, requirements)) return Mismatch::kDeclined;
+  return requirements.avoided_runner == offer.runner ? Mismatch::kAvoided : Mismatch::kNone;
 }
 
 }  // namespace faultline::scheduler

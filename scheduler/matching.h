@@ -21,7 +21,7 @@ inline constexpr std::array kPriorities = {Priority::kGuard, Priority::kInteract
 inline constexpr std::size_t kMaxDeclines = 64;
 
 // What a task asks of a runner.
-struct Needs {
+struct Requirements {
   Priority priority = Priority::kInteractive;
   Capabilities capabilities;
   // Sorted.
@@ -32,7 +32,7 @@ struct Needs {
   // Empty: any session that is not dedicated.
   std::string session;
   // A runner on which the task has just come to grief.
-  std::string shunned_runner;
+  std::string avoided_runner;
   // As Repositories takes it. Empty: none.
   std::string repository;
   // Any declared folder will do for `repository`.
@@ -40,7 +40,7 @@ struct Needs {
   // The keys of the offers that have declined the task. Sorted.
   std::vector<std::string> declined_by;
 
-  auto operator<=>(const Needs&) const = default;
+  auto operator<=>(const Requirements&) const = default;
 };
 
 // How far Queue has searched for one offer. It stays true for as long as the offer is unchanged.
@@ -48,7 +48,7 @@ struct SearchState {
   // By tenant and priority: the offer meets no lane before this place.
   std::map<std::pair<std::string, Priority>, uint64_t> resume_at;
   // The last search stopped at its limit, so another may find more.
-  bool cut_short = false;
+  bool hit_lane_limit = false;
 };
 
 // What one process of a runner can do, and for whom.
@@ -76,17 +76,17 @@ struct Offer {
 
 // The first reason why an offer does not do for a task, from the furthest miss to the nearest.
 enum class Mismatch {
-  kNotOurs,
+  kOtherOwner,
   kHosted,
   kPool,
   kLabels,
   kRepository,
   kCapabilities,
   kDeclined,
-  kShunned,
+  kAvoided,
   kNone
 };
 
-Mismatch Match(const Offer& offer, const std::string& tenant, const Needs& needs);
+Mismatch Match(const Offer& offer, const std::string& tenant, const Requirements& requirements);
 
 }  // namespace faultline::scheduler

@@ -3,31 +3,32 @@
 namespace faultline::scheduler {
 
 bool Queue::Tenant::Admits(Priority priority) const {
-  return running < allowance.tasks &&
-         (priority != Priority::kWeekly || running_weekly < allowance.weekly_tasks);
+  return running < limits.tasks &&
+         (priority != Priority::kWeekly || running_weekly < limits.weekly_tasks);
 }
 
-std::optional<Queue::Turn> Queue::TurnOf(const std::string& name, const Tenant& tenant) {
+std::optional<Queue::Rank> Queue::RankOf(const std::string& name, const Tenant& tenant) {
   if (tenant.lanes.tasks() == 0) return std::nullopt;
   const Priority best = tenant.lanes.best_priority();
   if (!tenant.Admits(best)) return std::nullopt;
-  return Turn(best == Priority::kWeekly, tenant.running_hosted, tenant.last_served, name);
+  return Rank(best == Priority::kWeekly, tenant.running_hosted, tenant.last_served, name);
 }
 
 template <typename Change>
 void Queue::Update(const std::string& name, Change change) {
   Tenant& tenant = tenants_[name];
-  const std::optional<Turn> before = TurnOf(name, tenant);
+  const std::optional<Rank> before = RankOf(name, tenant);
   change(tenant);
-  std::optional<Turn> after = TurnOf(name, tenant);
+  std::optional<Rank> after = RankOf(name, tenant);
   if (before == after) return;
-  if (before) turns_.erase(*before);
-  if (after) turns_.insert(*std::move(after));
+  if (before) ranks_.erase(*before);
+  if (after) ranks_.insert(*std::move(after));
 }
 
-void Queue::Add(const TaskId& task, const Needs& needs) {
-  Update(task.tenant,
-         [&](Tenant& tenant) { tenant.lanes.Add({task.job, task.number}, needs, ++last_place_); });
+void Queue::Add(const TaskId& task, const Requirements& requirements) {
+  Update(task.tenant, [&](Tenant& tenant) {
+    tenant.lanes.Add({task.job, task.number}, requirements, ++last_place_);
+  });
 }
 
 void Queue::Remove(const TaskId& task) {
@@ -36,8 +37,9 @@ void Queue::Remove(const TaskId& task) {
 }
 
 std::optional<TaskId> Queue::Take(const Offer& offer) {
-  offer.search.cut_short = false;
-  const std::optional<Choice> choice = offer.hosted() ? Fairest(offer) : First(offer.tenant, offer);
+  offer.search.hit_lane_limit = false;
+  const std::optional<Choice> choice =
+      offer.hosted() ? ChooseAcrossTenants(offer) : ChooseWithinTenant(offer.tenant, offer);
   if (!choice) return std::nullopt;
   Remove(choice->task);
   if (offer.hosted()) {
@@ -46,26 +48,27 @@ std::optional<TaskId> Queue::Take(const Offer& offer) {
   return choice->task;
 }
 
-const Needs* Queue::NeedsOf(const TaskId& task) const {
+const Requirements* Queue::RequirementsOf(const TaskId& task) const {
   const auto found = tenants_.find(task.tenant);
-  return found == tenants_.end() ? nullptr : found->second.lanes.NeedsOf({task.job, task.number});
+  return found == tenants_.end() ? nullptr
+                                 : found->second.lanes.RequirementsOf({task.job, task.number});
 }
 
 bool Queue::has_work(const std::string& tenant) const {
   const auto found = tenants_.find(tenant);
-  return found != tenants_.end() && TurnOf(tenant, found->second).has_value();
+  return found != tenants_.end() && RankOf(tenant, found->second).has_value();
 }
 
 void Queue::Started(const std::string& tenant, Priority priority, bool hosted) {
-  Count(tenant, priority, hosted, +1);
+  AdjustRunning(tenant, priority, hosted, +1);
 }
 
 void Queue::Stopped(const std::string& tenant, Priority priority, bool hosted) {
-  Count(tenant, priority, hosted, -1);
+  AdjustRunning(tenant, priority, hosted, -1);
 }
 
-void Queue::SetAllowance(const std::string& tenant, Allowance allowance) {
-  Update(tenant, [allowance](Tenant& state) { state.allowance = allowance; });
+void Queue::SetConcurrencyLimits(const std::string& tenant, ConcurrencyLimits limits) {
+  Update(tenant, [limits](Tenant& state) { state.limits = limits; });
 }
 
 bool Queue::Admits(const std::string& tenant, Priority priority) const {
@@ -94,7 +97,7 @@ std::map<std::string, Load> Queue::Loads() const {
   return loads;
 }
 
-void Queue::Count(const std::string& tenant, Priority priority, bool hosted, int change) {
+void Queue::AdjustRunning(const std::string& tenant, Priority priority, bool hosted, int change) {
   Update(tenant, [&](Tenant& state) {
     state.running += change;
     if (priority == Priority::kWeekly) state.running_weekly += change;
@@ -102,7 +105,8 @@ void Queue::Count(const std::string& tenant, Priority priority, bool hosted, int
   });
 }
 
-std::optional<Queue::Choice> Queue::First(const std::string& tenant, const Offer& offer) const {
+std::optional<Queue::Choice> Queue::ChooseWithinTenant(const std::string& tenant,
+                                                       const Offer& offer) const {
   const auto found = tenants_.find(tenant);
   if (found == tenants_.end()) return std::nullopt;
 
@@ -115,16 +119,16 @@ std::optional<Queue::Choice> Queue::First(const std::string& tenant, const Offer
   return std::nullopt;
 }
 
-// A tenant's place in `turns_` is its best claim. If the offer meets only its weekly work, its
+// A tenant's place in `ranks_` is its best claim. If the offer meets only its weekly work, its
 // claim to this offer is a weekly one.
-std::optional<Queue::Choice> Queue::Fairest(const Offer& offer) const {
+std::optional<Queue::Choice> Queue::ChooseAcrossTenants(const Offer& offer) const {
   std::optional<Choice> fairest;
-  Turn best_claim;
-  for (const Turn& turn : turns_) {
+  Rank best_claim;
+  for (const Rank& turn : ranks_) {
     if (fairest && best_claim < turn) break;
-    std::optional<Choice> choice = First(std::get<std::string>(turn), offer);
+    std::optional<Choice> choice = ChooseWithinTenant(std::get<std::string>(turn), offer);
     if (!choice) continue;
-    Turn claim = turn;
+    Rank claim = turn;
     std::get<bool>(claim) = choice->priority == Priority::kWeekly;
     if (!fairest || claim < best_claim) {
       fairest = std::move(choice);

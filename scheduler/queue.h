@@ -16,7 +16,7 @@
 namespace faultline::scheduler {
 
 // How much of a tenant's work may run at once.
-struct Allowance {
+struct ConcurrencyLimits {
   int tasks = std::numeric_limits<int>::max();
   int weekly_tasks = std::numeric_limits<int>::max();
 };
@@ -33,20 +33,20 @@ struct Load {
 // turns, and weekly work comes last. Within a tenant it goes by priority, then by age of job.
 class Queue {
  public:
-  void Add(const TaskId& task, const Needs& needs);
+  void Add(const TaskId& task, const Requirements& requirements);
 
   // Does nothing if the task is not waiting.
   void Remove(const TaskId& task);
 
   // Removes and returns the next task that the offer meets and that its tenant's allowance admits.
-  // It looks at a bounded part of each tenant's tasks, and sets `offer.search.cut_short` if another
-  // call would look further.
+  // It looks at a bounded part of each tenant's tasks, and sets `offer.search.hit_lane_limit` if
+  // another call would look further.
   std::optional<TaskId> Take(const Offer& offer);
 
   // Null if the task is not waiting. Any change to the queue invalidates it.
-  const Needs* NeedsOf(const TaskId& task) const;
+  const Requirements* RequirementsOf(const TaskId& task) const;
 
-  void SetAllowance(const std::string& tenant, Allowance allowance);
+  void SetConcurrencyLimits(const std::string& tenant, ConcurrencyLimits limits);
   bool Admits(const std::string& tenant, Priority priority) const;
 
   // Keeps count of each tenant's running work.
@@ -55,7 +55,7 @@ class Queue {
   int running(const std::string& tenant) const;
 
   // Whether any runner at all could be given a task now.
-  bool has_work() const { return !turns_.empty(); }
+  bool has_work() const { return !ranks_.empty(); }
   bool has_work(const std::string& tenant) const;
 
   // The number of waiting tasks, by the pool that they ask for.
@@ -67,7 +67,7 @@ class Queue {
  private:
   struct Tenant {
     Lanes lanes;
-    Allowance allowance;
+    ConcurrencyLimits limits;
     int running = 0;
     int running_weekly = 0;
     int running_hosted = 0;
@@ -77,10 +77,10 @@ class Queue {
   };
 
   // Only weekly work, tasks on hosted runners, when last served, name.
-  using Turn = std::tuple<bool, int, uint64_t, std::string>;
-  static std::optional<Turn> TurnOf(const std::string& name, const Tenant& tenant);
+  using Rank = std::tuple<bool, int, uint64_t, std::string>;
+  static std::optional<Rank> RankOf(const std::string& name, const Tenant& tenant);
 
-  // Changes a tenant and keeps its place in `turns_` true.
+  // Changes a tenant and keeps its place in `ranks_` true.
   template <typename Change>
   void Update(const std::string& name, Change change);
 
@@ -89,13 +89,13 @@ class Queue {
     TaskId task;
   };
 
-  void Count(const std::string& tenant, Priority priority, bool hosted, int change);
-  std::optional<Choice> First(const std::string& tenant, const Offer& offer) const;
-  std::optional<Choice> Fairest(const Offer& offer) const;
+  void AdjustRunning(const std::string& tenant, Priority priority, bool hosted, int change);
+  std::optional<Choice> ChooseWithinTenant(const std::string& tenant, const Offer& offer) const;
+  std::optional<Choice> ChooseAcrossTenants(const Offer& offer) const;
 
   std::unordered_map<std::string, Tenant> tenants_;
   // The tenants that could start a task, in the order of their claims.
-  std::set<Turn> turns_;
+  std::set<Rank> ranks_;
   uint64_t served_ = 0;
   uint64_t last_place_ = 0;
 };

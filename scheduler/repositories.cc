@@ -31,11 +31,11 @@ bool Repositories::Has(std::string_view repository, const std::string& tenant) c
   const auto after = std::ranges::upper_bound(plain_, repository, std::less<>());
   if (after != plain_.begin() && repository.starts_with(*std::prev(after))) return true;
   return std::ranges::any_of(per_tenant_, [&](const std::string& prefix) {
-    return repository.starts_with(PrefixFor(prefix, tenant));
+    return repository.starts_with(ExpandTenantPrefix(prefix, tenant));
   });
 }
 
-std::string PrefixFor(std::string_view prefix, const std::string& tenant) {
+std::string ExpandTenantPrefix(std::string_view prefix, const std::string& tenant) {
   return absl::StrReplaceAll(std::string(prefix), {{kTenantPlaceholder, tenant}});
 }
 

@@ -28,6 +28,6 @@ class Repositories {
 };
 
 // The prefix as it applies to this tenant.
-std::string PrefixFor(std::string_view prefix, const std::string& tenant);
+std::string ExpandTenantPrefix(std::string_view prefix, const std::string& tenant);
 
 }  // namespace faultline::scheduler

@@ -22,7 +22,7 @@ absl::Time StartOfWeek(uint32_t week) {
   return kFirstSunday + kWeek * week;
 }
 
-std::string SundayOf(uint32_t week) {
+std::string WeekStartDate(uint32_t week) {
   return absl::FormatTime("%Y-%m-%d", StartOfWeek(week), absl::UTCTimeZone());
 }
 

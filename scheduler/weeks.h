@@ -14,7 +14,7 @@ uint32_t WeekOf(absl::Time time);
 absl::Time StartOfWeek(uint32_t week);
 
 // YYYY-MM-DD.
-std::string SundayOf(uint32_t week);
+std::string WeekStartDate(uint32_t week);
 
 // When the `index`th of a tenant's `count` jobs is due, counted from 0. They are spread evenly over
 // most of the Sunday, and tenants begin at different times.

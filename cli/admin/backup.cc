@@ -30,11 +30,12 @@ absl::StatusOr<int> Backup(const BackupFlags& flags, Connection& connection, con
   };
   const absl::StatusOr<BackupSummary> summary = coordinator::WriteBackup(source, flags.folder);
   RETURN_IF_ERROR(WithContext(summary.status(), "no backup was made"));
-  out.Print(Sentence(fmt::format("Wrote and verified {}: {}.", flags.folder, Contents(*summary))));
+  out.Print(
+      SentencePage(fmt::format("Wrote and verified {}: {}.", flags.folder, Contents(*summary))));
   if (!summary->key_ids.empty()) {
     out.Print(
-        Sentence(fmt::format("Its secrets need the encryption key {}, which it does not hold.",
-                             SummarizeList(summary->key_ids))));
+        SentencePage(fmt::format("Its secrets need the encryption key {}, which it does not hold.",
+                                 SummarizeList(summary->key_ids))));
   }
   return kExitGood;
 }
@@ -43,7 +44,7 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   const fs::path data = flags.connection.data_dir;
   ASSIGN_OR_RETURN(const std::optional<FileLock> lock, coordinator::TryLockDataFolder(data));
   if (!lock) return BadInput("a coordinator is using {}; restore into a new folder", data.string());
-  ASSIGN_OR_RETURN(const auto keyring, LoadKeysAtHand(data, flags.key_file));
+  ASSIGN_OR_RETURN(const auto keyring, LoadAvailableKeys(data, flags.key_file));
   ASSIGN_OR_RETURN(
       const BackupSummary summary,
       coordinator::RestoreBackup(flags.folder, coordinator::StoreFolder(data), keyring));
@@ -51,16 +52,17 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   RETURN_IF_ERROR(RemoveTree(data / "admin.token"));
   const std::string key_flag =
       flags.key_file.empty() ? "" : " --encryption-key-file " + flags.key_file;
-  out.Print(Sentence(fmt::format("Restored {}. Start faultline-coordinator with --data-dir {}{}.",
-                                 Contents(summary), data.string(), key_flag)));
+  out.Print(
+      SentencePage(fmt::format("Restored {}. Start faultline-coordinator with --data-dir {}{}.",
+                               Contents(summary), data.string(), key_flag)));
   if (summary.losses.empty()) return kExitGood;
 
-  out.Print(Sentence(
+  out.Print(SentencePage(
       fmt::format("Left out {} that could not be decrypted. To keep all, restore into a "
                   "new folder with the key "
                   "{} as --encryption-key-file.",
                   Count(summary.losses.size(), "secret"), SummarizeList(summary.key_ids))));
-  for (const std::string& loss : summary.losses) out.Print(Sentence(loss));
+  for (const std::string& loss : summary.losses) out.Print(SentencePage(loss));
   return kExitGood;
 }
 

@@ -8,7 +8,7 @@
 
 namespace faultline::cli {
 
-std::string WordsOf(const std::string& enum_value) {
+std::string EnumLabel(const std::string& enum_value) {
   return absl::AsciiStrToLower(absl::StrReplaceAll(
       enum_value, {{"ATTEMPT_ENDING_", ""}, {"ROLE_", ""}, {"STATE_", ""}, {"_", " "}}));
 }
@@ -17,28 +17,28 @@ std::string Hours(const google::protobuf::Duration& duration) {
   return fmt::format("{:.3f}", absl::ToDoubleHours(FromProto(duration)));
 }
 
-std::string PoolOf(const std::string& pool, bool hosted) {
+std::string PoolLabel(const std::string& pool, bool hosted) {
   if (pool.empty()) return "";
   return fmt::format("{} ({})", pool, hosted ? "hosted" : "self-hosted");
 }
 
-Page Sentence(std::string text) {
+Page SentencePage(std::string text) {
   Page page;
   page.AddParagraph(std::move(text));
   return page;
 }
 
-Page TableOr(const std::vector<std::string>& headings, const std::vector<Row>& rows,
-             std::string sentence) {
-  if (rows.empty()) return Sentence(std::move(sentence));
+Page TableOrSentence(const std::vector<std::string>& headings, const std::vector<Row>& rows,
+                     std::string sentence) {
+  if (rows.empty()) return SentencePage(std::move(sentence));
   Page page;
   page.AddTable(headings, rows);
   return page;
 }
 
-Page SecretOf(const v1::Token& token) {
+Page SecretPage(const v1::Token& token) {
   // As a paragraph it is never cut at the terminal's edge.
-  return Sentence(token.secret());
+  return SentencePage(token.secret());
 }
 
 }  // namespace faultline::cli

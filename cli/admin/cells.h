@@ -10,21 +10,21 @@
 namespace faultline::cli {
 
 // "set aside" for STATE_SET_ASIDE.
-std::string WordsOf(const std::string& enum_value);
+std::string EnumLabel(const std::string& enum_value);
 
 // "1.250".
 std::string Hours(const google::protobuf::Duration& duration);
 
 // "gpu (hosted)".
-std::string PoolOf(const std::string& pool, bool hosted);
+std::string PoolLabel(const std::string& pool, bool hosted);
 
-Page Sentence(std::string text);
+Page SentencePage(std::string text);
 
 // The table, or the sentence if it has no rows.
-Page TableOr(const std::vector<std::string>& headings, const std::vector<Row>& rows,
-             std::string sentence);
+Page TableOrSentence(const std::vector<std::string>& headings, const std::vector<Row>& rows,
+                     std::string sentence);
 
 // The secret alone, so that it can be sent to a file.
-Page SecretOf(const v1::Token& token);
+Page SecretPage(const v1::Token& token);
 
 }  // namespace faultline::cli

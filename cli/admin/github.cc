@@ -101,7 +101,9 @@ void AddGithub(Command& program, const Console& console) {
       github, "show", "Show the connection, and how each repository fares", console, Show);
   ApiCommand<v1::DisconnectForgeRequest, v1::DisconnectForgeResponse>::Add(
       github, "disconnect", "Forget the connection and its secrets", console,
-      [](const v1::DisconnectForgeResponse& /*response*/) { return Sentence("Disconnected."); });
+      [](const v1::DisconnectForgeResponse& /*response*/) {
+        return SentencePage("Disconnected.");
+      });
 }
 
 }  // namespace faultline::cli

@@ -11,7 +11,7 @@ namespace faultline::cli {
 void AddKeyFileFlag(Command& command, std::string& key_file);
 
 // The keys in `key_file`. If that is empty, those of the data folder, which may have none.
-absl::StatusOr<coordinator::Keyring> LoadKeysAtHand(const fs::path& data_folder,
-                                                    const std::string& key_file);
+absl::StatusOr<coordinator::Keyring> LoadAvailableKeys(const fs::path& data_folder,
+                                                       const std::string& key_file);
 
 }  // namespace faultline::cli

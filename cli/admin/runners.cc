@@ -15,8 +15,8 @@ Row RunnerRow(const v1::Runner& runner) {
   const bool ready = runner.state() == v1::Runner::STATE_READY;
   return {{runner.id(), Tone::kAccent},
           runner.name(),
-          PoolOf(runner.enrolment().pool(), runner.enrolment().hosted()),
-          {WordsOf(v1::Runner::State_Name(runner.state())), ready ? Tone::kGood : Tone::kWarning},
+          PoolLabel(runner.enrolment().pool(), runner.enrolment().hosted()),
+          {EnumLabel(v1::Runner::State_Name(runner.state())), ready ? Tone::kGood : Tone::kWarning},
           runner.slots() == 0 ? "" : fmt::format("{} of {}", runner.busy_slots(), runner.slots()),
           fmt::format("{}", fmt::join(runner.labels(), ",")),
           runner.problem()};
@@ -27,19 +27,19 @@ Page ShowRunners(const v1::ListRunnersResponse& list) {
   for (const v1::Runner& runner : list.runners()) rows.push_back(RunnerRow(runner));
   const bool any_problem = std::ranges::any_of(
       list.runners(), [](const v1::Runner& runner) { return !runner.problem().empty(); });
-  return TableOr(
+  return TableOrSentence(
       {"runner", "name", "pool", "state", "busy", "labels", any_problem ? "problem" : ""}, rows,
       "No runner is connected. `faultline runners token` makes a token to add one with.");
 }
 
 Page ShowRunner(const v1::Runner& runner) {
-  return Sentence(fmt::format("Runner {} is {}.", runner.id(),
-                              WordsOf(v1::Runner::State_Name(runner.state()))));
+  return SentencePage(fmt::format("Runner {} is {}.", runner.id(),
+                                  EnumLabel(v1::Runner::State_Name(runner.state()))));
 }
 
 void AddToken(Command& runners, const Console& console) {
   auto& token = ApiCommand<v1::CreateJoinTokenRequest, v1::Token>::Add(
-      runners, "token", "Print a token with which one runner can join", console, SecretOf);
+      runners, "token", "Print a token with which one runner can join", console, SecretPage);
   struct Flags {
     absl::Duration lifetime;
     bool reusable = false;

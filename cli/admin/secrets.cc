@@ -27,7 +27,7 @@ absl::StatusOr<int> RotateKey(const SecretsFlags& flags, const Stream& out) {
   // A mistyped path must not pass for a rotation.
   RETURN_IF_ERROR(coordinator::Keyring::Load(file).status());
   ASSIGN_OR_RETURN(const coordinator::Keyring keyring, coordinator::Keyring::AddKey(file));
-  out.Print(Sentence(fmt::format(
+  out.Print(SentencePage(fmt::format(
       "Added the key {} to {}. The coordinator encrypts its secrets with it at its next start.",
       keyring.ids().front(), file.string())));
   return kExitGood;
@@ -39,15 +39,15 @@ absl::StatusOr<int> DiscardSecrets(const SecretsFlags& flags, const Stream& out)
   ASSIGN_OR_RETURN(const std::optional<FileLock> lock,
                    coordinator::TryLockDataFolder(flags.data_dir));
   if (!lock) return BadInput("a coordinator is using {}; stop it first", flags.data_dir);
-  ASSIGN_OR_RETURN(const auto keyring, LoadKeysAtHand(flags.data_dir, flags.key_file));
+  ASSIGN_OR_RETURN(const auto keyring, LoadAvailableKeys(flags.data_dir, flags.key_file));
   ASSIGN_OR_RETURN(const auto stored, coordinator::OpenRocksStore(folder));
   ASSIGN_OR_RETURN(const auto meta, coordinator::RequireRecord<store::v1::Meta>(
                                         *stored, coordinator::keys::kMeta, "format version"));
   RETURN_IF_ERROR(WithContext(coordinator::CheckFormat(meta), "cannot use " + flags.data_dir));
 
   ASSIGN_OR_RETURN(const auto losses, coordinator::DiscardUnreadableSecrets(*stored, keyring));
-  if (losses.empty()) out.Print(Sentence("Every secret can be decrypted, so all were kept."));
-  for (const std::string& loss : losses) out.Print(Sentence(loss));
+  if (losses.empty()) out.Print(SentencePage("Every secret can be decrypted, so all were kept."));
+  for (const std::string& loss : losses) out.Print(SentencePage(loss));
   return kExitGood;
 }
 

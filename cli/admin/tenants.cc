@@ -18,16 +18,18 @@ Row TenantRow(const v1::Tenant& tenant) {
   const v1::TenantLimits& limits = tenant.limits();
   const bool has_quota = FromProto(limits.monthly_quota()) > absl::ZeroDuration();
   const bool active = tenant.state() == v1::Tenant::STATE_ACTIVE;
-  return {tenant.name(),
-          {WordsOf(v1::Tenant::State_Name(tenant.state())), active ? Tone::kGood : Tone::kWarning},
-          has_quota ? Hours(limits.monthly_quota()) : "no limit",
-          limits.max_running() > 0 ? std::to_string(limits.max_running()) : "no limit"};
+  return {
+      tenant.name(),
+      {EnumLabel(v1::Tenant::State_Name(tenant.state())), active ? Tone::kGood : Tone::kWarning},
+      has_quota ? Hours(limits.monthly_quota()) : "no limit",
+      limits.max_running() > 0 ? std::to_string(limits.max_running()) : "no limit"};
 }
 
 Page ShowTenants(const v1::ListTenantsResponse& list) {
   std::vector<Row> rows;
   for (const v1::Tenant& tenant : list.tenants()) rows.push_back(TenantRow(tenant));
-  return TableOr({"tenant", "state", "hours a month", "running tasks"}, rows, "There are none.");
+  return TableOrSentence({"tenant", "state", "hours a month", "running tasks"}, rows,
+                         "There are none.");
 }
 
 Page ShowTenant(const v1::Tenant& tenant) {
@@ -39,7 +41,7 @@ Page ShowTenant(const v1::Tenant& tenant) {
 Page ShowPins(const v1::Tenant& tenant) {
   std::vector<Row> rows;
   for (const std::string& pin : tenant.pinned_repositories()) rows.push_back({pin});
-  return TableOr({"pinned to self-hosted runners"}, rows, "No repository is pinned.");
+  return TableOrSentence({"pinned to self-hosted runners"}, rows, "No repository is pinned.");
 }
 
 struct LimitFlags {

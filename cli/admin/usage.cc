@@ -31,17 +31,18 @@ std::string YesNo(bool truth) {
 }
 
 std::string EndingOf(const v1::UsageEntry& entry) {
-  return entry.attempt() == 0 ? "" : WordsOf(v1::AttemptEnding_Name(entry.ending()));
+  return entry.attempt() == 0 ? "" : EnumLabel(v1::AttemptEnding_Name(entry.ending()));
 }
 
 Page PageOf(const v1::Usage& usage) {
   std::vector<Row> rows;
   for (const v1::UsageTotal& total : usage.totals()) {
-    rows.push_back({total.repository(), total.job_kind(), PoolOf(total.pool(), total.hosted()),
+    rows.push_back({total.repository(), total.job_kind(), PoolLabel(total.pool(), total.hosted()),
                     std::to_string(total.attempts()), Hours(total.billed()),
                     Hours(total.not_billed())});
   }
-  Page page = TableOr({"repository", "kind", "pool", "attempts", "billed hours", "not billed"},
+  Page page =
+      TableOrSentence({"repository", "kind", "pool", "attempts", "billed hours", "not billed"},
                       rows, "Nothing has run.");
   page.AddGap();
   const auto state = scheduler::StateOfQuota(FromProto(usage.billed()), FromProto(usage.quota()));
@@ -49,7 +50,7 @@ Page PageOf(const v1::Usage& usage) {
       {fmt::format("Tenant {} in {}: {} sandbox hours billed{}.", usage.tenant(), usage.month(),
                    Hours(usage.billed()),
                    usage.has_quota() ? ", of a quota of " + Hours(usage.quota()) : ""),
-       state == scheduler::QuotaState::kAmple ? Tone::kPlain : Tone::kWarning});
+       state == scheduler::QuotaState::kNormal ? Tone::kPlain : Tone::kWarning});
   return page;
 }
 
@@ -68,10 +69,10 @@ Page PageOf(const v1::ListUsageEntriesResponse& list) {
   std::vector<Row> rows;
   for (const v1::UsageEntry& entry : list.entries()) {
     rows.push_back({LocalTime(entry.time()), entry.job_id(), entry.submitter(), entry.job_kind(),
-                    PoolOf(entry.pool(), entry.hosted()), EndingOf(entry),
+                    PoolLabel(entry.pool(), entry.hosted()), EndingOf(entry),
                     Seconds(entry.sandbox_time()), YesNo(entry.billed()), entry.note()});
   }
-  return TableOr(
+  return TableOrSentence(
       {"time", "job", "submitter", "kind", "pool", "ending", "seconds", "billed", "note"}, rows,
       "Nothing has run.");
 }
@@ -122,7 +123,7 @@ void AddCorrect(Command& usage, const Console& console) {
   auto& correct = ApiCommand<v1::CorrectUsageRequest, v1::UsageEntry>::Add(
       usage, "correct", "Add a row to this month's ledger. For operators", console,
       [](const v1::UsageEntry& entry) {
-        return Sentence(fmt::format("Booked {} hours.", Hours(entry.sandbox_time())));
+        return SentencePage(fmt::format("Booked {} hours.", Hours(entry.sandbox_time())));
       });
   Command& command = correct.command();
   std::string& hours = command.NewFlags<std::string>();

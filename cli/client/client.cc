@@ -15,7 +15,7 @@ constexpr absl::Duration kWatchTimeout = absl::Minutes(1);
 constexpr std::size_t kBytesPerSecond = 100'000;
 
 template <typename Request>
-Request About(const std::string& id) {
+Request RequestWithId(const std::string& id) {
   Request request;
   request.set_id(EscapeBytes(id));
   return request;
@@ -24,12 +24,12 @@ Request About(const std::string& id) {
 }  // namespace
 
 absl::StatusOr<v1::Job> Client::GetJob(const std::string& id, const std::stop_token& stop) {
-  return Call<v1::Job>(About<v1::GetJobRequest>(id), stop);
+  return Call<v1::Job>(RequestWithId<v1::GetJobRequest>(id), stop);
 }
 
 absl::StatusOr<v1::Job> Client::CancelJob(const std::string& id, const std::string& reason,
                                           const std::stop_token& stop) {
-  auto request = About<v1::CancelJobRequest>(id);
+  auto request = RequestWithId<v1::CancelJobRequest>(id);
   request.set_reason(EscapeBytes(reason));
   return Call<v1::Job>(request, stop);
 }
@@ -44,10 +44,10 @@ absl::StatusOr<v1::Job> Client::WatchJob(const std::string& id,
     return absl::OkStatus();
   };
   const auto attempt = [&] {
-    return channel_.Stream(About<v1::WatchJobRequest>(id), job, on_response,
+    return channel_.Stream(RequestWithId<v1::WatchJobRequest>(id), job, on_response,
                            {.timeout = kWatchTimeout, .stop = stop});
   };
-  RETURN_IF_ERROR(Persist(attempt, stop));
+  RETURN_IF_ERROR(CallWithRetries(attempt, stop));
   return job;
 }
 
@@ -55,11 +55,11 @@ absl::Status Client::Call(const google::protobuf::Message& request,
                           google::protobuf::Message& response, const std::stop_token& stop) {
   CallOptions options = {.stop = stop};
   options.timeout += absl::Seconds(request.ByteSizeLong() / kBytesPerSecond);
-  return Persist([&] { return channel_.Call(request, response, options); }, stop);
+  return CallWithRetries([&] { return channel_.Call(request, response, options); }, stop);
 }
 
-absl::Status Client::Persist(const std::function<absl::Status()>& attempt,
-                             const std::stop_token& stop) {
+absl::Status Client::CallWithRetries(const std::function<absl::Status()>& attempt,
+                                     const std::stop_token& stop) {
   const absl::Time start = SteadyNow();
   while (true) {
     absl::Status status = attempt();
@@ -71,7 +71,8 @@ absl::Status Client::Persist(const std::function<absl::Status()>& attempt,
 
     const bool has_answered = last_answer_ != absl::InfinitePast();
     const absl::Duration waited = SteadyNow() - std::max(start, last_answer_);
-    if (waited > (has_answered ? patience_.later : patience_.at_first)) {
+    if (waited > (has_answered ? retry_windows_.after_first_response
+                               : retry_windows_.before_first_response)) {
       if (absl::IsResourceExhausted(status)) return status;
       return Error(absl::StatusCode::kUnavailable, "cannot reach {}: {}", channel_.endpoint().name,
                    MessageOf(status));

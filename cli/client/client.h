@@ -14,13 +14,13 @@ namespace faultline::cli {
 // Unavailable, and after a stop request it is Cancelled. Strings are as on the wire: escaped.
 class Client {
  public:
-  struct Patience {
-    absl::Duration at_first;
-    absl::Duration later;
+  struct RetryWindows {
+    absl::Duration before_first_response;
+    absl::Duration after_first_response;
   };
 
-  Client(Endpoint endpoint, Patience patience)
-      : channel_(std::move(endpoint)), patience_(patience) {}
+  Client(Endpoint endpoint, RetryWindows retry_windows)
+      : channel_(std::move(endpoint)), retry_windows_(retry_windows) {}
 
   // Unlike the client it is thread-safe, and it repeats nothing.
   const Channel& channel() const { return channel_; }
@@ -69,10 +69,11 @@ class Client {
  private:
   absl::Status Call(const google::protobuf::Message& request, google::protobuf::Message& response,
                     const std::stop_token& stop);
-  absl::Status Persist(const std::function<absl::Status()>& attempt, const std::stop_token& stop);
+  absl::Status CallWithRetries(const std::function<absl::Status()>& attempt,
+                               const std::stop_token& stop);
 
   Channel channel_;
-  Patience patience_;
+  RetryWindows retry_windows_;
   absl::Time last_answer_ = absl::InfinitePast();
 };
 

@@ -7,9 +7,9 @@
 namespace faultline::cli {
 namespace {
 
-constexpr Client::Patience kServerPatience = {absl::Seconds(3), absl::Minutes(5)};
+constexpr Client::RetryWindows kServerRetryWindows = {absl::Seconds(3), absl::Minutes(5)};
 // Another command may be opening the store, or handing it over.
-constexpr Client::Patience kEmbeddedPatience = {absl::Seconds(30), absl::Minutes(5)};
+constexpr Client::RetryWindows kEmbeddedRetryWindows = {absl::Seconds(30), absl::Minutes(5)};
 constexpr absl::Duration kOrphanCheck = absl::Seconds(2);
 
 absl::StatusOr<fs::path> DataFolder(const ConnectionFlags& flags) {
@@ -48,17 +48,17 @@ absl::Status Connection::Open(const ConnectionFlags& flags) {
     if (!flags.token_is_optional || !flags.endpoint.token_file.empty()) {
       ASSIGN_OR_RETURN(endpoint.token, ReadToken(flags.endpoint.token_file));
     }
-    client_ = std::make_unique<Client>(std::move(endpoint), kServerPatience);
+    client_ = std::make_unique<Client>(std::move(endpoint), kServerRetryWindows);
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(data_folder_, DataFolder(flags));
   ASSIGN_OR_RETURN(coordinator_, EmbeddedCoordinator::Start(
                                      data_folder_, std::bind_front(&Connection::Fail, this)));
-  client_ = std::make_unique<Client>(coordinator_->endpoint(), kEmbeddedPatience);
+  client_ = std::make_unique<Client>(coordinator_->endpoint(), kEmbeddedRetryWindows);
 
   orphan_watch_ = std::jthread([this](const std::stop_token& stop) {
     while (SleepFor(kOrphanCheck, stop)) {
-      Client client(coordinator_->endpoint(), kEmbeddedPatience);
+      Client client(coordinator_->endpoint(), kEmbeddedRetryWindows);
       CancelOrphans(data_folder_, client, stop).IgnoreError();
     }
   });

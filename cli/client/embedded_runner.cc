@@ -16,16 +16,16 @@ absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::stri
 }
 
 // Named toolchains are a fleet's. Embedded runs use this machine's tools.
-void ForgetToolchain(v1::InspectResult& answer) {
+void ClearToolchain(v1::InspectResult& answer) {
   if (answer.has_fix()) answer.mutable_fix()->mutable_project()->clear_toolchain();
   if (answer.has_revision()) answer.mutable_revision()->mutable_project()->clear_toolchain();
   if (answer.has_change()) answer.mutable_change()->mutable_project()->clear_toolchain();
 }
 
-runner::Worker WithOwnTools(runner::Worker worker) {
+runner::Worker WithoutNamedToolchains(runner::Worker worker) {
   return [worker = std::move(worker)](const runner::TaskContext& context, const v1::Task& task) {
     absl::StatusOr<v1::TaskResult> result = worker(context, task);
-    if (result.ok() && result->has_inspect()) ForgetToolchain(*result->mutable_inspect());
+    if (result.ok() && result->has_inspect()) ClearToolchain(*result->mutable_inspect());
     return result;
   };
 }
@@ -77,7 +77,7 @@ absl::StatusOr<std::unique_ptr<EmbeddedRunner>> EmbeddedRunner::Start(
   std::unique_ptr<EmbeddedRunner> self(new EmbeddedRunner(id, lock_file, std::move(lock)));
   self->link_ = runner::Dial(endpoint);
   self->runner_ = std::make_unique<runner::Runner>(id, std::move(profile), *self->link_,
-                                                   WithOwnTools(std::move(worker)));
+                                                   WithoutNamedToolchains(std::move(worker)));
   self->thread_ = std::jthread(
       [&runner = *self->runner_, on_failure = std::move(on_failure)](const std::stop_token& stop) {
         const std::stop_callback quit(stop, [&runner] { runner.Quit(); });

@@ -47,7 +47,7 @@ absl::StatusOr<Submission> PrepareBackfill(const BackfillFlags& flags) {
   MakeCommandTheProjects(submission);
   v1::BackfillSpec& backfill = *submission.spec().mutable_backfill();
   *backfill.mutable_since() = ToProto(since);
-  ASSIGN_OR_RETURN(*backfill.mutable_on(), submission.Pin(flags.on));
+  ASSIGN_OR_RETURN(*backfill.mutable_on(), submission.ResolveRevision(flags.on));
   backfill.set_max_fixes(flags.max_fixes);
   backfill.set_any_message(flags.any_message);
   if (!flags.dry_run) submission.spec().mutable_admission()->set_skip_epicenter(!flags.epicenters);
@@ -69,14 +69,14 @@ absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console)
     return Report(job, flags.job.json, console);
   }
 
-  const std::vector<Backfilled> results = ResultsOf(job, follow_ups);
+  const std::vector<BackfillResult> results = ResultsOf(job, follow_ups);
   if (flags.job.json) {
     RETURN_IF_ERROR(console.out.PrintJson(job));
   } else {
     console.out.Print(BackfillPage(job, results, SteadyNow() - start));
   }
   if (console.interrupt.stop_requested()) return kExitInterrupted;
-  return std::ranges::any_of(results, &Backfilled::in_memory) ? kExitGood : kExitNoConclusion;
+  return std::ranges::any_of(results, &BackfillResult::in_memory) ? kExitGood : kExitNoConclusion;
 }
 
 }  // namespace

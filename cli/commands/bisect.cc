@@ -16,7 +16,7 @@ absl::StatusOr<int> Bisect(const BisectFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   v1::BisectionSpec& spec = *submission.spec().mutable_bisection();
   ASSIGN_OR_RETURN(*spec.mutable_fix(), submission.Fix(flags.fix));
-  ASSIGN_OR_RETURN(*spec.mutable_good(), submission.Pin(flags.good));
+  ASSIGN_OR_RETURN(*spec.mutable_good(), submission.ResolveRevision(flags.good));
   spec.set_max_runs(flags.max_runs);
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
 }

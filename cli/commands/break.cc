@@ -164,7 +164,7 @@ absl::StatusOr<Submission> Begin(const BreakFlags& flags, const fs::path& root,
   if (snapshot.head.empty()) return Submission::BeginWithoutRepository(job, snapshot.root);
   if (!flags.root.empty()) job.repo = root;
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(job));
-  RETURN_IF_ERROR(submission.Pin(snapshot.head).status());
+  RETURN_IF_ERROR(submission.ResolveRevision(snapshot.head).status());
   return submission;
 }
 

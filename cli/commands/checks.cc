@@ -16,9 +16,9 @@ ApiCommand<Request, v1::Checks>& AddOnCommit(Command& checks, const std::string&
         .Add("--reason TEXT", *call.request().mutable_reason(), "For the audit log")
         .Required();
   }
-  AboutRepository(call, [](Submission& repository, Request& request) {
+  AddRepositoryFlag(call, [](Submission& repository, Request& request) {
     request.set_repository(repository.spec().repository().url());
-    ASSIGN_OR_RETURN(*request.mutable_commit(), repository.Pin(request.commit()));
+    ASSIGN_OR_RETURN(*request.mutable_commit(), repository.ResolveRevision(request.commit()));
     return absl::OkStatus();
   });
   return call;

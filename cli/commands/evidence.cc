@@ -141,7 +141,7 @@ void AddEvidence(Command& program, const Console& console) {
   AddVerifyEvidence(parent, console);
   AddCall<v1::GetEvidenceKeyRequest, v1::EvidenceKey>(
       parent, "key", "Print the public half of the key that signs bundles", console,
-      [](const v1::EvidenceKey& key) { return Sentence(key.public_key()); });
+      [](const v1::EvidenceKey& key) { return SentencePage(key.public_key()); });
 }
 
 }  // namespace faultline::cli

@@ -28,7 +28,7 @@ absl::StatusOr<int> RunFault(const FaultFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   v1::FaultSpec& spec = *submission.spec().mutable_fault();
   ASSIGN_OR_RETURN(*spec.mutable_fault_switch(), ParseSwitch(flags.fault_switch));
-  ASSIGN_OR_RETURN(*spec.mutable_on(), submission.Pin(flags.on));
+  ASSIGN_OR_RETURN(*spec.mutable_on(), submission.ResolveRevision(flags.on));
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
 }
 

@@ -15,27 +15,27 @@ struct GuardFlags {
   JobFlags job = {.priority = "guard"};
 };
 
-void AddSides(Command& command, GuardFlags& flags) {
+void AddBaseAndHeadFlags(Command& command, GuardFlags& flags) {
   command.Add("--base REV", flags.base, "The branch that the change is for").Required();
   command.Add("--head REV", flags.head, "The change's last commit").Required();
 }
 
 // A checkout in CI often has only the change's own branch.
-absl::StatusOr<std::string> PinBase(const std::string& base, Submission& submission) {
+absl::StatusOr<std::string> ResolveBase(const std::string& base, Submission& submission) {
   constexpr std::string_view kOrigin = "origin/";
-  absl::StatusOr<std::string> commit = submission.Pin(base);
+  absl::StatusOr<std::string> commit = submission.ResolveRevision(base);
   if (commit.ok() || !base.starts_with(kOrigin)) return commit;
   return BadInput("{0} `git fetch origin {1}:refs/remotes/origin/{1}` gets that branch.",
                   MessageOf(commit.status()), base.substr(kOrigin.size()));
 }
 
 template <typename Spec>
-absl::Status PinSides(const GuardFlags& flags, Submission& submission, Spec& spec) {
+absl::Status ResolveBaseAndHead(const GuardFlags& flags, Submission& submission, Spec& spec) {
   // An unset variable in a CI script must not turn into the default branch.
   if (flags.base.empty()) return BadInput("--base is empty");
   if (flags.head.empty()) return BadInput("--head is empty");
-  ASSIGN_OR_RETURN(*spec.mutable_base(), PinBase(flags.base, submission));
-  ASSIGN_OR_RETURN(*spec.mutable_head(), submission.Pin(flags.head));
+  ASSIGN_OR_RETURN(*spec.mutable_base(), ResolveBase(flags.base, submission));
+  ASSIGN_OR_RETURN(*spec.mutable_head(), submission.ResolveRevision(flags.head));
   return absl::OkStatus();
 }
 
@@ -45,7 +45,7 @@ absl::StatusOr<v1::Job> RunGuard(const GuardFlags& flags, const std::string& exp
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   submission.spec().clear_project();
   v1::GuardSpec& guard = *submission.spec().mutable_guard();
-  RETURN_IF_ERROR(PinSides(flags, submission, guard));
+  RETURN_IF_ERROR(ResolveBaseAndHead(flags, submission, guard));
   guard.set_all(flags.all);
   if (!exported.empty()) {
     RETURN_IF_ERROR(AttachExportedMemory(fs::path(exported).lexically_normal(), submission));
@@ -68,7 +68,7 @@ absl::StatusOr<int> Guard(const GuardFlags& flags, const Console& console) {
 absl::StatusOr<int> Gate(const GuardFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   submission.spec().clear_project();
-  RETURN_IF_ERROR(PinSides(flags, submission, *submission.spec().mutable_gate()));
+  RETURN_IF_ERROR(ResolveBaseAndHead(flags, submission, *submission.spec().mutable_gate()));
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
 }
 
@@ -77,7 +77,7 @@ absl::StatusOr<int> Gate(const GuardFlags& flags, const Console& console) {
 void AddGuard(Command& program, const Console& console) {
   Command& command = program.Subcommand("guard", "Check that a change brings no known bug back");
   GuardFlags& flags = command.NewFlags<GuardFlags>();
-  AddSides(command, flags);
+  AddBaseAndHeadFlags(command, flags);
   command.Add("--all", flags.all, "Run every memory test, and not only the relevant ones");
   command.Add("--memory PATH", flags.memory,
               "Take the tests from this exported file, by its path in the base");
@@ -90,7 +90,7 @@ void AddGate(Command& program, const Console& console) {
   Command& command = program.Subcommand(
       "gate", "Check that a change's new tests are steady, and go red under a fault switch");
   GuardFlags& flags = command.NewFlags<GuardFlags>();
-  AddSides(command, flags);
+  AddBaseAndHeadFlags(command, flags);
   AddRunFlags(command, flags.job);
   command.Examples({"faultline gate --base origin/main --head HEAD"});
   command.OnRun([&] { return Gate(flags, console); });

@@ -19,7 +19,7 @@ absl::StatusOr<int> CheckHealth(const HealthFlags& flags, const Console& console
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
   submission.spec().clear_project();
   v1::HealthSpec& health = *submission.spec().mutable_health();
-  ASSIGN_OR_RETURN(*health.mutable_on(), submission.Pin(flags.on));
+  ASSIGN_OR_RETURN(*health.mutable_on(), submission.ResolveRevision(flags.on));
   health.set_trigger(flags.trigger);
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);
 }

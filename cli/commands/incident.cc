@@ -32,8 +32,8 @@ absl::StatusOr<std::string> FindMerge(const Workspace& workspace, uint32_t pull_
 absl::StatusOr<v1::IncidentFix> FixFrom(const FixChoice& flags, Submission& repository) {
   v1::IncidentFix fix;
   fix.set_pull_request(flags.pull_request);
-  ASSIGN_OR_RETURN(*fix.mutable_revision(), repository.Pin(flags.revision));
-  ASSIGN_OR_RETURN(*fix.mutable_before(), repository.Pin(flags.before));
+  ASSIGN_OR_RETURN(*fix.mutable_revision(), repository.ResolveRevision(flags.revision));
+  ASSIGN_OR_RETURN(*fix.mutable_before(), repository.ResolveRevision(flags.before));
   if (fix.revision().empty() && flags.pull_request != 0 && repository.workspace() != nullptr) {
     ASSIGN_OR_RETURN(*fix.mutable_revision(),
                      FindMerge(*repository.workspace(), flags.pull_request));
@@ -63,7 +63,7 @@ void AddCreate(Command& incident, const Console& console) {
   auto& create =
       AddCall<Request, v1::Incident>(incident, "create", "Open an incident", console, ShowIncident);
   const FixChoice& fix = AddDescription(create.command(), *create.request().mutable_report());
-  AboutRepository(create, [&fix](Submission& repository, Request& request) {
+  AddRepositoryFlag(create, [&fix](Submission& repository, Request& request) {
     request.set_request_id(RandomHex(16));
     request.set_repository(repository.spec().repository().url());
     if (fix.given()) {

@@ -6,7 +6,7 @@
 namespace faultline::cli {
 namespace {
 
-Page Account(const DetectedProject& detected, const fs::path& root) {
+Page InitPage(const DetectedProject& detected, const fs::path& root) {
   Page page;
   const std::string path = root / runner::kSettingsFile;
   if (detected.kind.empty()) {
@@ -27,7 +27,7 @@ absl::StatusOr<int> Init(const std::string& folder, const Console& console) {
     return BadInput("{} has no working tree to write into", workspace.root().string());
   }
   ASSIGN_OR_RETURN(const DetectedProject detected, WriteStarterSettings(workspace.root()));
-  console.out.Print(Account(detected, workspace.root()));
+  console.out.Print(InitPage(detected, workspace.root()));
   return kExitGood;
 }
 

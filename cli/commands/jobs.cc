@@ -86,14 +86,14 @@ absl::StatusOr<int> Cancel(const JobsFlags& flags, Connection& connection, const
   return Print(connection.client().CancelJob(flags.id, "", connection.stop()), flags.json, console);
 }
 
-using Verb = absl::StatusOr<int> (*)(const JobsFlags&, Connection&, const Console&);
+using JobAction = absl::StatusOr<int> (*)(const JobsFlags&, Connection&, const Console&);
 
-void Bind(Command& command, JobsFlags& flags, Verb verb, const Console& console) {
+void Bind(Command& command, JobsFlags& flags, JobAction action, const Console& console) {
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   AddConnectionFlags(command, flags.connection);
-  command.OnRun([&flags, verb, &console] {
+  command.OnRun([&flags, action, &console] {
     return Connection::With<int>(flags.connection, console.interrupt, [&](Connection& connection) {
-      absl::StatusOr<int> exit_code = verb(flags, connection, console);
+      absl::StatusOr<int> exit_code = action(flags, connection, console);
       if (!absl::IsNotFound(exit_code.status())) return exit_code;
       return absl::StatusOr<int>(WithContext(exit_code.status(), "job " + flags.id));
     });
@@ -114,11 +114,11 @@ void AddJobs(Command& program, const Console& console) {
   list.Examples({"faultline jobs list --open", "faultline jobs list --limit 100 --json"});
   Bind(list, flags, List, console);
 
-  const auto add = [&](const std::string& name, const std::string& description, Verb verb) {
+  const auto add = [&](const std::string& name, const std::string& description, JobAction action) {
     Command& command = jobs.Subcommand(name, description);
     command.Add("JOB", flags.id, "The job's id").Required();
     command.Examples({fmt::format("faultline jobs {} 12", name)});
-    Bind(command, flags, verb, console);
+    Bind(command, flags, action, console);
   };
   add("show", "Show a job as it is now", ShowJob);
   add("watch", "Follow a job to its end, and exit by its verdict", Watch);

@@ -16,12 +16,13 @@ v1::ListTrialsRequest TrialsOfTest(const v1::MemoryTest& test) {
 }
 
 Page ShowQuarantine(const v1::MemoryTest& test) {
-  return Sentence(fmt::format("Test {} is {} guards, health checks and re-proofs.",
-                              test.test().id(), test.has_quarantine() ? "left out of" : "back in"));
+  return SentencePage(fmt::format("Test {} is {} guards, health checks and re-proofs.",
+                                  test.test().id(),
+                                  test.has_quarantine() ? "left out of" : "back in"));
 }
 
 Page ShowActivity(const v1::ListActivityResponse& list) {
-  if (list.events().empty()) return Sentence("Nothing has happened yet.");
+  if (list.events().empty()) return SentencePage("Nothing has happened yet.");
   Page page;
   for (const v1::Activity& event : list.events()) {
     page.AddGap();

@@ -27,7 +27,7 @@ ApiCommand<Request, Response>& AddCall(Command& parent, const std::string& name,
 
 // Adds --repo, and has `complete` fill in the request from that repository.
 template <typename Request, typename Response>
-void AboutRepository(
+void AddRepositoryFlag(
     ApiCommand<Request, Response>& call,
     std::type_identity_t<std::function<absl::Status(Submission&, Request&)>> complete) {
   std::string& repo = call.command().template NewFlags<std::string>();

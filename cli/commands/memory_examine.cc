@@ -25,9 +25,9 @@ struct ExamineFlags {
   JobFlags job;
 };
 
-class Examination {
+class MemoryJobRunner {
  public:
-  Examination(const ExamineFlags& flags, const Console& console, Connection& connection)
+  MemoryJobRunner(const ExamineFlags& flags, const Console& console, Connection& connection)
       : flags_(flags), console_(console), connection_(connection) {}
 
   absl::StatusOr<int> Run() {
@@ -39,7 +39,8 @@ class Examination {
         jobs.push_back(started.job_id());
         continue;
       }
-      console_.err.Print(Sentence(fmt::format("Test {} is skipped: {}.", test, started.skipped())));
+      console_.err.Print(
+          SentencePage(fmt::format("Test {} is skipped: {}.", test, started.skipped())));
       if (!flags_.tests.empty()) exit_code_ = kExitNoConclusion;
     }
 
@@ -140,7 +141,7 @@ void AddOne(Command& memory, const std::string& name, const std::string& descrip
       return BadInput("give either the tests' numbers or --all");
     }
     return Connection::With<int>(flags.job.connection, console.interrupt, [&](Connection& open) {
-      return Examination(flags, console, open).Run();
+      return MemoryJobRunner(flags, console, open).Run();
     });
   });
 }

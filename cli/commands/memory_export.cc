@@ -96,23 +96,23 @@ absl::StatusOr<int> ExportMemory(const MemoryExportFlags& flags, const Console& 
                                              : fs::absolute(flags.output);
   RETURN_IF_ERROR(MakeFolders(file.parent_path()));
   RETURN_IF_ERROR(WriteFileDurably(file, json));
-  console.out.Print(Sentence(
+  console.out.Print(SentencePage(
       fmt::format("Wrote {} to {}. Once it is committed, `faultline guard` reads it from the base.",
                   Count(memory.tests_size(), "test"), file.string())));
   for (const v1::RememberedTest& test : memory.tests()) {
     if (memory.unproven().contains(test.id())) {
-      console.err.Print(Sentence(fmt::format("Warning: test {} is unproven. {}", test.id(),
-                                             memory.unproven().at(test.id()))));
+      console.err.Print(SentencePage(fmt::format("Warning: test {} is unproven. {}", test.id(),
+                                                 memory.unproven().at(test.id()))));
     }
     if (proof::NeedsNewProof(test)) {
-      console.err.Print(
-          Sentence(fmt::format("Warning: each guard that needs test {0} will prove it first, as "
-                               "older rules admitted it. "
-                               "To spare that, run `faultline memory prove {0}` and export again.",
-                               test.id())));
+      console.err.Print(SentencePage(
+          fmt::format("Warning: each guard that needs test {0} will prove it first, as "
+                      "older rules admitted it. "
+                      "To spare that, run `faultline memory prove {0}` and export again.",
+                      test.id())));
     }
     if (test.command().env().empty()) continue;
-    console.err.Print(Sentence(fmt::format(
+    console.err.Print(SentencePage(fmt::format(
         "Warning: the file holds the --env values of test {}. See that none is a secret.",
         test.id())));
   }

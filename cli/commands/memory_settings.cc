@@ -33,8 +33,8 @@ Page ShowRepositories(const v1::ListRepositoriesResponse& list) {
                     OnOrOff(repository.gate()),
                     repository.pool().empty() ? "any" : repository.pool(), repository.url()});
   }
-  return TableOr({"tests", "guard", "gate", "pool", "repository"}, rows,
-                 "The memory knows no repository yet.");
+  return TableOrSentence({"tests", "guard", "gate", "pool", "repository"}, rows,
+                         "The memory knows no repository yet.");
 }
 
 Page ShowRepository(const v1::KnownRepository& repository) {
@@ -82,7 +82,7 @@ void AddRepositorySettings(Command& memory, const Console& console) {
       .OneOf({"blocking", "advisory"});
   const std::string& gate = AddSwitch(command, "--gate", "Require the fault-switch gate");
   command.Add("--pool NAME|any", pool, "Where the coordinator's own jobs for it run");
-  AboutRepository(set, [&mode, &pool, &gate](Submission& repository, Request& request) {
+  AddRepositoryFlag(set, [&mode, &pool, &gate](Submission& repository, Request& request) {
     request.set_url(repository.spec().repository().url());
     if (mode == "blocking") request.set_guard_mode(v1::GUARD_MODE_BLOCKING);
     if (mode == "advisory") request.set_guard_mode(v1::GUARD_MODE_ADVISORY);

@@ -22,8 +22,8 @@ std::string EventsOf(const v1::Receiver& receiver) {
 }
 
 Page ShowAdded(const v1::Receiver& receiver) {
-  Page page = Sentence(fmt::format("Added receiver {} at {}, for {}.", receiver.id(),
-                                   receiver.origin(), EventsOf(receiver)));
+  Page page = SentencePage(fmt::format("Added receiver {} at {}, for {}.", receiver.id(),
+                                       receiver.origin(), EventsOf(receiver)));
   if (!receiver.secret().empty()) {
     page.AddParagraph("Its signing secret is shown only this once:");
     page.AddGap();
@@ -35,7 +35,7 @@ Page ShowAdded(const v1::Receiver& receiver) {
 }
 
 Page ShowRemoved(const v1::Receiver& receiver) {
-  return Sentence(fmt::format("Removed receiver {} at {}.", receiver.id(), receiver.origin()));
+  return SentencePage(fmt::format("Removed receiver {} at {}.", receiver.id(), receiver.origin()));
 }
 
 Page ShowReceivers(const v1::ListReceiversResponse& list) {
@@ -46,8 +46,8 @@ Page ShowReceivers(const v1::ListReceiversResponse& list) {
                     receiver.origin(),
                     EventsOf(receiver)});
   }
-  return TableOr({"receiver", "format", "at", "events"}, rows,
-                 "There is no receiver. `faultline notifications add URL` adds one.");
+  return TableOrSentence({"receiver", "format", "at", "events"}, rows,
+                         "There is no receiver. `faultline notifications add URL` adds one.");
 }
 
 Tone ToneOf(Notification::State state) {
@@ -61,12 +61,12 @@ Page ShowLog(const v1::ListNotificationsResponse& list) {
     rows.push_back({LocalTime(sent.event().time()),
                     {sent.receiver_id(), Tone::kAccent},
                     sent.event().type(),
-                    {WordsOf(Notification::State_Name(sent.state())), ToneOf(sent.state())},
+                    {EnumLabel(Notification::State_Name(sent.state())), ToneOf(sent.state())},
                     std::to_string(sent.attempts()),
                     sent.problem()});
   }
-  return TableOr({"time", "receiver", "event", "state", "attempts"}, rows,
-                 "Nothing has been sent.");
+  return TableOrSentence({"time", "receiver", "event", "state", "attempts"}, rows,
+                         "Nothing has been sent.");
 }
 
 absl::StatusOr<std::string> ReadUrl(const std::string& file) {
@@ -131,9 +131,10 @@ absl::StatusOr<int> Test(const TestFlags& flags, const Stream& out, Connection& 
   if (flags.json) {
     RETURN_IF_ERROR(out.PrintJson(sent));
   } else if (delivered) {
-    out.Print(Sentence(fmt::format("Delivered: the receiver answered {}.", sent.http_status())));
+    out.Print(
+        SentencePage(fmt::format("Delivered: the receiver answered {}.", sent.http_status())));
   } else {
-    out.Print(Sentence(fmt::format("Not delivered: {}.", sent.problem())));
+    out.Print(SentencePage(fmt::format("Not delivered: {}.", sent.problem())));
   }
   return delivered ? kExitGood : kExitBad;
 }

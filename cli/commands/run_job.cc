@@ -14,9 +14,9 @@ namespace {
 constexpr absl::Duration kGrace = absl::Seconds(5);
 
 // Requested a grace period after `stop` is.
-class LateStop {
+class DelayedStop {
  public:
-  explicit LateStop(const std::stop_token& stop)
+  explicit DelayedStop(const std::stop_token& stop)
       : timer_([this, stop](const std::stop_token& done) {
           std::stop_source either;
           const std::stop_callback on_stop(stop, [&either] { either.request_stop(); });
@@ -49,7 +49,7 @@ absl::StatusOr<std::string> Submit(Submission& submission, const JobFlags& flags
     RETURN_IF_ERROR(client.Call<v1::UploadResponse>(upload, connection.stop()).status());
   }
   // An interrupt does not cut the creation short, or the job could run on with its id unknown.
-  const LateStop late(connection.stop());
+  const DelayedStop late(connection.stop());
   ASSIGN_OR_RETURN(const v1::Job created, client.Call<v1::Job>(request, late.token()));
   return created.id();
 }
@@ -105,7 +105,7 @@ absl::StatusOr<v1::Job> AwaitJob(Connection& connection, const std::string& id, 
                                  const Console& console) {
   absl::StatusOr<v1::Job> job = FollowJob(connection, id, json, console);
   if (!job.ok() && console.interrupt.stop_requested()) {
-    const LateStop late(connection.stop());
+    const DelayedStop late(connection.stop());
     job = connection.client().CancelJob(id, "The command was interrupted.", late.token());
   }
   if (job.ok()) return job;

@@ -45,7 +45,7 @@ absl::StatusOr<v1::TestCommand> CommandFrom(const JobFlags& flags) {
 }
 
 // Where and when a fleet should run the job.
-void Route(const JobFlags& flags, v1::JobSpec& spec) {
+void SetSchedulingFields(const JobFlags& flags, v1::JobSpec& spec) {
   spec.set_pool(flags.pool);
   spec.mutable_labels()->Assign(flags.labels.begin(), flags.labels.end());
   if (flags.priority == "guard") spec.set_priority(v1::PRIORITY_GUARD);
@@ -93,7 +93,7 @@ absl::Status Submission::Locate(const JobFlags& flags) {
 
 absl::Status Submission::Describe(const JobFlags& flags) {
   ASSIGN_OR_RETURN(*spec_.mutable_command(), CommandFrom(flags));
-  if (!flags.connection.embedded()) Route(flags, spec_);
+  if (!flags.connection.embedded()) SetSchedulingFields(flags, spec_);
   if (working_copy_.empty()) return absl::OkStatus();
 
   // The command runs where it was typed.
@@ -110,10 +110,10 @@ absl::Status Submission::Describe(const JobFlags& flags) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> Submission::Pin(const std::string& revision) {
+absl::StatusOr<std::string> Submission::ResolveRevision(const std::string& revision) {
   if (revision.empty() || !workspace_) return revision;
   ASSIGN_OR_RETURN(std::string commit, workspace_->Resolve(revision));
-  pinned_.push_back(commit);
+  resolved_commits_.push_back(commit);
   return commit;
 }
 
@@ -164,8 +164,8 @@ absl::StatusOr<v1::PutFile> Submission::AttachFile(const std::string& path) {
 absl::StatusOr<v1::FixSpec> Submission::Fix(const FixFlags& flags) {
   v1::FixSpec fix;
   if (flags.revision.empty()) return BadInput("the fix's revision is empty");
-  ASSIGN_OR_RETURN(*fix.mutable_revision(), Pin(flags.revision));
-  ASSIGN_OR_RETURN(*fix.mutable_before(), Pin(flags.before));
+  ASSIGN_OR_RETURN(*fix.mutable_revision(), ResolveRevision(flags.revision));
+  ASSIGN_OR_RETURN(*fix.mutable_before(), ResolveRevision(flags.before));
   for (const std::string& typed : flags.test_files) {
     ASSIGN_OR_RETURN(*fix.add_test_files(), PathInTree(typed));
   }
@@ -177,8 +177,8 @@ absl::StatusOr<v1::FixSpec> Submission::Fix(const FixFlags& flags) {
 }
 
 absl::Status Submission::AttachUnpushed() {
-  if (!through_origin_ || pinned_.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(std::string pack, workspace_->PackUnpushed(pinned_));
+  if (!through_origin_ || resolved_commits_.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(std::string pack, workspace_->PackUnpushed(resolved_commits_));
   if (pack.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(*spec_.mutable_repository()->add_packs(),
                    Attach(std::move(pack), "what is not yet pushed"));

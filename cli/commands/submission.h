@@ -32,7 +32,7 @@ class Submission {
 
   // The revision as every runner will read it: a commit id if the repository is here. An empty one
   // stays empty.
-  absl::StatusOr<std::string> Pin(const std::string& revision);
+  absl::StatusOr<std::string> ResolveRevision(const std::string& revision);
 
   // From a path as the user typed it to its place in the tree.
   absl::StatusOr<std::string> PathInTree(const std::string& typed) const;
@@ -62,7 +62,7 @@ class Submission {
   fs::path working_copy_;
   // The runners read the repository from its origin, and not from here.
   bool through_origin_ = false;
-  std::vector<std::string> pinned_;
+  std::vector<std::string> resolved_commits_;
   std::map<std::string, std::string> uploads_;
 };
 

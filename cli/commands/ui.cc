@@ -34,12 +34,12 @@ struct UiFlags {
 
 // Passes the console's calls on to the command's coordinator, and runs the embedded jobs that they
 // start. Any user of the machine can reach loopback, so only the link's holder is admitted.
-class Relay final : public coordinator::Gateway {
+class ForwardingGateway final : public coordinator::Gateway {
  public:
-  Relay(const UiFlags& flags, const Console& console, Connection& connection)
+  ForwardingGateway(const UiFlags& flags, const Console& console, Connection& connection)
       : flags_(flags), console_(console), connection_(connection) {}
 
-  void Invite(int port) {
+  void PrintFirstLink(int port) {
     const absl::MutexLock lock(&mutex_);
     port_ = port;
     PrintNewLink();
@@ -161,12 +161,12 @@ absl::StatusOr<int> Serve(const UiFlags& flags, const Console& console, Connecti
   // Or a bad token would show only as a session that has ended.
   RETURN_IF_ERROR(
       connection.client().Call<v1::Labs>(v1::GetLabsRequest(), connection.stop()).status());
-  Relay relay(flags, console, connection);
+  ForwardingGateway gateway(flags, console, connection);
   ASSIGN_OR_RETURN(
       const auto server,
-      coordinator::WebServer::Start({.address = fmt::format("127.0.0.1:{}", flags.port)}, relay));
+      coordinator::WebServer::Start({.address = fmt::format("127.0.0.1:{}", flags.port)}, gateway));
   console.err.Write("Open this link, which works once. Ctrl-C stops the console and its jobs.\n");
-  relay.Invite(server->port());
+  gateway.PrintFirstLink(server->port());
   SleepFor(absl::InfiniteDuration(), connection.stop());
   if (console.interrupt.stop_requested()) return kExitGood;
   return absl::CancelledError();

@@ -23,15 +23,15 @@ Row FixRow(const v1::Commit& fix) {
           Truncate(fix.subject(), kMaxFixSubjectBytes)};
 }
 
-Span ResultOf(const Backfilled& result) {
+Span ResultOf(const BackfillResult& result) {
   if (result.proof != nullptr) return ReadQuotaUsage(*result.proof);
   return result.in_memory ? Span("KNOWN", Tone::kGood) : Span("NOT STARTED", Tone::kWarning);
 }
 
-std::string Counts(const std::vector<Backfilled>& results) {
+std::string Counts(const std::vector<BackfillResult>& results) {
   std::map<std::string, int> by_result;
   std::size_t tests = 0;
-  for (const Backfilled& result : results) {
+  for (const BackfillResult& result : results) {
     ++by_result[absl::AsciiStrToLower(ResultOf(result).text)];
     tests += result.new_tests;
   }
@@ -44,7 +44,8 @@ std::string Counts(const std::vector<Backfilled>& results) {
 
 }  // namespace
 
-std::vector<Backfilled> ResultsOf(const v1::Job& backfill, const std::vector<v1::Job>& follow_ups) {
+std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
+                                      const std::vector<v1::Job>& follow_ups) {
   std::map<std::string_view, const v1::Job*> proofs;
   for (const v1::Job& job : follow_ups) {
     if (job.spec().has_time_travel()) proofs[job.spec().time_travel().fix().revision()] = &job;
@@ -54,9 +55,10 @@ std::vector<Backfilled> ResultsOf(const v1::Job& backfill, const std::vector<v1:
     return Contains(text, "could not be started");
   });
 
-  std::vector<Backfilled> results;
+  std::vector<BackfillResult> results;
   for (const v1::Commit& fix : backfill.fixes()) {
-    Backfilled& result = results.emplace_back(Backfilled{.fix = &fix, .in_memory = all_started});
+    BackfillResult& result =
+        results.emplace_back(BackfillResult{.fix = &fix, .in_memory = all_started});
     if (!proofs.contains(fix.id())) continue;
     result.proof = proofs.at(fix.id());
     result.new_tests = std::ranges::count_if(
@@ -84,11 +86,11 @@ Page FollowUpLine(const v1::Job& job, std::size_t left) {
   return page;
 }
 
-Page BackfillPage(const v1::Job& backfill, const std::vector<Backfilled>& results,
+Page BackfillPage(const v1::Job& backfill, const std::vector<BackfillResult>& results,
                   absl::Duration took) {
   std::vector<Row> rows;
   rows.reserve(results.size());
-  for (const Backfilled& result : results) {
+  for (const BackfillResult& result : results) {
     Row& row = rows.emplace_back(FixRow(*result.fix));
     row.insert(row.end() - 1,
                {ResultOf(result), result.new_tests > 0 ? std::to_string(result.new_tests) : "",

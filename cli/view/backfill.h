@@ -11,7 +11,7 @@
 namespace faultline::cli {
 
 // What became of one fix. It points into the jobs that it was made from.
-struct Backfilled {
+struct BackfillResult {
   const v1::Commit* fix = nullptr;
   // Null if none was started.
   const v1::Job* proof = nullptr;
@@ -20,7 +20,8 @@ struct Backfilled {
   std::size_t new_tests = 0;
 };
 
-std::vector<Backfilled> ResultsOf(const v1::Job& backfill, const std::vector<v1::Job>& follow_ups);
+std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
+                                      const std::vector<v1::Job>& follow_ups);
 
 // The fixes that the job found.
 void AddFixes(Page& page, const v1::Job& backfill);
@@ -29,7 +30,7 @@ void AddFixes(Page& page, const v1::Job& backfill);
 Page FollowUpLine(const v1::Job& job, std::size_t left);
 
 // The table and the counts, once all follow-ups have ended.
-Page BackfillPage(const v1::Job& backfill, const std::vector<Backfilled>& results,
+Page BackfillPage(const v1::Job& backfill, const std::vector<BackfillResult>& results,
                   absl::Duration took);
 
 }  // namespace faultline::cli

@@ -19,13 +19,13 @@ constexpr std::size_t kMaxProbeSubjectBytes = 40;
 constexpr std::size_t kMaxSimilarProbesShown = 8;
 constexpr std::size_t kProbesAtEachEnd = 2;
 
-struct Look {
+struct ProbeStyle {
   std::string_view symbol;
   std::string_view word;
   Tone tone;
 };
 
-Look LookOf(v1::Probe::State state) {
+ProbeStyle StyleOfProbe(v1::Probe::State state) {
   switch (state) {
     case v1::Probe::STATE_GOOD:
       return {"○", "good", Tone::kGood};
@@ -65,10 +65,10 @@ class Graph {
  private:
   void Add(const v1::Probe& probe) {
     const std::string& id = probe.commit().id();
-    const Look look = LookOf(probe.state());
+    const ProbeStyle style = StyleOfProbe(probe.state());
     rails_[id] = Rails(probe) + "│ ";
-    rows_.push_back({{Rails(probe).append(look.symbol), look.tone},
-                     {look.word, look.tone},
+    rows_.push_back({{Rails(probe).append(style.symbol), style.tone},
+                     {style.word, style.tone},
                      {std::to_string(probe.distance()), Tone::kFaint},
                      {id.substr(0, kIdLength), Tone::kAccent},
                      {Truncate(probe.commit().subject(), kMaxProbeSubjectBytes),

@@ -15,12 +15,12 @@ namespace {
 void AddParts(Page& page, const v1::Job& job) {
   std::vector<Row> rows;
   for (const v1::PartVerdict& part : job.parts()) {
-    rows.push_back({VerdictOf(part.verdict()), part.name()});
+    rows.push_back({VerdictLabel(part.verdict()), part.name()});
   }
   page.AddGap();
   page.AddTable({}, rows);
   for (const v1::PartVerdict& part : job.parts()) {
-    if (part.reason().empty() || VerdictOf(part.verdict()).tone == Tone::kGood) continue;
+    if (part.reason().empty() || VerdictLabel(part.verdict()).tone == Tone::kGood) continue;
     page.AddGap();
     page.Add({{part.name(), Tone::kStrong}});
     page.AddParagraph(part.reason());

@@ -59,7 +59,8 @@ void AddMemoryTests(Page& page, const v1::Job& job) {
   std::vector<Row> rows;
   rows.reserve(parts.size());
   for (const v1::PartVerdict* part : parts) {
-    Row& row = rows.emplace_back(Row{{part->test_id(), Tone::kAccent}, VerdictOf(part->verdict())});
+    Row& row =
+        rows.emplace_back(Row{{part->test_id(), Tone::kAccent}, VerdictLabel(part->verdict())});
     if (guards) row.insert(row.end(), {RiskOf(part->risk()), PlaceOf(part->place())});
     row.emplace_back(part->name());
   }

@@ -93,7 +93,7 @@ Page JobPage(const v1::Job& job) {
 Span ReadQuotaUsage(const v1::Job& job) {
   switch (job.state()) {
     case v1::JOB_STATE_CONCLUDED:
-      return VerdictOf(job.verdict());
+      return VerdictLabel(job.verdict());
     case v1::JOB_STATE_OPEN:
       return {"OPEN", Tone::kStrong};
     case v1::JOB_STATE_CANCELLED:
@@ -105,7 +105,7 @@ Span ReadQuotaUsage(const v1::Job& job) {
   }
 }
 
-Span VerdictOf(v1::Verdict verdict) {
+Span VerdictLabel(v1::Verdict verdict) {
   if (verdict == v1::VERDICT_UNSPECIFIED) return {"open", Tone::kFaint};
   const int exit_code = ExitCodeOf(verdict);
   if (exit_code == kExitNoConclusion) return {proof::VerdictName(verdict), Tone::kWarning};

@@ -11,7 +11,7 @@ Page JobPage(const v1::Job& job);
 
 // The verdict, or else the state.
 Span ReadQuotaUsage(const v1::Job& job);
-Span VerdictOf(v1::Verdict verdict);
+Span VerdictLabel(v1::Verdict verdict);
 
 int ExitCodeOf(const v1::Job& job);
 

@@ -54,7 +54,7 @@ std::string EpicenterOf(const v1::MemoryTest& test) {
 
 Span VerdictOrNone(v1::Verdict verdict) {
   if (verdict == v1::VERDICT_UNSPECIFIED) return {"no verdict", Tone::kWarning};
-  return VerdictOf(verdict);
+  return VerdictLabel(verdict);
 }
 
 void AddSection(Page& page, std::string heading, const std::string& text) {
@@ -79,7 +79,7 @@ void AddProofStatus(Page& page, const v1::MemoryTest& test) {
   AddSection(page, "Last re-proof", test.reproof().reason());
 }
 
-std::string Spoken(const v1::Note& note) {
+std::string FormatNote(const v1::Note& note) {
   return fmt::format("{}, {}: {}", note.author(), LocalTime(note.time()), note.reason());
 }
 
@@ -125,12 +125,12 @@ void AddCheck(Page& page, const char* name, const v1::Check& check) {
   page.AddGap();
   Line heading = {{name, Tone::kStrong}, "  ", IncidentState(check)};
   if (check.verdict() != v1::VERDICT_UNSPECIFIED) {
-    heading.insert(heading.end(), {"  ", VerdictOf(check.verdict())});
+    heading.insert(heading.end(), {"  ", VerdictLabel(check.verdict())});
   }
   if (!check.job_id().empty()) heading.emplace_back("  job " + check.job_id(), Tone::kFaint);
   page.Add(std::move(heading));
   if (!check.reason().empty()) page.AddParagraph(check.reason());
-  if (check.has_waiver()) page.AddParagraph("Waived by " + Spoken(check.waiver()));
+  if (check.has_waiver()) page.AddParagraph("Waived by " + FormatNote(check.waiver()));
 }
 
 }  // namespace
@@ -221,7 +221,7 @@ Page TestPage(const v1::MemoryTest& test, const v1::ListTrialsResponse& history)
                  {"test files", SummarizeList(files)},
                  {"proven", LocalTime(test.proof().time()) + ", job " + test.proof().job_id()}});
 
-  if (test.has_quarantine()) AddSection(page, "Quarantine", Spoken(test.quarantine()));
+  if (test.has_quarantine()) AddSection(page, "Quarantine", FormatNote(test.quarantine()));
   if (test.health() != v1::HEALTH_PASSING)
     AddSection(page, "On main", test.health_check().reason());
   AddProofStatus(page, test);

@@ -42,7 +42,7 @@ Progress::Progress(const Stream& stream) : stream_(stream), start_(SteadyNow()) 
 Progress::~Progress() {
   ticker_ = {};
   const absl::MutexLock lock(&mutex_);
-  stream_.Write(Wipe());
+  stream_.Write(EraseSequence());
 }
 
 void Progress::Update(const v1::Job& job) {
@@ -68,7 +68,7 @@ void Progress::Redraw() {
   if (lines.size() > room) lines.erase(lines.begin(), lines.end() - static_cast<int>(room));
 
   // Wrapping is off meanwhile, for the same reason.
-  std::string frame = Wipe() + "\x1b[?7l";
+  std::string frame = EraseSequence() + "\x1b[?7l";
   for (const std::string& line : lines) frame += line + '\n';
   stream_.Write(frame + "\x1b[?7h");
   lines_drawn_ = lines.size();
@@ -91,7 +91,7 @@ void Progress::PrintNewRuns(const v1::Job& job) {
   stream_.Print(page);
 }
 
-std::string Progress::Wipe() {
+std::string Progress::EraseSequence() {
   const std::size_t lines = std::exchange(lines_drawn_, 0);
   return lines == 0 ? "" : fmt::format("\r\x1b[{}A\x1b[J", lines);
 }

@@ -25,7 +25,7 @@ class Progress {
   void Redraw() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void PrintNewRuns(const v1::Job& job);
   // What takes the cursor back to where drawing began, and clears all below.
-  std::string Wipe() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::string EraseSequence() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Stream& stream_;
   const absl::Time start_;

@@ -24,11 +24,11 @@ absl::StatusOr<std::string> AdmitJob(const QuotaUsage& quota_usage, scheduler::P
                  name, Count(open_jobs, "open job"), weekly ? " for weekly work" : "", limit);
   }
 
-  if (quota_usage.quota_state() == QuotaState::kAmple) return "";
+  if (quota_usage.quota_state() == QuotaState::kNormal) return "";
   const std::string used =
       fmt::format("tenant {} has used {} of its monthly quota of {} in sandboxes", name,
                   HumanDuration(quota_usage.billed), HumanDuration(quota_usage.quota()));
-  if (quota_usage.quota_state() == QuotaState::kSpent) {
+  if (quota_usage.quota_state() == QuotaState::kExhausted) {
     return Error(kExhausted, "the {}; ask the operator for more, or wait for the 1st (UTC)", used);
   }
   if (weekly) return Error(kExhausted, "the {}, and weekly work stops at 80%", used);
@@ -63,12 +63,13 @@ std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_b
   return std::nullopt;
 }
 
-scheduler::Allowance AllowanceOf(const QuotaUsage& quota_usage, const CoreOptions& options) {
-  scheduler::Allowance allowance;
+scheduler::ConcurrencyLimits ConcurrencyLimitsOf(const QuotaUsage& quota_usage,
+                                                 const CoreOptions& options) {
+  scheduler::ConcurrencyLimits allowance;
   if (const uint32_t limit = quota_usage.tenant.limits().max_running(); limit > 0) {
     allowance.tasks = static_cast<int>(std::min<uint32_t>(limit, allowance.tasks));
   }
-  const bool ample = quota_usage.quota_state() == QuotaState::kAmple;
+  const bool ample = quota_usage.quota_state() == QuotaState::kNormal;
   allowance.weekly_tasks = ample ? static_cast<int>(options.max_weekly_tasks) : 0;
   return allowance;
 }

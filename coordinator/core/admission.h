@@ -23,6 +23,7 @@ absl::Status CheckRoomForJob(const std::string& tenant, std::size_t open_bytes,
 std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_bytes,
                                        const CoreOptions& options);
 
-scheduler::Allowance AllowanceOf(const QuotaUsage& quota_usage, const CoreOptions& options);
+scheduler::ConcurrencyLimits ConcurrencyLimitsOf(const QuotaUsage& quota_usage,
+                                                 const CoreOptions& options);
 
 }  // namespace faultline::coordinator

@@ -96,8 +96,8 @@ absl::Status Core::RelaxAntiAffinity(Turn& turn) {
   for (const TaskId& id : std::exchange(tasks_.news().shunning, {})) {
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
     const TaskRecord& task = job->tasks.at(id.number - 1);
-    scheduler::Needs needs = NeedsOf(*job, task);
-    needs.shunned_runner = task.attempts().rbegin()->runner_id();
+    scheduler::Requirements needs = RequirementsOf(*job, task);
+    needs.avoided_runner = task.attempts().rbegin()->runner_id();
     if (!fleet_.CanServe(id.tenant, needs)) tasks_.Requeue(*job, id.number);
   }
   return absl::OkStatus();
@@ -111,8 +111,8 @@ void Core::UpdateAllowances(Turn& turn) {
     RunIsolated(turn.batch, [&] {
       ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
                        ReadQuotaUsage(turn.batch, tenant, MonthOf(now.wall)));
-      tasks_.SetAllowance(tenant, AllowanceOf(quota_usage, options_));
-      if (quota_usage.quota_state() != scheduler::QuotaState::kAmple) {
+      tasks_.SetConcurrencyLimits(tenant, ConcurrencyLimitsOf(quota_usage, options_));
+      if (quota_usage.quota_state() != scheduler::QuotaState::kNormal) {
         quota_checks_.Set(tenant, now.steady + absl::Minutes(10));
       }
       return absl::OkStatus();

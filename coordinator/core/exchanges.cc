@@ -40,7 +40,7 @@ absl::Status CompleteOrDecline(const TaskId& id, const v1::Completion& completio
     if (!completion.has_result()) return turn.tasks.Decline(turn.batch, id, completion, key);
 
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
-    scheduler::Needs needs = NeedsOf(*job, job->tasks.at(id.number - 1));
+    scheduler::Requirements needs = RequirementsOf(*job, job->tasks.at(id.number - 1));
     needs.declined_by.insert(std::ranges::upper_bound(needs.declined_by, key), key);
     if (needs.declined_by.size() <= kMaxDeclinesWithResult &&
         turn.fleet.CanServe(id.tenant, needs)) {
@@ -236,7 +236,7 @@ absl::StatusOr<bool> Exchanges::ContinueIdleScan(const std::string& tenant, Idle
     scan.last = *next;
     RETURN_IF_ERROR(Serve(scan.last, turn));
     if (!idle.contains(scan.last)) continue;
-    misses += turn.fleet.at(scan.last).offer.search.cut_short ? kMissesPerLongSearch : 1;
+    misses += turn.fleet.at(scan.last).offer.search.hit_lane_limit ? kMissesPerLongSearch : 1;
   }
   return true;
 }
@@ -281,7 +281,7 @@ absl::Status Exchanges::Serve(const Holder& holder, Turn& turn) {
     Answer(holder, std::move(call.response), turn.batch);
   } else if (free_slots > 0) {
     idle_[call.tenant].insert(holder);
-    if (session.offer.search.cut_short) StartIdleScan(call.tenant);
+    if (session.offer.search.hit_lane_limit) StartIdleScan(call.tenant);
   }
   return absl::OkStatus();
 }
@@ -293,7 +293,7 @@ absl::Status Exchanges::GrantUnlistedLeases(const Holder& holder, Call& call, Tu
     const uint32_t attempt = turn.tasks.leases().Of(task).attempt;
     const auto mentioned = call.running.find(task);
     if (mentioned != call.running.end() && mentioned->second == attempt) continue;
-    turn.tasks.StartAfresh(task, turn.batch.now().steady);
+    turn.tasks.RenewAfterGap(task, turn.batch.now().steady);
     if (bytes > kGrantBytesPerReply) continue;
 
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));

@@ -79,7 +79,7 @@ std::vector<Holder> Fleet::WithMirrorOf(const Repository& repository) const {
   return holders;
 }
 
-bool Fleet::CanServe(const std::string& tenant, const scheduler::Needs& needs) const {
+bool Fleet::CanServe(const std::string& tenant, const scheduler::Requirements& needs) const {
   const auto serves = [&](const auto& entry) {
     return entry.second->takes_work() &&
            Match(entry.second->offer, tenant, needs) == scheduler::Mismatch::kNone;
@@ -88,8 +88,8 @@ bool Fleet::CanServe(const std::string& tenant, const scheduler::Needs& needs) c
 }
 
 scheduler::Mismatch Fleet::ClosestMismatch(const std::string& tenant,
-                                           const scheduler::Needs& needs) const {
-  auto closest = scheduler::Mismatch::kNotOurs;
+                                           const scheduler::Requirements& needs) const {
+  auto closest = scheduler::Mismatch::kOtherOwner;
   for (const auto* sessions : {&OwnedBy(tenant), &OwnedBy("")}) {
     for (const auto& [holder, session] : *sessions) {
       if (session->slots == 0 || session->leaving) continue;

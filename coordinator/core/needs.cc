@@ -15,9 +15,9 @@ scheduler::Priority PriorityOf(const v1::JobSpec& spec) {
   return scheduler::Priority::kInteractive;
 }
 
-scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task) {
+scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& task) {
   const v1::JobSpec& spec = job.job().spec();
-  scheduler::Needs needs = {
+  scheduler::Requirements needs = {
       .priority = PriorityOf(spec),
       .capabilities = Capabilities::NeededBy(TaskOf(job, task)),
       .labels = ToVector(spec.labels()),

@@ -11,7 +11,7 @@ namespace faultline::coordinator {
 
 scheduler::Priority PriorityOf(const v1::JobSpec& spec);
 
-scheduler::Needs NeedsOf(const JobRecords& job, const TaskRecord& task);
+scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& task);
 
 // A repository's address or a runner's prefix, as scheduler::Repositories takes it.
 std::string RepositoryKey(std::string_view url);

@@ -90,7 +90,8 @@ void ApplyProfile(const v1::RunnerProfile& profile, scheduler::Offer& offer) {
   offer.repositories_key =
       Sha256(fmt::format("{} {}", offer.tenant, absl::StrJoin(prefixes, "\n")));
   for (std::string& prefix : prefixes) {
-    prefix = RepositoryKey(offer.hosted() ? prefix : scheduler::PrefixFor(prefix, offer.tenant));
+    prefix = RepositoryKey(offer.hosted() ? prefix
+                                          : scheduler::ExpandTenantPrefix(prefix, offer.tenant));
   }
   offer.repositories = scheduler::Repositories(std::move(prefixes));
 }

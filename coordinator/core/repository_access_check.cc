@@ -12,7 +12,7 @@ namespace {
 constexpr int kMaxChecksPerStep = 8;
 
 // Only a runner can tell where a link leads.
-bool MayBeALink(const scheduler::Needs& needs, scheduler::Mismatch closest) {
+bool MayBeALink(const scheduler::Requirements& needs, scheduler::Mismatch closest) {
   return closest == scheduler::Mismatch::kRepository && needs.repository.starts_with('/') &&
          !needs.any_folder;
 }
@@ -26,7 +26,7 @@ absl::Status TryAnyFolder(const TaskId& task, Turn& turn) {
 
 absl::Status RefuseIfUnreadable(const TaskId& task, Turn& turn) {
   using scheduler::Mismatch;
-  const scheduler::Needs* needs = turn.tasks.queue().NeedsOf(task);
+  const scheduler::Requirements* needs = turn.tasks.queue().RequirementsOf(task);
   if (needs == nullptr) return absl::OkStatus();
   const Mismatch closest = turn.fleet.ClosestMismatch(task.tenant, *needs);
   if (MayBeALink(*needs, closest)) return TryAnyFolder(task, turn);
@@ -61,7 +61,7 @@ absl::Time RepositoryAccessCheck::NextDeadline() const {
 }
 
 absl::Status RepositoryAccessCheck::Watch(const TaskId& task, Turn& turn) {
-  const scheduler::Needs* needs = turn.tasks.queue().NeedsOf(task);
+  const scheduler::Requirements* needs = turn.tasks.queue().RequirementsOf(task);
   if (needs == nullptr || turn.fleet.CanServe(task.tenant, *needs)) return absl::OkStatus();
   if (MayBeALink(*needs, turn.fleet.ClosestMismatch(task.tenant, *needs))) {
     return TryAnyFolder(task, turn);

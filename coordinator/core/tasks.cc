@@ -206,7 +206,7 @@ absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
 absl::Status Tasks::BeginStep(Batch& batch) {
   const absl::Time now = batch.now().steady;
   if (now - std::exchange(last_step_, now) > 2 * options_.lease_duration / kStepsPerLease) {
-    leases_.ExcuseSilence(now);
+    leases_.ExtendAllAfterOutage(now);
   }
   for (const TaskId& id : std::exchange(stale_epoch_tasks_, {})) {
     RETURN_IF_ERROR(EndAttempt(batch, id, {v1::ATTEMPT_ENDING_HANDED_BACK, absl::ZeroDuration()}));
@@ -247,8 +247,8 @@ absl::Time Tasks::NextDeadline() const {
 
 void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task,
                     const std::string& avoided_runner) {
-  scheduler::Needs needs = NeedsOf(job, task);
-  needs.shunned_runner = avoided_runner;
+  scheduler::Requirements needs = RequirementsOf(job, task);
+  needs.avoided_runner = avoided_runner;
   queue_.Add(IdOf(job, task), needs);
   news_.queued.emplace(job.id.tenant, job.job().spec().repository().url());
   if (task.number() == 1) news_.queued_first.insert(IdOf(job, task));

@@ -62,8 +62,8 @@ class Tasks {
   // Queues a waiting task anew, with what it needs now and shunning no runner.
   void Requeue(const JobRecords& job, uint32_t number);
 
-  void SetAllowance(const std::string& tenant, scheduler::Allowance allowance) {
-    queue_.SetAllowance(tenant, allowance);
+  void SetConcurrencyLimits(const std::string& tenant, scheduler::ConcurrencyLimits allowance) {
+    queue_.SetConcurrencyLimits(tenant, allowance);
   }
 
   // Leases the next task that the offer meets, if there is one.
@@ -72,7 +72,7 @@ class Tasks {
   // These require that the task has a lease, and that the caller has checked the fence.
   void Renew(const TaskId& id, absl::Time now) { leases_.Renew(id, now); }
   // For a grant that is sent again: the runner has done no work on it so far.
-  void StartAfresh(const TaskId& id, absl::Time now) { leases_.StartAfresh(id, now); }
+  void RenewAfterGap(const TaskId& id, absl::Time now) { leases_.RenewAfterGap(id, now); }
   // `problem` is why the runner is now unfit for work, if it is.
   absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
                         const std::string& problem = "");

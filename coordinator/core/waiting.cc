@@ -19,7 +19,7 @@ absl::StatusOr<std::string> WhyHeldBack(const JobRecords& job, const Turn& turn)
   }
   ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
                    ReadQuotaUsage(turn.batch, tenant, MonthOf(turn.batch.now().wall)));
-  if (quota_usage.quota_state() != scheduler::QuotaState::kAmple) {
+  if (quota_usage.quota_state() != scheduler::QuotaState::kNormal) {
     return "weekly work stops at 80% of the monthly quota";
   }
   return fmt::format("weekly work runs at most {} at a time",
@@ -48,7 +48,7 @@ std::string WhyDeclined(const TaskRecord& task) {
 }  // namespace
 
 std::string WhyNoRunner(Mismatch closest, const JobRecords& job, const TaskRecord& task) {
-  const scheduler::Needs needs = NeedsOf(job, task);
+  const scheduler::Requirements needs = RequirementsOf(job, task);
   switch (closest) {
     case Mismatch::kHosted:
       return "the repository is pinned to self-hosted runners, and none is connected";
@@ -75,7 +75,7 @@ absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) 
   const auto running = std::ranges::find(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
   if (waiting == job.tasks.end() || running != job.tasks.end()) return "";
 
-  const scheduler::Needs needs = NeedsOf(job, *waiting);
+  const scheduler::Requirements needs = RequirementsOf(job, *waiting);
   if (!turn.tasks.queue().Admits(job.id.tenant, needs.priority)) return WhyHeldBack(job, turn);
   if (turn.fleet.CanServe(job.id.tenant, needs)) return "every suitable runner is busy";
   return WhyNoRunner(turn.fleet.ClosestMismatch(job.id.tenant, needs), job, *waiting);

@@ -92,7 +92,7 @@ v1::Trial TrialOf(const JobRecords& job, const std::string& test_id) {
   trial.set_verdict(job.job().verdict());
   trial.set_reason(job.job().reason());
   *trial.mutable_time() = job.job().end_time();
-  if (job.record.week() != 0) trial.set_week(scheduler::SundayOf(job.record.week()));
+  if (job.record.week() != 0) trial.set_week(scheduler::WeekStartDate(job.record.week()));
   return trial;
 }
 

@@ -40,16 +40,17 @@ absl::Status CloseEarlierWeeks(Batch& batch, const std::string& tenant, uint32_t
         batch, tenant,
         fmt::format("The week of {} ended before the turn of {}: the quota or the queue had no "
                     "room, or the coordinator was down.",
-                    scheduler::SundayOf(unvisited - 1),
+                    scheduler::WeekStartDate(unvisited - 1),
                     Count(last->tests() - last->done(), "test"))));
     last->set_closed(true);
     batch.Put(keys::Week(tenant, unvisited - 1), *last);
   }
   if (unvisited == week) return absl::OkStatus();
-  return ReportMissed(batch, tenant,
-                      fmt::format("No test was re-proved in {} from {}: the coordinator was down, "
-                                  "or its clock jumped.",
-                                  Count(week - unvisited, "week"), scheduler::SundayOf(unvisited)));
+  return ReportMissed(
+      batch, tenant,
+      fmt::format("No test was re-proved in {} from {}: the coordinator was down, "
+                  "or its clock jumped.",
+                  Count(week - unvisited, "week"), scheduler::WeekStartDate(unvisited)));
 }
 
 absl::StatusOr<WeekRecord> OpenWeek(Batch& batch, const std::string& tenant, uint32_t first,

@@ -6,10 +6,10 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/bisection/chain_search.h"
 #include "proof/bisection/reasons.h"
-#include "proof/bisection/walk.h"
 #include "proof/plans.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/undo.h"
 
 namespace faultline::proof {
@@ -28,15 +28,15 @@ class Bisection {
         prober_(planner, fix),
         epicenter_(*planner.findings().mutable_epicenter()) {}
 
-  Decision Run(Line mainline);
+  Decision Run(FirstParentChain mainline);
 
  private:
-  Decision Descend(const Boundary& boundary);
-  bool Advance(Walk& walk);
+  Decision SearchMergedBranches(const Boundary& boundary);
+  bool Advance(ChainSearch& walk);
   bool CanConfirm() const { return prober_.runs_left() >= 2 * Prober::kRunsToConfirm; }
   bool Confirm(const Boundary& boundary);
   std::optional<bool> WasAlreadyOnTheMainline(const v1::Commit& commit);
-  void WarnIfGoodIsNot(const Walk& walk);
+  void WarnIfGoodRevisionFails(const ChainSearch& walk);
   std::optional<std::string> PathBeforeAMove(const Boundary& boundary);
 
   Decision Found(const Boundary& boundary);
@@ -53,11 +53,11 @@ class Bisection {
   std::string symptom_note_;
 };
 
-Decision Bisection::Run(Line mainline) {
-  Walk walk(prober_, std::move(mainline), Walk::Accept::kGoodOrAbsent);
+Decision Bisection::Run(FirstParentChain mainline) {
+  ChainSearch walk(prober_, std::move(mainline), ChainSearch::Accept::kGoodOrAbsent);
   if (!Advance(walk)) return kWaiting;
-  if (prober_.doubt()) return Inconclusive();
-  WarnIfGoodIsNot(walk);
+  if (prober_.inconsistency()) return Inconclusive();
+  WarnIfGoodRevisionFails(walk);
 
   const Boundary boundary = walk.boundary();
   if (!boundary.bad) return Conclusion::Refusal("The history before the fix cannot be listed.");
@@ -70,12 +70,12 @@ Decision Bisection::Run(Line mainline) {
     return Narrowed(boundary, WhyNarrowed(walk, boundary, prober_.max_runs()));
   }
   if (!Confirm(boundary)) return kWaiting;
-  if (prober_.doubt()) return Inconclusive();
-  return Descend(boundary);
+  if (prober_.inconsistency()) return Inconclusive();
+  return SearchMergedBranches(boundary);
 }
 
 // From a confirmed boundary, looks for a finer one in each branch that its bad commit merged.
-Decision Bisection::Descend(const Boundary& boundary) {
+Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
   const v1::Commit& merge = *boundary.bad->commit;
   if (std::ranges::count(merges_, merge.id(), &v1::Commit::id) > 0) {
     return Conclusion{v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
@@ -85,11 +85,13 @@ Decision Bisection::Descend(const Boundary& boundary) {
   for (int parent = 1; parent < merge.parents_size(); ++parent) {
     // Once the test has been seen to pass, a commit where it starts to be runnable explains
     // nothing.
-    Walk walk(prober_, Line::Branch(planner_, merge.parents(parent), merge.parents(0)),
-              boundary.never_passed() ? Walk::Accept::kGoodOrAbsent : Walk::Accept::kGoodOnly);
+    ChainSearch walk(prober_,
+                     FirstParentChain::Branch(planner_, merge.parents(parent), merge.parents(0)),
+                     boundary.never_passed() ? ChainSearch::Accept::kGoodOrAbsent
+                                             : ChainSearch::Accept::kGoodOnly);
     merges_.push_back(&merge);
     if (!Advance(walk)) return kWaiting;
-    if (prober_.doubt()) return Inconclusive();
+    if (prober_.inconsistency()) return Inconclusive();
 
     const Boundary inner = walk.boundary();
     if (inner.lost) {
@@ -104,9 +106,9 @@ Decision Bisection::Descend(const Boundary& boundary) {
       if (!old) return kWaiting;
       if (!*old) {
         if (!Confirm(inner)) return kWaiting;
-        if (prober_.doubt()) return Inconclusive();
+        if (prober_.inconsistency()) return Inconclusive();
         merge_note_.clear();
-        return Descend(inner);
+        return SearchMergedBranches(inner);
       }
       merge_note_ = " The merge brought back a failure that the mainline had been rid of.";
     } else if (merge_note_.empty() || inner.bad || !inner.exact) {
@@ -118,7 +120,7 @@ Decision Bisection::Descend(const Boundary& boundary) {
 }
 
 // Advances the walk and notes its probes, those of a branch right after their merge.
-bool Bisection::Advance(Walk& walk) {
+bool Bisection::Advance(ChainSearch& walk) {
   const bool finished = walk.Advance();
 
   auto& probes = *epicenter_.mutable_probes();
@@ -143,23 +145,24 @@ bool Bisection::Advance(Walk& walk) {
 }
 
 bool Bisection::Confirm(const Boundary& boundary) {
-  const bool bad = prober_.Confirm(boundary.bad->commit->id(), boundary.bad->reading);
+  const bool bad = prober_.Confirm(boundary.bad->commit->id(), boundary.bad->result);
   const bool clean =
-      !boundary.clean || prober_.Confirm(boundary.clean->commit->id(), boundary.clean->reading);
+      !boundary.clean || prober_.Confirm(boundary.clean->commit->id(), boundary.clean->result);
   return bad && clean;
 }
 
 // A branch may have merged the mainline into itself, which leads a walk back out of the branch.
 std::optional<bool> Bisection::WasAlreadyOnTheMainline(const v1::Commit& commit) {
   if (merges_.size() == 1) return false;
-  Line line = Line::Branch(planner_, commit.id(), merges_.front()->parents(0));
-  if (!line.ListMore()) return std::nullopt;
-  return line.extent().size == 1 && line.end() == v1::History::END_UNTIL;
+  FirstParentChain chain =
+      FirstParentChain::Branch(planner_, commit.id(), merges_.front()->parents(0));
+  if (!chain.ListMore()) return std::nullopt;
+  return chain.extent().size == 1 && chain.end() == v1::History::END_UNTIL;
 }
 
-void Bisection::WarnIfGoodIsNot(const Walk& walk) {
+void Bisection::WarnIfGoodRevisionFails(const ChainSearch& walk) {
   for (const v1::Probe& probe : walk.Probes()) {
-    const bool given = static_cast<int>(probe.distance()) == walk.line().extent().stop;
+    const bool given = static_cast<int>(probe.distance()) == walk.chain().extent().stop;
     if (!given || probe.state() == v1::Probe::STATE_GOOD) continue;
     planner_.findings().add_warnings(
         fmt::format("--good leads to {}, where the test does not pass ({}).",
@@ -233,7 +236,7 @@ Conclusion Bisection::Narrowed(const Boundary& boundary, const std::string& reas
 }
 
 Conclusion Bisection::Inconclusive() const {
-  return Conclusion::Inconclusive(*prober_.doubt());
+  return Conclusion::Inconclusive(*prober_.inconsistency());
 }
 
 }  // namespace
@@ -245,7 +248,7 @@ Decision PlanBisection(Planner& planner) {
   if (fix == nullptr) return kWaiting;
   if (Decision refusal = RequireCommand(planner.spec(), fix->project())) return refusal;
 
-  auto mainline = bisection::Line::Mainline(planner, fix->before().id(), spec.good());
+  auto mainline = bisection::FirstParentChain::Mainline(planner, fix->before().id(), spec.good());
   if (!mainline.ListMore()) return kWaiting;
   if (mainline.extent().stop == 0) {
     return Conclusion::Refusal(fmt::format(

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "common/text.h"
+#include "proof/bisection/first_parent_chain.h"
 #include "proof/bisection/limits.h"
-#include "proof/bisection/line.h"
 #include "proof/repeats.h"
 #include "proof/wording.h"
 
@@ -20,14 +20,14 @@ int MaxRuns(const v1::BisectionSpec& spec) {
   return static_cast<int>(std::clamp(spec.max_runs(), kMinRuns, kMaxRuns));
 }
 
-std::string Tell(const Reading& reading) {
-  if (reading.state == v1::Probe::STATE_GOOD) return "passed";
-  return fmt::format("{} ({})", reading.failure != nullptr ? "failed" : "did not run",
-                     reading.Note());
+std::string DescribeProbe(const ProbeResult& result) {
+  if (result.state == v1::Probe::STATE_GOOD) return "passed";
+  return fmt::format("{} ({})", result.failure != nullptr ? "failed" : "did not run",
+                     result.Note());
 }
 
-std::optional<std::string> Disagreement(const std::string& commit, const Reading& first,
-                                        const Reading& again) {
+std::optional<std::string> Disagreement(const std::string& commit, const ProbeResult& first,
+                                        const ProbeResult& again) {
   if (again.lost()) {
     return fmt::format("The test could not be run again on {} ({}). {}", ShortId(commit),
                        again.Note(), Advice(v1::CAUSE_INFRASTRUCTURE));
@@ -38,7 +38,7 @@ std::optional<std::string> Disagreement(const std::string& commit, const Reading
   return fmt::format(
       "The test is flaky: on {} it {}, and when run again it {}{}. Take out what varies from run "
       "to run, such as time, order or randomness.",
-      ShortId(commit), Tell(first), Tell(again),
+      ShortId(commit), DescribeProbe(first), DescribeProbe(again),
       first.state == again.state ? " in other cases" : "");
 }
 
@@ -59,30 +59,31 @@ Prober::Prober(Planner& planner, const v1::Fix& fix)
     before = Normalize(before);
     on_fix = Normalize(on_fix);
   }
-  Bug bug(*before, *on_fix);
+  BugSignature bug(*before, *on_fix);
   const std::optional<bool> added = files_.AddFilesOf(planner, bug.failures());
   if (!added) return;
   carries_more_ = *added;
-  doubt_ = bug_.emplace(std::move(bug)).Problem();
+  inconsistency_ = bug_.emplace(std::move(bug)).WhyNoBug();
 }
 
-std::optional<Reading> Prober::Probe(const std::string& commit) {
+std::optional<ProbeResult> Prober::Probe(const std::string& commit) {
   const v1::RunResult* run = Run(commit, /*isolated=*/false, 1);
   if (run == nullptr || !bug_) return std::nullopt;
 
-  std::optional<Reading> reading = bug_->Read(*run);
-  if (FailedToLoad(*run) && files_.CutDownRunAt(commit, bug_->failures())) {
-    reading = ProbeCutDown(commit, *reading);
+  std::optional<ProbeResult> result = bug_->Read(*run);
+  if (FailedToLoad(*run) && files_.IsolatedRunAt(commit, bug_->failures())) {
+    result = ProbeIsolated(commit, *result);
   }
-  if (!reading || reading->state != v1::Probe::STATE_BAD) return reading;
+  if (!result || result->state != v1::Probe::STATE_BAD) return result;
 
-  const std::optional<bool> same = HasTheSameSymptom(*reading->failure);
+  const std::optional<bool> same = HasTheSameSymptom(*result->failure);
   if (!same) return std::nullopt;
-  reading->same_symptom = *same;
-  return reading;
+  result->same_symptom = *same;
+  return result;
 }
 
-std::optional<Reading> Prober::ProbeCutDown(const std::string& commit, const Reading& whole) {
+std::optional<ProbeResult> Prober::ProbeIsolated(const std::string& commit,
+                                                 const ProbeResult& whole) {
   const v1::RunResult* run = Run(commit, /*isolated=*/true, 1);
   const v1::RunResult* before = Run(fix_.before().id(), /*isolated=*/true, 1);
   const v1::RunResult* on_fix = Run(fix_.commit().id(), /*isolated=*/true, 1);
@@ -92,35 +93,37 @@ std::optional<Reading> Prober::ProbeCutDown(const std::string& commit, const Rea
   for (const auto& [control, expected] : {std::pair(bug_->Read(*before), v1::Probe::STATE_BAD),
                                           std::pair(bug_->Read(*on_fix), v1::Probe::STATE_GOOD)}) {
     if (control.lost()) return control;
-    if (control.state != expected) return Reading{v1::Probe::STATE_UNTESTABLE, whole.run};
+    if (control.state != expected) return ProbeResult{v1::Probe::STATE_UNTESTABLE, whole.run};
   }
-  Reading reading = bug_->Read(*run);
-  reading.isolated = true;
-  return reading;
+  ProbeResult result = bug_->Read(*run);
+  result.isolated = true;
+  return result;
 }
 
 std::optional<bool> Prober::HasTheSameSymptom(const v1::Failure& failure) {
-  const Bug::Likeness likeness = bug_->Compare(failure);
-  if (likeness != Bug::Likeness::kSameType) return likeness == Bug::Likeness::kSame;
+  const BugSignature::Similarity similarity = bug_->Compare(failure);
+  if (similarity != BugSignature::Similarity::kSameType)
+    return similarity == BugSignature::Similarity::kSame;
 
   // Another message means nothing if the message is never the same twice.
   const std::string& before = fix_.before().id();
   const v1::RunResult* run = Run(before, /*isolated=*/false, 2);
   if (run == nullptr) return std::nullopt;
-  const Reading again = bug_->Read(*run);
-  if (!doubt_) doubt_ = Disagreement(before, bug_->Read(*Run(before, false, 1)), again);
+  const ProbeResult again = bug_->Read(*run);
+  if (!inconsistency_)
+    inconsistency_ = Disagreement(before, bug_->Read(*Run(before, false, 1)), again);
   return again.state != v1::Probe::STATE_BAD ||
-         bug_->Compare(*again.failure) != Bug::Likeness::kSame;
+         bug_->Compare(*again.failure) != BugSignature::Similarity::kSame;
 }
 
-bool Prober::Confirm(const std::string& commit, const Reading& reading) {
+bool Prober::Confirm(const std::string& commit, const ProbeResult& result) {
   std::vector<const v1::RunResult*> runs;
   for (int number = 2; number <= 1 + kRunsToConfirm; ++number) {
-    runs.push_back(Run(commit, reading.isolated, number));
+    runs.push_back(Run(commit, result.isolated, number));
   }
   if (std::ranges::count(runs, nullptr) > 0) return false;
   for (const v1::RunResult* run : runs) {
-    if (!doubt_) doubt_ = Disagreement(commit, reading, bug_->Read(*run));
+    if (!inconsistency_) inconsistency_ = Disagreement(commit, result, bug_->Read(*run));
   }
   return true;
 }
@@ -133,16 +136,16 @@ const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int n
   if (commit == fix_.commit().id()) name = "fix";
   const std::string step = fmt::format("{}/{}{}", name, isolated ? "cut/" : "", number);
   const auto task = [&] {
-    return isolated ? *files_.CutDownRunAt(commit, bug_->failures()) : files_.RunAt(commit);
+    return isolated ? *files_.IsolatedRunAt(commit, bug_->failures()) : files_.RunAt(commit);
   };
 
   counted_.insert(step);
-  const v1::RunResult* run = Ask(step, task);
+  const v1::RunResult* run = RequestRun(step, task);
   if (run == nullptr || run->cause() != v1::CAUSE_INFRASTRUCTURE) return run;
-  return Ask(step + "/again", task);
+  return RequestRun(step + "/again", task);
 }
 
-const v1::RunResult* Prober::Ask(const std::string& step, RunTaskRef task) {
+const v1::RunResult* Prober::RequestRun(const std::string& step, RunTaskRef task) {
   const v1::RunResult* run = planner_.Run(step, task);
   if (run == nullptr) unfinished_.insert(step);
   return Normalize(run);

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "proof/bisection/bug.h"
+#include "proof/bisection/bug_signature.h"
 #include "proof/bisection/test_files.h"
 #include "proof/case_ids.h"
 #include "proof/plan.h"
@@ -23,13 +23,13 @@ class Prober {
   Prober& operator=(const Prober&) = delete;
 
   // Nothing while waiting.
-  std::optional<Reading> Probe(const std::string& commit);
+  std::optional<ProbeResult> Probe(const std::string& commit);
 
   // Runs a probe again, and raises a doubt unless it reads the same. False while waiting.
-  [[nodiscard]] bool Confirm(const std::string& commit, const Reading& reading);
+  [[nodiscard]] bool Confirm(const std::string& commit, const ProbeResult& result);
 
   // Why the runs so far allow no conclusion, if so.
-  const std::optional<std::string>& doubt() const { return doubt_; }
+  const std::optional<std::string>& inconsistency() const { return inconsistency_; }
 
   int max_runs() const { return max_runs_; }
   int runs_left() const { return max_runs_ - static_cast<int>(counted_.size()); }
@@ -38,10 +38,10 @@ class Prober {
   int idle_slots() const { return planner_.slots() - static_cast<int>(unfinished_.size()); }
 
  private:
-  std::optional<Reading> ProbeCutDown(const std::string& commit, const Reading& whole);
+  std::optional<ProbeResult> ProbeIsolated(const std::string& commit, const ProbeResult& whole);
   std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
   const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
-  const v1::RunResult* Ask(const std::string& step, RunTaskRef task);
+  const v1::RunResult* RequestRun(const std::string& step, RunTaskRef task);
   const v1::RunResult* Normalize(const v1::RunResult* run);
 
   Planner& planner_;
@@ -54,8 +54,8 @@ class Prober {
   std::set<std::string> unfinished_;
   VaryingIds varying_;
   std::list<v1::RunResult> normalized_;
-  std::optional<Bug> bug_;
-  std::optional<std::string> doubt_;
+  std::optional<BugSignature> bug_;
+  std::optional<std::string> inconsistency_;
 };
 
 }  // namespace faultline::proof::bisection

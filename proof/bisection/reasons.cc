@@ -14,7 +14,7 @@ std::string_view Id(const ProbedCommit& probed) {
   return ShortId(probed.commit->id());
 }
 
-std::string WhereItArrived(const v1::Epicenter& epicenter) {
+std::string MergeNote(const v1::Epicenter& epicenter) {
   const std::string merge = fmt::format("merge {}", ShortId(epicenter.merge_commit()));
   const std::string pull_request = fmt::format("pull request #{}", epicenter.pull_request());
   if (epicenter.pull_request() == 0) {
@@ -24,7 +24,7 @@ std::string WhereItArrived(const v1::Epicenter& epicenter) {
   return fmt::format(" It arrived in {} ({}).", pull_request, merge);
 }
 
-std::string WhyNeverPassed(const ProbedCommit& bad, const Reading& absent) {
+std::string WhyNeverPassed(const ProbedCommit& bad, const ProbeResult& absent) {
   return fmt::format(
       "The test has failed since it first could run, on {}; the commit before lacks something that "
       "{} ({}).",
@@ -34,14 +34,14 @@ std::string WhyNeverPassed(const ProbedCommit& bad, const Reading& absent) {
 }
 
 // Why the test did not run on a commit that was probed.
-std::string NoteOn(const Walk& walk, const v1::Commit& commit) {
+std::string NoteOn(const ChainSearch& walk, const v1::Commit& commit) {
   for (const v1::Probe& probe : walk.Probes()) {
     if (probe.commit().id() == commit.id()) return probe.note();
   }
   return "";
 }
 
-std::string WhatHidesIt(const Walk& walk, const Boundary& boundary) {
+std::string UntestableCommitsNote(const ChainSearch& walk, const Boundary& boundary) {
   const std::string note = NoteOn(walk, *boundary.between.front());
   if (note.empty()) return "";
   return fmt::format(
@@ -61,14 +61,14 @@ std::string WhyFound(const Boundary& boundary, const v1::Epicenter& epicenter) {
         "pass.",
         Id(bad));
   } else if (boundary.never_passed()) {
-    reason = WhyNeverPassed(bad, boundary.clean->reading);
+    reason = WhyNeverPassed(bad, boundary.clean->result);
   } else {
     reason = fmt::format(
         "The test failed {0} of {0} times on {1} and passed {0} of {0} times on the commit before.",
         kRunsPerSide, Id(bad));
   }
-  reason += WhereItArrived(epicenter);
-  return reason.append(EvidenceCaveat(*bad.reading.run));
+  reason += MergeNote(epicenter);
+  return reason.append(EvidenceCaveat(*bad.result.run));
 }
 
 std::string Range(const Boundary& boundary) {
@@ -81,13 +81,13 @@ std::string Range(const Boundary& boundary) {
                      Id(*boundary.bad));
 }
 
-std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs) {
+std::string WhyNarrowed(const ChainSearch& walk, const Boundary& boundary, int max_runs) {
   std::string reason = Range(boundary);
-  if (!boundary.between.empty()) reason += WhatHidesIt(walk, boundary);
+  if (!boundary.between.empty()) reason += UntestableCommitsNote(walk, boundary);
   if (walk.out_of_runs() || boundary.exact) {
     reason +=
         fmt::format(" The limit of {} allows no more; raise --max-runs.", Count(max_runs, "run"));
-  } else if (!boundary.clean && walk.line().end() == v1::History::END_SHALLOW) {
+  } else if (!boundary.clean && walk.chain().end() == v1::History::END_SHALLOW) {
     reason +=
         " The clone is shallow and has no older commits; run `git fetch --unshallow` and try "
         "again.";
@@ -95,7 +95,7 @@ std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs
   return reason;
 }
 
-std::string WhyAtTheSymptomChange(const Walk& walk, const Boundary& boundary) {
+std::string WhyAtTheSymptomChange(const ChainSearch& walk, const Boundary& boundary) {
   const std::vector<const v1::Commit*>& commits = boundary.at_symptom_change;
   const auto [newer, older] = *walk.SymptomChange();
   std::string reason =
@@ -116,16 +116,16 @@ std::string WhyNotTheMove(const Boundary& boundary, const std::string& old_path)
   return fmt::format(
       "The failure began at or before {}. That commit moved the fixed code, and the test cannot "
       "reach it at {} ({}).",
-      Id(*boundary.bad), old_path, boundary.clean->reading.Note());
+      Id(*boundary.bad), old_path, boundary.clean->result.Note());
 }
 
 std::string WhyLost(const Boundary& boundary) {
   return fmt::format(" The runs on {} were lost ({}), and the answer may depend on that commit. {}",
-                     Id(*boundary.lost), boundary.lost->reading.Note(),
+                     Id(*boundary.lost), boundary.lost->result.Note(),
                      Advice(v1::CAUSE_INFRASTRUCTURE));
 }
 
-std::string WhyTheMerge(const Walk& branch, const Boundary& boundary) {
+std::string WhyTheMerge(const ChainSearch& branch, const Boundary& boundary) {
   if (boundary.exact && !boundary.bad) {
     return " The merged branch does not fail by itself, so the failure comes from combining the "
            "two sides.";
@@ -143,7 +143,7 @@ std::string WhyTheMerge(const Walk& branch, const Boundary& boundary) {
 std::string SymptomChangeNote(const ProbedCommit& newer, const ProbedCommit& older) {
   return fmt::format(
       " The symptom changes at {}: from there on it is \"{}\", and on {} it is \"{}\".", Id(newer),
-      newer.reading.Note(), Id(older), older.reading.Note());
+      newer.result.Note(), Id(older), older.result.Note());
 }
 
 }  // namespace faultline::proof::bisection

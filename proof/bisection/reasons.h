@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "proof/bisection/walk.h"
+#include "proof/bisection/chain_search.h"
 
 namespace faultline::proof::bisection {
 
@@ -14,10 +14,10 @@ std::string WhyFound(const Boundary& boundary, const v1::Epicenter& epicenter);
 std::string Range(const Boundary& boundary);
 
 // Why a walk of the mainline did not end at a boundary that could be confirmed.
-std::string WhyNarrowed(const Walk& walk, const Boundary& boundary, int max_runs);
+std::string WhyNarrowed(const ChainSearch& walk, const Boundary& boundary, int max_runs);
 
 // Why the commits of `boundary.at_symptom_change` are the first candidates.
-std::string WhyAtTheSymptomChange(const Walk& walk, const Boundary& boundary);
+std::string WhyAtTheSymptomChange(const ChainSearch& walk, const Boundary& boundary);
 
 // Why a commit that moved the fixed code away from `old_path` is not the epicenter.
 std::string WhyNotTheMove(const Boundary& boundary, const std::string& old_path);
@@ -26,7 +26,7 @@ std::string WhyNotTheMove(const Boundary& boundary, const std::string& old_path)
 std::string WhyLost(const Boundary& boundary);
 
 // Why a merge is the epicenter, and none of the commits on the branch that was walked.
-std::string WhyTheMerge(const Walk& branch, const Boundary& boundary);
+std::string WhyTheMerge(const ChainSearch& branch, const Boundary& boundary);
 
 std::string SymptomChangeNote(const ProbedCommit& newer, const ProbedCommit& older);
 

@@ -9,7 +9,7 @@
 
 #include "common/text.h"
 #include "proof/fix_files.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 
 namespace faultline::proof::bisection {
 namespace {
@@ -43,7 +43,7 @@ std::optional<bool> TestFiles::AddFilesOf(Planner& planner,
   for (const v1::Failure* failure : failures) {
     const std::string& path = failure->file();
     const bool in_tree = !path.empty() && !path.starts_with('/') && !path.starts_with("..");
-    if (in_tree && !Travels(path) && std::ranges::count(fix_.source_files(), path) == 0) {
+    if (in_tree && !IsCarried(path) && std::ranges::count(fix_.source_files(), path) == 0) {
       files.insert(path);
     }
   }
@@ -62,11 +62,11 @@ v1::RunTask TestFiles::RunAt(const std::string& commit) const {
   return RunOn(WithTests(commit, fix_, wanted_), spec_, fix_.project());
 }
 
-std::optional<v1::RunTask> TestFiles::CutDownRunAt(
+std::optional<v1::RunTask> TestFiles::IsolatedRunAt(
     const std::string& commit, const std::vector<const v1::Failure*>& failures) const {
   std::map<std::string, std::set<std::string>> modules;
   for (const v1::Failure* failure : failures) {
-    if (failure->name().empty() || !Travels(failure->file())) continue;
+    if (failure->name().empty() || !IsCarried(failure->file())) continue;
     modules[failure->file()].insert(failure->name());
   }
   if (modules.empty()) return std::nullopt;
@@ -86,7 +86,7 @@ std::optional<v1::RunTask> TestFiles::CutDownRunAt(
   return task;
 }
 
-bool TestFiles::Travels(const std::string& path) const {
+bool TestFiles::IsCarried(const std::string& path) const {
   return std::ranges::count(paths_, path) > 0;
 }
 

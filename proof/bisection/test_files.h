@@ -23,11 +23,11 @@ class TestFiles {
 
   // Likewise, with the modules of these cases cut down to them. Nothing if none of them can be
   // isolated in a module that travels with the test.
-  std::optional<v1::RunTask> CutDownRunAt(const std::string& commit,
-                                          const std::vector<const v1::Failure*>& failures) const;
+  std::optional<v1::RunTask> IsolatedRunAt(const std::string& commit,
+                                           const std::vector<const v1::Failure*>& failures) const;
 
  private:
-  bool Travels(const std::string& path) const;
+  bool IsCarried(const std::string& path) const;
 
   const v1::JobSpec& spec_;
   v1::Fix fix_;

@@ -1,7 +1,7 @@
 // A record that cannot be read ends its own job or call, and all else goes on.
 #include "coordinator/store/records.h"
 #include "tests/coordinator/support/rig.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {

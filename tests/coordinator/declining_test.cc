@@ -78,7 +78,7 @@ TEST_F(Declining, APathUnderNoRunnersFolderIsTriedInCaseItIsALink) {
 TEST_F(Declining, ADeclinedRunCostsNoRetryAndWaitsForAnotherRunner) {
   FakeRunner& first = RunnerOf("/srv");
   Submit("/srv/shop");
-  first.Finish(TheFix());
+  first.Finish(FixAnswer());
   while (!first.held().empty()) Decline(first);
   rig_.Restart();
   first.Exchange();

@@ -2,7 +2,7 @@
 #include "tests/coordinator/support/rig.h"
 #include "tests/proof/support/history.h"
 #include "tests/proof/support/memory.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -38,7 +38,7 @@ class InvalidResults : public ::testing::Test {
 
   void ExpectHistoryRefused(const std::string& commits, const std::string& naming) {
     Start(BisectionSpec());
-    runner_.Finish(TheFix());
+    runner_.Finish(FixAnswer());
     ASSERT_TRUE(runner_.held().at(0).task().inspect().has_list_history());
     ExpectRefused(Answer("history { end: END_ROOT " + commits + "}"), naming);
   }
@@ -69,24 +69,24 @@ TEST_F(InvalidResults, AHistoryOfOtherCommitsThanWereAskedFor) {
 
 TEST_F(InvalidResults, AHealthCheckWithConflictsAndMoreBearingsThanTests) {
   Start(WithMemory("health {}"));
-  ExpectRefused(TheChange("relevant: true", 5000, "conflicts: 'a.py'"), "conflicts");
+  ExpectRefused(ChangeAnswer("relevant: true", 5000, "conflicts: 'a.py'"), "conflicts");
 }
 
 TEST_F(InvalidResults, AGuardWithTooFewBearings) {
   Start(WithMemory("guard { head: 'head' }", 3));
-  ExpectRefused(TheChange("relevant: true", 2), "one bearing for each test");
+  ExpectRefused(ChangeAnswer("relevant: true", 2), "one bearing for each test");
 }
 
 TEST_F(InvalidResults, ATimeThatJsonCannotHold) {
   Must(rig_.Submit());
-  v1::TaskResult fix = TheFix();
+  v1::TaskResult fix = FixAnswer();
   fix.mutable_inspect()->mutable_fix()->mutable_commit()->mutable_time()->set_seconds(1LL << 50);
   ExpectRefused(fix, "not in the years");
 }
 
 TEST_F(InvalidResults, SwitchesWhoseNamesWouldMakeHugeSteps) {
   Start(WithMemory("gate { head: 'head' }", 0));
-  v1::TaskResult answer = TheChange("", 0);
+  v1::TaskResult answer = ChangeAnswer("", 0);
   v1::Project& project = *answer.mutable_inspect()->mutable_change()->mutable_project();
   project.add_switches()->mutable_name()->assign(1'000'000, 'x');
   ExpectRefused(answer, "fault switches");
@@ -94,7 +94,7 @@ TEST_F(InvalidResults, SwitchesWhoseNamesWouldMakeHugeSteps) {
 
 TEST_F(InvalidResults, UploadsThatTheAnswerDoesNotName) {
   Must(rig_.Submit());
-  v1::TaskResult fix = TheFix();
+  v1::TaskResult fix = FixAnswer();
   fix.add_uploads("unasked");
   ExpectRefused(fix, "uploads");
   for (const auto& [key, value] : rig_.store().records()) EXPECT_NE(value, "unasked") << key;

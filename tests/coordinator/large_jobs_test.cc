@@ -4,7 +4,7 @@
 #include "common/ids.h"
 #include "tests/coordinator/support/rig.h"
 #include "tests/proof/support/memory.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -74,7 +74,7 @@ TEST(LargeJobs, AGuardStoresItsTestsAndTheFilesOfItsChangeOnce) {
   Rig rig;
   v1::JobSpec spec = WithMemory("guard { head: 'head' }", 50);
   for (v1::RememberedTest& test : *spec.mutable_tests()) test.set_name(test.id() + Noise(4000));
-  v1::TaskResult change = TheChange("relevant: true", 50);
+  v1::TaskResult change = ChangeAnswer("relevant: true", 50);
   for (int file = 0; file < 2000; ++file) {
     change.mutable_inspect()->mutable_change()->add_test_files(Sha256(std::to_string(file)));
   }
@@ -133,7 +133,7 @@ TEST(LargeJobs, AResultThatWasStoredAndNotYetReplayedSurvivesACrash) {
   Must(rig.Submit());
   FakeRunner& runner = rig.AddRunner();
   rig.holds_background_work = true;
-  runner.Finish(TheFix());
+  runner.Finish(FixAnswer());
 
   rig.holds_background_work = false;
   rig.Restart();
@@ -146,7 +146,7 @@ TEST(LargeJobs, ResultsThatArriveDuringAReplayAreNotLost) {
   Rig rig({.max_inline_replay_bytes = 0});
   Must(rig.Submit());
   FakeRunner& runner = rig.AddRunner({.slots = 6});
-  runner.Finish(TheFix());
+  runner.Finish(FixAnswer());
   rig.holds_background_work = true;
   WorkOff(runner);
   ASSERT_EQ(rig.Job("1").state(), v1::JOB_STATE_OPEN);
@@ -162,7 +162,7 @@ TEST(LargeJobs, OneThatIsCancelledDuringAReplayStaysSoAndShowsItsFindings) {
   Rig rig({.max_inline_replay_bytes = 0});
   Must(rig.Submit());
   rig.holds_background_work = true;
-  rig.AddRunner().Finish(TheFix());
+  rig.AddRunner().Finish(FixAnswer());
 
   rig.Cancel("1");
   rig.FinishBackgroundWork();
@@ -186,7 +186,7 @@ TEST(LargeJobs, OneWhoseFindingsRepeatAHugeResultIsAborted) {
   Rig rig;
   Must(Start(rig, Parse<v1::JobSpec>("admission {} time_travel { fix { revision: 'fix' } }")));
   FakeRunner& runner = rig.AddRunner();
-  v1::TaskResult fix = TheFix("project { test_command: 'pytest' }");
+  v1::TaskResult fix = FixAnswer("project { test_command: 'pytest' }");
   fix.mutable_inspect()->mutable_fix()->add_source_files(std::string(3000 * kKibibyte, 'x'));
   runner.Finish(fix);
   std::string cases;

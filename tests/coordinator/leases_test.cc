@@ -35,7 +35,7 @@ TEST_F(Leases, AJobGoesFromSubmissionToVerdict) {
 }
 
 TEST_F(Leases, WhatWasAcknowledgedSurvivesALossOfPower) {
-  runner_.Finish(TheFix());
+  runner_.Finish(FixAnswer());
   rig_.Restart();
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_DONE);
   WorkOff(runner_);
@@ -57,7 +57,7 @@ TEST_F(Leases, ASilentRunnerLosesItsTaskAndItsLateResultIsIgnored) {
   FakeRunner& other = rig_.AddRunner();
   ASSERT_THAT(other.held(), SizeIs(1));
 
-  runner_.Send(Completing(old, TheFix()));
+  runner_.Send(Completing(old, FixAnswer()));
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_RUNNING);
   EXPECT_EQ(FirstTask().attempts(0).ending(), v1::ATTEMPT_ENDING_EXPIRED);
 }
@@ -66,25 +66,25 @@ TEST_F(Leases, AnEarlierAttemptOfTheSameRunnerIsFenced) {
   const v1::LeaseId old = Lease();
   runner_.Finish(std::nullopt);
   ASSERT_EQ(Lease().attempt(), 2);
-  runner_.Send(Completing(old, TheFix()));
+  runner_.Send(Completing(old, FixAnswer()));
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_RUNNING);
 }
 
 TEST_F(Leases, AnotherRunnerCannotUseALease) {
-  rig_.AddRunner().Send(Completing(Lease(), TheFix()));
+  rig_.AddRunner().Send(Completing(Lease(), FixAnswer()));
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_RUNNING);
 }
 
 TEST_F(Leases, ALeaseFromAnotherEpochIsFenced) {
   v1::LeaseId foreign = Lease();
   foreign.set_epoch(2);
-  runner_.Send(Completing(foreign, TheFix()));
+  runner_.Send(Completing(foreign, FixAnswer()));
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_RUNNING);
 }
 
 TEST_F(Leases, ARepeatedResultIsAcceptedAndBookedOnce) {
   const v1::LeaseId lease = Lease();
-  runner_.Finish(TheFix());
+  runner_.Finish(FixAnswer());
   runner_.Send(Completing(lease, Parse<v1::TaskResult>("refusal: 'second thoughts'")));
   EXPECT_TRUE(FirstTask().result().has_inspect());
   EXPECT_THAT(rig_.Ledger(), SizeIs(1));
@@ -92,7 +92,7 @@ TEST_F(Leases, ARepeatedResultIsAcceptedAndBookedOnce) {
 
 TEST_F(Leases, ALostGrantIsSentAgainUnderTheSameAttempt) {
   runner_.LoseNextReply();
-  runner_.Finish(TheFix());
+  runner_.Finish(FixAnswer());
   EXPECT_EQ(Lease().task(), 2);
   EXPECT_EQ(Lease().attempt(), 1);
 }
@@ -111,7 +111,7 @@ TEST_F(Leases, ALostGrantDoesNotExpireInTheTurnThatItsRunnerReturns) {
 TEST_F(Leases, DowntimeCostsNoRetry) {
   rig_.Restart(absl::Hours(5));
   rig_.Pass(kLease / 2);
-  runner_.Finish(TheFix());
+  runner_.Finish(FixAnswer());
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_DONE);
   EXPECT_EQ(FirstTask().attempts_size(), 1);
 }
@@ -119,7 +119,7 @@ TEST_F(Leases, DowntimeCostsNoRetry) {
 TEST_F(Leases, AfterARestoreOldLeasesAreDead) {
   const v1::LeaseId old = Lease();
   rig_.Restart({}, /*epoch=*/2);
-  runner_.Send(Completing(old, TheFix()));
+  runner_.Send(Completing(old, FixAnswer()));
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_WAITING);
   EXPECT_EQ(FirstTask().attempts(0).ending(), v1::ATTEMPT_ENDING_HANDED_BACK);
   WorkOff(runner_);
@@ -134,7 +134,7 @@ TEST_F(Leases, HandingBackCostsNoRetry) {
 }
 
 TEST_F(Leases, FaultsThatFollowARunEndItAsDidNotRun) {
-  runner_.Finish(TheFix());
+  runner_.Finish(FixAnswer());
   for (int i = 0; i < 3; ++i) runner_.Finish(Lost());
   WorkOff(runner_);
   const v1::Job job = rig_.Job("1");
@@ -174,7 +174,7 @@ TEST_F(Leases, RenewalsCannotPassTheAttemptDeadline) {
 }
 
 TEST_F(Leases, CancellingRevokesRunningTasksAndDropsWaitingOnes) {
-  runner_.Finish(TheFix());
+  runner_.Finish(FixAnswer());
   const v1::LeaseId lease = Lease();
   EXPECT_EQ(rig_.Cancel("1").state(), v1::JOB_STATE_CANCELLED);
   EXPECT_THAT(runner_.held(), IsEmpty());

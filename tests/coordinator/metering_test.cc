@@ -17,7 +17,7 @@ class Metering : public ::testing::Test {
   FakeRunner& StartRun() {
     Must(rig_.Submit("shop"));
     FakeRunner& runner = rig_.AddRunner({.hosted = true, .pool = "linux"});
-    runner.Finish(TheFix());
+    runner.Finish(FixAnswer());
     return runner;
   }
 
@@ -117,7 +117,7 @@ TEST_F(Metering, WeeklyWorkIsAdmittedGraduallyAndShedFirst) {
   Must(rig_.Submit("shop", kWeekly));
   EXPECT_TRUE(IsError(rig_.Submit("shop", kWeekly).status(), kExhausted, "weekly"));
   FakeRunner& runner = rig_.AddRunner({.hosted = true, .slots = 10});
-  runner.Finish(TheFix());
+  runner.Finish(FixAnswer());
   EXPECT_THAT(runner.held(), SizeIs(2));
 
   Must(rig_.Submit("shop"));

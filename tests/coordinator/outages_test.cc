@@ -12,7 +12,7 @@ class Outages : public ::testing::Test {
   Outages() {
     Must(rig_.Submit());
     runner_.Exchange();
-    runner_.Finish(TheFix());
+    runner_.Finish(FixAnswer());
   }
 
   coordinator::TaskRecord FirstRun() { return rig_.Records("1").tasks.at(1); }

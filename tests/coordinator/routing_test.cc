@@ -60,7 +60,7 @@ TEST_F(Routing, ARunnerOfOtherRulesGetsNoTask) {
 
 TEST_F(Routing, ARunWaitsForItsToolchain) {
   Submit();
-  v1::TaskResult fix = TheFix();
+  v1::TaskResult fix = FixAnswer();
   fix.mutable_inspect()->mutable_fix()->mutable_project()->set_toolchain("node22");
   rig_.AddRunner({.hosted = true}).Finish(fix);
   EXPECT_THAT(WhyWaiting(), HasSubstr("toolchain node22"));

@@ -4,7 +4,7 @@
 #include "common/ids.h"
 #include "coordinator/archive/retention.h"
 #include "tests/coordinator/support/rig.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -66,7 +66,7 @@ TEST_F(Uploads, OneThatFormat1StoredWholeIsNotAddedTo) {
 TEST_F(Uploads, OneThatOnlyAResultNamesIsKeptWhileItsJobIsOpen) {
   Upload();
   Must(rig_.Submit());
-  v1::TaskResult result = TheFix();
+  v1::TaskResult result = FixAnswer();
   result.mutable_inspect()->mutable_fix()->add_added_names(digest_);
   rig_.AddRunner().Finish(result);
 

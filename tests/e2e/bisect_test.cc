@@ -18,7 +18,7 @@ TEST(Bisect, DrawsTheWayToACommitInsideAPullRequest) {
   repo.Commit({{"pricing.py", "def shipping_fee(:\n"}}, "Break the syntax");
   CommitFix(repo);
 
-  const Output output = Faultline(repo, Words{"bisect", "HEAD"} + kPytest);
+  const Output output = Faultline(repo, Arguments{"bisect", "HEAD"} + kPytest);
   EXPECT_EQ(output.exit_code, 0) << output.err;
   EXPECT_THAT(output.out,
               AllOf(HasSubstr("FOUND"), HasSubstr("untestable"), HasSubstr("│ ●"),
@@ -37,7 +37,7 @@ TEST(Bisect, CutsTheTestOutOfAModuleThatOldCommitsCannotLoad) {
                {kTestFile, "from pricing import tax\n" + kTest +
                                "\n\ndef test_tax():\n    assert tax(1) == 0\n"}});
 
-  const Output output = Faultline(repo, Words{"bisect", "HEAD", "--json"} + kPytest);
+  const Output output = Faultline(repo, Arguments{"bisect", "HEAD", "--json"} + kPytest);
   ASSERT_TRUE(Concluded(output, v1::VERDICT_FOUND, 0));
   EXPECT_EQ(output.job().epicenter().commit(), culprit);
   EXPECT_FALSE(output.job().epicenter().never_passed());
@@ -69,7 +69,7 @@ TEST(Bisect, DoesNotBlameTheCommitWhereTheCodeStartsToImport) {
   repo.Commit({{"pricing.py", "import long_gone\n" + kBuggy}});
   CommitFix(repo);
 
-  const Output output = Faultline(repo, Words{"bisect", "HEAD", "--json"} + kPytest);
+  const Output output = Faultline(repo, Arguments{"bisect", "HEAD", "--json"} + kPytest);
   ASSERT_TRUE(Concluded(output, v1::VERDICT_NARROWED, 3));
   EXPECT_EQ(output.job().epicenter().at_or_before(), repo.Git({"rev-parse", "HEAD~"}));
 }
@@ -77,8 +77,9 @@ TEST(Bisect, DoesNotBlameTheCommitWhereTheCodeStartsToImport) {
 TEST(Bisect, RefusesAGoodRevisionThatIsUnknownOrTooNew) {
   const GitRepo repo;
   CommitFix(repo);
-  EXPECT_TRUE(Refused(Faultline(repo, Words{"bisect", "HEAD", "--good", "v9"} + kPytest), "v9"));
-  EXPECT_TRUE(Refused(Faultline(repo, Words{"bisect", "HEAD", "--good", "HEAD"} + kPytest),
+  EXPECT_TRUE(
+      Refused(Faultline(repo, Arguments{"bisect", "HEAD", "--good", "v9"} + kPytest), "v9"));
+  EXPECT_TRUE(Refused(Faultline(repo, Arguments{"bisect", "HEAD", "--good", "HEAD"} + kPytest),
                       "Name an older revision"));
 }
 

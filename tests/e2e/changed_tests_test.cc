@@ -7,7 +7,7 @@
 namespace faultline::testing {
 namespace {
 
-const Words kProveChanged = {"prove", "HEAD", "--json"};
+const Arguments kProveChanged = {"prove", "HEAD", "--json"};
 
 std::string Settings(const std::string& command) {
   return fmt::format("[test]\ncommand = \"{}\"\n", command);

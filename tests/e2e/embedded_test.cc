@@ -3,12 +3,12 @@
 #include <csignal>
 
 #include "common/text.h"
-#include "tests/e2e/support/gate.h"
+#include "tests/e2e/support/pausing_fix.h"
 
 namespace faultline::testing {
 namespace {
 
-const Words kOneSlot = {"--slots", "1"};
+const Arguments kOneSlot = {"--slots", "1"};
 
 v1::Job Show(const GitRepo& repo, const std::string& id) {
   return Faultline(repo, {"jobs", "show", id, "--json"}).job();
@@ -16,8 +16,8 @@ v1::Job Show(const GitRepo& repo, const std::string& id) {
 
 TEST(Embedded, CtrlCCancelsTheJobAndLeavesNoProcess) {
   const GitRepo repo;
-  const GatedFix fix(repo);
-  Background prove = StartFaultline(repo, fix.Prove({"--slots", "2"}));
+  const PausingFix fix(repo);
+  ChildProgram prove = StartFaultline(repo, fix.Prove({"--slots", "2"}));
   fix.AwaitWaiting(2);
 
   prove.Signal(SIGINT);
@@ -28,13 +28,13 @@ TEST(Embedded, CtrlCCancelsTheJobAndLeavesNoProcess) {
 
 TEST(Embedded, AnotherCommandFollowsTheLogAndCancels) {
   const GitRepo repo;
-  const GatedFix fix(repo);
-  Background prove = StartFaultline(repo, fix.Prove(kOneSlot));
+  const PausingFix fix(repo);
+  ChildProgram prove = StartFaultline(repo, fix.Prove(kOneSlot));
   fix.AwaitWaiting(1);
 
-  Background follow = StartFaultline(repo, {"logs", "1", "before/1", "--follow"});
+  ChildProgram follow = StartFaultline(repo, {"logs", "1", "before/1", "--follow"});
   EXPECT_TRUE(Eventually([&] { return Contains(follow.out(), "at the gate"); }));
-  Background watch = StartFaultline(repo, {"jobs", "watch", "1"});
+  ChildProgram watch = StartFaultline(repo, {"jobs", "watch", "1"});
   watch.AwaitLog("job 1: open");
 
   EXPECT_EQ(Faultline(repo, {"jobs", "cancel", "1"}).exit_code, 0);
@@ -46,33 +46,33 @@ TEST(Embedded, AnotherCommandFollowsTheLogAndCancels) {
 
 TEST(Embedded, ASecondCommandTakesOverWhenTheHostEnds) {
   const GitRepo repo;
-  const GatedFix first(repo);
-  const GatedFix second(repo);
-  Background host = StartFaultline(repo, first.Prove(kOneSlot));
+  const PausingFix first(repo);
+  const PausingFix second(repo);
+  ChildProgram host = StartFaultline(repo, first.Prove(kOneSlot));
   first.AwaitWaiting(1);
-  Background guest = StartFaultline(repo, second.Prove(kOneSlot));
+  ChildProgram guest = StartFaultline(repo, second.Prove(kOneSlot));
   second.AwaitWaiting(1);
 
-  EXPECT_TRUE(Concluded(first.LetThrough(host), v1::VERDICT_PROVEN, 0));
-  const Output output = second.LetThrough(guest);
+  EXPECT_TRUE(Concluded(first.ResumeUntilExit(host), v1::VERDICT_PROVEN, 0));
+  const Output output = second.ResumeUntilExit(guest);
   EXPECT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   EXPECT_EQ(output.job().runs(0).attempts(), 1);
 }
 
 TEST(Embedded, TheJobOfAKilledHostIsCancelledAndItsGuestGoesOn) {
   const GitRepo repo;
-  const GatedFix first(repo);
-  const GatedFix second(repo);
-  Background host = StartFaultline(repo, first.Prove(kOneSlot));
+  const PausingFix first(repo);
+  const PausingFix second(repo);
+  ChildProgram host = StartFaultline(repo, first.Prove(kOneSlot));
   first.AwaitWaiting(1);
-  Background guest = StartFaultline(repo, second.Prove(kOneSlot));
+  ChildProgram guest = StartFaultline(repo, second.Prove(kOneSlot));
   second.AwaitWaiting(1);
 
   host.Signal(SIGKILL);
   host.Wait();
   first.AwaitWaiting(0);
   EXPECT_THAT(Show(repo, "1").reason(), HasSubstr("died"));
-  EXPECT_TRUE(Concluded(second.LetThrough(guest), v1::VERDICT_PROVEN, 0));
+  EXPECT_TRUE(Concluded(second.ResumeUntilExit(guest), v1::VERDICT_PROVEN, 0));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 TEST(Evidence, RealRunsVerifyOffline) {
   const GitRepo repo;
   const std::string fix = shop::CommitFix(repo);
-  ASSERT_EQ(Faultline(repo, Words{"prove", fix, "--remember"} + shop::kPytest).exit_code, 0);
+  ASSERT_EQ(Faultline(repo, Arguments{"prove", fix, "--remember"} + shop::kPytest).exit_code, 0);
   ASSERT_EQ(Faultline(repo, {"memory", "reprove", "1"}).exit_code, 0);
   ASSERT_EQ(Faultline(repo, {"health"}).exit_code, 0);
   repo.Git({"switch", "--quiet", "--create", "revert"});
@@ -22,15 +22,15 @@ TEST(Evidence, RealRunsVerifyOffline) {
   ASSERT_EQ(Faultline(repo, {"evidence", "export", bundle, "--repo", "."}).exit_code, 0);
   EXPECT_TRUE(Refused(Faultline(repo, {"evidence", "export", bundle}), "exists"));
 
-  const Words verify = {"evidence", "verify", bundle};
-  const Output pinned = Faultline(repo, verify + Words{"--key", key});
+  const Arguments verify = {"evidence", "verify", bundle};
+  const Output pinned = Faultline(repo, verify + Arguments{"--key", key});
   EXPECT_EQ(pinned.exit_code, 0);
   EXPECT_THAT(pinned.out, AllOf(StartsWith("VERIFIED"), HasSubstr("5 verdicts"),
                                 HasSubstr("1 check (1 waived)")));
   EXPECT_THAT(Faultline(repo, verify).out,
               AllOf(StartsWith("CONSISTENT"), HasSubstr("integrity only")));
-  EXPECT_EQ(Faultline(repo, verify + Words{"--key", std::string(64, '0')}).exit_code, 1);
-  EXPECT_TRUE(Refused(Faultline(repo, verify + Words{"--key", ""}), "--key"));
+  EXPECT_EQ(Faultline(repo, verify + Arguments{"--key", std::string(64, '0')}).exit_code, 1);
+  EXPECT_TRUE(Refused(Faultline(repo, verify + Arguments{"--key", ""}), "--key"));
 
   Must(WriteFile(bundle, absl::StrReplaceAll(Must(ReadFile(bundle)), {{"Ship", "Sell"}})));
   const Output changed = Faultline(repo, verify);

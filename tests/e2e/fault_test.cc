@@ -5,7 +5,7 @@
 namespace faultline::testing {
 namespace {
 
-const Words kFault = {"fault", "--json", "--switch"};
+const Arguments kFault = {"fault", "--json", "--switch"};
 
 std::vector<int> ExitCodes(const v1::Job& job) {
   std::vector<int> codes;
@@ -27,7 +27,7 @@ class WebShop : public ::testing::Test {
   }
 
   void ExpectTheBrowserToSee(const std::string& text, const std::string& fault_switch) const {
-    const Output output = Faultline(repo, kFault + Words{fault_switch});
+    const Output output = Faultline(repo, kFault + Arguments{fault_switch});
     ASSERT_TRUE(Concluded(output, v1::VERDICT_PASSED, 0));
     const v1::Job job = output.job();
     ASSERT_THAT(ExitCodes(job), ElementsAre(0, 1, 0));
@@ -52,7 +52,7 @@ TEST_F(WebShop, AScriptWithoutTheTokenFailsTheJobAndNotTheTest) {
         "[services.shop]\nscript = 'node server.js'\nport = 8080\n"
         "[switches.guess]\nscript = 'FAULTLINE_FAULT_TOKEN=1 node scripts/switch-on.js x'\n"}});
   const Output output =
-      Faultline(repo, kFault + Words{"guess", "--fails-by=exit-code", "--", "true"});
+      Faultline(repo, kFault + Arguments{"guess", "--fails-by=exit-code", "--", "true"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_FAILED, 3));
   EXPECT_THAT(output.job().reason(), HasSubstr("the shop refused the switch"));
 }
@@ -63,9 +63,10 @@ TEST(FaultCommand, TestsTheDefaultBranchOrTheGivenCommit) {
   repo.Git({"switch", "--quiet", "--create", "topic"});
   repo.Commit(
       {{"test_mode.py", "import os\ndef test_mode():\n    assert os.getenv('MODE') != 'a=b'\n"}});
-  const Words pytest = {"--", "/usr/bin/python3", "-m", "pytest"};
-  EXPECT_TRUE(Concluded(Faultline(repo, kFault + Words{"MODE=a=b"} + pytest), v1::VERDICT_WEAK, 1));
-  EXPECT_TRUE(Concluded(Faultline(repo, kFault + Words{"MODE=a=b", "--on", "HEAD"} + pytest),
+  const Arguments pytest = {"--", "/usr/bin/python3", "-m", "pytest"};
+  EXPECT_TRUE(
+      Concluded(Faultline(repo, kFault + Arguments{"MODE=a=b"} + pytest), v1::VERDICT_WEAK, 1));
+  EXPECT_TRUE(Concluded(Faultline(repo, kFault + Arguments{"MODE=a=b", "--on", "HEAD"} + pytest),
                         v1::VERDICT_PASSED, 0));
 }
 
@@ -73,8 +74,9 @@ TEST(FaultCommand, RefusesASwitchThatItCannotUse) {
   const GitRepo repo;
   repo.Commit({{"file", ""}});
   EXPECT_TRUE(Refused(Faultline(repo, {"fault", "--", "true"}), "--switch"));
-  EXPECT_TRUE(Refused(Faultline(repo, kFault + Words{"=on", "--", "true"}), "NAME=VALUE"));
-  EXPECT_TRUE(Refused(Faultline(repo, kFault + Words{"slow", "--", "true"}), "no switch named"));
+  EXPECT_TRUE(Refused(Faultline(repo, kFault + Arguments{"=on", "--", "true"}), "NAME=VALUE"));
+  EXPECT_TRUE(
+      Refused(Faultline(repo, kFault + Arguments{"slow", "--", "true"}), "no switch named"));
 }
 
 }  // namespace

@@ -12,18 +12,19 @@ class GuardTest : public ::testing::Test {
     repo_.Commit({{"pricing.py", shop::kBuggy}}, "Add pricing");
     repo_.Commit({{"pricing.py", shop::kFixed}, {shop::kTestFile, shop::kTest}}, "Fix the fee");
     const Output filled =
-        Faultline(repo_, backfill_ + Words{"--", "/usr/bin/python3", "-m", "pytest"});
+        Faultline(repo_, backfill_ + Arguments{"--", "/usr/bin/python3", "-m", "pytest"});
     EXPECT_EQ(filled.exit_code, 0) << filled.err;
     EXPECT_THAT(filled.out, HasSubstr("1 proven. The memory gained 1 test."));
   }
 
-  Output Guard(const Files& change, const Words& flags = {}) {
+  Output Guard(const Files& change, const Arguments& flags = {}) {
     repo_.Git({"switch", "--quiet", "--force-create", "change", "main"});
     repo_.Commit(change);
-    return Faultline(repo_, Words{"guard", "--json", "--base", "main", "--head", "HEAD"} + flags);
+    return Faultline(repo_,
+                     Arguments{"guard", "--json", "--base", "main", "--head", "HEAD"} + flags);
   }
 
-  const Words backfill_ = {"backfill", "--since", "2000-01-01"};
+  const Arguments backfill_ = {"backfill", "--since", "2000-01-01"};
   const GitRepo repo_;
 };
 
@@ -61,7 +62,7 @@ TEST_F(GuardTest, TheMemoryStandsInForACaseThatTheBaseDropped) {
 }
 
 TEST_F(GuardTest, WithNoStoredMemoryTheBasesExportIsUsed) {
-  const Words fresh = {"--data-dir", repo_.scratch() / "ci"};
+  const Arguments fresh = {"--data-dir", repo_.scratch() / "ci"};
   EXPECT_TRUE(Refused(Guard({{"a.md", ""}}, fresh), ".faultline/memory.json"));
 
   repo_.Git({"switch", "--quiet", "main"});
@@ -95,7 +96,7 @@ TEST_F(GuardTest, ASecondBackfillAddsNothing) {
   const Output again = Faultline(repo_, backfill_ + shop::kPytest);
   EXPECT_EQ(again.exit_code, 0);
   EXPECT_THAT(again.out, HasSubstr("1 known. The memory gained 0 tests."));
-  EXPECT_THAT(Faultline(repo_, backfill_ + Words{"--dry-run"}).out, HasSubstr("Fix the fee"));
+  EXPECT_THAT(Faultline(repo_, backfill_ + Arguments{"--dry-run"}).out, HasSubstr("Fix the fee"));
   EXPECT_TRUE(Refused(Faultline(repo_, {"backfill", "--since", "May"}), "--since May"));
 }
 
@@ -106,7 +107,7 @@ TEST(Gate, EachNewTestMustNoticeASwitchOfTheBase) {
   repo.Commit({{"faultline.toml", settings},
                {"pricing.py", "import os\n\nFEE = 0 if 'FREE' in os.environ else 8\n"}});
   repo.Git({"switch", "--quiet", "--create", "change"});
-  const Words gate = {"gate", "--json", "--base", "main", "--head", "HEAD"};
+  const Arguments gate = {"gate", "--json", "--base", "main", "--head", "HEAD"};
 
   repo.Commit({{"a.md", ""}});
   EXPECT_TRUE(Concluded(Faultline(repo, gate), v1::VERDICT_SKIPPED, 0));

@@ -15,7 +15,7 @@ struct InlineProject {
   // The file before the fix and on it. The fix turns `> 100` into `>= 100`, and adds the test.
   std::string before;
   std::string after;
-  Words command;
+  Arguments command;
 };
 
 void PrintTo(const InlineProject& project, std::ostream* out) {
@@ -66,10 +66,11 @@ TEST_P(InlineTest, TravelsWithoutTheFixAndIsNotUndone) {
   repo.Commit({{project.path, absl::StrReplaceAll(project.after, {{"99 + 1", "98 + 2"}})}});
   fs::create_symlink(SourceFolder() / "tests/tools/node_modules", repo.path() / "node_modules");
 
-  EXPECT_TRUE(Concluded(Faultline(repo, Words{"prove", fix, "--json", "--"} + project.command),
+  EXPECT_TRUE(Concluded(Faultline(repo, Arguments{"prove", fix, "--json", "--"} + project.command),
                         v1::VERDICT_PROVEN, 0));
-  EXPECT_TRUE(Concluded(Faultline(repo, Words{"reprove", fix, "--json", "--"} + project.command),
-                        v1::VERDICT_STILL_GUARDING, 0));
+  EXPECT_TRUE(
+      Concluded(Faultline(repo, Arguments{"reprove", fix, "--json", "--"} + project.command),
+                v1::VERDICT_STILL_GUARDING, 0));
 }
 
 INSTANTIATE_TEST_SUITE_P(, InlineTest, ::testing::ValuesIn(kInlineProjects),

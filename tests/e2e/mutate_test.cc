@@ -37,7 +37,7 @@ TEST(Mutate, ShowsEachSurvivorAndWritesAValidReport) {
   repo.Commit({{"pricing.py", "\xEF\xBB\xBF" + shop::kFixed}, {shop::kTestFile, shop::kTest}});
   const fs::path report = repo.scratch() / "report.json";
 
-  const Output output = Faultline(repo, Words{"mutate", "HEAD", "--report", report} + kPytest);
+  const Output output = Faultline(repo, Arguments{"mutate", "HEAD", "--report", report} + kPytest);
   EXPECT_EQ(output.exit_code, 0) << output.err;
   EXPECT_THAT(output.out, AllOf(HasSubstr("STRONG"), HasSubstr("caught 3 of 4"),
                                 HasSubstr("- return 0 if total >= 100 else 8\n"),
@@ -51,7 +51,7 @@ TEST(Mutate, SaysWhenTheTestNeverLoadsTheFix) {
   const GitRepo repo;
   shop::CommitFix(repo, "def test_nothing():\n    assert True\n");
   const Output output =
-      Faultline(repo, Words{"mutate", "HEAD", "--max-mutants", "2", "--json"} + kPytest);
+      Faultline(repo, Arguments{"mutate", "HEAD", "--max-mutants", "2", "--json"} + kPytest);
   ASSERT_TRUE(Concluded(output, v1::VERDICT_LOOSE, 1));
   EXPECT_EQ(output.job().strength().survived(), 2);
   EXPECT_THAT(output.job().reason(), HasSubstr("never loads pricing.py"));
@@ -62,19 +62,19 @@ TEST(Mutate, AReportWithNoMutantsIsValidToo) {
   repo.Commit({{"pricing.py", shop::kBuggy}});
   repo.Commit({{"pricing.py", shop::kBuggy + "# 1 < 2\n"}});
   const fs::path report = repo.scratch() / "report.json";
-  EXPECT_TRUE(
-      Concluded(Faultline(repo, Words{"mutate", "HEAD", "--json", "--report", report} + kPytest),
-                v1::VERDICT_INCONCLUSIVE, 3));
+  EXPECT_TRUE(Concluded(
+      Faultline(repo, Arguments{"mutate", "HEAD", "--json", "--report", report} + kPytest),
+      v1::VERDICT_INCONCLUSIVE, 3));
   EXPECT_EQ(ReadReport(report), "");
 }
 
 TEST(Mutate, RefusesBadFlagsBeforeItRunsAnything) {
   const GitRepo repo;
   shop::CommitFix(repo);
-  const Words mutate = {"mutate", "HEAD"};
-  EXPECT_TRUE(Refused(Faultline(repo, mutate + Words{"--report", "no/r.json"}), "no/r.json"));
-  EXPECT_TRUE(Refused(Faultline(repo, mutate + Words{"--report", "tests"}), "is a folder"));
-  EXPECT_TRUE(Refused(Faultline(repo, mutate + Words{"--max-mutants", "0"}), "--max-mutants"));
+  const Arguments mutate = {"mutate", "HEAD"};
+  EXPECT_TRUE(Refused(Faultline(repo, mutate + Arguments{"--report", "no/r.json"}), "no/r.json"));
+  EXPECT_TRUE(Refused(Faultline(repo, mutate + Arguments{"--report", "tests"}), "is a folder"));
+  EXPECT_TRUE(Refused(Faultline(repo, mutate + Arguments{"--max-mutants", "0"}), "--max-mutants"));
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 namespace faultline::testing {
 namespace {
 
-const Words kAdd = {"notifications", "add", "--json", "--event", "incident.*"};
-const Words kIncident = {"incident", "create", "--title", "Charged at 100"};
+const Arguments kAdd = {"notifications", "add", "--json", "--event", "incident.*"};
+const Arguments kIncident = {"incident", "create", "--title", "Charged at 100"};
 
 v1::Receiver Added(const Output& output) {
   v1::Receiver receiver;
@@ -23,7 +23,7 @@ TEST(Notifications, AnEmbeddedCommandSendsItsEventsAndALaterOneRetries) {
   WebhookReceiver server;
   const fs::path url_file = repo.scratch() / "url";
   Must(WriteFile(url_file, "\xEF\xBB\xBF" + server.Url("/s3cret") + "\r\n"));
-  const v1::Receiver receiver = Added(Faultline(repo, kAdd + Words{"--url-file", url_file}));
+  const v1::Receiver receiver = Added(Faultline(repo, kAdd + Arguments{"--url-file", url_file}));
 
   server.AnswerWith(503);
   ASSERT_EQ(Faultline(repo, kIncident).exit_code, 0);
@@ -46,9 +46,9 @@ TEST(Notifications, AFleetReachesLoopbackOnlyIfTheOperatorAllowsIt) {
   const GitRepo repo;
   const WebhookReceiver server;
   const Fleet fleet(repo);
-  EXPECT_TRUE(Refused(fleet.Run(kAdd + Words{server.Url()}), "--allow-private"));
+  EXPECT_TRUE(Refused(fleet.Run(kAdd + Arguments{server.Url()}), "--allow-private"));
 
-  const v1::Receiver named = Added(fleet.Run(kAdd + Words{server.Url("/", "localhost")}));
+  const v1::Receiver named = Added(fleet.Run(kAdd + Arguments{server.Url("/", "localhost")}));
   EXPECT_THAT(fleet.Run({"notifications", "test", named.id()}).out, HasSubstr("no public address"));
   EXPECT_THAT(server.received(), IsEmpty());
 }
@@ -58,10 +58,10 @@ TEST(Notifications, AnEventOutlivesAKilledCoordinator) {
   shop::CommitFix(repo);
   WebhookReceiver server;
   Fleet fleet(repo, {"--allow-private", "127.0.0.1"});
-  Added(fleet.Run(kAdd + Words{server.Url()}));
+  Added(fleet.Run(kAdd + Arguments{server.Url()}));
 
   server.AnswerWith(503);
-  fleet.Save(kIncident + Words{"--repo", repo.path()});
+  fleet.Save(kIncident + Arguments{"--repo", repo.path()});
   const std::string id = server.Await("incident.created").Parsed().id();
   fleet.coordinator().Signal(SIGKILL);
   fleet.coordinator().Wait();

@@ -7,10 +7,10 @@
 namespace faultline::testing {
 namespace {
 
-const Words kProveWith = {"prove", "HEAD", "--json", "--"};
+const Arguments kProveWith = {"prove", "HEAD", "--json", "--"};
 
 void Shell(const GitRepo& repo, const std::string& script) {
-  const Output output = Background({"/bin/sh", "-ec", script}, repo.path()).Wait();
+  const Output output = ChildProgram({"/bin/sh", "-ec", script}, repo.path()).Wait();
   ASSERT_EQ(output.exit_code, 0) << output.out << output.err;
 }
 
@@ -36,7 +36,7 @@ class EditableInstall : public ::testing::Test {
 
 TEST_F(EditableInstall, InTheRepositoryLoadsTheTreeUnderTest) {
   Install(".venv");
-  EXPECT_TRUE(Concluded(Faultline(repo, kProveWith + Words{".venv/bin/python", "-m", "pytest"}),
+  EXPECT_TRUE(Concluded(Faultline(repo, kProveWith + Arguments{".venv/bin/python", "-m", "pytest"}),
                         v1::VERDICT_PROVEN, 0));
 }
 
@@ -45,8 +45,9 @@ TEST_F(EditableInstall, ActivatedElsewhereLoadsTheTreeUnderTest) {
   Install(venv);
   const Environment activated = {{"VIRTUAL_ENV", venv},
                                  {"PATH", (venv / "bin").string() + ":" + GetEnv("PATH")}};
-  EXPECT_TRUE(Concluded(Faultline(repo, kProveWith + Words{"python", "-m", "pytest"}, activated),
-                        v1::VERDICT_PROVEN, 0));
+  EXPECT_TRUE(
+      Concluded(Faultline(repo, kProveWith + Arguments{"python", "-m", "pytest"}, activated),
+                v1::VERDICT_PROVEN, 0));
 }
 
 TEST(NpmWorkspace, LoadsItsOwnPackagesFromTheTreeAndTheRestFromNodeModules) {
@@ -72,7 +73,8 @@ TEST(NpmWorkspace, LoadsItsOwnPackagesFromTheTreeAndTheRestFromNodeModules) {
         "tar -czf ../money-1.0.0.tgz -C .. money\n"
         "npm install --no-audit --no-package-lock");
 
-  const Output output = Faultline(repo, kProveWith + Words{"npm", "test", "--workspace", "cart"});
+  const Output output =
+      Faultline(repo, kProveWith + Arguments{"npm", "test", "--workspace", "cart"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   EXPECT_EQ(output.job().runs(0).evidence(), v1::EVIDENCE_REPORT);
 }
@@ -97,7 +99,7 @@ TEST(CMakeProject, IsBuiltOnceForEachTree) {
                 "TEST(Fee, Boundary) { EXPECT_EQ(Fee(100), 0); }\n"}});
   repo.Write({{"build/CMakeCache.txt", "a stale build, which CMake would choke on"}});
 
-  const Output output = Faultline(repo, kProveWith + Words{"build/fee_test"});
+  const Output output = Faultline(repo, kProveWith + Arguments{"build/fee_test"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   const v1::Job job = output.job();
   EXPECT_EQ(job.runs(0).failures(0).case_id(), "Fee.Boundary");
@@ -118,7 +120,9 @@ class MakeProject : public ::testing::Test {
                 {shop::kTestFile, shop::kTest}});
   }
 
-  Output Prove() const { return Faultline(repo, Words{"prove", "HEAD", "--json"} + shop::kPytest); }
+  Output Prove() const {
+    return Faultline(repo, Arguments{"prove", "HEAD", "--json"} + shop::kPytest);
+  }
 
   const GitRepo repo;
 };

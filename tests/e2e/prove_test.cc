@@ -13,7 +13,7 @@ namespace {
 
 using namespace shop;  // NOLINT(google-build-using-namespace)
 
-const Words kProve = {"prove", "HEAD", "--json"};
+const Arguments kProve = {"prove", "HEAD", "--json"};
 
 TEST(Prove, RecordsSixRunsInPlanOrder) {
   const GitRepo repo;
@@ -40,7 +40,7 @@ TEST(Prove, RecordsSixRunsInPlanOrder) {
 TEST(Prove, ShowsPeopleTheAssertionAndKeepsTheJobAndItsLogs) {
   const GitRepo repo;
   CommitFix(repo);
-  const Output proof = Faultline(repo, Words{"prove", "HEAD"} + kPytest);
+  const Output proof = Faultline(repo, Arguments{"prove", "HEAD"} + kPytest);
   EXPECT_EQ(proof.exit_code, 0);
   EXPECT_THAT(proof.out, AllOf(HasSubstr("PROVEN"), HasSubstr("assert 8 == 0"),
                                HasSubstr("Ship orders of 100 free"), Not(HasSubstr("\x1b"))));
@@ -67,7 +67,7 @@ TEST(Prove, TakesADraftFromTheWorkingTreeAndLeavesThatAlone) {
   repo.Write({{kTestFile, kTest}, {"pricing.py", "unfinished = (\n"}});
   const std::string status = repo.Git({"status", "--porcelain", "--ignored"});
 
-  const Output output = Faultline(repo, kProve + Words{"--draft", kTestFile} + kPytest);
+  const Output output = Faultline(repo, kProve + Arguments{"--draft", kTestFile} + kPytest);
   EXPECT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
   EXPECT_EQ(repo.Git({"status", "--porcelain", "--ignored"}), status);
 }
@@ -82,11 +82,11 @@ TEST(Prove, RunsTheCommandWhereItWasTypedWithItsBytesUnchanged) {
       {{"app/limit.conf", latin1 + "\r\n"},
        {"app/tests/" + latin1 + ".sh", "grep -aq \"$WANTED\" limit.conf && test $LIST = [a,b]"}});
 
-  const Words arguments = {"--env",      "WANTED=" + latin1,       "--env",
-                           "LIST=[a,b]", "--fails-by=exit-code",   "--",
-                           "sh",         "tests/" + latin1 + ".sh"};
-  Background prove(Words{"faultline"} + kProve + arguments, repo.path() / "app",
-                   {{"FAULTLINE_DATA_DIR", repo.scratch() / std::string(150, 'd')}});
+  const Arguments arguments = {"--env",      "WANTED=" + latin1,       "--env",
+                               "LIST=[a,b]", "--fails-by=exit-code",   "--",
+                               "sh",         "tests/" + latin1 + ".sh"};
+  ChildProgram prove(Arguments{"faultline"} + kProve + arguments, repo.path() / "app",
+                     {{"FAULTLINE_DATA_DIR", repo.scratch() / std::string(150, 'd')}});
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
 }
 
@@ -97,7 +97,7 @@ def test_boundary():
     print("\x1b]0;title\x07")
     if pricing.shipping_fee(100): raise ValueError("\x1b[2Jwiped")
 )");
-  EXPECT_THAT(Faultline(repo, Words{"prove", "HEAD"} + kPytest).out,
+  EXPECT_THAT(Faultline(repo, Arguments{"prove", "HEAD"} + kPytest).out,
               AllOf(HasSubstr("wiped"), Not(HasSubstr("\x1b"))));
   EXPECT_THAT(Faultline(repo, {"logs", "1"}).out,
               AllOf(HasSubstr("title"), Not(HasSubstr("\x1b"))));
@@ -107,7 +107,7 @@ def test_boundary():
 TEST(Prove, NamesAMissingTool) {
   const GitRepo repo;
   CommitFix(repo);
-  const Output output = Faultline(repo, kProve + Words{"--", "no-such-tool"});
+  const Output output = Faultline(repo, kProve + Arguments{"--", "no-such-tool"});
   EXPECT_TRUE(Concluded(output, v1::VERDICT_UNPROVEN, 3));
   EXPECT_THAT(output.job().reason(), HasSubstr("no-such-tool"));
 }
@@ -115,14 +115,16 @@ TEST(Prove, NamesAMissingTool) {
 TEST(Prove, NamesTheCauseOfBadInput) {
   const GitRepo repo;
   CommitFix(repo);
-  const auto prove = [&](const Words& words) { return Faultline(repo, Words{"prove"} + words); };
-  EXPECT_TRUE(Refused(prove(Words{"no-such-branch"} + kPytest), "no-such-branch"));
-  EXPECT_TRUE(Refused(prove(Words{"HEAD~"} + kPytest), "parent"));
-  EXPECT_TRUE(Refused(prove(Words{"HEAD", "--repo", repo.scratch()} + kPytest), "repository"));
-  EXPECT_TRUE(Refused(prove(Words{"HEAD", "--draft", "gone.py"} + kPytest), "gone.py"));
-  EXPECT_TRUE(Refused(prove(Words{"HEAD", "--draft", "../x.py"} + kPytest), "inside"));
-  EXPECT_TRUE(Refused(prove(Words{"HEAD", "--timeout", "soon"} + kPytest), "soon"));
-  EXPECT_TRUE(Refused(prove(Words{"HEAD", "--env", "REGION"} + kPytest), "NAME=VALUE"));
+  const auto prove = [&](const Arguments& words) {
+    return Faultline(repo, Arguments{"prove"} + words);
+  };
+  EXPECT_TRUE(Refused(prove(Arguments{"no-such-branch"} + kPytest), "no-such-branch"));
+  EXPECT_TRUE(Refused(prove(Arguments{"HEAD~"} + kPytest), "parent"));
+  EXPECT_TRUE(Refused(prove(Arguments{"HEAD", "--repo", repo.scratch()} + kPytest), "repository"));
+  EXPECT_TRUE(Refused(prove(Arguments{"HEAD", "--draft", "gone.py"} + kPytest), "gone.py"));
+  EXPECT_TRUE(Refused(prove(Arguments{"HEAD", "--draft", "../x.py"} + kPytest), "inside"));
+  EXPECT_TRUE(Refused(prove(Arguments{"HEAD", "--timeout", "soon"} + kPytest), "soon"));
+  EXPECT_TRUE(Refused(prove(Arguments{"HEAD", "--env", "REGION"} + kPytest), "NAME=VALUE"));
   EXPECT_TRUE(Refused(prove({"HEAD", "pytest"}), "after --"));
   EXPECT_TRUE(Refused(prove({"HEAD"}), "no test command"));
 }

@@ -3,8 +3,8 @@
 namespace faultline::testing {
 namespace {
 
-Output Reprove(const GitRepo& repo, const Words& flags) {
-  return Faultline(repo, Words{"reprove", "--json"} + flags + shop::kPytest);
+Output Reprove(const GitRepo& repo, const Arguments& flags) {
+  return Faultline(repo, Arguments{"reprove", "--json"} + flags + shop::kPytest);
 }
 
 TEST(Reprove, JudgesTheDefaultBranchUnlessToldOtherwise) {

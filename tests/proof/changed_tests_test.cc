@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -10,17 +10,17 @@ v1::JobSpec ChangedTestsSpec() {
                                time_travel { fix { revision: "v2" } })");
 }
 
-Played ProveChanged(Answers answers, const v1::JobSpec& spec = ChangedTestsSpec()) {
-  v1::TaskResult fix = TheFix();
+PlanRun ProveChanged(Answers answers, const v1::JobSpec& spec = ChangedTestsSpec()) {
+  v1::TaskResult fix = FixAnswer();
   v1::Fix& described = *fix.mutable_inspect()->mutable_fix();
   described.mutable_project()->add_test_command("pytest");
   described.add_added_names("fee");
   answers.emplace("resolve/fix", fix);
-  return Play(spec, Script(std::move(answers)));
+  return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
 // One case for each result before the fix. All pass on the fix.
-Played ProveCases(const std::vector<v1::TaskResult>& before) {
+PlanRun ProveCases(const std::vector<v1::TaskResult>& before) {
   Answers answers;
   std::string tests;
   for (std::size_t number = 1; number <= before.size(); ++number) {
@@ -34,15 +34,15 @@ Played ProveCases(const std::vector<v1::TaskResult>& before) {
 }
 
 TEST(ChangedTests, ProvenIfOneCaseIs) {
-  const Played played = ProveCases({Passed(), Failed(), Lost()});
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(played.reason, AllOf(HasSubstr("on it: a.py::t2"), HasSubstr("Mend a.py::t3")));
+  const PlanRun plan_run = ProveCases({Passed(), Failed(), Lost()});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_THAT(plan_run.reason, AllOf(HasSubstr("on it: a.py::t2"), HasSubstr("Mend a.py::t3")));
 
   std::vector<v1::Verdict> verdicts;
-  for (const v1::PartVerdict& part : played.findings.parts()) verdicts.push_back(part.verdict());
+  for (const v1::PartVerdict& part : plan_run.findings.parts()) verdicts.push_back(part.verdict());
   EXPECT_THAT(verdicts,
               ElementsAre(v1::VERDICT_REJECTED, v1::VERDICT_PROVEN, v1::VERDICT_UNPROVEN));
-  EXPECT_THAT(played.rounds.at(2), SizeIs(18));
+  EXPECT_THAT(plan_run.rounds.at(2), SizeIs(18));
 }
 
 TEST(ChangedTests, RejectedOnlyIfAllAre) {
@@ -51,30 +51,30 @@ TEST(ChangedTests, RejectedOnlyIfAllAre) {
 }
 
 TEST(ChangedTests, EachRunsFromTheRootWithTheJobsOptions) {
-  const Played played = ProveCases({Failed()});
-  const v1::TestCommand& command = played.tasks.at("case-1/fix/1").run().command();
+  const PlanRun plan_run = ProveCases({Failed()});
+  const v1::TestCommand& command = plan_run.tasks.at("case-1/fix/1").run().command();
   EXPECT_THAT(command.argv(), ElementsAre("pytest", "t1"));
   EXPECT_EQ(command.directory(), "");
   EXPECT_EQ(command.env().at("A"), "1");
 }
 
 TEST(ChangedTests, ACaseThatOnlyUsesANewNameIsUnproven) {
-  const Played played =
+  const PlanRun plan_run =
       ProveCases({Failed(), Raised("missing: MISSING_MEMBER missing_name: 'fee'")});
-  ExpectVerdict(played, v1::VERDICT_PROVEN, "Mend a.py::t2");
+  ExpectVerdict(plan_run, v1::VERDICT_PROVEN, "Mend a.py::t2");
 }
 
 TEST(ChangedTests, UnprovenWhenNoneIsFound) {
-  const Played played = ProveCases({});
-  EXPECT_EQ(played.verdict, v1::VERDICT_UNPROVEN);
-  EXPECT_THAT(played.reason, HasSubstr("Found no test case"));
+  const PlanRun plan_run = ProveCases({});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_UNPROVEN);
+  EXPECT_THAT(plan_run.reason, HasSubstr("Found no test case"));
 }
 
 TEST(ChangedTests, TooManyAreRefusedBeforeAnyRuns) {
-  const Played played = ProveCases(std::vector(26, Failed()));
-  EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);
-  EXPECT_THAT(played.reason, HasSubstr("at most 25"));
-  EXPECT_THAT(played.tasks, SizeIs(2));
+  const PlanRun plan_run = ProveCases(std::vector(26, Failed()));
+  EXPECT_EQ(plan_run.state, v1::JOB_STATE_REFUSED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("at most 25"));
+  EXPECT_THAT(plan_run.tasks, SizeIs(2));
 }
 
 TEST(ChangedTests, TheWholeCommandIsProvedIfItCannotBeNarrowedOrThereAreDrafts) {
@@ -83,9 +83,9 @@ TEST(ChangedTests, TheWholeCommandIsProvedIfItCannotBeNarrowedOrThereAreDrafts) 
                            {"fix/*", Passed()}};
   v1::JobSpec drafted = ChangedTestsSpec();
   drafted.mutable_time_travel()->mutable_fix()->add_drafts()->set_path("a.py");
-  for (const Played& played : {ProveChanged(answers), ProveChanged(answers, drafted)}) {
-    EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-    EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr("the whole of `pytest`")));
+  for (const PlanRun& plan_run : {ProveChanged(answers), ProveChanged(answers, drafted)}) {
+    EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+    EXPECT_THAT(plan_run.findings.warnings(), ElementsAre(HasSubstr("the whole of `pytest`")));
   }
 }
 

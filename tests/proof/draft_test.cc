@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -18,26 +18,26 @@ void AddRound(Answers& answers, int number, const v1::TaskResult& before,
   answers[name + "/fatal-edit"] = Failed();
 }
 
-Played Draft(Answers answers, const std::string& more = "") {
-  answers.emplace("resolve/fix", TheFix());
+PlanRun Draft(Answers answers, const std::string& more = "") {
+  answers.emplace("resolve/fix", FixAnswer());
   answers.emplace("keep/files", Answer("kept_files {}"));
   auto spec = Parse<v1::JobSpec>(R"(command { argv: 'pytest' } admission { incident_id: '1' }
                                     draft { focus: 'cents' fix { revision: 'v2' } })");
   spec.MergeFrom(Parse<v1::JobSpec>(more));
-  return Play(spec, Script(std::move(answers)));
+  return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
 TEST(Draft, IsProvenByTimeTravelAndNominatedWithItsFiles) {
   Answers answers;
   AddRound(answers, 1, Failed());
-  const Played played = Draft(answers);
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_EQ(played.tasks.at("draft-1").draft().focus(), "cents");
-  EXPECT_TRUE(played.findings.drafts(0).proven());
-  ASSERT_EQ(played.findings.proofs_size(), 1);
-  EXPECT_EQ(played.findings.proofs(0).drafts(0).path(), "test_a.py");
+  const PlanRun plan_run = Draft(answers);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_EQ(plan_run.tasks.at("draft-1").draft().focus(), "cents");
+  EXPECT_TRUE(plan_run.findings.drafts(0).proven());
+  ASSERT_EQ(plan_run.findings.proofs_size(), 1);
+  EXPECT_EQ(plan_run.findings.proofs(0).drafts(0).path(), "test_a.py");
   for (const char* step : {"draft-1/before/3", "draft-1/fix/3"}) {
-    const v1::RunTask& run = played.tasks.at(step).run();
+    const v1::RunTask& run = plan_run.tasks.at(step).run();
     EXPECT_THAT(run.command().argv(), ElementsAre("pytest", "new"));
     EXPECT_TRUE(run.tree().edits().rbegin()->put_file().tests_only());
   }
@@ -50,12 +50,12 @@ TEST(Draft, IsRedraftedThreeTimesWithFeedbackAndIsThenUnproven) {
   AddRound(answers, 2, red, red);
   AddRound(answers, 3, DidNotRun(v1::CAUSE_IMPORT_ERROR));
   AddRound(answers, 4, Passed());
-  const Played played = Draft(answers);
-  EXPECT_EQ(played.verdict, v1::VERDICT_UNPROVEN);
-  EXPECT_THAT(played.reason, AllOf(HasSubstr("4 drafts"), HasSubstr("does not catch the bug")));
-  EXPECT_THAT(played.findings.proofs(), IsEmpty());
+  const PlanRun plan_run = Draft(answers);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_UNPROVEN);
+  EXPECT_THAT(plan_run.reason, AllOf(HasSubstr("4 drafts"), HasSubstr("does not catch the bug")));
+  EXPECT_THAT(plan_run.findings.proofs(), IsEmpty());
 
-  const auto& rounds = played.tasks.at("draft-4").draft().rounds();
+  const auto& rounds = plan_run.tasks.at("draft-4").draft().rounds();
   ASSERT_THAT(rounds, SizeIs(3));
   EXPECT_EQ(rounds[0].feedback(), "Not a test file.");
   EXPECT_THAT(rounds[1].feedback(),
@@ -67,9 +67,9 @@ TEST(Draft, NoModelIsAskedToMendWhatIsNotTheDraftsFault) {
   for (const v1::TaskResult& run : {Lost(), DidNotRun(v1::CAUSE_SETUP_ERROR)}) {
     Answers answers;
     AddRound(answers, 1, run);
-    const Played played = Draft(answers);
-    EXPECT_EQ(played.verdict, v1::VERDICT_UNPROVEN);
-    EXPECT_EQ(played.findings.drafts_size(), 1);
+    const PlanRun plan_run = Draft(answers);
+    EXPECT_EQ(plan_run.verdict, v1::VERDICT_UNPROVEN);
+    EXPECT_EQ(plan_run.findings.drafts_size(), 1);
   }
   EXPECT_EQ(Draft({{"draft-1", Lost()}}).state, v1::JOB_STATE_ABORTED);
 }

@@ -2,30 +2,31 @@
 
 #include <array>
 
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
 
 constexpr const char* kVariable = "env { key: 'SHOP_FAULT' value: 'on' }";
 
-Played PlayFault(const std::array<v1::TaskResult, 3>& runs,
-                 const std::string& fault_switch = kVariable, const std::string& project = "") {
+PlanRun PlayFault(const std::array<v1::TaskResult, 3>& runs,
+                  const std::string& fault_switch = kVariable, const std::string& project = "") {
   const auto spec = Parse<v1::JobSpec>(fmt::format(
       "command {{ argv: 'pytest' }} fault {{ on: 'v2' fault_switch {{ {} }} }}", fault_switch));
-  return Play(spec,
-              Script({{"resolve/revision",
-                       Answer("revision { commit { id: 'tip' } project { " + project + " } }")},
-                      {"normal", runs[0]},
-                      {"fault-on", runs[1]},
-                      {"normal-again", runs[2]}}),
-              /*slots=*/8);
+  return RunPlanToEnd(
+      spec,
+      AnswersByStep({{"resolve/revision",
+                      Answer("revision { commit { id: 'tip' } project { " + project + " } }")},
+                     {"normal", runs[0]},
+                     {"fault-on", runs[1]},
+                     {"normal-again", runs[2]}}),
+      /*slots=*/8);
 }
 
 void ExpectFailed(const std::array<v1::TaskResult, 3>& runs, const std::string& naming) {
-  const Played played = PlayFault(runs);
-  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
+  const PlanRun plan_run = PlayFault(runs);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_FAILED);
+  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
 }
 
 TEST(Fault, PassedWhenGreenThenRedOnAnAssertionThenGreen) {
@@ -33,14 +34,14 @@ TEST(Fault, PassedWhenGreenThenRedOnAnAssertionThenGreen) {
 }
 
 TEST(Fault, RunsInOrderWithTheSwitchOnlyInTheMiddle) {
-  const Played played = PlayFault({Passed(), Failed(), Passed()});
-  EXPECT_THAT(played.rounds, ElementsAre(ElementsAre("resolve/revision"), ElementsAre("normal"),
-                                         ElementsAre("fault-on"), ElementsAre("normal-again")));
-  EXPECT_EQ(played.tasks.at("resolve/revision").inspect().describe_revision().revision(), "v2");
-  EXPECT_FALSE(played.tasks.at("normal").run().has_fault_switch());
-  EXPECT_FALSE(played.tasks.at("normal-again").run().has_fault_switch());
+  const PlanRun plan_run = PlayFault({Passed(), Failed(), Passed()});
+  EXPECT_THAT(plan_run.rounds, ElementsAre(ElementsAre("resolve/revision"), ElementsAre("normal"),
+                                           ElementsAre("fault-on"), ElementsAre("normal-again")));
+  EXPECT_EQ(plan_run.tasks.at("resolve/revision").inspect().describe_revision().revision(), "v2");
+  EXPECT_FALSE(plan_run.tasks.at("normal").run().has_fault_switch());
+  EXPECT_FALSE(plan_run.tasks.at("normal-again").run().has_fault_switch());
 
-  const v1::RunTask& faulty = played.tasks.at("fault-on").run();
+  const v1::RunTask& faulty = plan_run.tasks.at("fault-on").run();
   EXPECT_EQ(faulty.fault_switch().env().at("SHOP_FAULT"), "on");
   EXPECT_EQ(faulty.tree().commit(), "tip");
   EXPECT_THAT(faulty.tree().edits(), IsEmpty());
@@ -85,18 +86,18 @@ TEST(Fault, FailedWhenTheRedCaseRunsOnlyWithTheFault) {
 TEST(Fault, ANameAloneIsLookedUpInTheProject) {
   const std::string project =
       "switches { name: 'slow' script: 'a' } switches { name: 'down' script: 'b' }";
-  const Played played = PlayFault({Passed(), Failed(), Passed()}, "name: 'down'", project);
-  EXPECT_EQ(played.tasks.at("fault-on").run().fault_switch().script(), "b");
+  const PlanRun plan_run = PlayFault({Passed(), Failed(), Passed()}, "name: 'down'", project);
+  EXPECT_EQ(plan_run.tasks.at("fault-on").run().fault_switch().script(), "b");
 
-  const Played unknown = PlayFault({}, "name: 'dwon'", project);
+  const PlanRun unknown = PlayFault({}, "name: 'dwon'", project);
   EXPECT_EQ(unknown.state, v1::JOB_STATE_REFUSED);
   EXPECT_THAT(unknown.reason, HasSubstr("no switch named `dwon`, only slow and down"));
 }
 
 TEST(Fault, ASwitchThatIsAlwaysOnIsRefused) {
-  const Played played = PlayFault({}, kVariable, kVariable);
-  EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);
-  EXPECT_THAT(played.reason, HasSubstr("would change nothing"));
+  const PlanRun plan_run = PlayFault({}, kVariable, kVariable);
+  EXPECT_EQ(plan_run.state, v1::JOB_STATE_REFUSED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("would change nothing"));
 }
 
 TEST(Fault, ARandomIdIsOneCase) {

@@ -7,12 +7,13 @@ constexpr const char* kSwitches = "project { switches { name: 'a' } switches { n
 constexpr const char* kNewTest = "new_tests { path: 't.py' name: 'new' argv: ['pytest', 'new'] }";
 
 // Runs that are not listed pass.
-Played Gate(const std::string& change, const std::map<std::string, v1::TaskResult>& runs = {}) {
-  return Play(Parse<v1::JobSpec>("gate { head: 'change' } project { switches { name: 'own' } }"),
-              [&](const std::string& step, const v1::Task& task) {
-                if (task.has_inspect()) return TheChange("", 0, change);
-                return runs.contains(step) ? runs.at(step) : Passed();
-              });
+PlanRun Gate(const std::string& change, const std::map<std::string, v1::TaskResult>& runs = {}) {
+  return RunPlanToEnd(
+      Parse<v1::JobSpec>("gate { head: 'change' } project { switches { name: 'own' } }"),
+      [&](const std::string& step, const v1::Task& task) {
+        if (task.has_inspect()) return ChangeAnswer("", 0, change);
+        return runs.contains(step) ? runs.at(step) : Passed();
+      });
 }
 
 TEST(Gate, FollowsItsTable) {
@@ -37,17 +38,17 @@ TEST(Gate, FollowsItsTable) {
        v1::VERDICT_FAILED},
   };
   for (const Row& row : rows) {
-    const Played played = Gate(std::string(kSwitches) + kNewTest, row.runs);
-    EXPECT_EQ(played.verdict, row.verdict) << played.findings.parts(0).reason();
+    const PlanRun plan_run = Gate(std::string(kSwitches) + kNewTest, row.runs);
+    EXPECT_EQ(plan_run.verdict, row.verdict) << plan_run.findings.parts(0).reason();
   }
 }
 
 TEST(Gate, RunsGreenThenTheBasesSwitchesThenGreenOnTheMerge) {
-  const Played played = Gate(std::string(kSwitches) + kNewTest);
-  EXPECT_THAT(played.rounds, ElementsAre(ElementsAre("resolve/change"), SizeIs(3),
-                                         ElementsAre("case-1/fault/a", "case-1/fault/b"),
-                                         ElementsAre("case-1/normal-again")));
-  const v1::RunTask& run = played.tasks.at("case-1/fault/b").run();
+  const PlanRun plan_run = Gate(std::string(kSwitches) + kNewTest);
+  EXPECT_THAT(plan_run.rounds, ElementsAre(ElementsAre("resolve/change"), SizeIs(3),
+                                           ElementsAre("case-1/fault/a", "case-1/fault/b"),
+                                           ElementsAre("case-1/normal-again")));
+  const v1::RunTask& run = plan_run.tasks.at("case-1/fault/b").run();
   EXPECT_EQ(run.fault_switch().name(), "b");
   EXPECT_EQ(run.tree().edits(0).merge_commit().commit(), "head");
   EXPECT_THAT(run.command().argv(), ElementsAre("pytest", "new"));
@@ -75,12 +76,12 @@ TEST(Gate, InAWholeCommandAnOlderCaseCannotNoticeForANewOne) {
 }
 
 TEST(Gate, ATestThatTheCommandDoesNotRunFailsIt) {
-  const Played played =
+  const PlanRun plan_run =
       Gate(std::string(kSwitches) + kNewTest + "new_tests { path: 'a.test.js' name: 'a' }",
            {{"case-1/fault/a", Failed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
-  EXPECT_EQ(played.findings.parts(0).verdict(), v1::VERDICT_PASSED);
-  EXPECT_EQ(played.findings.parts(1).name(), "a.test.js::a");
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_FAILED);
+  EXPECT_EQ(plan_run.findings.parts(0).verdict(), v1::VERDICT_PASSED);
+  EXPECT_EQ(plan_run.findings.parts(1).name(), "a.test.js::a");
 }
 
 TEST(Gate, AWholeCommandMustLoadEachFileWithNewTests) {
@@ -90,9 +91,9 @@ TEST(Gate, AWholeCommandMustLoadEachFileWithNewTests) {
   std::map<std::string, v1::TaskResult> runs = {{"case-1/base", Passed({"old"})},
                                                 {"case-1/fault/a", Failed()},
                                                 {"case-1/fatal-edit/2", Failed()}};
-  const Played played = Gate(change, runs);
-  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
-  EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr("not seen to load a.test.js,"));
+  const PlanRun plan_run = Gate(change, runs);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_FAILED);
+  EXPECT_THAT(plan_run.findings.parts(0).reason(), HasSubstr("not seen to load a.test.js,"));
 
   runs["case-1/fatal-edit/1"] = Failed();
   EXPECT_EQ(Gate(change, runs).verdict, v1::VERDICT_PASSED);

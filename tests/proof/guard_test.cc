@@ -1,4 +1,4 @@
-#include "proof/recall.h"
+#include "proof/memory_test_run.h"
 #include "tests/proof/support/memory.h"
 
 namespace faultline::testing {
@@ -6,9 +6,9 @@ namespace {
 
 constexpr const char* kGuard = "guard { base: 'main' head: 'change' }";
 
-Played Guard(Answers answers, const v1::JobSpec& spec = WithMemory(kGuard)) {
-  answers.emplace("resolve/change", TheChange());
-  return Play(spec, Script(std::move(answers)));
+PlanRun Guard(Answers answers, const v1::JobSpec& spec = WithMemory(kGuard)) {
+  answers.emplace("resolve/change", ChangeAnswer());
+  return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
 std::string Text(const google::protobuf::Message& message) {
@@ -38,38 +38,38 @@ TEST(Guard, FollowsItsTable) {
       {Lost(), {}, {}, v1::VERDICT_INCONCLUSIVE, "infrastructure"},
   };
   for (const Row& row : rows) {
-    const Played played = Guard({{"test-1/change/1", row.first},
-                                 {"test-1/change/2", row.second},
-                                 {"test-1/base", row.base}});
-    EXPECT_EQ(played.verdict, row.verdict) << row.reason;
-    ASSERT_THAT(played.findings.parts(), SizeIs(1));
-    EXPECT_EQ(played.findings.parts(0).verdict(), row.verdict);
-    EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr(row.reason));
+    const PlanRun plan_run = Guard({{"test-1/change/1", row.first},
+                                    {"test-1/change/2", row.second},
+                                    {"test-1/base", row.base}});
+    EXPECT_EQ(plan_run.verdict, row.verdict) << row.reason;
+    ASSERT_THAT(plan_run.findings.parts(), SizeIs(1));
+    EXPECT_EQ(plan_run.findings.parts(0).verdict(), row.verdict);
+    EXPECT_THAT(plan_run.findings.parts(0).reason(), HasSubstr(row.reason));
   }
 }
 
 TEST(Guard, AFailureOfAnotherCaseIsNoRecurrence) {
   v1::TaskResult other = Failed({"other"});
   other.mutable_run()->add_passed_cases("test");
-  const Played played = Guard({{"test-1/change/*", other}, {"test-1/base", Passed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+  const PlanRun plan_run = Guard({{"test-1/change/*", other}, {"test-1/base", Passed()}});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
 }
 
 TEST(Guard, OneRecurrenceOutweighsAllElse) {
-  const Played played = Guard({{"resolve/change", TheChange("relevant: true", 3)},
-                               {"test-1/change/1", Lost()},
-                               {"test-2/change/*", Failed()},
-                               {"test-2/base", Passed()},
-                               {"test-3/change/1", Passed()}},
-                              WithMemory(kGuard, 3));
-  EXPECT_EQ(played.verdict, v1::VERDICT_RECUR);
-  EXPECT_THAT(played.reason, HasSubstr("boundary 2"));
-  EXPECT_EQ(played.findings.parts(1).test_id(), "2");
+  const PlanRun plan_run = Guard({{"resolve/change", ChangeAnswer("relevant: true", 3)},
+                                  {"test-1/change/1", Lost()},
+                                  {"test-2/change/*", Failed()},
+                                  {"test-2/base", Passed()},
+                                  {"test-3/change/1", Passed()}},
+                                 WithMemory(kGuard, 3));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_RECUR);
+  EXPECT_THAT(plan_run.reason, HasSubstr("boundary 2"));
+  EXPECT_EQ(plan_run.findings.parts(1).test_id(), "2");
 }
 
 TEST(Guard, ATestIsSkippedOnlyIfItIsSeenNotToUseTheChange) {
   const v1::TaskResult change =
-      TheChange("", 1, "modified_files: 'rules.py' added_or_deleted_files: 'new.py'");
+      ChangeAnswer("", 1, "modified_files: 'rules.py' added_or_deleted_files: 'new.py'");
   for (const auto& [observation, verdict] : std::map<std::string, v1::Verdict>{
            {"complete: true", v1::VERDICT_SKIPPED},
            {"complete: true listed: 'rules.py'", v1::VERDICT_SKIPPED},
@@ -79,22 +79,23 @@ TEST(Guard, ATestIsSkippedOnlyIfItIsSeenNotToUseTheChange) {
            {"", v1::VERDICT_RECUR}}) {
     v1::TaskResult red = Failed();
     *red.mutable_run()->mutable_observation() = Parse<v1::Observation>(observation);
-    const Played played =
+    const PlanRun plan_run =
         Guard({{"resolve/change", change}, {"test-1/change/*", red}, {"test-1/base", Passed()}});
-    EXPECT_EQ(played.verdict, verdict) << observation;
-    EXPECT_THAT(played.tasks.at("test-1/change/1").run().watched_paths(),
+    EXPECT_EQ(plan_run.verdict, verdict) << observation;
+    EXPECT_THAT(plan_run.tasks.at("test-1/change/1").run().watched_paths(),
                 ElementsAre("rules.py", "new.py"));
   }
 }
 
 TEST(Guard, RunsNothingIfNoTestIsRelevantOrTheMergeConflicts) {
-  const Played skipped = Guard({{"resolve/change", TheChange("risk: RISK_SAME_FOLDER")}});
+  const PlanRun skipped = Guard({{"resolve/change", ChangeAnswer("risk: RISK_SAME_FOLDER")}});
   EXPECT_EQ(skipped.verdict, v1::VERDICT_SKIPPED);
   EXPECT_EQ(skipped.findings.risk(), v1::RISK_SAME_FOLDER);
   EXPECT_EQ(skipped.findings.base().id(), "base");
   EXPECT_EQ(skipped.findings.commit().id(), "head");
 
-  const Played conflict = Guard({{"resolve/change", TheChange("", 0, "conflicts: 'pricing.py'")}});
+  const PlanRun conflict =
+      Guard({{"resolve/change", ChangeAnswer("", 0, "conflicts: 'pricing.py'")}});
   EXPECT_EQ(conflict.verdict, v1::VERDICT_INCONCLUSIVE);
   EXPECT_THAT(conflict.reason, HasSubstr("pricing.py"));
 }
@@ -103,15 +104,16 @@ TEST(Guard, TakesTestsAndTheProjectFromTheBase) {
   v1::JobSpec spec = WithMemory(kGuard);
   spec.mutable_project()->mutable_build()->set_script("from the change");
   spec.mutable_command()->add_argv("true");
-  const Played played = Guard(
-      {{"resolve/change", TheChange("relevant: true edited_files: 'cases.json'", 1,
-                                    "project { build { script: 'make' } } test_files: 'conftest.py'"
-                                    " inline_test_files: 'pyproject.toml'")},
-       {"test-1/change/*", Failed()},
-       {"test-1/base", Passed()}},
-      spec);
+  const PlanRun plan_run =
+      Guard({{"resolve/change",
+              ChangeAnswer("relevant: true edited_files: 'cases.json'", 1,
+                           "project { build { script: 'make' } } test_files: 'conftest.py'"
+                           " inline_test_files: 'pyproject.toml'")},
+             {"test-1/change/*", Failed()},
+             {"test-1/base", Passed()}},
+            spec);
 
-  const v1::RunTask& run = played.tasks.at("test-1/change/1").run();
+  const v1::RunTask& run = plan_run.tasks.at("test-1/change/1").run();
   EXPECT_EQ(Text(run.tree()), Text(Parse<v1::TreeSpec>(R"(
     commit: "base"
     edits { merge_commit { commit: "head" } }
@@ -119,7 +121,7 @@ TEST(Guard, TakesTestsAndTheProjectFromTheBase) {
                           inline_test_files: "pyproject.toml" } })")));
   EXPECT_EQ(run.project().build().script(), "make");
   EXPECT_THAT(run.command().argv(), ElementsAre("pytest", "tests/test_pricing.py"));
-  EXPECT_EQ(Text(played.tasks.at("test-1/base").run().tree()), R"(commit: "base")");
+  EXPECT_EQ(Text(plan_run.tasks.at("test-1/base").run().tree()), R"(commit: "base")");
 }
 
 TEST(Guard, TakesTheTestFromMemoryWhereTheBaseLacksTheCase) {
@@ -129,12 +131,12 @@ TEST(Guard, TakesTheTestFromMemoryWhereTheBaseLacksTheCase) {
     copies { path: "tests/test_pricing.py" digest: "c" } drafts { path: "drafted.py" digest: "d" })"));
   for (const v1::TaskResult& lacking :
        {DidNotRun(v1::CAUSE_NOTHING_MATCHED), DidNotRun(v1::CAUSE_SKIPPED), Passed({"other"})}) {
-    const Played played = Guard({{"test-1/change/1", lacking},
-                                 {"test-1/as-proven/change/*", Failed()},
-                                 {"test-1/as-proven/base", Passed()}},
-                                spec);
-    EXPECT_EQ(played.verdict, v1::VERDICT_RECUR);
-    EXPECT_EQ(Text(played.tasks.at("test-1/as-proven/base").run().tree()),
+    const PlanRun plan_run = Guard({{"test-1/change/1", lacking},
+                                    {"test-1/as-proven/change/*", Failed()},
+                                    {"test-1/as-proven/base", Passed()}},
+                                   spec);
+    EXPECT_EQ(plan_run.verdict, v1::VERDICT_RECUR);
+    EXPECT_EQ(Text(plan_run.tasks.at("test-1/as-proven/base").run().tree()),
               Text(Parse<v1::TreeSpec>(R"(
       commit: "base"
       edits { carry_tests { from_commit: "fix" files: "big.bin" inline_test_files: "src/lib.rs" } }
@@ -144,22 +146,22 @@ TEST(Guard, TakesTheTestFromMemoryWhereTheBaseLacksTheCase) {
 }
 
 TEST(Guard, IsNotSafeUnlessTheProvenCaseIsSeenToPass) {
-  const Played played = Guard(
+  const PlanRun plan_run = Guard(
       {{"test-1/change/1", Passed({"other"})}, {"test-1/as-proven/change/1", Passed({"other"})}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
 }
 
 TEST(Guard, FollowsAMovedTestFileInItsCommandAndCases) {
   v1::JobSpec spec = WithMemory(kGuard);
   spec.mutable_tests(0)->mutable_failures(0)->set_case_id("tests/test_pricing.py::test");
-  const Played played = Guard(
+  const PlanRun plan_run = Guard(
       {{"resolve/change",
-        TheChange(
+        ChangeAnswer(
             "relevant: true renamed_files { key: 'tests/test_pricing.py' value: 't/fee.py' }")},
        {"test-1/change/1", Passed({"t/fee.py::test"})}},
       spec);
-  EXPECT_EQ(played.verdict, v1::VERDICT_SAFE);
-  EXPECT_THAT(played.tasks.at("test-1/change/1").run().command().argv(),
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_SAFE);
+  EXPECT_THAT(plan_run.tasks.at("test-1/change/1").run().command().argv(),
               ElementsAre("pytest", "t/fee.py"));
 }
 
@@ -169,10 +171,10 @@ TEST(Guard, DoesNotBelieveABareExitCodeFromAScriptThatTheChangeEdits) {
   v1::TaskResult zero = Passed({});
   zero.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
 
-  const Played untouched = Guard({{"test-1/change/1", zero}}, spec);
+  const PlanRun untouched = Guard({{"test-1/change/1", zero}}, spec);
   EXPECT_EQ(untouched.verdict, v1::VERDICT_SAFE);
   EXPECT_THAT(untouched.findings.warnings(), ElementsAre(HasSubstr("exit code only")));
-  const v1::TaskResult edited = TheChange("relevant: true harness_files: 'Makefile'");
+  const v1::TaskResult edited = ChangeAnswer("relevant: true harness_files: 'Makefile'");
   EXPECT_EQ(Guard({{"resolve/change", edited}, {"test-1/change/1", zero}}, spec).verdict,
             v1::VERDICT_INCONCLUSIVE);
 }
@@ -184,28 +186,29 @@ TEST(Guard, DoesNotTakeABareExitCodeForADraftBeingInTheBase) {
   v1::TaskResult zero = Passed({});
   zero.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
 
-  const Played played = Guard({{"test-1/change/1", zero},
-                               {"test-1/as-proven/change/*", Failed({""})},
-                               {"test-1/as-proven/base", zero}},
-                              spec);
-  EXPECT_EQ(played.verdict, v1::VERDICT_RECUR);
+  const PlanRun plan_run = Guard({{"test-1/change/1", zero},
+                                  {"test-1/as-proven/change/*", Failed({""})},
+                                  {"test-1/as-proven/base", zero}},
+                                 spec);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_RECUR);
 }
 
 TEST(Guard, IsNotSafeIfAFixedFileHadToComeFromTheBase) {
-  const Played played =
-      Guard({{"resolve/change", TheChange("relevant: true harness_files: 'pricing.py'")},
+  const PlanRun plan_run =
+      Guard({{"resolve/change", ChangeAnswer("relevant: true harness_files: 'pricing.py'")},
              {"test-1/change/1", Passed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
 }
 
 TEST(Guard, HasFewTasksUnderWayHoweverManyTestsThereAre) {
   constexpr int kTests = 1000;
-  const Played played = Play(WithMemory(kGuard, kTests), [](const auto&, const v1::Task& task) {
-    return task.has_inspect() ? TheChange("relevant: true", kTests) : Passed();
-  });
-  EXPECT_EQ(played.verdict, v1::VERDICT_SAFE);
-  EXPECT_THAT(played.tasks, SizeIs(kTests + 1));
-  EXPECT_THAT(played.rounds, ::testing::Each(SizeIs(::testing::Le(proof::kMaxOpenParts))));
+  const PlanRun plan_run =
+      RunPlanToEnd(WithMemory(kGuard, kTests), [](const auto&, const v1::Task& task) {
+        return task.has_inspect() ? ChangeAnswer("relevant: true", kTests) : Passed();
+      });
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_SAFE);
+  EXPECT_THAT(plan_run.tasks, SizeIs(kTests + 1));
+  EXPECT_THAT(plan_run.rounds, ::testing::Each(SizeIs(::testing::Le(proof::kMaxOpenParts))));
 }
 
 TEST(Health, FollowsItsTable) {
@@ -222,24 +225,24 @@ TEST(Health, FollowsItsTable) {
       {DidNotRun(v1::CAUSE_TIMEOUT), {}, {}, v1::VERDICT_DID_NOT_RUN},
   };
   for (const Row& row : rows) {
-    const Played played =
+    const PlanRun plan_run =
         Guard({{"test-1/1", row.first}, {"test-1/2", row.second}, {"test-1/3", row.third}},
               WithMemory("health {}"));
-    EXPECT_EQ(played.verdict, row.verdict) << played.reason;
-    EXPECT_EQ(played.findings.parts(0).verdict(), row.verdict);
-    EXPECT_EQ(played.findings.parts(0).test_id(), "1");
-    EXPECT_EQ(Text(played.tasks.at("test-1/1").run().tree()), R"(commit: "base")");
+    EXPECT_EQ(plan_run.verdict, row.verdict) << plan_run.reason;
+    EXPECT_EQ(plan_run.findings.parts(0).verdict(), row.verdict);
+    EXPECT_EQ(plan_run.findings.parts(0).test_id(), "1");
+    EXPECT_EQ(Text(plan_run.tasks.at("test-1/1").run().tree()), R"(commit: "base")");
   }
 }
 
 TEST(Health, HasTheWorstVerdictOfItsTests) {
-  const Played played = Guard({{"resolve/change", TheChange("relevant: true", 3)},
-                               {"test-1/*", Lost()},
-                               {"test-2/*", Failed()},
-                               {"test-3/*", Passed()}},
-                              WithMemory("health {}", 3));
-  EXPECT_EQ(played.verdict, v1::VERDICT_FAILED);
-  EXPECT_THAT(played.reason, HasSubstr("boundary 2"));
+  const PlanRun plan_run = Guard({{"resolve/change", ChangeAnswer("relevant: true", 3)},
+                                  {"test-1/*", Lost()},
+                                  {"test-2/*", Failed()},
+                                  {"test-3/*", Passed()}},
+                                 WithMemory("health {}", 3));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_FAILED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("boundary 2"));
 }
 
 TEST(Guard, ARememberedPatternMatchesARandomId) {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "common/clock.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -11,57 +11,58 @@ v1::JobSpec MutationSpec() {
 }
 
 // One mutant for each run, on lines 1, 2 and so on. The control run passes unless `answers` differ.
-Played Mutate(const std::vector<v1::TaskResult>& runs, Answers answers = {},
-              const v1::JobSpec& spec = MutationSpec()) {
+PlanRun Mutate(const std::vector<v1::TaskResult>& runs, Answers answers = {},
+               const v1::JobSpec& spec = MutationSpec()) {
   std::string mutants;
   for (std::size_t line = 1; line <= runs.size(); ++line) {
     mutants += fmt::format(
         "chosen {{ path: 'pricing.py' line: {} splice {{ old_text: '>=' new_text: '>' }} }}", line);
     answers.emplace(fmt::format("mutant/{}", line), runs[line - 1]);
   }
-  answers.insert({{"resolve/fix", TheFix()},
+  answers.insert({{"resolve/fix", FixAnswer()},
                   {"list/mutants", Answer("mutants {" + mutants + "}")},
                   {"control", Passed()}});
-  return Play(spec, Script(std::move(answers)));
+  return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
-std::string Counts(const Played& played) {
-  const v1::Strength& strength = played.findings.strength();
+std::string Counts(const PlanRun& plan_run) {
+  const v1::Strength& strength = plan_run.findings.strength();
   return fmt::format("{} caught, {} survived, {} not run", strength.caught(), strength.survived(),
                      strength.not_run());
 }
 
-void ExpectInconclusive(const Played& played, const std::string& naming) {
-  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
+void ExpectInconclusive(const PlanRun& plan_run, const std::string& naming) {
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
 }
 
 TEST(Mutation, StrongAtSixtyPercent) {
-  const Played played = Mutate({Failed(), Passed(), Failed(), Passed(), Failed()});
-  EXPECT_EQ(played.verdict, v1::VERDICT_STRONG);
-  EXPECT_EQ(Counts(played), "3 caught, 2 survived, 0 not run");
-  EXPECT_EQ(played.tasks.at("list/mutants").inspect().list_mutants().limit(), 12);
-  EXPECT_THAT(played.rounds, ElementsAre(SizeIs(1), SizeIs(1), ElementsAre("control"), SizeIs(5)));
+  const PlanRun plan_run = Mutate({Failed(), Passed(), Failed(), Passed(), Failed()});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_STRONG);
+  EXPECT_EQ(Counts(plan_run), "3 caught, 2 survived, 0 not run");
+  EXPECT_EQ(plan_run.tasks.at("list/mutants").inspect().list_mutants().limit(), 12);
+  EXPECT_THAT(plan_run.rounds,
+              ElementsAre(SizeIs(1), SizeIs(1), ElementsAre("control"), SizeIs(5)));
 }
 
 TEST(Mutation, LooseBelowThatWithTheFirstMiss) {
-  const Played played =
+  const PlanRun plan_run =
       Mutate({Failed(), Failed(), Passed(), Failed(), Passed(), Failed(), Passed()});
-  EXPECT_EQ(played.verdict, v1::VERDICT_LOOSE);
-  EXPECT_EQ(played.findings.strength().first_miss().line(), 3);
-  EXPECT_THAT(played.reason, HasSubstr("`>=` becomes `>` at pricing.py:3"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_LOOSE);
+  EXPECT_EQ(plan_run.findings.strength().first_miss().line(), 3);
+  EXPECT_THAT(plan_run.reason, HasSubstr("`>=` becomes `>` at pricing.py:3"));
 }
 
 TEST(Mutation, NothingCaughtIsFollowedByTheFatalEdit) {
-  const Played played = Mutate({Passed()}, {{"fatal-edit", Passed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_LOOSE);
-  EXPECT_THAT(played.reason, HasSubstr("never loads pricing.py"));
+  const PlanRun plan_run = Mutate({Passed()}, {{"fatal-edit", Passed()}});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_LOOSE);
+  EXPECT_THAT(plan_run.reason, HasSubstr("never loads pricing.py"));
 }
 
 TEST(Mutation, InconclusiveWithNothingToMutate) {
-  const Played played = Mutate({});
-  ExpectInconclusive(played, "nothing to mutate");
-  EXPECT_FALSE(played.tasks.contains("control"));
+  const PlanRun plan_run = Mutate({});
+  ExpectInconclusive(plan_run, "nothing to mutate");
+  EXPECT_FALSE(plan_run.tasks.contains("control"));
 }
 
 TEST(Mutation, InconclusiveWhenNoMutantCounts) {
@@ -74,25 +75,25 @@ TEST(Mutation, InconclusiveUnlessTheControlRunPasses) {
 }
 
 TEST(Mutation, ATimeoutOrACrashCountsNeitherWayEvenIfDeclared) {
-  const Played played =
+  const PlanRun plan_run =
       Mutate({Failed(), DidNotRun(v1::CAUSE_TIMEOUT), DidNotRun(v1::CAUSE_CRASH),
               Failed({""}, v1::FAILURE_KIND_TIMEOUT), Failed({""}, v1::FAILURE_KIND_CRASH)});
-  EXPECT_EQ(played.verdict, v1::VERDICT_STRONG);
-  EXPECT_EQ(Counts(played), "1 caught, 0 survived, 4 not run");
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_STRONG);
+  EXPECT_EQ(Counts(plan_run), "1 caught, 0 survived, 4 not run");
 }
 
 TEST(Mutation, OnlyACaseThatPassedInTheControlRunCatches) {
-  const Played played = Mutate({Failed({"other"}), Failed({"other", "test"})});
-  EXPECT_EQ(Counts(played), "1 caught, 0 survived, 1 not run");
+  const PlanRun plan_run = Mutate({Failed({"other"}), Failed({"other", "test"})});
+  EXPECT_EQ(Counts(plan_run), "1 caught, 0 survived, 1 not run");
 }
 
 TEST(Mutation, AnExitCodeCatchesWithACaveat) {
   v1::TaskResult control = Passed({});
   control.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
-  const Played played =
+  const PlanRun plan_run =
       Mutate({Failed({""}, v1::FAILURE_KIND_UNSPECIFIED)}, {{"control", control}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_STRONG);
-  EXPECT_THAT(played.reason, HasSubstr("exit code only"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_STRONG);
+  EXPECT_THAT(plan_run.reason, HasSubstr("exit code only"));
 }
 
 TEST(Mutation, LostRunsThatCouldChangeTheVerdictLeaveNone) {
@@ -110,8 +111,8 @@ TEST(Mutation, TheTimeoutFollowsTheControlRunWithinTheJobsOwn) {
   const auto timeout_after = [](absl::Duration took, const v1::JobSpec& spec) {
     v1::TaskResult control = Passed();
     *control.mutable_run()->mutable_duration() = ToProto(took);
-    const Played played = Mutate({Failed()}, {{"control", control}}, spec);
-    return FromProto(played.tasks.at("mutant/1").run().command().timeout());
+    const PlanRun plan_run = Mutate({Failed()}, {{"control", control}}, spec);
+    return FromProto(plan_run.tasks.at("mutant/1").run().command().timeout());
   };
   EXPECT_EQ(timeout_after(absl::Seconds(2), MutationSpec()), absl::Seconds(25));
   EXPECT_EQ(timeout_after(absl::Minutes(9), MutationSpec()), absl::Minutes(10));
@@ -125,20 +126,20 @@ TEST(Mutation, TheSpliceGoesBeforeDraftsAndIsNotCountedIfOneUndoesIt) {
   spec.mutable_mutation()->mutable_fix()->add_drafts()->set_path("pricing.py");
   v1::TaskResult same_tree = Passed();
   same_tree.mutable_run()->set_tree("same");
-  const Played played = Mutate({same_tree}, {{"control", same_tree}}, spec);
+  const PlanRun plan_run = Mutate({same_tree}, {{"control", same_tree}}, spec);
 
-  const v1::TreeSpec& tree = played.tasks.at("mutant/1").run().tree();
+  const v1::TreeSpec& tree = plan_run.tasks.at("mutant/1").run().tree();
   ASSERT_EQ(tree.edits_size(), 2);
   EXPECT_TRUE(tree.edits(0).has_splice());
-  ExpectInconclusive(played, "a draft replaced");
+  ExpectInconclusive(plan_run, "a draft replaced");
 }
 
 TEST(Mutation, TooManyMutantsAreRefused) {
   v1::JobSpec spec = MutationSpec();
   spec.mutable_mutation()->set_max_mutants(201);
-  const Played played = Mutate({}, {}, spec);
-  EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);
-  EXPECT_THAT(played.reason, HasSubstr("at most 200"));
+  const PlanRun plan_run = Mutate({}, {}, spec);
+  EXPECT_EQ(plan_run.state, v1::JOB_STATE_REFUSED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("at most 200"));
 }
 
 TEST(Mutation, AMissingNameCatchesNothing) {

@@ -14,16 +14,16 @@ v1::JobSpec GuardWithOlderTest() {
 }
 
 // The change brings the bug back, and `proof` overrides the answers of a proof that succeeds.
-Played GuardRelapse(const Answers& proof, const v1::TaskResult& on_change = Failed()) {
-  Answers answers = {{"resolve/change", TheChange()},
-                     {"test-1/proof/resolve/fix", TheFix()},
+PlanRun GuardRelapse(const Answers& proof, const v1::TaskResult& on_change = Failed()) {
+  Answers answers = {{"resolve/change", ChangeAnswer()},
+                     {"test-1/proof/resolve/fix", FixAnswer()},
                      {"test-1/proof/before/*", Failed()},
                      {"test-1/proof/fix/*", Passed()},
                      {"test-1/proof/keep/files", Answer("kept_files {}")},
                      {"test-1/change/*", on_change},
                      {"test-1/base", Passed()}};
   for (const auto& [step, result] : proof) answers["test-1/proof/" + step] = result;
-  return Play(GuardWithOlderTest(), Script(std::move(answers)));
+  return RunPlanToEnd(GuardWithOlderTest(), AnswersByStep(std::move(answers)));
 }
 
 TEST(OlderTests, OnlyAnAssertionInAToolsOwnReportKeepsItsProof) {
@@ -45,11 +45,11 @@ TEST(OlderTests, OneThatIsProvenAgainJudgesByItsNewFailure) {
 }
 
 TEST(OlderTests, OneThatIsNotProvenAgainIsListedAndNotRun) {
-  const Played played = GuardRelapse({{"before/*", DidNotRun(v1::CAUSE_BUILD_ERROR)}});
-  ExpectVerdict(played, v1::VERDICT_SKIPPED, "Left out as unproven: boundary 1");
-  EXPECT_EQ(played.findings.parts(0).verdict(), v1::VERDICT_UNPROVEN);
-  EXPECT_THAT(played.findings.parts(0).reason(), HasSubstr("faultline memory prove 1"));
-  EXPECT_FALSE(played.tasks.contains("test-1/change/1"));
+  const PlanRun plan_run = GuardRelapse({{"before/*", DidNotRun(v1::CAUSE_BUILD_ERROR)}});
+  ExpectVerdict(plan_run, v1::VERDICT_SKIPPED, "Left out as unproven: boundary 1");
+  EXPECT_EQ(plan_run.findings.parts(0).verdict(), v1::VERDICT_UNPROVEN);
+  EXPECT_THAT(plan_run.findings.parts(0).reason(), HasSubstr("faultline memory prove 1"));
+  EXPECT_FALSE(plan_run.tasks.contains("test-1/change/1"));
 }
 
 TEST(OlderTests, AProofThatShowsNothingNeitherPassesARelapseNorBlocksAHarmlessChange) {
@@ -64,10 +64,11 @@ TEST(OlderTests, AProofThatShowsNothingNeitherPassesARelapseNorBlocksAHarmlessCh
 TEST(OlderTests, TheOthersDecideBesideAnUnprovenOne) {
   v1::JobSpec spec = WithMemory("guard { base: 'main' head: 'change' }", 2);
   *spec.mutable_tests(0) = proof::AsUnproven(spec.tests(0));
-  const Played played = Play(spec, Script({{"resolve/change", TheChange("relevant: true", 2)},
-                                           {"test-2/change/1", Passed()}}));
-  ExpectVerdict(played, v1::VERDICT_SAFE, "1 relevant memory test passed");
-  EXPECT_THAT(played.reason, HasSubstr("Left out as unproven: boundary 1"));
+  const PlanRun plan_run =
+      RunPlanToEnd(spec, AnswersByStep({{"resolve/change", ChangeAnswer("relevant: true", 2)},
+                                        {"test-2/change/1", Passed()}}));
+  ExpectVerdict(plan_run, v1::VERDICT_SAFE, "1 relevant memory test passed");
+  EXPECT_THAT(plan_run.reason, HasSubstr("Left out as unproven: boundary 1"));
 }
 
 }  // namespace

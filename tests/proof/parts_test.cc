@@ -2,7 +2,7 @@
 #include <deque>
 
 #include "tests/proof/support/memory.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 // Answers one step at a time, oldest first, and keeps the rest queued as the coordinator does.
 class OneByOne {
  public:
-  OneByOne(v1::JobSpec spec, World world) : spec_(std::move(spec)), world_(std::move(world)) {
+  OneByOne(v1::JobSpec spec, Responder world) : spec_(std::move(spec)), world_(std::move(world)) {
     Replay();
   }
 
@@ -39,7 +39,7 @@ class OneByOne {
   }
 
   v1::JobSpec spec_;
-  World world_;
+  Responder world_;
   std::deque<v1::TaskResult> answers_;
   proof::Results results_;
   proof::QueuedSteps queued_;
@@ -51,7 +51,7 @@ class OneByOne {
 OneByOne GuardOf(int tests) {
   return {WithMemory("guard { head: 'head' }", tests),
           [tests](const std::string& /*step*/, const v1::Task& task) {
-            return task.has_inspect() ? TheChange("relevant: true", tests) : Passed();
+            return task.has_inspect() ? ChangeAnswer("relevant: true", tests) : Passed();
           }};
 }
 
@@ -86,12 +86,13 @@ TEST(Parts, LargeTasksAreBuiltAFewAtATime) {
   v1::JobSpec spec = WithMemory("guard { head: 'head' }", 10);
   (*spec.mutable_command()->mutable_env())["DATA"].assign(proof::kMaxTaskBytesPerReplay / 2, 'x');
 
-  const Played played = Play(spec, [](const std::string& /*step*/, const v1::Task& task) {
-    return task.has_inspect() ? TheChange("relevant: true", 10) : Passed();
-  });
+  const PlanRun plan_run =
+      RunPlanToEnd(spec, [](const std::string& /*step*/, const v1::Task& task) {
+        return task.has_inspect() ? ChangeAnswer("relevant: true", 10) : Passed();
+      });
 
-  EXPECT_EQ(played.verdict, v1::VERDICT_SAFE);
-  EXPECT_THAT(played.rounds, ::testing::Each(SizeIs(::testing::Le(2))));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_SAFE);
+  EXPECT_THAT(plan_run.rounds, ::testing::Each(SizeIs(::testing::Le(2))));
 }
 
 }  // namespace

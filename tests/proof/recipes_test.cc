@@ -1,4 +1,4 @@
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -8,19 +8,20 @@ constexpr const char* kDear = "recipes { label: 'dear' test: 'a' splice { path: 
 constexpr const char* kRotted = "recipes { label: 'old' test: 'b' problem: 'The text is gone.' }";
 
 // Every break is caught, but for the given answers.
-Played Break(const std::string& recipes, std::map<std::string, v1::TaskResult> answers = {}) {
+PlanRun Break(const std::string& recipes, std::map<std::string, v1::TaskResult> answers = {}) {
   answers.insert({{"untouched/*", Passed()},
                   {"broken/*", Failed()},
                   {"fatal-edit/*", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});
-  return Play(Parse<v1::JobSpec>("command { argv: 'pytest' } recipes { snapshot { commit: 'now' }" +
-                                 recipes + "}"),
-              Script(std::move(answers)));
+  return RunPlanToEnd(
+      Parse<v1::JobSpec>("command { argv: 'pytest' } recipes { snapshot { commit: 'now' }" +
+                         recipes + "}"),
+      AnswersByStep(std::move(answers)));
 }
 
 TEST(Recipes, CaughtWhenGreenUntouchedAndRedWithTheBreak) {
-  const Played played = Break(kFree);
-  EXPECT_EQ(played.verdict, v1::VERDICT_CAUGHT);
-  const v1::RunTask& broken = played.tasks.at("broken/1").run();
+  const PlanRun plan_run = Break(kFree);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_CAUGHT);
+  const v1::RunTask& broken = plan_run.tasks.at("broken/1").run();
   EXPECT_THAT(broken.command().argv(), ElementsAre("pytest", "a"));
   EXPECT_EQ(broken.tree().commit(), "now");
   EXPECT_EQ(broken.tree().edits(0).splice().path(), "fee.py");
@@ -40,16 +41,16 @@ TEST(Recipes, NoTeethWhenStillGreen) {
 }
 
 TEST(Recipes, ARottedRecipeRunsNothing) {
-  const Played played = Break(kRotted);
-  ExpectVerdict(played, v1::VERDICT_DID_NOT_RUN, "The text is gone.");
-  EXPECT_THAT(played.tasks, IsEmpty());
+  const PlanRun plan_run = Break(kRotted);
+  ExpectVerdict(plan_run, v1::VERDICT_DID_NOT_RUN, "The text is gone.");
+  EXPECT_THAT(plan_run.tasks, IsEmpty());
 }
 
 TEST(Recipes, DidNotRunUnlessGreenUntouched) {
   for (const v1::TaskResult& control : {Failed(), DidNotRun(v1::CAUSE_SKIPPED), Lost()}) {
-    const Played played = Break(kFree, {{"untouched/1", control}});
-    ExpectVerdict(played, v1::VERDICT_DID_NOT_RUN, "untouched code");
-    EXPECT_FALSE(played.tasks.contains("broken/1"));
+    const PlanRun plan_run = Break(kFree, {{"untouched/1", control}});
+    ExpectVerdict(plan_run, v1::VERDICT_DID_NOT_RUN, "untouched code");
+    EXPECT_FALSE(plan_run.tasks.contains("broken/1"));
   }
 }
 
@@ -67,11 +68,11 @@ TEST(Recipes, ARedCountsOnlyForACaseThatPassedUntouched) {
 TEST(Recipes, NoTeethOutranksDidNotRunWhichOutranksCaught) {
   const std::string all = std::string(kFree) + kRotted + kDear;
   ExpectVerdict(Break(all), v1::VERDICT_DID_NOT_RUN, "'old'");
-  const Played played = Break(all, {{"broken/3", Passed()}});
-  ExpectVerdict(played, v1::VERDICT_NO_TEETH, "'dear'");
-  ASSERT_THAT(played.findings.parts(), SizeIs(3));
-  EXPECT_EQ(played.findings.parts(0).verdict(), v1::VERDICT_CAUGHT);
-  EXPECT_EQ(played.findings.parts(1).verdict(), v1::VERDICT_DID_NOT_RUN);
+  const PlanRun plan_run = Break(all, {{"broken/3", Passed()}});
+  ExpectVerdict(plan_run, v1::VERDICT_NO_TEETH, "'dear'");
+  ASSERT_THAT(plan_run.findings.parts(), SizeIs(3));
+  EXPECT_EQ(plan_run.findings.parts(0).verdict(), v1::VERDICT_CAUGHT);
+  EXPECT_EQ(plan_run.findings.parts(1).verdict(), v1::VERDICT_DID_NOT_RUN);
 }
 
 TEST(Recipes, NoRecipesAtAllIsRefused) {

@@ -4,23 +4,24 @@ namespace faultline::testing {
 namespace {
 
 // A test that still guards, but for the given answers.
-Played Reprove(std::map<std::string, v1::TaskResult> answers) {
-  answers.insert({{"resolve/fix", TheFix()},
+PlanRun Reprove(std::map<std::string, v1::TaskResult> answers) {
+  answers.insert({{"resolve/fix", FixAnswer()},
                   {"resolve/revision", Answer("revision { commit { id: 'today' } }")},
                   {"try/undo", Answer("undo { changed_files: 'shop/prices.py' }")},
                   {"control", Passed()},
                   {"undone/*", Failed()}});
-  return Play(Parse<v1::JobSpec>("command { argv: 'pytest' } reproof { fix { revision: 'v2' } }"),
-              Script(std::move(answers)));
+  return RunPlanToEnd(
+      Parse<v1::JobSpec>("command { argv: 'pytest' } reproof { fix { revision: 'v2' } }"),
+      AnswersByStep(std::move(answers)));
 }
 
 TEST(Reproof, StillGuardingWhenRedBothTimes) {
-  const Played played = Reprove({});
-  ExpectVerdict(played, v1::VERDICT_STILL_GUARDING, "2 of 2");
-  EXPECT_EQ(played.findings.commit().id(), "fix");
+  const PlanRun plan_run = Reprove({});
+  ExpectVerdict(plan_run, v1::VERDICT_STILL_GUARDING, "2 of 2");
+  EXPECT_EQ(plan_run.findings.commit().id(), "fix");
 
-  EXPECT_THAT(played.tasks.at("control").run().tree().edits(), IsEmpty());
-  const v1::TreeSpec& undone = played.tasks.at("undone/2").run().tree();
+  EXPECT_THAT(plan_run.tasks.at("control").run().tree().edits(), IsEmpty());
+  const v1::TreeSpec& undone = plan_run.tasks.at("undone/2").run().tree();
   EXPECT_EQ(undone.commit(), "today");
   ASSERT_THAT(undone.edits(), SizeIs(1));
   EXPECT_THAT(undone.edits(0).undo_fix().source_files(), ElementsAre("pricing.py"));
@@ -30,28 +31,29 @@ constexpr const char* kDraft = "drafts { path: 'tests/test_pricing.py' }";
 constexpr const char* kCopy = "copies { path: 'tests/test_pricing.py' }";
 
 // A memory test with these files, on a branch that bears so on it and shows `own` when it is run.
-Played ReproveRemembered(const std::string& files, const std::string& bearing,
-                         const v1::TaskResult& own = Passed(),
-                         const v1::TaskResult& undone = Failed()) {
+PlanRun ReproveRemembered(const std::string& files, const std::string& bearing,
+                          const v1::TaskResult& own = Passed(),
+                          const v1::TaskResult& undone = Failed()) {
   v1::JobSpec spec = WithMemory("reproof { fix { revision: 'fix' } }");
   spec.mutable_tests(0)->MergeFrom(Parse<v1::RememberedTest>(files));
-  return Play(spec, Script({{"resolve/fix", TheFix()},
-                            {"resolve/change", TheChange(bearing)},
-                            {"try/undo", Answer("undo { changed_files: 'pricing.py' }")},
-                            {"test-1/control", own},
-                            {"test-1/as-proven/control", Passed()},
-                            {"before", Failed()},
-                            {"undone/*", undone}}));
+  return RunPlanToEnd(spec,
+                      AnswersByStep({{"resolve/fix", FixAnswer()},
+                                     {"resolve/change", ChangeAnswer(bearing)},
+                                     {"try/undo", Answer("undo { changed_files: 'pricing.py' }")},
+                                     {"test-1/control", own},
+                                     {"test-1/as-proven/control", Passed()},
+                                     {"before", Failed()},
+                                     {"undone/*", undone}}));
 }
 
-bool TakesFromMemory(const Played& played) {
-  return played.tasks.at("undone/1").run().tree().edits(0).has_put_file();
+bool TakesFromMemory(const PlanRun& plan_run) {
+  return plan_run.tasks.at("undone/1").run().tree().edits(0).has_put_file();
 }
 
 TEST(Reproof, AMergedDraftGivesWayToTheBranchsOwnTest) {
-  const Played played = ReproveRemembered(kDraft, "");
-  EXPECT_FALSE(TakesFromMemory(played));
-  EXPECT_EQ(played.findings.commit().id(), "fix");
+  const PlanRun plan_run = ReproveRemembered(kDraft, "");
+  EXPECT_FALSE(TakesFromMemory(plan_run));
+  EXPECT_EQ(plan_run.findings.commit().id(), "fix");
   EXPECT_EQ(ReproveRemembered(kDraft, "", Failed()).verdict, v1::VERDICT_SKIPPED);
   EXPECT_EQ(ReproveRemembered(kDraft, "", Lost()).verdict, v1::VERDICT_INCONCLUSIVE);
 }
@@ -67,16 +69,16 @@ TEST(Reproof, ADraftStandsInForTheWeakerCaseOfTheSameName) {
 }
 
 TEST(Reproof, FollowsAMemoryTestThatHasMoved) {
-  const Played played = ReproveRemembered(
+  const PlanRun plan_run = ReproveRemembered(
       kCopy, "renamed_files { key: 'tests/test_pricing.py' value: 'tests/test_fees.py' }");
-  EXPECT_THAT(played.tasks.at("undone/1").run().command().argv(),
+  EXPECT_THAT(plan_run.tasks.at("undone/1").run().command().argv(),
               ElementsAre("pytest", "tests/test_fees.py"));
 }
 
 TEST(Reproof, RecallsAMemoryTestThatIsGoneAndSaysSo) {
-  const Played played = ReproveRemembered(kCopy, "missing_files: 'tests/test_pricing.py'");
-  EXPECT_TRUE(TakesFromMemory(played));
-  ExpectVerdict(played, v1::VERDICT_STILL_GUARDING, "came from memory");
+  const PlanRun plan_run = ReproveRemembered(kCopy, "missing_files: 'tests/test_pricing.py'");
+  EXPECT_TRUE(TakesFromMemory(plan_run));
+  ExpectVerdict(plan_run, v1::VERDICT_STILL_GUARDING, "came from memory");
 }
 
 TEST(Reproof, DoesNotRecallACaseThatAGreenTestHasLost) {
@@ -84,9 +86,9 @@ TEST(Reproof, DoesNotRecallACaseThatAGreenTestHasLost) {
 }
 
 TEST(Reproof, WeakWhenGreenBothTimes) {
-  const Played played =
+  const PlanRun plan_run =
       Reprove({{"undone/*", Passed()}, {"fatal-edit", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});
-  ExpectVerdict(played, v1::VERDICT_WEAK, "does load");
+  ExpectVerdict(plan_run, v1::VERDICT_WEAK, "does load");
 }
 
 TEST(Reproof, TheFatalEditGoesToTheFileByItsPresentName) {
@@ -102,11 +104,11 @@ TEST(Reproof, WeakNamesACaseThatSkipsItselfWithoutTheFix) {
 }
 
 TEST(Reproof, DriftedOnAConflict) {
-  const Played played =
+  const PlanRun plan_run =
       Reprove({{"try/undo", Answer("undo { conflicts: 'a.py' changed_files: 'b.py' }")}});
-  ExpectVerdict(played, v1::VERDICT_DRIFTED, "a.py");
-  EXPECT_THAT(played.findings.drifted_files(), ElementsAre("a.py"));
-  EXPECT_FALSE(played.tasks.contains("undone/1"));
+  ExpectVerdict(plan_run, v1::VERDICT_DRIFTED, "a.py");
+  EXPECT_THAT(plan_run.findings.drifted_files(), ElementsAre("a.py"));
+  EXPECT_FALSE(plan_run.tasks.contains("undone/1"));
 }
 
 TEST(Reproof, DriftedWhenUndoingChangesNothing) {
@@ -185,8 +187,8 @@ TEST(Reproof, ARandomIdIsNoFlakiness) {
 }
 
 // The fix also changes offer.md, and undoing its source leaves the test green.
-Played ReproveWithADoc(const std::string& undo, Answers answers) {
-  answers.insert({{"resolve/fix", TheFix("other_files: 'offer.md'")},
+PlanRun ReproveWithADoc(const std::string& undo, Answers answers) {
+  answers.insert({{"resolve/fix", FixAnswer("other_files: 'offer.md'")},
                   {"try/undo-docs", Answer("undo { " + undo + ": 'offer.md' }")},
                   {"undone/*", Passed()},
                   {"fatal-edit", Failed()}});
@@ -194,10 +196,11 @@ Played ReproveWithADoc(const std::string& undo, Answers answers) {
 }
 
 TEST(Reproof, ADocThatTheTestReadsIsUndone) {
-  const Played played = ReproveWithADoc("changed_files", {{"undone/with-docs/*", Failed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_STILL_GUARDING);
-  EXPECT_THAT(played.tasks.at("undone/with-docs/1").run().tree().edits(0).undo_fix().source_files(),
-              ElementsAre("pricing.py", "offer.md"));
+  const PlanRun plan_run = ReproveWithADoc("changed_files", {{"undone/with-docs/*", Failed()}});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_STILL_GUARDING);
+  EXPECT_THAT(
+      plan_run.tasks.at("undone/with-docs/1").run().tree().edits(0).undo_fix().source_files(),
+      ElementsAre("pricing.py", "offer.md"));
   EXPECT_EQ(ReproveWithADoc("changed_files", {{"undone/*", Observed(Passed(), "")}}).verdict,
             v1::VERDICT_WEAK);
 }
@@ -213,12 +216,13 @@ TEST(Reproof, AConflictInADocIsDriftOnlyIfTheTestNeedsIt) {
 
 TEST(Reproof, LosingAFileThatTheFixAddsIsNoEvidence) {
   const auto reprove = [](const v1::TaskResult& undone, const v1::TaskResult& without_data) {
-    return Reprove({{"resolve/fix", TheFix("source_files: 'order.txt' added_files: 'order.txt'")},
-                    {"undone/*", undone},
-                    {"without-data", without_data},
-                    {"fatal-edit", Failed()}});
+    return Reprove(
+        {{"resolve/fix", FixAnswer("source_files: 'order.txt' added_files: 'order.txt'")},
+         {"undone/*", undone},
+         {"without-data", without_data},
+         {"fatal-edit", Failed()}});
   };
-  const Played guarding = reprove(Failed(), {});
+  const PlanRun guarding = reprove(Failed(), {});
   EXPECT_EQ(guarding.verdict, v1::VERDICT_STILL_GUARDING);
   EXPECT_THAT(guarding.tasks.at("undone/1").run().tree().edits(0).undo_fix().source_files(),
               ElementsAre("pricing.py"));
@@ -227,10 +231,10 @@ TEST(Reproof, LosingAFileThatTheFixAddsIsNoEvidence) {
 }
 
 TEST(Reproof, AFileThatTheToolRunsAsATestIsNotUndone) {
-  const Played played = Reprove({{"resolve/fix", TheFix("source_files: 'checks.js'")},
-                                 {"control", Passed({"checks.js > free"})},
-                                 {"undone/*", Failed({"checks.js > free"})}});
-  EXPECT_THAT(played.tasks.at("undone/1").run().tree().edits(0).undo_fix().source_files(),
+  const PlanRun plan_run = Reprove({{"resolve/fix", FixAnswer("source_files: 'checks.js'")},
+                                    {"control", Passed({"checks.js > free"})},
+                                    {"undone/*", Failed({"checks.js > free"})}});
+  EXPECT_THAT(plan_run.tasks.at("undone/1").run().tree().edits(0).undo_fix().source_files(),
               ElementsAre("pricing.py"));
 }
 

@@ -1,5 +1,5 @@
 #include "common/symptoms.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 namespace {
@@ -9,10 +9,10 @@ v1::JobSpec TimeTravelSpec() {
 }
 
 // A proof that succeeds, but for the given answers.
-Played Prove(std::map<std::string, v1::TaskResult> answers,
-             const v1::JobSpec& spec = TimeTravelSpec()) {
-  answers.insert({{"resolve/fix", TheFix()}, {"before/*", Failed()}, {"fix/*", Passed()}});
-  return Play(spec, Script(std::move(answers)));
+PlanRun Prove(std::map<std::string, v1::TaskResult> answers,
+              const v1::JobSpec& spec = TimeTravelSpec()) {
+  answers.insert({{"resolve/fix", FixAnswer()}, {"before/*", Failed()}, {"fix/*", Passed()}});
+  return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
 v1::JobSpec Declaring(v1::FailsBy fails_by) {
@@ -22,49 +22,49 @@ v1::JobSpec Declaring(v1::FailsBy fails_by) {
 }
 
 // Likewise, with the test admitted to memory.
-Played Remember(Answers answers) {
+PlanRun Remember(Answers answers) {
   v1::JobSpec spec = TimeTravelSpec();
   spec.mutable_admission();
   answers.emplace("keep/files", Answer("kept_files {}"));
   return Prove(std::move(answers), spec);
 }
 
-void ExpectUnproven(const Played& played, const std::string& naming) {
-  EXPECT_EQ(played.verdict, v1::VERDICT_UNPROVEN);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
+void ExpectUnproven(const PlanRun& plan_run, const std::string& naming) {
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_UNPROVEN);
+  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
 }
 
 TEST(TimeTravel, ProvenByThreeRedsAndThreeGreensAskedForAtOnce) {
-  const Played played = Prove({});
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(played.findings.warnings(), IsEmpty());
-  EXPECT_THAT(played.rounds, ElementsAre(ElementsAre("resolve/fix"),
-                                         ElementsAre("before/1", "before/2", "before/3", "fix/1",
-                                                     "fix/2", "fix/3")));
+  const PlanRun plan_run = Prove({});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_THAT(plan_run.findings.warnings(), IsEmpty());
+  EXPECT_THAT(plan_run.rounds, ElementsAre(ElementsAre("resolve/fix"),
+                                           ElementsAre("before/1", "before/2", "before/3", "fix/1",
+                                                       "fix/2", "fix/3")));
 }
 
 TEST(TimeTravel, TestFilesAndDraftsGoOnBothSides) {
   v1::JobSpec spec = TimeTravelSpec();
   spec.mutable_time_travel()->mutable_fix()->add_drafts()->set_path("tests/test_new.py");
-  const Played played = Prove({}, spec);
+  const PlanRun plan_run = Prove({}, spec);
 
-  const v1::TreeSpec& before = played.tasks.at("before/1").run().tree();
+  const v1::TreeSpec& before = plan_run.tasks.at("before/1").run().tree();
   EXPECT_EQ(before.commit(), "before");
   ASSERT_EQ(before.edits_size(), 2);
   EXPECT_THAT(before.edits(0).carry_tests().files(), ElementsAre("tests/test_pricing.py"));
   EXPECT_EQ(before.edits(1).put_file().path(), "tests/test_new.py");
 
-  const v1::TreeSpec& after = played.tasks.at("fix/1").run().tree();
+  const v1::TreeSpec& after = plan_run.tasks.at("fix/1").run().tree();
   EXPECT_EQ(after.commit(), "fix");
   ASSERT_EQ(after.edits_size(), 1);
   EXPECT_EQ(after.edits(0).put_file().path(), "tests/test_new.py");
 }
 
 TEST(TimeTravel, RejectedWhenGreenBeforeTheFix) {
-  const Played played =
+  const PlanRun plan_run =
       Prove({{"before/*", Passed()}, {"fatal-edit", DidNotRun(v1::CAUSE_COLLECTION_ERROR)}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_REJECTED);
-  EXPECT_THAT(played.reason, HasSubstr("does load"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_REJECTED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("does load"));
 }
 
 TEST(TimeTravel, RejectedWhateverHappensOnTheFix) {
@@ -72,9 +72,9 @@ TEST(TimeTravel, RejectedWhateverHappensOnTheFix) {
 }
 
 TEST(TimeTravel, TheFatalEditFindsATestThatNeverLoadsTheCode) {
-  const Played played = Prove({{"before/*", Passed()}, {"fatal-edit", Passed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_REJECTED);
-  EXPECT_THAT(played.reason, HasSubstr("never loads pricing.py"));
+  const PlanRun plan_run = Prove({{"before/*", Passed()}, {"fatal-edit", Passed()}});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_REJECTED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("never loads pricing.py"));
 }
 
 TEST(TimeTravel, ALostFatalEditClaimsNothing) {
@@ -122,9 +122,9 @@ TEST(TimeTravel, AMalformedResultIsNoEvidence) {
 TEST(TimeTravel, SaysWhenTheEvidenceIsTheExitCodeOnly) {
   v1::TaskResult red = Failed({""});
   red.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
-  const Played played = Prove({{"before/*", red}, {"fix/*", Passed({})}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(played.reason, HasSubstr("exit code only"));
+  const PlanRun plan_run = Prove({{"before/*", red}, {"fix/*", Passed({})}});
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_THAT(plan_run.reason, HasSubstr("exit code only"));
 }
 
 TEST(TimeTravel, TheReasonForABareExitCodeGivesTheFlag) {
@@ -132,7 +132,7 @@ TEST(TimeTravel, TheReasonForABareExitCodeGivesTheFlag) {
 }
 
 TEST(TimeTravel, TheProjectDeclaresWhatTheJobDoesNot) {
-  const Answers answers = {{"resolve/fix", TheFix("project { fails_by: FAILS_BY_EXIT_CODE }")}};
+  const Answers answers = {{"resolve/fix", FixAnswer("project { fails_by: FAILS_BY_EXIT_CODE }")}};
   EXPECT_EQ(Prove(answers).tasks.at("fix/1").run().command().fails_by(), v1::FAILS_BY_EXIT_CODE);
   EXPECT_EQ(
       Prove(answers, Declaring(v1::FAILS_BY_CRASH)).tasks.at("fix/1").run().command().fails_by(),
@@ -161,7 +161,7 @@ TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
     EXPECT_EQ(Prove({{"before/*", red}}, Declaring(v1::FAILS_BY_MISSING_NAME)).verdict,
               v1::VERDICT_PROVEN);
 
-    v1::TaskResult fix = TheFix();
+    v1::TaskResult fix = FixAnswer();
     fix.mutable_inspect()->mutable_fix()->set_added_names(0, NameDigest("FREE_FROM"));
     *red.mutable_run()->mutable_failures(0)->mutable_symptom() =
         RedactSymptom(red.run().failures(0).symptom());
@@ -177,17 +177,17 @@ TEST(TimeTravel, TheReasonGivesANewNameThatTheMessageLacks) {
 TEST(TimeTravel, OnlyTheRealFailuresAreRemembered) {
   v1::TaskResult red = Failed({"real"});
   red.MergeFrom(Raised("missing: MISSING_NAME origin: ORIGIN_TEST"));
-  const Played played = Remember({{"before/*", red}, {"fix/*", Passed({"real", "test"})}});
-  ExpectVerdict(played, v1::VERDICT_PROVEN, "Not counted: 1 case");
-  ASSERT_THAT(played.findings.proofs(0).failures(), SizeIs(1));
-  EXPECT_EQ(played.findings.proofs(0).name(), "real");
+  const PlanRun plan_run = Remember({{"before/*", red}, {"fix/*", Passed({"real", "test"})}});
+  ExpectVerdict(plan_run, v1::VERDICT_PROVEN, "Not counted: 1 case");
+  ASSERT_THAT(plan_run.findings.proofs(0).failures(), SizeIs(1));
+  EXPECT_EQ(plan_run.findings.proofs(0).name(), "real");
 }
 
 constexpr const char* kAddsData = "source_files: 'order.txt' added_files: 'order.txt'";
 constexpr const char* kLacksData = "missing: MISSING_FILE origin: ORIGIN_TEST";
 
-Played ProveWithData(const v1::TaskResult& before, const v1::TaskResult& with_data) {
-  return Remember({{"resolve/fix", TheFix(kAddsData)},
+PlanRun ProveWithData(const v1::TaskResult& before, const v1::TaskResult& with_data) {
+  return Remember({{"resolve/fix", FixAnswer(kAddsData)},
                    {"before/*", before},
                    {"before/with-data/*", with_data},
                    {"fatal-edit", Failed()}});
@@ -196,15 +196,15 @@ Played ProveWithData(const v1::TaskResult& before, const v1::TaskResult& with_da
 TEST(TimeTravel, UnprovenWhenOnlyTheTestsDataIsMissing) {
   for (const v1::TaskResult& red : {Observed(Raised(kLacksData), "sought: 'order.txt'"),
                                     Observed(Failed(), "listed: 'order.txt'"), Failed()}) {
-    const Played played = ProveWithData(red, Passed());
-    ExpectUnproven(played, "only because it lacks order.txt");
-    EXPECT_THAT(played.tasks.at("before/1").run().watched_paths(), ElementsAre("order.txt"));
+    const PlanRun plan_run = ProveWithData(red, Passed());
+    ExpectUnproven(plan_run, "only because it lacks order.txt");
+    EXPECT_THAT(plan_run.tasks.at("before/1").run().watched_paths(), ElementsAre("order.txt"));
   }
   ExpectUnproven(ProveWithData(Failed(), Lost()), "infrastructure");
 }
 
 TEST(TimeTravel, DataThatWasNotSoughtOrChangesNothingIsNoObstacle) {
-  const Played unsought = ProveWithData(Observed(Failed(), ""), Passed());
+  const PlanRun unsought = ProveWithData(Observed(Failed(), ""), Passed());
   EXPECT_EQ(unsought.verdict, v1::VERDICT_PROVEN);
   EXPECT_FALSE(unsought.tasks.contains("before/with-data/1"));
   EXPECT_EQ(ProveWithData(Failed(), Failed()).verdict, v1::VERDICT_PROVEN);
@@ -212,10 +212,10 @@ TEST(TimeTravel, DataThatWasNotSoughtOrChangesNothingIsNoObstacle) {
 }
 
 TEST(TimeTravel, ProvenIfItFailsWithItsDataToo) {
-  const Played played = ProveWithData(Raised(kLacksData), Failed());
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_TRUE(played.tasks.contains("before/with-data/3"));
-  const v1::RememberedTest& proof = played.findings.proofs(0);
+  const PlanRun plan_run = ProveWithData(Raised(kLacksData), Failed());
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_TRUE(plan_run.tasks.contains("before/with-data/3"));
+  const v1::RememberedTest& proof = plan_run.findings.proofs(0);
   EXPECT_THAT(proof.test_files(), ElementsAre("tests/test_pricing.py", "order.txt"));
   EXPECT_THAT(proof.source_files(), ElementsAre("pricing.py"));
   EXPECT_EQ(proof.failures(0).kind(), v1::FAILURE_KIND_ASSERTION);
@@ -226,7 +226,7 @@ TEST(TimeTravel, NotRejectedIfNewDataWouldTurnItRed) {
 }
 
 TEST(TimeTravel, AFileThatTheSourceMissesMayBeTheWholeFix) {
-  v1::TaskResult fix = TheFix("added_files: 'mail.html'");
+  v1::TaskResult fix = FixAnswer("added_files: 'mail.html'");
   fix.mutable_inspect()->mutable_fix()->set_source_files(0, "mail.html");
   const auto verdict = [&](const std::string& symptom) {
     return Prove({{"resolve/fix", fix},
@@ -240,7 +240,7 @@ TEST(TimeTravel, AFileThatTheSourceMissesMayBeTheWholeFix) {
 
 TEST(TimeTravel, ADocIsRememberedAsSourceIfTheTestNeedsItsChange) {
   const auto source = [](const v1::TaskResult& green, const v1::TaskResult& with_old_docs) {
-    return Remember({{"resolve/fix", TheFix("other_files: ['NEWS', 'offer.md']")},
+    return Remember({{"resolve/fix", FixAnswer("other_files: ['NEWS', 'offer.md']")},
                      {"fix/*", green},
                      {"old-docs", with_old_docs}})
         .findings.proofs(0)
@@ -253,13 +253,14 @@ TEST(TimeTravel, ADocIsRememberedAsSourceIfTheTestNeedsItsChange) {
 }
 
 TEST(TimeTravel, DocsAreWatchedOnlyForTheMemory) {
-  const Answers answers = {{"resolve/fix", TheFix("other_files: 'NEWS'")}, {"old-docs", Passed()}};
+  const Answers answers = {{"resolve/fix", FixAnswer("other_files: 'NEWS'")},
+                           {"old-docs", Passed()}};
   EXPECT_THAT(Prove(answers).tasks.at("fix/1").run().watched_paths(), IsEmpty());
   EXPECT_THAT(Remember(answers).tasks.at("fix/1").run().watched_paths(), ElementsAre("NEWS"));
 }
 
 TEST(TimeTravel, TheFatalEditGoesOnToDocsThatWereRead) {
-  ExpectVerdict(Prove({{"resolve/fix", TheFix("other_files: 'offer.md'")},
+  ExpectVerdict(Prove({{"resolve/fix", FixAnswer("other_files: 'offer.md'")},
                        {"before/*", Passed()},
                        {"fatal-edit", Passed()},
                        {"fatal-edit/docs", Failed()}}),
@@ -269,14 +270,14 @@ TEST(TimeTravel, TheFatalEditGoesOnToDocsThatWereRead) {
 TEST(TimeTravel, AFileThatTheToolRunsAsATestTravels) {
   const std::string id = "checks.js > free";
   const auto prove = [&](const v1::TaskResult& before, const v1::TaskResult& with_tests) {
-    return Prove({{"resolve/fix", TheFix("source_files: 'checks.js'")},
+    return Prove({{"resolve/fix", FixAnswer("source_files: 'checks.js'")},
                   {"before/*", before},
                   {"before/with-tests/*", with_tests},
                   {"fix/*", Passed({id})}});
   };
-  const Played played = prove(Passed({id}), Failed({id}));
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(played.tasks.at("before/with-tests/1").run().tree().edits(0).carry_tests().files(),
+  const PlanRun plan_run = prove(Passed({id}), Failed({id}));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_THAT(plan_run.tasks.at("before/with-tests/1").run().tree().edits(0).carry_tests().files(),
               ElementsAre("tests/test_pricing.py", "checks.js"));
   ExpectUnproven(prove(Failed({id}), Passed({id})), "runs checks.js as its test");
 }
@@ -287,9 +288,9 @@ TEST(TimeTravel, ARandomIdIsNoFlakiness) {
     answers["before/" + number] = Failed({"test[red-" + number + "]"});
     answers["fix/" + number] = Passed({"other[" + number + "]", "test[green-" + number + "]"});
   }
-  const Played played = Remember(answers);
-  EXPECT_EQ(played.verdict, v1::VERDICT_PROVEN);
-  EXPECT_EQ(played.findings.proofs(0).failures(0).case_id(), "test[<*>]");
+  const PlanRun plan_run = Remember(answers);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
+  EXPECT_EQ(plan_run.findings.proofs(0).failures(0).case_id(), "test[<*>]");
 
   for (const std::string number : {"1", "2", "3"}) {
     answers["fix/" + number] = Passed({"other[" + number + "]"});
@@ -311,14 +312,14 @@ TEST(TimeTravel, AnotherParameterFailingEachTimeIsFlakiness) {
 }
 
 TEST(TimeTravel, ARejectionNamesTheCasesThatDidNotRunBeforeTheFix) {
-  const Played played = Prove(
+  const PlanRun plan_run = Prove(
       {{"before/*", Passed({"old"})}, {"fix/*", Passed({"new", "old"})}, {"fatal-edit", Failed()}});
-  EXPECT_EQ(played.verdict, v1::VERDICT_REJECTED);
-  EXPECT_THAT(played.reason, HasSubstr("left out new there"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_REJECTED);
+  EXPECT_THAT(plan_run.reason, HasSubstr("left out new there"));
 }
 
 TEST(TimeTravel, EndsWithoutAVerdictIfTheFixCannotBeResolved) {
-  const Played refused = Prove({{"resolve/fix", Parse<v1::TaskResult>("refusal: 'no v2'")}});
+  const PlanRun refused = Prove({{"resolve/fix", Parse<v1::TaskResult>("refusal: 'no v2'")}});
   EXPECT_EQ(refused.state, v1::JOB_STATE_REFUSED);
   EXPECT_EQ(refused.reason, "no v2");
   EXPECT_EQ(Prove({{"resolve/fix", Lost()}}).state, v1::JOB_STATE_ABORTED);

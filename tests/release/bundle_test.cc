@@ -51,9 +51,9 @@ class ReleaseBundle : public ::testing::Test {
 
 TEST_F(ReleaseBundle, ItVerifiesAndSaysWhatWasNotRecomputed) {
   for (const char* bundle : {"ended.jsonl", "open.jsonl"}) {
-    const Output output = Background({"faultline", "evidence", "verify", bundle, "--key",
-                                      ReleaseFile("evidence.pub")},
-                                     folder_.path())
+    const Output output = ChildProgram({"faultline", "evidence", "verify", bundle, "--key",
+                                        ReleaseFile("evidence.pub")},
+                                       folder_.path())
                               .Wait();
     EXPECT_EQ(output.exit_code, 0) << output.out;
     EXPECT_THAT(output.out, AllOf(StartsWith("VERIFIED"), HasSubstr("verdicts by other rules"),

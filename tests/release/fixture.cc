@@ -9,9 +9,9 @@ fs::path ReleaseFile(const std::string& name) {
 }
 
 void UnpackRelease(const fs::path& folder) {
-  const Output output = Background({"/usr/bin/env", "tar", "--extract", "--no-same-owner", "--file",
-                                    ReleaseFile("stored.tar.xz")},
-                                   folder)
+  const Output output = ChildProgram({"/usr/bin/env", "tar", "--extract", "--no-same-owner",
+                                      "--file", ReleaseFile("stored.tar.xz")},
+                                     folder)
                             .Wait();
   if (output.exit_code != 0) Must(Fault("cannot unpack the fixtures: {}", output.err));
 }

@@ -33,7 +33,7 @@ class Upgrade : public ::testing::Test {
   }
 
   const fs::path& scratch() const { return unused_repo_.scratch(); }
-  static void Git(const Words& arguments) { GitIn(kReleaseShop, arguments); }
+  static void Git(const Arguments& arguments) { GitIn(kReleaseShop, arguments); }
 
   static void Commit(const Files& files) {
     WriteFiles(kReleaseShop, files);
@@ -41,8 +41,8 @@ class Upgrade : public ::testing::Test {
     Git({"-c", "user.name=Shop", "-c", "user.email=shop@example.com", "commit", "-qm", "Change"});
   }
 
-  Output Run(const Words& arguments) const {
-    return Background(Words{"faultline"} + arguments, kReleaseShop, env_).Wait();
+  Output Run(const Arguments& arguments) const {
+    return ChildProgram(Arguments{"faultline"} + arguments, kReleaseShop, env_).Wait();
   }
 
   // A change that undoes the fixes of tests 3 and 4, whose failures no longer count.
@@ -97,8 +97,8 @@ TEST_F(Upgrade, AFleetFinishesEveryOpenJobAndProvesItsMemoryAgain) {
       {"health", {23, v1::VERDICT_SAFE}},
       {"draft", {24, v1::VERDICT_PROVEN}},
       {"backfill", {25, v1::VERDICT_FOUND}}};
-  Words flags = {"--allow-repo", kReleaseRoot, "--model-command",
-                 "cat " + (scratch() / "answer").string()};
+  Arguments flags = {"--allow-repo", kReleaseRoot, "--model-command",
+                     "cat " + (scratch() / "answer").string()};
   for (const auto& [label, job] : expected) flags.push_back("--label=" + label);
   fleet.AddRunner(flags);
 

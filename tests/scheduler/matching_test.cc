@@ -8,8 +8,8 @@ namespace {
 bool Takes(const std::vector<std::string>& declared, const v1::Task& task) {
   scheduler::Offer offer = {.runner = "hosted"};
   for (const std::string& name : declared) offer.capabilities.Add(name);
-  const scheduler::Needs needs = {.capabilities = Capabilities::NeededBy(task)};
-  return Match(offer, "shop", needs) == scheduler::Mismatch::kNone;
+  const scheduler::Requirements requirements = {.capabilities = Capabilities::NeededBy(task)};
+  return Match(offer, "shop", requirements) == scheduler::Mismatch::kNone;
 }
 
 TEST(Matching, ATaskNeedsExactlyTheFieldsValuesAndOffersThatItUses) {

@@ -75,7 +75,7 @@ TEST_F(Queue, WorkOnATenantsOwnRunnersCostsItNoShareOfTheHostedOnes) {
 }
 
 TEST_F(Queue, AnAllowanceHoldsBackOnlyItsTenant) {
-  queue_.SetAllowance("a", {.tasks = 1});
+  queue_.SetConcurrencyLimits("a", {.tasks = 1});
   Add("a", 1, 2);
   Add("b", 1, 2);
   EXPECT_EQ(Start(4), "a1 b1 b1 - ");
@@ -96,7 +96,7 @@ TEST_F(Queue, ATaskThatNoRunnerMeetsBlocksNoOther) {
 TEST_F(Queue, TellsTheLoadOfTenantsThatHaveAny) {
   Add("a", 1, 3);
   queue_.Add({"a", 2, 1}, {.pool = "gpu"});
-  queue_.SetAllowance("idle", {});
+  queue_.SetConcurrencyLimits("idle", {});
   Start(1);
   EXPECT_THAT(queue_.Loads(), ElementsAre(::testing::Pair("a", ::testing::FieldsAre(1, 3))));
 }
@@ -113,14 +113,14 @@ TEST_F(Queue, OneSearchCoversABoundedPartOfManyNeedsAndTheNextGoesOn) {
   EXPECT_EQ(queue_.Take(offer).value().tenant, "b");
   for (int search = 2; search <= 10; ++search) {
     ASSERT_FALSE(queue_.Take(offer));
-    ASSERT_TRUE(offer.search.cut_short);
+    ASSERT_TRUE(offer.search.hit_lane_limit);
   }
   EXPECT_EQ(queue_.Take(offer).value().job, kUnmet + 1);
 
   Add("a", kUnmet + 2);
   EXPECT_EQ(queue_.Take(offer).value().job, kUnmet + 2);
   EXPECT_FALSE(queue_.Take(offer));
-  EXPECT_FALSE(offer.search.cut_short);
+  EXPECT_FALSE(offer.search.hit_lane_limit);
 }
 
 TEST_F(Queue, ALaneThatNeverEmptiesHoldsUpNoneFarBehindIt) {

@@ -20,7 +20,7 @@ TEST(ActionMetadata, FitsTheDocumentedWorkflow) {
   const GitRepo repo;
   repo.Write({{".github/workflows/guard.yml", workflow},
               {"action/action.yml", Must(ReadFile(SourceFolder() / "action/action.yml"))}});
-  const Output lint = Background({*actionlint}, repo.path()).Wait();
+  const Output lint = ChildProgram({*actionlint}, repo.path()).Wait();
   EXPECT_EQ(lint.exit_code, 0) << lint.out << lint.err;
 }
 
@@ -39,13 +39,13 @@ class ActionGuard : public ::testing::Test {
   }
 
   Output Guard() const {
-    return Background({SourceFolder() / "action/guard"}, checkout_, env_).Wait();
+    return ChildProgram({SourceFolder() / "action/guard"}, checkout_, env_).Wait();
   }
 
   const GitRepo origin_;
   const fs::path checkout_ = origin_.scratch() / "checkout";
-  const Words remember_ =
-      Words{"prove", shop::CommitFix(origin_), "--remember", "--no-epicenter"} + shop::kPytest;
+  const Arguments remember_ =
+      Arguments{"prove", shop::CommitFix(origin_), "--remember", "--no-epicenter"} + shop::kPytest;
   Environment env_ = {{"GUARD_BASE", "main"},
                       {"GUARD_MODE", "blocking"},
                       {"GUARD_SERVER", ""},

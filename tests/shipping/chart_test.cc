@@ -8,8 +8,8 @@ namespace faultline::testing {
 namespace {
 
 const fs::path kChart = SourceFolder() / "helm/faultline";
-const Words kRepos = {"--set", "poolDefaults.allowRepos={https://git.example.com/}"};
-const Words kEverything = {"--values", SourceFolder() / "tests/shipping/everything.yaml"};
+const Arguments kRepos = {"--set", "poolDefaults.allowRepos={https://git.example.com/}"};
+const Arguments kEverything = {"--values", SourceFolder() / "tests/shipping/everything.yaml"};
 
 class Chart : public ::testing::Test {
  protected:
@@ -17,20 +17,21 @@ class Chart : public ::testing::Test {
     if (!helm_) GTEST_SKIP() << "Helm is not installed";
   }
 
-  Output Helm(const Words& arguments) const {
-    return Background(Words{*helm_} + arguments, kChart, {{"KUBECONFIG", "/dev/null"}}).Wait();
+  Output Helm(const Arguments& arguments) const {
+    return ChildProgram(Arguments{*helm_} + arguments, kChart, {{"KUBECONFIG", "/dev/null"}})
+        .Wait();
   }
 
-  Output Render(const Words& values) const {
-    return Helm(Words{"template", "faultline", ".", "--kube-version", "1.34.0"} + values);
+  Output Render(const Arguments& values) const {
+    return Helm(Arguments{"template", "faultline", ".", "--kube-version", "1.34.0"} + values);
   }
 
   const std::optional<std::string> helm_ = FindTool("helm");
 };
 
 TEST_F(Chart, PassesLint) {
-  for (const Words& values : {kRepos, kEverything}) {
-    const Output lint = Helm(Words{"lint", "--strict", "--kube-version", "1.34.0"} + values);
+  for (const Arguments& values : {kRepos, kEverything}) {
+    const Output lint = Helm(Arguments{"lint", "--strict", "--kube-version", "1.34.0"} + values);
     EXPECT_EQ(lint.exit_code, 0) << lint.out << lint.err;
   }
 }
@@ -49,7 +50,7 @@ TEST_F(Chart, MakesNoSecretButAnEncryptionKeyUnlessOneIsNamed) {
               AllOf(HasSubstr("--encryption-key-file="), HasSubstr("immutable: true"),
                     HasSubstr("resource-policy: keep"),
                     HasSubstr(R"(secretName: "faultline-encryption-key")")));
-  EXPECT_THAT(Render(kEverything + Words{"--set", "coordinator.encryptionKeySecret=own"}).out,
+  EXPECT_THAT(Render(kEverything + Arguments{"--set", "coordinator.encryptionKeySecret=own"}).out,
               AllOf(HasSubstr(R"(secretName: "own")"), Not(HasSubstr("kind: Secret"))));
 }
 
@@ -63,28 +64,29 @@ TEST_F(Chart, SettingsBecomeFlags) {
 TEST_F(Chart, ServesTheConsoleUnlessItIsTurnedOff) {
   EXPECT_THAT(Render(kRepos).out,
               AllOf(HasSubstr("--web-listen=0.0.0.0:7402"), HasSubstr("targetPort: https")));
-  EXPECT_THAT(Render(kRepos + Words{"--set", "coordinator.console.enabled=false"}).out,
+  EXPECT_THAT(Render(kRepos + Arguments{"--set", "coordinator.console.enabled=false"}).out,
               AllOf(HasSubstr("kind: StatefulSet"), Not(HasSubstr("7402"))));
 }
 
 TEST_F(Chart, InstallsRunnersAlone) {
-  const Words alone = kRepos + Words{"--set", "coordinator.enabled=false"};
+  const Arguments alone = kRepos + Arguments{"--set", "coordinator.enabled=false"};
   EXPECT_THAT(Render(alone).err, HasSubstr("server.url"));
-  const Output rendered = Render(alone + Words{"--set", "server.url=grpcs://example.com:7400"});
+  const Output rendered = Render(alone + Arguments{"--set", "server.url=grpcs://example.com:7400"});
   EXPECT_THAT(rendered.out, AllOf(HasSubstr("kind: Deployment"), Not(HasSubstr("StatefulSet"))));
 }
 
 TEST_F(Chart, NamesWhatIsWrongWithItsValues) {
   EXPECT_THAT(Render({}).err, HasSubstr("allowRepos"));
-  EXPECT_THAT(Render(kRepos + Words{"--set", "pools.default.replica=3"}).err, HasSubstr("replica"));
-  EXPECT_THAT(Render(kRepos + Words{"--set", "poolDefaults.isolation=none"}).err,
+  EXPECT_THAT(Render(kRepos + Arguments{"--set", "pools.default.replica=3"}).err,
+              HasSubstr("replica"));
+  EXPECT_THAT(Render(kRepos + Arguments{"--set", "poolDefaults.isolation=none"}).err,
               HasSubstr("isolation"));
 }
 
 TEST(Alerts, FireWhenTheyShould) {
-  const Output tested = Background({SourceFolder() / "tests/tools/prometheus/promtool", "test",
-                                    "rules", "alerts_test.yaml"},
-                                   SourceFolder() / "tests/shipping")
+  const Output tested = ChildProgram({SourceFolder() / "tests/tools/prometheus/promtool", "test",
+                                      "rules", "alerts_test.yaml"},
+                                     SourceFolder() / "tests/shipping")
                             .Wait();
   EXPECT_EQ(tested.exit_code, 0) << tested.out << tested.err;
 }

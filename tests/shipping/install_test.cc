@@ -14,18 +14,18 @@ TEST(Install, GivesProgramsWithManualsAndCompletions) {
   // The list of an earlier install, which may be root's.
   Must(RemoveTree(BuildFolder() / "install_manifest.txt"));
   const Output installed =
-      Background({"/usr/bin/env", "cmake", "--install", BuildFolder(), "--prefix", prefix}, "/")
+      ChildProgram({"/usr/bin/env", "cmake", "--install", BuildFolder(), "--prefix", prefix}, "/")
           .Wait();
   ASSERT_EQ(installed.exit_code, 0) << installed.err;
 
-  const Words prove = {
+  const Arguments prove = {
       prefix / "bin/faultline", "prove", shop::CommitFix(repo), "--json", "--data-dir",
       repo.scratch() / "data"};
   EXPECT_TRUE(
-      Concluded(Background(prove + shop::kPytest, repo.path()).Wait(), v1::VERDICT_PROVEN, 0));
+      Concluded(ChildProgram(prove + shop::kPytest, repo.path()).Wait(), v1::VERDICT_PROVEN, 0));
 
   const auto bash = [&](const std::string& script) {
-    return Background({"/bin/bash", "-ec", script}, prefix / "share").Wait().out;
+    return ChildProgram({"/bin/bash", "-ec", script}, prefix / "share").Wait().out;
   };
   EXPECT_THAT(bash("zcat man/man1/faultline.1.gz"),
               AllOf(HasSubstr("faultline memory quarantine"), HasSubstr("\\-\\-fails\\-by")));

@@ -18,12 +18,12 @@ int Measure() {
   std::vector<int> rounds;
   for (int culprit = 1; culprit < kCommits; ++culprit) {
     const History history(std::string(culprit, 'g') + std::string(kCommits - culprit, 'b'));
-    const Played played = Play(BisectionSpec(), history, kSlots);
-    if (played.findings.epicenter().commit() != fmt::format("m{}", culprit)) {
-      fmt::print(stderr, "commit {} was not found: {}\n", culprit, played.reason);
+    const PlanRun plan_run = RunPlanToEnd(BisectionSpec(), history, kSlots);
+    if (plan_run.findings.epicenter().commit() != fmt::format("m{}", culprit)) {
+      fmt::print(stderr, "commit {} was not found: {}\n", culprit, plan_run.reason);
       return 1;
     }
-    rounds.push_back(RoundsOfRuns(played));
+    rounds.push_back(RoundsOfRuns(plan_run));
   }
   fmt::print("{{\"rounds\": [{}]}}\n", fmt::join(rounds, ", "));
   return 0;

@@ -72,7 +72,7 @@ class EvidenceTest : public ::testing::Test {
       if (task.inspect().has_keep_files()) {
         runner_.Finish(testing::Answer("kept_files {}"));
       } else if (task.has_inspect()) {
-        runner_.Finish(testing::TheFix());
+        runner_.Finish(testing::FixAnswer());
       } else {
         runner_.Finish(task.run().tree().commit() == "before" ? before : testing::Passed());
       }

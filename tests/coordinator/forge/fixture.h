@@ -22,7 +22,7 @@ class ForgeTest : public ::testing::Test {
     return {session, {"acme", "shop"}, purpose, {}};
   }
 
-  std::string OnForge(const Words& git_arguments) const {
+  std::string OnForge(const Arguments& git_arguments) const {
     return GitIn(forge_.repository(), git_arguments);
   }
 

@@ -39,11 +39,11 @@ TEST_F(ForgeMerge, BeforeIsTheBaseAsItWasHoweverItWasMerged) {
 
 TEST_F(ForgeMerge, ACommitThatWasPickedOntoTheBaseEarlierIsNoPartOfARebase) {
   const uint32_t number = Propose("fix");
-  const Words pick = {
+  const Arguments pick = {
       "/usr/bin/git", "-c",        "user.name=Example", "-c", "user.email=dev@example.com",
       "cherry-pick",  head_ + "~2"};
   const Environment long_ago = {{"GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z"}};
-  ASSERT_EQ(Background(pick, repo_.path(), long_ago).Wait().exit_code, 0);
+  ASSERT_EQ(ChildProgram(pick, repo_.path(), long_ago).Wait().exit_code, 0);
   forge_.Push(repo_.Git({"rev-parse", "HEAD"}));
   ExpectFixAfterMerging(number, "rebase");
 }

@@ -11,7 +11,7 @@ namespace {
 const std::string kBefore = CommitId('0');
 
 v1::TaskResult FixAt(const std::string& revision) {
-  v1::TaskResult result = TheFix();
+  v1::TaskResult result = FixAnswer();
   v1::Fix& fix = *result.mutable_inspect()->mutable_fix();
   fix.mutable_commit()->set_id(CommitId(revision.front()));
   fix.mutable_commit()->set_subject("Ship orders of 100 free");

@@ -50,8 +50,8 @@ class Weekly : public MemoryRig {
 
 TEST(Weeks, StartOnSundayInUtc) {
   const absl::Time sunday = absl::FromCivil(absl::CivilDay(2026, 3, 15), absl::UTCTimeZone());
-  EXPECT_EQ(scheduler::SundayOf(WeekOf(sunday)), "2026-03-15");
-  EXPECT_EQ(scheduler::SundayOf(WeekOf(sunday - absl::Seconds(1))), "2026-03-08");
+  EXPECT_EQ(scheduler::WeekStartDate(WeekOf(sunday)), "2026-03-15");
+  EXPECT_EQ(scheduler::WeekStartDate(WeekOf(sunday - absl::Seconds(1))), "2026-03-08");
   EXPECT_LT(scheduler::WeeklySlot(WeekOf(sunday), "shop", 999, 1000), sunday + kDay);
   EXPECT_NE(scheduler::WeeklySlot(1, "shop", 0, 1), scheduler::WeeklySlot(1, "bank", 0, 1));
 }
@@ -151,7 +151,7 @@ TEST_P(AYear, WithOutagesAndClockStepsGivesEachTestOneReproofAWeek) {
       Live(absl::Hours(1));
       const bool after_sunday = now >= scheduler::StartOfWeek(week) + kDay;
       if (week > WeekOf(start) && after_sunday && WeekOf(rig_.now().wall) == week) {
-        owed.insert(scheduler::SundayOf(week));
+        owed.insert(scheduler::WeekStartDate(week));
       }
     }
     const unsigned mishap = random() % 10;

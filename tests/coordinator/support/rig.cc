@@ -192,7 +192,7 @@ std::vector<v1::UsageEntry> Rig::Ledger(const std::string& tenant) {
 }
 
 v1::TaskResult RightAnswer(const v1::Grant& grant) {
-  if (grant.task().has_inspect()) return TheFix();
+  if (grant.task().has_inspect()) return FixAnswer();
   return grant.task().run().tree().commit() == "before" ? Failed() : Passed();
 }
 

@@ -8,7 +8,7 @@
 
 #include "coordinator/loop/loop.h"
 #include "tests/coordinator/support/memory_store.h"
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 

@@ -12,11 +12,11 @@ TEST(MembersChecks, CountOnlyAgainstTheDefaultBranchAndWithoutVariables) {
   repo.Commit({{"pricing.py", shop::kFixed}, {shop::kTestFile, shop::kTest}});
   Fleet fleet(repo);
   fleet.AddRunner();
-  fleet.Save(Words{"prove", "HEAD", "--remember", "--no-epicenter"} + shop::kPytest);
+  fleet.Save(Arguments{"prove", "HEAD", "--remember", "--no-epicenter"} + shop::kPytest);
   fleet.Save({"users", "set", "dev", "--role=member"});
-  const Words member = {"--token-file", fleet.Save({"tokens", "create", "--user=dev"})};
-  const auto mergeable_after = [&](const std::string& head, const Words& flags) {
-    fleet.Run(Words{"guard", "--head", head} + flags + member);
+  const Arguments member = {"--token-file", fleet.Save({"tokens", "create", "--user=dev"})};
+  const auto mergeable_after = [&](const std::string& head, const Arguments& flags) {
+    fleet.Run(Arguments{"guard", "--head", head} + flags + member);
     return fleet.Run({"checks", "show", head}).exit_code == 0;
   };
 

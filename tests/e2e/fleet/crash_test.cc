@@ -5,7 +5,7 @@
 #include "common/messages.h"
 #include "faultline/v1/usage_service.pb.h"
 #include "tests/e2e/support/fleet.h"
-#include "tests/e2e/support/gate.h"
+#include "tests/e2e/support/pausing_fix.h"
 
 namespace faultline::testing {
 namespace {
@@ -14,8 +14,8 @@ class Crash : public ::testing::Test {
  protected:
   // Proven, by exactly six accepted runs that the ledger books once each. Returns the endings of
   // the other attempts.
-  std::vector<v1::AttemptEnding> ExpectProof(Background& prove) {
-    const Output output = fix_.LetThrough(prove);
+  std::vector<v1::AttemptEnding> ExpectProof(ChildProgram& prove) {
+    const Output output = fix_.ResumeUntilExit(prove);
     EXPECT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
     EXPECT_EQ(output.job().runs_size(), 6);
 
@@ -35,19 +35,19 @@ class Crash : public ::testing::Test {
     return others;
   }
 
-  void Kill(Background& process) {
+  void Kill(ChildProgram& process) {
     process.Signal(SIGKILL);
     process.Wait();
   }
 
   GitRepo repo_;
-  GatedFix fix_{repo_};
+  PausingFix fix_{repo_};
   Fleet fleet_{repo_, {"--lease", "6s"}};
-  Background& runner_ = fleet_.AddRunner();
+  ChildProgram& runner_ = fleet_.AddRunner();
 };
 
 TEST_F(Crash, KillingTheCoordinatorInMidRunLosesNothing) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   Kill(fleet_.coordinator());
   fleet_.StartCoordinator();
@@ -55,7 +55,7 @@ TEST_F(Crash, KillingTheCoordinatorInMidRunLosesNothing) {
 }
 
 TEST_F(Crash, ARunnerThatCannotRenewStopsItsSandboxesAndThatCostsNoRetry) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   Kill(fleet_.coordinator());
   fix_.AwaitWaiting(0);
@@ -65,7 +65,7 @@ TEST_F(Crash, ARunnerThatCannotRenewStopsItsSandboxesAndThatCostsNoRetry) {
 }
 
 TEST_F(Crash, KillingARunnerInMidRunMovesItsTasksToAnother) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   Kill(runner_);
   fix_.AwaitWaiting(0);
@@ -75,18 +75,18 @@ TEST_F(Crash, KillingARunnerInMidRunMovesItsTasksToAnother) {
 }
 
 TEST_F(Crash, SigtermLetsRunningWorkFinish) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   runner_.Signal(SIGTERM);
   runner_.AwaitLog("draining");
-  EXPECT_EQ(fix_.LetThrough(runner_).exit_code, 0);
+  EXPECT_EQ(fix_.ResumeUntilExit(runner_).exit_code, 0);
   EXPECT_EQ(fleet_.Run({"jobs", "show", "1", "--json"}).job().runs(2).attempts(), 0);
   fleet_.AddRunner();
   EXPECT_THAT(ExpectProof(prove), IsEmpty());
 }
 
 TEST_F(Crash, ASecondSignalHandsRunningWorkBack) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   runner_.Signal(SIGTERM);
   runner_.AwaitLog("draining");
@@ -99,7 +99,7 @@ TEST_F(Crash, ASecondSignalHandsRunningWorkBack) {
 }
 
 TEST_F(Crash, CtrlCCancelsAFleetJob) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   prove.Signal(SIGINT);
   const Output output = prove.Wait();
@@ -109,14 +109,14 @@ TEST_F(Crash, CtrlCCancelsAFleetJob) {
 }
 
 TEST_F(Crash, ABackupFromMidRunIsRestoredWithItsLeasesDead) {
-  Background prove = fleet_.Start(fix_.Prove());
+  ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   const std::string backup = repo_.scratch() / "backup";
   EXPECT_THAT(fleet_.Run({"backup", backup}).out, HasSubstr("1 open job"));
   EXPECT_TRUE(Refused(fleet_.Run({"backup", backup}), "exists already"));
 
   Kill(fleet_.coordinator());
-  const Words restore = {"restore", backup, "--data-dir", fleet_.data_folder()};
+  const Arguments restore = {"restore", backup, "--data-dir", fleet_.data_folder()};
   EXPECT_TRUE(Refused(fleet_.Run(restore), "exists already"));
   Must(RemoveTree(fleet_.data_folder()));
   ASSERT_EQ(fleet_.Run(restore).exit_code, 0);
@@ -125,8 +125,8 @@ TEST_F(Crash, ABackupFromMidRunIsRestoredWithItsLeasesDead) {
               ElementsAre(v1::ATTEMPT_ENDING_HANDED_BACK, v1::ATTEMPT_ENDING_HANDED_BACK));
 
   // The lost store may have had a job 2, which someone may still be watching.
-  Background next = fleet_.Start(fix_.Prove());
-  EXPECT_EQ(fix_.LetThrough(next).job().id(), "1000002");
+  ChildProgram next = fleet_.Start(fix_.Prove());
+  EXPECT_EQ(fix_.ResumeUntilExit(next).job().id(), "1000002");
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "common/limits.h"
 #include "common/text.h"
 #include "tests/e2e/fleet/operator.h"
-#include "tests/e2e/support/gate.h"
+#include "tests/e2e/support/pausing_fix.h"
 
 namespace faultline::testing {
 namespace {
@@ -24,7 +24,7 @@ class SmallDisk {
   fs::path path() const { return fmt::format("/proc/{}/root{}", holder_.pid(), folder_.string()); }
 
   // The words that start one of our programs inside it.
-  Words Inside(const std::string& program) const {
+  Arguments Inside(const std::string& program) const {
     return {"/usr/bin/nsenter",
             fmt::format("--target={}", holder_.pid()),
             "--user",
@@ -45,7 +45,7 @@ class SmallDisk {
       R"(mkdir "$0"; mount -t tmpfs -o size=16m small "$0"; echo mounted >&2; exec sleep 600)";
 
   fs::path folder_;
-  Background holder_;
+  ChildProgram holder_;
 };
 
 class Disk : public ::testing::Test {
@@ -55,9 +55,9 @@ class Disk : public ::testing::Test {
     return Fleet(repo_, {"--min-free-disk", least_free});
   }
 
-  Background RunnerOnTheDisk(const Fleet& fleet, const std::string& least_free = "4MiB") {
-    const Words flags = {"--token-file", fleet.Save({"runners", "token"}),
-                         "--min-free-disk=" + least_free, "--http-listen=127.0.0.1:0"};
+  ChildProgram RunnerOnTheDisk(const Fleet& fleet, const std::string& least_free = "4MiB") {
+    const Arguments flags = {"--token-file", fleet.Save({"runners", "token"}),
+                             "--min-free-disk=" + least_free, "--http-listen=127.0.0.1:0"};
     return {disk_.Inside("faultline-runner") + flags, "/", fleet.RunnerSettings("disk")};
   }
 
@@ -66,45 +66,45 @@ class Disk : public ::testing::Test {
 };
 
 TEST_F(Disk, ACoordinatorThatIsShortRefusesNewJobsAndFinishesOpenOnes) {
-  const GatedFix fix(repo_);
+  const PausingFix fix(repo_);
   Fleet fleet = FleetOnTheDisk("4MiB");
   fleet.AddRunner();
-  Background open = fleet.Start(fix.Prove());
+  ChildProgram open = fleet.Start(fix.Prove());
   fix.AwaitWaiting(2);
 
   disk_.Fill(/*leaving=*/2 * kMebibyte);
-  EXPECT_TRUE(GaveUp(fleet.Run(fix.Prove()), "takes no new work"));
+  EXPECT_TRUE(ExitedInconclusive(fleet.Run(fix.Prove()), "takes no new work"));
   EXPECT_THAT(HttpGet(fleet.http_port(), "/metrics"), HasSubstr("faultline_disk_full 1"));
-  EXPECT_TRUE(Concluded(fix.LetThrough(open), v1::VERDICT_PROVEN, 0));
+  EXPECT_TRUE(Concluded(fix.ResumeUntilExit(open), v1::VERDICT_PROVEN, 0));
 
   disk_.Clear();
-  Background next = fleet.Start(fix.Prove());
-  EXPECT_EQ(fix.LetThrough(next).job().id(), "2");
+  ChildProgram next = fleet.Start(fix.Prove());
+  EXPECT_EQ(fix.ResumeUntilExit(next).job().id(), "2");
 }
 
 TEST_F(Disk, ACoordinatorThatCannotWriteStopsAndLosesNothing) {
-  const GatedFix fix(repo_);
+  const PausingFix fix(repo_);
   Fleet fleet = FleetOnTheDisk("0");
   fleet.AddRunner();
-  Background prove = fleet.Start(fix.Prove());
+  ChildProgram prove = fleet.Start(fix.Prove());
   fix.AwaitWaiting(2);
 
   disk_.Fill(/*leaving=*/0);
-  EXPECT_TRUE(GaveUp(fix.LetThrough(fleet.coordinator()), "No space left"));
+  EXPECT_TRUE(ExitedInconclusive(fix.ResumeUntilExit(fleet.coordinator()), "No space left"));
   for (int restart = 0; restart < 2; ++restart) {
     disk_.Fill(/*leaving=*/0);
-    const Words again = {"faultline-coordinator", "--data-dir=fleet", "--listen=127.0.0.1:0"};
-    EXPECT_TRUE(GaveUp(Background(again, repo_.scratch()).Wait(), "No space left"));
+    const Arguments again = {"faultline-coordinator", "--data-dir=fleet", "--listen=127.0.0.1:0"};
+    EXPECT_TRUE(ExitedInconclusive(ChildProgram(again, repo_.scratch()).Wait(), "No space left"));
   }
   disk_.Clear();
   fleet.StartCoordinator();
-  EXPECT_TRUE(Concluded(fix.LetThrough(prove), v1::VERDICT_PROVEN, 0));
+  EXPECT_TRUE(Concluded(fix.ResumeUntilExit(prove), v1::VERDICT_PROVEN, 0));
   EXPECT_THAT(fleet.Run({"backup", repo_.scratch() / "backup"}).out, HasSubstr("verified"));
 }
 
 TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
   const Fleet fleet(repo_);
-  const Background runner = RunnerOnTheDisk(fleet);
+  const ChildProgram runner = RunnerOnTheDisk(fleet);
   runner.AwaitLog("info connected");
 
   disk_.Fill(/*leaving=*/2 * kMebibyte);
@@ -112,7 +112,7 @@ TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
       Eventually([&] { return Contains(fleet.Run({"runners", "list"}).out, "set aside"); }));
   EXPECT_THAT(HttpGet(runner.AwaitLog("serving HTTP on port "), "/readyz"),
               AllOf(StartsWith("503"), HasSubstr("MiB free")));
-  Background prove = fleet.Start(CommitQuickFix(repo_));
+  ChildProgram prove = fleet.Start(CommitQuickFix(repo_));
   ASSERT_TRUE(Eventually([&] { return fleet.Run({"jobs", "show", "1"}).exit_code == 0; }));
   EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("set aside"));
 
@@ -122,9 +122,9 @@ TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
 
 TEST_F(Disk, ARunnerThatIsShortShrinksItsCache) {
   repo_.Commit({{"large", std::string(7 * kMebibyte, 'x')}});
-  const Words prove = CommitQuickFix(repo_);
+  const Arguments prove = CommitQuickFix(repo_);
   const Fleet fleet(repo_);
-  const Background runner = RunnerOnTheDisk(fleet, "1MiB");
+  const ChildProgram runner = RunnerOnTheDisk(fleet, "1MiB");
   ASSERT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
   ASSERT_LT(fs::space(disk_.path()).available, 9 * kMebibyte);
 
@@ -140,7 +140,7 @@ TEST_P(GreedyTest, NeitherFailsNorGoesRoundForEver) {
   repo_.Commit({{"limit.conf", "limit=100\n"},
                 {"tests/big.sh", fmt::format("head -c 20M /dev/zero >/tmp/big; {}", GetParam())}});
   const Fleet fleet(repo_, {"--max-attempts", "1"});
-  const Background runner = RunnerOnTheDisk(fleet);
+  const ChildProgram runner = RunnerOnTheDisk(fleet);
   const Output output =
       fleet.Run({"reprove", "HEAD", "--json", "--fails-by=exit-code", "--", "sh", "tests/big.sh"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_INCONCLUSIVE, 3));

@@ -16,9 +16,9 @@ std::string TestOf(const std::string& check) {
 
 const std::string kGood = TestOf("pricing.shipping_fee(100), 0");
 const std::string kToothless = TestOf("pricing.shipping_fee(500), 0");
-const Words kDraft = {"draft", "--incident=1", "--no-epicenter"};
-const Words kIncident = {"incident", "create", "--title=Charged for 100", "--fix=HEAD",
-                         "--expected=Free from 100"};
+const Arguments kDraft = {"draft", "--incident=1", "--no-epicenter"};
+const Arguments kIncident = {"incident", "create", "--title=Charged for 100", "--fix=HEAD",
+                             "--expected=Free from 100"};
 
 class Draft : public ::testing::Test {
  protected:
@@ -28,7 +28,7 @@ class Draft : public ::testing::Test {
     repo_.Commit({{"pricing.py", shop::kFixed}}, "Ship orders of 100 free");
   }
 
-  Output Embedded(const Words& flags) {
+  Output Embedded(const Arguments& flags) {
     EXPECT_EQ(Faultline(repo_, kIncident).exit_code, 0);
     return Faultline(repo_, kDraft + flags);
   }
@@ -69,9 +69,9 @@ TEST_F(Draft, ByACommandIsUnprovenAfterFourAndAdmitsNothing) {
 
 TEST_F(Draft, NeedsAModelAndNeverShowsItsKey) {
   EXPECT_TRUE(Refused(Embedded({}), "--model-command"));
-  EXPECT_TRUE(Refused(Faultline(repo_, kDraft + Words{"--model-api=openai"}), "no defaults"));
+  EXPECT_TRUE(Refused(Faultline(repo_, kDraft + Arguments{"--model-api=openai"}), "no defaults"));
 
-  Words flags = model_.flags();
+  Arguments flags = model_.flags();
   flags.pop_back();
   const Output output =
       Faultline(repo_, kDraft + flags, {{"FAULTLINE_MODEL_KEY", "wrong-key-123"}});
@@ -83,18 +83,18 @@ TEST_F(Draft, InAFleetWaitsForAModelAndAFocusAddsASecondTest) {
   Fleet fleet(repo_);
   fleet.AddRunner();
   fleet.Save(kIncident);
-  Background first = fleet.Start(kDraft + Words{"--json"});
+  ChildProgram first = fleet.Start(kDraft + Arguments{"--json"});
   EXPECT_TRUE(Eventually([&] {
     return Contains(fleet.Run({"jobs", "show", "1", "--json"}).out, "has a model to draft with");
   }));
   model_.Say(AnswerWith("test_fee.py", kGood));
-  const Background& runner = fleet.AddRunner(model_.flags());
+  const ChildProgram& runner = fleet.AddRunner(model_.flags());
   ASSERT_TRUE(Concluded(first.Wait(), v1::VERDICT_PROVEN, 0));
 
   const std::string other = TestOf("pricing.shipping_fee(100.0), 0");
   model_.Say(AnswerWith("test_fee.py", other));
   model_.Say(AnswerWith("test_cents.py", other));
-  const Output second = fleet.Run(kDraft + Words{"--json", "--focus=Totals with cents"});
+  const Output second = fleet.Run(kDraft + Arguments{"--json", "--focus=Totals with cents"});
   ASSERT_TRUE(Concluded(second, v1::VERDICT_PROVEN, 0));
   EXPECT_THAT(second.job().drafts(0).feedback(), HasSubstr("stays as it is"));
   EXPECT_THAT(model_.questions()[1], AllOf(HasSubstr("Totals with cents"), HasSubstr(kGood)));

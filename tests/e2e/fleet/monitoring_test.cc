@@ -68,9 +68,9 @@ TEST_F(Monitoring, MetricsFollowAJobFromTheBacklogToItsVerdict) {
   EXPECT_EQ(HttpGet(fleet.http_port(), "/healthz"), "200 ok\n");
   EXPECT_EQ(HttpGet(fleet.http_port(), "/readyz"), "200 ok\n");
 
-  Background prove = fleet.Start(With(CommitQuickFix(repo_), {"--pool", "gpu"}));
+  ChildProgram prove = fleet.Start(With(CommitQuickFix(repo_), {"--pool", "gpu"}));
   ASSERT_TRUE(Eventually([&] { return Contains(metrics(), R"(backlog_tasks{pool="gpu"} 1)"); }));
-  const Background& runner = fleet.AddRunner({"--http-listen", "127.0.0.1:0"}, {"--pool", "gpu"});
+  const ChildProgram& runner = fleet.AddRunner({"--http-listen", "127.0.0.1:0"}, {"--pool", "gpu"});
   ASSERT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
 
   const std::string after = metrics();
@@ -92,10 +92,11 @@ TEST_F(Monitoring, MetricsFollowAJobFromTheBacklogToItsVerdict) {
 
 TEST_F(Monitoring, ARunnerWithNoCoordinatorIsAliveAndNotReady) {
   Fleet fleet(repo_);
-  const Words flags = {"--token-file", fleet.Save({"runners", "token"}), "--http-listen",
-                       "127.0.0.1:0"};
+  const Arguments flags = {"--token-file", fleet.Save({"runners", "token"}), "--http-listen",
+                           "127.0.0.1:0"};
   fleet.coordinator().Signal(SIGSTOP);
-  const Background runner(Words{"faultline-runner"} + flags, "/", fleet.RunnerSettings("cache"));
+  const ChildProgram runner(Arguments{"faultline-runner"} + flags, "/",
+                            fleet.RunnerSettings("cache"));
   const std::string port = runner.AwaitLog("serving HTTP on port ");
   EXPECT_EQ(HttpGet(port, "/healthz"), "200 ok\n");
   EXPECT_EQ(HttpGet(port, "/readyz"), "503 joining\n");
@@ -108,17 +109,17 @@ TEST_F(Monitoring, ARunnerWithNoCoordinatorIsAliveAndNotReady) {
 }
 
 TEST_F(Monitoring, LogsAreJsonWithJobIdsAndNoSecrets) {
-  const Background coordinator(
+  const ChildProgram coordinator(
       {"faultline-coordinator", "--data-dir", "data", "--listen", "127.0.0.1:0"}, repo_.scratch());
   const std::string port(Split(coordinator.AwaitLog("gRPC on port "), '"').front());
   const Environment env = {{"FAULTLINE_SERVER", "grpc://127.0.0.1:" + port},
                            {"FAULTLINE_TOKEN_FILE", repo_.scratch() / "data/admin.token"}};
   Must(WriteFile(repo_.scratch() / "join", Faultline(repo_, {"runners", "token"}, env).out));
-  const Background runner(
+  const ChildProgram runner(
       {"faultline-runner", "--token-file", "join", "--cache-dir", "cache", "--allow-repo", "."},
       repo_.scratch(), env);
 
-  const Words prove = With(CommitQuickFix(repo_), {"--env", "PASSWORD=sesame"});
+  const Arguments prove = With(CommitQuickFix(repo_), {"--env", "PASSWORD=sesame"});
   ASSERT_TRUE(Concluded(Faultline(repo_, prove, env), v1::VERDICT_PROVEN, 0));
   for (const std::string& log : {coordinator.err(), runner.err()}) {
     EXPECT_THAT(JobsNamedIn(log), AllOf(Not(IsEmpty()), ::testing::Each("1")));
@@ -135,8 +136,8 @@ TEST_F(Monitoring, AFlagWinsOverAVariableAndThatOverTheFile) {
   settings["FAULTLINE_TOKEN_FILE"] = fleet.Save({"runners", "token"});
   settings["FAULTLINE_NAME"] = "variable";
   settings["FAULTLINE_SLOTS"] = "3";
-  const Background runner({"faultline-runner", "--config", "runner.toml", "--name", "flag"},
-                          repo_.path(), settings);
+  const ChildProgram runner({"faultline-runner", "--config", "runner.toml", "--name", "flag"},
+                            repo_.path(), settings);
   runner.AwaitLog("info connected");
 
   const v1::Runner joined = RunnersOf(fleet).at(0);
@@ -148,7 +149,7 @@ TEST_F(Monitoring, AFlagWinsOverAVariableAndThatOverTheFile) {
 TEST_F(Monitoring, ABadSettingIsRefusedWithItsPlace) {
   const auto start = [&](const std::string& file, const Environment& env = {}) {
     repo_.Write({{"c.toml", "data-dir = 'data'\nlisten = '127.0.0.1:0'\n" + file}});
-    return Background({"faultline-coordinator", "--config", "c.toml"}, repo_.path(), env).Wait();
+    return ChildProgram({"faultline-coordinator", "--config", "c.toml"}, repo_.path(), env).Wait();
   };
   EXPECT_TRUE(Refused(start("leese = '5s'"), "c.toml:3: there is no setting 'leese'"));
   EXPECT_TRUE(Refused(start("lease = 'soon'"), "c.toml:3"));

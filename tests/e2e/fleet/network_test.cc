@@ -9,15 +9,15 @@ namespace {
 struct Certificate {
   Certificate(const fs::path& folder, const std::string& name)
       : file(folder / (name + ".pem")), key(folder / (name + ".key")) {
-    const Words words =
-        Words{"openssl", "req", "-x509", "-noenc", "-keyout", key, "-out", file} +
-        Words{"-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-subj", "/CN=" + name} +
-        Words{"-addext", "subjectAltName=DNS:localhost,DNS:coordinator.test"};
+    const Arguments words =
+        Arguments{"openssl", "req", "-x509", "-noenc", "-keyout", key, "-out", file} +
+        Arguments{"-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-subj", "/CN=" + name} +
+        Arguments{"-addext", "subjectAltName=DNS:localhost,DNS:coordinator.test"};
     const ProcessOutput made = Must(RunAndCapture({.argv = words}, absl::Minutes(1)));
     if (made.exit_code != 0) Must(Fault("openssl: {}", made.err));
   }
 
-  Words ToServe() const { return {"--tls-cert", file, "--tls-key", key}; }
+  Arguments ToServe() const { return {"--tls-cert", file, "--tls-key", key}; }
 
   std::string file;
   std::string key;
@@ -25,9 +25,9 @@ struct Certificate {
 
 class Network : public ::testing::Test {
  protected:
-  Output Coordinator(const Words& flags) {
-    const Words words = {"faultline-coordinator", "--data-dir", "data"};
-    return Background(words + flags, repo_.scratch()).Wait();
+  Output Coordinator(const Arguments& flags) {
+    const Arguments words = {"faultline-coordinator", "--data-dir", "data"};
+    return ChildProgram(words + flags, repo_.scratch()).Wait();
   }
 
   GitRepo repo_;
@@ -51,10 +51,10 @@ TEST_F(Network, UnusableCertificatesAreRefusedAtTheStart) {
 }
 
 TEST_F(Network, ARenewedCertificateIsServedWithNoRestartAndConnectionsStay) {
-  const Words prove = CommitQuickFix(repo_);
+  const Arguments prove = CommitQuickFix(repo_);
   Fleet fleet(repo_, server_.ToServe());
   fleet.env["FAULTLINE_CA_FILE"] = server_.file;
-  const Background& runner = fleet.AddRunner();
+  const ChildProgram& runner = fleet.AddRunner();
 
   // Half a renewal changes nothing.
   fs::rename(other_.key, server_.key);
@@ -70,18 +70,19 @@ TEST_F(Network, ARenewedCertificateIsServedWithNoRestartAndConnectionsStay) {
 
 TEST_F(Network, AClientThatDoesNotTrustTheServerIsToldWhatToCheck) {
   const Fleet fleet(repo_, server_.ToServe());
-  EXPECT_TRUE(GaveUp(fleet.Run({"jobs", "list", "--ca-file", other_.file}), "--ca-file"));
+  EXPECT_TRUE(
+      ExitedInconclusive(fleet.Run({"jobs", "list", "--ca-file", other_.file}), "--ca-file"));
 }
 
 TEST_F(Network, ClientCertificatesAreNeededBesideTokens) {
   const Certificate client(repo_.scratch(), "client");
-  Fleet fleet(repo_, server_.ToServe() + Words{"--client-ca", client.file});
+  Fleet fleet(repo_, server_.ToServe() + Arguments{"--client-ca", client.file});
   fleet.env["FAULTLINE_CA_FILE"] = server_.file;
-  Background without = fleet.Start({"jobs", "list"});
-  Background stranger =
+  ChildProgram without = fleet.Start({"jobs", "list"});
+  ChildProgram stranger =
       fleet.Start({"jobs", "list", "--client-cert", other_.file, "--client-key", other_.key});
-  EXPECT_TRUE(GaveUp(without.Wait(), "--client-cert"));
-  EXPECT_TRUE(GaveUp(stranger.Wait(), "--client-cert"));
+  EXPECT_TRUE(ExitedInconclusive(without.Wait(), "--client-cert"));
+  EXPECT_TRUE(ExitedInconclusive(stranger.Wait(), "--client-cert"));
 
   fleet.env["FAULTLINE_CLIENT_CERT"] = client.file;
   fleet.env["FAULTLINE_CLIENT_KEY"] = client.key;
@@ -92,10 +93,10 @@ TEST_F(Network, ClientCertificatesAreNeededBesideTokens) {
 }
 
 TEST_F(Network, ARunnerWorksThroughAnHttpProxy) {
-  const Words prove = CommitQuickFix(repo_);
+  const Arguments prove = CommitQuickFix(repo_);
   Fleet fleet(repo_, server_.ToServe());
   fleet.env["FAULTLINE_CA_FILE"] = server_.file;
-  const Background proxy(
+  const ChildProgram proxy(
       {"/usr/bin/python3", SourceFolder() / "tests/e2e/fleet/connect_proxy.py", "me:sesame"},
       repo_.scratch());
 
@@ -104,14 +105,14 @@ TEST_F(Network, ARunnerWorksThroughAnHttpProxy) {
   settings["FAULTLINE_SERVER"] = "grpcs://coordinator.test:" + fleet.port();
   settings["HTTPS_PROXY"] = "me:sesame@127.0.0.1:" + proxy.AwaitLog("listening on port ");
   settings["https_proxy"] = settings["no_proxy"] = settings["NO_PROXY"] = "";
-  const Background runner({"faultline-runner"}, repo_.scratch(), settings);
+  const ChildProgram runner({"faultline-runner"}, repo_.scratch(), settings);
 
   EXPECT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
   EXPECT_THAT(proxy.err(), HasSubstr("tunnel to coordinator.test"));
   EXPECT_THAT(runner.err(), Not(HasSubstr("sesame")));
 
   settings["HTTPS_PROXY"] = "socks5://me:sesame@127.0.0.1:1";
-  const Output refusal = Background({"faultline-runner"}, repo_.scratch(), settings).Wait();
+  const Output refusal = ChildProgram({"faultline-runner"}, repo_.scratch(), settings).Wait();
   EXPECT_TRUE(Refused(refusal, "http://HOST:PORT"));
   EXPECT_THAT(refusal.err, Not(HasSubstr("sesame")));
 }

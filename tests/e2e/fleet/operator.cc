@@ -6,7 +6,7 @@
 
 namespace faultline::testing {
 
-Words CommitQuickFix(const GitRepo& repo) {
+Arguments CommitQuickFix(const GitRepo& repo) {
   repo.Commit({{"limit.conf", "limit=10\n"}});
   const std::string fix =
       repo.Commit({{"limit.conf", "limit=100\n"},
@@ -14,7 +14,7 @@ Words CommitQuickFix(const GitRepo& repo) {
   return {"prove", fix, "--json", "--fails-by=exit-code", "--", "sh", "tests/limit.sh"};
 }
 
-Words With(Words prove, const Words& flags) {
+Arguments With(Arguments prove, const Arguments& flags) {
   prove.insert(std::ranges::find(prove, "--"), flags.begin(), flags.end());
   return prove;
 }
@@ -24,7 +24,7 @@ std::vector<v1::Runner> RunnersOf(const Fleet& fleet) {
   return {list.runners().begin(), list.runners().end()};
 }
 
-::testing::AssertionResult GaveUp(const Output& output, const std::string& naming) {
+::testing::AssertionResult ExitedInconclusive(const Output& output, const std::string& naming) {
   if (output.exit_code == 3 && Contains(output.err, naming)) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure() << "exit " << output.exit_code << "\n" << output.err;
 }

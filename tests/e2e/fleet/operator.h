@@ -11,16 +11,16 @@
 namespace faultline::testing {
 
 // Commits a bug, then its fix with a test that takes no time. Returns the words that prove it.
-Words CommitQuickFix(const GitRepo& repo);
+Arguments CommitQuickFix(const GitRepo& repo);
 
 // The same words with more flags for the job.
-Words With(Words prove, const Words& flags);
+Arguments With(Arguments prove, const Arguments& flags);
 
 // What a command prints with --json.
 template <typename Response>
-Response Ask(const Fleet& fleet, const Words& arguments) {
+Response Ask(const Fleet& fleet, const Arguments& arguments) {
   Response response;
-  Must(FromJson(Must(ReadFile(fleet.Save(arguments + Words{"--json"}))), response));
+  Must(FromJson(Must(ReadFile(fleet.Save(arguments + Arguments{"--json"}))), response));
   return response;
 }
 
@@ -28,7 +28,7 @@ Response Ask(const Fleet& fleet, const Words& arguments) {
 std::vector<v1::Runner> RunnersOf(const Fleet& fleet);
 
 // Whether the command exited with 3 and an error that names this.
-::testing::AssertionResult GaveUp(const Output& output, const std::string& naming);
+::testing::AssertionResult ExitedInconclusive(const Output& output, const std::string& naming);
 
 // "200 ok\n", from a port of loopback.
 std::string HttpGet(const std::string& port, const std::string& path);

@@ -19,7 +19,7 @@ const std::string kTest = fmt::format(
     "import sys, unittest, pricing\nclass T(unittest.TestCase):\n  def test_boundary(self):\n"
     "    print('{0}', file=sys.stderr)\n    self.assertEqual(pricing.fee(100), 0, '{0}')\n",
     kMarker);
-const Words kCommand = {"--json", "--", "/usr/bin/python3", "-m", "unittest", "test_pricing"};
+const Arguments kCommand = {"--json", "--", "/usr/bin/python3", "-m", "unittest", "test_pricing"};
 
 class Privacy : public ::testing::Test {
  protected:
@@ -39,29 +39,29 @@ class Privacy : public ::testing::Test {
 
 TEST_F(Privacy, AnOrdinaryRunnerSendsTheMarker) {
   fleet_.AddRunner();
-  EXPECT_TRUE(Concluded(fleet_.Run(Words{"prove", fix_} + kCommand), v1::VERDICT_PROVEN, 0));
+  EXPECT_TRUE(Concluded(fleet_.Run(Arguments{"prove", fix_} + kCommand), v1::VERDICT_PROVEN, 0));
   EXPECT_TRUE(CoordinatorHas(kMarker));
 }
 
 TEST_F(Privacy, WithWithholdEveryVerdictIsReachedAndTheMarkerIsNowhere) {
   fleet_.AddRunner({"--withhold"});
-  const Output proof = fleet_.Run(Words{"prove", fix_} + kCommand);
+  const Output proof = fleet_.Run(Arguments{"prove", fix_} + kCommand);
   ASSERT_TRUE(Concluded(proof, v1::VERDICT_PROVEN, 0));
   EXPECT_TRUE(proof.job().runs(0).withheld());
   EXPECT_THAT(fleet_.Run({"logs", proof.job().id(), "before/1"}).out, HasSubstr("--withhold"));
 
-  const Output bisection = fleet_.Run(Words{"bisect", fix_} + kCommand);
+  const Output bisection = fleet_.Run(Arguments{"bisect", fix_} + kCommand);
   ASSERT_TRUE(Concluded(bisection, v1::VERDICT_FOUND, 0));
   EXPECT_EQ(bisection.job().epicenter().commit(), bug_);
   EXPECT_TRUE(bisection.job().epicenter().never_passed());
 
-  const Output strength = fleet_.Run(Words{"mutate", fix_} + kCommand);
+  const Output strength = fleet_.Run(Arguments{"mutate", fix_} + kCommand);
   EXPECT_TRUE(Concluded(strength, v1::VERDICT_STRONG, 0));
   EXPECT_EQ(strength.job().strength().caught(), 3);
   EXPECT_EQ(strength.job().strength().mutants(0).mutant().splice().old_text(), "");
   EXPECT_TRUE(
-      Concluded(fleet_.Run(Words{"reprove", fix_} + kCommand), v1::VERDICT_STILL_GUARDING, 0));
-  EXPECT_TRUE(Refused(fleet_.Run(Words{"prove", absent_} + kCommand), "has no parent"));
+      Concluded(fleet_.Run(Arguments{"reprove", fix_} + kCommand), v1::VERDICT_STILL_GUARDING, 0));
+  EXPECT_TRUE(Refused(fleet_.Run(Arguments{"prove", absent_} + kCommand), "has no parent"));
 
   EXPECT_TRUE(CoordinatorHas("test_boundary"));
   EXPECT_FALSE(CoordinatorHas(kMarker));
@@ -70,7 +70,7 @@ TEST_F(Privacy, WithWithholdEveryVerdictIsReachedAndTheMarkerIsNowhere) {
 
 TEST_F(Privacy, WithWithholdTheMemoryGuardsWithoutHoldingTheTest) {
   fleet_.AddRunner({"--withhold"});
-  const Words remember = {"prove", fix_, "--remember", "--no-epicenter"};
+  const Arguments remember = {"prove", fix_, "--remember", "--no-epicenter"};
   ASSERT_TRUE(Concluded(fleet_.Run(remember + kCommand), v1::VERDICT_PROVEN, 0));
 
   repo_.Commit({{"test_pricing.py", std::nullopt}});
@@ -83,14 +83,15 @@ TEST_F(Privacy, WithWithholdTheMemoryGuardsWithoutHoldingTheTest) {
 
 TEST_F(Privacy, AJobWaitsForTheRunnerThatHasItsFixture) {
   WriteFiles(repo_.scratch(), {{"orders/total", "100"}});
-  const Words offer = {"--fixture", "orders=" + (repo_.scratch() / "orders").string()};
-  const Words prove = {"prove", fix_, "--json"};
-  const Words command = {"--fails-by=exit-code", "--", "sh", "-c",
-                         "grep -q 100 $FAULTLINE_FIXTURES/orders/total && grep -q '>=' pricing.py"};
+  const Arguments offer = {"--fixture", "orders=" + (repo_.scratch() / "orders").string()};
+  const Arguments prove = {"prove", fix_, "--json"};
+  const Arguments command = {
+      "--fails-by=exit-code", "--", "sh", "-c",
+      "grep -q 100 $FAULTLINE_FIXTURES/orders/total && grep -q '>=' pricing.py"};
   repo_.Commit({{"faultline.toml", "fixtures = ['orders']"}});
   fleet_.AddRunner();
 
-  Background job = fleet_.Start(prove + command);
+  ChildProgram job = fleet_.Start(prove + command);
   EXPECT_TRUE(Eventually([&] {
     return Contains(fleet_.Run({"jobs", "show", "1", "--json"}).out, "offers the fixture orders");
   }));
@@ -104,20 +105,21 @@ TEST_F(Privacy, AJobWaitsForTheRunnerThatHasItsFixture) {
 TEST_F(Privacy, AHostedRunnerTakesNothingThatBelongsToOneTenant) {
   WriteFiles(repo_.scratch(), {{"secret", "long enough"}});
   const std::string secret = repo_.scratch() / "secret";
-  const Words runner = {"faultline-runner", "--cache-dir=cache", "--allow-repo=/srv/{tenant}",
-                        "--token-file", fleet_.Save({"runners", "token", "--hosted"})};
-  for (const Words& flags : {Words{"--ssh-key", secret}, Words{"--setup-secret", "A=" + secret},
-                             Words{"--fixture", "a=" + repo_.path().string()}}) {
-    EXPECT_TRUE(Refused(Background(runner + flags, repo_.scratch(), fleet_.env).Wait(),
+  const Arguments runner = {"faultline-runner", "--cache-dir=cache", "--allow-repo=/srv/{tenant}",
+                            "--token-file", fleet_.Save({"runners", "token", "--hosted"})};
+  for (const Arguments& flags :
+       {Arguments{"--ssh-key", secret}, Arguments{"--setup-secret", "A=" + secret},
+        Arguments{"--fixture", "a=" + repo_.path().string()}}) {
+    EXPECT_TRUE(Refused(ChildProgram(runner + flags, repo_.scratch(), fleet_.env).Wait(),
                         "takes no " + flags.front()));
   }
 }
 
 TEST_F(Privacy, AHostedRunnerTakesNoFolderThatTenantsWouldShare) {
-  const Words runner = {"faultline-runner", "--cache-dir=cache", "--token-file",
-                        fleet_.Save({"runners", "token", "--hosted"})};
-  const auto start = [&](const Words& flags) {
-    return Background(runner + flags, repo_.scratch(), fleet_.env).Wait();
+  const Arguments runner = {"faultline-runner", "--cache-dir=cache", "--token-file",
+                            fleet_.Save({"runners", "token", "--hosted"})};
+  const auto start = [&](const Arguments& flags) {
+    return ChildProgram(runner + flags, repo_.scratch(), fleet_.env).Wait();
   };
   for (const char* prefix : {"/srv/git", ".", "file:///srv/git", "/srv/a:b", "/srv/{tenant}/.."}) {
     EXPECT_TRUE(Refused(start({"--allow-repo", prefix}), "all could read")) << prefix;

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "tests/e2e/fleet/operator.h"
-#include "tests/e2e/support/gate.h"
+#include "tests/e2e/support/pausing_fix.h"
 
 namespace faultline::testing {
 namespace {
@@ -11,11 +11,12 @@ namespace {
 class Runners : public ::testing::Test {
  protected:
   // With the cache, and so the credential, of the fleet's first runner.
-  Background Restart(const Fleet& fleet, const Words& flags = {}) {
-    return {Words{"faultline-runner"} + flags, repo_.scratch(), fleet.RunnerSettings("cache-1")};
+  ChildProgram Restart(const Fleet& fleet, const Arguments& flags = {}) {
+    return {Arguments{"faultline-runner"} + flags, repo_.scratch(),
+            fleet.RunnerSettings("cache-1")};
   }
 
-  static void Stop(Background& daemon) {
+  static void Stop(ChildProgram& daemon) {
     daemon.Signal(SIGTERM);
     EXPECT_EQ(daemon.Wait().exit_code, 0);
   }
@@ -25,9 +26,9 @@ class Runners : public ::testing::Test {
 
 TEST_F(Runners, ARestartNeedsNoJoinToken) {
   Fleet fleet(repo_);
-  Background& first = fleet.AddRunner();
+  ChildProgram& first = fleet.AddRunner();
   Stop(first);
-  const Background again = Restart(fleet);
+  const ChildProgram again = Restart(fleet);
   again.AwaitLog("info connected");
   EXPECT_EQ(again.AwaitLog("joined as runner "), first.AwaitLog("joined as runner "));
   EXPECT_THAT(RunnersOf(fleet), SizeIs(1));
@@ -35,25 +36,25 @@ TEST_F(Runners, ARestartNeedsNoJoinToken) {
 
 TEST_F(Runners, AnotherTokenInTheSameFolderMakesAnotherRunner) {
   const Fleet fleet(repo_);
-  const Words first_token = {"--token-file", fleet.Save({"runners", "token"})};
-  Background first = Restart(fleet, first_token);
+  const Arguments first_token = {"--token-file", fleet.Save({"runners", "token"})};
+  ChildProgram first = Restart(fleet, first_token);
   const std::string id = first.AwaitLog("joined as runner ");
-  const Background second =
+  const ChildProgram second =
       Restart(fleet, {"--token-file", fleet.Save({"runners", "token", "--pool", "gpu"})});
   EXPECT_NE(second.AwaitLog("joined as runner "), id);
 
   first.AwaitLog("info connected");
   Stop(first);
-  const Background again = Restart(fleet, first_token);
+  const ChildProgram again = Restart(fleet, first_token);
   ASSERT_EQ(again.AwaitLog("joined as runner "), id);
   ASSERT_THAT(RunnersOf(fleet), SizeIs(2));
   EXPECT_TRUE(Refused(Restart(fleet).Wait(), "credentials of 2 runners"));
 }
 
 TEST_F(Runners, AJobGoesToTheRunnerThatMayReadItsRepository) {
-  const Words prove = CommitQuickFix(repo_);
+  const Arguments prove = CommitQuickFix(repo_);
   Fleet fleet(repo_, {"--max-attempts", "1", "--lease", "4s"});
-  const Background& other = fleet.AddRunner({"--allow-repo", repo_.scratch() / "other"});
+  const ChildProgram& other = fleet.AddRunner({"--allow-repo", repo_.scratch() / "other"});
   EXPECT_TRUE(Refused(fleet.Run(prove), "--allow-repo"));
 
   fleet.AddRunner({"--allow-repo", repo_.path()});
@@ -74,10 +75,10 @@ TEST_F(Runners, OnlyALiveJoinTokenAdmitsARunner) {
 
 TEST_F(Runners, AJoinTokenIsSpentByOneRunnerEvenIfItsAnswerIsLost) {
   Fleet fleet(repo_);
-  const Words token = {"--token-file", fleet.Save({"runners", "token"})};
+  const Arguments token = {"--token-file", fleet.Save({"runners", "token"})};
   // While the join waits, a folder takes the credential's place, so the answer cannot be kept.
   fleet.coordinator().Signal(SIGSTOP);
-  Background first = Restart(fleet, token);
+  ChildProgram first = Restart(fleet, token);
   fs::path obstacle;
   ASSERT_TRUE(Eventually([&] {
     const auto files = ListFolder(repo_.scratch() / "cache-1").value_or(std::vector<fs::path>());
@@ -92,18 +93,18 @@ TEST_F(Runners, AJoinTokenIsSpentByOneRunnerEvenIfItsAnswerIsLost) {
   const std::string id = RunnersOf(fleet).at(0).id();
   Must(RemoveTree(obstacle));
 
-  const Background again = Restart(fleet, token);
+  const ChildProgram again = Restart(fleet, token);
   EXPECT_EQ(again.AwaitLog("joined as runner "), id);
-  Background second(Words{"faultline-runner"} + token, repo_.scratch(),
-                    fleet.RunnerSettings("other"));
+  ChildProgram second(Arguments{"faultline-runner"} + token, repo_.scratch(),
+                      fleet.RunnerSettings("other"));
   EXPECT_TRUE(Refused(second.Wait(), "spent by runner " + id));
 }
 
 TEST_F(Runners, ARevokedRunnerStopsItsSandboxesAndCannotComeBack) {
-  const GatedFix fix(repo_);
+  const PausingFix fix(repo_);
   Fleet fleet(repo_, {"--max-attempts", "1"});
-  Background& runner = fleet.AddRunner();
-  Background prove = fleet.Start(fix.Prove());
+  ChildProgram& runner = fleet.AddRunner();
+  ChildProgram prove = fleet.Start(fix.Prove());
   fix.AwaitWaiting(2);
 
   fleet.Save({"runners", "revoke", runner.AwaitLog("joined as runner ")});
@@ -112,14 +113,14 @@ TEST_F(Runners, ARevokedRunnerStopsItsSandboxesAndCannotComeBack) {
   EXPECT_TRUE(Refused(Restart(fleet).Wait(), "revoked"));
 
   fleet.AddRunner();
-  EXPECT_TRUE(Concluded(fix.LetThrough(prove), v1::VERDICT_PROVEN, 0));
+  EXPECT_TRUE(Concluded(fix.ResumeUntilExit(prove), v1::VERDICT_PROVEN, 0));
 }
 
 TEST_F(Runners, ADrainedRunnerTakesNoWorkUntilItIsResumed) {
   Fleet fleet(repo_);
   const std::string id = fleet.AddRunner().AwaitLog("joined as runner ");
   EXPECT_THAT(fleet.Run({"runners", "drain", id}).out, HasSubstr("draining"));
-  Background prove = fleet.Start(CommitQuickFix(repo_));
+  ChildProgram prove = fleet.Start(CommitQuickFix(repo_));
   ASSERT_TRUE(Eventually([&] { return fleet.Run({"jobs", "show", "1"}).exit_code == 0; }));
   EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("draining or set aside"));
 
@@ -129,7 +130,7 @@ TEST_F(Runners, ADrainedRunnerTakesNoWorkUntilItIsResumed) {
 
 TEST_F(Runners, OneThatStaysAwayIsForgottenAndOneThatStaysIsNot) {
   Fleet fleet(repo_, {"--keep-runners", "1s", "--lease", "3s"});
-  Background& leaver = fleet.AddRunner();
+  ChildProgram& leaver = fleet.AddRunner();
   const std::string stayer = fleet.AddRunner().AwaitLog("joined as runner ");
   Stop(leaver);
 
@@ -137,7 +138,7 @@ TEST_F(Runners, OneThatStaysAwayIsForgottenAndOneThatStaysIsNot) {
   EXPECT_THAT(RunnersOf(fleet), ElementsAre(::testing::Property(&v1::Runner::id, stayer)));
   EXPECT_THAT(fleet.Run({"audit"}).out, HasSubstr("forgot 1 absent runner"));
 
-  const Background back = Restart(fleet, {"--token-file", fleet.Save({"runners", "token"})});
+  const ChildProgram back = Restart(fleet, {"--token-file", fleet.Save({"runners", "token"})});
   EXPECT_NE(back.AwaitLog("joined as runner "), leaver.AwaitLog("joined as runner "));
 }
 
@@ -147,7 +148,7 @@ TEST_F(Runners, CommitsThatAreNotPushedReachThem) {
   repo_.Git({"clone", "--bare", ".", origin});
   repo_.Git({"remote", "add", "origin", origin});
   repo_.Git({"fetch", "origin"});
-  const Words prove = CommitQuickFix(repo_);
+  const Arguments prove = CommitQuickFix(repo_);
 
   Fleet fleet(repo_);
   fleet.AddRunner({"--allow-repo", origin});

@@ -31,8 +31,8 @@ class EncryptionKey : public ::testing::Test {
     fleet_.coordinator().Wait();
   }
 
-  Output Offline(const Words& arguments) const {
-    return Faultline(repo_, arguments + Words{"--data-dir", data_});
+  Output Offline(const Arguments& arguments) const {
+    return Faultline(repo_, arguments + Arguments{"--data-dir", data_});
   }
 
   void ExpectSecretsKept() {
@@ -107,8 +107,8 @@ TEST_F(EncryptionKey, ABackupNamesItsKeyAndGivesBackAllElseWithoutIt) {
 TEST_F(EncryptionKey, WithoutItACoordinatorStartsOnlyOnceTheSecretsAreGivenUp) {
   EXPECT_THAT(Offline({"secrets", "discard"}).out, HasSubstr("all were kept"));
   Must(RemoveTree(key_));
-  const Words start = {"faultline-coordinator", "--listen=127.0.0.1:0", "--data-dir", data_};
-  EXPECT_TRUE(Refused(Background(start, repo_.scratch()).Wait(), "faultline secrets discard"));
+  const Arguments start = {"faultline-coordinator", "--listen=127.0.0.1:0", "--data-dir", data_};
+  EXPECT_TRUE(Refused(ChildProgram(start, repo_.scratch()).Wait(), "faultline secrets discard"));
   ExpectOnlySecretsLost(Offline({"secrets", "discard"}));
 }
 

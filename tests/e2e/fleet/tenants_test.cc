@@ -14,48 +14,48 @@ class Tenants : public ::testing::Test {
   Tenants() { fleet_.Save({"tenants", "create", "shop"}); }
 
   // Adds a user to the tenant, and returns the flags with which to act as them.
-  Words User(const std::string& name, const std::string& role) {
-    fleet_.Save(Words{"users", "set", name, "--role", role} + shop_);
-    return {"--token-file", fleet_.Save(Words{"tokens", "create", "--user", name} + shop_)};
+  Arguments User(const std::string& name, const std::string& role) {
+    fleet_.Save(Arguments{"users", "set", name, "--role", role} + shop_);
+    return {"--token-file", fleet_.Save(Arguments{"tokens", "create", "--user", name} + shop_)};
   }
 
   GitRepo repo_;
-  const Words prove_ = CommitQuickFix(repo_);
+  const Arguments prove_ = CommitQuickFix(repo_);
   Fleet fleet_{repo_, {"--max-open-jobs", "1"}};
-  const Words shop_ = {"--tenant", "shop"};
+  const Arguments shop_ = {"--tenant", "shop"};
 };
 
 TEST_F(Tenants, ATenantRunsItsJobsOnItsOwnRunnerUntilItIsSuspendedAndDeleted) {
-  const Words admin = User("lead", "admin");
-  const Words viewer = User("wall", "viewer");
+  const Arguments admin = User("lead", "admin");
+  const Arguments viewer = User("wall", "viewer");
   fleet_.AddRunner({}, admin);
   EXPECT_TRUE(Refused(fleet_.Run(With(prove_, viewer)), "needs the role member"));
   EXPECT_TRUE(Concluded(fleet_.Run(With(prove_, admin)), v1::VERDICT_PROVEN, 0));
-  EXPECT_THAT(fleet_.Run(Words{"logs", "1"} + viewer).out, HasSubstr("limit=100"));
+  EXPECT_THAT(fleet_.Run(Arguments{"logs", "1"} + viewer).out, HasSubstr("limit=100"));
   EXPECT_TRUE(Refused(fleet_.Run({"jobs", "show", "1"}), "no such job"));
 
   EXPECT_TRUE(Refused(fleet_.Run({"tenants", "delete", "shop"}), "suspend"));
   fleet_.Save({"tenants", "suspend", "shop"});
-  EXPECT_TRUE(Refused(fleet_.Run(Words{"jobs", "list"} + admin), "suspended"));
+  EXPECT_TRUE(Refused(fleet_.Run(Arguments{"jobs", "list"} + admin), "suspended"));
   EXPECT_THAT(fleet_.Run({"tenants", "export", "shop"}).out,
               AllOf(HasSubstr("VERDICT_PROVEN"), Not(HasSubstr("flt."))));
   fleet_.Save({"tenants", "delete", "shop"});
-  EXPECT_TRUE(Refused(fleet_.Run(Words{"jobs", "list"} + admin), "does not know this token"));
+  EXPECT_TRUE(Refused(fleet_.Run(Arguments{"jobs", "list"} + admin), "does not know this token"));
 }
 
 TEST_F(Tenants, ARevokedTokenIsRefusedAndTheAuditLogSaysWhoRevokedIt) {
-  const Words member = User("ci", "member");
+  const Arguments member = User("ci", "member");
   const std::string id =
-      Ask<v1::ListTokensResponse>(fleet_, Words{"tokens", "list"} + member).tokens().at(0).id();
-  fleet_.Save(Words{"tokens", "revoke", Must(ReadFile(member.back()))} + shop_);
-  EXPECT_TRUE(Refused(fleet_.Run(Words{"jobs", "list"} + member), "revoked"));
-  EXPECT_THAT(fleet_.Run(Words{"audit"} + shop_).out,
+      Ask<v1::ListTokensResponse>(fleet_, Arguments{"tokens", "list"} + member).tokens().at(0).id();
+  fleet_.Save(Arguments{"tokens", "revoke", Must(ReadFile(member.back()))} + shop_);
+  EXPECT_TRUE(Refused(fleet_.Run(Arguments{"jobs", "list"} + member), "revoked"));
+  EXPECT_THAT(fleet_.Run(Arguments{"audit"} + shop_).out,
               HasSubstr("default/admin  revoked token " + id));
 }
 
 TEST_F(Tenants, NoCommandActsInAnotherPlaceThanTheOneThatWasMeant) {
   fleet_.env["FAULTLINE_TENANT"] = "nowhere";
-  EXPECT_EQ(fleet_.Run(Words{"jobs", "list"} + shop_).exit_code, 0);
+  EXPECT_EQ(fleet_.Run(Arguments{"jobs", "list"} + shop_).exit_code, 0);
   EXPECT_TRUE(Refused(fleet_.Run({"jobs", "list"}), "no tenant nowhere"));
   EXPECT_TRUE(Refused(fleet_.Run({"usage", "--tenant=shop", "correct", "--hours=1", "--note=x"}),
                       "--tenant must come after"));
@@ -66,13 +66,13 @@ TEST_F(Tenants, NoCommandActsInAnotherPlaceThanTheOneThatWasMeant) {
 TEST_F(Tenants, AQuotaWarnsAndThenRefuses) {
   fleet_.AddRunner({}, shop_);
   fleet_.Save({"tenants", "update", "shop", "--quota-hours", "10"});
-  fleet_.Save(Words{"usage", "correct", "--hours", "9", "--note", "Moved in"} + shop_);
+  fleet_.Save(Arguments{"usage", "correct", "--hours", "9", "--note", "Moved in"} + shop_);
   EXPECT_THAT(fleet_.Run(With(prove_, shop_)).job().warnings(),
               ::testing::Contains(HasSubstr("monthly quota")));
 
-  fleet_.Save(Words{"usage", "correct", "--hours", "1", "--note", "More"} + shop_);
-  EXPECT_TRUE(GaveUp(fleet_.Run(With(prove_, shop_)), "ask the operator for more"));
-  EXPECT_THAT(fleet_.Run(Words{"usage"} + shop_).out, HasSubstr("of a quota of 10.000"));
+  fleet_.Save(Arguments{"usage", "correct", "--hours", "1", "--note", "More"} + shop_);
+  EXPECT_TRUE(ExitedInconclusive(fleet_.Run(With(prove_, shop_)), "ask the operator for more"));
+  EXPECT_THAT(fleet_.Run(Arguments{"usage"} + shop_).out, HasSubstr("of a quota of 10.000"));
 }
 
 TEST_F(Tenants, UsageComesAsATableAsJsonAndAsCsvWithNoFormulas) {
@@ -90,11 +90,11 @@ TEST_F(Tenants, UsageComesAsATableAsJsonAndAsCsvWithNoFormulas) {
 }
 
 TEST_F(Tenants, AFullQueueRefusesAJobButNotTheRepeatOfOne) {
-  const Words once = With(prove_, {"--request-id", "build-7"});
-  Background first = fleet_.Start(once);
+  const Arguments once = With(prove_, {"--request-id", "build-7"});
+  ChildProgram first = fleet_.Start(once);
   ASSERT_TRUE(Eventually([&] { return fleet_.Run({"jobs", "show", "1"}).exit_code == 0; }));
-  Background repeat = fleet_.Start(once);
-  EXPECT_TRUE(GaveUp(fleet_.Run(prove_), "the limit is 1"));
+  ChildProgram repeat = fleet_.Start(once);
+  EXPECT_TRUE(ExitedInconclusive(fleet_.Run(prove_), "the limit is 1"));
 
   fleet_.AddRunner();
   EXPECT_EQ(first.Wait().job().id(), "1");
@@ -105,7 +105,8 @@ TEST_F(Tenants, WhatIsTooLargeIsRefusedAndMakesNoJob) {
   repo_.Write({{"tests/huge.bin", std::string(kMaxUploadBytes + 1, 'x')}});
   EXPECT_TRUE(
       Refused(fleet_.Run(With(prove_, {"--draft", "tests/huge.bin"})), "larger than the limit"));
-  EXPECT_TRUE(Refused(fleet_.Run(prove_ + Words(11, std::string(100'000, 'x'))), "at most 1 MiB"));
+  EXPECT_TRUE(
+      Refused(fleet_.Run(prove_ + Arguments(11, std::string(100'000, 'x'))), "at most 1 MiB"));
   EXPECT_THAT(Ask<v1::ListJobsResponse>(fleet_, {"jobs", "list"}).jobs(), IsEmpty());
 }
 

@@ -76,16 +76,16 @@ HttpResponse Gitea::Send(const std::string& method, const std::string& path,
 }
 
 // Gitea does not run as root, and its files must stay this user's. A user namespace does both.
-Words Gitea::Command(const Words& arguments) const {
+Arguments Gitea::Command(const Arguments& arguments) const {
   if (GetEnv("GITEA").empty()) Must(Fault("GITEA is not set; run `make gitea-test`"));
-  return Words{"/usr/bin/unshare", "--map-user=nobody", "--map-group=nogroup",
-               GetEnv("GITEA"),    "--work-path",       folder_,
-               "--config",         folder_ / "app.ini"} +
+  return Arguments{"/usr/bin/unshare", "--map-user=nobody", "--map-group=nogroup",
+                   GetEnv("GITEA"),    "--work-path",       folder_,
+                   "--config",         folder_ / "app.ini"} +
          arguments;
 }
 
-std::string Gitea::Run(const Words& arguments) const {
-  const Output output = Background(Command(arguments), folder_, env_).Wait();
+std::string Gitea::Run(const Arguments& arguments) const {
+  const Output output = ChildProgram(Command(arguments), folder_, env_).Wait();
   if (output.exit_code != 0) Must(Fault("gitea {}: {}{}", arguments[0], output.out, output.err));
   return output.out;
 }

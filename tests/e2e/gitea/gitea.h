@@ -38,14 +38,14 @@ class Gitea {
   }
 
  private:
-  Words Command(const Words& arguments) const;
-  std::string Run(const Words& arguments) const;
+  Arguments Command(const Arguments& arguments) const;
+  std::string Run(const Arguments& arguments) const;
 
   const fs::path folder_;
   const std::string address_;
   const Environment env_ = {{"HOME", folder_}, {"USER", "nobody"}};
   std::string token_;
-  std::optional<Background> server_;
+  std::optional<ChildProgram> server_;
 };
 
 }  // namespace faultline::testing

@@ -73,7 +73,7 @@ class OnGitea : public ::testing::Test {
     });
   }
 
-  bool Prints(const Words& command, const std::string& text) const {
+  bool Prints(const Arguments& command, const std::string& text) const {
     return Eventually([&] { return Contains(fleet_.Run(command).out, text); });
   }
 
@@ -104,7 +104,7 @@ TEST_F(OnGitea, EachWayOfMergingGivesAnIncidentItsFix) {
 
     const std::string before = Main();
     ASSERT_TRUE(Merge(number, how));
-    const Words show = {"incident", "show", id, "--json"};
+    const Arguments show = {"incident", "show", id, "--json"};
     ASSERT_TRUE(Prints(show, Main())) << Connection();
     v1::Incident incident;
     Must(FromJson(fleet_.Run(show).out, incident));
@@ -119,8 +119,8 @@ TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
   const std::string main = Main();
   CheckOutMain();
   repo_.Write({{shop::kTestFile, shop::kTest}, {"tests/empty é.txt", ""}});
-  fleet_.Save(Words{"prove", fix, "--remember", "--no-epicenter", "--draft", shop::kTestFile,
-                    "--draft", "tests/empty é.txt"} +
+  fleet_.Save(Arguments{"prove", fix, "--remember", "--no-epicenter", "--draft", shop::kTestFile,
+                        "--draft", "tests/empty é.txt"} +
               shop::kPytest);
   ASSERT_TRUE(Prints({"activity"}, "is offered in pull request 1")) << Connection();
   EXPECT_EQ(Main(), main);

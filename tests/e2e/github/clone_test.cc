@@ -13,26 +13,26 @@ TEST(GitHubClone, ARunnerOpensAPrivateRepositoryWithATokenThatNobodyKeeps) {
   const GitRepo repo;
   const std::string fix = shop::CommitFix(repo);
   const GitHub forge(repo);
-  const Background git({"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py",
-                        "https", repo.scratch()},
-                       repo.scratch());
+  const ChildProgram git({"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py",
+                          "https", repo.scratch()},
+                         repo.scratch());
   ASSERT_TRUE(Eventually([&] { return git.out().ends_with('\n'); }));
   const std::string root = fmt::format("https://127.0.0.1:{}/private{}", Trim(git.out()),
                                        forge.FileOf("").parent_path().string());
-  const Words at_forge = {"--repo", root + "/acme/shop.git"};
+  const Arguments at_forge = {"--repo", root + "/acme/shop.git"};
 
   Fleet fleet(repo, GitHub::kCoordinatorFlags);
   fleet.env["GIT_SSL_CAINFO"] = repo.scratch() / "ca.pem";
-  const Background& runner = fleet.AddRunner({"--allow-repo", root});
-  fleet.Save(Words{"incident", "create", "--title=Charged at 100"} + at_forge);
-  const Words prove =
-      Words{"prove", fix, "--json"} + at_forge +
-      Words{"--fails-by=exit-code", "--", "sh", "-c", "env; cat .git/config; grep '>=' pricing.py"};
+  const ChildProgram& runner = fleet.AddRunner({"--allow-repo", root});
+  fleet.Save(Arguments{"incident", "create", "--title=Charged at 100"} + at_forge);
+  const Arguments prove = Arguments{"prove", fix, "--json"} + at_forge +
+                          Arguments{"--fails-by=exit-code", "--", "sh", "-c",
+                                    "env; cat .git/config; grep '>=' pricing.py"};
   EXPECT_TRUE(Refused(fleet.Run(prove), "asks for a password or token"));
 
-  Words app = forge.AsApp();
+  Arguments app = forge.AsApp();
   *(std::ranges::find(app, "--clone-root") + 1) = root;
-  fleet.Save(Words{"github", "connect"} + app);
+  fleet.Save(Arguments{"github", "connect"} + app);
   EXPECT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
 
   const ProcessSpec search = {

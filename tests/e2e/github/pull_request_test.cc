@@ -12,11 +12,11 @@ namespace {
 class GitHubFleet : public ::testing::Test {
  protected:
   explicit GitHubFleet(const std::string& poll = "1h")
-      : fleet_(repo_, GitHub::kCoordinatorFlags + Words{"--forge-poll", poll}) {
+      : fleet_(repo_, GitHub::kCoordinatorFlags + Arguments{"--forge-poll", poll}) {
     fleet_.AddRunner();
   }
 
-  bool Prints(const Words& command, const std::string& text) const {
+  bool Prints(const Arguments& command, const std::string& text) const {
     return Eventually([&] { return Contains(fleet_.Run(command).out, text); });
   }
 
@@ -24,7 +24,8 @@ class GitHubFleet : public ::testing::Test {
   std::string Remember() const {
     std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}, {shop::kTestFile, shop::kTest}});
     forge_.Push(fix);
-    fleet_.Save(Words{"prove", fix, "--remember", "--no-epicenter"} + at_forge_ + shop::kPytest);
+    fleet_.Save(Arguments{"prove", fix, "--remember", "--no-epicenter"} + at_forge_ +
+                shop::kPytest);
     return fix;
   }
 
@@ -32,7 +33,7 @@ class GitHubFleet : public ::testing::Test {
   const std::string root_ = repo_.Commit({{"pricing.py", shop::kBuggy}});
   GitHub forge_{repo_};
   Fleet fleet_;
-  const Words at_forge_ = {"--repo", forge_.repository()};
+  const Arguments at_forge_ = {"--repo", forge_.repository()};
 };
 
 class GitHubPoll : public GitHubFleet {
@@ -42,7 +43,7 @@ class GitHubPoll : public GitHubFleet {
 
 TEST_F(GitHubFleet, AMergedFixGetsItsProvenTestAsAPullRequest) {
   forge_.Connect(fleet_, forge_.AsApp());
-  fleet_.Save(Words{"incident", "create", "--title=Charged at 100", "--pull-request=1"} +
+  fleet_.Save(Arguments{"incident", "create", "--title=Charged at 100", "--pull-request=1"} +
               at_forge_);
   repo_.Commit({{"pricing.py", shop::kFixed}}, "Ship orders of 100 free");
   forge_.OpenPull(repo_.Commit({{"CHANGES", "Fixed"}}, "Say so"));
@@ -53,8 +54,8 @@ TEST_F(GitHubFleet, AMergedFixGetsItsProvenTestAsAPullRequest) {
   repo_.Git({"pull", "--quiet", "--rebase", "origin", "main"});
   repo_.Write({{shop::kTestFile, shop::kTest}});
   forge_.Control({"trouble", "pulls/create", "secondary limit"});
-  fleet_.Save(Words{"prove", fix, "--before", root_, "--incident=1", "--no-epicenter", "--draft",
-                    shop::kTestFile} +
+  fleet_.Save(Arguments{"prove", fix, "--before", root_, "--incident=1", "--no-epicenter",
+                        "--draft", shop::kTestFile} +
               shop::kPytest);
   ASSERT_TRUE(Prints({"activity"}, "is offered in pull request 2"));
   EXPECT_EQ(GitIn(forge_.repository(), {"rev-parse", "main"}), fix);
@@ -75,7 +76,7 @@ TEST_F(GitHubFleet, ARecurrenceIsRedUntilOverriddenAndAMovedBaseRunsAgain) {
   EXPECT_EQ(output.annotations(0).path(), "pricing.py");
   EXPECT_EQ(output.annotations(0).start_line(), 2);
 
-  fleet_.Save(Words{"checks", "override", bad, "--reason=Intended"} + at_forge_);
+  fleet_.Save(Arguments{"checks", "override", bad, "--reason=Intended"} + at_forge_);
   EXPECT_TRUE(forge_.Shows(bad, "success"));
 
   repo_.Git({"checkout", "--quiet", "--detach", fix});
@@ -109,7 +110,7 @@ TEST_F(GitHubFleet, ACheckThatCannotStartDoesNotStayGreen) {
 
 TEST_F(GitHubPoll, MakesUpForLostWebhooksOutagesAndACrash) {
   Remember();
-  fleet_.Save(Words{"github", "connect"} + forge_.WithToken());
+  fleet_.Save(Arguments{"github", "connect"} + forge_.WithToken());
   forge_.Control({"trouble", "repos/create-commit-status", "outage", "forbidden", "lost answer"});
   const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
   // The older pull request is for a branch on which its head changes nothing.

@@ -16,7 +16,7 @@ class GitHubWebhook : public ::testing::Test {
  protected:
   GitHubWebhook() {
     fleet_.Save({"memory", "configure", "--repo", forge_.repository(), "--guard=blocking"});
-    fleet_.Save(Words{"github", "connect"} + forge_.AsApp());
+    fleet_.Save(Arguments{"github", "connect"} + forge_.AsApp());
   }
 
   httplib::Client Client() const {

@@ -38,9 +38,9 @@ class Story : public ::testing::Test {
   }
 
   template <typename Record>
-  Record Show(const Words& command) const {
+  Record Show(const Arguments& command) const {
     Record record;
-    Must(FromJson(fleet_.Run(command + Words{"--json"}).out, record));
+    Must(FromJson(fleet_.Run(command + Arguments{"--json"}).out, record));
     return record;
   }
 

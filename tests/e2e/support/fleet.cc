@@ -7,7 +7,7 @@
 
 namespace faultline::testing {
 
-Fleet::Fleet(const GitRepo& repo, Words coordinator_flags)
+Fleet::Fleet(const GitRepo& repo, Arguments coordinator_flags)
     : repo_(repo), coordinator_flags_(std::move(coordinator_flags)) {
   StartCoordinator();
   const bool tls = std::ranges::count(coordinator_flags_, "--tls-cert") > 0;
@@ -16,19 +16,19 @@ Fleet::Fleet(const GitRepo& repo, Words coordinator_flags)
 }
 
 void Fleet::StartCoordinator() {
-  const Words words = {"faultline-coordinator", "--data-dir=" + data_folder().string(),
-                       "--listen=127.0.0.1:" + port_, "--http-listen=127.0.0.1:" + http_port_};
+  const Arguments words = {"faultline-coordinator", "--data-dir=" + data_folder().string(),
+                           "--listen=127.0.0.1:" + port_, "--http-listen=127.0.0.1:" + http_port_};
   coordinator_.emplace(words + coordinator_flags_, repo_.scratch(),
                        Environment{{"FAULTLINE_LOG_FORMAT", "text"}});
   port_ = coordinator_->AwaitLog("serving gRPC on port ");
   http_port_ = coordinator_->AwaitLog("serving HTTP on port ");
 }
 
-Background& Fleet::AddRunner(const Words& flags, const Words& token_flags) {
+ChildProgram& Fleet::AddRunner(const Arguments& flags, const Arguments& token_flags) {
   Environment settings = RunnerSettings(fmt::format("cache-{}", runners_.size() + 1));
-  settings["FAULTLINE_TOKEN_FILE"] = Save(Words{"runners", "token"} + token_flags);
-  Background& runner =
-      runners_.emplace_back(Words{"faultline-runner"} + flags, repo_.scratch(), settings);
+  settings["FAULTLINE_TOKEN_FILE"] = Save(Arguments{"runners", "token"} + token_flags);
+  ChildProgram& runner =
+      runners_.emplace_back(Arguments{"faultline-runner"} + flags, repo_.scratch(), settings);
   runner.AwaitLog("info connected");
   return runner;
 }
@@ -43,11 +43,11 @@ Environment Fleet::RunnerSettings(const std::string& cache) const {
   return settings;
 }
 
-Background Fleet::Start(const Words& arguments) const {
+ChildProgram Fleet::Start(const Arguments& arguments) const {
   return StartFaultline(repo_, arguments, env);
 }
 
-std::string Fleet::Save(const Words& arguments) const {
+std::string Fleet::Save(const Arguments& arguments) const {
   const Output output = Run(arguments);
   if (output.exit_code != 0) Must(Fault("{}: {}", ShellJoin(arguments), output.err));
   const fs::path file = repo_.scratch() / ("saved-" + RandomHex(4));

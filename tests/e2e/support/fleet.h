@@ -11,9 +11,9 @@ namespace faultline::testing {
 // A real coordinator on loopback, and real runners that may read the repository.
 class Fleet {
  public:
-  explicit Fleet(const GitRepo& repo, Words coordinator_flags = {});
+  explicit Fleet(const GitRepo& repo, Arguments coordinator_flags = {});
 
-  Background& coordinator() { return *coordinator_; }
+  ChildProgram& coordinator() { return *coordinator_; }
   const std::string& port() const { return port_; }
   const std::string& http_port() const { return http_port_; }
   fs::path data_folder() const { return repo_.scratch() / "fleet"; }
@@ -23,28 +23,28 @@ class Fleet {
 
   // Joins a runner with a new token, and waits until it is connected. `token_flags` go to
   // `faultline runners token`. Runner n has the cache folder `cache-n` beside the repository.
-  Background& AddRunner(const Words& flags = {}, const Words& token_flags = {});
+  ChildProgram& AddRunner(const Arguments& flags = {}, const Arguments& token_flags = {});
 
   // The variables for a runner that a test starts by itself. They name no token.
   Environment RunnerSettings(const std::string& cache) const;
 
   // `faultline` against this fleet, as the operator unless `--token-file` says otherwise.
-  Background Start(const Words& arguments) const;
-  Output Run(const Words& arguments) const { return Start(arguments).Wait(); }
+  ChildProgram Start(const Arguments& arguments) const;
+  Output Run(const Arguments& arguments) const { return Start(arguments).Wait(); }
 
   // Runs a command that must succeed, and returns the file that holds what it printed.
-  std::string Save(const Words& arguments) const;
+  std::string Save(const Arguments& arguments) const;
 
   // What every program gets: the server's address and the operator's token.
   Environment env;
 
  private:
   const GitRepo& repo_;
-  Words coordinator_flags_;
+  Arguments coordinator_flags_;
   std::string port_ = "0";
   std::string http_port_ = "0";
-  std::optional<Background> coordinator_;
-  std::deque<Background> runners_;
+  std::optional<ChildProgram> coordinator_;
+  std::deque<ChildProgram> runners_;
 };
 
 }  // namespace faultline::testing

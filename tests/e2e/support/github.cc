@@ -15,7 +15,7 @@ GitHub::GitHub(const GitRepo& repo) : repo_(repo), folder_(repo.scratch() / "for
   repo.Git({"clone", "--quiet", "--bare", repo.path(), repository()});
   repo.Git({"remote", "add", "origin", repository()});
   const fs::path program = SourceFolder() / "tests/e2e/support/github_stand_in/main.py";
-  server_.emplace(Words{"/usr/bin/python3", program, folder_}, folder_);
+  server_.emplace(Arguments{"/usr/bin/python3", program, folder_}, folder_);
   port_ = server_->AwaitLog("serving on port ");
 }
 
@@ -27,7 +27,7 @@ std::string GitHub::Secret(const std::string& secret) const {
   return std::string(Trim(Must(ReadFile(FileOf(secret)))));
 }
 
-Words GitHub::AsApp() const {
+Arguments GitHub::AsApp() const {
   return {"--api-url",        api_url(),
           "--clone-root",     folder_,
           "--app-id",         std::to_string(kAppId),
@@ -35,13 +35,13 @@ Words GitHub::AsApp() const {
           "--webhook-secret", FileOf("webhook-secret")};
 }
 
-Words GitHub::WithToken() const {
+Arguments GitHub::WithToken() const {
   return {"--api-url",      api_url(),       "--clone-root",     folder_,
           "--access-token", FileOf("token"), "--webhook-secret", FileOf("webhook-secret")};
 }
 
-void GitHub::Connect(const Fleet& fleet, const Words& flags) const {
-  fleet.Save(Words{"github", "connect"} + flags);
+void GitHub::Connect(const Fleet& fleet, const Arguments& flags) const {
+  fleet.Save(Arguments{"github", "connect"} + flags);
   Control({"send_webhooks_to", "http://127.0.0.1:" + fleet.http_port() + "/github/default"});
 }
 
@@ -102,7 +102,7 @@ int GitHub::Requests(const std::string& operation) const {
   return std::stoi(Control({"count", operation}));
 }
 
-std::string GitHub::Control(const Words& words) const {
+std::string GitHub::Control(const Arguments& words) const {
   const HttpRequest request = {
       .method = "POST",
       .url = api_url() + "/control",
@@ -115,7 +115,7 @@ std::string GitHub::Control(const Words& words) const {
 }
 
 template <typename Message>
-Message GitHub::Read(const Words& words) const {
+Message GitHub::Read(const Arguments& words) const {
   Message message;
   Must(FromJson(Control(words), message));
   return message;

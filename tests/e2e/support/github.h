@@ -16,7 +16,7 @@ class GitHub {
  public:
   static constexpr uint32_t kAppId = 1234;
   // What a coordinator needs to reach it.
-  static inline const Words kCoordinatorFlags = {"--allow-private=127.0.0.1"};
+  static inline const Arguments kCoordinatorFlags = {"--allow-private=127.0.0.1"};
 
   explicit GitHub(const GitRepo& repo);
   ~GitHub();
@@ -29,10 +29,10 @@ class GitHub {
   std::string Secret(const std::string& secret) const;
 
   // Flags for `faultline github connect`.
-  Words AsApp() const;
-  Words WithToken() const;
+  Arguments AsApp() const;
+  Arguments WithToken() const;
   // Connects the fleet's default tenant, and sends it webhooks from then on.
-  void Connect(const Fleet& fleet, const Words& flags) const;
+  void Connect(const Fleet& fleet, const Arguments& flags) const;
 
   // What people do. Commits are `repo`'s, and pull requests come from a fork.
   void Push(const std::string& commit, const std::string& branch = "main") const;
@@ -55,17 +55,17 @@ class GitHub {
   int Requests(const std::string& operation) const;
 
   // Calls a method of Controls in github_stand_in/main.py.
-  std::string Control(const Words& words) const;
+  std::string Control(const Arguments& words) const;
 
  private:
   template <typename Message>
-  Message Read(const Words& words) const;
+  Message Read(const Arguments& words) const;
   // Makes the commit's objects known to the bare repository, under no branch.
   void Upload(const std::string& commit) const;
 
   const GitRepo& repo_;
   const fs::path folder_;
-  std::optional<Background> server_;
+  std::optional<ChildProgram> server_;
   std::string port_;
 };
 

@@ -100,7 +100,7 @@ void StandInModel::Fail(int status, const std::string& body) {
   replies_.push_back({status, body});
 }
 
-Words StandInModel::flags(const std::string& api) const {
+Arguments StandInModel::flags(const std::string& api) const {
   return {"--model-api=" + api, fmt::format("--model-url=http://127.0.0.1:{}/v1", port_),
           "--model=stand-in", "--model-key-file=" + (folder_.path() / "key").string()};
 }

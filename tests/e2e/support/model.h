@@ -36,7 +36,7 @@ class StandInModel {
   void Fail(int status, const std::string& body);
 
   // For `faultline-runner`, or for `faultline draft` without a server.
-  Words flags(const std::string& api = "openai") const;
+  Arguments flags(const std::string& api = "openai") const;
 
   // What it has been asked, without the instructions.
   std::vector<std::string> questions() const;

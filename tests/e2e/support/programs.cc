@@ -15,7 +15,7 @@ namespace {
 
 }  // namespace
 
-Words operator+(Words left, const Words& right) {
+Arguments operator+(Arguments left, const Arguments& right) {
   left.insert(left.end(), right.begin(), right.end());
   return left;
 }
@@ -36,7 +36,7 @@ v1::Job Output::job() const {
   return right ? ::testing::AssertionSuccess() : Unexpected(output);
 }
 
-Background::Background(Words argv, const fs::path& directory, const Environment& env) {
+ChildProgram::ChildProgram(Arguments argv, const fs::path& directory, const Environment& env) {
   if (!Contains(argv.front(), "/")) argv.front() = BuildFolder() / "bin" / argv.front();
   Environment whole = CurrentEnvironment();
   std::erase_if(whole, [](const auto& entry) { return entry.first.starts_with("FAULTLINE_"); });
@@ -50,7 +50,7 @@ Background::Background(Words argv, const fs::path& directory, const Environment&
                                         .fds = {{1, out.get()}, {2, err.get()}}})));
 }
 
-std::string Background::AwaitLog(const std::string& text) const {
+std::string ChildProgram::AwaitLog(const std::string& text) const {
   std::string log;
   const bool seen = Eventually([&] {
     log = err();
@@ -60,18 +60,18 @@ std::string Background::AwaitLog(const std::string& text) const {
   return std::string(FirstLine(std::string_view(log).substr(log.find(text) + text.size())));
 }
 
-Output Background::Wait() {
+Output ChildProgram::Wait() {
   const std::optional<int> exit_code = process_->Wait(absl::Minutes(4));
   if (!exit_code) Must(Fault("the program did not end: {}", err()));
   return {*exit_code, out(), err()};
 }
 
-Background StartFaultline(const GitRepo& repo, const Words& arguments, Environment env) {
+ChildProgram StartFaultline(const GitRepo& repo, const Arguments& arguments, Environment env) {
   env.try_emplace("FAULTLINE_DATA_DIR", repo.scratch() / "data");
-  return {Words{"faultline"} + arguments, repo.path(), env};
+  return {Arguments{"faultline"} + arguments, repo.path(), env};
 }
 
-Output Faultline(const GitRepo& repo, const Words& arguments, Environment env) {
+Output Faultline(const GitRepo& repo, const Arguments& arguments, Environment env) {
   return StartFaultline(repo, arguments, std::move(env)).Wait();
 }
 

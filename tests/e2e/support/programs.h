@@ -12,9 +12,9 @@
 
 namespace faultline::testing {
 
-using Words = std::vector<std::string>;
+using Arguments = std::vector<std::string>;
 
-Words operator+(Words left, const Words& right);
+Arguments operator+(Arguments left, const Arguments& right);
 
 struct Output {
   int exit_code = 0;
@@ -32,11 +32,11 @@ struct Output {
 ::testing::AssertionResult Refused(const Output& output, const std::string& naming);
 
 // A program that runs beside the test, and is killed with this object.
-class Background {
+class ChildProgram {
  public:
   // A first word without a slash names a program in build/bin. `env` is added to this process's
   // variables, less Faultline's own.
-  Background(Words argv, const fs::path& directory, const Environment& env = {});
+  ChildProgram(Arguments argv, const fs::path& directory, const Environment& env = {});
 
   pid_t pid() const { return process_->pid(); }
   void Signal(int signal) const { process_->Signal(signal); }
@@ -56,9 +56,9 @@ class Background {
 };
 
 // Starts `faultline` in the repository, with a data folder beside it.
-Background StartFaultline(const GitRepo& repo, const Words& arguments, Environment env = {});
+ChildProgram StartFaultline(const GitRepo& repo, const Arguments& arguments, Environment env = {});
 
 // Runs it to its end.
-Output Faultline(const GitRepo& repo, const Words& arguments, Environment env = {});
+Output Faultline(const GitRepo& repo, const Arguments& arguments, Environment env = {});
 
 }  // namespace faultline::testing

@@ -14,7 +14,7 @@ inline const std::string kTest =
     "import pricing\n\n\ndef test_boundary():\n    assert pricing.shipping_fee(100) == 0\n";
 
 // What follows a job command's flags.
-inline const Words kPytest = {"--", "/usr/bin/python3", "-m", "pytest", kTestFile};
+inline const Arguments kPytest = {"--", "/usr/bin/python3", "-m", "pytest", kTestFile};
 
 // Commits the bug, then the fix with its test, and returns the fix.
 inline std::string CommitFix(const GitRepo& repo, const std::string& test = kTest) {

@@ -14,12 +14,12 @@ inline std::string Times(std::size_t count, char letter) {
   return letters;
 }
 
-inline Played Bisect(const World& world, const std::string& fields = "", int slots = 1) {
-  return Play(BisectionSpec(fields), world, slots);
+inline PlanRun Bisect(const Responder& world, const std::string& fields = "", int slots = 1) {
+  return RunPlanToEnd(BisectionSpec(fields), world, slots);
 }
 
 // The history, but for the runs of the given steps or commits.
-inline World Except(History history, std::map<std::string, v1::TaskResult> answers) {
+inline Responder Except(History history, std::map<std::string, v1::TaskResult> answers) {
   return [history = std::move(history), answers = std::move(answers)](const std::string& step,
                                                                       const v1::Task& task) {
     for (const std::string& key : {step, task.run().tree().commit()}) {
@@ -30,8 +30,9 @@ inline World Except(History history, std::map<std::string, v1::TaskResult> answe
 }
 
 // The commit that was found, or else the whole reason, which tells what went wrong.
-inline std::string Culprit(const Played& played) {
-  return played.verdict == v1::VERDICT_FOUND ? played.findings.epicenter().commit() : played.reason;
+inline std::string Culprit(const PlanRun& plan_run) {
+  return plan_run.verdict == v1::VERDICT_FOUND ? plan_run.findings.epicenter().commit()
+                                               : plan_run.reason;
 }
 
 }  // namespace faultline::testing

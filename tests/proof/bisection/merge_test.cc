@@ -13,20 +13,20 @@ History Merged(std::string_view mainline, std::string_view branch) {
   return history;
 }
 
-void ExpectTheMerge(const Played& played, const std::string& naming) {
-  EXPECT_EQ(Culprit(played), "merge");
-  EXPECT_EQ(played.findings.epicenter().merge_commit(), "");
-  EXPECT_THAT(played.reason, HasSubstr(naming));
+void ExpectTheMerge(const PlanRun& plan_run, const std::string& naming) {
+  EXPECT_EQ(Culprit(plan_run), "merge");
+  EXPECT_EQ(plan_run.findings.epicenter().merge_commit(), "");
+  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
 }
 
 TEST(Merge, FindsTheCommitInside) {
-  const Played played = Bisect(Merged("gggg", "gbb"));
-  EXPECT_EQ(Culprit(played), "t1");
-  EXPECT_EQ(played.findings.epicenter().merge_commit(), "merge");
-  EXPECT_EQ(played.findings.epicenter().pull_request(), 42);
+  const PlanRun plan_run = Bisect(Merged("gggg", "gbb"));
+  EXPECT_EQ(Culprit(plan_run), "t1");
+  EXPECT_EQ(plan_run.findings.epicenter().merge_commit(), "merge");
+  EXPECT_EQ(plan_run.findings.epicenter().pull_request(), 42);
 
   std::vector<std::string> order;
-  for (const v1::Probe& probe : played.findings.epicenter().probes()) {
+  for (const v1::Probe& probe : plan_run.findings.epicenter().probes()) {
     order.push_back(probe.commit().id() + probe.merge_commit().substr(0, 1));
   }
   EXPECT_THAT(order, ElementsAre("later1", "later0", "merge", "t2m", "t1m", "t0m", "m3", "m2"));
@@ -37,9 +37,9 @@ TEST(Merge, TheBranchsFirstCommitCanBeTheOne) {
 }
 
 TEST(Merge, IsItselfTheCulpritIfBothSidesPass) {
-  const Played played = Bisect(Merged("gggg", "ggg"));
-  ExpectTheMerge(played, "combining the two sides");
-  EXPECT_EQ(played.findings.epicenter().pull_request(), 42);
+  const PlanRun plan_run = Bisect(Merged("gggg", "ggg"));
+  ExpectTheMerge(plan_run, "combining the two sides");
+  EXPECT_EQ(plan_run.findings.epicenter().pull_request(), 42);
 }
 
 TEST(Merge, IsItselfTheCulpritIfItBringsBackAMendedBug) {
@@ -52,17 +52,17 @@ TEST(Merge, StandsForABranchThatCannotBeSearched) {
 }
 
 TEST(Merge, ACommitThatOnlyMakesTheTestRunnableIsNotBlamedForARegression) {
-  const Played played = Bisect(Merged("aagggg", "abb"));
-  ExpectTheMerge(played, "hide the place");
-  EXPECT_FALSE(played.findings.epicenter().never_passed());
+  const PlanRun plan_run = Bisect(Merged("aagggg", "abb"));
+  ExpectTheMerge(plan_run, "hide the place");
+  EXPECT_FALSE(plan_run.findings.epicenter().never_passed());
 }
 
 TEST(Merge, AFeatureMayHaveWorkedOnItsBranch) {
-  const Played worked = Bisect(Merged("aaaa", "agbb"));
+  const PlanRun worked = Bisect(Merged("aaaa", "agbb"));
   EXPECT_EQ(Culprit(worked), "t2");
   EXPECT_FALSE(worked.findings.epicenter().never_passed());
 
-  const Played never = Bisect(Merged("aaaa", "abb"));
+  const PlanRun never = Bisect(Merged("aaaa", "abb"));
   EXPECT_EQ(Culprit(never), "t1");
   EXPECT_TRUE(never.findings.epicenter().never_passed());
 }
@@ -71,11 +71,11 @@ TEST(Merge, FollowsNestedAndOctopusMerges) {
   History history("ggg");
   history.Add("inner", {history.Extend("t", "m0", "gg"), history.Extend("s", "t0", "gbb")}, 'b');
   history.Add("merge", {"m2", history.Extend("r", "m1", "gg"), "inner"}, 'b').set_pull_request(7);
-  const Played played = Bisect(history);
-  EXPECT_EQ(Culprit(played), "s1");
-  EXPECT_EQ(played.findings.epicenter().merge_commit(), "merge");
-  EXPECT_EQ(played.findings.epicenter().pull_request(), 7);
-  EXPECT_THAT(played.reason, Not(HasSubstr("combining")));
+  const PlanRun plan_run = Bisect(history);
+  EXPECT_EQ(Culprit(plan_run), "s1");
+  EXPECT_EQ(plan_run.findings.epicenter().merge_commit(), "merge");
+  EXPECT_EQ(plan_run.findings.epicenter().pull_request(), 7);
+  EXPECT_THAT(plan_run.reason, Not(HasSubstr("combining")));
 }
 
 TEST(Merge, NeverBlamesAMainlineCommitThatTheBranchTookIn) {
@@ -86,11 +86,11 @@ TEST(Merge, NeverBlamesAMainlineCommitThatTheBranchTookIn) {
 }
 
 TEST(Merge, LostOrFlakyRunsInsideLeaveItOpen) {
-  const Played lost = Bisect(Merged("gggg", "glb"));
+  const PlanRun lost = Bisect(Merged("gggg", "glb"));
   EXPECT_EQ(lost.verdict, v1::VERDICT_NARROWED);
   EXPECT_THAT(lost.findings.epicenter().candidates(), ElementsAre("merge"));
 
-  const Played flaky = Bisect(Except(Merged("gggg", "gbb"), {{"t0/2", History::Outcome('b')}}));
+  const PlanRun flaky = Bisect(Except(Merged("gggg", "gbb"), {{"t0/2", History::Outcome('b')}}));
   EXPECT_EQ(flaky.verdict, v1::VERDICT_INCONCLUSIVE);
 }
 

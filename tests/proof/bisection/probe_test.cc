@@ -28,14 +28,14 @@ v1::TaskResult Saying(const std::string& message) {
 // What the search makes of the commit next to the one before the fix.
 v1::Probe::State StateOf(const v1::TaskResult& run,
                          const v1::TaskResult& before = History::Outcome('b')) {
-  const Played played = Bisect(Except(History("gbb"), {{"m1", run}, {"m2", before}}));
-  return played.findings.epicenter().probes().at(1).state();
+  const PlanRun plan_run = Bisect(Except(History("gbb"), {{"m1", run}, {"m2", before}}));
+  return plan_run.findings.epicenter().probes().at(1).state();
 }
 
-void ExpectInconclusive(const Played& played, const std::string& naming) {
-  EXPECT_EQ(played.verdict, v1::VERDICT_INCONCLUSIVE);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
-  EXPECT_EQ(played.findings.epicenter().commit(), "");
+void ExpectInconclusive(const PlanRun& plan_run, const std::string& naming) {
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_EQ(plan_run.findings.epicenter().commit(), "");
 }
 
 TEST(Probe, TheTestMustFailBeforeTheFixAndPassOnIt) {
@@ -103,7 +103,7 @@ TEST(Probe, OnlyTheCasesThatTheFixMendsCount) {
   EXPECT_EQ(StateOf(Passed({"other"})), v1::Probe::STATE_UNTESTABLE);
 
   const v1::TaskResult both_fail = Failed({"other", kCase});
-  const World world =
+  const Responder world =
       Except(History("ggb"),
              {{"fix", others_fail}, {"m2", both_fail}, {"m1", both_fail}, {"m0", others_fail}});
   EXPECT_EQ(Culprit(Bisect(world)), "m1");
@@ -112,9 +112,9 @@ TEST(Probe, OnlyTheCasesThatTheFixMendsCount) {
 TEST(Probe, ExitCodesAloneComeWithACaveat) {
   v1::TaskResult red = Failed({""}, v1::FAILURE_KIND_UNSPECIFIED);
   red.mutable_run()->set_evidence(v1::EVIDENCE_EXIT_CODE);
-  const Played played = Bisect(Except(History("gb"), {{"m1", red}}));
-  EXPECT_EQ(Culprit(played), "m1");
-  EXPECT_THAT(played.reason, HasSubstr("exit code only"));
+  const PlanRun plan_run = Bisect(Except(History("gb"), {{"m1", red}}));
+  EXPECT_EQ(Culprit(plan_run), "m1");
+  EXPECT_THAT(plan_run.reason, HasSubstr("exit code only"));
 }
 
 TEST(Probe, AnotherMessageIsAnotherSymptomUnlessItAlwaysVaries) {
@@ -131,25 +131,25 @@ TEST(Probe, CutsTheModuleDownWhereItCannotLoad) {
   v1::JobSpec spec = BisectionSpec();
   spec.mutable_command()->add_argv("tests/test_pricing.py::TestFee");
   spec.mutable_command()->add_argv("tests/test_pricing.py::test_tax");
-  const Played played = Play(spec, History("AAGGBBbb"));
-  EXPECT_EQ(Culprit(played), "m4");
-  EXPECT_FALSE(played.findings.epicenter().never_passed());
+  const PlanRun plan_run = RunPlanToEnd(spec, History("AAGGBBbb"));
+  EXPECT_EQ(Culprit(plan_run), "m4");
+  EXPECT_FALSE(plan_run.findings.epicenter().never_passed());
 
-  const v1::RunTask& repeat = played.tasks.at("m3/cut/3").run();
+  const v1::RunTask& repeat = plan_run.tasks.at("m3/cut/3").run();
   EXPECT_EQ(repeat.tree().edits(1).isolate_test().path(), "tests/test_pricing.py");
   EXPECT_THAT(repeat.tree().edits(1).isolate_test().tests(), ElementsAre("TestFee::test_boundary"));
   EXPECT_THAT(repeat.command().argv(), ElementsAre("pytest", "tests/test_pricing.py::TestFee"));
 }
 
 TEST(Probe, ACaseWithNoNameInItsFileIsNotCutDown) {
-  const Played played = Bisect(Except(History("Gb"), {{"m1", Failed({kCase})}}));
-  EXPECT_FALSE(played.tasks.contains("m0/cut/1"));
+  const PlanRun plan_run = Bisect(Except(History("Gb"), {{"m1", Failed({kCase})}}));
+  EXPECT_FALSE(plan_run.tasks.contains("m0/cut/1"));
 }
 
 TEST(Probe, ACutThatChangesTheTestIsNotBelieved) {
   for (const auto& [step, letter] : {std::pair("before/cut/1", 'g'), std::pair("fix/cut/1", 'b')}) {
-    const Played played = Bisect(Except(History("gGBb"), {{step, History::Outcome(letter)}}));
-    EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m3", "m2", "m1")) << step;
+    const PlanRun plan_run = Bisect(Except(History("gGBb"), {{step, History::Outcome(letter)}}));
+    EXPECT_THAT(plan_run.findings.epicenter().candidates(), ElementsAre("m3", "m2", "m1")) << step;
   }
 }
 
@@ -157,9 +157,9 @@ TEST(Probe, CarriesATestThatTheFixDidNotChange) {
   v1::TaskResult before = History::Outcome('b');
   before.mutable_run()->mutable_failures(0)->set_file("tests/test_old.py");
   const v1::TaskResult kept = Answer("kept_files { files { path: 'tests/test_old.py' } }");
-  const Played played =
+  const PlanRun plan_run =
       Bisect(Except(History("gb"), {{"m1", before}, {"keep/files", kept}}), "", /*slots=*/8);
-  const v1::PutFile& put = played.tasks.at("m0/with-tests/1").run().tree().edits(1).put_file();
+  const v1::PutFile& put = plan_run.tasks.at("m0/with-tests/1").run().tree().edits(1).put_file();
   EXPECT_EQ(put.path(), "tests/test_old.py");
   EXPECT_TRUE(put.tests_only());
 }
@@ -167,12 +167,12 @@ TEST(Probe, CarriesATestThatTheFixDidNotChange) {
 TEST(Probe, ARandomIdIsOneCase) {
   const History history("ggbbb");
   int runs = 0;
-  const Played played = Bisect([&](const std::string& step, const v1::Task& task) {
+  const PlanRun plan_run = Bisect([&](const std::string& step, const v1::Task& task) {
     if (!task.has_run()) return history(step, task);
     const std::string id = "test[" + std::to_string(++runs) + "]";
     return history(step, task).run().failures().empty() ? Passed({id}) : Failed({id});
   });
-  EXPECT_EQ(Culprit(played), "m2");
+  EXPECT_EQ(Culprit(plan_run), "m2");
 }
 
 TEST(Probe, ALostRunIsTriedAgain) {
@@ -185,10 +185,10 @@ TEST(Probe, ALostCommitIsSearchedAround) {
 }
 
 TEST(Probe, ALostCommitMayHideANewerBoundary) {
-  const Played played = Bisect(History("gggbbbbblbbbb"));
-  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
-  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m10", "m9", "m3"));
-  EXPECT_THAT(played.reason, HasSubstr("The runs on m8 were lost"));
+  const PlanRun plan_run = Bisect(History("gggbbbbblbbbb"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(plan_run.findings.epicenter().candidates(), ElementsAre("m10", "m9", "m3"));
+  EXPECT_THAT(plan_run.reason, HasSubstr("The runs on m8 were lost"));
 }
 
 TEST(Probe, ALostRepeatConfirmsNothing) {

@@ -8,25 +8,25 @@ namespace {
 
 using ::testing::Contains;
 
-std::vector<uint32_t> Distances(const Played& played) {
+std::vector<uint32_t> Distances(const PlanRun& plan_run) {
   std::vector<uint32_t> distances;
-  for (const v1::Probe& probe : played.findings.epicenter().probes()) {
+  for (const v1::Probe& probe : plan_run.findings.epicenter().probes()) {
     distances.push_back(probe.distance());
   }
   return distances;
 }
 
 TEST(Bisection, FindsTheBadCommitThatFollowsAGoodOne) {
-  const Played played = Bisect(History(Times(37, 'g') + Times(11, 'b')));
-  EXPECT_EQ(Culprit(played), "m37");
-  EXPECT_THAT(Distances(played), ElementsAre(0, 1, 2, 4, 8, 10, 11, 12, 16));
-  EXPECT_THAT(played.reason, HasSubstr("failed 3 of 3 times on m37 and passed 3 of 3"));
+  const PlanRun plan_run = Bisect(History(Times(37, 'g') + Times(11, 'b')));
+  EXPECT_EQ(Culprit(plan_run), "m37");
+  EXPECT_THAT(Distances(plan_run), ElementsAre(0, 1, 2, 4, 8, 10, 11, 12, 16));
+  EXPECT_THAT(plan_run.reason, HasSubstr("failed 3 of 3 times on m37 and passed 3 of 3"));
 
-  const v1::Epicenter& epicenter = played.findings.epicenter();
+  const v1::Epicenter& epicenter = plan_run.findings.epicenter();
   EXPECT_EQ(epicenter.subject(), "Change m37");
   EXPECT_EQ(epicenter.author(), "Ada");
   EXPECT_FALSE(epicenter.never_passed());
-  EXPECT_THAT(played.rounds.back(), ElementsAre("m37/2", "m37/3", "m36/2", "m36/3"));
+  EXPECT_THAT(plan_run.rounds.back(), ElementsAre("m37/2", "m37/3", "m36/2", "m36/3"));
 }
 
 TEST(Bisection, TheCommitBeforeTheFixCanBeTheOne) {
@@ -38,10 +38,10 @@ TEST(Bisection, FindsTheLatestOfSeveralRegressions) {
 }
 
 TEST(Bisection, ABugThatCameWithItsFeatureNeverPassed) {
-  const Played played = Bisect(History("aaaaaaabbbbb"));
-  EXPECT_EQ(Culprit(played), "m7");
-  EXPECT_TRUE(played.findings.epicenter().never_passed());
-  EXPECT_THAT(played.reason, HasSubstr("since it first could run"));
+  const PlanRun plan_run = Bisect(History("aaaaaaabbbbb"));
+  EXPECT_EQ(Culprit(plan_run), "m7");
+  EXPECT_TRUE(plan_run.findings.epicenter().never_passed());
+  EXPECT_THAT(plan_run.reason, HasSubstr("since it first could run"));
 }
 
 TEST(Bisection, LooksCloserBeforeSayingThatTheTestNeverPassed) {
@@ -50,16 +50,17 @@ TEST(Bisection, LooksCloserBeforeSayingThatTheTestNeverPassed) {
 }
 
 TEST(Bisection, SaysWhereTheSymptomChanges) {
-  const Played played = Bisect(History("gggooooooobbbbbb"));
-  EXPECT_EQ(Culprit(played), "m3");
-  EXPECT_EQ(played.findings.epicenter().symptom_changed_at(), "m10");
-  EXPECT_THAT(played.reason, HasSubstr("The symptom changes at m10"));
+  const PlanRun plan_run = Bisect(History("gggooooooobbbbbb"));
+  EXPECT_EQ(Culprit(plan_run), "m3");
+  EXPECT_EQ(plan_run.findings.epicenter().symptom_changed_at(), "m10");
+  EXPECT_THAT(plan_run.reason, HasSubstr("The symptom changes at m10"));
 }
 
 TEST(Bisection, UntestableCommitsWhereTheSymptomChangesAreTheFirstCandidates) {
-  const Played played = Bisect(History("ggoooouuubbbb"));
-  ExpectVerdict(played, v1::VERDICT_NARROWED, "one of the 4 commits after m5, up to m9");
-  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m8", "m7", "m6", "m9", "m2"));
+  const PlanRun plan_run = Bisect(History("ggoooouuubbbb"));
+  ExpectVerdict(plan_run, v1::VERDICT_NARROWED, "one of the 4 commits after m5, up to m9");
+  EXPECT_THAT(plan_run.findings.epicenter().candidates(),
+              ElementsAre("m8", "m7", "m6", "m9", "m2"));
 
   const v1::Epicenter unbounded = Bisect(History("uuooouubbb")).findings.epicenter();
   EXPECT_THAT(unbounded.candidates(), ElementsAre("m6", "m5", "m7"));
@@ -72,17 +73,17 @@ TEST(Bisection, FindsARegressionAmongUntestableCommitsWhereTheSymptomChanges) {
 }
 
 TEST(Bisection, NeverBlamesTheCommitThatMovedTheFixedFile) {
-  const Played played = Bisect(Except(
+  const PlanRun plan_run = Bisect(Except(
       History("aaabbb"), {{"follow/m2..m3", Answer("undo { changed_files: 'old/pricing.py' }")}}));
-  ExpectVerdict(played, v1::VERDICT_NARROWED, "old/pricing.py");
-  EXPECT_EQ(played.findings.epicenter().at_or_before(), "m3");
-  EXPECT_EQ(played.findings.epicenter().commit(), "");
+  ExpectVerdict(plan_run, v1::VERDICT_NARROWED, "old/pricing.py");
+  EXPECT_EQ(plan_run.findings.epicenter().at_or_before(), "m3");
+  EXPECT_EQ(plan_run.findings.epicenter().commit(), "");
 }
 
 TEST(Bisection, AnOlderFailureOfAnotherKindDoesNotHideTheGoodCommitsAfterIt) {
-  const Played played = Bisect(History("ggg" + Times(30, 'o') + "g" + Times(9, 'b')));
-  EXPECT_EQ(Culprit(played), "m34");
-  EXPECT_EQ(played.findings.epicenter().symptom_changed_at(), "");
+  const PlanRun plan_run = Bisect(History("ggg" + Times(30, 'o') + "g" + Times(9, 'b')));
+  EXPECT_EQ(Culprit(plan_run), "m34");
+  EXPECT_EQ(plan_run.findings.epicenter().symptom_changed_at(), "");
 }
 
 TEST(Bisection, SearchesAroundUntestableCommits) {
@@ -92,44 +93,44 @@ TEST(Bisection, SearchesAroundUntestableCommits) {
 }
 
 TEST(Bisection, ListsTheCandidatesThatUntestableCommitsHide) {
-  const Played played = Bisect(History("ggggguuubbbbb"));
-  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
-  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m8", "m7", "m6", "m5"));
-  EXPECT_EQ(played.findings.epicenter().commit(), "");
+  const PlanRun plan_run = Bisect(History("ggggguuubbbbb"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(plan_run.findings.epicenter().candidates(), ElementsAre("m8", "m7", "m6", "m5"));
+  EXPECT_EQ(plan_run.findings.epicenter().commit(), "");
 }
 
 TEST(Bisection, WhereTheTestStartsToBeRunnableIsNotTheCause) {
-  const Played played = Bisect(History("uuuuuuubbbbb"));
-  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
-  EXPECT_EQ(played.findings.epicenter().at_or_before(), "m7");
-  EXPECT_THAT(played.reason, HasSubstr("merely where the test starts to be runnable"));
+  const PlanRun plan_run = Bisect(History("uuuuuuubbbbb"));
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_NARROWED);
+  EXPECT_EQ(plan_run.findings.epicenter().at_or_before(), "m7");
+  EXPECT_THAT(plan_run.reason, HasSubstr("merely where the test starts to be runnable"));
 }
 
 TEST(Bisection, ABadRootNeverPassed) {
   for (const char* letters : {"b", "bbbbbbb"}) {
-    const Played played = Bisect(History(letters));
-    EXPECT_EQ(Culprit(played), "m0");
-    EXPECT_TRUE(played.findings.epicenter().never_passed());
+    const PlanRun plan_run = Bisect(History(letters));
+    EXPECT_EQ(Culprit(plan_run), "m0");
+    EXPECT_TRUE(plan_run.findings.epicenter().never_passed());
   }
 }
 
 TEST(Bisection, TheEndOfAShallowCloneIsNoRoot) {
   History history("gggbbbbbbb");
   history.CutOffAt("m5");
-  const Played played = Bisect(history);
-  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
-  EXPECT_EQ(played.findings.epicenter().at_or_before(), "m5");
-  EXPECT_THAT(played.reason, HasSubstr("git fetch --unshallow"));
+  const PlanRun plan_run = Bisect(history);
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_NARROWED);
+  EXPECT_EQ(plan_run.findings.epicenter().at_or_before(), "m5");
+  EXPECT_THAT(plan_run.reason, HasSubstr("git fetch --unshallow"));
 
   history.CutOffAt("m2");
   EXPECT_EQ(Culprit(Bisect(history)), "m3");
 }
 
 TEST(Bisection, ListsALongHistoryOnlyAsFarAsItGoes) {
-  const Played played = Bisect(History(Times(4000, 'g') + Times(1500, 'b')));
-  EXPECT_EQ(Culprit(played), "m4000");
-  EXPECT_TRUE(played.tasks.contains("history/3"));
-  EXPECT_FALSE(played.tasks.contains("history/4"));
+  const PlanRun plan_run = Bisect(History(Times(4000, 'g') + Times(1500, 'b')));
+  EXPECT_EQ(Culprit(plan_run), "m4000");
+  EXPECT_TRUE(plan_run.tasks.contains("history/3"));
+  EXPECT_FALSE(plan_run.tasks.contains("history/4"));
 }
 
 TEST(Bisection, StridesStopAtTheGivenGoodCommit) {
@@ -138,34 +139,34 @@ TEST(Bisection, StridesStopAtTheGivenGoodCommit) {
 }
 
 TEST(Bisection, TheGivenGoodCommitIsTestedAndNotTrusted) {
-  const Played played = Bisect(History("gggbbbbbbbbb"), "good: 'm6'");
-  EXPECT_EQ(Culprit(played), "m3");
-  EXPECT_THAT(played.findings.warnings(), ElementsAre(HasSubstr("m6, where the test does not")));
+  const PlanRun plan_run = Bisect(History("gggbbbbbbbbb"), "good: 'm6'");
+  EXPECT_EQ(Culprit(plan_run), "m3");
+  EXPECT_THAT(plan_run.findings.warnings(), ElementsAre(HasSubstr("m6, where the test does not")));
 }
 
 TEST(Bisection, RefusesAGoodCommitThatIsNotOlder) {
-  const Played played = Bisect(History("ggb"), "good: 'm2'");
-  EXPECT_EQ(played.state, v1::JOB_STATE_REFUSED);
-  EXPECT_EQ(CountRuns(played), 0);
+  const PlanRun plan_run = Bisect(History("ggb"), "good: 'm2'");
+  EXPECT_EQ(plan_run.state, v1::JOB_STATE_REFUSED);
+  EXPECT_EQ(CountRuns(plan_run), 0);
 }
 
 TEST(Bisection, StopsWhenTheRunsAreUsedUp) {
   const History history(Times(100, 'g') + Times(50, 'b'));
-  const Played unbounded = Bisect(history, "max_runs: 5");
+  const PlanRun unbounded = Bisect(history, "max_runs: 5");
   EXPECT_EQ(unbounded.verdict, v1::VERDICT_NARROWED);
   EXPECT_EQ(unbounded.findings.epicenter().at_or_before(), "m145");
   EXPECT_EQ(CountRuns(unbounded), 5);
   EXPECT_THAT(unbounded.reason, HasSubstr("raise --max-runs"));
 
-  const Played bounded = Bisect(history, "max_runs: 10", /*slots=*/8);
+  const PlanRun bounded = Bisect(history, "max_runs: 10", /*slots=*/8);
   EXPECT_EQ(bounded.verdict, v1::VERDICT_NARROWED);
   EXPECT_THAT(bounded.findings.epicenter().candidates(), AllOf(SizeIs(16), Contains("m100")));
 }
 
 TEST(Bisection, ABoundaryThatCannotBeConfirmedIsOnlyACandidate) {
-  const Played played = Bisect(History("gb"), "max_runs: 6");
-  EXPECT_EQ(played.verdict, v1::VERDICT_NARROWED);
-  EXPECT_THAT(played.findings.epicenter().candidates(), ElementsAre("m1"));
+  const PlanRun plan_run = Bisect(History("gb"), "max_runs: 6");
+  EXPECT_EQ(plan_run.verdict, v1::VERDICT_NARROWED);
+  EXPECT_THAT(plan_run.findings.epicenter().candidates(), ElementsAre("m1"));
   EXPECT_EQ(Culprit(Bisect(History("gb"), "max_runs: 7")), "m1");
 }
 
@@ -175,8 +176,8 @@ TEST(Bisection, SlotsShortenTheSearch) {
   int rounds_on_two = 0;
   for (int bad = 1; bad < 1000; bad += 37) {
     const History history(Times(1000 - bad, 'g') + Times(bad, 'b'));
-    const Played narrow = Bisect(history, "", /*slots=*/2);
-    const Played wide = Bisect(history, "", /*slots=*/32);
+    const PlanRun narrow = Bisect(history, "", /*slots=*/2);
+    const PlanRun wide = Bisect(history, "", /*slots=*/32);
     EXPECT_EQ(narrow.findings.DebugString(), wide.findings.DebugString());
     EXPECT_LE(RoundsOfRuns(wide), 4) << bad;
     rounds_on_two += RoundsOfRuns(narrow);

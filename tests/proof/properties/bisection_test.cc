@@ -49,7 +49,7 @@ v1::JobSpec AnySpec() {
 }
 
 // The history, where now and then a run comes out as it likes.
-World AnyFlakiness(const History& history) {
+Responder AnyFlakiness(const History& history) {
   return [&history, seed = AnyBelow(1000), percent = AnyBelow(2) * 5](const std::string& step,
                                                                       const v1::Task& task) {
     if (!task.has_run() || Roll(seed, step, 100) >= percent) return history(step, task);
@@ -65,19 +65,19 @@ TEST(AnyBisection, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([] {
     const History history = AnyHistory();
     const v1::JobSpec spec = AnySpec();
-    World world = AnyFlakiness(history);
+    Responder world = AnyFlakiness(history);
     if (AnyBelow(3) == 2) world = WithAnyFaults(world);
-    RC_ASSERT(Summary(PlayInAnyOrder(spec, world)) == Summary(Play(spec, world)));
+    RC_ASSERT(Summary(PlayInAnyOrder(spec, world)) == Summary(RunPlanToEnd(spec, world)));
   });
 }
 
 TEST(AnyBisection, BlamesOnlyABadCommitThatFollowsAGoodOrAbsentOne) {
   CheckProperty([] {
     const History history = AnyHistory();
-    const Played played = Play(AnySpec(), history);
-    RC_PRE(played.verdict == v1::VERDICT_FOUND);
+    const PlanRun plan_run = RunPlanToEnd(AnySpec(), history);
+    RC_PRE(plan_run.verdict == v1::VERDICT_FOUND);
 
-    const v1::Epicenter& epicenter = played.findings.epicenter();
+    const v1::Epicenter& epicenter = plan_run.findings.epicenter();
     const v1::Commit& culprit = history.commit(epicenter.commit());
     RC_ASSERT(Is(history, culprit.id(), "bBo"));
     if (culprit.parents().empty()) {
@@ -92,10 +92,10 @@ TEST(AnyBisection, BlamesUnderFaultsOnlyWhatItBlamesWithout) {
   CheckProperty([] {
     const History history = AnyHistory();
     const v1::JobSpec spec = AnySpec();
-    const World world = AnyFlakiness(history);
-    const Played troubled = Play(spec, WithAnyFaults(world));
+    const Responder world = AnyFlakiness(history);
+    const PlanRun troubled = RunPlanToEnd(spec, WithAnyFaults(world));
     RC_PRE(troubled.verdict == v1::VERDICT_FOUND);
-    RC_ASSERT(Summary(troubled) == Summary(Play(spec, world)));
+    RC_ASSERT(Summary(troubled) == Summary(RunPlanToEnd(spec, world)));
   });
 }
 
@@ -107,15 +107,16 @@ TEST(AnyBisection, NeverRulesOutTheOnlyRegression) {
     const std::string culprit = "m" + std::to_string(before.size());
 
     const bool faults = AnyBelow(2) == 1;
-    const Played played = Play(BisectionSpec(), faults ? WithAnyFaults(history) : history);
-    const v1::Epicenter& epicenter = played.findings.epicenter();
+    const PlanRun plan_run =
+        RunPlanToEnd(BisectionSpec(), faults ? WithAnyFaults(history) : history);
+    const v1::Epicenter& epicenter = plan_run.findings.epicenter();
     // Untestable commits between two symptoms may hide a second regression.
     const bool may_hide_another = Contains(letters, "ou");
     if (!faults && !may_hide_another && !Contains(letters.substr(before.size() - 1, 2), "u")) {
-      RC_ASSERT(played.verdict == v1::VERDICT_FOUND);
+      RC_ASSERT(plan_run.verdict == v1::VERDICT_FOUND);
     }
-    if (played.verdict == v1::VERDICT_FOUND) RC_ASSERT(epicenter.commit() == culprit);
-    if (played.verdict != v1::VERDICT_NARROWED) return;
+    if (plan_run.verdict == v1::VERDICT_FOUND) RC_ASSERT(epicenter.commit() == culprit);
+    if (plan_run.verdict != v1::VERDICT_NARROWED) return;
 
     if (!epicenter.at_or_before().empty()) {
       RC_ASSERT(std::stoul(epicenter.at_or_before().substr(1)) >= before.size());

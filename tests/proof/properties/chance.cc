@@ -61,7 +61,7 @@ int Roll(int seed, std::string_view step, int bound) {
   return static_cast<int>(std::hash<std::string>()(fmt::format("{} {}", seed, step)) % bound);
 }
 
-World WithAnyFaults(World world) {
+Responder WithAnyFaults(Responder world) {
   constexpr std::array kPercents = {3, 10, 25, 50};
   return [world = std::move(world), seed = AnyBelow(kSeeds),
           percent = kPercents[AnyBelow(kPercents.size())]](const std::string& step,
@@ -73,21 +73,21 @@ World WithAnyFaults(World world) {
   };
 }
 
-Played PlayInAnyOrder(const v1::JobSpec& spec, const World& world) {
+PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world) {
   std::mt19937 random(AnyBelow(kSeeds));
-  Played played;
+  PlanRun plan_run;
   std::map<std::string, v1::TaskResult> answers;
   proof::Results results;
 
   for (int replays = 0; replays < kMaxReplays; ++replays) {
     proof::Replay replay = proof::ReplayPlan(spec, results, kSlots[random() % kSlots.size()]);
-    std::vector<std::string> unfinished = NoteTasks(replay, played.tasks);
+    std::vector<std::string> unfinished = NoteTasks(replay, plan_run.tasks);
     if (replay.decision) {
-      played.state = replay.decision->state;
-      played.verdict = replay.decision->verdict;
-      played.reason = replay.decision->reason;
-      played.findings = std::move(replay.findings);
-      return played;
+      plan_run.state = replay.decision->state;
+      plan_run.verdict = replay.decision->verdict;
+      plan_run.reason = replay.decision->reason;
+      plan_run.findings = std::move(replay.findings);
+      return plan_run;
     }
     RC_ASSERT(!unfinished.empty());
 
@@ -95,22 +95,22 @@ Played PlayInAnyOrder(const v1::JobSpec& spec, const World& world) {
     if (!results.empty() && random() % 4 == 0) {
       proof::Results fewer = results;
       fewer.erase(std::next(fewer.begin(), static_cast<int>(random() % fewer.size())));
-      NoteTasks(proof::ReplayPlan(spec, fewer, 1), played.tasks);
+      NoteTasks(proof::ReplayPlan(spec, fewer, 1), plan_run.tasks);
     }
 
     std::ranges::shuffle(unfinished, random);
     unfinished.resize(1 + random() % unfinished.size());
     for (const std::string& step : unfinished) {
-      results[step] = &(answers[step] = world(step, played.tasks.at(step)));
+      results[step] = &(answers[step] = world(step, plan_run.tasks.at(step)));
     }
   }
   RC_FAIL("the plan does not end");
 }
 
-std::string Summary(const Played& played) {
-  return fmt::format("{} {}: {}\n{}", v1::JobState_Name(played.state),
-                     v1::Verdict_Name(played.verdict), played.reason,
-                     played.findings.DebugString());
+std::string Summary(const PlanRun& plan_run) {
+  return fmt::format("{} {}: {}\n{}", v1::JobState_Name(plan_run.state),
+                     v1::Verdict_Name(plan_run.verdict), plan_run.reason,
+                     plan_run.findings.DebugString());
 }
 
 }  // namespace faultline::testing

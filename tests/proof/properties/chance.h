@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 
@@ -21,13 +21,13 @@ int AnyBelow(int bound);
 int Roll(int seed, std::string_view step, int bound);
 
 // The world, with some of its answers lost or mangled.
-World WithAnyFaults(World world);
+Responder WithAnyFaults(Responder world);
 
 // Plays the plan while results arrive in any order and the slots change at any time. The property
 // fails if the plan stalls, does not end, or uses one step's name for two tasks.
-Played PlayInAnyOrder(const v1::JobSpec& spec, const World& world);
+PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world);
 
 // All that the job concluded, for comparing.
-std::string Summary(const Played& played);
+std::string Summary(const PlanRun& plan_run);
 
 }  // namespace faultline::testing

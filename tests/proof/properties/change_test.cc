@@ -38,8 +38,8 @@ v1::TaskResult AnyResult(int roll) {
 }
 
 // Tests that notice a bug on the change or a fault, or do not, and that may do anything at times.
-World AnyChangeWorld(const v1::JobSpec& spec) {
-  const v1::TaskResult change = TheChange("relevant: true", spec.tests_size(), R"(
+Responder AnyChangeWorld(const v1::JobSpec& spec) {
+  const v1::TaskResult change = ChangeAnswer("relevant: true", spec.tests_size(), R"(
     project { switches { name: "a" } switches { name: "b" } }
     new_tests { path: "t.py" name: "one" argv: "one" } new_tests { path: "t.py" name: "two" })");
   return [change, gates = spec.has_gate(), seed = AnyBelow(1000), red = 50 * AnyBelow(3),
@@ -59,9 +59,9 @@ class AnyCheck : public ::testing::TestWithParam<ChangeKind> {
 
 TEST_P(AnyCheck, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([this] {
-    const World world =
+    const Responder world =
         AnyBelow(2) == 0 ? AnyChangeWorld(spec_) : WithAnyFaults(AnyChangeWorld(spec_));
-    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(Play(spec_, world)));
+    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(RunPlanToEnd(spec_, world)));
   });
 }
 
@@ -69,9 +69,9 @@ TEST_P(AnyCheck, FindsUnderFaultsOnlyWhatItFindsWithout) {
   const std::set<v1::Verdict>& findings = GetParam().findings;
   std::set<v1::Verdict> seen;
   CheckProperty([&] {
-    const World world = AnyChangeWorld(spec_);
-    const Played troubled = PlayInAnyOrder(spec_, WithAnyFaults(world));
-    const Played calm = Play(spec_, world);
+    const Responder world = AnyChangeWorld(spec_);
+    const PlanRun troubled = PlayInAnyOrder(spec_, WithAnyFaults(world));
+    const PlanRun calm = RunPlanToEnd(spec_, world);
     if (std::set{v1::VERDICT_SAFE, v1::VERDICT_PASSED, v1::VERDICT_RECUR}.contains(
             troubled.verdict)) {
       RC_ASSERT(troubled.verdict == calm.verdict);

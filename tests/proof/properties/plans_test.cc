@@ -31,7 +31,7 @@ v1::TaskResult AnswerTo(const v1::InspectTask& question, int count) {
   v1::InspectResult& answer = *result.mutable_inspect();
   switch (question.question_case()) {
     case v1::InspectTask::kDescribeFix:
-      result = TheFix();
+      result = FixAnswer();
       result.mutable_inspect()->mutable_fix()->mutable_project()->add_test_command("pytest");
       break;
     case v1::InspectTask::kDescribeRevision:
@@ -80,7 +80,7 @@ v1::TaskResult Surprise(int roll) {
 }
 
 // A test that notices all, some or none of what is broken, and that may be flaky.
-World AnyWorld() {
+Responder AnyWorld() {
   return [seed = AnyBelow(1000), count = 1 + AnyBelow(12), blind = 25 * AnyBelow(5),
           flaky = 10 * AnyBelow(3)](const std::string& step, const v1::Task& task) {
     if (task.has_inspect()) return AnswerTo(task.inspect(), count);
@@ -97,18 +97,18 @@ class AnyJob : public ::testing::TestWithParam<Kind> {
 
 TEST_P(AnyJob, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([this] {
-    const World world = AnyBelow(2) == 0 ? AnyWorld() : WithAnyFaults(AnyWorld());
-    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(Play(spec_, world)));
+    const Responder world = AnyBelow(2) == 0 ? AnyWorld() : WithAnyFaults(AnyWorld());
+    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(RunPlanToEnd(spec_, world)));
   });
 }
 
 TEST_P(AnyJob, FindsUnderFaultsOnlyWhatItFindsWithout) {
   std::set<v1::Verdict> seen;
   CheckProperty([&] {
-    const World world = AnyWorld();
+    const Responder world = AnyWorld();
     const v1::Verdict troubled = PlayInAnyOrder(spec_, WithAnyFaults(world)).verdict;
     seen.insert(troubled);
-    if (IsFinding(troubled)) RC_ASSERT(troubled == Play(spec_, world).verdict);
+    if (IsFinding(troubled)) RC_ASSERT(troubled == RunPlanToEnd(spec_, world).verdict);
   });
   EXPECT_THAT(seen, ::testing::Contains(GetParam().good));
 }

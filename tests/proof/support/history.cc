@@ -64,7 +64,7 @@ v1::TaskResult History::operator()(const std::string& /*step*/, const v1::Task& 
   if (task.inspect().has_list_history()) return List(task.inspect().list_history());
   if (task.inspect().has_try_undo()) return Answer("undo { conflicts: 'pricing.py' }");
   if (task.has_inspect()) {
-    v1::TaskResult result = TheFix();
+    v1::TaskResult result = FixAnswer();
     *result.mutable_inspect()->mutable_fix()->mutable_before() = commit(tip_);
     return result;
   }
@@ -104,14 +104,15 @@ v1::JobSpec BisectionSpec(const std::string& fields) {
                             fields + "}");
 }
 
-int CountRuns(const Played& played) {
-  return static_cast<int>(
-      std::ranges::count_if(played.tasks, [](const auto& step) { return step.second.has_run(); }));
+int CountRuns(const PlanRun& plan_run) {
+  return static_cast<int>(std::ranges::count_if(
+      plan_run.tasks, [](const auto& step) { return step.second.has_run(); }));
 }
 
-int RoundsOfRuns(const Played& played) {
-  return static_cast<int>(std::ranges::count_if(
-      played.rounds, [&](const auto& round) { return played.tasks.at(round.front()).has_run(); }));
+int RoundsOfRuns(const PlanRun& plan_run) {
+  return static_cast<int>(std::ranges::count_if(plan_run.rounds, [&](const auto& round) {
+    return plan_run.tasks.at(round.front()).has_run();
+  }));
 }
 
 v1::TaskResult CannotImport(const std::string& name, v1::Symptom::Origin origin) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 
@@ -55,10 +55,10 @@ class History {
 v1::JobSpec BisectionSpec(const std::string& fields = "");
 
 // The run tasks among those that were answered.
-int CountRuns(const Played& played);
+int CountRuns(const PlanRun& plan_run);
 
 // The rounds that it took, without those that only inspect.
-int RoundsOfRuns(const Played& played);
+int RoundsOfRuns(const PlanRun& plan_run);
 
 // A run that could not load the tests for want of `name`.
 v1::TaskResult CannotImport(const std::string& name, v1::Symptom::Origin origin);

@@ -20,7 +20,7 @@ v1::JobSpec WithMemory(const std::string& spec, int count) {
   return job;
 }
 
-v1::TaskResult TheChange(const std::string& bearing, int count, const std::string& more) {
+v1::TaskResult ChangeAnswer(const std::string& bearing, int count, const std::string& more) {
   v1::TaskResult result = Answer("change { base { id: 'base' } head { id: 'head' } " + more + "}");
   const auto each = Parse<v1::Change::Bearing>(bearing);
   for (int i = 0; i < count; ++i)

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 
@@ -11,7 +11,7 @@ namespace faultline::testing {
 v1::JobSpec WithMemory(const std::string& spec, int count = 1);
 
 // The commit "head" merged into "base". Each test's bearing and the rest are in text format.
-v1::TaskResult TheChange(const std::string& bearing = "relevant: true", int count = 1,
-                         const std::string& more = "");
+v1::TaskResult ChangeAnswer(const std::string& bearing = "relevant: true", int count = 1,
+                            const std::string& more = "");
 
 }  // namespace faultline::testing

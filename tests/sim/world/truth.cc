@@ -113,7 +113,7 @@ v1::TaskResult TrueAnswer(const v1::Task& task) {
   const std::string_view name = NameIn(task.repository());
   if (name == kMissing) return testing::Parse<v1::TaskResult>("refusal: 'there is no such fix'");
   if (name != kToothless && name != kBroken) return AnswerOfSound(testing::History(name), task);
-  if (task.has_inspect()) return testing::TheFix();
+  if (task.has_inspect()) return testing::FixAnswer();
   return name == kBroken ? testing::Failed() : testing::Passed();
 }
 

@@ -1,4 +1,4 @@
-#include "proof/proven_kind.h"
+#include "proof/failure_kind_check.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "proof/failures.h"
-#include "proof/subject.h"
+#include "proof/task_building.h"
 #include "proof/wording.h"
 
 namespace faultline::proof {
@@ -28,8 +28,9 @@ bool EachRunHas(const Repeats& runs, Predicate accepts) {
 bool FailAsIn(const Signatures& proven, const Repeats& runs) {
   return EachRunHas(runs, [&](const v1::Failure& now) {
     return std::ranges::any_of(proven, [&](const v1::Failure& then) {
-      return IsSameKind(then, now) || (then.kind() == v1::FAILURE_KIND_ASSERTION &&
-                                       now.kind() == then.kind() && !IsAbsence(now.symptom()));
+      return IsSameFailureKind(then, now) ||
+             (then.kind() == v1::FAILURE_KIND_ASSERTION && now.kind() == then.kind() &&
+              !IsAbsence(now.symptom()));
     });
   });
 }
@@ -49,8 +50,8 @@ Signatures ProvenBy(const v1::RunResult& before, const v1::Fix& fix, v1::FailsBy
 
 }  // namespace
 
-std::optional<KindCheck> CheckProvenKind(Planner& planner, const v1::Fix& fix,
-                                         const v1::RunTask& task, const Repeats& undone) {
+std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix& fix,
+                                                 const v1::RunTask& task, const Repeats& undone) {
   const v1::JobSpec& spec = planner.spec();
   Signatures remembered;
   if (!spec.tests().empty()) {
@@ -59,7 +60,7 @@ std::optional<KindCheck> CheckProvenKind(Planner& planner, const v1::Fix& fix,
   v1::Failure assertion;
   assertion.set_kind(v1::FAILURE_KIND_ASSERTION);
   if (FailAsIn(remembered.empty() ? Signatures{assertion} : remembered, undone)) {
-    return KindCheck{.matches = true};
+    return FailureKindCheck{.matches = true};
   }
 
   const v1::RunResult* before = planner.Run(
@@ -67,27 +68,28 @@ std::optional<KindCheck> CheckProvenKind(Planner& planner, const v1::Fix& fix,
       RunOn(WithTests(fix.before().id(), fix, spec.reproof().fix()), spec, fix.project()));
   if (before == nullptr) return std::nullopt;
   if (before->cause() == v1::CAUSE_INFRASTRUCTURE) {
-    return KindCheck{.explanation = fmt::format("The run before the fix was lost ({}). {}",
-                                                Describe(*before), Advice(before->cause()))};
+    return FailureKindCheck{.explanation = fmt::format("The run before the fix was lost ({}). {}",
+                                                       Describe(*before), Advice(before->cause()))};
   }
   const Signatures proven = ProvenBy(*before, fix, task.command().fails_by());
-  if (FailAsIn(proven, undone)) return KindCheck{.matches = true};
+  if (FailAsIn(proven, undone)) return FailureKindCheck{.matches = true};
 
   if (!EachRunHas(undone, [](const v1::Failure& now) { return !IsAbsence(now.symptom()); })) {
-    return KindCheck{
+    return FailureKindCheck{
         .explanation = fmt::format(
             "With the fix undone the test fails only because something that is used is gone ({}), "
             "which shows nothing of the bug.",
             Describe(undone.first()))};
   }
   // Today's command may name a test that had another name then, and so there is nothing to go by.
-  if (proven.empty() && remembered.empty()) return KindCheck{.matches = true};
+  if (proven.empty() && remembered.empty()) return FailureKindCheck{.matches = true};
   const v1::Failure& then = (remembered.empty() ? proven : remembered).front();
-  return KindCheck{.explanation = fmt::format(
-                       "With the fix undone the test fails, but not as the bug did: it was proven "
-                       "by {}, and now fails with {}.",
-                       then.symptom().type().empty() ? "another failure" : then.symptom().type(),
-                       Describe(undone.first()))};
+  return FailureKindCheck{
+      .explanation =
+          fmt::format("With the fix undone the test fails, but not as the bug did: it was proven "
+                      "by {}, and now fails with {}.",
+                      then.symptom().type().empty() ? "another failure" : then.symptom().type(),
+                      Describe(undone.first()))};
 }
 
 }  // namespace faultline::proof

@@ -1,4 +1,4 @@
-#include "proof/bisection/walk.h"
+#include "proof/bisection/chain_search.h"
 
 #include <algorithm>
 #include <functional>
@@ -14,12 +14,12 @@ constexpr int kMaxParallelSlots = 64;
 
 }  // namespace
 
-bool Walk::Advance() {
-  while (!prober_.doubt()) {
-    const Move move = search_.Next(line_.extent());
+bool ChainSearch::Advance() {
+  while (!prober_.inconsistency()) {
+    const Move move = search_.Next(chain_.extent());
     if (move.kind == Move::Kind::kDone) break;
     if (move.kind == Move::Kind::kListMore) {
-      if (!line_.ListMore()) return false;
+      if (!chain_.ListMore()) return false;
       continue;
     }
 
@@ -29,32 +29,32 @@ bool Walk::Advance() {
     out_of_runs_ = prober_.runs_left() <= reserve && move.distance > 0;
     if (out_of_runs_) break;
 
-    const std::optional<Reading> reading = prober_.Probe(line_[move.distance].id());
-    if (!reading) {
+    const std::optional<ProbeResult> result = prober_.Probe(chain_[move.distance].id());
+    if (!result) {
       awaited_ = move.distance;
-      RunAhead();
+      RunSpeculatively();
       return false;
     }
-    readings_.emplace(move.distance, *reading);
-    search_.Record(move.distance, MarkOf(*reading));
+    results_.emplace(move.distance, *result);
+    search_.Record(move.distance, MarkOf(*result));
   }
   return true;
 }
 
 // Fills idle slots with the probes that the search is most likely to want next.
-void Walk::RunAhead() {
-  std::multimap<double, Search, std::greater<>> futures = {{1.0, search_}};
+void ChainSearch::RunSpeculatively() {
+  std::multimap<double, SearchOrder, std::greater<>> futures = {{1.0, search_}};
   int moves = 1 + kMovesPerSlot * std::min(prober_.idle_slots(), kMaxParallelSlots);
   while (!futures.empty() && moves-- > 0 && prober_.idle_slots() > 0 && prober_.runs_left() > 0) {
     const auto future = futures.extract(futures.begin());
-    const Move move = future.mapped().Next(line_.extent());
+    const Move move = future.mapped().Next(chain_.extent());
     if (move.kind != Move::Kind::kProbe) continue;
 
     const auto suppose = [&](Mark mark, double chance) {
       futures.emplace(future.key() * chance, future.mapped())->second.Record(move.distance, mark);
     };
-    if (const std::optional<Reading> reading = prober_.Probe(line_[move.distance].id())) {
-      suppose(MarkOf(*reading), 1);
+    if (const std::optional<ProbeResult> result = prober_.Probe(chain_[move.distance].id())) {
+      suppose(MarkOf(*result), 1);
     } else {
       suppose(move.likely, move.chance);
       if (move.chance < 1) suppose(move.otherwise, 1 - move.chance);
@@ -62,79 +62,79 @@ void Walk::RunAhead() {
   }
 }
 
-Boundary Walk::boundary() const {
+Boundary ChainSearch::boundary() const {
   const Bounds bounds = search_.Failures();
   Boundary boundary = {.exact = IsExact(bounds)};
-  if (bounds.inside != Search::kAbove) boundary.bad = At(bounds.inside);
+  if (bounds.inside != SearchOrder::kAnchorDistance) boundary.bad = At(bounds.inside);
   if (bounds.outside) boundary.clean = At(*bounds.outside);
 
-  const int end = bounds.outside.value_or(readings_.empty() ? 0 : readings_.rbegin()->first + 1);
+  const int end = bounds.outside.value_or(results_.empty() ? 0 : results_.rbegin()->first + 1);
   for (int distance = bounds.inside + 1; distance < end; ++distance) {
-    boundary.between.push_back(&line_[distance]);
+    boundary.between.push_back(&chain_[distance]);
   }
 
-  if (const auto newer = search_.SymptomChange(); newer && *newer != Search::kAbove) {
+  if (const auto newer = search_.SymptomChange(); newer && *newer != SearchOrder::kAnchorDistance) {
     for (int distance = *newer + 1; distance < NextBadAfter(*newer); ++distance) {
-      boundary.at_symptom_change.push_back(&line_[distance]);
+      boundary.at_symptom_change.push_back(&chain_[distance]);
     }
-    if (!boundary.at_symptom_change.empty()) boundary.at_symptom_change.push_back(&line_[*newer]);
+    if (!boundary.at_symptom_change.empty()) boundary.at_symptom_change.push_back(&chain_[*newer]);
   }
 
   int suspect = 0;
-  for (const auto& [distance, reading] : readings_) {
-    if (reading.state == v1::Probe::STATE_BAD) suspect = distance;
-    if (!reading.lost()) continue;
+  for (const auto& [distance, result] : results_) {
+    if (result.state == v1::Probe::STATE_BAD) suspect = distance;
+    if (!result.lost()) continue;
     if (!boundary.lost) boundary.lost = At(distance);
     for (; distance < bounds.inside && suspect < distance; ++suspect) {
-      boundary.hidden_by_losses.push_back(&line_[suspect]);
+      boundary.hidden_by_losses.push_back(&chain_[suspect]);
     }
   }
   return boundary;
 }
 
-std::optional<std::pair<ProbedCommit, ProbedCommit>> Walk::SymptomChange() const {
-  const int newer = search_.SymptomChange().value_or(Search::kAbove);
-  if (newer == Search::kAbove) return std::nullopt;
+std::optional<std::pair<ProbedCommit, ProbedCommit>> ChainSearch::SymptomChange() const {
+  const int newer = search_.SymptomChange().value_or(SearchOrder::kAnchorDistance);
+  if (newer == SearchOrder::kAnchorDistance) return std::nullopt;
   return std::pair(At(newer), At(NextBadAfter(newer)));
 }
 
-int Walk::NextBadAfter(int distance) const {
+int ChainSearch::NextBadAfter(int distance) const {
   const auto is_bad = [](const auto& entry) { return entry.second.state == v1::Probe::STATE_BAD; };
-  return std::find_if(readings_.upper_bound(distance), readings_.end(), is_bad)->first;
+  return std::find_if(results_.upper_bound(distance), results_.end(), is_bad)->first;
 }
 
-std::vector<v1::Probe> Walk::Probes() const {
+std::vector<v1::Probe> ChainSearch::Probes() const {
   std::vector<v1::Probe> probes;
   const auto add = [&](int distance) -> v1::Probe& {
     v1::Probe& probe = probes.emplace_back();
-    *probe.mutable_commit() = line_[distance];
+    *probe.mutable_commit() = chain_[distance];
     probe.set_distance(distance);
     return probe;
   };
-  for (const auto& [distance, reading] : readings_) {
+  for (const auto& [distance, result] : results_) {
     v1::Probe& probe = add(distance);
-    probe.set_state(reading.state);
-    probe.set_note(reading.Note());
-    probe.set_isolated(reading.isolated);
+    probe.set_state(result.state);
+    probe.set_note(result.Note());
+    probe.set_isolated(result.isolated);
   }
   if (awaited_) add(*awaited_);
   std::ranges::sort(probes, {}, &v1::Probe::distance);
   return probes;
 }
 
-bool Walk::IsExact(const Bounds& bounds) const {
+bool ChainSearch::IsExact(const Bounds& bounds) const {
   if (bounds.outside) return *bounds.outside == bounds.inside + 1;
   // Before the first commit there was nothing, and so the test's subject was absent.
-  return accept_ == Accept::kGoodOrAbsent && line_.end() == v1::History::END_ROOT &&
-         bounds.inside == line_.extent().size - 1;
+  return accept_ == Accept::kGoodOrAbsent && chain_.end() == v1::History::END_ROOT &&
+         bounds.inside == chain_.extent().size - 1;
 }
 
-Mark Walk::MarkOf(const Reading& reading) const {
-  switch (reading.state) {
+Mark ChainSearch::MarkOf(const ProbeResult& result) const {
+  switch (result.state) {
     case v1::Probe::STATE_GOOD:
       return Mark::kGood;
     case v1::Probe::STATE_BAD:
-      return reading.same_symptom ? Mark::kSameFailure : Mark::kOtherFailure;
+      return result.same_symptom ? Mark::kSameFailure : Mark::kOtherFailure;
     case v1::Probe::STATE_ABSENT:
       return accept_ == Accept::kGoodOrAbsent ? Mark::kAbsent : Mark::kUntestable;
     default:
@@ -142,8 +142,8 @@ Mark Walk::MarkOf(const Reading& reading) const {
   }
 }
 
-ProbedCommit Walk::At(int distance) const {
-  return {&line_[distance], readings_.at(distance)};
+ProbedCommit ChainSearch::At(int distance) const {
+  return {&chain_[distance], results_.at(distance)};
 }
 
 }  // namespace faultline::proof::bisection

@@ -1,27 +1,27 @@
-#include "tests/proof/support/play.h"
+#include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 
-Played Play(const v1::JobSpec& spec, const World& world, int slots) {
+PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& world, int slots) {
   constexpr std::size_t kMaxRounds = 2000;
-  Played played;
+  PlanRun plan_run;
   std::map<std::string, v1::TaskResult> answers;
   proof::Results results;
   proof::Progress progress;
-  while (played.rounds.size() < kMaxRounds) {
+  while (plan_run.rounds.size() < kMaxRounds) {
     proof::Replay replay = proof::ReplayPlan(spec, results, slots, {}, progress);
     if (replay.decision) {
-      played.state = replay.decision->state;
-      played.verdict = replay.decision->verdict;
-      played.reason = replay.decision->reason;
-      played.findings = std::move(replay.findings);
-      return played;
+      plan_run.state = replay.decision->state;
+      plan_run.verdict = replay.decision->verdict;
+      plan_run.reason = replay.decision->reason;
+      plan_run.findings = std::move(replay.findings);
+      return plan_run;
     }
-    std::vector<std::string>& round = played.rounds.emplace_back();
+    std::vector<std::string>& round = plan_run.rounds.emplace_back();
     for (const auto& [step, task] : replay.steps) {
       if (!task) continue;
       round.push_back(step);
-      played.tasks[step] = *task;
+      plan_run.tasks[step] = *task;
       results[step] = &(answers[step] = world(step, *task));
     }
     if (round.empty()) throw std::runtime_error("the plan waits for nothing");
@@ -29,7 +29,7 @@ Played Play(const v1::JobSpec& spec, const World& world, int slots) {
   throw std::runtime_error("the plan does not end");
 }
 
-World Script(Answers answers) {
+Responder AnswersByStep(Answers answers) {
   return [answers = std::move(answers)](const std::string& step, const v1::Task& /*task*/) {
     for (const std::string& key : {step, step.substr(0, step.rfind('/')) + "/*"}) {
       if (answers.contains(key)) return answers.at(key);
@@ -38,9 +38,9 @@ World Script(Answers answers) {
   };
 }
 
-void ExpectVerdict(const Played& played, v1::Verdict verdict, const std::string& naming) {
-  EXPECT_EQ(played.verdict, verdict);
-  EXPECT_THAT(played.reason, HasSubstr(naming));
+void ExpectVerdict(const PlanRun& plan_run, v1::Verdict verdict, const std::string& naming) {
+  EXPECT_EQ(plan_run.verdict, verdict);
+  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
 }
 
 v1::TaskResult Passed(const std::vector<std::string>& cases) {
@@ -84,7 +84,7 @@ v1::TaskResult Answer(const std::string& text) {
   return Parse<v1::TaskResult>("inspect {" + text + "}");
 }
 
-v1::TaskResult TheFix(const std::string& more) {
+v1::TaskResult FixAnswer(const std::string& more) {
   return Answer(R"(fix {
     commit { id: "fix" parents: "before" }
     before { id: "before" }

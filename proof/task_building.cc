@@ -1,4 +1,4 @@
-#include "proof/subject.h"
+#include "proof/task_building.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "proof/admission.h"
+#include "proof/proof_record.h"
 
 #include <algorithm>
 
@@ -39,8 +39,8 @@ void AddFiles(const v1::Fix& fix, const v1::FixSpec& wanted, const v1::KeptFiles
 
 }  // namespace
 
-bool Nominate(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted,
-              const v1::TestCommand& command, const v1::RunResult& red) {
+bool RecordProof(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted,
+                 const v1::TestCommand& command, const v1::RunResult& red) {
   const v1::KeptFiles* kept = KeepFiles(planner, fix, ToVector(fix.test_files()));
   if (kept == nullptr) return false;
 

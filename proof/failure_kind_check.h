@@ -9,7 +9,7 @@
 
 namespace faultline::proof {
 
-struct KindCheck {
+struct FailureKindCheck {
   bool matches = false;
   // If it does not: sentences that say why the failure shows nothing.
   std::string explanation;
@@ -18,7 +18,7 @@ struct KindCheck {
 // `undone` are runs of `task` that failed alike. Their kind is compared with the memory's record
 // or, where that does not settle it, with the step "before": a run before the fix. An assertion
 // needs no such run. Nothing while waiting.
-std::optional<KindCheck> CheckProvenKind(Planner& planner, const v1::Fix& fix,
-                                         const v1::RunTask& task, const Repeats& undone);
+std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix& fix,
+                                                 const v1::RunTask& task, const Repeats& undone);
 
 }  // namespace faultline::proof

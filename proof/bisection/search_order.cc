@@ -1,4 +1,4 @@
-#include "proof/bisection/search.h"
+#include "proof/bisection/search_order.h"
 
 #include <algorithm>
 #include <iterator>
@@ -22,7 +22,7 @@ bool IsFailure(Mark mark) {
 
 }  // namespace
 
-Move Search::Next(const Extent& extent) const {
+Move SearchOrder::Next(const Extent& extent) const {
   // Another failure may be an older bug, with good commits between it and this one.
   if (SymptomChange()) {
     if (const auto move = HalveAnEdge(BoundsOf(IsSameFailure))) return *move;
@@ -41,18 +41,18 @@ Move Search::Next(const Extent& extent) const {
   return {.kind = Move::Kind::kDone};
 }
 
-Bounds Search::Failures() const {
+Bounds SearchOrder::Failures() const {
   return BoundsOf(IsFailure);
 }
 
-std::optional<int> Search::SymptomChange() const {
+std::optional<int> SearchOrder::SymptomChange() const {
   const Bounds same = BoundsOf(IsSameFailure);
   if (same.outside && MarkAt(*same.outside) == Mark::kOtherFailure) return same.inside;
   return std::nullopt;
 }
 
-Bounds Search::BoundsOf(bool (*belongs)(Mark)) const {
-  int inside = kAbove;
+Bounds SearchOrder::BoundsOf(bool (*belongs)(Mark)) const {
+  int inside = kAnchorDistance;
   for (const auto& [distance, mark] : marks_) {
     if (mark == Mark::kUntestable) continue;
     if (!belongs(mark)) return {inside, distance};
@@ -61,7 +61,7 @@ Bounds Search::BoundsOf(bool (*belongs)(Mark)) const {
   return {inside, std::nullopt};
 }
 
-std::optional<Move> Search::Stride(const Extent& extent) const {
+std::optional<Move> SearchOrder::Stride(const Extent& extent) const {
   const auto& [deepest, mark] = *marks_.rbegin();
   int distance = std::max(deepest + 1, deepest * 2);
   if (extent.stop > deepest) distance = std::min(distance, *extent.stop);
@@ -73,14 +73,14 @@ std::optional<Move> Search::Stride(const Extent& extent) const {
 }
 
 // Untestable commits come in stretches, so a boundary that can be seen is most likely beside one.
-std::optional<Move> Search::HalveAnEdge(const Bounds& bounds) const {
+std::optional<Move> SearchOrder::HalveAnEdge(const Bounds& bounds) const {
   if (const auto move = HalveGapAfter(bounds.inside)) return move;
   if (!bounds.outside) return std::nullopt;
   return HalveGapAfter(std::prev(marks_.find(*bounds.outside))->first);
 }
 
 // Strides can jump over a short stretch of good commits. If they met none at all, look closer.
-std::optional<Move> Search::LookForAPass(const Bounds& bounds) const {
+std::optional<Move> SearchOrder::LookForAPass(const Bounds& bounds) const {
   if (bounds.outside && MarkAt(*bounds.outside) == Mark::kGood) return std::nullopt;
   for (auto newer = marks_.begin(); newer->first < bounds.inside; ++newer) {
     const int width = std::next(newer)->first - newer->first;
@@ -89,7 +89,7 @@ std::optional<Move> Search::LookForAPass(const Bounds& bounds) const {
   return std::nullopt;
 }
 
-std::optional<Move> Search::HalveTheWidestGap(const Bounds& bounds) const {
+std::optional<Move> SearchOrder::HalveTheWidestGap(const Bounds& bounds) const {
   const int end = bounds.outside.value_or(marks_.rbegin()->first);
   int widest = 1;
   std::optional<int> start;
@@ -103,7 +103,7 @@ std::optional<Move> Search::HalveTheWidestGap(const Bounds& bounds) const {
   return start ? HalveGapAfter(*start) : std::nullopt;
 }
 
-std::optional<Move> Search::HalveGapAfter(int newer) const {
+std::optional<Move> SearchOrder::HalveGapAfter(int newer) const {
   const auto older = marks_.upper_bound(newer);
   if (older == marks_.end() || older->first == newer + 1) return std::nullopt;
   const bool alike = MarkAt(newer) == older->second;

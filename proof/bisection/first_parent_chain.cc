@@ -1,4 +1,4 @@
-#include "proof/bisection/line.h"
+#include "proof/bisection/first_parent_chain.h"
 
 #include <fmt/core.h>
 
@@ -12,24 +12,24 @@ constexpr std::size_t kIdInSteps = 12;
 
 }  // namespace
 
-Line::Line(Planner& planner, std::string name, std::string tip, std::string until,
-           bool ends_at_until)
+FirstParentChain::FirstParentChain(Planner& planner, std::string name, std::string tip,
+                                   std::string until, bool ends_at_until)
     : planner_(planner),
       name_(std::move(name)),
       tip_(std::move(tip)),
       until_(std::move(until)),
       ends_at_until_(ends_at_until) {}
 
-Line Line::Mainline(Planner& planner, std::string tip, std::string stop) {
+FirstParentChain FirstParentChain::Mainline(Planner& planner, std::string tip, std::string stop) {
   return {planner, "history", std::move(tip), std::move(stop), /*ends_at_until=*/false};
 }
 
-Line Line::Branch(Planner& planner, std::string tip, std::string base) {
+FirstParentChain FirstParentChain::Branch(Planner& planner, std::string tip, std::string base) {
   std::string name = fmt::format("history/{}..{}", StepName(base), StepName(tip));
   return {planner, std::move(name), std::move(tip), std::move(base), /*ends_at_until=*/true};
 }
 
-bool Line::ListMore() {
+bool FirstParentChain::ListMore() {
   // Pages overlap by one commit, since a shallow clone may lack that commit's parent.
   const int overlap = commits_.empty() ? 0 : 1;
   v1::InspectTask task;

@@ -45,10 +45,10 @@ struct Bounds {
 
 // Steps back in doubling strides until the test stops failing, and then halves what is left. The
 // next move follows from the marks alone.
-class Search {
+class SearchOrder {
  public:
   // The line hangs from a commit at distance -1, which is taken to fail.
-  static constexpr int kAbove = -1;
+  static constexpr int kAnchorDistance = -1;
 
   void Record(int distance, Mark mark) { marks_[distance] = mark; }
   Mark MarkAt(int distance) const { return marks_.at(distance); }
@@ -69,7 +69,7 @@ class Search {
   std::optional<Move> HalveTheWidestGap(const Bounds& bounds) const;
   std::optional<Move> HalveGapAfter(int newer) const;
 
-  std::map<int, Mark> marks_ = {{kAbove, Mark::kSameFailure}};
+  std::map<int, Mark> marks_ = {{kAnchorDistance, Mark::kSameFailure}};
 };
 
 }  // namespace faultline::proof::bisection

@@ -1,4 +1,4 @@
-#include "tests/e2e/support/gate.h"
+#include "tests/e2e/support/pausing_fix.h"
 
 #include <csignal>
 #include <thread>
@@ -9,7 +9,7 @@
 
 namespace faultline::testing {
 
-GatedFix::GatedFix(const GitRepo& repo) : seconds_(fmt::format("280.{}", RandomNumber())) {
+PausingFix::PausingFix(const GitRepo& repo) : seconds_(fmt::format("280.{}", RandomNumber())) {
   repo.Commit({{"limit.conf", "limit=10\n"}});
   fix_ = repo.Commit({
       {"limit.conf", "limit=100\n"},
@@ -18,12 +18,12 @@ GatedFix::GatedFix(const GitRepo& repo) : seconds_(fmt::format("280.{}", RandomN
   });
 }
 
-Words GatedFix::Prove(const Words& flags) const {
-  return Words{"prove", fix_, "--json", "--fails-by=exit-code"} + flags +
-         Words{"--", "sh", "tests/limit.sh"};
+Arguments PausingFix::Prove(const Arguments& flags) const {
+  return Arguments{"prove", fix_, "--json", "--fails-by=exit-code"} + flags +
+         Arguments{"--", "sh", "tests/limit.sh"};
 }
 
-std::vector<pid_t> GatedFix::Waiting() const {
+std::vector<pid_t> PausingFix::Waiting() const {
   const std::string command_line = fmt::format("sleep{0}{1}{0}", '\0', seconds_);
   std::vector<pid_t> waiting;
   for (const fs::path& entry : Must(ListFolder("/proc"))) {
@@ -36,13 +36,13 @@ std::vector<pid_t> GatedFix::Waiting() const {
   return waiting;
 }
 
-void GatedFix::AwaitWaiting(std::size_t runs) const {
+void PausingFix::AwaitWaiting(std::size_t runs) const {
   if (!Eventually([&] { return Waiting().size() == runs; })) {
     Must(Fault("{} runs are at the gate, not {}", Waiting().size(), runs));
   }
 }
 
-Output GatedFix::LetThrough(Background& command) const {
+Output PausingFix::ResumeUntilExit(ChildProgram& command) const {
   const std::jthread keeper([this](const std::stop_token& stop) {
     while (SleepFor(absl::Milliseconds(20), stop)) {
       for (const pid_t pid : Waiting()) kill(pid, SIGKILL);

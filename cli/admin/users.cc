@@ -14,9 +14,10 @@ namespace {
 Page ShowUsers(const v1::ListUsersResponse& list) {
   std::vector<Row> rows;
   for (const v1::User& user : list.users()) {
-    rows.push_back({user.name(), WordsOf(v1::Role_Name(user.role()))});
+    rows.push_back({user.name(), EnumLabel(v1::Role_Name(user.role()))});
   }
-  return TableOr({"user", "role"}, rows, "There are no users. Try `faultline users set --help`.");
+  return TableOrSentence({"user", "role"}, rows,
+                         "There are no users. Try `faultline users set --help`.");
 }
 
 std::string ValidityOf(const v1::Token& token) {
@@ -33,11 +34,11 @@ Page ShowTokens(const v1::ListTokensResponse& list) {
     const v1::Enrolment& joins = token.enrolment();
     rows.push_back(
         {{token.id(), Tone::kAccent},
-         token.has_user() ? token.user() : "joining " + PoolOf(joins.pool(), joins.hosted()),
+         token.has_user() ? token.user() : "joining " + PoolLabel(joins.pool(), joins.hosted()),
          LocalTime(token.create_time()),
          ValidityOf(token)});
   }
-  return TableOr({"token", "for", "created", "valid"}, rows, "There are no tokens.");
+  return TableOrSentence({"token", "for", "created", "valid"}, rows, "There are no tokens.");
 }
 
 Page ShowAudit(const v1::ListAuditEventsResponse& list) {
@@ -45,7 +46,7 @@ Page ShowAudit(const v1::ListAuditEventsResponse& list) {
   for (const v1::AuditEvent& event : list.events()) {
     rows.push_back({LocalTime(event.time()), event.actor(), event.action()});
   }
-  return TableOr({"time", "who", "what"}, rows, "Nothing has been changed yet.");
+  return TableOrSentence({"time", "who", "what"}, rows, "Nothing has been changed yet.");
 }
 
 // For a request that the coordinator refuses if it would lock the tenant's admins out.
@@ -64,8 +65,8 @@ void AddUsers(Command& program, const Console& console) {
 
   auto& set = ApiCommand<v1::SetUserRequest, v1::User>::Add(
       users, "set", "Add a user, or change their role", console, [](const v1::User& user) {
-        return Sentence(
-            fmt::format("{} has the role {}.", user.name(), WordsOf(v1::Role_Name(user.role()))));
+        return SentencePage(
+            fmt::format("{} has the role {}.", user.name(), EnumLabel(v1::Role_Name(user.role()))));
       });
   std::string& role = set.command().NewFlags<std::string>();
   set.command().Add("USER", *set.request().mutable_user()->mutable_name(), "Their name").Required();
@@ -85,7 +86,7 @@ void AddUsers(Command& program, const Console& console) {
                                                                console, ShowUsers);
   auto& remove = ApiCommand<v1::DeleteUserRequest, v1::User>::Add(
       users, "remove", "Remove a user and revoke their tokens", console,
-      [](const v1::User& user) { return Sentence(user.name() + " has been removed."); });
+      [](const v1::User& user) { return SentencePage(user.name() + " has been removed."); });
   remove.command().Add("USER", *remove.request().mutable_name(), "Their name").Required();
   remove.BeforeCall([&force = AddForce(remove.command())](v1::DeleteUserRequest& request) {
     request.set_force(force);
@@ -99,7 +100,7 @@ void AddTokens(Command& program, const Console& console) {
                    "faultline tokens revoke 3f9a1c0b77de"});
 
   auto& create = ApiCommand<v1::CreateTokenRequest, v1::Token>::Add(
-      tokens, "create", "Print a new API token, which cannot be shown again", console, SecretOf);
+      tokens, "create", "Print a new API token, which cannot be shown again", console, SecretPage);
   auto& lifetime = create.command().NewFlags<absl::Duration>();
   create.command().Add("--user USER", *create.request().mutable_user(), "(default: you)");
   create.command().Add("--lifetime DURATION", lifetime, "At most 365d (default: 90d)");
@@ -112,7 +113,7 @@ void AddTokens(Command& program, const Console& console) {
       tokens, "list", "List API and join tokens", console, ShowTokens);
   auto& revoke = ApiCommand<v1::RevokeTokenRequest, v1::Token>::Add(
       tokens, "revoke", "End a token at once", console, [](const v1::Token& token) {
-        return Sentence(fmt::format("Token {} is revoked.", token.id()));
+        return SentencePage(fmt::format("Token {} is revoked.", token.id()));
       });
   revoke.command()
       .Add("TOKEN", *revoke.request().mutable_id(), "Its id in the list, or the token itself")

@@ -3,19 +3,19 @@
 #include <string>
 #include <vector>
 
-#include "proof/bisection/search.h"
+#include "proof/bisection/search_order.h"
 #include "proof/plan.h"
 
 namespace faultline::proof::bisection {
 
 // A commit and its first parents, listed a page at a time as far as the search gets.
-class Line {
+class FirstParentChain {
  public:
   // Goes on to the root. The first commit that `stop` can reach is noted, if a revision is given.
-  static Line Mainline(Planner& planner, std::string tip, std::string stop);
+  static FirstParentChain Mainline(Planner& planner, std::string tip, std::string stop);
 
   // Ends at the first commit that `base` can reach, which is where the branch forked.
-  static Line Branch(Planner& planner, std::string tip, std::string base);
+  static FirstParentChain Branch(Planner& planner, std::string tip, std::string base);
 
   // False while waiting.
   [[nodiscard]] bool ListMore();
@@ -27,7 +27,8 @@ class Line {
   v1::History::End end() const { return end_; }
 
  private:
-  Line(Planner& planner, std::string name, std::string tip, std::string until, bool ends_at_until);
+  FirstParentChain(Planner& planner, std::string name, std::string tip, std::string until,
+                   bool ends_at_until);
 
   Planner& planner_;
   std::string name_;

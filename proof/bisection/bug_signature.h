@@ -9,7 +9,7 @@
 namespace faultline::proof::bisection {
 
 // What one run says about the bug.
-struct Reading {
+struct ProbeResult {
   v1::Probe::State state;
   const v1::RunResult* run;
   // The failure that makes the commit bad or absent. Null if the run had none.
@@ -28,27 +28,27 @@ struct Reading {
 
 // The bug as the test shows it: the cases that fail before the fix and pass on it. Whatever else
 // the command selects has no say in the search.
-class Bug {
+class BugSignature {
  public:
-  enum class Likeness { kSame, kSameType, kDifferent };
+  enum class Similarity { kSame, kSameType, kDifferent };
 
   // The arguments must outlive this.
-  Bug(const v1::RunResult& before, const v1::RunResult& fix);
+  BugSignature(const v1::RunResult& before, const v1::RunResult& fix);
 
   // Why there is nothing to search for, if so.
-  std::optional<std::string> Problem() const;
+  std::optional<std::string> WhyNoBug() const;
 
   // How those cases fail before the fix.
   const std::vector<const v1::Failure*>& failures() const { return failures_; }
 
   // Leaves `same_symptom` and `isolated` to the caller.
-  Reading Read(const v1::RunResult& run) const;
+  ProbeResult Read(const v1::RunResult& run) const;
 
   // How near a bad commit's failure comes to that before the fix.
-  Likeness Compare(const v1::Failure& failure) const;
+  Similarity Compare(const v1::Failure& failure) const;
 
  private:
-  const v1::Failure* Counterpart(const v1::Failure& failure) const;
+  const v1::Failure* FindKnownFailure(const v1::Failure& failure) const;
   v1::Probe::State ReadFailure(const v1::Failure& failure) const;
   bool LacksWhatTheTestNeeds(const v1::RunResult& run) const;
 

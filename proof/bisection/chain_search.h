@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "proof/bisection/line.h"
+#include "proof/bisection/first_parent_chain.h"
 #include "proof/bisection/prober.h"
-#include "proof/bisection/search.h"
+#include "proof/bisection/search_order.h"
 
 namespace faultline::proof::bisection {
 
 struct ProbedCommit {
   const v1::Commit* commit;
-  Reading reading;
+  ProbeResult result;
 };
 
 // Where a walk left the start of the failures.
@@ -34,23 +34,23 @@ struct Boundary {
   // another: those, newest first, and then that oldest commit.
   std::vector<const v1::Commit*> at_symptom_change;
 
-  bool never_passed() const { return !clean || clean->reading.state != v1::Probe::STATE_GOOD; }
+  bool never_passed() const { return !clean || clean->result.state != v1::Probe::STATE_GOOD; }
 };
 
 // One search, carried out on one line of commits.
-class Walk {
+class ChainSearch {
  public:
   // What may stand before the first bad commit.
   enum class Accept { kGoodOrAbsent, kGoodOnly };
 
-  Walk(Prober& prober, Line line, Accept accept)
-      : prober_(prober), line_(std::move(line)), accept_(accept) {}
+  ChainSearch(Prober& prober, FirstParentChain chain, Accept accept)
+      : prober_(prober), chain_(std::move(chain)), accept_(accept) {}
 
   // Follows the search until it is done or the runs are used up. False while waiting, and only then
   // does it ask for runs that the search may never need.
   [[nodiscard]] bool Advance();
 
-  const Line& line() const { return line_; }
+  const FirstParentChain& chain() const { return chain_; }
   bool out_of_runs() const { return out_of_runs_; }
   Boundary boundary() const;
 
@@ -62,17 +62,17 @@ class Walk {
 
  private:
   bool IsExact(const Bounds& bounds) const;
-  Mark MarkOf(const Reading& reading) const;
+  Mark MarkOf(const ProbeResult& result) const;
   ProbedCommit At(int distance) const;
   // There must be an older bad commit.
   int NextBadAfter(int distance) const;
-  void RunAhead();
+  void RunSpeculatively();
 
   Prober& prober_;
-  Line line_;
+  FirstParentChain chain_;
   Accept accept_;
-  Search search_;
-  std::map<int, Reading> readings_;
+  SearchOrder search_;
+  std::map<int, ProbeResult> results_;
   std::optional<int> awaited_;
   bool out_of_runs_ = false;
 };

@@ -12,9 +12,9 @@
 namespace faultline::testing {
 
 using Answers = std::map<std::string, v1::TaskResult>;
-using World = std::function<v1::TaskResult(const std::string& step, const v1::Task& task)>;
+using Responder = std::function<v1::TaskResult(const std::string& step, const v1::Task& task)>;
 
-struct Played {
+struct PlanRun {
   v1::JobState state;
   v1::Verdict verdict;
   std::string reason;
@@ -26,13 +26,13 @@ struct Played {
 };
 
 // A plan that waits without asking for anything, or never ends, ends the test.
-Played Play(const v1::JobSpec& spec, const World& world, int slots = 1);
+PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& world, int slots = 1);
 
 // Answers by step. A step that is not listed ends the test; "before/*" stands for any "before/N".
-World Script(Answers answers);
+Responder AnswersByStep(Answers answers);
 
 // The reason must contain `naming`.
-void ExpectVerdict(const Played& played, v1::Verdict verdict, const std::string& naming);
+void ExpectVerdict(const PlanRun& plan_run, v1::Verdict verdict, const std::string& naming);
 
 v1::TaskResult Passed(const std::vector<std::string>& cases = {"test"});
 v1::TaskResult Failed(const std::vector<std::string>& cases = {"test"},
@@ -49,7 +49,7 @@ v1::TaskResult Answer(const std::string& text);
 
 // The commit "fix" on "before", which changes pricing.py and tests/test_pricing.py. `more` has
 // further fields in text format.
-v1::TaskResult TheFix(const std::string& more = "");
+v1::TaskResult FixAnswer(const std::string& more = "");
 
 // The run with a complete observation, whose lists are in text format.
 v1::TaskResult Observed(v1::TaskResult run, const std::string& lists);

@@ -1,4 +1,4 @@
-#include "proof/bisection/bug.h"
+#include "proof/bisection/bug_signature.h"
 
 #include <fmt/core.h>
 
@@ -20,7 +20,7 @@ bool Passed(const v1::RunResult& run, const std::string& case_id) {
 }
 
 // The message's first line without the addresses in it, which differ from run to run.
-std::string Gist(const v1::Symptom& symptom) {
+std::string NormalizedMessage(const v1::Symptom& symptom) {
   std::string gist;
   for (const char c : FirstLine(Trim(symptom.message()))) {
     if (!gist.ends_with("0x") || !absl::ascii_isxdigit(c)) gist += c;
@@ -39,21 +39,22 @@ bool HasWord(std::string text, std::string_view word) {
 
 }  // namespace
 
-std::string Reading::Note() const {
+std::string ProbeResult::Note() const {
   if (state == v1::Probe::STATE_GOOD) return "";
   if (failure != nullptr) return Describe(failure->symptom());
   if (run->outcome() == v1::OUTCOME_DID_NOT_RUN) return Describe(*run);
   return "the cases that show the bug did not run";
 }
 
-Bug::Bug(const v1::RunResult& before, const v1::RunResult& fix) : before_(before), fix_(fix) {
+BugSignature::BugSignature(const v1::RunResult& before, const v1::RunResult& fix)
+    : before_(before), fix_(fix) {
   if (before.outcome() != v1::OUTCOME_FAILED || fix.outcome() == v1::OUTCOME_DID_NOT_RUN) return;
   for (const v1::Failure& failure : before.failures()) {
     if (Passed(fix, failure.case_id())) failures_.push_back(&failure);
   }
 }
 
-std::optional<std::string> Bug::Problem() const {
+std::optional<std::string> BugSignature::WhyNoBug() const {
   if (!failures_.empty()) return std::nullopt;
   if (before_.outcome() == v1::OUTCOME_PASSED) {
     return "The test passes before the fix, so there is no failure to trace. Check the test with "
@@ -73,18 +74,18 @@ std::optional<std::string> Bug::Problem() const {
       Describe(before_));
 }
 
-Reading Bug::Read(const v1::RunResult& run) const {
+ProbeResult BugSignature::Read(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return {LacksWhatTheTestNeeds(run) ? v1::Probe::STATE_ABSENT : v1::Probe::STATE_UNTESTABLE,
             &run};
   }
 
-  std::optional<Reading> weaker;
+  std::optional<ProbeResult> weaker;
   for (const v1::Failure& failure : run.failures()) {
-    if (Counterpart(failure) == nullptr) continue;
-    const Reading reading = {ReadFailure(failure), &run, &failure};
-    if (reading.state == v1::Probe::STATE_BAD) return reading;
-    if (!weaker || reading.state == v1::Probe::STATE_UNTESTABLE) weaker = reading;
+    if (FindKnownFailure(failure) == nullptr) continue;
+    const ProbeResult result = {ReadFailure(failure), &run, &failure};
+    if (result.state == v1::Probe::STATE_BAD) return result;
+    if (!weaker || result.state == v1::Probe::STATE_UNTESTABLE) weaker = result;
   }
   if (weaker) return *weaker;
 
@@ -93,20 +94,22 @@ Reading Bug::Read(const v1::RunResult& run) const {
   return {good ? v1::Probe::STATE_GOOD : v1::Probe::STATE_UNTESTABLE, &run};
 }
 
-Bug::Likeness Bug::Compare(const v1::Failure& failure) const {
-  const v1::Failure& known = *Counterpart(failure);
+BugSignature::Similarity BugSignature::Compare(const v1::Failure& failure) const {
+  const v1::Failure& known = *FindKnownFailure(failure);
   if (failure.kind() != known.kind() ||
       !IsSameName(failure.symptom().type(), known.symptom().type())) {
-    return Likeness::kDifferent;
+    return Similarity::kDifferent;
   }
   if (failure.symptom().message() == kWithheld || known.symptom().message() == kWithheld) {
-    return Likeness::kSame;
+    return Similarity::kSame;
   }
-  return Gist(failure.symptom()) == Gist(known.symptom()) ? Likeness::kSame : Likeness::kSameType;
+  return NormalizedMessage(failure.symptom()) == NormalizedMessage(known.symptom())
+             ? Similarity::kSame
+             : Similarity::kSameType;
 }
 
 // A failure of the whole command, on either side, may be that of any case.
-const v1::Failure* Bug::Counterpart(const v1::Failure& failure) const {
+const v1::Failure* BugSignature::FindKnownFailure(const v1::Failure& failure) const {
   const auto found = std::ranges::find_if(failures_, [&](const v1::Failure* known) {
     return known->case_id() == failure.case_id() || known->case_id().empty() ||
            failure.case_id().empty();
@@ -114,9 +117,9 @@ const v1::Failure* Bug::Counterpart(const v1::Failure& failure) const {
   return found == failures_.end() ? nullptr : *found;
 }
 
-v1::Probe::State Bug::ReadFailure(const v1::Failure& failure) const {
+v1::Probe::State BugSignature::ReadFailure(const v1::Failure& failure) const {
   const v1::Symptom& symptom = failure.symptom();
-  const v1::Symptom& known = Counterpart(failure)->symptom();
+  const v1::Symptom& known = FindKnownFailure(failure)->symptom();
   if (!IsAbsence(symptom)) return v1::Probe::STATE_BAD;
   // The file may be the test's data, or one that the code should have written.
   if (symptom.missing() == v1::Symptom::MISSING_FILE) {
@@ -131,7 +134,7 @@ v1::Probe::State Bug::ReadFailure(const v1::Failure& failure) const {
                                                         : v1::Probe::STATE_ABSENT;
 }
 
-bool Bug::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
+bool BugSignature::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   const v1::Symptom& obstacle = run.obstacle();
   if (obstacle.missing_name().empty() || obstacle.origin() == v1::Symptom::ORIGIN_SOURCE) {
     return false;

@@ -17,15 +17,16 @@ inline constexpr std::string_view kFirstRunOnChange = "change/1";
 
 // One remembered test, for one replay. The test is the base's version of it where the base has one,
 // and else the version that was proven. It is never the change's.
-class Recall {
+class MemoryTestRun {
  public:
   enum class Side { kBase, kChange };
 
   // For the spec's test of this index. The planner and the change must outlive it.
-  Recall(Planner& planner, const v1::Change& change, int index)
-      : Recall(planner, change, index, planner.spec().tests(index)) {}
+  MemoryTestRun(Planner& planner, const v1::Change& change, int index)
+      : MemoryTestRun(planner, change, index, planner.spec().tests(index)) {}
   // With `test` in that test's place. It must outlive this too.
-  Recall(Planner& planner, const v1::Change& change, int index, const v1::RememberedTest& test);
+  MemoryTestRun(Planner& planner, const v1::Change& change, int index,
+                const v1::RememberedTest& test);
 
   // The first run, as the step "test-<id>/<name>". It settles which version of the test runs from
   // then on. Null while waiting.
@@ -40,13 +41,13 @@ class Recall {
   bool Passes(const v1::RunResult& run) const;
 
   // One of those cases failed with the same type of failure as then. Null if none did.
-  const v1::Failure* Relapse(const v1::RunResult& run) const;
+  const v1::Failure* MatchingFailure(const v1::RunResult& run) const;
 
   // Why a run neither passes nor failed, as sentences that follow "The test".
   std::string WhyNoResult(const v1::RunResult& run) const;
 
   // A sentence, with a space before it, if files came from memory. Else empty.
-  std::string Provenance() const;
+  std::string SourceNote() const;
 
   const v1::RememberedTest& test() const { return test_; }
   const v1::Change::Bearing& bearing() const { return bearing_; }
@@ -77,6 +78,7 @@ v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spe
 
 // Adds a part to the findings for each test that the change may reach, with what `judge` decides
 // of it. False while any is waiting.
-bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&));
+bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
+                        Decision (*judge)(MemoryTestRun&));
 
 }  // namespace faultline::proof

@@ -1,4 +1,4 @@
-#include "proof/recall.h"
+#include "proof/memory_test_run.h"
 
 #include <fmt/core.h>
 
@@ -48,19 +48,19 @@ bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::Run
     signature.mutable_symptom()->clear_missing();
     signature.mutable_symptom()->clear_missing_name();
   }
-  return IsSameKind(then, signature);
+  return IsSameFailureKind(then, signature);
 }
 
 // Whether the change may bear on the test. Nothing while waiting.
-std::optional<bool> MayReach(Planner& planner, const v1::Change& change, int index) {
+std::optional<bool> MayAffectTest(Planner& planner, const v1::Change& change, int index) {
   if (change.bearings(index).relevant()) return true;
   const auto& added_or_deleted = change.added_or_deleted_files();
   if ((change.modified_files().empty() && added_or_deleted.empty()) ||
       IsUnproven(planner.spec().tests(index))) {
     return false;
   }
-  const v1::RunResult* run =
-      Recall(planner, change, index).RunFirst(Recall::Side::kChange, kFirstRunOnChange);
+  const v1::RunResult* run = MemoryTestRun(planner, change, index)
+                                 .RunFirst(MemoryTestRun::Side::kChange, kFirstRunOnChange);
   if (run == nullptr) return std::nullopt;
   const v1::Observation& seen = run->observation();
   return !seen.complete() || !seen.read().empty() || !seen.sought().empty() ||
@@ -75,15 +75,15 @@ void WarnOfExitCode(v1::Job& findings) {
 
 }  // namespace
 
-Recall::Recall(Planner& planner, const v1::Change& change, int index,
-               const v1::RememberedTest& test)
+MemoryTestRun::MemoryTestRun(Planner& planner, const v1::Change& change, int index,
+                             const v1::RememberedTest& test)
     : planner_(planner),
       change_(change),
       test_(test),
       bearing_(change.bearings(index)),
       varying_(test) {}
 
-const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
+const v1::RunResult* MemoryTestRun::RunFirst(Side side, std::string_view name) {
   const v1::RunResult* run = Run(side, name);
   if (run != nullptr && run->evidence() == v1::EVIDENCE_EXIT_CODE)
     WarnOfExitCode(planner_.findings());
@@ -92,18 +92,18 @@ const v1::RunResult* Recall::RunFirst(Side side, std::string_view name) {
   return Run(side, name);
 }
 
-const v1::RunResult* Recall::Run(Side side, std::string_view name) {
+const v1::RunResult* MemoryTestRun::Run(Side side, std::string_view name) {
   std::string step = fmt::format("test-{}/{}{}", test_.id(), as_proven_ ? "as-proven/" : "", name);
   const v1::RunResult* run = planner_.Run(std::move(step), [&] { return TaskFor(side); });
   if (run == nullptr || varying_.empty()) return run;
   return &normalized_.emplace_back(varying_.Normalize(*run));
 }
 
-bool Recall::Passes(const v1::RunResult& run) const {
+bool MemoryTestRun::Passes(const v1::RunResult& run) const {
   return run.outcome() == v1::OUTCOME_PASSED && UnseenCases(run).empty();
 }
 
-const v1::Failure* Recall::Relapse(const v1::RunResult& run) const {
+const v1::Failure* MemoryTestRun::MatchingFailure(const v1::RunResult& run) const {
   for (const v1::Failure& then : test_.failures()) {
     const std::string case_id = Renamed(then.case_id());
     for (const v1::Failure& now : run.failures()) {
@@ -113,7 +113,7 @@ const v1::Failure* Recall::Relapse(const v1::RunResult& run) const {
   return nullptr;
 }
 
-std::string Recall::WhyNoResult(const v1::RunResult& run) const {
+std::string MemoryTestRun::WhyNoResult(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return fmt::format("did not run ({}). {}", Describe(run), Advice(run.cause()));
   }
@@ -121,13 +121,13 @@ std::string Recall::WhyNoResult(const v1::RunResult& run) const {
                      SummarizeList(UnseenCases(run)));
 }
 
-std::string Recall::Provenance() const {
+std::string MemoryTestRun::SourceNote() const {
   if (as_proven_) return " The base did not show the case, so the test came from memory.";
   if (bearing_.missing_files().empty()) return "";
   return fmt::format(" {} came from memory.", SummarizeList(ToVector(bearing_.missing_files())));
 }
 
-bool Recall::LacksACase(const v1::RunResult& run) const {
+bool MemoryTestRun::LacksACase(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return run.cause() == v1::CAUSE_NOTHING_MATCHED || run.cause() == v1::CAUSE_SKIPPED;
   }
@@ -144,7 +144,7 @@ bool Recall::LacksACase(const v1::RunResult& run) const {
   });
 }
 
-std::vector<std::string> Recall::UnseenCases(const v1::RunResult& run) const {
+std::vector<std::string> MemoryTestRun::UnseenCases(const v1::RunResult& run) const {
   std::vector<std::string> unseen;
   for (const v1::Failure& failure : test_.failures()) {
     std::string id = Renamed(failure.case_id());
@@ -157,7 +157,7 @@ std::vector<std::string> Recall::UnseenCases(const v1::RunResult& run) const {
 
 // This is a guess, as commands and ids are opaque. After a wrong one the case is not seen, and the
 // test runs as it was proven.
-std::string Recall::Renamed(const std::string& text) const {
+std::string MemoryTestRun::Renamed(const std::string& text) const {
   if (as_proven_ || bearing_.renamed_files().empty()) return text;
   const std::string& directory = test_.command().directory();
   std::map<std::string, std::string> paths;
@@ -171,7 +171,7 @@ std::string Recall::Renamed(const std::string& text) const {
   return renamed == text ? absl::StrReplaceAll(text, modules) : renamed;
 }
 
-v1::RunTask Recall::TaskFor(Side side) const {
+v1::RunTask MemoryTestRun::TaskFor(Side side) const {
   v1::RunTask task;
   v1::TreeSpec& tree = *task.mutable_tree();
   tree.set_commit(change_.base().id());
@@ -179,8 +179,8 @@ v1::RunTask Recall::TaskFor(Side side) const {
     tree = MergedTree(change_);
     AddFromBase(change_, bearing_, tree);
     if (!bearing_.relevant()) {
-      Watch(ToVector(change_.modified_files()), task);
-      Watch(ToVector(change_.added_or_deleted_files()), task);
+      WatchPaths(ToVector(change_.modified_files()), task);
+      WatchPaths(ToVector(change_.added_or_deleted_files()), task);
     }
   }
   AddFromMemory(tree);
@@ -189,13 +189,13 @@ v1::RunTask Recall::TaskFor(Side side) const {
   return task;
 }
 
-v1::TestCommand Recall::Command() const {
+v1::TestCommand MemoryTestRun::Command() const {
   v1::TestCommand command = CommandOf(test_, planner_.spec(), change_);
   for (std::string& word : *command.mutable_argv()) word = Renamed(word);
   return command;
 }
 
-void Recall::AddFromMemory(v1::TreeSpec& tree) const {
+void MemoryTestRun::AddFromMemory(v1::TreeSpec& tree) const {
   const auto wanted = [this](const std::string& path) {
     return as_proven_ || std::ranges::count(bearing_.missing_files(), path) > 0;
   };
@@ -243,12 +243,13 @@ v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spe
   return command;
 }
 
-bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*judge)(Recall&)) {
+bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
+                        Decision (*judge)(MemoryTestRun&)) {
   v1::Job& findings = planner.findings();
   return planner.ForEachPart(change.bearings_size(), [&](int index) {
     const v1::Change::Bearing& bearing = change.bearings(index);
     if (planner.spec().has_guard()) findings.set_risk(std::max(findings.risk(), bearing.risk()));
-    const std::optional<bool> reached = MayReach(planner, change, index);
+    const std::optional<bool> reached = MayAffectTest(planner, change, index);
     if (!reached.value_or(false)) return reached.has_value();
 
     const v1::RememberedTest& test = planner.spec().tests(index);
@@ -258,7 +259,7 @@ bool JudgeRelevantTests(Planner& planner, const v1::Change& change, Decision (*j
     if (planner.spec().has_guard()) part.set_risk(bearing.risk());
     if (bearing.has_place()) *part.mutable_place() = bearing.place();
     const Decision decision = JudgeIfProven(planner, change, index, judge);
-    Settle(decision, part);
+    RecordPartVerdict(decision, part);
     return decision.has_value();
   });
 }
