@@ -24,7 +24,7 @@ Row FixRow(const v1::Commit& fix) {
 }
 
 Span ResultOf(const BackfillResult& result) {
-  if (result.proof != nullptr) return ReadQuotaUsage(*result.proof);
+  if (result.proof != nullptr) return StatusSpan(*result.proof);
   return result.in_memory ? Span("KNOWN", Tone::kGood) : Span("NOT STARTED", Tone::kWarning);
 }
 
@@ -78,7 +78,7 @@ void AddFixes(Page& page, const v1::Job& backfill) {
 
 Page FollowUpLine(const v1::Job& job, std::size_t left) {
   Page page;
-  page.Add({ReadQuotaUsage(job),
+  page.Add({StatusSpan(job),
             fmt::format("  {} of ", proof::KindName(job.spec())),
             {ShortId(job.commit().id()), Tone::kAccent},
             " " + Truncate(job.commit().subject(), kMaxFixSubjectBytes),

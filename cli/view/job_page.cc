@@ -80,7 +80,7 @@ Page JobPage(const v1::Job& job) {
   if (job.state() == v1::JOB_STATE_OPEN) return page;
 
   page.AddGap();
-  page.Add({ReadQuotaUsage(job)});
+  page.Add({StatusSpan(job)});
   page.AddParagraph(job.reason());
   for (const std::string& warning : job.warnings()) {
     page.AddParagraph({"Warning: " + warning, Tone::kWarning});
@@ -90,7 +90,7 @@ Page JobPage(const v1::Job& job) {
   return page;
 }
 
-Span ReadQuotaUsage(const v1::Job& job) {
+Span StatusSpan(const v1::Job& job) {
   switch (job.state()) {
     case v1::JOB_STATE_CONCLUDED:
       return VerdictLabel(job.verdict());
