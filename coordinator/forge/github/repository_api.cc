@@ -11,6 +11,7 @@
 #include "common/ids.h"
 #include "common/status.h"
 #include "common/text.h"
+#include "faultline/gitea/v1/rest.pb.h"
 
 namespace faultline::github {
 namespace {
@@ -88,10 +89,13 @@ absl::StatusOr<v1::Repository> RepositoryApi::Describe() {
 }
 
 absl::StatusOr<std::optional<std::string>> RepositoryApi::TipOf(const std::string& branch) {
-  const absl::StatusOr<v1::Branch> found = Ask<v1::Branch>({"/branches/" + Escaped(branch)});
+  v1::Branch on_github;
+  gitea::v1::Branch on_gitea;
+  const Session::Request request = {"/branches/" + Escaped(branch)};
+  const auto found = login().is_gitea() ? Send(request, on_gitea) : Send(request, on_github);
   if (absl::IsNotFound(found.status())) return std::nullopt;
   RETURN_IF_ERROR(found.status());
-  const std::string& tip = login().is_gitea() ? found->commit().id() : found->commit().sha();
+  const std::string& tip = login().is_gitea() ? on_gitea.commit().id() : on_github.commit().sha();
   RETURN_IF_ERROR(CheckId(tip));
   return tip;
 }
@@ -197,9 +201,18 @@ absl::StatusOr<std::optional<v1::Status>> RepositoryApi::LatestStatus(const std:
     }
     return !latest;
   };
-  RETURN_IF_ERROR(
-      ReadPages<v1::Statuses>(fmt::format("/commits/{}/status?", Escaped(commit)), take));
-  if (latest && login().is_gitea()) latest->set_state(latest->status());
+  const auto take_from_gitea = [&](const gitea::v1::Statuses& page) {
+    for (const gitea::v1::Status& status : page.statuses()) {
+      if (!absl::EqualsIgnoreCase(status.context(), context)) continue;
+      latest = v1::Status();
+      latest->set_state(status.status());
+      latest->set_description(status.description());
+    }
+    return !latest;
+  };
+  const std::string query = fmt::format("/commits/{}/status?", Escaped(commit));
+  RETURN_IF_ERROR(login().is_gitea() ? ReadPages<gitea::v1::Statuses>(query, take_from_gitea)
+                                     : ReadPages<v1::Statuses>(query, take));
   return latest;
 }
 
@@ -211,7 +224,7 @@ absl::Status RepositoryApi::CreateBranch(const OwnBranch& branch, const std::str
                                          const std::vector<File>& files,
                                          const std::string& message) {
   if (login().is_gitea()) {
-    v1::NewBranch empty;
+    gitea::v1::NewBranch empty;
     empty.set_new_branch_name(branch.name());
     empty.set_old_ref_name(parent);
     RETURN_IF_ERROR(Ask<v1::Branch>({"/branches", "POST", &empty}).status());
@@ -252,11 +265,11 @@ absl::Status RepositoryApi::FinishBranch(const OwnBranch& branch, const std::str
                                          const std::vector<File>& files,
                                          const std::string& message) {
   if (!login().is_gitea()) return BadInput("someone else has made the branch {}", branch.name());
-  v1::FileChanges changes;
+  gitea::v1::FileChanges changes;
   changes.set_branch(branch.name());
   changes.set_message(message);
   for (const File& file : files) {
-    v1::FileChanges::File& change = *changes.add_files();
+    gitea::v1::FileChanges::File& change = *changes.add_files();
     ASSIGN_OR_RETURN(*change.mutable_sha(), BlobIdAt(parent, file.path));
     change.set_operation(change.sha().empty() ? "create" : "update");
     change.set_path(file.path);

@@ -1,1 +1,1 @@
-faultline_library(coordinator_courier coordinator_loop coordinator_outbox)
+faultline_library(coordinator_outbox_dispatcher coordinator_loop coordinator_outbox)

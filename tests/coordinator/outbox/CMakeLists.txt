@@ -1,1 +1,1 @@
-faultline_tests(outbox_tests coordinator_courier coordinator_test_support)
+faultline_tests(outbox_tests coordinator_outbox_dispatcher coordinator_test_support)

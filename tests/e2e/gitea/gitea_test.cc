@@ -9,6 +9,7 @@
 #include "common/ids.h"
 #include "common/text.h"
 #include "coordinator/forge/proposal.h"
+#include "faultline/gitea/v1/rest.pb.h"
 #include "faultline/github/v1/rest.pb.h"
 #include "faultline/v1/memory.pb.h"
 #include "tests/e2e/support/fleet.h"
@@ -68,7 +69,7 @@ class OnGitea : public ::testing::Test {
 
   bool Shows(const std::string& commit, const std::string& state) const {
     return Eventually([&] {
-      const auto all = gitea_.Ask<github::v1::Statuses>("GET", "/commits/" + commit + "/status");
+      const auto all = gitea_.Ask<gitea::v1::Statuses>("GET", "/commits/" + commit + "/status");
       return all.statuses_size() == 1 && all.statuses(0).status() == state;
     });
   }
