@@ -27,7 +27,7 @@ struct Flags {
 // Null for an empty address.
 absl::StatusOr<std::unique_ptr<WebServer>> StartWeb(const Flags& flags, Gateway& gateway) {
   if (flags.web_listen.empty()) return nullptr;
-  Listener listener = flags.options.listener;
+  ListenerOptions listener = flags.options.listener;
   listener.address = flags.web_listen;
   ASSIGN_OR_RETURN(std::unique_ptr<WebServer> server, WebServer::Start(listener, gateway));
   Log(LogLevel::kInfo, "serving the console on port {}", server->port());
@@ -44,16 +44,16 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
   ASSIGN_OR_RETURN(const auto coordinator, Coordinator::Start(options, *std::move(lock)));
 
   const StatusServer::Sources status = {
-      .ready = [&] { return coordinator->TakeCensus().status(); },
+      .ready = [&] { return coordinator->GetFleetStats().status(); },
       .metrics = [&]() -> absl::StatusOr<std::string> {
-        ASSIGN_OR_RETURN(const Census census, coordinator->TakeCensus());
-        return metrics.Render(census);
+        ASSIGN_OR_RETURN(const FleetStats stats, coordinator->GetFleetStats());
+        return metrics.Render(stats);
       },
       .routes = {{kWebhookPrefix, kMaxWebhookBytes,
                   std::bind_front(&Coordinator::ReceiveWebhook, coordinator.get())}},
   };
   ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
-  DoorGateway gateway(coordinator->authorizer(), coordinator->dispatcher());
+  LocalGateway gateway(coordinator->authorizer(), coordinator->dispatcher());
   ASSIGN_OR_RETURN(const auto web, StartWeb(flags, gateway));
   Log(LogLevel::kInfo, "serving gRPC on port {}", coordinator->port());
   SleepFor(absl::InfiniteDuration(), stop);
@@ -74,7 +74,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   CoordinatorOptions options = flags.options;
   options.data_folder = flags.data_dir;
   options.encryption_key_file = flags.encryption_key_file;
-  ASSIGN_OR_RETURN(options.reachable, AddressPolicy::PublicPlusRanges(flags.private_ranges));
+  ASSIGN_OR_RETURN(options.address_policy, AddressPolicy::PublicPlusRanges(flags.private_ranges));
   options.on_failure = [&](absl::Status status) {
     Log(LogLevel::kError, "stopping: {}", MessageOf(status));
     failure = std::move(status);
@@ -85,7 +85,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   return kExitGood;
 }
 
-void AddListenerFlags(Command& command, Listener& listener) {
+void AddListenerFlags(Command& command, ListenerOptions& listener) {
   command.Add("--listen HOST:PORT", listener.address, "For gRPC (default: 127.0.0.1:7400)");
   command.Add("--tls-cert FILE", listener.certificate_file, "The certificate chain, in PEM");
   command.Add("--tls-key FILE", listener.key_file, "Its key. Both are reloaded when they change");

@@ -64,7 +64,7 @@ fs::path EmbeddedCoordinator::socket() const {
 absl::Status EmbeddedCoordinator::Host(FileLock lock) {
   const coordinator::CoordinatorOptions options = {.data_folder = data_folder_,
                                                    .disk = {.min_free_bytes = uint64_t{32} << 20},
-                                                   .reachable = AddressPolicy::Unrestricted(),
+                                                   .address_policy = AddressPolicy::Unrestricted(),
                                                    .private_socket = socket(),
                                                    .on_failure = on_failure_};
   ASSIGN_OR_RETURN(coordinator_, coordinator::Coordinator::Start(options, std::move(lock)));

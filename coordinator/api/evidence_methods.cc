@@ -8,7 +8,7 @@ namespace {
 
 absl::Status ExportEvidence(const Backend& backend, const Call& call, const Send& send) {
   const auto begin = [&call](Turn& turn) {
-    return BeginEvidence(call.caller, call.As<v1::ExportEvidenceRequest>(), turn);
+    return BeginEvidenceExport(call.caller, call.As<v1::ExportEvidenceRequest>(), turn);
   };
   ASSIGN_OR_RETURN(const auto header,
                    backend.loop.Ask<v1::EvidenceHeader>(begin, call.caller.tenant));

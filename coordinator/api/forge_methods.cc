@@ -1,7 +1,7 @@
 // ForgeService.
 
 #include "coordinator/api/method.h"
-#include "coordinator/forge/forge.h"
+#include "coordinator/forge/forge_manager.h"
 
 namespace faultline::coordinator {
 namespace {

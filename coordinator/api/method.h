@@ -20,7 +20,7 @@ namespace faultline::coordinator {
 
 using google::protobuf::Message;
 
-class Forge;
+class ForgeManager;
 class LoadHistory;
 
 // What methods work with. It outlives every call.
@@ -31,8 +31,8 @@ struct Backend {
   uint64_t epoch;
   DiskQuota& disk;
   // What the URLs that tenants give may reach.
-  AddressPolicy reachable;
-  Forge& forge;
+  AddressPolicy address_policy;
+  ForgeManager& forge;
   LoadHistory& load;
   // For backups: what lies beneath `store`, if that decrypts secrets.
   const Store& stored = store;

@@ -8,7 +8,7 @@ namespace faultline::coordinator {
 namespace {
 
 absl::Status CheckReceiver(const v1::CreateReceiverRequest& request, const Backend& backend) {
-  return CheckNewReceiver(request, backend.reachable);
+  return CheckNewReceiver(request, backend.address_policy);
 }
 
 }  // namespace

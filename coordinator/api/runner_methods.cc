@@ -3,7 +3,7 @@
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
 #include "coordinator/api/validation.h"
-#include "coordinator/forge/forge.h"
+#include "coordinator/forge/forge_manager.h"
 #include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
@@ -107,7 +107,7 @@ absl::StatusOr<v1::CloneCredential> GetCloneCredential(const Caller& caller,
   const JobId id = ParseJobId(request.lease().tenant(), request.lease().job_id());
   ASSIGN_OR_RETURN(const auto job,
                    RequireRecord<JobRecord>(backend.store, keys::Job(id), "such job"));
-  return backend.forge.CloneCredentialFor(id.tenant, job.job().spec().repository().url());
+  return backend.forge.IssueCloneCredential(id.tenant, job.job().spec().repository().url());
 }
 
 // A method that a runner calls for one of its leases.

@@ -81,7 +81,7 @@ absl::Status BundleWriter::Seal(std::string_view private_key) {
   return sink_(line);
 }
 
-absl::Status ReadBundle(std::istream& input, const TakeItem& take) {
+absl::Status ReadBundle(std::istream& input, const ItemVisitor& take) {
   std::string line = ReadLine(input, kMaxHeaderBytes);
   ASSIGN_OR_RETURN(v1::EvidenceItem item, ParseHeader(line));
   const std::string public_key = item.header().public_key();

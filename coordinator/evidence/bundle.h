@@ -15,7 +15,7 @@ namespace faultline::coordinator {
 
 inline constexpr uint32_t kEvidenceVersion = 1;
 
-using TakeItem = std::function<absl::Status(const v1::EvidenceItem&)>;
+using ItemVisitor = std::function<absl::Status(const v1::EvidenceItem&)>;
 
 class BundleWriter {
  public:
@@ -36,6 +36,6 @@ class BundleWriter {
 // Passes on each item but the seal, the header first. They can be believed only if this returns ok.
 //   InvalidArgument  it is no bundle, or one of a later version
 //   DataLoss         it is not as it was signed, by the key in its header
-absl::Status ReadBundle(std::istream& input, const TakeItem& take);
+absl::Status ReadBundle(std::istream& input, const ItemVisitor& take);
 
 }  // namespace faultline::coordinator

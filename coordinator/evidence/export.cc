@@ -37,7 +37,7 @@ absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visi
 
 // What the memory says of the header's repositories, in the bundle's order.
 absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header,
-                          const TakeItem& take) {
+                          const ItemVisitor& take) {
   const std::string& tenant = header.tenant();
   const auto left_out = [&header](const std::string& repository) {
     return !header.repository().empty() && repository != header.repository();
@@ -99,7 +99,7 @@ Item ResultOf(const JobRecords& job, const TaskRecord& task) {
   return item;
 }
 
-absl::Status TakeJob(const Reader& reader, const JobId& id, const TakeItem& take) {
+absl::Status TakeJob(const Reader& reader, const JobId& id, const ItemVisitor& take) {
   const absl::StatusOr<JobRecords> job = LoadJob(reader, id);
   if (absl::IsNotFound(job.status())) {
     return take(ItemOf(std::to_string(id.number), &Item::mutable_removed_job));
@@ -128,9 +128,9 @@ absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
   return response;
 }
 
-absl::StatusOr<v1::EvidenceHeader> BeginEvidence(const Caller& caller,
-                                                 const v1::ExportEvidenceRequest& request,
-                                                 Turn& turn) {
+absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
+                                                       const v1::ExportEvidenceRequest& request,
+                                                       Turn& turn) {
   v1::EvidenceHeader header;
   std::string action = "exported evidence";
   if (!request.repository().empty()) {
@@ -158,7 +158,7 @@ absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& hea
   ASSIGN_OR_RETURN(const std::set<uint64_t> jobs, JobsBehindClaims(snapshot, header));
 
   BundleWriter writer(sink);
-  const TakeItem write = std::bind_front(&BundleWriter::Add, &writer);
+  const ItemVisitor write = std::bind_front(&BundleWriter::Add, &writer);
   RETURN_IF_ERROR(write(ItemOf(header, &Item::mutable_header)));
   RETURN_IF_ERROR(ForEach<v1::AuditEvent>(snapshot, keys::AuditLog(tenant), [&](auto event) {
     return write(ItemOf(std::move(event), &Item::mutable_audit));

@@ -14,11 +14,11 @@ absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
                                                Turn& turn);
 
 // Checks the request, and notes it in the audit log.
-absl::StatusOr<v1::EvidenceHeader> BeginEvidence(const Caller& caller,
-                                                 const v1::ExportEvidenceRequest& request,
-                                                 Turn& turn);
+absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
+                                                       const v1::ExportEvidenceRequest& request,
+                                                       Turn& turn);
 
-// The snapshot must be from after BeginEvidence.
+// The snapshot must be from after BeginEvidenceExport.
 absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& header,
                            const BundleWriter::Sink& sink);
 

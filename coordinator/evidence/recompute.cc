@@ -70,10 +70,11 @@ bool HoldsAProof(const std::map<std::string, v1::TaskResult>& results) {
 
 }  // namespace
 
-std::vector<std::string> Recompute(const v1::Job& job,
-                                   const std::map<std::string, v1::TaskResult>& results) {
-  const std::string claim = fmt::format("Job {} ({}) records {}", job.id(),
-                                        proof::KindName(job.spec()), NameOrNone(job.verdict()));
+std::vector<std::string> FindJobDifferences(const v1::Job& job,
+                                            const std::map<std::string, v1::TaskResult>& results) {
+  const std::string claim =
+      fmt::format("Job {} ({}) records {}", job.id(), proof::KindName(job.spec()),
+                  DescribeVerdict(job.verdict()));
   if ((job.state() == v1::JOB_STATE_CONCLUDED) == (job.verdict() == v1::VERDICT_UNSPECIFIED)) {
     return {claim + ", which does not fit its state."};
   }
@@ -96,8 +97,8 @@ std::vector<std::string> Recompute(const v1::Job& job,
                         replay.awaited.empty() ? "a step" : replay.awaited.front())};
   }
   if (replay.decision->verdict != job.verdict()) {
-    return {fmt::format("{}, but its runs give {}: {}", claim, NameOrNone(replay.decision->verdict),
-                        replay.decision->reason)};
+    return {fmt::format("{}, but its runs give {}: {}", claim,
+                        DescribeVerdict(replay.decision->verdict), replay.decision->reason)};
   }
   std::vector<std::string> differences = Departures(Findings(job), Findings(replay.findings));
   for (std::string& difference : differences) {
@@ -106,7 +107,7 @@ std::vector<std::string> Recompute(const v1::Job& job,
   return differences;
 }
 
-v1::Job Essence(const v1::Job& job) {
+v1::Job SummarizeJob(const v1::Job& job) {
   v1::Job essence = Findings(job);
   essence.set_id(job.id());
   essence.set_state(job.state());
@@ -118,7 +119,7 @@ v1::Job Essence(const v1::Job& job) {
   return essence;
 }
 
-std::string NameOrNone(v1::Verdict verdict) {
+std::string DescribeVerdict(v1::Verdict verdict) {
   return verdict == v1::VERDICT_UNSPECIFIED ? "no verdict" : proof::VerdictName(verdict);
 }
 

@@ -5,7 +5,7 @@
 #include "common/rules_version.h"
 #include "common/text.h"
 #include "coordinator/evidence/bundle.h"
-#include "coordinator/evidence/claims.h"
+#include "coordinator/evidence/claim_checker.h"
 #include "coordinator/evidence/recompute.h"
 #include "proof/result_validation.h"
 
@@ -87,7 +87,7 @@ class Verifier {
 
   void EndJob() {
     if (!job_) return;
-    const std::vector<std::string> differences = Recompute(*job_, results_);
+    const std::vector<std::string> differences = FindJobDifferences(*job_, results_);
     report_.mutable_differences()->Add(differences.begin(), differences.end());
     if (differences.empty() && job_->state() == v1::JOB_STATE_CONCLUDED) {
       CountVerdict(RulesVersionOf(*job_));
@@ -106,7 +106,7 @@ class Verifier {
 
   std::string trusted_key_;
   v1::EvidenceReport report_;
-  Claims claims_{report_};
+  ClaimChecker claims_{report_};
   std::optional<v1::Job> job_;
   std::map<std::string, v1::TaskResult> results_;
 };

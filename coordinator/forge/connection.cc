@@ -133,8 +133,8 @@ absl::StatusOr<std::optional<ForgeRecord>> ActiveConnection(const Reader& reader
   return GetRecord<ForgeRecord>(reader, keys::Forge(tenant));
 }
 
-std::optional<github::Slug> SlugUnder(const v1::ForgeConnection& connection,
-                                      std::string_view repository) {
+std::optional<github::Slug> PathOnForge(const v1::ForgeConnection& connection,
+                                        std::string_view repository) {
   const std::string root = connection.clone_root() + "/";
   if (!repository.starts_with(root)) return std::nullopt;
   // Only a local path's name keeps this.
@@ -147,11 +147,11 @@ std::optional<github::Slug> SlugUnder(const v1::ForgeConnection& connection,
   return github::Slug{std::string(parts[0]), std::string(parts[1])};
 }
 
-absl::StatusOr<std::vector<std::string>> CoveredRepositories(
+absl::StatusOr<std::vector<std::string>> ListCoveredRepositories(
     const Reader& reader, const std::string& tenant, const v1::ForgeConnection& connection) {
   std::vector<std::string> names;
   const auto add = [&](std::string_view /*key*/, const v1::KnownRepository& repository) {
-    if (SlugUnder(connection, repository.name())) names.push_back(repository.name());
+    if (PathOnForge(connection, repository.name())) names.push_back(repository.name());
     return true;
   };
   RETURN_IF_ERROR(
@@ -164,7 +164,7 @@ absl::StatusOr<std::optional<github::Slug>> SlugOf(const Reader& reader, const s
                                                    const std::string& repository) {
   ASSIGN_OR_RETURN(const auto known, reader.Get(keys::Repository(tenant, repository)));
   if (!known) return std::nullopt;
-  return SlugUnder(record.connection(), repository);
+  return PathOnForge(record.connection(), repository);
 }
 
 absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::string& repository) {
@@ -178,12 +178,13 @@ absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant) {
   ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, tenant));
   if (!record) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto repositories,
-                   CoveredRepositories(batch, tenant, record->connection()));
+                   ListCoveredRepositories(batch, tenant, record->connection()));
   for (const std::string& name : repositories) RETURN_IF_ERROR(RequestSync(batch, tenant, name));
   return absl::OkStatus();
 }
 
-absl::Status FollowForForge(const std::string& tenant, const v1::Activity& event, Batch& batch) {
+absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
+                                    Batch& batch) {
   const bool admitted = event.type() == "test.admitted";
   // Even without a connection, so that a later one offers the test.
   if (admitted) RETURN_IF_ERROR(KeepForProposal(tenant, event, batch));
@@ -193,7 +194,7 @@ absl::Status FollowForForge(const std::string& tenant, const v1::Activity& event
                        subject == "incident";
   if (!matters) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, tenant));
-  if (!record || !SlugUnder(record->connection(), event.repository())) return absl::OkStatus();
+  if (!record || !PathOnForge(record->connection(), event.repository())) return absl::OkStatus();
   return RequestSync(batch, tenant, event.repository());
 }
 
@@ -222,7 +223,8 @@ absl::StatusOr<v1::ForgeConnection> GetForgeConnection(
   ASSIGN_OR_RETURN(const auto record,
                    RequireRecord<ForgeRecord>(store, keys::Forge(caller.tenant), kConnection));
   v1::ForgeConnection connection = record.connection();
-  ASSIGN_OR_RETURN(const auto repositories, CoveredRepositories(store, caller.tenant, connection));
+  ASSIGN_OR_RETURN(const auto repositories,
+                   ListCoveredRepositories(store, caller.tenant, connection));
   for (const std::string& name : repositories) {
     ASSIGN_OR_RETURN(const auto sync,
                      GetRecord<store::v1::SyncRecord>(store, keys::Sync(caller.tenant, name)));

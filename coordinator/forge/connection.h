@@ -30,15 +30,14 @@ absl::StatusOr<std::optional<ForgeRecord>> ActiveConnection(const Reader& reader
                                                             const std::string& tenant);
 
 // The forge's name for a repository. Nothing unless it lies directly under the clone root.
-std::optional<github::Slug> SlugUnder(const v1::ForgeConnection& connection,
-                                      std::string_view repository);
+std::optional<github::Slug> PathOnForge(const v1::ForgeConnection& connection,
+                                        std::string_view repository);
 
 // The names of the tenant's repositories that have one.
-absl::StatusOr<std::vector<std::string>> CoveredRepositories(const Reader& reader,
-                                                             const std::string& tenant,
-                                                             const v1::ForgeConnection& connection);
+absl::StatusOr<std::vector<std::string>> ListCoveredRepositories(
+    const Reader& reader, const std::string& tenant, const v1::ForgeConnection& connection);
 
-// As SlugUnder, and nothing unless the tenant's memory knows the repository.
+// As PathOnForge, and nothing unless the tenant's memory knows the repository.
 absl::StatusOr<std::optional<github::Slug>> SlugOf(const Reader& reader, const std::string& tenant,
                                                    const ForgeRecord& record,
                                                    const std::string& repository);
@@ -50,7 +49,8 @@ absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::str
 absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant);
 
 // The feed's follower: it asks for a sync after whatever the forge should hear of.
-absl::Status FollowForForge(const std::string& tenant, const v1::Activity& event, Batch& batch);
+absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
+                                    Batch& batch);
 
 absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRecord record,
                                                    Turn& turn);

@@ -58,9 +58,10 @@ absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post) {
   }
   if (type != "push" && type != "pull_request" && hint.rerun.empty()) return hint;
 
-  ASSIGN_OR_RETURN(const auto names, CoveredRepositories(store, hint.tenant, record.connection()));
+  ASSIGN_OR_RETURN(const auto names,
+                   ListCoveredRepositories(store, hint.tenant, record.connection()));
   for (const std::string& name : names) {
-    const std::optional<github::Slug> slug = SlugUnder(record.connection(), name);
+    const std::optional<github::Slug> slug = PathOnForge(record.connection(), name);
     if (slug && absl::EqualsIgnoreCase(slug->text(), event.repository().full_name())) {
       hint.repository = name;
     }

@@ -15,7 +15,7 @@ class Metrics {
   void Observe(const Observations& observations, absl::Duration commit_time);
 
   // In Prometheus's text format.
-  std::string Render(const Census& census) const;
+  std::string Render(const FleetStats& stats) const;
 
  private:
   MetricSet events_;

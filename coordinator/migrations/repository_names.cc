@@ -88,7 +88,7 @@ class RepositoryRenamer {
     std::map<std::string, std::string> new_roots;
     std::map<std::string, uint64_t> weights;
     for (const auto& [name, repository] : repositories_) {
-      if (!SlugUnder(record.connection(), name)) continue;
+      if (!PathOnForge(record.connection(), name)) continue;
       const std::string& new_name = new_names_.contains(name) ? new_names_.at(name) : name;
       const std::string owner = new_name.substr(0, new_name.rfind('/'));
       const std::string root = owner.substr(0, owner.rfind('/'));

@@ -81,7 +81,7 @@ absl::Status RecordAttempt(Batch& batch, const std::string& tenant,
   if (logged) batch.Put(key, notification);
   const bool works =
       IsTest(notification) && notification.state() == v1::Notification::STATE_DELIVERED;
-  return works ? HastenLane(batch, EventLane(tenant, notification.receiver_id()))
+  return works ? RetryLaneNow(batch, EventLane(tenant, notification.receiver_id()))
                : absl::OkStatus();
 }
 

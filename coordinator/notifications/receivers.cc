@@ -70,11 +70,11 @@ std::string Describe(const v1::Receiver& receiver) {
 }  // namespace
 
 absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
-                              const AddressPolicy& reachable) {
+                              const AddressPolicy& address_policy) {
   if (request.url().size() > kMaxUrlBytes) return BadInput("a URL may have {} bytes", kMaxUrlBytes);
   ASSIGN_OR_RETURN(const HttpOrigin origin, OriginOf(request.url()));
   const std::optional<IpAddress> address = ParseIpAddress(origin.host);
-  if (address && !reachable.Allows(*address)) {
+  if (address && !address_policy.Allows(*address)) {
     return BadInput("{} is no public address; the operator can open it with --allow-private",
                     origin.host);
   }

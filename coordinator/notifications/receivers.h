@@ -9,7 +9,7 @@ namespace faultline::coordinator {
 
 // Refuses a URL with a forbidden address in it. Names are judged as each request connects.
 absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
-                              const AddressPolicy& reachable);
+                              const AddressPolicy& address_policy);
 
 // The request must have been checked.
 absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,

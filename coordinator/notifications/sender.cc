@@ -18,7 +18,7 @@ constexpr absl::Duration kTimeout = absl::Seconds(15);
 constexpr std::array kFinalStatuses = {400, 410, 413, 415, 422};
 
 absl::StatusOr<HttpResponse> Post(const std::string& tenant, const v1::Notification& notification,
-                                  const AddressPolicy& reachable, const Reader& store,
+                                  const AddressPolicy& address_policy, const Reader& store,
                                   const std::stop_token& stop) {
   ASSIGN_OR_RETURN(const auto receiver,
                    RequireRecord<store::v1::ReceiverRecord>(
@@ -28,7 +28,7 @@ absl::StatusOr<HttpResponse> Post(const std::string& tenant, const v1::Notificat
   // The body is never read: it may repeat the URL.
   request.max_response_bytes = 0;
   request.truncate_long_response = true;
-  return SendHttp(request, reachable, stop);
+  return SendHttp(request, address_policy, stop);
 }
 
 absl::Time RetryAfter(const HttpResponse& response, absl::Time now) {
@@ -38,52 +38,54 @@ absl::Time RetryAfter(const HttpResponse& response, absl::Time now) {
   return absl::ParseTime("%a, %d %b %Y %H:%M:%S GMT", value, &date, nullptr) ? date : now;
 }
 
-Receipt Judge(const absl::StatusOr<HttpResponse>& response) {
-  if (!response.ok()) return Receipt::Retry(MessageOf(response.status()));
-  if (response->ok()) return Receipt::Done();
+DeliveryResult Judge(const absl::StatusOr<HttpResponse>& response) {
+  if (!response.ok()) return DeliveryResult::Retry(MessageOf(response.status()));
+  if (response->ok()) return DeliveryResult::Done();
   const bool redirects = response->status / 100 == 3;
   std::string problem = fmt::format("the receiver answered {}{}", response->status,
                                     redirects ? ", and redirects are not followed" : "");
   if (std::ranges::count(kFinalStatuses, response->status) > 0) {
-    return Receipt::GiveUp(std::move(problem));
+    return DeliveryResult::GiveUp(std::move(problem));
   }
-  return Receipt::Retry(std::move(problem), RetryAfter(*response, Now().wall));
+  return DeliveryResult::Retry(std::move(problem), RetryAfter(*response, Now().wall));
 }
 
-v1::Notification::State StateAfter(Receipt::Fate fate) {
-  if (fate == Receipt::Fate::kDone) return v1::Notification::STATE_DELIVERED;
-  return fate == Receipt::Fate::kRetry ? v1::Notification::STATE_PENDING
-                                       : v1::Notification::STATE_FAILED;
+v1::Notification::State StateAfter(DeliveryResult::Outcome outcome) {
+  if (outcome == DeliveryResult::Outcome::kDone) return v1::Notification::STATE_DELIVERED;
+  return outcome == DeliveryResult::Outcome::kRetry ? v1::Notification::STATE_PENDING
+                                                    : v1::Notification::STATE_FAILED;
 }
 
-Receipt Deliver(const AddressPolicy& reachable, const Delivery& delivery, const Reader& store,
-                const std::stop_token& stop) {
+DeliveryResult Deliver(const AddressPolicy& address_policy, const Delivery& delivery,
+                       const Reader& store, const std::stop_token& stop) {
   v1::Notification notification;
-  if (!notification.ParseFromString(delivery.payload)) return Receipt::GiveUp("it is damaged");
+  if (!notification.ParseFromString(delivery.payload))
+    return DeliveryResult::GiveUp("it is damaged");
   const std::string& tenant = delivery.lane.tenant;
-  const absl::StatusOr<HttpResponse> response = Post(tenant, notification, reachable, store, stop);
+  const absl::StatusOr<HttpResponse> response =
+      Post(tenant, notification, address_policy, store, stop);
 
-  Receipt receipt = Judge(response);
+  DeliveryResult result = Judge(response);
   const bool last = delivery.last_attempt || notification.event().type() == kTestEvent;
-  if (last && !stop.stop_requested() && receipt.fate == Receipt::Fate::kRetry) {
-    receipt.fate = Receipt::Fate::kGiveUp;
+  if (last && !stop.stop_requested() && result.outcome == DeliveryResult::Outcome::kRetry) {
+    result.outcome = DeliveryResult::Outcome::kGiveUp;
   }
 
-  notification.set_state(StateAfter(receipt.fate));
+  notification.set_state(StateAfter(result.outcome));
   notification.set_attempts(delivery.attempt);
   *notification.mutable_attempt_time() = ToProto(Now().wall);
   if (response.ok()) notification.set_http_status(response->status);
-  notification.set_problem(receipt.problem);
-  receipt.record = [tenant, notification](Turn& turn) {
+  notification.set_problem(result.problem);
+  result.record = [tenant, notification](Turn& turn) {
     return RecordAttempt(turn.batch, tenant, notification);
   };
-  return receipt;
+  return result;
 }
 
 }  // namespace
 
-Sender NotificationSender(AddressPolicy reachable) {
-  return std::bind_front(Deliver, std::move(reachable));
+Sender NotificationSender(AddressPolicy address_policy) {
+  return std::bind_front(Deliver, std::move(address_policy));
 }
 
 }  // namespace faultline::coordinator

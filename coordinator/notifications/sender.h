@@ -6,6 +6,6 @@
 namespace faultline::coordinator {
 
 // Sends the entries of kNotificationChannel, and logs each attempt.
-Sender NotificationSender(AddressPolicy reachable);
+Sender NotificationSender(AddressPolicy address_policy);
 
 }  // namespace faultline::coordinator

@@ -103,7 +103,7 @@ absl::Status DiscardLane(Batch& batch, const Lane& lane) {
   return entries.empty() ? absl::OkStatus() : Remove(batch, lane, entries);
 }
 
-absl::Status HastenLane(Batch& batch, const Lane& lane) {
+absl::Status RetryLaneNow(Batch& batch, const Lane& lane) {
   ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(lane)));
   if (record.has_due_time()) {
     record.clear_due_time();
@@ -122,12 +122,13 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
   const bool clock_went_back = now < FromProto(lane.attempt_time());
   std::optional<NextDelivery> next;
   const auto take_first = [&](std::string_view /*key*/, const OutboxEntry& entry) {
-    next = {.delivery = {.lane = {tenant, lane.channel(), lane.key()},
-                         .number = entry.number(),
-                         .payload = entry.payload(),
-                         .attempt = lane.attempts() + 1,
-                         .last_attempt = now - FromProto(entry.create_time()) >= kOutboxPatience},
-            .wait = clock_went_back ? absl::ZeroDuration() : FromProto(lane.due_time()) - now};
+    next = {
+        .delivery = {.lane = {tenant, lane.channel(), lane.key()},
+                     .number = entry.number(),
+                     .payload = entry.payload(),
+                     .attempt = lane.attempts() + 1,
+                     .last_attempt = now - FromProto(entry.create_time()) >= kMaxOutboxEntryAge},
+        .wait = clock_went_back ? absl::ZeroDuration() : FromProto(lane.due_time()) - now};
     return false;
   };
   RETURN_IF_ERROR(
@@ -135,8 +136,8 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
   return next;
 }
 
-absl::Status BookReceipt(const Delivery& delivery, const Receipt& receipt, double jitter,
-                         Turn& turn) {
+absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult& result,
+                                  double jitter, Turn& turn) {
   Batch& batch = turn.batch;
   const std::string entry = keys::LaneEntry(KeyOf(delivery.lane), delivery.number);
   ASSIGN_OR_RETURN(const v1::Tenant::State state, StateOf(batch, delivery.lane.tenant));
@@ -144,13 +145,13 @@ absl::Status BookReceipt(const Delivery& delivery, const Receipt& receipt, doubl
   // A write for a deleted tenant could outlive its erasure.
   if (!stored || state == v1::Tenant::STATE_DELETED) return absl::OkStatus();
 
-  if (receipt.fate == Receipt::Fate::kRetry && !delivery.last_attempt) {
+  if (result.outcome == DeliveryResult::Outcome::kRetry && !delivery.last_attempt) {
     const absl::Time due = batch.now().wall + BackOff(delivery.attempt, jitter);
-    RETURN_IF_ERROR(Postpone(batch, delivery, std::max(due, receipt.not_before)));
+    RETURN_IF_ERROR(Postpone(batch, delivery, std::max(due, result.not_before)));
   } else {
     RETURN_IF_ERROR(Remove(batch, delivery.lane, {entry}));
   }
-  return receipt.record ? receipt.record(turn) : absl::OkStatus();
+  return result.record ? result.record(turn) : absl::OkStatus();
 }
 
 }  // namespace faultline::coordinator

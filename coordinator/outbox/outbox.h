@@ -25,7 +25,7 @@ struct Lane {
 inline constexpr uint32_t kMaxEntriesPerLane = 1000;
 inline constexpr uint32_t kMaxEntriesPerTenant = 50'000;
 // An entry of this age is given up when an attempt at it fails.
-inline constexpr absl::Duration kOutboxPatience = absl::Hours(72);
+inline constexpr absl::Duration kMaxOutboxEntryAge = absl::Hours(72);
 
 // False, with nothing changed, if the lane or the tenant has too many entries.
 absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload);
@@ -34,7 +34,7 @@ absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload
 absl::Status DiscardLane(Batch& batch, const Lane& lane);
 
 // Ends the lane's wait for a retry.
-absl::Status HastenLane(Batch& batch, const Lane& lane);
+absl::Status RetryLaneNow(Batch& batch, const Lane& lane);
 
 // One attempt at one entry.
 struct Delivery {
@@ -48,18 +48,18 @@ struct Delivery {
   bool last_attempt = false;
 };
 
-struct Receipt {
-  enum class Fate { kDone, kRetry, kGiveUp };
+struct DeliveryResult {
+  enum class Outcome { kDone, kRetry, kGiveUp };
 
-  static Receipt Done() { return {.fate = Fate::kDone}; }
-  static Receipt Retry(std::string problem, absl::Time not_before = absl::InfinitePast()) {
-    return {.fate = Fate::kRetry, .problem = std::move(problem), .not_before = not_before};
+  static DeliveryResult Done() { return {.outcome = Outcome::kDone}; }
+  static DeliveryResult Retry(std::string problem, absl::Time not_before = absl::InfinitePast()) {
+    return {.outcome = Outcome::kRetry, .problem = std::move(problem), .not_before = not_before};
   }
-  static Receipt GiveUp(std::string problem) {
-    return {.fate = Fate::kGiveUp, .problem = std::move(problem)};
+  static DeliveryResult GiveUp(std::string problem) {
+    return {.outcome = Outcome::kGiveUp, .problem = std::move(problem)};
   }
 
-  Fate fate = Fate::kDone;
+  Outcome outcome = Outcome::kDone;
   // For the operator's log, so it must hold no secret.
   std::string problem;
   // On the wall clock. It can lengthen the back-off, up to a day.
@@ -70,8 +70,8 @@ struct Receipt {
 
 // Makes one attempt, outside the loop and on several threads at once. It should end soon after a
 // stop. Delivery is at least once: after a crash it may be given an entry that it has sent.
-using Sender =
-    std::function<Receipt(const Delivery&, const Reader& store, const std::stop_token& stop)>;
+using Sender = std::function<DeliveryResult(const Delivery&, const Reader& store,
+                                            const std::stop_token& stop)>;
 
 // The rest is for the courier.
 
@@ -86,7 +86,7 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
                                                      const std::string& lane_key, absl::Time now);
 
 // Removes the entry, or sets the time of its retry. `jitter` is from 0 to 1.
-absl::Status BookReceipt(const Delivery& delivery, const Receipt& receipt, double jitter,
-                         Turn& turn);
+absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult& result,
+                                  double jitter, Turn& turn);
 
 }  // namespace faultline::coordinator

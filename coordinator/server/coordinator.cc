@@ -9,16 +9,16 @@
 #include "common/signals.h"
 #include "coordinator/accounts/bootstrap.h"
 #include "coordinator/api/load_history.h"
-#include "coordinator/forge/forge.h"
+#include "coordinator/forge/forge_manager.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/migrations/migrations.h"
 #include "coordinator/notifications/log.h"
 #include "coordinator/notifications/sender.h"
-#include "coordinator/outbox/courier/courier.h"
+#include "coordinator/outbox/dispatcher/outbox_dispatcher.h"
 #include "coordinator/secrets/encrypted_store.h"
 #include "coordinator/secrets/rotation.h"
-#include "coordinator/server/grpc_services.h"
-#include "coordinator/server/roll_call.h"
+#include "coordinator/server/grpc_server.h"
+#include "coordinator/server/runner_reaper.h"
 #include "coordinator/store/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 
@@ -29,9 +29,9 @@ namespace {
 constexpr absl::Duration kTimeToDeliver = absl::Seconds(3);
 
 // What sends each kind of entry in the outbox.
-std::map<std::string, Sender> Channels(const CoordinatorOptions& options, Forge& forge) {
+std::map<std::string, Sender> Channels(const CoordinatorOptions& options, ForgeManager& forge) {
   return {
-      {kNotificationChannel, NotificationSender(options.reachable)},
+      {kNotificationChannel, NotificationSender(options.address_policy)},
       {kForgeChannel,
        [&forge](const Delivery& delivery, const Reader& /*store*/, const std::stop_token& stop) {
          return forge.Deliver(delivery, stop);
@@ -39,16 +39,16 @@ std::map<std::string, Sender> Channels(const CoordinatorOptions& options, Forge&
   };
 }
 
-Census CensusOf(const Turn& turn) {
-  Census census = {.backlog = turn.tasks.queue().Backlog(), .open_jobs = turn.jobs.open()};
+FleetStats CollectFleetStats(const Turn& turn) {
+  FleetStats stats = {.backlog = turn.tasks.queue().Backlog(), .open_jobs = turn.jobs.open()};
   for (const auto& [holder, session] : turn.fleet.sessions()) {
     if (!session.takes_work()) continue;
-    Census::Pool& pool = census.pools[{session.offer.pool, session.offer.hosted()}];
+    FleetStats::Pool& pool = stats.pools[{session.offer.pool, session.offer.hosted()}];
     ++pool.runners;
     pool.slots += session.slots;
     pool.busy_slots += static_cast<int>(turn.tasks.leases().HeldBy(holder).size());
   }
-  return census;
+  return stats;
 }
 
 class RunningCoordinator final : public Coordinator {
@@ -61,25 +61,25 @@ class RunningCoordinator final : public Coordinator {
         stored_(std::move(stored)),
         store_(std::move(store)),
         disk_(*stored_, options.data_folder, options.disk, !is_private()),
-        courier_(*store_),
+        outbox_dispatcher_(*store_),
         loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterStep, this), options.on_failure}),
-        forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this), options.reachable,
-               options.forge_poll),
+        forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this),
+               options.address_policy, options.forge_poll),
         load_(loop_),
-        backend_{*store_,           loop_,  watchers_, epoch,   disk_,
-                 options.reachable, forge_, load_,     *stored_},
+        backend_{*store_, loop_, watchers_, epoch, disk_, options.address_policy,
+                 forge_,  load_, *stored_},
         authorizer_(*store_, options.requests_per_second,
                     is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         dispatcher_(backend_, authorizer_),
-        sweeper_(std::bind_front(&RunningCoordinator::SweepNowAndThen, this)),
-        roll_caller_(std::bind_front(&RunningCoordinator::CallTheRoll, this)) {
-    courier_.Start(Channels(options, forge_), loop_);
+        sweeper_(std::bind_front(&RunningCoordinator::SweepPeriodically, this)),
+        reaper_thread_(std::bind_front(&RunningCoordinator::ReapRunnersPeriodically, this)) {
+    outbox_dispatcher_.Start(Channels(options, forge_), loop_);
   }
 
   ~RunningCoordinator() override {
-    if (is_private()) courier_.Drain(kTimeToDeliver);
-    courier_.Stop();
+    if (is_private()) outbox_dispatcher_.Drain(kTimeToDeliver);
+    outbox_dispatcher_.Stop();
     // gRPC waits for unfinished calls, so those that wait for us are ended first.
     loop_.Stop();
     server_.reset();
@@ -97,10 +97,10 @@ class RunningCoordinator final : public Coordinator {
   Dispatcher& dispatcher() override { return dispatcher_; }
   CallAuthorizer& authorizer() override { return authorizer_; }
 
-  absl::StatusOr<Census> TakeCensus() override {
-    ASSIGN_OR_RETURN(Census census, loop_.Ask<Census>(CensusOf));
-    census.disk_is_full = !disk_.CheckDisk().ok();
-    return census;
+  absl::StatusOr<FleetStats> GetFleetStats() override {
+    ASSIGN_OR_RETURN(FleetStats stats, loop_.Ask<FleetStats>(CollectFleetStats));
+    stats.disk_is_full = !disk_.CheckDisk().ok();
+    return stats;
   }
 
   absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post) override {
@@ -120,7 +120,7 @@ class RunningCoordinator final : public Coordinator {
 
   void AfterStep(const Effects& effects, absl::Duration commit_time) {
     watchers_.Notify(effects.changed_jobs);
-    courier_.Notice(effects.writes);
+    outbox_dispatcher_.OnCommit(effects.writes);
     for (const auto& [job, text] : effects.observations.notes) {
       LogLine(LogLevel::kInfo, text, {{"tenant", job.tenant}, {"job", std::to_string(job.number)}});
     }
@@ -130,7 +130,7 @@ class RunningCoordinator final : public Coordinator {
     if (options_.observe) options_.observe(effects.observations, commit_time);
   }
 
-  void SweepNowAndThen(const std::stop_token& stop) {
+  void SweepPeriodically(const std::stop_token& stop) {
     const Retention& retention = options_.retention;
     const absl::Duration every =
         std::clamp(std::min(retention.logs, retention.jobs), absl::Seconds(1), absl::Hours(6));
@@ -143,12 +143,12 @@ class RunningCoordinator final : public Coordinator {
     }
   }
 
-  void CallTheRoll(const std::stop_token& stop) {
+  void ReapRunnersPeriodically(const std::stop_token& stop) {
     // The embedded runner never joins, so it could not come back.
     if (is_private()) return;
-    RollCall roll(options_.keep_runners);
-    const auto take = [&roll](Turn& turn) -> absl::StatusOr<bool> {
-      RETURN_IF_ERROR(roll.Take(turn));
+    RunnerReaper reaper(options_.keep_runners);
+    const auto take = [&reaper](Turn& turn) -> absl::StatusOr<bool> {
+      RETURN_IF_ERROR(reaper.Take(turn));
       return true;
     };
     while (SleepFor(options_.core.lease_duration / 2, stop) && loop_.Ask<bool>(take).ok()) {
@@ -162,16 +162,16 @@ class RunningCoordinator final : public Coordinator {
   std::unique_ptr<Store> store_;
   DiskQuota disk_;
   Watchers watchers_;
-  Courier courier_;
+  OutboxDispatcher outbox_dispatcher_;
   Loop loop_;
-  Forge forge_;
+  ForgeManager forge_;
   LoadHistory load_;
   Backend backend_;
   CallAuthorizer authorizer_;
   Dispatcher dispatcher_;
   std::unique_ptr<GrpcServer> server_;
   std::jthread sweeper_;
-  std::jthread roll_caller_;
+  std::jthread reaper_thread_;
 };
 
 }  // namespace
@@ -197,9 +197,10 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
   RETURN_IF_ERROR(Migrate(*store));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
-  ASSIGN_OR_RETURN(auto memory,
-                   RecoverMemory(*store, {.schedules_jobs = !is_private,
-                                          .subscribers = {NotifyReceivers, FollowForForge}}));
+  ASSIGN_OR_RETURN(
+      auto memory,
+      RecoverMemory(*store, {.schedules_jobs = !is_private,
+                             .subscribers = {NotifyReceivers, RequestSyncForActivity}}));
   ASSIGN_OR_RETURN(Core core,
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 

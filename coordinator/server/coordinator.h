@@ -34,12 +34,12 @@ struct CoordinatorOptions {
   // For each tenant's users together.
   uint32_t requests_per_second = 500;
   // What the URLs that tenants give may reach.
-  AddressPolicy reachable;
+  AddressPolicy address_policy;
   // How often each repository is compared with its forge, in case a webhook was lost.
   absl::Duration forge_poll = absl::Minutes(5);
 
   // Callers need tokens, and the first start writes admin.token to the data folder.
-  Listener listener;
+  ListenerOptions listener;
   // In place of the listener: a socket whose folder keeps strangers out. Callers need no token.
   fs::path private_socket;
 
@@ -50,7 +50,7 @@ struct CoordinatorOptions {
 };
 
 // How things stand.
-struct Census {
+struct FleetStats {
   struct Pool {
     int runners = 0;
     int slots = 0;
@@ -81,7 +81,7 @@ class Coordinator {
   virtual CallAuthorizer& authorizer() = 0;
 
   // Asks the loop, so it also tells whether that still works. Thread-safe.
-  virtual absl::StatusOr<Census> TakeCensus() = 0;
+  virtual absl::StatusOr<FleetStats> GetFleetStats() = 0;
 
   // From a tenant's forge. Says what became of it, once that is on disk. Thread-safe.
   virtual absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post) = 0;

@@ -47,7 +47,7 @@ void GrpcCall::Await(const GrpcMethod& served) {
 }
 
 GrpcCall::GrpcCall(const GrpcMethod& served)
-    : ServerCall(served.method), served_(served), hold_(served.board) {}
+    : ServerCall(served.method), served_(served), hold_(served.queue_thread) {}
 
 void GrpcCall::OnArrival(bool arrived) {
   // If not, the server is stopping, and no other tag will come.
@@ -118,7 +118,7 @@ absl::StatusOr<std::string> GrpcCall::Encode(const Message& response) const {
 void GrpcCall::Write(std::string response, Sent sent) {
   response_ = ToByteBuffer(std::move(response));
   sent_ = std::move(sent);
-  served_.board.Post([this] {
+  served_.queue_thread.Post([this] {
     served_.monitor.StartWrite(*this, response_.Length());
     stream_.Write(response_, &on_written_);
     response_.Clear();
@@ -133,7 +133,7 @@ void GrpcCall::OnWritten(bool ok) {
 void GrpcCall::Finish(const absl::Status& status, std::optional<std::string> response) {
   status_ = ToGrpc(status);
   if (response) response_ = ToByteBuffer(*std::move(response));
-  served_.board.Post([this] {
+  served_.queue_thread.Post([this] {
     served_.monitor.StartWrite(*this, response_.Length());
     if (!response_.Valid()) return stream_.Finish(status_, &on_finished_);
     stream_.WriteAndFinish(response_, {}, status_, &on_finished_);

@@ -11,8 +11,8 @@
 
 #include "coordinator/api/dispatcher.h"
 #include "coordinator/api/server_call.h"
+#include "coordinator/server/completion_queue_thread.h"
 #include "coordinator/server/grpc_connections.h"
-#include "coordinator/server/switchboard.h"
 #include "coordinator/server/transfer_monitor.h"
 
 namespace faultline::coordinator {
@@ -26,10 +26,10 @@ struct GrpcMethod {
   const Method& method;
   Dispatcher& dispatcher;
   GrpcConnections& connections;
-  Switchboard& board;
+  CompletionQueueThread& queue_thread;
   TransferMonitor& monitor;
   // Asks gRPC for the method's next call.
-  std::function<void(grpc::ServerContext*, GrpcStream*, Switchboard::Tag*)> request;
+  std::function<void(grpc::ServerContext*, GrpcStream*, CompletionQueueThread::Tag*)> request;
 };
 
 // One call over gRPC. It starts every operation on the switchboard's thread, and keeps itself until
@@ -64,7 +64,7 @@ class GrpcCall final : public ServerCall, private TransferMonitor::Transfer {
   void Release();
 
   const GrpcMethod& served_;
-  const Switchboard::Hold hold_;
+  const CompletionQueueThread::Hold hold_;
   std::shared_ptr<GrpcCall> self_;
   grpc::ServerContext context_;
   GrpcStream stream_{&context_};
@@ -80,11 +80,11 @@ class GrpcCall final : public ServerCall, private TransferMonitor::Transfer {
   grpc::Status status_;
   Sent sent_;
 
-  Switchboard::Tag on_arrival_ = [this](bool ok) { OnArrival(ok); };
-  Switchboard::Tag on_read_ = [this](bool ok) { OnRead(ok); };
-  Switchboard::Tag on_written_ = [this](bool ok) { OnWritten(ok); };
-  Switchboard::Tag on_finished_ = [this](bool /*ok*/) { OnFinished(); };
-  Switchboard::Tag on_done_ = [this](bool /*ok*/) { OnDone(); };
+  CompletionQueueThread::Tag on_arrival_ = [this](bool ok) { OnArrival(ok); };
+  CompletionQueueThread::Tag on_read_ = [this](bool ok) { OnRead(ok); };
+  CompletionQueueThread::Tag on_written_ = [this](bool ok) { OnWritten(ok); };
+  CompletionQueueThread::Tag on_finished_ = [this](bool /*ok*/) { OnFinished(); };
+  CompletionQueueThread::Tag on_done_ = [this](bool /*ok*/) { OnDone(); };
   // Once a call has arrived the last two come, in either order. A read adds its own.
   int tags_left_ = 2;
 };

@@ -6,25 +6,26 @@
 
 #include "common/rpc/endpoint.h"
 #include "common/rpc/tls_files.h"
-#include "coordinator/server/checked_pem.h"
+#include "coordinator/server/reloading_pem_file.h"
 
 namespace faultline::coordinator {
 namespace {
 
 struct Tls {
   // The key and its certificates are one file, so that they change together.
-  std::unique_ptr<CheckedPem> identity;
-  std::unique_ptr<CheckedPem> client_authorities;
+  std::unique_ptr<ReloadingPemFile> identity;
+  std::unique_ptr<ReloadingPemFile> client_authorities;
   std::shared_ptr<grpc::ServerCredentials> credentials;
 };
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
-    const Listener& listener) {
+    const ListenerOptions& listener) {
   const auto tls = std::make_shared<Tls>();
-  ASSIGN_OR_RETURN(tls->identity, CheckedPem::Follow(std::bind_front(IdentityAsPem, listener)));
+  ASSIGN_OR_RETURN(tls->identity,
+                   ReloadingPemFile::Create(std::bind_front(IdentityAsPem, listener)));
   const bool mutual = !listener.client_ca_file.empty();
   if (mutual) {
-    ASSIGN_OR_RETURN(tls->client_authorities, CheckedPem::Follow(std::bind_front(
+    ASSIGN_OR_RETURN(tls->client_authorities, ReloadingPemFile::Create(std::bind_front(
                                                   ReadCaCertificates, listener.client_ca_file)));
   }
 
@@ -45,7 +46,7 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
 
 }  // namespace
 
-absl::Status CheckProtection(const Listener& listener) {
+absl::Status CheckTlsRequirement(const ListenerOptions& listener) {
   ASSIGN_OR_RETURN(const HostAndPort address, ParseHostAndPort(listener.address));
   if (listener.has_tls()) return absl::OkStatus();
   if (!listener.client_ca_file.empty()) {
@@ -58,14 +59,15 @@ absl::Status CheckProtection(const Listener& listener) {
       listener.address);
 }
 
-absl::StatusOr<std::string> IdentityAsPem(const Listener& listener) {
+absl::StatusOr<std::string> IdentityAsPem(const ListenerOptions& listener) {
   ASSIGN_OR_RETURN(const TlsIdentity identity,
                    ReadTlsIdentity(listener.certificate_file, listener.key_file));
   return identity.key + "\n" + identity.certificates;
 }
 
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener) {
-  RETURN_IF_ERROR(CheckProtection(listener));
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(
+    const ListenerOptions& listener) {
+  RETURN_IF_ERROR(CheckTlsRequirement(listener));
   if (listener.has_tls()) return TlsCredentialsFor(listener);
   return grpc::InsecureServerCredentials();
 }

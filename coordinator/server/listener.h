@@ -12,7 +12,7 @@ class ServerCredentials;
 
 namespace faultline::coordinator {
 
-struct Listener {
+struct ListenerOptions {
   // HOST:PORT.
   std::string address = "127.0.0.1:7400";
 
@@ -29,12 +29,13 @@ struct Listener {
 };
 
 // Bad input if tokens would travel in clear beyond loopback.
-absl::Status CheckProtection(const Listener& listener);
+absl::Status CheckTlsRequirement(const ListenerOptions& listener);
 
 // The key, and then its certificates.
-absl::StatusOr<std::string> IdentityAsPem(const Listener& listener);
+absl::StatusOr<std::string> IdentityAsPem(const ListenerOptions& listener);
 
 // Keep the result for as long as the server runs: it is what reloads the certificates.
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const Listener& listener);
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(
+    const ListenerOptions& listener);
 
 }  // namespace faultline::coordinator

@@ -38,8 +38,8 @@ void TransferMonitor::StartWrite(Transfer& transfer, std::size_t bytes) {
 
 void TransferMonitor::Arm() {
   if (armed_) return;
-  armed_.emplace(board_);
-  alarm_.Set(board_.queue(), std::chrono::system_clock::now() + kTransferTick, &on_alarm_);
+  armed_.emplace(queue_thread_);
+  alarm_.Set(queue_thread_.queue(), std::chrono::system_clock::now() + kTransferTick, &on_alarm_);
 }
 
 void TransferMonitor::Tick() {
@@ -65,7 +65,7 @@ void TransferMonitor::Tick() {
   }
 
   if (transfers_.empty()) return armed_.reset();
-  alarm_.Set(board_.queue(), std::chrono::system_clock::now() + kTransferTick, &on_alarm_);
+  alarm_.Set(queue_thread_.queue(), std::chrono::system_clock::now() + kTransferTick, &on_alarm_);
 }
 
 }  // namespace faultline::coordinator

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "absl/time/time.h"
+#include "coordinator/server/completion_queue_thread.h"
 #include "coordinator/server/grpc_connections.h"
-#include "coordinator/server/switchboard.h"
 
 namespace faultline::coordinator {
 
@@ -32,8 +32,8 @@ class TransferMonitor {
     virtual ~Transfer() = default;
   };
 
-  TransferMonitor(Switchboard& board, GrpcConnections& connections)
-      : board_(board), connections_(connections) {}
+  TransferMonitor(CompletionQueueThread& queue_thread, GrpcConnections& connections)
+      : queue_thread_(queue_thread), connections_(connections) {}
 
   // A call has one transfer at a time.
   void StartRead(Transfer& transfer);
@@ -53,7 +53,7 @@ class TransferMonitor {
   void Arm();
   void Tick();
 
-  Switchboard& board_;
+  CompletionQueueThread& queue_thread_;
   GrpcConnections& connections_;
   std::map<Transfer*, Progress> transfers_;
   // By peer, how much of what a connection has received needs no dividing: it came before its reads
@@ -62,8 +62,8 @@ class TransferMonitor {
 
   grpc::Alarm alarm_;
   // Set while the alarm is.
-  std::optional<Switchboard::Hold> armed_;
-  Switchboard::Tag on_alarm_ = [this](bool /*ok*/) { Tick(); };
+  std::optional<CompletionQueueThread::Hold> armed_;
+  CompletionQueueThread::Tag on_alarm_ = [this](bool /*ok*/) { Tick(); };
 };
 
 }  // namespace faultline::coordinator

@@ -24,9 +24,9 @@ class Gateway {
 };
 
 // Calls a coordinator's handlers behind its door, as its gRPC services do.
-class DoorGateway final : public Gateway {
+class LocalGateway final : public Gateway {
  public:
-  DoorGateway(CallAuthorizer& authorizer, Dispatcher& dispatcher)
+  LocalGateway(CallAuthorizer& authorizer, Dispatcher& dispatcher)
       : authorizer_(authorizer), dispatcher_(dispatcher) {}
 
   absl::StatusOr<std::string> SignIn(const std::string& secret) override;

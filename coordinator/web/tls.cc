@@ -6,11 +6,12 @@
 
 namespace faultline::coordinator {
 
-absl::StatusOr<std::unique_ptr<ServerTls>> ServerTls::Follow(const Listener& listener) {
+absl::StatusOr<std::unique_ptr<ServerTls>> ServerTls::Create(const ListenerOptions& listener) {
   auto tls = std::make_unique<ServerTls>();
-  ASSIGN_OR_RETURN(tls->identity_, CheckedPem::Follow(std::bind_front(IdentityAsPem, listener)));
+  ASSIGN_OR_RETURN(tls->identity_,
+                   ReloadingPemFile::Create(std::bind_front(IdentityAsPem, listener)));
   if (!listener.client_ca_file.empty()) {
-    ASSIGN_OR_RETURN(tls->client_authorities_, CheckedPem::Follow(std::bind_front(
+    ASSIGN_OR_RETURN(tls->client_authorities_, ReloadingPemFile::Create(std::bind_front(
                                                    ReadCaCertificates, listener.client_ca_file)));
   }
   return tls;

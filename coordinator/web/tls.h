@@ -4,15 +4,15 @@
 
 #include <memory>
 
-#include "coordinator/server/checked_pem.h"
 #include "coordinator/server/listener.h"
+#include "coordinator/server/reloading_pem_file.h"
 
 namespace faultline::coordinator {
 
 // A listener's certificates for OpenSSL. Each handshake uses those that are on disk by then.
 class ServerTls {
  public:
-  static absl::StatusOr<std::unique_ptr<ServerTls>> Follow(const Listener& listener);
+  static absl::StatusOr<std::unique_ptr<ServerTls>> Create(const ListenerOptions& listener);
 
   // This object must outlive the context's use.
   void Configure(SSL_CTX& context);
@@ -21,9 +21,9 @@ class ServerTls {
   bool Prepare(SSL* connection) const;
 
   // The key and its certificates.
-  std::unique_ptr<CheckedPem> identity_;
+  std::unique_ptr<ReloadingPemFile> identity_;
   // Null unless clients must show certificates.
-  std::unique_ptr<CheckedPem> client_authorities_;
+  std::unique_ptr<ReloadingPemFile> client_authorities_;
 };
 
 }  // namespace faultline::coordinator

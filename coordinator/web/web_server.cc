@@ -29,14 +29,14 @@ class RunningWebServer final : public WebServer {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(const Listener& listener,
+absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(const ListenerOptions& listener,
                                                             Gateway& gateway) {
-  RETURN_IF_ERROR(CheckProtection(listener));
+  RETURN_IF_ERROR(CheckTlsRequirement(listener));
   // Above gRPC's mark, so that the console still opens when runners have taken all of theirs.
   HttpServer::Options options = {.max_open_files = OpenFileLimit() / 8 * 7};
   std::unique_ptr<ServerTls> tls;
   if (listener.has_tls()) {
-    ASSIGN_OR_RETURN(tls, ServerTls::Follow(listener));
+    ASSIGN_OR_RETURN(tls, ServerTls::Create(listener));
     options.configure_tls = std::bind_front(&ServerTls::Configure, tls.get());
   }
   ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> server, HttpServer::Bind(listener.address, options));

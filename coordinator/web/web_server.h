@@ -13,7 +13,7 @@ class WebServer {
  public:
   // The listener is held to the same rule as gRPC's: no token in clear beyond loopback. The gateway
   // must outlive the server.
-  static absl::StatusOr<std::unique_ptr<WebServer>> Start(const Listener& listener,
+  static absl::StatusOr<std::unique_ptr<WebServer>> Start(const ListenerOptions& listener,
                                                           Gateway& gateway);
   virtual ~WebServer() = default;
 

@@ -92,9 +92,9 @@ TEST_F(Migration, AMemoryIsFoundByTheAddressThatItWasClonedFrom) {
   EXPECT_TRUE(absl::IsNotFound(RequireRepository(store_, "shop", "/srv/myshop").status()));
   EXPECT_TRUE(
       absl::IsNotFound(RequireRepository(store_, "shop", "https://host/acme/app").status()));
-  EXPECT_THAT(
-      Must(CoveredRepositories(store_, "shop", Get<ForgeRecord>(keys::Forge("shop")).connection())),
-      testing::ElementsAre("host:8443/acme/app"));
+  EXPECT_THAT(Must(ListCoveredRepositories(store_, "shop",
+                                           Get<ForgeRecord>(keys::Forge("shop")).connection())),
+              testing::ElementsAre("host:8443/acme/app"));
 }
 
 TEST_F(Migration, JoinTokensGetTheirHistoryFromTheAuditLog) {

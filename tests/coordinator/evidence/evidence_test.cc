@@ -82,7 +82,7 @@ class EvidenceTest : public ::testing::Test {
   std::string Key() { return Must(Call(GetEvidenceKey)).public_key(); }
 
   std::string Export(const std::string& request = "") {
-    const v1::EvidenceHeader header = Must(Call(BeginEvidence, request));
+    const v1::EvidenceHeader header = Must(Call(BeginEvidenceExport, request));
     std::string bundle;
     Must(WriteEvidence(rig_.store(), header, AppendingTo(bundle)));
     return bundle;
@@ -135,7 +135,7 @@ TEST_F(EvidenceTest, OneRepositorysBundleLeavesOutTheOthers) {
   EXPECT_THAT(bundle, AllOf(HasSubstr("Lost a post"), Not(HasSubstr("Charged twice"))));
   EXPECT_EQ(Verify(bundle).jobs(), 0);
   EXPECT_THAT(Verify(bundle).differences(), IsEmpty());
-  EXPECT_TRUE(absl::IsNotFound(Call(BeginEvidence, "repository: '/wiki'").status()));
+  EXPECT_TRUE(absl::IsNotFound(Call(BeginEvidenceExport, "repository: '/wiki'").status()));
 }
 
 TEST_F(EvidenceTest, EachTenantsKeyIsMadeOnceAndStaysPrivate) {

@@ -3,7 +3,7 @@
 #include "absl/strings/escaping.h"
 #include "common/capabilities.h"
 #include "tests/coordinator/forge/fixture.h"
-#include "tests/coordinator/server/served.h"
+#include "tests/coordinator/server/test_coordinator.h"
 
 namespace faultline::testing {
 namespace {
@@ -43,33 +43,34 @@ TEST(ForgeSettings, BadOnesAreNamed) {
 // No runner program takes part, so nothing connects to the repositories' addresses.
 class ForgeConnection : public ForgeTest {
  protected:
-  Answer Connect(const std::string& secrets) const {
-    return served_.Call(served_.operator_token(), "ConnectForge", Address() + secrets);
+  CallResult Connect(const std::string& secrets) const {
+    return coordinator_.Call(coordinator_.operator_token(), "ConnectForge", Address() + secrets);
   }
 
   std::string Address() const {
     return fmt::format("api_url: '{}' clone_root: 'https://forge.invalid' ", forge_.api_url());
   }
   std::string App() const {
-    return fmt::format("app_id: {} private_key: '{}' ", GitHub::kAppId,
+    return fmt::format("app_id: {} private_key: '{}' ", MockForge::kAppId,
                        absl::CEscape(forge_.Secret("app.pem")));
   }
   std::string Token() const { return "token: '" + forge_.Secret("token") + "' "; }
 
   // Starts a job, has a new hosted runner lease its task, and asks for that lease's credential.
-  Answer CredentialFor(const std::string& url, const std::string& tenant = "default",
-                       int attempt = 1) const {
-    const std::string job = served_.Operate(
+  CallResult CredentialFor(const std::string& url, const std::string& tenant = "default",
+                           int attempt = 1) const {
+    const std::string job = coordinator_.CallAsOperator(
         "CreateJob", fmt::format("spec {{ repository {{ url: '{}' }} {} }}", url, kJobSpec),
         tenant)["id"];
-    const Answer join = served_.Operate("CreateJoinToken", "enrolment { hosted: true }");
-    const std::string runner = served_.Call(join["secret"], "Join")["credential"];
+    const CallResult join =
+        coordinator_.CallAsOperator("CreateJoinToken", "enrolment { hosted: true }");
+    const std::string runner = coordinator_.Call(join["secret"], "Join")["credential"];
     std::string profile = "slots: 1";
     for (const std::string& known : KnownCapabilities())
       profile += " capabilities: '" + known + "'";
-    const Answer grant =
-        served_.Call(runner, "Exchange", "session_id: 's' sequence: 1 profile { " + profile + " }");
-    return served_.Call(
+    const CallResult grant = coordinator_.Call(
+        runner, "Exchange", "session_id: 's' sequence: 1 profile { " + profile + " }");
+    return coordinator_.Call(
         runner, "GetCloneCredential",
         fmt::format("session_id: 's' lease {{ tenant: '{}' job_id: '{}' task: 1 attempt: {} "
                     "epoch: {} }}",
@@ -77,19 +78,20 @@ class ForgeConnection : public ForgeTest {
   }
 
   void ExpectNoCredential(const std::string& url, const std::string& tenant = "default") const {
-    const Answer answer = CredentialFor(url, tenant);
+    const CallResult answer = CredentialFor(url, tenant);
     EXPECT_EQ(answer.status, absl::OkStatus()) << url;
     EXPECT_EQ(answer.text, "") << url;
   }
 
-  Served served_{{.core = {.lease_duration = absl::Hours(1)},
-                  .reachable = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
+  TestCoordinator coordinator_{
+      {.core = {.lease_duration = absl::Hours(1)},
+       .address_policy = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
 };
 
 TEST_F(ForgeConnection, IsTriedFirstAndAuditedAndKeepsItsSecrets) {
   EXPECT_TRUE(IsBadInput(Connect("token: 'ghp_wrong'").status, "401: Bad credentials: ***"));
   EXPECT_TRUE(IsBadInput(Connect("app_id: 1 private_key: 'junk'").status, "RSA key"));
-  const Served closed;
+  const TestCoordinator closed;
   EXPECT_FALSE(
       closed.Call(closed.operator_token(), "ConnectForge", Address() + Token()).status.ok());
   EXPECT_EQ(forge_.Requests("users/get-authenticated"), 1);
@@ -97,18 +99,19 @@ TEST_F(ForgeConnection, IsTriedFirstAndAuditedAndKeepsItsSecrets) {
   std::string seen = Connect(Token()).text;
   seen += Connect(App() + "webhook_secret: 'a-very-secret-word'").text;
   for (const char* method : {"GetForgeConnection", "ExportTenant", "ListActivity"}) {
-    seen += served_.Operate(method, "").text;
+    seen += coordinator_.CallAsOperator(method, "").text;
   }
   EXPECT_THAT(seen, AllOf(HasSubstr("as the user release-bot"), HasSubstr("/github/default"),
                           Not(HasSubstr("ghp_")), Not(HasSubstr("PRIVATE KEY")),
                           Not(HasSubstr("secret-word"))));
-  served_.Operate("CreateTenant", "name: 'other'");
-  const std::string other = served_.AddUser("other", "admin");
-  EXPECT_TRUE(absl::IsNotFound(served_.Call(other, "GetForgeConnection").status));
+  coordinator_.CallAsOperator("CreateTenant", "name: 'other'");
+  const std::string other = coordinator_.AddUser("other", "admin");
+  EXPECT_TRUE(absl::IsNotFound(coordinator_.Call(other, "GetForgeConnection").status));
 
-  served_.Operate("DisconnectForge", "");
-  EXPECT_THAT(served_.Operate("ListAuditEvents", "").text, HasSubstr("disconnected from"));
-  EXPECT_THAT(served_.Operate("Backup", "").text, Not(HasSubstr("PRIVATE KEY")));
+  coordinator_.CallAsOperator("DisconnectForge", "");
+  EXPECT_THAT(coordinator_.CallAsOperator("ListAuditEvents", "").text,
+              HasSubstr("disconnected from"));
+  EXPECT_THAT(coordinator_.CallAsOperator("Backup", "").text, Not(HasSubstr("PRIVATE KEY")));
 }
 
 TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForItsOwnRepositoryAlone) {
@@ -119,9 +122,9 @@ TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForItsOwnRepositoryAlone) {
   const std::string elsewhere = "https://elsewhere.invalid/acme/shop";
   const std::string not_installed = "https://forge.invalid/acme/other";
   for (const std::string& url : {shop, elsewhere, not_installed}) {
-    served_.Operate("SetRepository", "url: '" + url + "'");
+    coordinator_.CallAsOperator("SetRepository", "url: '" + url + "'");
   }
-  const Answer credential = CredentialFor(shop);
+  const CallResult credential = CredentialFor(shop);
   EXPECT_EQ(credential["user"], "x-access-token");
   EXPECT_EQ(forge_.Control({"scope_of", credential["password"]}),
             R"({"permissions": {"contents": "read"}, "repositories": ["shop"]})");
@@ -129,8 +132,8 @@ TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForItsOwnRepositoryAlone) {
   ExpectNoCredential(elsewhere);
   ExpectNoCredential(not_installed);
 
-  served_.Operate("CreateTenant", "name: 'other'");
-  served_.Operate("SetRepository", "url: '" + shop + "'", "other");
+  coordinator_.CallAsOperator("CreateTenant", "name: 'other'");
+  coordinator_.CallAsOperator("SetRepository", "url: '" + shop + "'", "other");
   ExpectNoCredential(shop, "other");
   Must(Connect(Token()).status);
   ExpectNoCredential(shop);

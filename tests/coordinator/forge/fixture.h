@@ -4,7 +4,7 @@
 
 #include "common/clock.h"
 #include "coordinator/forge/github/repository_api.h"
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 
 namespace faultline::testing {
 
@@ -28,10 +28,10 @@ class ForgeTest : public ::testing::Test {
 
   GitRepo repo_;
   const std::string root_ = repo_.Commit({{"pricing.py", "bug\n"}, {"tests/old.py", "old\n"}});
-  GitHub forge_{repo_};
+  MockForge forge_{repo_};
   absl::Duration clock_ahead_;
   github::Session app_ =
-      SessionAs({.app_id = GitHub::kAppId, .private_key = forge_.Secret("app.pem")});
+      SessionAs({.app_id = MockForge::kAppId, .private_key = forge_.Secret("app.pem")});
   github::RepositoryApi api_ = ApiOf(app_);
 };
 

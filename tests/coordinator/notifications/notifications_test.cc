@@ -48,11 +48,11 @@ class NotificationTest : public ::testing::Test {
   }
 
   // One attempt at the first entry of the lane, whether or not it is due.
-  Receipt Deliver(const std::string& key) {
+  DeliveryResult Deliver(const std::string& key) {
     const Delivery delivery = Peek(key).value().delivery;
-    Receipt receipt = NotificationSender(reachable_)(delivery, rig_.store(), {});
-    rig_.Step({std::bind_front(BookReceipt, delivery, receipt, 0)});
-    return receipt;
+    DeliveryResult result = NotificationSender(address_policy_)(delivery, rig_.store(), {});
+    rig_.Step({std::bind_front(RecordDeliveryResult, delivery, result, 0)});
+    return result;
   }
 
   std::vector<Notification> Log() {
@@ -62,7 +62,7 @@ class NotificationTest : public ::testing::Test {
 
   testing::Rig rig_;
   testing::WebhookReceiver server_;
-  AddressPolicy reachable_ = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}));
+  AddressPolicy address_policy_ = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}));
 };
 
 TEST_F(NotificationTest, AWebhookIsSignedAndKeepsItsIdAcrossRetries) {
@@ -152,7 +152,7 @@ TEST_F(NotificationTest, AnAnswerSaysWhetherAndWhenToRetry) {
   EXPECT_EQ(Log().at(0).state(), Notification::STATE_FAILED);
 
   server_.AnswerWith(500);
-  rig_.Pass(kOutboxPatience);
+  rig_.Pass(kMaxOutboxEntryAge);
   Deliver(receiver.id());
   EXPECT_EQ(Log().at(1).state(), Notification::STATE_FAILED);
   EXPECT_FALSE(Peek(receiver.id()));
@@ -161,16 +161,16 @@ TEST_F(NotificationTest, AnAnswerSaysWhetherAndWhenToRetry) {
 TEST_F(NotificationTest, AStopDoesNotUseUpTheLastAttempt) {
   const v1::Receiver receiver = Add();
   Happen("test.weakened");
-  rig_.Pass(kOutboxPatience);
+  rig_.Pass(kMaxOutboxEntryAge);
   std::stop_source stop;
   stop.request_stop();
   const Delivery last = Peek(receiver.id()).value().delivery;
-  EXPECT_EQ(NotificationSender(reachable_)(last, rig_.store(), stop.get_token()).fate,
-            Receipt::Fate::kRetry);
+  EXPECT_EQ(NotificationSender(address_policy_)(last, rig_.store(), stop.get_token()).outcome,
+            DeliveryResult::Outcome::kRetry);
 }
 
 TEST_F(NotificationTest, ANameForLoopbackIsRefusedAsItConnects) {
-  reachable_ = {};
+  address_policy_ = {};
   const v1::Receiver receiver = Add("", "localhost");
   Happen("test.weakened");
   EXPECT_THAT(Deliver(receiver.id()).problem, HasSubstr("no public address"));

@@ -2,7 +2,7 @@
 
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/archive/retention.h"
-#include "coordinator/outbox/courier/rota.h"
+#include "coordinator/outbox/dispatcher/lane_scheduler.h"
 #include "coordinator/outbox/keys.h"
 #include "tests/coordinator/support/rig.h"
 
@@ -28,8 +28,8 @@ class OutboxTest : public ::testing::Test {
 
   NextDelivery Next() { return Peek().value(); }
 
-  void Book(const Delivery& delivery, const Receipt& receipt, double jitter = 0) {
-    rig_.Step({std::bind_front(BookReceipt, delivery, receipt, jitter)});
+  void Book(const Delivery& delivery, const DeliveryResult& result, double jitter = 0) {
+    rig_.Step({std::bind_front(RecordDeliveryResult, delivery, result, jitter)});
   }
 
   Rig rig_;
@@ -39,16 +39,16 @@ class OutboxTest : public ::testing::Test {
 TEST_F(OutboxTest, KeepsOrderAndAttemptsAcrossAPowerCut) {
   Add("first");
   Add("second");
-  Book(Next().delivery, Receipt::Retry("busy"));
+  Book(Next().delivery, DeliveryResult::Retry("busy"));
   rig_.Restart();
   EXPECT_EQ(Next().delivery.payload, "first");
   EXPECT_EQ(Next().delivery.attempt, 2);
 
-  Book(Next().delivery, Receipt::Done());
+  Book(Next().delivery, DeliveryResult::Done());
   EXPECT_EQ(Next().delivery.payload, "second");
   EXPECT_EQ(Next().delivery.attempt, 1);
   EXPECT_LE(Next().wait, absl::ZeroDuration());
-  Book(Next().delivery, Receipt::GiveUp("gone"));
+  Book(Next().delivery, DeliveryResult::GiveUp("gone"));
   EXPECT_FALSE(Peek());
 }
 
@@ -56,8 +56,8 @@ TEST_F(OutboxTest, BacksOffUpToAnHourAndGivesUpAfterThreeDays) {
   Add("x");
   const absl::Time start = rig_.now().wall;
   absl::Duration expected = absl::Seconds(2);
-  for (Book(Next().delivery, Receipt::Retry("")); Peek();
-       Book(Next().delivery, Receipt::Retry(""))) {
+  for (Book(Next().delivery, DeliveryResult::Retry("")); Peek();
+       Book(Next().delivery, DeliveryResult::Retry(""))) {
     ASSERT_EQ(Next().wait, expected);
     rig_.Pass(expected);
     expected = std::min(2 * expected, absl::Hours(1));
@@ -67,15 +67,15 @@ TEST_F(OutboxTest, BacksOffUpToAnHourAndGivesUpAfterThreeDays) {
 
 TEST_F(OutboxTest, JitterShortensAWaitAndTheReceiverLengthensIt) {
   Add("x");
-  Book(Next().delivery, Receipt::Retry(""), 1);
+  Book(Next().delivery, DeliveryResult::Retry(""), 1);
   EXPECT_EQ(Next().wait, absl::Seconds(1));
-  Book(Next().delivery, Receipt::Retry("", rig_.now().wall + absl::Hours(2)));
+  Book(Next().delivery, DeliveryResult::Retry("", rig_.now().wall + absl::Hours(2)));
   EXPECT_EQ(Next().wait, absl::Hours(2));
-  Book(Next().delivery, Receipt::Retry("", absl::InfiniteFuture()));
+  Book(Next().delivery, DeliveryResult::Retry("", absl::InfiniteFuture()));
   EXPECT_EQ(Next().wait, absl::Hours(24));
 
   EXPECT_LE(Peek(-absl::Hours(1000)).value().wait, absl::ZeroDuration());
-  rig_.Step({[this](Turn& turn) { return HastenLane(turn.batch, lane_); }});
+  rig_.Step({[this](Turn& turn) { return RetryLaneNow(turn.batch, lane_); }});
   EXPECT_LE(Next().wait, absl::ZeroDuration());
 }
 
@@ -84,7 +84,7 @@ TEST_F(OutboxTest, AFullLaneRefusesMoreAndLeavesRoomForOthers) {
       kMaxEntriesPerLane, [this](Turn& turn) { return Enqueue(turn.batch, lane_, "x").status(); }));
   EXPECT_FALSE(Add("x"));
   EXPECT_TRUE(Add("x", "b"));
-  Book(Next().delivery, Receipt::Done());
+  Book(Next().delivery, DeliveryResult::Done());
   EXPECT_TRUE(Add("x"));
 }
 
@@ -105,7 +105,7 @@ TEST_F(OutboxTest, WaitsForASuspendedTenantAndIsErasedWithIt) {
 
   Must(rig_.Call(MarkTenantDeleted, rig_.As(kDefaultTenant), "name: 'acme'"));
   Must(EraseTenant(rig_.store(), "acme"));
-  Book(under_way, Receipt::Retry(""));
+  Book(under_way, DeliveryResult::Retry(""));
   for (const auto& [key, value] : rig_.store().records()) {
     EXPECT_TRUE(!Contains(key, "acme") || key == keys::Tenant("acme")) << key;
   }
@@ -113,29 +113,29 @@ TEST_F(OutboxTest, WaitsForASuspendedTenantAndIsErasedWithIt) {
 
 constexpr absl::Time kNow = absl::UnixEpoch();
 
-TEST(RotaTest, OneTenantCannotTakeEveryWorker) {
-  Rota rota(2);
-  for (const char* lane : {"l/a/1", "l/a/2", "l/a/3", "l/b/1"}) rota.Wake(lane);
-  EXPECT_EQ(rota.Take(kNow), "l/a/1");
-  EXPECT_EQ(rota.Take(kNow), "l/b/1");
-  EXPECT_EQ(rota.Take(kNow), "l/a/2");
-  EXPECT_EQ(rota.Take(kNow), std::nullopt);
-  rota.Release("l/a/1", kNow);
-  EXPECT_EQ(rota.Take(kNow), "l/a/3");
+TEST(LaneSchedulerTest, OneTenantCannotTakeEveryWorker) {
+  LaneScheduler lanes(2);
+  for (const char* lane : {"l/a/1", "l/a/2", "l/a/3", "l/b/1"}) lanes.Wake(lane);
+  EXPECT_EQ(lanes.Take(kNow), "l/a/1");
+  EXPECT_EQ(lanes.Take(kNow), "l/b/1");
+  EXPECT_EQ(lanes.Take(kNow), "l/a/2");
+  EXPECT_EQ(lanes.Take(kNow), std::nullopt);
+  lanes.Release("l/a/1", kNow);
+  EXPECT_EQ(lanes.Take(kNow), "l/a/3");
 }
 
-TEST(RotaTest, ALaneHasOneWorkerAndMissesNoWakeUp) {
-  Rota rota(2);
-  rota.Wake("l/a/1");
-  EXPECT_EQ(rota.Take(kNow), "l/a/1");
-  rota.Wake("l/a/1");
-  EXPECT_EQ(rota.Take(kNow), std::nullopt);
-  rota.Release("l/a/1", absl::InfiniteFuture());
-  EXPECT_EQ(rota.Take(kNow), "l/a/1");
+TEST(LaneSchedulerTest, ALaneHasOneWorkerAndMissesNoWakeUp) {
+  LaneScheduler lanes(2);
+  lanes.Wake("l/a/1");
+  EXPECT_EQ(lanes.Take(kNow), "l/a/1");
+  lanes.Wake("l/a/1");
+  EXPECT_EQ(lanes.Take(kNow), std::nullopt);
+  lanes.Release("l/a/1", absl::InfiniteFuture());
+  EXPECT_EQ(lanes.Take(kNow), "l/a/1");
 
-  rota.Release("l/a/1", kNow + absl::Seconds(1));
-  EXPECT_TRUE(rota.Idle(kNow));
-  EXPECT_EQ(rota.Take(kNow + absl::Seconds(1)), "l/a/1");
+  lanes.Release("l/a/1", kNow + absl::Seconds(1));
+  EXPECT_TRUE(lanes.IsIdle(kNow));
+  EXPECT_EQ(lanes.Take(kNow + absl::Seconds(1)), "l/a/1");
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "common/capabilities.h"
-#include "tests/coordinator/server/served.h"
+#include "tests/coordinator/server/test_coordinator.h"
 #include "tests/e2e/support/webhooks/receiver.h"
 
 namespace faultline::testing {
@@ -109,7 +109,7 @@ bool MayCall(const std::string& caller, const std::string& least) {
   return ranks.at(caller) >= ranks.at(least);
 }
 
-bool IsDenied(const Answer& answer) {
+bool IsDenied(const CallResult& answer) {
   return absl::IsPermissionDenied(answer.status) || absl::IsUnauthenticated(answer.status);
 }
 
@@ -120,36 +120,40 @@ class Access : public ::testing::Test {
       facts_["$CAPABILITIES"] += "capabilities: '" + known + "' ";
     }
     FurnishVictim();
-    served_.Operate("CreateTenant", "name: 'shop'");
+    coordinator_.CallAsOperator("CreateTenant", "name: 'shop'");
     for (const char* role : {"viewer", "member", "admin"})
-      tokens_[role] = served_.AddUser("shop", role);
-    tokens_["join"] = served_.Operate("CreateJoinToken", "reusable: true", "shop")["secret"];
-    tokens_["runner"] = served_.Call(tokens_["join"], "Join")["credential"];
+      tokens_[role] = coordinator_.AddUser("shop", role);
+    tokens_["join"] =
+        coordinator_.CallAsOperator("CreateJoinToken", "reusable: true", "shop")["secret"];
+    tokens_["runner"] = coordinator_.Call(tokens_["join"], "Join")["credential"];
   }
 
   // One of everything, each with the word "victim" in it.
   void FurnishVictim() {
-    served_.Operate("CreateTenant", "name: 'victim'");
-    const std::string admin = served_.AddUser("victim", "admin");
-    const Answer join = served_.Call(admin, "CreateJoinToken", "enrolment { pool: 'victim' }");
-    const Answer runner = served_.Call(join["secret"], "Join", "name: 'victim'");
-    served_.Call(admin, "CreateJob",
-                 "request_id: 'first' spec { repository { url: '/victim' } " + kJobSpec + " }");
-    served_.Call(admin, "CreateJob", "spec { repository { url: '/victim' } " + kJobSpec + " }");
-    served_.Operate("CorrectUsage", "request_id: 'r' note: 'victim' sandbox_time { seconds: 1 }",
-                    "victim");
-    served_.Call(admin, "CreateIncident",
-                 "request_id: 'first' repository: '/victim' report { title: 'victim' }");
+    coordinator_.CallAsOperator("CreateTenant", "name: 'victim'");
+    const std::string admin = coordinator_.AddUser("victim", "admin");
+    const CallResult join =
+        coordinator_.Call(admin, "CreateJoinToken", "enrolment { pool: 'victim' }");
+    const CallResult runner = coordinator_.Call(join["secret"], "Join", "name: 'victim'");
+    coordinator_.Call(
+        admin, "CreateJob",
+        "request_id: 'first' spec { repository { url: '/victim' } " + kJobSpec + " }");
+    coordinator_.Call(admin, "CreateJob",
+                      "spec { repository { url: '/victim' } " + kJobSpec + " }");
+    coordinator_.CallAsOperator(
+        "CorrectUsage", "request_id: 'r' note: 'victim' sandbox_time { seconds: 1 }", "victim");
+    coordinator_.Call(admin, "CreateIncident",
+                      "request_id: 'first' repository: '/victim' report { title: 'victim' }");
     facts_["$HOOK"] = hook_.Url();
-    facts_["$RECEIVER"] = served_.Call(admin, "CreateReceiver", Fill("url: '$HOOK'"))["id"];
-    Must(served_.Call(admin, "TestReceiver", Fill("id: '$RECEIVER'")).status);
+    facts_["$RECEIVER"] = coordinator_.Call(admin, "CreateReceiver", Fill("url: '$HOOK'"))["id"];
+    Must(coordinator_.Call(admin, "TestReceiver", Fill("id: '$RECEIVER'")).status);
     facts_["$TOKEN"] = join["id"];
     facts_["$RUNNER"] = runner["runner_id"];
-    facts_["$DIGEST"] = served_.Call(admin, "Upload", "content: 'victim'")["digest"];
-    facts_["$EPOCH"] = served_.Call(
+    facts_["$DIGEST"] = coordinator_.Call(admin, "Upload", "content: 'victim'")["digest"];
+    facts_["$EPOCH"] = coordinator_.Call(
         runner["credential"], "Exchange",
         Fill("session_id: 's' sequence: 1 profile { slots: 1 $CAPABILITIES }"))["epoch"];
-    Must(served_.Call(runner["credential"], "AppendLog", Fill(kHeldLease + " data: 'victim'"))
+    Must(coordinator_.Call(runner["credential"], "AppendLog", Fill(kHeldLease + " data: 'victim'"))
              .status);
   }
 
@@ -159,14 +163,16 @@ class Access : public ::testing::Test {
 
   // All of the victim's records, but for the audit log, which notes each export.
   std::string VictimsData() const {
-    const std::string all = served_.Operate("ExportTenant", "", "victim").text;
-    return all.substr(0, all.find("audit {")) + served_.Operate("ListTokens", "", "victim").text +
-           served_.Operate("ListReceivers", "", "victim").text;
+    const std::string all = coordinator_.CallAsOperator("ExportTenant", "", "victim").text;
+    return all.substr(0, all.find("audit {")) +
+           coordinator_.CallAsOperator("ListTokens", "", "victim").text +
+           coordinator_.CallAsOperator("ListReceivers", "", "victim").text;
   }
 
   WebhookReceiver hook_;
-  Served served_{{.core = {.lease_duration = absl::Hours(1)},
-                  .reachable = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
+  TestCoordinator coordinator_{
+      {.core = {.lease_duration = absl::Hours(1)},
+       .address_policy = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
   std::map<std::string, std::string> facts_;
   std::map<std::string, std::string> tokens_;
 };
@@ -181,12 +187,12 @@ TEST_F(Access, TheTableCoversTheSchema) {
 }
 
 TEST_F(Access, EachMethodAdmitsExactlyItsRoles) {
-  tokens_["operator"] = served_.operator_token();
+  tokens_["operator"] = coordinator_.operator_token();
   tokens_["nobody"] = "";
   tokens_["forger"] = tokens_["admin"].substr(0, tokens_["admin"].size() - 1) + "x";
   for (const auto& [method, one] : kCases) {
     for (const auto& [caller, token] : tokens_) {
-      const Answer answer = served_.Call(token, method, Fill(one.request));
+      const CallResult answer = coordinator_.Call(token, method, Fill(one.request));
       EXPECT_EQ(!IsDenied(answer), MayCall(caller, one.least))
           << caller << " calling " << method << ": " << answer.status;
       EXPECT_FALSE(absl::IsUnimplemented(answer.status)) << method;
@@ -201,28 +207,33 @@ TEST_F(Access, NoCallerSeesOrChangesAnotherTenant) {
   for (const auto& [method, one] : kCases) {
     for (const auto& [caller, token] : tokens_) {
       SCOPED_TRACE(fmt::format("{} calling {}", caller, method));
-      EXPECT_THAT(served_.Call(token, method, Fill(one.request)).text, Not(HasSubstr("victim")));
-      EXPECT_TRUE(IsDenied(served_.Call(token, method, Fill(one.request), "victim")));
+      EXPECT_THAT(coordinator_.Call(token, method, Fill(one.request)).text,
+                  Not(HasSubstr("victim")));
+      EXPECT_TRUE(IsDenied(coordinator_.Call(token, method, Fill(one.request), "victim")));
     }
   }
   EXPECT_EQ(VictimsData(), before);
 }
 
 TEST_F(Access, NoOneRaisesOrTouchesARoleAboveTheirOwn) {
-  const std::string admin = served_.AddUser("default", "admin");
-  EXPECT_TRUE(IsDenied(served_.Call(admin, "SetUser", "user { name: 'x' role: ROLE_OPERATOR }")));
-  EXPECT_TRUE(IsDenied(served_.Call(admin, "SetUser", "user { name: 'admin' role: ROLE_VIEWER }")));
-  EXPECT_TRUE(IsDenied(served_.Call(admin, "DeleteUser", "name: 'admin'")));
-  EXPECT_TRUE(IsDenied(served_.Call(admin, "CreateToken", "user: 'admin'")));
-  EXPECT_TRUE(IsDenied(served_.Call(admin, "CreateJoinToken", "enrolment { hosted: true }")));
-  EXPECT_TRUE(IsDenied(served_.Call(tokens_["member"], "CreateToken", "user: 'shop-viewer'")));
-
-  const Answer hosted = served_.Operate("CreateJoinToken", "enrolment { hosted: true }");
-  const std::string runner = served_.Call(hosted["secret"], "Join")["runner_id"];
+  const std::string admin = coordinator_.AddUser("default", "admin");
   EXPECT_TRUE(
-      absl::IsNotFound(served_.Call(admin, "RevokeToken", "id: '" + hosted["id"] + "'").status));
-  EXPECT_TRUE(absl::IsNotFound(served_.Call(admin, "RevokeRunner", "id: '" + runner + "'").status));
-  EXPECT_THAT(served_.Call(admin, "ListTokens").text, Not(HasSubstr(R"(user: "admin")")));
+      IsDenied(coordinator_.Call(admin, "SetUser", "user { name: 'x' role: ROLE_OPERATOR }")));
+  EXPECT_TRUE(
+      IsDenied(coordinator_.Call(admin, "SetUser", "user { name: 'admin' role: ROLE_VIEWER }")));
+  EXPECT_TRUE(IsDenied(coordinator_.Call(admin, "DeleteUser", "name: 'admin'")));
+  EXPECT_TRUE(IsDenied(coordinator_.Call(admin, "CreateToken", "user: 'admin'")));
+  EXPECT_TRUE(IsDenied(coordinator_.Call(admin, "CreateJoinToken", "enrolment { hosted: true }")));
+  EXPECT_TRUE(IsDenied(coordinator_.Call(tokens_["member"], "CreateToken", "user: 'shop-viewer'")));
+
+  const CallResult hosted =
+      coordinator_.CallAsOperator("CreateJoinToken", "enrolment { hosted: true }");
+  const std::string runner = coordinator_.Call(hosted["secret"], "Join")["runner_id"];
+  EXPECT_TRUE(absl::IsNotFound(
+      coordinator_.Call(admin, "RevokeToken", "id: '" + hosted["id"] + "'").status));
+  EXPECT_TRUE(
+      absl::IsNotFound(coordinator_.Call(admin, "RevokeRunner", "id: '" + runner + "'").status));
+  EXPECT_THAT(coordinator_.Call(admin, "ListTokens").text, Not(HasSubstr(R"(user: "admin")")));
 }
 
 }  // namespace

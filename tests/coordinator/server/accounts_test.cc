@@ -1,7 +1,7 @@
 // Tokens and tenants over their lives, and the API's limits.
 
 #include "common/limits.h"
-#include "tests/coordinator/server/served.h"
+#include "tests/coordinator/server/test_coordinator.h"
 
 namespace faultline::testing {
 namespace {
@@ -11,87 +11,93 @@ using enum absl::StatusCode;
 class Accounts : public ::testing::Test {
  protected:
   Accounts() {
-    served_.Operate("CreateTenant", "name: 'shop'");
-    admin_ = served_.AddUser("shop", "admin");
+    coordinator_.CallAsOperator("CreateTenant", "name: 'shop'");
+    admin_ = coordinator_.AddUser("shop", "admin");
   }
 
-  absl::Status Try(const std::string& token) { return served_.Call(token, "ListJobs").status; }
+  absl::Status Try(const std::string& token) { return coordinator_.Call(token, "ListJobs").status; }
   absl::Status Submit(const std::string& spec) {
-    return served_.Call(admin_, "CreateJob", "spec { " + spec + " }").status;
+    return coordinator_.Call(admin_, "CreateJob", "spec { " + spec + " }").status;
   }
 
-  Served served_;
+  TestCoordinator coordinator_;
   std::string admin_;
 };
 
 TEST_F(Accounts, NoSecretIsStored) {
   const std::string secret = admin_.substr(admin_.rfind('.') + 1);
-  const std::string everything = served_.Operate("Backup", "").text;
+  const std::string everything = coordinator_.CallAsOperator("Backup", "").text;
   EXPECT_THAT(everything, AllOf(HasSubstr("shop-admin"), Not(HasSubstr(secret))));
 }
 
 TEST_F(Accounts, ATokenEndsWhenItExpiresOrIsRevoked) {
-  const Answer brief = served_.Call(admin_, "CreateToken", "lifetime { nanos: 1 }");
+  const CallResult brief = coordinator_.Call(admin_, "CreateToken", "lifetime { nanos: 1 }");
   EXPECT_TRUE(IsError(Try(brief["secret"]), kUnauthenticated, "expired"));
 
-  const Answer token = served_.Call(admin_, "CreateToken");
+  const CallResult token = coordinator_.Call(admin_, "CreateToken");
   EXPECT_TRUE(Try(token["secret"]).ok());
-  served_.Call(admin_, "RevokeToken", "id: '" + token["id"] + "'");
+  coordinator_.Call(admin_, "RevokeToken", "id: '" + token["id"] + "'");
   EXPECT_TRUE(IsError(Try(token["secret"]), kUnauthenticated, "revoked"));
-  EXPECT_TRUE(IsBadInput(
-      served_.Call(admin_, "CreateToken", "lifetime { seconds: 99999999 }").status, "365 days"));
+  EXPECT_TRUE(
+      IsBadInput(coordinator_.Call(admin_, "CreateToken", "lifetime { seconds: 99999999 }").status,
+                 "365 days"));
 }
 
 TEST_F(Accounts, ANewUserOfAnOldNameInheritsNoToken) {
-  served_.Operate("DeleteUser", "name: 'shop-admin' force: true", "shop");
-  served_.AddUser("shop", "admin");
+  coordinator_.CallAsOperator("DeleteUser", "name: 'shop-admin' force: true", "shop");
+  coordinator_.AddUser("shop", "admin");
   EXPECT_TRUE(IsError(Try(admin_), kUnauthenticated, "revoked"));
 }
 
 TEST_F(Accounts, RevokingAJoinTokenLeavesItsRunnersAlone) {
-  const Answer join = served_.Call(admin_, "CreateJoinToken", "reusable: true");
+  const CallResult join = coordinator_.Call(admin_, "CreateJoinToken", "reusable: true");
   EXPECT_THAT(join.text, Not(HasSubstr("expire_time")));
-  const std::string credential = served_.Call(join["secret"], "Join")["credential"];
-  served_.Call(admin_, "RevokeToken", "id: '" + join["id"] + "'");
+  const std::string credential = coordinator_.Call(join["secret"], "Join")["credential"];
+  coordinator_.Call(admin_, "RevokeToken", "id: '" + join["id"] + "'");
 
-  EXPECT_TRUE(IsError(served_.Call(join["secret"], "Join").status, kUnauthenticated, "revoked"));
-  EXPECT_TRUE(served_.Call(credential, "Exchange", "session_id: 's' sequence: 1").status.ok());
+  EXPECT_TRUE(
+      IsError(coordinator_.Call(join["secret"], "Join").status, kUnauthenticated, "revoked"));
+  EXPECT_TRUE(coordinator_.Call(credential, "Exchange", "session_id: 's' sequence: 1").status.ok());
 }
 
 TEST_F(Accounts, ATenantIsSuspendedExportedAndDeleted) {
   Must(Submit(kJobSpec));
-  served_.Call(admin_, "Upload", "content: 'draft'");
-  served_.Call(served_.Call(admin_, "CreateJoinToken")["secret"], "Join");
-  served_.Operate("CorrectUsage", "request_id: 'r' note: 'n' sandbox_time { seconds: 1 }", "shop");
-  EXPECT_TRUE(IsError(served_.Call(served_.operator_token(), "DeleteTenant", "name: 'shop'").status,
-                      kFailedPrecondition, "suspend"));
+  coordinator_.Call(admin_, "Upload", "content: 'draft'");
+  coordinator_.Call(coordinator_.Call(admin_, "CreateJoinToken")["secret"], "Join");
+  coordinator_.CallAsOperator("CorrectUsage",
+                              "request_id: 'r' note: 'n' sandbox_time { seconds: 1 }", "shop");
+  EXPECT_TRUE(IsError(
+      coordinator_.Call(coordinator_.operator_token(), "DeleteTenant", "name: 'shop'").status,
+      kFailedPrecondition, "suspend"));
 
-  served_.Operate("SuspendTenant", "name: 'shop'");
+  coordinator_.CallAsOperator("SuspendTenant", "name: 'shop'");
   EXPECT_TRUE(IsError(Try(admin_), kPermissionDenied, "suspended"));
   EXPECT_THAT(
-      served_.Operate("ExportTenant", "", "shop").text,
+      coordinator_.CallAsOperator("ExportTenant", "", "shop").text,
       AllOf(HasSubstr("JOB_STATE_CANCELLED"), HasSubstr("draft"), HasSubstr("suspended the")));
-  served_.Operate("ResumeTenant", "name: 'shop'");
+  coordinator_.CallAsOperator("ResumeTenant", "name: 'shop'");
   EXPECT_TRUE(Try(admin_).ok());
 
-  served_.Operate("SuspendTenant", "name: 'shop'");
-  served_.Operate("DeleteTenant", "name: 'shop'");
-  std::string everything = served_.Operate("Backup", "").text;
+  coordinator_.CallAsOperator("SuspendTenant", "name: 'shop'");
+  coordinator_.CallAsOperator("DeleteTenant", "name: 'shop'");
+  std::string everything = coordinator_.CallAsOperator("Backup", "").text;
   everything.erase(everything.find("tenant/shop/"), 12);
   EXPECT_THAT(everything, Not(HasSubstr("/shop/")));
-  EXPECT_TRUE(IsError(served_.Call(served_.operator_token(), "CreateTenant", "name: 'shop'").status,
-                      kAlreadyExists, "taken"));
+  EXPECT_TRUE(IsError(
+      coordinator_.Call(coordinator_.operator_token(), "CreateTenant", "name: 'shop'").status,
+      kAlreadyExists, "taken"));
 }
 
 TEST_F(Accounts, ListsComeInPages) {
   for (int i = 0; i < 3; ++i) Must(Submit(kJobSpec));
-  const Answer first = served_.Call(admin_, "ListJobs", "page_size: 2");
+  const CallResult first = coordinator_.Call(admin_, "ListJobs", "page_size: 2");
   EXPECT_EQ(first["id"], "3");
-  const Answer second = served_.Call(admin_, "ListJobs",
-                                     "page_size: 2 page_token: '" + first["next_page_token"] + "'");
+  const CallResult second = coordinator_.Call(
+      admin_, "ListJobs", "page_size: 2 page_token: '" + first["next_page_token"] + "'");
   EXPECT_EQ(second["id"], "1");
   EXPECT_EQ(second["next_page_token"], "");
-  EXPECT_TRUE(IsBadInput(served_.Call(admin_, "ListJobs", "page_token: '7'").status, "page token"));
+  EXPECT_TRUE(
+      IsBadInput(coordinator_.Call(admin_, "ListJobs", "page_token: '7'").status, "page token"));
 }
 
 TEST_F(Accounts, ABadSpecIsRefusedWithItsCause) {
@@ -103,13 +109,13 @@ TEST_F(Accounts, ABadSpecIsRefusedWithItsCause) {
   EXPECT_TRUE(IsBadInput(Submit("command { directory: '../x' } fault {}"), "not inside"));
   EXPECT_TRUE(
       IsBadInput(Submit("fault { on: '" + std::string(kMaxSpecBytes, 'x') + "' }"), "1 MiB"));
-  EXPECT_TRUE(
-      IsBadInput(served_.Call(served_.operator_token(), "CreateTenant", "name: '../x'").status,
-                 "cannot name"));
+  EXPECT_TRUE(IsBadInput(
+      coordinator_.Call(coordinator_.operator_token(), "CreateTenant", "name: '../x'").status,
+      "cannot name"));
 }
 
 TEST(Limits, AFullDiskRefusesNewWorkAndAllowsTheRest) {
-  const Served served({.disk = {.min_free_bytes = uint64_t{1} << 60}});
+  const TestCoordinator served({.disk = {.min_free_bytes = uint64_t{1} << 60}});
   const std::string& token = served.operator_token();
   EXPECT_TRUE(IsError(served.Call(token, "CreateJob", "spec { " + kJobSpec + " }").status,
                       kResourceExhausted, "disk"));
@@ -118,7 +124,7 @@ TEST(Limits, AFullDiskRefusesNewWorkAndAllowsTheRest) {
 }
 
 TEST(Limits, ATenantOverItsRequestRateIsRefused) {
-  const Served served({.requests_per_second = 1});
+  const TestCoordinator served({.requests_per_second = 1});
   absl::Status status;
   for (int i = 0; i < 100 && status.ok(); ++i) {
     status = served.Call(served.operator_token(), "ListJobs").status;

@@ -28,7 +28,7 @@ class Requests : public TwoTenants {
  protected:
   absl::Status Send(const std::string& token, const google::protobuf::Message& request) const {
     google::protobuf::Empty response;
-    return served_.ChannelFor(token).Call(request, response, {.timeout = absl::Minutes(2)});
+    return coordinator_.ChannelFor(token).Call(request, response, {.timeout = absl::Minutes(2)});
   }
 
   // With these bytes as its field number `field`.
@@ -87,7 +87,8 @@ TEST_F(Requests, EmptyMessagesAreRefusedUnparsed) {
           .status(),
       "too many fields"));
   const std::string exchange = "session_id: 's' sequence: 1 " + Repeated("running {} ", 5000);
-  EXPECT_TRUE(IsBadInput(served_.Call(JoinRunner(greedy_), "Exchange", exchange).status, "leases"));
+  EXPECT_TRUE(
+      IsBadInput(coordinator_.Call(JoinRunner(greedy_), "Exchange", exchange).status, "leases"));
 }
 
 TEST_F(Requests, TheEstimateOfAParsedSizeIsNearTheTruth) {
@@ -100,7 +101,7 @@ TEST_F(Requests, TheEstimateOfAParsedSizeIsNearTheTruth) {
 }
 
 TEST_F(Requests, WhatRealUsersBringIsTaken) {
-  const std::string digest = served_.Call(greedy_, "Upload", "content: 'x'")["digest"];
+  const std::string digest = coordinator_.Call(greedy_, "Upload", "content: 'x'")["digest"];
   std::string guard = guard_;
   for (int id = 1; id <= 3000; ++id) {
     const std::string path = fmt::format("'services/billing/tests/unit/test_invoice_{}.py'", id);
@@ -119,16 +120,17 @@ TEST_F(Requests, TimesAndEnumsMustBeInRange) {
   EXPECT_TRUE(IsBadInput(Submit(greedy_, "backfill { since { seconds: 1700000000000 } }").status,
                          "BackfillSpec.since is not in the years 1 to 9999"));
   EXPECT_THAT(Post(greedy_, "ListJobs"), StartsWith("HTTP/1.1 200"));
+  EXPECT_TRUE(IsBadInput(
+      coordinator_.Call(greedy_, "CreateToken", "lifetime { seconds: 60 nanos: -1 }").status,
+      "lifetime is not a valid Duration"));
   EXPECT_TRUE(
-      IsBadInput(served_.Call(greedy_, "CreateToken", "lifetime { seconds: 60 nanos: -1 }").status,
-                 "lifetime is not a valid Duration"));
-  EXPECT_TRUE(IsBadInput(served_.Call(greedy_, "ListTests", "guarding: 99").status, "value 99"));
+      IsBadInput(coordinator_.Call(greedy_, "ListTests", "guarding: 99").status, "value 99"));
   EXPECT_THAT(Post(greedy_, "ListIncidents", R"({"state": 99})"), HasSubstr("value 99"));
 }
 
 TEST_F(Requests, AResultOutOfRangeIsAFaultOfItsTaskAlone) {
   Must(Submit(greedy_, kJobSpec).status);
-  const Channel runner = served_.ChannelFor(JoinRunner(greedy_));
+  const Channel runner = coordinator_.ChannelFor(JoinRunner(greedy_));
   auto request = Parse<v1::ExchangeRequest>("session_id: 's' sequence: 1 profile { slots: 1 }");
   for (const std::string& known : KnownCapabilities()) {
     request.mutable_profile()->add_capabilities(known);
@@ -146,7 +148,7 @@ TEST_F(Requests, AResultOutOfRangeIsAFaultOfItsTaskAlone) {
                   "before {{ id: '{0}' }} }} }}",
                   commit_));
   EXPECT_TRUE(runner.Call(request, response, {}).ok());
-  const Answer job = served_.Call(greedy_, "GetJob", "id: '1'");
+  const CallResult job = coordinator_.Call(greedy_, "GetJob", "id: '1'");
   EXPECT_EQ(job["state"], "JOB_STATE_OPEN");
   EXPECT_THAT(job.text, Not(HasSubstr("1700000000000")));
 }

@@ -34,7 +34,7 @@ class Shares : public TwoTenants {
   static void SetUpTestSuite() { RaiseOpenFileLimit(); }
 
   absl::Status Watch(const std::string& token) const {
-    return served_.Call(token, "WatchJob", "id: '1'").status;
+    return coordinator_.Call(token, "WatchJob", "id: '1'").status;
   }
 
   std::string WatchOverHttp(const std::string& token) const {
@@ -63,7 +63,7 @@ TEST_F(Shares, WatchesHoldNoThreadAndAreBoundedForEachTenant) {
 
   watches.pop_back();
   EXPECT_TRUE(Eventually([this] { return Watch(greedy_).ok(); }));
-  Must(served_.Call(greedy_, "CancelJob", "id: '1'").status);
+  Must(coordinator_.Call(greedy_, "CancelJob", "id: '1'").status);
   for (RawClient& watch : watches) ASSERT_THAT(watch.ReadToEnd(), HasSubstr("JOB_STATE_CANCELLED"));
 }
 
@@ -75,7 +75,7 @@ TEST_F(Shares, SlowBodiesUseOnlyTheirTenantsBytes) {
   request.mutable_content()->resize(20 * kMebibyte);
   const auto upload = [&](const std::string& token) {
     v1::UploadResponse response;
-    return served_.ChannelFor(token).Call(request, response, {});
+    return coordinator_.ChannelFor(token).Call(request, response, {});
   };
 
   EXPECT_TRUE(Eventually([&] { return IsOverloaded(upload(greedy_)); }));
@@ -123,31 +123,31 @@ TEST_F(Shares, GrpcRequestsThatStallCountAgainstTheirTenant) {
   for (int i = 0; i < 56; ++i) burst += Frame(0, 0, 1, std::string(16 << 10, 'x'));
   std::deque<RawClient> stalled;
   for (int i = 0; i < 200; ++i) {
-    stalled.push_back(BeginGrpcUpload(served_.server().port(), greedy_));
+    stalled.push_back(BeginGrpcUpload(coordinator_.server().port(), greedy_));
     stalled.back().Send(burst);
   }
   v1::UploadRequest request;
   request.mutable_content()->resize(10 * kMebibyte);
   v1::UploadResponse response;
   EXPECT_TRUE(Eventually(
-      [&] { return IsOverloaded(served_.ChannelFor(greedy_).Call(request, response, {})); },
+      [&] { return IsOverloaded(coordinator_.ChannelFor(greedy_).Call(request, response, {})); },
       absl::Seconds(20)));
-  EXPECT_TRUE(served_.ChannelFor(modest_).Call(request, response, {}).ok());
+  EXPECT_TRUE(coordinator_.ChannelFor(modest_).Call(request, response, {}).ok());
 }
 
 TEST_F(Shares, ExportsThatAreNotReadHoldUpNoOtherCall) {
   v1::UploadRequest request;
   request.mutable_content()->resize(16 * kMebibyte);
   v1::UploadResponse response;
-  Must(served_.ChannelFor(greedy_).Call(request, response, {}));
+  Must(coordinator_.ChannelFor(greedy_).Call(request, response, {}));
   const std::deque<RawClient> exports =
       Connect(web_->port(), 20, PostHead("ExportTenant", greedy_, 0));
 
   // A body that is no JSON keeps this call from becoming one more export.
   EXPECT_TRUE(Eventually(
       [this] { return Post(greedy_, "ExportTenant", "x").starts_with("HTTP/1.1 429"); }));
-  EXPECT_TRUE(served_.Call(greedy_, "ListJobs").status.ok());
-  EXPECT_TRUE(served_.Call(modest_, "ExportTenant").status.ok());
+  EXPECT_TRUE(coordinator_.Call(greedy_, "ListJobs").status.ok());
+  EXPECT_TRUE(coordinator_.Call(modest_, "ExportTenant").status.ok());
 }
 
 TEST_F(Shares, SlowHeadersKeepNobodyOut) {

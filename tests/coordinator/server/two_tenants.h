@@ -6,7 +6,7 @@
 #include "coordinator/web/gateway.h"
 #include "coordinator/web/web_server.h"
 #include "tests/coordinator/server/raw_client.h"
-#include "tests/coordinator/server/served.h"
+#include "tests/coordinator/server/test_coordinator.h"
 
 namespace faultline::testing {
 
@@ -14,8 +14,8 @@ namespace faultline::testing {
 class TwoTenants : public ::testing::Test {
  protected:
   std::string AddTenant(const std::string& name) const {
-    served_.Operate("CreateTenant", "name: '" + name + "'");
-    return served_.AddUser(name, "admin");
+    coordinator_.CallAsOperator("CreateTenant", "name: '" + name + "'");
+    return coordinator_.AddUser(name, "admin");
   }
 
   // The whole HTTP reply.
@@ -24,19 +24,21 @@ class TwoTenants : public ::testing::Test {
     return RawClient(web_->port()).Send(PostHead(method, token, body.size()) + body).ReadToEnd();
   }
 
-  Answer Submit(const std::string& token, const std::string& spec) const {
-    return served_.Call(token, "CreateJob", "spec { " + spec + " }");
+  CallResult Submit(const std::string& token, const std::string& spec) const {
+    return coordinator_.Call(token, "CreateJob", "spec { " + spec + " }");
   }
 
   // The credential of a runner of the token's tenant.
   std::string JoinRunner(const std::string& token) const {
-    return served_.Call(served_.Call(token, "CreateJoinToken")["secret"], "Join")["credential"];
+    return coordinator_.Call(coordinator_.Call(token, "CreateJoinToken")["secret"],
+                             "Join")["credential"];
   }
 
-  Served served_{{.requests_per_second = 1'000'000}};
+  TestCoordinator coordinator_{{.requests_per_second = 1'000'000}};
   const std::string greedy_ = AddTenant("greedy");
   const std::string modest_ = AddTenant("modest");
-  coordinator::DoorGateway gateway_{served_.server().authorizer(), served_.server().dispatcher()};
+  coordinator::LocalGateway gateway_{coordinator_.server().authorizer(),
+                                     coordinator_.server().dispatcher()};
   std::unique_ptr<coordinator::WebServer> web_ =
       Must(coordinator::WebServer::Start({.address = "127.0.0.1:0"}, gateway_));
 };

@@ -5,7 +5,7 @@
 #include "common/ids.h"
 #include "common/text.h"
 #include "tests/e2e/fleet/operator.h"
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 #include "tests/e2e/support/webhooks/receiver.h"
 #include "tests/support/file_search.h"
 
@@ -55,9 +55,9 @@ class EncryptionKey : public ::testing::Test {
 
   GitRepo repo_;
   const std::string root_ = repo_.Commit({{"README", "A shop\n"}});
-  GitHub forge_{repo_};
+  MockForge forge_{repo_};
   WebhookReceiver receiver_;
-  Fleet fleet_{repo_, GitHub::kCoordinatorFlags};
+  Fleet fleet_{repo_, MockForge::kCoordinatorFlags};
   const fs::path data_ = fleet_.data_folder();
   const fs::path key_ = data_ / "encryption.key";
   const fs::path backup_ = repo_.scratch() / "backup";

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 #include "tests/e2e/support/shop.h"
 
 namespace faultline::testing {
@@ -12,7 +12,7 @@ namespace {
 TEST(GitHubClone, ARunnerOpensAPrivateRepositoryWithATokenThatNobodyKeeps) {
   const GitRepo repo;
   const std::string fix = shop::CommitFix(repo);
-  const GitHub forge(repo);
+  const MockForge forge(repo);
   const ChildProgram git({"/usr/bin/python3", SourceFolder() / "tests/runner/source/git_server.py",
                           "https", repo.scratch()},
                          repo.scratch());
@@ -21,7 +21,7 @@ TEST(GitHubClone, ARunnerOpensAPrivateRepositoryWithATokenThatNobodyKeeps) {
                                        forge.FileOf("").parent_path().string());
   const Arguments at_forge = {"--repo", root + "/acme/shop.git"};
 
-  Fleet fleet(repo, GitHub::kCoordinatorFlags);
+  Fleet fleet(repo, MockForge::kCoordinatorFlags);
   fleet.env["GIT_SSL_CAINFO"] = repo.scratch() / "ca.pem";
   const ChildProgram& runner = fleet.AddRunner({"--allow-repo", root});
   fleet.Save(Arguments{"incident", "create", "--title=Charged at 100"} + at_forge);

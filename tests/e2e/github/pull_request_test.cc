@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "common/text.h"
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 #include "tests/e2e/support/shop.h"
 
 namespace faultline::testing {
@@ -12,7 +12,7 @@ namespace {
 class GitHubFleet : public ::testing::Test {
  protected:
   explicit GitHubFleet(const std::string& poll = "1h")
-      : fleet_(repo_, GitHub::kCoordinatorFlags + Arguments{"--forge-poll", poll}) {
+      : fleet_(repo_, MockForge::kCoordinatorFlags + Arguments{"--forge-poll", poll}) {
     fleet_.AddRunner();
   }
 
@@ -31,7 +31,7 @@ class GitHubFleet : public ::testing::Test {
 
   GitRepo repo_;
   const std::string root_ = repo_.Commit({{"pricing.py", shop::kBuggy}});
-  GitHub forge_{repo_};
+  MockForge forge_{repo_};
   Fleet fleet_;
   const Arguments at_forge_ = {"--repo", forge_.repository()};
 };

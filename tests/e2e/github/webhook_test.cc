@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "common/crypto/hmac.h"
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 
 namespace faultline::testing {
 namespace {
@@ -38,8 +38,8 @@ class GitHubWebhook : public ::testing::Test {
 
   GitRepo repo_;
   const std::string root_ = repo_.Commit({});
-  GitHub forge_{repo_};
-  Fleet fleet_{repo_, GitHub::kCoordinatorFlags};
+  MockForge forge_{repo_};
+  Fleet fleet_{repo_, MockForge::kCoordinatorFlags};
   const std::string secret_ = forge_.Secret("webhook-secret");
 };
 

@@ -11,7 +11,7 @@
 #include "coordinator/store/rocks/rocks_store.h"
 #include "faultline/v1/memory.pb.h"
 #include "scheduler/weeks.h"
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 #include "tests/e2e/support/model.h"
 #include "tests/e2e/support/shop.h"
 #include "tests/e2e/support/webhooks/receiver.h"
@@ -77,10 +77,10 @@ class Story : public ::testing::Test {
        {"faultline.toml", "[test]\ncommand = ['/usr/bin/python3', '-m', 'unittest']\n"}});
   const std::string culprit_ = repo_.Commit({{"pricing.py", shop::kBuggy}}, "Tidy pricing (#90)");
   const std::string later_ = repo_.Commit({{"README.md", "A shop\n"}});
-  GitHub forge_{repo_};
+  MockForge forge_{repo_};
   StandInModel model_;
   WebhookReceiver receiver_;
-  Fleet fleet_{repo_, GitHub::kCoordinatorFlags};
+  Fleet fleet_{repo_, MockForge::kCoordinatorFlags};
 };
 
 TEST_F(Story, FromAwaitingFixToAWeakenedTest) {

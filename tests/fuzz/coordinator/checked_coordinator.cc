@@ -9,7 +9,7 @@
 #include "coordinator/api/disk_quota.h"
 #include "coordinator/api/load_history.h"
 #include "coordinator/api/validation.h"
-#include "coordinator/forge/forge.h"
+#include "coordinator/forge/forge_manager.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/notifications/log.h"
 #include "tests/fuzz/coordinator/shared_store.h"
@@ -34,11 +34,10 @@ constexpr std::size_t kMaxBytesForAnyCall = kMebibyte;
 // No lease ends, no Sunday comes and no plan is replayed in the background, so only calls make the
 // core write.
 absl::StatusOr<coordinator::Core> RecoverCore(const coordinator::Reader& store) {
-  ASSIGN_OR_RETURN(
-      auto memory,
-      coordinator::RecoverMemory(
-          store, {.schedules_jobs = false,
-                  .subscribers = {coordinator::NotifyReceivers, coordinator::FollowForForge}}));
+  ASSIGN_OR_RETURN(auto memory, coordinator::RecoverMemory(
+                                    store, {.schedules_jobs = false,
+                                            .subscribers = {coordinator::NotifyReceivers,
+                                                            coordinator::RequestSyncForActivity}}));
   return coordinator::Core::Recover(
       store,
       {.lease_duration = absl::Hours(24),
@@ -84,7 +83,7 @@ struct CheckedCoordinator::Parts {
   coordinator::Loop loop{
       Must(RecoverCore(store)), store, {.after_step = CheckTurn, .on_failure = CheckFailure}};
   // No tenant has a connection, so it has nothing to apply.
-  coordinator::Forge forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
+  coordinator::ForgeManager forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
   coordinator::LoadHistory load{loop};
   coordinator::Backend backend{.store = store,
                                .loop = loop,

@@ -1,4 +1,4 @@
-#include "coordinator/forge/forge.h"
+#include "coordinator/forge/forge_manager.h"
 
 #include <set>
 
@@ -17,8 +17,9 @@ absl::Time WallClock() {
 
 }  // namespace
 
-Forge::Forge(const Store& store, Apply apply, AddressPolicy reachable, absl::Duration poll_interval)
-    : store_(store), apply_(std::move(apply)), reachable_(std::move(reachable)) {
+ForgeManager::ForgeManager(const Store& store, Apply apply, AddressPolicy address_policy,
+                           absl::Duration poll_interval)
+    : store_(store), apply_(std::move(apply)), address_policy_(std::move(address_policy)) {
   poller_ = std::jthread([this, poll_interval](const std::stop_token& stop) {
     do {
       const absl::Status status = Poll();
@@ -27,10 +28,10 @@ Forge::Forge(const Store& store, Apply apply, AddressPolicy reachable, absl::Dur
   });
 }
 
-absl::StatusOr<v1::ForgeConnection> Forge::Connect(const Caller& caller,
-                                                   const v1::ConnectForgeRequest& request) {
+absl::StatusOr<v1::ForgeConnection> ForgeManager::Connect(const Caller& caller,
+                                                          const v1::ConnectForgeRequest& request) {
   ASSIGN_OR_RETURN(ForgeRecord record, RecordFor(request));
-  const auto account = github::Session(LoginOf(record), reachable_, WallClock).WhoAmI({});
+  const auto account = github::Session(LoginOf(record), address_policy_, WallClock).WhoAmI({});
   // The forge's own code, such as Unauthenticated, would seem to be about the caller.
   if (!account.ok()) {
     return BadInput("cannot connect to {}: {}", record.connection().api_url(),
@@ -47,8 +48,8 @@ absl::StatusOr<v1::ForgeConnection> Forge::Connect(const Caller& caller,
   return connection;
 }
 
-absl::StatusOr<v1::CloneCredential> Forge::CloneCredentialFor(const std::string& tenant,
-                                                              const std::string& url) {
+absl::StatusOr<v1::CloneCredential> ForgeManager::IssueCloneCredential(const std::string& tenant,
+                                                                       const std::string& url) {
   v1::CloneCredential credential;
   // With one of these characters, git might find another host in the address than we do.
   if (!url.starts_with("https://") || url.find_first_of("@?#\\%") != std::string::npos) {
@@ -69,7 +70,7 @@ absl::StatusOr<v1::CloneCredential> Forge::CloneCredentialFor(const std::string&
   return credential;
 }
 
-absl::StatusOr<std::string> Forge::ReceiveWebhook(const HttpPost& post) {
+absl::StatusOr<std::string> ForgeManager::ReceiveWebhook(const HttpPost& post) {
   ASSIGN_OR_RETURN(const Hint hint, ReadWebhook(store_, post));
   if (hint.repository.empty()) return "ignored: it is no change to a repository in memory";
   bool fresh = false;
@@ -81,23 +82,23 @@ absl::StatusOr<std::string> Forge::ReceiveWebhook(const HttpPost& post) {
   return fresh ? "accepted" : "accepted before";
 }
 
-Receipt Forge::Deliver(const Delivery& delivery, const std::stop_token& stop) {
+DeliveryResult ForgeManager::Deliver(const Delivery& delivery, const std::stop_token& stop) {
   const auto found = TargetFor(delivery.lane.tenant, delivery.lane.key);
-  if (!found.ok()) return Receipt::Retry(MessageOf(found.status()));
-  if (!found->has_value()) return Receipt::Done();
+  if (!found.ok()) return DeliveryResult::Retry(MessageOf(found.status()));
+  if (!found->has_value()) return DeliveryResult::Done();
 
   const SyncTarget& target = **found;
   const absl::Status status = Synchronize(target, store_, apply_, *SessionFor(target), stop);
-  if (status.ok()) return Receipt::Done();
+  if (status.ok()) return DeliveryResult::Done();
   std::string problem = target.repository + ": " + MessageOf(status);
   // What needs a person is left to the next poll.
-  if (!IsTransient(status)) return Receipt::GiveUp(std::move(problem));
-  return Receipt::Retry(std::move(problem),
-                        github::PausedUntil(status).value_or(absl::InfinitePast()));
+  if (!IsTransient(status)) return DeliveryResult::GiveUp(std::move(problem));
+  return DeliveryResult::Retry(std::move(problem),
+                               github::PausedUntil(status).value_or(absl::InfinitePast()));
 }
 
-absl::StatusOr<std::optional<SyncTarget>> Forge::TargetFor(const std::string& tenant,
-                                                           const std::string& repository) const {
+absl::StatusOr<std::optional<SyncTarget>> ForgeManager::TargetFor(
+    const std::string& tenant, const std::string& repository) const {
   ASSIGN_OR_RETURN(std::optional<ForgeRecord> record, ActiveConnection(store_, tenant));
   if (!record) return std::nullopt;
   ASSIGN_OR_RETURN(auto slug, SlugOf(store_, tenant, *record, repository));
@@ -105,17 +106,17 @@ absl::StatusOr<std::optional<SyncTarget>> Forge::TargetFor(const std::string& te
   return SyncTarget{tenant, *std::move(record), repository, *std::move(slug)};
 }
 
-std::shared_ptr<github::Session> Forge::SessionFor(const SyncTarget& target) {
+std::shared_ptr<github::Session> ForgeManager::SessionFor(const SyncTarget& target) {
   github::Login login = LoginOf(target.record);
   const absl::MutexLock lock(&mutex_);
   std::shared_ptr<github::Session>& session = sessions_[target.tenant];
   if (!session || session->login() != login) {
-    session = std::make_shared<github::Session>(std::move(login), reachable_, WallClock);
+    session = std::make_shared<github::Session>(std::move(login), address_policy_, WallClock);
   }
   return session;
 }
 
-absl::Status Forge::Poll() {
+absl::Status ForgeManager::Poll() {
   std::set<std::string> tenants;
   RETURN_IF_ERROR(store_.Scan({.prefix = keys::kAllForges}, [&](auto key, auto /*value*/) {
     tenants.insert(keys::TenantIn(key));

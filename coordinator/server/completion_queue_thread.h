@@ -17,12 +17,12 @@ namespace faultline::coordinator {
 //
 // gRPC's callback API would do the same, but its threads sleep for 100 ms after each idle second,
 // and its replies are written by whoever gives them, which would be the loop.
-class Switchboard {
+class CompletionQueueThread {
  public:
   // Every tag on the queue points to one. It may destroy itself.
   using Tag = std::function<void(bool ok)>;
 
-  explicit Switchboard(std::unique_ptr<grpc::ServerCompletionQueue> queue);
+  explicit CompletionQueueThread(std::unique_ptr<grpc::ServerCompletionQueue> queue);
 
   // Waits until nothing holds it, and ends the thread. It must be called, after the server's
   // Shutdown.
@@ -37,13 +37,13 @@ class Switchboard {
   // Keeps the queue open.
   class Hold {
    public:
-    explicit Hold(Switchboard& board);
+    explicit Hold(CompletionQueueThread& queue_thread);
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
     ~Hold();
 
    private:
-    Switchboard& board_;
+    CompletionQueueThread& queue_thread_;
   };
 
  private:

@@ -12,9 +12,9 @@ namespace faultline::coordinator {
 
 // Which lane a free worker should look at. Lanes are named by their keys in the store. A lane has
 // one worker at a time, a tenant has a few, and tenants take turns. Not thread-safe.
-class Rota {
+class LaneScheduler {
  public:
-  explicit Rota(int workers_per_tenant) : workers_per_tenant_(workers_per_tenant) {}
+  explicit LaneScheduler(int workers_per_tenant) : workers_per_tenant_(workers_per_tenant) {}
 
   // The lane may have something due. If a worker has it, it is looked at again afterwards.
   void Wake(const std::string& lane);
@@ -26,7 +26,7 @@ class Rota {
   absl::Time NextDeadline() const { return resting_.Next(); }
 
   // No lane is taken or due.
-  bool Idle(absl::Time now) const { return active_.empty() && NextDeadline() > now; }
+  bool IsIdle(absl::Time now) const { return active_.empty() && NextDeadline() > now; }
 
  private:
   enum class State { kReady, kTaken, kTakenAndWoken };

@@ -1,13 +1,13 @@
-#include "coordinator/server/switchboard.h"
+#include "coordinator/server/completion_queue_thread.h"
 
 #include <utility>
 
 namespace faultline::coordinator {
 
-Switchboard::Switchboard(std::unique_ptr<grpc::ServerCompletionQueue> queue)
-    : queue_(std::move(queue)), thread_(&Switchboard::Serve, this) {}
+CompletionQueueThread::CompletionQueueThread(std::unique_ptr<grpc::ServerCompletionQueue> queue)
+    : queue_(std::move(queue)), thread_(&CompletionQueueThread::Serve, this) {}
 
-void Switchboard::Stop() {
+void CompletionQueueThread::Stop() {
   {
     const auto released = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return holds_ == 0; };
     const absl::MutexLock lock(&mutex_, absl::Condition(&released));
@@ -16,29 +16,30 @@ void Switchboard::Stop() {
   thread_.join();
 }
 
-void Switchboard::Post(std::function<void()> work) {
+void CompletionQueueThread::Post(std::function<void()> work) {
   const absl::MutexLock lock(&mutex_);
   if (posted_.empty()) alarm_.Set(queue_.get(), gpr_inf_past(GPR_CLOCK_MONOTONIC), &on_alarm_);
   posted_.push_back(std::move(work));
 }
 
-Switchboard::Hold::Hold(Switchboard& board) : board_(board) {
-  const absl::MutexLock lock(&board_.mutex_);
-  ++board_.holds_;
+CompletionQueueThread::Hold::Hold(CompletionQueueThread& queue_thread)
+    : queue_thread_(queue_thread) {
+  const absl::MutexLock lock(&queue_thread_.mutex_);
+  ++queue_thread_.holds_;
 }
 
-Switchboard::Hold::~Hold() {
-  const absl::MutexLock lock(&board_.mutex_);
-  --board_.holds_;
+CompletionQueueThread::Hold::~Hold() {
+  const absl::MutexLock lock(&queue_thread_.mutex_);
+  --queue_thread_.holds_;
 }
 
-void Switchboard::Serve() {
+void CompletionQueueThread::Serve() {
   void* tag = nullptr;
   bool ok = false;
   while (queue_->Next(&tag, &ok)) (*static_cast<Tag*>(tag))(ok);
 }
 
-void Switchboard::RunPosted() {
+void CompletionQueueThread::RunPosted() {
   std::vector<std::function<void()>> posted;
   {
     const absl::MutexLock lock(&mutex_);

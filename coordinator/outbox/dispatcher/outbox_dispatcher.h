@@ -10,23 +10,23 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "coordinator/loop/loop.h"
-#include "coordinator/outbox/courier/rota.h"
+#include "coordinator/outbox/dispatcher/lane_scheduler.h"
 #include "coordinator/outbox/outbox.h"
 
 namespace faultline::coordinator {
 
 // The threads that empty the outbox. The store says what is due; memory holds only when to look.
 // Thread-safe.
-class Courier {
+class OutboxDispatcher {
  public:
-  explicit Courier(const Store& store) : store_(store) {}
-  ~Courier() { Stop(); }
+  explicit OutboxDispatcher(const Store& store) : store_(store) {}
+  ~OutboxDispatcher() { Stop(); }
 
   // Begins with what an earlier process left. `channels` are by name.
   void Start(std::map<std::string, Sender> channels, Loop& loop);
 
   // Must be told of every batch, once it is committed.
-  void Notice(const Writes& writes);
+  void OnCommit(const Writes& writes);
 
   // Waits until nothing is due or under way. False if the timeout came first.
   bool Drain(absl::Duration timeout);
@@ -53,7 +53,7 @@ class Courier {
 
   absl::Mutex mutex_;
   absl::CondVar changed_;
-  Rota rota_ ABSL_GUARDED_BY(mutex_){kWorkersPerTenant};
+  LaneScheduler scheduler_ ABSL_GUARDED_BY(mutex_){kWorkersPerTenant};
 
   std::stop_source stop_;
   std::vector<std::jthread> workers_;

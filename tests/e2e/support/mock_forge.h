@@ -9,17 +9,18 @@
 
 namespace faultline::testing {
 
-// A stand-in for GitHub on loopback, with the one repository acme/shop: a real bare copy of `repo`,
-// which must have a commit. It holds every request against GitHub's OpenAPI description and its
-// stated limits, and fails the test over any that breaks them or writes to the default branch.
-class GitHub {
+// A stand-in for MockForge on loopback, with the one repository acme/shop: a real bare copy of
+// `repo`, which must have a commit. It holds every request against MockForge's OpenAPI description
+// and its stated limits, and fails the test over any that breaks them or writes to the default
+// branch.
+class MockForge {
  public:
   static constexpr uint32_t kAppId = 1234;
   // What a coordinator needs to reach it.
   static inline const Arguments kCoordinatorFlags = {"--allow-private=127.0.0.1"};
 
-  explicit GitHub(const GitRepo& repo);
-  ~GitHub();
+  explicit MockForge(const GitRepo& repo);
+  ~MockForge();
 
   std::string api_url() const { return "http://127.0.0.1:" + port_; }
   // The bare repository, which a Fleet's runners may read. It is `repo`'s origin.

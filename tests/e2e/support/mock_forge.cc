@@ -1,4 +1,4 @@
-#include "tests/e2e/support/github.h"
+#include "tests/e2e/support/mock_forge.h"
 
 #include <fmt/format.h>
 
@@ -8,26 +8,26 @@
 
 namespace faultline::testing {
 
-GitHub::GitHub(const GitRepo& repo) : repo_(repo), folder_(repo.scratch() / "forge") {
+MockForge::MockForge(const GitRepo& repo) : repo_(repo), folder_(repo.scratch() / "forge") {
   if (!Exists(SourceFolder() / "tests/tools/github-openapi.json")) {
     Must(Fault("GitHub's description is missing; run scripts/setup test"));
   }
   repo.Git({"clone", "--quiet", "--bare", repo.path(), repository()});
   repo.Git({"remote", "add", "origin", repository()});
-  const fs::path program = SourceFolder() / "tests/e2e/support/github_stand_in/main.py";
+  const fs::path program = SourceFolder() / "tests/e2e/support/mock_forge_server/main.py";
   server_.emplace(Arguments{"/usr/bin/python3", program, folder_}, folder_);
   port_ = server_->AwaitLog("serving on port ");
 }
 
-GitHub::~GitHub() {
+MockForge::~MockForge() {
   EXPECT_NO_THROW(EXPECT_EQ(Control({"violations"}), ""));
 }
 
-std::string GitHub::Secret(const std::string& secret) const {
+std::string MockForge::Secret(const std::string& secret) const {
   return std::string(Trim(Must(ReadFile(FileOf(secret)))));
 }
 
-Arguments GitHub::AsApp() const {
+Arguments MockForge::AsApp() const {
   return {"--api-url",        api_url(),
           "--clone-root",     folder_,
           "--app-id",         std::to_string(kAppId),
@@ -35,48 +35,48 @@ Arguments GitHub::AsApp() const {
           "--webhook-secret", FileOf("webhook-secret")};
 }
 
-Arguments GitHub::WithToken() const {
+Arguments MockForge::WithToken() const {
   return {"--api-url",      api_url(),       "--clone-root",     folder_,
           "--access-token", FileOf("token"), "--webhook-secret", FileOf("webhook-secret")};
 }
 
-void GitHub::Connect(const Fleet& fleet, const Arguments& flags) const {
+void MockForge::Connect(const Fleet& fleet, const Arguments& flags) const {
   fleet.Save(Arguments{"github", "connect"} + flags);
   Control({"send_webhooks_to", "http://127.0.0.1:" + fleet.http_port() + "/github/default"});
 }
 
-void GitHub::Push(const std::string& commit, const std::string& branch) const {
+void MockForge::Push(const std::string& commit, const std::string& branch) const {
   repo_.Git({"push", "--quiet", "origin", commit + ":refs/heads/" + branch});
   Control({"pushed", branch});
 }
 
-uint32_t GitHub::OpenPull(const std::string& commit, const std::string& base) const {
+uint32_t MockForge::OpenPull(const std::string& commit, const std::string& base) const {
   Upload(commit);
   return std::stoul(Control({"open_pull", commit, base}));
 }
 
-void GitHub::PushToPull(uint32_t number, const std::string& commit) const {
+void MockForge::PushToPull(uint32_t number, const std::string& commit) const {
   Upload(commit);
   Control({"push_to_pull", std::to_string(number), commit});
 }
 
-std::string GitHub::Merge(uint32_t number, const std::string& how) const {
+std::string MockForge::Merge(uint32_t number, const std::string& how) const {
   return Control({"merge", std::to_string(number), how});
 }
 
-github::v1::CheckRuns GitHub::CheckRuns(const std::string& commit) const {
+github::v1::CheckRuns MockForge::CheckRuns(const std::string& commit) const {
   return Read<github::v1::CheckRuns>({"check_runs", commit});
 }
 
-github::v1::Statuses GitHub::Statuses(const std::string& commit) const {
+github::v1::Statuses MockForge::Statuses(const std::string& commit) const {
   return Read<github::v1::Statuses>({"statuses", commit});
 }
 
-github::v1::Pulls GitHub::Pulls() const {
+github::v1::Pulls MockForge::Pulls() const {
   return Read<github::v1::Pulls>({"pulls"});
 }
 
-std::string GitHub::StateOf(const std::string& commit, const std::string& name) const {
+std::string MockForge::StateOf(const std::string& commit, const std::string& name) const {
   std::string state;
   const github::v1::CheckRuns runs = CheckRuns(commit);
   for (const github::v1::CheckRun& run : runs.check_runs()) {
@@ -89,8 +89,8 @@ std::string GitHub::StateOf(const std::string& commit, const std::string& name) 
   return state;
 }
 
-::testing::AssertionResult GitHub::Shows(const std::string& commit, const std::string& state,
-                                         const std::string& name) const {
+::testing::AssertionResult MockForge::Shows(const std::string& commit, const std::string& state,
+                                            const std::string& name) const {
   if (Eventually([&] { return StateOf(commit, name) == state; })) {
     return ::testing::AssertionSuccess();
   }
@@ -98,11 +98,11 @@ std::string GitHub::StateOf(const std::string& commit, const std::string& name) 
          << CheckRuns(commit).DebugString() << Statuses(commit).DebugString();
 }
 
-int GitHub::Requests(const std::string& operation) const {
+int MockForge::Requests(const std::string& operation) const {
   return std::stoi(Control({"count", operation}));
 }
 
-std::string GitHub::Control(const Arguments& words) const {
+std::string MockForge::Control(const Arguments& words) const {
   const HttpRequest request = {
       .method = "POST",
       .url = api_url() + "/control",
@@ -115,13 +115,13 @@ std::string GitHub::Control(const Arguments& words) const {
 }
 
 template <typename Message>
-Message GitHub::Read(const Arguments& words) const {
+Message MockForge::Read(const Arguments& words) const {
   Message message;
   Must(FromJson(Control(words), message));
   return message;
 }
 
-void GitHub::Upload(const std::string& commit) const {
+void MockForge::Upload(const std::string& commit) const {
   GitIn(repository(), {"fetch", "--quiet", "--no-write-fetch-head", repo_.path(), commit});
 }
 

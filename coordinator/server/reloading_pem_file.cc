@@ -1,4 +1,4 @@
-#include "coordinator/server/checked_pem.h"
+#include "coordinator/server/reloading_pem_file.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -11,18 +11,18 @@
 
 namespace faultline::coordinator {
 
-absl::StatusOr<std::unique_ptr<CheckedPem>> CheckedPem::Follow(Read read) {
-  std::unique_ptr<CheckedPem> self(new CheckedPem(std::move(read)));
+absl::StatusOr<std::unique_ptr<ReloadingPemFile>> ReloadingPemFile::Create(Read read) {
+  std::unique_ptr<ReloadingPemFile> self(new ReloadingPemFile(std::move(read)));
   RETURN_IF_ERROR(self->Refresh());
-  self->thread_ = std::jthread(std::bind_front(&CheckedPem::KeepRefreshing, self.get()));
+  self->thread_ = std::jthread(std::bind_front(&ReloadingPemFile::KeepRefreshing, self.get()));
   return self;
 }
 
-std::string CheckedPem::path() const {
+std::string ReloadingPemFile::path() const {
   return fmt::format("/proc/self/fd/{}", file_.get());
 }
 
-absl::Status CheckedPem::Refresh() {
+absl::Status ReloadingPemFile::Refresh() {
   ASSIGN_OR_RETURN(std::string text, read_());
   if (text == text_) return absl::OkStatus();
 
@@ -40,7 +40,7 @@ absl::Status CheckedPem::Refresh() {
   return absl::OkStatus();
 }
 
-void CheckedPem::KeepRefreshing(const std::stop_token& stop) {
+void ReloadingPemFile::KeepRefreshing(const std::stop_token& stop) {
   absl::Status last;
   while (SleepFor(absl::Seconds(1), stop)) {
     const absl::Status status = Refresh();

@@ -1,4 +1,4 @@
-#include "coordinator/evidence/claims.h"
+#include "coordinator/evidence/claim_checker.h"
 
 #include <fmt/core.h>
 #include <google/protobuf/util/message_differencer.h>
@@ -25,8 +25,8 @@ v1::Verdict VerdictOn(const v1::Job& job, const std::string& test_id) {
 }
 
 std::string Disagreement(v1::Verdict claimed, const v1::Job& job, v1::Verdict found) {
-  return fmt::format("records {}, but job {} has {}", NameOrNone(claimed), job.id(),
-                     NameOrNone(found));
+  return fmt::format("records {}, but job {} has {}", DescribeVerdict(claimed), job.id(),
+                     DescribeVerdict(found));
 }
 
 // Loosely, as a memory from format 1 of the store may hold jobs of every port and case.
@@ -41,21 +41,21 @@ std::pair<std::string, int64_t> Act(const std::string& actor,
 
 }  // namespace
 
-void Claims::AddAudit(const v1::AuditEvent& event) {
+void ClaimChecker::AddAudit(const v1::AuditEvent& event) {
   report_.set_audit_events(report_.audit_events() + 1);
   audited_.insert(Act(event.actor(), event.time()));
 }
 
-void Claims::AddJob(const v1::Job& job) {
+void ClaimChecker::AddJob(const v1::Job& job) {
   report_.set_jobs(report_.jobs() + 1);
-  Expect(jobs_.emplace(job.id(), Essence(job)).second, "Job " + job.id(), "is there twice");
+  Expect(jobs_.emplace(job.id(), SummarizeJob(job)).second, "Job " + job.id(), "is there twice");
 }
 
-void Claims::AddRepository(const v1::KnownRepository& repository) {
+void ClaimChecker::AddRepository(const v1::KnownRepository& repository) {
   repositories_[repository.name()] = repository;
 }
 
-void Claims::CheckTest(const v1::MemoryTest& test) {
+void ClaimChecker::CheckTest(const v1::MemoryTest& test) {
   report_.set_tests(report_.tests() + 1);
   incident_of_test_[test.test().id()] = test.test().incident_id();
   const std::string subject = "Test " + test.test().id();
@@ -63,7 +63,7 @@ void Claims::CheckTest(const v1::MemoryTest& test) {
   CheckStanding(test, subject);
 }
 
-void Claims::CheckProof(const v1::MemoryTest& test, const std::string& subject) {
+void ClaimChecker::CheckProof(const v1::MemoryTest& test, const std::string& subject) {
   const std::string& id = test.proof().job_id();
   if (removed_jobs_.contains(id)) {
     return Expect(false, subject, "has lost its proof, which retention never removes");
@@ -78,7 +78,7 @@ void Claims::CheckProof(const v1::MemoryTest& test, const std::string& subject) 
          fmt::format("is not a test that job {} proved", id));
 }
 
-void Claims::CheckStanding(const v1::MemoryTest& test, const std::string& subject) {
+void ClaimChecker::CheckStanding(const v1::MemoryTest& test, const std::string& subject) {
   const auto job_behind = [&](const v1::Trial& trial) -> const v1::Job* {
     if (trial.job_id().empty()) {
       Expect(trial.verdict() == v1::VERDICT_UNSPECIFIED, subject, "has a verdict without a job");
@@ -112,7 +112,7 @@ void Claims::CheckStanding(const v1::MemoryTest& test, const std::string& subjec
   }
 }
 
-void Claims::CheckIncident(const v1::Incident& incident) {
+void ClaimChecker::CheckIncident(const v1::Incident& incident) {
   report_.set_incidents(report_.incidents() + 1);
   const std::string subject = "Incident " + incident.id();
   Expect(incident.state() != v1::Incident::STATE_GUARDED || !incident.test_ids().empty(), subject,
@@ -124,12 +124,12 @@ void Claims::CheckIncident(const v1::Incident& incident) {
   }
 }
 
-void Claims::CheckTrial(const v1::Trial& trial) {
+void ClaimChecker::CheckTrial(const v1::Trial& trial) {
   JobOf(trial, trial.test_id().empty() ? "An attempt at a proof"
                                        : "The history of test " + trial.test_id());
 }
 
-void Claims::CheckChecks(const v1::Checks& checks) {
+void ClaimChecker::CheckChecks(const v1::Checks& checks) {
   if (checks.has_guard()) CheckOne(checks.guard(), checks, "guard");
   if (checks.has_gate()) CheckOne(checks.gate(), checks, "gate");
 
@@ -141,7 +141,8 @@ void Claims::CheckChecks(const v1::Checks& checks) {
          "do not follow from their verdicts and waivers");
 }
 
-void Claims::CheckOne(const v1::Check& check, const v1::Checks& checks, std::string_view kind) {
+void ClaimChecker::CheckOne(const v1::Check& check, const v1::Checks& checks,
+                            std::string_view kind) {
   report_.set_checks(report_.checks() + 1);
   const std::string subject = fmt::format("The {} on {}", kind, ShortId(checks.commit()));
   if (check.has_waiver()) {
@@ -166,7 +167,7 @@ void Claims::CheckOne(const v1::Check& check, const v1::Checks& checks, std::str
          fmt::format("names job {}, which checked something else", job->id()));
 }
 
-const v1::Job* Claims::Find(const std::string& id, std::string_view subject) {
+const v1::Job* ClaimChecker::Find(const std::string& id, std::string_view subject) {
   if (const auto found = jobs_.find(id); found != jobs_.end()) return &found->second;
   if (!removed_jobs_.contains(id)) {
     Expect(false, subject, fmt::format("names job {}, which is not in the bundle", id));
@@ -176,7 +177,7 @@ const v1::Job* Claims::Find(const std::string& id, std::string_view subject) {
   return nullptr;
 }
 
-const v1::Job* Claims::JobOf(const v1::Trial& trial, std::string_view subject) {
+const v1::Job* ClaimChecker::JobOf(const v1::Trial& trial, std::string_view subject) {
   const v1::Job* job = Find(trial.job_id(), subject);
   if (job == nullptr) return nullptr;
   const v1::Verdict found = VerdictOn(*job, trial.test_id());
@@ -184,7 +185,7 @@ const v1::Job* Claims::JobOf(const v1::Trial& trial, std::string_view subject) {
   return job;
 }
 
-void Claims::Expect(bool holds, std::string_view subject, std::string_view otherwise) {
+void ClaimChecker::Expect(bool holds, std::string_view subject, std::string_view otherwise) {
   if (!holds) report_.add_differences(fmt::format("{} {}.", subject, otherwise));
 }
 

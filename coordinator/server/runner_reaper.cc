@@ -1,4 +1,4 @@
-#include "coordinator/server/roll_call.h"
+#include "coordinator/server/runner_reaper.h"
 
 #include "coordinator/accounts/audit.h"
 #include "coordinator/store/records.h"
@@ -40,7 +40,7 @@ absl::Status Forget(const std::string& owner, const std::set<std::string>& runne
 
 }  // namespace
 
-absl::Status RollCall::Take(Turn& turn) {
+absl::Status RunnerReaper::Take(Turn& turn) {
   const Moment& now = turn.batch.now();
   const absl::Duration round = std::min(keep_ / 4, absl::Hours(1));
   if (round_ends_ == absl::InfinitePast()) round_ends_ = now.steady + round;
@@ -55,7 +55,7 @@ absl::Status RollCall::Take(Turn& turn) {
   return absl::OkStatus();
 }
 
-absl::Status RollCall::ForgetAbsent(const std::string& owner, Batch& batch) const {
+absl::Status RunnerReaper::ForgetAbsent(const std::string& owner, Batch& batch) const {
   const absl::Time now = batch.now().wall;
   ASSIGN_OR_RETURN(const auto runners,
                    GetRecords<v1::Runner>(batch, {.prefix = keys::Runner(owner)}));

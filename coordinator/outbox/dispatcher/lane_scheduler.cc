@@ -1,4 +1,4 @@
-#include "coordinator/outbox/courier/rota.h"
+#include "coordinator/outbox/dispatcher/lane_scheduler.h"
 
 #include <tuple>
 
@@ -6,14 +6,14 @@
 
 namespace faultline::coordinator {
 
-void Rota::Wake(const std::string& lane) {
+void LaneScheduler::Wake(const std::string& lane) {
   resting_.Clear(lane);
   const auto [found, added] = active_.try_emplace(lane, State::kReady);
   if (added) shares_[keys::TenantIn(lane)].ready.push_back(lane);
   if (found->second == State::kTaken) found->second = State::kTakenAndWoken;
 }
 
-std::optional<std::string> Rota::Take(absl::Time now) {
+std::optional<std::string> LaneScheduler::Take(absl::Time now) {
   for (const std::string& lane : resting_.TakeDue(now)) Wake(lane);
 
   const auto rank = [](const Share& share) { return std::tie(share.taken, share.last_turn); };
@@ -32,7 +32,7 @@ std::optional<std::string> Rota::Take(absl::Time now) {
   return lane;
 }
 
-void Rota::Release(const std::string& lane, absl::Time again) {
+void LaneScheduler::Release(const std::string& lane, absl::Time again) {
   if (active_.extract(lane).mapped() == State::kTakenAndWoken) {
     Wake(lane);
   } else if (again != absl::InfiniteFuture()) {

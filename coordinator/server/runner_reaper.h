@@ -9,9 +9,9 @@ namespace faultline::coordinator {
 
 // Forgets runners that have long been away, and their credentials. In a pool that scales by itself,
 // each new machine is a new runner, and would otherwise be kept for ever. Used only in the loop.
-class RollCall {
+class RunnerReaper {
  public:
-  explicit RollCall(absl::Duration keep) : keep_(keep) {}
+  explicit RunnerReaper(absl::Duration keep) : keep_(keep) {}
 
   // Call it more often than a silent runner's session lasts, so that no visit is missed.
   absl::Status Take(Turn& turn);

@@ -1,4 +1,4 @@
-#include "tests/coordinator/server/served.h"
+#include "tests/coordinator/server/test_coordinator.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ std::unique_ptr<google::protobuf::Message> New(const google::protobuf::Descripto
 
 }  // namespace
 
-std::string Answer::operator[](const std::string& field) const {
+std::string CallResult::operator[](const std::string& field) const {
   for (const std::string_view line : Lines(text)) {
     if (!Trim(line).starts_with(field + ": ")) continue;
     const std::string_view value = Trim(line).substr(field.size() + 2);
@@ -24,7 +24,7 @@ std::string Answer::operator[](const std::string& field) const {
   return "";
 }
 
-Served::Served(coordinator::CoordinatorOptions options) {
+TestCoordinator::TestCoordinator(coordinator::CoordinatorOptions options) {
   options.data_folder = folder_.path();
   options.listener.address = "127.0.0.1:0";
   options.on_failure = [](const absl::Status& status) { ADD_FAILURE() << status; };
@@ -33,14 +33,14 @@ Served::Served(coordinator::CoordinatorOptions options) {
   operator_token_ = Must(ReadToken(folder_.path() / "admin.token"));
 }
 
-Channel Served::ChannelFor(const std::string& token, const std::string& tenant) const {
+Channel TestCoordinator::ChannelFor(const std::string& token, const std::string& tenant) const {
   return Channel({.target = fmt::format("ipv4:127.0.0.1:{}", coordinator_->port()),
                   .token = token,
                   .tenant = tenant});
 }
 
-Answer Served::Call(const std::string& token, const std::string& method, const std::string& request,
-                    const std::string& tenant) const {
+CallResult TestCoordinator::Call(const std::string& token, const std::string& method,
+                                 const std::string& request, const std::string& tenant) const {
   const auto methods = SchemaMethods();
   const auto found = std::ranges::find(methods, method, &google::protobuf::MethodDescriptor::name);
   if (found == methods.end()) Must(Fault("there is no method {}", method));
@@ -49,7 +49,7 @@ Answer Served::Call(const std::string& token, const std::string& method, const s
   ParseTextInto(request, *sent);
 
   const Channel channel = ChannelFor(token, tenant);
-  Answer answer;
+  CallResult answer;
   const auto keep = [&] {
     answer.text += response->DebugString();
     return method == "WatchJob" ? absl::OutOfRangeError("enough") : absl::OkStatus();
@@ -59,19 +59,20 @@ Answer Served::Call(const std::string& token, const std::string& method, const s
   return answer;
 }
 
-Answer Served::Operate(const std::string& method, const std::string& request,
-                       const std::string& tenant) const {
-  Answer answer = Call(operator_token_, method, request, tenant);
+CallResult TestCoordinator::CallAsOperator(const std::string& method, const std::string& request,
+                                           const std::string& tenant) const {
+  CallResult answer = Call(operator_token_, method, request, tenant);
   Must(WithContext(answer.status, method));
   return answer;
 }
 
-std::string Served::AddUser(const std::string& tenant, const std::string& role) const {
+std::string TestCoordinator::AddUser(const std::string& tenant, const std::string& role) const {
   const std::string name = fmt::format("{}-{}", tenant, role);
-  Operate("SetUser",
-          fmt::format("user {{ name: '{}' role: ROLE_{} }}", name, absl::AsciiStrToUpper(role)),
-          tenant);
-  return Operate("CreateToken", "user: '" + name + "'", tenant)["secret"];
+  CallAsOperator(
+      "SetUser",
+      fmt::format("user {{ name: '{}' role: ROLE_{} }}", name, absl::AsciiStrToUpper(role)),
+      tenant);
+  return CallAsOperator("CreateToken", "user: '" + name + "'", tenant)["secret"];
 }
 
 std::vector<const google::protobuf::MethodDescriptor*> SchemaMethods() {

@@ -1,4 +1,4 @@
-#include "coordinator/outbox/courier/courier.h"
+#include "coordinator/outbox/dispatcher/outbox_dispatcher.h"
 
 #include <algorithm>
 #include <limits>
@@ -18,11 +18,11 @@ double Jitter() {
          static_cast<double>(std::numeric_limits<uint64_t>::max());
 }
 
-void LogFailure(const Delivery& delivery, const Receipt& receipt) {
-  const bool retried = receipt.fate == Receipt::Fate::kRetry && !delivery.last_attempt;
+void LogFailure(const Delivery& delivery, const DeliveryResult& result) {
+  const bool retried = result.outcome == DeliveryResult::Outcome::kRetry && !delivery.last_attempt;
   LogLine(LogLevel::kWarning,
           fmt::format("a delivery {}: {}", retried ? "will be retried" : "was given up",
-                      receipt.problem),
+                      result.problem),
           {{"tenant", delivery.lane.tenant},
            {"channel", delivery.lane.channel},
            {"attempt", std::to_string(delivery.attempt)}});
@@ -30,7 +30,7 @@ void LogFailure(const Delivery& delivery, const Receipt& receipt) {
 
 }  // namespace
 
-void Courier::Start(std::map<std::string, Sender> channels, Loop& loop) {
+void OutboxDispatcher::Start(std::map<std::string, Sender> channels, Loop& loop) {
   channels_ = std::move(channels);
   loop_ = &loop;
   WakeAll(keys::kAllLanes);
@@ -38,7 +38,7 @@ void Courier::Start(std::map<std::string, Sender> channels, Loop& loop) {
   for (int i = 0; i < kWorkers; ++i) workers_.emplace_back([this] { Work(); });
 }
 
-void Courier::Notice(const Writes& writes) {
+void OutboxDispatcher::OnCommit(const Writes& writes) {
   const auto for_each_key = [&writes](const std::string& prefix, const auto& act) {
     for (auto write = writes.lower_bound(prefix);
          write != writes.end() && write->first.starts_with(prefix); ++write) {
@@ -47,7 +47,7 @@ void Courier::Notice(const Writes& writes) {
   };
   for_each_key(keys::kAllLanes, [this](const std::string& lane) {
     const absl::MutexLock lock(&mutex_);
-    rota_.Wake(lane);
+    scheduler_.Wake(lane);
     changed_.SignalAll();
   });
   // The tenant may have been resumed.
@@ -55,19 +55,19 @@ void Courier::Notice(const Writes& writes) {
                [this](const std::string& key) { WakeAll(keys::Lanes(keys::TenantIn(key))); });
 }
 
-bool Courier::Drain(absl::Duration timeout) {
+bool OutboxDispatcher::Drain(absl::Duration timeout) {
   const absl::Time deadline = SteadyNow() + timeout;
   // The loop replies before it calls Notice. A turn later, that has happened.
   if (!loop_->Ask<bool>([](Turn&) { return true; }).ok()) return false;
   const absl::MutexLock lock(&mutex_);
-  while (!rota_.Idle(SteadyNow())) {
+  while (!scheduler_.IsIdle(SteadyNow())) {
     if (SteadyNow() >= deadline) return false;
     changed_.WaitWithTimeout(&mutex_, deadline - SteadyNow());
   }
   return true;
 }
 
-void Courier::Stop() {
+void OutboxDispatcher::Stop() {
   {
     const absl::MutexLock lock(&mutex_);
     stop_.request_stop();
@@ -76,11 +76,11 @@ void Courier::Stop() {
   workers_.clear();
 }
 
-void Courier::WakeAll(const std::string& prefix) {
+void OutboxDispatcher::WakeAll(const std::string& prefix) {
   const absl::MutexLock lock(&mutex_);
   const auto wake = [this](std::string_view lane, std::string_view /*value*/)
                         ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-                          rota_.Wake(std::string(lane));
+                          scheduler_.Wake(std::string(lane));
                           return true;
                         };
   const absl::Status status = store_.Scan({.prefix = prefix}, wake);
@@ -88,26 +88,26 @@ void Courier::WakeAll(const std::string& prefix) {
   changed_.SignalAll();
 }
 
-void Courier::Work() {
+void OutboxDispatcher::Work() {
   while (const std::optional<std::string> lane = AwaitLane()) {
     const absl::StatusOr<absl::Duration> rest = Serve(*lane);
     if (!rest.ok()) Log(LogLevel::kError, "the outbox is held up: {}", MessageOf(rest.status()));
     const absl::MutexLock lock(&mutex_);
-    rota_.Release(*lane, SteadyNow() + rest.value_or(kMaxLaneWait));
+    scheduler_.Release(*lane, SteadyNow() + rest.value_or(kMaxLaneWait));
     changed_.SignalAll();
   }
 }
 
-std::optional<std::string> Courier::AwaitLane() {
+std::optional<std::string> OutboxDispatcher::AwaitLane() {
   const absl::MutexLock lock(&mutex_);
   while (!stop_.stop_requested()) {
-    if (std::optional<std::string> lane = rota_.Take(SteadyNow())) return lane;
-    changed_.WaitWithTimeout(&mutex_, rota_.NextDeadline() - SteadyNow());
+    if (std::optional<std::string> lane = scheduler_.Take(SteadyNow())) return lane;
+    changed_.WaitWithTimeout(&mutex_, scheduler_.NextDeadline() - SteadyNow());
   }
   return std::nullopt;
 }
 
-absl::StatusOr<absl::Duration> Courier::Serve(const std::string& lane) {
+absl::StatusOr<absl::Duration> OutboxDispatcher::Serve(const std::string& lane) {
   const std::unique_ptr<Reader> snapshot = store_.Snapshot();
   ASSIGN_OR_RETURN(const std::optional<NextDelivery> next, PeekLane(*snapshot, lane, Now().wall));
   if (!next) return absl::InfiniteDuration();
@@ -115,15 +115,15 @@ absl::StatusOr<absl::Duration> Courier::Serve(const std::string& lane) {
 
   Delivery delivery = next->delivery;
   const auto channel = channels_.find(delivery.lane.channel);
-  const Receipt receipt = channel == channels_.end()
-                              ? Receipt::Retry("this coordinator has no such channel")
-                              : channel->second(delivery, *snapshot, stop_.get_token());
+  const DeliveryResult result = channel == channels_.end()
+                                    ? DeliveryResult::Retry("this coordinator has no such channel")
+                                    : channel->second(delivery, *snapshot, stop_.get_token());
   // An attempt that we cut short says nothing of the receiver.
   if (stop_.stop_requested()) delivery.last_attempt = false;
-  if (receipt.fate != Receipt::Fate::kDone) LogFailure(delivery, receipt);
+  if (result.outcome != DeliveryResult::Outcome::kDone) LogFailure(delivery, result);
   const double jitter = Jitter();
   return loop_->Ask<absl::Duration>([&](Turn& turn) -> absl::StatusOr<absl::Duration> {
-    RETURN_IF_ERROR(BookReceipt(delivery, receipt, jitter, turn));
+    RETURN_IF_ERROR(RecordDeliveryResult(delivery, result, jitter, turn));
     return absl::ZeroDuration();
   });
 }

@@ -1,5 +1,5 @@
 // The courier with the real loop and store.
-#include "coordinator/outbox/courier/courier.h"
+#include "coordinator/outbox/dispatcher/outbox_dispatcher.h"
 
 #include "common/signals.h"
 #include "coordinator/accounts/tenants.h"
@@ -17,26 +17,29 @@ using testing::Must;
 using testing::Parse;
 using testing::Scratch;
 
-class CourierTest : public ::testing::Test {
+class OutboxDispatcherTest : public ::testing::Test {
  protected:
-  CourierTest() {
+  OutboxDispatcherTest() {
     Must(EnsureFormat(*store_, 1));
     Start();
     ChangeAcme(CreateTenant);
   }
 
-  ~CourierTest() override { Stop(); }
+  ~OutboxDispatcherTest() override { Stop(); }
 
   void Start() {
-    courier_.emplace(*store_);
-    const auto notice = [this](const Effects& effects, auto) { courier_->Notice(effects.writes); };
+    outbox_dispatcher_.emplace(*store_);
+    const auto notice = [this](const Effects& effects, auto) {
+      outbox_dispatcher_->OnCommit(effects.writes);
+    };
     loop_.emplace(Must(Core::Recover(*store_, {}, 1, Now())), *store_,
                   Loop::Hooks{notice, [](const absl::Status& status) { ADD_FAILURE() << status; }});
-    courier_->Start({{"post", std::bind_front(&CourierTest::Post, this)}}, *loop_);
+    outbox_dispatcher_->Start({{"post", std::bind_front(&OutboxDispatcherTest::Post, this)}},
+                              *loop_);
   }
 
   void Stop() {
-    courier_->Stop();
+    outbox_dispatcher_->Stop();
     loop_->Stop();
   }
 
@@ -52,16 +55,17 @@ class CourierTest : public ::testing::Test {
   }
 
   // The first attempt at "hang" lasts until the courier stops, and that at "fail" fails.
-  Receipt Post(const Delivery& delivery, const Reader& /*store*/, const std::stop_token& stop) {
+  DeliveryResult Post(const Delivery& delivery, const Reader& /*store*/,
+                      const std::stop_token& stop) {
     if (delivery.attempt == 1 && delivery.payload == "hang") {
       ++hanging_;
       SleepFor(absl::InfiniteDuration(), stop);
-      return Receipt::Retry("stopped");
+      return DeliveryResult::Retry("stopped");
     }
-    if (delivery.attempt == 1 && delivery.payload == "fail") return Receipt::Retry("busy");
+    if (delivery.attempt == 1 && delivery.payload == "fail") return DeliveryResult::Retry("busy");
     const absl::MutexLock lock(&mutex_);
     sent_.push_back(delivery.payload);
-    return Receipt::Done();
+    return DeliveryResult::Done();
   }
 
   std::vector<std::string> Sent(std::size_t at_least) {
@@ -75,28 +79,28 @@ class CourierTest : public ::testing::Test {
 
   TempFolder folder_ = Scratch();
   std::unique_ptr<Store> store_ = Must(OpenRocksStore(folder_.path()));
-  std::optional<Courier> courier_;
+  std::optional<OutboxDispatcher> outbox_dispatcher_;
   std::optional<Loop> loop_;
   std::atomic<int> hanging_ = 0;
   absl::Mutex mutex_;
   std::vector<std::string> sent_;
 };
 
-TEST_F(CourierTest, RetriesAndKeepsALanesOrder) {
+TEST_F(OutboxDispatcherTest, RetriesAndKeepsALanesOrder) {
   for (const char* payload : {"one", "fail", "three"}) Add("acme", "a", payload);
   EXPECT_THAT(Sent(3), ElementsAre("one", "fail", "three"));
 }
 
-TEST_F(CourierTest, ATenantsSlowReceiversHoldUpNoOtherTenant) {
+TEST_F(OutboxDispatcherTest, ATenantsSlowReceiversHoldUpNoOtherTenant) {
   for (int i = 0; i < 20; ++i) Add("acme", std::to_string(i), "hang");
   Add(kDefaultTenant, "a", "mine");
   EXPECT_THAT(Sent(1), ElementsAre("mine"));
-  EXPECT_FALSE(courier_->Drain(absl::Milliseconds(1)));
+  EXPECT_FALSE(outbox_dispatcher_->Drain(absl::Milliseconds(1)));
 }
 
-TEST_F(CourierTest, AnInterruptedAttemptIsMadeAgainAfterARestartHoweverOld) {
+TEST_F(OutboxDispatcherTest, AnInterruptedAttemptIsMadeAgainAfterARestartHoweverOld) {
   Stop();
-  Batch long_ago(*store_, {.wall = Now().wall - 2 * kOutboxPatience});
+  Batch long_ago(*store_, {.wall = Now().wall - 2 * kMaxOutboxEntryAge});
   Must(Enqueue(long_ago, {"acme", "post", "a"}, "hang"));
   Must(store_->Commit(std::move(long_ago).Finish().writes, Durability::kSynced));
   Start();
@@ -106,14 +110,14 @@ TEST_F(CourierTest, AnInterruptedAttemptIsMadeAgainAfterARestartHoweverOld) {
   EXPECT_THAT(Sent(1), ElementsAre("hang"));
 }
 
-TEST_F(CourierTest, SendsNothingUntilATenantIsResumed) {
+TEST_F(OutboxDispatcherTest, SendsNothingUntilATenantIsResumed) {
   ChangeAcme(SuspendTenant);
   Add("acme", "a", "held");
-  ASSERT_TRUE(courier_->Drain(absl::Minutes(2)));
+  ASSERT_TRUE(outbox_dispatcher_->Drain(absl::Minutes(2)));
   EXPECT_THAT(Sent(0), IsEmpty());
 
   ChangeAcme(ResumeTenant);
-  ASSERT_TRUE(courier_->Drain(absl::Minutes(2)));
+  ASSERT_TRUE(outbox_dispatcher_->Drain(absl::Minutes(2)));
   EXPECT_THAT(Sent(0), ElementsAre("held"));
 }
 

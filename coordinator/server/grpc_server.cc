@@ -1,4 +1,4 @@
-#include "coordinator/server/grpc_services.h"
+#include "coordinator/server/grpc_server.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -76,15 +76,15 @@ class TableService final : public grpc::Service {
   }
 
   // Has the switchboard take calls. The server must have started.
-  void Connect(Dispatcher& dispatcher, GrpcConnections& connections, Switchboard& board,
-               TransferMonitor& monitor) {
+  void Connect(Dispatcher& dispatcher, GrpcConnections& connections,
+               CompletionQueueThread& queue_thread, TransferMonitor& monitor) {
     for (int index = 0; index < std::ssize(table_); ++index) {
-      const auto request = [this, index, queue = board.queue()](auto* context, auto* stream,
-                                                                auto* tag) {
+      const auto request = [this, index, queue = queue_thread.queue()](auto* context, auto* stream,
+                                                                       auto* tag) {
         RequestAsyncBidiStreaming(index, context, stream, queue, queue, tag);
       };
       GrpcCall::Await(served_.emplace_back(
-          GrpcMethod{*table_[index], dispatcher, connections, board, monitor, request}));
+          GrpcMethod{*table_[index], dispatcher, connections, queue_thread, monitor, request}));
     }
   }
 
@@ -105,7 +105,7 @@ class RunningServer final : public GrpcServer {
   ~RunningServer() override {
     listener_.reset();
     if (server_) server_->Shutdown(std::chrono::system_clock::now());
-    for (Switchboard& board : boards_) board.Stop();
+    for (CompletionQueueThread& queue_thread : queue_threads_) queue_thread.Stop();
   }
 
   // We accept the connections, since gRPC stops for good once it runs out of descriptors.
@@ -142,12 +142,12 @@ class RunningServer final : public GrpcServer {
     std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues(boards);
     for (auto& queue : queues) queue = builder_.AddCompletionQueue();
     server_ = builder_.BuildAndStart();
-    for (auto& queue : queues) boards_.emplace_back(std::move(queue));
+    for (auto& queue : queues) queue_threads_.emplace_back(std::move(queue));
     if (!server_) return false;
-    for (Switchboard& board : boards_) {
-      TransferMonitor& monitor = monitors_.emplace_back(board, connections_);
+    for (CompletionQueueThread& queue_thread : queue_threads_) {
+      TransferMonitor& monitor = monitors_.emplace_back(queue_thread, connections_);
       for (auto& [name, service] : services_) {
-        service.Connect(dispatcher, connections_, board, monitor);
+        service.Connect(dispatcher, connections_, queue_thread, monitor);
       }
     }
     return true;
@@ -172,7 +172,7 @@ class RunningServer final : public GrpcServer {
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   GrpcConnections connections_{max_open_files_};
   std::map<std::string, TableService> services_;
-  std::list<Switchboard> boards_;
+  std::list<CompletionQueueThread> queue_threads_;
   std::list<TransferMonitor> monitors_;
   // It points to the services and the switchboards, so it goes before them.
   std::unique_ptr<grpc::Server> server_;

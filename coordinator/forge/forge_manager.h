@@ -17,23 +17,24 @@ namespace faultline::coordinator {
 
 // The coordinator's edge towards its tenants' forges. Thread-safe. Its methods wait for the network
 // and for the loop, so none may be called in the loop.
-class Forge {
+class ForgeManager {
  public:
   // Polls at once, and then after each interval.
-  Forge(const Store& store, Apply apply, AddressPolicy reachable, absl::Duration poll_interval);
+  ForgeManager(const Store& store, Apply apply, AddressPolicy address_policy,
+               absl::Duration poll_interval);
 
   absl::StatusOr<v1::ForgeConnection> Connect(const Caller& caller,
                                               const v1::ConnectForgeRequest& request);
 
   // Empty unless the tenant's App covers this HTTPS address. A plain token is never handed out.
-  absl::StatusOr<v1::CloneCredential> CloneCredentialFor(const std::string& tenant,
-                                                         const std::string& url);
+  absl::StatusOr<v1::CloneCredential> IssueCloneCredential(const std::string& tenant,
+                                                           const std::string& url);
 
   // Says what became of it, once that is on disk.
   absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post);
 
   // The sender for kForgeChannel.
-  Receipt Deliver(const Delivery& delivery, const std::stop_token& stop);
+  DeliveryResult Deliver(const Delivery& delivery, const std::stop_token& stop);
 
  private:
   // Nothing if the tenant has no connection, or that does not cover the repository.
@@ -44,7 +45,7 @@ class Forge {
 
   const Store& store_;
   const Apply apply_;
-  const AddressPolicy reachable_;
+  const AddressPolicy address_policy_;
 
   absl::Mutex mutex_;
   // By tenant.

@@ -9,7 +9,7 @@
 
 namespace faultline::testing {
 
-struct Answer {
+struct CallResult {
   absl::Status status;
   // The response in text format. Of a stream, every response but for a watch, which is left after
   // its first.
@@ -20,9 +20,9 @@ struct Answer {
 };
 
 // A real coordinator in this process, on RocksDB and loopback gRPC.
-class Served {
+class TestCoordinator {
  public:
-  explicit Served(coordinator::CoordinatorOptions options = {});
+  explicit TestCoordinator(coordinator::CoordinatorOptions options = {});
 
   const std::string& operator_token() const { return operator_token_; }
 
@@ -31,12 +31,12 @@ class Served {
   Channel ChannelFor(const std::string& token, const std::string& tenant = "") const;
 
   // `method` is such as "GetJob", and `request` is in text format.
-  Answer Call(const std::string& token, const std::string& method, const std::string& request = "",
-              const std::string& tenant = "") const;
+  CallResult Call(const std::string& token, const std::string& method,
+                  const std::string& request = "", const std::string& tenant = "") const;
 
   // As the operator. A refusal ends the test.
-  Answer Operate(const std::string& method, const std::string& request,
-                 const std::string& tenant = "") const;
+  CallResult CallAsOperator(const std::string& method, const std::string& request,
+                            const std::string& tenant = "") const;
 
   // Adds the user TENANT-ROLE, such as "shop-admin", and returns a token of theirs.
   std::string AddUser(const std::string& tenant, const std::string& role) const;

@@ -1,4 +1,4 @@
-"""A stand-in for GitHub's API on loopback. tests/e2e/support/github.h drives it.
+"""A stand-in for GitHub's API on loopback. tests/e2e/support/mock_forge.h drives it.
 
 usage: main.py FOLDER
 

@@ -12,9 +12,9 @@ namespace faultline::coordinator {
 
 // Holds what the memory says against the jobs that it names. Items come in the bundle's order, and
 // what is amiss goes into the report.
-class Claims {
+class ClaimChecker {
  public:
-  explicit Claims(v1::EvidenceReport& report) : report_(report) {}
+  explicit ClaimChecker(v1::EvidenceReport& report) : report_(report) {}
 
   void AddAudit(const v1::AuditEvent& event);
   void AddJob(const v1::Job& job);
