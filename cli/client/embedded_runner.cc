@@ -1,7 +1,7 @@
 #include "cli/client/embedded_runner.h"
 
 #include "common/ids.h"
-#include "runner/daemon/disk_room.h"
+#include "runner/daemon/disk_space_manager.h"
 #include "runner/daemon/runner.h"
 
 namespace faultline::cli {
@@ -46,7 +46,7 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
       .dangerously_give_setup_a_network = options.allow_setup_network,
   };
   ASSIGN_OR_RETURN(runner::Worker worker, runner::MakeWorker(sources, executor, options.model));
-  return runner::DiskRoom(sources, executor, kWantedFreeBytes).Keep(std::move(worker));
+  return runner::DiskSpaceManager(sources, executor, kWantedFreeBytes).Wrap(std::move(worker));
 }
 
 absl::Status CancelIfOrphan(const fs::path& data_folder, const v1::Job& job, Client& client,
@@ -75,8 +75,8 @@ absl::StatusOr<std::unique_ptr<EmbeddedRunner>> EmbeddedRunner::Start(
   profile.set_dedicated(true);
 
   std::unique_ptr<EmbeddedRunner> self(new EmbeddedRunner(id, lock_file, std::move(lock)));
-  self->link_ = runner::Dial(endpoint);
-  self->runner_ = std::make_unique<runner::Runner>(id, std::move(profile), *self->link_,
+  self->coordinator_ = runner::ConnectToCoordinator(endpoint);
+  self->runner_ = std::make_unique<runner::Runner>(id, std::move(profile), *self->coordinator_,
                                                    WithoutNamedToolchains(std::move(worker)));
   self->thread_ = std::jthread(
       [&runner = *self->runner_, on_failure = std::move(on_failure)](const std::stop_token& stop) {

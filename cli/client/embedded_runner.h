@@ -13,7 +13,7 @@
 #include "runner/drafting/model_options.h"
 
 namespace faultline::runner {
-class Link;
+class CoordinatorClient;
 class Runner;
 }  // namespace faultline::runner
 
@@ -49,7 +49,7 @@ class EmbeddedRunner {
   std::string id_;
   fs::path lock_file_;
   FileLock lock_;
-  std::unique_ptr<runner::Link> link_;
+  std::unique_ptr<runner::CoordinatorClient> coordinator_;
   std::unique_ptr<runner::Runner> runner_;
   std::jthread thread_;
 };

@@ -100,7 +100,7 @@ void CheckRepository(const ConnectionFlags& flags, DoctorReport& report) {
 
   absl::StatusOr<Submission> job = Submission::Begin({.connection = flags});
   if (!job.ok()) return report.Problem("Repository", job.status());
-  if (const std::string remedy = repository->HowToComplete(); !remedy.empty()) {
+  if (const std::string remedy = repository->IncompleteCloneAdvice(); !remedy.empty()) {
     return report.Note("Repository", "Old commits are missing from the clone." + remedy);
   }
   if (job->spec().project().test_command().empty()) {

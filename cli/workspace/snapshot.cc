@@ -34,7 +34,7 @@ absl::StatusOr<git::Repository> OpenAround(const fs::path& folder, const fs::pat
     const fs::path inner = folder.lexically_relative(found->work_tree());
     if (inner == "." || (*inner.begin() != ".." && !git::IsIgnored(*found, inner))) return found;
   }
-  return git::Repository::Around(folder, scratch);
+  return git::Repository::ForPlainFolder(folder, scratch);
 }
 
 // Nothing where git would record nothing, as for a missing path or a socket.

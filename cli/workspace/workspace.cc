@@ -58,7 +58,8 @@ absl::StatusOr<std::optional<std::string>> Workspace::Read(const std::string& co
   if (!file || !file->is_file()) return std::nullopt;
   absl::StatusOr<std::string> content = repository_.ReadBlob(file->id);
   if (!absl::IsNotFound(content.status())) return content;
-  return BadInput("The clone lacks the content of {}.{}", path, repository_.HowToComplete());
+  return BadInput("The clone lacks the content of {}.{}", path,
+                  repository_.IncompleteCloneAdvice());
 }
 
 std::string Workspace::origin_url() const {
@@ -69,7 +70,7 @@ absl::StatusOr<std::string> Workspace::PackUnpushed(const std::vector<std::strin
   absl::StatusOr<std::string> pack = Pack(repository_, commits);
   if (!absl::IsNotFound(pack.status())) return pack;
   return BadInput("The clone lacks something that must be uploaded ({}).{}",
-                  MessageOf(pack.status()), repository_.HowToComplete());
+                  MessageOf(pack.status()), repository_.IncompleteCloneAdvice());
 }
 
 }  // namespace faultline::cli

@@ -11,7 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
 #include "common/ids.h"
-#include "runner/cache/tally.h"
+#include "runner/cache/usage_counter.h"
 
 namespace faultline::runner {
 namespace {
@@ -25,7 +25,7 @@ constexpr const char* kFillLock = "fill.lock";
 constexpr std::string_view kPinSuffix = ".pin";
 
 // Beside the tenants, none of which has a dot in its name.
-constexpr const char* kTally = ".tally";
+constexpr const char* kUsageFile = ".tally";
 
 // Keeps the search for room short, however small the entries are.
 constexpr std::size_t kMaxEntries = 2000;
@@ -34,7 +34,7 @@ struct Slot {
   fs::path folder;
   fs::file_time_type last_use;
   uint64_t bytes = 0;
-  bool whole = false;
+  bool complete = false;
 };
 
 fs::path PinFile(fs::path slot) {
@@ -85,7 +85,7 @@ std::vector<Slot> ListSlots(const fs::path& cache) {
       if (pin.extension() != kPinSuffix) continue;
       std::error_code ignored;
       Slot slot = {.folder = tenant / pin.stem(), .last_use = fs::last_write_time(pin, ignored)};
-      slot.whole = Exists(slot.folder / kContent);
+      slot.complete = Exists(slot.folder / kContent);
       slot.bytes = RecordedSize(slot.folder);
       slots.push_back(std::move(slot));
     }
@@ -104,7 +104,7 @@ bool Evict(const fs::path& slot) {
   return RemoveTree(slot).ok() && RemoveTree(PinFile(slot)).ok();
 }
 
-absl::StatusOr<Cache::Entry> Hold(const fs::path& slot) {
+absl::StatusOr<Cache::Entry> PinEntry(const fs::path& slot) {
   ASSIGN_OR_RETURN(FileLock pin, FileLock::Acquire(PinFile(slot), FileLock::Mode::kShared));
   std::error_code ignored;
   fs::last_write_time(PinFile(slot), fs::file_time_type::clock::now(), ignored);
@@ -117,10 +117,10 @@ absl::StatusOr<Cache::Entry> Cache::Get(const Key& key, const std::stop_token& s
                                         const Fill& fill) const {
   const fs::path slot = SlotOf(key);
   RETURN_IF_ERROR(MakeFolders(slot.parent_path()));
-  ASSIGN_OR_RETURN(Entry entry, Hold(slot));
+  ASSIGN_OR_RETURN(Entry entry, PinEntry(slot));
   if (!Exists(entry.folder)) {
     RETURN_IF_ERROR(FillSlot(slot, stop, fill));
-    MakeRoom(RecordedSize(slot));
+    EvictIfOverLimit(RecordedSize(slot));
   }
   return entry;
 }
@@ -128,17 +128,17 @@ absl::StatusOr<Cache::Entry> Cache::Get(const Key& key, const std::stop_token& s
 std::optional<Cache::Entry> Cache::Find(const Key& key) const {
   const fs::path slot = SlotOf(key);
   if (!Exists(slot / kContent)) return std::nullopt;
-  absl::StatusOr<Entry> entry = Hold(slot);
+  absl::StatusOr<Entry> entry = PinEntry(slot);
   // It may have been evicted in between.
   if (!entry.ok() || !Exists(entry->folder)) return std::nullopt;
   return *std::move(entry);
 }
 
-absl::Status Cache::Remeasure(const Entry& entry) const {
+absl::Status Cache::UpdateSize(const Entry& entry) const {
   const fs::path slot = entry.folder.parent_path();
   const uint64_t before = RecordedSize(slot);
   RETURN_IF_ERROR(RecordSize(slot, entry.folder));
-  MakeRoom(std::max(RecordedSize(slot), before) - before);
+  EvictIfOverLimit(std::max(RecordedSize(slot), before) - before);
   return absl::OkStatus();
 }
 
@@ -146,31 +146,32 @@ fs::path Cache::SlotOf(const Key& key) const {
   return folder_ / key.tenant / fmt::format("{}-{}", key.kind, Sha256(key.identity).substr(0, 32));
 }
 
-void Cache::MakeRoom(uint64_t added_bytes) const {
-  const Tally tally(folder_ / kTally);
-  const Usage bound = {.bytes = max_bytes_, .entries = kMaxEntries};
-  if (tally.AddWithin({.bytes = added_bytes, .entries = 1}, bound)) return;
+void Cache::EvictIfOverLimit(uint64_t added_bytes) const {
+  const UsageCounter counter(folder_ / kUsageFile);
+  const CacheUsage bound = {.bytes = max_bytes_, .entries = kMaxEntries};
+  if (counter.AddIfWithin({.bytes = added_bytes, .entries = 1}, bound)) return;
 
   std::vector<Slot> slots = ListSlots(folder_);
   std::ranges::sort(slots, {}, &Slot::last_use);
-  Usage usage = {.entries = slots.size()};
+  CacheUsage usage = {.entries = slots.size()};
   for (const Slot& slot : slots) usage.bytes += slot.bytes;
 
   // A full cache frees a tenth, or it would have to be surveyed for each new entry.
-  Usage goal = bound;
+  CacheUsage goal = bound;
   if (usage.Exceeds(bound)) goal = {bound.bytes - bound.bytes / 10, kMaxEntries - kMaxEntries / 10};
   for (const Slot& slot : slots) {
     // A slot that is neither whole nor held is what a failure left.
-    if ((!slot.whole || usage.Exceeds(goal)) && Evict(slot.folder)) {
+    if ((!slot.complete || usage.Exceeds(goal)) && Evict(slot.folder)) {
       usage.bytes -= slot.bytes;
       --usage.entries;
     }
   }
-  tally.AddSurveyed(usage);
+  counter.AddScanned(usage);
 }
 
-int ShrinkCaches(const std::vector<fs::path>& folders, const std::function<bool()>& enough) {
-  if (enough()) return 0;
+int ShrinkCaches(const std::vector<fs::path>& folders,
+                 const std::function<bool()>& has_enough_space) {
+  if (has_enough_space()) return 0;
   std::vector<Slot> slots;
   for (const fs::path& folder : folders)
     std::ranges::move(ListSlots(folder), std::back_inserter(slots));
@@ -178,7 +179,7 @@ int ShrinkCaches(const std::vector<fs::path>& folders, const std::function<bool(
   int evicted = 0;
   for (const Slot& slot : slots) {
     if (Evict(slot.folder)) ++evicted;
-    if (enough()) break;
+    if (has_enough_space()) break;
   }
   return evicted;
 }

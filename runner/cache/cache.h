@@ -48,11 +48,11 @@ class Cache {
   std::optional<Entry> Find(const Key& key) const;
 
   // To be called after adding to an entry.
-  absl::Status Remeasure(const Entry& entry) const;
+  absl::Status UpdateSize(const Entry& entry) const;
 
  private:
   fs::path SlotOf(const Key& key) const;
-  void MakeRoom(uint64_t added_bytes) const;
+  void EvictIfOverLimit(uint64_t added_bytes) const;
 
   fs::path folder_;
   uint64_t max_bytes_;
@@ -60,7 +60,8 @@ class Cache {
 
 // Evicts entries of the caches in these folders that no one holds, the least recently used first,
 // until `enough` says so. Returns how many it evicted.
-int ShrinkCaches(const std::vector<fs::path>& folders, const std::function<bool()>& enough);
+int ShrinkCaches(const std::vector<fs::path>& folders,
+                 const std::function<bool()>& has_enough_space);
 
 // Differs after each start of the host. Entries are not synced, so a power cut can leave files
 // short: one that nothing else verifies has this in its identity.

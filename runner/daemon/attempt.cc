@@ -8,7 +8,7 @@
 #include "common/signals.h"
 #include "common/text.h"
 #include "runner/daemon/log_stream.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -17,10 +17,10 @@ constexpr std::size_t kMaxErrorBytes = 4000;
 constexpr std::size_t kMaxDeclineBytes = 900;
 
 // The coordinator may be up and its forge away, so this wait must end by itself.
-constexpr absl::Duration kLoginPatience = absl::Minutes(1);
+constexpr absl::Duration kCredentialTimeout = absl::Minutes(1);
 
 // The name becomes a folder's, and it comes from the network.
-std::string SafeName(const std::string& tenant) {
+std::string TenantFolderName(const std::string& tenant) {
   constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyz0123456789-";
   const bool safe = !tenant.empty() && tenant.size() <= 40 &&
                     tenant.find_first_not_of(kSafe) == std::string::npos;
@@ -28,18 +28,19 @@ std::string SafeName(const std::string& tenant) {
 }
 
 template <typename Request>
-Request UnderLease(const std::string& session_id, const v1::LeaseId& lease) {
+Request RequestForLease(const std::string& session_id, const v1::LeaseId& lease) {
   Request request;
   request.set_session_id(session_id);
   *request.mutable_lease() = lease;
   return request;
 }
 
-absl::StatusOr<std::string> Download(Link& link, const v1::DownloadRequest& request,
+absl::StatusOr<std::string> Download(CoordinatorClient& coordinator,
+                                     const v1::DownloadRequest& request,
                                      const std::stop_token& stop) {
-  absl::StatusOr<v1::DownloadResponse> response = link.Download(request, stop);
+  absl::StatusOr<v1::DownloadResponse> response = coordinator.Download(request, stop);
   while (absl::IsUnavailable(response.status()) && SleepFor(absl::Milliseconds(200), stop)) {
-    response = link.Download(request, stop);
+    response = coordinator.Download(request, stop);
   }
   RETURN_IF_ERROR(response.status());
   if (Sha256(response->content()) != request.digest()) {
@@ -48,20 +49,21 @@ absl::StatusOr<std::string> Download(Link& link, const v1::DownloadRequest& requ
   return std::move(*response->mutable_content());
 }
 
-absl::StatusOr<Login> CloneLogin(Link& link, const v1::GetCloneCredentialRequest& request,
+absl::StatusOr<Login> CloneLogin(CoordinatorClient& coordinator,
+                                 const v1::GetCloneCredentialRequest& request,
                                  const std::stop_token& stop) {
-  const absl::Time deadline = SteadyNow() + kLoginPatience;
-  absl::StatusOr<v1::CloneCredential> answer = link.GetCloneCredential(request, stop);
+  const absl::Time deadline = SteadyNow() + kCredentialTimeout;
+  absl::StatusOr<v1::CloneCredential> answer = coordinator.GetCloneCredential(request, stop);
   while (absl::IsUnavailable(answer.status()) && SteadyNow() < deadline &&
          SleepFor(absl::Seconds(1), stop)) {
-    answer = link.GetCloneCredential(request, stop);
+    answer = coordinator.GetCloneCredential(request, stop);
   }
   if (absl::IsUnimplemented(answer.status())) return Login();
   RETURN_IF_ERROR(WithContext(answer.status(), "cannot fetch without a credential"));
   return Login{answer->user(), answer->password()};
 }
 
-v1::TaskResult ForTheWire(absl::StatusOr<v1::TaskResult> outcome) {
+v1::TaskResult ToTaskResult(absl::StatusOr<v1::TaskResult> outcome) {
   v1::TaskResult result;
   const std::string error = Truncate(MessageOf(outcome.status()), kMaxErrorBytes);
   if (outcome.ok()) {
@@ -97,28 +99,30 @@ std::optional<v1::Decline> DeclineOf(const absl::Status& status, const std::stri
 }  // namespace
 
 v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool dedicated,
-                          const Worker& worker, Link& link, const AttemptStops& stops) {
+                          const Worker& worker, CoordinatorClient& coordinator,
+                          const AttemptStopTokens& stops) {
   const v1::LeaseId& lease = grant.lease();
   LogStream log([&](uint64_t offset, std::string data, const std::stop_token& stop) {
-    auto request = UnderLease<v1::AppendLogRequest>(session_id, lease);
+    auto request = RequestForLease<v1::AppendLogRequest>(session_id, lease);
     request.set_offset(offset);
     request.set_data(std::move(data));
-    return link.AppendLog(request, stop);
+    return coordinator.AppendLog(request, stop);
   });
   absl::Duration sandbox_time;
   std::string decline_reason;
   const TaskContext context = {
-      .tenant = SafeName(lease.tenant()),
+      .tenant = TenantFolderName(lease.tenant()),
       .stop = stops.work,
       .download =
           [&](const std::string& digest) {
-            auto request = UnderLease<v1::DownloadRequest>(session_id, lease);
+            auto request = RequestForLease<v1::DownloadRequest>(session_id, lease);
             request.set_digest(EscapeBytes(digest));
-            return Download(link, request, stops.work);
+            return Download(coordinator, request, stops.work);
           },
       .clone_login =
           [&] {
-            return CloneLogin(link, UnderLease<v1::GetCloneCredentialRequest>(session_id, lease),
+            return CloneLogin(coordinator,
+                              RequestForLease<v1::GetCloneCredentialRequest>(session_id, lease),
                               stops.work);
           },
       .log = [&log](std::string_view output) { log.Write(output); },
@@ -138,7 +142,7 @@ v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool d
     const std::optional<v1::Decline> decline =
         dedicated ? std::nullopt : DeclineOf(outcome.status(), decline_reason);
     if (decline) *completion.mutable_decline() = *decline;
-    if (!decline || outcome.ok()) *completion.mutable_result() = ForTheWire(std::move(outcome));
+    if (!decline || outcome.ok()) *completion.mutable_result() = ToTaskResult(std::move(outcome));
   }
   log.Finish(stops.everything);
   return completion;

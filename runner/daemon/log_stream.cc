@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kHeadBytes = kMaxLogBytes / 2;
 constexpr std::size_t kTailBytes = kMaxLogBytes / 4;
-constexpr absl::Duration kSendEvery = absl::Milliseconds(500);
+constexpr absl::Duration kSendInterval = absl::Milliseconds(500);
 
 void KeepLast(std::string& text, std::size_t size) {
   text.erase(0, text.size() - std::min(text.size(), size));
@@ -20,8 +20,8 @@ void KeepLast(std::string& text, std::size_t size) {
 }  // namespace
 
 LogStream::LogStream(Send send) : send_(std::move(send)) {
-  pump_ = std::jthread([this](const std::stop_token& stop) {
-    while (SleepFor(kSendEvery, stop)) SendUnsent(stop).IgnoreError();
+  sender_ = std::jthread([this](const std::stop_token& stop) {
+    while (SleepFor(kSendInterval, stop)) SendUnsent(stop).IgnoreError();
   });
 }
 
@@ -30,22 +30,22 @@ void LogStream::Write(std::string_view output) {
   const std::size_t fits = std::min(output.size(), kHeadBytes - std::min(kHeadBytes, head_.size()));
   head_ += output.substr(0, fits);
   tail_ += output.substr(fits);
-  past_head_ += output.size() - fits;
+  bytes_after_head_ += output.size() - fits;
   if (tail_.size() > 2 * kTailBytes) KeepLast(tail_, kTailBytes);
 }
 
 void LogStream::Finish(const std::stop_token& stop) {
-  pump_.request_stop();
-  pump_.join();
+  sender_.request_stop();
+  sender_.join();
   {
     const absl::MutexLock lock(&mutex_);
     KeepLast(tail_, kTailBytes);
-    if (past_head_ > tail_.size()) {
-      head_ += fmt::format("\n[faultline: {} bytes left out]\n", past_head_ - tail_.size());
+    if (bytes_after_head_ > tail_.size()) {
+      head_ += fmt::format("\n[faultline: {} bytes left out]\n", bytes_after_head_ - tail_.size());
     }
     head_ += tail_;
   }
-  while (absl::IsUnavailable(SendUnsent(stop)) && SleepFor(kSendEvery, stop)) {
+  while (absl::IsUnavailable(SendUnsent(stop)) && SleepFor(kSendInterval, stop)) {
   }
 }
 

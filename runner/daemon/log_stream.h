@@ -37,9 +37,9 @@ class LogStream {
   std::string head_ ABSL_GUARDED_BY(mutex_);
   std::size_t sent_ ABSL_GUARDED_BY(mutex_) = 0;
   std::string tail_ ABSL_GUARDED_BY(mutex_);
-  uint64_t past_head_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t bytes_after_head_ ABSL_GUARDED_BY(mutex_) = 0;
 
-  std::jthread pump_;
+  std::jthread sender_;
 };
 
 }  // namespace faultline::runner

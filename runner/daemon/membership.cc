@@ -12,15 +12,15 @@
 namespace faultline::runner {
 namespace {
 
-absl::Status CallPatiently(const Endpoint& endpoint, const google::protobuf::Message& request,
-                           google::protobuf::Message& response, const std::stop_token& stop) {
+absl::Status CallWithRetries(const Endpoint& endpoint, const google::protobuf::Message& request,
+                             google::protobuf::Message& response, const std::stop_token& stop) {
   const Channel channel(endpoint);
-  std::string last_complaint;
+  std::string last_error;
   while (!stop.stop_requested()) {
     absl::Status status = channel.Call(request, response, {.stop = stop});
     if (!IsTransient(status)) return status;
-    if (std::exchange(last_complaint, MessageOf(status)) != MessageOf(status)) {
-      Log(LogLevel::kWarning, "cannot reach {}: {}; trying again", endpoint.name, last_complaint);
+    if (std::exchange(last_error, MessageOf(status)) != MessageOf(status)) {
+      Log(LogLevel::kWarning, "cannot reach {}: {}; trying again", endpoint.name, last_error);
     }
     channel.WaitForConnection(absl::Milliseconds(500));
     SleepFor(absl::Milliseconds(100), stop);
@@ -31,7 +31,7 @@ absl::Status CallPatiently(const Endpoint& endpoint, const google::protobuf::Mes
 constexpr std::size_t kDigestLength = 12;
 
 // A kept credential is shown only to the server that gave it.
-fs::path StemFor(const Endpoint& endpoint, const fs::path& credential_file) {
+fs::path CredentialPrefixFor(const Endpoint& endpoint, const fs::path& credential_file) {
   return fmt::format("{}-{}", credential_file.string(),
                      Sha256(endpoint.target).substr(0, kDigestLength));
 }
@@ -50,7 +50,8 @@ absl::StatusOr<fs::path> FileForToken(const fs::path& stem, const std::string& t
 }
 
 // Without a join token there must be exactly one credential. `no_token` says why there is none.
-absl::StatusOr<fs::path> OnlyKeptFile(const fs::path& stem, const absl::Status& no_token) {
+absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& stem,
+                                                const absl::Status& no_token) {
   std::vector<fs::path> files = ListFolder(stem.parent_path()).value_or(std::vector<fs::path>());
   const std::string prefix = stem.filename().string() + "-";
   std::erase_if(files, [&](const fs::path& file) {
@@ -73,7 +74,7 @@ absl::Status TryCredential(const Endpoint& endpoint, const std::stop_token& stop
   request.set_sequence(1);
   request.set_draining(true);
   v1::ExchangeResponse response;
-  return CallPatiently(endpoint, request, response, stop);
+  return CallWithRetries(endpoint, request, response, stop);
 }
 
 // The id outlasts the process, so that a join which a crash cut short does not waste its token.
@@ -90,12 +91,13 @@ absl::StatusOr<std::string> JoinRequestId(const fs::path& file) {
 
 absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions& options,
                                            const std::stop_token& stop) {
-  const fs::path stem = StemFor(endpoint, options.credential_file);
+  const fs::path stem = CredentialPrefixFor(endpoint, options.credential_file);
   const absl::StatusOr<std::string> token = ReadToken(options.token_file);
-  ASSIGN_OR_RETURN(const fs::path kept_file,
-                   token.ok() ? FileForToken(stem, *token) : OnlyKeptFile(stem, token.status()));
+  ASSIGN_OR_RETURN(
+      const fs::path credential_file,
+      token.ok() ? FileForToken(stem, *token) : FindOnlyCredentialFile(stem, token.status()));
   v1::JoinResponse membership;
-  const absl::StatusOr<std::string> kept = ReadFile(kept_file, kMebibyte);
+  const absl::StatusOr<std::string> kept = ReadFile(credential_file, kMebibyte);
   if (kept.ok() && membership.ParseFromString(*kept) && !membership.credential().empty()) {
     endpoint.token = membership.credential();
     absl::Status status = TryCredential(endpoint, stop);
@@ -103,20 +105,20 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
     if (status.ok() || absl::IsResourceExhausted(status)) return membership;
     if (absl::IsPermissionDenied(status)) {
       return Error(status.code(), "{}. To join anew, remove {}", MessageOf(status),
-                   kept_file.string());
+                   credential_file.string());
     }
     // Unknown, as after a restore from a backup that is older than this runner.
     if (!absl::IsUnauthenticated(status)) return status;
   }
 
   ASSIGN_OR_RETURN(endpoint.token, token);
-  RETURN_IF_ERROR(MakeFolders(kept_file.parent_path()));
+  RETURN_IF_ERROR(MakeFolders(credential_file.parent_path()));
   v1::JoinRequest request;
   request.set_name(EscapeBytes(options.name));
-  const fs::path request_file = kept_file.string() + ".request";
+  const fs::path request_file = credential_file.string() + ".request";
   ASSIGN_OR_RETURN(*request.mutable_request_id(), JoinRequestId(request_file));
-  RETURN_IF_ERROR(WithContext(CallPatiently(endpoint, request, membership, stop), "cannot join"));
-  RETURN_IF_ERROR(WriteFileDurably(kept_file, membership.SerializeAsString(), 0600));
+  RETURN_IF_ERROR(WithContext(CallWithRetries(endpoint, request, membership, stop), "cannot join"));
+  RETURN_IF_ERROR(WriteFileDurably(credential_file, membership.SerializeAsString(), 0600));
   RETURN_IF_ERROR(RemoveTree(request_file));
   return membership;
 }

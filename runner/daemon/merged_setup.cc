@@ -10,7 +10,7 @@
 #include "runner/git/ancestry.h"
 #include "runner/settings/settings.h"
 #include "runner/source/contents.h"
-#include "runner/source/source.h"
+#include "runner/source/source_repository.h"
 
 namespace faultline::runner {
 namespace {
@@ -25,13 +25,13 @@ auto SetupSettings(const v1::Project& project) {
                     Environment(project.env().begin(), project.env().end()), project.toolchain());
 }
 
-absl::StatusOr<MergedCommit> WithSettings(Source& source, const git::Commit& commit) {
+absl::StatusOr<MergedCommit> WithSettings(SourceRepository& source, const git::Commit& commit) {
   ASSIGN_OR_RETURN(const std::string file, ContentAt(source.git(), commit.tree, kSettingsFile));
   return MergedCommit{commit.id, ParseSettings(file, kSettingsFile).value_or(v1::Project())};
 }
 
 // The default branch's tip, and the commit of that branch that `revision` is or builds on.
-absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(Source& source,
+absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(SourceRepository& source,
                                                             const std::string& revision) {
   std::vector<MergedCommit> found;
   ASSIGN_OR_RETURN(const std::optional<git::Commit> tip, source.DefaultBranch());
@@ -54,13 +54,14 @@ absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(Source& source,
 
 }  // namespace
 
-absl::StatusOr<bool> HasMergedSetup(Sources& sources, const TaskContext& context,
+absl::StatusOr<bool> HasMergedSetup(SourceManager& sources, const TaskContext& context,
                                     const v1::Task& task, const Checkout& checkout) {
   std::vector<MergedCommit> merged;
-  RETURN_IF_ERROR(sources.Read(context, task.repository(), [&](Source& source) -> absl::Status {
-    ASSIGN_OR_RETURN(merged, MergedCommitsNear(source, task.run().tree().commit()));
-    return absl::OkStatus();
-  }));
+  RETURN_IF_ERROR(
+      sources.Read(context, task.repository(), [&](SourceRepository& source) -> absl::Status {
+        ASSIGN_OR_RETURN(merged, MergedCommitsNear(source, task.run().tree().commit()));
+        return absl::OkStatus();
+      }));
 
   // Old commits are run with today's settings, so settings and inputs may be of different commits.
   const v1::Project& project = task.run().project();
@@ -74,8 +75,8 @@ absl::StatusOr<bool> HasMergedSetup(Sources& sources, const TaskContext& context
     v1::TreeSpec tree;
     tree.set_commit(commit.id);
     ASSIGN_OR_RETURN(const Checkout plain, sources.CheckOut(context, task.repository(), tree));
-    ASSIGN_OR_RETURN(const std::string its_inputs, DigestInputs(project.setup(), plain.files));
-    if (its_inputs == inputs) return true;
+    ASSIGN_OR_RETURN(const std::string merged_inputs, DigestInputs(project.setup(), plain.files));
+    if (merged_inputs == inputs) return true;
   }
   return false;
 }

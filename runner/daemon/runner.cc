@@ -16,8 +16,8 @@ namespace faultline::runner {
 namespace {
 
 constexpr absl::Duration kExchangeTimeout = absl::Seconds(25);
-constexpr absl::Duration kFarewellTimeout = absl::Seconds(1);
-constexpr absl::Duration kHealthCheckEvery = absl::Seconds(2);
+constexpr absl::Duration kLastExchangeTimeout = absl::Seconds(1);
+constexpr absl::Duration kHealthCheckInterval = absl::Seconds(2);
 constexpr absl::Duration kRetryPause = absl::Milliseconds(100);
 
 // Keeps a request under the message limit. What does not fit goes with the next.
@@ -28,7 +28,7 @@ auto Fields(const v1::LeaseId& lease) {
                     lease.task(), lease.attempt(), lease.epoch());
 }
 
-bool RefusesUs(const absl::Status& status) {
+bool IsPermanentRefusal(const absl::Status& status) {
   return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
          absl::IsInvalidArgument(status) || absl::IsUnimplemented(status);
 }
@@ -43,19 +43,19 @@ void LogAttempt(LogLevel level, const v1::LeaseId& lease, std::string_view messa
 
 }  // namespace
 
-Runner::Runner(std::string session_id, v1::RunnerProfile profile, Link& link, Worker worker,
-               Health::Checks checks)
+Runner::Runner(std::string session_id, v1::RunnerProfile profile, CoordinatorClient& coordinator,
+               Worker worker, HealthMonitor::Checks checks)
     : session_id_(std::move(session_id)),
       profile_(std::move(profile)),
-      link_(link),
+      coordinator_(coordinator),
       worker_(std::move(worker)),
       health_(std::move(checks)) {}
 
 absl::Status Runner::Run() {
-  health_.CheckRoutinely();
+  health_.CheckPeriodically();
   const std::jthread watch(std::bind_front(&Runner::WatchHealth, this));
   absl::Status status = Serve();
-  HandEverythingBack();
+  ReturnAllLeases();
   return status;
 }
 
@@ -66,18 +66,18 @@ absl::Status Runner::Ready() const {
 }
 
 void Runner::WatchHealth(const std::stop_token& stop) {
-  while (SleepFor(kHealthCheckEvery, stop)) {
-    const bool was_fit = health_.problem().empty();
-    if (health_.CheckRoutinely() == was_fit) continue;
+  while (SleepFor(kHealthCheckInterval, stop)) {
+    const bool was_healthy = health_.problem().empty();
+    if (health_.CheckPeriodically() == was_healthy) continue;
     const absl::MutexLock lock(&mutex_);
-    news_.request_stop();
+    exchange_outdated_.request_stop();
   }
 }
 
 void Runner::Drain() {
   const absl::MutexLock lock(&mutex_);
   draining_ = true;
-  news_.request_stop();
+  exchange_outdated_.request_stop();
 }
 
 void Runner::Quit() {
@@ -85,19 +85,19 @@ void Runner::Quit() {
 }
 
 absl::Status Runner::Serve() {
-  while (std::optional<Report> report = NextReport()) {
-    std::stop_source hang_up;
-    const std::stop_callback on_news(report->outdated, [&] { hang_up.request_stop(); });
-    const std::stop_callback on_quit(quit_.get_token(), [&] { hang_up.request_stop(); });
+  while (std::optional<PendingExchange> exchange = NextExchange()) {
+    std::stop_source cancel;
+    const std::stop_callback on_outdated(exchange->outdated, [&] { cancel.request_stop(); });
+    const std::stop_callback on_quit(quit_.get_token(), [&] { cancel.request_stop(); });
 
     const absl::Time sent = SteadyNow();
-    auto response = link_.Exchange(report->request, report->timeout, hang_up.get_token());
+    auto response = coordinator_.Exchange(exchange->request, exchange->timeout, cancel.get_token());
     if (response.ok()) {
       if (!connected_.exchange(true)) Log(LogLevel::kInfo, "connected");
-      Apply(report->request, *std::move(response), sent);
-    } else if (RefusesUs(response.status())) {
+      Apply(exchange->request, *std::move(response), sent);
+    } else if (IsPermanentRefusal(response.status())) {
       return response.status();
-    } else if (!hang_up.stop_requested()) {
+    } else if (!cancel.stop_requested()) {
       if (connected_.exchange(false)) {
         Log(LogLevel::kWarning, "{}; trying again", MessageOf(response.status()));
       }
@@ -107,7 +107,7 @@ absl::Status Runner::Serve() {
   return absl::OkStatus();
 }
 
-std::optional<Runner::Report> Runner::NextReport() {
+std::optional<Runner::PendingExchange> Runner::NextExchange() {
   const absl::MutexLock lock(&mutex_);
   slots_.remove_if([](const Slot& slot) { return slot.revoked && slot.completion; });
   if (quit_.stop_requested() || (draining_ && slots_.empty())) return std::nullopt;
@@ -116,12 +116,12 @@ std::optional<Runner::Report> Runner::NextReport() {
   for (Slot& slot : slots_) {
     if (slot.deadline <= SteadyNow()) slot.stop_work.request_stop();
   }
-  return BuildReport();
+  return BuildExchange();
 }
 
-Runner::Report Runner::BuildReport() {
-  Report report = {.timeout = kExchangeTimeout};
-  v1::ExchangeRequest& request = report.request;
+Runner::PendingExchange Runner::BuildExchange() {
+  PendingExchange exchange = {.timeout = kExchangeTimeout};
+  v1::ExchangeRequest& request = exchange.request;
   request.set_session_id(session_id_);
   request.set_problem(health_.problem());
   request.set_sequence(++sequence_);
@@ -138,14 +138,14 @@ Runner::Report Runner::BuildReport() {
     }
     *request.add_running() = slot.lease;
     if (!slot.stop_work.stop_requested()) {
-      report.timeout = std::min(report.timeout, slot.deadline - SteadyNow());
+      exchange.timeout = std::min(exchange.timeout, slot.deadline - SteadyNow());
     }
   }
 
   // An exchange with completions is answered at once, and is worth the wait.
-  news_ = std::stop_source();
-  if (request.completions().empty()) report.outdated = news_.get_token();
-  return report;
+  exchange_outdated_ = std::stop_source();
+  if (request.completions().empty()) exchange.outdated = exchange_outdated_.get_token();
+  return exchange;
 }
 
 void Runner::Apply(const v1::ExchangeRequest& request, v1::ExchangeResponse response,
@@ -173,11 +173,11 @@ void Runner::Apply(const v1::ExchangeRequest& request, v1::ExchangeResponse resp
 
 void Runner::Start(v1::Grant grant, absl::Time deadline) {
   Slot& slot = slots_.emplace_back(Slot{.lease = grant.lease(), .deadline = deadline});
-  const AttemptStops stops = {slot.stop_work.get_token(), slot.stop_everything.get_token()};
+  const AttemptStopTokens stops = {slot.stop_work.get_token(), slot.stop_everything.get_token()};
   slot.thread = std::jthread([this, &slot, stops, grant = std::move(grant)]() mutable {
     LogAttempt(LogLevel::kInfo, grant.lease(), "started");
-    v1::Completion completion =
-        RunAttempt(std::move(grant), session_id_, profile_.dedicated(), worker_, link_, stops);
+    v1::Completion completion = RunAttempt(std::move(grant), session_id_, profile_.dedicated(),
+                                           worker_, coordinator_, stops);
     if (completion.has_decline()) {
       LogAttempt(LogLevel::kInfo, completion.lease(), "declined: " + completion.decline().reason());
     }
@@ -189,7 +189,7 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
     LogAttempt(LogLevel::kInfo, completion.lease(), completion.has_result() ? "ended" : "given up");
     const absl::MutexLock lock(&mutex_);
     slot.completion = std::move(completion);
-    news_.request_stop();
+    exchange_outdated_.request_stop();
   });
 }
 
@@ -199,12 +199,12 @@ Runner::Slot* Runner::Find(const v1::LeaseId& lease) {
   return found == slots_.end() ? nullptr : &*found;
 }
 
-void Runner::HandEverythingBack() {
+void Runner::ReturnAllLeases() {
   const auto all_ended = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return std::ranges::all_of(slots_,
                                [](const Slot& slot) { return slot.completion.has_value(); });
   };
-  v1::ExchangeRequest farewell;
+  v1::ExchangeRequest last_request;
   {
     const absl::MutexLock lock(&mutex_);
     for (Slot& slot : slots_) {
@@ -213,12 +213,12 @@ void Runner::HandEverythingBack() {
     }
     mutex_.Await(absl::Condition(&all_ended));
     draining_ = true;
-    farewell = BuildReport().request;
+    last_request = BuildExchange().request;
     slots_.clear();
   }
   // Sent even with nothing in hand, as a grant may have been on its way. If it is lost, the leases
   // run out instead.
-  link_.Exchange(farewell, kFarewellTimeout, {}).IgnoreError();
+  coordinator_.Exchange(last_request, kLastExchangeTimeout, {}).IgnoreError();
 }
 
 v1::RunnerProfile MakeProfile(uint32_t slots, const std::vector<std::string>& toolchains) {

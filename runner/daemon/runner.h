@@ -10,8 +10,8 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "runner/daemon/health.h"
-#include "runner/daemon/link.h"
+#include "runner/daemon/coordinator_client.h"
+#include "runner/daemon/health_monitor.h"
 #include "runner/daemon/worker.h"
 
 namespace faultline::runner {
@@ -21,8 +21,8 @@ namespace faultline::runner {
 class Runner {
  public:
   // `session_id` must be new for each Runner.
-  Runner(std::string session_id, v1::RunnerProfile profile, Link& link, Worker worker,
-         Health::Checks checks = {});
+  Runner(std::string session_id, v1::RunnerProfile profile, CoordinatorClient& coordinator,
+         Worker worker, HealthMonitor::Checks checks = {});
 
   // Serves until Drain or Quit has had its effect. An error means that the coordinator refuses this
   // runner. No work is left running on return. Call it once.
@@ -51,7 +51,7 @@ class Runner {
     std::jthread thread;
   };
 
-  struct Report {
+  struct PendingExchange {
     v1::ExchangeRequest request;
     absl::Duration timeout;
     // Requested when the request is out of date.
@@ -61,18 +61,18 @@ class Runner {
   absl::Status Serve();
   void WatchHealth(const std::stop_token& stop);
   // Nothing once it is time to leave.
-  std::optional<Report> NextReport();
-  Report BuildReport() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::optional<PendingExchange> NextExchange();
+  PendingExchange BuildExchange() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Apply(const v1::ExchangeRequest& request, v1::ExchangeResponse response, absl::Time sent);
   void Start(v1::Grant grant, absl::Time deadline) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Slot* Find(const v1::LeaseId& lease) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void HandEverythingBack();
+  void ReturnAllLeases();
 
   const std::string session_id_;
   const v1::RunnerProfile profile_;
-  Link& link_;
+  CoordinatorClient& coordinator_;
   const Worker worker_;
-  Health health_;
+  HealthMonitor health_;
   std::stop_source quit_;
   std::atomic<bool> connected_ = false;
 
@@ -81,7 +81,7 @@ class Runner {
   bool profile_wanted_ ABSL_GUARDED_BY(mutex_) = true;
   bool draining_ ABSL_GUARDED_BY(mutex_) = false;
   // Cancels the exchange in flight, if that is one that waits.
-  std::stop_source news_ ABSL_GUARDED_BY(mutex_);
+  std::stop_source exchange_outdated_ ABSL_GUARDED_BY(mutex_);
   std::list<Slot> slots_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -11,7 +11,7 @@
 #include "common/logging.h"
 #include "common/symptoms.h"
 #include "common/text.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -104,7 +104,7 @@ constexpr auto kRules = [] {
   });
 }();
 
-constexpr std::string_view kInPlaceOfALog =
+constexpr std::string_view kNoLogNotice =
     "faultline: there is no log, as the runner was started with --withhold. To see one, run the "
     "same command in a clone without --server.\n";
 
@@ -117,7 +117,7 @@ std::optional<Treatment> TreatmentOf(const FieldDescriptor& field) {
 }
 
 // The messages that a field holds, if it holds any.
-std::vector<Message*> PartsOf(Message& message, const FieldDescriptor* field) {
+std::vector<Message*> SubmessagesOf(Message& message, const FieldDescriptor* field) {
   if (field->message_type() == nullptr) return {};
   const auto& reflection = *message.GetReflection();
   if (!field->is_repeated()) return {reflection.MutableMessage(&message, field)};
@@ -132,10 +132,10 @@ std::vector<Message*> PartsOf(Message& message, const FieldDescriptor* field) {
 // is sent, and anything else as its digest.
 void StripWords(v1::Symptom& symptom) {
   symptom = RedactSymptom(symptom);
-  const auto fits_a_name = [](char c) {
+  const auto is_name_character = [](char c) {
     return absl::ascii_isalnum(c) || Contains("_.:$\\", {&c, 1});
   };
-  if (!std::ranges::all_of(symptom.type(), fits_a_name))
+  if (!std::ranges::all_of(symptom.type(), is_name_character))
     symptom.set_type(NameDigest(symptom.type()));
 }
 
@@ -147,7 +147,7 @@ absl::Status Filter(Message& message) {
   for (const FieldDescriptor* field : fields) {
     switch (TreatmentOf(*field).value_or(Treatment::kRefuse)) {
       case Treatment::kSend:
-        for (Message* part : PartsOf(message, field)) RETURN_IF_ERROR(Filter(*part));
+        for (Message* part : SubmessagesOf(message, field)) RETURN_IF_ERROR(Filter(*part));
         break;
       case Treatment::kDrop:
         reflection.ClearField(&message, field);
@@ -156,7 +156,7 @@ absl::Status Filter(Message& message) {
         reflection.SetString(&message, field, std::string(kWithheld));
         break;
       case Treatment::kStripWords:
-        for (Message* part : PartsOf(message, field)) {
+        for (Message* part : SubmessagesOf(message, field)) {
           StripWords(dynamic_cast<v1::Symptom&>(*part));
         }
         break;
@@ -198,12 +198,12 @@ void CollectUnclassified(const Descriptor& message, std::set<std::string>& names
 
 }  // namespace
 
-Worker Withholding(Worker worker) {
+Worker MakeWithholdingWorker(Worker worker) {
   return [worker = std::move(worker)](const TaskContext& context,
                                       const v1::Task& task) -> absl::StatusOr<v1::TaskResult> {
     if (task.has_draft())
       return Declined(BadInput("This runner withholds code, so it makes no drafts."));
-    if (task.has_run()) context.log(kInPlaceOfALog);
+    if (task.has_run()) context.log(kNoLogNotice);
     TaskContext silent = context;
     silent.log = [](std::string_view /*output*/) {};
 

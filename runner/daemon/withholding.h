@@ -10,7 +10,7 @@ namespace faultline::runner {
 
 // Does the same work, but sends no log, and of results and errors only what an allow-list names.
 // Where a verdict would need more, the task is declined.
-Worker Withholding(Worker worker);
+Worker MakeWithholdingWorker(Worker worker);
 
 // The fields that a result can hold and the allow-list says nothing of. A result that has one is
 // refused.

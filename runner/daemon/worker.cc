@@ -10,9 +10,9 @@
 namespace faultline::runner {
 namespace {
 
-absl::StatusOr<v1::TaskResult> Perform(Sources& sources, Executor& executor,
-                                       const ModelOptions& model, TaskContext context,
-                                       const v1::Task& task) {
+absl::StatusOr<v1::TaskResult> ExecuteTask(SourceManager& sources, Executor& executor,
+                                           const ModelOptions& model, TaskContext context,
+                                           const v1::Task& task) {
   v1::TaskResult result;
   context.upload = [&result](std::string content) {
     std::string digest = Sha256(content);
@@ -46,11 +46,12 @@ absl::StatusOr<Worker> MakeWorker(SourceOptions sources, ExecutorOptions executo
                                   ModelOptions model) {
   absl::StatusOr<std::shared_ptr<Executor>> sandbox = Executor::Create(std::move(executor));
   if (!sandbox.ok()) return absl::FailedPreconditionError(sandbox.status().message());
-  ASSIGN_OR_RETURN(const std::shared_ptr<Sources> git, Sources::Create(std::move(sources)));
+  ASSIGN_OR_RETURN(const std::shared_ptr<SourceManager> git,
+                   SourceManager::Create(std::move(sources)));
 
   return [git, sandbox = *std::move(sandbox), model = std::move(model)](const TaskContext& context,
                                                                         const v1::Task& task) {
-    return Perform(*git, *sandbox, model, context, task);
+    return ExecuteTask(*git, *sandbox, model, context, task);
   };
 }
 

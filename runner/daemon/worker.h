@@ -5,7 +5,7 @@
 #include "faultline/v1/task.pb.h"
 #include "runner/drafting/model_options.h"
 #include "runner/execution/executor.h"
-#include "runner/source/sources.h"
+#include "runner/source/source_manager.h"
 
 namespace faultline::runner {
 

@@ -101,7 +101,7 @@ std::vector<std::string> UnparsedTestFiles(const std::set<std::string>& test_fil
   return unparsed;
 }
 
-bool IsCommitted(const Launch& launch, const FileReader& read) {
+bool IsProgramInTree(const Launch& launch, const FileReader& read) {
   const fs::path program = (launch.tree.directory_inside() / launch.command[0]).lexically_normal();
   return read(program.lexically_relative(launch.tree.root_inside())).has_value();
 }
@@ -135,12 +135,13 @@ absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& 
   if (!found) return WholeCommand(question);
 
   // A program that is only perhaps a test tool must be a build product with such cases.
-  const bool certain = found->match == Selector::Match::kYes;
+  const bool is_test_tool = found->match == Selector::Match::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;
   for (const SelectedCase& test : ChangedCasesFor(*found->ecosystem, files, before, on_fix)) {
     const auto argv = RewriteToolCommand(whole, [&](Launch& launch) {
-      return (certain || !IsCommitted(launch, on_fix)) && found->selector->narrow(test, launch);
+      return (is_test_tool || !IsProgramInTree(launch, on_fix)) &&
+             found->selector->narrow(test, launch);
     });
     if (!argv) continue;
     narrowed.emplace(test.path, DisplayName(test.names));
@@ -150,7 +151,7 @@ absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& 
     changed.set_name(DisplayName(test.names));
     changed.mutable_argv()->Assign(argv->begin(), argv->end());
   }
-  return certain || !answer.tests().empty() ? answer : WholeCommand(question);
+  return is_test_tool || !answer.tests().empty() ? answer : WholeCommand(question);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/ecosystems/ecosystem.h"
+#include "runner/ecosystems/aspects/ecosystem.h"
 #include "runner/tools/narrowing.h"
 
 namespace faultline::runner {

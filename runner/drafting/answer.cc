@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMaxDraftPathBytes = 200;
 constexpr std::size_t kMinFenceLength = 3;
 
-std::size_t TicksAtStart(std::string_view line) {
+std::size_t CountLeadingBackticks(std::string_view line) {
   return std::min(line.find_first_not_of('`'), line.size());
 }
 
@@ -36,12 +36,12 @@ absl::Status CheckPath(const std::string& path) {
 absl::StatusOr<std::string> ReadBlock(const std::vector<std::string_view>& lines, std::size_t& at,
                                       const std::string& path) {
   while (at < lines.size() && Trim(lines[at]).empty()) ++at;
-  const std::size_t fence = at < lines.size() ? TicksAtStart(lines[at]) : 0;
+  const std::size_t fence = at < lines.size() ? CountLeadingBackticks(lines[at]) : 0;
   if (fence < kMinFenceLength) return BadInput("No fenced block follows `FILE: {}`.", path);
 
   std::string content;
   for (++at; at < lines.size(); ++at) {
-    const std::size_t ticks = TicksAtStart(lines[at]);
+    const std::size_t ticks = CountLeadingBackticks(lines[at]);
     if (ticks >= fence && Trim(lines[at].substr(ticks)).empty()) return content;
     content.append(lines[at]).push_back('\n');
     if (content.size() > kMaxDraftFileBytes) {
@@ -53,10 +53,10 @@ absl::StatusOr<std::string> ReadBlock(const std::vector<std::string_view>& lines
 
 }  // namespace
 
-std::string ShowFile(std::string_view path, std::string_view content) {
+std::string FormatFile(std::string_view path, std::string_view content) {
   std::string fence(kMinFenceLength, '`');
   for (const std::string_view line : Lines(content)) {
-    fence.resize(std::max(fence.size(), TicksAtStart(line) + 1), '`');
+    fence.resize(std::max(fence.size(), CountLeadingBackticks(line) + 1), '`');
   }
   return fmt::format("FILE: {0}\n{1}\n{2}{3}{1}\n\n", path, fence, content,
                      content.ends_with('\n') ? "" : "\n");

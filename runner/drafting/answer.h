@@ -16,7 +16,7 @@ inline constexpr std::size_t kMaxDraftFileBytes = 128 << 10;
 using DraftFiles = std::map<std::string, std::string>;
 
 // A file as prompts show it and as answers give it: a line `FILE: path`, and a fenced block.
-std::string ShowFile(std::string_view path, std::string_view content);
+std::string FormatFile(std::string_view path, std::string_view content);
 
 // The files in a model's answer. The prose around them is ignored. Bad input, in words for the
 // model, if there is none, or one is cut off, too large, or has a path that is not plain.

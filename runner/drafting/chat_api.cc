@@ -18,10 +18,10 @@ using models::v1::ChatResponse;
 // Anthropic requires a bound. OpenAI's models disagree on what theirs is called.
 constexpr uint32_t kMaxTokens = 8192;
 
-constexpr int kTries = 3;
+constexpr int kMaxAttempts = 3;
 constexpr int kTooManyRequests = 429;
 constexpr int kFirstServerError = 500;
-constexpr absl::Duration kUsualPause = absl::Seconds(2);
+constexpr absl::Duration kDefaultRetryDelay = absl::Seconds(2);
 constexpr absl::Duration kMaxPause = absl::Minutes(1);
 
 void AddMessage(const char* role, const std::string& content, ChatRequest& chat) {
@@ -56,18 +56,19 @@ absl::StatusOr<HttpRequest> RequestFor(const ModelOptions& options, const std::s
   return request;
 }
 
-absl::Duration PauseAfter(const HttpResponse& response) {
+absl::Duration RetryDelayAfter(const HttpResponse& response) {
   uint32_t seconds = 0;
-  if (!absl::SimpleAtoi(response.Header("retry-after"), &seconds)) return kUsualPause;
+  if (!absl::SimpleAtoi(response.Header("retry-after"), &seconds)) return kDefaultRetryDelay;
   return std::min(absl::Seconds(seconds), kMaxPause);
 }
 
-absl::StatusOr<HttpResponse> SendPatiently(const HttpRequest& request,
-                                           const std::stop_token& stop) {
+absl::StatusOr<HttpResponse> SendWithRetries(const HttpRequest& request,
+                                             const std::stop_token& stop) {
   for (int tries = 1;; ++tries) {
     ASSIGN_OR_RETURN(HttpResponse response, SendHttp(request, AddressPolicy::Unrestricted(), stop));
     const bool busy = response.status == kTooManyRequests || response.status >= kFirstServerError;
-    if (!busy || tries == kTries || !SleepFor(PauseAfter(response), stop)) return response;
+    if (!busy || tries == kMaxAttempts || !SleepFor(RetryDelayAfter(response), stop))
+      return response;
   }
 }
 
@@ -76,7 +77,7 @@ absl::StatusOr<HttpResponse> SendPatiently(const HttpRequest& request,
 absl::StatusOr<ModelAnswer> AskChatApi(const ModelOptions& options, const std::string& key,
                                        const Prompt& prompt, const std::stop_token& stop) {
   ASSIGN_OR_RETURN(const HttpRequest request, RequestFor(options, key, prompt));
-  ASSIGN_OR_RETURN(const HttpResponse response, SendPatiently(request, stop));
+  ASSIGN_OR_RETURN(const HttpResponse response, SendWithRetries(request, stop));
   if (!response.ok()) return Fault("HTTP {}: {}", response.status, Trim(response.body));
 
   ChatResponse chat;

@@ -4,12 +4,12 @@
 #include "runner/drafting/model.h"
 #include "runner/drafting/prompt.h"
 #include "runner/drafting/review.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
 
-absl::StatusOr<v1::Draft> DraftFrom(const std::string& answer, Source& source,
+absl::StatusOr<v1::Draft> DraftFrom(const std::string& answer, SourceRepository& source,
                                     const git::Id& fix_tree, const v1::DraftTask& task) {
   ASSIGN_OR_RETURN(DraftFiles files, ParseAnswer(answer));
   return ReviewDraft(source, fix_tree, task, std::move(files));
@@ -17,7 +17,7 @@ absl::StatusOr<v1::Draft> DraftFrom(const std::string& answer, Source& source,
 
 }  // namespace
 
-absl::StatusOr<v1::Draft> DraftTest(Sources& sources, const ModelOptions& model,
+absl::StatusOr<v1::Draft> DraftTest(SourceManager& sources, const ModelOptions& model,
                                     const TaskContext& context, const v1::Repository& repository,
                                     v1::DraftTask task) {
   if (model.empty())
@@ -26,14 +26,14 @@ absl::StatusOr<v1::Draft> DraftTest(Sources& sources, const ModelOptions& model,
 
   // The repository is read twice, as a read may be repeated and a model's answer is paid for.
   Prompt prompt;
-  RETURN_IF_ERROR(sources.Read(context, repository, [&](Source& source) -> absl::Status {
+  RETURN_IF_ERROR(sources.Read(context, repository, [&](SourceRepository& source) -> absl::Status {
     ASSIGN_OR_RETURN(prompt, WritePrompt(source, task));
     return absl::OkStatus();
   }));
   ASSIGN_OR_RETURN(const ModelAnswer answer, AskModel(model, prompt, context.stop));
 
   v1::Draft draft;
-  RETURN_IF_ERROR(sources.Read(context, repository, [&](Source& source) -> absl::Status {
+  RETURN_IF_ERROR(sources.Read(context, repository, [&](SourceRepository& source) -> absl::Status {
     ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(task.fix_commit()));
     absl::StatusOr<v1::Draft> reviewed = DraftFrom(answer.text, source, fix.tree, task);
     if (absl::IsInvalidArgument(reviewed.status())) {

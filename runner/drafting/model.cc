@@ -31,14 +31,14 @@ absl::StatusOr<std::string> KeyOf(const ModelOptions& options) {
 }
 
 // A command may have a key of its own among the runner's variables.
-Secrets SecretsAround(const std::string& key) {
-  constexpr std::array kEndings = {"KEY", "TOKEN", "SECRET", "PASSWORD"};
+Secrets SecretsToMask(const std::string& key) {
+  constexpr std::array kSuffixes = {"KEY", "TOKEN", "SECRET", "PASSWORD"};
   Secrets secrets;
   // What is too short to be told from other text is no real key.
   secrets.Add(key).IgnoreError();
   for (const auto& variable : CurrentEnvironment()) {
-    const auto ends_it = [&](const char* ending) { return variable.first.ends_with(ending); };
-    if (std::ranges::any_of(kEndings, ends_it)) secrets.Add(variable.second).IgnoreError();
+    const auto has_suffix = [&](const char* suffix) { return variable.first.ends_with(suffix); };
+    if (std::ranges::any_of(kSuffixes, has_suffix)) secrets.Add(variable.second).IgnoreError();
   }
   return secrets;
 }
@@ -65,9 +65,9 @@ absl::StatusOr<ModelAnswer> AskCommand(const ModelOptions& options, const std::s
   }
   RETURN_IF_ERROR(ran.status());
   if (ran->exit_code != 0) {
-    const std::string_view complaint = Trim(ran->err);
+    const std::string_view error_output = Trim(ran->err);
     return Fault("its command exited with {}: {}", ran->exit_code,
-                 complaint.substr(complaint.rfind('\n') + 1));
+                 error_output.substr(error_output.rfind('\n') + 1));
   }
   return ModelAnswer{ran->out, options.name.empty() ? "a command" : options.name};
 }
@@ -102,7 +102,7 @@ absl::StatusOr<ModelAnswer> AskModel(const ModelOptions& options, const Prompt& 
   const absl::StatusOr<ModelAnswer> answer = options.api.empty()
                                                  ? AskCommand(options, *key, prompt, stop)
                                                  : AskChatApi(options, *key, prompt, stop);
-  const Secrets secrets = SecretsAround(*key);
+  const Secrets secrets = SecretsToMask(*key);
   if (answer.ok()) {
     return ModelAnswer{secrets.Masked(answer->text),
                        Truncate(secrets.Masked(answer->model), kMaxNameBytes)};

@@ -15,7 +15,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kBytesPerPart = 40 << 10;
+constexpr std::size_t kMaxSectionBytes = 40 << 10;
 constexpr std::size_t kExamples = 2;
 constexpr std::size_t kMaxNamed = 60;
 
@@ -39,9 +39,9 @@ content
 )";
 
 // One part of the question.
-class Part {
+class PromptSection {
  public:
-  explicit Part(std::string_view heading) : heading_(heading) {}
+  explicit PromptSection(std::string_view heading) : heading_(heading) {}
 
   void AddLine(std::string_view label, std::string_view text) {
     if (!text.empty()) body_ += fmt::format("{}: {}\n\n", label, text);
@@ -49,10 +49,11 @@ class Part {
 
   void AddFile(const std::string& path, std::string_view content) {
     if (content.empty()) return;
-    if (body_.size() + content.size() > kBytesPerPart || content.find('\0') != std::string::npos) {
+    if (body_.size() + content.size() > kMaxSectionBytes ||
+        content.find('\0') != std::string::npos) {
       return left_out_.push_back(path);
     }
-    body_ += ShowFile(path, content);
+    body_ += FormatFile(path, content);
   }
 
   std::string Finish() && {
@@ -67,24 +68,24 @@ class Part {
 };
 
 // Each method returns one part.
-class Writer {
+class PromptWriter {
  public:
-  Writer(Source& source, const v1::DraftTask& task, git::Id before, git::Id fix)
+  PromptWriter(SourceRepository& source, const v1::DraftTask& task, git::Id before, git::Id fix)
       : source_(source), task_(task), before_(std::move(before)), fix_(std::move(fix)) {}
 
   std::string Incident() const {
-    Part part("The incident");
-    part.AddLine("Title", task_.report().title());
-    part.AddLine("Trigger", task_.report().trigger());
-    part.AddLine("What happened", task_.report().what_happened());
-    part.AddLine("What should have happened", task_.report().what_should_have_happened());
-    part.AddLine("The test should be about", task_.focus());
-    return std::move(part).Finish();
+    PromptSection section("The incident");
+    section.AddLine("Title", task_.report().title());
+    section.AddLine("Trigger", task_.report().trigger());
+    section.AddLine("What happened", task_.report().what_happened());
+    section.AddLine("What should have happened", task_.report().what_should_have_happened());
+    section.AddLine("The test should be about", task_.focus());
+    return std::move(section).Finish();
   }
 
   absl::StatusOr<std::string> Fix() const {
-    Part diffs("The fix");
-    Part files("The fixed files");
+    PromptSection diffs("The fix");
+    PromptSection files("The fixed files");
     for (const std::string& path : task_.source_files()) {
       ASSIGN_OR_RETURN(const std::string old_text, ContentAt(source_.git(), before_, path));
       ASSIGN_OR_RETURN(const std::string new_text, ContentAt(source_.git(), fix_, path));
@@ -96,71 +97,72 @@ class Writer {
   }
 
   absl::StatusOr<std::string> Examples() const {
-    ASSIGN_OR_RETURN(const std::vector<std::string> tests, TestsByNearness());
-    Part part("The project's tests");
-    part.AddLine("They are run by", ShellJoin(ToVector(task_.test_command())));
-    part.AddLine("Test files must match",
-                 SummarizeList(ToVector(task_.project().test_patterns()), 20));
-    part.AddLine("These exist", SummarizeList(tests, kMaxNamed));
+    ASSIGN_OR_RETURN(const std::vector<std::string> tests, TestsByExampleScore());
+    PromptSection section("The project's tests");
+    section.AddLine("They are run by", ShellJoin(ToVector(task_.test_command())));
+    section.AddLine("Test files must match",
+                    SummarizeList(ToVector(task_.project().test_patterns()), 20));
+    section.AddLine("These exist", SummarizeList(tests, kMaxNamed));
     for (std::size_t i = 0; i < std::min(kExamples, tests.size()); ++i) {
       ASSIGN_OR_RETURN(const std::string content, ContentAt(source_.git(), fix_, tests[i]));
-      part.AddFile(tests[i], content);
+      section.AddFile(tests[i], content);
     }
-    return std::move(part).Finish();
+    return std::move(section).Finish();
   }
 
   absl::StatusOr<std::string> EarlierTests() const {
-    Part part("Tests that the incident already has. Write another, in a file of its own");
+    PromptSection section(
+        "Tests that the incident already has. Write another, in a file of its own");
     for (const v1::RememberedTest& test : task_.earlier_tests()) {
-      part.AddLine("Test", test.name());
-      RETURN_IF_ERROR(AddUploads(test.drafts(), part));
-      RETURN_IF_ERROR(AddUploads(test.copies(), part));
+      section.AddLine("Test", test.name());
+      RETURN_IF_ERROR(AddUploads(test.drafts(), section));
+      RETURN_IF_ERROR(AddUploads(test.copies(), section));
     }
-    return std::move(part).Finish();
+    return std::move(section).Finish();
   }
 
   absl::StatusOr<std::string> Rounds() const {
     std::string text;
     for (const v1::DraftRound& round : task_.rounds()) {
-      Part part("An earlier draft of yours, which was discarded");
-      RETURN_IF_ERROR(AddUploads(round.draft().files(), part));
-      part.AddLine("Why", round.feedback());
-      text += std::move(part).Finish();
+      PromptSection section("An earlier draft of yours, which was discarded");
+      RETURN_IF_ERROR(AddUploads(round.draft().files(), section));
+      section.AddLine("Why", round.feedback());
+      text += std::move(section).Finish();
     }
     return text;
   }
 
  private:
   absl::Status AddUploads(const google::protobuf::RepeatedPtrField<v1::PutFile>& files,
-                          Part& part) const {
+                          PromptSection& section) const {
     for (const v1::PutFile& file : files) {
       ASSIGN_OR_RETURN(const std::string content, source_.context().task.download(file.digest()));
-      part.AddFile(file.path(), content);
+      section.AddFile(file.path(), content);
     }
     return absl::OkStatus();
   }
 
   // Highest for a test in the language of a fixed file, and named after it.
-  int Nearness(const fs::path& test) const {
-    int nearest = 0;
+  int ExampleScore(const fs::path& test) const {
+    int score = 0;
     for (const std::string& path : task_.source_files()) {
       const fs::path fixed = path;
       const bool named_after = Contains(test.filename().native(), fixed.stem().native());
       const bool same_language = test.extension() == fixed.extension();
       const bool is_support =
           test.filename() == PackageMarkerFor(test.native()) || IsTestHook(test.native());
-      if (!is_support) nearest = std::max(nearest, (same_language ? 2 : 0) + (named_after ? 1 : 0));
+      if (!is_support) score = std::max(score, (same_language ? 2 : 0) + (named_after ? 1 : 0));
     }
-    return nearest;
+    return score;
   }
 
-  absl::StatusOr<std::vector<std::string>> TestsByNearness() const {
+  absl::StatusOr<std::vector<std::string>> TestsByExampleScore() const {
     ASSIGN_OR_RETURN(const git::Entries files, git::ListFiles(source_.git(), fix_));
     const FileRoles roles(source_.git(), files, ToVector(task_.project().test_patterns()));
     std::vector<std::pair<int, std::string>> ranked;
     for (const auto& [path, entry] : files) {
       ASSIGN_OR_RETURN(const FileRole role, roles.Of(path));
-      if (role == FileRole::kTest) ranked.emplace_back(-Nearness(path), path);
+      if (role == FileRole::kTest) ranked.emplace_back(-ExampleScore(path), path);
     }
     std::ranges::sort(ranked);
     std::vector<std::string> tests;
@@ -169,7 +171,7 @@ class Writer {
     return tests;
   }
 
-  Source& source_;
+  SourceRepository& source_;
   const v1::DraftTask& task_;
   // Trees.
   git::Id before_;
@@ -178,15 +180,15 @@ class Writer {
 
 }  // namespace
 
-absl::StatusOr<Prompt> WritePrompt(Source& source, const v1::DraftTask& task) {
+absl::StatusOr<Prompt> WritePrompt(SourceRepository& source, const v1::DraftTask& task) {
   ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(task.before_commit()));
   ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(task.fix_commit()));
-  const Writer writer(source, task, before.tree, fix.tree);
+  const PromptWriter writer(source, task, before.tree, fix.tree);
 
   Prompt prompt = {.instructions = std::string(kInstructions), .question = writer.Incident()};
-  for (const auto part :
-       {&Writer::Fix, &Writer::Examples, &Writer::EarlierTests, &Writer::Rounds}) {
-    ASSIGN_OR_RETURN(const std::string text, (writer.*part)());
+  for (const auto section : {&PromptWriter::Fix, &PromptWriter::Examples,
+                             &PromptWriter::EarlierTests, &PromptWriter::Rounds}) {
+    ASSIGN_OR_RETURN(const std::string text, (writer.*section)());
     prompt.question += text;
   }
   return prompt;

@@ -18,9 +18,9 @@ namespace faultline::runner {
 namespace {
 
 // The fix's tree, as it is and with the draft on it.
-class Review {
+class DraftReviewer {
  public:
-  Review(git::Repository& repository, const v1::DraftTask& task, git::Entries fix)
+  DraftReviewer(git::Repository& repository, const v1::DraftTask& task, git::Entries fix)
       : repository_(repository), task_(task), fix_(std::move(fix)), drafted_(fix_) {}
 
   absl::Status Put(const std::string& path, std::string& content) {
@@ -28,7 +28,7 @@ class Review {
       return BadInput("{} is not a regular file.", path);
     }
     // An answer's lines end in LF, whatever the file's did.
-    ASSIGN_OR_RETURN(const std::string old_content, OnFix(path));
+    ASSIGN_OR_RETURN(const std::string old_content, ContentOnFix(path));
     if (Contains(old_content, "\r\n")) absl::StrReplaceAll({{"\n", "\r\n"}}, &content);
     const git::Mode mode = ModeFor(path, content);
     ASSIGN_OR_RETURN(git::Id blob, repository_.AddBlob(content));
@@ -38,7 +38,7 @@ class Review {
 
   // Call it once every file has been put.
   absl::Status Check(const std::string& path, const std::string& content) const {
-    ASSIGN_OR_RETURN(const std::string old_content, OnFix(path));
+    ASSIGN_OR_RETURN(const std::string old_content, ContentOnFix(path));
     ASSIGN_OR_RETURN(const bool is_test, IsTestFile(path));
     const bool only_inline_tests = fix_.contains(path) && IsSourceWithInlineTests(path, content) &&
                                    !CompareInlineTests(path, old_content, content).source;
@@ -88,7 +88,7 @@ class Review {
   }
 
  private:
-  absl::StatusOr<std::string> OnFix(const std::string& path) const {
+  absl::StatusOr<std::string> ContentOnFix(const std::string& path) const {
     if (!fix_.contains(path)) return "";
     return ContentOf(repository_, fix_.at(path));
   }
@@ -125,10 +125,10 @@ class Review {
 
 }  // namespace
 
-absl::StatusOr<v1::Draft> ReviewDraft(Source& source, const git::Id& fix_tree,
+absl::StatusOr<v1::Draft> ReviewDraft(SourceRepository& source, const git::Id& fix_tree,
                                       const v1::DraftTask& task, DraftFiles files) {
   ASSIGN_OR_RETURN(git::Entries fix, git::ListFiles(source.git(), fix_tree));
-  Review review(source.git(), task, std::move(fix));
+  DraftReviewer review(source.git(), task, std::move(fix));
   for (auto& [path, content] : files) RETURN_IF_ERROR(review.Put(path, content));
   std::erase_if(files, [&](const auto& file) { return !review.Changes(file.first); });
   if (files.empty()) return BadInput("The draft changes nothing.");

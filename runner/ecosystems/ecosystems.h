@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "runner/ecosystems/ecosystem.h"
+#include "runner/ecosystems/aspects/ecosystem.h"
 
 namespace faultline::runner {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include "common/status.h"
 #include "faultline/v1/tree.pb.h"
-#include "runner/ecosystems/ecosystem.h"
+#include "runner/ecosystems/aspects/ecosystem.h"
 #include "runner/syntax/inline_tests.h"
 #include "runner/syntax/language.h"
 

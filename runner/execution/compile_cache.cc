@@ -18,7 +18,7 @@ constexpr std::string_view kMissesFile = "uncompiled";
 constexpr std::string_view kWorkDirInside = "/faultline/compile";
 
 // About what it takes to start the sandbox that compiles.
-constexpr absl::Duration kWorthwhile = absl::Milliseconds(40);
+constexpr absl::Duration kMinCompileTime = absl::Milliseconds(40);
 constexpr absl::Duration kCompileTimeout = absl::Seconds(20);
 // A store that grows past this starts afresh, which rids it of old versions.
 constexpr std::size_t kMaxEntries = 20'000;
@@ -29,7 +29,7 @@ std::string DigestIn(const TreeView& tree, const std::string& path) {
 }
 
 // The tree itself may be in /tmp, in embedded mode.
-bool WasMadeForOneRun(const fs::path& path, const TreeView& tree) {
+bool IsTemporaryFile(const fs::path& path, const TreeView& tree) {
   return !IsWithin(path, tree.root_inside()) &&
          (IsWithin(path, "/tmp") || IsWithin(path, "/var/tmp"));
 }
@@ -58,36 +58,36 @@ absl::Status WriteInputs(const fs::path& work_dir, const ModuleCompiler& compile
 
 }  // namespace
 
-CompileCache::CompileCache(const Cache& cache, CompileMisses& misses, Site treeless,
-                           const std::string& identity)
+CompileCache::CompileCache(const Cache& cache, CompileMisses& misses,
+                           RunEnvironment treeless_environment, const std::string& identity)
     : cache_(cache),
       misses_(misses),
-      treeless_(std::move(treeless)),
-      store_name_(fmt::format("{} {}", treeless_.context.tenant, identity)) {}
+      environment_(std::move(treeless_environment)),
+      store_name_(fmt::format("{} {}", environment_.context.tenant, identity)) {}
 
 absl::StatusOr<Mount> CompileCache::Prepare(const TreeView& tree) {
   const auto start_empty = [&](const fs::path& /*folder*/) {
     misses_.Forget(store_name_);
     return absl::OkStatus();
   };
-  const TaskContext& context = treeless_.context;
+  const TaskContext& context = environment_.context;
   ASSIGN_OR_RETURN(
       store_, cache_.Get({context.tenant, "compiled", store_name_}, context.stop, start_empty));
 
   // Whatever is not stored, the run compiles for itself.
-  if (const CompileTimes modules = TakeWorthwhile(tree); !modules.empty()) {
+  if (const CompileTimes modules = TakeCostlyMisses(tree); !modules.empty()) {
     Compile(modules, tree).IgnoreError();
   }
   return Mount::ReadOnly(store_.folder, kStoreInside);
 }
 
-void CompileCache::Learn(const fs::path& exchange, const TreeView& tree) {
+void CompileCache::RecordMisses(const fs::path& exchange, const TreeView& tree) {
   // Where layers are copies, another sandbox would cost more than it saves.
-  if (!treeless_.layout.has_overlays()) return;
+  if (!environment_.layout.has_overlays()) return;
   const std::string text = ToolArtifacts{.exchange = exchange}.Read(kMissesFile).value_or("");
   CompileTimes times;
   for (const auto& [reported, time] : ParseCompileTimes(text)) {
-    if (WasMadeForOneRun(reported.path, tree)) continue;
+    if (IsTemporaryFile(reported.path, tree)) continue;
     SourceModule module = reported;
     module.digest = DigestIn(tree, module.path);
     times.emplace(std::move(module), time);
@@ -96,7 +96,7 @@ void CompileCache::Learn(const fs::path& exchange, const TreeView& tree) {
 }
 
 // The misses that this tree would repeat, if they have cost enough. All are one interpreter's.
-CompileTimes CompileCache::TakeWorthwhile(const TreeView& tree) {
+CompileTimes CompileCache::TakeCostlyMisses(const TreeView& tree) {
   CompileTimes repeated;
   absl::Duration spent;
   for (const auto& [module, time] : misses_.Take(store_name_)) {
@@ -106,7 +106,7 @@ CompileTimes CompileCache::TakeWorthwhile(const TreeView& tree) {
     repeated.emplace(module, time);
     spent += time;
   }
-  if (spent < kWorthwhile) {
+  if (spent < kMinCompileTime) {
     misses_.Add(store_name_, repeated);
     return {};
   }
@@ -115,18 +115,18 @@ CompileTimes CompileCache::TakeWorthwhile(const TreeView& tree) {
 }
 
 absl::Status CompileCache::Compile(const CompileTimes& modules, const TreeView& tree) {
-  ASSIGN_OR_RETURN(Scratch scratch, treeless_.sandbox.NewScratch());
+  ASSIGN_OR_RETURN(Scratch scratch, environment_.sandbox.NewScratch());
   const fs::path work_dir = scratch.path() / "work_dir";
   const ModuleCompiler& compiler = *CompilerFor(modules.begin()->first.interpreter);
   RETURN_IF_ERROR(WriteInputs(work_dir, compiler, modules, tree));
 
   const Step compile = {.argv = {modules.begin()->first.interpreter,
                                  fs::path(kWorkDirInside) / compiler.files.front().first},
-                        .env = treeless_.env,
+                        .env = environment_.env,
                         .timeout = kCompileTimeout};
   const SandboxSpec spec = {.mounts = {Mount::Writable(work_dir, kWorkDirInside)},
                             .steps = {compile}};
-  RETURN_IF_ERROR(treeless_.Run(spec, scratch).status());
+  RETURN_IF_ERROR(environment_.Run(spec, scratch).status());
   return Publish(work_dir / "entries");
 }
 
@@ -147,7 +147,7 @@ absl::Status CompileCache::Publish(const fs::path& entries) {
       return SystemError("store " + entry.string());
     }
   }
-  return cache_.Remeasure(store_);
+  return cache_.UpdateSize(store_);
 }
 
 }  // namespace faultline::runner

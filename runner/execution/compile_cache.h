@@ -9,7 +9,7 @@
 
 #include "runner/cache/cache.h"
 #include "runner/execution/compile_misses.h"
-#include "runner/execution/site.h"
+#include "runner/execution/run_environment.h"
 #include "runner/tools/tree_view.h"
 
 namespace faultline::runner {
@@ -18,23 +18,23 @@ namespace faultline::runner {
 class CompileCache {
  public:
   // `treeless` has the run's toolchain and dependencies, and `identity` stands for all of those.
-  CompileCache(const Cache& cache, CompileMisses& misses, Site treeless,
+  CompileCache(const Cache& cache, CompileMisses& misses, RunEnvironment treeless_environment,
                const std::string& identity);
 
   // Fills the store if that is worth it, and returns its mount, which lasts as long as this does.
   absl::StatusOr<Mount> Prepare(const TreeView& tree);
 
   // Notes what the finished run left in its exchange folder.
-  void Learn(const fs::path& exchange, const TreeView& tree);
+  void RecordMisses(const fs::path& exchange, const TreeView& tree);
 
  private:
-  CompileTimes TakeWorthwhile(const TreeView& tree);
+  CompileTimes TakeCostlyMisses(const TreeView& tree);
   absl::Status Compile(const CompileTimes& modules, const TreeView& tree);
   absl::Status Publish(const fs::path& entries);
 
   const Cache& cache_;
   CompileMisses& misses_;
-  const Site treeless_;
+  const RunEnvironment environment_;
   // Unique among all tenants.
   const std::string store_name_;
   Cache::Entry store_;

@@ -5,7 +5,7 @@
 #include <utility>
 #include "common/text.h"
 #include "runner/ecosystems/hosts.h"
-#include "runner/execution/borrowing.h"
+#include "runner/execution/ignored_paths.h"
 #include "runner/execution/outside_packages.h"
 #include "runner/sandbox/spec.h"
 
@@ -30,11 +30,13 @@ void AddLinkedFromActiveEnvironments(const Environment& host_env, std::vector<fs
 
 }  // namespace
 
-absl::StatusOr<Dependencies> Dependencies::Find(const fs::path& working_copy, const fs::path& cache,
-                                                const Environment& host_env, Exposure& exposure) {
+absl::StatusOr<WorkingCopyDependencies> WorkingCopyDependencies::Find(const fs::path& working_copy,
+                                                                      const fs::path& cache,
+                                                                      const Environment& host_env,
+                                                                      HostMounts& host_mounts) {
   WorkingCopy copy(working_copy);
   RETURN_IF_ERROR(copy.Open());
-  Dependencies dependencies;
+  WorkingCopyDependencies dependencies;
   dependencies.root_ = working_copy;
   LocalDependencies& found = dependencies.found_ = FindLocalDependencies(copy);
   std::erase_if(found.folders, [&](const LocalDependencies::Folder& folder) {
@@ -47,28 +49,29 @@ absl::StatusOr<Dependencies> Dependencies::Find(const fs::path& working_copy, co
     // A commit may hold links to anywhere, so only the user's own are followed.
     const auto is_untracked = [&](const fs::path& part) { return copy.IsUntracked(part); };
     if (!std::ranges::all_of(folder.parts, is_untracked)) continue;
-    exposure.Add(working_copy / folder.path);
+    host_mounts.Add(working_copy / folder.path);
     std::error_code missing;
     const fs::path real = fs::canonical(working_copy / folder.path, missing);
-    if (!missing && !IsWithin(real, working_copy) && exposure.IsShown(real)) {
+    if (!missing && !IsWithin(real, working_copy) && host_mounts.IsVisible(real)) {
       dependencies.link_targets_[folder.path] = real;
     }
-    exposure.AddBaseOf(working_copy / folder.path);
+    host_mounts.AddBaseOf(working_copy / folder.path);
     const std::vector<fs::path>& linked = folder.contents.linked_packages;
     packages.insert(packages.end(), linked.begin(), linked.end());
   }
-  ExposeOutsidePackages(copy, found.package_names, std::move(packages), exposure);
+  MountOutsidePackages(copy, found.package_names, std::move(packages), host_mounts);
   return dependencies;
 }
 
-void Dependencies::AddFolders(Layout& layout) const {
+void WorkingCopyDependencies::AddFolders(MountLayout& layout) const {
   for (const LocalDependencies::Folder& folder : found_.folders) AddFolder(folder, layout);
 }
 
-std::string Dependencies::AddFor(const Checkout& checkout, Layout& layout) const {
+std::string WorkingCopyDependencies::AddFor(const Checkout& checkout, MountLayout& layout) const {
   std::string script;
   for (const LocalDependencies::Folder& folder : found_.folders) {
-    if (!Suits(checkout, folder.contents.required_unchanged_files) || !AddFolder(folder, layout))
+    if (!MatchesCheckout(checkout, folder.contents.required_unchanged_files) ||
+        !AddFolder(folder, layout))
       continue;
     ReplaceCopies(folder, checkout, layout);
     if (folder.contents.refresh_script.empty()) continue;
@@ -78,7 +81,7 @@ std::string Dependencies::AddFor(const Checkout& checkout, Layout& layout) const
   }
   for (const LocalDependencies::VersionFile& file : found_.version_files) {
     if (TreeHasFolder(checkout, file.path.parent_path()) &&
-        Suits(checkout, file.required_unchanged_files)) {
+        MatchesCheckout(checkout, file.required_unchanged_files)) {
       layout.Borrow(file.path);
     }
   }
@@ -86,7 +89,8 @@ std::string Dependencies::AddFor(const Checkout& checkout, Layout& layout) const
   return script;
 }
 
-void Dependencies::HideLocalBuilds(const PackageCache& cache, Layout& layout) const {
+void WorkingCopyDependencies::HideLocalBuilds(const PackageCache& cache,
+                                              MountLayout& layout) const {
   if (cache.local_builds == nullptr) return;
   for (const std::string& package : found_.package_names) {
     if (!StaysInside(package)) continue;
@@ -96,8 +100,8 @@ void Dependencies::HideLocalBuilds(const PackageCache& cache, Layout& layout) co
   }
 }
 
-bool Dependencies::Suits(const Checkout& checkout,
-                         const std::vector<fs::path>& required_unchanged_files) const {
+bool WorkingCopyDependencies::MatchesCheckout(
+    const Checkout& checkout, const std::vector<fs::path>& required_unchanged_files) const {
   return std::ranges::all_of(required_unchanged_files, [&](const fs::path& file) {
     const FolderStack::Item item = checkout.files.Find(file.lexically_relative(root_));
     return item.type() == fs::file_type::regular && ReadFile(item.on_host()) == ReadFile(file);
@@ -105,7 +109,8 @@ bool Dependencies::Suits(const Checkout& checkout,
 }
 
 // Returns whether any of it is shown.
-bool Dependencies::AddFolder(const LocalDependencies::Folder& folder, Layout& layout) const {
+bool WorkingCopyDependencies::AddFolder(const LocalDependencies::Folder& folder,
+                                        MountLayout& layout) const {
   bool shown = false;
   for (const fs::path& part : folder.parts) shown |= layout.Borrow(part);
   if (!shown) return false;
@@ -124,8 +129,8 @@ bool Dependencies::AddFolder(const LocalDependencies::Folder& folder, Layout& la
   return true;
 }
 
-void Dependencies::ReplaceCopies(const LocalDependencies::Folder& folder, const Checkout& checkout,
-                                 Layout& layout) const {
+void WorkingCopyDependencies::ReplaceCopies(const LocalDependencies::Folder& folder,
+                                            const Checkout& checkout, MountLayout& layout) const {
   for (const auto& [copy, original] : folder.contents.copies) {
     std::error_code missing;
     const bool is_in_folder =

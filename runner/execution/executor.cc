@@ -10,12 +10,12 @@
 #include "common/text.h"
 #include "runner/cache/cache.h"
 #include "runner/ecosystems/hosts.h"
-#include "runner/execution/borrowing.h"
 #include "runner/execution/dependencies.h"
-#include "runner/execution/gap_use.h"
-#include "runner/execution/layers.h"
+#include "runner/execution/ignored_paths.h"
+#include "runner/execution/layer_builder.h"
+#include "runner/execution/missing_content_use.h"
+#include "runner/execution/run_environment.h"
 #include "runner/execution/runner_limits.h"
-#include "runner/execution/site.h"
 #include "runner/execution/test_session.h"
 #include "runner/execution/toolchain.h"
 #include "runner/outcome/obstacles.h"
@@ -58,7 +58,7 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
 }
 
 void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::RunTask& task,
-               const Dependencies& dependencies, Layout& layout) {
+               const WorkingCopyDependencies& dependencies, MountLayout& layout) {
   const auto has = [&](const std::string& file) {
     return checkout.files.Find(file).exists() ||
            checkout.files.Find(fs::path(task.command().directory()) / file).exists();
@@ -81,7 +81,7 @@ fs::path Resolved(const fs::path& path) {
 class SandboxExecutor final : public Executor {
  public:
   SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
-                  Dependencies dependencies, HostToolchain host)
+                  WorkingCopyDependencies dependencies, HostToolchain host)
       : options_(std::move(options)),
         sandbox_(std::move(sandbox)),
         dependencies_(std::move(dependencies)),
@@ -96,7 +96,8 @@ class SandboxExecutor final : public Executor {
     CountDeclaredMissingName(task.command().fails_by(), result);
     result.set_tree(checkout.tree_id);
     result.set_enforcement(sandbox_->enforcement());
-    const std::optional<std::string> lack = WhyAnotherRunnerMayDo(task, result.cause(), options_);
+    const std::optional<std::string> lack =
+        ReasonToTryAnotherRunner(task, result.cause(), options_);
     if (lack && context.decline_if_possible) context.decline_if_possible(*lack);
     return result;
   }
@@ -109,7 +110,7 @@ class SandboxExecutor final : public Executor {
       const auto overlaps = [&](const fs::path& fixture) {
         return IsWithin(path, fixture) || IsWithin(fixture, path);
       };
-      if (host_.exposure().IsShown(path) || std::ranges::any_of(offered, overlaps)) {
+      if (host_.host_mounts().IsVisible(path) || std::ranges::any_of(offered, overlaps)) {
         return BadInput("Tests could read {}. Move it out of the toolchain and the fixtures.",
                         given.string());
       }
@@ -127,45 +128,49 @@ class SandboxExecutor final : public Executor {
     const v1::Project& project = task.project();
     ASSIGN_OR_RETURN(const Toolchain toolchain, ToolchainFor(task));
     ASSIGN_OR_RETURN(const std::vector<Mount> fixtures, FixturesFor(project));
-    const Layers::SetupRights rights = {.network = options_.dangerously_give_setup_a_network,
-                                        .host_env = options_.host_env,
-                                        .access = options_.setup_access,
-                                        .is_merged = is_merged,
-                                        .project_env = EnvironmentFor(toolchain, project)};
-    Site site = {
+    const LayerBuilder::SetupPermissions permissions = {
+        .network = options_.dangerously_give_setup_a_network,
+        .host_env = options_.host_env,
+        .access = options_.setup_access,
+        .is_merged = is_merged,
+        .project_env = EnvironmentFor(toolchain, project)};
+    RunEnvironment environment = {
         .context = context,
         .sandbox = *sandbox_,
-        .layout = Layout(toolchain.mounts, embedded() ? options_.working_copy : kTreeInside,
-                         sandbox_->has_overlays()),
-        .env = rights.project_env,
+        .layout = MountLayout(toolchain.mounts, embedded() ? options_.working_copy : kTreeInside,
+                              sandbox_->has_overlays()),
+        .env = permissions.project_env,
         .caps = CapsFor(project.limits(), options_.caps),
-        .longest_timeout =
+        .max_timeout =
             options_.caps.has_timeout() ? FromProto(options_.caps.timeout()) : kDefaultMaxTimeout};
-    for (const auto& [name, value] : task.command().env()) site.env[name] = value;
-    AddCaches(toolchain, checkout, task, dependencies_, site.layout);
+    for (const auto& [name, value] : task.command().env()) environment.env[name] = value;
+    AddCaches(toolchain, checkout, task, dependencies_, environment.layout);
 
-    RETURN_IF_ERROR(DeclineForGaps(checkout, project.setup(), {}));
-    Layers layers(cache_, site, repository.url() + '\n' + toolchain.fingerprint);
-    ASSIGN_OR_RETURN(Layers::Obstacle obstacle, layers.SetUp(project.setup(), checkout, rights));
+    RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, project.setup(), {}));
+    LayerBuilder layers(cache_, environment, repository.url() + '\n' + toolchain.fingerprint);
+    ASSIGN_OR_RETURN(LayerBuilder::FailedResult obstacle,
+                     layers.SetUp(project.setup(), checkout, permissions));
     if (obstacle) return *obstacle;
-    CompileCache compile_cache(cache_, compile_misses_, WithDependencies(site), layers.identity());
+    CompileCache compile_cache(cache_, compile_misses_, WithDependencies(environment),
+                               layers.identity());
 
-    site.layout.AddCheckout(checkout);
-    ASSIGN_OR_RETURN(const v1::Build build, Borrow(project, checkout, site.layout));
+    environment.layout.AddCheckout(checkout);
+    ASSIGN_OR_RETURN(const v1::Build build, Borrow(project, checkout, environment.layout));
     ASSIGN_OR_RETURN(obstacle, layers.Build(build, checkout, stamps_));
-    RETURN_IF_ERROR(DeclineForGaps(checkout, project.setup(), {&layers.build_trace()}));
+    RETURN_IF_ERROR(
+        DeclineIfMissingContentUsed(checkout, project.setup(), {&layers.build_trace()}));
     if (obstacle) return *obstacle;
 
     // Fixtures come last, so that no cached layer depends on them and no network is near them.
-    for (const Mount& fixture : fixtures) site.layout.AddMount(fixture);
-    if (!fixtures.empty()) site.env["FAULTLINE_FIXTURES"] = kFixturesInside;
-    return RunTestSession(site, checkout, task, layers.build_trace(), compile_cache);
+    for (const Mount& fixture : fixtures) environment.layout.AddMount(fixture);
+    if (!fixtures.empty()) environment.env["FAULTLINE_FIXTURES"] = kFixturesInside;
+    return RunTestSession(environment, checkout, task, layers.build_trace(), compile_cache);
   }
 
   absl::StatusOr<std::vector<Mount>> FixturesFor(const v1::Project& project) const {
     std::vector<Mount> mounts;
     for (const std::string& name : project.fixtures()) {
-      ASSIGN_OR_RETURN(const fs::path path, FindOffered(options_.fixtures, "fixture", name));
+      ASSIGN_OR_RETURN(const fs::path path, FindNamedPath(options_.fixtures, "fixture", name));
       mounts.push_back(Mount::ReadOnly(path, fs::path(kFixturesInside) / name));
     }
     return mounts;
@@ -173,33 +178,34 @@ class SandboxExecutor final : public Executor {
 
   absl::StatusOr<Toolchain> ToolchainFor(const v1::RunTask& task) const {
     const std::string& name = task.project().toolchain();
-    if (name.empty()) return host_.With(embedded() ? UsersExposure(task) : host_.exposure());
-    ASSIGN_OR_RETURN(const fs::path root, FindOffered(options_.toolchains, "toolchain", name));
+    if (name.empty()) return host_.With(embedded() ? HostMountsFor(task) : host_.host_mounts());
+    ASSIGN_OR_RETURN(const fs::path root, FindNamedPath(options_.toolchains, "toolchain", name));
     return ToolchainAt(root);
   }
 
   // The job is the user's own, so it may name programs anywhere on the host.
-  Exposure UsersExposure(const v1::RunTask& task) const {
-    Exposure exposure = host_.exposure();
+  HostMounts HostMountsFor(const v1::RunTask& task) const {
+    HostMounts host_mounts = host_.host_mounts();
     const std::vector<std::string> words = ToVector(task.command().argv());
     for (const std::string& word : words) {
-      if (&word == &words.front() || Contains(word, "/bin/")) exposure.AddProgram(word);
+      if (&word == &words.front() || Contains(word, "/bin/")) host_mounts.AddProgram(word);
     }
     for (const auto* env : {&task.project().env(), &task.command().env()}) {
       if (!env->contains("PATH")) continue;
-      for (const std::string_view entry : Split(env->at("PATH"), ':')) exposure.AddPathEntry(entry);
+      for (const std::string_view entry : Split(env->at("PATH"), ':'))
+        host_mounts.AddPathEntry(entry);
     }
-    return exposure;
+    return host_mounts;
   }
 
-  Site WithDependencies(Site site) const {
-    dependencies_.AddFolders(site.layout);
-    return site;
+  RunEnvironment WithDependencies(RunEnvironment environment) const {
+    dependencies_.AddFolders(environment.layout);
+    return environment;
   }
 
   // Returns the project's build, preceded by whatever fits the dependencies to the tree.
   absl::StatusOr<v1::Build> Borrow(const v1::Project& project, const Checkout& checkout,
-                                   Layout& layout) const {
+                                   MountLayout& layout) const {
     v1::Build build = project.build();
     if (!embedded()) return build;
     ASSIGN_OR_RETURN(const std::vector<fs::path> included,
@@ -211,14 +217,14 @@ class SandboxExecutor final : public Executor {
 
   const ExecutorOptions options_;
   const std::unique_ptr<Sandbox> sandbox_;
-  const Dependencies dependencies_;
+  const WorkingCopyDependencies dependencies_;
   const HostToolchain host_;
   const Cache cache_;
-  ChangeStamps stamps_;
+  ChangeTimeCache stamps_;
   CompileMisses compile_misses_;
 };
 
-absl::Status MakeReal(fs::path& path) {
+absl::Status Canonicalize(fs::path& path) {
   std::error_code error;
   fs::path real = fs::canonical(path, error);
   if (error) return SystemError("find " + path.string(), error.value());
@@ -230,7 +236,7 @@ absl::Status MakeReal(fs::path& path) {
 
 absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions options) {
   RETURN_IF_ERROR(MakeFolders(options.cache_folder));
-  RETURN_IF_ERROR(MakeReal(options.cache_folder));
+  RETURN_IF_ERROR(Canonicalize(options.cache_folder));
   for (const auto& [name, root] : options.toolchains) {
     RETURN_IF_ERROR(WithContext(ToolchainAt(root).status(), "toolchain " + name));
   }
@@ -241,7 +247,7 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
   RETURN_IF_ERROR(SetupAccess::Load(options.setup_access).status());
 
   if (!options.working_copy.empty()) {
-    RETURN_IF_ERROR(MakeReal(options.working_copy));
+    RETURN_IF_ERROR(Canonicalize(options.working_copy));
     if (IsWithin("/usr", options.working_copy) || IsWithin(kTreeInside, options.working_copy)) {
       return BadInput("A tree cannot take the place of {}. Move the repository to another folder.",
                       options.working_copy.string());
@@ -250,7 +256,7 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
 
   // Surveying the host takes about as long as the sandbox's self-test, and a command waits for
   // both.
-  std::future<HostToolchain> survey = std::async(std::launch::async, [&options] {
+  std::future<HostToolchain> host_scan = std::async(std::launch::async, [&options] {
     return HostToolchain(options.host_env, options.working_copy, options.cache_folder);
   });
   ASSIGN_OR_RETURN(std::unique_ptr<Sandbox> sandbox,
@@ -258,11 +264,12 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
                                     .bubblewrap = options.bubblewrap,
                                     .cgroups = options.require_cgroups ? CgroupUse::kRequired
                                                                        : CgroupUse::kIfAvailable}));
-  HostToolchain host = survey.get();
-  Dependencies dependencies;
+  HostToolchain host = host_scan.get();
+  WorkingCopyDependencies dependencies;
   if (!options.working_copy.empty()) {
-    ASSIGN_OR_RETURN(dependencies, Dependencies::Find(options.working_copy, options.cache_folder,
-                                                      options.host_env, host.exposure()));
+    ASSIGN_OR_RETURN(dependencies,
+                     WorkingCopyDependencies::Find(options.working_copy, options.cache_folder,
+                                                   options.host_env, host.host_mounts()));
   }
   auto executor = std::make_unique<SandboxExecutor>(std::move(options), std::move(sandbox),
                                                     std::move(dependencies), std::move(host));

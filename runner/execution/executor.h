@@ -9,8 +9,8 @@
 #include "faultline/v1/run.pb.h"
 #include "runner/execution/named_paths.h"
 #include "runner/execution/setup_access.h"
-#include "runner/source/checkout.h"
-#include "runner/task_context.h"
+#include "runner/overlay/checkout.h"
+#include "runner/task/context.h"
 
 namespace faultline::runner {
 

@@ -1,7 +1,7 @@
 #include "runner/execution/named_paths.h"
 
 #include "common/text.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 
@@ -23,8 +23,8 @@ absl::StatusOr<NamedPaths> ParseNamedPaths(std::string_view flag,
   return paths;
 }
 
-absl::StatusOr<fs::path> FindOffered(const NamedPaths& offered, std::string_view kind,
-                                     const std::string& name) {
+absl::StatusOr<fs::path> FindNamedPath(const NamedPaths& offered, std::string_view kind,
+                                       const std::string& name) {
   if (offered.contains(name)) return offered.at(name);
   std::vector<std::string> names;
   names.reserve(offered.size());

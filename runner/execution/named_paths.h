@@ -18,7 +18,7 @@ absl::StatusOr<NamedPaths> ParseNamedPaths(std::string_view flag,
                                            const std::vector<std::string>& values);
 
 // Bad input that says what there is instead, if this runner has no such thing of this kind.
-absl::StatusOr<fs::path> FindOffered(const NamedPaths& offered, std::string_view kind,
-                                     const std::string& name);
+absl::StatusOr<fs::path> FindNamedPath(const NamedPaths& offered, std::string_view kind,
+                                       const std::string& name);
 
 }  // namespace faultline::runner

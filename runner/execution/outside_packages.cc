@@ -42,7 +42,7 @@ void Append(const std::vector<fs::path>& more, std::vector<fs::path>& paths) {
 }
 
 // Returns whether the entry is a folder to be searched too.
-bool NoteEntry(const fs::path& entry, OutsidePackage& package) {
+bool ExamineEntry(const fs::path& entry, OutsidePackage& package) {
   if (IsPrivateName(entry.filename())) {
     package.hidden.push_back(entry);
     return false;
@@ -69,7 +69,7 @@ std::optional<OutsidePackage> SearchPackage(const fs::path& root) {
       if (Exists(folders.front() / name)) package.hidden.push_back(folders.front() / name);
     }
     for (const fs::path& entry : EntriesOf(folders.front())) {
-      if (NoteEntry(entry, package)) folders.push_back(entry);
+      if (ExamineEntry(entry, package)) folders.push_back(entry);
     }
   }
   return package;
@@ -77,8 +77,8 @@ std::optional<OutsidePackage> SearchPackage(const fs::path& root) {
 
 }  // namespace
 
-void ExposeOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
-                           std::vector<fs::path> folders, Exposure& exposure) {
+void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
+                          std::vector<fs::path> folders, HostMounts& host_mounts) {
   // Sorted, so that a package comes before its subfolders.
   std::ranges::sort(folders);
   for (std::size_t next = 0; next < folders.size(); ++next) {
@@ -86,18 +86,18 @@ void ExposeOutsidePackages(const WorkingCopy& copy, const std::set<std::string>&
     std::error_code missing;
     const fs::path real = fs::canonical(folder, missing);
     if (missing || !folder.is_absolute() || !Exists(real / ".")) continue;
-    if (exposure.IsShown(real)) {
+    if (host_mounts.IsVisible(real)) {
       // For the links on the way.
-      exposure.Add(folder);
+      host_mounts.Add(folder);
       continue;
     }
-    if (!exposure.CanAdd(real) || IsNamedAsOneOf(real, own_packages) ||
+    if (!host_mounts.CanAdd(real) || IsNamedAsOneOf(real, own_packages) ||
         copy.IsInAnotherCheckout(real)) {
       continue;
     }
     const std::optional<OutsidePackage> package = SearchPackage(real);
     if (!package) continue;
-    exposure.AddPackage(folder, package->hidden);
+    host_mounts.AddPackage(folder, package->hidden);
     Append(package->dependencies, folders);
   }
 }

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 #include <vector>
-#include "runner/execution/exposure.h"
+#include "runner/execution/host_mounts.h"
 #include "runner/execution/working_copy.h"
 
 namespace faultline::runner {
@@ -12,7 +12,7 @@ namespace faultline::runner {
 // Shows these folders, and those that they depend on by path, without their history or credentials.
 // Passes over any that is another copy of the project, which may have the fix: one that is named as
 // one of `own_packages`, or is another checkout of the repository.
-void ExposeOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
-                           std::vector<fs::path> folders, Exposure& exposure);
+void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
+                          std::vector<fs::path> folders, HostMounts& host_mounts);
 
 }  // namespace faultline::runner

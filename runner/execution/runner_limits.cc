@@ -7,14 +7,14 @@ namespace {
 
 // A cap of zero is not set.
 template <typename Amount>
-bool IsPastCap(Amount asked, Amount cap) {
+bool ExceedsCap(Amount asked, Amount cap) {
   return cap != Amount() && asked > cap;
 }
 
 }  // namespace
 
-std::optional<std::string> WhyAnotherRunnerMayDo(const v1::RunTask& task, v1::Cause cause,
-                                                 const ExecutorOptions& options) {
+std::optional<std::string> ReasonToTryAnotherRunner(const v1::RunTask& task, v1::Cause cause,
+                                                    const ExecutorOptions& options) {
   const v1::Limits& asked = task.project().limits();
   const v1::Limits& caps = options.caps;
   if (cause == v1::CAUSE_TOOL_MISSING) return "This runner lacks a program that the command needs.";
@@ -23,12 +23,12 @@ std::optional<std::string> WhyAnotherRunnerMayDo(const v1::RunTask& task, v1::Ca
     return "The setup failed, and this runner gives it no network.";
   }
   const auto& timeout = task.command().has_timeout() ? task.command().timeout() : asked.timeout();
-  if (cause == v1::CAUSE_TIMEOUT && IsPastCap(FromProto(timeout), FromProto(caps.timeout()))) {
+  if (cause == v1::CAUSE_TIMEOUT && ExceedsCap(FromProto(timeout), FromProto(caps.timeout()))) {
     return "The run timed out, and this runner's --max-time is less than it asks for.";
   }
-  if (cause == v1::CAUSE_RESOURCE_CAP && (IsPastCap(asked.memory_bytes(), caps.memory_bytes()) ||
-                                          IsPastCap(asked.disk_bytes(), caps.disk_bytes()) ||
-                                          IsPastCap(asked.processes(), caps.processes()))) {
+  if (cause == v1::CAUSE_RESOURCE_CAP && (ExceedsCap(asked.memory_bytes(), caps.memory_bytes()) ||
+                                          ExceedsCap(asked.disk_bytes(), caps.disk_bytes()) ||
+                                          ExceedsCap(asked.processes(), caps.processes()))) {
     return "The run reached a cap, and this runner allows less than the project asks for.";
   }
   return std::nullopt;

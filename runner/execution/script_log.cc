@@ -15,25 +15,25 @@ constexpr std::size_t kMaxLineBytes = 500;
 constexpr std::size_t kMaxExcerptBytes = 3000;
 constexpr std::size_t kExcerptLines = 8;
 
-bool ReadsLikeAnError(std::string_view line) {
+bool IsErrorLine(std::string_view line) {
   static const Pattern kError(
       R"((?i)(^|\s)(error|fatal)( \w+\d|\[\w+\])?:|^[\w.]*(error|exception):|^\w+ err(or\b|!))");
   return kError.Find(line) || FindBuildError(line);
 }
 
-std::string HowItEnded(const Ending& ending) {
-  switch (ending.kind) {
-    case Ending::Kind::kExited:
-      return fmt::format("exited with {}", ending.code);
-    case Ending::Kind::kSignalled:
-      return fmt::format("was killed by signal {}", ending.code);
-    case Ending::Kind::kTimedOut:
-    case Ending::Kind::kCapped:
-      return ending.detail;
-    case Ending::Kind::kNotStarted:
+std::string DescribeTermination(const Termination& termination) {
+  switch (termination.kind) {
+    case Termination::Kind::kExited:
+      return fmt::format("exited with {}", termination.code);
+    case Termination::Kind::kSignalled:
+      return fmt::format("was killed by signal {}", termination.code);
+    case Termination::Kind::kTimedOut:
+    case Termination::Kind::kCapped:
+      return termination.detail;
+    case Termination::Kind::kNotStarted:
       break;
   }
-  return fmt::format("failed ({})", ending.detail);
+  return fmt::format("failed ({})", termination.detail);
 }
 
 }  // namespace
@@ -42,13 +42,13 @@ ScriptLog::ScriptLog(std::string name)
     : name_(std::move(name)), output_([this](std::string_view line) { AddLine(line); }) {}
 
 void ScriptLog::AddLine(std::string_view line) {
-  if (first_error_.empty() ? ReadsLikeAnError(line) : lines_of_first_error_ < kExcerptLines) {
+  if (first_error_.empty() ? IsErrorLine(line) : lines_of_first_error_ < kExcerptLines) {
     first_error_.append(line).push_back('\n');
     ++lines_of_first_error_;
   }
 }
 
-v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
+v1::RunResult ScriptLog::Failure(v1::Cause cause, const Termination& termination) {
   output_.Close();
   const bool recognised = !first_error_.empty();
   const std::string line(Trim(recognised ? FirstLine(first_error_) : LastLines(output_.tail(), 1)));
@@ -56,7 +56,7 @@ v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
 
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
-  result.set_cause(ending.kind == Ending::Kind::kCapped ? v1::CAUSE_RESOURCE_CAP : cause);
+  result.set_cause(termination.kind == Termination::Kind::kCapped ? v1::CAUSE_RESOURCE_CAP : cause);
   v1::Symptom& obstacle = *result.mutable_obstacle();
   if (const std::optional<Obstacle> compiler = FindBuildError(excerpt)) {
     if (const std::optional<MissingName> missing_name = FindMissingName(compiler->problem(), "")) {
@@ -64,8 +64,8 @@ v1::RunResult ScriptLog::Failure(v1::Cause cause, const Ending& ending) {
       obstacle.set_missing_name(TruncateEscaped(missing_name->name, kMaxLineBytes));
     }
   }
-  obstacle.set_message(fmt::format("{} {}{}{}", name_, HowItEnded(ending), line.empty() ? "" : ": ",
-                                   TruncateEscaped(line, kMaxLineBytes)));
+  obstacle.set_message(fmt::format("{} {}{}{}", name_, DescribeTermination(termination),
+                                   line.empty() ? "" : ": ", TruncateEscaped(line, kMaxLineBytes)));
   obstacle.set_excerpt(TruncateEscaped(excerpt, kMaxExcerptBytes));
   return result;
 }

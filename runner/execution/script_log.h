@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "faultline/v1/run.pb.h"
-#include "runner/sandbox/ending.h"
 #include "runner/tools/output.h"
+#include "runner/trace/termination.h"
 
 namespace faultline::runner {
 
@@ -20,7 +20,7 @@ class ScriptLog {
   void Add(std::string_view output) { output_.Add(output); }
 
   // The result of a run that this script kept from happening.
-  v1::RunResult Failure(v1::Cause cause, const Ending& ending);
+  v1::RunResult Failure(v1::Cause cause, const Termination& termination);
 
  private:
   void AddLine(std::string_view line);

@@ -11,7 +11,7 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::string_view kMasked = "[secret]";
-constexpr std::size_t kPieceBytes = 256 << 10;
+constexpr std::size_t kChunkBytes = 256 << 10;
 
 // `user:password` or a lone token, if the text is an address that has one.
 std::string_view LoginOf(std::string_view address) {
@@ -25,53 +25,53 @@ std::string_view LoginOf(std::string_view address) {
 }  // namespace
 
 absl::Status Secrets::Add(std::string_view value) {
-  const std::size_t known = needles_.size();
+  const std::size_t known = values_.size();
   for (const std::string_view line : Lines(value)) {
     const std::string login(LoginOf(line));
     // Tools take an address apart, and send its login in Base64.
     const std::string password = login.substr(login.find(':') + 1);
     for (const std::string& form : {std::string(Trim(line)), password, absl::Base64Escape(login)}) {
-      if (form.size() >= kMinSecretBytes && !form.starts_with("-----")) needles_.push_back(form);
+      if (form.size() >= kMinSecretBytes && !form.starts_with("-----")) values_.push_back(form);
     }
   }
-  if (needles_.size() == known) {
+  if (values_.size() == known) {
     return BadInput("it is shorter than {} bytes, so it could not be kept out of logs",
                     kMinSecretBytes);
   }
-  std::ranges::sort(needles_, std::greater(), &std::string::size);
+  std::ranges::sort(values_, std::greater(), &std::string::size);
   return absl::OkStatus();
 }
 
-bool Secrets::AreIn(std::string_view text) const {
-  return std::ranges::any_of(needles_,
-                             [text](const std::string& needle) { return Contains(text, needle); });
+bool Secrets::OccurIn(std::string_view text) const {
+  return std::ranges::any_of(
+      values_, [text](const std::string& secret_value) { return Contains(text, secret_value); });
 }
 
-absl::StatusOr<bool> Secrets::AreInFile(const fs::path& path) const {
+absl::StatusOr<bool> Secrets::OccurInFile(const fs::path& path) const {
   std::ifstream file(path, std::ios::binary);
   std::string window;
   while (file) {
     window.erase(0, window.size() - std::min(window.size(), longest()));
     const std::size_t overlap = window.size();
-    window.resize(overlap + kPieceBytes);
-    file.read(&window[overlap], kPieceBytes);
+    window.resize(overlap + kChunkBytes);
+    file.read(&window[overlap], kChunkBytes);
     window.resize(overlap + file.gcount());
-    if (AreIn(window)) return true;
+    if (OccurIn(window)) return true;
   }
   if (!file.eof()) return Fault("cannot search {} for credentials", path.string());
   return false;
 }
 
 absl::StatusOr<std::optional<fs::path>> Secrets::FindIn(const fs::path& folder) const {
-  if (needles_.empty()) return std::nullopt;
+  if (values_.empty()) return std::nullopt;
   std::error_code error;
   for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end;
        it.increment(error)) {
     fs::path path = it->path().lexically_relative(folder);
     std::error_code ignored;
-    bool found = AreIn(path.native()) || AreIn(fs::read_symlink(*it, ignored).native());
+    bool found = OccurIn(path.native()) || OccurIn(fs::read_symlink(*it, ignored).native());
     if (!found && fs::is_regular_file(it->symlink_status(ignored))) {
-      ASSIGN_OR_RETURN(found, AreInFile(*it));
+      ASSIGN_OR_RETURN(found, OccurInFile(*it));
     }
     if (found) return path;
   }
@@ -86,7 +86,7 @@ std::string Secrets::Masked(std::string_view text) const {
 }
 
 std::string Secrets::Mask::Add(std::string_view piece) {
-  if (secrets_.needles_.empty()) return std::string(piece);
+  if (secrets_.values_.empty()) return std::string(piece);
   pending_ += piece;
   return TakeAllBut(secrets_.longest());
 }
@@ -95,11 +95,11 @@ std::string Secrets::Mask::TakeAllBut(std::size_t kept) {
   std::string safe;
   std::string_view rest = pending_;
   while (rest.size() > kept) {
-    const auto needle = std::ranges::find_if(
-        secrets_.needles_, [rest](const std::string& secret) { return rest.starts_with(secret); });
-    const bool found = needle != secrets_.needles_.end();
+    const auto secret_value = std::ranges::find_if(
+        secrets_.values_, [rest](const std::string& secret) { return rest.starts_with(secret); });
+    const bool found = secret_value != secrets_.values_.end();
     safe += found ? kMasked : rest.substr(0, 1);
-    rest.remove_prefix(found ? needle->size() : 1);
+    rest.remove_prefix(found ? secret_value->size() : 1);
   }
   pending_.erase(0, pending_.size() - rest.size());
   return safe;

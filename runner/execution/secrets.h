@@ -43,12 +43,12 @@ class Secrets {
   };
 
  private:
-  bool AreIn(std::string_view text) const;
-  absl::StatusOr<bool> AreInFile(const fs::path& path) const;
-  std::size_t longest() const { return needles_.empty() ? 0 : needles_.front().size(); }
+  bool OccurIn(std::string_view text) const;
+  absl::StatusOr<bool> OccurInFile(const fs::path& path) const;
+  std::size_t longest() const { return values_.empty() ? 0 : values_.front().size(); }
 
   // The longest first.
-  std::vector<std::string> needles_;
+  std::vector<std::string> values_;
 };
 
 }  // namespace faultline::runner

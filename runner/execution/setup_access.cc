@@ -10,10 +10,10 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kMaxSecretBytes = 64 << 10;
-constexpr const char* kAuthoritiesInside = "/faultline/setup/ca.pem";
+constexpr const char* kCaBundleInside = "/faultline/setup/ca.pem";
 
 constexpr std::array kProxyVariables = {"http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"};
-constexpr std::array kAuthorityVariables = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO"};
+constexpr std::array kCaBundleVariables = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO"};
 
 absl::Status AddSecret(const std::string& name, const fs::path& file, SetupAccess& access) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, kMaxSecretBytes));
@@ -30,11 +30,11 @@ absl::StatusOr<SetupAccess> SetupAccess::Load(const SetupAccessOptions& options)
     if (Contains(options.proxy, "@")) RETURN_IF_ERROR(access.secrets.Add(options.proxy));
   }
   if (!options.ca_file.empty()) {
-    ASSIGN_OR_RETURN(std::string authorities, ReadFile(options.ca_file));
-    access.mounts.push_back(Mount::File(std::move(authorities), kAuthoritiesInside));
-    for (const char* name : kAuthorityVariables) access.env[name] = kAuthoritiesInside;
+    ASSIGN_OR_RETURN(std::string ca_bundle, ReadFile(options.ca_file));
+    access.mounts.push_back(Mount::File(std::move(ca_bundle), kCaBundleInside));
+    for (const char* name : kCaBundleVariables) access.env[name] = kCaBundleInside;
     for (const std::string_view name : AllNames(&HostConventions::ca_variables)) {
-      access.env[std::string(name)] = kAuthoritiesInside;
+      access.env[std::string(name)] = kCaBundleInside;
     }
   }
   for (const auto& [name, file] : options.secret_files) {

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kScriptFolderInside = "/faultline/syntax-check";
 constexpr absl::Duration kSyntaxCheckTimeout = absl::Minutes(1);
-constexpr std::size_t kMaxComplaintBytes = 1500;
+constexpr std::size_t kMaxSyntaxErrorBytes = 1500;
 
 // The interpreter that the first line names goes before the extension. Null if there is no check.
 const SyntaxCheck* SyntaxCheckFor(const fs::path& path, std::string_view content) {
@@ -36,34 +36,39 @@ const SyntaxCheck* SyntaxCheckFor(const fs::path& path, std::string_view content
   return nullptr;
 }
 
-struct Parsed {
-  Ending ending;
+struct SyntaxCheckResult {
+  Termination termination;
   std::string output;
 
-  bool accepted() const { return ending.kind == Ending::Kind::kExited && ending.code == 0; }
-  bool refused() const { return ending.kind == Ending::Kind::kExited && ending.code != 0; }
+  bool accepted() const {
+    return termination.kind == Termination::Kind::kExited && termination.code == 0;
+  }
+  bool refused() const {
+    return termination.kind == Termination::Kind::kExited && termination.code != 0;
+  }
 };
 
-absl::StatusOr<Parsed> ParseInSandbox(const Site& site, const SyntaxCheck& check,
-                                      const fs::path& name, std::string_view content) {
-  ASSIGN_OR_RETURN(Scratch scratch, site.sandbox.NewScratch());
+absl::StatusOr<SyntaxCheckResult> ParseInSandbox(const RunEnvironment& environment,
+                                                 const SyntaxCheck& check, const fs::path& name,
+                                                 std::string_view content) {
+  ASSIGN_OR_RETURN(Scratch scratch, environment.sandbox.NewScratch());
   const fs::path folder = scratch.path() / "script";
   RETURN_IF_ERROR(MakeFolders(folder));
   RETURN_IF_ERROR(WriteFile(folder / name, content));
 
-  Parsed parsed;
+  SyntaxCheckResult parsed;
   Step step = {.argv = check.argv,
-               .env = site.env,
-               .directory = site.layout.tree_inside(),
+               .env = environment.env,
+               .directory = environment.layout.tree_inside(),
                .timeout = kSyntaxCheckTimeout,
                .output = [&](std::string_view output) {
-                 if (parsed.output.size() < kMaxComplaintBytes) parsed.output += output;
+                 if (parsed.output.size() < kMaxSyntaxErrorBytes) parsed.output += output;
                }};
   step.argv.push_back(fs::path(kScriptFolderInside) / name);
   const SandboxSpec spec = {.mounts = {Mount::ReadOnly(folder, kScriptFolderInside)},
                             .steps = {step}};
-  ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
-  parsed.ending = ran.ending;
+  ASSIGN_OR_RETURN(const SandboxResult ran, environment.Run(spec, scratch));
+  parsed.termination = ran.termination;
   return parsed;
 }
 
@@ -76,7 +81,7 @@ bool OnlyOneProgramFailed(const Trace& run) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site,
+absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const RunEnvironment& environment,
                                                                 const TreeView& tree,
                                                                 const v1::RunTask& task,
                                                                 const Trace& run) {
@@ -89,7 +94,8 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site
     const std::string spliced = tree.Read(tree.root_inside() / path).value_or("");
     const SyntaxCheck* check = SyntaxCheckFor(path, spliced);
     if (check == nullptr || splice.offset() > spliced.size()) continue;
-    ASSIGN_OR_RETURN(const Parsed after, ParseInSandbox(site, *check, path.filename(), spliced));
+    ASSIGN_OR_RETURN(const SyntaxCheckResult after,
+                     ParseInSandbox(environment, *check, path.filename(), spliced));
     if (!after.refused()) continue;
 
     // The interpreter may be of another version or dialect than the script is written for. A
@@ -98,8 +104,8 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site
     if (!withheld) {
       std::string original = spliced;
       original.replace(splice.offset(), splice.new_text().size(), splice.old_text());
-      ASSIGN_OR_RETURN(const Parsed before,
-                       ParseInSandbox(site, *check, path.filename(), original));
+      ASSIGN_OR_RETURN(const SyntaxCheckResult before,
+                       ParseInSandbox(environment, *check, path.filename(), original));
       if (!before.accepted()) continue;
     }
 
@@ -107,7 +113,8 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const Site& site
     result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
     result.set_cause(v1::CAUSE_COLLECTION_ERROR);
     result.mutable_obstacle()->set_message(splice.path() + " has a syntax error");
-    result.mutable_obstacle()->set_excerpt(TruncateEscaped(Trim(after.output), kMaxComplaintBytes));
+    result.mutable_obstacle()->set_excerpt(
+        TruncateEscaped(Trim(after.output), kMaxSyntaxErrorBytes));
     return result;
   }
   return std::nullopt;

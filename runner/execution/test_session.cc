@@ -9,8 +9,8 @@
 
 #include "common/clock.h"
 #include "common/ids.h"
-#include "runner/execution/borrowing.h"
-#include "runner/execution/gap_use.h"
+#include "runner/execution/ignored_paths.h"
+#include "runner/execution/missing_content_use.h"
 #include "runner/execution/syntax_check.h"
 #include "runner/outcome/observation.h"
 #include "runner/outcome/test_run.h"
@@ -30,17 +30,18 @@ Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
 }
 
 // The steps that come before the test. Adds a log for each.
-absl::StatusOr<std::vector<Step>> PreludeSteps(const Site& site, const v1::RunTask& task,
+absl::StatusOr<std::vector<Step>> PreTestSteps(const RunEnvironment& environment,
+                                               const v1::RunTask& task,
                                                std::deque<ScriptLog>& logs) {
   // Services get a token in normal runs too, so that only the switch tells the runs apart. The test
   // never does.
-  Environment env = WithSwitch(site.env, task.fault_switch());
+  Environment env = WithSwitch(environment.env, task.fault_switch());
   env[kTokenVariable] = RandomHex(16);
 
   std::vector<Step> steps;
   const auto add = [&](std::string name, const std::string& script,
                        absl::Duration timeout) -> Step& {
-    steps.push_back(site.Script(script, timeout, logs.emplace_back(std::move(name))));
+    steps.push_back(environment.Script(script, timeout, logs.emplace_back(std::move(name))));
     steps.back().env = env;
     return steps.back();
   };
@@ -50,7 +51,7 @@ absl::StatusOr<std::vector<Step>> PreludeSteps(const Site& site, const v1::RunTa
                       service.port());
     }
     Step& step = add("the service " + service.name(), service.script(),
-                     site.Timeout(service.ready_timeout(), kDefaultReadyTimeout));
+                     environment.Timeout(service.ready_timeout(), kDefaultReadyTimeout));
     step.service = true;
     step.port = service.port();
   }
@@ -60,27 +61,27 @@ absl::StatusOr<std::vector<Step>> PreludeSteps(const Site& site, const v1::RunTa
   return steps;
 }
 
-Step TestStep(const Site& site, const v1::RunTask& task, TestRun& test) {
+Step TestStep(const RunEnvironment& environment, const v1::RunTask& task, TestRun& test) {
   const v1::TestCommand& command = task.command();
   const absl::Duration project_timeout =
-      site.Timeout(task.project().limits().timeout(), kDefaultTestTimeout);
-  return {.env = WithSwitch(site.env, task.fault_switch()),
-          .timeout = site.Timeout(command.timeout(), project_timeout),
+      environment.Timeout(task.project().limits().timeout(), kDefaultTestTimeout);
+  return {.env = WithSwitch(environment.env, task.fault_switch()),
+          .timeout = environment.Timeout(command.timeout(), project_timeout),
           .extend_if_starved = command.fails_by() == v1::FAILS_BY_TIMEOUT,
-          .output = [&site, &test](std::string_view output) {
-            site.context.log(output);
+          .output = [&environment, &test](std::string_view output) {
+            environment.context.log(output);
             test.AddOutput(output);
           }};
 }
 
-v1::RunResult PreludeFailure(ScriptLog& log, const Step& step, Ending ending) {
-  if (step.service && ending.kind == Ending::Kind::kTimedOut) {
-    ending.detail += fmt::format(" without opening port {}", step.port);
+v1::RunResult PreTestFailure(ScriptLog& log, const Step& step, Termination termination) {
+  if (step.service && termination.kind == Termination::Kind::kTimedOut) {
+    termination.detail += fmt::format(" without opening port {}", step.port);
   }
-  if (step.service && ending.kind == Ending::Kind::kExited && ending.code == 0) {
-    ending = {.detail = "it ended early, and has to stay in the foreground"};
+  if (step.service && termination.kind == Termination::Kind::kExited && termination.code == 0) {
+    termination = {.detail = "it ended early, and has to stay in the foreground"};
   }
-  return log.Failure(v1::CAUSE_SERVICE_ERROR, ending);
+  return log.Failure(v1::CAUSE_SERVICE_ERROR, termination);
 }
 
 v1::RunResult NoSuchDirectory(const std::string& directory) {
@@ -92,61 +93,63 @@ v1::RunResult NoSuchDirectory(const std::string& directory) {
   return result;
 }
 
-void RecordEnding(const SandboxResult& ran, v1::RunResult& result) {
-  if (ran.ending.kind == Ending::Kind::kNotStarted) return;
+void RecordTermination(const SandboxResult& ran, v1::RunResult& result) {
+  if (ran.termination.kind == Termination::Kind::kNotStarted) return;
   constexpr int kKilled = 128 + SIGKILL;
-  result.set_exit_code(ran.ending.kind == Ending::Kind::kExited      ? ran.ending.code
-                       : ran.ending.kind == Ending::Kind::kSignalled ? 128 + ran.ending.code
-                                                                     : kKilled);
+  result.set_exit_code(ran.termination.kind == Termination::Kind::kExited ? ran.termination.code
+                       : ran.termination.kind == Termination::Kind::kSignalled
+                           ? 128 + ran.termination.code
+                           : kKilled);
   *result.mutable_duration() = ToProto(ran.duration);
 }
 
 }  // namespace
 
-absl::StatusOr<v1::RunResult> RunTestSession(const Site& site, const Checkout& checkout,
-                                             const v1::RunTask& task, const Trace& build,
-                                             CompileCache& compile_cache) {
+absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
+                                             const Checkout& checkout, const v1::RunTask& task,
+                                             const Trace& build, CompileCache& compile_cache) {
   if (!StaysInside(task.command().directory())) {
     return BadInput("The directory {} leads out of the repository.", task.command().directory());
   }
-  ASSIGN_OR_RETURN(Scratch scratch, site.sandbox.NewScratch());
+  ASSIGN_OR_RETURN(Scratch scratch, environment.sandbox.NewScratch());
   const RunFolders folders = {.tree = checkout.files,
-                              .tree_inside = site.layout.tree_inside(),
+                              .tree_inside = environment.layout.tree_inside(),
                               .exchange = scratch.path() / "exchange"};
   RETURN_IF_ERROR(MakeFolders(folders.exchange));
   TestRun test(task, folders);
 
-  std::deque<ScriptLog> preludes;
+  std::deque<ScriptLog> pre_test_logs;
   SandboxSpec spec;
-  ASSIGN_OR_RETURN(spec.steps, PreludeSteps(site, task, preludes));
-  spec.steps.push_back(TestStep(site, task, test));
+  ASSIGN_OR_RETURN(spec.steps, PreTestSteps(environment, task, pre_test_logs));
+  spec.steps.push_back(TestStep(environment, task, test));
   RETURN_IF_ERROR(test.Prepare(spec));
-  spec.observe_paths = !task.watched_paths().empty() || !checkout.gaps.empty();
+  spec.observe_paths = !task.watched_paths().empty() || !checkout.missing_content.empty();
   const TreeView tree(folders.tree, folders.tree_inside);
   ASSIGN_OR_RETURN(spec.mounts.emplace_back(), compile_cache.Prepare(tree));
 
-  ASSIGN_OR_RETURN(const SandboxResult ran, site.Run(spec, scratch));
-  compile_cache.Learn(folders.exchange, tree);
+  ASSIGN_OR_RETURN(const SandboxResult ran, environment.Run(spec, scratch));
+  compile_cache.RecordMisses(folders.exchange, tree);
   v1::RunResult result;
-  if (ran.step < preludes.size()) {
+  if (ran.step < pre_test_logs.size()) {
     const Trace unobserved;
-    RETURN_IF_ERROR(DeclineForGaps(checkout, task.project().setup(), {&unobserved}));
-    result = PreludeFailure(preludes[ran.step], spec.steps[ran.step], ran.ending);
-  } else if (ran.ending.no_directory) {
+    RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, task.project().setup(), {&unobserved}));
+    result = PreTestFailure(pre_test_logs[ran.step], spec.steps[ran.step], ran.termination);
+  } else if (ran.termination.no_directory) {
     result = NoSuchDirectory(task.command().directory());
   } else {
     // Services and the switch are not observed.
-    const Trace unobserved = {.complete = preludes.empty() && spec.observe_paths};
+    const Trace unobserved = {.complete = pre_test_logs.empty() && spec.observe_paths};
     const std::initializer_list<const Trace*> traces = {&build, &unobserved, &ran.trace};
-    RETURN_IF_ERROR(DeclineForGaps(checkout, task.project().setup(), traces));
-    result = FindGapUse(checkout.gaps, task.project().setup(), traces)
-                 .value_or(test.Judge(ran.ending, build, ran.trace));
+    RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, task.project().setup(), traces));
+    result = CheckMissingContentUse(checkout.missing_content, task.project().setup(), traces)
+                 .value_or(test.Judge(ran.termination, build, ran.trace));
     if (result.outcome() == v1::OUTCOME_FAILED) {
-      ASSIGN_OR_RETURN(const auto syntax_error, CheckSplicedSyntax(site, tree, task, ran.trace));
+      ASSIGN_OR_RETURN(const auto syntax_error,
+                       CheckSplicedSyntax(environment, tree, task, ran.trace));
       if (syntax_error) result = *syntax_error;
     }
     *result.mutable_observation() = ObserveWatchedPaths(task, traces);
-    RecordEnding(ran, result);
+    RecordTermination(ran, result);
   }
   *result.mutable_cpu_time() = ToProto(ran.cpu_time);
   result.set_peak_memory_bytes(ran.peak_memory_bytes);

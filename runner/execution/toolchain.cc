@@ -78,12 +78,12 @@ std::string Fingerprint(const Toolchain& toolchain, const fs::path& root) {
 
 HostToolchain::HostToolchain(const Environment& host_env, const fs::path& working_copy,
                              const fs::path& cache)
-    : exposure_(UserFolders(host_env).home(), working_copy, cache) {
+    : host_mounts_(UserFolders(host_env).home(), working_copy, cache) {
   const UserFolders user(host_env);
-  for (const fs::path& path : SystemPaths("/")) exposure_.Add("/" / path);
+  for (const fs::path& path : SystemPaths("/")) host_mounts_.Add("/" / path);
 
   env_["PATH"] = user.Of("PATH", kStandardPath);
-  for (const std::string_view entry : Split(env_["PATH"], ':')) exposure_.AddPathEntry(entry);
+  for (const std::string_view entry : Split(env_["PATH"], ':')) host_mounts_.AddPathEntry(entry);
 
   for (const std::string_view name : AllNames(&HostConventions::version_variables)) {
     if (const auto set = host_env.find(std::string(name)); set != host_env.end()) env_.insert(*set);
@@ -92,7 +92,7 @@ HostToolchain::HostToolchain(const Environment& host_env, const fs::path& workin
     const std::string prefix = user.Get(std::string(name));
     if (prefix.empty()) continue;
     env_[std::string(name)] = prefix;
-    exposure_.AddPathEntry(fs::path(prefix) / "bin");
+    host_mounts_.AddPathEntry(fs::path(prefix) / "bin");
   }
   for (const HostConventions* host : AllHostConventions()) {
     if (host->find_installations != nullptr) AddInstallations(host->find_installations(user));
@@ -103,16 +103,16 @@ void HostToolchain::AddInstallations(const UserInstallations& found) {
   env_.insert(found.env.begin(), found.env.end());
   std::ranges::copy_if(found.watched, std::back_inserter(watched_), Exists);
   for (const fs::path& folder : found.folders) {
-    exposure_.Add(folder);
-    for (const fs::path& entry : EntriesOf(folder)) exposure_.AddBaseOf(entry);
+    host_mounts_.Add(folder);
+    for (const fs::path& entry : EntriesOf(folder)) host_mounts_.AddBaseOf(entry);
   }
   for (const PackageCache& cache : found.caches) {
     if (cache.outside.is_absolute() && Exists(cache.outside)) caches_.push_back(cache);
   }
 }
 
-Toolchain HostToolchain::With(const Exposure& exposure) const {
-  Toolchain toolchain = {.mounts = exposure.Mounts(), .env = env_, .caches = caches_};
+Toolchain HostToolchain::With(const HostMounts& host_mounts) const {
+  Toolchain toolchain = {.mounts = host_mounts.Mounts(), .env = env_, .caches = caches_};
   toolchain.fingerprint = Fingerprint(toolchain, "/");
   for (const fs::path& path : watched_) toolchain.fingerprint += Stamp(path);
   return toolchain;

@@ -6,7 +6,7 @@
 
 #include "common/process.h"
 #include "runner/ecosystems/aspects/host_conventions.h"
-#include "runner/execution/exposure.h"
+#include "runner/execution/host_mounts.h"
 #include "runner/sandbox/mounts.h"
 
 namespace faultline::runner {
@@ -25,16 +25,16 @@ class HostToolchain {
  public:
   HostToolchain(const Environment& host_env, const fs::path& working_copy, const fs::path& cache);
 
-  Exposure& exposure() { return exposure_; }
-  const Exposure& exposure() const { return exposure_; }
+  HostMounts& host_mounts() { return host_mounts_; }
+  const HostMounts& host_mounts() const { return host_mounts_; }
 
   // `exposure` is this one's, or a copy with additions.
-  Toolchain With(const Exposure& exposure) const;
+  Toolchain With(const HostMounts& host_mounts) const;
 
  private:
   void AddInstallations(const UserInstallations& found);
 
-  Exposure exposure_;
+  HostMounts host_mounts_;
   Environment env_;
   std::vector<PackageCache> caches_;
   std::vector<fs::path> watched_;

@@ -45,7 +45,8 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
       R"(ssh://(?:[\w.+-]+@)?([\w.-]+(?::\d+)?|\[[\da-fA-F:]+\](?::\d+)?)(/.*)?)");
   static const RE2 kScp(R"((?:[\w.+-]+@)?([\w.-]+):((?:/?[^/:].*)?))");
   // What could lead a server elsewhere than the path seems to say.
-  static const RE2 kDetour(R"((?i)(^|/)\.\.?(/|$)|^-|%(2e|2f|5c|25|27|[01])|[\\'?#\x00-\x1f\x7f])");
+  static const RE2 kUnsafePath(
+      R"((?i)(^|/)\.\.?(/|$)|^-|%(2e|2f|5c|25|27|[01])|[\\'?#\x00-\x1f\x7f])");
 
   Address address = {.kind = Kind::kLocal, .text = std::string(text)};
   const std::string_view local = text.starts_with("file://") ? text.substr(7) : text;
@@ -66,7 +67,7 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   } else {
     return BadInput("'{}' is not an absolute path, an HTTPS address or an SSH address.", text);
   }
-  if (RE2::PartialMatch(address.path, kDetour)) {
+  if (RE2::PartialMatch(address.path, kUnsafePath)) {
     return BadInput("The path of '{}' must be plain, without `..`, quotes or a query.", text);
   }
   absl::AsciiStrToLower(&address.host);

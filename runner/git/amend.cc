@@ -46,14 +46,14 @@ std::optional<std::vector<Id>> TagObjectsTo(const Repository& repository, const 
 
 }  // namespace
 
-absl::StatusOr<Head> Amend(Repository& repository, const Id& commit, const Id& tree,
-                           const std::map<std::string, Id>& tags) {
+absl::StatusOr<AmendedHead> Amend(Repository& repository, const Id& commit, const Id& tree,
+                                  const std::map<std::string, Id>& tags) {
   if (commit.empty()) {
     ASSIGN_OR_RETURN(const Id first, repository.AddCommit(tree, {}, kSnapshotMessage));
-    return Head{.commit = first, .new_objects = {first}};
+    return AmendedHead{.commit = first, .new_objects = {first}};
   }
   ASSIGN_OR_RETURN(const Commit original, repository.ReadCommit(commit));
-  Head head = {.commit = commit, .unedited_tree = original.tree};
+  AmendedHead head = {.commit = commit, .unedited_tree = original.tree};
   if (original.tree == tree) return head;
 
   ASSIGN_OR_RETURN(head.commit, CopyWithTarget(repository, commit, tree));

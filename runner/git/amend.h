@@ -13,7 +13,7 @@ namespace faultline::git {
 // Of a commit that Faultline makes of a working tree.
 inline constexpr std::string_view kSnapshotMessage = "Uncommitted changes, as Faultline found them";
 
-struct Head {
+struct AmendedHead {
   Id commit;
   // The tree of the commit before it was amended.
   Id unedited_tree = kEmptyTree;
@@ -25,7 +25,7 @@ struct Head {
 
 // Gives the commit another tree, and keeps its parents, people, times and message. With no commit,
 // makes a first one. The same arguments give the same ids.
-absl::StatusOr<Head> Amend(Repository& repository, const Id& commit, const Id& tree,
-                           const std::map<std::string, Id>& tags);
+absl::StatusOr<AmendedHead> Amend(Repository& repository, const Id& commit, const Id& tree,
+                                  const std::map<std::string, Id>& tags);
 
 }  // namespace faultline::git

@@ -41,7 +41,7 @@ absl::Status WriteSkeleton(const GitFolderSpec& spec, const fs::path& git) {
 }
 
 absl::Status WriteReferences(const Repository& repository, const GitFolderSpec& spec,
-                             const Head& head, const fs::path& git) {
+                             const AmendedHead& head, const fs::path& git) {
   RETURN_IF_ERROR(WriteFile(git / "HEAD", head.commit + "\n"));
   std::string tags;
   for (const auto& [name, id] : spec.tags) {
@@ -58,7 +58,7 @@ absl::Status WriteReferences(const Repository& repository, const GitFolderSpec& 
 
 // Edits made objects that no alternate has.
 absl::Status WriteNewObjects(const Repository& repository, const GitFolderSpec& spec,
-                             const Head& head, const fs::path& object_folder) {
+                             const AmendedHead& head, const fs::path& object_folder) {
   if (head.new_objects.empty()) return absl::OkStatus();
   PackBuilder builder(repository);
   RETURN_IF_ERROR(builder.AddTree(spec.tree, {head.unedited_tree}));
@@ -96,14 +96,14 @@ absl::Status WriteGitFolder(Repository& repository, const GitFolderSpec& spec, c
   const fs::path git = layer.folder / ".git";
   RETURN_IF_ERROR(MakeFolders(git));
   if (layer.beneath.layers().empty()) RETURN_IF_ERROR(WriteSkeleton(spec, git));
-  ASSIGN_OR_RETURN(const Head head, Amend(repository, spec.head, spec.tree, spec.tags));
+  ASSIGN_OR_RETURN(const AmendedHead head, Amend(repository, spec.head, spec.tree, spec.tags));
   RETURN_IF_ERROR(WriteReferences(repository, spec, head, git));
   RETURN_IF_ERROR(WriteNewObjects(repository, spec, head, git / "objects"));
   RETURN_IF_ERROR(HideEarlierPacks(layer));
   return WriteIndex(layer.beneath.Within(".git"), files, git);
 }
 
-absl::Status BorrowEdits(Repository& repository, const runner::FolderStack& work_tree) {
+absl::Status ReadEditPacks(Repository& repository, const runner::FolderStack& work_tree) {
   const runner::FolderStack::Item packs = work_tree.Find(kPackFolder);
   ASSIGN_OR_RETURN(const auto names, packs.List());
   for (const std::string& name : names) {

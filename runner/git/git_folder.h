@@ -36,6 +36,6 @@ absl::Status WriteGitFolder(Repository& repository, const GitFolderSpec& spec, c
                             const IndexUpdates& files);
 
 // Lets the repository read the objects that edits made for a tree which this wrote.
-absl::Status BorrowEdits(Repository& repository, const runner::FolderStack& work_tree);
+absl::Status ReadEditPacks(Repository& repository, const runner::FolderStack& work_tree);
 
 }  // namespace faultline::git

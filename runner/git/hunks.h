@@ -17,7 +17,7 @@ struct LineRange {
   bool empty() const { return begin == end; }
 
   // They share a line, or one is empty and lies in the other or at its edge.
-  bool Meets(const LineRange& other) const;
+  bool Touches(const LineRange& other) const;
 };
 
 struct Hunk {
@@ -26,9 +26,9 @@ struct Hunk {
 };
 
 // In order, and without context. None for binary content.
-absl::StatusOr<std::vector<Hunk>> Hunks(std::string_view before, std::string_view after);
+absl::StatusOr<std::vector<Hunk>> DiffHunks(std::string_view before, std::string_view after);
 
 // The range in the later version. Where its lines were rewritten, it takes in what replaced them.
-LineRange Follow(const LineRange& range, const std::vector<Hunk>& hunks);
+LineRange MapRange(const LineRange& range, const std::vector<Hunk>& hunks);
 
 }  // namespace faultline::git

@@ -10,8 +10,8 @@ git_merge_file_input Input(std::string_view content) {
   return {.version = GIT_MERGE_FILE_INPUT_VERSION, .ptr = content.data(), .size = content.size()};
 }
 
-int NoteAddedLine(const git_diff_delta* /*delta*/, const git_diff_hunk* /*hunk*/,
-                  const git_diff_line* line, void* numbers) {
+int CollectAddedLine(const git_diff_delta* /*delta*/, const git_diff_hunk* /*hunk*/,
+                     const git_diff_line* line, void* numbers) {
   if (line->origin == GIT_DIFF_LINE_ADDITION) {
     static_cast<std::set<uint32_t>*>(numbers)->insert(line->new_lineno);
   }
@@ -23,10 +23,10 @@ int NoteAddedLine(const git_diff_delta* /*delta*/, const git_diff_hunk* /*hunk*/
 absl::StatusOr<std::set<uint32_t>> AddedLines(std::string_view before, std::string_view after) {
   Initialize();
   std::set<uint32_t> numbers;
-  RETURN_IF_ERROR(
-      Check(git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(),
-                             nullptr, nullptr, nullptr, nullptr, nullptr, NoteAddedLine, &numbers),
-            "compare two files"));
+  RETURN_IF_ERROR(Check(
+      git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(), nullptr,
+                       nullptr, nullptr, nullptr, nullptr, CollectAddedLine, &numbers),
+      "compare two files"));
   return numbers;
 }
 

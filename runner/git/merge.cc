@@ -9,7 +9,7 @@
 #include "common/text.h"
 #include "runner/git/ancestry.h"
 #include "runner/git/libgit2.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::git {
 namespace {
@@ -112,23 +112,24 @@ absl::Status MergeRecursively(const Repository& repository, const Id& ours, cons
                "merge the change");
 }
 
-absl::StatusOr<Merged> Store(Repository& repository, const Index& index) {
+absl::StatusOr<MergeResult> Store(Repository& repository, const Index& index) {
   std::set<std::string> conflicts;
   for (std::size_t at = 0; at < git_index_entrycount(index.get()); ++at) {
     const git_index_entry* entry = git_index_get_byindex(index.get(), at);
     if (git_index_entry_is_conflict(entry) != 0) conflicts.insert(entry->path);
   }
-  if (!conflicts.empty()) return Merged{.conflicts = {conflicts.begin(), conflicts.end()}};
+  if (!conflicts.empty()) return MergeResult{.conflicts = {conflicts.begin(), conflicts.end()}};
   git_oid tree;
   RETURN_IF_ERROR(
       Check(git_index_write_tree_to(&tree, index.get(), repository.raw()), "store the merge"));
-  return Merged{.tree = ToId(&tree)};
+  return MergeResult{.tree = ToId(&tree)};
 }
 
 }  // namespace
 
-absl::StatusOr<Merged> Merge(Repository& repository, const Commit& ours, const Commit& theirs) {
-  if (ours.id == theirs.id) return Merged{.tree = ours.tree};
+absl::StatusOr<MergeResult> Merge(Repository& repository, const Commit& ours,
+                                  const Commit& theirs) {
+  if (ours.id == theirs.id) return MergeResult{.tree = ours.tree};
   ASSIGN_OR_RETURN(const std::vector<Id> bases,
                    repository.shallow() ? VisibleMergeBases(repository, ours.id, theirs.id)
                                         : MergeBases(repository, ours.id, theirs.id));
@@ -149,7 +150,7 @@ absl::StatusOr<Merged> Merge(Repository& repository, const Commit& ours, const C
     return Store(repository, index);
   }
   ASSIGN_OR_RETURN(const Commit base, repository.ReadCommit(bases.front()));
-  if (base.tree == ours.tree) return Merged{.tree = theirs.tree};
+  if (base.tree == ours.tree) return MergeResult{.tree = theirs.tree};
   RETURN_IF_ERROR(MergeTrees(repository, base.tree, ours.tree, theirs.tree, index));
   return Store(repository, index);
 }

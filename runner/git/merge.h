@@ -9,7 +9,7 @@
 
 namespace faultline::git {
 
-struct Merged {
+struct MergeResult {
   // Empty if there are conflicts.
   Id tree;
   // Sorted.
@@ -17,6 +17,6 @@ struct Merged {
 };
 
 // Follows renames. Bad input if the two share no history, or a shallow clone does not show it.
-absl::StatusOr<Merged> Merge(Repository& repository, const Commit& ours, const Commit& theirs);
+absl::StatusOr<MergeResult> Merge(Repository& repository, const Commit& ours, const Commit& theirs);
 
 }  // namespace faultline::git

@@ -8,7 +8,7 @@
 #include "common/ids.h"
 #include "common/text.h"
 #include "runner/git/libgit2.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::git {
 namespace {
@@ -60,7 +60,7 @@ absl::StatusOr<Repository> Repository::OpenWith(const fs::path& path, unsigned f
   repository.common_folder_ = Canonical(git_repository_commondir(raw));
   RETURN_IF_ERROR(repository.RequireKnownFormat());
   RETURN_IF_ERROR(repository.KeepNewObjectsInMemory());
-  repository.NoteObjectFolder(repository.common_folder_ / "objects");
+  repository.RecordObjectFolder(repository.common_folder_ / "objects");
   return repository;
 }
 
@@ -75,7 +75,8 @@ absl::StatusOr<Repository> Repository::InMemory() {
   return repository;
 }
 
-absl::StatusOr<Repository> Repository::Around(const fs::path& folder, const fs::path& scratch) {
+absl::StatusOr<Repository> Repository::ForPlainFolder(const fs::path& folder,
+                                                      const fs::path& scratch) {
   Initialize();
   Owned<git_repository, git_repository_free> made;
   RETURN_IF_ERROR(Check(git_repository_init(made.out(), scratch.c_str(), /*is_bare=*/1),
@@ -110,7 +111,7 @@ absl::Status Repository::KeepNewObjectsInMemory() {
   git_odb* objects = nullptr;
   RETURN_IF_ERROR(Check(git_repository_odb(&objects, raw()), "open the object store"));
   objects_.reset(objects);
-  ForbidTouchingObjects();
+  DisableObjectFreshening();
 
   git_odb_backend* memory = nullptr;
   RETURN_IF_ERROR(Check(git_mempack_new(&memory), "create an object store"));
@@ -120,28 +121,28 @@ absl::Status Repository::KeepNewObjectsInMemory() {
 }
 
 // Adding an object that exists would otherwise set the time of the file that holds it.
-void Repository::ForbidTouchingObjects() {
+void Repository::DisableObjectFreshening() {
   for (std::size_t index = 0; index < git_odb_num_backends(objects_.get()); ++index) {
     git_odb_backend* backend = nullptr;
     if (git_odb_get_backend(&backend, objects_.get(), index) == 0) backend->freshen = nullptr;
   }
 }
 
-void Repository::NoteObjectFolder(const fs::path& folder) {
+void Repository::RecordObjectFolder(const fs::path& folder) {
   const fs::path real = Canonical(folder.c_str());
   if (real.empty() || std::ranges::count(object_folders_, real) > 0) return;
   object_folders_.push_back(real);
   const std::string alternates = ReadFile(real / "info/alternates").value_or("");
   for (const std::string_view line : Lines(alternates)) {
-    if (!line.empty() && !line.starts_with('#')) NoteObjectFolder(real / line);
+    if (!line.empty() && !line.starts_with('#')) RecordObjectFolder(real / line);
   }
 }
 
-absl::Status Repository::BorrowObjects(const fs::path& folder) {
+absl::Status Repository::AddAlternate(const fs::path& folder) {
   RETURN_IF_ERROR(Check(git_odb_add_disk_alternate(objects_.get(), folder.c_str()),
                         "read the objects in " + folder.string()));
-  ForbidTouchingObjects();
-  NoteObjectFolder(folder);
+  DisableObjectFreshening();
+  RecordObjectFolder(folder);
   return absl::OkStatus();
 }
 
@@ -165,7 +166,7 @@ bool Repository::partial() const {
   return packs.ok() && std::ranges::count(*packs, ".promisor", &fs::path::extension) > 0;
 }
 
-std::string Repository::HowToComplete() const {
+std::string Repository::IncompleteCloneAdvice() const {
   std::string advice;
   if (shallow()) advice += " This is a shallow clone: `git fetch --unshallow` gets its history.";
   if (partial()) {
@@ -198,7 +199,7 @@ absl::StatusOr<Id> Repository::Resolve(const std::string& revision) const {
   if (code < 0) {
     return runner::Shareable(
         BadInput("Unknown revision '{}'. Check its spelling, and that it has been fetched.{}",
-                 revision, shallow() ? HowToComplete() : ""));
+                 revision, shallow() ? IncompleteCloneAdvice() : ""));
   }
   Owned<git_object, git_object_free> commit;
   if (git_object_peel(commit.out(), object.get(), GIT_OBJECT_COMMIT) < 0) {

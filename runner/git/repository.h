@@ -46,7 +46,7 @@ class Repository {
   static absl::StatusOr<Repository> InMemory();
 
   // Has no commits, and a plain folder for its work tree. Its git folder is made in `scratch`.
-  static absl::StatusOr<Repository> Around(const fs::path& folder, const fs::path& scratch);
+  static absl::StatusOr<Repository> ForPlainFolder(const fs::path& folder, const fs::path& scratch);
 
   // Empty if the repository is bare.
   const fs::path& work_tree() const { return work_tree_; }
@@ -56,7 +56,7 @@ class Repository {
 
   // Every folder that objects are read from, alternates too.
   const std::vector<fs::path>& object_folders() const { return object_folders_; }
-  absl::Status BorrowObjects(const fs::path& folder);
+  absl::Status AddAlternate(const fs::path& folder);
   // Reads from the pack of this index file too, which does not make its folder one of those.
   absl::Status ReadPack(const fs::path& index);
 
@@ -64,7 +64,7 @@ class Repository {
   bool partial() const;
 
   // For a shallow or partial clone, a sentence on how to get the rest, with a space before it.
-  std::string HowToComplete() const;
+  std::string IncompleteCloneAdvice() const;
 
   // Empty if it is not set.
   std::string Setting(const std::string& name) const;
@@ -102,8 +102,8 @@ class Repository {
   static absl::StatusOr<Repository> OpenWith(const fs::path& path, unsigned flags);
   absl::Status RequireKnownFormat() const;
   absl::Status KeepNewObjectsInMemory();
-  void NoteObjectFolder(const fs::path& folder);
-  void ForbidTouchingObjects();
+  void RecordObjectFolder(const fs::path& folder);
+  void DisableObjectFreshening();
 
   std::unique_ptr<git_repository, Free> repository_;
   std::unique_ptr<git_odb, Free> objects_;

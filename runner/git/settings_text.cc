@@ -18,7 +18,7 @@ absl::StatusOr<Fd> OpenSettingsText(git_config** config, std::string_view text) 
   return file;
 }
 
-std::string SettingIn(std::string_view text, const std::string& name) {
+std::string ReadSettingFromText(std::string_view text, const std::string& name) {
   static const RE2 kInclude(R"((?i)\[\s*include)", RE2::Latin1);
   if (RE2::PartialMatch(text, kInclude)) return "";
   Owned<git_config, git_config_free> config;

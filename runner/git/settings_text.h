@@ -14,6 +14,6 @@ namespace faultline::git {
 absl::StatusOr<Fd> OpenSettingsText(git_config** config, std::string_view text);
 
 // Empty if the text does not set it, cannot be parsed, or includes other files.
-std::string SettingIn(std::string_view text, const std::string& name);
+std::string ReadSettingFromText(std::string_view text, const std::string& name);
 
 }  // namespace faultline::git

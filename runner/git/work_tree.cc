@@ -8,7 +8,7 @@
 
 #include "common/text.h"
 #include "runner/git/attributes.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::git {
 namespace {

@@ -33,11 +33,12 @@ absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
   return absl::OkStatus();
 }
 
-void ReadProgram(const RunFacts& facts, const Case& test, const Ending& ending, Report& report) {
+void ReadProgram(const RunFacts& facts, const Case& test, const Termination& termination,
+                 Report& report) {
   const Toolset* toolset = *std::ranges::find_if(
       Toolsets(), [](const Toolset* each) { return each->read_test_program != nullptr; });
-  toolset->read_test_program({test.name(), ending, test.output(), facts.tree, facts.is_test_file},
-                             report);
+  toolset->read_test_program(
+      {test.name(), termination, test.output(), facts.tree, facts.is_test_file}, report);
 }
 
 // A stream that stops short does not say that its producer crashed.
@@ -67,7 +68,7 @@ void NoteMissingCommand(const RunFacts& facts, Report& report) {
 
 TestProcess ReadCollectedJunit(const RunFacts& facts, const fs::path& exchange,
                                std::string_view pattern, const Trace& run) {
-  TestProcess process = {v1::EVIDENCE_REPORT, "junit", {}, facts.tree, facts.ending};
+  TestProcess process = {v1::EVIDENCE_REPORT, "junit", {}, facts.tree, facts.termination};
   Report& report = process.report;
   report.set_began(true);
   if (const absl::Status read = ReadPackedJunit(exchange, report); !read.ok()) {
@@ -90,12 +91,12 @@ std::optional<TestProcess> FinishTap(const RunFacts& facts, ReportReader& tap, c
   const bool failed = std::ranges::count(report->cases(), STATE_FAILED, &Case::state) > 0;
   if (failed) NoteMissingCommand(facts, *report);
 
-  Ending ending = facts.ending;
+  Termination termination = facts.termination;
   // GLib aborts once it has reported a failure.
-  if (failed && ending.kind == Ending::Kind::kSignalled && ending.code == SIGABRT) {
-    ending = {Ending::Kind::kExited, 1};
+  if (failed && termination.kind == Termination::Kind::kSignalled && termination.code == SIGABRT) {
+    termination = {Termination::Kind::kExited, 1};
   }
-  return TestProcess{v1::EVIDENCE_REPORT, "tap", *std::move(report), facts.tree, ending};
+  return TestProcess{v1::EVIDENCE_REPORT, "tap", *std::move(report), facts.tree, termination};
 }
 
 }  // namespace faultline::runner

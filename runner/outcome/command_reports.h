@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "runner/outcome/run_facts.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 

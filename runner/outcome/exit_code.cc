@@ -31,7 +31,8 @@ std::string WithLastErrorLine(std::string message, std::string_view output) {
 
 // What stopped the command, or the program whose failure it passed on.
 std::optional<Obstacle> FindInterruption(const RunFacts& facts, const Trace& trace) {
-  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.ending, "the command")) return stop;
+  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.termination, "the command"))
+    return stop;
   for (const TracedProgram* program : FailureChain(trace)) {
     if (program->end == TracedProgram::End::kSignalled) {
       return KilledBy(program->code, program->path.filename().string());
@@ -55,10 +56,12 @@ v1::RunResult Passed() {
 }  // namespace
 
 std::optional<Obstacle> FindFailureOutsideTests(const RunFacts& facts, const Trace& trace) {
-  if (facts.ending.kind != Ending::Kind::kExited || facts.ending.code == 0) return std::nullopt;
+  if (facts.termination.kind != Termination::Kind::kExited || facts.termination.code == 0)
+    return std::nullopt;
   if (std::optional<Obstacle> missing = FindMissingProgram(facts.output)) return missing;
   if (std::optional<Obstacle> error = FindBuildError(facts.output)) return error;
-  if (SaysItCouldNotTest(facts.ending.code)) return CouldNotTest("the command", facts.ending.code);
+  if (SaysItCouldNotTest(facts.termination.code))
+    return CouldNotTest("the command", facts.termination.code);
   for (const TracedProgram* program : FailureChain(trace)) {
     const std::string name = program->path.filename();
     if (IsBuildStep(*program)) {
@@ -80,7 +83,7 @@ v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
     return JudgeByObstacles(facts,
                             {{*std::move(stop), &facts.tree, /*began=*/!WasBuilding(trace)}});
   }
-  const int code = facts.ending.code;
+  const int code = facts.termination.code;
   if (const std::optional<Obstacle> contradiction = classifier.FindContradiction(code == 0)) {
     return NotRunResult(facts, *contradiction);
   }

@@ -4,7 +4,7 @@
 
 #include "faultline/v1/run.pb.h"
 #include "runner/outcome/run_facts.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 

@@ -78,12 +78,12 @@ bool IsProjectsOwn(const Fd& executable) {
          fstatvfs(executable.get(), &mount) == 0 && (mount.f_flag & ST_RDONLY) == 0;
 }
 
-std::optional<Ending> DecodeWaitStatus(std::string_view body) {
+std::optional<Termination> DecodeWaitStatus(std::string_view body) {
   int status = 0;
   if (body.size() != sizeof status) return std::nullopt;
   std::memcpy(&status, body.data(), sizeof status);
-  return WIFSIGNALED(status) ? Ending{Ending::Kind::kSignalled, WTERMSIG(status)}
-                             : Ending{Ending::Kind::kExited, WEXITSTATUS(status)};
+  return WIFSIGNALED(status) ? Termination{Termination::Kind::kSignalled, WTERMSIG(status)}
+                             : Termination{Termination::Kind::kExited, WEXITSTATUS(status)};
 }
 
 }  // namespace
@@ -235,11 +235,11 @@ void Interceptor::Answer(Connection& connection, const launcher::Request& reques
   if (sent != std::ssize(reply) || !connection.session) EndSession(connection, std::nullopt);
 }
 
-void Interceptor::EndSession(Connection& connection, std::optional<Ending> ending) {
+void Interceptor::EndSession(Connection& connection, std::optional<Termination> termination) {
   connection.socket.Close();
   const std::unique_ptr<ToolSession> session = std::move(connection.session);
   if (session == nullptr || !status_.ok()) return;
-  std::optional<TestProcess> process = session->Finish(std::move(ending));
+  std::optional<TestProcess> process = session->Finish(std::move(termination));
   if (!process) return;
   report_bytes_ += sizeof(TestProcess) + process->report.SpaceUsedLong();
   if (report_bytes_ > kMaxReportBytes) {

@@ -40,7 +40,7 @@ class Interceptor {
   bool Receive(Connection& connection);
   void Handle(Connection& connection, launcher::Header::Kind kind, std::string_view body);
   void Answer(Connection& connection, const launcher::Request& request);
-  void EndSession(Connection& connection, std::optional<Ending> ending);
+  void EndSession(Connection& connection, std::optional<Termination> termination);
 
   const ToolSession::Context context_;
   const Fd listener_;

@@ -43,12 +43,12 @@ std::vector<Obstacle> ObstaclesIn(const Report& report) {
 }
 
 Obstacle WhyUnfinished(const RunFacts& facts, const TestProcess& process) {
-  if (!process.ending) {
+  if (!process.termination) {
     return MakeObstacle(v1::CAUSE_EARLY_EXIT,
                         process.name + " was ended before its tests had finished");
   }
   const std::string exited =
-      fmt::format("{} exited with code {}", process.name, process.ending->code);
+      fmt::format("{} exited with code {}", process.name, process.termination->code);
   if (process.report.started()) {
     return MakeObstacle(v1::CAUSE_EARLY_EXIT, exited + " before its tests had finished");
   }
@@ -69,12 +69,12 @@ std::string CaseUnderWay(const Report& report) {
 }
 
 std::optional<Obstacle> InterruptionOf(const RunFacts& facts, const TestProcess& process) {
-  if (!process.ending) return ObstacleForEnding(facts.ending, "the command");
+  if (!process.termination) return ObstacleForEnding(facts.termination, "the command");
   // A tool may exit with its number of failures, which can look like a signal.
-  const bool explained = process.ending->kind == Ending::Kind::kExited &&
+  const bool explained = process.termination->kind == Termination::Kind::kExited &&
                          process.report.finished() &&
                          FindCase(process.report, STATE_FAILED) != nullptr;
-  return explained ? std::nullopt : ObstacleForEnding(*process.ending, process.name);
+  return explained ? std::nullopt : ObstacleForEnding(*process.termination, process.name);
 }
 
 Obstacle Disagreement(std::string_view reporter, bool failed, std::string_view exiter, int code) {
@@ -91,13 +91,13 @@ std::vector<Obstacle> ObstaclesOf(const RunFacts& facts, const TestProcess& proc
     obstacles.insert(obstacles.begin(), *std::move(stop));
   }
   if (!obstacles.empty()) return obstacles;
-  if (!report.finished() || !process.ending) return {WhyUnfinished(facts, process)};
+  if (!report.finished() || !process.termination) return {WhyUnfinished(facts, process)};
 
   const bool failed = FindCase(report, STATE_FAILED) != nullptr;
   const bool ran = failed || FindCase(report, STATE_PASSED) != nullptr;
-  const bool exempt = report.may_be_worker() && process.ending->code == 0;
-  if (ran && !exempt && failed == (process.ending->code == 0)) {
-    return {Disagreement(process.name, failed, "it", process.ending->code)};
+  const bool exempt = report.may_be_worker() && process.termination->code == 0;
+  if (ran && !exempt && failed == (process.termination->code == 0)) {
+    return {Disagreement(process.name, failed, "it", process.termination->code)};
   }
   return {};
 }
@@ -112,10 +112,10 @@ std::vector<LocatedObstacle> AllObstacles(const RunFacts& facts,
   }
   // An abort may be how an assertion fails. A process that it cut short has said so above.
   const bool aborted =
-      facts.ending.kind == Ending::Kind::kSignalled && facts.ending.code == SIGABRT;
-  const bool explained = (facts.ending.kind == Ending::Kind::kExited || aborted) &&
+      facts.termination.kind == Termination::Kind::kSignalled && facts.termination.code == SIGABRT;
+  const bool explained = (facts.termination.kind == Termination::Kind::kExited || aborted) &&
                          FindCase(processes, STATE_FAILED) != nullptr;
-  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.ending, "the command");
+  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.termination, "the command");
       stop && !explained) {
     all.push_back({*std::move(stop), &facts.tree});
   }
@@ -142,8 +142,9 @@ v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess>
   if (!failed && FindCase(processes, STATE_PASSED) == nullptr) {
     return NotRunResult(facts, NothingRan(processes));
   }
-  if (failed == (facts.ending.code == 0)) {
-    return NotRunResult(facts, Disagreement("the tests", failed, "the command", facts.ending.code));
+  if (failed == (facts.termination.code == 0)) {
+    return NotRunResult(facts,
+                        Disagreement("the tests", failed, "the command", facts.termination.code));
   }
 
   v1::RunResult result;

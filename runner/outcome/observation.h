@@ -3,7 +3,7 @@
 #include <initializer_list>
 
 #include "faultline/v1/run.pb.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 

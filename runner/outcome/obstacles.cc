@@ -32,9 +32,9 @@ bool IsFaultSignal(int signal) {
 }
 
 // The signal that ended the command, or that a shell or a launcher passed on as an exit code.
-int SignalOf(const Ending& ending) {
-  if (ending.kind == Ending::Kind::kSignalled) return ending.code;
-  const int signal = ending.code - kShellSignalBase;
+int SignalOf(const Termination& termination) {
+  if (termination.kind == Termination::Kind::kSignalled) return termination.code;
+  const int signal = termination.code - kShellSignalBase;
   const bool from_outside =
       std::ranges::count(std::array{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGPIPE, SIGALRM, SIGTERM,
                                     SIGXCPU, SIGXFSZ, SIGSYS},
@@ -66,7 +66,7 @@ v1::RunResult Interrupted(const RunFacts& facts, const LocatedObstacle& met) {
   if (crashed && !IsFaultSignal(obstacle.signal())) {
     return NotRunFor(facts, met, ", which does not show a fault in the program");
   }
-  if (!crashed && facts.ending.starved) {
+  if (!crashed && facts.termination.starved) {
     return NotRunFor(facts, met, ", but it was starved of CPU and may only have been slow");
   }
   return SingleFailureResult(
@@ -77,19 +77,20 @@ v1::RunResult Interrupted(const RunFacts& facts, const LocatedObstacle& met) {
 
 }  // namespace
 
-std::optional<Obstacle> ObstacleForEnding(const Ending& ending, std::string_view process) {
-  switch (ending.kind) {
-    case Ending::Kind::kNotStarted:
-      return MakeObstacle(v1::CAUSE_TOOL_MISSING, ending.detail);
-    case Ending::Kind::kCapped:
-      return MakeObstacle(v1::CAUSE_RESOURCE_CAP, ending.detail);
-    case Ending::Kind::kTimedOut:
-      return MakeObstacle(v1::CAUSE_TIMEOUT, ending.detail);
-    case Ending::Kind::kSignalled:
-    case Ending::Kind::kExited:
+std::optional<Obstacle> ObstacleForEnding(const Termination& termination,
+                                          std::string_view process) {
+  switch (termination.kind) {
+    case Termination::Kind::kNotStarted:
+      return MakeObstacle(v1::CAUSE_TOOL_MISSING, termination.detail);
+    case Termination::Kind::kCapped:
+      return MakeObstacle(v1::CAUSE_RESOURCE_CAP, termination.detail);
+    case Termination::Kind::kTimedOut:
+      return MakeObstacle(v1::CAUSE_TIMEOUT, termination.detail);
+    case Termination::Kind::kSignalled:
+    case Termination::Kind::kExited:
       break;
   }
-  const int signal = SignalOf(ending);
+  const int signal = SignalOf(termination);
   if (signal == 0) return std::nullopt;
   return KilledBy(signal, process);
 }

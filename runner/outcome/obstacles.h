@@ -20,7 +20,7 @@ struct LocatedObstacle {
 
 // What stopped a process, unless it exited of its own accord. An exit code by which a shell passes
 // a signal on counts as that signal. `process` is the subject of a sentence.
-std::optional<Obstacle> ObstacleForEnding(const Ending& ending, std::string_view process);
+std::optional<Obstacle> ObstacleForEnding(const Termination& termination, std::string_view process);
 
 v1::RunResult NotRunResult(const RunFacts& facts, const Obstacle& obstacle);
 

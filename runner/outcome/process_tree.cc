@@ -73,12 +73,13 @@ TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
   if (WasInterrupted(last)) return process;
 
   report.set_finished(true);
-  const Ending::Kind kind =
-      last.end == End::kSignalled ? Ending::Kind::kSignalled : Ending::Kind::kExited;
+  const Termination::Kind kind =
+      last.end == End::kSignalled ? Termination::Kind::kSignalled : Termination::Kind::kExited;
   provenance.toolset->read_test_program(
       {process.name, {kind, last.code}, facts.output, process.tree, facts.is_test_file}, report);
   // The report accounts for a signal, which may be how an assertion fails.
-  process.ending = {Ending::Kind::kExited, last.end == End::kSignalled || last.code != 0 ? 1 : 0};
+  process.termination = {Termination::Kind::kExited,
+                         last.end == End::kSignalled || last.code != 0 ? 1 : 0};
   return process;
 }
 

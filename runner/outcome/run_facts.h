@@ -7,15 +7,15 @@
 #include <string_view>
 
 #include "faultline/v1/run.pb.h"
-#include "runner/sandbox/ending.h"
-#include "runner/sandbox/trace.h"
 #include "runner/tools/tool.h"
+#include "runner/trace/termination.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 
 // Of the command as a whole.
 struct RunFacts {
-  const Ending& ending;
+  const Termination& termination;
   v1::FailsBy fails_by;
   // From the command's working directory.
   const TreeView& tree;
@@ -36,7 +36,7 @@ struct TestProcess {
   // From its working directory.
   TreeView tree;
   // Nothing if it was still running when the command ended.
-  std::optional<Ending> ending;
+  std::optional<Termination> termination;
 };
 
 }  // namespace faultline::runner

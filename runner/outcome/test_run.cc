@@ -51,8 +51,9 @@ void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result)
 
 // Whether every test passed, and only the command's own exit code says otherwise.
 bool FailedApartFromItsTests(const RunFacts& facts, std::span<const TestProcess> processes) {
-  if (facts.ending.kind != Ending::Kind::kExited || facts.ending.code == 0) return false;
-  const Ending success = {Ending::Kind::kExited, 0};
+  if (facts.termination.kind != Termination::Kind::kExited || facts.termination.code == 0)
+    return false;
+  const Termination success = {Termination::Kind::kExited, 0};
   const RunFacts supposed = {success, facts.fails_by, facts.tree, facts.is_test_file, facts.output};
   return JudgeByReports(supposed, processes).outcome() == v1::OUTCOME_PASSED;
 }
@@ -88,13 +89,13 @@ absl::Status TestRun::Prepare(SandboxSpec& spec) {
   return interceptor_->Prepare(spec);
 }
 
-v1::RunResult TestRun::Judge(const Ending& ending, const Trace& build, const Trace& run) {
+v1::RunResult TestRun::Judge(const Termination& termination, const Trace& build, const Trace& run) {
   output_.Close();
   const TestFilePredicate is_test_file = [this](const std::string& path) {
     return IsTestFile(path);
   };
   const RunFacts facts = {
-      ending, task_.command().fails_by(), tree_, is_test_file, output_.tail(), run.programs};
+      termination, task_.command().fails_by(), tree_, is_test_file, output_.tail(), run.programs};
   const absl::StatusOr<std::vector<TestProcess>> processes = FindTestProcesses(facts, build, run);
   if (!processes.ok()) {
     return NotRunResult(facts, MakeObstacle(v1::CAUSE_RESOURCE_CAP, MessageOf(processes.status())));
@@ -139,10 +140,11 @@ absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFac
     return std::vector{*std::move(tap)};
   }
   std::ranges::move(FindTestPrograms(facts, build, run), std::back_inserter(processes));
-  if (!processes.empty() && facts.ending.kind == Ending::Kind::kExited) {
+  if (!processes.empty() && facts.termination.kind == Termination::Kind::kExited) {
     // A test that ended on an error has said itself what that was.
     const bool reported = processes.back().report.has_uncaught();
-    std::optional<Obstacle> contradiction = classifier_.FindContradiction(facts.ending.code == 0);
+    std::optional<Obstacle> contradiction =
+        classifier_.FindContradiction(facts.termination.code == 0);
     Report& report = processes.back().report;
     if (contradiction && !reported && report.obstacles().empty()) {
       AddObstacle(report, *std::move(contradiction));

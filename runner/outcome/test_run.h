@@ -43,7 +43,7 @@ class TestRun {
 
   // Sets the result's fields from `outcome` to `adjustments`. `build` is the trace of the
   // project's build.
-  v1::RunResult Judge(const Ending& ending, const Trace& build, const Trace& run);
+  v1::RunResult Judge(const Termination& termination, const Trace& build, const Trace& run);
 
  private:
   bool IsTestFile(const std::string& path) const;

@@ -79,7 +79,7 @@ launcher::Reply ToolSession::Reply() const {
   return reply;
 }
 
-std::optional<TestProcess> ToolSession::Finish(std::optional<Ending> ending) {
+std::optional<TestProcess> ToolSession::Finish(std::optional<Termination> termination) {
   if (reader_ == nullptr) return std::nullopt;
   output_.Close();
   // The sandbox may still be running, and could put a link in the folder's place.
@@ -96,7 +96,7 @@ std::optional<TestProcess> ToolSession::Finish(std::optional<Ending> ending) {
           TruncateEscaped(report->tool().empty() ? tool_.name : report->tool(), kMaxToolNameBytes),
       .report = *std::move(report),
       .tree = launch_.tree,
-      .ending = std::move(ending)};
+      .termination = std::move(termination)};
   return is_script ? AsScript(std::move(process)) : std::move(process);
 }
 
@@ -109,14 +109,15 @@ std::optional<TestProcess> ToolSession::AsScript(TestProcess process) const {
   report.set_began(true);
   report.set_latest_case(process.name);
 
-  const bool exited = process.ending && process.ending->kind == Ending::Kind::kExited;
+  const bool exited =
+      process.termination && process.termination->kind == Termination::Kind::kExited;
   if (report.has_uncaught()) {
     AddFailure(report, process.name, report.uncaught().kind(), report.uncaught().problem());
     report.mutable_cases()->rbegin()->set_file(launch_.tree.root_inside() / process.name);
   } else if (!exited) {
     report.set_finished(false);
   } else if (report.finished() && report.obstacles().empty()) {
-    if (process.ending->code != 0) return std::nullopt;
+    if (process.termination->code != 0) return std::nullopt;
     AddPass(report, process.name);
   }
   return process;

@@ -35,7 +35,7 @@ class ToolSession {
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }
 
   // Nothing if the program has turned out to run no test, or to give only an exit code.
-  std::optional<TestProcess> Finish(std::optional<Ending> ending);
+  std::optional<TestProcess> Finish(std::optional<Termination> termination);
 
  private:
   std::optional<TestProcess> AsScript(TestProcess process) const;

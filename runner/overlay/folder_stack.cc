@@ -102,7 +102,7 @@ FolderStack FolderStack::Within(const fs::path& folder) const {
   return inner;
 }
 
-bool FolderStack::HidesTooMuchOf(const fs::path& folder) const {
+bool FolderStack::WhiteoutsHidePartOf(const fs::path& folder) const {
   if (layers_.size() <= 1) return false;
   return std::ranges::any_of(Entries(folder), [&](const fs::path& entry) {
     const fs::path name = entry.filename();
@@ -114,7 +114,8 @@ bool FolderStack::HidesTooMuchOf(const fs::path& folder) const {
       const fs::file_type type = TypeOf(layer / name);
       return type != fs::file_type::not_found && type != fs::file_type::directory;
     };
-    return std::ranges::any_of(layers_, covers) || (merges && Within(name).HidesTooMuchOf(entry));
+    return std::ranges::any_of(layers_, covers) ||
+           (merges && Within(name).WhiteoutsHidePartOf(entry));
   });
 }
 

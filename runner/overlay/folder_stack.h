@@ -56,7 +56,7 @@ class FolderStack {
 
   // Whether this stack, laid on `folder`, would hide more of it than a merged copy would: a layer
   // that removes a path removes it from everything beneath.
-  bool HidesTooMuchOf(const fs::path& folder) const;
+  bool WhiteoutsHidePartOf(const fs::path& folder) const;
 
  private:
   std::vector<fs::path> layers_;

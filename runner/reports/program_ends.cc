@@ -114,10 +114,11 @@ void Settle(const ProgramEnd& end, const Case& test, const ProgramReader& read_p
     return AddObstacle(report, std::move(timeout));
   }
   const int cases = report.cases_size();
-  const Ending ending = end.kind == ProgramEnd::Kind::kSignalled
-                            ? Ending{Ending::Kind::kSignalled, end.code}
-                            : Ending{Ending::Kind::kExited, std::max(end.code, 1)};
-  read_program(test, ending, report);
+  const Termination termination =
+      end.kind == ProgramEnd::Kind::kSignalled
+          ? Termination{Termination::Kind::kSignalled, end.code}
+          : Termination{Termination::Kind::kExited, std::max(end.code, 1)};
+  read_program(test, termination, report);
   if (report.cases_size() > cases) report.mutable_cases(cases)->set_output(test.output());
 }
 

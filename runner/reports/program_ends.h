@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "runner/sandbox/ending.h"
-#include "runner/sandbox/trace.h"
 #include "runner/tools/report.h"
+#include "runner/trace/termination.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 
@@ -18,7 +18,8 @@ void AddFailedProgram(Report& report, const std::string& name, std::string_view 
                       const std::string& output);
 
 // Adds the case, or the obstacle, for a test program that exited or was ended by a signal.
-using ProgramReader = std::function<void(const Case& test, const Ending& ending, Report& report)>;
+using ProgramReader =
+    std::function<void(const Case& test, const Termination& termination, Report& report)>;
 
 // Settles how each such program ended, from what the tool printed or else from the trace. A failure
 // that neither explains becomes an obstacle. Also gives a crash the signal that its report lacks.

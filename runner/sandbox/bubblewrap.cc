@@ -45,21 +45,21 @@ class CommandLine {
   }
 
   // These return the child's number for the descriptor.
-  int Lend(const Fd& fd) {
+  int PassBorrowed(const Fd& fd) {
     process_.fds[next_fd_] = fd.get();
     return next_fd_++;
   }
-  int Give(Fd fd) { return Lend(given_.emplace_back(std::move(fd))); }
+  int PassOwned(Fd fd) { return PassBorrowed(owned_fds_.emplace_back(std::move(fd))); }
 
-  void GiveAs(int number, Fd fd) {
-    process_.fds[number] = given_.emplace_back(std::move(fd)).get();
+  void PassOwnedAs(int number, Fd fd) {
+    process_.fds[number] = owned_fds_.emplace_back(std::move(fd)).get();
   }
 
   const ProcessSpec& process() const { return process_; }
 
  private:
   ProcessSpec process_ = {.directory = "/"};
-  std::vector<Fd> given_;
+  std::vector<Fd> owned_fds_;
   int next_fd_ = shim::kPlanFd + 1;
 };
 
@@ -105,24 +105,24 @@ absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
 }
 
 // `spare` is a path in the scratch folder for this mount's own use.
-absl::Status AddMount(const Mount& mount, const Mount* holder, const fs::path& spare, bool overlays,
-                      CommandLine& command) {
+absl::Status AddMount(const Mount& mount, const Mount* parent_mount, const fs::path& private_folder,
+                      bool overlays, CommandLine& command) {
   // bubblewrap follows links on the way to a mount point, and a layer's links are not ours. Real
   // folders on top of all layers take that way out of their hands.
-  if (holder != nullptr && holder->kind == Mount::Kind::kLayered) {
-    const fs::path point = mount.inside.lexically_relative(holder->inside);
-    RETURN_IF_ERROR(ForceFolders(holder->outside, point));
+  if (parent_mount != nullptr && parent_mount->kind == Mount::Kind::kLayered) {
+    const fs::path point = mount.inside.lexically_relative(parent_mount->inside);
+    RETURN_IF_ERROR(ForceFolders(parent_mount->outside, point));
     if (mount.kind == Mount::Kind::kFile) {
-      RETURN_IF_ERROR(RemoveTree(holder->outside / point));
-      return WriteFile(holder->outside / point, mount.content, 0444);
+      RETURN_IF_ERROR(RemoveTree(parent_mount->outside / point));
+      return WriteFile(parent_mount->outside / point, mount.content, 0444);
     }
   }
 
   const std::string& inside = mount.inside.native();
   switch (mount.kind) {
     case Mount::Kind::kReadOnly:
-      if (Fd file = holder == nullptr ? OpenIfSmallData(mount.outside) : Fd(); file.valid()) {
-        command.Add({"--file", std::to_string(command.Give(std::move(file))), inside});
+      if (Fd file = parent_mount == nullptr ? OpenIfSmallData(mount.outside) : Fd(); file.valid()) {
+        command.Add({"--file", std::to_string(command.PassOwned(std::move(file))), inside});
       } else {
         command.Add({"--ro-bind", mount.outside.native(), inside});
       }
@@ -131,14 +131,14 @@ absl::Status AddMount(const Mount& mount, const Mount* holder, const fs::path& s
       command.Add({"--bind", mount.outside.native(), inside});
       break;
     case Mount::Kind::kLayered:
-      return AddLayered(mount, spare, overlays, command);
+      return AddLayered(mount, private_folder, overlays, command);
     case Mount::Kind::kEmptyFolder:
-      command.Add({"--bind", spare.native(), inside});
-      return MakeFolders(spare);
+      command.Add({"--bind", private_folder.native(), inside});
+      return MakeFolders(private_folder);
     case Mount::Kind::kFile: {
       ASSIGN_OR_RETURN(Fd content, MemoryFile(mount.content));
-      command.Add({holder == nullptr ? "--file" : "--ro-bind-data",
-                   std::to_string(command.Give(std::move(content))), inside});
+      command.Add({parent_mount == nullptr ? "--file" : "--ro-bind-data",
+                   std::to_string(command.PassOwned(std::move(content))), inside});
       break;
     }
     case Mount::Kind::kLink:
@@ -156,13 +156,14 @@ absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool ov
   for (const Mount& mount : spec.mounts) mounts.insert_or_assign(mount.inside, mount);
 
   command.Add({"--proc", "/proc", "--dev", "/dev"});
-  std::vector<const Mount*> holders;
+  std::vector<const Mount*> parent_mounts;
   int number = 0;
   for (const auto& [inside, mount] : mounts) {
-    while (!holders.empty() && !IsWithin(inside, holders.back()->inside)) holders.pop_back();
-    RETURN_IF_ERROR(AddMount(mount, holders.empty() ? nullptr : holders.back(),
+    while (!parent_mounts.empty() && !IsWithin(inside, parent_mounts.back()->inside))
+      parent_mounts.pop_back();
+    RETURN_IF_ERROR(AddMount(mount, parent_mounts.empty() ? nullptr : parent_mounts.back(),
                              scratch / fmt::format("mount-{}", ++number), overlays, command));
-    holders.push_back(&mount);
+    parent_mounts.push_back(&mount);
   }
   // To the kernel, root's sandbox is still root's: it could set the host's sysctls, which
   // bubblewrap leaves writable.
@@ -202,19 +203,19 @@ absl::StatusOr<std::vector<Fd>> AddPlan(const SandboxSpec& spec, const Cgroup* c
   if (cgroup == nullptr) {
     plan.max_processes = HardProcessLimit(spec.caps);
   } else {
-    for (const Fd& entrance : cgroup->entrances())
-      plan.cgroup_fds.push_back(command.Lend(entrance));
+    for (const Fd& join_fd : cgroup->join_fds())
+      plan.cgroup_fds.push_back(command.PassBorrowed(join_fd));
   }
 
   std::vector<Fd> outputs;
   for (const Step& step : spec.steps) {
     ASSIGN_OR_RETURN(Pipe output, Pipe::Create());
     ASSIGN_OR_RETURN(plan.steps.emplace_back(),
-                     PlanStep(step, command.Give(std::move(output.write_end))));
+                     PlanStep(step, command.PassOwned(std::move(output.write_end))));
     outputs.push_back(std::move(output.read_end));
   }
   ASSIGN_OR_RETURN(Fd encoded, MemoryFile(shim::Encode(std::move(plan))));
-  command.GiveAs(shim::kPlanFd, std::move(encoded));
+  command.PassOwnedAs(shim::kPlanFd, std::move(encoded));
   return outputs;
 }
 
@@ -242,19 +243,19 @@ absl::StatusOr<StartedSandbox> Bubblewrap::Start(const SandboxSpec& spec, const 
                "--cap-drop", "ALL", "--new-session", "--as-pid-1"});
   if (!spec.dangerously_share_the_network) command.Add({"--unshare-net"});
   ASSIGN_OR_RETURN(Fd filter, MemoryFile(syscall_filter_));
-  command.Add({"--seccomp", std::to_string(command.Give(std::move(filter)))});
+  command.Add({"--seccomp", std::to_string(command.PassOwned(std::move(filter)))});
   ASSIGN_OR_RETURN(std::vector<Fd> outputs, AddPlan(spec, cgroup, command));
   RETURN_IF_ERROR(AddMounts(spec, scratch, overlays, command));
-  command.Add({"--", fmt::format("/proc/self/fd/{}", command.Lend(shim_))});
+  command.Add({"--", fmt::format("/proc/self/fd/{}", command.PassBorrowed(shim_))});
 
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return SystemError("create a socket pair");
   }
   Fd control(ends[0]);
-  command.GiveAs(shim::kControlFd, Fd(ends[1]));
+  command.PassOwnedAs(shim::kControlFd, Fd(ends[1]));
   ASSIGN_OR_RETURN(Pipe diagnostics, Pipe::Create());
-  command.GiveAs(STDERR_FILENO, std::move(diagnostics.write_end));
+  command.PassOwnedAs(STDERR_FILENO, std::move(diagnostics.write_end));
 
   const uint64_t initial_disk_bytes = DiskUsage(scratch);
   ASSIGN_OR_RETURN(Process process, Process::Start(command.process()));

@@ -29,7 +29,7 @@ absl::Status Set(const fs::path& file, std::string_view value) {
 }
 
 // Whether a file of "name count" lines has a count above zero for this name.
-bool Happened(const fs::path& file, std::string_view name) {
+bool HasEventCount(const fs::path& file, std::string_view name) {
   const std::string text = ReadFile(file).value_or("");
   return std::ranges::any_of(Lines(text), [&](std::string_view line) {
     const std::vector<std::string_view> words = Split(line, ' ');
@@ -95,15 +95,15 @@ absl::StatusOr<CgroupParent> CgroupParent::Locate(std::string_view membership,
   return CgroupParent{.version2 = true, .memory = *unified, .pids = *unified};
 }
 
-absl::StatusOr<CgroupParent> CgroupParent::Adopt(bool may_move_others) {
+absl::StatusOr<CgroupParent> CgroupParent::SetUpForThisProcess(bool may_move_others) {
   ASSIGN_OR_RETURN(const std::string membership, ReadFile("/proc/self/cgroup"));
   ASSIGN_OR_RETURN(const std::string mountinfo, ReadFile("/proc/self/mountinfo"));
   ASSIGN_OR_RETURN(CgroupParent parent, Locate(membership, mountinfo));
   if (parent.version2) RETURN_IF_ERROR(DelegateControllers(parent.memory, may_move_others));
   RETURN_IF_ERROR(Cgroup::Create(parent, Caps()).status());
 
-  ClaimedFolder::Sweep(parent.memory, RemoveCgroup);
-  ClaimedFolder::Sweep(parent.pids, RemoveCgroup);
+  LockedFolder::RemoveAbandoned(parent.memory, RemoveCgroup);
+  LockedFolder::RemoveAbandoned(parent.pids, RemoveCgroup);
   return parent;
 }
 
@@ -124,21 +124,21 @@ absl::StatusOr<Cgroup> Cgroup::Create(const CgroupParent& parent, const Caps& ca
 }
 
 absl::Status Cgroup::Add(const fs::path& parent) {
-  ASSIGN_OR_RETURN(ClaimedFolder folder, ClaimedFolder::Create(parent, RemoveCgroup));
+  ASSIGN_OR_RETURN(LockedFolder folder, LockedFolder::Create(parent, RemoveCgroup));
   // Moving a lone thread spares the kernel a global lock that takes milliseconds to get.
-  ASSIGN_OR_RETURN(Fd entrance,
+  ASSIGN_OR_RETURN(Fd join_fd,
                    Open(folder.path() / (version2_ ? "cgroup.procs" : "tasks"), O_WRONLY));
   folders_.push_back(std::move(folder));
-  entrances_.push_back(std::move(entrance));
+  join_fds_.push_back(std::move(join_fd));
   return absl::OkStatus();
 }
 
 bool Cgroup::RanOutOfMemory() const {
-  return Happened(memory() / (version2_ ? "memory.events" : "memory.oom_control"), "oom_kill");
+  return HasEventCount(memory() / (version2_ ? "memory.events" : "memory.oom_control"), "oom_kill");
 }
 
 bool Cgroup::RanOutOfProcesses() const {
-  return Happened(pids() / "pids.events", "max");
+  return HasEventCount(pids() / "pids.events", "max");
 }
 
 }  // namespace faultline::runner

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/files.h"
-#include "runner/sandbox/claimed_folder.h"
+#include "runner/sandbox/locked_folder.h"
 #include "runner/sandbox/spec.h"
 
 namespace faultline::runner {
@@ -19,7 +19,7 @@ struct CgroupParent {
   // Locates this process's cgroup, readies it for children and sweeps it. Version 2 allows no
   // process in a parent, so this one moves into a child; others are moved only if
   // `may_move_others`.
-  static absl::StatusOr<CgroupParent> Adopt(bool may_move_others);
+  static absl::StatusOr<CgroupParent> SetUpForThisProcess(bool may_move_others);
 
   bool version2 = false;
   // The same folder in version 2.
@@ -33,7 +33,7 @@ class Cgroup {
   static absl::StatusOr<Cgroup> Create(const CgroupParent& parent, const Caps& caps);
 
   // A process with one thread joins by writing "0" to each of these.
-  const std::vector<Fd>& entrances() const { return entrances_; }
+  const std::vector<Fd>& join_fds() const { return join_fds_; }
 
   bool RanOutOfMemory() const;
   bool RanOutOfProcesses() const;
@@ -46,8 +46,8 @@ class Cgroup {
   const fs::path& pids() const { return folders_.back().path(); }
 
   bool version2_;
-  std::vector<ClaimedFolder> folders_;
-  std::vector<Fd> entrances_;
+  std::vector<LockedFolder> folders_;
+  std::vector<Fd> join_fds_;
 };
 
 }  // namespace faultline::runner

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "runner/sandbox/claimed_folder.h"
 #include "runner/sandbox/host_advice.h"
+#include "runner/sandbox/locked_folder.h"
 #include "runner/sandbox/supervisor.h"
 #include "runner/sandbox/watchdog.h"
 
@@ -15,7 +15,8 @@ constexpr absl::Duration kUnmountTimeout = absl::Minutes(5);
 absl::StatusOr<std::optional<CgroupParent>> FindCgroups(CgroupUse use) {
   if (use == CgroupUse::kNever) return std::nullopt;
   const bool required = use == CgroupUse::kRequired;
-  absl::StatusOr<CgroupParent> parent = CgroupParent::Adopt(/*may_move_others=*/required);
+  absl::StatusOr<CgroupParent> parent =
+      CgroupParent::SetUpForThisProcess(/*may_move_others=*/required);
   if (parent.ok()) return *std::move(parent);
   if (!required) return std::nullopt;
   return Error(absl::StatusCode::kFailedPrecondition,
@@ -28,30 +29,31 @@ absl::StatusOr<std::optional<CgroupParent>> FindCgroups(CgroupUse use) {
 }  // namespace
 
 // The members are destroyed last to first, which is the only order that works.
-struct Scratch::Remains {
-  explicit Remains(ClaimedFolder claimed) : folder(std::move(claimed)) {}
-  ~Remains() {
+struct Scratch::Resources {
+  explicit Resources(LockedFolder locked) : folder(std::move(locked)) {}
+  ~Resources() {
     if (bubblewrap) bubblewrap->Wait(kUnmountTimeout);
   }
 
-  ClaimedFolder folder;
+  LockedFolder folder;
   std::optional<Cgroup> cgroup;
   std::optional<Process> bubblewrap;
 };
 
-Scratch::Scratch(std::shared_ptr<Remains> remains, Janitor& janitor)
-    : remains_(std::move(remains)), janitor_(&janitor) {}
+Scratch::Scratch(std::shared_ptr<Resources> resources, BackgroundDeleter& deleter)
+    : resources_(std::move(resources)), deleter_(&deleter) {}
 
 Scratch::~Scratch() {
-  if (remains_) janitor_->Dispose(std::move(remains_));
+  if (resources_) deleter_->DeleteLater(std::move(resources_));
 }
 
 const fs::path& Scratch::path() const {
-  return remains_->folder.path();
+  return resources_->folder.path();
 }
 
 absl::Status Scratch::AwaitUnmount() {
-  if (!remains_->bubblewrap || remains_->bubblewrap->Wait(kUnmountTimeout)) return absl::OkStatus();
+  if (!resources_->bubblewrap || resources_->bubblewrap->Wait(kUnmountTimeout))
+    return absl::OkStatus();
   return Fault("a finished sandbox did not let go of {}", path().string());
 }
 
@@ -63,7 +65,7 @@ Sandbox::Sandbox(fs::path scratch_folder, Bubblewrap bubblewrap,
 
 absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Create(SandboxOptions options) {
   RETURN_IF_ERROR(MakeFolders(options.scratch_folder));
-  ClaimedFolder::Sweep(options.scratch_folder, RemoveTree);
+  LockedFolder::RemoveAbandoned(options.scratch_folder, RemoveTree);
   RETURN_IF_ERROR(CheckNotFull(options.scratch_folder));
   ASSIGN_OR_RETURN(Bubblewrap bubblewrap, Bubblewrap::Create(std::move(options.bubblewrap)));
   ASSIGN_OR_RETURN(std::optional<CgroupParent> cgroups, FindCgroups(options.cgroups));
@@ -98,33 +100,33 @@ absl::Status Sandbox::SelfTest() {
       .mounts = {Mount::Layered({layer}, scratch.path() / "changes", "/layered")},
       .steps = {{.argv = {"/layered/missing"}, .directory = "/layered/folder"}}};
   ASSIGN_OR_RETURN(const SandboxResult result, Run(spec, scratch));
-  if (result.ending.detail.starts_with("/layered/missing")) return absl::OkStatus();
-  return Fault("the sandbox's self-test went wrong: {}", result.ending.detail);
+  if (result.termination.detail.starts_with("/layered/missing")) return absl::OkStatus();
+  return Fault("the sandbox's self-test went wrong: {}", result.termination.detail);
 }
 
 absl::StatusOr<Scratch> Sandbox::NewScratch() {
   RETURN_IF_ERROR(MakeFolders(scratch_folder_));
-  ASSIGN_OR_RETURN(ClaimedFolder folder, ClaimedFolder::Create(scratch_folder_, RemoveTree));
-  return Scratch(std::make_shared<Scratch::Remains>(std::move(folder)), janitor_);
+  ASSIGN_OR_RETURN(LockedFolder folder, LockedFolder::Create(scratch_folder_, RemoveTree));
+  return Scratch(std::make_shared<Scratch::Resources>(std::move(folder)), deleter_);
 }
 
 absl::StatusOr<SandboxResult> Sandbox::Run(const SandboxSpec& spec, Scratch& scratch,
                                            const std::stop_token& stop) {
-  Scratch::Remains& remains = *scratch.remains_;
+  Scratch::Resources& resources = *scratch.resources_;
   if (cgroups_) {
     ASSIGN_OR_RETURN(Cgroup cgroup, Cgroup::Create(*cgroups_, spec.caps));
-    remains.cgroup.emplace(std::move(cgroup));
+    resources.cgroup.emplace(std::move(cgroup));
   }
-  const Cgroup* cgroup = remains.cgroup ? &*remains.cgroup : nullptr;
+  const Cgroup* cgroup = resources.cgroup ? &*resources.cgroup : nullptr;
 
   ASSIGN_OR_RETURN(StartedSandbox started,
                    bubblewrap_.Start(spec, scratch.path(), cgroup, overlays_));
   Watchdog watchdog(spec.caps, cgroup, scratch.path(), started.initial_disk_bytes);
   absl::StatusOr<SandboxResult> result = Supervise(spec, started, watchdog, stop);
-  remains.bubblewrap.emplace(std::move(started.bubblewrap));
+  resources.bubblewrap.emplace(std::move(started.bubblewrap));
 
-  if (result.ok() && result->ending.kind != Ending::Kind::kCapped) {
-    RETURN_IF_ERROR(watchdog.CheckDiskHadRoom());
+  if (result.ok() && result->termination.kind != Termination::Kind::kCapped) {
+    RETURN_IF_ERROR(watchdog.CheckDiskWasNeverFull());
   }
   return result;
 }

@@ -6,9 +6,9 @@
 #include <stop_token>
 
 #include "faultline/v1/run.pb.h"
+#include "runner/sandbox/background_deleter.h"
 #include "runner/sandbox/bubblewrap.h"
 #include "runner/sandbox/cgroup.h"
-#include "runner/sandbox/janitor.h"
 #include "runner/sandbox/spec.h"
 
 namespace faultline::runner {
@@ -38,12 +38,12 @@ class Scratch {
 
  private:
   friend class Sandbox;
-  struct Remains;
+  struct Resources;
 
-  Scratch(std::shared_ptr<Remains> remains, Janitor& janitor);
+  Scratch(std::shared_ptr<Resources> resources, BackgroundDeleter& deleter);
 
-  std::shared_ptr<Remains> remains_;
-  Janitor* janitor_;
+  std::shared_ptr<Resources> resources_;
+  BackgroundDeleter* deleter_;
 };
 
 // Thread-safe.
@@ -76,7 +76,7 @@ class Sandbox {
   // These two are settled by the self-test.
   std::optional<CgroupParent> cgroups_;
   bool overlays_ = true;
-  Janitor janitor_;
+  BackgroundDeleter deleter_;
 };
 
 }  // namespace faultline::runner

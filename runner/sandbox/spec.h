@@ -10,9 +10,9 @@
 
 #include "absl/time/time.h"
 #include "common/process.h"
-#include "runner/sandbox/ending.h"
 #include "runner/sandbox/mounts.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/termination.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 
@@ -68,7 +68,7 @@ struct SandboxSpec {
 struct SandboxResult {
   // The step that `ending` is about.
   std::size_t step = 0;
-  Ending ending;
+  Termination termination;
   // Of that step.
   absl::Duration duration;
   // Of all steps.

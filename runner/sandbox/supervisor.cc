@@ -16,7 +16,7 @@
 #include "common/text.h"
 #include "runner/sandbox/shim/descriptor.h"
 #include "runner/sandbox/shim/protocol.h"
-#include "runner/sandbox/shim/trace_codec.h"
+#include "runner/trace/trace_codec.h"
 
 namespace faultline::runner {
 namespace {
@@ -24,7 +24,7 @@ namespace {
 using shim::Event;
 
 // How long a sandbox may take to come up, or to go down when told to.
-constexpr absl::Duration kPatience = absl::Minutes(2);
+constexpr absl::Duration kShimTimeout = absl::Minutes(2);
 
 // A trace that cannot be read is an incomplete one.
 Trace ReadTrace(const shim::Descriptor& file) {
@@ -38,13 +38,13 @@ bool IsReadable(const Fd& fd) {
   return TEMP_FAILURE_RETRY(poll(&event, 1, 0)) > 0;
 }
 
-Ending EndingOf(const Event& event, const Step& step) {
+Termination TerminationOf(const Event& event, const Step& step) {
   const std::string why = std::generic_category().message(event.code);
   switch (event.kind) {
     case Event::Kind::kExited:
-      return {.kind = Ending::Kind::kExited, .code = event.code};
+      return {.kind = Termination::Kind::kExited, .code = event.code};
     case Event::Kind::kSignalled:
-      return {.kind = Ending::Kind::kSignalled, .code = event.code};
+      return {.kind = Termination::Kind::kSignalled, .code = event.code};
     case Event::Kind::kPortClosed:
       return {.detail = fmt::format("port {} was closed", step.port)};
     case Event::Kind::kNoDirectory:
@@ -68,19 +68,19 @@ class Supervisor {
       Wait(stopped);
       if (IsReadable(started_.control)) {
         RETURN_IF_ERROR(HandleMessage());
-      } else if (SteadyNow() >= give_up_at_) {
+      } else if (SteadyNow() >= shim_deadline_) {
         started_.bubblewrap.Signal(SIGKILL);
-        return Fault("the sandbox did not respond within {}", HumanDuration(kPatience));
-      } else if (!winding_down_) {
-        imposed_ = watchdog_.Check();
-        if (imposed_ || stop.stop_requested()) WindDown();
+        return Fault("the sandbox did not respond within {}", HumanDuration(kShimTimeout));
+      } else if (!shutting_down_) {
+        watchdog_termination_ = watchdog_.Check();
+        if (watchdog_termination_ || stop.stop_requested()) BeginShutdown();
       }
     }
     for (std::size_t step = 0; step < started_.outputs.size(); ++step) {
       while (IsReadable(started_.outputs[step])) Forward(step);
     }
     if (stop.stop_requested()) return absl::CancelledError("stopped");
-    return Conclude();
+    return MakeResult();
   }
 
  private:
@@ -90,8 +90,8 @@ class Supervisor {
     events.reserve(started_.outputs.size() + 2);
     for (const Fd& output : started_.outputs) events.push_back({output.get(), POLLIN});
     events.push_back({started_.control.get(), POLLIN});
-    absl::Time until = give_up_at_;
-    if (!winding_down_) {
+    absl::Time until = shim_deadline_;
+    if (!shutting_down_) {
       events.push_back({stopped.get(), POLLIN});
       until = std::min(until, watchdog_.next_check());
     }
@@ -114,16 +114,16 @@ class Supervisor {
     Event event;
     shim::Descriptor attachment;
     if (!shim::ReceiveMessage(started_.control.get(), &event, sizeof event, attachment)) {
-      return Breakdown();
+      return ShimFailure();
     }
     switch (event.kind) {
       case Event::Kind::kHello:
         proc_ = std::move(attachment);
         if (!proc_.valid()) return Fault("the sandbox's processes cannot be watched");
-        if (!winding_down_) give_up_at_ = absl::InfiniteFuture();
+        if (!shutting_down_) shim_deadline_ = absl::InfiniteFuture();
         break;
       case Event::Kind::kStarted:
-        if (!winding_down_) step_ = event.step;
+        if (!shutting_down_) step_ = event.step;
         starts_[event.step] = event.steady_nanoseconds;
         watchdog_.StartStep(spec_.steps[event.step], fmt::format("/proc/self/fd/{}", proc_.get()));
         break;
@@ -133,31 +133,32 @@ class Supervisor {
         break;
       default:
         ended_ = event;
-        WindDown();
+        BeginShutdown();
     }
     return absl::OkStatus();
   }
 
-  void WindDown() {
+  void BeginShutdown() {
     shutdown(started_.control.get(), SHUT_WR);
-    winding_down_ = true;
-    give_up_at_ = SteadyNow() + kPatience;
+    shutting_down_ = true;
+    shim_deadline_ = SteadyNow() + kShimTimeout;
   }
 
-  absl::Status Breakdown() {
-    const std::optional<int> exit_code = started_.bubblewrap.Wait(kPatience);
-    const std::string said = exit_code ? ReadAll(started_.diagnostics).value_or("") : "";
-    if (!said.empty()) return Fault("the sandbox failed: {}", Trim(said));
+  absl::Status ShimFailure() {
+    const std::optional<int> exit_code = started_.bubblewrap.Wait(kShimTimeout);
+    const std::string diagnostics = exit_code ? ReadAll(started_.diagnostics).value_or("") : "";
+    if (!diagnostics.empty()) return Fault("the sandbox failed: {}", Trim(diagnostics));
     return Fault("the sandbox ended without a report, with status {}", exit_code.value_or(-1));
   }
 
-  SandboxResult Conclude() {
-    const Event& last = ended_ && !imposed_ ? *ended_ : *finished_;
-    if (ended_ && !imposed_) step_ = ended_->step;
-    const std::optional<Ending> capped =
+  SandboxResult MakeResult() {
+    const Event& last = ended_ && !watchdog_termination_ ? *ended_ : *finished_;
+    if (ended_ && !watchdog_termination_) step_ = ended_->step;
+    const std::optional<Termination> capped =
         watchdog_.CheckFinished(finished_->code, finished_->largest_process_bytes);
     return {.step = step_,
-            .ending = capped.value_or(imposed_.value_or(EndingOf(last, spec_.steps[step_]))),
+            .termination = capped.value_or(
+                watchdog_termination_.value_or(TerminationOf(last, spec_.steps[step_]))),
             .duration = absl::Nanoseconds(last.steady_nanoseconds - starts_[step_]),
             .cpu_time = absl::Microseconds(finished_->cpu_microseconds),
             .peak_memory_bytes = watchdog_.peak_memory_bytes(),
@@ -171,11 +172,11 @@ class Supervisor {
   shim::Descriptor proc_;
   std::size_t step_ = 0;
   std::vector<int64_t> starts_;
-  bool winding_down_ = false;
-  absl::Time give_up_at_ = SteadyNow() + kPatience;
+  bool shutting_down_ = false;
+  absl::Time shim_deadline_ = SteadyNow() + kShimTimeout;
 
   // The watchdog's ending, and the shim's.
-  std::optional<Ending> imposed_;
+  std::optional<Termination> watchdog_termination_;
   std::optional<Event> ended_;
   std::optional<Event> finished_;
   Trace trace_;

@@ -29,7 +29,7 @@ constexpr std::array kForbidden = {
 
 // A filter cannot see what these are asked to do. Told that they do not exist, programs fall back
 // to older calls.
-constexpr std::array kAbsent = {
+constexpr std::array kUnimplemented = {
     "clone3",  "io_uring_setup", "io_uring_enter", "io_uring_register", "fsopen",       "fsconfig",
     "fsmount", "fspick",         "open_tree",      "move_mount",        "mount_setattr"};
 
@@ -61,7 +61,7 @@ std::vector<Rule> Rules() {
     if (family != AF_INET6) rules.push_back({"socket", EAFNOSUPPORT, IntIs(0, family)});
   }
   for (const char* call : kForbidden) rules.push_back({call, EPERM});
-  for (const char* call : kAbsent) rules.push_back({call, ENOSYS});
+  for (const char* call : kUnimplemented) rules.push_back({call, ENOSYS});
   return rules;
 }
 

@@ -14,10 +14,10 @@ namespace {
 
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(50);
 // Measuring a large run takes longer, so it is done less often: this much rest for its cost.
-constexpr int kRestFactor = 20;
+constexpr int kIntervalPerMeasureTime = 20;
 
 // A run was starved if waiting for a CPU left it less than this share of its timeout.
-constexpr double kFairShare = 0.9;
+constexpr double kMinCpuShare = 0.9;
 constexpr int kMaxTimeoutFactor = 5;
 
 std::string HumanBytes(uint64_t bytes) {
@@ -28,8 +28,8 @@ std::string HumanBytes(uint64_t bytes) {
   return fmt::format("{:.4g} {}", amount, kUnits[unit]);
 }
 
-Ending Capped(std::string_view what, std::string_view amount) {
-  return {.kind = Ending::Kind::kCapped,
+Termination Capped(std::string_view what, std::string_view amount) {
+  return {.kind = Termination::Kind::kCapped,
           .detail = fmt::format("reached the {} cap of {}", what, amount)};
 }
 
@@ -69,16 +69,16 @@ void Watchdog::StartStep(const Step& step, fs::path proc) {
   next_check_ = step_start_ + std::min(kCheckInterval, step.timeout);
 }
 
-std::optional<Ending> Watchdog::Check() {
+std::optional<Termination> Watchdog::Check() {
   const absl::Time now = SteadyNow();
   if (now < next_check_) return std::nullopt;
   Measure(now);
-  if (std::optional<Ending> capped = CapReached()) return capped;
+  if (std::optional<Termination> capped = CapReached()) return capped;
   return TimedOut(now);
 }
 
-std::optional<Ending> Watchdog::CheckFinished(uint32_t processes_left,
-                                              uint64_t largest_process_bytes) {
+std::optional<Termination> Watchdog::CheckFinished(uint32_t processes_left,
+                                                   uint64_t largest_process_bytes) {
   peak_threads_ = std::max(peak_threads_, processes_left);
   peak_memory_bytes_ = std::max(peak_memory_bytes_, largest_process_bytes);
   over_memory_ |= cgroup_ == nullptr && largest_process_bytes > caps_.memory_bytes;
@@ -86,33 +86,33 @@ std::optional<Ending> Watchdog::CheckFinished(uint32_t processes_left,
   return CapReached();
 }
 
-absl::Status Watchdog::CheckDiskHadRoom() {
-  disk_room_.Update(CheckNotFull(scratch_));
-  return disk_room_;
+absl::Status Watchdog::CheckDiskWasNeverFull() {
+  disk_status_.Update(CheckNotFull(scratch_));
+  return disk_status_;
 }
 
 void Watchdog::Measure(absl::Time now) {
-  disk_room_.Update(CheckNotFull(scratch_));
-  const Census census = TakeCensus(proc_);
-  starvation_.Add(now - last_check_, census.runnable_threads, census.cpu_time - cpu_time_);
-  cpu_time_ = census.cpu_time;
+  disk_status_.Update(CheckNotFull(scratch_));
+  const ProcessStats stats = ReadProcessStats(proc_);
+  starvation_.Add(now - last_check_, stats.runnable_threads, stats.cpu_time - cpu_time_);
+  cpu_time_ = stats.cpu_time;
   last_check_ = now;
-  peak_threads_ = std::max(peak_threads_, census.threads);
-  peak_memory_bytes_ = std::max(peak_memory_bytes_, census.anonymous_bytes);
-  if (cgroup_ == nullptr && census.resident_bytes > caps_.memory_bytes) {
+  peak_threads_ = std::max(peak_threads_, stats.threads);
+  peak_memory_bytes_ = std::max(peak_memory_bytes_, stats.anonymous_bytes);
+  if (cgroup_ == nullptr && stats.resident_bytes > caps_.memory_bytes) {
     over_memory_ = ProportionalMemory(proc_) > caps_.memory_bytes;
   }
 
   const absl::Time counted = SteadyNow();
-  next_check_ =
-      counted + std::clamp((counted - now) * kRestFactor, kCheckInterval, 5 * kCheckInterval);
+  next_check_ = counted + std::clamp((counted - now) * kIntervalPerMeasureTime, kCheckInterval,
+                                     5 * kCheckInterval);
   if (now >= next_disk_check_) {
     disk_bytes_ = DiskUsage(scratch_);
-    next_disk_check_ = counted + (SteadyNow() - counted) * kRestFactor;
+    next_disk_check_ = counted + (SteadyNow() - counted) * kIntervalPerMeasureTime;
   }
 }
 
-std::optional<Ending> Watchdog::CapReached() const {
+std::optional<Termination> Watchdog::CapReached() const {
   if (cgroup_ != nullptr ? cgroup_->RanOutOfMemory() : over_memory_) {
     return Capped("memory", HumanBytes(caps_.memory_bytes));
   }
@@ -126,18 +126,18 @@ std::optional<Ending> Watchdog::CapReached() const {
   return std::nullopt;
 }
 
-std::optional<Ending> Watchdog::TimedOut(absl::Time now) const {
+std::optional<Termination> Watchdog::TimedOut(absl::Time now) const {
   const absl::Duration elapsed = now - step_start_;
   const absl::Duration timeout = step_->timeout;
   if (elapsed < timeout) return std::nullopt;
 
-  const bool starved = elapsed - starvation_.TimeLost() < timeout * kFairShare;
+  const bool starved = elapsed - starvation_.TimeLost() < timeout * kMinCpuShare;
   if (starved && step_->extend_if_starved && elapsed < timeout * kMaxTimeoutFactor) {
     return std::nullopt;
   }
-  return Ending{.kind = Ending::Kind::kTimedOut,
-                .starved = starved,
-                .detail = fmt::format("reached the time limit of {}", HumanDuration(timeout))};
+  return Termination{.kind = Termination::Kind::kTimedOut,
+                     .starved = starved,
+                     .detail = fmt::format("reached the time limit of {}", HumanDuration(timeout))};
 }
 
 }  // namespace faultline::runner

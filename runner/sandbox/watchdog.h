@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "absl/time/time.h"
-#include "runner/sandbox/census.h"
 #include "runner/sandbox/cgroup.h"
+#include "runner/sandbox/process_stats.h"
 #include "runner/sandbox/spec.h"
 
 namespace faultline::runner {
@@ -26,21 +26,21 @@ class Watchdog {
   absl::Time next_check() const { return next_check_; }
 
   // Why the run must be ended now, if it must.
-  std::optional<Ending> Check();
+  std::optional<Termination> Check();
 
   // The cap that a finished run turns out to have reached, if any.
-  std::optional<Ending> CheckFinished(uint32_t processes_left, uint64_t largest_process_bytes);
+  std::optional<Termination> CheckFinished(uint32_t processes_left, uint64_t largest_process_bytes);
 
   // A fault if the disk is full, or was at any look during the run: a test that failed then says
   // nothing about the code.
-  absl::Status CheckDiskHadRoom();
+  absl::Status CheckDiskWasNeverFull();
 
   uint64_t peak_memory_bytes() const { return peak_memory_bytes_; }
 
  private:
   void Measure(absl::Time now);
-  std::optional<Ending> CapReached() const;
-  std::optional<Ending> TimedOut(absl::Time now) const;
+  std::optional<Termination> CapReached() const;
+  std::optional<Termination> TimedOut(absl::Time now) const;
 
   const Caps caps_;
   const Cgroup* const cgroup_;
@@ -61,7 +61,7 @@ class Watchdog {
   bool over_memory_ = false;
   uint32_t peak_threads_ = 0;
   uint64_t disk_bytes_ = 0;
-  absl::Status disk_room_;
+  absl::Status disk_status_;
   uint64_t output_bytes_ = 0;
 };
 

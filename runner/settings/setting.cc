@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMaxQuoteBytes = 60;
 
-std::string Spell(const toml::node& node) {
+std::string DescribeValue(const toml::node& node) {
   if (node.is_table()) return "a table";
   if (node.is_array()) return "an array";
   if (node.is_string()) return fmt::format("\"{}\"", node.as_string()->get());
@@ -129,11 +129,11 @@ google::protobuf::Map<std::string, std::string> Setting::Variables() const {
   return variables;
 }
 
-uint32_t Setting::Number(uint32_t most) const {
+uint32_t Setting::Number(uint32_t max_value) const {
   if (!is_set()) return 0;
   const int64_t number = node_->value_exact<int64_t>().value_or(0);
-  if (number >= 1 && number <= most) return static_cast<uint32_t>(number);
-  Expected(fmt::format("a whole number from 1 to {}", most));
+  if (number >= 1 && number <= max_value) return static_cast<uint32_t>(number);
+  Expected(fmt::format("a whole number from 1 to {}", max_value));
   return 0;
 }
 
@@ -146,7 +146,7 @@ uint64_t Setting::Size() const {
 
 std::optional<google::protobuf::Duration> Setting::Duration() const {
   if (!is_set()) return std::nullopt;
-  std::string text = node_->is_string() ? Scalar() : Spell(*node_);
+  std::string text = node_->is_string() ? Scalar() : DescribeValue(*node_);
   std::erase(text, ' ');
   const absl::StatusOr<absl::Duration> duration = ParseDuration(text);
   if (duration.ok()) return ToProto(*duration);
@@ -154,16 +154,17 @@ std::optional<google::protobuf::Duration> Setting::Duration() const {
   return std::nullopt;
 }
 
-void Setting::Reject(std::string_view complaint) const {
-  Record(fmt::format("{} {}", Truncate(name_, kMaxQuoteBytes), complaint));
+void Setting::Reject(std::string_view problem) const {
+  Record(fmt::format("{} {}", Truncate(name_, kMaxQuoteBytes), problem));
 }
 
 void Setting::Expected(std::string_view what) const {
-  Reject(fmt::format("is {}, but must be {}", Truncate(Spell(*node_), kMaxQuoteBytes), what));
+  Reject(
+      fmt::format("is {}, but must be {}", Truncate(DescribeValue(*node_), kMaxQuoteBytes), what));
 }
 
 void Setting::Record(std::string_view message) const {
-  first_mistake_->Update(BadInput("{}:{}: {}", file_name_, node_->source().begin.line, message));
+  first_error_->Update(BadInput("{}:{}: {}", file_name_, node_->source().begin.line, message));
 }
 
 std::vector<Setting> Setting::Members() const {
@@ -190,7 +191,7 @@ std::vector<Setting> Setting::Elements() const {
 
 // Exactly as written. A fraction is refused because 3.10 would become 3.1.
 std::string Setting::Scalar() const {
-  if (node_->is_integer() || node_->is_boolean()) return Spell(*node_);
+  if (node_->is_integer() || node_->is_boolean()) return DescribeValue(*node_);
   if (!node_->is_string()) Expected("a string in quotes");
   std::string text = node_->value_or(std::string());
   if (text.find('\0') != std::string::npos) Reject("holds a zero byte");

@@ -23,8 +23,8 @@ class Setting {
   using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
   // The whole file. The arguments must outlive every setting found in it.
-  Setting(const toml::table& file, std::string_view file_name, absl::Status& first_mistake)
-      : file_name_(file_name), node_(&file), first_mistake_(&first_mistake) {}
+  Setting(const toml::table& file, std::string_view file_name, absl::Status& first_error)
+      : file_name_(file_name), node_(&file), first_error_(&first_error) {}
 
   bool is_set() const { return node_ != nullptr; }
   const std::string& key() const { return key_; }
@@ -48,12 +48,12 @@ class Setting {
   Strings Paths() const;
   Strings Command() const;
   google::protobuf::Map<std::string, std::string> Variables() const;
-  uint32_t Number(uint32_t most) const;
+  uint32_t Number(uint32_t max_value) const;
   uint64_t Size() const;
   std::optional<google::protobuf::Duration> Duration() const;
 
   // Records a mistake here. The complaint follows the setting's name.
-  void Reject(std::string_view complaint) const;
+  void Reject(std::string_view problem) const;
 
  private:
   void Expected(std::string_view what) const;
@@ -64,7 +64,7 @@ class Setting {
 
   std::string_view file_name_;
   const toml::node* node_;
-  absl::Status* first_mistake_;
+  absl::Status* first_error_;
   std::string key_;
   // With the keys of the tables around it: "limits.memory".
   std::string name_;

@@ -10,7 +10,7 @@
 #include "common/status.h"
 #include "common/text.h"
 #include "runner/settings/setting.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -123,8 +123,8 @@ v1::Project ReadProject(const Setting& file) {
   if (file["build"].is_set()) *project.mutable_build() = ReadBuild(file["build"]);
   ReadServices(file["services"], project);
   for (const char* key : {"toolchain", "fixtures", "include_ignored"}) {
-    const Setting stray = file["env"][key];
-    if (stray.is_set()) stray.Reject("is not a variable; move it above the first [table]");
+    const Setting misplaced = file["env"][key];
+    if (misplaced.is_set()) misplaced.Reject("is not a variable; move it above the first [table]");
   }
   *project.mutable_env() = file["env"].Variables();
   if (file["limits"].is_set()) *project.mutable_limits() = ReadLimits(file["limits"]);
@@ -157,9 +157,9 @@ absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_vi
                               error.description()));
   }
 
-  absl::Status first_mistake;
-  v1::Project project = ReadProject(Setting(file, file_name, first_mistake));
-  if (!first_mistake.ok()) return Shareable(first_mistake);
+  absl::Status first_error;
+  v1::Project project = ReadProject(Setting(file, file_name, first_error));
+  if (!first_error.ok()) return Shareable(first_error);
   return project;
 }
 

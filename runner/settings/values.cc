@@ -106,13 +106,13 @@ absl::StatusOr<uint64_t> ParseSize(std::string_view text) {
 std::optional<std::string_view> NearestName(std::string_view typed,
                                             std::span<const std::string_view> names) {
   std::optional<std::string_view> nearest;
-  std::size_t least = std::string_view::npos;
+  std::size_t min_distance = std::string_view::npos;
   for (const std::string_view name : names) {
     const std::size_t distance = EditDistance(typed, name);
     const bool near = distance <= (name.size() + 1) / 2 || Contains(typed, name);
-    if (near && distance < least) {
+    if (near && distance < min_distance) {
       nearest = name;
-      least = distance;
+      min_distance = distance;
     }
   }
   return nearest;

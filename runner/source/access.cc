@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "common/text.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 
@@ -38,13 +38,13 @@ absl::Status RequireAllowed(const git::Address& address, const SourceOptions& op
                  address.text),
         DeclineScope::kSameRepositories);
   }
-  const auto contains_it = [&](const std::string& outer) {
+  const auto contains_address = [&](const std::string& outer) {
     const absl::StatusOr<git::Address> parsed = AllowedPrefix(outer, tenant);
     return parsed.ok() && address.IsWithin(*parsed);
   };
   // The cache holds every tenant's code, so it is off limits even within an allowed folder.
-  if (std::ranges::any_of(options.allowed_repositories, contains_it) &&
-      !contains_it(options.cache_folder) && !contains_it(options.private_folder)) {
+  if (std::ranges::any_of(options.allowed_repositories, contains_address) &&
+      !contains_address(options.cache_folder) && !contains_address(options.private_folder)) {
     return absl::OkStatus();
   }
   return Declined(

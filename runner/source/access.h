@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runner/git/address.h"
-#include "runner/source/sources.h"
+#include "runner/source/source_manager.h"
 
 namespace faultline::runner {
 

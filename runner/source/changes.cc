@@ -27,7 +27,8 @@ absl::StatusOr<std::map<std::string, std::string>> FormerPaths(git::Repository& 
   return former;
 }
 
-absl::StatusOr<v1::ChangedTests> ListTestsWith(decltype(FindChangedTests)& find, Source& source,
+absl::StatusOr<v1::ChangedTests> ListTestsWith(decltype(FindChangedTests)& find,
+                                               SourceRepository& source,
                                                const v1::ListChangedTests& question) {
   ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
   ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
@@ -50,16 +51,16 @@ absl::StatusOr<v1::ChangedTests> ListTestsWith(decltype(FindChangedTests)& find,
 
 }  // namespace
 
-absl::StatusOr<v1::Undo> Answer(Source& source, const v1::TryUndo& question) {
+absl::StatusOr<v1::Undo> Answer(SourceRepository& source, const v1::TryUndo& question) {
   ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.commit()));
-  ASSIGN_OR_RETURN(const Undoing undoing, UndoOn(source, commit.tree, question.undo()));
+  ASSIGN_OR_RETURN(const UndoPlan plan, PlanUndo(source, commit.tree, question.undo()));
   v1::Undo undo;
-  undo.mutable_conflicts()->Assign(undoing.conflicts.begin(), undoing.conflicts.end());
-  for (const auto& [path, entry] : undoing.updates) undo.add_changed_files(path);
+  undo.mutable_conflicts()->Assign(plan.conflicts.begin(), plan.conflicts.end());
+  for (const auto& [path, entry] : plan.updates) undo.add_changed_files(path);
   return undo;
 }
 
-absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& question) {
+absl::StatusOr<v1::Mutants> Answer(SourceRepository& source, const v1::ListMutants& question) {
   git::Repository& repository = source.git();
   ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
   ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
@@ -77,11 +78,12 @@ absl::StatusOr<v1::Mutants> Answer(Source& source, const v1::ListMutants& questi
   return ChooseMutants(files, question.limit());
 }
 
-absl::StatusOr<v1::ChangedTests> Answer(Source& source, const v1::ListChangedTests& question) {
+absl::StatusOr<v1::ChangedTests> Answer(SourceRepository& source,
+                                        const v1::ListChangedTests& question) {
   return ListTestsWith(FindChangedTests, source, question);
 }
 
-absl::StatusOr<v1::ChangedTests> ListAllChangedTests(Source& source,
+absl::StatusOr<v1::ChangedTests> ListAllChangedTests(SourceRepository& source,
                                                      const v1::ListChangedTests& question) {
   return ListTestsWith(FindAllChangedTests, source, question);
 }

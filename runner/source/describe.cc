@@ -12,9 +12,9 @@
 #include "runner/settings/settings.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
-#include "runner/source/gaps.h"
+#include "runner/source/missing_content.h"
 #include "runner/source/questions.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -24,7 +24,7 @@ using Changes = std::map<std::string, git::Change>;
 constexpr std::size_t kMaxNameBytes = 100;
 constexpr std::size_t kMaxScannedBytes = std::size_t{2} << 20;
 
-absl::StatusOr<git::Commit> ResolveBefore(Source& source, const git::Commit& fix,
+absl::StatusOr<git::Commit> ResolveBefore(SourceRepository& source, const git::Commit& fix,
                                           const std::string& revision) {
   if (!revision.empty()) {
     ASSIGN_OR_RETURN(git::Commit before, source.Resolve(revision));
@@ -73,8 +73,8 @@ absl::StatusOr<std::set<std::string>> FindNamedTests(const v1::DescribeFix& ques
 }
 
 // Sorts a source file, whose language may let it hold tests too.
-absl::Status SortSource(const git::Repository& repository, const std::string& path,
-                        const git::Change& change, bool named, v1::Fix& fix) {
+absl::Status ClassifySourceFile(const git::Repository& repository, const std::string& path,
+                                const git::Change& change, bool named, v1::Fix& fix) {
   std::string before;
   std::string after;
   if (MayHoldInlineTests(path)) {
@@ -96,8 +96,8 @@ absl::Status SortSource(const git::Repository& repository, const std::string& pa
   return absl::OkStatus();
 }
 
-absl::Status SortFiles(const git::Repository& repository, const v1::DescribeFix& question,
-                       git::Entries files, Changes changes, v1::Fix& fix) {
+absl::Status ClassifyFiles(const git::Repository& repository, const v1::DescribeFix& question,
+                           git::Entries files, Changes changes, v1::Fix& fix) {
   for (const auto& [path, change] : changes) {
     if (!change.after) files.emplace(path, *change.before);
   }
@@ -108,7 +108,7 @@ absl::Status SortFiles(const git::Repository& repository, const v1::DescribeFix&
   for (const auto& [path, change] : changes) {
     ASSIGN_OR_RETURN(const FileRole role, roles.Of(path));
     if (role == FileRole::kSource) {
-      RETURN_IF_ERROR(SortSource(repository, path, change, named.contains(path), fix));
+      RETURN_IF_ERROR(ClassifySourceFile(repository, path, change, named.contains(path), fix));
     } else if (role == FileRole::kTest || named.contains(path)) {
       fix.add_test_files(path);
     } else if (!MayHoldToolSettings(path) && !IsLoadedByTestTools(path)) {
@@ -120,7 +120,7 @@ absl::Status SortFiles(const git::Repository& repository, const v1::DescribeFix&
 }
 
 // Only what could be a test's data: code would bring part of the fix along.
-void NoteAddedFiles(const Changes& changes, v1::Fix& fix) {
+void ListAddedFiles(const Changes& changes, v1::Fix& fix) {
   for (const auto* paths : {&fix.source_files(), &fix.other_files()}) {
     for (const std::string& path : *paths) {
       const bool is_data = LanguageOf(path) == nullptr && !IsCode(path) && !IsManifest(path);
@@ -146,7 +146,7 @@ absl::Status CountNames(const git::Repository& repository, const std::optional<g
   return absl::OkStatus();
 }
 
-absl::Status NoteAddedNames(const git::Repository& repository, const Changes& changes,
+absl::Status ListAddedNames(const git::Repository& repository, const Changes& changes,
                             v1::Fix& fix) {
   std::map<std::string, int> gains;
   for (const std::string& path : fix.source_files()) {
@@ -161,7 +161,7 @@ absl::Status NoteAddedNames(const git::Repository& repository, const Changes& ch
 
 }  // namespace
 
-absl::StatusOr<v1::Project> ReadProject(Source& source, const git::Id& tree) {
+absl::StatusOr<v1::Project> ReadProject(SourceRepository& source, const git::Id& tree) {
   ASSIGN_OR_RETURN(const auto entry, git::FindFile(source.git(), tree, kSettingsFile));
   if (!entry) return v1::Project();
   if (!entry->is_file())
@@ -170,19 +170,20 @@ absl::StatusOr<v1::Project> ReadProject(Source& source, const git::Id& tree) {
   return ParseSettings(bytes, kSettingsFile);
 }
 
-absl::StatusOr<v1::Project> ReadProject(Source& source) {
+absl::StatusOr<v1::Project> ReadProject(SourceRepository& source) {
   ASSIGN_OR_RETURN(const std::optional<git::Commit> tip, source.DefaultBranch());
   return tip ? ReadProject(source, tip->tree) : v1::Project();
 }
 
-absl::StatusOr<git::Commit> ResolveOrDefault(Source& source, const std::string& revision) {
+absl::StatusOr<git::Commit> ResolveOrDefault(SourceRepository& source,
+                                             const std::string& revision) {
   if (!revision.empty()) return source.Resolve(revision);
   ASSIGN_OR_RETURN(std::optional<git::Commit> tip, source.DefaultBranch());
   if (!tip) return Shareable(BadInput("The repository has no default branch. Name a revision."));
   return *std::move(tip);
 }
 
-absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
+absl::StatusOr<v1::Fix> Answer(SourceRepository& source, SubmoduleFinder& finder,
                                const v1::DescribeFix& question) {
   const git::Repository& repository = source.git();
   ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.revision()));
@@ -201,13 +202,14 @@ absl::StatusOr<v1::Fix> Answer(Source& source, SubmoduleFinder& finder,
   RETURN_IF_ERROR(RequireChangedSubmodules(source, finder, before.tree, changes));
   RETURN_IF_ERROR(RequireChangedSubmodules(source, finder, commit.tree, changes));
 
-  RETURN_IF_ERROR(SortFiles(repository, question, std::move(files), changes, fix));
-  NoteAddedFiles(changes, fix);
-  RETURN_IF_ERROR(NoteAddedNames(repository, changes, fix));
+  RETURN_IF_ERROR(ClassifyFiles(repository, question, std::move(files), changes, fix));
+  ListAddedFiles(changes, fix);
+  RETURN_IF_ERROR(ListAddedNames(repository, changes, fix));
   return fix;
 }
 
-absl::StatusOr<v1::Revision> Answer(Source& source, const v1::DescribeRevision& question) {
+absl::StatusOr<v1::Revision> Answer(SourceRepository& source,
+                                    const v1::DescribeRevision& question) {
   ASSIGN_OR_RETURN(const git::Commit commit, ResolveOrDefault(source, question.revision()));
   v1::Revision revision;
   *revision.mutable_commit() = Summarize(commit);

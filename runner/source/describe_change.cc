@@ -3,10 +3,10 @@
 #include "common/text.h"
 #include "runner/git/merge.h"
 #include "runner/settings/settings.h"
-#include "runner/source/bearings.h"
-#include "runner/source/gaps.h"
+#include "runner/source/missing_content.h"
 #include "runner/source/questions.h"
-#include "runner/task_errors.h"
+#include "runner/source/test_impact.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -24,28 +24,29 @@ absl::Status RequireDistinctIds(const v1::DescribeChange& question) {
 
 // By their paths in the base.
 absl::StatusOr<std::set<std::string>> FixedFiles(const v1::DescribeChange& question,
-                                                 Whereabouts& whereabouts) {
+                                                 RenameTracker& rename_tracker) {
   std::set<std::string> files;
   for (const v1::RememberedTest& test : question.tests()) {
     for (const std::string& path : test.source_files()) {
-      ASSIGN_OR_RETURN(const auto today, whereabouts.Find(test.fix_commit(), path));
-      files.insert(today.value_or(path));
+      ASSIGN_OR_RETURN(const auto current, rename_tracker.Find(test.fix_commit(), path));
+      files.insert(current.value_or(path));
     }
   }
   return files;
 }
 
-absl::Status AddNewTests(Source& source, const Proposal& proposal, v1::Change& change) {
-  if (proposal.changes.contains(std::string(kSettingsFile))) {
+absl::Status AddNewTests(SourceRepository& source, const MergedChange& merged_change,
+                         v1::Change& change) {
+  if (merged_change.changes.contains(std::string(kSettingsFile))) {
     change.add_warnings(fmt::format(
         "The change edits {}. Its commands and switches count once it is merged; these runs had "
         "the base's.",
         kSettingsFile));
   }
   v1::ListChangedTests question;
-  question.mutable_test_files()->Assign(proposal.tests.begin(), proposal.tests.end());
-  for (const std::string& path : proposal.mixed) {
-    if (!proposal.build.contains(path)) question.add_test_files(path);
+  question.mutable_test_files()->Assign(merged_change.tests.begin(), merged_change.tests.end());
+  for (const std::string& path : merged_change.mixed) {
+    if (!merged_change.build.contains(path)) question.add_test_files(path);
   }
   if (question.test_files().empty()) return absl::OkStatus();
   if (change.project().test_command().empty()) {
@@ -53,9 +54,10 @@ absl::Status AddNewTests(Source& source, const Proposal& proposal, v1::Change& c
         "The base has no {} with a test command. `faultline init` writes one.", kSettingsFile));
   }
   *question.mutable_test_command() = change.project().test_command();
-  question.set_before_commit(proposal.base.id);
-  ASSIGN_OR_RETURN(*question.mutable_fix_commit(),
-                   source.git().AddCommit(proposal.merged_tree, {proposal.base.id}, "Merge"));
+  question.set_before_commit(merged_change.base.id);
+  ASSIGN_OR_RETURN(
+      *question.mutable_fix_commit(),
+      source.git().AddCommit(merged_change.merged_tree, {merged_change.base.id}, "Merge"));
 
   ASSIGN_OR_RETURN(const v1::ChangedTests changed, ListAllChangedTests(source, question));
   for (const v1::ChangedTest& test : changed.tests()) {
@@ -67,24 +69,26 @@ absl::Status AddNewTests(Source& source, const Proposal& proposal, v1::Change& c
   return absl::OkStatus();
 }
 
-void AddFileLists(const Proposal& proposal, v1::Change& change) {
-  change.mutable_build_files()->Assign(proposal.build.begin(), proposal.build.end());
-  change.mutable_test_files()->Assign(proposal.tests.begin(), proposal.tests.end());
-  change.mutable_test_files()->Add(proposal.settings.begin(), proposal.settings.end());
-  change.mutable_inline_test_files()->Assign(proposal.mixed.begin(), proposal.mixed.end());
-  if (std::ssize(proposal.changes) > kMaxWatchedPaths) return;
-  for (const auto& [path, sides] : proposal.changes) {
-    if (proposal.tests.contains(path) || proposal.settings.contains(path)) continue;
+void AddFileLists(const MergedChange& merged_change, v1::Change& change) {
+  change.mutable_build_files()->Assign(merged_change.build.begin(), merged_change.build.end());
+  change.mutable_test_files()->Assign(merged_change.tests.begin(), merged_change.tests.end());
+  change.mutable_test_files()->Add(merged_change.settings.begin(), merged_change.settings.end());
+  change.mutable_inline_test_files()->Assign(merged_change.mixed.begin(),
+                                             merged_change.mixed.end());
+  if (std::ssize(merged_change.changes) > kMaxWatchedPaths) return;
+  for (const auto& [path, sides] : merged_change.changes) {
+    if (merged_change.tests.contains(path) || merged_change.settings.contains(path)) continue;
     const bool modified = sides.before && sides.after;
     *(modified ? change.add_modified_files() : change.add_added_or_deleted_files()) = path;
   }
 }
 
 // What is both a test's and the build's comes from the base, so no memory test sees the change.
-void WarnOfUnseenBuildFiles(const Proposal& proposal, v1::Change& change) {
+void WarnOfUnseenBuildFiles(const MergedChange& merged_change, v1::Change& change) {
   std::vector<std::string> unseen;
-  for (const std::string& path : proposal.build) {
-    if (proposal.settings.contains(path) || proposal.tests.contains(path)) unseen.push_back(path);
+  for (const std::string& path : merged_change.build) {
+    if (merged_change.settings.contains(path) || merged_change.tests.contains(path))
+      unseen.push_back(path);
   }
   if (unseen.empty()) return;
   change.add_warnings(
@@ -94,42 +98,44 @@ void WarnOfUnseenBuildFiles(const Proposal& proposal, v1::Change& change) {
 
 }  // namespace
 
-absl::StatusOr<v1::Change> Answer(Source& source, const v1::DescribeChange& question) {
+absl::StatusOr<v1::Change> Answer(SourceRepository& source, const v1::DescribeChange& question) {
   RETURN_IF_ERROR(RequireDistinctIds(question));
   git::Repository& repository = source.git();
-  Proposal proposal;
-  ASSIGN_OR_RETURN(proposal.base, ResolveOrDefault(source, question.base()));
-  ASSIGN_OR_RETURN(proposal.head,
-                   question.head().empty() ? proposal.base : source.Resolve(question.head()));
+  MergedChange merged_change;
+  ASSIGN_OR_RETURN(merged_change.base, ResolveOrDefault(source, question.base()));
+  ASSIGN_OR_RETURN(merged_change.head,
+                   question.head().empty() ? merged_change.base : source.Resolve(question.head()));
   v1::Change change;
-  *change.mutable_base() = Summarize(proposal.base);
-  *change.mutable_head() = Summarize(proposal.head);
-  ASSIGN_OR_RETURN(*change.mutable_project(), ReadProject(source, proposal.base.tree));
+  *change.mutable_base() = Summarize(merged_change.base);
+  *change.mutable_head() = Summarize(merged_change.head);
+  ASSIGN_OR_RETURN(*change.mutable_project(), ReadProject(source, merged_change.base.tree));
   // The change can be described even while the server cannot be asked for its default branch.
   const std::optional<git::Commit> tip = source.DefaultBranch().value_or(std::nullopt);
-  change.set_base_is_default_tip(tip && tip->id == proposal.base.id);
+  change.set_base_is_default_tip(tip && tip->id == merged_change.base.id);
 
-  ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(repository, proposal.base, proposal.head));
+  ASSIGN_OR_RETURN(const git::MergeResult merged,
+                   git::Merge(repository, merged_change.base, merged_change.head));
   change.mutable_conflicts()->Assign(merged.conflicts.begin(), merged.conflicts.end());
   if (!merged.conflicts.empty()) return change;
-  proposal.merged_tree = merged.tree;
-  ASSIGN_OR_RETURN(proposal.base_files, git::ListFiles(repository, proposal.base.tree));
-  ASSIGN_OR_RETURN(proposal.merged_files, git::ListFiles(repository, merged.tree));
-  ASSIGN_OR_RETURN(proposal.changes, git::Compare(repository, proposal.base.tree, merged.tree));
-  RETURN_IF_ERROR(RequireAllBlobs(repository, proposal.merged_files));
+  merged_change.merged_tree = merged.tree;
+  ASSIGN_OR_RETURN(merged_change.base_files, git::ListFiles(repository, merged_change.base.tree));
+  ASSIGN_OR_RETURN(merged_change.merged_files, git::ListFiles(repository, merged.tree));
+  ASSIGN_OR_RETURN(merged_change.changes,
+                   git::Compare(repository, merged_change.base.tree, merged.tree));
+  RETURN_IF_ERROR(RequireAllBlobs(repository, merged_change.merged_files));
 
-  if (proposal.changes.empty() && !question.head().empty()) {
+  if (merged_change.changes.empty() && !question.head().empty()) {
     change.add_warnings(
         "Merging the head changes nothing: the base has it all. Are the two the wrong way round?");
   }
 
-  Whereabouts whereabouts(source, proposal.base_files);
-  ASSIGN_OR_RETURN(const auto fixed_files, FixedFiles(question, whereabouts));
-  RETURN_IF_ERROR(SortChanges(repository, change.project(), fixed_files, proposal));
-  AddFileLists(proposal, change);
-  RETURN_IF_ERROR(AddBearings(source, question, proposal, whereabouts, change));
-  if (!question.tests().empty()) WarnOfUnseenBuildFiles(proposal, change);
-  if (question.list_new_tests()) RETURN_IF_ERROR(AddNewTests(source, proposal, change));
+  RenameTracker rename_tracker(source, merged_change.base_files);
+  ASSIGN_OR_RETURN(const auto fixed_files, FixedFiles(question, rename_tracker));
+  RETURN_IF_ERROR(ClassifyChanges(repository, change.project(), fixed_files, merged_change));
+  AddFileLists(merged_change, change);
+  RETURN_IF_ERROR(AddTestImpacts(source, question, merged_change, rename_tracker, change));
+  if (!question.tests().empty()) WarnOfUnseenBuildFiles(merged_change, change);
+  if (question.list_new_tests()) RETURN_IF_ERROR(AddNewTests(source, merged_change, change));
   return change;
 }
 

@@ -12,7 +12,7 @@
 #include "runner/source/contents.h"
 #include "runner/source/undo.h"
 #include "runner/syntax/mutators.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
@@ -41,7 +41,7 @@ absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_v
 // Each method turns one kind of edit into updates to the tree.
 class Editor {
  public:
-  Editor(Source& source, git::Id tree)
+  Editor(SourceRepository& source, git::Id tree)
       : source_(source), git_(source.git()), tree_(std::move(tree)) {}
 
   absl::Status Add(const v1::Edit& edit) {
@@ -101,12 +101,11 @@ class Editor {
   }
 
   absl::Status Undo(const v1::UndoFix& undo) {
-    ASSIGN_OR_RETURN(Undoing undoing, UndoOn(source_, tree_, undo));
-    if (!undoing.conflicts.empty()) {
-      return Shareable(
-          BadInput("The fix cannot be undone in {}.", SummarizeList(undoing.conflicts)));
+    ASSIGN_OR_RETURN(UndoPlan plan, PlanUndo(source_, tree_, undo));
+    if (!plan.conflicts.empty()) {
+      return Shareable(BadInput("The fix cannot be undone in {}.", SummarizeList(plan.conflicts)));
     }
-    updates_ = std::move(undoing.updates);
+    updates_ = std::move(plan.updates);
     return absl::OkStatus();
   }
 
@@ -172,29 +171,31 @@ class Editor {
     return absl::OkStatus();
   }
 
-  Source& source_;
+  SourceRepository& source_;
   git::Repository& git_;
   git::Id tree_;
   git::Updates updates_;
 };
 
-absl::StatusOr<git::Id> ApplyEdit(Source& source, const git::Id& tree, const v1::Edit& edit) {
+absl::StatusOr<git::Id> ApplyEdit(SourceRepository& source, const git::Id& tree,
+                                  const v1::Edit& edit) {
   Editor editor(source, tree);
   RETURN_IF_ERROR(editor.Add(edit));
   return editor.Finish();
 }
 
-absl::StatusOr<git::Id> MergeChange(Source& source, const git::Commit& base,
+absl::StatusOr<git::Id> MergeChange(SourceRepository& source, const git::Commit& base,
                                     const v1::MergeCommit& merge) {
   ASSIGN_OR_RETURN(const git::Commit head, source.Resolve(merge.commit()));
-  ASSIGN_OR_RETURN(const git::Merged merged, git::Merge(source.git(), base, head));
+  ASSIGN_OR_RETURN(const git::MergeResult merged, git::Merge(source.git(), base, head));
   if (merged.conflicts.empty()) return merged.tree;
   return Shareable(BadInput("The merge conflicts in {}.", SummarizeList(merged.conflicts)));
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<git::Id>> BuildTrees(Source& source, const v1::TreeSpec& spec) {
+absl::StatusOr<std::vector<git::Id>> BuildTrees(SourceRepository& source,
+                                                const v1::TreeSpec& spec) {
   git::Commit commit = {.tree = git::kEmptyTree};
   if (!spec.commit().empty()) {
     ASSIGN_OR_RETURN(commit, source.Resolve(spec.commit()));

@@ -12,7 +12,7 @@
 #include "runner/cache/cache.h"
 #include "runner/source/access.h"
 #include "runner/source/fetcher/protocol.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 extern "C" const faultline::EmbeddedFile kFetcherProgram;
 
@@ -20,7 +20,7 @@ namespace faultline::runner {
 namespace {
 
 // In a mirror: the turn to fetch, and a random name for the last full fetch to start and to end.
-constexpr const char* kTurn = "fetch-turn";
+constexpr const char* kFetchLock = "fetch-turn";
 constexpr const char* kStarted = "fetch-started";
 constexpr const char* kFinished = "fetch-finished";
 
@@ -79,7 +79,7 @@ absl::Status AccessDenied(const git::Address& address, const std::string& cause)
   return address.kind == git::Address::Kind::kSsh ? Declined(error) : Shareable(error);
 }
 
-absl::Status Explain(const ProcessOutput& fetcher, const git::Address& address) {
+absl::Status FetcherStatus(const ProcessOutput& fetcher, const git::Address& address) {
   const std::string& url = address.text;
   const std::string cause = Truncate(Trim(fetcher.err), 500);
   switch (fetcher.exit_code) {
@@ -133,7 +133,7 @@ absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& co
     ASSIGN_OR_RETURN(const git::Address address, git::Address::Parse(url));
     RETURN_IF_ERROR(RequireAllowed(address, context.options, context.task.tenant));
     ASSIGN_OR_RETURN(const ProcessOutput fetcher, RunFetcher(request, address, context));
-    if (fetcher.exit_code != fetcher::kRedirected) return Explain(fetcher, address);
+    if (fetcher.exit_code != fetcher::kRedirected) return FetcherStatus(fetcher, address);
     url = fetcher.out;
   }
   return Shareable(
@@ -156,8 +156,8 @@ std::string CaFileOf(const SourceOptions& options) {
 absl::Status Fetch(const FetchRequest& request, const SourceContext& context) {
   const auto read = [&](const char* name) { return ReadFile(request.mirror / name).value_or(""); };
   const std::string started_before_the_call = read(kStarted);
-  ASSIGN_OR_RETURN(const FileLock turn,
-                   LockUnlessStopped(request.mirror / kTurn, context.task.stop));
+  ASSIGN_OR_RETURN(const FileLock lock,
+                   LockUnlessStopped(request.mirror / kFetchLock, context.task.stop));
   if (!request.commit.empty()) return FetchAndFollow(request, context);
 
   const std::string latest = read(kStarted);

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "runner/git/address.h"
-#include "runner/source/source.h"
+#include "runner/source/source_repository.h"
 
 namespace faultline::runner {
 

@@ -48,7 +48,7 @@ v1::Commit Summarize(const git::Commit& commit) {
   return summary;
 }
 
-absl::StatusOr<v1::History> Answer(Source& source, const v1::ListHistory& question) {
+absl::StatusOr<v1::History> Answer(SourceRepository& source, const v1::ListHistory& question) {
   std::vector<git::Id> bounds;
   if (!question.until().empty()) {
     ASSIGN_OR_RETURN(const git::Commit until, source.Resolve(question.until()));

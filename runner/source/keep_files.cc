@@ -15,7 +15,7 @@ v1::FileMode ModeOf(const git::Entry& file) {
 
 }  // namespace
 
-absl::StatusOr<v1::KeptFiles> Answer(Source& source, const v1::KeepFiles& question) {
+absl::StatusOr<v1::KeptFiles> Answer(SourceRepository& source, const v1::KeepFiles& question) {
   if (!question.tree().edits().empty()) return BadInput("Only a commit's own files can be kept.");
   ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.tree().commit()));
 

@@ -59,20 +59,20 @@ absl::Status SetFolderTimes(const fs::path& folder, absl::Time time) {
 
 }  // namespace
 
-std::string TreeName(const std::vector<TreePart>& parts, const TreeNotes& notes) {
+std::string TreeName(const std::vector<TreePart>& parts, const TreeMetadata& metadata) {
   std::string name;
   for (const TreePart& part : parts) name += PartName(part) + " ";
-  return name + notes.Digest();
+  return name + metadata.Digest();
 }
 
 absl::StatusOr<LayerWriter> LayerWriter::Plan(const std::vector<TreePart>& parts, EditSteps steps,
                                               TreeLayers beneath) {
   LayerWriter writer;
-  ASSIGN_OR_RETURN(writer.notes_beneath_, NotesOf(beneath));
-  writer.notes_.steps = std::move(steps);
+  ASSIGN_OR_RETURN(writer.metadata_beneath_, ReadMetadata(beneath));
+  writer.metadata_.steps = std::move(steps);
   writer.beneath_ = std::move(beneath);
-  const std::vector<std::string> redated =
-      CompareSteps(writer.notes_beneath_.steps, writer.notes_.steps);
+  const std::vector<std::string> retimed =
+      CompareSteps(writer.metadata_beneath_.steps, writer.metadata_.steps);
   for (std::size_t index = 0; index < parts.size(); ++index) {
     const TreePart& part = parts[index];
     PartChanges& changes = writer.parts_.emplace_back(PartChanges{.part = &part});
@@ -81,7 +81,7 @@ absl::StatusOr<LayerWriter> LayerWriter::Plan(const std::vector<TreePart>& parts
                        git::Compare(part.source->git(), git::kEmptyTree, part.spec.tree));
     } else {
       const std::string_view name_beneath = Split(writer.beneath_.back().name, ' ').at(index);
-      ASSIGN_OR_RETURN(changes, writer.ComparePart(part, name_beneath, redated));
+      ASSIGN_OR_RETURN(changes, writer.ComparePart(part, name_beneath, retimed));
     }
   }
   return writer;
@@ -89,11 +89,11 @@ absl::StatusOr<LayerWriter> LayerWriter::Plan(const std::vector<TreePart>& parts
 
 absl::StatusOr<LayerWriter::PartChanges> LayerWriter::ComparePart(
     const TreePart& part, std::string_view name_beneath,
-    const std::vector<std::string>& redated) const {
+    const std::vector<std::string>& retimed) const {
   git::Repository& repository = part.source->git();
   PartChanges changes = {.part = &part, .has_new_commit = name_beneath != PartName(part)};
   if (changes.has_new_commit) {
-    RETURN_IF_ERROR(git::BorrowEdits(repository, FilesOf(beneath_).Within(part.folder)));
+    RETURN_IF_ERROR(git::ReadEditPacks(repository, FilesOf(beneath_).Within(part.folder)));
     const git::Id before(Split(name_beneath, ':').back());
     ASSIGN_OR_RETURN(changes.files, git::Compare(repository, before, part.spec.tree));
   }
@@ -103,7 +103,7 @@ absl::StatusOr<LayerWriter::PartChanges> LayerWriter::ComparePart(
     const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
     if (name == git::kAttributesFile) folders.push_back(path.substr(0, path.size() - name.size()));
   }
-  for (const std::string& path : redated) {
+  for (const std::string& path : retimed) {
     if (part.folder.starts_with(path + "/")) folders.emplace_back();
     RETURN_IF_ERROR(AddFile(part, path, changes.files));
   }
@@ -124,16 +124,16 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder) {
 
 absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes) {
   const TreePart& part = *changes.part;
-  git::Changes earlier_gaps;
-  for (const auto& [path, problem] : notes_beneath_.lfs_gaps) {
-    RETURN_IF_ERROR(AddFile(part, path, earlier_gaps));
+  git::Changes missing_beneath;
+  for (const auto& [path, problem] : metadata_beneath_.missing_lfs_files) {
+    RETURN_IF_ERROR(AddFile(part, path, missing_beneath));
   }
   git::Changes retried;
-  for (const auto& [path, change] : earlier_gaps) {
+  for (const auto& [path, change] : missing_beneath) {
     if (changes.files.contains(path)) continue;
-    if (notes_beneath_.lfs_gaps.at(part.folder + path) == kLfsTooLarge) {
-      notes_.lfs_gaps[part.folder + path] = kLfsTooLarge;
-      notes_.lfs_errors[part.folder + path] = LfsTooLarge();
+    if (metadata_beneath_.missing_lfs_files.at(part.folder + path) == kLfsTooLarge) {
+      metadata_.missing_lfs_files[part.folder + path] = kLfsTooLarge;
+      metadata_.lfs_errors[part.folder + path] = LfsTooLarge();
     } else {
       retried.emplace(path, change);
     }
@@ -141,9 +141,9 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
 
   changes.files.insert(retried.begin(), retried.end());
   ASSIGN_OR_RETURN(changes.lfs, finder.Find(*part.source, part.spec.tree, changes.files));
-  for (const auto& [path, problem] : changes.lfs.gaps) {
-    notes_.lfs_gaps[part.folder + path] = MessageOf(problem);
-    notes_.lfs_errors[part.folder + path] = problem;
+  for (const auto& [path, problem] : changes.lfs.missing_content) {
+    metadata_.missing_lfs_files[part.folder + path] = MessageOf(problem);
+    metadata_.lfs_errors[part.folder + path] = problem;
     // Its stand-in is beneath already.
     if (retried.contains(path)) changes.files.erase(path);
   }
@@ -166,7 +166,7 @@ absl::Status LayerWriter::Write(const fs::path& root) const {
     const TreePart& part = *changes.part;
     const git::Layer layer = {root / part.folder, beneath.Within(part.folder)};
     const auto time_of = [&](const std::string& path) {
-      return oldest + step * StepOf(notes_.steps, part.folder + path);
+      return oldest + step * StepOf(metadata_.steps, part.folder + path);
     };
     const git::WorkTreeSpec spec = {.tree = part.spec.tree,
                                     .changes = changes.files,

@@ -14,14 +14,14 @@ namespace faultline::runner {
 
 // One repository of a tree: the outermost, or a submodule.
 struct TreePart {
-  Source* source;
+  SourceRepository* source;
   // Empty, or ends with a slash.
   std::string folder;
   git::GitFolderSpec spec;
 };
 
 // "HEAD:TREE " for each part, and then the digest of the notes.
-std::string TreeName(const std::vector<TreePart>& parts, const TreeNotes& notes);
+std::string TreeName(const std::vector<TreePart>& parts, const TreeMetadata& metadata);
 
 class LayerWriter {
  public:
@@ -37,7 +37,7 @@ class LayerWriter {
   absl::Status FindLfsContent(LfsFinder& finder);
 
   // Complete once FindLfsContent has been called.
-  const TreeNotes& notes() const { return notes_; }
+  const TreeMetadata& metadata() const { return metadata_; }
 
   // No file's time is in the future.
   absl::Status Write(const fs::path& root) const;
@@ -53,12 +53,12 @@ class LayerWriter {
   LayerWriter() = default;
 
   absl::StatusOr<PartChanges> ComparePart(const TreePart& part, std::string_view name_beneath,
-                                          const std::vector<std::string>& redated) const;
+                                          const std::vector<std::string>& retimed) const;
   absl::Status FindLfsContent(LfsFinder& finder, PartChanges& changes);
 
   TreeLayers beneath_;
-  TreeNotes notes_beneath_;
-  TreeNotes notes_;
+  TreeMetadata metadata_beneath_;
+  TreeMetadata metadata_;
   std::vector<PartChanges> parts_;
 };
 

@@ -10,13 +10,13 @@
 #include "runner/source/access.h"
 #include "runner/source/contents.h"
 #include "runner/source/lfs_server.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kMaxBatchObjects = 100;
-constexpr absl::Duration kLfsFailureMemory = absl::Minutes(5);
+constexpr absl::Duration kLfsFailureLifetime = absl::Minutes(5);
 // In a cache entry.
 constexpr const char* kLfsObject = "object";
 
@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<PointerFile>> ListPointers(const git::Repository& rep
   return pointers;
 }
 
-absl::StatusOr<git::Address> RemoteOf(Source& source) {
+absl::StatusOr<git::Address> RemoteOf(SourceRepository& source) {
   return git::Address::Parse(
       source.remote() ? source.url()
                       : git::WithoutCredentials(source.git().Setting("remote.origin.url")));
@@ -50,7 +50,7 @@ absl::StatusOr<git::Address> RemoteOf(Source& source) {
 
 // The folders in which Git LFS may keep the objects of a local clone: its own, those of the clones
 // that it borrows from, and those of an origin on this host.
-std::vector<fs::path> LocalStores(Source& source) {
+std::vector<fs::path> LocalStores(SourceRepository& source) {
   const git::Repository& repository = source.git();
   if (source.remote() || repository.common_folder().empty()) return {};
   std::vector<fs::path> stores;
@@ -70,11 +70,11 @@ std::vector<fs::path> LocalStores(Source& source) {
 }
 
 // Empty if there is no server.
-absl::StatusOr<std::string> FindEndpoint(Source& source, const git::Id& tree) {
+absl::StatusOr<std::string> FindEndpoint(SourceRepository& source, const git::Id& tree) {
   ASSIGN_OR_RETURN(const std::string committed, ContentAt(source.git(), tree, ".lfsconfig"));
   for (const char* name : {"lfs.url", "remote.origin.lfsurl"}) {
     std::string url = source.remote() ? "" : source.git().Setting(name);
-    if (url.empty()) url = git::SettingIn(committed, name);
+    if (url.empty()) url = git::ReadSettingFromText(committed, name);
     if (!url.empty()) return git::WithoutCredentials(url);
   }
   const absl::StatusOr<git::Address> remote = RemoteOf(source);
@@ -91,7 +91,7 @@ absl::Status LfsTooLarge() {
 // One call of Find.
 class LfsFinder::Search {
  public:
-  Search(LfsFinder& finder, Source& source, std::string endpoint)
+  Search(LfsFinder& finder, SourceRepository& source, std::string endpoint)
       : finder_(finder),
         source_(source),
         context_(source.context()),
@@ -105,7 +105,7 @@ class LfsFinder::Search {
     for (const PointerFile& file : files) {
       if (context_.task.stop.stop_requested()) return absl::CancelledError("stopped");
       if (file.pointer.size > room) {
-        content_.gaps[file.path] = LfsTooLarge();
+        content_.missing_content[file.path] = LfsTooLarge();
         continue;
       }
       room -= file.pointer.size;
@@ -117,7 +117,7 @@ class LfsFinder::Search {
       if (problem.ok()) {
         wanted.push_back(file);
       } else {
-        content_.gaps[file.path] = problem;
+        content_.missing_content[file.path] = problem;
       }
     }
     for (std::span<const PointerFile> rest = wanted; !rest.empty();) {
@@ -175,12 +175,12 @@ class LfsFinder::Search {
         continue;
       }
       // A local clone is usable offline. A remote one's server is worth another attempt.
-      const bool lasting = absl::IsInvalidArgument(entry.status());
-      if (absl::IsCancelled(entry.status()) || (source_.remote() && !lasting)) {
+      const bool permanent = absl::IsInvalidArgument(entry.status());
+      if (absl::IsCancelled(entry.status()) || (source_.remote() && !permanent)) {
         return Shareable(WithContext(entry.status(), "fetching " + file.path + " from Git LFS"));
       }
-      content_.gaps[file.path] = entry.status();
-      finder_.NoteFailure(FailureKey(file), entry.status());
+      content_.missing_content[file.path] = entry.status();
+      finder_.RecordFailure(FailureKey(file), entry.status());
     }
     return absl::OkStatus();
   }
@@ -200,7 +200,7 @@ class LfsFinder::Search {
   }
 
   LfsFinder& finder_;
-  Source& source_;
+  SourceRepository& source_;
   const SourceContext& context_;
   std::vector<fs::path> stores_;
   std::string endpoint_;
@@ -209,7 +209,7 @@ class LfsFinder::Search {
   LfsContent content_;
 };
 
-absl::StatusOr<LfsContent> LfsFinder::Find(Source& source, const git::Id& tree,
+absl::StatusOr<LfsContent> LfsFinder::Find(SourceRepository& source, const git::Id& tree,
                                            const git::Changes& files) {
   ASSIGN_OR_RETURN(const std::vector<PointerFile> pointers,
                    ListPointers(source.git(), tree, files));
@@ -217,7 +217,7 @@ absl::StatusOr<LfsContent> LfsFinder::Find(Source& source, const git::Id& tree,
   {
     const absl::MutexLock lock(&mutex_);
     const absl::Time now = SteadyNow();
-    std::erase_if(failures_, [now](const auto& item) { return item.second.forget_at < now; });
+    std::erase_if(failures_, [now](const auto& item) { return item.second.expires_at < now; });
   }
   ASSIGN_OR_RETURN(std::string endpoint, FindEndpoint(source, tree));
   return Search(*this, source, std::move(endpoint)).Run(pointers);
@@ -229,9 +229,9 @@ absl::Status LfsFinder::RecentFailure(const std::string& key) {
   return found == failures_.end() ? absl::OkStatus() : found->second.problem;
 }
 
-void LfsFinder::NoteFailure(const std::string& key, absl::Status problem) {
+void LfsFinder::RecordFailure(const std::string& key, absl::Status problem) {
   const absl::MutexLock lock(&mutex_);
-  failures_[key] = {std::move(problem), SteadyNow() + kLfsFailureMemory};
+  failures_[key] = {std::move(problem), SteadyNow() + kLfsFailureLifetime};
 }
 
 }  // namespace faultline::runner

@@ -49,10 +49,10 @@ absl::Status AddLogin(const git::Address& address, const SourceContext& context,
   return absl::OkStatus();
 }
 
-absl::Status ExplainHttpStatus(const HttpResponse& response, const std::string& host) {
+absl::Status CheckHttpStatus(const HttpResponse& response, const std::string& host) {
   if (response.ok()) return absl::OkStatus();
-  const bool passing = response.status >= 500 || response.status == 429;
-  return Error(passing ? absl::StatusCode::kUnavailable : absl::StatusCode::kInvalidArgument,
+  const bool transient = response.status >= 500 || response.status == 429;
+  return Error(transient ? absl::StatusCode::kUnavailable : absl::StatusCode::kInvalidArgument,
                "{} answered with the status {}.", host, response.status);
 }
 
@@ -70,7 +70,7 @@ absl::StatusOr<HttpResponse> SendToLfs(HttpRequest request, bool needs_login,
                      SendHttp(request, AddressPolicy::Unrestricted(), context.task.stop));
     const std::string location = response.Header("location");
     if (response.status / 100 != 3 || location.empty()) {
-      RETURN_IF_ERROR(ExplainHttpStatus(response, address.host));
+      RETURN_IF_ERROR(CheckHttpStatus(response, address.host));
       return response;
     }
     request.url = location.starts_with('/') ? "https://" + address.host + location : location;

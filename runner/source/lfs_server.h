@@ -7,7 +7,7 @@
 
 #include "runner/git/address.h"
 #include "runner/git/lfs_pointer.h"
-#include "runner/source/source.h"
+#include "runner/source/source_repository.h"
 
 namespace faultline::runner {
 

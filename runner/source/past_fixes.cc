@@ -19,7 +19,7 @@ constexpr uint32_t kMaxFixes = 5000;
 // Clocks are sometimes wrong, so the walk ends only after this many old commits in a row.
 constexpr int kOldCommitsToStop = 20;
 
-bool SpeaksOfAFix(const std::string& message) {
+bool MentionsFix(const std::string& message) {
   static const RE2 kWords(
       R"((?i)(^|[^a-z])((hot|bug)?fix(e[sd]|ing)?|bugs?|regress(ions?|ed)|crash(e[sd]|ing)?)"
       R"(|repair(s|ed)?|broken|incorrect(ly)?|wrong(ly)?|(close|resolve)[sd]?:? +(\S*#|http)\S+)"
@@ -29,11 +29,11 @@ bool SpeaksOfAFix(const std::string& message) {
 }
 
 // A merge's own message often says no more than the name of a branch.
-absl::StatusOr<bool> SpeaksOfAFix(const git::Repository& repository, const git::Commit& commit) {
-  if (SpeaksOfAFix(commit.message)) return true;
+absl::StatusOr<bool> MentionsFix(const git::Repository& repository, const git::Commit& commit) {
+  if (MentionsFix(commit.message)) return true;
   if (commit.parents.size() < 2 || !repository.Has(commit.parents[1])) return false;
   ASSIGN_OR_RETURN(const git::Commit merged, repository.ReadCommit(commit.parents[1]));
-  return SpeaksOfAFix(merged.message);
+  return MentionsFix(merged.message);
 }
 
 // Keeps a list of files up to date from commit to commit, as making one anew is slow in a large
@@ -83,7 +83,7 @@ class CommitReader {
 
 }  // namespace
 
-absl::StatusOr<v1::Fixes> Answer(Source& source, const v1::ListFixes& question) {
+absl::StatusOr<v1::Fixes> Answer(SourceRepository& source, const v1::ListFixes& question) {
   const git::Repository& repository = source.git();
   ASSIGN_OR_RETURN(git::Commit commit, ResolveOrDefault(source, question.on()));
   v1::Fixes fixes;
@@ -104,8 +104,8 @@ absl::StatusOr<v1::Fixes> Answer(Source& source, const v1::ListFixes& question) 
       break;
     }
     ASSIGN_OR_RETURN(git::Commit parent, repository.ReadCommit(commit.parents.front()));
-    ASSIGN_OR_RETURN(const bool speaks, SpeaksOfAFix(repository, commit));
-    if (!is_old && (speaks || question.any_message())) {
+    ASSIGN_OR_RETURN(const bool mentions_fix, MentionsFix(repository, commit));
+    if (!is_old && (mentions_fix || question.any_message())) {
       ASSIGN_OR_RETURN(const bool fits, reader.ChangesSourceAndTests(parent, commit));
       fixes.set_more(fits && std::cmp_equal(fixes.commits_size(), limit));
       if (fixes.more()) break;

@@ -7,10 +7,10 @@ constexpr std::size_t kMaxTrees = 1000;
 
 }  // namespace
 
-absl::StatusOr<std::optional<std::string>> RecentTrees::Near(const Tree& tree,
-                                                             const std::stop_token& stop) {
+absl::StatusOr<std::optional<std::string>> RecentTrees::FindNearest(const Tree& tree,
+                                                                    const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  if (!noted_.wait(lock, stop, [&] { return !awaited_families_.contains(tree.family); })) {
+  if (!recorded_.wait(lock, stop, [&] { return !awaited_families_.contains(tree.family); })) {
     return absl::CancelledError("stopped");
   }
   std::optional<std::string> latest;
@@ -23,12 +23,12 @@ absl::StatusOr<std::optional<std::string>> RecentTrees::Near(const Tree& tree,
   return latest;
 }
 
-void RecentTrees::Note(const Tree& tree) {
+void RecentTrees::RecordUse(const Tree& tree) {
   const std::lock_guard lock(mutex_);
   std::erase(trees_, tree);
   trees_.push_front(tree);
   if (trees_.size() > kMaxTrees) trees_.pop_back();
-  if (awaited_families_.erase(tree.family) > 0) noted_.notify_all();
+  if (awaited_families_.erase(tree.family) > 0) recorded_.notify_all();
 }
 
 }  // namespace faultline::runner

@@ -28,10 +28,11 @@ class RecentTrees {
 
   // The name of the tree that is likely to be nearest. If there is none, the caller has to call
   // Note, and others of the family wait for that here.
-  absl::StatusOr<std::optional<std::string>> Near(const Tree& tree, const std::stop_token& stop);
+  absl::StatusOr<std::optional<std::string>> FindNearest(const Tree& tree,
+                                                         const std::stop_token& stop);
 
   // The tree need not be in the cache.
-  void Note(const Tree& tree);
+  void RecordUse(const Tree& tree);
 
   // Tells this process's trees from those of any other.
   const std::string& id() const { return id_; }
@@ -39,7 +40,7 @@ class RecentTrees {
  private:
   const std::string id_ = RandomHex(8);
   std::mutex mutex_;
-  std::condition_variable_any noted_;
+  std::condition_variable_any recorded_;
   // The latest first.
   std::deque<Tree> trees_;
   std::set<std::string> awaited_families_;

@@ -43,11 +43,11 @@ namespace {
 
 constexpr int kMaxDepth = 8;
 constexpr std::size_t kMaxSubmodules = 1000;
-constexpr absl::Duration kFailureMemory = absl::Hours(1);
+constexpr absl::Duration kFailureLifetime = absl::Hours(1);
 
 absl::StatusOr<Submodule> OpenAt(const SourceContext& context, const std::string& url,
                                  const git::Id& id) {
-  ASSIGN_OR_RETURN(Source source, Source::Open(context, url));
+  ASSIGN_OR_RETURN(SourceRepository source, SourceRepository::Open(context, url));
   ASSIGN_OR_RETURN(git::Commit commit, source.Resolve(id));
   return Submodule{.source = std::move(source), .commit = std::move(commit)};
 }
@@ -63,7 +63,7 @@ std::vector<fs::path> LocalCopies(const git::Repository& parent, const std::stri
   return copies;
 }
 
-absl::StatusOr<std::string> AddressOf(Source& parent, const std::string& listed) {
+absl::StatusOr<std::string> AddressOf(SourceRepository& parent, const std::string& listed) {
   const std::string origin = parent.git().Setting("remote.origin.url");
   std::string url =
       git::WithoutCredentials(git::ResolveAddress(origin.empty() ? parent.url() : origin, listed));
@@ -76,13 +76,14 @@ absl::StatusOr<std::string> AddressOf(Source& parent, const std::string& listed)
 
 }  // namespace
 
-absl::StatusOr<std::vector<Submodule>> SubmoduleFinder::Find(Source& parent, const git::Id& tree) {
+absl::StatusOr<std::vector<Submodule>> SubmoduleFinder::Find(SourceRepository& parent,
+                                                             const git::Id& tree) {
   std::vector<Submodule> found;
   RETURN_IF_ERROR(Collect(parent, tree, "", 0, found));
   return found;
 }
 
-absl::Status SubmoduleFinder::Collect(Source& parent, const git::Id& tree,
+absl::Status SubmoduleFinder::Collect(SourceRepository& parent, const git::Id& tree,
                                       const std::string& prefix, int depth,
                                       std::vector<Submodule>& found) {
   ASSIGN_OR_RETURN(const auto file, git::FindFile(parent.git(), tree, ".gitmodules"));
@@ -102,8 +103,8 @@ absl::Status SubmoduleFinder::Collect(Source& parent, const git::Id& tree,
     absl::StatusOr<Submodule> located = Locate(parent, listing, entry->id);
     if (!located.ok()) {
       // A local clone is usable offline. A remote one's servers are worth another attempt.
-      const bool lasting = absl::IsInvalidArgument(located.status());
-      if (absl::IsCancelled(located.status()) || (parent.remote() && !lasting)) {
+      const bool permanent = absl::IsInvalidArgument(located.status());
+      if (absl::IsCancelled(located.status()) || (parent.remote() && !permanent)) {
         return located.status();
       }
       found.push_back({.path = path, .problem = located.status()});
@@ -118,7 +119,7 @@ absl::Status SubmoduleFinder::Collect(Source& parent, const git::Id& tree,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Submodule> SubmoduleFinder::Locate(Source& parent, const Listing& listing,
+absl::StatusOr<Submodule> SubmoduleFinder::Locate(SourceRepository& parent, const Listing& listing,
                                                   const git::Id& commit) {
   const SourceContext& context = parent.context();
   if (parent.remote()) {
@@ -133,13 +134,13 @@ absl::StatusOr<Submodule> SubmoduleFinder::Locate(Source& parent, const Listing&
   const std::string key = fmt::format("{} {} {}", context.task.tenant, commit, url);
   {
     const absl::MutexLock lock(&mutex_);
-    std::erase_if(failures_, [](const auto& item) { return item.second.forget_at < SteadyNow(); });
+    std::erase_if(failures_, [](const auto& item) { return item.second.expires_at < SteadyNow(); });
     if (failures_.contains(key)) return failures_.at(key).status;
   }
   absl::StatusOr<Submodule> fetched = OpenAt(context, url, commit);
   if (!fetched.ok() && !absl::IsCancelled(fetched.status())) {
     const absl::MutexLock lock(&mutex_);
-    failures_[key] = {fetched.status(), SteadyNow() + kFailureMemory};
+    failures_[key] = {fetched.status(), SteadyNow() + kFailureLifetime};
   }
   return fetched;
 }

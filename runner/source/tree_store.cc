@@ -14,7 +14,7 @@ namespace {
 constexpr const char* kFiles = "files";
 constexpr const char* kRecord = "record";
 constexpr const char* kSteps = "edit-steps";
-constexpr const char* kLfsGaps = "lfs-gaps";
+constexpr const char* kMissingLfsFiles = "lfs-gaps";
 
 struct Record {
   static std::optional<Record> Read(const fs::path& entry) {
@@ -61,10 +61,11 @@ absl::StatusOr<std::map<std::string, std::string>> ReadByPath(const fs::path& fi
   return values;
 }
 
-absl::Status WriteNotes(const TreeNotes& notes, const fs::path& entry) {
-  if (!notes.steps.empty()) RETURN_IF_ERROR(WriteFile(entry / kSteps, EncodeByPath(notes.steps)));
-  if (notes.lfs_gaps.empty()) return absl::OkStatus();
-  return WriteFile(entry / kLfsGaps, EncodeByPath(notes.lfs_gaps));
+absl::Status WriteMetadata(const TreeMetadata& metadata, const fs::path& entry) {
+  if (!metadata.steps.empty())
+    RETURN_IF_ERROR(WriteFile(entry / kSteps, EncodeByPath(metadata.steps)));
+  if (metadata.missing_lfs_files.empty()) return absl::OkStatus();
+  return WriteFile(entry / kMissingLfsFiles, EncodeByPath(metadata.missing_lfs_files));
 }
 
 }  // namespace
@@ -75,22 +76,22 @@ FolderStack FilesOf(const TreeLayers& layers) {
   return files;
 }
 
-std::string TreeNotes::Digest() const {
+std::string TreeMetadata::Digest() const {
   std::string text = EncodeByPath(steps);
-  for (const auto& [path, problem] : lfs_gaps) text += fmt::format("{}{}", '\0', path);
+  for (const auto& [path, problem] : missing_lfs_files) text += fmt::format("{}{}", '\0', path);
   return text.empty() ? "" : Sha256(text);
 }
 
-absl::StatusOr<TreeNotes> NotesOf(const TreeLayers& layers) {
-  TreeNotes notes;
-  if (layers.empty()) return notes;
+absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers) {
+  TreeMetadata metadata;
+  if (layers.empty()) return metadata;
   const fs::path& entry = layers.back().entry.folder;
   ASSIGN_OR_RETURN(const auto steps, ReadByPath(entry / kSteps));
   for (const auto& [path, step] : steps) {
-    if (!absl::SimpleAtoi(step, &notes.steps[path])) return Fault("a cached tree is damaged");
+    if (!absl::SimpleAtoi(step, &metadata.steps[path])) return Fault("a cached tree is damaged");
   }
-  ASSIGN_OR_RETURN(notes.lfs_gaps, ReadByPath(entry / kLfsGaps));
-  return notes;
+  ASSIGN_OR_RETURN(metadata.missing_lfs_files, ReadByPath(entry / kMissingLfsFiles));
+  return metadata;
 }
 
 // From the top down, which makes a layer more recently used than all that need it.
@@ -110,7 +111,7 @@ TreeLayers TreeStore::Find(const std::string& name) const {
   return layers;
 }
 
-absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeNotes& notes,
+absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeMetadata& metadata,
                                           const TreeLayers& beneath, const Write& write) const {
   const auto fill = [&](const fs::path& entry) -> absl::Status {
     Record record = {.serial = RandomHex(8)};
@@ -120,7 +121,7 @@ absl::StatusOr<TreeLayers> TreeStore::Add(const std::string& name, const TreeNot
     }
     RETURN_IF_ERROR(MakeFolders(entry / kFiles));
     ASSIGN_OR_RETURN(record.paths, write(entry / kFiles));
-    RETURN_IF_ERROR(WriteNotes(notes, entry));
+    RETURN_IF_ERROR(WriteMetadata(metadata, entry));
     return record.Write(entry);
   };
   ASSIGN_OR_RETURN(const Cache::Entry held,

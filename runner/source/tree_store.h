@@ -10,8 +10,8 @@
 
 #include "runner/cache/cache.h"
 #include "runner/overlay/folder_stack.h"
-#include "runner/source/file_order.h"
-#include "runner/task_context.h"
+#include "runner/source/edit_steps.h"
+#include "runner/task/context.h"
 
 namespace faultline::runner {
 
@@ -31,19 +31,19 @@ using TreeLayers = std::vector<TreeLayer>;
 FolderStack FilesOf(const TreeLayers& layers);
 
 // What a tree on disk has besides its git tree, and a layer on it may have to undo.
-struct TreeNotes {
+struct TreeMetadata {
   // Differs between notes that have other paths or steps.
   std::string Digest() const;
 
   EditSteps steps;
   // The Git LFS files whose content is missing, and why, by path.
-  std::map<std::string, std::string> lfs_gaps;
+  std::map<std::string, std::string> missing_lfs_files;
   // The same as errors. They are not stored, as each gap is examined again for each checkout.
   std::map<std::string, absl::Status> lfs_errors;
 };
 
 // Empty for no layers.
-absl::StatusOr<TreeNotes> NotesOf(const TreeLayers& layers);
+absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers);
 
 class TreeStore {
  public:
@@ -59,7 +59,7 @@ class TreeStore {
 
   // Stores the tree as a layer on `beneath`, or whole if that is empty, unless another caller has.
   // NotFound if it was once stored on layers that are gone, and can now only be stored whole.
-  absl::StatusOr<TreeLayers> Add(const std::string& name, const TreeNotes& notes,
+  absl::StatusOr<TreeLayers> Add(const std::string& name, const TreeMetadata& metadata,
                                  const TreeLayers& beneath, const Write& write) const;
 
  private:

@@ -17,24 +17,24 @@ struct Version {
 };
 
 // One file through time, under whatever names it had.
-struct Lineage {
+struct FileHistory {
   Version before;
   Version fix;
-  Version today;
+  Version current;
 };
 
 // Joins a file that the fix removed to the one that it added in its place.
-absl::Status FollowRenamesInTheFix(git::Repository& repository, std::vector<Lineage>& files) {
+absl::Status FollowRenamesInTheFix(git::Repository& repository, std::vector<FileHistory>& files) {
   git::Entries removed;
   git::Entries added;
-  for (const Lineage& file : files) {
+  for (const FileHistory& file : files) {
     if (!file.fix.entry) removed.emplace(file.before.path, *file.before.entry);
     if (!file.before.entry) added.emplace(file.fix.path, *file.fix.entry);
   }
   ASSIGN_OR_RETURN(const auto renames, git::FindRenames(repository, removed, added));
   for (const auto& [from, to] : renames) {
-    std::erase_if(files, [&](const Lineage& file) { return file.fix.path == from; });
-    for (Lineage& file : files) {
+    std::erase_if(files, [&](const FileHistory& file) { return file.fix.path == from; });
+    for (FileHistory& file : files) {
       if (file.fix.path == to) file.before = {from, removed.at(from)};
     }
   }
@@ -43,38 +43,39 @@ absl::Status FollowRenamesInTheFix(git::Repository& repository, std::vector<Line
 
 // Only the fix's own files are looked for, so the cost does not grow with all that has moved since.
 absl::Status FollowLaterRenames(git::Repository& repository, const git::Id& fix_tree,
-                                const git::Id& tree, std::vector<Lineage>& files) {
-  git::Entries gone;
-  for (const Lineage& file : files) {
-    if (file.fix.entry && !file.today.entry) gone.emplace(file.fix.path, *file.fix.entry);
+                                const git::Id& tree, std::vector<FileHistory>& files) {
+  git::Entries removed;
+  for (const FileHistory& file : files) {
+    if (file.fix.entry && !file.current.entry) removed.emplace(file.fix.path, *file.fix.entry);
   }
-  if (gone.empty()) return absl::OkStatus();
+  if (removed.empty()) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const auto changes, git::Compare(repository, fix_tree, tree));
   git::Entries added;
   for (const auto& [path, change] : changes) {
     if (!change.before) added.emplace(path, *change.after);
   }
-  ASSIGN_OR_RETURN(const auto renames, git::FindRenames(repository, gone, added));
-  for (Lineage& file : files) {
+  ASSIGN_OR_RETURN(const auto renames, git::FindRenames(repository, removed, added));
+  for (FileHistory& file : files) {
     if (const auto rename = renames.find(file.fix.path); rename != renames.end()) {
-      file.today = {rename->second, added.at(rename->second)};
+      file.current = {rename->second, added.at(rename->second)};
     }
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<Lineage>> Trace(Source& source, const git::Id& tree,
-                                           const v1::UndoFix& undo) {
+absl::StatusOr<std::vector<FileHistory>> FindFileHistories(SourceRepository& source,
+                                                           const git::Id& tree,
+                                                           const v1::UndoFix& undo) {
   git::Repository& repository = source.git();
   ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(undo.before_commit()));
   ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(undo.fix_commit()));
-  std::vector<Lineage> files;
+  std::vector<FileHistory> files;
   for (const std::string& path : undo.source_files()) {
-    Lineage file = {.before = {path}, .fix = {path}, .today = {path}};
+    FileHistory file = {.before = {path}, .fix = {path}, .current = {path}};
     ASSIGN_OR_RETURN(file.before.entry, git::FindFile(repository, before.tree, path));
     ASSIGN_OR_RETURN(file.fix.entry, git::FindFile(repository, fix.tree, path));
-    ASSIGN_OR_RETURN(file.today.entry, git::FindFile(repository, tree, path));
+    ASSIGN_OR_RETURN(file.current.entry, git::FindFile(repository, tree, path));
     if (file.before.entry != file.fix.entry) files.push_back(std::move(file));
   }
   RETURN_IF_ERROR(FollowRenamesInTheFix(repository, files));
@@ -88,63 +89,66 @@ bool IsFile(const Version& version) {
 
 // Nothing on a conflict.
 absl::StatusOr<std::optional<git::Entry>> MergeContent(git::Repository& repository,
-                                                       const Lineage& file) {
+                                                       const FileHistory& file) {
   ASSIGN_OR_RETURN(std::string before, repository.ReadBlob(file.before.entry->id));
   ASSIGN_OR_RETURN(std::string fix, repository.ReadBlob(file.fix.entry->id));
-  ASSIGN_OR_RETURN(const std::string today, repository.ReadBlob(file.today.entry->id));
-  before = ReplaceInlineTests(file.today.path, before, today);
-  fix = ReplaceInlineTests(file.today.path, fix, today);
-  ASSIGN_OR_RETURN(const std::optional<std::string> merged, git::MergeLines(fix, today, before));
+  ASSIGN_OR_RETURN(const std::string current, repository.ReadBlob(file.current.entry->id));
+  before = ReplaceInlineTests(file.current.path, before, current);
+  fix = ReplaceInlineTests(file.current.path, fix, current);
+  ASSIGN_OR_RETURN(const std::optional<std::string> merged, git::MergeLines(fix, current, before));
   if (!merged) return std::nullopt;
 
-  git::Entry entry = *file.today.entry;
+  git::Entry entry = *file.current.entry;
   if (entry.mode == file.fix.entry->mode) entry.mode = file.before.entry->mode;
   ASSIGN_OR_RETURN(entry.id, repository.AddBlob(*merged));
   return entry;
 }
 
 // What becomes of today's file. Nothing on a conflict.
-absl::StatusOr<std::optional<Version>> MergeFile(git::Repository& repository, const Lineage& file) {
+absl::StatusOr<std::optional<Version>> MergeFile(git::Repository& repository,
+                                                 const FileHistory& file) {
   // A later name wins over the one that the fix took away.
-  const std::string& path = file.today.path == file.fix.path ? file.before.path : file.today.path;
-  if (IsFile(file.before) && IsFile(file.fix) && IsFile(file.today)) {
+  const std::string& path =
+      file.current.path == file.fix.path ? file.before.path : file.current.path;
+  if (IsFile(file.before) && IsFile(file.fix) && IsFile(file.current)) {
     ASSIGN_OR_RETURN(std::optional<git::Entry> entry, MergeContent(repository, file));
     if (!entry) return std::nullopt;
     return Version{path, std::move(entry)};
   }
-  if (file.today.entry == file.fix.entry) return Version{path, file.before.entry};
-  if (file.today.entry == file.before.entry) return file.today;
+  if (file.current.entry == file.fix.entry) return Version{path, file.before.entry};
+  if (file.current.entry == file.before.entry) return file.current;
   return std::nullopt;
 }
 
 }  // namespace
 
-absl::StatusOr<Undoing> UndoOn(Source& source, const git::Id& tree, const v1::UndoFix& undo) {
-  ASSIGN_OR_RETURN(const std::vector<Lineage> files, Trace(source, tree, undo));
-  Undoing undoing;
-  for (const Lineage& file : files) {
+absl::StatusOr<UndoPlan> PlanUndo(SourceRepository& source, const git::Id& tree,
+                                  const v1::UndoFix& undo) {
+  ASSIGN_OR_RETURN(const std::vector<FileHistory> files, FindFileHistories(source, tree, undo));
+  UndoPlan plan;
+  for (const FileHistory& file : files) {
     ASSIGN_OR_RETURN(const std::optional<Version> undone, MergeFile(source.git(), file));
-    const bool moves = undone && undone->path != file.today.path;
+    const bool moves = undone && undone->path != file.current.path;
     std::optional<git::Entry> in_the_way;
     if (moves) {
       ASSIGN_OR_RETURN(in_the_way, git::FindFile(source.git(), tree, undone->path));
     }
     if (!undone || in_the_way) {
-      undoing.conflicts.push_back(file.today.path);
-    } else if (moves || undone->entry != file.today.entry) {
-      undoing.updates[file.today.path] = std::nullopt;
-      undoing.updates[undone->path] = undone->entry;
+      plan.conflicts.push_back(file.current.path);
+    } else if (moves || undone->entry != file.current.entry) {
+      plan.updates[file.current.path] = std::nullopt;
+      plan.updates[undone->path] = undone->entry;
     }
   }
 
   // A file to be restored may have a folder at its path by now, or a file at its folder's.
-  const absl::Status fits = git::UpdateTree(source.git(), tree, undoing.updates).status();
+  const absl::Status fits = git::UpdateTree(source.git(), tree, plan.updates).status();
   if (!absl::IsInvalidArgument(fits)) RETURN_IF_ERROR(fits);
   if (!fits.ok()) {
-    for (const auto& [path, entry] : undoing.updates) undoing.conflicts.push_back(path);
+    for (const auto& [path, entry] : plan.updates) plan.conflicts.push_back(path);
   }
-  std::ranges::sort(undoing.conflicts);
-  return undoing;
+  std::ranges::sort(plan.conflicts);
+  return plan;
 }
 
 }  // namespace faultline::runner

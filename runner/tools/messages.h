@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/sandbox/trace.h"
 #include "runner/tools/pattern.h"
 #include "runner/tools/report.h"
 #include "runner/tools/tree_view.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::runner {
 

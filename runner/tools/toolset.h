@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/sandbox/ending.h"
 #include "runner/tools/messages.h"
 #include "runner/tools/narrowing.h"
 #include "runner/tools/tool.h"
+#include "runner/trace/termination.h"
 
 namespace faultline::runner {
 
@@ -52,7 +52,7 @@ struct SyntaxCheck {
 // A program that was compiled from a test file, and has ended.
 struct TestProgram {
   std::string name;
-  Ending ending;
+  Termination termination;
   // It may hold what other programs printed too.
   std::string_view output;
   const TreeView& tree;

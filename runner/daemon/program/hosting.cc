@@ -31,7 +31,7 @@ absl::StatusOr<fs::path> TenantFolderOf(const git::Address& prefix) {
 }
 
 // A tenant could else have the name of a folder that holds other tenants' folders.
-absl::Status RequireApart(const fs::path& one, const fs::path& other) {
+absl::Status RequireSeparate(const fs::path& one, const fs::path& other) {
   if (one == other || !IsWithin(other.parent_path(), one.parent_path())) return absl::OkStatus();
   return BadInput(
       "on a hosted runner, --allow-repo {} could give one tenant another's part of {}. "
@@ -69,7 +69,7 @@ absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executo
     ASSIGN_OR_RETURN(folders.emplace_back(), TenantFolderOf(*address));
   }
   for (const fs::path& folder : folders) {
-    for (const fs::path& other : folders) RETURN_IF_ERROR(RequireApart(folder, other));
+    for (const fs::path& other : folders) RETURN_IF_ERROR(RequireSeparate(folder, other));
     RETURN_IF_ERROR(RequireOutsideToolchains(folder, executor.toolchains));
     executor.private_paths.push_back(folder);
   }

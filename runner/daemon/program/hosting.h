@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/execution/executor.h"
-#include "runner/source/sources.h"
+#include "runner/source/source_manager.h"
 
 namespace faultline::runner {
 

@@ -10,7 +10,7 @@
 #include "common/ids.h"
 #include "common/signals.h"
 #include "common/text.h"
-#include "runner/daemon/disk_room.h"
+#include "runner/daemon/disk_space_manager.h"
 #include "runner/daemon/membership.h"
 #include "runner/daemon/program/flags.h"
 #include "runner/daemon/program/hosting.h"
@@ -23,7 +23,7 @@ namespace faultline::runner {
 namespace {
 
 // The first SIGTERM drains. Any other signal quits.
-struct Requests {
+struct ShutdownRequests {
   std::stop_source drain;
   std::stop_source quit;
 
@@ -49,13 +49,13 @@ v1::RunnerProfile ProfileFrom(const RunnerFlags& flags, const SourceOptions& sou
   return profile;
 }
 
-Health::Checks ChecksFor(const RunnerFlags& flags, const ExecutorOptions& executor,
-                         const DiskRoom& room) {
+HealthMonitor::Checks ChecksFor(const RunnerFlags& flags, const ExecutorOptions& executor,
+                                const DiskSpaceManager& disk_space) {
   return {
       .quick =
-          [&flags, room] {
+          [&flags, disk_space] {
             RETURN_IF_ERROR(MakeFolders(flags.cache_dir));
-            room.ShrinkIfShort();
+            disk_space.EvictIfLow();
             return CheckFreeSpace(flags.cache_dir, flags.min_free_disk);
           },
       .thorough = [executor] { return Executor::Create(executor).status(); },
@@ -63,8 +63,8 @@ Health::Checks ChecksFor(const RunnerFlags& flags, const ExecutorOptions& execut
 }
 
 absl::StatusOr<int> Serve(const RunnerFlags& flags) {
-  Requests requests;
-  const SignalWatcher signals(std::bind_front(&Requests::OnSignal, &requests));
+  ShutdownRequests requests;
+  const SignalWatcher signals(std::bind_front(&ShutdownRequests::OnSignal, &requests));
   StartLogging(flags.daemon.log_format());
 
   ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
@@ -76,7 +76,7 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
 
   // Probes are answered from the start: a runner that waits for its coordinator is alive.
   Metrics metrics;
-  std::unique_ptr<Link> link;
+  std::unique_ptr<CoordinatorClient> coordinator;
   std::optional<Runner> runner;
   std::atomic<bool> joined = false;
   const auto ready = [&] { return joined ? runner->Ready() : absl::UnavailableError("joining"); };
@@ -95,13 +95,13 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
   SourceOptions sources = SourceOptionsFrom(flags);
   if (membership.enrolment().hosted()) RETURN_IF_ERROR(RestrictForHosting(sources, executor));
   ASSIGN_OR_RETURN(Worker worker, MakeWorker(sources, executor, flags.model));
-  const DiskRoom room(sources, executor, 2 * flags.min_free_disk);
-  worker = room.Keep(std::move(worker));
-  if (flags.withhold) worker = Withholding(std::move(worker));
+  const DiskSpaceManager disk_space(sources, executor, 2 * flags.min_free_disk);
+  worker = disk_space.Wrap(std::move(worker));
+  if (flags.withhold) worker = MakeWithholdingWorker(std::move(worker));
 
-  link = Dial(endpoint);
-  runner.emplace(RandomHex(8), ProfileFrom(flags, sources, executor), *link,
-                 metrics.Measure(std::move(worker)), ChecksFor(flags, executor, room));
+  coordinator = ConnectToCoordinator(endpoint);
+  runner.emplace(RandomHex(8), ProfileFrom(flags, sources, executor), *coordinator,
+                 metrics.Measure(std::move(worker)), ChecksFor(flags, executor, disk_space));
   joined = true;
 
   std::jthread drain_timer;

@@ -1,6 +1,6 @@
 #include "runner/daemon/program/metrics.h"
 
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 
 namespace faultline::runner {
 namespace {

@@ -74,7 +74,7 @@ class CTestReader : public ReportReader {
     if (report_bytes_ > kMaxReportBytes) return;
     const std::string output = test.head + test.tail;
     const int cases = report_.cases_size();
-    const auto read_program = [&](Ending::Kind kind, int code) {
+    const auto read_program = [&](Termination::Kind kind, int code) {
       ReadTestProgram({test.name, {kind, code}, output, tree_, is_test_file_}, report_);
     };
     if (status == "Passed") {
@@ -82,9 +82,9 @@ class CTestReader : public ReportReader {
     } else if (Contains(status, "Skipped") || Contains(status, "Disabled")) {
       AddSkip(report_, test.name, "");
     } else if (Contains(status, "***Failed")) {
-      read_program(Ending::Kind::kExited, 1);
+      read_program(Termination::Kind::kExited, 1);
     } else if (Contains(status, "***Exception")) {
-      read_program(Ending::Kind::kSignalled, SignalIn(status));
+      read_program(Termination::Kind::kSignalled, SignalIn(status));
     } else if (Contains(status, "***Timeout")) {
       Obstacle timeout = MakeObstacle(v1::CAUSE_TIMEOUT, test.name + " ran out of time");
       timeout.set_case_name(test.name);

@@ -70,7 +70,7 @@ void AddCrash(Report& report, const TestProgram& program, Obstacle crash) {
 }
 
 void ReadDeath(const TestProgram& program, Report& report) {
-  if (program.ending.code == SIGABRT) {
+  if (program.termination.code == SIGABRT) {
     if (std::optional<Problem> assertion = FindFailedAssert(program)) {
       return AddFailure(report, program.name, v1::FAILURE_KIND_ASSERTION, *std::move(assertion));
     }
@@ -79,7 +79,7 @@ void ReadDeath(const TestProgram& program, Report& report) {
                         FindUncaughtException(program.output).value_or(Problem()));
     }
   }
-  AddCrash(report, program, KilledBy(program.ending.code, program.name));
+  AddCrash(report, program, KilledBy(program.termination.code, program.name));
 }
 
 void ReadFailure(const TestProgram& program, Report& report) {
@@ -103,8 +103,8 @@ void ReadFailure(const TestProgram& program, Report& report) {
 }  // namespace
 
 void ReadTestProgram(const TestProgram& program, Report& report) {
-  const int code = program.ending.code;
-  if (program.ending.kind == Ending::Kind::kSignalled) return ReadDeath(program, report);
+  const int code = program.termination.code;
+  if (program.termination.kind == Termination::Kind::kSignalled) return ReadDeath(program, report);
   if (code == 0) return AddPass(report, program.name);
   if (code == kSkipped) return AddSkip(report, program.name, "it exited with code 77");
   if (code == kHardError || (code >= 125 && code <= 127)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/ecosystems/ecosystem.h"
+#include "runner/ecosystems/aspects/ecosystem.h"
 
 namespace faultline::runner::ruby {
 

@@ -70,7 +70,7 @@ void RestartInterruptedCall([[maybe_unused]] pid_t thread) {
 
 }  // namespace
 
-void CallRestarter::SettingHandler(Caller& caller) {
+void CallRestarter::HandleSigaction(Caller& caller) {
   const auto action = caller.Read<SignalAction>(caller.argument(1));
   if (!action || (action->flags & SA_RESTART) != 0 ||
       action->handler <= reinterpret_cast<uint64_t>(SIG_IGN)) {

@@ -17,7 +17,7 @@ namespace faultline::shim {
 class CallRestarter {
  public:
   // For a caller in sigaction.
-  void SettingHandler(Caller& caller);
+  void HandleSigaction(Caller& caller);
 
   // Starts to let go of the thread. False if the shim does not trace it.
   bool Release(pid_t thread);

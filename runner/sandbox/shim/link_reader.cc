@@ -12,7 +12,7 @@
 namespace faultline::shim {
 namespace {
 
-constexpr std::size_t kMaxRememberedBytes = 16 << 20;
+constexpr std::size_t kMaxCacheBytes = 16 << 20;
 constexpr std::size_t kEntryOverheadBytes = 128;
 
 }  // namespace
@@ -32,15 +32,15 @@ LinkReader::LinkReader() {
 }
 
 const LinkReader::Entry& LinkReader::Read(const std::string& path) {
-  if (const auto known = remembered_.find(path); known != remembered_.end()) return known->second;
+  if (const auto known = cache_.find(path); known != cache_.end()) return known->second;
 
   std::array<char, PATH_MAX> target;
   const ssize_t size = readlink(path.c_str(), target.data(), target.size());
   latest_.exists = size > 0 || (errno != ENOENT && errno != ENOTDIR);
   latest_.target.assign(target.data(), std::max<ssize_t>(size, 0));
-  if (remembered_bytes_ < kMaxRememberedBytes && !MayChange(path)) {
-    remembered_bytes_ += path.size() + latest_.target.size() + kEntryOverheadBytes;
-    remembered_.emplace(path, latest_);
+  if (cache_bytes_ < kMaxCacheBytes && !MayChange(path)) {
+    cache_bytes_ += path.size() + latest_.target.size() + kEntryOverheadBytes;
+    cache_.emplace(path, latest_);
   }
   return latest_;
 }

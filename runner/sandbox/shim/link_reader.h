@@ -28,8 +28,8 @@ class LinkReader {
  private:
   // Each ends with a slash.
   std::vector<std::string> writable_mounts_ = {"/proc/"};
-  std::unordered_map<std::string, Entry> remembered_;
-  std::size_t remembered_bytes_ = 0;
+  std::unordered_map<std::string, Entry> cache_;
+  std::size_t cache_bytes_ = 0;
   Entry latest_;
 };
 

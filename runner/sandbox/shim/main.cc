@@ -31,7 +31,7 @@
 #include "runner/sandbox/shim/observer.h"
 #include "runner/sandbox/shim/protocol.h"
 #include "runner/sandbox/shim/step_process.h"
-#include "runner/sandbox/shim/trace_codec.h"
+#include "runner/trace/trace_codec.h"
 
 namespace faultline::shim {
 namespace {
@@ -47,7 +47,7 @@ void KeepDescriptorsFromChildren() {
 }
 
 // If the host runs out of memory, a sandbox goes before the runner does. Children inherit this.
-void VolunteerForTheOomKiller() {
+void RaiseOomScore() {
   const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
   dprintf(score, "1000");
   close(score);
@@ -56,8 +56,8 @@ void VolunteerForTheOomKiller() {
 template <typename Address>
 bool Accepts(int family, const Address& address) {
   const int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const timeval patience = {.tv_usec = 100'000};
-  setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+  const timeval connect_timeout = {.tv_usec = 100'000};
+  setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &connect_timeout, sizeof connect_timeout);
   // On loopback, only a listener with a full backlog keeps a caller waiting.
   const bool open = connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ||
                     errno == EINPROGRESS;
@@ -96,10 +96,10 @@ class Steps {
       }
     }
     // A service may have closed its port without having exited yet.
-    for (int index = 0; index < last() && ending_ && ending_->step == last(); ++index) {
-      if (!IsUp(plan_.steps[index])) ending_ = {.kind = Kind::kPortClosed, .step = index};
+    for (int index = 0; index < last() && termination_ && termination_->step == last(); ++index) {
+      if (!IsUp(plan_.steps[index])) termination_ = {.kind = Kind::kPortClosed, .step = index};
     }
-    return ending_;
+    return termination_;
   }
 
   // Nothing if the last step was not observed.
@@ -113,7 +113,7 @@ class Steps {
 
  private:
   int last() const { return static_cast<int>(plan_.steps.size()) - 1; }
-  bool over() const { return ending_ || stop_requested_; }
+  bool over() const { return termination_ || stop_requested_; }
 
   pid_t Start(int index) {
     Send({.kind = Kind::kStarted, .step = index});
@@ -123,8 +123,8 @@ class Steps {
       observer_.emplace(std::move(process.listener), plan_.observed_folder);
       ServeUntilReadable(process.channel);
     }
-    ending_ = FailureToStart(process);
-    if (ending_) ending_->step = index;
+    termination_ = AwaitStartFailure(process);
+    if (termination_) termination_->step = index;
     running_[process.pid] = index;
     return process.pid;
   }
@@ -157,16 +157,16 @@ class Steps {
     for (pid_t pid = 0; (pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
       if (observer_) observer_->HandleWaitStatus(pid, status);
       if (WIFSTOPPED(status)) continue;
-      if (const auto step = running_.extract(pid)) NoteExit(step.mapped(), status);
+      if (const auto step = running_.extract(pid)) RecordExit(step.mapped(), status);
     }
   }
 
-  void NoteExit(int index, int status) {
+  void RecordExit(int index, int status) {
     if (status == 0 && index != last() && !plan_.steps[index].service) return;
     // Of two endings at once, the earlier step's explains the other.
-    if (ending_ && ending_->step < index) return;
-    ending_ = WIFSIGNALED(status) ? Event{Kind::kSignalled, index, WTERMSIG(status)}
-                                  : Event{Kind::kExited, index, WEXITSTATUS(status)};
+    if (termination_ && termination_->step < index) return;
+    termination_ = WIFSIGNALED(status) ? Event{Kind::kSignalled, index, WTERMSIG(status)}
+                                       : Event{Kind::kExited, index, WEXITSTATUS(status)};
   }
 
   const Plan& plan_;
@@ -174,7 +174,7 @@ class Steps {
   std::map<pid_t, int> running_;
   std::optional<Observer> observer_;
   std::optional<Collector> collector_;
-  std::optional<Event> ending_;
+  std::optional<Event> termination_;
   bool stop_requested_ = false;
 };
 
@@ -203,13 +203,13 @@ void Main() {
   Require(getpid() == 1, "run outside a sandbox");
   Require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0, "tie the sandbox to bubblewrap");
   KeepDescriptorsFromChildren();
-  VolunteerForTheOomKiller();
+  RaiseOomScore();
   Require(prctl(PR_SET_DUMPABLE, 0) == 0, "forbid tracing");
   const Plan plan = ReadPlan();
   Send({.kind = Kind::kHello}, open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 
   Steps steps(plan);
-  if (const std::optional<Event> ending = steps.Run()) Send(*ending);
+  if (const std::optional<Event> termination = steps.Run()) Send(*termination);
   const std::optional<runner::Trace> trace = steps.FinishTrace();
   const int killed = KillEverythingElse();
   if (!plan.collect_to.empty()) unlink(plan.collect_to.c_str());

@@ -58,7 +58,7 @@ void Observer::Serve() {
   Caller caller(static_cast<pid_t>(notification.pid), *FindObservedCall(notification.data.nr),
                 arguments);
 
-  programs_.Calling(caller.thread());
+  programs_.RecordCall(caller.thread());
   if (caller.call().kind == ObservedCall::Kind::kPtrace) {
     return ServePtrace(caller, notification.id);
   }
@@ -68,7 +68,7 @@ void Observer::Serve() {
 }
 
 void Observer::HandleWaitStatus(pid_t thread, int wait_status) {
-  if (!WIFSTOPPED(wait_status)) programs_.Ended(thread, wait_status);
+  if (!WIFSTOPPED(wait_status)) programs_.RecordEnded(thread, wait_status);
   if (!restarter_.Handle(thread, wait_status)) return;
   while (const auto waiting = waiting_to_attach_.extract(thread)) Reply(waiting.mapped());
 }
@@ -92,17 +92,17 @@ void Observer::Record(Caller& caller) {
     case kRename:
       return RecordPath(caller, /*follow_last_link=*/false);
     case kList:
-      if (const std::optional<std::string> folder = caller.Path()) paths_.Listed(*folder);
+      if (const std::optional<std::string> folder = caller.Path()) paths_.RecordListed(*folder);
       return;
     case kExec:
       return RecordExec(caller);
     case kSigaction:
-      return restarter_.SettingHandler(caller);
+      return restarter_.HandleSigaction(caller);
     case kExit:
-      return programs_.Ending(caller.thread(), W_EXITCODE(caller.argument(0) & 0xff, 0));
+      return programs_.RecordExitCall(caller.thread(), W_EXITCODE(caller.argument(0) & 0xff, 0));
     case kRaise:
-      return programs_.Ending(static_cast<pid_t>(caller.argument(1)),
-                              W_EXITCODE(0, caller.argument(2) & 0x7f));
+      return programs_.RecordExitCall(static_cast<pid_t>(caller.argument(1)),
+                                      W_EXITCODE(0, caller.argument(2) & 0x7f));
     case kPtrace:
       return;
   }
@@ -114,11 +114,11 @@ void Observer::RecordPath(Caller& caller, bool follow_last_link) {
   const ResolvedPath resolved = ResolvePath(*path, caller.thread(), follow_last_link);
   switch (caller.call().kind) {
     case ObservedCall::Kind::kRename:
-      paths_.Renamed(resolved);
+      paths_.RecordRenamed(resolved);
       return MakeMovable(resolved.path);
     case ObservedCall::Kind::kOpen:
     case ObservedCall::Kind::kOpenWithStruct:
-      return paths_.Opened(resolved);
+      return paths_.RecordOpened(resolved);
     default:
       return paths_.Read(resolved);
   }
@@ -133,14 +133,14 @@ void Observer::RecordExec(Caller& caller) {
   const std::string descriptor = "fd/" + std::to_string(static_cast<int>(caller.argument(0)));
   const Executable executable = ExamineExecutable(
       by_descriptor ? ProcPath(caller.thread(), descriptor) : *path, caller.thread());
-  for (const ResolvedPath& file : executable.files) paths_.Opened(file);
+  for (const ResolvedPath& file : executable.files) paths_.RecordOpened(file);
   if (!executable.runnable) return;
 
   std::optional<std::vector<std::string>> argv = caller.Argv();
   if (!argv) return;
-  programs_.Executing(caller.thread(), {.path = WithoutDots(*path),
-                                        .argv = *std::move(argv),
-                                        .directory = caller.WorkingDirectory().value_or("")});
+  programs_.RecordExec(caller.thread(), {.path = WithoutDots(*path),
+                                         .argv = *std::move(argv),
+                                         .directory = caller.WorkingDirectory().value_or("")});
 }
 
 // A thread can have only one tracer, and a test's own comes first.

@@ -13,7 +13,7 @@
 #include "runner/sandbox/shim/path_log.h"
 #include "runner/sandbox/shim/program_log.h"
 #include "runner/sandbox/shim/trace_budget.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::shim {
 

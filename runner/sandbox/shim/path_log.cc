@@ -13,31 +13,31 @@ PathLog::PathLog(const std::string& folder, runner::Trace& trace, TraceBudget& b
       trace_(trace),
       budget_(budget) {}
 
-void PathLog::Read(const ResolvedPath& resolved) {
+void PathLog::RecordRead(const ResolvedPath& resolved) {
   for (const std::string& link : resolved.links) Add(link, trace_.read);
   Add(resolved.path, resolved.exists ? trace_.read : trace_.sought);
 }
 
-void PathLog::Opened(const ResolvedPath& resolved) {
-  Read(resolved);
+void PathLog::RecordOpened(const ResolvedPath& resolved) {
+  RecordRead(resolved);
   if (resolved.exists) Add(resolved.path, trace_.opened);
 }
 
-void PathLog::Listed(const std::string& folder) {
+void PathLog::RecordListed(const std::string& folder) {
   Add(folder, trace_.listed);
 }
 
-void PathLog::Renamed(const ResolvedPath& resolved) {
-  Opened(resolved);
+void PathLog::RecordRenamed(const ResolvedPath& resolved) {
+  RecordOpened(resolved);
   std::error_code error;
   if (!Relative(resolved.path) || !fs::is_directory(fs::symlink_status(resolved.path, error))) {
     return;
   }
-  Listed(resolved.path);
+  RecordListed(resolved.path);
   fs::recursive_directory_iterator entry(resolved.path, error);
   for (; !error && entry != fs::end(entry) && !budget_.exhausted(); entry.increment(error)) {
-    Opened({.path = entry->path(), .exists = true});
-    if (fs::is_directory(entry->symlink_status(error))) Listed(entry->path());
+    RecordOpened({.path = entry->path(), .exists = true});
+    if (fs::is_directory(entry->symlink_status(error))) RecordListed(entry->path());
   }
   if (error) trace_.complete = false;
 }

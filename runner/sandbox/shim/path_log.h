@@ -7,7 +7,7 @@
 
 #include "runner/sandbox/shim/path_resolver.h"
 #include "runner/sandbox/shim/trace_budget.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::shim {
 
@@ -16,16 +16,16 @@ class PathLog {
   // Writes to `trace`.
   PathLog(const std::string& folder, runner::Trace& trace, TraceBudget& budget);
 
-  void Read(const ResolvedPath& resolved);
+  void RecordRead(const ResolvedPath& resolved);
   // Counts as read too.
-  void Opened(const ResolvedPath& resolved);
+  void RecordOpened(const ResolvedPath& resolved);
 
   // `folder` has no links in it.
-  void Listed(const std::string& folder);
+  void RecordListed(const std::string& folder);
 
   // What is beneath a renamed folder can be read under other names from now on, so it counts as
   // opened.
-  void Renamed(const ResolvedPath& resolved);
+  void RecordRenamed(const ResolvedPath& resolved);
 
  private:
   // Nothing for a path outside the folder, and "." for the folder itself.

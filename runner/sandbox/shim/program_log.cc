@@ -18,7 +18,7 @@ std::string AuxiliaryVectorOf(pid_t thread) {
   return ReadStart(ProcPath(thread, "auxv"), kMaxAuxiliaryVectorBytes);
 }
 
-bool TakeRoomFor(const TracedProgram& program, TraceBudget& budget) {
+bool ChargeBudget(const TracedProgram& program, TraceBudget& budget) {
   for (const std::string& word : program.argv) budget.Take(word.size());
   // A path keeps each of its names a second time, with more overhead than the name.
   constexpr std::size_t kPathFactor = 8;
@@ -31,11 +31,11 @@ bool TakeRoomFor(const TracedProgram& program, TraceBudget& budget) {
 ProgramLog::ProgramLog(TraceBudget& budget)
     : budget_(budget), epoll_(epoll_create1(EPOLL_CLOEXEC)) {}
 
-void ProgramLog::Executing(pid_t thread, TracedProgram program) {
+void ProgramLog::RecordExec(pid_t thread, TracedProgram program) {
   // An ended process may have had the same id.
   CollectEnded();
   const ProcessIds ids = IdsOf(thread);
-  if (ids.process == 0 || !TakeRoomFor(program, budget_)) return;
+  if (ids.process == 0 || !ChargeBudget(program, budget_)) return;
 
   program.pid = ids.process;
   if (const auto known = processes_.find(ids.process); known != processes_.end()) {
@@ -53,19 +53,19 @@ void ProgramLog::Executing(pid_t thread, TracedProgram program) {
   unconfirmed_[thread] = {.process = ids.process, .auxiliary_vector = AuxiliaryVectorOf(thread)};
 }
 
-void ProgramLog::Calling(pid_t thread) {
+void ProgramLog::RecordCall(pid_t thread) {
   const auto exec = unconfirmed_.extract(thread);
   if (exec && exec.mapped().auxiliary_vector == AuxiliaryVectorOf(thread)) {
-    Retract(exec.mapped().process);
+    UndoLastExec(exec.mapped().process);
   }
 }
 
-void ProgramLog::Ending(pid_t thread, int wait_status) {
+void ProgramLog::RecordExitCall(pid_t thread, int wait_status) {
   const auto process = processes_.find(IdsOf(thread).process);
   if (process != processes_.end()) process->second.announced_status = wait_status;
 }
 
-void ProgramLog::Ended(pid_t process, int wait_status) {
+void ProgramLog::RecordEnded(pid_t process, int wait_status) {
   End(process, wait_status);
 }
 
@@ -113,7 +113,7 @@ bool ProgramLog::Watch(pid_t process) {
   return true;
 }
 
-void ProgramLog::Retract(pid_t process) {
+void ProgramLog::UndoLastExec(pid_t process) {
   std::size_t& index = processes_.at(process).program;
   retracted_.insert(index);
   const std::optional<std::size_t> parent = programs_[index].parent;

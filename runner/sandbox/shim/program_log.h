@@ -12,7 +12,7 @@
 
 #include "runner/sandbox/shim/descriptor.h"
 #include "runner/sandbox/shim/trace_budget.h"
-#include "runner/sandbox/trace.h"
+#include "runner/trace/trace.h"
 
 namespace faultline::shim {
 
@@ -25,16 +25,16 @@ class ProgramLog {
   bool complete() const { return complete_; }
 
   // For an exec that is expected to succeed. `program` has its path, argv and directory.
-  void Executing(pid_t thread, runner::TracedProgram program);
+  void RecordExec(pid_t thread, runner::TracedProgram program);
 
   // For every observed call. Takes back the thread's last exec if that turns out to have failed.
-  void Calling(pid_t thread);
+  void RecordCall(pid_t thread);
 
   // The thread's process is about to exit, or raises a fatal signal. That is taken as its end if
   // the kernel tells no other.
-  void Ending(pid_t thread, int wait_status);
+  void RecordExitCall(pid_t thread, int wait_status);
 
-  void Ended(pid_t process, int wait_status);
+  void RecordEnded(pid_t process, int wait_status);
   void CollectEnded();
 
   std::vector<runner::TracedProgram> TakePrograms();
@@ -53,7 +53,7 @@ class ProgramLog {
 
   std::optional<std::size_t> ProgramOfAncestors(pid_t parent) const;
   bool Watch(pid_t process);
-  void Retract(pid_t process);
+  void UndoLastExec(pid_t process);
   void End(pid_t process, std::optional<int> wait_status);
 
   TraceBudget& budget_;

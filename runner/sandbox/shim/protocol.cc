@@ -1,6 +1,6 @@
 #include "runner/sandbox/shim/protocol.h"
 
-#include "runner/sandbox/shim/fields.h"
+#include "runner/trace/fields.h"
 
 namespace faultline::shim {
 namespace {

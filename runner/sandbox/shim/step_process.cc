@@ -30,10 +30,10 @@ struct StartMessage {
   int error = 0;
 };
 
-bool LowerLimit(int resource, rlim_t most) {
+bool LowerLimit(int resource, rlim_t max_value) {
   rlimit limit{};
   if (getrlimit(resource, &limit) != 0) return false;
-  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, most);
+  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, max_value);
   return setrlimit(resource, &limit) == 0;
 }
 
@@ -52,7 +52,7 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
 
 // The shim must read the arguments of the child's exec. What lets it do so would also let a service
 // take the child's descriptors, so those are closed first.
-Descriptor BecomeObserved(int channel, FilterOptions options) {
+Descriptor StartObservation(int channel, FilterOptions options) {
   for (const int fd : OpenDescriptors()) {
     if (fd != channel) close(fd);
   }
@@ -79,7 +79,7 @@ StartMessage::Kind Execute(const Plan& plan, const Step& step, Observation obser
   if (chdir(step.directory.c_str()) != 0) return StartMessage::Kind::kNoDirectory;
 
   const Descriptor listener =
-      observation.wanted ? BecomeObserved(channel, observation.options) : Descriptor();
+      observation.wanted ? StartObservation(channel, observation.options) : Descriptor();
   const StartMessage executing;
   if (!SendMessage(channel, &executing, sizeof executing, listener.get())) {
     return StartMessage::Kind::kNotConfined;
@@ -110,7 +110,7 @@ StepProcess StartStep(const Plan& plan, const Step& step, bool observe) {
   }
   close(ends[1]);
 
-  // A failure stays in the channel for FailureToStart.
+  // A failure stays in the channel for AwaitStartFailure.
   StartMessage first;
   if (recv(ends[0], &first, sizeof first, MSG_PEEK) > 0 &&
       first.kind == StartMessage::Kind::kExecuting) {
@@ -119,7 +119,7 @@ StepProcess StartStep(const Plan& plan, const Step& step, bool observe) {
   return process;
 }
 
-std::optional<Event> FailureToStart(const StepProcess& process) {
+std::optional<Event> AwaitStartFailure(const StepProcess& process) {
   StartMessage failure;
   if (recv(process.channel.get(), &failure, sizeof failure, 0) <= 0) return std::nullopt;
   errno = failure.error;

@@ -15,7 +15,7 @@ struct StepProcess {
   pid_t pid = 0;
   // Valid if the step is observed. Its exec then waits until the listener is served.
   Descriptor listener;
-  // For FailureToStart.
+  // For AwaitStartFailure.
   Descriptor channel;
 };
 
@@ -24,7 +24,7 @@ StepProcess StartStep(const Plan& plan, const Step& step, bool observe);
 
 // Waits until the process has executed its program, or returns why it could not. The event lacks
 // its step.
-std::optional<Event> FailureToStart(const StepProcess& process);
+std::optional<Event> AwaitStartFailure(const StepProcess& process);
 
 // This process's descriptors beyond standard error.
 std::vector<int> OpenDescriptors();

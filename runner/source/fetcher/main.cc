@@ -27,13 +27,13 @@ std::string Variable(const char* name) {
 }
 
 // The repository that the first HTTP request was for.
-std::string& FirstAsked() {
+std::string& FirstRequestedAddress() {
   static std::string address;
   return address;
 }
 
 // libgit2 follows a redirect within a host whatever it is told, and only its trace shows that.
-void StopAtARedirect(git_trace_level_t /*level*/, const char* message) {
+void ExitOnRedirect(git_trace_level_t /*level*/, const char* message) {
   constexpr std::string_view kBeforeAddress = " request to ";
   std::string_view address = message;
   const std::size_t at = address.find(kBeforeAddress);
@@ -42,8 +42,8 @@ void StopAtARedirect(git_trace_level_t /*level*/, const char* message) {
   for (const std::string_view action : {"/info/refs?service=git-upload-pack", "/git-upload-pack"}) {
     if (address.ends_with(action)) address.remove_suffix(action.size());
   }
-  if (FirstAsked().empty()) FirstAsked() = address;
-  if (FirstAsked() == address) return;
+  if (FirstRequestedAddress().empty()) FirstRequestedAddress() = address;
+  if (FirstRequestedAddress() == address) return;
   std::fwrite(address.data(), 1, address.size(), stdout);
   std::fflush(stdout);
   std::_Exit(kRedirected);
@@ -106,7 +106,7 @@ void Configure(char** arguments) {
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0));
-  Require(git_trace_set(GIT_TRACE_DEBUG, StopAtARedirect));
+  Require(git_trace_set(GIT_TRACE_DEBUG, ExitOnRedirect));
   if (*arguments[kCaFile] != '\0') {
     Require(git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, arguments[kCaFile], nullptr));
   }
@@ -135,7 +135,8 @@ void Configure(char** arguments) {
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1));
   Require(git_remote_download(remote, &refspecs, &options));
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0));
-  if (std::string_view(arguments[kUrl]).starts_with("https://") && FirstAsked().empty()) {
+  if (std::string_view(arguments[kUrl]).starts_with("https://") &&
+      FirstRequestedAddress().empty()) {
     std::fputs("this libgit2 does not trace its requests, so redirects would go unseen", stderr);
     std::_Exit(kFailed);
   }

@@ -43,7 +43,8 @@ absl::StatusOr<absl::Duration> TimeRun(runner::Sandbox& sandbox, const Flags& fl
   const absl::Time start = SteadyNow();
   ASSIGN_OR_RETURN(const runner::SandboxResult result, sandbox.Run(spec, scratch));
   const absl::Duration elapsed = SteadyNow() - start;
-  if (result.ending.kind != runner::Ending::Kind::kExited || result.ending.code != 0) {
+  if (result.termination.kind != runner::Termination::Kind::kExited ||
+      result.termination.code != 0) {
     return Fault("the command failed: {}", output);
   }
   if (result.trace.programs.empty() != (observed == Observed::kNothing)) {

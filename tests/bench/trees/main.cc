@@ -72,7 +72,7 @@ class Measurement {
   explicit Measurement(fs::path scratch) : scratch_(std::move(scratch)) {}
 
   absl::Status Take(std::vector<Subject>& subjects) {
-    ASSIGN_OR_RETURN(sources_, runner::Sources::Create(SourceOptions()));
+    ASSIGN_OR_RETURN(sources_, runner::SourceManager::Create(SourceOptions()));
     for (Subject& subject : subjects) {
       RETURN_IF_ERROR(TimeCommit(subject, "whole", subject.commits.size() - 1));
     }
@@ -190,7 +190,7 @@ class Measurement {
   const fs::path scratch_;
   const runner::TaskContext context_ = {
       .tenant = "bench", .log = [](std::string_view) {}, .meter = [](absl::Duration) {}};
-  std::unique_ptr<runner::Sources> sources_;
+  std::unique_ptr<runner::SourceManager> sources_;
 };
 
 absl::StatusOr<int> Measure(const fs::path& folder, const std::vector<std::string>& names) {

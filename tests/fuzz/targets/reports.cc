@@ -46,15 +46,15 @@ runner::TestProcess ReadAsTap(const runner::RunFacts& facts) {
   const auto reader = runner::MakeTapReader();
   for (const std::string_view line : Lines(facts.output)) reader->OnLine(line);
   return runner::FinishTap(facts, *reader, {})
-      .value_or(runner::TestProcess{.tree = facts.tree, .ending = facts.ending});
+      .value_or(runner::TestProcess{.tree = facts.tree, .termination = facts.termination});
 }
 
 runner::TestProcess Read(const ToolUse& tool, std::string_view input, const fs::path& project,
-                         const runner::Ending& ending) {
+                         const runner::Termination& termination) {
   const runner::TreeView tree(runner::FolderStack(project / "tree"), "/project");
   const fs::path folder = project / "exchange/1";
   const runner::TestFilePredicate is_test_file = IsTestFile;
-  const runner::RunFacts facts = {ending, {}, tree, is_test_file, input};
+  const runner::RunFacts facts = {termination, {}, tree, is_test_file, input};
   if (tool.format == Format::kJunit) return ReadAsJunit(facts, folder);
   if (tool.format == Format::kTap) return ReadAsTap(facts);
   if (!tool.report_file.empty()) {
@@ -69,14 +69,15 @@ runner::TestProcess Read(const ToolUse& tool, std::string_view input, const fs::
   // Output comes in pieces that end anywhere.
   session->AddOutput(input.substr(0, input.size() / 2));
   session->AddOutput(input.substr(input.size() / 2));
-  return *session->Finish(ending);
+  return *session->Finish(termination);
 }
 
 v1::RunResult Judge(const ToolUse& tool, std::string_view input, int exit_code) {
   static const TempFolder project = MakeProject();
-  const runner::Ending ending = {.kind = runner::Ending::Kind::kExited, .code = exit_code};
-  const runner::TestProcess process = Read(tool, input, project.path(), ending);
-  return runner::JudgeByReports({ending, {}, process.tree, IsTestFile, input}, {&process, 1});
+  const runner::Termination termination = {.kind = runner::Termination::Kind::kExited,
+                                           .code = exit_code};
+  const runner::TestProcess process = Read(tool, input, project.path(), termination);
+  return runner::JudgeByReports({termination, {}, process.tree, IsTestFile, input}, {&process, 1});
 }
 
 // As the comments in run.proto have it.

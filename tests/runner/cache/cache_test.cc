@@ -39,7 +39,7 @@ TEST_F(CacheTest, AnEntryThatGrowsMakesRoomToo) {
   const fs::path other = Get("a").folder;
   const Cache::Entry growing = Get("b");
   Must(WriteFile(growing.folder / "more", std::string(kEntryBytes, 'x')));
-  Must(cache_.Remeasure(growing));
+  Must(cache_.UpdateSize(growing));
   EXPECT_FALSE(Exists(other));
 }
 

@@ -6,14 +6,14 @@
 
 #include "common/signals.h"
 #include "runner/daemon/log_stream.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
 namespace {
 
 // Grants one task, and keeps what it is told.
-class OneTask final : public runner::Link {
+class OneTask final : public runner::CoordinatorClient {
  public:
   absl::StatusOr<v1::ExchangeResponse> Exchange(const v1::ExchangeRequest& request,
                                                 absl::Duration /*timeout*/,
@@ -55,16 +55,16 @@ class OneTask final : public runner::Link {
   std::optional<v1::ExchangeRequest> report_;
 };
 
-v1::ExchangeRequest ReportOf(runner::Worker worker, runner::Health::Checks checks = {},
+v1::ExchangeRequest ReportOf(runner::Worker worker, runner::HealthMonitor::Checks checks = {},
                              bool dedicated = false) {
-  OneTask link;
+  OneTask coordinator;
   v1::RunnerProfile profile = runner::MakeProfile(1, {});
   profile.set_dedicated(dedicated);
-  runner::Runner runner("s", profile, link, std::move(worker), std::move(checks));
+  runner::Runner runner("s", profile, coordinator, std::move(worker), std::move(checks));
   const std::jthread thread([&runner] { EXPECT_TRUE(runner.Run().ok()); });
-  EXPECT_TRUE(Eventually([&link] { return link.report().has_value(); }));
+  EXPECT_TRUE(Eventually([&coordinator] { return coordinator.report().has_value(); }));
   runner.Quit();
-  return link.report().value();
+  return coordinator.report().value();
 }
 
 runner::Worker Returning(const absl::Status& status) {
@@ -115,19 +115,19 @@ TEST(Runner, TrustsNeitherADownloadNorATenantsName) {
 }
 
 TEST(Runner, WhatStoppedWorkReturnsIsNoResult) {
-  OneTask link;
+  OneTask coordinator;
   std::atomic<bool> started = false;
   const auto worker = [&started](const runner::TaskContext& context, const v1::Task&) {
     started = true;
     SleepFor(absl::InfiniteDuration(), context.stop);
     return Parse<v1::TaskResult>("run { outcome: OUTCOME_FAILED failures {} }");
   };
-  runner::Runner runner("s", runner::MakeProfile(1, {}), link, worker);
+  runner::Runner runner("s", runner::MakeProfile(1, {}), coordinator, worker);
   std::jthread thread([&runner] { EXPECT_TRUE(runner.Run().ok()); });
   EXPECT_TRUE(Eventually([&started] { return started.load(); }));
   runner.Quit();
   thread.join();
-  EXPECT_FALSE(link.report().value().completions(0).has_result());
+  EXPECT_FALSE(coordinator.report().value().completions(0).has_result());
 }
 
 TEST(LogStream, OfAFloodTheStartAndTheEndArriveDespiteAnOutage) {

@@ -1,7 +1,7 @@
 #include "runner/daemon/withholding.h"
 
 #include "common/symptoms.h"
-#include "runner/task_errors.h"
+#include "runner/task/errors.h"
 #include "tests/support/testing.h"
 
 namespace faultline::testing {
@@ -18,8 +18,8 @@ Sent Withhold(const absl::StatusOr<v1::TaskResult>& result, const std::string& t
     return result;
   };
   Sent sent;
-  sent.result = runner::Withholding(worker)({.log = [&](auto text) { sent.log += text; }},
-                                            Parse<v1::Task>(task));
+  sent.result = runner::MakeWithholdingWorker(worker)({.log = [&](auto text) { sent.log += text; }},
+                                                      Parse<v1::Task>(task));
   return sent;
 }
 
@@ -27,13 +27,13 @@ v1::TaskResult Filtered(const std::string& result) {
   return Must(Withhold(Parse<v1::TaskResult>(result)).result);
 }
 
-TEST(Withholding, EveryFieldOfAResultIsClassified) {
+TEST(MakeWithholdingWorker, EveryFieldOfAResultIsClassified) {
   EXPECT_THAT(runner::UnclassifiedFields(), IsEmpty())
       << "Decide in runner/daemon/withholding.cc whether these may be sent, and list them in "
          "docs/runners.md.";
 }
 
-TEST(Withholding, ARunKeepsWhatAVerdictNeeds) {
+TEST(MakeWithholdingWorker, ARunKeepsWhatAVerdictNeeds) {
   const Sent sent = Withhold(Parse<v1::TaskResult>(R"(run {
     outcome: OUTCOME_FAILED passed_cases: 'b' exit_code: 1 obstacle { message: 'secret' }
     failures { case_id: 'a' kind: FAILURE_KIND_ASSERTION symptom {
@@ -49,7 +49,7 @@ TEST(Withholding, ARunKeepsWhatAVerdictNeeds) {
   EXPECT_THAT(sent.log, AllOf(HasSubstr("--withhold"), Not(HasSubstr("secret"))));
 }
 
-TEST(Withholding, NoLineOrFileOfTheRepositoryIsSent) {
+TEST(MakeWithholdingWorker, NoLineOrFileOfTheRepositoryIsSent) {
   for (const char* result : {
            "inspect { fix { added_names: 'secret' } }",
            "inspect { mutants { chosen { original_line: 'secret' mutated_line: 'secret' } } }",
@@ -65,18 +65,18 @@ TEST(Withholding, NoLineOrFileOfTheRepositoryIsSent) {
   EXPECT_EQ(settings.inspect().fix().project().env().at("A"), "b");
 }
 
-TEST(Withholding, AddedNamesGoAsDigests) {
+TEST(MakeWithholdingWorker, AddedNamesGoAsDigests) {
   EXPECT_THAT(Filtered("inspect { fix { added_names: 'fee' } }").inspect().fix().added_names(),
               ElementsAre(NameDigest("fee")));
 }
 
-TEST(Withholding, ThereAreNoDrafts) {
+TEST(MakeWithholdingWorker, ThereAreNoDrafts) {
   EXPECT_TRUE(IsBadInput(Withhold(v1::TaskResult(), "draft {}").result.status(), "no drafts"));
   EXPECT_TRUE(
       IsBadInput(Withhold(Parse<v1::TaskResult>("draft {}")).result.status(), "--withhold"));
 }
 
-TEST(Withholding, AnErrorKeepsItsKindAndOnlyHarmlessWords) {
+TEST(MakeWithholdingWorker, AnErrorKeepsItsKindAndOnlyHarmlessWords) {
   EXPECT_TRUE(IsBadInput(Withhold(runner::Shareable(BadInput("no 'x'"))).result.status(), "'x'"));
   EXPECT_TRUE(runner::DeclineScopeOf(Withhold(runner::Declined(BadInput("no"))).result.status()));
   for (const absl::Status& error : {BadInput("The commit `secret`"), Fault("near `secret`")}) {

@@ -11,7 +11,7 @@
 namespace faultline::testing {
 namespace {
 
-using runner::ShowFile;
+using runner::FormatFile;
 
 const std::string kOld = "def test_old():\n    assert fee(1)\n";
 const std::string kNew = "def test_new():\n    assert fee(2)\n";
@@ -40,7 +40,7 @@ class Drafter : public ::testing::Test {
     const runner::TaskContext context = {.tenant = "acme", .upload = [this](std::string content) {
                                            return Sha256(uploads_.emplace_back(std::move(content)));
                                          }};
-    const auto sources = Must(runner::Sources::Create(
+    const auto sources = Must(runner::SourceManager::Create(
         {.cache_folder = repo_.scratch() / "cache", .allowed_repositories = {repo_.path()}}));
     v1::Repository repository;
     repository.set_url(repo_.path());
@@ -74,50 +74,52 @@ TEST_F(Drafter, TheCommandRunsTheNewCaseAloneWhateverTheModelSays) {
 }
 
 TEST_F(Drafter, AFileKeepsItsLineEnds) {
-  DraftFrom(ShowFile("tests/test_windows.py", "import shop\ndef test_a(): pass\n"));
+  DraftFrom(FormatFile("tests/test_windows.py", "import shop\ndef test_a(): pass\n"));
   EXPECT_THAT(uploads_, ElementsAre("import shop\r\ndef test_a(): pass\r\n"));
 }
 
 TEST_F(Drafter, OnlyTestFilesMayChange) {
-  const std::string test = ShowFile("tests/test_new.py", kNew);
+  const std::string test = FormatFile("tests/test_new.py", kNew);
   for (const char* path : {"shop/pricing.py", "shop/new.py", "shop/ab_test.py", "faultline.toml",
                            ".github/workflows/ci.yml", "README.md"}) {
-    EXPECT_THAT(ProblemOf(test + ShowFile(path, kOld)), HasSubstr("not a test file")) << path;
+    EXPECT_THAT(ProblemOf(test + FormatFile(path, kOld)), HasSubstr("not a test file")) << path;
   }
   for (const char* path : {"tests/conftest.py", "pytest.ini"}) {
-    EXPECT_THAT(ProblemOf(test + ShowFile(path, kOld)), HasSubstr("bears on other tests"));
+    EXPECT_THAT(ProblemOf(test + FormatFile(path, kOld)), HasSubstr("bears on other tests"));
   }
   for (const char* path : {"../test_a.py", "/tmp/test_a.py", "tests/../shop/pricing.py", "",
                            "tests/.git/test_a.py", "--test_a.py", "tests/$(id).py"}) {
-    EXPECT_THAT(ProblemOf(ShowFile(path, kNew)), HasSubstr("not a plain path")) << path;
+    EXPECT_THAT(ProblemOf(FormatFile(path, kNew)), HasSubstr("not a plain path")) << path;
   }
-  EXPECT_THAT(ProblemOf(ShowFile("test_link.py", kNew)), HasSubstr("not a regular file"));
-  EXPECT_THAT(ProblemOf(ShowFile("tests/test_pricing.py/test_a.py", kNew)), HasSubstr("folder"));
+  EXPECT_THAT(ProblemOf(FormatFile("test_link.py", kNew)), HasSubstr("not a regular file"));
+  EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py/test_a.py", kNew)), HasSubstr("folder"));
 }
 
 TEST_F(Drafter, InRustOnlyTheTestItemsMay) {
   *task_.mutable_test_command() =
       Parse<v1::DraftTask>("test_command: ['cargo', 'test']").test_command();
-  EXPECT_EQ(DraftFrom(ShowFile("src/lib.rs", kRust + kRustTest)).name(), "src/lib.rs::tests::free");
-  EXPECT_THAT(ProblemOf(ShowFile("src/lib.rs", "pub fn fee() -> u8 { 1 }\n" + kRustTest)),
+  EXPECT_EQ(DraftFrom(FormatFile("src/lib.rs", kRust + kRustTest)).name(),
+            "src/lib.rs::tests::free");
+  EXPECT_THAT(ProblemOf(FormatFile("src/lib.rs", "pub fn fee() -> u8 { 1 }\n" + kRustTest)),
               HasSubstr("not a test file"));
 }
 
 TEST_F(Drafter, ItAddsOneCaseAndLeavesTheOthers) {
-  EXPECT_THAT(ProblemOf(ShowFile("tests/test_pricing.py", kNew)), HasSubstr("case test_old"));
-  EXPECT_THAT(ProblemOf(ShowFile("tests/test_pricing.py", kOld)), HasSubstr("changes nothing"));
-  EXPECT_THAT(ProblemOf(ShowFile("tests/test_a.py", kOld + kNew)), HasSubstr("and adds 2"));
-  EXPECT_THAT(ProblemOf(ShowFile("tests/test_a.py", "x = 1")), HasSubstr("and adds 0"));
+  EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py", kNew)), HasSubstr("case test_old"));
+  EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py", kOld)), HasSubstr("changes nothing"));
+  EXPECT_THAT(ProblemOf(FormatFile("tests/test_a.py", kOld + kNew)), HasSubstr("and adds 2"));
+  EXPECT_THAT(ProblemOf(FormatFile("tests/test_a.py", "x = 1")), HasSubstr("and adds 0"));
   task_.add_earlier_tests()->add_test_files("tests/test_pricing.py");
-  EXPECT_THAT(ProblemOf(ShowFile("tests/test_pricing.py", kOld + kNew)), HasSubstr("proven test"));
+  EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py", kOld + kNew)),
+              HasSubstr("proven test"));
 }
 
 TEST(Answer, HasLimits) {
   const auto parse = [](const std::string& answer) { return runner::ParseAnswer(answer).status(); };
   std::string many;
-  for (int i = 0; i < 6; ++i) many += ShowFile(std::to_string(i), "x");
+  for (int i = 0; i < 6; ++i) many += FormatFile(std::to_string(i), "x");
   EXPECT_TRUE(IsBadInput(parse(many), "at most 5 files"));
-  EXPECT_TRUE(IsBadInput(parse(ShowFile("a", std::string(128 << 10, 'x'))), "128 KiB"));
+  EXPECT_TRUE(IsBadInput(parse(FormatFile("a", std::string(128 << 10, 'x'))), "128 KiB"));
   EXPECT_TRUE(IsBadInput(parse("FILE: a\n```\ncut off"), "in the middle"));
   EXPECT_TRUE(IsBadInput(parse("FILE: a"), "No fenced block"));
   EXPECT_TRUE(IsBadInput(parse("I cannot help."), "has no file"));
@@ -125,7 +127,7 @@ TEST(Answer, HasLimits) {
 
 TEST(Answer, AFileMayHoldFencesAndHeadings) {
   const std::string content = "FILE: other\n```\ntext\n```\n";
-  EXPECT_EQ(Must(runner::ParseAnswer(ShowFile("a", content))),
+  EXPECT_EQ(Must(runner::ParseAnswer(FormatFile("a", content))),
             (runner::DraftFiles{{"a", content}}));
 }
 

@@ -10,7 +10,7 @@ TEST(RunnerLimits, OnlyWhatThisRunnerDeniedARunIsAReasonToTryAnother) {
       .caps = Parse<v1::Limits>("memory_bytes: 100 timeout { seconds: 60 }")};
   const auto tries_another = [&](v1::Cause cause, const std::string& limits = "") {
     const auto task = Parse<v1::RunTask>("project { limits { " + limits + " } }");
-    return runner::WhyAnotherRunnerMayDo(task, cause, options).has_value();
+    return runner::ReasonToTryAnotherRunner(task, cause, options).has_value();
   };
   EXPECT_TRUE(tries_another(v1::CAUSE_TOOL_MISSING));
   EXPECT_TRUE(tries_another(v1::CAUSE_RESOURCE_CAP, "memory_bytes: 101"));

@@ -22,10 +22,10 @@ class FolderStackTest : public ::testing::Test {
     return item.exists() ? Must(ReadFile(item.on_host())) : "nothing";
   }
 
-  bool HidesTooMuchOf(const Files& files) const {
+  bool WhiteoutsHidePartOf(const Files& files) const {
     const TempFolder beneath = Scratch();
     WriteFiles(beneath.path(), files);
-    return stack_.HidesTooMuchOf(beneath.path());
+    return stack_.WhiteoutsHidePartOf(beneath.path());
   }
 
   TempFolder scratch_ = Scratch();
@@ -60,9 +60,9 @@ TEST_F(FolderStackTest, LinksLeadToTheTopLayersFileAndNeverOutside) {
 TEST_F(FolderStackTest, KnowsWhereItWouldHideMoreThanItsFilesDo) {
   Push({{"src/gone", ""}, {"src/kept", ""}, {"was_a_file", ""}});
   Must(runner::MakeWhiteout(Push({{"src/new", ""}, {"was_a_file/inner", ""}}) / "src/gone"));
-  EXPECT_FALSE(HidesTooMuchOf({{"src/kept", ""}, {"src/other", ""}, {"deps/a", ""}}));
-  EXPECT_TRUE(HidesTooMuchOf({{"src/gone", ""}}));
-  EXPECT_TRUE(HidesTooMuchOf({{"was_a_file/other", ""}}));
+  EXPECT_FALSE(WhiteoutsHidePartOf({{"src/kept", ""}, {"src/other", ""}, {"deps/a", ""}}));
+  EXPECT_TRUE(WhiteoutsHidePartOf({{"src/gone", ""}}));
+  EXPECT_TRUE(WhiteoutsHidePartOf({{"was_a_file/other", ""}}));
 }
 
 }  // namespace

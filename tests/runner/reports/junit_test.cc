@@ -213,8 +213,9 @@ void Explain(const std::string& tool_output, const Trace& trace, Report& report)
   Must(WriteFile(folder.path() / "fee.c", ""));
   const runner::TreeView tree(runner::FolderStack(folder.path()), "/tree");
   const runner::TestFilePredicate is_test = [](const std::string& path) { return path == "a.c"; };
-  const auto read = [&](const runner::Case& test, const runner::Ending& ending, Report& into) {
-    runner::cpp::ReadTestProgram({test.name(), ending, test.output(), tree, is_test}, into);
+  const auto read = [&](const runner::Case& test, const runner::Termination& termination,
+                        Report& into) {
+    runner::cpp::ReadTestProgram({test.name(), termination, test.output(), tree, is_test}, into);
   };
   runner::ExplainProgramEnds(tool_output, trace, read, report);
 }

@@ -48,13 +48,15 @@ SandboxResult Bench::Run(SandboxSpec spec) {
   return Must(TryRun(std::move(spec), scratch));
 }
 
-Ending Bench::EndingOf(Step step, const runner::Caps& caps) {
-  return Run({.steps = {std::move(step)}, .caps = caps}).ending;
+Termination Bench::TerminationOf(Step step, const runner::Caps& caps) {
+  return Run({.steps = {std::move(step)}, .caps = caps}).termination;
 }
 
 std::string Bench::Output(const std::string& script, std::vector<Mount> mounts) {
-  const Ending ending = Run({.mounts = std::move(mounts), .steps = {Shell(script)}}).ending;
-  EXPECT_TRUE(ending.kind == Ending::Kind::kExited && ending.code == 0) << output << ending.detail;
+  const Termination termination =
+      Run({.mounts = std::move(mounts), .steps = {Shell(script)}}).termination;
+  EXPECT_TRUE(termination.kind == Termination::Kind::kExited && termination.code == 0)
+      << output << termination.detail;
   return output;
 }
 

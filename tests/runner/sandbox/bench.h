@@ -9,11 +9,11 @@
 
 namespace faultline::testing {
 
-using runner::Ending;
 using runner::Mount;
 using runner::SandboxResult;
 using runner::SandboxSpec;
 using runner::Step;
+using runner::Termination;
 
 // A sandbox with the system's programs in it.
 class Bench {
@@ -30,7 +30,7 @@ class Bench {
   absl::StatusOr<SandboxResult> TryRun(SandboxSpec spec, runner::Scratch& scratch,
                                        const std::stop_token& stop = {});
   SandboxResult Run(SandboxSpec spec);
-  Ending EndingOf(Step step, const runner::Caps& caps = {});
+  Termination TerminationOf(Step step, const runner::Caps& caps = {});
 
   // The script's output. The test fails unless it exits with 0.
   std::string Output(const std::string& script, std::vector<Mount> mounts = {});

@@ -1,8 +1,8 @@
 #include <sched.h>
 
 #include "absl/synchronization/notification.h"
-#include "runner/sandbox/census.h"
 #include "runner/sandbox/cgroup.h"
+#include "runner/sandbox/process_stats.h"
 #include "tests/runner/sandbox/bench.h"
 
 namespace faultline::testing {
@@ -17,8 +17,8 @@ constexpr uint64_t kMebibyte = 1 << 20;
 class Caps : public ::testing::TestWithParam<CgroupUse> {
  protected:
   std::string CapReachedBy(Step step, const runner::Caps& caps) {
-    const Ending ending = bench.EndingOf(std::move(step), caps);
-    return ending.kind == Ending::Kind::kCapped ? ending.detail : "none";
+    const Termination termination = bench.TerminationOf(std::move(step), caps);
+    return termination.kind == Termination::Kind::kCapped ? termination.detail : "none";
   }
 
   Bench bench{GetParam()};
@@ -103,13 +103,13 @@ TEST(Starvation, IsReportedWithATimeoutOrMadeUpFor) {
 
   Step step = bench.Shell(spin);
   step.timeout = absl::Milliseconds(500);
-  const Ending ending = bench.EndingOf(step);
-  EXPECT_EQ(ending.kind, Ending::Kind::kTimedOut);
-  EXPECT_TRUE(ending.starved);
+  const Termination termination = bench.TerminationOf(step);
+  EXPECT_EQ(termination.kind, Termination::Kind::kTimedOut);
+  EXPECT_TRUE(termination.starved);
 
   step.extend_if_starved = true;
   const SandboxResult extended = bench.Run({.steps = {step}});
-  EXPECT_EQ(extended.ending.kind, Ending::Kind::kTimedOut);
+  EXPECT_EQ(extended.termination.kind, Termination::Kind::kTimedOut);
   EXPECT_GT(extended.duration, step.timeout * 1.3);
 }
 

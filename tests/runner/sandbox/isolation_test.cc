@@ -13,7 +13,7 @@ TEST(Isolation, TheEnvironmentIsExactlyWhatWasGiven) {
   Step step = bench.Shell("");
   step.argv = {"env"};
   step.env["TEXT"] = "two words\xff";
-  bench.EndingOf(step);
+  bench.TerminationOf(step);
   EXPECT_EQ(bench.output, "PATH=/usr/bin\nTEXT=two words\xff\n");
 }
 
@@ -80,17 +80,18 @@ TEST(Isolation, TheHostsLoopbackIsReachedOnlyWhenTheNetworkIsShared) {
 TEST(Isolation, TheFilterRefusesNewNamespacesAndUncommonSockets) {
   Bench bench;
   EXPECT_THAT(bench.Output("! unshare --user true"), HasSubstr("Operation not permitted"));
-  bench.EndingOf(bench.Python("import socket; socket.socket(socket.AF_PACKET, socket.SOCK_RAW)"));
+  bench.TerminationOf(
+      bench.Python("import socket; socket.socket(socket.AF_PACKET, socket.SOCK_RAW)"));
   EXPECT_THAT(bench.output, HasSubstr("Address family not supported"));
 }
 
 TEST(Isolation, ACommandCannotReachTheShimOrItsReport) {
   Bench bench;
-  const Ending ending = bench.EndingOf(bench.Shell(
+  const Termination termination = bench.TerminationOf(bench.Shell(
       "kill -KILL 1; kill -STOP 1; readlink /proc/1/fd/3 || head -c1 /proc/1/environ || "
       "prlimit --pid 1 --nofile=0 || exit 7"));
-  EXPECT_EQ(ending.kind, Ending::Kind::kExited);
-  EXPECT_EQ(ending.code, 7) << bench.output;
+  EXPECT_EQ(termination.kind, Termination::Kind::kExited);
+  EXPECT_EQ(termination.code, 7) << bench.output;
 }
 
 // With overlays, and with a bubblewrap that is too old for them.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gmock/gmock.h"
-#include "runner/sandbox/shim/trace_codec.h"
+#include "runner/trace/trace_codec.h"
 #include "tests/runner/sandbox/observed_tree.h"
 
 namespace faultline::testing {
@@ -125,7 +125,7 @@ TEST(Observation, KeepsWhatHappenedBeforeATimeout) {
   Step step = tree.bench.Shell("cat data; sleep 1000; true");
   step.timeout = absl::Seconds(2);
   const SandboxResult result = tree.Run({step});
-  EXPECT_EQ(result.ending.kind, Ending::Kind::kTimedOut);
+  EXPECT_EQ(result.termination.kind, Termination::Kind::kTimedOut);
   EXPECT_TRUE(result.trace.complete);
   EXPECT_THAT(Summary(result.trace),
               ElementsAre("sh unknown", "cat < sh exited 0", "sleep < sh unknown"));
@@ -189,7 +189,7 @@ TEST(Observation, IsIncompletePastItsLimit) {
   const SandboxResult result = tree.Python(R"(
 import os
 for number in range(10000): os.path.exists(f"{number}" + "/name" * 750))");
-  EXPECT_EQ(result.ending.code, 0);
+  EXPECT_EQ(result.termination.code, 0);
   EXPECT_FALSE(result.trace.complete);
   EXPECT_LT(result.trace.sought.size(), 10000);
 }
@@ -200,22 +200,22 @@ TEST(Observation, IsIncompleteIfAProcessHidesItsMemory) {
 import ctypes, os
 ctypes.CDLL(None).prctl(4, 0)  # PR_SET_DUMPABLE
 os.stat("/tree"))");
-  EXPECT_EQ(result.ending.code, 0);
+  EXPECT_EQ(result.termination.code, 0);
   EXPECT_FALSE(result.trace.complete);
 }
 
 TEST(Observation, IsIncompleteOnAHostThatCannotObserve) {
   ObservedTree tree(ObservedTree::Host::kWithoutNotifications);
   const SandboxResult result = tree.Shell("ls /tree; exit 3");
-  EXPECT_EQ(result.ending.kind, Ending::Kind::kExited);
-  EXPECT_EQ(result.ending.code, 3);
+  EXPECT_EQ(result.termination.kind, Termination::Kind::kExited);
+  EXPECT_EQ(result.termination.code, 3);
   EXPECT_FALSE(result.trace.complete);
 }
 
 TEST(Observation, StillSaysWhyAStepDidNotStart) {
   ObservedTree tree;
   const SandboxResult result = tree.Run({{.argv = {"/tree/missing"}}});
-  EXPECT_EQ(result.ending.detail, "/tree/missing was not found in the sandbox");
+  EXPECT_EQ(result.termination.detail, "/tree/missing was not found in the sandbox");
   EXPECT_THAT(result.trace.sought, ElementsAre("missing"));
 }
 

@@ -11,8 +11,8 @@ namespace {
 using ::testing::HasSubstr;
 
 void ExpectSuccess(const ObservedTree& tree, const SandboxResult& result) {
-  EXPECT_EQ(result.ending.kind, Ending::Kind::kExited) << tree.bench.output;
-  EXPECT_EQ(result.ending.code, 0) << tree.bench.output;
+  EXPECT_EQ(result.termination.kind, Termination::Kind::kExited) << tree.bench.output;
+  EXPECT_EQ(result.termination.code, 0) << tree.bench.output;
   EXPECT_TRUE(result.trace.complete);
 }
 

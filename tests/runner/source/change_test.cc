@@ -80,10 +80,10 @@ TEST_F(ChangeTest, RiskGrowsWithNearness) {
   };
   for (const auto& [files, risk, relevant, place] : rows) {
     SCOPED_TRACE(files.begin()->first + " at " + place);
-    const v1::Change::Bearing bearing = BearingOf(files);
-    EXPECT_EQ(bearing.risk(), risk);
-    EXPECT_EQ(bearing.relevant(), relevant);
-    EXPECT_EQ(fmt::format("{}:{}", bearing.place().path(), bearing.place().first_line()), place);
+    const v1::Change::Bearing impact = BearingOf(files);
+    EXPECT_EQ(impact.risk(), risk);
+    EXPECT_EQ(impact.relevant(), relevant);
+    EXPECT_EQ(fmt::format("{}:{}", impact.place().path(), impact.place().first_line()), place);
   }
   EXPECT_TRUE(Must(DescribeChange("all: true")).bearings(0).relevant());
 }
@@ -98,9 +98,9 @@ TEST_F(ChangeTest, FollowsFilesThatTheBaseHasMoved) {
   repo_.Git({"mv", "shop/fee.py", "shipping.py"});
   repo_.Git({"mv", "tests/test_fee.py", "tests/test_shipping.py"});
   repo_.Commit({});
-  const v1::Change::Bearing bearing = BearingOf({{"shipping.py", Module("buggy")}});
-  EXPECT_EQ(bearing.risk(), v1::RISK_SAME_LINES);
-  EXPECT_EQ(bearing.renamed_files().at("tests/test_fee.py"), "tests/test_shipping.py");
+  const v1::Change::Bearing impact = BearingOf({{"shipping.py", Module("buggy")}});
+  EXPECT_EQ(impact.risk(), v1::RISK_SAME_LINES);
+  EXPECT_EQ(impact.renamed_files().at("tests/test_fee.py"), "tests/test_shipping.py");
   EXPECT_FALSE(BearingOf({{"elsewhere/a.py", "x"}}).relevant());
 }
 

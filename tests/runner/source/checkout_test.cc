@@ -155,14 +155,14 @@ TEST_F(SubmoduleTest, ComesFromTheClonesOwnCopy) {
   EXPECT_EQ(Read(checkout, "vendor/lib/lib.py"), "1");
   EXPECT_EQ(GitInside(checkout, "-C vendor/lib ls-files"), "lib.py");
   EXPECT_EQ(GitInside(checkout, "status --porcelain"), "");
-  EXPECT_THAT(checkout.gaps, IsEmpty());
+  EXPECT_THAT(checkout.missing_content, IsEmpty());
 }
 
 TEST_F(SubmoduleTest, ComesFromItsAddressIfThatIsAllowed) {
   UseACloneWithoutTheSubmodule();
-  EXPECT_THAT(Must(CheckOut(commit_)).gaps,
+  EXPECT_THAT(Must(CheckOut(commit_)).missing_content,
               ElementsAre(::testing::Pair("vendor/lib", HasSubstr("--allow-repo"))));
-  EXPECT_THAT(Must(CheckOut(commit_)).declining_gaps, SizeIs(1));
+  EXPECT_THAT(Must(CheckOut(commit_)).declining_errors, SizeIs(1));
   EXPECT_TRUE(fs::is_empty(OnHost(Must(CheckOut(commit_)), "vendor/lib")));
 
   options_.allowed_repositories.push_back(library_.path());

@@ -21,7 +21,7 @@ SourceTest::SourceTest() {
 }
 
 void SourceTest::Restart() {
-  sources_ = Must(runner::Sources::Create(options_));
+  sources_ = Must(runner::SourceManager::Create(options_));
 }
 
 absl::StatusOr<v1::InspectResult> SourceTest::Ask(const std::string& question) {
@@ -117,8 +117,9 @@ std::string ShellInside(const runner::Checkout& checkout, const std::string& scr
     spec.mounts.push_back(Mount::ReadOnly(outside, inside));
   }
 
-  const runner::Ending ending = Must(sandbox->Run(spec, scratch)).ending;
-  EXPECT_TRUE(ending.kind == runner::Ending::Kind::kExited && ending.code == 0) << output;
+  const runner::Termination termination = Must(sandbox->Run(spec, scratch)).termination;
+  EXPECT_TRUE(termination.kind == runner::Termination::Kind::kExited && termination.code == 0)
+      << output;
   return std::string(Trim(output));
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "common/process.h"
-#include "runner/source/sources.h"
+#include "runner/source/source_manager.h"
 #include "tests/support/git_repo.h"
 #include "tests/support/testing.h"
 
@@ -39,7 +39,7 @@ class SourceTest : public ::testing::Test {
   v1::Repository repository_;
   runner::SourceOptions options_;
   runner::TaskContext context_;
-  std::unique_ptr<runner::Sources> sources_;
+  std::unique_ptr<runner::SourceManager> sources_;
 
  private:
   std::map<std::string, std::string> uploads_;

@@ -29,13 +29,13 @@ class LfsTest : public RemoteTest {
 
   void ExpectContent(const std::string& edits = "") {
     const runner::Checkout checkout = Must(CheckOut(commit_, edits));
-    EXPECT_THAT(checkout.gaps, IsEmpty());
+    EXPECT_THAT(checkout.missing_content, IsEmpty());
     EXPECT_EQ(ShellInside(checkout, "cat order.dat; git status --porcelain"), "100");
   }
 
   void ExpectGap(const std::string& reason, const std::string& edits = "") {
     const runner::Checkout checkout = Must(CheckOut(commit_, edits));
-    EXPECT_THAT(checkout.gaps, ElementsAre(Pair("order.dat", HasSubstr(reason))));
+    EXPECT_THAT(checkout.missing_content, ElementsAre(Pair("order.dat", HasSubstr(reason))));
     EXPECT_EQ(ShellInside(checkout, "stat -c %s order.dat; git status --porcelain"), "3");
   }
 
@@ -102,7 +102,7 @@ TEST_F(LfsTest, ContentThatWouldFillTheCacheIsAGap) {
   const std::string commit = repo_.Commit({{"film.dat", PointerTo(large)}});
   for (const std::string& edits : {std::string(), PutEdit("fee.py", "2")}) {
     const runner::Checkout checkout = Must(CheckOut(commit, edits));
-    EXPECT_THAT(checkout.gaps, ElementsAre(Pair("film.dat", HasSubstr("cache"))));
+    EXPECT_THAT(checkout.missing_content, ElementsAre(Pair("film.dat", HasSubstr("cache"))));
     EXPECT_EQ(Read(checkout, "order.dat"), "100");
   }
 }
@@ -164,7 +164,7 @@ TEST_F(LfsTest, TheServerThatTheRepositoryNamesMustBeAllowed) {
   commit_ = repo_.Commit({{".lfsconfig", fmt::format("[lfs]\nurl = {}{}.git/info/lfs\n", other,
                                                      repo_.path().string())}});
   ExpectGap("may not read " + other);
-  EXPECT_THAT(Must(CheckOut(commit_)).declining_gaps, SizeIs(1));
+  EXPECT_THAT(Must(CheckOut(commit_)).declining_errors, SizeIs(1));
 }
 
 TEST(LfsEndpoint, FollowsFromTheRepositorysAddress) {

@@ -14,18 +14,18 @@
 namespace faultline::testing {
 namespace {
 
-using runner::Ending;
-using Kind = Ending::Kind;
+using runner::Termination;
+using Kind = Termination::Kind;
 
-const Ending kExitZero = {Kind::kExited, 0};
-const Ending kExitOne = {Kind::kExited, 1};
+const Termination kExitZero = {Kind::kExited, 0};
+const Termination kExitOne = {Kind::kExited, 1};
 
 class TestRunTest : public ::testing::Test {
  protected:
   TestRunTest() { Must(MakeFolders(journal_.parent_path())); }
 
   // A command that starts no test tool.
-  v1::RunResult JudgePlain(v1::FailsBy fails_by, const Ending& ending,
+  v1::RunResult JudgePlain(v1::FailsBy fails_by, const Termination& termination,
                            const std::vector<std::string_view>& output = {}) {
     v1::RunTask task;
     task.mutable_command()->add_argv("check");
@@ -35,22 +35,22 @@ class TestRunTest : public ::testing::Test {
     runner::SandboxSpec spec = {.steps = {runner::Step()}};
     Must(run.Prepare(spec));
     for (const std::string_view bytes : output) run.AddOutput(bytes);
-    return run.Judge(ending, {}, {});
+    return run.Judge(termination, {}, {});
   }
 
   // A tool that keeps a journal, and has left whatever is at `journal_`.
-  v1::RunResult JudgeTool(const Ending& ending) {
+  v1::RunResult JudgeTool(const Termination& termination) {
     const runner::TreeView tree(runner::FolderStack(tree_.path()), "/tree");
     const runner::TestFilePredicate none = [](const std::string& /*path*/) { return false; };
     const auto session = runner::ToolSession::Start({tree, exchange_.path(), none}, 1,
                                                     {"node", "/tree", {"node", "--test"}}, nullptr);
-    const runner::TestProcess process = *session->Finish(ending);
-    return runner::JudgeByReports({ending, {}, tree, none, ""}, {&process, 1});
+    const runner::TestProcess process = *session->Finish(termination);
+    return runner::JudgeByReports({termination, {}, tree, none, ""}, {&process, 1});
   }
 
-  v1::RunResult JudgeJournal(const std::string& entries, const Ending& ending) {
+  v1::RunResult JudgeJournal(const std::string& entries, const Termination& termination) {
     Must(WriteFile(journal_, entries + R"({"started": true, "finished": true})" + "\n"));
-    return JudgeTool(ending);
+    return JudgeTool(termination);
   }
 
   static std::string Failed(const std::string& name, const std::string& problem) {
@@ -64,8 +64,8 @@ class TestRunTest : public ::testing::Test {
 };
 
 TEST_F(TestRunTest, OnlyADeclaredFaultOrHangFails) {
-  const auto judge = [&](v1::FailsBy fails_by, const Ending& ending) {
-    return Summary(JudgePlain(fails_by, ending));
+  const auto judge = [&](v1::FailsBy fails_by, const Termination& termination) {
+    return Summary(JudgePlain(fails_by, termination));
   };
   EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kSignalled, SIGBUS}), StartsWith("failed [] crash"));
   EXPECT_THAT(judge(v1::FAILS_BY_CRASH, {Kind::kSignalled, SIGKILL}), StartsWith("CRASH"));

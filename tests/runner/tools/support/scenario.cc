@@ -14,8 +14,8 @@
 namespace faultline::testing {
 namespace {
 
-using runner::Ending;
 using runner::Mount;
+using runner::Termination;
 
 constexpr std::string_view kTreeInside = "/projects/a tree";
 
@@ -68,7 +68,7 @@ runner::SandboxResult RunUntilItHangs(runner::Sandbox& sandbox, const runner::Sa
   });
   absl::StatusOr<runner::SandboxResult> ran = sandbox.Run(spec, scratch, hang.get_token());
   if (!absl::IsCancelled(ran.status())) return Must(std::move(ran));
-  return {.ending = {.kind = Ending::Kind::kTimedOut, .detail = "it ran out of time"}};
+  return {.termination = {.kind = Termination::Kind::kTimedOut, .detail = "it ran out of time"}};
 }
 
 std::string SymptomSummary(const v1::Symptom& symptom) {
@@ -127,7 +127,7 @@ Observed RunScenario(const Scenario& scenario) {
   Must(run.Prepare(spec));
   const runner::SandboxResult ran =
       RunUntilItHangs(*sandbox, spec, scratch, tree / scenario.directory / "hanging");
-  observed.result = run.Judge(ran.ending, {.complete = true}, ran.trace);
+  observed.result = run.Judge(ran.termination, {.complete = true}, ran.trace);
   runner::CountDeclaredMissingName(scenario.fails_by, observed.result);
   return observed;
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "runner/overlay/checkout.h"
+#include "runner/source/lfs.h"
+#include "runner/source/recent_trees.h"
+#include "runner/source/submodules.h"
+
+namespace faultline::runner {
+
+// Finds the tree in the cache, or puts it there: as a layer on a recent one, if that is less work.
+absl::StatusOr<Checkout> CheckOutTree(SourceRepository& source, SubmoduleFinder& submodule_finder,
+                                      LfsFinder& lfs_finder, RecentTrees& recent,
+                                      const v1::TreeSpec& spec);
+
+}  // namespace faultline::runner

@@ -1,0 +1,102 @@
+#include "runner/source/merged_change.h"
+
+#include <algorithm>
+
+#include "common/glob.h"
+#include "common/messages.h"
+#include "runner/ecosystems/files.h"
+#include "runner/ecosystems/languages.h"
+#include "runner/settings/settings.h"
+#include "runner/source/contents.h"
+#include "runner/source/file_roles.h"
+
+namespace faultline::runner {
+namespace {
+
+bool AffectsBuild(const std::string& path, const git::Change& change, const v1::Project& project) {
+  const auto is_submodule = [](const std::optional<git::Entry>& entry) {
+    return entry && entry->mode == git::Mode::kSubmodule;
+  };
+  return fs::path(path).filename() == kSettingsFile || IsBuildFile(path) ||
+         is_submodule(change.before) || is_submodule(change.after) ||
+         std::ranges::any_of(project.setup().inputs(),
+                             [&](const std::string& glob) { return MatchesGlob(glob, path); });
+}
+
+// Test tools load these unasked, so a project's own test patterns have no say in them.
+bool IsTestSettingsFile(const std::string& path) {
+  return path == kSettingsFile || IsLoadedByTestTools(path);
+}
+
+class ChangeClassifier {
+ public:
+  ChangeClassifier(const git::Repository& repository, const v1::Project& project,
+                   const std::set<std::string>& fixed_files, MergedChange& merged_change)
+      : repository_(repository),
+        project_(project),
+        fixed_files_(fixed_files),
+        merged_change_(merged_change),
+        base_roles_(repository, merged_change.base_files, ToVector(project.test_patterns())),
+        merged_roles_(repository, merged_change.merged_files, ToVector(project.test_patterns())) {}
+
+  absl::Status Add(const std::string& path, const git::Change& change) {
+    // A change has no say in what the files that were there before it are.
+    ASSIGN_OR_RETURN(const FileRole role, (change.before ? base_roles_ : merged_roles_).Of(path));
+    if (role != FileRole::kOther && AffectsBuild(path, change, project_)) {
+      merged_change_.build.insert(path);
+    }
+    if (IsTestSettingsFile(path)) {
+      merged_change_.settings.insert(path);
+    } else if (role == FileRole::kTest && !fixed_files_.contains(path)) {
+      merged_change_.tests.insert(path);
+    } else if (role != FileRole::kOther) {
+      merged_change_.source.insert(path);
+      return ClassifyByContent(path, change);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status ClassifyByContent(const std::string& path, const git::Change& change) {
+    if (!MayBeSettingsProgram(path) && !MayHoldInlineTests(path) && !MayHoldToolSettings(path)) {
+      return absl::OkStatus();
+    }
+    ASSIGN_OR_RETURN(const std::string before, ContentOf(repository_, change.before));
+    ASSIGN_OR_RETURN(const std::string after, ContentOf(repository_, change.after));
+    const bool is_link =
+        (change.before && !change.before->is_file()) || (change.after && !change.after->is_file());
+
+    // Neither a link nor a program can be taken apart.
+    if (MayBeSettingsProgram(path)) {
+      if (is_link || ConfiguresTestTool(before + after)) merged_change_.settings.insert(path);
+    } else if (MayHoldInlineTests(path)) {
+      if (!is_link && CompareInlineTests(path, before, after).tests)
+        merged_change_.mixed.insert(path);
+    } else if (is_link) {
+      merged_change_.settings.insert(path);
+    } else if (ReplaceToolSettings(path, after, before) != after) {
+      merged_change_.mixed.insert(path);
+    }
+    return absl::OkStatus();
+  }
+
+  const git::Repository& repository_;
+  const v1::Project& project_;
+  const std::set<std::string>& fixed_files_;
+  MergedChange& merged_change_;
+  const FileRoles base_roles_;
+  const FileRoles merged_roles_;
+};
+
+}  // namespace
+
+absl::Status ClassifyChanges(const git::Repository& repository, const v1::Project& project,
+                             const std::set<std::string>& fixed_files,
+                             MergedChange& merged_change) {
+  ChangeClassifier classifier(repository, project, fixed_files, merged_change);
+  for (const auto& [path, change] : merged_change.changes)
+    RETURN_IF_ERROR(classifier.Add(path, change));
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::runner

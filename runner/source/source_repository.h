@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/cache/cache.h"
+#include "runner/git/repository.h"
+#include "runner/source/source_manager.h"
+
+namespace faultline::runner {
+
+// What one task works with. All of it outlives the task's sources.
+struct SourceContext {
+  const SourceOptions& options;
+  const Cache& cache;
+  const TaskContext& task;
+  // The address of the task's own repository, as against its submodules.
+  const std::string& repository;
+};
+
+// A repository, opened for one task. A local one is read where it is, and a remote one through a
+// mirror in the cache.
+class SourceRepository {
+ public:
+  // Bad input if the runner may not read it. With no address, it is empty.
+  static absl::StatusOr<SourceRepository> Open(const SourceContext& context,
+                                               const std::string& url);
+
+  // Adds the objects of an uploaded pack.
+  absl::Status Import(const std::string& digest);
+
+  const SourceContext& context() const { return context_; }
+  const std::string& url() const { return url_; }
+  git::Repository& git() { return git_; }
+  bool remote() const { return mirror_.has_value(); }
+
+  // Whatever must be held for the object folders to stay.
+  std::vector<std::shared_ptr<const void>> pins() const;
+
+  // A full id that is known needs no fetch, and anything else is looked up after one.
+  absl::StatusOr<git::Commit> Resolve(const std::string& revision);
+
+  // Nothing if the repository has no commit.
+  absl::StatusOr<std::optional<git::Commit>> DefaultBranch();
+
+  // Fetches, unless the repository is local or has been fetched for this task.
+  absl::Status Refresh();
+
+ private:
+  SourceRepository(const SourceContext& context, std::string url, git::Repository git)
+      : context_(context), url_(std::move(url)), git_(std::move(git)) {}
+
+  static absl::StatusOr<SourceRepository> OpenMirror(const SourceContext& context,
+                                                     const std::string& url);
+  absl::Status FetchIntoMirror(const std::string& commit);
+  absl::Status FetchIfNeeded(const std::string& revision);
+
+  SourceContext context_;
+  std::string url_;
+  git::Repository git_;
+  std::optional<Cache::Entry> mirror_;
+  std::vector<Cache::Entry> packs_;
+  bool fetched_ = false;
+};
+
+}  // namespace faultline::runner

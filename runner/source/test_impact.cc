@@ -1,0 +1,210 @@
+#include "runner/source/test_impact.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_split.h"
+#include "common/ids.h"
+#include "common/limits.h"
+#include "common/text.h"
+#include "runner/ecosystems/languages.h"
+#include "runner/git/lines.h"
+#include "runner/source/contents.h"
+#include "runner/source/risk_scorer.h"
+
+namespace faultline::runner {
+namespace {
+
+using Bearing = v1::Change::Bearing;
+
+// The paths that a command's words may stand for, also within a line for a shell.
+std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
+  std::set<std::string> paths;
+  const auto add = [&](const std::string& name) {
+    paths.insert((fs::path(command.directory()) / name).lexically_normal());
+  };
+  for (const std::string& argument : command.argv()) {
+    add(argument);
+    const std::vector<std::string> words = absl::StrSplit(argument, absl::ByAnyChar(" ;&|='\"\n"));
+    for (const std::string& word : words) {
+      add(word);
+      if (fs::path(word).filename() != "make") continue;
+      for (const char* makefile : {"Makefile", "makefile", "GNUmakefile"}) add(makefile);
+    }
+  }
+  return paths;
+}
+
+class ImpactAnalyzer {
+ public:
+  ImpactAnalyzer(SourceRepository& source, const MergedChange& merged_change,
+                 RenameTracker& rename_tracker)
+      : source_(source),
+        merged_change_(merged_change),
+        rename_tracker_(rename_tracker),
+        risk_scorer_(source.git(), merged_change, rename_tracker) {}
+
+  absl::StatusOr<Bearing> Analyze(const v1::RememberedTest& test, bool always_relevant) {
+    Bearing impact;
+    impact.set_risk(v1::RISK_NONE);
+    impact.set_relevant(always_relevant);
+    std::set<std::string> own_files;
+    for (const std::string& path : test.source_files()) {
+      RETURN_IF_ERROR(AddFixedFile(test, path, own_files, impact));
+    }
+    for (const auto* paths : {&test.test_files(), &test.inline_test_files()}) {
+      for (const std::string& path : *paths) {
+        RETURN_IF_ERROR(AddTestFile(test, path, own_files, impact));
+      }
+    }
+    for (const std::string& path : FilesNamedBy(test.command())) {
+      if (!merged_change_.source.contains(path) || own_files.contains(path)) continue;
+      impact.add_harness_files(path);
+      impact.set_relevant(true);
+    }
+
+    for (const v1::PutFile& draft : test.drafts()) {
+      ASSIGN_OR_RETURN(const bool base_lacks_draft, BaseLacksDraft(test, draft));
+      if (base_lacks_draft) impact.add_missing_files(draft.path());
+    }
+    return impact;
+  }
+
+  void Warn(v1::Change& change) const {
+    const auto warn = [&](const std::set<std::string>& paths, std::string_view text) {
+      if (paths.empty()) return;
+      change.add_warnings(
+          fmt::format(fmt::runtime(text), SummarizeList({paths.begin(), paths.end()})));
+    };
+    warn(edited_, "The change edits or deletes tests in {}. Memory tests ran without those edits.");
+    warn(lost_,
+         "The base has no trace of the fixed {}, so every change to source runs the tests of those "
+         "fixes.");
+    if (lacks_fixes_ && source_.git().shallow()) {
+      change.add_warnings(
+          "This shallow clone lacks past fixes, so their files and lines cannot be followed, and "
+          "the risk may be higher than shown. `git fetch --unshallow` gets them.");
+    }
+  }
+
+ private:
+  absl::Status AddFixedFile(const v1::RememberedTest& test, const std::string& path,
+                            std::set<std::string>& own_files, Bearing& impact) {
+    ASSIGN_OR_RETURN(const auto current, rename_tracker_.Find(test.fix_commit(), path));
+    const std::string base_path = current.value_or(path);
+    own_files.insert(base_path);
+    if (merged_change_.settings.contains(base_path)) impact.add_harness_files(path);
+    ASSIGN_OR_RETURN(const RiskScore score, risk_scorer_.Score(test, path, base_path));
+    if (score.risk > impact.risk()) {
+      impact.set_risk(score.risk);
+      impact.clear_place();
+      if (!score.place.path().empty()) *impact.mutable_place() = score.place;
+    }
+    if (score.risk >= v1::RISK_SAME_FILE) impact.set_relevant(true);
+    if (merged_change_.source.empty() || (current && score.risk != v1::RISK_SAME_FILE)) {
+      return absl::OkStatus();
+    }
+
+    ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
+    ASSIGN_OR_RETURN(const auto in_fix, rename_tracker_.FileIn(test.fix_commit(), path));
+    lacks_fixes_ = lacks_fixes_ || !fix_tree;
+    // Unless the fix deleted the file, its code may be anywhere by now.
+    if (!current && (in_fix || !fix_tree)) {
+      lost_.insert(path);
+      impact.set_relevant(true);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddTestFile(const v1::RememberedTest& test, const std::string& path,
+                           std::set<std::string>& own_files, Bearing& impact) {
+    ASSIGN_OR_RETURN(const auto current, rename_tracker_.Find(test.fix_commit(), path));
+    if (!current) {
+      ASSIGN_OR_RETURN(const bool restorable, CanRestore(test, path));
+      if (restorable) impact.add_missing_files(path);
+    } else if (*current != path) {
+      (*impact.mutable_renamed_files())[path] = *current;
+    }
+
+    const std::string base_path = current.value_or(path);
+    const bool is_fixed = !own_files.insert(base_path).second;
+    if (!merged_change_.changes.contains(base_path)) return absl::OkStatus();
+    impact.set_relevant(true);
+    // To put the base's version of source back would hide what the change does to it.
+    ASSIGN_OR_RETURN(const bool has_inline_test, HoldsInlineTest(test, path));
+    const bool holds_source =
+        is_fixed || (merged_change_.source.contains(base_path) && has_inline_test);
+    if (!holds_source) impact.add_edited_files(base_path);
+    if (current && (!holds_source || merged_change_.mixed.contains(base_path)))
+      edited_.insert(base_path);
+    return absl::OkStatus();
+  }
+
+  // Whether only the tests in this file belong to the test, and not the whole file.
+  absl::StatusOr<bool> HoldsInlineTest(const v1::RememberedTest& test, const std::string& path) {
+    if (UsuallyHoldsInlineTests(path) || std::ranges::count(test.inline_test_files(), path) > 0) {
+      return true;
+    }
+    const auto draft = std::ranges::find(test.drafts(), path, &v1::PutFile::path);
+    if (draft == test.drafts().end() || !MayHoldInlineTests(path)) return false;
+    const absl::StatusOr<std::string> content = source_.context().task.download(draft->digest());
+    // A draft that is lost may have held source.
+    if (absl::IsInvalidArgument(content.status())) return true;
+    RETURN_IF_ERROR(content.status());
+    return IsSourceWithInlineTests(path, *content);
+  }
+
+  // A test's files include those that its fix deleted.
+  absl::StatusOr<bool> CanRestore(const v1::RememberedTest& test, const std::string& path) {
+    for (const auto* files : {&test.drafts(), &test.copies()}) {
+      if (std::ranges::count(*files, path, &v1::PutFile::path) > 0) return true;
+    }
+    ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
+    ASSIGN_OR_RETURN(const auto in_fix, rename_tracker_.FileIn(test.fix_commit(), path));
+    lacks_fixes_ = lacks_fixes_ || !fix_tree;
+    return fix_tree ? in_fix.has_value() : test.copies().empty();
+  }
+
+  // Whether the base has the draft's file, but not what the draft changed in it. A case of the same
+  // name may be there, and too weak to notice the bug.
+  absl::StatusOr<bool> BaseLacksDraft(const v1::RememberedTest& test, const v1::PutFile& draft) {
+    const auto in_base = merged_change_.base_files.find(draft.path());
+    if (in_base == merged_change_.base_files.end()) return false;
+    ASSIGN_OR_RETURN(const std::string base, ContentOf(source_.git(), in_base->second));
+    if (Sha256(base) == draft.digest()) return false;
+
+    // Without the fix there is no telling, and the draft is the version that was proven.
+    ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
+    if (!fix_tree) return true;
+    ASSIGN_OR_RETURN(const std::string fixed, ContentAt(source_.git(), *fix_tree, draft.path()));
+    const absl::StatusOr<std::string> drafted = source_.context().task.download(draft.digest());
+    if (absl::IsInvalidArgument(drafted.status())) return true;
+    RETURN_IF_ERROR(drafted.status());
+    ASSIGN_OR_RETURN(const auto both, git::MergeLines(fixed, base, *drafted));
+    return both && *both != base;
+  }
+
+  SourceRepository& source_;
+  const MergedChange& merged_change_;
+  RenameTracker& rename_tracker_;
+  RiskScorer risk_scorer_;
+  std::set<std::string> edited_;
+  std::set<std::string> lost_;
+  bool lacks_fixes_ = false;
+};
+
+}  // namespace
+
+absl::Status AddTestImpacts(SourceRepository& source, const v1::DescribeChange& question,
+                            const MergedChange& merged_change, RenameTracker& rename_tracker,
+                            v1::Change& change) {
+  ImpactAnalyzer analyzer(source, merged_change, rename_tracker);
+  const bool all = question.all() || !merged_change.build.empty() ||
+                   std::ssize(merged_change.changes) > kMaxWatchedPaths;
+  for (const v1::RememberedTest& test : question.tests()) {
+    ASSIGN_OR_RETURN(*change.add_bearings(), analyzer.Analyze(test, all));
+  }
+  analyzer.Warn(change);
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::runner
