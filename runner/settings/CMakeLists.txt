@@ -1,1 +1,1 @@
-faultline_library(runner_settings common PkgConfig::tomlplusplus)
+faultline_library(runner_settings runner_task PkgConfig::tomlplusplus)

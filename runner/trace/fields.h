@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace faultline::shim {
+namespace faultline::runner {
 
 class FieldWriter {
  public:
@@ -69,4 +69,4 @@ class FieldReader {
   bool failed_ = false;
 };
 
-}  // namespace faultline::shim
+}  // namespace faultline::runner

@@ -71,14 +71,14 @@ std::string EncodeTrace(const Trace& trace) {
                              .end = static_cast<unsigned>(program.end),
                              .code = program.code});
   }
-  shim::FieldWriter writer;
+  FieldWriter writer;
   VisitTrace(writer, flat);
   return writer.bytes();
 }
 
 std::optional<Trace> DecodeTrace(std::string_view bytes) {
   FlatTrace flat;
-  shim::FieldReader reader(bytes);
+  FieldReader reader(bytes);
   VisitTrace(reader, flat);
   if (!reader.succeeded() || flat.version != kTraceVersion) return std::nullopt;
 

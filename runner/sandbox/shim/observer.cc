@@ -120,7 +120,7 @@ void Observer::RecordPath(Caller& caller, bool follow_last_link) {
     case ObservedCall::Kind::kOpenWithStruct:
       return paths_.RecordOpened(resolved);
     default:
-      return paths_.Read(resolved);
+      return paths_.RecordRead(resolved);
   }
 }
 

@@ -27,14 +27,14 @@ void VisitPlan(Codec& field, Plan& plan) {
 }  // namespace
 
 std::string Encode(Plan plan) {
-  FieldWriter writer;
+  runner::FieldWriter writer;
   VisitPlan(writer, plan);
   return writer.bytes();
 }
 
 Plan Decode(std::string_view bytes) {
   Plan plan;
-  FieldReader reader(bytes);
+  runner::FieldReader reader(bytes);
   VisitPlan(reader, plan);
   return plan;
 }
