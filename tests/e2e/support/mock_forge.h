@@ -55,7 +55,7 @@ class MockForge {
   // How often the operation with this id was asked for.
   int Requests(const std::string& operation) const;
 
-  // Calls a method of Controls in github_stand_in/main.py.
+  // Calls a method of Controls in mock_forge_server/main.py.
   std::string Control(const Arguments& words) const;
 
  private:
