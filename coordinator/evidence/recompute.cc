@@ -20,10 +20,14 @@ v1::Job Findings(const v1::Job& job) {
   v1::Job findings;
   findings.mutable_commit()->set_id(job.commit().id());
   findings.mutable_base()->set_id(job.base().id());
-  findings.mutable_epicenter()->set_commit(job.epicenter().commit());
-  *findings.mutable_epicenter()->mutable_candidates() = job.epicenter().candidates();
-  findings.mutable_strength()->set_caught(job.strength().caught());
-  findings.mutable_strength()->set_survived(job.strength().survived());
+  if (job.has_epicenter()) {
+    findings.mutable_epicenter()->set_commit(job.epicenter().commit());
+    *findings.mutable_epicenter()->mutable_candidates() = job.epicenter().candidates();
+  }
+  if (job.has_strength()) {
+    findings.mutable_strength()->set_caught(job.strength().caught());
+    findings.mutable_strength()->set_survived(job.strength().survived());
+  }
   for (const v1::PartVerdict& part : job.parts()) {
     v1::PartVerdict& brief = *findings.add_parts();
     brief.set_test_id(part.test_id());

@@ -1,4 +1,4 @@
-import { Probe_State as State, type Probe } from '@api/findings_pb';
+import { Probe_State as State, type Epicenter, type Probe } from '@api/findings_pb';
 import type { Job } from '@api/job_pb';
 import { Fragment, type VNode } from 'preact';
 import { Badge, StateBadge } from '../../parts/badges';
@@ -13,9 +13,10 @@ function skippedBetween(newer: Probe | undefined, older: Probe): number {
   return newer?.mergeCommit === older.mergeCommit ? older.distance - newer.distance - 1 : 0;
 }
 
-function ProbeRow({ job, probe }: { job: Job; probe: Probe }): VNode {
+function ProbeRow(props: { job: Job; epicenter: Epicenter; probe: Probe }): VNode {
+  const { job, epicenter, probe } = props;
   const id = probe.commit?.id ?? '';
-  const isEpicenter = id === job.epicenter?.commit;
+  const isEpicenter = id === epicenter.commit;
   const run = job.runs.findLast(
     ({ commit, step }) => commit === id && step.includes('/cut/') === probe.isolated,
   );
@@ -28,7 +29,7 @@ function ProbeRow({ job, probe }: { job: Job; probe: Probe }): VNode {
       )}
       <div>
         <CommitName id={id} subject={probe.commit?.subject} /> {isEpicenter && <b>← epicenter</b>}
-        {job.epicenter?.candidates.includes(id) && <b>← candidate</b>}
+        {epicenter.candidates.includes(id) && <b>← candidate</b>}
         <Detail>
           {probe.mergeCommit && `Within the merge ${shortId(probe.mergeCommit)}. `}
           {probe.note}
@@ -40,12 +41,13 @@ function ProbeRow({ job, probe }: { job: Job; probe: Probe }): VNode {
 }
 
 export function Bisection({ job }: { job: Job }): VNode | null {
-  if (!job.epicenter) return null;
-  const { probes } = job.epicenter;
+  if (job.findings.case !== 'epicenter') return null;
+  const epicenter = job.findings.value;
+  const { probes } = epicenter;
   return (
     <>
       <Card title="Epicenter" lead="The commit that brought the bug.">
-        <EpicenterName epicenter={job.epicenter} />
+        <EpicenterName epicenter={epicenter} />
       </Card>
       <Card title="Searched history" lead="Newest first.">
         <ol class="history">
@@ -54,7 +56,7 @@ export function Bisection({ job }: { job: Job }): VNode | null {
             return (
               <Fragment key={probe.commit?.id}>
                 {skipped > 0 && <li class="gap">{count(skipped, 'commit')} not run</li>}
-                <ProbeRow job={job} probe={probe} />
+                <ProbeRow job={job} epicenter={epicenter} probe={probe} />
               </Fragment>
             );
           })}

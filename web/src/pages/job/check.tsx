@@ -74,7 +74,7 @@ export function Check({ job, kind }: { job: Job; kind: 'guard' | 'gate' }): VNod
           Mergeable:
             checks.data && `${checks.data.mergeable ? 'Yes' : 'No'}. ${checks.data.reason}`,
           'Decided by': check?.jobId && check.jobId !== job.id && <JobLink id={check.jobId} />,
-          Risk: job.risk ? <RiskBadge risk={job.risk} /> : undefined,
+          Risk: job.findings.case === 'risk' && <RiskBadge risk={job.findings.value} />,
           'Merged into': job.base && <CommitName {...job.base} />,
           [waiver.noun]: check?.waiver && (
             <>

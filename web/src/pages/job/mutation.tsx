@@ -9,15 +9,16 @@ import { LogLink } from './runs';
 const TONES = { [State.CAUGHT]: 'good', [State.SURVIVED]: 'bad', [State.NOT_RUN]: 'warn' } as const;
 
 export function Mutants({ job }: { job: Job }): VNode | null {
-  if (!job.strength) return null;
+  if (job.findings.case !== 'strength') return null;
+  const strength = job.findings.value;
   return (
     <Card
       title="Mutants"
       lead="Small changes to the fix, which the test should notice."
-      actions={<StrengthMeter strength={job.strength} />}
+      actions={<StrengthMeter strength={strength} />}
     >
       <ul class="mutants">
-        {job.strength.mutants.map(({ mutant, state, note, step }, index) => {
+        {strength.mutants.map(({ mutant, state, note, step }, index) => {
           const run = job.runs.find((one) => one.step === step);
           return (
             <li key={index}>
