@@ -1,0 +1,1 @@
+faultline_library(coordinator_startup coordinator_accounts coordinator_loop)
