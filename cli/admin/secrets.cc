@@ -5,7 +5,7 @@
 #include "cli/admin/key_file.h"
 #include "coordinator/archive/lost_secrets.h"
 #include "coordinator/server/coordinator.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/records.h"
 #include "coordinator/store/rocks/rocks_store.h"

@@ -96,11 +96,10 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   const auto renew = [&](Turn& turn) {
     turn.batch.Put(keys::UploadTime(caller.tenant, response.digest()),
                    ToProto(turn.batch.now().wall));
-    return MissingPieces(turn.batch, caller.tenant, response.digest(), request.content());
+    return MissingUploadPieces(turn.batch, caller.tenant, response.digest(), request.content());
   };
-  ASSIGN_OR_RETURN(const auto pieces,
-                   backend.loop.Ask<std::vector<UploadPiece>>(renew, caller.tenant));
-  for (const UploadPiece& piece : pieces) {
+  ASSIGN_OR_RETURN(const auto pieces, backend.loop.Ask<std::vector<Piece>>(renew, caller.tenant));
+  for (const Piece& piece : pieces) {
     backend.disk.Throttle(caller.tenant, piece.bytes.size());
     const bool last = &piece == &pieces.back();
     RETURN_IF_ERROR(backend.store.Commit({{piece.key, std::string(piece.bytes)}},

@@ -8,7 +8,7 @@
 #include "coordinator/archive/lost_secrets.h"
 #include "coordinator/core/core.h"
 #include "coordinator/secrets/rotation.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/records.h"
 #include "coordinator/store/rocks/rocks_store.h"
 

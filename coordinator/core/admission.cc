@@ -65,13 +65,13 @@ std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_b
 
 scheduler::ConcurrencyLimits ConcurrencyLimitsOf(const QuotaUsage& quota_usage,
                                                  const CoreOptions& options) {
-  scheduler::ConcurrencyLimits allowance;
+  scheduler::ConcurrencyLimits limits;
   if (const uint32_t limit = quota_usage.tenant.limits().max_running(); limit > 0) {
-    allowance.tasks = static_cast<int>(std::min<uint32_t>(limit, allowance.tasks));
+    limits.tasks = static_cast<int>(std::min<uint32_t>(limit, limits.tasks));
   }
   const bool ample = quota_usage.quota_state() == QuotaState::kNormal;
-  allowance.weekly_tasks = ample ? static_cast<int>(options.max_weekly_tasks) : 0;
-  return allowance;
+  limits.weekly_tasks = ample ? static_cast<int>(options.max_weekly_tasks) : 0;
+  return limits;
 }
 
 }  // namespace faultline::coordinator

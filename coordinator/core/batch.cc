@@ -120,7 +120,7 @@ void Batch::Write(std::string key, std::optional<std::string> value) {
 absl::StatusOr<const JobRecords*> Batch::Job(const JobId& id) {
   auto found = jobs_.find(id);
   if (found == jobs_.end()) {
-    std::shared_ptr<LoadedJob> job = memory_.cache.Take(id);
+    std::shared_ptr<LoadedJob> job = open_jobs_.cache.Take(id);
     if (!job) {
       ASSIGN_OR_RETURN(JobRecords stored, LoadJob(store_, id));
       job = std::make_shared<LoadedJob>(std::move(stored));
@@ -167,7 +167,7 @@ std::size_t Batch::Measure(const JobRecords& job) {
   const std::size_t bytes = entry.job->Bytes();
   const std::size_t counted = job.open() ? bytes : 0;
   if (counted != entry.counted_bytes) {
-    std::size_t& total = memory_.bytes_by_tenant[job.id.tenant];
+    std::size_t& total = open_jobs_.bytes_by_tenant[job.id.tenant];
     total += counted;
     total -= std::min(total, std::exchange(entry.counted_bytes, counted));
   }
@@ -175,8 +175,8 @@ std::size_t Batch::Measure(const JobRecords& job) {
 }
 
 std::size_t Batch::OpenBytes(const std::string& tenant) const {
-  const auto found = memory_.bytes_by_tenant.find(tenant);
-  return found == memory_.bytes_by_tenant.end() ? 0 : found->second;
+  const auto found = open_jobs_.bytes_by_tenant.find(tenant);
+  return found == open_jobs_.bytes_by_tenant.end() ? 0 : found->second;
 }
 
 void Batch::WriteChanges(Entry& entry) {
@@ -195,7 +195,7 @@ void Batch::WriteChanges(Entry& entry) {
 Effects Batch::Finish() && {
   for (auto& [id, entry] : jobs_) {
     if (entry.job_changed || !entry.changed_tasks.empty()) WriteChanges(entry);
-    if (entry.job->records().open()) memory_.cache.Put(std::move(entry.job));
+    if (entry.job->records().open()) open_jobs_.cache.Put(std::move(entry.job));
   }
   return std::move(effects_);
 }

@@ -17,7 +17,7 @@
 namespace faultline::coordinator {
 
 // What the core remembers of open jobs from one batch to the next.
-struct OpenJobMemory {
+struct OpenJobState {
   JobCache cache;
   // The size of each tenant's open jobs, as LoadedJob::Bytes counts.
   absl::flat_hash_map<std::string, std::size_t> bytes_by_tenant;
@@ -28,8 +28,8 @@ struct OpenJobMemory {
 class Batch final : public Reader {
  public:
   // Jobs are taken from the memory's cache, if there is one, and Finish leaves the open ones there.
-  Batch(const Reader& store, Moment now, OpenJobMemory* memory = nullptr)
-      : store_(store), now_(now), memory_(memory == nullptr ? no_memory_ : *memory) {}
+  Batch(const Reader& store, Moment now, OpenJobState* memory = nullptr)
+      : store_(store), now_(now), open_jobs_(memory == nullptr ? uncached_ : *memory) {}
 
   const Moment& now() const { return now_; }
 
@@ -114,8 +114,8 @@ class Batch final : public Reader {
 
   LatchingReader store_;
   Moment now_;
-  OpenJobMemory no_memory_ = {.cache = JobCache(0)};
-  OpenJobMemory& memory_;
+  OpenJobState uncached_ = {.cache = JobCache(0)};
+  OpenJobState& open_jobs_;
   std::map<JobId, Entry> jobs_;
   // How often a job was handed out to be changed.
   uint64_t job_changes_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "coordinator/core/admission.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/requirements.h"
 
 namespace faultline::coordinator {
 
@@ -14,7 +14,7 @@ void RunIsolated(Batch& batch, absl::FunctionRef<absl::Status()> part) {
 
 Core::Core(const CoreOptions& options, uint64_t epoch)
     : options_(options),
-      memory_{.cache = JobCache(options.cached_job_bytes)},
+      open_jobs_{.cache = JobCache(options.cached_job_bytes)},
       tasks_(options, epoch),
       exchanges_(options.lease_duration, epoch) {}
 
@@ -29,7 +29,7 @@ absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& optio
     RETURN_IF_ERROR(stored.status());
     LoadedJob job(*std::move(stored));
     if (!job.records().open()) continue;
-    core.memory_.bytes_by_tenant[id.tenant] += job.Bytes();
+    core.open_jobs_.bytes_by_tenant[id.tenant] += job.Bytes();
     core.jobs_.Restore(job, options, now);
     core.tasks_.Restore(job.records(), now);
   }
@@ -38,7 +38,7 @@ absl::StatusOr<Core> Core::Recover(const Reader& store, const CoreOptions& optio
 
 absl::StatusOr<Effects> Core::Step(const Reader& store, const std::vector<Event>& events,
                                    Moment now) {
-  Batch batch(store, now, &memory_);
+  Batch batch(store, now, &open_jobs_);
   Turn turn = {batch, options_, jobs_, tasks_, fleet_, exchanges_};
   RETURN_IF_ERROR(tasks_.BeginStep(batch));
   RETURN_IF_ERROR(jobs_.ResumeRestored(turn));
@@ -96,9 +96,9 @@ absl::Status Core::RelaxAntiAffinity(Turn& turn) {
   for (const TaskId& id : std::exchange(tasks_.news().shunning, {})) {
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
     const TaskRecord& task = job->tasks.at(id.number - 1);
-    scheduler::Requirements needs = RequirementsOf(*job, task);
-    needs.avoided_runner = task.attempts().rbegin()->runner_id();
-    if (!fleet_.CanServe(id.tenant, needs)) tasks_.Requeue(*job, id.number);
+    scheduler::Requirements requirements = RequirementsOf(*job, task);
+    requirements.avoided_runner = task.attempts().rbegin()->runner_id();
+    if (!fleet_.CanServe(id.tenant, requirements)) tasks_.Requeue(*job, id.number);
   }
   return absl::OkStatus();
 }

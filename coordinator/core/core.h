@@ -66,7 +66,7 @@ class Core {
   void UpdateAllowances(Turn& turn);
 
   CoreOptions options_;
-  OpenJobMemory memory_;
+  OpenJobState open_jobs_;
   Jobs jobs_;
   Tasks tasks_;
   Fleet fleet_;

@@ -6,7 +6,7 @@
 
 #include "common/limits.h"
 #include "coordinator/core/core.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/requirements.h"
 #include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
@@ -40,10 +40,10 @@ absl::Status CompleteOrDecline(const TaskId& id, const v1::Completion& completio
     if (!completion.has_result()) return turn.tasks.Decline(turn.batch, id, completion, key);
 
     ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
-    scheduler::Requirements needs = RequirementsOf(*job, job->tasks.at(id.number - 1));
-    needs.declined_by.insert(std::ranges::upper_bound(needs.declined_by, key), key);
-    if (needs.declined_by.size() <= kMaxDeclinesWithResult &&
-        turn.fleet.CanServe(id.tenant, needs)) {
+    scheduler::Requirements requirements = RequirementsOf(*job, job->tasks.at(id.number - 1));
+    requirements.declined_by.insert(std::ranges::upper_bound(requirements.declined_by, key), key);
+    if (requirements.declined_by.size() <= kMaxDeclinesWithResult &&
+        turn.fleet.CanServe(id.tenant, requirements)) {
       return turn.tasks.Decline(turn.batch, id, completion, key);
     }
   }

@@ -79,21 +79,21 @@ std::vector<Holder> Fleet::WithMirrorOf(const Repository& repository) const {
   return holders;
 }
 
-bool Fleet::CanServe(const std::string& tenant, const scheduler::Requirements& needs) const {
+bool Fleet::CanServe(const std::string& tenant, const scheduler::Requirements& requirements) const {
   const auto serves = [&](const auto& entry) {
     return entry.second->takes_work() &&
-           Match(entry.second->offer, tenant, needs) == scheduler::Mismatch::kNone;
+           Match(entry.second->offer, tenant, requirements) == scheduler::Mismatch::kNone;
   };
   return std::ranges::any_of(OwnedBy(tenant), serves) || std::ranges::any_of(OwnedBy(""), serves);
 }
 
 scheduler::Mismatch Fleet::ClosestMismatch(const std::string& tenant,
-                                           const scheduler::Requirements& needs) const {
+                                           const scheduler::Requirements& requirements) const {
   auto closest = scheduler::Mismatch::kOtherOwner;
   for (const auto* sessions : {&OwnedBy(tenant), &OwnedBy("")}) {
     for (const auto& [holder, session] : *sessions) {
       if (session->slots == 0 || session->leaving) continue;
-      closest = std::max(closest, Match(session->offer, tenant, needs));
+      closest = std::max(closest, Match(session->offer, tenant, requirements));
     }
   }
   return closest;

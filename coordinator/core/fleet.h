@@ -48,11 +48,11 @@ class Fleet {
   std::vector<Holder> WithMirrorOf(const Repository& repository) const;
 
   // Whether any session that takes work meets these needs, busy or not.
-  bool CanServe(const std::string& tenant, const scheduler::Requirements& needs) const;
+  bool CanServe(const std::string& tenant, const scheduler::Requirements& requirements) const;
 
   // The best match among the sessions that are not about to end, whether they take work or not.
   scheduler::Mismatch ClosestMismatch(const std::string& tenant,
-                                      const scheduler::Requirements& needs) const;
+                                      const scheduler::Requirements& requirements) const;
 
   // How many tasks of this job could run at once, were the fleet to start nothing else.
   int SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued, const Tasks& tasks) const;

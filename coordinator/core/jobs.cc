@@ -7,8 +7,8 @@
 #include "coordinator/core/admission.h"
 #include "coordinator/core/core.h"
 #include "coordinator/core/job_view.h"
-#include "coordinator/core/needs.h"
 #include "coordinator/core/repository_name.h"
+#include "coordinator/core/requirements.h"
 #include "coordinator/core/waiting.h"
 
 namespace faultline::coordinator {

@@ -10,7 +10,7 @@
 #include "common/messages.h"
 #include "common/status.h"
 #include "common/text.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/requirements.h"
 
 namespace faultline::coordinator {
 namespace {

@@ -12,9 +12,9 @@ namespace {
 constexpr int kMaxChecksPerStep = 8;
 
 // Only a runner can tell where a link leads.
-bool MayBeALink(const scheduler::Requirements& needs, scheduler::Mismatch closest) {
-  return closest == scheduler::Mismatch::kRepository && needs.repository.starts_with('/') &&
-         !needs.any_folder;
+bool MayBeALink(const scheduler::Requirements& requirements, scheduler::Mismatch closest) {
+  return closest == scheduler::Mismatch::kRepository && requirements.repository.starts_with('/') &&
+         !requirements.any_folder;
 }
 
 absl::Status TryAnyFolder(const TaskId& task, Turn& turn) {
@@ -26,11 +26,11 @@ absl::Status TryAnyFolder(const TaskId& task, Turn& turn) {
 
 absl::Status RefuseIfUnreadable(const TaskId& task, Turn& turn) {
   using scheduler::Mismatch;
-  const scheduler::Requirements* needs = turn.tasks.queue().RequirementsOf(task);
-  if (needs == nullptr) return absl::OkStatus();
-  const Mismatch closest = turn.fleet.ClosestMismatch(task.tenant, *needs);
-  if (MayBeALink(*needs, closest)) return TryAnyFolder(task, turn);
-  if (needs->priority == scheduler::Priority::kWeekly) return absl::OkStatus();
+  const scheduler::Requirements* requirements = turn.tasks.queue().RequirementsOf(task);
+  if (requirements == nullptr) return absl::OkStatus();
+  const Mismatch closest = turn.fleet.ClosestMismatch(task.tenant, *requirements);
+  if (MayBeALink(*requirements, closest)) return TryAnyFolder(task, turn);
+  if (requirements->priority == scheduler::Priority::kWeekly) return absl::OkStatus();
   if (closest != Mismatch::kRepository && closest != Mismatch::kDeclined) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
@@ -61,9 +61,10 @@ absl::Time RepositoryAccessCheck::NextDeadline() const {
 }
 
 absl::Status RepositoryAccessCheck::Watch(const TaskId& task, Turn& turn) {
-  const scheduler::Requirements* needs = turn.tasks.queue().RequirementsOf(task);
-  if (needs == nullptr || turn.fleet.CanServe(task.tenant, *needs)) return absl::OkStatus();
-  if (MayBeALink(*needs, turn.fleet.ClosestMismatch(task.tenant, *needs))) {
+  const scheduler::Requirements* requirements = turn.tasks.queue().RequirementsOf(task);
+  if (requirements == nullptr || turn.fleet.CanServe(task.tenant, *requirements))
+    return absl::OkStatus();
+  if (MayBeALink(*requirements, turn.fleet.ClosestMismatch(task.tenant, *requirements))) {
     return TryAnyFolder(task, turn);
   }
   watched_.emplace_back(turn.batch.now().steady + turn.options.lease_duration / 2, task);

@@ -7,7 +7,7 @@
 #include "common/ids.h"
 #include "common/text.h"
 #include "coordinator/core/ledger.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/requirements.h"
 #include "coordinator/store/uploads.h"
 #include "proof/plan.h"
 #include "proof/result_validation.h"
@@ -84,8 +84,8 @@ absl::Status StoreUploads(v1::TaskResult& result, const std::string& tenant, Bat
   uploads.Swap(result.mutable_uploads());
   for (const std::string& content : uploads) {
     const std::string digest = Sha256(content);
-    ASSIGN_OR_RETURN(const auto pieces, MissingPieces(batch, tenant, digest, content));
-    for (const UploadPiece& piece : pieces) batch.Put(piece.key, std::string(piece.bytes));
+    ASSIGN_OR_RETURN(const auto pieces, MissingUploadPieces(batch, tenant, digest, content));
+    for (const Piece& piece : pieces) batch.Put(piece.key, std::string(piece.bytes));
     batch.Put(keys::UploadTime(tenant, digest), ToProto(batch.now().wall));
   }
   return absl::OkStatus();
@@ -247,9 +247,9 @@ absl::Time Tasks::NextDeadline() const {
 
 void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task,
                     const std::string& avoided_runner) {
-  scheduler::Requirements needs = RequirementsOf(job, task);
-  needs.avoided_runner = avoided_runner;
-  queue_.Add(IdOf(job, task), needs);
+  scheduler::Requirements requirements = RequirementsOf(job, task);
+  requirements.avoided_runner = avoided_runner;
+  queue_.Add(IdOf(job, task), requirements);
   news_.queued.emplace(job.id.tenant, job.job().spec().repository().url());
   if (task.number() == 1) news_.queued_first.insert(IdOf(job, task));
 }

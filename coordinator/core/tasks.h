@@ -62,8 +62,8 @@ class Tasks {
   // Queues a waiting task anew, with what it needs now and shunning no runner.
   void Requeue(const JobRecords& job, uint32_t number);
 
-  void SetConcurrencyLimits(const std::string& tenant, scheduler::ConcurrencyLimits allowance) {
-    queue_.SetConcurrencyLimits(tenant, allowance);
+  void SetConcurrencyLimits(const std::string& tenant, scheduler::ConcurrencyLimits limits) {
+    queue_.SetConcurrencyLimits(tenant, limits);
   }
 
   // Leases the next task that the offer meets, if there is one.

@@ -4,7 +4,7 @@
 
 #include "common/text.h"
 #include "coordinator/core/ledger.h"
-#include "coordinator/core/needs.h"
+#include "coordinator/core/requirements.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -48,14 +48,14 @@ std::string WhyDeclined(const TaskRecord& task) {
 }  // namespace
 
 std::string WhyNoRunner(Mismatch closest, const JobRecords& job, const TaskRecord& task) {
-  const scheduler::Requirements needs = RequirementsOf(job, task);
+  const scheduler::Requirements requirements = RequirementsOf(job, task);
   switch (closest) {
     case Mismatch::kHosted:
       return "the repository is pinned to self-hosted runners, and none is connected";
     case Mismatch::kPool:
-      return fmt::format("no runner of the pool {} is connected", needs.pool);
+      return fmt::format("no runner of the pool {} is connected", requirements.pool);
     case Mismatch::kLabels:
-      return fmt::format("no connected runner is labelled {}", SummarizeList(needs.labels));
+      return fmt::format("no connected runner is labelled {}", SummarizeList(requirements.labels));
     case Mismatch::kRepository:
       return fmt::format("no connected runner may read {} (a runner's --allow-repo allows it)",
                          job.job().spec().repository().url());
@@ -75,10 +75,11 @@ absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) 
   const auto running = std::ranges::find(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
   if (waiting == job.tasks.end() || running != job.tasks.end()) return "";
 
-  const scheduler::Requirements needs = RequirementsOf(job, *waiting);
-  if (!turn.tasks.queue().Admits(job.id.tenant, needs.priority)) return WhyHeldBack(job, turn);
-  if (turn.fleet.CanServe(job.id.tenant, needs)) return "every suitable runner is busy";
-  return WhyNoRunner(turn.fleet.ClosestMismatch(job.id.tenant, needs), job, *waiting);
+  const scheduler::Requirements requirements = RequirementsOf(job, *waiting);
+  if (!turn.tasks.queue().Admits(job.id.tenant, requirements.priority))
+    return WhyHeldBack(job, turn);
+  if (turn.fleet.CanServe(job.id.tenant, requirements)) return "every suitable runner is busy";
+  return WhyNoRunner(turn.fleet.ClosestMismatch(job.id.tenant, requirements), job, *waiting);
 }
 
 }  // namespace faultline::coordinator

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "coordinator/accounts/bootstrap.h"
+#include "coordinator/startup/bootstrap.h"
 #include "coordinator/store/records.h"
 #include "proof/rules.h"
 

@@ -7,7 +7,6 @@
 #include "common/logging.h"
 #include "common/rpc/channel.h"
 #include "common/signals.h"
-#include "coordinator/accounts/bootstrap.h"
 #include "coordinator/api/load_history.h"
 #include "coordinator/forge/forge_manager.h"
 #include "coordinator/memory/memory.h"
@@ -19,7 +18,8 @@
 #include "coordinator/secrets/rotation.h"
 #include "coordinator/server/grpc_server.h"
 #include "coordinator/server/runner_reaper.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/bootstrap.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 
 namespace faultline::coordinator {

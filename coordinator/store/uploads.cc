@@ -5,10 +5,10 @@
 
 namespace faultline::coordinator {
 
-absl::StatusOr<std::vector<UploadPiece>> MissingPieces(const Reader& reader,
-                                                       std::string_view tenant,
-                                                       std::string_view digest,
-                                                       std::string_view content) {
+absl::StatusOr<std::vector<UploadPiece>> MissingUploadPieces(const Reader& reader,
+                                                             std::string_view tenant,
+                                                             std::string_view digest,
+                                                             std::string_view content) {
   std::vector<UploadPiece> pieces;
   std::string first = keys::Upload(tenant, digest);
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, reader.Get(first));

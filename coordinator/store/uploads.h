@@ -16,7 +16,7 @@ namespace faultline::coordinator {
 // For uploads and logs. A sync of the loop waits for each piece that was written before it.
 inline constexpr std::size_t kMaxPieceBytes = std::size_t{32} << 10;
 
-struct UploadPiece {
+struct Piece {
   std::string key;
   // Points into the content.
   std::string_view bytes;
@@ -24,7 +24,7 @@ struct UploadPiece {
 
 // What remains to be written, in order: nothing if the upload is stored already. Readers see the
 // upload once the last piece is written.
-absl::StatusOr<std::vector<UploadPiece>> MissingPieces(const Reader& reader,
+absl::StatusOr<std::vector<Piece>> MissingUploadPieces(const Reader& reader,
                                                        std::string_view tenant,
                                                        std::string_view digest,
                                                        std::string_view content);

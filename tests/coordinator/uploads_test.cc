@@ -24,13 +24,13 @@ class Uploads : public ::testing::Test {
     Write(keys::UploadTime(kDefaultTenant, digest_), ToProto(time).SerializeAsString());
   }
 
-  std::vector<coordinator::UploadPiece> Missing() {
-    return Must(coordinator::MissingPieces(rig_.store(), kDefaultTenant, digest_, content_));
+  std::vector<coordinator::Piece> Missing() {
+    return Must(coordinator::MissingUploadPieces(rig_.store(), kDefaultTenant, digest_, content_));
   }
 
   void Upload() {
     Renew(rig_.now().wall);
-    for (const coordinator::UploadPiece& piece : Missing()) Write(piece.key, piece.bytes);
+    for (const coordinator::Piece& piece : Missing()) Write(piece.key, piece.bytes);
   }
 
   std::optional<std::string> Read() {
@@ -47,9 +47,9 @@ class Uploads : public ::testing::Test {
 };
 
 TEST_F(Uploads, OneIsSeenOnlyOnceItIsWhole) {
-  const std::vector<coordinator::UploadPiece> pieces = Missing();
+  const std::vector<coordinator::Piece> pieces = Missing();
   ASSERT_GT(pieces.size(), 2);
-  for (const coordinator::UploadPiece& piece : pieces) {
+  for (const coordinator::Piece& piece : pieces) {
     EXPECT_FALSE(Read().has_value());
     Write(piece.key, piece.bytes);
   }

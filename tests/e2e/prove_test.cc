@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/clock.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/rocks/rocks_store.h"
 #include "tests/e2e/support/shop.h"

@@ -9,7 +9,7 @@
 #include "coordinator/memory/memory.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/migrations/migrations.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 #include "tests/release/fixture.h"
 

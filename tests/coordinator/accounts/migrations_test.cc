@@ -7,7 +7,7 @@
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/incidents.h"
 #include "coordinator/memory/records.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "tests/coordinator/support/rig.h"
 
 namespace faultline::coordinator {

@@ -5,7 +5,7 @@
 #include "common/text.h"
 #include "coordinator/secrets/encrypted_store.h"
 #include "coordinator/secrets/rotation.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/rocks/rocks_store.h"
 #include "tests/support/file_search.h"

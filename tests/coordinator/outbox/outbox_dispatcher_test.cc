@@ -3,7 +3,7 @@
 
 #include "common/signals.h"
 #include "coordinator/accounts/tenants.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 #include "tests/coordinator/support/rig.h"
 

@@ -9,7 +9,7 @@
 #include "coordinator/core/job_view.h"
 #include "coordinator/core/waiting.h"
 #include "coordinator/memory/memory.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 
 namespace faultline::testing {
 

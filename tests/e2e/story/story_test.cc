@@ -7,7 +7,7 @@
 #include "coordinator/loop/loop.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/server/coordinator.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
 #include "faultline/v1/memory.pb.h"
 #include "scheduler/weeks.h"

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
-#include "coordinator/accounts/bootstrap.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/bootstrap.h"
+#include "coordinator/startup/format.h"
 #include "faultline/v1/fleet_service.pb.h"
 #include "faultline/v1/notification_service.pb.h"
 #include "tests/sim/nonsense/examples.h"

@@ -6,7 +6,7 @@
 #include "coordinator/api/logs.h"
 #include "coordinator/loop/loop.h"
 #include "coordinator/memory/memory.h"
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {

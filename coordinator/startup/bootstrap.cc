@@ -1,4 +1,4 @@
-#include "coordinator/accounts/bootstrap.h"
+#include "coordinator/startup/bootstrap.h"
 
 #include "common/ids.h"
 #include "coordinator/accounts/audit.h"

@@ -1,4 +1,4 @@
-#include "coordinator/core/needs.h"
+#include "coordinator/core/requirements.h"
 
 #include <algorithm>
 
@@ -17,7 +17,7 @@ scheduler::Priority PriorityOf(const v1::JobSpec& spec) {
 
 scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& task) {
   const v1::JobSpec& spec = job.job().spec();
-  scheduler::Requirements needs = {
+  scheduler::Requirements requirements = {
       .priority = PriorityOf(spec),
       .capabilities = Capabilities::NeededBy(TaskOf(job, task)),
       .labels = ToVector(spec.labels()),
@@ -25,18 +25,20 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
       .self_hosted_only = job.record.self_hosted_only(),
       .session = spec.session_id(),
   };
-  needs.capabilities.Add(RulesCapability());
+  requirements.capabilities.Add(RulesCapability());
   // There is no other runner to wait for, so this one says what it lacks.
-  if (!needs.session.empty()) needs.capabilities.RemoveOffers();
-  if (!spec.repository().url().empty()) needs.repository = RepositoryKey(spec.repository().url());
-  needs.any_folder = job.record.try_any_folder();
+  if (!requirements.session.empty()) requirements.capabilities.RemoveOffers();
+  if (!spec.repository().url().empty())
+    requirements.repository = RepositoryKey(spec.repository().url());
+  requirements.any_folder = job.record.try_any_folder();
   for (const Attempt& attempt : task.attempts()) {
-    if (!attempt.declined_by().empty()) needs.declined_by.push_back(attempt.declined_by());
+    if (!attempt.declined_by().empty()) requirements.declined_by.push_back(attempt.declined_by());
   }
-  std::ranges::sort(needs.declined_by);
-  std::ranges::sort(needs.labels);
-  needs.labels.erase(std::ranges::unique(needs.labels).begin(), needs.labels.end());
-  return needs;
+  std::ranges::sort(requirements.declined_by);
+  std::ranges::sort(requirements.labels);
+  requirements.labels.erase(std::ranges::unique(requirements.labels).begin(),
+                            requirements.labels.end());
+  return requirements;
 }
 
 std::string RepositoryKey(std::string_view url) {

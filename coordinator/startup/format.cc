@@ -1,4 +1,4 @@
-#include "coordinator/store/format.h"
+#include "coordinator/startup/format.h"
 
 #include "coordinator/store/keys.h"
 #include "coordinator/store/records.h"
