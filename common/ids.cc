@@ -45,4 +45,8 @@ bool IsHex(std::string_view text, std::size_t length) {
          text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
+bool IsCommitId(std::string_view revision) {
+  return IsHex(revision, 40);
+}
+
 }  // namespace faultline

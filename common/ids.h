@@ -16,4 +16,7 @@ std::string Sha256(std::string_view content);
 
 bool IsHex(std::string_view text, std::size_t length);
 
+// Returns true for a full git commit id, and false for any other revision.
+bool IsCommitId(std::string_view revision);
+
 }  // namespace faultline

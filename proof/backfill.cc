@@ -3,7 +3,8 @@
 
 #include "common/clock.h"
 #include "common/text.h"
-#include "proof/plans.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/task_building.h"
 
 namespace faultline::proof {
@@ -27,6 +28,10 @@ const v1::Fixes* ListFixes(Planner& planner) {
 }
 
 }  // namespace
+
+absl::Status ValidateBackfill(const v1::JobSpec& spec) {
+  return ValidateRevisions({spec.backfill().on()});
+}
 
 Decision PlanBackfill(Planner& planner) {
   const v1::BackfillSpec& spec = planner.spec().backfill();

@@ -6,6 +6,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "proof/result_validation.h"
 
 namespace faultline::proof {
 namespace {
@@ -25,11 +26,9 @@ const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question) {
   if (answer == nullptr) return nullptr;
 
   const v1::Change& change = answer->change();
-  // Only a merge can conflict. A plan that waits for nothing ends its job as aborted.
-  const bool fits = change.conflicts().empty()
-                        ? change.bearings_size() == planner.spec().tests_size()
-                        : merges && change.bearings().empty();
-  return fits ? &change : nullptr;
+  // ValidateResult compared the answer with its task, but an evidence bundle can hold a task that
+  // differs from the spec. Returning null with no step awaited aborts the job.
+  return CheckBearings(change, merges, planner.spec().tests_size()).ok() ? &change : nullptr;
 }
 
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {

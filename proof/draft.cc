@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "common/text.h"
-#include "proof/plans.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/task_building.h"
 #include "proof/time_travel.h"
 #include "proof/wording.h"
@@ -133,6 +134,11 @@ Decision TryDraft(Planner& planner, const v1::Fix& fix, const std::string& prefi
 }
 
 }  // namespace
+
+absl::Status ValidateDraft(const v1::JobSpec& spec) {
+  // The coordinator overwrites the other fields of the DraftSpec.
+  return ValidateText("a focus", spec.draft().focus(), kMaxSpecTextBytes);
+}
 
 Decision PlanDraft(Planner& planner) {
   const v1::Fix* fix = ResolveFix(planner, planner.spec().draft().fix());

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 
+#include "common/status.h"
 #include "common/text.h"
 #include "proof/failures.h"
-#include "proof/plans.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/repeats.h"
 #include "proof/task_building.h"
 #include "proof/wording.h"
@@ -112,6 +114,11 @@ Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
       fmt::format(
           "The test passed, failed on an assertion with the fault on ({}), and passed again.",
           Describe(faulty)));
+}
+
+absl::Status ValidateFault(const v1::JobSpec& spec) {
+  RETURN_IF_ERROR(ValidateRevisions({spec.fault().on()}));
+  return ValidateSwitch(spec.fault().fault_switch());
 }
 
 Decision PlanFault(Planner& planner) {

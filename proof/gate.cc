@@ -9,8 +9,9 @@
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/fault.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/load_check.h"
-#include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/task_building.h"
 #include "proof/wording.h"
@@ -194,6 +195,10 @@ Conclusion SummarizeGate(const v1::Job& findings) {
 }
 
 }  // namespace
+
+absl::Status ValidateGate(const v1::JobSpec& spec) {
+  return ValidateRevisions({spec.gate().base(), spec.gate().head()});
+}
 
 Decision PlanGate(Planner& planner) {
   const v1::JobSpec& spec = planner.spec();

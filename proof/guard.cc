@@ -7,8 +7,9 @@
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/failures.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/memory_test_run.h"
-#include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/wording.h"
 
@@ -130,6 +131,10 @@ Conclusion SummarizeGuard(const v1::JobSpec& spec, const v1::Change& change,
 }
 
 }  // namespace
+
+absl::Status ValidateGuard(const v1::JobSpec& spec) {
+  return ValidateRevisions({spec.guard().base(), spec.guard().head()});
+}
 
 Decision PlanGuard(Planner& planner) {
   const v1::JobSpec& spec = planner.spec();

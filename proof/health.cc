@@ -3,10 +3,12 @@
 
 #include <array>
 
+#include "common/status.h"
 #include "common/text.h"
 #include "proof/change.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/memory_test_run.h"
-#include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/wording.h"
 
@@ -75,6 +77,11 @@ Conclusion SummarizeHealth(const v1::Job& findings) {
 }
 
 }  // namespace
+
+absl::Status ValidateHealth(const v1::JobSpec& spec) {
+  RETURN_IF_ERROR(ValidateRevisions({spec.health().on()}));
+  return ValidateText("a trigger", spec.health().trigger(), kMaxSpecTextBytes);
+}
 
 Decision PlanHealth(Planner& planner) {
   v1::DescribeChange question;

@@ -9,9 +9,10 @@
 #include "common/clock.h"
 #include "common/text.h"
 #include "proof/failures.h"
+#include "proof/field_validation.h"
 #include "proof/fix_files.h"
+#include "proof/job_kinds.h"
 #include "proof/load_check.h"
-#include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/task_building.h"
 #include "proof/wording.h"
@@ -207,6 +208,10 @@ Decision JudgeMutants(Planner& planner, const v1::RunTask& untouched, const v1::
 }
 
 }  // namespace
+
+absl::Status ValidateMutation(const v1::JobSpec& spec) {
+  return ValidateFix(spec.mutation().fix());
+}
 
 Decision PlanMutation(Planner& planner) {
   const v1::MutationSpec& spec = planner.spec().mutation();

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "proof/change.h"
-#include "proof/plans.h"
+#include "proof/job_kinds.h"
 #include "proof/rules.h"
 
 namespace faultline::proof {
@@ -45,8 +45,7 @@ Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
   const std::string prefix = fmt::format("test-{}/proof/", test.id());
   const v1::JobSpec spec = NewProofSpec(planner.spec(), change, test);
   Planner nested(spec, planner, prefix);
-  Decision proof = Plan(nested);
-  if (nested.failure()) proof = nested.failure();
+  const Decision proof = nested.Decide(PlanTimeTravel);
   if (!proof) return kWaiting;
 
   const std::string& reason = proof->reason;

@@ -7,7 +7,7 @@
 
 #include <utility>
 
-#include "proof/plans.h"
+#include "proof/job_kinds.h"
 
 namespace faultline::proof {
 namespace {
@@ -30,24 +30,6 @@ std::string FaultOf(const v1::TaskResult& result) {
   return result.has_fault() ? result.fault() : "the runner's answer does not fit its task";
 }
 
-Replay RunPlan(Planner& planner) {
-  Decision decision;
-  try {
-    decision = Plan(planner);
-  } catch (const std::logic_error& error) {
-    // The standard library's checked accessors throw. That must end this job and no more.
-    return {
-        .decision = Conclusion{
-            v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
-            fmt::format("The job's plan failed ({}). This is a bug in Faultline.", error.what())}};
-  }
-  if (planner.failure()) decision = planner.failure();
-  return {.decision = std::move(decision),
-          .steps = std::move(planner.steps()),
-          .awaited = std::move(planner.awaited()),
-          .findings = std::move(planner.findings())};
-}
-
 }  // namespace
 
 Conclusion Conclusion::Of(v1::Verdict verdict, std::string reason) {
@@ -60,6 +42,11 @@ Conclusion Conclusion::Inconclusive(std::string reason) {
 
 Conclusion Conclusion::Refusal(std::string reason) {
   return {v1::JOB_STATE_REFUSED, v1::VERDICT_UNSPECIFIED, std::move(reason)};
+}
+
+Decision Planner::Decide(PlanFunction plan) {
+  Decision decision = plan(*this);
+  return failure_ ? failure_ : decision;
 }
 
 bool Planner::NeedsTask(std::string_view step) const {
@@ -183,11 +170,28 @@ v1::Outcome OutcomeOf(const v1::TaskResult& result) {
   return IsWellFormed(result) ? result.run().outcome() : v1::OUTCOME_DID_NOT_RUN;
 }
 
+Replay RunPlan(Planner& planner, PlanFunction plan) {
+  Decision decision;
+  try {
+    decision = planner.Decide(plan);
+  } catch (const std::logic_error& error) {
+    // The standard library's checked accessors throw. That must end this job and no more.
+    return {
+        .decision = Conclusion{
+            v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,
+            fmt::format("The job's plan failed ({}). This is a bug in Faultline.", error.what())}};
+  }
+  return {.decision = std::move(decision),
+          .steps = std::move(planner.steps()),
+          .awaited = std::move(planner.awaited()),
+          .findings = std::move(planner.findings())};
+}
+
 Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
                   const QueuedSteps& queued, Progress& progress) {
   const bool parts_were_finished = progress.parts_finished;
   Planner planner(spec, results, slots, &queued, &progress);
-  Replay replay = RunPlan(planner);
+  Replay replay = RunPlan(planner, JobKindOf(spec).plan);
   if (progress.parts_finished && !parts_were_finished) {
     return ReplayPlan(spec, results, slots, queued, progress);
   }
@@ -195,14 +199,9 @@ Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
   return replay.decision && left_parts_out ? ReplayFindings(spec, results) : std::move(replay);
 }
 
-Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots) {
-  Progress progress;
-  return ReplayPlan(spec, results, slots, {}, progress);
-}
-
 Replay ReplayFindings(const v1::JobSpec& spec, const Results& results) {
   Planner planner(spec, results, /*slots=*/1, /*queued=*/nullptr, /*progress=*/nullptr);
-  return RunPlan(planner);
+  return RunPlan(planner, JobKindOf(spec).plan);
 }
 
 }  // namespace faultline::proof

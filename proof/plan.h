@@ -84,6 +84,9 @@ struct Conclusion {
 using Decision = std::optional<Conclusion>;
 inline constexpr std::nullopt_t kWaiting = std::nullopt;
 
+class Planner;
+using PlanFunction = Decision (*)(Planner& planner);
+
 // One replay of a plan. What it returns lives as long as it and the results do.
 class Planner {
  public:
@@ -101,6 +104,10 @@ class Planner {
         slots_(parent.slots_),
         parent_(&parent),
         prefix_(std::move(prefix)) {}
+
+  // Runs the plan and returns its decision. If an inspect or draft task ended in an error, returns
+  // the first such error instead.
+  Decision Decide(PlanFunction plan);
 
   const v1::JobSpec& spec() const { return spec_; }
 
@@ -139,9 +146,6 @@ class Planner {
   // The steps that have no result. A name may repeat.
   std::vector<std::string>& awaited() { return awaited_; }
 
-  // Set by the first question that has an error for an answer.
-  const Decision& failure() const { return failure_; }
-
  private:
   const v1::TaskResult* RequestStep(std::string step, absl::FunctionRef<v1::Task()> build);
   void ReplayPart(int index, absl::FunctionRef<bool(int)> judge);
@@ -175,13 +179,14 @@ struct Replay {
   v1::Job findings;
 };
 
+// Runs the plan once and moves its output out of the planner. If the plan throws std::logic_error,
+// the decision is JOB_STATE_ABORTED.
+Replay RunPlan(Planner& planner, PlanFunction plan);
+
 // Replays the plan for the spec's kind of job, to learn what to queue. `progress` is as the job's
 // last replay left it, or empty. The steps and findings are complete only if there is a decision.
 Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
                   const QueuedSteps& queued, Progress& progress);
-
-// The same, for a job that has nothing queued.
-Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots);
 
 // Replays every part, for the steps and findings so far. It builds no task.
 Replay ReplayFindings(const v1::JobSpec& spec, const Results& results);

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <map>
 
+#include "common/status.h"
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/failures.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/load_check.h"
-#include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/task_building.h"
 #include "proof/wording.h"
@@ -144,6 +146,15 @@ const v1::Project* ProjectOf(Planner& planner) {
 }
 
 }  // namespace
+
+absl::Status ValidateRecipes(const v1::JobSpec& spec) {
+  for (const v1::Recipe& recipe : spec.recipes().recipes()) {
+    RETURN_IF_ERROR(ValidateText("a recipe's label", recipe.label(), kMaxSpecTextBytes));
+    RETURN_IF_ERROR(ValidateText("a recipe's test", recipe.test(), kMaxSpecTextBytes));
+    if (recipe.has_splice()) RETURN_IF_ERROR(ValidatePath("the path", recipe.splice().path()));
+  }
+  return ValidateTree(spec.recipes().snapshot());
+}
 
 Decision PlanRecipes(Planner& planner) {
   const auto& recipes = planner.spec().recipes().recipes();

@@ -5,14 +5,16 @@
 #include <utility>
 
 #include "common/messages.h"
+#include "common/status.h"
 #include "common/text.h"
 #include "proof/change.h"
 #include "proof/failure_kind_check.h"
 #include "proof/failures.h"
+#include "proof/field_validation.h"
 #include "proof/fix_files.h"
+#include "proof/job_kinds.h"
 #include "proof/load_check.h"
 #include "proof/memory_test_run.h"
-#include "proof/plans.h"
 #include "proof/repeats.h"
 #include "proof/task_building.h"
 #include "proof/undo.h"
@@ -271,6 +273,11 @@ Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
 }
 
 }  // namespace
+
+absl::Status ValidateReproof(const v1::JobSpec& spec) {
+  RETURN_IF_ERROR(ValidateRevisions({spec.reproof().on()}));
+  return ValidateFix(spec.reproof().fix());
+}
 
 Decision PlanReproof(Planner& planner) {
   const v1::Fix* fix = ResolveFix(planner, planner.spec().reproof().fix());

@@ -83,12 +83,7 @@ absl::Status CheckChange(const v1::DescribeChange& question, const v1::Change& c
   RETURN_IF_ERROR(CheckCommit(change.base()));
   RETURN_IF_ERROR(CheckCommit(change.head()));
   RETURN_IF_ERROR(CheckProjectAndWarnings(change));
-  if (!change.conflicts().empty()) {
-    RETURN_IF_ERROR(Require(!question.head().empty(), "it has conflicts, and nothing was merged"));
-    return Require(change.bearings().empty(), "it has both conflicts and bearings");
-  }
-  return Require(change.bearings_size() == question.tests_size(),
-                 "it does not have one bearing for each test");
+  return CheckBearings(change, !question.head().empty(), question.tests_size());
 }
 
 absl::Status CheckFixes(const v1::ListFixes& question, const v1::Fixes& fixes) {
@@ -135,6 +130,14 @@ absl::Status CheckRun(const v1::RunResult& run) {
 }
 
 }  // namespace
+
+absl::Status CheckBearings(const v1::Change& change, bool merged, int tests) {
+  if (!change.conflicts().empty()) {
+    RETURN_IF_ERROR(Require(merged, "it has conflicts, and nothing was merged"));
+    return Require(change.bearings().empty(), "it has both conflicts and bearings");
+  }
+  return Require(change.bearings_size() == tests, "it does not have one bearing for each test");
+}
 
 absl::Status ValidateResult(const v1::Task& task, const v1::TaskResult& result) {
   RETURN_IF_ERROR(CheckFieldRanges(result));

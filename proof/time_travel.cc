@@ -11,9 +11,10 @@
 #include "common/text.h"
 #include "proof/changed_tests.h"
 #include "proof/failures.h"
+#include "proof/field_validation.h"
 #include "proof/fix_files.h"
+#include "proof/job_kinds.h"
 #include "proof/load_check.h"
-#include "proof/plans.h"
 #include "proof/proof_record.h"
 #include "proof/repeats.h"
 #include "proof/task_building.h"
@@ -270,6 +271,10 @@ Decision TimeTravel::Reject(const Repeats& before, const Repeats& after) {
 Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec,
                       std::string_view prefix) {
   return TimeTravel(planner, fix, spec, prefix).Prove();
+}
+
+absl::Status ValidateTimeTravel(const v1::JobSpec& spec) {
+  return ValidateFix(spec.time_travel().fix());
 }
 
 Decision PlanTimeTravel(Planner& planner) {

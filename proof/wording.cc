@@ -9,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/text.h"
+#include "proof/job_kinds.h"
 
 namespace faultline::proof {
 namespace {
@@ -77,8 +78,7 @@ std::string Headline(std::string_view message) {
 }  // namespace
 
 std::string KindName(const v1::JobSpec& spec) {
-  const auto* field = v1::JobSpec::descriptor()->FindFieldByNumber(spec.kind_case());
-  return field == nullptr ? "unknown" : absl::StrReplaceAll(field->name(), {{"_", " "}});
+  return std::string(JobKindOf(spec).name);
 }
 
 std::string VerdictName(v1::Verdict verdict) {

@@ -10,6 +10,7 @@
 #include "coordinator/core/ledger.h"
 #include "coordinator/memory/records.h"
 #include "faultline/v1/overview_service.pb.h"
+#include "proof/job_kinds.h"
 #include "proof/wording.h"
 
 namespace faultline::coordinator {
@@ -133,9 +134,7 @@ bool IsMeantToFail(const v1::Job& job, const v1::RunTask& run) {
     return edit.has_undo_fix() || edit.has_splice() || edit.has_poison();
   };
   if (run.has_fault_switch() || std::ranges::any_of(run.tree().edits(), breaks)) return true;
-  const v1::JobSpec& spec = job.spec();
-  const bool travels = spec.has_time_travel() || spec.has_bisection() || spec.has_draft();
-  return travels && run.tree().commit() != job.commit().id();
+  return proof::JobKindOf(job.spec()).runs_before_fix && run.tree().commit() != job.commit().id();
 }
 
 void Rate(const JobRecords& job, v1::PassRates::Kind& kind) {
@@ -171,7 +170,7 @@ absl::StatusOr<v1::PassRates> GetPassRates(const Caller& caller,
     if (tasks >= kMaxTasksRated) break;
     ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
     // An open job's record does not yet say which commit is the fix.
-    if (job.open() || job.job().spec().has_fault()) continue;
+    if (job.open() || !proof::JobKindOf(job.job().spec()).counts_in_pass_rates) continue;
     Rate(job, kinds[proof::KindName(job.job().spec())]);
     rates.set_jobs(rates.jobs() + 1);
     tasks += job.tasks.size();

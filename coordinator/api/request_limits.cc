@@ -8,9 +8,9 @@
 
 #include "common/limits.h"
 #include "common/status.h"
-#include "coordinator/api/spec_validation.h"
 #include "faultline/v1/job_service.pb.h"
 #include "faultline/v1/runner_service.pb.h"
+#include "proof/spec_validation.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -116,7 +116,7 @@ RequestLimits LimitsOf(const Descriptor& request) {
     return {.max_bytes = kMaxMessageBytes, .max_json_bytes = kMaxMessageBytes / 3 * 4};
   }
   if (&request == v1::CreateJobRequest::descriptor()) {
-    return {.max_bytes = kMaxSpecBytes + kMaxOwnTestsBytes + kMaxSmallRequestBytes,
+    return {.max_bytes = kMaxSpecBytes + proof::kMaxOwnTestsBytes + kMaxSmallRequestBytes,
             .max_json_bytes = 16 * kMebibyte};
   }
   // The runner protocol has no JSON.

@@ -4,8 +4,9 @@
 #include "common/limits.h"
 #include "common/parsed_size.h"
 #include "common/status.h"
-#include "coordinator/api/spec_validation.h"
+#include "coordinator/accounts/names.h"
 #include "coordinator/core/profile.h"
+#include "proof/spec_validation.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -37,10 +38,13 @@ absl::Status CheckRequestFields(google::protobuf::Message& request) {
 }
 
 absl::Status Validate(const v1::CreateJobRequest& request) {
-  if (request.request_id().size() > kMaxIdBytes) {
-    return BadInput("a request id may be at most {} bytes", kMaxIdBytes);
+  if (request.request_id().size() > proof::kMaxIdBytes) {
+    return BadInput("a request id may be at most {} bytes", proof::kMaxIdBytes);
   }
-  return ValidateSpec(request.spec());
+  const v1::JobSpec& spec = request.spec();
+  RETURN_IF_ERROR(proof::ValidateSpec(spec));
+  RETURN_IF_ERROR(CheckAddress(spec.repository().url()));
+  return spec.pool().empty() ? absl::OkStatus() : CheckName("pool", spec.pool());
 }
 
 absl::Status Validate(const v1::CancelJobRequest& request) {
@@ -51,8 +55,8 @@ absl::Status Validate(const v1::CancelJobRequest& request) {
 }
 
 absl::Status Validate(const v1::ExchangeRequest& request) {
-  if (request.session_id().empty() || request.session_id().size() > kMaxIdBytes) {
-    return BadInput("a session id must be 1 to {} bytes", kMaxIdBytes);
+  if (request.session_id().empty() || request.session_id().size() > proof::kMaxIdBytes) {
+    return BadInput("a session id must be 1 to {} bytes", proof::kMaxIdBytes);
   }
   if (request.sequence() == 0) return BadInput("sequence numbers start at 1");
   if (request.has_profile() &&
@@ -63,7 +67,7 @@ absl::Status Validate(const v1::ExchangeRequest& request) {
       request.problem().size() > kMaxReasonBytes) {
     return BadInput("a profile may be at most 64 KiB, and a problem {} bytes", kMaxReasonBytes);
   }
-  RETURN_IF_ERROR(ValidateLabels(request.profile().labels()));
+  RETURN_IF_ERROR(proof::ValidateLabels(request.profile().labels()));
   RETURN_IF_ERROR(CheckExchangeLimits(request));
   for (const v1::Completion& completion : request.completions()) {
     if (completion.result().ByteSizeLong() > kMaxResultBytes) {

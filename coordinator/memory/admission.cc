@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/ids.h"
 #include "common/rules_version.h"
 #include "coordinator/accounts/limits.h"
 #include "coordinator/core/repository_name.h"
@@ -14,6 +15,7 @@
 #include "coordinator/memory/new_proofs.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/memory/settings.h"
+#include "proof/job_kinds.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -121,8 +123,7 @@ absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
   }
 
   v1::Job& ended = *turn.batch.Change(job).mutable_job();
-  const v1::FixSpec& asked =
-      ended.spec().has_draft() ? ended.spec().draft().fix() : ended.spec().time_travel().fix();
+  const v1::FixSpec& asked = proof::JobKindOf(ended.spec()).fix(ended.spec());
   const absl::Status same = CheckSameFix(*incident, asked.revision(), ended.commit().id());
   if (!same.ok()) {
     ended.add_warnings(fmt::format("Nothing was admitted to memory: {}.", MessageOf(same)));

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/ids.h"
 #include "coordinator/accounts/audit.h"
 #include "coordinator/memory/feed.h"
 #include "coordinator/memory/internal_jobs.h"

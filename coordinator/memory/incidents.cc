@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/ids.h"
 #include "coordinator/accounts/limits.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/events.h"

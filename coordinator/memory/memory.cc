@@ -10,6 +10,7 @@
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/test_status.h"
 #include "coordinator/memory/weekly.h"
+#include "proof/job_kinds.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -59,9 +60,19 @@ class Memory final : public JobObserver {
       return spec.has_time_travel() ? RecordNewProof(job, turn.batch)
                                     : RecordVerdict(job, turn.batch);
     }
-    if (spec.has_health()) return RecordHealth(job, turn.batch);
-    if (!spec.has_admission()) return RecordCheckJob(job, turn);
-    return spec.has_backfill() ? ProveFoundFixes(job, turn) : AdmitProofs(job, turn);
+    switch (proof::JobKindOf(spec).memory_update) {
+      case proof::MemoryUpdate::kAdmitProofs:
+        return spec.has_admission() ? AdmitProofs(job, turn) : absl::OkStatus();
+      case proof::MemoryUpdate::kProveFixes:
+        return spec.has_admission() ? ProveFoundFixes(job, turn) : absl::OkStatus();
+      case proof::MemoryUpdate::kRecordCheck:
+        return RecordCheckJob(job, turn);
+      case proof::MemoryUpdate::kRecordHealth:
+        return RecordHealth(job, turn.batch);
+      case proof::MemoryUpdate::kNone:
+        break;
+    }
+    return absl::OkStatus();
   }
 
   absl::Status NotifySubscribers(const std::string& key, Batch& batch) {

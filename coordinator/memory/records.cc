@@ -115,8 +115,4 @@ absl::StatusOr<v1::Note> MakeNote(const std::string& author, const std::string& 
   return note;
 }
 
-bool IsCommitId(std::string_view revision) {
-  return IsHex(revision, 40);
-}
-
 }  // namespace faultline::coordinator

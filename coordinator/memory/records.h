@@ -44,6 +44,4 @@ v1::Trial TrialOf(const JobRecords& job, const std::string& test_id);
 absl::StatusOr<v1::Note> MakeNote(const std::string& author, const std::string& reason,
                                   const Moment& now);
 
-bool IsCommitId(std::string_view revision);
-
 }  // namespace faultline::coordinator

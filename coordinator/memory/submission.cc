@@ -1,11 +1,13 @@
 #include "coordinator/memory/submission.h"
 
+#include "common/ids.h"
 #include "coordinator/core/job_view.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/memory/admission.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/internal_jobs.h"
 #include "coordinator/memory/records.h"
+#include "proof/job_kinds.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -16,7 +18,7 @@ absl::Status CheckAdmission(const Reader& reader, const std::string& tenant,
   if (spec.has_draft() && incident_id.empty()) return BadInput("a draft needs an incident");
   if (!spec.has_admission()) return absl::OkStatus();
 
-  if (!spec.has_time_travel() && !spec.has_draft() && !spec.has_backfill()) {
+  if (!proof::JobKindOf(spec).accepts_admission()) {
     return BadInput("only a time travel can admit a test to memory");
   }
   if (spec.repository().url().empty()) return BadInput("name the repository");
@@ -73,7 +75,7 @@ absl::Status FillTests(const Reader& reader, const std::string& tenant, v1::JobS
 // A repeated request gets what the first one got, whatever the memory holds by now.
 absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::JobSpec& spec,
                   Batch& batch) {
-  const bool takes_tests = spec.has_health() || (spec.has_guard() && !spec.guard().own_tests());
+  const bool takes_tests = proof::JobKindOf(spec).runs_memory_tests && !spec.guard().own_tests();
   if (!takes_tests && !spec.has_draft()) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const auto id, batch.Get(keys::Request(tenant, request_id)));

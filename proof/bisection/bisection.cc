@@ -5,10 +5,12 @@
 #include <utility>
 
 #include "common/messages.h"
+#include "common/status.h"
 #include "common/text.h"
 #include "proof/bisection/chain_search.h"
 #include "proof/bisection/reasons.h"
-#include "proof/plans.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 #include "proof/task_building.h"
 #include "proof/undo.h"
 
@@ -241,6 +243,11 @@ Conclusion Bisection::Inconclusive() const {
 
 }  // namespace
 }  // namespace bisection
+
+absl::Status ValidateBisection(const v1::JobSpec& spec) {
+  RETURN_IF_ERROR(ValidateRevisions({spec.bisection().good()}));
+  return ValidateFix(spec.bisection().fix());
+}
 
 Decision PlanBisection(Planner& planner) {
   const v1::BisectionSpec& spec = planner.spec().bisection();

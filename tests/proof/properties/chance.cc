@@ -30,6 +30,12 @@ v1::TaskResult Mishap(int kind) {
   }
 }
 
+// Replays the plan as if none of its tasks were queued.
+proof::Replay ReplayFromStart(const v1::JobSpec& spec, const proof::Results& results, int slots) {
+  proof::Progress progress;
+  return proof::ReplayPlan(spec, results, slots, {}, progress);
+}
+
 // Notes the steps' tasks, and returns the names of the unfinished ones.
 std::vector<std::string> NoteTasks(const proof::Replay& replay,
                                    std::map<std::string, v1::Task>& tasks) {
@@ -80,7 +86,7 @@ PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world) {
   proof::Results results;
 
   for (int replays = 0; replays < kMaxReplays; ++replays) {
-    proof::Replay replay = proof::ReplayPlan(spec, results, kSlots[random() % kSlots.size()]);
+    proof::Replay replay = ReplayFromStart(spec, results, kSlots[random() % kSlots.size()]);
     std::vector<std::string> unfinished = NoteTasks(replay, plan_run.tasks);
     if (replay.decision) {
       plan_run.state = replay.decision->state;
@@ -95,7 +101,7 @@ PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world) {
     if (!results.empty() && random() % 4 == 0) {
       proof::Results fewer = results;
       fewer.erase(std::next(fewer.begin(), static_cast<int>(random() % fewer.size())));
-      NoteTasks(proof::ReplayPlan(spec, fewer, 1), plan_run.tasks);
+      NoteTasks(ReplayFromStart(spec, fewer, 1), plan_run.tasks);
     }
 
     std::ranges::shuffle(unfinished, random);

@@ -6,7 +6,7 @@
 #include "common/limits.h"
 #include "faultline/v1/job_spec.pb.h"
 
-namespace faultline::coordinator {
+namespace faultline::proof {
 
 // The memory tests that a guard brings do not count towards kMaxSpecBytes.
 inline constexpr std::size_t kMaxOwnTestsBytes = 8 * kMebibyte;
@@ -19,4 +19,4 @@ absl::Status ValidateSpec(const v1::JobSpec& spec);
 // Of a job or a runner.
 absl::Status ValidateLabels(const google::protobuf::RepeatedPtrField<std::string>& labels);
 
-}  // namespace faultline::coordinator
+}  // namespace faultline::proof

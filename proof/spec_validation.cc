@@ -1,4 +1,4 @@
-#include "coordinator/api/spec_validation.h"
+#include "proof/spec_validation.h"
 
 #include <google/protobuf/descriptor.h>
 
@@ -11,14 +11,12 @@
 #include "common/clock.h"
 #include "common/status.h"
 #include "common/text.h"
-#include "coordinator/accounts/names.h"
-#include "coordinator/api/tree_validation.h"
+#include "proof/field_validation.h"
+#include "proof/job_kinds.h"
 
-namespace faultline::coordinator {
+namespace faultline::proof {
 namespace {
 
-constexpr std::size_t kMaxRevisionBytes = 1000;
-constexpr std::size_t kMaxSpecTextBytes = 10'000;
 constexpr int kMaxProjectEntries = 1000;
 constexpr int kMaxPacks = 100;
 constexpr int kMaxRememberedFailures = 100;
@@ -56,22 +54,6 @@ absl::Status ValidateSize(const v1::JobSpec& spec) {
   return BadInput("a job's spec may be at most {} MiB", kMaxSpecBytes / kMebibyte);
 }
 
-absl::Status ValidateRevisions(std::initializer_list<std::string_view> revisions) {
-  for (const std::string_view revision : revisions) {
-    RETURN_IF_ERROR(ValidateText("a revision", revision, kMaxRevisionBytes));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ValidateVariables(const google::protobuf::Map<std::string, std::string>& variables) {
-  for (const auto& [name, value] : variables) {
-    if (name.empty() || Contains(name, "=") || HasNul(name) || HasNul(value)) {
-      return BadInput("'{}' cannot be passed as a variable", Truncate(name, 100));
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status ValidateCommand(const v1::TestCommand& command) {
   if (std::ranges::any_of(command.argv(), HasNul)) return BadInput("the command holds a NUL byte");
   RETURN_IF_ERROR(ValidateVariables(command.env()));
@@ -92,16 +74,6 @@ absl::Status ValidateProjectTimeout(const google::protobuf::Duration& timeout) {
     return absl::OkStatus();
   }
   return BadInput("a project's timeouts must be positive, and at most 365 days");
-}
-
-absl::Status ValidateScript(const std::string& script) {
-  return ValidateText("a script", script, kMaxSpecBytes);
-}
-
-absl::Status ValidateSwitch(const v1::FaultSwitch& fault_switch) {
-  RETURN_IF_ERROR(ValidateText("a fault switch's name", fault_switch.name(), kMaxSpecTextBytes));
-  RETURN_IF_ERROR(ValidateVariables(fault_switch.env()));
-  return ValidateScript(fault_switch.script());
 }
 
 absl::Status ValidateService(const v1::Service& service) {
@@ -142,7 +114,6 @@ absl::Status ValidateProject(const v1::Project& project) {
 }
 
 absl::Status ValidateRepository(const v1::Repository& repository) {
-  RETURN_IF_ERROR(CheckAddress(repository.url()));
   if (HasNul(repository.url())) return BadInput("the repository's address holds a NUL byte");
   if (repository.packs_size() > kMaxPacks) return BadInput("a job may have {} packs", kMaxPacks);
   for (const std::string& digest : repository.packs()) RETURN_IF_ERROR(ValidateDigest(digest));
@@ -181,56 +152,6 @@ absl::Status ValidateTests(const v1::JobSpec& spec) {
   return absl::OkStatus();
 }
 
-absl::Status ValidateFix(const v1::FixSpec& fix) {
-  RETURN_IF_ERROR(ValidateRevisions({fix.revision(), fix.before()}));
-  for (const v1::PutFile& file : fix.drafts()) RETURN_IF_ERROR(ValidateFile(file));
-  return ValidatePaths(fix.test_files());
-}
-
-absl::Status ValidateRecipes(const v1::RecipesSpec& recipes) {
-  for (const v1::Recipe& recipe : recipes.recipes()) {
-    RETURN_IF_ERROR(ValidateText("a recipe's label", recipe.label(), kMaxSpecTextBytes));
-    RETURN_IF_ERROR(ValidateText("a recipe's test", recipe.test(), kMaxSpecTextBytes));
-    if (recipe.has_splice()) RETURN_IF_ERROR(ValidatePath("the path", recipe.splice().path()));
-  }
-  return ValidateTree(recipes.snapshot());
-}
-
-absl::Status ValidateKind(const v1::JobSpec& spec) {
-  switch (spec.kind_case()) {
-    case v1::JobSpec::kTimeTravel:
-      return ValidateFix(spec.time_travel().fix());
-    case v1::JobSpec::kBisection:
-      RETURN_IF_ERROR(ValidateRevisions({spec.bisection().good()}));
-      return ValidateFix(spec.bisection().fix());
-    case v1::JobSpec::kReproof:
-      RETURN_IF_ERROR(ValidateRevisions({spec.reproof().on()}));
-      return ValidateFix(spec.reproof().fix());
-    case v1::JobSpec::kMutation:
-      return ValidateFix(spec.mutation().fix());
-    case v1::JobSpec::kRecipes:
-      return ValidateRecipes(spec.recipes());
-    case v1::JobSpec::kFault:
-      RETURN_IF_ERROR(ValidateRevisions({spec.fault().on()}));
-      return ValidateSwitch(spec.fault().fault_switch());
-    case v1::JobSpec::kGuard:
-      return ValidateRevisions({spec.guard().base(), spec.guard().head()});
-    case v1::JobSpec::kGate:
-      return ValidateRevisions({spec.gate().base(), spec.gate().head()});
-    case v1::JobSpec::kHealth:
-      RETURN_IF_ERROR(ValidateRevisions({spec.health().on()}));
-      return ValidateText("a trigger", spec.health().trigger(), kMaxSpecTextBytes);
-    case v1::JobSpec::kDraft:
-      // The coordinator replaces the other fields.
-      return ValidateText("a focus", spec.draft().focus(), kMaxSpecTextBytes);
-    case v1::JobSpec::kBackfill:
-      return ValidateRevisions({spec.backfill().on()});
-    case v1::JobSpec::KIND_NOT_SET:
-      break;
-  }
-  return BadInput("the spec names no kind of job");
-}
-
 }  // namespace
 
 absl::Status ValidateSpec(const v1::JobSpec& spec) {
@@ -238,11 +159,10 @@ absl::Status ValidateSpec(const v1::JobSpec& spec) {
   if (HasUnknownFields(spec)) {
     return BadInput("the spec uses something that this coordinator does not know; upgrade it");
   }
-  RETURN_IF_ERROR(ValidateKind(spec));
+  RETURN_IF_ERROR(JobKindOf(spec).validate(spec));
   RETURN_IF_ERROR(ValidateRepository(spec.repository()));
   RETURN_IF_ERROR(ValidateText("a session id", spec.session_id(), kMaxIdBytes));
   RETURN_IF_ERROR(ValidateText("an incident's id", spec.admission().incident_id(), kMaxIdBytes));
-  if (!spec.pool().empty()) RETURN_IF_ERROR(CheckName("pool", spec.pool()));
   RETURN_IF_ERROR(ValidateLabels(spec.labels()));
   RETURN_IF_ERROR(ValidateCommand(spec.command()));
   RETURN_IF_ERROR(ValidateProject(spec.project()));
@@ -255,4 +175,4 @@ absl::Status ValidateLabels(const google::protobuf::RepeatedPtrField<std::string
   return BadInput("there may be up to 32 labels, of 1 to 100 bytes each");
 }
 
-}  // namespace faultline::coordinator
+}  // namespace faultline::proof

@@ -1,15 +1,16 @@
-#include "coordinator/api/tree_validation.h"
+#include "proof/field_validation.h"
 
 #include <algorithm>
 
 #include "common/ids.h"
+#include "common/limits.h"
 #include "common/status.h"
 #include "common/text.h"
-#include "coordinator/memory/records.h"
 
-namespace faultline::coordinator {
+namespace faultline::proof {
 namespace {
 
+constexpr std::size_t kMaxRevisionBytes = 1000;
 constexpr std::size_t kDigestLength = 64;
 constexpr std::size_t kMaxQuotedBytes = 200;
 
@@ -87,4 +88,36 @@ absl::Status ValidateTree(const v1::TreeSpec& tree) {
   return absl::OkStatus();
 }
 
-}  // namespace faultline::coordinator
+absl::Status ValidateRevisions(std::initializer_list<std::string_view> revisions) {
+  for (const std::string_view revision : revisions) {
+    RETURN_IF_ERROR(ValidateText("a revision", revision, kMaxRevisionBytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateVariables(const google::protobuf::Map<std::string, std::string>& variables) {
+  for (const auto& [name, value] : variables) {
+    if (name.empty() || Contains(name, "=") || HasNul(name) || HasNul(value)) {
+      return BadInput("'{}' cannot be passed as a variable", Truncate(name, 100));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateScript(const std::string& script) {
+  return ValidateText("a script", script, kMaxSpecBytes);
+}
+
+absl::Status ValidateSwitch(const v1::FaultSwitch& fault_switch) {
+  RETURN_IF_ERROR(ValidateText("a fault switch's name", fault_switch.name(), kMaxSpecTextBytes));
+  RETURN_IF_ERROR(ValidateVariables(fault_switch.env()));
+  return ValidateScript(fault_switch.script());
+}
+
+absl::Status ValidateFix(const v1::FixSpec& fix) {
+  RETURN_IF_ERROR(ValidateRevisions({fix.revision(), fix.before()}));
+  for (const v1::PutFile& file : fix.drafts()) RETURN_IF_ERROR(ValidateFile(file));
+  return ValidatePaths(fix.test_files());
+}
+
+}  // namespace faultline::proof

@@ -1,0 +1,142 @@
+// The table of job kinds. The coordinator learns how to validate, plan and finish a job from here.
+//
+// To add a kind, add its spec to JobSpec.kind, write its two functions in a file of its own, and
+// add a row to kJobKinds.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "faultline/v1/job_spec.pb.h"
+#include "proof/plan.h"
+
+namespace faultline::proof {
+
+// What the coordinator does to the memory when a job ends.
+enum class MemoryUpdate {
+  kNone,
+  // If the spec has an admission, adds Job.proofs to the memory.
+  kAdmitProofs,
+  // If the spec has an admission, starts a time travel for each of Job.fixes.
+  kProveFixes,
+  // Records the verdict as a check on the head commit.
+  kRecordCheck,
+  // Records each of Job.parts as the health of its memory test.
+  kRecordHealth,
+};
+
+struct JobKind {
+  v1::JobSpec::KindCase id;
+  // Shown to users, and stored in the usage ledger and in trials, so it must never change.
+  std::string_view name;
+  // Returns InvalidArgument if the kind's own part of the spec is unsafe to store or to send to a
+  // runner. No job is then created.
+  absl::Status (*validate)(const v1::JobSpec& spec);
+  PlanFunction plan;
+
+  MemoryUpdate memory_update = MemoryUpdate::kNone;
+  // Returns the fix that the job's proofs are for. Required with MemoryUpdate::kAdmitProofs.
+  const v1::FixSpec& (*fix)(const v1::JobSpec& spec) = nullptr;
+  // If true, the coordinator fills JobSpec.tests from the repository's memory.
+  bool runs_memory_tests = false;
+  // If true, the job's runs on commits other than Job.commit are expected to fail.
+  bool runs_before_fix = false;
+  // If false, GetPassRates ignores the job.
+  bool counts_in_pass_rates = true;
+
+  bool accepts_admission() const {
+    return memory_update == MemoryUpdate::kAdmitProofs ||
+           memory_update == MemoryUpdate::kProveFixes;
+  }
+};
+
+absl::Status ValidateTimeTravel(const v1::JobSpec& spec);
+Decision PlanTimeTravel(Planner& planner);
+absl::Status ValidateBisection(const v1::JobSpec& spec);
+Decision PlanBisection(Planner& planner);
+absl::Status ValidateReproof(const v1::JobSpec& spec);
+Decision PlanReproof(Planner& planner);
+absl::Status ValidateMutation(const v1::JobSpec& spec);
+Decision PlanMutation(Planner& planner);
+absl::Status ValidateRecipes(const v1::JobSpec& spec);
+Decision PlanRecipes(Planner& planner);
+absl::Status ValidateFault(const v1::JobSpec& spec);
+Decision PlanFault(Planner& planner);
+absl::Status ValidateGuard(const v1::JobSpec& spec);
+Decision PlanGuard(Planner& planner);
+absl::Status ValidateGate(const v1::JobSpec& spec);
+Decision PlanGate(Planner& planner);
+absl::Status ValidateHealth(const v1::JobSpec& spec);
+Decision PlanHealth(Planner& planner);
+absl::Status ValidateDraft(const v1::JobSpec& spec);
+Decision PlanDraft(Planner& planner);
+absl::Status ValidateBackfill(const v1::JobSpec& spec);
+Decision PlanBackfill(Planner& planner);
+
+inline constexpr auto kJobKinds = std::to_array<JobKind>({
+    {.id = v1::JobSpec::kTimeTravel,
+     .name = "time travel",
+     .validate = ValidateTimeTravel,
+     .plan = PlanTimeTravel,
+     .memory_update = MemoryUpdate::kAdmitProofs,
+     .fix = [](const v1::JobSpec& spec) -> const v1::FixSpec& { return spec.time_travel().fix(); },
+     .runs_before_fix = true},
+    {.id = v1::JobSpec::kBisection,
+     .name = "bisection",
+     .validate = ValidateBisection,
+     .plan = PlanBisection,
+     .runs_before_fix = true},
+    {.id = v1::JobSpec::kReproof,
+     .name = "reproof",
+     .validate = ValidateReproof,
+     .plan = PlanReproof},
+    {.id = v1::JobSpec::kMutation,
+     .name = "mutation",
+     .validate = ValidateMutation,
+     .plan = PlanMutation},
+    {.id = v1::JobSpec::kRecipes,
+     .name = "recipes",
+     .validate = ValidateRecipes,
+     .plan = PlanRecipes},
+    {.id = v1::JobSpec::kFault,
+     .name = "fault",
+     .validate = ValidateFault,
+     .plan = PlanFault,
+     .counts_in_pass_rates = false},
+    {.id = v1::JobSpec::kGuard,
+     .name = "guard",
+     .validate = ValidateGuard,
+     .plan = PlanGuard,
+     .memory_update = MemoryUpdate::kRecordCheck,
+     .runs_memory_tests = true},
+    {.id = v1::JobSpec::kGate,
+     .name = "gate",
+     .validate = ValidateGate,
+     .plan = PlanGate,
+     .memory_update = MemoryUpdate::kRecordCheck},
+    {.id = v1::JobSpec::kHealth,
+     .name = "health",
+     .validate = ValidateHealth,
+     .plan = PlanHealth,
+     .memory_update = MemoryUpdate::kRecordHealth,
+     .runs_memory_tests = true},
+    {.id = v1::JobSpec::kDraft,
+     .name = "draft",
+     .validate = ValidateDraft,
+     .plan = PlanDraft,
+     .memory_update = MemoryUpdate::kAdmitProofs,
+     .fix = [](const v1::JobSpec& spec) -> const v1::FixSpec& { return spec.draft().fix(); },
+     .runs_before_fix = true},
+    {.id = v1::JobSpec::kBackfill,
+     .name = "backfill",
+     .validate = ValidateBackfill,
+     .plan = PlanBackfill,
+     .memory_update = MemoryUpdate::kProveFixes},
+});
+
+// Returns the row for the spec's kind. If the spec has no kind that this program knows, returns a
+// row named "unknown" that refuses the job.
+const JobKind& JobKindOf(const v1::JobSpec& spec);
+
+}  // namespace faultline::proof
