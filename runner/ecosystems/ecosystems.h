@@ -6,7 +6,7 @@
 
 namespace faultline::runner {
 
-// Every language. Where several could answer a question, the earlier one does.
+// Returns all ecosystems in priority order. If several match a file or command, the first is used.
 std::span<const Ecosystem* const> Ecosystems();
 
 }  // namespace faultline::runner

@@ -10,7 +10,7 @@
 namespace faultline::runner {
 namespace {
 
-// What holds in any language, and in those that have no folder here.
+// Returns the conventions that apply to all languages, including those with no ecosystem folder.
 const FileConventions& GeneralConventions() {
   static const FileConventions kFiles = {
       .test_names = R"((test_.*|.*[.-]test)\.sh|.*_(test|tests|unittest)\.(sh|exs|dart))"
@@ -40,7 +40,7 @@ std::vector<const FileConventions*> AllFileConventions() {
   return all;
 }
 
-// Matches what this member of any language matches.
+// Returns a pattern that matches whatever `member` matches in any language.
 RE2 AnyOf(std::string_view FileConventions::* member) {
   std::string pattern;
   for (const FileConventions* files : AllFileConventions()) {
@@ -54,7 +54,7 @@ std::string_view BaseName(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
-// Null unless the file's language has packages that may ship modules named like tests.
+// Returns the conventions of the file's language if it has a package marker, and otherwise null.
 const FileConventions* PackagingOf(std::string_view path) {
   for (const FileConventions* files : AllFileConventions()) {
     if (files->package_marker.empty()) continue;

@@ -1,4 +1,5 @@
-// What a file is, by the conventions of every language. Paths are from the repository's root.
+// Classifies files by the conventions of all languages. Paths are relative to the repository's
+// root.
 #pragma once
 
 #include <string>
@@ -7,48 +8,50 @@
 
 namespace faultline::runner {
 
-// By its name or its folder's name alone.
+// Returns true if the file, or any folder above it, is named like a test.
 bool LooksLikeTest(std::string_view path);
-// By its name alone.
+// Returns true if the file is named like a test. Ignores the names of its folders.
 bool IsNamedAsTest(std::string_view path);
 bool IsNamedAsTestFolder(std::string_view name);
-// Whether it shows that its own folder holds tests, and whether the folders around that do.
+// These return true if the file is evidence that a folder is a test folder: the first for the
+// file's own folder, and the second for the folders above that.
 bool MarksOwnFolderAsTests(std::string_view path);
 bool MarksOuterFoldersAsTests(std::string_view path);
-// Whether it is shipped, whatever it is called.
+// Returns true if the file is production code even when it is named like a test.
 bool IsAlwaysShipped(std::string_view path);
 bool IsCode(std::string_view path);
 
-// A file that holds nothing but the settings of a test tool, such as pytest.ini.
+// Returns true for a file that contains only test tool settings, such as pytest.ini.
 bool IsTestToolSetting(std::string_view path);
-// Code that a test tool loads for all the tests around it, such as conftest.py.
+// Returns true for code that a test tool loads for every nearby test, such as conftest.py.
 bool IsTestHook(std::string_view path);
-// Either of those, or any other file that a test tool loads unasked.
+// Returns true for test tool settings, test hooks, and other files that test tools load
+// automatically.
 bool IsLoadedByTestTools(std::string_view path);
 
-// What tools must read to run any test, such as package.json, a lock file or a Makefile.
+// Returns true for a file that is needed to run any test, such as package.json or a Makefile.
 bool IsManifest(std::string_view path);
-// A manifest, another dependency list or build setting, or a vendored file.
+// Returns true for a manifest, a dependency list, a build setting or a vendored file.
 bool IsBuildFile(std::string_view path);
 bool IsCiSetting(std::string_view path);
 
-// The names of the files that make a folder an importable package.
+// Returns the names of the files that make a folder an importable package, for all languages.
 const std::vector<std::string_view>& PackageMarkers();
-// The one for this file's language. Empty if it has none.
+// Returns the package marker of the file's language, or an empty string if it has none.
 std::string_view PackageMarkerFor(std::string_view path);
-// For a file in such a package: whether it is a test, and not merely named like one.
+// For a file inside an importable package, returns true if its content defines tests.
 bool DefinesTests(std::string_view path, std::string_view content);
 
-// Whether it is a file that holds the settings of test tools among others, such as package.json.
+// Returns true for a file that mixes test tool settings with other settings, such as package.json.
 bool MayHoldToolSettings(std::string_view path);
-// One version of such a file with the test tools' settings of another in place of its own. That is
-// `rest_from` itself if they are the same, and `settings_from` if either cannot be read. A missing
-// file counts as an empty one.
+// Returns `rest_from` with its test tool settings replaced by those of `settings_from`. Both are
+// versions of the file at `path`; pass an empty string for a missing version. Returns `rest_from`
+// if the settings are equal, and `settings_from` if either version cannot be parsed.
 std::string ReplaceToolSettings(std::string_view path, std::string_view rest_from,
                                 std::string_view settings_from);
 
-// Whether it is a program that may configure a test tool, such as vite.config.ts, and whether it
-// does.
+// MayBeSettingsProgram checks by name for a program that may configure a test tool, such as
+// vite.config.ts. ConfiguresTestTool checks that program's content.
 bool MayBeSettingsProgram(std::string_view path);
 bool ConfiguresTestTool(std::string_view content);
 

@@ -1,4 +1,4 @@
-// What a run borrows from the host, for all languages together.
+// Queries over the HostConventions of all languages.
 #pragma once
 
 #include <optional>
@@ -8,27 +8,28 @@
 
 namespace faultline::runner {
 
-// The name under which projects in any language keep copies of their dependencies.
+// The folder in which projects of any language keep copies of their dependencies.
 inline constexpr std::string_view kVendorFolder = "vendor";
 
 using HostNames = HostConventions::Names HostConventions::*;
 
-// Those of the languages that have any.
+// Returns the HostConventions of each ecosystem that defines them.
 const std::vector<const HostConventions*>& AllHostConventions();
 
-// One member of all of them, joined.
+// Returns the concatenation of `member` over all ecosystems.
 HostConventions::Names AllNames(HostNames member);
 Environment AllVariables(Environment HostConventions::* member);
 
 bool IsListed(std::string_view name, HostNames member);
-// Whether the folder has one of the paths.
+// Returns true if the folder contains any path that is listed in `member`.
 bool HasMarker(const fs::path& folder, HostNames member);
 
-// Returns nothing unless a language knows the folder as one of installed dependencies.
+// Returns nullopt unless some language recognises the folder as installed dependencies.
 std::optional<DependencyFolder> InspectDependencyFolder(const fs::path& folder);
 
-// Returns nothing unless the file is named as a package's manifest. A dependency is left out unless
-// its folder has a manifest of the same language, so a manifest cannot name just any folder.
+// Returns nullopt unless the file has the name of a package manifest. A dependency is included only
+// if its folder has a manifest of the same language, so that a manifest cannot expose an arbitrary
+// folder.
 std::optional<LocalPackage> ReadLocalPackage(const fs::path& file);
 
 }  // namespace faultline::runner

@@ -1,4 +1,4 @@
-// runner/syntax's algorithms, with the language chosen by a file's path.
+// Wrappers for the algorithms of runner/syntax that choose the language from a file's path.
 #pragma once
 
 #include <cstdint>
@@ -12,30 +12,32 @@
 
 namespace faultline::runner {
 
-// By the file's extension. Null if no grammar reads it.
+// Returns the language for the file's extension, or null if there is no grammar for it.
 const Language* LanguageOf(std::string_view path);
-// The ecosystem of that language, or null.
+// Returns the ecosystem of the file's language, or null if there is no grammar for it.
 const Ecosystem* EcosystemOf(std::string_view path);
 
-// As Language::isolate. Bad input if the module's language has no such support.
+// Calls Language::isolate. Returns InvalidArgument if the file's language does not support it.
 absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::string_view content);
 
-// Whether the file's language allows for tests within source files.
+// Returns true if the file's language supports tests inside source files.
 bool MayHoldInlineTests(std::string_view path);
-// Whether that is also where its tests usually are.
+// Returns true if the file's language usually keeps its tests inside source files.
 bool UsuallyHoldsInlineTests(std::string_view path);
 
-// As the methods of MixedFile. A file in any other language is all source.
+// These call MixedFile's HasTests, Compare and WithTestsFrom. A file whose language has no inline
+// tests is treated as all source.
 bool HasInlineTests(std::string_view path, std::string_view content);
 InlineChange CompareInlineTests(std::string_view path, std::string_view before,
                                 std::string_view after);
 std::string ReplaceInlineTests(std::string_view path, std::string_view source_from,
                                std::string_view tests_from);
 
-// Whether the file is source with tests in it, and not a file of tests by its name or its content.
+// Returns true for a source file that contains tests. Returns false if its name or content shows
+// that it is a test file.
 bool IsSourceWithInlineTests(std::string_view path, std::string_view content);
 
-// Whether the line, counted from 1, is part of an inline test or of an example in a doc comment.
+// Returns true if the 1-based line is part of an inline test or of an example in a doc comment.
 bool IsInlineTestLine(std::string_view path, std::string_view content, uint32_t line);
 
 }  // namespace faultline::runner

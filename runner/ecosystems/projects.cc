@@ -7,8 +7,8 @@
 namespace faultline::runner {
 namespace {
 
-// False for hidden folders, dependencies and build output.
-bool IsTheProjectsOwn(const fs::path& folder) {
+// Returns false for hidden folders, dependencies and build output.
+bool IsProjectFolder(const fs::path& folder) {
   const std::string name = folder.filename();
   return !name.starts_with('.') && name != kVendorFolder &&
          !IsListed(name, &HostConventions::library_folders) &&
@@ -20,7 +20,7 @@ bool IsTheProjectsOwn(const fs::path& folder) {
 }  // namespace
 
 std::vector<Suggestion> SuggestSettings(const fs::path& root) {
-  const ProjectFiles project_files(root, IsTheProjectsOwn);
+  const ProjectFiles project_files(root, IsProjectFolder);
   std::vector<Suggestion> suggestions;
   for (const Ecosystem* ecosystem : Ecosystems()) {
     if (ecosystem->project == nullptr) continue;

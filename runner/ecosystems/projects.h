@@ -6,7 +6,7 @@
 
 namespace faultline::runner {
 
-// One for each kind of project that the files under `root` suggest, likeliest first.
+// Returns a suggestion for each kind of project that is detected under `root`, most likely first.
 std::vector<Suggestion> SuggestSettings(const fs::path& root);
 
 }  // namespace faultline::runner

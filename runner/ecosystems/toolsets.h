@@ -6,7 +6,7 @@
 
 namespace faultline::runner {
 
-// The toolset of each ecosystem that has one, in their order.
+// Returns the toolset of each ecosystem that has one, in priority order.
 const std::vector<const Toolset*>& Toolsets();
 
 }  // namespace faultline::runner

@@ -1,4 +1,4 @@
-# These run in the sandbox, under any toolchain's root. That rules out sanitizers.
+# These programs run in the sandbox under any toolchain's root, so they cannot use sanitizers.
 add_compile_options(-fno-sanitize=all)
 faultline_subfolders()
 faultline_library(launcher_protocol)

@@ -1,8 +1,8 @@
-// Stands between a test tool and whatever starts it. It asks the runner how the program is to run,
-// runs it so, and ends as the program does.
+// The launcher wraps a test tool inside the sandbox. It asks the runner how to run the program,
+// runs it that way, and exits with the program's status.
 //
-//   launcher PROGRAM ARGV0 ARGS...   from the preloaded library
-//   NAME ARGS...                     through a link, for the next NAME on PATH
+// The preloaded library runs it as `launcher PROGRAM ARGV0 ARGS...`. When it is run through a link
+// as `NAME ARGS...`, it runs the next NAME on PATH.
 
 #include <fcntl.h>
 #include <poll.h>
@@ -30,11 +30,11 @@
 namespace faultline::launcher {
 namespace {
 
-// As a shell's for a program that cannot be executed. It never counts as a failing test.
+// The shell's exit code for a program that cannot be executed. It never counts as a test failure.
 constexpr int kCannotExecute = 126;
 constexpr std::array kForwardedSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 
-void Require(bool done, const char* action) {
+void CheckOrExit(bool done, const char* action) {
   if (done) return;
   dprintf(STDERR_FILENO, "faultline: cannot %s: %s\n", action, std::strerror(errno));
   _exit(kCannotExecute);
@@ -60,7 +60,7 @@ void CreateFile(const std::string& path, std::string_view content = "") {
     mkdir(path.substr(0, slash).c_str(), 0755);
   }
   const int fd = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0755);
-  Require(fd >= 0 && WriteAll(fd, content), "write a test tool's files");
+  CheckOrExit(fd >= 0 && WriteAll(fd, content), "write a test tool's files");
   close(fd);
 }
 
@@ -74,10 +74,10 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
 void Execute(const std::string& program, const std::vector<std::string>& argv,
              const std::vector<std::string>& env) {
   execve(program.c_str(), CStrings(argv).data(), CStrings(env).data());
-  Require(false, "execute a program");
+  CheckOrExit(false, "execute a program");
 }
 
-// Keeps the preloaded library from handing this process back.
+// Stops the preloaded library from intercepting the next exec of this process.
 void MarkAsResumed() {
   CreateFile(EntryFor(kResumedFolder, getpid()).c_str());
 }
@@ -98,15 +98,15 @@ int Connect() {
   const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   sockaddr_un address = {.sun_family = AF_UNIX};
   std::ranges::copy(kSocket, address.sun_path);
-  Require(connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0,
-          "reach the runner");
+  CheckOrExit(connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0,
+              "reach the runner");
   return fd;
 }
 
 void SendRequest(int runner, const Request& request) {
   std::string message = Frame(Header::Kind::kRequest, Encode(request));
   const int program = open(request.program.c_str(), O_RDONLY | O_CLOEXEC);
-  Require(program >= 0, "read a program");
+  CheckOrExit(program >= 0, "read a program");
 
   iovec data = {.iov_base = message.data(), .iov_len = sizeof(Header)};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
@@ -118,18 +118,19 @@ void SendRequest(int runner, const Request& request) {
   *attached = {
       .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
   std::memcpy(CMSG_DATA(attached), &program, sizeof program);
-  Require(sendmsg(runner, &first, MSG_NOSIGNAL) == sizeof(Header) &&
-              WriteAll(runner, std::string_view(message).substr(sizeof(Header))),
-          "ask the runner");
+  CheckOrExit(sendmsg(runner, &first, MSG_NOSIGNAL) == sizeof(Header) &&
+                  WriteAll(runner, std::string_view(message).substr(sizeof(Header))),
+              "ask the runner");
   close(program);
 }
 
 Reply ReceiveReply(int runner) {
   Header header{};
-  Require(recv(runner, &header, sizeof header, MSG_WAITALL) == sizeof header, "hear the runner");
+  CheckOrExit(recv(runner, &header, sizeof header, MSG_WAITALL) == sizeof header,
+              "hear the runner");
   std::string body(header.size, '\0');
-  Require(recv(runner, body.data(), body.size(), MSG_WAITALL) == std::ssize(body),
-          "hear the runner");
+  CheckOrExit(recv(runner, body.data(), body.size(), MSG_WAITALL) == std::ssize(body),
+              "hear the runner");
   return DecodeReply(body).value_or(Reply());
 }
 
@@ -140,11 +141,11 @@ bool IsSameFile(int one, int other) {
          left.st_ino == right.st_ino;
 }
 
-// Copies what the program writes to `target`, its standard output or error, to the runner as well.
+// Copies the program's standard output or error both to `target` and to the runner.
 struct Relay {
   explicit Relay(int target_fd) : target(target_fd) {
     std::array<int, 2> ends{};
-    Require(pipe2(ends.data(), O_CLOEXEC) == 0, "create a pipe");
+    CheckOrExit(pipe2(ends.data(), O_CLOEXEC) == 0, "create a pipe");
     read_end = ends[0];
     write_end = ends[1];
     fcntl(read_end, F_SETFL, O_NONBLOCK);
@@ -156,7 +157,7 @@ struct Relay {
     const ssize_t size = read(read_end, buffer.data(), buffer.size());
     const std::string_view bytes(buffer.data(), std::max<ssize_t>(size, 0));
     if (size > 0) WriteAll(runner, Frame(Header::Kind::kOutput, bytes));
-    // If nobody reads the output any more, the program is to find that out.
+    // If `target` is closed, close the pipe too, so that the program gets EPIPE.
     if (size == 0 || !WriteAll(target, bytes)) {
       close(read_end);
       read_end = -1;
@@ -169,11 +170,13 @@ struct Relay {
   int write_end = -1;
 };
 
+// Runs a program as a child, forwards signals to it, and sends its wait status to the runner. If
+// `capture` is true, it also sends the program's output.
 class Supervisor {
  public:
   Supervisor(int runner, bool capture) : runner_(runner) {
     if (capture) {
-      // One pipe keeps the order of both streams.
+      // If both streams go to the same file, a single pipe preserves their order.
       if (!IsSameFile(STDOUT_FILENO, STDERR_FILENO)) relays_.emplace_back(STDERR_FILENO);
       relays_.emplace_back(STDOUT_FILENO);
     }
@@ -183,16 +186,16 @@ class Supervisor {
     sigaddset(&handled, SIGPIPE);
     for (const int signal : kForwardedSignals) sigaddset(&handled, signal);
     sigprocmask(SIG_BLOCK, &handled, &inherited_mask_);
-    // Ignoring it would lose the wait status.
+    // If SIGCHLD were ignored, the child's wait status would be lost.
     std::signal(SIGCHLD, SIG_DFL);
     signals_ = signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK);
-    Require(signals_ >= 0, "watch signals");
+    CheckOrExit(signals_ >= 0, "watch signals");
   }
 
-  // Returns the wait status.
+  // Runs the program to its end, and returns its wait status.
   int Run(const std::string& program, const Reply& reply) {
     const pid_t child = fork();
-    Require(child >= 0, "fork");
+    CheckOrExit(child >= 0, "fork");
     if (child == 0) {
       PrepareChild();
       Execute(program, reply.argv, reply.env);
@@ -240,7 +243,7 @@ class Supervisor {
   int signals_ = -1;
 };
 
-[[noreturn]] void EndAs(int wait_status) {
+[[noreturn]] void ExitWithStatus(int wait_status) {
   if (WIFSIGNALED(wait_status)) {
     sigset_t fatal;
     sigemptyset(&fatal);
@@ -258,12 +261,12 @@ class Supervisor {
     CreateFile(reply.folder + '/' + reply.files[index], reply.files[index + 1]);
   }
   const bool is_tool = reply.action == Reply::Action::kSuperviseTool;
-  // A plugin creates this entry, for its parent, when it finds a test tool in its interpreter.
+  // For an interpreter, the plugin creates this file instead, once it detects a test tool.
   const PathBuffer exemption = EntryFor(kExemptFolder, getpid());
   if (is_tool) CreateFile(exemption.c_str());
   const int status = Supervisor(runner, is_tool).Run(program, reply);
   unlink(exemption.c_str());
-  EndAs(status);
+  ExitWithStatus(status);
 }
 
 void Main(std::vector<std::string> argv) {
@@ -280,7 +283,7 @@ void Main(std::vector<std::string> argv) {
     request.argv = std::move(argv);
     if (IsExempt()) Execute(request.program, request.argv, request.env);
   } else {
-    Require(argv.size() > 2, "run without a program");
+    CheckOrExit(argv.size() > 2, "run without a program");
     request.program = argv[1];
     request.argv.assign(argv.begin() + 2, argv.end());
   }

@@ -1,23 +1,24 @@
-// Where the launcher's files are in a sandbox.
+// Paths of the launcher's files inside a sandbox.
 #pragma once
 
 namespace faultline::launcher {
 
-// Writable, and shared with the runner.
+// The exchange folder is writable in the sandbox, and the runner reads it from the host.
 inline constexpr char kExchange[] = "/faultline/exchange";
 inline constexpr char kLauncher[] = "/faultline/exchange/launcher";
 inline constexpr char kSocket[] = "/faultline/exchange/socket";
-// AddressSanitizer refuses to start unless the first library has "libasan.so" in its name. This one
-// replaces no function, so its place in the order is harmless.
+// The preloaded library. AddressSanitizer refuses to start unless the first loaded library has
+// "libasan.so" in its name. This library overrides no function, so loading it first is harmless.
 inline constexpr char kPreload[] = "/faultline/exchange/before-libasan.so";
 
-// Has an entry for the name of each program that may be a test tool, without its version.
+// Contains a file named after each program that may be a test tool, without its version suffix.
 inline constexpr char kProgramsFolder[] = "/faultline/exchange/programs";
-// On PATH. Has a link to the launcher for each such program that loads no libraries.
+// This folder is on PATH. It has a link to the launcher for each statically linked test tool.
 inline constexpr char kLinksFolder[] = "/faultline/exchange/bin";
-// Has an entry for the id of each process whose descendants are not intercepted.
+// Contains a file named after the PID of each process whose descendants are not intercepted.
 inline constexpr char kExemptFolder[] = "/faultline/exchange/exempt";
-// Has an entry for the id of each process that the launcher is handing back to its program.
+// Contains a file named after the PID of each process in which the launcher is about to execute the
+// real program.
 inline constexpr char kResumedFolder[] = "/faultline/exchange/resumed";
 
 }  // namespace faultline::launcher

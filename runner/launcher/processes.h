@@ -1,5 +1,5 @@
-// Questions about the calling process. The preloaded library asks them before libc is initialised,
-// so nothing here calls a function other than syscall(2).
+// Helpers for inspecting the calling process. The preloaded library uses them before libc is
+// initialised, so they call no function except syscall(2).
 #pragma once
 
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 
 namespace faultline::launcher {
 
-// A short path. What does not fit is left out.
+// Builds a path in a fixed buffer of 128 bytes. Text that does not fit is dropped.
 class PathBuffer {
  public:
   explicit PathBuffer(const char* start) { Add(start); }
@@ -48,7 +48,7 @@ inline bool CanAccess(const char* path, int mode) {
   return syscall(SYS_faccessat, AT_FDCWD, path, mode) == 0;
 }
 
-// What follows the first `part` in `text`, or null.
+// Returns a pointer to the text after the first occurrence of `part`, or null if there is none.
 inline const char* After(const char* text, const char* part) {
   for (; *text != '\0'; ++text) {
     std::size_t matched = 0;
@@ -58,7 +58,7 @@ inline const char* After(const char* text, const char* part) {
   return nullptr;
 }
 
-// The number after `label` near the start of /proc/PID/status. Zero if there is none.
+// Returns the number after `label` in the first 255 bytes of /proc/PID/status, or zero if absent.
 inline long StatusNumber(long pid, const char* label) {
   const PathBuffer path = EntryFor("/proc", pid).Add("/status");
   const long fd = syscall(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -76,8 +76,8 @@ inline long StatusNumber(long pid, const char* label) {
   return number;
 }
 
-// Whether this process is, or descends from, a test tool or a service. A tool that a test runs is
-// part of that test.
+// Returns true if this process is a test tool or a service, or a descendant of one. Such processes
+// are not intercepted, because a tool that a test starts is part of that test.
 inline bool IsExempt() {
   for (long pid = syscall(SYS_getpid); pid > 1; pid = StatusNumber(pid, "\nPPid:\t")) {
     if (CanAccess(EntryFor(kExemptFolder, pid).c_str(), F_OK)) return true;

@@ -5,7 +5,7 @@
 namespace faultline::launcher {
 namespace {
 
-// A string is its size and its bytes. A list is its size and its strings.
+// Serialises values. A string is written as its size and bytes, and a list as its size and strings.
 class Writer {
  public:
   void Add(uint32_t number) {
@@ -28,7 +28,7 @@ class Writer {
   std::string bytes_;
 };
 
-// Each method returns false if the bytes end too soon.
+// Parses what Writer wrote. Each method returns false if the input is truncated.
 class Reader {
  public:
   explicit Reader(std::string_view bytes) : rest_(bytes) {}

@@ -1,7 +1,7 @@
-// What a launcher and the runner say to each other on kSocket. Both are always from the same build.
+// The protocol between a launcher and the runner on kSocket. Both are always from the same build.
 //
-// The launcher sends a request, with a descriptor of the program, and gets a reply. If that is to
-// supervise the program, it goes on to send the program's output and its wait status.
+// The launcher sends a Request, with a file descriptor of the program, and receives a Reply. If the
+// reply tells it to supervise the program, it then sends the program's output and wait status.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@
 
 namespace faultline::launcher {
 
-// Each message is one of these and then `size` bytes.
+// Each message is a Header followed by `size` bytes.
 struct Header {
   enum class Kind : uint32_t { kRequest, kReply, kOutput, kWaitStatus };
 
@@ -25,39 +25,40 @@ inline constexpr std::size_t kMaxMessageBytes = std::size_t{8} << 20;
 
 std::string Frame(Header::Kind kind, std::string_view body);
 
-// A program that is about to start.
+// Describes a program that is about to start.
 struct Request {
-  // Absolute, with no link in it.
+  // The program's absolute path, with links resolved.
   std::string program;
   std::string directory;
   std::vector<std::string> argv;
-  // As NAME=VALUE.
+  // Each entry has the form NAME=VALUE.
   std::vector<std::string> env;
 };
 
+// The runner's instructions for running the program.
 struct Reply {
   enum class Action {
-    // Run the program as it was asked for. The fields below are unset.
+    // Run the program with its original arguments. The other fields are unset.
     kResume,
-    // Run it with `argv` and `env`, and report how it ends.
+    // Run the program with `argv` and `env`, and report its wait status.
     kSupervise,
-    // As kSupervise. Also send its output, and exempt its descendants.
+    // Like kSupervise, but also send the program's output, and do not intercept its descendants.
     kSuperviseTool,
   };
 
   Action action = Action::kResume;
   std::vector<std::string> argv;
   std::vector<std::string> env;
-  // To be created first, for the program's own use.
+  // A folder for the program's own use, which the launcher creates before starting it.
   std::string folder;
-  // The files to put there: a relative path and its content, in turn.
+  // The files to create in `folder`, as alternating relative paths and contents.
   std::vector<std::string> files;
 };
 
 std::string Encode(const Request& request);
 std::string Encode(const Reply& reply);
 
-// Nothing if the bytes are not what Encode writes.
+// These return nullopt if the bytes were not written by Encode.
 std::optional<Request> DecodeRequest(std::string_view bytes);
 std::optional<Reply> DecodeReply(std::string_view bytes);
 

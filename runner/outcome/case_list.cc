@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::size_t kMaxIdentifierBytes = 500;
 constexpr int kFailuresInFull = 50;
-// Leaves room in 2 MiB for the rest of the result.
+// This limit leaves room for the rest of the result within 2 MiB.
 constexpr std::size_t kMaxListBytes = std::size_t{2000} << 10;
 
 struct ListedCase {
@@ -28,7 +28,8 @@ struct ListedCase {
   const TreeView* tree;
 };
 
-// Skipped cases are numbered too, so that skipping one does not hand its id to the next.
+// Returns the cases by unique id. Skipped cases are numbered too, so that skipping a case does not
+// change the id of a later case with the same name.
 std::map<std::string, ListedCase> ById(std::span<const TestProcess> processes) {
   std::map<std::string, ListedCase> by_id;
   std::map<std::string, int> uses;
@@ -54,14 +55,14 @@ v1::Failure AsFailure(const RunFacts& facts, const Case& test, const TreeView& t
     failure.set_name(test.name_in_file());
   }
 
-  // The file in which a tool finds a test is a test file, unless it is source as well.
+  // The file that declares the case counts as a test file, unless it is source with inline tests.
   const TestFilePredicate is_test_file = [&](const std::string& path) {
     return facts.is_test_file(path) ||
            (path == file && !IsSourceWithInlineTests(path, tree.Read(test.file()).value_or("")));
   };
   const auto describe = in_full ? DescribeFully : DescribeBriefly;
   *failure.mutable_symptom() = describe(test.problem(), tree, is_test_file);
-  // An assertion may quote any error, and is still about behaviour.
+  // An assertion's message may quote a missing-name error, but the failure is still behavioural.
   if (test.kind() == v1::FAILURE_KIND_ASSERTION) ClearMissingName(*failure.mutable_symptom());
   if (in_full)
     DetectSilentMissingName(facts, tree, test.name(), test.problem(), *failure.mutable_symptom());
@@ -70,7 +71,6 @@ v1::Failure AsFailure(const RunFacts& facts, const Case& test, const TreeView& t
 
 }  // namespace
 
-// Takes out what differs from one run or one machine to the next.
 std::string CaseId(const std::string& name, const TreeView& tree) {
   static const Pattern kAddress(" at 0x[0-9a-f]{6,}");
   const std::string root = tree.root_inside().string() + "/";

@@ -9,11 +9,12 @@
 
 namespace faultline::runner {
 
-// The id of the first case with this name.
+// Returns a stable id for a case name, without addresses or the tree's mount point. If several
+// cases share the name, this is the id of the first.
 std::string CaseId(const std::string& name, const TreeView& tree);
 
-// Gives each case its id, and fills the result's `failures` and `passed_cases`. An error, which
-// states the limit, if they do not fit in a result.
+// Gives each case an id, and fills the result's `failures` and `passed_cases`. Returns
+// InvalidArgument, with the limit in its message, if they do not fit in a result.
 absl::Status ListCases(const RunFacts& facts, std::span<const TestProcess> processes,
                        v1::RunResult& result);
 

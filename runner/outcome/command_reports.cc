@@ -26,7 +26,7 @@ absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
     return BadInput("it names too many files, or more than {} MiB", shim::kMaxCollectedBytes >> 20);
   }
   if (files->empty()) return BadInput("it was not written");
-  // Tools write other XML beside their reports.
+  // Tools write other XML files beside their reports.
   std::erase_if(*files, [](const auto& file) { return !LooksLikeJunit(file.content); });
   if (files->empty()) return BadInput("it is not JUnit XML");
   for (const shim::CollectedFile& file : *files) ReadJunit(file.content, report);
@@ -41,8 +41,8 @@ void ReadProgram(const RunFacts& facts, const Case& test, const Termination& ter
       {test.name(), termination, test.output(), facts.tree, facts.is_test_file}, report);
 }
 
-// A stream that stops short does not say that its producer crashed.
-void NoteCrashOfProducer(const Trace& run, Report& report) {
+// Adds a crash obstacle if a signal killed the TAP producer. A truncated stream does not show that.
+void AddProducerCrash(const Trace& run, Report& report) {
   const std::vector<const TracedProgram*> chain = FailureChain(run);
   if (chain.empty() || chain.back()->end != TracedProgram::End::kSignalled ||
       std::ranges::count(report.obstacles(), v1::CAUSE_EARLY_EXIT, &Obstacle::cause) == 0) {
@@ -51,8 +51,9 @@ void NoteCrashOfProducer(const Trace& run, Report& report) {
   AddObstacle(report, KilledBy(chain.back()->code, chain.back()->path.filename().native()));
 }
 
-// A shell script goes on after a command that it cannot find, and reports a wrong result.
-void NoteMissingCommand(const RunFacts& facts, Report& report) {
+// Adds an obstacle if a test script could not find a command. The shell continues after that error,
+// so the script reports a misleading failure.
+void AddMissingCommand(const RunFacts& facts, Report& report) {
   static const Pattern kNotFound(R"((?m)^(\S+): (?:line )?(\d+): (\S+): (?:command )?not found$)");
   std::string script;
   std::string line;
@@ -86,13 +87,13 @@ std::optional<TestProcess> FinishTap(const RunFacts& facts, ReportReader& tap, c
   std::optional<Report> report = tap.Finish({.output = facts.output});
   if (!report) return std::nullopt;
   FindHookFailures(facts.tree, *report);
-  NoteCrashOfProducer(run, *report);
+  AddProducerCrash(run, *report);
 
   const bool failed = std::ranges::count(report->cases(), STATE_FAILED, &Case::state) > 0;
-  if (failed) NoteMissingCommand(facts, *report);
+  if (failed) AddMissingCommand(facts, *report);
 
   Termination termination = facts.termination;
-  // GLib aborts once it has reported a failure.
+  // GLib aborts after it reports a failure, so that abort is not a crash.
   if (failed && termination.kind == Termination::Kind::kSignalled && termination.code == SIGABRT) {
     termination = {Termination::Kind::kExited, 1};
   }

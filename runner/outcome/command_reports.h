@@ -1,4 +1,4 @@
-// The reports that a command gives of its own accord, where no test tool is asked for one.
+// Reads JUnit XML and TAP that the test command produces itself, without a Faultline plugin.
 #pragma once
 
 #include <optional>
@@ -12,11 +12,12 @@ namespace faultline::runner {
 // The file in the exchange folder into which the sandbox packs the command's JUnit XML.
 inline constexpr std::string_view kCollectedReports = "collected-reports";
 
-// `pattern` is where the command was to write it.
+// Reads the collected JUnit XML files. `pattern` is the command's `junit_path`, for error messages.
 TestProcess ReadCollectedJunit(const RunFacts& facts, const fs::path& exchange,
                                std::string_view pattern, const Trace& run);
 
-// `tap` has been given the command's output. Nothing if that held no TAP.
+// Finishes `tap`, which must have received the command's output. Returns nullopt if the output
+// contained no TAP.
 std::optional<TestProcess> FinishTap(const RunFacts& facts, ReportReader& tap, const Trace& run);
 
 }  // namespace faultline::runner

@@ -13,12 +13,12 @@
 namespace faultline::runner {
 namespace {
 
-// As `git bisect run` and shells have them: cannot test, cannot execute, not found.
-bool SaysItCouldNotTest(int exit_code) {
+// `git bisect run` and shells use 125 to 127 for "cannot test", "cannot execute" and "not found".
+bool IsCannotTestExitCode(int exit_code) {
   return exit_code >= 125 && exit_code <= 127;
 }
 
-Obstacle CouldNotTest(std::string_view process, int exit_code) {
+Obstacle CannotTestObstacle(std::string_view process, int exit_code) {
   return MakeObstacle(
       exit_code == 125 ? v1::CAUSE_SKIPPED : v1::CAUSE_TOOL_MISSING,
       fmt::format("{} exited with code {}, which says that it could not test", process, exit_code));
@@ -29,7 +29,8 @@ std::string WithLastErrorLine(std::string message, std::string_view output) {
   return complaint.empty() ? message : message.append(": ").append(Trim(complaint));
 }
 
-// What stopped the command, or the program whose failure it passed on.
+// Returns an obstacle if the command, or a child whose failure it propagated, was killed or
+// stopped.
 std::optional<Obstacle> FindInterruption(const RunFacts& facts, const Trace& trace) {
   if (std::optional<Obstacle> stop = ObstacleForEnding(facts.termination, "the command"))
     return stop;
@@ -47,7 +48,7 @@ bool WasBuilding(const Trace& trace) {
   });
 }
 
-v1::RunResult Passed() {
+v1::RunResult PassedResult() {
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_PASSED);
   return result;
@@ -60,15 +61,15 @@ std::optional<Obstacle> FindFailureOutsideTests(const RunFacts& facts, const Tra
     return std::nullopt;
   if (std::optional<Obstacle> missing = FindMissingProgram(facts.output)) return missing;
   if (std::optional<Obstacle> error = FindBuildError(facts.output)) return error;
-  if (SaysItCouldNotTest(facts.termination.code))
-    return CouldNotTest("the command", facts.termination.code);
+  if (IsCannotTestExitCode(facts.termination.code))
+    return CannotTestObstacle("the command", facts.termination.code);
   for (const TracedProgram* program : FailureChain(trace)) {
     const std::string name = program->path.filename();
     if (IsBuildStep(*program)) {
       return MakeObstacle(v1::CAUSE_BUILD_ERROR, WithLastErrorLine(name + " failed", facts.output));
     }
-    if (program->end == TracedProgram::End::kExited && SaysItCouldNotTest(program->code)) {
-      return CouldNotTest(name, program->code);
+    if (program->end == TracedProgram::End::kExited && IsCannotTestExitCode(program->code)) {
+      return CannotTestObstacle(name, program->code);
     }
   }
   return std::nullopt;
@@ -88,7 +89,7 @@ v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
     return NotRunResult(facts, *contradiction);
   }
 
-  // Where a crash or a hang is the bug, an exit with 0 shows that it is gone.
+  // If the bug is declared to be a crash or a hang, exit code 0 shows that it is fixed.
   const bool counts = facts.fails_by == v1::FAILS_BY_EXIT_CODE ||
                       (code == 0 && (facts.fails_by == v1::FAILS_BY_CRASH ||
                                      facts.fails_by == v1::FAILS_BY_TIMEOUT));
@@ -99,7 +100,7 @@ v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
         facts, MakeObstacle(v1::CAUSE_NO_EVIDENCE,
                             code == 0 ? message : WithLastErrorLine(message, facts.output)));
   }
-  if (code == 0) return Passed();
+  if (code == 0) return PassedResult();
   const Problem problem = MakeProblem("", exited);
   v1::Symptom symptom = DescribeInRun(facts, problem, facts.tree);
   DetectSilentMissingName(facts, facts.tree, "", problem, symptom);

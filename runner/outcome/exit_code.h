@@ -1,4 +1,4 @@
-// The outcome of a run that gave no evidence of a test.
+// Judges a run that produced no test report, by its exit code.
 #pragma once
 
 #include <optional>
@@ -9,10 +9,11 @@
 
 namespace faultline::runner {
 
-// What made the command fail that was no test, such as a compiler or a missing program.
+// Returns the cause of the command's failure if it was not a test, such as a compiler error or a
+// missing program.
 std::optional<Obstacle> FindFailureOutsideTests(const RunFacts& facts, const Trace& trace);
 
-// It did not run, unless `facts.fails_by` declares how it ended to be the bug.
+// Returns DID_NOT_RUN unless `facts.fails_by` declares that this kind of ending is the bug.
 v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
                               const OutputClassifier& classifier);
 

@@ -20,27 +20,28 @@
 namespace faultline::runner {
 namespace {
 
-// A run of a compiler or a linker, together with those that made its inputs.
+// A run of a compiler or a linker, merged with the earlier runs that produced its inputs.
 struct Compilation {
   const TracedProgram* program = nullptr;
   const Toolset* toolset = nullptr;
-  // Files of the tree, from its root.
+  // The input files that are in the tree, relative to its root.
   std::set<fs::path> sources;
-  // As in BuildStep.
+  // See BuildStep::includes_files.
   bool includes_files = false;
-  // It was also given code that the run wrote.
+  // True if an input is not in the tree, such as code that the run generated.
   bool has_other_inputs = false;
-  // A later one took its output.
+  // True if a later compilation used this one's output.
   bool is_intermediate = false;
 };
 
+// The compilations of a build and a test run, in start order.
 class CompilationList {
  public:
   explicit CompilationList(const TreeView& tree) : tree_(tree) {}
 
   void Add(std::span<const TracedProgram> programs) {
     for (const TracedProgram& program : programs) {
-      // A wrapper that executes the compiler has no ending of its own.
+      // Skip a wrapper that executed the compiler: it has no exit status of its own.
       if (program.end != TracedProgram::End::kExited) continue;
       const CommandLine command(program.argv);
       for (const Toolset* toolset : Toolsets()) {
@@ -53,7 +54,7 @@ class CompilationList {
 
   const std::vector<Compilation>& all() const { return all_; }
 
-  // Whether one that `matches` succeeded, and was the last step of its build.
+  // Returns true if a matching compilation succeeded and was the last step of its build.
   template <typename Predicate>
   bool AnySucceeded(Predicate matches) const {
     return std::ranges::any_of(all_, [&](const Compilation& each) {
@@ -67,8 +68,8 @@ class CompilationList {
         .program = &program, .toolset = toolset, .includes_files = step.includes_files};
     for (const std::string& name : step.inputs) {
       const fs::path input = (program.directory / name).lexically_normal();
-      if (const auto maker = by_output_.find(input); maker != by_output_.end()) {
-        Compilation& earlier = all_[maker->second];
+      if (const auto producer = by_output_.find(input); producer != by_output_.end()) {
+        Compilation& earlier = all_[producer->second];
         earlier.is_intermediate = true;
         compilation.sources.insert(earlier.sources.begin(), earlier.sources.end());
         compilation.has_other_inputs |= earlier.has_other_inputs;
@@ -93,7 +94,8 @@ bool IsProjectSource(const RunFacts& facts, const fs::path& file) {
   return !facts.is_test_file(file) && !IsBuildFile(file.native());
 }
 
-// What started the test file, or the command itself, is a launcher and no code under test.
+// Returns true if the code under test started the program. The test command itself, and anything
+// above a test file, only launches tests and does not count.
 bool WasStartedByProjectSource(const RunFacts& facts, const TracedProgram& program) {
   for (auto index = program.parent; index; index = facts.programs[*index].parent) {
     const TracedProgram& ancestor = facts.programs[*index];
@@ -105,42 +107,44 @@ bool WasStartedByProjectSource(const RunFacts& facts, const TracedProgram& progr
   return false;
 }
 
-// The failing line, and the first of the message.
-std::string CheckOf(const v1::Failure& failure) {
+// Returns the failing source line and the first line of the failure's message.
+std::string FailedCheckText(const v1::Failure& failure) {
   static const Pattern kFailingLine(R"((?m)^> *\d+ \|(.*)$)");
   std::string line;
   kFailingLine.Find(failure.symptom().excerpt(), line);
   return fmt::format("{}\n{}", line, FirstLine(failure.symptom().message()));
 }
 
-bool ChecksHowAProgramEnded(const v1::Failure& failure) {
+bool ChecksExitStatus(const v1::Failure& failure) {
   static const Pattern kEnding(R"((?i)status|return.?code|exit.?code|success|command failed|)"
                                R"(\b(system|call)\(|\$\?|`(\S*(cc|\+\+)|make)\s)");
-  return kEnding.Find(CheckOf(failure));
+  return kEnding.Find(FailedCheckText(failure));
 }
 
 bool SearchesDiagnostics(const v1::Failure& failure) {
   static const Pattern kOutput("(?i)stderr|output|diagnos|error:");
   static const Pattern kSearch(R"((?i)\bin\b|=~|\*["']|grep|match|contain|include|assertIn)");
-  const std::string check = CheckOf(failure);
+  const std::string check = FailedCheckText(failure);
   return failure.kind() == v1::FAILURE_KIND_ASSERTION && kOutput.Find(check) &&
-         kSearch.Find(check) && !ChecksHowAProgramEnded(failure);
+         kSearch.Find(check) && !ChecksExitStatus(failure);
 }
 
-// Whether the file, which a break or a mutant has changed, kept `failed` from succeeding.
+// Returns true if `file`, which a break or a mutant changed, is the reason that `failed` failed.
 bool DoesNotCompile(const fs::path& file, const Compilation& failed, const CompilationList& list) {
   const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
   if (std::ranges::any_of(list.all(), has_file)) {
     return has_file(failed) && !list.AnySucceeded(has_file);
   }
-  // No command names a header or a module.
+  // Headers and modules never appear in a command, so go by the file's language.
   const Ecosystem* ecosystem = EcosystemOf(file.native());
-  const auto is_alike = [&](const Compilation& each) { return each.toolset == failed.toolset; };
+  const auto has_same_toolset = [&](const Compilation& each) {
+    return each.toolset == failed.toolset;
+  };
   return failed.includes_files && ecosystem != nullptr && ecosystem->toolset == failed.toolset &&
-         !list.AnySucceeded(is_alike);
+         !list.AnySucceeded(has_same_toolset);
 }
 
-// A source file of the project that `failed` was given, and that was never built in the run.
+// Returns a project source file that is an input of `failed` and never compiled successfully.
 std::optional<fs::path> UnbuiltSource(const RunFacts& facts, const Compilation& failed,
                                       const CompilationList& list) {
   for (const fs::path& file : failed.sources) {
@@ -162,12 +166,12 @@ Obstacle CouldNotCompile(const RunFacts& facts, const Compilation& failed, const
 std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::TreeSpec& tree,
                                               const Trace& build, const v1::RunResult& red) {
   if (std::ranges::all_of(red.failures(), SearchesDiagnostics)) return std::nullopt;
-  // Where a missing name is the bug, the test's failure to compile is how that shows.
+  // If the bug is declared to be a missing name, failing to compile is the expected failure.
   const bool test_may_be_building =
       facts.fails_by != v1::FAILS_BY_MISSING_NAME &&
       std::ranges::any_of(red.failures(), [](const v1::Failure& failure) {
         return failure.symptom().origin() != v1::Symptom::ORIGIN_SOURCE &&
-               ChecksHowAProgramEnded(failure);
+               ChecksExitStatus(failure);
       });
 
   CompilationList list(facts.tree);

@@ -25,10 +25,10 @@ namespace {
 
 using launcher::Header;
 
-// Each may hold a reader, and a message as it arrives.
+// Each connection may hold a reader and a partial message, so their number is limited.
 constexpr std::size_t kMaxConnections = 128;
 constexpr std::size_t kMaxReportBytes = std::size_t{128} << 20;
-// A launcher reads its reply at once, so only an impostor takes this long.
+// A launcher reads its reply immediately, so only a misbehaving client reaches this timeout.
 constexpr timeval kReplyTimeout = {.tv_sec = 20};
 
 fs::path OnHost(const fs::path& exchange, const fs::path& inside) {
@@ -50,7 +50,7 @@ absl::Status Install(const fs::path& exchange) {
 }
 
 absl::StatusOr<Fd> Listen(const fs::path& path) {
-  // The whole path may be too long for a socket's address.
+  // Bind through the folder's descriptor, since the full path may be too long for sun_path.
   ASSIGN_OR_RETURN(const Fd folder, Open(path.parent_path(), O_PATH | O_DIRECTORY));
   sockaddr_un address = {.sun_family = AF_UNIX};
   fmt::format_to(address.sun_path, "/proc/self/fd/{}/{}", folder.get(), path.filename().string());
@@ -62,7 +62,8 @@ absl::StatusOr<Fd> Listen(const fs::path& path) {
   return listener;
 }
 
-// A link for a program that is not installed would make scripts believe that it is.
+// Returns true if the program should get a link on PATH. A link for a program that is not installed
+// would mislead scripts that check for it.
 bool IsAvailable(const StaticProgram& program, std::string_view path, const TreeView& tree) {
   return tree.Nearest(program.project_file) ||
          std::ranges::any_of(Split(path, ':'), [&](std::string_view folder) {
@@ -70,8 +71,8 @@ bool IsAvailable(const StaticProgram& program, std::string_view path, const Tree
          });
 }
 
-// The toolchain is mounted read-only.
-bool IsProjectsOwn(const Fd& executable) {
+// Returns true if the executable is not from the toolchain, which is mounted read-only.
+bool BelongsToProject(const Fd& executable) {
   struct stat status{};
   struct statvfs mount{};
   return fstat(executable.get(), &status) == 0 && S_ISREG(status.st_mode) &&
@@ -89,9 +90,9 @@ std::optional<Termination> DecodeWaitStatus(std::string_view body) {
 }  // namespace
 
 struct Interceptor::Connection {
-  // Not valid once the connection is over.
+  // Invalid once the connection is closed.
   Fd socket;
-  // The start of a message.
+  // The bytes of an incomplete message.
   std::string received;
   Fd executable;
   int number = 0;
@@ -183,7 +184,7 @@ void Interceptor::Accept() {
 bool Interceptor::Receive(Connection& connection) {
   std::array<char, 1 << 16> buffer;
   iovec data = {.iov_base = buffer.data(), .iov_len = buffer.size()};
-  // Room for exactly one descriptor, so that the kernel closes any others.
+  // The buffer holds exactly one descriptor, so that the kernel closes any others.
   alignas(cmsghdr) std::array<char, CMSG_LEN(sizeof(int))> control{};
   msghdr message = {.msg_iov = &data,
                     .msg_iovlen = 1,
@@ -227,7 +228,7 @@ void Interceptor::Answer(Connection& connection, const launcher::Request& reques
   connection.number = ++launches_;
   const Fd executable = std::move(connection.executable);
   connection.session = ToolSession::Start(context_, connection.number, request,
-                                          IsProjectsOwn(executable) ? &executable : nullptr);
+                                          BelongsToProject(executable) ? &executable : nullptr);
   const std::string reply =
       launcher::Frame(Header::Kind::kReply,
                       Encode(connection.session ? connection.session->Reply() : launcher::Reply()));

@@ -1,4 +1,4 @@
-// Finds test tools wherever a command starts them. runner/launcher/ is the other side.
+// Intercepts test tools wherever a command starts them. runner/launcher is the client side.
 #pragma once
 
 #include <list>
@@ -13,21 +13,21 @@
 
 namespace faultline::runner {
 
-// Answers the launchers of one sandbox, on a thread of its own.
+// Serves the requests of the launchers in one sandbox, on its own thread.
 class Interceptor {
  public:
-  // Puts the launcher in the exchange folder, and starts listening there.
+  // Installs the launcher in the exchange folder, and starts listening on the socket there.
   static absl::StatusOr<std::unique_ptr<Interceptor>> Create(ToolSession::Context context);
 
   Interceptor(ToolSession::Context context, Fd listener);
   ~Interceptor();
 
-  // Has the programs of the spec's last step intercepted. Its other steps must be `sh -c SCRIPT`,
-  // and the exchange folder must be mounted.
+  // Changes the spec so that the programs of its last step are intercepted. Its other steps must
+  // have the form `sh -c SCRIPT`, and the exchange folder must be mounted.
   absl::Status Prepare(SandboxSpec& spec) const;
 
-  // Call it once no process of the sandbox is left. Returns those that ran tests, in the order in
-  // which they started. OutOfRange if they went past a limit.
+  // Returns the processes that ran tests, in start order. Returns OutOfRange if they exceeded a
+  // limit. Call this only after every process in the sandbox has ended.
   absl::StatusOr<std::vector<TestProcess>> Finish();
 
  private:
@@ -45,7 +45,7 @@ class Interceptor {
   const ToolSession::Context context_;
   const Fd listener_;
 
-  // These belong to the thread until it has ended.
+  // Only `thread_` may use these members until it has been joined.
   std::list<Connection> connections_;
   std::map<int, TestProcess> processes_;
   int launches_ = 0;

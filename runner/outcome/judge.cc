@@ -25,7 +25,7 @@ const Case* FindCase(std::span<const TestProcess> processes, tools::v1::State st
   return nullptr;
 }
 
-// The report's obstacles, and those failures that say nothing about the code under test.
+// Returns the report's obstacles, plus its failures that are import or out-of-memory errors.
 std::vector<Obstacle> ObstaclesIn(const Report& report) {
   std::vector<Obstacle> obstacles(report.obstacles().begin(), report.obstacles().end());
   for (Obstacle& obstacle : obstacles) {
@@ -42,7 +42,7 @@ std::vector<Obstacle> ObstaclesIn(const Report& report) {
   return obstacles;
 }
 
-Obstacle WhyUnfinished(const RunFacts& facts, const TestProcess& process) {
+Obstacle UnfinishedRunObstacle(const RunFacts& facts, const TestProcess& process) {
   if (!process.termination) {
     return MakeObstacle(v1::CAUSE_EARLY_EXIT,
                         process.name + " was ended before its tests had finished");
@@ -55,14 +55,14 @@ Obstacle WhyUnfinished(const RunFacts& facts, const TestProcess& process) {
   for (const auto find : {FindMissingProgram, FindBuildError}) {
     if (std::optional<Obstacle> printed = find(facts.output)) return *std::move(printed);
   }
-  const std::string last_words = LastErrorLine(facts.output);
+  const std::string last_error = LastErrorLine(facts.output);
   return MakeObstacle(v1::CAUSE_NO_REPORT,
                       fmt::format("{} and gave no report{}{}", exited,
-                                  last_words.empty() ? "" : ": ", Trim(last_words)));
+                                  last_error.empty() ? "" : ": ", Trim(last_error)));
 }
 
-// The name of the case that had begun and not ended, if the report shows one.
-std::string CaseUnderWay(const Report& report) {
+// Returns the name of the case that began but did not end, or an empty string.
+std::string RunningCaseName(const Report& report) {
   const bool ended = report.finished() || (!report.cases().empty() &&
                                            report.cases().rbegin()->name() == report.latest_case());
   return ended ? "" : report.latest_case();
@@ -70,14 +70,15 @@ std::string CaseUnderWay(const Report& report) {
 
 std::optional<Obstacle> InterruptionOf(const RunFacts& facts, const TestProcess& process) {
   if (!process.termination) return ObstacleForEnding(facts.termination, "the command");
-  // A tool may exit with its number of failures, which can look like a signal.
+  // A tool may exit with its number of failures, which can look like a signal's exit code.
   const bool explained = process.termination->kind == Termination::Kind::kExited &&
                          process.report.finished() &&
                          FindCase(process.report, STATE_FAILED) != nullptr;
   return explained ? std::nullopt : ObstacleForEnding(*process.termination, process.name);
 }
 
-Obstacle Disagreement(std::string_view reporter, bool failed, std::string_view exiter, int code) {
+Obstacle ExitCodeMismatch(std::string_view reporter, bool failed, std::string_view exiter,
+                          int code) {
   return MakeObstacle(v1::CAUSE_NO_REPORT,
                       fmt::format("{} reported {} failure, but {} exited with code {}", reporter,
                                   failed ? "a" : "no", exiter, code));
@@ -87,17 +88,17 @@ std::vector<Obstacle> ObstaclesOf(const RunFacts& facts, const TestProcess& proc
   const Report& report = process.report;
   std::vector<Obstacle> obstacles = ObstaclesIn(report);
   if (std::optional<Obstacle> stop = InterruptionOf(facts, process)) {
-    stop->set_case_name(CaseUnderWay(report));
+    stop->set_case_name(RunningCaseName(report));
     obstacles.insert(obstacles.begin(), *std::move(stop));
   }
   if (!obstacles.empty()) return obstacles;
-  if (!report.finished() || !process.termination) return {WhyUnfinished(facts, process)};
+  if (!report.finished() || !process.termination) return {UnfinishedRunObstacle(facts, process)};
 
   const bool failed = FindCase(report, STATE_FAILED) != nullptr;
   const bool ran = failed || FindCase(report, STATE_PASSED) != nullptr;
   const bool exempt = report.may_be_worker() && process.termination->code == 0;
   if (ran && !exempt && failed == (process.termination->code == 0)) {
-    return {Disagreement(process.name, failed, "it", process.termination->code)};
+    return {ExitCodeMismatch(process.name, failed, "it", process.termination->code)};
   }
   return {};
 }
@@ -110,7 +111,8 @@ std::vector<LocatedObstacle> AllObstacles(const RunFacts& facts,
       all.push_back({std::move(obstacle), &process.tree, process.report.began()});
     }
   }
-  // An abort may be how an assertion fails. A process that it cut short has said so above.
+  // An assertion may fail by aborting. If the abort interrupted a test process, the loop above has
+  // already added an obstacle.
   const bool aborted =
       facts.termination.kind == Termination::Kind::kSignalled && facts.termination.code == SIGABRT;
   const bool explained = (facts.termination.kind == Termination::Kind::kExited || aborted) &&
@@ -122,7 +124,7 @@ std::vector<LocatedObstacle> AllObstacles(const RunFacts& facts,
   return all;
 }
 
-Obstacle NothingRan(std::span<const TestProcess> processes) {
+Obstacle NothingRanObstacle(std::span<const TestProcess> processes) {
   const Case* skipped = FindCase(processes, STATE_SKIPPED);
   if (skipped == nullptr) {
     return MakeObstacle(v1::CAUSE_NOTHING_MATCHED, processes.back().name + " found no test to run");
@@ -140,11 +142,11 @@ v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess>
 
   const bool failed = FindCase(processes, STATE_FAILED) != nullptr;
   if (!failed && FindCase(processes, STATE_PASSED) == nullptr) {
-    return NotRunResult(facts, NothingRan(processes));
+    return NotRunResult(facts, NothingRanObstacle(processes));
   }
   if (failed == (facts.termination.code == 0)) {
     return NotRunResult(facts,
-                        Disagreement("the tests", failed, "the command", facts.termination.code));
+                        ExitCodeMismatch("the tests", failed, "the command", facts.termination.code));
   }
 
   v1::RunResult result;

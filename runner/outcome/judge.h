@@ -1,4 +1,4 @@
-// The outcome of a run in which tests are known to have been started.
+// Judges a run in which test processes were started, by their reports.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace faultline::runner {
 
-// There must be at least one process. Sets the result's outcome, cause, obstacle and cases.
+// Returns a result with its outcome, cause, obstacle and cases set. `processes` must not be empty.
 v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess> processes);
 
 }  // namespace faultline::runner

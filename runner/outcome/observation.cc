@@ -5,7 +5,8 @@
 namespace faultline::runner {
 namespace {
 
-// A program that finds a folder missing looks no further.
+// Returns true if the path or a parent was looked up and not found. A program that finds a folder
+// missing does not look up the files in it.
 bool WasSought(const Trace& trace, const fs::path& path) {
   for (fs::path part = path; part.has_relative_path(); part = part.parent_path()) {
     if (trace.sought.contains(part)) return true;

@@ -7,7 +7,7 @@
 
 namespace faultline::runner {
 
-// What these steps did with the task's watched paths.
+// Returns which of the task's watched paths were read, listed or looked up in the traces.
 v1::Observation ObserveWatchedPaths(const v1::RunTask& task,
                                     std::initializer_list<const Trace*> traces);
 

@@ -16,8 +16,8 @@ constexpr int kShellSignalBase = 128;
 constexpr std::size_t kExcerptLines = 8;
 constexpr std::size_t kMaxExcerptBytes = 1500;
 
-// Of several obstacles, the one whose cause comes first here is named. Later ones tend to follow
-// from earlier ones.
+// If a run has several obstacles, the one whose cause is first in this list is reported. Later
+// causes are often consequences of earlier ones.
 constexpr std::array kCausesByPriority = {
     v1::CAUSE_RESOURCE_CAP,     v1::CAUSE_TOOL_MISSING,
     v1::CAUSE_BUILD_ERROR,      v1::CAUSE_IMPORT_ERROR,
@@ -31,7 +31,7 @@ bool IsFaultSignal(int signal) {
          0;
 }
 
-// The signal that ended the command, or that a shell or a launcher passed on as an exit code.
+// Returns the signal that ended the command, or that a shell encoded in the exit code, or zero.
 int SignalOf(const Termination& termination) {
   if (termination.kind == Termination::Kind::kSignalled) return termination.code;
   const int signal = termination.code - kShellSignalBase;
@@ -42,36 +42,36 @@ int SignalOf(const Termination& termination) {
   return IsFaultSignal(signal) || from_outside ? signal : 0;
 }
 
-v1::RunResult NotRunFor(const RunFacts& facts, const LocatedObstacle& met,
+v1::RunResult NotRunFor(const RunFacts& facts, const LocatedObstacle& located,
                         std::string_view note = "") {
-  const v1::Cause cause = met.obstacle.cause();
+  const v1::Cause cause = located.obstacle.cause();
   v1::RunResult result;
   result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
   const bool known = cause != v1::CAUSE_UNSPECIFIED && Cause_IsValid(cause);
   result.set_cause(known ? cause : v1::CAUSE_NO_REPORT);
   v1::Symptom& symptom = *result.mutable_obstacle();
-  symptom = DescribeInRun(facts, met.obstacle.problem(), *met.tree);
+  symptom = DescribeInRun(facts, located.obstacle.problem(), *located.tree);
   if (symptom.message().empty()) symptom.set_message("no reason was given");
   symptom.mutable_message()->append(note);
-  // It is the test itself that is not there, and not something that it needs.
+  // The missing name here is the test itself, not something that the test uses.
   if (cause == v1::CAUSE_NOTHING_MATCHED) ClearMissingName(symptom);
   return result;
 }
 
-// For a declared crash or timeout.
-v1::RunResult Interrupted(const RunFacts& facts, const LocatedObstacle& met) {
-  const Obstacle& obstacle = met.obstacle;
+// Judges a crash or a timeout that the command declares to be the bug.
+v1::RunResult JudgeDeclaredInterruption(const RunFacts& facts, const LocatedObstacle& located) {
+  const Obstacle& obstacle = located.obstacle;
   const bool crashed = obstacle.cause() == v1::CAUSE_CRASH;
-  if (!met.began) return NotRunFor(facts, met, ", before any test began");
+  if (!located.began) return NotRunFor(facts, located, ", before any test began");
   if (crashed && !IsFaultSignal(obstacle.signal())) {
-    return NotRunFor(facts, met, ", which does not show a fault in the program");
+    return NotRunFor(facts, located, ", which does not show a fault in the program");
   }
   if (!crashed && facts.termination.starved) {
-    return NotRunFor(facts, met, ", but it was starved of CPU and may only have been slow");
+    return NotRunFor(facts, located, ", but it was starved of CPU and may only have been slow");
   }
   return SingleFailureResult(
       crashed ? v1::FAILURE_KIND_CRASH : v1::FAILURE_KIND_TIMEOUT,
-      DescribeInRun(facts, obstacle.problem(), *met.tree),
+      DescribeInRun(facts, obstacle.problem(), *located.tree),
       obstacle.case_name().empty() ? "" : CaseId(obstacle.case_name(), facts.tree));
 }
 
@@ -129,7 +129,7 @@ v1::RunResult JudgeByObstacles(const RunFacts& facts,
   }
   if ((cause == v1::CAUSE_CRASH && facts.fails_by == v1::FAILS_BY_CRASH) ||
       (cause == v1::CAUSE_TIMEOUT && facts.fails_by == v1::FAILS_BY_TIMEOUT)) {
-    return Interrupted(facts, first);
+    return JudgeDeclaredInterruption(facts, first);
   }
   return NotRunFor(facts, first);
 }

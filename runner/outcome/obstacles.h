@@ -1,4 +1,4 @@
-// Results for runs that something kept from passing or failing in the ordinary way.
+// Builds the results of runs that did not end with an ordinary pass or failure.
 #pragma once
 
 #include <optional>
@@ -9,34 +9,36 @@
 
 namespace faultline::runner {
 
-// An obstacle, and where it was met.
+// An obstacle, with the context of the process that reported it.
 struct LocatedObstacle {
   Obstacle obstacle;
-  // Its paths are as seen from here.
+  // The view in which the obstacle's paths are resolved.
   const TreeView* tree;
-  // Some test had begun there.
+  // True if a test had begun in that process.
   bool began = false;
 };
 
-// What stopped a process, unless it exited of its own accord. An exit code by which a shell passes
-// a signal on counts as that signal. `process` is the subject of a sentence.
+// Returns an obstacle if the process was killed, timed out, hit a cap or did not start. A shell's
+// exit code of 128 plus a signal counts as that signal. `process` names the process in the message.
 std::optional<Obstacle> ObstacleForEnding(const Termination& termination, std::string_view process);
 
 v1::RunResult NotRunResult(const RunFacts& facts, const Obstacle& obstacle);
 
-// A failure of the command as a whole, or of the one case that a crash or a timeout ended.
+// Returns a FAILED result with one failure: of the whole command if `case_id` is empty, or of the
+// case that a crash or timeout ended.
 v1::RunResult SingleFailureResult(v1::FailureKind kind, v1::Symptom symptom,
                                   std::string case_id = "");
 
-// The run did not run, unless the most telling obstacle is what `facts.fails_by` declares to be the
-// bug. There must be at least one.
+// Returns DID_NOT_RUN for the obstacle with the highest priority, or FAILED if `facts.fails_by`
+// declares that obstacle to be the bug. `obstacles` must not be empty.
 v1::RunResult JudgeByObstacles(const RunFacts& facts,
                                const std::vector<LocatedObstacle>& obstacles);
 
-// Under FAILS_BY_MISSING_NAME, turns a run that could not load for want of a name into a failure.
+// Under FAILS_BY_MISSING_NAME, changes the result to FAILED if a missing name prevented loading.
 void CountDeclaredMissingName(v1::FailsBy fails_by, v1::RunResult& result);
 
-// The problem's symptom. Where it has no place in the tree, the command's last lines are shown.
+// Returns the problem's symptom. If the problem has no location in the tree, the excerpt is the
+// command's last lines of output.
 v1::Symptom DescribeInRun(const RunFacts& facts, const Problem& problem, const TreeView& tree);
 
 }  // namespace faultline::runner

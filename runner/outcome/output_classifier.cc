@@ -14,8 +14,9 @@ namespace {
 
 using Meaning = OutputPattern::Meaning;
 
-constexpr std::size_t kMaxSignBytes = 400;
+constexpr std::size_t kMaxMatchedLineBytes = 400;
 
+// Matches a line against the output patterns of the shell and of all languages at once.
 class OutputPatternTable {
  public:
   OutputPatternTable() {
@@ -25,7 +26,7 @@ class OutputPatternTable {
     Add({R"(\S+: ((line )?\d+: )?\S+: (command )?not found$)", Meaning::kCouldNotLoad,
          v1::CAUSE_TOOL_MISSING});
     for (const Toolset* toolset : Toolsets()) {
-      for (const OutputPattern& sign : toolset->messages.output_patterns) Add(sign);
+      for (const OutputPattern& match : toolset->messages.output_patterns) Add(match);
     }
     patterns_.Compile();
   }
@@ -33,35 +34,35 @@ class OutputPatternTable {
   const OutputPattern* Find(std::string_view line) const {
     std::vector<int> matches;
     if (!patterns_.Match({line.data(), line.size()}, &matches)) return nullptr;
-    return &signs_[std::ranges::min(matches)];
+    return &entries_[std::ranges::min(matches)];
   }
 
  private:
-  void Add(const OutputPattern& sign) {
-    if (patterns_.Add(sign.pattern, nullptr) >= 0) signs_.push_back(sign);
+  void Add(const OutputPattern& match) {
+    if (patterns_.Add(match.pattern, nullptr) >= 0) entries_.push_back(match);
   }
 
   RE2::Set patterns_{RE2::Latin1, RE2::ANCHOR_START};
-  std::vector<OutputPattern> signs_;
+  std::vector<OutputPattern> entries_;
 };
 
 }  // namespace
 
 void OutputClassifier::OnLine(std::string_view line) {
   static const OutputPatternTable kTable;
-  line = line.substr(0, kMaxSignBytes);
-  const OutputPattern* sign = line.empty() ? nullptr : kTable.Find(line);
-  if (sign == nullptr) return;
+  line = line.substr(0, kMaxMatchedLineBytes);
+  const OutputPattern* match = line.empty() ? nullptr : kTable.Find(line);
+  if (match == nullptr) return;
 
   const auto keep_first = [&](std::optional<Obstacle>& kept) {
-    if (!kept) kept = MakeObstacle(sign->cause, fmt::format("it printed: {}", Trim(line)));
+    if (!kept) kept = MakeObstacle(match->cause, fmt::format("it printed: {}", Trim(line)));
   };
-  switch (sign->meaning) {
+  switch (match->meaning) {
     case Meaning::kBegan:
       unfinished_ = true;
       return;
     case Meaning::kInvalidatesRun:
-      return keep_first(broken_);
+      return keep_first(invalidating_);
     case Meaning::kCouldNotLoad:
       return keep_first(could_not_load_);
     case Meaning::kNothingFailed:
@@ -81,7 +82,7 @@ void OutputClassifier::OnLine(std::string_view line) {
 }
 
 std::optional<Obstacle> OutputClassifier::FindContradiction(bool exited_zero) const {
-  if (broken_) return broken_;
+  if (invalidating_) return invalidating_;
   if (!exited_zero && could_not_load_) return could_not_load_;
   if (unfinished_) {
     return MakeObstacle(v1::CAUSE_EARLY_EXIT, "a test tool began but never finished");

@@ -8,30 +8,30 @@
 
 namespace faultline::runner {
 
-// Reads the output of a program that is judged by its exit code for the words of test tools that
-// gave no report, such as one that CTest ran. Those can only cast doubt on the exit code.
+// Scans a program's output for the summary lines of test tools that gave no report, such as a tool
+// that CTest ran. These lines can invalidate an exit code, but never count as a pass or a failure.
 class OutputClassifier {
  public:
   void OnLine(std::string_view line);
 
-  // What the output says against reading the exit code as a pass, or as a failure.
+  // Returns an obstacle if the output contradicts the exit code, or shows that no test ran.
   std::optional<Obstacle> FindContradiction(bool exited_zero) const;
 
  private:
-  // The first of each sort.
-  std::optional<Obstacle> broken_;
+  // Each of these holds the first line that matched its kind of pattern.
+  std::optional<Obstacle> invalidating_;
   std::optional<Obstacle> could_not_load_;
   std::optional<Obstacle> nothing_ran_;
   std::string failed_;
 
   bool passed_ = false;
   bool nothing_failed_ = false;
-  // A tool has begun, and not yet summed up.
+  // True if a tool printed its start line and has not yet printed its summary.
   bool unfinished_ = false;
 };
 
-// Applies each case's own output to it. One that ran nothing is skipped, and any other objection
-// becomes an obstacle.
+// Classifies the output of each case. A case that ran no test becomes skipped, and any other
+// contradiction becomes an obstacle.
 void ClassifyCaseOutputs(Report& report);
 
 }  // namespace faultline::runner

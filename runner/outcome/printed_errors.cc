@@ -12,7 +12,7 @@
 namespace faultline::runner {
 namespace {
 
-// Compiles one list of every language's messages, each put into `frame`.
+// Compiles the patterns in `list` for all languages. `frame` is a format that wraps each pattern.
 std::deque<Pattern> Compile(std::vector<const char*> MessagePatterns::* list,
                             fmt::format_string<const char* const&> frame) {
   std::deque<Pattern> patterns;
@@ -27,15 +27,15 @@ std::deque<Pattern> Compile(std::vector<const char*> MessagePatterns::* list,
 }  // namespace
 
 std::optional<Obstacle> FindMissingProgram(std::string_view output) {
-  static const std::deque<Pattern> kComplaints = [] {
+  static const std::deque<Pattern> kPatterns = [] {
     std::deque<Pattern> all = Compile(&MessagePatterns::missing_program, "(?m)^(?:{})$");
     all.emplace_back(R"((?m)^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command )?not found$)");
     all.emplace_back(R"((?m)^\S*env: \W+?([\w./-]+)\W*: No such file or directory$)");
     return all;
   }();
   std::string program;
-  for (const Pattern& complaint : kComplaints) {
-    if (complaint.Find(output, program)) {
+  for (const Pattern& pattern : kPatterns) {
+    if (pattern.Find(output, program)) {
       return MakeObstacle(v1::CAUSE_TOOL_MISSING, fmt::format("{} is not installed", program));
     }
   }
@@ -53,10 +53,10 @@ std::optional<Obstacle> FindBuildError(std::string_view output) {
 }
 
 std::optional<Obstacle> FindOutOfMemory(std::string_view output) {
-  static const std::deque<Pattern> kComplaints = Compile(&MessagePatterns::out_of_memory, "({})");
+  static const std::deque<Pattern> kPatterns = Compile(&MessagePatterns::out_of_memory, "({})");
   std::string words;
-  for (const Pattern& complaint : kComplaints) {
-    if (complaint.Find(output, words)) {
+  for (const Pattern& pattern : kPatterns) {
+    if (pattern.Find(output, words)) {
       return MakeObstacle(v1::CAUSE_RESOURCE_CAP, fmt::format("it ran out of memory ({})", words));
     }
   }
@@ -74,10 +74,10 @@ std::optional<MissingName> FindMissingName(const Problem& problem, std::string_v
 }
 
 bool IsImportError(const Problem& problem) {
-  static const std::deque<Pattern> kComplaints = Compile(&MessagePatterns::import_error, "{}");
+  static const std::deque<Pattern> kPatterns = Compile(&MessagePatterns::import_error, "{}");
   const std::string headline = TypeAndFirstLine(problem);
   return problem.importing() ||
-         std::ranges::any_of(kComplaints, [&](const Pattern& each) { return each.Find(headline); });
+         std::ranges::any_of(kPatterns, [&](const Pattern& each) { return each.Find(headline); });
 }
 
 std::string PlainMessage(const Problem& problem) {
@@ -95,9 +95,9 @@ std::string TypeAndFirstLine(const Problem& problem) {
 
 std::string LastErrorLine(std::string_view output) {
   constexpr std::size_t kLinesConsidered = 10;
-  static const Pattern kComplaint(R"((?im)(?s:.*)^(.*\berror\b.*)$)");
+  static const Pattern kErrorLine(R"((?im)(?s:.*)^(.*\berror\b.*)$)");
   std::string line = LastLines(output, 1);
-  kComplaint.Find(LastLines(output, kLinesConsidered), line);
+  kErrorLine.Find(LastLines(output, kLinesConsidered), line);
   return line;
 }
 

@@ -1,5 +1,5 @@
-// Errors that are known by their words, in any language. Each Find gives nothing if the output has
-// no such error.
+// Recognises errors in any language by their text. Each Find function returns nullopt if the text
+// has no such error.
 #pragma once
 
 #include <optional>
@@ -10,27 +10,29 @@
 
 namespace faultline::runner {
 
-// A shell, an interpreter or a launcher could not find the program that it was to start.
+// Finds a message that a shell, an interpreter or a launcher could not find a program.
 std::optional<Obstacle> FindMissingProgram(std::string_view output);
 
-// The first error of a compiler or a linker.
+// Finds the first error of a compiler or a linker.
 std::optional<Obstacle> FindBuildError(std::string_view output);
 
-// A runtime gave up for want of memory, which looks like a crash but is no evidence of one.
+// Finds a runtime's out-of-memory message. Such an exit looks like a crash but does not count as
+// one.
 std::optional<Obstacle> FindOutOfMemory(std::string_view output);
 
-// `source_line` is where the problem arose, if that is known.
+// Finds the name that the problem says is missing. `source_line` is the text of the line where the
+// problem occurred, or empty if that is unknown.
 std::optional<MissingName> FindMissingName(const Problem& problem, std::string_view source_line);
 
 bool IsImportError(const Problem& problem);
 
-// The message without colours, and without the type before it.
+// Returns the problem's message without colour codes or a leading "TYPE:".
 std::string PlainMessage(const Problem& problem);
 
-// "TYPE: MESSAGE", up to the first line end.
+// Returns "TYPE: MESSAGE", using only the first line of the message.
 std::string TypeAndFirstLine(const Problem& problem);
 
-// The line near the end that most likely says why a program gave up. Empty if it printed nothing.
+// Returns the last line near the end of the output that mentions an error, or else the last line.
 std::string LastErrorLine(std::string_view output);
 
 }  // namespace faultline::runner

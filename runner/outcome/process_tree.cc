@@ -11,13 +11,13 @@ namespace {
 
 using End = TracedProgram::End;
 
-// What a built file was made from.
+// The test file from which a built file was compiled.
 struct Provenance {
   std::string test_file;
   const Toolset* toolset;
 };
 
-// By absolute path.
+// The files built from test files, by absolute path.
 using BuiltFiles = std::map<fs::path, Provenance>;
 
 void AddOutput(const RunFacts& facts, const TracedProgram& program, const Toolset* toolset,
@@ -37,7 +37,7 @@ void AddOutput(const RunFacts& facts, const TracedProgram& program, const Toolse
   }
 }
 
-void NoteBuildStep(const RunFacts& facts, const TracedProgram& program, BuiltFiles& built) {
+void RecordBuildStep(const RunFacts& facts, const TracedProgram& program, BuiltFiles& built) {
   const CommandLine command(program.argv);
   for (const Toolset* toolset : Toolsets()) {
     if (toolset->read_build_step == nullptr) continue;
@@ -46,7 +46,7 @@ void NoteBuildStep(const RunFacts& facts, const TracedProgram& program, BuiltFil
   }
 }
 
-// For each program, the one that its process was running when it ended.
+// Returns, for each program, the last program that its process executed.
 std::vector<const TracedProgram*> FinalPrograms(const Trace& trace) {
   std::vector<const TracedProgram*> finals(trace.programs.size());
   for (std::size_t index = finals.size(); index-- > 0;) {
@@ -61,7 +61,8 @@ std::vector<const TracedProgram*> FinalPrograms(const Trace& trace) {
 
 TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
                           const TracedProgram& last) {
-  // It names its source as the compiler did, from that file's folder or one above.
+  // The program prints source paths as the compiler saw them: relative to the test file's folder or
+  // to a folder above it.
   const fs::path source_folder = (facts.tree.root_inside() / provenance.test_file).parent_path();
   TestProcess process = {.evidence = v1::EVIDENCE_TEST_PROGRAM,
                          .name = provenance.test_file,
@@ -77,9 +78,8 @@ TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
       last.end == End::kSignalled ? Termination::Kind::kSignalled : Termination::Kind::kExited;
   provenance.toolset->read_test_program(
       {process.name, {kind, last.code}, facts.output, process.tree, facts.is_test_file}, report);
-  // The report accounts for a signal, which may be how an assertion fails.
-  process.termination = {Termination::Kind::kExited,
-                         last.end == End::kSignalled || last.code != 0 ? 1 : 0};
+  // The report already records any signal, which may be a failed assertion, so use an exit code.
+  process.termination = {Termination::Kind::kExited, last.end == End::kSignalled || last.code != 0 ? 1 : 0};
   return process;
 }
 
@@ -88,7 +88,7 @@ TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
 std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& build,
                                           const Trace& run) {
   BuiltFiles built;
-  for (const TracedProgram& program : build.programs) NoteBuildStep(facts, program, built);
+  for (const TracedProgram& program : build.programs) RecordBuildStep(facts, program, built);
 
   const std::vector<const TracedProgram*> finals = FinalPrograms(run);
   std::vector<bool> within_test(run.programs.size());
@@ -102,7 +102,7 @@ std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& bu
       within_test[index] = true;
       processes.push_back(AsTestProcess(facts, found->second, *finals[index]));
     } else {
-      NoteBuildStep(facts, program, built);
+      RecordBuildStep(facts, program, built);
     }
   }
   return processes;

@@ -1,4 +1,4 @@
-// What the programs that a run started say about it.
+// Analyses the tree of programs that a run started.
 #pragma once
 
 #include <optional>
@@ -9,26 +9,26 @@
 
 namespace faultline::runner {
 
-// The programs of the run that were compiled from a test file, in it or in the build before it.
-// Those that such a program starts are part of its test.
+// Returns the programs of the run that were compiled from a test file, during the run or the build.
+// Programs that a test program starts are part of its test, and are not returned.
 std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& build,
                                           const Trace& run);
 
-// The command, the last of its children to fail, the last of that one's to fail, and so on. Empty
-// if the command did not fail.
+// Returns the command, then its last failed child, then that child's last failed child, and so on.
+// Returns an empty list if the command did not fail.
 std::vector<const TracedProgram*> FailureChain(const Trace& trace);
 
-// Whether it is a compiler, a linker, a linter or an installer.
+// Returns true for a compiler, a linker, a linter or an installer.
 bool IsBuildStep(const TracedProgram& program);
 
-// The file of the tree that is the program, or that it was given first, as an interpreter is its
-// script. From the tree's root.
+// Returns the file of the tree that the program runs: the executable itself, or else its first
+// operand, as with an interpreter's script. The path is relative to the tree's root.
 std::optional<fs::path> ScriptRunBy(const TracedProgram& program, const TreeView& tree);
 
-// Whether it exited with a failure or was killed.
+// Returns true if the program exited with a non-zero code or was killed by a signal.
 bool ProgramFailed(const TracedProgram& program);
 
-// Whether it had not ended of its own accord when the command was stopped.
+// Returns true if the program was still running when the command was stopped.
 bool WasInterrupted(const TracedProgram& program);
 
 }  // namespace faultline::runner

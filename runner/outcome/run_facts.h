@@ -1,4 +1,4 @@
-// What a run is judged by.
+// The inputs from which a run's outcome is decided.
 #pragma once
 
 #include <optional>
@@ -13,16 +13,16 @@
 
 namespace faultline::runner {
 
-// Of the command as a whole.
+// What is known about the test command as a whole.
 struct RunFacts {
   const Termination& termination;
   v1::FailsBy fails_by;
-  // From the command's working directory.
+  // The tree, viewed from the command's working directory.
   const TreeView& tree;
   const TestFilePredicate& is_test_file;
-  // The last lines that it printed.
+  // The last lines that the command printed.
   std::string_view output;
-  // Those that it was seen to start.
+  // The programs that the command was observed to start.
   std::span<const TracedProgram> programs;
 };
 
@@ -30,12 +30,12 @@ struct RunFacts {
 // is the command itself.
 struct TestProcess {
   v1::Evidence evidence;
-  // As messages name it.
+  // The name that messages use for the process.
   std::string name;
   Report report;
-  // From its working directory.
+  // The tree, viewed from the process's working directory.
   TreeView tree;
-  // Nothing if it was still running when the command ended.
+  // Unset if the process was still running when the command ended.
   std::optional<Termination> termination;
 };
 

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kMaxTraceLinesSearched = 30;
 constexpr std::size_t kMaxSitesSearched = 5;
 
-// The frames of the trace that are in test files, innermost first.
+// Returns the frames of the trace that are in test files, innermost first.
 std::vector<SourceLocation> TestFrames(const RunFacts& facts, const TreeView& tree,
                                        const std::string& trace, const v1::Symptom& symptom) {
   std::vector<SourceLocation> frames;
@@ -35,7 +35,7 @@ std::vector<SourceLocation> TestFrames(const RunFacts& facts, const TreeView& tr
   return frames;
 }
 
-// The test files that were run as programs or given to one. If any failed, only those.
+// Returns the test files that were run as programs or scripts. If any failed, returns only those.
 std::vector<SourceLocation> TestScripts(const RunFacts& facts) {
   std::set<fs::path> all;
   std::set<fs::path> failed;
@@ -55,21 +55,22 @@ std::vector<SourceLocation> TestScripts(const RunFacts& facts) {
 void DetectSilentMissingName(const RunFacts& facts, const TreeView& tree,
                              std::string_view case_name, const Problem& problem,
                              v1::Symptom& symptom) {
-  // A member that is missed may go by a name that the test gave it.
+  // Keep searching after a missing member, since the error may name the test's alias for it.
   if (symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED &&
       symptom.missing() != v1::Symptom::MISSING_MEMBER) {
     return;
   }
-  std::vector<SourceLocation> places =
+  std::vector<SourceLocation> locations =
       symptom.location().empty()
           ? TestScripts(facts)
           : TestFrames(facts, tree, WithoutColours(problem.trace()), symptom);
-  places.resize(std::min(places.size(), kMaxSitesSearched));
-  for (const SourceLocation& place : places) {
+  locations.resize(std::min(locations.size(), kMaxSitesSearched));
+  for (const SourceLocation& location : locations) {
     for (const Toolset* toolset : Toolsets()) {
       const auto find = toolset->messages.find_silent_missing_name;
       if (find == nullptr) continue;
-      if (const auto missing_name = find({place, case_name, facts.output, facts.programs}, tree)) {
+      if (const auto missing_name =
+              find({location, case_name, facts.output, facts.programs}, tree)) {
         SetMissingName(*missing_name, symptom);
         symptom.set_origin(v1::Symptom::ORIGIN_TEST);
         return;

@@ -7,9 +7,9 @@
 
 namespace faultline::runner {
 
-// Looks for a name that the test used in vain on its way to the problem, without an error that says
-// so, and puts it in the symptom. `tree` is the view of the process that had the problem, and
-// `case_name` is empty where the command failed as a whole.
+// Records in `symptom` an undefined name that the test used before it failed, in languages where
+// using one raises no error. `tree` is the view of the failing process. `case_name` is empty if the
+// command failed as a whole.
 void DetectSilentMissingName(const RunFacts& facts, const TreeView& tree,
                              std::string_view case_name, const Problem& problem,
                              v1::Symptom& symptom);

@@ -40,13 +40,13 @@ int FirstLineWith(const std::vector<std::string>& source, std::string_view name)
   return found == source.end() ? 1 : static_cast<int>(found - source.begin()) + 1;
 }
 
-v1::Symptom::Origin OriginOf(const SourceLocation& place, const TreeView& tree,
+v1::Symptom::Origin OriginOf(const SourceLocation& location, const TreeView& tree,
                              const TestFilePredicate& is_test_file) {
-  const std::string& path = place.path.native();
+  const std::string& path = location.path.native();
   if (IsTestHook(path)) return v1::Symptom::ORIGIN_TEST_SUPPORT;
   const bool in_test =
       is_test_file(path) ||
-      IsInlineTestLine(path, tree.Read(tree.root_inside() / path).value_or(""), place.line);
+      IsInlineTestLine(path, tree.Read(tree.root_inside() / path).value_or(""), location.line);
   return in_test ? v1::Symptom::ORIGIN_TEST : v1::Symptom::ORIGIN_SOURCE;
 }
 
@@ -67,24 +67,24 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
   v1::Symptom symptom;
   symptom.set_type(TruncateEscaped(problem.type(), kMaxNameBytes));
   symptom.set_message(TruncateEscaped(PlainMessage(problem), kMaxFailureMessageBytes));
-  std::optional<SourceLocation> place = tree.Locate(WithoutColours(problem.trace()));
-  if (const auto missing_name = FindMissingName(problem, place ? tree.Line(*place) : "")) {
+  std::optional<SourceLocation> location = tree.Locate(WithoutColours(problem.trace()));
+  if (const auto missing_name = FindMissingName(problem, location ? tree.Line(*location) : "")) {
     SetMissingName(*missing_name, symptom);
   }
-  if (!place) return symptom;
+  if (!location) return symptom;
 
-  const std::vector<std::string> source = tree.Source(*place);
-  if (place->line == 0) place->line = FirstLineWith(source, symptom.missing_name());
-  symptom.set_location(
-      fmt::format("{}:{}", TruncateEscaped(place->path.string(), kMaxLocationBytes), place->line));
-  symptom.set_excerpt(Excerpt(source, place->line));
-  symptom.set_origin(OriginOf(*place, tree, is_test_file));
+  const std::vector<std::string> source = tree.Source(*location);
+  if (location->line == 0) location->line = FirstLineWith(source, symptom.missing_name());
+  symptom.set_location(fmt::format(
+      "{}:{}", TruncateEscaped(location->path.string(), kMaxLocationBytes), location->line));
+  symptom.set_excerpt(Excerpt(source, location->line));
+  symptom.set_origin(OriginOf(*location, tree, is_test_file));
   return symptom;
 }
 
 v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file) {
-  // Whose name is missing decides a verdict, so only that is worth reading the tree for.
+  // Where a missing name was used decides the verdict, so read the tree only for such problems.
   v1::Symptom symptom;
   if (FindMissingName(problem, "")) symptom = DescribeFully(problem, tree, is_test_file);
   symptom.clear_location();

@@ -11,20 +11,20 @@
 
 namespace faultline::runner {
 
-// As Truncate, but counting the bytes that the text takes once it is escaped for the wire.
+// Like Truncate, but `max_bytes` limits the size of the text after it is escaped as UTF-8.
 std::string TruncateEscaped(std::string_view text, std::size_t max_bytes);
 
-// With its place in the project and the lines around that. At most 5 KiB.
+// Returns the problem's symptom, with its location and a source excerpt. It is at most 5 KiB.
 v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
                           const TestFilePredicate& is_test_file);
 
-// Without those lines, and with a shorter message. At most 1 KiB.
+// Returns the problem's symptom with a shorter message and no excerpt. It is at most 1 KiB.
 v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file);
 
 void SetMissingName(const MissingName& missing_name, v1::Symptom& symptom);
 
-// Takes out the claim that something is missing.
+// Clears the symptom's `missing` and `missing_name` fields.
 void ClearMissingName(v1::Symptom& symptom);
 
 }  // namespace faultline::runner

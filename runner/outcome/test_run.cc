@@ -20,11 +20,11 @@
 namespace faultline::runner {
 namespace {
 
-// A plugin's journal is within the test's reach, so even these are bounded.
+// A test can write to its plugin's journal, so the adjustments need limits too.
 constexpr std::size_t kMaxAdjustments = 20;
 constexpr std::size_t kMaxAdjustmentBytes = 100;
 
-bool BringsTestFile(const v1::Edit& edit, const std::string& path) {
+bool AddsTestFile(const v1::Edit& edit, const std::string& path) {
   const v1::PutFile& put = edit.put_file();
   return std::ranges::count(edit.carry_tests().files(), path) > 0 ||
          (put.tests_only() && put.path() == path);
@@ -34,7 +34,7 @@ bool IsReport(const TestProcess& process) {
   return process.evidence == v1::EVIDENCE_REPORT;
 }
 
-void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result) {
+void RecordEvidence(std::span<const TestProcess> processes, v1::RunResult& result) {
   result.set_evidence(processes.front().evidence);
   std::set<std::string> tools;
   std::set<std::string> adjustments;
@@ -49,13 +49,13 @@ void NoteEvidence(std::span<const TestProcess> processes, v1::RunResult& result)
   result.mutable_adjustments()->Assign(adjustments.begin(), adjustments.end());
 }
 
-// Whether every test passed, and only the command's own exit code says otherwise.
+// Returns true if every test passed but the command exited with a non-zero code.
 bool FailedApartFromItsTests(const RunFacts& facts, std::span<const TestProcess> processes) {
-  if (facts.termination.kind != Termination::Kind::kExited || facts.termination.code == 0)
-    return false;
+  if (facts.termination.kind != Termination::Kind::kExited || facts.termination.code == 0) return false;
   const Termination success = {Termination::Kind::kExited, 0};
-  const RunFacts supposed = {success, facts.fails_by, facts.tree, facts.is_test_file, facts.output};
-  return JudgeByReports(supposed, processes).outcome() == v1::OUTCOME_PASSED;
+  const RunFacts assuming_success = {success, facts.fails_by, facts.tree, facts.is_test_file,
+                                     facts.output};
+  return JudgeByReports(assuming_success, processes).outcome() == v1::OUTCOME_PASSED;
 }
 
 }  // namespace
@@ -110,20 +110,20 @@ v1::RunResult TestRun::Judge(const Termination& termination, const Trace& build,
 
 bool TestRun::IsTestFile(const std::string& path) const {
   const auto matches = [&](const std::string& glob) { return MatchesGlob(glob, path); };
-  const auto brings_it = [&](const v1::Edit& edit) { return BringsTestFile(edit, path); };
+  const auto adds_it = [&](const v1::Edit& edit) { return AddsTestFile(edit, path); };
   return LooksLikeTest(path) || std::ranges::any_of(task_.project().test_patterns(), matches) ||
-         std::ranges::any_of(task_.tree().edits(), brings_it);
+         std::ranges::any_of(task_.tree().edits(), adds_it);
 }
 
-// A script that the test command itself names is the test, whatever it is called.
+// A script that the test command names directly is a test, whatever its name.
 bool TestRun::IsTestScript(const std::string& path) const {
   const auto names_it = [&](const std::string& word) { return tree_.FromRoot(word) == path; };
   return IsTestFile(path) ||
          (!IsManifest(path) && std::ranges::any_of(task_.command().argv(), names_it));
 }
 
-// Only the best kind of evidence counts, since a script or a program that starts a test tool would
-// otherwise add a pass of its own.
+// Returns only the processes with the strongest kind of evidence. Otherwise a script or program
+// that starts a test tool would add a pass of its own.
 absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFacts& facts,
                                                                     const Trace& build,
                                                                     const Trace& run) {
@@ -141,7 +141,7 @@ absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFac
   }
   std::ranges::move(FindTestPrograms(facts, build, run), std::back_inserter(processes));
   if (!processes.empty() && facts.termination.kind == Termination::Kind::kExited) {
-    // A test that ended on an error has said itself what that was.
+    // A script that ended with an uncaught error has already reported that error.
     const bool reported = processes.back().report.has_uncaught();
     std::optional<Obstacle> contradiction =
         classifier_.FindContradiction(facts.termination.code == 0);
@@ -166,14 +166,14 @@ v1::RunResult TestRun::JudgeProcesses(const RunFacts& facts, std::span<const Tes
     if (const auto failure = FindFailureOutsideTests(facts, run))
       result = NotRunResult(facts, *failure);
   }
-  // A tool that cannot load its tests may still write JUnit XML, with none in it.
+  // A tool that cannot load its tests may still write JUnit XML with no cases.
   if (interceptor_ == nullptr && result.cause() == v1::CAUSE_NOTHING_MATCHED) {
     const std::optional<Obstacle> printed = classifier_.FindContradiction(false);
     if (printed && printed->cause() == v1::CAUSE_COLLECTION_ERROR) {
       result = NotRunResult(facts, *printed);
     }
   }
-  NoteEvidence(processes, result);
+  RecordEvidence(processes, result);
   return result;
 }
 

@@ -16,33 +16,34 @@
 
 namespace faultline::runner {
 
+// The folders that a test run reads and writes.
 struct RunFolders {
-  // The tree before the run. Read-only.
+  // The tree as it was before the run. It is never modified.
   FolderStack tree;
   fs::path tree_inside;
-  // Empty at first, and writable from inside: for plugins on the way in and reports on the way out.
-  // The test may leave anything here, links and pipes included.
+  // An initially empty folder that the sandbox can write. It carries plugins in and reports out. It
+  // is untrusted: the test may leave anything here, including links and pipes.
   fs::path exchange;
 };
 
-// One run of a test command: has the test tools that it starts give reports, and turns all the
-// evidence into an outcome.
+// One run of a test command. It instruments the test tools that the command starts, and turns their
+// reports and the other evidence into an outcome.
 class TestRun {
  public:
-  // The task must outlive it.
+  // `task` must outlive this object.
   TestRun(const v1::RunTask& task, const RunFolders& folders);
   TestRun(const TestRun&) = delete;
   TestRun& operator=(const TestRun&) = delete;
 
-  // Makes the spec's last step, which has its environment, run the test command, and adds what that
-  // needs. This must outlive the run.
+  // Makes the spec's last step run the test command, and adds the mounts that the command needs.
+  // That step's environment must already be set. This object must outlive the sandbox run.
   absl::Status Prepare(SandboxSpec& spec);
 
-  // Takes the command's standard output and error, merged, as they arrive. Keeps a bounded amount.
+  // Receives the command's merged standard output and error. Keeps only a bounded amount.
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }
 
-  // Sets the result's fields from `outcome` to `adjustments`. `build` is the trace of the
-  // project's build.
+  // Returns a result with the fields from `outcome` to `adjustments` set. `build` and `run` are the
+  // traces of the project's build and of the test command.
   v1::RunResult Judge(const Termination& termination, const Trace& build, const Trace& run);
 
  private:
@@ -54,10 +55,10 @@ class TestRun {
                                const Trace& run) const;
 
   const v1::RunTask& task_;
-  // From the command's working directory.
+  // The tree, viewed from the command's working directory.
   const TreeView tree_;
   const fs::path exchange_;
-  // Null where the command's own JUnit XML is read.
+  // Null if the command has a `junit_path`, in which case no tool is intercepted.
   std::unique_ptr<Interceptor> interceptor_;
   OutputClassifier classifier_;
   std::unique_ptr<ReportReader> tap_;

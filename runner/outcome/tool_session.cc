@@ -82,7 +82,7 @@ launcher::Reply ToolSession::Reply() const {
 std::optional<TestProcess> ToolSession::Finish(std::optional<Termination> termination) {
   if (reader_ == nullptr) return std::nullopt;
   output_.Close();
-  // The sandbox may still be running, and could put a link in the folder's place.
+  // Open the folder without following links, since the running sandbox could replace it with one.
   const Fd folder = Open(folder_, O_PATH | O_DIRECTORY | O_NOFOLLOW).value_or(Fd());
   std::optional<Report> report =
       reader_->Finish({fmt::format("/proc/self/fd/{}", folder.get()), output_.tail()});
@@ -100,7 +100,7 @@ std::optional<TestProcess> ToolSession::Finish(std::optional<Termination> termin
   return is_script ? AsScript(std::move(process)) : std::move(process);
 }
 
-// A script is one case.
+// Reports a test script as a single case.
 std::optional<TestProcess> ToolSession::AsScript(TestProcess process) const {
   Report& report = process.report;
   if (launch_.test_script.empty() || !report.started()) return std::nullopt;

@@ -10,20 +10,20 @@
 
 namespace faultline::runner {
 
-// One program that the launcher supervises, from its start to its report.
+// Tracks one program that the launcher supervises, from its start to its report.
 class ToolSession {
  public:
   struct Context {
-    // From its root.
+    // The tree, viewed from its root.
     TreeView tree;
-    // On the host. The test may leave anything here, links and pipes included.
+    // The exchange folder on the host. It is untrusted: the test may leave links and pipes here.
     fs::path exchange;
-    // Whether a file that an interpreter is started with is a test.
+    // Decides whether the script that an interpreter runs is a test.
     TestFilePredicate is_test_script;
   };
 
-  // Null if the program is to run as it is. `number` is unique within the run. `executable` is null
-  // for a program of the toolchain.
+  // Returns null if the program should run unchanged. `number` must be unique within the run.
+  // `executable` is null for a program of the toolchain.
   static std::unique_ptr<ToolSession> Start(const Context& context, int number,
                                             const launcher::Request& request, const Fd* executable);
 
@@ -34,14 +34,14 @@ class ToolSession {
 
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }
 
-  // Nothing if the program has turned out to run no test, or to give only an exit code.
+  // Returns nullopt if the program ran no test, or if its only evidence is an exit code.
   std::optional<TestProcess> Finish(std::optional<Termination> termination);
 
  private:
   std::optional<TestProcess> AsScript(TestProcess process) const;
 
   const Tool& tool_;
-  // Its exchange folder, on the host.
+  // This program's subfolder of the exchange folder, on the host.
   fs::path folder_;
   Launch launch_;
   std::unique_ptr<ReportReader> reader_;

@@ -15,13 +15,13 @@
 namespace faultline::runner {
 namespace {
 
-// Reading the tree for more would take long, and one hook is enough to void a run.
+// Examining more failures would be slow, and one hook failure is enough to invalidate a run.
 constexpr int kMaxFailuresExamined = 200;
 constexpr std::size_t kMaxTraceLinesExamined = 100;
 
 enum class Block { kUnknown, kTest, kHook };
 
-// A line that opens both may have failed in either, so it counts as a hook.
+// A line that opens both a test and a hook may have failed in either, so it counts as a hook.
 Block BlockOpenedBy(std::string_view line) {
   static const Pattern kHookCall(
       R"((^|[{;])\s*(\w+\.)?((before|after)(Each|All)?|around|setup|teardown))"
@@ -35,7 +35,7 @@ Block BlockOpenedBy(std::string_view line) {
   return kTest.Find(line) ? Block::kTest : Block::kUnknown;
 }
 
-// Goes outwards from the line, by indentation, to the nearest test or hook.
+// Returns the kind of the nearest block that encloses the line, judging by indentation.
 Block BlockAround(const std::vector<std::string>& source, int line) {
   const auto is_brace = [](std::string_view text) { return Trim(text) == "{"; };
   for (const std::string_view text : EnclosingLines(source, line, is_brace)) {
@@ -44,18 +44,20 @@ Block BlockAround(const std::vector<std::string>& source, int line) {
   return Block::kUnknown;
 }
 
+// Decides from a stack trace and the test's source whether a failure came from a hook.
 class HookFinder {
  public:
   explicit HookFinder(const TreeView& tree) : tree_(tree) {}
 
-  // A test may call what a hook has defined, so a frame in a test outweighs one in a hook.
+  // A test may call a function that a hook defined, so any frame in a test makes this false.
   bool IsFromHook(std::string_view trace) {
     std::vector<std::string_view> lines = Lines(trace);
     lines.resize(std::min(lines.size(), kMaxTraceLinesExamined));
     bool in_hook = false;
     for (const std::string_view line : lines) {
-      const std::optional<SourceLocation> place = tree_.Locate(line);
-      const Block block = place ? BlockAround(SourceOf(*place), place->line) : Block::kUnknown;
+      const std::optional<SourceLocation> location = tree_.Locate(line);
+      const Block block =
+          location ? BlockAround(SourceOf(*location), location->line) : Block::kUnknown;
       if (block == Block::kTest) return false;
       in_hook |= block == Block::kHook;
     }
@@ -63,16 +65,16 @@ class HookFinder {
   }
 
  private:
-  const std::vector<std::string>& SourceOf(const SourceLocation& place) {
-    if (place.path != path_) {
-      path_ = place.path;
-      source_ = tree_.Source(place);
+  const std::vector<std::string>& SourceOf(const SourceLocation& location) {
+    if (location.path != path_) {
+      path_ = location.path;
+      source_ = tree_.Source(location);
     }
     return source_;
   }
 
   const TreeView& tree_;
-  // The file that was read last.
+  // A cache of the most recently read file.
   fs::path path_;
   std::vector<std::string> source_;
 };

@@ -5,8 +5,8 @@
 
 namespace faultline::runner {
 
-// Vitest, RSpec, PHPUnit and others report an error in a hook as a failure of the case. This turns
-// each failure that the test's source shows to have come from a hook into an obstacle.
+// Turns each failure whose stack trace is inside a setup or teardown hook into an obstacle. Vitest,
+// RSpec, PHPUnit and others report an error in a hook as a failure of the case.
 void FindHookFailures(const TreeView& tree, Report& report);
 
 }  // namespace faultline::runner

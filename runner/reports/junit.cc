@@ -18,7 +18,7 @@ namespace faultline::runner {
 namespace {
 
 constexpr int kMaxXmlDepth = 64;
-// Each case repeats the names of its suites, so a small report could otherwise fill the memory.
+// Each case repeats its suites' names, so without this limit a small report could exhaust memory.
 constexpr std::size_t kMaxNameBytesPerXmlByte = 8;
 constexpr std::size_t kMaxCaseOutputBytes = 64 << 10;
 
@@ -26,7 +26,7 @@ std::string Attribute(pugi::xml_node node, const char* name) {
   return node.attribute(name).value();
 }
 
-// Text may come in several pieces, some of them CDATA.
+// Joins the node's text and CDATA children.
 std::string TextOf(pugi::xml_node node) {
   std::string text;
   for (const pugi::xml_node piece : node.children()) text += piece.value();
@@ -39,7 +39,7 @@ std::string OutputOf(pugi::xml_node test) {
   return std::string(Trim(output));
 }
 
-// Some tools give every case the same class, and tell them apart by the suites around them.
+// Returns the case's full name. Some tools give every case the same class, so use the suites then.
 std::string NameOf(pugi::xml_node test) {
   std::string name = Attribute(test, "name");
   const std::string group = Attribute(test, "classname");
@@ -60,11 +60,11 @@ ReportedFailure FailureAt(pugi::xml_node fault, std::string name, std::string cl
           .is_error = std::string_view(fault.name()) == "error"};
 }
 
-// The one that decides: a case with any failure outside its body did not run.
+// Returns the failure that decides the case. A failure outside the body takes priority.
 std::optional<ReportedFailure> FailureOf(pugi::xml_node test, bool skipped) {
   const std::string name = Attribute(test, "name");
   const std::string class_name = Attribute(test, "classname");
-  // Each failure repeats the names, so only so many are looked at.
+  // Each failure copies the names, so limit the number examined.
   constexpr int kMaxFailuresOfACase = 100;
   std::optional<ReportedFailure> first;
   int count = 0;
@@ -80,8 +80,8 @@ std::optional<ReportedFailure> FailureOf(pugi::xml_node test, bool skipped) {
   return first;
 }
 
-// Vitest adds a case for a suite whose hook failed, after the suite's own cases.
-bool StandsForSuite(pugi::xml_node test) {
+// Vitest reports a suite's hook failure as an extra case after the suite's own cases.
+bool IsSuiteLevelCase(pugi::xml_node test) {
   return Attribute(test.previous_sibling("testcase"), "name")
       .starts_with(Attribute(test, "name") + " > ");
 }
@@ -95,7 +95,7 @@ void ReadSkip(pugi::xml_node test, const std::string& name, Report& report) {
   const pugi::xml_node skipped = test.child("skipped");
   std::string reason = Attribute(skipped, "message");
   if (reason.empty()) reason = FirstLine(Trim(TextOf(skipped)));
-  // CTest says the same of a test that it could not start.
+  // CTest also reports a test that it could not start as skipped.
   if (reason == "Unable to find executable") {
     AddObstacle(report, MakeObstacle(v1::CAUSE_TOOL_MISSING, name + ": " + reason));
   } else if (IsOneOf(reason, {"Fixture dependency failed", "Required Files Missing"})) {
@@ -107,11 +107,12 @@ void ReadSkip(pugi::xml_node test, const std::string& name, Report& report) {
 
 void ReadFailedCase(pugi::xml_node test, const std::string& name, const ReportedFailure& failure,
                     Report& report) {
-  const bool wordless = !failure.is_error && failure.type.empty() && failure.message.empty() &&
-                        Trim(failure.text).empty() && !ObstacleOf(failure);
-  if (wordless || (IsCTestCase(test) && Trim(failure.text).empty() && !failure.is_error)) {
+  const bool has_no_details = !failure.is_error && failure.type.empty() &&
+                              failure.message.empty() && Trim(failure.text).empty() &&
+                              !ObstacleOf(failure);
+  if (has_no_details || (IsCTestCase(test) && Trim(failure.text).empty() && !failure.is_error)) {
     AddFailedProgram(report, name, failure.message, OutputOf(test));
-  } else if (StandsForSuite(test)) {
+  } else if (IsSuiteLevelCase(test)) {
     AddObstacle(report, MakeObstacle(v1::CAUSE_FIXTURE_ERROR, ProblemOf(failure)));
   } else {
     AddReportedFailure(report, name, failure);
@@ -121,7 +122,7 @@ void ReadFailedCase(pugi::xml_node test, const std::string& name, const Reported
 void ReadJunitCase(pugi::xml_node test, const std::string& name, Report& report) {
   const std::string own_name = Attribute(test, "name");
   const std::string status = Attribute(test, "status");
-  // PHPUnit's "Warning" stands for a class without tests.
+  // PHPUnit reports a class without tests as a case named "Warning".
   const bool skipped = test.child("skipped") ||
                        IsOneOf(status, {"notrun", "disabled", "skipped"}) ||
                        (own_name == "Warning" && test.child("warning"));
@@ -141,6 +142,7 @@ void ReadJunitCase(pugi::xml_node test, const std::string& name, Report& report)
   }
 }
 
+// Walks a JUnit document and adds each case to the report.
 class CaseFinder : public pugi::xml_tree_walker {
  public:
   CaseFinder(Report& report, std::size_t max_name_bytes)
@@ -178,7 +180,7 @@ void ReadJunit(std::string_view xml, Report& report) {
   report.set_began(true);
   report.set_finished(true);
   pugi::xml_document document;
-  // Line ends in an attribute are kept, since some producers do not escape them.
+  // Keep line ends in attributes, since some producers do not escape them.
   const pugi::xml_parse_result parsed = document.load_buffer(
       xml.data(), xml.size(), pugi::parse_default & ~pugi::parse_wconv_attribute);
   if (!parsed) {

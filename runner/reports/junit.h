@@ -1,4 +1,4 @@
-// JUnit XML, which has no specification. docs/reports.md says how each producer's is read.
+// Reads JUnit XML. The format has no specification, so each producer's dialect is handled.
 #pragma once
 
 #include <string_view>
@@ -7,14 +7,14 @@
 
 namespace faultline::runner {
 
-// Adds one file's cases and obstacles to the report, and marks that as begun and finished. A file
-// that cannot be read as JUnit XML is an obstacle.
+// Adds one file's cases and obstacles to the report, and marks the report as begun and finished.
+// Adds an obstacle if the file is not valid JUnit XML.
 //
-// The XML alone does not always show a hook, a crash or a timeout. Follow this with
-// FindHookFailures (hooks.h) and, for CTest and Meson, ExplainProgramEnds (program_ends.h).
+// The XML alone does not always show a hook failure, a crash or a timeout. Call FindHookFailures
+// (hooks.h) afterwards and, for CTest and Meson, ExplainProgramEnds (program_ends.h).
 void ReadJunit(std::string_view xml, Report& report);
 
-// Whether the file is JUnit XML, or may be the remains of some.
+// Returns true if the text is JUnit XML, or may be a truncated JUnit XML file.
 bool LooksLikeJunit(std::string_view xml);
 
 }  // namespace faultline::runner

@@ -1,4 +1,4 @@
-// The type, message and kind of a reported failure.
+// Extracts the type, message and kind of a reported failure.
 
 #include <string>
 #include <string_view>
@@ -12,7 +12,7 @@
 namespace faultline::runner {
 namespace {
 
-// Many producers put a word of their own, or the case's name, where the exception's type belongs.
+// Many producers put a placeholder or the case's name in the field for the exception's type.
 bool HasOwnType(const ReportedFailure& failure) {
   static const Pattern kPlaceholder("^(|testCodeFailure|(?i:failure)|ERROR|TEST_CASE|.* .*)$");
   return !kPlaceholder.Find(failure.type) && failure.type != failure.name;
@@ -28,7 +28,7 @@ std::string TypeOf(const ReportedFailure& failure, std::string_view message) {
   std::string type;
   if (kNodeCause.Find(failure.text, type) || kLeading.Find(FirstLine(message), type)) return type;
   if (kPanic.Find(failure.text)) return "panic";
-  // Mocha starts with the bare message.
+  // Mocha's text starts with the bare message, so the type is on a later line.
   if (failure.message.empty()) kOnAnyLine.Find(failure.text, type);
   return type;
 }
@@ -36,7 +36,7 @@ std::string TypeOf(const ReportedFailure& failure, std::string_view message) {
 std::string MessageIn(const ReportedFailure& failure) {
   static const Pattern kPanicMessage(R"((?m)^(?:panic: |thread .* panicked at .*:\n\s*)(.+))");
   static const Pattern kGenericMessage("^(|Failed|exception|thread .* panicked at .*)$");
-  // The lines by which Go, PHPUnit, bats and Catch2 only name the case or its place.
+  // Matches the lines in which Go, PHPUnit, bats and Catch2 only name the case or its location.
   static const Pattern kHeading(
       R"(^(\s*(=== [A-Z]+ .*|--- FAIL: .*|[\w\\]+::\w+( with data set .*)?|)"
       R"(\(in test file .*\)|FAILED:)\n)+)");
@@ -47,13 +47,13 @@ std::string MessageIn(const ReportedFailure& failure) {
   return message.empty() ? failure.message : message;
 }
 
-// Rewrites as `path:line` the frames that producers write in other ways.
+// Rewrites the stack frames of other formats as `path:line`.
 std::string WithPlainFrames(std::string trace) {
-  // bats, Perl and .NET.
+  // bats, Perl and .NET write "at FILE line N".
   static const Pattern kInWords(R"((?m)^.*\b(?:at|in|file) (\S+?)(?:, | |:)line (\d+).*$)");
   static const Pattern kVitest(R"((?m)^ *❯ (?:\S+ )?(\S+):(\d+):\d+$)");
   static const Pattern kMinitest(R"((?m)^.* \[(\S+):(\d+)\]:$)");
-  // Node's TAP leaves out the "at".
+  // Node's TAP output omits the "at".
   static const Pattern kNode(R"((?m)^(?:async |new |at: )?\S+ \((\S+):(\d+):\d+\)$)");
   for (const Pattern* frame : {&kInWords, &kVitest, &kMinitest, &kNode}) {
     trace = frame->ReplaceAll(std::move(trace), R"(\1:\2)");
@@ -78,7 +78,7 @@ v1::FailureKind KindOf(const ReportedFailure& failure, const Problem& problem) {
       R"(TestFailedException|^Xunit\.Sdk\.|^org\.mockito\.exceptions\.verification\.)");
   static const Pattern kAssertionMacro("^(CHECK|REQUIRE|FAIL)");
   static const Pattern kAssertionMessage(R"((?i)assert|^Failed:|^(\w*Error: )?expect)");
-  // GoogleTest, Go, bats and Minitest show a failed check only by its form.
+  // For GoogleTest, Go, bats and Minitest, only the format shows that a check failed.
   static const Pattern kCheckMessage(R"(^\S+:\d+\n)");
   static const Pattern kCheckText(
       R"((?m)^\s*(\w+_test\.go:\d+: |--- FAIL: |`.*' failed$|Failure:$))");

@@ -13,20 +13,21 @@
 namespace faultline::runner {
 namespace {
 
-// The message of a failure until it is known how its program ended. Its type is the status.
+// The message of a provisional failure. The failure's type holds CTest's status text.
 constexpr std::string_view kUnexplained = "the test program failed";
 
+// How a test program ended.
 struct ProgramEnd {
   enum class Kind { kExited, kSignalled, kTimedOut };
 
   Kind kind = Kind::kExited;
-  // The exit code or the signal, or zero if that is not known.
+  // The exit code or the signal, or zero if unknown.
   int code = 0;
 
   bool operator==(const ProgramEnd&) const = default;
 };
 
-ProgramEnd EndInCTestsWords(std::string_view status) {
+ProgramEnd EndFromCTestStatus(std::string_view status) {
   static const std::map<std::string_view, int> kSignals = {
       {"SEGFAULT", SIGSEGV},           {"ILLEGAL", SIGILL},
       {"NUMERICAL", SIGFPE},           {"INTERRUPT", SIGINT},
@@ -40,15 +41,16 @@ ProgramEnd EndInCTestsWords(std::string_view status) {
   return {ProgramEnd::Kind::kSignalled, signal->second};
 }
 
-// Meson puts the project and the suite before a name, and not in the same way everywhere.
+// Removes the project and suite prefix, which Meson writes differently in XML and in its output.
 std::string LastPartOf(const std::string& name) {
   static const Pattern kQualifiers("^.*(:| / )");
   return kQualifiers.ReplaceAll(name, "");
 }
 
+// The endings that CTest and Meson printed, by test name.
 struct PrintedEnds {
   std::map<std::string, ProgramEnd> of_ctest;
-  // By LastPartOf the name.
+  // The keys are the results of LastPartOf.
   std::map<std::string, ProgramEnd> of_meson;
 
   std::optional<ProgramEnd> Find(const Case& test) const {
@@ -70,7 +72,7 @@ PrintedEnds ReadPrintedEnds(std::string_view output) {
     std::string status;
     std::string detail;
     if (kCTestLine.Find(line, name, status)) {
-      ends.of_ctest[name] = EndInCTestsWords(status);
+      ends.of_ctest[name] = EndFromCTestStatus(status);
     } else if (kMesonLine.Find(line, name, status, detail)) {
       ProgramEnd& end = ends.of_meson[LastPartOf(name)];
       if (status == "TIMEOUT") {
@@ -89,7 +91,8 @@ bool CouldNotStart(int exit_code) {
   return exit_code == 126 || exit_code == 127;
 }
 
-// The trace does not say which case a program belongs to, so the worst end stands for all.
+// Returns the most severe ending in the trace. The trace does not map programs to cases, so this is
+// used for every unexplained failure.
 ProgramEnd WorstEnd(const Trace& trace) {
   ProgramEnd worst;
   for (const TracedProgram& program : trace.programs) {
@@ -98,7 +101,7 @@ ProgramEnd WorstEnd(const Trace& trace) {
       worst.code = program.code;
     }
     if (program.end != TracedProgram::End::kSignalled || program.code == SIGPIPE) continue;
-    // An abort may be a failed assertion.
+    // An abort may be a failed assertion, so any other signal takes priority.
     if (worst.kind == ProgramEnd::Kind::kExited || worst.code == SIGABRT) {
       worst = {ProgramEnd::Kind::kSignalled, program.code};
     }
@@ -106,8 +109,8 @@ ProgramEnd WorstEnd(const Trace& trace) {
   return worst;
 }
 
-void Settle(const ProgramEnd& end, const Case& test, const ProgramReader& read_program,
-            Report& report) {
+void AddProgramResult(const ProgramEnd& end, const Case& test, const ProgramReader& read_program,
+                      Report& report) {
   if (end.kind == ProgramEnd::Kind::kTimedOut) {
     Obstacle timeout = MakeObstacle(v1::CAUSE_TIMEOUT, test.name() + " reached its time limit");
     timeout.set_case_name(test.name());
@@ -148,7 +151,7 @@ void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
         test.state() == STATE_FAILED && test.problem().message() == kUnexplained;
     const std::string& status = test.problem().type();
     std::optional<ProgramEnd> end =
-        unexplained && !status.empty() ? EndInCTestsWords(status) : printed.Find(test);
+        unexplained && !status.empty() ? EndFromCTestStatus(status) : printed.Find(test);
     // CTest does not print an exit code.
     if (end == ProgramEnd() && worst.kind == ProgramEnd::Kind::kExited) end = worst;
     if (unexplained && !end && !trace.complete) {
@@ -157,10 +160,10 @@ void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
                                                         " failed a check, crashed or timed out"));
       continue;
     }
-    // Meson writes a program that timed out as if it had passed.
+    // Meson's XML reports a program that timed out as passed.
     const bool timed_out = end && end->kind == ProgramEnd::Kind::kTimedOut;
     if (unexplained || timed_out) {
-      Settle(end.value_or(worst), test, read_program, report);
+      AddProgramResult(end.value_or(worst), test, read_program, report);
     } else {
       *report.add_cases() = std::move(test);
     }

@@ -1,5 +1,5 @@
-// For CTest and Meson, whose cases are whole programs. Their JUnit XML may say no more of a crash
-// or a timeout than of a failed check.
+// Determines how the test programs of CTest and Meson ended. Each of their cases is a whole
+// program, and their JUnit XML may report a crash or a timeout in the same way as a failed check.
 #pragma once
 
 #include <functional>
@@ -12,8 +12,8 @@
 
 namespace faultline::runner {
 
-// Adds a failure for ExplainProgramEnds to settle. `status` is CTest's word for how the program
-// ended, or empty. `output` is what it printed.
+// Adds a provisional failure, which ExplainProgramEnds later classifies. `status` is CTest's
+// description of how the program ended, or empty. `output` is what the program printed.
 void AddFailedProgram(Report& report, const std::string& name, std::string_view status,
                       const std::string& output);
 
@@ -21,8 +21,8 @@ void AddFailedProgram(Report& report, const std::string& name, std::string_view 
 using ProgramReader =
     std::function<void(const Case& test, const Termination& termination, Report& report)>;
 
-// Settles how each such program ended, from what the tool printed or else from the trace. A failure
-// that neither explains becomes an obstacle. Also gives a crash the signal that its report lacks.
+// Classifies each provisional failure from the tool's output, or else from the trace. A failure
+// that neither explains becomes an obstacle. Also fills in the signal of a crash that lacks one.
 void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
                         const ProgramReader& read_program, Report& report);
 

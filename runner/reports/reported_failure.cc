@@ -12,10 +12,11 @@
 namespace faultline::runner {
 namespace {
 
-// Words by which a producer shows that a failure is not one of the case's body.
-struct Mark {
-  Mark(v1::Cause its_cause, std::string ReportedFailure::* its_field, std::string_view expression)
-      : cause(its_cause), field(its_field), pattern(expression) {}
+// A pattern by which a producer shows that a failure did not come from the case's body.
+struct CausePattern {
+  CausePattern(v1::Cause matched_cause, std::string ReportedFailure::* searched_field,
+               std::string_view expression)
+      : cause(matched_cause), field(searched_field), pattern(expression) {}
 
   v1::Cause cause;
   std::string ReportedFailure::* field;
@@ -27,18 +28,20 @@ constexpr auto kInType = &ReportedFailure::type;
 constexpr auto kInMessage = &ReportedFailure::message;
 constexpr auto kInText = &ReportedFailure::text;
 
-void AddLoadMarks(std::deque<Mark>& marks) {
+void AddLoadPatterns(std::deque<CausePattern>& patterns) {
   // go-junit-report, and gotestsum.
-  marks.emplace_back(v1::CAUSE_BUILD_ERROR, kInName, R"(^\[(build|setup) failed\]$)");
-  marks.emplace_back(v1::CAUSE_BUILD_ERROR, kInText, R"((?m)^FAIL\s+\S+ \[(build|setup) failed\])");
+  patterns.emplace_back(v1::CAUSE_BUILD_ERROR, kInName, R"(^\[(build|setup) failed\]$)");
+  patterns.emplace_back(v1::CAUSE_BUILD_ERROR, kInText,
+                        R"((?m)^FAIL\s+\S+ \[(build|setup) failed\])");
   // Test::More's use_ok and require_ok, and bats's load.
-  marks.emplace_back(v1::CAUSE_IMPORT_ERROR, kInName, R"(^(use|require) [\w:]+;$)");
-  marks.emplace_back(v1::CAUSE_IMPORT_ERROR, kInText, "Tried to (use|require) '|bats_load_safe: ");
-  marks.emplace_back(v1::CAUSE_TOOL_MISSING, kInText,
-                     "(?m): command not found$|' failed with status 12[67]$");
+  patterns.emplace_back(v1::CAUSE_IMPORT_ERROR, kInName, R"(^(use|require) [\w:]+;$)");
+  patterns.emplace_back(v1::CAUSE_IMPORT_ERROR, kInText,
+                        "Tried to (use|require) '|bats_load_safe: ");
+  patterns.emplace_back(v1::CAUSE_TOOL_MISSING, kInText,
+                        "(?m): command not found$|' failed with status 12[67]$");
 
   const auto add = [&](auto field, std::string_view pattern) {
-    marks.emplace_back(v1::CAUSE_COLLECTION_ERROR, field, pattern);
+    patterns.emplace_back(v1::CAUSE_COLLECTION_ERROR, field, pattern);
   };
   add(kInMessage, "^(collection failure|Test suite failed to run)");  // pytest, jest-junit
   add(kInName, "^(initializationError|failed to execute tests)$");    // JUnit, Gradle
@@ -49,9 +52,9 @@ void AddLoadMarks(std::deque<Mark>& marks) {
   add(&ReportedFailure::class_name, R"(^unittest\.loader\._FailedTest$)");
 }
 
-void AddHookMarks(std::deque<Mark>& marks) {
+void AddHookPatterns(std::deque<CausePattern>& patterns) {
   const auto add = [&](auto field, std::string_view pattern) {
-    marks.emplace_back(v1::CAUSE_FIXTURE_ERROR, field, pattern);
+    patterns.emplace_back(v1::CAUSE_FIXTURE_ERROR, field, pattern);
   };
   add(kInName, "^(|classMethod|executionError|TestMain|Unhandled (Error|Rejection))$");
   add(kInName, R"(^@(Before|After)\w+ |^(setUp|tearDown)(Class|Module)\b)");  // TestNG, unittest
@@ -76,9 +79,9 @@ void AddHookMarks(std::deque<Mark>& marks) {
   add(kInText, "from function `(setup|teardown)(_file|_suite)?'");
 }
 
-void AddTimeoutMarks(std::deque<Mark>& marks) {
+void AddTimeoutPatterns(std::deque<CausePattern>& patterns) {
   const auto add = [&](auto field, std::string_view pattern) {
-    marks.emplace_back(v1::CAUSE_TIMEOUT, field, pattern);
+    patterns.emplace_back(v1::CAUSE_TIMEOUT, field, pattern);
   };
   // Node, nextest, JUnit 4, TestNG, PHPUnit.
   add(kInType, R"(^testTimeoutFailure$|^test timeout$|TestTimedOut|ThreadTimeoutException$|)"
@@ -97,48 +100,52 @@ void AddTimeoutMarks(std::deque<Mark>& marks) {
   add(kInName, R"( timed out after \d+ms$|^Exited because no new tests completed)");  // tape, AVA
 }
 
-void AddOtherMarks(std::deque<Mark>& marks) {
+void AddOtherPatterns(std::deque<CausePattern>& patterns) {
   // nextest, pytest-xdist, Go.
-  marks.emplace_back(v1::CAUSE_CRASH, kInType, "^test abort");
-  marks.emplace_back(v1::CAUSE_CRASH, kInMessage, "^worker '.*' crashed while running");
-  marks.emplace_back(v1::CAUSE_CRASH, kInText, "(?m)^fatal error: .*\n+(runtime stack|goroutine )");
+  patterns.emplace_back(v1::CAUSE_CRASH, kInType, "^test abort");
+  patterns.emplace_back(v1::CAUSE_CRASH, kInMessage, "^worker '.*' crashed while running");
+  patterns.emplace_back(v1::CAUSE_CRASH, kInText,
+                        "(?m)^fatal error: .*\n+(runtime stack|goroutine )");
 
-  const auto exits = [&](auto field, std::string_view pattern) {
-    marks.emplace_back(v1::CAUSE_EARLY_EXIT, field, pattern);
+  const auto add_early_exit = [&](auto field, std::string_view pattern) {
+    patterns.emplace_back(v1::CAUSE_EARLY_EXIT, field, pattern);
   };
   // nextest. A test that fails in Rust exits with 101.
-  exits(kInType, R"(^execution failure|^test failure with exit code (\d\d?|1[1-9]\d|2\d\d)$)");
-  exits(kInMessage, R"(^No test result found|process\.exit (unexpectedly )?called)");
-  exits(kInText, "Test was run in child process and ended unexpectedly");               // PHPUnit
-  exits(kInName, R"(^test exited without ending|^plan != count$|^\.end\(\) already)");  // tape
+  add_early_exit(kInType,
+                 R"(^execution failure|^test failure with exit code (\d\d?|1[1-9]\d|2\d\d)$)");
+  add_early_exit(kInMessage, R"(^No test result found|process\.exit (unexpectedly )?called)");
+  add_early_exit(kInText, "Test was run in child process and ended unexpectedly");  // PHPUnit
+  add_early_exit(kInName,
+                 R"(^test exited without ending|^plan != count$|^\.end\(\) already)");  // tape
 
-  // Bazel's stand-in for a program that wrote no report.
-  marks.emplace_back(v1::CAUSE_NO_REPORT, kInMessage, R"(^exited with error code \d+$)");
+  // Bazel's placeholder for a program that wrote no report.
+  patterns.emplace_back(v1::CAUSE_NO_REPORT, kInMessage, R"(^exited with error code \d+$)");
 
   // A case that was expected to fail and passed, or that checked nothing.
-  marks.emplace_back(v1::CAUSE_SKIPPED, kInType, "PendingExampleFixedError$|RiskyTest");
-  marks.emplace_back(
+  patterns.emplace_back(v1::CAUSE_SKIPPED, kInType, "PendingExampleFixedError$|RiskyTest");
+  patterns.emplace_back(
       v1::CAUSE_SKIPPED, kInMessage,
       R"(^\[XPASS\(strict\)\]|^Test (finished without running any|was expected to f))");
-  marks.emplace_back(v1::CAUSE_SKIPPED, kInText, R"(^\s*(\[XPASS\(strict\)\]|Test unexpected))");
+  patterns.emplace_back(v1::CAUSE_SKIPPED, kInText, R"(^\s*(\[XPASS\(strict\)\]|Test unexpected))");
 }
 
-// The first that matches counts, so a hook that times out is a failed hook.
-const Mark* FindMark(const ReportedFailure& failure) {
-  static const std::deque<Mark> kMarks = [] {
-    std::deque<Mark> marks;
-    AddLoadMarks(marks);
-    AddHookMarks(marks);
-    AddTimeoutMarks(marks);
-    AddOtherMarks(marks);
-    return marks;
+// Returns the first matching pattern, so a hook that times out counts as a failed hook.
+const CausePattern* FindCausePattern(const ReportedFailure& failure) {
+  static const std::deque<CausePattern> kPatterns = [] {
+    std::deque<CausePattern> patterns;
+    AddLoadPatterns(patterns);
+    AddHookPatterns(patterns);
+    AddTimeoutPatterns(patterns);
+    AddOtherPatterns(patterns);
+    return patterns;
   }();
-  const auto found = std::ranges::find_if(
-      kMarks, [&](const Mark& mark) { return mark.pattern.Find(failure.*mark.field); });
-  return found == kMarks.end() ? nullptr : &*found;
+  const auto found = std::ranges::find_if(kPatterns, [&](const CausePattern& match) {
+    return match.pattern.Find(failure.*match.field);
+  });
+  return found == kPatterns.end() ? nullptr : &*found;
 }
 
-// Zero unless the failure names a signal that ended the case's process.
+// Returns the signal that the failure says ended the case's process, or zero.
 int SignalIn(const ReportedFailure& failure) {
   constexpr int kShellBase = 128;
   // Catch2 and doctest, Go, Node, Jest.
@@ -162,7 +169,7 @@ int SignalIn(const ReportedFailure& failure) {
   return by_signal ? number - kShellBase : 0;
 }
 
-// Whether a Java or .NET stack has frames of the case's class, but none of the case's method.
+// Returns true if a Java or .NET stack has frames of the case's class but none of its method.
 bool IsOutsideTestMethod(const ReportedFailure& failure) {
   static const Pattern kMethod(R"(^(?:[\w.]+\.)?(\w+)(?:[(\[]|$))");
   static const Pattern kBodyFrame(R"(\.invokeTestMethod\(|\.InvokeMethod\.evaluate\()");
@@ -180,17 +187,17 @@ bool IsOutsideTestMethod(const ReportedFailure& failure) {
 std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
   static const Pattern kGoStart("(?m)^=== RUN ");
   static const Pattern kGoFailure(R"((?m)^\s*--- FAIL: |^=== RUN .* --- FAIL: )");
-  const Mark* mark = FindMark(failure);
-  if (mark != nullptr &&
-      (mark->cause == v1::CAUSE_FIXTURE_ERROR || mark->cause == v1::CAUSE_TIMEOUT)) {
-    return mark->cause;
+  const CausePattern* match = FindCausePattern(failure);
+  if (match != nullptr &&
+      (match->cause == v1::CAUSE_FIXTURE_ERROR || match->cause == v1::CAUSE_TIMEOUT)) {
+    return match->cause;
   }
   // Bazel ends a test that takes too long with SIGALRM.
   if (signal != 0) return signal == SIGALRM ? v1::CAUSE_TIMEOUT : v1::CAUSE_CRASH;
-  if (mark != nullptr) return mark->cause;
+  if (match != nullptr) return match->cause;
   if (IsFileLevelCase(failure.name)) return v1::CAUSE_COLLECTION_ERROR;
   if (kGoStart.Find(failure.text) && !kGoFailure.Find(failure.text)) return v1::CAUSE_EARLY_EXIT;
-  // Java's tools and doctest say <error> of any exception. Others mean that the case did not run.
+  // Java's tools and doctest use <error> for any exception. Others use it if the case did not run.
   const bool untyped_error =
       failure.is_error && failure.type.empty() && failure.message != "exception";
   if (untyped_error || IsOutsideTestMethod(failure)) return v1::CAUSE_FIXTURE_ERROR;
@@ -201,7 +208,7 @@ std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
 
 std::optional<Obstacle> ObstacleOf(const ReportedFailure& failure) {
   const Problem problem = ProblemOf(failure);
-  // An assertion may quote the ending of a process that the test started.
+  // An assertion's message may quote the signal of a process that the test started.
   const bool asserted = !problem.type().empty() && !failure.is_error &&
                         KindOf(failure, problem) == v1::FAILURE_KIND_ASSERTION &&
                         !Contains(failure.text, "fatal error condition");
@@ -231,7 +238,7 @@ void AddReportedFailure(Report& report, const std::string& case_name,
   if (obstacle->cause() == v1::CAUSE_SKIPPED) {
     return AddSkip(report, case_name, FirstLine(obstacle->problem().message()));
   }
-  // What ends a whole file has no case that could be seen to pass later.
+  // A file-level failure gets no case name, because no such case appears in a passing run.
   if (!IsFileLevelCase(failure.name)) obstacle->set_case_name(case_name);
   AddObstacle(report, *std::move(obstacle));
 }

@@ -1,5 +1,5 @@
-// JUnit XML and TAP have one way to say that a case failed. What really happened, be it an
-// assertion, a crash, a timeout or an error in a hook, each producer tells in its own words.
+// Classifies the failures in JUnit XML and TAP. These formats say only that a case failed. Each
+// producer uses its own wording for an assertion, a crash, a timeout or an error in a hook.
 #pragma once
 
 #include <optional>
@@ -10,37 +10,40 @@
 
 namespace faultline::runner {
 
-// A failure as its producer gives it. Any field may be empty.
+// A failure as its producer reported it. Any field may be empty.
 struct ReportedFailure {
-  // The case's own name, and that of its class.
+  // The case's unqualified name, and the name of its class.
   std::string name;
   std::string class_name;
   std::string type;
   std::string message;
-  // The stack trace, or whatever else comes with it.
+  // The stack trace, or any other text attached to the failure.
   std::string text;
-  // It is an <error>, and not a <failure>.
+  // True for an <error> element, and false for a <failure> element.
   bool is_error = false;
-  // Taken where nothing else shows the kind.
+  // The kind to use if the other fields do not determine one.
   v1::FailureKind default_kind = v1::FAILURE_KIND_UNSPECIFIED;
 };
 
-// The failure's type, message and trace, without the producer's decoration.
+// Returns the failure's type, message and trace, without the producer's headings.
 Problem ProblemOf(const ReportedFailure& failure);
 
 v1::FailureKind KindOf(const ReportedFailure& failure, const Problem& problem);
 
-// Nothing if the case failed in its own body. CAUSE_SKIPPED if it counts neither way.
+// Returns nullopt if the case failed in its own body. The cause is CAUSE_SKIPPED if the case counts
+// as neither a pass nor a failure.
 std::optional<Obstacle> ObstacleOf(const ReportedFailure& failure);
 
-// Adds it as a failure, a skip or an obstacle of the case with this full name.
+// Adds `failure` to the report as a failed case, a skipped case or an obstacle. `case_name` is the
+// case's full name.
 void AddReportedFailure(Report& report, const std::string& case_name,
                         const ReportedFailure& failure);
 
-// Node's test runner and Vitest report on a file as a whole with a case that is named after it.
+// Returns true if the case's name is a script's path. Node's test runner and Vitest use such a case
+// to report on a whole file.
 bool IsFileLevelCase(std::string_view name);
 
-// For a name such as "SIGSEGV". Zero if there is no such signal.
+// Returns the number of a signal such as "SIGSEGV", or zero if the name is unknown.
 int SignalNamed(std::string_view name);
 
 }  // namespace faultline::runner

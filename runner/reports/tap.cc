@@ -19,9 +19,10 @@
 namespace faultline::runner {
 namespace {
 
-// Each case repeats the names of the subtests around it.
+// This limit applies to the subtest names that are prepended to each case's name.
 constexpr std::size_t kMaxQualifierBytes = 300;
-// GLib before 2.76 does not say which case an assertion ended, so this one stands for the program.
+// GLib before 2.76 does not name the case whose assertion failed, so this case is the whole
+// program.
 constexpr std::string_view kGlibProgram = "(test program)";
 
 bool PointRan(const TapPoint& point) {
@@ -32,8 +33,8 @@ bool PointFailed(const TapPoint& point) {
   return PointRan(point) && !point.ok;
 }
 
-// A point with what its place among the others says of it.
-struct PlacedPoint {
+// A test point, with the facts that follow from its parents and children.
+struct ResolvedPoint {
   const TapPoint* point;
   std::string name;
   std::optional<std::string> skip_reason;
@@ -41,54 +42,55 @@ struct PlacedPoint {
   bool has_run_child = false;
 };
 
-// In the order of the stream.
-std::vector<PlacedPoint> PlacePoints(const TapStream& stream) {
-  std::vector<PlacedPoint> placed;
-  // Backwards, each parent comes before its children.
+// Returns the points in stream order, with their full names.
+std::vector<ResolvedPoint> ResolvePoints(const TapStream& stream) {
+  std::vector<ResolvedPoint> resolved;
+  // When iterating backwards, each parent comes before its children.
   std::vector<std::size_t> ancestors;
   for (const TapPoint& point : stream.points | std::views::reverse) {
-    while (!ancestors.empty() && placed[ancestors.back()].point->depth >= point.depth) {
+    while (!ancestors.empty() && resolved[ancestors.back()].point->depth >= point.depth) {
       ancestors.pop_back();
     }
-    PlacedPoint next = {&point, point.description, point.skip_reason};
+    ResolvedPoint next = {&point, point.description, point.skip_reason};
     if (next.name.empty()) next.name = fmt::format("test {}", point.number);
     if (!ancestors.empty()) {
-      PlacedPoint& parent = placed[ancestors.back()];
+      ResolvedPoint& parent = resolved[ancestors.back()];
       next.name = Truncate(parent.name, kMaxQualifierBytes) + "::" + next.name;
       if (parent.skip_reason && !next.skip_reason) next.skip_reason = "";
       parent.has_failed_child |= PointFailed(point);
     }
     if (!next.skip_reason && !point.has_subtest) {
-      for (const std::size_t ancestor : ancestors) placed[ancestor].has_run_child = true;
+      for (const std::size_t ancestor : ancestors) resolved[ancestor].has_run_child = true;
     }
-    ancestors.push_back(placed.size());
-    placed.push_back(std::move(next));
+    ancestors.push_back(resolved.size());
+    resolved.push_back(std::move(next));
   }
-  std::ranges::reverse(placed);
-  return placed;
+  std::ranges::reverse(resolved);
+  return resolved;
 }
 
-void ReadPlacedPoint(const PlacedPoint& placed, Report& report) {
-  const TapPoint& point = *placed.point;
-  if (placed.skip_reason) return AddSkip(report, placed.name, *placed.skip_reason);
+void ReadResolvedPoint(const ResolvedPoint& resolved, Report& report) {
+  const TapPoint& point = *resolved.point;
+  if (resolved.skip_reason) return AddSkip(report, resolved.name, *resolved.skip_reason);
   if (point.has_subtest && !point.subtest_met_plan) {
-    return AddObstacle(
-        report,
-        MakeObstacle(v1::CAUSE_EARLY_EXIT, placed.name + " did not run the tests that it planned"));
+    return AddObstacle(report,
+                       MakeObstacle(v1::CAUSE_EARLY_EXIT,
+                                    resolved.name + " did not run the tests that it planned"));
   }
   if (point.ok) {
-    const bool ran = point.has_subtest ? placed.has_run_child : !IsFileLevelCase(point.description);
-    if (ran && YamlField(point.diagnostics, "type") != "suite") AddPass(report, placed.name);
+    const bool ran =
+        point.has_subtest ? resolved.has_run_child : !IsFileLevelCase(point.description);
+    if (ran && YamlField(point.diagnostics, "type") != "suite") AddPass(report, resolved.name);
     return;
   }
-  // A subtest fails with its children, unless Node gives it a failure of its own.
+  // Skip a subtest that failed only because of its children, unless Node gave it its own failure.
   const std::string node_type = YamlField(point.diagnostics, "failureType");
-  if (placed.has_failed_child && (node_type.empty() || node_type == "subtestsFailed")) return;
-  AddReportedFailure(report, placed.name, FailureOfPoint(point));
+  if (resolved.has_failed_child && (node_type.empty() || node_type == "subtestsFailed")) return;
+  AddReportedFailure(report, resolved.name, FailureOfPoint(point));
 }
 
-// tape's points are assertions, and one that reports an exception has no twin in a passing run. So
-// its cases are its tests, which the headings name.
+// Reads tape's headings as cases. Its points are single assertions, and a point that reports an
+// exception has no counterpart in a passing run.
 void ReadTapeTests(const TapStream& stream, Report& report) {
   for (auto first = stream.points.begin(); first != stream.points.end();) {
     const std::string& name = first->heading;
@@ -106,7 +108,7 @@ void ReadTapeTests(const TapStream& stream, Report& report) {
   }
 }
 
-// tape does not catch what a test throws. Returns whether such an exception ended the stream.
+// tape does not catch a test's exceptions. Returns true if such an exception ended the stream.
 bool ReadTapeException(const TapStream& stream, Report& report) {
   static const Pattern kException(R"((?m)^(\w*Error)(?: \[\w+\])?: (.*)((?s:.*)))");
   ReportedFailure failure = {.name = stream.heading, .default_kind = v1::FAILURE_KIND_EXCEPTION};
@@ -118,14 +120,15 @@ bool ReadTapeException(const TapStream& stream, Report& report) {
   return true;
 }
 
-// GLib ends a program at its first failure. Returns whether a failure ended the stream.
+// GLib ends a program at its first failure. Returns true if a failure ended the stream.
 bool ReadGlibEnd(const TapStream& stream, Report& report) {
   static const Pattern kAssertion(R"(^(?:[\w-]*:)?ERROR:(\S+?:\d+):\w*: (.*))");
   if (std::ranges::any_of(stream.points, PointFailed)) return stream.bail_out.has_value();
-  std::string place;
+  std::string location;
   std::string message;
-  if (stream.bail_out && kAssertion.Find(*stream.bail_out, place, message)) {
-    AddFailure(report, kGlibProgram, v1::FAILURE_KIND_ASSERTION, MakeProblem("", message, place));
+  if (stream.bail_out && kAssertion.Find(*stream.bail_out, location, message)) {
+    AddFailure(report, kGlibProgram, v1::FAILURE_KIND_ASSERTION,
+               MakeProblem("", message, location));
     return true;
   }
   if (stream.plan == stream.count && std::ranges::any_of(stream.points, PointRan)) {
@@ -134,7 +137,7 @@ bool ReadGlibEnd(const TapStream& stream, Report& report) {
   return false;
 }
 
-std::optional<Obstacle> WhyIncomplete(const TapStream& stream) {
+std::optional<Obstacle> FindIncompleteness(const TapStream& stream) {
   if (stream.bail_out) {
     return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, Trim("the tests bailed out: " + *stream.bail_out));
   }
@@ -143,8 +146,8 @@ std::optional<Obstacle> WhyIncomplete(const TapStream& stream) {
   std::string why = stream.plan ? fmt::format("the TAP stream has {} of the {} that it planned",
                                               stream.count, Count(*stream.plan, "test"))
                                 : "the TAP stream ended without a plan";
-  const std::string last_words = LastLines(stream.other_lines, 1);
-  if (!last_words.empty()) why += fmt::format(": {}", Trim(last_words));
+  const std::string last_line = LastLines(stream.other_lines, 1);
+  if (!last_line.empty()) why += fmt::format(": {}", Trim(last_line));
   return MakeObstacle(v1::CAUSE_EARLY_EXIT, why);
 }
 
@@ -154,21 +157,23 @@ void ReadStream(const TapStream& stream, Report& report) {
     ReadTapeTests(stream, report);
     ended_by_failure = ReadTapeException(stream, report);
   } else {
-    for (const PlacedPoint& placed : PlacePoints(stream)) ReadPlacedPoint(placed, report);
+    for (const ResolvedPoint& resolved : ResolvePoints(stream)) ReadResolvedPoint(resolved, report);
     ended_by_failure = stream.dialect == TapStream::Dialect::kGlib && ReadGlibEnd(stream, report);
   }
   if (stream.plan == 0 && !stream.skip_reason.empty()) {
     AddSkip(report, "every test", stream.skip_reason);
   }
-  if (std::optional<Obstacle> obstacle = WhyIncomplete(stream); obstacle && !ended_by_failure) {
+  if (std::optional<Obstacle> obstacle = FindIncompleteness(stream);
+      obstacle && !ended_by_failure) {
     AddObstacle(report, *std::move(obstacle));
   }
 }
 
+// Converts the TAP streams in a command's output to a report.
 class TapReader : public ReportReader {
  public:
   void OnLine(std::string_view line) override {
-    // bats's `run` hides that a command is missing from the test, and warns of it at the end.
+    // bats's `run` hides a missing command from the test, and prints a warning at the end.
     static const Pattern kMissingCommand(R"(^BW01: `run`'s command `(\S+?)[ `])");
     if (line.starts_with("BW01")) kMissingCommand.Find(line, missing_command_);
     parser_.OnLine(line);

@@ -1,4 +1,4 @@
-// The Test Anything Protocol. docs/reports.md says how each producer's is read.
+// Reads the Test Anything Protocol (TAP).
 #pragma once
 
 #include <memory>
@@ -7,8 +7,8 @@
 
 namespace faultline::runner {
 
-// Reads the streams in a command's output. Its Finish gives nothing if there was none. Follow it
-// with FindHookFailures (hooks.h).
+// Returns a reader of the TAP streams in a command's output. Its Finish returns nullopt if there
+// were none. Call FindHookFailures (hooks.h) on the report afterwards.
 std::unique_ptr<ReportReader> MakeTapReader();
 
 }  // namespace faultline::runner

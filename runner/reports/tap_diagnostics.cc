@@ -16,7 +16,7 @@ std::string FirstField(std::string_view yaml, std::initializer_list<std::string_
   return "";
 }
 
-// AVA calls every failure an AssertionError, and prints what was thrown among the details.
+// AVA reports every failure as an AssertionError, and prints the thrown error in the details.
 void ReadAvaException(ReportedFailure& failure) {
   static const Pattern kThrown(
       R"((?:Error thrown in|Rejected promise returned by) test:'?: \|-\s+(\w+) \{)"
@@ -26,7 +26,7 @@ void ReadAvaException(ReportedFailure& failure) {
 
 }  // namespace
 
-// Producers' YAML is often invalid, so this reads no more of it than scalars by their indentation.
+// Producers often write invalid YAML, so this reads only scalars, by their indentation.
 std::string YamlField(std::string_view yaml, std::string_view key) {
   const std::size_t top = yaml.find_first_not_of(' ');
   std::string value;
@@ -50,7 +50,7 @@ std::string YamlField(std::string_view yaml, std::string_view key) {
 }
 
 ReportedFailure FailureOfPoint(const TapPoint& point) {
-  static const Pattern kPerlPlace(R"(^Failed test.*\n(at .* line \d+\.\n)?)");
+  static const Pattern kPerlLocation(R"(^Failed test.*\n(at .* line \d+\.\n)?)");
   const std::string& text = point.diagnostics;
   ReportedFailure failure = {.name = point.description.empty()
                                          ? "test " + std::to_string(point.number)
@@ -58,7 +58,8 @@ ReportedFailure FailureOfPoint(const TapPoint& point) {
                              .type = FirstField(text, {"name", "type"}),
                              .message = FirstField(text, {"error", "message"}),
                              .text = text,
-                             // A point is a check unless its diagnostics say otherwise.
+                             // A failed point counts as an assertion unless its diagnostics say
+                             // otherwise.
                              .default_kind = v1::FAILURE_KIND_ASSERTION};
 
   const std::string node_type = YamlField(text, "failureType");
@@ -72,13 +73,13 @@ ReportedFailure FailureOfPoint(const TapPoint& point) {
   if (thrown) failure.default_kind = v1::FAILURE_KIND_EXCEPTION;
   ReadAvaException(failure);
 
-  if (failure.message.empty() && kPerlPlace.Find(text)) {
-    failure.message = Trim(failure.name + "\n" + kPerlPlace.ReplaceAll(text, ""));
+  if (failure.message.empty() && kPerlLocation.Find(text)) {
+    failure.message = Trim(failure.name + "\n" + kPerlLocation.ReplaceAll(text, ""));
   } else if (failure.message.empty() &&
              (text.empty() || !tape_operator.empty() || !failure.type.empty())) {
     failure.message = failure.name;
   }
-  // Node gives the place of the test before the stack.
+  // Node prints the test's location before the stack, so put the stack first.
   if (const std::string stack = YamlField(text, "stack"); !stack.empty()) {
     failure.text = stack + "\n" + text;
   }

@@ -8,10 +8,10 @@
 
 namespace faultline::runner {
 
-// The value of a top-level key in a point's YAML block. Empty if there is none.
+// Returns the value of a top-level key in a test point's YAML block, or an empty string.
 std::string YamlField(std::string_view yaml, std::string_view key);
 
-// For a point that is not ok.
+// Extracts the failure from a "not ok" test point.
 ReportedFailure FailureOfPoint(const TapPoint& point);
 
 }  // namespace faultline::runner

@@ -17,7 +17,7 @@ constexpr std::size_t kMaxDiagnosticBytes = 16 << 10;
 
 void SetDescription(std::string_view text, TapPoint& point) {
   static const Pattern kDirective(R"(^(?:(.*?)\s+)??#\s*(?i:skip\S*|todo\b)\s*(.*)$)");
-  // What node-tap and bats add differs from run to run.
+  // Matches the timings that node-tap and bats append, which differ between runs.
   static const Pattern kTiming(R"( # (time=\S+|timeout after \d+s)$| in \d+(ms|sec)$)");
   std::string description(text);
   if (std::string reason; kDirective.Find(text, description, reason)) {
@@ -28,7 +28,7 @@ void SetDescription(std::string_view text, TapPoint& point) {
   point.description = Truncate(Trim(description), kMaxDescriptionBytes);
 }
 
-// Since 2.76, GLib puts an assertion's words after the case's path.
+// Since 2.76, GLib appends an assertion's message to the case's path.
 void SplitGlibMessage(TapPoint& point) {
   static const Pattern kPathAndMessage(R"(^(/\S+) - (.*))");
   kPathAndMessage.Find(std::string(point.description), point.description, point.diagnostics);
@@ -56,7 +56,7 @@ bool TapParser::ReadYaml(std::string_view line, std::size_t indentation) {
     return opens;
   }
   if (block_ != Block::kYaml) return false;
-  // A block that is cut short ends where its indentation does.
+  // A truncated block ends where its indentation ends.
   const bool inside = indentation >= yaml_indentation_ || Trim(line).empty();
   if (!inside || (indentation == yaml_indentation_ && Trim(line) == "...")) {
     block_ = Block::kNone;
@@ -72,9 +72,9 @@ bool TapParser::ReadPoint(std::string_view text, std::size_t depth) {
   std::string number;
   std::string description;
   if (!text.starts_with("ok") && !text.starts_with("not ok")) return false;
-  // `go test` sums up a package with "ok" and a tab.
+  // `go test` starts a package's summary with "ok" and a tab.
   if (!kPoint.Find(text, negation, number, description) || text.starts_with("ok  \t")) return false;
-  // Among numbered points, a bare "ok" is something that a test printed.
+  // In a stream of numbered points, a bare "ok" is a test's own output.
   if (number.empty() && negation.empty() && (numbered_ || closed_)) return false;
 
   const bool planned_all = stream().plan && stream().count >= *stream().plan;
@@ -111,7 +111,7 @@ bool TapParser::ReadPlan(std::string_view text, std::size_t depth) {
     subtests_.back().plan = count;
     return true;
   }
-  // Stray lines that look like points do not make this a trailing plan.
+  // Stray lines that look like points do not make this plan a trailing plan.
   const bool stray = !stream().is_certain && !numbered_ && stream().count != count;
   if (stream().plan || closed_ || (stray && stream().count > 0)) StartStream();
   stream().is_certain = true;
@@ -163,7 +163,7 @@ void TapParser::ReadOtherLine(std::string_view line) {
 
 void TapParser::AddDiagnostic(std::string_view line) {
   TapPoint& point = stream().points.back();
-  // Node gives a suite's type also when it passes.
+  // Keep Node's suite marker, which also follows a passing point.
   if (point.ok && line != "type: 'suite'") return;
   if (point.diagnostics.size() + line.size() >= kMaxDiagnosticBytes) return;
   point.diagnostics.append(line).append("\n");
@@ -174,7 +174,7 @@ void TapParser::StartStream() {
   const TapStream& last = stream();
   kept_bytes_ += sizeof last + last.other_lines.size() + last.heading.size() +
                  last.bail_out.value_or("").size();
-  // Numbered points without a plan are what a producer leaves when it dies.
+  // Keep numbered points that have no plan: they show that a producer died.
   if (!last.is_certain && !numbered_) streams_.pop_back();
   streams_.emplace_back();
   subtests_.clear();

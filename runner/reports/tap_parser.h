@@ -1,4 +1,4 @@
-// The syntax of the Test Anything Protocol, versions 12 to 14.
+// Parses the Test Anything Protocol, versions 12 to 14.
 #pragma once
 
 #include <cstddef>
@@ -9,51 +9,51 @@
 
 namespace faultline::runner {
 
-// An "ok" or "not ok" line.
+// A test point, which is an "ok" or "not ok" line.
 struct TapPoint {
   bool ok = false;
-  // Zero at the top, and one more for each subtest around it. A subtest's points come before its
-  // own.
+  // The number of enclosing subtests. A subtest's children come before the subtest's own point.
   std::size_t depth = 0;
-  // Its position among its siblings, from 1.
+  // The point's 1-based position among its siblings.
   std::size_t number = 0;
   std::string description;
-  // Set by SKIP and TODO.
+  // Set if the point has a SKIP or TODO directive.
   std::optional<std::string> skip_reason;
-  // The last comment before it that was no diagnostic. tape names its tests so.
+  // The last non-diagnostic comment before the point. tape uses these comments as test names.
   std::string heading;
-  // The YAML block, or the comments and indented lines, that follow a point which is not ok.
+  // The YAML block, or the comments and indented lines, that follow a "not ok" point.
   std::string diagnostics;
   bool has_subtest = false;
   bool subtest_met_plan = false;
 };
 
-// One producer's output.
+// One TAP stream, as written by one producer.
 struct TapStream {
   enum class Dialect { kPlain, kTape, kGlib };
 
-  // False if it has only points, which any program may happen to print.
+  // False if the stream has only points, because any program may print a line that starts with
+  // "ok".
   bool is_certain = false;
   Dialect dialect = Dialect::kPlain;
   std::vector<TapPoint> points;
-  // Both are of the top level.
+  // The number of top-level points that were seen, and the number that the plan announced.
   std::size_t count = 0;
   std::optional<std::size_t> plan;
-  // What follows a plan of no tests.
+  // The reason given after a plan of `1..0`.
   std::string skip_reason;
   std::optional<std::string> bail_out;
-  // The last heading, and the lines since the last point that are not TAP.
+  // The last heading, and the non-TAP lines since the last point.
   std::string heading;
   std::string other_lines;
 };
 
-// Picks the streams out of a command's output, line by line.
+// Extracts the TAP streams from a command's output, line by line.
 class TapParser {
  public:
   void OnLine(std::string_view line);
 
   const std::vector<TapStream>& streams() const { return streams_; }
-  // The output held more than is kept.
+  // Returns true if the streams exceeded the size limit, so that later lines were ignored.
   bool overflowed() const { return kept_bytes_ > kMaxKeptBytes; }
 
  private:
@@ -75,10 +75,10 @@ class TapParser {
   TapStream& stream() { return streams_.back(); }
 
   std::vector<TapStream> streams_ = {{}};
-  // The open subtests of the last stream, from depth 1.
+  // The open subtests of the last stream. The first element is at depth 1.
   std::vector<Level> subtests_;
   bool numbered_ = false;
-  // The last stream's plan came after its points, or it bailed out.
+  // True if the last stream has ended, with a trailing plan or a "Bail out!".
   bool closed_ = false;
   Block block_ = Block::kNone;
   std::size_t yaml_indentation_ = 0;

@@ -9,11 +9,11 @@
 namespace faultline::runner {
 namespace {
 
-// A case in a form that is the same wherever the case means the same.
+// A normalised form of a case, which ignores comments and formatting.
 struct Fingerprint {
   CaseName name;
   std::string code;
-  // Digests of the definitions of the variables that it names.
+  // Hashes of the definitions of the variables that the case uses.
   std::set<std::size_t> data;
 };
 
@@ -28,7 +28,7 @@ void AppendCode(const Node& node, std::string& code) {
   code += ')';
 }
 
-// The definitions outside the cases, by the variable's name.
+// Returns the normalised variable definitions outside the cases, by variable name.
 std::map<std::string_view, std::string> Variables(const Language& language, const Node& root,
                                                   const std::vector<TestCase>& cases) {
   std::set<const Node*> in_cases;

@@ -1,4 +1,4 @@
-// Which test cases of a file are new or different.
+// Finds the test cases of a file that were added or changed.
 #pragma once
 
 #include <string>
@@ -9,12 +9,12 @@
 
 namespace faultline::runner {
 
-// As TestCase::names.
+// A case's enclosing suites and then its own name, as in TestCase::names.
 using CaseName = std::vector<std::string>;
 
-// The cases of `content` that no earlier version has in the same form, in the order of the text.
-// Comments and layout make no difference. Where that finds none, it is the cases that name a
-// variable whose definition changed, as when a row is added to a table.
+// Returns the cases of `content` that differ from every earlier version, in source order. Comments
+// and formatting are ignored. If there are none, returns the cases that use a variable whose
+// definition changed, as when a row is added to a table.
 std::vector<CaseName> ChangedCases(const Language& language, std::string_view content,
                                    const std::vector<std::string>& earlier_versions);
 

@@ -10,14 +10,14 @@ namespace faultline::runner {
 namespace {
 
 using Identifiers = std::set<std::string_view>;
-// Texts by the scope or the owner that they are in.
+// Pairs of a scope or doc comment owner and a text within it.
 using ScopedTexts = std::vector<std::pair<std::string, std::string>>;
 
 bool IsTestItem(const OutlineItem& item) {
   return item.is_test;
 }
 
-// Source other than imports.
+// Returns true for source items other than imports.
 bool IsCodeItem(const OutlineItem& item) {
   return !item.is_test && item.imported.empty();
 }
@@ -42,7 +42,7 @@ std::size_t CountAmong(const std::vector<std::string>& names, const Identifiers&
                                [&](const std::string& name) { return identifiers.contains(name); });
 }
 
-// Leaves out blank lines and indentation.
+// Returns the doc comment's prose without blank lines or indentation.
 std::string ProseOf(const DocComment& doc) {
   std::string text;
   for (const std::string_view line : doc.prose) {
@@ -57,7 +57,7 @@ std::string ExamplesOf(const DocComment& doc) {
   return text;
 }
 
-// The offset of what follows `part` and the white space after it.
+// Returns the offset of the first non-space character after `part`.
 std::size_t EndOfSpaceAfter(std::string_view content, std::string_view part) {
   const std::size_t end = OffsetIn(content, part) + part.size();
   return std::min(content.find_first_not_of(" \t\r\n", end), content.size());
@@ -116,7 +116,7 @@ InlineChange MixedFile::Compare(std::string_view later) const {
   const Parts before = one.Divide();
   const Parts after = other.Divide();
   const bool tests = before.tests != after.tests;
-  // Another module may rely on an import, so it counts as source unless it is added with a test.
+  // Another module may rely on an import, so an import counts as source unless added with a test.
   const bool imports = tests ? !std::ranges::includes(after.test_imports, before.test_imports)
                              : after.test_imports != before.test_imports;
   return {.tests = tests, .source = imports || before.source != after.source};
@@ -167,7 +167,7 @@ std::string MixedFile::WithoutDocs(std::string_view text) const {
   return code.append(content_.substr(done, end - done));
 }
 
-// The imports that the tests use and the source does not.
+// Returns the imports that the tests use and the source does not.
 std::vector<const OutlineItem*> MixedFile::TestImports() const {
   const Identifiers in_tests = IdentifiersIn(outline_, IsTestItem);
   const Identifiers in_code = IdentifiersIn(outline_, IsCodeItem);
@@ -180,7 +180,8 @@ std::vector<const OutlineItem*> MixedFile::TestImports() const {
   return imports;
 }
 
-// An import of a name that this file's source uses is not taken, since it may be the fix.
+// Returns the donor's test imports that this file lacks. An import of a name that this file's
+// source uses is not copied, because adding it may be the fix.
 std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
   const Identifiers in_source = IdentifiersIn(outline_, IsSourceItem);
   const Identifiers in_code = IdentifiersIn(outline_, IsCodeItem);
@@ -194,8 +195,8 @@ std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
   return text;
 }
 
-// Order matters to macros and decorators, so a test goes before the source item that it stood
-// before. It is dropped if its scope is missing.
+// Order matters to macros and decorators, so each test is inserted before the source item that
+// followed it in the donor. A test is dropped if this file lacks its scope.
 std::string MixedFile::WithTestItemsFrom(const MixedFile& donor) const {
   std::vector<TextEdit> edits;
   std::map<std::pair<std::string, std::string>, std::size_t> source_offsets;
@@ -208,7 +209,7 @@ std::string MixedFile::WithTestItemsFrom(const MixedFile& donor) const {
     }
   }
 
-  // Backwards, so that each scope's next place is known.
+  // Iterate backwards, so that the next source item of each scope is already known.
   std::vector<TextEdit> insertions;
   std::map<std::string, std::size_t> places = {{"", content_.size()}};
   for (auto item = donor.outline_.items.rbegin(); item != donor.outline_.items.rend(); ++item) {

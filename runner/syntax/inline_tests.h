@@ -1,7 +1,7 @@
-// Files that hold both source and tests.
+// Handles files that contain both source and tests.
 //
-// The tests are the items that the language's outline marks, and the examples in doc comments. The
-// rest of the file is its source. A missing file counts as an empty one.
+// The tests are the items that the language's outline marks as tests, and the examples in doc
+// comments. The rest of the file is source. Pass an empty string for a missing file.
 #pragma once
 
 #include <optional>
@@ -14,32 +14,33 @@
 
 namespace faultline::runner {
 
+// Says which parts of a file differ between two versions.
 struct InlineChange {
   bool tests = false;
   bool source = false;
 };
 
-// One version of a file.
+// One version of a file, divided into source and inline tests.
 class MixedFile {
  public:
-  // The content must outlive it. The file is all source if the language is null or has no inline
-  // tests, or if the file is too large to parse.
+  // `content` must outlive this object. The whole file counts as source if `language` is null or
+  // has no inline tests, or if the file is too large to parse.
   MixedFile(const Language* language, std::string_view content);
 
   bool HasTests() const;
-  // Whether it has tests, and is surely not a module of nothing but tests and their helpers.
+  // Returns true if the file has tests and certainly also has source that is not a test helper.
   bool MixesTestsWithSource() const { return HasTests() && !outline_.may_be_test_module; }
-  // Whether a test overlaps `part`, which is a view of the content.
+  // Returns true if a test overlaps `part`, which must be a view into the content.
   bool HasTestWithin(std::string_view part) const;
 
-  // Which parts differ in a later version. Blank lines around tests are in neither.
+  // Returns whether the tests and the source differ in `later`. Ignores blank lines around tests.
   InlineChange Compare(std::string_view later) const;
 
-  // Returns this file's source with the tests of another version in place of its own. If their
-  // tests are the same, that is this content; if their source is, `tests_from`.
+  // Returns this file with its tests replaced by those of `tests_from`. Returns this content if the
+  // tests are equal, and `tests_from` if the source is equal.
   //
-  // To undo a fix and leave today's tests alone, graft today's tests onto both sides of the fix,
-  // and merge those.
+  // To undo a fix without changing the current tests, put the current tests into the versions
+  // before and after the fix, and merge those.
   std::string WithTestsFrom(std::string_view tests_from) const;
 
  private:

@@ -1,4 +1,4 @@
-// What the algorithms of this folder need to know of one language.
+// The per-language rules that the algorithms of runner/syntax need.
 #pragma once
 
 #include <string>
@@ -13,24 +13,25 @@ namespace faultline::runner {
 struct InlineTestRules;
 struct MutationRules;
 
-// A null member means that the language does not support that.
+// One language's grammar and rules. A null member means that the feature is unsupported.
 struct Language {
-  // By the file's extension.
+  // Returns true if the path has one of this language's extensions.
   bool Reads(std::string_view path) const;
 
-  // In lower case, as syntax highlighters know it.
+  // The lower-case name that syntax highlighters use.
   std::string_view name;
-  // Without their dots.
+  // File extensions, without the dot.
   std::vector<std::string_view> extensions;
   Grammar grammar = nullptr;
 
-  // Returns the cases in the order of the text.
+  // Returns the file's test cases in source order.
   std::vector<TestCase> (*test_cases)(const Node& root) = nullptr;
-  // Returns the name of the variable that the node defines, or an empty one. Required with
-  // `test_cases`.
+  // Returns the name of the variable that the node defines, or an empty string. Required if
+  // `test_cases` is set.
   std::string_view (*variable_defined_by)(const Node& node) = nullptr;
-  // Returns the module without the tests that are not named, so that it loads where only those need
-  // something missing. What remains stays on its line. An error gives the reason alone.
+  // Returns the module with all tests except `tests` removed, so that it loads even if the removed
+  // tests need something that is missing. Line numbers are preserved. An error's message gives only
+  // the reason, without the path.
   absl::StatusOr<std::string> (*isolate)(Grammar grammar, std::string_view content,
                                          const std::vector<std::string>& tests) = nullptr;
   const InlineTestRules* inline_tests = nullptr;

@@ -12,7 +12,7 @@
 namespace faultline::runner {
 namespace {
 
-// Longer lines are generated or minified, and nobody could read their diff.
+// Longer lines are generated or minified, and their diffs would be unreadable.
 constexpr std::size_t kMaxLineBytes = 1000;
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -20,15 +20,15 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 struct Candidate {
   const ChangedSource* file;
   Mutation mutation;
-  // A view of the file's content.
+  // The mutated token's line, as a view into the file's content.
   std::string_view line;
 
   bool chosen = false;
-  // How many of the chosen share its line, its file and its mutator.
+  // The numbers of chosen mutants with the same line, the same file and the same mutator.
   int on_line = 0;
   int in_file = 0;
   int of_mutator = 0;
-  // In lines, to the nearest of the chosen in its file.
+  // The distance in lines to the nearest chosen mutant in the same file.
   int64_t distance = std::numeric_limits<int64_t>::max();
 };
 
@@ -46,7 +46,7 @@ void AddCandidates(const ChangedSource& file, std::vector<Candidate>& candidates
   }
 }
 
-// Chooses the candidate that is least like those chosen so far.
+// Chooses the candidate that is least similar to the mutants chosen so far.
 void ChooseAnother(std::vector<Candidate>& candidates) {
   Candidate& next = *std::ranges::min_element(candidates, {}, [](const Candidate& one) {
     return std::tuple(one.chosen, one.on_line, one.in_file, one.of_mutator, -one.distance);
@@ -62,7 +62,7 @@ void ChooseAnother(std::vector<Candidate>& candidates) {
   }
 }
 
-// A byte that is no part of valid UTF-8 counts as one character.
+// Counts UTF-8 characters. Each invalid byte counts as one character.
 std::size_t CountCharacters(std::string_view text) {
   return std::ranges::count_if(EscapeBytes(text), [](char byte) { return (byte & 0xC0) != 0x80; });
 }

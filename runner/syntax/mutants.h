@@ -1,4 +1,4 @@
-// Small changes to the lines that a fix added, found by syntax tree.
+// Chooses mutants, which are small syntactic changes to the lines that a fix added.
 #pragma once
 
 #include <cstdint>
@@ -11,19 +11,18 @@
 
 namespace faultline::runner {
 
-// A source file as it is on the fix.
+// A source file as of the fix commit.
 struct ChangedSource {
   std::string path;
   std::string content;
-  // Counted from 1.
+  // The 1-based numbers of the lines that the fix added.
   std::set<uint32_t> added_lines;
-  // Null if it is not known.
+  // Null if the language is unknown.
   const Language* language = nullptr;
 };
 
-// Chooses at most `limit` mutants, spread over files, lines and kinds of change. The order of
-// `files` does not matter. Files in an unknown language, or past the limits of SyntaxTree, have
-// no mutants.
+// Chooses at most `limit` mutants, spread over files, lines and mutators. The order of `files` does
+// not matter. Files in an unknown language, or over the limits of SyntaxTree, get no mutants.
 v1::Mutants ChooseMutants(const std::vector<ChangedSource>& files, uint32_t limit);
 
 }  // namespace faultline::runner

@@ -37,12 +37,12 @@ bool IsType(const Node& node) {
          node.Is({"type", "type_arguments", "type_parameter", "type_parameters"});
 }
 
-bool IsOffLimits(const Node& node, const MutationRules& rules) {
+bool IsSkipped(const Node& node, const MutationRules& rules) {
   return node.IsComment() || IsText(node) || IsType(node) || node.type == "ERROR" ||
          HasType(node, rules.skipped) || (rules.is_skipped != nullptr && rules.is_skipped(node));
 }
 
-// Whether the sum joins strings or lists, which cannot be subtracted.
+// Returns true if the expression concatenates strings or lists, which cannot be subtracted.
 bool Concatenates(const Node& node, const MutationRules& rules) {
   if (IsText(node) || HasType(node, rules.sequences)) return true;
   if (node.type == "parenthesized_expression") return Concatenates(node.Part(0), rules);
@@ -50,7 +50,8 @@ bool Concatenates(const Node& node, const MutationRules& rules) {
          (Concatenates(node.Field("left"), rules) || Concatenates(node.Field("right"), rules));
 }
 
-// `a < b > c` is a generic that the grammar misread, as happens in macros and in type annotations.
+// Returns true for `a < b > c`, a generic that the grammar misparsed as comparisons. This happens
+// in macros and type annotations.
 bool IsMisreadGeneric(const Node& comparison) {
   const auto closes = [](const Node& node) {
     return node.Field("operator").text == ">" && node.Field("left").Field("operator").text == "<";
@@ -74,7 +75,7 @@ bool MustStay(const Node& literal, const MutationRules& rules) {
   return rules.literal_must_stay != nullptr && rules.literal_must_stay(*value);
 }
 
-// Whether one more might not fit an integer type, with or without a minus sign before it.
+// Returns true if adding one might overflow an integer type, whether or not the value is negated.
 bool IsAtALimit(uint64_t value) {
   return value == std::numeric_limits<uint64_t>::max() ||
          std::ranges::any_of(std::array{7, 8, 15, 16, 31, 32, 63}, [value](int bits) {
@@ -83,8 +84,8 @@ bool IsAtALimit(uint64_t value) {
          });
 }
 
-// Changes the whole part by one, and keeps the sign, base, fraction and suffix.
-std::optional<std::string> Nudge(std::string_view number) {
+// Changes the integer part by one, and keeps the sign, base, fraction and suffix.
+std::optional<std::string> ChangeByOne(std::string_view number) {
   struct Notation {
     RE2 pattern;
     int base;
@@ -102,7 +103,7 @@ std::optional<std::string> Nudge(std::string_view number) {
     if (!RE2::FullMatch(std::string(number), pattern, &prefix, &digits, &suffix)) continue;
     std::erase_if(digits, [](char c) { return c == '_' || c == '\''; });
 
-    // As in `.5`, there may be no digits.
+    // There may be no digits, as in `.5`.
     uint64_t value = 0;
     const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
     if (read.ec == std::errc::result_out_of_range) break;
@@ -114,6 +115,7 @@ std::optional<std::string> Nudge(std::string_view number) {
   return std::nullopt;
 }
 
+// Walks a syntax tree and collects its possible mutations.
 class MutationFinder {
  public:
   MutationFinder(const MutationRules& rules, std::string_view content)
@@ -128,16 +130,17 @@ class MutationFinder {
 
  private:
   void Visit(const Node& node) {
-    if (IsOffLimits(node, rules_)) return;
-    if (!node.parent->broken) Consider(node);
+    if (IsSkipped(node, rules_)) return;
+    if (!node.parent->broken) AddMutationsOf(node);
     const bool all = rules_.source_children == nullptr;
     for (const Node* child : all ? node.children : rules_.source_children(node)) Visit(*child);
   }
 
-  void Consider(const Node& node) {
+  void AddMutationsOf(const Node& node) {
     if (node.named && HasType(node, rules_.numbers)) {
       if (MustStay(node, rules_)) return;
-      if (std::optional<std::string> nudged = Nudge(node.text)) Add("number", node, *nudged);
+      if (std::optional<std::string> changed = ChangeByOne(node.text))
+        Add("number", node, *changed);
       return;
     }
     for (const Swap& swap : swaps_) {
@@ -146,12 +149,12 @@ class MutationFinder {
                                      : !IsSwappableOperator(node, rules_)) {
         return;
       }
-      Add(swap.mutator, node, Spaced(node, node.text == swap.one ? swap.other : swap.one));
+      Add(swap.mutator, node, WithSpacing(node, node.text == swap.one ? swap.other : swap.one));
     }
   }
 
-  // Keeps the new token from joining a neighbour, as in `a--b`, `a<-b` or `0or x`.
-  std::string Spaced(const Node& node, std::string_view token) const {
+  // Pads the token so that it does not merge with a neighbour, as in `a--b`, `a<-b` or `0or x`.
+  std::string WithSpacing(const Node& node, std::string_view token) const {
     const char before = node.begin > 0 ? content_[node.begin - 1] : ' ';
     const char after = node.end() < content_.size() ? content_[node.end()] : ' ';
     std::string text(token);

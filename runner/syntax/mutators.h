@@ -1,4 +1,4 @@
-// Which tokens of a file can be mutated, and into what.
+// Finds the tokens of a file that can be mutated, and their replacements.
 #pragma once
 
 #include <cstddef>
@@ -11,47 +11,49 @@
 
 namespace faultline::runner {
 
-// Two tokens, each of which is a mutation of the other.
+// Two tokens that replace each other in a mutation.
 struct Swap {
   std::string_view mutator;
   std::string_view one;
   std::string_view other;
 };
 
-// The functions may be null.
+// One language's rules for mutation. Any function pointer may be null.
 struct MutationRules {
-  // The swaps beyond the operators and constants that most languages share.
+  // Swaps to use in addition to the operators and constants that most languages share.
   std::vector<Swap> swaps;
-  // The types of the nodes whose operator may be swapped.
+  // Node types whose operator may be swapped.
   std::vector<std::string_view> operations;
-  // The types of number literals.
+  // Node types of number literals.
   std::vector<std::string_view> numbers;
-  // The types of literals, other than strings, that can be added but not subtracted.
+  // Node types of non-string literals that support `+` but not `-`, such as lists.
   std::vector<std::string_view> sequences;
-  // The types of nodes in which nothing is mutated, such as imports and attributes.
+  // Node types inside which nothing is mutated, such as imports and attributes.
   std::vector<std::string_view> skipped;
-  // Whether nothing is mutated in a node that its type alone does not tell.
+  // Returns true to skip a node whose type is not in `skipped`.
   bool (*is_skipped)(const Node& node) = nullptr;
-  // The children of a node that are source, if not all are.
+  // Returns the node's children that are not test code. If null, all children are visited.
   std::vector<const Node*> (*source_children)(const Node& node) = nullptr;
-  // Whether the swap of this operator would not compile.
+  // Returns true if swapping this operator would not compile.
   bool (*operator_must_stay)(const Node& token) = nullptr;
-  // Whether another value would not compile. `value` is a literal with its sign and brackets.
+  // Returns true if changing the literal would not compile. `value` includes its sign and brackets.
   bool (*literal_must_stay)(const Node& value) = nullptr;
 };
 
+// The replacement of one token.
 struct Mutation {
   // The kind of change, such as `boundary`.
   std::string_view mutator;
-  // A token within one line, as a view of the content.
+  // The token to replace. It is a view into the content, and lies within one line.
   std::string_view old_text;
   std::string new_text;
   std::size_t offset;
   uint32_t line;
 };
 
-// In the order of the text. Leaves out inline tests, and what the syntax alone shows could not
-// compile. No two have the same offset, which is all that names a withheld mutant.
+// Returns the possible mutations in source order. Omits inline tests, and mutations that the syntax
+// shows would not compile. Offsets are unique, because a withheld mutant is identified by its
+// offset.
 std::vector<Mutation> FindMutations(const Language& language, std::string_view content);
 
 }  // namespace faultline::runner

@@ -1,4 +1,4 @@
-// A source file divided into its source and the tests that lie in it.
+// The outline of a source file, which separates its source from its inline tests.
 #pragma once
 
 #include <cstddef>
@@ -12,57 +12,62 @@
 
 namespace faultline::runner {
 
-// A statement or declaration, with its attributes. Its text is a view of the file.
+// A statement or declaration, with its attributes. `text` is a view into the file.
 struct OutlineItem {
-  // Names the enclosing modules and blocks. Empty at the top of the file.
+  // Identifies the enclosing modules and blocks. Empty at the file's top level.
   std::string scope;
-  // Names the item within its scope, in a way that outlasts changes to its body.
+  // Identifies the item within its scope. It stays the same when the item's body changes.
   std::string name;
   std::string_view text;
   const Node* node = nullptr;
   bool is_test = false;
-  // The names that it binds, if it is an import. Tests take along those that only they use.
+  // For an import, the names that it binds. An import that only tests use is copied with the tests.
   std::vector<std::string> imported;
 };
 
-// The documentation of a source item. Its examples are tests, and its prose is source.
+// The doc comment of a source item. Its examples count as tests, and its prose as source.
 struct DocComment {
-  // Names the item within the file.
+  // Identifies the documented item within the file.
   std::string owner;
-  // A view of the file. If the item has none, it is empty and lies where one would go.
+  // A view into the file. If the item has no doc comment, this is an empty view at the position
+  // where one would be inserted.
   std::string_view text;
-  // Views of the file, one for each line, without the comment's markers.
+  // Views into the file, one for each line, without the comment markers.
   std::vector<std::string_view> prose;
   std::vector<std::string_view> examples;
-  // For the language's own use in `write_doc`.
+  // The language may set this for its own use in `write_doc`.
   const Node* node = nullptr;
 };
 
+// The items and doc comments of one file.
 struct Outline {
-  // Returns the name, with a number if the scope has had one like it.
+  // Returns `name`, with a number appended if the scope already has an item of that name.
   std::string UniqueName(const std::string& scope, const std::string& name);
 
-  // Both are in the order of the text.
+  // Items and doc comments are in source order.
   std::vector<OutlineItem> items;
   std::vector<DocComment> docs;
-  // The file may be a module of tests and their helpers, which holds no source at all.
+  // True if the file may contain only tests and their helpers.
   bool may_be_test_module = false;
   std::map<std::pair<std::string, std::string>, int> name_counts;
 };
 
+// One language's rules for finding and editing inline tests.
 struct InlineTestRules {
-  // A file that holds none of these texts has no tests, and is not parsed.
+  // A file that contains none of these strings is assumed to have no tests, and is not parsed.
   std::vector<std::string_view> hints;
-  // Source files are the usual place for tests, so a test in one never owns the whole file.
+  // True if the language usually keeps tests in source files. A file is then never treated as a
+  // test file merely because it contains tests.
   bool is_customary = false;
   Outline (*outline)(const Node& root, std::string_view content) = nullptr;
-  // Returns the edit of `content` that gives `target` the examples of `donor`, and keeps its prose.
-  // `same_prose` allows for the donor's text as it is. Null if the outline lists no docs.
+  // Returns the edit of `content` that replaces the examples of `target` with those of `donor`, and
+  // keeps its prose. If `same_prose` is true, the donor's text can be copied whole. Null if the
+  // outline lists no doc comments.
   TextEdit (*write_doc)(std::string_view content, const DocComment& target, const DocComment& donor,
                         bool same_prose) = nullptr;
 };
 
-// Where a view of `content` begins in it.
+// Returns the offset of `part`, which must be a view into `content`.
 inline std::size_t OffsetIn(std::string_view content, std::string_view part) {
   return part.data() - content.data();
 }

@@ -13,8 +13,8 @@ namespace {
 
 using TreeHandle = std::unique_ptr<TSTree, decltype(&ts_tree_delete)>;
 
-// The grammars read UTF-8. In another encoding each byte beyond ASCII is read as a letter, which
-// leaves every offset as it is.
+// The grammars read UTF-8. For any other encoding, replace each non-ASCII byte with a letter, which
+// preserves all offsets.
 std::string AsUtf8(std::string_view content) {
   std::string text(content);
   if (EscapeBytes(content) != content) {
@@ -31,7 +31,7 @@ TreeHandle RunParser(Grammar grammar, std::string_view content) {
   return {ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size()), ts_tree_delete};
 }
 
-// Appends the cursor's node and all beneath it. False if they nest too deeply.
+// Appends the cursor's node and its descendants. Returns false if they nest too deeply.
 bool Flatten(TSTreeCursor& cursor, std::string_view content, int depth, std::vector<Node>& nodes) {
   if (depth > SyntaxTree::kMaxDepth) return false;
   const TSNode node = ts_tree_cursor_current_node(&cursor);

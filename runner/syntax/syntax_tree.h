@@ -1,4 +1,4 @@
-// Source files as syntax trees. Only this part knows of tree-sitter.
+// Parses source files into syntax trees. This is the only code that calls tree-sitter.
 #pragma once
 
 #include <algorithm>
@@ -19,8 +19,8 @@ namespace faultline::runner {
 // A function that tree-sitter generates, such as `tree_sitter_json`.
 using Grammar = const TSLanguage* (*)();
 
-// Types and fields have the names that the language's grammar gives them. Where there is no such
-// node, a lookup returns one with no type, text or children, so lookups can be chained.
+// A node of a syntax tree. Types and fields have the names that the grammar gives them. A failed
+// lookup returns a node with no type, text or children, so lookups can be chained.
 struct Node {
   static const Node& None();
 
@@ -29,43 +29,44 @@ struct Node {
   bool IsComment() const { return type.ends_with("comment"); }
   std::size_t end() const { return begin + text.size(); }
 
-  // The first child in this field, or of this type.
+  // These return the first child with the given field name or type.
   const Node& Field(std::string_view name) const;
   const Node& Child(std::string_view child_type) const;
 
-  // The children but for punctuation, keywords and comments.
+  // Returns the children except punctuation, keywords and comments.
   std::vector<const Node*> Parts() const;
   const Node& Part(std::size_t index) const;
 
-  // This node and all beneath it, in the order of the text.
+  // Returns this node and all its descendants, in source order.
   std::span<const Node> Subtree() const { return {this, size}; }
 
   std::string_view type;
-  // The field of its parent that it fills, if any.
+  // The name of the parent's field that this node fills, or empty.
   std::string_view field;
   std::string_view text;
-  // In bytes from the start of the file.
+  // The byte offset from the start of the file.
   std::size_t begin = 0;
-  // Where it begins, counted from 1.
+  // The 1-based line on which the node begins.
   uint32_t line = 0;
   // False for punctuation and keywords.
   bool named = false;
-  // It is, or holds, something that the grammar could not read.
+  // True if the node is or contains a syntax error.
   bool broken = false;
-  // The root's is None(), whose own is itself.
+  // The root's parent is None(), and None() is its own parent.
   const Node* parent = nullptr;
   std::vector<const Node*> children;
   std::size_t size = 1;
 };
 
+// An immutable parsed file, which owns its nodes.
 class SyntaxTree {
  public:
   static constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
-  // Shallow enough for recursion over the nodes.
+  // This limit keeps recursion over the nodes from overflowing the stack.
   static constexpr int kMaxDepth = 2000;
 
-  // Nothing if the content is past a limit. Syntax errors make broken nodes. The content may be in
-  // any encoding that extends ASCII, and must outlive the tree.
+  // Returns nullopt if the content exceeds kMaxBytes or kMaxDepth. Syntax errors produce nodes with
+  // `broken` set. `content` may be in any ASCII-compatible encoding, and must outlive the tree.
   static std::optional<SyntaxTree> Parse(Grammar grammar, std::string_view content);
 
   SyntaxTree(SyntaxTree&&) = default;

@@ -1,4 +1,4 @@
-// The test cases that a file declares, as far as its syntax shows them.
+// The test cases that a file declares, as found from its syntax.
 #pragma once
 
 #include <string>
@@ -9,13 +9,14 @@
 
 namespace faultline::runner {
 
-// Stands for a part of a name that is known only when the tests run, such as a row of a table.
+// A placeholder for a part of a case's name that is known only at run time, such as a table row.
 inline constexpr std::string_view kRuntimeNamePart = "\x1A";
 
+// One declared test case.
 struct TestCase {
-  // The enclosing classes, modules or suites, and last the case's own name.
+  // The enclosing classes, modules or suites, followed by the case's own name.
   std::vector<std::string> names;
-  // The case's text, and any table or loop that multiplies it.
+  // The case's own nodes, and any table or loop that parameterises it.
   std::vector<const Node*> nodes;
 };
 

@@ -7,14 +7,15 @@
 
 namespace faultline::runner {
 
-// Replaces the bytes from `begin` up to `end`.
+// Replaces the bytes in the half-open range [begin, end) with `text`.
 struct TextEdit {
   std::size_t begin;
   std::size_t end;
   std::string text;
 };
 
-// The edits must not overlap. Insertions at one place keep their order.
+// Returns `content` with the edits applied. Edits must not overlap. Insertions at the same offset
+// keep their order.
 std::string ApplyTextEdits(std::string_view content, const std::vector<TextEdit>& edits);
 
 }  // namespace faultline::runner

@@ -11,9 +11,9 @@ std::vector<std::string_view> EnclosingLines(const std::vector<std::string>& sou
   std::size_t indentation = std::string::npos;
   for (int index = std::min(line, static_cast<int>(source.size())) - 1; index >= 0; --index) {
     const std::string& text = source[index];
-    const std::size_t its_indentation = text.find_first_not_of(" \t");
-    if (its_indentation >= indentation || (is_ignored != nullptr && is_ignored(text))) continue;
-    indentation = its_indentation;
+    const std::size_t line_indentation = text.find_first_not_of(" \t");
+    if (line_indentation >= indentation || (is_ignored != nullptr && is_ignored(text))) continue;
+    indentation = line_indentation;
     lines.emplace_back(text);
   }
   return lines;

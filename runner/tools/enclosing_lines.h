@@ -6,8 +6,9 @@
 
 namespace faultline::runner {
 
-// The line, counted from 1, and then each that opens a block around it, going by indentation. Blank
-// lines and those that `is_ignored` accepts are left out. The views point into `source`.
+// Returns the 1-based `line`, followed by each line that opens a block around it, judging by
+// indentation. Skips blank lines and lines that `is_ignored` accepts. The views point into
+// `source`.
 std::vector<std::string_view> EnclosingLines(const std::vector<std::string>& source, int line,
                                              bool (*is_ignored)(std::string_view) = nullptr);
 

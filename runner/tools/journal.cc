@@ -6,7 +6,7 @@
 namespace faultline::runner {
 namespace {
 
-// Several times what a result has room for.
+// This is several times the number of cases that fit in a result.
 constexpr std::size_t kMaxEntries = 500'000;
 
 Report Unreadable(std::string_view why) {
@@ -26,7 +26,7 @@ Report ReadJournal(const ToolArtifacts& artifacts) {
 
   Report report;
   std::string_view rest = *journal;
-  // What follows the last line end was being written when the process died.
+  // Ignore text after the last line end: the process died while writing it.
   for (std::size_t count = 0; Contains(rest, "\n"); ++count) {
     if (count == kMaxEntries) {
       return Unreadable(fmt::format("it has more than the limit of {} entries", kMaxEntries));

@@ -4,11 +4,11 @@
 
 namespace faultline::runner {
 
-// Merges the journal that a plugin keeps beside itself in the exchange folder. Without one the
-// report is empty; a damaged one gives an obstacle.
+// Merges the entries of the journal file that a plugin wrote in the exchange folder. Returns an
+// empty report if there is no journal, and a report with an obstacle if the journal is damaged.
 Report ReadJournal(const ToolArtifacts& artifacts);
 
-// For a tool whose plugin says everything.
+// The reader for a tool whose plugin writes the complete report to the journal.
 class JournalReader : public ReportReader {
  public:
   std::optional<Report> Finish(const ToolArtifacts& artifacts) override {

@@ -1,4 +1,4 @@
-// What the programs of one language print when something goes wrong. Patterns are RE2's.
+// Patterns for the error messages of one language's programs. They use RE2 syntax.
 #pragma once
 
 #include <optional>
@@ -14,40 +14,42 @@
 
 namespace faultline::runner {
 
-// A line by which a test tool that gave no report still says how its run went.
+// Matches a line of output that shows how a test tool's run went, for tools that gave no report.
 struct OutputPattern {
   enum class Meaning {
     kBegan,
-    // These three sum a run up.
+    // kPassed, kFailed and kNothingRan mark a tool's final summary line.
     kPassed,
     kFailed,
     kNothingRan,
-    // It may be summing up tests that were all skipped.
+    // The summary reports no failure, but every test may have been skipped.
     kNothingFailed,
-    // Code could not be found or loaded. It matters only if the command fails.
+    // Code could not be found or loaded. This counts only if the command fails.
     kCouldNotLoad,
-    // No verdict is possible, whatever else happened.
+    // The run has no outcome, whatever else the output shows.
     kInvalidatesRun,
   };
 
-  // Matches at the start of a line.
+  // The pattern is anchored at the start of a line.
   const char* pattern;
   Meaning meaning;
   v1::Cause cause = v1::CAUSE_UNSPECIFIED;
 };
 
-// What an error says is absent.
+// A name, parameter or file that an error says does not exist.
 struct MissingName {
   v1::Symptom::Missing kind;
   std::string name;
 };
 
+// Matches one kind of error message about a missing name.
 struct MissingNamePattern {
   v1::Symptom::Missing kind;
-  // Its one group is the name.
+  // The pattern has one capture group, which is the missing name.
   Pattern pattern;
 };
 
+// Returns the name that the first matching pattern captures.
 inline std::optional<MissingName> MatchMissingName(std::span<const MissingNamePattern> patterns,
                                                    std::string_view message) {
   std::string name;
@@ -57,36 +59,36 @@ inline std::optional<MissingName> MatchMissingName(std::span<const MissingNamePa
   return std::nullopt;
 }
 
-// Where a test failed.
+// The location of a test failure, with the evidence from its run.
 struct FailureSite {
-  // In a test file. It has no line if the file is only known to have been run.
-  SourceLocation place;
-  // Empty where the command failed as a whole.
+  // A location in a test file. Its line is zero if it is known only that the file was run.
+  SourceLocation location;
+  // Empty if the command failed as a whole.
   std::string_view case_name;
   // The last lines that the command printed, and the programs that it started.
   std::string_view output;
   std::span<const TracedProgram> programs;
 };
 
-// Any field may be left unset.
+// One language's message patterns. Any field may be left unset.
 struct MessagePatterns {
-  // The first that matches a line counts.
+  // If several patterns match a line, the first is used.
   std::vector<OutputPattern> output_patterns;
-  // Match a whole line that says that a program is not installed. The one group is its name.
+  // Each matches a whole line saying that a program is not installed, and captures the program.
   std::vector<const char*> missing_program;
-  // Match what a runtime says as it gives up for want of memory.
+  // Each matches a runtime's out-of-memory message.
   std::vector<const char*> out_of_memory;
-  // Match "TYPE: MESSAGE" of an error that says that a module could not be imported.
+  // Each matches the "TYPE: MESSAGE" of an error saying that a module could not be imported.
   std::vector<const char*> import_error;
 
-  // `message` is "TYPE: MESSAGE" up to its first line end, and `source_line` is where it arose, if
-  // known.
+  // Returns the name that an error says is missing. `message` is the first line of "TYPE: MESSAGE".
+  // `source_line` is the text of the line that raised the error, or empty if that is unknown.
   std::optional<MissingName> (*find_missing_name)(std::string_view message,
                                                   std::string_view source_line) = nullptr;
-  // A name that a test used on its way to a failure, and whose absence raised no error of its own.
+  // Returns an undefined name that the test used before it failed, if using it raised no error.
   std::optional<MissingName> (*find_silent_missing_name)(const FailureSite& failure,
                                                          const TreeView& tree) = nullptr;
-  // The first error of a compiler or a linker in some output.
+  // Returns the first compiler or linker error in the output.
   std::optional<Problem> (*find_build_error)(std::string_view output) = nullptr;
 };
 

@@ -1,4 +1,4 @@
-// How a project's test command is narrowed to one case. Unlike running one, this reads its words.
+// Rules for rewriting a project's test command so that it runs a single case.
 #pragma once
 
 #include <optional>
@@ -10,18 +10,19 @@
 
 namespace faultline::runner {
 
+// The case that a narrowed command should run.
 struct SelectedCase {
-  // From the tree's root.
+  // The test file, relative to the tree's root.
   std::string path;
-  // As TestCase::names.
+  // The enclosing suites and then the case's own name, as in TestCase::names.
   std::vector<std::string> names;
 };
 
-// How one test tool is told to run one case.
+// Recognises one test tool's command, and rewrites it to run a single case.
 struct Selector {
   enum class Match {
     kNo,
-    // The program is not built yet, so only the project's cases can tell.
+    // The program is not built yet, so it matches only if the project has cases for this tool.
     kMaybe,
     kYes,
   };
@@ -29,27 +30,28 @@ struct Selector {
   static Match YesIf(bool matches) { return matches ? Match::kYes : Match::kNo; }
 
   Match (*match)(const Launch& launch);
-  // Replaces whatever the command selects with this case. False if the tool cannot run it.
+  // Replaces the command's test selection with this case. Returns false if the tool cannot run it.
   bool (*narrow)(const SelectedCase& test, Launch& launch);
 };
 
-// A shell script that a package manager runs for a command.
+// The shell script that a package manager runs for a command such as `npm test`.
 struct PackageScript {
-  // Shell commands that do what the manager does first. Each ends with `&&`.
+  // Shell commands that repeat the manager's preparation steps. Each ends with `&&`.
   std::string preamble;
-  // With the command's arguments at its end.
+  // The script, with the command's extra arguments appended.
   std::string text;
-  // From where it runs.
+  // The tree, viewed from the script's working directory.
   TreeView tree;
 };
 
-// Any field may be left unset.
+// One language's rules for selecting a case. Any field may be left unset.
 struct NarrowingRules {
   std::vector<Selector> selectors;
-  // Each steps over a program that only starts another, and returns whether it did.
+  // Each function steps over a wrapper program that only starts another, and returns true if it
+  // did.
   std::vector<bool (*)(Launch& launch)> launchers;
   std::optional<PackageScript> (*find_script)(Launch& launch) = nullptr;
-  // The files that these read, in a test's folder or one above it.
+  // The files that these rules read, in a test's folder or any folder above it.
   std::vector<std::string_view> files;
 };
 

@@ -55,7 +55,7 @@ void FollowDirectory(Launch& launch, std::size_t end, CommandLine::Names names) 
 }
 
 void RemoveOperands(CommandLine& command, std::string_view test_file, const OperandRules& rules) {
-  // Backwards, so that each word is judged beside the one that really precedes it.
+  // Iterate backwards, so that each word is compared with its original predecessor.
   for (std::size_t index = command.size(); index-- > rules.first;) {
     const std::string_view word = command[index];
     if (word.starts_with('-') || IsValueOf(command[index - 1], word, test_file, rules)) continue;

@@ -1,4 +1,4 @@
-// The files, folders and packages that a test command names.
+// Helpers for the operands of a test command: the files, folders and packages that it names.
 #pragma once
 
 #include <cstddef>
@@ -11,34 +11,36 @@
 
 namespace faultline::runner {
 
-// A path from the tree's root as the command would spell it. Nothing if it is outside the command's
-// working directory.
+// Converts a path from the tree's root to one from the command's working directory. Returns nullopt
+// if the path is outside that directory.
 std::optional<std::string> PathFor(const Launch& launch, const std::string& path);
 
-// Whether the word ends as the name of a source file does.
+// Returns true if the word ends with a file extension of one to three letters.
 bool HasExtension(std::string_view word);
 
-// The index of the first word from `index` on that is no option, nor the value of one of `valued`.
+// Returns the index of the first operand at or after `index`. `valued` lists the options that take
+// the next word as their value.
 std::size_t AfterOptions(const CommandLine& command, std::size_t index, CommandLine::Names valued);
 
-// Makes the word at `index` the program. False if there is no such word.
+// Makes the word at `index` the program. Returns false if there is no such word.
 bool StepTo(CommandLine& command, std::size_t index);
 
-// Follows an option, among the words before `end`, that changes the working directory.
+// Changes `launch.tree` to the value of a directory option in `names`, if one comes before `end`.
 void FollowDirectory(Launch& launch, std::size_t end, CommandLine::Names names);
 
+// Tells RemoveOperands how one tool's command line is structured.
 struct OperandRules {
-  // The index of the first word that may be one.
+  // The index of the first word that may be an operand.
   std::size_t first = 1;
-  // The options whose value is the next word, separated by spaces. It must list every such option
-  // that has a single dash, and those with two whose value may look like a path.
+  // A space-separated list of the options that take the next word as their value. It must include
+  // every such single-dash option, and each double-dash option whose value may look like a path.
   std::string_view valued;
-  // If set, says which operands stay.
+  // If set, operands for which this returns true are kept.
   std::function<bool(std::string_view)> keep;
 };
 
-// Removes the words that are neither options nor their values. `test_file` helps to tell a folder
-// from the value of an unknown option.
+// Removes the words that are neither options nor option values. `test_file` is used to distinguish
+// a folder operand from the value of an unknown option.
 void RemoveOperands(CommandLine& command, std::string_view test_file, const OperandRules& rules);
 
 }  // namespace faultline::runner

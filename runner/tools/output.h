@@ -10,19 +10,19 @@ namespace faultline::runner {
 
 std::string WithoutColours(std::string_view text);
 
-// Cuts a command's output into lines as it arrives, and keeps the last of them.
+// Splits a command's output into lines as it arrives, and keeps the last lines.
 class OutputSplitter {
  public:
-  // Lines come without colour codes or line ends, and a very long one is cut short.
+  // `on_line` receives each line without colour codes or its line end. Long lines are truncated.
   explicit OutputSplitter(std::function<void(std::string_view)> on_line)
       : on_line_(std::move(on_line)) {}
 
   void Add(std::string_view bytes);
 
-  // Passes on a last line that has no line end.
+  // Emits the last line if it had no line end.
   void Close();
 
-  // The last lines: at least 64 KiB of them, where there were that many.
+  // Returns the last lines: at least 64 KiB of them, if the output was that long.
   const std::string& tail() const { return tail_; }
 
  private:
@@ -33,7 +33,7 @@ class OutputSplitter {
   std::string tail_;
 };
 
-// The last `count` lines that are not blank.
+// Returns the last `count` lines that are not blank.
 std::string LastLines(std::string_view text, std::size_t count);
 
 }  // namespace faultline::runner

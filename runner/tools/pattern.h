@@ -13,13 +13,14 @@ class Pattern {
  public:
   explicit Pattern(std::string_view expression) : regex_(Piece(expression), RE2::Latin1) {}
 
-  // Whether it matches anywhere in `text`. Its groups go to `groups`: strings or numbers.
+  // Returns true if the pattern matches anywhere in `text`. Stores the capture groups in `groups`,
+  // which may be strings or numbers.
   template <typename... Groups>
   bool Find(std::string_view text, Groups&... groups) const {
     return RE2::PartialMatch(Piece(text), regex_, &groups...);
   }
 
-  // What its first group holds in each match.
+  // Returns the first capture group of each match.
   std::vector<std::string> FindAll(std::string_view text) const {
     std::vector<std::string> groups;
     re2::StringPiece rest = Piece(text);

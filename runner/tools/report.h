@@ -1,4 +1,4 @@
-// Building the tool-neutral report, which proto/faultline/tools/v1/report.proto describes.
+// Helpers for building a Report, which proto/faultline/tools/v1/report.proto describes.
 #pragma once
 
 #include <string_view>
@@ -19,7 +19,7 @@ Problem MakeProblem(std::string_view type, std::string_view message, std::string
 Obstacle MakeObstacle(v1::Cause cause, Problem problem);
 Obstacle MakeObstacle(v1::Cause cause, std::string_view message);
 
-// `process` is the subject of a sentence, such as "the test binary".
+// Returns a crash obstacle. `process` names the process in its message, such as "the test binary".
 Obstacle KilledBy(int signal, std::string_view process);
 
 void AddPass(Report& report, std::string_view name);

@@ -1,4 +1,4 @@
-// Turning the name of a case into the patterns by which test tools select it.
+// Converts a case's name into the patterns that test tools use to select it.
 #pragma once
 
 #include <string>
@@ -6,10 +6,10 @@
 
 namespace faultline::runner {
 
-// The name with `wildcard` for each part that is known only when the tests run.
+// Returns the name with each kRuntimeNamePart replaced by `wildcard`.
 std::string ReplaceRuntimeNameParts(const std::string& name, const std::string& wildcard);
 
-// A regular expression for the names, with `separator` between them. It has no anchors.
+// Returns an unanchored regular expression that matches the names joined by `separator`.
 std::string NamePattern(std::vector<std::string> names, const std::string& separator = "");
 
 }  // namespace faultline::runner

@@ -33,7 +33,7 @@ std::string Launch::ExecutableName() const {
 }
 
 bool Launch::ExecutableContains(std::string_view marker) const {
-  // Constants come before debugging information, which is most of a large program.
+  // String constants come before the debug information, which is most of a large program.
   constexpr off_t kMaxScannedBytes = off_t{256} << 20;
   if (built_executable == nullptr) return false;
   std::string piece(std::size_t{1} << 20, '\0');

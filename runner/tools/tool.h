@@ -1,4 +1,4 @@
-// What a test tool must provide. To add one, write its Tool and list that in its ecosystem's
+// The interface to a test tool. To add a tool, define a Tool and list it in its ecosystem's
 // Toolset.
 #pragma once
 
@@ -17,79 +17,80 @@
 
 namespace faultline::runner {
 
-// Whether a file, given by its path from the tree's root, is a test.
+// Returns true if a file, given by its path from the tree's root, is a test.
 using TestFilePredicate = std::function<bool(const std::string& path)>;
 
-// A program that is about to start, wherever in the command that is.
+// A program that the test command is about to start. A Tool edits it to instrument the program.
 struct Launch {
-  // Has the file put in the exchange folder, and returns its path as the command sees it.
+  // Adds a file to create in the exchange folder, and returns the file's path inside the sandbox.
   std::string AddFile(const std::string& name, std::string_view content);
 
-  // Records that a feature that would blur the result is off, if it had been on.
+  // If `was_on` is true, records that `feature` was turned off because it would distort the result.
   void RecordDisabledFeature(std::string_view feature, bool was_on = true);
 
-  // Whether one of these files in the working directory has `word` in it. A name also stands for
-  // those that it begins.
+  // Returns true if a file in the working directory whose name starts with one of `names` contains
+  // `word`.
   bool SettingsContain(CommandLine::Names names, std::string_view word) const;
 
-  // The name of the executable without its version, such as "tool" for /usr/bin/tool3.11.
+  // Returns the executable's name without its version, such as "tool" for /usr/bin/tool3.11.
   std::string ExecutableName() const;
 
-  // Whether it was built from the project or came with it, and has these bytes in it.
+  // Returns true if the executable belongs to the project and contains the bytes `marker`.
   bool ExecutableContains(std::string_view marker) const;
 
-  // For an interpreter that is to run this file: notes it in `test_script` if it is a test.
+  // Sets `test_script` to the file that an interpreter is about to run, if that file is a test.
   void RecordTestScript(const fs::path& path);
 
   CommandLine command;
-  // From its working directory.
+  // The tree, viewed from the program's working directory.
   TreeView tree;
 
-  // The rest is unset for a command that is only being read, and not run.
+  // This and the following fields are unset if the command is only being analysed, not run.
   fs::path executable;
-  // Set unless the executable is part of the toolchain.
+  // The open executable, or null if it is part of the toolchain.
   const Fd* built_executable = nullptr;
   TestFilePredicate is_test_file;
-  // A folder for this program alone: for plugins on the way in, and reports on the way out.
+  // This program's own subfolder of the exchange folder. It carries plugins in and reports out.
   fs::path exchange_inside;
-  // From the tree's root.
+  // The test file that an interpreter runs, relative to the tree's root. Empty if there is none.
   std::string test_script;
   std::map<std::string, std::string> files;
   std::set<std::string> adjustments;
 };
 
-// What a command left behind.
+// The files and output that a tool left when it ended.
 struct ToolArtifacts {
-  // A file directly in the exchange folder. Anything but a regular file of at most 64 MiB is an
-  // error, and one that is not there is NotFound.
+  // Reads a file directly inside the exchange folder. Returns NotFound if it is missing, and
+  // another error unless it is a regular file of at most 64 MiB.
   absl::StatusOr<std::string> Read(std::string_view name) const;
 
   fs::path exchange;
-  // The last lines of its output.
+  // The last lines of the tool's output.
   std::string_view output;
 };
 
-// Follows one run of a tool.
+// Builds the report of one run of a test tool.
 class ReportReader {
  public:
   virtual ~ReportReader() = default;
 
-  // Takes each line of output, and keeps a bounded amount.
+  // Receives each line of output. Implementations must keep only a bounded amount.
   virtual void OnLine(std::string_view /*line*/) {}
 
-  // Nothing if the program has turned out not to be this tool.
+  // Returns the report, or nullopt if the program turned out not to be this tool.
   virtual std::optional<Report> Finish(const ToolArtifacts& artifacts) = 0;
 };
 
+// Recognises and instruments one test tool.
 struct Tool {
   std::string_view name;
-  // False too for a call that runs no tests, such as one for the version or for a list.
+  // Returns true if the launch runs tests with this tool. Returns false for calls such as `--help`.
   bool (*recognise)(const Launch& launch);
-  // Has the program give a report, and turns off what would blur that. Returns null if there will
-  // be none; changes to the command still apply.
+  // Edits the launch so that the program produces a report, and turns off features that would
+  // distort it. Returns null if there will be no report; the edits still apply.
   std::unique_ptr<ReportReader> (*instrument)(Launch& launch);
-  // It may turn out to run a test tool, a test script or neither: see Report.tool. Its reader gets
-  // no output, and the programs that it starts are intercepted until it finds a tool.
+  // True for an interpreter, which may run a test tool, a test script or neither (see Report.tool).
+  // Its reader receives no output, and its child programs are intercepted until it loads a tool.
   bool is_interpreter = false;
 };
 

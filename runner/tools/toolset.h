@@ -1,4 +1,4 @@
-// All that an ecosystem knows of running tests and reading what came of them.
+// The part of an ecosystem that runs tests and reads their results.
 #pragma once
 
 #include <optional>
@@ -13,24 +13,24 @@
 
 namespace faultline::runner {
 
-// A test tool that loads no libraries, and so is intercepted through PATH.
+// A statically linked test tool. The preloaded library cannot intercept it, so a link on PATH does.
 struct StaticProgram {
   std::string_view name;
-  // A file by which to know a project that needs it.
+  // A project that has this file needs the program.
   std::string_view project_file;
 };
 
-// A run of a compiler, linker, linter or installer. Paths are as its command spells them.
+// A run of a compiler, linker, linter or installer. Paths are as written in its command.
 struct BuildStep {
-  // Set for a compiler or a linker.
+  // The input files. Set only for a compiler or a linker.
   std::vector<std::string> inputs;
-  // Set where it may be, or become part of, a test program.
+  // The output file. Set only if it may be a test program or part of one.
   std::string output;
-  // The inputs bring in headers or modules, which can be used in no other way.
+  // True if the inputs pull in headers or modules that are never named in a command.
   bool includes_files = false;
 };
 
-// A step that compiles the words of the command that have this extension.
+// Returns a step whose inputs are the command's words that end with `extension`.
 inline BuildStep CompileStepFor(const CommandLine& command, std::string_view extension) {
   BuildStep step;
   for (std::size_t index = 1; index < command.size(); ++index) {
@@ -39,46 +39,47 @@ inline BuildStep CompileStepFor(const CommandLine& command, std::string_view ext
   return step;
 }
 
-// Has an interpreter parse a script without running it.
+// A command that makes an interpreter parse a script without running it.
 struct SyntaxCheck {
-  // Patterns for a whole name: of the interpreter in a `#!` line, without its version, and of the
-  // extension of a script that has no such line.
+  // `interpreters` must match the whole interpreter name in a `#!` line, without its version.
+  // `extension` must match the whole extension of a script that has no such line.
   const char* interpreters = "";
   const char* extension = "";
-  // The script's path is added. It exits with 0 if the syntax is right.
+  // The command, to which the script's path is appended. It exits with 0 if the syntax is valid.
   std::vector<std::string> argv;
 };
 
-// A program that was compiled from a test file, and has ended.
+// A finished run of a program that was compiled from a test file.
 struct TestProgram {
   std::string name;
   Termination termination;
-  // It may hold what other programs printed too.
+  // The output may include that of other programs.
   std::string_view output;
   const TreeView& tree;
   const TestFilePredicate& is_test_file;
 };
 
-// Fills a store of compiled modules that the ecosystem's plugin reads. See CompileCache.
+// A script that fills the cache of compiled modules for an interpreter's plugin. See CompileCache.
 struct ModuleCompiler {
-  // Whether a program of this name is the interpreter whose plugin reports misses.
+  // Returns true if this compiler handles the cache misses of the named interpreter.
   bool (*supports_interpreter)(std::string_view interpreter);
-  // Names and contents. The interpreter runs the first.
+  // The names and contents of the script's files. The interpreter runs the first file.
   std::vector<std::pair<std::string_view, std::string_view>> files;
 };
 
-// Any field may be left unset.
+// One language's test tools, build steps and message patterns. Any field may be left unset.
 struct Toolset {
-  // The toolchain's programs that `tools` are asked about, as Launch::ExecutableName gives them.
-  // They are asked about every program that is the project's own, too.
+  // The toolchain programs to intercept, named as Launch::ExecutableName returns them. Every
+  // program that belongs to the project is intercepted too.
   std::vector<std::string_view> programs;
   std::vector<StaticProgram> static_programs;
-  // The first that recognises a program has it.
+  // The first tool that recognises a program instruments it.
   std::vector<const Tool*> tools;
 
-  // Nothing unless the command is a build step of this language.
+  // Returns nullopt unless the command is a build step of this language.
   std::optional<BuildStep> (*read_build_step)(const CommandLine& command) = nullptr;
-  // Adds the program's case, or what kept it from running. Required if steps have outputs.
+  // Adds the program's case to the report, or the obstacle that kept it from running. Required if
+  // `read_build_step` returns steps with outputs.
   void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;
 
   const ModuleCompiler* module_compiler = nullptr;

@@ -38,7 +38,7 @@ std::string PathOfUrl(std::string_view url) {
   return path;
 }
 
-// Reads "path:1", "path:1:2: text", "at path:1:2" and "at function (file:///path:1:2)".
+// Parses "path:1", "path:1:2: text", "at path:1:2" and "at function (file:///path:1:2)".
 std::optional<SourceLocation> ParseFrame(std::string_view text) {
   static const Pattern kCall(R"(^\s*at .*? \((.+?):(\d{1,9}):\d+\)( \{)?$)");
   static const Pattern kBare(R"(^\s*(?:at (?:async )?)?(.+?):(\d{1,9})\b)");
@@ -94,7 +94,8 @@ std::vector<std::string> TreeView::List() const {
   return {names.begin(), names.end()};
 }
 
-// Compilers spell paths from wherever they were run: a workspace above, or a build folder below.
+// Resolves a path that a compiler printed. It may be relative to a workspace above the working
+// directory, or to a build folder below it.
 std::optional<fs::path> TreeView::FindSource(const fs::path& path) const {
   fs::path descent;
   for (const fs::path& part : Normal(path)) {
@@ -105,10 +106,10 @@ std::optional<fs::path> TreeView::FindSource(const fs::path& path) const {
   return view ? view->FromRoot(descent) : std::nullopt;
 }
 
-std::string TreeView::Line(const SourceLocation& place) const {
-  std::vector<std::string> source = Source(place);
-  if (place.line < 1 || place.line > std::ssize(source)) return "";
-  return std::move(source[place.line - 1]);
+std::string TreeView::Line(const SourceLocation& location) const {
+  std::vector<std::string> source = Source(location);
+  if (location.line < 1 || location.line > std::ssize(source)) return "";
+  return std::move(source[location.line - 1]);
 }
 
 std::optional<SourceLocation> TreeView::Locate(std::string_view trace) const {
@@ -123,8 +124,8 @@ std::optional<SourceLocation> TreeView::Locate(std::string_view trace) const {
   return std::nullopt;
 }
 
-std::vector<std::string> TreeView::Source(const SourceLocation& place) const {
-  const std::string content = Read(root_inside_ / place.path).value_or("");
+std::vector<std::string> TreeView::Source(const SourceLocation& location) const {
+  const std::string content = Read(root_inside_ / location.path).value_or("");
   const std::vector<std::string_view> lines = Lines(content);
   return {lines.begin(), lines.end()};
 }

@@ -12,45 +12,46 @@ namespace faultline::runner {
 
 // A line of one of the project's files.
 struct SourceLocation {
-  // Relative to the tree's root.
+  // The path relative to the tree's root.
   fs::path path;
-  // From 1. Zero if only the file is known.
+  // The 1-based line, or zero if only the file is known.
   int line = 0;
 };
 
-// The tree under test as a command sees it from its working directory. Paths are as that command
-// would spell them. Nothing outside the tree is ever read, wherever its links lead.
+// The tree under test, as a command sees it from its working directory. Paths are interpreted as
+// that command would interpret them. Nothing outside the tree is ever read, even through a link.
 class TreeView {
  public:
-  // A view from the root.
+  // Creates a view from the tree's root.
   TreeView(FolderStack tree, const fs::path& tree_inside);
 
   const fs::path& root_inside() const { return root_inside_; }
   const fs::path& directory_inside() const { return directory_inside_; }
 
-  // The view after `cd folder`.
+  // Returns the view after `cd folder`.
   TreeView From(const fs::path& folder) const;
 
-  // Nothing unless it is a regular file of modest size.
+  // Returns nullopt unless the path is a regular file of at most 4 MiB.
   std::optional<std::string> Read(const fs::path& path) const;
 
-  // The view from the nearest folder, this one or one above, that has a file of this name.
+  // Returns the view from the nearest folder, at or above this one, that contains `name`.
   std::optional<TreeView> Nearest(std::string_view name) const;
 
-  // The names of the files and folders in the working directory, sorted.
+  // Returns the sorted names of the files and folders in the working directory.
   std::vector<std::string> List() const;
 
-  // The path from the tree's root. Nothing if it leads outside. It need not exist.
+  // Returns the path relative to the tree's root, or nullopt if it is outside. It need not exist.
   std::optional<fs::path> FromRoot(const fs::path& path) const;
 
-  // The first place in `trace` that is in the tree, and so not in an installed dependency.
+  // Returns the first frame of the stack trace that is in the tree, skipping installed
+  // dependencies.
   std::optional<SourceLocation> Locate(std::string_view trace) const;
 
-  // The lines of the place's file.
-  std::vector<std::string> Source(const SourceLocation& place) const;
+  // Returns the lines of the location's file.
+  std::vector<std::string> Source(const SourceLocation& location) const;
 
-  // Empty if the file has no such line.
-  std::string Line(const SourceLocation& place) const;
+  // Returns the text of the location's line, or an empty string if there is no such line.
+  std::string Line(const SourceLocation& location) const;
 
  private:
   FolderStack::Item Find(const fs::path& path) const;

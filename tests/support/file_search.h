@@ -7,7 +7,7 @@
 
 namespace faultline::testing {
 
-// Whether a file at any depth of the folder holds these bytes. Nothing may be changing the folder.
+// Returns true if any file under the folder contains the bytes. The folder must not be changing.
 inline bool AnyFileContains(const fs::path& folder, std::string_view bytes) {
   bool found = false;
   Must(WalkFolder(folder, [&](const fs::path& path) {

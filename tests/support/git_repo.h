@@ -9,22 +9,22 @@
 
 namespace faultline::testing {
 
-// Contents by path. No content deletes the file.
+// File contents by path. A nullopt content deletes the file.
 using Files = std::map<std::string, std::optional<std::string>>;
 
 void WriteFiles(const fs::path& folder, const Files& files);
 
-// Runs the real git in a folder, and returns its trimmed output. A failure ends the test.
+// Runs the real git in a folder, and returns its trimmed output. Throws if git fails.
 std::string GitIn(const fs::path& folder, const std::vector<std::string>& arguments);
 
-// A scratch repository on the branch `main`.
+// A temporary git repository on the branch `main`.
 class GitRepo {
  public:
   GitRepo();
 
   const fs::path& path() const { return path_; }
 
-  // A folder beside the repository, for whatever else the test needs.
+  // Returns a folder beside the repository for the test's other files.
   const fs::path& scratch() const { return scratch_.path(); }
 
   std::string Git(const std::vector<std::string>& arguments) const {

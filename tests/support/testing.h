@@ -1,4 +1,4 @@
-// What every test needs: status checks, message literals, scratch folders and waiting.
+// Helpers for all tests: status checks, message literals, temporary folders and polling.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -28,7 +28,7 @@ using ::testing::SizeIs;
 using ::testing::StartsWith;
 using ::testing::UnorderedElementsAre;
 
-// Ends the test with the error, if there is one. Works in helpers and constructors too.
+// Throws if the status is an error, which fails the test. Works in helpers and constructors too.
 inline void Must(const absl::Status& status) {
   if (!status.ok()) throw std::runtime_error(status.ToString());
 }
@@ -39,6 +39,7 @@ T Must(absl::StatusOr<T> value) {
   return *std::move(value);
 }
 
+// Checks the status code, and that the message contains `message_part`. For example:
 // EXPECT_TRUE(IsError(Open(path).status(), absl::StatusCode::kNotFound, "cannot open"));
 ::testing::AssertionResult IsError(const absl::Status& status, absl::StatusCode code,
                                    const std::string& message_part);
@@ -46,7 +47,7 @@ T Must(absl::StatusOr<T> value) {
 
 void ParseTextInto(const std::string& text, google::protobuf::Message& message);
 
-// A message from Protobuf's text format.
+// Parses a message from Protobuf's text format. Throws if the text is invalid.
 template <typename Message>
 Message Parse(const std::string& text) {
   Message message;
@@ -54,14 +55,14 @@ Message Parse(const std::string& text) {
   return message;
 }
 
-// A new folder under the system's temporary one.
+// Creates a folder under the system's temporary folder.
 TempFolder Scratch();
 
 fs::path SourceFolder();
 fs::path BuildFolder();
 
-// Polls until the condition holds. False if it never did; the timeout only keeps a broken test from
-// hanging.
+// Polls until the condition holds. Returns false on timeout, which exists only to stop a broken
+// test from hanging.
 [[nodiscard]] bool Eventually(const std::function<bool()>& condition,
                               absl::Duration timeout = absl::Minutes(2));
 

@@ -1,4 +1,4 @@
-// What Faultline knows of one language. Each subfolder fills in one Ecosystem.
+// The interface to one language. Each subfolder of runner/ecosystems defines one Ecosystem.
 #pragma once
 
 #include <string_view>
@@ -12,19 +12,20 @@ struct Language;
 struct ProjectConventions;
 struct Toolset;
 
-// The aspects live as long as the program. A null one means that the language has nothing to add.
+// Everything that Faultline knows about one language. The pointers refer to static objects. A null
+// pointer means that the language defines nothing for that aspect.
 struct Ecosystem {
-  // The name of its folder.
+  // The name of the ecosystem's folder.
   std::string_view name;
-  // Which files are tests, test settings and manifests.
+  // Says which files are tests, test settings and manifests.
   const FileConventions* files = nullptr;
-  // Grammars, test cases, tests within source files, and mutants.
+  // Provides grammars, and rules for test cases, inline tests and mutants.
   std::vector<const Language*> languages;
-  // What a run borrows from the host.
+  // Says what a run needs from the host.
   const HostConventions* host = nullptr;
-  // How to recognise a project and find its test command.
+  // Recognises a project and suggests its test command.
   const ProjectConventions* project = nullptr;
-  // Its test tools.
+  // Runs the language's test tools and reads their reports.
   const Toolset* toolset = nullptr;
 };
 

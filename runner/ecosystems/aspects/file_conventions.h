@@ -7,51 +7,54 @@
 
 namespace faultline::runner {
 
-// A file that holds the settings of test tools among others.
+// A settings file that mixes test tool settings with other settings, such as package.json.
 struct SharedSettingsFile {
   std::string_view name;
-  // Returns `rest_from` with the test tools' settings of `settings_from` in place of its own: the
-  // same bytes if those are the same, and nothing if either cannot be read.
+  // Returns `rest_from` with its test tool settings replaced by those of `settings_from`. Returns
+  // `rest_from` unchanged if the settings are equal, and nullopt if either text cannot be parsed.
   std::optional<std::string> (*replace_settings)(std::string_view rest_from,
                                                  std::string_view settings_from);
 };
 
-// Each text is an RE2 pattern over bytes. It must match a whole name or a whole path from the
-// repository's root, as the member's name says. An empty one matches nothing.
+// How one language names its tests, test settings and manifests.
+//
+// Each string is an RE2 pattern over bytes. A `_names` pattern must match a whole file name, and a
+// `_paths` pattern a whole path from the repository's root. An empty pattern matches nothing.
 struct FileConventions {
-  // Files of code in the language.
+  // Matches source and test files written in the language.
   std::string_view code_names;
 
   std::string_view test_names;
   std::string_view test_paths;
-  // Names that are taken for tests only in judging whether their folder is one of tests.
+  // Matches names that count as tests only when deciding whether their folder is a test folder.
   std::string_view likely_test_names;
-  // Tests that lie beside the source that they test, and so say nothing of their folder.
+  // Matches tests that sit beside the source they test. They do not make a folder a test folder.
   std::string_view colocated_test_names;
   std::string_view test_folder_names;
-  // Files that are shipped, whatever they are called.
+  // Matches files that are production code even if they are named like tests.
   std::string_view shipped_paths;
 
-  // Files that hold nothing but the settings of a test tool.
+  // Matches files that contain only test tool settings.
   std::string_view test_setting_names;
-  // Code that a test tool loads for all the tests around it.
+  // Matches code that a test tool loads for every test in the same folder and below.
   std::string_view test_hook_names;
-  // Other files that a test tool loads unasked.
+  // Matches other files that a test tool loads automatically.
   std::string_view autoloaded_paths;
   std::vector<SharedSettingsFile> shared_settings;
-  // Programs that configure a test tool among others, if their content has a match of the second.
+  // A file configures a test tool if its name matches `settings_program_names` and its content
+  // contains a match of `settings_program_content`.
   std::string_view settings_program_names;
   std::string_view settings_program_content;
 
-  // What the language's tools must read to run any test.
+  // Matches files that the language's tools must read to run any test.
   std::string_view manifest_names;
-  // Other dependency lists and build settings.
+  // Matches other dependency lists and build settings.
   std::string_view build_paths;
-  // Settings of task runners that only CI uses.
+  // Matches settings of task runners that only CI uses.
   std::string_view ci_paths;
 
-  // The name of the file that makes a folder an importable package. A package may ship modules
-  // that are named like tests, so there such a module is a test only if `defines_tests` says so.
+  // The name of the file that makes a folder an importable package. A package may ship modules that
+  // are named like tests, so a module in a package is a test only if `defines_tests` returns true.
   std::string_view package_marker;
   bool (*defines_tests)(std::string_view content) = nullptr;
 };

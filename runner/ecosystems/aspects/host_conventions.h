@@ -1,4 +1,4 @@
-// What a run borrows from the host for one language.
+// Describes the toolchains, caches and dependencies that a run uses from the host, per language.
 #pragma once
 
 #include <map>
@@ -12,23 +12,25 @@
 
 namespace faultline::runner {
 
-// A package manager's downloads, or build output that is keyed by content.
+// A cache of a package manager's downloads, or of build output that is keyed by content.
 struct PackageCache {
   fs::path outside;
-  // Relative to the sandbox's home: where the manager looks by default.
+  // The manager's default location for the cache, relative to the sandbox's home folder.
   fs::path path_in_home;
-  // The files by which to know the projects that write to it. Empty: none do.
+  // A project that has one of these files writes to the cache. If empty, no project writes to it.
   std::vector<std::string> project_files;
   bool useless_if_read_only = false;
-  // Returns the folders, relative to the cache, that were built from a package on this host. They
-  // are hidden if it is one of the project's own. May be null.
+  // Returns the folders, relative to the cache, that were built from `package` on this host. They
+  // are hidden from runs if the package belongs to the project under test. May be null.
   std::vector<fs::path> (*local_builds)(const fs::path& cache,
                                         const std::string& package) = nullptr;
 };
 
-// What a user's managers have installed. Paths that do not exist are passed over.
+// The toolchains and caches that a user's package and version managers have installed. Paths that
+// do not exist are ignored.
 struct UserInstallations {
-  // Shows the folder that the variable names, or else the usual one, and sets the variable to it.
+  // Exposes the folder that `variable` names, or `usual` if it is unset, and sets the variable to
+  // that folder in the sandbox.
   void AddManagedFolder(const UserFolders& user, const std::string& variable,
                         const fs::path& usual) {
     const fs::path folder = user.Of(variable, usual);
@@ -38,90 +40,93 @@ struct UserInstallations {
   }
 
   Environment env;
-  // Shown read-only at their own paths. Their subfolders may be installations.
+  // These folders are mounted read-only at their host paths. Their subfolders may be installations.
   std::vector<fs::path> folders;
-  // Paths whose modification time changes when another toolchain is installed or chosen.
+  // The modification times of these paths change when a toolchain is installed or selected.
   std::vector<fs::path> watched;
   std::vector<PackageCache> caches;
 };
 
-// The installation that an environment was made from.
+// The installation from which a virtual environment was created.
 struct BaseInstallation {
   fs::path program;
-  // A folder of programs.
+  // The installation's folder of programs.
   fs::path bin;
 };
 
-// A folder of the working copy with installed dependencies. Paths are absolute.
+// A folder of installed dependencies in the working copy. Paths are absolute.
 struct DependencyFolder {
-  // The names of subfolders with what tools compiled from the project's code. They are shown empty.
+  // Names of subfolders that hold output compiled from the project's code. Runs see them as empty.
   std::vector<fs::path> build_output;
-  // Subfolders that are copies of other folders. Where the original is part of the project, a run
-  // sees the tree's version in place of the copy.
+  // Maps each subfolder that is a copy of another folder to the original. If the original is part
+  // of the project, a run sees the tree's version instead of the copy.
   std::map<fs::path, fs::path> copies;
-  // Folders elsewhere from which it loads packages.
+  // Folders outside this one from which packages are loaded.
   std::vector<fs::path> linked_packages;
-  // It is shown only with trees that have these files as the working copy has them.
+  // The folder is mounted only if these files are the same in the tree and in the working copy.
   std::vector<fs::path> required_unchanged_files;
-  // A script that fits it to a tree. It runs in the folder above, before the project's build.
+  // A shell script that updates the folder for a tree. It runs in the parent folder, before the
+  // project's build.
   std::string refresh_script;
 };
 
 // A package whose source is on the host, as its manifest describes it.
 struct LocalPackage {
-  // May be empty.
+  // The package's name, or empty if the manifest gives none.
   std::string name;
-  // The folders of the packages that it depends on by path.
+  // The folders of the packages that this package depends on by path.
   std::vector<fs::path> dependencies;
 };
 
-// A file that users keep out of git, and that a package manager needs to find what is installed.
+// An untracked settings file that a package manager needs in order to find installed packages.
 struct LocalSettingsFile {
-  // Relative to a package's folder.
+  // The file's path, relative to a package's folder.
   std::string_view path;
   // Returns only the settings that are known to hold no credentials.
   std::string (*filter)(std::string_view content);
 };
 
-// The functions may be null.
+// What a run needs from the host for one language. Any function pointer may be null.
 struct HostConventions {
   using Names = std::vector<std::string_view>;
 
-  // What programs need of a system beside /usr, relative to its root. The last name may be a glob.
+  // System paths outside /usr that programs need, relative to the root. The last component may be a
+  // glob.
   Names system_paths;
-  // Variables that choose a toolchain, which are passed on as they are.
+  // Variables that select a toolchain version. They are passed to the sandbox unchanged.
   Names version_variables;
-  // Variables that name an installation's prefix.
+  // Variables whose value is an installation prefix.
   Names prefix_variables;
   UserInstallations (*find_installations)(const UserFolders& user) = nullptr;
 
-  // Variables for every step, and for those that have no network.
+  // `variables` are set for every step, and `offline_variables` for steps that have no network.
   Environment variables;
   Environment offline_variables;
-  // Variables that name a file of certificate authorities.
+  // Variables whose value is the path of a CA bundle.
   Names ca_variables;
 
-  // Paths that mark a prefix which holds one installation and nothing else.
+  // A prefix that contains one of these paths holds a single installation and nothing else.
   Names dedicated_prefix_markers;
-  // Files that mark an environment of any name, which its programs need beside their `bin`.
+  // Files that identify a virtual environment. Its programs need them beside the `bin` folder.
   Names environment_markers;
   BaseInstallation (*find_base_installation)(const fs::path& prefix) = nullptr;
-  // Files under a prefix that a run must not see, mostly for their credentials, and what it sees
-  // in their place.
+  // Maps files under a prefix that a run must not see, usually because they hold credentials, to
+  // the content that the run sees instead.
   std::map<std::string, std::string> replaced_files;
 
-  // Names of folders of libraries. A program within one needs all of it.
+  // Names of library folders. A program inside such a folder needs the whole folder.
   Names library_folders;
-  // Names of folders that are never source, even where no .gitignore says so.
+  // Names of folders that are never source, even if no .gitignore lists them.
   Names never_source_folders;
-  // Names of folders of compiled code that is trusted by its source's time. They are never shown.
+  // Names of folders of compiled code that is validated only by the source's modification time.
+  // They are never mounted.
   Names bytecode_folders;
-  // Files that mark a folder of build output.
+  // Files that identify a folder of build output.
   Names build_folder_markers;
-  // Returns nothing if the folder does not hold this language's installed dependencies.
+  // Returns nullopt unless the folder holds this language's installed dependencies.
   std::optional<DependencyFolder> (*inspect_folder)(const fs::path& folder) = nullptr;
 
-  // Names of the manifests that `read_package` reads. A leading `*` stands for any text.
+  // Names of the manifests that `read_package` reads. A leading `*` matches any text.
   Names package_files;
   LocalPackage (*read_package)(const fs::path& manifest) = nullptr;
   std::vector<LocalSettingsFile> local_settings;

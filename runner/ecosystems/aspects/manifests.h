@@ -1,4 +1,4 @@
-// Reading the files that describe a project. One that is missing or malformed reads as empty.
+// Helpers for reading project manifests. A missing or malformed manifest is read as empty.
 #pragma once
 
 #include <google/protobuf/struct.pb.h>
@@ -12,19 +12,19 @@ namespace faultline::runner {
 std::string ReadManifest(const fs::path& path);
 google::protobuf::Value ReadJsonManifest(const fs::path& path);
 
-// An empty value if `object` has no such member, or is no object.
+// Returns the member `key`, or an empty value if `object` lacks it or is not a JSON object.
 const google::protobuf::Value& JsonField(const google::protobuf::Value& object,
                                          const std::string& key);
 
-// The first group of each match of an RE2 pattern.
+// Returns the first capture group of each match of an RE2 pattern.
 std::vector<std::string> FindAllMatches(std::string_view text, std::string_view pattern);
-// That of the first match, or an empty string.
+// Returns the first capture group of the first match, or an empty string if there is no match.
 std::string FindFirstMatch(std::string_view text, std::string_view pattern);
 
-// The folder's entries, or none if it cannot be listed.
+// Returns the folder's entries, or an empty list if the folder cannot be listed.
 std::vector<fs::path> EntriesOf(const fs::path& folder);
 
-// `folder / path` with no `..` and no final slash. Links stay.
+// Returns `folder / path` without `..` components or a trailing slash. Does not resolve links.
 fs::path JoinNormal(const fs::path& folder, const fs::path& path);
 
 }  // namespace faultline::runner

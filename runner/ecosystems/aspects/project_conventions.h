@@ -8,30 +8,32 @@
 
 namespace faultline::runner {
 
+// The kind of project that `faultline init` detected, and how to test it.
 struct DetectedProject {
-  // What was recognised, such as "Python with pytest". Empty if nothing was.
+  // The kind of project, such as "Python with pytest". Empty if none was recognised.
   std::string kind;
   std::string test_command;
-  // What the user must do before the command can work. One sentence each.
+  // Steps that the user must take before the command can work, one sentence each.
   std::vector<std::string> advice;
 };
 
-// Settings for one kind of project.
+// Suggested faultline.toml settings for one kind of project.
 struct Suggestion {
   DetectedProject detected;
-  // A file that belongs to this kind of project is at the root, and there are tests to run.
+  // True if the root has this kind of project's manifest and the project has tests.
   bool certain = true;
   std::string junit;
   std::string setup_script;
   std::vector<std::string> setup_inputs;
   std::string build_script;
-  // Otherwise the build is only offered, in a comment.
+  // If false, `build_script` is written only as a comment.
   bool needs_build = false;
   std::map<std::string, std::string> env;
 };
 
+// How to recognise one language's projects and suggest their settings.
 struct ProjectConventions {
-  // Returns nothing if the files suggest no project of this kind.
+  // Returns nullopt if the files do not look like a project of this kind.
   std::optional<Suggestion> (*suggest)(const ProjectFiles& project_files);
 };
 

@@ -8,22 +8,23 @@
 
 namespace faultline::runner {
 
-// A look at a project's files. Paths are relative to its root.
+// An index of a project's files, used to detect the kind of project. Paths are relative to the
+// project's root.
 class ProjectFiles {
  public:
-  // It looks only into the folders that `is_own_folder` accepts.
+  // Lists the files under `root`, descending only into folders that `is_own_folder` accepts.
   ProjectFiles(fs::path root, bool (*is_own_folder)(const fs::path&));
 
   bool Has(const fs::path& path) const { return Exists(root_ / path); }
 
-  // Empty if the file is missing, or is not text.
+  // Returns the file's content, or an empty string if the file is missing or is not text.
   std::string Text(const fs::path& path) const;
 
-  // The files whose whole path matches the regular expression, shallowest first. The depths of a
-  // very large tree are left out.
+  // Returns the files whose whole path matches the regular expression, shallowest first. In a very
+  // large tree, the deepest files are not indexed.
   std::vector<std::string> FindMatching(const std::string& pattern) const;
 
-  // Whether one of the first few matching files holds the text.
+  // Returns true if a file whose path matches `pattern` contains `text`. Reads at most 200 files.
   bool AnyFileContains(const std::string& pattern, std::string_view text) const;
 
  private:

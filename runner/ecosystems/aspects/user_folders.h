@@ -6,7 +6,8 @@
 
 namespace faultline::runner {
 
-// Where the user's package managers keep things, by the host's variables. Those must outlive it.
+// Finds the user's home, cache and data folders from the host's environment variables. The
+// environment must outlive this object.
 class UserFolders {
  public:
   explicit UserFolders(const Environment& env) : env_(env) {}

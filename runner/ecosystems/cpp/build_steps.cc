@@ -1,4 +1,4 @@
-// Which files a compiler or a linker reads and writes, going by its command.
+// Finds the input and output files of a C or C++ compiler or linker from its command line.
 
 #include "common/one_of.h"
 #include "runner/ecosystems/cpp/toolset.h"
@@ -31,7 +31,7 @@ BuildStep ReadCompiler(const CommandLine& command) {
   return step;
 }
 
-// `ar FLAGS ARCHIVE MEMBERS...`
+// Parses `ar FLAGS ARCHIVE MEMBERS...`.
 BuildStep ReadArchiver(const CommandLine& command) {
   BuildStep step = {.output = std::string(command[2])};
   for (std::size_t index = 3; index < command.size(); ++index) {
@@ -43,13 +43,13 @@ BuildStep ReadArchiver(const CommandLine& command) {
 }  // namespace
 
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
-  // Each may have its target before its name, and its version after.
+  // A program's name may have a target prefix and a version suffix, as in x86_64-linux-gnu-gcc-12.
   static const Pattern kCompiler(R"((^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+|tcc)(-[\d.]+)?$)");
   static const Pattern kArchiver(R"((^|-)ar(-[\d.]+)?$)");
   static const Pattern kOther(R"((^|-)(as|ld|clang-tidy|clang-format|cppcheck)(-[\d.]+)?$)");
 
   CommandLine step = command;
-  // A cache that has the output starts no compiler.
+  // On a cache hit no compiler starts, so treat the cache's command as the compiler's.
   if (IsOneOf(step.program(), {"ccache", "sccache"}) && step.size() > 1) step.StepOver(1);
   const std::string program = step.program();
   if (kCompiler.Find(program)) return ReadCompiler(step);

@@ -1,4 +1,4 @@
-// CTest. Each of its tests is a program.
+// Instruments CTest and reads its output. Each CTest test is a whole program.
 
 #include <csignal>
 #include <map>
@@ -13,7 +13,7 @@ constexpr std::size_t kMaxOutputBytes = std::size_t{16} << 10;
 constexpr std::size_t kMaxRunningTests = 1000;
 constexpr std::size_t kMaxReportBytes = std::size_t{32} << 20;
 
-// Zero if CTest's words name no fault signal.
+// Returns the fault signal that CTest's status text describes, or zero.
 int SignalIn(std::string_view status) {
   if (Contains(status, "aborted")) return SIGABRT;
   if (Contains(status, "SegFault")) return SIGSEGV;
@@ -22,7 +22,7 @@ int SignalIn(std::string_view status) {
   return Contains(status, "Bus error") ? SIGBUS : 0;
 }
 
-// Reads verbose output, where each line that a test prints starts with the test's number.
+// Reads CTest's verbose output, in which each line from a test starts with the test's number.
 class CTestReader : public ReportReader {
  public:
   CTestReader(TreeView tree, TestFilePredicate is_test_file)
@@ -41,16 +41,16 @@ class CTestReader : public ReportReader {
       running_[number].name = text;
       report_.set_began(true);
     } else if (kEnd.Find(line, number, text) && running_.contains(number)) {
-      End(running_.extract(number).mapped(), text);
+      FinishTest(running_.extract(number).mapped(), text);
     } else if (kSummary.Find(line)) {
-      summed_up_ = true;
+      saw_summary_ = true;
     }
   }
 
   std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
     const bool no_project = Contains(artifacts.output, "No test configuration file found");
     report_.set_started(true);
-    report_.set_finished((summed_up_ || no_project) && running_.empty() &&
+    report_.set_finished((saw_summary_ || no_project) && running_.empty() &&
                          report_bytes_ <= kMaxReportBytes);
     if (running_.size() == 1) report_.set_latest_case(running_.begin()->second.name);
     return std::move(report_);
@@ -58,7 +58,8 @@ class CTestReader : public ReportReader {
 
  private:
   struct RunningTest {
-    // The first failure is near the start, and the summary is at the end.
+    // Keeps the start of the output, which has the first failure, and the end, which has the
+    // summary.
     void AddLine(const std::string& line) {
       std::string& part = head.size() < kMaxOutputBytes ? head : tail;
       if (tail.size() > 2 * kMaxOutputBytes) tail.erase(0, tail.find('\n', kMaxOutputBytes) + 1);
@@ -70,7 +71,7 @@ class CTestReader : public ReportReader {
     std::string tail;
   };
 
-  void End(const RunningTest& test, std::string_view status) {
+  void FinishTest(const RunningTest& test, std::string_view status) {
     if (report_bytes_ > kMaxReportBytes) return;
     const std::string output = test.head + test.tail;
     const int cases = report_.cases_size();
@@ -93,7 +94,7 @@ class CTestReader : public ReportReader {
       AddObstacle(report_, MakeObstacle(v1::CAUSE_BUILD_ERROR,
                                         test.name + " was not built, or its fixture failed"));
     }
-    // Of a test that passed, only the summary is needed.
+    // For a test that passed, keep only the end of the output, which has the summary.
     const std::size_t kept =
         status == "Passed" ? std::min<std::size_t>(output.size(), 1000) : output.size();
     if (report_.cases_size() > cases) {
@@ -107,7 +108,7 @@ class CTestReader : public ReportReader {
   Report report_;
   std::map<int, RunningTest> running_;
   std::size_t report_bytes_ = 0;
-  bool summed_up_ = false;
+  bool saw_summary_ = false;
 };
 
 bool RecogniseCTest(const Launch& launch) {
@@ -123,7 +124,7 @@ std::unique_ptr<ReportReader> InstrumentCTest(Launch& launch) {
   launch.RecordDisabledFeature("random order", command.RemoveFlag({"--schedule-random"}));
   launch.RecordDisabledFeature("stopping at the first failure",
                                command.RemoveFlag({"--stop-on-failure"}));
-  // These would hide lines, or repeat a test's output without its number.
+  // These options would hide lines, or repeat a test's output without its number.
   command.RemoveFlag({"-Q", "--quiet", "--progress", "--output-on-failure"});
   command.SetVariable("CTEST_OUTPUT_ON_FAILURE", "0");
   command.SetVariable("CTEST_PROGRESS_OUTPUT", "0");

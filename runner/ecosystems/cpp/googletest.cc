@@ -1,4 +1,4 @@
-// A GoogleTest binary.
+// Instruments a GoogleTest binary and reads its XML report.
 #include <fmt/core.h>
 
 #include <pugixml.hpp>
@@ -14,7 +14,7 @@
 namespace faultline::runner::cpp {
 namespace {
 
-// GoogleTest creates this file as it starts, and removes it if it comes to its proper end.
+// GoogleTest creates this file when it starts, and removes it when it finishes normally.
 constexpr std::string_view kUnfinished = "unfinished";
 
 void ReadFailures(pugi::xml_node test, const std::string& id, const TreeView& tree,
@@ -25,8 +25,8 @@ void ReadFailures(pugi::xml_node test, const std::string& id, const TreeView& tr
   const pugi::xml_node first = test.child("failure");
   for (const pugi::xml_node failure : test.children("failure")) {
     const std::string_view text = failure.attribute("message").value();
-    const std::string_view place = FirstLine(text);
-    Problem problem = MakeProblem("", Trim(text.substr(place.size())), place);
+    const std::string_view location = FirstLine(text);
+    Problem problem = MakeProblem("", Trim(text.substr(location.size())), location);
     std::string description;
     std::string where;
     const bool thrown = kThrown.Find(problem.message(), description, where);
@@ -75,7 +75,7 @@ class GoogleTestReader : public ReportReader {
     report.set_began(!latest_case_.empty());
     report.set_latest_case(latest_case_);
     report.set_started(!absl::IsNotFound(xml.status()) || artifacts.Read(kUnfinished).ok());
-    // A program may link GoogleTest and not call it.
+    // A program may link GoogleTest without running it.
     if (!report.started()) return std::nullopt;
     if (absl::IsNotFound(xml.status())) return report;
 
@@ -106,7 +106,7 @@ class GoogleTestReader : public ReportReader {
 
 bool RecogniseGoogleTest(const Launch& launch) {
   if (launch.command.Has({"--gtest_list_tests", "--help"})) return false;
-  // The mangled namespace is in a program that links the library, and in one that contains it.
+  // The mangled namespace appears whether GoogleTest is linked statically or dynamically.
   return launch.ExecutableContains("N7testing8internal");
 }
 
@@ -126,11 +126,12 @@ std::unique_ptr<ReportReader> InstrumentGoogleTest(Launch& launch) {
         std::pair("--gtest_throw_on_failure", "GTEST_THROW_ON_FAILURE")}) {
     launch.RecordDisabledFeature("stopping at the first failure", turn_off(flag, variable, "0"));
   }
-  // Brief output does not show that a test began.
+  // Brief output does not show when a test begins.
   turn_off("--gtest_brief", "GTEST_BRIEF", "0");
   command.RemoveFlag({"--gtest_output"});
 
-  // Given a folder, it names the report after the binary, so a child's is not taken for its own.
+  // Given a folder, GoogleTest names the report after the binary. A child binary therefore cannot
+  // overwrite its parent's report.
   command.SetVariable("GTEST_OUTPUT", fmt::format("xml:{}/", launch.exchange_inside.string()));
   command.SetVariable("TEST_PREMATURE_EXIT_FILE", launch.exchange_inside / kUnfinished);
   return std::make_unique<GoogleTestReader>(launch.tree,
@@ -150,11 +151,11 @@ bool IsInFixture(const Problem& problem, const TreeView& tree) {
   static const Pattern kTest(R"(^\s*(TYPED_)?TEST(_[FP])?\()");
   static const Pattern kFixture(R"(\b(SetUp|TearDown)(TestSuite|TestCase)?\(\)[\w ]*(\{|$))");
   static const Pattern kOpensNoFunction(R"(^\s*($|[{}#]|//))");
-  const std::optional<SourceLocation> place = tree.Locate(problem.trace());
-  if (!place) return false;
-  const std::vector<std::string> source = tree.Source(*place);
+  const std::optional<SourceLocation> location = tree.Locate(problem.trace());
+  if (!location) return false;
+  const std::vector<std::string> source = tree.Source(*location);
   const auto is_ignored = [](std::string_view line) { return kOpensNoFunction.Find(line); };
-  for (const std::string_view line : EnclosingLines(source, place->line, is_ignored)) {
+  for (const std::string_view line : EnclosingLines(source, location->line, is_ignored)) {
     if (kTest.Find(line)) return false;
     if (kFixture.Find(line)) return true;
   }

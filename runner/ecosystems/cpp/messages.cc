@@ -5,7 +5,7 @@ namespace {
 
 std::optional<MissingName> FindMissingName(std::string_view message,
                                            std::string_view /*source_line*/) {
-  // Quotes may be curly.
+  // The patterns use \W around names because the compiler may print curly quotes.
   static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME,
        Pattern(R"((\w+)\W+ (?:was not declared|is not a member of|has not been declared))")},
@@ -25,13 +25,13 @@ std::optional<Problem> FindCompilerError(std::string_view output) {
   static const Pattern kCompiler(
       R"((?m)^(.+?\.(?:[ch](?:c|h|pp|xx)?|inl|ipp):\d+)(?::\d+)?: (?:error: |(fatal error: ))(.*))");
   static const Pattern kLinker(R"((undefined reference to .*))");
-  std::string place;
+  std::string location;
   std::string prefix;
   std::string message;
-  if (!kCompiler.Find(output, place, prefix, message) && !kLinker.Find(output, message)) {
+  if (!kCompiler.Find(output, location, prefix, message) && !kLinker.Find(output, message)) {
     return std::nullopt;
   }
-  return MakeProblem("", prefix + message, place);
+  return MakeProblem("", prefix + message, location);
 }
 
 std::vector<OutputPattern> OutputPatterns() {
@@ -59,10 +59,10 @@ std::vector<OutputPattern> OutputPatterns() {
       {R"(\d+ Tests [1-9]\d* Failures \d+ Ignored)", kFailed},
       {R"(0 Tests 0 Failures |1 Tests 0 Failures 1 Ignored)", kNothingRan, v1::CAUSE_SKIPPED},
       {R"(\d+ Tests 0 Failures \d+ Ignored)", kPassed},
-      // A harness of the project's own, which may exit with 0 all the same
+      // A custom test harness, which may exit with 0 even after a failure
       {R"((?i)((tests|checks|assertions) )?(failed|failures) ?[:=] +[1-9]\d*\s*$)", kFailed},
       {R"((?i)[1-9]\d* (of \d+ )?(tests?|checks?|assertions?) failed[.!]?\s*$)", kFailed},
-      // The loader, and make
+      // The dynamic loader and make
       {R"(\S+: (error while loading shared libraries|symbol lookup error): )", kInvalidatesRun,
        v1::CAUSE_IMPORT_ERROR},
       {R"(g?make(\[\d+\])?: \*\*\* No rule to make target )", kCouldNotLoad,

@@ -7,7 +7,7 @@
 namespace faultline::runner::cpp {
 namespace {
 
-// The binary is a build product, and so is not in the tree.
+// The test binary is a build product, so it is not in the tree and cannot be inspected.
 Selector::Match MatchGoogleTest(const Launch& launch) {
   const CommandLine& command = launch.command;
   if (IsOneOf(command.program(), {"sh", "bash", "make", "ctest", "bazel", "valgrind"})) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kCMakeFiles = R"((.*/)?CMakeLists\.txt|.*\.cmake)";
 
-// The programs that are linked with GoogleTest, as far as their names are spelt out.
+// Returns the executables that the CMake files link with GoogleTest.
 std::set<std::string> GoogleTestPrograms(const ProjectFiles& project_files) {
   std::string text;
   for (const std::string& path : project_files.FindMatching(kCMakeFiles))

@@ -41,13 +41,13 @@ std::string_view VariableDefinedBy(const Node& node) {
   return name->text;
 }
 
-// An array's size, and a condition for the preprocessor.
-bool IsSettledByTheCompiler(const Node& node) {
+// Returns true for an array size or a preprocessor condition.
+bool IsCompileTimeConstant(const Node& node) {
   return (node.field == "size" && node.parent->type.ends_with("array_declarator")) ||
          (node.field == "condition" && node.parent->type.starts_with("preproc_"));
 }
 
-// A label may clash with its neighbour, and a pure virtual function needs its `= 0`.
+// A changed label may duplicate another label, and a pure virtual function needs its `= 0`.
 bool LiteralMustStay(const Node& value) {
   const Node& holder = *value.parent;
   return holder.Is({"case_statement", "enumerator", "subscript_designator"}) ||
@@ -62,7 +62,7 @@ const MutationRules& Mutations() {
       .skipped = {"template_argument_list", "template_parameter_list", "requires_clause",
                   "bitfield_clause", "attribute_specifier", "attribute_declaration",
                   "alignas_qualifier", "static_assert_declaration", "pure_virtual_clause"},
-      .is_skipped = IsSettledByTheCompiler,
+      .is_skipped = IsCompileTimeConstant,
       .literal_must_stay = LiteralMustStay,
   };
   return kRules;

@@ -1,4 +1,5 @@
-// A test program with no report: one case, judged by how it ended and what it printed.
+// Reads a test program that writes no report. It counts as one case, judged by its exit status and
+// its output.
 
 #include <fmt/format.h>
 #include <csignal>
@@ -9,31 +10,31 @@
 namespace faultline::runner::cpp {
 namespace {
 
-// Automake's codes, which Meson and many scripts share.
+// Automake's exit codes, which Meson and many scripts also use.
 constexpr int kSkipped = 77;
 constexpr int kHardError = 99;
 
-// The first failed check in the output of GoogleTest, doctest, Catch2 or Unity.
+// Returns the first failed check in the output of GoogleTest, doctest, Catch2 or Unity.
 std::optional<Problem> FindFailedCheck(std::string_view output) {
   static const Pattern kCheck(
       R"((?m)^(\S[^:\n]*:\d+):(?: Failure\n| FAILED:\n| (?:FATAL )?ERROR: |\w+:FAIL:?)(.*))");
-  std::string place;
+  std::string location;
   std::string message;
-  if (!kCheck.Find(output, place, message)) return std::nullopt;
-  return MakeProblem("", Trim(message), place);
+  if (!kCheck.Find(output, location, message)) return std::nullopt;
+  return MakeProblem("", Trim(message), location);
 }
 
-// What the C library's or GLib's assertion printed, if the assertion is the test's own. One in the
-// source is a crash.
+// Returns the failed libc or GLib assertion, if it is in a test file. A failed assertion in the
+// source counts as a crash.
 std::optional<Problem> FindFailedAssert(const TestProgram& program) {
   static const Pattern kAssert(
       R"((?m)^(?:[^:\n]+: |\w*:?ERROR:)([^:\n]+:\d+):.*: ([Aa]ssertion (?:`.*' )?failed.*))");
-  std::string place;
+  std::string location;
   std::string message;
-  if (!kAssert.Find(program.output, place, message)) return std::nullopt;
-  const std::optional<SourceLocation> found = program.tree.Locate(place);
+  if (!kAssert.Find(program.output, location, message)) return std::nullopt;
+  const std::optional<SourceLocation> found = program.tree.Locate(location);
   if (!found || !program.is_test_file(found->path)) return std::nullopt;
-  return MakeProblem("", message, place);
+  return MakeProblem("", message, location);
 }
 
 std::optional<Problem> FindUncaughtException(std::string_view output) {
@@ -50,7 +51,7 @@ std::optional<Problem> FindUncaughtException(std::string_view output) {
   return MakeProblem(type, message);
 }
 
-// A sanitizer or a test tool may take the fault signal, and then exit.
+// Detects a crash that a sanitizer or a test tool caught and turned into a normal exit.
 std::optional<Obstacle> FindHandledCrash(const TestProgram& program) {
   static const Pattern kReport(
       R"((?m)^(?:==\d+==(?:ERROR|WARNING): )((?:Address|Memory|Leak)Sanitizer: .*)|)"
@@ -69,7 +70,7 @@ void AddCrash(Report& report, const TestProgram& program, Obstacle crash) {
   AddObstacle(report, std::move(crash));
 }
 
-void ReadDeath(const TestProgram& program, Report& report) {
+void ReadSignalledProgram(const TestProgram& program, Report& report) {
   if (program.termination.code == SIGABRT) {
     if (std::optional<Problem> assertion = FindFailedAssert(program)) {
       return AddFailure(report, program.name, v1::FAILURE_KIND_ASSERTION, *std::move(assertion));
@@ -104,7 +105,7 @@ void ReadFailure(const TestProgram& program, Report& report) {
 
 void ReadTestProgram(const TestProgram& program, Report& report) {
   const int code = program.termination.code;
-  if (program.termination.kind == Termination::Kind::kSignalled) return ReadDeath(program, report);
+  if (program.termination.kind == Termination::Kind::kSignalled) return ReadSignalledProgram(program, report);
   if (code == 0) return AddPass(report, program.name);
   if (code == kSkipped) return AddSkip(report, program.name, "it exited with code 77");
   if (code == kHardError || (code >= 125 && code <= 127)) {

@@ -6,7 +6,7 @@ namespace faultline::runner::cpp {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kGoogleTest, kCTest;
 NarrowingRules MakeNarrowingRules();
 MessagePatterns MakeMessagePatterns();
@@ -15,7 +15,7 @@ void ReadTestProgram(const TestProgram& program, Report& report);
 
 bool HasGoogleTestFlag(const CommandLine& command);
 
-// Whether a GoogleTest assertion is within SetUp or TearDown, which only its source shows.
+// Returns true if a GoogleTest assertion is inside SetUp or TearDown, judging by the test's source.
 bool IsInFixture(const Problem& problem, const TreeView& tree);
 
 }  // namespace faultline::runner::cpp

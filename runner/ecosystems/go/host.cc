@@ -21,10 +21,11 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// `go mod vendor` also copies the modules that `replace` takes from folders.
+// Recognises Go's vendor folder. `go mod vendor` also copies modules that `replace` maps to
+// folders.
 std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
   if (folder.filename() != "vendor" || !Exists(folder / "modules.txt")) return std::nullopt;
-  // Go refuses a vendor folder that was made for another go.mod, and can do without one.
+  // Go rejects a vendor folder that was made for a different go.mod, and can build without one.
   DependencyFolder found = {.required_unchanged_files = {folder.parent_path() / "go.mod"}};
   const std::string modules = ReadManifest(folder / "modules.txt");
   for (const std::string& line : FindAllMatches(modules, R"((?m)^# (\S+ .*=> [./].*)$)")) {
@@ -35,7 +36,7 @@ std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
   return found;
 }
 
-// The folders are those of `replace`, and of `use` in a go.work.
+// Reads a module's name, and the folders in its `replace` directives or a go.work's `use` list.
 LocalPackage ReadModule(const fs::path& manifest) {
   const std::string text = ReadManifest(manifest);
   LocalPackage module = {.name = FindFirstMatch(text, R"((?m)^module\s+"?([^\s"]+))")};
@@ -52,7 +53,7 @@ const HostConventions& Host() {
   static const HostConventions kHost = {
       .prefix_variables = {"GOROOT"},
       .find_installations = FindInstallations,
-      // The build cache also holds test results, which Go would replay.
+      // The build cache also holds test results, which Go would otherwise reuse.
       .variables = {{"GOFLAGS", "-count=1"}},
       .offline_variables = {{"GOPROXY", "off"}},
       .dedicated_prefix_markers = {"pkg/tool"},

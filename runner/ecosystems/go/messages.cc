@@ -34,10 +34,10 @@ std::vector<OutputPattern> OutputPatterns() {
 
 std::optional<Problem> FindCompilerError(std::string_view output) {
   static const Pattern kError(R"((?m)^(?:vet: )?(\S[^:\n]*\.go:\d+):\d+: (.*))");
-  std::string place;
+  std::string location;
   std::string message;
-  if (!kError.Find(output, place, message)) return std::nullopt;
-  return MakeProblem("", message, place);
+  if (!kError.Find(output, location, message)) return std::nullopt;
+  return MakeProblem("", message, location);
 }
 
 MessagePatterns MakeMessagePatterns() {

@@ -20,7 +20,7 @@ bool NarrowGoTest(const SelectedCase& test, Launch& launch) {
   const std::optional<std::string> file = PathFor(launch, test.path);
   if (!file || !file->ends_with("_test.go") || Contains("/" + *file, "/testdata/")) return false;
   command.RemoveOption({"-run", "--run", "-skip", "--skip"});
-  // Packages are relative or import paths, and come before any words for the test binary.
+  // Set aside `-args` and the words after it, which are for the test binary and are not packages.
   std::vector<std::string> for_binary;
   for (const std::size_t args = command.Find({"-args"}).value_or(command.size());
        args < command.size(); command.Erase(args)) {

@@ -19,7 +19,8 @@ constexpr std::size_t kMessagesKept = 20;
 constexpr std::size_t kMaxGoMessageBytes = 4000;
 constexpr std::size_t kMaxCrashOutputBytes = std::size_t{16} << 10;
 
-// Go does not mark which of a test's messages are errors, but the source shows which are logs.
+// Returns the first message that did not come from t.Log. Go does not mark which messages are
+// errors, so this checks the source line of each.
 Problem FirstError(const std::deque<std::string>& messages, const TreeView& folder) {
   static const Pattern kMessage(R"((?s)^\s*(\S+\.go:\d+): ?(.*))");
   static const Pattern kLog(R"(\.Logf?\()");
@@ -31,22 +32,22 @@ Problem FirstError(const std::deque<std::string>& messages, const TreeView& fold
     kMessage.Find(message, where, text);
     problem = MakeProblem("", kIndent.ReplaceAll(text, "\n"),
                           (folder.directory_inside() / where).string());
-    const std::optional<SourceLocation> place = folder.Locate(problem.trace());
+    const std::optional<SourceLocation> location = folder.Locate(problem.trace());
     const std::vector<std::string> source =
-        place ? folder.Source(*place) : std::vector<std::string>();
-    const bool logged = place && place->line > 0 && place->line <= std::ssize(source) &&
-                        kLog.Find(source[place->line - 1]);
+        location ? folder.Source(*location) : std::vector<std::string>();
+    const bool logged = location && location->line > 0 && location->line <= std::ssize(source) &&
+                        kLog.Find(source[location->line - 1]);
     if (!logged) break;
   }
   return problem;
 }
 
-// Go reports what a clean-up function finds as the test's own failure.
+// Go reports an error in a t.Cleanup function as a failure of the test itself.
 bool IsInCleanup(const Problem& problem, const TreeView& folder) {
-  const std::optional<SourceLocation> place = folder.Locate(problem.trace());
-  if (!place) return false;
-  const std::vector<std::string> source = folder.Source(*place);
-  return std::ranges::any_of(EnclosingLines(source, place->line), [](std::string_view line) {
+  const std::optional<SourceLocation> location = folder.Locate(problem.trace());
+  if (!location) return false;
+  const std::vector<std::string> source = folder.Source(*location);
+  return std::ranges::any_of(EnclosingLines(source, location->line), [](std::string_view line) {
     return Contains(line, ".Cleanup(func(");
   });
 }
@@ -59,32 +60,32 @@ void AddFailedTest(Report& report, const std::string& id, Problem error, const T
   }
 }
 
-Problem ProblemOfDeath(const std::string& death) {
+Problem ProblemOfCrash(const std::string& crash_output) {
   static const Pattern kHeading(R"(^(panic|fatal error|SIG[A-Z]+): (.*?)( \[recovered.*)?\n)");
   std::string type;
   std::string message;
-  kHeading.Find(death, type, message);
-  return MakeProblem(type, message, death);
+  kHeading.Find(crash_output, type, message);
+  return MakeProblem(type, message, crash_output);
 }
 
 }  // namespace
 
-void PackageEvents::Take(const tools::v1::GoEvent& event) {
+void PackageEvents::AddEvent(const tools::v1::GoEvent& event) {
   if (event.action() == "output") {
-    TakeOutput(event.test(), event.output());
+    AddOutput(event.test(), event.output());
   } else if (event.action() == "run" && name_bytes_ <= kMaxNameBytes) {
     name_bytes_ += event.test().size() + sizeof(Test);
     tests_.try_emplace(event.test());
   } else if (event.test().empty() && event.action() != "start") {
     ended_ = true;
-    exited_well_ = event.action() != "fail";
-    summed_up_ = summed_up_ || event.action() == "skip";
+    exited_ok_ = event.action() != "fail";
+    saw_summary_ = saw_summary_ || event.action() == "skip";
   }
 }
 
-void PackageEvents::TakeOutput(const std::string& test, const std::string& text) {
+void PackageEvents::AddOutput(const std::string& test, const std::string& text) {
   static const Pattern kVerdict(R"(--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)\n$)");
-  static const Pattern kDeath(R"(^(panic|fatal error|SIG[A-Z]+|signal): )");
+  static const Pattern kCrashStart(R"(^(panic|fatal error|SIG[A-Z]+|signal): )");
   std::string verdict;
   std::string name;
   if (kVerdict.Find(text, verdict, name) && tests_.contains(name)) {
@@ -94,15 +95,15 @@ void PackageEvents::TakeOutput(const std::string& test, const std::string& text)
       if (!last_failed_.starts_with(name + "/")) last_failed_ = name;
     } else if (ended.state != STATE_FAILED) {
       ended.state = verdict == "PASS" ? STATE_PASSED : STATE_SKIPPED;
-      if (verdict == "PASS") Forget(ended);
+      if (verdict == "PASS") DropMessages(ended);
     }
-    // The binary lives, so any such words came from a test.
-    death_.clear();
+    // The binary is still running, so any crash-like output so far was printed by a test.
+    crash_output_.clear();
   } else if (text == "PASS\n" || text == "FAIL\n") {
-    summed_up_ = std::ranges::all_of(
+    saw_summary_ = std::ranges::all_of(
         tests_, [](const auto& each) { return each.second.state != tools::v1::STATE_UNSPECIFIED; });
-  } else if (!death_.empty() || kDeath.Find(text)) {
-    if (death_.size() < kMaxCrashOutputBytes) death_ += text;
+  } else if (!crash_output_.empty() || kCrashStart.Find(text)) {
+    if (crash_output_.size() < kMaxCrashOutputBytes) crash_output_ += text;
   } else if (const auto found = tests_.find(test); found != tests_.end()) {
     KeepMessage(found->second, text);
   }
@@ -125,7 +126,7 @@ void PackageEvents::KeepMessage(Test& test, const std::string& text) {
   }
 }
 
-void PackageEvents::Forget(Test& test) {
+void PackageEvents::DropMessages(Test& test) {
   for (const std::string& message : test.messages) message_bytes_ -= message.size();
   test.messages.clear();
 }
@@ -140,13 +141,13 @@ bool PackageEvents::HasSubtest(const std::string& name,
   return false;
 }
 
-// The testing package marks a test that panics as failed, and then lets the panic end the binary.
+// The testing package marks a panicking test as failed, and then lets the panic end the binary.
 bool PackageEvents::PanickedInTest() const {
-  return !summed_up_ && !last_failed_.empty() && death_.starts_with("panic: ") &&
-         Contains(death_, "testing.tRunner.func");
+  return !saw_summary_ && !last_failed_.empty() && crash_output_.starts_with("panic: ") &&
+         Contains(crash_output_, "testing.tRunner.func");
 }
 
-// Subtests are left out, as their results may be held back until their parent ends.
+// Ignores subtests, because their results may be delayed until their parent ends.
 std::optional<std::string> PackageEvents::OnlyUnfinishedTest() const {
   std::optional<std::string> found;
   for (const auto& [name, test] : tests_) {
@@ -157,32 +158,33 @@ std::optional<std::string> PackageEvents::OnlyUnfinishedTest() const {
   return found;
 }
 
-std::optional<Obstacle> PackageEvents::WhyItStopped() const {
+std::optional<Obstacle> PackageEvents::FindStopReason() const {
   if (name_bytes_ > kMaxNameBytes) {
     return MakeObstacle(
         v1::CAUSE_NO_REPORT,
         "the list of its cases is over the limit of 2 MiB for one run; select fewer");
   }
   if (PanickedInTest()) return std::nullopt;
-  if (death_.empty() || (summed_up_ && exited_well_)) {
-    if (summed_up_ || !ended_) return std::nullopt;
+  if (crash_output_.empty() || (saw_summary_ && exited_ok_)) {
+    if (saw_summary_ || !ended_) return std::nullopt;
     return MakeObstacle(
-        tests_.empty() && !exited_well_ ? v1::CAUSE_FIXTURE_ERROR : v1::CAUSE_EARLY_EXIT,
+        tests_.empty() && !exited_ok_ ? v1::CAUSE_FIXTURE_ERROR : v1::CAUSE_EARLY_EXIT,
         "the test binary exited before its tests had finished");
   }
-  if (summed_up_ && !last_failed_.empty()) return std::nullopt;
+  if (saw_summary_ && !last_failed_.empty()) return std::nullopt;
   static const Pattern kNoMemory(kOutOfMemory);
-  if (kNoMemory.Find(death_)) return MakeObstacle(v1::CAUSE_RESOURCE_CAP, "it ran out of memory");
-  if (death_.starts_with("signal: ")) {
-    return MakeObstacle(v1::CAUSE_CRASH, "the test binary was ended by " + death_);
+  if (kNoMemory.Find(crash_output_))
+    return MakeObstacle(v1::CAUSE_RESOURCE_CAP, "it ran out of memory");
+  if (crash_output_.starts_with("signal: ")) {
+    return MakeObstacle(v1::CAUSE_CRASH, "the test binary was ended by " + crash_output_);
   }
 
-  const Problem problem = ProblemOfDeath(death_);
+  const Problem problem = ProblemOfCrash(crash_output_);
   if (problem.message().starts_with("test timed out")) {
     return MakeObstacle(v1::CAUSE_TIMEOUT, problem);
   }
-  if (tests_.empty() || summed_up_) return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, problem);
-  // Go's runtime takes the fault signal itself, and exits.
+  if (tests_.empty() || saw_summary_) return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, problem);
+  // Go's runtime catches the fault signal and exits, so the real signal is unknown.
   Obstacle crash = MakeObstacle(v1::CAUSE_CRASH, problem);
   crash.set_signal(problem.type() == "SIGQUIT" ? SIGQUIT : SIGABRT);
   return crash;
@@ -194,7 +196,7 @@ void PackageEvents::AddTo(Report& report, const std::string& package, const Tree
   if (!tests_.empty()) report.set_began(true);
   const std::optional<std::string> unfinished = OnlyUnfinishedTest();
   if (unfinished) report.set_latest_case(fmt::format("{}::{}", package, *unfinished));
-  if (std::optional<Obstacle> obstacle = WhyItStopped()) {
+  if (std::optional<Obstacle> obstacle = FindStopReason()) {
     if (unfinished) obstacle->set_case_name(report.latest_case());
     AddObstacle(report, *std::move(obstacle));
   }
@@ -202,7 +204,7 @@ void PackageEvents::AddTo(Report& report, const std::string& package, const Tree
   for (const auto& [name, test] : tests_) {
     const std::string id = fmt::format("{}::{}", package, name);
     if (name == last_failed_ && PanickedInTest()) {
-      AddFailure(report, id, v1::FAILURE_KIND_EXCEPTION, ProblemOfDeath(death_));
+      AddFailure(report, id, v1::FAILURE_KIND_EXCEPTION, ProblemOfCrash(crash_output_));
     } else if (test.state == STATE_FAILED && !HasSubtest(name, STATE_FAILED)) {
       AddFailedTest(report, id, FirstError(test.messages, folder), folder);
     } else if (test.state == STATE_SKIPPED) {

@@ -1,4 +1,4 @@
-// go test
+// Instruments `go test` and reads its JSON events.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,7 +22,7 @@ constexpr std::size_t kMaxBuildOutputBytes = std::size_t{64} << 10;
 constexpr std::size_t kMaxPackages = 10'000;
 constexpr int kMaxConsecutiveNoiseLines = 200;
 
-// How many levels of subtests a -run pattern insists on.
+// Returns the number of subtest levels that a -run pattern requires.
 std::size_t LevelsIn(std::string_view pattern) {
   static const Pattern kGroup(R"(\\.|\[[^\]]*\]|\([^()]*\))");
   std::string flat(pattern);
@@ -43,11 +43,11 @@ class GoReader : public ReportReader {
     if (IsMoreNoise(line)) return;
     GoEvent event;
     if (!line.starts_with("{\"") || !FromJson(line, event).ok()) {
-      NoteBuildOutput(fmt::format("{}\n", line));
+      RecordBuildOutput(fmt::format("{}\n", line));
     } else if (event.action() == "build-output" || EndsInBuildFailure(event.output())) {
-      NoteBuildOutput(event.output());
+      RecordBuildOutput(event.output());
     } else if (!event.package().empty() && packages_.size() < kMaxPackages) {
-      packages_[event.package()].Take(event);
+      packages_[event.package()].AddEvent(event);
     }
   }
 
@@ -55,7 +55,7 @@ class GoReader : public ReportReader {
     Report report;
     report.set_started(!packages_.empty());
     report.set_finished(!packages_.empty());
-    if (build_failed_ || packages_.empty()) NoteBuildError(report);
+    if (build_failed_ || packages_.empty()) AddBuildError(report);
     for (const auto& [name, package] : packages_) {
       package.AddTo(report, name, FolderOf(name), levels_);
     }
@@ -68,21 +68,22 @@ class GoReader : public ReportReader {
     return kFailure.Find(text);
   }
 
-  // Parsing is slow, so a flood of output that can mean nothing is passed over.
+  // Returns true for irrelevant output after a long run of it. Skipping it avoids slow JSON
+  // parsing.
   bool IsMoreNoise(std::string_view line) {
-    static const Pattern kTelling(
+    static const Pattern kSignificant(
         R"(--- [A-Z]+: |\.go:\d+|"Output":"(panic|fatal|SIG|signal|PASS|FAIL|exit))");
-    const bool noise = Contains(line, R"("Action":"output")") && !kTelling.Find(line);
+    const bool noise = Contains(line, R"("Action":"output")") && !kSignificant.Find(line);
     noise_ = noise ? std::min(noise_ + 1, kMaxConsecutiveNoiseLines) : 0;
     return noise_ == kMaxConsecutiveNoiseLines;
   }
 
-  void NoteBuildOutput(std::string_view text) {
+  void RecordBuildOutput(std::string_view text) {
     build_failed_ = build_failed_ || EndsInBuildFailure(text);
     if (build_output_.size() < kMaxBuildOutputBytes) build_output_ += text;
   }
 
-  void NoteBuildError(Report& report) const {
+  void AddBuildError(Report& report) const {
     if (std::optional<Problem> error = FindCompilerError(build_output_)) {
       AddObstacle(report, MakeObstacle(v1::CAUSE_BUILD_ERROR, *std::move(error)));
     } else if (build_failed_) {
@@ -92,7 +93,7 @@ class GoReader : public ReportReader {
     }
   }
 
-  // Messages name files by their base names alone.
+  // Returns the view from the package's folder, because messages give only a file's base name.
   TreeView FolderOf(const std::string& package) const {
     static const Pattern kModule(R"((?m)^module\s+"?([^\s"]+))");
     const std::optional<TreeView> root = tree_.Nearest("go.mod");
@@ -133,7 +134,7 @@ std::unique_ptr<ReportReader> InstrumentGo(Launch& launch) {
     launch.RecordDisabledFeature("random order");
   }
 
-  // Where there is a -C, it has to stay first.
+  // Go requires -C to be the first flag.
   const std::optional<std::size_t> change = command.Find({"-C"});
   if (change) launch.tree = launch.tree.From(*command.Value({"-C"}));
   command.Insert(!change ? 2 : command[*change] == "-C" ? 4 : 3, flags);

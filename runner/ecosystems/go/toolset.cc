@@ -6,7 +6,7 @@ namespace faultline::runner::go {
 namespace {
 
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
-  // What `go` starts for each package.
+  // `go` runs `compile` once for each package.
   if (command.program() == "compile" && command.Has({"-pack"}))
     return CompileStepFor(command, ".go");
   const bool is_step =

@@ -6,18 +6,18 @@ namespace faultline::runner::go {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kGoTest;
 NarrowingRules MakeNarrowingRules();
 MessagePatterns MakeMessagePatterns();
 
-// What the runtime says as it gives up for want of memory.
+// Matches the runtime's out-of-memory message.
 inline constexpr const char* kOutOfMemory = "fatal error: (?:runtime: )?out of memory";
 
-// The first error of the compiler or of `go vet`.
+// Returns the first error of the compiler or of `go vet`.
 std::optional<Problem> FindCompilerError(std::string_view output);
 
-// Such as "test". Empty unless the program is `go`.
+// Returns the subcommand, such as "test", or an empty string if the program is not `go`.
 std::string_view Subcommand(const CommandLine& command);
 
 }  // namespace faultline::runner::go

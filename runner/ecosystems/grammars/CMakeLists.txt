@@ -1,11 +1,12 @@
-# The tree-sitter grammars, compiled from their makers' npm packages.
+# Compiles the tree-sitter grammars from their official npm packages.
 
 find_program(NPM npm REQUIRED)
 
 set(grammars c cpp go java javascript python rust typescript/typescript typescript/tsx)
 set(without_scanner c go java)
 
-# A copy changes only when its content does, so a fresh checkout of the same lock installs nothing.
+# configure_file rewrites a copy only if its content changed, so a fresh checkout with the same lock
+# file does not reinstall.
 foreach(file .npmrc package.json package-lock.json)
   configure_file(${file} ${file} COPYONLY)
 endforeach()

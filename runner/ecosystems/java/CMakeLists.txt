@@ -1,6 +1,6 @@
 faultline_library(ecosystem_java ecosystem_aspects grammars runner_syntax runner_tools pugixml::pugixml)
 
-# The agent is compiled against the test tools' interfaces. None of their code goes into it.
+# The agent is compiled against the test tools' interfaces, but includes none of their code.
 find_package(Java 9 REQUIRED COMPONENTS Development)
 set(classpath)
 foreach(name IN ITEMS apiguardian-api junit4 junit-platform-commons junit-platform-engine

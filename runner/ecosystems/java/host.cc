@@ -8,7 +8,7 @@
 namespace faultline::runner::java {
 namespace {
 
-// The versions of "group/path/artifact" that `mvn install` put there.
+// Returns the versions of "group/path/artifact" that `mvn install` added to the repository.
 std::vector<fs::path> InstalledVersions(const fs::path& repository, const std::string& package) {
   std::vector<fs::path> versions;
   const fs::path artifact = JoinNormal(repository, package);
@@ -20,7 +20,8 @@ std::vector<fs::path> InstalledVersions(const fs::path& repository, const std::s
   return versions;
 }
 
-// Settings, which hold credentials, stay out. So does Gradle's build cache, which replays tests.
+// Omits settings files, which hold credentials, and Gradle's build cache, which reuses test
+// results.
 UserInstallations FindInstallations(const UserFolders& user) {
   UserInstallations found;
   const fs::path maven = user.home() / ".m2";
@@ -64,11 +65,12 @@ const HostConventions& Host() {
       .system_paths = {"etc/java*", "etc/maven/m2.conf", "etc/maven/logging", "etc/groovy"},
       .prefix_variables = {"JAVA_HOME"},
       .find_installations = FindInstallations,
-      // Maven would download again what came through a mirror that only the user's settings name.
+      // Otherwise Maven would download again any artifact that came from a mirror in the user's
+      // settings.
       .offline_variables = {{"MAVEN_OPTS",
                              "-Daether.enhancedLocalRepository.trackingFilename=_unused"},
                             {"MAVEN_ARGS", "--offline"}},
-      // A JDK, and Maven.
+      // These identify a JDK and a Maven installation.
       .dedicated_prefix_markers = {"lib/jrt-fs.jar", "bin/m2.conf"},
       .replaced_files = {{"conf/settings.xml", "<settings/>\n"}},
       .package_files = {"pom.xml"},

@@ -30,7 +30,7 @@ std::optional<MissingName> FindMissingName(std::string_view message,
   return MatchMissingName(kPatterns, message);
 }
 
-// As javac prints it, by itself or through Gradle, and as Maven and Kotlin do.
+// Parses the error formats of javac (alone or under Gradle), Maven and the Kotlin compiler.
 std::optional<Problem> FindCompilerError(std::string_view output) {
   static const Pattern kErrors[] = {
       Pattern(R"((?m)^(\S[^:\n]*\.java):(\d+): error: (.*)((?:\n.*){0,3}))"),

@@ -10,14 +10,14 @@
 
 namespace faultline::runner::java {
 
-// Finds source files by what a class file knows of them: their package and their name.
+// Finds a source file from the package and file name that a class file records.
 class SourceIndex {
  public:
-  // The tree is read only when a file is first sought.
+  // The tree is not read until the first call to Find.
   explicit SourceIndex(TreeView tree) : tree_(std::move(tree)) {}
 
-  // Takes "org.shop/Cart.java", and gives the absolute path as a command sees it. Of several such
-  // files, one beneath the working directory is preferred.
+  // Returns the absolute sandbox path of a file such as "org.shop/Cart.java". If several files
+  // match, prefers one under the working directory.
   std::optional<fs::path> Find(std::string_view package_and_name);
 
  private:

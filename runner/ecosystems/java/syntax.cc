@@ -9,7 +9,7 @@ const TSLanguage* tree_sitter_java();
 namespace faultline::runner::java {
 namespace {
 
-// A label may clash with its neighbour, and a loop's condition may make code unreachable.
+// A changed label may duplicate another, and a changed loop condition may make code unreachable.
 bool LiteralMustStay(const Node& value) {
   return value.parent->Is({"switch_label", "while_statement", "for_statement"});
 }

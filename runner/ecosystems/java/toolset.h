@@ -6,7 +6,7 @@ namespace faultline::runner::java {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kVirtualMachine;
 MessagePatterns MakeMessagePatterns();
 

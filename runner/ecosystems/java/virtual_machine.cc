@@ -1,5 +1,5 @@
-// Every JVM that may run tests gets an agent, which finds JUnit 4, the JUnit Platform or TestNG if
-// they run. So Maven and Gradle need no reader: the JVMs that they fork are read like any other.
+// Adds an agent to every JVM that may run tests. The agent detects JUnit 4, the JUnit Platform and
+// TestNG. Maven and Gradle need no reader, because the JVMs that they fork get the agent too.
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ extern "C" const EmbeddedFile kJavaAgent;
 constexpr std::string_view kAgentName = "faultline-agent.jar";
 constexpr std::string_view kMavenMain = "org.codehaus.plexus.classworlds.launcher.Launcher";
 
-// The agent names files as SourceIndex takes them. This reader puts their paths in.
+// Reads the agent's journal, and replaces its "package/File.java" names with paths.
 class AgentReader : public ReportReader {
  public:
   explicit AgentReader(SourceIndex sources) : sources_(std::move(sources)) {}
@@ -54,7 +54,8 @@ class AgentReader : public ReportReader {
   SourceIndex sources_;
 };
 
-// The class or the source file that is to run. Empty for a jar or a module.
+// Returns the main class or source file of a `java` command, or an empty string for a jar or
+// module.
 std::string MainOf(const CommandLine& command) {
   for (std::size_t index = 1; index < command.size(); ++index) {
     const std::string_view word = command[index];
@@ -69,19 +70,19 @@ std::string MainOf(const CommandLine& command) {
   return "";
 }
 
-void NoteMainClass(const std::string& main, SourceIndex& sources, Launch& launch) {
-  static const Pattern kOfATool(R"(^(worker\.)?org\.(junit|testng|gradle|apache\.maven)\.)");
+void RecordMainClass(const std::string& main, SourceIndex& sources, Launch& launch) {
+  static const Pattern kToolClass(R"(^(worker\.)?org\.(junit|testng|gradle|apache\.maven)\.)");
   static const Pattern kClass(R"(^(?:(.*)\.)?([^.$]+)[^.]*$)");
   if (main.ends_with(".java")) return launch.RecordTestScript(main);
   std::string package;
   std::string name;
-  if (kOfATool.Find(main) || !kClass.Find(main, package, name)) return;
+  if (kToolClass.Find(main) || !kClass.Find(main, package, name)) return;
   if (const auto path = sources.Find(fmt::format("{}/{}.java", package, name))) {
     launch.RecordTestScript(*path);
   }
 }
 
-// A property on the command line outweighs one in a pom.xml, but not a plugin's configuration.
+// A property on the command line overrides one in pom.xml, but not a plugin's configuration.
 void TurnOffMavenFeatures(Launch& launch) {
   struct Setting {
     std::string_view feature;
@@ -100,7 +101,7 @@ void TurnOffMavenFeatures(Launch& launch) {
   }
 }
 
-// The `java` program may execute itself again, with the same arguments.
+// The `java` program may re-execute itself with the same arguments, so do not add the agent twice.
 bool RecogniseVirtualMachine(const Launch& launch) {
   return launch.executable.filename() == "java" && !Contains(launch.command[1], kAgentName);
 }
@@ -114,9 +115,9 @@ std::unique_ptr<ReportReader> InstrumentVirtualMachine(Launch& launch) {
   if (main.starts_with("org.gradle.")) return nullptr;
 
   SourceIndex sources(launch.tree);
-  NoteMainClass(main, sources, launch);
+  RecordMainClass(main, sources, launch);
   const std::string agent = launch.AddFile(std::string(kAgentName), kJavaAgent.bytes());
-  // The agent tells a body from a hook by the stack trace, so that must be whole.
+  // The agent distinguishes a test body from a hook by the stack trace, so keep traces complete.
   launch.command.Insert(1, {fmt::format("-javaagent:{}={}", agent, launch.exchange_inside.native()),
                             "-XX:-OmitStackTraceInFastThrow", "-XX:MaxJavaStackTraceDepth=100000"});
   return std::make_unique<AgentReader>(std::move(sources));

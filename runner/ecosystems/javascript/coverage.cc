@@ -1,4 +1,4 @@
-// nyc and c8, whose thresholds would fail a command that runs only some of the tests.
+// Turns off the coverage thresholds of nyc and c8, which would fail a run of only some tests.
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ std::unique_ptr<ReportReader> InstrumentCoverage(Launch& launch) {
       flagged ||
           launch.SettingsContain({".nycrc", ".c8rc", "nyc.", "package.json"}, "check-coverage"));
   const std::size_t index = CoveredProgramIndex(command);
-  // Last, so that c8 does not take the program for the value of a switch.
+  // Insert this as the last option, so that c8 does not take the program for an option's value.
   const std::size_t end = std::min(command[index - 1] == "--" ? index - 1 : index, command.size());
   command.Insert(end, {"--check-coverage=false"});
   return nullptr;

@@ -15,7 +15,7 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// The folder of each dependency that is given by a path, by its name.
+// Returns the folder of each dependency that is given by a path, keyed by the dependency's name.
 std::map<std::string, fs::path> PathDependencies(const google::protobuf::Value& package,
                                                  const fs::path& folder) {
   std::map<std::string, fs::path> paths;
@@ -50,7 +50,7 @@ std::optional<DependencyFolder> InspectNodeModules(const fs::path& folder) {
   DependencyFolder found = {.build_output = {".cache", ".vite", ".tmp"}};
   AddLinkedPackages(folder, found);
 
-  // Yarn and pnpm copy a `file:` dependency, where npm links it.
+  // Yarn and pnpm copy a `file:` dependency, whereas npm links it.
   const fs::path project = folder.parent_path();
   for (const auto& [name, original] :
        PathDependencies(ReadJsonManifest(project / "package.json"), project)) {

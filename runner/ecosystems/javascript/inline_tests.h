@@ -4,7 +4,8 @@
 
 namespace faultline::runner::javascript {
 
-// Vitest's in-source tests: `if (import.meta.vitest) { ... }` at the top of a module.
+// Returns the rules for Vitest's in-source tests: top-level `if (import.meta.vitest) { ... }`
+// blocks.
 const InlineTestRules& InlineTests();
 
 }  // namespace faultline::runner::javascript

@@ -15,7 +15,7 @@ namespace {
 using Nodes = std::set<const Node*>;
 using Mentions = std::multiset<std::string_view>;
 
-// Every name beneath `top`, but for those within `skipped`.
+// Returns every identifier under `top`, except those inside `skipped`.
 Mentions MentionsIn(const Node& top, const Nodes& skipped = {}) {
   Mentions names;
   for (const Node* node = &top; node < &top + top.size;) {
@@ -39,7 +39,7 @@ Nodes OtherCases(const Node& root, const std::vector<std::string>& tests) {
   return others;
 }
 
-// Each default, namespace or named import of a statement.
+// Returns each default, namespace or named import of a statement.
 std::vector<const Node*> ImportsOf(const Node& statement) {
   std::vector<const Node*> imports;
   for (const Node* part : statement.Child("import_clause").Parts()) {
@@ -49,7 +49,7 @@ std::vector<const Node*> ImportsOf(const Node& statement) {
   return imports;
 }
 
-// The module's imports and declarations, with the names that each binds.
+// Returns the module's imports and declarations, with the names that each binds.
 std::map<const Node*, Mentions> BindingsOf(const Node& root) {
   std::map<const Node*, Mentions> bindings;
   for (const Node* statement : root.Parts()) {
@@ -65,7 +65,8 @@ std::map<const Node*, Mentions> BindingsOf(const Node& root) {
   return bindings;
 }
 
-// The bindings that only `cases` lead to. One that nothing names is there for its side effect.
+// Returns the bindings that only `cases` use, directly or indirectly. A binding that nothing uses
+// is kept, since it may exist for a side effect.
 Nodes UsedOnlyBy(const Nodes& cases, const Node& root) {
   const std::map<const Node*, Mentions> bindings = BindingsOf(root);
   const Mentions everywhere = MentionsIn(root);
@@ -94,7 +95,7 @@ TextEdit Replace(const Node& node, const std::string& text) {
   return {node.begin, node.end(), text + std::string(std::ranges::count(node.text, '\n'), '\n')};
 }
 
-// Of a list of named imports, some go with their commas. No other import can be missing by itself.
+// Removes unused named imports and their commas. Only a named import can be missing on its own.
 void CutImports(const Node& statement, const Nodes& unused, std::vector<TextEdit>& edits) {
   bool cutting = false;
   for (const Node* part : statement.Child("import_clause").Child("named_imports").children) {
@@ -129,7 +130,7 @@ std::vector<TextEdit> CutDown(const Node& root, const std::vector<std::string>& 
 absl::StatusOr<std::string> IsolateTests(Grammar grammar, std::string_view content,
                                          const std::vector<std::string>& tests) {
   const std::optional<SyntaxTree> tree = SyntaxTree::Parse(grammar, content);
-  // A project's compiler may know syntax that the grammar does not.
+  // The project's compiler may accept syntax that the grammar does not, so keep the file whole.
   if (!tree || tree->root().broken) return std::string(content);
   return ApplyTextEdits(content, CutDown(tree->root(), tests));
 }

@@ -8,8 +8,9 @@
 
 namespace faultline::runner::javascript {
 
-// As Language::isolate. `tests` are titles joined by " > ". It takes out the cases that cannot be
-// one of them, and then the imports and top-level declarations that only those cases use.
+// Implements Language::isolate. Each of `tests` is a list of titles joined by " > ". Removes the
+// cases that cannot match any of them, and the imports and top-level declarations that only those
+// cases use.
 absl::StatusOr<std::string> IsolateTests(Grammar grammar, std::string_view content,
                                          const std::vector<std::string>& tests);
 

@@ -1,4 +1,4 @@
-// Jest
+// Instruments Jest.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 #include "runner/tools/pattern.h"
@@ -13,7 +13,7 @@ bool RecogniseJest(const Launch& launch) {
          !launch.command.Has({"--listTests", "--showConfig", "--clearCache", "--init"});
 }
 
-// Jest's switches may be followed by a value or not.
+// Removes a Jest switch and its optional value. Returns true if the switch was on.
 bool RemoveSwitch(CommandLine& command, CommandLine::Names names) {
   static const Pattern kValue(R"(^(true|false|\d+)$)");
   bool was_on = false;
@@ -41,7 +41,7 @@ std::unique_ptr<ReportReader> InstrumentJest(Launch& launch) {
   launch.RecordDisabledFeature("parallel workers", command.RemoveOption({"-w", "--maxWorkers"}));
   RemoveSwitch(command, {"-i", "--runInBand", "--coverage", "--collectCoverage", "--no-coverage"});
 
-  // In one process, the reporter can put its own runner around the project's.
+  // With --runInBand, the reporter can wrap the project's test runner with jest-runner.cjs.
   AddNodePlugin(launch, "jest-runner.cjs", kJestRunner);
   command.Append({"--runInBand", "--bail=0", "--coverage=false", "--reporters=default",
                   "--reporters=" + AddNodePlugin(launch, "jest-reporter.cjs", kJestReporter)});

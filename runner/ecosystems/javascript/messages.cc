@@ -22,8 +22,8 @@ std::optional<MissingName> FindMissingName(std::string_view message, std::string
   if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
     return missing_name;
 
-  // An absent member is undefined, and the error names only what was then read from it. A
-  // capital tells an export from a field of some data, whose absence is an ordinary bug.
+  // A missing member is `undefined`, and the error names only the property that was read from it. A
+  // capitalised member is assumed to be an export. A missing data field is an ordinary bug.
   static const Pattern kReadFromUndefined(R"(properties of undefined \(reading '(\w+)'\))");
   std::string property;
   std::string owner;
@@ -60,7 +60,7 @@ std::vector<OutputPattern> OutputPatterns() {
       {R"((#|\xE2\x84\xB9) pass 0$)", kNothingRan, v1::CAUSE_NOTHING_MATCHED},
       {R"(\s*(error: .|Error( \[\w+\])?: )?Cannot find (module|package) ')", kCouldNotLoad,
        v1::CAUSE_IMPORT_ERROR},
-      // Mocha, and Playwright
+      // Mocha and Playwright
       {R"(\s+(\d+\) )?.(before|after) (all|each). hook)", kInvalidatesRun, v1::CAUSE_FIXTURE_ERROR},
       {R"(\s*Exception during run: |.*\bat .*\(.*/mocha/lib/nodejs/esm-utils)", kInvalidatesRun,
        v1::CAUSE_COLLECTION_ERROR},

@@ -1,4 +1,4 @@
-// Mocha
+// Instruments Mocha.
 #include "common/text.h"
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
@@ -12,7 +12,7 @@ bool RecogniseMocha(const Launch& launch) {
   return RunsPackageProgram(launch, {"mocha", "_mocha"});
 }
 
-// Debian's Mocha needs modules from a folder that only Debian's own build of Node searches.
+// Debian's Mocha needs modules from a folder that only Debian's build of Node searches by default.
 void FindDebianModules(CommandLine& command) {
   const std::string modules = "/usr/share/nodejs";
   std::error_code missing;
@@ -27,7 +27,7 @@ std::unique_ptr<ReportReader> InstrumentMocha(Launch& launch) {
   FindDebianModules(command);
   command.RemoveOption({"-R", "--reporter"});
   launch.RecordDisabledFeature("watching", command.RemoveFlag({"-w", "--watch"}));
-  // Workers pass on too little, and too late.
+  // Parallel workers report events late and with too little detail.
   if (command.RemoveFlag({"-p", "--parallel"}) ||
       launch.SettingsContain({".mocharc"}, "parallel") ||
       launch.SettingsContain({"package.json"}, R"("parallel")")) {

@@ -17,7 +17,7 @@ bool StepOverExec(Launch& launch) {
   if (!exec && command.program() != "npx") return false;
   const std::size_t index =
       AfterOptions(command, exec ? 2 : 1, {"-p", "--package", "-w", "--workspace", "--prefix"});
-  // Without `--`, npm would take the options that are added for its own.
+  // Without `--`, npm would treat the added options as its own.
   const bool npm_takes_options = command.program() == "npm" && command[index - 1] != "--";
   if (npm_takes_options && command[index + 1] == "--") command.Erase(index + 1);
   if (npm_takes_options && index < command.size()) command.Insert(index, {"--"});
@@ -56,7 +56,7 @@ bool NarrowNodeTest(const SelectedCase& test, Launch& launch) {
                  {.valued = "-C -r --env-file --experimental-loader --import --loader --require "
                             "--test-coverage-exclude --test-coverage-include --test-global-setup "
                             "--test-reporter --test-reporter-destination"});
-  // Node 20 matches a case's own title alone, and reads no option after a file.
+  // Node 20 matches only a case's own title, and ignores options after a file.
   command.Append({fmt::format("--test-name-pattern=^{}$", NamePattern({test.names.back()}))});
   command.Insert(command.size(), {*file});
   return true;
@@ -94,7 +94,7 @@ bool NarrowVitest(const SelectedCase& test, Launch& launch) {
   RemoveOperands(command, *file,
                  {.valued = "-c -r --config --dir --exclude --outputFile --project --reporter "
                             "--root --workspace"});
-  // What stands before and between the titles differs from version to version.
+  // The text before and between the titles differs between Vitest versions.
   command.Insert(1,
                  {"run", *file, "-t", fmt::format("^ ?{}$", NamePattern(test.names, "( | > )"))});
   return true;
@@ -110,7 +110,7 @@ bool NarrowMocha(const SelectedCase& test, Launch& launch) {
   CommandLine& command = launch.command;
   command.RemoveOption({"-g", "--grep", "-f", "--fgrep", "--spec"});
   command.RemoveFlag({"-i", "--invert"});
-  // A file that is named on its own may hold hooks for all the others.
+  // Keep other files that are named explicitly, since they may define global hooks.
   const auto is_one_file = [&](std::string_view word) {
     return HasExtension(word) && !Contains(word, "*") && word != *file;
   };
@@ -134,7 +134,7 @@ bool NarrowPlaywright(const SelectedCase& test, Launch& launch) {
   command.RemoveOption({"-g", "--grep", "--grep-invert"});
   RemoveOperands(command, *file,
                  {.first = 2, .valued = "-c -j --config --output --project --reporter --tsconfig"});
-  // A full title starts with the project and the file, and has tags after any of its parts.
+  // A full title starts with the project and the file, and may have tags after any part.
   std::vector<std::string> titles = test.names;
   titles.insert(titles.begin(), fs::path(*file).filename());
   command.Insert(2, {NamePattern({*file}) + "$", "--grep",

@@ -13,9 +13,9 @@ extern "C" const faultline::EmbeddedFile kNodeJournal;
 namespace faultline::runner::javascript {
 namespace {
 
-// The last error that was printed with its stack.
+// Returns the last error in the output that has a stack trace.
 std::optional<Obstacle> FindNodeLoadError(std::string_view output) {
-  // Node may show the line at fault first: its place, its text, and marks beneath that.
+  // Node may first print the offending line: its location, its text, and a line of carets.
   static const Pattern kError(R"((?s)^(?:.*\n)?[^\n]*?\b(\w*Error)(?: ?\[[^\]\n]*\])?: ([^\n]*)\n)"
                               R"(((?:[^\n]*\n){0,30}?\s+at .*))");
   static const Pattern kLineAtFault(R"(((?:file://)?/[^\n]*:\d+)\n[^\n]*\n[ \t]*\^*\n)");
@@ -25,21 +25,21 @@ std::optional<Obstacle> FindNodeLoadError(std::string_view output) {
   std::string message;
   std::string trace;
   if (!kError.Find(output, type, message, trace)) return std::nullopt;
-  std::string place;
-  if (kLineAtFault.Find(output, place)) trace = place + "\n" + trace;
-  if (kImporter.Find(message, place)) trace = place + ":0\n" + trace;
+  std::string location;
+  if (kLineAtFault.Find(output, location)) trace = location + "\n" + trace;
+  if (kImporter.Find(message, location)) trace = location + ":0\n" + trace;
   return MakeObstacle(v1::CAUSE_COLLECTION_ERROR, MakeProblem(type, message, trace));
 }
 
-std::optional<Obstacle> WhyNoTestBegan(std::string_view output) {
+std::optional<Obstacle> FindStartupError(std::string_view output) {
   static const Pattern kNoFiles(
       R"((?m)^(?:Error: )?((?:No test(?:s| files) found|Could not find ').*))");
-  std::string complaint;
-  if (kNoFiles.Find(output, complaint)) return MakeObstacle(v1::CAUSE_NOTHING_MATCHED, complaint);
+  std::string message;
+  if (kNoFiles.Find(output, message)) return MakeObstacle(v1::CAUSE_NOTHING_MATCHED, message);
   return FindNodeLoadError(output);
 }
 
-// A name is "file > suite > title".
+// Splits a failed case's name, which has the form "file > suite > title".
 void SplitName(Case& test) {
   constexpr std::string_view kSeparator = " > ";
   const std::size_t end = test.name().find(kSeparator);
@@ -48,13 +48,14 @@ void SplitName(Case& test) {
   test.set_name_in_file(test.name().substr(end + kSeparator.size()));
 }
 
+// Reads a Node plugin's journal, and the output if the journal ends before any test.
 class NodeReader : public ReportReader {
  public:
   std::optional<Report> Finish(const ToolArtifacts& artifacts) override {
     Report report = ReadJournal(artifacts);
     for (Case& each : *report.mutable_cases()) SplitName(each);
     if (!report.finished() && !report.began() && report.obstacles().empty()) {
-      if (auto obstacle = WhyNoTestBegan(artifacts.output))
+      if (auto obstacle = FindStartupError(artifacts.output))
         AddObstacle(report, *std::move(obstacle));
     }
     return report;
@@ -99,7 +100,7 @@ std::optional<CommandLine> PackageProgram(const Launch& launch) {
   if (!IsOneOf(launch.ExecutableName(), {"node", "nodejs"})) return std::nullopt;
   CommandLine command = launch.command;
   if (!StepTo(command, ScriptIndex(command))) return std::nullopt;
-  // A project's own script may have a tool's name.
+  // A script in the project may have the same name as a tool.
   const bool in_tree = launch.tree.Read(command[0]).has_value();
   if (in_tree && !Contains(command[0], "node_modules/")) return std::nullopt;
   return command;

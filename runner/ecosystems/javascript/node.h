@@ -1,4 +1,4 @@
-// What the tools that run on Node have in common.
+// Helpers shared by the test tools that run on Node.
 #pragma once
 
 #include <memory>
@@ -9,28 +9,30 @@
 
 namespace faultline::runner::javascript {
 
-// The index of the script in a command that starts with Node, or else the command's size.
+// Returns the index of the script in a `node` command, or the command's size if there is none.
 std::size_t ScriptIndex(const CommandLine& command);
 
-// The command from its script on, if it has Node run the program of an installed package.
+// If Node is running an installed package's program, returns the command starting at that program.
 std::optional<CommandLine> PackageProgram(const Launch& launch);
 
-// Whether the command has Node run one of these programs, and for more than its help or version.
+// Returns true if Node is running one of these programs, other than for --help or --version.
 bool RunsPackageProgram(const Launch& launch, CommandLine::Names names);
 
-// Whether Node is given `--test`, which after the first file would belong to that script.
+// Returns true if Node itself is given `--test`. After the first file, it would be a script
+// argument.
 bool HasTestOption(const CommandLine& command);
 
-// Whether a command that starts with a package's program is `playwright test`.
+// Returns true if a command that starts with a package's program is `playwright test`.
 bool IsPlaywrightTest(const CommandLine& command);
 
-// The index of the program that nyc or c8 is to start.
+// Returns the index of the program that nyc or c8 will run.
 std::size_t CoveredProgramIndex(const CommandLine& command);
 
-// Provides a file of plugins/ together with the journal module, and returns its path.
+// Adds a plugin and journal.cjs to the exchange folder, and returns the plugin's path.
 std::string AddNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin);
 
-// Reads the plugin's journal. If that breaks off before any test, it reads the output for why.
+// Returns a reader of the plugin's journal. If the journal ends before any test, the reader looks
+// for the reason in the output.
 std::unique_ptr<ReportReader> MakeNodeReader();
 
 }  // namespace faultline::runner::javascript

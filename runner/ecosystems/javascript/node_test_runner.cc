@@ -1,4 +1,4 @@
-// node --test
+// Instruments Node's built-in test runner, `node --test`.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 
@@ -10,7 +10,7 @@ namespace {
 bool RecogniseNodeTest(const Launch& launch) {
   if (!IsOneOf(launch.ExecutableName(), {"node", "nodejs"})) return false;
   const CommandLine& command = launch.command;
-  // Without the option, a file's tests run in its own process.
+  // Without --test, a file that imports node:test runs its tests in its own process.
   static const Pattern kImport(R"((require\(|from |import )['"]node:test['"])");
   return HasTestOption(command) ||
          kImport.Find(launch.tree.Read(command[ScriptIndex(command)]).value_or(""));

@@ -13,7 +13,7 @@ namespace {
 
 using tools::v1::PackageFile;
 
-// How many folders down a workspace is looked for by its name.
+// The maximum folder depth at which a workspace is searched for by name.
 constexpr int kWorkspaceDepth = 3;
 
 std::optional<PackageFile> ReadPackage(const TreeView& tree) {
@@ -37,11 +37,12 @@ std::optional<TreeView> FindWorkspace(const TreeView& tree, const std::string& n
   return std::nullopt;
 }
 
-// What a package manager's words ask for.
+// The parsed arguments of a package manager command.
 struct Request {
   std::string directory = ".";
   std::vector<std::string> workspaces;
-  // The indexes of the words that are not the manager's options: the verb, the script, and more.
+  // The indexes of the words that are not the manager's options: the verb, the script and its
+  // arguments.
   std::vector<std::size_t> operands;
 };
 
@@ -59,7 +60,7 @@ std::optional<Request> ParseRequest(const CommandLine& command) {
       options_ended = true;
     } else if (options_ended || !word.starts_with('-')) {
       request.operands.push_back(index);
-      // The others pass on everything after the script's name.
+      // pnpm and Yarn pass everything after the script's name to the script.
       options_ended = options_ended || (!npm && word != "run");
     } else if (IsOneOf(name, {"--prefix", "-C", "--dir", "--cwd"})) {
       request.directory = value();
@@ -82,15 +83,15 @@ std::optional<TreeView> FindPackage(const TreeView& tree, const Request& request
   return FindWorkspace(start.From(start.root_inside()), workspace, kWorkspaceDepth);
 }
 
-// Yarn from version 2 has a shell of its own, and a project may have chosen one.
+// Yarn 2 and later use their own shell, and a project may configure a different one.
 bool UsesAnotherShell(const TreeView& tree) {
   const std::optional<TreeView> settings = tree.Nearest(".npmrc");
   return tree.Nearest(".yarnrc.yml") ||
          (settings && Contains(settings->Read(".npmrc").value_or(""), "script-shell"));
 }
 
-// What a package manager does before a script: it goes to the package, puts the programs of its
-// dependencies on the path, and runs the script's `pre` script.
+// Returns shell commands for what a package manager does before a script: change to the package's
+// folder, add its dependencies' programs to PATH, and run the `pre` script.
 std::string Preamble(const Launch& launch, const TreeView& tree, const std::string& name) {
   const fs::path& package = tree.directory_inside();
   std::string preamble;

@@ -7,10 +7,10 @@
 
 namespace faultline::runner::javascript {
 
-// The script of a package.json that a command such as `npm test -- ARGS` runs.
+// Returns the package.json script that a command such as `npm test -- ARGS` runs.
 //
-// Nothing unless the command runs exactly one script that is in the tree. Steps over the package
-// manager where it merely starts a program, as in `yarn jest`.
+// Returns nullopt unless the command runs exactly one script in the tree. If the package manager
+// only starts a program, as in `yarn jest`, steps over the package manager.
 std::optional<PackageScript> FindPackageScript(Launch& launch);
 
 }  // namespace faultline::runner::javascript

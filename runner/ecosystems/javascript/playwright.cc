@@ -1,4 +1,4 @@
-// Playwright Test
+// Instruments Playwright Test.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 

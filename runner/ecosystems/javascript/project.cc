@@ -25,7 +25,7 @@ std::optional<Suggestion> SuggestNode(const ProjectFiles& project_files) {
   Suggestion suggestion = {.setup_script = "npm install", .setup_inputs = {"**/package.json"}};
   google::protobuf::Value package;
   if (!FromJson(project_files.Text("package.json"), package).ok()) {
-    suggestion.detected.advice.emplace_back("package.json is not valid JSON; mend it.");
+    suggestion.detected.advice.emplace_back("package.json is not valid JSON; fix it.");
   }
 
   const std::string& script = JsonField(JsonField(package, "scripts"), "test").string_value();
@@ -43,7 +43,7 @@ std::optional<Suggestion> SuggestNode(const ProjectFiles& project_files) {
   }
   if (JsonField(JsonField(package, "scripts"), "build").has_string_value()) {
     suggestion.build_script = "npm run build";
-    // Runs do not see the working copy's build output.
+    // Runs cannot see the working copy's build output, so tests that use it need a build step.
     suggestion.needs_build = RE2::PartialMatch(
         script + " " + JsonField(package, "main").string_value(), R"(\b(dist|build|out)/)");
   }

@@ -1,4 +1,4 @@
-// A test file that Node runs with no test tool.
+// Instruments a test file that Node runs without a test tool.
 
 #include "common/one_of.h"
 #include "runner/ecosystems/javascript/node.h"

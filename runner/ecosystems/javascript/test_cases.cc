@@ -1,4 +1,4 @@
-// Mocha, Jest, Vitest, Playwright and node --test all declare cases as `it("title", ...)`.
+// Finds test cases. Mocha, Jest, Vitest, Playwright and node --test all use `it("title", ...)`.
 #include "runner/ecosystems/javascript/test_cases.h"
 
 #include <re2/re2.h>
@@ -14,11 +14,11 @@ struct Declaration {
   enum class Kind { kNone, kCase, kSuite };
 
   Kind kind = Kind::kNone;
-  // As in `it.each(rows)(...)`, whose title is a format.
+  // True for `it.each(rows)(...)`, whose title is a format string.
   bool has_table = false;
 };
 
-// Reads a callee such as `it`, `test.describe.serial` or `describe.only.each(rows)`.
+// Classifies a callee such as `it`, `test.describe.serial` or `describe.only.each(rows)`.
 Declaration ReadCallee(const Node& callee) {
   using Kind = Declaration::Kind;
   if (callee.type == "call_expression") return ReadCallee(callee.Field("function"));
@@ -31,10 +31,10 @@ Declaration ReadCallee(const Node& callee) {
   if (declaration.kind == Kind::kNone) return {};
   if (modifier == "describe" || modifier == "suite") return {Kind::kSuite};
   if (modifier == "each" || modifier == "for") return {declaration.kind, true};
-  const bool harmless =
+  const bool is_known_modifier =
       IsOneOf(modifier, {"it", "only", "skip", "skipIf", "runIf", "todo", "fixme", "fail", "fails",
                          "failing", "concurrent", "sequential", "serial", "parallel", "shuffle"});
-  return harmless ? declaration : Declaration();
+  return is_known_modifier ? declaration : Declaration();
 }
 
 std::string Unescape(std::string_view escape) {
@@ -63,7 +63,7 @@ std::string TitleOf(const Node& argument, bool is_format) {
   return title;
 }
 
-// What the node goes over, if it is a `for (... of rows)` or a `rows.forEach(...)`.
+// Returns `rows` if the node is `for (... of rows)` or `rows.forEach(...)`.
 const Node& RowsOf(const Node& node) {
   if (node.type == "for_in_statement") return node.Field("right");
   const Node& callee = node.Field("function");
@@ -73,7 +73,7 @@ const Node& RowsOf(const Node& node) {
 
 Declaration DeclarationBy(const Node& call) {
   const std::vector<const Node*> arguments = call.Field("arguments").Parts();
-  // Playwright's `test.skip(condition, "why")` declares nothing.
+  // Playwright's `test.skip(condition, "why")` does not declare a case.
   if (arguments.size() < 2 || arguments.back()->Is({"string", "template_string"})) return {};
   return ReadCallee(call.Field("function"));
 }
@@ -82,53 +82,53 @@ bool IsFunction(const Node& node) {
   return node.Is({"arrow_function", "function_expression", "function_declaration"});
 }
 
-// The call that is given this function, if any.
+// Returns the call that receives this function as an argument, if any.
 const Node& ReceiverOf(const Node& function) {
   return function.parent->type == "arguments" ? *function.parent->parent : Node::None();
 }
 
-// Whether the project's own code calls this function, and so may put suites around it.
+// Returns true if the function is called by the project's own code, which may wrap it in suites.
 bool IsWrapped(const Node& node) {
   return IsFunction(node) && DeclarationBy(ReceiverOf(node)).kind == Declaration::Kind::kNone &&
          !RowsOf(ReceiverOf(node)).exists();
 }
 
-// `around` holds the titles and tables of the enclosing suites and loops. `lead` goes before the
-// next title.
-void AddCases(const Node& node, std::string_view lead, TestCase& around,
+// `enclosing` holds the titles and tables of the enclosing suites and loops. `title_prefix` is
+// prepended to the next title.
+void AddCases(const Node& node, std::string_view title_prefix, TestCase& enclosing,
               std::vector<TestCase>& cases) {
   const Declaration declaration = DeclarationBy(node);
-  const std::size_t outer_names = around.names.size();
-  const std::size_t outer_nodes = around.nodes.size();
+  const std::size_t outer_names = enclosing.names.size();
+  const std::size_t outer_nodes = enclosing.nodes.size();
 
   if (declaration.kind != Declaration::Kind::kNone) {
-    around.names.emplace_back(std::exchange(lead, "")) +=
+    enclosing.names.emplace_back(std::exchange(title_prefix, "")) +=
         TitleOf(node.Field("arguments").Part(0), declaration.has_table);
-    if (declaration.has_table) around.nodes.push_back(&node.Field("function"));
+    if (declaration.has_table) enclosing.nodes.push_back(&node.Field("function"));
   } else if (const Node& rows = RowsOf(node); rows.exists()) {
-    around.nodes.push_back(&rows);
+    enclosing.nodes.push_back(&rows);
   } else if (IsWrapped(node)) {
-    lead = kRuntimeNamePart;
+    title_prefix = kRuntimeNamePart;
     for (const Node* argument : ReceiverOf(node).Field("arguments").Parts()) {
-      if (!IsFunction(*argument)) around.nodes.push_back(argument);
+      if (!IsFunction(*argument)) enclosing.nodes.push_back(argument);
     }
   }
 
   if (declaration.kind == Declaration::Kind::kCase) {
-    cases.emplace_back(around).nodes.push_back(&node);
+    cases.emplace_back(enclosing).nodes.push_back(&node);
   } else {
-    for (const Node* child : node.children) AddCases(*child, lead, around, cases);
+    for (const Node* child : node.children) AddCases(*child, title_prefix, enclosing, cases);
   }
-  around.names.resize(outer_names);
-  around.nodes.resize(outer_nodes);
+  enclosing.names.resize(outer_names);
+  enclosing.nodes.resize(outer_nodes);
 }
 
 }  // namespace
 
 std::vector<TestCase> FindTestCases(const Node& root) {
-  TestCase around;
+  TestCase enclosing;
   std::vector<TestCase> cases;
-  AddCases(root, "", around, cases);
+  AddCases(root, "", enclosing, cases);
   return cases;
 }
 

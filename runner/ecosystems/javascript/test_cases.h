@@ -5,7 +5,7 @@
 
 namespace faultline::runner::javascript {
 
-// The cases that are declared as `it("title", ...)` or the like, within their suites.
+// Returns the cases declared with `it`, `test` or `specify`, with their enclosing suites.
 std::vector<TestCase> FindTestCases(const Node& root);
 
 }  // namespace faultline::runner::javascript

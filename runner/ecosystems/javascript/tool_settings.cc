@@ -17,7 +17,7 @@ namespace {
 
 struct JsonMember {
   std::string name;
-  // As they are written.
+  // The key and the value as source text.
   std::string key;
   std::string value;
 
@@ -26,7 +26,7 @@ struct JsonMember {
 
 using JsonMembers = std::vector<JsonMember>;
 
-// Protobuf would lose their order, which matters in `exports`.
+// Parses an object's members in order. Protobuf would lose the order, which matters in `exports`.
 std::optional<JsonMembers> JsonMembersOf(std::string_view json) {
   if (Trim(json).empty()) return JsonMembers();
   const std::string expression = fmt::format("({})", WithoutBom(json));
@@ -53,15 +53,15 @@ std::string ToObject(const JsonMembers& members) {
   return fmt::format("{{\n  {}\n}}\n", absl::StrJoin(members, ",\n  ", write));
 }
 
-// Of members with one name, the last counts.
+// If several members have the name, returns the value of the last.
 std::string ValueOf(const JsonMembers& members, std::string_view name) {
   const auto found = std::ranges::find(members.rbegin(), members.rend(), name, &JsonMember::name);
   return found == members.rend() ? "" : found->value;
 }
 
-// Replaces the chosen members by those of `from`, and says whether that changed anything.
+// Replaces the members that `chosen` accepts with those of `from`. Returns true if any changed.
 template <typename Predicate>
-bool Take(const JsonMembers& from, Predicate chosen, JsonMembers& members) {
+bool ReplaceMembers(const JsonMembers& from, Predicate chosen, JsonMembers& members) {
   JsonMembers wanted;
   JsonMembers present;
   std::ranges::copy_if(from, std::back_inserter(wanted), chosen);
@@ -92,12 +92,12 @@ std::optional<std::string> ReplacePackageJsonSettings(std::string_view rest_from
   const auto sets_up_a_tool = [](const JsonMember& member) {
     return IsOneOf(member.name, {"jest", "mocha", "ava"});
   };
-  const bool scripts_changed = Take(*wanted_scripts, runs_tests, *scripts);
+  const bool scripts_changed = ReplaceMembers(*wanted_scripts, runs_tests, *scripts);
   if (scripts_changed) {
     std::erase_if(*package, [](const JsonMember& member) { return member.name == "scripts"; });
     package->push_back({"scripts", R"("scripts")", ToObject(*scripts)});
   }
-  const bool tools_changed = Take(*wanted, sets_up_a_tool, *package);
+  const bool tools_changed = ReplaceMembers(*wanted, sets_up_a_tool, *package);
   return scripts_changed || tools_changed ? ToObject(*package) : std::string(rest_from);
 }
 

@@ -1,4 +1,4 @@
-// The test scripts and the test tools' settings in package.json.
+// Replaces the test scripts and the test tool settings in package.json.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace faultline::runner::javascript {
 
-// As SharedSettingsFile::graft.
+// Implements SharedSettingsFile::replace_settings.
 std::optional<std::string> ReplacePackageJsonSettings(std::string_view rest_from,
                                                       std::string_view settings_from);
 

@@ -6,7 +6,7 @@ namespace faultline::runner::javascript {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kJest, kMocha, kVitest, kPlaywright, kNodeTest, kCoverage, kScript;
 MessagePatterns MakeMessagePatterns();
 NarrowingRules MakeNarrowingRules();

@@ -1,5 +1,6 @@
-// An export that a module lacks is `undefined`, and a surplus argument is ignored. Neither is an
-// error, so a test that uses a new one fails on an assertion, and only its source shows why.
+// Detects a test's use of a missing export or an extra argument. A missing export is `undefined`
+// and an extra argument is ignored, so the test fails on an assertion and only its source shows
+// why.
 
 #include <fmt/format.h>
 
@@ -15,7 +16,7 @@ namespace faultline::runner::javascript {
 namespace {
 
 constexpr std::size_t kMaxModules = 200;
-// A failing statement may go on for some lines.
+// A failing statement may continue for a few lines.
 constexpr int kLinesAfterFailure = 2;
 
 bool HasIdentifier(std::string_view text, const std::string& name) {
@@ -26,7 +27,7 @@ std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& impo
                                       const std::string& specifier) {
   fs::path path = (importer.parent_path() / specifier).lexically_normal();
   if (tree.Read(path)) return path;
-  // TypeScript names a module by the file that it is compiled to.
+  // TypeScript imports a module by the name of its compiled file.
   for (const fs::path& stem : {path, path / "index", fs::path(path).replace_extension()}) {
     for (const char* extension : {".js", ".ts", ".mjs", ".cjs", ".jsx", ".tsx"}) {
       if (fs::path file = stem.string() + extension; tree.Read(file)) return file;
@@ -35,8 +36,8 @@ std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& impo
   return std::nullopt;
 }
 
-// True only if neither the module nor any that it could re-export has the name anywhere.
-bool Lacks(const TreeView& tree, const fs::path& module, const std::string& name) {
+// Returns true only if the name appears neither in the module nor in any module it may re-export.
+bool LacksName(const TreeView& tree, const fs::path& module, const std::string& name) {
   static const Pattern kRelativeImport(R"re((?:require\(|from )\s*['"](\.[^'"]*)['"])re");
   std::set<fs::path> seen = {module};
   for (std::vector<fs::path> waiting = {module}; !waiting.empty();) {
@@ -53,7 +54,7 @@ bool Lacks(const TreeView& tree, const fs::path& module, const std::string& name
   return true;
 }
 
-// From the start of the failing case, or of the file, to the failing statement.
+// Returns the code from the start of the failing case, or of the file, to the failing statement.
 std::string CodeUpToFailure(const std::vector<std::string>& lines, int line) {
   static const Pattern kCase(R"(^\s*(\w+\.)?(it|test|specify)\b[.(]|require\('node:test'\)\()");
   static const Pattern kImport(R"(^\s*(import|const|let|var)\b.*(\bfrom |require\()['"])");
@@ -70,7 +71,7 @@ std::string CodeUpToFailure(const std::vector<std::string>& lines, int line) {
   return code;
 }
 
-// The exports of a list such as `{ fee, TAX: tax }` whose local names `code` uses.
+// Returns the exports in a list such as `{ fee, TAX: tax }` whose local names `code` uses.
 std::vector<std::string> ListedExportsRead(const std::string& list, const std::string& code) {
   static const RE2 kEntry(R"([{,]\s*(\w+)(?:(?:\s*:| as)\s*(\w+))?)", RE2::Latin1);
   std::vector<std::string> names;
@@ -81,7 +82,7 @@ std::vector<std::string> ListedExportsRead(const std::string& list, const std::s
   return names;
 }
 
-// The exports that `code` reads through a binding such as `shop` or `{ fee, TAX }`.
+// Returns the exports that `code` reads through a binding such as `shop` or `{ fee, TAX }`.
 std::vector<std::string> ExportsRead(const std::string& binding, const std::string& source,
                                      const std::string& code) {
   if (binding.starts_with('{')) return ListedExportsRead(binding, code);
@@ -100,7 +101,7 @@ struct Import {
   std::string name;
 };
 
-// What `code`, a part of `source`, takes from modules of the project.
+// Returns the imports from the project's modules that `code`, a part of `source`, uses.
 std::vector<Import> ImportsUsed(const std::string& source, const std::string& code) {
   static const RE2 kBinding(
       R"re((\w+|\{[^{}]*\})\s*(?:=\s*require\(|from)\s*['"](\.[^'"]*)['"](?:\)?\s*(?:[;,\n]|$)))re",
@@ -121,8 +122,8 @@ std::vector<Import> ImportsUsed(const std::string& source, const std::string& co
   return imports;
 }
 
-// Takes a list of arguments or parameters from `text`, which starts after its parenthesis.
-// Nothing if their number cannot be told.
+// Consumes an argument or parameter list from `text`, which starts after the opening parenthesis.
+// Returns the number of items, or nullopt if it cannot be determined.
 std::optional<int> ConsumeList(re2::StringPiece& text) {
   static const RE2 kToken(R"re(\s*('(?:\\.|[^'])*'|"(?:\\.|[^"])*"|`[^`]*`|\.\.\.|\w+|\S))re",
                           RE2::Latin1);
@@ -130,7 +131,7 @@ std::optional<int> ConsumeList(re2::StringPiece& text) {
   int items = 0;
   bool in_item = false;
   for (std::string token; RE2::Consume(&text, kToken, &token);) {
-    // A comma within a regular expression, a comment or a type parts no items.
+    // Give up at a regular expression, a comment or a type, whose commas do not separate items.
     if (token == "/" || (depth == 0 && IsOneOf(token, {"...", "<"}))) break;
     if (IsOneOf(token, {")", "]", "}"}) && --depth < 0) return items;
     if (IsOneOf(token, {"(", "[", "{"})) ++depth;
@@ -141,25 +142,25 @@ std::optional<int> ConsumeList(re2::StringPiece& text) {
   return std::nullopt;
 }
 
-// The most that any function of this name in the module takes, if that is known.
-std::optional<int> MostParameters(const std::string& module, const std::string& name) {
+// Returns the largest parameter count of any function with this name in the module, if known.
+std::optional<int> MaxParameterCount(const std::string& module, const std::string& name) {
   static const RE2 kBody(R"(\s*(?:=>|\{|:))", RE2::Latin1);
   if (HasIdentifier(module, "arguments")) return std::nullopt;
   const RE2 opening(
       fmt::format(R"(\b{}\s*(?:[=:]\s*(?:async\s*)?(?:function\s*\w*\s*)?)?\()", name),
       RE2::Latin1);
-  std::optional<int> most;
+  std::optional<int> max_count;
   for (re2::StringPiece rest(module); RE2::FindAndConsume(&rest, opening);) {
     const std::optional<int> count = ConsumeList(rest);
     if (!count) return std::nullopt;
-    if (RE2::Consume(&rest, kBody)) most = std::max(most, count);
+    if (RE2::Consume(&rest, kBody)) max_count = std::max(max_count, count);
   }
-  return most;
+  return max_count;
 }
 
 std::optional<MissingName> FindIgnoredArgument(const std::string& code, const std::string& module,
                                                const std::string& name) {
-  const std::optional<int> taken = MostParameters(module, name);
+  const std::optional<int> taken = MaxParameterCount(module, name);
   const RE2 call(fmt::format(R"(\b{}\()", name), RE2::Latin1);
   for (re2::StringPiece rest(code); taken && RE2::FindAndConsume(&rest, call);) {
     if (ConsumeList(rest) > taken) {
@@ -173,7 +174,7 @@ std::optional<MissingName> FindIgnoredArgument(const std::string& code, const st
 }  // namespace
 
 std::optional<MissingName> FindUndefinedExport(const FailureSite& site, const TreeView& tree) {
-  const SourceLocation& failure = site.place;
+  const SourceLocation& failure = site.location;
   static const Pattern kScript(R"(\.[cm]?[jt]sx?$)");
   if (!kScript.Find(failure.path.native()) || failure.line < 1) return std::nullopt;
   const fs::path test = tree.root_inside() / failure.path;
@@ -184,7 +185,7 @@ std::optional<MissingName> FindUndefinedExport(const FailureSite& site, const Tr
   for (const auto& [specifier, name] : ImportsUsed(source, code)) {
     const std::optional<fs::path> module = ResolveModule(tree, test, specifier);
     if (!module) continue;
-    if (Lacks(tree, *module, name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
+    if (LacksName(tree, *module, name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
     if (auto ignored = FindIgnoredArgument(code, tree.Read(*module).value_or(""), name)) {
       return ignored;
     }

@@ -1,4 +1,4 @@
-// Vitest
+// Instruments Vitest.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 
@@ -20,7 +20,7 @@ std::unique_ptr<ReportReader> InstrumentVitest(Launch& launch) {
   launch.RecordDisabledFeature("snapshot updates", command.RemoveFlag({"-u", "--update"}));
   command.RemoveFlag({"--run", "--coverage", "--no-coverage", "--coverage.enabled"});
   command.RemoveOption({"--reporter"});
-  // Vitest loads a file from outside the project only if it takes it for a dependency.
+  // Vitest loads a file from outside the project only if the path looks like a dependency's.
   const std::string reporter =
       AddNodePlugin(launch, "node_modules/vitest-reporter.mjs", kVitestReporter);
   launch.AddFile("node_modules/vitest-setup.mjs", kVitestSetup.bytes());

@@ -8,8 +8,9 @@
 namespace faultline::runner::php {
 namespace {
 
-// Composer's autoloader lists the project's own files and classes as the working copy has them, so
-// each tree gets its own. Without Composer it serves only trees with the same composer.json.
+// Returns a script that regenerates Composer's autoloader, which lists the working copy's files and
+// classes. If Composer is not installed, the script fails unless the tree's composer.json is the
+// same.
 std::string RefreshScript(const fs::path& vendor) {
   const std::string digest = Sha256(ReadFile(vendor.parent_path() / "composer.json").value_or(""));
   return fmt::format(R"sh(if command -v composer >/dev/null && [ -f composer.json ]; then
@@ -21,7 +22,7 @@ fi)sh",
                      ShellJoin({vendor.filename()}), digest);
 }
 
-// A package from a path repository is a link, or with `"symlink": false` a copy.
+// A package from a path repository is a link, or a copy if it has `"symlink": false`.
 void AddPathPackages(const fs::path& vendor, DependencyFolder& found) {
   const google::protobuf::Value installed = ReadJsonManifest(vendor / "composer/installed.json");
   for (const google::protobuf::Value& package :
@@ -46,7 +47,7 @@ std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
   return found;
 }
 
-// What a package depends on by path counts once it is installed, so only the name is read.
+// Reads only the name. Path dependencies are found from the installed packages.
 LocalPackage ReadPackage(const fs::path& manifest) {
   return {.name = JsonField(ReadJsonManifest(manifest), "name").string_value()};
 }
@@ -58,7 +59,7 @@ const HostConventions& Host() {
       .system_paths = {"etc/php*"},
       .offline_variables = {{"COMPOSER_DISABLE_NETWORK", "1"}},
       .ca_variables = {"COMPOSER_CAFILE"},
-      // The vendor folder of `composer global`, which lies beside the credentials.
+      // Identifies the vendor folder of `composer global`, whose parent folder holds credentials.
       .dedicated_prefix_markers = {"composer/autoload_real.php"},
       .inspect_folder = InspectVendor,
       .package_files = {"composer.json"},

@@ -1,4 +1,4 @@
-// A test file that PHP runs by itself gets a plugin, which reports the exception that ends it.
+// Instruments a test file that PHP runs directly. A plugin reports any uncaught exception.
 
 #include "common/embedded_file.h"
 #include "common/one_of.h"

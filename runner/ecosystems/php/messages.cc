@@ -25,7 +25,7 @@ std::optional<MissingName> FindMissingName(std::string_view message, std::string
       {v1::Symptom::MISSING_FILE, Pattern(R"(\((.+?)\): [Ff]ailed to open stream: No such file)")},
   };
   std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message);
-  // The message is the same for a method of a value and for one of a class that the line names.
+  // PHP uses the same message for instance and static calls. A static call names its class.
   if (missing_name && missing_name->kind == v1::Symptom::MISSING_MEMBER &&
       Contains(source_line, "::" + missing_name->name + "(")) {
     missing_name->kind = v1::Symptom::MISSING_NAME;
@@ -33,7 +33,7 @@ std::optional<MissingName> FindMissingName(std::string_view message, std::string
   return missing_name;
 }
 
-// As `php -l` prints it.
+// Parses the output of `php -l`.
 std::optional<Problem> FindSyntaxError(std::string_view output) {
   static const Pattern kError(
       R"((?m)^(?:PHP )?(?:Parse|Fatal) error: +(.*) in (.+) on line (\d+)$)");

@@ -1,5 +1,5 @@
-// PHPUnit gets a bootstrap script, which installs a plugin and then loads the project's own script.
-// No other option lets every version load code.
+// Instruments PHPUnit with a bootstrap script, which installs a plugin and then loads the project's
+// bootstrap script. No other option loads code in every version of PHPUnit.
 
 #include "common/embedded_file.h"
 #include "runner/ecosystems/php/toolset.h"
@@ -37,7 +37,7 @@ void TurnOffFeatures(Launch& launch) {
     command.Insert(1, {"--order-by=default"});
     launch.RecordDisabledFeature("random order");
   }
-  // Without a driver for it, newer versions run no tests or exit with a failure.
+  // Without a coverage driver, newer versions run no tests or exit with a failure.
   if (launch.SettingsContain({"phpunit."}, "<report>") && !command.Has({"--no-coverage"})) {
     command.Insert(1, {"--no-coverage"});
     launch.RecordDisabledFeature("coverage");

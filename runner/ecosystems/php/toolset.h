@@ -6,18 +6,18 @@ namespace faultline::runner::php {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kPhpunit;
 extern const Tool kTestScript;
 MessagePatterns MakeMessagePatterns();
 
-// Whether the name is that of a PHP interpreter, with or without its version.
+// Returns true if the name is that of a PHP interpreter, with or without a version.
 bool IsInterpreter(std::string_view name);
 
-// The index of the file that a `php` command is to run. Past the end if there is none.
+// Returns the index of the script in a `php` command, or the command's size if there is none.
 std::size_t FindScript(const CommandLine& command);
 
-// Provides the files that every plugin needs.
+// Adds the files that every PHP plugin needs to the exchange folder.
 void AddJournalFiles(Launch& launch);
 
 }  // namespace faultline::runner::php

@@ -7,12 +7,12 @@
 
 namespace faultline::runner::python {
 
-// The Python of this machine that is likeliest to have pytest and the project's dependencies: the
-// project's virtual environment, or else the one that the `pytest` on PATH uses.
+// Returns the Python that most likely has pytest and the project's dependencies: the project's
+// virtual environment, or else the interpreter of the `pytest` on PATH.
 std::string FindPython(const fs::path& root);
 
-// Runs pytest as a module, so that the project's root is importable. A relative path is made
-// absolute, and a bare name is left to PATH.
+// Returns a command that runs pytest as a module, so that the project's root is importable. A
+// relative path is made absolute, and a bare name is left for PATH lookup.
 std::vector<std::string> PytestCommand(const std::string& python);
 
 }  // namespace faultline::runner::python

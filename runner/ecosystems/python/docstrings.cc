@@ -14,7 +14,7 @@ bool IsDocstring(const Node& statement) {
          statement.Part(0).Child("string_start").text.find_first_of("fFbB") == std::string::npos;
 }
 
-// An example runs from a prompt to the next blank line.
+// Splits a docstring into prose and examples. An example runs from `>>>` to the next blank line.
 void DivideDocstring(const Node& literal, DocComment& doc) {
   std::string_view text = literal.text;
   text.remove_prefix(literal.Child("string_start").text.size());
@@ -26,7 +26,7 @@ void DivideDocstring(const Node& literal, DocComment& doc) {
   }
 }
 
-// The doc's node is the body's first statement.
+// Adds the docstring of a module, class or function. Its `node` is the body's first statement.
 void AddDocstringOf(const Node& body, std::string owner, std::string_view content,
                     Outline& outline) {
   const Node& first = body.Part(0);
@@ -49,13 +49,14 @@ void AddDocstringsWithin(const Node& node, std::string owner, std::string_view c
   for (const Node* child : node.children) AddDocstringsWithin(*child, owner, content, outline);
 }
 
-// What stands before the node on its line.
+// Returns the text before the node on its line.
 std::string_view LineBefore(const Node& node, std::string_view content) {
   const std::string_view before = content.substr(0, node.begin);
   return before.substr(before.rfind('\n') + 1);
 }
 
-// The examples keep the kind of literal that they were written for, such as a raw one.
+// Joins the target's prose and the donor's examples. Uses the donor's string prefix, such as `r`,
+// because the examples were written for it.
 std::string ComposeDocstring(const DocComment& target, const DocComment& donor,
                              std::string_view indent) {
   const Node& model = (donor.examples.empty() ? target : donor).node->Part(0);

@@ -1,4 +1,4 @@
-// Docstrings, whose `>>>` examples are doctests.
+// Reads and edits docstrings, whose `>>>` examples are doctests.
 #pragma once
 
 #include <string_view>
@@ -10,7 +10,7 @@ namespace faultline::runner::python {
 void AddDocstrings(const Node& statement, std::string_view content, Outline& outline);
 void AddModuleDocstring(const Node& module, std::string_view content, Outline& outline);
 
-// As InlineTestRules::write_doc.
+// Implements InlineTestRules::write_doc.
 TextEdit WriteDocstring(std::string_view content, const DocComment& target, const DocComment& donor,
                         bool same_prose);
 

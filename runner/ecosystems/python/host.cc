@@ -18,7 +18,7 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// A virtualenv that was made with copies names its interpreter only in its settings.
+// A virtualenv that was created with copies records its base interpreter only in pyvenv.cfg.
 BaseInstallation BaseOfEnvironment(const fs::path& prefix) {
   BaseInstallation base = {.program = prefix / "bin/python"};
   const std::string settings = ReadManifest(prefix / "pyvenv.cfg");
@@ -44,7 +44,7 @@ fs::path PathOfFileUrl(std::string_view url) {
   return path;
 }
 
-// Editable installs, and the other folders that `.pth` files put on the path.
+// Adds editable installs, and other folders that `.pth` files add to the module path.
 void AddEditableInstalls(const fs::path& site_packages, DependencyFolder& found) {
   for (const fs::path& entry : EntriesOf(site_packages)) {
     if (entry.extension() == ".pth") {
@@ -73,7 +73,7 @@ std::optional<DependencyFolder> InspectEnvironment(const fs::path& folder) {
   return found;
 }
 
-// What a package depends on by path counts once it is installed, so only the name is read.
+// Reads only the name. Path dependencies are found from the installed packages.
 LocalPackage ReadPackage(const fs::path& manifest) {
   const std::string_view pattern =
       manifest.filename() == "setup.py"
@@ -91,7 +91,7 @@ const HostConventions& Host() {
       .version_variables = {"PYENV_VERSION", "CONDA_DEFAULT_ENV"},
       .prefix_variables = {"VIRTUAL_ENV", "CONDA_PREFIX"},
       .find_installations = FindInstallations,
-      // The environment is borrowed or set up, and `uv run` could not rebuild the project offline.
+      // The environment already exists, and `uv run` could not rebuild the project offline.
       .variables = {{"UV_NO_SYNC", "1"}},
       .offline_variables = {{"UV_OFFLINE", "1"}},
       .ca_variables = {"REQUESTS_CA_BUNDLE", "PIP_CERT"},
@@ -105,7 +105,7 @@ const HostConventions& Host() {
            {"pkgs/urls", ""},
            {"pkgs/urls.txt", ""},
            {"conda-meta/state", ""},
-           // With it, pyenv fails each `pip install` for want of writing to its shims.
+           // This hook makes each `pip install` fail, because pyenv's shims are read-only.
            {"pyenv.d/exec/pip-rehash.bash", ""}},
       .never_source_folders = {".venv", "__pycache__", ".tox"},
       .bytecode_folders = {"__pycache__"},

@@ -17,7 +17,7 @@ std::string DefinedName(const Node& statement) {
   return std::string(DefinitionOf(statement).Field("name").text);
 }
 
-// Whether it holds an `assert`, or a call such as `self.assertEqual` or `pytest.raises`.
+// Returns true if the definition has an `assert`, or a call such as `self.assertEqual`.
 bool ChecksSomething(const Node& definition) {
   return std::ranges::any_of(definition.Subtree(), [](const Node& node) {
     const Node& callee = node.type == "call" ? node.Field("function") : Node::None();
@@ -35,8 +35,8 @@ bool ReturnsAValue(const Node& node) {
   });
 }
 
-// Source may have a `test_connection(host)` too. A test checks something, returns nothing, and
-// takes only what pytest can give it.
+// Source may also have functions such as `test_connection(host)`. A real test checks something,
+// returns nothing, and takes only parameters that pytest can provide.
 bool IsInlineTestFunction(const Node& statement, bool uses_pytest) {
   const Node& function = DefinitionOf(statement);
   const auto is_builtin_fixture = [](const Node* parameter) {
@@ -57,7 +57,7 @@ bool IsInlineTestClass(const Node& statement) {
   const bool has_test =
       std::ranges::any_of(members, [](const Node* member) { return IsTestFunction(*member); });
   if (Contains(definition.Field("superclasses").text, "TestCase")) return has_test;
-  // pytest collects no class that has a constructor.
+  // pytest does not collect a class that has a constructor.
   return has_test && DefinedName(statement).starts_with("Test") && ChecksSomething(definition) &&
          std::ranges::none_of(
              members, [](const Node* member) { return DefinedName(*member) == "__init__"; });
@@ -68,7 +68,7 @@ bool IsMainBlock(const Node& statement) {
          Contains(statement.Field("condition").text, "__main__");
 }
 
-// Whether it is an `if __name__ == "__main__":` that does nothing but run tests.
+// Returns true for an `if __name__ == "__main__":` block that only runs tests.
 bool OnlyRunsTests(const Node& statement, const Names& tests) {
   if (!IsMainBlock(statement) || statement.Field("alternative").exists()) return false;
   bool runs_tests = false;
@@ -104,14 +104,14 @@ Statements FindInlineTests(const Node& module) {
       test_names.insert(DefinedName(*statement));
     }
   }
-  // A fixture that no test here uses is part of a plugin.
+  // A fixture that no test in this module uses is part of a plugin, and counts as source.
   const Names in_tests =
       NamesUsedByAll(statements, [&](const Node* statement) { return tests.contains(statement); });
   for (const Node* statement : statements) {
     const bool is_own_fixture = IsFixture(*statement) && in_tests.contains(DefinedName(*statement));
     if (is_own_fixture || OnlyRunsTests(*statement, test_names)) tests.insert(statement);
   }
-  // What source calls is source, whatever its name. A variable may share a fixture's name.
+  // Anything that source calls is source, except a fixture: a variable may have the same name.
   const Names in_source =
       NamesUsedByAll(statements, [&](const Node* statement) { return !tests.contains(statement); });
   std::erase_if(tests, [&](const Node* test) {
@@ -120,7 +120,7 @@ Statements FindInlineTests(const Node& module) {
   return tests;
 }
 
-// Whether the import is of a test tool, or of a standard module that tests often use.
+// Returns true for an import of a test tool, or of a standard module that tests often use.
 bool ImportsTestSupport(const Node& statement, const Node& part) {
   const Node& from = statement.Field("module_name");
   const std::string_view module = from.exists() ? from.text : part.Part(0).text;
@@ -129,7 +129,7 @@ bool ImportsTestSupport(const Node& statement, const Node& part) {
                   "fractions", "io", "json", "math", "os", "pathlib", "re", "sys", "tempfile"});
 }
 
-// Whether the tests use a public function or class of the module, and no code that it imports.
+// Returns true if the tests use a public function or class of this module, and no imported code.
 bool TestsOwnDefinitions(const Node& module, const Statements& tests) {
   const std::vector<const Node*> statements = module.Parts();
   const Names used =

@@ -4,7 +4,7 @@
 
 namespace faultline::runner::python {
 
-// Doctests, and the test functions, test classes and fixtures at the top of a source module.
+// Returns the rules for doctests, and for top-level test functions, classes and fixtures in source.
 const InlineTestRules& InlineTests();
 
 }  // namespace faultline::runner::python

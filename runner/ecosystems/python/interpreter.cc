@@ -1,4 +1,4 @@
-// Every Python that starts gets a plugin, which finds pytest, unittest or doctest if they run.
+// Adds a plugin to every Python interpreter. The plugin detects pytest, unittest and doctest.
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ bool RecogniseInterpreter(const Launch& launch) {
   return IsInterpreter(name) && !kTooOld.Find(name);
 }
 
-// The file that the interpreter is to run, if it is in the working directory's part of the tree.
+// Returns the script that the interpreter will run. `-m a.b` is treated as the file a/b.py.
 fs::path ScriptOf(const CommandLine& command) {
   for (std::size_t index = 1; index < command.size(); ++index) {
     const std::string_view word = command[index];
@@ -45,7 +45,7 @@ std::unique_ptr<ReportReader> InstrumentInterpreter(Launch& launch) {
   launch.AddFile("faultline_doctest.py", kDoctestPlugin.bytes());
   launch.command.PrependToVariable("PYTHONPATH", launch.exchange_inside, ':');
   launch.RecordTestScript(ScriptOf(launch.command));
-  // As a main module it is not imported, so its plugin would never be installed.
+  // `-m doctest` does not import the module by name, so its plugin would never be installed.
   const std::optional<std::size_t> module = launch.command.Find({"doctest"});
   if (module && launch.command[*module - 1] == "-m") {
     launch.command.Replace(*module, "faultline_doctest");

@@ -1,6 +1,6 @@
-// Each statement of the module, and of the classes around the named tests, meets one of three
-// fates. What the tests may use stays as it is. Other tests go. The rest becomes optional: it still
-// runs, so that any side effect is kept, but its failure no longer stops the module from loading.
+// Isolates tests in a Python module. Statements that the named tests may use are kept, and other
+// tests are removed. Every other statement becomes optional: it still runs, for its side effects,
+// but an error in it no longer stops the module from loading.
 #include "runner/ecosystems/python/isolate.h"
 
 #include <fmt/core.h>
@@ -19,13 +19,13 @@
 namespace faultline::runner::python {
 namespace {
 
-// A statement that stays only if one of its names is needed.
+// A statement that is kept only if one of the names that it binds is needed.
 struct Statement {
   const Node* node;
-  // A member of a class goes by both "name" and ".name".
+  // A class member is listed as both "name" and ".name".
   Names names;
   bool in_class;
-  bool stays = false;
+  bool is_kept = false;
 };
 
 bool IsClass(const Node& statement) {
@@ -43,14 +43,14 @@ bool IsTest(const Node& statement) {
           }));
 }
 
-// A class that inherits all of its tests.
+// Returns true for a class that may inherit all of its tests.
 bool LooksLikeATestClass(const Node& statement) {
   const Node& definition = DefinitionOf(statement);
   return IsClass(statement) && (Contains(definition.Field("name").text, "Test") ||
                                 Contains(definition.Field("superclasses").text, "Test"));
 }
 
-// Whether Python or a test tool looks for this name.
+// Returns true if Python or a test tool looks up this name implicitly.
 bool IsHook(std::string_view name) {
   return name.starts_with("__") || name.starts_with("pytest_") || name == "pytestmark" ||
          IsOneOf(name,
@@ -69,7 +69,7 @@ std::string LineEndsOf(const Node& node) {
   return line_ends;
 }
 
-// A simple statement that runs the code in the present scope and ignores its failure.
+// Returns a one-line statement that runs `code` in the current scope and ignores any exception.
 std::string Optional(std::string_view code, std::string_view padding) {
   const std::string quoted = absl::StrReplaceAll(
       std::string(code), {{"\\", "\\\\"}, {"\"", "\\\""}, {"\r", "\\r"}, {"\n", "\\n"}});
@@ -78,11 +78,12 @@ std::string Optional(std::string_view code, std::string_view padding) {
       quoted, padding);
 }
 
+// Decides which statements of a module to keep, remove or make optional.
 class Isolator {
  public:
   Isolator(const Node& module, Names wanted)
       : named_anywhere_(NamesUsedBy(module)), needed_(wanted), suites_(std::move(wanted)) {
-    // A class can inherit only from those above it.
+    // Iterate backwards, because a class can inherit only from classes above it.
     const std::vector<const Node*> statements = module.Parts();
     std::for_each(statements.rbegin(), statements.rend(), [this](const Node* statement) {
       if (IsSuite(*statement)) {
@@ -105,13 +106,13 @@ class Isolator {
   }
 
  private:
-  // A class around a named test, or one of its bases.
+  // Returns true for a class that contains a named test, or for a base of such a class.
   bool IsSuite(const Node& statement) const {
     return IsClass(statement) && suites_.contains(DefinitionOf(statement).Field("name").text);
   }
 
-  // What nothing in the module names is there for a test tool, a base class or its side effect.
-  // IsRequired asks the same of an import, name by name.
+  // Returns true for a statement that nothing in the module refers to. It exists for a test tool, a
+  // base class or a side effect. IsRequired makes the same check for each imported name.
   bool IsImplicit(const Statement& statement) const {
     const Node& node = *statement.node;
     if (IsTest(node) || LooksLikeATestClass(node) || !ImportedParts(node).empty()) return false;
@@ -119,11 +120,11 @@ class Isolator {
     return !IsFixture(node) && !Intersect(statement.names, named_anywhere_);
   }
 
-  // Needs what the definition evaluates as it loads: all but its body.
-  void NeedHeader(const Node& statement) {
+  // Marks as needed the names that a definition evaluates at load time, which excludes its body.
+  void MarkHeaderNeeded(const Node& statement) {
     for (const Node* part : statement.children) {
       if (part->field == "definition") {
-        NeedHeader(*part);
+        MarkHeaderNeeded(*part);
       } else if (part->field != "body") {
         needed_.merge(NamesUsedBy(*part));
       }
@@ -132,7 +133,7 @@ class Isolator {
 
   void Add(const Node& node, bool in_class) {
     if (IsSuite(node)) {
-      NeedHeader(node);
+      MarkHeaderNeeded(node);
       for (const Node* member : MembersOf(node)) Add(*member, /*in_class=*/true);
       return;
     }
@@ -144,7 +145,7 @@ class Isolator {
       needed_.merge(NamesUsedBy(node));
       return;
     }
-    if (in_class && !IsTest(node) && node.type != "expression_statement") NeedHeader(node);
+    if (in_class && !IsTest(node) && node.type != "expression_statement") MarkHeaderNeeded(node);
     statements_.push_back(std::move(statement));
   }
 
@@ -156,8 +157,8 @@ class Isolator {
   bool KeepMore() {
     bool more = false;
     for (Statement& statement : statements_) {
-      if (statement.stays || !Intersect(statement.names, needed_)) continue;
-      statement.stays = more = true;
+      if (statement.is_kept || !Intersect(statement.names, needed_)) continue;
+      statement.is_kept = more = true;
       needed_.merge(NamesUsedBy(*statement.node));
     }
     return more;
@@ -166,9 +167,9 @@ class Isolator {
   std::optional<std::string> Rewrite(const Statement& statement) const {
     const Node& node = *statement.node;
     if (!ImportedParts(node).empty()) return RewriteImport(node);
-    if (statement.stays) return std::nullopt;
+    if (statement.is_kept) return std::nullopt;
     if (IsTest(node)) return "pass" + LineEndsOf(node);
-    // A method needs its class for `super()`, and its body does no harm until it is called.
+    // Keep a method as it is: it needs its class for `super()`, and its body runs only when called.
     if (statement.in_class && node.type != "expression_statement") return std::nullopt;
     return Optional(node.text, LineEndsOf(node));
   }
@@ -177,7 +178,7 @@ class Isolator {
     return needed_.contains(name) || IsHook(name) || !named_anywhere_.contains(name);
   }
 
-  // Imports name by name, in the same order.
+  // Splits an import into one statement for each name, and makes the unneeded ones optional.
   std::optional<std::string> RewriteImport(const Node& node) const {
     const Node& module = node.Field("module_name");
     const std::string from = module.exists() ? fmt::format("from {} ", module.text) : "";
@@ -205,7 +206,7 @@ class Isolator {
   std::vector<Statement> statements_;
 };
 
-// Whether the statements define the test, or may: by an import, or in a base class.
+// Returns true if the statements define the test, or may do so by an import or a base class.
 bool MayDefine(const std::vector<const Node*>& statements, std::span<const std::string> path) {
   return std::ranges::any_of(statements, [&](const Node* statement) {
     if (!NamesBoundBy(*statement).contains(path.front())) return false;
@@ -224,7 +225,7 @@ absl::StatusOr<std::string> IsolateTests(Grammar grammar, std::string_view conte
 
   Names wanted;
   for (const std::string& test : tests) {
-    // What follows a bracket names one set of parameters.
+    // Drop the bracketed suffix, which identifies one set of parameters.
     const std::vector<std::string> path = absl::StrSplit(test.substr(0, test.find('[')), "::");
     if (!MayDefine(tree->root().Parts(), path)) {
       return BadInput("it does not define the test {}", test);

@@ -8,8 +8,9 @@
 
 namespace faultline::runner::python {
 
-// As Language::isolate. What only the other tests use, such as an imported name, is allowed to fail
-// as the module loads. Bad input if the module cannot be parsed or lacks one of the tests.
+// Implements Language::isolate. Code that only other tests use, such as an import, is allowed to
+// fail when the module loads. Returns InvalidArgument if the module cannot be parsed or lacks a
+// named test.
 absl::StatusOr<std::string> IsolateTests(Grammar grammar, std::string_view content,
                                          const std::vector<std::string>& tests);
 

@@ -8,12 +8,13 @@ namespace {
 
 std::optional<MissingName> FindMissingName(std::string_view message,
                                            std::string_view /*source_line*/) {
-  // A built-in type gains no attribute from a fix, so the value is wrong, which is an ordinary bug.
+  // A fix cannot add an attribute to a built-in type, so this error means a wrong value: a real
+  // bug.
   static const Pattern kOfBuiltIn(
       "(^|: )'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set|generator|function)' object");
   static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(' object has no attribute '([^']+)')")},
-      // A `__getattr__` often gives the name as its whole message.
+      // A custom `__getattr__` often uses the name as its whole message.
       {v1::Symptom::MISSING_MEMBER, Pattern(R"(^AttributeError: (\w+)$)")},
       {v1::Symptom::MISSING_NAME, Pattern(R"((?:has no|does not have the) attribute '([^']+)')")},
       {v1::Symptom::MISSING_NAME,
@@ -27,7 +28,7 @@ std::optional<MissingName> FindMissingName(std::string_view message,
   if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
     return missing_name;
 
-  // A parameter that is passed by position has no other name than that.
+  // A positional parameter is identified by its position.
   static const Pattern kOneTooMany(
       R"((\w+)\(\) takes (?:from \d+ to )?(\d{1,4}) positional arguments? but)");
   static const Pattern kNoneTaken(R"((\w+)\(\) takes no arguments)");

@@ -24,7 +24,7 @@ void AddUses(const Node& node, Names& names) {
   }
 }
 
-// These add to `names`, and return false if the node may do more than bind names.
+// These functions add to `names`, and return false if the node may do more than bind names.
 
 bool AddTargets(const Node& target, Names& names) {
   if (target.type == "identifier") {

@@ -1,4 +1,4 @@
-// What the statements of a Python module define, and which names they use.
+// Finds the names that the statements of a Python module define and use.
 #pragma once
 
 #include <functional>
@@ -10,22 +10,22 @@
 
 namespace faultline::runner::python {
 
-// An attribute is written with its dot: `a.b` uses "a" and ".b".
+// A set of names. An attribute includes its dot: `a.b` uses "a" and ".b".
 using Names = std::set<std::string, std::less<>>;
 
-// The names that the node may read. Parameters count, as they may ask for fixtures.
+// Returns the names that the node may read. Parameters are included, since they may name fixtures.
 Names NamesUsedBy(const Node& node);
 
-// The names that the statement binds. Empty if it may do more than bind names.
+// Returns the names that the statement binds, or an empty set if it may have other effects.
 Names NamesBoundBy(const Node& statement);
 
-// The name that one part of an import binds: `c` for `a.b as c`, and `a` for `a.b`.
+// Returns the name that one part of an import binds: `c` for `a.b as c`, and `a` for `a.b`.
 std::string NameImportedBy(const Node& part);
 
-// The parts of an import statement that bind a name. Empty for any other statement.
+// Returns the parts of an import statement that bind a name, or nothing for another statement.
 std::vector<const Node*> ImportedParts(const Node& statement);
 
-// The function or class beneath any decorators, or else the statement itself.
+// Returns the function or class under any decorators, or else the statement itself.
 const Node& DefinitionOf(const Node& statement);
 
 bool IsFixture(const Node& statement);

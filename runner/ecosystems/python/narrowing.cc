@@ -111,7 +111,7 @@ bool NarrowUnittest(const SelectedCase& test, Launch& launch) {
   const std::string name = absl::StrJoin(test.names, ".");
   command.RemoveOption({"-k", "-p", "--pattern"});
 
-  // Discovery decides what is on the module path, so a command that uses it goes on doing so.
+  // Discovery determines the module path, so a command that uses discovery must keep using it.
   if (command[1] == "discover" || command.Has({"-s", "--start-directory"})) {
     const fs::path path = *file;
     command.Append(

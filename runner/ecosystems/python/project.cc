@@ -20,7 +20,7 @@ bool UsesPytest(const ProjectFiles& project_files) {
          !project_files.AnyFileContains(kPythonTests, "TestCase");
 }
 
-// Discovery goes down only into packages.
+// unittest's discovery descends only into packages.
 std::string UnittestArguments(const ProjectFiles& project_files) {
   const fs::path folder = fs::path(project_files.FindMatching(kPythonTests).front()).parent_path();
   bool reachable = true;
@@ -30,7 +30,7 @@ std::string UnittestArguments(const ProjectFiles& project_files) {
   return reachable ? "unittest" : ShellJoin({"unittest", "discover", "-s", folder.string()});
 }
 
-// Sets how dependencies are installed, and returns the command that starts Python with them.
+// Sets the suggestion's setup script, and returns the command that runs the project's Python.
 std::string ChoosePython(const ProjectFiles& project_files, Suggestion& suggestion) {
   std::string python = "python3";
   if (project_files.Has("uv.lock")) {
@@ -69,7 +69,7 @@ std::optional<Suggestion> SuggestPython(const ProjectFiles& project_files) {
   suggestion.detected.kind = pytest ? "Python with pytest" : "Python with unittest";
   suggestion.detected.test_command =
       fmt::format("{} -m {}", python, pytest ? "pytest" : UnittestArguments(project_files));
-  // This also puts the tree ahead of any installed copy of the project.
+  // PYTHONPATH also gives the tree priority over any installed copy of the project.
   if (!project_files.Has("src/__init__.py") &&
       !project_files.FindMatching(R"(src/.*\.py)").empty()) {
     suggestion.env["PYTHONPATH"] = "src";

@@ -7,16 +7,16 @@
 namespace faultline::runner::python {
 namespace {
 
-// A Python class, with what it inherits from others in its module.
+// A Python class, with the cases that it inherits from other classes in its module.
 struct PythonClass {
-  // It derives from a class of another module, which may be unittest's TestCase.
+  // True if it derives from a class of another module, which may be unittest's TestCase.
   bool has_foreign_base = false;
   std::vector<TestCase> cases;
 };
 
 using PythonClasses = std::map<std::string_view, PythonClass>;
 
-void Inherit(const Node& definition, const PythonClasses& known, PythonClass& heir) {
+void Inherit(const Node& definition, const PythonClasses& known, PythonClass& derived) {
   std::set<std::string> taken;
   for (const Node* member : definition.Field("body").Parts()) {
     for (const std::string& name : NamesBoundBy(*member)) taken.insert(name);
@@ -24,13 +24,13 @@ void Inherit(const Node& definition, const PythonClasses& known, PythonClass& he
   for (const Node* base : definition.Field("superclasses").Parts()) {
     const auto found = known.find(base->text);
     if (found == known.end()) {
-      heir.has_foreign_base |=
+      derived.has_foreign_base |=
           base->type != "keyword_argument" && !IsOneOf(base->text, {"object", "ABC", "abc.ABC"});
       continue;
     }
-    heir.has_foreign_base |= found->second.has_foreign_base;
+    derived.has_foreign_base |= found->second.has_foreign_base;
     for (const TestCase& test : found->second.cases) {
-      if (taken.insert(test.names.front()).second) heir.cases.push_back(test);
+      if (taken.insert(test.names.front()).second) derived.cases.push_back(test);
     }
   }
 }

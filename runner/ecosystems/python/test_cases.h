@@ -5,7 +5,7 @@
 
 namespace faultline::runner::python {
 
-// The test functions and methods, with those that a class inherits within the module.
+// Returns the test functions and methods, including methods inherited within the module.
 std::vector<TestCase> FindTestCases(const Node& root);
 
 }  // namespace faultline::runner::python

@@ -10,7 +10,7 @@
 namespace faultline::runner::python {
 namespace {
 
-// The table at a path of keys, which is made if it is not there. Null if something else is.
+// Returns the table at a path of keys, creating it if needed. Returns null if a key is not a table.
 toml::table* TableAt(toml::table& root, const std::vector<std::string_view>& keys) {
   toml::table* table = &root;
   for (const std::string_view key : keys) {

@@ -1,4 +1,4 @@
-// pytest's settings in files that hold others too.
+// Replaces pytest's settings in files that also hold other settings.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace faultline::runner::python {
 
-// As SharedSettingsFile::graft.
+// These implement SharedSettingsFile::replace_settings.
 std::optional<std::string> ReplacePyprojectSettings(std::string_view rest_from,
                                                     std::string_view settings_from);
 std::optional<std::string> ReplaceSetupCfgSettings(std::string_view rest_from,

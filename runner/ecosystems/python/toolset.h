@@ -6,12 +6,12 @@ namespace faultline::runner::python {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kInterpreter;
 MessagePatterns MakeMessagePatterns();
 NarrowingRules MakeNarrowingRules();
 
-// Whether the name is that of a Python interpreter, with or without its version.
+// Returns true if the name is that of a Python interpreter, with or without a version.
 bool IsInterpreter(std::string_view name);
 
 }  // namespace faultline::runner::python

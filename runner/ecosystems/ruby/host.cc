@@ -7,7 +7,7 @@
 namespace faultline::runner::ruby {
 namespace {
 
-// A gem home may be ~/.gem, which also holds the key for publishing.
+// Exposes only known subfolders, since a gem home may be ~/.gem, which holds the publishing key.
 void AddGemHome(const fs::path& home, UserInstallations& found) {
   for (const char* part : {"bin", "bundler", "extensions", "gems", "plugins", "specifications"}) {
     found.folders.push_back(home / part);
@@ -25,7 +25,7 @@ UserInstallations FindInstallations(const UserFolders& user) {
       if (home.starts_with('/')) AddGemHome(home, found);
     }
   }
-  // RubyGems looks in the second only if there is no ~/.gem.
+  // RubyGems uses the XDG data folder only if ~/.gem does not exist.
   if (Exists(user.home() / ".gem")) {
     found.caches = {{user.home() / ".gem/ruby", ".gem/ruby"}};
   } else {
@@ -34,9 +34,9 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// A folder that `bundle config path` names, such as vendor/bundle.
+// Recognises a folder that `bundle config path` names, such as vendor/bundle.
 std::optional<DependencyFolder> InspectBundle(const fs::path& folder) {
-  // Bundler's settings lie in .bundle, which may be the path too.
+  // The path may be .bundle, which also holds Bundler's settings, so expose only .bundle/ruby.
   const bool is_engine =
       folder.filename() == "ruby" && folder.parent_path().filename() == ".bundle";
   if (folder.filename() == ".bundle") return std::nullopt;
@@ -48,7 +48,7 @@ std::optional<DependencyFolder> InspectBundle(const fs::path& folder) {
   return DependencyFolder();
 }
 
-// A server's credentials are settings too, named after the server.
+// Keeps only known settings, because Bundler stores each server's credentials as a setting.
 std::string FilterBundlerSettings(std::string_view content) {
   std::string settings = "---\n";
   for (const std::string& line : FindAllMatches(content,

@@ -1,4 +1,4 @@
-// Every Ruby that starts gets a plugin, which finds RSpec, Minitest or test-unit if they run.
+// Adds a plugin to every Ruby interpreter. The plugin detects RSpec, Minitest and test-unit.
 
 #include "common/embedded_file.h"
 #include "common/one_of.h"
@@ -17,7 +17,7 @@ bool RecogniseInterpreter(const Launch& launch) {
          !IsOneOf(launch.command[1], {"-c", "-wc", "-cw"});
 }
 
-// Unlike RUBYOPT, an option of the interpreter is not seen by tests or their children.
+// Uses an interpreter option rather than RUBYOPT, which tests and their children would see.
 std::unique_ptr<ReportReader> InstrumentInterpreter(Launch& launch) {
   CommandLine& command = launch.command;
   launch.RecordTestScript(command[FindScript(command)]);

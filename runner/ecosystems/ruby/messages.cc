@@ -5,7 +5,7 @@
 namespace faultline::runner::ruby {
 namespace {
 
-// A parameter that is passed by position has no other name than that. The plugin names the method.
+// Detects an extra positional argument. The plugin appends the method's name to the message.
 std::optional<MissingName> FindExtraArgument(std::string_view message) {
   static const Pattern kCount(
       R"(of arguments \(given (\d{1,4}), expected (?:\d+\.\.)?(\d{1,4})[);].* to (\S+)$)");
@@ -19,8 +19,8 @@ std::optional<MissingName> FindExtraArgument(std::string_view message) {
 
 std::optional<MissingName> FindMissingName(std::string_view message,
                                            std::string_view /*source_line*/) {
-  // These values are simply wrong, which is an ordinary bug. Other built-in classes are open, and a
-  // fix may well add a method to one.
+  // A missing method on nil, true or false means a wrong value, which is a real bug. A fix may add
+  // a method to any other built-in class.
   static const Pattern kOfNil(R"(method [`'][^']+' (called )?for (nil|true|false)\b)");
   static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME,

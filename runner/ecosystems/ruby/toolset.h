@@ -6,7 +6,7 @@ namespace faultline::runner::ruby {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kInterpreter;
 MessagePatterns MakeMessagePatterns();
 

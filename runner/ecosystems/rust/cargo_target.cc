@@ -13,7 +13,7 @@ std::vector<std::string> ModulesOf(fs::path within_crate) {
   return modules;
 }
 
-// In these folders each `NAME.rs` or `NAME/main.rs` is a crate.
+// Handles the folders in which each `NAME.rs` or `NAME/main.rs` is a crate.
 std::optional<CargoTarget> InFolderOfCrates(const TreeView& package, const fs::path& path) {
   static const std::map<fs::path, std::string> kOptions = {
       {"src/bin", "--bin"}, {"tests", "--test"}, {"examples", "--example"}, {"benches", "--bench"}};
@@ -26,7 +26,7 @@ std::optional<CargoTarget> InFolderOfCrates(const TreeView& package, const fs::p
     if (package.Read(folder / crate / "main.rs")) {
       return CargoTarget{{option, crate}, ModulesOf(inside.lexically_relative(crate))};
     }
-    // A module that any of the folder's crates may include.
+    // The file is a module that any crate in the folder may include.
     return CargoTarget{{option + (option == "--bench" ? "es" : "s")}, ModulesOf(inside)};
   }
   return std::nullopt;

@@ -8,15 +8,16 @@
 
 namespace faultline::runner::rust {
 
-// Where a Rust file belongs, by Cargo's conventional layout.
+// The crate and module of a Rust file, by Cargo's conventional layout.
 struct CargoTarget {
-  // The options of `cargo test` that choose its package and its crate.
+  // The `cargo test` options that select the file's package and crate.
   std::vector<std::string> options;
-  // Its module within the crate. Empty for the crate's root.
+  // The file's module path within the crate. Empty for the crate's root.
   std::vector<std::string> modules;
 };
 
-// `path` is from the tree's root. Nothing if the file is in no package or no usual folder of one.
+// `path` is relative to the tree's root. Returns nullopt unless the file is in a conventional
+// folder of a package.
 std::optional<CargoTarget> FindCargoTarget(const TreeView& tree, const fs::path& path);
 
 }  // namespace faultline::runner::rust

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kOuterMarker = "///";
 constexpr std::string_view kInnerMarker = "//!";
 
-// Whether rustdoc runs the block that this fence opens.
+// Returns true if rustdoc runs the code block that this fence opens.
 bool OpensRustCode(std::string_view fence) {
   static const RE2 kFence(
       R"((```+|~~~+)([\s,]*(rust|should_panic|no_run|ignore\S*|compile_fail|test_harness|edition\d+|E\d+))*\s*)",
@@ -22,7 +22,7 @@ bool OpensRustCode(std::string_view fence) {
 }
 
 void DivideDocLines(const std::vector<std::string_view>& lines, DocComment& doc) {
-  // What closes the open block, if there is one.
+  // The fence that closes the current code block, or empty outside a block.
   std::string_view closer;
   bool in_example = false;
   for (const std::string_view line : lines) {
@@ -40,7 +40,7 @@ void DivideDocLines(const std::vector<std::string_view>& lines, DocComment& doc)
   }
 }
 
-// The lines of a doc comment with this marker, or of its block form. None for any other node.
+// Returns the lines of a line or block doc comment with this marker, or nothing for another node.
 std::vector<std::string_view> DocLinesOf(const Node& node, std::string_view marker) {
   if (!node.Field(marker == kInnerMarker ? "inner" : "outer").exists()) return {};
   std::string_view text = node.text.substr(marker.size());
@@ -54,7 +54,7 @@ std::vector<std::string_view> DocLinesOf(const Node& node, std::string_view mark
   return lines;
 }
 
-// Takes the first run of such comments among the nodes. Without one, a comment would go at `place`.
+// Adds the first run of doc comments among `nodes`. If there is none, adds an empty one at `place`.
 void AddDoc(std::span<const Node* const> nodes, std::string_view marker, std::size_t place,
             const std::string& owner, std::string_view content, Outline& outline) {
   std::vector<std::string_view> lines;

@@ -1,4 +1,4 @@
-// Doc comments, whose code blocks are doctests.
+// Reads and edits doc comments, whose code blocks are doctests.
 #pragma once
 
 #include <string>
@@ -15,7 +15,7 @@ void AddOuterDoc(const RustItem& item, const std::string& owner, std::string_vie
 void AddInnerDoc(const Node& scope, const std::string& owner, std::string_view content,
                  Outline& outline);
 
-// As InlineTestRules::write_doc.
+// Implements InlineTestRules::write_doc.
 TextEdit WriteDocComment(std::string_view content, const DocComment& target,
                          const DocComment& donor, bool same_prose);
 

@@ -17,7 +17,8 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// Empty unless the crate takes settings from a workspace above it.
+// Returns the enclosing workspace if the crate inherits settings from it, and otherwise an empty
+// path.
 fs::path WorkspaceAbove(const fs::path& crate, const std::string& manifest) {
   if (FindFirstMatch(manifest, R"((workspace)\s*=\s*true)").empty()) return {};
   for (fs::path folder = crate; folder.has_relative_path(); folder = folder.parent_path()) {
@@ -26,7 +27,7 @@ fs::path WorkspaceAbove(const fs::path& crate, const std::string& manifest) {
   return {};
 }
 
-// A target's `path` is a file, and so is no package.
+// Also collects a target's `path`, which is dropped later because it is not a package's folder.
 LocalPackage ReadCrate(const fs::path& manifest) {
   const std::string text = ReadManifest(manifest);
   const fs::path folder = manifest.parent_path();

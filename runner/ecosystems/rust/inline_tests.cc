@@ -18,7 +18,7 @@ std::string NameOfItem(const Node& item) {
   return fmt::format("{} {}", item.type, name.exists() ? name.text : item.text);
 }
 
-// Of a struct's fields or an enum's variants.
+// Adds the doc comments of a struct's fields or an enum's variants.
 void AddMemberDocs(const Node& body, const std::string& owner, std::string_view content,
                    Outline& outline) {
   if (!body.Is({"field_declaration_list", "enum_variant_list"})) return;
@@ -38,7 +38,7 @@ void AddScope(const Node& body, const std::string& scope, std::string_view conte
     const bool opens_scope = !item.test_only && inner.type == "declaration_list";
     const std::size_t end = opens_scope ? inner.begin : item.node->end();
     const bool is_test = item.test_only && !item.node->Is({"{", "}"});
-    // One type may have several `impl` blocks.
+    // Names need numbering because one type may have several `impl` blocks.
     const std::string name = is_test ? "" : outline.UniqueName(scope, NameOfItem(*item.node));
     outline.items.push_back({.scope = scope,
                              .name = name,

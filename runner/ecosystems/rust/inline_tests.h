@@ -4,8 +4,7 @@
 
 namespace faultline::runner::rust {
 
-// Doctests, and the items that only a test build has: those marked `#[test]` or the like, or under
-// `#[cfg(test)]`.
+// Returns the rules for doctests, and for items with a test attribute or under `#[cfg(test)]`.
 const InlineTestRules& InlineTests();
 
 }  // namespace faultline::runner::rust

@@ -7,7 +7,7 @@
 namespace faultline::runner::rust {
 namespace {
 
-// Whether one of the predicates in `(...)` holds in test builds alone: `test`, or `all(test, ...)`.
+// Returns true if a cfg predicate holds only in test builds: `test`, or `all(test, ...)`.
 bool RequiresTest(const Node& predicates) {
   std::string_view previous;
   for (const Node* token : predicates.children) {
@@ -18,7 +18,7 @@ bool RequiresTest(const Node& predicates) {
   return false;
 }
 
-// `test` for `#[tokio::test(flavor = "multi_thread")]`.
+// Returns the attribute's last path segment: `test` for `#[tokio::test(flavor = "multi_thread")]`.
 std::string_view AttributeName(const Node& attribute_item) {
   const Node& path = attribute_item.Child("attribute").Part(0);
   return path.type == "scoped_identifier" ? path.Field("name").text : path.text;
@@ -29,7 +29,7 @@ bool IsCfgTest(const Node& attribute_item) {
          RequiresTest(attribute_item.Child("attribute").Field("arguments"));
 }
 
-// Whether the scope says `#![cfg(test)]` of itself.
+// Returns true if the scope has the inner attribute `#![cfg(test)]`.
 bool IsTestScope(const Node& scope) {
   return std::ranges::any_of(scope.children, [](const Node* child) {
     return child->type == "inner_attribute_item" && IsCfgTest(*child);
@@ -46,8 +46,8 @@ void ApplyAttribute(const Node& attribute_item, RustItem& item) {
   item.test_only |= item.test_case || name == "bench" || IsCfgTest(attribute_item);
 }
 
-// Whether the node is a comment on lines of its own directly above `next`.
-bool Introduces(const Node& node, const Node& previous, const Node& next) {
+// Returns true if the node is a comment on its own lines directly above `next`.
+bool IsLeadingComment(const Node& node, const Node& previous, const Node& next) {
   const auto last_line = [](const Node& of) {
     return of.line + std::ranges::count(Trim(of.text), '\n');
   };
@@ -62,17 +62,17 @@ std::vector<RustItem> RustItemsOf(const Node& scope) {
   const std::vector<const Node*>& nodes = scope.children;
   std::vector<RustItem> items;
 
-  // Backwards, as what belongs to an item stands before it.
+  // Iterate backwards, because an item's attributes and comments come before it.
   for (std::size_t first = nodes.size(); first > 0;) {
     const Node& node = *nodes[--first];
     RustItem item = {.node = &node, .test_only = all_test_only || IsTestScope(node.Field("body"))};
-    // What could not be read may hold any amount of source, so no attribute makes it a test.
+    // Never apply a test attribute to an unparsed node, which may contain any amount of source.
     for (; first > 0 && node.named && node.type != "ERROR"; --first) {
       const Node& before = *nodes[first - 1];
       const Node& earlier = first > 1 ? *nodes[first - 2] : Node::None();
       if (before.type == "attribute_item") {
         ApplyAttribute(before, item);
-      } else if (!Introduces(before, earlier, *nodes[first]) &&
+      } else if (!IsLeadingComment(before, earlier, *nodes[first]) &&
                  !(before.IsComment() && earlier.type == "attribute_item")) {
         break;
       }

@@ -1,4 +1,4 @@
-// The items of a Rust file, each with the attributes and comments that belong to it.
+// Splits a Rust file into items, each with its attributes and comments.
 #pragma once
 
 #include <cstddef>
@@ -11,18 +11,18 @@ namespace faultline::runner::rust {
 
 struct RustItem {
   const Node* node;
-  // Where its attributes and comments begin.
+  // The offset at which the item's attributes and comments begin.
   std::size_t begin;
-  // Only a test build has it.
+  // True if the item exists only in a test build.
   bool test_only = false;
-  // It is marked `#[test]` or the like.
+  // True if the item has `#[test]` or a similar attribute.
   bool test_case = false;
-  // Its attribute makes a module of cases from it, as `#[rstest]` does.
+  // True if the item's attribute expands it into a module of cases, as `#[rstest]` does.
   bool expands = false;
 };
 
-// Covers every child of `scope`: a file, the body of an item, or a block. Braces, inner attributes
-// and comments that stand alone are items too.
+// Returns an item for every child of `scope`, which is a file, an item's body or a block. Braces,
+// inner attributes and stand-alone comments are items too.
 std::vector<RustItem> RustItemsOf(const Node& scope);
 
 }  // namespace faultline::runner::rust

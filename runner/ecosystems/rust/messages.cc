@@ -32,9 +32,9 @@ std::optional<Problem> FindCompilerError(std::string_view output) {
   static const Pattern kError(R"((?m)^error(?:\[(E\d+)\])?: (.*)\n\s*--> (.*))");
   std::string type;
   std::string message;
-  std::string place;
-  if (!kError.Find(output, type, message, place)) return std::nullopt;
-  return MakeProblem(type, message, place);
+  std::string location;
+  if (!kError.Find(output, type, message, location)) return std::nullopt;
+  return MakeProblem(type, message, location);
 }
 
 MessagePatterns MakeMessagePatterns() {

@@ -9,7 +9,7 @@ namespace {
 std::optional<Suggestion> SuggestCargo(const ProjectFiles& project_files) {
   if (!project_files.Has("Cargo.toml")) return std::nullopt;
   const bool workspace = Contains(project_files.Text("Cargo.toml"), "[workspace]");
-  // Cargo reads no manifest whose targets are missing.
+  // The setup inputs include source files, because Cargo rejects a manifest with missing targets.
   return Suggestion{
       .detected = {"Rust with Cargo", workspace ? "cargo test --workspace" : "cargo test"},
       .setup_script = "cargo fetch",

@@ -13,7 +13,7 @@ namespace {
 
 void AddRustCases(const Node& scope, const std::vector<std::string>& modules,
                   std::vector<TestCase>& cases) {
-  // The index of the first child that belongs to the item.
+  // The index of the first child that belongs to the next item.
   std::size_t next = 0;
   for (const RustItem& item : RustItemsOf(scope)) {
     TestCase test = {modules};
@@ -42,7 +42,7 @@ bool IsArrayLength(const Node& node) {
   return node.field == "length" && node.parent->type == "array_expression";
 }
 
-// `#[cfg(test)]` may also stand before a statement or a field.
+// `#[cfg(test)]` may also apply to a statement or a field.
 std::vector<const Node*> SourceChildren(const Node& node) {
   std::vector<const Node*> children;
   for (const RustItem& item : RustItemsOf(node)) {
@@ -56,12 +56,12 @@ bool EndsInACast(const Node& node) {
          (node.type == "binary_expression" && EndsInACast(node.Field("right")));
 }
 
-// After `as T`, `<` is read as the start of a generic.
+// After `as T`, the compiler parses `<` as the start of generic arguments.
 bool OperatorMustStay(const Node& token) {
   return token.text == "<=" && EndsInACast(token.parent->Field("left"));
 }
 
-// A pattern may clash with its neighbour, and a tuple may have no other field.
+// A changed pattern may duplicate another one, and a changed tuple index may not exist.
 bool LiteralMustStay(const Node& value) {
   return value.parent->type.ends_with("_pattern") || value.parent->type == "field_expression";
 }

@@ -17,13 +17,13 @@ namespace {
 constexpr std::size_t kMaxQuoteBytes = std::size_t{8} << 10;
 constexpr std::size_t kMaxQuotedBytes = std::size_t{16} << 20;
 
-// An assertion with a message of its own can be told from another panic only by its source.
+// An assertion with a custom message can be distinguished from another panic only by its source.
 bool IsAssertion(const Problem& problem, const TreeView& tree) {
   if (problem.message().starts_with("assertion")) return true;
-  const std::optional<SourceLocation> place = tree.Locate(problem.trace());
-  if (!place) return false;
+  const std::optional<SourceLocation> location = tree.Locate(problem.trace());
+  if (!location) return false;
   static const Pattern kAssert(R"(assert\w*!)");
-  return kAssert.Find(tree.Line(*place));
+  return kAssert.Find(tree.Line(*location));
 }
 
 void AddFailed(Report& report, const std::string& id, const std::string& printed,
@@ -34,8 +34,8 @@ void AddFailed(Report& report, const std::string& id, const std::string& printed
   static const Pattern kWrongPanic(R"(note: (test did not panic as expected|panic did not .*))");
   static const Pattern kReturned(R"((?m)^Error: (.*))");
   std::string message;
-  std::string place;
-  // Older versions turn a returned error into an assertion of their own.
+  std::string location;
+  // Older versions of Rust report a returned error as a failed assertion.
   const bool returned = Contains(printed, "the test returned a termination value");
   if (Contains(printed, "Couldn't compile the test.")) {
     const Problem unknown = MakeProblem("", id + " does not compile");
@@ -43,9 +43,9 @@ void AddFailed(Report& report, const std::string& id, const std::string& printed
                 MakeObstacle(v1::CAUSE_BUILD_ERROR, FindCompilerError(printed).value_or(unknown)));
   } else if (kWrongPanic.Find(printed, message)) {
     AddFailure(report, id, v1::FAILURE_KIND_ASSERTION, MakeProblem("", message));
-  } else if (!returned && (kPanic.Find(printed, place, message) ||
-                           kPanicBefore173.Find(printed, message, place))) {
-    Problem problem = MakeProblem("panic", message, place);
+  } else if (!returned && (kPanic.Find(printed, location, message) ||
+                           kPanicBefore173.Find(printed, message, location))) {
+    Problem problem = MakeProblem("panic", message, location);
     const bool assertion = IsAssertion(problem, tree);
     if (assertion) problem.clear_type();
     AddFailure(report, id, assertion ? v1::FAILURE_KIND_ASSERTION : v1::FAILURE_KIND_EXCEPTION,
@@ -59,11 +59,13 @@ void AddFailed(Report& report, const std::string& id, const std::string& printed
 
 }  // namespace
 
-bool TestBinary::Take(std::string_view line) {
+bool TestBinary::AddLine(std::string_view line) {
   static const Pattern kResult(R"(^test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed;)");
   static const Pattern kTest(
       R"(test ([\w:#\x80-\xff]+|\S.*? - .*?\(line \d+\))(?: - [a-z ]+)? \.\.\. (ignored)?)");
-  if ((!quoting_ || listing_) && kResult.Find(line, passed_count_, failed_count_)) return false;
+  if ((!in_captured_output_ || in_failure_list_) &&
+      kResult.Find(line, passed_count_, failed_count_))
+    return false;
 
   std::string name;
   std::string ignored;
@@ -72,34 +74,34 @@ bool TestBinary::Take(std::string_view line) {
     if (!ignored.empty()) ignored_.insert(name);
     names_.insert(std::move(name));
   } else if (line == "failures:") {
-    // The first opens what the tests printed, and the last opens the list.
-    listing_ = quoting_;
-    quoting_ = true;
+    // The first "failures:" starts the captured output, and the last starts the list of names.
+    in_failure_list_ = in_captured_output_;
+    in_captured_output_ = true;
     failed_.clear();
-  } else if (quoting_) {
-    TakeQuote(line);
+  } else if (in_captured_output_) {
+    AddCapturedLine(line);
   }
   return true;
 }
 
-void TestBinary::TakeQuote(std::string_view line) {
+void TestBinary::AddCapturedLine(std::string_view line) {
   static const Pattern kHeading("^---- (.+) stdout ----$");
   std::string name;
-  if (listing_ && line.starts_with("    ") && names_.contains(std::string(Trim(line)))) {
+  if (in_failure_list_ && line.starts_with("    ") && names_.contains(std::string(Trim(line)))) {
     failed_.emplace(Trim(line));
     return;
   }
-  listing_ = listing_ && line.empty();
+  in_failure_list_ = in_failure_list_ && line.empty();
   if (kHeading.Find(line, name) && names_.contains(name)) {
-    printing_ = &printed_[name];
-  } else if (printing_ != nullptr && printed_bytes_ < kMaxQuotedBytes) {
-    // Whatever came before has to make room for the first panic.
-    const bool crowded = printing_->size() > kMaxQuoteBytes / 2;
-    if (crowded && !Contains(*printing_, " panicked at ")) {
-      printed_bytes_ -= std::exchange(*printing_, {}).size();
+    current_output_ = &printed_[name];
+  } else if (current_output_ != nullptr && printed_bytes_ < kMaxQuotedBytes) {
+    // Discard earlier output if needed, to leave room for the first panic.
+    const bool is_half_full = current_output_->size() > kMaxQuoteBytes / 2;
+    if (is_half_full && !Contains(*current_output_, " panicked at ")) {
+      printed_bytes_ -= std::exchange(*current_output_, {}).size();
     }
-    if (printing_->size() > kMaxQuoteBytes) return;
-    *printing_ += fmt::format("{}\n", line);
+    if (current_output_->size() > kMaxQuoteBytes) return;
+    *current_output_ += fmt::format("{}\n", line);
     printed_bytes_ += line.size() + 1;
   }
 }
@@ -113,7 +115,7 @@ void TestBinary::AddTo(Report& report, const TreeView& tree) const {
     return;
   }
 
-  // The line of a documentation test is left out of its id, and only puts namesakes in order.
+  // A doctest's id omits its line number, which is used only to order doctests with the same name.
   static const Pattern kLine(R"(^(.*?) ?\(line (\d{1,9})\)$)");
   std::map<std::pair<std::string, int>, std::string> in_order;
   for (const std::string& name : names_) {

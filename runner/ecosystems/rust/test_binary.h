@@ -12,24 +12,25 @@
 
 namespace faultline::runner::rust {
 
-// Follows the output of one Rust test binary, from after "running N tests" to "test result:".
+// Parses the output of one Rust test binary, from after "running N tests" to "test result:".
 //
-// A test's child processes can write into the middle of any line. So the failures are taken from
-// the closing list, and all of it is checked against the closing counts.
+// A test's child processes can write into the middle of any line. The failures are therefore taken
+// from the final list, and all results are checked against the final counts.
 class TestBinary {
  public:
   TestBinary(std::string target, int tests) : target_(std::move(target)), expected_(tests) {}
 
-  // False once the line was the binary's last.
-  bool Take(std::string_view line);
+  // Parses one line. Returns false if it was the binary's last line.
+  bool AddLine(std::string_view line);
 
-  // Whether it has come to repeating what failed tests printed, which may look like anything.
-  bool QuotesTests() const { return quoting_; }
+  // Returns true once the binary is repeating the output of failed tests, which may contain any
+  // text.
+  bool InCapturedOutput() const { return in_captured_output_; }
 
   void AddTo(Report& report, const TreeView& tree) const;
 
  private:
-  void TakeQuote(std::string_view line);
+  void AddCapturedLine(std::string_view line);
 
   std::string target_;
   int expected_;
@@ -37,11 +38,11 @@ class TestBinary {
   std::set<std::string> ignored_;
   std::set<std::string> failed_;
 
-  bool quoting_ = false;
-  bool listing_ = false;
-  // What each failed test printed around its first panic.
+  bool in_captured_output_ = false;
+  bool in_failure_list_ = false;
+  // The output of each failed test around its first panic.
   std::map<std::string, std::string> printed_;
-  std::string* printing_ = nullptr;
+  std::string* current_output_ = nullptr;
   std::size_t printed_bytes_ = 0;
 
   int passed_count_ = 0;

@@ -1,4 +1,5 @@
-// cargo test, and a test binary that is run without it. Stable Rust has only a text report.
+// Instruments `cargo test`, and test binaries that are run directly. Stable Rust has only text
+// output.
 #include <fmt/core.h>
 
 #include <utility>
@@ -14,12 +15,13 @@ namespace {
 
 constexpr std::size_t kMaxRustcOutputBytes = std::size_t{64} << 10;
 constexpr int kMaxCases = 200'000;
-// Each of its cases repeats it.
+// The target's name is limited because it is part of every case's id.
 constexpr std::size_t kMaxTargetBytes = 400;
 
+// Reads the output of `cargo test`, or of a single test binary.
 class CargoReader : public ReportReader {
  public:
-  // `target` is set for the output of one test binary, which no line of Cargo's introduces.
+  // Set `target` when reading a test binary directly, since no Cargo line then names the target.
   explicit CargoReader(TreeView tree, std::string target = "")
       : tree_(std::move(tree)), target_(std::move(target)) {
     report_.set_started(!target_.empty());
@@ -29,12 +31,12 @@ class CargoReader : public ReportReader {
     static const Pattern kTarget(R"(^ {5}Running (?:unittests )?(.+) \(.*/([^/]+)-[0-9a-f]+\)$)");
     static const Pattern kDocTests(R"(^   Doc-tests (\S+)$)");
     static const Pattern kStart(R"(^running (\d{1,9}) tests?$)");
-    static const Pattern kDeath(R"(^  process didn't exit successfully: .*\(signal: (\d{1,2}),)");
+    static const Pattern kKilled(R"(^  process didn't exit successfully: .*\(signal: (\d{1,2}),)");
     std::string path;
     std::string crate;
     int number = 0;
-    const bool quoted = binary_ && binary_->QuotesTests();
-    if (kDeath.Find(line, number)) {
+    const bool quoted = binary_ && binary_->InCapturedOutput();
+    if (kKilled.Find(line, number)) {
       AddObstacle(report_, KilledBy(number, "the test binary"));
     } else if (!quoted && (kTarget.Find(line, path, crate) || kDocTests.Find(line, crate))) {
       Abandon();
@@ -46,19 +48,19 @@ class CargoReader : public ReportReader {
     } else if (!target_.empty() && kStart.Find(line, number)) {
       Start(number);
     } else if (!report_.started()) {
-      NoteBuildOutput(line);
+      RecordBuildOutput(line);
     }
   }
 
   std::optional<Report> Finish(const ToolArtifacts& /*artifacts*/) override {
     Abandon();
     report_.set_finished(report_.started() && !abandoned_);
-    if (!report_.started() && !build_errors_.empty()) AddObstacle(report_, WhyNothingWasBuilt());
+    if (!report_.started() && !build_errors_.empty()) AddObstacle(report_, BuildFailure());
     return std::move(report_);
   }
 
  private:
-  Obstacle WhyNothingWasBuilt() const {
+  Obstacle BuildFailure() const {
     if (std::optional<Problem> error = FindCompilerError(build_errors_)) {
       return MakeObstacle(v1::CAUSE_BUILD_ERROR, *std::move(error));
     }
@@ -80,7 +82,7 @@ class CargoReader : public ReportReader {
   }
 
   void Feed(std::string_view line) {
-    if (binary_->Take(line)) return;
+    if (binary_->AddLine(line)) return;
     binary_->AddTo(report_, tree_);
     binary_.reset();
   }
@@ -90,7 +92,7 @@ class CargoReader : public ReportReader {
     binary_.reset();
   }
 
-  void NoteBuildOutput(std::string_view line) {
+  void RecordBuildOutput(std::string_view line) {
     if (build_errors_.empty() && !line.starts_with("error")) return;
     if (build_errors_.size() < kMaxRustcOutputBytes) build_errors_ += fmt::format("{}\n", line);
   }
@@ -107,7 +109,7 @@ bool RecogniseCargo(const Launch& launch) {
   return IsCargoTest(launch.command) && !launch.command.Has({"--no-run", "--list", "--help"});
 }
 
-// Takes out the options that change what a test binary prints, or the order of its tests.
+// Removes the options that change a test binary's output format or the order of its tests.
 void KeepOutputPlain(Launch& launch) {
   CommandLine& command = launch.command;
   command.RemoveFlag({"-q", "--quiet", "--show-output", "--report-time"});
@@ -135,7 +137,7 @@ std::unique_ptr<ReportReader> InstrumentCargo(Launch& launch) {
 }
 
 bool RecogniseTestBinary(const Launch& launch) {
-  // In two parts, or a test program that links this file would be taken for one.
+  // The text is split in two, so that a test program that links this file is not recognised.
   static const std::string kHelpText = fmt::format("Run ignored and {}", "not ignored tests");
   return !launch.command.Has({"--list", "--help"}) && launch.ExecutableContains(kHelpText);
 }

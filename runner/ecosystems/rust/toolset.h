@@ -6,14 +6,14 @@ namespace faultline::runner::rust {
 
 const Toolset& Tools();
 
-// Its parts.
+// These are shared by the files of this folder.
 extern const Tool kCargoTest, kTestBinary;
 NarrowingRules MakeNarrowingRules();
 MessagePatterns MakeMessagePatterns();
 
 std::optional<Problem> FindCompilerError(std::string_view output);
 
-// The index of Cargo's subcommand.
+// Returns the index of Cargo's subcommand.
 std::size_t SubcommandIndex(const CommandLine& command);
 bool IsCargoTest(const CommandLine& command);
 

@@ -12,7 +12,7 @@
 namespace faultline::runner::shell {
 namespace {
 
-// Indexes of lines, from `begin` up to but without `end`.
+// The half-open range [begin, end) of line indexes.
 struct LineRange {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -20,7 +20,7 @@ struct LineRange {
 
 using TextLines = std::vector<std::string_view>;
 
-// Empty unless the line begins to define a function.
+// Returns the name of the function that the line starts to define, or an empty string.
 std::string FunctionOpenedBy(std::string_view line) {
   static const Pattern kOpening(R"(^\s*(?:function\s+([\w:.-]+)|([\w:.-]+)\s*\(\)))");
   std::string after_keyword;
@@ -33,7 +33,7 @@ bool OpensBatsTest(std::string_view line) {
   return Trim(line).starts_with("@test ");
 }
 
-// The body ends at a brace that is indented as its first line is.
+// Returns the lines of a body, which ends at a brace that is indented like its first line.
 LineRange BodyOpenedAt(const TextLines& lines, std::size_t begin) {
   if (Trim(lines[begin]).ends_with('}')) return {begin, begin + 1};
   const std::size_t indent = lines[begin].find_first_not_of(" \t");
@@ -45,7 +45,7 @@ LineRange BodyOpenedAt(const TextLines& lines, std::size_t begin) {
   return {begin, last + 1};
 }
 
-// From the start of the test or function that has the line, counted from 1.
+// Returns the lines from the start of the enclosing test or function to the 1-based `line`.
 LineRange UpToLine(const TextLines& lines, std::size_t line) {
   LineRange range = {line - 1, line};
   while (range.begin > 0 && !OpensBatsTest(lines[range.begin]) &&
@@ -56,8 +56,8 @@ LineRange UpToLine(const TextLines& lines, std::size_t line) {
   return range;
 }
 
-// From the check before the one that has this name. A check prints its own test point, or is a call
-// such as `check "name" ...`.
+// Returns the lines from the end of the previous check to the end of the check with this name. A
+// check either prints its own TAP point, or is a call such as `check "name" ...`.
 std::optional<LineRange> NamedCheck(const TextLines& lines, std::string_view name) {
   const std::string quoted = RE2::QuoteMeta(std::string(name));
   const Pattern names_it(R"((?:\bok\b[^"']*\s|["']))" + quoted + R"((?:["';]|\s*$))");
@@ -77,7 +77,8 @@ std::optional<LineRange> NamedCheck(const TextLines& lines, std::string_view nam
   return range;
 }
 
-// Up to the check, such as `[ ... ] || die "message"`, that printed the last line of the output.
+// Returns the lines up to the check that printed the last output, such as `[ ... ] || die
+// "message"`.
 std::optional<LineRange> UpToLastMessage(const TextLines& lines, std::string_view output) {
   static const Pattern kMessage(R"(^\S.*\|\|.*?["']([^"'$]{4,}))");
   const std::string printed = LastLines(output, 1);
@@ -93,13 +94,13 @@ std::optional<LineRange> UpToLastMessage(const TextLines& lines, std::string_vie
 
 LineRange FailingRange(const FailureSite& failure, const TextLines& lines) {
   const LineRange whole = {0, lines.size()};
-  if (failure.place.line > std::ssize(lines)) return whole;
-  if (failure.place.line > 0) return UpToLine(lines, failure.place.line);
+  if (failure.location.line > std::ssize(lines)) return whole;
+  if (failure.location.line > 0) return UpToLine(lines, failure.location.line);
   if (failure.case_name.empty()) return UpToLastMessage(lines, failure.output).value_or(whole);
   return NamedCheck(lines, failure.case_name).value_or(whole);
 }
 
-// The functions and assignments outside any bats test, by the names that they define.
+// Returns the functions and assignments outside bats tests, by the names that they define.
 std::multimap<std::string, LineRange> Definitions(const TextLines& lines) {
   static const Pattern kAssignment(R"(^\s*(?:(?:export|readonly|declare)\s+)?(\w+)=)");
   std::multimap<std::string, LineRange> definitions;
@@ -131,8 +132,8 @@ std::vector<std::string> FailingCode(const FailureSite& failure, std::string_vie
   const LineRange range = FailingRange(failure, lines);
   const auto take_definitions = [&](const std::string& name) {
     while (const auto definition = definitions.extract(name)) {
-      // What is defined later has no effect on a script's check. bats reads the whole file first.
-      const bool is_later = failure.place.line == 0 && definition.mapped().begin >= range.end;
+      // In a script, a later definition cannot affect the check. bats reads the whole file first.
+      const bool is_later = failure.location.line == 0 && definition.mapped().begin >= range.end;
       if (!is_later && definition.mapped().begin != range.begin) take(definition.mapped());
     }
   };

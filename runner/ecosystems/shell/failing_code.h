@@ -8,9 +8,9 @@
 
 namespace faultline::runner::shell {
 
-// The lines of the test script that may have led to the failure, as CodeLines gives them, and the
-// nearest to it first. The functions and assignments that they use follow. Where the failing check
-// cannot be told, that is the whole script.
+// Returns the lines of the test script that may have caused the failure, nearest first, in the form
+// that CodeLines returns. The functions and assignments that they use follow. If the failing check
+// cannot be identified, returns the whole script.
 std::vector<std::string> FailingCode(const FailureSite& failure, std::string_view script);
 
 }  // namespace faultline::runner::shell

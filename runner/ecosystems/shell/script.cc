@@ -30,8 +30,8 @@ std::string WithDollarsInArithmetic(const std::string& line) {
   return before + kAssignedOperand.ReplaceAll(expression, R"( \1=\2)") + after;
 }
 
-// `operand` is as the script spells it. Only what follows its last expansion is known, so that is
-// tried from the working directory, and from the loader's folder and each above it.
+// Resolves the operand of a `source` command. Only the text after its last expansion is known, so
+// that text is tried from the working directory, the loader's folder and each folder above it.
 std::optional<fs::path> ResolveLoad(const TreeView& tree, const fs::path& loader,
                                     const std::string& operand) {
   static const Pattern kUnknownPart(R"(["']|^.*(\$\w+|[)}`])["']?/?)");
@@ -49,7 +49,7 @@ std::optional<fs::path> ResolveLoad(const TreeView& tree, const fs::path& loader
   return std::nullopt;
 }
 
-// Those nearest to the root come first. Tests in bats files are never loaded.
+// Adds the tree's scripts, shallowest first. Skips bats files, which are never loaded.
 void AddAllScripts(const TreeView& tree, std::set<fs::path>& scripts) {
   std::deque<fs::path> waiting = {tree.root_inside()};
   for (std::size_t listed = 0; !waiting.empty() && listed < kMaxEntriesListed; ++listed) {

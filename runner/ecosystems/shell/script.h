@@ -1,4 +1,4 @@
-// Reading shell scripts and bats files line by line, since no grammar reads the latter.
+// Line-based helpers for shell scripts and bats files. No tree-sitter grammar parses bats.
 #pragma once
 
 #include <string>
@@ -9,18 +9,19 @@
 
 namespace faultline::runner::shell {
 
-// By its extension or its first line.
+// Returns true if the extension or the `#!` line shows a shell script.
 bool IsScript(const fs::path& path, std::string_view content);
 
-// Whether quoted text in the line is code, as after `sh -c`.
+// Returns true if the line executes quoted text, as with `sh -c` or `eval`.
 bool RunsAString(std::string_view line);
 
-// The lines without comments and without text in which the shell expands nothing. A variable in
-// arithmetic gets a dollar sign. Each line keeps its index.
+// Returns one string for each line, without comments or text in which the shell expands nothing.
+// Variables in arithmetic expressions get a dollar sign.
 std::vector<std::string> CodeLines(std::string_view content);
 
-// The contents of the project's files that the script loads, at any depth. Where a path is computed
-// and cannot be told, these are all the scripts of the tree. `script` is absolute.
+// Returns the contents of the project's files that the script loads, directly or indirectly. If a
+// loaded path is computed and cannot be resolved, returns all scripts in the tree. `script` is
+// absolute.
 std::vector<std::string> LoadedScripts(const TreeView& tree, const fs::path& script);
 
 }  // namespace faultline::runner::shell

@@ -6,7 +6,7 @@ const Toolset& Tools() {
   static const Toolset kToolset = {
       .syntax_checks = {{.interpreters = "(da|a)?sh", .argv = {"sh", "-n"}},
                         {.interpreters = "zsh", .extension = R"(\.zsh)", .argv = {"zsh", "-n"}},
-                        // A script may turn extended patterns on as it runs.
+                        // Enable extended patterns, because a script may turn them on at run time.
                         {.interpreters = "bash",
                          .extension = R"(\.(ba)?sh)",
                          .argv = {"bash", "-O", "extglob", "-n"}}},

@@ -6,7 +6,7 @@ namespace faultline::runner::shell {
 
 const Toolset& Tools();
 
-// Its parts.
+// Implements MessagePatterns::find_silent_missing_name for shell scripts.
 std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const TreeView& tree);
 
 }  // namespace faultline::runner::shell

@@ -1,5 +1,6 @@
-// A variable that is not set expands to nothing, and a test may hide that a function was not found.
-// A test that uses a new one then fails on a check, and only its source shows why.
+// Detects a shell test's use of an undefined variable or function. An unset variable expands to
+// nothing, and a test may hide "not found", so the test fails on a check and only its source shows
+// why.
 
 #include <fmt/format.h>
 
@@ -16,7 +17,7 @@ namespace {
 
 using Names = std::set<std::string>;
 
-// By a shell, bats, awk or the usual environment.
+// Returns true for variables that the shell, bats, awk or the usual environment sets.
 bool IsPresetVariable(std::string_view name) {
   static const Pattern kPreset(
       "^((BASH|BATS|SHUNIT|ZSH|LC|XDG|FAULTLINE)_.*|_|BASH|BASHPID|CC|CI|COLUMNS|EPOCH.*|E?UID|"
@@ -26,7 +27,7 @@ bool IsPresetVariable(std::string_view name) {
   return kPreset.Find(name);
 }
 
-// By a shell, bats or a common library of assertions.
+// Returns true for commands that the shell, bats or a common assertion library provides.
 bool IsBuiltInCommand(std::string_view name) {
   static const Pattern kBuiltIn(
       "^(alias|break|builtin|case|cd|command|continue|declare|do|done|echo|elif|else|esac|eval|"
@@ -60,8 +61,8 @@ void AddDefinedNames(std::string_view script, Names& names) {
   }
 }
 
-// All that is there for the test without the fix. A variable that a loaded script only reads is one
-// that it expects from the environment.
+// Returns the names that are defined for the test. A variable that a loaded script only reads is
+// included, because the script expects it from the environment.
 Names KnownNames(const FailureSite& failure, const TreeView& tree, std::string_view test,
                  const std::vector<std::string>& loaded) {
   static const Pattern kExpansion(R"(\$\{?(\w+))");
@@ -71,7 +72,7 @@ Names KnownNames(const FailureSite& failure, const TreeView& tree, std::string_v
     AddDefinedNames(script, known);
     for (const std::string& line : CodeLines(script)) Insert(kExpansion.FindAll(line), known);
   }
-  const fs::path folder = (tree.root_inside() / failure.place.path).parent_path();
+  const fs::path folder = (tree.root_inside() / failure.location.path).parent_path();
   for (const fs::path& exporter : {folder / "setup_suite.bash", fs::path("Makefile")}) {
     AddDefinedNames(tree.Read(exporter).value_or(""), known);
   }
@@ -79,7 +80,7 @@ Names KnownNames(const FailureSite& failure, const TreeView& tree, std::string_v
   return known;
 }
 
-// The commands of the line whose "not found" would not reach the output.
+// Returns the commands in the line whose "not found" error would not appear in the output.
 std::vector<std::string> SilencedCommands(const std::string& line) {
   static const Pattern kProbe(
       R"(\b(?:run(?:\s+[-!]\S*)*|type(?:\s+-t)?|command\s+-v|(?:declare|typeset)\s+-[fF]))"
@@ -95,8 +96,8 @@ std::vector<std::string> SilencedCommands(const std::string& line) {
   return names;
 }
 
-// The likeliest causes of the failure come first. A variable with a default is usually a setting,
-// so it counts only in the line that is known to have failed.
+// Returns the names that `code` uses, most likely cause first. A variable with a default is usually
+// a setting, so it counts only in the line that is known to have failed.
 std::vector<std::string> UsedNames(const std::vector<std::string>& code, bool first_line_failed) {
   static const Pattern kVariable(R"(\$(?:\{#?)?([A-Za-z_]\w*))");
   static const Pattern kVariableWithDefault(R"(\$\{\w+:?[-+=])");
@@ -117,13 +118,13 @@ std::vector<std::string> UsedNames(const std::vector<std::string>& code, bool fi
 }  // namespace
 
 std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const TreeView& tree) {
-  const fs::path path = tree.root_inside() / failure.place.path;
+  const fs::path path = tree.root_inside() / failure.location.path;
   const std::string test = tree.Read(path).value_or("");
   if (!IsScript(path, test)) return std::nullopt;
   const std::vector<std::string> used =
-      UsedNames(FailingCode(failure, test), failure.place.line > 0);
+      UsedNames(FailingCode(failure, test), failure.location.line > 0);
   if (used.empty()) return std::nullopt;
-  // A test has names of the project only from the scripts that it loads.
+  // A test can use the project's names only through the scripts that it loads.
   const std::vector<std::string> loaded = LoadedScripts(tree, path);
   if (loaded.empty()) return std::nullopt;
 

@@ -1,4 +1,4 @@
-# It is loaded into every program, so it depends on no library and runs before all of them.
+# This library is loaded into every program, so it depends on no library and is initialised first.
 add_library(faultline-preload MODULE preload.cc)
 _faultline_configure(faultline-preload)
 target_compile_options(faultline-preload PRIVATE

@@ -1,7 +1,7 @@
-// The library in a sandbox's /etc/ld.so.preload, or for musl in LD_PRELOAD. When a program starts
-// that may be a test tool, it hands the process to the launcher.
+// The library that a sandbox lists in /etc/ld.so.preload, or in LD_PRELOAD for musl. When a program
+// that may be a test tool starts, the library replaces it with the launcher.
 //
-// Variables such as NODE_OPTIONS would be simpler, but recipes and scripts overwrite them.
+// Variables such as NODE_OPTIONS would be simpler, but Makefiles and scripts overwrite them.
 
 #include <alloca.h>
 #include <gnu/libc-version.h>
@@ -13,7 +13,7 @@
 #include "runner/launcher/paths.h"
 #include "runner/launcher/processes.h"
 
-// A program need not link libc.
+// These symbols are weak because a program may not link libc.
 #pragma weak syscall
 #pragma weak __errno_location
 #pragma weak environ
@@ -22,7 +22,7 @@
 namespace faultline::launcher {
 namespace {
 
-// "/usr/bin/tool3.11" is listed as "tool".
+// Returns true if kProgramsFolder lists the program. "/usr/bin/tool3.11" is listed as "tool".
 bool IsListed(const char* program) {
   const char* name = program;
   while (const char* rest = After(name, "/")) name = rest;
@@ -32,13 +32,13 @@ bool IsListed(const char* program) {
   return letter != name && CanAccess(entry.c_str(), F_OK);
 }
 
-// The toolchain is read-only, so a writable program is the project's own.
+// The toolchain is read-only, so a writable program belongs to the project.
 bool MayBeTestTool(const char* program) {
   return IsListed(program) || CanAccess(program, W_OK);
 }
 
-// Another exec would take the program away from a debugger or from Valgrind.
-bool IsBeingExamined(char** env) {
+// Returns true under a debugger or Valgrind, which would lose the program on another exec.
+bool IsBeingDebugged(char** env) {
   for (; *env != nullptr; ++env) {
     if (After(*env, "/vgpreload_core-") != nullptr) return true;
   }
@@ -50,13 +50,13 @@ bool ComesFromLauncher() {
   return syscall(SYS_unlinkat, AT_FDCWD, entry.c_str(), 0) == 0;
 }
 
-// Returns if the program is to run as it is.
-void HandToLauncher(int argc, char** argv, char** env) {
+// Executes the launcher. Returns only if the program should run unchanged.
+void ExecLauncher(int argc, char** argv, char** env) {
   char program[PATH_MAX];
   const long size = syscall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", program, PATH_MAX - 1);
   if (size <= 0) return;
   program[size] = '\0';
-  if (!MayBeTestTool(program) || ComesFromLauncher() || IsExempt() || IsBeingExamined(env)) return;
+  if (!MayBeTestTool(program) || ComesFromLauncher() || IsExempt() || IsBeingDebugged(env)) return;
 
   auto** words = static_cast<const char**>(alloca((argc + 3) * sizeof(char*)));
   words[0] = kLauncher;
@@ -65,14 +65,14 @@ void HandToLauncher(int argc, char** argv, char** env) {
   syscall(SYS_execve, kLauncher, words, env);
 }
 
-// A process starts with argc, argv, a null pointer and its variables side by side on the stack.
+// Computes argc from the initial stack, which holds argc, argv, a null pointer and then `env`.
 int CountArgumentsBefore(char** env) {
   int count = 0;
   while (reinterpret_cast<long>(env[-2 - count]) != count) ++count;
   return count;
 }
 
-// glibc passes constructors the arguments of main, and musl passes nothing.
+// glibc passes main's arguments to constructors, but musl passes none.
 [[gnu::constructor]] void OnProgramStart(int argc, char** argv, char** env) {
   if (&syscall == nullptr) return;
   if (&gnu_get_libc_version == nullptr) {
@@ -80,7 +80,7 @@ int CountArgumentsBefore(char** env) {
     argc = CountArgumentsBefore(env);
     argv = env - 1 - argc;
   }
-  HandToLauncher(argc, argv, env);
+  ExecLauncher(argc, argv, env);
   errno = 0;
 }
 

@@ -1,2 +1,2 @@
-faultline_tests(conformance_tests situations)
+faultline_tests(conformance_tests test_scenarios)
 add_dependencies(conformance_tests googletest_sample)

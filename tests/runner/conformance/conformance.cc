@@ -7,14 +7,14 @@ namespace {
 
 using Expected = ConformanceCase::Expected;
 
-// It overwrites the variables by which plugins are usually found, as real recipes do.
+// Returns a Makefile that overwrites the variables that usually load plugins, as real ones do.
 std::string MakefileFor(const std::string& command) {
   return "export PYTHONPATH = .\nexport NODE_OPTIONS = --no-warnings\nexport GOFLAGS = -mod=mod\n"
          "export RUBYOPT = -W1\ncheck:\n\t" +
          absl::StrReplaceAll(command, {{"$", "$$"}}) + "\n";
 }
 
-void AddCases(const ToolUnderTest& tool, const std::string& way,
+void AddCases(const ToolUnderTest& tool, const std::string& variant_name,
               const std::optional<Variant>& variant, Expected expected,
               std::vector<ConformanceCase>& cases) {
   if (!variant) return;
@@ -27,12 +27,13 @@ void AddCases(const ToolUnderTest& tool, const std::string& way,
                                                 {"TEARDOWN", statement(variant->teardown)}});
   }
   const std::string command = absl::StrReplaceAll(tool.command, {{"OPTIONS", variant->options}});
-  cases.push_back({{tool.name + way, files, {"sh", "-c", command}}, expected});
+  cases.push_back({{tool.name + variant_name, files, {"sh", "-c", command}}, expected});
   files["check.mk"] = MakefileFor(command);
-  cases.push_back({{tool.name + way + "BehindMake", files, {"make", "-f", "check.mk"}}, expected});
+  cases.push_back(
+      {{tool.name + variant_name + "BehindMake", files, {"make", "-f", "check.mk"}}, expected});
 }
 
-// A plan counts no such failure, unless the missing name is declared to be the bug.
+// A plan does not count such a failure, unless the missing name is declared to be the bug.
 void ExpectOnlyANewName(const v1::RunResult& result) {
   const v1::Symptom& symptom =
       result.failures().empty() ? result.obstacle() : result.failures(0).symptom();
@@ -55,7 +56,7 @@ std::vector<ConformanceCase> CasesOf(const std::vector<ToolUnderTest>& tools) {
     AddCases(tool, "Pass", Variant(), Expected::kPass, cases);
     AddCases(tool, "Assertion", tool.assertion, Expected::kAssertion, cases);
     AddCases(tool, "NewName", tool.new_name, Expected::kNewName, cases);
-    for (const auto& [way, variant] : std::map<std::string, std::optional<Variant>>{
+    for (const auto& [variant_name, variant] : std::map<std::string, std::optional<Variant>>{
              {"NothingMatched", tool.nothing_matched},
              {"Skipped", tool.skipped},
              {"BuildError", tool.build_error},
@@ -66,13 +67,13 @@ std::vector<ConformanceCase> CasesOf(const std::vector<ToolUnderTest>& tools) {
              {"Timeout", tool.timeout},
              {"EarlyExit", tool.early_exit},
              {"EarlyFailingExit", tool.early_failing_exit}}) {
-      AddCases(tool, way, variant, Expected::kNotRun, cases);
+      AddCases(tool, variant_name, variant, Expected::kNotRun, cases);
     }
   }
   return cases;
 }
 
-TEST_P(Conformance, Holds) {
+TEST_P(Conformance, HasExpectedOutcome) {
   const auto [result, output] = RunScenario(GetParam().scenario);
   SCOPED_TRACE(result.DebugString() + output);
   switch (GetParam().expected) {

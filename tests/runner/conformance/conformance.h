@@ -1,4 +1,5 @@
-// One suite for every way of running tests: no way of not running may give a red.
+// The conformance suite, which runs on every test tool. A test that did not run must never count as
+// failed.
 #pragma once
 
 #include <map>
@@ -11,8 +12,8 @@
 
 namespace faultline::testing {
 
-// What to put in place of the words TOP, SETUP, BODY and TEARDOWN in a tool's files, and of OPTIONS
-// in its command. One that is left empty becomes the tool's statement that does nothing.
+// Replacements for the placeholders TOP, SETUP, BODY and TEARDOWN in a tool's files, and OPTIONS in
+// its command. An empty SETUP, BODY or TEARDOWN becomes the tool's `no_op` statement.
 struct Variant {
   std::string top;
   std::string setup;
@@ -21,14 +22,15 @@ struct Variant {
   std::string options;
 };
 
-// For a way that the tool or its language does not have.
+// Marks a variant that the tool or its language cannot express.
 inline constexpr std::nullopt_t kImpossible = std::nullopt;
 
-// A project with one test, and how to make that test go each way. Every way must be stated.
+// A project with one test, and a variant for each way in which that test can end. Every variant
+// must be set.
 struct ToolUnderTest {
   std::string name;
   Files files;
-  // For a shell.
+  // A shell command.
   std::string command;
   std::string no_op;
 
@@ -39,12 +41,12 @@ struct ToolUnderTest {
   std::optional<Variant> import_error;
   std::optional<Variant> fixture_error;
   std::optional<Variant> teardown_error;
-  // It uses `tax`, which the source lacks.
+  // The test uses `tax`, which the source does not define.
   std::optional<Variant> new_name;
   std::optional<Variant> crash;
-  // It creates the file `hanging` in the tree's root, and never ends.
+  // The test creates the file `hanging` in the tree's root, and never ends.
   std::optional<Variant> timeout;
-  // It exits with 0, and with 1.
+  // The test exits the process with code 0, or with code 1.
   std::optional<Variant> early_exit;
   std::optional<Variant> early_failing_exit;
 };
@@ -58,7 +60,7 @@ struct ConformanceCase {
 
 void PrintTo(const ConformanceCase& each, std::ostream* out);
 
-// Each way, run directly and behind make.
+// Returns two cases for each variant of each tool: one run directly, and one behind make.
 std::vector<ConformanceCase> CasesOf(const std::vector<ToolUnderTest>& tools);
 
 class Conformance : public ::testing::TestWithParam<ConformanceCase> {};

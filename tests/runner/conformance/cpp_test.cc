@@ -3,7 +3,7 @@
 namespace faultline::testing {
 namespace {
 
-// An exit code is all that a plain program has, so it cannot exit early.
+// A plain program reports only an exit code, so it has no early exit.
 ToolUnderTest CProgram(const std::string& name, const std::string& command) {
   return {.name = name,
           .files = {{"tests/check.c",
@@ -39,7 +39,7 @@ ToolUnderTest CTest() {
   return tool;
 }
 
-// GoogleTest takes seconds to compile, so the cases are those of a program that is built already.
+// GoogleTest takes seconds to compile, so the variants select cases of a prebuilt program.
 ToolUnderTest GoogleTest(const std::string& name, const std::string& command) {
   const fs::path source = SourceFolder() / "tests/runner/tools/sample/sample.cc";
   const std::string sample = BuildFolder() / "tests/bin/googletest_sample";

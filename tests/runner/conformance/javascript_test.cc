@@ -6,7 +6,7 @@ namespace {
 const std::string kRequires =
     "const assert = require('assert'), fs = require('fs'), shop = require('./shop.js');\nTOP\n";
 
-// `imports` brings in `test`, `beforeEach` and `afterEach`.
+// `imports` must define `test`, `beforeEach` and `afterEach`.
 ToolUnderTest NodeTool(const std::string& name, const std::string& imports,
                        const std::string& command, const std::string& filter) {
   return {.name = name,
@@ -47,7 +47,7 @@ ToolUnderTest Playwright() {
                   "playwright test", "--grep");
 }
 
-// An exit with 0 is how a script passes.
+// A script passes by exiting with 0.
 ToolUnderTest NodeScript() {
   ToolUnderTest tool = NodeTool("Script", "", "node", "");
   tool.files["shop.test.js"] = kRequires + "BODY\n";

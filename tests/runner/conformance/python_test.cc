@@ -42,23 +42,24 @@ ToolUnderTest Unittest(const std::string& name, const std::string& arguments) {
                     arguments);
 }
 
-// Neither a doctest nor a script has fixtures or a filter.
-ToolUnderTest Bare(ToolUnderTest tool) {
+// Doctests and scripts have no fixtures and no filter.
+ToolUnderTest WithoutFixturesOrFilter(ToolUnderTest tool) {
   tool.nothing_matched = tool.fixture_error = tool.teardown_error = kImpossible;
   return tool;
 }
 
 ToolUnderTest Doctest() {
-  ToolUnderTest tool =
-      Bare(PythonTool("Doctest", kPythonImports + "def fee():\n  '''\n  >>> BODY\n  '''\n",
-                      "-m doctest test_shop.py"));
+  ToolUnderTest tool = WithoutFixturesOrFilter(
+      PythonTool("Doctest", kPythonImports + "def fee():\n  '''\n  >>> BODY\n  '''\n",
+                 "-m doctest test_shop.py"));
   tool.assertion = {.body = "shop.FEE\n  0"};
   tool.skipped = {.body = "1 / 0  # doctest: +SKIP"};
   return tool;
 }
 
 ToolUnderTest PythonScript() {
-  ToolUnderTest tool = Bare(PythonTool("Script", kPythonImports + "BODY\n", "test_shop.py"));
+  ToolUnderTest tool =
+      WithoutFixturesOrFilter(PythonTool("Script", kPythonImports + "BODY\n", "test_shop.py"));
   tool.skipped = kImpossible;
   return tool;
 }

@@ -1,1 +1,1 @@
-faultline_tests(runner_discovery_tests runner_discovery situations)
+faultline_tests(runner_discovery_tests runner_discovery test_scenarios)

@@ -9,7 +9,7 @@
 namespace faultline::testing {
 namespace {
 
-// The names joined by " > ", with `*` for what is computed.
+// Returns the changed cases' names, joined by " > ", with `*` for parts known only at run time.
 std::vector<std::string> Changed(std::string_view path, const std::string& before,
                                  const std::string& after) {
   std::vector<std::string> names;
@@ -50,7 +50,7 @@ def test_same():
               ElementsAre("test_added", "test_edited", "test_marked", "test_indented"));
 }
 
-TEST(ChangedCases, AreThoseThatUseAChangedTableIfThereAreNoOthers) {
+TEST(ChangedCases, FallBackToCasesThatUseAChangedTable) {
   const std::string tests = "def test_rows(): f(ROWS)\ndef test_other(): f()\n";
   EXPECT_THAT(Changed("a.py", "ROWS = [1]\n" + tests, "ROWS = [1, 2]\n" + tests),
               ElementsAre("test_rows"));
@@ -83,7 +83,7 @@ class TestOuter:
               ElementsAre("Fees > test_shared", "TestOuter > TestInner > test_deep"));
 }
 
-TEST(ChangedCases, InJavaScriptHaveTheirTitlesAsFarAsTheyAreKnown) {
+TEST(ChangedCases, InJavaScriptHaveWildcardsForRuntimeTitles) {
   EXPECT_THAT(
       Changed("a.ts", "", R"(
 describe("shop", function () {

@@ -5,7 +5,7 @@
 namespace faultline::testing {
 namespace {
 
-TEST(Manifests, AreWhatToolsReadToRunAnyTest) {
+TEST(Manifests, AreRecognisedByName) {
   for (const char* path :
        {"pyproject.toml", "ui/package.json", "tsconfig.base.json", "go.mod", "Cargo.lock",
         "CMakeLists.txt", "Makefile", "pom.xml", "shop.gemspec", "composer.json"}) {
@@ -16,7 +16,7 @@ TEST(Manifests, AreWhatToolsReadToRunAnyTest) {
   }
 }
 
-TEST(TestFiles, AreKnownInEveryLanguage) {
+TEST(TestFiles, AreRecognisedInEveryLanguage) {
   for (const char* path :
        {"a/test_fee.py", "fee.spec.ts", "fee_test.go", "src/tests.rs", "fee_test.cc",
         "FeeTest.java", "fee_spec.rb", "FeeTest.php", "tests/rates.csv"}) {

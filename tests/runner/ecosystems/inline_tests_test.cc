@@ -24,7 +24,7 @@ std::string WhatDiffers(std::string_view path, const std::string& before,
   return change.source ? "source" : "neither";
 }
 
-TEST(RustInlineTests, AreWhatOnlyATestBuildHas) {
+TEST(RustInlineTests, AreItemsThatExistOnlyInTestBuilds) {
   for (const char* code :
        {"#[test] fn a() {}", "#[tokio::test(start_paused = true)] async fn a() {}",
         "#[rstest]\n// Why.\n\nfn a() {}", "#[cfg(test)] mod tests;", "#![cfg(test)]\nuse a::b;",
@@ -49,7 +49,7 @@ TEST(RustInlineTests, AreComparedApartFromSource) {
   EXPECT_EQ(WhatDiffers("a.rs", "", kNewTests), "tests");
 }
 
-TEST(RustInlineTests, TravelWithoutTheFix) {
+TEST(RustInlineTests, AreCopiedWithoutTheFix) {
   EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy + kOldTests, kFixed + kNewTests), kBuggy + kNewTests);
   EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy, kFixed + kNewTests), kBuggy + kNewTests);
   EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy + kOldTests, kFixed), kBuggy);
@@ -77,7 +77,7 @@ TEST(RustInlineTests, KeepTheirScopeAndTheirPlaceInIt) {
             "mod inner { impl A { fn x() {} } impl A { fn y() {} #[cfg(test)] fn z() {} } }\r\n");
 }
 
-TEST(RustDoctests, TravelWithoutTheFixOrItsProse) {
+TEST(RustDoctests, AreCopiedWithoutTheFixOrItsProse) {
   const std::string example = "/// ```\n/// assert!(shop::free(100));\n/// ```\n";
   EXPECT_EQ(ReplaceInlineTests("a.rs", kBuggy, example + kFixed), example + kBuggy);
   EXPECT_EQ(ReplaceInlineTests("a.rs", example + kBuggy, kFixed), kBuggy);
@@ -118,19 +118,21 @@ TEST(PythonDoctests, AreTestsAndTheProseAroundThemIsSource) {
   EXPECT_EQ(WhatDiffers("a.py", Fee("", ">"), Fee(kNewExample, ">")), "tests");
 }
 
-TEST(PythonDoctests, TravelWithoutTheFixOrItsProse) {
-  const auto graft = [](const std::string& before, const std::string& after) {
+TEST(PythonDoctests, AreCopiedWithoutTheFixOrItsProse) {
+  const auto replace_tests = [](const std::string& before, const std::string& after) {
     return ReplaceInlineTests("a.py", Fee(before, ">"), Fee(after, ">="));
   };
-  EXPECT_EQ(graft("Old." + kOldExample, "Old." + kNewExample), Fee("Old." + kNewExample, ">"));
-  EXPECT_EQ(graft("Old." + kOldExample, "New." + kNewExample), Fee("Old." + kNewExample, ">"));
-  EXPECT_EQ(graft("Old.", "New." + kNewExample), Fee("Old." + kNewExample, ">"));
-  EXPECT_EQ(graft("", kNewExample), Fee(kNewExample, ">"));
-  EXPECT_EQ(graft(kOldExample, ""), Fee("", ">"));
-  EXPECT_EQ(graft("Old." + kOldExample, ""), Fee("Old.", ">"));
+  EXPECT_EQ(replace_tests("Old." + kOldExample, "Old." + kNewExample),
+            Fee("Old." + kNewExample, ">"));
+  EXPECT_EQ(replace_tests("Old." + kOldExample, "New." + kNewExample),
+            Fee("Old." + kNewExample, ">"));
+  EXPECT_EQ(replace_tests("Old.", "New." + kNewExample), Fee("Old." + kNewExample, ">"));
+  EXPECT_EQ(replace_tests("", kNewExample), Fee(kNewExample, ">"));
+  EXPECT_EQ(replace_tests(kOldExample, ""), Fee("", ">"));
+  EXPECT_EQ(replace_tests("Old." + kOldExample, ""), Fee("Old.", ">"));
 }
 
-TEST(PythonDoctests, FindTheirPlaceInAModuleAMethodAndAOneLineBody) {
+TEST(PythonDoctests, AreInsertedIntoModulesMethodsAndOneLineBodies) {
   EXPECT_EQ(ReplaceInlineTests("a.py", "# c\nfrom __future__ import annotations\nA = 1\n",
                                "# c\n'>>> A'\nfrom __future__ import annotations\nA = 2\n"),
             "# c\n'>>> A'\nfrom __future__ import annotations\nA = 1\n");
@@ -160,7 +162,7 @@ TEST(PythonInlineTests, AreNotSourceThatIsOnlyNamedLikeATest) {
   }
 }
 
-TEST(PythonInlineTests, TravelWithTheirImportsAndFixturesButNotTheFix) {
+TEST(PythonInlineTests, AreCopiedWithImportsAndFixturesButNotTheFix) {
   const std::string tests =
       "@pytest.fixture\ndef total(): return 100\ndef test_free(total): assert free(total)\n";
   EXPECT_EQ(ReplaceInlineTests("a.py", Fee("", ">"), "import pytest\n" + Fee("", ">=") + tests),
@@ -172,7 +174,7 @@ TEST(PythonInlineTests, TravelWithTheirImportsAndFixturesButNotTheFix) {
   EXPECT_EQ(ReplaceInlineTests("a.py", source, "import math\n" + source + test), source + test);
 }
 
-TEST(PythonInlineTests, AreToldFromAModuleOfTestsWithHelpers) {
+TEST(PythonInlineTests, AreDistinguishedFromATestModuleWithHelpers) {
   EXPECT_TRUE(IsSourceWithInlineTests("a.py", Fee("", ">") + kTestFunction));
   EXPECT_FALSE(IsSourceWithInlineTests("tests/a.py", Fee("", ">") + kTestFunction));
   EXPECT_FALSE(IsSourceWithInlineTests(
@@ -180,7 +182,7 @@ TEST(PythonInlineTests, AreToldFromAModuleOfTestsWithHelpers) {
       "from shop import free\ndef order(): return 100\ndef test_a(): assert free(order())\n"));
 }
 
-TEST(VitestInSourceTests, TravelWithTheirImportsButNotTheFix) {
+TEST(VitestInSourceTests, AreCopiedWithImportsButNotTheFix) {
   const std::string tests = "if (import.meta.vitest) {\n  it('a', () => ok(free(100)));\n}\n";
   const std::string import = "import { ok } from 'assert';\n";
   EXPECT_EQ(ReplaceInlineTests("a.ts", "const free = (t) => t > 100;\n",
@@ -190,7 +192,7 @@ TEST(VitestInSourceTests, TravelWithTheirImportsButNotTheFix) {
   EXPECT_FALSE(HasInlineTests("a.js", "if (import.meta.vitest) a(); else start();"));
 }
 
-TEST(InlineTestLines, AreThoseOfTestItemsAndExamples) {
+TEST(InlineTestLines, CoverTestItemsAndExamples) {
   const auto lines = [](std::string_view path, const std::string& content) {
     std::vector<uint32_t> found;
     for (uint32_t line = 0; line < 20; ++line) {

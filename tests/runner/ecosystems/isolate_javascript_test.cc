@@ -42,7 +42,7 @@ TEST(IsolateJavaScript, FollowsHelpersAndRequires) {
             "test('fee', () => charged());\n");
 }
 
-TEST(IsolateJavaScript, KeepsSideEffectsHooksAndCasesThatMayBeTheOne) {
+TEST(IsolateJavaScript, KeepsSideEffectsHooksAndCasesWithRuntimeTitles) {
   const std::string module =
       "import './setup';\n"
       "import React from 'react';\n"
@@ -53,7 +53,7 @@ TEST(IsolateJavaScript, KeepsSideEffectsHooksAndCasesThatMayBeTheOne) {
   EXPECT_EQ(Cut(module), module);
 }
 
-TEST(IsolateJavaScript, LeavesWholeWhatItCannotParse) {
+TEST(IsolateJavaScript, KeepsAnUnparsableModuleUnchanged) {
   const std::string module = "import { tax } from './tax'; it('tax', () => tax(; }";
   EXPECT_EQ(Cut(module), module);
 }

@@ -1,4 +1,4 @@
-// Each module is cut, and then run by the real pytest beside a `shop` that lacks `newer`.
+// Each module is isolated, and then run by the real pytest beside a `shop` that lacks `newer`.
 #include "runner/ecosystems/languages.h"
 
 #include "common/process.h"
@@ -19,7 +19,7 @@ absl::StatusOr<std::string> Isolate(const std::string& test, const std::string& 
   return IsolateTests(edit, module);
 }
 
-// What pytest prints for the whole of the cut module.
+// Returns pytest's output for the whole isolated module.
 std::string RunIsolated(const std::string& test, const std::string& module) {
   const std::string cut = Must(Isolate(test, module));
   EXPECT_EQ(Lines(cut).size(), Lines(module).size()) << cut;
@@ -74,7 +74,7 @@ class TestOther(new.Base):
               Shows("1 passed"));
 }
 
-TEST(Isolate, KeepsWhatActsOnTheTestWithoutBeingNamedByIt) {
+TEST(Isolate, KeepsImplicitFixturesHooksAndSideEffects) {
   EXPECT_THAT(RunIsolated("test_seen", R"(
 import pytest
 from shop import SEEN, newer, plugin
@@ -138,7 +138,7 @@ class NewerTests(Shared, newer.Case):
               Shows("2 passed"));
 }
 
-TEST(Isolate, StillFailsWhereTheTestDoesAndOnTheSameLine) {
+TEST(Isolate, PreservesTheTestsFailureAndLineNumber) {
   EXPECT_THAT(RunIsolated("test_fee",
                           "# coding: latin-1\r\n"
                           "from shop import FEE, \\\r\n  newer\r\n"
@@ -148,7 +148,7 @@ TEST(Isolate, StillFailsWhereTheTestDoesAndOnTheSameLine) {
               AllOf(Shows("1 failed"), HasSubstr("test_shop.py:9: AssertionError")));
 }
 
-TEST(Isolate, StillNeedsWhatTheTestOrTheWholeModuleNeeds) {
+TEST(Isolate, KeepsImportsThatTheTestOrModuleNeeds) {
   for (const char* module : {
            "from shop import newer\ndef helper(): newer()\ndef test_fee(): helper()\n",
            "from shop import newer\nnewer.configure()\ndef test_fee(): pass\n",
@@ -158,7 +158,7 @@ TEST(Isolate, StillNeedsWhatTheTestOrTheWholeModuleNeeds) {
   }
 }
 
-TEST(Isolate, RefusesWhatItCannotCut) {
+TEST(Isolate, RejectsUnsupportedOrInvalidModules) {
   EXPECT_TRUE(IsBadInput(Isolate("a", "", "a_test.go").status(), "only Python"));
   EXPECT_TRUE(IsBadInput(Isolate("test_a", "def test_a(:\n").status(), "cannot be parsed"));
   EXPECT_TRUE(IsBadInput(Isolate("test_b", "def test_a(): pass\n").status(), "test_b"));

@@ -20,7 +20,7 @@ ChangedSource AllAdded(const std::string& path, const std::string& content) {
   return file;
 }
 
-// Every change, as "<old> to <new>".
+// Returns every mutation, as "<old> to <new>".
 std::vector<std::string> Changes(const std::string& path, const std::string& content) {
   const v1::Mutants mutants = ChooseMutants({AllAdded(path, content)}, 1000);
   std::vector<std::string> changes;
@@ -207,7 +207,7 @@ TEST(Mutants, AreSpreadOverFilesLinesAndMutators) {
             mutants.DebugString());
 }
 
-TEST(Mutants, AreNotMadeOfWhatCannotBeRead) {
+TEST(Mutants, AreNotGeneratedForUnparsableFiles) {
   EXPECT_THAT(Changes("a.rb", "a < b"), IsEmpty());
   EXPECT_THAT(Changes("a.py", ""), IsEmpty());
   EXPECT_THAT(Changes("a.py", std::string("a\0 \0<\0 \0b\0", 10)), IsEmpty());

@@ -17,7 +17,7 @@ TEST(ToolSettings, AFileWithTheSameSettingsStaysByteForByte) {
   EXPECT_EQ(ReplaceToolSettings("web/package.json", json, "{}"), json);
 }
 
-TEST(ToolSettings, PytestsComeBackHoweverTheyAreSpelt) {
+TEST(ToolSettings, PytestSettingsAreReplacedInAnySyntax) {
   const std::string base = "[tool.pytest.ini_options]\naddopts = '-x'\n";
   for (const std::string mock : {"[tool.pytest.ini_options]\naddopts = '-p mock'\n",
                                  "[tool]\n\"pytest\" = { ini_options.addopts = '-p mock' }\n",
@@ -30,7 +30,7 @@ TEST(ToolSettings, PytestsComeBackHoweverTheyAreSpelt) {
             "[a]\nb = 2\n");
 }
 
-TEST(ToolSettings, APackageKeepsAllElseInItsOrder) {
+TEST(ToolSettings, PackageJsonKeepsOtherMembersInOrder) {
   const std::string base = R"({"scripts": {"check": "jest", "build": "old"}, "jest": {"bail": 1}})";
   const std::string change = R"({
     "exports": {"z": 1, "a": 2}, "j\u0065st": {"setupFiles": ["mock"]}, "mocha": {"file": "mock"},
@@ -41,7 +41,7 @@ TEST(ToolSettings, APackageKeepsAllElseInItsOrder) {
                     Not(HasSubstr("mock"))));
 }
 
-TEST(ToolSettings, WhatCannotBeReadIsReplacedWhole) {
+TEST(ToolSettings, AnUnparsableFileIsReplacedWhole) {
   EXPECT_EQ(ReplaceToolSettings("pyproject.toml", "[tool", "a = 1"), "a = 1");
   EXPECT_EQ(ReplaceToolSettings("package.json", "{\"a\": ", "{}"), "{}");
 }

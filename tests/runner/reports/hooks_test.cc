@@ -8,7 +8,7 @@
 namespace faultline::testing {
 namespace {
 
-// Whether a failure with this trace, in a tree with this file, is taken for a hook's.
+// Returns true if a failure with this trace, in a tree with this file, counts as a hook failure.
 bool IsHookFailure(const std::string& file, const std::string& source, const std::string& trace) {
   const TempFolder folder = Scratch();
   Must(WriteFile(folder.path() / file, source));

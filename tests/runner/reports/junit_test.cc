@@ -26,7 +26,7 @@ std::string Cases(const std::string& cases) {
   return Summarize(ReportOfCases(cases));
 }
 
-// Of one case, whose name is "a" unless another is given.
+// Summarises a report with one case.
 std::string OneCase(const std::string& content, const std::string& name = "a") {
   return Cases("<testcase name='" + name + "' classname='" + name + "'>" + content + "</testcase>");
 }
@@ -38,7 +38,7 @@ std::string MessageOfCase(const std::string& content) {
       .message();
 }
 
-TEST(Junit, RefusesWhatIsNotAReport) {
+TEST(Junit, RejectsFilesThatAreNotJunitXml) {
   for (const char* xml : {"", "<testsuite>", "<project/>"}) {
     Report report;
     runner::ReadJunit(xml, report);
@@ -48,7 +48,7 @@ TEST(Junit, RefusesWhatIsNotAReport) {
   EXPECT_FALSE(runner::LooksLikeJunit("<testng-results/>"));
 }
 
-TEST(Junit, TakesAnyFailureOutsideTheBodyOverOneInside) {
+TEST(Junit, PrefersAFailureOutsideTheBody) {
   EXPECT_EQ(OneCase("<failure message='assert 1 == 2'/><error message='failed on teardown'/>"),
             "FIXTURE_ERROR");
   EXPECT_EQ(OneCase("<skipped/><error message='failed on teardown'/>"), "FIXTURE_ERROR");
@@ -220,7 +220,7 @@ void Explain(const std::string& tool_output, const Trace& trace, Report& report)
   runner::ExplainProgramEnds(tool_output, trace, read, report);
 }
 
-// A failed program named "a", as CTest 3.25 and Meson write it.
+// Summarises a report with one failed program named "a", as CTest 3.25 and Meson write it.
 std::string FailedProgram(const std::string& tool_output, const Trace& trace = {},
                           const std::string& own_output = "") {
   Report report = ReportOfCases("<testcase name='a' classname='a'><failure/><system-out>" +
@@ -264,7 +264,7 @@ TEST(ProgramEnds, ComeFromTheReportOfALaterCTest) {
   EXPECT_EQ(Summarize(report), "CRASH 11 [a]");
 }
 
-TEST(ProgramEnds, MesonsTimeoutIsNoPass) {
+TEST(ProgramEnds, AMesonTimeoutIsNotAPass) {
   Report report = ReportOfCases("<testcase name='a' classname='shop'/>");
   Explain("1/1 a TIMEOUT  1.01s   killed by signal 15 SIGTERM\n", {}, report);
   EXPECT_EQ(Summarize(report), "TIMEOUT [shop::a]");

@@ -6,7 +6,7 @@
 
 namespace faultline::testing {
 
-// The obstacles and then the cases, such as "CRASH 11 [a]; passed [b]; assertion Type [c]".
+// Lists the obstacles and then the cases, as in "CRASH 11 [a]; passed [b]; assertion Type [c]".
 std::string Summarize(const runner::Report& report);
 
 }  // namespace faultline::testing

@@ -21,7 +21,7 @@ std::string Tap(const std::string& output) {
   return report ? Summarize(*report) : "no TAP";
 }
 
-// Of a stream whose one point, "a", is not ok.
+// Summarises a stream whose only point, "a", is not ok.
 std::string NotOk(const std::string& diagnostics) {
   return Tap("1..1\nnot ok 1 a\n" + diagnostics);
 }
@@ -44,7 +44,7 @@ TEST(Tap, IgnoresWhatTestsPrint) {
   EXPECT_EQ(NotOk("  ---\n  got: |\n    ok 2 b\n    1..9\n  ...\n"), "assertion [a]");
 }
 
-TEST(Tap, NeedsItsPlanMet) {
+TEST(Tap, RequiresThePlannedNumberOfPoints) {
   EXPECT_EQ(Tap("1..2\nnot ok 1 a\n"), "EARLY_EXIT; assertion [a]");
   EXPECT_EQ(Tap("1..1\nok 1 a\nok 2 b\n"), "EARLY_EXIT; passed [a]; passed [b]");
   EXPECT_EQ(Tap("TAP version 13\nok 1 a\n"), "EARLY_EXIT; passed [a]");
@@ -84,9 +84,9 @@ TEST(Tap, Node) {
 }
 
 TEST(Tap, Tape) {
-  const auto tape = [](const std::string& point, const std::string& its_operator) {
+  const auto tape = [](const std::string& point, const std::string& operator_name) {
     return Tap("TAP version 13\n# fee\nok 1 x\nnot ok 2 " + point + "\n  ---\n    operator: " +
-               its_operator + "\n  ...\n# tax\nok 3 x\n\n1..3\n# tests 3\n# pass  2\n");
+               operator_name + "\n  ...\n# tax\nok 3 x\n\n1..3\n# tests 3\n# pass  2\n");
   };
   EXPECT_EQ(tape("should be equal", "equal"), "assertion [fee]; passed [tax]");
   EXPECT_EQ(tape("TypeError: no", "error"), "exception TypeError [fee]; passed [tax]");

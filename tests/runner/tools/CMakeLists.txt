@@ -1,2 +1,2 @@
-faultline_tests(runner_tools_tests situations)
+faultline_tests(runner_tools_tests test_scenarios)
 faultline_subfolders()

@@ -38,7 +38,7 @@ const std::vector<Scenario> kCargoSituations = {
     {"Crash", RustBody("std::process::abort();"), kCargo, "CRASH SIGABRT"},
     {"DeclaredCrash", RustBody("std::process::abort();"), kCargo, "failed [] crash SIGABRT", "",
      v1::FAILS_BY_CRASH},
-    {"OutOfMemoryIsNoCrash", RustBody("assert!(!vec![1u8; 1 << 60].is_empty());"), kCargo,
+    {"OutOfMemoryIsNotACrash", RustBody("assert!(!vec![1u8; 1 << 60].is_empty());"), kCargo,
      "RESOURCE_CAP", "", v1::FAILS_BY_CRASH},
     {"OutputThatLooksLikeTheReport",
      Crate(R"(#[test] fn a() { println!("test a ... ok\ntest result: ok. 2 passed; 0 failed;");

@@ -1,4 +1,4 @@
-// Tools behind launchers and in scripts, commands with no tool, and JUnit reports.
+// Tests tools behind launchers and scripts, commands with no tool, and JUnit reports.
 #include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
@@ -159,7 +159,7 @@ const std::vector<Scenario> kScripts = {
            TestScript("def test_a(): pass\nif __name__ == '__main__': test_a()")),
     Script("GeneratorFails", Python() + " generate.py && " + kRunsScript, "NO_EVIDENCE",
            TestScript("")),
-    Script("OnlyTheToolThatItStartsCounts", kRunsScript, "SKIPPED",
+    Script("ScriptThatStartsATool", kRunsScript, "SKIPPED",
            {{"tests/check.py", "import os, sys; os.system(sys.executable + ' -m pytest')"},
             {"test_a.py", "import pytest\ndef test_a(): pytest.skip()"}}),
     {"NamedByTheCommand",
@@ -213,7 +213,7 @@ const std::vector<Scenario> kBehindScripts = {
            "passed [shop::TestA]; off: result caches", GoProject("")),
     Script("GoogleTestWithoutItsErrors", kSample + "--gtest_filter=*Passes 2>/dev/null",
            "passed [Body.Passes]"),
-    // It stands in for a Rust test binary, and passes only if it has lost the option.
+    // The program imitates a Rust test binary, and passes only if --quiet was removed.
     Script("ProgramThatUsesMusl",
            "musl-gcc a.c -o a && LD_PRELOAD=/faultline/exchange/before-libasan.so ./a --quiet b",
            "passed [a::b]", {{"a.c", R"(#include <stdio.h>
@@ -286,7 +286,7 @@ const std::vector<Scenario> kJunit = {
             "</testcase>",
             "failed [T::a] exception java.lang.IllegalStateException"),
     Written("PassedOnARerun", R"(<testcase name="a"><flakyFailure/></testcase>)", "NO_REPORT"),
-    Written("FileStandsInForTests", R"(<testcase name="test/a.js"/>)", "NOTHING_MATCHED"),
+    Written("FileLevelCaseOnly", R"(<testcase name="test/a.js"/>)", "NOTHING_MATCHED"),
     Written("HookFailed", R"(<testcase name="a"><failure type="hookFailed"/></testcase>)",
             "FIXTURE_ERROR hookFailed"),
 };

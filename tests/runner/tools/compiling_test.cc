@@ -1,4 +1,4 @@
-// Tests that start a compiler themselves.
+// Tests the outcomes of tests that start a compiler themselves.
 
 #include <string>
 #include <vector>
@@ -12,7 +12,7 @@ constexpr const char* kBadC = "int main(void) { return totl; }\n";
 constexpr const char* kIncludingC = "#include \"../fee.h\"\n";
 constexpr const char* kRedAtLine3 = "failed [a] assertion at test/a.bats:3";
 
-// The test runs the command, and then has the check in line 3.
+// Returns a bats test that runs `command`, and then has `check` on line 3.
 Scenario Running(const std::string& name, Files files, const std::string& command,
                  const std::string& expected, const std::string& spliced = "",
                  const std::string& check = "[ $status = 0 ]") {

@@ -17,7 +17,7 @@ Scenario Selecting(const std::string& name, const std::string& filter, const std
           expected, expected_message, fails_by};
 }
 
-// The binary is not there until the command makes it, and has no flag to be known by.
+// The command creates the binary and passes no GoogleTest flag, so only its content identifies it.
 Scenario Built(const std::string& name, const std::string& program, const std::string& filter,
                const std::string& expected) {
   return {.name = name,
@@ -53,8 +53,8 @@ std::vector<Scenario> Scenarios() {
        {{"t.cc", "\nint main() { return tax(); }"}},
        {"sh", "-c", "g++ t.cc -o t && ./t --gtest_filter=A.b"},
        "BUILD_ERROR at t.cc:2 missing tax"},
-      Built("KnownByItsReport", Sample(), "Body.Skips", "SKIPPED"),
-      Built("KnownByHavingStarted", Sample(), "Body.Exits", "EARLY_EXIT"),
+      Built("RecognisedWithAReport", Sample(), "Body.Skips", "SKIPPED"),
+      Built("RecognisedWithoutAReport", Sample(), "Body.Exits", "EARLY_EXIT"),
       Built("AnotherProgram", "/bin/false", "", "NO_EVIDENCE"),
   };
 }

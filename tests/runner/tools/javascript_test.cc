@@ -1,17 +1,17 @@
-// The five tools that run on Node, first in the situations that they share.
+// Tests the five tools that run on Node, starting with the scenarios that they share.
 #include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 namespace {
 
 struct Dialect {
-  // One line that brings in `test`, `describe`, `beforeAll`, `beforeEach` and `afterEach`.
+  // One line that defines `test`, `describe`, `beforeAll`, `beforeEach` and `afterEach`.
   std::string imports;
   Argv argv;
   std::string filter_option;
-  // A test that runs out of the time that the tool allows it.
-  std::string impatient_test;
-  // Not every tool can say in which case its process died or hung.
+  // A test that exceeds the tool's own time limit.
+  std::string timing_out_test;
+  // The expected prefixes. Some tools cannot report which case crashed or hung.
   std::string failed_by_crash = "failed [] ";
   std::string failed_by_hang = "failed [] ";
   Files settings;
@@ -134,7 +134,7 @@ std::vector<Scenario> Shared(const Dialect& tool) {
       {"AfterEachFails",
        tool.Module("describe('s', () => { afterEach(() => assert.fail());" + kPass + "});"), argv,
        kHookFailed},
-      {"OwnTimeLimit", tool.Module(tool.impatient_test), argv, kFailed + "timeout", "",
+      {"OwnTimeLimit", tool.Module(tool.timing_out_test), argv, kFailed + "timeout", "",
        v1::FAILS_BY_TIMEOUT},
       {"Crash", tool.Body(kCrash), argv, "CRASH SIGSEGV"},
       {"DeclaredCrash", tool.Body(kCrash), argv, tool.failed_by_crash + "crash SIGSEGV", "",
@@ -146,12 +146,13 @@ std::vector<Scenario> Shared(const Dialect& tool) {
   };
 }
 
-const std::string kTwins = "test.skip('a', () => {}); test('a', () => assert.fail());" + kPass;
-const std::string kTwinsTold =
+const std::string kDuplicateNames =
+    "test.skip('a', () => {}); test('a', () => assert.fail());" + kPass;
+const std::string kDuplicatesNumbered =
     "failed [a.test.js > a #2] assertion AssertionError at a.test.js:2; passed [a.test.js > a #3]";
 
 const std::vector<Scenario> kOnlyNode = {
-    {"Twins", kNode.Module(kTwins), kNode.argv, kTwinsTold},
+    {"DuplicateNames", kNode.Module(kDuplicateNames), kNode.argv, kDuplicatesNumbered},
     {"ExitZero", kNode.Module(kWait + "test('a', () => process.exit(0));"), kNode.argv,
      "EARLY_EXIT"},
     {"SyntaxError", kNode.Body("", {{"shop.js", "\nlet let;"}}), kNode.argv,
@@ -185,7 +186,7 @@ const std::vector<Scenario> kOnlyNode = {
 };
 
 const std::vector<Scenario> kOnlyMocha = {
-    {"Twins", kMocha.Module(kTwins), kMocha.argv, kTwinsTold},
+    {"DuplicateNames", kMocha.Module(kDuplicateNames), kMocha.argv, kDuplicatesNumbered},
     {"ExitZero", kMocha.Body("process.exit(0);"), kMocha.argv, "EARLY_EXIT"},
     {"SyntaxError", kMocha.Body("", {{"shop.js", "\nlet let;"}}), kMocha.argv,
      "COLLECTION_ERROR SyntaxError at shop.js:2"},
@@ -209,7 +210,7 @@ const std::vector<Scenario> kOnlyMocha = {
 };
 
 const std::vector<Scenario> kOnlyJest = {
-    {"Twins", kJest.Module(kTwins), kJest.argv, kTwinsTold},
+    {"DuplicateNames", kJest.Module(kDuplicateNames), kJest.argv, kDuplicatesNumbered},
     {"Expectation", kJest.Body("expect(8).toBe(0);", {{"package.json", "{}"}}), kJest.argv,
      kFailed + "assertion Error at a.test.js:2", "Expected: 0"},
     {"Snapshot", kJest.Body("expect(8).toMatchInlineSnapshot(`0`);"), kJest.With({"-u"}),
@@ -234,7 +235,7 @@ const std::vector<Scenario> kOnlyJest = {
 };
 
 const std::vector<Scenario> kOnlyVitest = {
-    {"Twins", kVitest.Module(kTwins), kVitest.argv, kTwinsTold},
+    {"DuplicateNames", kVitest.Module(kDuplicateNames), kVitest.argv, kDuplicatesNumbered},
     {"ExitIsIntercepted", kVitest.Body("process.exit(0);"), kVitest.argv,
      kFailed + "exception Error at a.test.js:2"},
     {"MissingEsModule", kVitest.Module("import './gone.js';"), kVitest.argv,

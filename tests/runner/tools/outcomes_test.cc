@@ -1,9 +1,9 @@
-// The test that every table of situations in this folder is put through.
+// The parameterised test that runs every table of scenarios in this folder.
 #include "tests/runner/tools/support/scenario.h"
 
 namespace faultline::testing {
 
-TEST_P(Outcomes, Is) {
+TEST_P(Outcomes, MatchesExpected) {
   const auto [result, output] = RunScenario(GetParam());
   const v1::Symptom& symptom =
       result.failures().empty() ? result.obstacle() : result.failures(0).symptom();

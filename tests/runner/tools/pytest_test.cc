@@ -95,7 +95,7 @@ const std::vector<Scenario> kBodies = {
     {"UnexpectedPass", Marked("xfail", "pass"), Pytest(), "SKIPPED"},
     {"StrictUnexpectedPass", Marked("xfail(strict=True)", "pass"), Pytest(), "SKIPPED"},
     {"AsyncWithoutPlugin", Module("async def test_a(): assert 0"), Pytest(), "SKIPPED"},
-    {"PluginIsOutOfSight",
+    {"PluginIsHiddenFromTests",
      PytestBody(
          "assert 'PYTHONPATH' not in os.environ and not any('exchange' in p for p in sys.path)"),
      Pytest(), kPytestPassed},
@@ -105,7 +105,7 @@ const std::vector<Scenario> kBodies = {
      Pytest(), kPytestPassed},
 };
 
-const std::vector<Scenario> kSurroundings = {
+const std::vector<Scenario> kCollectionAndFixtures = {
     {"ImportError", Module("from shop import tax\ndef test_a(): pass"), Pytest(),
      "IMPORT_ERROR ImportError at test_a.py:2 missing tax"},
     {"MissingModuleByFile", Module("import taxes.vat"), Pytest({"test_a.py"}),
@@ -167,7 +167,7 @@ const std::vector<Scenario> kDeclared = {
      kPytestFailed + "crash SIGSEGV", "", v1::FAILS_BY_CRASH},
     {"CrashAtLoad", Module("os.abort()"), Pytest(), "CRASH SIGABRT", "before any test began",
      v1::FAILS_BY_CRASH},
-    {"KilledIsNoCrash", PytestBody("os.kill(os.getpid(), 9)"), Pytest(), "CRASH SIGKILL", "",
+    {"KillIsNotACrash", PytestBody("os.kill(os.getpid(), 9)"), Pytest(), "CRASH SIGKILL", "",
      v1::FAILS_BY_CRASH},
     {"Hang", PytestBody(kPythonHang), Pytest(), "TIMEOUT", "", v1::FAILS_BY_CRASH},
     {"DeclaredHang", PytestBody(kPythonHang), Pytest(), kPytestFailed + "timeout", "",
@@ -179,7 +179,7 @@ const std::vector<Scenario> kDeclared = {
      v1::FAILS_BY_TIMEOUT},
 };
 
-// Debian's plugins are kept off the system's path, where they would slow every run of pytest.
+// Debian's plugins are installed outside the system path, where they would slow every pytest run.
 Scenario WithPlugins(const std::string& name, const std::string& options, Files files,
                      const std::string& expected) {
   files["pytest.ini"] = "[pytest]\naddopts = --strict-markers " + options + "\n";
@@ -227,7 +227,7 @@ const std::vector<Scenario> kPlugins = {
 };
 
 FAULTLINE_SCENARIOS(Pytest, kBodies);
-FAULTLINE_SCENARIOS(PytestSurroundings, kSurroundings);
+FAULTLINE_SCENARIOS(PytestCollectionAndFixtures, kCollectionAndFixtures);
 FAULTLINE_SCENARIOS(PytestDeclared, kDeclared);
 FAULTLINE_SCENARIOS(PytestPlugins, kPlugins);
 

@@ -1,4 +1,4 @@
-// JUnit XML and TAP from their real producers.
+// Tests JUnit XML and TAP from their real producers.
 
 #include <string>
 #include <vector>

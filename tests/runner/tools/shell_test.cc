@@ -1,4 +1,4 @@
-// Shell tests that use a variable or a function which the project lacks.
+// Tests shell tests that use a variable, function or parameter that the project lacks.
 
 #include <string>
 #include <vector>

@@ -1,4 +1,4 @@
-// Endings, limits and damaged reports, for which no tool has to run.
+// Tests endings, limits and damaged reports without running a tool.
 #include "runner/outcome/test_run.h"
 
 #include <sys/stat.h>
@@ -24,7 +24,7 @@ class TestRunTest : public ::testing::Test {
  protected:
   TestRunTest() { Must(MakeFolders(journal_.parent_path())); }
 
-  // A command that starts no test tool.
+  // Judges a command that starts no test tool.
   v1::RunResult JudgePlain(v1::FailsBy fails_by, const Termination& termination,
                            const std::vector<std::string_view>& output = {}) {
     v1::RunTask task;
@@ -38,7 +38,7 @@ class TestRunTest : public ::testing::Test {
     return run.Judge(termination, {}, {});
   }
 
-  // A tool that keeps a journal, and has left whatever is at `journal_`.
+  // Judges a tool that left the journal at `journal_`.
   v1::RunResult JudgeTool(const Termination& termination) {
     const runner::TreeView tree(runner::FolderStack(tree_.path()), "/tree");
     const runner::TestFilePredicate none = [](const std::string& /*path*/) { return false; };
@@ -97,7 +97,7 @@ TEST_F(TestRunTest, ABareExitCodeCountsOnlyIfDeclared) {
   EXPECT_EQ(JudgePlain(v1::FAILS_BY_EXIT_CODE, kExitOne).outcome(), v1::OUTCOME_FAILED);
 }
 
-TEST_F(TestRunTest, ACountOfFailuresIsNoSignal) {
+TEST_F(TestRunTest, AFailureCountIsNotReadAsASignal) {
   EXPECT_EQ(JudgeJournal(Failed("a", ""), {Kind::kExited, 139}).outcome(), v1::OUTCOME_FAILED);
 }
 
@@ -118,7 +118,7 @@ TEST_F(TestRunTest, ALinkInPlaceOfAToolsFolderIsNotFollowed) {
   EXPECT_EQ(Summary(JudgeTool(kExitOne)), "NO_REPORT");
 }
 
-TEST_F(TestRunTest, AHugeOrDamagedJournalIsNoReport) {
+TEST_F(TestRunTest, AHugeOrDamagedJournalIsRejected) {
   EXPECT_EQ(Summary(JudgeJournal(Failed("a", "") + "\xff\xfe\n", kExitOne)), "NO_REPORT");
 
   fs::resize_file(journal_, std::uintmax_t{1} << 32);
@@ -149,7 +149,7 @@ TEST_F(TestRunTest, TenFailuresFitIn64KiB) {
   EXPECT_LT(result.ByteSizeLong(), 64U << 10);
 }
 
-TEST_F(TestRunTest, MoreCasesThanFitIsNoResult) {
+TEST_F(TestRunTest, TooManyCasesAreRejected) {
   std::string entries;
   for (int number = 0; number < 5000; ++number) entries += Failed(std::string(450, 'x'), "");
   const v1::RunResult result = JudgeJournal(entries, kExitOne);

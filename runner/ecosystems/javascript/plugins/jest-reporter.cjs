@@ -1,5 +1,5 @@
-// The reporter for Jest. Results alone do not tell a hook's error from a test's, so the cases are
-// left to jest-runner.cjs, which this puts in place for each file.
+// The reporter for Jest. Jest's results do not distinguish a hook's error from a test's, so this
+// installs jest-runner.cjs for each file, and that records the cases.
 'use strict';
 
 const journal = require('./journal.cjs');
@@ -8,7 +8,7 @@ const runner = require('./jest-runner.cjs');
 module.exports = class Reporter {
   constructor(config) {
     journal.write({ started: true });
-    if (config.coverageThreshold) journal.turnedOff('coverage thresholds');
+    if (config.coverageThreshold) journal.recordDisabledFeature('coverage thresholds');
   }
 
   onTestStart({ context }) {
@@ -20,7 +20,7 @@ module.exports = class Reporter {
   }
 
   onTestResult({ path }, { testExecError, testResults }) {
-    if (runner.followed.has(path)) return;
+    if (runner.recordedFiles.has(path)) return;
     if (testExecError) {
       journal.obstacle('COLLECTION_ERROR', testExecError);
     } else if (testResults.length > 0) {

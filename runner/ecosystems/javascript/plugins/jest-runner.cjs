@@ -1,4 +1,4 @@
-// Wraps the project's Jest test runner, and follows the events of jest-circus.
+// Wraps the project's Jest test runner, and records the events of jest-circus.
 'use strict';
 
 const journal = require('./journal.cjs');
@@ -6,7 +6,7 @@ const journal = require('./journal.cjs');
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
 const SNAPSHOT_OR_COUNT = /^\S*expect\W.*(Snapshot|[aA]ssertions)/;
 
-// An error comes alone, or paired with one that was made where the test was declared.
+// An entry is either an error, or a pair of the error and one created at the test's declaration.
 function unwrap(entry) {
   return Array.isArray(entry) ? (entry[0] ?? entry[1]) : entry;
 }
@@ -15,9 +15,9 @@ function titlesOf(node) {
   return node.parent ? [...titlesOf(node.parent), node.name] : [];
 }
 
-class Follower {
+class CaseRecorder {
   #hookErrors = new Set();
-  // Jest later rewrites some errors as plain text.
+  // The original errors by test. Jest later replaces some errors with plain text.
   #thrown = new Map();
   #retriesOff = false;
 
@@ -29,11 +29,11 @@ class Follower {
   handle(event, state) {
     if (event.name === 'setup' && state.randomize) {
       state.randomize = false;
-      journal.turnedOff('random order');
+      journal.recordDisabledFeature('random order');
     }
     if (this.global[RETRY_TIMES] > 0) {
       this.global[RETRY_TIMES] = 0;
-      if (!this.#retriesOff) journal.turnedOff('reruns');
+      if (!this.#retriesOff) journal.recordDisabledFeature('reruns');
       this.#retriesOff = true;
     }
     if (event.name === 'test_fn_start') {
@@ -49,7 +49,7 @@ class Follower {
       journal.obstacle('FIXTURE_ERROR', unwrap(error));
     }
     this.#record(state.rootDescribeBlock, state.testNamePattern);
-    run.followed.add(this.path);
+    run.recordedFiles.add(this.path);
   }
 
   #record(node, pattern) {
@@ -78,20 +78,20 @@ class Follower {
 }
 
 function run(globalConfig, config, environment, runtime, path, ...rest) {
-  const follower = new Follower(path, environment.global);
+  const recorder = new CaseRecorder(path, environment.global);
   const projectHandler = environment.handleTestEvent?.bind(environment);
   environment.handleTestEvent = (event, state) => {
     const handled = projectHandler?.(event, state);
-    follower.handle(event, state);
+    recorder.handle(event, state);
     return handled;
   };
   const loaded = require(run.projectRunners.get(config));
   return (loaded.default ?? loaded)(globalConfig, config, environment, runtime, path, ...rest);
 }
 
-// For each project's settings, the runner that they named.
+// Maps each project's configuration to the test runner that it originally named.
 run.projectRunners = new Map();
-// The files whose cases are in the journal.
-run.followed = new Set();
+// The files whose cases have been written to the journal.
+run.recordedFiles = new Set();
 
 module.exports = run;

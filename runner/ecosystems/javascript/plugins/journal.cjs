@@ -1,14 +1,14 @@
 // Writes the journal that Faultline reads: proto/faultline/tools/v1/report.proto describes it.
 'use strict';
 
-// Tests may mock any of these later.
+// Capture these functions now, because tests may mock them later.
 const { openSync, writeSync } = require('fs');
 const { signals } = require('os').constants;
 const path = require('path');
 const { inspect } = require('util');
 const { stringify } = JSON;
 
-const LONGEST_TEXT = 4000;
+const MAX_TEXT = 4000;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 const LOADER_FRAME = /Module\._compile|ModuleJob\.run|compileSourceText|\.(require|run)Module/;
 const RUNNER_FRAME = /node:internal\/test_runner/;
@@ -23,25 +23,25 @@ function write(report) {
   writeSync(fd, stringify(report, valid) + '\n');
 }
 
-// The name is for a tool that runs one case at a time.
+// Records that a test began. Only tools that run one case at a time pass `latestCase`.
 function begin(latestCase) {
   if (!began || latestCase) write({ began: true, latestCase });
   began = true;
 }
 
-function turnedOff(feature) {
+function recordDisabledFeature(feature) {
   write({ adjustments: [feature] });
 }
 
 function text(value) {
-  return (typeof value === 'string' ? value : inspect(value)).slice(0, LONGEST_TEXT);
+  return (typeof value === 'string' ? value : inspect(value)).slice(0, MAX_TEXT);
 }
 
-// Anything can be thrown.
+// Converts a thrown value, which need not be an Error, to a Problem.
 function describe(error) {
   if (typeof error?.message !== 'string') return { message: text(error) };
   const stack = typeof error.stack === 'string' ? error.stack : '';
-  // A message may quote another stack. What comes before it is the place of a syntax error.
+  // Remove the message, which may quote another stack. Text before it locates a syntax error.
   const rest = error.message ? stack.replace(error.message, '') : stack;
   const importer = / imported from '?([^'\n]+)/.exec(error.message);
   return {
@@ -59,7 +59,7 @@ function isAssertion(error) {
   );
 }
 
-// A case's name: its file as the command would spell it, then the titles that lead to it.
+// Returns a case's name: its file relative to the working directory, then its suites and title.
 function nameOf(file, titles) {
   return [file && path.relative(directory, file), ...titles].filter(Boolean).join(' > ');
 }
@@ -72,7 +72,7 @@ function skipped(name, reason) {
   write({ cases: [{ name, state: 'STATE_SKIPPED', problem: { message: text(reason) } }] });
 }
 
-// Whether it was thrown while a module was being loaded.
+// Returns true if the error was thrown while a module was being loaded.
 function isFromLoading(error) {
   return LOADER_FRAME.test((describe(error).trace ?? '').split(RUNNER_FRAME)[0]);
 }
@@ -103,6 +103,6 @@ module.exports = {
   obstacle,
   passed,
   skipped,
-  turnedOff,
+  recordDisabledFeature,
   write,
 };

@@ -1,26 +1,26 @@
-// The reporter for Mocha. It takes the place of the project's, so it also prints the log.
+// The reporter for Mocha. It replaces the project's reporter, so it also prints the results.
 'use strict';
 
 const journal = require('./journal.cjs');
 
 const print = process.stdout.write.bind(process.stdout);
 
-// Mocha loads this file before the tests, but makes no reporter if they cannot be loaded.
+// Mocha loads this file before the tests, but creates no reporter if they fail to load.
 journal.write({ started: true });
 
 function nameOf(test) {
   return journal.nameOf(test.file, test.titlePath());
 }
 
-function keepGoing(suite) {
+function disableBail(suite) {
   if (!suite.bail()) return;
   suite.bail(false);
-  journal.turnedOff('stopping at the first failure');
+  journal.recordDisabledFeature('stopping at the first failure');
 }
 
-// A test may ask for retries from inside its own body.
-function allowNoRetries(test) {
-  const note = (count) => count > 0 && journal.turnedOff('reruns');
+// Also overrides `retries`, because a test may enable retries from its own body.
+function disableRetries(test) {
+  const note = (count) => count > 0 && journal.recordDisabledFeature('reruns');
   note(test.retries());
   test.retries = (count) => {
     note(count);
@@ -35,10 +35,10 @@ function isTimeout(error) {
 module.exports = function Reporter(runner, options) {
   const ended = new WeakSet();
 
-  runner.on('suite', keepGoing);
+  runner.on('suite', disableBail);
   runner.on('test', (test) => {
-    allowNoRetries(test);
-    // This event comes before the `beforeEach` hooks, and `run` after them.
+    disableRetries(test);
+    // This event fires before the `beforeEach` hooks, and `run` is called after them.
     const run = test.run;
     test.run = function (...args) {
       journal.begin(nameOf(test));

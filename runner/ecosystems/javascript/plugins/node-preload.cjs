@@ -1,5 +1,5 @@
-// Loaded into each process of `node --test`. It notes at once what a reporter would hear late or
-// never: that a test began, and that the process left before its tests were done.
+// Preloaded into each process of `node --test`. It immediately records two events that a reporter
+// receives late or never: that a test began, and that the process exited before its tests finished.
 'use strict';
 
 const { createHook } = require('async_hooks');
@@ -29,12 +29,12 @@ function watchTestProcess() {
   let drained = false;
   let broken = false;
 
-  // A process that the test forks would inherit this file.
+  // Otherwise a process that the test forks would preload this file too.
   process.execArgv = process.execArgv.filter((option) => option !== `--require=${__filename}`);
 
   watchForTheFirstTest(journal, () => (began = true));
   process.on('uncaughtExceptionMonitor', (error) => {
-    // Any other belongs to a test, or is reported by Node as a failure of the file.
+    // Any other error belongs to a test, or Node reports it as a failure of the file.
     if (began && !journal.isFromLoading(error)) return;
     broken = true;
     journal.obstacle('COLLECTION_ERROR', error);

@@ -13,23 +13,23 @@ const OBSTACLES = {
   parentAlreadyFinished: 'FIXTURE_ERROR',
 };
 
-// A file that reports no test, or fails apart from its tests, appears as a test of that name.
-function standsForFile({ name, file, nesting }) {
+// Node reports a file that has no tests, or fails outside them, as a test named after the file.
+function isFileLevelTest({ name, file, nesting }) {
   return nesting === 0 && (file ? path.resolve(name) === file : path.isAbsolute(name));
 }
 
-function noteFileFailure(error) {
+function recordFileFailure(error) {
   if (error.signal && error.failureType !== 'testTimeoutFailure') {
     journal.killed(error.signal);
   } else if (error.failureType !== 'subtestsFailed') {
-    // The process has already said so itself if it failed to load or left early.
+    // node-preload.cjs has already recorded a load failure or an early exit.
     const stray = `a test file exited with code ${error.exitCode}, but not because a test failed`;
     const known = OBSTACLES[error.failureType];
     journal.obstacle(known ?? 'FIXTURE_ERROR', known ? (error.cause ?? error) : stray);
   }
 }
 
-function noteFailure(name, { error, type }) {
+function recordFailure(name, { error, type }) {
   const cause = error.cause ?? error;
   if (error.failureType === 'subtestsFailed') return;
   if (error.failureType in OBSTACLES) {
@@ -42,7 +42,7 @@ function noteFailure(name, { error, type }) {
 }
 
 class Tests {
-  // The tests and suites that lead to the one being reported, outermost first.
+  // The tests and suites that enclose the test being reported, outermost first.
   #open = [];
 
   start({ name, nesting }) {
@@ -56,15 +56,15 @@ class Tests {
     const parents = this.#open.slice(0, data.nesting);
     const own = this.#open[data.nesting];
     const name = journal.nameOf(data.file, [...parents.map((each) => each?.name), data.name]);
-    const excuse = data.skip ?? data.todo ?? data.expectFailure;
+    const skipReason = data.skip ?? data.todo ?? data.expectFailure;
 
-    if (standsForFile(data)) {
-      if (!passed) noteFileFailure(data.details.error);
-    } else if (excuse !== undefined && excuse !== false) {
-      if (NOT_SELECTED.test(excuse)) return;
-      journal.skipped(name, typeof excuse === 'string' ? excuse : 'skipped or left to do');
+    if (isFileLevelTest(data)) {
+      if (!passed) recordFileFailure(data.details.error);
+    } else if (skipReason !== undefined && skipReason !== false) {
+      if (NOT_SELECTED.test(skipReason)) return;
+      journal.skipped(name, typeof skipReason === 'string' ? skipReason : 'skipped or left to do');
     } else if (!passed) {
-      noteFailure(name, data.details);
+      recordFailure(name, data.details);
     } else if (data.details.type !== 'suite' && (!own?.hasChildren || own.childPassed)) {
       journal.passed(name);
       for (const parent of parents) if (parent) parent.childPassed = true;

@@ -4,10 +4,10 @@
 const { stripVTControlCharacters } = require('util');
 const journal = require('./journal.cjs');
 
-// Playwright drops Node's own frames, which leaves this as the only sign of a module being loaded.
+// Playwright removes Node's own frames, so only this frame shows that a module was being loaded.
 const MODULE_FRAME = /^ +at Object\.<anonymous> /m;
 
-// Playwright passes an error on as text that starts with its class.
+// Parses a Playwright error, whose message starts with the error's class.
 function asError({ message, value, stack, location }) {
   const plain = stripVTControlCharacters(message ?? value ?? '');
   const [, name = '', rest = plain] = /^(\w*Error)(?: \[\w+\])?: ([^]*)/.exec(plain) ?? [];
@@ -26,10 +26,10 @@ function hasFailedExpectation(steps, { message }) {
 function recordFailure(name, { status, steps, errors }) {
   const error = asError(errors[0] ?? { message: status });
   const hook = steps.find((step) => step.category === 'hook' && step.error);
-  const death = /^worker process exited unexpectedly \(code=\w+, signal=(\w+)/.exec(error.message);
-  if (death) {
-    if (death[1] === 'null') journal.obstacle('EARLY_EXIT', error);
-    else journal.killed(death[1], name);
+  const workerExit = /^worker process exited unexpectedly \(code=\w+, signal=(\w+)/.exec(error.message);
+  if (workerExit) {
+    if (workerExit[1] === 'null') journal.obstacle('EARLY_EXIT', error);
+    else journal.killed(workerExit[1], name);
   } else if (hook) {
     journal.obstacle('FIXTURE_ERROR', asError(hook.error));
   } else if (status === 'timedOut') {
@@ -71,9 +71,9 @@ module.exports = class Reporter {
 
   onBegin(config, suite) {
     this.#tests = suite.allTests();
-    if (this.#tests.some((test) => test.retries > 0)) journal.turnedOff('reruns');
+    if (this.#tests.some((test) => test.retries > 0)) journal.recordDisabledFeature('reruns');
     for (const test of this.#tests) test.retries = 0;
-    if (config.maxFailures > 0) journal.turnedOff('stopping at the first failure');
+    if (config.maxFailures > 0) journal.recordDisabledFeature('stopping at the first failure');
     config.maxFailures = 0;
   }
 

@@ -1,4 +1,4 @@
-// Loaded before a test file that Node runs with no test tool. It reports how the script ended.
+// Preloaded for a test file that Node runs without a test tool. It reports how the script ended.
 'use strict';
 
 const { realpathSync } = require('fs');
@@ -7,7 +7,7 @@ const { isMainThread } = require('worker_threads');
 
 const LOADER_FRAME = /Module\._compile|ModuleJob\.|wrapSafe|compileSourceText/;
 
-// The frame above the loader's is the top level of the module that was being loaded.
+// The frame above the loader's frame is the top level of the module that was being loaded.
 function isFromAnotherModule(trace, script) {
   const frames = trace.split('\n').filter((line) => /^\s+at /.test(line));
   const loader = frames.findIndex((frame) => LOADER_FRAME.test(frame));
@@ -18,12 +18,12 @@ function isFromAnotherModule(trace, script) {
 function watchScript() {
   const journal = require('./journal.cjs');
   const script = realpathSync(process.argv[1]);
-  // A process that the script forks would inherit this file.
+  // Otherwise a process that the script forks would preload this file too.
   process.execArgv = process.execArgv.filter((option) => option !== `--require=${__filename}`);
   journal.write({ started: true });
 
   process.on('uncaughtExceptionMonitor', (error) => {
-    // The error of a failed child process is no more than that program's exit code.
+    // A failed child process is only an exit code, which is not evidence of a test failure.
     const isExitCode = /^Command failed: /.test(error?.message);
     if (isExitCode || process.listenerCount('uncaughtException') > 0) return;
     const problem = journal.describe(error);

@@ -1,4 +1,4 @@
-// The reporter for Vitest. It is put one folder below the journal.
+// The reporter for Vitest. It is installed in a subfolder of the folder that has journal.cjs.
 import { subscribe } from 'node:diagnostics_channel';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
@@ -11,7 +11,8 @@ const FAULT_SIGNAL = /^SIG(SEGV|BUS|ABRT|FPE|ILL|TRAP)$/;
 const SETUP_FILE = fileURLToPath(new URL('vitest-setup.mjs', import.meta.url));
 const SNAPSHOT_OR_COUNT = /^(Snapshot .* mismatched|expected (any )?number of assertion)/;
 
-// Of a child that has not been waited for. The last field of its stat is its wait status.
+// Returns the signal that ended a child that has not been reaped. The last field of /proc/PID/stat
+// is its wait status.
 function signalThatEnded(pid) {
   try {
     const status = Number(readFileSync(`/proc/${pid}/stat`, 'latin1').trim().split(' ').at(-1));
@@ -24,10 +25,10 @@ function signalThatEnded(pid) {
 function turnOff(settings, key, feature, off) {
   if (!settings?.[key]) return;
   settings[key] = off;
-  journal.turnedOff(feature);
+  journal.recordDisabledFeature(feature);
 }
 
-// A hook that throws is left in the state `run`.
+// A hook that throws remains in the state `run`.
 function failedInHook({ hooks = {}, errors }) {
   return (
     Object.values(hooks).some((state) => state !== 'pass') ||
@@ -35,14 +36,14 @@ function failedInHook({ hooks = {}, errors }) {
   );
 }
 
-// The frames that Vitest has mapped back to the source are better than the raw ones.
-function mapped(error) {
+// Prefers the source-mapped frames to the raw stack, if Vitest provides them.
+function withMappedStack(error) {
   if (!error?.stacks?.length) return error;
   return { ...error, stack: error.stacks.map(({ file, line }) => `${file}:${line}`).join('\n') };
 }
 
 function recordTest(name, { mode, fails, result }) {
-  const error = mapped(result?.errors?.[0]);
+  const error = withMappedStack(result?.errors?.[0]);
   if (['skip', 'todo'].includes(result?.state ?? mode)) {
     journal.skipped(name, 'skipped or left to do');
   } else if (!['pass', 'fail'].includes(result?.state)) {
@@ -69,7 +70,7 @@ export default class Reporter {
   onInit(vitest) {
     this.#vitest = vitest;
     journal.write({ started: true });
-    if (vitest.config.coverage?.thresholds) journal.turnedOff('coverage thresholds');
+    if (vitest.config.coverage?.thresholds) journal.recordDisabledFeature('coverage thresholds');
     for (const { config } of [vitest, ...(vitest.projects ?? [])]) {
       turnOff(config, 'retry', 'reruns', 0);
       turnOff(config, 'bail', 'stopping at the first failure', 0);
@@ -78,24 +79,24 @@ export default class Reporter {
         config.setupFiles.unshift(SETUP_FILE);
       }
     }
-    // Vitest says that a worker is gone, but not why.
+    // Vitest reports that a worker exited, but not the signal.
     subscribe('child_process', ({ process: child }) => {
-      const note = (signal) => {
+      const recordCrash = (signal) => {
         if (!FAULT_SIGNAL.test(signal)) return;
         this.#crashed = true;
         journal.killed(signal);
       };
-      // A write to the dead worker can end Vitest before Node has heard of the death.
-      const noteUnheard = () => note(signalThatEnded(child.pid));
-      process.setMaxListeners(0).on('exit', noteUnheard);
+      // A write to the dead worker can end Vitest before Node emits the worker's `exit` event.
+      const recordUnreportedExit = () => recordCrash(signalThatEnded(child.pid));
+      process.setMaxListeners(0).on('exit', recordUnreportedExit);
       child.prependListener('exit', (code, signal) => {
-        process.off('exit', noteUnheard);
-        note(signal);
+        process.off('exit', recordUnreportedExit);
+        recordCrash(signal);
       });
     });
   }
 
-  // A test that spins never lets word of its start out, so a loaded file has to do.
+  // A test that loops forever never reports its start, so a collected file counts as a start.
   onCollected(files) {
     if (files?.some((file) => file.tasks.length > 0)) journal.begin();
   }
@@ -104,18 +105,18 @@ export default class Reporter {
     this.onCollected([module.task]);
   }
 
-  // Up to version 3.
+  // Vitest 3 and earlier call this method.
   onFinished(files = [], errors = []) {
     if (!this.#vitest) return;
     for (const file of files) this.#record(file, file, []);
     if (!this.#crashed && !this.#vitest.config.dangerouslyIgnoreUnhandledErrors) {
-      for (const error of errors) journal.obstacle('FIXTURE_ERROR', mapped(error));
+      for (const error of errors) journal.obstacle('FIXTURE_ERROR', withMappedStack(error));
     }
     journal.write({ finished: true });
     this.#vitest = undefined;
   }
 
-  // From version 3.
+  // Vitest 3 and later call this method.
   onTestRunEnd(modules, errors) {
     this.onFinished(
       modules.map((module) => module.task),
@@ -127,7 +128,7 @@ export default class Reporter {
     if (task.tasks) {
       for (const error of task.result?.errors ?? []) {
         const loading = task === file && task.tasks.length === 0;
-        journal.obstacle(loading ? 'COLLECTION_ERROR' : 'FIXTURE_ERROR', mapped(error));
+        journal.obstacle(loading ? 'COLLECTION_ERROR' : 'FIXTURE_ERROR', withMappedStack(error));
       }
       for (const child of task.tasks) this.#record(file, child, [...titles, child.name]);
     } else if (task.mode !== 'skip' || this.#isSelected(titles)) {
@@ -135,7 +136,7 @@ export default class Reporter {
     }
   }
 
-  // Versions differ in how they join the titles.
+  // Vitest versions join the titles with different separators.
   #isSelected(titles) {
     const pattern = this.#vitest.config.testNamePattern;
     return !pattern || [' ', ' > '].some((separator) => titles.join(separator).match(pattern));

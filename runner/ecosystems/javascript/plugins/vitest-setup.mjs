@@ -1,30 +1,31 @@
-// Runs before each of Vitest's test files. Vitest reports a fixture's error as the test's own, so
-// this marks such errors for vitest-reporter.mjs.
+// Runs before each of Vitest's test files. Vitest reports a fixture's error as the test's error, so
+// this marks fixture errors for vitest-reporter.mjs.
 
-function marked(thrown) {
+function markAsFixtureError(thrown) {
   const error = Object.isExtensible(thrown) ? thrown : new Error(String(thrown));
   return Object.assign(error, { faultlineFixture: true });
 }
 
-// A definition is a value, a function, or a pair of either with its options.
-function watched(definition) {
+// Wraps a fixture so that its errors are marked. A definition is a value, a function, or a pair of
+// either with its options.
+function wrapFixture(definition) {
   if (Array.isArray(definition) && typeof definition[0] === 'function') {
-    return [watched(definition[0]), ...definition.slice(1)];
+    return [wrapFixture(definition[0]), ...definition.slice(1)];
   }
   if (typeof definition !== 'function') return definition;
   const fixture = async (...args) => {
     try {
       return await definition(...args);
     } catch (thrown) {
-      throw marked(thrown);
+      throw markAsFixtureError(thrown);
     }
   };
   // Vitest reads a fixture's dependencies from its source.
   return Object.assign(fixture, { toString: () => definition.toString() });
 }
 
-function watchedTable(fixtures) {
-  return Object.fromEntries(Object.entries(fixtures).map(([name, each]) => [name, watched(each)]));
+function wrapFixtures(fixtures) {
+  return Object.fromEntries(Object.entries(fixtures).map(([name, each]) => [name, wrapFixture(each)]));
 }
 
 function watchExtensions(test) {
@@ -33,7 +34,7 @@ function watchExtensions(test) {
   test.extend = function (first, ...rest) {
     const named = typeof first === 'string';
     return watchExtensions(
-      extend.call(this, named ? first : watchedTable(first), ...rest.map(watched)),
+      extend.call(this, named ? first : wrapFixtures(first), ...rest.map(wrapFixture)),
     );
   };
   test.extend.faultline = true;

@@ -2,10 +2,15 @@
 
 namespace Faultline;
 
-/** PHP ignores a surplus argument, so only a test's source shows that it uses a new parameter. */
+/**
+ * Detects extra arguments. PHP ignores them, so only a test's source shows that it uses a new
+ * parameter.
+ */
 final class Arguments
 {
-    /** The first that the failing function passed in vain, as "parameter 2 of fee". */
+    /**
+     * Returns the first extra argument that the failing function passed, as "parameter 2 of fee".
+     */
     public static function firstIgnored(string $file, int $line): ?string
     {
         $tokens = self::tokensUpTo($file, $line);
@@ -14,7 +19,7 @@ final class Arguments
                 continue;
             }
             $isMethod = in_array($tokens[$index - 1] ?? '', ['->', '::'], true);
-            $taken = self::mostParameters($isMethod ? self::methods($name) : self::functions($name));
+            $taken = self::maxParameterCount($isMethod ? self::methods($name) : self::functions($name));
             if ($taken !== null && self::count(array_slice($tokens, $index + 2)) > $taken) {
                 return sprintf('parameter %d of %s', $taken + 1, $name);
             }
@@ -22,7 +27,7 @@ final class Arguments
         return null;
     }
 
-    /** From the start of the named function that holds the line. */
+    /** Returns the tokens from the start of the enclosing named function to the end of the line. */
     private static function tokensUpTo(string $file, int $line): array
     {
         $tokens = [];
@@ -37,7 +42,10 @@ final class Arguments
         return $tokens;
     }
 
-    /** `$tokens` starts after the call's parenthesis. Zero if the list does not end. */
+    /**
+     * Counts the arguments in `$tokens`, which starts after a call's parenthesis. Returns zero if
+     * the list does not end.
+     */
     private static function count(array $tokens): int
     {
         $depth = 0;
@@ -59,7 +67,7 @@ final class Arguments
         return function_exists($name) ? [new \ReflectionFunction($name)] : [];
     }
 
-    /** The receiver's class is not known, so this gives those of every class. */
+    /** Returns the methods with this name in every class, since the receiver's class is unknown. */
     private static function methods(string $name): array
     {
         $methods = [];
@@ -71,10 +79,10 @@ final class Arguments
         return $methods;
     }
 
-    /** Null if there is no function, or one may take any number. */
-    private static function mostParameters(array $functions): ?int
+    /** Returns the largest parameter count, or null if there is no function or one is variadic. */
+    private static function maxParameterCount(array $functions): ?int
     {
-        $most = null;
+        $max = null;
         foreach ($functions as $function) {
             $file = (string) $function->getFileName();
             if (!is_file($file) || $function->isVariadic()) {
@@ -83,8 +91,8 @@ final class Arguments
             if (preg_match('/\bfunc_(get|num)_arg/', file_get_contents($file))) {
                 return null;
             }
-            $most = max($most ?? 0, $function->getNumberOfParameters());
+            $max = max($max ?? 0, $function->getNumberOfParameters());
         }
-        return $most;
+        return $max;
     }
 }

@@ -21,7 +21,8 @@ final class Journal
 
     public static function write(array $report): void
     {
-        // A test may fork, and its child may carry on into the test tool.
+        // Ignore writes from a forked child of a test, which may continue into the test tool's
+        // code.
         if (getmypid() === self::$pid) {
             fwrite(self::$file, json_encode($report, JSON_INVALID_UTF8_SUBSTITUTE) . "\n");
         }
@@ -32,7 +33,7 @@ final class Journal
         self::write(['began' => true, 'latestCase' => $name]);
     }
 
-    /** `$outcome` has the fields of a Case. */
+    /** `$outcome` has the fields of a Case message. */
     public static function record(string $name, string $file, array $outcome): void
     {
         self::write(['cases' => [['name' => $name, 'file' => $file] + $outcome]]);
@@ -44,7 +45,9 @@ final class Journal
         self::write(['obstacles' => [$obstacle]]);
     }
 
-    /** For a shutdown function: records the error that is ending the process, if there is one. */
+    /**
+     * Records the fatal error that is ending the process, if any. Call it from a shutdown function.
+     */
     public static function recordFatalError(): void
     {
         $error = error_get_last();
@@ -52,7 +55,7 @@ final class Journal
             return;
         }
         $problem = new Problem('', $error['message'], ["{$error['file']}:{$error['line']}"]);
-        // The first that it names is the original error, and the rest were thrown because of it.
+        // The first exception in the message is the original error, which caused any later ones.
         if (preg_match('/^Uncaught (\S+): (.*?) in (\/.*:\d+)$/m', $error['message'], $parts)) {
             $problem = new Problem($parts[1], $parts[2], [$parts[3]]);
         }

@@ -14,14 +14,14 @@ use PHPUnit\Util\Printer;
 /** Reports on PHPUnit 9 and earlier. */
 final class Listener extends Printer implements TestListener
 {
-    /** TestCase calls these to run a body and to check what it expected. */
+    /** TestCase calls these methods to run a test's body and to verify its expectations. */
     private const BODY = ['runTest', 'verifyMockObjects'];
     private const OUTPUT_CHECKS = ['assertEquals', 'assertMatchesRegularExpression', 'assertRegExp'];
 
     /** @var array */
     private $outcome = [];
 
-    /** PHPUnit calls this on each Printer after the last test, even if there was none. */
+    /** PHPUnit calls this on each Printer at the end of the run, even if no test ran. */
     public function flush(): void
     {
         Journal::write(['finished' => true]);
@@ -54,13 +54,13 @@ final class Listener extends Printer implements TestListener
 
     public function addFailure(Test $test, AssertionFailedError $e, float $time): void
     {
-        // That is how PHP's own assert() arrives.
+        // A failure of PHP's built-in assert() arrives as the previous exception.
         $this->fail($test, $e->getPrevious() instanceof \AssertionError ? $e->getPrevious() : $e, true);
     }
 
     public function addWarning(Test $test, Warning $e, float $time): void
     {
-        // It warns of deprecated assertions only once the test has passed.
+        // PHPUnit warns about deprecated assertions only after the test has passed.
         if (strpos($e->getMessage(), 'deprecated') === false) {
             $this->skip($e);
         }

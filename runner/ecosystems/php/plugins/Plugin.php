@@ -7,7 +7,7 @@ use PHPUnit\TextUI\Application;
 use PHPUnit\TextUI\Command;
 use PHPUnit\TextUI\Configuration\Registry;
 
-/** Installs what suits the version of PHPUnit that is running. */
+/** Installs the listener or the tracer, depending on the version of PHPUnit. */
 final class Plugin
 {
     /** @var string The project's own bootstrap script, if it has one. */
@@ -26,14 +26,16 @@ final class Plugin
                 break;
             }
         }
-        // A test in a process of its own gets here too. Its parent reports on it.
+        // A process-isolated test also reaches this code. Its parent process reports on it.
         $configuration = Registry::get();
         self::findBootstrap(
             $configuration->hasConfigurationFile() ? $configuration->configurationFile() : ''
         );
     }
 
-    /** PHPUnit 9 and earlier take a listener only from the settings, or from a Command's subclass. */
+    /**
+     * PHPUnit 9 and earlier accept a listener only from the settings or from a subclass of Command.
+     */
     private static function installListener(Command $command): void
     {
         require __DIR__ . '/Listener.php';
@@ -65,13 +67,13 @@ final class Plugin
     {
         Journal::open();
         register_shutdown_function([Journal::class, 'recordFatalError']);
-        // A test in a process of its own would otherwise load these again.
+        // Otherwise a process-isolated test would load the plugin files again.
         foreach (['__PHPUNIT_ISOLATION_EXCLUDE_LIST', '__PHPUNIT_ISOLATION_BLACKLIST'] as $list) {
             $GLOBALS[$list] = array_merge($GLOBALS[$list] ?? [], glob(__DIR__ . '/*.php'));
         }
     }
 
-    /** Sets `$bootstrap`, and returns the root element of the settings. */
+    /** Sets `$bootstrap`, and returns the root element of the settings file. */
     private static function findBootstrap(string $settingsFile): ?\DOMElement
     {
         $option = file_get_contents(__DIR__ . '/bootstrap-option');

@@ -2,7 +2,7 @@
 
 namespace Faultline;
 
-/** The Problem of report.proto. */
+/** The Problem message of report.proto. */
 final class Problem
 {
     public const PASSED = ['state' => 'STATE_PASSED'];
@@ -11,7 +11,7 @@ final class Problem
     private const MAX_FRAMES = 60;
     private const NAME_HOOKS = ['__call', '__callStatic', '__get'];
     private const AUTOLOADERS = ['loadClass', 'spl_autoload_call'];
-    /** How PHPUnit quotes an error that came in place of the expected exception. */
+    /** Matches PHPUnit's message for an error that was thrown instead of the expected exception. */
     private const UNEXPECTED = '/^Failed asserting that exception of type "(Error|ParseError)" matches '
         . '.*? Message was: "((?:Call to undefined|Unknown named|Undefined constant|Class "|syntax error)'
         . '.*?)" at\n(.*)/s';
@@ -25,7 +25,7 @@ final class Problem
     /** @var bool */
     public $importing;
 
-    /** Each place is `path:line`, the innermost first. */
+    /** Each entry of `$places` has the form `path:line`, innermost first. */
     public function __construct(string $type, string $message, array $places = [])
     {
         $this->type = $type;
@@ -34,12 +34,12 @@ final class Problem
         $this->importing = $type === 'ParseError' || $type === 'CompileError';
     }
 
-    /** `$type` and `$frames` are for an error that stands in for another. */
+    /** `$type` and `$frames` override those of `$error` when it wraps another error. */
     public static function of(\Throwable $error, ?string $type = null, ?array $frames = null): self
     {
         $frames = $frames ?? $error->getTrace();
         $places = ["{$error->getFile()}:{$error->getLine()}"];
-        // A method that only turns down a name leaves the blame with its caller.
+        // If a magic method such as __call rejected a name, attribute the error to its caller.
         foreach ($frames as $frame) {
             $isHook = in_array($frame['function'] ?? '', self::NAME_HOOKS, true);
             if ($isHook && count($places) === 1) {
@@ -61,7 +61,7 @@ final class Problem
         return ['state' => 'STATE_SKIPPED', 'problem' => new self('', $reason)];
     }
 
-    /** The fields of a Case that failed so. */
+    /** Returns the fields of a Case message that failed with this problem. */
     public function asFailure(bool $isAssertion): array
     {
         if ($isAssertion && preg_match(self::UNEXPECTED, $this->message, $parts)) {
@@ -75,7 +75,7 @@ final class Problem
         return ['state' => 'STATE_FAILED', 'kind' => $kind, 'problem' => $this];
     }
 
-    /** Mockery checks the body's expectations in a hook. */
+    /** Mockery verifies the body's expectations in a hook, but they count as part of the body. */
     public function isUnmetExpectation(): bool
     {
         return $this->type === 'Mockery\Exception\InvalidCountException';

@@ -15,7 +15,7 @@ final class Tracer implements EventTracer
     private const CLASS_HOOK_FAILED = '/\\\\(BeforeFirst|AfterLast)TestMethod(Errored|Failed)$/';
 
     private bool $inBody = false;
-    /** The case under way. PHPUnit does not always say that one has finished. */
+    /** The running case. PHPUnit does not always send an event when a case finishes. */
     private ?Code\Test $test = null;
     private ?array $outcome = null;
 
@@ -81,7 +81,7 @@ final class Tracer implements EventTracer
         }
     }
 
-    /** Records the case under way, unless it is this one. */
+    /** Makes `$test` the running case, and records the previous case if it is a different one. */
     private function moveTo(?Code\Test $test): void
     {
         if ($test?->id() === $this->test?->id()) {
@@ -103,7 +103,7 @@ final class Tracer implements EventTracer
     private static function problem(Code\Throwable $error): Problem
     {
         $places = explode("\n", trim($error->stackTrace()));
-        // A `__call` that turns down a name leaves the blame with its caller.
+        // If `__call` rejected a name, attribute the error to its caller.
         if ($error->className() === 'BadMethodCallException' && count($places) > 1) {
             array_shift($places);
         }

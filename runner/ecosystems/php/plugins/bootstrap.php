@@ -1,6 +1,6 @@
 <?php
 
-// PHPUnit loads this in place of the project's bootstrap script.
+// PHPUnit loads this file instead of the project's bootstrap script.
 
 namespace Faultline;
 
@@ -9,7 +9,7 @@ require_once __DIR__ . '/Problem.php';
 require_once __DIR__ . '/Plugin.php';
 
 Plugin::install();
-// It is loaded here, and not in a function, because PHPUnit makes its variables global.
+// Load the project's script at the top level, because PHPUnit makes its variables global.
 if (Plugin::$bootstrap !== '') {
     try {
         require_once Plugin::$bootstrap;

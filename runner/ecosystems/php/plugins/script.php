@@ -1,6 +1,6 @@
 <?php
 
-// PHP runs this before a test script. It reports how the script ends.
+// PHP runs this file before a test script. It reports how the script ends.
 
 namespace Faultline;
 
@@ -20,7 +20,7 @@ require __DIR__ . '/Problem.php';
             $problem->importing = true;
         }
         Journal::write(['uncaught' => $problem->asFailure($isAssertion)]);
-        // PHP then prints it and exits as it would have.
+        // Rethrow, so that PHP prints the error and exits as usual.
         throw $error;
     });
 

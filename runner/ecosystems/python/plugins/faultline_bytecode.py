@@ -1,8 +1,8 @@
-"""Takes compiled modules from the runner's store, and tells it which ones were missing.
+"""Loads compiled modules from the runner's cache, and records the cache misses.
 
-An entry holds the very source that it was compiled from, and is used only for the same bytes at
-the same path under the same compiler. Sizes and times play no part. faultline_compile.py writes
-the entries, and runner/execution/compile_cache.h says when.
+An entry contains the source that it was compiled from. It is used only if the source bytes, the
+path and the compiler are the same; sizes and times are ignored. faultline_compile.py writes the
+entries, and runner/execution/compile_cache.h says when.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import sys
 
-# These are bound now, since tests may mock any of them.
+# Import these functions by name now, because tests may mock them later.
 from importlib.machinery import SourceFileLoader
 from importlib.util import source_hash
 from io import FileIO
@@ -30,7 +30,7 @@ def read(path: str) -> bytes:
 
 
 class Compiler:
-    """One way of turning a source into code: Python's own, or pytest's rewriting of asserts."""
+    """One way of compiling source: Python's own compiler, or pytest's assertion rewriter."""
 
     def __init__(self, name: str, version: object = "") -> None:
         self.name = name
@@ -47,7 +47,7 @@ class Compiler:
             return None
         return code if stored_key == key and isinstance(code, CodeType) else None
 
-    def note_miss(self, path: str, started: float) -> None:
+    def record_miss(self, path: str, started: float) -> None:
         microseconds = int((perf_counter() - started) * 1e6)
         if not path.isprintable():
             return
@@ -68,7 +68,7 @@ def python_compiler() -> Compiler:
 
 
 def pytest_compiler(rewrite: Any) -> Compiler:
-    # pytest may itself be the project under test.
+    # Include a hash of the rewriter, because pytest itself may be the project under test.
     return Compiler("pytest", (rewrite.PYTEST_TAG, source_hash(read(rewrite.__file__))))
 
 
@@ -81,8 +81,8 @@ def is_from(file: str, function: object) -> bool:
     return code is not None and code.co_filename == file
 
 
-def serve_imports() -> None:
-    # The base class, where the method is defined and where others would replace it.
+def cache_imports() -> None:
+    # Patch the base class, which defines the method and which other tools also patch.
     loader: Any = SourceFileLoader.__bases__[-1]
     original: Callable[..., CodeType] = loader.source_to_code
     if not compiles_as_usual() or not is_from("<frozen importlib._bootstrap_external>", original):
@@ -97,14 +97,14 @@ def serve_imports() -> None:
         if code is None:
             started = perf_counter()
             code = original(self, data, path, *rest)
-            compiler.note_miss(path, started)
+            compiler.record_miss(path, started)
         return code
 
     loader.source_to_code = source_to_code
 
 
 def rewrites_as_usual(rewrite: Any, config: Any) -> bool:
-    """False if a setting or a plugin has changed how asserts are rewritten."""
+    """Returns False if a setting or a plugin has changed how asserts are rewritten."""
     methods = [each for each in vars(rewrite.AssertionRewriter).values() if callable(each)]
     return not config.getini("enable_assertion_pass_hook") and all(
         is_from(rewrite.__file__, getattr(function, "__func__", function))
@@ -112,13 +112,13 @@ def rewrites_as_usual(rewrite: Any, config: Any) -> bool:
     )
 
 
-def serve_pytest() -> None:
+def cache_pytest_rewrites() -> None:
     rewrite: Any = sys.modules.get("_pytest.assertion.rewrite")
     original: Any = getattr(rewrite, "_rewrite_test", None)
     file = getattr(rewrite, "__file__", "")
     if not compiles_as_usual() or not is_from(file, original) or not os.path.isfile(file):
         return
-    # The function is private to pytest, so its shape is checked.
+    # The function is private to pytest, so check its signature.
     if original.__code__.co_varnames[: original.__code__.co_argcount] != ("fn", "config"):
         return
     compiler = pytest_compiler(rewrite)
@@ -134,7 +134,7 @@ def serve_pytest() -> None:
         if code is None:
             started = perf_counter()
             status, code = original(fn, config)
-            compiler.note_miss(path, started)
+            compiler.record_miss(path, started)
         return status, code
 
     rewrite._rewrite_test = rewrite_test

@@ -1,6 +1,6 @@
-"""Writes entries for faultline_bytecode.py. It runs without the tree, and executes no source.
+"""Writes cache entries for faultline_bytecode.py. It has no tree mounted, and executes no source.
 
-Each line of `requests` has a compiler's name, a module's path, and the file with its source.
+Each line of `requests` has a compiler's name, a module's path, and the file that holds its source.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ def load_pytest() -> tuple[Compiler, Any]:
 
 def make_entry(compiler_name: str, path: str, source: bytes) -> None:
     compiler, rewrite = load_pytest() if compiler_name == "pytest" else (python_compiler(), None)
-    # A module that draws a warning gets no entry, since a test may count that as a failure.
+    # Do not cache a module that causes a warning, since a test may treat warnings as errors.
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         text: bytes | ast.Module = source

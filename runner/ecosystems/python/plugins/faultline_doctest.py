@@ -1,4 +1,4 @@
-"""Keeps the journal for doctest, where no other test tool runs it."""
+"""Writes the journal for doctest when no other test tool runs it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from faultline_journal import Case, describe, journal, text
 
 
 def describe_example(test: Any, example: Any, error: BaseException) -> dict[str, Any]:
-    """An error in a doctest, whose own frame names no file."""
+    """Describes an error in a doctest, and adds the example's location, which its frame lacks."""
     problem = describe(error)
     problem["trace"] += text(f"\n{test.filename}:{(test.lineno or 0) + example.lineno + 1}")
     return problem
@@ -39,7 +39,7 @@ def install(doctest: Any) -> None:
         case = Case(f"{os.path.relpath(test.filename or '.')}::{test.name}")
         running.append(case)
         journal.begin(case)
-        follow(runner, case)
+        record_failures(runner, case)
         results = original(runner, test, *rest, **options)
         del runner.report_failure, runner.report_unexpected_exception
         if results.attempted > getattr(results, "skipped", 0):
@@ -52,7 +52,7 @@ def install(doctest: Any) -> None:
     runner_class.run = run
 
 
-def follow(runner: Any, case: Case) -> None:
+def record_failures(runner: Any, case: Case) -> None:
     report_failure = runner.report_failure
     report_exception = runner.report_unexpected_exception
 

@@ -9,17 +9,19 @@ from types import TracebackType
 from typing import Any
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
-LONGEST_TEXT = 4000
-MOST_FRAMES = 60
+MAX_TEXT = 4000
+MAX_FRAMES = 60
 HOOKS = {"_callSetUp", "_callTearDown", "_callCleanup"}
 ATTRIBUTE_HOOKS = {"__getattr__", "__getattribute__"}
 
 
 class Journal:
-    """Keeps its own references to what it calls, since tests may mock any of it."""
+    """Appends to the journal. Keeps references to the functions it calls, since tests may mock
+    them.
+    """
 
     def __init__(self) -> None:
-        # The test tool that it is about. Until there is one, it is about the script.
+        # The test tool being reported on, or empty while the journal is about the script.
         self.tool = ""
         self._fd = -1
         self._encode = json.JSONEncoder().encode
@@ -31,7 +33,10 @@ class Journal:
         self._fd = os.open(os.path.join(FOLDER, "journal"), os.O_WRONLY | flag)
 
     def claim(self, tool: str) -> bool:
-        """Starts afresh for this tool, unless another came first. Its children are left alone."""
+        """Restarts the journal for this tool, and stops the interception of child programs.
+
+        Returns False if another tool has already claimed the journal.
+        """
         if self.tool:
             return False
         self.tool = tool
@@ -47,17 +52,19 @@ class Journal:
         if isinstance(error, SyntaxError) and not frames(error):
             self.load_error(error)
         elif type(error).__name__ not in ("CalledProcessError", "KeyboardInterrupt"):
-            # The first of those is no more than another program's exit code.
+            # A CalledProcessError is only an exit code, which is not evidence of a test failure.
             self.write(uncaught=failure(*examine(error, isinstance(error, AssertionError))))
 
     def check_that_tests_were_called(self, script: str) -> None:
-        """A file that was written for a test tool exits with 0 when it is run without one."""
+        """Adds an obstacle if the script only defines tests, and so exits with 0 without running
+        them.
+        """
         if only_defines_tests(script):
             self._open(os.O_APPEND)
             self.obstacle("NOTHING_MATCHED", {"message": f"{script} defines tests, and runs none"})
 
     def write(self, **report: Any) -> None:
-        # A test may fork, and its child may carry on into the test tool.
+        # Ignore writes from a forked child of a test, which may continue into the test tool's code.
         if self._getpid() == self._pid:
             self._write(self._fd, (self._encode(report) + "\n").encode("ascii"))
 
@@ -75,10 +82,11 @@ class Journal:
 
 
 class Case:
-    """Gathers what a case and its subtests do.
+    """Collects the result of one case and its subtests.
 
-    Subtests get no ids of their own, because their labels may hold values that change with the
-    code under test. The id says how many were skipped, so that skipping one is not passing it.
+    Subtests get no ids, because their labels may contain values that change with the code under
+    test. The case's id includes the number of skipped subtests, so that a skip is not seen as a
+    pass.
     """
 
     def __init__(self, name: str, file: str = "", name_in_file: str = "") -> None:
@@ -120,14 +128,14 @@ def only_defines_tests(script: str) -> bool:
     definitions = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
     defined = {each.name for each in body if isinstance(each, definitions)}
     rest = [node for each in body if not isinstance(each, definitions) for node in ast.walk(each)]
-    # A call in an assignment usually makes data for the tests.
-    acts = any(
+    # Ignore calls in assignments, which usually create data for the tests.
+    runs_code = any(
         isinstance(node, (ast.Assert, ast.Raise))
         or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
         or (isinstance(node, ast.Name) and node.id in defined)
         for node in rest
     )
-    return not acts and any("test" in name.lower() for name in defined)
+    return not runs_code and any("test" in name.lower() for name in defined)
 
 
 def failure(problem: dict[str, Any], assertion: bool) -> dict[str, Any]:
@@ -137,15 +145,15 @@ def failure(problem: dict[str, Any], assertion: bool) -> dict[str, Any]:
 
 
 def text(value: object) -> str:
-    """Short, valid Unicode, whatever the value's __str__ does."""
+    """Returns the value as short, valid Unicode, even if its __str__ raises."""
     try:
-        return str(value)[:LONGEST_TEXT].encode("utf-8", "backslashreplace").decode("utf-8")
+        return str(value)[:MAX_TEXT].encode("utf-8", "backslashreplace").decode("utf-8")
     except Exception:
         return "(cannot be printed)"
 
 
 def frames(error: BaseException) -> list[TracebackType]:
-    """Outermost first."""
+    """Returns the error's traceback entries, outermost first."""
     found = []
     entry = error.__traceback__
     while entry is not None:
@@ -160,7 +168,7 @@ def is_executing(entry: TracebackType, instruction: str) -> bool:
 
 
 def members(error: BaseException) -> list[BaseException]:
-    """The errors in an exception group, at any depth. Any other error is its own only member."""
+    """Returns the errors in an exception group at any depth, or else the error itself."""
     if not any(base.__name__ == "BaseExceptionGroup" for base in type(error).__mro__):
         return [error]
     return [member for inner in getattr(error, "exceptions") for member in members(inner)]
@@ -182,20 +190,20 @@ def is_about_arguments(error: BaseException) -> bool:
     return isinstance(error, TypeError) and "argument" in text(error)
 
 
-def only_passes_on(entry: TracebackType, error: BaseException) -> bool:
-    """Whether the frame merely handles a name or arguments that its caller chose."""
+def only_forwards(entry: TracebackType, error: BaseException) -> bool:
+    """Returns True if the frame only forwards a name or arguments that its caller chose."""
     if isinstance(error, AttributeError):
         return entry.tb_frame.f_code.co_name in ATTRIBUTE_HOOKS
     return is_about_arguments(error) and is_executing(entry, "CALL_FUNCTION_EX")
 
 
 def places(error: BaseException) -> list[str]:
-    """The likeliest to be at fault first."""
+    """Returns the error's `path:line` locations, most likely cause first."""
     callers = frames(error)
-    passing_on: list[TracebackType] = []
-    while callers and only_passes_on(callers[-1], error):
-        passing_on.insert(0, callers.pop())
-    entries = [*reversed(callers), *passing_on]
+    forwarding: list[TracebackType] = []
+    while callers and only_forwards(callers[-1], error):
+        forwarding.insert(0, callers.pop())
+    entries = [*reversed(callers), *forwarding]
     found = [f"{each.tb_frame.f_code.co_filename}:{each.tb_lineno}" for each in entries]
     if isinstance(error, SyntaxError):
         found.insert(0, f"{error.filename}:{error.lineno}")
@@ -203,7 +211,7 @@ def places(error: BaseException) -> list[str]:
 
 
 def in_unittest_hook(error: BaseException) -> bool:
-    """Whether it came from setUp, tearDown or a clean-up, which count as part of a test's call."""
+    """Returns True if the error came from setUp, tearDown or a clean-up function."""
     for entry in frames(error):
         name = entry.tb_frame.f_code.co_name
         if "__unittest" in entry.tb_frame.f_globals:
@@ -216,14 +224,14 @@ def in_unittest_hook(error: BaseException) -> bool:
 
 
 def message_of(error: BaseException) -> str:
-    """A `__getattr__` that delegates names its delegate's type. This names only the attribute."""
+    """Returns the message, or only the attribute's name if a `__getattr__` delegated the lookup."""
     _, found, name = text(error).partition(" object has no attribute ")
-    delegated = found and any(only_passes_on(entry, error) for entry in frames(error)[-1:])
+    delegated = found and any(only_forwards(entry, error) for entry in frames(error)[-1:])
     return name.strip("'") if delegated else text(error)
 
 
 def import_error_of_a_child(error: BaseException) -> str:
-    """The line on which a Python program that the failing code ran gave up importing, if any."""
+    """Returns the import error that ended a Python subprocess of the failing code, if any."""
     values = [value for entry in frames(error) for value in entry.tb_frame.f_locals.values()]
     for value in [error, *values]:
         if type(value).__name__ in ("CalledProcessError", "CompletedProcess"):
@@ -246,14 +254,14 @@ def as_import_error(problem: dict[str, Any], line: str) -> dict[str, Any]:
 
 
 def is_misuse(error: BaseException) -> bool:
-    """Whether the interpreter itself turned down a name or arguments."""
+    """Returns True if the interpreter itself rejected a name or arguments."""
     about_a_name = isinstance(error, (AttributeError, NameError)) and "NoneType" not in text(error)
     raised = any(is_executing(entry, "RAISE_VARARGS") for entry in frames(error)[-1:])
     return (about_a_name or is_about_arguments(error)) and not raised
 
 
 def examine(error: BaseException, assertion: bool) -> tuple[dict[str, Any], bool]:
-    """The problem behind a case's failure, and whether that is an assertion."""
+    """Returns the problem that caused a case's failure, and whether it is an assertion."""
     handled = error.__context__
     if assertion and handled is not None and is_misuse(handled):
         return describe(handled), False
@@ -266,12 +274,12 @@ def examine(error: BaseException, assertion: bool) -> tuple[dict[str, Any], bool
 def describe(error: BaseException) -> dict[str, Any]:
     inner = members(error)
     importing = [each for each in [*inner, error] if is_from_importing(each)]
-    chief = (importing or inner)[0]
-    trace = dict.fromkeys(places(chief) + places(error))
+    primary = (importing or inner)[0]
+    trace = dict.fromkeys(places(primary) + places(error))
     return {
-        "type": text(type(chief).__name__),
-        "message": message_of(chief),
-        "trace": "\n".join(map(text, list(trace)[:MOST_FRAMES])),
+        "type": text(type(primary).__name__),
+        "message": message_of(primary),
+        "trace": "\n".join(map(text, list(trace)[:MAX_FRAMES])),
         "importing": bool(importing),
     }
 

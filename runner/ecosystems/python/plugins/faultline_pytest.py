@@ -1,4 +1,7 @@
-"""The pytest plugin: keeps the journal, and turns off what would blur it. PYTEST_DONT_REWRITE"""
+"""The pytest plugin. Writes the journal, and turns off features that would distort the result.
+
+PYTEST_DONT_REWRITE
+"""
 
 # pytest's hook marker has no types in the version that Debian ships.
 # mypy: allow-untyped-decorators
@@ -12,7 +15,7 @@ from typing import Any, Iterator
 
 import pytest
 
-from faultline_bytecode import serve_imports, serve_pytest
+from faultline_bytecode import cache_imports, cache_pytest_rewrites
 from faultline_doctest import describe_example, describe_mismatch
 from faultline_journal import (
     Case,
@@ -25,7 +28,7 @@ from faultline_journal import (
     text,
 )
 
-# For each feature, its options with the values that turn it off.
+# Maps each feature to its options and the values that turn it off.
 OPTIONS: dict[str, dict[str, object]] = {
     "xdist workers": {"numprocesses": 0, "dist": "no", "tx": [], "distload": False},
     "stopping at the first failure": {"maxfail": 0, "stepwise": False},
@@ -37,12 +40,12 @@ OPTIONS: dict[str, dict[str, object]] = {
 RERUN_PLUGINS = ("rerunfailures", "flaky", "pytest-retry")
 RERUN_OPTIONS = ("reruns", "retries", "force_flaky")
 
-serve_imports()
-serve_pytest()
+cache_imports()
+cache_pytest_rewrites()
 
 
 def cause_of(error: BaseException) -> BaseException:
-    """The project's error inside one that pytest wraps it in."""
+    """Returns the project's error if pytest has wrapped it in its own exception."""
     wrapped = type(error).__name__ in ("CollectError", "ConftestImportFailure")
     return (error.__cause__ or error.__context__ or error) if wrapped else error
 
@@ -98,7 +101,7 @@ def skip_reason(report: Any) -> str:
 
 
 def examine_failure(error: Any) -> tuple[dict[str, Any], bool]:
-    """The problem, and whether it is an assertion."""
+    """Returns the problem, and whether it is an assertion."""
     if type(error).__name__ == "MultipleDoctestFailures":
         error = error.failures[0]
     if type(error).__name__ == "UnexpectedException":
@@ -111,7 +114,9 @@ def examine_failure(error: Any) -> tuple[dict[str, Any], bool]:
 
 
 class Recorder:
-    """Goes by the reports that pytest logs, since other plugins may change them until then."""
+    """Records cases from the reports that pytest logs, since plugins may change a report until
+    then.
+    """
 
     def __init__(self, config: Any) -> None:
         self._config = config
@@ -122,7 +127,7 @@ class Recorder:
         self._cannot_collect = False
 
     def _case_of(self, node: Any) -> Case:
-        # A node id starts from pytest's root folder, which moves as settings files come and go.
+        # A node id is relative to pytest's rootdir, which depends on settings files, so rebuild it.
         path = getattr(node, "path", None) or node.fspath
         _, separator, rest = node.nodeid.partition("::")
         name = f"{os.path.relpath(str(path), self._directory)}{separator}{rest}"
@@ -199,11 +204,11 @@ class Recorder:
         elif report.skipped or hasattr(report, "wasxfail"):
             self._case.skipped(skip_reason(report))
         elif not report.passed:
-            self._note_failure(report)
+            self._record_failure(report)
         elif report.when == "call" and not subtest:
             self._case.passed()
 
-    def _note_failure(self, report: Any) -> None:
+    def _record_failure(self, report: Any) -> None:
         details = getattr(report, "faultline", {})
         problem = details.get("problem") or {"message": text(report.longrepr)}
         if problem.get("type") == "CalledProcessError" and final_import_error(report.capstderr):
@@ -229,6 +234,6 @@ class Recorder:
         journal.load_error(excinfo.value)
 
     def pytest_sessionfinish(self) -> None:
-        # An exit call while a module loads ends the session with nothing collected.
+        # If a module calls exit while loading, the session ends with nothing collected.
         if self._unfinished <= 0 and not isinstance(sys.exc_info()[1], SystemExit):
             journal.write(finished=True)

@@ -14,7 +14,7 @@ def install(config_module: Any) -> None:
     original = manager_class.consider_preparse
 
     def consider_preparse(manager: Any, args: Any, **options: Any) -> None:
-        # pytest calls this once before its own plugins are there, only to block some of them.
+        # pytest first calls this before loading its own plugins, only to block some of them.
         is_early = options.get("exclude_only")
         if not is_early and RUNS_NO_TESTS.isdisjoint(args) and journal.claim("pytest"):
             manager.import_plugin("faultline_pytest")

@@ -1,4 +1,4 @@
-"""Keeps the journal for unittest, whichever runner or script starts its suites."""
+"""Writes the journal for unittest, whichever runner or script starts the suites."""
 
 from __future__ import annotations
 
@@ -8,20 +8,21 @@ import sys
 import unittest
 from typing import Any
 
-from faultline_bytecode import serve_imports
+from faultline_bytecode import cache_imports
 from faultline_journal import FOLDER, Case, describe, examine, frames, in_unittest_hook, journal
 
 
 def keep_load_errors() -> None:
-    """The loader turns an error into a stand-in test that has only its text. Keep the error."""
+    """Preserves load errors, which the loader replaces with a placeholder test that has only text.
+    """
     loader: Any = unittest.loader
-    make_stand_in = loader._make_failed_test
+    make_placeholder = loader._make_failed_test
 
     def make_with_cause(name: str, error: BaseException, *rest: Any) -> Any:
         cause = sys.exc_info()[1]
         if cause is not error:
             error.__cause__ = cause
-        return make_stand_in(name, error, *rest)
+        return make_placeholder(name, error, *rest)
 
     loader._make_failed_test = make_with_cause
 
@@ -43,7 +44,7 @@ def case_of(test: unittest.TestCase) -> Case:
 
 
 class Recorder(unittest.TestResult):
-    """Is put in front of the class of the runner's own result."""
+    """A mixin for the runner's result class that records each case in the journal."""
 
     _case = Case("")
     _running: unittest.TestCase | None = None
@@ -58,7 +59,7 @@ class Recorder(unittest.TestResult):
         self._case.record()
         self._case, self._running = Case(""), None
 
-    def _note_error(self, test: unittest.TestCase, error: BaseException) -> None:
+    def _record_error(self, test: unittest.TestCase, error: BaseException) -> None:
         if type(test).__name__ == "_FailedTest":
             record_load_error(error)
         elif self._running is None or in_unittest_hook(error):
@@ -71,18 +72,18 @@ class Recorder(unittest.TestResult):
         self._case.passed()
 
     def addFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self._note_error(test, err[1])
+        self._record_error(test, err[1])
         super().addFailure(test, err)
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
-        self._note_error(test, err[1])
+        self._record_error(test, err[1])
         super().addError(test, err)
 
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
         if err is None:
             self._case.passed()
         else:
-            self._note_error(test, err[1])
+            self._record_error(test, err[1])
         super().addSubTest(test, subtest, err)
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
@@ -106,7 +107,7 @@ class Recorder(unittest.TestResult):
 
 
 class Session:
-    """Follows the outermost calls only: a suite that a test runs is part of that test."""
+    """Records only the outermost suite runs. A suite that a test runs is part of that test."""
 
     def __init__(self) -> None:
         self._in_suite = False
@@ -116,7 +117,7 @@ class Session:
     def _is_outermost(self) -> bool:
         if journal.claim("unittest"):
             journal.write(started=True)
-            serve_imports()
+            cache_imports()
             keep_load_errors()
             atexit.register(self._finish)
         return journal.tool == "unittest" and not self._in_suite
@@ -124,7 +125,7 @@ class Session:
     def _finish(self) -> None:
         journal.write(finished=self._complete and not self._loading and not self._in_suite)
 
-    def follow_programs(self) -> None:
+    def patch_test_program(self) -> None:
         program_class: Any = unittest.TestProgram
         parse = program_class.parseArgs
 
@@ -141,7 +142,7 @@ class Session:
 
         program_class.parseArgs = parse_and_load
 
-    def follow_suites(self) -> None:
+    def patch_test_suite(self) -> None:
         suite_class: Any = unittest.TestSuite
         run = suite_class.run
 
@@ -166,5 +167,5 @@ class Session:
 def install(_: object) -> None:
     if not journal.tool:
         session = Session()
-        session.follow_programs()
-        session.follow_suites()
+        session.patch_test_program()
+        session.patch_test_suite()

@@ -1,6 +1,6 @@
-"""Python imports this as it starts. It waits for a test tool, and else reports on the script.
+"""The start-up hook. It reports on the test tool if one is imported, and otherwise on the script.
 
-Most programs that get it run no test, so it imports nothing that Python has not loaded already.
+Most programs that load it run no test, so it imports only modules that Python has already loaded.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
-# The plugin for each module of a test tool.
+# Maps each test tool's module to its plugin.
 PLUGINS = {
     "_pytest.config": "faultline_pytest_loader",
     "unittest": "faultline_unittest",
@@ -25,15 +25,17 @@ PLUGINS = {
 PID = os.getpid()
 
 
-def leave_the_path() -> None:
-    """Undoes what it took to load this module, so that tests and their children do not see it."""
+def remove_from_path() -> None:
+    """Removes the plugin folder from the module path, so that tests and their children do not see
+    it.
+    """
     sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
     kept = [entry for entry in os.environ.pop("PYTHONPATH", "").split(":") if entry != FOLDER]
     if kept:
         os.environ["PYTHONPATH"] = ":".join(kept)
 
 
-def import_the_hidden_sitecustomize() -> None:
+def import_original_sitecustomize() -> None:
     this = sys.modules.pop(__name__)
     try:
         __import__(__name__)
@@ -45,7 +47,8 @@ def import_the_hidden_sitecustomize() -> None:
 
 
 class Finder:
-    """Finds the plugins, and installs each one as soon as its test tool has been imported."""
+    """An import hook that finds the plugins, and installs each one when its test tool is imported.
+    """
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name.startswith("faultline_"):
@@ -57,7 +60,7 @@ class Finder:
             return None
         from importlib.util import find_spec
 
-        # That asks this finder too. A module may be looked for, and only later imported.
+        # find_spec calls this finder again. Restore the entry: the module may be imported later.
         spec = find_spec(name)
         PLUGINS[name] = plugin
         if spec is not None and spec.loader is not None:
@@ -79,20 +82,20 @@ def is_reporting_on_the_script() -> bool:
     return os.getpid() == PID and not (journal and journal.journal.tool)
 
 
-def note_progress(entry: str) -> None:
+def write_entry(entry: str) -> None:
     if is_reporting_on_the_script():
         with open(os.path.join(FOLDER, "journal"), "ab") as journal:
             journal.write(entry.encode() + b"\n")
 
 
-def note_the_end() -> None:
+def record_script_end() -> None:
     names = vars(sys.modules["__main__"])
     if is_reporting_on_the_script() and any("test" in name.lower() for name in names):
         __import__("faultline_journal").journal.check_that_tests_were_called(sys.argv[0])
-    note_progress('{"finished": true}')
+    write_entry('{"finished": true}')
 
 
-def watch_the_script() -> None:
+def watch_script() -> None:
     print_error = sys.excepthook
 
     def excepthook(
@@ -103,11 +106,11 @@ def watch_the_script() -> None:
             __import__("faultline_journal").journal.uncaught(error)
 
     sys.excepthook = excepthook
-    note_progress('{"started": true}')
-    atexit.register(note_the_end)
+    write_entry('{"started": true}')
+    atexit.register(record_script_end)
 
 
-leave_the_path()
+remove_from_path()
 sys.meta_path.insert(0, Finder())
-import_the_hidden_sitecustomize()
-watch_the_script()
+import_original_sitecustomize()
+watch_script()

@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module Faultline
-  # Writes the journal that Faultline reads: proto/faultline/tools/v1/report.proto describes it.
-  # It keeps its own references to what it calls, since tests may stub any of it.
+  # Writes the journal that Faultline reads: proto/faultline/tools/v1/report.proto describes it. It
+  # keeps references to the methods that it calls, since tests may stub them.
   module Journal
     MAX_TEXT = 4000
     FOLDER = __dir__
@@ -13,10 +13,11 @@ module Faultline
     FILE = File.open(File.join(FOLDER, 'journal'), 'ab').tap { |file| file.sync = true }
 
     class << self
-      # The test tool that it is about. Until there is one, it is about the script.
+      # The test tool being reported on, or nil while the journal is about the script.
       attr_reader :tool
 
-      # Has the journal be about this tool, unless another came first. Its children are left alone.
+      # Makes the journal report on this tool, and stops the interception of child programs. Does
+      # nothing if another tool has already claimed the journal.
       def claim(name)
         return if @tool
 
@@ -25,12 +26,12 @@ module Faultline
         File.write(EXEMPTION, '')
       end
 
-      # Whether a tool is running. One that starts now is part of a test.
+      # Returns true if a tool is running. A tool that starts meanwhile is part of a test.
       def running?
         @running ||= false
       end
 
-      # Surrounds a tool's whole run. One process may run several tools in turn.
+      # Wraps a tool's whole run. One process may run several tools in sequence.
       def run(name)
         claim(name)
         @running = true
@@ -50,7 +51,7 @@ module Faultline
         write(began: true, latestCase: name)
       end
 
-      # `outcome` has the fields of a Case, or is nil if the case gave only obstacles.
+      # `outcome` has the fields of a Case message, or is nil if the case produced only obstacles.
       def record(name, file, outcome)
         @open_case = nil
         write(cases: [outcome.merge(name: name, file: file.to_s)]) if outcome
@@ -60,12 +61,12 @@ module Faultline
         write(obstacles: [{ cause: "CAUSE_#{cause}", problem: problem }])
       end
 
-      def turned_off(feature)
+      def record_disabled_feature(feature)
         write(adjustments: [feature])
       end
 
       def write(report)
-        # A test may fork, and its child may carry on into the test tool.
+        # Ignore writes from a forked child of a test, which may continue into the test tool's code.
         FILE.write("#{json(report)}\n") if GET_PID.call == PID
       end
 
@@ -78,7 +79,7 @@ module Faultline
           next if [0, {}].include?(::SimpleCov.public_send(setting))
 
           ::SimpleCov.public_send(setting, 0)
-          turned_off('coverage thresholds')
+          record_disabled_feature('coverage thresholds')
         end
       end
 

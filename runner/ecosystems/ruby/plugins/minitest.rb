@@ -3,10 +3,10 @@
 module Faultline
   # Reports on Minitest 5 and later.
   module MinitestPlugin
-    # One test as it runs. Of its failures, those at the indexes in `body` are from its body.
+    # One run of a test. `body` holds the indexes of the failures that came from the test's body.
     Attempt = Struct.new(:test, :name, :body)
 
-    # Extends each test, so that these come outside all of the project's hooks.
+    # Extends each test instance, so that these methods wrap all of the project's hooks.
     module Phases
       def after_setup
         super
@@ -21,7 +21,7 @@ module Faultline
       end
     end
 
-    # Prepended to Minitest::Test. Only a first attempt counts, and no test within a test.
+    # Prepended to Minitest::Test. Ignores retries, and tests that run inside another test.
     module Test
       def run
         unless MinitestPlugin.current
@@ -33,7 +33,7 @@ module Faultline
       end
     end
 
-    # Records each result. It also hears of errors outside any test, as from a before_all.
+    # Records each result, including errors outside any test, such as those from before_all.
     class Reporter < ::Minitest::AbstractReporter
       def record(result)
         attempt = MinitestPlugin.current
@@ -54,17 +54,17 @@ module Faultline
         skips.empty? ? Problems::PASSED : Problems.skipped(skips.first.first.message)
       end
 
-      # Mocha checks the body's expectations in a hook.
+      # Mocha verifies the body's expectations in a hook, but they count as part of the body.
       def mock?(failure)
         failure.message.start_with?('not all expectations were satisfied')
       end
     end
 
-    # Takes the place of threads or processes, and runs each test as it is queued.
+    # Replaces the parallel executor, and runs each test as soon as it is queued.
     class SerialExecutor
       def <<(job)
         suite, name, reporter = job
-        Journal.turned_off('parallel workers')
+        Journal.record_disabled_feature('parallel workers')
         reporter.prerecord(suite, name)
         reporter.record(suite.new(name).run)
       end
@@ -91,7 +91,7 @@ module Faultline
       def init_plugins(options)
         return super if MinitestPlugin.current
 
-        Journal.turned_off('fail-fast') if options.delete(:fail_fast)
+        Journal.record_disabled_feature('fail-fast') if options.delete(:fail_fast)
         super
         reporter << Reporter.new
         self.parallel_executor = SerialExecutor.new
@@ -105,7 +105,7 @@ module Faultline
         ::Minitest.class_variable_get(:@@installed_at_exit)
       end
 
-      # A spec's name has its position, which only one without a description needs.
+      # Removes the position from a spec's name, unless the spec has no description.
       def id(suite, name)
         "#{suite}##{name.to_s.sub(/\Atest_\d{4}_(?!anonymous\z)/, '')}"
       end
@@ -113,7 +113,7 @@ module Faultline
       def with_fixed_seed(args)
         return args if ENV.key?('SEED') || args.grep(/\A(-s|--seed)/).any?
 
-        Journal.turned_off('random order')
+        Journal.record_disabled_feature('random order')
         args + ['--seed=1']
       end
     end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Faultline
-  # Turns exceptions into the Problems and Cases of report.proto.
+  # Converts exceptions to the Problem and Case messages of report.proto.
   module Problems
     MAX_FRAMES = 60
     PASSED = { state: 'STATE_PASSED' }.freeze
@@ -10,11 +10,11 @@ module Faultline
     NAME_HOOK = /:in .*\b(method|const)_missing'/.freeze
     BAD_ARGUMENTS = /\A(wrong number of arguments|unknown keyword)/.freeze
     FORWARDING = /[(,]\s*(\*\*?\w*|\.\.\.)\s*[,)]/.freeze
-    # How RSpec's predicate matchers and verifying doubles say that a method is not there.
+    # Matches the missing-method messages of RSpec's predicate matchers and verifying doubles.
     NO_SUCH_METHOD = /\Aexpected (?!nil ).* to respond to `|does not implement.*: \S+/.freeze
 
     class << self
-      # Keeps the latest error about a name or arguments, which an assertion may go on to catch.
+      # Starts recording the latest name or argument error, which an assertion may later catch.
       def watch
         @watch ||= TracePoint.new(:raise) do |point|
           error = point.raised_exception
@@ -44,7 +44,7 @@ module Faultline
           !NO_SUCH_METHOD.match?(message(error))
       end
 
-      # The error about a name or arguments that an assertion such as assert_raises quotes.
+      # Returns the name or argument error that an assertion such as assert_raises quotes.
       def misuse_behind(error)
         misuse = @latest if defined?(@latest)
         return unless misuse && assertion?(error) && about_a_name?(misuse)
@@ -63,7 +63,7 @@ module Faultline
       def importing?(error)
         return true if error.is_a?(LoadError) || error.is_a?(SyntaxError)
 
-        # Frames outside the plugin's belong to whatever started the test tool.
+        # Frames beyond the plugin's frames belong to the program that started the test tool.
         inner = frames(error).take_while { |frame| !frame.start_with?(Journal::FOLDER) }
         !assertion?(error) && inner.any? { |frame| REQUIRING.match?(frame) }
       end
@@ -74,7 +74,7 @@ module Faultline
         '(cannot be printed)'
       end
 
-      # Ruby's message does not say which method turned the arguments down.
+      # Returns the name of the method that rejected its arguments, which Ruby's message omits.
       def callee(error)
         name = frames(error).first.to_s[/([^`'#. ]+)'\z/, 1] if bad_arguments?(error)
         name ? " in a call to #{name}" : ''
@@ -84,7 +84,8 @@ module Faultline
         (error.backtrace || []).map(&:scrub)
       end
 
-      # The likeliest to be at fault first: not a method that only turns down what it was asked.
+      # Returns the frames, most likely cause first. Skips methods that only reject or forward a
+      # call.
       def places(error)
         all = frames(error).reject { |frame| frame.start_with?(Journal::FOLDER) }
         return message(error).lines.first(1) + all if error.is_a?(SyntaxError)

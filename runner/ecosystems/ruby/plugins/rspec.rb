@@ -3,7 +3,7 @@
 module Faultline
   # Reports on RSpec 3.
   module RSpecPlugin
-    # One example as it runs. Each error belongs to the phase in which it was first seen.
+    # One run of an example. Each error is attributed to the phase in which it was first seen.
     class Attempt
       attr_reader :name
       attr_writer :in_body
@@ -22,13 +22,13 @@ module Faultline
         Journal.begin_body(name)
       end
 
-      def see(error)
+      def record_phase(error)
         @from_body[error] = @in_body unless @from_body.key?(error)
       end
 
-      # Errors stay even if a hook clears them to try again.
+      # Keeps the error even if a retry hook later clears it.
       def fail_with(error)
-        see(error)
+        record_phase(error)
         @errors << error
       end
 
@@ -38,7 +38,8 @@ module Faultline
 
       private
 
-      # RSpec describes an example without a description by its last matcher, or by its line.
+      # For an example with no description, RSpec uses its last matcher or its line, which are
+      # unstable.
       def description
         metadata = @example.metadata
         return metadata[:full_description].to_s unless metadata[:description].to_s.empty?
@@ -61,7 +62,7 @@ module Faultline
           @errors.first.is_a?(::RSpec::Core::Pending::PendingExampleFixedError)
       end
 
-      # Pairs of an error that holds no others, and whether it is from the body.
+      # Flattens an error into pairs of a single error and whether it came from the body.
       def members(error, from_body: false)
         from_body = @from_body.fetch(error, from_body)
         return [[error, from_body]] unless error.respond_to?(:all_exceptions)
@@ -100,7 +101,7 @@ module Faultline
         super
       end
 
-      # A message that a double did not receive is a failure of the body.
+      # A message that a double did not receive counts as a failure of the body.
       def verify_mocks
         faultline_attempt.in_body = true
         super
@@ -118,10 +119,10 @@ module Faultline
       end
     end
 
-    # Prepended to RSpec::Support. Aggregated failures pass here as they happen.
+    # Prepended to RSpec::Support, which receives aggregated failures as they happen.
     module Support
       def notify_failure(failure, *)
-        RSpecPlugin.current&.see(failure)
+        RSpecPlugin.current&.record_phase(failure)
         super
       end
     end
@@ -152,7 +153,7 @@ module Faultline
     end
 
     class << self
-      # The attempt under way. An example that starts during it is part of that test.
+      # The running attempt. An example that starts during it is part of that test.
       attr_accessor :current
 
       def install
@@ -171,7 +172,7 @@ module Faultline
         return unless defined?(::RSpec::Retry)
 
         ENV['RSPEC_RETRY_RETRY_COUNT'] = '1'
-        Journal.turned_off('retries')
+        Journal.record_disabled_feature('retries')
       end
 
       def failed_outside_examples(error, context)
@@ -189,7 +190,7 @@ module Faultline
 
       def force(configuration, feature, setting)
         configuration.force(setting)
-        Journal.turned_off(feature)
+        Journal.record_disabled_feature(feature)
       end
     end
 

@@ -1,22 +1,22 @@
 # frozen_string_literal: true
 
-# Ruby requires this as it starts. It waits for a test tool, and else reports on the script.
+# The start-up hook. It reports on the test tool if one is loaded, and otherwise on the script.
 #
-# No plugin requires a gem, not even json: that would fix its version before Bundler can.
+# No plugin requires a gem, not even json, because that would pin its version before Bundler runs.
 
 require_relative 'journal'
 require_relative 'problems'
 
-# Holds all of the plugins.
+# The namespace of all the plugins.
 module Faultline
-  # Installs the plugin for each test tool as soon as the tool has defined this class.
+  # Installs each test tool's plugin as soon as the tool defines the class in BY_CLASS.
   module Plugins
     BY_CLASS = {
       'RSpec::Core::Runner' => 'rspec',
       'Minitest::Test' => 'minitest',
       'Test::Unit::AutoRunner' => 'test_unit'
     }.freeze
-    # A class may override its own.
+    # Use Module's method, because a class may override `name`.
     NAME = Module.instance_method(:name)
 
     def self.watch
@@ -44,12 +44,12 @@ module Faultline
         Journal.claim(tool)
         Journal.obstacle('COLLECTION_ERROR', problem.merge(importing: error.is_a?(LoadError)))
       elsif !problem[:message].start_with?('Command failed with ')
-        # That message is no more than another program's exit code.
+        # "Command failed" is only an exit code, which is not evidence of a test failure.
         Journal.write(uncaught: Problems.failure(error))
       end
     end
 
-    # The tool that would have run the tests, once they had all been loaded.
+    # Returns the tool that would have run the tests at exit, if any.
     def self.waiting_tool
       return 'minitest' if defined?(MinitestPlugin) && MinitestPlugin.waiting?
       return 'test-unit' if defined?(::Test::Unit::TestCase)
@@ -61,6 +61,6 @@ module Faultline
 
   Plugins.watch
   Journal.write(started: true)
-  # This is the first handler, so it runs after those in which tools run their tests.
+  # This handler is registered first, so it runs after the handlers in which tools run their tests.
   at_exit { Journal.tool ? Journal.close : Script.ended($!) }
 end

@@ -3,7 +3,7 @@
 module Faultline
   # Reports on the test-unit gem.
   module TestUnitPlugin
-    # One test as it runs.
+    # One run of a test.
     Attempt = Struct.new(:test, :name, :escaped, :outcome)
 
     # Prepended to Test::Unit::TestCase.
@@ -65,7 +65,7 @@ module Faultline
         Problems.watch
         ::Test::Unit::TestCase.prepend(TestCase)
         ::Test::Unit::TestSuite.prepend(TestSuite)
-        Journal.turned_off('fail-fast') if @stop_on_failure
+        Journal.record_disabled_feature('fail-fast') if @stop_on_failure
         @stop_on_failure = false
         Journal.run('test-unit') { super }
       end
@@ -74,7 +74,7 @@ module Faultline
     class << self
       attr_accessor :current
 
-      # A test within a test gets one that is never recorded.
+      # Returns the test's attempt. A test inside another test gets one that is never recorded.
       def attempt_of(test)
         current&.test.equal?(test) ? current : Attempt.new(test, current&.name)
       end

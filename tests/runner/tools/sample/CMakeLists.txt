@@ -1,7 +1,7 @@
-# A GoogleTest binary with a test for each way to go wrong.
+# A GoogleTest binary with a test for each kind of failure.
 add_executable(googletest_sample sample.cc)
 target_link_libraries(googletest_sample PRIVATE GTest::gtest_main)
-# It crashes on purpose, and a sanitizer would make an exit of that.
+# The binary crashes on purpose, and a sanitizer would turn that into an exit.
 target_compile_options(googletest_sample PRIVATE -fno-sanitize=all)
 target_link_options(googletest_sample PRIVATE -fno-sanitize=all)
 set_target_properties(googletest_sample PROPERTIES

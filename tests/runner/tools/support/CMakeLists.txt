@@ -1,1 +1,1 @@
-faultline_library(situations runner_execution test_support)
+faultline_library(test_scenarios runner_execution test_support)

@@ -12,7 +12,7 @@ namespace faultline::testing {
 
 struct JavaRunner {
   std::string_view main;
-  // Names in /usr/share/java, with spaces between.
+  // Space-separated names of jars in /usr/share/java.
   std::string_view jars;
 };
 
@@ -25,13 +25,13 @@ inline constexpr JavaRunner kJunitPlatform = {
     "junit-platform-console junit-platform-engine junit-platform-launcher junit-platform-reporting "
     "apiguardian-api opentest4j picocli univocity-parsers junit-vintage-engine junit4 hamcrest"};
 
-// For a shell. It compiles the Java files of the working directory.
+// Returns a shell command that compiles the working directory's Java files and runs `runner`.
 inline std::string CompileAndRun(const JavaRunner& runner, std::string_view arguments) {
   std::string classpath = ".";
   for (const std::string_view jar : Split(runner.jars, ' ')) {
     if (!jar.empty()) classpath += fmt::format(":/usr/share/java/{}.jar", jar);
   }
-  // These options halve the time that such short programs take.
+  // These JVM options halve the run time of short programs.
   return fmt::format(
       "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -proc:none -cp {0} -d . *.java && "
       "java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea -cp {0} {1} {2}",

@@ -23,7 +23,8 @@ fs::path ToolsFolder() {
   return SourceFolder() / "tests/tools";
 }
 
-// The host's programs, the tools that the tests install, and a Go build cache that lasts.
+// Returns a spec with the host's programs, the installed test tools, and a persistent Go build
+// cache.
 runner::SandboxSpec SpecWithToolchain(const fs::path& scratch) {
   const runner::HostToolchain host(CurrentEnvironment(), "", scratch);
   const runner::Toolchain toolchain = host.With(host.exposure());

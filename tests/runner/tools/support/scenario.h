@@ -14,27 +14,28 @@ namespace faultline::testing {
 using Files = std::map<std::string, std::string>;
 using Argv = std::vector<std::string>;
 
+// A small project, a test command, and the expected outcome.
 struct Scenario {
   std::string name;
-  // A file that starts with `#!` is executable. A command that creates the file `hanging` is ended
-  // there and then, as if it had timed out.
+  // A file that starts with `#!` is executable. A command that creates the file `hanging` is
+  // stopped immediately, as if it had timed out.
   Files files;
   Argv argv;
-  // The result, as Summary words it.
+  // The expected result, in the format of Summary.
   std::string expected;
-  // Part of the obstacle's message, or of the first failure's.
+  // A substring of the obstacle's message, or of the first failure's message.
   std::string expected_message;
   v1::FailsBy fails_by = v1::FAILS_BY_UNSPECIFIED;
   std::string junit_path;
   std::string directory;
   std::map<std::string, std::string> env;
-  // The file that a break has changed.
+  // The path of the file that a break changed, if any.
   std::string spliced;
 };
 
 void PrintTo(const Scenario& scenario, std::ostream* out);
 
-// The Python that has pytest: FAULTLINE_TEST_PYTHON, or else Debian's.
+// Returns the Python that has pytest: FAULTLINE_TEST_PYTHON, or else Debian's.
 std::string Python();
 
 struct Observed {
@@ -44,6 +45,7 @@ struct Observed {
 
 Observed RunScenario(const Scenario& scenario);
 
+// Formats a result as one line. For example:
 // "passed [a] [b]"
 // "failed [a] assertion AssertionError at test.py:3; passed [b]; off: reruns"
 // "IMPORT_ERROR ImportError at test.py:1 missing fee"
@@ -53,7 +55,7 @@ class Outcomes : public ::testing::TestWithParam<Scenario> {};
 
 }  // namespace faultline::testing
 
-// Makes a test of each situation in a vector.
+// Defines a test for each scenario in a vector.
 #define FAULTLINE_SCENARIOS(tool, scenarios)                               \
   INSTANTIATE_TEST_SUITE_P(tool, Outcomes, ::testing::ValuesIn(scenarios), \
                            [](const auto& each) { return each.param.name; })

@@ -5,11 +5,14 @@ import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 
-/** Runs before a JVM's main method. It waits for a test tool, and else reports on that method. */
+/**
+ * The Java agent, which runs before a JVM's main method. It reports on the test tool if one is
+ * loaded, and otherwise on the main method.
+ */
 public final class Agent {
   private Agent() {}
 
-  /** The argument is the folder that is shared with Faultline. */
+  /** `argument` is the path of the folder that is shared with Faultline. */
   public static void premain(String argument, Instrumentation instrumentation) throws IOException {
     Path folder = Paths.get(argument);
     Journal.open(folder);
@@ -30,7 +33,10 @@ public final class Agent {
     }
   }
 
-  /** Build tools do not tell listeners when the last test is over, so the JVM's end says that. */
+  /**
+   * Marks the journal finished at JVM shutdown, since build tools do not tell listeners when the
+   * last test has ended.
+   */
   private static final class Finisher extends Thread {
     @Override
     public void run() {

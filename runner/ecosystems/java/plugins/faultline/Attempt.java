@@ -4,12 +4,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** One run of one case. */
+/** Records one run of one case. */
 final class Attempt {
-  /** What Object.toString and lambdas put in the name of a case with parameters. */
+  /** Matches the addresses that Object.toString and lambdas put in a parameterised case's name. */
   private static final Pattern IDENTITY =
       Pattern.compile("\\$\\$Lambda[^\\s,\\]]*|@\\p{XDigit}{5,8}\\b");
-  /** The names of the cases that have failed. A tool may try those again, which does not count. */
+  /** The names of the cases that have failed. A retry of such a case is ignored. */
   private static final Set<String> FAILED = ConcurrentHashMap.newKeySet();
 
   private final String className;
@@ -18,12 +18,12 @@ final class Attempt {
   private final boolean isRetry;
   private Json outcome;
 
-  /** `label` tells the case from the others of its class. */
+  /** `label` distinguishes the case from the others in its class. */
   Attempt(String className, String method, String label) {
     this(className, className, method, label);
   }
 
-  /** `className` is that which declares the method, and may be a base of `testClass`. */
+  /** `className` is the class that declares the method, which may be a base of `testClass`. */
   Attempt(String testClass, String className, String method, String label) {
     this.className = className;
     this.method = method;
@@ -42,7 +42,7 @@ final class Attempt {
     }
   }
 
-  /** An error from anywhere but the body is an obstacle. */
+  /** Records an error. An error from outside the test's body is recorded as an obstacle. */
   void fail(Throwable error) {
     if (Problems.isTimeout(error)) {
       Journal.obstacle("TIMEOUT", error, name);
@@ -67,7 +67,7 @@ final class Attempt {
     }
   }
 
-  /** A case that has neither failed nor been skipped has passed. */
+  /** Writes the case to the journal. It counts as passed unless it failed or was skipped. */
   void record() {
     Json entry = outcome == null ? new Json().put("state", "STATE_PASSED") : outcome;
     if (!isRetry) {

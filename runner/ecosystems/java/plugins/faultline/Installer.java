@@ -13,7 +13,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 
-/** Installs the listener for each test tool as the tool is loaded. */
+/** Installs each test tool's listener when the tool's classes are loaded. */
 final class Installer implements ClassFileTransformer {
   private final Path folder;
   private final Instrumentation instrumentation;
@@ -26,7 +26,7 @@ final class Installer implements ClassFileTransformer {
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-    // The listeners could not link to a tool that another loader holds.
+    // The listeners cannot link to a tool that a different class loader loaded.
     if (name == null || loader != Installer.class.getClassLoader()) {
       return null;
     }
@@ -46,8 +46,9 @@ final class Installer implements ClassFileTransformer {
   }
 
   /**
-   * JUnit 4 has no service for listeners, but every way of running it makes a RunNotifier. This
-   * renames the class of that one's list of listeners: the first name is for 4.12 and later.
+   * Patches RunNotifier to use Junit4ListenerList for its listeners. JUnit 4 has no listener
+   * service, but every runner creates a RunNotifier. It uses CopyOnWriteArrayList from 4.12, and
+   * ArrayList before that.
    */
   private static byte[] withOurListenerList(byte[] classFile) {
     String text = new String(classFile, ISO_8859_1);
@@ -58,7 +59,7 @@ final class Installer implements ClassFileTransformer {
     return text.replace(list, constant("faultline/Junit4ListenerList")).getBytes(ISO_8859_1);
   }
 
-  /** A short ASCII string as a class file's constant pool holds it. */
+  /** Encodes a short ASCII string as an entry of a class file's constant pool. */
   private static String constant(String text) {
     return "\1\0" + (char) text.length() + text;
   }

@@ -14,7 +14,7 @@ import java.nio.file.Paths;
 final class Journal {
   private static Path folder;
   private static OutputStream file;
-  /** The test tool that it is about. Until there is one, it is about the main method. */
+  /** The test tool being reported on, or null while the journal is about the main method. */
   private static String tool;
 
   private Journal() {}
@@ -30,8 +30,8 @@ final class Journal {
   }
 
   /**
-   * Says whether the run that this tool is starting is to be reported. It is not if another tool
-   * came first, which reports the same cases, or if it is part of a test.
+   * Returns true if this tool's run should be reported. Returns false if another tool claimed the
+   * journal first and reports the same cases, or if the run is inside a test.
    */
   static synchronized boolean claim(String name) {
     if (tool == null) {
@@ -55,7 +55,10 @@ final class Journal {
     }
   }
 
-  /** The launcher is this process's parent: see runner/launcher/paths.h. */
+  /**
+   * Stops the interception of child programs. The parent process is the launcher: see
+   * runner/launcher/paths.h.
+   */
   private static void exemptDescendants() {
     try {
       for (String line : Files.readAllLines(Paths.get("/proc/self/status"))) {

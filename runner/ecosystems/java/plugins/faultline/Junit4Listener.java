@@ -6,13 +6,13 @@ import org.junit.runner.Description;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
-/** Reports on JUnit 4, and on the JUnit 3 tests that it runs. */
+/** Reports on JUnit 4, including the JUnit 3 tests that it runs. */
 final class Junit4Listener extends RunListener {
   private final Map<Description, Attempt> running = new HashMap<>();
 
   @Override
   public synchronized void testStarted(Description test) {
-    if (!standsForLoadError(test)) {
+    if (!isLoadErrorPlaceholder(test)) {
       running.put(test, attempt(test));
       running.get(test).begin();
     }
@@ -24,7 +24,7 @@ final class Junit4Listener extends RunListener {
     Throwable error = failure.getException();
     if (running.containsKey(test)) {
       running.get(test).fail(error);
-    } else if (!standsForLoadError(test)) {
+    } else if (!isLoadErrorPlaceholder(test)) {
       Journal.obstacle("FIXTURE_ERROR", error, "");
     } else if (Problems.message(error).matches("(?s)No tests found .*|Could not find class .*")) {
       Journal.obstacle("NOTHING_MATCHED", new Exception(error.getMessage()), "");
@@ -57,8 +57,8 @@ final class Junit4Listener extends RunListener {
     }
   }
 
-  /** JUnit makes up a test for a class that it cannot run. */
-  private static boolean standsForLoadError(Description test) {
+  /** JUnit reports a class that it cannot run as a placeholder test. */
+  private static boolean isLoadErrorPlaceholder(Description test) {
     return "initializationError".equals(test.getMethodName())
         || test.getClassName().startsWith("junit.framework.TestSuite$");
   }

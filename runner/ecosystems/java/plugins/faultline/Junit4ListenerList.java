@@ -3,7 +3,7 @@ package faultline;
 import java.util.Collection;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** The list of a RunNotifier's listeners, with ours in it from the start. See Installer. */
+/** A RunNotifier's list of listeners, which starts with Faultline's listener. See Installer. */
 public final class Junit4ListenerList extends CopyOnWriteArrayList<Object> {
   private static final long serialVersionUID = 1;
 
@@ -13,7 +13,7 @@ public final class Junit4ListenerList extends CopyOnWriteArrayList<Object> {
     }
   }
 
-  /** JUnit 4.11 and earlier make their copies with the same class, by this or the next. */
+  /** JUnit 4.11 and earlier copy the list with this constructor or the next one. */
   public Junit4ListenerList(Collection<?> listeners) {
     super(listeners);
   }

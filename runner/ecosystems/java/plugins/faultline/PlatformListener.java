@@ -16,7 +16,7 @@ import org.junit.platform.launcher.TestPlan;
 
 /** Reports on the JUnit Platform, which runs JUnit 5 and later. */
 public final class PlatformListener implements TestExecutionListener {
-  /** As a system property, it outweighs the project's junit-platform.properties. */
+  /** As a system property, this setting overrides the project's junit-platform.properties. */
   static final String PARALLEL = "junit.jupiter.execution.parallel.enabled";
 
   private final Map<TestIdentifier, Attempt> running = new HashMap<>();
@@ -70,7 +70,7 @@ public final class PlatformListener implements TestExecutionListener {
     }
   }
 
-  /** A case is named after its method, and then after each row or dynamic test beneath that. */
+  /** Names a case by its method, followed by each enclosing parameter row or dynamic test. */
   private Attempt attempt(TestIdentifier test) {
     String rows = "";
     for (TestIdentifier each = test; each != null; each = plan.getParent(each).orElse(null)) {
@@ -78,7 +78,7 @@ public final class PlatformListener implements TestExecutionListener {
       TestSource above = plan.getParent(each).flatMap(TestIdentifier::getSource).orElse(null);
       if (source instanceof MethodSource && !(above instanceof MethodSource)) {
         MethodSource method = (MethodSource) source;
-        // JUnit 4's name for a row is in the display name alone.
+        // For JUnit 4 tests, only the display name identifies the parameter row.
         String label = each.getUniqueId().contains("[engine:junit-vintage]")
             ? each.getDisplayName()
             : method.getMethodName();

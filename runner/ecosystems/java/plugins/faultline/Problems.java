@@ -5,14 +5,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Turns exceptions into the Problems and Cases of report.proto. */
+/** Converts exceptions to the Problem and Case messages of report.proto. */
 final class Problems {
   private static final int MAX_CAUSES = 20;
   private static final int MAX_FRAMES = 80;
 
   private Problems() {}
 
-  /** The error and its causes, the outermost first. */
+  /** Returns the error and its causes, outermost first. */
   static List<Throwable> chain(Throwable error) {
     List<Throwable> chain = new ArrayList<>();
     for (Throwable each = error; each != null && chain.size() < MAX_CAUSES;
@@ -23,9 +23,9 @@ final class Problems {
   }
 
   static Json failure(Throwable error) {
-    Throwable chief = chief(error);
-    boolean asserted = chief instanceof AssertionError
-        || chief.getClass().getName().equals("org.testng.TestException");
+    Throwable primary = primary(error);
+    boolean asserted = primary instanceof AssertionError
+        || primary.getClass().getName().equals("org.testng.TestException");
     return new Json()
         .put("state", "STATE_FAILED")
         .put("kind", asserted ? "FAILURE_KIND_ASSERTION" : "FAILURE_KIND_EXCEPTION")
@@ -33,12 +33,12 @@ final class Problems {
   }
 
   static Json describe(Throwable error) {
-    Throwable chief = chief(error);
+    Throwable primary = primary(error);
     return new Json()
-        .put("type", chief.getClass().getName())
-        .put("message", message(chief))
-        .put("trace", trace(chief))
-        .put("importing", isFromLoading(chief));
+        .put("type", primary.getClass().getName())
+        .put("message", message(primary))
+        .put("trace", trace(primary))
+        .put("importing", isFromLoading(primary));
   }
 
   static String message(Throwable error) {
@@ -46,7 +46,7 @@ final class Problems {
     return message == null ? "" : message;
   }
 
-  /** Whether it is the test tool that ended a test which took too long. */
+  /** Returns true if the error is a test tool's report that a test timed out. */
   static boolean isTimeout(Throwable error) {
     String type = error.getClass().getName();
     String message = message(error);
@@ -56,13 +56,13 @@ final class Problems {
         || message.matches("(?s)(.* ==> )?execution (timed out after|exceeded timeout of) .*");
   }
 
-  /** A source file as SourceIndex takes it. */
+  /** Returns a source file's name in the form that SourceIndex expects. */
   static String source(String className, String fileName) {
     return className.substring(0, Math.max(className.lastIndexOf('.'), 0)) + "/" + fileName;
   }
 
-  /** A cause that says that something is absent decides, whatever wraps it. */
-  private static Throwable chief(Throwable error) {
+  /** Returns the first cause that is a linkage or out-of-memory error, or else the error itself. */
+  private static Throwable primary(Throwable error) {
     for (Throwable each : chain(error)) {
       if (isFromLoading(each) || each instanceof IncompatibleClassChangeError
           || each instanceof NoSuchMethodException || each instanceof NoSuchFieldException

@@ -3,9 +3,9 @@ package faultline;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tells from a stack trace what a test tool was doing. */
+/** Determines from a stack trace what a test tool was doing. */
 final class Stacks {
-  /** The tools' methods that call a test's body, or check what it was expected to throw. */
+  /** The tools' methods that call a test's body or check its expected exception. */
   private static final List<String> BODY_CALLERS = Arrays.asList("junit.framework.TestCase.runTest",
       "org.junit.internal.runners.statements.InvokeMethod.evaluate",
       "org.junit.internal.runners.statements.ExpectException.evaluate",
@@ -33,7 +33,9 @@ final class Stacks {
     return false;
   }
 
-  /** Whether the error or a cause of it arose in this test method, on any thread. */
+  /**
+   * Returns true if the error or one of its causes was thrown in the test method, on any thread.
+   */
   static boolean isFromBody(Throwable error, String className, String method) {
     if (error.getClass().getName().endsWith(".ParameterResolutionException")) {
       return false;
@@ -48,7 +50,7 @@ final class Stacks {
     return false;
   }
 
-  /** Jupiter attaches such an error to the one from the body. */
+  /** Jupiter attaches an @AfterEach error to the body's error as a suppressed exception. */
   static boolean isFromAfterEach(Throwable error) {
     return Arrays.stream(error.getStackTrace())
         .anyMatch(frame -> frame.getMethodName().startsWith("invokeAfterEach"));

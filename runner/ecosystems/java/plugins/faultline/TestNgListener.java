@@ -36,7 +36,7 @@ public final class TestNgListener implements ITestListener, IConfigurationListen
     Attempt attempt = attempt(result);
     Throwable error = result.getThrowable();
     if (error instanceof TestException) {
-      // The body did not throw what it was expected to.
+      // The body did not throw the expected exception.
       attempt.failInBody(error);
     } else {
       attempt.fail(error == null ? new Exception("a listener failed the test") : error);
