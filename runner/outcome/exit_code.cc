@@ -32,7 +32,7 @@ std::string WithLastErrorLine(std::string message, std::string_view output) {
 // Returns an obstacle if the command, or a child whose failure it propagated, was killed or
 // stopped.
 std::optional<Obstacle> FindInterruption(const RunFacts& facts, const Trace& trace) {
-  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.termination, "the command"))
+  if (std::optional<Obstacle> stop = ObstacleForTermination(facts.termination, "the command"))
     return stop;
   for (const TracedProgram* program : FailureChain(trace)) {
     if (program->end == TracedProgram::End::kSignalled) {

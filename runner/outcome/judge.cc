@@ -69,12 +69,12 @@ std::string RunningCaseName(const Report& report) {
 }
 
 std::optional<Obstacle> InterruptionOf(const RunFacts& facts, const TestProcess& process) {
-  if (!process.termination) return ObstacleForEnding(facts.termination, "the command");
+  if (!process.termination) return ObstacleForTermination(facts.termination, "the command");
   // A tool may exit with its number of failures, which can look like a signal's exit code.
   const bool explained = process.termination->kind == Termination::Kind::kExited &&
                          process.report.finished() &&
                          FindCase(process.report, STATE_FAILED) != nullptr;
-  return explained ? std::nullopt : ObstacleForEnding(*process.termination, process.name);
+  return explained ? std::nullopt : ObstacleForTermination(*process.termination, process.name);
 }
 
 Obstacle ExitCodeMismatch(std::string_view reporter, bool failed, std::string_view exiter,
@@ -117,7 +117,7 @@ std::vector<LocatedObstacle> AllObstacles(const RunFacts& facts,
       facts.termination.kind == Termination::Kind::kSignalled && facts.termination.code == SIGABRT;
   const bool explained = (facts.termination.kind == Termination::Kind::kExited || aborted) &&
                          FindCase(processes, STATE_FAILED) != nullptr;
-  if (std::optional<Obstacle> stop = ObstacleForEnding(facts.termination, "the command");
+  if (std::optional<Obstacle> stop = ObstacleForTermination(facts.termination, "the command");
       stop && !explained) {
     all.push_back({*std::move(stop), &facts.tree});
   }
@@ -145,8 +145,8 @@ v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess>
     return NotRunResult(facts, NothingRanObstacle(processes));
   }
   if (failed == (facts.termination.code == 0)) {
-    return NotRunResult(facts,
-                        ExitCodeMismatch("the tests", failed, "the command", facts.termination.code));
+    return NotRunResult(
+        facts, ExitCodeMismatch("the tests", failed, "the command", facts.termination.code));
   }
 
   v1::RunResult result;

@@ -77,8 +77,8 @@ v1::RunResult JudgeDeclaredInterruption(const RunFacts& facts, const LocatedObst
 
 }  // namespace
 
-std::optional<Obstacle> ObstacleForEnding(const Termination& termination,
-                                          std::string_view process) {
+std::optional<Obstacle> ObstacleForTermination(const Termination& termination,
+                                               std::string_view process) {
   switch (termination.kind) {
     case Termination::Kind::kNotStarted:
       return MakeObstacle(v1::CAUSE_TOOL_MISSING, termination.detail);

@@ -20,7 +20,8 @@ struct LocatedObstacle {
 
 // Returns an obstacle if the process was killed, timed out, hit a cap or did not start. A shell's
 // exit code of 128 plus a signal counts as that signal. `process` names the process in the message.
-std::optional<Obstacle> ObstacleForEnding(const Termination& termination, std::string_view process);
+std::optional<Obstacle> ObstacleForTermination(const Termination& termination,
+                                               std::string_view process);
 
 v1::RunResult NotRunResult(const RunFacts& facts, const Obstacle& obstacle);
 

@@ -79,7 +79,8 @@ TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
   provenance.toolset->read_test_program(
       {process.name, {kind, last.code}, facts.output, process.tree, facts.is_test_file}, report);
   // The report already records any signal, which may be a failed assertion, so use an exit code.
-  process.termination = {Termination::Kind::kExited, last.end == End::kSignalled || last.code != 0 ? 1 : 0};
+  process.termination = {Termination::Kind::kExited,
+                         last.end == End::kSignalled || last.code != 0 ? 1 : 0};
   return process;
 }
 

@@ -51,7 +51,8 @@ void RecordEvidence(std::span<const TestProcess> processes, v1::RunResult& resul
 
 // Returns true if every test passed but the command exited with a non-zero code.
 bool FailedApartFromItsTests(const RunFacts& facts, std::span<const TestProcess> processes) {
-  if (facts.termination.kind != Termination::Kind::kExited || facts.termination.code == 0) return false;
+  if (facts.termination.kind != Termination::Kind::kExited || facts.termination.code == 0)
+    return false;
   const Termination success = {Termination::Kind::kExited, 0};
   const RunFacts assuming_success = {success, facts.fails_by, facts.tree, facts.is_test_file,
                                      facts.output};

@@ -105,7 +105,8 @@ void ReadFailure(const TestProgram& program, Report& report) {
 
 void ReadTestProgram(const TestProgram& program, Report& report) {
   const int code = program.termination.code;
-  if (program.termination.kind == Termination::Kind::kSignalled) return ReadSignalledProgram(program, report);
+  if (program.termination.kind == Termination::Kind::kSignalled)
+    return ReadSignalledProgram(program, report);
   if (code == 0) return AddPass(report, program.name);
   if (code == kSkipped) return AddSkip(report, program.name, "it exited with code 77");
   if (code == kHardError || (code >= 125 && code <= 127)) {

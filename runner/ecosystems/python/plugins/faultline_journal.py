@@ -16,9 +16,7 @@ ATTRIBUTE_HOOKS = {"__getattr__", "__getattribute__"}
 
 
 class Journal:
-    """Appends to the journal. Keeps references to the functions it calls, since tests may mock
-    them.
-    """
+    """Appends to the journal. Saves the functions that it calls, since tests may mock them."""
 
     def __init__(self) -> None:
         # The test tool being reported on, or empty while the journal is about the script.
@@ -56,9 +54,7 @@ class Journal:
             self.write(uncaught=failure(*examine(error, isinstance(error, AssertionError))))
 
     def check_that_tests_were_called(self, script: str) -> None:
-        """Adds an obstacle if the script only defines tests, and so exits with 0 without running
-        them.
-        """
+        """Adds an obstacle if the script only defines tests, and so runs none of them."""
         if only_defines_tests(script):
             self._open(os.O_APPEND)
             self.obstacle("NOTHING_MATCHED", {"message": f"{script} defines tests, and runs none"})

@@ -114,9 +114,7 @@ def examine_failure(error: Any) -> tuple[dict[str, Any], bool]:
 
 
 class Recorder:
-    """Records cases from the reports that pytest logs, since plugins may change a report until
-    then.
-    """
+    """Records cases from the reports that pytest logs, which other plugins may still edit."""
 
     def __init__(self, config: Any) -> None:
         self._config = config

@@ -13,8 +13,7 @@ from faultline_journal import FOLDER, Case, describe, examine, frames, in_unitte
 
 
 def keep_load_errors() -> None:
-    """Preserves load errors, which the loader replaces with a placeholder test that has only text.
-    """
+    """Preserves load errors, which the loader replaces with a placeholder test."""
     loader: Any = unittest.loader
     make_placeholder = loader._make_failed_test
 

@@ -26,9 +26,7 @@ PID = os.getpid()
 
 
 def remove_from_path() -> None:
-    """Removes the plugin folder from the module path, so that tests and their children do not see
-    it.
-    """
+    """Removes the plugin folder from the module path, to hide it from tests and children."""
     sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
     kept = [entry for entry in os.environ.pop("PYTHONPATH", "").split(":") if entry != FOLDER]
     if kept:
@@ -47,8 +45,7 @@ def import_original_sitecustomize() -> None:
 
 
 class Finder:
-    """An import hook that finds the plugins, and installs each one when its test tool is imported.
-    """
+    """An import hook that finds the plugins, and installs each when its tool is imported."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name.startswith("faultline_"):
