@@ -16,7 +16,7 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-constexpr std::size_t kBitsInAWord = 64;
+constexpr std::size_t kBitsPerWord = 64;
 
 // The descriptor of each field and enum value, by full name.
 using Schema = std::map<std::string_view, const void*>;
@@ -34,31 +34,32 @@ void CollectKnown(const Descriptor& message, Schema& schema) {
   }
 }
 
-struct Known {
-  Known() {
+// The capabilities of this build, sorted by name.
+struct KnownTable {
+  KnownTable() {
     Schema schema;
     CollectKnown(*v1::Task::descriptor(), schema);
     schema.emplace(RulesCapability(), nullptr);
     for (const auto& [name, descriptor] : schema) {
-      places.emplace(descriptor, names.size());
+      indexes.emplace(descriptor, names.size());
       names.emplace_back(name);
     }
   }
 
   std::vector<std::string> names;
-  // In `names`, by descriptor.
-  absl::flat_hash_map<const void*, std::size_t> places;
+  // Maps a descriptor to its index in `names`.
+  absl::flat_hash_map<const void*, std::size_t> indexes;
 };
 
-const Known& TheKnown() {
-  static const Known known;
+const KnownTable& GetKnownTable() {
+  static const KnownTable known;
   return known;
 }
 
 }  // namespace
 
 std::vector<std::string> KnownCapabilities() {
-  return TheKnown().names;
+  return GetKnownTable().names;
 }
 
 const std::string& RulesCapability() {
@@ -77,7 +78,7 @@ Capabilities Capabilities::NeededBy(const v1::Task& task) {
 }
 
 void Capabilities::Add(std::string_view name) {
-  const std::vector<std::string>& names = TheKnown().names;
+  const std::vector<std::string>& names = GetKnownTable().names;
   const auto found = std::ranges::lower_bound(names, name);
   if (found != names.end() && *found == name) {
     AddKnown(found - names.begin());
@@ -119,20 +120,20 @@ void Capabilities::AddUsed(const Message& message) {
 
 template <typename FieldOrValue>
 void Capabilities::AddDescribed(const FieldOrValue& descriptor) {
-  const auto& places = TheKnown().places;
-  if (const auto found = places.find(&descriptor); found != places.end()) {
+  const auto& indexes = GetKnownTable().indexes;
+  if (const auto found = indexes.find(&descriptor); found != indexes.end()) {
     AddKnown(found->second);
   } else {
-    // An enum value from a newer schema.
+    // This is an enum value from a newer schema.
     others_.insert(descriptor.full_name());
   }
 }
 
-void Capabilities::AddKnown(std::size_t place) {
-  if (place < known_.size() * kBitsInAWord) {
-    known_[place / kBitsInAWord] |= uint64_t{1} << (place % kBitsInAWord);
+void Capabilities::AddKnown(std::size_t index) {
+  if (index < known_.size() * kBitsPerWord) {
+    known_[index / kBitsPerWord] |= uint64_t{1} << (index % kBitsPerWord);
   } else {
-    others_.insert(TheKnown().names[place]);
+    others_.insert(GetKnownTable().names[index]);
   }
 }
 

@@ -1,6 +1,7 @@
-// Protobuf ignores fields that it does not know, and an ignored edit would be a wrong verdict. So a
-// runner lists what it understands, and is given only tasks that use nothing else. Both lists come
-// from the schema, so a new field cannot be forgotten.
+// Matches tasks to the runners that understand them. Protobuf ignores unknown fields, and an
+// ignored edit would give a wrong verdict. So a runner lists the fields it knows, and gets only
+// tasks that use no others. Both lists are derived from the schema, so a new field cannot be
+// forgotten.
 #pragma once
 
 #include <array>
@@ -15,19 +16,23 @@
 
 namespace faultline {
 
-// Every field and enum value that a task can hold in this build, and RulesCapability, sorted.
+// Returns the sorted names of every field and enum value that a task can hold in this build, plus
+// RulesCapability().
 std::vector<std::string> KnownCapabilities();
 
-// A runner judges the outcome of each run, so every task needs one with this build's rules.
+// Returns the capability for this build's rules version. Every task needs it, because the runner
+// decides the outcome of each run.
 const std::string& RulesCapability();
 
-// A set of capabilities. One is made and matched for every task, so the known ones are bits.
+// A set of capability names. A set is built and matched for every task, so the names in
+// KnownCapabilities() are stored as bits.
 class Capabilities {
  public:
-  // The fields and enum values that this task uses, and the offers that it needs.
+  // Returns the fields and enum values that `task` uses, and the offers that it needs.
   static Capabilities NeededBy(const v1::Task& task);
 
   void Add(std::string_view name);
+  // Removes the toolchain, fixture and model capabilities.
   void RemoveOffers();
   bool Includes(const Capabilities& other) const;
 
@@ -37,14 +42,15 @@ class Capabilities {
   void AddUsed(const google::protobuf::Message& message);
   template <typename FieldOrValue>
   void AddDescribed(const FieldOrValue& descriptor);
-  void AddKnown(std::size_t place);
+  void AddKnown(std::size_t index);
 
-  // By place in KnownCapabilities. Any that do not fit count as others.
+  // One bit per index in KnownCapabilities(). Names that have no bit are stored in `others_`.
   std::array<uint64_t, 8> known_{};
   std::set<std::string> others_;
 };
 
-// Offers: what a runner's operator has given it, as against what its build understands.
+// An offer is a capability that the runner's operator configures: a toolchain, a fixture or a
+// model. These give the offers' names.
 std::string ToolchainCapability(std::string_view name);
 std::string FixtureCapability(std::string_view name);
 inline constexpr std::string_view kModelCapability = "model:drafts";

@@ -1,4 +1,4 @@
-// Time: reading it, and its forms in messages and for people.
+// Reads the clocks, and converts times to and from Protobuf messages and text.
 #pragma once
 
 #include <google/protobuf/duration.pb.h>
@@ -12,8 +12,8 @@
 
 namespace faultline {
 
-// One instant on both clocks. Records carry `wall`. Deadlines use `steady`, which never jumps and
-// means nothing outside this process.
+// One instant, read from both clocks. Stored records use `wall`. Deadlines use `steady`, which
+// never jumps and has no meaning outside this process.
 struct Moment {
   absl::Time wall;
   absl::Time steady;
@@ -27,10 +27,10 @@ google::protobuf::Timestamp ToProto(absl::Time time);
 absl::Duration FromProto(const google::protobuf::Duration& duration);
 absl::Time FromProto(const google::protobuf::Timestamp& time);
 
-// "45 ms", "1.2 s", "3 min 20 s".
+// Formats a duration for display, such as "45 ms", "1.2 s" or "3 min 20 s".
 std::string HumanDuration(absl::Duration duration);
 
-// Reads a positive duration of at most a year, such as "90s", "1h30m", or bare seconds.
+// Parses a positive duration of at most a year, such as "90s", "1h30m" or a number of seconds.
 absl::StatusOr<absl::Duration> ParseDuration(std::string_view text);
 
 }  // namespace faultline

@@ -1,3 +1,4 @@
+// Checks how much disk space is free.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +7,8 @@
 
 namespace faultline {
 
-// ResourceExhausted if the folder's disk has less than this free for ordinary users.
+// Returns ResourceExhausted if unprivileged users have less than `min_bytes` free on the file
+// system that holds `folder`.
 absl::Status CheckFreeSpace(const fs::path& folder, uint64_t min_bytes);
 
 }  // namespace faultline

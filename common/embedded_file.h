@@ -1,3 +1,4 @@
+// Gives access to files that are linked into a program.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Converts users' text files to UTF-8.
 #pragma once
 
 #include <string>
@@ -7,9 +8,9 @@
 
 namespace faultline {
 
-// Turns a text file as people save it, in UTF-8 or UTF-16 and with or without a byte order mark,
-// into UTF-8 without one. Line ends are kept. Anything else is bad input, and the error gives the
-// line; the caller adds the file's name.
+// Converts UTF-8 or UTF-16, with or without a byte order mark, to UTF-8 without one. Keeps line
+// endings. For any other encoding, returns InvalidArgument with the line number; the caller adds
+// the file name.
 absl::StatusOr<std::string> DecodeText(std::string_view bytes);
 
 }  // namespace faultline

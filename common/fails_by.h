@@ -1,4 +1,5 @@
-// The values of --fails-by, and of `fails_by` in faultline.toml.
+// Names for the values of v1::FailsBy.
+// Returns the values that --fails-by, and `fails_by` in faultline.toml, accept.
 #pragma once
 
 #include <string>
@@ -11,7 +12,7 @@ namespace faultline {
 
 std::vector<std::string> FailsByNames();
 
-// FAILS_BY_UNSPECIFIED if `name` is not one of FailsByNames.
+// Returns FAILS_BY_UNSPECIFIED if `name` is not in FailsByNames().
 v1::FailsBy ParseFailsBy(std::string_view name);
 
 }  // namespace faultline

@@ -1,4 +1,4 @@
-// Values that Protobuf's binary format carries though their type does not allow them.
+// Handles out-of-range values, which Protobuf's binary format accepts and ProtoJSON does not.
 #pragma once
 
 #include <google/protobuf/message.h>
@@ -10,11 +10,11 @@
 
 namespace faultline {
 
-// Bad input, naming the field, if a Timestamp or Duration at any depth is out of range or an enum
-// value is unknown.
+// Returns InvalidArgument, naming the field, if a Timestamp or Duration at any depth is out of
+// range or an enum value is unknown.
 absl::Status CheckFieldRanges(const google::protobuf::Message& message);
 
-// ProtoJSON. It cannot spell a Timestamp or Duration that is out of range, so those are left out.
+// Formats `message` as ProtoJSON. Omits any Timestamp or Duration that is out of range.
 absl::StatusOr<std::string> WriteJson(const google::protobuf::Message& message,
                                       const google::protobuf::util::JsonPrintOptions& options = {});
 

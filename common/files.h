@@ -1,4 +1,5 @@
-// Files, folders and locks, with errors as statuses. A missing path is NotFound.
+// Files, folders and file locks. Functions return NotFound for a missing path, unless they say
+// otherwise.
 #pragma once
 
 #include <sys/types.h>
@@ -35,39 +36,40 @@ class Fd {
   int number_ = -1;
 };
 
-// As open(2), always with O_CLOEXEC.
+// Calls open(2) with O_CLOEXEC added to `flags`.
 absl::StatusOr<Fd> Open(const fs::path& path, int flags, mode_t mode = 0644);
 
 inline constexpr std::size_t kDefaultReadLimit = std::size_t{64} << 20;
 
-// Content beyond `limit` is OutOfRange.
+// Both functions return OutOfRange if there are more than `limit` bytes.
 absl::StatusOr<std::string> ReadAll(const Fd& fd, std::size_t limit = kDefaultReadLimit);
 absl::StatusOr<std::string> ReadFile(const fs::path& path, std::size_t limit = kDefaultReadLimit);
 
 absl::Status WriteAll(const Fd& fd, std::string_view content);
 absl::Status WriteFile(const fs::path& path, std::string_view content, mode_t mode = 0644);
 
-// After a crash the file is as it was or as it should be, and never in between.
+// Replaces the file atomically and syncs it. After a crash it holds the old or the new content.
 absl::Status WriteFileDurably(const fs::path& path, std::string_view content, mode_t mode = 0644);
 
-// Makes the folder and its parents. It is no error if it exists.
+// Creates the folder and its parents. Succeeds if the folder exists.
 absl::Status MakeFolders(const fs::path& path);
 
-// The entries' paths, sorted.
+// Returns the paths of the folder's entries, sorted.
 absl::StatusOr<std::vector<fs::path>> ListFolder(const fs::path& path);
 
-// Visits all that is in the folder, at any depth, until the first error. Follows no link in it.
+// Calls `visit` for every entry below `folder`, and stops at the first error. Does not follow
+// symbolic links inside the folder.
 absl::Status WalkFolder(const fs::path& folder,
                         absl::FunctionRef<absl::Status(const fs::path&)> visit);
 
-// Removes a file or a whole folder, even where its permissions forbid that. Follows no link, and a
-// missing path is no error.
+// Removes a file or a whole folder, including read-only subfolders. Does not follow symbolic links.
+// Succeeds if the path does not exist.
 absl::Status RemoveTree(const fs::path& path);
 
-// Follows links. False too if the path cannot be examined.
+// Follows symbolic links. Returns false if the path cannot be examined.
 bool Exists(const fs::path& path);
 
-// A private folder that is removed with this object.
+// A temporary folder that only this user can access. The destructor removes it.
 class TempFolder {
  public:
   static absl::StatusOr<TempFolder> Create(const fs::path& parent);
@@ -84,15 +86,15 @@ class TempFolder {
   fs::path path_;
 };
 
-// An advisory lock between threads and processes alike, which ends with this object or its process.
-// The file is created if need be.
+// An advisory lock that excludes other threads and other processes. It is released when this object
+// is destroyed or the process exits. Acquiring it creates the file if it is missing.
 class FileLock {
  public:
   enum class Mode { kShared, kExclusive };
 
   static absl::StatusOr<FileLock> Acquire(const fs::path& path, Mode mode = Mode::kExclusive);
 
-  // Returns nothing if another holder is in the way.
+  // Does not block. Returns nullopt if a conflicting lock is held.
   static absl::StatusOr<std::optional<FileLock>> TryAcquire(const fs::path& path,
                                                             Mode mode = Mode::kExclusive);
 

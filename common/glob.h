@@ -1,12 +1,13 @@
+// Matches paths against .gitignore-style patterns.
 #pragma once
 
 #include <string_view>
 
 namespace faultline {
 
-// Whether a glob matches a relative path, or a folder that holds it. As in .gitignore, `*`, `?` and
-// `[a-z]` stay within one name, `**` spans folders, and a glob with no slash before its end matches
-// at any depth.
+// Returns true if `glob` matches the relative path or one of its parent folders. As in .gitignore,
+// `*`, `?` and `[a-z]` match within one path component, `**` spans folders, and a glob with no
+// slash before its end matches at any depth.
 bool MatchesGlob(std::string_view glob, std::string_view path);
 
 }  // namespace faultline

@@ -1,8 +1,7 @@
-// The limits that the API states, which both of its sides check.
+// Size limits of the API, which both clients and the coordinator check.
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
 namespace faultline {
 
@@ -16,11 +15,7 @@ inline constexpr std::size_t kMaxMessageBytes = kMaxUploadBytes + kMebibyte;
 
 inline constexpr int kMaxSlots = 1024;
 
-// The message of the one RESOURCE_EXHAUSTED that passes in a moment.
-inline constexpr std::string_view kTooManyRequests =
-    "the tenant is over its request rate; slow down";
-
-// For RunTask.watched_paths.
+// Maximum number of entries in RunTask.watched_paths.
 inline constexpr int kMaxWatchedPaths = 2000;
 
 }  // namespace faultline

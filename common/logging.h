@@ -1,4 +1,4 @@
-// The programs' own log, on standard error. No token or credential may go into it.
+// The daemons' log, written to standard error. Never log a token or credential.
 #pragma once
 
 #include <fmt/core.h>
@@ -16,7 +16,7 @@ enum class LogFormat { kText, kJson };
 // Nothing is logged until this is called.
 void StartLogging(LogFormat format);
 
-// Thread-safe. The message and the fields may hold untrusted text.
+// Writes one log entry. The message and the fields may hold untrusted text. Thread-safe.
 void LogLine(LogLevel level, std::string_view message,
              const std::map<std::string, std::string>& fields = {});
 

@@ -12,15 +12,16 @@
 
 namespace faultline {
 
-// Inside the CLI and the runner, strings hold raw bytes. They are escaped once as a message leaves
-// and unescaped once as it arrives, so nothing in between has to care. See EscapeBytes.
+// Apply EscapeBytes or UnescapeBytes to every string in `message`. Inside the CLI and the runner,
+// strings hold raw bytes. They are escaped when a message is sent and unescaped when it is
+// received.
 void EscapeStrings(google::protobuf::Message& message);
 void UnescapeStrings(google::protobuf::Message& message);
 
-// Indented ProtoJSON. The strings must be valid UTF-8.
+// Formats `message` as indented ProtoJSON. Its strings must be valid UTF-8.
 absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
 
-// Unknown fields are ignored. Anything else amiss is bad input.
+// Parses ProtoJSON, ignoring unknown fields. Returns InvalidArgument if it is malformed.
 absl::Status FromJson(std::string_view json, google::protobuf::Message& message);
 
 template <typename T>

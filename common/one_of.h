@@ -1,3 +1,4 @@
+// Tests whether a word is in a short list.
 #pragma once
 
 #include <algorithm>

@@ -1,21 +1,29 @@
-// Refusals that pass in a moment, as against those of a quota or a full disk.
+// Marks the ResourceExhausted errors that a client should retry, such as a rate limit. Unmarked
+// ones, such as an exceeded quota or a full disk, are not retried.
 #pragma once
 
 #include <string_view>
 
+#include "absl/strings/cord.h"
 #include "common/status.h"
 
 namespace faultline {
 
-// Clients know such a refusal by how its message ends.
-inline constexpr std::string_view kOverloadSuffix = "; slow down";
+// The key of the status payload that is the mark. Over gRPC, kOverloadedTrailer carries it.
+inline constexpr const char* kOverloadedPayload = "faultline/overloaded";
 
+inline absl::Status MarkOverloaded(absl::Status status) {
+  status.SetPayload(kOverloadedPayload, absl::Cord());
+  return status;
+}
+
+// Returns a marked ResourceExhausted error. The HTTP API documents the end of the message.
 inline absl::Status Overloaded(std::string_view cause) {
-  return Error(absl::StatusCode::kResourceExhausted, "{}{}", cause, kOverloadSuffix);
+  return MarkOverloaded(Error(absl::StatusCode::kResourceExhausted, "{}; slow down", cause));
 }
 
 inline bool IsOverloaded(const absl::Status& status) {
-  return absl::IsResourceExhausted(status) && MessageOf(status).ends_with(kOverloadSuffix);
+  return status.GetPayload(kOverloadedPayload).has_value();
 }
 
 }  // namespace faultline

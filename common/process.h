@@ -1,4 +1,4 @@
-// Child processes.
+// Starts child processes, and reads the environment.
 #pragma once
 
 #include <sys/types.h>
@@ -16,29 +16,30 @@ namespace faultline {
 
 using Environment = std::map<std::string, std::string>;
 
-// This process's variables.
+// Returns this process's environment variables.
 Environment CurrentEnvironment();
 
-// Empty if the variable is not set.
+// Returns an empty string if the variable is not set.
 std::string GetEnv(const char* name);
 
+// Describes a child process to start.
 struct ProcessSpec {
-  // A first word without a slash is looked up on this process's PATH.
+  // If argv[0] has no slash, it is looked up on this process's PATH.
   std::vector<std::string> argv;
   // The child's whole environment.
   Environment env;
-  // Empty: this process's.
+  // The child's working directory. If empty, the child inherits ours.
   fs::path directory;
-  // Each of the child's descriptors, and ours that it is a copy of. No other is inherited; standard
-  // streams that are left out are /dev/null.
+  // Maps each descriptor of the child to the descriptor of ours that it duplicates. No other
+  // descriptor is inherited. Standard streams that are not listed are /dev/null.
   std::map<int, int> fds;
 };
 
-// A child in a process group of its own, with default signal handling. Destroying it kills the
+// A child process in its own process group, with default signal handling. The destructor kills the
 // group and reaps the child. Not thread-safe.
 class Process {
  public:
-  // NotFound if there is no such program.
+  // Returns NotFound if the program does not exist.
   static absl::StatusOr<Process> Start(const ProcessSpec& spec);
 
   Process(Process&& other) noexcept;
@@ -47,13 +48,14 @@ class Process {
 
   pid_t pid() const { return pid_; }
 
-  // Polls as readable once the child has ended.
+  // Returns a descriptor that becomes readable when the child exits.
   const Fd& exit_fd() const { return exit_fd_; }
 
-  // Signals the group, unless the child has been reaped.
+  // Signals the process group. Does nothing if the child has been reaped.
   void Signal(int signal) const;
 
-  // The exit code, or 128 plus the signal. Nothing if the child still runs after `timeout`.
+  // Returns the exit code, or 128 plus the signal number. Returns nullopt if the child is still
+  // running after `timeout`.
   std::optional<int> Wait(absl::Duration timeout = absl::InfiniteDuration());
 
  private:
@@ -64,6 +66,7 @@ class Process {
   std::optional<int> exit_code_;
 };
 
+// Both ends of a pipe(2).
 struct Pipe {
   static absl::StatusOr<Pipe> Create();
 
@@ -71,7 +74,7 @@ struct Pipe {
   Fd write_end;
 };
 
-// A descriptor that polls as readable once a stop is requested.
+// A descriptor that becomes readable when a stop is requested, for use with poll(2).
 class StopFd {
  public:
   explicit StopFd(const std::stop_token& stop);
@@ -88,17 +91,18 @@ class StopFd {
   std::stop_callback<Wake> callback_;
 };
 
-// The timeout argument for poll(2), rounded up.
+// Converts `duration` to poll(2)'s milliseconds, rounding up.
 int PollTimeout(absl::Duration duration);
 
+// The exit code, standard output and standard error of a finished process.
 struct ProcessOutput {
   int exit_code = 0;
   std::string out;
   std::string err;
 };
 
-// Runs a trusted program to its end and keeps what it prints. When the timeout passes or a stop is
-// requested it is killed, and the error is DeadlineExceeded or Cancelled.
+// Runs a trusted program and returns its output. Kills it and returns DeadlineExceeded after
+// `timeout`, or Cancelled if a stop is requested.
 absl::StatusOr<ProcessOutput> RunAndCapture(ProcessSpec spec, absl::Duration timeout,
                                             const std::stop_token& stop = {});
 

@@ -1,4 +1,4 @@
-// Ending on request, and waiting in a way that such a request interrupts.
+// Handles termination signals, and sleeps in a way that a stop request interrupts.
 #pragma once
 
 #include <functional>
@@ -9,8 +9,8 @@
 
 namespace faultline {
 
-// Calls `on_signal` on a thread of its own for each SIGINT, SIGTERM and SIGHUP, and turns SIGPIPE
-// off. Create it before any other thread, so that all of them inherit its signal mask.
+// Calls `on_signal` on a dedicated thread for each SIGINT, SIGTERM and SIGHUP, and disables
+// SIGPIPE. Create it before any other thread, so that all threads inherit its signal mask.
 class SignalWatcher {
  public:
   explicit SignalWatcher(std::function<void(int signal)> on_signal);
@@ -19,7 +19,7 @@ class SignalWatcher {
   std::jthread thread_;
 };
 
-// Returns early, and false, if a stop is requested.
+// Sleeps for `duration` and returns true. Returns false as soon as a stop is requested.
 bool SleepFor(absl::Duration duration, const std::stop_token& stop);
 
 }  // namespace faultline

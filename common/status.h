@@ -1,5 +1,5 @@
-// Making and passing on errors. Messages are for users: they name the cause and, where there is
-// one, the remedy.
+// Creates and propagates errors. Users read the messages, so each should give the cause and, if
+// there is one, the fix.
 #pragma once
 
 #include <fmt/core.h>
@@ -18,23 +18,24 @@ absl::Status Error(absl::StatusCode code, fmt::format_string<Args...> format, Ar
   return {code, fmt::format(format, std::forward<Args>(args)...)};
 }
 
-// The user's input is at fault, and trying again would not help. Only this code blames the user.
+// Returns InvalidArgument: the user's input is wrong, and a retry would not help. No other code
+// blames the user.
 template <typename... Args>
 absl::Status BadInput(fmt::format_string<Args...> format, Args&&... args) {
   return Error(absl::StatusCode::kInvalidArgument, format, std::forward<Args>(args)...);
 }
 
-// Faultline or its host is at fault. Never evidence about a test.
+// Returns Internal: Faultline or its host failed. Such an error is never evidence about a test.
 template <typename... Args>
 absl::Status Fault(fmt::format_string<Args...> format, Args&&... args) {
   return Error(absl::StatusCode::kInternal, format, std::forward<Args>(args)...);
 }
 
-// "cannot <action>: <what errno says>". NotFound for ENOENT, and otherwise a fault.
+// Returns "cannot <action>: <errno text>". The code is NotFound for ENOENT, and otherwise Internal.
 absl::Status SystemError(std::string_view action);
 absl::Status SystemError(std::string_view action, int error_number);
 
-// Keeps the code and puts "<context>: " before the message. Ok stays ok.
+// Prefixes the message with "<context>: ". Keeps the code and payloads. Returns OK unchanged.
 absl::Status WithContext(const absl::Status& status, std::string_view context);
 
 inline std::string MessageOf(const absl::Status& status) {
@@ -50,6 +51,7 @@ inline std::string MessageOf(const absl::Status& status) {
     }                                                             \
   } while (false)
 
+// Assigns the value of a StatusOr, or returns its error. For example:
 // ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
 #define ASSIGN_OR_RETURN(target, ...) \
   FAULTLINE_ASSIGN_OR_RETURN(FAULTLINE_PASTE(status_or_, __LINE__), target, __VA_ARGS__)

@@ -9,9 +9,9 @@ namespace {
 constexpr std::size_t kDigestLength = 8;
 
 std::string_view WithoutPunctuation(std::string_view name) {
-  const auto is_mark = [](char c) { return absl::ascii_ispunct(c) && c != '_'; };
-  while (!name.empty() && is_mark(name.front())) name.remove_prefix(1);
-  while (!name.empty() && is_mark(name.back())) name.remove_suffix(1);
+  const auto is_punctuation = [](char c) { return absl::ascii_ispunct(c) && c != '_'; };
+  while (!name.empty() && is_punctuation(name.front())) name.remove_prefix(1);
+  while (!name.empty() && is_punctuation(name.back())) name.remove_suffix(1);
   return name;
 }
 
@@ -34,14 +34,14 @@ bool IsSameName(std::string_view one, std::string_view other) {
 }
 
 v1::Symptom RedactSymptom(const v1::Symptom& symptom) {
-  v1::Symptom bare;
-  bare.set_type(symptom.type());
-  bare.set_location(symptom.location());
-  bare.set_message(std::string(kWithheld));
-  bare.set_missing_name(NameDigest(symptom.missing_name()));
-  bare.set_missing(symptom.missing());
-  bare.set_origin(symptom.origin());
-  return bare;
+  v1::Symptom redacted;
+  redacted.set_type(symptom.type());
+  redacted.set_location(symptom.location());
+  redacted.set_message(std::string(kWithheld));
+  redacted.set_missing_name(NameDigest(symptom.missing_name()));
+  redacted.set_missing(symptom.missing());
+  redacted.set_origin(symptom.origin());
+  return redacted;
 }
 
 }  // namespace faultline

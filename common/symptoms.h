@@ -1,4 +1,4 @@
-// Comparing the names in symptoms, whether or not a runner has withheld them.
+// Redacts failure symptoms, and compares names in them whether or not they are redacted.
 #pragma once
 
 #include <string>
@@ -8,20 +8,21 @@
 
 namespace faultline {
 
-// Stands where a runner has kept the text to itself.
+// Replaces text that a runner started with --withhold does not send.
 inline constexpr std::string_view kWithheld = "(withheld by the runner)";
 
-// Fix.added_names is cut off at this many.
+// Fix.added_names is truncated to this many entries.
 inline constexpr int kMaxAddedNames = 2000;
 
-// A short hash of the name without any punctuation at its ends, so that `open?` and `$rate` hash
-// as `open` and `rate` do. An empty name or a hash is returned as it is.
+// Returns a short hash of `name`, ignoring leading and trailing punctuation, so `open?` and `$rate`
+// hash like `open` and `rate`. Returns `name` unchanged if it is empty or already hashed.
 std::string NameDigest(std::string_view name);
 
-// Either of the two may be a digest.
+// Compares two names, each of which may be plain or hashed by NameDigest.
 bool IsSameName(std::string_view one, std::string_view other);
 
-// The typed fields, the location and a digest of the missing name.
+// Returns a copy of `symptom` with only its typed fields, its location and the hash of its missing
+// name.
 v1::Symptom RedactSymptom(const v1::Symptom& symptom);
 
 }  // namespace faultline

@@ -125,12 +125,12 @@ std::string Count(std::size_t number, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
-std::string SummarizeList(const std::vector<std::string>& items, std::size_t most) {
+std::string SummarizeList(const std::vector<std::string>& items, std::size_t max_items) {
   if (items.size() <= 1) return items.empty() ? "" : items.front();
-  const bool fits = items.size() <= most;
+  const bool fits = items.size() <= max_items;
   const auto listed_end =
-      items.begin() + static_cast<std::ptrdiff_t>(fits ? items.size() - 1 : most);
-  const std::string last = fits ? items.back() : fmt::format("{} more", items.size() - most);
+      items.begin() + static_cast<std::ptrdiff_t>(fits ? items.size() - 1 : max_items);
+  const std::string last = fits ? items.back() : fmt::format("{} more", items.size() - max_items);
   return fmt::format("{} and {}", fmt::join(items.begin(), listed_end, ", "), last);
 }
 

@@ -15,7 +15,7 @@ struct Budget::State {
   const Limits limits;
   absl::Mutex mutex;
   std::size_t used ABSL_GUARDED_BY(mutex) = 0;
-  // Only holders that have something.
+  // The amount in use by each holder. A holder with none has no entry.
   std::map<std::string, std::size_t> held ABSL_GUARDED_BY(mutex);
 };
 

@@ -1,3 +1,4 @@
+// Limits how much of a shared resource each tenant may use.
 #pragma once
 
 #include <cstddef>
@@ -8,22 +9,24 @@
 
 namespace faultline {
 
-// An amount of something, such as bytes or open calls, of which each holder may have a share. Its
-// last quarter is only for holders that use at most a sixteenth of their share, so a few busy
-// holders cannot shut out the rest. Thread-safe.
+// A limited resource, such as bytes or open calls, with a limit per holder. The last quarter of the
+// total is reserved for holders that use at most 1/16 of their own limit, so a few busy holders
+// cannot starve the others. Thread-safe.
 class Budget {
   struct State;
 
  public:
   struct Limits {
+    // The limit for one holder.
     std::size_t share;
+    // The limit for all holders together.
     std::size_t total;
-    // For refusals, such as "open watches".
+    // Names the resource in error messages, such as "open watches".
     std::string unit;
   };
 
-  // A part of one holder's share, which is given back on destruction. It may outlive the budget.
-  // One that is default-constructed has no limit. Not thread-safe.
+  // An amount charged to one holder, and released on destruction. It may outlive the Budget. A
+  // default-constructed Reservation has no limit. Not thread-safe.
   class Reservation {
    public:
     Reservation() = default;
@@ -31,13 +34,13 @@ class Budget {
     Reservation& operator=(Reservation&& other) noexcept;
     ~Reservation() { Release(); }
 
-    // Overloaded, with nothing changed, if the amount does not fit.
+    // Adds `amount`. If that exceeds a limit, changes nothing and returns an Overloaded() error.
     absl::Status Grow(std::size_t amount);
-    // For what is already spent. The holder may end up over its share.
+    // Adds `amount` without checking the limits. Use it for a resource that is already consumed.
     void ForceGrow(std::size_t amount);
     void Release();
 
-    // An empty reservation of the same holder.
+    // Returns an empty reservation for the same holder.
     Reservation Sibling() const { return {state_, holder_}; }
 
    private:
@@ -51,7 +54,7 @@ class Budget {
 
   explicit Budget(Limits limits);
 
-  // It starts out empty.
+  // Returns an empty reservation for `holder`.
   Reservation For(std::string holder) const { return {state_, std::move(holder)}; }
 
  private:

@@ -6,7 +6,7 @@
 
 namespace faultline {
 
-// On Linux, a nice value belongs to one thread.
+// On Linux, each thread has its own nice value.
 WorkerPool::WorkerPool(const Options& options)
     : options_(options), nice_value_(getpriority(PRIO_PROCESS, 0) + options.niceness) {}
 
@@ -26,9 +26,9 @@ void WorkerPool::Run(const std::string& key, std::function<void()> work) {
   const absl::MutexLock lock(&mutex_);
   const auto queue = queues_.try_emplace(key).first;
   queue->second.work.push_back(std::move(work));
-  if (queue->second.turns == options_.max_threads_per_key) return;
+  if (queue->second.scheduled == options_.max_threads_per_key) return;
 
-  ++queue->second.turns;
+  ++queue->second.scheduled;
   ready_.push_back(queue);
   if (ready_.size() > idle_ && threads_.size() < options_.max_threads) {
     threads_.emplace_back(&WorkerPool::Serve, this);
@@ -46,11 +46,11 @@ void WorkerPool::Serve() {
       --idle_;
       continue;
     }
-    const Queues::iterator turn = ready_.front();
+    const Queues::iterator entry = ready_.front();
     ready_.pop_front();
-    Queue& queue = turn->second;
+    Queue& queue = entry->second;
     if (queue.work.empty()) {
-      if (--queue.turns == 0) queues_.erase(turn);
+      if (--queue.scheduled == 0) queues_.erase(entry);
       continue;
     }
     std::function<void()> work = std::move(queue.work.front());
@@ -60,7 +60,7 @@ void WorkerPool::Serve() {
     work();
     work = nullptr;
     mutex_.Lock();
-    ready_.push_back(turn);
+    ready_.push_back(entry);
   }
 }
 

@@ -1,3 +1,4 @@
+// A thread pool that is shared fairly between keys, such as tenants.
 #pragma once
 
 #include <cstddef>
@@ -13,20 +14,21 @@
 
 namespace faultline {
 
-// Runs work on threads that are started as they are needed. Each key has a queue and a bounded
-// number of the threads, and keys take turns. The caller bounds the queues. Thread-safe.
+// Runs work on threads that are started on demand. Each key has its own queue and a limit on
+// threads, and keys are served round-robin. Queues are unbounded, so the caller must limit them.
+// Thread-safe.
 class WorkerPool {
  public:
   struct Options {
     std::size_t max_threads;
     std::size_t max_threads_per_key;
-    // How much nicer the threads are than the one that makes the pool.
+    // The workers' nice value, relative to the thread that creates the pool.
     int niceness = 0;
   };
 
   explicit WorkerPool(const Options& options);
 
-  // Waits for all work, queued work too.
+  // Waits for all running and queued work.
   ~WorkerPool();
 
   void Run(const std::string& key, std::function<void()> work);
@@ -34,8 +36,8 @@ class WorkerPool {
  private:
   struct Queue {
     std::deque<std::function<void()>> work;
-    // How many threads serve it or are about to.
-    std::size_t turns = 0;
+    // The number of threads that are serving this queue, plus its entries in `ready_`.
+    std::size_t scheduled = 0;
   };
   using Queues = std::map<std::string, Queue>;
 
@@ -47,7 +49,7 @@ class WorkerPool {
   absl::Mutex mutex_;
   absl::CondVar wake_;
   Queues queues_ ABSL_GUARDED_BY(mutex_);
-  // Turns that wait for a thread.
+  // Queues that are waiting for a thread. A queue appears once for each thread that it may get.
   std::deque<Queues::iterator> ready_ ABSL_GUARDED_BY(mutex_);
   std::size_t idle_ ABSL_GUARDED_BY(mutex_) = 0;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;

@@ -1,4 +1,4 @@
-// Authenticated encryption with AES-256-GCM. Keys and results are bytes.
+// Authenticated encryption with AES-256-GCM. Keys and results are raw bytes, not hex.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,7 @@ inline constexpr std::size_t kAesKeyBytes = 32;
 absl::StatusOr<std::string> AesGcmEncrypt(std::string_view key, std::string_view context,
                                           std::string_view plaintext);
 
-// Nothing unless AesGcmEncrypt made exactly this, with the same key and context.
+// Returns nullopt unless `encrypted` came from AesGcmEncrypt with the same key and context.
 std::optional<std::string> AesGcmDecrypt(std::string_view key, std::string_view context,
                                          std::string_view encrypted);
 

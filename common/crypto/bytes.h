@@ -1,4 +1,4 @@
-// Strings as OpenSSL takes them.
+// Casts strings to the unsigned char pointers that OpenSSL takes.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Incremental hashing. To hash one string, use Sha256 in common/ids.h.
 #pragma once
 
 #include <memory>
@@ -10,14 +11,14 @@ struct evp_md_ctx_st;
 
 namespace faultline {
 
-// The SHA-256 of content that comes in pieces.
+// Computes the SHA-256 of content that is added in pieces.
 class Sha256Stream {
  public:
   Sha256Stream();
 
   void Add(std::string_view bytes);
 
-  // In lower-case hex. Nothing may be added afterwards.
+  // Returns the digest in lower-case hex. Do not call Add afterwards.
   absl::StatusOr<std::string> Finish();
 
  private:

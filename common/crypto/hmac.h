@@ -1,3 +1,4 @@
+// Computes and compares message authentication codes.
 #pragma once
 
 #include <string>
@@ -5,10 +6,10 @@
 
 namespace faultline {
 
-// In lower-case hex.
+// Returns the HMAC in lower-case hex.
 std::string HmacSha256(std::string_view key, std::string_view message);
 
-// Takes a time that depends on the lengths alone, so that a guess learns nothing from it.
+// Compares two secrets in a time that depends only on their lengths, to prevent timing attacks.
 bool ConstantTimeEquals(std::string_view left, std::string_view right);
 
 }  // namespace faultline

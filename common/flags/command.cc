@@ -16,12 +16,12 @@
 namespace faultline {
 namespace {
 
-std::string NameIn(const std::string& usage) {
+std::string FlagNameOf(const std::string& usage) {
   return usage.substr(0, usage.find(' '));
 }
 
-// Shows the usage's word for the value, in place of CLI11's name for its type.
-Option Describe(CLI::Option* option, const std::string& usage) {
+// Makes --help show the value's name from `usage` instead of CLI11's type name.
+Option SetValueName(CLI::Option* option, const std::string& usage) {
   const std::size_t space = usage.find(' ');
   option->option_text(space == std::string::npos ? " " : usage.substr(space + 1));
   return Option(option);
@@ -32,7 +32,7 @@ std::string FullName(const CLI::App& app) {
   return fmt::format("{} {}", FullName(*app.get_parent()), app.get_name());
 }
 
-// Adds the words after `--` to the usage line.
+// Appends "[-- COMMAND]" to the usage line.
 class TrailingFormatter : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* app, std::string name) const override {
@@ -44,7 +44,8 @@ std::string VariableFor(const std::string& flag) {
   return "FAULTLINE_" + absl::AsciiStrToUpper(absl::StrReplaceAll(flag, {{"-", "_"}}));
 }
 
-// The flag's value among the arguments: empty for a switch, and nothing if it is not there.
+// Returns the argument that follows the flag, or an empty string if the flag is last. Returns
+// nullopt if the flag is absent.
 std::optional<std::string> GivenValue(const std::vector<std::string>& arguments,
                                       const std::string& flag) {
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
@@ -61,14 +62,14 @@ absl::Status Apply(Setting setting, CLI::Option& option) {
     for (const std::string& value : setting.values) option.add_result(value);
     option.run_callback();
   } catch (const CLI::ParseError& error) {
-    return BadInput("{}: {}", setting.place, error.what());
+    return BadInput("{}: {}", setting.location, error.what());
   }
   return absl::OkStatus();
 }
 
-// CLI11 reads the variables of every subcommand, chosen or not. Where two share a target, the other
-// one's variable would undo the flag that was given.
-void ReadVariablesOnlyIfChosen(CLI::App& parent) {
+// CLI11 reads the environment variables of every subcommand, selected or not. If two subcommands
+// share a target, the unselected one's variable would overwrite the flag that was given.
+void ReadVariablesOnlyIfSelected(CLI::App& parent) {
   for (CLI::App* command : parent.get_subcommands({})) {
     std::map<CLI::Option*, std::string> variables;
     for (CLI::Option* option : command->get_options()) {
@@ -78,7 +79,7 @@ void ReadVariablesOnlyIfChosen(CLI::App& parent) {
     command->preparse_callback([variables](std::size_t /*arguments*/) {
       for (const auto& [option, name] : variables) option->envname(name);
     });
-    ReadVariablesOnlyIfChosen(*command);
+    ReadVariablesOnlyIfSelected(*command);
   }
 }
 
@@ -117,8 +118,8 @@ Option& Option::OneOf(const std::vector<std::string>& values) {
   return *this;
 }
 
-Option& Option::Between(uint32_t least, uint32_t most) {
-  option_->check(CLI::Range(least, most));
+Option& Option::Between(uint32_t min, uint32_t max) {
+  option_->check(CLI::Range(min, max));
   return *this;
 }
 
@@ -143,34 +144,35 @@ Option Command::Add(const std::string& usage, bool& target, const std::string& h
 }
 
 Option Command::Add(const std::string& usage, std::string& target, const std::string& help) {
-  return Describe(app_->add_option(NameIn(usage), target, help), usage);
+  return SetValueName(app_->add_option(FlagNameOf(usage), target, help), usage);
 }
 
 Option Command::Add(const std::string& usage, std::vector<std::string>& target,
                     const std::string& help) {
-  // Values are collected one by one, as CLI11 would read "[a,b]" as a list.
-  CLI::Option* option = app_->add_option(NameIn(usage), CLI::callback_t(), help);
+  // Collect values one by one, because CLI11 would parse "[a,b]" as a list.
+  CLI::Option* option = app_->add_option(FlagNameOf(usage), CLI::callback_t(), help);
   option->each([&target](const std::string& value) { target.push_back(value); })->take_all();
   if (!usage.starts_with('-')) option->expected(0, -1)->allow_extra_args();
-  return Describe(option, usage);
+  return SetValueName(option, usage);
 }
 
 Option Command::Add(const std::string& usage, uint32_t& target, const std::string& help) {
-  return Describe(app_->add_option(NameIn(usage), target, help), usage);
+  return SetValueName(app_->add_option(FlagNameOf(usage), target, help), usage);
 }
 
 Option Command::Add(const std::string& usage, absl::Duration& target, const std::string& help) {
-  const auto parse = [&target, name = NameIn(usage)](const std::string& text) {
+  const auto parse = [&target, name = FlagNameOf(usage)](const std::string& text) {
     const absl::StatusOr<absl::Duration> duration = ParseDuration(text);
     if (!duration.ok()) throw CLI::ValidationError(name, MessageOf(duration.status()));
     target = *duration;
   };
-  return Describe(app_->add_option_function<std::string>(NameIn(usage), parse, help), usage);
+  return SetValueName(app_->add_option_function<std::string>(FlagNameOf(usage), parse, help),
+                      usage);
 }
 
 Option Command::AddSize(const std::string& usage, uint64_t& target, const std::string& help) {
-  CLI::Option* option = app_->add_option(NameIn(usage), target, help);
-  return Describe(option->transform(CLI::AsSizeValue(/*kb_is_1000=*/true)), usage);
+  CLI::Option* option = app_->add_option(FlagNameOf(usage), target, help);
+  return SetValueName(option->transform(CLI::AsSizeValue(/*kb_is_1000=*/true)), usage);
 }
 
 void Command::AddTrailing(std::vector<std::string>& target) {
@@ -179,7 +181,7 @@ void Command::AddTrailing(std::vector<std::string>& target) {
 }
 
 void Command::EnableSettingSources() {
-  takes_settings_ = true;
+  reads_setting_sources_ = true;
   Add("--config FILE", NewFlags<std::string>(),
       "Flags as TOML. A variable such as FAULTLINE_HTTP_LISTEN wins over it, and a flag over both");
 }
@@ -200,13 +202,13 @@ absl::Status Command::AddSettingsTo(std::vector<std::string>& arguments) const {
     if (const std::string text = GetEnv(variable.c_str()); !text.empty()) {
       const bool repeats = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
       const std::vector<std::string_view> parts = Split(text, repeats ? ',' : '\0');
-      setting = {.values = {parts.begin(), parts.end()}, .place = variable};
+      setting = {.values = {parts.begin(), parts.end()}, .location = variable};
     }
     if (!GivenValue(arguments, flag)) RETURN_IF_ERROR(Apply(std::move(setting), *option));
   }
   if (file.empty()) return absl::OkStatus();
   return BadInput("{}: there is no setting '{}'; `{} --help` lists them",
-                  file.begin()->second.place, file.begin()->first, app_->get_name());
+                  file.begin()->second.location, file.begin()->first, app_->get_name());
 }
 
 void Command::Examples(const std::vector<std::string>& lines) {
@@ -219,29 +221,32 @@ int Command::Main(int argc, char** argv) {
   char** const end = argv + argc;
   char** const dashes = std::find(argv + 1, end, std::string_view("--"));
 
-  ReadVariablesOnlyIfChosen(*app_);
+  ReadVariablesOnlyIfSelected(*app_);
   absl::StatusOr<int> exit_code;
   try {
     std::vector<std::string> arguments(argv + 1, dashes);
-    const absl::Status settings = takes_settings_ ? AddSettingsTo(arguments) : absl::OkStatus();
+    const absl::Status settings =
+        reads_setting_sources_ ? AddSettingsTo(arguments) : absl::OkStatus();
     if (settings.ok()) app_->parse(std::vector(arguments.rbegin(), arguments.rend()));
-    exit_code = settings.ok() ? Chosen().Run({dashes == end ? end : dashes + 1, end}) : settings;
+    exit_code =
+        settings.ok() ? SelectedCommand().Run({dashes == end ? end : dashes + 1, end}) : settings;
   } catch (const CLI::Success& request) {
     return app_->exit(request);
   } catch (const CLI::ParseError& error) {
-    const bool stray =
-        dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr && Chosen().trailing_ != nullptr;
+    const bool has_extra_arguments = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
+                                     SelectedCommand().trailing_ != nullptr;
     exit_code = BadInput("{}\n{}See `{} --help`.", error.what(),
-                         stray ? "A test command goes after --. " : "", FullName(*Chosen().app_));
+                         has_extra_arguments ? "A test command goes after --. " : "",
+                         FullName(*SelectedCommand().app_));
   }
   if (exit_code.ok()) return *exit_code;
   std::cerr << app_->get_name() << ": " << Printable(MessageOf(exit_code.status())) << '\n';
   return ExitCodeFor(exit_code.status());
 }
 
-Command& Command::Chosen() {
+Command& Command::SelectedCommand() {
   for (const std::unique_ptr<Command>& subcommand : subcommands_) {
-    if (subcommand->app_->parsed()) return subcommand->Chosen();
+    if (subcommand->app_->parsed()) return subcommand->SelectedCommand();
   }
   return *this;
 }

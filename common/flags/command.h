@@ -1,4 +1,4 @@
-// Command lines. A thin face on CLI11, whose header is too slow to include in every command.
+// Command-line parsing. This wraps CLI11, whose header is too slow to compile in every command.
 #pragma once
 
 #include <cstdint>
@@ -24,24 +24,26 @@ inline constexpr int kExitUsage = 2;
 inline constexpr int kExitNoConclusion = 3;
 inline constexpr int kExitInterrupted = 130;
 
+// Adds constraints to a flag or argument that Command::Add has defined.
 class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}
 
   Option& Required();
-  // The variable to read when the flag is not given.
+  // Reads this environment variable if the flag is not given.
   Option& Env(const std::string& name);
   Option& OneOf(const std::vector<std::string>& values);
-  Option& Between(uint32_t least, uint32_t most);
+  Option& Between(uint32_t min, uint32_t max);
 
  private:
   CLI::Option* option_;
 };
 
-// A program or one of its subcommands. Targets must outlive Main.
+// A program or one of its subcommands. The variables that receive its flags must outlive Main.
 class Command {
  public:
-  // Returns the exit code. An error is printed, and gets the exit code for its kind.
+  // Runs the command and returns its exit code. If it returns an error, Main prints the message and
+  // derives the exit code from the status code.
   using Action = std::function<absl::StatusOr<int>()>;
 
   Command(const std::string& program, const std::string& description);
@@ -49,30 +51,31 @@ class Command {
 
   Command& Subcommand(const std::string& name, const std::string& description);
 
-  // A value that lives as long as this command does, to hold its targets.
+  // Creates a struct to receive this command's flags. The command owns it.
   template <typename Flags>
   Flags& NewFlags() {
     return *static_cast<Flags*>(owned_.emplace_back(std::make_shared<Flags>()).get());
   }
 
-  // `usage` is "--name", "--name VALUE", or "NAME" for a positional argument. A vector collects
-  // repeats. What a target holds beforehand is its default.
+  // Defines a flag that is stored in `target`. `usage` is "--name", "--name VALUE", or "NAME" for a
+  // positional argument. A vector collects repeated flags. The initial value of `target` is the
+  // default.
   Option Add(const std::string& usage, bool& target, const std::string& help);
   Option Add(const std::string& usage, std::string& target, const std::string& help);
   Option Add(const std::string& usage, std::vector<std::string>& target, const std::string& help);
   Option Add(const std::string& usage, uint32_t& target, const std::string& help);
   Option Add(const std::string& usage, absl::Duration& target, const std::string& help);
-  // A number of bytes, such as "512MiB" or "10GB".
+  // Defines a flag that takes a size in bytes, such as "512MiB" or "10GB".
   Option AddSize(const std::string& usage, uint64_t& target, const std::string& help);
 
-  // Receives the words after `--`, untouched.
+  // Stores the arguments after `--` in `target`, unparsed.
   void AddTrailing(std::vector<std::string>& target);
 
-  // Adds --config FILE, and lets `--some-flag` also come from FAULTLINE_SOME_FLAG or from the
-  // file's `some-flag`, in that order. In a variable, commas separate repeats.
+  // Adds --config FILE, and lets `--some-flag` also come from FAULTLINE_SOME_FLAG or else from
+  // `some-flag` in that file. In a variable, commas separate the values of a repeated flag.
   void EnableSettingSources();
 
-  // Lines for the end of --help.
+  // Adds example command lines to the end of --help.
   void Examples(const std::vector<std::string>& lines);
 
   void OnRun(Action action) { action_ = std::move(action); }
@@ -83,17 +86,17 @@ class Command {
  private:
   explicit Command(CLI::App* app);
 
-  Command& Chosen();
+  Command& SelectedCommand();
   absl::Status AddSettingsTo(std::vector<std::string>& arguments) const;
   absl::StatusOr<int> Run(std::vector<std::string> trailing);
 
-  // Subcommands belong to the program's App.
+  // Null in a subcommand, because the program's App owns the subcommands' Apps.
   std::unique_ptr<CLI::App> program_;
   CLI::App* app_;
   std::vector<std::unique_ptr<Command>> subcommands_;
   std::vector<std::shared_ptr<void>> owned_;
   std::vector<std::string>* trailing_ = nullptr;
-  bool takes_settings_ = false;
+  bool reads_setting_sources_ = false;
   Action action_;
 };
 

@@ -11,20 +11,24 @@ LogFormat DaemonFlags::log_format() const {
 }
 
 void AddDaemonFlags(Command& daemon, DaemonFlags& flags) {
-  daemon.Add("--http-listen HOST:PORT", flags.http_listen, "For /healthz, /readyz and /metrics");
-  daemon.Add("--log-format text|json", flags.log_format_name, "(default: text on a terminal)")
+  daemon.Add("--http-listen HOST:PORT", flags.http_listen,
+             "Address for /healthz, /readyz and /metrics");
+  daemon
+      .Add("--log-format text|json", flags.log_format_name,
+           "Log format (default: text on a terminal)")
       .OneOf({"text", "json"});
   daemon.EnableSettingSources();
 }
 
 void AddEndpointFlags(Command& command, EndpointFlags& flags) {
-  command.Add("--token-file FILE", flags.token_file, "The token for the server")
+  command.Add("--token-file FILE", flags.token_file, "File with the token for the server")
       .Env("FAULTLINE_TOKEN_FILE");
-  command.Add("--ca-file FILE", flags.ca_file, "Authorities to trust (default: the system's)")
+  command.Add("--ca-file FILE", flags.ca_file, "CA bundle to trust (default: the system's)")
       .Env("FAULTLINE_CA_FILE");
-  command.Add("--client-cert FILE", flags.certificate_file, "For a server that asks for one")
+  command.Add("--client-cert FILE", flags.certificate_file, "Client certificate, for mutual TLS")
       .Env("FAULTLINE_CLIENT_CERT");
-  command.Add("--client-key FILE", flags.key_file, "Its key").Env("FAULTLINE_CLIENT_KEY");
+  command.Add("--client-key FILE", flags.key_file, "Private key of --client-cert")
+      .Env("FAULTLINE_CLIENT_KEY");
 }
 
 }  // namespace faultline

@@ -1,4 +1,4 @@
-// Flags that more than one program has.
+// Flags that the coordinator, the runner and the command line share.
 #pragma once
 
 #include <string>
@@ -9,18 +9,20 @@
 
 namespace faultline {
 
+// The flags of both daemons.
 struct DaemonFlags {
   std::string http_listen;
   std::string log_format_name;
 
-  // Unless it is given: text on a terminal, and JSON for whatever collects it otherwise.
+  // Returns --log-format. The default is text if standard error is a terminal, and otherwise JSON.
   LogFormat log_format() const;
 };
 
-// Also lets each of the daemon's flags come from a variable or a file. Call it last.
+// Defines the flags in DaemonFlags and calls EnableSettingSources. Call it after defining all other
+// flags.
 void AddDaemonFlags(Command& daemon, DaemonFlags& flags);
 
-// How to reach a coordinator, but for --server itself.
+// Defines the token and TLS flags for connecting to a coordinator. The caller defines --server.
 void AddEndpointFlags(Command& command, EndpointFlags& flags);
 
 }  // namespace faultline

@@ -17,11 +17,11 @@ absl::Status AddValues(const toml::node& node, Setting& setting) {
     setting.values.push_back(text->get());
   } else if (const auto* number = node.as_integer()) {
     setting.values.push_back(std::to_string(number->get()));
-  } else if (const auto* truth = node.as_boolean()) {
-    setting.values.emplace_back(truth->get() ? "true" : "false");
+  } else if (const auto* boolean = node.as_boolean()) {
+    setting.values.emplace_back(boolean->get() ? "true" : "false");
   } else {
     return BadInput("{}: a setting is a string, a whole number, true, false or an array",
-                    setting.place);
+                    setting.location);
   }
   return absl::OkStatus();
 }
@@ -35,8 +35,8 @@ absl::StatusOr<std::map<std::string, Setting>> ReadSettingsFile(const fs::path& 
   toml::table table;
   try {
     table = toml::parse(*text);
-  } catch (const toml::parse_error& mistake) {
-    return BadInput("{}:{}: {}", file.string(), mistake.source().begin.line, mistake.description());
+  } catch (const toml::parse_error& error) {
+    return BadInput("{}:{}: {}", file.string(), error.source().begin.line, error.description());
   }
 
   std::map<std::string, Setting> settings;
@@ -44,7 +44,7 @@ absl::StatusOr<std::map<std::string, Setting>> ReadSettingsFile(const fs::path& 
     std::string name(key.str());
     std::ranges::replace(name, '_', '-');
     Setting& setting = settings[name];
-    setting.place = fmt::format("{}:{}", file.string(), key.source().begin.line);
+    setting.location = fmt::format("{}:{}", file.string(), key.source().begin.line);
     RETURN_IF_ERROR(AddValues(node, setting));
   }
   return settings;

@@ -1,3 +1,4 @@
+// Reads the file that a daemon's --config names.
 #pragma once
 
 #include <map>
@@ -8,14 +9,15 @@
 
 namespace faultline {
 
+// The value of one flag, from a file or an environment variable.
 struct Setting {
-  // One, or an array's.
+  // One value, or the elements of an array.
   std::vector<std::string> values;
-  // `file:line`.
-  std::string place;
+  // Where the setting came from, for error messages: `file:line` or a variable's name.
+  std::string location;
 };
 
-// Reads a TOML file whose keys are a daemon's flags, with `-` or `_`. They come back with `-`.
+// Reads a TOML file whose keys are flag names. In the result, `_` in a key is replaced with `-`.
 absl::StatusOr<std::map<std::string, Setting>> ReadSettingsFile(const fs::path& file);
 
 }  // namespace faultline

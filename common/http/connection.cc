@@ -22,9 +22,10 @@ namespace http = boost::beast::http;
 
 constexpr std::size_t kMaxHeaderBytes = 32 << 10;
 constexpr int kMaxHeaders = 100;
-// Closing with input unread would reset the connection, and could cost the client its reply.
+// How long input is drained after the reply. Closing with unread input would reset the connection,
+// and the client could lose the reply.
 constexpr absl::Duration kLingerTime = absl::Seconds(5);
-// More than the largest body that any handler takes.
+// The limit on drained input. It exceeds the largest body that any handler accepts.
 constexpr std::size_t kMaxDiscardedBytes = 48 << 20;
 
 std::string FormatHead(const HttpReply& reply, std::string_view framing) {
@@ -45,7 +46,7 @@ HttpConnection::HttpConnection(asio::io_context& io, ConnectionTable& table,
                                const HttpServer::Handler& handler)
     : running_(io.get_executor()), table_(table), handler_(handler), socket_(io), deadline_(io) {
   parser_.header_limit(kMaxHeaderBytes);
-  // The handler gives the limit later.
+  // ReadBody enforces the handler's limit instead.
   parser_.body_limit(std::numeric_limits<uint64_t>::max());
 }
 
@@ -134,7 +135,7 @@ void HttpConnection::Close() {
   if (!closed_.request_stop()) return;
   table_.Remove(id_);
   deadline_.cancel();
-  // A write in progress then fails, and so fails those behind it.
+  // Closing the socket fails the write in progress, and then each queued write.
   ErrorCode ignored;
   socket_.close(ignored);  // NOLINT(bugprone-unused-return-value)
   if (body_read_) EndBody(ConnectionClosed());
@@ -154,7 +155,7 @@ HttpConnection::ErrorCode HttpConnection::Parse() {
   ErrorCode error;
   input_.erase(0, parser_.put(asio::buffer(input_), error));
   if (error != http::error::need_more) return error;
-  // The parser sets no limit on the line before a chunk, or on trailers.
+  // The parser does not limit chunk headers or trailers, so limit them here.
   return input_.size() > kMaxHeaderBytes ? http::error::header_limit : ErrorCode();
 }
 

@@ -1,3 +1,4 @@
+// The implementation of HttpExchange, on Boost.Beast. Only the server uses this header.
 #pragma once
 
 #include <array>
@@ -21,15 +22,15 @@
 
 namespace faultline {
 
-// One connection of an HttpServer. Whenever it waits for its client, it has a deadline. All but the
-// methods of HttpExchange run on the server's thread.
+// One connection of an HttpServer. Every wait for the client has a deadline. The HttpExchange
+// methods may be called on any thread; all others run on the server's thread.
 class HttpConnection final : public HttpExchange,
                              public std::enable_shared_from_this<HttpConnection> {
  public:
   HttpConnection(boost::asio::io_context& io, ConnectionTable& table,
                  const HttpServer::Handler& handler);
 
-  // Takes over the socket. `tls` is null for plain HTTP.
+  // Takes ownership of `socket`. `tls` is null for plain HTTP.
   void Start(int socket, boost::asio::ssl::context* tls);
 
   const HttpRequestHead& request() const override { return head_; }
@@ -45,6 +46,7 @@ class HttpConnection final : public HttpExchange,
  private:
   using ErrorCode = boost::system::error_code;
 
+  // A ReadBody call in progress.
   struct BodyRead {
     std::size_t limit;
     Reserve reserve;
@@ -52,25 +54,26 @@ class HttpConnection final : public HttpExchange,
     absl::Time start;
   };
 
+  // Bytes that are queued for writing.
   struct Output {
     std::string bytes;
     Written written;
     bool is_last = false;
   };
 
-  // Runs the work on the server's thread, and keeps this connection until then.
+  // Runs `work` on the server's thread, and keeps this connection alive until it has run.
   void Post(std::function<void()> work);
   void SetDeadline(absl::Duration from_now);
   void Close();
 
-  // Adds to `input_` and calls `next`, or else closes.
+  // Reads more bytes into `input_` and calls `next`. Closes the connection on an error.
   void Receive(void (HttpConnection::*next)());
-  // Gives the parser what it will take of `input_`.
+  // Feeds `input_` to the parser, and removes the bytes that it consumed.
   ErrorCode Parse();
   void ContinueHead();
   void ContinueBody();
   void EndBody(absl::StatusOr<std::string> body);
-  // Reads until the client closes.
+  // Reads and discards input until the client closes the connection.
   void StartDiscarding();
   void Discard();
 
@@ -78,7 +81,7 @@ class HttpConnection final : public HttpExchange,
   void WriteFront();
   void OnWritten(const ErrorCode& error);
 
-  // First, so that the server outlives the other members.
+  // Declared first, so that the server's thread runs until the other members are destroyed.
   boost::asio::executor_work_guard<boost::asio::io_context::executor_type> running_;
   ConnectionTable& table_;
   const HttpServer::Handler& handler_;
@@ -92,13 +95,13 @@ class HttpConnection final : public HttpExchange,
   std::string input_;
   boost::beast::http::request_parser<boost::beast::http::string_body> parser_;
   HttpRequestHead head_;
-  // HTTP/1.0 has no chunks.
+  // False for an HTTP/1.0 client, which does not support chunked encoding.
   bool chunked_ = true;
   std::optional<BodyRead> body_read_;
   bool discarding_ = false;
   std::size_t discarded_bytes_ = 0;
 
-  // The front one is being written.
+  // Pending writes. The first is in progress.
   std::deque<Output> output_;
 };
 

@@ -43,7 +43,7 @@ void ConnectionTable::CloseAll() {
 }
 
 void ConnectionTable::Close(Id id) {
-  // The entry is removed during the call.
+  // Copy the callback, because calling it erases the map entry.
   const std::function<void()> close = open_.at(id);
   close();
 }

@@ -1,3 +1,4 @@
+// Limits the resources that unauthenticated HTTP clients can hold.
 #pragma once
 
 #include <cstddef>
@@ -7,9 +8,9 @@
 
 namespace faultline {
 
-// A server's open connections. Those that are anonymous, as no token has been accepted on them, are
-// bounded in number and in bytes. Room is made by closing the oldest or the largest, never by
-// refusing a new one, so stalled clients cannot keep others out. Not thread-safe.
+// A server's open connections. A connection is anonymous until a token is accepted on it. Anonymous
+// connections are limited in number and in bytes. At a limit, the oldest or the largest is closed
+// and the new one is accepted, so stalled clients cannot block others. Not thread-safe.
 class ConnectionTable {
  public:
   using Id = uint64_t;
@@ -17,13 +18,13 @@ class ConnectionTable {
   ConnectionTable(std::size_t max_anonymous, std::size_t max_anonymous_bytes)
       : max_anonymous_(max_anonymous), max_anonymous_bytes_(max_anonymous_bytes) {}
 
-  // The connection starts out anonymous. `close` must call Remove.
+  // Adds an anonymous connection. `close` must call Remove.
   Id Add(std::function<void()> close);
 
-  // These ignore a connection that has been removed.
+  // These methods do nothing for a connection that has been removed.
   void Remove(Id id);
   void SetAnonymous(Id id, bool anonymous);
-  // Counts memory that the connection holds. This may close it.
+  // Records memory that the connection holds. At the limit, this may close the connection.
   void AddBytes(Id id, std::size_t bytes);
 
   void CloseAll();
@@ -35,7 +36,7 @@ class ConnectionTable {
   const std::size_t max_anonymous_bytes_;
   Id next_id_ = 0;
   std::map<Id, std::function<void()>> open_;
-  // The bytes of each, and their sum.
+  // The bytes held by each anonymous connection, and their total.
   std::map<Id, std::size_t> anonymous_;
   std::size_t anonymous_bytes_ = 0;
 };

@@ -1,3 +1,4 @@
+// Collects Prometheus metrics. This wraps prometheus-cpp.
 #pragma once
 
 #include <map>
@@ -13,6 +14,7 @@ class Registry;
 
 namespace faultline {
 
+// A metric's name and help text.
 struct Metric {
   const char* name;
   const char* help;
@@ -20,20 +22,20 @@ struct Metric {
 
 using MetricLabels = std::map<std::string, std::string>;
 
-// Prometheus metrics, each of which appears when it is first used. Thread-safe.
+// A registry of metrics. Each metric is registered on first use. Thread-safe.
 class MetricSet {
  public:
   MetricSet();
   ~MetricSet();
 
-  // A counter, a gauge and a histogram.
+  // Count increments a counter, Set sets a gauge, and Time adds to a histogram.
   void Count(const Metric& metric, const MetricLabels& labels, double amount = 1);
   void Set(const Metric& metric, const MetricLabels& labels, double value);
   void Time(const Metric& metric, const MetricLabels& labels, absl::Duration duration);
   void Time(const Metric& metric, const MetricLabels& labels,
             std::span<const absl::Duration> durations);
 
-  // In Prometheus's text format.
+  // Returns all metrics in Prometheus's text format.
   std::string Render() const;
 
  private:

@@ -1,23 +1,22 @@
+// The request type of StatusServer's routes.
 #pragma once
 
-#include <map>
 #include <string>
+
+#include "common/http_headers.h"
 
 namespace faultline {
 
 // A POST request that a server has read.
 struct HttpPost {
-  // What follows the route's prefix.
+  // The part of the path after the route's prefix.
   std::string path;
   // Names are in lower case.
-  std::map<std::string, std::string> headers;
+  HttpHeaders headers;
   std::string body;
 
-  // Empty if there is none.
-  std::string Header(const std::string& lower_case_name) const {
-    const auto found = headers.find(lower_case_name);
-    return found == headers.end() ? "" : found->second;
-  }
+  // Returns an empty string if the header is absent.
+  std::string Header(const std::string& name) const { return FindHeader(headers, name); }
 };
 
 }  // namespace faultline

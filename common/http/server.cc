@@ -18,6 +18,7 @@ namespace {
 constexpr int kMaxAnonymousConnections = 1024;
 constexpr std::size_t kMaxAnonymousBytes = std::size_t{64} << 20;
 
+// Implements HttpServer. It is defined here to keep Boost out of the header.
 class AsioHttpServer final : public HttpServer {
  public:
   AsioHttpServer(std::unique_ptr<TcpListener> listener, const Options& options)
@@ -31,7 +32,7 @@ class AsioHttpServer final : public HttpServer {
   ~AsioHttpServer() override {
     listener_.reset();
     boost::asio::post(io_, [this] { connections_.CloseAll(); });
-    // Each connection keeps the thread running for as long as it exists.
+    // The thread exits once the last connection is destroyed.
     running_.reset();
     if (thread_.joinable()) thread_.join();
   }
@@ -62,11 +63,6 @@ class AsioHttpServer final : public HttpServer {
 };
 
 }  // namespace
-
-std::string HttpRequestHead::Header(const std::string& name) const {
-  const auto found = headers.find(name);
-  return found == headers.end() ? "" : found->second;
-}
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Bind(const std::string& address,
                                                              const Options& options) {

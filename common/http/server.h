@@ -1,34 +1,36 @@
-// An HTTP/1.1 server. One thread serves every connection, so a slow or idle one delays no other.
-// Each connection carries one request.
+// An asynchronous HTTP/1.1 server. One thread serves all connections without blocking, so a slow
+// client delays no other. Each connection carries one request.
 #pragma once
 
 #include <cstddef>
 #include <functional>
-#include <map>
 #include <memory>
 #include <stop_token>
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "common/http_headers.h"
 
 struct ssl_ctx_st;
 
 namespace faultline {
 
+// A request's method, path and headers.
 struct HttpRequestHead {
   std::string method;
-  // Without the query.
+  // The path, without the query string.
   std::string path;
   // Names are in lower case.
-  std::map<std::string, std::string> headers;
+  HttpHeaders headers;
 
-  // Empty if there is none.
-  std::string Header(const std::string& name) const;
+  // Returns an empty string if the header is absent.
+  std::string Header(const std::string& name) const { return FindHeader(headers, name); }
 };
 
+// The response that a handler sends.
 struct HttpReply {
   int status = 200;
-  std::map<std::string, std::string> headers;
+  HttpHeaders headers;
   std::string body;
 };
 
@@ -43,31 +45,35 @@ class HttpExchange {
 
   virtual const HttpRequestHead& request() const = 0;
 
-  // Requested when the connection closes. A client that leaves is noticed only during a stream.
+  // Returns a token that is stopped when the connection closes. A client's disconnect is detected
+  // only while a stream is being sent.
   virtual std::stop_token hang_up() const = 0;
 
-  // Until this is called, the connection may be closed to make room for others. Afterwards it is
-  // the handler that bounds how many there are, and their bytes.
+  // Exempts the connection from the limits on anonymous connections (see ConnectionTable). The
+  // handler must then limit such connections and their memory itself.
   virtual void MarkAuthenticated() = 0;
 
-  // Fails with OutOfRange if the body is over `limit`, or with the error of `reserve`, which is
-  // told of each piece as it arrives. `reserve` may be null.
+  // Reads the body and passes it to `done`. Fails with OutOfRange if it exceeds `limit`. If
+  // `reserve` is not null, it is called with the size of each piece, and its error ends the read.
   virtual void ReadBody(std::size_t limit, Reserve reserve,
                         std::function<void(absl::StatusOr<std::string>)> done) = 0;
 
-  // Ends the exchange. The body need not have been read. `written` may be null, here and below.
+  // Sends the response and ends the exchange, whether or not the body was read. `written` may be
+  // null in this method and the following ones.
   virtual void Reply(HttpReply reply, Written written) = 0;
 
-  // In place of Reply: the status and headers, any number of pieces, and the end.
+  // To stream a response instead of calling Reply, call StartStream, then WritePiece any number of
+  // times, then EndStream.
   virtual void StartStream(const HttpReply& head) = 0;
   virtual void WritePiece(const std::string& piece, Written written) = 0;
   virtual void EndStream(Written written) = 0;
 };
 
+// Listens on one address, and passes each request to a handler.
 class HttpServer {
  public:
   struct Options {
-    // If set, the server speaks TLS with the context that this has set up.
+    // If set, the server uses TLS, and calls this once to configure the OpenSSL context.
     std::function<void(ssl_ctx_st&)> configure_tls;
     // See TcpListener::Start.
     int max_open_files;
@@ -80,7 +86,7 @@ class HttpServer {
   static absl::StatusOr<std::unique_ptr<HttpServer>> Bind(const std::string& address,
                                                           const Options& options);
 
-  // Closes every connection, and waits until each exchange has been let go of.
+  // Closes all connections, and waits until handlers have released every HttpExchange.
   virtual ~HttpServer() = default;
 
   virtual int port() const = 0;
@@ -88,6 +94,7 @@ class HttpServer {
   virtual void Start(Handler handler) = 0;
 };
 
+// Maps a status code to an HTTP status.
 int HttpStatusOf(absl::StatusCode code);
 
 }  // namespace faultline

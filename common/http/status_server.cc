@@ -11,7 +11,7 @@ namespace faultline {
 namespace {
 
 constexpr std::size_t kMaxStatusPathBytes = 200;
-// What a waiting request counts for, beside its body.
+// The memory charged for each queued request, in addition to its body.
 constexpr std::size_t kWaitingRequestBytes = 128 << 10;
 
 void ReplyWithText(HttpExchange& exchange, int status, std::string text) {
@@ -22,11 +22,12 @@ void ReplyWithText(HttpExchange& exchange, int status, std::string text) {
                  nullptr);
 }
 
-// Any failure that is not the client's is 503.
+// Replies with a 4xx status if the client caused the error, and otherwise with 503.
 void ReplyWithError(HttpExchange& exchange, const absl::Status& error) {
-  const bool is_clients = absl::IsInvalidArgument(error) || absl::IsUnauthenticated(error) ||
-                          absl::IsOutOfRange(error) || absl::IsResourceExhausted(error);
-  ReplyWithText(exchange, is_clients ? HttpStatusOf(error.code()) : 503, MessageOf(error) + "\n");
+  const bool is_client_error = absl::IsInvalidArgument(error) || absl::IsUnauthenticated(error) ||
+                               absl::IsOutOfRange(error) || absl::IsResourceExhausted(error);
+  ReplyWithText(exchange, is_client_error ? HttpStatusOf(error.code()) : 503,
+                MessageOf(error) + "\n");
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ absl::StatusOr<std::unique_ptr<StatusServer>> StatusServer::Start(const std::str
                                                                   const Sources& sources) {
   if (address.empty()) return nullptr;
   std::unique_ptr<StatusServer> self(new StatusServer(sources));
-  // Above the marks of the other listeners, so that probes are answered when those are full.
+  // This limit is higher than the other listeners', so probes are answered when those are full.
   ASSIGN_OR_RETURN(self->server_,
                    HttpServer::Bind(address, {.max_open_files = OpenFileLimit() / 16 * 15}));
   self->server_->Start(std::bind_front(&StatusServer::Handle, self.get()));
@@ -75,7 +76,7 @@ void StatusServer::Handle(const std::shared_ptr<HttpExchange>& exchange) {
                      });
 }
 
-// Requests that wait together share one answer, so their number costs the source nothing.
+// Concurrent requests for one path share a single call of `source`.
 void StatusServer::Probe(const std::shared_ptr<HttpExchange>& exchange, Source source) {
   const std::string& path = exchange->request().path;
   const absl::MutexLock lock(&mutex_);
@@ -88,7 +89,7 @@ void StatusServer::Probe(const std::shared_ptr<HttpExchange>& exchange, Source s
   probe_workers_.Run(path, [this, path, source = std::move(source)] {
     std::vector<std::shared_ptr<HttpExchange>> answered;
     {
-      const absl::MutexLock taking(&mutex_);
+      const absl::MutexLock swap_lock(&mutex_);
       answered.swap(probes_[path]);
     }
     const absl::StatusOr<std::string> text = source();

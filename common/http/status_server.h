@@ -1,3 +1,4 @@
+// The HTTP server behind a daemon's --http-listen.
 #pragma once
 
 #include <functional>
@@ -16,27 +17,28 @@
 
 namespace faultline {
 
-// Answers /healthz, /readyz, /metrics and any further routes over HTTP for as long as it lives.
+// Serves /healthz, /readyz, /metrics and any extra routes until it is destroyed.
 class StatusServer {
  public:
-  // Takes the POST requests whose path begins with `prefix`, which holds only letters and slashes.
-  // An error's message is sent, with the HTTP status that suits its code. Each path has a bounded
-  // share of the threads, and of the memory for requests that wait for one.
+  // Handles POST requests whose path starts with `prefix`, which may contain only letters and
+  // slashes. If `answer` fails, its message is sent with a matching HTTP status. Each path gets a
+  // limited share of the threads, and of the memory for queued requests.
   struct Route {
     std::string prefix;
-    // A longer body is answered with 413, and is not read to its end.
+    // A longer body gets status 413, and is not read to its end.
     std::size_t max_body_bytes;
     std::function<absl::StatusOr<std::string>(const HttpPost&)> answer;
   };
 
-  // Called on the server's threads. An error is answered with 503.
+  // The callbacks that produce responses. They run on the server's threads. An error from `ready`
+  // or `metrics` gives status 503.
   struct Sources {
     std::function<absl::Status()> ready;
     std::function<absl::StatusOr<std::string>()> metrics;
     std::vector<Route> routes;
   };
 
-  // Logs its port. For an empty address there is no server, and the result is null.
+  // Starts the server and logs its port. Returns null if `address` is empty.
   static absl::StatusOr<std::unique_ptr<StatusServer>> Start(const std::string& address,
                                                              const Sources& sources);
 
@@ -54,11 +56,11 @@ class StatusServer {
   const Sources sources_;
   Budget waiting_bytes_;
   absl::Mutex mutex_;
-  // By path, the requests that wait for its source to be asked.
+  // For each path, the requests that are waiting for the next call of its Source.
   std::map<std::string, std::vector<std::shared_ptr<HttpExchange>>> probes_ ABSL_GUARDED_BY(mutex_);
   WorkerPool probe_workers_;
   WorkerPool route_workers_;
-  // Last, as it waits for the exchanges that the workers hold.
+  // Declared last, because its destructor waits for the exchanges that the workers hold.
   std::unique_ptr<HttpServer> server_;
 };
 

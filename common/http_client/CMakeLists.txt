@@ -1,2 +1,2 @@
-faultline_library(common_http_client common)
+faultline_library(common_http_client common_url)
 target_link_libraries(common_http_client PRIVATE PkgConfig::curl)

@@ -93,7 +93,7 @@ absl::StatusOr<AddressPolicy> AddressPolicy::PublicPlusRanges(
   AddressPolicy policy;
   for (const std::string& text : ranges) {
     ASSIGN_OR_RETURN(const IpRange range, IpRange::Parse(text));
-    policy.opened_.push_back(range);
+    policy.allowed_ranges_.push_back(range);
   }
   return policy;
 }
@@ -107,7 +107,7 @@ AddressPolicy AddressPolicy::Unrestricted() {
 bool AddressPolicy::Allows(const IpAddress& address) const {
   const IpAddress reached = BehindNat64(address);
   const auto opens = [&reached](const IpRange& range) { return range.Contains(reached); };
-  return unrestricted_ || IsPublic(reached) || std::ranges::any_of(opened_, opens);
+  return unrestricted_ || IsPublic(reached) || std::ranges::any_of(allowed_ranges_, opens);
 }
 
 }  // namespace faultline

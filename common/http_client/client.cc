@@ -14,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "common/clock.h"
 #include "common/text.h"
+#include "common/url/url.h"
 
 namespace faultline {
 namespace {
@@ -21,15 +22,14 @@ namespace {
 constexpr std::size_t kMaxHeaderBytes = std::size_t{256} << 10;
 
 template <auto kFree>
-struct Freeing {
+struct Deleter {
   void operator()(auto* handle) const { kFree(handle); }
 };
-using Easy = std::unique_ptr<CURL, Freeing<curl_easy_cleanup>>;
-using Multi = std::unique_ptr<CURLM, Freeing<curl_multi_cleanup>>;
-using Url = std::unique_ptr<CURLU, Freeing<curl_url_cleanup>>;
-using HeaderList = std::unique_ptr<curl_slist, Freeing<curl_slist_free_all>>;
+using Easy = std::unique_ptr<CURL, Deleter<curl_easy_cleanup>>;
+using Multi = std::unique_ptr<CURLM, Deleter<curl_multi_cleanup>>;
+using HeaderList = std::unique_ptr<curl_slist, Deleter<curl_slist_free_all>>;
 
-// What libcurl's callbacks work on.
+// The state of one request, which libcurl's callbacks share.
 struct Transfer {
   const HttpRequest& request;
   const AddressPolicy& policy;
@@ -63,14 +63,14 @@ curl_socket_t OpenSocket(void* context, curlsocktype /*purpose*/, curl_sockaddr*
   return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
-std::size_t TakeHeader(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
+std::size_t OnHeader(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
   Transfer& transfer = *static_cast<Transfer*>(context);
   transfer.header_bytes += size;
   if (transfer.header_bytes > kMaxHeaderBytes) return CURL_WRITEFUNC_ERROR;
 
   const std::string_view line(bytes, size);
   if (line.starts_with("HTTP/")) {
-    // What came before belonged to an interim response.
+    // Any earlier headers belonged to an interim (1xx) response.
     transfer.response.headers.clear();
   } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
     const std::string name = absl::AsciiStrToLower(std::string(line.substr(0, colon)));
@@ -80,17 +80,17 @@ std::size_t TakeHeader(char* bytes, std::size_t /*one*/, std::size_t size, void*
   return size;
 }
 
-std::size_t TakeBody(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
+std::size_t OnBody(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
   Transfer& transfer = *static_cast<Transfer*>(context);
-  const std::size_t room = transfer.request.max_response_bytes - transfer.body_bytes;
-  const std::string_view taken(bytes, std::min(size, room));
+  const std::size_t remaining = transfer.request.max_response_bytes - transfer.body_bytes;
+  const std::string_view taken(bytes, std::min(size, remaining));
   transfer.body_bytes += taken.size();
   if (transfer.request.response_file == nullptr) {
     transfer.response.body.append(taken);
   } else {
     transfer.write_error = WriteAll(*transfer.request.response_file, taken);
   }
-  transfer.body_too_long = size > room;
+  transfer.body_too_long = size > remaining;
   return transfer.body_too_long || !transfer.write_error.ok() ? CURL_WRITEFUNC_ERROR : size;
 }
 
@@ -101,7 +101,7 @@ bool IsToken(std::string_view text) {
 }
 
 absl::StatusOr<HeaderList> ListHeaders(const HttpRequest& request) {
-  // Or a large body would wait for a "100 Continue" that few servers send.
+  // Suppress Expect, or a large body would wait for a "100 Continue" that few servers send.
   HeaderList list(curl_slist_append(nullptr, "Expect:"));
   for (const auto& [name, value] : request.headers) {
     if (!IsToken(name) || std::ranges::any_of(value, absl::ascii_iscntrl)) {
@@ -136,15 +136,15 @@ void Configure(CURL* easy, const HeaderList& headers, Transfer& transfer) {
   const long milliseconds = std::max<long>(1, absl::ToInt64Milliseconds(request.timeout));
   curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, milliseconds);
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-  // Leaves a slow name lookup to end by itself, where it would else outlast the timeout.
+  // Do not wait for a slow DNS lookup at cleanup, because that could exceed the timeout.
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 
   curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer.error.data());
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, OpenSocket);
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, &transfer);
-  curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, TakeHeader);
+  curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, OnHeader);
   curl_easy_setopt(easy, CURLOPT_HEADERDATA, &transfer);
-  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, TakeBody);
+  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, OnBody);
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, &transfer);
 }
 
@@ -155,7 +155,7 @@ int StatusOf(CURL* easy) {
 }
 // NOLINTEND(google-runtime-int)
 
-// As curl_easy_perform, but a stop ends it at once.
+// Like curl_easy_perform, but returns as soon as a stop is requested.
 CURLcode Perform(CURL* easy, const std::stop_token& stop) {
   const Multi multi(curl_multi_init());
   if (!multi || curl_multi_add_handle(multi.get(), easy) != CURLM_OK) return CURLE_FAILED_INIT;
@@ -172,7 +172,7 @@ CURLcode Perform(CURL* easy, const std::stop_token& stop) {
   return CURLE_ABORTED_BY_CALLBACK;
 }
 
-absl::Status Explain(CURLcode code, const Transfer& transfer, const std::string& host) {
+absl::Status ToStatus(CURLcode code, const Transfer& transfer, const std::string& host) {
   using enum absl::StatusCode;
   RETURN_IF_ERROR(transfer.write_error);
   if (code == CURLE_OK || (transfer.body_too_long && transfer.request.truncate_long_response)) {
@@ -193,33 +193,16 @@ absl::Status Explain(CURLcode code, const Transfer& transfer, const std::string&
   return Error(kUnavailable, "cannot reach {}: {}", host, PrintableLine(cause));
 }
 
-// Empty if the URL has none.
-std::string PartOf(const Url& url, CURLUPart part) {
-  char* text = nullptr;
-  curl_url_get(url.get(), part, &text, 0);
-  const std::unique_ptr<char, Freeing<curl_free>> owned(text);
-  return owned ? owned.get() : "";
-}
-
 }  // namespace
 
-std::string HttpResponse::Header(const std::string& lower_case_name) const {
-  const auto found = headers.find(lower_case_name);
-  return found == headers.end() ? "" : found->second;
-}
-
 absl::StatusOr<HttpOrigin> OriginOf(const std::string& url) {
-  const Url parsed(curl_url());
-  const bool parses = std::ranges::none_of(url, absl::ascii_iscntrl) &&
-                      curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) == CURLUE_OK;
-  const std::string scheme = PartOf(parsed, CURLUPART_SCHEME);
-  if (!parses || (scheme != "http" && scheme != "https")) {
+  const absl::StatusOr<Url> parsed = ParseUrl(url);
+  if (!parsed.ok() || (parsed->scheme != "http" && parsed->scheme != "https")) {
     return BadInput("the URL is not a valid http:// or https:// one");
   }
-  const std::string host = PrintableLine(PartOf(parsed, CURLUPART_HOST));
-  const std::string port = PartOf(parsed, CURLUPART_PORT);
-  return HttpOrigin{.text = fmt::format("{}://{}{}{}", scheme, host, port.empty() ? "" : ":", port),
-                    .host = host.starts_with('[') ? host.substr(1, host.size() - 2) : host};
+  const std::string port = parsed->port.empty() ? "" : ":" + parsed->port;
+  return HttpOrigin{.text = PrintableLine(parsed->scheme + "://" + parsed->host + port),
+                    .host = PrintableLine(parsed->BareHost())};
 }
 
 absl::StatusOr<HttpResponse> SendHttp(const HttpRequest& request, const AddressPolicy& policy,
@@ -233,7 +216,7 @@ absl::StatusOr<HttpResponse> SendHttp(const HttpRequest& request, const AddressP
   const Easy easy(started == CURLE_OK ? curl_easy_init() : nullptr);
   if (!easy || !headers) return absl::UnavailableError("cannot start libcurl");
   Configure(easy.get(), headers, transfer);
-  RETURN_IF_ERROR(Explain(Perform(easy.get(), stop), transfer, origin.host));
+  RETURN_IF_ERROR(ToStatus(Perform(easy.get(), stop), transfer, origin.host));
   transfer.response.status = StatusOf(easy.get());
   return std::move(transfer.response);
 }

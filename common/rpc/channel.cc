@@ -35,7 +35,7 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
     return grpc::CreateCustomChannel(endpoint.target, grpc::InsecureChannelCredentials(),
                                      arguments);
   }
-  // A connection that a firewall has forgotten would otherwise be used for many minutes.
+  // Without keepalives, a connection that a firewall has dropped would be used for many minutes.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 15'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
@@ -46,8 +46,13 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
   return grpc::CreateCustomChannel(endpoint.target, credentials, arguments);
 }
 
-// gRPC's account of a failure to connect, in terms of what to check.
-absl::Status Explained(const grpc::Status& status, const Endpoint& endpoint) {
+// Converts a call's status. Rewords gRPC's connection errors to say what the user should check;
+// gRPC gives their cause only as text. Only the message depends on that text.
+absl::Status ToStatus(const grpc::Status& status, const grpc::ClientContext& context,
+                      const Endpoint& endpoint) {
+  if (context.GetServerTrailingMetadata().contains(kOverloadedTrailer)) {
+    return MarkOverloaded(FromGrpc(status));
+  }
   const std::string& text = status.error_message();
   if (!text.starts_with("failed to connect to all addresses")) return FromGrpc(status);
 
@@ -67,10 +72,10 @@ absl::Status Explained(const grpc::Status& status, const Endpoint& endpoint) {
   return absl::UnavailableError(endpoint.proxy.empty() ? cause : cause + " (through the proxy)");
 }
 
-// One call's context and queue. Its operations are started and awaited one at a time.
-class Session {
+// The context and completion queue of one call. Only one operation is pending at a time.
+class CallState {
  public:
-  Session(const Endpoint& endpoint, const CallOptions& options)
+  CallState(const Endpoint& endpoint, const CallOptions& options)
       : cancel_(options.stop, [this] { context.TryCancel(); }) {
     context.set_deadline(absl::ToChronoTime(absl::Now() + options.timeout));
     context.set_wait_for_ready(options.wait_for_connection);
@@ -78,12 +83,12 @@ class Session {
     if (!endpoint.tenant.empty()) context.AddMetadata(kTenantHeader, endpoint.tenant);
   }
 
-  ~Session() {
+  ~CallState() {
     queue.Shutdown();
     Await();
   }
 
-  // Whether the operation succeeded.
+  // Waits for the pending operation, and returns true if it succeeded.
   bool Await() {
     void* tag = nullptr;
     bool ok = false;
@@ -104,41 +109,41 @@ Channel::Channel(Endpoint endpoint)
 
 absl::Status Channel::Call(const Message& request, Message& response,
                            const CallOptions& options) const {
-  Session session(endpoint_, options);
+  CallState call_state(endpoint_, options);
   const std::string path = PathOf(MethodForRequest(request));
   const auto call =
-      Stub(channel_).PrepareUnaryCall(&session.context, path, request, &session.queue);
+      Stub(channel_).PrepareUnaryCall(&call_state.context, path, request, &call_state.queue);
   grpc::Status status;
   call->StartCall();
-  call->Finish(&response, &status, &session);
-  session.Await();
-  return Explained(status, endpoint_);
+  call->Finish(&response, &status, &call_state);
+  call_state.Await();
+  return ToStatus(status, call_state.context, endpoint_);
 }
 
 absl::Status Channel::Stream(const Message& request, Message& response,
                              const std::function<absl::Status()>& on_response,
                              const CallOptions& options) const {
-  Session session(endpoint_, options);
+  CallState call_state(endpoint_, options);
   const std::string path = PathOf(MethodForRequest(request));
-  const auto call = Stub(channel_).PrepareCall(&session.context, path, &session.queue);
-  call->StartCall(&session);
-  bool open = session.Await();
+  const auto call = Stub(channel_).PrepareCall(&call_state.context, path, &call_state.queue);
+  call->StartCall(&call_state);
+  bool open = call_state.Await();
   if (open) {
-    call->WriteLast(request, {}, &session);
-    session.Await();
+    call->WriteLast(request, {}, &call_state);
+    call_state.Await();
   }
   absl::Status handled;
   while (open && handled.ok()) {
-    call->Read(&response, &session);
-    open = session.Await();
+    call->Read(&response, &call_state);
+    open = call_state.Await();
     if (open) handled = on_response();
   }
-  if (!handled.ok()) session.context.TryCancel();
+  if (!handled.ok()) call_state.context.TryCancel();
 
   grpc::Status status;
-  call->Finish(&status, &session);
-  session.Await();
-  return handled.ok() ? Explained(status, endpoint_) : handled;
+  call->Finish(&status, &call_state);
+  call_state.Await();
+  return handled.ok() ? ToStatus(status, call_state.context, endpoint_) : handled;
 }
 
 void Channel::WaitForConnection(absl::Duration timeout) const {
@@ -149,7 +154,8 @@ void InitGrpc() {
   static std::once_flag once;
   std::call_once(once, [] {
     if (GetEnv("GRPC_VERBOSITY").empty()) gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
-    // Debian's Abseil is built with this on, which puts every lock of gRPC's through one graph.
+    // Debian's Abseil enables deadlock detection, which makes all of gRPC's locks contend on one
+    // graph.
     absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     grpc_init();
   });

@@ -17,16 +17,18 @@ class Channel;
 
 namespace faultline {
 
+// Options for one call.
 struct CallOptions {
   absl::Duration timeout = absl::Seconds(25);
-  // Cancels the call.
+  // A stop request cancels the call.
   std::stop_token stop;
-  // Otherwise the call fails at once while there is no connection, and says why.
+  // If true, the call waits for a connection until its timeout. If false, it fails at once with the
+  // cause of the connection failure.
   bool wait_for_connection = false;
 };
 
-// Calls any method of a coordinator, which the request's type names. It connects lazily, and
-// reconnects well within a lease. Thread-safe.
+// A connection to a coordinator. The type of a request selects the method to call. Connects on
+// first use, and reconnects in much less than a lease's duration. Thread-safe.
 class Channel {
  public:
   explicit Channel(Endpoint endpoint);
@@ -36,12 +38,14 @@ class Channel {
   absl::Status Call(const google::protobuf::Message& request, google::protobuf::Message& response,
                     const CallOptions& options) const;
 
-  // Calls `on_response` each time `response` has been filled anew. Its error ends the call.
+  // Calls a server-streaming method. Reads each message into `response` and calls `on_response`. If
+  // `on_response` returns an error, cancels the call and returns that error.
   absl::Status Stream(const google::protobuf::Message& request, google::protobuf::Message& response,
                       const std::function<absl::Status()>& on_response,
                       const CallOptions& options) const;
 
-  // A channel makes progress with connecting only while something waits on it.
+  // Blocks until connected or until `timeout`. gRPC only advances a connection attempt while a
+  // thread waits on the channel.
   void WaitForConnection(absl::Duration timeout) const;
 
  private:
@@ -49,10 +53,11 @@ class Channel {
   std::shared_ptr<grpc::Channel> channel_;
 };
 
-// Keeps gRPC from printing what its statuses already say, and from its slow shutdown at exit.
+// Initializes gRPC once. Silences its log, which repeats the statuses, and skips its slow shutdown
+// at exit.
 void InitGrpc();
 
-// Whether the same call may soon succeed: the coordinator is away, slow, or asks us to slow down.
+// Returns true if a retry may succeed: the coordinator was unreachable, slow or overloaded.
 bool IsTransient(const absl::Status& status);
 
 }  // namespace faultline

@@ -14,7 +14,7 @@
 namespace faultline {
 namespace {
 
-bool IsExempt(std::string_view host, std::string_view no_proxy) {
+bool MatchesNoProxy(std::string_view host, std::string_view no_proxy) {
   return std::ranges::any_of(Split(no_proxy, ','), [host](std::string_view entry) {
     entry = Trim(entry);
     if (entry.starts_with('.')) entry.remove_prefix(1);
@@ -28,16 +28,18 @@ std::string EitherEnv(const char* lower, const char* upper) {
   return value.empty() ? GetEnv(upper) : value;
 }
 
-// As most programs read the variables. gRPC would miss the upper-case ones, and would connect
-// directly, in silence, if it could not use the address.
+// Returns the proxy for `host` from https_proxy and no_proxy, or an empty string for none. gRPC's
+// own lookup ignores the upper-case variables, and silently connects directly if the URL is
+// invalid.
 absl::StatusOr<std::string> ProxyFor(const std::string& host) {
   std::string proxy = EitherEnv("https_proxy", "HTTPS_PROXY");
-  if (proxy.empty() || IsLoopback(host) || IsExempt(host, EitherEnv("no_proxy", "NO_PROXY"))) {
+  if (proxy.empty() || IsLoopback(host) ||
+      MatchesNoProxy(host, EitherEnv("no_proxy", "NO_PROXY"))) {
     return "";
   }
   if (proxy.starts_with("http://")) return proxy;
   if (!Contains(proxy, "://")) return "http://" + proxy;
-  // The address is not quoted, as it may hold a password.
+  // Do not quote the URL, which may hold a password.
   return BadInput("the proxy in https_proxy or HTTPS_PROXY must look like http://HOST:PORT");
 }
 

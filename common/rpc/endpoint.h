@@ -1,4 +1,4 @@
-// Where a coordinator is, and what to show it.
+// A coordinator's address, and the credentials for calling it.
 #pragma once
 
 #include <string>
@@ -9,24 +9,26 @@
 
 namespace faultline {
 
+// Everything that a Channel needs to connect and authenticate.
 struct Endpoint {
-  // As the user gave it, for messages.
+  // The address as the user wrote it, for messages.
   std::string name;
-  // In gRPC's syntax.
+  // The address in gRPC's target syntax.
   std::string target;
   bool tls = false;
-  // In PEM. Empty: the system's.
+  // Trusted CA certificates in PEM. If empty, the system's are used.
   std::string ca_certificates;
-  // Empty: no client certificate.
+  // The client certificate and its key. Empty if there is none.
   TlsIdentity identity;
-  // An HTTP proxy's URL. Empty: none, or what gRPC finds in `https_proxy`.
+  // The URL of an HTTP proxy. If empty, the connection is direct.
   std::string proxy;
 
   std::string token;
-  // The tenant to act in. Empty: the token's.
+  // The tenant to act in. If empty, the token's own tenant is used.
   std::string tenant;
 };
 
+// The command-line flags that describe an Endpoint.
 struct EndpointFlags {
   // grpcs://HOST:PORT, or grpc://HOST:PORT on loopback.
   std::string server;
@@ -37,19 +39,22 @@ struct EndpointFlags {
   std::string tenant;
 };
 
-// Leaves the token to ReadToken.
+// Validates the flags and reads the TLS files. Does not set `token`; call ReadToken for that.
 absl::StatusOr<Endpoint> ResolveEndpoint(const EndpointFlags& flags);
 
+// Returns InvalidArgument unless `file` holds exactly one token.
 absl::StatusOr<std::string> ReadToken(const std::string& file);
 
+// A parsed HOST:PORT address.
 struct HostAndPort {
-  // An IPv6 address comes without its brackets.
+  // A name or an IP address, without the brackets of IPv6.
   std::string host;
   int port = 0;
 };
 
 absl::StatusOr<HostAndPort> ParseHostAndPort(std::string_view address);
 
+// Returns true for "localhost" and loopback IP addresses. Does not resolve names.
 bool IsLoopback(const std::string& host);
 
 }  // namespace faultline

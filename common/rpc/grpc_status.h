@@ -1,3 +1,4 @@
+// Converts between absl::Status and grpc::Status.
 #pragma once
 
 #include <grpcpp/support/status.h>
@@ -7,12 +8,15 @@
 
 namespace faultline {
 
+// The response trailer that carries the mark of an Overloaded() status. Its value is "true".
+inline constexpr const char* kOverloadedTrailer = "faultline-overloaded";
+
 inline absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
 inline grpc::Status ToGrpc(const absl::Status& status) {
-  // The message travels in a header, and those are limited.
+  // gRPC sends the message in a header, whose size is limited.
   return {static_cast<grpc::StatusCode>(status.code()), Truncate(MessageOf(status), 1500)};
 }
 

@@ -1,4 +1,4 @@
-// No two methods share a request type, so a request is enough to name its method.
+// Finds the gRPC method for a request. No two methods share a request type.
 #pragma once
 
 #include <google/protobuf/descriptor.h>
@@ -8,14 +8,14 @@
 
 namespace faultline {
 
-// With which an operator acts in another tenant.
+// The request header that lets an operator act in another tenant.
 inline constexpr const char* kTenantHeader = "faultline-tenant";
 
-// The message must be some method's request.
+// Returns the method whose request type is that of `request`. There must be such a method.
 const google::protobuf::MethodDescriptor& MethodForRequest(
     const google::protobuf::Message& request);
 
-// "/faultline.v1.JobService/GetJob".
+// Returns the method's HTTP/2 path, such as "/faultline.v1.JobService/GetJob".
 std::string PathOf(const google::protobuf::MethodDescriptor& method);
 
 }  // namespace faultline

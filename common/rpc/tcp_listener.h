@@ -1,4 +1,4 @@
-// Accepting connections, and what every server allows a connection.
+// Accepts TCP connections, and defines the connection timeouts that all servers share.
 #pragma once
 
 #include <cstddef>
@@ -13,37 +13,37 @@
 
 namespace faultline {
 
-// For the TLS handshake and the first headers.
+// The time allowed for the TLS handshake and the first request's headers.
 inline constexpr absl::Duration kHandshakeTimeout = absl::Seconds(10);
 
-// How long a peer may take to send or to read this much.
+// Returns the time that a peer may take to send or receive `bytes`.
 inline absl::Duration TransferTimeout(std::size_t bytes) {
   constexpr std::size_t kMinBytesPerSecond = 16 << 10;
   return absl::Seconds(30) + absl::Seconds(bytes / kMinBytesPerSecond);
 }
 
-// How many files this process may have open.
+// Returns this process's limit on open file descriptors.
 int OpenFileLimit();
 
-// Raises that limit as far as the process may.
+// Raises the soft limit on open file descriptors to the hard limit.
 void RaiseOpenFileLimit();
 
-// Accepts connections on a thread of its own, from Start until it is destroyed.
+// Accepts connections on a dedicated thread, from Start until it is destroyed.
 class TcpListener {
  public:
-  // Takes the descriptor of a non-blocking socket, which it must close.
+  // Receives a non-blocking socket, and must close it.
   using Accept = std::function<void(int socket)>;
 
-  // Listens on each address of HOST:PORT. Bad input if there is none that it can have. The
-  // host `::` takes IPv4 too.
+  // Listens on every address that HOST:PORT resolves to. Returns InvalidArgument if none can be
+  // bound. The host `::` also accepts IPv4.
   static absl::StatusOr<std::unique_ptr<TcpListener>> Bind(const std::string& address);
   ~TcpListener();
 
-  // For an address whose port is 0, the one that was chosen.
+  // Returns the bound port, which the kernel chose if the address gave port 0.
   int port() const { return port_; }
 
-  // A connection that comes while the process has `max_open_files` open is closed at once, so that
-  // connections never take the descriptors that files need.
+  // Starts accepting. While the process has `max_open_files` descriptors open, new connections are
+  // closed at once, so that descriptors remain for files.
   void Start(int max_open_files, Accept accept);
 
  private:

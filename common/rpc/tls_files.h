@@ -1,4 +1,4 @@
-// Reading PEM files. gRPC says little about bad ones, so they are checked here.
+// Reads and validates PEM files, because gRPC's errors do not explain an invalid one.
 #pragma once
 
 #include <string>
@@ -7,16 +7,17 @@
 
 namespace faultline {
 
+// A certificate chain and its private key, in PEM.
 struct TlsIdentity {
   std::string certificates;
   std::string key;
 };
 
-// BadInput unless the key is the first certificate's.
+// Returns InvalidArgument unless the key matches the first certificate.
 absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_file,
                                             const std::string& key_file);
 
-// BadInput unless it holds a certificate.
+// Returns the file's content, or InvalidArgument if it holds no certificate.
 absl::StatusOr<std::string> ReadCaCertificates(const std::string& file);
 
 }  // namespace faultline

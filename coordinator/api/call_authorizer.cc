@@ -2,7 +2,7 @@
 
 #include "common/clock.h"
 #include "common/ids.h"
-#include "common/limits.h"
+#include "common/overload.h"
 
 namespace faultline::coordinator {
 
@@ -15,7 +15,7 @@ absl::StatusOr<Caller> CallAuthorizer::Admit(const Credentials& credentials, Acc
 
   const absl::MutexLock lock(&mutex_);
   if (limiter_.Admit(caller.tenant, SteadyNow())) return caller;
-  return absl::ResourceExhaustedError(std::string(kTooManyRequests));
+  return Overloaded("the tenant is over its request rate");
 }
 
 absl::StatusOr<Caller> CallAuthorizer::Check(const Credentials& credentials, Access access) const {

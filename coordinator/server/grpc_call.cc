@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/limits.h"
+#include "common/overload.h"
 #include "common/rpc/grpc_status.h"
 #include "common/rpc/methods.h"
 #include "coordinator/api/request_limits.h"
@@ -132,6 +133,7 @@ void GrpcCall::OnWritten(bool ok) {
 
 void GrpcCall::Finish(const absl::Status& status, std::optional<std::string> response) {
   status_ = ToGrpc(status);
+  if (IsOverloaded(status)) context_.AddTrailingMetadata(kOverloadedTrailer, "true");
   if (response) response_ = ToByteBuffer(*std::move(response));
   served_.queue_thread.Post([this] {
     served_.monitor.StartWrite(*this, response_.Length());

@@ -1,0 +1,1 @@
+faultline_tests(url_tests common_url)
