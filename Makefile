@@ -1,7 +1,7 @@
 # The entry points. CMake and Ninja do the work.
 
 .DEFAULT_GOAL := build
-.PHONY: build setup demo test web-test sim fuzz sanitize lint teeth clean
+.PHONY: build setup demo test web-test sim fuzz sanitize lint compile-alone teeth clean
 .PHONY: chaos gitea-test interop bench
 .PHONY: package images package-test k8s-test
 .NOTPARALLEL:
@@ -82,7 +82,7 @@ images: package
 	    --file packaging/Containerfile build/packages || exit; \
 	done
 
-# These two need root.
+# package-test and k8s-test need root.
 package-test: package
 	scripts/setup images
 	tests/shipping/packages-test
@@ -96,6 +96,11 @@ lint:
 	$(MAKE) build
 	ninja -C build -j $(JOBS) tests
 	scripts/lint
+
+# Compiles every C++ file by itself. `make lint` does that only for changed files.
+compile-alone: build/build.ninja
+	ninja -C build -j $(JOBS) proto
+	scripts/compile_alone.py --all
 
 chaos:
 	scripts/setup build chaos

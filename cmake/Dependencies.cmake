@@ -23,7 +23,7 @@ pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(tree_sitter REQUIRED IMPORTED_TARGET tree-sitter)
 
-# RocksDB's flags would lower the language level.
+# RocksDB's pkg-config flags would select an older C++ standard.
 set_property(TARGET PkgConfig::rocksdb PROPERTY INTERFACE_COMPILE_OPTIONS "")
 
 find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)

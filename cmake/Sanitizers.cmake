@@ -9,11 +9,11 @@ endif()
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   message(FATAL_ERROR "Sanitized builds need Clang: add -DCMAKE_CXX_COMPILER=clang++-19")
 endif()
-# Clang lacks some of GCC's warnings, and objects to what GCC 12's std::stable_sort uses.
+# Clang does not know some of GCC's warnings, and warns about GCC 12's std::stable_sort.
 list(APPEND FAULTLINE_WARNINGS -Wno-unknown-warning-option -Wno-deprecated-declarations)
 
-# The system's libraries are not instrumented, so only what leaves their layouts alone is turned on.
-# NDEBUG stays, as they were built with it. The vptr check needs type information that some lack.
+# System libraries are not instrumented, so enable only checks that do not change object layouts.
+# Keep NDEBUG, because they were built with it. The vptr check needs RTTI, which some of them lack.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
 set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
 set(traces -gline-tables-only -fno-omit-frame-pointer)

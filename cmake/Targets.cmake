@@ -1,5 +1,5 @@
-# One folder is one target. Its sources are the folder's own files, so that adding one needs no
-# edit here, and using a folder that it does not name fails to link.
+# Each folder is one target, built from the folder's own files, so a new file needs no CMake edit.
+# Layering.cmake checks that a folder includes only the folders that it links.
 
 function(_faultline_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
@@ -34,8 +34,8 @@ function(faultline_tests name)
   add_dependencies(tests ${name})
 endfunction()
 
-# faultline_embed(TARGET SYMBOL FILE): links in the bytes of FILE, which may be a program's target.
-# common/embedded_file.h reads them.
+# faultline_embed(TARGET SYMBOL FILE): embeds the bytes of FILE, which may also name an executable
+# target. common/embedded_file.h gives access to them.
 function(faultline_embed target symbol file)
   if(TARGET ${file})
     get_target_property(folder ${file} RUNTIME_OUTPUT_DIRECTORY)

@@ -12,7 +12,7 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-# -Wrestrict misfires on std::string concatenation in GCC 12.
+# -Wrestrict gives false positives on std::string concatenation in GCC 12.
 set(FAULTLINE_WARNINGS
     -Wall -Wextra -Wshadow=local -Wnon-virtual-dtor -Wimplicit-fallthrough -Werror
     -Wno-missing-field-initializers -Wno-restrict)

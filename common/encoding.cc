@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// Without a mark, UTF-16 shows in the zero half of its first character.
+// Guesses the encoding. Without a byte order mark, a zero byte in the first character means UTF-16.
 const char* EncodingOf(std::string_view bytes) {
   if (bytes.size() < 2) return "UTF-8";
   if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return "UTF-16LE";
@@ -21,7 +21,7 @@ const char* EncodingOf(std::string_view bytes) {
   return "UTF-8";
 }
 
-std::ptrdiff_t LineAfter(std::string_view text) {
+std::ptrdiff_t LineNumberAtEnd(std::string_view text) {
   return std::ranges::count(text, '\n') + 1;
 }
 
@@ -35,21 +35,22 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes) {
   }
   const absl::Cleanup close = [converter] { iconv_close(converter); };
 
-  // Two bytes of UTF-16 make at most three of UTF-8.
+  // Two bytes of UTF-16 convert to at most three bytes of UTF-8.
   std::string text(bytes.size() * 3 / 2, '\0');
   char* input = const_cast<char*>(bytes.data());
   char* output = text.data();
   std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  if (unread > 0) iconv(converter, &input, &unread, &output, &room);
-  text.resize(text.size() - room);
+  std::size_t space_left = text.size();
+  if (unread > 0) iconv(converter, &input, &unread, &output, &space_left);
+  text.resize(text.size() - space_left);
 
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
     return BadInput("line {} holds a zero byte, so this is not text; save the file as UTF-8",
-                    LineAfter(std::string_view(text).substr(0, zero)));
+                    LineNumberAtEnd(std::string_view(text).substr(0, zero)));
   }
   if (unread > 0) {
-    return BadInput("line {} is not valid {}; save the file as UTF-8", LineAfter(text), encoding);
+    return BadInput("line {} is not valid {}; save the file as UTF-8", LineNumberAtEnd(text),
+                    encoding);
   }
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;

@@ -32,7 +32,7 @@ bool InRange(const pb::Duration& duration) {
          nanos >= -kMaxNanos && nanos <= kMaxNanos && !signs_differ;
 }
 
-// Ok for a message of any other type.
+// Checks a Timestamp or Duration. Returns OK for a message of any other type.
 absl::Status CheckTime(const pb::Message& value, const pb::FieldDescriptor& field) {
   const pb::Descriptor* type = field.message_type();
   if (type == pb::Timestamp::descriptor() && !InRange(static_cast<const pb::Timestamp&>(value))) {

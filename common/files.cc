@@ -18,16 +18,16 @@ absl::Status Sync(const Fd& fd, const fs::path& path) {
   return fsync(fd.get()) == 0 ? absl::OkStatus() : SystemError("sync " + path.string());
 }
 
-void GrantAccess(const fs::path& path) {
+void MakeFoldersWritable(const fs::path& path) {
   std::error_code ignored;
   if (!fs::is_directory(fs::symlink_status(path, ignored))) return;
   fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, ignored);
   for (const fs::path& entry : ListFolder(path).value_or(std::vector<fs::path>())) {
-    GrantAccess(entry);
+    MakeFoldersWritable(entry);
   }
 }
 
-// Returns a closed descriptor if `operation` would have had to wait and may not.
+// Calls flock(2). Returns an invalid descriptor if `operation` has LOCK_NB and the lock is held.
 absl::StatusOr<Fd> Lock(const fs::path& path, int operation) {
   while (true) {
     ASSIGN_OR_RETURN(Fd fd, Open(path, O_RDONLY | O_CREAT, 0600));
@@ -35,7 +35,8 @@ absl::StatusOr<Fd> Lock(const fs::path& path, int operation) {
       if (errno == EWOULDBLOCK) return Fd();
       return SystemError("lock " + path.string());
     }
-    // The last holder may have removed the file, and a lock on a removed file keeps no one out.
+    // Retry if the previous holder deleted the file, because a lock on a deleted file excludes
+    // nobody.
     struct stat status{};
     if (fstat(fd.get(), &status) != 0) return SystemError("examine " + path.string());
     if (status.st_nlink > 0) return fd;
@@ -102,15 +103,15 @@ absl::Status WriteFile(const fs::path& path, std::string_view content, mode_t mo
 }
 
 absl::Status WriteFileDurably(const fs::path& path, std::string_view content, mode_t mode) {
-  const fs::path draft = fmt::format("{}.{}", path.string(), RandomHex(4));
-  ASSIGN_OR_RETURN(const Fd fd, Open(draft, O_WRONLY | O_CREAT | O_EXCL, mode));
+  const fs::path temporary = fmt::format("{}.{}", path.string(), RandomHex(4));
+  ASSIGN_OR_RETURN(const Fd fd, Open(temporary, O_WRONLY | O_CREAT | O_EXCL, mode));
   absl::Status status = WithContext(WriteAll(fd, content), path.string());
   if (status.ok()) status = Sync(fd, path);
-  if (status.ok() && rename(draft.c_str(), path.c_str()) != 0) {
+  if (status.ok() && rename(temporary.c_str(), path.c_str()) != 0) {
     status = SystemError("replace " + path.string());
   }
   if (!status.ok()) {
-    unlink(draft.c_str());
+    unlink(temporary.c_str());
     return status;
   }
   const fs::path parent = path.has_parent_path() ? path.parent_path() : ".";
@@ -149,7 +150,7 @@ absl::Status RemoveTree(const fs::path& path) {
   std::error_code error;
   fs::remove_all(path, error);
   if (error) {
-    GrantAccess(path);
+    MakeFoldersWritable(path);
     fs::remove_all(path, error);
   }
   return error ? SystemError("remove " + path.string(), error.value()) : absl::OkStatus();

@@ -17,7 +17,7 @@ bool MatchesGlob(std::string_view glob, std::string_view path) {
   if (patterns.size() == 1 && glob != ".") patterns.insert(patterns.begin(), "**");
   const std::vector<std::string_view> names = Split(path, '/');
 
-  // Whether the patterns so far can match exactly the first so many names.
+  // matched[n] is true if the patterns seen so far match exactly the first n names.
   std::vector<bool> matched(names.size() + 1);
   matched[0] = true;
   for (const std::string_view pattern : patterns) {

@@ -14,7 +14,7 @@ namespace {
 
 void FillRandom(void* buffer, std::size_t size) {
   if (getentropy(buffer, size) != 0) {
-    // Going on would hand out guessable secrets.
+    // Abort, because continuing would produce guessable secrets.
     std::perror("faultline: getentropy");
     std::abort();
   }

@@ -11,14 +11,14 @@
 namespace faultline {
 namespace {
 
-struct Logging {
+struct LogState {
   std::unique_ptr<spdlog::logger> logger;
   LogFormat format = LogFormat::kText;
 };
 
-Logging& TheLogging() {
-  static Logging logging;
-  return logging;
+LogState& GetLogState() {
+  static LogState state;
+  return state;
 }
 
 spdlog::level::level_enum ToSpdlog(LogLevel level) {
@@ -26,7 +26,7 @@ spdlog::level::level_enum ToSpdlog(LogLevel level) {
   return level == LogLevel::kWarning ? spdlog::level::warn : spdlog::level::info;
 }
 
-// Printable text has no control characters, so these two escapes are all that JSON asks for.
+// Returns a JSON string. PrintableLine removes control characters, so only two escapes are needed.
 std::string Quoted(std::string_view text) {
   return fmt::format(R"("{}")",
                      absl::StrReplaceAll(PrintableLine(text), {{"\\", "\\\\"}, {"\"", "\\\""}}));
@@ -41,12 +41,12 @@ void StartLogging(LogFormat format) {
                           ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
                           : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
                       spdlog::pattern_time_type::utc);
-  TheLogging() = {std::move(logger), format};
+  GetLogState() = {std::move(logger), format};
 }
 
 void LogLine(LogLevel level, std::string_view message,
              const std::map<std::string, std::string>& fields) {
-  const auto& [logger, format] = TheLogging();
+  const auto& [logger, format] = GetLogState();
   if (!logger) return;
   const bool json = format == LogFormat::kJson;
   std::string line;

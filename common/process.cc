@@ -29,7 +29,8 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Descriptors go by way of spare numbers, since one's target may be another's source.
+// Duplicates each source to a spare number first, because one entry's target may be another's
+// source.
 void ArrangeDescriptors(const std::map<int, int>& fds, posix_spawn_file_actions_t& actions) {
   int last_target = STDERR_FILENO;
   int first_spare = STDERR_FILENO + 1;
@@ -187,10 +188,10 @@ absl::StatusOr<ProcessOutput> RunAndCapture(ProcessSpec spec, absl::Duration tim
     return Error(absl::StatusCode::kDeadlineExceeded, "{} did not end within {}", spec.argv[0],
                  HumanDuration(timeout));
   }
-  ProcessOutput captured = {.exit_code = *exit_code};
-  ASSIGN_OR_RETURN(captured.out, ReadFromStart(out));
-  ASSIGN_OR_RETURN(captured.err, ReadFromStart(err));
-  return captured;
+  ProcessOutput output = {.exit_code = *exit_code};
+  ASSIGN_OR_RETURN(output.out, ReadFromStart(out));
+  ASSIGN_OR_RETURN(output.err, ReadFromStart(err));
+  return output;
 }
 
 }  // namespace faultline

@@ -18,22 +18,22 @@ SignalWatcher::SignalWatcher(std::function<void(int signal)> on_signal) {
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
-  // Under nohup, a hang-up is meant to be ignored.
-  struct sigaction hang_up{};
-  sigaction(SIGHUP, nullptr, &hang_up);
-  if (hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
+  // Leave SIGHUP ignored if the process was started with nohup.
+  struct sigaction sighup_action{};
+  sigaction(SIGHUP, nullptr, &sighup_action);
+  if (sighup_action.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
   thread_ = std::jthread([signals, on_signal = std::move(on_signal)](const std::stop_token& stop) {
-    const Fd arrivals(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+    const Fd signal_fd(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
     const StopFd stopped(stop);
     std::array<pollfd, 2> events = {
-        {{.fd = arrivals.get(), .events = POLLIN}, {.fd = stopped.get(), .events = POLLIN}}};
+        {{.fd = signal_fd.get(), .events = POLLIN}, {.fd = stopped.get(), .events = POLLIN}}};
     while (!stop.stop_requested()) {
       poll(events.data(), events.size(), -1);
-      signalfd_siginfo arrival{};
-      if (read(arrivals.get(), &arrival, sizeof arrival) > 0) {
-        on_signal(static_cast<int>(arrival.ssi_signo));
+      signalfd_siginfo info{};
+      if (read(signal_fd.get(), &info, sizeof info) > 0) {
+        on_signal(static_cast<int>(info.ssi_signo));
       }
     }
   });

@@ -12,8 +12,10 @@
 namespace faultline {
 namespace {
 
+// EscapeBytes writes an invalid byte as this private-use code point plus the byte's value.
 constexpr char32_t kFirstEscape = 0x10FE00;
 
+// A decoded character, and its length in UTF-8 bytes.
 struct Character {
   char32_t code_point;
   std::size_t size;
@@ -23,14 +25,14 @@ bool IsContinuation(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
 }
 
-// The start of the text, up to `max_bytes`.
+// Returns the longest prefix of at most `max_bytes` that does not split a character.
 std::string_view WholeCharacters(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return text;
   while (max_bytes > 0 && IsContinuation(text[max_bytes])) --max_bytes;
   return text.substr(0, max_bytes);
 }
 
-// The character that starts `text`, if it is well-formed UTF-8.
+// Decodes the first character of `text`. Returns nullopt if it is not well-formed UTF-8.
 std::optional<Character> Decode(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   if (lead < 0x80) return Character{lead, 1};
@@ -61,14 +63,14 @@ void AppendEscape(unsigned char byte, std::string& out) {
   out += static_cast<char>(0x80 | (byte & 0x3F));
 }
 
-bool SteersTerminal(char32_t c) {
+bool IsUnsafeForTerminal(char32_t c) {
   if (c == '\n' || c == '\t') return false;
   const bool control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
   const bool reorders = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
   return control || reorders;
 }
 
-// The length of the colour code that starts `text`, or 0.
+// Returns the length of the ANSI colour code at the start of `text`, or 0 if there is none.
 std::size_t ColourCodeSize(std::string_view text) {
   if (!text.starts_with("\x1b[")) return 0;
   const std::size_t end = text.find_first_not_of("0123456789;", 2);
@@ -149,7 +151,7 @@ std::string EscapeBytes(std::string_view bytes) {
   text.reserve(bytes.size());
   while (!bytes.empty()) {
     const std::optional<Character> character = Decode(bytes);
-    // A character that looks like an escape is escaped byte by byte, so that it comes back whole.
+    // A character in the escape range is itself escaped byte by byte, so that it round-trips.
     if (character && !IsEscape(character->code_point)) {
       text += bytes.substr(0, character->size);
       bytes.remove_prefix(character->size);
@@ -189,7 +191,8 @@ std::string Printable(std::string_view text) {
 
     const std::optional<Character> character = Decode(text);
     const std::string_view bytes = text.substr(0, character ? character->size : 1);
-    if (character && !SteersTerminal(character->code_point) && !IsEscape(character->code_point)) {
+    if (character && !IsUnsafeForTerminal(character->code_point) &&
+        !IsEscape(character->code_point)) {
       out += bytes;
     } else {
       for (const char byte : UnescapeBytes(bytes)) {

@@ -13,11 +13,26 @@ BUILD = ROOT / "build"
 
 @dataclass(frozen=True)
 class Compilation:
-    # What the compiler is given: in a unity build, a file that includes the sources.
+    """One run of the compiler."""
+
+    # The compiler's input. In a unity build, this is a generated file that includes the sources.
     file: Path
     sources: list[Path]
-    # It runs in BUILD.
+    # The shell command, which runs in BUILD.
     command: str
+
+    @property
+    def compiler(self) -> str:
+        return self.command.partition(" ")[0]
+
+    @property
+    def flags(self) -> str:
+        """The compiler's arguments, without its input and output files."""
+        return self.command.partition(" ")[2].partition(" -o ")[0]
+
+    @property
+    def object_file(self) -> str:
+        return self.command.partition(" -o ")[2].split()[0]
 
 
 def sources_of(file: Path) -> list[Path]:

@@ -21,7 +21,7 @@ from compile_commands import BUILD, ROOT, compilations
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "faultline-tidy"
 SETTINGS = ROOT / ".clang-tidy"
-# Warnings are the compiler's business, and a unity build includes .cc files.
+# The compiler already reports warnings, and a unity build includes .cc files on purpose.
 TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-w", "--checks=-bugprone-suspicious-include"]
 PLUGIN_SOURCE = ROOT / "scripts/linters/own_code_only.cc"
 PLUGIN_FLAGS = "-std=c++20 -isystem /usr/lib/llvm-19/include"
@@ -29,11 +29,13 @@ PLUGIN_FLAGS = "-std=c++20 -isystem /usr/lib/llvm-19/include"
 
 @dataclass(frozen=True)
 class Unit:
+    """One translation unit to check."""
+
     file: Path
     sources: list[Path]
-    # For the compiler, without its input and output.
+    # The compiler's flags, without its input and output files.
     flags: str
-    # The sources and all that they include. Empty if they have not been built.
+    # The sources and every header that they include. Empty if the unit has not been built.
     inputs: list[Path]
 
 
@@ -68,14 +70,14 @@ def built_plugin() -> Path:
 
 
 def inputs_by_object() -> dict[str, list[Path]]:
-    """What the compiler read for each object file, from Ninja's log."""
+    """Returns the files that the compiler read for each object file, from Ninja's log."""
     inputs = {}
     log = subprocess.check_output(["ninja", "-C", BUILD, "-t", "deps"], text=True)
     for block in log.strip().split("\n\n"):
         heading, *lines = block.splitlines()
         if heading.endswith("(VALID)"):
             paths = [BUILD / line.strip() for line in lines]
-            # A unity file holds nothing but this checkout's paths.
+            # Leave out the unity file, whose absolute paths differ between checkouts.
             inputs[heading.partition(":")[0]] = [p for p in paths if p.parent.name != "Unity"]
     return inputs
 
@@ -84,8 +86,7 @@ def all_units() -> list[Unit]:
     inputs = inputs_by_object()
     units = [Unit(PLUGIN_SOURCE, [PLUGIN_SOURCE], PLUGIN_FLAGS, [PLUGIN_SOURCE])]
     for each in compilations():
-        flags, _, files = each.command.partition(" ")[2].partition(" -o ")
-        units.append(Unit(each.file, each.sources, flags, inputs.get(files.split()[0], [])))
+        units.append(Unit(each.file, each.sources, each.flags, inputs.get(each.object_file, [])))
     return sorted(units, key=lambda unit: len(unit.sources), reverse=True)
 
 

@@ -13,11 +13,11 @@ namespace {
 constexpr int kNonceBytes = 12;
 constexpr int kTagBytes = 16;
 
+// One AES-256-GCM operation. Each method returns true on success.
 class GcmCipher {
  public:
   enum class Direction { kDecrypt = 0, kEncrypt = 1 };
 
-  // Each method returns whether it succeeded.
   bool Start(Direction direction, std::string_view key, std::string_view nonce,
              std::string_view context) {
     int ignored = 0;
@@ -28,7 +28,7 @@ class GcmCipher {
                             static_cast<int>(context.size())) == 1;
   }
 
-  // When decrypting, it also checks the tag.
+  // Encrypts or decrypts `input`. Decryption also verifies the tag.
   bool Transform(std::string_view input, std::string& output) {
     output.resize(input.size());
     int ignored = 0;

@@ -4,6 +4,7 @@
 #include <openssl/sha.h>
 
 #include "absl/strings/escaping.h"
+#include "common/crypto/bytes.h"
 
 namespace faultline {
 
@@ -17,8 +18,7 @@ void Sha256Stream::Add(std::string_view bytes) {
 
 absl::StatusOr<std::string> Sha256Stream::Finish() {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
-  auto* bytes = reinterpret_cast<unsigned char*>(digest.data());
-  if (!ok_ || EVP_DigestFinal(context_.get(), bytes, nullptr) != 1) {
+  if (!ok_ || EVP_DigestFinal(context_.get(), AsMutableBytes(digest), nullptr) != 1) {
     return Fault("OpenSSL cannot compute SHA-256");
   }
   return absl::BytesToHexString(digest);

@@ -16,7 +16,7 @@ constexpr std::size_t kSignatureBytes = 64;
 using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
 using Context = std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)>;
 
-// Null if the key is malformed.
+// Returns null if the key is malformed.
 Key LoadKey(std::string_view hex, decltype(&EVP_PKEY_new_raw_public_key) load) {
   if (!IsHex(hex, 2 * kEd25519KeyBytes)) return {nullptr, EVP_PKEY_free};
   const std::string bytes = absl::HexStringToBytes(std::string(hex));

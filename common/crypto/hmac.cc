@@ -8,16 +8,17 @@
 #include <cstdlib>
 
 #include "absl/strings/escaping.h"
+#include "common/crypto/bytes.h"
 
 namespace faultline {
 
 std::string HmacSha256(std::string_view key, std::string_view message) {
   std::string mac(SHA256_DIGEST_LENGTH, '\0');
-  // To OpenSSL a null key is no key, and an empty view may be null.
+  // OpenSSL treats a null key as missing, and an empty string_view may have a null pointer.
   if (EVP_Q_mac(nullptr, "HMAC", nullptr, "SHA256", nullptr, key.empty() ? "" : key.data(),
-                key.size(), reinterpret_cast<const unsigned char*>(message.data()), message.size(),
-                reinterpret_cast<unsigned char*>(mac.data()), mac.size(), nullptr) == nullptr) {
-    // Going on would accept a signature that anyone can guess.
+                key.size(), AsBytes(message), message.size(), AsMutableBytes(mac), mac.size(),
+                nullptr) == nullptr) {
+    // Abort, because continuing would accept a guessable signature.
     std::fputs("faultline: OpenSSL cannot compute HMAC-SHA256\n", stderr);
     std::abort();
   }

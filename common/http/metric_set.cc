@@ -9,7 +9,7 @@
 namespace faultline {
 namespace {
 
-// The registry returns the family that it already has under this name.
+// Registers the metric's family, or returns the one that is already registered under its name.
 template <typename Builder>
 auto& FamilyOf(Builder builder, const Metric& metric, prometheus::Registry& registry) {
   return builder.Name(metric.name).Help(metric.help).Register(registry);

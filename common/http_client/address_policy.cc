@@ -15,13 +15,13 @@ constexpr int kIpv4Bits = 32;
 constexpr std::size_t kIpv4Offset = 12;
 constexpr IpAddress kMappedIpv4 = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
 
-// From IANA's registries of special-purpose addresses.
+// The ranges that are not public, from IANA's registries of special-purpose addresses.
 constexpr std::array kSpecialRanges = {
     "0.0.0.0/8",        // This host
     "10.0.0.0/8",       // Private
     "100.64.0.0/10",    // Carrier-grade NAT
     "127.0.0.0/8",      // Loopback
-    "168.63.129.16",    // Not special to IANA, but each Azure machine's own host
+    "168.63.129.16",    // Azure's host endpoint, which IANA does not list
     "169.254.0.0/16",   // Link-local, with the clouds' metadata services
     "172.16.0.0/12",    // Private
     "192.0.0.0/24",     // Protocol assignments
@@ -42,7 +42,7 @@ bool IsIn(const IpAddress& address, std::string_view range) {
   return IpRange::Parse(range).value().Contains(address);
 }
 
-// A NAT64 gateway passes these on to the IPv4 address at their end.
+// Returns the IPv4 address to which a NAT64 gateway would forward `address`, or else `address`.
 IpAddress BehindNat64(const IpAddress& address) {
   if (!IsIn(address, "64:ff9b::/96")) return address;
   IpAddress ipv4 = kMappedIpv4;
@@ -51,7 +51,7 @@ IpAddress BehindNat64(const IpAddress& address) {
 }
 
 bool IsPublic(const IpAddress& address) {
-  // All of public IPv6 is in the second range.
+  // Every public IPv6 address is in 2000::/3.
   if (!IsIn(address, "0.0.0.0/0") && !IsIn(address, "2000::/3")) return false;
   return std::ranges::none_of(kSpecialRanges,
                               [&address](const char* range) { return IsIn(address, range); });
@@ -70,14 +70,14 @@ std::optional<IpAddress> ParseIpAddress(std::string_view text) {
 absl::StatusOr<IpRange> IpRange::Parse(std::string_view text) {
   const std::vector<std::string_view> parts = Split(text, '/');
   const std::optional<IpAddress> first = ParseIpAddress(parts.front());
-  const int most = faultline::Contains(parts.front(), ":") ? kAddressBits : kIpv4Bits;
-  int bits = most;
+  const int max_bits = faultline::Contains(parts.front(), ":") ? kAddressBits : kIpv4Bits;
+  int bits = max_bits;
   const bool has_length =
       parts.size() == 1 || (parts.size() == 2 && absl::SimpleAtoi(std::string(parts[1]), &bits));
-  if (!first || !has_length || bits < 0 || bits > most) {
+  if (!first || !has_length || bits < 0 || bits > max_bits) {
     return BadInput("'{}' is not an address or a range such as 10.0.0.0/8", PrintableLine(text));
   }
-  return IpRange{*first, kAddressBits - most + bits};
+  return IpRange{*first, kAddressBits - max_bits + bits};
 }
 
 bool IpRange::Contains(const IpAddress& address) const {
@@ -106,8 +106,8 @@ AddressPolicy AddressPolicy::Unrestricted() {
 
 bool AddressPolicy::Allows(const IpAddress& address) const {
   const IpAddress reached = BehindNat64(address);
-  const auto opens = [&reached](const IpRange& range) { return range.Contains(reached); };
-  return unrestricted_ || IsPublic(reached) || std::ranges::any_of(allowed_ranges_, opens);
+  const auto contains = [&reached](const IpRange& range) { return range.Contains(reached); };
+  return unrestricted_ || IsPublic(reached) || std::ranges::any_of(allowed_ranges_, contains);
 }
 
 }  // namespace faultline

@@ -44,7 +44,8 @@ std::vector<SocketAddress> ResolveHost(const std::string& host) {
   return addresses;
 }
 
-// Sets `port` if it is 0. Not valid if the address cannot be had.
+// Returns an invalid descriptor if `address` cannot be bound. If `port` is 0, sets it to the port
+// that the kernel chose.
 Fd ListenOn(SocketAddress address, int& port) {
   Fd fd(socket(address.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   if (!fd.valid()) return {};
@@ -88,7 +89,7 @@ absl::StatusOr<std::unique_ptr<TcpListener>> TcpListener::Bind(const std::string
 
 TcpListener::~TcpListener() {
   thread_.request_stop();
-  // Ends the thread's poll.
+  // Shutting the sockets down wakes the thread from poll(2).
   for (const Fd& socket : sockets_) shutdown(socket.get(), SHUT_RDWR);
 }
 
@@ -110,7 +111,7 @@ void TcpListener::Serve(const std::stop_token& stop, int max_open_files,
       if (socket < 0) {
         if (errno != EAGAIN && errno != ECONNABORTED) SleepFor(absl::Milliseconds(10), stop);
       } else if (socket >= max_open_files) {
-        // A new descriptor is the lowest free one, so all below it are open.
+        // A new descriptor has the lowest free number, so that many descriptors are already open.
         close(socket);
       } else {
         SetSocketOption(socket, IPPROTO_TCP, TCP_NODELAY, 1);

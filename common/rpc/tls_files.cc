@@ -13,17 +13,17 @@ namespace {
 using Certificate = std::unique_ptr<X509, decltype(&X509_free)>;
 using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
 
-std::unique_ptr<BIO, decltype(&BIO_free)> Reading(const std::string& pem) {
+std::unique_ptr<BIO, decltype(&BIO_free)> MemoryBio(const std::string& pem) {
   return {BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free};
 }
 
-// An empty passphrase, or OpenSSL would ask for one on the terminal.
+// Returns an empty passphrase. With a null one, OpenSSL would prompt on the terminal.
 char* NoPassphrase() {
   return const_cast<char*>("");
 }
 
 Certificate FirstCertificate(const std::string& pem) {
-  return {PEM_read_bio_X509(Reading(pem).get(), nullptr, nullptr, NoPassphrase()), X509_free};
+  return {PEM_read_bio_X509(MemoryBio(pem).get(), nullptr, nullptr, NoPassphrase()), X509_free};
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ absl::StatusOr<TlsIdentity> ReadTlsIdentity(const std::string& certificate_file,
   ASSIGN_OR_RETURN(identity.certificates, ReadCaCertificates(certificate_file));
   ASSIGN_OR_RETURN(identity.key, ReadFile(key_file, kMebibyte));
   const Key key(
-      PEM_read_bio_PrivateKey(Reading(identity.key).get(), nullptr, nullptr, NoPassphrase()),
+      PEM_read_bio_PrivateKey(MemoryBio(identity.key).get(), nullptr, nullptr, NoPassphrase()),
       EVP_PKEY_free);
   if (!key) return BadInput("{} holds no private key in PEM without a passphrase", key_file);
   if (X509_check_private_key(FirstCertificate(identity.certificates).get(), key.get()) != 1) {

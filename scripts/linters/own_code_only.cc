@@ -1,5 +1,5 @@
-// A plugin that keeps clang-tidy's checks out of system headers. Version 19 searches them and
-// then discards what it found, which takes four fifths of its time.
+// A clang-tidy plugin that skips declarations in system headers. Version 19 checks them and then
+// discards the findings, which takes 80% of its time.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -10,13 +10,14 @@
 
 namespace {
 
+// Limits AST traversal to the declarations outside system headers.
 class NarrowScope final : public clang::ASTConsumer {
  public:
   void HandleTranslationUnit(clang::ASTContext& context) override {
     std::vector<clang::Decl*> own;
     for (clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
-      const clang::SourceLocation place = declaration->getLocation();
-      if (place.isValid() && !context.getSourceManager().isInSystemHeader(place)) {
+      const clang::SourceLocation location = declaration->getLocation();
+      if (location.isValid() && !context.getSourceManager().isInSystemHeader(location)) {
         own.push_back(declaration);
       }
     }
@@ -24,6 +25,7 @@ class NarrowScope final : public clang::ASTConsumer {
   }
 };
 
+// Runs NarrowScope before clang-tidy's checks.
 class OwnCodeOnly final : public clang::PluginASTAction {
  public:
   ActionType getActionType() override { return AddBeforeMainAction; }

@@ -6,7 +6,7 @@ AllCops:
 Layout/LineLength:
   Max: 100
 
-# The other names need the English library, and the plugins load none.
+# The long names of these variables need the English library, which the plugins do not load.
 Style/SpecialGlobalVars:
   Enabled: false
 

@@ -25,7 +25,7 @@ TEST(DecodeText, ReadsUtf16InBothOrdersWithOrWithoutAMark) {
   EXPECT_EQ(Must(DecodeText("\xFF\xFE\xAC\x20\xAC\x20")), "€€");
 }
 
-TEST(DecodeText, NamesTheLineOfWhatIsNotText) {
+TEST(DecodeText, ReportsTheLineOfInvalidBytes) {
   EXPECT_TRUE(IsBadInput(DecodeText("one\ncaf\xE9\n").status(), "line 2 is not valid UTF-8"));
   EXPECT_TRUE(IsBadInput(DecodeText("\xFF\xFEx\0y"sv).status(), "line 1 is not valid UTF-16LE"));
   EXPECT_TRUE(IsBadInput(DecodeText("one\n\n\0"sv).status(), "line 3 holds a zero byte"));

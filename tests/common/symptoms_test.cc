@@ -5,7 +5,7 @@
 namespace faultline::testing {
 namespace {
 
-TEST(Symptoms, WithoutWordsTheyReadTheSameAndQuoteNothing) {
+TEST(Symptoms, RedactionKeepsTypedFieldsAndDropsText) {
   const v1::Symptom bare = RedactSymptom(Parse<v1::Symptom>(R"(
       type: 'TypeError' message: 'unexpected argument secret' excerpt: '> 3 | secret()'
       missing_name: 'secret' missing: MISSING_PARAMETER origin: ORIGIN_TEST)"));
@@ -17,7 +17,7 @@ TEST(Symptoms, WithoutWordsTheyReadTheSameAndQuoteNothing) {
   EXPECT_FALSE(IsSameName(bare.missing_name(), "other"));
 }
 
-TEST(Symptoms, PunctuationAtTheEndsIsNoPartOfAName) {
+TEST(Symptoms, NamesIgnoreLeadingAndTrailingPunctuation) {
   for (const char* name : {"open?", "open!", "open=", "$open"}) {
     EXPECT_TRUE(IsSameName(name, "open")) << name;
   }

@@ -17,13 +17,13 @@ TEST(Text, TruncateKeepsCharactersWhole) {
   EXPECT_EQ(Truncate("größe", 7), "größe");
 }
 
-TEST(Text, ListSomeCountsTheRest) {
+TEST(Text, SummarizeListCountsOmittedItems) {
   EXPECT_EQ(SummarizeList({"a"}), "a");
   EXPECT_EQ(SummarizeList({"a", "b", "c"}), "a, b and c");
   EXPECT_EQ(SummarizeList({"a", "b", "c", "d", "e"}), "a, b, c and 2 more");
 }
 
-TEST(Text, ShellJoinQuotesWhatAShellWouldRead) {
+TEST(Text, ShellJoinQuotesSpecialCharacters) {
   EXPECT_EQ(ShellJoin({"pytest", "a.py::t[$1; x]", "it's", ""}),
             R"(pytest 'a.py::t[$1; x]' 'it'\''s' '')");
 }
@@ -32,8 +32,9 @@ TEST(Text, OrdinaryTextIsNotEscaped) {
   EXPECT_EQ(EscapeBytes("größe 😀"), "größe 😀");
 }
 
-TEST(Text, AnyBytesSurviveAMessage) {
-  // Latin-1, a cut character, an overlong form, a surrogate, and what an escape looks like.
+TEST(Text, AnyBytesRoundTripThroughAMessage) {
+  // Latin-1, a truncated character, an overlong form, a surrogate, and a character in the escape
+  // range.
   for (const std::string bytes :
        {"gr\xf6\xdf", "\xe2\x82", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x8f\xba\x80"}) {
     v1::RunTask sent;
@@ -49,7 +50,7 @@ TEST(Text, AnyBytesSurviveAMessage) {
   }
 }
 
-TEST(Text, PrintableDisarmsEscapeCodes) {
+TEST(Text, PrintableNeutralizesEscapeCodes) {
   EXPECT_EQ(Printable("\x1b[31mred\x1b[0m\r\n\tok"), "red\n\tok");
   EXPECT_EQ(Printable("\x1b]0;title\a\r\xc2\x9b\xff"), R"(\x1b]0;title\x07\x0d\xc2\x9b\xff)");
   EXPECT_EQ(Printable(EscapeBytes("gr\xf6n")), R"(gr\xf6n)");

@@ -10,7 +10,7 @@
 namespace faultline::testing {
 namespace {
 
-TEST(Budget, AHolderIsHeldToItsShareUntilItGivesSomeBack) {
+TEST(Budget, LimitsAHolderUntilItReleases) {
   const Budget budget({.share = 16, .total = 64, .unit = "seats"});
   Budget::Reservation first = budget.For("a");
   Budget::Reservation second = first.Sibling();
@@ -55,7 +55,7 @@ TEST(WorkerPool, OneKeyCannotTakeEveryThread) {
   EXPECT_EQ(started, 50);
 }
 
-TEST(WorkerPool, KeysTakeTurnsAtTheLastThread) {
+TEST(WorkerPool, ServesKeysRoundRobin) {
   absl::Notification release;
   std::string order;
   {

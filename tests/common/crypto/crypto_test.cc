@@ -33,7 +33,7 @@ TEST(AesGcmTest, AgreesWithItsSpecification) {
   EXPECT_EQ(AesGcmDecrypt(std::string(kAesKeyBytes, '\0'), "", encrypted), std::string(16, '\0'));
 }
 
-TEST(AesGcmTest, DecryptsOnlyWhatIsUnchanged) {
+TEST(AesGcmTest, RejectsAnyModification) {
   const std::string key(kAesKeyBytes, 'k');
   for (const std::string plaintext : {"", "a secret"}) {
     const std::string encrypted = Must(AesGcmEncrypt(key, "here", plaintext));

@@ -95,7 +95,7 @@ TEST_F(HttpClientTest, EndsWhenStopped) {
   EXPECT_TRUE(IsError(SendHttp(request, loopback_, stop.get_token()).status(), kCancelled, "stop"));
 }
 
-TEST_F(HttpClientTest, RefusesLoopbackHoweverItIsSpelt) {
+TEST_F(HttpClientTest, RefusesLoopbackInAnyNotation) {
   for (const char* host : {"127.0.0.1", "localhost", "127.1", "2130706433", "0x7f.0.0.1",
                            "0177.0.0.1", "[::ffff:127.0.0.1]", "user:secret@127.0.0.1"}) {
     const absl::Status status = SendHttp({.url = Url("/long?secret", host)}, {}).status();
@@ -111,7 +111,7 @@ TEST_F(HttpClientTest, UsesAProxyOnlyForTheOperatorsOwnUrls) {
   unsetenv("NO_PROXY");
   const absl::Cleanup unset = [] { unsetenv("http_proxy"); };
 
-  // The proxy's address is allowed, and that of the server behind it is not.
+  // The policy allows the proxy's address, but not the destination's.
   httplib::Server behind;
   const HttpRequest request = {
       .url = fmt::format("http://127.0.0.2:{}/", behind.bind_to_any_port("127.0.0.2"))};
@@ -134,8 +134,8 @@ TEST(HttpsTest, TrustsOnlyACertificateForTheHostFromAKnownAuthority) {
   const std::string certificate = folder.path() / "certificate.pem";
   const std::string key = folder.path() / "key.pem";
   Must(RunAndCapture({.argv = {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
-                         "/CN=localhost", "-keyout", key, "-out", certificate}},
-               absl::Minutes(2)));
+                               "/CN=localhost", "-keyout", key, "-out", certificate}},
+                     absl::Minutes(2)));
   httplib::SSLServer server(certificate.c_str(), key.c_str());
   const int port = server.bind_to_any_port("127.0.0.1");
   ASSERT_TRUE(server.is_valid());
@@ -152,7 +152,7 @@ TEST(HttpsTest, TrustsOnlyACertificateForTheHostFromAKnownAuthority) {
   EXPECT_TRUE(IsError(get("127.0.0.1", certificate).status(), kUnavailable, "does not match"));
 }
 
-TEST(HttpOriginTest, LeavesOutWhatMayBeSecret) {
+TEST(HttpOriginTest, OmitsCredentialsPathAndQuery) {
   EXPECT_EQ(Must(OriginOf("HTTPS://me:secret@example.com:8443/a?b")).text,
             "https://example.com:8443");
   EXPECT_EQ(Must(OriginOf("http://[::1]/a")).host, "::1");
