@@ -45,7 +45,7 @@ runs:
     - if: inputs.program == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/install" build'
-    # Now, since a job that the guard fails would save nothing at its end.
+    # Save the cache now, because a job that the guard fails would not save it at the end.
     - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:

@@ -1,11 +1,11 @@
-# `cmake --install`, and the Debian packages: one component each.
+# Rules for `cmake --install` and for the Debian packages. Each package is one component.
 
 include(GNUInstallDirs)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 function(install_program program component)
   install(TARGETS ${program} COMPONENT ${component})
-  # Straight into place, so that an install by root leaves nothing of root's in the build folder.
+  # Generate the manuals at install time, so that root leaves no files in the build folder.
   set(share "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_DATADIR}")
   install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${Python3_EXECUTABLE} -B
                   \"${CMAKE_CURRENT_SOURCE_DIR}/manuals.py\" \"$<TARGET_FILE:${program}>\" \"${share}\")"
@@ -16,7 +16,7 @@ function(install_daemon component)
   set(daemon faultline-${component})
   install_program(${daemon} ${component})
 
-  # A unit and its settings have fixed paths, so only a package holds them.
+  # The unit and its settings file have fixed paths, so only the Debian packages install them.
   set(packaged COMPONENT ${component} EXCLUDE_FROM_ALL)
   install(FILES debian/${component}/${daemon}.service DESTINATION /lib/systemd/system ${packaged})
   install(FILES debian/${component}/${component}.toml DESTINATION /etc/faultline ${packaged})

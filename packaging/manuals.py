@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Writes a program's man page and shell completions from its own --help, so they never differ.
+"""Generates a program's man page and shell completions from its --help output.
 
-usage: manuals.py PROGRAM FOLDER, which is then laid out like /usr/share.
+usage: manuals.py PROGRAM FOLDER. The folder gets the layout of /usr/share.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# A help text starts in this column, or on the next line if the name reaches it.
+# A help text starts in column 30, or on the next line if the name is too long.
 ENTRY = re.compile(r"^  (\S.*?)(?:$\n {30}|(?<=^.{30})(?<= ))(\S.*)$", re.M)
 SECTION = re.compile(r"^(Positionals|Options|Subcommands|Examples):\n", re.M)
 
@@ -37,7 +37,7 @@ class Command:
 
 
 def read_commands(program: Path, words: list[str]) -> Iterator[Command]:
-    """The command that these words name, and then all beneath it."""
+    """Yields the command that these words name, and then all its subcommands."""
     text = subprocess.check_output([program, *words, "--help"], text=True)
     head, *rest = SECTION.split(text)
     sections = dict(zip(rest[::2], rest[1::2]))

@@ -31,7 +31,7 @@ def prove(channel: grpc.Channel, token: str, arguments: argparse.Namespace) -> j
     jobs = job_service_pb2_grpc.JobServiceStub(channel)
     metadata = [("authorization", f"Bearer {token}")]
 
-    # With a request id, sending it again would make no second job.
+    # The request id makes a retry safe: the server creates only one job for it.
     request = job_service_pb2.CreateJobRequest(request_id=uuid.uuid4().hex)
     request.spec.repository.url = arguments.repository
     request.spec.time_travel.fix.revision = arguments.fix

@@ -4,7 +4,7 @@ import { env } from 'node:process';
 
 import { defineConfig } from '@playwright/test';
 
-// Without a chromium on PATH, Playwright uses the browser that it installed itself.
+// If there is no chromium on PATH, Playwright uses the browser that it installed.
 const chromium = env.PATH.split(delimiter)
   .map((folder) => join(folder, 'chromium'))
   .find(existsSync);

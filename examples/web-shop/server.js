@@ -30,7 +30,7 @@ function page(quantity) {
     </html>`;
 }
 
-// Outside Faultline there is no token, and so no way to switch a fault on by request.
+// Only Faultline sets the token, so requests cannot switch on a fault anywhere else.
 function maySwitchFaults(request) {
   const token = env.FAULTLINE_FAULT_TOKEN;
   return Boolean(token) && request.headers.authorization === `Bearer ${token}`;

@@ -1,7 +1,8 @@
-# docs/kubernetes.md explains the choices. The only Secret that the chart makes is the encryption key.
+# docs/kubernetes.md explains these values. The only Secret that the chart creates is the encryption
+# key.
 
 images:
-  # Built by `make images`, and pushed to a registry of yours. Unset tag: the chart's appVersion.
+  # Build these with `make images` and push them to your registry. The tag defaults to appVersion.
   coordinator: localhost/faultline-coordinator
   runner: localhost/faultline-runner
   tag: ""
@@ -10,24 +11,25 @@ images:
 
 # How runners, backups and `helm test` reach the coordinator.
 server:
-  # Unset: this release's own Service. A runner-only install must set it.
+  # The coordinator's URL. Defaults to this release's Service. A runner-only install must set it.
   url: ""
-  # A Secret whose ca.crt signed the coordinator's certificate. Unset: the system's authorities.
+  # A Secret whose ca.crt signed the coordinator's certificate. Defaults to the system's CAs.
   caSecret: ""
-  # For every pod, where the URL's name is not in the cluster's DNS.
+  # Host aliases for every pod, for a URL whose name is not in the cluster's DNS.
   hostAliases: []
 
 coordinator:
   enabled: true
-  # A Secret of type kubernetes.io/tls. A renewed certificate is taken up without a restart.
+  # A Secret of type kubernetes.io/tls. A renewed certificate is loaded without a restart.
   tlsSecret: faultline-tls
-  # A Secret whose key `key` is the file that encrypts stored secrets. Unset: the chart makes one, and
-  # keeps it after an uninstall. Set it if manifests are rendered without the cluster, as by Argo CD.
+  # A Secret whose `key` entry encrypts stored secrets. If unset, the chart creates one and keeps it
+  # after an uninstall. Set this if manifests are rendered without the cluster, as Argo CD does.
   encryptionKeySecret: ""
-  # The console and the JSON API, on port 7402 of the Service, with that certificate.
+  # Serves the console and the JSON API on port 7402 of the Service, with the tlsSecret certificate.
   console:
     enabled: true
-  # Flags of faultline-coordinator, without their dashes: {keep-logs: 14d, allow-private: [10.1.0.0/16]}
+  # Flags of faultline-coordinator, without the leading dashes. For example:
+  # {keep-logs: 14d, allow-private: [10.1.0.0/16]}
   settings: {}
   storage:
     size: 20Gi
@@ -42,56 +44,59 @@ coordinator:
   nodeSelector: {}
   tolerations: []
 
-# One Deployment for each entry, which is laid over poolDefaults.
+# Each entry creates one Deployment of runners. Its values override poolDefaults.
 pools:
   default: {}
 
 poolDefaults:
   enabled: true
-  # A Secret whose key `token` is a reusable join token. Unset: faultline-join-POOL.
+  # A Secret whose `token` entry is a reusable join token. Defaults to faultline-join-POOL.
   joinSecret: ""
-  # Required: where the runners may clone from. In a hosted pool, a folder must have {tenant} in it.
+  # Required. The locations that runners may clone from. In a hosted pool, a folder must contain
+  # {tenant}.
   allowRepos: []
-  # An image with your test tools, built FROM the runner's. Unset: images.runner.
+  # An image with your test tools, built FROM the runner image. Defaults to images.runner.
   image: ""
   replicas: 2
   slots: 2
   labels: []
-  # userNamespace: no privileges, and no cgroups, so it serves one tenant only.
-  # privileged: starts as root to take over its cgroup, and then drops every privilege.
+  # userNamespace: has no privileges and no cgroups, so the pool can serve only one tenant.
+  # privileged: starts as root to take ownership of its cgroup, and then drops every privilege.
   isolation: userNamespace
-  # Such as gvisor or kata.
+  # The pods' RuntimeClass, such as gvisor or kata.
   runtimeClassName: ""
-  # Flags of faultline-runner, as above. Slots times max-memory must stay below the pod's limit, or
-  # one greedy test ends the whole pod.
+  # Flags of faultline-runner, without the leading dashes. Keep slots times max-memory below the
+  # pod's memory limit, or a single test can get the whole pod killed.
   settings: {max-memory: 3GiB, max-disk: 5GiB}
-  # As a container's: for a proxy, or for FAULTLINE_ settings from a Secret.
+  # Extra container environment variables, such as a proxy or FAULTLINE_ settings from a Secret.
   env: []
   cacheSize: 20Gi
-  # How long running tasks get to finish. What is left then is handed back, and costs no retry.
+  # How long running tasks get to finish at shutdown. The rest are requeued without using a retry.
   drainSeconds: 600
   maxUnavailable: 1
   resources:
-    # The disk holds the cache, and what each slot writes.
+    # Ephemeral storage holds the cache and the files that each slot writes.
     requests: {cpu: "2", memory: 4Gi, ephemeral-storage: 30Gi}
     limits: {memory: 8Gi}
   nodeSelector: {}
   tolerations: []
-  # For keys, fixtures and toolchains that the settings name.
+  # Extra volumes for the keys, fixtures and toolchains that `settings` names.
   volumes: []
   volumeMounts: []
-  # Needs KEDA, and a Prometheus that scrapes the coordinator. It takes the place of `replicas`.
+  # Autoscaling replaces `replicas`. It needs KEDA, and a Prometheus that scrapes the coordinator.
   autoscaling:
     enabled: false
     minReplicas: 0
     maxReplicas: 10
     prometheusUrl: ""
-    # The number of tasks that wait or run. Unset: this pool's, and those that ask for no pool.
+    # A query for the number of waiting and running tasks. The default counts this pool's tasks and
+    # waiting tasks that name no pool.
     query: ""
 
 networkPolicy:
   enabled: true
-  # What runners, and so `setup` steps, may not reach. Add the cluster's ranges if they are public.
+  # Ranges that runners and `setup` steps may not reach. Add the cluster's ranges if they are
+  # public.
   blockedIPv4:
     - 0.0.0.0/8
     - 10.0.0.0/8
@@ -102,23 +107,23 @@ networkPolicy:
     - 192.0.0.0/24
     - 192.168.0.0/16
     - 198.18.0.0/15
-  # Further egress rules for runners, such as for a private git server.
+  # Extra egress rules for runners, such as for a private git server.
   extraEgress: []
 
 backup:
   enabled: false
   schedule: "17 3 * * *"
-  # A Secret whose key `token` is an operator's.
+  # A Secret whose `token` entry is an operator token.
   tokenSecret: faultline-backup-token
-  # A PersistentVolumeClaim of yours, which should not share a disk with the coordinator's.
+  # An existing PersistentVolumeClaim. It should not share a disk with the coordinator's volume.
   claim: faultline-backups
   keep: 14
 
 monitoring:
-  # These two need the Prometheus operator.
+  # serviceMonitor and alerts need the Prometheus operator.
   serviceMonitor: false
   alerts: false
-  # A ConfigMap for Grafana's dashboard sidecar.
+  # Creates a ConfigMap for Grafana's dashboard sidecar.
   dashboard: false
-  # For all three, such as the label that your Prometheus selects by.
+  # Extra labels for the monitoring resources, such as the label that your Prometheus selects.
   labels: {}

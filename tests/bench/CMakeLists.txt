@@ -1,4 +1,4 @@
-# The measuring programs. They are compiled like the product, since they share its cores.
+# The benchmark programs. They are optimised like the product, because they share its cores.
 add_compile_options(-O2)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 

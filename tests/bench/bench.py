@@ -1,4 +1,4 @@
-"""What every benchmark is given, and how it times things."""
+"""The context that every benchmark receives, and a timing helper."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from typing import Any
 @dataclass(frozen=True)
 class Bench:
     build: Path
-    # Empty at first. It is on the build's disk, since /tmp may be memory, where syncs are free.
+    # An empty folder on the build's disk. /tmp may be a tmpfs, where syncs cost nothing.
     scratch: Path
-    # A list of fixes in clones on this machine, if the user gave one.
+    # A file that lists fixes in local clones, if the user gave one.
     fixes: Path | None
 
     @property
@@ -24,7 +24,7 @@ class Bench:
         return self.build / "bin" / "faultline"
 
     def figures_from(self, program: str, *arguments: object) -> dict[str, Any]:
-        """Runs one of the measuring programs, which prints a JSON object."""
+        """Runs a benchmark program, and returns the JSON object that it prints."""
         command = [str(self.build / "tests" / "bin" / program), *map(str, arguments)]
         figures: dict[str, Any] = json.loads(subprocess.check_output(command))
         return figures

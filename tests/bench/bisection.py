@@ -1,4 +1,4 @@
-"""`faultline bisect` beside `git bisect run`, which is told a good commit and confirms nothing."""
+"""Compares `faultline bisect` with `git bisect run`, which is given a good commit."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from rows import Row, Target
 COMMITS = 1000
 CULPRITS = range(50, COMMITS, 100)
 
-# Its arguments are the fix, its test file and then the command. The test is carried back under a
-# name that no commit has, so it is written and compiled only once.
+# The script's arguments are the fix, its test file and the command. It copies the test to a name
+# that no commit has, so that the test is written and compiled only once.
 SCRIPT = """
 fix=$1; test_file=$2; shift 2
 git show "$fix:$test_file" > tests/test_carried.py
@@ -39,7 +39,7 @@ def time_culprit(bench: Bench, place: int) -> tuple[float, float]:
 def measure(bench: Bench) -> Iterator[Row]:
     ours, peer = zip(*(time_culprit(bench, place) for place in CULPRITS))
     medians = statistics.median(ours), statistics.median(peer)
-    yield Row("bisect, 1,000 commits, 2 slots", "s", *medians, Target(most=1.5))
+    yield Row("bisect, 1,000 commits, 2 slots", "s", *medians, Target(maximum=1.5))
 
     rounds = max(bench.figures_from("faultline-bench-rounds")["rounds"])
-    yield Row("bisect, 32 simulated slots, at worst", "rounds", rounds, target=Target(most=5))
+    yield Row("bisect, 32 simulated slots, at worst", "rounds", rounds, target=Target(maximum=5))

@@ -1,4 +1,4 @@
-"""Running whole commands, ours and the peers', in a clone."""
+"""Runs and times whole commands in a clone, for Faultline and for its peers."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any
 
 from bench import Bench
 
-# The peers may cache bytecode, as they would for anyone.
+# Clear Python's variables, so that the peers cache bytecode as they normally do.
 ENV = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 
 
@@ -28,7 +28,7 @@ class Timed:
 
 
 def run(clone: Path, command: Sequence[object], env: dict[str, str] | None = None) -> Timed:
-    """Raises an error unless the command succeeds."""
+    """Runs and times the command. Raises an error unless it succeeds."""
     words = [str(word) for word in command]
     start = time.perf_counter()
     done = subprocess.run(words, cwd=clone, env=ENV | (env or {}), capture_output=True, text=True)
@@ -39,7 +39,7 @@ def run(clone: Path, command: Sequence[object], env: dict[str, str] | None = Non
 
 
 def faultline(bench: Bench, clone: Path, data: Path, job: str, *arguments: str) -> Timed:
-    """An embedded job on two slots, which must reach its good verdict."""
+    """Runs an embedded job on two slots. Raises an error unless it reaches a good verdict."""
     flags = ["--json", "--slots=2", f"--data-dir={data}"]
     return run(clone, [bench.faultline, job, *flags, *arguments])
 
@@ -49,11 +49,11 @@ def git(clone: Path, *arguments: object) -> str:
 
 
 def restore(clone: Path, commit: str) -> None:
-    """Leaves the commit's files alone in the clone, and so no bytecode."""
+    """Resets the clone to the commit, and removes all other files, including bytecode."""
     git(clone, "checkout", "--quiet", "--force", "--detach", commit)
     git(clone, "clean", "--quiet", "-dfx")
 
 
-def require(condition: bool, complaint: str) -> None:
+def require(condition: bool, message: str) -> None:
     if not condition:
-        raise RuntimeError(complaint)
+        raise RuntimeError(message)

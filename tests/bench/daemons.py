@@ -1,4 +1,4 @@
-"""The servers that benchmarks start on loopback, and what can be seen of them from outside."""
+"""Starts the servers for benchmarks on loopback, and reads their metrics and status."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from typing import Any
 
 from bench import Bench
 
-LONGEST_START = 120
+MAX_START_SECONDS = 120
 
 
 def free_port() -> int:
@@ -31,11 +31,11 @@ def is_listening(port: int) -> bool:
 
 @contextlib.contextmanager
 def serving(command: list[object], port: int, log: Path) -> Iterator[int]:
-    """Gives the server's process id once it listens, and kills it at the end."""
+    """Starts a server, yields its process id once it listens, and kills it on exit."""
     with log.open("ab") as output:
         server = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
     try:
-        deadline = time.monotonic() + LONGEST_START
+        deadline = time.monotonic() + MAX_START_SECONDS
         while not is_listening(port):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{command[0]} did not start: {log.read_text()[-1000:]}")
@@ -60,7 +60,7 @@ class Coordinator:
         return self.bench.figures_from("faultline-load", scenario, *where, *arguments)
 
     def metric(self, name: str) -> float:
-        """Its gauges come from the loop, so an answer shows that the coordinator serves."""
+        """Returns a metric. The core loop supplies the gauges, so a reply shows that it runs."""
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.http_port)) as link:
             link.request("GET", "/metrics")
             lines = link.getresponse().read().decode().splitlines()
@@ -74,7 +74,7 @@ class Coordinator:
         return self.metric('faultline_jobs_total{result="proven"}')
 
     def status(self, field: str) -> int:
-        """A number from /proc/PID/status, where memory is in KiB."""
+        """Returns a number from /proc/PID/status. Memory is in KiB."""
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) for line in lines if line.startswith(f"{field}:"))
 
@@ -83,7 +83,7 @@ class Coordinator:
 def coordinator(
     bench: Bench, name: str, limits: tuple[str, ...] = ("--request-rate=10000000",)
 ) -> Iterator[Coordinator]:
-    """The real one, on the data folder of this name. By default its request rate is lifted."""
+    """Runs a real coordinator on the named data folder, by default with no request rate limit."""
     data, port, http_port, web_port = bench.scratch / name, free_port(), free_port(), free_port()
     command: list[object] = [
         bench.build / "bin" / "faultline-coordinator",
@@ -93,11 +93,11 @@ def coordinator(
         f"--web-listen=127.0.0.1:{web_port}",
         *limits,
     ]
-    # It opens the console's port last.
+    # Wait for the console's port, which the coordinator opens last.
     with serving(command, web_port, bench.scratch / f"{name}.log") as pid:
         yield Coordinator(bench, data, pid, port, http_port, web_port)
 
 
 def require(holds: bool, what: str) -> None:
     if not holds:
-        raise RuntimeError(f"the measurement is void: it is not true that {what}")
+        raise RuntimeError(f"the measurement is invalid: expected that {what}")

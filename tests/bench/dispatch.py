@@ -1,4 +1,4 @@
-"""How soon a new job reaches a runner: in a large idle fleet, and on a busy Sunday."""
+"""Measures how soon a new job reaches a runner: in an idle fleet, and behind weekly re-proofs."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from rows import Row, Target
 TENANTS = 1_000
 RUNNERS = 10_000
 SUBMITS_PER_SECOND = 500
-# Two rounds of every runner's waiting call.
+# This is long enough for two of each runner's long polls.
 SECONDS = 20
 REPROOFS = 100_000
 
@@ -37,24 +37,24 @@ def large_fleet(bench: Bench) -> Iterator[Row]:
         require(server.proven_jobs() == SUBMITS_PER_SECOND * SECONDS, "every job was proven")
 
     name = f"{RUNNERS:,} runners"
-    least = floor["synced_write_ms"] + floor["round_trip_ms"]
-    yield Row(f"{name}: submit to held, p99", "ms", ours["p99_ms"], least, Target(most=25))
-    yield Row(f"{name}: submit to held, median", "ms", ours["median_ms"], least)
-    yield Row(f"{name}: memory for each", "KiB", growth / RUNNERS, target=Target(most=100))
-    yield Row(f"{name}: threads in all", "threads", threads, target=Target(most=100))
+    baseline = floor["synced_write_ms"] + floor["round_trip_ms"]
+    yield Row(f"{name}: submit to held, p99", "ms", ours["p99_ms"], baseline, Target(maximum=25))
+    yield Row(f"{name}: submit to held, median", "ms", ours["median_ms"], baseline)
+    yield Row(f"{name}: memory for each", "KiB", growth / RUNNERS, target=Target(maximum=100))
+    yield Row(f"{name}: threads in all", "threads", threads, target=Target(maximum=100))
 
 
-def sunday(bench: Bench) -> Row:
-    with coordinator(bench, "sunday") as server:
-        ours = server.load("sunday", "--tenants", TENANTS, "--reproofs", REPROOFS)
+def weekly_backlog(bench: Bench) -> Row:
+    with coordinator(bench, "weekly_backlog") as server:
+        ours = server.load("weekly_backlog", "--tenants", TENANTS, "--reproofs", REPROOFS)
         require(server.metric("faultline_open_jobs") >= REPROOFS, "the re-proofs were open")
     name = f"{REPROOFS:,} re-proofs: slots freed until a job has one"
-    return Row(name, "slots", ours["most_slots_freed"], target=Target(most=1))
+    return Row(name, "slots", ours["max_slots_freed"], target=Target(maximum=1))
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    _, max_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
     os.sync()
     yield from large_fleet(bench)
-    yield sunday(bench)
+    yield weekly_backlog(bench)

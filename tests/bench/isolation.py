@@ -1,4 +1,4 @@
-"""What one tenant notices while another does its worst."""
+"""Measures how a misbehaving tenant affects another tenant."""
 
 from __future__ import annotations
 
@@ -20,16 +20,16 @@ from rows import Row, Target
 RUNNERS = 8
 SUBMITS_PER_SECOND = 50
 SECONDS = 30
-# All other limits are the defaults. This one is lowered so that a short run can reach it.
+# The disk limit is lowered so that a short run can reach it. All other limits are the defaults.
 LIMITS = ("--max-tenant-disk=256MiB",)
 PROBE_PAUSE = 0.05
-# Kubernetes' default.
+# This is Kubernetes' default probe timeout.
 PROBE_TIMEOUT = 1
-# Past either of these the coordinator is killed, which ends the run.
+# If the coordinator exceeds either limit, it is killed and the run ends.
 MAX_MEMORY_KIB = 3 << 20
 MAX_SECONDS = 110
 
-# What the hostile tenant must have done for the run to count. See fleet/hostile.
+# The hostile tenant must have done each of these for the run to be valid. See fleet/hostile.
 ATTACKS = (
     "recipes_taken", "guard_taken", "malformed_results", "log_taken", "upload_taken",
     "empty_fields_refused", "oversized_refused", "flood_calls", "grpc_watches", "http_watches",
@@ -56,7 +56,7 @@ def is_healthy(server: Coordinator) -> bool:
 
 @contextlib.contextmanager
 def observing(server: Coordinator) -> Iterator[Observations]:
-    """Probes the coordinator, and holds it to the caps on memory and time."""
+    """Probes the coordinator's health, and enforces the limits on memory and time."""
     seen, ended = Observations(), threading.Event()
     deadline = time.monotonic() + MAX_SECONDS
 
@@ -67,7 +67,7 @@ def observing(server: Coordinator) -> Iterator[Observations]:
             seen.probe_seconds.append(time.perf_counter() - start)
 
     def enforce_caps() -> None:
-        # A process that has died has no figure for memory.
+        # A process that has died has no VmHWM line.
         with contextlib.suppress(StopIteration):
             while not ended.wait(PROBE_PAUSE):
                 seen.peak_memory_kib = server.status("VmHWM")
@@ -89,9 +89,9 @@ def observing(server: Coordinator) -> Iterator[Observations]:
 
 @contextlib.contextmanager
 def hostile_tenant(server: Coordinator) -> Iterator[dict[str, float]]:
-    """Gives a dictionary that holds, afterwards, how often the tenant did each thing."""
+    """Runs the hostile tenant. Yields a dictionary that is filled with its counts on exit."""
     command = [
-        # It stands in for other machines, so it yields the cores to the coordinator.
+        # The tenant represents other machines, so it runs at idle priority.
         "chrt", "--idle", "0", str(server.bench.build / "tests" / "bin" / "faultline-hostile"),
         f"--port={server.port}", f"--web-port={server.web_port}",
         f"--http-port={server.http_port}", f"--token-file={server.data / 'admin.token'}",
@@ -120,12 +120,12 @@ def measure(bench: Bench) -> Iterator[Row]:
     print(f"  (the hostile tenant: {done})")
     name = "beside a hostile tenant"
     yield Row(f"{name}: submit to held, p99", "ms", loaded["p99_ms"], quiet["p99_ms"],
-              Target(most=3), required=True)
+              Target(maximum=3), required=True)
     yield Row(f"{name}: submit to held, median", "ms", loaded["median_ms"], quiet["median_ms"])
     yield Row(f"{name}: /healthz unanswered", "probes", seen.failed_probes,
-              target=Target(most=0), required=True)
+              target=Target(maximum=0), required=True)
     yield Row(f"{name}: /healthz, slowest", "ms", max(seen.probe_seconds) * 1000)
     yield Row(f"{name}: peak memory", "MiB", seen.peak_memory_kib / 1024,
-              target=Target(most=1024), required=True)
+              target=Target(maximum=1024), required=True)
     for attack in ATTACKS:
         require(attack in counts, f"the hostile tenant has a count of {attack}")

@@ -1,4 +1,4 @@
-"""Measures Faultline beside its peers, prints each row, and writes them all to bench.json."""
+"""Compares Faultline with its peers, prints each row, and writes all rows to bench.json."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from bench import Bench
 from rows import HEADING
 
 ROOT = Path(__file__).resolve().parents[2]
-# Each is a module with a function `measure`, which takes a Bench and yields rows.
+# Each part is a module with a function `measure`, which takes a Bench and yields rows.
 PARTS = (
     "throughput", "dispatch", "isolation", "trees", "observation", "prove", "bisection", "mutate",
 )
@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def processor_ticks() -> tuple[int, int]:
-    """Since boot: those that a hypervisor gave to other guests, and all of them."""
+    """Returns the CPU ticks since boot that the hypervisor stole, and the total."""
     ticks = [int(word) for word in Path("/proc/stat").read_text().split()[1:9]]
     return ticks[-1], sum(ticks)
 

@@ -1,4 +1,4 @@
-"""`faultline mutate` beside a loop that edits a file, runs the test and restores the file."""
+"""Compares `faultline mutate` with a loop that edits a file, runs the test and restores it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ REPEATS = 5
 
 
 def loop(clone: Path, mutants: list[Any]) -> list[bool]:
-    """Whether each mutant was caught. Unlike us, the loop makes no control run."""
+    """Returns whether each mutant was caught. Unlike Faultline, the loop makes no control run."""
     caught = []
     for number, mutant in enumerate(mutants):
         splice = mutant["splice"]
@@ -29,7 +29,7 @@ def loop(clone: Path, mutants: list[Any]) -> list[bool]:
         start = int(splice["offset"])
         end = start + len(splice["oldText"])
         file.write_text(original[:start] + splice["newText"] + original[end:])
-        # Or a mutant of the same size within the same second would run the last one's bytecode.
+        # Otherwise a mutant of the same size in the same second would reuse the previous bytecode.
         os.utime(file, (number, number))
         done = subprocess.run(shop.COMMAND, cwd=clone, env=ENV, capture_output=True)
         caught.append(done.returncode == 1)
@@ -56,4 +56,4 @@ def measure(bench: Bench) -> Iterator[Row]:
     folders = (bench.scratch / f"data-{number}" for number in range(REPEATS))
     ours, peer = zip(*(time_both(bench, clone, data) for data in folders))
     medians = statistics.median(ours), statistics.median(peer)
-    yield Row(f"mutate, {MUTANTS} mutants, 2 slots", "s", *medians, Target(most=0.8))
+    yield Row(f"mutate, {MUTANTS} mutants, 2 slots", "s", *medians, Target(maximum=0.8))

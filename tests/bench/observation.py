@@ -1,4 +1,4 @@
-"""What observing costs a proof, for four kinds of project."""
+"""Measures the overhead of observation on a proof, for four kinds of project."""
 
 from __future__ import annotations
 
@@ -40,14 +40,14 @@ class Project:
     name: str
     files: shop.Files
     script: str
-    # Fills the caches that a run would find.
+    # A command that fills the caches that a real run would have.
     warm_up: str = "true"
 
 
 def projects() -> Iterator[Project]:
     python = shop.first_files(shop.RIGHT_FEE)
     python[shop.TEST_FILE] += shop.FEE_TEST
-    # Plugins that happen to be installed would make the run longer, and the share smaller.
+    # Installed plugins would lengthen the run, and so understate the overhead.
     pytest = f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {shlex.join(shop.COMMAND)}"
     yield Project("pytest", python, pytest, warm_up=pytest)
 
@@ -81,4 +81,4 @@ def measure(bench: Bench) -> Iterator[Row]:
         for watching in (0, 1, 2):
             name = f"The six runs of a proof with {project.name}, {watching} watching paths"
             observed = watching * times["paths"] + (6 - watching) * times["programs"]
-            yield Row(name, "ms", observed, 6 * times["plain"], Target(most=1.1))
+            yield Row(name, "ms", observed, 6 * times["plain"], Target(maximum=1.1))

@@ -1,4 +1,4 @@
-"""`faultline prove` beside a script that runs the test three times on each side of a fix."""
+"""Compares `faultline prove` with a script that runs the test three times on each side."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from rows import Row, Target
 
 REPEATS_OF_THE_GENERATED_FIX = 5
 
-# Its arguments are the fix and then the command. TEST_FILES are carried back from the fix.
+# The script's arguments are the fix and the command. TEST_FILES are copied from the fix.
 SCRIPT = """
 fix=$1; shift
 git checkout --quiet --force "$fix^" && git checkout --quiet "$fix" -- $TEST_FILES || exit
@@ -41,7 +41,7 @@ class Times:
 
 
 def listed_fixes(listing: Path, scratch: Path) -> Iterator[Fix]:
-    """Each gets a clone of its own, since the script changes its files."""
+    """Yields the listed fixes, each in its own clone, since the script changes the files."""
     for number, line in enumerate(listing.read_text().splitlines()):
         entry = json.loads(line)
         clone = scratch / f"clone-{number}"
@@ -77,5 +77,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     script = statistics.mean(each.script for each in times)
     empty = statistics.mean(each.empty for each in times)
     warm = statistics.mean(each.warm for each in times)
-    yield Row(f"prove, {subject}, 2 slots, empty data folder", "s", empty, script, Target(most=1.0))
-    yield Row(f"prove, {subject}, 2 slots, warm", "s", warm, script, Target(most=0.7))
+    yield Row(f"prove, {subject}, 2 slots, empty data folder", "s", empty, script,
+              Target(maximum=1.0))
+    yield Row(f"prove, {subject}, 2 slots, warm", "s", warm, script, Target(maximum=0.7))

@@ -1,4 +1,4 @@
-"""What a benchmark reports: our figure beside its peer's, and whether that meets the target."""
+"""A benchmark's result rows: Faultline's figure, the peer's figure, and the target."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Target:
-    """Bounds on the ratio of our figure to the peer's, or on our figure where there is no peer."""
+    """Bounds on the ratio of Faultline's figure to the peer's, or on the figure alone."""
 
-    least: float = -math.inf
-    most: float = math.inf
+    minimum: float = -math.inf
+    maximum: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class Row:
     unit: str
     ours: float
     peer: float | None = None
-    # A row without one only informs.
+    # A row without a target is only informative.
     target: Target | None = None
-    # Missing its target fails the run.
+    # If true, missing the target fails the run.
     required: bool = False
 
     @property
@@ -35,16 +35,16 @@ class Row:
         if self.target is None:
             return None
         judged = self.ours if self.ratio is None else self.ratio
-        return self.target.least <= judged <= self.target.most
+        return self.target.minimum <= judged <= self.target.maximum
 
     @property
     def target_text(self) -> str | None:
         if self.target is None:
             return None
         unit = f" {self.unit}" if self.peer is None else "×"
-        if self.target.most == math.inf:
-            return f"at least {self.target.least:g}{unit}"
-        return f"at most {self.target.most:g}{unit}"
+        if self.target.maximum == math.inf:
+            return f"at least {self.target.minimum:g}{unit}"
+        return f"at most {self.target.maximum:g}{unit}"
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -1,4 +1,4 @@
-"""A generated Python project with a history, about the size of a small library."""
+"""Generates a Python project with a history, about the size of a small library."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def first_files(fee: str) -> Files:
 
 
 def history(commits: int, culprit: int) -> Iterator[Files]:
-    """What each commit changes. The bug comes with `culprit`, and one further commit fixes it."""
+    """Yields each commit's changes. Commit `culprit` adds the bug, and an extra commit fixes it."""
     first = first_files(RIGHT_FEE)
     yield first
     for number in range(1, commits):
@@ -89,7 +89,7 @@ def fast_import_stream(commits: Iterable[Files]) -> Iterator[str]:
 
 
 def create(folder: Path, commits: int = 2, culprit: int = 1) -> Path:
-    """Makes a clone whose HEAD is the fix, with this many commits before it."""
+    """Creates a clone whose HEAD is the fix, with this many commits before it."""
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
     stream = "".join(fast_import_stream(history(commits, culprit)))
     git = ["git", "-C", str(folder)]

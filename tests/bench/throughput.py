@@ -1,4 +1,4 @@
-"""Tasks a second through a real coordinator: beside other queues, and with a long one."""
+"""Measures a real coordinator's tasks per second: against other queues, and with a long queue."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ ROUNDS = 3
 TENANTS = 1_000
 WAITING = 1_000_000
 RUNS_IN_A_JOB = 6
-# The jobs that may be unfinished when the load stops.
-MOST_OPEN = 200
+# The number of jobs that may be unfinished when the load stops.
+MAX_OPEN_JOBS = 200
 
 
 def our_rates(bench: Bench, name: str) -> dict[str, Any]:
     with coordinator(bench, name) as server:
         ours = server.load("throughput", "--for", SECONDS)
         unproven = ours["runs"] / RUNS_IN_A_JOB - server.proven_jobs()
-        require(unproven <= MOST_OPEN, "the jobs were proven")
+        require(unproven <= MAX_OPEN_JOBS, "the jobs were proven")
     return ours
 
 
@@ -51,23 +51,23 @@ def beanstalkd_rate(bench: Bench) -> float:
 
 
 def beside_peers(bench: Bench) -> Iterator[Row]:
-    """Only a job's six runs count here, and not the task before them that resolves its fix."""
+    """Counts only a job's six runs, and not the inspect task that resolves its fix."""
 
-    def take_turns(number: int) -> tuple[float, ...]:
+    def measure_round(number: int) -> tuple[float, ...]:
         runs = our_rates(bench, f"round-{number}")["runs_per_second"]
         return runs, redis_rate(bench, 1), redis_rate(bench, 4), beanstalkd_rate(bench)
 
-    rounds = [take_turns(number) for number in range(ROUNDS)]
+    rounds = [measure_round(number) for number in range(ROUNDS)]
     ours, redis, pipelined, beanstalkd = map(statistics.median, zip(*rounds))
-    yield Row("Throughput, beside Redis", "tasks/s", ours, redis, Target(least=1.5))
+    yield Row("Throughput, beside Redis", "tasks/s", ours, redis, Target(minimum=1.5))
     yield Row("Throughput, beside Redis pipelined four deep", "tasks/s", ours, pipelined)
     yield Row("Throughput, beside beanstalkd", "tasks/s", ours, beanstalkd)
 
 
 def with_a_long_queue(bench: Bench) -> Iterator[Row]:
-    """Every task counts here, on both sides, since a long queue's fixes are resolved already."""
+    """Counts every task in both cases, since the fixes in a long queue are already resolved."""
     usual = our_rates(bench, "short")["tasks_per_second"]
-    # New jobs wait unresolved, as one task each, so the queue shrinks while it is worked on.
+    # A new job waits as one unresolved task, so the queue shrinks during the measurement.
     spare = round(usual * (SECONDS + 2))
     with coordinator(bench, "long") as filled:
         filled.load("fill", "--tenants", TENANTS, "--runs", WAITING + spare)
@@ -84,13 +84,13 @@ def with_a_long_queue(bench: Bench) -> Iterator[Row]:
 
     name = f"{WAITING:,} tasks waiting"
     rate = ours["tasks_per_second"]
-    yield Row(f"{name}: throughput, beside few", "tasks/s", rate, usual, Target(least=0.8))
-    yield Row(f"{name}: peak memory", "MiB", peak / 1024, target=Target(most=1024))
-    yield Row(f"{name}: from kill -9 to serving", "s", restart, target=Target(most=10))
+    yield Row(f"{name}: throughput, beside few", "tasks/s", rate, usual, Target(minimum=0.8))
+    yield Row(f"{name}: peak memory", "MiB", peak / 1024, target=Target(maximum=1024))
+    yield Row(f"{name}: from kill -9 to serving", "s", restart, target=Target(maximum=10))
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    # What earlier work left unwritten would slow the first syncs.
+    # Dirty pages from earlier work would slow the first syncs.
     os.sync()
     yield from beside_peers(bench)
     yield from with_a_long_queue(bench)

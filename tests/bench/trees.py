@@ -1,4 +1,4 @@
-"""What a run on a cached tree costs, and what a new tree does, in 100 files and in 50,000."""
+"""Measures the cost of a run on a cached tree, and of a new tree, with 100 and 50,000 files."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from rows import Row, Target
 FEW, MANY = 100, 50_000
 COMMITS = 1000
 COMMITS_TO_A_TAG = 50
-WITHIN_TWICE = Target(most=2)
+WITHIN_TWICE = Target(maximum=2)
 
 
 def path_of(file: int) -> str:
-    """Twenty files to a folder, three folders deep."""
+    """Returns a file's path. There are twenty files in a folder, three folders deep."""
     return f"package{file // 5000}/module{file // 200 % 25}/part{file // 20 % 10}/file{file}.py"
 
 
@@ -31,7 +31,7 @@ def put(file: int, revision: int) -> str:
 
 
 def changed_files() -> list[int]:
-    """The one that each commit changes. Both sizes have these files, so the changes are alike."""
+    """Returns the file that each commit changes. Both repository sizes have these files."""
     files = list(range(0, MANY, MANY // FEW))
     random.Random(1).shuffle(files)
     return [files[commit % FEW] for commit in range(COMMITS)]

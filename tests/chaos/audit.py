@@ -1,4 +1,4 @@
-"""What must hold once the faults are over."""
+"""Checks the invariants that must hold after the faults have ended."""
 
 import json
 from collections import Counter, defaultdict
@@ -19,7 +19,7 @@ def nanoseconds(rows):
 
 
 def is_exhausted(rows):
-    """By faults and expiries, or by one runner after another turning unfit while it held it."""
+    """Returns True if faults, expiries or repeated hand-backs used up the task's attempts."""
     handed_back = sum(row.ending == usage.ATTEMPT_ENDING_HANDED_BACK for row in rows)
     spent = sum(row.ending in COSTLY for row in rows) == MAX_ATTEMPTS or handed_back > MAX_ATTEMPTS
     return spent and rows[-1].ending not in BILLED
@@ -44,7 +44,7 @@ class Audit:
         self.problems = list(submitter.problems)
         self.verdicts = Counter()
         self.rows = [row for month in months for row in self.read_month(month)]
-        # By job, and then by task.
+        # The ledger's rows, by job and then by task.
         self.ledger = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
             self.ledger[row.job_id][row.task].append(row)
@@ -61,7 +61,7 @@ class Audit:
             self.expect(job == submitter.ended.get(job_id, job), f"job {job_id} changed once ended")
             self.check_verdict(job, submitter.asked[job_id])
             self.check_ledger(job)
-        self.check_witnesses(runners)
+        self.check_runner_logs(runners)
 
     def expect(self, truth, otherwise):
         if not truth:
@@ -111,8 +111,8 @@ class Audit:
         self.expect(job.sandbox_time.ToNanoseconds() == sum(map(nanoseconds, tasks.values())),
                     f"job {job.id} and the ledger disagree on its time")
 
-    def check_witnesses(self, runners):
-        """The runners' own logs are evidence that owes nothing to the coordinator's store."""
+    def check_runner_logs(self, runners):
+        """Checks the ledger against the runners' logs, which are independent of the store."""
         started = Counter(attempt for runner in runners for attempt in attempts_started(runner))
         booked = {(row.job_id, row.task, row.attempt): row for row in self.rows}
         for attempt, times in started.items():

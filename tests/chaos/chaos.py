@@ -1,4 +1,4 @@
-"""Real processes under real faults, with jobs flowing all the time. Start it with `make chaos`."""
+"""Injects faults into real processes while jobs are running. Start it with `make chaos`."""
 
 import argparse
 import os
@@ -15,8 +15,8 @@ from faults import schedule
 from workload import Api, Submitter, make_questions
 
 SETTLE_SECONDS = 180
-# More than this, or fewer than this, and the run shows too little to pass.
-MOST_OUT_OF_RETRIES = 0.05
+# A run fails if more jobs than this share run out of retries, or if verdicts are slower than this.
+MAX_OUT_OF_RETRIES = 0.05
 SECONDS_PER_RIGHT_VERDICT = 20
 
 
@@ -39,7 +39,7 @@ def supervise_until(done, cluster):
         time.sleep(0.05)
 
 
-def inflict(faults, cluster, log):
+def inject(faults, cluster, log):
     effects = {fault: fault.kind(fault.node) for fault in faults}
     events = [(fault.start, "begins", fault) for fault in faults]
     events += [(fault.end, "ends", fault) for fault in faults]
@@ -83,7 +83,7 @@ def main():
 
     submitter.start()
     with (arguments.logs / "faults.log").open("w", buffering=1) as log:
-        inflict(faults, cluster, log)
+        inject(faults, cluster, log)
     submitter.finish.set()
     healed = time.monotonic()
     supervise_until(lambda: not submitter.is_alive() or time.monotonic() > healed + SETTLE_SECONDS,
@@ -93,11 +93,11 @@ def main():
 
     audit = Audit(api, submitter, cluster.runners, {first_month, this_month()})
     verdicts = audit.verdicts
-    audit.expect(verdicts["out of retries"] <= max(1, MOST_OUT_OF_RETRIES * verdicts.total()),
+    audit.expect(verdicts["out of retries"] <= max(1, MAX_OUT_OF_RETRIES * verdicts.total()),
                  "too many jobs ran out of retries")
     audit.expect(verdicts["right"] >= arguments.seconds / SECONDS_PER_RIGHT_VERDICT,
                  "too few jobs got through")
-    # A backup reads every record, and recovers a coordinator from them.
+    # A backup reads every record, and checks that a coordinator can recover from them.
     cluster.faultline("backup", work / "backup")
     problems = audit.problems + cluster.stop()
 

@@ -1,4 +1,4 @@
-"""A coordinator and its runners, each with a small disk, and each runner with its own network."""
+"""A coordinator and its runners. Each has a small disk, and each runner has its own network."""
 
 import os
 import signal
@@ -25,7 +25,7 @@ def ip(line):
 
 
 class Node:
-    """One daemon and its disk. Like a service manager, it starts the daemon again when it ends."""
+    """One daemon and its disk. Like a service manager, it restarts the daemon when it exits."""
 
     def __init__(self, name, work, logs):
         self.name = name
@@ -35,8 +35,8 @@ class Node:
         self.process = None
         self.held_down = False
         self.not_before = 0.0
-        # Whether its disk has been full since it last started, which excuses an exit.
-        self.met_full_disk = False
+        # True if the disk has been full since the daemon last started, so that an exit is expected.
+        self.saw_full_disk = False
         self.crashes = []
         self.disk.mkdir()
         run("mount", "-t", "tmpfs", "-o", f"size={DISK_SIZE}", name, self.disk)
@@ -48,12 +48,12 @@ class Node:
     def supervise(self):
         if self.process and self.process.poll() is not None:
             code = self.process.returncode
-            if code < 0 or not self.met_full_disk:
+            if code < 0 or not self.saw_full_disk:
                 self.crashes.append(f"{self.name} ended by itself with status {code}")
             self.process = None
             self.not_before = time.monotonic() + RESTART_PAUSE
         if not self.process and not self.held_down and time.monotonic() >= self.not_before:
-            self.met_full_disk = self.ballast.exists()
+            self.saw_full_disk = self.ballast.exists()
             with self.log.open("ab") as log:
                 self.process = subprocess.Popen(self.command, stdout=log, stderr=log, env={
                     "PATH": "/usr/bin:/bin", "FAULTLINE_MIN_FREE_DISK": MIN_FREE_DISK})
@@ -63,7 +63,7 @@ class Node:
             self.process.send_signal(number)
 
     def end(self, number):
-        """Sends a signal that ends it, and keeps it down. Returns its exit status."""
+        """Ends the daemon with a signal, prevents a restart, and returns its exit status."""
         self.supervise()
         self.held_down = True
         if not self.process:
@@ -74,9 +74,9 @@ class Node:
         return code
 
     def fill_disk(self, leaving):
-        self.met_full_disk = True
+        self.saw_full_disk = True
         with self.ballast.open("wb", buffering=0) as ballast:
-            # A daemon may write in the meantime, so the last step can come up short.
+            # A daemon may write at the same time, so the last write can fail.
             while (room := self.free_bytes() - leaving) > 0:
                 try:
                     ballast.write(bytes(min(room, 4 << 20)))
@@ -89,7 +89,7 @@ class Node:
 
 
 class Runner(Node):
-    """Its network namespace hangs on the coordinator's bridge by a link of the same name."""
+    """A runner in its own network namespace, joined to the coordinator's bridge by a veth link."""
 
     def __init__(self, number, work, logs):
         super().__init__(f"runner{number}", work, logs)
@@ -112,7 +112,7 @@ class Cluster:
             "-keyout", key, "-out", self.certificate, stderr=subprocess.DEVNULL)
 
         ip("link set lo up")
-        # A bridge would otherwise change its address whenever a link leaves it.
+        # Fix the bridge's MAC address, which would otherwise change whenever a link leaves it.
         ip("link add bridge0 address 02:00:00:00:00:01 up type bridge")
         ip(f"address add {COORDINATOR_HOST}/24 dev bridge0")
 
@@ -152,17 +152,17 @@ class Cluster:
             node.supervise()
 
     def settle(self):
-        """Gives daemons that a full disk has ended the time to be back."""
+        """Waits for the restart of daemons that exited because of a full disk."""
         for _ in range(5):
             self.supervise()
             time.sleep(RESTART_PAUSE)
 
     def stop(self):
-        """Ends every daemon in the orderly way, and returns what went wrong with any."""
+        """Stops every daemon with SIGTERM, and returns all crashes and leftover processes."""
         for node in reversed(self.nodes):
             if code := node.end(signal.SIGTERM):
                 node.crashes.append(f"{node.name} answered SIGTERM with status {code}")
-        return [crash for node in self.nodes for crash in node.crashes] + strays()
+        return [crash for node in self.nodes for crash in node.crashes] + leftover_processes()
 
     @staticmethod
     def await_log(node, text):
@@ -173,7 +173,7 @@ class Cluster:
             time.sleep(0.1)
 
 
-def strays():
-    """This PID namespace should hold only its first process and this one."""
+def leftover_processes():
+    """Lists leftover processes. This PID namespace should hold only process 1 and this one."""
     others = {path.name for path in Path("/proc").glob("[0-9]*")} - {"1", str(os.getpid())}
     return [f"process {pid} outlived its runner" for pid in sorted(others)]

@@ -1,4 +1,4 @@
-"""The faults, and the schedule that a seed makes of them."""
+"""The kinds of fault, and the random schedule on which they are injected."""
 
 import math
 import signal
@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from cluster import LEASE_SECONDS, ip
 
 SECONDS_BETWEEN_FAULTS = 2.5
-SHORTEST = 0.5
-LONGEST = 2 * LEASE_SECONDS
+MIN_FAULT_SECONDS = 0.5
+MAX_FAULT_SECONDS = 2 * LEASE_SECONDS
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def freeze(node):
 
 @contextmanager
 def partition(runner):
-    """Packets vanish both ways, and neither side is told."""
+    """Silently drops the runner's packets in both directions."""
     ip(f"link set {runner.name} nomaster")
     yield
     ip(f"link set {runner.name} master bridge0")
@@ -36,7 +36,7 @@ def partition(runner):
 
 @contextmanager
 def lose_replies(runner):
-    """Requests arrive and take effect, but nothing comes back."""
+    """Drops replies to the runner. Its requests still arrive and take effect."""
     ip(f"route add blackhole {runner.host}")
     yield
     ip(f"route delete blackhole {runner.host}")
@@ -56,7 +56,7 @@ def full_disk(node):
     node.ballast.unlink()
 
 
-# A node suffers one fault of each layer at a time, so it may be killed while its disk is full.
+# A node has at most one fault of each layer at a time, so it may be killed while its disk is full.
 LAYERS = {
     kill: "process",
     freeze: "process",
@@ -77,6 +77,6 @@ def schedule(random, cluster, seconds):
         kind, node = random.choice([
             (kind, node) for kind, layer in LAYERS.items() for node in cluster.nodes
             if (node, layer) not in busy and (layer != "network" or node in cluster.runners)])
-        length = math.exp(random.uniform(math.log(SHORTEST), math.log(LONGEST)))
+        length = math.exp(random.uniform(math.log(MIN_FAULT_SECONDS), math.log(MAX_FAULT_SECONDS)))
         faults.append(Fault(kind, node, start, start + length))
     return faults

@@ -1,4 +1,4 @@
-"""Jobs whose right verdicts are known, and a client that keeps submitting them."""
+"""Jobs whose correct verdicts are known, and a client that keeps submitting them."""
 
 import itertools
 import os
@@ -15,11 +15,11 @@ from faultline.v1 import usage_service_pb2_grpc
 
 OPEN_JOBS = 4
 
-# Both sleep so that faults land in mid-run, and both fail if their write meets a full disk.
+# Both tests sleep so that faults occur mid-run, and both fail if they write to a full disk.
 COPY = "echo start; sleep 0.3; cp limit.conf /tmp/copy; sleep 0.7\n"
 TESTS = {
-    "tests/sharp.sh": COPY + "grep -qx limit=100 /tmp/copy\n",
-    "tests/blunt.sh": COPY + "grep -q limit= /tmp/copy\n",
+    "tests/strong.sh": COPY + "grep -qx limit=100 /tmp/copy\n",
+    "tests/weak.sh": COPY + "grep -q limit= /tmp/copy\n",
 }
 
 Question = namedtuple("Question", "spec verdict culprit", defaults=[""])
@@ -52,11 +52,11 @@ def make_questions(repository):
                                     **{kind: {"fix": {"revision": fix}}})
 
     return [
-        Question(spec("time_travel", "sharp"), findings.VERDICT_PROVEN),
-        Question(spec("time_travel", "blunt"), findings.VERDICT_REJECTED),
-        Question(spec("reproof", "sharp"), findings.VERDICT_STILL_GUARDING),
-        Question(spec("reproof", "blunt"), findings.VERDICT_WEAK),
-        Question(spec("bisection", "sharp"), findings.VERDICT_FOUND, culprit),
+        Question(spec("time_travel", "strong"), findings.VERDICT_PROVEN),
+        Question(spec("time_travel", "weak"), findings.VERDICT_REJECTED),
+        Question(spec("reproof", "strong"), findings.VERDICT_STILL_GUARDING),
+        Question(spec("reproof", "weak"), findings.VERDICT_WEAK),
+        Question(spec("bisection", "strong"), findings.VERDICT_FOUND, culprit),
     ]
 
 
@@ -83,10 +83,10 @@ class Api:
 
 
 class Submitter(threading.Thread):
-    """Keeps a few jobs open until it is told to finish, and then waits for those to end."""
+    """Keeps a few jobs open until `finish` is set, and then waits for them to end."""
 
-    PASSING = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED,
-               grpc.StatusCode.CANCELLED, grpc.StatusCode.RESOURCE_EXHAUSTED}
+    TRANSIENT = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED,
+                 grpc.StatusCode.CANCELLED, grpc.StatusCode.RESOURCE_EXHAUSTED}
 
     def __init__(self, api, questions, random):
         super().__init__(daemon=True)
@@ -94,7 +94,8 @@ class Submitter(threading.Thread):
         self.questions = questions
         self.random = random
         self.finish = threading.Event()
-        # By job id: every acknowledged job's question, and each job as it was first seen to end.
+        # By job id: each acknowledged job's question, and each job as it was when first seen to
+        # end.
         self.asked = {}
         self.ended = {}
         self.repeated_submissions = 0
@@ -112,25 +113,26 @@ class Submitter(threading.Thread):
             if len(waiting) < OPEN_JOBS and not self.finish.is_set():
                 self.submit(str(next(request_ids)), self.random.choice(self.questions))
             for job_id in waiting:
-                job, _ = self.insist(self.api.jobs.GetJob, job_service_pb2.GetJobRequest(id=job_id))
+                request = job_service_pb2.GetJobRequest(id=job_id)
+                job, _ = self.call_with_retries(self.api.jobs.GetJob, request)
                 if job.state != job_pb2.JOB_STATE_OPEN:
                     self.ended[job_id] = job
             time.sleep(0.7)
 
     def submit(self, request_id, question):
         request = job_service_pb2.CreateJobRequest(request_id=request_id, spec=question.spec)
-        job, repeats = self.insist(self.api.jobs.CreateJob, request)
+        job, repeats = self.call_with_retries(self.api.jobs.CreateJob, request)
         self.repeated_submissions += repeats
         if job.id in self.asked:
             self.problems.append(f"job {job.id} was acknowledged for two requests")
         self.asked[job.id] = question
 
-    def insist(self, method, request):
-        """Returns the response, and how often the call had to be repeated."""
+    def call_with_retries(self, method, request):
+        """Retries transient errors. Returns the response and the number of retries."""
         for repeats in itertools.count():
             try:
                 return self.api.call(method, request, timeout=2), repeats
             except grpc.RpcError as error:
-                if error.code() not in self.PASSING:
+                if error.code() not in self.TRANSIENT:
                     raise
                 time.sleep(0.2)

@@ -1,4 +1,4 @@
-// Replays the fuzzers' corpus. A file's name begins with what its reader should make of it.
+// Replays the fuzzers' corpus. Each file's name starts with the result that its target must return.
 
 #include "tests/fuzz/targets/targets.h"
 #include "tests/support/testing.h"
@@ -27,7 +27,7 @@ TEST_P(Corpus, EachFileIsReadAsItsNameSays) {
   }
 }
 
-TEST_P(Corpus, AFileThatIsCutShortBreaksNoPromise) {
+TEST_P(Corpus, ATruncatedFileViolatesNoInvariant) {
   constexpr std::size_t kCuts = 8;
   for (const fs::path& file : files_) {
     const std::string content = Must(ReadFile(file));

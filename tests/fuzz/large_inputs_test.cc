@@ -1,4 +1,4 @@
-// Inputs that are larger than a fuzzer makes them, and that aim at a reader's stack or memory.
+// Tests inputs that are larger than a fuzzer generates, and that stress a reader's stack or memory.
 
 #include <algorithm>
 
@@ -38,7 +38,7 @@ TEST(LargeInputs, DeeplyNestedSuitesDidNotRun) {
             "unrun");
 }
 
-TEST(LargeInputs, ASuitesNameIsNotRepeatedWithoutEnd) {
+TEST(LargeInputs, RepeatedSuiteNamesAreBounded) {
   const std::string suite = "<testsuite name='" + std::string(200'000, 'x') + "'>";
   EXPECT_EQ(Read("junit", suite + Times(1000, "<testcase name='a'/>") + "</testsuite>"), "unrun");
 }

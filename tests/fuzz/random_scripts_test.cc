@@ -1,4 +1,4 @@
-// A short run of the coordinator's targets without libFuzzer, and that their examples are sound.
+// Runs the coordinator's fuzz targets briefly without libFuzzer, and checks their examples.
 
 #include <fmt/core.h>
 
@@ -17,15 +17,15 @@ namespace {
 
 constexpr int kScripts = 100;
 
-std::string AnyWords(int most, sim::Dice& dice) {
+std::string AnyWords(int max_count, sim::Dice& dice) {
   std::string words;
-  for (int count = dice.Between(0, most); count > 0; --count) {
+  for (int count = dice.Between(0, max_count); count > 0; --count) {
     words += fmt::format(" {}", dice.Between(0, 999'999));
   }
   return words;
 }
 
-// `--gtest_repeat=N --gtest_shuffle` tries other scripts each time.
+// With `--gtest_repeat=N --gtest_shuffle`, each repetition generates different scripts.
 sim::Dice DiceOfThisRun() {
   return sim::Dice(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 0);
 }
@@ -40,7 +40,8 @@ TEST(Scripts, EveryKindOfJobHasAnExampleThatConcludes) {
 }
 
 TEST(Scripts, EveryMethodHasAnExampleThatIsAccepted) {
-  // What must come first, or nothing for a method that needs a forge or an upload's digest.
+  // The calls that must precede each method. Nullopt skips a method that needs a forge or an
+  // upload.
   const std::map<std::string, std::optional<std::string>> before = {
       {"AppendLog", "fault\nExchange\n"},   {"GetCloneCredential", "fault\nExchange\n"},
       {"DeleteTenant", "SuspendTenant\n"},  {"ReleaseTest", "QuarantineTest\n"},
@@ -54,7 +55,7 @@ TEST(Scripts, EveryMethodHasAnExampleThatIsAccepted) {
   }
 }
 
-TEST(Scripts, RandomResultsBreakNoPromise) {
+TEST(Scripts, RandomResultsViolateNoInvariant) {
   sim::Dice dice = DiceOfThisRun();
   for (int i = 0; i < kScripts; ++i) {
     std::string script = dice.OneOf(sim::ExampleJobs()).first;
@@ -67,7 +68,7 @@ TEST(Scripts, RandomResultsBreakNoPromise) {
   }
 }
 
-TEST(Scripts, RandomRequestsBreakNoPromise) {
+TEST(Scripts, RandomRequestsViolateNoInvariant) {
   sim::Dice dice = DiceOfThisRun();
   for (int i = 0; i < kScripts; ++i) {
     std::string script;

@@ -27,7 +27,7 @@ class ReleaseBundle : public ::testing::Test {
     return Must(coordinator::VerifyEvidence(input, ""));
   }
 
-  // The differences in a bundle that is signed again after `edit` has seen each item.
+  // Applies `edit` to each item, signs the bundle again, and returns the verifier's differences.
   std::string DifferencesAfter(const std::function<void(Item&)>& edit) const {
     const std::string key(64, '7');
     std::string forged;
@@ -66,12 +66,12 @@ TEST_F(ReleaseBundle, ItVerifiesAndSaysWhatWasNotRecomputed) {
   EXPECT_EQ(report.tests(), 5);
 }
 
-TEST_F(ReleaseBundle, AnEditBreaksItsSeal) {
+TEST_F(ReleaseBundle, AnEditInvalidatesItsSignature) {
   EXPECT_EQ(Verify(absl::StrReplaceAll(Ended(), {{"A hotfix", "Approved"}})).signature(),
             v1::EvidenceReport::SIGNATURE_BROKEN);
 }
 
-TEST_F(ReleaseBundle, ItsClaimsAreStillHeldAgainstItsJobs) {
+TEST_F(ReleaseBundle, ItsClaimsAreStillCheckedAgainstItsJobs) {
   EXPECT_THAT(DifferencesAfter([](Item&) {}), IsEmpty());
   EXPECT_THAT(DifferencesAfter([](Item& item) {
                 if (item.job().spec().has_guard())

@@ -1,4 +1,4 @@
-// What the release ba2149b stored. README.md says what is in it.
+// The fixtures that the release ba2149b wrote. README.md describes them.
 #pragma once
 
 #include <string>

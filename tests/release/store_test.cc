@@ -24,7 +24,7 @@ using testing::kOpenJobs;
 using testing::Must;
 using testing::SizeIs;
 
-// The real core on the release's store or, if the parameter is true, on its restored backup.
+// Runs the real core on the release's store or, if the parameter is true, on its restored backup.
 class ReleaseStore : public ::testing::TestWithParam<bool> {
  protected:
   ReleaseStore() {
@@ -37,7 +37,7 @@ class ReleaseStore : public ::testing::TestWithParam<bool> {
     released_ = store_->Snapshot();
   }
 
-  // Starts a core, and gives it its first turn.
+  // Starts a core, and runs its first step.
   void Start(const std::vector<Event>& events = {}) {
     const uint64_t epoch = Must(EnsureFormat(*store_, 0)).epoch();
     Must(Migrate(*store_));
@@ -61,7 +61,7 @@ class ReleaseStore : public ::testing::TestWithParam<bool> {
 
   TempFolder folder_ = testing::Scratch();
   std::unique_ptr<Store> store_;
-  // As the release left it.
+  // A snapshot of the store as the release left it.
   std::unique_ptr<Reader> released_;
 };
 
@@ -87,7 +87,7 @@ TEST_P(ReleaseStore, EndedJobsOfEveryKindAreShownAsTheyEnded) {
     EXPECT_EQ(RulesVersionOf(view), 1);
   }
   EXPECT_THAT(kinds, SizeIs(kOpenJobs));
-  // Today's rules would not give these.
+  // The current rules would not give these verdicts.
   EXPECT_EQ(ViewOf(Load(*store_, 4)).verdict(), v1::VERDICT_PROVEN);
   EXPECT_EQ(ViewOf(Load(*store_, 5)).verdict(), v1::VERDICT_PROVEN);
 }
@@ -154,8 +154,8 @@ TEST_P(ReleaseStore, AResultUnderAnOldLeaseIsNotAccepted) {
           "lease {{ tenant: 'default' job_id: '{}' task: {} attempt: {} epoch: {} }} }}",
           attempt.session_id(), number, task.number(), task.attempts_size(), attempt.epoch()));
       completions.emplace_back([runner, request](Turn& turn) {
-        const auto expect_heard = [](const auto& reply) { EXPECT_TRUE(reply.ok()); };
-        return turn.exchanges.Receive(runner, request, expect_heard, turn);
+        const auto expect_ok = [](const auto& reply) { EXPECT_TRUE(reply.ok()); };
+        return turn.exchanges.Receive(runner, request, expect_ok, turn);
       });
     }
   }
@@ -166,15 +166,15 @@ TEST_P(ReleaseStore, AResultUnderAnOldLeaseIsNotAccepted) {
   }
 }
 
-TEST_P(ReleaseStore, OnlyTheTestsInDoubtAreProvenAgain) {
+TEST_P(ReleaseStore, OnlyTestsWithOutdatedProofsAreProvenAgain) {
   Start();
-  std::vector<std::string> in_doubt;
+  std::vector<std::string> proven_again;
   for (const auto& test :
        Must(GetRecords<v1::MemoryTest>(*store_, {.prefix = keys::Tests(kDefaultTenant)}))) {
     if (test.new_proof_job_id().empty()) continue;
-    in_doubt.push_back(Load(*store_, ParseId(test.new_proof_job_id())).job().test_id());
+    proven_again.push_back(Load(*store_, ParseId(test.new_proof_job_id())).job().test_id());
   }
-  EXPECT_THAT(in_doubt, ElementsAre("2", "3", "4"));
+  EXPECT_THAT(proven_again, ElementsAre("2", "3", "4"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Today's programs on what the release stored, with real runs.
+// Runs the current programs, with real test runs, on the data that the release stored.
 #include <map>
 
 #include "common/messages.h"
@@ -12,7 +12,7 @@
 namespace faultline::testing {
 namespace {
 
-// The stored records name the repository by this path, so the tests take turns at it.
+// The stored records name the repository by this path, so the tests hold a lock to share it.
 const fs::path kReleaseRoot = "/tmp/faultline-release";
 const fs::path kReleaseShop = kReleaseRoot / "shop";
 
@@ -45,7 +45,7 @@ class Upgrade : public ::testing::Test {
     return ChildProgram(Arguments{"faultline"} + arguments, kReleaseShop, env_).Wait();
   }
 
-  // A change that undoes the fixes of tests 3 and 4, whose failures no longer count.
+  // Commits a change that undoes the fixes of tests 3 and 4, whose failures no longer count.
   static void ProposeUndoingTheUnproven() {
     Git({"switch", "--quiet", "--create", "undo"});
     Commit({{"currency.txt", "EUR\n"}, {"taxes.py", "def tax(total):\n    return total // 5\n"}});
@@ -72,8 +72,8 @@ class Upgrade : public ::testing::Test {
     return ids;
   }
 
-  const FileLock turn_ = Must(FileLock::Acquire(kReleaseRoot.string() + ".lock"));
-  // A fleet keeps its folders beside a repository.
+  const FileLock lock_ = Must(FileLock::Acquire(kReleaseRoot.string() + ".lock"));
+  // Fleet needs a repository, because it creates its folders beside one.
   const GitRepo unused_repo_;
   Environment env_ = {{"FAULTLINE_DATA_DIR", scratch() / "data"}};
 };
@@ -114,7 +114,7 @@ TEST_F(Upgrade, AFleetFinishesEveryOpenJobAndProvesItsMemoryAgain) {
   EXPECT_THAT(evidence.out, AllOf(HasSubstr("version 2"), HasSubstr("by other rules")));
 }
 
-TEST_F(Upgrade, AnEmbeddedGuardSettlesTheMemoryAndADeclarationRestoresATest) {
+TEST_F(Upgrade, AnEmbeddedGuardReprovesTheMemoryAndADeclarationRestoresATest) {
   ProposeUndoingTheUnproven();
   const Output first = Guard("undo");
   EXPECT_TRUE(Concluded(first, v1::VERDICT_SAFE, 0));
@@ -152,7 +152,7 @@ TEST_F(Upgrade, TheEvidenceKeyIsKeptAndNoLongerInTheClear) {
   EXPECT_FALSE(AnyFileContains(data, private_key));
 }
 
-TEST_F(Upgrade, AGuardProvesTheTestsOfAnOldExportBeforeTheyJudge) {
+TEST_F(Upgrade, AGuardProvesTheTestsOfAnOldExportBeforeUsingThem) {
   env_["FAULTLINE_DATA_DIR"] = scratch() / "empty";
   Commit({{".faultline/memory.json", Must(ReadFile(ReleaseFile("memory.json")))}});
   ProposeUndoingTheUnproven();

@@ -1,5 +1,5 @@
-// The GitHub Action: its metadata by actionlint, and its guard step in a checkout like a
-// workflow's.
+// Tests the GitHub Action: its metadata with actionlint, and its guard step in a workflow-like
+// checkout.
 
 #include "tests/e2e/support/fleet.h"
 #include "tests/e2e/support/shop.h"
@@ -26,7 +26,7 @@ TEST(ActionMetadata, FitsTheDocumentedWorkflow) {
 
 class ActionGuard : public ::testing::Test {
  protected:
-  // Checks out a pull request that makes this change, one commit deep.
+  // Makes a shallow checkout of a pull request with this change.
   void Propose(const Files& change, const std::string& subject = "Change") {
     origin_.Git({"switch", "--quiet", "--detach"});
     env_["GUARD_HEAD"] = origin_.Commit(change, subject);

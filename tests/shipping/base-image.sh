@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Sourced by the tests beside it. Gives them a container store of their own in build/shipping, with
-# a fresh Debian 12 root as localhost/debian, so that they need no registry.
+# The tests in this folder source this script. It creates a private container store in
+# build/shipping, with a fresh Debian 12 root as localhost/debian, so that they need no registry.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$root/build/shipping

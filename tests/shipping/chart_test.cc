@@ -1,4 +1,4 @@
-// The chart as far as it can be checked without a cluster. cluster-test installs it.
+// Tests the chart without a cluster. cluster-test installs it in one.
 
 #include <re2/re2.h>
 
@@ -36,7 +36,7 @@ TEST_F(Chart, PassesLint) {
   }
 }
 
-TEST_F(Chart, GrantsNoPrivilegeUnasked) {
+TEST_F(Chart, GrantsNoPrivilegeByDefault) {
   const Output plain = Render(kRepos);
   EXPECT_THAT(plain.out, AllOf(HasSubstr("hostUsers: false"), HasSubstr("kind: NetworkPolicy"),
                                Not(HasSubstr("privileged: true"))));
@@ -75,7 +75,7 @@ TEST_F(Chart, InstallsRunnersAlone) {
   EXPECT_THAT(rendered.out, AllOf(HasSubstr("kind: Deployment"), Not(HasSubstr("StatefulSet"))));
 }
 
-TEST_F(Chart, NamesWhatIsWrongWithItsValues) {
+TEST_F(Chart, ReportsInvalidValues) {
   EXPECT_THAT(Render({}).err, HasSubstr("allowRepos"));
   EXPECT_THAT(Render(kRepos + Arguments{"--set", "pools.default.replica=3"}).err,
               HasSubstr("replica"));

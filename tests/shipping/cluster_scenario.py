@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Installs the chart on the node that started it, upsets it in mid-job, and checks the books."""
+"""Installs the chart, disrupts its pods during jobs, and checks the verdicts and the ledger."""
 
 import json
 import os
@@ -34,7 +34,7 @@ VALUES = {
     }},
 }
 
-# Each run waits at the gate, so that the jobs are sure to be in mid-run when pods go.
+# Each run waits for the gate file, so that the jobs are mid-run when pods are deleted.
 TEST = """
 import os, socket, time, pricing
 
@@ -159,7 +159,7 @@ def running():
     return sum(run["state"] == "TASK_STATE_RUNNING" for run in runs)
 
 
-def upset():
+def disrupt():
     await_that("four runs are under way", lambda: running() == 4)
     kubectl("delete", runner_pods()[0], "--force", "--grace-period=0")
     kubectl("delete", "pod/faultline-0", "--force", "--grace-period=0")
@@ -179,7 +179,7 @@ def upset():
     assert kubectl("get", "secrets", "-l", "owner!=helm", "-o", "json") == secrets
 
 
-def check_the_books(jobs):
+def check_ledger(jobs):
     entries = faultline("usage", "--entries")["entries"]
     booked = Counter((entry["jobId"], entry["task"]) for entry in entries)
     accepted = Counter((entry["jobId"], entry["task"]) for entry in entries
@@ -216,9 +216,9 @@ def main():
     prove = ["faultline", "prove", "HEAD", "--repo", REPO, "--json",
              "--", "python3", "-m", "pytest"]
     commands = [subprocess.Popen(prove, stdout=subprocess.PIPE) for _ in range(JOBS)]
-    upset()
+    disrupt()
     (GATE / "open").touch()
-    check_the_books([json.loads(command.communicate(timeout=240)[0]) for command in commands])
+    check_ledger([json.loads(command.communicate(timeout=240)[0]) for command in commands])
     check_backups()
     say("passed")
 

@@ -1,4 +1,4 @@
-# Values that turn on all that the chart has.
+# Values that turn on every feature of the chart.
 server:
   caSecret: faultline-tls
 coordinator:

@@ -1,4 +1,4 @@
-// `cmake --install`, and `faultline doctor`.
+// Tests `cmake --install` and `faultline doctor`.
 
 #include <csignal>
 
@@ -11,7 +11,7 @@ namespace {
 TEST(Install, GivesProgramsWithManualsAndCompletions) {
   const GitRepo repo;
   const fs::path prefix = repo.scratch() / "prefix";
-  // The list of an earlier install, which may be root's.
+  // Remove the manifest of an earlier install, which root may own.
   Must(RemoveTree(BuildFolder() / "install_manifest.txt"));
   const Output installed =
       ChildProgram({"/usr/bin/env", "cmake", "--install", BuildFolder(), "--prefix", prefix}, "/")
@@ -35,7 +35,7 @@ TEST(Install, GivesProgramsWithManualsAndCompletions) {
             "--reason\n");
 }
 
-TEST(Doctor, PassesASoundHostAndNamesAFaultySetting) {
+TEST(Doctor, PassesAWorkingHostAndNamesAnInvalidSetting) {
   const GitRepo repo;
   const Output sound = Faultline(repo, {"doctor"});
   EXPECT_EQ(sound.exit_code, 0) << sound.out;
@@ -53,7 +53,7 @@ TEST(Doctor, SaysHowToGetASandbox) {
   EXPECT_THAT(output.out, HasSubstr("Install bubblewrap"));
 }
 
-TEST(Doctor, TellsAServerFromItsTokenAndItsRunners) {
+TEST(Doctor, ChecksTheServerTokenAndRunnersSeparately) {
   const GitRepo repo;
   Fleet fleet(repo);
   EXPECT_THAT(fleet.Run({"doctor"}).out, AllOf(HasSubstr("Token: ok"), HasSubstr("Runners: note")));

@@ -8,8 +8,8 @@
 
 namespace faultline::testing {
 
-// A program that Debian lacks: the one that the set-up unpacked, or else one on PATH. CI must have
-// it; elsewhere its tests are skipped.
+// Finds a program that Debian does not package, in tests/tools or on PATH. In CI a missing program
+// fails the test. Elsewhere the caller skips the test.
 inline std::optional<std::string> FindTool(const std::string& name) {
   const std::string path = (SourceFolder() / "tests/tools/conda/bin:").string() + GetEnv("PATH");
   for (const std::string_view folder : Split(path, ':')) {

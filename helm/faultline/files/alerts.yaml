@@ -5,7 +5,7 @@ groups:
         expr: absent_over_time(faultline_open_jobs[5m])
         labels: {severity: critical}
         annotations:
-          summary: No coordinator has answered for five minutes. Its jobs wait, and none is lost.
+          summary: No coordinator has answered for five minutes. Jobs are paused, and none is lost.
       - alert: FaultlineDiskFull
         expr: faultline_disk_full == 1
         for: 1m
@@ -22,7 +22,7 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: Tasks wait, and no runner of their pool is connected.
+          summary: Tasks are waiting, and no runner of their pool is connected.
       - alert: FaultlineAttemptsFailing
         expr: |-
           sum by (namespace) (increase(faultline_attempts_total{ending=~"fault|expired"}[30m])) > 5

@@ -2,7 +2,7 @@
 {{ contains "faultline" .Release.Name | ternary .Release.Name (printf "%s-faultline" .Release.Name) | trunc 35 | trimSuffix "-" }}
 {{- end }}
 
-{{/* These two take the root and a component's name. */}}
+{{/* These two templates take a list of the root context and a component's name. */}}
 {{- define "faultline.selector" -}}
 app.kubernetes.io/name: faultline
 app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
@@ -15,7 +15,7 @@ app.kubernetes.io/version: {{ (first .).Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
 {{- end }}
 
-{{/* Takes the root and an image's name. */}}
+{{/* Takes a list of the root context and an image's name. */}}
 {{- define "faultline.image" -}}
 {{ last . }}:{{ (first .).Values.images.tag | default (first .).Chart.AppVersion }}
 {{- end }}
@@ -26,7 +26,7 @@ app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
 {{- else if .Values.coordinator.enabled -}}
 grpcs://{{ include "faultline.name" . }}.{{ .Release.Namespace }}.svc:7400
 {{- else -}}
-{{ fail "without a coordinator, server.url must name one" }}
+{{ fail "server.url is required when coordinator.enabled is false" }}
 {{- end }}
 {{- end }}
 
@@ -34,7 +34,7 @@ grpcs://{{ include "faultline.name" . }}.{{ .Release.Namespace }}.svc:7400
 {{ .Values.coordinator.encryptionKeySecret | default (printf "%s-encryption-key" (include "faultline.name" .)) }}
 {{- end }}
 
-{{/* The enabled pools, each laid over the defaults, as YAML. */}}
+{{/* Renders the enabled pools as YAML, each merged over poolDefaults. */}}
 {{- define "faultline.pools" -}}
 {{- $pools := dict }}
 {{- range $name, $own := .Values.pools }}
@@ -47,7 +47,7 @@ grpcs://{{ include "faultline.name" . }}.{{ .Release.Namespace }}.svc:7400
 {{- toYaml $pools }}
 {{- end }}
 
-{{/* A map of settings as arguments. YAML's numbers are floats, which would print with exponents. */}}
+{{/* Renders settings as flags. YAML numbers are floats, so convert them to avoid exponents. */}}
 {{- define "faultline.flags" -}}
 {{- range $flag, $setting := . }}
 {{- range $value := kindIs "slice" $setting | ternary $setting (list $setting) }}
@@ -58,7 +58,7 @@ grpcs://{{ include "faultline.name" . }}.{{ .Release.Namespace }}.svc:7400
 
 {{- define "faultline.podBasics" -}}
 automountServiceAccountToken: false
-# A Service's variables would be read as FAULTLINE_ settings.
+# Otherwise a Service's environment variables would be read as FAULTLINE_ settings.
 enableServiceLinks: false
 {{- with .Values.images.pullSecrets }}
 imagePullSecrets:
@@ -79,7 +79,7 @@ hostAliases: {{ toJson . }}
 {{- end }}
 {{- end }}
 
-{{/* Meets the `restricted` Pod Security Standard. */}}
+{{/* A security context that meets the `restricted` Pod Security Standard. */}}
 {{- define "faultline.restricted" -}}
 runAsNonRoot: true
 allowPrivilegeEscalation: false
@@ -88,7 +88,7 @@ capabilities: {drop: [ALL]}
 seccompProfile: {type: RuntimeDefault}
 {{- end }}
 
-{{/* A client's variables, mount and volume for reaching the coordinator. */}}
+{{/* The variables, mount and volume that a client needs to reach the coordinator. */}}
 {{- define "faultline.clientEnv" -}}
 - name: FAULTLINE_SERVER
   value: {{ include "faultline.server" . | quote }}
@@ -109,7 +109,7 @@ seccompProfile: {type: RuntimeDefault}
 - name: ca
   secret:
     secretName: {{ . | quote }}
-    # It may hold the coordinator's key too.
+    # Mount only the certificate, since the Secret may also hold the coordinator's key.
     items: [{key: ca.crt, path: ca.crt}]
 {{- end }}
 {{- end }}

@@ -22,7 +22,7 @@ spec:
         serverAddress: {{ required (printf "pools.%s.autoscaling.prometheusUrl is needed" $poolName) $scaling.prometheusUrl | quote }}
         query: {{ $scaling.query | default (printf "sum(%s) + (sum(%s) or vector(0))" $waiting $running) | quote }}
         threshold: {{ $pool.slots | quote }}
-        # While the coordinator is down, the pool keeps its size.
+        # Keep the pool's size while the coordinator is down and reports no metrics.
         ignoreNullValues: "false"
 {{- end }}
 {{- end }}

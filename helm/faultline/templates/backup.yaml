@@ -24,7 +24,7 @@ spec:
               imagePullPolicy: {{ .Values.images.pullPolicy }}
               command: [sh, -ec]
               args:
-                # Old backups go only once a new one has been verified.
+                # Old backups are deleted only after the new backup has been verified.
                 - |
                   cd /backups
                   faultline backup "faultline-$(date -u +%Y%m%dT%H%M%SZ)"

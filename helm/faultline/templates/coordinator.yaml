@@ -20,7 +20,7 @@ spec:
     - {name: https, port: 7402, targetPort: https}
     {{- end }}
 ---
-# Plain HTTP stays inside the cluster, whatever the type of the Service above.
+# A separate Service keeps plain HTTP inside the cluster, whatever the type of the Service above.
 apiVersion: v1
 kind: Service
 metadata:
@@ -38,7 +38,7 @@ metadata:
   name: {{ $name }}
   labels: {{- include "faultline.labels" $self | nindent 4 }}
 spec:
-  # The store has one writer.
+  # The store supports only one writer.
   replicas: 1
   serviceName: {{ $name }}-http
   selector:
@@ -50,7 +50,7 @@ spec:
       {{- include "faultline.podBasics" . | nindent 6 }}
       nodeSelector: {{ toJson $values.nodeSelector }}
       tolerations: {{ toJson $values.tolerations }}
-      # So that `kubectl exec ... faultline` reaches this pod by the name in its certificate.
+      # Lets `kubectl exec ... faultline` reach this pod by the name in its certificate.
       hostAliases:
         - ip: 127.0.0.1
           hostnames: [{{ $name }}.{{ .Release.Namespace }}.svc]

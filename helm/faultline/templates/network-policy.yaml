@@ -1,5 +1,5 @@
 {{- if .Values.networkPolicy.enabled }}
-# Tests have no network. A `setup` step that is given one has its pod's, which this confines.
+# Tests have no network. A `setup` step may use the pod's network, which this policy restricts.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -18,7 +18,7 @@ spec:
           podSelector:
             matchLabels: {k8s-app: kube-dns}
       ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
-    # The coordinator may be another release's.
+    # The coordinator may belong to another release, in any namespace.
     - to:
         - namespaceSelector: {}
           podSelector:

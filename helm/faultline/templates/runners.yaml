@@ -59,7 +59,8 @@ spec:
             {{- end }}
           ports:
             - {name: http, containerPort: 7401}
-          # No liveness probe: a runner that waits for the coordinator gains nothing by a restart.
+          # There is no liveness probe, because a restart does not help a runner that awaits the
+          # coordinator.
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
@@ -74,7 +75,7 @@ spec:
             runAsNonRoot: true
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
-            # The default profiles forbid the namespaces and mounts that make a sandbox.
+            # The default profiles forbid the namespaces and mounts that a sandbox needs.
             procMount: Unmasked
             seccompProfile: {type: Unconfined}
             appArmorProfile: {type: Unconfined}

@@ -41,11 +41,11 @@ void Client::RunUntil(absl::Time end) {
   for (absl::Time now = SteadyNow(); now < end; now = SteadyNow()) SendAndReceive(end - now);
 }
 
-void Client::ForEach(int count, int width, const Errand& errand) {
+void Client::ForEach(int count, int width, const AsyncOperation& operation) {
   int ended = 0;
   for (int started = 0; started < count; ++started) {
     RunUntil([&] { return started - ended < width; });
-    errand(started, [&ended] { ++ended; });
+    operation(started, [&ended] { ++ended; });
   }
   RunUntil([&] { return ended == count; });
 }
@@ -54,8 +54,8 @@ bool Client::SendAndReceive(absl::Duration timeout) {
   for (Connection* connection : std::exchange(unflushed_, {})) connection->Flush();
 
   std::array<epoll_event, 64> events{};
-  const timespec longest = absl::ToTimespec(timeout);
-  const int ready = epoll_pwait2(poller_.get(), events.data(), events.size(), &longest, nullptr);
+  const timespec max_wait = absl::ToTimespec(timeout);
+  const int ready = epoll_pwait2(poller_.get(), events.data(), events.size(), &max_wait, nullptr);
   if (ready < 0 && errno == EINTR) return true;
   if (ready < 0) Must(SystemError("wait for the coordinator"));
 

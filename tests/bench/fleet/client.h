@@ -16,24 +16,24 @@
 
 namespace faultline::bench {
 
-// Over what a call goes, and in whose name.
+// The connection and the credentials for a call.
 struct Route {
   Connection* connection;
   std::string token;
-  // For an operator who acts in another tenant.
+  // Set if an operator is acting in another tenant.
   std::string tenant;
 };
 
-// Any number of connections to one coordinator, and of calls on them, served by the thread that
-// runs it. A call that fails throws from there.
+// A single-threaded client with any number of connections to one coordinator. If a call fails,
+// RunUntil throws.
 class Client {
  public:
   explicit Client(std::string port);
 
-  // It lasts as long as the client.
+  // Opens a connection, which the client owns.
   Connection* Connect();
 
-  // Calls the method that takes this request.
+  // Starts a call to the method that takes this request type.
   template <typename Response>
   void Start(const Route& route, const google::protobuf::Message& request,
              std::function<void(Response&)> done) {
@@ -42,7 +42,7 @@ class Client {
           [response, done = std::move(done)] { done(*response); });
   }
 
-  // The response must last until `done` is called.
+  // `response` must stay alive until `done` is called.
   void Start(const Route& route, const std::string& path, const google::protobuf::Message& request,
              google::protobuf::Message& response, std::function<void()> done);
 
@@ -58,18 +58,18 @@ class Client {
     return *std::move(answer);
   }
 
-  // Does `count` things, at most `width` at a time. Each must call `done` once.
-  using Errand = std::function<void(int index, std::function<void()> done)>;
-  void ForEach(int count, int width, const Errand& errand);
+  // ForEach runs `count` operations, at most `width` at a time. Each must call `done` once.
+  using AsyncOperation = std::function<void(int index, std::function<void()> done)>;
+  void ForEach(int count, int width, const AsyncOperation& operation);
 
  private:
-  // Returns whether anything arrived in time.
+  // Returns true if anything arrived before the timeout.
   bool SendAndReceive(absl::Duration timeout);
 
   std::string port_;
   Fd poller_;
   std::deque<Connection> connections_;
-  // Those that may have something to send.
+  // The connections that may have unsent data.
   std::vector<Connection*> unflushed_;
 };
 

@@ -17,7 +17,7 @@ namespace {
 
 using testing::Must;
 
-// Before each message: a byte that says that it is not compressed, and its length.
+// Each message has a prefix of a compression flag byte and a four-byte length.
 constexpr std::size_t kPrefixBytes = 5;
 constexpr int32_t kWindowBytes = 4 << 20;
 
@@ -107,7 +107,7 @@ nghttp2_session* Connection::NewSession(Connection* self) {
                             std::size_t value_size, uint8_t /*flags*/, void* connection) {
     Stream& stream = static_cast<Connection*>(connection)->streams_.at(frame->hd.stream_id);
     if (Text(name, name_size) == "grpc-status") stream.status = Text(value, value_size);
-    if (Text(name, name_size) == "grpc-message") stream.complaint = Text(value, value_size);
+    if (Text(name, name_size) == "grpc-message") stream.error_message = Text(value, value_size);
     return 0;
   };
   const auto on_data = [](nghttp2_session* /*session*/, uint8_t /*flags*/, int32_t id,
@@ -137,7 +137,7 @@ nghttp2_session* Connection::NewSession(Connection* self) {
 void Connection::Finish(Stream& stream) {
   if (stream.status != "0") {
     throw std::runtime_error(
-        fmt::format("a call failed with status '{}': {}", stream.status, stream.complaint));
+        fmt::format("a call failed with status '{}': {}", stream.status, stream.error_message));
   }
   if (!stream.response->ParseFromString(stream.received.erase(0, kPrefixBytes))) {
     throw std::runtime_error("a response cannot be parsed");

@@ -15,18 +15,17 @@
 
 namespace faultline::bench {
 
-// Unary gRPC calls over one TCP connection to a port on loopback. It is built on nghttp2, as a call
-// through gRPC's own client costs as much as serving it, on cores that the coordinator needs.
-// Whatever fails throws.
+// Makes unary gRPC calls over one TCP connection to a loopback port. It uses nghttp2 directly,
+// because gRPC's client costs as much CPU as the server, on the same cores. Errors throw.
 class Connection {
  public:
   struct Call {
     std::string_view path;
     std::string_view token;
-    // For an operator who acts in another tenant.
+    // Set if an operator is acting in another tenant.
     std::string_view tenant;
     const google::protobuf::Message& request;
-    // It must last until `done` is called.
+    // The response must stay alive until `done` is called.
     google::protobuf::Message& response;
     std::function<void()> done;
   };
@@ -37,11 +36,11 @@ class Connection {
 
   int socket() const { return socket_.get(); }
 
-  // Nothing is sent before Flush.
+  // Queues a call. Nothing is sent until Flush.
   void Start(Call call);
   void Flush();
 
-  // Takes what has arrived, and ends the calls that it answers. The socket must be readable.
+  // Reads the available data and completes the answered calls. The socket must be readable.
   void Receive();
 
  private:
@@ -51,7 +50,7 @@ class Connection {
     std::string unsent;
     std::string received;
     std::string status;
-    std::string complaint;
+    std::string error_message;
   };
 
   static nghttp2_session* NewSession(Connection* self);

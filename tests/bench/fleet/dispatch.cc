@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/clock.h"
-#include "tests/bench/fleet/crew.h"
+#include "tests/bench/fleet/fake_runners.h"
 #include "tests/bench/fleet/scenarios.h"
 #include "tests/bench/fleet/workload.h"
 #include "tests/support/testing.h"
@@ -15,7 +15,7 @@ namespace {
 
 using testing::Must;
 
-// In milliseconds.
+// Returns the quantile in milliseconds.
 double Quantile(std::vector<absl::Duration> times, double share) {
   std::ranges::sort(times);
   const auto index = static_cast<std::size_t>(share * static_cast<double>(times.size() - 1));
@@ -34,16 +34,17 @@ double MedianTime(const std::function<void()>& work) {
 
 }  // namespace
 
-Figures MeasureDispatch(Site& site, int runners, int per_second, absl::Duration length) {
-  Crew crew(site, runners, Profile(kSlots));
+Figures MeasureDispatch(OperatorSession& session, int runners, int per_second,
+                        absl::Duration length) {
+  FakeRunners fake_runners(session, runners, Profile(kSlots));
   const int64_t jobs = length * per_second / absl::Seconds(1);
   const absl::Time start = SteadyNow() + absl::Milliseconds(100);
-  // Times count from when a job was due, so a late submit hides no delay.
+  // Measure from when a job was due, so that a late submit does not hide any delay.
   const auto due = [&](int64_t job) { return start + absl::Seconds(job) / per_second; };
 
-  // A job's number stands in for its revision, and so comes back in its first task.
+  // A job's revision is its number, so its first task identifies it.
   std::vector<absl::Duration> waits;
-  crew.on_grant = [&](const v1::Grant& grant) {
+  fake_runners.on_grant = [&](const v1::Grant& grant) {
     if (!grant.task().has_inspect()) return;
     const int64_t job = std::stoll(grant.task().inspect().describe_fix().revision());
     waits.push_back(SteadyNow() - due(job));
@@ -52,10 +53,10 @@ Figures MeasureDispatch(Site& site, int runners, int per_second, absl::Duration 
   v1::FixSpec& fix = *request.mutable_spec()->mutable_time_travel()->mutable_fix();
   for (int64_t job = 0; job < jobs; ++job) {
     fix.set_revision(std::to_string(job));
-    site.client().RunUntil(due(job));
-    site.Submit(site.operator_route().connection, request, [] {});
+    session.client().RunUntil(due(job));
+    session.Submit(session.operator_route().connection, request, [] {});
   }
-  site.client().RunUntil([&] { return crew.runs_done() == jobs * kRunsInAJob; });
+  session.client().RunUntil([&] { return fake_runners.runs_done() == jobs * kRunsInAJob; });
 
   return {{"jobs", static_cast<double>(waits.size())},
           {"median_ms", Quantile(waits, 0.5)},
@@ -63,7 +64,7 @@ Figures MeasureDispatch(Site& site, int runners, int per_second, absl::Duration 
           {"worst_ms", Quantile(waits, 1)}};
 }
 
-Figures MeasureFloor(Site& site, const std::string& folder) {
+Figures MeasureFloor(OperatorSession& session, const std::string& folder) {
   const Fd log = Must(Open(fs::path(folder) / "floor", O_WRONLY | O_CREAT | O_APPEND));
   const std::string record(1024, 'x');
   const auto write = [&] {
@@ -71,13 +72,13 @@ Figures MeasureFloor(Site& site, const std::string& folder) {
     if (fdatasync(log.get()) != 0) Must(SystemError("sync"));
   };
 
-  // gRPC answers this by itself.
-  const auto round_trip = [&site] {
+  // gRPC answers the health check without the coordinator's core.
+  const auto round_trip = [&session] {
     google::protobuf::Empty response;
     bool answered = false;
-    site.client().Start(site.operator_route(), "/grpc.health.v1.Health/Check",
-                        google::protobuf::Empty(), response, [&answered] { answered = true; });
-    site.client().RunUntil([&answered] { return answered; });
+    session.client().Start(session.operator_route(), "/grpc.health.v1.Health/Check",
+                           google::protobuf::Empty(), response, [&answered] { answered = true; });
+    session.client().RunUntil([&answered] { return answered; });
   };
   return {{"synced_write_ms", MedianTime(write)}, {"round_trip_ms", MedianTime(round_trip)}};
 }

@@ -8,10 +8,10 @@
 
 namespace faultline::bench {
 
-// What a measurement found, by name.
+// A benchmark's results, by name.
 using Figures = std::map<std::string, double>;
 
-// As one JSON object.
+// Prints the figures as one JSON object.
 inline void Print(const Figures& figures) {
   std::vector<std::string> members;
   for (const auto& [name, value] : figures) {

@@ -10,7 +10,7 @@
 
 namespace faultline::bench {
 
-// A blocking TCP socket that sends without delay.
+// Returns a blocking TCP socket with Nagle's algorithm turned off.
 inline absl::StatusOr<Fd> DialLoopback(uint32_t port) {
   Fd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const sockaddr_in address = {.sin_family = AF_INET,

@@ -1,4 +1,4 @@
-// faultline-load: puts a coordinator on loopback under load, and prints what it measured.
+// faultline-load puts a coordinator on loopback under load, and prints its measurements.
 
 #include "common/flags/command.h"
 #include "common/rpc/endpoint.h"
@@ -18,15 +18,16 @@ struct Flags {
 };
 
 Command& AddScenario(Command& program, Flags& flags, const std::string& name,
-                     const std::string& description, std::function<Figures(Site&)> measure) {
+                     const std::string& description,
+                     std::function<Figures(OperatorSession&)> measure) {
   Command& command = program.Subcommand(name, description);
-  command.Add("--port PORT", flags.port, "The coordinator's").Required();
+  command.Add("--port PORT", flags.port, "The coordinator's gRPC port").Required();
   command.Add("--token-file FILE", flags.token_file, "An operator's token").Required();
-  command.Add("--tenants N", flags.tenants, "Who submit in turn (default: 1)").Between(1, 10'000);
+  command.Add("--tenants N", flags.tenants, "Number of tenants (default: 1)").Between(1, 10'000);
   command.OnRun([&flags, measure = std::move(measure)]() -> absl::StatusOr<int> {
     ASSIGN_OR_RETURN(std::string token, ReadToken(flags.token_file));
-    Site site(flags.port, std::move(token), static_cast<int>(flags.tenants));
-    Print(measure(site));
+    OperatorSession session(flags.port, std::move(token), static_cast<int>(flags.tenants));
+    Print(measure(session));
     return kExitGood;
   });
   return command;
@@ -37,29 +38,35 @@ int Main(int argc, char** argv) {
   Flags flags;
   const auto count = [&flags] { return static_cast<int>(flags.count); };
 
-  Command& throughput =
-      AddScenario(program, flags, "throughput", "Tasks a second",
-                  [&](Site& site) { return MeasureThroughput(site, flags.length); });
-  throughput.Add("--for DURATION", flags.length, "After a warm-up").Required();
+  Command& throughput = AddScenario(
+      program, flags, "throughput", "Tasks per second",
+      [&](OperatorSession& session) { return MeasureThroughput(session, flags.length); });
+  throughput.Add("--for DURATION", flags.length, "How long to measure").Required();
 
-  Command& fill = AddScenario(program, flags, "fill", "Leaves runs waiting",
-                              [&](Site& site) { return FillQueue(site, count()); });
-  fill.Add("--runs N", flags.count, "At least this many").Required().Between(1, 10'000'000);
+  Command& fill =
+      AddScenario(program, flags, "fill", "Leaves runs waiting",
+                  [&](OperatorSession& session) { return FillQueue(session, count()); });
+  fill.Add("--runs N", flags.count, "Minimum number of runs").Required().Between(1, 10'000'000);
 
-  Command& dispatch = AddScenario(program, flags, "dispatch", "Submit to held", [&](Site& site) {
-    return MeasureDispatch(site, count(), static_cast<int>(flags.rate), flags.length);
-  });
-  dispatch.Add("--runners N", flags.count, "On a connection each").Required().Between(1, 50'000);
-  dispatch.Add("--rate N", flags.rate, "Submits a second").Required().Between(1, 10'000);
-  dispatch.Add("--for DURATION", flags.length, "Once all are connected").Required();
+  Command& dispatch =
+      AddScenario(program, flags, "dispatch", "Dispatch latency", [&](OperatorSession& session) {
+        return MeasureDispatch(session, count(), static_cast<int>(flags.rate), flags.length);
+      });
+  dispatch.Add("--runners N", flags.count, "Number of runners").Required().Between(1, 50'000);
+  dispatch.Add("--rate N", flags.rate, "Submits per second").Required().Between(1, 10'000);
+  dispatch.Add("--for DURATION", flags.length, "How long to measure").Required();
 
-  Command& floor = AddScenario(program, flags, "floor", "A synced write and a round trip",
-                               [&](Site& site) { return MeasureFloor(site, flags.folder); });
+  Command& floor =
+      AddScenario(program, flags, "floor", "A synced write and a round trip",
+                  [&](OperatorSession& session) { return MeasureFloor(session, flags.folder); });
   floor.Add("--folder DIR", flags.folder, "Where to write").Required();
 
-  Command& sunday = AddScenario(program, flags, "sunday", "A job among weekly work",
-                                [&](Site& site) { return MeasureSunday(site, count()); });
-  sunday.Add("--reproofs N", flags.count, "That wait").Required().Between(1, 1'000'000);
+  Command& weekly =
+      AddScenario(program, flags, "weekly_backlog", "A job among weekly work",
+                  [&](OperatorSession& session) { return MeasureWeeklyBacklog(session, count()); });
+  weekly.Add("--reproofs N", flags.count, "Number of waiting re-proofs")
+      .Required()
+      .Between(1, 1'000'000);
   return program.Main(argc, argv);
 }
 

@@ -1,31 +1,32 @@
-// The loads that a coordinator is put under. Each throws if the work was not really done.
+// The load scenarios for a coordinator. Each throws if the work was not really done.
 #pragma once
 
 #include "absl/time/time.h"
 #include "tests/bench/fleet/figures.h"
-#include "tests/bench/fleet/site.h"
+#include "tests/bench/fleet/operator_session.h"
 
 namespace faultline::bench {
 
-// The fleet of all but MeasureDispatch.
+// The size of the fleet in every scenario except MeasureDispatch.
 inline constexpr int kRunners = 32;
 inline constexpr int kSlots = 4;
 
-// Keeps the runners busy with time travels, and submits one for each that they work off.
-Figures MeasureThroughput(Site& site, absl::Duration length);
+// Keeps the runners busy with time travels, submitting a new job for each that finishes.
+Figures MeasureThroughput(OperatorSession& session, absl::Duration length);
 
-// Leaves at least this many runs waiting.
-Figures FillQueue(Site& site, int runs);
+// Fills the queue with at least this many waiting runs.
+Figures FillQueue(OperatorSession& session, int runs);
 
-// Submits time travels at a fixed rate to idle runners, and times each until its first task is
-// held.
-Figures MeasureDispatch(Site& site, int runners, int per_second, absl::Duration length);
+// Submits time travels at a fixed rate to idle runners, and measures the time from each submission
+// until a runner receives its first task.
+Figures MeasureDispatch(OperatorSession& session, int runners, int per_second,
+                        absl::Duration length);
 
-// What no dispatch can do without: a synced write in this folder, and a round trip.
-Figures MeasureFloor(Site& site, const std::string& folder);
+// Measures the lower bound of dispatch latency: a synced write in this folder, and a round trip.
+Figures MeasureFloor(OperatorSession& session, const std::string& folder);
 
-// Fills the queue and every slot with weekly re-proofs, and sees how many slots must come free
+// Fills the queue and every slot with weekly re-proofs, and counts the slots that must be freed
 // before another tenant's job gets one.
-Figures MeasureSunday(Site& site, int reproofs);
+Figures MeasureWeeklyBacklog(OperatorSession& session, int reproofs);
 
 }  // namespace faultline::bench

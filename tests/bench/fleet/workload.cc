@@ -79,7 +79,7 @@ v1::RunnerProfile Profile(int slots) {
   return profile;
 }
 
-v1::RunnerProfile ResolversProfile(int slots) {
+v1::RunnerProfile InspectOnlyProfile(int slots) {
   v1::RunnerProfile profile;
   profile.set_slots(slots);
   for (const std::string& known : KnownCapabilities()) {

@@ -1,4 +1,4 @@
-// The jobs that are submitted and the answers that they get, in the sizes of real ones.
+// The jobs that the benchmarks submit and their results, in realistic sizes.
 #pragma once
 
 #include <string>
@@ -8,18 +8,18 @@
 
 namespace faultline::bench {
 
-// Before them comes one more task, which resolves the fix.
+// A job also has one inspect task before its runs, which resolves the fix.
 inline constexpr int kRunsInAJob = 6;
 
 v1::CreateJobRequest TimeTravel();
 v1::CreateJobRequest WeeklyReproof();
 
-// What a real runner declares.
+// Returns the profile that a real runner declares.
 v1::RunnerProfile Profile(int slots);
-// That of a runner which answers questions about git and takes no run.
-v1::RunnerProfile ResolversProfile(int slots);
+// Returns the profile of a runner that takes only inspect tasks.
+v1::RunnerProfile InspectOnlyProfile(int slots);
 
-// Adds the result that leads a time travel to PROVEN.
+// Adds a completion for the grant, with the result that leads a time travel to PROVEN.
 void Complete(const v1::Grant& grant, v1::ExchangeRequest& request);
 
 }  // namespace faultline::bench

@@ -1,5 +1,5 @@
-// faultline-bench-observation: what observing costs one command in the sandbox. Observed and plain
-// runs take turns, so that both meet the same noise.
+// faultline-bench-observation measures the overhead of observation on one sandboxed command.
+// Observed and plain runs alternate, so that both see the same noise.
 
 #include <fmt/format.h>
 

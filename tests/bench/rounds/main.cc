@@ -1,5 +1,5 @@
-// How many rounds of runs the real bisection plan takes on 32 simulated slots, for every place
-// that a culprit can have among 1,000 commits.
+// Counts the rounds of runs that the real bisection plan takes on 32 simulated slots, for every
+// position of the culprit among 1,000 commits.
 
 #include <fmt/format.h>
 

@@ -20,7 +20,7 @@ done
 exec bwrap "$@"
 )";
 
-// The name of a run's scratch folder starts so.
+// This is the start of the name of a run's scratch folder.
 constexpr std::string_view kScratchMark = "/faultline-run-";
 
 }  // namespace
@@ -40,7 +40,7 @@ absl::StatusOr<BareSandbox> BareSandbox::Load(const fs::path& folder) {
     if (*word == "--seccomp") {
       ++word;
     } else {
-      // The library that this file names is the runner's, and no part of a bare sandbox.
+      // Empty this file: it names the runner's library, which a bare sandbox does not have.
       if (*word == "/etc/ld.so.preload") {
         RETURN_IF_ERROR(WriteFile(folder / ("fd-" + sandbox.arguments_.back()), ""));
       }

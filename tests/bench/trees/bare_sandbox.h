@@ -8,17 +8,18 @@
 
 namespace faultline::testing {
 
-// Bubblewrap with the namespaces and mounts that a runner gave it, and `true` as its command. It
-// has no system call filter, no cgroup and no supervisor.
+// Runs `true` in bubblewrap with the namespaces and mounts that a runner used, but with no system
+// call filter, cgroup or supervisor.
 class BareSandbox {
  public:
-  // Writes a program into the folder that records what it is given there, and then is bubblewrap.
+  // Writes a wrapper into the folder that records its arguments there and then executes bubblewrap.
   static absl::StatusOr<fs::path> WriteRecorder(const fs::path& folder);
 
-  // From that program's last call.
+  // Loads the arguments of the wrapper's last call.
   static absl::StatusOr<BareSandbox> Load(const fs::path& folder);
 
-  // From bubblewrap's start to its exit. Making and removing its folders is not counted.
+  // Returns the time from bubblewrap's start to its exit, without creating and removing its
+  // folders.
   absl::StatusOr<absl::Duration> Run() const;
 
  private:

@@ -1,5 +1,5 @@
-// faultline-bench-trees: what a run and a new tree cost a runner, in repositories of several sizes.
-// tests/bench/trees.py makes those. They take turns, so that all meet the same noise.
+// faultline-bench-trees measures the cost of a run and of a new tree in repositories of several
+// sizes, which tests/bench/trees.py creates. The repositories alternate, so all see the same noise.
 
 #include <unistd.h>
 
@@ -21,12 +21,12 @@ constexpr int kRuns = 200;
 constexpr std::size_t kMutants = 100;
 constexpr std::size_t kBisections = 16;
 
-// Commit number N makes its file start with this line.
+// Returns the first line that commit number `number` writes to its file.
 std::string RevisionLine(std::size_t number) {
   return fmt::format("REVISION = {}\n", number);
 }
 
-// One repository, and the times that were taken in it.
+// One repository, and the times that were measured in it.
 struct Subject {
   struct Commit {
     std::string id;
@@ -62,7 +62,7 @@ struct Subject {
 
   std::string name;
   v1::Repository repository;
-  // The oldest first.
+  // The commits, oldest first.
   std::vector<Commit> commits;
   std::map<std::string, std::vector<absl::Duration>> times;
 };
@@ -76,7 +76,7 @@ class Measurement {
     for (Subject& subject : subjects) {
       RETURN_IF_ERROR(TimeCommit(subject, "whole", subject.commits.size() - 1));
     }
-    // Or taking down the first overlay would pay for writing those trees out.
+    // Otherwise unmounting the first overlay would include the time to flush those trees.
     sync();
     RETURN_IF_ERROR(TimeRuns(subjects));
     RETURN_IF_ERROR(TimeMutants(subjects));
@@ -116,8 +116,8 @@ class Measurement {
     return BareSandbox::Load(folder);
   }
 
-  // A runner clears up after a run in the background. So its runs come in series, where each bears
-  // the clearing up of the one before, and the peer's runs bear none of it.
+  // A runner cleans up after a run in the background. Its runs are therefore timed in series, so
+  // that each includes the previous run's clean-up and the peer's runs include none.
   absl::Status TimeRuns(std::vector<Subject>& subjects) const {
     constexpr int kSeries = 5;
     for (int series = 0; series < kSeries; ++series) {
@@ -150,7 +150,7 @@ class Measurement {
     return absl::OkStatus();
   }
 
-  // The probes of bisections towards evenly placed culprits. One that is cached is not counted.
+  // Times the probes of bisections with evenly spaced culprits. Cached probes are not counted.
   absl::Status TimeProbes(std::vector<Subject>& subjects) const {
     const std::size_t last = subjects.front().commits.size() - 1;
     std::set<std::size_t> seen;

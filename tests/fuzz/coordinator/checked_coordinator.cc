@@ -27,12 +27,11 @@ using testing::Must;
 constexpr uint64_t kEpoch = 1;
 constexpr uint32_t kRequestsPerSecond = 1'000'000;
 
-// One call may write kMaxBytesForAnyCall, and this many bytes for each that was sent so far.
+// One call may write kMaxBytesForAnyCall, plus this many bytes for each byte sent so far.
 constexpr std::size_t kMaxBytesPerByteSent = 32;
 constexpr std::size_t kMaxBytesForAnyCall = kMebibyte;
 
-// No lease ends, no Sunday comes and no plan is replayed in the background, so only calls make the
-// core write.
+// Turns off lease expiry, weekly re-proofs and background replays, so that only calls cause writes.
 absl::StatusOr<coordinator::Core> RecoverCore(const coordinator::Reader& store) {
   ASSIGN_OR_RETURN(auto memory, coordinator::RecoverMemory(
                                     store, {.schedules_jobs = false,
@@ -55,13 +54,13 @@ void CheckFailure(const absl::Status& status) {
   ExpectOk(status, "the core meets no error");
 }
 
-// The core goes on after an error in one job or call, and only notes it.
+// The core continues after an error in one job or call, and only records the error.
 void CheckTurn(const coordinator::Effects& effects, absl::Duration /*commit_time*/) {
   for (const absl::Status& error : effects.observations.errors) CheckFailure(error);
 }
 
-// A failed loop answers Unavailable.
-bool IsOurFault(const absl::Status& status) {
+// Returns true for a server error. A failed loop returns Unavailable.
+bool IsServerError(const absl::Status& status) {
   return absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsUnknown(status) ||
          absl::IsUnavailable(status);
 }
@@ -71,7 +70,7 @@ bool IsOurFault(const absl::Status& status) {
 struct CheckedCoordinator::Parts {
   explicit Parts(const testing::MemoryStore& initial) : store(initial) {}
 
-  // Waits for a turn that begins after this call.
+  // Waits for a step of the loop that begins after this call.
   absl::Status AwaitTurn() {
     return loop.Ask<bool>([](coordinator::Turn& /*turn*/) { return true; }).status();
   }
@@ -82,7 +81,7 @@ struct CheckedCoordinator::Parts {
       store, fs::temp_directory_path(), {.min_free_bytes = 0}, /*shared=*/false};
   coordinator::Loop loop{
       Must(RecoverCore(store)), store, {.after_step = CheckTurn, .on_failure = CheckFailure}};
-  // No tenant has a connection, so it has nothing to apply.
+  // No tenant has a forge connection, so the forge manager does nothing.
   coordinator::ForgeManager forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
   coordinator::LoadHistory load{loop};
   coordinator::Backend backend{.store = store,
@@ -114,7 +113,8 @@ absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Call(
 
   auto response =
       Dispatch(method, {.caller = caller, .request = received, .still_wanted = absl::OkStatus});
-  if (IsOurFault(response.status())) ExpectOk(response.status(), "a call is answered or refused");
+  if (IsServerError(response.status()))
+    ExpectOk(response.status(), "a call is answered or refused");
   CheckWrites(caller, response.status());
   return response;
 }
@@ -138,7 +138,7 @@ absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Dispatch(const Meth
                   if (answer.ok()) responses.push_back(CopyOf(*response));
                   answered.Notify();
                 });
-    // The first of these may share the call's turn.
+    // Wait for two steps, because the first may be the step that handles the call.
     for (int turns = 0; turns < 2 && !answered.HasBeenNotified(); ++turns) {
       parts_->AwaitTurn().IgnoreError();
     }

@@ -11,20 +11,20 @@ namespace faultline::fuzz {
 
 using google::protobuf::Message;
 
-// The real door, methods, loop and core, on a store in memory. It has no listener and no outbox, so
-// nothing reaches the network. Throws std::logic_error when the coordinator breaks a promise.
+// The real authorizer, methods, loop and core, on an in-memory store. It has no listener or outbox,
+// so nothing reaches the network. Throws std::logic_error if the coordinator violates an invariant.
 class CheckedCoordinator {
  public:
   // Starts on a copy of `store`.
   explicit CheckedCoordinator(const testing::MemoryStore& store);
   ~CheckedCoordinator();
 
-  // Calls the method that takes this request, and returns its last response, which is null if a
-  // stream had none. An exchange that waits is cancelled.
+  // Calls the method that takes this request, and returns its last response, or null if a stream
+  // had none. Cancels an exchange that would wait.
   absl::StatusOr<std::unique_ptr<Message>> Call(const coordinator::Credentials& credentials,
                                                 const Message& request);
 
-  // Checks that all that was written can be read, and that a new core starts on it. Returns it.
+  // Checks that every written record is readable and that a new core starts. Returns the store.
   testing::MemoryStore Finish();
 
  private:
@@ -39,7 +39,7 @@ class CheckedCoordinator {
   std::set<std::string> written_keys_;
 };
 
-// Every method but ConnectForge, which would dial the address that it is given.
+// Returns every method except ConnectForge, which would connect to the address in its request.
 const std::vector<const coordinator::Method*>& OfflineMethods();
 
 const coordinator::Method& MethodFor(const Message& request);

@@ -23,7 +23,7 @@ Request Example() {
   return request;
 }
 
-// Returns the operator's token.
+// Initialises the store, and returns the operator's token.
 std::string Bootstrap(testing::MemoryStore& store) {
   Must(coordinator::EnsureFormat(store, 1));
   const TempFolder folder = testing::Scratch();
@@ -32,7 +32,7 @@ std::string Bootstrap(testing::MemoryStore& store) {
   return std::string(Trim(Must(ReadFile(file))));
 }
 
-// Also returns the id of the tenant's runner.
+// Creates a tenant, and returns its tokens and the id of its runner.
 std::pair<TenantTokens, std::string> AddTenant(CheckedCoordinator& coordinator,
                                                const std::string& operator_token,
                                                const std::string& name) {
@@ -71,7 +71,7 @@ Fixture MakeFixture() {
   const auto receiver = Must(hostile.CallFor<v1::Receiver>(Example<v1::CreateReceiverRequest>()));
   for (const char* kind : {"time_travel", "guard", "gate"}) {
     Must(hostile.Call(sim::ExampleJobs().at(kind)));
-    hostile.WorkOff();
+    hostile.CompleteAllTasks();
   }
   fixture.ids = {{"RevokeTokenRequest", token.id()},
                  {"DrainRunnerRequest", runner},
@@ -84,7 +84,7 @@ Fixture MakeFixture() {
 
 }  // namespace
 
-const Fixture& TheFixture() {
+const Fixture& SharedFixture() {
   static const Fixture fixture = MakeFixture();
   return fixture;
 }

@@ -28,7 +28,8 @@ uint64_t SeedOf(std::string_view word) {
   return std::hash<std::string_view>()(word);
 }
 
-// Removes the line's first word, and returns the choice that it names. Any other word picks one.
+// Removes the line's first word, and returns the choice that it names. An unknown word seeds a
+// random choice.
 template <typename Value>
 const Value& TakeChoice(std::string_view& line, const std::map<std::string, Value>& choices) {
   const std::string word(line.substr(0, line.find(' ')));
@@ -37,7 +38,7 @@ const Value& TakeChoice(std::string_view& line, const std::map<std::string, Valu
   return named != choices.end() ? named->second : sim::Dice(SeedOf(word)).OneOf(choices).second;
 }
 
-// Removes `{ TEXT }` from the line and reads it into the message, if it parses.
+// If the line has a valid `{ TEXT }`, removes it and parses it into the message.
 void TakeText(std::string_view& line, Message& message) {
   const std::size_t open = line.find('{');
   const std::size_t close = line.rfind('}');
@@ -55,7 +56,7 @@ void TakeText(std::string_view& line, Message& message) {
 
 const sim::MutationOptions& FuzzOptions() {
   static const sim::MutationOptions options = {
-      .words = {TheFixture().other_tenants_lease.tenant(), sim::kHostileTenant, kSession,
+      .words = {SharedFixture().other_tenants_lease.tenant(), sim::kHostileTenant, kSession,
                 coordinator::kDefaultTenant, coordinator::kHostedOwner, sim::kModelFix},
       .max_text_bytes = 70'000,
       .max_copies = 100};
@@ -75,7 +76,7 @@ void ApplyLine(std::string_view line, Edited& message,
   }
 }
 
-// The example of each kind of job, and an empty request of each other method.
+// Returns an example request for each kind of job, and an empty request for each other method.
 const std::map<std::string, const Message*>& RequestsByName() {
   static const auto requests = [] {
     std::map<std::string, const Message*> all;
@@ -90,17 +91,17 @@ const std::map<std::string, const Message*>& RequestsByName() {
   return requests;
 }
 
-// Adds what only the state of the coordinator can tell: ids, leases and the runner's exchange.
+// Fills in the fields that depend on the coordinator's state: ids, leases and the next exchange.
 void CompleteExample(Message& request, TenantClient& client) {
   const auto& type = *request.GetDescriptor();
   const auto& reflection = *request.GetReflection();
   if (&type == v1::ExchangeRequest::descriptor()) request.CopyFrom(client.NextExchange());
-  if (const auto id = TheFixture().ids.find(type.name()); id != TheFixture().ids.end()) {
+  if (const auto id = SharedFixture().ids.find(type.name()); id != SharedFixture().ids.end()) {
     reflection.SetString(&request, type.FindFieldByName("id"), id->second);
   }
   if (const auto* lease = type.FindFieldByName("lease")) {
     reflection.MutableMessage(&request, lease)
-        ->CopyFrom(client.grants().empty() ? TheFixture().other_tenants_lease
+        ->CopyFrom(client.grants().empty() ? SharedFixture().other_tenants_lease
                                            : client.grants().front().lease());
     reflection.SetString(&request, type.FindFieldByName("session_id"), kSession);
   }
@@ -117,8 +118,8 @@ std::string_view EndOf(const v1::Job& job) {
 
 std::string_view PlayResults(std::string_view script) {
   std::vector<std::string_view> lines = Split(script, '\n');
-  CheckedCoordinator coordinator(TheFixture().store);
-  TenantClient client(coordinator, TheFixture().hostile);
+  CheckedCoordinator coordinator(SharedFixture().store);
+  TenantClient client(coordinator, SharedFixture().hostile);
 
   v1::CreateJobRequest request = TakeChoice(lines.front(), sim::ExampleJobs());
   ApplyLine<Message>(lines.front(), request, sim::Mutate);
@@ -126,7 +127,7 @@ std::string_view PlayResults(std::string_view script) {
   if (!created.ok()) return "refused";
 
   std::size_t next = 1;
-  client.WorkOff([&](const v1::Task& task, v1::TaskResult& result) {
+  client.CompleteAllTasks([&](const v1::Task& task, v1::TaskResult& result) {
     if (next == lines.size()) return;
     const std::string_view line = lines[next++];
     ApplyLine(line, result, sim::Distort);
@@ -143,8 +144,8 @@ std::string_view PlayResults(std::string_view script) {
 std::string_view PlayRequests(std::string_view script) {
   std::vector<std::string_view> lines = Lines(script);
   lines.resize(std::min(lines.size(), kMaxCalls));
-  CheckedCoordinator coordinator(TheFixture().store);
-  TenantClient client(coordinator, TheFixture().hostile);
+  CheckedCoordinator coordinator(SharedFixture().store);
+  TenantClient client(coordinator, SharedFixture().hostile);
 
   bool accepted = false;
   for (std::string_view line : lines) {

@@ -12,7 +12,7 @@
 
 namespace faultline::fuzz {
 
-// A store in memory that notes what is written to it. Thread-safe.
+// An in-memory store that records its writes. Thread-safe.
 class SharedStore final : public coordinator::DiskStore {
  public:
   explicit SharedStore(testing::MemoryStore initial) : store_(std::move(initial)) {}
@@ -35,13 +35,13 @@ class SharedStore final : public coordinator::DiskStore {
   uint64_t DiskBytes(const std::string& /*prefix*/) const override { return 0; }
   absl::Status Compact(const std::string& /*prefix*/) override { return absl::OkStatus(); }
 
-  // Cheap: the records are copied only when one side writes.
+  // Returns a copy-on-write copy of the store.
   testing::MemoryStore Copy() const {
     const absl::MutexLock lock(&mutex_);
     return store_;
   }
 
-  // What was written since the last call.
+  // Returns the writes since the previous call.
   coordinator::Writes TakeWrites() {
     const absl::MutexLock lock(&mutex_);
     return std::exchange(writes_, {});

@@ -34,7 +34,7 @@ v1::ExchangeRequest TenantClient::NextExchange(const Edit& edit) {
   v1::ExchangeRequest request;
   request.set_session_id(kSession);
   request.set_sequence(++sequence_);
-  // An exchange with a profile or a completion is answered at once.
+  // An exchange with a profile or a completion is answered immediately.
   if (grants_.empty()) {
     request.mutable_profile()->set_slots(kSlots);
     request.mutable_profile()->mutable_capabilities()->Assign(capabilities.begin(),
@@ -51,9 +51,9 @@ v1::ExchangeRequest TenantClient::NextExchange(const Edit& edit) {
   return request;
 }
 
-void TenantClient::WorkOff(const Edit& edit) {
+void TenantClient::CompleteAllTasks(const Edit& edit) {
   for (int exchanges = 0; exchanges < kMaxExchanges; ++exchanges) {
-    // After a refusal the runner answers the same tasks again, without what it remembered.
+    // After a refusal, answer the same tasks again from a fresh model.
     const bool answered = Call(NextExchange(edit)).ok();
     if (!answered) repository_ = {};
     if (grants_.empty() && answered) return;

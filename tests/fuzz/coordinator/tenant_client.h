@@ -21,13 +21,13 @@ struct TenantTokens {
   std::string runner_token;
 };
 
-// One tenant's users and its runner.
+// A client that acts as one tenant's users and its runner.
 class TenantClient {
  public:
   TenantClient(CheckedCoordinator& coordinator, TenantTokens tokens)
       : coordinator_(coordinator), tokens_(std::move(tokens)) {}
 
-  // With the token that the request's method asks for.
+  // Makes the call with the kind of token that its method requires.
   absl::StatusOr<std::unique_ptr<Message>> Call(const Message& request);
 
   template <typename Response>
@@ -36,14 +36,14 @@ class TenantClient {
     return dynamic_cast<const Response&>(*response);
   }
 
-  // The runner's next exchange, which ends every lease that it holds. `edit` sees each result.
+  // NextExchange builds an exchange that completes every held lease. `edit` may change each result.
   using Edit = std::function<void(const v1::Task&, v1::TaskResult&)>;
   v1::ExchangeRequest NextExchange(const Edit& edit = nullptr);
 
-  // Exchanges until the runner is given no more tasks.
-  void WorkOff(const Edit& edit = nullptr);
+  // Repeats exchanges until the runner is granted no more tasks.
+  void CompleteAllTasks(const Edit& edit = nullptr);
 
-  // What the last exchange granted.
+  // Returns the grants of the last exchange.
   const std::vector<v1::Grant>& grants() const { return grants_; }
   sim::ModelRepository& repository() { return repository_; }
 

@@ -2,7 +2,7 @@ if(FAULTLINE_FUZZ)
   faultline_program(faultline-fuzz fuzz_targets)
   target_link_options(faultline-fuzz PRIVATE -fsanitize=fuzzer)
 else()
-  # Only libFuzzer can run it, but it is compiled and linted with the rest.
+  # Only libFuzzer can run the entry point, but it is still compiled and linted in normal builds.
   add_library(fuzz_entry OBJECT main.cc)
   target_link_libraries(fuzz_entry PRIVATE fuzz_targets)
   _faultline_configure(fuzz_entry)

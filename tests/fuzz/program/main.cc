@@ -1,4 +1,4 @@
-// faultline-fuzz --target=NAME [libFuzzer's arguments]. libFuzzer brings its own main.
+// usage: faultline-fuzz --target=NAME [libFuzzer's arguments]. libFuzzer provides main.
 
 #include <cstdint>
 #include <cstdlib>

@@ -7,17 +7,19 @@
 
 namespace faultline::fuzz {
 
-inline void Expect(bool holds, const char* promise) {
-  if (!holds) throw std::logic_error(std::string("the target broke the promise that ") + promise);
+// Throws std::logic_error if an invariant does not hold.
+inline void Expect(bool holds, const char* invariant) {
+  if (!holds)
+    throw std::logic_error(std::string("the target violated the invariant that ") + invariant);
 }
 
-inline void ExpectOk(const absl::Status& status, const std::string& promise) {
-  if (!status.ok()) Expect(false, (promise + ": " + status.ToString()).c_str());
+inline void ExpectOk(const absl::Status& status, const std::string& invariant) {
+  if (!status.ok()) Expect(false, (invariant + ": " + status.ToString()).c_str());
 }
 
-// Protobuf refuses to parse a string that is not UTF-8.
+// Checks that the message survives serialisation. Protobuf rejects strings that are not UTF-8.
 template <typename Message>
-void ExpectFitForTheWire(Message message) {
+void ExpectSerializable(Message message) {
   EscapeStrings(message);
   Expect(Message().ParseFromString(message.SerializeAsString()), "what it makes can be sent");
 }

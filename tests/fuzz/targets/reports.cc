@@ -16,7 +16,7 @@
 namespace faultline::fuzz {
 namespace {
 
-// Traces in the corpus point into these files, so that readers look at sources too.
+// Creates the files that traces in the corpus refer to, so that readers also read sources.
 TempFolder MakeProject() {
   TempFolder folder = *TempFolder::Create(fs::temp_directory_path());
   const fs::path tree = folder.path() / "tree";
@@ -66,7 +66,7 @@ runner::TestProcess Read(const ToolUse& tool, std::string_view input, const fs::
                                                   {tool.argv.front(), "/project", tool.argv},
                                                   built ? &program : nullptr);
   Expect(session != nullptr, "a known tool is recognised");
-  // Output comes in pieces that end anywhere.
+  // Split the output, since real output arrives in arbitrary pieces.
   session->AddOutput(input.substr(0, input.size() / 2));
   session->AddOutput(input.substr(input.size() / 2));
   return *session->Finish(termination);
@@ -80,7 +80,7 @@ v1::RunResult Judge(const ToolUse& tool, std::string_view input, int exit_code) 
   return runner::JudgeByReports({termination, {}, process.tree, IsTestFile, input}, {&process, 1});
 }
 
-// As the comments in run.proto have it.
+// Checks the invariants that run.proto documents.
 void ExpectWellFormed(const v1::RunResult& result) {
   const bool unrun = result.outcome() == v1::OUTCOME_DID_NOT_RUN;
   Expect(result.outcome() != v1::OUTCOME_UNSPECIFIED, "a run has an outcome");
@@ -103,7 +103,7 @@ void ExpectWellFormed(const v1::RunResult& result) {
   Expect(std::ssize(ids) == result.passed_cases_size() + result.failures_size(),
          "case ids are unique");
   Expect(!ids.contains(""), "a case has an id");
-  ExpectFitForTheWire(result);
+  ExpectSerializable(result);
 }
 
 }  // namespace

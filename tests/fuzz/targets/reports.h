@@ -6,17 +6,17 @@
 
 namespace faultline::fuzz {
 
-// Whether it is a known tool's report, or one that any command may give.
+// kTool is a known tool's own report. kJunit and kTap may come from any command.
 enum class Format { kTool, kJunit, kTap };
 
 struct ToolUse {
   Format format = Format::kTool;
   std::vector<std::string> argv;
-  // The file in the exchange folder that holds the report. Empty: the output is the report.
+  // The report's file name in the exchange folder. If empty, the output is the report.
   std::string report_file;
 };
 
-// Judges a run that printed `input`, and left it as its report too.
+// Judges a run that printed `input` and also wrote it as its report.
 std::string_view ReadReport(const ToolUse& tool, std::string_view input);
 
 }  // namespace faultline::fuzz

@@ -34,7 +34,7 @@ std::string_view ReadSettings(std::string_view input) {
     Expect(!service.script().empty() && service.port() > 0 && service.port() <= 65535,
            "a service is complete");
   }
-  ExpectFitForTheWire(*project);
+  ExpectSerializable(*project);
   return "accepted";
 }
 

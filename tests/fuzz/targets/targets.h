@@ -1,4 +1,4 @@
-// The readers of bytes that others write, each with what must hold whatever the bytes are.
+// A fuzz target: a reader of untrusted bytes, with checks that must hold for any input.
 #pragma once
 
 #include <functional>
@@ -9,10 +9,10 @@
 namespace faultline::fuzz {
 
 struct Target {
-  // Also that of its folder in tests/fuzz/corpus.
+  // The target's name, which is also the name of its folder in tests/fuzz/corpus.
   std::string name;
-  // Returns what was made of the input, in one word such as `passed`, `accepted` or `refused`.
-  // Throws std::logic_error if the reader broke its contract.
+  // Returns the result as one word, such as `passed`, `accepted` or `refused`. Throws
+  // std::logic_error if the reader violated an invariant.
   std::function<std::string_view(std::string_view input)> read;
 };
 

@@ -1,4 +1,4 @@
-# `helm test`: the coordinator answers from inside the cluster, with a certificate that is trusted.
+# `helm test` checks that the coordinator answers inside the cluster with a trusted certificate.
 apiVersion: v1
 kind: Pod
 metadata:

@@ -15,21 +15,21 @@
 
 namespace faultline::bench {
 
-// Of a coordinator on loopback.
+// The ports of a coordinator on loopback.
 struct Ports {
   uint32_t grpc = 0;
   uint32_t web = 0;
   uint32_t status = 0;
 };
 
-// Bytes that the store cannot compress.
+// Returns random bytes, which the store cannot compress.
 std::string RandomContent(std::size_t size);
 
-// A tenant that misbehaves in several ways at once, each on a thread of its own. Thread-safe, but
-// for Repeat and Stop.
+// A tenant that misbehaves in several ways at once, each on its own thread. Thread-safe, except for
+// Repeat and Stop.
 class Attacker {
  public:
-  // Its jobs go only to its own runner, which is in this pool.
+  // The tenant's jobs go only to its own runner, which is in this pool.
   static constexpr const char* kPool = "hostile";
 
   // Creates the tenant, with an admin and a runner.
@@ -40,11 +40,11 @@ class Attacker {
   const Channel& runner() const { return runner_; }
   std::stop_token stop() const { return stop_.get_token(); }
 
-  // Calls `attack` again and again, with a pause after each time.
+  // Calls `attack` repeatedly on a new thread, with a pause after each call.
   void Repeat(absl::Duration pause, std::function<void()> attack);
 
-  // Tries again after a refusal that asks it to slow down. Counts the outcome as WHAT_taken or
-  // WHAT_refused. Returns whether it was taken.
+  // Makes a call, and retries while the coordinator is overloaded. Counts the outcome as WHAT_taken
+  // or WHAT_refused. Returns true if the call was accepted.
   bool Call(const std::string& what, const Channel& channel,
             const google::protobuf::Message& request, google::protobuf::Message& response);
   bool Call(const std::string& what, const Channel& channel,
@@ -52,7 +52,7 @@ class Attacker {
 
   void Count(const std::string& what, double amount = 1);
 
-  // Ends every attack, and returns what was counted.
+  // Stops every attack, and returns the counts.
   Figures Stop();
 
  private:

@@ -1,20 +1,20 @@
-// Each of these starts some attacks, which go on until the attacker stops.
+// Each function starts attacks that continue until the attacker stops.
 #pragma once
 
 #include "tests/bench/fleet/hostile/attacker.h"
 
 namespace faultline::bench {
 
-// Huge recipes jobs, large guards, and the jobs that its runner answers with nonsense.
+// Submits huge recipes jobs, large guards, and jobs that the runner answers with invalid results.
 void SubmitCostlyJobs(Attacker& attacker);
 
-// Requests that are too large or mostly empty, uploads, and reads of its largest jobs.
+// Sends oversized and mostly empty requests and uploads, and reads the tenant's largest jobs.
 void SendCostlyRequests(Attacker& attacker);
 
-// A runner that gives malformed answers about git, passes every run, and fills every log.
+// Runs a runner that returns malformed inspect results, passes every run, and fills every log.
 void RunHostileRunner(Attacker& attacker);
 
-// Watches, exports and floods of calls that are never read, and headers and bodies that never end.
+// Opens watches, exports and calls without reading them, and sends incomplete HTTP requests.
 void HoldConnections(Attacker& attacker);
 
 }  // namespace faultline::bench

@@ -15,11 +15,11 @@
 namespace faultline::bench {
 namespace {
 
-// How long connections are held before new ones replace them. Slow headers are cut off by then.
+// How long connections are held before they are replaced. Slow headers time out within this.
 constexpr absl::Duration kHoldTime = absl::Seconds(12);
-// Between two connections, so that watches come within the tenant's request rate.
+// The pause between connections, which keeps watches within the tenant's request rate.
 constexpr absl::Duration kDialPause = absl::Milliseconds(5);
-// As many as a client may open before it has read the server's settings.
+// The number of streams that a client may open before it has read the server's settings.
 constexpr int kCallsOnAConnection = 100;
 constexpr int kCallsAtOnce = 10;
 
@@ -31,7 +31,7 @@ std::string HttpCall(const Attacker& attacker, const std::string& method, const 
       method, attacker.admin().endpoint().token, body.size() + missing_bytes, body);
 }
 
-// Sends the text on each of many connections, and reads nothing.
+// Sends the text on each of `count` connections, and reads nothing.
 void Hold(Attacker& attacker, const std::string& what, uint32_t port, int count,
           const std::string& text) {
   attacker.Repeat(absl::ZeroDuration(), [&attacker, what, port, count, text] {
@@ -47,7 +47,7 @@ void Hold(Attacker& attacker, const std::string& what, uint32_t port, int count,
   });
 }
 
-// Makes calls at a steady rate whatever becomes of them, reads no answer, and then waits.
+// Describes calls that are made at a steady rate, never read, and then held open for `hold`.
 struct UnreadCalls {
   std::string what;
   int count;
@@ -72,7 +72,7 @@ void MakeUnreadCalls(Attacker& attacker, const UnreadCalls& calls,
   SleepFor(calls.hold, attacker.stop());
 }
 
-// No runner is in its pool, so it stays open.
+// Submits a job that stays open, because its pool has no runner.
 std::string SubmitWaitingJob(Attacker& attacker) {
   v1::CreateJobRequest request = TimeTravel();
   request.mutable_spec()->set_pool("nobody");
@@ -91,7 +91,7 @@ void HoldConnections(Attacker& attacker) {
                     {.what = "grpc_watches", .count = 2000, .per_second = 200, .hold = kHoldTime},
                     watch);
   });
-  // At four times the request rate. Its other calls get through in between.
+  // Flood at four times the request rate. The tenant's other calls succeed between floods.
   attacker.Repeat(absl::Seconds(3), [&attacker] {
     MakeUnreadCalls(attacker, {.what = "flood_calls", .count = 6000, .per_second = 2000},
                     v1::ListJobsRequest());

@@ -13,7 +13,7 @@ constexpr int kRecipes = 1000;
 constexpr std::size_t kVariableBytes = 400 << 10;
 constexpr int kGuardedTests = 500;
 
-// It replaces a time travel's question.
+// Returns a time travel request with `question` merged over its spec.
 v1::CreateJobRequest HostileJob(const std::string& question) {
   v1::CreateJobRequest request = TimeTravel();
   request.mutable_spec()->MergeFrom(testing::Parse<v1::JobSpec>(question));
@@ -43,7 +43,7 @@ v1::CreateJobRequest GuardJob(int tests) {
   return HostileJob(spec);
 }
 
-// Each one cancels the one before it, so that the runner gets to the other jobs too.
+// Resubmits the job after cancelling the previous one, so that the runner reaches other jobs too.
 void KeepOneOpen(Attacker& attacker, const std::string& what, absl::Duration pause,
                  const v1::CreateJobRequest& request) {
   attacker.Repeat(pause, [&attacker, what, request, cancel = v1::CancelJobRequest()]() mutable {

@@ -1,5 +1,5 @@
-// faultline-hostile: one tenant that does its worst to a coordinator on loopback until it gets
-// SIGTERM, and then prints what it did.
+// faultline-hostile acts as one misbehaving tenant of a coordinator on loopback. On SIGTERM it
+// stops, and prints what it did.
 
 #include <iostream>
 #include <stop_token>
@@ -13,7 +13,7 @@
 namespace faultline::bench {
 namespace {
 
-// In case nobody is left to stop it.
+// The program stops by itself after this time, in case its parent has died.
 constexpr absl::Duration kMaxAttackTime = absl::Minutes(2);
 
 absl::StatusOr<int> Attack(const Ports& ports, const std::string& token_file) {

@@ -11,17 +11,17 @@ namespace faultline::bench {
 namespace {
 
 constexpr std::size_t kUploadBytes = 16 * kMebibyte;
-// Bounds the disk that a run needs, where the tenant's quota is higher.
+// This limits the disk that a run needs, if the tenant's quota is higher.
 constexpr int kMaxUploads = 128;
 
-// Eight megabytes of one empty message field, whose tag is `tag`.
+// Returns eight megabytes of repetitions of one empty message field.
 std::string EmptyFields(char tag) {
   std::string bytes(8'000'000, '\0');
   for (std::size_t i = 0; i < bytes.size(); i += 2) bytes[i] = tag;
   return bytes;
 }
 
-// It is sent as an unknown field, so that this program need not build it.
+// Sets the field as raw bytes, so that this program does not have to build the message.
 void SetRawField(google::protobuf::Message& message, int number, const std::string& bytes) {
   message.GetReflection()->MutableUnknownFields(&message)->AddLengthDelimited(number, bytes);
 }
@@ -57,7 +57,7 @@ void FillUploads(Attacker& attacker) {
 void ReadLargeJobs(Attacker& attacker) {
   attacker.Repeat(absl::Milliseconds(20), [&attacker, number = 0]() mutable {
     attacker.Call("list", attacker.admin(), v1::ListJobsRequest());
-    // The first jobs include the largest.
+    // The largest jobs are among the first eight.
     v1::GetJobRequest request;
     request.set_id(std::to_string(number++ % 8 + 1));
     attacker.Call("get_job", attacker.admin(), request);

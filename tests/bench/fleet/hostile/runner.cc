@@ -14,7 +14,7 @@ namespace {
 constexpr int kHostileSlots = 16;
 constexpr int kChangedTestFiles = 2000;
 
-// A commit id that is cut inside a character, or a merge that is its own second parent.
+// Returns a history with a commit id cut inside a character, or a merge that is its own parent.
 v1::History MalformedHistory(const v1::ListHistory& question, bool cut) {
   const std::string second = cut ? "aéééééé" : std::string(40, 'b');
   return testing::Parse<v1::History>(fmt::format(
@@ -22,7 +22,8 @@ v1::History MalformedHistory(const v1::ListHistory& question, bool cut) {
       question.from_commit(), second));
 }
 
-// For few tests, conflicts with more bearings than tests. For many, a change to many test files.
+// For few tests, returns conflicts and more bearings than tests. For many tests, returns a change
+// to many test files.
 v1::Change HostileChange(const v1::DescribeChange& question) {
   v1::Change change;
   change.mutable_base()->set_id(std::string(40, 'c'));
@@ -56,7 +57,7 @@ class HostileRunner {
     bool logged = false;
     for (const v1::Grant& grant : response.grants()) {
       Complete(grant, request_);
-      Spoil(grant, *request_.mutable_completions()->rbegin()->mutable_result());
+      CorruptResult(grant, *request_.mutable_completions()->rbegin()->mutable_result());
       attacker_.Count("results");
       if (!grant.task().has_run() || std::exchange(logged, true)) continue;
       *log_.mutable_lease() = grant.lease();
@@ -65,7 +66,7 @@ class HostileRunner {
   }
 
  private:
-  void Spoil(const v1::Grant& grant, v1::TaskResult& result) {
+  void CorruptResult(const v1::Grant& grant, v1::TaskResult& result) {
     const v1::InspectTask& task = grant.task().inspect();
     if (task.has_list_history()) {
       *result.mutable_inspect()->mutable_history() =

@@ -27,7 +27,7 @@ class Beanstalk final : public Worker {
 
  private:
   const std::string body_ = kPayload + "\r\n";
-  // No priority, no delay, and 30 seconds to run.
+  // The job has no priority, no delay, and 30 seconds to run.
   const std::string put_ = fmt::format("put 0 0 30 {}\r\n{}", kPayload.size(), body_);
   std::string arrived_;
   int64_t done_ = 0;

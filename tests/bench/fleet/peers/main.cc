@@ -1,4 +1,5 @@
-// peer-load: how many tasks a second another queue on loopback adds, hands out and acknowledges.
+// peer-load measures how many tasks per second another queue on loopback adds, delivers and
+// acknowledges.
 
 #include <poll.h>
 #include <unistd.h>
@@ -32,7 +33,7 @@ struct Connection {
   std::unique_ptr<Worker> worker;
 };
 
-absl::Status Converse(const Connection& connection) {
+absl::Status ReceiveAndReply(const Connection& connection) {
   static std::array<char, 16384> buffer;
   const ssize_t size = read(connection.socket.get(), buffer.data(), buffer.size());
   if (size <= 0) return Fault("the queue hung up");
@@ -41,7 +42,7 @@ absl::Status Converse(const Connection& connection) {
   return WriteAll(connection.socket, request);
 }
 
-// Returns how many tasks have been done so far.
+// Works for `length`, and returns the total number of tasks done so far.
 absl::StatusOr<int64_t> WorkFor(absl::Duration length, const std::vector<Connection>& connections) {
   std::vector<pollfd> sockets;
   sockets.reserve(connections.size());
@@ -53,7 +54,7 @@ absl::StatusOr<int64_t> WorkFor(absl::Duration length, const std::vector<Connect
       return Fault("the queue does not answer");
     }
     for (std::size_t i = 0; i < sockets.size(); ++i) {
-      if (sockets[i].revents != 0) RETURN_IF_ERROR(Converse(connections[i]));
+      if (sockets[i].revents != 0) RETURN_IF_ERROR(ReceiveAndReply(connections[i]));
     }
   }
   int64_t done = 0;
@@ -83,11 +84,13 @@ absl::StatusOr<int> Measure(const Flags& flags) {
 int main(int argc, char** argv) {
   faultline::Command command("peer-load", "Measures another queue on loopback.");
   faultline::bench::Flags flags;
-  command.Add("QUEUE", flags.queue, "Which").Required().OneOf({"redis", "beanstalkd"});
-  command.Add("--port PORT", flags.port, "The queue's").Required().Between(1, 65'535);
+  command.Add("QUEUE", flags.queue, "The queue to measure")
+      .Required()
+      .OneOf({"redis", "beanstalkd"});
+  command.Add("--port PORT", flags.port, "The queue's port").Required().Between(1, 65'535);
   command.Add("--depth N", flags.depth, "Redis's tasks in a round trip (default: 1)")
       .Between(1, 64);
-  command.Add("--for DURATION", flags.length, "After a warm-up").Required();
+  command.Add("--for DURATION", flags.length, "How long to measure").Required();
   command.OnRun([&flags] { return faultline::bench::Measure(flags); });
   return command.Main(argc, argv);
 }

@@ -48,7 +48,7 @@ class Redis final : public Worker {
   enum class Step { kCreating, kAdding, kReading, kAcknowledging };
 
   absl::StatusOr<std::string> After(const redisReply& reply) {
-    // All but the first worker are told that the group exists.
+    // Ignore the reply: every worker but the first gets an error that the group exists.
     if (step_ == Step::kCreating) return Add();
     if (reply.type == REDIS_REPLY_ERROR) return Fault("Redis says: {}", reply.str);
     if (step_ == Step::kReading) return Acknowledge(reply);

@@ -10,24 +10,24 @@
 
 namespace faultline::bench {
 
-// A running coordinator, as its operator uses it.
-class Site {
+// An operator's session with a running coordinator.
+class OperatorSession {
  public:
   // Creates the tenants, unless they exist.
-  Site(std::string port, std::string operator_token, int tenants);
+  OperatorSession(std::string port, std::string operator_token, int tenants);
 
   Client& client() { return client_; }
 
-  // Acts in the tenant `default`, which is none of the others.
+  // Returns a route that acts in the tenant `default`, which is not one of the created tenants.
   const Route& operator_route() const { return operator_; }
 
-  // Joins hosted runners. Each has a credential and a connection of its own.
+  // Joins hosted runners, each with its own credential and connection.
   std::vector<Route> JoinRunners(int count);
 
-  // Gives the job a fresh request id and submits it for the next tenant in turn.
+  // Gives the job a new request id, and submits it for the next tenant in round-robin order.
   void Submit(Connection* connection, v1::CreateJobRequest& job, std::function<void()> done);
 
-  // The rows in all of the tenants' ledgers.
+  // Returns the number of rows in all the tenants' ledgers.
   int64_t MeteredAttempts();
 
  private:

@@ -1,4 +1,4 @@
-#include "tests/bench/fleet/crew.h"
+#include "tests/bench/fleet/fake_runners.h"
 
 #include <utility>
 
@@ -13,27 +13,28 @@ constexpr int kDiallingAtOnce = 32;
 
 }  // namespace
 
-Crew::Crew(Site& site, int runners, const v1::RunnerProfile& profile) : client_(site.client()) {
-  for (Route& route : site.JoinRunners(runners)) {
-    client_.RunUntil([this] { return std::ssize(runners_) - greeted_ < kDiallingAtOnce; });
+FakeRunners::FakeRunners(OperatorSession& session, int runners, const v1::RunnerProfile& profile)
+    : client_(session.client()) {
+  for (Route& route : session.JoinRunners(runners)) {
+    client_.RunUntil([this] { return std::ssize(runners_) - connected_ < kDiallingAtOnce; });
     Runner& runner = runners_.emplace_back(Runner{.route = std::move(route)});
     runner.request.set_session_id(RandomHex(8));
     *runner.request.mutable_profile() = profile;
     Exchange(runner);
   }
-  client_.RunUntil([&] { return greeted_ == runners; });
+  client_.RunUntil([&] { return connected_ == runners; });
 }
 
-Connection* Crew::connection(int64_t index) const {
+Connection* FakeRunners::connection(int64_t index) const {
   return runners_[index % runners_.size()].route.connection;
 }
 
-void Crew::Stop() {
+void FakeRunners::Stop() {
   stopped_ = true;
   client_.RunUntil([this] { return tasks_done_ == tasks_sent_; });
 }
 
-void Crew::Exchange(Runner& runner) {
+void FakeRunners::Exchange(Runner& runner) {
   static const std::string path = PathOf(MethodForRequest(runner.request));
   runner.request.set_sequence(runner.request.sequence() + 1);
   tasks_sent_ += runner.request.completions_size();
@@ -41,8 +42,8 @@ void Crew::Exchange(Runner& runner) {
                 [this, &runner] { Receive(runner); });
 }
 
-void Crew::Receive(Runner& runner) {
-  if (runner.request.has_profile()) ++greeted_;
+void FakeRunners::Receive(Runner& runner) {
+  if (runner.request.has_profile()) ++connected_;
   tasks_done_ += runner.request.completions_size();
   runs_done_ += std::exchange(runner.runs_in_request, 0);
   runner.request.clear_profile();

@@ -9,7 +9,7 @@
 namespace faultline::bench {
 namespace {
 
-// A runner that keeps its tasks until it is told to finish one.
+// A runner that holds its tasks until FinishOne is called.
 class BusyRunner {
  public:
   BusyRunner(Client& client, Route route) : client_(client), route_(std::move(route)) {
@@ -18,7 +18,7 @@ class BusyRunner {
     Exchange(request);
   }
 
-  // Frees one slot, and returns the lease that takes it.
+  // Frees one slot, and returns the lease that then takes it.
   const v1::LeaseId& FinishOne() {
     v1::ExchangeRequest request;
     Complete(held_.front(), request);
@@ -46,27 +46,27 @@ class BusyRunner {
 
 }  // namespace
 
-Figures MeasureSunday(Site& site, int reproofs) {
+Figures MeasureWeeklyBacklog(OperatorSession& session, int reproofs) {
   v1::CreateJobRequest reproof = WeeklyReproof();
-  site.client().ForEach(reproofs, /*width=*/256, [&](int /*index*/, const auto& done) {
-    site.Submit(site.operator_route().connection, reproof, done);
+  session.client().ForEach(reproofs, /*width=*/256, [&](int /*index*/, const auto& done) {
+    session.Submit(session.operator_route().connection, reproof, done);
   });
   std::vector<BusyRunner> runners;
-  for (Route& route : site.JoinRunners(kRunners)) {
-    runners.emplace_back(site.client(), std::move(route));
+  for (Route& route : session.JoinRunners(kRunners)) {
+    runners.emplace_back(session.client(), std::move(route));
   }
 
-  int most_slots = 0;
+  int max_slots = 0;
   for (BusyRunner& runner : runners) {
-    const auto job = site.client().Call<v1::Job>(site.operator_route(), TimeTravel());
-    const auto is_the_jobs = [&job](const v1::LeaseId& lease) {
+    const auto job = session.client().Call<v1::Job>(session.operator_route(), TimeTravel());
+    const auto belongs_to_job = [&job](const v1::LeaseId& lease) {
       return lease.tenant() == "default" && lease.job_id() == job.id();
     };
     int slots = 1;
-    while (!is_the_jobs(runner.FinishOne())) ++slots;
-    most_slots = std::max(most_slots, slots);
+    while (!belongs_to_job(runner.FinishOne())) ++slots;
+    max_slots = std::max(max_slots, slots);
   }
-  return {{"most_slots_freed", most_slots}};
+  return {{"max_slots_freed", max_slots}};
 }
 
 }  // namespace faultline::bench

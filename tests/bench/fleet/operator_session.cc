@@ -1,4 +1,4 @@
-#include "tests/bench/fleet/site.h"
+#include "tests/bench/fleet/operator_session.h"
 
 #include <fmt/core.h>
 
@@ -19,7 +19,7 @@ std::string TenantName(int64_t number) {
 
 }  // namespace
 
-Site::Site(std::string port, std::string operator_token, int tenants)
+OperatorSession::OperatorSession(std::string port, std::string operator_token, int tenants)
     : tenants_(tenants),
       client_(std::move(port)),
       operator_{client_.Connect(), std::move(operator_token)},
@@ -31,7 +31,7 @@ Site::Site(std::string port, std::string operator_token, int tenants)
   });
 }
 
-std::vector<Route> Site::JoinRunners(int count) {
+std::vector<Route> OperatorSession::JoinRunners(int count) {
   v1::CreateJoinTokenRequest invitation;
   invitation.mutable_enrolment()->set_hosted(true);
   invitation.set_reusable(true);
@@ -48,15 +48,16 @@ std::vector<Route> Site::JoinRunners(int count) {
   return runners;
 }
 
-void Site::Submit(Connection* connection, v1::CreateJobRequest& job, std::function<void()> done) {
+void OperatorSession::Submit(Connection* connection, v1::CreateJobRequest& job,
+                             std::function<void()> done) {
   const int64_t number = submitted_++;
-  // Real ones are random, so these must not arrive in the store's order either.
+  // Real request ids are random, so hash these to avoid writing them in the store's key order.
   job.set_request_id(Sha256(request_prefix_ + std::to_string(number)).substr(0, 32));
   client_.Start<v1::Job>(RouteFor(number % tenants_, connection), job,
                          [done = std::move(done)](v1::Job& /*job*/) { done(); });
 }
 
-int64_t Site::MeteredAttempts() {
+int64_t OperatorSession::MeteredAttempts() {
   int64_t attempts = 0;
   client_.ForEach(tenants_, /*width=*/2, [&](int index, const auto& done) {
     const auto add = [&attempts, done](v1::Usage& usage) {
@@ -70,7 +71,7 @@ int64_t Site::MeteredAttempts() {
   return attempts;
 }
 
-Route Site::RouteFor(int64_t tenant, Connection* connection) const {
+Route OperatorSession::RouteFor(int64_t tenant, Connection* connection) const {
   return {connection, operator_.token, TenantName(tenant)};
 }
 

@@ -5,28 +5,28 @@
 #include <functional>
 
 #include "faultline/v1/runner_service.pb.h"
-#include "tests/bench/fleet/site.h"
+#include "tests/bench/fleet/operator_session.h"
 
 namespace faultline::bench {
 
-// Runners that execute nothing: each hands in a result as soon as it holds the task. They work
-// while the site's client runs, which it must not do once they are destroyed.
-class Crew {
+// Fake runners that execute nothing, and return a result as soon as they receive a task. They work
+// only while the client runs, and the client must not run after they are destroyed.
+class FakeRunners {
  public:
-  // Returns once the coordinator has taken every runner's profile.
-  Crew(Site& site, int runners, const v1::RunnerProfile& profile);
+  // Returns once the coordinator has accepted every runner's profile.
+  FakeRunners(OperatorSession& session, int runners, const v1::RunnerProfile& profile);
 
-  // Those whose results the coordinator has acknowledged.
+  // The numbers of tasks and runs whose results the coordinator has acknowledged.
   int64_t tasks_done() const { return tasks_done_; }
   int64_t runs_done() const { return runs_done_; }
 
-  // One of the runners' connections.
+  // Returns one of the runners' connections, round robin by `index`.
   Connection* connection(int64_t index) const;
 
-  // Makes no more calls, and returns once every result that was sent is acknowledged.
+  // Stops making calls, and returns once every sent result is acknowledged.
   void Stop();
 
-  // Called as a runner comes to hold a task, if set.
+  // If set, this is called when a runner receives a task.
   std::function<void(const v1::Grant&)> on_grant;
 
  private:
@@ -42,7 +42,7 @@ class Crew {
 
   Client& client_;
   std::deque<Runner> runners_;
-  int greeted_ = 0;
+  int connected_ = 0;
   int64_t tasks_sent_ = 0;
   int64_t tasks_done_ = 0;
   int64_t runs_done_ = 0;
