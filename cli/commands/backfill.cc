@@ -1,10 +1,13 @@
 #include "cli/view/backfill.h"
 
 #include <algorithm>
+#include <set>
+#include <string>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 #include "common/clock.h"
+#include "faultline/v1/memory_service.pb.h"
 
 namespace faultline::cli {
 namespace {
@@ -54,6 +57,19 @@ absl::StatusOr<Submission> PrepareBackfill(const BackfillFlags& flags) {
   return submission;
 }
 
+// Returns the ids of the fix commits for which the job's repository has a proven test in memory.
+absl::StatusOr<std::set<std::string>> ListGuardedFixes(const v1::Job& job, Connection& connection) {
+  v1::ListTestsRequest request;
+  request.set_repository(job.spec().repository().url());
+  ASSIGN_OR_RETURN(const auto list,
+                   connection.client().ListAll<v1::ListTestsResponse>(request, connection.stop()));
+  std::set<std::string> fixes;
+  for (const v1::MemoryTest& test : list.tests()) {
+    if (test.guarding() != v1::GUARDING_UNPROVEN) fixes.insert(test.test().fix_commit());
+  }
+  return fixes;
+}
+
 absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, PrepareBackfill(flags));
   const absl::Time start = SteadyNow();
@@ -69,7 +85,15 @@ absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console)
     return Report(job, flags.job.json, console);
   }
 
-  const std::vector<BackfillResult> results = ResultsOf(job, follow_ups);
+  // A fix has no follow-up if it was already in memory, or if the coordinator could not start one.
+  std::set<std::string> guarded_fixes;
+  if (job.follow_ups_size() < job.fixes_size()) {
+    const auto list = [&](Connection& connection) { return ListGuardedFixes(job, connection); };
+    // The results are shown after an interrupt too, so this call ignores interrupts.
+    ASSIGN_OR_RETURN(guarded_fixes, Connection::With<std::set<std::string>>(
+                                        flags.job.connection, std::stop_token(), list));
+  }
+  const std::vector<BackfillResult> results = ResultsOf(job, follow_ups, guarded_fixes);
   if (flags.job.json) {
     RETURN_IF_ERROR(console.out.PrintJson(job));
   } else {

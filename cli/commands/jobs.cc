@@ -21,7 +21,7 @@ Row RowOf(const v1::Job& job) {
   return {job.id(),
           LocalTime(job.create_time()),
           proof::KindName(job.spec()),
-          StatusSpan(job),
+          JobStatusLabel(job),
           {ShortId(job.commit().id()), Tone::kAccent},
           {ShellJoin(ToVector(job.spec().command().argv())), Tone::kFaint}};
 }
@@ -66,7 +66,7 @@ absl::StatusOr<int> Print(const absl::StatusOr<v1::Job>& job, bool json, const C
     page.AddGap();
     if (!job->waiting_reason().empty())
       page.AddParagraph("It waits, as " + job->waiting_reason() + ".");
-    page.Add({StatusSpan(*job),
+    page.Add({JobStatusLabel(*job),
               fmt::format("  Follow it with `faultline jobs watch {}`.", job->id())});
   }
   console.out.Print(page);

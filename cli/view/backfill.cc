@@ -24,7 +24,7 @@ Row FixRow(const v1::Commit& fix) {
 }
 
 Span ResultOf(const BackfillResult& result) {
-  if (result.proof != nullptr) return StatusSpan(*result.proof);
+  if (result.proof != nullptr) return JobStatusLabel(*result.proof);
   return result.in_memory ? Span("KNOWN", Tone::kGood) : Span("NOT STARTED", Tone::kWarning);
 }
 
@@ -45,20 +45,17 @@ std::string Counts(const std::vector<BackfillResult>& results) {
 }  // namespace
 
 std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
-                                      const std::vector<v1::Job>& follow_ups) {
+                                      const std::vector<v1::Job>& follow_ups,
+                                      const std::set<std::string>& guarded_fixes) {
   std::map<std::string_view, const v1::Job*> proofs;
   for (const v1::Job& job : follow_ups) {
     if (job.spec().has_time_travel()) proofs[job.spec().time_travel().fix().revision()] = &job;
   }
-  // A fix gets no proof if it is in memory, or if the coordinator could not start one and says so.
-  const bool all_started = std::ranges::none_of(backfill.warnings(), [](const std::string& text) {
-    return Contains(text, "could not be started");
-  });
 
   std::vector<BackfillResult> results;
   for (const v1::Commit& fix : backfill.fixes()) {
-    BackfillResult& result =
-        results.emplace_back(BackfillResult{.fix = &fix, .in_memory = all_started});
+    BackfillResult& result = results.emplace_back(
+        BackfillResult{.fix = &fix, .in_memory = guarded_fixes.contains(fix.id())});
     if (!proofs.contains(fix.id())) continue;
     result.proof = proofs.at(fix.id());
     result.new_tests = std::ranges::count_if(
@@ -78,7 +75,7 @@ void AddFixes(Page& page, const v1::Job& backfill) {
 
 Page FollowUpLine(const v1::Job& job, std::size_t left) {
   Page page;
-  page.Add({StatusSpan(job),
+  page.Add({JobStatusLabel(job),
             fmt::format("  {} of ", proof::KindName(job.spec())),
             {ShortId(job.commit().id()), Tone::kAccent},
             " " + Truncate(job.commit().subject(), kMaxFixSubjectBytes),

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -20,8 +22,11 @@ struct BackfillResult {
   std::size_t new_tests = 0;
 };
 
+// Returns a result for each fix that the backfill found. A fix without a follow-up counts as in
+// memory if its id is in `guarded_fixes`.
 std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
-                                      const std::vector<v1::Job>& follow_ups);
+                                      const std::vector<v1::Job>& follow_ups,
+                                      const std::set<std::string>& guarded_fixes);
 
 // The fixes that the job found.
 void AddFixes(Page& page, const v1::Job& backfill);

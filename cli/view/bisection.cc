@@ -6,7 +6,6 @@
 #include <map>
 #include <span>
 
-#include "cli/view/runs.h"
 #include "common/text.h"
 
 namespace faultline::cli {
@@ -132,13 +131,8 @@ void AddEpicenter(Page& page, const v1::Epicenter& epicenter) {
 
 }  // namespace
 
-void AddBisection(Page& page, const v1::Job& job) {
-  const v1::Epicenter& epicenter = job.epicenter();
-  if (epicenter.probes().empty()) {
-    AddRunTable(page, job);
-    AddFirstFailure(page, job);
-    return;
-  }
+void AddBisection(Page& page, const v1::Epicenter& epicenter) {
+  if (epicenter.probes().empty()) return;
   AddGraph(page, epicenter);
   if (!epicenter.commit().empty()) AddEpicenter(page, epicenter);
 }

@@ -45,8 +45,7 @@ void AddDrafts(Page& page, const v1::Job& job) {
       *latest.add_runs() = run;
     }
   }
-  AddRunTable(page, latest);
-  AddFirstFailure(page, latest);
+  AddRuns(page, latest);
 }
 
 }  // namespace faultline::cli

@@ -42,10 +42,8 @@ int Rank(const v1::PartVerdict* part) {
 
 }  // namespace
 
-void AddChange(Page& page, const v1::Job& job) {
-  if (!job.has_base()) return;
-  page.Add({"merged into ", {ShortId(job.base().id()), Tone::kAccent}, " " + job.base().subject()});
-  if (job.risk() != v1::RISK_UNSPECIFIED) page.Add({"risk: ", RiskOf(job.risk())});
+void AddRisk(Page& page, v1::Risk risk) {
+  page.Add({"risk: ", RiskOf(risk)});
 }
 
 void AddMemoryTests(Page& page, const v1::Job& job) {

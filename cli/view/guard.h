@@ -5,8 +5,7 @@
 
 namespace faultline::cli {
 
-// The base and the risk of a guard or a gate, as far as they are known.
-void AddChange(Page& page, const v1::Job& job);
+void AddRisk(Page& page, v1::Risk risk);
 
 // The memory tests of a guard or a health check, those that call for action first.
 void AddMemoryTests(Page& page, const v1::Job& job);

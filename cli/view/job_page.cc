@@ -5,7 +5,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "cli/view/bodies.h"
+#include "cli/view/job_kinds.h"
 #include "cli/view/memory.h"
 #include "common/clock.h"
 #include "common/flags/command.h"
@@ -51,6 +51,10 @@ void AddHeading(Page& page, const v1::Job& job) {
   if (const v1::TestCommand& command = job.spec().command(); !command.argv().empty()) {
     page.Add({{"$ " + ShellJoin(ToVector(command.argv())), Tone::kFaint}});
   }
+  if (job.has_base()) {
+    const v1::Commit& base = job.base();
+    page.Add({"merged into ", {ShortId(base.id()), Tone::kAccent}, " " + base.subject()});
+  }
 }
 
 void AddFootnotes(Page& page, const v1::Job& job) {
@@ -76,11 +80,12 @@ void AddFootnotes(Page& page, const v1::Job& job) {
 Page JobPage(const v1::Job& job) {
   Page page;
   AddHeading(page, job);
-  AddBody(page, job);
+  AddFindings(page, job);
+  ViewOfKind(job.spec()).add_details(page, job);
   if (job.state() == v1::JOB_STATE_OPEN) return page;
 
   page.AddGap();
-  page.Add({StatusSpan(job)});
+  page.Add({JobStatusLabel(job)});
   page.AddParagraph(job.reason());
   for (const std::string& warning : job.warnings()) {
     page.AddParagraph({"Warning: " + warning, Tone::kWarning});
@@ -90,7 +95,7 @@ Page JobPage(const v1::Job& job) {
   return page;
 }
 
-Span StatusSpan(const v1::Job& job) {
+Span JobStatusLabel(const v1::Job& job) {
   switch (job.state()) {
     case v1::JOB_STATE_CONCLUDED:
       return VerdictLabel(job.verdict());
@@ -114,10 +119,9 @@ Span VerdictLabel(v1::Verdict verdict) {
 
 int ExitCodeOf(const v1::Job& job) {
   if (job.state() == v1::JOB_STATE_REFUSED) return kExitUsage;
-  // A change with nothing to check may be merged, and a test that fails on main is a finding.
-  const bool checks_a_change = job.spec().has_guard() || job.spec().has_gate();
-  if (checks_a_change && job.verdict() == v1::VERDICT_SKIPPED) return kExitGood;
-  if (job.spec().has_health() && job.verdict() == v1::VERDICT_FAILED) return kExitBad;
+  const JobKindView view = ViewOfKind(job.spec());
+  if (job.verdict() == view.also_good) return kExitGood;
+  if (job.verdict() == view.also_bad) return kExitBad;
   return ExitCodeOf(job.verdict());
 }
 

@@ -10,7 +10,7 @@ namespace faultline::cli {
 Page JobPage(const v1::Job& job);
 
 // The verdict, or else the state.
-Span StatusSpan(const v1::Job& job);
+Span JobStatusLabel(const v1::Job& job);
 Span VerdictLabel(v1::Verdict verdict);
 
 int ExitCodeOf(const v1::Job& job);

@@ -150,7 +150,7 @@ void AddAdmissions(Page& page, const v1::Job& job) {
 Page BriefPage(const v1::Job& job) {
   Page page;
   const std::string about = job.test_id().empty() ? "" : " of test " + job.test_id();
-  page.Add({StatusSpan(job),
+  page.Add({JobStatusLabel(job),
             fmt::format("  {}{}, job {}", proof::KindName(job.spec()), about, job.id())});
   page.AddParagraph(job.reason());
   page.Add({});

@@ -30,30 +30,6 @@ void AddSymptom(Page& page, const v1::Symptom& symptom) {
   }
 }
 
-}  // namespace
-
-Span OutcomeOf(const v1::Run& run) {
-  switch (run.state()) {
-    case v1::TASK_STATE_WAITING:
-      return {run.attempts() == 0 ? "waiting" : "waiting again", Tone::kFaint};
-    case v1::TASK_STATE_RUNNING:
-      return {"running", Tone::kStrong};
-    case v1::TASK_STATE_DONE:
-      break;
-    default:
-      return {"cancelled", Tone::kFaint};
-  }
-  if (run.outcome() == v1::OUTCOME_PASSED) return {"passed", Tone::kGood};
-  if (run.outcome() == v1::OUTCOME_FAILED) return {"failed", Tone::kBad};
-  return {"did not run", Tone::kWarning};
-}
-
-std::string NoteOn(const v1::Run& run) {
-  if (!run.failures().empty()) return proof::Describe(run.failures(0).symptom());
-  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) return std::string(proof::CauseName(run.cause()));
-  return run.passed_cases() > 0 ? Count(run.passed_cases(), "case") : "";
-}
-
 void AddRunTable(Page& page, const v1::Job& job) {
   if (job.runs().empty()) return;
   std::vector<Row> rows;
@@ -62,6 +38,7 @@ void AddRunTable(Page& page, const v1::Job& job) {
   page.AddTable({"run", "commit", "outcome", "exit", "time"}, rows);
 }
 
+// Describes the first run that failed or, if none failed, the first that did not run.
 void AddFirstFailure(Page& page, const v1::Job& job) {
   // A fatal edit is meant to stop its run.
   const auto has_outcome = [](v1::Outcome outcome) {
@@ -88,6 +65,35 @@ void AddFirstFailure(Page& page, const v1::Job& job) {
     page.Add({fmt::format("  What stopped {}:", run->step())});
     AddSymptom(page, run->obstacle());
   }
+}
+
+}  // namespace
+
+Span OutcomeOf(const v1::Run& run) {
+  switch (run.state()) {
+    case v1::TASK_STATE_WAITING:
+      return {run.attempts() == 0 ? "waiting" : "waiting again", Tone::kFaint};
+    case v1::TASK_STATE_RUNNING:
+      return {"running", Tone::kStrong};
+    case v1::TASK_STATE_DONE:
+      break;
+    default:
+      return {"cancelled", Tone::kFaint};
+  }
+  if (run.outcome() == v1::OUTCOME_PASSED) return {"passed", Tone::kGood};
+  if (run.outcome() == v1::OUTCOME_FAILED) return {"failed", Tone::kBad};
+  return {"did not run", Tone::kWarning};
+}
+
+std::string NoteOn(const v1::Run& run) {
+  if (!run.failures().empty()) return proof::Describe(run.failures(0).symptom());
+  if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) return std::string(proof::CauseName(run.cause()));
+  return run.passed_cases() > 0 ? Count(run.passed_cases(), "case") : "";
+}
+
+void AddRuns(Page& page, const v1::Job& job) {
+  AddRunTable(page, job);
+  AddFirstFailure(page, job);
 }
 
 }  // namespace faultline::cli

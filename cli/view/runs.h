@@ -14,9 +14,7 @@ Span OutcomeOf(const v1::Run& run);
 // The symptom, the cause, or the number of cases that passed.
 std::string NoteOn(const v1::Run& run);
 
-void AddRunTable(Page& page, const v1::Job& job);
-
-// The first run that failed, or else that did not run, in a few lines: its case and its assertion.
-void AddFirstFailure(Page& page, const v1::Job& job);
+// Adds a table of the job's runs, and the details of the first failure.
+void AddRuns(Page& page, const v1::Job& job);
 
 }  // namespace faultline::cli

@@ -51,12 +51,7 @@ void AddSurvivor(Page& page, const v1::Mutant& mutant) {
 }  // namespace
 
 void AddStrength(Page& page, const v1::Job& job) {
-  // There are no mutants until the control run has passed.
-  if (job.strength().mutants().empty()) {
-    AddRunTable(page, job);
-    AddFirstFailure(page, job);
-    return;
-  }
+  if (job.strength().mutants().empty()) return;
 
   std::vector<Row> rows;
   for (const v1::MutantResult& result : job.strength().mutants())

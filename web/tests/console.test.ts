@@ -237,6 +237,13 @@ await step('a fault switch and a gate show their timelines, and the gate is acce
   await admin.inspect('gate');
 });
 
+await step('a backfill lists the fixes that it found', async () => {
+  await runAndOpen('backfill', '--since=2000-01-01', '--any-message', '--dry-run');
+  await admin.seesVerdict('Found');
+  await admin.sees(/Ship orders of exactly 100 free/, admin.card('Fixes'));
+  await admin.inspect('backfill');
+});
+
 await step('a log streams while its run goes on, and the job is cancelled', async () => {
   const ticks = 'sh -c "while echo tick; do sleep 0.2; done"';
   await admin.open('/incidents/1');

@@ -40,9 +40,7 @@ function ProbeRow(props: { job: Job; epicenter: Epicenter; probe: Probe }): VNod
   );
 }
 
-export function Bisection({ job }: { job: Job }): VNode | null {
-  if (job.findings.case !== 'epicenter') return null;
-  const epicenter = job.findings.value;
+export function Bisection({ job, epicenter }: { job: Job; epicenter: Epicenter }): VNode {
   const { probes } = epicenter;
   return (
     <>

@@ -26,13 +26,9 @@ import {
 } from '../../parts/layout';
 import { Table } from '../../parts/table';
 import { count, enumWords, joinCommand, kindOf, secondsOf, sentence, timeSpan } from '../../words';
-import { Bisection } from './bisection';
-import { Check } from './check';
+import { Findings, KindView } from './kinds';
 import { LogDialog } from './log';
-import { Mutants } from './mutation';
 import { RunList } from './runs';
-import { Drafts, TimeTravel } from './time-travel';
-import { Reproof, Timelines } from './timeline';
 
 const MOST_PARTS = 200;
 const POLL_MS = 700;
@@ -91,34 +87,6 @@ function Parts({ job }: Props): VNode | null {
       />
     </Card>
   );
-}
-
-function Findings({ job }: Props): VNode | null {
-  switch (job.spec?.kind.case) {
-    case 'timeTravel':
-      return <TimeTravel job={job} />;
-    case 'draft':
-      return <Drafts job={job} />;
-    case 'bisection':
-      return <Bisection job={job} />;
-    case 'mutation':
-      return <Mutants job={job} />;
-    case 'reproof':
-      return <Reproof job={job} />;
-    case 'fault':
-      return <Timelines job={job} />;
-    case 'guard':
-      return <Check job={job} kind="guard" />;
-    case 'gate':
-      return (
-        <>
-          <Check job={job} kind="gate" />
-          <Timelines job={job} />
-        </>
-      );
-    default:
-      return null;
-  }
 }
 
 function Links({ children }: { children: VNode[] }): VNode {
@@ -203,6 +171,7 @@ function JobView({ job }: Props): VNode {
         </p>
       ))}
       <Findings job={job} />
+      <KindView job={job} />
       <Parts job={job} />
       <About job={job} />
       {job.runs.length > 0 && <RunList title="All runs" runs={job.runs} />}

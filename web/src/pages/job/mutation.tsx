@@ -1,4 +1,4 @@
-import { MutantResult_State as State } from '@api/findings_pb';
+import { MutantResult_State as State, type Strength } from '@api/findings_pb';
 import type { Job } from '@api/job_pb';
 import type { VNode } from 'preact';
 import { Badge, StateBadge } from '../../parts/badges';
@@ -8,9 +8,7 @@ import { LogLink } from './runs';
 
 const TONES = { [State.CAUGHT]: 'good', [State.SURVIVED]: 'bad', [State.NOT_RUN]: 'warn' } as const;
 
-export function Mutants({ job }: { job: Job }): VNode | null {
-  if (job.findings.case !== 'strength') return null;
-  const strength = job.findings.value;
+export function Mutants({ job, strength }: { job: Job; strength: Strength }): VNode {
   return (
     <Card
       title="Mutants"

@@ -1,0 +1,24 @@
+// How the command line shows each kind of job.
+#pragma once
+
+#include <optional>
+
+#include "cli/view/page.h"
+#include "faultline/v1/job.pb.h"
+
+namespace faultline::cli {
+
+struct JobKindView {
+  // Adds what the page shows of the job besides Job.findings. Also called for open jobs.
+  void (*add_details)(Page& page, const v1::Job& job);
+  // Verdicts that usually mean "no conclusion", but are good or bad for this kind of job.
+  std::optional<v1::Verdict> also_good;
+  std::optional<v1::Verdict> also_bad;
+};
+
+JobKindView ViewOfKind(const v1::JobSpec& spec);
+
+// Adds Job.findings, if the job has any.
+void AddFindings(Page& page, const v1::Job& job);
+
+}  // namespace faultline::cli

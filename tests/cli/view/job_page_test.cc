@@ -1,0 +1,60 @@
+#include "cli/view/job_page.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "cli/view/backfill.h"
+#include "tests/support/testing.h"
+
+namespace faultline::testing {
+namespace {
+
+v1::Job ConcludedJob(const std::string& fields) {
+  return Parse<v1::Job>("state: JOB_STATE_CONCLUDED " + fields);
+}
+
+std::string JobText(const std::string& fields) {
+  return absl::StrJoin(cli::JobPage(ConcludedJob(fields)).Render({}), "\n");
+}
+
+TEST(JobPage, TheExitCodeOfSkippedAndFailedDependsOnTheKind) {
+  const auto exit_code = [](const std::string& kind, const std::string& verdict) {
+    return cli::ExitCodeOf(ConcludedJob("spec { " + kind + " {} } verdict: VERDICT_" + verdict));
+  };
+  EXPECT_EQ(exit_code("guard", "SKIPPED"), 0);
+  EXPECT_EQ(exit_code("gate", "SKIPPED"), 0);
+  EXPECT_EQ(exit_code("reproof", "SKIPPED"), 3);
+  EXPECT_EQ(exit_code("health", "FAILED"), 1);
+  EXPECT_EQ(exit_code("fault", "FAILED"), 3);
+  EXPECT_EQ(exit_code("guard", "UNSPECIFIED"), 3);
+}
+
+TEST(JobPage, ShowsEachKindOfFindings) {
+  EXPECT_THAT(JobText("spec { guard {} } base { id: 'b1' subject: 'Tip' } risk: RISK_SAME_FILE"),
+              HasSubstr("merged into b1 Tip\nrisk: same file"));
+  EXPECT_THAT(
+      JobText("spec { bisection {} } epicenter { commit: 'c1' probes { commit { id: 'c1' } } }"),
+      HasSubstr("◀ epicenter"));
+  EXPECT_THAT(JobText("spec { mutation {} } strength { mutants { state: STATE_SURVIVED "
+                      "mutant { path: 'fee.py' line: 2 column: 5 } } }"),
+              HasSubstr("fee.py:2:5 survived"));
+}
+
+TEST(JobPage, ShowsRunsUntilThereAreFindingsAndForAnUnknownKind) {
+  for (const std::string kind :
+       {"spec { bisection {} } epicenter {}", "spec { mutation {} }", "spec {}"}) {
+    EXPECT_THAT(JobText(kind + " runs { step: 'first-run' }"), HasSubstr("first-run")) << kind;
+  }
+}
+
+TEST(BackfillResults, AFixWithoutAFollowUpIsInMemoryOnlyIfItHasATest) {
+  const v1::Job job = ConcludedJob("fixes { id: 'known' } fixes { id: 'not-started' }");
+  const std::vector<cli::BackfillResult> results = cli::ResultsOf(job, {}, {"known"});
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_TRUE(results[0].in_memory);
+  EXPECT_FALSE(results[1].in_memory);
+}
+
+}  // namespace
+}  // namespace faultline::testing

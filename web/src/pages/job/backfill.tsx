@@ -1,0 +1,23 @@
+// The fixes that a backfill found.
+
+import type { Job } from '@api/job_pb';
+import type { VNode } from 'preact';
+import { Card, CommitName, Time } from '../../parts/layout';
+import { Table } from '../../parts/table';
+
+export function Fixes({ job }: { job: Job }): VNode | null {
+  if (job.fixes.length === 0) return null;
+  return (
+    <Card title="Fixes" lead="Past fixes that changed both source and tests, newest first.">
+      <Table
+        rows={job.fixes}
+        empty=""
+        columns={{
+          Fix: (fix) => <CommitName {...fix} />,
+          Author: ({ author }) => author,
+          Committed: ({ time }) => <Time at={time} />,
+        }}
+      />
+    </Card>
+  );
+}

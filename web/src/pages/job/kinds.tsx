@@ -1,0 +1,60 @@
+// How the console shows each kind of job. A missing kind of job or of findings is a type error.
+
+import type { Job } from '@api/job_pb';
+import type { JobSpec } from '@api/job_spec_pb';
+import type { VNode } from 'preact';
+import { Fixes } from './backfill';
+import { Bisection } from './bisection';
+import { Check } from './check';
+import { Mutants } from './mutation';
+import { Drafts, TimeTravel } from './time-travel';
+import { Reproof, Timelines } from './timeline';
+
+interface Props {
+  job: Job;
+}
+
+type Kind = NonNullable<JobSpec['kind']['case']>;
+
+/** Null for a kind whose findings, parts and runs show everything. */
+const VIEWS: Record<Kind, ((props: Props) => VNode | null) | null> = {
+  timeTravel: TimeTravel,
+  bisection: null,
+  reproof: Reproof,
+  mutation: null,
+  recipes: null,
+  fault: Timelines,
+  guard: ({ job }) => <Check job={job} kind="guard" />,
+  gate: ({ job }) => (
+    <>
+      <Check job={job} kind="gate" />
+      <Timelines job={job} />
+    </>
+  ),
+  health: null,
+  draft: Drafts,
+  backfill: Fixes,
+};
+
+/** Shows the cards that are particular to the job's kind. */
+export function KindView({ job }: Props): VNode | null {
+  const kind = job.spec?.kind.case;
+  const View = kind && VIEWS[kind];
+  return View ? <View job={job} /> : null;
+}
+
+/** Shows `Job.findings`. */
+export function Findings({ job }: Props): VNode | null {
+  const { findings } = job;
+  switch (findings.case) {
+    case 'epicenter':
+      return <Bisection job={job} epicenter={findings.value} />;
+    case 'strength':
+      return <Mutants job={job} strength={findings.value} />;
+    case 'risk': // The guard's check shows the risk.
+    case undefined:
+      return null;
+    default:
+      return findings satisfies never;
+  }
+}
