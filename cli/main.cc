@@ -1,4 +1,4 @@
-// faultline
+// The `faultline` command.
 
 #include "cli/commands/commands.h"
 #include "common/signals.h"
@@ -6,7 +6,7 @@
 int main(int argc, char** argv) {
   using faultline::Command;
 
-  // The first Ctrl-C cancels in good order. The second does not wait for that.
+  // The first Ctrl-C cancels the command cleanly. The second exits at once.
   std::stop_source interrupt;
   const faultline::SignalWatcher signals([&interrupt](int /*signal*/) {
     if (!interrupt.request_stop()) std::_Exit(faultline::kExitInterrupted);

@@ -1,4 +1,5 @@
-// Backfill: which past fixes came with tests? The coordinator has each proved once this has ended.
+// Backfill: which past fixes came with tests? When the job ends, the coordinator starts a time
+// travel for each of them.
 #include <fmt/core.h>
 
 #include "common/clock.h"
@@ -62,7 +63,7 @@ Decision PlanBackfill(Planner& planner) {
   const std::string reason = fmt::format(
       "Of {} since {}, {} changed both source and tests{}.", Count(fixes->examined(), "commit"),
       absl::FormatTime("%Y-%m-%d", FromProto(spec.since()), absl::UTCTimeZone()),
-      fixes->commits_size(), spec.any_message() ? "" : " and spoke of a fix");
+      fixes->commits_size(), spec.any_message() ? "" : " and mentioned a fix");
   return Conclusion::Of(fixes->commits().empty() ? v1::VERDICT_SKIPPED : v1::VERDICT_FOUND, reason);
 }
 

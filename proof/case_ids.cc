@@ -14,7 +14,8 @@ constexpr std::string_view kWildcard = "<*>";
 constexpr std::string_view kOpeners = "[({\"";
 constexpr std::string_view kClosers = "])}\"";
 
-// For each position of the text, that of what closes the bracket or quote there, or npos.
+// Returns, for each position of the text, the position that closes the bracket or quote there, or
+// npos.
 std::vector<std::size_t> FindClosers(std::string_view text) {
   std::vector<std::size_t> closers(text.size(), std::string_view::npos);
   std::array<std::vector<std::size_t>, kOpeners.size()> open;
@@ -30,7 +31,7 @@ std::vector<std::size_t> FindClosers(std::string_view text) {
   return closers;
 }
 
-// A hyphen joins words, so that a UUID or a date is one.
+// Hyphens count as word characters, so that a UUID or a date is one word.
 std::string_view LeadingWord(std::string_view text) {
   const auto* end =
       std::ranges::find_if_not(text, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });

@@ -11,26 +11,27 @@
 
 namespace faultline::proof {
 
-// The id with a wildcard for each part that could be a generated value: whatever stands in brackets
-// or quotes, and each word with a digit. "test_fee[3f2a]" has the pattern "test_fee[<*>]".
+// Returns the id with a wildcard for each part that could be a generated value: text in brackets or
+// quotes, and each word with a digit. "test_fee[3f2a]" has the pattern "test_fee[<*>]".
 std::string IdPattern(std::string_view id);
 
-// Which ids vary. Two ids are taken for one case only if repeats on one tree have shown that ids
-// of their pattern vary, so a case that a change renames stays another case.
+// The set of case ids that vary between runs. Two ids count as one case only if repeated runs on
+// one tree showed that ids of their pattern vary, so a case that a change renames is a different
+// case.
 class VaryingIds {
  public:
-  // No id varies.
+  // Creates an empty set.
   VaryingIds() = default;
 
-  // Learns from runs of the same task.
+  // Finds the varying ids in runs of the same task.
   explicit VaryingIds(const std::vector<const v1::RunResult*>& repeats);
 
-  // Learns from the failures that a test was proven by, whose varying ids are stored as patterns.
+  // Reads the varying ids from a proven test's failures, where they are stored as patterns.
   explicit VaryingIds(const v1::RememberedTest& test);
 
   bool empty() const { return patterns_.empty(); }
 
-  // The run with each varying id replaced by its pattern.
+  // Returns the run with each varying id replaced by its pattern.
   v1::RunResult Normalize(v1::RunResult run) const;
 
  private:
@@ -39,8 +40,8 @@ class VaryingIds {
   std::set<std::string, std::less<>> constant_;
 };
 
-// Whether a case failed in `red` whose id `green` lacks, although it has one of the same pattern.
-// A repeat of `green` then tells whether the id varies.
+// Returns true if `green` lacks the id of a case that failed in `red`, but has an id of the same
+// pattern. Repeating `green` then shows whether the id varies.
 bool MayHaveVaryingIds(const v1::RunResult& red, const v1::RunResult& green);
 
 }  // namespace faultline::proof

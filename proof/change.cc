@@ -11,7 +11,7 @@
 namespace faultline::proof {
 namespace {
 
-// Thousands of parts may quote one result.
+// Limits the size of the findings, since thousands of parts may quote the same result.
 constexpr std::size_t kMaxPartReasonBytes = 4000;
 
 }  // namespace
@@ -57,7 +57,7 @@ v1::TreeSpec MergedTree(const v1::Change& change) {
 
 v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec) {
   v1::Project project = change.project();
-  // Named toolchains are a fleet's. A command's own runner has its machine's tools.
+  // Named toolchains exist only in a fleet. An embedded runner uses its machine's tools.
   if (!spec.session_id().empty()) project.clear_toolchain();
   return project;
 }

@@ -1,4 +1,4 @@
-// What guards, gates and health checks have in common: a change, and a verdict for each test.
+// Helpers for the plans that test a proposed change or give a verdict for each of several tests.
 #pragma once
 
 #include <string>
@@ -8,32 +8,32 @@
 
 namespace faultline::proof {
 
-// Asks the question about the spec's tests. The answer has a bearing for each, unless it has
-// conflicts. Null while waiting.
+// Sends the question with the spec's tests. The answer has a bearing for each test, unless it has
+// conflicts. Returns null while waiting.
 const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question);
 
-// The same, and notes the commits and warnings in the findings.
+// Like InspectChange, and also adds the commits and warnings to the findings.
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question);
 
-// Why a change with conflicts was not tested.
+// Returns the reason for not testing a change that has conflicts.
 std::string WhyNotMerged(const v1::Change& change);
 
-// The head merged into the base, with nothing else done to it.
+// Returns the head merged into the base, with no other edits.
 v1::TreeSpec MergedTree(const v1::Change& change);
 
-// The base's faultline.toml, whatever the spec has.
+// Returns the settings in the base's faultline.toml. JobSpec.project is ignored.
 v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec);
 
-// Gives the part its verdict and reason, if there are any yet.
+// Copies the decision's verdict and reason to the part. Does nothing for kWaiting.
 void RecordPartVerdict(const Decision& decision, v1::PartVerdict& part);
 
-// How many of the parts' tests judged the commit, which unproven ones do not.
+// Returns the number of parts that are not UNPROVEN.
 std::size_t CountProvenTests(const v1::Job& findings);
 
-// A sentence, with a space before it, that lists the unproven tests. Empty if there are none.
+// Returns a sentence, with a leading space, that lists the unproven tests. Empty if there are none.
 std::string UnprovenTestsNote(const v1::Job& findings);
 
-// The names of the parts that have this verdict.
+// Returns the names of the parts that have this verdict.
 std::vector<std::string> PartsWith(v1::Verdict verdict, const v1::Job& findings);
 
 }  // namespace faultline::proof

@@ -32,7 +32,7 @@ Decision ProveWholeCommand(Planner& planner, const v1::Fix& fix, std::string_vie
   return ProveCommand(planner, fix, planner.spec(), "");
 }
 
-// Adds the case's part to the findings. False while waiting.
+// Adds the case's part to the findings. Returns false while waiting.
 bool ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test, int number) {
   v1::JobSpec spec = planner.spec();
   *spec.mutable_command() = RunOn({}, spec, fix.project()).command();
@@ -53,7 +53,7 @@ Conclusion SummarizeChangedTests(const v1::Job& findings) {
 
   if (!proven.empty()) {
     const std::string rest =
-        unproven.empty() ? "" : fmt::format(" Mend {}.", SummarizeList(unproven));
+        unproven.empty() ? "" : fmt::format(" Fix {}.", SummarizeList(unproven));
     return Conclusion::Of(
         v1::VERDICT_PROVEN,
         fmt::format("The fix added or changed {}, and {} failed before it and passed on it: {}.{}",
@@ -66,7 +66,7 @@ Conclusion SummarizeChangedTests(const v1::Job& findings) {
                                       cases));
   }
   return Conclusion::Of(v1::VERDICT_UNPROVEN,
-                        fmt::format("The fix added or changed {}, and none is proven. Mend {}.",
+                        fmt::format("The fix added or changed {}, and none is proven. Fix {}.",
                                     cases, SummarizeList(unproven)));
 }
 

@@ -15,7 +15,7 @@
 namespace faultline::proof {
 namespace {
 
-// The first, and three more with feedback.
+// One first draft, and three more that get feedback.
 constexpr int kMaxDrafts = 4;
 constexpr std::size_t kMaxFocusBytes = 2000;
 constexpr std::size_t kMaxDetailBytes = 2000;
@@ -62,8 +62,9 @@ v1::JobSpec TimeTravelFor(const v1::Draft& draft, const v1::Fix& fix, v1::JobSpe
   return spec;
 }
 
-// A command that cannot be narrowed to the drafted case runs the fix's own tests too, and if those
-// catch the bug, any draft would seem to. Returns that conclusion, kWaiting, or else `proceed`.
+// A command that cannot be narrowed to the drafted case also runs the fix's own tests. If those
+// catch the bug, any draft would seem to be proven, so this returns UNPROVEN. Otherwise it returns
+// kWaiting or the result of `proceed`.
 Decision UnlessProvenWithoutADraft(Planner& planner, const v1::Fix& fix,
                                    const std::function<Decision()>& proceed) {
   const auto run_on = [&](std::string step, const v1::Commit& commit) {
@@ -87,7 +88,7 @@ Decision UnlessProvenWithoutADraft(Planner& planner, const v1::Fix& fix,
       "without any draft. Prove it as it is with `faultline prove`, or give a narrower command.");
 }
 
-// The finished runs of one draft, those on the fix first.
+// Returns the finished runs of one draft, with the runs on the fix first.
 std::vector<const v1::RunResult*> RunsOf(Planner& planner, const std::string& prefix) {
   std::vector<const v1::RunResult*> runs;
   for (const char* side : {"fix/", "before/"}) {
@@ -100,13 +101,14 @@ std::vector<const v1::RunResult*> RunsOf(Planner& planner, const std::string& pr
   return runs;
 }
 
-// Whether the run came to nothing for a reason that no test file could mend.
+// Returns true if the run gave no result for a reason that no test file could change.
 bool IsEnvironmentFault(const v1::RunResult* run) {
   return run->cause() == v1::CAUSE_INFRASTRUCTURE || run->cause() == v1::CAUSE_SETUP_ERROR ||
          run->cause() == v1::CAUSE_SERVICE_ERROR || run->cause() == v1::CAUSE_TOOL_MISSING;
 }
 
-// A reason has only the first line of a symptom, and a model can use the rest.
+// Returns the full symptom of the first run that did not pass. A reason has only its first line,
+// but the rest helps the model.
 std::string DetailOf(const std::vector<const v1::RunResult*>& runs) {
   for (const v1::RunResult* run : runs) {
     if (run->outcome() == v1::OUTCOME_PASSED) continue;
@@ -117,20 +119,22 @@ std::string DetailOf(const std::vector<const v1::RunResult*>& runs) {
   return "";
 }
 
-// Ends the job, or waits, or leaves feedback in the round.
+// Proves one draft. Returns a conclusion if the job is over. Otherwise returns kWaiting, and sets
+// the round's feedback if the draft was not proven.
 Decision TryDraft(Planner& planner, const v1::Fix& fix, const std::string& prefix,
                   v1::DraftRound& round) {
   const v1::Draft& draft = round.draft();
-  Decision trial = ProveCommand(planner, fix, TimeTravelFor(draft, fix, planner.spec()), prefix);
-  if (!trial) return kWaiting;
-  if (trial->verdict == v1::VERDICT_PROVEN) {
+  Decision proof_result =
+      ProveCommand(planner, fix, TimeTravelFor(draft, fix, planner.spec()), prefix);
+  if (!proof_result) return kWaiting;
+  if (proof_result->verdict == v1::VERDICT_PROVEN) {
     round.set_proven(true);
-    return trial;
+    return proof_result;
   }
   const std::vector<const v1::RunResult*> runs = RunsOf(planner, prefix);
-  round.set_feedback(trial->reason + DetailOf(runs));
+  round.set_feedback(proof_result->reason + DetailOf(runs));
   if (std::ranges::none_of(runs, IsEnvironmentFault)) return kWaiting;
-  return Unproven(trial->reason + " Another draft would not help.");
+  return Unproven(proof_result->reason + " Another draft would not help.");
 }
 
 }  // namespace

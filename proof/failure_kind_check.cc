@@ -14,7 +14,7 @@ namespace {
 
 using Signatures = std::vector<v1::Failure>;
 
-// Whether each run has a failure whose signature is accepted.
+// Returns true if each run has a failure whose signature satisfies `accepts`.
 template <typename Predicate>
 bool EachRunHas(const Repeats& runs, Predicate accepts) {
   return std::ranges::all_of(runs.runs(), [&](const v1::RunResult* run) {
@@ -24,7 +24,8 @@ bool EachRunHas(const Repeats& runs, Predicate accepts) {
   });
 }
 
-// A test that has been rewritten may assert by other means, so any assertion is like another.
+// Returns true if each run has a failure of a kind in `proven`. All assertions count as one kind,
+// because a rewritten test may assert in a different way.
 bool FailAsIn(const Signatures& proven, const Repeats& runs) {
   return EachRunHas(runs, [&](const v1::Failure& now) {
     return std::ranges::any_of(proven, [&](const v1::Failure& then) {
@@ -35,7 +36,7 @@ bool FailAsIn(const Signatures& proven, const Repeats& runs) {
   });
 }
 
-// The failures of a run before the fix that time travel would count.
+// Returns the signatures of the failures before the fix that time travel would count.
 Signatures ProvenBy(const v1::RunResult& before, const v1::Fix& fix, v1::FailsBy fails_by) {
   Signatures proven;
   for (const v1::Failure& failure : before.failures()) {
@@ -81,7 +82,8 @@ std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix
             "which shows nothing of the bug.",
             Describe(undone.first()))};
   }
-  // Today's command may name a test that had another name then, and so there is nothing to go by.
+  // The test may have had another name before the fix, and then there is no failure to compare
+  // with.
   if (proven.empty() && remembered.empty()) return FailureKindCheck{.matches = true};
   const v1::Failure& then = (remembered.empty() ? proven : remembered).front();
   return FailureKindCheck{

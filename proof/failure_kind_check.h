@@ -1,4 +1,4 @@
-// Whether a test that fails with its fix undone fails as it did before the fix.
+// Checks that a test which fails with its fix undone fails in the same way as before the fix.
 #pragma once
 
 #include <optional>
@@ -11,13 +11,13 @@ namespace faultline::proof {
 
 struct FailureKindCheck {
   bool matches = false;
-  // If it does not: sentences that say why the failure shows nothing.
+  // If `matches` is false: why the failure is no evidence.
   std::string explanation;
 };
 
-// `undone` are runs of `task` that failed alike. Their kind is compared with the memory's record
-// or, where that does not settle it, with the step "before": a run before the fix. An assertion
-// needs no such run. Nothing while waiting.
+// `undone` holds runs of `task` that failed alike. Compares their kind of failure with the memory's
+// record or, if that does not match, with a run before the fix (the step "before"). An assertion
+// failure needs no such run. Returns nullopt while waiting.
 std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix& fix,
                                                  const v1::RunTask& task, const Repeats& undone);
 

@@ -10,7 +10,7 @@ namespace faultline::proof {
 namespace {
 
 bool FixAdds(const v1::Fix& fix, const std::string& name) {
-  // A list that was cut off may lack it.
+  // A truncated list may lack the name.
   if (fix.added_names_size() >= kMaxAddedNames) return true;
   return std::ranges::any_of(fix.added_names(),
                              [&name](const std::string& added) { return IsSameName(added, name); });
@@ -21,11 +21,11 @@ bool ArisesInTests(const v1::Symptom& symptom) {
          symptom.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT;
 }
 
-// The test spells the path from its own folder or from the sandbox's root.
-bool FixHasFile(const v1::Fix& fix, const std::string& spelt) {
+// `path_in_error` may be relative to the test's folder, or start at the sandbox's root.
+bool FixHasFile(const v1::Fix& fix, const std::string& path_in_error) {
   return std::ranges::any_of(fix.source_files(), [&](const std::string& path) {
-    return ("/" + spelt).ends_with("/" + path) || path.ends_with("/" + spelt) ||
-           NameDigest(path) == spelt;
+    return ("/" + path_in_error).ends_with("/" + path) || path.ends_with("/" + path_in_error) ||
+           NameDigest(path) == path_in_error;
   });
 }
 
@@ -45,8 +45,8 @@ bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix) {
   if (symptom.missing() == v1::Symptom::MISSING_FILE) {
     return FixHasFile(fix, symptom.missing_name());
   }
-  // A missing member may be an ordinary bug, and so may a name that is missed at an unknown place.
-  // A parameter that is passed by position has no name to look for.
+  // A missing member may be an ordinary bug, as may a name that is missing at an unknown location,
+  // so these count only if the fix adds the name. A positional parameter has no name to look up.
   return TestLacksAName(symptom) || symptom.missing() == v1::Symptom::MISSING_PARAMETER ||
          FixAdds(fix, symptom.missing_name());
 }
@@ -68,7 +68,7 @@ v1::Failure Signature(const v1::Failure& failure, const v1::RunResult& run) {
   if (!IsAbsence(failure.symptom())) return signature;
 
   symptom.set_missing(failure.symptom().missing());
-  // A file's path may be a temporary one.
+  // A file's path is not kept, because it may be a temporary one.
   if (symptom.missing() != v1::Symptom::MISSING_FILE) {
     symptom.set_missing_name(NameDigest(failure.symptom().missing_name()));
   }

@@ -17,7 +17,8 @@
 namespace faultline::proof {
 namespace {
 
-// The job's own switch or, if it gives a name alone, the project's. Null if there is none.
+// Returns the job's own switch or, if the job gives only a name, the project's switch of that name.
+// Returns null if there is none.
 const v1::FaultSwitch* FindSwitch(const v1::FaultSwitch& wanted, const v1::Project& project) {
   if (!wanted.env().empty() || !wanted.script().empty()) return &wanted;
   const auto found = std::ranges::find(project.switches(), wanted.name(), &v1::FaultSwitch::name);

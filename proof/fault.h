@@ -1,10 +1,11 @@
+// The fault-switch verdict, which gates use too.
 #pragma once
 
 #include "proof/plan.h"
 
 namespace faultline::proof {
 
-// PASSED, WEAK or FAILED, for a run with a fault turned on between two normal ones.
+// Returns PASSED, WEAK or FAILED for a run with a fault turned on between two normal runs.
 Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
                       const v1::RunResult& after);
 

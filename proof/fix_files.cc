@@ -24,7 +24,8 @@ Paths UnlessKnownUnused(Paths paths, const v1::RunTask& task, const v1::RunResul
   return paths;
 }
 
-// Whether the id is the path, a separator and then more, as many tools write a case of that file.
+// Returns true if the id is the path, a separator and more text. Many tools name a file's cases
+// that way.
 bool IsCaseOf(std::string_view id, std::string_view path) {
   if (id.starts_with("./")) id.remove_prefix(2);
   if (!id.starts_with(path) || id.size() == path.size()) return false;
@@ -32,7 +33,8 @@ bool IsCaseOf(std::string_view id, std::string_view path) {
   return !absl::ascii_isalnum(next) && next != '_' && next != '-' && next != '.' && next != '/';
 }
 
-// Whether the file is the command's program, or the script that is given to its interpreter.
+// Returns true if the file is the command's program, or the script that is passed to its
+// interpreter.
 bool IsScriptOf(const v1::TestCommand& command, const std::string& path) {
   const auto& argv = command.argv();
   return std::any_of(argv.begin(), argv.begin() + std::min(argv.size(), 2), [&](const auto& word) {
@@ -62,12 +64,12 @@ Paths SourceRunAsTests(const v1::Fix& fix, const v1::TestCommand& command,
   Paths tests;
   for (const std::string& path : fix.source_files()) {
     if (std::ranges::count(fix.inline_test_files(), path) > 0) continue;
-    const std::string spelt = std::filesystem::path(path).lexically_proximate(
+    const std::string relative = std::filesystem::path(path).lexically_proximate(
         command.directory().empty() ? "." : command.directory());
     const bool has_cases = std::ranges::any_of(green.passed_cases(), [&](const std::string& id) {
-      return IsCaseOf(id, path) || IsCaseOf(id, spelt);
+      return IsCaseOf(id, path) || IsCaseOf(id, relative);
     });
-    // A script that is all that the fix changes is the program under test.
+    // If the script is the only source that the fix changes, it is the program under test.
     const bool is_script =
         HasNoCases(green) && fix.source_files_size() > 1 && IsScriptOf(command, path);
     if (has_cases || is_script) tests.push_back(path);

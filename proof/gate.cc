@@ -1,4 +1,4 @@
-// Gate: are a change's new tests steady, and do they turn red under the project's fault switches?
+// Gate: do a change's new tests pass reliably, and fail under the project's fault switches?
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -40,7 +40,7 @@ Conclusion NotSteady(const Repeats& runs) {
                                     runs.Summary(), Describe(runs.first())));
 }
 
-// No test is about every fault, so one switch that it notices is enough.
+// No test covers every fault, so a test passes the gate if it fails under any one switch.
 Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before,
                          const std::vector<const v1::RunResult*>& faulty,
                          const v1::RunResult& after) {
@@ -69,7 +69,8 @@ Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before
                   SummarizeList(missed), EvidenceCaveat(before))));
 }
 
-// For a command that runs older tests too, any of which may be the one that noticed a fault.
+// Requires each new case to fail under some switch. This is needed if the command also runs older
+// tests, since one of those may be the test that failed.
 Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, v1::RunTask task,
                                     const v1::RunResult& green,
                                     const std::vector<const v1::RunResult*>& faulty,
@@ -78,7 +79,7 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
   const v1::RunResult* on_base = planner.Run("case-1/base", task);
   if (on_base == nullptr) return kWaiting;
 
-  // A script or a program is one case, which has the name of its file.
+  // A script or a program counts as one case, whose id is its file name.
   const std::set<std::string_view> older(on_base->passed_cases().begin(),
                                          on_base->passed_cases().end());
   std::set<std::string> insensitive;
@@ -110,8 +111,8 @@ Conclusion NotRunByTheCommand(const v1::Project& project) {
                   ShellJoin(ToVector(project.test_command()))));
 }
 
-// For a command that is not narrowed, which may run some of the files with new tests and not
-// others. Those files follow it in `new_tests`.
+// Requires the command to load every file that has new tests. This is needed if the command cannot
+// be narrowed. The files are the entries of `new_tests` after the first.
 Decision RequireEachFileToBeLoaded(Planner& planner, const v1::Change& change,
                                    const v1::RunTask& task, Conclusion passed) {
   bool waiting = false;
@@ -159,7 +160,8 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
     all.push_back(after);
     return Flaky(Repeats(std::move(all)));
   }
-  // As the runner gave it: `steady` has normalized ids, and the other runs do not.
+  // Read the run again without normalization: `steady` has normalized ids, and the other runs do
+  // not.
   const v1::RunResult* before =
       planner.Run(fmt::format("{}normal/{}", prefix, kSteadyRuns), normal);
   Conclusion conclusion = JudgeSwitches(normal.project(), *before, faulty, *after);
@@ -227,7 +229,8 @@ Decision PlanGate(Planner& planner) {
   command.clear_directory();
   command.set_junit_path(change->project().junit_path());
 
-  // A command that cannot be narrowed is the first test, and the only one to judge.
+  // If the command cannot be narrowed, the first entry is the whole command, and only that is
+  // judged.
   const int count = change->new_tests(0).path().empty() ? 1 : change->new_tests_size();
   const bool finished = planner.ForEachPart(count, [&](int index) {
     const v1::Change::NewTest& test = change->new_tests(index);

@@ -22,10 +22,11 @@ Conclusion JudgeGreen(const MemoryTestRun& test_run, const v1::RunResult& run) {
   const auto& harness = test_run.bearing().harness_files();
   for (const std::string& path : harness) {
     if (std::ranges::count(test_run.test().source_files(), path) == 0) continue;
-    return Conclusion::Inconclusive(fmt::format(
-        "The change edits {}, which the fix changed. That file also steers the tests, so it came "
-        "from the base, and the test did not see the edit.",
-        path));
+    return Conclusion::Inconclusive(
+        fmt::format("The change edits {}, which the fix changed. That file also controls how tests "
+                    "run, so it came "
+                    "from the base, and the test did not see the edit.",
+                    path));
   }
   if (HasNoCases(run) && !harness.empty()) {
     return Conclusion::Inconclusive(fmt::format(
@@ -48,10 +49,11 @@ std::string ProvenFailure(const v1::RememberedTest& test) {
 Conclusion JudgeRedOnChange(const MemoryTestRun& test_run, const Repeats& on_change,
                             const v1::RunResult& on_base) {
   if (on_base.outcome() == v1::OUTCOME_FAILED) {
-    return Conclusion::Inconclusive(fmt::format(
-        "The test fails on the base too ({}), so it says nothing of the change. Mend the base, or "
-        "quarantine the test.",
-        Describe(on_base)));
+    return Conclusion::Inconclusive(
+        fmt::format("The test fails on the base too ({}), so it says nothing about the change. Fix "
+                    "the base, or "
+                    "quarantine the test.",
+                    Describe(on_base)));
   }
   if (const v1::RunResult* run = on_change.NotRun()) {
     return Conclusion::Inconclusive("The test failed on the change, and then " +

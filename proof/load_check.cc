@@ -10,7 +10,7 @@
 namespace faultline::proof {
 namespace {
 
-// Whether something other than the fatal edit could well have stopped the run.
+// Returns true if the run's cause is likely to be unrelated to the fatal edit.
 bool FailedForUnrelatedCause(const v1::RunResult& run) {
   switch (run.cause()) {
     case v1::CAUSE_INFRASTRUCTURE:
@@ -37,7 +37,7 @@ std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, RunTas
   });
   if (run == nullptr) return std::nullopt;
 
-  // Among several files, the runner spares those that only the tools read.
+  // Given several files, the runner does not edit those that only the tools read.
   const std::string names = (files.size() > 1 ? "the code in " : "") + SummarizeList(files);
   if (run->outcome() == v1::OUTCOME_PASSED) {
     return LoadCheck{Finding::kNeverLoaded,

@@ -1,4 +1,5 @@
-// A test that stays green may be weak, or may never load the changed code at all.
+// Checks whether a passing test loads the changed code at all, by making that code impossible to
+// load.
 #pragma once
 
 #include <optional>
@@ -13,12 +14,12 @@ struct LoadCheck {
   enum class Finding { kLoaded, kNeverLoaded, kUnknown };
 
   Finding finding;
-  // A sentence or two for the verdict's reason.
+  // One or two sentences for the verdict's reason.
   std::string explanation;
 };
 
-// Repeats a task that passed, with a fatal edit to `files`, as the given step. If it loads none of
-// them, the same is tried with `docs`. Nothing while waiting.
+// Repeats a task that passed, with a fatal edit to `files`, as the given step. If the test loads
+// none of `files`, tries the same with `docs`. Returns nullopt while waiting.
 std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, RunTaskRef passing,
                                      const std::vector<std::string>& files,
                                      const std::vector<std::string>& docs = {});

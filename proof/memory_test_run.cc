@@ -24,12 +24,12 @@ std::string Within(const std::string& directory, const std::string& path) {
   return path.starts_with(directory + '/') ? path.substr(directory.size() + 1) : path;
 }
 
-// Some tools name a file by its folders and its stem, with dots between them.
+// Returns the path as a dotted module name, which some tools use in case ids.
 std::string AsModule(const std::string& path) {
   return absl::StrReplaceAll(path.substr(0, path.rfind('.')), {{"/", "."}});
 }
 
-// Undoes all that the change does to tests, and nothing that it does to source.
+// Adds an edit that restores the base's tests, and keeps the change's edits to source.
 void AddFromBase(const v1::Change& change, const v1::Change::Bearing& bearing, v1::TreeSpec& tree) {
   v1::CarryTests& carry = *tree.add_edits()->mutable_carry_tests();
   carry.set_from_commit(change.base().id());
@@ -43,7 +43,8 @@ void AddFromBase(const v1::Change& change, const v1::Change::Bearing& bearing, v
 
 bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::RunResult& run) {
   v1::Failure signature = Signature(now, run);
-  // Unless it is the test that misses a name, the type decides: a record may hold nothing else.
+  // Compare only the type, because a stored failure may have nothing else. The exception is a name
+  // that the test itself is missing.
   if (!IsAbsence(then.symptom()) && !TestLacksAName(now.symptom())) {
     signature.mutable_symptom()->clear_missing();
     signature.mutable_symptom()->clear_missing_name();
@@ -51,7 +52,7 @@ bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::Run
   return IsSameFailureKind(then, signature);
 }
 
-// Whether the change may bear on the test. Nothing while waiting.
+// Returns whether the change may affect the test, or nullopt while waiting.
 std::optional<bool> MayAffectTest(Planner& planner, const v1::Change& change, int index) {
   if (change.bearings(index).relevant()) return true;
   const auto& added_or_deleted = change.added_or_deleted_files();
@@ -131,7 +132,8 @@ bool MemoryTestRun::LacksACase(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return run.cause() == v1::CAUSE_NOTHING_MATCHED || run.cause() == v1::CAUSE_SKIPPED;
   }
-  // Only a report can show whether the base's own version of a drafted file holds the draft.
+  // Without a report, a pass does not show that the base's version of a drafted file includes the
+  // drafted case.
   if (HasNoCases(run)) {
     return run.outcome() == v1::OUTCOME_PASSED &&
            std::ranges::any_of(test_.drafts(), [this](const v1::PutFile& draft) {
@@ -155,8 +157,8 @@ std::vector<std::string> MemoryTestRun::UnseenCases(const v1::RunResult& run) co
   return unseen;
 }
 
-// This is a guess, as commands and ids are opaque. After a wrong one the case is not seen, and the
-// test runs as it was proven.
+// The replacement is a guess, because commands and case ids are opaque. If it is wrong, the case is
+// not seen, and the test then runs as it was proven.
 std::string MemoryTestRun::Renamed(const std::string& text) const {
   if (as_proven_ || bearing_.renamed_files().empty()) return text;
   const std::string& directory = test_.command().directory();
@@ -208,7 +210,8 @@ void MemoryTestRun::AddFromMemory(v1::TreeSpec& tree) const {
     if (!wanted(path) || holds(test_.drafts(), path) || holds(test_.copies(), path)) continue;
     carry.add_files(path);
   }
-  // A copy of a file that holds source is no use: put back whole, it would bring the fix along.
+  // The stored copy of a file that also holds source is not used, because it would bring the fix
+  // with it.
   for (const std::string& path : test_.inline_test_files()) {
     if (wanted(path) && !holds(test_.drafts(), path)) carry.add_inline_test_files(path);
   }
@@ -236,7 +239,7 @@ v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spe
   const v1::TestCommand& job = spec.command();
   for (const auto& [name, value] : job.env()) (*command.mutable_env())[name] = value;
   if (job.has_timeout()) *command.mutable_timeout() = job.timeout();
-  // A test that was remembered with no declaration may need one to give a result.
+  // A test that was stored without `fails_by` may need one to give a result.
   for (const v1::FailsBy declared : {job.fails_by(), change.project().fails_by()}) {
     if (command.fails_by() == v1::FAILS_BY_UNSPECIFIED) command.set_fails_by(declared);
   }

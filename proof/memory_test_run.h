@@ -1,4 +1,4 @@
-// Running a remembered test on today's code.
+// Runs remembered tests on the current code.
 #pragma once
 
 #include <list>
@@ -12,41 +12,42 @@
 
 namespace faultline::proof {
 
-// The run that shows whether a change reaches a test is also the first that judges the change.
+// The step of the first run on a change. That run also shows whether the change affects the test.
 inline constexpr std::string_view kFirstRunOnChange = "change/1";
 
-// One remembered test, for one replay. The test is the base's version of it where the base has one,
-// and else the version that was proven. It is never the change's.
+// Runs one remembered test during one replay. Uses the base's version of the test if the base has
+// one, and otherwise the version that was proven. Never uses the change's version.
 class MemoryTestRun {
  public:
   enum class Side { kBase, kChange };
 
-  // For the spec's test of this index. The planner and the change must outlive it.
+  // Runs the spec's test at `index`. The planner and the change must outlive this object.
   MemoryTestRun(Planner& planner, const v1::Change& change, int index)
       : MemoryTestRun(planner, change, index, planner.spec().tests(index)) {}
-  // With `test` in that test's place. It must outlive this too.
+  // Runs `test` instead of the spec's test at `index`. `test` must also outlive this object.
   MemoryTestRun(Planner& planner, const v1::Change& change, int index,
                 const v1::RememberedTest& test);
 
-  // The first run, as the step "test-<id>/<name>". It settles which version of the test runs from
-  // then on. Null while waiting.
+  // Requests the first run, as the step "test-<id>/<name>". Its result decides which version of the
+  // test later runs use. Returns null while waiting.
   const v1::RunResult* RunFirst(Side side, std::string_view name);
 
   const v1::RunResult* Run(Side side, std::string_view name);
 
-  // What Run asks for, with the version of the test that RunFirst has settled on.
+  // Returns the task that Run would request, with the version of the test that RunFirst chose.
   v1::RunTask TaskFor(Side side) const;
 
-  // The run passed, and showed every case pass that failed before the fix.
+  // Returns true if the run passed, and reported a pass for every case that failed before the fix.
   bool Passes(const v1::RunResult& run) const;
 
-  // One of those cases failed with the same type of failure as then. Null if none did.
+  // Returns a failure that has the same case and kind as a failure before the fix, or null.
   const v1::Failure* MatchingFailure(const v1::RunResult& run) const;
 
-  // Why a run neither passes nor failed, as sentences that follow "The test".
+  // Explains why a run neither passed nor failed. The text is to follow the words "The test".
   std::string WhyNoResult(const v1::RunResult& run) const;
 
-  // A sentence, with a space before it, if files came from memory. Else empty.
+  // Returns a sentence, with a leading space, if test files came from the memory. Otherwise returns
+  // an empty string.
   std::string SourceNote() const;
 
   const v1::RememberedTest& test() const { return test_; }
@@ -55,7 +56,7 @@ class MemoryTestRun {
  private:
   bool LacksACase(const v1::RunResult& run) const;
   std::vector<std::string> UnseenCases(const v1::RunResult& run) const;
-  // The text with the base's names for the test's files.
+  // Returns the text with the test's remembered paths replaced by their paths in the base.
   std::string Renamed(const std::string& text) const;
 
   v1::TestCommand Command() const;
@@ -68,16 +69,16 @@ class MemoryTestRun {
   VaryingIds varying_;
   // Holds the runs that Run has returned, if any of the proven cases has a varying id.
   std::list<v1::RunResult> normalized_;
-  // All its files come from memory, and not only the missing ones.
+  // True if all test files come from the memory, and not only the files that the base lacks.
   bool as_proven_ = false;
 };
 
-// The test's command, with what the job and the base's settings add to it.
+// Returns the test's command, with the job's variables and timeout, and a default `fails_by`.
 v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spec,
                           const v1::Change& change);
 
-// Adds a part to the findings for each test that the change may reach, with what `judge` decides
-// of it. False while any is waiting.
+// Adds a part to the findings for each test that the change may affect, with the decision of
+// `judge`. Returns false while any test is waiting.
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
                         Decision (*judge)(MemoryTestRun&));
 

@@ -22,7 +22,7 @@ namespace {
 
 constexpr uint32_t kDefaultMutants = 12;
 
-// A mutant may take this many times as long as the control run, plus the allowance.
+// A mutant's timeout is this multiple of the control run's duration, plus kTimeoutMargin.
 constexpr int kSlowdown = 5;
 constexpr absl::Duration kTimeoutMargin = absl::Seconds(15);
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(10);
@@ -50,7 +50,7 @@ absl::Duration TimeoutOf(const v1::RunTask& task) {
 }
 
 v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::RunResult& control) {
-  // The splice goes first, as a draft of inline tests may move the text that it points at.
+  // The splice goes first, because a draft of inline tests may shift the offset that it refers to.
   auto& edits = *task.mutable_tree()->mutable_edits();
   *edits.Add()->mutable_splice() = mutant.splice();
   std::rotate(edits.begin(), edits.end() - 1, edits.end());
@@ -61,7 +61,7 @@ v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::Run
   return task;
 }
 
-// Any test at all would fail on code that crashes, hangs or lacks a name.
+// Returns false for a crash, a timeout or a missing name, which would fail any test.
 bool ShowsBehaviour(const v1::Failure& failure) {
   return failure.kind() != v1::FAILURE_KIND_CRASH && failure.kind() != v1::FAILURE_KIND_TIMEOUT &&
          failure.kind() != v1::FAILURE_KIND_MISSING_NAME &&
@@ -69,7 +69,7 @@ bool ShowsBehaviour(const v1::Failure& failure) {
          !TestLacksAName(failure.symptom());
 }
 
-// The first failure that the control run shows to be the mutant's doing, or null.
+// Returns the first failure that the mutant caused, judging by the control run, or null.
 const v1::Failure* FindCatchingFailure(const v1::RunResult& run, const v1::RunResult& control) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(run, control);
   const auto found = std::ranges::find_if(run.failures(), [&](const v1::Failure& failure) {
@@ -78,7 +78,7 @@ const v1::Failure* FindCatchingFailure(const v1::RunResult& run, const v1::RunRe
   return found == run.failures().end() ? nullptr : &*found;
 }
 
-// Whether the run came to nothing for a reason other than its mutant.
+// Returns true if the run gave no result for a reason other than its mutant.
 bool IsLost(const v1::RunResult& run) {
   return run.cause() == v1::CAUSE_INFRASTRUCTURE || run.cause() == v1::CAUSE_SETUP_ERROR ||
          run.cause() == v1::CAUSE_BAD_TREE;
@@ -110,7 +110,7 @@ void Record(const v1::RunResult& run, const v1::RunResult& control, v1::MutantRe
   }
 }
 
-// Runs each mutant once and records it in the findings. Returns how many runs were lost, or nothing
+// Runs each mutant once and adds it to the findings. Returns the number of lost runs, or nullopt
 // while waiting.
 std::optional<uint32_t> RunMutants(Planner& planner, const v1::Mutants& mutants,
                                    const v1::RunTask& untouched, const v1::RunResult& control) {
@@ -197,7 +197,7 @@ Decision JudgeMutants(Planner& planner, const v1::RunTask& untouched, const v1::
     return Conclusion::Inconclusive(fmt::format(
         "No mutant counted, as none ran to a result. The first: {}.", strength.mutants(0).note()));
   }
-  // The verdict must hold however the lost runs would have ended.
+  // The verdict must be the same whatever the lost runs would have shown.
   if (IsStrong(caught, survived + lost)) {
     return Conclusion::Of(v1::VERDICT_STRONG, Score(strength, control));
   }

@@ -1,10 +1,11 @@
+// Constants of mutation jobs that the command line also needs.
 #pragma once
 
 #include <cstdint>
 
 namespace faultline::proof {
 
-// The most mutants that one job may ask for.
+// The maximum number of mutants in one job.
 inline constexpr uint32_t kMaxMutants = 200;
 
 // A test is strong if it catches at least this share of the counted mutants.

@@ -24,8 +24,8 @@ v1::JobSpec NewProofSpec(const v1::JobSpec& job, const v1::Change& change,
 Conclusion ListAsUnproven(const v1::RememberedTest& test, const std::string& why) {
   return Conclusion::Of(
       v1::VERDICT_UNPROVEN,
-      fmt::format("Older rules admitted this test, and today's do not prove it. {}{}", why,
-                  RemedyForUnproven(test.id())));
+      fmt::format("Older rules admitted this test, and the current rules do not prove it. {}{}",
+                  why, RemedyForUnproven(test.id())));
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
     return judge_with(proven);
   }
 
-  // The proof showed nothing. The test may let a commit through, but may not blame one.
+  // The new proof was inconclusive, so the test may pass a commit but must not report a recurrence.
   Decision decision = judge_with(test);
   if (!decision || decision->verdict != v1::VERDICT_RECUR) return decision;
   return Conclusion::Inconclusive(fmt::format(

@@ -1,4 +1,4 @@
-// Keeps a test that today's rules do not prove from judging a commit.
+// Keeps a test that the current rules do not prove from judging a commit.
 #pragma once
 
 #include "proof/memory_test_run.h"
@@ -6,9 +6,9 @@
 
 namespace faultline::proof {
 
-// Decides the part of the spec's test of this index: what `judge` says of it, or UNPROVEN. A test
-// that needs a new proof gets one first, in the steps "test-<id>/proof/...". An exported test has
-// no memory that could have done so, and a stored one may still be waiting for its turn.
+// Returns the decision of `judge` on the spec's test at `index`, or UNPROVEN. A test that needs a
+// new proof is proven first, in the steps "test-<id>/proof/...". That happens if the test comes
+// from an exported memory, or if the coordinator has not proven it again yet.
 Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
                        Decision (*judge)(MemoryTestRun&));
 

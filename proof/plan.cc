@@ -126,7 +126,7 @@ const v1::Draft* Planner::Draft(std::string step, v1::DraftTask task) {
   });
   if (result == nullptr) return nullptr;
   if (result->has_draft()) return &result->draft();
-  Fail(*result, "No draft could be had");
+  Fail(*result, "The model gave no draft");
   return nullptr;
 }
 
@@ -175,7 +175,7 @@ Replay RunPlan(Planner& planner, PlanFunction plan) {
   try {
     decision = planner.Decide(plan);
   } catch (const std::logic_error& error) {
-    // The standard library's checked accessors throw. That must end this job and no more.
+    // Checked accessors such as at() throw. That must end only this job, and not the coordinator.
     return {
         .decision = Conclusion{
             v1::JOB_STATE_ABORTED, v1::VERDICT_UNSPECIFIED,

@@ -1,11 +1,13 @@
-// A plan is a pure function from a job's spec and its results so far to what comes next.
+// A plan is a pure function from a job's spec and its results so far to its next steps or its
+// conclusion.
 //
-// It keeps no state. After every result it is replayed from its first line: it asks for the steps
-// that it needs, stops where an answer is missing, and concludes once none is. Steps that it asks
-// for are queued, and unfinished ones that it no longer asks for are dropped.
+// A plan keeps no state. After every result it is replayed from its first line: it requests the
+// steps that it needs, returns kWaiting where a result is missing, and concludes once it has all
+// results. The coordinator queues the requested steps, and drops unfinished steps that are no
+// longer requested.
 //
-// A plan with many independent parts lists them through Planner::ForEachPart. A result then replays
-// its own part alone, so its cost does not grow with the job.
+// A plan with many independent parts lists them through Planner::ForEachPart. A new result then
+// replays only its own part, so the cost of a replay does not grow with the job.
 #pragma once
 
 #include <concepts>
@@ -30,20 +32,23 @@ using Results = std::map<std::string, const v1::TaskResult*, std::less<>>;
 // The numbers of a job's unfinished tasks, by step.
 using QueuedSteps = std::map<std::string, uint32_t, std::less<>>;
 
-// How many of a job's parts are under way at once.
+// The maximum number of a job's parts that are in progress at once.
 inline constexpr std::size_t kMaxOpenParts = 128;
 
-// A replay builds no more tasks once it has built this much. The next result's replay goes on.
+// A replay stops building tasks once they reach this size. The replay after the next result builds
+// more.
 inline constexpr std::size_t kMaxTaskBytesPerReplay = std::size_t{1} << 20;
 
+// A task that a plan has requested.
 struct Step {
-  // Unique within the job, readable, and always the name of the same task.
+  // A readable name, unique within the job. In every replay it must name the same task.
   std::string name;
   // Set if the step is to be queued now.
   std::optional<v1::Task> task;
 };
 
-// How far a plan's parts have come. It only saves work: an empty one leads to the same steps.
+// The progress of a plan's parts between replays. This is only a cache: an empty Progress leads to
+// the same steps.
 struct Progress {
   int started_parts = 0;
   // The steps that each unfinished part waits for.
@@ -51,8 +56,8 @@ struct Progress {
   bool parts_finished = false;
 };
 
-// A run task, or a function that builds one. The function is called only if the step is to be
-// queued. It refers to its argument, so it is for parameters alone.
+// A reference to a run task, or to a function that builds one. The function is called only if the
+// step is to be queued. Use it only as a parameter, because it does not own its argument.
 class RunTaskRef {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
@@ -72,7 +77,7 @@ class RunTaskRef {
 struct Conclusion {
   static Conclusion Of(v1::Verdict verdict, std::string reason);
   static Conclusion Inconclusive(std::string reason);
-  // The job's input is at fault.
+  // Ends the job as JOB_STATE_REFUSED, because its input is invalid.
   static Conclusion Refusal(std::string reason);
 
   v1::JobState state;
@@ -87,17 +92,19 @@ inline constexpr std::nullopt_t kWaiting = std::nullopt;
 class Planner;
 using PlanFunction = Decision (*)(Planner& planner);
 
-// One replay of a plan. What it returns lives as long as it and the results do.
+// A plan's access to its spec, results and findings during one replay. Returned pointers are valid
+// as long as the planner and the results are.
 class Planner {
  public:
-  // With `queued`, it builds the tasks of steps that are neither there nor answered. With
-  // `progress`, ForEachPart leaves out the parts that have not changed. Both may be null.
+  // If `queued` is given, the planner builds a task for each step that is neither queued nor
+  // finished. If `progress` is given, ForEachPart skips the parts that have no new result. Both may
+  // be null.
   Planner(const v1::JobSpec& spec, const Results& results, int slots, const QueuedSteps* queued,
           Progress* progress)
       : spec_(spec), results_(results), slots_(slots), queued_(queued), progress_(progress) {}
 
-  // For a plan inside the parent's. Its steps become the parent's, with `prefix` before their
-  // names.
+  // Creates a planner for a nested plan. Its steps are added to the parent's, with `prefix` before
+  // their names.
   Planner(const v1::JobSpec& spec, Planner& parent, std::string prefix)
       : spec_(spec),
         results_(parent.results_),
@@ -111,36 +118,37 @@ class Planner {
 
   const v1::JobSpec& spec() const { return spec_; }
 
-  // How many of this job's tasks could run at once. It may change between replays, so it may decide
-  // how far a plan runs ahead but never what it concludes.
+  // Returns how many of this job's tasks could run at once. The number may change between replays,
+  // so it may affect speculative runs but never the conclusion.
   int slots() const { return slots_; }
 
-  // The answer, or null while there is none. If the question was refused or could not be answered,
-  // the job ends with that error, whatever the plan returns.
+  // Requests an inspect task, and returns its answer, or null while waiting. If the task was
+  // refused or failed, the job ends with that error, whatever the plan returns.
   const v1::InspectResult* Inspect(std::string step, v1::InspectTask task);
 
-  // The result, or null while there is none. Anything but a well-formed result from a runner comes
-  // back as OUTCOME_DID_NOT_RUN.
+  // Requests a run, and returns its result, or null while waiting. A refusal, a fault or a
+  // malformed result is returned as OUTCOME_DID_NOT_RUN.
   const v1::RunResult* Run(std::string step, RunTaskRef task);
 
-  // Like Inspect, for a model's draft of a test.
+  // Requests a drafted test from a model. Returns null and handles errors as Inspect does.
   const v1::Draft* Draft(std::string step, v1::DraftTask task);
 
-  // Whether the step's task would be queued now. If not, a costly one may be left empty.
+  // Returns true if requesting the step would queue its task now. If not, the plan need not fill in
+  // a costly task.
   bool NeedsTask(std::string_view step) const;
 
-  // Calls `judge` with the index of each part. It returns whether its part is finished, which must
-  // not depend on the other parts' being judged. Returns true once all are, and every part has then
-  // been judged in this replay, in order. A plan may call this once.
+  // Calls `judge` with the index of each part. `judge` returns whether its part is finished, and
+  // must not depend on other parts having been judged. Returns true once all parts are finished; in
+  // that replay every part is judged, in order. A plan may call this only once.
   bool ForEachPart(int count, absl::FunctionRef<bool(int)> judge);
 
-  // The results whose steps begin with `prefix`, by the rest of their names.
+  // Returns the results whose step names begin with `prefix`, keyed by the rest of the name.
   Results ResultsUnder(std::string_view prefix) const;
 
-  // Where the plan puts its warnings and findings, as far as it has come.
+  // The plan writes its warnings and findings so far into this message.
   v1::Job& findings() { return findings_; }
 
-  // In the order of asking.
+  // The steps in the order in which they were requested.
   std::vector<Step>& steps() { return steps_; }
 
   // The steps that have no result. A name may repeat.
@@ -167,10 +175,12 @@ class Planner {
   Decision failure_;
 };
 
-// How a run task's result reads: the runner's own if that is well-formed, and else did not run.
+// Returns the runner's result if it is well-formed, and otherwise a result with
+// OUTCOME_DID_NOT_RUN.
 v1::RunResult AsRunResult(const v1::TaskResult& result);
 v1::Outcome OutcomeOf(const v1::TaskResult& result);
 
+// The output of one replay of a plan.
 struct Replay {
   Decision decision;
   std::vector<Step> steps;
@@ -183,12 +193,13 @@ struct Replay {
 // the decision is JOB_STATE_ABORTED.
 Replay RunPlan(Planner& planner, PlanFunction plan);
 
-// Replays the plan for the spec's kind of job, to learn what to queue. `progress` is as the job's
-// last replay left it, or empty. The steps and findings are complete only if there is a decision.
+// Replays the plan for the spec's kind of job, to learn what to queue. `progress` must be as the
+// job's last replay left it, or empty. The steps and findings are complete only if there is a
+// decision.
 Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
                   const QueuedSteps& queued, Progress& progress);
 
-// Replays every part, for the steps and findings so far. It builds no task.
+// Replays every part of the plan, to get the steps and findings so far. Builds no tasks.
 Replay ReplayFindings(const v1::JobSpec& spec, const Results& results);
 
 }  // namespace faultline::proof

@@ -10,7 +10,7 @@
 namespace faultline::proof {
 namespace {
 
-constexpr int kFailuresKept = 10;
+constexpr int kMaxFailuresKept = 10;
 
 std::string NameOf(const v1::TestCommand& command, const v1::RunResult& red) {
   const std::string& only_case = red.failures(0).case_id();
@@ -24,7 +24,7 @@ void AddFiles(const v1::Fix& fix, const v1::FixSpec& wanted, const v1::KeptFiles
   *test.mutable_test_files() = fix.test_files();
   *test.mutable_inline_test_files() = fix.inline_test_files();
   for (const v1::PutFile& draft : wanted.drafts()) {
-    // A draft that is just what the fix committed is in the repository already.
+    // A draft that equals the file in the fix commit need not be stored as a draft.
     const auto copy = std::ranges::find(kept.files(), draft.path(), &v1::PutFile::path);
     if (copy != kept.files().end() && copy->digest() == draft.digest()) continue;
     *test.add_drafts() = draft;
@@ -51,7 +51,7 @@ bool RecordProof(Planner& planner, const v1::Fix& fix, const v1::FixSpec& wanted
   test.set_before_commit(fix.before().id());
   AddFiles(fix, wanted, *kept, test);
   for (const v1::Failure& failure : red.failures()) {
-    if (test.failures_size() == kFailuresKept) break;
+    if (test.failures_size() == kMaxFailuresKept) break;
     *test.add_failures() = Signature(failure, red);
   }
   return true;

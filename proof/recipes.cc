@@ -33,11 +33,11 @@ Conclusion UnbrokenDidNotPass(const v1::RunResult& control) {
                                Describe(control), Advice(control.cause())));
 }
 
-// One recipe, with the numbers in its steps' names.
+// A recipe, and the numbers that appear in the names of its steps.
 struct NumberedRecipe {
   const v1::Recipe& recipe;
   int number;
-  // That of the first recipe with this test, whose control run it shares.
+  // The number of the first recipe with the same test. Such recipes share one control run.
   int control_number;
 };
 
@@ -137,7 +137,7 @@ Conclusion Summarize(const v1::Job& findings) {
   return Conclusion::Of(v1::VERDICT_CAUGHT, std::move(reason));
 }
 
-// Null while waiting.
+// Returns the project's settings, or null while waiting.
 const v1::Project* ProjectOf(Planner& planner) {
   const v1::JobSpec& spec = planner.spec();
   if (spec.has_project() || spec.repository().url().empty()) return &spec.project();

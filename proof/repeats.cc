@@ -54,7 +54,7 @@ std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times
   for (int number = 1; number <= times; ++number) {
     runs.push_back(planner.Run(fmt::format("{}/{}", name, number), [&] {
       v1::RunTask asked = task.Get();
-      // Watching slows a run down, and plans read only the first one's observation.
+      // Watching paths slows a run down, and plans read only the first run's observation.
       if (number > 1) asked.clear_watched_paths();
       return asked;
     }));
@@ -74,8 +74,7 @@ std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, RunTa
 bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other) {
   return std::ranges::equal(one.failures(), other.failures(),
                             [](const v1::Failure& left, const v1::Failure& right) {
-                              // A failure of the whole command has no case, and only its kind to go
-                              // by.
+                              // A failure of the whole command has no case id, so compare its kind.
                               return left.case_id() == right.case_id() &&
                                      (!left.case_id().empty() || left.kind() == right.kind());
                             });

@@ -32,10 +32,10 @@ Conclusion ControlDidNotPass(const v1::RunResult& control, const v1::Commit& tod
         fmt::format("The test fails on {} with the fix in place ({}). Make it pass there first.",
                     ShortId(today.id()), Describe(control)));
   }
-  // A fault of ours says nothing of the test, so it must not change the test's standing.
-  const bool our_fault =
+  // An infrastructure fault says nothing about the test, so it must not change the test's status.
+  const bool infrastructure_fault =
       control.cause() == v1::CAUSE_INFRASTRUCTURE || control.cause() == v1::CAUSE_BAD_TREE;
-  return Conclusion::Of(our_fault ? v1::VERDICT_INCONCLUSIVE : v1::VERDICT_SKIPPED,
+  return Conclusion::Of(infrastructure_fault ? v1::VERDICT_INCONCLUSIVE : v1::VERDICT_SKIPPED,
                         fmt::format("On {} the test did not run ({}). {}", ShortId(today.id()),
                                     Describe(control), Advice(control.cause())));
 }
@@ -78,8 +78,9 @@ std::string WhyInconclusive(const Repeats& runs, const v1::RunResult& control) {
       SummarizeList(CasesNotSeenToPass(runs.first(), control)));
 }
 
-// The files that the fix adds may be the test's data, whose loss would fail any test. They stay,
-// unless adding them is all that the fix does or their absence is declared to be the bug.
+// Returns the added files that the undo must keep. They may be the test's data, and any test would
+// fail without its data. None is kept if adding them is the whole fix, or if the bug is declared to
+// be a missing name.
 Paths DataToKeep(const v1::Fix& fix, const v1::TestCommand& command) {
   const Paths added = ToVector(fix.added_files());
   const bool is_the_fix = WithTestFiles(fix, added).source_files().empty() ||
@@ -87,7 +88,8 @@ Paths DataToKeep(const v1::Fix& fix, const v1::TestCommand& command) {
   return is_the_fix ? Paths() : added;
 }
 
-// The runs with the fix undone, for one replay, once the control run has passed.
+// Requests and judges the runs with the fix undone, during one replay. The control run must have
+// passed.
 class Reproof {
  public:
   // `task` runs today's test with the fix in place, and `control` is its result.
@@ -147,15 +149,16 @@ Decision Reproof::Judge() {
   return JudgeWithDocs(*source, *docs, MayHaveRead(FilesOf(*docs), task, runs->first()), runs);
 }
 
-// Undoing the source changed nothing, or left `runs` green. The fix may yet be in a doc that the
-// test reads. `read` has those that it may, by their present names.
+// Called if undoing the source changed nothing, or if `runs` passed with it undone. The fix may
+// still be in a doc that the test reads. `read` has the current paths of the docs that the test may
+// read.
 Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, const Paths& read,
                                 std::optional<Repeats> runs) {
   Paths undoable;
-  v1::Undo stuck;
+  v1::Undo conflicting;
   for (const std::string& path : read) {
     if (std::ranges::count(docs.conflicts(), path) > 0) {
-      stuck.add_conflicts(path);
+      conflicting.add_conflicts(path);
     } else {
       undoable.push_back(path);
     }
@@ -169,12 +172,12 @@ Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, co
     if (!runs) return kWaiting;
     if (!runs->AllPassed()) return JudgeRed(*runs);
   }
-  if (!stuck.conflicts().empty()) {
+  if (!conflicting.conflicts().empty()) {
     const std::optional<LoadCheck> check =
-        CheckLoaded(planner_, "fatal-edit/conflicts", task_, ToVector(stuck.conflicts()));
+        CheckLoaded(planner_, "fatal-edit/conflicts", task_, ToVector(conflicting.conflicts()));
     if (!check) return kWaiting;
     if (check->finding == LoadCheck::Finding::kLoaded) {
-      return Drifted(fix_, stuck, planner_.findings());
+      return Drifted(fix_, conflicting, planner_.findings());
     }
     if (check->finding == LoadCheck::Finding::kUnknown) {
       return Conclusion::Inconclusive("The fix cannot be undone in a doc. " + check->explanation);
@@ -219,7 +222,7 @@ Decision Reproof::Weak(const v1::Undo& source, const Paths& docs, const Repeats&
       CheckLoaded(planner_, "fatal-edit", Undone(), ToVector(source.changed_files()), docs);
   if (!check) return kWaiting;
   const bool loaded = check->finding == LoadCheck::Finding::kLoaded;
-  // Docs that the test does not load are no source.
+  // Docs that the test does not load do not count as source.
   if (source.changed_files().empty() && !loaded) return Drifted(fix_, source, planner_.findings());
 
   std::string reason = fmt::format(
@@ -231,7 +234,7 @@ Decision Reproof::Weak(const v1::Undo& source, const Paths& docs, const Repeats&
   return Conclusion::Of(v1::VERDICT_WEAK, reason.append(EvidenceCaveat(runs.first())));
 }
 
-// `control` is the result of `task`, or null while there is none.
+// `control` is the result of `task`, or null while waiting.
 Decision UndoAndJudge(Planner& planner, const v1::Fix& fix, const v1::Commit& today,
                       const v1::RunTask& task, const v1::RunResult* control) {
   if (control == nullptr) return kWaiting;
@@ -250,7 +253,8 @@ Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {
   return UndoAndJudge(planner, fix, today->commit(), task, planner.Run("control", task));
 }
 
-// The test is found as the guard finds it, so that its status says what the guard can do.
+// Chooses the version of the test as a guard does, so that the verdict applies to the test that
+// guards run.
 Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
   constexpr MemoryTestRun::Side kToday = MemoryTestRun::Side::kBase;
   v1::DescribeChange question;
@@ -261,8 +265,8 @@ Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
 
   MemoryTestRun test_run(planner, *branch, 0);
   const v1::RunResult* control = test_run.Run(kToday, "control");
-  // A test that the branch once had, and that is green without its case, has decayed: the proven
-  // version would hide that.
+  // If the proven case was deleted and the rest of its file passes, keep the branch's file so that
+  // the verdict is WEAK. Running the proven version would hide the deletion.
   const bool passes_as_is = control != nullptr && control->outcome() == v1::OUTCOME_PASSED &&
                             test_run.test().drafts().empty();
   if (!passes_as_is) control = test_run.RunFirst(kToday, "control");

@@ -18,7 +18,7 @@ constexpr std::size_t kMaxObjectIdBytes = 64;
 constexpr int kMaxParents = 1000;
 constexpr int kMaxWarnings = 1000;
 constexpr int kMaxSwitches = 1000;
-// Of all switches together.
+// The limit on the names of all switches together.
 constexpr std::size_t kMaxSwitchNameBytes = std::size_t{64} << 10;
 
 absl::Status Require(bool holds, std::string_view otherwise) {
@@ -44,7 +44,7 @@ absl::Status CheckCommit(const v1::Commit& commit) {
   return absl::OkStatus();
 }
 
-// For the answers that carry the repository's settings.
+// Checks an answer that carries the repository's settings.
 template <typename Answer>
 absl::Status CheckProjectAndWarnings(const Answer& answer) {
   // A gate has a step for each switch of each test, named after the switch.

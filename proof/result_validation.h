@@ -1,4 +1,4 @@
-// The check that a runner's result passes before any plan or record sees it.
+// Validates a runner's result before any plan reads it or it is stored.
 #pragma once
 
 #include "absl/status/status.h"
@@ -6,8 +6,8 @@
 
 namespace faultline::proof {
 
-// Bad input, naming the field, if the result is not an answer that a runner could give to this
-// task. It says nothing of whether the answer is true. Takes time in proportion to the result.
+// Returns InvalidArgument if the result is not one that a runner could give for this task. Cannot
+// tell whether the result is true. Takes time linear in the size of the result.
 absl::Status ValidateResult(const v1::Task& task, const v1::TaskResult& result);
 
 // Returns InvalidArgument unless the change has one bearing for each of `tests` tests, or else has

@@ -49,7 +49,7 @@ v1::FixSpec FixOf(const v1::RememberedTest& test) {
   fix.set_revision(test.fix_commit());
   fix.set_before(test.before_commit());
   *fix.mutable_drafts() = test.drafts();
-  // By name, so that they stay test files whatever the project's patterns become.
+  // List the files explicitly, so that they remain test files if the project's patterns change.
   for (const std::string& path : test.test_files()) {
     if (std::ranges::count(test.drafts(), path, &v1::PutFile::path) == 0) fix.add_test_files(path);
   }

@@ -1,4 +1,4 @@
-// What today's rules make of a test that older ones proved.
+// How the current rules treat a test that older rules proved.
 #pragma once
 
 #include <string>
@@ -7,23 +7,24 @@
 
 namespace faultline::proof {
 
-// True if older rules proved the test on a failure that today's may not count.
+// Returns true if older rules proved the test by a failure that the current rules may not count.
 bool NeedsNewProof(const v1::RememberedTest& test);
 
-// The form in which a guard, a health check or an export holds a test that today's rules do not
-// prove: it has their version, and no failure that they count.
+// Marks a test that the current rules do not prove, for a guard, a health check or an export. The
+// marked test has the current rules version and no failures.
 v1::RememberedTest AsUnproven(v1::RememberedTest test);
 bool IsUnproven(const v1::RememberedTest& test);
 
-// The fix and the files that the test was proven with.
+// Returns the fix and the files that the test was proven with.
 v1::FixSpec FixOf(const v1::RememberedTest& test);
 
-// True if a time travel with this verdict and these results shows that today's rules do not prove
-// its test. False also if it shows nothing: a runner, `setup` or a service failed, or the command
-// does not succeed on the fix, as when a dependency is no longer installed.
+// Returns true if a time travel with this verdict and these results shows that the current rules do
+// not prove its test. Returns false if the time travel shows nothing: a runner, `setup` or a
+// service failed, or the command does not succeed on the fix, as when a dependency is no longer
+// installed.
 bool Disproves(v1::Verdict verdict, const Results& results);
 
-// A sentence on how to restore the unproven test with this id.
+// Returns sentences on how to restore the unproven test with this id.
 std::string RemedyForUnproven(const std::string& test_id);
 
 }  // namespace faultline::proof

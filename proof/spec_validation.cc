@@ -22,7 +22,7 @@ constexpr int kMaxPacks = 100;
 constexpr int kMaxRememberedFailures = 100;
 constexpr uint32_t kMaxPort = 65535;
 
-// A newer client's field that we ignored could turn into a wrong verdict.
+// Ignoring a field from a newer client could lead to a wrong verdict.
 bool HasUnknownFields(const google::protobuf::Message& message) {
   const auto& reflection = *message.GetReflection();
   if (!reflection.GetUnknownFields(message).empty()) return true;
@@ -67,7 +67,7 @@ absl::Status ValidateCommand(const v1::TestCommand& command) {
   return ValidateText("the JUnit path", command.junit_path(), kMaxPathBytes);
 }
 
-// Zero is unset.
+// Zero means that the timeout is unset.
 absl::Status ValidateProjectTimeout(const google::protobuf::Duration& timeout) {
   const absl::Duration duration = FromProto(timeout);
   if (duration >= absl::ZeroDuration() && duration <= absl::Hours(24 * 365)) {
@@ -138,7 +138,7 @@ absl::Status ValidateTest(const v1::RememberedTest& test) {
   return BadInput("it may have {} failures", kMaxRememberedFailures);
 }
 
-// A plan tells tests' runs apart by their ids.
+// Ids must be unique, because plans use them in step names.
 absl::Status ValidateTests(const v1::JobSpec& spec) {
   std::set<std::string_view> ids;
   for (const v1::RememberedTest& test : spec.tests()) {
@@ -170,8 +170,10 @@ absl::Status ValidateSpec(const v1::JobSpec& spec) {
 }
 
 absl::Status ValidateLabels(const google::protobuf::RepeatedPtrField<std::string>& labels) {
-  const auto sound = [](const std::string& label) { return !label.empty() && label.size() <= 100; };
-  if (labels.size() <= 32 && std::ranges::all_of(labels, sound)) return absl::OkStatus();
+  const auto is_valid = [](const std::string& label) {
+    return !label.empty() && label.size() <= 100;
+  };
+  if (labels.size() <= 32 && std::ranges::all_of(labels, is_valid)) return absl::OkStatus();
   return BadInput("there may be up to 32 labels, of 1 to 100 bytes each");
 }
 

@@ -1,3 +1,4 @@
+// Validates a job's spec when it is submitted.
 #pragma once
 
 #include <cstddef>
@@ -13,10 +14,12 @@ inline constexpr std::size_t kMaxOwnTestsBytes = 8 * kMebibyte;
 
 inline constexpr std::size_t kMaxIdBytes = 128;
 
-// Checks all that a job would store, or pass to a runner. Its plan judges the rest.
+// Returns InvalidArgument if any field is unsafe to store or to send to a runner. The caller checks
+// the repository's address for credentials and length, and the pool's name. The job's plan refuses
+// other bad input.
 absl::Status ValidateSpec(const v1::JobSpec& spec);
 
-// Of a job or a runner.
+// Validates the labels of a job or of a runner.
 absl::Status ValidateLabels(const google::protobuf::RepeatedPtrField<std::string>& labels);
 
 }  // namespace faultline::proof

@@ -6,8 +6,9 @@
 namespace faultline::proof {
 namespace {
 
-void Note(const v1::Commit& commit, const google::protobuf::RepeatedPtrField<std::string>& warnings,
-          v1::Job& findings) {
+void RecordCommitAndWarnings(const v1::Commit& commit,
+                             const google::protobuf::RepeatedPtrField<std::string>& warnings,
+                             v1::Job& findings) {
   if (!findings.has_commit()) *findings.mutable_commit() = commit;
   for (const std::string& warning : warnings) {
     if (std::ranges::count(findings.warnings(), warning) == 0) findings.add_warnings(warning);
@@ -34,7 +35,7 @@ const v1::Fix* ResolveFix(Planner& planner, const v1::FixSpec& spec) {
 
   const v1::InspectResult* answer = planner.Inspect("resolve/fix", std::move(task));
   if (answer == nullptr) return nullptr;
-  Note(answer->fix().commit(), answer->fix().warnings(), planner.findings());
+  RecordCommitAndWarnings(answer->fix().commit(), answer->fix().warnings(), planner.findings());
   return &answer->fix();
 }
 
@@ -46,7 +47,8 @@ const v1::Revision* ResolveRevision(Planner& planner, std::string_view revision)
 
   const v1::InspectResult* answer = planner.Inspect("resolve/revision", std::move(task));
   if (answer == nullptr) return nullptr;
-  Note(answer->revision().commit(), answer->revision().warnings(), planner.findings());
+  RecordCommitAndWarnings(answer->revision().commit(), answer->revision().warnings(),
+                          planner.findings());
   return &answer->revision();
 }
 

@@ -1,4 +1,4 @@
-// What plans have in common before their first run: the code and the command under test.
+// Helpers that resolve a job's commits and build its run tasks.
 #pragma once
 
 #include <optional>
@@ -8,26 +8,26 @@
 
 namespace faultline::proof {
 
-// Resolves the fix, and notes its commit and warnings in the findings. Null while waiting.
+// Resolves the fix, and adds its commit and warnings to the findings. Returns null while waiting.
 const v1::Fix* ResolveFix(Planner& planner, const v1::FixSpec& spec);
 
-// Likewise for any revision, or for the default branch if it is empty. The commit is noted only if
-// the findings have none yet.
+// Resolves a revision, or the default branch if it is empty. Adds its warnings to the findings, and
+// its commit unless they have one. Returns null while waiting.
 const v1::Revision* ResolveRevision(Planner& planner, std::string_view revision);
 
-// A refusal if neither the job nor the project names a test command.
+// Returns a refusal if neither the job nor the project names a test command, and otherwise nullopt.
 Decision RequireCommand(const v1::JobSpec& spec, const v1::Project& project);
 
-// A run of the job's command, or else the project's, on this tree.
+// Returns a task that runs the job's command, or else the project's, on this tree.
 v1::RunTask RunOn(v1::TreeSpec tree, const v1::JobSpec& spec, const v1::Project& project);
 
-// The commit with the drafts on it.
+// Returns the commit with the drafts added.
 v1::TreeSpec WithDrafts(std::string_view commit, const v1::FixSpec& spec);
 
-// The commit with the fix's test files on it, and then the drafts.
+// Returns the commit with the fix's test files added, and then the drafts.
 v1::TreeSpec WithTests(std::string_view commit, const v1::Fix& fix, const v1::FixSpec& spec);
 
-// What the job's command declares, or else the project.
+// Returns the `fails_by` of the job's command, or else of the project.
 v1::FailsBy FailsByOf(const v1::JobSpec& spec, const v1::Project& project);
 
 }  // namespace faultline::proof

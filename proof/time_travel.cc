@@ -25,7 +25,8 @@ namespace {
 
 constexpr int kRunsPerSide = 3;
 
-// The cases that failed before the fix and that some run on the fix did not show passing.
+// Returns the cases that failed before the fix and that some run on the fix did not report as
+// passed.
 std::vector<std::string> UnconfirmedCases(const Repeats& before, const Repeats& after) {
   for (const v1::RunResult* run : after.runs()) {
     std::vector<std::string> unseen = CasesNotSeenToPass(before.first(), *run);
@@ -39,7 +40,7 @@ std::string WhyNotRun(std::string_view side, const v1::RunResult& run) {
 }
 
 std::string WhyUnproven(const Repeats& before, const Repeats& after) {
-  // The fix comes first: a test that cannot run there has a problem of its own.
+  // Report problems on the fix first, because they are independent of the bug.
   if (const v1::RunResult* run = after.NotRun()) return WhyNotRun("On the fix", *run);
   if (after.AllFailedAlike()) {
     return fmt::format(
@@ -68,7 +69,7 @@ bool FailForTheSameReasons(const v1::RunResult& one, const v1::RunResult& other)
       });
 }
 
-// A check that fails on an unset variable does not say which.
+// Adds the missing name if the message lacks it, as when an assertion fails on an unset variable.
 std::string DescribeWithMissingName(const v1::RunResult& red) {
   std::string description = Describe(red);
   const v1::Symptom& symptom = red.failures(0).symptom();
@@ -82,7 +83,7 @@ Conclusion NotProven(std::string reason) {
   return Conclusion::Of(v1::VERDICT_UNPROVEN, std::move(reason));
 }
 
-// One command's proof, for one replay.
+// Proves one command during one replay.
 class TimeTravel {
  public:
   TimeTravel(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec, std::string_view prefix)
@@ -91,7 +92,8 @@ class TimeTravel {
         prefix_(prefix),
         fix_(fix),
         on_fix_(RunAt(fix.commit(), fix)) {
-    // Watching slows a run down, and only the memory needs to know which docs a proven test reads.
+    // Watching paths slows a run down, and only the memory needs to know which docs a proven test
+    // reads.
     if (spec.has_admission()) WatchPaths(ToVector(fix.other_files()), on_fix_);
   }
 
@@ -119,7 +121,7 @@ class TimeTravel {
   Planner& planner_;
   const v1::JobSpec& spec_;
   std::string prefix_;
-  // With its files sorted as the runs so far have shown.
+  // The fix, with its files reclassified according to the runs so far.
   v1::Fix fix_;
   v1::RunTask on_fix_;
 };
@@ -151,7 +153,8 @@ Decision TimeTravel::Prove() {
   return Judge(*before, *after);
 }
 
-// The runs before the fix may have missed `data`, which the fix adds. A run with it finds out.
+// The runs before the fix may have lacked `data`, which the fix adds. Runs the test before the fix
+// with those files to find out.
 Decision TimeTravel::JudgeWithData(const Repeats& before, const Repeats& after, const Paths& data) {
   const v1::Fix with_data = WithTestFiles(fix_, data);
   const v1::RunTask task = RunAt(fix_.before(), with_data);
@@ -173,7 +176,7 @@ Decision TimeTravel::JudgeWithData(const Repeats& before, const Repeats& after, 
         files, Describe(control->first())));
   }
   if (control->AllPassed()) {
-    // The source missed the files, and adding them is all that the fix does.
+    // The bug is real if it was the source that lacked the files, and adding them is the whole fix.
     const bool is_the_fix =
         with_data.source_files().empty() &&
         std::ranges::none_of(before.first().failures(), TestLacksAFile, &v1::Failure::symptom);
@@ -234,8 +237,9 @@ Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
   return Conclusion::Of(v1::VERDICT_PROVEN, std::move(reason));
 }
 
-// Tools open docs and settings that mean nothing to the test, so the ones that were read are source
-// only if the test does not pass on the fix without their changes. Returns false while waiting.
+// Reclassifies the docs that the test read as source, if the test does not pass on the fix with
+// their old content. A read alone is no evidence, because tools open unrelated docs and settings.
+// Returns false while waiting.
 bool TimeTravel::ReclassifyDocsAsSource(const v1::RunResult& green) {
   const Paths docs = MayHaveRead(ToVector(fix_.other_files()), on_fix_, green);
   if (docs.empty()) return true;

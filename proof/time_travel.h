@@ -1,3 +1,4 @@
+// The proof of one command, which drafting and per-case proofs also use.
 #pragma once
 
 #include <string_view>
@@ -6,7 +7,8 @@
 
 namespace faultline::proof {
 
-// Proves one command, three runs a side. Its steps are named "<prefix>before/1" and so on.
+// Proves one command with three runs before the fix and three on it. The steps are named
+// "<prefix>before/1" and so on.
 Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec,
                       std::string_view prefix);
 

@@ -1,4 +1,4 @@
-// Taking a fix out of another commit.
+// Reverts a fix on another commit.
 #pragma once
 
 #include <string>
@@ -8,14 +8,14 @@
 
 namespace faultline::proof {
 
-// The edit that undoes the fix in these of its files.
+// Returns the edit that undoes the fix in the given files.
 v1::UndoFix UndoOf(const v1::Fix& fix, const Paths& files);
 
-// What the edit would do to the commit. Null while waiting.
+// Returns what the edit would do to the commit, or null while waiting.
 const v1::Undo* TryUndo(Planner& planner, std::string step, const v1::Commit& commit,
                         v1::UndoFix undo);
 
-// The files that the undo changes or conflicts in, by their names in that commit.
+// Returns the files that the undo changes or conflicts in, by their paths in that commit.
 Paths FilesOf(const v1::Undo& undo);
 
 }  // namespace faultline::proof

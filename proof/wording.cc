@@ -34,9 +34,9 @@ constexpr auto kCauses = std::to_array<CauseWords>({
      "Have the test import only what is there on both sides of the change, and install any "
      "missing dependency. If the missing name is the bug, say so with --fails-by missing-name."},
     {v1::CAUSE_COLLECTION_ERROR, "could not load the tests",
-     "Mend the error that keeps the tests from loading."},
+     "Fix the error that keeps the tests from loading."},
     {v1::CAUSE_FIXTURE_ERROR, "error outside the test",
-     "Only a failure in the test's own body counts, so move the check there or mend the fixture."},
+     "Only a failure in the test's own body counts, so move the check there or fix the fixture."},
     {v1::CAUSE_BUILD_ERROR, "build error",
      "The test must compile on both sides of the change; the run's log has the compiler's output."},
     {v1::CAUSE_NO_REPORT, "no usable report",
@@ -50,11 +50,11 @@ constexpr auto kCauses = std::to_array<CauseWords>({
      "Make the test use less, or raise the limit in faultline.toml."},
     {v1::CAUSE_TOOL_MISSING, "tool missing",
      "Install it where the runner can see it, or correct the command."},
-    {v1::CAUSE_BAD_TREE, "could not build the tree", "Mend that and run the job again."},
+    {v1::CAUSE_BAD_TREE, "could not build the tree", "Fix that and run the job again."},
     {v1::CAUSE_SETUP_ERROR, "setup failed",
-     "Mend `setup` in faultline.toml; the run's log has its output."},
+     "Fix `setup` in faultline.toml; the run's log has its output."},
     {v1::CAUSE_SERVICE_ERROR, "service failed",
-     "Mend the service or the switch in faultline.toml; the run's log has its output."},
+     "Fix the service or the switch in faultline.toml; the run's log has its output."},
     {v1::CAUSE_NO_EVIDENCE, "only an exit code",
      "Use a test tool that Faultline knows, or give a report with --junit. If the exit code is the "
      "test's result, say so with --fails-by exit-code."},
@@ -67,7 +67,8 @@ const CauseWords& WordsFor(v1::Cause cause) {
   return found == kCauses.end() ? kUnknownCause : *found;
 }
 
-// The first line. One that ends with a colon only introduces the rest, which then follows it.
+// Returns the message's first line. If that line ends with a colon, returns the whole message on
+// one line.
 std::string Headline(std::string_view message) {
   std::string headline(FirstLine(Trim(message)));
   if (!headline.ends_with(':')) return headline;

@@ -1,4 +1,4 @@
-// Outcomes in words, for reasons and for display.
+// Text for kinds, verdicts and outcomes, which is used in reasons and for display.
 #pragma once
 
 #include <string>
@@ -8,25 +8,26 @@
 
 namespace faultline::proof {
 
-// "time travel", "bisection".
+// Returns a name such as "time travel" or "bisection".
 std::string KindName(const v1::JobSpec& spec);
 
-// "PROVEN", "STILL GUARDING".
+// Returns a name such as "PROVEN" or "STILL GUARDING".
 std::string VerdictName(v1::Verdict verdict);
 
-// "import error", "timed out".
+// Returns a name such as "import error" or "timed out".
 std::string_view CauseName(v1::Cause cause);
 
-// One short line: "AssertionError: assert 8 == 0".
+// Returns one short line, such as "AssertionError: assert 8 == 0".
 std::string Describe(const v1::Symptom& symptom);
 
-// The first failure's symptom, or "<cause>: <particulars>" for a run that did not run.
+// Returns the first failure's symptom, or "<cause>: <details>" for a run that did not run.
 std::string Describe(const v1::RunResult& run);
 
-// A sentence that says what to do about a run that did not run.
+// Returns advice on what to do about a run that did not run.
 std::string_view Advice(v1::Cause cause);
 
-// A sentence, with a space before it, if the run was judged by its exit code alone. Else empty.
+// Returns a sentence, with a leading space, if the run was judged by its exit code alone. Otherwise
+// returns an empty string.
 std::string_view EvidenceCaveat(const v1::RunResult& run);
 
 }  // namespace faultline::proof

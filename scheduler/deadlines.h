@@ -9,7 +9,7 @@
 
 namespace faultline::scheduler {
 
-// At most one deadline for each key.
+// A priority queue of deadlines, with at most one deadline for each key.
 template <typename Key>
 class Deadlines {
  public:
@@ -19,7 +19,7 @@ class Deadlines {
       if (entry->second == deadline) return;
       by_time_.erase({std::exchange(entry->second, deadline), key});
     }
-    // Most deadlines are later than all before them.
+    // A new deadline is usually the latest, so the end is a good hint.
     by_time_.emplace_hint(by_time_.end(), deadline, key);
   }
 
@@ -27,7 +27,7 @@ class Deadlines {
     if (const auto node = by_key_.extract(key)) by_time_.erase({node.mapped(), key});
   }
 
-  // Removes and returns the keys whose deadline has come, earliest first.
+  // Removes and returns the keys whose deadline is at or before `now`, earliest first.
   std::vector<Key> TakeDue(absl::Time now) {
     std::vector<Key> due;
     while (Next() <= now) {
@@ -37,6 +37,7 @@ class Deadlines {
     return due;
   }
 
+  // Returns the earliest deadline, or InfiniteFuture if there is none.
   absl::Time Next() const {
     return by_time_.empty() ? absl::InfiniteFuture() : by_time_.begin()->first;
   }

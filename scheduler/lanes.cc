@@ -3,39 +3,40 @@
 namespace faultline::scheduler {
 namespace {
 
-// Checking fewer lanes again is cheaper than a note for every offer and tenant.
-constexpr std::size_t kMinLanesToRemember = 8;
+// A search saves its position only if it skipped this many lanes. Checking fewer lanes again is
+// cheaper than an entry for every offer and tenant.
+constexpr std::size_t kMinLanesToSavePosition = 8;
 
 }  // namespace
 
-void Lanes::Add(const TaskKey& ticket, const Requirements& requirements, uint64_t place) {
+void Lanes::Add(const TaskKey& task, const Requirements& requirements, uint64_t place) {
   const auto [entry, is_new] = by_requirements_.try_emplace(requirements, place);
   const LaneId id = entry->second;
   if (is_new) {
     lanes_[id] = {.requirements = requirements, .place = place};
     order_[{requirements.priority, place}] = id;
   }
-  lanes_.at(id).tickets.insert(ticket);
-  lane_of_[ticket] = id;
+  lanes_.at(id).tasks.insert(task);
+  lane_of_[task] = id;
 }
 
-void Lanes::Remove(const TaskKey& ticket, uint64_t place) {
-  const auto found = lane_of_.find(ticket);
+void Lanes::Remove(const TaskKey& task, uint64_t place) {
+  const auto found = lane_of_.find(task);
   if (found == lane_of_.end()) return;
   const LaneId id = found->second;
   lane_of_.erase(found);
   Lane& lane = lanes_.at(id);
-  const bool was_first = *lane.tickets.begin() == ticket;
-  lane.tickets.erase(ticket);
+  const bool was_first = *lane.tasks.begin() == task;
+  lane.tasks.erase(task);
 
-  if (lane.tickets.empty()) {
+  if (lane.tasks.empty()) {
     order_.erase({lane.requirements.priority, lane.place});
     by_requirements_.erase(lane.requirements);
     lanes_.erase(id);
   } else if (lanes_.size() > kMaxLanesPerSearch && was_first &&
-             lane.tickets.begin()->first != ticket.first) {
-    // A lane that never empties would keep searches from reaching those far behind it, so it goes
-    // to the back after each job.
+             lane.tasks.begin()->first != task.first) {
+    // Move the lane to the back after each job. Otherwise a lane that never empties could keep
+    // searches from reaching lanes beyond kMaxLanesPerSearch.
     order_.erase({lane.requirements.priority, std::exchange(lane.place, place)});
     order_[{lane.requirements.priority, place}] = id;
   }
@@ -44,8 +45,8 @@ void Lanes::Remove(const TaskKey& ticket, uint64_t place) {
 std::optional<Lanes::TaskKey> Lanes::Find(const Offer& offer, const std::string& tenant,
                                           Priority priority) const {
   auto& resume_at = offer.search.resume_at;
-  const auto note = resume_at.find({tenant, priority});
-  uint64_t resume = note == resume_at.end() ? 0 : note->second;
+  const auto saved = resume_at.find({tenant, priority});
+  uint64_t resume = saved == resume_at.end() ? 0 : saved->second;
 
   std::optional<TaskKey> oldest;
   std::size_t checked = 0;
@@ -57,25 +58,25 @@ std::optional<Lanes::TaskKey> Lanes::Find(const Offer& offer, const std::string&
       break;
     }
     const Lane& lane = lanes_.at(next->second);
-    if (oldest && *oldest < *lane.tickets.begin()) continue;
+    if (oldest && *oldest < *lane.tasks.begin()) continue;
     if (Match(offer, tenant, lane.requirements) == Mismatch::kNone) {
-      oldest = *lane.tickets.begin();
+      oldest = *lane.tasks.begin();
     } else if (!oldest) {
       resume = lane.place + 1;
       ++skipped;
     }
   }
-  if (skipped >= kMinLanesToRemember) resume_at[{tenant, priority}] = resume;
+  if (skipped >= kMinLanesToSavePosition) resume_at[{tenant, priority}] = resume;
   return oldest;
 }
 
-const Requirements* Lanes::RequirementsOf(const TaskKey& ticket) const {
-  const auto found = lane_of_.find(ticket);
+const Requirements* Lanes::RequirementsOf(const TaskKey& task) const {
+  const auto found = lane_of_.find(task);
   return found == lane_of_.end() ? nullptr : &lanes_.at(found->second).requirements;
 }
 
 void Lanes::AddTasksByPool(std::map<std::string, std::size_t>& counts) const {
-  for (const auto& [id, lane] : lanes_) counts[lane.requirements.pool] += lane.tickets.size();
+  for (const auto& [id, lane] : lanes_) counts[lane.requirements.pool] += lane.tasks.size();
 }
 
 }  // namespace faultline::scheduler

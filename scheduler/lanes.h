@@ -13,8 +13,8 @@
 
 namespace faultline::scheduler {
 
-// One tenant's waiting tasks. Those with equal needs share a lane, so matching costs one check a
-// lane, and a search checks at most kMaxLanesPerSearch of them.
+// One tenant's waiting tasks. Tasks with equal requirements share a lane, so matching costs one
+// check for each lane. A search checks at most kMaxLanesPerSearch lanes.
 class Lanes {
  public:
   static constexpr std::size_t kMaxLanesPerSearch = 64;
@@ -22,21 +22,21 @@ class Lanes {
   // A task's job and number.
   using TaskKey = std::pair<uint64_t, uint32_t>;
 
-  // `place` puts a new lane after the others, and must be higher in each call of these two.
-  void Add(const TaskKey& ticket, const Requirements& requirements, uint64_t place);
+  // `place` orders the lanes. It must increase with each call of Add or Remove.
+  void Add(const TaskKey& task, const Requirements& requirements, uint64_t place);
   // Does nothing if the task is not waiting.
-  void Remove(const TaskKey& ticket, uint64_t place);
+  void Remove(const TaskKey& task, uint64_t place);
 
-  // The oldest task of this priority that the offer meets, among the lanes that one search covers.
-  // Updates `offer.search`, so that the next search skips what the offer does not meet.
+  // Returns the oldest task of this priority that matches the offer, among the lanes that one
+  // search covers. Updates `offer.search`, so that the next search skips lanes that did not match.
   std::optional<TaskKey> Find(const Offer& offer, const std::string& tenant,
                               Priority priority) const;
 
-  // Null if the task is not waiting.
-  const Requirements* RequirementsOf(const TaskKey& ticket) const;
+  // Returns null if the task is not waiting.
+  const Requirements* RequirementsOf(const TaskKey& task) const;
 
   std::size_t tasks() const { return lane_of_.size(); }
-  // Requires that there are tasks.
+  // Returns the highest priority of any waiting task. Requires tasks() > 0.
   Priority best_priority() const { return order_.begin()->first.first; }
   void AddTasksByPool(std::map<std::string, std::size_t>& counts) const;
 
@@ -47,12 +47,12 @@ class Lanes {
     Requirements requirements;
     uint64_t place = 0;
     // Never empty.
-    absl::btree_set<TaskKey> tickets;
+    absl::btree_set<TaskKey> tasks;
   };
 
   std::map<LaneId, Lane> lanes_;
   std::map<Requirements, LaneId> by_requirements_;
-  // By priority and place.
+  // The lanes in order of priority and place.
   std::map<std::pair<Priority, uint64_t>, LaneId> order_;
   absl::btree_map<TaskKey, LaneId> lane_of_;
 };

@@ -1,3 +1,4 @@
+// Leases of tasks to runners.
 #pragma once
 
 #include <cstdint>
@@ -23,39 +24,41 @@ struct Holder {
 struct Lease {
   Holder holder;
   uint32_t attempt = 0;
-  // No renewal takes it past this.
+  // Renewals cannot extend the lease beyond this time.
   absl::Time deadline;
-  // The holder has vouched for its work from `since` until `renewed`.
+  // The holder is known to have worked on the task from `since` until `renewed`, its last renewal.
   absl::Time renewed;
   absl::Time since;
 };
 
-// Who holds which task, and until when. A task has at most one lease.
+// Tracks which runner holds each task, and until when. A task has at most one lease.
 class Leases {
  public:
   explicit Leases(absl::Duration duration) : duration_(duration) {}
 
   void Grant(const TaskId& task, const Lease& lease);
 
-  // The fence: whether this very attempt, in these hands, is the task's current one.
+  // Returns true if this holder and attempt have the task's current lease. This is the fencing
+  // check.
   bool IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const;
 
-  // These require that the task has a lease.
+  // Of, Renew, RenewAfterGap and Release require that the task has a lease.
   const Lease& Of(const TaskId& task) const { return leases_.at(task); }
   void Renew(const TaskId& task, absl::Time now);
-  // Like Renew, but nobody vouches for the time until now.
+  // Like Renew, but also resets `since`, because the holder's work until now is unconfirmed.
   void RenewAfterGap(const TaskId& task, absl::Time now);
   void Release(const TaskId& task);
 
-  // Starts every lease afresh for its whole duration, even past its deadline.
+  // Renews every lease for its full duration, even beyond its deadline. Call it after the
+  // coordinator was unable to receive renewals.
   void ExtendAllAfterOutage(absl::Time now);
 
   std::vector<TaskId> HeldBy(const Holder& holder) const;
-  // In any of its sessions.
+  // Returns the tasks that any session of the runner holds.
   std::vector<TaskId> HeldByRunner(const std::string& runner) const;
   std::size_t size() const { return leases_.size(); }
 
-  // The tasks whose leases have run out. Each must then be released.
+  // Returns the tasks whose leases have expired. The caller must release each of them.
   std::vector<TaskId> TakeExpired(absl::Time now) { return expiry_.TakeDue(now); }
   absl::Time NextExpiry() const { return expiry_.Next(); }
 

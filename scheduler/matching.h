@@ -1,4 +1,4 @@
-// Which runner may take which task.
+// Decides which runner may take which task.
 #pragma once
 
 #include <array>
@@ -20,22 +20,22 @@ inline constexpr std::array kPriorities = {Priority::kGuard, Priority::kInteract
 // A task that has been declined this often is offered to no further runner.
 inline constexpr std::size_t kMaxDeclines = 64;
 
-// What a task asks of a runner.
+// What a task requires of a runner.
 struct Requirements {
   Priority priority = Priority::kInteractive;
   Capabilities capabilities;
   // Sorted.
   std::vector<std::string> labels;
-  // Empty: any.
+  // Empty: any pool.
   std::string pool;
   bool self_hosted_only = false;
   // Empty: any session that is not dedicated.
   std::string session;
-  // A runner on which the task has just come to grief.
+  // The runner on which the last attempt failed. It does not get the task while this is set.
   std::string avoided_runner;
-  // As Repositories takes it. Empty: none.
+  // The address in the normalized form of Repositories. Empty if the task has no repository.
   std::string repository;
-  // Any declared folder will do for `repository`.
+  // If true, any runner that declares a folder matches, whatever `repository` is.
   bool any_folder = false;
   // The keys of the offers that have declined the task. Sorted.
   std::vector<std::string> declined_by;
@@ -43,15 +43,15 @@ struct Requirements {
   auto operator<=>(const Requirements&) const = default;
 };
 
-// How far Queue has searched for one offer. It stays true for as long as the offer is unchanged.
+// How far Queue has searched for one offer. It is valid as long as the offer is unchanged.
 struct SearchState {
-  // By tenant and priority: the offer meets no lane before this place.
+  // For each tenant and priority: no lane before this place matches the offer.
   std::map<std::pair<std::string, Priority>, uint64_t> resume_at;
-  // The last search stopped at its limit, so another may find more.
+  // True if the last search stopped at its limit of lanes, so that another search may find a task.
   bool hit_lane_limit = false;
 };
 
-// What one process of a runner can do, and for whom.
+// What one runner process can do, and which tenant it serves.
 struct Offer {
   std::string runner;
   std::string session;
@@ -61,11 +61,11 @@ struct Offer {
   Capabilities capabilities;
   // Sorted.
   std::vector<std::string> labels;
-  // It takes only tasks that name its session.
+  // If true, the runner takes only tasks that name its session.
   bool dedicated = false;
   Repositories repositories;
-  // For Needs::declined_by. One key is this process's, and one is shared by all that declare the
-  // same repositories.
+  // The keys for Requirements::declined_by. `session_key` identifies this process. All runners that
+  // declare the same repositories share `repositories_key`.
   std::string session_key;
   std::string repositories_key;
 
@@ -74,7 +74,8 @@ struct Offer {
   bool hosted() const { return tenant.empty(); }
 };
 
-// The first reason why an offer does not do for a task, from the furthest miss to the nearest.
+// The reasons why an offer does not match a task, in the order in which Match checks them. A later
+// value is closer to a match.
 enum class Mismatch {
   kOtherOwner,
   kHosted,
@@ -87,6 +88,7 @@ enum class Mismatch {
   kNone
 };
 
+// Returns the first reason why the offer does not match, or kNone if it matches.
 Mismatch Match(const Offer& offer, const std::string& tenant, const Requirements& requirements);
 
 }  // namespace faultline::scheduler

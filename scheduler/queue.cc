@@ -119,20 +119,20 @@ std::optional<Queue::Choice> Queue::ChooseWithinTenant(const std::string& tenant
   return std::nullopt;
 }
 
-// A tenant's place in `ranks_` is its best claim. If the offer meets only its weekly work, its
-// claim to this offer is a weekly one.
+// `ranks_` orders tenants by their best waiting task. If only a tenant's weekly tasks match this
+// offer, the tenant is ranked as weekly for this offer.
 std::optional<Queue::Choice> Queue::ChooseAcrossTenants(const Offer& offer) const {
   std::optional<Choice> fairest;
-  Rank best_claim;
-  for (const Rank& turn : ranks_) {
-    if (fairest && best_claim < turn) break;
-    std::optional<Choice> choice = ChooseWithinTenant(std::get<std::string>(turn), offer);
+  Rank best_rank;
+  for (const Rank& rank : ranks_) {
+    if (fairest && best_rank < rank) break;
+    std::optional<Choice> choice = ChooseWithinTenant(std::get<std::string>(rank), offer);
     if (!choice) continue;
-    Rank claim = turn;
-    std::get<bool>(claim) = choice->priority == Priority::kWeekly;
-    if (!fairest || claim < best_claim) {
+    Rank rank_for_offer = rank;
+    std::get<bool>(rank_for_offer) = choice->priority == Priority::kWeekly;
+    if (!fairest || rank_for_offer < best_rank) {
       fairest = std::move(choice);
-      best_claim = std::move(claim);
+      best_rank = std::move(rank_for_offer);
     }
   }
   return fairest;

@@ -1,3 +1,4 @@
+// The fair queue of waiting tasks.
 #pragma once
 
 #include <cstdint>
@@ -15,13 +16,13 @@
 
 namespace faultline::scheduler {
 
-// How much of a tenant's work may run at once.
+// The maximum number of a tenant's tasks that may run at once.
 struct ConcurrencyLimits {
   int tasks = std::numeric_limits<int>::max();
   int weekly_tasks = std::numeric_limits<int>::max();
 };
 
-// How many of a tenant's tasks there are.
+// The numbers of a tenant's running and waiting tasks.
 struct Load {
   int running = 0;
   int waiting = 0;
@@ -29,8 +30,9 @@ struct Load {
 
 // The tasks that wait for a runner.
 //
-// Between tenants, the one with the least work on hosted runners goes first, those that tie take
-// turns, and weekly work comes last. Within a tenant it goes by priority, then by age of job.
+// The tenant with the fewest tasks on hosted runners goes first, tenants that tie take turns, and
+// weekly work comes last. A tenant's own tasks are ordered by priority, and then by the age of the
+// job.
 class Queue {
  public:
   void Add(const TaskId& task, const Requirements& requirements);
@@ -38,30 +40,31 @@ class Queue {
   // Does nothing if the task is not waiting.
   void Remove(const TaskId& task);
 
-  // Removes and returns the next task that the offer meets and that its tenant's allowance admits.
-  // It looks at a bounded part of each tenant's tasks, and sets `offer.search.hit_lane_limit` if
-  // another call would look further.
+  // Removes and returns the next task that matches the offer and is within its tenant's limits.
+  // Searches a bounded number of each tenant's lanes, and sets `offer.search.hit_lane_limit` if
+  // another call would search further.
   std::optional<TaskId> Take(const Offer& offer);
 
-  // Null if the task is not waiting. Any change to the queue invalidates it.
+  // Returns null if the task is not waiting. Any change to the queue invalidates the pointer.
   const Requirements* RequirementsOf(const TaskId& task) const;
 
   void SetConcurrencyLimits(const std::string& tenant, ConcurrencyLimits limits);
+  // Returns true if the tenant's limits allow another running task of this priority.
   bool Admits(const std::string& tenant, Priority priority) const;
 
-  // Keeps count of each tenant's running work.
+  // Call these when a task starts and stops running, to keep the tenant's counts.
   void Started(const std::string& tenant, Priority priority, bool hosted = true);
   void Stopped(const std::string& tenant, Priority priority, bool hosted = true);
   int running(const std::string& tenant) const;
 
-  // Whether any runner at all could be given a task now.
+  // Returns true if any waiting task is within its tenant's limits.
   bool has_work() const { return !ranks_.empty(); }
   bool has_work(const std::string& tenant) const;
 
-  // The number of waiting tasks, by the pool that they ask for.
+  // Returns the number of waiting tasks for each pool that they require.
   std::map<std::string, std::size_t> Backlog() const;
 
-  // Of each tenant that has any tasks.
+  // Returns the load of each tenant that has any tasks.
   std::map<std::string, Load> Loads() const;
 
  private:
@@ -76,11 +79,12 @@ class Queue {
     bool Admits(Priority priority) const;
   };
 
-  // Only weekly work, tasks on hosted runners, when last served, name.
+  // A tenant's sort key: whether it has only weekly work, its tasks on hosted runners, when it was
+  // last served, and its name. The lowest goes first.
   using Rank = std::tuple<bool, int, uint64_t, std::string>;
   static std::optional<Rank> RankOf(const std::string& name, const Tenant& tenant);
 
-  // Changes a tenant and keeps its place in `ranks_` true.
+  // Applies `change` to the tenant, and updates its entry in `ranks_`.
   template <typename Change>
   void Update(const std::string& name, Change change);
 
@@ -94,7 +98,7 @@ class Queue {
   std::optional<Choice> ChooseAcrossTenants(const Offer& offer) const;
 
   std::unordered_map<std::string, Tenant> tenants_;
-  // The tenants that could start a task, in the order of their claims.
+  // The ranks of the tenants that could start a task.
   std::set<Rank> ranks_;
   uint64_t served_ = 0;
   uint64_t last_place_ = 0;

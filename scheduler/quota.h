@@ -1,4 +1,4 @@
-// What a tenant's use of its monthly quota means for its work.
+// How the use of its monthly quota restricts a tenant's work.
 #pragma once
 
 #include "absl/time/time.h"
@@ -7,13 +7,14 @@ namespace faultline::scheduler {
 
 enum class QuotaState {
   kNormal,
-  // 80% is used. Jobs carry a warning, and weekly work stops so that people can go on.
+  // At least 80% is used. Jobs get a warning, and weekly work stops to leave the rest for users'
+  // jobs.
   kLow,
-  // New jobs are refused. Open ones finish, as half a proof is worth nothing.
+  // New jobs are refused. Open jobs finish, so that their runs so far are not wasted.
   kExhausted,
 };
 
-// A quota of zero is none.
+// A quota of zero means no limit.
 inline QuotaState StateOfQuota(absl::Duration used, absl::Duration quota) {
   if (quota <= absl::ZeroDuration() || 5 * used < 4 * quota) return QuotaState::kNormal;
   return used < quota ? QuotaState::kLow : QuotaState::kExhausted;

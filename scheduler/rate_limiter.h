@@ -9,7 +9,8 @@
 
 namespace faultline::scheduler {
 
-// Lets each key through so many times a second, with a burst of two seconds' worth.
+// Admits `per_second` requests a second for each key, with bursts of up to two seconds' worth. Not
+// thread-safe.
 class RateLimiter {
  public:
   explicit RateLimiter(uint32_t per_second) : interval_(absl::Seconds(1) / per_second) {}

@@ -6,11 +6,11 @@
 
 namespace faultline::scheduler {
 
-// The repositories that a runner declares. Prefixes and repositories are normalized addresses that
-// end with a slash, and those of folders begin with one.
+// The set of repositories that a runner declares. Prefixes and repositories are normalized
+// addresses that end with a slash. A local folder's address also begins with a slash.
 class Repositories {
  public:
-  // With no prefixes, it has every repository.
+  // Without prefixes, the set contains every repository.
   Repositories() = default;
   // `{tenant}` in a prefix stands for the tenant whose task is matched.
   explicit Repositories(std::vector<std::string> prefixes);
@@ -22,12 +22,12 @@ class Repositories {
  private:
   bool any_ = true;
   bool has_folder_ = false;
-  // Sorted, and none begins with another.
+  // Sorted. No entry is a prefix of another.
   std::vector<std::string> plain_;
   std::vector<std::string> per_tenant_;
 };
 
-// The prefix as it applies to this tenant.
+// Returns the prefix with `{tenant}` replaced by the tenant's name.
 std::string ExpandTenantPrefix(std::string_view prefix, const std::string& tenant);
 
 }  // namespace faultline::scheduler

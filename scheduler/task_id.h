@@ -6,7 +6,7 @@
 
 namespace faultline::scheduler {
 
-// Within a tenant, older jobs and earlier tasks sort first.
+// Identifies a task. Within a tenant, older jobs and earlier tasks sort first.
 struct TaskId {
   std::string tenant;
   uint64_t job = 0;

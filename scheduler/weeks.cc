@@ -27,9 +27,9 @@ std::string WeekStartDate(uint32_t week) {
 }
 
 absl::Time WeeklySlot(uint32_t week, std::string_view tenant, uint64_t index, uint64_t count) {
-  const int lot = std::stoi(Sha256(tenant).substr(0, 4), nullptr, 16);
+  const int tenant_hash = std::stoi(Sha256(tenant).substr(0, 4), nullptr, 16);
   const double progress = static_cast<double>(index) / static_cast<double>(count);
-  return StartOfWeek(week) + kMaxStartDelay * lot / 0x10000 + kSpread * progress;
+  return StartOfWeek(week) + kMaxStartDelay * tenant_hash / 0x10000 + kSpread * progress;
 }
 
 }  // namespace faultline::scheduler

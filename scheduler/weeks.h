@@ -13,11 +13,11 @@ namespace faultline::scheduler {
 uint32_t WeekOf(absl::Time time);
 absl::Time StartOfWeek(uint32_t week);
 
-// YYYY-MM-DD.
+// Returns the week's Sunday as YYYY-MM-DD.
 std::string WeekStartDate(uint32_t week);
 
-// When the `index`th of a tenant's `count` jobs is due, counted from 0. They are spread evenly over
-// most of the Sunday, and tenants begin at different times.
+// Returns when job number `index` of a tenant's `count` weekly jobs is due, counted from 0. The
+// jobs are spread evenly over most of Sunday, and each tenant starts at a different time.
 absl::Time WeeklySlot(uint32_t week, std::string_view tenant, uint64_t index, uint64_t count);
 
 }  // namespace faultline::scheduler

@@ -2,7 +2,8 @@
 
 find_program(NPM npm REQUIRED)
 
-# A copy changes only when its content does, so a fresh checkout of the same lock installs nothing.
+# configure_file updates a copy only if its content changed, so a fresh checkout does not reinstall
+# the packages.
 foreach(file .npmrc package.json package-lock.json)
   configure_file(${file} ${file} COPYONLY)
 endforeach()

@@ -1,4 +1,4 @@
-// A command that is one call of the API: flags fill in its request, and a page shows its response.
+// A command that makes one API call. Its flags fill in the request, and a page shows the response.
 #pragma once
 
 #include <functional>
@@ -15,7 +15,7 @@ class ApiCommand {
  public:
   using Show = std::function<Page(const Response&)>;
 
-  // A list is read to its end, and shown as one response.
+  // Adds the command to `parent`. For a list method, all pages are read and shown as one response.
   static ApiCommand& Add(Command& parent, const std::string& name, const std::string& description,
                          const Console& console, Show show) {
     Command& command = parent.Subcommand(name, description);
@@ -32,23 +32,23 @@ class ApiCommand {
   Request& request() { return request_; }
   const ConnectionFlags& connection() const { return connection_; }
 
-  // Without this, the command needs a server.
+  // Allows the command to run without --server.
   ApiCommand& AlsoEmbedded() {
     also_embedded_ = true;
     return *this;
   }
 
-  // Adds --limit, for a list of which only the start is of interest.
+  // Adds --limit, and reads only that many entries of a list.
   void Limit(uint32_t by_default) {
     limit_ = by_default;
     command_->Add("--limit N", limit_, fmt::format("How many (default: {})", by_default))
         .Between(1, 500);
   }
 
-  // Without this, any response is a success.
+  // Sets how the exit code follows from the response. By default every response exits with 0.
   void ExitBy(std::function<int(const Response&)> exit_code) { exit_code_ = std::move(exit_code); }
 
-  // For flags that are not simply fields of the request.
+  // Sets a function that completes the request from flags that are not plain fields of it.
   void BeforeCall(std::function<absl::Status(Request&)> complete) {
     complete_ = std::move(complete);
   }

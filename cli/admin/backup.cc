@@ -48,7 +48,8 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   ASSIGN_OR_RETURN(
       const BackupSummary summary,
       coordinator::RestoreBackup(flags.folder, coordinator::StoreFolder(data), keyring));
-  // The backup may not know that token, and the next start writes one that it does.
+  // The backup may not contain the folder's admin token. Without the file, the next start writes a
+  // valid one.
   RETURN_IF_ERROR(RemoveTree(data / "admin.token"));
   const std::string key_flag =
       flags.key_file.empty() ? "" : " --encryption-key-file " + flags.key_file;
@@ -58,7 +59,7 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   if (summary.losses.empty()) return kExitGood;
 
   out.Print(SentencePage(
-      fmt::format("Left out {} that could not be decrypted. To keep all, restore into a "
+      fmt::format("Left out {} that could not be decrypted. To keep them, restore into a "
                   "new folder with the key "
                   "{} as --encryption-key-file.",
                   Count(summary.losses.size(), "secret"), SummarizeList(summary.key_ids))));
@@ -76,7 +77,8 @@ void AddBackup(Command& program, const Console& console) {
   AddConnectionFlags(command, flags.connection);
   command.Examples({"faultline backup /backups/faultline-monday"});
   command.OnRun([&]() -> absl::StatusOr<int> {
-    // Or a scheduled backup that lacks FAULTLINE_SERVER would copy an empty store, and succeed.
+    // Otherwise a scheduled backup that lacks FAULTLINE_SERVER would copy an empty store and
+    // succeed.
     if (flags.connection.embedded() && flags.connection.data_dir.empty()) {
       return BadInput("name the coordinator with --server, or an embedded one with --data-dir");
     }

@@ -37,7 +37,7 @@ Page TableOrSentence(const std::vector<std::string>& headings, const std::vector
 }
 
 Page SecretPage(const v1::Token& token) {
-  // As a paragraph it is never cut at the terminal's edge.
+  // A paragraph is never truncated at the terminal's width.
   return SentencePage(token.secret());
 }
 

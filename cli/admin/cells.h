@@ -1,4 +1,4 @@
-// Small things that the fleet's tables share.
+// Formatting helpers that the administration commands share.
 #pragma once
 
 #include <string>
@@ -9,22 +9,22 @@
 
 namespace faultline::cli {
 
-// "set aside" for STATE_SET_ASIDE.
+// Returns an enum value's name in words, such as "draining" for STATE_DRAINING.
 std::string EnumLabel(const std::string& enum_value);
 
-// "1.250".
+// Returns the duration in hours, such as "1.250".
 std::string Hours(const google::protobuf::Duration& duration);
 
-// "gpu (hosted)".
+// Returns a label such as "gpu (hosted)".
 std::string PoolLabel(const std::string& pool, bool hosted);
 
 Page SentencePage(std::string text);
 
-// The table, or the sentence if it has no rows.
+// Returns the table, or the sentence if there are no rows.
 Page TableOrSentence(const std::vector<std::string>& headings, const std::vector<Row>& rows,
                      std::string sentence);
 
-// The secret alone, so that it can be sent to a file.
+// Returns a page with only the secret, so that the output can be redirected to a file.
 Page SecretPage(const v1::Token& token);
 
 }  // namespace faultline::cli

@@ -5,8 +5,8 @@
 
 namespace faultline::cli {
 
-// One line of CSV that is safe to open in a spreadsheet: text that would be read as a formula gets
-// an apostrophe before it, and control characters are spelt out. Numbers stay numbers.
+// Returns one line of CSV that is safe to open in a spreadsheet. Text that would be read as a
+// formula gets a leading apostrophe, and control characters are escaped. Numbers are unchanged.
 std::string CsvLine(const std::vector<std::string>& cells);
 
 }  // namespace faultline::cli

@@ -1,4 +1,4 @@
-// What the commands that work on a data folder share about its encryption key.
+// The --encryption-key-file flag of the commands that work on a data folder.
 #pragma once
 
 #include <string>
@@ -10,7 +10,8 @@ namespace faultline::cli {
 
 void AddKeyFileFlag(Command& command, std::string& key_file);
 
-// The keys in `key_file`. If that is empty, those of the data folder, which may have none.
+// Loads the keys in `key_file`. If it is empty, loads the data folder's keys, and returns an empty
+// keyring if there are none.
 absl::StatusOr<coordinator::Keyring> LoadAvailableKeys(const fs::path& data_folder,
                                                        const std::string& key_file);
 

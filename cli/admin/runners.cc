@@ -48,10 +48,10 @@ void AddToken(Command& runners, const Console& console) {
   Command& command = token.command();
   Flags& flags = command.NewFlags<Flags>();
   command.Add("--pool NAME", *token.request().mutable_enrolment()->mutable_pool(),
-              "The pool that it joins (default: default)");
-  command.Add("--hosted", flags.hosted, "It serves every tenant. For operators");
+              "The pool that the runner joins (default: default)");
+  command.Add("--hosted", flags.hosted, "The runner serves every tenant (operators only)");
   command.Add("--lifetime DURATION", flags.lifetime, "How long the token lasts (default: 1h)");
-  command.Add("--reusable", flags.reusable, "For a pool: any number can join until it is revoked");
+  command.Add("--reusable", flags.reusable, "Any number of runners can join until it is revoked");
   command.Examples({"faultline runners token > join.token",
                     "faultline runners token --pool linux --hosted --reusable"});
   token.BeforeCall([&flags](v1::CreateJoinTokenRequest& request) {
@@ -84,7 +84,7 @@ void AddRunners(Command& program, const Console& console) {
   auto& list = ApiCommand<v1::ListRunnersRequest, v1::ListRunnersResponse>::Add(
       runners, "list", "List the connected runners", console, ShowRunners);
   bool& all = list.command().NewFlags<bool>();
-  list.command().Add("--all", all, "Offline and revoked ones too");
+  list.command().Add("--all", all, "Include offline and revoked runners");
   list.BeforeCall([&all](v1::ListRunnersRequest& request) {
     request.set_all(all);
     return absl::OkStatus();
@@ -95,7 +95,7 @@ void AddRunners(Command& program, const Console& console) {
                                           console)
       .set_resume(true);
   AddRunnerAction<v1::RevokeRunnerRequest>(runners, "revoke",
-                                           "End a runner's credential and leases", console);
+                                           "Revoke a runner's credential and leases", console);
 }
 
 }  // namespace faultline::cli

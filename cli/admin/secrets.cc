@@ -1,4 +1,4 @@
-// The key that encrypts a coordinator's secrets.
+// `faultline secrets`: manages the key that encrypts a coordinator's secrets.
 
 #include "cli/admin/admin.h"
 #include "cli/admin/cells.h"
@@ -24,7 +24,7 @@ absl::StatusOr<int> RotateKey(const SecretsFlags& flags, const Stream& out) {
   }
   const fs::path file = flags.key_file.empty() ? coordinator::DefaultKeyFile(flags.data_dir)
                                                : fs::path(flags.key_file);
-  // A mistyped path must not pass for a rotation.
+  // Fail if the file does not exist, so that a mistyped path is not reported as a rotation.
   RETURN_IF_ERROR(coordinator::Keyring::Load(file).status());
   ASSIGN_OR_RETURN(const coordinator::Keyring keyring, coordinator::Keyring::AddKey(file));
   out.Print(SentencePage(fmt::format(
@@ -58,7 +58,7 @@ void AddSecrets(Command& program, const Console& console) {
   secrets.Examples({"faultline secrets rotate-key --data-dir data"});
 
   Command& rotate =
-      secrets.Subcommand("rotate-key", "Add a key, for the next start to encrypt with");
+      secrets.Subcommand("rotate-key", "Add a key, which the coordinator uses from its next start");
   SecretsFlags& rotating = rotate.NewFlags<SecretsFlags>();
   rotate.Add("--data-dir DIR", rotating.data_dir, "The coordinator's folder");
   AddKeyFileFlag(rotate, rotating.key_file);

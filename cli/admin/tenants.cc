@@ -1,4 +1,4 @@
-// Tenants, and their pinned repositories.
+// `faultline tenants` and `faultline repos`.
 
 #include <cmath>
 #include <type_traits>
@@ -29,7 +29,7 @@ Page ShowTenants(const v1::ListTenantsResponse& list) {
   std::vector<Row> rows;
   for (const v1::Tenant& tenant : list.tenants()) rows.push_back(TenantRow(tenant));
   return TableOrSentence({"tenant", "state", "hours a month", "running tasks"}, rows,
-                         "There are none.");
+                         "There are no tenants.");
 }
 
 Page ShowTenant(const v1::Tenant& tenant) {
@@ -107,12 +107,12 @@ void AddTenants(Command& program, const Console& console) {
   AddTenantAction<v1::CreateTenantRequest>(tenants, "create", "Add a tenant", console);
   ApiCommand<v1::ListTenantsRequest, v1::ListTenantsResponse>::Add(
       tenants, "list", "List the tenants", console, ShowTenants);
-  AddTenantAction<v1::UpdateTenantRequest>(tenants, "update", "Change its limits", console);
-  AddTenantAction<v1::SuspendTenantRequest>(tenants, "suspend",
-                                            "Cancel its jobs and refuse its users", console);
+  AddTenantAction<v1::UpdateTenantRequest>(tenants, "update", "Change a tenant's limits", console);
+  AddTenantAction<v1::SuspendTenantRequest>(
+      tenants, "suspend", "Cancel a tenant's jobs and refuse its tokens", console);
   AddTenantAction<v1::ResumeTenantRequest>(tenants, "resume", "End a suspension", console);
-  AddTenantAction<v1::DeleteTenantRequest>(tenants, "delete", "Erase a suspended tenant for good",
-                                           console);
+  AddTenantAction<v1::DeleteTenantRequest>(tenants, "delete",
+                                           "Erase a suspended tenant permanently", console);
 
   Command& exporter = tenants.Subcommand("export", "Print all of a tenant's data as JSON lines");
   ConnectionFlags& flags = exporter.NewFlags<ConnectionFlags>();
@@ -133,8 +133,8 @@ void AddRepos(Command& program, const Console& console) {
   for (const bool unpin : {false, true}) {
     auto& pin = ApiCommand<v1::PinRepositoryRequest, v1::Tenant>::Add(
         repos, unpin ? "unpin" : "pin",
-        unpin ? "Let hosted runners take its tasks again"
-              : "Give its tasks to self-hosted runners only",
+        unpin ? "Let hosted runners take a repository's tasks again"
+              : "Give a repository's tasks to self-hosted runners only",
         console, ShowPins);
     pin.request().set_unpin(unpin);
     pin.command()

@@ -121,15 +121,17 @@ absl::StatusOr<int> ShowUsage(const UsageFlags& flags, Connection& connection, c
 
 void AddCorrect(Command& usage, const Console& console) {
   auto& correct = ApiCommand<v1::CorrectUsageRequest, v1::UsageEntry>::Add(
-      usage, "correct", "Add a row to this month's ledger. For operators", console,
+      usage, "correct", "Add a row to this month's ledger (operators only)", console,
       [](const v1::UsageEntry& entry) {
         return SentencePage(fmt::format("Booked {} hours.", Hours(entry.sandbox_time())));
       });
   Command& command = correct.command();
   std::string& hours = command.NewFlags<std::string>();
   command.Add("--hours N", hours, "Negative for a credit").Required();
-  command.Add("--note TEXT", *correct.request().mutable_note(), "Why").Required();
-  command.Add("--job JOB", *correct.request().mutable_job_id(), "The job that it concerns");
+  command.Add("--note TEXT", *correct.request().mutable_note(), "The reason for the correction")
+      .Required();
+  command.Add("--job JOB", *correct.request().mutable_job_id(),
+              "The job that the correction concerns");
   command.Examples({"faultline usage correct --tenant shop --hours=-2.5 --note 'Slow runners'"});
   correct.BeforeCall([&hours](v1::CorrectUsageRequest& request) {
     double number = 0;
@@ -147,8 +149,8 @@ void AddCorrect(Command& usage, const Console& console) {
 void AddUsage(Command& program, const Console& console) {
   Command& command = program.Subcommand("usage", "Show a month's sandbox hours");
   UsageFlags& flags = command.NewFlags<UsageFlags>();
-  command.Add("--month YYYY-MM", flags.month, "In UTC (default: this one)");
-  command.Add("--entries", flags.entries, "Each row of the ledger, in place of totals");
+  command.Add("--month YYYY-MM", flags.month, "In UTC (default: the current month)");
+  command.Add("--entries", flags.entries, "Show each row of the ledger instead of totals");
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   command.Add("--csv", flags.csv, "Print CSV that is safe to open in a spreadsheet");
   AddConnectionFlags(command, flags.connection);

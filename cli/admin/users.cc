@@ -1,4 +1,4 @@
-// Users, their tokens, and what they did.
+// `faultline users`, `faultline tokens` and `faultline audit`.
 
 #include "absl/strings/ascii.h"
 #include "cli/admin/admin.h"
@@ -22,7 +22,7 @@ Page ShowUsers(const v1::ListUsersResponse& list) {
 
 std::string ValidityOf(const v1::Token& token) {
   if (token.revoked()) return "revoked";
-  if (!token.spent_by().empty()) return "spent by runner " + token.spent_by();
+  if (!token.spent_by().empty()) return "used by runner " + token.spent_by();
   if (!token.has_expire_time()) return "until revoked";
   if (FromProto(token.expire_time()) <= Now().wall) return "expired";
   return "until " + LocalTime(token.expire_time());
@@ -49,7 +49,8 @@ Page ShowAudit(const v1::ListAuditEventsResponse& list) {
   return TableOrSentence({"time", "who", "what"}, rows, "Nothing has been changed yet.");
 }
 
-// For a request that the coordinator refuses if it would lock the tenant's admins out.
+// Adds --force, for requests that the coordinator refuses if they would lock out the tenant's
+// admins.
 const bool& AddForce(Command& command) {
   bool& force = command.NewFlags<bool>();
   command.Add("--force", force, "Even if no admin with a valid token is left");
@@ -69,7 +70,9 @@ void AddUsers(Command& program, const Console& console) {
             fmt::format("{} has the role {}.", user.name(), EnumLabel(v1::Role_Name(user.role()))));
       });
   std::string& role = set.command().NewFlags<std::string>();
-  set.command().Add("USER", *set.request().mutable_user()->mutable_name(), "Their name").Required();
+  set.command()
+      .Add("USER", *set.request().mutable_user()->mutable_name(), "The user's name")
+      .Required();
   set.command()
       .Add("--role ROLE", role, "viewer, member, admin or operator")
       .OneOf({"viewer", "member", "admin", "operator"})
@@ -87,7 +90,7 @@ void AddUsers(Command& program, const Console& console) {
   auto& remove = ApiCommand<v1::DeleteUserRequest, v1::User>::Add(
       users, "remove", "Remove a user and revoke their tokens", console,
       [](const v1::User& user) { return SentencePage(user.name() + " has been removed."); });
-  remove.command().Add("USER", *remove.request().mutable_name(), "Their name").Required();
+  remove.command().Add("USER", *remove.request().mutable_name(), "The user's name").Required();
   remove.BeforeCall([&force = AddForce(remove.command())](v1::DeleteUserRequest& request) {
     request.set_force(force);
     return absl::OkStatus();
@@ -112,11 +115,11 @@ void AddTokens(Command& program, const Console& console) {
   ApiCommand<v1::ListTokensRequest, v1::ListTokensResponse>::Add(
       tokens, "list", "List API and join tokens", console, ShowTokens);
   auto& revoke = ApiCommand<v1::RevokeTokenRequest, v1::Token>::Add(
-      tokens, "revoke", "End a token at once", console, [](const v1::Token& token) {
+      tokens, "revoke", "Revoke a token immediately", console, [](const v1::Token& token) {
         return SentencePage(fmt::format("Token {} is revoked.", token.id()));
       });
   revoke.command()
-      .Add("TOKEN", *revoke.request().mutable_id(), "Its id in the list, or the token itself")
+      .Add("TOKEN", *revoke.request().mutable_id(), "The token's id, or the token itself")
       .Required();
   revoke.BeforeCall([&force = AddForce(revoke.command())](v1::RevokeTokenRequest& request) {
     request.set_force(force);

@@ -9,9 +9,9 @@
 namespace faultline::cli {
 namespace {
 
-// A watch is renewed this often, so that a connection that died in silence is noticed.
+// A watch is restarted this often, to detect a connection that died without an error.
 constexpr absl::Duration kWatchTimeout = absl::Minutes(1);
-// The slowest upload that is waited for.
+// The lowest upload rate that a call's timeout allows for.
 constexpr std::size_t kBytesPerSecond = 100'000;
 
 template <typename Request>

@@ -9,11 +9,12 @@
 
 namespace faultline::cli {
 
-// The API as the CLI uses it. Calls are repeated while the coordinator is away: briefly if it has
-// never answered, and for long enough to outlast a restart if it has. After that the error is
-// Unavailable, and after a stop request it is Cancelled. Strings are as on the wire: escaped.
+// The command line's API client. Retries calls while the coordinator is unreachable, and then
+// returns Unavailable. Returns Cancelled after a stop request. Strings in messages are escaped, as
+// on the wire. Not thread-safe.
 class Client {
  public:
+  // How long to retry a call. The second window should be long enough for a coordinator to restart.
   struct RetryWindows {
     absl::Duration before_first_response;
     absl::Duration after_first_response;
@@ -22,7 +23,7 @@ class Client {
   Client(Endpoint endpoint, RetryWindows retry_windows)
       : channel_(std::move(endpoint)), retry_windows_(retry_windows) {}
 
-  // Unlike the client it is thread-safe, and it repeats nothing.
+  // The channel is thread-safe, and does not retry.
   const Channel& channel() const { return channel_; }
 
   template <typename Response>
@@ -33,7 +34,7 @@ class Client {
     return response;
   }
 
-  // All pages of a list, as one.
+  // Reads all pages of a list, and merges them into one response.
   template <typename Response, typename Request>
   absl::StatusOr<Response> ListAll(Request request, const std::stop_token& stop) {
     Response all;
@@ -47,7 +48,7 @@ class Client {
     return all;
   }
 
-  // Passes each response of a stream to `receive`. A stream that breaks off is not resumed.
+  // Passes each response of a stream to `receive`. An interrupted stream is not resumed.
   template <typename Response>
   absl::Status Read(const google::protobuf::Message& request,
                     const std::function<absl::Status(const Response&)>& receive,
@@ -61,7 +62,7 @@ class Client {
   absl::StatusOr<v1::Job> CancelJob(const std::string& id, const std::string& reason,
                                     const std::stop_token& stop);
 
-  // Calls `on_change` with each open state of the job, and returns its final one.
+  // Blocks until the job ends, and returns it. Calls `on_change` with each update while it is open.
   absl::StatusOr<v1::Job> WatchJob(const std::string& id,
                                    const std::function<void(const v1::Job&)>& on_change,
                                    const std::stop_token& stop);

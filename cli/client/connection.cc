@@ -8,7 +8,7 @@ namespace faultline::cli {
 namespace {
 
 constexpr Client::RetryWindows kServerRetryWindows = {absl::Seconds(3), absl::Minutes(5)};
-// Another command may be opening the store, or handing it over.
+// The first window is longer because another command may be opening or closing the store.
 constexpr Client::RetryWindows kEmbeddedRetryWindows = {absl::Seconds(30), absl::Minutes(5)};
 constexpr absl::Duration kOrphanCheck = absl::Seconds(2);
 
@@ -26,7 +26,9 @@ absl::StatusOr<fs::path> DataFolder(const ConnectionFlags& flags) {
 }  // namespace
 
 void AddConnectionFlags(Command& command, ConnectionFlags& flags) {
-  command.Add("--server URL", flags.endpoint.server, "A coordinator, in place of the embedded one")
+  command
+      .Add("--server URL", flags.endpoint.server,
+           "The coordinator to use instead of the embedded one")
       .Env("FAULTLINE_SERVER");
   AddEndpointFlags(command, flags.endpoint);
   command.Add("--tenant NAME", flags.endpoint.tenant, "For operators: the tenant to act in")

@@ -19,7 +19,7 @@ struct ConnectionFlags {
   EndpointFlags endpoint;
   // Empty: the XDG state folder.
   std::string data_dir;
-  // For a command that only asks whether the server is there.
+  // Set by a command that only checks whether the server is reachable.
   bool token_is_optional = false;
 
   bool embedded() const { return endpoint.server.empty(); }
@@ -27,10 +27,11 @@ struct ConnectionFlags {
 
 void AddConnectionFlags(Command& command, ConnectionFlags& flags);
 
-// A command's way to a coordinator, which is either a server or embedded.
+// A command's connection to a coordinator, which is either a server or embedded in the command.
 class Connection {
  public:
-  // Calls `use` while connected. If an embedded part fails meanwhile, that is the error returned.
+  // Connects, calls `use`, and disconnects. If `use` fails after the embedded coordinator or runner
+  // has failed, returns the embedded error.
   template <typename Result>
   static absl::StatusOr<Result> With(
       const ConnectionFlags& flags, const std::stop_token& interrupt,
@@ -48,11 +49,11 @@ class Connection {
   // Empty for a server.
   const fs::path& data_folder() const { return data_folder_; }
 
-  // Requested on an interrupt, or when an embedded part fails.
+  // A stop is requested on an interrupt, or when the embedded coordinator or runner fails.
   std::stop_token stop() const { return stop_.get_token(); }
 
-  // Starts the embedded runner, and returns the id that its jobs must name. A server has runners of
-  // its own, and the id is then empty.
+  // Starts the embedded runner, and returns the session id that its jobs must name. With a server,
+  // starts nothing and returns an empty id.
   absl::StatusOr<std::string> StartRunner(const EmbeddedRunnerOptions& options);
 
  private:

@@ -11,7 +11,7 @@ namespace {
 
 constexpr absl::Duration kLockPoll = absl::Milliseconds(25);
 
-// The socket asks for no token, so its folder is what keeps others out.
+// The socket needs no token, so only the folder's permissions keep other users out.
 absl::StatusOr<Fd> OpenSocketFolder(const fs::path& folder) {
   RETURN_IF_ERROR(MakeFolders(folder));
   ASSIGN_OR_RETURN(Fd fd, Open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
@@ -57,7 +57,7 @@ Endpoint EmbeddedCoordinator::endpoint() const {
 }
 
 fs::path EmbeddedCoordinator::socket() const {
-  // By way of the descriptor, since a socket's path may be only about 100 bytes long.
+  // The path goes through the descriptor, because a socket's path is limited to about 100 bytes.
   return fmt::format("/proc/self/fd/{}/coordinator", socket_folder_.get());
 }
 

@@ -12,8 +12,9 @@ class Coordinator;
 
 namespace faultline::cli {
 
-// Sees to it that a data folder has a coordinator. The command that holds the folder's lock hosts
-// it; the others stand by, and one of them takes over when that command exits.
+// Ensures that a data folder has a running coordinator. The command that holds the folder's lock
+// hosts the coordinator. Other commands wait for the lock, and one of them takes over when the host
+// exits.
 class EmbeddedCoordinator {
  public:
   using OnFailure = std::function<void(absl::Status)>;

@@ -30,15 +30,15 @@ struct EmbeddedRunnerOptions {
   runner::ModelOptions model;
 };
 
-// A real runner in this process, which takes only the jobs that name its id. It holds a lock for as
-// long as it lives, so that other commands can tell when those jobs are orphans.
+// A runner in this process, which takes only the jobs that name its id. It holds a file lock for
+// its lifetime, so that other commands can detect jobs whose command has died.
 class EmbeddedRunner {
  public:
   static absl::StatusOr<std::unique_ptr<EmbeddedRunner>> Start(
       const fs::path& data_folder, const Endpoint& endpoint, const EmbeddedRunnerOptions& options,
       std::function<void(absl::Status)> on_failure);
 
-  // Stops its sandboxes.
+  // Stops the runner's sandboxes.
   ~EmbeddedRunner();
 
   const std::string& id() const { return id_; }

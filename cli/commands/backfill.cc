@@ -32,8 +32,9 @@ absl::StatusOr<absl::Time> ParseSince(const std::string& text) {
   return BadInput("--since {} should be a date since 1970, such as 2025-01-31", text);
 }
 
-// As the project's command it is narrowed to each case of each fix, and as the job's it is not.
-void MakeCommandTheProjects(Submission& submission) {
+// Moves the job's command into the project's settings. Time travel narrows a project's command to
+// each changed case, but runs a job's command as a whole.
+void MoveCommandToProject(Submission& submission) {
   v1::TestCommand& command = *submission.spec().mutable_command();
   if (command.argv().empty() || submission.working_copy().empty() || !command.directory().empty()) {
     return;
@@ -47,7 +48,7 @@ void MakeCommandTheProjects(Submission& submission) {
 absl::StatusOr<Submission> PrepareBackfill(const BackfillFlags& flags) {
   ASSIGN_OR_RETURN(const absl::Time since, ParseSince(flags.since));
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
-  MakeCommandTheProjects(submission);
+  MoveCommandToProject(submission);
   v1::BackfillSpec& backfill = *submission.spec().mutable_backfill();
   *backfill.mutable_since() = ToProto(since);
   ASSIGN_OR_RETURN(*backfill.mutable_on(), submission.ResolveRevision(flags.on));
@@ -113,8 +114,8 @@ void AddBackfill(Command& program, const Console& console) {
   command.Add("--on REV", flags.on, "Where to look back from (default: the default branch)");
   command.Add("--max-fixes N", flags.max_fixes, "Stop after the newest N (default: 200)")
       .Between(1, 1000);
-  command.Add("--any-message", flags.any_message, "Also commits that do not speak of a fix");
-  command.Add("--epicenters", flags.epicenters, "Also find the commit that brought each bug");
+  command.Add("--any-message", flags.any_message, "Include commits whose message mentions no fix");
+  command.Add("--epicenters", flags.epicenters, "Also find the commit that introduced each bug");
   command.Add("--dry-run", flags.dry_run, "Only list the fixes");
   AddJobFlags(command, flags.job);
   command.Examples({

@@ -24,12 +24,11 @@ absl::StatusOr<int> Bisect(const BisectFlags& flags, const Console& console) {
 }  // namespace
 
 void AddBisect(Command& program, const Console& console) {
-  Command& command =
-      program.Subcommand("bisect", "Carry a fix's test back to the commit that brought the bug");
+  Command& command = program.Subcommand(
+      "bisect", "Find the commit that introduced the bug that a fix's test catches");
   BisectFlags& flags = command.NewFlags<BisectFlags>();
   AddFixFlags(command, flags.fix);
-  command.Add("--good REV", flags.good,
-              "A revision believed to be good, which is sure to be tried");
+  command.Add("--good REV", flags.good, "A revision believed to be good, which is tested too");
   command.Add("--max-runs N", flags.max_runs, "Stop after this many runs (default: 200)")
       .Between(proof::bisection::kMinRuns, proof::bisection::kMaxRuns);
   AddJobFlags(command, flags.job);

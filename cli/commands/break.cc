@@ -30,7 +30,8 @@ struct PlacedRecipe {
   absl::StatusOr<Placement> placement;
 };
 
-// Here, unless a folder above it in the same repository is the one with the recipes.
+// Returns the nearest folder with recipe files, from the current folder up to the repository's
+// root. Returns the current folder if there is none.
 fs::path DefaultRoot() {
   std::error_code ignored;
   fs::path here = fs::current_path(ignored);
@@ -98,14 +99,14 @@ absl::StatusOr<int> Check(const std::vector<PlacedRecipe>& recipes, bool json,
     part.set_name(recipe.label);
     part.set_verdict(v1::VERDICT_DID_NOT_RUN);
     part.set_reason(MessageOf(placement.status()));
-    page.AddParagraph({"Rotted: " + part.name(), Tone::kBad});
+    page.AddParagraph({"Stale: " + part.name(), Tone::kBad});
     page.AddParagraph(part.reason());
     page.AddGap();
   }
-  const bool sound = job.parts().empty();
+  const bool all_apply = job.parts().empty();
   job.set_reason(fmt::format("{} of {} can be applied.", recipes.size() - job.parts_size(),
                              Count(recipes.size(), "recipe")));
-  page.Add({{job.reason(), sound ? Tone::kGood : Tone::kPlain}});
+  page.Add({{job.reason(), all_apply ? Tone::kGood : Tone::kPlain}});
 
   if (json) {
     EscapeStrings(job);
@@ -113,10 +114,11 @@ absl::StatusOr<int> Check(const std::vector<PlacedRecipe>& recipes, bool json,
   } else {
     console.out.Print(page);
   }
-  return sound ? kExitGood : kExitBad;
+  return all_apply ? kExitGood : kExitBad;
 }
 
-// A test that runs the file as a program of its own would see only that it failed.
+// Returns true if the break causes a syntax error. A test that runs the file as a subprocess could
+// not tell that from a real failure.
 bool BreaksTheSyntax(const Placement& placement) {
   const runner::Language* language = runner::LanguageOf(placement.file.native());
   absl::StatusOr<std::string> content = ReadFile(placement.file, runner::SyntaxTree::kMaxBytes);
@@ -186,7 +188,8 @@ absl::StatusOr<Submission> PrepareBreak(const BreakFlags& flags, const fs::path&
   v1::JobSpec& spec = submission.spec();
   spec.mutable_command()->set_directory(
       root == snapshot.root ? fs::path() : root.lexically_relative(snapshot.root));
-  // The snapshot's settings count, and if it has none, no branch's do.
+  // Set the project even if it is empty, so that runners do not read a branch's faultline.toml
+  // instead of the snapshot's.
   spec.mutable_project();
   spec.mutable_recipes()->mutable_snapshot()->set_commit(snapshot.commit);
   for (const PlacedRecipe& recipe : recipes) {
@@ -228,8 +231,8 @@ void AddBreak(Command& program, const Console& console) {
   command.Add("--python PATH", flags.python, "The Python that runs pytest, if there is no command");
   command.Add("--file PATH", flags.one.file, "For one recipe: the file to break");
   command.Add("--replace TEXT", flags.one.replace, "The text, which must be there exactly once");
-  command.Add("--with TEXT", flags.one.with, "What takes its place (default: nothing)");
-  command.Add("--test TEST", flags.one.test, "The test that should notice; ends the command");
+  command.Add("--with TEXT", flags.one.with, "The replacement text (default: nothing)");
+  command.Add("--test TEST", flags.one.test, "The test that should fail; appended to the command");
   command.Add("--label TEXT", flags.one.label, "The recipe's name");
   AddJobFlags(command, flags.job);
   command.Examples({

@@ -27,15 +27,15 @@ ApiCommand<Request, v1::Checks>& AddOnCommit(Command& checks, const std::string&
 }  // namespace
 
 void AddChecks(Command& program, const Console& console) {
-  Command& checks = program.Subcommand("checks", "Whether a change may be merged");
+  Command& checks = program.Subcommand("checks", "Show or waive the checks that decide a merge");
   checks.Examples({
-      "faultline checks show HEAD    # exits with 0 only if it may",
+      "faultline checks show HEAD    # exits with 0 only if it may be merged",
       "faultline checks override HEAD --reason 'Free shipping now starts above 100'",
   });
   AddOnCommit<v1::GetChecksRequest>(checks, "show", "Show a commit's guard and gate", console)
       .ExitBy([](const v1::Checks& shown) { return shown.mergeable() ? kExitGood : kExitBad; });
-  AddOnCommit<v1::OverrideGuardRequest>(checks, "override", "Let one commit past its guard",
-                                        console);
+  AddOnCommit<v1::OverrideGuardRequest>(checks, "override",
+                                        "Allow one commit to be merged despite its guard", console);
   AddOnCommit<v1::AcceptGateRequest>(checks, "accept", "Accept one commit's gate result", console);
 }
 

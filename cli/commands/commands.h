@@ -1,4 +1,5 @@
-// Each command of `faultline`. The console must outlive the program.
+// The commands of `faultline`. Each function adds one command to `program`. The console must
+// outlive the program.
 #pragma once
 
 #include "cli/view/console.h"
@@ -33,7 +34,7 @@ void AddJobs(Command& program, const Console& console);
 void AddLogs(Command& program, const Console& console);
 void AddUi(Command& program, const Console& console);
 
-// All of them, in the order of --help.
+// Adds all commands, in the order in which --help lists them.
 void AddCommands(Command& program, const Console& console);
 
 }  // namespace faultline::cli

@@ -1,4 +1,5 @@
-// `faultline doctor`: whether jobs can run from here, and how to mend what keeps them from it.
+// `faultline doctor`: checks whether jobs can run on this machine, and says how to fix any
+// problems.
 
 #include <unistd.h>
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr uint64_t kMinFreeDataBytes = uint64_t{1} << 30;
 
+// Collects the result of each check on a page.
 class DoctorReport {
  public:
   void Good(std::string subject, std::string text) {
@@ -53,11 +55,13 @@ void CheckSandbox(const fs::path& data_folder, DoctorReport& report) {
   }
   if ((*sandbox)->enforcement() == v1::ENFORCEMENT_RLIMITS) {
     report.Note("Caps",
-                "No cgroup can be made, so memory is only measured. That will do on your own "
+                "No cgroup can be made, so memory is only measured. That is enough on your own "
                 "machine. Give a shared runner `Delegate=yes`.");
   }
   if (geteuid() == 0) {
-    report.Note("User", "Under root, a test owns root's files that it is shown. Use another user.");
+    report.Note(
+        "User",
+        "As root, a test owns every file of root's that its sandbox can see. Use another user.");
   }
 }
 
@@ -91,7 +95,7 @@ void CheckServer(ConnectionFlags flags, const Console& console, DoctorReport& re
   const auto ready =
       std::ranges::count(list->runners(), v1::Runner::STATE_READY, &v1::Runner::state);
   if (ready > 0) return report.Good("Runners", Count(ready, "runner") + " can take work.");
-  report.Note("Runners", "None that you can see takes work. `faultline runners list` has more.");
+  report.Note("Runners", "No visible runner is ready. See `faultline runners list`.");
 }
 
 void CheckRepository(const ConnectionFlags& flags, DoctorReport& report) {
@@ -106,13 +110,14 @@ void CheckRepository(const ConnectionFlags& flags, DoctorReport& report) {
   if (job->spec().project().test_command().empty()) {
     return report.Note("Repository", "It has no default test command. `faultline init` adds one.");
   }
-  report.Good("Repository", "Its history is whole, and its faultline.toml is sound.");
+  report.Good("Repository", "Its history is complete, and its faultline.toml is valid.");
 }
 
 }  // namespace
 
 void AddDoctor(Command& program, const Console& console) {
-  Command& command = program.Subcommand("doctor", "Check this host, and say how to mend it");
+  Command& command =
+      program.Subcommand("doctor", "Check this host, and say how to fix any problems");
   ConnectionFlags& flags = command.NewFlags<ConnectionFlags>();
   AddConnectionFlags(command, flags);
   command.Examples(

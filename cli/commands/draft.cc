@@ -15,7 +15,7 @@ struct DraftFlags {
   bool no_epicenter = false;
 };
 
-// A draft is for a person to read, and no file of theirs is written.
+// Returns a page with the drafted files. The command never writes them into the working tree.
 absl::StatusOr<Page> DraftedFiles(const v1::RememberedTest& test, Connection& connection) {
   Page page;
   for (const v1::PutFile& file : test.drafts()) {
@@ -64,8 +64,8 @@ void AddDraft(Command& program, const Console& console) {
   Command& command =
       program.Subcommand("draft", "Have a model write a test for an incident, and prove it");
   DraftFlags& flags = command.NewFlags<DraftFlags>();
-  command.Add("--incident ID", flags.incident, "An incident that has its fix").Required();
-  command.Add("--focus TEXT", flags.focus, "What a further test should be about");
+  command.Add("--incident ID", flags.incident, "The incident, which must have a fix").Required();
+  command.Add("--focus TEXT", flags.focus, "What the drafted test should cover");
   command.Add("--no-epicenter", flags.no_epicenter, "Do not bisect a proven draft");
   runner::AddModelFlags(command, flags.job.model);
   AddJobFlags(command, flags.job);

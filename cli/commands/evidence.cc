@@ -23,12 +23,12 @@ struct EvidenceFlags {
   ConnectionFlags connection;
   std::string file;
   std::string repo;
-  // A list, so that `--key "$UNSET"` cannot pass for no key at all.
+  // This is a list so that `--key "$UNSET"` can be told from a missing --key.
   std::vector<std::string> keys;
   bool json = false;
 };
 
-// The key itself, or a file that holds it.
+// `given` is either the key or the path of a file that holds it.
 absl::StatusOr<std::string> ReadKey(const std::string& given) {
   std::string text = given;
   if (const absl::StatusOr<std::string> bytes = ReadFile(given, 1024); bytes.ok()) {
@@ -72,7 +72,7 @@ absl::StatusOr<int> Verify(const EvidenceFlags& flags, const Stream& out) {
   return Conclude(report, VerifiedPage(report), flags, out);
 }
 
-// The file appears only once it is whole.
+// Writes to a temporary file and renames it, so that `file` is never incomplete.
 absl::Status Download(const v1::ExportEvidenceRequest& request, const std::string& file,
                       Connection& connection) {
   const std::string partial = fmt::format("{}.{}.partial", file, RandomHex(4));

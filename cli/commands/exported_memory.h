@@ -1,4 +1,4 @@
-// The memory as a committed file, for a guard that has no stored one.
+// Reads a memory that was exported to a committed file, for a guard that has no stored memory.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +9,10 @@
 namespace faultline::cli {
 
 inline constexpr uint32_t kExportFormatVersion = 1;
-inline constexpr const char* kUsualExportPath = ".faultline/memory.json";
+inline constexpr const char* kDefaultExportPath = ".faultline/memory.json";
 
-// Gives the submission's guard the tests of the file at this path in its base, which must be
-// pinned. NotFound if the base has no such file.
+// Adds the tests in the file at `path` in the guard's base to the submission. The base must already
+// be resolved to a commit id. Returns NotFound if the base has no such file.
 absl::Status AttachExportedMemory(const std::string& path, Submission& submission);
 
 }  // namespace faultline::cli

@@ -7,14 +7,15 @@ namespace faultline::cli {
 
 void AddJobFlags(Command& command, JobFlags& flags) {
   command.AddTrailing(flags.command);
-  command.Add("--junit PATH", flags.junit, "The file, folder or glob of its JUnit XML");
+  command.Add("--junit PATH", flags.junit, "The file, folder or glob of the command's JUnit XML");
   AddRunFlags(command, flags);
 }
 
 void AddRunFlags(Command& command, JobFlags& flags) {
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
-  command.Add("--env NAME=VALUE", flags.env, "A variable for the test, which inherits none");
-  command.Add("--timeout DURATION", flags.timeout, "For each run, such as 90s (default: 10m)");
+  command.Add("--env NAME=VALUE", flags.env, "Set a variable for the test; none is inherited");
+  command.Add("--timeout DURATION", flags.timeout,
+              "The time limit for each run, such as 90s (default: 10m)");
   command
       .Add("--fails-by KIND", flags.fails_by,
            "Count a crash, timeout, missing-name or exit-code as failing")

@@ -9,7 +9,7 @@
 
 namespace faultline::cli {
 
-// Of every command that runs a job.
+// The flags of every command that runs a job.
 struct JobFlags {
   ConnectionFlags connection;
   bool json = false;
@@ -26,13 +26,13 @@ struct JobFlags {
   uint32_t slots = 0;
   bool allow_setup_network = false;
   std::vector<std::string> fixtures;
-  // Only `draft` has flags for it.
+  // Only `faultline draft` has flags that set this.
   runner::ModelOptions model;
   // The words after `--`.
   std::vector<std::string> command;
 };
 
-// Of every job that is about a fix.
+// The flags of every job that is about a fix.
 struct FixFlags {
   std::string revision;
   std::string before;
@@ -41,7 +41,7 @@ struct FixFlags {
 };
 
 void AddJobFlags(Command& command, JobFlags& flags);
-// Those of them that do not describe a test command, for jobs that take none.
+// Adds only the job flags that do not describe a test command, for jobs that take no command.
 void AddRunFlags(Command& command, JobFlags& flags);
 void AddFixFlags(Command& command, FixFlags& flags);
 

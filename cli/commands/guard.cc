@@ -31,7 +31,7 @@ absl::StatusOr<std::string> ResolveBase(const std::string& base, Submission& sub
 
 template <typename Spec>
 absl::Status ResolveBaseAndHead(const GuardFlags& flags, Submission& submission, Spec& spec) {
-  // An unset variable in a CI script must not turn into the default branch.
+  // Reject empty values, so that an unset variable in a CI script does not mean the default branch.
   if (flags.base.empty()) return BadInput("--base is empty");
   if (flags.head.empty()) return BadInput("--head is empty");
   ASSIGN_OR_RETURN(*spec.mutable_base(), ResolveBase(flags.base, submission));
@@ -39,7 +39,8 @@ absl::Status ResolveBaseAndHead(const GuardFlags& flags, Submission& submission,
   return absl::OkStatus();
 }
 
-// With the stored memory, or else the one exported to this path.
+// Runs the guard with the memory in the file `exported`, or with the stored memory if that is
+// empty.
 absl::StatusOr<v1::Job> RunGuard(const GuardFlags& flags, const std::string& exported,
                                  const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
@@ -57,7 +58,7 @@ absl::StatusOr<int> Guard(const GuardFlags& flags, const Console& console) {
   absl::StatusOr<v1::Job> job = RunGuard(flags, flags.memory, console);
   if (absl::IsNotFound(job.status()) && flags.memory.empty() && flags.job.connection.embedded()) {
     const std::string none_stored(MessageOf(job.status()));
-    job = RunGuard(flags, kUsualExportPath, console);
+    job = RunGuard(flags, kDefaultExportPath, console);
     if (absl::IsNotFound(job.status())) {
       return BadInput("{}. Also, {}.", none_stored, MessageOf(job.status()));
     }

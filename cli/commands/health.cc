@@ -29,9 +29,9 @@ absl::StatusOr<int> CheckHealth(const HealthFlags& flags, const Console& console
 void AddHealth(Command& program, const Console& console) {
   Command& command = program.Subcommand("health", "Run the memory tests on the default branch");
   HealthFlags& flags = command.NewFlags<HealthFlags>();
-  command.Add("--on REV", flags.on,
-              "Another commit to run them on, which changes no test's status");
-  command.Add("--trigger NAME", flags.trigger, "What asked for it, such as deploy or nightly");
+  command.Add("--on REV", flags.on, "Test this commit instead; no test's status changes");
+  command.Add("--trigger NAME", flags.trigger,
+              "What triggered the check, such as deploy or nightly");
   AddRunFlags(command, flags.job);
   command.Examples({"faultline health --trigger nightly"});
   command.OnRun([&] { return CheckHealth(flags, console); });

@@ -17,7 +17,8 @@ struct FixChoice {
   bool given() const { return !revision.empty() || !before.empty() || pull_request != 0; }
 };
 
-// The first parent of HEAD in which a forge merged or squashed the pull request. Empty if none.
+// Returns the commit in HEAD's first-parent history that merged or squashed the pull request, or an
+// empty string.
 absl::StatusOr<std::string> FindMerge(const Workspace& workspace, uint32_t pull_request) {
   ASSIGN_OR_RETURN(const git::Repository repository, git::Repository::Open(workspace.root()));
   std::string id = repository.Resolve("HEAD").value_or("");
@@ -43,8 +44,8 @@ absl::StatusOr<v1::IncidentFix> FixFrom(const FixChoice& flags, Submission& repo
 
 const FixChoice& AddDescription(Command& command, v1::IncidentReport& report) {
   FixChoice& fix = command.NewFlags<FixChoice>();
-  command.Add("--title TEXT", *report.mutable_title(), "A few words");
-  command.Add("--trigger TEXT", *report.mutable_trigger(), "What set it off");
+  command.Add("--title TEXT", *report.mutable_title(), "A short title");
+  command.Add("--trigger TEXT", *report.mutable_trigger(), "What triggered the incident");
   command.Add("--happened TEXT", *report.mutable_what_happened(), "What happened");
   command.Add("--expected TEXT", *report.mutable_what_should_have_happened(),
               "What should have happened");
@@ -76,8 +77,8 @@ void AddCreate(Command& incident, const Console& console) {
 void AddUpdate(Command& incident, const Console& console) {
   using Request = v1::UpdateIncidentRequest;
   auto& update = AddCall<Request, v1::Incident>(
-      incident, "update", "Attach its fix, or change its texts", console, ShowIncident);
-  update.command().Add("ID", *update.request().mutable_id(), "Its number in the list").Required();
+      incident, "update", "Attach an incident's fix, or edit its report", console, ShowIncident);
+  update.command().Add("ID", *update.request().mutable_id(), "The incident's id").Required();
   const FixChoice& fix = AddDescription(update.command(), *update.request().mutable_report());
   std::string& repo = update.command().NewFlags<std::string>();
   update.command().Add("--repo PATH|URL", repo, "Where to look up the fix (default: here)");

@@ -109,8 +109,8 @@ void AddJobs(Command& program, const Console& console) {
                  "faultline jobs watch 12", "faultline jobs cancel 12"});
 
   Command& list = jobs.Subcommand("list", "List jobs, newest first");
-  list.Add("--open", flags.open_only, "Only those that have not ended");
-  list.Add("--limit N", flags.limit, "The most to list (default: 20)").Between(1, 100'000);
+  list.Add("--open", flags.open_only, "List only open jobs");
+  list.Add("--limit N", flags.limit, "How many jobs to list (default: 20)").Between(1, 100'000);
   list.Examples({"faultline jobs list --open", "faultline jobs list --limit 100 --json"});
   Bind(list, flags, List, console);
 

@@ -44,7 +44,7 @@ absl::Status PrintLog(const v1::Run& run, const LogsFlags& flags, Connection& co
     ASSIGN_OR_RETURN(const auto log,
                      connection.client().Call<v1::ReadLogResponse>(request, connection.stop()));
     const bool last = log.complete() || !flags.follow;
-    // Whole lines only, so that no character or colour code is cut in two.
+    // Print only whole lines, so that no character or escape sequence is split.
     std::string_view data = log.data();
     if (!last) data = data.substr(0, data.rfind('\n') + 1);
     out.Write(flags.raw ? std::string(data) : Printable(data));
@@ -60,7 +60,8 @@ absl::Status PrintLog(const v1::Run& run, const LogsFlags& flags, Connection& co
 
 absl::StatusOr<int> PrintLogs(const LogsFlags& flags, Connection& connection, const Stream& out) {
   if (flags.raw && out.is_terminal()) {
-    return BadInput("--raw would let the test steer this terminal; send it to a file or a pipe");
+    return BadInput(
+        "--raw would let the test's output control this terminal; send it to a file or a pipe");
   }
   const absl::StatusOr<v1::Job> job = connection.client().GetJob(flags.job, connection.stop());
   RETURN_IF_ERROR(WithContext(job.status(), "job " + flags.job));

@@ -35,7 +35,7 @@ Page ShowActivity(const v1::ListActivityResponse& list) {
 }  // namespace
 
 void AddMemory(Command& program, const Console& console) {
-  Command& memory = program.Subcommand("memory", "Look after the proven tests");
+  Command& memory = program.Subcommand("memory", "Manage the proven tests");
   memory.Examples({
       "faultline memory list --search pricing",
       "faultline memory reprove 7",
@@ -54,7 +54,7 @@ void AddMemory(Command& program, const Console& console) {
       memory, "quarantine", "Stop running a test", console, ShowQuarantine);
   quarantine.command().Add("ID", *quarantine.request().mutable_id(), "The test").Required();
   quarantine.command()
-      .Add("--reason TEXT", *quarantine.request().mutable_reason(), "Why")
+      .Add("--reason TEXT", *quarantine.request().mutable_reason(), "The reason for the quarantine")
       .Required();
   auto& release = AddCall<v1::ReleaseTestRequest, v1::MemoryTest>(
       memory, "release", "End a quarantine", console, ShowQuarantine);

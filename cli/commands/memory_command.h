@@ -1,4 +1,4 @@
-// What the memory's commands share. They work embedded as they do in a fleet.
+// Helpers for the memory's commands, which work both embedded and with a server.
 #pragma once
 
 #include <functional>
@@ -11,12 +11,14 @@
 
 namespace faultline::cli {
 
-// The repository that --repo names, or else the one around the current folder.
+// Returns a submission for the repository that --repo names, or else the one that contains the
+// current folder.
 inline absl::StatusOr<Submission> Locate(const ConnectionFlags& connection,
                                          const std::string& repo) {
   return Submission::Begin({.connection = connection, .repo = repo});
 }
 
+// Adds an ApiCommand that also works without --server.
 template <typename Request, typename Response>
 ApiCommand<Request, Response>& AddCall(Command& parent, const std::string& name,
                                        const std::string& description, const Console& console,
@@ -38,11 +40,11 @@ void AddRepositoryFlag(
   });
 }
 
-// Adds --repo as a list's filter.
+// Adds --repo as a filter of a list request.
 template <typename Request, typename Response>
 void FilterByRepository(ApiCommand<Request, Response>& call) {
   std::string& repo = call.command().template NewFlags<std::string>();
-  call.command().Add("--repo PATH|URL", repo, "Only this repository's (default: all)");
+  call.command().Add("--repo PATH|URL", repo, "List only this repository (default: all)");
   call.BeforeCall([&call, &repo](Request& request) -> absl::Status {
     if (repo.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(Submission repository, Locate(call.connection(), repo));
@@ -51,7 +53,7 @@ void FilterByRepository(ApiCommand<Request, Response>& call) {
   });
 }
 
-// Adds `show ID`, which prints an incident or a test with its history. `--json` leaves that out.
+// Adds `show ID`, which prints an incident or a test with its history. `--json` omits the history.
 template <typename Request, typename Record>
 void AddShow(Command& parent, const Console& console,
              Page (*show)(const Record&, const v1::ListTrialsResponse&),
@@ -61,9 +63,9 @@ void AddShow(Command& parent, const Console& console,
     Request request;
     bool json = false;
   };
-  Command& command = parent.Subcommand("show", "Show one, with every attempt");
+  Command& command = parent.Subcommand("show", "Show details and job history");
   Flags& flags = command.NewFlags<Flags>();
-  command.Add("ID", *flags.request.mutable_id(), "Its number in the list").Required();
+  command.Add("ID", *flags.request.mutable_id(), "The id that `list` shows").Required();
   command.Add("--json", flags.json, "Print JSON, and nothing else");
   AddConnectionFlags(command, flags.connection);
 

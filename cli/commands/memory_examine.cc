@@ -1,4 +1,5 @@
-// `faultline memory prove|reprove|bisect|mutate`: jobs whose verdicts are kept with their tests.
+// `faultline memory prove|reprove|bisect|mutate`: jobs whose verdicts are recorded with their
+// tests.
 
 #include <algorithm>
 
@@ -25,6 +26,7 @@ struct ExamineFlags {
   JobFlags job;
 };
 
+// Starts one job for each chosen test, waits for the jobs, and combines their exit codes.
 class MemoryJobRunner {
  public:
   MemoryJobRunner(const ExamineFlags& flags, const Console& console, Connection& connection)
@@ -53,7 +55,7 @@ class MemoryJobRunner {
   }
 
  private:
-  // Starts the embedded runner, if there is to be one, and returns the tests' ids.
+  // Starts the embedded runner unless there is a server, and returns the ids of the chosen tests.
   absl::StatusOr<std::vector<std::string>> Prepare() {
     if (!flags_.tests.empty() && !flags_.job.connection.embedded()) return flags_.tests;
     ASSIGN_OR_RETURN(Submission repository, Locate(flags_.job.connection, flags_.job.repo));
@@ -84,7 +86,8 @@ class MemoryJobRunner {
     return connection_.client().Call<v1::ExamineTestResponse>(request, connection_.stop());
   }
 
-  // An embedded re-proof may be followed by a new proof, which no other command would run.
+  // Waits for the job and its follow-ups. An embedded re-proof may start a new proof, which no
+  // other command would run.
   absl::StatusOr<v1::Job> Await(const std::string& id) {
     ASSIGN_OR_RETURN(v1::Job job, AwaitJob(connection_, id, flags_.job.json, console_));
     for (const std::string& next : job.follow_ups()) {
@@ -97,7 +100,7 @@ class MemoryJobRunner {
 
   absl::Status ReportOneOfMany(const std::string& id) {
     ASSIGN_OR_RETURN(const v1::Job job, Await(id));
-    // A bad verdict outweighs a missing one.
+    // A bad verdict takes precedence over no conclusion.
     const int code = ExitCodeOf(job);
     if (code != kExitGood && exit_code_ != kExitBad) {
       exit_code_ = code == kExitBad ? kExitBad : kExitNoConclusion;
@@ -120,12 +123,14 @@ void AddOne(Command& memory, const std::string& name, const std::string& descrip
   ExamineFlags& flags = command.NewFlags<ExamineFlags>();
   flags.kind = kind;
   command.Add("ID", flags.tests, "The tests");
-  command.Add("--all", flags.all, "All of the repository's");
+  command.Add("--all", flags.all, "All of the repository's tests");
   if (kind == Examine::KIND_UNSPECIFIED) {
-    command.Add("--weekly", flags.weekly, "Those that have not had this week's re-proof");
+    command.Add("--weekly", flags.weekly, "The tests that have not been re-proved this week");
   }
   if (kind == Examine::KIND_PROOF) {
-    command.Add("--fails-by KIND", flags.job.fails_by, "Count that as the test failing")
+    command
+        .Add("--fails-by KIND", flags.job.fails_by,
+             "Count a crash, timeout, missing-name or exit-code as failing")
         .OneOf(FailsByNames());
   }
   command.Add("--repo PATH|URL", flags.job.repo, "The repository (default: here)");

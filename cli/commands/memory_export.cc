@@ -23,7 +23,7 @@ struct MemoryExportFlags {
   std::string output;
 };
 
-// With maps in order, so that an unchanged memory makes no diff.
+// Returns JSON with sorted map keys, so that exporting an unchanged memory gives the same file.
 absl::StatusOr<std::string> StableJson(const v1::ExportedMemory& memory) {
   std::string wire;
   {
@@ -92,7 +92,7 @@ absl::StatusOr<int> ExportMemory(const MemoryExportFlags& flags, const Console& 
       Connection::With<v1::ExportedMemory>(flags.connection, console.interrupt, gather));
   ASSIGN_OR_RETURN(const std::string json, StableJson(memory));
 
-  const fs::path file = flags.output.empty() ? repository.working_copy() / kUsualExportPath
+  const fs::path file = flags.output.empty() ? repository.working_copy() / kDefaultExportPath
                                              : fs::absolute(flags.output);
   RETURN_IF_ERROR(MakeFolders(file.parent_path()));
   RETURN_IF_ERROR(WriteFileDurably(file, json));
@@ -108,12 +108,12 @@ absl::StatusOr<int> ExportMemory(const MemoryExportFlags& flags, const Console& 
       console.err.Print(SentencePage(
           fmt::format("Warning: each guard that needs test {0} will prove it first, as "
                       "older rules admitted it. "
-                      "To spare that, run `faultline memory prove {0}` and export again.",
+                      "To avoid that, run `faultline memory prove {0}` and export again.",
                       test.id())));
     }
     if (test.command().env().empty()) continue;
     console.err.Print(SentencePage(fmt::format(
-        "Warning: the file holds the --env values of test {}. See that none is a secret.",
+        "Warning: the file holds the --env values of test {}. Check that none is a secret.",
         test.id())));
   }
   return kExitGood;
@@ -125,7 +125,8 @@ void AddExport(Command& memory, const Console& console) {
   Command& command = memory.Subcommand("export", "Write a file to commit, for a guard in CI");
   MemoryExportFlags& flags = command.NewFlags<MemoryExportFlags>();
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
-  command.Add("--output FILE", flags.output, fmt::format("(default: {} in it)", kUsualExportPath));
+  command.Add("--output FILE", flags.output,
+              fmt::format("(default: {} in it)", kDefaultExportPath));
   AddConnectionFlags(command, flags.connection);
   command.OnRun([&] { return ExportMemory(flags, console); });
 }

@@ -11,7 +11,7 @@ const char* OnOrOff(bool on) {
   return on ? "on" : "off";
 }
 
-// Empty unless the flag is given.
+// Adds an on|off flag. The returned value stays empty unless the flag is given.
 const std::string& AddSwitch(Command& command, const std::string& name, const std::string& help) {
   std::string& value = command.NewFlags<std::string>();
   command.Add(name + " on|off", value, help).OneOf({"on", "off"});
@@ -46,20 +46,20 @@ Page ShowRepository(const v1::KnownRepository& repository) {
 }  // namespace
 
 void AddLabs(Command& program, const Console& console) {
-  Command& labs = program.Subcommand("labs", "Turn on what costs sandbox time unasked");
+  Command& labs = program.Subcommand("labs", "Turn on automatic jobs, which cost sandbox time");
   labs.Examples({"faultline labs set --weekly-reproof on --mutate-after-proof on"});
   AddCall<v1::GetLabsRequest, v1::Labs>(labs, "show", "Show the settings", console, ShowLabs);
 
-  auto& set =
-      AddCall<v1::UpdateLabsRequest, v1::Labs>(labs, "set", "Change them", console, ShowLabs);
+  auto& set = AddCall<v1::UpdateLabsRequest, v1::Labs>(labs, "set", "Change the settings", console,
+                                                       ShowLabs);
   const std::string& weekly =
-      AddSwitch(set.command(), "--weekly-reproof", "Undo each fix every Sunday (UTC)");
+      AddSwitch(set.command(), "--weekly-reproof", "Re-prove each test every Sunday (UTC)");
   const std::string& mutate =
       AddSwitch(set.command(), "--mutate-after-proof", "Measure each new test's strength");
   set.BeforeCall([&set, &weekly, &mutate](v1::UpdateLabsRequest& request) {
     if (weekly == "on" && set.connection().embedded()) {
       return BadInput(
-          "nothing runs on Sundays without a server; have cron run `faultline memory reprove "
+          "weekly re-proofs need a server; have cron run `faultline memory reprove "
           "--weekly` instead");
     }
     if (!weekly.empty()) request.set_weekly_reproof(weekly == "on");
@@ -74,14 +74,14 @@ void AddRepositorySettings(Command& memory, const Console& console) {
       memory, "repos", "List the repositories and their settings", console, ShowRepositories);
 
   auto& set = AddCall<Request, v1::KnownRepository>(
-      memory, "configure", "Say how a repository's changes are checked", console, ShowRepository);
+      memory, "configure", "Set how a repository's changes are checked", console, ShowRepository);
   Command& command = set.command();
   std::string& mode = command.NewFlags<std::string>();
   std::string& pool = command.NewFlags<std::string>();
-  command.Add("--guard blocking|advisory", mode, "Whether a recurrence keeps a change out")
+  command.Add("--guard blocking|advisory", mode, "Whether a recurrence blocks a merge")
       .OneOf({"blocking", "advisory"});
   const std::string& gate = AddSwitch(command, "--gate", "Require the fault-switch gate");
-  command.Add("--pool NAME|any", pool, "Where the coordinator's own jobs for it run");
+  command.Add("--pool NAME|any", pool, "The runner pool for automatic jobs");
   AddRepositoryFlag(set, [&mode, &pool, &gate](Submission& repository, Request& request) {
     request.set_url(repository.spec().repository().url());
     if (mode == "blocking") request.set_guard_mode(v1::GUARD_MODE_BLOCKING);

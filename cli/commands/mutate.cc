@@ -16,7 +16,7 @@ struct MutateFlags {
   std::string report;
 };
 
-// Asked before the job, so that a slip in the path does not cost its runs.
+// Called before the job starts, so that a mistyped path does not waste its runs.
 absl::Status CheckWritable(const fs::path& file) {
   std::error_code ignored;
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
@@ -27,7 +27,8 @@ absl::Status CheckWritable(const fs::path& file) {
   return BadInput("{}", MessageOf(SystemError(fmt::format("write the report {}", file.string()))));
 }
 
-// The mutated files as they are on the fix. Empty if the repository is not on this machine.
+// Returns the content of the mutated files on the fix. Empty if the repository is not on this
+// machine.
 absl::StatusOr<FileContents> MutatedFiles(const fs::path& clone, const v1::Job& job) {
   FileContents files;
   if (clone.empty() || job.strength().mutants().empty()) return files;

@@ -86,8 +86,9 @@ void AddAdd(Command& parent, const Console& console) {
   };
   Command& command = call.command();
   Flags& flags = command.NewFlags<Flags>();
-  command.Add("URL", *call.request().mutable_url(), "Where to post them");
-  command.Add("--url-file FILE", flags.url_file, "Read the URL from here, as it may be a secret");
+  command.Add("URL", *call.request().mutable_url(), "The URL to post events to");
+  command.Add("--url-file FILE", flags.url_file,
+              "Read the URL from a file, since it may be a secret");
   command.Add("--slack", flags.slack, "The URL is one of Slack's incoming webhooks");
   command.Add("--event TYPE", flags.events,
               "A type, SUBJECT.* or *. Repeat it for more (default: those that need attention)");
@@ -156,7 +157,7 @@ void AddTest(Command& parent, const Console& console) {
 }  // namespace
 
 void AddNotifications(Command& program, const Console& console) {
-  Command& parent = program.Subcommand("notifications", "Tell webhooks or Slack what happens");
+  Command& parent = program.Subcommand("notifications", "Send events to webhooks or Slack");
   parent.Examples({"faultline notifications add https://ci.example.com/faultline",
                    "faultline notifications log"});
   AddAdd(parent, console);
@@ -164,7 +165,7 @@ void AddNotifications(Command& program, const Console& console) {
                                                                console, ShowReceivers);
 
   auto& remove = AddCall<v1::DeleteReceiverRequest, v1::Receiver>(
-      parent, "remove", "Send a receiver nothing more", console, ShowRemoved);
+      parent, "remove", "Remove a receiver", console, ShowRemoved);
   remove.command().Add("RECEIVER", *remove.request().mutable_id(), "The receiver's id").Required();
   remove.command().Examples({"faultline notifications remove 3f9a1c0b77de"});
   AddTest(parent, console);

@@ -31,8 +31,10 @@ void AddProve(Command& program, const Console& console) {
       program.Subcommand("prove", "Prove that a test fails before a fix and passes on it");
   ProveFlags& flags = command.NewFlags<ProveFlags>();
   AddFixFlags(command, flags.fix);
-  command.Add("--incident ID", flags.incident, "Admit what is proven to this incident's memory");
-  command.Add("--remember", flags.remember, "Likewise, with an incident named after the fix");
+  command.Add("--incident ID", flags.incident,
+              "Add proven tests to the memory, under this incident");
+  command.Add("--remember", flags.remember,
+              "Add proven tests under an incident named after the fix");
   command.Add("--no-epicenter", flags.no_epicenter, "Do not bisect an admitted test");
   AddJobFlags(command, flags.job);
   command.Examples({

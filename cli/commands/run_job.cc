@@ -10,10 +10,10 @@
 namespace faultline::cli {
 namespace {
 
-// How long an interrupted command goes on trying to cancel its job.
+// How long an interrupted command keeps trying to cancel its job.
 constexpr absl::Duration kGrace = absl::Seconds(5);
 
-// Requested a grace period after `stop` is.
+// A stop token that is requested kGrace after `stop` is.
 class DelayedStop {
  public:
   explicit DelayedStop(const std::stop_token& stop)
@@ -48,7 +48,8 @@ absl::StatusOr<std::string> Submit(Submission& submission, const JobFlags& flags
     upload.set_content(std::move(content));
     RETURN_IF_ERROR(client.Call<v1::UploadResponse>(upload, connection.stop()).status());
   }
-  // An interrupt does not cut the creation short, or the job could run on with its id unknown.
+  // An interrupt does not cancel CreateJob at once, because the job could then keep running with
+  // its id unknown.
   const DelayedStop late(connection.stop());
   ASSIGN_OR_RETURN(const v1::Job created, client.Call<v1::Job>(request, late.token()));
   return created.id();

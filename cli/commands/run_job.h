@@ -1,4 +1,4 @@
-// What every job command does once it has a spec.
+// Submits a job, waits for it and prints it. Every job command uses these.
 #pragma once
 
 #include <cstddef>
@@ -10,15 +10,16 @@
 
 namespace faultline::cli {
 
-// Submits the job, shows its progress, and returns it in its final state. An interrupt cancels it.
-// An embedded command stays for the job's follow-ups too, since no other would run them.
+// Submits the job, shows its progress, and returns it in its final state. An interrupt cancels the
+// job. An embedded command also waits for the job's follow-ups, since no other command would run
+// them.
 absl::StatusOr<v1::Job> RunJob(Submission submission, const JobFlags& flags,
                                const Console& console);
 
-// Takes each follow-up once it has ended, and the number of those that are still to come.
+// Called with each follow-up once it has ended, and with the number that remain.
 using OnFollowUp = std::function<void(const v1::Job& job, std::size_t left)>;
 
-// Like RunJob, and waits for the follow-ups, and for theirs, in a fleet too.
+// Like RunJob, but waits for follow-ups, including those of follow-ups, even with a server.
 absl::StatusOr<v1::Job> RunJobAndFollowUps(Submission submission, const JobFlags& flags,
                                            const Console& console, const OnFollowUp& on_end);
 
@@ -26,7 +27,7 @@ absl::StatusOr<v1::Job> RunJobAndFollowUps(Submission submission, const JobFlags
 absl::StatusOr<std::string> StartRunner(const Submission& submission, const JobFlags& flags,
                                         Connection& connection);
 
-// Like FollowJob, for a job of this command's own: an interrupt cancels it.
+// Like FollowJob, but an interrupt cancels the job.
 absl::StatusOr<v1::Job> AwaitJob(Connection& connection, const std::string& id, bool json,
                                  const Console& console);
 
@@ -34,7 +35,7 @@ absl::StatusOr<v1::Job> AwaitJob(Connection& connection, const std::string& id, 
 absl::StatusOr<v1::Job> FollowJob(Connection& connection, const std::string& id, bool json,
                                   const Console& console);
 
-// Prints an ended job, and returns its exit code. A refused job is the error instead.
+// Prints an ended job, and returns its exit code. Returns InvalidArgument for a refused job.
 absl::StatusOr<int> Report(const absl::StatusOr<v1::Job>& job, bool json, const Console& console);
 
 }  // namespace faultline::cli

@@ -12,13 +12,14 @@ namespace {
 
 constexpr std::string_view kFileScheme = "file://";
 
-// As git reads it: a colon before any slash makes `host:path` an SSH address.
+// Follows git's rule: a colon before any slash makes `host:path` an SSH address.
 bool IsRemote(std::string_view repo) {
   if (repo.starts_with(kFileScheme) || Exists(repo)) return false;
   return repo.find(':') < repo.find('/');
 }
 
-// Nothing if the path is outside the root. A link is followed only on the way to the last part.
+// Returns the path relative to `root`, or nullopt if it is outside. Follows symbolic links, except
+// in the last component.
 std::optional<std::string> Relative(const fs::path& path, const fs::path& root) {
   std::error_code ignored;
   const fs::path whole = fs::absolute(path, ignored).lexically_normal();
@@ -44,7 +45,7 @@ absl::StatusOr<v1::TestCommand> CommandFrom(const JobFlags& flags) {
   return command;
 }
 
-// Where and when a fleet should run the job.
+// Sets the spec's pool, labels and priority.
 void SetSchedulingFields(const JobFlags& flags, v1::JobSpec& spec) {
   spec.set_pool(flags.pool);
   spec.mutable_labels()->Assign(flags.labels.begin(), flags.labels.end());
@@ -84,7 +85,8 @@ absl::Status Submission::Locate(const JobFlags& flags) {
                    Workspace::Open(folder.empty() ? fs::current_path(ignored) : folder));
   if (!workspace_->bare()) working_copy_ = workspace_->root();
 
-  // A fleet cannot see this machine's folders, unless the user names one that it can.
+  // A fleet's runners cannot read this machine's folders, so they use the origin unless --repo
+  // names a path.
   through_origin_ =
       !flags.connection.embedded() && flags.repo.empty() && !workspace_->origin_url().empty();
   url = through_origin_ ? workspace_->origin_url() : workspace_->root().string();
@@ -96,7 +98,7 @@ absl::Status Submission::Describe(const JobFlags& flags) {
   if (!flags.connection.embedded()) SetSchedulingFields(flags, spec_);
   if (working_copy_.empty()) return absl::OkStatus();
 
-  // The command runs where it was typed.
+  // The test command runs in the same folder of the tree as this command.
   std::error_code ignored;
   spec_.mutable_command()->set_directory(
       Relative(fs::current_path(ignored), working_copy_).value_or(""));
@@ -105,7 +107,7 @@ absl::Status Submission::Describe(const JobFlags& flags) {
   if (!Exists(settings)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(settings, kMaxSpecBytes));
   ASSIGN_OR_RETURN(*spec_.mutable_project(), runner::ParseSettings(bytes, runner::kSettingsFile));
-  // Named toolchains are a fleet's. Embedded runs use this machine's tools.
+  // Named toolchains exist only in a fleet. Embedded runs use this machine's tools.
   if (flags.connection.embedded()) spec_.mutable_project()->clear_toolchain();
   return absl::OkStatus();
 }
@@ -118,7 +120,8 @@ absl::StatusOr<std::string> Submission::ResolveRevision(const std::string& revis
 }
 
 absl::StatusOr<std::string> Submission::PathInTree(const std::string& typed) const {
-  // From outside the working copy, a relative path can only be meant from its root.
+  // If the current folder is outside the working copy, a relative path starts at the working copy's
+  // root.
   const bool from_root =
       working_copy_.empty() || (fs::path(typed).is_relative() && !Relative(".", working_copy_));
   const fs::path root = working_copy_.empty() ? "/nonexistent" : working_copy_;

@@ -11,14 +11,15 @@
 
 namespace faultline::cli {
 
-// A job in the making: its spec, and the content that has to be uploaded for it. Everything that
-// depends on this machine, such as what HEAD is, is settled here.
+// Builds a job's spec, and collects the content that must be uploaded for it. Resolves everything
+// that depends on this machine, such as HEAD.
 class Submission {
  public:
   // Fills in the repository, the command and the working copy's faultline.toml.
   static absl::StatusOr<Submission> Begin(const JobFlags& flags);
 
-  // For a project in a folder that is no repository. Its trees are made of uploads alone.
+  // Starts a job for a project folder that is not in a repository. Its trees consist only of
+  // uploads.
   static absl::StatusOr<Submission> BeginWithoutRepository(const JobFlags& flags,
                                                            const fs::path& folder);
 
@@ -27,28 +28,30 @@ class Submission {
   // Null if the repository is not on this machine.
   const Workspace* workspace() const { return workspace_ ? &*workspace_ : nullptr; }
 
-  // Empty if there is none.
+  // Empty if there is no working copy on this machine.
   const fs::path& working_copy() const { return working_copy_; }
 
-  // The revision as every runner will read it: a commit id if the repository is here. An empty one
-  // stays empty.
+  // Returns the revision's commit id if the repository is on this machine, so that all runners read
+  // the same commit. Otherwise, or if the revision is empty, returns it unchanged.
   absl::StatusOr<std::string> ResolveRevision(const std::string& revision);
 
-  // From a path as the user typed it to its place in the tree.
+  // Converts a path that the user typed to a path relative to the tree's root.
   absl::StatusOr<std::string> PathInTree(const std::string& typed) const;
 
-  // Has the content uploaded, and returns its digest. `name` is for the error about its size.
+  // Adds the content to the uploads, and returns its digest. `name` appears in the error if it is
+  // too large.
   absl::StatusOr<std::string> Attach(std::string content, std::string_view name);
 
-  // Attaches a file of the working copy, which `path` names by its place in the tree.
+  // Attaches a file of the working copy. `path` is relative to the tree's root.
   absl::StatusOr<v1::PutFile> AttachFile(const std::string& path);
 
   absl::StatusOr<v1::FixSpec> Fix(const FixFlags& flags);
 
-  // Attaches the pinned commits that the repository's address lacks. Call it last.
+  // Attaches the resolved commits that the origin lacks. Call it after all calls of
+  // ResolveRevision.
   absl::Status AttachUnpushed();
 
-  // By digest.
+  // The content to upload, by digest.
   std::map<std::string, std::string>& uploads() { return uploads_; }
 
  private:
@@ -60,7 +63,7 @@ class Submission {
   v1::JobSpec spec_;
   std::optional<Workspace> workspace_;
   fs::path working_copy_;
-  // The runners read the repository from its origin, and not from here.
+  // True if runners read the repository from its origin, and not from this machine.
   bool through_origin_ = false;
   std::vector<std::string> resolved_commits_;
   std::map<std::string, std::string> uploads_;

@@ -1,4 +1,4 @@
-// `faultline ui`: the console on loopback, for whoever has the link that it prints.
+// `faultline ui`: serves the console on loopback to the browser that opens the printed link.
 
 #include <google/protobuf/message.h>
 
@@ -32,8 +32,9 @@ struct UiFlags {
   EmbeddedRunnerOptions runner;
 };
 
-// Passes the console's calls on to the command's coordinator, and runs the embedded jobs that they
-// start. Any user of the machine can reach loopback, so only the link's holder is admitted.
+// Forwards the console's calls to the command's coordinator, and runs the embedded jobs that they
+// start. Any user of the machine can reach loopback, so only a browser that signed in with the link
+// is admitted.
 class ForwardingGateway final : public coordinator::Gateway {
  public:
   ForwardingGateway(const UiFlags& flags, const Console& console, Connection& connection)
@@ -74,7 +75,7 @@ class ForwardingGateway final : public coordinator::Gateway {
   }
 
  private:
-  // The secret is in the fragment, which a browser keeps out of its requests.
+  // The secret is in the URL's fragment, which browsers do not send in requests.
   void PrintNewLink() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     const std::string secret = RandomHex(kSecretBytes);
     link_hash_ = Sha256(secret);
@@ -124,7 +125,8 @@ class ForwardingGateway final : public coordinator::Gateway {
     return Fault("the memory does not know the repository of test {}", id);
   }
 
-  // Each repository has its own, since runs borrow the dependencies of its working copy.
+  // Returns the id of the repository's runner, and starts one if needed. Each repository has its
+  // own, because runs use the dependencies in its working copy.
   absl::StatusOr<std::string> RunnerFor(const std::string& url) {
     if (url.empty()) return BadInput("name the repository");
     const absl::MutexLock lock(&mutex_);
@@ -158,7 +160,7 @@ class ForwardingGateway final : public coordinator::Gateway {
 };
 
 absl::StatusOr<int> Serve(const UiFlags& flags, const Console& console, Connection& connection) {
-  // Or a bad token would show only as a session that has ended.
+  // Check the token now. Otherwise the browser would report a bad token as an ended session.
   RETURN_IF_ERROR(
       connection.client().Call<v1::Labs>(v1::GetLabsRequest(), connection.stop()).status());
   ForwardingGateway gateway(flags, console, connection);

@@ -11,14 +11,14 @@ std::string WithLf(const std::string& text) {
   return absl::StrReplaceAll(text, {{"\r\n", "\n"}});
 }
 
-// The offset in `text` of what is at `offset` in WithLf(text).
+// Converts an offset in WithLf(text) to an offset in `text`.
 std::size_t OffsetWithCrlf(const std::string& text, std::size_t offset) {
   std::size_t position = 0;
   for (; offset > 0; --offset) position += text.compare(position, 2, "\r\n") == 0 ? 2 : 1;
   return position;
 }
 
-// Goes by the line that the offset is in, or by the one before if that has no end.
+// Checks the line that contains the offset, or the previous line if that one has no line ending.
 bool UsesCrlfAt(const std::string& text, std::size_t offset) {
   std::size_t line_end = text.find('\n', offset);
   if (line_end == std::string::npos) line_end = text.rfind('\n');

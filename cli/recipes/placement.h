@@ -1,3 +1,4 @@
+// Locates a recipe's text in its file.
 #pragma once
 
 #include <cstddef>
@@ -7,17 +8,17 @@
 
 namespace faultline::cli {
 
-// Where a recipe's text stands, in the file's own bytes and line ends.
+// The location of a recipe's text. The texts use the file's own line endings.
 struct Placement {
-  // Canonical.
+  // A canonical path.
   fs::path file;
   std::size_t offset = 0;
   std::string old_text;
   std::string new_text;
 };
 
-// Finds the recipe's text in the project at `root`, which is canonical. An error means that the
-// recipe has rotted, and says how.
+// Finds the recipe's text in the project at `root`, which must be canonical. An error says why the
+// recipe does not apply.
 absl::StatusOr<Placement> Place(const Recipe& recipe, const fs::path& root);
 
 }  // namespace faultline::cli

@@ -39,12 +39,13 @@ absl::StatusOr<Recipe> ToRecipe(const Value& value) {
                                                       {"with", &recipe.with},
                                                       {"test", &recipe.test}};
   for (const auto& [typed, item] : value.struct_value().fields()) {
-    // A "With" that was ignored would silently turn the break into a deletion.
+    // Accept keys in any letter case. Ignoring "With" would silently turn the break into a
+    // deletion.
     const std::string key = absl::AsciiStrToLower(std::string(Trim(typed)));
     if (!fields.contains(key) || item.has_null_value()) continue;
     if (!item.has_string_value()) return BadInput(R"("{}" must be text in double quotes.)", key);
     if (!fields.at(key)->empty()) return BadInput(R"("{}" is given twice.)", key);
-    // In code, spaces count.
+    // Whitespace is significant in code.
     const bool is_code = key == "replace" || key == "with";
     *fields.at(key) = is_code ? item.string_value() : Trim(item.string_value());
   }

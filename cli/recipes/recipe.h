@@ -10,21 +10,21 @@
 namespace faultline::cli {
 
 struct Recipe {
-  // Without one, its place in its file.
+  // Defaults to the recipe's file name and number.
   std::string label;
-  // From the project's root.
+  // Relative to the project's root.
   std::string file;
   std::string replace;
   std::string with;
   std::string test;
 };
 
-// Every mistake is bad input that names the file and the recipe.
+// Returns InvalidArgument, naming the file and the recipe, for any mistake.
 absl::StatusOr<std::vector<Recipe>> ParseRecipes(std::string_view bytes,
                                                  const std::string& file_name);
 absl::StatusOr<std::vector<Recipe>> ReadRecipes(const fs::path& path);
 
-// The project's `mutations/mutations_*.json`, sorted.
+// Returns the project's `mutations/mutations_*.json` files, sorted.
 std::vector<fs::path> FindRecipeFiles(const fs::path& root);
 
 }  // namespace faultline::cli

@@ -79,7 +79,7 @@ absl::StatusOr<DetectedProject> WriteStarterSettings(const fs::path& root) {
   const fs::path path = root / runner::kSettingsFile;
   std::error_code ignored;
   if (fs::exists(fs::symlink_status(path, ignored))) {
-    return BadInput("{} already exists; edit it, or move it away to start afresh", path.string());
+    return BadInput("{} already exists; edit it, or move it away to start again", path.string());
   }
 
   const std::vector<Suggestion> suggestions = runner::SuggestSettings(root);

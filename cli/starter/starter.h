@@ -1,4 +1,4 @@
-// A first faultline.toml, made from what a project's files say about it.
+// Writes a first faultline.toml, based on the project's files.
 #pragma once
 
 #include "common/files.h"
@@ -8,7 +8,8 @@ namespace faultline::cli {
 
 using runner::DetectedProject;
 
-// Writes the settings file into `root`. If one is there already, that is bad input and it stays.
+// Writes the settings file into `root`. If one exists, returns InvalidArgument and leaves it
+// unchanged.
 absl::StatusOr<DetectedProject> WriteStarterSettings(const fs::path& root);
 
 }  // namespace faultline::cli

@@ -1,4 +1,4 @@
-// A backfill on a page.
+// Shows a backfill and the results of its follow-ups.
 #pragma once
 
 #include <cstddef>
@@ -12,12 +12,12 @@
 
 namespace faultline::cli {
 
-// What became of one fix. It points into the jobs that it was made from.
+// The result for one fix. The pointers refer to the jobs that were passed to ResultsOf.
 struct BackfillResult {
   const v1::Commit* fix = nullptr;
-  // Null if none was started.
+  // The fix's time travel, or null if none was started.
   const v1::Job* proof = nullptr;
-  // By this proof or an earlier one.
+  // True if the memory has a test for the fix, from this proof or an earlier one.
   bool in_memory = false;
   std::size_t new_tests = 0;
 };
@@ -28,13 +28,13 @@ std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
                                       const std::vector<v1::Job>& follow_ups,
                                       const std::set<std::string>& guarded_fixes);
 
-// The fixes that the job found.
+// Adds a table of the fixes that the job found.
 void AddFixes(Page& page, const v1::Job& backfill);
 
-// One line for a follow-up that has ended.
+// Returns one line for a follow-up that has ended.
 Page FollowUpLine(const v1::Job& job, std::size_t left);
 
-// The table and the counts, once all follow-ups have ended.
+// Returns the table of results and their totals, for when all follow-ups have ended.
 Page BackfillPage(const v1::Job& backfill, const std::vector<BackfillResult>& results,
                   absl::Duration took);
 

@@ -11,10 +11,10 @@
 namespace faultline::cli {
 namespace {
 
-// As in the names of the runs.
+// The same length as commit ids have in step names.
 constexpr std::size_t kIdLength = 12;
 constexpr std::size_t kMaxProbeSubjectBytes = 40;
-// Of a longer stretch of like probes, only the ends are drawn.
+// Of a longer series of probes with the same state, only the first and last few are shown.
 constexpr std::size_t kMaxSimilarProbesShown = 8;
 constexpr std::size_t kProbesAtEachEnd = 2;
 
@@ -39,24 +39,25 @@ ProbeStyle StyleOfProbe(v1::Probe::State state) {
   }
 }
 
+// Builds the rows of the history graph.
 class Graph {
  public:
   explicit Graph(const v1::Epicenter& epicenter) : epicenter_(epicenter) {}
 
-  // The probes are on one line of commits, and have one state.
-  void AddStretch(std::span<const v1::Probe* const> probes) {
+  // The probes must be on the same chain of commits, and have the same state.
+  void AddSeries(std::span<const v1::Probe* const> probes) {
     if (probes.size() <= kMaxSimilarProbesShown) {
       for (const v1::Probe* probe : probes) Add(*probe);
       return;
     }
-    AddStretch(probes.first(kProbesAtEachEnd));
+    AddSeries(probes.first(kProbesAtEachEnd));
     const std::size_t left_out = probes.size() - 2 * kProbesAtEachEnd;
-    rows_.push_back({{Rails(*probes.front()) + "┆", Tone::kFaint},
+    rows_.push_back({{MergeBars(*probes.front()) + "┆", Tone::kFaint},
                      "",
                      "",
                      "",
                      {fmt::format("{} more like these", left_out), Tone::kFaint}});
-    AddStretch(probes.last(kProbesAtEachEnd));
+    AddSeries(probes.last(kProbesAtEachEnd));
   }
 
   const std::vector<Row>& rows() const { return rows_; }
@@ -65,8 +66,8 @@ class Graph {
   void Add(const v1::Probe& probe) {
     const std::string& id = probe.commit().id();
     const ProbeStyle style = StyleOfProbe(probe.state());
-    rails_[id] = Rails(probe) + "│ ";
-    rows_.push_back({{Rails(probe).append(style.symbol), style.tone},
+    merge_bars_[id] = MergeBars(probe) + "│ ";
+    rows_.push_back({{MergeBars(probe).append(style.symbol), style.tone},
                      {style.word, style.tone},
                      {std::to_string(probe.distance()), Tone::kFaint},
                      {id.substr(0, kIdLength), Tone::kAccent},
@@ -75,10 +76,10 @@ class Graph {
                      Note(probe)});
   }
 
-  // One for each merge that the probe is inside.
-  std::string Rails(const v1::Probe& probe) { return rails_[probe.merge_commit()]; }
+  // Returns one vertical bar for each merge that the probe is inside.
+  std::string MergeBars(const v1::Probe& probe) { return merge_bars_[probe.merge_commit()]; }
 
-  // A note is given where it differs from the one above.
+  // Omits the probe's note if it equals the note in the row above.
   Span Note(const v1::Probe& probe) {
     const std::string note = Truncate(probe.note(), kMaxNoteBytes);
     std::string text = note == last_note_ ? "" : note;
@@ -92,23 +93,23 @@ class Graph {
   }
 
   const v1::Epicenter& epicenter_;
-  std::map<std::string, std::string> rails_;
+  std::map<std::string, std::string> merge_bars_;
   std::string last_note_;
   std::vector<Row> rows_;
 };
 
 void AddGraph(Page& page, const v1::Epicenter& epicenter) {
   Graph graph(epicenter);
-  std::vector<const v1::Probe*> stretch;
+  std::vector<const v1::Probe*> series;
   for (const v1::Probe& probe : epicenter.probes()) {
-    if (!stretch.empty() && (probe.state() != stretch.back()->state() ||
-                             probe.merge_commit() != stretch.back()->merge_commit())) {
-      graph.AddStretch(stretch);
-      stretch.clear();
+    if (!series.empty() && (probe.state() != series.back()->state() ||
+                            probe.merge_commit() != series.back()->merge_commit())) {
+      graph.AddSeries(series);
+      series.clear();
     }
-    stretch.push_back(&probe);
+    series.push_back(&probe);
   }
-  graph.AddStretch(stretch);
+  graph.AddSeries(series);
   page.AddGap();
   page.AddTable({"", "test", "back", "commit"}, graph.rows());
 }

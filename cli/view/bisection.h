@@ -5,7 +5,7 @@
 
 namespace faultline::cli {
 
-// The searched history as a graph, newest first, and then the epicenter if it was found.
+// Adds the searched history as a graph, newest first, and then the epicenter if it was found.
 void AddBisection(Page& page, const v1::Epicenter& epicenter);
 
 }  // namespace faultline::cli

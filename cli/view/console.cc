@@ -46,7 +46,7 @@ absl::Status Stream::PrintJson(const google::protobuf::Message& message) const {
 
 absl::Status Stream::PrintJsonLine(const google::protobuf::Message& message) const {
   ASSIGN_OR_RETURN(const std::string json, ToJson(message));
-  // Line ends and indents are only ever between tokens.
+  // JSON has line breaks and indentation only between tokens, so removing them is safe.
   std::string line;
   for (const std::string_view part : Lines(json)) line += Trim(part);
   return WriteAll(line + '\n');

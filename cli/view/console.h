@@ -16,21 +16,22 @@ class Stream {
  public:
   explicit Stream(int fd) : fd_(fd) {}
 
-  // Whether it is a terminal that can redraw.
+  // Returns true for a terminal that supports redrawing.
   bool is_terminal() const;
 
-  // As the terminal is now. Colour is off under NO_COLOR.
+  // Returns the terminal's current width, and colour unless NO_COLOR is set.
   Style style() const;
   std::size_t height() const;
 
   void Print(const Page& page) const;
 
-  // Indented, or on one line. These report a failed write, as what they print may be kept.
+  // PrintJson indents, and PrintJsonLine prints one line. Both return write errors, because their
+  // output is often saved.
   absl::Status PrintJson(const google::protobuf::Message& message) const;
   absl::Status PrintJsonLine(const google::protobuf::Message& message) const;
 
-  // Unfiltered, so only for what is known to be safe. A reader that has left, as `head` does, is no
-  // error.
+  // Writes bytes without escaping them, so they must be safe for a terminal. A closed pipe, as
+  // after `head`, is not an error.
   absl::Status WriteAll(std::string_view bytes) const;
   void Write(std::string_view bytes) const { WriteAll(bytes).IgnoreError(); }
 
@@ -38,7 +39,7 @@ class Stream {
   int fd_;
 };
 
-// The person at the other end of a command.
+// A command's output streams and its interrupt signal.
 struct Console {
   explicit Console(std::stop_token on_ctrl_c) : interrupt(std::move(on_ctrl_c)) {}
 

@@ -5,7 +5,7 @@
 
 namespace faultline::cli {
 
-// Each draft with what became of it, and the runs of the latest.
+// Adds each draft with its result, and the runs of the latest draft.
 void AddDrafts(Page& page, const v1::Job& job);
 
 }  // namespace faultline::cli

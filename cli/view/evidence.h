@@ -1,3 +1,4 @@
+// Shows the result of verifying or exporting an evidence bundle.
 #pragma once
 
 #include <string>

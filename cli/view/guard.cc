@@ -33,7 +33,7 @@ std::string PlaceOf(const v1::Place& place) {
   return fmt::format("{}-{}", start, place.last_line());
 }
 
-// The lowest is shown first.
+// Returns a sort key. Parts with a lower rank are shown first.
 int Rank(const v1::PartVerdict* part) {
   if (part->verdict() == v1::VERDICT_RECUR || part->verdict() == v1::VERDICT_FAILED) return 0;
   if (part->verdict() == v1::VERDICT_SAFE) return 3;

@@ -1,3 +1,4 @@
+// Shows guards and health checks.
 #pragma once
 
 #include "cli/view/page.h"
@@ -7,7 +8,7 @@ namespace faultline::cli {
 
 void AddRisk(Page& page, v1::Risk risk);
 
-// The memory tests of a guard or a health check, those that call for action first.
+// Adds the memory tests of a guard or a health check, with failures first.
 void AddMemoryTests(Page& page, const v1::Job& job);
 
 }  // namespace faultline::cli

@@ -12,7 +12,7 @@
 namespace faultline::cli {
 namespace {
 
-// Each part with its verdict, and with its reason where that calls for action.
+// Adds each part with its verdict, and with its reason unless the verdict is good.
 void AddParts(Page& page, const v1::Job& job) {
   std::vector<Row> rows;
   for (const v1::PartVerdict& part : job.parts()) {

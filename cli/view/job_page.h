@@ -1,4 +1,4 @@
-// A job on a page.
+// Shows a job, and gives its exit code.
 #pragma once
 
 #include "cli/view/page.h"
@@ -6,10 +6,11 @@
 
 namespace faultline::cli {
 
-// What the job is about, its runs and findings so far, and its verdict once it has one.
+// Returns a page with the job's subject, its runs and findings so far, and its verdict once it has
+// one.
 Page JobPage(const v1::Job& job);
 
-// The verdict, or else the state.
+// Returns the job's verdict, or its state if it has no verdict.
 Span JobStatusLabel(const v1::Job& job);
 Span VerdictLabel(v1::Verdict verdict);
 

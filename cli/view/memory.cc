@@ -27,7 +27,7 @@ std::string FixOf(const v1::IncidentFix& fix) {
   return std::string(Trim(fmt::format("{} #{}", revision, fix.pull_request())));
 }
 
-// What matters most about the test now.
+// Returns the most important of the test's statuses.
 Span StatusOf(const v1::MemoryTest& test) {
   if (test.has_quarantine()) return {"quarantined", Tone::kWarning};
   if (test.guarding() == v1::GUARDING_UNPROVEN) return {"unproven", Tone::kBad};
@@ -67,14 +67,15 @@ void AddSection(Page& page, std::string heading, const std::string& text) {
 void AddProofStatus(Page& page, const v1::MemoryTest& test) {
   const std::string& id = test.test().id();
   if (test.guarding() == v1::GUARDING_UNPROVEN) {
-    return AddSection(page, "Unproven by today's rules",
+    return AddSection(page, "Unproven by the current rules",
                       test.reproof().reason() + "\n" + proof::RemedyForUnproven(id));
   }
   if (proof::NeedsNewProof(test.test())) {
-    AddSection(page, "Awaiting proof",
-               fmt::format("Older rules admitted it on a failure that today's may not count. "
-                           "`faultline memory prove {}` settles that now.",
-                           id));
+    AddSection(
+        page, "Awaiting proof",
+        fmt::format("Older rules admitted it on a failure that the current rules may not count. "
+                    "`faultline memory prove {}` proves it again now.",
+                    id));
   }
   AddSection(page, "Last re-proof", test.reproof().reason());
 }
@@ -104,7 +105,7 @@ void AddHistory(Page& page, const v1::ListTrialsResponse& history) {
   page.AddTable({"job", "ended", "kind", "verdict", "reason"}, rows);
 }
 
-Span IncidentState(const v1::Check& check) {
+Span CheckState(const v1::Check& check) {
   switch (check.state()) {
     case v1::Check::STATE_RUNNING:
       return "running";
@@ -123,7 +124,7 @@ Span IncidentState(const v1::Check& check) {
 
 void AddCheck(Page& page, const char* name, const v1::Check& check) {
   page.AddGap();
-  Line heading = {{name, Tone::kStrong}, "  ", IncidentState(check)};
+  Line heading = {{name, Tone::kStrong}, "  ", CheckState(check)};
   if (check.verdict() != v1::VERDICT_UNSPECIFIED) {
     heading.insert(heading.end(), {"  ", VerdictLabel(check.verdict())});
   }

@@ -1,4 +1,4 @@
-// The memory on a page.
+// Shows incidents, memory tests and checks.
 #pragma once
 
 #include <vector>
@@ -9,10 +9,10 @@
 
 namespace faultline::cli {
 
-// What an ended job put into the memory, and the jobs that follow from that.
+// Adds the tests that an ended job added to the memory, and its follow-up jobs.
 void AddAdmissions(Page& page, const v1::Job& job);
 
-// An ended job's kind, verdict and reason.
+// Returns a short page with an ended job's kind, verdict and reason.
 Page BriefPage(const v1::Job& job);
 
 Page IncidentPage(const v1::Incident& incident, const v1::ListTrialsResponse& history = {});

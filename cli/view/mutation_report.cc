@@ -20,7 +20,7 @@ Value& Member(Value& object, const std::string& name) {
   return (*object.mutable_struct_value()->mutable_fields())[name];
 }
 
-// The format's `Timeout` would count as caught, so it is not used.
+// Never returns the format's `Timeout`, which viewers count as caught.
 std::string StrykerStatus(const v1::MutantResult& result, const v1::Job& job) {
   if (result.state() == v1::MutantResult::STATE_CAUGHT) return "Killed";
   if (result.state() == v1::MutantResult::STATE_SURVIVED) return "Survived";
@@ -49,7 +49,7 @@ Value EntryFor(const v1::MutantResult& result, const v1::Job& job) {
   return entry;
 }
 
-// Viewers highlight the source by this.
+// Report viewers choose their syntax highlighting by this name.
 std::string LanguageName(std::string_view path) {
   const runner::Language* language = runner::LanguageOf(path);
   return std::string(language == nullptr ? "text" : language->name);

@@ -8,11 +8,11 @@
 
 namespace faultline::cli {
 
-// By path.
+// Maps paths to the files' content.
 using FileContents = std::map<std::string, std::string>;
 
-// A concluded mutation job as JSON in Stryker's mutation testing report format, version 2. A file
-// that `sources` lacks is shown with its mutated lines alone.
+// Returns a concluded mutation job as JSON in Stryker's mutation testing report format, version 2.
+// For a file that `sources` lacks, the report has only the mutated lines.
 absl::StatusOr<std::string> MutationReport(const v1::Job& job, const FileContents& sources);
 
 }  // namespace faultline::cli

@@ -36,10 +36,11 @@ std::string Paint(std::string text, Tone tone, const Style& style) {
   return fmt::format("\x1b[{}m{}\x1b[0m", ColourCode(tone), text);
 }
 
-// In columns, of valid UTF-8. fmt knows which characters are wide, but tells only by padding.
+// Returns the width of valid UTF-8 in terminal columns. fmt knows which characters are wide, but
+// exposes that only through padding.
 std::size_t WidthOf(std::string_view text) {
-  const std::size_t ample = 2 * text.size() + 1;
-  return ample - (fmt::formatted_size("{:{}}", text, ample) - text.size());
+  const std::size_t padded = 2 * text.size() + 1;
+  return padded - (fmt::formatted_size("{:{}}", text, padded) - text.size());
 }
 
 std::string CutTo(std::string_view text, std::size_t width) {

@@ -1,5 +1,5 @@
-// Text for people. Everything passes through a Page, which is the only source of escape codes, so
-// a test's output or a commit's subject can never steer the terminal.
+// Formats text for people. A Page escapes control characters and is the only source of colour
+// codes, so a test's output or a commit's subject cannot control the terminal.
 #pragma once
 
 #include <cstddef>
@@ -24,36 +24,37 @@ struct Span {
 
 using Line = std::vector<Span>;
 
-// One span a cell.
+// A table row, with one span for each cell.
 using Row = std::vector<Span>;
 
-// Of a remark in the last cell of a row.
+// The limit for a note in the last cell of a row.
 inline constexpr std::size_t kMaxNoteBytes = 80;
 
 struct Style {
   bool colour = false;
-  // In columns. 0: nothing is wrapped or cut.
+  // The width in columns. If it is 0, nothing is wrapped or truncated.
   std::size_t width = 0;
 };
 
+// A sequence of lines, paragraphs and tables, which is rendered for a given terminal.
 class Page {
  public:
-  // One line, which is cut where the terminal ends.
+  // Adds one line, which is truncated at the terminal's width.
   void Add(Line line);
 
-  // Prose, which is wrapped and never cut.
+  // Adds text that is wrapped, and never truncated.
   void AddParagraph(const Span& text);
 
-  // Indented rows in aligned columns. The headings may be empty.
+  // Adds indented rows in aligned columns. `headings` may be empty.
   void AddTable(const std::vector<std::string>& headings, const std::vector<Row>& rows);
 
-  // Each line of the text, indented.
+  // Adds each line of the text, indented.
   void AddQuote(std::string_view text, Tone tone = Tone::kPlain);
 
-  // An empty line, unless the page is empty or ends with one.
+  // Adds an empty line, unless the page is empty or ends with one.
   void AddGap();
 
-  // The lines, without line ends.
+  // Returns the lines, without line endings.
   std::vector<std::string> Render(const Style& style) const;
 
  private:

@@ -62,12 +62,12 @@ void Progress::Redraw() {
             fmt::format(" Job {}: {}", job_->id(), Activity(*job_)),
             {fmt::format("  {} s", absl::ToInt64Seconds(elapsed)), Tone::kFaint}});
 
-  // Lines that scroll off the screen could not be wiped again.
+  // Draw no more lines than fit, because lines that scroll off the screen cannot be erased.
   std::vector<std::string> lines = page.Render(stream_.style());
   const std::size_t room = std::max<std::size_t>(stream_.height(), 2) - 1;
   if (lines.size() > room) lines.erase(lines.begin(), lines.end() - static_cast<int>(room));
 
-  // Wrapping is off meanwhile, for the same reason.
+  // Turn off line wrapping while drawing, so that each line takes exactly one row.
   std::string frame = EraseSequence() + "\x1b[?7l";
   for (const std::string& line : lines) frame += line + '\n';
   stream_.Write(frame + "\x1b[?7h");
@@ -77,7 +77,7 @@ void Progress::Redraw() {
 void Progress::PrintNewRuns(const v1::Job& job) {
   Page page;
   if (printed_.insert(0).second) page.Add({fmt::format("job {}: open", job.id())});
-  // A wait is worth a line once it has been seen twice: most last only a moment.
+  // Print a waiting reason only once it has been seen twice, since most waits are brief.
   const std::string& reason = job.waiting_reason();
   times_waited_ = reason == std::exchange(waiting_reason_, reason) ? times_waited_ + 1 : 1;
   if (!reason.empty() && times_waited_ == 2) {

@@ -12,8 +12,8 @@
 
 namespace faultline::cli {
 
-// Shows an open job. On a terminal it is redrawn in place, and wiped when this object ends. In a
-// pipe each finished run gets one plain line.
+// Shows an open job. On a terminal the job is redrawn in place, and erased when this object is
+// destroyed. In a pipe each finished run gets one plain line.
 class Progress {
  public:
   explicit Progress(const Stream& stream);
@@ -24,7 +24,7 @@ class Progress {
  private:
   void Redraw() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void PrintNewRuns(const v1::Job& job);
-  // What takes the cursor back to where drawing began, and clears all below.
+  // Returns the escape sequence that erases all lines drawn so far.
   std::string EraseSequence() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Stream& stream_;

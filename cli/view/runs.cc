@@ -24,8 +24,8 @@ Row RunRow(const v1::Run& run) {
 void AddSymptom(Page& page, const v1::Symptom& symptom) {
   if (!symptom.location().empty()) page.AddQuote(symptom.location(), Tone::kFaint);
   page.AddQuote(symptom.excerpt());
-  const std::string_view complaint = FirstLine(Trim(symptom.message()));
-  if (symptom.excerpt().empty() || !Contains(symptom.excerpt(), complaint)) {
+  const std::string_view first_line = FirstLine(Trim(symptom.message()));
+  if (symptom.excerpt().empty() || !Contains(symptom.excerpt(), first_line)) {
     page.AddQuote(proof::Describe(symptom));
   }
 }
@@ -40,7 +40,7 @@ void AddRunTable(Page& page, const v1::Job& job) {
 
 // Describes the first run that failed or, if none failed, the first that did not run.
 void AddFirstFailure(Page& page, const v1::Job& job) {
-  // A fatal edit is meant to stop its run.
+  // Skip runs with a fatal edit, which are expected not to pass.
   const auto has_outcome = [](v1::Outcome outcome) {
     return [outcome](const v1::Run& run) {
       return run.outcome() == outcome && !Contains(run.step(), "fatal-edit");

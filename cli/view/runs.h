@@ -1,4 +1,4 @@
-// Runs on a page.
+// Shows a job's runs.
 #pragma once
 
 #include <string_view>
@@ -8,10 +8,10 @@
 
 namespace faultline::cli {
 
-// "passed", "failed", "did not run", or how far the run has come.
+// Returns "passed", "failed" or "did not run", or the state of an unfinished run.
 Span OutcomeOf(const v1::Run& run);
 
-// The symptom, the cause, or the number of cases that passed.
+// Returns the run's symptom, its cause, or the number of cases that passed.
 std::string NoteOn(const v1::Run& run);
 
 // Adds a table of the job's runs, and the details of the first failure.

@@ -5,7 +5,7 @@
 
 namespace faultline::cli {
 
-// The body of a mutation job: a row for each mutant, and a one-line diff for each survivor.
+// Adds a mutation job's findings: a row for each mutant, and a one-line diff for each survivor.
 void AddStrength(Page& page, const v1::Job& job);
 
 }  // namespace faultline::cli

@@ -6,7 +6,7 @@
 
 namespace faultline::cli {
 
-// To the minute, in the user's time zone.
+// Formats the time to the minute, in the user's time zone.
 inline std::string LocalTime(const google::protobuf::Timestamp& time) {
   return absl::FormatTime("%Y-%m-%d %H:%M", FromProto(time), absl::LocalTimeZone());
 }

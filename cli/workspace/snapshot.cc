@@ -18,7 +18,8 @@ namespace {
 constexpr std::size_t kMaxUntrackedFileBytes = 16 * kMebibyte;
 constexpr std::size_t kMaxChangedBytes = 256 * kMebibyte;
 
-// Dependencies and caches stay out even where no .gitignore says so.
+// Returns ignore rules for dependency and cache folders, which are excluded even without a
+// .gitignore.
 std::string NeverSourceRules() {
   std::string rules;
   for (const std::string_view name :
@@ -37,12 +38,13 @@ absl::StatusOr<git::Repository> OpenAround(const fs::path& folder, const fs::pat
   return git::Repository::ForPlainFolder(folder, scratch);
 }
 
-// Nothing where git would record nothing, as for a missing path or a socket.
+// Returns nullopt where git would record nothing, as for a missing path or a socket.
 absl::StatusOr<std::optional<git::Entry>> ReadEntry(git::Repository& repository,
                                                     const std::string& name, git::Tracked tracked) {
   const fs::path path = repository.work_tree() / name;
   std::error_code ignored;
-  // A folder may have become a link, and what lies behind that is not the project's.
+  // A parent folder may have been replaced by a symbolic link, whose target is not part of the
+  // project.
   if (fs::canonical(path.parent_path(), ignored) != path.parent_path()) return std::nullopt;
 
   const fs::file_status status = fs::symlink_status(path, ignored);
@@ -65,6 +67,7 @@ absl::StatusOr<std::optional<git::Entry>> ReadEntry(git::Repository& repository,
   return git::Entry{executable ? git::Mode::kExecutable : git::Mode::kRegular, std::move(blob)};
 }
 
+// Finds a work tree's uncommitted changes, and applies them to a git tree.
 class Changes {
  public:
   Changes(git::Repository& repository, Snapshot& snapshot)
@@ -130,7 +133,7 @@ class Changes {
     return error ? 0 : size;
   }
 
-  // They go by any name, and are known by a file in them.
+  // A virtual environment can have any name, so it is recognized by a marker file in it.
   void LeaveOutVirtualEnvironments() {
     std::vector<std::string> folders;
     for (const auto& [path, tracked] : paths_) {

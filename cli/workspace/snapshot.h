@@ -1,4 +1,4 @@
-// A folder as it is right now, in a form that any runner can rebuild.
+// Captures a folder's current content in a form that any runner can rebuild.
 #pragma once
 
 #include <set>
@@ -10,23 +10,25 @@
 namespace faultline::cli {
 
 struct Snapshot {
-  // The work tree around the folder, or the folder itself if no repository tracks it.
+  // The work tree that contains the folder, or the folder itself if no repository tracks it.
   fs::path root;
-  // The commit that the work tree is on. Empty if there is none, and then `pack` has everything.
+  // The work tree's HEAD commit. Empty if there is none, in which case `pack` holds all files.
   std::string head;
 
-  // Holds `root` with its uncommitted and untracked files, and without ignored ones.
+  // A commit with the content of `root`, including uncommitted and untracked files but not ignored
+  // ones.
   std::string commit;
-  // A git pack of what `commit` has beyond `head`. Empty if they are the same.
+  // A git pack of the objects in `commit` that `head` lacks. Empty if they are the same commit.
   std::string pack;
 
-  // Those of the needed files that it cannot hold, as they are in a submodule.
+  // The needed files that are missing from `commit` because they are in a submodule.
   std::set<fs::path> missing;
   std::vector<std::string> warnings;
 };
 
-// Changes nothing on disk. The needed files are taken byte for byte, even if git ignores them or
-// converts their line ends. All paths are canonical. Bad input if the changes are too large.
+// Changes nothing on disk. The `needed` files are captured byte for byte, even if git ignores them
+// or converts their line endings. All paths must be canonical. Returns InvalidArgument if the
+// changes are too large.
 absl::StatusOr<Snapshot> TakeSnapshot(const fs::path& folder, const std::set<fs::path>& needed);
 
 }  // namespace faultline::cli

@@ -29,7 +29,7 @@ absl::StatusOr<std::string> Pack(const git::Repository& repository, std::vector<
     ASSIGN_OR_RETURN(const git::Commit commit, repository.ReadCommit(id));
     RETURN_IF_ERROR(pack.AddCommit(commit));
     for (const git::Id& parent : commit.parents) {
-      // What lies past the edge of a shallow clone is on the server that it came from.
+      // A parent that a shallow clone lacks is already on the origin.
       if (repository.Has(parent)) wanted.push_back(parent);
     }
   }

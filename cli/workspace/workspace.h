@@ -10,28 +10,29 @@
 
 namespace faultline::cli {
 
-// The user's own clone. Nothing in it is ever changed. Use it from one thread at a time.
+// Read-only access to the user's own clone. Not thread-safe.
 class Workspace {
  public:
-  // Searches upwards. Bad input if there is no repository, or it has a format that we cannot read.
+  // Opens the repository that contains the path. Returns InvalidArgument if there is none, or if
+  // its format is unsupported.
   static absl::StatusOr<Workspace> Open(const fs::path& inside);
 
-  // The work tree, or the git folder if there is none. Canonical.
+  // Returns the canonical path of the work tree, or of the git folder for a bare repository.
   const fs::path& root() const;
   bool bare() const { return repository_.work_tree().empty(); }
 
-  // The commit's full id. If there is none, bad input that names the revision.
+  // Returns the revision's full commit id, or InvalidArgument if it is unknown.
   absl::StatusOr<std::string> Resolve(const std::string& revision) const;
 
-  // The content of a regular file in a commit, or nothing if that has no such file.
+  // Returns the content of a regular file in a commit, or nullopt if the commit has no such file.
   absl::StatusOr<std::optional<std::string>> Read(const std::string& commit,
                                                   const std::string& path) const;
 
-  // Without credentials. Empty if there is no origin.
+  // Returns the origin's address without credentials, or an empty string if there is no origin.
   std::string origin_url() const;
 
-  // A git pack of these commits and their history, but for what origin's remote-tracking branches
-  // reach. Empty if they reach it all.
+  // Returns a git pack of these commits and their history, without the commits that origin's
+  // remote-tracking branches reach. Empty if nothing remains.
   absl::StatusOr<std::string> PackUnpushed(const std::vector<std::string>& commits) const;
 
  private:

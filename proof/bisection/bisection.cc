@@ -1,4 +1,4 @@
-// Bisection: which commit brought the bug?
+// Bisection: which commit introduced the bug?
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,10 +18,11 @@ namespace faultline::proof {
 namespace bisection {
 namespace {
 
-// A longer list would help nobody, and `at_or_before` stands in for it.
+// With more candidates than this, the findings give `at_or_before` instead of a list.
 constexpr std::size_t kMaxCandidates = 1000;
 
-// Walks the mainline, and then the branch of each merge at which a walk ends.
+// One replay of a bisection. Searches the mainline and, if the first bad commit is a merge, the
+// branches that it merged.
 class Bisection {
  public:
   Bisection(Planner& planner, const v1::Fix& fix)
@@ -34,11 +35,11 @@ class Bisection {
 
  private:
   Decision SearchMergedBranches(const Boundary& boundary);
-  bool Advance(ChainSearch& walk);
+  bool Advance(ChainSearch& search);
   bool CanConfirm() const { return prober_.runs_left() >= 2 * Prober::kRunsToConfirm; }
   bool Confirm(const Boundary& boundary);
   std::optional<bool> WasAlreadyOnTheMainline(const v1::Commit& commit);
-  void WarnIfGoodRevisionFails(const ChainSearch& walk);
+  void WarnIfGoodRevisionFails(const ChainSearch& search);
   std::optional<std::string> PathBeforeAMove(const Boundary& boundary);
 
   Decision Found(const Boundary& boundary);
@@ -56,27 +57,28 @@ class Bisection {
 };
 
 Decision Bisection::Run(FirstParentChain mainline) {
-  ChainSearch walk(prober_, std::move(mainline), ChainSearch::Accept::kGoodOrAbsent);
-  if (!Advance(walk)) return kWaiting;
+  ChainSearch search(prober_, std::move(mainline), ChainSearch::Accept::kGoodOrAbsent);
+  if (!Advance(search)) return kWaiting;
   if (prober_.inconsistency()) return Inconclusive();
-  WarnIfGoodRevisionFails(walk);
+  WarnIfGoodRevisionFails(search);
 
-  const Boundary boundary = walk.boundary();
+  const Boundary boundary = search.boundary();
   if (!boundary.bad) return Conclusion::Refusal("The history before the fix cannot be listed.");
   if (!boundary.at_symptom_change.empty()) {
-    return Narrowed(
-        boundary, WhyAtTheSymptomChange(walk, boundary) + (boundary.lost ? WhyLost(boundary) : ""));
+    return Narrowed(boundary, WhyAtTheSymptomChange(search, boundary) +
+                                  (boundary.lost ? WhyLost(boundary) : ""));
   }
   if (boundary.lost) return Narrowed(boundary, Range(boundary) + WhyLost(boundary));
   if (!boundary.exact || !CanConfirm()) {
-    return Narrowed(boundary, WhyNarrowed(walk, boundary, prober_.max_runs()));
+    return Narrowed(boundary, WhyNarrowed(search, boundary, prober_.max_runs()));
   }
   if (!Confirm(boundary)) return kWaiting;
   if (prober_.inconsistency()) return Inconclusive();
   return SearchMergedBranches(boundary);
 }
 
-// From a confirmed boundary, looks for a finer one in each branch that its bad commit merged.
+// Given a confirmed boundary, searches each branch that its bad commit merged for a more precise
+// boundary.
 Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
   const v1::Commit& merge = *boundary.bad->commit;
   if (std::ranges::count(merges_, merge.id(), &v1::Commit::id) > 0) {
@@ -85,17 +87,17 @@ Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
                                   ShortId(merge.id()))};
   }
   for (int parent = 1; parent < merge.parents_size(); ++parent) {
-    // Once the test has been seen to pass, a commit where it starts to be runnable explains
-    // nothing.
-    ChainSearch walk(prober_,
-                     FirstParentChain::Branch(planner_, merge.parents(parent), merge.parents(0)),
-                     boundary.never_passed() ? ChainSearch::Accept::kGoodOrAbsent
-                                             : ChainSearch::Accept::kGoodOnly);
+    // If the test has been seen to pass, a commit that only makes the test runnable cannot be the
+    // cause.
+    ChainSearch search(prober_,
+                       FirstParentChain::Branch(planner_, merge.parents(parent), merge.parents(0)),
+                       boundary.never_passed() ? ChainSearch::Accept::kGoodOrAbsent
+                                               : ChainSearch::Accept::kGoodOnly);
     merges_.push_back(&merge);
-    if (!Advance(walk)) return kWaiting;
+    if (!Advance(search)) return kWaiting;
     if (prober_.inconsistency()) return Inconclusive();
 
-    const Boundary inner = walk.boundary();
+    const Boundary inner = search.boundary();
     if (inner.lost) {
       return Narrowed(boundary, fmt::format("The failure arrived in merge {}.{}",
                                             ShortId(merge.id()), WhyLost(inner)));
@@ -112,23 +114,24 @@ Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
         merge_note_.clear();
         return SearchMergedBranches(inner);
       }
-      merge_note_ = " The merge brought back a failure that the mainline had been rid of.";
+      merge_note_ = " The merge brought back a failure that had been fixed on the mainline.";
     } else if (merge_note_.empty() || inner.bad || !inner.exact) {
-      merge_note_ = WhyTheMerge(walk, inner);
+      merge_note_ = WhyTheMerge(search, inner);
     }
     merges_.pop_back();
   }
   return Found(boundary);
 }
 
-// Advances the walk and notes its probes, those of a branch right after their merge.
-bool Bisection::Advance(ChainSearch& walk) {
-  const bool finished = walk.Advance();
+// Advances the search and adds its probes to the findings. A branch's probes go right after their
+// merge. Returns false while waiting.
+bool Bisection::Advance(ChainSearch& search) {
+  const bool finished = search.Advance();
 
   auto& probes = *epicenter_.mutable_probes();
   const std::string merge = merges_.empty() ? "" : merges_.back()->id();
   const int earlier = probes.size();
-  for (v1::Probe& probe : walk.Probes()) {
+  for (v1::Probe& probe : search.Probes()) {
     probe.set_merge_commit(merge);
     probes.Add(std::move(probe));
   }
@@ -138,7 +141,7 @@ bool Bisection::Advance(ChainSearch& walk) {
   });
   if (above != added) std::rotate(above + 1, added, probes.pointer_end());
 
-  const auto change = walk.SymptomChange();
+  const auto change = search.SymptomChange();
   if (finished && change && symptom_note_.empty()) {
     epicenter_.set_symptom_changed_at(change->first.commit->id());
     symptom_note_ = SymptomChangeNote(change->first, change->second);
@@ -153,7 +156,8 @@ bool Bisection::Confirm(const Boundary& boundary) {
   return bad && clean;
 }
 
-// A branch may have merged the mainline into itself, which leads a walk back out of the branch.
+// Returns whether the commit was on the mainline before the outermost merge, or nullopt while
+// waiting. A search can reach such a commit if the branch merged the mainline into itself.
 std::optional<bool> Bisection::WasAlreadyOnTheMainline(const v1::Commit& commit) {
   if (merges_.size() == 1) return false;
   FirstParentChain chain =
@@ -162,9 +166,9 @@ std::optional<bool> Bisection::WasAlreadyOnTheMainline(const v1::Commit& commit)
   return chain.extent().size == 1 && chain.end() == v1::History::END_UNTIL;
 }
 
-void Bisection::WarnIfGoodRevisionFails(const ChainSearch& walk) {
-  for (const v1::Probe& probe : walk.Probes()) {
-    const bool given = static_cast<int>(probe.distance()) == walk.chain().extent().stop;
+void Bisection::WarnIfGoodRevisionFails(const ChainSearch& search) {
+  for (const v1::Probe& probe : search.Probes()) {
+    const bool given = static_cast<int>(probe.distance()) == search.chain().extent().stop;
     if (!given || probe.state() == v1::Probe::STATE_GOOD) continue;
     planner_.findings().add_warnings(
         fmt::format("--good leads to {}, where the test does not pass ({}).",
@@ -172,9 +176,10 @@ void Bisection::WarnIfGoodRevisionFails(const ChainSearch& walk) {
   }
 }
 
-// Where a fixed file was, if the bad commit moved it. Empty if not, and nothing while waiting.
+// If the bad commit moved a fixed file, returns the file's earlier path. Returns an empty string if
+// it moved none, and nullopt while waiting.
 std::optional<std::string> Bisection::PathBeforeAMove(const Boundary& boundary) {
-  // Trying an undo follows files through renames: here from the commit `from` to `to`.
+  // TryUndo follows renames, so it can map paths in commit `from` to paths in commit `to`.
   const auto follow = [this](const Paths& files, const v1::Commit& from, const v1::Commit& to) {
     v1::UndoFix undo = UndoOf(fix_, files);
     undo.set_fix_commit(from.id());

@@ -19,7 +19,7 @@ bool Passed(const v1::RunResult& run, const std::string& case_id) {
   return std::ranges::binary_search(run.passed_cases(), case_id);
 }
 
-// The message's first line without the addresses in it, which differ from run to run.
+// Returns the message's first line without memory addresses, which differ from run to run.
 std::string NormalizedMessage(const v1::Symptom& symptom) {
   std::string gist;
   for (const char c : FirstLine(Trim(symptom.message()))) {
@@ -108,7 +108,8 @@ BugSignature::Similarity BugSignature::Compare(const v1::Failure& failure) const
              : Similarity::kSameType;
 }
 
-// A failure of the whole command, on either side, may be that of any case.
+// Returns the failure before the fix in the same case, or null. A failure of the whole command
+// matches any case.
 const v1::Failure* BugSignature::FindKnownFailure(const v1::Failure& failure) const {
   const auto found = std::ranges::find_if(failures_, [&](const v1::Failure* known) {
     return known->case_id() == failure.case_id() || known->case_id().empty() ||
@@ -121,7 +122,7 @@ v1::Probe::State BugSignature::ReadFailure(const v1::Failure& failure) const {
   const v1::Symptom& symptom = failure.symptom();
   const v1::Symptom& known = FindKnownFailure(failure)->symptom();
   if (!IsAbsence(symptom)) return v1::Probe::STATE_BAD;
-  // The file may be the test's data, or one that the code should have written.
+  // The missing file may be the test's data, or a file that the code should have written.
   if (symptom.missing() == v1::Symptom::MISSING_FILE) {
     return known.missing() == symptom.missing() ? v1::Probe::STATE_BAD
                                                 : v1::Probe::STATE_UNTESTABLE;
@@ -129,7 +130,7 @@ v1::Probe::State BugSignature::ReadFailure(const v1::Failure& failure) const {
   if (IsAbsence(known) && IsSameName(symptom.missing_name(), known.missing_name())) {
     return v1::Probe::STATE_BAD;
   }
-  // Where the code misses a name of its own, it is broken in a way that hides the bug.
+  // If the source itself uses a missing name, it is broken in a way that hides the bug.
   return symptom.origin() == v1::Symptom::ORIGIN_SOURCE ? v1::Probe::STATE_UNTESTABLE
                                                         : v1::Probe::STATE_ABSENT;
 }
@@ -141,10 +142,11 @@ bool BugSignature::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   }
   if (!FailedToLoad(run) && run.cause() != v1::CAUSE_FIXTURE_ERROR) return false;
   if (!FailedToLoad(run) && obstacle.missing() == v1::Symptom::MISSING_FILE) return false;
-  // What a support file imports is for all tests, and may be nothing to this one.
+  // A support file is loaded for all tests, so this test may not need what it imports.
   if (FailedToLoad(run) && obstacle.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT) return false;
 
-  // A compiler complains for all tests at once. The lines where this one fails tell what it uses.
+  // A build error stops all tests. It means "absent" only if this test's failing lines use the
+  // missing name.
   const auto uses_it = [&](const v1::Failure* known) {
     return HasWord(known->symptom().excerpt(), obstacle.missing_name());
   };

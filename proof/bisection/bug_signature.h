@@ -1,3 +1,4 @@
+// Classifies runs on old commits by comparing them with the runs before and on the fix.
 #pragma once
 
 #include <optional>
@@ -8,43 +9,43 @@
 
 namespace faultline::proof::bisection {
 
-// What one run says about the bug.
+// What one run shows about the bug.
 struct ProbeResult {
   v1::Probe::State state;
   const v1::RunResult* run;
   // The failure that makes the commit bad or absent. Null if the run had none.
   const v1::Failure* failure = nullptr;
-  // Of a bad commit: it fails as the one before the fix does.
+  // For a bad commit: true if it fails in the same way as the commit before the fix.
   bool same_symptom = false;
-  // The run was of the cut-down module.
+  // True if the test's module was reduced to the test for this run.
   bool isolated = false;
 
-  // The infrastructure lost the run.
+  // Returns true if an infrastructure fault kept the run from giving a result.
   bool lost() const { return run->cause() == v1::CAUSE_INFRASTRUCTURE; }
 
-  // The symptom, or why the test did not run.
+  // Returns the symptom, or why the test did not run.
   std::string Note() const;
 };
 
-// The bug as the test shows it: the cases that fail before the fix and pass on it. Whatever else
-// the command selects has no say in the search.
+// Identifies the bug by the cases that fail before the fix and pass on it. Other cases that the
+// command selects do not affect the search.
 class BugSignature {
  public:
   enum class Similarity { kSame, kSameType, kDifferent };
 
-  // The arguments must outlive this.
+  // The arguments must outlive this object.
   BugSignature(const v1::RunResult& before, const v1::RunResult& fix);
 
-  // Why there is nothing to search for, if so.
+  // Returns why the two runs show no bug to search for, or nullopt if they show one.
   std::optional<std::string> WhyNoBug() const;
 
-  // How those cases fail before the fix.
+  // Returns the failures before the fix of the cases that show the bug.
   const std::vector<const v1::Failure*>& failures() const { return failures_; }
 
-  // Leaves `same_symptom` and `isolated` to the caller.
+  // Classifies a run. The caller must set `same_symptom` and `isolated`.
   ProbeResult Read(const v1::RunResult& run) const;
 
-  // How near a bad commit's failure comes to that before the fix.
+  // Compares a bad commit's failure with the same case's failure before the fix.
   Similarity Compare(const v1::Failure& failure) const;
 
  private:
@@ -57,7 +58,7 @@ class BugSignature {
   std::vector<const v1::Failure*> failures_;
 };
 
-// Whether the run stopped while loading or compiling the tests.
+// Returns true if the run stopped while loading or compiling the tests.
 bool FailedToLoad(const v1::RunResult& run);
 
 }  // namespace faultline::proof::bisection

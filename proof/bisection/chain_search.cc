@@ -7,8 +7,8 @@
 namespace faultline::proof::bisection {
 namespace {
 
-// Running ahead looks at no more moves than this for each idle slot. That bounds the runs wasted
-// while one probe is slow, and the cost of a replay.
+// Speculation considers at most this many moves for each idle slot. That bounds the cost of a
+// replay, and the runs that are wasted while one probe is slow.
 constexpr int kMovesPerSlot = 3;
 constexpr int kMaxParallelSlots = 64;
 
@@ -23,8 +23,8 @@ bool ChainSearch::Advance() {
       continue;
     }
 
-    // The last runs are better spent on confirming a boundary than on looking beyond it. The newest
-    // commit is always probed, as a walk that knows nothing has nothing to say.
+    // Reserve the last runs for confirming an exact boundary. The newest commit is always probed,
+    // so that the search has at least one result.
     const int reserve = IsExact(search_.Failures()) ? 2 * Prober::kRunsToConfirm : 0;
     out_of_runs_ = prober_.runs_left() <= reserve && move.distance > 0;
     if (out_of_runs_) break;
@@ -41,7 +41,7 @@ bool ChainSearch::Advance() {
   return true;
 }
 
-// Fills idle slots with the probes that the search is most likely to want next.
+// Fills idle slots with the probes that the search is most likely to need next.
 void ChainSearch::RunSpeculatively() {
   std::multimap<double, SearchOrder, std::greater<>> futures = {{1.0, search_}};
   int moves = 1 + kMovesPerSlot * std::min(prober_.idle_slots(), kMaxParallelSlots);
@@ -124,7 +124,7 @@ std::vector<v1::Probe> ChainSearch::Probes() const {
 
 bool ChainSearch::IsExact(const Bounds& bounds) const {
   if (bounds.outside) return *bounds.outside == bounds.inside + 1;
-  // Before the first commit there was nothing, and so the test's subject was absent.
+  // A bad root commit is an exact boundary: the code under test did not exist before it.
   return accept_ == Accept::kGoodOrAbsent && chain_.end() == v1::History::END_ROOT &&
          bounds.inside == chain_.extent().size - 1;
 }

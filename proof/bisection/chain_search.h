@@ -1,3 +1,4 @@
+// The search of one first-parent chain for its first bad commit.
 #pragma once
 
 #include <map>
@@ -16,55 +17,59 @@ struct ProbedCommit {
   ProbeResult result;
 };
 
-// Where a walk left the start of the failures.
+// What a search has found about where the failures begin.
 struct Boundary {
-  // The oldest bad commit. Nothing if the line has none.
+  // The oldest bad commit, or nullopt if the chain has none.
   std::optional<ProbedCommit> bad;
-  // The good or absent commit before it, if one was found.
+  // The good or absent commit before `bad`, if one was found.
   std::optional<ProbedCommit> clean;
-  // The commits in between, newest first. With no clean one, as far back as the walk went.
+  // The commits between `bad` and `clean`, newest first. Without `clean`, all commits older than
+  // `bad` that the search reached.
   std::vector<const v1::Commit*> between;
-  // Nothing lies between, and there is a clean commit or `bad` is the root.
+  // True if `clean` is the parent of `bad`, or `bad` is the root commit.
   bool exact = false;
-  // A commit whose runs were lost. With them, the search might have ended elsewhere.
+  // A commit whose runs were lost to infrastructure faults. Their results might have changed the
+  // boundary.
   std::optional<ProbedCommit> lost;
-  // The commits where the failure might begin if lost ones newer than `bad` are good. Newest first.
+  // The commits at which the failure could begin if the lost commits that are newer than `bad` are
+  // good. Newest first.
   std::vector<const v1::Commit*> hidden_by_losses;
-  // Where untestable commits lie between the oldest commit with today's symptom and one with
-  // another: those, newest first, and then that oldest commit.
+  // Set if untestable commits lie between the oldest commit with the current symptom and a commit
+  // with another symptom. Holds the untestable commits, newest first, and then that oldest commit.
   std::vector<const v1::Commit*> at_symptom_change;
 
   bool never_passed() const { return !clean || clean->result.state != v1::Probe::STATE_GOOD; }
 };
 
-// One search, carried out on one line of commits.
+// Probes one chain of commits in the order that SearchOrder gives.
 class ChainSearch {
  public:
-  // What may stand before the first bad commit.
+  // The states that the parent of the first bad commit may have.
   enum class Accept { kGoodOrAbsent, kGoodOnly };
 
   ChainSearch(Prober& prober, FirstParentChain chain, Accept accept)
       : prober_(prober), chain_(std::move(chain)), accept_(accept) {}
 
-  // Follows the search until it is done or the runs are used up. False while waiting, and only then
-  // does it ask for runs that the search may never need.
+  // Continues until the search is done or the runs are used up. Returns false while waiting. Only
+  // then does it request speculative runs.
   [[nodiscard]] bool Advance();
 
   const FirstParentChain& chain() const { return chain_; }
   bool out_of_runs() const { return out_of_runs_; }
   Boundary boundary() const;
 
-  // The oldest commit with today's symptom, and an older one with another.
+  // Returns the oldest commit with the current symptom and an older commit with a different one, if
+  // there are such commits.
   std::optional<std::pair<ProbedCommit, ProbedCommit>> SymptomChange() const;
 
-  // The probes of the search itself, newest first.
+  // Returns the probes that the search used, newest first. Speculative probes are left out.
   std::vector<v1::Probe> Probes() const;
 
  private:
   bool IsExact(const Bounds& bounds) const;
   Mark MarkOf(const ProbeResult& result) const;
   ProbedCommit At(int distance) const;
-  // There must be an older bad commit.
+  // Returns the distance of the next older bad commit, which must exist.
   int NextBadAfter(int distance) const;
   void RunSpeculatively();
 

@@ -8,7 +8,7 @@ namespace faultline::proof::bisection {
 namespace {
 
 constexpr int kPageSize = 1024;
-constexpr std::size_t kIdInSteps = 12;
+constexpr std::size_t kStepIdLength = 12;
 
 }  // namespace
 
@@ -57,8 +57,8 @@ bool FirstParentChain::ListMore() {
 }
 
 std::string StepName(const std::string& commit) {
-  // ValidateResult lets only ASCII ids through, so this cuts no character.
-  return commit.substr(0, kIdInSteps);
+  // ValidateResult accepts only ASCII ids, so this cannot split a character.
+  return commit.substr(0, kStepIdLength);
 }
 
 }  // namespace faultline::proof::bisection

@@ -1,3 +1,4 @@
+// The history that a bisection searches.
 #pragma once
 
 #include <string>
@@ -8,22 +9,24 @@
 
 namespace faultline::proof::bisection {
 
-// A commit and its first parents, listed a page at a time as far as the search gets.
+// A commit and its first-parent ancestors, listed one page at a time as the search needs them.
 class FirstParentChain {
  public:
-  // Goes on to the root. The first commit that `stop` can reach is noted, if a revision is given.
+  // Returns a chain that ends at the root commit. If `stop` is a revision, Extent::stop is set to
+  // the first commit that is reachable from it.
   static FirstParentChain Mainline(Planner& planner, std::string tip, std::string stop);
 
-  // Ends at the first commit that `base` can reach, which is where the branch forked.
+  // Returns a chain that ends at the first commit reachable from `base`, which is where the branch
+  // forked.
   static FirstParentChain Branch(Planner& planner, std::string tip, std::string base);
 
-  // False while waiting.
+  // Lists the next page. Returns false while waiting.
   [[nodiscard]] bool ListMore();
 
   const Extent& extent() const { return extent_; }
   const v1::Commit& operator[](int distance) const { return *commits_[distance]; }
 
-  // How the listing ended. A mainline never ends at `until`.
+  // Returns how the listing ended. For a mainline it is never END_UNTIL.
   v1::History::End end() const { return end_; }
 
  private:
@@ -42,7 +45,7 @@ class FirstParentChain {
   v1::History::End end_ = v1::History::END_UNSPECIFIED;
 };
 
-// How a commit is called in the names of steps.
+// Returns the short form of a commit id that is used in step names.
 std::string StepName(const std::string& commit);
 
 }  // namespace faultline::proof::bisection

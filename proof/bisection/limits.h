@@ -1,14 +1,14 @@
-// How many runs a bisection may count.
+// Limits on the number of runs in a bisection.
 #pragma once
 
 #include <cstdint>
 
 namespace faultline::proof::bisection {
 
-// One before the fix and one on it.
+// A bisection needs one run before the fix and one on it.
 inline constexpr uint32_t kMinRuns = 2;
 inline constexpr uint32_t kDefaultRuns = 200;
-// Every replay goes through all the runs so far.
+// The maximum bounds the cost of a replay, which reads all runs so far.
 inline constexpr uint32_t kMaxRuns = 1000;
 
 }  // namespace faultline::proof::bisection

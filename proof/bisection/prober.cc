@@ -89,7 +89,8 @@ std::optional<ProbeResult> Prober::ProbeIsolated(const std::string& commit,
   const v1::RunResult* on_fix = Run(fix_.commit().id(), /*isolated=*/true, 1);
   if (run == nullptr || before == nullptr || on_fix == nullptr) return std::nullopt;
 
-  // The cut may take something that matters, so what is left must still tell the fix from the bug.
+  // Isolating the test may remove something that it needs, so the isolated test must still fail
+  // before the fix and pass on it.
   for (const auto& [control, expected] : {std::pair(bug_->Read(*before), v1::Probe::STATE_BAD),
                                           std::pair(bug_->Read(*on_fix), v1::Probe::STATE_GOOD)}) {
     if (control.lost()) return control;
@@ -105,7 +106,8 @@ std::optional<bool> Prober::HasTheSameSymptom(const v1::Failure& failure) {
   if (similarity != BugSignature::Similarity::kSameType)
     return similarity == BugSignature::Similarity::kSame;
 
-  // Another message means nothing if the message is never the same twice.
+  // A different message is a different symptom only if the message is the same in two runs before
+  // the fix.
   const std::string& before = fix_.before().id();
   const v1::RunResult* run = Run(before, /*isolated=*/false, 2);
   if (run == nullptr) return std::nullopt;
@@ -128,9 +130,11 @@ bool Prober::Confirm(const std::string& commit, const ProbeResult& result) {
   return true;
 }
 
-// A lost run is given one more try. That is not counted, so that it changes nothing if it succeeds.
+// Retries a run once after an infrastructure fault. The retry does not count against the limit, so
+// the fault cannot change the verdict if the retry succeeds.
 const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int number) {
-  // A probe that ran ahead before those files were known is another task.
+  // A speculative probe may have started before more test files were added. That was a different
+  // task, so it needs a different step name.
   std::string name = StepName(commit) + (carries_more_ ? "/with-tests" : "");
   if (commit == fix_.before().id()) name = "before";
   if (commit == fix_.commit().id()) name = "fix";

@@ -1,3 +1,4 @@
+// Runs a bisection's test on single commits.
 #pragma once
 
 #include <list>
@@ -12,29 +13,31 @@
 
 namespace faultline::proof::bisection {
 
-// Runs the test on commits, reads the results, and counts the runs that it has asked for.
+// Requests runs of the test on commits, classifies the results, and counts the runs against the
+// job's limit.
 class Prober {
  public:
   static constexpr int kRunsToConfirm = 2;
 
-  // Asks at once for the two runs that define the bug: before the fix, and on it.
+  // Requests the two runs that define the bug: one before the fix, and one on it.
   Prober(Planner& planner, const v1::Fix& fix);
   Prober(const Prober&) = delete;
   Prober& operator=(const Prober&) = delete;
 
-  // Nothing while waiting.
+  // Runs the test on the commit. Returns nullopt while waiting.
   std::optional<ProbeResult> Probe(const std::string& commit);
 
-  // Runs a probe again, and raises a doubt unless it reads the same. False while waiting.
+  // Repeats a probe, and sets inconsistency() if a repeat differs from `result`. Returns false
+  // while waiting.
   [[nodiscard]] bool Confirm(const std::string& commit, const ProbeResult& result);
 
-  // Why the runs so far allow no conclusion, if so.
+  // Returns why the runs so far allow no conclusion, or nullopt if they are consistent.
   const std::optional<std::string>& inconsistency() const { return inconsistency_; }
 
   int max_runs() const { return max_runs_; }
   int runs_left() const { return max_runs_ - static_cast<int>(counted_.size()); }
 
-  // Slots for which no unfinished run has been asked.
+  // Returns the job's slots minus the runs that are requested and unfinished.
   int idle_slots() const { return planner_.slots() - static_cast<int>(unfinished_.size()); }
 
  private:
@@ -47,7 +50,7 @@ class Prober {
   Planner& planner_;
   const v1::Fix& fix_;
   TestFiles files_;
-  // The bug shows in test files that the fix did not change.
+  // True if the bug shows in test files that the fix did not change.
   bool carries_more_ = false;
   int max_runs_;
   std::set<std::string> counted_;

@@ -33,16 +33,16 @@ std::string WhyNeverPassed(const ProbedCommit& bad, const ProbeResult& absent) {
       absent.Note());
 }
 
-// Why the test did not run on a commit that was probed.
-std::string NoteOn(const ChainSearch& walk, const v1::Commit& commit) {
-  for (const v1::Probe& probe : walk.Probes()) {
+// Returns why the test did not run on the commit, or an empty string if it was not probed.
+std::string NoteOn(const ChainSearch& search, const v1::Commit& commit) {
+  for (const v1::Probe& probe : search.Probes()) {
     if (probe.commit().id() == commit.id()) return probe.note();
   }
   return "";
 }
 
-std::string UntestableCommitsNote(const ChainSearch& walk, const Boundary& boundary) {
-  const std::string note = NoteOn(walk, *boundary.between.front());
+std::string UntestableCommitsNote(const ChainSearch& search, const Boundary& boundary) {
+  const std::string note = NoteOn(search, *boundary.between.front());
   if (note.empty()) return "";
   return fmt::format(
       " The test cannot run on the commits just before that one ({}), so it may be merely where "
@@ -81,13 +81,13 @@ std::string Range(const Boundary& boundary) {
                      Id(*boundary.bad));
 }
 
-std::string WhyNarrowed(const ChainSearch& walk, const Boundary& boundary, int max_runs) {
+std::string WhyNarrowed(const ChainSearch& search, const Boundary& boundary, int max_runs) {
   std::string reason = Range(boundary);
-  if (!boundary.between.empty()) reason += UntestableCommitsNote(walk, boundary);
-  if (walk.out_of_runs() || boundary.exact) {
+  if (!boundary.between.empty()) reason += UntestableCommitsNote(search, boundary);
+  if (search.out_of_runs() || boundary.exact) {
     reason +=
         fmt::format(" The limit of {} allows no more; raise --max-runs.", Count(max_runs, "run"));
-  } else if (!boundary.clean && walk.chain().end() == v1::History::END_SHALLOW) {
+  } else if (!boundary.clean && search.chain().end() == v1::History::END_SHALLOW) {
     reason +=
         " The clone is shallow and has no older commits; run `git fetch --unshallow` and try "
         "again.";
@@ -95,17 +95,17 @@ std::string WhyNarrowed(const ChainSearch& walk, const Boundary& boundary, int m
   return reason;
 }
 
-std::string WhyAtTheSymptomChange(const ChainSearch& walk, const Boundary& boundary) {
+std::string WhyAtTheSymptomChange(const ChainSearch& search, const Boundary& boundary) {
   const std::vector<const v1::Commit*>& commits = boundary.at_symptom_change;
-  const auto [newer, older] = *walk.SymptomChange();
+  const auto [newer, older] = *search.SymptomChange();
   std::string reason =
       fmt::format("Today's failure first shows in one of the {} after {}, up to {}.",
                   Count(commits.size(), "commit"), Id(older), Id(newer));
-  if (const std::string note = NoteOn(walk, *commits.front()); !note.empty()) {
+  if (const std::string note = NoteOn(search, *commits.front()); !note.empty()) {
     reason +=
         fmt::format(" The test did not run on any of those between that were tried ({}).", note);
   }
-  if (walk.out_of_runs()) reason += " The runs are used up; raise --max-runs to try more.";
+  if (search.out_of_runs()) reason += " The runs are used up; raise --max-runs to try more.";
   return reason + fmt::format(
                       " Older commits fail another way, which may be another bug; if it is the "
                       "same one, it began {} {}.",

@@ -6,10 +6,11 @@
 namespace faultline::proof::bisection {
 namespace {
 
-// Most strides land on another commit like the last.
+// The estimated chance that a stride lands on a commit with the same mark as the last.
 constexpr double kStrideChance = 0.9;
 
-// Before saying that a test never passed, no gap is left that is longer than its age over this.
+// Before the search concludes that a test never passed, it splits each unprobed gap that is longer
+// than its distance from the tip divided by this.
 constexpr int kGapsPerAge = 4;
 
 bool IsSameFailure(Mark mark) {
@@ -23,7 +24,7 @@ bool IsFailure(Mark mark) {
 }  // namespace
 
 Move SearchOrder::Next(const Extent& extent) const {
-  // Another failure may be an older bug, with good commits between it and this one.
+  // A different failure may be an older bug, with good commits between the two bugs.
   if (SymptomChange()) {
     if (const auto move = HalveAnEdge(BoundsOf(IsSameFailure))) return *move;
   }
@@ -72,14 +73,16 @@ std::optional<Move> SearchOrder::Stride(const Extent& extent) const {
   return Move{Move::Kind::kProbe, distance, mark, Mark::kGood, kStrideChance};
 }
 
-// Untestable commits come in stretches, so a boundary that can be seen is most likely beside one.
+// Untestable commits come in ranges, so a visible boundary is most likely at the edge of such a
+// range.
 std::optional<Move> SearchOrder::HalveAnEdge(const Bounds& bounds) const {
   if (const auto move = HalveGapAfter(bounds.inside)) return move;
   if (!bounds.outside) return std::nullopt;
   return HalveGapAfter(std::prev(marks_.find(*bounds.outside))->first);
 }
 
-// Strides can jump over a short stretch of good commits. If they met none at all, look closer.
+// Strides can skip a short range of good commits. If they found no good commit, this probes the
+// skipped gaps.
 std::optional<Move> SearchOrder::LookForAPass(const Bounds& bounds) const {
   if (bounds.outside && MarkAt(*bounds.outside) == Mark::kGood) return std::nullopt;
   for (auto newer = marks_.begin(); newer->first < bounds.inside; ++newer) {

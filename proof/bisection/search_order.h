@@ -1,5 +1,5 @@
-// The order in which a bisection probes a line of commits. It knows them only by their distance
-// from the newest one.
+// The order in which a bisection probes a chain of commits. Commits are identified only by their
+// distance from the newest one.
 #pragma once
 
 #include <map>
@@ -7,8 +7,9 @@
 
 namespace faultline::proof::bisection {
 
+// The result of a probe, as far as it matters to the order.
 enum class Mark {
-  // Fails as the commit before the fix does.
+  // The test fails in the same way as before the fix.
   kSameFailure,
   kOtherFailure,
   kGood,
@@ -16,38 +17,41 @@ enum class Mark {
   kUntestable,
 };
 
-// How much of the line is known.
+// How much of the chain has been listed.
 struct Extent {
   int size = 0;
   bool complete = false;
-  // A distance that no stride may jump over.
+  // A distance that strides must not skip.
   std::optional<int> stop;
 };
 
+// What the search does next.
 struct Move {
   enum class Kind { kProbe, kListMore, kDone };
 
   Kind kind;
   int distance = 0;
-  // A guess at the probe's mark, for running ahead.
+  // A prediction of the probe's mark, for speculative runs: `likely` with probability `chance`, and
+  // else `otherwise`.
   Mark likely = Mark::kSameFailure;
   Mark otherwise = Mark::kGood;
   double chance = 0;
 };
 
-// The newest place where a run of like commits ends. All probes in between were untestable.
+// The end of the newest range of commits with similar marks. All probes between `inside` and
+// `outside` were untestable.
 struct Bounds {
-  // The oldest commit of the run.
+  // The oldest commit in the range.
   int inside;
-  // The newest commit beyond it, if one is known.
+  // The newest commit beyond the range, if one is known.
   std::optional<int> outside;
 };
 
-// Steps back in doubling strides until the test stops failing, and then halves what is left. The
-// next move follows from the marks alone.
+// Steps back in doubling strides until the test stops failing, and then bisects the remaining
+// range. The next move depends only on the recorded marks.
 class SearchOrder {
  public:
-  // The line hangs from a commit at distance -1, which is taken to fail.
+  // The commit just after the chain's newest one. It is assumed to fail.
   static constexpr int kAnchorDistance = -1;
 
   void Record(int distance, Mark mark) { marks_[distance] = mark; }
@@ -55,10 +59,11 @@ class SearchOrder {
 
   Move Next(const Extent& extent) const;
 
-  // Where the test stops failing.
+  // Returns the end of the newest range of failing commits.
   Bounds Failures() const;
 
-  // The oldest commit known to fail the same way, if the next that could be tested fails another.
+  // Returns the oldest commit with the same failure as before the fix, if the next older testable
+  // commit fails differently.
   std::optional<int> SymptomChange() const;
 
  private:

@@ -14,7 +14,8 @@
 namespace faultline::proof::bisection {
 namespace {
 
-// Whether the word names the module and then something in it which is none of these cases.
+// Returns true if the argument selects something in the module that is not one of the failing
+// cases.
 bool SelectsAnotherCase(std::string_view word, const std::string& module,
                         const std::vector<const v1::Failure*>& failures) {
   const std::string file_name = std::filesystem::path(module).filename();
@@ -77,7 +78,7 @@ std::optional<v1::RunTask> TestFiles::IsolatedRunAt(
     v1::IsolateTest& isolate = *task.mutable_tree()->add_edits()->mutable_isolate_test();
     isolate.set_path(path);
     isolate.mutable_tests()->Assign(tests.begin(), tests.end());
-    // A tool may run nothing if it is asked for a test that has been cut out.
+    // A tool may run nothing if an argument names a test that was removed.
     const auto is_cut_out = [&](const std::string& word) {
       return SelectsAnotherCase(word, isolate.path(), failures);
     };

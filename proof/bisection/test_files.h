@@ -1,3 +1,4 @@
+// The test files that a bisection copies onto old commits.
 #pragma once
 
 #include <optional>
@@ -8,21 +9,21 @@
 
 namespace faultline::proof::bisection {
 
-// The files that make up the test, and the runs that carry them to other commits.
+// Tracks the files that make up the test, and builds run tasks that copy them onto other commits.
 class TestFiles {
  public:
-  // At first these are the fix's test files and the drafts.
+  // Starts with the fix's test files and the drafts.
   TestFiles(const v1::JobSpec& spec, v1::Fix fix);
 
-  // Adds the files of the cases that show the bug, as a test that was committed ahead of its fix is
-  // not among the fix's changes. They travel as drafts do, without any source that they hold.
-  // Returns whether any was added, or nothing while waiting.
+  // Adds the files of the cases that show the bug, because a test that was committed before its fix
+  // is not among the fix's changes. Like drafts, the files are copied without any source that they
+  // hold. Returns whether any file was added, or nullopt while waiting.
   std::optional<bool> AddFilesOf(Planner& planner, const std::vector<const v1::Failure*>& failures);
 
   v1::RunTask RunAt(const std::string& commit) const;
 
-  // Likewise, with the modules of these cases cut down to them. Nothing if none of them can be
-  // isolated in a module that travels with the test.
+  // Like RunAt, but reduces the failing cases' modules to those cases. Returns nullopt if no case
+  // can be isolated in a module that is copied.
   std::optional<v1::RunTask> IsolatedRunAt(const std::string& commit,
                                            const std::vector<const v1::Failure*>& failures) const;
 

@@ -1,18 +1,19 @@
-// A view's filters and page live in its URL.
+// Reads and changes the URL's query, which holds a view's filters and page.
 
 import { useLocation, useSearch } from 'wouter-preact';
 
 export interface Address {
   get: (name: string) => string;
-  /** This view's URL with some parameters changed. An empty one is left out. */
+  /** Returns this view's URL with some parameters changed. Empty parameters are omitted. */
   with: (changes: Record<string, string>) => string;
-  /** Changes a filter, which also leads back to the first page. */
+  /** Changes a filter, and goes back to the first page. */
   filter: (name: string, value: string) => void;
 }
 
 export function useAddress(): Address {
   const [path, navigate] = useLocation();
-  // The router only tells when it has changed: its own copy is decoded once already.
+  // This call only subscribes to changes. Its result is already decoded, so `location` is read
+  // instead.
   useSearch();
   const withChanges: Address['with'] = (changes) => {
     const parameters = new URLSearchParams(location.search);
@@ -32,7 +33,7 @@ export function useAddress(): Address {
   };
 }
 
-/** The member of an enum that a parameter names in lower case, or else 0. */
+/** Returns the enum member that a parameter names in lower case, or 0 if there is none. */
 export function enumIn(members: Record<string, string | number>, parameter: string): number {
   const member = members[parameter.toUpperCase()];
   return typeof member === 'number' ? member : 0;

@@ -58,7 +58,7 @@ function keyInLink(): string | null {
   return new URLSearchParams(location.hash.slice(1)).get('key');
 }
 
-/** Signs in by the link that `faultline ui` prints, and returns why if that fails. */
+/** Signs in with the link that `faultline ui` prints. Returns the error if that fails. */
 async function redeemLink(): Promise<ApiError | undefined> {
   const key = keyInLink();
   if (!key) return undefined;

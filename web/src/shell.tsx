@@ -1,4 +1,4 @@
-// What surrounds every page, and which page a URL shows.
+// The sidebar, and the routes from URLs to pages.
 
 import { Role } from '@api/account_service_pb';
 import type { VNode } from 'preact';
@@ -23,7 +23,7 @@ import { applyTheme, savedTheme, THEMES } from './theme';
 import { enumWords } from './words';
 
 const SECTIONS = [
-  { name: 'Memory', href: '/', holds: /^\/($|tests)/ },
+  { name: 'Memory', href: '/', matches: /^\/($|tests)/ },
   { name: 'Incidents', href: '/incidents' },
   { name: 'Jobs', href: '/jobs' },
   { name: 'Fleet', href: '/fleet' },
@@ -73,11 +73,11 @@ function Sidebar(): VNode {
       </Link>
       <nav aria-label="Sections">
         {SECTIONS.filter(({ role }) => profile.role >= (role ?? Role.VIEWER)).map(
-          ({ name, href, holds }) => (
+          ({ name, href, matches }) => (
             <Link
               key={href}
               href={href}
-              aria-current={(holds?.test(path) ?? path.startsWith(href)) ? 'page' : undefined}
+              aria-current={(matches?.test(path) ?? path.startsWith(href)) ? 'page' : undefined}
             >
               {name}
             </Link>
@@ -100,7 +100,7 @@ export function Shell(): VNode {
   const main = useRef<HTMLElement>(null);
   const view = `${useLocation()[0]} ${useAddress().get('page')}`;
   const shown = useRef(view);
-  // As after a page load, reading and tabbing begin at the top of the new view.
+  // Move the focus and the scroll position to the top of a new view, as a page load would.
   useEffect(() => {
     if (shown.current === view) return;
     shown.current = view;

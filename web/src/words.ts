@@ -1,4 +1,4 @@
-// Values as people read them.
+// Formats values for display.
 
 import type { Job } from '@api/job_pb';
 import type { Duration } from '@bufbuild/protobuf/wkt';
@@ -7,12 +7,12 @@ export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The coordinator's messages begin in lower case, and have no full stop. */
+/** Adds the capital letter and the full stop that the coordinator's messages lack. */
 export function sentence(text: string): string {
   return capitalized(text) + (/[.!?]$/.test(text) ? '' : '.');
 }
 
-/** `STILL_GUARDING` is "Still guarding". */
+/** Turns `STILL_GUARDING` into "Still guarding". */
 export function enumWords(name: string | undefined): string {
   return capitalized((name ?? 'unknown').toLowerCase().replaceAll('_', ' '));
 }
@@ -25,7 +25,7 @@ export function shortId(revision: string): string {
   return /^[0-9a-f]{40,}$/.test(revision) ? revision.slice(0, 8) : revision;
 }
 
-/** For a kind as the coordinator writes it, such as `time travel`. */
+/** Formats a kind's name as the coordinator writes it, such as `time travel`. */
 export function kindName(kind: string): string {
   return kind === 'reproof' ? 'Re-proof' : capitalized(kind);
 }
@@ -39,7 +39,7 @@ export function secondsOf(duration: Duration | undefined): number {
   return duration ? Number(duration.seconds) + duration.nanos / 1e9 : 0;
 }
 
-/** Hours are the largest unit, as in a quota. */
+/** Formats a duration. Hours are the largest unit, as in a quota. */
 export function timeSpan(seconds: number): string {
   const size = Math.abs(seconds);
   if (size === 0) return '0 s';
@@ -49,12 +49,12 @@ export function timeSpan(seconds: number): string {
   return `${(seconds / 3600).toLocaleString('en', { maximumFractionDigits: 1 })} h`;
 }
 
-/** Rounded down, so that 100% means all. */
+/** Rounds down, so that 100% means all. */
 export function percent(part: number, whole: number): string {
   return `${Math.floor((100 * part) / whole)}%`;
 }
 
-/** The last two parts of a repository's address, which tell most of them apart. */
+/** Returns the last two components of a repository's address, which are usually unique. */
 export function repositoryName(address: string): string {
   return address
     .replace(/(\.git)?\/*$/, '')

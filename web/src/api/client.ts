@@ -27,11 +27,12 @@ interface Envelope {
   error?: { code: string; message: string };
 }
 
-// The page's half of the session. The other half is the cookie, and neither works alone.
+// The storage key of the CSRF token. A call needs both this token and the session cookie.
 const CSRF_KEY = 'faultline.csrf';
 
-// Tabs share the cookie and the storage. A page keeps the half that it began with, and names the
-// tenant that it shows, so the coordinator refuses its calls once another tab has signed in anew.
+// Tabs share the cookie and the storage. Each page keeps the CSRF token that it started with, and
+// names the tenant that it shows, so the coordinator refuses its calls after another tab signs in
+// again.
 let csrf = localStorage.getItem(CSRF_KEY);
 let tenant = '';
 
@@ -42,14 +43,14 @@ export function hasSession(): boolean {
   return csrf !== null;
 }
 
-/** From now on, every call acts in this tenant or is refused. */
+/** Makes every later call act in this tenant or be refused. */
 export function actIn(name: string): void {
   tenant = name;
 }
 
 addEventListener('storage', () => {
   if (hasSession() && localStorage.getItem(CSRF_KEY) !== csrf) {
-    endSession('another tab has signed out, or in anew; sign in or reload');
+    endSession('another tab has signed out or started a new session; sign in or reload');
   }
 });
 
@@ -83,7 +84,7 @@ export async function signOut(): Promise<void> {
 }
 
 function endSession(why: string): void {
-  // What is stored may be another tab's newer session.
+  // The stored token may belong to another tab's newer session.
   if (localStorage.getItem(CSRF_KEY) === csrf) localStorage.removeItem(CSRF_KEY);
   csrf = null;
   tenant = '';

@@ -1,10 +1,10 @@
-// Answers from the API as a component's state.
+// Hooks that hold API responses as a component's state.
 
 import type { DescMethod } from '@bufbuild/protobuf';
 import { useEffect, useState } from 'preact/hooks';
 import { asApiError, call, type ApiError, type RequestOf, type ResponseOf } from './client';
 
-/** Both are set if a refresh has failed, and neither while the first answer is awaited. */
+/** Both fields are set if a refresh has failed, and neither before the first response. */
 export interface Query<T> {
   data?: T;
   error?: ApiError;
@@ -13,13 +13,13 @@ export interface Query<T> {
 const changes = new EventTarget();
 let refreshes = 0;
 
-/** Has every query on the page ask again. */
+/** Makes every query on the page fetch again. */
 export function refresh(): void {
   refreshes += 1;
   changes.dispatchEvent(new Event('change'));
 }
 
-/** Ends early when the signal aborts, or on a refresh. */
+/** Waits for the given time, or until the signal aborts or `refresh` is called. */
 export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const timer = Number.isFinite(milliseconds) ? setTimeout(wake, milliseconds) : undefined;
@@ -34,21 +34,22 @@ export function pause(milliseconds: number, signal: AbortSignal): Promise<void> 
   });
 }
 
+/** Fetches data, and calls `show` with each version of it. */
 export type Feed<T> = (show: (data: T) => void, signal: AbortSignal) => Promise<void>;
 
 const RETRY_MS = 3000;
 const TRANSIENT = ['UNAVAILABLE', 'RESOURCE_EXHAUSTED', 'DEADLINE_EXCEEDED'];
 
 /**
- * Runs `feed` when `key` changes, after each refresh, `everyMs` after it has ended, and soon
- * after a passing failure.
+ * Runs `feed` when `key` changes, after each refresh, `everyMs` after it has ended, and soon after
+ * a transient error.
  */
 export function useFeed<T>(key: string, feed: Feed<T>, everyMs = Infinity): Query<T> {
   const [state, setState] = useState<Query<T> & { key?: string }>({});
 
   useEffect(() => {
-    const leaving = new AbortController();
-    const { signal } = leaving;
+    const unmount = new AbortController();
+    const { signal } = unmount;
     const update = (change: (old: Query<T>) => Query<T>): void => {
       if (!signal.aborted) setState((old) => ({ ...change(old.key === key ? old : {}), key }));
     };
@@ -68,13 +69,13 @@ export function useFeed<T>(key: string, feed: Feed<T>, everyMs = Infinity): Quer
       while (!signal.aborted) {
         const before = refreshes;
         const wait = await runOnce();
-        // A refresh during the call may have come too late for its answer.
+        // If a refresh happened during the call, the response may be stale, so fetch again at once.
         if (refreshes === before) await pause(wait, signal);
       }
     };
     void keepRunning();
     return () => {
-      leaving.abort();
+      unmount.abort();
     };
     // eslint-disable-next-line react-hooks/exhaustive-deps -- the key stands for the feed
   }, [key, everyMs]);
@@ -100,7 +101,7 @@ export interface Action {
   error?: ApiError;
 }
 
-/** For work that changes something. The page's queries are refreshed after it. */
+/** Runs calls that change something, and refreshes the page's queries after each. */
 export function useAction(): Action {
   const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false });
   const run: Action['run'] = async (work) => {

@@ -1,4 +1,5 @@
-// Who is signed in. It decides what is offered; the coordinator decides what is allowed.
+// The signed-in user. The profile only decides which controls are shown; the coordinator enforces
+// roles.
 
 import type { Role } from '@api/account_service_pb';
 import { ProfileSchema, type Profile } from '@api/overview_service_pb';
@@ -12,6 +13,6 @@ export function useProfile(): Profile {
   return useContext(ProfileContext);
 }
 
-export function useRole(least: Role): boolean {
-  return useProfile().role >= least;
+export function useRole(minimum: Role): boolean {
+  return useProfile().role >= minimum;
 }

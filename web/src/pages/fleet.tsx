@@ -19,7 +19,7 @@ import { joinCommand, kindOf, sentence } from '../words';
 
 const fleet = FleetService.method;
 const POLL_MS = 3000;
-const JOBS_EXPLAINED = 10;
+const MAX_OPEN_JOBS = 10;
 const TONES = {
   [State.READY]: 'good',
   [State.DRAINING]: 'warn',
@@ -97,7 +97,7 @@ function Controls({ runner: { id, name, state } }: { runner: Runner }): VNode | 
       <FormButton
         label="Revoke"
         title={`Revoke ${name || id}`}
-        lead="Its credential ends at once and for good, and its tasks go to other runners."
+        lead="Its credential is revoked permanently, and its tasks go to other runners."
         confirm="Revoke"
         submit={() => call(fleet.revokeRunner, { id })}
       />
@@ -153,10 +153,10 @@ function Runners({ manages }: { manages: boolean }): VNode {
   );
 }
 
-// A list does not say why its jobs wait.
+// Fetches each job, because ListJobs omits the waiting reason.
 const openJobs: Feed<Job[]> = async (show, signal) => {
   const { listJobs, getJob } = JobService.method;
-  const { jobs } = await call(listJobs, { openOnly: true, pageSize: JOBS_EXPLAINED }, signal);
+  const { jobs } = await call(listJobs, { openOnly: true, pageSize: MAX_OPEN_JOBS }, signal);
   show(await Promise.all(jobs.map(({ id }) => call(getJob, { id }, signal))));
 };
 
@@ -182,7 +182,7 @@ export function FleetPage(): VNode {
         <Loaded query={load}>{({ samples }) => <LoadChart samples={samples} />}</Loaded>
       </Card>
       <Runners manages={manages} />
-      <Card title="Open jobs" lead={`The latest ${JOBS_EXPLAINED}, and why they wait.`}>
+      <Card title="Open jobs" lead={`The latest ${MAX_OPEN_JOBS}, and why they wait.`}>
         <Loaded query={useFeed('open', openJobs, POLL_MS)}>
           {(jobs) => (
             <Table

@@ -7,7 +7,7 @@ import { Link } from 'wouter-preact';
 import { enumIn, useAddress } from '../address';
 import { useQuery } from '../api/hooks';
 import { Filter, RepositoryFilter, Search } from '../parts/filters';
-import { EpicenterName, Standing, StrengthMeter, Weeks } from '../parts/findings';
+import { EpicenterName, TestStatus, StrengthMeter, Weeks } from '../parts/findings';
 import { Detail, Figures, Loaded, Name, Page, Pager, Problem } from '../parts/layout';
 import { Table } from '../parts/table';
 import { repositoryName } from '../words';
@@ -46,7 +46,7 @@ export function Tests({ tests, empty }: { tests: MemoryTest[]; empty: VNode | st
               </Detail>
             </>
           ),
-          Status: (test) => <Standing test={test} />,
+          Status: (test) => <TestStatus test={test} />,
           Strength: ({ strength }) => (
             <>
               <StrengthMeter strength={strength} />

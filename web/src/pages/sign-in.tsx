@@ -19,13 +19,13 @@ export function SignInPage(props: { problem?: ApiError; onSignedIn: () => void }
         }}
       >
         <img src="/icon.svg" alt="" width="40" height="40" />
-        <Page title="Sign in" lead="Faultline proves that regression tests have teeth.">
+        <Page title="Sign in" lead="Faultline proves that regression tests catch their bugs.">
           <Field
             name="token"
             label="Token"
             type="password"
             required
-            hint="The first is admin.token, in the coordinator's data folder, and an admin can make more. With faultline ui, open the last link that it printed."
+            hint="The first token is in admin.token, in the coordinator's data folder. An admin can create more. With faultline ui, open the last link that it printed."
           />
           <Problem error={action.error ?? props.problem} />
           <button class="primary">Sign in</button>

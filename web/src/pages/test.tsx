@@ -14,7 +14,7 @@ import { useRole } from '../api/profile';
 import {
   EpicenterName,
   MutantDiff,
-  Standing,
+  TestStatus,
   StrengthMeter,
   Trials,
   Weeks,
@@ -145,7 +145,7 @@ function TestView({ record, test }: Props): VNode {
   return (
     <Page
       title={test.name}
-      lead={<Standing test={record} />}
+      lead={<TestStatus test={record} />}
       actions={<Actions record={record} test={test} />}
     >
       {quarantine && (
@@ -155,7 +155,7 @@ function TestView({ record, test }: Props): VNode {
       )}
       {record.guarding === Guarding.UNPROVEN && (
         <p class="notice warn">
-          Older rules admitted this test, and today's do not prove it, so it judges no change. If
+          Older rules admitted this test, and the current rules do not prove it, so it judges no change. If
           its bug shows as an exit code or a missing name, declare that with “Prove again”.
         </p>
       )}

@@ -1,4 +1,4 @@
-// Verdicts and states. Each has a word and a sign as well as a colour.
+// Badges for verdicts and states. Each has a word and a symbol, so that colour is not the only cue.
 
 import { Risk } from '@api/change_pb';
 import { Verdict } from '@api/findings_pb';
@@ -26,7 +26,7 @@ export function Badge({ tone, children }: Parent & { tone: Tone }): VNode {
   );
 }
 
-/** The member of an enum, by its name. */
+/** Shows an enum value by its name. */
 export function StateBadge(props: {
   of: Record<number, string>;
   state: number;

@@ -1,17 +1,17 @@
-// Charts. The drawing stretches to its box, and its labels are ordinary text around it.
+// Charts. The SVG stretches to fill its box, and the labels are HTML around it.
 
 import type { VNode } from 'preact';
 import type { Parent } from './layout';
 
 interface FrameProps extends Parent {
-  /** The chart in words, for those who cannot see it. */
+  /** A description of the chart, for screen readers. */
   summary: string;
   top: string;
   from: string;
   to: string;
 }
 
-/** Its children draw in a box of 100 by 100. */
+/** Draws a chart's axes and labels. The children draw in a box of 100 by 100. */
 function Frame({ summary, top, from, to, children }: FrameProps): VNode {
   return (
     <div class="chart">
@@ -33,7 +33,7 @@ function Frame({ summary, top, from, to, children }: FrameProps): VNode {
 
 export interface Series {
   name: string;
-  /** At even steps. There are at least two. */
+  /** Values at equal intervals. There must be at least two. */
   values: number[];
 }
 

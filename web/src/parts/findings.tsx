@@ -1,4 +1,4 @@
-// What jobs find out about a test, as both the memory and the job's own page show it.
+// Components for a test's findings, which the memory's pages and the job page share.
 
 import type { Epicenter, Strength } from '@api/findings_pb';
 import type { Mutant } from '@api/inspect_pb';
@@ -10,7 +10,7 @@ import { Badge, SIGNS, StateBadge, toneOf, VerdictBadge, verdictWords } from './
 import { CommitName, Detail, JobLink, Time } from './layout';
 import { Table } from './table';
 
-export function Standing({ test }: { test: MemoryTest }): VNode {
+export function TestStatus({ test }: { test: MemoryTest }): VNode {
   const tones = {
     [Guarding.STILL_GUARDING]: 'good',
     [Guarding.WEAK]: 'bad',
@@ -49,7 +49,7 @@ export function StrengthMeter({ strength }: { strength?: Strength }): VNode {
 
 export function MutantDiff({ mutant }: { mutant: Mutant }): VNode {
   if (!mutant.originalLine && !mutant.mutatedLine) {
-    return <Detail>The runner keeps source lines to itself.</Detail>;
+    return <Detail>The runner withholds source lines.</Detail>;
   }
   return (
     <pre class="diff">

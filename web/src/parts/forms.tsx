@@ -1,4 +1,4 @@
-// Controls that change something, and show why if they could not.
+// Buttons, forms and switches that make an API call and show its error.
 
 import { isValidElement, type ComponentChildren, type VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -30,9 +30,9 @@ export function ActionButton(props: ButtonProps & { work: () => Promise<unknown>
 }
 
 export interface Entries {
-  /** A field's text, trimmed. */
+  /** Returns a field's text, trimmed. */
   text: (name: string) => string;
-  /** The same for each try at the same entries, so that a repeat makes nothing twice. */
+  /** Stays the same until the form is edited, so that submitting again creates no duplicate. */
   requestId: string;
 }
 
@@ -40,7 +40,7 @@ interface FormProps extends Parent {
   title: string;
   lead?: string;
   confirm: string;
-  /** If it returns an element, that is shown in place of the form. If not, the dialog closes. */
+  /** If this returns an element, the element replaces the form. Otherwise the dialog closes. */
   submit: (entries: Entries) => Promise<unknown>;
 }
 
@@ -129,7 +129,7 @@ interface FieldProps {
   required?: boolean;
   type?: 'text' | 'password' | 'url' | 'number';
   long?: boolean;
-  /** Labels by value. */
+  /** Makes the field a drop-down list. Maps each value to its label. */
   options?: Record<string, string>;
   suggestions?: string[];
 }
@@ -207,7 +207,7 @@ export function Choice(props: {
   );
 }
 
-/** It shows the stored setting, so it moves only once the change has been made. */
+/** A switch that shows the stored setting, so it moves only after the change has succeeded. */
 export function Switch(props: {
   label: string;
   on: boolean;

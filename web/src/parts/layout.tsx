@@ -1,4 +1,4 @@
-// The frames that pages are made of, and their empty, loading and error states.
+// Layout components, and the empty, loading and error states of pages.
 
 import { timestampDate, type Timestamp } from '@bufbuild/protobuf/wkt';
 import type { ComponentChildren, VNode } from 'preact';
@@ -128,7 +128,7 @@ export function Figures({ figures }: { figures: Record<string, string | number> 
   );
 }
 
-/** A long name, which may be broken where its parts meet. */
+/** Shows a long name, and allows line breaks after `::`, `.` and `/`. */
 export function Name({ of }: { of: string }): VNode {
   return <>{of.split(/(?<=::|[./])/).flatMap((part, index) => [part, <wbr key={index} />])}</>;
 }

@@ -3,7 +3,7 @@ import { Empty } from './layout';
 
 interface Props<Row> {
   rows: Row[];
-  /** Each column's cell, by its heading. */
+  /** Maps each column's heading to the function that renders its cells. */
   columns: Record<string, (row: Row) => ComponentChildren>;
   /** Needed if rows hold controls, which must stay with their row when the list changes. */
   keyOf?: (row: Row) => string;

@@ -44,7 +44,7 @@ export function Bisection({ job, epicenter }: { job: Job; epicenter: Epicenter }
   const { probes } = epicenter;
   return (
     <>
-      <Card title="Epicenter" lead="The commit that brought the bug.">
+      <Card title="Epicenter" lead="The commit that introduced the bug.">
         <EpicenterName epicenter={epicenter} />
       </Card>
       <Card title="Searched history" lead="Newest first.">

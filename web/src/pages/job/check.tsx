@@ -1,4 +1,4 @@
-// A guard or a gate as its commit's check, which a person may waive with a reason.
+// Shows a guard or a gate as its commit's check, which a user may waive with a reason.
 
 import { Role } from '@api/account_service_pb';
 import { JobState, type Job } from '@api/job_pb';

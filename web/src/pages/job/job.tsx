@@ -1,4 +1,4 @@
-// A job, live, drawn for its kind.
+// The page of one job, which updates while the job is open.
 
 import { Role } from '@api/account_service_pb';
 import { Verdict, type PartVerdict } from '@api/findings_pb';
@@ -30,7 +30,7 @@ import { Findings, KindView } from './kinds';
 import { LogDialog } from './log';
 import { RunList } from './runs';
 
-const MOST_PARTS = 200;
+const MAX_PARTS = 200;
 const POLL_MS = 700;
 
 interface Props {
@@ -39,7 +39,8 @@ interface Props {
 
 function watch(id: string): Feed<Job> {
   return async (show, signal) => {
-    // A stream would hold one of the browser's six connections, and six tabs would hold them all.
+    // Poll, because a stream would hold one of the browser's six connections to the host for each
+    // tab.
     for (;;) {
       const job = await call(JobService.method.getJob, { id }, signal);
       show(job);
@@ -63,12 +64,12 @@ function Parts({ job }: Props): VNode | null {
     <Card
       title={job.spec?.kind.case === 'recipes' ? 'Recipes' : 'Tests'}
       lead={
-        parts.length > MOST_PARTS &&
-        `The first ${MOST_PARTS} of ${count(parts.length, 'test')}, those that need attention first.`
+        parts.length > MAX_PARTS &&
+        `The first ${MAX_PARTS} of ${count(parts.length, 'test')}, those that need attention first.`
       }
     >
       <Table
-        rows={parts.slice(0, MOST_PARTS)}
+        rows={parts.slice(0, MAX_PARTS)}
         empty=""
         columns={{
           Name: ({ name, testId }) =>

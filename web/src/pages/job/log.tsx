@@ -13,7 +13,7 @@ import { evidenceOf, noteOf, RunBadge } from './runs';
 
 const POLL_MS = 500;
 
-// Colours and cursor moves.
+// Escape sequences for colours and cursor movement.
 const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 
 function follow(jobId: string, run: Run): Feed<string> {
@@ -41,7 +41,7 @@ function Log({ jobId, run }: { jobId: string; run: Run }): VNode {
     if (atEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight });
   }, [log.data]);
 
-  const silence =
+  const placeholder =
     run.state === TaskState.RUNNING
       ? 'Nothing so far.'
       : 'There is no output, or it is no longer kept.';
@@ -58,7 +58,7 @@ function Log({ jobId, run }: { jobId: string; run: Run }): VNode {
             atEnd.current = scrollHeight - scrollTop - clientHeight < 8;
           }}
         >
-          {text || silence}
+          {text || placeholder}
         </pre>
       )}
     </Loaded>
@@ -71,7 +71,7 @@ export function LogDialog({ jobId, run }: { jobId: string; run: Run }): VNode {
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
   let body = <Log jobId={jobId} run={run} />;
-  if (run.withheld) body = <Empty>The runner keeps its logs to itself.</Empty>;
+  if (run.withheld) body = <Empty>The runner withholds its logs.</Empty>;
   if (run.attempts === 0) body = <Empty>No runner has started this run.</Empty>;
   return (
     <dialog

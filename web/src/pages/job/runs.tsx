@@ -1,4 +1,4 @@
-// One run, as a tile or a row. Either opens its log.
+// Shows a run as a tile or a table row. Both link to the run's log.
 
 import { TaskState, type Job, type Run } from '@api/job_pb';
 import { Cause, Evidence, FailureKind, Outcome } from '@api/run_pb';
@@ -11,7 +11,7 @@ import { Card, CommitName, Detail, type Parent } from '../../parts/layout';
 import { Table } from '../../parts/table';
 import { count, enumWords, secondsOf, timeSpan } from '../../words';
 
-const ROWS_AT_FIRST = 100;
+const INITIAL_ROWS = 100;
 
 function stateOf(run: Run): [Tone, string] {
   if (run.state === TaskState.WAITING) return ['plain', 'Waiting'];
@@ -34,7 +34,7 @@ const EVIDENCE: Partial<Record<Evidence, string>> = {
   [Evidence.TEST_PROGRAM]: 'how the test program ended',
 };
 
-/** What a pass or a failure rests on. Empty for any other run. */
+/** Describes the evidence for a pass or a failure. Empty for any other run. */
 export function evidenceOf(run: Run): string {
   const evidence = run.outcome === Outcome.DID_NOT_RUN ? undefined : EVIDENCE[run.evidence];
   return evidence ? `judged by ${evidence}` : '';
@@ -49,7 +49,7 @@ function headingOf(run: Run): string {
   return failure?.kind === FailureKind.MISSING_NAME ? 'Missing name' : '';
 }
 
-/** What the run showed, in one line. */
+/** Summarizes the run's result in one line. */
 export function noteOf(run: Run): string {
   if (run.outcome === Outcome.PASSED) return run.passedCases ? count(run.passedCases, 'case') : '';
   const symptom = run.failures[0]?.symptom ?? run.obstacle;
@@ -84,7 +84,7 @@ export function RunTile({ run }: { run?: Run }): VNode {
 
 export function RunList({ runs, title }: { runs: Run[]; title: string }): VNode {
   const [all, setAll] = useState(false);
-  const shown = all ? runs : runs.slice(0, ROWS_AT_FIRST);
+  const shown = all ? runs : runs.slice(0, INITIAL_ROWS);
   return (
     <Card title={title}>
       <Table
@@ -112,7 +112,7 @@ export function RunList({ runs, title }: { runs: Run[]; title: string }): VNode 
   );
 }
 
-/** The runs whose steps match, by the pattern's first group, in plan order. */
+/** Groups the runs whose steps match by the pattern's first group, in plan order. */
 export function groupRuns(runs: Run[], pattern: RegExp): [string, Run[]][] {
   const groups = new Map<string, Run[]>();
   for (const run of runs) {
@@ -122,7 +122,7 @@ export function groupRuns(runs: Run[], pattern: RegExp): [string, Run[]][] {
   return [...groups];
 }
 
-/** The name of the job's part whose steps begin with `case-N/`. */
+/** Returns the name of the job's part whose steps begin with `case-N/`. */
 export function caseName(job: Job, prefix: string): string | undefined {
   return job.parts[Number(/^case-(\d+)\/$/.exec(prefix)?.[1]) - 1]?.name;
 }

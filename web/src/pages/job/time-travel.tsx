@@ -1,4 +1,4 @@
-// Time travel's grid, and the drafts that each get one.
+// Shows a time travel's runs as a grid, and one such grid for each draft of a drafting job.
 
 import type { Job, Run } from '@api/job_pb';
 import type { VNode } from 'preact';

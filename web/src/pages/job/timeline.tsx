@@ -1,4 +1,4 @@
-// Runs in the order of their phases: green, red, green for a fault, and green, red for a re-proof.
+// Shows runs by phase: pass, fail, pass for a fault switch, and pass, fail for a re-proof.
 
 import type { Job, Run } from '@api/job_pb';
 import type { VNode } from 'preact';
@@ -42,7 +42,7 @@ function Timeline(props: { phases: Phase[]; runs: Run[]; prefix: string }): VNod
   );
 }
 
-/** A fault switch has one, and a gate has one for each new test. */
+/** Shows one timeline for a fault switch, or one for each new test of a gate. */
 export function Timelines({ job }: { job: Job }): VNode {
   const groups = groupRuns(job.runs, /^(.*?)(?:normal(?:\/\d+|-again)?|fault-on|fault\/.*)$/);
   return (

@@ -16,10 +16,10 @@ const MODES = { [GuardMode.BLOCKING]: 'Blocking', [GuardMode.ADVISORY]: 'Advisor
 function Labs(): VNode {
   const disabled = !useRole(Role.ADMIN);
   const weekly = useProfile().embedded
-    ? 'With no daemon to keep the calendar, run `faultline memory reprove --weekly` each week.'
-    : "Each Sunday, every test's fix is undone to see that the test still fails.";
+    ? 'Without a server, run `faultline memory reprove --weekly` each week.'
+    : "Every Sunday, each test's fix is undone to check that the test then fails.";
   return (
-    <Card title="Labs" lead="Work that costs sandbox time without being asked for.">
+    <Card title="Labs" lead="Automatic jobs, which cost sandbox time.">
       <Loaded query={useQuery(memory.getLabs, {})}>
         {(labs) => (
           <div class="switches">

@@ -61,7 +61,7 @@ function Controls({ receiver: { id, origin } }: { receiver: Receiver }): VNode {
       <FormButton
         label="Remove"
         title={`Remove ${origin}`}
-        lead="What still waits for it is dropped."
+        lead="Its pending notifications are dropped."
         confirm="Remove"
         submit={() => call(notifications.deleteReceiver, { id })}
       />
@@ -82,7 +82,7 @@ export function NotificationSettings(): VNode {
     <>
       <Card
         title="Receivers"
-        lead="Webhooks and Slack channels that are told of activity."
+        lead="Webhooks and Slack channels that receive events."
         actions={<AddReceiver />}
       >
         <Loaded query={receivers}>

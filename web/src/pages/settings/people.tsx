@@ -23,7 +23,7 @@ function rolesUpTo(highest: Role): Record<string, string> {
   return Object.fromEntries(roles.map((role) => [role, enumWords(Role[role])]));
 }
 
-// Setting a user who exists would change their role.
+// SetUser would change the role of an existing user, so check that the name is new.
 async function requireNew(name: string): Promise<void> {
   let pageToken = '';
   do {
@@ -41,7 +41,7 @@ export function UserSettings(): VNode {
   const page = useQuery(accounts.listUsers, { pageToken: useAddress().get('page') });
   const setRole = (name: string, role: string): Promise<User> =>
     call(accounts.setUser, { user: { name, role: Number(role) } });
-  // Changing oneself could lock a tenant's last admin out.
+  // Users may not change themselves, because that could lock out a tenant's last admin.
   const mayChange = ({ name, role }: User): boolean =>
     role <= profile.role && `${profile.tenant}/${name}` !== profile.name;
 
@@ -111,7 +111,7 @@ function NewToken(): VNode {
   const submit = async ({ text }: Entries): Promise<VNode> => {
     const lifetime = { seconds: BigInt(text('days')) * SECONDS_IN_A_DAY };
     const { secret } = await call(accounts.createToken, { user: text('user'), lifetime });
-    return <Secret text={secret}>Keep this token now. It is not shown again.</Secret>;
+    return <Secret text={secret}>Copy this token now. It is not shown again.</Secret>;
   };
   return (
     <FormButton primary label="New token" title="New token" confirm="Create" submit={submit}>
@@ -165,7 +165,7 @@ export function TokenSettings(): VNode {
                     <FormButton
                       label="Revoke"
                       title={`Revoke token ${token.id}`}
-                      lead="Whatever uses it is refused from its next call on."
+                      lead="Every later call with this token is refused."
                       confirm="Revoke"
                       submit={() => call(accounts.revokeToken, { id: token.id })}
                     />
