@@ -7,7 +7,7 @@ namespace {
 
 using namespace shop;  // NOLINT(google-build-using-namespace)
 
-TEST(Bisect, DrawsTheWayToACommitInsideAPullRequest) {
+TEST(Bisect, ShowsTheHistoryUpToACommitInsideAPullRequest) {
   const GitRepo repo;
   repo.Commit({{"pricing.py", kFixed}}, "Add pricing");
   repo.Git({"switch", "--quiet", "--create", "topic"});
@@ -27,7 +27,7 @@ TEST(Bisect, DrawsTheWayToACommitInsideAPullRequest) {
                     HasSubstr("pull request  #42"), Not(HasSubstr("\x1b"))));
 }
 
-TEST(Bisect, CutsTheTestOutOfAModuleThatOldCommitsCannotLoad) {
+TEST(Bisect, IsolatesTheTestFromAModuleThatOldCommitsCannotLoad) {
   const GitRepo repo;
   const std::string tax = "def tax(total):\n    return 0\n";
   repo.Commit({{"pricing.py", kFixed}});
@@ -43,7 +43,7 @@ TEST(Bisect, CutsTheTestOutOfAModuleThatOldCommitsCannotLoad) {
   EXPECT_FALSE(output.job().epicenter().never_passed());
 }
 
-TEST(Bisect, CutsAJavaScriptModuleDownToo) {
+TEST(Bisect, IsolatesAJavaScriptTestToo) {
   const GitRepo repo;
   const std::string fixed = "export const fee = (total) => (total >= 100 ? 0 : 8);\n";
   const std::string buggy = "export const fee = (total) => (total > 100 ? 0 : 8);\n";

@@ -84,7 +84,7 @@ TEST(Break, TheRootMayBeASubfolderOrNoRepositoryAtAll) {
   }
 }
 
-TEST(Break, CheckNamesWhatHasRottedAndRunsNothing) {
+TEST(Break, CheckNamesStaleRecipesAndRunsNothing) {
   const GitRepo repo;
   repo.Write(Project());
   EXPECT_EQ(Faultline(repo, {"break", "--check"}).exit_code, 0);

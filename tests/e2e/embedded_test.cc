@@ -59,7 +59,7 @@ TEST(Embedded, ASecondCommandTakesOverWhenTheHostEnds) {
   EXPECT_EQ(output.job().runs(0).attempts(), 1);
 }
 
-TEST(Embedded, TheJobOfAKilledHostIsCancelledAndItsGuestGoesOn) {
+TEST(Embedded, TheJobOfAKilledHostIsCancelledAndTheOtherCommandContinues) {
   const GitRepo repo;
   const PausingFix first(repo);
   const PausingFix second(repo);

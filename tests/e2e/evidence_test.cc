@@ -38,7 +38,7 @@ TEST(Evidence, RealRunsVerifyOffline) {
   EXPECT_THAT(changed.out, StartsWith("BROKEN"));
 }
 
-TEST(Evidence, ABackupAndItsEncryptionKeyGiveTheKeyBack) {
+TEST(Evidence, ABackupAndItsEncryptionKeyRestoreTheSigningKey) {
   const GitRepo repo;
   const Fleet fleet(repo);
   const std::string key = Must(ReadFile(fleet.Save({"evidence", "key"})));

@@ -26,7 +26,7 @@ class WebShop : public ::testing::Test {
     repo.Commit({});
   }
 
-  void ExpectTheBrowserToSee(const std::string& text, const std::string& fault_switch) const {
+  void ExpectBrowserTestShows(const std::string& text, const std::string& fault_switch) const {
     const Output output = Faultline(repo, kFault + Arguments{fault_switch});
     ASSERT_TRUE(Concluded(output, v1::VERDICT_PASSED, 0));
     const v1::Job job = output.job();
@@ -39,11 +39,11 @@ class WebShop : public ::testing::Test {
 };
 
 TEST_F(WebShop, AVariableReachesTheServer) {
-  ExpectTheBrowserToSee("Total: 108 EUR", "SHOP_FAULT=shipping");
+  ExpectBrowserTestShows("Total: 108 EUR", "SHOP_FAULT=shipping");
 }
 
 TEST_F(WebShop, AScriptReachesTheServerWithTheRunsToken) {
-  ExpectTheBrowserToSee("Sold out", "sold-out");
+  ExpectBrowserTestShows("Sold out", "sold-out");
 }
 
 TEST_F(WebShop, AScriptWithoutTheTokenFailsTheJobAndNotTheTest) {

@@ -5,7 +5,7 @@ namespace {
 
 const std::string kMock = "import pricing\n\npricing.shipping_fee = lambda total: 0\n";
 
-// The shop's test is in memory.
+// Starts each test with the shop's test in the memory.
 class GuardTest : public ::testing::Test {
  protected:
   GuardTest() {
@@ -28,7 +28,7 @@ class GuardTest : public ::testing::Test {
   const GitRepo repo_;
 };
 
-TEST_F(GuardTest, NoTrickOnTheTestsHidesARecurrence) {
+TEST_F(GuardTest, EditingTheTestsDoesNotHideARecurrence) {
   const Output output = Guard({
       {"pricing.py", shop::kBuggy},
       {shop::kTestFile, "def test_boundary():\n    pass\n"},
@@ -54,7 +54,7 @@ TEST_F(GuardTest, ABugComesBackThroughAFileThatTheFixNeverTouched) {
   EXPECT_TRUE(Concluded(Guard({{"unused.py", "ROWS = 1\n"}}), v1::VERDICT_SKIPPED, 0));
 }
 
-TEST_F(GuardTest, TheMemoryStandsInForACaseThatTheBaseDropped) {
+TEST_F(GuardTest, ACaseThatTheBaseDroppedComesFromTheMemory) {
   repo_.Commit({{shop::kTestFile, "def test_other():\n    pass\n"}});
   const Output output = Guard({{"pricing.py", shop::kBuggy}});
   EXPECT_TRUE(Concluded(output, v1::VERDICT_RECUR, 1));

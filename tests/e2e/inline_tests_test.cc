@@ -57,7 +57,7 @@ const std::vector<InlineProject> kInlineProjects = {
 
 class InlineTest : public ::testing::TestWithParam<InlineProject> {};
 
-TEST_P(InlineTest, TravelsWithoutTheFixAndIsNotUndone) {
+TEST_P(InlineTest, IsCopiedWithoutTheFixAndIsNotUndone) {
   const InlineProject& project = GetParam();
   const GitRepo repo;
   repo.Write(project.settings);

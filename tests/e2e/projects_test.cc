@@ -23,7 +23,7 @@ class EditableInstall : public ::testing::Test {
     repo.Commit({{"src/pricing.py", shop::kFixed}, {shop::kTestFile, shop::kTest}});
   }
 
-  // The system lends pip and pytest, so that no registry is needed.
+  // Uses the system's pip and pytest, so that no registry is needed.
   void Install(const fs::path& venv) const {
     Shell(repo, fmt::format("/usr/bin/python3 -m venv --without-pip --system-site-packages {0}\n"
                             "{0}/bin/python -m pip install --no-index --no-build-isolation -e .\n"
@@ -111,7 +111,7 @@ TEST(CMakeProject, IsBuiltOnceForEachTree) {
   EXPECT_EQ(builds, 2);
 }
 
-// `make` goes by the times of files, which must not tell how the cache came by a tree.
+// `make` compares modification times, so those must not depend on how the cache obtained a tree.
 class MakeProject : public ::testing::Test {
  protected:
   MakeProject() {
@@ -135,7 +135,7 @@ TEST_F(MakeProject, ACommentDoesNotBecomeAFixByRenewingAStaleGeneratedFile) {
   EXPECT_TRUE(Concluded(Prove(), v1::VERDICT_UNPROVEN, 3));
 }
 
-TEST_F(MakeProject, BorrowedOutputIsNotTakenForBuiltFromATreeThatWasCachedBeforeIt) {
+TEST_F(MakeProject, WorkingCopyOutputIsRebuiltForATreeThatWasCachedEarlier) {
   repo.Commit({{".gitignore", "pricing.py\n"}});
   repo.Commit({{"pricing.in", shop::kFixed}});
   const std::string settings = "include_ignored = ['pricing.py']\n[build]\nscript = '{}'\n";

@@ -19,7 +19,7 @@ PlanRun ProveChanged(Answers answers, const v1::JobSpec& spec = ChangedTestsSpec
   return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
-// One case for each result before the fix. All pass on the fix.
+// Proves one case for each result in `before`. All cases pass on the fix.
 PlanRun ProveCases(const std::vector<v1::TaskResult>& before) {
   Answers answers;
   std::string tests;
@@ -36,7 +36,7 @@ PlanRun ProveCases(const std::vector<v1::TaskResult>& before) {
 TEST(ChangedTests, ProvenIfOneCaseIs) {
   const PlanRun plan_run = ProveCases({Passed(), Failed(), Lost()});
   EXPECT_EQ(plan_run.verdict, v1::VERDICT_PROVEN);
-  EXPECT_THAT(plan_run.reason, AllOf(HasSubstr("on it: a.py::t2"), HasSubstr("Mend a.py::t3")));
+  EXPECT_THAT(plan_run.reason, AllOf(HasSubstr("on it: a.py::t2"), HasSubstr("Fix a.py::t3")));
 
   std::vector<v1::Verdict> verdicts;
   for (const v1::PartVerdict& part : plan_run.findings.parts()) verdicts.push_back(part.verdict());
@@ -61,7 +61,7 @@ TEST(ChangedTests, EachRunsFromTheRootWithTheJobsOptions) {
 TEST(ChangedTests, ACaseThatOnlyUsesANewNameIsUnproven) {
   const PlanRun plan_run =
       ProveCases({Failed(), Raised("missing: MISSING_MEMBER missing_name: 'fee'")});
-  ExpectVerdict(plan_run, v1::VERDICT_PROVEN, "Mend a.py::t2");
+  ExpectVerdict(plan_run, v1::VERDICT_PROVEN, "Fix a.py::t2");
 }
 
 TEST(ChangedTests, UnprovenWhenNoneIsFound) {

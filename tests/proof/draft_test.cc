@@ -27,7 +27,7 @@ PlanRun Draft(Answers answers, const std::string& more = "") {
   return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
-TEST(Draft, IsProvenByTimeTravelAndNominatedWithItsFiles) {
+TEST(Draft, IsProvenByTimeTravelAndRecordedWithItsFiles) {
   Answers answers;
   AddRound(answers, 1, Failed());
   const PlanRun plan_run = Draft(answers);
@@ -63,7 +63,7 @@ TEST(Draft, IsRedraftedThreeTimesWithFeedbackAndIsThenUnproven) {
   EXPECT_THAT(rounds[2].feedback(), HasSubstr("import error"));
 }
 
-TEST(Draft, NoModelIsAskedToMendWhatIsNotTheDraftsFault) {
+TEST(Draft, AFaultOutsideTheDraftEndsTheJobWithoutRedrafting) {
   for (const v1::TaskResult& run : {Lost(), DidNotRun(v1::CAUSE_SETUP_ERROR)}) {
     Answers answers;
     AddRound(answers, 1, run);

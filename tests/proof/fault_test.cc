@@ -9,8 +9,8 @@ namespace {
 
 constexpr const char* kVariable = "env { key: 'SHOP_FAULT' value: 'on' }";
 
-PlanRun PlayFault(const std::array<v1::TaskResult, 3>& runs,
-                  const std::string& fault_switch = kVariable, const std::string& project = "") {
+PlanRun RunFault(const std::array<v1::TaskResult, 3>& runs,
+                 const std::string& fault_switch = kVariable, const std::string& project = "") {
   const auto spec = Parse<v1::JobSpec>(fmt::format(
       "command {{ argv: 'pytest' }} fault {{ on: 'v2' fault_switch {{ {} }} }}", fault_switch));
   return RunPlanToEnd(
@@ -23,18 +23,18 @@ PlanRun PlayFault(const std::array<v1::TaskResult, 3>& runs,
       /*slots=*/8);
 }
 
-void ExpectFailed(const std::array<v1::TaskResult, 3>& runs, const std::string& naming) {
-  const PlanRun plan_run = PlayFault(runs);
+void ExpectFailed(const std::array<v1::TaskResult, 3>& runs, const std::string& expected_text) {
+  const PlanRun plan_run = RunFault(runs);
   EXPECT_EQ(plan_run.verdict, v1::VERDICT_FAILED);
-  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_THAT(plan_run.reason, HasSubstr(expected_text));
 }
 
 TEST(Fault, PassedWhenGreenThenRedOnAnAssertionThenGreen) {
-  EXPECT_EQ(PlayFault({Passed(), Failed(), Passed()}).verdict, v1::VERDICT_PASSED);
+  EXPECT_EQ(RunFault({Passed(), Failed(), Passed()}).verdict, v1::VERDICT_PASSED);
 }
 
 TEST(Fault, RunsInOrderWithTheSwitchOnlyInTheMiddle) {
-  const PlanRun plan_run = PlayFault({Passed(), Failed(), Passed()});
+  const PlanRun plan_run = RunFault({Passed(), Failed(), Passed()});
   EXPECT_THAT(plan_run.rounds, ElementsAre(ElementsAre("resolve/revision"), ElementsAre("normal"),
                                            ElementsAre("fault-on"), ElementsAre("normal-again")));
   EXPECT_EQ(plan_run.tasks.at("resolve/revision").inspect().describe_revision().revision(), "v2");
@@ -48,7 +48,7 @@ TEST(Fault, RunsInOrderWithTheSwitchOnlyInTheMiddle) {
 }
 
 TEST(Fault, WeakWhenGreenThroughout) {
-  EXPECT_EQ(PlayFault({Passed(), Passed(), Passed()}).verdict, v1::VERDICT_WEAK);
+  EXPECT_EQ(RunFault({Passed(), Passed(), Passed()}).verdict, v1::VERDICT_WEAK);
 }
 
 TEST(Fault, FailedWhenARunDoesNotComplete) {
@@ -86,22 +86,22 @@ TEST(Fault, FailedWhenTheRedCaseRunsOnlyWithTheFault) {
 TEST(Fault, ANameAloneIsLookedUpInTheProject) {
   const std::string project =
       "switches { name: 'slow' script: 'a' } switches { name: 'down' script: 'b' }";
-  const PlanRun plan_run = PlayFault({Passed(), Failed(), Passed()}, "name: 'down'", project);
+  const PlanRun plan_run = RunFault({Passed(), Failed(), Passed()}, "name: 'down'", project);
   EXPECT_EQ(plan_run.tasks.at("fault-on").run().fault_switch().script(), "b");
 
-  const PlanRun unknown = PlayFault({}, "name: 'dwon'", project);
+  const PlanRun unknown = RunFault({}, "name: 'dwon'", project);
   EXPECT_EQ(unknown.state, v1::JOB_STATE_REFUSED);
   EXPECT_THAT(unknown.reason, HasSubstr("no switch named `dwon`, only slow and down"));
 }
 
 TEST(Fault, ASwitchThatIsAlwaysOnIsRefused) {
-  const PlanRun plan_run = PlayFault({}, kVariable, kVariable);
+  const PlanRun plan_run = RunFault({}, kVariable, kVariable);
   EXPECT_EQ(plan_run.state, v1::JOB_STATE_REFUSED);
   EXPECT_THAT(plan_run.reason, HasSubstr("would change nothing"));
 }
 
 TEST(Fault, ARandomIdIsOneCase) {
-  EXPECT_EQ(PlayFault({Passed({"test[a]"}), Failed({"test[b]"}), Passed({"test[c]"})}).verdict,
+  EXPECT_EQ(RunFault({Passed({"test[a]"}), Failed({"test[b]"}), Passed({"test[c]"})}).verdict,
             v1::VERDICT_PASSED);
 }
 

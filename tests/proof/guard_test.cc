@@ -165,7 +165,7 @@ TEST(Guard, FollowsAMovedTestFileInItsCommandAndCases) {
               ElementsAre("pytest", "t/fee.py"));
 }
 
-TEST(Guard, DoesNotBelieveABareExitCodeFromAScriptThatTheChangeEdits) {
+TEST(Guard, DoesNotTrustABareExitCodeFromAScriptThatTheChangeEdits) {
   v1::JobSpec spec = WithMemory(kGuard);
   spec.mutable_tests(0)->mutable_failures(0)->clear_case_id();
   v1::TaskResult zero = Passed({});

@@ -10,7 +10,8 @@ v1::JobSpec MutationSpec() {
   return Parse<v1::JobSpec>(R"(command { argv: "pytest" } mutation { fix { revision: "v2" } })");
 }
 
-// One mutant for each run, on lines 1, 2 and so on. The control run passes unless `answers` differ.
+// Runs a job with one mutant for each run, on lines 1, 2 and so on. The control run passes unless
+// `answers` overrides it.
 PlanRun Mutate(const std::vector<v1::TaskResult>& runs, Answers answers = {},
                const v1::JobSpec& spec = MutationSpec()) {
   std::string mutants;
@@ -31,9 +32,9 @@ std::string Counts(const PlanRun& plan_run) {
                      strength.not_run());
 }
 
-void ExpectInconclusive(const PlanRun& plan_run, const std::string& naming) {
+void ExpectInconclusive(const PlanRun& plan_run, const std::string& expected_text) {
   EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
-  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_THAT(plan_run.reason, HasSubstr(expected_text));
 }
 
 TEST(Mutation, StrongAtSixtyPercent) {
@@ -102,7 +103,7 @@ TEST(Mutation, LostRunsThatCouldChangeTheVerdictLeaveNone) {
   ExpectInconclusive(Mutate({Failed(), DidNotRun(v1::CAUSE_SETUP_ERROR)}), "could have changed");
 }
 
-TEST(Mutation, LostRunsThatCouldNotLeaveItStanding) {
+TEST(Mutation, LostRunsThatCouldNotChangeTheVerdictAreIgnored) {
   EXPECT_EQ(Mutate({Failed(), Failed(), Lost()}).verdict, v1::VERDICT_STRONG);
   EXPECT_EQ(Mutate({Failed(), Passed(), Passed(), Lost()}).verdict, v1::VERDICT_LOOSE);
 }
@@ -116,9 +117,9 @@ TEST(Mutation, TheTimeoutFollowsTheControlRunWithinTheJobsOwn) {
   };
   EXPECT_EQ(timeout_after(absl::Seconds(2), MutationSpec()), absl::Seconds(25));
   EXPECT_EQ(timeout_after(absl::Minutes(9), MutationSpec()), absl::Minutes(10));
-  v1::JobSpec hurried = MutationSpec();
-  hurried.mutable_command()->mutable_timeout()->set_seconds(5);
-  EXPECT_EQ(timeout_after(absl::Seconds(2), hurried), absl::Seconds(5));
+  v1::JobSpec short_timeout = MutationSpec();
+  short_timeout.mutable_command()->mutable_timeout()->set_seconds(5);
+  EXPECT_EQ(timeout_after(absl::Seconds(2), short_timeout), absl::Seconds(5));
 }
 
 TEST(Mutation, TheSpliceGoesBeforeDraftsAndIsNotCountedIfOneUndoesIt) {

@@ -5,7 +5,7 @@
 namespace faultline::testing {
 namespace {
 
-// A guard whose one test version 1 of the rules admitted on a bare exit code.
+// Returns a guard with one test, which version 1 of the rules admitted on a bare exit code.
 v1::JobSpec GuardWithOlderTest() {
   v1::JobSpec spec = WithMemory("guard { base: 'main' head: 'change' }");
   spec.mutable_tests(0)->mutable_failures(0)->Clear();
@@ -13,8 +13,9 @@ v1::JobSpec GuardWithOlderTest() {
   return spec;
 }
 
-// The change brings the bug back, and `proof` overrides the answers of a proof that succeeds.
-PlanRun GuardRelapse(const Answers& proof, const v1::TaskResult& on_change = Failed()) {
+// Runs a guard on a change that brings the bug back. The new proof succeeds unless `proof`
+// overrides its answers.
+PlanRun GuardRecurrence(const Answers& proof, const v1::TaskResult& on_change = Failed()) {
   Answers answers = {{"resolve/change", ChangeAnswer()},
                      {"test-1/proof/resolve/fix", FixAnswer()},
                      {"test-1/proof/before/*", Failed()},
@@ -40,28 +41,28 @@ TEST(OlderTests, OnlyAnAssertionInAToolsOwnReportKeepsItsProof) {
   EXPECT_FALSE(needs_proof(fmt::format("failures {{}} rules_version: {}", kRulesVersion)));
 }
 
-TEST(OlderTests, OneThatIsProvenAgainJudgesByItsNewFailure) {
-  ExpectVerdict(GuardRelapse({}), v1::VERDICT_RECUR, "brings back");
+TEST(OlderTests, ATestThatIsProvenAgainJudgesByItsNewFailure) {
+  ExpectVerdict(GuardRecurrence({}), v1::VERDICT_RECUR, "brings back");
 }
 
-TEST(OlderTests, OneThatIsNotProvenAgainIsListedAndNotRun) {
-  const PlanRun plan_run = GuardRelapse({{"before/*", DidNotRun(v1::CAUSE_BUILD_ERROR)}});
+TEST(OlderTests, ATestThatIsNotProvenAgainIsListedAndNotRun) {
+  const PlanRun plan_run = GuardRecurrence({{"before/*", DidNotRun(v1::CAUSE_BUILD_ERROR)}});
   ExpectVerdict(plan_run, v1::VERDICT_SKIPPED, "Left out as unproven: boundary 1");
   EXPECT_EQ(plan_run.findings.parts(0).verdict(), v1::VERDICT_UNPROVEN);
   EXPECT_THAT(plan_run.findings.parts(0).reason(), HasSubstr("faultline memory prove 1"));
   EXPECT_FALSE(plan_run.tasks.contains("test-1/change/1"));
 }
 
-TEST(OlderTests, AProofThatShowsNothingNeitherPassesARelapseNorBlocksAHarmlessChange) {
+TEST(OlderTests, AnInconclusiveProofNeitherPassesARecurrenceNorBlocksAHarmlessChange) {
   const auto gone = Parse<v1::TaskResult>("refusal: 'There is no such commit.'");
   for (const Answers& proof : {Answers{{"before/*", Lost()}}, Answers{{"resolve/fix", gone}},
                                Answers{{"fix/*", DidNotRun(v1::CAUSE_IMPORT_ERROR)}}}) {
-    EXPECT_EQ(GuardRelapse(proof).verdict, v1::VERDICT_INCONCLUSIVE);
-    EXPECT_EQ(GuardRelapse(proof, Passed()).verdict, v1::VERDICT_SAFE);
+    EXPECT_EQ(GuardRecurrence(proof).verdict, v1::VERDICT_INCONCLUSIVE);
+    EXPECT_EQ(GuardRecurrence(proof, Passed()).verdict, v1::VERDICT_SAFE);
   }
 }
 
-TEST(OlderTests, TheOthersDecideBesideAnUnprovenOne) {
+TEST(OlderTests, OtherTestsDecideTheVerdictIfOneIsUnproven) {
   v1::JobSpec spec = WithMemory("guard { base: 'main' head: 'change' }", 2);
   *spec.mutable_tests(0) = proof::AsUnproven(spec.tests(0));
   const PlanRun plan_run =

@@ -10,7 +10,8 @@ namespace {
 // Answers one step at a time, oldest first, and keeps the rest queued as the coordinator does.
 class OneByOne {
  public:
-  OneByOne(v1::JobSpec spec, Responder world) : spec_(std::move(spec)), world_(std::move(world)) {
+  OneByOne(v1::JobSpec spec, Responder responder)
+      : spec_(std::move(spec)), responder_(std::move(responder)) {
     Replay();
   }
 
@@ -18,7 +19,7 @@ class OneByOne {
     const auto [step, task] = tasks_.front();
     tasks_.pop_front();
     queued_.erase(step);
-    results_[step] = &answers_.emplace_back(world_(step, task));
+    results_[step] = &answers_.emplace_back(responder_(step, task));
     return Replay();
   }
 
@@ -39,7 +40,7 @@ class OneByOne {
   }
 
   v1::JobSpec spec_;
-  Responder world_;
+  Responder responder_;
   std::deque<v1::TaskResult> answers_;
   proof::Results results_;
   proof::QueuedSteps queued_;

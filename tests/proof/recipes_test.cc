@@ -4,10 +4,10 @@ namespace faultline::testing {
 namespace {
 
 constexpr const char* kFree = "recipes { label: 'free' test: 'a' splice { path: 'fee.py' } }";
-constexpr const char* kDear = "recipes { label: 'dear' test: 'a' splice { path: 'fee.py' } }";
-constexpr const char* kRotted = "recipes { label: 'old' test: 'b' problem: 'The text is gone.' }";
+constexpr const char* kPaid = "recipes { label: 'dear' test: 'a' splice { path: 'fee.py' } }";
+constexpr const char* kStale = "recipes { label: 'old' test: 'b' problem: 'The text is gone.' }";
 
-// Every break is caught, but for the given answers.
+// Runs the recipes. Every break is caught unless `answers` overrides that.
 PlanRun Break(const std::string& recipes, std::map<std::string, v1::TaskResult> answers = {}) {
   answers.insert({{"untouched/*", Passed()},
                   {"broken/*", Failed()},
@@ -28,7 +28,7 @@ TEST(Recipes, CaughtWhenGreenUntouchedAndRedWithTheBreak) {
 }
 
 TEST(Recipes, EachTestRunsOnceUntouched) {
-  EXPECT_THAT(Break(std::string(kFree) + kDear).rounds,
+  EXPECT_THAT(Break(std::string(kFree) + kPaid).rounds,
               ElementsAre(ElementsAre("untouched/1"), ElementsAre("broken/1", "broken/2")));
 }
 
@@ -40,8 +40,8 @@ TEST(Recipes, NoTeethWhenStillGreen) {
                 "left out test");
 }
 
-TEST(Recipes, ARottedRecipeRunsNothing) {
-  const PlanRun plan_run = Break(kRotted);
+TEST(Recipes, AStaleRecipeRunsNothing) {
+  const PlanRun plan_run = Break(kStale);
   ExpectVerdict(plan_run, v1::VERDICT_DID_NOT_RUN, "The text is gone.");
   EXPECT_THAT(plan_run.tasks, IsEmpty());
 }
@@ -66,7 +66,7 @@ TEST(Recipes, ARedCountsOnlyForACaseThatPassedUntouched) {
 }
 
 TEST(Recipes, NoTeethOutranksDidNotRunWhichOutranksCaught) {
-  const std::string all = std::string(kFree) + kRotted + kDear;
+  const std::string all = std::string(kFree) + kStale + kPaid;
   ExpectVerdict(Break(all), v1::VERDICT_DID_NOT_RUN, "'old'");
   const PlanRun plan_run = Break(all, {{"broken/3", Passed()}});
   ExpectVerdict(plan_run, v1::VERDICT_NO_TEETH, "'dear'");

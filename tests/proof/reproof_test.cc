@@ -3,7 +3,7 @@
 namespace faultline::testing {
 namespace {
 
-// A test that still guards, but for the given answers.
+// Runs a re-proof that gives STILL_GUARDING unless `answers` overrides that.
 PlanRun Reprove(std::map<std::string, v1::TaskResult> answers) {
   answers.insert({{"resolve/fix", FixAnswer()},
                   {"resolve/revision", Answer("revision { commit { id: 'today' } }")},
@@ -30,7 +30,8 @@ TEST(Reproof, StillGuardingWhenRedBothTimes) {
 constexpr const char* kDraft = "drafts { path: 'tests/test_pricing.py' }";
 constexpr const char* kCopy = "copies { path: 'tests/test_pricing.py' }";
 
-// A memory test with these files, on a branch that bears so on it and shows `own` when it is run.
+// Re-proves a memory test with these files, given the branch's bearing on it. `own` is the result
+// of the branch's own version of the test.
 PlanRun ReproveRemembered(const std::string& files, const std::string& bearing,
                           const v1::TaskResult& own = Passed(),
                           const v1::TaskResult& undone = Failed()) {
@@ -50,7 +51,7 @@ bool TakesFromMemory(const PlanRun& plan_run) {
   return plan_run.tasks.at("undone/1").run().tree().edits(0).has_put_file();
 }
 
-TEST(Reproof, AMergedDraftGivesWayToTheBranchsOwnTest) {
+TEST(Reproof, TheBranchsOwnTestReplacesAMergedDraft) {
   const PlanRun plan_run = ReproveRemembered(kDraft, "");
   EXPECT_FALSE(TakesFromMemory(plan_run));
   EXPECT_EQ(plan_run.findings.commit().id(), "fix");
@@ -58,13 +59,13 @@ TEST(Reproof, AMergedDraftGivesWayToTheBranchsOwnTest) {
   EXPECT_EQ(ReproveRemembered(kDraft, "", Lost()).verdict, v1::VERDICT_INCONCLUSIVE);
 }
 
-TEST(Reproof, ADraftStandsInUntilItIsMerged) {
+TEST(Reproof, ADraftIsUsedUntilItIsMerged) {
   for (const v1::TaskResult& lacking : {Passed({"other"}), DidNotRun(v1::CAUSE_NOTHING_MATCHED)}) {
     EXPECT_TRUE(TakesFromMemory(ReproveRemembered(kDraft, "", lacking)));
   }
 }
 
-TEST(Reproof, ADraftStandsInForTheWeakerCaseOfTheSameName) {
+TEST(Reproof, ADraftReplacesAWeakerCaseOfTheSameName) {
   EXPECT_TRUE(TakesFromMemory(ReproveRemembered(kDraft, "missing_files: 'tests/test_pricing.py'")));
 }
 
@@ -75,13 +76,13 @@ TEST(Reproof, FollowsAMemoryTestThatHasMoved) {
               ElementsAre("pytest", "tests/test_fees.py"));
 }
 
-TEST(Reproof, RecallsAMemoryTestThatIsGoneAndSaysSo) {
+TEST(Reproof, TakesADeletedTestFromMemoryAndSaysSo) {
   const PlanRun plan_run = ReproveRemembered(kCopy, "missing_files: 'tests/test_pricing.py'");
   EXPECT_TRUE(TakesFromMemory(plan_run));
   ExpectVerdict(plan_run, v1::VERDICT_STILL_GUARDING, "came from memory");
 }
 
-TEST(Reproof, DoesNotRecallACaseThatAGreenTestHasLost) {
+TEST(Reproof, DoesNotRestoreACaseThatWasDeletedFromAPassingFile) {
   EXPECT_FALSE(TakesFromMemory(ReproveRemembered(kCopy, "", Passed({"other"}))));
 }
 

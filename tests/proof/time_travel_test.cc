@@ -8,20 +8,20 @@ v1::JobSpec TimeTravelSpec() {
   return Parse<v1::JobSpec>(R"(command { argv: "pytest" } time_travel { fix { revision: "v2" } })");
 }
 
-// A proof that succeeds, but for the given answers.
+// Runs a time travel that gives PROVEN unless `answers` overrides that.
 PlanRun Prove(std::map<std::string, v1::TaskResult> answers,
               const v1::JobSpec& spec = TimeTravelSpec()) {
   answers.insert({{"resolve/fix", FixAnswer()}, {"before/*", Failed()}, {"fix/*", Passed()}});
   return RunPlanToEnd(spec, AnswersByStep(std::move(answers)));
 }
 
-v1::JobSpec Declaring(v1::FailsBy fails_by) {
+v1::JobSpec SpecWithFailsBy(v1::FailsBy fails_by) {
   v1::JobSpec spec = TimeTravelSpec();
   spec.mutable_command()->set_fails_by(fails_by);
   return spec;
 }
 
-// Likewise, with the test admitted to memory.
+// Like Prove, for a job that admits its test to the memory.
 PlanRun Remember(Answers answers) {
   v1::JobSpec spec = TimeTravelSpec();
   spec.mutable_admission();
@@ -29,9 +29,9 @@ PlanRun Remember(Answers answers) {
   return Prove(std::move(answers), spec);
 }
 
-void ExpectUnproven(const PlanRun& plan_run, const std::string& naming) {
+void ExpectUnproven(const PlanRun& plan_run, const std::string& expected_text) {
   EXPECT_EQ(plan_run.verdict, v1::VERDICT_UNPROVEN);
-  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_THAT(plan_run.reason, HasSubstr(expected_text));
 }
 
 TEST(TimeTravel, ProvenByThreeRedsAndThreeGreensAskedForAtOnce) {
@@ -134,9 +134,12 @@ TEST(TimeTravel, TheReasonForABareExitCodeGivesTheFlag) {
 TEST(TimeTravel, TheProjectDeclaresWhatTheJobDoesNot) {
   const Answers answers = {{"resolve/fix", FixAnswer("project { fails_by: FAILS_BY_EXIT_CODE }")}};
   EXPECT_EQ(Prove(answers).tasks.at("fix/1").run().command().fails_by(), v1::FAILS_BY_EXIT_CODE);
-  EXPECT_EQ(
-      Prove(answers, Declaring(v1::FAILS_BY_CRASH)).tasks.at("fix/1").run().command().fails_by(),
-      v1::FAILS_BY_CRASH);
+  EXPECT_EQ(Prove(answers, SpecWithFailsBy(v1::FAILS_BY_CRASH))
+                .tasks.at("fix/1")
+                .run()
+                .command()
+                .fails_by(),
+            v1::FAILS_BY_CRASH);
 }
 
 TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
@@ -158,7 +161,7 @@ TEST(TimeTravel, ANameThatOnlyTheTestMissesIsNoBug) {
     SCOPED_TRACE(symptom);
     v1::TaskResult red = Raised(symptom);
     EXPECT_EQ(Prove({{"before/*", red}}).verdict, verdict);
-    EXPECT_EQ(Prove({{"before/*", red}}, Declaring(v1::FAILS_BY_MISSING_NAME)).verdict,
+    EXPECT_EQ(Prove({{"before/*", red}}, SpecWithFailsBy(v1::FAILS_BY_MISSING_NAME)).verdict,
               v1::VERDICT_PROVEN);
 
     v1::TaskResult fix = FixAnswer();
@@ -203,7 +206,7 @@ TEST(TimeTravel, UnprovenWhenOnlyTheTestsDataIsMissing) {
   ExpectUnproven(ProveWithData(Failed(), Lost()), "infrastructure");
 }
 
-TEST(TimeTravel, DataThatWasNotSoughtOrChangesNothingIsNoObstacle) {
+TEST(TimeTravel, DataThatWasNotLookedUpOrChangesNothingIsIgnored) {
   const PlanRun unsought = ProveWithData(Observed(Failed(), ""), Passed());
   EXPECT_EQ(unsought.verdict, v1::VERDICT_PROVEN);
   EXPECT_FALSE(unsought.tasks.contains("before/with-data/1"));
@@ -267,7 +270,7 @@ TEST(TimeTravel, TheFatalEditGoesOnToDocsThatWereRead) {
                 v1::VERDICT_REJECTED, "a fatal edit to offer.md stopped it");
 }
 
-TEST(TimeTravel, AFileThatTheToolRunsAsATestTravels) {
+TEST(TimeTravel, AFileThatTheToolRunsAsATestIsCopiedAsATest) {
   const std::string id = "checks.js > free";
   const auto prove = [&](const v1::TaskResult& before, const v1::TaskResult& with_tests) {
     return Prove({{"resolve/fix", FixAnswer("source_files: 'checks.js'")},

@@ -17,7 +17,7 @@ class Queue : public ::testing::Test {
     }
   }
 
-  // The tenants and jobs of the next tasks, each of which is left running.
+  // Takes the next tasks, marks them as running, and returns their tenants and jobs.
   std::string Start(int tasks, Priority priority = Priority::kInteractive) {
     std::string order;
     for (int i = 0; i < tasks; ++i) {
@@ -74,7 +74,7 @@ TEST_F(Queue, WorkOnATenantsOwnRunnersCostsItNoShareOfTheHostedOnes) {
   EXPECT_EQ(Start(4), "a1 b1 a1 b1 ");
 }
 
-TEST_F(Queue, AnAllowanceHoldsBackOnlyItsTenant) {
+TEST_F(Queue, AConcurrencyLimitAffectsOnlyItsTenant) {
   queue_.SetConcurrencyLimits("a", {.tasks = 1});
   Add("a", 1, 2);
   Add("b", 1, 2);
@@ -93,7 +93,7 @@ TEST_F(Queue, ATaskThatNoRunnerMeetsBlocksNoOther) {
   EXPECT_THAT(queue_.Backlog(), IsEmpty());
 }
 
-TEST_F(Queue, TellsTheLoadOfTenantsThatHaveAny) {
+TEST_F(Queue, ReportsTheLoadOfTenantsWithTasks) {
   Add("a", 1, 3);
   queue_.Add({"a", 2, 1}, {.pool = "gpu"});
   queue_.SetConcurrencyLimits("idle", {});
@@ -101,7 +101,7 @@ TEST_F(Queue, TellsTheLoadOfTenantsThatHaveAny) {
   EXPECT_THAT(queue_.Loads(), ElementsAre(::testing::Pair("a", ::testing::FieldsAre(1, 3))));
 }
 
-TEST_F(Queue, OneSearchCoversABoundedPartOfManyNeedsAndTheNextGoesOn) {
+TEST_F(Queue, OneSearchCoversABoundedNumberOfLanesAndTheNextContinues) {
   constexpr uint64_t kUnmet = 10 * scheduler::Lanes::kMaxLanesPerSearch;
   for (uint64_t job = 1; job <= kUnmet; ++job) {
     queue_.Add({"a", job, 1}, {.labels = {std::to_string(job)}});
@@ -123,7 +123,7 @@ TEST_F(Queue, OneSearchCoversABoundedPartOfManyNeedsAndTheNextGoesOn) {
   EXPECT_FALSE(offer.search.hit_lane_limit);
 }
 
-TEST_F(Queue, ALaneThatNeverEmptiesHoldsUpNoneFarBehindIt) {
+TEST_F(Queue, ALaneThatNeverEmptiesDoesNotStarveLaterLanes) {
   Add("a", 1);
   Add("a", 1000);
   for (uint64_t job = 2; job < 100; ++job) {

@@ -1,5 +1,5 @@
-// One story, told through the console of a real coordinator and runner. Each step builds on those
-// before it, so the first failure ends it.
+// One scenario in the console of a real coordinator and runner. Each step depends on the earlier
+// ones, so the first failure skips the rest.
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
@@ -231,9 +231,9 @@ await step('a fault switch and a gate show their timelines, and the gate is acce
   await runAndOpen('gate', '--base=main', '--head=small-orders');
   await admin.seesVerdict('Weak');
   await admin.button('Accept').click();
-  await admin.answer('Accept', { 'Acceptance note': 'No switch bears on small orders' });
+  await admin.answer('Accept', { 'Acceptance note': 'No switch affects small orders' });
   await admin.sees('Waived');
-  await admin.sees(/No switch bears on small orders/);
+  await admin.sees(/No switch affects small orders/);
   await admin.inspect('gate');
 });
 
@@ -355,7 +355,7 @@ await step(
   },
 );
 
-await step('the lists tell the story', async () => {
+await step('the lists show the earlier steps', async () => {
   for (const [section, text] of [
     ['Incidents', TITLE],
     ['Jobs', 'Recur'],
@@ -406,7 +406,7 @@ await step('a tab that was left open cannot act in another tenant', async () => 
   await person.row('reader').waitFor();
   const context = person.page.context();
   const [attentive, asleep] = [await context.newPage(), await context.newPage()];
-  // As a tab that the browser has frozen, this one hears nothing of the others.
+  // Simulate a tab that the browser has frozen, which gets no storage events.
   await asleep.addInitScript({
     content: "addEventListener('storage', (event) => event.stopImmediatePropagation())",
   });

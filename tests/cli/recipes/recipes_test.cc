@@ -20,7 +20,7 @@ TEST(RecipeFile, HoldsOneRecipeOrAnArray) {
   EXPECT_THAT(Must(ParseFile(fmt::format("[{0},\r\n{0}]", kRecipe))), SizeIs(2));
 }
 
-TEST(RecipeFile, IsReadAsPeopleSaveIt) {
+TEST(RecipeFile, AcceptsCommonEncodingsAndFormatting) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : std::string(kRecipe)) utf16 += {letter, '\0'};
   EXPECT_EQ(Must(ParseFile(utf16)).at(0).file, "a.py");
@@ -71,7 +71,7 @@ TEST_F(PlacementTest, TheTextMustBeThereExactlyOnce) {
   EXPECT_TRUE(IsBadInput(Place("1\n2", "1\n2").status(), "the same text"));
 }
 
-TEST_F(PlacementTest, APathCountsByWhereItReallyLeads) {
+TEST_F(PlacementTest, APathIsJudgedAfterResolvingLinks) {
   WriteFiles(scratch_.path(), {{"outside.py", "a"}, {"project/src/a.py", "a"}});
   fs::create_symlink("src/a.py", root_ / "inner");
   fs::create_symlink("../outside.py", root_ / "outer");

@@ -20,7 +20,7 @@ struct Written {
   cli::DetectedProject detected;
   std::string text;
   v1::Project project;
-  // With the tables that are offered in comments turned on.
+  // Runs `init` on the files, and parses the settings with their commented-out tables enabled.
   v1::Project offered;
 
   std::string command() const { return ShellJoin(ToVector(project.test_command())); }

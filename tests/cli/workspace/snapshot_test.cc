@@ -10,7 +10,7 @@ namespace {
 
 class SnapshotTest : public ::testing::Test {
  protected:
-  // Takes a snapshot, and lets the repository read it.
+  // Takes a snapshot, and adds its pack to the repository.
   cli::Snapshot Take(const fs::path& folder, const std::set<fs::path>& needed = {}) {
     cli::Snapshot snapshot = Must(cli::TakeSnapshot(folder, needed));
     if (!snapshot.pack.empty()) Must(git::StorePack(snapshot.pack, repo_.path() / ".git/objects"));
@@ -24,7 +24,7 @@ class SnapshotTest : public ::testing::Test {
   GitRepo repo_;
 };
 
-TEST_F(SnapshotTest, OfACleanTreeIsItsCommit) {
+TEST_F(SnapshotTest, ACleanTreeGivesItsOwnCommit) {
   const std::string head = repo_.Commit({{"a", "1"}});
   const cli::Snapshot snapshot = Take(repo_.path(), {repo_.path() / "a"});
   EXPECT_EQ(snapshot.commit, head);
@@ -84,7 +84,7 @@ TEST_F(SnapshotTest, NeededFilesAreTakenByteForByte) {
   EXPECT_EQ(repo_.Git({"cat-file", "blob", snapshot.commit + ":b"}), "generated");
 }
 
-TEST_F(SnapshotTest, OfAFolderThatNoRepositoryTracks) {
+TEST_F(SnapshotTest, CapturesAFolderThatNoRepositoryTracks) {
   repo_.Commit({{".gitignore", "ignored\n"}});
   for (const fs::path& folder : {repo_.scratch() / "plain", repo_.path() / "ignored"}) {
     WriteFiles(folder, {{"src/a", "1"},
@@ -101,12 +101,12 @@ TEST_F(SnapshotTest, OfAFolderThatNoRepositoryTracks) {
   }
 }
 
-TEST_F(SnapshotTest, OfARepositoryWithNoCommit) {
+TEST_F(SnapshotTest, CapturesARepositoryWithNoCommit) {
   repo_.Write({{"a", "1"}});
   EXPECT_EQ(FilesOf(Take(repo_.path())), "a");
 }
 
-TEST_F(SnapshotTest, OfARepositoryWithASplitIndex) {
+TEST_F(SnapshotTest, CapturesARepositoryWithASplitIndex) {
   repo_.Commit({{"a", "1"}, {"b", "1"}});
   repo_.Git({"update-index", "--split-index"});
   repo_.Write({{"b", std::nullopt}, {"c", "1"}});

@@ -1,4 +1,4 @@
-// Jobs outlive the processes that work on them.
+// Jobs survive crashes of the coordinator and of runners.
 
 #include <csignal>
 
@@ -12,8 +12,8 @@ namespace {
 
 class Crash : public ::testing::Test {
  protected:
-  // Proven, by exactly six accepted runs that the ledger books once each. Returns the endings of
-  // the other attempts.
+  // Expects PROVEN from exactly six accepted runs, each recorded once in the ledger. Returns the
+  // endings of the other attempts.
   std::vector<v1::AttemptEnding> ExpectProof(ChildProgram& prove) {
     const Output output = fix_.ResumeUntilExit(prove);
     EXPECT_TRUE(Concluded(output, v1::VERDICT_PROVEN, 0));
@@ -108,7 +108,7 @@ TEST_F(Crash, CtrlCCancelsAFleetJob) {
   fix_.AwaitWaiting(0);
 }
 
-TEST_F(Crash, ABackupFromMidRunIsRestoredWithItsLeasesDead) {
+TEST_F(Crash, ABackupFromMidRunIsRestoredWithItsLeasesInvalid) {
   ChildProgram prove = fleet_.Start(fix_.Prove());
   fix_.AwaitWaiting(2);
   const std::string backup = repo_.scratch() / "backup";
@@ -124,7 +124,7 @@ TEST_F(Crash, ABackupFromMidRunIsRestoredWithItsLeasesDead) {
   EXPECT_THAT(ExpectProof(prove),
               ElementsAre(v1::ATTEMPT_ENDING_HANDED_BACK, v1::ATTEMPT_ENDING_HANDED_BACK));
 
-  // The lost store may have had a job 2, which someone may still be watching.
+  // The lost store may have had a job 2 that a client still watches, so that id must not be reused.
   ChildProgram next = fleet_.Start(fix_.Prove());
   EXPECT_EQ(fix_.ResumeUntilExit(next).job().id(), "1000002");
 }

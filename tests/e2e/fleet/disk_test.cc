@@ -1,4 +1,4 @@
-// Disks that are really full.
+// Behaviour on a real file system that is full.
 
 #include <csignal>
 
@@ -23,7 +23,7 @@ class SmallDisk {
   // The folder, from outside the namespace.
   fs::path path() const { return fmt::format("/proc/{}/root{}", holder_.pid(), folder_.string()); }
 
-  // The words that start one of our programs inside it.
+  // Returns the arguments that start one of our programs with the small disk mounted.
   Arguments Inside(const std::string& program) const {
     return {"/usr/bin/nsenter",
             fmt::format("--target={}", holder_.pid()),
@@ -50,14 +50,14 @@ class SmallDisk {
 
 class Disk : public ::testing::Test {
  protected:
-  Fleet FleetOnTheDisk(const std::string& least_free) {
+  Fleet StartFleetOnDisk(const std::string& min_free) {
     fs::create_directory_symlink(disk_.path(), repo_.scratch() / "fleet");
-    return Fleet(repo_, {"--min-free-disk", least_free});
+    return Fleet(repo_, {"--min-free-disk", min_free});
   }
 
-  ChildProgram RunnerOnTheDisk(const Fleet& fleet, const std::string& least_free = "4MiB") {
+  ChildProgram StartRunnerOnDisk(const Fleet& fleet, const std::string& min_free = "4MiB") {
     const Arguments flags = {"--token-file", fleet.Save({"runners", "token"}),
-                             "--min-free-disk=" + least_free, "--http-listen=127.0.0.1:0"};
+                             "--min-free-disk=" + min_free, "--http-listen=127.0.0.1:0"};
     return {disk_.Inside("faultline-runner") + flags, "/", fleet.RunnerSettings("disk")};
   }
 
@@ -65,9 +65,9 @@ class Disk : public ::testing::Test {
   const SmallDisk disk_{repo_.scratch() / "disk"};
 };
 
-TEST_F(Disk, ACoordinatorThatIsShortRefusesNewJobsAndFinishesOpenOnes) {
+TEST_F(Disk, ACoordinatorLowOnSpaceRefusesNewJobsAndFinishesOpenOnes) {
   const PausingFix fix(repo_);
-  Fleet fleet = FleetOnTheDisk("4MiB");
+  Fleet fleet = StartFleetOnDisk("4MiB");
   fleet.AddRunner();
   ChildProgram open = fleet.Start(fix.Prove());
   fix.AwaitWaiting(2);
@@ -84,7 +84,7 @@ TEST_F(Disk, ACoordinatorThatIsShortRefusesNewJobsAndFinishesOpenOnes) {
 
 TEST_F(Disk, ACoordinatorThatCannotWriteStopsAndLosesNothing) {
   const PausingFix fix(repo_);
-  Fleet fleet = FleetOnTheDisk("0");
+  Fleet fleet = StartFleetOnDisk("0");
   fleet.AddRunner();
   ChildProgram prove = fleet.Start(fix.Prove());
   fix.AwaitWaiting(2);
@@ -102,9 +102,9 @@ TEST_F(Disk, ACoordinatorThatCannotWriteStopsAndLosesNothing) {
   EXPECT_THAT(fleet.Run({"backup", repo_.scratch() / "backup"}).out, HasSubstr("verified"));
 }
 
-TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
+TEST_F(Disk, ARunnerLowOnSpaceIsUnhealthyUntilSpaceIsFreed) {
   const Fleet fleet(repo_);
-  const ChildProgram runner = RunnerOnTheDisk(fleet);
+  const ChildProgram runner = StartRunnerOnDisk(fleet);
   runner.AwaitLog("info connected");
 
   disk_.Fill(/*leaving=*/2 * kMebibyte);
@@ -120,11 +120,11 @@ TEST_F(Disk, ARunnerThatIsShortIsSetAsideUntilThereIsRoom) {
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
 }
 
-TEST_F(Disk, ARunnerThatIsShortShrinksItsCache) {
+TEST_F(Disk, ARunnerLowOnSpaceShrinksItsCache) {
   repo_.Commit({{"large", std::string(7 * kMebibyte, 'x')}});
   const Arguments prove = CommitQuickFix(repo_);
   const Fleet fleet(repo_);
-  const ChildProgram runner = RunnerOnTheDisk(fleet, "1MiB");
+  const ChildProgram runner = StartRunnerOnDisk(fleet, "1MiB");
   ASSERT_TRUE(Concluded(fleet.Run(prove), v1::VERDICT_PROVEN, 0));
   ASSERT_LT(fs::space(disk_.path()).available, 9 * kMebibyte);
 
@@ -133,22 +133,22 @@ TEST_F(Disk, ARunnerThatIsShortShrinksItsCache) {
   EXPECT_THAT(fleet.Run({"runners", "list"}).out, HasSubstr("ready"));
 }
 
-class GreedyTest : public Disk, public ::testing::WithParamInterface<const char*> {};
+class DiskFillingTest : public Disk, public ::testing::WithParamInterface<const char*> {};
 
-TEST_P(GreedyTest, NeitherFailsNorGoesRoundForEver) {
+TEST_P(DiskFillingTest, NeitherFailsNorIsRetriedEndlessly) {
   repo_.Commit({{"limit.conf", "limit=10\n"}});
   repo_.Commit({{"limit.conf", "limit=100\n"},
                 {"tests/big.sh", fmt::format("head -c 20M /dev/zero >/tmp/big; {}", GetParam())}});
   const Fleet fleet(repo_, {"--max-attempts", "1"});
-  const ChildProgram runner = RunnerOnTheDisk(fleet);
+  const ChildProgram runner = StartRunnerOnDisk(fleet);
   const Output output =
       fleet.Run({"reprove", "HEAD", "--json", "--fails-by=exit-code", "--", "sh", "tests/big.sh"});
   ASSERT_TRUE(Concluded(output, v1::VERDICT_INCONCLUSIVE, 3));
   EXPECT_EQ(output.job().runs(0).outcome(), v1::OUTCOME_DID_NOT_RUN);
 }
 
-// The second leaves room on the disk before it ends.
-INSTANTIATE_TEST_SUITE_P(Disk, GreedyTest,
+// The second script frees its space before it ends.
+INSTANTIATE_TEST_SUITE_P(Disk, DiskFillingTest,
                          ::testing::Values("exit 1", "sleep 2; rm /tmp/big; exit 1"));
 
 }  // namespace

@@ -15,7 +15,7 @@ std::string TestOf(const std::string& check) {
 }
 
 const std::string kGood = TestOf("pricing.shipping_fee(100), 0");
-const std::string kToothless = TestOf("pricing.shipping_fee(500), 0");
+const std::string kWeakDraft = TestOf("pricing.shipping_fee(500), 0");
 const Arguments kDraft = {"draft", "--incident=1", "--no-epicenter"};
 const Arguments kIncident = {"incident", "create", "--title=Charged for 100", "--fix=HEAD",
                              "--expected=Free from 100"};
@@ -40,7 +40,7 @@ class Draft : public ::testing::Test {
 TEST_F(Draft, IsRedraftedWithFeedbackUntilItIsProven) {
   model_.Say(AnswerWith("pricing.py", shop::kBuggy));
   model_.Fail(429, "slow down");
-  model_.Say(AnswerWith("test_fee.py", kToothless));
+  model_.Say(AnswerWith("test_fee.py", kWeakDraft));
   model_.Say(AnswerWith("test_fee.py", kGood));
   const Output output = Embedded(model_.flags("anthropic"));
   EXPECT_EQ(output.exit_code, 0) << output.err;
@@ -53,7 +53,7 @@ TEST_F(Draft, IsRedraftedWithFeedbackUntilItIsProven) {
   ASSERT_THAT(questions, SizeIs(4));
   EXPECT_THAT(questions[0],
               AllOf(HasSubstr("Free from 100"), HasSubstr("+    return 0 if total >=")));
-  EXPECT_THAT(questions[3], AllOf(HasSubstr("pricing.py is not a test file"), HasSubstr(kToothless),
+  EXPECT_THAT(questions[3], AllOf(HasSubstr("pricing.py is not a test file"), HasSubstr(kWeakDraft),
                                   HasSubstr("passed 3 of 3 times before the fix")));
   EXPECT_EQ(Faultline(repo_, {"memory", "cat", "1", "test_fee.py"}).out, kGood);
   EXPECT_EQ(repo_.Git({"status", "--porcelain"}), "");

@@ -13,7 +13,8 @@
 namespace faultline::testing {
 namespace {
 
-// For gRPC's own services, whose schemas Debian does not ship. Returns the response's bytes.
+// Calls one of gRPC's own services, whose schemas Debian does not ship. Returns the response's
+// bytes.
 std::string CallWithNoToken(const Fleet& fleet, const std::string& method,
                             const std::string& request) {
   grpc::ChannelArguments direct;
@@ -32,7 +33,7 @@ std::string CallWithNoToken(const Fleet& fleet, const std::string& method,
   return {bytes.begin(), bytes.end()};
 }
 
-// Each line must be a JSON object.
+// Returns the job ids in a log. Each line must be a JSON object.
 std::vector<std::string> JobsNamedIn(const std::string& log) {
   std::vector<std::string> jobs;
   for (const std::string_view line : Lines(log)) {
@@ -128,7 +129,7 @@ TEST_F(Monitoring, LogsAreJsonWithJobIdsAndNoSecrets) {
   }
 }
 
-TEST_F(Monitoring, AFlagWinsOverAVariableAndThatOverTheFile) {
+TEST_F(Monitoring, FlagsOverrideVariablesWhichOverrideTheFile) {
   const Fleet fleet(repo_);
   repo_.Write(
       {{"runner.toml", "\xEF\xBB\xBFname = 'file'\r\nslots = 7\r\nlabel = ['a', 'b']\r\n"}});
@@ -146,7 +147,7 @@ TEST_F(Monitoring, AFlagWinsOverAVariableAndThatOverTheFile) {
   EXPECT_THAT(joined.labels(), ElementsAre("a", "b"));
 }
 
-TEST_F(Monitoring, ABadSettingIsRefusedWithItsPlace) {
+TEST_F(Monitoring, ABadSettingIsRefusedWithItsLocation) {
   const auto start = [&](const std::string& file, const Environment& env = {}) {
     repo_.Write({{"c.toml", "data-dir = 'data'\nlisten = '127.0.0.1:0'\n" + file}});
     return ChildProgram({"faultline-coordinator", "--config", "c.toml"}, repo_.path(), env).Wait();

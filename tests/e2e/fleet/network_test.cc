@@ -5,7 +5,7 @@
 namespace faultline::testing {
 namespace {
 
-// Signed by itself, so it is its own authority.
+// A self-signed certificate, which also serves as its own CA.
 struct Certificate {
   Certificate(const fs::path& folder, const std::string& name)
       : file(folder / (name + ".pem")), key(folder / (name + ".key")) {
@@ -56,7 +56,7 @@ TEST_F(Network, ARenewedCertificateIsServedWithNoRestartAndConnectionsStay) {
   fleet.env["FAULTLINE_CA_FILE"] = server_.file;
   const ChildProgram& runner = fleet.AddRunner();
 
-  // Half a renewal changes nothing.
+  // Replacing only one of the certificate and its key changes nothing.
   fs::rename(other_.key, server_.key);
   EXPECT_THAT(fleet.coordinator().AwaitLog("keeping the earlier"), HasSubstr("is not the key of"));
   EXPECT_EQ(fleet.Run({"jobs", "list"}).exit_code, 0);

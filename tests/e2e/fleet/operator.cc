@@ -24,8 +24,10 @@ std::vector<v1::Runner> RunnersOf(const Fleet& fleet) {
   return {list.runners().begin(), list.runners().end()};
 }
 
-::testing::AssertionResult ExitedInconclusive(const Output& output, const std::string& naming) {
-  if (output.exit_code == 3 && Contains(output.err, naming)) return ::testing::AssertionSuccess();
+::testing::AssertionResult ExitedInconclusive(const Output& output,
+                                              const std::string& expected_text) {
+  if (output.exit_code == 3 && Contains(output.err, expected_text))
+    return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure() << "exit " << output.exit_code << "\n" << output.err;
 }
 

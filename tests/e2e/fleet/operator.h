@@ -1,4 +1,4 @@
-// What the tests of running a fleet share.
+// Helpers for the tests that operate a fleet.
 #pragma once
 
 #include <string>
@@ -10,13 +10,14 @@
 
 namespace faultline::testing {
 
-// Commits a bug, then its fix with a test that takes no time. Returns the words that prove it.
+// Commits a bug, and then its fix with a fast test. Returns the arguments of `faultline` that prove
+// the fix.
 Arguments CommitQuickFix(const GitRepo& repo);
 
-// The same words with more flags for the job.
+// Returns the arguments with more job flags inserted.
 Arguments With(Arguments prove, const Arguments& flags);
 
-// What a command prints with --json.
+// Runs a command with --json, and parses its output.
 template <typename Response>
 Response Ask(const Fleet& fleet, const Arguments& arguments) {
   Response response;
@@ -24,13 +25,14 @@ Response Ask(const Fleet& fleet, const Arguments& arguments) {
   return response;
 }
 
-// Offline and revoked ones too.
+// Returns all runners, including offline and revoked ones.
 std::vector<v1::Runner> RunnersOf(const Fleet& fleet);
 
-// Whether the command exited with 3 and an error that names this.
-::testing::AssertionResult ExitedInconclusive(const Output& output, const std::string& naming);
+// Succeeds if the command exited with 3 and an error that contains the text.
+::testing::AssertionResult ExitedInconclusive(const Output& output,
+                                              const std::string& expected_text);
 
-// "200 ok\n", from a port of loopback.
+// Sends a GET request to a loopback port. Returns the status and the body, such as "200 ok\n".
 std::string HttpGet(const std::string& port, const std::string& path);
 
 }  // namespace faultline::testing

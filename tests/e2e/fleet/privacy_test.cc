@@ -1,4 +1,4 @@
-// What a self-hosted runner keeps to itself, and what it offers.
+// What a self-hosted runner withholds from the coordinator, and what it offers to jobs.
 
 #include "common/text.h"
 #include "tests/e2e/support/fleet.h"
@@ -23,7 +23,8 @@ const Arguments kCommand = {"--json", "--", "/usr/bin/python3", "-m", "unittest"
 
 class Privacy : public ::testing::Test {
  protected:
-  // The store's log of writes is not compressed, and nothing here is enough to flush it.
+  // Searching the files is enough: the store's write-ahead log is not compressed, and these tests
+  // write too little to flush it.
   bool CoordinatorHas(const std::string& text) const {
     const ProcessSpec search = {.argv = {"grep", "-rqF", text, fleet_.data_folder()}};
     return Must(RunAndCapture(search, absl::Minutes(1))).exit_code == 0;

@@ -1,4 +1,4 @@
-// A runner's life in a fleet.
+// Joining, restarting, draining and revoking runners.
 
 #include <csignal>
 
@@ -10,7 +10,8 @@ namespace {
 
 class Runners : public ::testing::Test {
  protected:
-  // With the cache, and so the credential, of the fleet's first runner.
+  // Starts a runner with the cache folder, and therefore the credential, of the fleet's first
+  // runner.
   ChildProgram Restart(const Fleet& fleet, const Arguments& flags = {}) {
     return {Arguments{"faultline-runner"} + flags, repo_.scratch(),
             fleet.RunnerSettings("cache-1")};
@@ -76,7 +77,8 @@ TEST_F(Runners, OnlyALiveJoinTokenAdmitsARunner) {
 TEST_F(Runners, AJoinTokenIsSpentByOneRunnerEvenIfItsAnswerIsLost) {
   Fleet fleet(repo_);
   const Arguments token = {"--token-file", fleet.Save({"runners", "token"})};
-  // While the join waits, a folder takes the credential's place, so the answer cannot be kept.
+  // While the join is pending, a folder is created at the credential's path, so the runner cannot
+  // save the response.
   fleet.coordinator().Signal(SIGSTOP);
   ChildProgram first = Restart(fleet, token);
   fs::path obstacle;
@@ -128,21 +130,21 @@ TEST_F(Runners, ADrainedRunnerTakesNoWorkUntilItIsResumed) {
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));
 }
 
-TEST_F(Runners, OneThatStaysAwayIsForgottenAndOneThatStaysIsNot) {
+TEST_F(Runners, ALongOfflineRunnerIsRemovedAndAConnectedOneIsKept) {
   Fleet fleet(repo_, {"--keep-runners", "1s", "--lease", "3s"});
-  ChildProgram& leaver = fleet.AddRunner();
-  const std::string stayer = fleet.AddRunner().AwaitLog("joined as runner ");
-  Stop(leaver);
+  ChildProgram& leaving_runner = fleet.AddRunner();
+  const std::string staying_runner = fleet.AddRunner().AwaitLog("joined as runner ");
+  Stop(leaving_runner);
 
   ASSERT_TRUE(Eventually([&] { return RunnersOf(fleet).size() < 2; }));
-  EXPECT_THAT(RunnersOf(fleet), ElementsAre(::testing::Property(&v1::Runner::id, stayer)));
+  EXPECT_THAT(RunnersOf(fleet), ElementsAre(::testing::Property(&v1::Runner::id, staying_runner)));
   EXPECT_THAT(fleet.Run({"audit"}).out, HasSubstr("forgot 1 absent runner"));
 
   const ChildProgram back = Restart(fleet, {"--token-file", fleet.Save({"runners", "token"})});
-  EXPECT_NE(back.AwaitLog("joined as runner "), leaver.AwaitLog("joined as runner "));
+  EXPECT_NE(back.AwaitLog("joined as runner "), leaving_runner.AwaitLog("joined as runner "));
 }
 
-TEST_F(Runners, CommitsThatAreNotPushedReachThem) {
+TEST_F(Runners, UnpushedCommitsAreSentToRunners) {
   repo_.Commit({{"README", "A shop\n"}});
   const std::string origin = repo_.scratch() / "origin.git";
   repo_.Git({"clone", "--bare", ".", origin});

@@ -94,7 +94,7 @@ TEST_F(EncryptionKey, AfterARotationTheStoreNeedsTheNewKeyAndTheBackupTheOld) {
   ExpectSecretsKept();
 }
 
-TEST_F(EncryptionKey, ABackupNamesItsKeyAndGivesBackAllElseWithoutIt) {
+TEST_F(EncryptionKey, ABackupNamesItsKeyAndRestoresAllButSecretsWithoutIt) {
   const std::string id(Trim(Must(ReadFile(backup_ / "key-ids"))));
   EXPECT_THAT(id, SizeIs(16));
   EXPECT_THAT(backed_up_, HasSubstr(id));
@@ -104,7 +104,7 @@ TEST_F(EncryptionKey, ABackupNamesItsKeyAndGivesBackAllElseWithoutIt) {
   ExpectOnlySecretsLost(restored);
 }
 
-TEST_F(EncryptionKey, WithoutItACoordinatorStartsOnlyOnceTheSecretsAreGivenUp) {
+TEST_F(EncryptionKey, WithoutTheKeyACoordinatorStartsOnlyAfterSecretsAreDiscarded) {
   EXPECT_THAT(Offline({"secrets", "discard"}).out, HasSubstr("all were kept"));
   Must(RemoveTree(key_));
   const Arguments start = {"faultline-coordinator", "--listen=127.0.0.1:0", "--data-dir", data_};

@@ -53,7 +53,7 @@ TEST_F(Tenants, ARevokedTokenIsRefusedAndTheAuditLogSaysWhoRevokedIt) {
               HasSubstr("default/admin  revoked token " + id));
 }
 
-TEST_F(Tenants, NoCommandActsInAnotherPlaceThanTheOneThatWasMeant) {
+TEST_F(Tenants, NoCommandActsOnAnUnintendedTenantOrCoordinator) {
   fleet_.env["FAULTLINE_TENANT"] = "nowhere";
   EXPECT_EQ(fleet_.Run(Arguments{"jobs", "list"} + shop_).exit_code, 0);
   EXPECT_TRUE(Refused(fleet_.Run({"jobs", "list"}), "no tenant nowhere"));

@@ -1,4 +1,5 @@
-// The life of one incident, through a real coordinator and runner, a forge and a model.
+// One incident from its report to its evidence, with a real coordinator and runner, a mock forge
+// and a mock model.
 
 #include <csignal>
 
@@ -47,16 +48,16 @@ class Story : public ::testing::Test {
   v1::Incident Incident() const { return Show<v1::Incident>({"incident", "show", "1"}); }
   v1::MemoryTest MemoryTest() const { return Show<v1::MemoryTest>({"memory", "show", "1"}); }
 
-  // A commit on top of the forge's main.
+  // Returns a new commit on top of the forge's main.
   std::string Change(const Files& files, const std::string& subject) const {
     repo_.Git({"fetch", "--quiet", "origin", "main"});
     repo_.Git({"switch", "--quiet", "--detach", "FETCH_HEAD"});
     return repo_.Commit(files, subject);
   }
 
-  // While the coordinator is stopped, its own core takes one turn on its store, at the end of next
-  // Sunday. The coordinator then finds that turn's jobs.
-  void LetSundayCome() {
+  // Stops the coordinator, and runs one step of its core on its store with the clock at the end of
+  // next Sunday. The restarted coordinator then runs the jobs that the step started.
+  void AdvanceToNextSunday() {
     using namespace coordinator;  // NOLINT(google-build-using-namespace)
     fleet_.coordinator().Signal(SIGTERM);
     fleet_.coordinator().Wait();
@@ -72,7 +73,7 @@ class Story : public ::testing::Test {
   }
 
   GitRepo repo_;
-  const std::string sound_ = repo_.Commit(
+  const std::string valid_ = repo_.Commit(
       {{"pricing.py", shop::kFixed},
        {"faultline.toml", "[test]\ncommand = ['/usr/bin/python3', '-m', 'unittest']\n"}});
   const std::string culprit_ = repo_.Commit({{"pricing.py", shop::kBuggy}}, "Tidy pricing (#90)");
@@ -100,32 +101,33 @@ TEST_F(Story, FromAwaitingFixToAWeakenedTest) {
   EXPECT_THAT(draft.job().drafts(), SizeIs(2));
   EXPECT_EQ(Incident().state(), v1::Incident::STATE_GUARDED);
 
-  // The test arrives as a pull request, and leads back to the commit that brought the bug.
+  // The test is proposed in a pull request, and its bisection finds the commit that introduced the
+  // bug.
   ASSERT_TRUE(Eventually([&] { return forge_.Pulls().items_size() == 2; }));
   forge_.Merge(forge_.Pulls().items(1).number());
   ASSERT_TRUE(Eventually([&] { return MemoryTest().has_epicenter(); }));
   EXPECT_EQ(MemoryTest().epicenter().commit(), culprit_);
   EXPECT_EQ(MemoryTest().epicenter().pull_request(), 90);
 
-  // The bug comes back, is blocked, and an admin lets that one commit past.
-  const std::string relapse = Change({{"pricing.py", shop::kBuggy}}, "Tidy pricing again");
+  // The bug comes back and is blocked, and an admin overrides the guard for that commit.
+  const std::string recurrence = Change({{"pricing.py", shop::kBuggy}}, "Tidy pricing again");
   EXPECT_EQ(Must(ReadFile(repo_.path() / kTestFile)), TestAt(100));
-  forge_.OpenPull(relapse);
-  ASSERT_TRUE(forge_.Shows(relapse, "failure"));
-  EXPECT_EQ(fleet_.Run({"checks", "show", relapse}).exit_code, 1);
-  fleet_.Save({"checks", "override", relapse, "--reason=A trial in one region"});
-  EXPECT_TRUE(forge_.Shows(relapse, "success"));
+  forge_.OpenPull(recurrence);
+  ASSERT_TRUE(forge_.Shows(recurrence, "failure"));
+  EXPECT_EQ(fleet_.Run({"checks", "show", recurrence}).exit_code, 1);
+  fleet_.Save({"checks", "override", recurrence, "--reason=A trial in one region"});
+  EXPECT_TRUE(forge_.Shows(recurrence, "success"));
   EXPECT_THAT(fleet_.Run({"audit"}).out, HasSubstr("A trial in one region"));
 
-  // A refactor leaves the test green, and takes its teeth. The next Sunday finds out.
+  // After a refactoring the test passes even with the bug. The next weekly re-proof finds it weak.
   forge_.Push(Change({{kTestFile, TestAt(150)}}, "Use rounder numbers in tests"));
-  LetSundayCome();
+  AdvanceToNextSunday();
   const v1::Activity weakened = receiver_.Await("test.weakened").Parsed().event();
   EXPECT_EQ(weakened.test_id(), "1");
   EXPECT_EQ(MemoryTest().guarding(), v1::GUARDING_WEAK);
   EXPECT_NE(MemoryTest().reproof().week(), "");
 
-  // All of it stands as evidence.
+  // The evidence bundle of all these steps verifies.
   const fs::path bundle = repo_.scratch() / "evidence";
   fleet_.Save({"evidence", "export", bundle});
   const Output verified = fleet_.Run({"evidence", "verify", bundle});

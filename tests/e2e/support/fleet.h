@@ -18,24 +18,24 @@ class Fleet {
   const std::string& http_port() const { return http_port_; }
   fs::path data_folder() const { return repo_.scratch() / "fleet"; }
 
-  // Starts it again, on the same ports and data, once it has ended.
+  // Restarts the coordinator on the same ports and data. The previous process must have ended.
   void StartCoordinator();
 
   // Joins a runner with a new token, and waits until it is connected. `token_flags` go to
   // `faultline runners token`. Runner n has the cache folder `cache-n` beside the repository.
   ChildProgram& AddRunner(const Arguments& flags = {}, const Arguments& token_flags = {});
 
-  // The variables for a runner that a test starts by itself. They name no token.
+  // Returns the environment for a runner that a test starts by itself. It has no token.
   Environment RunnerSettings(const std::string& cache) const;
 
-  // `faultline` against this fleet, as the operator unless `--token-file` says otherwise.
+  // Starts `faultline` against this fleet, as the operator unless `--token-file` is given.
   ChildProgram Start(const Arguments& arguments) const;
   Output Run(const Arguments& arguments) const { return Start(arguments).Wait(); }
 
   // Runs a command that must succeed, and returns the file that holds what it printed.
   std::string Save(const Arguments& arguments) const;
 
-  // What every program gets: the server's address and the operator's token.
+  // The environment of every program: the server's address and the operator's token.
   Environment env;
 
  private:

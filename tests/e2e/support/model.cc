@@ -13,13 +13,13 @@ namespace {
 using google::protobuf::Struct;
 using google::protobuf::Value;
 
-// Unset if there is none.
+// Returns an unset value if the object has no such member.
 Value Member(const Struct& object, const std::string& name) {
   return object.fields().contains(name) ? object.fields().at(name) : Value();
 }
 
-// The user's message, if the request is one that the API would take.
-std::optional<std::string> QuestionIn(const httplib::Request& request, bool anthropic) {
+// Returns the user's message, or nullopt if the real API would reject the request.
+std::optional<std::string> PromptIn(const httplib::Request& request, bool anthropic) {
   Struct body;
   if (request.get_header_value("content-type") != "application/json" ||
       !FromJson(request.body, body).ok() || Member(body, "model").string_value() != "stand-in") {
@@ -73,7 +73,7 @@ StandInModel::~StandInModel() {
 void StandInModel::Serve(const std::string& path, bool anthropic) {
   server_->Post(path, [=, this](const httplib::Request& request, httplib::Response& response) {
     const std::string key = request.get_header_value(anthropic ? "x-api-key" : "authorization");
-    const std::optional<std::string> question = QuestionIn(request, anthropic);
+    const std::optional<std::string> question = PromptIn(request, anthropic);
     const absl::MutexLock lock(&mutex_);
     Reply reply = {400, "the request is malformed, or was not expected"};
     if (key != fmt::format("{}{}", anthropic ? "" : "Bearer ", kKey)) {

@@ -15,11 +15,11 @@ class Server;
 
 namespace faultline::testing {
 
-// A model's answer that holds one file.
+// Returns a model's answer that holds one file.
 std::string AnswerWith(const std::string& path, const std::string& content);
 
-// A server on loopback that speaks OpenAI's and Anthropic's APIs, and says what it is told to. It
-// turns down a request that lacks its key or what the API requires.
+// A loopback server that implements OpenAI's and Anthropic's APIs with queued answers. It rejects a
+// request that lacks its key or a field that the API requires.
 //
 //   StandInModel model;
 //   model.Say(AnswerWith("tests/test_fee.py", "..."));
@@ -31,14 +31,14 @@ class StandInModel {
   StandInModel();
   ~StandInModel();
 
-  // Each is for one request, in order. With nothing left, a request fails.
+  // Each call queues the response to one request. A request fails if the queue is empty.
   void Say(const std::string& answer);
   void Fail(int status, const std::string& body);
 
-  // For `faultline-runner`, or for `faultline draft` without a server.
+  // Returns the model flags for `faultline-runner`, or for `faultline draft` without a server.
   Arguments flags(const std::string& api = "openai") const;
 
-  // What it has been asked, without the instructions.
+  // Returns the user message of each request so far, without the system prompt.
   std::vector<std::string> questions() const;
 
  private:

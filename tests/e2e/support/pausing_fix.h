@@ -7,20 +7,20 @@
 
 namespace faultline::testing {
 
-// A fix whose test stops in mid-run, inside its sandbox, until it is let through. It waits in a
-// `sleep` with an argument that no other process has, and is let through by ending that.
+// A fix whose test pauses inside its sandbox until it is resumed. The test waits in a `sleep` with
+// a unique argument, and is resumed by ending that process.
 class PausingFix {
  public:
   explicit PausingFix(const GitRepo& repo);
 
-  // The arguments of `faultline` that prove it.
+  // Returns the arguments of `faultline` that prove the fix.
   Arguments Prove(const Arguments& flags = {}) const;
 
-  // The runs that are at the gate now.
+  // Returns the `sleep` process of each paused run.
   std::vector<pid_t> Waiting() const;
   void AwaitWaiting(std::size_t runs) const;
 
-  // Lets every run through until the command ends.
+  // Resumes every run as it pauses, until the command exits.
   Output ResumeUntilExit(ChildProgram& command) const;
 
  private:

@@ -31,8 +31,8 @@ v1::Job Output::job() const {
   return right ? ::testing::AssertionSuccess() : Unexpected(output);
 }
 
-::testing::AssertionResult Refused(const Output& output, const std::string& naming) {
-  const bool right = output.exit_code == 2 && Contains(output.err, naming);
+::testing::AssertionResult Refused(const Output& output, const std::string& expected_text) {
+  const bool right = output.exit_code == 2 && Contains(output.err, expected_text);
   return right ? ::testing::AssertionSuccess() : Unexpected(output);
 }
 

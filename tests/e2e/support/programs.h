@@ -1,4 +1,4 @@
-// The built programs, driven as a user drives them.
+// Runs the built programs as a user would.
 #pragma once
 
 #include <optional>
@@ -21,27 +21,27 @@ struct Output {
   std::string out;
   std::string err;
 
-  // What --json printed. Anything else ends the test.
+  // Parses the output of --json. Fails the test if it is not a job.
   v1::Job job() const;
 };
 
-// Whether the command printed this verdict as JSON and exited with this code.
+// Succeeds if the command printed this verdict as JSON and exited with this code.
 ::testing::AssertionResult Concluded(const Output& output, v1::Verdict verdict, int exit_code);
 
-// Whether the command exited with 2 and an error that names this.
-::testing::AssertionResult Refused(const Output& output, const std::string& naming);
+// Succeeds if the command exited with 2 and an error that contains the text.
+::testing::AssertionResult Refused(const Output& output, const std::string& expected_text);
 
-// A program that runs beside the test, and is killed with this object.
+// A child process of the test. It is killed when this object is destroyed.
 class ChildProgram {
  public:
-  // A first word without a slash names a program in build/bin. `env` is added to this process's
-  // variables, less Faultline's own.
+  // If `argv[0]` has no slash, it names a program in build/bin. The environment is this process's
+  // without Faultline's variables, plus `env`.
   ChildProgram(Arguments argv, const fs::path& directory, const Environment& env = {});
 
   pid_t pid() const { return process_->pid(); }
   void Signal(int signal) const { process_->Signal(signal); }
 
-  // So far.
+  // These return the output so far.
   std::string out() const { return Must(ReadFile(files_.path() / "out")); }
   std::string err() const { return Must(ReadFile(files_.path() / "err")); }
 
@@ -58,7 +58,7 @@ class ChildProgram {
 // Starts `faultline` in the repository, with a data folder beside it.
 ChildProgram StartFaultline(const GitRepo& repo, const Arguments& arguments, Environment env = {});
 
-// Runs it to its end.
+// Like StartFaultline, but waits for the command to exit.
 Output Faultline(const GitRepo& repo, const Arguments& arguments, Environment env = {});
 
 }  // namespace faultline::testing

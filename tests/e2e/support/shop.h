@@ -13,7 +13,7 @@ inline const std::string kTestFile = "tests/test_pricing.py";
 inline const std::string kTest =
     "import pricing\n\n\ndef test_boundary():\n    assert pricing.shipping_fee(100) == 0\n";
 
-// What follows a job command's flags.
+// The test command, to append after a job command's flags.
 inline const Arguments kPytest = {"--", "/usr/bin/python3", "-m", "pytest", kTestFile};
 
 // Commits the bug, then the fix with its test, and returns the fix.

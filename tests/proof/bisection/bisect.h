@@ -14,11 +14,11 @@ inline std::string Times(std::size_t count, char letter) {
   return letters;
 }
 
-inline PlanRun Bisect(const Responder& world, const std::string& fields = "", int slots = 1) {
-  return RunPlanToEnd(BisectionSpec(fields), world, slots);
+inline PlanRun Bisect(const Responder& responder, const std::string& fields = "", int slots = 1) {
+  return RunPlanToEnd(BisectionSpec(fields), responder, slots);
 }
 
-// The history, but for the runs of the given steps or commits.
+// Answers as the history does, except for runs of the given steps or commits.
 inline Responder Except(History history, std::map<std::string, v1::TaskResult> answers) {
   return [history = std::move(history), answers = std::move(answers)](const std::string& step,
                                                                       const v1::Task& task) {
@@ -29,7 +29,8 @@ inline Responder Except(History history, std::map<std::string, v1::TaskResult> a
   };
 }
 
-// The commit that was found, or else the whole reason, which tells what went wrong.
+// Returns the commit that was found. If there is none, returns the reason, so that a failing test
+// shows it.
 inline std::string Culprit(const PlanRun& plan_run) {
   return plan_run.verdict == v1::VERDICT_FOUND ? plan_run.findings.epicenter().commit()
                                                : plan_run.reason;

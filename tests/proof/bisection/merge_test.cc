@@ -13,10 +13,10 @@ History Merged(std::string_view mainline, std::string_view branch) {
   return history;
 }
 
-void ExpectTheMerge(const PlanRun& plan_run, const std::string& naming) {
+void ExpectTheMerge(const PlanRun& plan_run, const std::string& expected_text) {
   EXPECT_EQ(Culprit(plan_run), "merge");
   EXPECT_EQ(plan_run.findings.epicenter().merge_commit(), "");
-  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_THAT(plan_run.reason, HasSubstr(expected_text));
 }
 
 TEST(Merge, FindsTheCommitInside) {
@@ -32,7 +32,7 @@ TEST(Merge, FindsTheCommitInside) {
   EXPECT_THAT(order, ElementsAre("later1", "later0", "merge", "t2m", "t1m", "t0m", "m3", "m2"));
 }
 
-TEST(Merge, TheBranchsFirstCommitCanBeTheOne) {
+TEST(Merge, TheBranchsFirstCommitCanBeTheCulprit) {
   EXPECT_EQ(Culprit(Bisect(Merged("gggg", "bbb"))), "t0");
 }
 
@@ -42,11 +42,11 @@ TEST(Merge, IsItselfTheCulpritIfBothSidesPass) {
   EXPECT_EQ(plan_run.findings.epicenter().pull_request(), 42);
 }
 
-TEST(Merge, IsItselfTheCulpritIfItBringsBackAMendedBug) {
+TEST(Merge, IsItselfTheCulpritIfItBringsBackAFixedBug) {
   ExpectTheMerge(Bisect(Merged("gbgggg", "bbb")), "as far back as it can be followed");
 }
 
-TEST(Merge, StandsForABranchThatCannotBeSearched) {
+TEST(Merge, IsBlamedIfItsBranchCannotBeSearched) {
   ExpectTheMerge(Bisect(Merged("gggg", "guub")), "hide the place");
   ExpectTheMerge(Bisect(Merged("gggg", "gbbbb"), "max_runs: 11"), "raise --max-runs");
 }
@@ -78,14 +78,14 @@ TEST(Merge, FollowsNestedAndOctopusMerges) {
   EXPECT_THAT(plan_run.reason, Not(HasSubstr("combining")));
 }
 
-TEST(Merge, NeverBlamesAMainlineCommitThatTheBranchTookIn) {
+TEST(Merge, NeverBlamesAMainlineCommitThatTheBranchMerged) {
   History history("ggbbgggg");
   history.Add("update", {history.Extend("t", "m0", "g"), "m3"}, 'b');
   history.Add("merge", {"m7", "update"}, 'b');
   EXPECT_EQ(Culprit(Bisect(history)), "update");
 }
 
-TEST(Merge, LostOrFlakyRunsInsideLeaveItOpen) {
+TEST(Merge, LostOrFlakyRunsInsideGiveNoCulprit) {
   const PlanRun lost = Bisect(Merged("gggg", "glb"));
   EXPECT_EQ(lost.verdict, v1::VERDICT_NARROWED);
   EXPECT_THAT(lost.findings.epicenter().candidates(), ElementsAre("merge"));

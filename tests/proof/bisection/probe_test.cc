@@ -19,22 +19,22 @@ v1::TaskResult Missing(const std::string& type, const std::string& name,
   return result;
 }
 
-v1::TaskResult Saying(const std::string& message) {
+v1::TaskResult FailedWithMessage(const std::string& message) {
   v1::TaskResult result = History::Outcome('b');
   SymptomOf(result).set_message(message);
   return result;
 }
 
-// What the search makes of the commit next to the one before the fix.
+// Returns the probe of the parent of the commit before the fix, given its run's result.
 v1::Probe::State StateOf(const v1::TaskResult& run,
                          const v1::TaskResult& before = History::Outcome('b')) {
   const PlanRun plan_run = Bisect(Except(History("gbb"), {{"m1", run}, {"m2", before}}));
   return plan_run.findings.epicenter().probes().at(1).state();
 }
 
-void ExpectInconclusive(const PlanRun& plan_run, const std::string& naming) {
+void ExpectInconclusive(const PlanRun& plan_run, const std::string& expected_text) {
   EXPECT_EQ(plan_run.verdict, v1::VERDICT_INCONCLUSIVE);
-  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_THAT(plan_run.reason, HasSubstr(expected_text));
   EXPECT_EQ(plan_run.findings.epicenter().commit(), "");
 }
 
@@ -69,12 +69,12 @@ TEST(Probe, AMissingFileIsUntestableUnlessItIsTheBug) {
   EXPECT_EQ(StateOf(run, /*before=*/run), v1::Probe::STATE_BAD);
 }
 
-TEST(Probe, WhatASupportFileImportsIsNotTheTestsNeed) {
+TEST(Probe, AMissingImportInASupportFileDoesNotMeanAbsent) {
   EXPECT_EQ(StateOf(CannotImport("tax", v1::Symptom::ORIGIN_TEST_SUPPORT)),
             v1::Probe::STATE_UNTESTABLE);
 }
 
-TEST(Probe, WhatTheCodeItselfMissesMakesItUntestable) {
+TEST(Probe, ANameThatTheSourceLacksMakesTheCommitUntestable) {
   EXPECT_EQ(StateOf(Missing("NameError", "unicode", v1::Symptom::ORIGIN_SOURCE)),
             v1::Probe::STATE_UNTESTABLE);
   EXPECT_EQ(StateOf(CannotImport("six", v1::Symptom::ORIGIN_SOURCE)), v1::Probe::STATE_UNTESTABLE);
@@ -96,17 +96,17 @@ TEST(Probe, ANameThatACompilerMissesMustBeOneThatThisTestUses) {
   EXPECT_EQ(verdict("Tax"), v1::VERDICT_NARROWED);
 }
 
-TEST(Probe, OnlyTheCasesThatTheFixMendsCount) {
+TEST(Probe, OnlyTheCasesThatTheFixTurnsGreenCount) {
   v1::TaskResult others_fail = Failed({"other"});
   others_fail.mutable_run()->add_passed_cases(kCase);
   EXPECT_EQ(StateOf(others_fail), v1::Probe::STATE_GOOD);
   EXPECT_EQ(StateOf(Passed({"other"})), v1::Probe::STATE_UNTESTABLE);
 
   const v1::TaskResult both_fail = Failed({"other", kCase});
-  const Responder world =
+  const Responder responder =
       Except(History("ggb"),
              {{"fix", others_fail}, {"m2", both_fail}, {"m1", both_fail}, {"m0", others_fail}});
-  EXPECT_EQ(Culprit(Bisect(world)), "m1");
+  EXPECT_EQ(Culprit(Bisect(responder)), "m1");
 }
 
 TEST(Probe, ExitCodesAloneComeWithACaveat) {
@@ -122,12 +122,16 @@ TEST(Probe, AnotherMessageIsAnotherSymptomUnlessItAlwaysVaries) {
   const auto change = [&](std::map<std::string, v1::TaskResult> answers) {
     return Bisect(Except(history, std::move(answers))).findings.epicenter().symptom_changed_at();
   };
-  EXPECT_EQ(change({{"m1", Saying("5 is not 0")}}), "m2");
-  EXPECT_EQ(change({{"m1", Saying("at 12:01")}, {"before/2", Saying("at 12:02")}}), "");
-  EXPECT_EQ(change({{"m1", Saying("<Fee at 0x7f1a>")}, {"m2", Saying("<Fee at 0x55e0>")}}), "");
+  EXPECT_EQ(change({{"m1", FailedWithMessage("5 is not 0")}}), "m2");
+  EXPECT_EQ(
+      change({{"m1", FailedWithMessage("at 12:01")}, {"before/2", FailedWithMessage("at 12:02")}}),
+      "");
+  EXPECT_EQ(change({{"m1", FailedWithMessage("<Fee at 0x7f1a>")},
+                    {"m2", FailedWithMessage("<Fee at 0x55e0>")}}),
+            "");
 }
 
-TEST(Probe, CutsTheModuleDownWhereItCannotLoad) {
+TEST(Probe, IsolatesTheTestWhereItsModuleCannotLoad) {
   v1::JobSpec spec = BisectionSpec();
   spec.mutable_command()->add_argv("tests/test_pricing.py::TestFee");
   spec.mutable_command()->add_argv("tests/test_pricing.py::test_tax");
@@ -141,12 +145,12 @@ TEST(Probe, CutsTheModuleDownWhereItCannotLoad) {
   EXPECT_THAT(repeat.command().argv(), ElementsAre("pytest", "tests/test_pricing.py::TestFee"));
 }
 
-TEST(Probe, ACaseWithNoNameInItsFileIsNotCutDown) {
+TEST(Probe, ACaseWithNoNameInItsFileIsNotIsolated) {
   const PlanRun plan_run = Bisect(Except(History("Gb"), {{"m1", Failed({kCase})}}));
   EXPECT_FALSE(plan_run.tasks.contains("m0/cut/1"));
 }
 
-TEST(Probe, ACutThatChangesTheTestIsNotBelieved) {
+TEST(Probe, AnIsolationThatChangesTheResultIsIgnored) {
   for (const auto& [step, letter] : {std::pair("before/cut/1", 'g'), std::pair("fix/cut/1", 'b')}) {
     const PlanRun plan_run = Bisect(Except(History("gGBb"), {{step, History::Outcome(letter)}}));
     EXPECT_THAT(plan_run.findings.epicenter().candidates(), ElementsAre("m3", "m2", "m1")) << step;

@@ -29,7 +29,7 @@ TEST(Bisection, FindsTheBadCommitThatFollowsAGoodOne) {
   EXPECT_THAT(plan_run.rounds.back(), ElementsAre("m37/2", "m37/3", "m36/2", "m36/3"));
 }
 
-TEST(Bisection, TheCommitBeforeTheFixCanBeTheOne) {
+TEST(Bisection, TheCommitBeforeTheFixCanBeTheCulprit) {
   EXPECT_EQ(Culprit(Bisect(History("gggb"))), "m3");
 }
 

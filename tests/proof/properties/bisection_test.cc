@@ -1,26 +1,27 @@
-// What holds for a bisection on any history.
+// Properties of a bisection on any history.
 #include <rapidcheck.h>
 
 #include <algorithm>
 
 #include "common/text.h"
-#include "tests/proof/properties/chance.h"
+#include "tests/proof/properties/random_runs.h"
 #include "tests/proof/support/history.h"
 
 namespace faultline::testing {
 namespace {
 
-// Up to `most` stretches of like commits.
-std::string AnyLetters(std::string_view letters, int most) {
+// Returns up to `max_ranges` ranges of commits, each with one outcome.
+std::string AnyLetters(std::string_view letters, int max_ranges) {
   std::string text;
-  for (int stretches = 1 + AnyBelow(most); stretches > 0; --stretches) {
+  for (int stretches = 1 + AnyBelow(max_ranges); stretches > 0; --stretches) {
     const int length = 1 + AnyBelow(AnyBelow(3) == 2 ? 20 : 3);
     text.append(length, letters[AnyBelow(static_cast<int>(letters.size()))]);
   }
   return text;
 }
 
-// A line with any outcomes. Some of its stretches start with the merge of another such line.
+// Adds a chain of commits with random outcomes. Some ranges start with the merge of another such
+// chain.
 std::string AddAnyLine(History& history, const std::string& name, std::string tip, int depth) {
   constexpr std::string_view kLetters = "bbbbgggoauGBA";
   for (int part = AnyBelow(3); part >= 0; --part) {
@@ -48,12 +49,12 @@ v1::JobSpec AnySpec() {
   return spec;
 }
 
-// The history, where now and then a run comes out as it likes.
+// Answers as the history does, except that some runs have a random outcome.
 Responder AnyFlakiness(const History& history) {
   return [&history, seed = AnyBelow(1000), percent = AnyBelow(2) * 5](const std::string& step,
                                                                       const v1::Task& task) {
-    if (!task.has_run() || Roll(seed, step, 100) >= percent) return history(step, task);
-    return History::Outcome("gbou"[Roll(seed + 1, step, 4)]);
+    if (!task.has_run() || SeededNumber(seed, step, 100) >= percent) return history(step, task);
+    return History::Outcome("gbou"[SeededNumber(seed + 1, step, 4)]);
   };
 }
 
@@ -65,9 +66,10 @@ TEST(AnyBisection, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([] {
     const History history = AnyHistory();
     const v1::JobSpec spec = AnySpec();
-    Responder world = AnyFlakiness(history);
-    if (AnyBelow(3) == 2) world = WithAnyFaults(world);
-    RC_ASSERT(Summary(PlayInAnyOrder(spec, world)) == Summary(RunPlanToEnd(spec, world)));
+    Responder responder = AnyFlakiness(history);
+    if (AnyBelow(3) == 2) responder = WithAnyFaults(responder);
+    RC_ASSERT(Summary(RunPlanInAnyOrder(spec, responder)) ==
+              Summary(RunPlanToEnd(spec, responder)));
   });
 }
 
@@ -92,10 +94,10 @@ TEST(AnyBisection, BlamesUnderFaultsOnlyWhatItBlamesWithout) {
   CheckProperty([] {
     const History history = AnyHistory();
     const v1::JobSpec spec = AnySpec();
-    const Responder world = AnyFlakiness(history);
-    const PlanRun troubled = RunPlanToEnd(spec, WithAnyFaults(world));
-    RC_PRE(troubled.verdict == v1::VERDICT_FOUND);
-    RC_ASSERT(Summary(troubled) == Summary(RunPlanToEnd(spec, world)));
+    const Responder responder = AnyFlakiness(history);
+    const PlanRun with_faults = RunPlanToEnd(spec, WithAnyFaults(responder));
+    RC_PRE(with_faults.verdict == v1::VERDICT_FOUND);
+    RC_ASSERT(Summary(with_faults) == Summary(RunPlanToEnd(spec, responder)));
   });
 }
 

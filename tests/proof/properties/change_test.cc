@@ -1,9 +1,9 @@
-// What holds for guards, health checks and gates, whatever the runs show.
+// Properties of guards, health checks and gates, whatever the runs show.
 #include <rapidcheck.h>
 
 #include <set>
 
-#include "tests/proof/properties/chance.h"
+#include "tests/proof/properties/random_runs.h"
 #include "tests/proof/support/memory.h"
 
 namespace faultline::testing {
@@ -14,7 +14,7 @@ constexpr int kTests = 3;
 struct ChangeKind {
   std::string name;
   v1::JobSpec spec;
-  // The verdicts that say something of the code or the tests.
+  // The conclusive verdicts of this kind.
   std::set<v1::Verdict> findings;
 };
 
@@ -37,18 +37,20 @@ v1::TaskResult AnyResult(int roll) {
   }
 }
 
-// Tests that notice a bug on the change or a fault, or do not, and that may do anything at times.
-Responder AnyChangeWorld(const v1::JobSpec& spec) {
+// Simulates tests that may or may not detect a bug or a fault, and that sometimes give a random
+// result.
+Responder AnyChangeResponder(const v1::JobSpec& spec) {
   const v1::TaskResult change = ChangeAnswer("relevant: true", spec.tests_size(), R"(
     project { switches { name: "a" } switches { name: "b" } }
     new_tests { path: "t.py" name: "one" argv: "one" } new_tests { path: "t.py" name: "two" })");
   return [change, gates = spec.has_gate(), seed = AnyBelow(1000), red = 50 * AnyBelow(3),
           odd = 15 * AnyBelow(3)](const std::string& step, const v1::Task& task) {
     if (task.has_inspect()) return v1::TaskResult(change);
-    if (Roll(seed, step, 100) < odd) return AnyResult(Roll(seed + 1, step, 6));
+    if (SeededNumber(seed, step, 100) < odd) return AnyResult(SeededNumber(seed + 1, step, 6));
     const v1::RunTask& run = task.run();
     const bool broken = gates ? run.has_fault_switch() : step.find("change") != std::string::npos;
-    return broken && Roll(seed, step.substr(0, step.find('/')), 100) < red ? Failed() : Passed();
+    return broken && SeededNumber(seed, step.substr(0, step.find('/')), 100) < red ? Failed()
+                                                                                   : Passed();
   };
 }
 
@@ -59,9 +61,10 @@ class AnyCheck : public ::testing::TestWithParam<ChangeKind> {
 
 TEST_P(AnyCheck, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([this] {
-    const Responder world =
-        AnyBelow(2) == 0 ? AnyChangeWorld(spec_) : WithAnyFaults(AnyChangeWorld(spec_));
-    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(RunPlanToEnd(spec_, world)));
+    const Responder responder =
+        AnyBelow(2) == 0 ? AnyChangeResponder(spec_) : WithAnyFaults(AnyChangeResponder(spec_));
+    RC_ASSERT(Summary(RunPlanInAnyOrder(spec_, responder)) ==
+              Summary(RunPlanToEnd(spec_, responder)));
   });
 }
 
@@ -69,18 +72,18 @@ TEST_P(AnyCheck, FindsUnderFaultsOnlyWhatItFindsWithout) {
   const std::set<v1::Verdict>& findings = GetParam().findings;
   std::set<v1::Verdict> seen;
   CheckProperty([&] {
-    const Responder world = AnyChangeWorld(spec_);
-    const PlanRun troubled = PlayInAnyOrder(spec_, WithAnyFaults(world));
-    const PlanRun calm = RunPlanToEnd(spec_, world);
+    const Responder responder = AnyChangeResponder(spec_);
+    const PlanRun with_faults = RunPlanInAnyOrder(spec_, WithAnyFaults(responder));
+    const PlanRun without_faults = RunPlanToEnd(spec_, responder);
     if (std::set{v1::VERDICT_SAFE, v1::VERDICT_PASSED, v1::VERDICT_RECUR}.contains(
-            troubled.verdict)) {
-      RC_ASSERT(troubled.verdict == calm.verdict);
+            with_faults.verdict)) {
+      RC_ASSERT(with_faults.verdict == without_faults.verdict);
     }
-    for (int index = 0; index < troubled.findings.parts_size(); ++index) {
-      const v1::Verdict verdict = troubled.findings.parts(index).verdict();
+    for (int index = 0; index < with_faults.findings.parts_size(); ++index) {
+      const v1::Verdict verdict = with_faults.findings.parts(index).verdict();
       if (!findings.contains(verdict)) continue;
       seen.insert(verdict);
-      RC_ASSERT(verdict == calm.findings.parts(index).verdict());
+      RC_ASSERT(verdict == without_faults.findings.parts(index).verdict());
     }
   });
   EXPECT_THAT(seen, SizeIs(::testing::Ge(2)));

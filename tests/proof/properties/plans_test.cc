@@ -1,10 +1,10 @@
-// What holds for every plan that runs a fixed set of trees, whatever the runs show.
+// Properties of every plan that runs a fixed set of trees, whatever the runs show.
 #include <rapidcheck.h>
 
 #include <algorithm>
 #include <set>
 
-#include "tests/proof/properties/chance.h"
+#include "tests/proof/properties/random_runs.h"
 
 namespace faultline::testing {
 namespace {
@@ -19,7 +19,7 @@ void PrintTo(const Kind& kind, std::ostream* out) {
   *out << kind.name;
 }
 
-// Whether a verdict says something about the test, rather than that nothing can be said.
+// Returns true if the verdict is conclusive about the test.
 bool IsFinding(v1::Verdict verdict) {
   return !std::set{v1::VERDICT_UNSPECIFIED, v1::VERDICT_UNPROVEN,    v1::VERDICT_INCONCLUSIVE,
                    v1::VERDICT_SKIPPED,     v1::VERDICT_DID_NOT_RUN, v1::VERDICT_FAILED}
@@ -64,7 +64,7 @@ bool IsBroken(const v1::RunTask& task) {
          });
 }
 
-v1::TaskResult Surprise(int roll) {
+v1::TaskResult RandomResult(int roll) {
   switch (roll) {
     case 0:
       return Failed();
@@ -79,13 +79,13 @@ v1::TaskResult Surprise(int roll) {
   }
 }
 
-// A test that notices all, some or none of what is broken, and that may be flaky.
-Responder AnyWorld() {
+// Simulates a test that detects all, some or none of the breaks, and that may be flaky.
+Responder AnyResponder() {
   return [seed = AnyBelow(1000), count = 1 + AnyBelow(12), blind = 25 * AnyBelow(5),
           flaky = 10 * AnyBelow(3)](const std::string& step, const v1::Task& task) {
     if (task.has_inspect()) return AnswerTo(task.inspect(), count);
-    if (Roll(seed, step, 100) < flaky) return Surprise(Roll(seed + 1, step, 6));
-    const bool notices = Roll(seed, task.ShortDebugString(), 100) >= blind;
+    if (SeededNumber(seed, step, 100) < flaky) return RandomResult(SeededNumber(seed + 1, step, 6));
+    const bool notices = SeededNumber(seed, task.ShortDebugString(), 100) >= blind;
     return IsBroken(task.run()) && notices ? Failed() : Passed();
   };
 }
@@ -97,18 +97,19 @@ class AnyJob : public ::testing::TestWithParam<Kind> {
 
 TEST_P(AnyJob, DoesNotDependOnSlotsOrOrder) {
   CheckProperty([this] {
-    const Responder world = AnyBelow(2) == 0 ? AnyWorld() : WithAnyFaults(AnyWorld());
-    RC_ASSERT(Summary(PlayInAnyOrder(spec_, world)) == Summary(RunPlanToEnd(spec_, world)));
+    const Responder responder = AnyBelow(2) == 0 ? AnyResponder() : WithAnyFaults(AnyResponder());
+    RC_ASSERT(Summary(RunPlanInAnyOrder(spec_, responder)) ==
+              Summary(RunPlanToEnd(spec_, responder)));
   });
 }
 
 TEST_P(AnyJob, FindsUnderFaultsOnlyWhatItFindsWithout) {
   std::set<v1::Verdict> seen;
   CheckProperty([&] {
-    const Responder world = AnyWorld();
-    const v1::Verdict troubled = PlayInAnyOrder(spec_, WithAnyFaults(world)).verdict;
-    seen.insert(troubled);
-    if (IsFinding(troubled)) RC_ASSERT(troubled == RunPlanToEnd(spec_, world).verdict);
+    const Responder responder = AnyResponder();
+    const v1::Verdict with_faults = RunPlanInAnyOrder(spec_, WithAnyFaults(responder)).verdict;
+    seen.insert(with_faults);
+    if (IsFinding(with_faults)) RC_ASSERT(with_faults == RunPlanToEnd(spec_, responder).verdict);
   });
   EXPECT_THAT(seen, ::testing::Contains(GetParam().good));
 }

@@ -1,4 +1,4 @@
-// A made-up repository that answers a bisection's tasks.
+// A simulated repository that answers a bisection's tasks.
 #pragma once
 
 #include <map>
@@ -13,20 +13,21 @@ namespace faultline::testing {
 // Each commit has a letter for what the test does there:
 //   g  passes                 b  fails               o  fails another way
 //   a  lacks its function     u  does not compile    l  loses every run
-//   G, B, A  as in lower case, but only once the module is cut down
+//   G, B, A  as in lower case, but only when the test is isolated
 class History {
  public:
   static constexpr std::string_view kCase = "tests/test_pricing.py::TestFee::test_boundary[100]";
 
   History() = default;
 
-  // A mainline, oldest first, whose commits are "m0", "m1" and so on.
+  // Creates a mainline, oldest first, whose commits are "m0", "m1" and so on.
   explicit History(std::string_view letters) { Extend("m", "", letters); }
 
-  // Adds "<name>0", "<name>1"... on top of `parent`, or of nothing. Returns the last one's id.
+  // Adds "<name>0", "<name>1" and so on after `parent`, which is empty for a root. Returns the last
+  // commit's id.
   std::string Extend(const std::string& name, std::string parent, std::string_view letters);
 
-  // The fix goes on top of the commit that was added last.
+  // Adds one commit. The fix's parent is the commit that was added last.
   v1::Commit& Add(const std::string& id, const std::vector<std::string>& parents, char letter);
 
   // Makes this a shallow clone that lacks the commit's parents.
@@ -36,10 +37,10 @@ class History {
   char letter(const std::string& id) const { return letters_.at(id); }
   const std::string& tip() const { return tip_; }
 
-  // What a run on a commit with this letter gives.
+  // Returns the result of a run on a commit with this letter.
   static v1::TaskResult Outcome(char letter);
 
-  // This is a World.
+  // Answers a task, so that a History can be used as a Responder.
   v1::TaskResult operator()(const std::string& step, const v1::Task& task) const;
 
  private:
@@ -51,16 +52,16 @@ class History {
   std::string shallow_end_;
 };
 
-// A bisection of the fix "fix", with these further fields in text format.
+// Returns a bisection of the commit "fix", with these further fields in text format.
 v1::JobSpec BisectionSpec(const std::string& fields = "");
 
-// The run tasks among those that were answered.
+// Returns the number of run tasks that were answered.
 int CountRuns(const PlanRun& plan_run);
 
-// The rounds that it took, without those that only inspect.
+// Returns the number of rounds that had at least one run task.
 int RoundsOfRuns(const PlanRun& plan_run);
 
-// A run that could not load the tests for want of `name`.
+// Returns a run that could not load the tests because `name` is missing.
 v1::TaskResult CannotImport(const std::string& name, v1::Symptom::Origin origin);
 
 }  // namespace faultline::testing

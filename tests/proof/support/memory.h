@@ -7,10 +7,12 @@
 
 namespace faultline::testing {
 
-// The spec, with tests 1 to `count`. Each was proven by an AssertionError in the case "test".
+// Returns the spec with tests 1 to `count`. Each was proven by an AssertionError in the case
+// "test".
 v1::JobSpec WithMemory(const std::string& spec, int count = 1);
 
-// The commit "head" merged into "base". Each test's bearing and the rest are in text format.
+// Returns a Change that merges "head" into "base". `bearing`, which every test gets, and `more` are
+// in text format.
 v1::TaskResult ChangeAnswer(const std::string& bearing = "relevant: true", int count = 1,
                             const std::string& more = "");
 

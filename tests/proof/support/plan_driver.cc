@@ -2,7 +2,7 @@
 
 namespace faultline::testing {
 
-PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& world, int slots) {
+PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& responder, int slots) {
   constexpr std::size_t kMaxRounds = 2000;
   PlanRun plan_run;
   std::map<std::string, v1::TaskResult> answers;
@@ -22,7 +22,7 @@ PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& world, int slots)
       if (!task) continue;
       round.push_back(step);
       plan_run.tasks[step] = *task;
-      results[step] = &(answers[step] = world(step, *task));
+      results[step] = &(answers[step] = responder(step, *task));
     }
     if (round.empty()) throw std::runtime_error("the plan waits for nothing");
   }
@@ -38,9 +38,9 @@ Responder AnswersByStep(Answers answers) {
   };
 }
 
-void ExpectVerdict(const PlanRun& plan_run, v1::Verdict verdict, const std::string& naming) {
+void ExpectVerdict(const PlanRun& plan_run, v1::Verdict verdict, const std::string& expected_text) {
   EXPECT_EQ(plan_run.verdict, verdict);
-  EXPECT_THAT(plan_run.reason, HasSubstr(naming));
+  EXPECT_THAT(plan_run.reason, HasSubstr(expected_text));
 }
 
 v1::TaskResult Passed(const std::vector<std::string>& cases) {

@@ -1,4 +1,4 @@
-// Plays a plan to its end against scripted answers, as the coordinator would against runners.
+// Runs a plan to its end against scripted answers, as the coordinator would against runners.
 #pragma once
 
 #include <functional>
@@ -25,33 +25,35 @@ struct PlanRun {
   std::vector<std::vector<std::string>> rounds;
 };
 
-// A plan that waits without asking for anything, or never ends, ends the test.
-PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& world, int slots = 1);
+// Fails the test if the plan waits without requesting anything, or never ends.
+PlanRun RunPlanToEnd(const v1::JobSpec& spec, const Responder& responder, int slots = 1);
 
-// Answers by step. A step that is not listed ends the test; "before/*" stands for any "before/N".
+// Looks up each answer by its step, and fails the test if there is none. "before/*" matches any
+// "before/N".
 Responder AnswersByStep(Answers answers);
 
-// The reason must contain `naming`.
-void ExpectVerdict(const PlanRun& plan_run, v1::Verdict verdict, const std::string& naming);
+// Expects the verdict, and a reason that contains the text.
+void ExpectVerdict(const PlanRun& plan_run, v1::Verdict verdict, const std::string& expected_text);
 
 v1::TaskResult Passed(const std::vector<std::string>& cases = {"test"});
 v1::TaskResult Failed(const std::vector<std::string>& cases = {"test"},
                       v1::FailureKind kind = v1::FAILURE_KIND_ASSERTION);
-// The case "test" failed on an exception, whose symptom has these further fields in text format.
+// Returns a run in which the case "test" raised an exception. `symptom` has further fields in text
+// format.
 v1::TaskResult Raised(const std::string& symptom);
 v1::TaskResult DidNotRun(v1::Cause cause);
 
-// Every attempt at the task was lost.
+// Returns the result of a task whose attempts were all lost.
 v1::TaskResult Lost();
 
-// An InspectResult in text format.
+// Parses an InspectResult in text format.
 v1::TaskResult Answer(const std::string& text);
 
-// The commit "fix" on "before", which changes pricing.py and tests/test_pricing.py. `more` has
-// further fields in text format.
+// Returns a Fix: the commit "fix" after "before", which changes pricing.py and
+// tests/test_pricing.py. `more` has further fields in text format.
 v1::TaskResult FixAnswer(const std::string& more = "");
 
-// The run with a complete observation, whose lists are in text format.
+// Returns the run with a complete observation, whose lists are in text format.
 v1::TaskResult Observed(v1::TaskResult run, const std::string& lists);
 
 }  // namespace faultline::testing

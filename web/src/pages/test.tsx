@@ -155,8 +155,9 @@ function TestView({ record, test }: Props): VNode {
       )}
       {record.guarding === Guarding.UNPROVEN && (
         <p class="notice warn">
-          Older rules admitted this test, and the current rules do not prove it, so it judges no change. If
-          its bug shows as an exit code or a missing name, declare that with “Prove again”.
+          Older rules admitted this test, and the current rules do not prove it, so it judges no
+          change. If its bug shows as an exit code or a missing name, declare that with “Prove
+          again”.
         </p>
       )}
       <Card title="Proof" lead={(record.reproof ?? record.proof)?.reason}>

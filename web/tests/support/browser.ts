@@ -1,11 +1,11 @@
-// Chromium from PATH, and what a person does and sees in it.
+// Drives the Chromium on PATH as a user would.
 
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
-import { PATIENCE_MS } from './programs';
+import { TIMEOUT_MS } from './programs';
 
 const WIDE = { width: 1280, height: 800 };
 const NARROW = { width: 375, height: 740 };
@@ -17,31 +17,32 @@ export function launch(): Promise<Browser> {
   return chromium.launch({
     executablePath,
     args: ['--disable-gpu', '--disable-quic'],
-    timeout: PATIENCE_MS,
+    timeout: TIMEOUT_MS,
   });
 }
 
 export class Person {
-  /** Scripts' errors, breaches of the content security policy, and requests to other origins. */
-  private readonly mishaps: string[] = [];
+  /** Script errors, violations of the content security policy, and requests to other origins. */
+  private readonly problems: string[] = [];
 
   private constructor(
     readonly page: Page,
     origin: string,
   ) {
-    page.on('pageerror', (error) => this.mishaps.push(error.message));
+    page.on('pageerror', (error) => this.problems.push(error.message));
     page.on('console', (message) => {
-      if (/Content Security Policy|Trusted/.test(message.text())) this.mishaps.push(message.text());
+      if (/Content Security Policy|Trusted/.test(message.text()))
+        this.problems.push(message.text());
     });
     page.on('request', (request) => {
-      if (new URL(request.url()).origin !== origin) this.mishaps.push(request.url());
+      if (new URL(request.url()).origin !== origin) this.problems.push(request.url());
     });
   }
 
-  /** With cookies and storage of their own. */
+  /** Opens a browser context with its own cookies and storage. */
   static async at(browser: Browser, origin: string): Promise<Person> {
     const context = await browser.newContext({ baseURL: origin, viewport: WIDE, locale: 'en-GB' });
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(TIMEOUT_MS);
     return new Person(await context.newPage(), origin);
   }
 
@@ -86,7 +87,7 @@ export class Person {
     await this.button(confirm, this.dialog).click();
   }
 
-  /** Waits for the job on the page to end, whichever way, and checks how. */
+  /** Waits for the job on the page to end, and checks its verdict or state. */
   async seesVerdict(expected: string): Promise<void> {
     const verdict = this.page.getByRole('status', { name: 'Verdict' });
     await verdict.locator('.badge:not(.busy)').waitFor();
@@ -98,8 +99,8 @@ export class Person {
   }
 
   /**
-   * Checks the view as it is: in light on a wide screen, and in dark on a narrow one. If SCREENSHOTS
-   * names a folder, a picture of each goes there.
+   * Checks the current view in the light theme on a wide screen, and in the dark theme on a narrow
+   * one. If SCREENSHOTS names a folder, saves a screenshot of each there.
    */
   async inspect(name: string): Promise<void> {
     const { page } = this;
@@ -118,7 +119,7 @@ export class Person {
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       assert.ok(width <= size.width, `${name} is ${width} px wide on a screen of ${size.width}`);
     }
-    assert.deepEqual(this.mishaps, []);
+    assert.deepEqual(this.problems, []);
   }
 
   private async seriousFindings(): Promise<string[]> {

@@ -1,4 +1,4 @@
-// The built programs, run in a scratch folder that goes with the test.
+// Runs the built programs in a scratch folder, which is removed after the test.
 
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,8 +8,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-/** Far more than anything takes, even on a loaded machine. */
-export const PATIENCE_MS = 120_000;
+/** Much longer than any step takes, even on a loaded machine. */
+export const TIMEOUT_MS = 120_000;
 
 const BIN = fileURLToPath(new URL('../../../build/bin', import.meta.url));
 
@@ -21,7 +21,7 @@ export async function eventually<T extends string | boolean>(
   what: string,
   look: () => T | undefined | Promise<T>,
 ): Promise<T> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   while (Date.now() < deadline) {
     const found = await look();
     if (found) return found;
@@ -37,7 +37,7 @@ export interface Output {
 }
 
 export function run([program = '', ...words]: string[], cwd = scratch, env = {}): Promise<Output> {
-  const options = { cwd, env: { ...ENVIRONMENT, ...env }, timeout: PATIENCE_MS };
+  const options = { cwd, env: { ...ENVIRONMENT, ...env }, timeout: TIMEOUT_MS };
   return new Promise((resolve) => {
     const child = execFile(program, words, options, (_error, out, err) => {
       resolve({ exitCode: child.exitCode ?? -1, out, err });
@@ -45,7 +45,7 @@ export function run([program = '', ...words]: string[], cwd = scratch, env = {})
   });
 }
 
-/** Its standard output, trimmed. */
+/** Runs a program that must succeed, and returns its standard output, trimmed. */
 export async function must(command: string[], cwd = scratch, env = {}): Promise<string> {
   const { exitCode, out, err } = await run(command, cwd, env);
   if (exitCode !== 0) throw new Error(`${command.join(' ')} exited with ${exitCode}: ${out}${err}`);
@@ -68,7 +68,7 @@ export class Daemon {
     return this.child.exitCode !== null || this.child.signalCode !== null;
   }
 
-  /** The pattern's first group, once the output has it. */
+  /** Waits until the output matches the pattern, and returns its first group. */
   says(pattern: RegExp): Promise<string> {
     return eventually(String(pattern), () => {
       const found = pattern.exec(this.output)?.[1];
@@ -86,7 +86,7 @@ export class Daemon {
   }
 }
 
-// For a test file that fails before its clean-up.
+// Also clean up if a test file fails before its own clean-up.
 process.on('exit', () => {
   for (const daemon of daemons) void daemon.stop('SIGKILL');
 });

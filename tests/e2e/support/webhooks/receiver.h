@@ -22,15 +22,15 @@ struct Webhook {
   std::map<std::string, std::string> headers;
   std::string body;
 
-  // The body. If it is no WebhookBody, the test ends.
+  // Parses the body. Fails the test if it is not a WebhookBody.
   v1::WebhookBody Parsed() const;
 
-  // Checks it as docs/notifications.md tells a receiver to.
+  // Verifies the signature in the way that the manual describes for receivers.
   bool IsSignedWith(const std::string& secret) const;
 };
 
-// A server on loopback that keeps what is posted to it. A fleet's coordinator reaches it only with
-// `--allow-private 127.0.0.1`. Thread-safe.
+// A loopback server that records the requests posted to it. A fleet's coordinator can reach it only
+// with `--allow-private 127.0.0.1`. Thread-safe.
 class WebhookReceiver {
  public:
   WebhookReceiver();
@@ -38,12 +38,12 @@ class WebhookReceiver {
 
   std::string Url(const std::string& path = "/hook", const std::string& host = "127.0.0.1") const;
 
-  // From now on. At first it answers 200.
+  // Sets the response to later requests. The default is 200.
   void AnswerWith(int status, std::map<std::string, std::string> headers = {});
 
   std::vector<Webhook> received() const;
 
-  // Waits for the first one with an event of this type. If none comes, the test ends.
+  // Waits for the first webhook with an event of this type. Fails the test if none arrives.
   Webhook Await(const std::string& type) const;
 
  private:

@@ -1,4 +1,4 @@
-#include "tests/proof/properties/chance.h"
+#include "tests/proof/properties/random_runs.h"
 
 #include <fmt/core.h>
 #include <google/protobuf/util/message_differencer.h>
@@ -17,7 +17,7 @@ constexpr int kSeeds = 1'000'000;
 constexpr int kMaxReplays = 5000;
 constexpr std::array kSlots = {0, 1, 1, 2, 2, 3, 8, 32};
 
-v1::TaskResult Mishap(int kind) {
+v1::TaskResult BrokenResult(int kind) {
   switch (kind) {
     case 0:
       return {};
@@ -36,9 +36,9 @@ proof::Replay ReplayFromStart(const v1::JobSpec& spec, const proof::Results& res
   return proof::ReplayPlan(spec, results, slots, {}, progress);
 }
 
-// Notes the steps' tasks, and returns the names of the unfinished ones.
-std::vector<std::string> NoteTasks(const proof::Replay& replay,
-                                   std::map<std::string, v1::Task>& tasks) {
+// Records each step's task, and returns the names of the unfinished steps.
+std::vector<std::string> RecordTasks(const proof::Replay& replay,
+                                     std::map<std::string, v1::Task>& tasks) {
   std::vector<std::string> unfinished;
   for (const auto& [step, task] : replay.steps) {
     if (!task) continue;
@@ -62,24 +62,25 @@ int AnyBelow(int bound) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, bound));
 }
 
-int Roll(int seed, std::string_view step, int bound) {
+int SeededNumber(int seed, std::string_view step, int bound) {
   step = step.substr(0, step.find("/again"));
   return static_cast<int>(std::hash<std::string>()(fmt::format("{} {}", seed, step)) % bound);
 }
 
-Responder WithAnyFaults(Responder world) {
+Responder WithAnyFaults(Responder responder) {
   constexpr std::array kPercents = {3, 10, 25, 50};
-  return [world = std::move(world), seed = AnyBelow(kSeeds),
+  return [responder = std::move(responder), seed = AnyBelow(kSeeds),
           percent = kPercents[AnyBelow(kPercents.size())]](const std::string& step,
                                                            const v1::Task& task) {
-    // A second try is as likely to be lost as the first. Questions are mostly spared, since losing
+    // A retry is as likely to be lost as the first try. Inspect tasks are rarely lost, since losing
     // one ends the job.
-    const int roll = Roll(seed + static_cast<int>(step.size()), step, task.has_run() ? 100 : 1000);
-    return roll < percent ? Mishap(Roll(seed, step, 6)) : world(step, task);
+    const int roll =
+        SeededNumber(seed + static_cast<int>(step.size()), step, task.has_run() ? 100 : 1000);
+    return roll < percent ? BrokenResult(SeededNumber(seed, step, 6)) : responder(step, task);
   };
 }
 
-PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world) {
+PlanRun RunPlanInAnyOrder(const v1::JobSpec& spec, const Responder& responder) {
   std::mt19937 random(AnyBelow(kSeeds));
   PlanRun plan_run;
   std::map<std::string, v1::TaskResult> answers;
@@ -87,7 +88,7 @@ PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world) {
 
   for (int replays = 0; replays < kMaxReplays; ++replays) {
     proof::Replay replay = ReplayFromStart(spec, results, kSlots[random() % kSlots.size()]);
-    std::vector<std::string> unfinished = NoteTasks(replay, plan_run.tasks);
+    std::vector<std::string> unfinished = RecordTasks(replay, plan_run.tasks);
     if (replay.decision) {
       plan_run.state = replay.decision->state;
       plan_run.verdict = replay.decision->verdict;
@@ -97,17 +98,18 @@ PlanRun PlayInAnyOrder(const v1::JobSpec& spec, const Responder& world) {
     }
     RC_ASSERT(!unfinished.empty());
 
-    // A finished step shows its task only once its result is taken away.
+    // A replay builds no task for a finished step, so remove a result to compare that step's task
+    // too.
     if (!results.empty() && random() % 4 == 0) {
       proof::Results fewer = results;
       fewer.erase(std::next(fewer.begin(), static_cast<int>(random() % fewer.size())));
-      NoteTasks(ReplayFromStart(spec, fewer, 1), plan_run.tasks);
+      RecordTasks(ReplayFromStart(spec, fewer, 1), plan_run.tasks);
     }
 
     std::ranges::shuffle(unfinished, random);
     unfinished.resize(1 + random() % unfinished.size());
     for (const std::string& step : unfinished) {
-      results[step] = &(answers[step] = world(step, plan_run.tasks.at(step)));
+      results[step] = &(answers[step] = responder(step, plan_run.tasks.at(step)));
     }
   }
   RC_FAIL("the plan does not end");
