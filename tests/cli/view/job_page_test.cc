@@ -42,9 +42,10 @@ TEST(JobPage, ShowsEachKindOfFindings) {
 }
 
 TEST(JobPage, ShowsRunsUntilThereAreFindingsAndForAnUnknownKind) {
-  for (const std::string kind :
+  for (const char* kind :
        {"spec { bisection {} } epicenter {}", "spec { mutation {} }", "spec {}"}) {
-    EXPECT_THAT(JobText(kind + " runs { step: 'first-run' }"), HasSubstr("first-run")) << kind;
+    EXPECT_THAT(JobText(std::string(kind) + " runs { step: 'first-run' }"), HasSubstr("first-run"))
+        << kind;
   }
 }
 

@@ -37,7 +37,7 @@ TEST(Workspace, PacksJustWhatOriginLacksEvenInAShallowClone) {
   const std::string unpushed = Must(workspace.Resolve("HEAD"));
   Must(git::StorePack(Must(workspace.PackUnpushed({unpushed})), origin.path() / ".git/objects"));
   EXPECT_EQ(origin.Git({"show", unpushed + ":src/a"}), "changed");
-  // The commit, the root, src and the file.
+  // The pack has four objects: the commit, the root tree, src and the file.
   EXPECT_THAT(origin.Git({"count-objects", "--verbose"}), HasSubstr("in-pack: 4\n"));
 }
 

@@ -73,7 +73,7 @@ class Story : public ::testing::Test {
   }
 
   GitRepo repo_;
-  const std::string valid_ = repo_.Commit(
+  const std::string good_commit_ = repo_.Commit(
       {{"pricing.py", shop::kFixed},
        {"faultline.toml", "[test]\ncommand = ['/usr/bin/python3', '-m', 'unittest']\n"}});
   const std::string culprit_ = repo_.Commit({{"pricing.py", shop::kBuggy}}, "Tidy pricing (#90)");
