@@ -90,7 +90,7 @@ absl::Status RevokeJoinTokensOf(Batch& batch, const Caller& caller, const v1::Us
 }
 
 absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,
-                                          const v1::CreateJoinTokenRequest& request, Turn& turn) {
+                                          const v1::CreateJoinTokenRequest& request, Batch& batch) {
   v1::Token token;
   token.set_creator(caller.name);
   v1::Enrolment& enrolment = *token.mutable_enrolment();
@@ -107,20 +107,20 @@ absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,
   const std::string& owner = OwnerOf(enrolment, caller);
   // A maker who lost their role while this call waited must not leave a token behind.
   if (caller.token.has_user()) {
-    ASSIGN_OR_RETURN(const bool entitled, MayOwnJoinToken(turn.batch, caller.name, owner));
+    ASSIGN_OR_RETURN(const bool entitled, MayOwnJoinToken(batch, caller.name, owner));
     if (!entitled) return absl::PermissionDeniedError("your role can no longer make join tokens");
   }
-  if (!enrolment.hosted()) RETURN_IF_ERROR(ReserveRecord(turn.batch, owner, kTokenLimit));
-  v1::Token issued = IssueToken(turn.batch, caller, owner, token, lifetime);
+  if (!enrolment.hosted()) RETURN_IF_ERROR(ReserveRecord(batch, owner, kTokenLimit));
+  v1::Token issued = IssueToken(batch, caller, owner, token, lifetime);
   RETURN_IF_ERROR(
-      Audit(turn.batch, owner, caller,
+      Audit(batch, owner, caller,
             fmt::format("created join token {} for the {} pool {}", issued.id(),
                         enrolment.hosted() ? "hosted" : "self-hosted", enrolment.pool())));
   return issued;
 }
 
 absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinRequest& request,
-                                      Turn& turn) {
+                                      Batch& batch) {
   if (request.name().size() > kMaxRunnerNameBytes) {
     return BadInput("a runner's name may be at most {} bytes", kMaxRunnerNameBytes);
   }
@@ -133,15 +133,15 @@ absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinReques
     joiner.entropy = Sha256(caller.token.id() + request.request_id());
   }
   const std::string id = Sha256(joiner.entropy).substr(0, kRunnerIdLength);
-  ASSIGN_OR_RETURN(const auto earlier, turn.batch.Get(keys::Runner(caller.tenant, id)));
-  if (!earlier) RETURN_IF_ERROR(SpendAndAddRunner(caller, id, request.name(), turn.batch));
+  ASSIGN_OR_RETURN(const auto earlier, batch.Get(keys::Runner(caller.tenant, id)));
+  if (!earlier) RETURN_IF_ERROR(SpendAndAddRunner(caller, id, request.name(), batch));
 
   v1::Token credential;
   credential.set_runner(id);
   v1::JoinResponse response;
   response.set_runner_id(id);
   response.set_credential(
-      IssueToken(turn.batch, joiner, caller.tenant, credential, absl::InfiniteDuration()).secret());
+      IssueToken(batch, joiner, caller.tenant, credential, absl::InfiniteDuration()).secret());
   *response.mutable_enrolment() = caller.token.enrolment();
   return response;
 }

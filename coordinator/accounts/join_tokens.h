@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 
 namespace faultline::coordinator {
 
@@ -21,8 +22,8 @@ absl::StatusOr<bool> MayOwnJoinToken(const Reader& store, const std::string& mak
 absl::Status RevokeJoinTokensOf(Batch& batch, const Caller& caller, const v1::User& before);
 
 absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,
-                                          const v1::CreateJoinTokenRequest& request, Turn& turn);
+                                          const v1::CreateJoinTokenRequest& request, Batch& batch);
 absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinRequest& request,
-                                      Turn& turn);
+                                      Batch& batch);
 
 }  // namespace faultline::coordinator

@@ -18,18 +18,17 @@ absl::StatusOr<v1::Runner> FindRunner(const Caller& caller, const std::string& i
 
 // Its sessions hear of the change at once.
 absl::StatusOr<v1::Runner> SetState(v1::Runner runner, v1::Runner::State state,
-                                    const Caller& caller, std::string_view verb, Turn& turn) {
+                                    const Caller& caller, std::string_view verb, Batch& batch,
+                                    RunnerControl& runners) {
   if (runner.state() != state) {
     runner.set_state(state);
     const std::string& owner = OwnerOf(runner.enrolment(), caller);
-    turn.batch.Put(keys::Runner(owner, runner.id()), runner);
-    RETURN_IF_ERROR(
-        Audit(turn.batch, owner, caller, fmt::format("{} runner {}", verb, runner.id())));
+    batch.Put(keys::Runner(owner, runner.id()), runner);
+    RETURN_IF_ERROR(Audit(batch, owner, caller, fmt::format("{} runner {}", verb, runner.id())));
 
-    turn.fleet.SetDrained(runner.id(), state != v1::Runner::STATE_READY);
-    for (const Holder& holder : turn.fleet.SessionsOf(runner.id())) turn.exchanges.Wake(holder);
+    runners.SetDrained(runner.id(), state != v1::Runner::STATE_READY);
   }
-  turn.fleet.Describe(runner, turn.tasks);
+  runners.Describe(runner);
   return runner;
 }
 
@@ -37,42 +36,41 @@ absl::StatusOr<v1::Runner> SetState(v1::Runner runner, v1::Runner::State state,
 
 absl::StatusOr<v1::ListRunnersResponse> ListRunners(const Caller& caller,
                                                     const v1::ListRunnersRequest& request,
-                                                    Turn& turn) {
+                                                    Batch& batch, RunnerControl& runners) {
   std::vector<Range> ranges;
   for (const std::string& owner : OwnersFor(caller))
     ranges.push_back({.prefix = keys::Runner(owner)});
   v1::ListRunnersResponse page;
   const auto add = [&](auto /*key*/, v1::Runner runner) {
-    turn.fleet.Describe(runner, turn.tasks);
+    runners.Describe(runner);
     const bool gone =
         runner.state() == v1::Runner::STATE_OFFLINE || runner.state() == v1::Runner::STATE_REVOKED;
     if (gone && !request.all()) return false;
     *page.add_runners() = std::move(runner);
     return true;
   };
-  RETURN_IF_ERROR(FillPage<v1::Runner>(turn.batch, ranges, request, page, add));
+  RETURN_IF_ERROR(FillPage<v1::Runner>(batch, ranges, request, page, add));
   return page;
 }
 
 absl::StatusOr<v1::Runner> DrainRunner(const Caller& caller, const v1::DrainRunnerRequest& request,
-                                       Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Runner runner, FindRunner(caller, request.id(), turn.batch));
+                                       Batch& batch, RunnerControl& runners) {
+  ASSIGN_OR_RETURN(v1::Runner runner, FindRunner(caller, request.id(), batch));
   if (runner.state() == v1::Runner::STATE_REVOKED) {
     return absl::FailedPreconditionError("that runner has been revoked");
   }
   if (request.resume()) {
-    return SetState(std::move(runner), v1::Runner::STATE_READY, caller, "resumed", turn);
+    return SetState(std::move(runner), v1::Runner::STATE_READY, caller, "resumed", batch, runners);
   }
-  return SetState(std::move(runner), v1::Runner::STATE_DRAINING, caller, "drained", turn);
+  return SetState(std::move(runner), v1::Runner::STATE_DRAINING, caller, "drained", batch, runners);
 }
 
 absl::StatusOr<v1::Runner> RevokeRunner(const Caller& caller,
-                                        const v1::RevokeRunnerRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Runner runner, FindRunner(caller, request.id(), turn.batch));
-  for (const TaskId& task : turn.tasks.leases().HeldByRunner(runner.id())) {
-    RETURN_IF_ERROR(turn.tasks.TakeBack(turn.batch, task));
-  }
-  return SetState(std::move(runner), v1::Runner::STATE_REVOKED, caller, "revoked", turn);
+                                        const v1::RevokeRunnerRequest& request, Batch& batch,
+                                        RunnerControl& runners) {
+  ASSIGN_OR_RETURN(v1::Runner runner, FindRunner(caller, request.id(), batch));
+  RETURN_IF_ERROR(runners.RevokeLeases(batch, runner.id()));
+  return SetState(std::move(runner), v1::Runner::STATE_REVOKED, caller, "revoked", batch, runners);
 }
 
 }  // namespace faultline::coordinator

@@ -2,16 +2,19 @@
 // ready, draining or revoked; all else is known only while it is connected.
 #pragma once
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/runner_control.h"
 
 namespace faultline::coordinator {
 
 absl::StatusOr<v1::ListRunnersResponse> ListRunners(const Caller& caller,
                                                     const v1::ListRunnersRequest& request,
-                                                    Turn& turn);
+                                                    Batch& batch, RunnerControl& runners);
 absl::StatusOr<v1::Runner> DrainRunner(const Caller& caller, const v1::DrainRunnerRequest& request,
-                                       Turn& turn);
+                                       Batch& batch, RunnerControl& runners);
 absl::StatusOr<v1::Runner> RevokeRunner(const Caller& caller,
-                                        const v1::RevokeRunnerRequest& request, Turn& turn);
+                                        const v1::RevokeRunnerRequest& request, Batch& batch,
+                                        RunnerControl& runners);
 
 }  // namespace faultline::coordinator

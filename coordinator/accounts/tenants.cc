@@ -37,10 +37,9 @@ std::string Describe(const v1::TenantLimits& limits) {
 }
 
 absl::StatusOr<v1::Tenant> Save(v1::Tenant tenant, const Caller& caller, std::string action,
-                                Turn& turn) {
-  turn.batch.Put(keys::Tenant(tenant.name()), tenant);
-  turn.tasks.news().stirred_tenants.insert(tenant.name());
-  RETURN_IF_ERROR(Audit(turn.batch, tenant.name(), caller, std::move(action)));
+                                Batch& batch) {
+  batch.Put(keys::Tenant(tenant.name()), tenant);
+  RETURN_IF_ERROR(Audit(batch, tenant.name(), caller, std::move(action)));
   return tenant;
 }
 
@@ -53,21 +52,12 @@ absl::StatusOr<std::vector<const JobRecords*>> OpenJobsOf(const std::string& ten
   return jobs;
 }
 
-// A pin holds for open jobs too: their tasks leave hosted runners at once.
-absl::Status ApplyPins(const v1::Tenant& tenant, Turn& turn) {
-  ASSIGN_OR_RETURN(const auto jobs, OpenJobsOf(tenant.name(), turn.batch));
-  for (const JobRecords* job : jobs) {
+// Applies the tenant's pins to its open jobs.
+absl::Status ApplyPins(const v1::Tenant& tenant, Batch& batch, JobControl& jobs) {
+  ASSIGN_OR_RETURN(const auto open, OpenJobsOf(tenant.name(), batch));
+  for (const JobRecords* job : open) {
     const bool pinned = IsPinned(tenant, job->job().spec().repository().url());
-    if (pinned == job->record.self_hosted_only()) continue;
-    turn.batch.Change(*job).set_self_hosted_only(pinned);
-    for (const TaskRecord& task : job->tasks) {
-      turn.tasks.Requeue(*job, task.number());
-      const bool running = task.state() == v1::TASK_STATE_RUNNING;
-      if (pinned && running && task.attempts().rbegin()->enrolment().hosted()) {
-        RETURN_IF_ERROR(
-            turn.tasks.TakeBack(turn.batch, {tenant.name(), job->id.number, task.number()}));
-      }
-    }
+    RETURN_IF_ERROR(jobs.SetSelfHostedOnly(batch, *job, pinned));
   }
   return absl::OkStatus();
 }
@@ -75,56 +65,57 @@ absl::Status ApplyPins(const v1::Tenant& tenant, Turn& turn) {
 }  // namespace
 
 absl::StatusOr<v1::Tenant> CreateTenant(const Caller& caller,
-                                        const v1::CreateTenantRequest& request, Turn& turn) {
+                                        const v1::CreateTenantRequest& request, Batch& batch) {
   RETURN_IF_ERROR(CheckName("tenant", request.name()));
   v1::Tenant tenant;
   tenant.set_name(request.name());
   tenant.set_state(v1::Tenant::STATE_ACTIVE);
-  *tenant.mutable_create_time() = ToProto(turn.batch.now().wall);
+  *tenant.mutable_create_time() = ToProto(batch.now().wall);
   RETURN_IF_ERROR(SetLimits(request.limits(), tenant));
   const std::string limits = Describe(tenant.limits());
 
-  ASSIGN_OR_RETURN(const auto earlier,
-                   GetRecord<v1::Tenant>(turn.batch, keys::Tenant(tenant.name())));
-  if (!earlier) return Save(std::move(tenant), caller, "created the tenant with " + limits, turn);
+  ASSIGN_OR_RETURN(const auto earlier, GetRecord<v1::Tenant>(batch, keys::Tenant(tenant.name())));
+  if (!earlier) return Save(std::move(tenant), caller, "created the tenant with " + limits, batch);
   if (earlier->state() == tenant.state() && Describe(earlier->limits()) == limits) return *earlier;
   return Error(absl::StatusCode::kAlreadyExists, "the name {} is taken", tenant.name());
 }
 
 absl::StatusOr<v1::Tenant> UpdateTenant(const Caller& caller,
-                                        const v1::UpdateTenantRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(turn.batch, request.name()));
+                                        const v1::UpdateTenantRequest& request, Batch& batch) {
+  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(batch, request.name()));
   RETURN_IF_ERROR(SetLimits(request.limits(), tenant));
   std::string action = "set " + Describe(tenant.limits());
-  return Save(std::move(tenant), caller, std::move(action), turn);
+  return Save(std::move(tenant), caller, std::move(action), batch);
 }
 
 absl::StatusOr<v1::Tenant> SuspendTenant(const Caller& caller,
-                                         const v1::SuspendTenantRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(turn.batch, request.name()));
+                                         const v1::SuspendTenantRequest& request, Batch& batch,
+                                         JobControl& jobs) {
+  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(batch, request.name()));
   if (tenant.name() == kDefaultTenant)
     return BadInput("the operators' own tenant must stay active");
   if (tenant.state() == v1::Tenant::STATE_SUSPENDED) return tenant;
 
-  ASSIGN_OR_RETURN(const auto jobs, OpenJobsOf(tenant.name(), turn.batch));
-  for (const JobRecords* job : jobs) {
-    RETURN_IF_ERROR(turn.jobs.Cancel(*job, "The tenant was suspended.", turn));
+  ASSIGN_OR_RETURN(const auto open, OpenJobsOf(tenant.name(), batch));
+  for (const JobRecords* job : open) {
+    RETURN_IF_ERROR(jobs.Cancel(batch, *job, "The tenant was suspended."));
   }
   tenant.set_state(v1::Tenant::STATE_SUSPENDED);
-  return Save(std::move(tenant), caller, "suspended the tenant", turn);
+  return Save(std::move(tenant), caller, "suspended the tenant", batch);
 }
 
 absl::StatusOr<v1::Tenant> ResumeTenant(const Caller& caller,
-                                        const v1::ResumeTenantRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(turn.batch, request.name()));
+                                        const v1::ResumeTenantRequest& request, Batch& batch) {
+  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(batch, request.name()));
   if (tenant.state() == v1::Tenant::STATE_ACTIVE) return tenant;
   tenant.set_state(v1::Tenant::STATE_ACTIVE);
-  return Save(std::move(tenant), caller, "resumed the tenant", turn);
+  return Save(std::move(tenant), caller, "resumed the tenant", batch);
 }
 
 absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
-                                         const v1::PinRepositoryRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(turn.batch, caller.tenant));
+                                         const v1::PinRepositoryRequest& request, Batch& batch,
+                                         JobControl& jobs) {
+  ASSIGN_OR_RETURN(v1::Tenant tenant, LiveTenant(batch, caller.tenant));
   const std::string pin = LooseRepositoryName(request.url());
   if (pin.empty() || pin.size() > kMaxPinBytes) {
     return BadInput("a pin must be a repository's address of at most {} bytes", kMaxPinBytes);
@@ -140,15 +131,14 @@ absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
   } else {
     return BadInput("a tenant may have {} pins; pin the whole organisation instead", kMaxPins);
   }
-  RETURN_IF_ERROR(ApplyPins(tenant, turn));
-  return Save(std::move(tenant), caller, (request.unpin() ? "unpinned " : "pinned ") + pin, turn);
+  RETURN_IF_ERROR(ApplyPins(tenant, batch, jobs));
+  return Save(std::move(tenant), caller, (request.unpin() ? "unpinned " : "pinned ") + pin, batch);
 }
 
 absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
-                                             const v1::DeleteTenantRequest& request, Turn& turn) {
+                                             const v1::DeleteTenantRequest& request, Batch& batch) {
   const std::string key = keys::Tenant(request.name());
-  ASSIGN_OR_RETURN(auto tenant,
-                   RequireRecord<v1::Tenant>(turn.batch, key, "tenant " + request.name()));
+  ASSIGN_OR_RETURN(auto tenant, RequireRecord<v1::Tenant>(batch, key, "tenant " + request.name()));
   if (tenant.state() == v1::Tenant::STATE_DELETED) return tenant;
   if (tenant.state() != v1::Tenant::STATE_SUSPENDED) {
     return absl::FailedPreconditionError(
@@ -158,8 +148,8 @@ absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
   v1::Tenant tombstone;
   tombstone.set_name(tenant.name());
   tombstone.set_state(v1::Tenant::STATE_DELETED);
-  turn.batch.Put(key, tombstone);
-  RETURN_IF_ERROR(Audit(turn.batch, kDefaultTenant, caller, "deleted the tenant " + tenant.name()));
+  batch.Put(key, tombstone);
+  RETURN_IF_ERROR(Audit(batch, kDefaultTenant, caller, "deleted the tenant " + tenant.name()));
   return tombstone;
 }
 

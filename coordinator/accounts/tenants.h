@@ -1,24 +1,28 @@
 // Tenants, as AccountService specifies them.
 #pragma once
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 
 namespace faultline::coordinator {
 
 absl::StatusOr<v1::Tenant> CreateTenant(const Caller& caller,
-                                        const v1::CreateTenantRequest& request, Turn& turn);
+                                        const v1::CreateTenantRequest& request, Batch& batch);
 absl::StatusOr<v1::Tenant> UpdateTenant(const Caller& caller,
-                                        const v1::UpdateTenantRequest& request, Turn& turn);
+                                        const v1::UpdateTenantRequest& request, Batch& batch);
 absl::StatusOr<v1::Tenant> SuspendTenant(const Caller& caller,
-                                         const v1::SuspendTenantRequest& request, Turn& turn);
+                                         const v1::SuspendTenantRequest& request, Batch& batch,
+                                         JobControl& jobs);
 absl::StatusOr<v1::Tenant> ResumeTenant(const Caller& caller,
-                                        const v1::ResumeTenantRequest& request, Turn& turn);
+                                        const v1::ResumeTenantRequest& request, Batch& batch);
 absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
-                                         const v1::PinRepositoryRequest& request, Turn& turn);
+                                         const v1::PinRepositoryRequest& request, Batch& batch,
+                                         JobControl& jobs);
 
 // Only marks it. What it has stored is erased outside the loop.
 absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
-                                             const v1::DeleteTenantRequest& request, Turn& turn);
+                                             const v1::DeleteTenantRequest& request, Batch& batch);
 
 absl::StatusOr<v1::Tenant> GetTenant(const Caller& caller, const v1::GetTenantRequest& request,
                                      const Reader& store);

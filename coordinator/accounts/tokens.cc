@@ -86,46 +86,44 @@ const std::string& OwnerOf(const v1::Enrolment& enrolment, const Caller& caller)
 }
 
 absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateTokenRequest& request,
-                                      Turn& turn) {
+                                      Batch& batch) {
   if (request.user().empty() && !caller.name.starts_with(caller.tenant + '/')) {
     return BadInput("name the user of the tenant {} whom the token is for", caller.tenant);
   }
   const std::string& user = request.user().empty() ? caller.token.user() : request.user();
-  ASSIGN_OR_RETURN(const bool allowed, MayManageTokensOf(caller, user, turn.batch));
+  ASSIGN_OR_RETURN(const bool allowed, MayManageTokensOf(caller, user, batch));
   if (!allowed) return absl::PermissionDeniedError("your role cannot make tokens for that user");
   RETURN_IF_ERROR(
-      RequireRecord<v1::User>(turn.batch, keys::User(caller.tenant, user), "user " + user)
-          .status());
+      RequireRecord<v1::User>(batch, keys::User(caller.tenant, user), "user " + user).status());
   ASSIGN_OR_RETURN(const absl::Duration lifetime,
                    LifetimeOr(request.has_lifetime() ? &request.lifetime() : nullptr, 90 * kDay));
-  RETURN_IF_ERROR(
-      ReserveRecord(turn.batch, caller.tenant,
-                    caller.role >= v1::ROLE_ADMIN ? kTokenLimit : kTokenLimitBelowAdmin));
+  RETURN_IF_ERROR(ReserveRecord(
+      batch, caller.tenant, caller.role >= v1::ROLE_ADMIN ? kTokenLimit : kTokenLimitBelowAdmin));
 
   v1::Token token;
   token.set_user(user);
-  token = IssueToken(turn.batch, caller, caller.tenant, std::move(token), lifetime);
-  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller,
+  token = IssueToken(batch, caller, caller.tenant, std::move(token), lifetime);
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
                         fmt::format("created token {} for {}", token.id(), user)));
   return token;
 }
 
 absl::StatusOr<v1::Token> RevokeToken(const Caller& caller, const v1::RevokeTokenRequest& request,
-                                      Turn& turn) {
+                                      Batch& batch) {
   for (const std::string& owner : OwnersFor(caller)) {
     const std::string key = keys::Token(owner, request.id());
-    ASSIGN_OR_RETURN(std::optional<TokenRecord> record, GetRecord<TokenRecord>(turn.batch, key));
+    ASSIGN_OR_RETURN(std::optional<TokenRecord> record, GetRecord<TokenRecord>(batch, key));
     if (!record) continue;
-    ASSIGN_OR_RETURN(const bool visible, MaySee(caller, record->token(), turn.batch));
+    ASSIGN_OR_RETURN(const bool visible, MaySee(caller, record->token(), batch));
     if (!visible) continue;
 
     if (!record->token().revoked()) {
       if (!request.force()) {
-        RETURN_IF_ERROR(CheckNotLastAdminToken(turn.batch, owner, record->token()));
+        RETURN_IF_ERROR(CheckNotLastAdminToken(batch, owner, record->token()));
       }
       record->mutable_token()->set_revoked(true);
-      turn.batch.Put(key, *record);
-      RETURN_IF_ERROR(Audit(turn.batch, owner, caller, "revoked token " + request.id()));
+      batch.Put(key, *record);
+      RETURN_IF_ERROR(Audit(batch, owner, caller, "revoked token " + request.id()));
     }
     return record->token();
   }

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 
 namespace faultline::coordinator {
 
@@ -29,9 +30,9 @@ std::vector<std::string> OwnersFor(const Caller& caller);
 const std::string& OwnerOf(const v1::Enrolment& enrolment, const Caller& caller);
 
 absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateTokenRequest& request,
-                                      Turn& turn);
+                                      Batch& batch);
 absl::StatusOr<v1::Token> RevokeToken(const Caller& caller, const v1::RevokeTokenRequest& request,
-                                      Turn& turn);
+                                      Batch& batch);
 absl::StatusOr<v1::ListTokensResponse> ListTokens(const Caller& caller,
                                                   const v1::ListTokensRequest& request,
                                                   const Reader& store);

@@ -60,7 +60,7 @@ absl::StatusOr<v1::ListUsageEntriesResponse> ListUsageEntries(
 }
 
 absl::StatusOr<v1::UsageEntry> CorrectUsage(const Caller& caller,
-                                            const v1::CorrectUsageRequest& request, Turn& turn) {
+                                            const v1::CorrectUsageRequest& request, Batch& batch) {
   const absl::Duration time = FromProto(request.sandbox_time());
   if (request.request_id().empty() || request.note().empty() || request.ByteSizeLong() > 2000) {
     return BadInput("a correction needs a request id and a note, in at most 2,000 bytes");
@@ -69,27 +69,25 @@ absl::StatusOr<v1::UsageEntry> CorrectUsage(const Caller& caller,
     return BadInput("a correction must be more than nothing, and at most a million hours");
   }
   const std::string key = keys::Correction(caller.tenant, request.request_id());
-  ASSIGN_OR_RETURN(const auto earlier, GetRecord<v1::UsageEntry>(turn.batch, key));
+  ASSIGN_OR_RETURN(const auto earlier, GetRecord<v1::UsageEntry>(batch, key));
   if (earlier) return *earlier;
 
   v1::UsageEntry entry;
   if (!request.job_id().empty()) {
-    ASSIGN_OR_RETURN(const JobRecords* job,
-                     turn.batch.Job(ParseJobId(caller.tenant, request.job_id())));
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(ParseJobId(caller.tenant, request.job_id())));
     entry.set_job_id(job->job().id());
     entry.set_repository(job->job().spec().repository().url());
   }
-  *entry.mutable_time() = ToProto(turn.batch.now().wall);
+  *entry.mutable_time() = ToProto(batch.now().wall);
   entry.set_job_kind("correction");
   entry.set_submitter(caller.name);
   *entry.mutable_sandbox_time() = ToProto(time);
   entry.set_billed(true);
   entry.set_note(request.note());
 
-  turn.batch.Put(key, entry);
-  RETURN_IF_ERROR(AddLedgerEntry(turn.batch, caller.tenant, Sha256(request.request_id()), entry));
-  turn.tasks.news().stirred_tenants.insert(caller.tenant);
-  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller,
+  batch.Put(key, entry);
+  RETURN_IF_ERROR(AddLedgerEntry(batch, caller.tenant, Sha256(request.request_id()), entry));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
                         fmt::format("corrected usage by {:+g} hours: {}", absl::ToDoubleHours(time),
                                     request.note())));
   return entry;

@@ -1,7 +1,8 @@
 // Reading and correcting the ledger, as UsageService specifies.
 #pragma once
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 
 namespace faultline::coordinator {
 
@@ -15,6 +16,6 @@ absl::StatusOr<v1::ListUsageEntriesResponse> ListUsageEntries(
     const Caller& caller, const v1::ListUsageEntriesRequest& request, const Reader& store);
 
 absl::StatusOr<v1::UsageEntry> CorrectUsage(const Caller& caller,
-                                            const v1::CorrectUsageRequest& request, Turn& turn);
+                                            const v1::CorrectUsageRequest& request, Batch& batch);
 
 }  // namespace faultline::coordinator

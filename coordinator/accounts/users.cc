@@ -30,7 +30,7 @@ absl::Status CheckNotLastAdminUser(const Batch& batch, const std::string& tenant
 }  // namespace
 
 absl::StatusOr<v1::User> SetUser(const Caller& caller, const v1::SetUserRequest& request,
-                                 Turn& turn) {
+                                 Batch& batch) {
   const v1::User& user = request.user();
   RETURN_IF_ERROR(CheckUserName(user.name()));
   if (user.role() == v1::ROLE_UNSPECIFIED || !v1::Role_IsValid(user.role())) {
@@ -41,35 +41,34 @@ absl::StatusOr<v1::User> SetUser(const Caller& caller, const v1::SetUserRequest&
     return BadInput("only users of the tenant {} can be operators", kDefaultTenant);
   }
   const std::string key = keys::User(caller.tenant, user.name());
-  ASSIGN_OR_RETURN(const std::optional<v1::User> before, GetRecord<v1::User>(turn.batch, key));
+  ASSIGN_OR_RETURN(const std::optional<v1::User> before, GetRecord<v1::User>(batch, key));
   if (before) RETURN_IF_ERROR(CheckMayChange(caller, *before));
   if (before && before->role() == user.role()) return *before;
-  if (!before) RETURN_IF_ERROR(ReserveRecord(turn.batch, caller.tenant, kUserLimit));
+  if (!before) RETURN_IF_ERROR(ReserveRecord(batch, caller.tenant, kUserLimit));
   const bool demoted = before && before->role() > user.role();
   if (demoted && !request.force()) {
-    RETURN_IF_ERROR(CheckNotLastAdminUser(turn.batch, caller.tenant, *before));
+    RETURN_IF_ERROR(CheckNotLastAdminUser(batch, caller.tenant, *before));
   }
 
-  turn.batch.Put(key, user);
-  if (demoted) RETURN_IF_ERROR(RevokeJoinTokensOf(turn.batch, caller, *before));
-  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller,
+  batch.Put(key, user);
+  if (demoted) RETURN_IF_ERROR(RevokeJoinTokensOf(batch, caller, *before));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
                         fmt::format("gave {} the role {}", user.name(), RoleName(user.role()))));
   return user;
 }
 
 absl::StatusOr<v1::User> DeleteUser(const Caller& caller, const v1::DeleteUserRequest& request,
-                                    Turn& turn) {
+                                    Batch& batch) {
   const std::string key = keys::User(caller.tenant, request.name());
-  ASSIGN_OR_RETURN(v1::User user,
-                   RequireRecord<v1::User>(turn.batch, key, "user " + request.name()));
+  ASSIGN_OR_RETURN(v1::User user, RequireRecord<v1::User>(batch, key, "user " + request.name()));
   RETURN_IF_ERROR(CheckMayChange(caller, user));
-  if (!request.force()) RETURN_IF_ERROR(CheckNotLastAdminUser(turn.batch, caller.tenant, user));
+  if (!request.force()) RETURN_IF_ERROR(CheckNotLastAdminUser(batch, caller.tenant, user));
 
   // A later user of the same name must not inherit them.
-  RETURN_IF_ERROR(RevokeTokensOf(turn.batch, caller.tenant, user.name()));
-  turn.batch.Delete(key);
-  RETURN_IF_ERROR(RevokeJoinTokensOf(turn.batch, caller, user));
-  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, "removed " + user.name()));
+  RETURN_IF_ERROR(RevokeTokensOf(batch, caller.tenant, user.name()));
+  batch.Delete(key);
+  RETURN_IF_ERROR(RevokeJoinTokensOf(batch, caller, user));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "removed " + user.name()));
   return user;
 }
 

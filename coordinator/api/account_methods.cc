@@ -17,10 +17,11 @@ namespace {
 absl::StatusOr<v1::Tenant> DeleteTenant(const Caller& caller,
                                         const v1::DeleteTenantRequest& request,
                                         const Backend& backend) {
-  ASSIGN_OR_RETURN(v1::Tenant tenant, backend.loop.Ask<v1::Tenant>([&](Turn& turn) {
-    return MarkTenantDeleted(caller, request, turn);
+  ASSIGN_OR_RETURN(v1::Tenant tenant, backend.loop.Ask<v1::Tenant>([&](Batch& batch) {
+    return MarkTenantDeleted(caller, request, batch);
   }));
-  RETURN_IF_ERROR(EraseTenant(backend.store, tenant.name()));
+  const RunInLoop in_loop = [&backend](const Event& event) { return backend.loop.Apply(event); };
+  RETURN_IF_ERROR(EraseTenant(backend.store, in_loop, tenant.name()));
   return tenant;
 }
 
@@ -30,24 +31,19 @@ Request WithMonth(Request request) {
   return request;
 }
 
-absl::StatusOr<v1::Usage> Totals(const Caller& caller, const v1::GetUsageRequest& request,
-                                 const Reader& store) {
+absl::StatusOr<v1::Usage> GetUsageOfMonth(const Caller& caller, const v1::GetUsageRequest& request,
+                                          const Reader& store) {
   return GetUsage(caller, WithMonth(request), store);
 }
 
-absl::StatusOr<v1::ListUsageEntriesResponse> Entries(const Caller& caller,
-                                                     const v1::ListUsageEntriesRequest& request,
-                                                     const Reader& store) {
+absl::StatusOr<v1::ListUsageEntriesResponse> ListUsageEntriesOfMonth(
+    const Caller& caller, const v1::ListUsageEntriesRequest& request, const Reader& store) {
   return ListUsageEntries(caller, WithMonth(request), store);
 }
 
 absl::Status AuditRead(const Backend& backend, const Caller& caller, const std::string& tenant,
                        const std::string& action) {
-  const auto note = [&](Turn& turn) -> absl::StatusOr<bool> {
-    RETURN_IF_ERROR(Audit(turn.batch, tenant, caller, action));
-    return true;
-  };
-  return backend.loop.Ask<bool>(note).status();
+  return backend.loop.Apply([&](Batch& batch) { return Audit(batch, tenant, caller, action); });
 }
 
 absl::Status Backup(const Backend& backend, const Call& call, const Send& send) {
@@ -89,8 +85,8 @@ std::vector<Method> AccountMethods() {
       InLoop(kAdmin, DrainRunner),
       InLoop(kAdmin, RevokeRunner),
 
-      OutsideLoop(kViewer, Totals),
-      OutsideLoop(kViewer, Entries),
+      OutsideLoop(kViewer, GetUsageOfMonth),
+      OutsideLoop(kViewer, ListUsageEntriesOfMonth),
       InLoop(kOperator, CorrectUsage),
 
       Streaming<v1::BackupRequest>(kOperator, Backup),

@@ -7,8 +7,8 @@ namespace faultline::coordinator {
 namespace {
 
 absl::Status ExportEvidence(const Backend& backend, const Call& call, const Send& send) {
-  const auto begin = [&call](Turn& turn) {
-    return BeginEvidenceExport(call.caller, call.As<v1::ExportEvidenceRequest>(), turn);
+  const auto begin = [&call](Batch& batch) {
+    return BeginEvidenceExport(call.caller, call.As<v1::ExportEvidenceRequest>(), batch);
   };
   ASSIGN_OR_RETURN(const auto header,
                    backend.loop.Ask<v1::EvidenceHeader>(begin, call.caller.tenant));

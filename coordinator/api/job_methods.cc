@@ -3,9 +3,9 @@
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
+#include "coordinator/api/piece_writer.h"
 #include "coordinator/api/validation.h"
 #include "coordinator/core/job_view.h"
-#include "coordinator/core/waiting.h"
 #include "coordinator/memory/submission.h"
 #include "coordinator/store/pages.h"
 #include "coordinator/store/uploads.h"
@@ -25,9 +25,11 @@ bool NothingRuns(const JobRecords& job) {
 absl::StatusOr<v1::Job> View(const JobRecords& job, const Backend& backend) {
   v1::Job view = ViewOf(job);
   if (NothingRuns(job)) {
+    const auto why_waiting = [&job](Batch& batch, JobControl& jobs) {
+      return jobs.WhyWaiting(batch, job);
+    };
     ASSIGN_OR_RETURN(*view.mutable_waiting_reason(),
-                     backend.loop.Ask<std::string>(
-                         [&job](Turn& turn) { return WhyWaiting(job, turn); }, job.id.tenant));
+                     backend.loop.Ask<std::string>(why_waiting, job.id.tenant));
   }
   return view;
 }
@@ -47,16 +49,15 @@ absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobReque
   const std::string reason = request.reason().empty()
                                  ? fmt::format("{} cancelled the job.", caller.name)
                                  : request.reason();
-  const auto cancel = [&](Turn& turn) -> absl::StatusOr<bool> {
-    // A job that has ended is not loaded here.
+  const auto cancel = [&](Batch& batch, JobControl& jobs) {
+    // The index is checked first, so that the loop never loads a job that has ended.
     const JobId id = ParseJobId(caller.tenant, request.id());
-    ASSIGN_OR_RETURN(const std::optional<std::string> open, turn.batch.Get(keys::OpenJob(id)));
-    if (!open) return false;
-    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
-    RETURN_IF_ERROR(turn.jobs.Cancel(*job, reason, turn));
-    return true;
+    ASSIGN_OR_RETURN(const std::optional<std::string> open, batch.Get(keys::OpenJob(id)));
+    if (!open) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(id));
+    return jobs.Cancel(batch, *job, reason);
   };
-  RETURN_IF_ERROR(backend.loop.Ask<bool>(cancel, caller.tenant).status());
+  RETURN_IF_ERROR(backend.loop.Apply(cancel, caller.tenant));
   return ReadJob(caller, request, backend);
 }
 
@@ -93,18 +94,12 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   response.set_digest(Sha256(request.content()));
 
   // Retention removes an upload in the loop, and only if its time is old. So the time comes first.
-  const auto renew = [&](Turn& turn) {
-    turn.batch.Put(keys::UploadTime(caller.tenant, response.digest()),
-                   ToProto(turn.batch.now().wall));
-    return MissingUploadPieces(turn.batch, caller.tenant, response.digest(), request.content());
+  const auto renew = [&](Batch& batch) {
+    batch.Put(keys::UploadTime(caller.tenant, response.digest()), ToProto(batch.now().wall));
+    return MissingUploadPieces(batch, caller.tenant, response.digest(), request.content());
   };
   ASSIGN_OR_RETURN(const auto pieces, backend.loop.Ask<std::vector<Piece>>(renew, caller.tenant));
-  for (const Piece& piece : pieces) {
-    backend.disk.Throttle(caller.tenant, piece.bytes.size());
-    const bool last = &piece == &pieces.back();
-    RETURN_IF_ERROR(backend.store.Commit({{piece.key, std::string(piece.bytes)}},
-                                         last ? Durability::kSynced : Durability::kUnsynced));
-  }
+  RETURN_IF_ERROR(WritePieces(backend, caller.tenant, pieces, Durability::kSynced));
   return response;
 }
 

@@ -22,16 +22,16 @@ absl::StatusOr<v1::Load> LoadHistory::For(const Caller& caller) {
 
   v1::Load load;
   const auto add = [&](const Sample& sample) {
-    const auto figures_of = [&sample](const std::string& tenant) {
+    const auto load_of = [&sample](const std::string& tenant) {
       const auto found = sample.tenants.find(tenant);
-      return found == sample.tenants.end() ? Figures() : found->second;
+      return found == sample.tenants.end() ? FleetLoad::Tenant() : found->second;
     };
-    const Figures own = figures_of(caller.tenant);
+    const FleetLoad::Tenant own = load_of(caller.tenant);
     v1::LoadSample& shown = *load.add_samples();
     *shown.mutable_time() = ToProto(sample.time);
-    shown.set_slots(own.slots + (caller.is_operator() ? figures_of("").slots : 0));
-    shown.set_running(own.running);
-    shown.set_waiting(own.waiting);
+    shown.set_slots(own.slots + (caller.is_operator() ? load_of("").slots : 0));
+    shown.set_running(own.running_tasks);
+    shown.set_waiting(own.waiting_tasks);
   };
   const absl::MutexLock lock(&mutex_);
   for (const Sample& sample : samples_) add(sample);
@@ -40,15 +40,8 @@ absl::StatusOr<v1::Load> LoadHistory::For(const Caller& caller) {
 }
 
 absl::StatusOr<LoadHistory::Sample> LoadHistory::Take() {
-  return loop_.Ask<Sample>([](Turn& turn) {
-    Sample sample = {.time = turn.batch.now().wall};
-    for (const auto& [tenant, load] : turn.tasks.queue().Loads()) {
-      sample.tenants[tenant] = {.running = load.running, .waiting = load.waiting};
-    }
-    for (const auto& [holder, session] : turn.fleet.sessions()) {
-      if (session.takes_work()) sample.tenants[session.offer.tenant].slots += session.slots;
-    }
-    return sample;
+  return loop_.Ask<Sample>([](Batch& batch, RunnerControl& runners) {
+    return Sample{.time = batch.now().wall, .tenants = runners.Load().tenants};
   });
 }
 

@@ -9,6 +9,7 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "coordinator/core/caller.h"
+#include "coordinator/core/fleet_load.h"
 #include "coordinator/loop/loop.h"
 
 namespace faultline::v1 {
@@ -27,16 +28,9 @@ class LoadHistory {
   absl::StatusOr<v1::Load> For(const Caller& caller);
 
  private:
-  struct Figures {
-    int slots = 0;
-    int running = 0;
-    int waiting = 0;
-  };
-
   struct Sample {
     absl::Time time;
-    // Hosted runners' slots are under the empty name.
-    std::map<std::string, Figures> tenants;
+    std::map<std::string, FleetLoad::Tenant> tenants;
   };
 
   absl::StatusOr<Sample> Take();

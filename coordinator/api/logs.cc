@@ -5,12 +5,11 @@
 #include "common/limits.h"
 #include "coordinator/store/job_records.h"
 #include "coordinator/store/records.h"
-#include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 
-absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request,
-                      const std::function<void(std::size_t)>& pace) {
+absl::StatusOr<std::vector<Piece>> MissingLogPieces(const Reader& store,
+                                                    const v1::AppendLogRequest& request) {
   if (request.offset() > kMaxLogBytes || request.data().size() > kMaxLogBytes - request.offset()) {
     return BadInput("a log ends at {} MiB", kMaxLogBytes / kMebibyte);
   }
@@ -19,22 +18,20 @@ absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request,
 
   // Only what is new is stored, so that repeats cannot take a log past its limit.
   uint64_t end = 0;
-  const Range pieces = {.prefix = keys::Log(job, lease.task(), lease.attempt()),
+  const Range stored = {.prefix = keys::Log(job, lease.task(), lease.attempt()),
                         .descending = true};
-  RETURN_IF_ERROR(store.Scan(pieces, [&end](std::string_view key, std::string_view piece) {
+  RETURN_IF_ERROR(store.Scan(stored, [&end](std::string_view key, std::string_view piece) {
     end = keys::LogPositionIn(key).offset + piece.size();
     return false;
   }));
-  const std::string& data = request.data();
+  const std::string_view data = request.data();
+  std::vector<Piece> pieces;
   for (uint64_t start = std::max(end, request.offset()); start < request.offset() + data.size();
        start += kMaxPieceBytes) {
-    std::string piece = data.substr(start - request.offset(), kMaxPieceBytes);
-    if (pace) pace(piece.size());
-    RETURN_IF_ERROR(store.Commit(
-        {{keys::LogPiece(job, lease.task(), lease.attempt(), start), std::move(piece)}},
-        Durability::kUnsynced));
+    pieces.push_back({keys::LogPiece(job, lease.task(), lease.attempt(), start),
+                      data.substr(start - request.offset(), kMaxPieceBytes)});
   }
-  return absl::OkStatus();
+  return pieces;
 }
 
 absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::ReadLogRequest& request,

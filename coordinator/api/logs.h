@@ -1,20 +1,20 @@
-// Logs. They are bulky and decide nothing, so they go to the store without the loop.
+// The output of runs. Each attempt has one log.
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <vector>
 
 #include "coordinator/core/caller.h"
+#include "coordinator/store/piece.h"
 #include "coordinator/store/store.h"
 #include "faultline/v1/job_service.pb.h"
 #include "faultline/v1/runner_service.pb.h"
 
 namespace faultline::coordinator {
 
-// Not synced by itself: the batch that accepts the attempt's result syncs it too. It is written
-// in pieces, and `pace` is called with the size of each before it is.
-absl::Status WriteLog(Store& store, const v1::AppendLogRequest& request,
-                      const std::function<void(std::size_t)>& pace = nullptr);
+// Returns the part of the request's data that lies past the end of the stored log, as pieces to
+// write in order. Returns InvalidArgument if the log would exceed kMaxLogBytes.
+absl::StatusOr<std::vector<Piece>> MissingLogPieces(const Reader& store,
+                                                    const v1::AppendLogRequest& request);
 
 absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::ReadLogRequest& request,
                                             const Reader& store);

@@ -25,7 +25,8 @@ class LoadHistory;
 
 // What methods work with. It outlives every call.
 struct Backend {
-  Store& store;
+  // For reading only. All writes go through `loop`.
+  const Store& store;
   Loop& loop;
   Watchers& watchers;
   uint64_t epoch;
@@ -111,9 +112,10 @@ Reply<Response> ReplyThrough(Respond respond) {
 }
 
 // A method that the core answers. `check` may refuse the request before it gets there.
-template <typename Request, typename Response>
+template <typename Request, typename Response, typename... Control>
 Method InLoop(
-    Access access, absl::StatusOr<Response> (*handle)(const Caller&, const Request&, Turn&),
+    Access access,
+    absl::StatusOr<Response> (*handle)(const Caller&, const Request&, Batch&, Control&...),
     std::type_identity_t<absl::Status (*)(const Request&, const Backend&)> check = nullptr) {
   const auto post = [handle, check](const Backend& backend, Call call, Respond respond) {
     if (check != nullptr) {
@@ -121,10 +123,10 @@ Method InLoop(
       if (!refusal.ok()) return respond(refusal, nullptr);
     }
     const std::string tenant = call.caller.tenant;
-    auto in_turn = [handle, call = std::move(call)](Turn& turn) {
-      return handle(call.caller, call.template As<Request>(), turn);
+    auto in_step = [handle, call = std::move(call)](Batch& batch, Control&... control) {
+      return handle(call.caller, call.template As<Request>(), batch, control...);
     };
-    backend.loop.Post(CallEvent(std::move(in_turn), ReplyThrough<Response>(std::move(respond))),
+    backend.loop.Post(CallEvent(std::move(in_step), ReplyThrough<Response>(std::move(respond))),
                       tenant);
   };
   return {.request = &Request::default_instance(), .access = access, .post = post};

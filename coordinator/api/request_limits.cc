@@ -2,7 +2,6 @@
 
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
 #include <algorithm>
 
@@ -17,7 +16,10 @@ namespace {
 
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
-using google::protobuf::internal::WireFormatLite;
+
+// The low three bits of a tag in Protobuf's encoding. The rest is the field's number.
+enum class WireType : uint32_t { kVarint = 0, kFixed64 = 1, kLengthDelimited = 2, kFixed32 = 5 };
+constexpr uint32_t kWireTypeBits = 3;
 
 constexpr std::size_t kMaxSmallRequestBytes = 128 << 10;
 // A runner adds results to an exchange until it has 16 MiB.
@@ -64,14 +66,13 @@ class OverheadCounter {
   bool CountFields(const Descriptor& type) {
     while (input_.BytesUntilLimit() > 0) {
       const uint32_t tag = input_.ReadTag();
-      const WireFormatLite::WireType wire_type = WireFormatLite::GetTagWireType(tag);
-      if (wire_type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
-        const int number = WireFormatLite::GetTagFieldNumber(tag);
+      const auto number = static_cast<int>(tag >> kWireTypeBits);
+      const auto wire_type = static_cast<WireType>(tag % (1U << kWireTypeBits));
+      if (number == 0) return false;
+      if (wire_type == WireType::kLengthDelimited) {
         if (!CountDelimited(type.FindFieldByNumber(number))) return false;
       } else {
-        // No schema of ours has groups, and skipping one would hide its fields.
-        if (wire_type == WireFormatLite::WIRETYPE_START_GROUP) return false;
-        if (!WireFormatLite::SkipField(&input_, tag)) return false;
+        if (!SkipNumber(wire_type)) return false;
         overhead_ += kNumberOverhead;
       }
       if (overhead_ > limit_) return false;
@@ -82,6 +83,14 @@ class OverheadCounter {
   std::size_t overhead() const { return overhead_; }
 
  private:
+  // Returns false for a group, which no schema of ours has and whose fields would go uncounted.
+  bool SkipNumber(WireType wire_type) {
+    if (wire_type == WireType::kFixed32) return input_.Skip(sizeof(uint32_t));
+    if (wire_type == WireType::kFixed64) return input_.Skip(sizeof(uint64_t));
+    uint64_t ignored = 0;
+    return wire_type == WireType::kVarint && input_.ReadVarint64(&ignored);
+  }
+
   // `field` is null if it is unknown.
   bool CountDelimited(const FieldDescriptor* field) {
     int length = 0;

@@ -2,6 +2,7 @@
 
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
+#include "coordinator/api/piece_writer.h"
 #include "coordinator/api/validation.h"
 #include "coordinator/forge/forge_manager.h"
 #include "coordinator/store/uploads.h"
@@ -40,8 +41,8 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
 
   // Work must not be granted to a runner that has stopped listening.
   const Event hang_up = [holder = Holder{call.caller.token.runner(), request.session_id()},
-                         sequence = request.sequence()](Turn& turn) {
-    turn.exchanges.HangUp(holder, sequence, turn.batch);
+                         sequence = request.sequence()](Batch& batch, RunnerControl& runners) {
+    runners.CancelExchange(batch, holder, sequence);
     return absl::OkStatus();
   };
   const std::string tenant = call.caller.tenant;
@@ -52,8 +53,8 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
           const absl::Status& status, const Message* response) { respond(status, response); });
 
   backend.loop.Post(
-      [call = std::move(call), reply = std::move(reply)](Turn& turn) {
-        return turn.exchanges.Receive(call.caller, call.As<v1::ExchangeRequest>(), reply, turn);
+      [call = std::move(call), reply = std::move(reply)](Batch& batch, RunnerControl& runners) {
+        return runners.Exchange(batch, call.caller, call.As<v1::ExchangeRequest>(), reply);
       },
       tenant);
 }
@@ -80,8 +81,9 @@ absl::StatusOr<v1::AppendLogResponse> AppendLog(const Caller& caller,
   RETURN_IF_ERROR(CheckLease(caller, request, backend));
   const std::string& tenant = request.lease().tenant();
   RETURN_IF_ERROR(backend.disk.Check(tenant, DiskQuota::Use::kLogs));
-  RETURN_IF_ERROR(WriteLog(backend.store, request,
-                           std::bind_front(&DiskQuota::Throttle, &backend.disk, tenant)));
+  ASSIGN_OR_RETURN(const std::vector<Piece> pieces, MissingLogPieces(backend.store, request));
+  // A log needs no sync of its own: the commit of the attempt's result syncs it.
+  RETURN_IF_ERROR(WritePieces(backend, tenant, pieces, Durability::kUnsynced));
   return v1::AppendLogResponse();
 }
 

@@ -1,2 +1,3 @@
 faultline_library(coordinator_archive
-  coordinator_memory coordinator_notifications coordinator_rocks coordinator_secrets)
+  coordinator_memory coordinator_notifications coordinator_rocks coordinator_secrets
+  coordinator_startup)

@@ -7,6 +7,7 @@
 #include "coordinator/archive/export.h"
 #include "coordinator/archive/lost_secrets.h"
 #include "coordinator/core/core.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/secrets/rotation.h"
 #include "coordinator/startup/format.h"
 #include "coordinator/store/records.h"
@@ -33,7 +34,7 @@ absl::StatusOr<std::string> Copy(const BackupSource& source, Store& store) {
       AddTo(checksum, record.key(), record.value());
       writes.emplace(record.key(), record.value());
     }
-    return store.Commit(writes, Durability::kSynced);
+    return CommitWrites(store, writes);
   }));
   return checksum;
 }
@@ -75,7 +76,7 @@ absl::Status BumpEpoch(Store& store) {
     ASSIGN_OR_RETURN(const std::optional<std::string> latest, store.Get(counter));
     writes.emplace(counter, std::to_string(ParseId(latest.value_or("")) + kSkippedJobIds));
   }
-  return store.Commit(writes, Durability::kSynced);
+  return CommitWrites(store, writes);
 }
 
 absl::StatusOr<TempFolder> StagingFolderFor(const fs::path& folder) {

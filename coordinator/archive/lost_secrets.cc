@@ -2,12 +2,26 @@
 
 #include "common/text.h"
 #include "coordinator/accounts/audit.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/notifications/keys.h"
 #include "coordinator/notifications/log.h"
 #include "coordinator/secrets/encrypted_store.h"
 
 namespace faultline::coordinator {
 namespace {
+
+// Returns the keys of the records of this kind that the keyring cannot decrypt.
+absl::StatusOr<std::vector<std::string>> UnreadableSecrets(const Reader& stored,
+                                                           const SecretKind& kind,
+                                                           const Keyring& keyring) {
+  std::vector<std::string> unreadable;
+  const auto collect = [&](std::string_view key, std::string_view value) {
+    if (KeyIdOf(value) && !keyring.Decrypt(key, value)) unreadable.emplace_back(key);
+    return true;
+  };
+  RETURN_IF_ERROR(stored.Scan({.prefix = std::string(kind.prefix)}, collect));
+  return unreadable;
+}
 
 absl::StatusOr<std::string> DiscardSecret(const SecretKind& kind, const std::string& key,
                                           Batch& batch) {
@@ -28,20 +42,16 @@ absl::StatusOr<std::string> DiscardSecret(const SecretKind& kind, const std::str
 
 absl::StatusOr<std::vector<std::string>> DiscardUnreadableSecrets(Store& stored,
                                                                   const Keyring& keyring) {
-  Batch batch(stored, Now());
   std::vector<std::string> losses;
-  for (const SecretKind& kind : kSecretKinds) {
-    std::vector<std::string> unreadable;
-    const auto note = [&](std::string_view key, std::string_view value) {
-      if (KeyIdOf(value) && !keyring.Decrypt(key, value)) unreadable.emplace_back(key);
-      return true;
-    };
-    RETURN_IF_ERROR(stored.Scan({.prefix = std::string(kind.prefix)}, note));
-    for (const std::string& key : unreadable) {
-      ASSIGN_OR_RETURN(losses.emplace_back(), DiscardSecret(kind, key, batch));
+  RETURN_IF_ERROR(CommitChange(stored, [&](Batch& batch) {
+    for (const SecretKind& kind : kSecretKinds) {
+      ASSIGN_OR_RETURN(const auto unreadable, UnreadableSecrets(stored, kind, keyring));
+      for (const std::string& key : unreadable) {
+        ASSIGN_OR_RETURN(losses.emplace_back(), DiscardSecret(kind, key, batch));
+      }
     }
-  }
-  RETURN_IF_ERROR(stored.Commit(std::move(batch).Finish().writes, Durability::kSynced));
+    return absl::OkStatus();
+  }));
   return losses;
 }
 

@@ -7,7 +7,8 @@
 
 #include "common/clock.h"
 #include "common/ids.h"
-#include "coordinator/core/core.h"
+#include "coordinator/archive/upload_references.h"
+#include "coordinator/core/batch.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/store/job_records.h"
 #include "coordinator/store/records.h"
@@ -27,28 +28,31 @@ constexpr absl::Duration kExpiredTokensKept = absl::Hours(7 * 24);
 // A longer commit would hold up the loop's.
 constexpr std::size_t kMaxDeletionsPerBatch = 1000;
 
-absl::Status AddDeletions(const Reader& reader, const std::string& prefix, Writes& writes,
-                          std::size_t limit = std::numeric_limits<std::size_t>::max()) {
+using Keys = std::vector<std::string>;
+
+// Appends the keys under `prefix`, until there are `limit` keys in all.
+absl::Status AddKeys(const Reader& reader, const std::string& prefix, Keys& found,
+                     std::size_t limit = std::numeric_limits<std::size_t>::max()) {
   return reader.Scan({.prefix = prefix}, [&](std::string_view key, auto /*value*/) {
-    writes.emplace(key, std::nullopt);
-    return writes.size() < limit;
+    found.emplace_back(key);
+    return found.size() < limit;
   });
 }
 
-// Every string in a record that looks like a digest, so that no kind of job can be forgotten here.
-// On the wire, a string of 64 bytes follows the length byte 0x40.
-void CollectDigests(std::string_view wire, std::set<std::string>& digests) {
-  constexpr std::size_t kLength = 64;
-  for (const std::string_view piece : Split(wire, static_cast<char>(kLength))) {
-    if (IsHex(piece.substr(0, kLength), kLength)) digests.emplace(piece.substr(0, kLength));
-  }
+// Deletes the keys in one commit.
+absl::Status DeleteKeys(const RunInLoop& in_loop, const Keys& garbage, Durability durability) {
+  if (garbage.empty()) return absl::OkStatus();
+  return in_loop([&](Batch& batch) {
+    for (const std::string& key : garbage) batch.Delete(key, durability);
+    return absl::OkStatus();
+  });
 }
 
 // One sweep of one tenant's records.
 class TenantSweep {
  public:
-  TenantSweep(Store& store, const RunInLoop& in_loop, const Retention& retention, absl::Time now,
-              std::string tenant, std::stop_token stop)
+  TenantSweep(const Store& store, const RunInLoop& in_loop, const Retention& retention,
+              absl::Time now, std::string tenant, std::stop_token stop)
       : store_(store),
         in_loop_(in_loop),
         retention_(retention),
@@ -78,92 +82,105 @@ class TenantSweep {
     return status;
   }
 
-  // Deletes the records that `is_over` accepts. A damaged one is left.
-  template <typename Record, typename IsOver>
-  absl::Status DeleteWhere(const std::string& prefix, IsOver is_over) {
-    Writes writes;
-    RETURN_IF_ERROR(ForEach(store_, prefix, [&](std::string_view key, std::string_view value) {
-      const absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
-      if (record.ok() && is_over(*record)) writes.emplace(key, std::nullopt);
-      if (writes.size() < kMaxDeletionsPerBatch) return absl::OkStatus();
-      return store_.Commit(std::exchange(writes, {}), Durability::kUnsynced);
-    }));
-    return writes.empty() ? absl::OkStatus() : store_.Commit(writes, Durability::kUnsynced);
+  // The deletion need not be synced: if it is lost, the next sweep repeats it.
+  absl::Status Delete(const Keys& garbage) const {
+    return DeleteKeys(in_loop_, garbage, Durability::kUnsynced);
   }
 
-  // For what the loop may change: deletes the keys under `prefix`, unless the record at `key` is no
-  // longer `value`. That record goes too.
+  // Deletes the records under `prefix` for which `is_garbage` is true. Keeps damaged records.
+  template <typename Record, typename IsGarbage>
+  absl::Status DeleteWhere(const std::string& prefix, IsGarbage is_garbage) {
+    Keys garbage;
+    RETURN_IF_ERROR(ForEach(store_, prefix, [&](std::string_view key, std::string_view value) {
+      const absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
+      if (record.ok() && is_garbage(*record)) garbage.emplace_back(key);
+      if (garbage.size() < kMaxDeletionsPerBatch) return absl::OkStatus();
+      return Delete(std::exchange(garbage, {}));
+    }));
+    return Delete(garbage);
+  }
+
+  // Deletes `key` and the keys under `prefix`, but only if `key` still holds `value`. For records
+  // that the loop may have changed since the scan read them.
   absl::Status DeleteIfUnchanged(const std::string& key, std::string_view value,
                                  const std::string& prefix) {
-    Writes writes = {{key, std::nullopt}};
-    RETURN_IF_ERROR(AddDeletions(store_, prefix, writes));
-    return in_loop_([&](Turn& turn) {
-      ASSIGN_OR_RETURN(const std::optional<std::string> present, turn.batch.Get(key));
-      if (present != value) return absl::OkStatus();
-      for (const auto& [deleted, nothing] : writes) turn.batch.Delete(deleted);
+    Keys garbage = {key};
+    RETURN_IF_ERROR(AddKeys(store_, prefix, garbage));
+    return in_loop_([&](Batch& batch) {
+      ASSIGN_OR_RETURN(const std::optional<std::string> current, batch.Get(key));
+      if (current != value) return absl::OkStatus();
+      for (const std::string& each : garbage) batch.Delete(each);
       return absl::OkStatus();
     });
   }
 
-  // Returns whether the job is kept.
+  // Deletes the job's logs, or the whole job, if it is old enough. Returns whether the job is kept.
   absl::StatusOr<bool> SweepJob(const JobId& id, const JobRecord& record) {
     const v1::Job& job = record.job();
     if (job.state() == v1::JOB_STATE_OPEN) return true;
     const absl::Duration age = AgeOf(job.end_time());
     const bool kept = age < retention_.jobs || job.verdict() == v1::VERDICT_PROVEN;
 
-    Writes writes;
-    if (!kept || age >= retention_.logs) {
-      RETURN_IF_ERROR(AddDeletions(store_, keys::Logs(id), writes));
-    }
+    Keys garbage;
+    if (!kept || age >= retention_.logs) RETURN_IF_ERROR(AddKeys(store_, keys::Logs(id), garbage));
     if (!kept) {
-      RETURN_IF_ERROR(AddDeletions(store_, keys::Tasks(id), writes));
-      RETURN_IF_ERROR(AddDeletions(store_, keys::Chunks(id), writes));
-      writes.emplace(keys::Job(id), std::nullopt);
-      writes.emplace(keys::Request(id.tenant, record.request_id()), std::nullopt);
+      RETURN_IF_ERROR(AddKeys(store_, keys::Tasks(id), garbage));
+      RETURN_IF_ERROR(AddKeys(store_, keys::Chunks(id), garbage));
+      garbage.push_back(keys::Job(id));
+      garbage.push_back(keys::Request(id.tenant, record.request_id()));
     }
-    if (!writes.empty()) RETURN_IF_ERROR(store_.Commit(writes, Durability::kUnsynced));
+    RETURN_IF_ERROR(Delete(garbage));
     return kept;
   }
 
-  absl::Status SweepJobsAndUploads() {
-    // One view of jobs and tasks, as a job that ends takes digests over from its tasks.
-    const std::unique_ptr<Reader> snapshot = store_.Snapshot();
-
-    // Looking for digests reads every open job's tasks, and many tenants never upload.
-    bool has_uploads = false;
-    RETURN_IF_ERROR(snapshot->Scan({.prefix = keys::UploadTime(tenant_)}, [&](auto, auto) {
-      has_uploads = true;
-      return false;
-    }));
-
-    // A task names no digest but those of its job's spec and results, so chunks need no search.
-    std::set<std::string> named;
-    const auto collect = [&](std::string_view /*key*/, std::string_view record) {
-      CollectDigests(record, named);
+  // Adds the digests that the intact records under `prefix` refer to.
+  template <typename Record>
+  absl::Status CollectDigestsUnder(const Reader& snapshot, const std::string& prefix,
+                                   std::set<std::string>& digests) {
+    return ForEach(snapshot, prefix, [&](std::string_view key, std::string_view value) {
+      const absl::StatusOr<Record> record = ParseRecord<Record>(key, value);
+      if (record.ok()) CollectDigests(*record, digests);
       return absl::OkStatus();
-    };
-    const auto visit = [&](std::string_view key, std::string_view value) {
-      const JobId id = keys::JobIn(key);
-      // The age of a damaged job is not known, so it is kept.
-      const absl::StatusOr<JobRecord> record = ParseRecord<JobRecord>(key, value);
-      ASSIGN_OR_RETURN(const bool kept, record.ok() ? SweepJob(id, *record) : true);
-      if (!has_uploads || !kept) return absl::OkStatus();
-      CollectDigests(value, named);
-      const bool ended = record.ok() && record->job().state() != v1::JOB_STATE_OPEN;
-      if (ended && !record->lacks_findings()) return absl::OkStatus();
-      return ForEach(*snapshot, keys::Tasks(id), collect);
-    };
-    RETURN_IF_ERROR(ForEach(*snapshot, keys::Jobs(tenant_), visit));
-    if (stop_.stop_requested()) return absl::OkStatus();
-    return SweepUploads(*snapshot, named);
+    });
   }
 
-  absl::Status SweepUploads(const Reader& snapshot, const std::set<std::string>& named) {
+  absl::Status SweepJobsAndUploads() {
+    // Jobs and tasks are read from one snapshot, because ending a job copies digests from its tasks
+    // to its findings.
+    const std::unique_ptr<Reader> snapshot = store_.Snapshot();
+    // Collecting digests reads every open job's tasks, so tenants without uploads skip it.
+    Keys uploads;
+    RETURN_IF_ERROR(AddKeys(*snapshot, keys::UploadTime(tenant_), uploads, /*limit=*/1));
+
+    // Chunks need no search: a task's digests all come from its job's spec or from results.
+    std::set<std::string> referenced;
+    const auto visit = [&](std::string_view key, std::string_view value) {
+      const JobId id = keys::JobIn(key);
+      // A damaged job is kept, because its age is unknown.
+      const absl::StatusOr<JobRecord> record = ParseRecord<JobRecord>(key, value);
+      ASSIGN_OR_RETURN(const bool kept, record.ok() ? SweepJob(id, *record) : true);
+      if (uploads.empty() || !kept) return absl::OkStatus();
+
+      if (record.ok()) CollectDigests(*record, referenced);
+      const bool ended = record.ok() && record->job().state() != v1::JOB_STATE_OPEN;
+      if (ended && !record->lacks_findings()) return absl::OkStatus();
+      return CollectDigestsUnder<TaskRecord>(*snapshot, keys::Tasks(id), referenced);
+    };
+    RETURN_IF_ERROR(ForEach(*snapshot, keys::Jobs(tenant_), visit));
+    if (uploads.empty()) return absl::OkStatus();
+
+    // A memory test keeps its files even if the job that proved it is damaged.
+    RETURN_IF_ERROR(
+        CollectDigestsUnder<v1::MemoryTest>(*snapshot, keys::Tests(tenant_), referenced));
+    if (stop_.stop_requested()) return absl::OkStatus();
+    return SweepUploads(*snapshot, referenced);
+  }
+
+  absl::Status SweepUploads(const Reader& snapshot, const std::set<std::string>& referenced) {
     return ForEach(snapshot, keys::UploadTime(tenant_), [&](auto key, auto value) {
       const std::string digest(Split(key, '/').back());
       const absl::StatusOr<Timestamp> time = ParseRecord<Timestamp>(key, value);
-      if (named.contains(digest) || !time.ok() || AgeOf(*time) < kUploadGrace) {
+      if (referenced.contains(digest) || !time.ok() || AgeOf(*time) < kUploadGrace) {
         return absl::OkStatus();
       }
       return DeleteIfUnchanged(std::string(key), value, keys::Upload(tenant_, digest));
@@ -205,7 +222,7 @@ class TenantSweep {
     });
   }
 
-  Store& store_;
+  const Store& store_;
   const RunInLoop& in_loop_;
   const Retention& retention_;
   absl::Time now_;
@@ -215,7 +232,7 @@ class TenantSweep {
 
 }  // namespace
 
-absl::Status Sweep(Store& store, const RunInLoop& in_loop, const Retention& retention,
+absl::Status Sweep(const Store& store, const RunInLoop& in_loop, const Retention& retention,
                    absl::Time now, const std::stop_token& stop) {
   std::vector<std::string> kept = {kHostedOwner};
   std::vector<std::string> deleted;
@@ -227,7 +244,7 @@ absl::Status Sweep(Store& store, const RunInLoop& in_loop, const Retention& rete
 
   absl::Status status;
   for (const std::string& tenant : deleted) {
-    if (!stop.stop_requested()) status.Update(EraseTenant(store, tenant));
+    if (!stop.stop_requested()) status.Update(EraseTenant(store, in_loop, tenant));
   }
   for (const std::string& tenant : kept) {
     if (stop.stop_requested()) break;
@@ -236,13 +253,13 @@ absl::Status Sweep(Store& store, const RunInLoop& in_loop, const Retention& rete
   return status;
 }
 
-absl::Status EraseTenant(Store& store, const std::string& tenant) {
+absl::Status EraseTenant(const Store& store, const RunInLoop& in_loop, const std::string& tenant) {
   for (const std::string& prefix : keys::AllOf(tenant)) {
     while (true) {
-      Writes writes;
-      RETURN_IF_ERROR(AddDeletions(store, prefix, writes, kMaxDeletionsPerBatch));
-      if (writes.empty()) break;
-      RETURN_IF_ERROR(store.Commit(writes, Durability::kSynced));
+      Keys garbage;
+      RETURN_IF_ERROR(AddKeys(store, prefix, garbage, kMaxDeletionsPerBatch));
+      if (garbage.empty()) break;
+      RETURN_IF_ERROR(DeleteKeys(in_loop, garbage, Durability::kSynced));
     }
   }
   return absl::OkStatus();

@@ -63,9 +63,9 @@ absl::Status Batch::Scan(const Range& range, const Visitor& visit) const {
   return absl::OkStatus();
 }
 
-absl::Status Batch::Atomically(absl::FunctionRef<absl::Status()> change) {
+void Batch::RunIsolated(absl::FunctionRef<absl::Status()> change) {
   const std::size_t earlier_writes = undo_.size();
-  const std::size_t earlier_events = unseen_events_.size();
+  const std::size_t earlier_activity = new_activity_.size();
   const uint64_t earlier_job_changes = job_changes_;
   ++depth_;
   absl::Status status = change();
@@ -80,10 +80,10 @@ absl::Status Batch::Atomically(absl::FunctionRef<absl::Status()> change) {
         effects_.writes.erase(key);
       }
     }
-    unseen_events_.resize(std::min(earlier_events, unseen_events_.size()));
+    new_activity_.resize(std::min(earlier_activity, new_activity_.size()));
   }
   if (depth_ == 0) undo_.clear();
-  return status;
+  if (IsStoreFailure(status)) effects_.observations.errors.push_back(std::move(status));
 }
 
 absl::StatusOr<uint64_t> Batch::Next(const std::string& counter) {
@@ -100,15 +100,25 @@ void Batch::Put(std::string key, const google::protobuf::MessageLite& record) {
   Put(std::move(key), record.SerializeAsString());
 }
 
-void Batch::Put(std::string key, std::string value) {
-  Write(std::move(key), std::move(value));
+void Batch::Put(std::string key, std::string value, Durability durability) {
+  Write(std::move(key), std::move(value), durability);
 }
 
-void Batch::Delete(std::string key) {
-  Write(std::move(key), std::nullopt);
+void Batch::Delete(std::string key, Durability durability) {
+  Write(std::move(key), std::nullopt, durability);
 }
 
-void Batch::Write(std::string key, std::optional<std::string> value) {
+std::set<std::string> Batch::TenantsWrittenUnder(const std::string& prefix) const {
+  std::set<std::string> tenants;
+  for (auto write = effects_.writes.lower_bound(prefix);
+       write != effects_.writes.end() && write->first.starts_with(prefix); ++write) {
+    tenants.insert(keys::TenantIn(write->first));
+  }
+  return tenants;
+}
+
+void Batch::Write(std::string key, std::optional<std::string> value, Durability durability) {
+  if (durability == Durability::kSynced) effects_.durability = durability;
   const auto [written, is_new] = effects_.writes.try_emplace(std::move(key));
   if (depth_ > 0) {
     Undo& undo = undo_.emplace_back(written->first, std::nullopt);

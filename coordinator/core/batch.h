@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -13,60 +14,67 @@
 #include "coordinator/core/effects.h"
 #include "coordinator/core/job_cache.h"
 #include "coordinator/store/job_records.h"
+#include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
 
-// What the core remembers of open jobs from one batch to the next.
+// What the core keeps about open jobs between batches.
 struct OpenJobState {
   JobCache cache;
-  // The size of each tenant's open jobs, as LoadedJob::Bytes counts.
+  // The total LoadedJob::Bytes of each tenant's open jobs.
   absl::flat_hash_map<std::string, std::size_t> bytes_by_tenant;
 };
 
-// One turn of the core: the records that it has read and changed, and its effects so far. A job is
-// read once and written once, however many events touch it.
+// A transaction on the store: buffers the writes and replies of one step until Finish. Each job is
+// read at most once and written at most once, however many events change it. Not thread-safe.
 class Batch final : public Reader {
  public:
-  // Jobs are taken from the memory's cache, if there is one, and Finish leaves the open ones there.
-  Batch(const Reader& store, Moment now, OpenJobState* memory = nullptr)
-      : store_(store), now_(now), open_jobs_(memory == nullptr ? uncached_ : *memory) {}
+  // If `open_jobs` is given, jobs are taken from its cache and Finish returns the open ones to it.
+  Batch(const Reader& store, Moment now, OpenJobState* open_jobs = nullptr)
+      : store_(store), now_(now), open_jobs_(open_jobs == nullptr ? uncached_ : *open_jobs) {}
 
   const Moment& now() const { return now_; }
 
-  // Reads see what this batch has put and deleted. Jobs and tasks are read through Job.
+  // Reads see this batch's Put and Delete calls, but not its changes to jobs: use Job for those.
   absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override;
   absl::Status Scan(const Range& range, const Visitor& visit) const override;
-  // The first error of the store itself. Once there is one, the batch must be thrown away.
+  // The first error that the underlying store returned. After one, the batch must be discarded.
   const absl::Status& store_status() const { return store_.status(); }
 
-  // Runs `change`. If that fails and has changed no job, what it put and deleted is undone. Changes
-  // to jobs stay, with the writes around them, since the queue and the leases have changed too.
-  absl::Status Atomically(absl::FunctionRef<absl::Status()> change);
+  // Runs `change` so that its failure does not affect the rest of the batch. If it fails and has
+  // changed no job, its writes are undone. If it has changed a job they all stay, because the queue
+  // and the leases have changed too. An IsStoreFailure error is added to the observations.
+  void RunIsolated(absl::FunctionRef<absl::Status()> change);
 
-  void Put(std::string key, std::string value);
+  // The commit is synced unless all of its writes are kUnsynced.
+  void Put(std::string key, std::string value, Durability durability = Durability::kSynced);
   void Put(std::string key, const google::protobuf::MessageLite& record);
-  void Delete(std::string key);
+  void Delete(std::string key, Durability durability = Durability::kSynced);
 
-  // Adds one to a counter, and returns it.
+  // Increments the counter stored at this key, and returns its new value. Counters start at 0.
   absl::StatusOr<uint64_t> Next(const std::string& counter);
 
-  // The job lives as long as the batch. NotFound if there is none.
+  // The tenants that have a Put or Delete under this prefix of the form `kind/`.
+  std::set<std::string> TenantsWrittenUnder(const std::string& prefix) const;
+
+  // Returns NotFound if there is no such job. The result is valid until the batch is finished.
   absl::StatusOr<const JobRecords*> Job(const JobId& id);
   const JobRecords& AddJob(const JobId& id);
 
-  // The only way to change a job, so that no change can miss the disk.
+  // Mutable access to a job's records. Marks the record, so that Finish writes it.
   JobRecord& Change(const JobRecords& job);
   TaskRecord& Change(const JobRecords& job, uint32_t task);
   TaskRecord& AddTask(const JobRecords& job, v1::Task task);
 
   std::shared_ptr<LoadedJob> Loaded(const JobRecords& job) const { return jobs_.at(job.id).job; }
 
-  // Returns the job's size now, and brings OpenBytes up to date with it.
+  // Returns the job's current size, and updates its tenant's OpenBytes.
   std::size_t Measure(const JobRecords& job);
   std::size_t OpenBytes(const std::string& tenant) const;
 
   void RunInBackground(BackgroundWork work) { effects_.background.push_back(std::move(work)); }
 
+  // Queues a reply, to be sent after the commit.
   template <typename Response>
   void Send(Reply<Response> reply, std::type_identity_t<absl::StatusOr<Response>> response) {
     effects_.replies.emplace_back(
@@ -77,13 +85,16 @@ class Batch final : public Reader {
 
   Observations& observations() { return effects_.observations; }
 
-  // The keys of the feed's new events that its followers have yet to see.
-  std::vector<std::string>& unseen_events() { return unseen_events_; }
+  // A queue of the keys of new activity records, for the feed's subscribers. RunIsolated removes a
+  // key when it undoes the record.
+  void PushActivity(std::string key) { new_activity_.push_back(std::move(key)); }
+  std::vector<std::string> TakeActivity() { return std::exchange(new_activity_, {}); }
 
+  // Serializes the changed jobs, and returns everything that the batch has buffered.
   Effects Finish() &&;
 
  private:
-  // Remembers the first error of the reader beneath it, whatever its callers do with that error.
+  // Records the first error of the wrapped reader, even if the caller ignores that error.
   class LatchingReader final : public Reader {
    public:
     explicit LatchingReader(const Reader& store) : store_(store) {}
@@ -100,16 +111,16 @@ class Batch final : public Reader {
 
   struct Entry {
     std::shared_ptr<LoadedJob> job;
-    // Its part of its tenant's open bytes.
+    // The bytes that this job contributes to its tenant's OpenBytes.
     std::size_t counted_bytes = 0;
     bool job_changed = false;
     std::set<uint32_t> changed_tasks;
   };
 
-  // A key, and its entry in the writes before it changed. Unset if it had none.
+  // A key and its previous entry in the writes, or nullopt if it had no entry.
   using Undo = std::pair<std::string, std::optional<Writes::mapped_type>>;
 
-  void Write(std::string key, std::optional<std::string> value);
+  void Write(std::string key, std::optional<std::string> value, Durability durability);
   void WriteChanges(Entry& entry);
 
   LatchingReader store_;
@@ -117,12 +128,12 @@ class Batch final : public Reader {
   OpenJobState uncached_ = {.cache = JobCache(0)};
   OpenJobState& open_jobs_;
   std::map<JobId, Entry> jobs_;
-  // How often a job was handed out to be changed.
+  // Counts the calls of AddJob and Change.
   uint64_t job_changes_ = 0;
-  // How many calls of Atomically are under way, and their writes in order.
+  // The nesting depth of RunIsolated, and the undo log of its writes.
   int depth_ = 0;
   std::vector<Undo> undo_;
-  std::vector<std::string> unseen_events_;
+  std::vector<std::string> new_activity_;
   Effects effects_;
 };
 

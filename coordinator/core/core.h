@@ -1,79 +1,68 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <vector>
+#include <set>
+#include <string>
 
 #include "common/clock.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/effects.h"
+#include "coordinator/core/event.h"
 #include "coordinator/core/exchanges.h"
 #include "coordinator/core/fleet.h"
 #include "coordinator/core/job_observer.h"
 #include "coordinator/core/jobs.h"
 #include "coordinator/core/repository_access_check.h"
+#include "coordinator/core/runners.h"
 #include "coordinator/core/tasks.h"
-#include "coordinator/store/records.h"
 
 namespace faultline::coordinator {
 
-// What an event works on: the batch that is being built, and the core's memory.
-struct Turn {
-  Batch& batch;
-  const CoreOptions& options;
-  Jobs& jobs;
-  Tasks& tasks;
-  Fleet& fleet;
-  Exchanges& exchanges;
-};
-
-// The event for a call. An error is the caller's answer. See Event for what it undoes.
-template <typename Response, typename Handler>
-Event CallEvent(Handler handle, Reply<Response> reply) {
-  return [handle = std::move(handle), reply = std::move(reply)](Turn& turn) mutable {
-    absl::StatusOr<Response> response = handle(turn);
-    absl::Status status = response.status();
-    turn.batch.Send(std::move(reply), std::move(response));
-    return status;
-  };
-}
-
-// Runs a part of a turn whose failure must not stop the rest, such as one tenant's. An error that
-// is not a refusal is kept for the operator's log.
-void RunIsolated(Batch& batch, absl::FunctionRef<absl::Status()> part);
-
-// Every decision of the coordinator. It reads no clock, starts no thread and writes nothing: it
-// takes events, a view of the store and the time, and returns what should be done. Memory holds
-// only indexes over live work and a cache, so recovery is reloading. Not thread-safe.
+// The coordinator's state machine. A step takes events, a snapshot of the store and the time, and
+// returns writes and replies. The core reads no clock, starts no thread and does no I/O. It keeps
+// only indexes over open jobs and a cache, so it recovers by reloading. Not thread-safe.
 class Core {
  public:
-  static absl::StatusOr<Core> Recover(const Reader& store, const CoreOptions& options,
-                                      uint64_t epoch, Moment now,
-                                      std::unique_ptr<JobObserver> observer = nullptr);
+  // Builds a core from the open jobs in `store`. `observer` may be null.
+  static absl::StatusOr<std::unique_ptr<Core>> Recover(
+      const Reader& store, const CoreOptions& options, uint64_t epoch, Moment now,
+      std::unique_ptr<JobObserver> observer = nullptr);
 
-  // `store` must show the writes of all earlier steps. Fails only if the store does. Then, or if
-  // the writes cannot be committed, this object is ahead of the disk and must be thrown away.
-  absl::StatusOr<Effects> Step(const Reader& store, const std::vector<Event>& events, Moment now);
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
 
-  // When Step should be called even without events, on the steady clock.
+  // Runs the events, then whatever they or the time make due. `store` must show the writes of all
+  // earlier steps. Fails only if the store fails. After a failure, or if the returned writes cannot
+  // be committed, the core no longer matches the store and must be destroyed.
+  absl::StatusOr<Effects> Step(const Reader& store, const EventSource& next_event, Moment now);
+
+  // When Step must be called even without events, on the steady clock.
   absl::Time NextDeadline() const;
 
  private:
-  Core(const CoreOptions& options, uint64_t epoch);
+  // Lets the simulation inspect the parts below, and plant bugs in them.
+  friend struct CoreTestPeer;
 
-  absl::Status AdvanceJobs(Turn& turn);
-  absl::Status NotifyObserver(Turn& turn);
-  absl::Status RelaxAntiAffinity(Turn& turn);
-  void UpdateAllowances(Turn& turn);
+  Core(const CoreOptions& options, uint64_t epoch, std::unique_ptr<JobObserver> observer);
 
-  CoreOptions options_;
+  absl::Status RunEvent(Batch& batch, const Event& event);
+  absl::Status AdvanceJobs(Batch& batch, const std::set<JobId>& ids);
+  absl::Status NotifyObserver(Batch& batch);
+  absl::Status RelaxAntiAffinity(Batch& batch, const std::set<TaskId>& retries);
+  // Returns the tenants whose limits it recomputed: those given, and any others that are due.
+  std::set<std::string> UpdateConcurrencyLimits(Batch& batch, std::set<std::string> tenants);
+
+  const CoreOptions options_;
   OpenJobState open_jobs_;
-  Jobs jobs_;
   Tasks tasks_;
   Fleet fleet_;
+  Jobs jobs_;
   Exchanges exchanges_;
-  RepositoryAccessCheck unreadable_;
-  std::unique_ptr<JobObserver> observer_;
-  // When to see whether a new month has freed a tenant's weekly work.
+  Runners runners_;
+  RepositoryAccessCheck access_check_;
+  const std::unique_ptr<JobObserver> observer_;
+  // For each tenant that is near its quota, when to check whether a new month has begun.
   scheduler::Deadlines<std::string> quota_checks_;
 };
 

@@ -1,10 +1,12 @@
-// What the core asks to have done.
+// Effects: the outputs of a step of the core.
 #pragma once
 
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "absl/time/time.h"
+#include "coordinator/core/event.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/store.h"
 #include "faultline/v1/findings.pb.h"
@@ -13,47 +15,40 @@
 
 namespace faultline::coordinator {
 
-struct Turn;
-
-// Like the core, an event reads no clock and does no I/O. If it fails and has changed no job, its
-// writes are undone.
-using Event = std::function<absl::Status(Turn&)>;
-
-// Work for another thread, which may take long. The event that it returns must be given to the core
-// that asked for it.
+// A slow computation to run on another thread. The event that `run` returns must be passed to the
+// core that requested the work, and to no other.
 struct BackgroundWork {
   std::string tenant;
   std::function<Event()> run;
 };
 
-// Called at most once, and only after the writes that it speaks of are on disk. Must not block.
-template <typename Response>
-using Reply = std::function<void(absl::StatusOr<Response>)>;
-
-// For the operator's log and metrics.
+// What a step reports to the operator's log and metrics.
 struct Observations {
   struct Note {
     JobId job;
     std::string text;
   };
+  // How long a task waited in the queue before it was leased.
   struct Wait {
     std::string pool;
     absl::Duration length;
   };
 
   std::vector<Note> notes;
-  // What went wrong without stopping the core, such as a damaged record.
+  // Errors that did not stop the core, such as a damaged record.
   std::vector<absl::Status> errors;
   std::vector<Wait> waits;
   std::vector<v1::UsageEntry> attempts;
   std::vector<v1::Outcome> outcomes;
-  // Each ended job's verdict, or else its state.
+  // For each job that ended: its verdict, or its state if it has no verdict.
   std::vector<std::string> job_results;
 };
 
-// To be carried out in this order: commit and sync the writes, and only then the rest.
+// The writes must be committed before anything else here is acted on.
 struct Effects {
   Writes writes;
+  // kUnsynced only if every write asked for that.
+  Durability durability = Durability::kUnsynced;
   std::vector<std::function<void()>> replies;
   std::vector<JobId> changed_jobs;
   std::vector<BackgroundWork> background;

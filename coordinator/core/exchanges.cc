@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "common/limits.h"
-#include "coordinator/core/core.h"
 #include "coordinator/core/requirements.h"
 #include "coordinator/store/records.h"
 
@@ -30,26 +29,6 @@ constexpr absl::Duration kIdleScanPause = absl::Milliseconds(1);
 // After this many declines, a result that comes with another is accepted.
 constexpr std::size_t kMaxDeclinesWithResult = 8;
 
-absl::Status CompleteOrDecline(const TaskId& id, const v1::Completion& completion,
-                               const Fleet::Session& session, Turn& turn) {
-  if (completion.has_decline()) {
-    // After a restart, the profile may not have arrived yet.
-    const bool shared =
-        session.slots > 0 && completion.decline().scope() == v1::Decline::SCOPE_SAME_REPOSITORIES;
-    const std::string& key = shared ? session.offer.repositories_key : session.offer.session_key;
-    if (!completion.has_result()) return turn.tasks.Decline(turn.batch, id, completion, key);
-
-    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(id)));
-    scheduler::Requirements requirements = RequirementsOf(*job, job->tasks.at(id.number - 1));
-    requirements.declined_by.insert(std::ranges::upper_bound(requirements.declined_by, key), key);
-    if (requirements.declined_by.size() <= kMaxDeclinesWithResult &&
-        turn.fleet.CanServe(id.tenant, requirements)) {
-      return turn.tasks.Decline(turn.batch, id, completion, key);
-    }
-  }
-  return turn.tasks.Complete(turn.batch, id, completion, session.problem);
-}
-
 // Runners that call at the same moment, as after a restart, would else do so ever after. Steps of
 // the golden ratio spread any run of calls evenly over the second half of the wait.
 absl::Duration Staggered(absl::Duration wait, uint64_t call_number) {
@@ -59,29 +38,30 @@ absl::Duration Staggered(absl::Duration wait, uint64_t call_number) {
 
 }  // namespace
 
-absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest& request,
-                                Reply<v1::ExchangeResponse> reply, Turn& turn) {
-  if (absl::Status refusal = Admit(caller, request, turn); !refusal.ok()) {
-    turn.batch.Send(std::move(reply), refusal);
+absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
+                                const v1::ExchangeRequest& request,
+                                Reply<v1::ExchangeResponse> reply) {
+  if (absl::Status refusal = Admit(batch, caller, request); !refusal.ok()) {
+    batch.Send(std::move(reply), refusal);
     return refusal;
   }
   const Holder holder = {caller.token.runner(), request.session_id()};
   if (calls_.contains(holder)) {
-    Answer(holder, absl::AbortedError("a later exchange replaced this one"), turn.batch);
+    Answer(holder, absl::AbortedError("a later exchange replaced this one"), batch);
   }
 
   for (const v1::Completion& completion : request.completions()) {
-    if (const std::optional<TaskId> task = CurrentTask(completion.lease(), holder, turn.tasks)) {
-      RETURN_IF_ERROR(CompleteOrDecline(*task, completion, turn.fleet.at(holder), turn));
+    if (const std::optional<TaskId> task = CurrentTask(completion.lease(), holder)) {
+      RETURN_IF_ERROR(CompleteOrDecline(batch, *task, completion, fleet_.at(holder)));
     }
   }
 
   Call& call = calls_[holder];
   call.reply = std::move(reply);
-  call.tenant = turn.fleet.at(holder).offer.tenant;
+  call.tenant = fleet_.at(holder).offer.tenant;
   for (const v1::LeaseId& lease : request.running()) {
-    if (const std::optional<TaskId> task = CurrentTask(lease, holder, turn.tasks)) {
-      turn.tasks.Renew(*task, turn.batch.now().steady);
+    if (const std::optional<TaskId> task = CurrentTask(lease, holder)) {
+      tasks_.Renew(*task, batch.now().steady);
       call.running.emplace(*task, lease.attempt());
     } else {
       *call.response.add_revoked() = lease;
@@ -89,33 +69,33 @@ absl::Status Exchanges::Receive(const Caller& caller, const v1::ExchangeRequest&
   }
   // Grants that never arrived are sent again, and must not expire in this turn before that. A
   // runner that is leaving would only hand them back.
-  for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
+  for (const TaskId& task : tasks_.leases().HeldBy(holder)) {
     if (call.running.contains(task)) continue;
     if (request.draining()) {
-      RETURN_IF_ERROR(turn.tasks.Complete(turn.batch, task, {}));
+      RETURN_IF_ERROR(tasks_.Complete(batch, task, {}));
     } else {
-      turn.tasks.Renew(task, turn.batch.now().steady);
+      tasks_.Renew(task, batch.now().steady);
     }
   }
 
-  const bool unknown = turn.fleet.at(holder).slots == 0;
+  const bool unknown = fleet_.at(holder).slots == 0;
   call.response.set_profile_wanted(unknown);
   // A profile is answered at once too, so that a new runner knows that it was accepted.
   call.due = !request.completions().empty() || request.has_profile() || unknown ||
              (request.draining() && call.running.empty());
   absl::Duration wait = std::min(lease_duration_ / 3, kMaxWait);
   if (call.running.empty()) wait = Staggered(wait, idle_calls_++);
-  deadlines_.Set(holder, turn.batch.now().steady + wait);
+  deadlines_.Set(holder, batch.now().steady + wait);
   to_serve_.insert(holder);
   return absl::OkStatus();
 }
 
-absl::Status Exchanges::Admit(const Caller& caller, const v1::ExchangeRequest& request,
-                              Turn& turn) {
+absl::Status Exchanges::Admit(Batch& batch, const Caller& caller,
+                              const v1::ExchangeRequest& request) {
   const Holder holder = {caller.token.runner(), request.session_id()};
   // The token was checked before the call joined the queue, and much may have changed since.
   ASSIGN_OR_RETURN(const std::optional<v1::Runner> runner,
-                   GetRecord<v1::Runner>(turn.batch, keys::Runner(caller.tenant, holder.runner)));
+                   GetRecord<v1::Runner>(batch, keys::Runner(caller.tenant, holder.runner)));
   if (!runner || runner->state() == v1::Runner::STATE_REVOKED) {
     return absl::PermissionDeniedError("this runner has been revoked");
   }
@@ -123,23 +103,44 @@ absl::Status Exchanges::Admit(const Caller& caller, const v1::ExchangeRequest& r
   if (latest != sequences_.end() && request.sequence() <= latest->second) {
     return absl::AbortedError("a later exchange overtook this one");
   }
-  if (latest == sequences_.end()) RETURN_IF_ERROR(MakeRoomFor(holder, caller.tenant, turn.fleet));
+  if (latest == sequences_.end()) RETURN_IF_ERROR(MakeRoomFor(holder, caller.tenant));
   sequences_[holder] = request.sequence();
-  turn.fleet.Update(holder, caller.tenant, *runner, request);
+  fleet_.Update(holder, caller.tenant, *runner, request);
   return absl::OkStatus();
 }
 
-absl::Status Exchanges::MakeRoomFor(const Holder& holder, const std::string& owner, Fleet& fleet) {
-  const std::vector<Holder> others = fleet.SessionsOf(holder.runner);
+absl::Status Exchanges::CompleteOrDecline(Batch& batch, const TaskId& id,
+                                          const v1::Completion& completion,
+                                          const Fleet::Session& session) {
+  if (completion.has_decline()) {
+    // After a restart, the profile may not have arrived yet.
+    const bool shared =
+        session.slots > 0 && completion.decline().scope() == v1::Decline::SCOPE_SAME_REPOSITORIES;
+    const std::string& key = shared ? session.offer.repositories_key : session.offer.session_key;
+    if (!completion.has_result()) return tasks_.Decline(batch, id, completion, key);
+
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
+    scheduler::Requirements requirements = RequirementsOf(*job, job->tasks.at(id.number - 1));
+    requirements.declined_by.insert(std::ranges::upper_bound(requirements.declined_by, key), key);
+    if (requirements.declined_by.size() <= kMaxDeclinesWithResult &&
+        fleet_.CanServe(id.tenant, requirements)) {
+      return tasks_.Decline(batch, id, completion, key);
+    }
+  }
+  return tasks_.Complete(batch, id, completion, session.problem);
+}
+
+absl::Status Exchanges::MakeRoomFor(const Holder& holder, const std::string& owner) {
+  const std::vector<Holder> others = fleet_.SessionsOf(holder.runner);
   const bool runner_is_full = others.size() >= kMaxSessionsPerRunner;
-  if (!runner_is_full && fleet.CountSessions(owner) < kMaxSessionsPerTenant)
+  if (!runner_is_full && fleet_.CountSessions(owner) < kMaxSessionsPerTenant)
     return absl::OkStatus();
 
   const auto ended = std::ranges::find_if(others, [&](const Holder& other) {
-    return fleet.at(other).leaving && !calls_.contains(other);
+    return fleet_.at(other).leaving && !calls_.contains(other);
   });
   if (ended != others.end()) {
-    Forget(*ended, fleet);
+    Forget(*ended);
     return absl::OkStatus();
   }
   return Error(absl::StatusCode::kResourceExhausted, "{} may have at most {} processes connected",
@@ -147,13 +148,13 @@ absl::Status Exchanges::MakeRoomFor(const Holder& holder, const std::string& own
                runner_is_full ? kMaxSessionsPerRunner : kMaxSessionsPerTenant);
 }
 
-void Exchanges::Forget(const Holder& holder, Fleet& fleet) {
+void Exchanges::Forget(const Holder& holder) {
   deadlines_.Clear(holder);
   sequences_.erase(holder);
-  fleet.Forget(holder);
+  fleet_.Forget(holder);
 }
 
-void Exchanges::HangUp(const Holder& holder, uint64_t sequence, Batch& batch) {
+void Exchanges::Cancel(Batch& batch, const Holder& holder, uint64_t sequence) {
   if (calls_.contains(holder) && sequences_.at(holder) == sequence) {
     Answer(holder, absl::CancelledError("the runner hung up"), batch);
   }
@@ -166,19 +167,19 @@ void Exchanges::Wake(const Holder& holder) {
   }
 }
 
-absl::Status Exchanges::Dispatch(Turn& turn) {
-  last_dispatch_ = turn.batch.now().steady;
-  for (const Holder& holder : deadlines_.TakeDue(turn.batch.now().steady)) {
+absl::Status Exchanges::Dispatch(Batch& batch, const TaskEffects& changes) {
+  last_dispatch_ = batch.now().steady;
+  for (const Holder& holder : deadlines_.TakeDue(batch.now().steady)) {
     if (calls_.contains(holder)) {
       Wake(holder);
     } else {
-      Forget(holder, turn.fleet);
+      Forget(holder);
     }
   }
-  RETURN_IF_ERROR(OfferToIdle(turn));
-  to_serve_.merge(std::exchange(turn.tasks.news().losers, {}));
+  RETURN_IF_ERROR(OfferToIdle(batch, changes));
+  to_serve_.insert(changes.revoked_holders.begin(), changes.revoked_holders.end());
   for (const Holder& holder : std::exchange(to_serve_, {})) {
-    if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(holder, turn));
+    if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(batch, holder));
   }
   return absl::OkStatus();
 }
@@ -190,15 +191,13 @@ absl::Time Exchanges::NextDeadline() const {
 
 // Waiting runners are looked at only when there may be something new for them, and those that hold
 // a mirror of the repository come first.
-absl::Status Exchanges::OfferToIdle(Turn& turn) {
-  Tasks::News& news = turn.tasks.news();
-  const scheduler::Queue& queue = turn.tasks.queue();
-  std::set<std::string> tenants = std::exchange(news.stirred_tenants, {});
-  for (const Fleet::Repository& repository : std::exchange(news.queued, {})) {
-    tenants.insert(repository.first);
-    for (const Holder& holder : turn.fleet.WithMirrorOf(repository)) {
+absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
+  const scheduler::Queue& queue = tasks_.queue();
+  std::set<std::string> tenants = changes.changed_tenants;
+  for (const TenantRepository& repository : changes.queued_repositories) {
+    for (const Holder& holder : fleet_.WithMirrorOf(repository)) {
       if (!queue.has_work(repository.first)) break;
-      if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(holder, turn));
+      if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(batch, holder));
     }
   }
 
@@ -208,7 +207,7 @@ absl::Status Exchanges::OfferToIdle(Turn& turn) {
   // From the end, so that tenants' own runners come before the hosted ones.
   std::vector<std::string> finished;
   for (auto scan = idle_scans_.rbegin(); scan != idle_scans_.rend(); ++scan) {
-    ASSIGN_OR_RETURN(const bool over, ContinueIdleScan(scan->first, scan->second, turn));
+    ASSIGN_OR_RETURN(const bool over, ContinueIdleScan(batch, scan->first, scan->second));
     if (over) finished.push_back(scan->first);
   }
   for (const std::string& tenant : finished) idle_scans_.erase(tenant);
@@ -220,9 +219,9 @@ void Exchanges::StartIdleScan(const std::string& tenant) {
   scan->second.again = !is_new;
 }
 
-absl::StatusOr<bool> Exchanges::ContinueIdleScan(const std::string& tenant, IdleScan& scan,
-                                                 Turn& turn) {
-  const scheduler::Queue& queue = turn.tasks.queue();
+absl::StatusOr<bool> Exchanges::ContinueIdleScan(Batch& batch, const std::string& tenant,
+                                                 IdleScan& scan) {
+  const scheduler::Queue& queue = tasks_.queue();
   const std::set<Holder>& idle = idle_[tenant];
   int misses = 0;
   while (tenant.empty() ? queue.has_work() : queue.has_work(tenant)) {
@@ -234,18 +233,17 @@ absl::StatusOr<bool> Exchanges::ContinueIdleScan(const std::string& tenant, Idle
       continue;
     }
     scan.last = *next;
-    RETURN_IF_ERROR(Serve(scan.last, turn));
+    RETURN_IF_ERROR(Serve(batch, scan.last));
     if (!idle.contains(scan.last)) continue;
-    misses += turn.fleet.at(scan.last).offer.search.hit_lane_limit ? kMissesPerLongSearch : 1;
+    misses += fleet_.at(scan.last).offer.search.hit_lane_limit ? kMissesPerLongSearch : 1;
   }
   return true;
 }
 
-std::optional<TaskId> Exchanges::CurrentTask(const v1::LeaseId& lease, const Holder& holder,
-                                             const Tasks& tasks) const {
+std::optional<TaskId> Exchanges::CurrentTask(const v1::LeaseId& lease, const Holder& holder) const {
   TaskId task = {lease.tenant(), ParseJobId(lease.tenant(), lease.job_id()).number, lease.task()};
   if (lease.epoch() != epoch_) return std::nullopt;
-  if (!tasks.leases().IsCurrent(task, holder, lease.attempt())) return std::nullopt;
+  if (!tasks_.leases().IsCurrent(task, holder, lease.attempt())) return std::nullopt;
   return task;
 }
 
@@ -259,26 +257,26 @@ v1::LeaseId Exchanges::LeaseIdOf(const TaskId& task, uint32_t attempt) const {
   return lease;
 }
 
-absl::Status Exchanges::Serve(const Holder& holder, Turn& turn) {
+absl::Status Exchanges::Serve(Batch& batch, const Holder& holder) {
   Call& call = calls_.at(holder);
   for (const auto& [task, attempt] : call.running) {
-    if (!turn.tasks.leases().IsCurrent(task, holder, attempt)) {
+    if (!tasks_.leases().IsCurrent(task, holder, attempt)) {
       *call.response.add_revoked() = LeaseIdOf(task, attempt);
     }
   }
 
-  const Fleet::Session& session = turn.fleet.at(holder);
-  const int held = static_cast<int>(turn.tasks.leases().HeldBy(holder).size());
+  const Fleet::Session& session = fleet_.at(holder);
+  const int held = static_cast<int>(tasks_.leases().HeldBy(holder).size());
   int free_slots = session.takes_work() ? session.slots - held : 0;
   for (; free_slots > 0; --free_slots) {
-    ASSIGN_OR_RETURN(const auto leased, turn.tasks.LeaseNext(turn.batch, session.offer));
+    ASSIGN_OR_RETURN(const auto leased, tasks_.LeaseNext(batch, session.offer));
     if (!leased) break;
   }
-  RETURN_IF_ERROR(GrantUnlistedLeases(holder, call, turn));
+  RETURN_IF_ERROR(GrantUnlistedLeases(batch, holder, call));
 
   if (call.due || !call.response.grants().empty() || !call.response.revoked().empty()) {
     *call.response.mutable_lease_duration() = ToProto(lease_duration_);
-    Answer(holder, std::move(call.response), turn.batch);
+    Answer(holder, std::move(call.response), batch);
   } else if (free_slots > 0) {
     idle_[call.tenant].insert(holder);
     if (session.offer.search.hit_lane_limit) StartIdleScan(call.tenant);
@@ -287,21 +285,21 @@ absl::Status Exchanges::Serve(const Holder& holder, Turn& turn) {
 }
 
 // New leases and those whose grant was lost on the way are one case.
-absl::Status Exchanges::GrantUnlistedLeases(const Holder& holder, Call& call, Turn& turn) {
+absl::Status Exchanges::GrantUnlistedLeases(Batch& batch, const Holder& holder, Call& call) {
   std::size_t bytes = 0;
-  for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
-    const uint32_t attempt = turn.tasks.leases().Of(task).attempt;
+  for (const TaskId& task : tasks_.leases().HeldBy(holder)) {
+    const uint32_t attempt = tasks_.leases().Of(task).attempt;
     const auto mentioned = call.running.find(task);
     if (mentioned != call.running.end() && mentioned->second == attempt) continue;
-    turn.tasks.RenewAfterGap(task, turn.batch.now().steady);
+    tasks_.RenewAfterGap(task, batch.now().steady);
     if (bytes > kGrantBytesPerReply) continue;
 
-    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(JobOf(task)));
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(task)));
     v1::Grant& grant = *call.response.add_grants();
     *grant.mutable_lease() = LeaseIdOf(task, attempt);
     *grant.mutable_task() = TaskOf(*job, job->tasks.at(task.number - 1));
     bytes += grant.ByteSizeLong();
-    turn.fleet.RecordMirror(holder, {task.tenant, grant.task().repository().url()});
+    fleet_.RecordMirror(holder, {task.tenant, grant.task().repository().url()});
   }
   return absl::OkStatus();
 }

@@ -13,27 +13,26 @@
 
 namespace faultline::coordinator {
 
-struct Turn;
-
 // The coordinator's side of RunnerService.Exchange: takes in what runners report, fills their free
 // slots, and keeps their calls waiting while there is nothing to tell.
 class Exchanges {
  public:
-  Exchanges(absl::Duration lease_duration, uint64_t epoch)
-      : lease_duration_(lease_duration), epoch_(epoch) {}
+  // `tasks` and `fleet` must outlive this object.
+  Exchanges(absl::Duration lease_duration, uint64_t epoch, Tasks& tasks, Fleet& fleet)
+      : lease_duration_(lease_duration), epoch_(epoch), tasks_(tasks), fleet_(fleet) {}
 
   // A request that is taken is answered by Dispatch, in this turn or a later one.
-  absl::Status Receive(const Caller& caller, const v1::ExchangeRequest& request,
-                       Reply<v1::ExchangeResponse> reply, Turn& turn);
+  absl::Status Receive(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request,
+                       Reply<v1::ExchangeResponse> reply);
 
   // The runner no longer waits for the reply to this request.
-  void HangUp(const Holder& holder, uint64_t sequence, Batch& batch);
+  void Cancel(Batch& batch, const Holder& holder, uint64_t sequence);
 
   // Answers the session's waiting call in this turn, with whatever there is to tell.
   void Wake(const Holder& holder);
 
   // Fills free slots, and replies to each runner that has news or has waited long enough.
-  absl::Status Dispatch(Turn& turn);
+  absl::Status Dispatch(Batch& batch, const TaskEffects& changes);
 
   absl::Time NextDeadline() const;
 
@@ -57,23 +56,26 @@ class Exchanges {
     bool again = false;
   };
 
-  absl::Status Admit(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn);
-  absl::Status MakeRoomFor(const Holder& holder, const std::string& owner, Fleet& fleet);
-  void Forget(const Holder& holder, Fleet& fleet);
-  std::optional<TaskId> CurrentTask(const v1::LeaseId& lease, const Holder& holder,
-                                    const Tasks& tasks) const;
+  absl::Status Admit(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request);
+  absl::Status CompleteOrDecline(Batch& batch, const TaskId& id, const v1::Completion& completion,
+                                 const Fleet::Session& session);
+  absl::Status MakeRoomFor(const Holder& holder, const std::string& owner);
+  void Forget(const Holder& holder);
+  std::optional<TaskId> CurrentTask(const v1::LeaseId& lease, const Holder& holder) const;
   v1::LeaseId LeaseIdOf(const TaskId& task, uint32_t attempt) const;
 
-  absl::Status OfferToIdle(Turn& turn);
+  absl::Status OfferToIdle(Batch& batch, const TaskEffects& changes);
   void StartIdleScan(const std::string& tenant);
   // True once the sweep is over.
-  absl::StatusOr<bool> ContinueIdleScan(const std::string& tenant, IdleScan& scan, Turn& turn);
-  absl::Status Serve(const Holder& holder, Turn& turn);
-  absl::Status GrantUnlistedLeases(const Holder& holder, Call& call, Turn& turn);
+  absl::StatusOr<bool> ContinueIdleScan(Batch& batch, const std::string& tenant, IdleScan& scan);
+  absl::Status Serve(Batch& batch, const Holder& holder);
+  absl::Status GrantUnlistedLeases(Batch& batch, const Holder& holder, Call& call);
   void Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response, Batch& batch);
 
   absl::Duration lease_duration_;
   uint64_t epoch_;
+  Tasks& tasks_;
+  Fleet& fleet_;
   uint64_t idle_calls_ = 0;
 
   // The latest request of each session in the fleet.

@@ -65,13 +65,13 @@ std::vector<Holder> Fleet::SessionsOf(const std::string& runner) const {
   return holders;
 }
 
-void Fleet::RecordMirror(const Holder& holder, const Repository& repository) {
+void Fleet::RecordMirror(const Holder& holder, const TenantRepository& repository) {
   if (!mirror_holders_[repository].insert(holder).second) return;
   mirrors_[holder].push_back(repository);
   if (mirrors_[holder].size() > kMirrorsRemembered) DropOldestMirror(holder);
 }
 
-std::vector<Holder> Fleet::WithMirrorOf(const Repository& repository) const {
+std::vector<Holder> Fleet::WithMirrorOf(const TenantRepository& repository) const {
   const auto found = mirror_holders_.find(repository);
   if (found == mirror_holders_.end()) return {};
   std::vector<Holder> holders(std::min(found->second.size(), kMaxMirrorHoldersTried));
@@ -160,7 +160,7 @@ void Fleet::CountSlots(const Session& session, int sign) {
 }
 
 void Fleet::DropOldestMirror(const Holder& holder) {
-  std::deque<Repository>& mirrors = mirrors_.at(holder);
+  std::deque<TenantRepository>& mirrors = mirrors_.at(holder);
   const auto holders = mirror_holders_.find(mirrors.front());
   holders->second.erase(holder);
   if (holders->second.empty()) mirror_holders_.erase(holders);

@@ -42,10 +42,9 @@ class Fleet {
   std::size_t CountSessions(const std::string& tenant) const { return OwnedBy(tenant).size(); }
 
   // A runner's mirror of a repository makes it the better choice for that repository's tasks.
-  using Repository = std::pair<std::string, std::string>;
-  void RecordMirror(const Holder& holder, const Repository& repository);
+  void RecordMirror(const Holder& holder, const TenantRepository& repository);
   // At most a few dozen of them.
-  std::vector<Holder> WithMirrorOf(const Repository& repository) const;
+  std::vector<Holder> WithMirrorOf(const TenantRepository& repository) const;
 
   // Whether any session that takes work meets these needs, busy or not.
   bool CanServe(const std::string& tenant, const scheduler::Requirements& requirements) const;
@@ -72,8 +71,8 @@ class Fleet {
   std::map<std::string, int> shared_slots_;
   // The slots of dedicated sessions, by tenant and session.
   std::map<std::pair<std::string, std::string>, int> dedicated_slots_;
-  std::map<Holder, std::deque<Repository>> mirrors_;
-  std::map<Repository, std::set<Holder>> mirror_holders_;
+  std::map<Holder, std::deque<TenantRepository>> mirrors_;
+  std::map<TenantRepository, std::set<Holder>> mirror_holders_;
 };
 
 }  // namespace faultline::coordinator

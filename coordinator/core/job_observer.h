@@ -1,25 +1,24 @@
 #pragma once
 
 #include "absl/time/time.h"
-#include "coordinator/store/job_records.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/job_control.h"
 
 namespace faultline::coordinator {
 
-struct Turn;
-
-// The part of the core that acts on verdicts and on the calendar. It is as pure as the rest, and
-// what it writes goes into the same batch as its cause.
+// Reacts to ended jobs and to the passing of time, inside the core's steps. Its writes therefore
+// share a commit with their cause. Like the core, it must not read a clock or do I/O.
 class JobObserver {
  public:
   virtual ~JobObserver() = default;
 
-  // Called once for each job, in the turn that ends it. It may start others.
-  virtual absl::Status OnJobEnded(const JobRecords& job, Turn& turn) = 0;
+  // Called once for each job, in the step that ends it. May create other jobs.
+  virtual absl::Status OnJobEnded(const JobRecords& job, Batch& batch, JobControl& jobs) = 0;
 
-  // Called in every turn, after the events. It isolates each tenant's errors.
-  virtual void OnStep(Turn& turn) = 0;
+  // Called in every step, after the events. Must not let one tenant's error affect another.
+  virtual void OnStep(Batch& batch, JobControl& jobs) = 0;
 
-  // When Act should be called even without events, on the steady clock.
+  // When OnStep must be called even without events, on the steady clock.
   virtual absl::Time NextDeadline() const = 0;
 };
 

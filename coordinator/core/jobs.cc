@@ -5,7 +5,6 @@
 #include "common/limits.h"
 #include "common/rules_version.h"
 #include "coordinator/core/admission.h"
-#include "coordinator/core/core.h"
 #include "coordinator/core/job_view.h"
 #include "coordinator/core/repository_name.h"
 #include "coordinator/core/requirements.h"
@@ -46,59 +45,58 @@ absl::StatusOr<const JobRecords*> EarlierJob(const std::string& tenant,
 
 }  // namespace
 
-void Jobs::Restore(LoadedJob& job, const CoreOptions& options, const Moment& now) {
+void Jobs::Restore(LoadedJob& job, const Moment& now) {
   const JobRecords& records = job.records();
   ++open_by_tenant_[records.id.tenant];
-  RestartQueueDeadline(records, options, now);
+  RestartQueueDeadline(records, now);
   if (!records.damage.empty() || RulesVersionOf(records.job()) != kRulesVersion) {
     unresumed_.push_back(records.id);
-  } else if (job.Bytes() > options.max_inline_replay_bytes) {
+  } else if (job.Bytes() > options_.max_inline_replay_bytes) {
     // Its last result may have been stored and not yet replayed.
     replays_.Add(records.id);
   }
 }
 
-absl::Status Jobs::ResumeRestored(Turn& turn) {
+absl::Status Jobs::ResumeRestored(Batch& batch) {
   for (const JobId& id : std::exchange(unresumed_, {})) {
-    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
-    if (job->damage.empty()) RETURN_IF_ERROR(Restart(*job, turn));
-    RETURN_IF_ERROR(Advance(*job, turn));
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(id));
+    if (job->damage.empty()) RETURN_IF_ERROR(Restart(batch, *job));
+    RETURN_IF_ERROR(Advance(batch, *job));
   }
   return absl::OkStatus();
 }
 
-absl::Status Jobs::Restart(const JobRecords& job, Turn& turn) {
+absl::Status Jobs::Restart(Batch& batch, const JobRecords& job) {
   for (const TaskRecord& task : job.tasks) {
-    RETURN_IF_ERROR(turn.tasks.Discard(turn.batch, job, task.number()));
+    RETURN_IF_ERROR(tasks_.Discard(batch, job, task.number()));
   }
-  v1::Job& restarted = *turn.batch.Change(job).mutable_job();
+  v1::Job& restarted = *batch.Change(job).mutable_job();
   restarted.add_warnings(fmt::format(
       "The job began under version {} of the rules, and was started again under version {}.",
       RulesVersionOf(restarted), kRulesVersion));
   restarted.set_rules_version(kRulesVersion);
-  turn.batch.observations().notes.push_back({job.id, "started again, as the rules have changed"});
+  batch.observations().notes.push_back({job.id, "started again, as the rules have changed"});
   return absl::OkStatus();
 }
 
-absl::StatusOr<const JobRecords*> Jobs::Create(const Caller& caller,
-                                               const v1::CreateJobRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(const JobRecords* job, EarlierJob(caller.tenant, request, turn.batch));
+absl::StatusOr<const JobRecords*> Jobs::Create(Batch& batch, const Caller& caller,
+                                               const v1::CreateJobRequest& request) {
+  ASSIGN_OR_RETURN(const JobRecords* job, EarlierJob(caller.tenant, request, batch));
   if (job == nullptr) {
-    ASSIGN_OR_RETURN(job, Admit(caller, request, turn));
-    RETURN_IF_ERROR(Advance(*job, turn));
+    ASSIGN_OR_RETURN(job, Admit(batch, caller, request));
+    RETURN_IF_ERROR(Advance(batch, *job));
   }
   return job;
 }
 
-absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,
-                                              const v1::CreateJobRequest& request, Turn& turn) {
-  Batch& batch = turn.batch;
+absl::StatusOr<const JobRecords*> Jobs::Admit(Batch& batch, const Caller& caller,
+                                              const v1::CreateJobRequest& request) {
   const std::string& tenant = caller.tenant;
   ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
                    ReadQuotaUsage(batch, tenant, MonthOf(batch.now().wall)));
   ASSIGN_OR_RETURN(std::string warning, AdmitJob(quota_usage, PriorityOf(request.spec()),
-                                                 open_by_tenant_[tenant], turn.options));
-  RETURN_IF_ERROR(CheckRoomForJob(tenant, batch.OpenBytes(tenant), turn.options));
+                                                 open_by_tenant_[tenant], options_));
+  RETURN_IF_ERROR(CheckRoomForJob(tenant, batch.OpenBytes(tenant), options_));
 
   ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::JobCounter(tenant)));
   const JobRecords& job = batch.AddJob({tenant, number});
@@ -120,148 +118,178 @@ absl::StatusOr<const JobRecords*> Jobs::Admit(const Caller& caller,
     batch.Put(keys::Request(tenant, request.request_id()), created.id());
   }
   ++open_by_tenant_[tenant];
-  turn.tasks.news().stirred_tenants.insert(tenant);
   return &job;
 }
 
-absl::Status Jobs::Cancel(const JobRecords& job, const std::string& reason, Turn& turn) {
+absl::Status Jobs::Cancel(Batch& batch, const JobRecords& job, const std::string& reason) {
   if (!job.open()) return absl::OkStatus();
-  return Stop(job, v1::JOB_STATE_CANCELLED, reason, turn);
+  return Stop(batch, job, v1::JOB_STATE_CANCELLED, reason);
 }
 
-absl::Status Jobs::Stop(const JobRecords& job, v1::JobState state, std::string reason, Turn& turn) {
+absl::Status Jobs::SetSelfHostedOnly(Batch& batch, const JobRecords& job, bool only) {
+  if (only == job.record.self_hosted_only()) return absl::OkStatus();
+  batch.Change(job).set_self_hosted_only(only);
+  for (const TaskRecord& task : job.tasks) {
+    tasks_.Requeue(job, task.number());
+    const bool running = task.state() == v1::TASK_STATE_RUNNING;
+    if (only && running && task.attempts().rbegin()->enrolment().hosted()) {
+      RETURN_IF_ERROR(tasks_.RevokeLease(batch, {job.id.tenant, job.id.number, task.number()}));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Jobs::Stop(Batch& batch, const JobRecords& job, v1::JobState state,
+                        std::string reason) {
   const proof::Conclusion stopped = ConclusionWithoutVerdict(state, std::move(reason));
-  if (IsLarge(job, turn)) return End(job, nullptr, stopped, turn);
+  if (IsLarge(batch, job)) return End(batch, job, nullptr, stopped);
   // Its last result may have arrived in this very turn.
   const proof::Replay replay = ReplayFindings(job);
-  return End(job, &replay, replay.decision.value_or(stopped), turn);
+  return End(batch, job, &replay, replay.decision.value_or(stopped));
 }
 
 // A plan that has no task yet has read nothing but its spec, and is quick.
-bool Jobs::IsLarge(const JobRecords& job, Turn& turn) const {
+bool Jobs::IsLarge(Batch& batch, const JobRecords& job) const {
   return replays_.Contains(job.id) ||
-         (!job.tasks.empty() && turn.batch.Measure(job) > turn.options.max_inline_replay_bytes);
+         (!job.tasks.empty() && batch.Measure(job) > options_.max_inline_replay_bytes);
 }
 
-v1::Job Jobs::View(const JobRecords& job, Turn& turn) const {
-  return IsLarge(job, turn) ? SummaryOf(job) : ViewOf(job);
+v1::Job Jobs::View(Batch& batch, const JobRecords& job) const {
+  return IsLarge(batch, job) ? SummaryOf(job) : ViewOf(job);
 }
 
-absl::Status Jobs::Refuse(const JobRecords& job, std::string reason, Turn& turn) {
-  return Stop(job, v1::JOB_STATE_REFUSED, std::move(reason), turn);
+absl::StatusOr<std::string> Jobs::WhyWaiting(const Batch& batch, const JobRecords& job) const {
+  const auto waiting = std::ranges::find(job.tasks, v1::TASK_STATE_WAITING, &TaskRecord::state);
+  const auto running = std::ranges::find(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
+  if (waiting == job.tasks.end() || running != job.tasks.end()) return "";
+
+  const std::string& tenant = job.id.tenant;
+  const scheduler::Requirements requirements = RequirementsOf(job, *waiting);
+  if (!tasks_.queue().Admits(tenant, requirements.priority)) {
+    return WhyHeldBack(batch, tenant, tasks_.queue(), options_);
+  }
+  if (fleet_.CanServe(tenant, requirements)) return "every suitable runner is busy";
+  return WhyNoRunner(fleet_.ClosestMismatch(tenant, requirements), job, *waiting);
 }
 
-absl::Status Jobs::Advance(const JobRecords& job, Turn& turn) {
+absl::Status Jobs::Refuse(Batch& batch, const JobRecords& job, std::string reason) {
+  return Stop(batch, job, v1::JOB_STATE_REFUSED, std::move(reason));
+}
+
+absl::Status Jobs::Advance(Batch& batch, const JobRecords& job) {
   if (!job.damage.empty()) {
-    return Stop(job, v1::JOB_STATE_ABORTED,
-                fmt::format("The stored record {} is damaged. Run the job again.", job.damage),
-                turn);
+    return Stop(batch, job, v1::JOB_STATE_ABORTED,
+                fmt::format("The stored record {} is damaged. Run the job again.", job.damage));
   }
-  const std::size_t bytes = turn.batch.Measure(job);
-  if (auto why = WhyTooLarge(bytes, turn.batch.OpenBytes(job.id.tenant), turn.options)) {
-    return Stop(job, v1::JOB_STATE_ABORTED, *std::move(why), turn);
+  const std::size_t bytes = batch.Measure(job);
+  if (auto why = WhyTooLarge(bytes, batch.OpenBytes(job.id.tenant), options_)) {
+    return Stop(batch, job, v1::JOB_STATE_ABORTED, *std::move(why));
   }
-  RestartQueueDeadline(job, turn.options, turn.batch.now());
-  if (IsLarge(job, turn)) {
+  RestartQueueDeadline(job, batch.now());
+  if (IsLarge(batch, job)) {
     replays_.Add(job.id);
     return absl::OkStatus();
   }
 
-  LoadedJob& loaded = *turn.batch.Loaded(job);
+  LoadedJob& loaded = *batch.Loaded(job);
   PlanState state = loaded.TakePlanState();
-  const int slots = turn.fleet.SlotsFor(job, state.queued, turn.tasks);
+  const int slots = fleet_.SlotsFor(job, state.queued, tasks_);
   absl::Status followed =
-      ApplyReplay(job, state.queued, ReplayPlan(job.job().spec(), slots, state), turn);
+      ApplyReplay(batch, job, state.queued, ReplayPlan(job.job().spec(), slots, state));
   loaded.ReturnPlanState(std::move(state));
   return followed;
 }
 
-absl::Status Jobs::StartReplays(Turn& turn) {
+absl::Status Jobs::StartReplays(Batch& batch) {
   while (const std::optional<JobId> id = replays_.Start()) {
-    const absl::StatusOr<const JobRecords*> job = turn.batch.Job(*id);
+    const absl::StatusOr<const JobRecords*> job = batch.Job(*id);
     if (!job.ok() || !(*job)->open()) {
       replays_.Finish(*id);
       continue;
     }
-    const std::shared_ptr<LoadedJob> loaded = turn.batch.Loaded(**job);
+    const std::shared_ptr<LoadedJob> loaded = batch.Loaded(**job);
     const auto state = std::make_shared<PlanState>(loaded->TakePlanState());
-    const int slots = turn.fleet.SlotsFor(**job, state->queued, turn.tasks);
-    const auto run = [loaded, state, slots, spec = &(*job)->job().spec()]() -> Event {
+    const int slots = fleet_.SlotsFor(**job, state->queued, tasks_);
+    const auto run = [this, loaded, state, slots, spec = &(*job)->job().spec()]() -> Event {
       const auto replay = std::make_shared<proof::Replay>(ReplayPlan(*spec, slots, *state));
-      return [loaded, state, replay](Turn& later) {
-        return later.jobs.FinishReplay(*loaded, std::move(*state), std::move(*replay), later);
+      return [this, loaded, state, replay](Batch& later) {
+        return FinishReplay(later, *loaded, std::move(*state), std::move(*replay));
       };
     };
-    turn.batch.RunInBackground({id->tenant, run});
+    batch.RunInBackground({id->tenant, run});
   }
   return absl::OkStatus();
 }
 
 // Results that arrived meanwhile have queued the job again, and a plan's decision on fewer stands.
-absl::Status Jobs::FinishReplay(LoadedJob& replayed, PlanState state, proof::Replay replay,
-                                Turn& turn) {
+absl::Status Jobs::FinishReplay(Batch& batch, LoadedJob& replayed, PlanState state,
+                                proof::Replay replay) {
   replays_.Finish(replayed.records().id);
   // This is another object than `replayed` if the job has left the cache since.
-  ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(replayed.records().id));
+  ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(replayed.records().id));
   if (!job->open()) return absl::OkStatus();
-  absl::Status followed = ApplyReplay(*job, state.queued, std::move(replay), turn);
+  absl::Status followed = ApplyReplay(batch, *job, state.queued, std::move(replay));
   replayed.ReturnPlanState(std::move(state));
   return followed;
 }
 
 // `queued` is what the replay saw.
-absl::Status Jobs::ApplyReplay(const JobRecords& job, const proof::QueuedSteps& queued,
-                               proof::Replay replay, Turn& turn) {
+absl::Status Jobs::ApplyReplay(Batch& batch, const JobRecords& job,
+                               const proof::QueuedSteps& queued, proof::Replay replay) {
   if (replay.decision && replay.findings.ByteSizeLong() > kMaxFindingsBytes) {
     std::string reason =
         fmt::format("The job's findings take over {} MiB, which is the limit. Split the job.",
                     kMaxFindingsBytes / kMebibyte);
-    return End(job, nullptr, ConclusionWithoutVerdict(v1::JOB_STATE_ABORTED, std::move(reason)),
-               turn);
+    return End(batch, job, nullptr,
+               ConclusionWithoutVerdict(v1::JOB_STATE_ABORTED, std::move(reason)));
   }
-  if (replay.decision) return End(job, &replay, *replay.decision, turn);
+  if (replay.decision) return End(batch, job, &replay, *replay.decision);
   if (replay.awaited.empty()) {
     const char* const bug = "The job's plan cannot end. This is a bug in Faultline.";
-    return End(job, nullptr, ConclusionWithoutVerdict(v1::JOB_STATE_ABORTED, bug), turn);
+    return End(batch, job, nullptr, ConclusionWithoutVerdict(v1::JOB_STATE_ABORTED, bug));
   }
 
   for (proof::Step& step : replay.steps) {
-    if (step.task) turn.tasks.Add(turn.batch, job, step.name, *std::move(step.task));
+    if (step.task) tasks_.Add(batch, job, step.name, *std::move(step.task));
   }
   const std::set<std::string_view> awaited(replay.awaited.begin(), replay.awaited.end());
   for (const auto& [step, number] : queued) {
-    if (!awaited.contains(step)) RETURN_IF_ERROR(turn.tasks.Drop(turn.batch, job, number));
+    if (!awaited.contains(step)) RETURN_IF_ERROR(tasks_.Drop(batch, job, number));
   }
-  turn.batch.Measure(job);
+  batch.Measure(job);
   return absl::OkStatus();
 }
 
-absl::Status Jobs::Expire(Turn& turn) {
-  for (const JobId& id : queue_deadlines_.TakeDue(turn.batch.now().steady)) {
-    ASSIGN_OR_RETURN(const JobRecords* job, turn.batch.Job(id));
-    const std::string why = WhyWaiting(*job, turn).value_or("its tenant's records are damaged");
+absl::Status Jobs::Expire(Batch& batch) {
+  for (const JobId& id : queue_deadlines_.TakeDue(batch.now().steady)) {
+    ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(id));
+    const std::string why = WhyWaiting(batch, *job).value_or("its tenant's records are damaged");
     if (why.empty()) {
-      RestartQueueDeadline(*job, turn.options, turn.batch.now());
+      RestartQueueDeadline(*job, batch.now());
       continue;
     }
     std::string reason = fmt::format("No runner took the job's tasks for {}, as {}.",
-                                     HumanDuration(QueueTimeout(*job, turn.options)), why);
-    RETURN_IF_ERROR(Stop(*job, v1::JOB_STATE_ABORTED, std::move(reason), turn));
+                                     HumanDuration(QueueTimeout(*job, options_)), why);
+    RETURN_IF_ERROR(Stop(batch, *job, v1::JOB_STATE_ABORTED, std::move(reason)));
   }
   return absl::OkStatus();
 }
 
-std::size_t Jobs::open() const {
+absl::Time Jobs::NextDeadline() const {
+  const bool has_work = !unresumed_.empty() || replays_.CanStart();
+  return has_work ? absl::InfinitePast() : queue_deadlines_.Next();
+}
+
+std::size_t Jobs::CountOpen() const {
   std::size_t sum = 0;
   for (const auto& [tenant, count] : open_by_tenant_) sum += count;
   return sum;
 }
 
-absl::Status Jobs::End(const JobRecords& job, const proof::Replay* replay,
-                       const proof::Conclusion& conclusion, Turn& turn) {
-  Batch& batch = turn.batch;
+absl::Status Jobs::End(Batch& batch, const JobRecords& job, const proof::Replay* replay,
+                       const proof::Conclusion& conclusion) {
   for (const TaskRecord& task : job.tasks) {
-    RETURN_IF_ERROR(turn.tasks.Drop(batch, job, task.number()));
+    RETURN_IF_ERROR(tasks_.Drop(batch, job, task.number()));
   }
 
   JobRecord& record = batch.Change(job);
@@ -295,9 +323,8 @@ absl::Status Jobs::End(const JobRecords& job, const proof::Replay* replay,
   return absl::OkStatus();
 }
 
-void Jobs::RestartQueueDeadline(const JobRecords& job, const CoreOptions& options,
-                                const Moment& now) {
-  queue_deadlines_.Set(job.id, now.steady + QueueTimeout(job, options));
+void Jobs::RestartQueueDeadline(const JobRecords& job, const Moment& now) {
+  queue_deadlines_.Set(job.id, now.steady + QueueTimeout(job, options_));
 }
 
 }  // namespace faultline::coordinator

@@ -5,78 +5,77 @@
 #include <utility>
 #include <vector>
 
-#include "coordinator/core/caller.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/job_control.h"
 #include "coordinator/core/replay_queue.h"
 #include "coordinator/core/tasks.h"
-#include "faultline/v1/job_service.pb.h"
 #include "proof/plan.h"
 
 namespace faultline::coordinator {
 
-struct Turn;
-
-// The life of a job: its admission, its plan's steps, and its end.
-class Jobs {
+// The lifecycle of jobs: admits them, replays their plans to get their tasks, and ends them.
+class Jobs final : public JobControl {
  public:
-  // Indexes a stored job that is open.
-  void Restore(LoadedJob& job, const CoreOptions& options, const Moment& now);
+  // `tasks` and `fleet` must outlive this object.
+  Jobs(const CoreOptions& options, Tasks& tasks, const Fleet& fleet)
+      : options_(options), tasks_(tasks), fleet_(fleet) {}
 
-  // Ends the restored jobs that are damaged. Those of other rules start again with none of their
-  // results, and their attempts stay in the records and the ledger. Comes before a turn's events,
-  // so that no old lease is honoured.
-  absl::Status ResumeRestored(Turn& turn);
+  absl::StatusOr<const JobRecords*> Create(Batch& batch, const Caller& caller,
+                                           const v1::CreateJobRequest& request) override;
+  absl::Status Cancel(Batch& batch, const JobRecords& job, const std::string& reason) override;
+  absl::Status SetSelfHostedOnly(Batch& batch, const JobRecords& job, bool only) override;
+  v1::Job View(Batch& batch, const JobRecords& job) const override;
+  absl::StatusOr<std::string> WhyWaiting(const Batch& batch, const JobRecords& job) const override;
+  std::size_t CountOpen() const override;
 
-  // Returns the new job, or the one that this request made before. It must have been validated.
-  absl::StatusOr<const JobRecords*> Create(const Caller& caller,
-                                           const v1::CreateJobRequest& request, Turn& turn);
+  // Adds an open job from the store to the indexes, during recovery.
+  void Restore(LoadedJob& job, const Moment& now);
 
-  // Does nothing to a job that has ended.
-  absl::Status Cancel(const JobRecords& job, const std::string& reason, Turn& turn);
+  // Aborts restored jobs that are damaged, and restarts those of another rules version. A restarted
+  // job loses its results but keeps its attempts and their ledger entries. Must run before a step's
+  // events, so that no result for an old task is accepted.
+  absl::Status ResumeRestored(Batch& batch);
 
-  // Ends an open job as bad input.
-  absl::Status Refuse(const JobRecords& job, std::string reason, Turn& turn);
+  // Ends an open job as REFUSED.
+  absl::Status Refuse(Batch& batch, const JobRecords& job, std::string reason);
 
-  // Replays an open job's plan, and makes its tasks what the plan asks for, or ends it. For
-  // a large job that happens in a later turn.
-  absl::Status Advance(const JobRecords& job, Turn& turn);
+  // Replays an open job's plan, then adds and drops tasks to match it or ends the job. A large job
+  // is only queued for StartReplays.
+  absl::Status Advance(Batch& batch, const JobRecords& job);
 
-  // Hands the replays of large jobs to other threads. Comes last in a turn.
-  absl::Status StartReplays(Turn& turn);
+  // Starts the queued replays as background work. Must run last in a step.
+  absl::Status StartReplays(Batch& batch);
 
-  // The whole view of a small job, and the summary of a large one.
-  v1::Job View(const JobRecords& job, Turn& turn) const;
+  // Aborts the jobs that have waited for a runner for longer than the queue timeout.
+  absl::Status Expire(Batch& batch);
+  absl::Time NextDeadline() const;
 
-  // Ends the jobs that have waited for too long.
-  absl::Status Expire(Turn& turn);
-  absl::Time NextDeadline() const {
-    const bool has_work = !unresumed_.empty() || replays_.CanStart();
-    return has_work ? absl::InfinitePast() : queue_deadlines_.Next();
-  }
-
-  std::size_t open() const;
-
-  // The jobs that have ended since the last call.
+  // Returns the jobs that have ended since the last call.
   std::vector<JobId> TakeEnded() { return std::exchange(ended_, {}); }
 
  private:
-  absl::StatusOr<const JobRecords*> Admit(const Caller& caller, const v1::CreateJobRequest& request,
-                                          Turn& turn);
-  absl::Status Restart(const JobRecords& job, Turn& turn);
-  bool IsLarge(const JobRecords& job, Turn& turn) const;
-  absl::Status FinishReplay(LoadedJob& replayed, PlanState state, proof::Replay replay, Turn& turn);
-  absl::Status ApplyReplay(const JobRecords& job, const proof::QueuedSteps& queued,
-                           proof::Replay replay, Turn& turn);
-  // Ends a job that its plan has not concluded, unless the plan concludes it now.
-  absl::Status Stop(const JobRecords& job, v1::JobState state, std::string reason, Turn& turn);
-  // Without a replay, readers make their own.
-  absl::Status End(const JobRecords& job, const proof::Replay* replay,
-                   const proof::Conclusion& conclusion, Turn& turn);
-  void RestartQueueDeadline(const JobRecords& job, const CoreOptions& options, const Moment& now);
+  absl::StatusOr<const JobRecords*> Admit(Batch& batch, const Caller& caller,
+                                          const v1::CreateJobRequest& request);
+  absl::Status Restart(Batch& batch, const JobRecords& job);
+  bool IsLarge(Batch& batch, const JobRecords& job) const;
+  absl::Status FinishReplay(Batch& batch, LoadedJob& replayed, PlanState state,
+                            proof::Replay replay);
+  absl::Status ApplyReplay(Batch& batch, const JobRecords& job, const proof::QueuedSteps& queued,
+                           proof::Replay replay);
+  // Ends a job in `state`, unless its plan can reach a decision from the results so far.
+  absl::Status Stop(Batch& batch, const JobRecords& job, v1::JobState state, std::string reason);
+  // If `replay` is null, no findings are stored and readers recompute them.
+  absl::Status End(Batch& batch, const JobRecords& job, const proof::Replay* replay,
+                   const proof::Conclusion& conclusion);
+  void RestartQueueDeadline(const JobRecords& job, const Moment& now);
 
+  const CoreOptions options_;
+  Tasks& tasks_;
+  const Fleet& fleet_;
   std::map<std::string, uint32_t> open_by_tenant_;
   scheduler::Deadlines<JobId> queue_deadlines_;
   std::vector<JobId> ended_;
-  // Restored jobs that are damaged, or of other rules.
+  // The jobs that ResumeRestored has yet to handle.
   std::vector<JobId> unresumed_;
   ReplayQueue replays_;
 };

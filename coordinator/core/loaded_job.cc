@@ -19,7 +19,7 @@ std::size_t BytesOf(const Record& record) {
 
 void Index(const TaskRecord& task, PlanState& state) {
   // A step that was dropped may be asked for again, so several tasks can have its name.
-  if (task.state() == v1::TASK_STATE_WAITING || task.state() == v1::TASK_STATE_RUNNING) {
+  if (IsUnfinished(task)) {
     state.queued.insert_or_assign(task.step(), task.number());
     return;
   }

@@ -1,30 +1,47 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <utility>
 
-#include "absl/status/status.h"
-#include "absl/time/time.h"
-#include "scheduler/task_id.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/jobs.h"
+#include "coordinator/core/tasks.h"
 
 namespace faultline::coordinator {
 
-struct Turn;
-
-// Refuses a new job whose repository the connected runners cannot read, so that a wrong address
-// does not wait for the queue's timeout. It waits half a lease first, for a runner that is
-// restarting. Weekly jobs and those that have begun wait on, as their repository was read before.
+// Refuses a new job if no connected runner may read its repository, so that a mistyped address
+// fails quickly instead of at the queue timeout. Weekly jobs and jobs that have started are exempt,
+// because their repository was readable before.
 class RepositoryAccessCheck {
  public:
-  // Takes in Tasks::News::queued_first, and refuses the jobs that are due.
-  absl::Status Check(Turn& turn);
+  // A job is refused only after `grace`, which lets a restarting runner reconnect. The other
+  // arguments must outlive this object.
+  RepositoryAccessCheck(absl::Duration grace, Jobs& jobs, Tasks& tasks, const Fleet& fleet)
+      : grace_(grace), jobs_(jobs), tasks_(tasks), fleet_(fleet) {}
+
+  // Starts the grace period for each of these tasks that no runner can take now.
+  absl::Status Watch(Batch& batch, const std::set<TaskId>& first_tasks);
+
+  // Refuses the jobs whose grace period has ended without a runner that may read the repository.
+  absl::Status RefuseDueJobs(Batch& batch);
   absl::Time NextDeadline() const;
 
  private:
-  absl::Status Watch(const scheduler::TaskId& task, Turn& turn);
+  // Whether the task is waiting, and no runner that takes work meets its requirements.
+  bool IsUnservable(const TaskId& task) const;
+  // If the task's repository is a local path outside every runner's folders, it may be a symbolic
+  // link into one. Then this requeues the job for any runner with a folder, and returns true.
+  absl::StatusOr<bool> RequeueIfPossibleLink(Batch& batch, const TaskId& task);
+  absl::Status RefuseIfUnreadable(Batch& batch, const TaskId& task);
 
-  // Jobs' first tasks, and when to look at each again, earliest first.
-  std::deque<std::pair<absl::Time, scheduler::TaskId>> watched_;
+  const absl::Duration grace_;
+  Jobs& jobs_;
+  Tasks& tasks_;
+  const Fleet& fleet_;
+  // The end of each watched task's grace period, earliest first.
+  std::deque<std::pair<absl::Time, TaskId>> watched_;
 };
 
 }  // namespace faultline::coordinator

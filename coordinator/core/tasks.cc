@@ -94,7 +94,7 @@ absl::Status StoreUploads(v1::TaskResult& result, const std::string& tenant, Bat
 }  // namespace
 
 void Tasks::Restore(const JobRecords& job, const Moment& now) {
-  news_.stirred_tenants.insert(job.id.tenant);
+  effects_.changed_tenants.insert(job.id.tenant);
   for (const TaskRecord& task : job.tasks) {
     if (task.state() == v1::TASK_STATE_WAITING) {
       const bool failed = !task.attempts().empty() && CountsAsRetry(LastAttempt(task));
@@ -119,7 +119,7 @@ absl::Status Tasks::Drop(Batch& batch, const JobRecords& job, uint32_t number) {
   const TaskRecord& task = job.tasks.at(number - 1);
   const TaskId id = IdOf(job, task);
   if (task.state() == v1::TASK_STATE_RUNNING) {
-    news_.losers.insert(leases_.Of(id).holder);
+    effects_.revoked_holders.insert(leases_.Of(id).holder);
     return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_DROPPED});
   }
   if (task.state() == v1::TASK_STATE_WAITING) {
@@ -198,8 +198,8 @@ absl::Status Tasks::Decline(Batch& batch, const TaskId& id, const v1::Completion
   return EndAttempt(batch, id, std::move(end));
 }
 
-absl::Status Tasks::TakeBack(Batch& batch, const TaskId& id) {
-  news_.losers.insert(leases_.Of(id).holder);
+absl::Status Tasks::RevokeLease(Batch& batch, const TaskId& id) {
+  effects_.revoked_holders.insert(leases_.Of(id).holder);
   return EndAttempt(batch, id, {.ending = v1::ATTEMPT_ENDING_HANDED_BACK});
 }
 
@@ -218,7 +218,7 @@ absl::Status Tasks::Expire(Batch& batch) {
   const absl::Time now = batch.now().steady;
   for (const TaskId& id : leases_.TakeExpired(now)) {
     const scheduler::Lease& lease = leases_.Of(id);
-    news_.losers.insert(lease.holder);
+    effects_.revoked_holders.insert(lease.holder);
     AttemptEnd end = {.ending = v1::ATTEMPT_ENDING_EXPIRED};
     end.result.set_fault(lease.deadline <= now ? "the runner held the task past its deadline"
                                                : "the runner fell silent");
@@ -231,7 +231,7 @@ absl::Status Tasks::Expire(Batch& batch) {
     } else {
       // The last attempt waits for another runner for as long as there is one.
       avoid_until_.Set(id, now + options_.lease_duration);
-      news_.shunning.insert(id);
+      effects_.queued_retries.insert(id);
     }
   }
   return absl::OkStatus();
@@ -250,8 +250,9 @@ void Tasks::Enqueue(const JobRecords& job, const TaskRecord& task,
   scheduler::Requirements requirements = RequirementsOf(job, task);
   requirements.avoided_runner = avoided_runner;
   queue_.Add(IdOf(job, task), requirements);
-  news_.queued.emplace(job.id.tenant, job.job().spec().repository().url());
-  if (task.number() == 1) news_.queued_first.insert(IdOf(job, task));
+  effects_.changed_tenants.insert(job.id.tenant);
+  effects_.queued_repositories.emplace(job.id.tenant, job.job().spec().repository().url());
+  if (task.number() == 1) effects_.queued_first_tasks.insert(IdOf(job, task));
 }
 
 void Tasks::EnqueueAvoidingLastRunner(const JobRecords& job, const TaskRecord& task,
@@ -280,8 +281,8 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
       end.sandbox_time.value_or(ConfirmedRunTime(task, leases_.Of(id)));
   leases_.Release(id);
   queue_.Stopped(id.tenant, PriorityOf(job->job().spec()), LastAttempt(task).enrolment().hosted());
-  news_.stirred_jobs.insert(job->id);
-  news_.stirred_tenants.insert(id.tenant);
+  if (end.ending != v1::ATTEMPT_ENDING_DROPPED) effects_.jobs_to_advance.insert(job->id);
+  effects_.changed_tenants.insert(id.tenant);
 
   Attempt& attempt = *task.mutable_attempts()->rbegin();
   attempt.set_ending(end.ending);
@@ -322,7 +323,7 @@ void Tasks::SetNextState(const JobRecords& job, TaskRecord& task, v1::TaskResult
   } else if (CountsAsRetry(attempt) && AttemptsLeft(task, options_) > 0) {
     task.set_state(v1::TASK_STATE_WAITING);
     EnqueueAvoidingLastRunner(job, task, batch.now());
-    news_.shunning.insert(IdOf(job, task));
+    effects_.queued_retries.insert(IdOf(job, task));
     return;
   }
 

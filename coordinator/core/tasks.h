@@ -1,12 +1,13 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "coordinator/core/batch.h"
 #include "coordinator/core/options.h"
+#include "coordinator/core/task_effects.h"
 #include "faultline/v1/runner_service.pb.h"
 #include "scheduler/leases.h"
 #include "scheduler/queue.h"
@@ -25,28 +26,14 @@ using scheduler::TaskId;
 //          or hand-back            done ──discard──► dropped
 class Tasks {
  public:
-  // What has happened that the rest of the core must act on. Whoever acts clears it.
-  struct News {
-    // Jobs of which a task has stopped running, with or without a result.
-    std::set<JobId> stirred_jobs;
-    // Tenants whose allowance may be out of date.
-    std::set<std::string> stirred_tenants;
-    // Those who still work on a lease that is over.
-    std::set<Holder> losers;
-    // Tasks that wait for any runner but the one that failed them.
-    std::set<TaskId> shunning;
-    // The tenants and repositories of tasks that have joined the queue.
-    std::set<std::pair<std::string, std::string>> queued;
-    // Those of these tasks that are their job's first.
-    std::set<TaskId> queued_first;
-  };
-
   Tasks(const CoreOptions& options, uint64_t epoch)
       : options_(options), epoch_(epoch), leases_(options.lease_duration) {}
 
   const scheduler::Queue& queue() const { return queue_; }
   const scheduler::Leases& leases() const { return leases_; }
-  News& news() { return news_; }
+
+  // Returns the effects of all changes since the last call.
+  TaskEffects TakeEffects() { return std::exchange(effects_, {}); }
 
   // Indexes a stored job's unfinished tasks. Leases start afresh, so that downtime expires none.
   void Restore(const JobRecords& job, const Moment& now);
@@ -81,7 +68,7 @@ class Tasks {
                        std::string declined_by);
 
   // Ends a lease at no cost to the task. Requires that there is one.
-  absl::Status TakeBack(Batch& batch, const TaskId& id);
+  absl::Status RevokeLease(Batch& batch, const TaskId& id);
 
   // Comes first in each turn. If the coordinator has stood still, that is no runner's silence, so
   // leases start afresh. Those from before the store was restored from a backup end.
@@ -114,15 +101,11 @@ class Tasks {
   scheduler::Deadlines<TaskId> avoid_until_;
   std::vector<TaskId> stale_epoch_tasks_;
   absl::Time last_step_ = absl::InfinitePast();
-  News news_;
+  TaskEffects effects_;
 };
 
 inline JobId JobOf(const TaskId& task) {
   return {task.tenant, task.job};
-}
-
-inline bool IsUnfinished(const TaskRecord& task) {
-  return task.state() == v1::TASK_STATE_WAITING || task.state() == v1::TASK_STATE_RUNNING;
 }
 
 }  // namespace faultline::coordinator

@@ -11,21 +11,6 @@ namespace {
 
 using scheduler::Mismatch;
 
-absl::StatusOr<std::string> WhyHeldBack(const JobRecords& job, const Turn& turn) {
-  const std::string& tenant = job.id.tenant;
-  if (!turn.tasks.queue().Admits(tenant, scheduler::Priority::kInteractive)) {
-    return fmt::format("the tenant has reached its limit of {}",
-                       Count(turn.tasks.queue().running(tenant), "running task"));
-  }
-  ASSIGN_OR_RETURN(const QuotaUsage quota_usage,
-                   ReadQuotaUsage(turn.batch, tenant, MonthOf(turn.batch.now().wall)));
-  if (quota_usage.quota_state() != scheduler::QuotaState::kNormal) {
-    return "weekly work stops at 80% of the monthly quota";
-  }
-  return fmt::format("weekly work runs at most {} at a time",
-                     Count(turn.options.max_weekly_tasks, "task"));
-}
-
 std::string WhatNoRunnerOffers(const v1::Task& task) {
   if (task.has_draft()) return "no connected runner has a model to draft with";
   const v1::Project& project = task.run().project();
@@ -70,16 +55,19 @@ std::string WhyNoRunner(Mismatch closest, const JobRecords& job, const TaskRecor
   }
 }
 
-absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn) {
-  const auto waiting = std::ranges::find(job.tasks, v1::TASK_STATE_WAITING, &TaskRecord::state);
-  const auto running = std::ranges::find(job.tasks, v1::TASK_STATE_RUNNING, &TaskRecord::state);
-  if (waiting == job.tasks.end() || running != job.tasks.end()) return "";
-
-  const scheduler::Requirements requirements = RequirementsOf(job, *waiting);
-  if (!turn.tasks.queue().Admits(job.id.tenant, requirements.priority))
-    return WhyHeldBack(job, turn);
-  if (turn.fleet.CanServe(job.id.tenant, requirements)) return "every suitable runner is busy";
-  return WhyNoRunner(turn.fleet.ClosestMismatch(job.id.tenant, requirements), job, *waiting);
+absl::StatusOr<std::string> WhyHeldBack(const Batch& batch, const std::string& tenant,
+                                        const scheduler::Queue& queue, const CoreOptions& options) {
+  if (!queue.Admits(tenant, scheduler::Priority::kInteractive)) {
+    return fmt::format("the tenant has reached its limit of {}",
+                       Count(queue.running(tenant), "running task"));
+  }
+  ASSIGN_OR_RETURN(const QuotaUsage usage,
+                   ReadQuotaUsage(batch, tenant, MonthOf(batch.now().wall)));
+  if (usage.quota_state() != scheduler::QuotaState::kNormal) {
+    return "weekly work stops at 80% of the monthly quota";
+  }
+  return fmt::format("weekly work runs at most {} at a time",
+                     Count(options.max_weekly_tasks, "task"));
 }
 
 }  // namespace faultline::coordinator

@@ -1,15 +1,19 @@
+// Explains to a job's submitter why its tasks are not running. Each result is a lower-case phrase.
 #pragma once
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/options.h"
+#include "scheduler/queue.h"
 
 namespace faultline::coordinator {
 
-// Why none of the job's tasks is running, as a phrase for its submitter. Empty if one is.
-absl::StatusOr<std::string> WhyWaiting(const JobRecords& job, const Turn& turn);
+// For a task that the tenant's concurrency limits hold back.
+absl::StatusOr<std::string> WhyHeldBack(const Batch& batch, const std::string& tenant,
+                                        const scheduler::Queue& queue, const CoreOptions& options);
 
-// The same for a task that no runner can take now. `nearest` is from Fleet::ClosestMismatch.
+// For a task that no runner can take. `closest` is the result of Fleet::ClosestMismatch.
 std::string WhyNoRunner(scheduler::Mismatch closest, const JobRecords& job, const TaskRecord& task);
 
 }  // namespace faultline::coordinator

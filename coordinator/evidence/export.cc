@@ -116,12 +116,12 @@ absl::Status TakeJob(const Reader& reader, const JobId& id, const ItemVisitor& t
 
 absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
                                                const v1::GetEvidenceKeyRequest& /*request*/,
-                                               Turn& turn) {
-  ASSIGN_OR_RETURN(std::optional<std::string> key, turn.batch.Get(KeyOfSigningKey(caller.tenant)));
+                                               Batch& batch) {
+  ASSIGN_OR_RETURN(std::optional<std::string> key, batch.Get(KeyOfSigningKey(caller.tenant)));
   if (!key) {
     static_assert(kEntropyBytes >= kEd25519KeyBytes);
     key = caller.entropy.substr(0, 2 * kEd25519KeyBytes);
-    turn.batch.Put(KeyOfSigningKey(caller.tenant), *key);
+    batch.Put(KeyOfSigningKey(caller.tenant), *key);
   }
   v1::EvidenceKey response;
   ASSIGN_OR_RETURN(*response.mutable_public_key(), Ed25519PublicKey(*key));
@@ -130,23 +130,23 @@ absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
 
 absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
                                                        const v1::ExportEvidenceRequest& request,
-                                                       Turn& turn) {
+                                                       Batch& batch) {
   v1::EvidenceHeader header;
   std::string action = "exported evidence";
   if (!request.repository().empty()) {
     ASSIGN_OR_RETURN(const v1::KnownRepository repository,
-                     RequireRepository(turn.batch, caller.tenant, request.repository()));
+                     RequireRepository(batch, caller.tenant, request.repository()));
     header.set_repository(repository.name());
     action += " of " + repository.name();
   }
-  ASSIGN_OR_RETURN(const v1::EvidenceKey key, GetEvidenceKey(caller, {}, turn));
+  ASSIGN_OR_RETURN(const v1::EvidenceKey key, GetEvidenceKey(caller, {}, batch));
   header.set_format_version(kEvidenceVersion);
   header.set_rules_version(kRulesVersion);
   header.set_tenant(caller.tenant);
   header.set_exporter(caller.name);
-  *header.mutable_create_time() = ToProto(turn.batch.now().wall);
+  *header.mutable_create_time() = ToProto(batch.now().wall);
   header.set_public_key(key.public_key());
-  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, std::move(action)));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, std::move(action)));
   return header;
 }
 

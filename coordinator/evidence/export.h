@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 #include "coordinator/evidence/bundle.h"
 
 namespace faultline::coordinator {
@@ -11,12 +12,12 @@ namespace faultline::coordinator {
 // Makes the tenant's key if it has none yet.
 absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
                                                const v1::GetEvidenceKeyRequest& request,
-                                               Turn& turn);
+                                               Batch& batch);
 
 // Checks the request, and notes it in the audit log.
 absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
                                                        const v1::ExportEvidenceRequest& request,
-                                                       Turn& turn);
+                                                       Batch& batch);
 
 // The snapshot must be from after BeginEvidenceExport.
 absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& header,

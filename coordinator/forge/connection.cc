@@ -199,8 +199,7 @@ absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activit
 }
 
 absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRecord record,
-                                                   Turn& turn) {
-  Batch& batch = turn.batch;
+                                                   Batch& batch) {
   // The forge was asked in the meantime, and a secret must not outlive its tenant's erasure.
   ASSIGN_OR_RETURN(const auto owner, GetRecord<v1::Tenant>(batch, keys::Tenant(caller.tenant)));
   if (!owner || owner->state() == v1::Tenant::STATE_DELETED) {
@@ -236,8 +235,7 @@ absl::StatusOr<v1::ForgeConnection> GetForgeConnection(
 }
 
 absl::StatusOr<v1::DisconnectForgeResponse> DisconnectForge(
-    const Caller& caller, const v1::DisconnectForgeRequest& /*request*/, Turn& turn) {
-  Batch& batch = turn.batch;
+    const Caller& caller, const v1::DisconnectForgeRequest& /*request*/, Batch& batch) {
   ASSIGN_OR_RETURN(const auto record,
                    RequireRecord<ForgeRecord>(batch, keys::Forge(caller.tenant), kConnection));
   batch.Delete(keys::Forge(caller.tenant));

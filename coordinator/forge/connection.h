@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 #include "coordinator/forge/github/session.h"
 #include "faultline/store/v1/forge.pb.h"
 #include "faultline/v1/memory.pb.h"
@@ -53,11 +54,11 @@ absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activit
                                     Batch& batch);
 
 absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRecord record,
-                                                   Turn& turn);
+                                                   Batch& batch);
 absl::StatusOr<v1::ForgeConnection> GetForgeConnection(const Caller& caller,
                                                        const v1::GetForgeConnectionRequest& request,
                                                        const Reader& store);
 absl::StatusOr<v1::DisconnectForgeResponse> DisconnectForge(
-    const Caller& caller, const v1::DisconnectForgeRequest& request, Turn& turn);
+    const Caller& caller, const v1::DisconnectForgeRequest& request, Batch& batch);
 
 }  // namespace faultline::coordinator

@@ -40,8 +40,8 @@ absl::StatusOr<v1::ForgeConnection> ForgeManager::Connect(const Caller& caller,
   record.mutable_connection()->set_account(*account);
 
   v1::ForgeConnection connection;
-  const auto save = [&](Turn& turn) {
-    ASSIGN_OR_RETURN(connection, SaveConnection(caller, std::move(record), turn));
+  const auto save = [&](Batch& batch) {
+    ASSIGN_OR_RETURN(connection, SaveConnection(caller, std::move(record), batch));
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(apply_(save));
@@ -74,8 +74,8 @@ absl::StatusOr<std::string> ForgeManager::ReceiveWebhook(const HttpPost& post) {
   ASSIGN_OR_RETURN(const Hint hint, ReadWebhook(store_, post));
   if (hint.repository.empty()) return "ignored: it is no change to a repository in memory";
   bool fresh = false;
-  const auto take = [&](Turn& turn) {
-    ASSIGN_OR_RETURN(fresh, TakeHint(hint, turn));
+  const auto take = [&](Batch& batch, JobControl& jobs) {
+    ASSIGN_OR_RETURN(fresh, TakeHint(hint, batch, jobs));
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(apply_(take));
@@ -127,9 +127,9 @@ absl::Status ForgeManager::Poll() {
     std::erase_if(sessions_, [&](const auto& entry) { return !tenants.contains(entry.first); });
   }
   for (const std::string& tenant : tenants) {
-    const auto request_syncs = [&tenant](Turn& turn) {
-      RETURN_IF_ERROR(ForgetOldDeliveries(turn.batch, tenant));
-      return RequestAllSyncs(turn.batch, tenant);
+    const auto request_syncs = [&tenant](Batch& batch) {
+      RETURN_IF_ERROR(ForgetOldDeliveries(batch, tenant));
+      return RequestAllSyncs(batch, tenant);
     };
     RETURN_IF_ERROR(apply_(request_syncs));
   }

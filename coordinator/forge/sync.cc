@@ -74,11 +74,11 @@ class Sync {
     record_ = std::move(stored).value_or(SyncRecord());
     if (const absl::Status ended = TakeSteps(); !ended.ok()) problem_ = ended;
 
-    const auto save = [this](Turn& turn) {
+    const auto save = [this](Batch& batch) {
       v1::ForgeRepository& repository = *record_.mutable_repository();
-      *repository.mutable_sync_time() = ToProto(turn.batch.now().wall);
+      *repository.mutable_sync_time() = ToProto(batch.now().wall);
       repository.set_problem(MessageOf(problem_));
-      turn.batch.Put(keys::Sync(tenant_, name_), record_);
+      batch.Put(keys::Sync(tenant_, name_), record_);
       return absl::OkStatus();
     };
     RETURN_IF_ERROR(Change(save));
@@ -125,10 +125,10 @@ class Sync {
   }
 
   // Nothing is changed on behalf of a connection that has since been replaced or ended.
-  absl::Status Change(const std::function<absl::Status(Turn&)>& change) {
-    return apply_([&](Turn& turn) {
-      ASSIGN_OR_RETURN(const auto record, ActiveConnection(turn.batch, tenant_));
-      if (record && record->SerializeAsString() == connection_) return change(turn);
+  absl::Status Change(const JobEvent& change) {
+    return apply_([&](Batch& batch, JobControl& jobs) {
+      ASSIGN_OR_RETURN(const auto record, ActiveConnection(batch, tenant_));
+      if (record && record->SerializeAsString() == connection_) return change(batch, jobs);
       return absl::CancelledError("the connection has changed");
     });
   }
@@ -148,14 +148,13 @@ class Sync {
 
     v1::Checks checks;
     absl::Status refusal;
-    const auto start = [&](Turn& turn) {
-      refusal = StartPullRequestChecks(caller_, name_, pull.number(), *base, head, turn,
+    const auto start = [&](Batch& batch, JobControl& jobs) {
+      refusal = StartPullRequestChecks(caller_, name_, pull.number(), *base, head, batch, jobs,
                                        /*again=*/false, pull.base().ref())
                     .status();
       if (IsStoreFailure(refusal)) return refusal;
-      ASSIGN_OR_RETURN(const v1::KnownRepository known,
-                       RequireRepository(turn.batch, tenant_, name_));
-      ASSIGN_OR_RETURN(checks, ReadChecks(turn.batch, tenant_, name_, head));
+      ASSIGN_OR_RETURN(const v1::KnownRepository known, RequireRepository(batch, tenant_, name_));
+      ASSIGN_OR_RETURN(checks, ReadChecks(batch, tenant_, name_, head));
       if (!refusal.ok() || checks.pull_request() == 0) {
         checks = WithRefusal(std::move(checks), known, *base, refusal);
       }
@@ -209,8 +208,9 @@ class Sync {
   absl::Status CheckHealth(const std::string& default_branch) {
     ASSIGN_OR_RETURN(const std::optional<std::string> tip, TipOf(default_branch));
     if (!tip) return absl::OkStatus();
-    return Change(
-        [&](Turn& turn) { return StartHealthCheck(caller_, name_, *tip, "push", turn).status(); });
+    return Change([&](Batch& batch, JobControl& jobs) {
+      return StartHealthCheck(caller_, name_, *tip, "push", batch, jobs).status();
+    });
   }
 
   absl::Status FindFixes(const std::vector<Pull>& open) {
@@ -237,13 +237,12 @@ class Sync {
     v1::UpdateIncidentRequest request;
     request.set_id(incident_id);
     *request.mutable_fix() = *fix;
-    return Change([&](Turn& turn) {
-      ASSIGN_OR_RETURN(const v1::Incident incident,
-                       RequireIncident(turn.batch, tenant_, incident_id));
+    return Change([&](Batch& batch, JobControl& /*jobs*/) {
+      ASSIGN_OR_RETURN(const v1::Incident incident, RequireIncident(batch, tenant_, incident_id));
       // Someone may have given it another fix meanwhile.
       const bool waits =
           incident.fix().revision().empty() && incident.fix().pull_request() == number;
-      return waits ? UpdateIncident(caller_, request, turn).status() : absl::OkStatus();
+      return waits ? UpdateIncident(caller_, request, batch).status() : absl::OkStatus();
     });
   }
 
@@ -269,9 +268,9 @@ class Sync {
                            fmt::format("is offered in pull request {}: {}", proposal->pull.number(),
                                        Truncate(proposal->pull.html_url(), 500)));
     }
-    return Change([&](Turn& turn) {
-      turn.batch.Delete(keys::Proposal(tenant_, name_, record.test_id()));
-      return event ? PublishActivity(turn.batch, tenant_, *event) : absl::OkStatus();
+    return Change([&](Batch& batch, JobControl& /*jobs*/) {
+      batch.Delete(keys::Proposal(tenant_, name_, record.test_id()));
+      return event ? PublishActivity(batch, tenant_, *event) : absl::OkStatus();
     });
   }
 

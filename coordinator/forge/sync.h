@@ -10,7 +10,7 @@ namespace faultline::coordinator {
 
 // Runs a change in the loop, and waits until it is on disk. An error that is no failure of the
 // store only refuses the change.
-using Apply = std::function<absl::Status(const std::function<absl::Status(Turn&)>&)>;
+using Apply = std::function<absl::Status(const Event&)>;
 
 struct SyncTarget {
   std::string tenant;

@@ -28,13 +28,13 @@ absl::StatusOr<ForgeRecord> Authenticated(const Reader& store, const HttpPost& p
 }
 
 // Only where the forge had asked for the checks, and against the same base.
-absl::Status Rerun(const Hint& hint, Turn& turn) {
+absl::Status Rerun(const Hint& hint, Batch& batch, JobControl& jobs) {
   ASSIGN_OR_RETURN(const v1::Checks checks,
-                   ReadChecks(turn.batch, hint.tenant, hint.repository, hint.rerun));
+                   ReadChecks(batch, hint.tenant, hint.repository, hint.rerun));
   if (checks.pull_request() == 0) return absl::OkStatus();
   const std::string& base = checks.has_guard() ? checks.guard().base() : checks.gate().base();
   return StartPullRequestChecks(ForgeCaller(hint.tenant), hint.repository, checks.pull_request(),
-                                base, hint.rerun, turn, /*again=*/true, checks.base_branch())
+                                base, hint.rerun, batch, jobs, /*again=*/true, checks.base_branch())
       .status();
 }
 
@@ -69,15 +69,14 @@ absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post) {
   return hint;
 }
 
-absl::StatusOr<bool> TakeHint(const Hint& hint, Turn& turn) {
-  Batch& batch = turn.batch;
+absl::StatusOr<bool> TakeHint(const Hint& hint, Batch& batch, JobControl& jobs) {
   const std::string key = keys::ForgeDelivery(hint.tenant, hint.delivery);
   ASSIGN_OR_RETURN(const std::optional<std::string> seen, batch.Get(key));
   if (seen) return false;
   ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, hint.tenant));
   if (!record) return absl::UnauthenticatedError("the tenant's connection has just ended");
 
-  if (!hint.rerun.empty()) RETURN_IF_ERROR(Rerun(hint, turn));
+  if (!hint.rerun.empty()) RETURN_IF_ERROR(Rerun(hint, batch, jobs));
   RETURN_IF_ERROR(RequestSync(batch, hint.tenant, hint.repository));
   batch.Put(key, ToProto(batch.now().wall));
   return true;

@@ -5,7 +5,9 @@
 #include <string>
 
 #include "common/http/post.h"
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 
 namespace faultline::coordinator {
 
@@ -23,7 +25,7 @@ struct Hint {
 absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post);
 
 // Stores the work, and in the same batch that the delivery was seen. False if it had been before.
-absl::StatusOr<bool> TakeHint(const Hint& hint, Turn& turn);
+absl::StatusOr<bool> TakeHint(const Hint& hint, Batch& batch, JobControl& jobs);
 
 // Those that are too old for the forge to deliver again.
 absl::Status ForgetOldDeliveries(Batch& batch, const std::string& tenant);

@@ -1,23 +1,43 @@
 #include "coordinator/loop/loop.h"
 
+#include <algorithm>
+#include <map>
+#include <variant>
+
+#include "coordinator/loop/commit.h"
 #include "coordinator/loop/step_meter.h"
 
 namespace faultline::coordinator {
+namespace {
 
-absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const std::vector<Event>& events,
-                                   const std::function<Moment()>& clock) {
-  StepResult turned;
-  ASSIGN_OR_RETURN(turned.effects, core.Step(*store.Snapshot(), events, clock()));
-  if (!turned.effects.writes.empty()) {
-    const absl::Time start = clock().steady;
-    RETURN_IF_ERROR(store.Commit(turned.effects.writes, Durability::kSynced));
-    turned.commit_time = clock().steady - start;
+// Removes events from each lane in turn, until the lane is empty or has used its time slice.
+class LaneReader {
+ public:
+  LaneReader(std::vector<FairQueue::Lane>& lanes, StepMeter& meter)
+      : lane_(lanes.begin()), end_(lanes.end()), meter_(meter) {}
+
+  // Charges the time since the last call to the tenant of the event that it returned.
+  std::optional<Event> Next() {
+    if (std::exchange(started_, true) && meter_.Lap(lane_->tenant) >= lane_->time_slice) ++lane_;
+    while (lane_ != end_ && lane_->events.empty()) ++lane_;
+    if (lane_ == end_) return std::nullopt;
+
+    Event event = std::move(lane_->events.front().event);
+    lane_->events.pop_front();
+    return event;
   }
-  for (const std::function<void()>& reply : turned.effects.replies) reply();
-  return turned;
-}
 
-Loop::Loop(Core core, Store& store, Hooks hooks) : store_(store), hooks_(std::move(hooks)) {
+ private:
+  std::vector<FairQueue::Lane>::iterator lane_;
+  const std::vector<FairQueue::Lane>::iterator end_;
+  StepMeter& meter_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+Loop::Loop(std::unique_ptr<Core> core, Store& store, Hooks hooks)
+    : store_(store), hooks_(std::move(hooks)) {
   thread_ = std::thread([this, core = std::move(core)]() mutable {
     const absl::Status status = Run(std::move(core));
     Close();
@@ -32,19 +52,31 @@ void Loop::Post(Event event, const std::string& tenant) {
   posted_.Signal();
 }
 
+absl::Status Loop::Apply(const Event& event, const std::string& tenant) {
+  const auto ask =
+      [&]<typename... Parameters>(const std::function<absl::Status(Parameters...)>& run) {
+        const auto handle = [&run](Parameters... parameters) -> absl::StatusOr<std::monostate> {
+          RETURN_IF_ERROR(run(parameters...));
+          return std::monostate();
+        };
+        return Ask<std::monostate>(handle, tenant).status();
+      };
+  return std::visit(ask, event);
+}
+
 void Loop::Stop() {
   Close();
   if (thread_.joinable()) thread_.join();
 }
 
-absl::Status Loop::Run(Core core) {
-  while (std::optional<std::vector<FairQueue::Lane>> lanes = Drain(core.NextDeadline())) {
-    RETURN_IF_ERROR(Serve(core, *std::move(lanes)));
+absl::Status Loop::Run(std::unique_ptr<Core> core) {
+  while (std::optional<std::vector<FairQueue::Lane>> lanes = AwaitEvents(core->NextDeadline())) {
+    RETURN_IF_ERROR(Step(*core, *std::move(lanes)));
   }
   return absl::OkStatus();
 }
 
-std::optional<std::vector<FairQueue::Lane>> Loop::Drain(absl::Time deadline) {
+std::optional<std::vector<FairQueue::Lane>> Loop::AwaitEvents(absl::Time deadline) {
   const absl::MutexLock lock(&mutex_);
   while (!closed_) {
     const absl::Time now = SteadyNow();
@@ -55,27 +87,18 @@ std::optional<std::vector<FairQueue::Lane>> Loop::Drain(absl::Time deadline) {
   return std::nullopt;
 }
 
-absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
+absl::Status Loop::Step(Core& core, std::vector<FairQueue::Lane> lanes) {
   StepMeter meter;
-  const Event run_lanes = [&](Turn& turn) {
-    for (FairQueue::Lane& lane : lanes) {
-      for (bool in_slice = true; in_slice && !lane.events.empty(); lane.events.pop_front()) {
-        RunIsolated(turn.batch, [&] { return lane.events.front().event(turn); });
-        // An event that met a failing store may have left the core's memory half changed.
-        RETURN_IF_ERROR(turn.batch.store_status());
-        in_slice = meter.Lap(lane.tenant) < lane.time_slice;
-      }
-    }
-    return absl::OkStatus();
-  };
-  ASSIGN_OR_RETURN(const StepResult turned, RunStep(core, store_, {run_lanes}, Now));
-  for (const BackgroundWork& work : turned.effects.background) {
+  LaneReader reader(lanes, meter);
+  const EventSource next_event = [&reader] { return reader.Next(); };
+  ASSIGN_OR_RETURN(const StepResult result, RunStep(core, store_, next_event, Now));
+  for (const BackgroundWork& work : result.effects.background) {
     background_.Run(work.tenant, [this, work] { Post(work.run(), work.tenant); });
   }
-  hooks_.after_step(turned.effects, turned.commit_time);
+  hooks_.after_step(result.effects, result.commit_time);
 
   const std::map<std::string, absl::Duration> spent =
-      std::move(meter).Finish(turned.effects.writes);
+      std::move(meter).Finish(result.effects.writes);
   const absl::Time now = SteadyNow();
   const absl::MutexLock lock(&mutex_);
   for (const auto& [tenant, time] : spent) queue_.Charge(tenant, time, now);
@@ -84,7 +107,7 @@ absl::Status Loop::Serve(Core& core, std::vector<FairQueue::Lane> lanes) {
 }
 
 void Loop::Close() {
-  // Dropping an event answers its caller, so it happens outside the lock.
+  // Destroying an event calls its reply, so `dropped` is declared first and outlives the lock.
   FairQueue dropped;
   const absl::MutexLock lock(&mutex_);
   closed_ = true;

@@ -12,13 +12,14 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "common/concurrency/worker_pool.h"
+#include "coordinator/core/call_event.h"
 #include "coordinator/core/core.h"
 #include "coordinator/loop/fair_queue.h"
 
 namespace faultline::coordinator {
 
-// A reply that is sure to be sent: if it is dropped unused, it answers Unavailable. So no caller
-// hangs, however the loop ends.
+// Wraps a reply so that it is called with Unavailable if it is destroyed unused. No caller is then
+// left waiting when the loop stops.
 template <typename Response>
 Reply<Response> GuaranteeReply(Reply<Response> reply) {
   struct Guard {
@@ -34,48 +35,51 @@ Reply<Response> GuaranteeReply(Reply<Response> reply) {
   };
 }
 
-// The one thread that runs the core: it drains the waiting events, commits one synced batch, and
-// only then replies. Events that arrive during a commit share the next, and tenants share the
-// loop's time as FairQueue says. Thread-safe.
+// The event loop: one thread that runs the core, and is the store's only writer. Each step takes
+// the waiting events, commits their writes together, and then sends their replies. FairQueue
+// divides the thread's time between tenants. Thread-safe.
 class Loop {
  public:
-  // Both are called on the loop's thread.
+  // Callbacks, which run on the loop's thread.
   struct Hooks {
-    // After each turn's replies. The time is zero if there was nothing to commit.
+    // Called after each step's replies. `commit_time` is zero if the step wrote nothing.
     std::function<void(const Effects&, absl::Duration commit_time)> after_step;
-    // Once, if the store fails. The loop has then ended.
+    // Called once if the store fails, after the loop has stopped.
     std::function<void(absl::Status)> on_failure;
   };
 
-  Loop(Core core, Store& store, Hooks hooks);
+  // Starts the thread. `store` must outlive the loop.
+  Loop(std::unique_ptr<Core> core, Store& store, Hooks hooks);
   ~Loop() { Stop(); }
 
-  // A tenant's events run in order, on its share of the time. The coordinator's own name no tenant.
-  // Once the loop has ended, events are dropped.
+  // Queues an event. A tenant's events run in order, and count against its share of the time. An
+  // event without a tenant is never delayed. Events are dropped once the loop has stopped.
   void Post(Event event, const std::string& tenant = "");
 
-  // Runs `handle` in the loop, and waits until its effects are on disk.
-  template <typename Response>
-  absl::StatusOr<Response> Ask(std::function<absl::StatusOr<Response>(Turn&)> handle,
-                               const std::string& tenant = "") {
+  // Runs `handle` as an event, and returns its response once the step is committed. Returns
+  // Unavailable if the loop stops first. Must not be called on the loop's thread.
+  template <typename Response, typename Handler>
+  absl::StatusOr<Response> Ask(Handler handle, const std::string& tenant = "") {
     const auto promise = std::make_shared<std::promise<absl::StatusOr<Response>>>();
-    std::future<absl::StatusOr<Response>> answer = promise->get_future();
-    const auto keep = [promise](absl::StatusOr<Response> got) {
-      promise->set_value(std::move(got));
+    std::future<absl::StatusOr<Response>> future = promise->get_future();
+    const auto fulfil = [promise](absl::StatusOr<Response> response) {
+      promise->set_value(std::move(response));
     };
-    Post(CallEvent(std::move(handle), GuaranteeReply<Response>(keep)), tenant);
-    return answer.get();
+    Post(CallEvent(std::move(handle), GuaranteeReply<Response>(fulfil)), tenant);
+    return future.get();
   }
 
-  // Ends the loop after its present batch, and drops the replies that it still holds.
+  // Like Ask, for an event that has no response.
+  absl::Status Apply(const Event& event, const std::string& tenant = "");
+
+  // Stops the loop after its current step, and drops the events and replies that are left.
   void Stop();
 
  private:
-  absl::Status Run(Core core);
-
-  // Waits for events or the deadline. Nothing if the loop should end.
-  std::optional<std::vector<FairQueue::Lane>> Drain(absl::Time deadline);
-  absl::Status Serve(Core& core, std::vector<FairQueue::Lane> lanes);
+  absl::Status Run(std::unique_ptr<Core> core);
+  // Blocks until events are ready or the deadline passes. Returns nullopt once the loop is closed.
+  std::optional<std::vector<FairQueue::Lane>> AwaitEvents(absl::Time deadline);
+  absl::Status Step(Core& core, std::vector<FairQueue::Lane> lanes);
   void Close();
 
   Store& store_;
@@ -90,14 +94,7 @@ class Loop {
   std::thread thread_;
 };
 
-// "Persist, then send": one turn of the core, carried out. Returns its effects, and how long their
-// commit took by `clock`. After an error the core must be thrown away. The caller runs the
-// background work.
-struct StepResult {
-  Effects effects;
-  absl::Duration commit_time;
-};
-absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const std::vector<Event>& events,
-                                   const std::function<Moment()>& clock);
+// Loop::Apply, for code that should not depend on a running loop.
+using RunInLoop = std::function<absl::Status(const Event&)>;
 
 }  // namespace faultline::coordinator

@@ -42,15 +42,15 @@ bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven)
 }
 
 // The incident that the job names, or that has its fix. A proof opens one if there is none.
-absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, Turn& turn) {
+absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, Batch& batch) {
   const v1::JobSpec& spec = job.job().spec();
   const v1::Commit& fix = job.job().commit();
   if (!spec.admission().incident_id().empty()) {
-    return RequireIncident(turn.batch, job.id.tenant, spec.admission().incident_id());
+    return RequireIncident(batch, job.id.tenant, spec.admission().incident_id());
   }
-  ASSIGN_OR_RETURN(auto found,
-                   IncidentOfFix(turn.batch, job.id.tenant,
-                                 CanonicalRepository(spec.repository().url()), fix.id()));
+  ASSIGN_OR_RETURN(
+      auto found,
+      IncidentOfFix(batch, job.id.tenant, CanonicalRepository(spec.repository().url()), fix.id()));
   if (found || job.job().proofs().empty()) return found;
 
   v1::CreateIncidentRequest request;
@@ -58,20 +58,19 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, T
   const std::string subject = Truncate(Trim(fix.subject()), kTitleFromSubject);
   request.mutable_report()->set_title(subject.empty() ? fix.id() : subject);
   request.mutable_fix()->set_revision(fix.id());
-  return CreateIncident(SubmitterOf(job), request, turn);
+  return CreateIncident(SubmitterOf(job), request, batch);
 }
 
 absl::Status StartExamination(const JobRecords& job, const v1::RememberedTest& test,
-                              v1::ExamineTestRequest::Kind kind, Turn& turn) {
+                              v1::ExamineTestRequest::Kind kind, Batch& batch, JobControl& jobs) {
   v1::JobSpec spec = FollowUpSpec(job.job());
   SetExamination(test, kind, spec);
-  return StartFollowUp(job, std::move(spec), turn, test.id());
+  return StartFollowUp(job, std::move(spec), batch, jobs, test.id());
 }
 
 // Gives the proof the id of a new test.
 absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Incident& incident,
-                   Turn& turn) {
-  Batch& batch = turn.batch;
+                   Batch& batch, JobControl& jobs) {
   const std::string& tenant = job.id.tenant;
   ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::TestCounter(tenant)));
   proof.set_id(std::to_string(number));
@@ -96,11 +95,12 @@ absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Inciden
       PublishActivity(batch, tenant, MakeActivity(test, "test.admitted", what, job.job().id())));
 
   if (!job.job().spec().admission().skip_epicenter()) {
-    RETURN_IF_ERROR(StartExamination(job, proof, v1::ExamineTestRequest::KIND_BISECTION, turn));
+    RETURN_IF_ERROR(
+        StartExamination(job, proof, v1::ExamineTestRequest::KIND_BISECTION, batch, jobs));
   }
   ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
   if (!labs.mutate_after_proof()) return absl::OkStatus();
-  return StartExamination(job, proof, v1::ExamineTestRequest::KIND_MUTATION, turn);
+  return StartExamination(job, proof, v1::ExamineTestRequest::KIND_MUTATION, batch, jobs);
 }
 
 }  // namespace
@@ -113,16 +113,16 @@ absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revis
                   IsCommitId(fix) ? ShortId(fix) : fix, ShortId(commit));
 }
 
-absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
+absl::Status AdmitProofs(const JobRecords& job, Batch& batch, JobControl& jobs) {
   const std::string& tenant = job.id.tenant;
-  ASSIGN_OR_RETURN(std::optional<v1::Incident> incident, IncidentFor(job, turn));
+  ASSIGN_OR_RETURN(std::optional<v1::Incident> incident, IncidentFor(job, batch));
   if (!incident) return absl::OkStatus();
-  AddTrial(turn.batch, job, incident->id(), "");
+  AddTrial(batch, job, incident->id(), "");
   if (job.job().verdict() != v1::VERDICT_PROVEN || job.job().proofs().empty()) {
     return absl::OkStatus();
   }
 
-  v1::Job& ended = *turn.batch.Change(job).mutable_job();
+  v1::Job& ended = *batch.Change(job).mutable_job();
   const v1::FixSpec& asked = proof::JobKindOf(ended.spec()).fix(ended.spec());
   const absl::Status same = CheckSameFix(*incident, asked.revision(), ended.commit().id());
   if (!same.ok()) {
@@ -134,36 +134,36 @@ absl::Status AdmitProofs(const JobRecords& job, Turn& turn) {
   fix.set_before(ended.proofs(0).before_commit());
   if (fix.pull_request() == 0) fix.set_pull_request(ended.commit().pull_request());
 
-  ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> known, TestsOf(turn.batch, tenant, *incident));
+  ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> known, TestsOf(batch, tenant, *incident));
   for (v1::RememberedTest& proof : *ended.mutable_proofs()) {
     proof.set_incident_id(incident->id());
     const auto test = std::ranges::find_if(
         known, [&proof](const v1::MemoryTest& each) { return SameTest(each.test(), proof); });
     if (test == known.end()) {
-      const absl::Status room = ReserveRecord(turn.batch, tenant, kTestLimit);
+      const absl::Status room = ReserveRecord(batch, tenant, kTestLimit);
       if (absl::IsFailedPrecondition(room)) {
         ended.add_warnings(fmt::format("A test was not admitted to memory: {}.", MessageOf(room)));
         continue;
       }
       RETURN_IF_ERROR(room);
-      RETURN_IF_ERROR(Admit(job, proof, *incident, turn));
+      RETURN_IF_ERROR(Admit(job, proof, *incident, batch, jobs));
     } else if (RulesVersionOf(test->test()) < kRulesVersion) {
-      RETURN_IF_ERROR(ReplaceProof(job, proof, *test, turn.batch));
+      RETURN_IF_ERROR(ReplaceProof(job, proof, *test, batch));
     } else {
       proof.set_id(test->test().id());
     }
   }
-  return Save(turn.batch, tenant, *incident);
+  return Save(batch, tenant, *incident);
 }
 
-absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn) {
+absl::Status ProveFoundFixes(const JobRecords& job, Batch& batch, JobControl& jobs) {
   if (job.job().state() != v1::JOB_STATE_CONCLUDED) return absl::OkStatus();
   const std::string repository = CanonicalRepository(job.job().spec().repository().url());
   for (const v1::Commit& fix : job.job().fixes()) {
     ASSIGN_OR_RETURN(const auto incident,
-                     IncidentOfFix(turn.batch, job.id.tenant, repository, fix.id()));
+                     IncidentOfFix(batch, job.id.tenant, repository, fix.id()));
     if (incident) {
-      ASSIGN_OR_RETURN(const auto tests, TestsOf(turn.batch, job.id.tenant, *incident));
+      ASSIGN_OR_RETURN(const auto tests, TestsOf(batch, job.id.tenant, *incident));
       const auto is_proven = [](const v1::MemoryTest& test) {
         return test.guarding() != v1::GUARDING_UNPROVEN;
       };
@@ -173,7 +173,7 @@ absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn) {
     v1::JobSpec spec = FollowUpSpec(job.job());
     *spec.mutable_admission() = job.job().spec().admission();
     spec.mutable_time_travel()->mutable_fix()->set_revision(fix.id());
-    RETURN_IF_ERROR(StartFollowUp(job, std::move(spec), turn));
+    RETURN_IF_ERROR(StartFollowUp(job, std::move(spec), batch, jobs));
   }
   return absl::OkStatus();
 }

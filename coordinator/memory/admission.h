@@ -3,7 +3,9 @@
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 #include "faultline/v1/memory.pb.h"
 
 namespace faultline::coordinator {
@@ -14,10 +16,10 @@ absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revis
 
 // For an ended time travel or draft with an admission. Keeps the attempt, admits its proofs, and
 // starts the search for each new test's epicenter and strength.
-absl::Status AdmitProofs(const JobRecords& job, Turn& turn);
+absl::Status AdmitProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
 // For an ended backfill with an admission. Starts a time travel for each fix that has no proven
 // test.
-absl::Status ProveFoundFixes(const JobRecords& job, Turn& turn);
+absl::Status ProveFoundFixes(const JobRecords& job, Batch& batch, JobControl& jobs);
 
 }  // namespace faultline::coordinator

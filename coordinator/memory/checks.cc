@@ -128,28 +128,28 @@ class StoredChecks {
 };
 
 absl::StatusOr<const JobRecords*> StartCheckJob(const Caller& caller, v1::JobSpec spec,
-                                                const StoredChecks& stored, Turn& turn) {
+                                                const StoredChecks& stored, Batch& batch,
+                                                JobControl& jobs) {
   if (spec.has_guard()) {
-    RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, stored.repository(), spec));
+    RETURN_IF_ERROR(AddMemoryTests(batch, caller.tenant, stored.repository(), spec));
   }
   spec.set_priority(v1::PRIORITY_GUARD);
-  return StartJob(caller, std::move(spec), turn);
+  return StartJob(caller, std::move(spec), batch, jobs);
 }
 
 // The new job is the check at once, and the check's earlier jobs are cancelled.
 absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
-                          Turn& turn) {
+                          Batch& batch, JobControl& jobs) {
   const std::array earlier = {stored.CheckFor(spec).job_id(), stored.CheckFor(spec).next_job_id()};
-  ASSIGN_OR_RETURN(const JobRecords* job, StartCheckJob(caller, spec, stored, turn));
-  RETURN_IF_ERROR(stored.Record(job->job(), turn.batch));
+  ASSIGN_OR_RETURN(const JobRecords* job, StartCheckJob(caller, spec, stored, batch, jobs));
+  RETURN_IF_ERROR(stored.Record(job->job(), batch));
 
   const std::string reason = fmt::format("Job {} took its place.", job->job().id());
   for (const std::string& id : earlier) {
-    const absl::StatusOr<const JobRecords*> replaced =
-        turn.batch.Job(ParseJobId(caller.tenant, id));
+    const absl::StatusOr<const JobRecords*> replaced = batch.Job(ParseJobId(caller.tenant, id));
     if (absl::IsNotFound(replaced.status())) continue;
     RETURN_IF_ERROR(replaced.status());
-    RETURN_IF_ERROR(turn.jobs.Cancel(**replaced, reason, turn));
+    RETURN_IF_ERROR(jobs.Cancel(batch, **replaced, reason));
   }
   return absl::OkStatus();
 }
@@ -157,36 +157,35 @@ absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredC
 // A base can move more often than a check can end. So a move cancels no job, and a result whose
 // base moved while it ran stands until the next job has ended.
 absl::Status FollowBase(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
-                        Turn& turn) {
+                        Batch& batch, JobControl& jobs) {
   v1::Check& check = stored.MutableCheckFor(spec);
   // The check's state does not tell, as a waiver hides that it runs.
   const std::string& latest = check.next_job_id().empty() ? check.job_id() : check.next_job_id();
-  ASSIGN_OR_RETURN(const auto open,
-                   turn.batch.Get(keys::OpenJob(ParseJobId(caller.tenant, latest))));
+  ASSIGN_OR_RETURN(const auto open, batch.Get(keys::OpenJob(ParseJobId(caller.tenant, latest))));
   if (open) return absl::OkStatus();
 
   if (check.base() == BaseOf(spec)) {
     if (check.base_confirmed()) return absl::OkStatus();
     check.set_base_confirmed(true);
   } else if (check.base_confirmed()) {
-    return ReplaceCheck(caller, spec, stored, turn);
+    return ReplaceCheck(caller, spec, stored, batch, jobs);
   } else {
-    ASSIGN_OR_RETURN(const JobRecords* job, StartCheckJob(caller, spec, stored, turn));
-    if (!job->open()) return stored.Record(job->job(), turn.batch);
+    ASSIGN_OR_RETURN(const JobRecords* job, StartCheckJob(caller, spec, stored, batch, jobs));
+    if (!job->open()) return stored.Record(job->job(), batch);
     check.set_next_job_id(job->job().id());
   }
-  stored.Write(turn.batch);
+  stored.Write(batch);
   return absl::OkStatus();
 }
 
 // `outdated` says that the check no longer holds, whatever its base.
 absl::Status UpdateCheck(const Caller& caller, const v1::JobSpec& spec, bool outdated, bool again,
-                         StoredChecks& stored, Turn& turn) {
+                         StoredChecks& stored, Batch& batch, JobControl& jobs) {
   outdated = outdated || stored.CheckFor(spec).base().empty();
-  absl::Status started = outdated || again ? ReplaceCheck(caller, spec, stored, turn)
-                                           : FollowBase(caller, spec, stored, turn);
+  absl::Status started = outdated || again ? ReplaceCheck(caller, spec, stored, batch, jobs)
+                                           : FollowBase(caller, spec, stored, batch, jobs);
   if (!started.ok() && (outdated || stored.CheckFor(spec).base() != BaseOf(spec))) {
-    stored.Withdraw(spec.kind_case(), turn.batch);
+    stored.Withdraw(spec.kind_case(), batch);
   }
   return started;
 }
@@ -223,30 +222,29 @@ absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& t
   return stored.Evaluated();
 }
 
-absl::Status RecordCheckJob(const JobRecords& job, Turn& turn) {
+absl::Status RecordCheckJob(const JobRecords& job, Batch& batch) {
   const v1::JobSpec& spec = job.job().spec();
   if (!(spec.has_guard() || spec.has_gate()) || spec.guard().own_tests()) return absl::OkStatus();
   std::string head = spec.has_guard() ? spec.guard().head() : spec.gate().head();
   if (!IsCommitId(head)) head = job.job().commit().id();
 
   absl::StatusOr<StoredChecks> stored =
-      StoredChecks::Load(turn.batch, job.id.tenant, spec.repository().url(), head);
+      StoredChecks::Load(batch, job.id.tenant, spec.repository().url(), head);
   // The head is not resolved yet, or a gate ran on a repository that the memory does not know.
   if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
 
-  if (stored->checks().pull_request() == 0) return RecordUserCheckJob(job, *stored, turn.batch);
+  if (stored->checks().pull_request() == 0) return RecordUserCheckJob(job, *stored, batch);
   const v1::Check& check = stored->CheckFor(spec);
   const bool asked_for = job.job().id() == check.job_id() || job.job().id() == check.next_job_id();
-  return asked_for && !job.open() ? stored->Record(job.job(), turn.batch) : absl::OkStatus();
+  return asked_for && !job.open() ? stored->Record(job.job(), batch) : absl::OkStatus();
 }
 
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,
-                                                  Turn& turn, bool again,
+                                                  Batch& batch, JobControl& jobs, bool again,
                                                   const std::string& base_branch) {
-  ASSIGN_OR_RETURN(StoredChecks stored,
-                   StoredChecks::Load(turn.batch, caller.tenant, repository, head));
+  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(batch, caller.tenant, repository, head));
   // A withdrawn check has no base to be run against again.
   if (base.empty()) return stored.Evaluated();
   v1::Checks& checks = stored.checks();
@@ -264,13 +262,13 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
   absl::Status started;
   if (stored.repository().tests() > 0) {
     ASSIGN_OR_RETURN(const auto tests_changed,
-                     turn.batch.Get(keys::TestsChanged(caller.tenant, checks.repository())));
+                     batch.Get(keys::TestsChanged(caller.tenant, checks.repository())));
     const bool outdated = (retargeted && checks.guard().base() != base) ||
                           ParseId(checks.guard().job_id()) <= ParseId(tests_changed.value_or(""));
     v1::JobSpec spec = RepositorySpec(stored.repository());
     spec.mutable_guard()->set_base(base);
     spec.mutable_guard()->set_head(head);
-    started = UpdateCheck(caller, spec, outdated, again, stored, turn);
+    started = UpdateCheck(caller, spec, outdated, again, stored, batch, jobs);
     if (IsStoreFailure(started)) return started;
   }
   if (stored.repository().gate()) {
@@ -278,7 +276,7 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
     spec.mutable_gate()->set_base(base);
     spec.mutable_gate()->set_head(head);
     const bool outdated = retargeted && checks.gate().base() != base;
-    RETURN_IF_ERROR(UpdateCheck(caller, spec, outdated, again, stored, turn));
+    RETURN_IF_ERROR(UpdateCheck(caller, spec, outdated, again, stored, batch, jobs));
   }
   RETURN_IF_ERROR(started);
   return stored.Evaluated();
@@ -290,26 +288,26 @@ absl::StatusOr<v1::Checks> GetChecks(const Caller& caller, const v1::GetChecksRe
 }
 
 absl::StatusOr<v1::Checks> OverrideGuard(const Caller& caller,
-                                         const v1::OverrideGuardRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(turn.batch, caller.tenant,
+                                         const v1::OverrideGuardRequest& request, Batch& batch) {
+  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(batch, caller.tenant,
                                                            request.repository(), request.commit()));
   if (!stored.checks().has_guard()) {
     return absl::FailedPreconditionError("the guard has not run on this commit");
   }
   RETURN_IF_ERROR(stored.Waive(*stored.checks().mutable_guard(), caller, request.reason(),
-                               "guard.overridden", "overrode the guard on", turn.batch));
+                               "guard.overridden", "overrode the guard on", batch));
   return stored.Evaluated();
 }
 
 absl::StatusOr<v1::Checks> AcceptGate(const Caller& caller, const v1::AcceptGateRequest& request,
-                                      Turn& turn) {
-  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(turn.batch, caller.tenant,
+                                      Batch& batch) {
+  ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(batch, caller.tenant,
                                                            request.repository(), request.commit()));
   if (!stored.checks().has_gate() || stored.checks().gate().state() == v1::Check::STATE_RUNNING) {
     return absl::FailedPreconditionError("the gate has no result on this commit yet");
   }
   RETURN_IF_ERROR(stored.Waive(*stored.checks().mutable_gate(), caller, request.reason(),
-                               "gate.accepted", "accepted the gate's result on", turn.batch));
+                               "gate.accepted", "accepted the gate's result on", batch));
   return stored.Evaluated();
 }
 

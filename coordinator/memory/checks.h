@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 #include "faultline/v1/memory_service.pb.h"
 
 namespace faultline::coordinator {
@@ -14,7 +16,7 @@ absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& t
                                       const std::string& repository, const std::string& commit);
 
 // Records how a guard or a gate stands, if it counts as its head's check. Ignores any other job.
-absl::Status RecordCheckJob(const JobRecords& job, Turn& turn);
+absl::Status RecordCheckJob(const JobRecords& job, Batch& batch);
 
 // The repository has gained or lost a test that guards, so its guards so far are out of date.
 absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
@@ -27,14 +29,15 @@ absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,
-                                                  Turn& turn, bool again = false,
+                                                  Batch& batch, JobControl& jobs,
+                                                  bool again = false,
                                                   const std::string& base_branch = "");
 
 absl::StatusOr<v1::Checks> GetChecks(const Caller& caller, const v1::GetChecksRequest& request,
                                      const Reader& store);
 absl::StatusOr<v1::Checks> OverrideGuard(const Caller& caller,
-                                         const v1::OverrideGuardRequest& request, Turn& turn);
+                                         const v1::OverrideGuardRequest& request, Batch& batch);
 absl::StatusOr<v1::Checks> AcceptGate(const Caller& caller, const v1::AcceptGateRequest& request,
-                                      Turn& turn);
+                                      Batch& batch);
 
 }  // namespace faultline::coordinator

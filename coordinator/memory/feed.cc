@@ -9,7 +9,7 @@ absl::Status PublishActivity(Batch& batch, const std::string& tenant, v1::Activi
   event.set_number(number);
   *event.mutable_time() = ToProto(batch.now().wall);
   batch.Put(keys::Activity(tenant, number), event);
-  batch.unseen_events().push_back(keys::Activity(tenant, number));
+  batch.PushActivity(keys::Activity(tenant, number));
   return absl::OkStatus();
 }
 

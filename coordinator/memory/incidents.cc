@@ -76,8 +76,8 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
 }
 
 absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
-                                            const v1::CreateIncidentRequest& request, Turn& turn) {
-  Batch& batch = turn.batch;
+                                            const v1::CreateIncidentRequest& request,
+                                            Batch& batch) {
   const std::string& tenant = caller.tenant;
   RETURN_IF_ERROR(Validate(request.report(), request.fix()));
   if (request.request_id().size() > kMaxRequestIdBytes) {
@@ -110,8 +110,9 @@ absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
 }
 
 absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
-                                            const v1::UpdateIncidentRequest& request, Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Incident old, RequireIncident(turn.batch, caller.tenant, request.id()));
+                                            const v1::UpdateIncidentRequest& request,
+                                            Batch& batch) {
+  ASSIGN_OR_RETURN(v1::Incident old, RequireIncident(batch, caller.tenant, request.id()));
   v1::Incident incident = old;
   incident.mutable_report()->MergeFrom(request.report());
   if (request.has_fix()) *incident.mutable_fix() = request.fix();
@@ -125,12 +126,12 @@ absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
   }
   if (incident.SerializeAsString() == old.SerializeAsString()) return old;
 
-  RETURN_IF_ERROR(Save(turn.batch, caller.tenant, incident));
-  RETURN_IF_ERROR(Retitle(turn.batch, caller.tenant, incident));
+  RETURN_IF_ERROR(Save(batch, caller.tenant, incident));
+  RETURN_IF_ERROR(Retitle(batch, caller.tenant, incident));
   const std::string what =
       fmt::format("was changed by {}. {}", caller.name, AboutTheFix(incident.fix()));
   RETURN_IF_ERROR(
-      PublishActivity(turn.batch, caller.tenant, MakeActivity(incident, "incident.updated", what)));
+      PublishActivity(batch, caller.tenant, MakeActivity(incident, "incident.updated", what)));
   return incident;
 }
 

@@ -3,7 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 #include "faultline/v1/memory_service.pb.h"
 
 namespace faultline::coordinator {
@@ -15,9 +16,9 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
                                                           const std::string& commit);
 
 absl::StatusOr<v1::Incident> CreateIncident(const Caller& caller,
-                                            const v1::CreateIncidentRequest& request, Turn& turn);
+                                            const v1::CreateIncidentRequest& request, Batch& batch);
 absl::StatusOr<v1::Incident> UpdateIncident(const Caller& caller,
-                                            const v1::UpdateIncidentRequest& request, Turn& turn);
+                                            const v1::UpdateIncidentRequest& request, Batch& batch);
 absl::StatusOr<v1::Incident> GetIncident(const Caller& caller,
                                          const v1::GetIncidentRequest& request,
                                          const Reader& store);

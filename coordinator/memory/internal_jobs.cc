@@ -110,8 +110,8 @@ absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
   return absl::OkStatus();
 }
 
-absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Turn& turn,
-                                           const std::string& test_id,
+absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Batch& batch,
+                                           JobControl& jobs, const std::string& test_id,
                                            const std::string& request_id) {
   if (spec.ByteSizeLong() > kMaxTestBytes) {
     return Error(absl::StatusCode::kFailedPrecondition,
@@ -122,26 +122,26 @@ absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spe
   v1::CreateJobRequest request;
   *request.mutable_spec() = std::move(spec);
   request.set_request_id(request_id);
-  ASSIGN_OR_RETURN(const JobRecords* job, turn.jobs.Create(caller, request, turn));
+  ASSIGN_OR_RETURN(const JobRecords* job, jobs.Create(batch, caller, request));
   if (test_id.empty()) return job;
 
-  turn.batch.Change(*job).mutable_job()->set_test_id(test_id);
+  batch.Change(*job).mutable_job()->set_test_id(test_id);
   if (job->job().spec().has_time_travel()) {
-    ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(turn.batch, caller.tenant, test_id));
+    ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, caller.tenant, test_id));
     test.set_new_proof_job_id(job->job().id());
-    Save(turn.batch, caller.tenant, test);
+    Save(batch, caller.tenant, test);
   }
   return job;
 }
 
-absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Turn& turn,
-                           const std::string& test_id) {
+absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Batch& batch,
+                           JobControl& jobs, const std::string& test_id) {
   const std::string kind = proof::KindName(spec);
   const absl::StatusOr<const JobRecords*> job =
-      StartJob(SubmitterOf(parent), std::move(spec), turn, test_id);
+      StartJob(SubmitterOf(parent), std::move(spec), batch, jobs, test_id);
   if (IsStoreFailure(job.status())) return job.status();
 
-  v1::Job& changed = *turn.batch.Change(parent).mutable_job();
+  v1::Job& changed = *batch.Change(parent).mutable_job();
   if (job.ok()) {
     changed.add_follow_ups((*job)->job().id());
     return absl::OkStatus();
@@ -155,26 +155,26 @@ absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Turn& tur
 absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
                                                            v1::MemoryTest test, uint32_t week,
                                                            const std::string& session_id,
-                                                           Turn& turn) {
+                                                           Batch& batch, JobControl& jobs) {
   if (std::ranges::count(test.weeks(), week) > 0) return Skipped("it has had this week's");
   if (auto why = WhyNotExamined(test, Examine::KIND_WEEKLY_REPROOF)) return Skipped(*why);
   if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return Skipped("it is failing on main");
 
-  ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(turn.batch, caller.tenant, test,
+  ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(batch, caller.tenant, test,
                                                      Examine::KIND_WEEKLY_REPROOF, session_id));
   spec.set_priority(v1::PRIORITY_WEEKLY);
   ASSIGN_OR_RETURN(const JobRecords* job,
-                   StartJob(caller, std::move(spec), turn, test.test().id()));
-  turn.batch.Change(*job).set_week(week);
+                   StartJob(caller, std::move(spec), batch, jobs, test.test().id()));
+  batch.Change(*job).set_week(week);
 
   test.add_weeks(week);
   if (test.weeks_size() > kWeeksKept) test.mutable_weeks()->erase(test.weeks().begin());
-  Save(turn.batch, caller.tenant, test);
+  Save(batch, caller.tenant, test);
   return Started(*job);
 }
 
 absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const Examine& request,
-                                                    Turn& turn) {
+                                                    Batch& batch, JobControl& jobs) {
   if (!Examine::Kind_IsValid(request.kind())) return BadInput("that kind of job is unknown");
   if (!v1::FailsBy_IsValid(request.fails_by())) return BadInput("that `fails_by` is unknown");
   if (request.fails_by() != v1::FAILS_BY_UNSPECIFIED && request.kind() != Examine::KIND_PROOF) {
@@ -184,37 +184,38 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller, const 
     return BadInput("a request id or session id may be at most {} bytes", kMaxIdentifierBytes);
   }
   RETURN_IF_ERROR(CheckNotInternalRequest(request.request_id()));
-  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(turn.batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, caller.tenant, request.id()));
   if (request.kind() == Examine::KIND_WEEKLY_REPROOF) {
-    const uint32_t week = scheduler::WeekOf(turn.batch.now().wall);
-    return StartWeeklyReproof(caller, std::move(test), week, request.session_id(), turn);
+    const uint32_t week = scheduler::WeekOf(batch.now().wall);
+    return StartWeeklyReproof(caller, std::move(test), week, request.session_id(), batch, jobs);
   }
   if (auto why = WhyNotExamined(test, request.kind())) return Skipped(*why);
-  ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(turn.batch, caller.tenant, test,
-                                                     request.kind(), request.session_id()));
+  ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(batch, caller.tenant, test, request.kind(),
+                                                     request.session_id()));
   if (request.fails_by() != v1::FAILS_BY_UNSPECIFIED) {
     spec.mutable_command()->set_fails_by(request.fails_by());
   }
-  ASSIGN_OR_RETURN(const JobRecords* job,
-                   StartJob(caller, std::move(spec), turn, test.test().id(), request.request_id()));
+  ASSIGN_OR_RETURN(const JobRecords* job, StartJob(caller, std::move(spec), batch, jobs,
+                                                   test.test().id(), request.request_id()));
   return Started(*job);
 }
 
 absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::string& repository,
                                              const std::string& commit, const std::string& trigger,
-                                             Turn& turn) {
+                                             Batch& batch, JobControl& jobs) {
   ASSIGN_OR_RETURN(const v1::KnownRepository known,
-                   RequireRepository(turn.batch, caller.tenant, repository));
+                   RequireRepository(batch, caller.tenant, repository));
   const std::string request_id = kInternalRequestPrefix + Sha256(known.name() + '\n' + commit);
-  ASSIGN_OR_RETURN(const auto earlier, turn.batch.Get(keys::Request(caller.tenant, request_id)));
+  ASSIGN_OR_RETURN(const auto earlier, batch.Get(keys::Request(caller.tenant, request_id)));
   if (earlier) return *earlier;
 
   v1::JobSpec spec = RepositorySpec(known);
   spec.mutable_health()->set_on(commit);
   spec.mutable_health()->set_trigger(trigger);
-  RETURN_IF_ERROR(AddMemoryTests(turn.batch, caller.tenant, known, spec));
+  RETURN_IF_ERROR(AddMemoryTests(batch, caller.tenant, known, spec));
   if (spec.tests().empty()) return "";
-  ASSIGN_OR_RETURN(const JobRecords* job, StartJob(caller, std::move(spec), turn, "", request_id));
+  ASSIGN_OR_RETURN(const JobRecords* job,
+                   StartJob(caller, std::move(spec), batch, jobs, "", request_id));
   return job->job().id();
 }
 

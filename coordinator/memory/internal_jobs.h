@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 #include "faultline/v1/memory_service.pb.h"
 
 namespace faultline::coordinator {
@@ -37,28 +39,28 @@ absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec);
 
 // Its verdict is kept with the test that `test_id` names, if any.
-absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Turn& turn,
-                                           const std::string& test_id = "",
+absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Batch& batch,
+                                           JobControl& jobs, const std::string& test_id = "",
                                            const std::string& request_id = "");
 
 // A job that cannot be started becomes a warning on its parent.
-absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Turn& turn,
-                           const std::string& test_id = "");
+absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Batch& batch,
+                           JobControl& jobs, const std::string& test_id = "");
 
 // Starts the test's re-proof for that week, unless it has had it or is skipped.
 absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
                                                            v1::MemoryTest test, uint32_t week,
                                                            const std::string& session_id,
-                                                           Turn& turn);
+                                                           Batch& batch, JobControl& jobs);
 
 absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller,
                                                     const v1::ExamineTestRequest& request,
-                                                    Turn& turn);
+                                                    Batch& batch, JobControl& jobs);
 
 // Runs the repository's tests on a commit of its default branch, once. Returns the job's id, or an
 // empty one if there are no tests.
 absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::string& repository,
                                              const std::string& commit, const std::string& trigger,
-                                             Turn& turn);
+                                             Batch& batch, JobControl& jobs);
 
 }  // namespace faultline::coordinator

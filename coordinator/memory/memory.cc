@@ -27,24 +27,24 @@ class Memory final : public JobObserver {
     if (options_.schedules_jobs) new_proofs_.Watch(tenant);
   }
 
-  absl::Status OnJobEnded(const JobRecords& job, Turn& turn) override {
-    absl::Status status = RecordResult(job, turn);
+  absl::Status OnJobEnded(const JobRecords& job, Batch& batch, JobControl& jobs) override {
+    absl::Status status = RecordResult(job, batch, jobs);
     if (status.ok() && !job.job().spec().session_id().empty()) {
-      status = FollowWithNewProofs(job, turn);
+      status = FollowWithNewProofs(job, batch, jobs);
     }
     if (status.ok()) return status;
-    turn.batch.Change(job).mutable_job()->add_warnings(
+    batch.Change(job).mutable_job()->add_warnings(
         fmt::format("The memory could not keep this result: {}.", MessageOf(status)));
     return status;
   }
 
-  void OnStep(Turn& turn) override {
-    weekly_.OnStep(turn);
-    new_proofs_.OnStep(turn);
+  void OnStep(Batch& batch, JobControl& jobs) override {
+    weekly_.OnStep(batch, jobs);
+    new_proofs_.OnStep(batch, jobs);
     // A follower may announce events of its own.
-    while (!turn.batch.unseen_events().empty()) {
-      for (const std::string& key : std::exchange(turn.batch.unseen_events(), {})) {
-        RunIsolated(turn.batch, [&] { return NotifySubscribers(key, turn.batch); });
+    for (auto added = batch.TakeActivity(); !added.empty(); added = batch.TakeActivity()) {
+      for (const std::string& key : added) {
+        batch.RunIsolated([&] { return NotifySubscribers(key, batch); });
       }
     }
   }
@@ -54,21 +54,20 @@ class Memory final : public JobObserver {
   }
 
  private:
-  static absl::Status RecordResult(const JobRecords& job, Turn& turn) {
+  static absl::Status RecordResult(const JobRecords& job, Batch& batch, JobControl& jobs) {
     const v1::JobSpec& spec = job.job().spec();
     if (!job.job().test_id().empty()) {
-      return spec.has_time_travel() ? RecordNewProof(job, turn.batch)
-                                    : RecordVerdict(job, turn.batch);
+      return spec.has_time_travel() ? RecordNewProof(job, batch) : RecordVerdict(job, batch);
     }
     switch (proof::JobKindOf(spec).memory_update) {
       case proof::MemoryUpdate::kAdmitProofs:
-        return spec.has_admission() ? AdmitProofs(job, turn) : absl::OkStatus();
+        return spec.has_admission() ? AdmitProofs(job, batch, jobs) : absl::OkStatus();
       case proof::MemoryUpdate::kProveFixes:
-        return spec.has_admission() ? ProveFoundFixes(job, turn) : absl::OkStatus();
+        return spec.has_admission() ? ProveFoundFixes(job, batch, jobs) : absl::OkStatus();
       case proof::MemoryUpdate::kRecordCheck:
-        return RecordCheckJob(job, turn);
+        return RecordCheckJob(job, batch);
       case proof::MemoryUpdate::kRecordHealth:
-        return RecordHealth(job, turn.batch);
+        return RecordHealth(job, batch);
       case proof::MemoryUpdate::kNone:
         break;
     }
@@ -80,7 +79,7 @@ class Memory final : public JobObserver {
     ASSIGN_OR_RETURN(const auto event, RequireRecord<v1::Activity>(batch, key, "such event"));
     if (event.type() == kLabsUpdated) ScheduleWeeklyReproofs(tenant);
     for (const FeedSubscriber& follow : options_.subscribers) {
-      RunIsolated(batch, [&] { return follow(tenant, event, batch); });
+      batch.RunIsolated([&] { return follow(tenant, event, batch); });
     }
     return absl::OkStatus();
   }

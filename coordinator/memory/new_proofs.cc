@@ -43,16 +43,16 @@ absl::StatusOr<std::vector<v1::MemoryTest>> TestsAwaitingProof(const Reader& rea
 }
 
 absl::Status StartDueProofs(const std::string& tenant, const std::vector<v1::MemoryTest>& tests,
-                            Turn& turn) {
+                            Batch& batch, JobControl& jobs) {
   const Caller upgrade = {.tenant = tenant, .name = "faultline:upgrade"};
   int started = 0;
   for (const v1::MemoryTest& test : tests) {
-    ASSIGN_OR_RETURN(const bool due, IsProofDue(tenant, test, turn.batch));
+    ASSIGN_OR_RETURN(const bool due, IsProofDue(tenant, test, batch));
     if (!due) continue;
-    ASSIGN_OR_RETURN(v1::JobSpec spec, ExaminationSpec(turn.batch, tenant, test,
-                                                       v1::ExamineTestRequest::KIND_PROOF, ""));
+    ASSIGN_OR_RETURN(v1::JobSpec spec,
+                     ExaminationSpec(batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF, ""));
     spec.set_priority(v1::PRIORITY_WEEKLY);
-    RETURN_IF_ERROR(StartJob(upgrade, std::move(spec), turn, test.test().id()).status());
+    RETURN_IF_ERROR(StartJob(upgrade, std::move(spec), batch, jobs, test.test().id()).status());
     if (++started == kMaxProofsPerScan) break;
   }
   return absl::OkStatus();
@@ -109,7 +109,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
   return PublishActivity(batch, tenant, MakeActivity(test, "test.weakened", what, trial.job_id()));
 }
 
-absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn) {
+absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl& jobs) {
   const std::string& tenant = job.id.tenant;
   const v1::JobSpec& parent = job.job().spec();
   if (job.job().state() != v1::JOB_STATE_CONCLUDED || parent.guard().own_tests()) {
@@ -117,30 +117,29 @@ absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn) {
   }
   for (const v1::RememberedTest& listed : parent.tests()) {
     if (!proof::NeedsNewProof(listed)) continue;
-    ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(turn.batch, tenant, listed.id()));
-    ASSIGN_OR_RETURN(const bool due, IsProofDue(tenant, test, turn.batch));
+    ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(batch, tenant, listed.id()));
+    ASSIGN_OR_RETURN(const bool due, IsProofDue(tenant, test, batch));
     if (!due) continue;
     ASSIGN_OR_RETURN(v1::JobSpec spec,
-                     ExaminationSpec(turn.batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF,
+                     ExaminationSpec(batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF,
                                      parent.session_id()));
     if (spec.command().fails_by() == v1::FAILS_BY_UNSPECIFIED) {
       spec.mutable_command()->set_fails_by(parent.command().fails_by());
     }
-    RETURN_IF_ERROR(StartFollowUp(job, std::move(spec), turn, listed.id()));
+    RETURN_IF_ERROR(StartFollowUp(job, std::move(spec), batch, jobs, listed.id()));
   }
   return absl::OkStatus();
 }
 
-void NewProofScheduler::OnStep(Turn& turn) {
-  const absl::Time now = turn.batch.now().steady;
+void NewProofScheduler::OnStep(Batch& batch, JobControl& jobs) {
+  const absl::Time now = batch.now().steady;
   for (const std::string& tenant : next_run_.TakeDue(now)) {
-    RunIsolated(turn.batch, [&] {
-      ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests,
-                       TestsAwaitingProof(turn.batch, tenant));
+    batch.RunIsolated([&] {
+      ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests, TestsAwaitingProof(batch, tenant));
       if (tests.empty()) return absl::OkStatus();
       next_run_.Set(tenant, now + kProofScanInterval);
       // A refusal means that the tenant is suspended, or has no quota or queue room for now.
-      return StartDueProofs(tenant, tests, turn);
+      return StartDueProofs(tenant, tests, batch, jobs);
     });
   }
 }

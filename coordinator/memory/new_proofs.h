@@ -3,7 +3,9 @@
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 #include "faultline/v1/memory.pb.h"
 #include "scheduler/deadlines.h"
 
@@ -22,7 +24,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch);
 
 // For an ended job of an embedded command, whose runner is the only one there is. Starts the new
 // proofs that its spec's tests await, as follow-ups.
-absl::Status FollowWithNewProofs(const JobRecords& job, Turn& turn);
+absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
 // Starts a fleet's new proofs as weekly work. One that showed nothing is tried again after a day.
 class NewProofScheduler {
@@ -30,7 +32,7 @@ class NewProofScheduler {
   // Has the tenant's tests looked at in the next Act, and from then on while any awaits a proof.
   void Watch(const std::string& tenant) { next_run_.Set(tenant, absl::InfinitePast()); }
 
-  void OnStep(Turn& turn);
+  void OnStep(Batch& batch, JobControl& jobs);
   absl::Time NextDeadline() const { return next_run_.Next(); }
 
  private:

@@ -43,17 +43,17 @@ absl::StatusOr<v1::Labs> GetLabs(const Caller& caller, const v1::GetLabsRequest&
 }
 
 absl::StatusOr<v1::Labs> UpdateLabs(const Caller& caller, const v1::UpdateLabsRequest& request,
-                                    Turn& turn) {
-  ASSIGN_OR_RETURN(v1::Labs labs, LabsOf(turn.batch, caller.tenant));
+                                    Batch& batch) {
+  ASSIGN_OR_RETURN(v1::Labs labs, LabsOf(batch, caller.tenant));
   if (!request.has_weekly_reproof() && !request.has_mutate_after_proof()) return labs;
 
   if (request.has_weekly_reproof() && request.weekly_reproof() != labs.weekly_reproof()) {
     labs.set_weekly_reproof(request.weekly_reproof());
     labs.clear_weekly_since();
-    if (labs.weekly_reproof()) *labs.mutable_weekly_since() = ToProto(turn.batch.now().wall);
+    if (labs.weekly_reproof()) *labs.mutable_weekly_since() = ToProto(batch.now().wall);
   }
   if (request.has_mutate_after_proof()) labs.set_mutate_after_proof(request.mutate_after_proof());
-  turn.batch.Put(keys::Labs(caller.tenant), labs);
+  batch.Put(keys::Labs(caller.tenant), labs);
 
   const std::string action =
       fmt::format("set the weekly re-proof {}, and mutation after each proof {}",
@@ -61,18 +61,18 @@ absl::StatusOr<v1::Labs> UpdateLabs(const Caller& caller, const v1::UpdateLabsRe
   v1::Activity event;
   event.set_type(kLabsUpdated);
   event.set_text(fmt::format("{} {}.", caller.name, action));
-  RETURN_IF_ERROR(PublishActivity(turn.batch, caller.tenant, std::move(event)));
-  RETURN_IF_ERROR(Audit(turn.batch, caller.tenant, caller, action));
+  RETURN_IF_ERROR(PublishActivity(batch, caller.tenant, std::move(event)));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, action));
   return labs;
 }
 
 absl::StatusOr<v1::KnownRepository> SetRepository(const Caller& caller,
                                                   const v1::SetRepositoryRequest& request,
-                                                  Turn& turn) {
+                                                  Batch& batch) {
   if (!v1::GuardMode_IsValid(request.guard_mode())) return BadInput("the guard mode is unknown");
   if (!request.pool().empty()) RETURN_IF_ERROR(CheckName("pool", request.pool()));
   ASSIGN_OR_RETURN(v1::KnownRepository repository,
-                   KnownOrNewRepository(turn.batch, caller.tenant, request.url()));
+                   KnownOrNewRepository(batch, caller.tenant, request.url()));
 
   // Its name is not an address to clone from.
   if (request.url() != repository.name()) repository.set_url(request.url());
@@ -81,11 +81,11 @@ absl::StatusOr<v1::KnownRepository> SetRepository(const Caller& caller,
   }
   if (request.has_gate()) repository.set_gate(request.gate());
   if (request.has_pool()) repository.set_pool(request.pool());
-  Save(turn.batch, caller.tenant, repository);
+  Save(batch, caller.tenant, repository);
 
   const bool blocking = repository.guard_mode() == v1::GUARD_MODE_BLOCKING;
   RETURN_IF_ERROR(
-      Audit(turn.batch, caller.tenant, caller,
+      Audit(batch, caller.tenant, caller,
             fmt::format("set the repository {}: guard {}, gate {}, pool {}", repository.url(),
                         blocking ? "blocking" : "advisory", OnOrOff(repository.gate()),
                         repository.pool().empty() ? "any" : repository.pool())));

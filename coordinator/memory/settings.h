@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 #include "faultline/v1/memory_service.pb.h"
 
 namespace faultline::coordinator {
@@ -21,10 +22,10 @@ absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(Batch& batch, const std
 absl::StatusOr<v1::Labs> GetLabs(const Caller& caller, const v1::GetLabsRequest& request,
                                  const Reader& store);
 absl::StatusOr<v1::Labs> UpdateLabs(const Caller& caller, const v1::UpdateLabsRequest& request,
-                                    Turn& turn);
+                                    Batch& batch);
 absl::StatusOr<v1::KnownRepository> SetRepository(const Caller& caller,
                                                   const v1::SetRepositoryRequest& request,
-                                                  Turn& turn);
+                                                  Batch& batch);
 absl::StatusOr<v1::ListRepositoriesResponse> ListRepositories(
     const Caller& caller, const v1::ListRepositoriesRequest& request, const Reader& store);
 

@@ -93,19 +93,19 @@ absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::
 }  // namespace
 
 absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobRequest& request,
-                                  Turn& turn) {
+                                  Batch& batch, JobControl& jobs) {
   v1::JobSpec spec = request.spec();
   RETURN_IF_ERROR(CheckNotInternalRequest(request.request_id()));
   if (spec.tests().empty() == spec.guard().own_tests()) {
     return BadInput("only a guard with `own_tests` may bring tests, and it must bring some");
   }
-  RETURN_IF_ERROR(CheckAdmission(turn.batch, caller.tenant, spec));
-  RETURN_IF_ERROR(Fill(caller.tenant, request.request_id(), spec, turn.batch));
+  RETURN_IF_ERROR(CheckAdmission(batch, caller.tenant, spec));
+  RETURN_IF_ERROR(Fill(caller.tenant, request.request_id(), spec, batch));
 
   ASSIGN_OR_RETURN(const JobRecords* job,
-                   StartJob(caller, std::move(spec), turn, "", request.request_id()));
-  if (job->open()) RETURN_IF_ERROR(RecordCheckJob(*job, turn));
-  return turn.jobs.View(*job, turn);
+                   StartJob(caller, std::move(spec), batch, jobs, "", request.request_id()));
+  if (job->open()) RETURN_IF_ERROR(RecordCheckJob(*job, batch));
+  return jobs.View(batch, *job);
 }
 
 }  // namespace faultline::coordinator

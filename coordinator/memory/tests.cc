@@ -76,8 +76,7 @@ absl::StatusOr<v1::ReadTestFileResponse> ReadTestFile(const Caller& caller,
 
 absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
                                               const v1::QuarantineTestRequest& request,
-                                              Turn& turn) {
-  Batch& batch = turn.batch;
+                                              Batch& batch) {
   ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, caller.tenant, request.id()));
   ASSIGN_OR_RETURN(const v1::Note note, MakeNote(caller.name, request.reason(), batch.now()));
   if (test.quarantine().reason() == note.reason()) return test;
@@ -94,8 +93,7 @@ absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
 }
 
 absl::StatusOr<v1::MemoryTest> ReleaseTest(const Caller& caller,
-                                           const v1::ReleaseTestRequest& request, Turn& turn) {
-  Batch& batch = turn.batch;
+                                           const v1::ReleaseTestRequest& request, Batch& batch) {
   ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, caller.tenant, request.id()));
   if (!test.has_quarantine()) return test;
 

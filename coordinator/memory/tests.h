@@ -1,7 +1,8 @@
 // Looking at memory tests, and setting them aside.
 #pragma once
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 #include "faultline/v1/memory_service.pb.h"
 
 namespace faultline::coordinator {
@@ -15,8 +16,9 @@ absl::StatusOr<v1::ReadTestFileResponse> ReadTestFile(const Caller& caller,
                                                       const v1::ReadTestFileRequest& request,
                                                       const Reader& store);
 absl::StatusOr<v1::MemoryTest> QuarantineTest(const Caller& caller,
-                                              const v1::QuarantineTestRequest& request, Turn& turn);
+                                              const v1::QuarantineTestRequest& request,
+                                              Batch& batch);
 absl::StatusOr<v1::MemoryTest> ReleaseTest(const Caller& caller,
-                                           const v1::ReleaseTestRequest& request, Turn& turn);
+                                           const v1::ReleaseTestRequest& request, Batch& batch);
 
 }  // namespace faultline::coordinator

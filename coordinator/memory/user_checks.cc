@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "coordinator/startup/bootstrap.h"
+#include "coordinator/accounts/embedded_caller.h"
 #include "coordinator/store/records.h"
 #include "proof/rules.h"
 

@@ -68,39 +68,40 @@ absl::StatusOr<WeekRecord> OpenWeek(Batch& batch, const std::string& tenant, uin
 
 // Starts the re-proofs that are due, and returns when the next one is, on the calendar.
 absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, WeekRecord record,
-                                    Turn& turn) {
-  const absl::Time now = turn.batch.now().wall;
+                                    Batch& batch, JobControl& jobs) {
+  const absl::Time now = batch.now().wall;
   const Caller scheduler_caller = {.tenant = tenant, .name = "faultline:weekly"};
   for (int taken = 0; record.done() < record.tests(); ++taken) {
     const absl::Time due = scheduler::WeeklySlot(week, tenant, record.done(), record.tests());
     if (due > now || taken == kMaxTestsPerStep) return due;
 
     absl::StatusOr<v1::MemoryTest> test =
-        RequireTest(turn.batch, tenant, std::to_string(record.done() + 1));
+        RequireTest(batch, tenant, std::to_string(record.done() + 1));
     absl::Status started =
-        test.ok() ? StartWeeklyReproof(scheduler_caller, *std::move(test), week, "", turn).status()
-                  : test.status();
+        test.ok()
+            ? StartWeeklyReproof(scheduler_caller, *std::move(test), week, "", batch, jobs).status()
+            : test.status();
     if (IsStoreFailure(started)) return started;
     // The tenant is suspended, or its quota or its queue has no room for now.
     if (!started.ok()) return now + kMaxPause;
 
     record.set_done(record.done() + 1);
-    turn.batch.Put(keys::Week(tenant, week), record);
+    batch.Put(keys::Week(tenant, week), record);
   }
   return scheduler::StartOfWeek(week + 1);
 }
 
 }  // namespace
 
-void WeeklyReproofs::OnStep(Turn& turn) {
-  for (const std::string& tenant : next_run_.TakeDue(turn.batch.now().steady)) {
-    RunIsolated(turn.batch, [&] { return Visit(tenant, turn); });
+void WeeklyReproofs::OnStep(Batch& batch, JobControl& jobs) {
+  for (const std::string& tenant : next_run_.TakeDue(batch.now().steady)) {
+    batch.RunIsolated([&] { return Visit(tenant, batch, jobs); });
   }
 }
 
-absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
-  const Moment& now = turn.batch.now();
-  ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(turn.batch, tenant));
+absl::Status WeeklyReproofs::Visit(const std::string& tenant, Batch& batch, JobControl& jobs) {
+  const Moment& now = batch.now();
+  ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
   if (!labs.weekly_reproof()) return absl::OkStatus();
 
   // This one stands if the visit fails.
@@ -109,8 +110,8 @@ absl::Status WeeklyReproofs::Visit(const std::string& tenant, Turn& turn) {
   const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;
   absl::Time next = scheduler::StartOfWeek(first);
   if (week >= first) {
-    ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(turn.batch, tenant, first, week));
-    ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), turn));
+    ASSIGN_OR_RETURN(WeekRecord record, OpenWeek(batch, tenant, first, week));
+    ASSIGN_OR_RETURN(next, StartDue(tenant, week, std::move(record), batch, jobs));
   }
   next_run_.Set(tenant,
                 now.steady + std::clamp(next - now.wall, absl::Milliseconds(50), kMaxPause));

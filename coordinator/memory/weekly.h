@@ -2,7 +2,9 @@
 
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 #include "scheduler/deadlines.h"
 
 namespace faultline::coordinator {
@@ -16,11 +18,11 @@ class WeeklyReproofs {
   // Has the tenant looked at in the next Act, and from then on as needed.
   void Watch(const std::string& tenant) { next_run_.Set(tenant, absl::InfinitePast()); }
 
-  void OnStep(Turn& turn);
+  void OnStep(Batch& batch, JobControl& jobs);
   absl::Time NextDeadline() const { return next_run_.Next(); }
 
  private:
-  absl::Status Visit(const std::string& tenant, Turn& turn);
+  absl::Status Visit(const std::string& tenant, Batch& batch, JobControl& jobs);
 
   scheduler::Deadlines<std::string> next_run_;
 };

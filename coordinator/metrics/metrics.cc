@@ -94,14 +94,14 @@ std::string Metrics::Render(const FleetStats& stats) const {
   present.Set(kOpenJobs, {}, static_cast<double>(stats.open_jobs));
   present.Set(kDiskFull, {}, stats.disk_is_full ? 1 : 0);
   present.Set(kBacklog, {{"pool", ""}}, 0);
-  for (const auto& [name, pool] : stats.pools) {
+  for (const auto& [name, pool] : stats.load.pools) {
     const MetricLabels labels = {{"pool", name.first}, {"hosted", fmt::format("{}", name.second)}};
     present.Set(kRunners, labels, pool.runners);
     present.Set(kSlots, labels, pool.slots);
     present.Set(kBusySlots, labels, pool.busy_slots);
     present.Set(kBacklog, {{"pool", name.first}}, 0);
   }
-  for (const auto& [pool, tasks] : stats.backlog) {
+  for (const auto& [pool, tasks] : stats.load.backlog) {
     present.Set(kBacklog, {{"pool", pool}}, static_cast<double>(tasks));
   }
   return present.Render() + events_.Render();

@@ -1,1 +1,1 @@
-faultline_library(coordinator_migrations coordinator_forge coordinator_memory)
+faultline_library(coordinator_migrations coordinator_forge coordinator_loop coordinator_memory)

@@ -3,6 +3,7 @@
 
 #include "common/text.h"
 #include "coordinator/accounts/join_tokens.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/migrations/steps.h"
 #include "coordinator/store/keys.h"
 #include "faultline/store/v1/records.pb.h"
@@ -62,7 +63,7 @@ absl::Status RecordJoinTokenHistory(Store& store) {
     if (!*entitled) record.mutable_token()->set_revoked(true);
     writes.emplace(key, record.SerializeAsString());
   }
-  return store.Commit(writes, Durability::kSynced);
+  return CommitWrites(store, writes);
 }
 
 }  // namespace faultline::coordinator

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "common/logging.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/migrations/steps.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/records.h"
@@ -38,7 +39,7 @@ absl::Status Migrate(Store& store) {
   Log(LogLevel::kInfo, "migrated the store from format {} to {}", meta.migrating_from(),
       meta.format_version());
   meta.clear_migrating_from();
-  return store.Commit({{keys::kMeta, meta.SerializeAsString()}}, Durability::kSynced);
+  return CommitWrites(store, {{keys::kMeta, meta.SerializeAsString()}});
 }
 
 }  // namespace faultline::coordinator

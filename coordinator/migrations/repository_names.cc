@@ -7,6 +7,7 @@
 #include "coordinator/core/repository_name.h"
 #include "coordinator/forge/connection.h"
 #include "coordinator/forge/keys.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/migrations/steps.h"
 #include "coordinator/store/records.h"
@@ -126,7 +127,7 @@ absl::Status RenameRepositories(Store& store) {
   }));
   for (const std::string& tenant : tenants) {
     ASSIGN_OR_RETURN(const Writes writes, RepositoryRenamer(store, tenant).Run());
-    if (!writes.empty()) RETURN_IF_ERROR(store.Commit(writes, Durability::kSynced));
+    if (!writes.empty()) RETURN_IF_ERROR(CommitWrites(store, writes));
   }
   return absl::OkStatus();
 }

@@ -87,8 +87,8 @@ absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
 }
 
 absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
-                                            const v1::CreateReceiverRequest& request, Turn& turn) {
-  Batch& batch = turn.batch;
+                                            const v1::CreateReceiverRequest& request,
+                                            Batch& batch) {
   ASSIGN_OR_RETURN(const ReceiverRecord record, NewRecord(caller, request, batch.now().wall));
   const v1::Receiver& receiver = record.receiver();
   ASSIGN_OR_RETURN(const auto others,
@@ -105,8 +105,8 @@ absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
 }
 
 absl::StatusOr<v1::Receiver> DeleteReceiver(const Caller& caller,
-                                            const v1::DeleteReceiverRequest& request, Turn& turn) {
-  Batch& batch = turn.batch;
+                                            const v1::DeleteReceiverRequest& request,
+                                            Batch& batch) {
   ASSIGN_OR_RETURN(const ReceiverRecord record, NeedReceiver(batch, caller.tenant, request.id()));
   batch.Delete(keys::Receiver(caller.tenant, request.id()));
   RETURN_IF_ERROR(DropNotifications(batch, caller.tenant, request.id()));
@@ -115,13 +115,14 @@ absl::StatusOr<v1::Receiver> DeleteReceiver(const Caller& caller,
 }
 
 absl::StatusOr<v1::Notification> TestReceiver(const Caller& caller,
-                                              const v1::TestReceiverRequest& request, Turn& turn) {
-  RETURN_IF_ERROR(NeedReceiver(turn.batch, caller.tenant, request.id()).status());
+                                              const v1::TestReceiverRequest& request,
+                                              Batch& batch) {
+  RETURN_IF_ERROR(NeedReceiver(batch, caller.tenant, request.id()).status());
   v1::Activity event;
   event.set_type(kTestEvent);
   event.set_text(fmt::format("{} is testing this receiver.", caller.name));
-  *event.mutable_time() = ToProto(turn.batch.now().wall);
-  return QueueNotification(turn.batch, caller.tenant, request.id(), std::move(event));
+  *event.mutable_time() = ToProto(batch.now().wall);
+  return QueueNotification(batch, caller.tenant, request.id(), std::move(event));
 }
 
 absl::StatusOr<v1::ListReceiversResponse> ListReceivers(const Caller& caller,

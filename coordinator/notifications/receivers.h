@@ -2,7 +2,8 @@
 #pragma once
 
 #include "common/http_client/address_policy.h"
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
 #include "faultline/v1/notification_service.pb.h"
 
 namespace faultline::coordinator {
@@ -13,11 +14,11 @@ absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
 
 // The request must have been checked.
 absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
-                                            const v1::CreateReceiverRequest& request, Turn& turn);
+                                            const v1::CreateReceiverRequest& request, Batch& batch);
 absl::StatusOr<v1::Receiver> DeleteReceiver(const Caller& caller,
-                                            const v1::DeleteReceiverRequest& request, Turn& turn);
+                                            const v1::DeleteReceiverRequest& request, Batch& batch);
 absl::StatusOr<v1::Notification> TestReceiver(const Caller& caller,
-                                              const v1::TestReceiverRequest& request, Turn& turn);
+                                              const v1::TestReceiverRequest& request, Batch& batch);
 absl::StatusOr<v1::ListReceiversResponse> ListReceivers(const Caller& caller,
                                                         const v1::ListReceiversRequest& request,
                                                         const Reader& store);

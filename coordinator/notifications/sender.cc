@@ -76,8 +76,8 @@ DeliveryResult Deliver(const AddressPolicy& address_policy, const Delivery& deli
   *notification.mutable_attempt_time() = ToProto(Now().wall);
   if (response.ok()) notification.set_http_status(response->status);
   notification.set_problem(result.problem);
-  result.record = [tenant, notification](Turn& turn) {
-    return RecordAttempt(turn.batch, tenant, notification);
+  result.record = [tenant, notification](Batch& batch) {
+    return RecordAttempt(batch, tenant, notification);
   };
   return result;
 }

@@ -137,8 +137,7 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
 }
 
 absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult& result,
-                                  double jitter, Turn& turn) {
-  Batch& batch = turn.batch;
+                                  double jitter, Batch& batch) {
   const std::string entry = keys::LaneEntry(KeyOf(delivery.lane), delivery.number);
   ASSIGN_OR_RETURN(const v1::Tenant::State state, StateOf(batch, delivery.lane.tenant));
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, batch.Get(entry));
@@ -151,7 +150,7 @@ absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult
   } else {
     RETURN_IF_ERROR(Remove(batch, delivery.lane, {entry}));
   }
-  return result.record ? result.record(turn) : absl::OkStatus();
+  return result.record ? result.record(batch) : absl::OkStatus();
 }
 
 }  // namespace faultline::coordinator

@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
 
 namespace faultline::coordinator {
 
@@ -87,6 +87,6 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
 
 // Removes the entry, or sets the time of its retry. `jitter` is from 0 to 1.
 absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult& result,
-                                  double jitter, Turn& turn);
+                                  double jitter, Batch& batch);
 
 }  // namespace faultline::coordinator

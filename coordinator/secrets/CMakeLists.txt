@@ -1,1 +1,1 @@
-faultline_library(coordinator_secrets coordinator_store common_crypto)
+faultline_library(coordinator_secrets coordinator_loop common_crypto)

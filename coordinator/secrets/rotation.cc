@@ -5,6 +5,7 @@
 
 #include "common/logging.h"
 #include "common/text.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/secrets/encrypted_store.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/records.h"
@@ -85,14 +86,14 @@ absl::Status EncryptWithFirstKey(Store& stored, const Keyring& keyring) {
   if (secrets > 0 || meta.migrating_from() == 1) {
     meta.set_compaction_due(true);
     writes.emplace(keys::kMeta, meta.SerializeAsString());
-    RETURN_IF_ERROR(EncryptSecretsIn(stored, keyring)->Commit(writes, Durability::kSynced));
+    RETURN_IF_ERROR(CommitWrites(*EncryptSecretsIn(stored, keyring), writes));
   }
   if (meta.compaction_due()) {
     for (const SecretKind& kind : kSecretKinds) {
       RETURN_IF_ERROR(stored.Compact(std::string(kind.prefix)));
     }
     meta.clear_compaction_due();
-    RETURN_IF_ERROR(stored.Commit({{keys::kMeta, meta.SerializeAsString()}}, Durability::kSynced));
+    RETURN_IF_ERROR(CommitWrites(stored, {{keys::kMeta, meta.SerializeAsString()}}));
   }
   Log(LogLevel::kInfo, "secrets are encrypted with the key {}", keyring.ids().at(0));
   return absl::OkStatus();

@@ -7,6 +7,7 @@
 #include "common/logging.h"
 #include "common/rpc/channel.h"
 #include "common/signals.h"
+#include "coordinator/accounts/embedded_caller.h"
 #include "coordinator/api/load_history.h"
 #include "coordinator/forge/forge_manager.h"
 #include "coordinator/memory/memory.h"
@@ -39,23 +40,11 @@ std::map<std::string, Sender> Channels(const CoordinatorOptions& options, ForgeM
   };
 }
 
-FleetStats CollectFleetStats(const Turn& turn) {
-  FleetStats stats = {.backlog = turn.tasks.queue().Backlog(), .open_jobs = turn.jobs.open()};
-  for (const auto& [holder, session] : turn.fleet.sessions()) {
-    if (!session.takes_work()) continue;
-    FleetStats::Pool& pool = stats.pools[{session.offer.pool, session.offer.hosted()}];
-    ++pool.runners;
-    pool.slots += session.slots;
-    pool.busy_slots += static_cast<int>(turn.tasks.leases().HeldBy(holder).size());
-  }
-  return stats;
-}
-
 class RunningCoordinator final : public Coordinator {
  public:
   RunningCoordinator(const CoordinatorOptions& options, FileLock lock,
-                     std::unique_ptr<DiskStore> stored, std::unique_ptr<Store> store, Core core,
-                     uint64_t epoch)
+                     std::unique_ptr<DiskStore> stored, std::unique_ptr<Store> store,
+                     std::unique_ptr<Core> core, uint64_t epoch)
       : options_(options),
         lock_(std::move(lock)),
         stored_(std::move(stored)),
@@ -78,6 +67,7 @@ class RunningCoordinator final : public Coordinator {
   }
 
   ~RunningCoordinator() override {
+    sweeper_.request_stop();
     if (is_private()) outbox_dispatcher_.Drain(kTimeToDeliver);
     outbox_dispatcher_.Stop();
     // gRPC waits for unfinished calls, so those that wait for us are ended first.
@@ -98,8 +88,11 @@ class RunningCoordinator final : public Coordinator {
   CallAuthorizer& authorizer() override { return authorizer_; }
 
   absl::StatusOr<FleetStats> GetFleetStats() override {
-    ASSIGN_OR_RETURN(FleetStats stats, loop_.Ask<FleetStats>(CollectFleetStats));
-    stats.disk_is_full = !disk_.CheckDisk().ok();
+    const auto load = [](Batch& /*batch*/, RunnerControl& runners) { return runners.Load(); };
+    const auto count_open = [](Batch& /*batch*/, JobControl& jobs) { return jobs.CountOpen(); };
+    FleetStats stats = {.disk_is_full = !disk_.CheckDisk().ok()};
+    ASSIGN_OR_RETURN(stats.load, loop_.Ask<FleetLoad>(load));
+    ASSIGN_OR_RETURN(stats.open_jobs, loop_.Ask<std::size_t>(count_open));
     return stats;
   }
 
@@ -110,13 +103,7 @@ class RunningCoordinator final : public Coordinator {
  private:
   bool is_private() const { return !options_.private_socket.empty(); }
 
-  absl::Status ApplyInLoop(const Event& change) {
-    const auto in_turn = [&change](Turn& turn) -> absl::StatusOr<bool> {
-      RETURN_IF_ERROR(change(turn));
-      return true;
-    };
-    return loop_.Ask<bool>(in_turn).status();
-  }
+  absl::Status ApplyInLoop(const Event& event) { return loop_.Apply(event); }
 
   void AfterStep(const Effects& effects, absl::Duration commit_time) {
     watchers_.Notify(effects.changed_jobs);
@@ -138,7 +125,8 @@ class RunningCoordinator final : public Coordinator {
          pause = every) {
       const RunInLoop in_loop = std::bind_front(&RunningCoordinator::ApplyInLoop, this);
       absl::Status status = Sweep(*store_, in_loop, retention, Now().wall, stop);
-      if (!stop.stop_requested()) status.Update(disk_.Reclaim());
+      if (stop.stop_requested()) return;
+      status.Update(disk_.Reclaim());
       if (!status.ok()) Log(LogLevel::kError, "retention failed: {}", MessageOf(status));
     }
   }
@@ -147,11 +135,10 @@ class RunningCoordinator final : public Coordinator {
     // The embedded runner never joins, so it could not come back.
     if (is_private()) return;
     RunnerReaper reaper(options_.keep_runners);
-    const auto take = [&reaper](Turn& turn) -> absl::StatusOr<bool> {
-      RETURN_IF_ERROR(reaper.Take(turn));
-      return true;
+    const auto reap = [&reaper](Batch& batch, RunnerControl& runners) {
+      return reaper.Reap(batch, runners.ConnectedIds());
     };
-    while (SleepFor(options_.core.lease_duration / 2, stop) && loop_.Ask<bool>(take).ok()) {
+    while (SleepFor(options_.core.lease_duration / 2, stop) && loop_.Apply(reap).ok()) {
     }
   }
 
@@ -201,7 +188,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
       auto memory,
       RecoverMemory(*store, {.schedules_jobs = !is_private,
                              .subscribers = {NotifyReceivers, RequestSyncForActivity}}));
-  ASSIGN_OR_RETURN(Core core,
+  ASSIGN_OR_RETURN(std::unique_ptr<Core> core,
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 
   auto coordinator =

@@ -13,6 +13,7 @@
 #include "coordinator/api/disk_quota.h"
 #include "coordinator/archive/retention.h"
 #include "coordinator/core/effects.h"
+#include "coordinator/core/fleet_load.h"
 #include "coordinator/core/options.h"
 #include "coordinator/server/listener.h"
 
@@ -51,16 +52,7 @@ struct CoordinatorOptions {
 
 // How things stand.
 struct FleetStats {
-  struct Pool {
-    int runners = 0;
-    int slots = 0;
-    int busy_slots = 0;
-  };
-
-  // Runners that take work, by the pool's name and whether it is hosted.
-  std::map<std::pair<std::string, bool>, Pool> pools;
-  // Waiting tasks, by the pool that they ask for.
-  std::map<std::string, std::size_t> backlog;
+  FleetLoad load;
   std::size_t open_jobs = 0;
   bool disk_is_full = false;
 };

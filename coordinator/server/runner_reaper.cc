@@ -40,16 +40,16 @@ absl::Status Forget(const std::string& owner, const std::set<std::string>& runne
 
 }  // namespace
 
-absl::Status RunnerReaper::Take(Turn& turn) {
-  const Moment& now = turn.batch.now();
+absl::Status RunnerReaper::Reap(Batch& batch, const std::set<std::string>& connected) {
+  const Moment& now = batch.now();
   const absl::Duration round = std::min(keep_ / 4, absl::Hours(1));
   if (round_ends_ == absl::InfinitePast()) round_ends_ = now.steady + round;
 
-  for (const auto& [holder, session] : turn.fleet.sessions()) present_.insert(holder.runner);
+  present_.insert(connected.begin(), connected.end());
   if (now.steady < round_ends_) return absl::OkStatus();
 
-  ASSIGN_OR_RETURN(const std::vector<std::string> owners, AllOwners(turn.batch));
-  for (const std::string& owner : owners) RETURN_IF_ERROR(ForgetAbsent(owner, turn.batch));
+  ASSIGN_OR_RETURN(const std::vector<std::string> owners, AllOwners(batch));
+  for (const std::string& owner : owners) RETURN_IF_ERROR(ForgetAbsent(owner, batch));
   present_.clear();
   round_ends_ = now.steady + round;
   return absl::OkStatus();

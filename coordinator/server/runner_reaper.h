@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
 
 namespace faultline::coordinator {
 
@@ -14,7 +14,7 @@ class RunnerReaper {
   explicit RunnerReaper(absl::Duration keep) : keep_(keep) {}
 
   // Call it more often than a silent runner's session lasts, so that no visit is missed.
-  absl::Status Take(Turn& turn);
+  absl::Status Reap(Batch& batch, const std::set<std::string>& connected);
 
  private:
   absl::Status ForgetAbsent(const std::string& owner, Batch& batch) const;

@@ -1,19 +1,16 @@
-// The first callers, who cannot be made through the API. Call these before the loop starts.
+// Creates the first user and the embedded runner, which nobody could create through the API.
 #pragma once
 
 #include "common/files.h"
-#include "coordinator/accounts/authentication.h"
+#include "coordinator/store/store.h"
 
 namespace faultline::coordinator {
 
-// Unless `file` exists, makes the operator `admin` and writes a token for a year to it. So removing
-// the file and restarting lets a locked-out operator back in.
+// If `file` does not exist, creates the operator `admin` and writes a one-year token to the file.
+// A locked-out operator can therefore delete the file and restart the coordinator.
 absl::Status EnsureAdminToken(Store& store, const fs::path& file);
 
-// Registers the one runner that all embedded commands are sessions of.
+// Registers the embedded runner. Each embedded command connects as a session of it.
 absl::Status EnsureEmbeddedRunner(Store& store);
-
-// Whoever can reach an embedded coordinator's socket: an operator, and that runner.
-Caller EmbeddedCaller();
 
 }  // namespace faultline::coordinator

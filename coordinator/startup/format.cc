@@ -1,5 +1,6 @@
 #include "coordinator/startup/format.h"
 
+#include "coordinator/loop/commit.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/records.h"
 
@@ -22,15 +23,15 @@ absl::StatusOr<store::v1::Meta> EnsureFormat(Store& store, uint64_t fresh_epoch)
     v1::Tenant tenant;
     tenant.set_name(kDefaultTenant);
     tenant.set_state(v1::Tenant::STATE_ACTIVE);
-    RETURN_IF_ERROR(store.Commit({{keys::kMeta, meta->SerializeAsString()},
-                                  {keys::Tenant(kDefaultTenant), tenant.SerializeAsString()}},
-                                 Durability::kSynced));
+    RETURN_IF_ERROR(
+        CommitWrites(store, {{keys::kMeta, meta->SerializeAsString()},
+                             {keys::Tenant(kDefaultTenant), tenant.SerializeAsString()}}));
   }
   RETURN_IF_ERROR(CheckFormat(*meta));
   if (meta->format_version() < kFormatVersion) {
     if (meta->migrating_from() == 0) meta->set_migrating_from(meta->format_version());
     meta->set_format_version(kFormatVersion);
-    RETURN_IF_ERROR(store.Commit({{keys::kMeta, meta->SerializeAsString()}}, Durability::kSynced));
+    RETURN_IF_ERROR(CommitWrites(store, {{keys::kMeta, meta->SerializeAsString()}}));
   }
   return *std::move(meta);
 }

@@ -31,6 +31,10 @@ struct JobRecords {
   bool open() const { return job().state() == v1::JOB_STATE_OPEN; }
 };
 
+inline bool IsUnfinished(const TaskRecord& task) {
+  return task.state() == v1::TASK_STATE_WAITING || task.state() == v1::TASK_STATE_RUNNING;
+}
+
 // The whole task, however the record holds it.
 v1::Task TaskOf(const JobRecords& job, const TaskRecord& record);
 

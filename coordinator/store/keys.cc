@@ -128,7 +128,7 @@ std::string Usage(std::string_view tenant, absl::Time time, std::string_view row
 }
 
 std::string Billed(std::string_view tenant, std::string_view month) {
-  return fmt::format("billed/{}/{}", tenant, month);
+  return fmt::format("{}{}/{}", kAllBilled, tenant, month);
 }
 
 std::string Correction(std::string_view tenant, std::string_view request_id) {

@@ -89,6 +89,7 @@ std::string Ledger(std::string_view tenant, std::string_view month);
 std::string Usage(std::string_view tenant, absl::Time time, std::string_view row);
 
 // Duration: the sum of a month's billed rows.
+inline const std::string kAllBilled = "billed/";
 std::string Billed(std::string_view tenant, std::string_view month);
 
 // UsageEntry: what a request for a correction added.

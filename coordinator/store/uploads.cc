@@ -5,11 +5,11 @@
 
 namespace faultline::coordinator {
 
-absl::StatusOr<std::vector<UploadPiece>> MissingUploadPieces(const Reader& reader,
-                                                             std::string_view tenant,
-                                                             std::string_view digest,
-                                                             std::string_view content) {
-  std::vector<UploadPiece> pieces;
+absl::StatusOr<std::vector<Piece>> MissingUploadPieces(const Reader& reader,
+                                                       std::string_view tenant,
+                                                       std::string_view digest,
+                                                       std::string_view content) {
+  std::vector<Piece> pieces;
   std::string first = keys::Upload(tenant, digest);
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, reader.Get(first));
   if (stored) return pieces;

@@ -44,12 +44,20 @@ class Archive : public ::testing::Test {
     Log(id, 0, "output");
   }
 
+  // Returns the sizes of the pieces that it wrote.
+  std::vector<std::size_t> Append(const v1::AppendLogRequest& request) {
+    std::vector<std::size_t> sizes;
+    for (const auto& [key, bytes] : Must(coordinator::MissingLogPieces(rig_.store(), request))) {
+      Must(rig_.store().Commit({{key, std::string(bytes)}}, coordinator::Durability::kSynced));
+      sizes.push_back(bytes.size());
+    }
+    return sizes;
+  }
+
   void Log(const std::string& id, int offset, const std::string& data) {
-    Must(coordinator::WriteLog(
-        rig_.store(),
-        Parse<v1::AppendLogRequest>(fmt::format(
-            "lease {{ tenant: 'default' job_id: '{}' task: 1 attempt: 1 }} offset: {} data: '{}'",
-            id, offset, data))));
+    Append(Parse<v1::AppendLogRequest>(fmt::format(
+        "lease {{ tenant: 'default' job_id: '{}' task: 1 attempt: 1 }} offset: {} data: '{}'", id,
+        offset, data)));
   }
 
   void SweepAfter(absl::Duration time) { Must(rig_.SweepAfter(time)); }
@@ -103,17 +111,12 @@ TEST_F(Archive, RepeatedPiecesOfALogAreStoredOnce) {
               ElementsAre("output", " and more"));
 }
 
-TEST_F(Archive, ALongLogIsWrittenInPacedPiecesAndOnlyOnce) {
+TEST_F(Archive, ALongLogIsWrittenInPiecesAndOnlyOnce) {
   auto request = Parse<v1::AppendLogRequest>("lease { tenant: 'default' job_id: '3' task: 1 }");
   std::string& data = *request.mutable_data();
   while (data.size() < 100'000) data += Sha256(data.substr(data.size() / 2));
-  std::vector<std::size_t> paced;
-  const auto pace = [&paced](std::size_t bytes) { paced.push_back(bytes); };
-
-  Must(coordinator::WriteLog(rig_.store(), request, pace));
-  Must(coordinator::WriteLog(rig_.store(), request, pace));
-
-  EXPECT_THAT(paced, ElementsAre(32'768, 32'768, 32'768, data.size() - 3 * 32'768UL));
+  EXPECT_THAT(Append(request), ElementsAre(32'768, 32'768, 32'768, data.size() - 3 * 32'768UL));
+  EXPECT_THAT(Append(request), IsEmpty());
   EXPECT_TRUE(absl::StrJoin(Stored(keys::Log({kDefaultTenant, 3}, 1, 0)), "") == data);
 }
 

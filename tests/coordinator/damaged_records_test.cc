@@ -89,9 +89,9 @@ TEST_F(DamagedRecords, ATenantsRecordsFailThatTenantsCallsAlone) {
 TEST_F(DamagedRecords, ACallThatFailsLeavesNothingBehind) {
   const auto before = rig_.store().records();
 
-  const auto answer = rig_.Ask<bool>([](Turn& turn) -> absl::StatusOr<bool> {
-    turn.batch.Put("new/default/key", "value");
-    turn.batch.Delete(keys::Tenant("other"));
+  const auto answer = rig_.Ask<bool>([](Batch& batch) -> absl::StatusOr<bool> {
+    batch.Put("new/default/key", "value");
+    batch.Delete(keys::Tenant("other"));
     return BadInput("refused");
   });
 
@@ -101,8 +101,8 @@ TEST_F(DamagedRecords, ACallThatFailsLeavesNothingBehind) {
 
 TEST_F(DamagedRecords, ACallThatFailsKeepsWhatEarlierOnesOfItsTurnWrote) {
   const auto put = [](const std::string& value, const absl::Status& status) {
-    return [value, status](Turn& turn) {
-      turn.batch.Put("new/default/key", value);
+    return [value, status](Batch& batch) {
+      batch.Put("new/default/key", value);
       return status;
     };
   };
@@ -123,13 +123,13 @@ class UnreadableStore final : public coordinator::Reader {
 };
 
 TEST_F(DamagedRecords, AStoreThatFailsEndsTheTurnThoughTheEventHidesIt) {
-  coordinator::Core core = Must(coordinator::Core::Recover(MemoryStore(), {}, 1, rig_.now()));
-  const coordinator::Event hide = [](Turn& turn) {
-    turn.batch.Get("any").IgnoreError();
+  const auto core = Must(coordinator::Core::Recover(MemoryStore(), {}, 1, rig_.now()));
+  const coordinator::Event hide = [](Batch& batch) {
+    batch.Get("any").IgnoreError();
     return absl::OkStatus();
   };
 
-  EXPECT_TRUE(IsError(core.Step(UnreadableStore(), {hide}, rig_.now()).status(),
+  EXPECT_TRUE(IsError(core->Step(UnreadableStore(), SourceOf({hide}), rig_.now()).status(),
                       absl::StatusCode::kInternal, "the disk is gone"));
 }
 

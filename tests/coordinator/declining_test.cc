@@ -128,9 +128,9 @@ TEST_F(Declining, ARunnersSessionsAreBoundedAndEndedOnesMakeRoom) {
     request.set_session_id(std::to_string(++sessions));
     request.set_draining(leaving);
     absl::Status status;
-    rig_.Step({[&](Turn& turn) {
-      return turn.exchanges.Receive(
-          caller, request, [&](const auto& reply) { status = reply.status(); }, turn);
+    rig_.Step({[&](Batch& batch, RunnerControl& runners) {
+      return runners.Exchange(batch, caller, request,
+                              [&](const auto& reply) { status = reply.status(); });
     }});
     return status;
   };

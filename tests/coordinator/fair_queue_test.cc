@@ -8,7 +8,7 @@ namespace {
 
 class FairQueue : public ::testing::Test {
  protected:
-  void Push(const std::string& tenant) { queue_.Push(tenant, nullptr, now_); }
+  void Push(const std::string& tenant) { queue_.Push(tenant, {}, now_); }
 
   std::vector<std::string> Served() {
     std::vector<std::string> tenants;
@@ -17,7 +17,7 @@ class FairQueue : public ::testing::Test {
   }
 
   // The fraction of a minute for which a tenant that always has work keeps the loop busy.
-  double ShareOfABusyTenant(absl::Duration turn) {
+  double ShareOfABusyTenant(absl::Duration step) {
     const absl::Time end = now_ + absl::Minutes(1);
     absl::Duration busy;
     while (now_ < end) {
@@ -26,9 +26,9 @@ class FairQueue : public ::testing::Test {
       Push("busy");
       now_ = std::max(now_, queue_.NextTime());
       EXPECT_THAT(Served(), ElementsAre("busy"));
-      now_ += turn;
-      busy += turn;
-      queue_.Charge("busy", turn, now_);
+      now_ += step;
+      busy += step;
+      queue_.Charge("busy", step, now_);
     }
     return absl::FDivDuration(busy, absl::Minutes(1));
   }
@@ -38,18 +38,18 @@ class FairQueue : public ::testing::Test {
 };
 
 TEST_F(FairQueue, ATenantThatIsAloneNeverWaits) {
-  for (int turn = 0; turn < 10; ++turn) {
+  for (int step = 0; step < 10; ++step) {
     Push("busy");
     EXPECT_THAT(Served(), ElementsAre("busy"));
     queue_.Charge("busy", absl::Seconds(1), now_);
   }
 }
 
-TEST_F(FairQueue, ShortTurnsGetAQuarterOfTheTime) {
+TEST_F(FairQueue, ShortStepsGetAQuarterOfTheTime) {
   EXPECT_NEAR(ShareOfABusyTenant(absl::Microseconds(900)), 0.25, 0.02);
 }
 
-TEST_F(FairQueue, LongTurnsGetFarLess) {
+TEST_F(FairQueue, LongStepsGetFarLess) {
   EXPECT_LT(ShareOfABusyTenant(absl::Milliseconds(10)), 0.02);
 }
 
@@ -67,8 +67,8 @@ TEST_F(FairQueue, WhileOneWaitsTheOthersAreServed) {
   EXPECT_EQ(queue_.NextTime(), now_ + absl::Seconds(2)) << "the wait is far less than a lease";
 }
 
-TEST_F(FairQueue, ABacklogOfLongTurnsIsServedWellWithinALease) {
-  constexpr absl::Duration kTurn = absl::Milliseconds(25);
+TEST_F(FairQueue, ABacklogOfLongStepsIsServedWellWithinALease) {
+  constexpr absl::Duration kStep = absl::Milliseconds(25);
   const absl::Time start = now_;
   Push("quiet");
   Served();
@@ -78,8 +78,8 @@ TEST_F(FairQueue, ABacklogOfLongTurnsIsServedWellWithinALease) {
     now_ = std::max(now_, queue_.NextTime());
     coordinator::FairQueue::Lane lane = queue_.Take(now_).at(0);
     lane.events.pop_front();
-    now_ += kTurn;
-    queue_.Charge("busy", kTurn, now_);
+    now_ += kStep;
+    queue_.Charge("busy", kStep, now_);
     queue_.PutBack(std::move(lane));
     Push("quiet");
     ASSERT_THAT(queue_.Take(absl::InfinitePast()), SizeIs(1));
@@ -89,17 +89,17 @@ TEST_F(FairQueue, ABacklogOfLongTurnsIsServedWellWithinALease) {
 }
 
 TEST_F(FairQueue, EventsThatArePutBackStayInFront) {
-  const auto first = [](coordinator::Turn&) { return absl::OkStatus(); };
+  const auto first = [](coordinator::Batch&) { return absl::OkStatus(); };
   queue_.Push("shop", first, now_);
   std::vector<coordinator::FairQueue::Lane> taken = queue_.Take(now_);
-  queue_.Push("shop", nullptr, now_);
+  queue_.Push("shop", {}, now_);
 
   queue_.PutBack(std::move(taken.at(0)));
 
   const auto events = queue_.Take(now_).at(0).events;
   ASSERT_THAT(events, SizeIs(2));
-  EXPECT_NE(events[0].event, nullptr);
-  EXPECT_EQ(events[1].event, nullptr);
+  EXPECT_NE(std::get<coordinator::RecordEvent>(events[0].event), nullptr);
+  EXPECT_EQ(std::get<coordinator::RecordEvent>(events[1].event), nullptr);
 }
 
 }  // namespace

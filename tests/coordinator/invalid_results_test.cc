@@ -12,8 +12,8 @@ class InvalidResults : public ::testing::Test {
   void Start(const v1::JobSpec& spec) {
     v1::CreateJobRequest request;
     *request.mutable_spec() = spec;
-    rig_.Step({[&](Turn& turn) {
-      return turn.jobs.Create(rig_.As(kDefaultTenant), request, turn).status();
+    rig_.Step({[&](Batch& batch, JobControl& jobs) {
+      return jobs.Create(batch, rig_.As(kDefaultTenant), request).status();
     }});
   }
 

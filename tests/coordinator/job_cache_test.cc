@@ -53,8 +53,8 @@ TEST(JobCache, AJobThatWasErasedAfterItsEndIsGone) {
   rig.Cancel("1");
   Must(rig.store().Commit({{coordinator::keys::Job(id), std::nullopt}},
                           coordinator::Durability::kSynced));
-  rig.Step({[&](Turn& turn) {
-    EXPECT_TRUE(absl::IsNotFound(turn.batch.Job(id).status()));
+  rig.Step({[&](Batch& batch) {
+    EXPECT_TRUE(absl::IsNotFound(batch.Job(id).status()));
     return absl::OkStatus();
   }});
 }

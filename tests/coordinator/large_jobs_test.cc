@@ -32,8 +32,8 @@ absl::Status Start(Rig& rig, const v1::JobSpec& spec, const std::string& tenant 
   v1::CreateJobRequest request;
   *request.mutable_spec() = spec;
   absl::Status started;
-  rig.Step({[&](Turn& turn) {
-    started = turn.jobs.Create(rig.As(tenant), request, turn).status();
+  rig.Step({[&](Batch& batch, JobControl& jobs) {
+    started = jobs.Create(batch, rig.As(tenant), request).status();
     return started;
   }});
   return started;
@@ -219,8 +219,8 @@ TEST(LargeJobs, ATenantsOpenJobsAreBoundedTogetherAndAcrossARestart) {
 
   rig.Cancel("1");
   CatchBreaks(rig.AddRunner());
-  rig.Step({[](Turn& turn) {
-    EXPECT_EQ(turn.batch.OpenBytes(kDefaultTenant), 0);
+  rig.Step({[](Batch& batch) {
+    EXPECT_EQ(batch.OpenBytes(kDefaultTenant), 0);
     return absl::OkStatus();
   }});
   EXPECT_TRUE(Start(rig, large).ok());

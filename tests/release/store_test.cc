@@ -5,12 +5,13 @@
 #include "common/rules_version.h"
 #include "coordinator/archive/backup.h"
 #include "coordinator/core/job_view.h"
-#include "coordinator/loop/loop.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/migrations/migrations.h"
 #include "coordinator/startup/format.h"
 #include "coordinator/store/rocks/rocks_store.h"
+#include "tests/coordinator/support/events.h"
 #include "tests/release/fixture.h"
 
 namespace faultline::coordinator {
@@ -41,8 +42,9 @@ class ReleaseStore : public ::testing::TestWithParam<bool> {
   void Start(const std::vector<Event>& events = {}) {
     const uint64_t epoch = Must(EnsureFormat(*store_, 0)).epoch();
     Must(Migrate(*store_));
-    Core core = Must(Core::Recover(*store_, {}, epoch, Now(), Must(RecoverMemory(*store_, {}))));
-    Must(TakeTurn(core, *store_, events, Now));
+    const auto core =
+        Must(Core::Recover(*store_, {}, epoch, Now(), Must(RecoverMemory(*store_, {}))));
+    Must(RunStep(*core, *store_, testing::SourceOf(events), Now));
   }
 
   static JobRecords Load(const Reader& reader, uint64_t number) {
@@ -153,9 +155,9 @@ TEST_P(ReleaseStore, AResultUnderAnOldLeaseIsNotAccepted) {
           "}} "
           "lease {{ tenant: 'default' job_id: '{}' task: {} attempt: {} epoch: {} }} }}",
           attempt.session_id(), number, task.number(), task.attempts_size(), attempt.epoch()));
-      completions.emplace_back([runner, request](Turn& turn) {
-        const auto expect_ok = [](const auto& reply) { EXPECT_TRUE(reply.ok()); };
-        return turn.exchanges.Receive(runner, request, expect_ok, turn);
+      completions.emplace_back([runner, request](Batch& batch, RunnerControl& runners) {
+        const auto expect_heard = [](const auto& reply) { EXPECT_TRUE(reply.ok()); };
+        return runners.Exchange(batch, runner, request, expect_heard);
       });
     }
   }

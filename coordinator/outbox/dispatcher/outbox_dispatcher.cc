@@ -58,7 +58,7 @@ void OutboxDispatcher::OnCommit(const Writes& writes) {
 bool OutboxDispatcher::Drain(absl::Duration timeout) {
   const absl::Time deadline = SteadyNow() + timeout;
   // The loop replies before it calls Notice. A turn later, that has happened.
-  if (!loop_->Ask<bool>([](Turn&) { return true; }).ok()) return false;
+  if (!loop_->Apply([](Batch& /*batch*/) { return absl::OkStatus(); }).ok()) return false;
   const absl::MutexLock lock(&mutex_);
   while (!scheduler_.IsIdle(SteadyNow())) {
     if (SteadyNow() >= deadline) return false;
@@ -122,8 +122,8 @@ absl::StatusOr<absl::Duration> OutboxDispatcher::Serve(const std::string& lane) 
   if (stop_.stop_requested()) delivery.last_attempt = false;
   if (result.outcome != DeliveryResult::Outcome::kDone) LogFailure(delivery, result);
   const double jitter = Jitter();
-  return loop_->Ask<absl::Duration>([&](Turn& turn) -> absl::StatusOr<absl::Duration> {
-    RETURN_IF_ERROR(RecordDeliveryResult(delivery, result, jitter, turn));
+  return loop_->Ask<absl::Duration>([&](Batch& batch) -> absl::StatusOr<absl::Duration> {
+    RETURN_IF_ERROR(RecordDeliveryResult(delivery, result, jitter, batch));
     return absl::ZeroDuration();
   });
 }

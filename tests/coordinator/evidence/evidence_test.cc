@@ -53,9 +53,9 @@ class EvidenceTest : public ::testing::Test {
     Must(Call(OverrideGuard, "repository: '/shop' commit: '" + kHead + "' reason: 'A hotfix'"));
   }
 
-  template <typename Request, typename Response>
+  template <typename Request, typename Response, typename... Control>
   absl::StatusOr<Response> Call(absl::StatusOr<Response> (*method)(const Caller&, const Request&,
-                                                                   Turn&),
+                                                                   Batch&, Control&...),
                                 const std::string& request = "") {
     return rig_.Call(method, rig_.As(kDefaultTenant), request);
   }

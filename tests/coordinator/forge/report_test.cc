@@ -30,7 +30,7 @@ TEST(ForgeColours, OnlyASafeOrSkippedGuardIsGreenAndOnlyAnAdvisoryOneIsNeutral) 
       repository.set_guard_mode(mode);
       auto checks = Parse<v1::Checks>("guard { state: STATE_BLOCKED }");
       checks.mutable_guard()->set_verdict(static_cast<v1::Verdict>(verdict));
-      const Report report = {.check = coordinator::Judge(checks, repository).guard()};
+      const Report report = {.check = coordinator::EvaluateChecks(checks, repository).guard()};
 
       const bool good = verdict == v1::VERDICT_SAFE || verdict == v1::VERDICT_SKIPPED;
       const std::string conclusion = CheckRunOf(report).conclusion();

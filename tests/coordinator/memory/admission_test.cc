@@ -133,6 +133,22 @@ TEST_F(Admission, ATestsFilesAndProofOutlastRetention) {
   EXPECT_EQ(rig_.Job(Test("1").proof().job_id()).verdict(), v1::VERDICT_PROVEN);
 }
 
+TEST_F(Admission, ATestsFilesOutlastDamageToItsProof) {
+  Remember();
+  namespace keys = coordinator::keys;
+  const coordinator::JobId proof = {kDefaultTenant, 1};
+  coordinator::Writes damage = {{keys::Job(proof), "\xff"}};
+  for (const auto job = rig_.Records("1"); const coordinator::TaskRecord& task : job.tasks) {
+    damage.emplace(keys::Task(proof, task.number()), "\xff");
+  }
+  Must(rig_.store().Commit(damage, coordinator::Durability::kSynced));
+
+  Must(rig_.SweepAfter(absl::Hours(24 * 1000)));
+  EXPECT_EQ(
+      Must(Read(coordinator::ReadTestFile, "test_id: '1' path: 'tests/test_pricing.py'")).content(),
+      "the test");
+}
+
 TEST_F(Admission, ListsCanBeFiltered) {
   Remember('1');
   Remember('2');

@@ -55,8 +55,8 @@ TEST(Mergeability, FollowsItsTable) {
       {gated, ended("gate", "WEAK", "waiver {}"), true},
   };
   for (const auto& [settings, checks, mergeable] : rows) {
-    const v1::Checks judged =
-        coordinator::Judge(Parse<v1::Checks>(checks), Parse<v1::KnownRepository>(settings));
+    const v1::Checks judged = coordinator::EvaluateChecks(Parse<v1::Checks>(checks),
+                                                          Parse<v1::KnownRepository>(settings));
     EXPECT_EQ(judged.mergeable(), mergeable) << settings << ", " << checks;
   }
 }
@@ -67,9 +67,9 @@ class Checks : public MemoryRig {
 
   void Propose(const std::string& base = kMain, const std::string& head = kHead,
                const std::string& branch = "main") {
-    Must(rig_.Ask<v1::Checks>([&](Turn& turn) {
+    Must(rig_.Ask<v1::Checks>([&](Batch& batch, JobControl& jobs) {
       return coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, base, head,
-                                                 turn, /*again=*/false, branch);
+                                                 batch, jobs, /*again=*/false, branch);
     }));
   }
 
@@ -202,9 +202,9 @@ TEST_F(Checks, AResultForAnEarlierBaseIsWithdrawnIfNoJobCanStart) {
   Must(Call(coordinator::CorrectUsage, "request_id: 'r' note: 'n' sandbox_time { seconds: 100 }"));
 
   absl::StatusOr<v1::Checks> refusal;
-  rig_.Step({[&](Turn& turn) {
+  rig_.Step({[&](Batch& batch, JobControl& jobs) {
     refusal = coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, CommitId('d'),
-                                                  kHead, turn);
+                                                  kHead, batch, jobs);
     return absl::OkStatus();
   }});
   EXPECT_TRUE(absl::IsResourceExhausted(refusal.status()));
@@ -212,11 +212,12 @@ TEST_F(Checks, AResultForAnEarlierBaseIsWithdrawnIfNoJobCanStart) {
 }
 
 TEST_F(Checks, AMemoryTooLargeToHandToARunnerIsRefused) {
-  const auto start = [this](Turn& turn) -> absl::StatusOr<v1::Job> {
+  const auto start = [this](Batch& batch, JobControl& jobs) -> absl::StatusOr<v1::Job> {
     v1::JobSpec spec;
     spec.mutable_health();
     spec.add_tests()->mutable_name()->resize(kMaxMessageBytes / 2, 'x');
-    ASSIGN_OR_RETURN(const auto* job, coordinator::StartJob(rig_.As(kDefaultTenant), spec, turn));
+    ASSIGN_OR_RETURN(const auto* job,
+                     coordinator::StartJob(rig_.As(kDefaultTenant), spec, batch, jobs));
     return job->job();
   };
   EXPECT_TRUE(

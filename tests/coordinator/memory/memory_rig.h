@@ -23,9 +23,9 @@ class MemoryRig : public ::testing::Test {
  protected:
   explicit MemoryRig(coordinator::CoreOptions options = {}) : rig_(options) {}
 
-  template <typename Request, typename Response>
+  template <typename Request, typename Response, typename... Control>
   absl::StatusOr<Response> Call(absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
-                                                                   Turn&),
+                                                                   Batch&, Control&...),
                                 const std::string& request) {
     return rig_.Call(handle, rig_.As(kDefaultTenant), request);
   }

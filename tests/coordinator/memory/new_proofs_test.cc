@@ -17,8 +17,8 @@ class NewProofs : public MemoryRig {
     EXPECT_EQ(test.test().rules_version(), kRulesVersion);
     test.mutable_test()->clear_rules_version();
     test.mutable_test()->mutable_failures(0)->Clear();
-    rig_.Step({[&test](Turn& turn) {
-      coordinator::Save(turn.batch, kDefaultTenant, test);
+    rig_.Step({[&test](Batch& batch) {
+      coordinator::Save(batch, kDefaultTenant, test);
       return absl::OkStatus();
     }});
   }

@@ -19,9 +19,9 @@ class Pruning : public MemoryRig {
   }
 
   void Guard(char head) {
-    Must(rig_.Ask<v1::Checks>([&](Turn& turn) {
+    Must(rig_.Ask<v1::Checks>([&](Batch& batch, JobControl& jobs) {
       return coordinator::StartPullRequestChecks(rig_.As(kDefaultTenant), kShop, 7, kMain,
-                                                 CommitId(head), turn);
+                                                 CommitId(head), batch, jobs);
     }));
     Work();
   }
@@ -75,8 +75,8 @@ TEST_F(Pruning, ADamagedJobStopsNothing) {
   rig_.AddTenant("other");
   for (const std::string& tenant : {kDefaultTenant, kDefaultTenant, std::string("other")}) {
     const std::string id = Must(rig_.Submit(tenant)).id();
-    rig_.Step({[&](Turn& turn) {
-      return turn.jobs.Cancel(*Must(turn.batch.Job(coordinator::ParseJobId(tenant, id))), "", turn);
+    rig_.Step({[&](Batch& batch, JobControl& jobs) {
+      return jobs.Cancel(batch, *Must(batch.Job(coordinator::ParseJobId(tenant, id))), "");
     }});
   }
   Must(rig_.store().Commit({{coordinator::keys::Job({kDefaultTenant, 1}), "\xff not a record"}},

@@ -39,7 +39,7 @@ class NotificationTest : public ::testing::Test {
     event.set_type(type);
     event.set_text(text);
     rig_.Step(std::vector<Event>(
-        times, [&](Turn& turn) { return NotifyReceivers(kDefaultTenant, event, turn.batch); }));
+        times, [&](Batch& batch) { return NotifyReceivers(kDefaultTenant, event, batch); }));
   }
 
   std::optional<NextDelivery> Peek(const std::string& key) {

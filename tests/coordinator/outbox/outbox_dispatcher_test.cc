@@ -43,15 +43,17 @@ class OutboxDispatcherTest : public ::testing::Test {
     loop_->Stop();
   }
 
-  template <typename Request>
-  void ChangeAcme(absl::StatusOr<v1::Tenant> (*change)(const Caller&, const Request&, Turn&)) {
-    Must(loop_->Ask<v1::Tenant>(
-        [change](Turn& turn) { return change({}, Parse<Request>("name: 'acme'"), turn); }));
+  template <typename Request, typename... Control>
+  void ChangeAcme(absl::StatusOr<v1::Tenant> (*change)(const Caller&, const Request&, Batch&,
+                                                       Control&...)) {
+    Must(loop_->Ask<v1::Tenant>([change](Batch& batch, Control&... control) {
+      return change({}, Parse<Request>("name: 'acme'"), batch, control...);
+    }));
   }
 
   void Add(const std::string& tenant, const std::string& key, const std::string& payload) {
     Must(loop_->Ask<bool>(
-        [&](Turn& turn) { return Enqueue(turn.batch, {tenant, "post", key}, payload); }));
+        [&](Batch& batch) { return Enqueue(batch, {tenant, "post", key}, payload); }));
   }
 
   // The first attempt at "hang" lasts until the courier stops, and that at "fail" fails.

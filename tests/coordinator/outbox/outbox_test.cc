@@ -18,7 +18,7 @@ class OutboxTest : public ::testing::Test {
 
   bool Add(const std::string& payload, const std::string& key = "a") {
     return Must(rig_.Ask<bool>(
-        [&](Turn& turn) { return Enqueue(turn.batch, {"acme", "post", key}, payload); }));
+        [&](Batch& batch) { return Enqueue(batch, {"acme", "post", key}, payload); }));
   }
 
   std::optional<NextDelivery> Peek(absl::Duration clock_step = {}) {
@@ -75,13 +75,13 @@ TEST_F(OutboxTest, JitterShortensAWaitAndTheReceiverLengthensIt) {
   EXPECT_EQ(Next().wait, absl::Hours(24));
 
   EXPECT_LE(Peek(-absl::Hours(1000)).value().wait, absl::ZeroDuration());
-  rig_.Step({[this](Turn& turn) { return RetryLaneNow(turn.batch, lane_); }});
+  rig_.Step({[this](Batch& batch) { return RetryLaneNow(batch, lane_); }});
   EXPECT_LE(Next().wait, absl::ZeroDuration());
 }
 
 TEST_F(OutboxTest, AFullLaneRefusesMoreAndLeavesRoomForOthers) {
   rig_.Step(std::vector<Event>(
-      kMaxEntriesPerLane, [this](Turn& turn) { return Enqueue(turn.batch, lane_, "x").status(); }));
+      kMaxEntriesPerLane, [this](Batch& batch) { return Enqueue(batch, lane_, "x").status(); }));
   EXPECT_FALSE(Add("x"));
   EXPECT_TRUE(Add("x", "b"));
   Book(Next().delivery, DeliveryResult::Done());
@@ -91,9 +91,9 @@ TEST_F(OutboxTest, AFullLaneRefusesMoreAndLeavesRoomForOthers) {
 TEST_F(OutboxTest, AReceiptForADiscardedEntryChangesNothing) {
   Add("old");
   const Delivery old = Next().delivery;
-  rig_.Step({[this](Turn& turn) { return DiscardLane(turn.batch, lane_); }});
+  rig_.Step({[this](Batch& batch) { return DiscardLane(batch, lane_); }});
   Add("new");
-  Book(old, {.record = [](Turn&) { return absl::InternalError("it was recorded"); }});
+  Book(old, {.record = [](Batch&) { return absl::InternalError("it was recorded"); }});
   EXPECT_EQ(Next().delivery.payload, "new");
 }
 

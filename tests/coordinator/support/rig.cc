@@ -7,7 +7,7 @@
 #include "coordinator/accounts/tenants.h"
 #include "coordinator/archive/retention.h"
 #include "coordinator/core/job_view.h"
-#include "coordinator/core/waiting.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/startup/format.h"
 
@@ -53,7 +53,9 @@ void FakeRunner::Send(v1::ExchangeRequest request) {
                         sequence = sequence_](const absl::StatusOr<v1::ExchangeResponse>& reply) {
     if (sequence == sequence_) Receive(reply);
   };
-  rig_.Step({[&](Turn& turn) { return turn.exchanges.Receive(caller_, request, receive, turn); }});
+  rig_.Step({[&](Batch& batch, RunnerControl& runners) {
+    return runners.Exchange(batch, caller_, request, receive);
+  }});
 }
 
 v1::ExchangeRequest FakeRunner::State() const {
@@ -85,7 +87,7 @@ Rig::Rig(coordinator::CoreOptions options)
 
 void Rig::Step(const std::vector<coordinator::Event>& events) {
   coordinator::Effects effects =
-      Must(coordinator::RunStep(*core_, store_, events, [this] { return now_; })).effects;
+      Must(coordinator::RunStep(*core_, store_, SourceOf(events), [this] { return now_; })).effects;
   std::ranges::move(effects.observations.errors, std::back_inserter(errors));
   std::ranges::move(effects.background, std::back_inserter(background_));
   if (!holds_background_work) FinishBackgroundWork();
@@ -120,8 +122,8 @@ void Rig::Restart(absl::Duration downtime, uint64_t epoch) {
   store_.LosePower();
   background_.clear();
   now_ = {now_.wall + downtime, absl::UnixEpoch()};
-  core_.emplace(Must(coordinator::Core::Recover(store_, options_, epoch, now_,
-                                                Must(coordinator::RecoverMemory(store_, {})))));
+  core_ = Must(coordinator::Core::Recover(store_, options_, epoch, now_,
+                                          Must(coordinator::RecoverMemory(store_, {}))));
 }
 
 Caller Rig::As(const std::string& tenant, v1::Role role) {
@@ -159,16 +161,15 @@ absl::StatusOr<v1::Job> Rig::Submit(const std::string& tenant, const std::string
     time_travel { fix { revision: "v2" } }
   })");
   whole.MergeFrom(Parse<v1::CreateJobRequest>(request));
-  return Ask<v1::Job>([&](Turn& turn) -> absl::StatusOr<v1::Job> {
-    ASSIGN_OR_RETURN(const auto* job, turn.jobs.Create(As(tenant), whole, turn));
+  return Ask<v1::Job>([&](Batch& batch, JobControl& jobs) -> absl::StatusOr<v1::Job> {
+    ASSIGN_OR_RETURN(const auto* job, jobs.Create(batch, As(tenant), whole));
     return coordinator::ViewOf(*job);
   });
 }
 
 v1::Job Rig::Cancel(const std::string& id) {
-  Step({[&](Turn& turn) {
-    return turn.jobs.Cancel(*Must(turn.batch.Job(ParseJobId(kDefaultTenant, id))), "No more.",
-                            turn);
+  Step({[&](Batch& batch, JobControl& jobs) {
+    return jobs.Cancel(batch, *Must(batch.Job(ParseJobId(kDefaultTenant, id))), "No more.");
   }});
   return Job(id);
 }
@@ -183,7 +184,7 @@ v1::Job Rig::Job(const std::string& id, const std::string& tenant) {
 
 std::string Rig::WhyWaiting(const std::string& id, const std::string& tenant) {
   return Must(Ask<std::string>(
-      [&](Turn& turn) { return coordinator::WhyWaiting(Records(id, tenant), turn); }));
+      [&](Batch& batch, JobControl& jobs) { return jobs.WhyWaiting(batch, Records(id, tenant)); }));
 }
 
 std::vector<v1::UsageEntry> Rig::Ledger(const std::string& tenant) {

@@ -2,19 +2,23 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "coordinator/loop/loop.h"
+#include "tests/coordinator/support/events.h"
 #include "tests/coordinator/support/memory_store.h"
 #include "tests/proof/support/plan_driver.h"
 
 namespace faultline::testing {
 
+using coordinator::Batch;
 using coordinator::Caller;
+using coordinator::JobControl;
 using coordinator::kDefaultTenant;
-using coordinator::Turn;
+using coordinator::RunnerControl;
 
 // How long the core's leases last by default.
 inline constexpr absl::Duration kLease = absl::Seconds(30);
@@ -106,15 +110,17 @@ class Rig {
 
   Caller As(const std::string& tenant, v1::Role role = v1::ROLE_OPERATOR);
 
-  template <typename Request, typename Response>
+  template <typename Request, typename Response, typename... Control>
   absl::StatusOr<Response> Call(absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
-                                                                   Turn&),
+                                                                   Batch&, Control&...),
                                 const Caller& caller, const std::string& request) {
-    return Ask<Response>([&](Turn& turn) { return handle(caller, Parse<Request>(request), turn); });
+    return Ask<Response>([&](Batch& batch, Control&... control) {
+      return handle(caller, Parse<Request>(request), batch, control...);
+    });
   }
 
-  template <typename Response>
-  absl::StatusOr<Response> Ask(const std::function<absl::StatusOr<Response>(Turn&)>& handle) {
+  template <typename Response, typename Handler>
+  absl::StatusOr<Response> Ask(const Handler& handle) {
     absl::StatusOr<Response> answer;
     Step({coordinator::CallEvent<Response>(handle, [&](auto got) { answer = std::move(got); })});
     return answer;
@@ -141,7 +147,7 @@ class Rig {
   coordinator::CoreOptions options_;
   MemoryStore store_;
   Moment now_;
-  std::optional<coordinator::Core> core_;
+  std::unique_ptr<coordinator::Core> core_;
   std::deque<FakeRunner> runners_;
   std::vector<coordinator::BackgroundWork> background_;
   int calls_ = 0;

@@ -5,7 +5,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
-#include "coordinator/loop/loop.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/server/coordinator.h"
 #include "coordinator/startup/format.h"
@@ -66,8 +66,10 @@ class Story : public ::testing::Test {
       const Moment sunday = {scheduler::StartOfWeek(next_week) + absl::Hours(23), SteadyNow()};
       const auto store = Must(OpenRocksStore(StoreFolder(fleet_.data_folder())));
       const uint64_t epoch = Must(EnsureFormat(*store, 0)).epoch();
-      Core core = Must(Core::Recover(*store, {}, epoch, sunday, Must(RecoverMemory(*store, {}))));
-      Must(TakeTurn(core, *store, {}, [&] { return sunday; }));
+      const auto core =
+          Must(Core::Recover(*store, {}, epoch, sunday, Must(RecoverMemory(*store, {}))));
+      const auto no_events = [] { return std::optional<Event>(); };
+      Must(RunStep(*core, *store, no_events, [&] { return sunday; }));
     }
     fleet_.StartCoordinator();
   }

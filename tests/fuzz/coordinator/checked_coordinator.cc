@@ -12,6 +12,7 @@
 #include "coordinator/forge/forge_manager.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/notifications/log.h"
+#include "tests/coordinator/support/events.h"
 #include "tests/fuzz/coordinator/shared_store.h"
 #include "tests/fuzz/targets/contract.h"
 #include "tests/sim/nonsense/readability.h"
@@ -32,7 +33,7 @@ constexpr std::size_t kMaxBytesPerByteSent = 32;
 constexpr std::size_t kMaxBytesForAnyCall = kMebibyte;
 
 // Turns off lease expiry, weekly re-proofs and background replays, so that only calls cause writes.
-absl::StatusOr<coordinator::Core> RecoverCore(const coordinator::Reader& store) {
+absl::StatusOr<std::unique_ptr<coordinator::Core>> RecoverCore(const coordinator::Reader& store) {
   ASSIGN_OR_RETURN(auto memory, coordinator::RecoverMemory(
                                     store, {.schedules_jobs = false,
                                             .subscribers = {coordinator::NotifyReceivers,
@@ -55,7 +56,7 @@ void CheckFailure(const absl::Status& status) {
 }
 
 // The core continues after an error in one job or call, and only records the error.
-void CheckTurn(const coordinator::Effects& effects, absl::Duration /*commit_time*/) {
+void CheckStep(const coordinator::Effects& effects, absl::Duration /*commit_time*/) {
   for (const absl::Status& error : effects.observations.errors) CheckFailure(error);
 }
 
@@ -71,8 +72,8 @@ struct CheckedCoordinator::Parts {
   explicit Parts(const testing::MemoryStore& initial) : store(initial) {}
 
   // Waits for a step of the loop that begins after this call.
-  absl::Status AwaitTurn() {
-    return loop.Ask<bool>([](coordinator::Turn& /*turn*/) { return true; }).status();
+  absl::Status AwaitStep() {
+    return loop.Apply([](coordinator::Batch& /*batch*/) { return absl::OkStatus(); });
   }
 
   SharedStore store;
@@ -80,7 +81,7 @@ struct CheckedCoordinator::Parts {
   coordinator::DiskQuota disk{
       store, fs::temp_directory_path(), {.min_free_bytes = 0}, /*shared=*/false};
   coordinator::Loop loop{
-      Must(RecoverCore(store)), store, {.after_step = CheckTurn, .on_failure = CheckFailure}};
+      Must(RecoverCore(store)), store, {.after_step = CheckStep, .on_failure = CheckFailure}};
   // No tenant has a forge connection, so the forge manager does nothing.
   coordinator::ForgeManager forge{store, nullptr, AddressPolicy(), absl::Hours(24)};
   coordinator::LoadHistory load{loop};
@@ -139,8 +140,8 @@ absl::StatusOr<std::unique_ptr<Message>> CheckedCoordinator::Dispatch(const Meth
                   answered.Notify();
                 });
     // Wait for two steps, because the first may be the step that handles the call.
-    for (int turns = 0; turns < 2 && !answered.HasBeenNotified(); ++turns) {
-      parts_->AwaitTurn().IgnoreError();
+    for (int steps = 0; steps < 2 && !answered.HasBeenNotified(); ++steps) {
+      parts_->AwaitStep().IgnoreError();
     }
     hang_up.request_stop();
     answered.WaitForNotification();
@@ -176,9 +177,10 @@ testing::MemoryStore CheckedCoordinator::Finish() {
   for (const std::string& key : written_keys_) {
     ExpectOk(sim::CheckReadable(store, key), "every record can be read and sent");
   }
-  absl::StatusOr<coordinator::Core> core = RecoverCore(store);
+  absl::StatusOr<std::unique_ptr<coordinator::Core>> core = RecoverCore(store);
   ExpectOk(core.status(), "a core recovers from the store");
-  const absl::StatusOr<coordinator::Effects> effects = core->Step(store, {}, Now());
+  const absl::StatusOr<coordinator::Effects> effects =
+      (*core)->Step(store, testing::SourceOf({}), Now());
   ExpectOk(effects.status(), "a recovered core works");
   Expect(effects->writes.empty(), "a recovered core finds nothing left undone");
   return store;

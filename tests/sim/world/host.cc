@@ -4,9 +4,10 @@
 
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
-#include "coordinator/loop/loop.h"
+#include "coordinator/loop/commit.h"
 #include "coordinator/memory/memory.h"
 #include "coordinator/startup/format.h"
+#include "tests/coordinator/support/events.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {
@@ -44,14 +45,16 @@ void Host::Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequ
     if (const absl::Status refusal = CheckAtEdge(*screened); !refusal.ok()) return back(refusal);
     request = std::move(screened);
   }
-  const coordinator::Event receive = [this, caller, request, back](Turn& turn) {
+  const coordinator::Event receive = [this, caller, request, back](Batch& batch,
+                                                                   RunnerControl& runners) {
     const auto answer = [this, back, holder = Holder{caller.token.runner(), request->session_id()},
                          heard = world_.timeline.now()](const auto& response) {
       if (response.ok()) world_.facts.last_heard[holder] = heard;
       back(response);
     };
-    RETURN_IF_ERROR(turn.exchanges.Receive(caller, *request, answer, turn));
-    if (bug_.on_exchange != nullptr) bug_.on_exchange(caller, *request, turn);
+    RETURN_IF_ERROR(runners.Exchange(batch, caller, *request, answer));
+    if (bug_.on_exchange != nullptr)
+      bug_.on_exchange(caller, *request, batch, CoreTestPeer(*core_));
     return absl::OkStatus();
   };
   world_.Send([this, receive, back] {
@@ -61,16 +64,24 @@ void Host::Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequ
 
 void Host::HangUp(const Holder& holder, uint64_t sequence) {
   world_.Send([this, holder, sequence] {
-    Post([holder, sequence](Turn& turn) {
-      turn.exchanges.HangUp(holder, sequence, turn.batch);
+    Post([holder, sequence](Batch& batch, RunnerControl& runners) {
+      runners.CancelExchange(batch, holder, sequence);
       return absl::OkStatus();
     });
   });
 }
 
-void Host::AppendLog(const v1::AppendLogRequest& request) {
-  world_.Send([this, request] {
-    if (up()) Must(coordinator::WriteLog(disk_.platter(), request));
+void Host::AppendLog(const v1::AppendLogRequest& sent) {
+  // The pieces point into the request, so the event shares it.
+  world_.Send([this, request = std::make_shared<v1::AppendLogRequest>(sent)] {
+    if (!up()) return;
+    const auto pieces = Must(coordinator::MissingLogPieces(disk_, *request));
+    Post([request, pieces](Batch& batch) {
+      for (const coordinator::Piece& piece : pieces) {
+        batch.Put(piece.key, std::string(piece.bytes), coordinator::Durability::kUnsynced);
+      }
+      return absl::OkStatus();
+    });
   });
 }
 
@@ -130,8 +141,8 @@ void Host::Start() {
   // A steady clock means nothing to the next process.
   origin_.steady = absl::UnixEpoch() + world_.dice.UpTo(absl::Hours(1));
   world_.facts.listening_since = paused_until_ = world_.timeline.now();
-  core_.emplace(Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock(),
-                                                Must(coordinator::RecoverMemory(disk_, {})))));
+  core_ = Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock(),
+                                          Must(coordinator::RecoverMemory(disk_, {}))));
   WakeAfter(core_->NextDeadline() - Clock().steady);
 }
 
@@ -166,24 +177,23 @@ void Host::WakeAfter(absl::Duration delay) {
 void Host::RunStep() {
   std::vector<coordinator::Event> events = std::exchange(inbox_, {});
   const std::size_t calls = events.size();
-  MemoryCheck::Memory memory;
-  events.push_back(MemoryCheck::Expose(memory));
-  const auto turned = coordinator::RunStep(*core_, disk_, events, [this] { return Clock(); });
+  const auto result = coordinator::RunStep(*core_, disk_, testing::SourceOf(std::move(events)),
+                                           [this] { return Clock(); });
 
-  if (turned.status() == Disk::Died()) {
+  if (result.status() == Disk::Died()) {
     const bool before = disk_.Disarm() == Disk::Death::kBeforeCommit;
     world_.timeline.Count(before ? "crash before a commit" : "crash after a commit");
     return Crash();
   }
-  Require(turned.ok(), rules::kNoFailure, "{}", turned.status().ToString());
-  for (const absl::Status& error : turned->effects.observations.errors) RequireNoFailure(error);
-  for (const coordinator::BackgroundWork& work : turned->effects.background) {
+  Require(result.ok(), rules::kNoFailure, "{}", result.status().ToString());
+  for (const absl::Status& error : result->effects.observations.errors) RequireNoFailure(error);
+  for (const coordinator::BackgroundWork& work : result->effects.background) {
     world_.timeline.Count("plan replayed in the background");
     world_.timeline.After(world_.dice.UpTo(kMaxCommitTime), [this, work, start = starts_] {
       if (start == starts_ && up()) Deliver(work.run());
     });
   }
-  const coordinator::Writes& writes = turned->effects.writes;
+  const coordinator::Writes& writes = result->effects.writes;
   if (world_.timeline.tracing() && !writes.empty()) {
     world_.timeline.Note("committed {} writes for {} calls ({})", writes.size(), calls,
                          DigestOf(writes));
@@ -193,11 +203,11 @@ void Host::RunStep() {
     auditor_.Audit(disk_.platter());
     memory_check_.DiskChanged();
   }
-  memory_check_.Compare(memory, disk_, epoch_, Clock());
+  memory_check_.Compare(*core_, disk_, epoch_, Clock());
 
   const absl::Duration wait = core_->NextDeadline() - Clock().steady;
-  restless_turns_ = wait > absl::ZeroDuration() ? 0 : restless_turns_ + 1;
-  Require(restless_turns_ < kMaxBusySteps, rules::kWorkEnds, "the core asks for turn after turn");
+  immediate_steps_ = wait > absl::ZeroDuration() ? 0 : immediate_steps_ + 1;
+  Require(immediate_steps_ < kMaxBusySteps, rules::kWorkEnds, "the core asks for step after step");
   WakeAfter(wait);
 }
 

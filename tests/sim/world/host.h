@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "coordinator/api/validation.h"
+#include "coordinator/core/call_event.h"
 #include "tests/sim/world/auditor.h"
 #include "tests/sim/world/disk.h"
 #include "tests/sim/world/memory_check.h"
@@ -32,12 +32,11 @@ class Host {
   Host(World& world, const PlantedBug& bug);
 
   const Auditor& auditor() const { return auditor_; }
-  bool up() const { return core_.has_value(); }
+  bool up() const { return core_ != nullptr; }
 
   // A call over the network. `reply` may come any number of times, or never.
-  template <typename Response>
-  void Call(std::function<absl::StatusOr<Response>(Turn&)> handle,
-            coordinator::Reply<Response> reply) {
+  template <typename Response, typename Handler>
+  void Call(Handler handle, coordinator::Reply<Response> reply) {
     const coordinator::Reply<Response> back = OverTheNetwork(std::move(reply));
     world_.Send([this, handle = std::move(handle), back] {
       if (!Post(coordinator::CallEvent(handle, back))) back(absl::UnavailableError("refused"));
@@ -48,7 +47,7 @@ class Host {
   void Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequest> request,
                 coordinator::Reply<v1::ExchangeResponse> reply);
   void HangUp(const Holder& holder, uint64_t sequence);
-  void AppendLog(const v1::AppendLogRequest& request);
+  void AppendLog(const v1::AppendLogRequest& sent);
 
   // Mishaps. It comes back from each by itself, within kMaxOutage.
   static constexpr absl::Duration kMaxOutage = absl::Seconds(70);
@@ -90,14 +89,14 @@ class Host {
   // What the clocks showed when the simulation began.
   Moment origin_;
 
-  std::optional<coordinator::Core> core_;
+  std::unique_ptr<coordinator::Core> core_;
   std::vector<coordinator::Event> inbox_;
   absl::Duration paused_until_;
   // Only the latest wake-up counts.
   uint64_t starts_ = 0;
   uint64_t wake_ups_ = 0;
   // How many turns in a row have asked for another at once.
-  int restless_turns_ = 0;
+  int immediate_steps_ = 0;
 };
 
 }  // namespace faultline::sim

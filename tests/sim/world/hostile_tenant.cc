@@ -17,14 +17,13 @@
 
 namespace faultline::sim {
 
-template <typename Request, typename Response>
-void HostileTenant::Send(Method<Request, Response> method, Request request) {
+template <typename Request, typename Response, typename... Control>
+void HostileTenant::Send(Method<Request, Response, Control...> method, Request request) {
   world_.timeline.Count("hostile call", world_.timeline.tracing() ? Describe(request) : "");
   if (!CheckAtEdge(request).ok()) return world_.timeline.Count("hostile call refused");
-  const auto handle = [method, request,
-                       caller = world_.Authenticated(kHostileTenant, v1::ROLE_ADMIN)](Turn& turn) {
-    return method(caller, request, turn);
-  };
+  const auto handle =
+      [method, request, caller = world_.Authenticated(kHostileTenant, v1::ROLE_ADMIN)](
+          Batch& batch, Control&... control) { return method(caller, request, batch, control...); };
   host_.Call<Response>(handle, [this](const absl::StatusOr<Response>& response) {
     RequireNoFailure(response.status());
     if (!response.ok()) return world_.timeline.Count("hostile call refused");
@@ -33,8 +32,8 @@ void HostileTenant::Send(Method<Request, Response> method, Request request) {
   });
 }
 
-template <typename Request, typename Response>
-void HostileTenant::SendMutatedExample(Method<Request, Response> method) {
+template <typename Request, typename Response, typename... Control>
+void HostileTenant::SendMutatedExample(Method<Request, Response, Control...> method) {
   Request request;
   FillExample(request);
   Mutate(request, HostileMutations(), world_.dice);

@@ -23,13 +23,13 @@ class HostileTenant {
   void ForgeExchange();
 
  private:
-  template <typename Request, typename Response>
-  using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Turn&);
+  template <typename Request, typename Response, typename... Control>
+  using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Batch&, Control&...);
 
-  template <typename Request, typename Response>
-  void Send(Method<Request, Response> method, Request request);
-  template <typename Request, typename Response>
-  void SendMutatedExample(Method<Request, Response> method);
+  template <typename Request, typename Response, typename... Control>
+  void Send(Method<Request, Response, Control...> method, Request request);
+  template <typename Request, typename Response, typename... Control>
+  void SendMutatedExample(Method<Request, Response, Control...> method);
 
   v1::CreateJobRequest JobOfKind(const std::string& kind);
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "tests/coordinator/support/events.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {
@@ -33,32 +34,25 @@ std::string DescribeQueue(scheduler::Queue queue, const std::map<JobId, JobRecor
 
 }  // namespace
 
-coordinator::Event MemoryCheck::Expose(Memory& memory) {
-  return [&memory](Turn& turn) {
-    memory = {&turn.jobs, &turn.tasks};
-    return absl::OkStatus();
-  };
-}
-
-void MemoryCheck::Compare(const Memory& live, const coordinator::Reader& disk, uint64_t epoch,
+void MemoryCheck::Compare(coordinator::Core& live, const coordinator::Reader& disk, uint64_t epoch,
                           Moment now) {
   if (!recovered_) {
-    coordinator::Core core = Must(coordinator::Core::Recover(disk, world_.options, epoch, now));
-    Memory memory;
-    const coordinator::Effects effects = Must(core.Step(disk, {Expose(memory)}, now));
+    const auto core = Must(coordinator::Core::Recover(disk, world_.options, epoch, now));
+    const coordinator::Effects effects = Must(core->Step(disk, testing::SourceOf({}), now));
     Require(effects.writes.empty(), rules::kDiskEqualsMemory,
             "a recovered core finds work that the live one left undone");
-    recovered_ = Describe(memory);
+    recovered_ = Describe(CoreTestPeer(*core));
   }
-  const std::string described = Describe(live);
+  const std::string described = Describe(CoreTestPeer(live));
   Require(described == *recovered_, rules::kDiskEqualsMemory,
           "the live core has\n{}and a recovered one has\n{}", described, *recovered_);
 }
 
-std::string MemoryCheck::Describe(const Memory& memory) const {
-  const scheduler::Leases& leases = memory.tasks->leases();
-  const scheduler::Queue& queue = memory.tasks->queue();
-  std::string text = fmt::format("  {} open jobs, {} leases\n", memory.jobs->open(), leases.size());
+std::string MemoryCheck::Describe(CoreTestPeer core) const {
+  const scheduler::Leases& leases = core.tasks.leases();
+  const scheduler::Queue& queue = core.tasks.queue();
+  std::string text =
+      fmt::format("  {} open jobs, {} leases\n", core.jobs.CountOpen(), leases.size());
   for (const auto& [runner, spec] : world_.facts.runners) {
     for (const TaskId& task : leases.HeldByRunner(runner)) {
       const scheduler::Lease& lease = leases.Of(task);

@@ -91,10 +91,10 @@ void ModelRunner::Join() {
   joiner.token.mutable_enrolment()->set_hosted(hosted);
   joiner.token.mutable_enrolment()->set_pool(spec_.pool);
 
-  const auto join = [this, joiner](Turn& turn) mutable {
+  const auto join = [this, joiner](Batch& batch) mutable {
     // Each arrival of a call gets entropy of its own.
     joiner.entropy = world_.Authenticated(joiner.tenant, joiner.role).entropy;
-    return coordinator::Join(joiner, {}, turn);
+    return coordinator::Join(joiner, {}, batch);
   };
   const auto joined = [this, joiner, life = life_](const auto& response) {
     if (life != life_ || !response.ok()) return;

@@ -17,10 +17,10 @@ using coordinator::kDefaultTenant;
 constexpr absl::Duration kPatience = absl::Seconds(4);
 
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
-                                  Turn& turn) {
+                                  Batch& batch, JobControl& jobs) {
   ASSIGN_OR_RETURN(const JobRecords* job,
-                   turn.batch.Job(coordinator::ParseJobId(caller.tenant, request.id())));
-  RETURN_IF_ERROR(turn.jobs.Cancel(*job, "Never mind.", turn));
+                   batch.Job(coordinator::ParseJobId(caller.tenant, request.id())));
+  RETURN_IF_ERROR(jobs.Cancel(batch, *job, "Never mind."));
   return job->job();
 }
 
@@ -30,15 +30,17 @@ const std::string& ManagerOf(const RunnerSpec& runner) {
 
 }  // namespace
 
-template <typename Request, typename Response>
-void People::Call(const std::string& tenant, Method<Request, Response> method,
+template <typename Request, typename Response, typename... Control>
+void People::Call(const std::string& tenant, Method<Request, Response, Control...> method,
                   const Request& request,
                   std::type_identity_t<std::function<void(const Response&)>> then) {
   world_.timeline.Count(Request::descriptor()->name(),
                         world_.timeline.tracing() ? tenant + " " + request.ShortDebugString() : "");
   const auto answered = std::make_shared<bool>(false);
   const auto handle = [method, request, caller = world_.Authenticated(tenant, v1::ROLE_OPERATOR)](
-                          Turn& turn) { return method(caller, request, turn); };
+                          Batch& batch, Control&... control) {
+    return method(caller, request, batch, control...);
+  };
   const auto reply = [this, answered,
                       then = std::move(then)](const absl::StatusOr<Response>& response) {
     if (absl::IsUnavailable(response.status())) return;

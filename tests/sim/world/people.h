@@ -32,12 +32,13 @@ class People {
   void Revoke(const RunnerSpec& runner, const std::string& id);
 
  private:
-  template <typename Request, typename Response>
-  using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Turn&);
+  template <typename Request, typename Response, typename... Control>
+  using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Batch&, Control&...);
 
   // `then` gets every answer that arrives, unless it is a refusal.
-  template <typename Request, typename Response>
-  void Call(const std::string& tenant, Method<Request, Response> method, const Request& request,
+  template <typename Request, typename Response, typename... Control>
+  void Call(const std::string& tenant, Method<Request, Response, Control...> method,
+            const Request& request,
             std::type_identity_t<std::function<void(const Response&)>> then = nullptr);
 
   void Repeat(const std::function<void()>& send, const std::shared_ptr<bool>& answered);

@@ -55,51 +55,55 @@ void PassEveryCheck(Writes& writes, Durability& /*durability*/) {
 }
 
 // The core has ignored the stale completions. This accepts them for whoever holds the task now.
-void AcceptAnyCompletion(const v1::ExchangeRequest& request, Turn& turn) {
+void AcceptAnyCompletion(const v1::ExchangeRequest& request, Batch& batch, CoreTestPeer core) {
   for (const v1::Completion& completion : request.completions()) {
     const v1::LeaseId& lease = completion.lease();
     const JobId id = coordinator::ParseJobId(lease.tenant(), lease.job_id());
-    const absl::StatusOr<const JobRecords*> job = turn.batch.Job(id);
+    const absl::StatusOr<const JobRecords*> job = batch.Job(id);
     if (!job.ok() || lease.task() == 0 || lease.task() > (*job)->tasks.size()) continue;
     const TaskRecord& task = (*job)->tasks.at(lease.task() - 1);
     if (task.state() != v1::TASK_STATE_RUNNING) continue;
-    Must(turn.tasks.Complete(turn.batch, {id.tenant, id.number, lease.task()}, completion));
+    Must(core.tasks.Complete(batch, {id.tenant, id.number, lease.task()}, completion));
   }
 }
 
-void SkipTheFence(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn) {
-  if (caller.tenant != kHostileTenant) AcceptAnyCompletion(request, turn);
+void SkipTheFence(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
+                  CoreTestPeer core) {
+  if (caller.tenant != kHostileTenant) AcceptAnyCompletion(request, batch, core);
 }
 
-void BelieveForgeries(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn) {
-  if (caller.tenant == kHostileTenant) AcceptAnyCompletion(request, turn);
+void BelieveForgeries(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
+                      CoreTestPeer core) {
+  if (caller.tenant == kHostileTenant) AcceptAnyCompletion(request, batch, core);
 }
 
 // Changes the session as its request might have, if the core knows it.
 void Misread(const Caller& caller, const std::string& owner, const v1::ExchangeRequest& request,
-             Turn& turn) {
+             CoreTestPeer core) {
   const Holder holder = {caller.token.runner(), request.session_id()};
-  if (!turn.fleet.sessions().contains(holder)) return;
+  if (!core.fleet.sessions().contains(holder)) return;
   v1::Runner runner;
-  runner.mutable_enrolment()->set_pool(turn.fleet.at(holder).offer.pool);
-  turn.fleet.Update(holder, owner, runner, request);
+  runner.mutable_enrolment()->set_pool(core.fleet.at(holder).offer.pool);
+  core.fleet.Update(holder, owner, runner, request);
 }
 
 void TakeEveryRunnerForHosted(const Caller& caller, const v1::ExchangeRequest& request,
-                              Turn& turn) {
-  Misread(caller, coordinator::kHostedOwner, request, turn);
+                              Batch& /*batch*/, CoreTestPeer core) {
+  Misread(caller, coordinator::kHostedOwner, request, core);
 }
 
-void SetEveryRunnerAside(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn) {
+void SetEveryRunnerAside(const Caller& caller, const v1::ExchangeRequest& request, Batch& /*batch*/,
+                         CoreTestPeer core) {
   v1::ExchangeRequest unfit = request;
   unfit.set_problem("none at all");
-  Misread(caller, caller.tenant, unfit, turn);
+  Misread(caller, caller.tenant, unfit, core);
 }
 
-void BackdateRenewals(const Caller& caller, const v1::ExchangeRequest& request, Turn& turn) {
+void BackdateRenewals(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
+                      CoreTestPeer core) {
   const Holder holder = {caller.token.runner(), request.session_id()};
-  for (const TaskId& task : turn.tasks.leases().HeldBy(holder)) {
-    turn.tasks.Renew(task, turn.batch.now().steady - turn.options.lease_duration * 0.9);
+  for (const TaskId& task : core.tasks.leases().HeldBy(holder)) {
+    core.tasks.Renew(task, batch.now().steady - core.options.lease_duration * 0.9);
   }
 }
 

@@ -17,7 +17,7 @@ struct PlantedBug {
   // If set, it changes each commit on its way to the disk.
   void (*on_commit)(coordinator::Writes&, coordinator::Durability&) = nullptr;
   // If set, it acts in the turn, right after the core has taken in an exchange.
-  void (*on_exchange)(const Caller&, const v1::ExchangeRequest&, Turn&) = nullptr;
+  void (*on_exchange)(const Caller&, const v1::ExchangeRequest&, Batch&, CoreTestPeer) = nullptr;
 };
 
 const std::vector<PlantedBug>& PlantedBugs();

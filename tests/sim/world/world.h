@@ -9,20 +9,26 @@
 #include <utility>
 #include <vector>
 
-#include "coordinator/core/core.h"
+#include "coordinator/core/batch.h"
+#include "coordinator/core/caller.h"
+#include "coordinator/core/job_control.h"
 #include "tests/sim/nonsense/examples.h"
 #include "tests/sim/nonsense/mutator.h"
+#include "tests/sim/world/core_test_peer.h"
 #include "tests/sim/world/dice.h"
 #include "tests/sim/world/rules.h"
 #include "tests/sim/world/timeline.h"
 
 namespace faultline::sim {
 
+using coordinator::Batch;
 using coordinator::Caller;
+using coordinator::CoreTestPeer;
 using coordinator::Holder;
+using coordinator::JobControl;
 using coordinator::JobId;
 using coordinator::JobRecords;
-using coordinator::Turn;
+using coordinator::RunnerControl;
 
 inline constexpr absl::Duration kMaxDelay = absl::Seconds(45);
 

@@ -1,0 +1,19 @@
+#include "coordinator/api/piece_writer.h"
+
+namespace faultline::coordinator {
+
+absl::Status WritePieces(const Backend& backend, const std::string& tenant,
+                         const std::vector<Piece>& pieces, Durability durability) {
+  for (const Piece& piece : pieces) {
+    backend.disk.Throttle(tenant, piece.bytes.size());
+    const bool last = &piece == &pieces.back();
+    // The event names no tenant: it is throttled already, and must not also wait in the fair queue.
+    RETURN_IF_ERROR(backend.loop.Apply([&](Batch& batch) {
+      batch.Put(piece.key, std::string(piece.bytes), last ? durability : Durability::kUnsynced);
+      return absl::OkStatus();
+    }));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "coordinator/api/method.h"
+#include "coordinator/store/piece.h"
+
+namespace faultline::coordinator {
+
+// Writes the pieces through the loop, one in each step, at the tenant's disk rate. Blocks until all
+// are committed. Only the last piece has `durability`; syncing it syncs the others too.
+absl::Status WritePieces(const Backend& backend, const std::string& tenant,
+                         const std::vector<Piece>& pieces, Durability durability);
+
+}  // namespace faultline::coordinator

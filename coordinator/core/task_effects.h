@@ -1,0 +1,40 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <utility>
+
+#include "coordinator/store/keys.h"
+#include "scheduler/leases.h"
+
+namespace faultline::coordinator {
+
+// A tenant's name and a repository's address.
+using TenantRepository = std::pair<std::string, std::string>;
+
+// The consequences of changes to tasks, for the rest of the core to act on.
+struct TaskEffects {
+  void Merge(TaskEffects later) {
+    jobs_to_advance.merge(later.jobs_to_advance);
+    changed_tenants.merge(later.changed_tenants);
+    revoked_holders.merge(later.revoked_holders);
+    queued_retries.merge(later.queued_retries);
+    queued_first_tasks.merge(later.queued_first_tasks);
+    queued_repositories.merge(later.queued_repositories);
+  }
+
+  // Jobs in which an attempt has ended, unless the job itself dropped the task.
+  std::set<JobId> jobs_to_advance;
+  // Tenants with a task that was queued or has stopped running.
+  std::set<std::string> changed_tenants;
+  // Sessions that are still working on a lease that has ended.
+  std::set<scheduler::Holder> revoked_holders;
+  // Queued tasks that avoid the runner on which they last failed.
+  std::set<scheduler::TaskId> queued_retries;
+  // Queued tasks that are the first of their job.
+  std::set<scheduler::TaskId> queued_first_tasks;
+  // The repositories of all queued tasks.
+  std::set<TenantRepository> queued_repositories;
+};
+
+}  // namespace faultline::coordinator
