@@ -1,4 +1,4 @@
-// faultline-coordinator
+// The faultline-coordinator program: flags, start-up and shutdown.
 
 #include "common/flags/command.h"
 #include "common/flags/daemon.h"
@@ -24,7 +24,7 @@ struct Flags {
   CoordinatorOptions options;
 };
 
-// Null for an empty address.
+// Returns null if --web-listen is not set.
 absl::StatusOr<std::unique_ptr<WebServer>> StartWeb(const Flags& flags, Gateway& gateway) {
   if (flags.web_listen.empty()) return nullptr;
   ListenerOptions listener = flags.options.listener;
@@ -69,7 +69,7 @@ absl::StatusOr<int> Serve(const Flags& flags) {
   StartLogging(flags.daemon.log_format());
   RaiseOpenFileLimit();
 
-  // After a failed write only a fresh start can be trusted, so that is left to the supervisor.
+  // After a failed write the process exits, and its supervisor must restart it.
   absl::Status failure;
   CoordinatorOptions options = flags.options;
   options.data_folder = flags.data_dir;
@@ -86,43 +86,50 @@ absl::StatusOr<int> Serve(const Flags& flags) {
 }
 
 void AddListenerFlags(Command& command, ListenerOptions& listener) {
-  command.Add("--listen HOST:PORT", listener.address, "For gRPC (default: 127.0.0.1:7400)");
+  command.Add("--listen HOST:PORT", listener.address,
+              "The address for gRPC (default: 127.0.0.1:7400)");
   command.Add("--tls-cert FILE", listener.certificate_file, "The certificate chain, in PEM");
-  command.Add("--tls-key FILE", listener.key_file, "Its key. Both are reloaded when they change");
+  command.Add("--tls-key FILE", listener.key_file,
+              "The private key. The certificate and key are reloaded when they change");
   command.Add("--client-ca FILE", listener.client_ca_file,
-              "Require client certificates from these");
+              "Require client certificates signed by these CAs");
   command.Add("--behind-tls-proxy", listener.behind_tls_proxy,
-              "Listen beyond loopback without TLS, as a proxy ends it");
+              "Allow plaintext on a non-loopback address, because a proxy terminates TLS");
 }
 
 void AddPolicyFlags(Command& command, CoordinatorOptions& options) {
   CoreOptions& core = options.core;
   command.Add("--lease DURATION", core.lease_duration,
               "How long a silent runner keeps its tasks (default: 30s)");
-  command.Add("--max-attempts N", core.max_attempts, "Faults that a task may suffer (default: 3)")
+  command
+      .Add("--max-attempts N", core.max_attempts,
+           "Attempts per task, counting faults and expired leases (default: 3)")
       .Between(1, 100);
   command.Add("--attempt-slack DURATION", core.attempt_slack,
-              "What an attempt may take beyond its timeouts (default: 1h)");
+              "Time allowed to an attempt on top of its timeouts (default: 1h)");
   command.Add("--queue-timeout DURATION", core.queue_timeout,
               "How long a job may wait for a runner (default: 6h)");
-  command.Add("--max-open-jobs N", core.max_open_jobs, "For each tenant (default: 10000)");
+  command.Add("--max-open-jobs N", core.max_open_jobs, "Open jobs per tenant (default: 10000)");
   command
-      .Add("--max-weekly-tasks N", core.max_weekly_tasks, "At once, for each tenant (default: 8)")
+      .Add("--max-weekly-tasks N", core.max_weekly_tasks,
+           "Running weekly tasks per tenant (default: 8)")
       .Between(1, 1'000'000);
   command
       .Add("--request-rate N", options.requests_per_second,
-           "A second, for each tenant (default: 500)")
+           "Requests per second per tenant (default: 500)")
       .Between(1, 10'000'000);
   command.AddSize("--min-free-disk SIZE", options.disk.min_free_bytes,
-                  "Refuse new work below this (default: 256MiB)");
+                  "Refuse new work when less disk is free (default: 256MiB)");
   command.AddSize("--max-tenant-disk SIZE", options.disk.max_tenant_bytes,
-                  "For each of a tenant's uploads, logs and other records (default: 50GiB)");
+                  "Disk per tenant, for each of uploads, logs and other records (default: 50GiB)");
   command.Add("--forge-poll DURATION", options.forge_poll,
-              "How often GitHub is asked what webhooks missed (default: 5m)");
-  command.Add("--keep-logs DURATION", options.retention.logs, "After a job ends (default: 30d)");
-  command.Add("--keep-jobs DURATION", options.retention.jobs, "But for proofs (default: 90d)");
+              "How often to poll the forge for missed webhooks (default: 5m)");
+  command.Add("--keep-logs DURATION", options.retention.logs,
+              "How long logs are kept after their job ends (default: 30d)");
+  command.Add("--keep-jobs DURATION", options.retention.jobs,
+              "How long finished jobs are kept. Proofs are always kept (default: 90d)");
   command.Add("--keep-runners DURATION", options.keep_runners,
-              "After they were last connected (default: 30d)");
+              "How long a disconnected runner stays registered (default: 30d)");
 }
 
 int Main(int argc, char** argv) {
@@ -130,10 +137,10 @@ int Main(int argc, char** argv) {
   Flags flags;
   command.Add("--data-dir DIR", flags.data_dir, "Where jobs are kept").Required();
   command.Add("--encryption-key-file FILE", flags.encryption_key_file,
-              "For stored secrets (default: one made in --data-dir)");
+              "The key that encrypts stored secrets (default: created in --data-dir)");
   AddListenerFlags(command, flags.options.listener);
   command.Add("--web-listen HOST:PORT", flags.web_listen,
-              "For the console and the JSON API, with the same TLS (default: off)");
+              "The address for the console and the JSON API, with the same TLS (default: off)");
   AddPolicyFlags(command, flags.options);
   command.Add("--allow-private CIDR", flags.private_ranges,
               "Private addresses that tenants' URLs may reach. Repeat it for more");

@@ -1,4 +1,5 @@
-// Who changed what. Events are only ever added, in the batch that makes the change.
+// The audit log. An event is added in the same batch as the change that it records, and is never
+// modified.
 #pragma once
 
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace faultline::coordinator {
 
-// What concerns hosted runners is recorded in the default tenant.
+// Appends an event to `owner`'s audit log. Events for kHostedOwner go to the default tenant's log.
 absl::Status Audit(Batch& batch, const std::string& owner, const Caller& caller,
                    std::string action);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr absl::StatusCode kDenied = absl::StatusCode::kPermissionDenied;
 
-// The caller's tenant is the token's owner, and it has no name or role yet.
+// Verifies a token. Returns a caller with only `tenant` (the token's owner) and `token` set.
 absl::StatusOr<Caller> CheckToken(const Reader& store, const std::string& token, absl::Time now) {
   if (token.empty()) {
     return absl::UnauthenticatedError("the call carries no `authorization: Bearer TOKEN`");
@@ -23,7 +23,7 @@ absl::StatusOr<Caller> CheckToken(const Reader& store, const std::string& token,
     ASSIGN_OR_RETURN(record,
                      GetRecord<store::v1::TokenRecord>(store, keys::Token(parts[1], parts[2])));
   }
-  // Hashes are compared, so the time that takes tells nothing of the secret.
+  // Comparing hashes keeps the comparison's timing from revealing the secret.
   if (!record || record->hash() != Sha256(token)) {
     return absl::UnauthenticatedError("the coordinator does not know this token");
   }
@@ -41,7 +41,7 @@ absl::Status CheckTenant(const Reader& store, const Caller& caller) {
   if (tenant.state() == v1::Tenant::STATE_DELETED) {
     return Error(kDenied, "the tenant {} has been deleted", caller.tenant);
   }
-  // Its runners stay connected, with nothing to do, so that they are there when it is resumed.
+  // A suspended tenant's runners stay connected, so that they are ready when the tenant is resumed.
   const bool exempt = caller.is_operator() || caller.token.has_runner();
   if (tenant.state() == v1::Tenant::STATE_ACTIVE || exempt) return absl::OkStatus();
   return Error(kDenied, "the tenant {} is suspended; ask the operator", caller.tenant);

@@ -1,4 +1,4 @@
-// From a token to a caller, and what that caller may do.
+// Authentication of tokens, and authorization of callers by role.
 #pragma once
 
 #include <string>
@@ -9,18 +9,19 @@
 
 namespace faultline::coordinator {
 
-// What a call brings.
+// The credentials sent with a call.
 struct Credentials {
   std::string token;
-  // The tenant that it asks to act in. Empty: the token's.
+  // The tenant to act in. If empty, the token's own tenant.
   std::string tenant;
 };
 
-// Unauthenticated for a token that is unknown, expired or revoked.
+// Returns Unauthenticated if the token is unknown, expired or revoked, and PermissionDenied if the
+// tenant is suspended, deleted or not the caller's.
 absl::StatusOr<Caller> Authenticate(const Reader& store, const Credentials& credentials,
                                     absl::Time now);
 
-// Who may call a method. A role admits the roles above it too.
+// The access that a method requires. A role also grants the access of every lower role.
 enum class Access { kViewer, kMember, kAdmin, kOperator, kJoinToken, kRunner };
 
 absl::Status Authorize(const Caller& caller, Access access);

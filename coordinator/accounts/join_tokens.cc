@@ -35,7 +35,7 @@ absl::Status AddRunner(const Caller& caller, const std::string& id, const std::s
 absl::Status SpendAndAddRunner(const Caller& caller, const std::string& id, const std::string& name,
                                Batch& batch) {
   if (IsReusable(caller.token)) return AddRunner(caller, id, name, batch);
-  // Another runner may have spent the token since this caller was admitted.
+  // Read the token again: another runner may have spent it since this call was authenticated.
   const std::string key = keys::Token(caller.tenant, caller.token.id());
   ASSIGN_OR_RETURN(std::optional<TokenRecord> record, GetRecord<TokenRecord>(batch, key));
   if (!record || record->token().revoked()) {
@@ -66,7 +66,7 @@ absl::StatusOr<bool> MayOwnJoinToken(const Reader& store, const std::string& mak
 absl::Status RevokeJoinTokensOf(Batch& batch, const Caller& caller, const v1::User& before) {
   if (before.role() < v1::ROLE_ADMIN) return absl::OkStatus();
   const std::string maker = fmt::format("{}/{}", caller.tenant, before.name());
-  // An operator makes them for hosted runners and in other tenants too.
+  // An operator may also have made join tokens for hosted runners and for other tenants.
   const std::string prefix =
       before.role() == v1::ROLE_OPERATOR ? keys::kAllTokens : keys::Token(caller.tenant);
   std::map<std::string, TokenRecord> made;
@@ -105,7 +105,7 @@ absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,
                               request.reusable() ? absl::InfiniteDuration() : absl::Hours(1)));
 
   const std::string& owner = OwnerOf(enrolment, caller);
-  // A maker who lost their role while this call waited must not leave a token behind.
+  // Check the role again: the caller may have lost it while this call waited in the queue.
   if (caller.token.has_user()) {
     ASSIGN_OR_RETURN(const bool entitled, MayOwnJoinToken(batch, caller.name, owner));
     if (!entitled) return absl::PermissionDeniedError("your role can no longer make join tokens");
@@ -124,7 +124,7 @@ absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinReques
   if (request.name().size() > kMaxRunnerNameBytes) {
     return BadInput("a runner's name may be at most {} bytes", kMaxRunnerNameBytes);
   }
-  // The runner's id and credential follow from the request's id, so a repeat comes to the same.
+  // Derive the runner's id and credential from the request id, so that a retry returns the same.
   Caller joiner = caller;
   if (!request.request_id().empty()) {
     if (!IsHex(request.request_id(), kJoinRequestIdLength)) {

@@ -1,4 +1,4 @@
-// Join tokens, and the runners that they admit.
+// Join tokens, and the registration of the runners that present them.
 #pragma once
 
 #include <string>
@@ -8,17 +8,17 @@
 
 namespace faultline::coordinator {
 
-// Whether any number of runners may join with it.
+// True if any number of runners may join with the token.
 inline bool IsReusable(const v1::Token& join_token) {
   return !join_token.has_expire_time();
 }
 
-// Whether `maker`, as `tenant/user`, has the role that a join token of this owner takes.
+// True if the user `maker`, written as `tenant/user`, may create join tokens for `owner`.
 absl::StatusOr<bool> MayOwnJoinToken(const Reader& store, const std::string& maker,
                                      const std::string& owner);
 
-// After a user of the caller's tenant has been removed or given another role: revokes the join
-// tokens that they made and could no longer make. `before` is the user as they were.
+// Revokes the join tokens that a user made and is no longer allowed to make. Call it after removing
+// or demoting a user of the caller's tenant. `before` is the user's record before that change.
 absl::Status RevokeJoinTokensOf(Batch& batch, const Caller& caller, const v1::User& before);
 
 absl::StatusOr<v1::Token> CreateJoinToken(const Caller& caller,

@@ -1,4 +1,4 @@
-// Keeps a tenant from locking itself out.
+// Prevents a tenant from losing its last admin or operator.
 #pragma once
 
 #include <functional>
@@ -8,8 +8,9 @@
 
 namespace faultline::coordinator {
 
-// For a change that takes the tokens for which `is_lost` holds from a user with this role.
-// FailedPrecondition if that is admin or operator, and no valid token of such a role would be left.
+// Checks a change that invalidates the tokens matched by `is_lost`, which belong to a user with
+// `role`. Returns FailedPrecondition if that role is admin or operator and no other valid token
+// with at least that role would remain.
 absl::Status CheckNotLastAdmin(const Batch& batch, const std::string& tenant, v1::Role role,
                                const std::function<bool(const v1::Token&)>& is_lost);
 

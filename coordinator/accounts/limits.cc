@@ -17,7 +17,8 @@ absl::StatusOr<uint64_t> CountRecords(const Reader& reader, const std::string& p
 }  // namespace
 
 absl::Status ReserveRecord(Batch& batch, const std::string& tenant, const RecordLimit& limit) {
-  // An upper bound: the last count and all reservations since. Deleting a record does not lower it.
+  // The counter is an upper bound: the last exact count plus all reservations since. Deleting a
+  // record does not lower it.
   const std::string key = fmt::format("counter/{}/records/{}", tenant, limit.kind);
   ASSIGN_OR_RETURN(const std::optional<std::string> bound, batch.Get(key));
   uint64_t count = ParseId(bound.value_or(""));

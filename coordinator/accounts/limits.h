@@ -1,4 +1,4 @@
-// How many records of each kind one tenant may have.
+// Limits on the number of records of each kind that a tenant may have.
 #pragma once
 
 #include <cstdint>
@@ -8,18 +8,19 @@
 
 namespace faultline::coordinator {
 
+// The limit on one kind of record.
 struct RecordLimit {
-  // Their keys begin with `kind/tenant/`.
+  // The first part of the records' keys, which begin with `kind/tenant/`.
   const char* kind;
   uint64_t max;
-  // For the refusal.
+  // Advice to include in the error message.
   const char* remedy;
 };
 
 inline constexpr RecordLimit kUserLimit = {"user", 10'000, "remove one first"};
 inline constexpr RecordLimit kTokenLimit = {"token", 50'000,
                                             "those that have ended are removed in time"};
-// So that no other role can keep admins from making theirs.
+// A lower limit for viewers and members, so that they cannot use up the admins' tokens.
 inline constexpr RecordLimit kTokenLimitBelowAdmin = {"token", 40'000, "an admin can make more"};
 inline constexpr RecordLimit kRunnerLimit = {
     "runner", 20'000, "the operator can have absent ones forgotten sooner, with --keep-runners"};
@@ -29,8 +30,8 @@ inline constexpr RecordLimit kIncidentLimit = {"incident", 50'000,
                                                "ask the operator for another tenant"};
 inline constexpr RecordLimit kTestLimit = {"test", 100'000, "ask the operator for another tenant"};
 
-// Call it before adding a record. FailedPrecondition if the tenant has no room for one. The records
-// are counted only the first time, and when the limit may have been reached.
+// Reserves room for one new record. Returns FailedPrecondition if the tenant is at the limit. Scans
+// the records only on first use and when the limit may have been reached.
 absl::Status ReserveRecord(Batch& batch, const std::string& tenant, const RecordLimit& limit);
 
 }  // namespace faultline::coordinator

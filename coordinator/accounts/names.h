@@ -1,4 +1,5 @@
-// Names go into keys, tokens, paths and metrics, so they are kept plain.
+// Validation of names. Names appear in keys, tokens, paths and metrics, so few characters are
+// allowed.
 #pragma once
 
 #include <string>
@@ -9,15 +10,15 @@
 
 namespace faultline::coordinator {
 
-// For tenants and pools. `what` is for the error.
+// Validates the name of a tenant or a pool. `what` names its kind in the error.
 absl::Status CheckName(std::string_view what, std::string_view name);
 
 absl::Status CheckUserName(std::string_view name);
 
-// Of a repository.
+// Validates a repository's address: it must be short and hold no credentials.
 absl::Status CheckAddress(std::string_view url);
 
-// "viewer", "admin".
+// Returns the role's lower-case name, such as "viewer".
 std::string RoleName(v1::Role role);
 
 }  // namespace faultline::coordinator

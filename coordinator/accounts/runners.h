@@ -1,5 +1,5 @@
-// Registered runners, as FleetService specifies them. A stored runner is
-// ready, draining or revoked; all else is known only while it is connected.
+// The FleetService methods for registered runners. The store records only whether a runner is
+// ready, draining or revoked. Its other state is known only while it is connected.
 #pragma once
 
 #include "coordinator/core/batch.h"

@@ -144,7 +144,7 @@ absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
     return absl::FailedPreconditionError(
         "suspend the tenant first, and export what should be kept");
   }
-  // The name stays taken, since runners' caches may still hold the tenant's code under it.
+  // Keep the name reserved, because runners' caches may still hold the tenant's code under it.
   v1::Tenant tombstone;
   tombstone.set_name(tenant.name());
   tombstone.set_state(v1::Tenant::STATE_DELETED);

@@ -1,4 +1,4 @@
-// Tenants, as AccountService specifies them.
+// The AccountService methods for tenants.
 #pragma once
 
 #include "coordinator/core/batch.h"
@@ -20,7 +20,7 @@ absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
                                          const v1::PinRepositoryRequest& request, Batch& batch,
                                          JobControl& jobs);
 
-// Only marks it. What it has stored is erased outside the loop.
+// Replaces the tenant's record with a tombstone. EraseTenant deletes its other records.
 absl::StatusOr<v1::Tenant> MarkTenantDeleted(const Caller& caller,
                                              const v1::DeleteTenantRequest& request, Batch& batch);
 

@@ -14,7 +14,7 @@ using store::v1::TokenRecord;
 constexpr std::size_t kIdLength = 12;
 constexpr absl::Duration kDay = absl::Hours(24);
 
-// Whether the caller may make, see and revoke this user's tokens.
+// True if the caller may create, list and revoke this user's tokens.
 absl::StatusOr<bool> MayManageTokensOf(const Caller& caller, const std::string& user,
                                        const Reader& store) {
   if (caller.name == fmt::format("{}/{}", caller.tenant, user)) return true;

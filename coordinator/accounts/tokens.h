@@ -1,4 +1,4 @@
-// Tokens: `flt.OWNER.ID.SECRET`. The store holds only their hashes.
+// API tokens, which have the form `flt.OWNER.ID.SECRET`. The store holds only their hashes.
 #pragma once
 
 #include <string>
@@ -9,24 +9,27 @@
 
 namespace faultline::coordinator {
 
-// Stores a token for `token`'s holder, and returns it with its secret. An infinite lifetime sets no
-// expiry. It uses up the caller's entropy.
+// Completes and stores `token`, and returns it with its secret. An infinite lifetime means no
+// expiry. The id and secret come from `caller.entropy`, so call this at most once for each call.
 v1::Token IssueToken(Batch& batch, const Caller& caller, const std::string& owner, v1::Token token,
                      absl::Duration lifetime);
 
-// `asked` if it is set and at most a year.
+// Returns `asked`, or `otherwise` if it is null. Returns InvalidArgument unless `asked` is positive
+// and at most a year.
 absl::StatusOr<absl::Duration> LifetimeOr(const google::protobuf::Duration* asked,
                                           absl::Duration otherwise);
 
-// Neither revoked nor expired.
+// True if the token is neither revoked nor expired.
 bool IsValid(const v1::Token& token, absl::Time now);
 
 absl::Status RevokeTokensOf(Batch& batch, const std::string& tenant, const std::string& user);
 
-// Whose tokens and runners the caller may see: its tenant's, and for an operator the hosted ones.
+// Returns the owners whose tokens and runners the caller may see: its tenant, plus kHostedOwner for
+// an operator.
 std::vector<std::string> OwnersFor(const Caller& caller);
 
-// Whose a runner or a join token with this enrolment is.
+// Returns the owner of a runner or join token: kHostedOwner if it is hosted, or else the caller's
+// tenant.
 const std::string& OwnerOf(const v1::Enrolment& enrolment, const Caller& caller);
 
 absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateTokenRequest& request,

@@ -1,4 +1,4 @@
-// Reading and correcting the ledger, as UsageService specifies.
+// The UsageService methods, which read and correct the ledger.
 #pragma once
 
 #include "coordinator/core/batch.h"
@@ -6,10 +6,10 @@
 
 namespace faultline::coordinator {
 
-// Bad input unless it is YYYY-MM.
+// Returns InvalidArgument unless `month` has the form YYYY-MM.
 absl::Status CheckMonth(const std::string& month);
 
-// The requests' months must be set.
+// Both of these require that the request's month is set.
 absl::StatusOr<v1::Usage> GetUsage(const Caller& caller, const v1::GetUsageRequest& request,
                                    const Reader& store);
 absl::StatusOr<v1::ListUsageEntriesResponse> ListUsageEntries(

@@ -64,7 +64,7 @@ absl::StatusOr<v1::User> DeleteUser(const Caller& caller, const v1::DeleteUserRe
   RETURN_IF_ERROR(CheckMayChange(caller, user));
   if (!request.force()) RETURN_IF_ERROR(CheckNotLastAdminUser(batch, caller.tenant, user));
 
-  // A later user of the same name must not inherit them.
+  // Revoke the tokens, so that a later user with the same name cannot inherit them.
   RETURN_IF_ERROR(RevokeTokensOf(batch, caller.tenant, user.name()));
   batch.Delete(key);
   RETURN_IF_ERROR(RevokeJoinTokensOf(batch, caller, user));

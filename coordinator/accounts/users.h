@@ -1,4 +1,4 @@
-// Users, as AccountService specifies them.
+// The AccountService methods for users.
 #pragma once
 
 #include "coordinator/core/batch.h"

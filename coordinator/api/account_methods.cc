@@ -1,4 +1,4 @@
-// AccountService, FleetService, UsageService and ArchiveService.
+// The methods of AccountService, FleetService, UsageService and ArchiveService.
 
 #include "coordinator/accounts/audit.h"
 #include "coordinator/accounts/join_tokens.h"

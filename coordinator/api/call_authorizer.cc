@@ -8,7 +8,7 @@ namespace faultline::coordinator {
 
 absl::StatusOr<Caller> CallAuthorizer::Admit(const Credentials& credentials, Access access) {
   ASSIGN_OR_RETURN(Caller caller, Check(credentials, access));
-  // A runner's calls are paced by its leases, and refusing them would only lose work.
+  // Runners are not rate-limited: their leases pace their calls, and a refusal would lose work.
   if (access == Access::kRunner) return caller;
   caller.entropy = RandomHex(kEntropyBytes);
   if (sole_caller_) return caller;

@@ -10,17 +10,17 @@
 
 namespace faultline::coordinator {
 
-// The checks that every call passes, on whatever transport it came. Thread-safe.
+// Authenticates, authorizes and rate-limits calls from every transport. Thread-safe.
 class CallAuthorizer {
  public:
-  // With `everyone`, no token is asked for, and each call is that caller's.
+  // If `sole_caller` is set, no token is required and every call is made as that caller.
   CallAuthorizer(const Store& store, uint32_t requests_per_second,
                  std::optional<Caller> sole_caller)
       : store_(store), sole_caller_(std::move(sole_caller)), limiter_(requests_per_second) {}
 
   absl::StatusOr<Caller> Admit(const Credentials& credentials, Access access);
 
-  // Whether a call that was admitted earlier still would be. It does not count as a request.
+  // Repeats the checks of Admit for a call in progress, without counting towards the rate limit.
   absl::StatusOr<Caller> Check(const Credentials& credentials, Access access) const;
 
  private:

@@ -15,33 +15,36 @@
 namespace faultline::coordinator {
 
 struct DiskLimits {
-  // Nothing new is stored while the disk has less free.
+  // New jobs, uploads and logs are refused while the disk has less free space than this.
   uint64_t min_free_bytes = uint64_t{256} << 20;
-  // For a tenant's uploads, for its logs, and for its other records.
+  // The limit for each of a tenant's three uses of the disk: uploads, logs and other records.
   uint64_t max_tenant_bytes = uint64_t{50} << 30;
 };
 
-// Each tenant's share of the coordinator's disk, in space and in speed. Thread-safe.
+// Limits each tenant's disk space and write rate on the coordinator. Thread-safe.
 class DiskQuota {
  public:
-  // Each has its own limit, so that logs never crowd out a job.
+  // Each use has its own limit, so that logs cannot take the space that jobs need.
   enum class Use { kUploads, kLogs, kRecords };
 
-  // Without `shared` the store has one user, and only the free space counts.
+  // If `shared` is false the store has a single user, and only the free space is checked.
   DiskQuota(DiskStore& store, fs::path folder, DiskLimits limits, bool shared)
       : store_(store), folder_(std::move(folder)), limits_(limits), shared_(shared) {}
 
-  // ResourceExhausted while the disk is too full for anybody.
+  // Returns ResourceExhausted if the disk's free space is below the minimum.
   absl::Status CheckDisk() const;
 
-  // Also while this use of the tenant's has reached its limit, or takes more than is still free. So
-  // one tenant never has over three quarters of the disk, however small that is.
+  // Like CheckDisk, and also returns ResourceExhausted if this use has reached the tenant's limit
+  // or exceeds the disk's remaining free space. The second rule keeps any tenant below three
+  // quarters of even a small disk.
   absl::Status Check(const std::string& tenant, Use use);
 
-  // Waits until the tenant may write this much beside the loop, whose syncs wait for all writes.
+  // Blocks until the tenant's write rate allows this many more bytes. Bulk writes are throttled
+  // because every sync must wait for them.
   void Throttle(const std::string& tenant, std::size_t bytes);
 
-  // Frees the space of what has been deleted, wherever a tenant was last found at its limit.
+  // Compacts the records of each tenant that was last found at its limit, so that deleted records
+  // stop counting.
   absl::Status Reclaim();
 
  private:
@@ -61,7 +64,7 @@ class DiskQuota {
 
   absl::Mutex mutex_;
   std::map<Account, Measurement> measurements_ ABSL_GUARDED_BY(mutex_);
-  // When each tenant's writes so far would have ended at the steady rate.
+  // For each tenant, when its writes so far would finish at the throttled rate.
   std::map<std::string, absl::Time> written_until_ ABSL_GUARDED_BY(mutex_);
 };
 

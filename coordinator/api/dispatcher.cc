@@ -10,7 +10,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// A larger request is parsed on one of its tenant's threads, and not on the transport's.
+// A larger request is parsed on a worker thread of its tenant, not on the transport's thread.
 constexpr std::size_t kMaxInlineParseBytes = 16 << 10;
 
 std::map<CallPool, Budget> OpenCallBudgets() {
@@ -25,7 +25,7 @@ std::map<CallPool, Budget> OpenCallBudgets() {
   };
 }
 
-// The loop and the transports come first, as every tenant waits for them.
+// Workers run at a lower priority than the loop and the transports, on which every tenant depends.
 WorkerPool::Options WorkerOptions() {
   return {.max_threads = 512,
           .max_threads_per_key = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U),
@@ -59,7 +59,7 @@ absl::StatusOr<Admission> Dispatcher::Admit(const Method& method, Credentials cr
 
 void Dispatcher::Start(const std::shared_ptr<ServerCall>& call) {
   if (call->request_bytes() <= kMaxInlineParseBytes) return Dispatch(call);
-  // Under a key of its own, so that it does not wait behind slow handlers.
+  // Parsing has its own worker key, so that it does not queue behind slow handlers.
   const std::string key = WorkerKey(call->method(), call->admission().caller.tenant) + "/parse";
   workers_.Run(key, [this, call] { Dispatch(call); });
 }
@@ -110,7 +110,7 @@ void Dispatcher::Block(ServerCall& call, const Call& parsed) {
   });
 }
 
-// A tenant's runners have a share of their own, so that its users cannot cost them their leases.
+// A tenant's runners have their own byte budget, so that its users cannot block lease renewals.
 Budget::Reservation Dispatcher::BytesOf(const Method& method, const std::string& tenant) const {
   return bytes_.For(method.access == Access::kRunner ? tenant + "/runners" : tenant);
 }

@@ -12,14 +12,15 @@
 
 namespace faultline::coordinator {
 
-// Takes calls from every transport to their methods, and holds each tenant to its share of open
-// calls, of threads, and of the bytes of requests and responses. Thread-safe.
+// Routes calls from every transport to their methods. Limits each tenant's open calls, threads, and
+// bytes of requests and responses. Thread-safe.
 class Dispatcher {
  public:
-  // Both must outlive it, and it must outlive every call.
+  // `backend` and `authorizer` must outlive the dispatcher, which must outlive every call.
   Dispatcher(const Backend& backend, CallAuthorizer& authorizer);
 
-  // For a call whose headers have arrived. Overloaded if the tenant has too many open.
+  // Authorizes a call whose headers have arrived, and reserves a slot for it. Returns an Overloaded
+  // error if the tenant has too many open calls.
   absl::StatusOr<Admission> Admit(const Method& method, Credentials credentials);
 
   // Serves and ends an admitted call whose request has arrived. Does not block.
@@ -34,7 +35,7 @@ class Dispatcher {
   const Backend& backend_;
   CallAuthorizer& authorizer_;
   const std::map<CallPool, Budget> open_calls_;
-  // In place of those, for the runners that serve every tenant.
+  // Replaces `open_calls_` for hosted runners, which serve every tenant.
   const Budget hosted_calls_;
   const Budget bytes_;
   WorkerPool workers_;

@@ -1,4 +1,4 @@
-// EvidenceService.
+// The methods of EvidenceService.
 
 #include "coordinator/api/method.h"
 #include "coordinator/evidence/export.h"

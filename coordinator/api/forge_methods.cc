@@ -1,4 +1,4 @@
-// ForgeService.
+// The methods of ForgeService.
 
 #include "coordinator/api/method.h"
 #include "coordinator/forge/forge_manager.h"

@@ -1,4 +1,4 @@
-// JobService.
+// The methods of JobService.
 
 #include "common/ids.h"
 #include "coordinator/api/logs.h"
@@ -42,7 +42,7 @@ absl::StatusOr<v1::Job> ReadJob(const Caller& caller, const Request& request,
   return View(job, backend);
 }
 
-// The reply is made beside the loop, as a large job's takes long.
+// The response is built outside the loop, because that is slow for a large job.
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
                                   const Backend& backend) {
   RETURN_IF_ERROR(Validate(request));
@@ -70,7 +70,7 @@ absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
   v1::ListJobsResponse page;
   const auto add = [&](std::string_view key, std::string_view value) -> absl::StatusOr<bool> {
     const JobId id = keys::JobIn(key);
-    // The index of open jobs holds no records.
+    // The index of open jobs has empty values, so the record is read separately.
     absl::StatusOr<JobRecord> record =
         open ? RequireRecord<JobRecord>(store, keys::Job(id), "such job")
              : ParseRecord<JobRecord>(key, value);
@@ -93,7 +93,7 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   v1::UploadResponse response;
   response.set_digest(Sha256(request.content()));
 
-  // Retention removes an upload in the loop, and only if its time is old. So the time comes first.
+  // Renew the upload's timestamp first, so that retention cannot delete it while it is written.
   const auto renew = [&](Batch& batch) {
     batch.Put(keys::UploadTime(caller.tenant, response.digest()), ToProto(batch.now().wall));
     return MissingUploadPieces(batch, caller.tenant, response.digest(), request.content());

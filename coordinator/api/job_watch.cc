@@ -12,6 +12,7 @@ namespace {
 
 constexpr absl::Duration kMaxWatchSilence = absl::Seconds(15);
 
+// The state of one WatchJob stream. At most one update runs at a time.
 class JobWatch : public std::enable_shared_from_this<JobWatch> {
  public:
   JobWatch(const Backend& backend, std::shared_ptr<ServerCall> call, Call parsed,
@@ -56,7 +57,7 @@ class JobWatch : public std::enable_shared_from_this<JobWatch> {
   }
 
   void SendJob(const v1::Job& job) {
-    // Why a job waits can change while the job does not.
+    // The waiting reason can change without the job changing, so a waiting job is always resent.
     const bool waits = !job.waiting_reason().empty();
     resend_time_ = waits ? absl::InfinitePast() : SteadyNow() + kMaxWatchSilence;
     const bool open = job.state() == v1::JOB_STATE_OPEN;
@@ -72,7 +73,7 @@ class JobWatch : public std::enable_shared_from_this<JobWatch> {
     if (busy_) Schedule();
   }
 
-  // It stays busy, so nothing is scheduled afterwards.
+  // Leaves `busy_` set, so that no further update is scheduled.
   void End(const absl::Status& status) {
     backend_.watchers.Remove(entry_);
     call_->End(status);
@@ -86,9 +87,9 @@ class JobWatch : public std::enable_shared_from_this<JobWatch> {
   absl::Time resend_time_ = absl::InfinitePast();
 
   absl::Mutex mutex_;
-  // An update is scheduled, is running or is being sent.
+  // True while an update is scheduled, running or being sent.
   bool busy_ ABSL_GUARDED_BY(mutex_) = true;
-  // Since the last update began.
+  // Whether Wake was called, and whether the job changed, since the last update began.
   bool woken_ ABSL_GUARDED_BY(mutex_) = false;
   bool changed_ ABSL_GUARDED_BY(mutex_) = false;
 

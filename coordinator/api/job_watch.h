@@ -8,9 +8,9 @@
 
 namespace faultline::coordinator {
 
-// Serves WatchJob: runs the call's handler, which sends the job once, whenever there may be news,
-// and ends the call when the job has ended. It does so through `run`, and holds no thread while it
-// waits for a change or for its client to read.
+// Serves a WatchJob call. Whenever the job may have changed, uses `run` to invoke the call's
+// handler, which sends the job once. Ends the call when the job has ended. Holds no thread while it
+// waits for a change or for the client to read.
 void StartJobWatch(const Backend& backend, std::shared_ptr<ServerCall> call, Call parsed,
                    std::function<void(std::function<void()>)> run);
 

@@ -18,13 +18,13 @@ class Load;
 
 namespace faultline::coordinator {
 
-// Samples each tenant's slots and backlog for as long as it lives. None of it is stored.
-// Thread-safe.
+// Periodically samples each tenant's slots and backlog, and keeps the recent samples in memory
+// only. Thread-safe.
 class LoadHistory {
  public:
   explicit LoadHistory(Loop& loop);
 
-  // What the caller may see of the samples, and of one that is taken now.
+  // Returns the caller's tenant's part of the kept samples, followed by a sample taken now.
   absl::StatusOr<v1::Load> For(const Caller& caller);
 
  private:

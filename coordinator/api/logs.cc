@@ -16,7 +16,7 @@ absl::StatusOr<std::vector<Piece>> MissingLogPieces(const Reader& store,
   const v1::LeaseId& lease = request.lease();
   const JobId job = ParseJobId(lease.tenant(), lease.job_id());
 
-  // Only what is new is stored, so that repeats cannot take a log past its limit.
+  // Skip the data that is stored already, so that retries cannot grow a log past its limit.
   uint64_t end = 0;
   const Range stored = {.prefix = keys::Log(job, lease.task(), lease.attempt()),
                         .descending = true};
@@ -55,7 +55,7 @@ absl::StatusOr<v1::ReadLogResponse> ReadLog(const Caller& caller, const v1::Read
   RETURN_IF_ERROR(store.Scan(pieces, [&](std::string_view key, std::string_view piece) {
     const uint64_t start = keys::LogPositionIn(key).offset;
     const uint64_t wanted = request.offset() + data.size();
-    // A gap is a piece that was lost with the machine before its sync.
+    // A gap means that a piece was lost in a power failure before it was synced.
     if (start > wanted) data.append(start - wanted, '?');
     if (start + piece.size() > wanted) data += piece.substr(start > wanted ? 0 : wanted - start);
     return true;

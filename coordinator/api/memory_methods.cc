@@ -1,4 +1,4 @@
-// MemoryService.
+// The methods of MemoryService.
 
 #include "coordinator/api/method.h"
 #include "coordinator/memory/checks.h"

@@ -1,4 +1,4 @@
-// A method of the API, apart from any transport: who may call it, and how it is answered.
+// The definition of an API method, independent of the transport: who may call it, and its handler.
 #pragma once
 
 #include <google/protobuf/descriptor.h>
@@ -23,7 +23,7 @@ using google::protobuf::Message;
 class ForgeManager;
 class LoadHistory;
 
-// What methods work with. It outlives every call.
+// The services that handlers use. They outlive every call.
 struct Backend {
   // For reading only. All writes go through `loop`.
   const Store& store;
@@ -31,21 +31,21 @@ struct Backend {
   Watchers& watchers;
   uint64_t epoch;
   DiskQuota& disk;
-  // What the URLs that tenants give may reach.
+  // Restricts the addresses that a tenant's URLs may reach.
   AddressPolicy address_policy;
   ForgeManager& forge;
   LoadHistory& load;
-  // For backups: what lies beneath `store`, if that decrypts secrets.
+  // The store beneath `store`, with its secrets still encrypted. Used for backups.
   const Store& stored = store;
 };
 
-// One call, once its caller has been admitted.
+// An authorized call with its parsed request.
 struct Call {
   Caller caller;
   std::shared_ptr<const Message> request;
-  // Requested if the caller leaves before the answer.
+  // Stop is requested when the client cancels or disconnects.
   std::stop_token hang_up;
-  // For a method that blocks: an error once the caller has left, or is no longer admitted.
+  // For a blocking handler: returns an error if the client has left or is no longer authorized.
   std::function<absl::Status()> still_wanted;
 
   template <typename Request>
@@ -54,20 +54,20 @@ struct Call {
   }
 };
 
-// Takes the one answer of a method that posts. Must not block.
+// Receives the single response of an asynchronous handler. Must not block.
 using Respond = std::function<void(const absl::Status&, const Message* response)>;
 
-// Takes each response of a method that blocks.
+// Sends one response of a blocking handler.
 using Send = std::function<absl::Status(const Message&)>;
 
-// A tenant has a bounded number of open calls and of threads in each pool, so that one kind of call
-// cannot hold up its others.
+// A class of calls. Each tenant has a limit on open calls and threads in each pool, so that one
+// class cannot starve another.
 enum class CallPool {
   kCalls,
   kRunnerCalls,
   // Uploads and logs, which may wait for the disk.
   kWrites,
-  // They may wait for a forge.
+  // Calls that may wait for a forge.
   kForgeCalls,
   // Streams whose handler runs again for each response. See StartJobWatch.
   kWatches,
@@ -76,23 +76,24 @@ enum class CallPool {
 };
 
 struct Method {
-  // Its request's type, which names it: no two methods share one.
+  // The default instance of the request's type. It identifies the method: no two share a type.
   const Message* request;
   Access access;
 
-  // Exactly one is set. The first hands the call to the loop and returns at once, so a waiting call
-  // holds no thread. The second may take its time on one of its tenant's threads.
+  // The handler; exactly one of these is set. `post` queues the call for the loop and returns at
+  // once, so a waiting call holds no thread. `block` runs on a worker thread of the tenant, and may
+  // block.
   std::function<void(const Backend&, Call, Respond)> post;
   std::function<absl::Status(const Backend&, const Call&, const Send&)> block;
 
   CallPool pool = CallPool::kCalls;
-  // If set, names the tenant whose threads and memory a hosted runner's call uses.
+  // If set, returns the tenant to charge for the threads and memory of a hosted runner's call.
   std::string (*tenant_served)(const Call&) = nullptr;
 
   bool streams() const { return pool == CallPool::kWatches || pool == CallPool::kExports; }
 };
 
-// Every method there is. Each comes from one of the lists below.
+// Returns all methods, which are the concatenation of the lists below.
 const std::vector<Method>& AllMethods();
 std::vector<Method> AccountMethods();
 std::vector<Method> EvidenceMethods();
@@ -111,7 +112,8 @@ Reply<Response> ReplyThrough(Respond respond) {
       });
 }
 
-// A method that the core answers. `check` may refuse the request before it gets there.
+// Defines a method whose handler runs as an event in the loop. `check`, if given, runs before that
+// and may refuse the request.
 template <typename Request, typename Response, typename... Control>
 Method InLoop(
     Access access,
@@ -132,10 +134,11 @@ Method InLoop(
   return {.request = &Request::default_instance(), .access = access, .post = post};
 }
 
-// The same method of the loop, refused while its tenant has no room for more records.
+// Wraps an InLoop method so that it is refused while the tenant has no disk quota for more records.
 Method WithDiskQuota(Method method);
 
-// A method that is answered beside the loop, from a snapshot of the store or by the backend.
+// Defines a method whose handler runs on a worker thread. The handler takes either a snapshot of
+// the store or the Backend.
 template <typename Request, typename Response, typename Source>
 Method OutsideLoop(Access access, absl::StatusOr<Response> (*handle)(const Caller&, const Request&,
                                                                      const Source&)) {

@@ -1,4 +1,4 @@
-// NotificationService.
+// The methods of NotificationService.
 
 #include "coordinator/api/method.h"
 #include "coordinator/notifications/log.h"

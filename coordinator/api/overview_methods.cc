@@ -1,4 +1,4 @@
-// OverviewService.
+// The methods of OverviewService.
 
 #include <algorithm>
 #include <map>

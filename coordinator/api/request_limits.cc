@@ -25,7 +25,7 @@ constexpr std::size_t kMaxSmallRequestBytes = 128 << 10;
 // A runner adds results to an exchange until it has 16 MiB.
 constexpr std::size_t kMaxExchangeBytes = 17 * kMebibyte + kMaxResultBytes;
 
-// Overhead is the memory that parsed fields take beside their content.
+// "Overhead" is the memory that parsed fields take in addition to their content.
 constexpr std::size_t kMaxOverhead = 48 * kMebibyte;
 constexpr std::size_t kStringOverhead = 40;
 constexpr std::size_t kNumberOverhead = 16;
@@ -33,12 +33,13 @@ constexpr std::size_t kUnknownFieldOverhead = 64;
 constexpr std::size_t kMapEntryOverhead = 64;
 
 std::size_t MaxOverhead(const Descriptor& request, std::size_t bytes) {
-  // An honest result can be mostly empty messages, as when a change bears on none of many tests.
+  // A legitimate result can consist mostly of empty messages, as when a change affects none of many
+  // tests.
   if (&request == v1::ExchangeRequest::descriptor()) return kMaxOverhead;
   return std::min(kMaxOverhead, kMebibyte + 8 * bytes);
 }
 
-// About the size of the generated class.
+// Estimates the size of the type's generated class.
 std::size_t MessageOverhead(const Descriptor& type) {
   if (type.options().map_entry()) return kMapEntryOverhead;
   std::size_t size = 32;
@@ -62,7 +63,7 @@ class OverheadCounter {
     input_.PushLimit(static_cast<int>(bytes.size()));
   }
 
-  // False if the bytes are malformed, or the limit is passed.
+  // Returns false if the bytes are malformed or the limit is exceeded.
   bool CountFields(const Descriptor& type) {
     while (input_.BytesUntilLimit() > 0) {
       const uint32_t tag = input_.ReadTag();
@@ -120,7 +121,7 @@ class OverheadCounter {
 }  // namespace
 
 RequestLimits LimitsOf(const Descriptor& request) {
-  // Content grows by a third in base64.
+  // Base64 makes the content a third larger in JSON.
   if (&request == v1::UploadRequest::descriptor()) {
     return {.max_bytes = kMaxMessageBytes, .max_json_bytes = kMaxMessageBytes / 3 * 4};
   }
@@ -128,7 +129,7 @@ RequestLimits LimitsOf(const Descriptor& request) {
     return {.max_bytes = kMaxSpecBytes + proof::kMaxOwnTestsBytes + kMaxSmallRequestBytes,
             .max_json_bytes = 16 * kMebibyte};
   }
-  // The runner protocol has no JSON.
+  // The runner protocol is not served as JSON.
   if (&request == v1::ExchangeRequest::descriptor()) return {.max_bytes = kMaxExchangeBytes};
   if (&request == v1::AppendLogRequest::descriptor()) {
     return {.max_bytes = kMaxLogBytes + kMaxSmallRequestBytes};

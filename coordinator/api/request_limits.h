@@ -1,4 +1,4 @@
-// What a request may cost, checked before it is parsed.
+// Limits on the size of requests, checked before a request is parsed.
 #pragma once
 
 #include <google/protobuf/descriptor.h>
@@ -11,19 +11,19 @@
 namespace faultline::coordinator {
 
 struct RequestLimits {
-  // In Protobuf's binary format, and as JSON.
+  // The maximum size in Protobuf's binary format, and in JSON.
   std::size_t max_bytes;
   std::size_t max_json_bytes;
 };
 
 RequestLimits LimitsOf(const google::protobuf::Descriptor& request);
 
-// The refusal of a request that is over `max_bytes`.
+// Returns the error for a request that exceeds `max_bytes`.
 absl::Status RequestTooLarge(const google::protobuf::Descriptor& request);
 
-// About how much memory these bytes take once they are parsed, found without allocating any. Bad
-// input if they are over the limit, malformed, or so many small fields that parsing would multiply
-// their size.
+// Estimates the memory that these bytes will take once parsed, without allocating it. Returns
+// InvalidArgument if they exceed the limit, are malformed, or have so many small fields that
+// parsing would multiply their size.
 absl::StatusOr<std::size_t> EstimateParsedSize(const google::protobuf::Descriptor& request,
                                                std::string_view bytes);
 

@@ -1,4 +1,4 @@
-// RunnerService, once a runner has joined.
+// The methods of RunnerService, except Join.
 
 #include "coordinator/api/logs.h"
 #include "coordinator/api/method.h"
@@ -10,14 +10,15 @@
 namespace faultline::coordinator {
 namespace {
 
-// A result whose uploads have no room counts as a fault, and the rest of the exchange goes on.
+// Turns each result whose uploads exceed the disk quota into a fault. The rest of the exchange is
+// unaffected.
 void DropUploadsOverQuota(const Backend& backend, Call& call) {
   std::shared_ptr<v1::ExchangeRequest> changed;
   const auto& completions = call.As<v1::ExchangeRequest>().completions();
   for (int index = 0; index < completions.size(); ++index) {
     const v1::Completion& completion = completions[index];
     if (completion.result().uploads().empty()) continue;
-    // Only a hosted runner holds leases of other tenants than its own.
+    // Only a hosted runner can hold another tenant's lease.
     const std::string& tenant =
         call.caller.tenant == kHostedOwner ? completion.lease().tenant() : call.caller.tenant;
     const absl::Status room = backend.disk.Check(tenant, DiskQuota::Use::kUploads);
@@ -39,7 +40,7 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
     return;
   }
 
-  // Work must not be granted to a runner that has stopped listening.
+  // Cancel the exchange when the runner hangs up, so that no task is granted into a dead call.
   const Event hang_up = [holder = Holder{call.caller.token.runner(), request.session_id()},
                          sequence = request.sequence()](Batch& batch, RunnerControl& runners) {
     runners.CancelExchange(batch, holder, sequence);
@@ -59,7 +60,8 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
       tenant);
 }
 
-// The fence, for calls that bypass the loop.
+// The fencing check for handlers outside the loop. Returns FailedPrecondition unless the caller's
+// session holds the lease.
 template <typename Request>
 absl::Status CheckLease(const Caller& caller, const Request& request, const Backend& backend) {
   const v1::LeaseId& lease = request.lease();
@@ -112,7 +114,7 @@ absl::StatusOr<v1::CloneCredential> GetCloneCredential(const Caller& caller,
   return backend.forge.IssueCloneCredential(id.tenant, job.job().spec().repository().url());
 }
 
-// A method that a runner calls for one of its leases.
+// Defines a method that a runner calls about one of its leases.
 template <typename Request, typename Response>
 Method ForLease(CallPool pool,
                 absl::StatusOr<Response> (*handle)(const Caller&, const Request&, const Backend&)) {

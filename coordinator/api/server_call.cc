@@ -9,7 +9,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Smaller messages are bounded by the number of open calls alone.
+// Smaller messages are not charged to the byte budget: the limit on open calls bounds them.
 constexpr std::size_t kMaxUnchargedBytes = 16 << 10;
 
 struct ChargedRequest {
@@ -73,8 +73,9 @@ absl::StatusOr<std::string> ServerCall::EncodeWithinBudget(const Message& respon
   ASSIGN_OR_RETURN(std::string bytes, Encode(response));
   if (bytes.size() <= kMaxUnchargedBytes) return bytes;
 
-  // A refusal would break off an export, or hide that a job was created. Few exports run at a time,
-  // and a response that repeats its request takes the room that the request had.
+  // These responses are never refused, because that would abort an export or hide that a job was
+  // created. They are bounded anyway: few exports run at once, and a response that echoes its
+  // request reuses the request's room.
   if (method_.pool == CallPool::kExports || bytes.size() <= 2 * parsed_bytes_) {
     response_bytes_.ForceGrow(bytes.size());
   } else {

@@ -12,18 +12,18 @@
 
 namespace faultline::coordinator {
 
-// What a call holds once its caller is known, which is before its request is read.
+// The identity and reservations of a call, acquired before its request is read.
 struct Admission {
   Credentials credentials;
   Caller caller;
-  // Its place among the tenant's open calls.
+  // One slot of the tenant's limit on open calls.
   Budget::Reservation slot;
-  // The request as it arrives. The transport grows it.
+  // The bytes of the request received so far. The transport grows this reservation.
   Budget::Reservation received;
 };
 
-// One call, as its transport has received it. One thread at a time may use it, whichever that is.
-// It must be ended exactly once, by Answer or End.
+// The interface between a transport and the dispatcher for one call. It may move between threads,
+// but only one may use it at a time. It must be ended exactly once, by Answer or End.
 class ServerCall {
  public:
   using Sent = std::function<void(absl::Status)>;
@@ -34,20 +34,22 @@ class ServerCall {
   const Method& method() const { return method_; }
   Admission& admission() { return admission_; }
 
-  // Requested if the client leaves.
+  // Stop is requested when the client cancels or disconnects.
   virtual std::stop_token hang_up() const = 0;
   virtual std::size_t request_bytes() const = 0;
-  // Whether encoding a response takes too long for the loop's thread.
+  // True if encoding a response is too slow to do on the loop's thread.
   virtual bool encodes_slowly() const = 0;
 
-  // Checks the request against its limits, parses it, and checks its values. It counts against the
-  // tenant's bytes for as long as it exists. Call it once.
+  // Checks the request's size, parses it, and checks its field values. The result counts against
+  // the tenant's byte budget until it is destroyed. Call this only once.
   absl::StatusOr<std::shared_ptr<Message>> ParseRequest();
 
-  // Responses count against this until they are sent. By default, against the caller's tenant.
+  // Sets the budget that responses are charged to until they are sent. The default is the caller's
+  // tenant's.
   void ChargeResponsesTo(Budget::Reservation account) { response_bytes_ = std::move(account); }
 
-  // Ends a unary call. A large response is dropped for a refusal if the tenant has no room for it.
+  // Ends a unary call with its response, or with an error if the response does not fit the tenant's
+  // byte budget.
   void Answer(const Message& response);
 
   // Sends one response of a stream. `sent` is called on any thread, and must not block.
@@ -56,17 +58,17 @@ class ServerCall {
   // Ends a stream, or a unary call that has failed.
   void End(const absl::Status& status) { Finish(status, std::nullopt); }
 
-  // Runs a handler that blocks until it has sent its responses, and ends the call.
+  // Runs a blocking handler, sends its responses, and ends the call.
   void Serve(const std::function<absl::Status(const coordinator::Send&)>& handler);
 
  protected:
   bool is_parsed() const { return is_parsed_; }
 
-  // The request in Protobuf's binary format. The transport keeps no copy.
+  // Returns the request in Protobuf's binary format. The transport must not keep a copy.
   virtual absl::StatusOr<std::string> TakeRequest() = 0;
   virtual absl::StatusOr<std::string> Encode(const Message& response) const = 0;
   virtual void Write(std::string response, Sent sent) = 0;
-  // The transport keeps the call until all is sent.
+  // Ends the call. The transport must keep this object alive until everything is sent.
   virtual void Finish(const absl::Status& status, std::optional<std::string> response) = 0;
 
  private:

@@ -1,4 +1,5 @@
-// Checks on requests, made at the edge so that the core sees only sound ones.
+// Validation of requests. It runs before a request reaches the loop, so the core can trust its
+// input.
 #pragma once
 
 #include "absl/status/status.h"
@@ -7,8 +8,8 @@
 
 namespace faultline::coordinator {
 
-// What every request passes once it is parsed: see CheckFieldRanges. In an exchange, a result that
-// fails is replaced by a fault, so that it costs the runner none of its other leases.
+// Applies CheckFieldRanges to any parsed request. In an exchange, an invalid result is replaced by
+// a fault instead, so that the runner keeps its other leases.
 absl::Status CheckRequestFields(google::protobuf::Message& request);
 
 absl::Status Validate(const v1::CreateJobRequest& request);

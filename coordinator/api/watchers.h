@@ -11,11 +11,10 @@
 
 namespace faultline::coordinator {
 
-// Wakes those who wait for a job to change. Thread-safe.
+// A registry of callbacks that wait for a job to change. Thread-safe.
 class Watchers {
  public:
-  // Called when the job changes, and once a second in any case. It must neither block nor call
-  // this object.
+  // Called when the job changes, and also once a second. Must not block or call Watchers.
   using Wake = std::function<void(bool changed)>;
   using Entry = std::multimap<JobId, Wake>::iterator;
 

@@ -25,7 +25,7 @@ void AddTo(std::string& checksum, std::string_view key, std::string_view value) 
   checksum = Sha256(checksum + Sha256(key) + Sha256(value));
 }
 
-// Returns the checksum of what was received.
+// Writes the source's records to `store`, and returns their checksum.
 absl::StatusOr<std::string> Copy(const BackupSource& source, Store& store) {
   std::string checksum;
   RETURN_IF_ERROR(source([&](const v1::BackupResponse& piece) {
@@ -53,7 +53,7 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   ASSIGN_OR_RETURN(const auto meta,
                    RequireRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
   RETURN_IF_ERROR(CheckFormat(meta));
-  // The core reads only today's format, to which the first start brings an earlier one.
+  // The core can read only the current format. An older backup is migrated at its first start.
   if (meta.format_version() == kFormatVersion) {
     RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
   }
@@ -61,8 +61,8 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   return summary;
 }
 
-// The lost store went on after the backup. Runners may still hold its leases, and clients may still
-// watch its jobs: neither must be taken for one of the new store's.
+// Gives a restored store a new epoch and skips ahead in job ids. The original store kept running
+// after the backup, so runners may still hold its leases and clients may still watch its jobs.
 absl::Status BumpEpoch(Store& store) {
   ASSIGN_OR_RETURN(store::v1::Meta meta, EnsureFormat(store, 0));
   meta.set_epoch(RandomNumber());
@@ -106,7 +106,7 @@ absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::
 
   ASSIGN_OR_RETURN(const auto reopened, OpenRocksStoreToRead(staging.path() / kStoreFolder));
   absl::StatusOr<BackupSummary> summary = Verify(*reopened, checksum);
-  RETURN_IF_ERROR(WithContext(summary.status(), "the backup is not sound"));
+  RETURN_IF_ERROR(WithContext(summary.status(), "the backup failed verification"));
   RETURN_IF_ERROR(WriteFileDurably(staging.path() / kChecksumFile, checksum + "\n"));
   std::string key_ids;
   for (const std::string& id : summary->key_ids) key_ids += id + "\n";

@@ -9,14 +9,16 @@
 namespace faultline::coordinator {
 namespace {
 
-// Gathers items into messages. The largest item and a full message still fit the message limit.
+// Collects items into messages of about half a MiB, and sends each when it is full. Such a message
+// plus the largest possible item stays under the message size limit.
 template <typename Message, typename Item>
 class MessageBatcher {
  public:
   MessageBatcher(Item* (Message::*add)(), const std::function<absl::Status(const Message&)>& send)
       : add_(add), send_(send) {}
 
-  // `fill(key, value, item)` makes an item of each record under the prefix, or leaves it empty.
+  // Adds an item for each record under the prefix. `fill(key, value, item)` sets the item, or
+  // leaves it empty to skip the record.
   template <typename Fill>
   absl::Status AddAll(const Reader& reader, const std::string& prefix, Fill fill) {
     absl::Status status;
@@ -45,7 +47,7 @@ class MessageBatcher {
   std::size_t bytes_ = 0;
 };
 
-// For records that are exported as they are stored.
+// Returns a `fill` function that exports a record unchanged in the given field.
 template <typename Record>
 auto AsStored(Record* (v1::ExportedItem::*field)()) {
   return [field](std::string_view key, std::string_view value, v1::ExportedItem& item) {

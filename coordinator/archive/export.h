@@ -1,5 +1,5 @@
-// Reading out a store, or one tenant's part of it, in pieces of a few MiB. An error from `send`
-// ends it.
+// Streams a whole store, or one tenant's records, in messages of at most a few MiB. An error from
+// `send` stops the stream and is returned.
 #pragma once
 
 #include <functional>

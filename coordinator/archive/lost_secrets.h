@@ -8,8 +8,8 @@
 
 namespace faultline::coordinator {
 
-// Removes the secrets that the keyring cannot decrypt, from a store as it is on disk, and says so
-// in their tenants' audit logs. Returns a sentence for each, on what has to be set up again.
+// Deletes the secrets that the keyring cannot decrypt, and records that in the audit logs. `stored`
+// must be the undecrypted store. Returns a message for each secret, saying what to set up again.
 absl::StatusOr<std::vector<std::string>> DiscardUnreadableSecrets(Store& stored,
                                                                   const Keyring& keyring);
 

@@ -19,13 +19,13 @@ namespace {
 
 using google::protobuf::Timestamp;
 
-// An upload comes before the job that names it.
+// An unreferenced upload is kept this long, because the job that refers to it is submitted later.
 constexpr absl::Duration kUploadGrace = absl::Hours(24);
 
-// Until then, whoever presents the token is told that it has expired.
+// An expired token is kept this long, so that its user is told "expired" rather than "unknown".
 constexpr absl::Duration kExpiredTokensKept = absl::Hours(7 * 24);
 
-// A longer commit would hold up the loop's.
+// Bounds the time that one step of deletions takes in the loop.
 constexpr std::size_t kMaxDeletionsPerBatch = 1000;
 
 using Keys = std::vector<std::string>;
@@ -48,7 +48,7 @@ absl::Status DeleteKeys(const RunInLoop& in_loop, const Keys& garbage, Durabilit
   });
 }
 
-// One sweep of one tenant's records.
+// Performs one sweep over one tenant's records.
 class TenantSweep {
  public:
   TenantSweep(const Store& store, const RunInLoop& in_loop, const Retention& retention,
@@ -71,7 +71,8 @@ class TenantSweep {
  private:
   absl::Duration AgeOf(const Timestamp& time) const { return now_ - FromProto(time); }
 
-  // Calls `visit(key, value)` until it fails or the sweep is stopped.
+  // Calls `visit(key, value)` for each record under the prefix, until it fails or stop is
+  // requested.
   absl::Status ForEach(const Reader& reader, const std::string& prefix,
                        absl::FunctionRef<absl::Status(std::string_view, std::string_view)> visit) {
     absl::Status status;
@@ -196,7 +197,7 @@ class TenantSweep {
   absl::Status SweepChecks() {
     return ForEach(store_, keys::AllChecks(tenant_), [&](auto key, auto value) {
       const absl::StatusOr<v1::Checks> checks = ParseRecord<v1::Checks>(key, value);
-      // Checks that were withdrawn name no job, and wait for a new one.
+      // A record whose checks were withdrawn names no job. It is kept for the next job.
       if (!checks.ok() || (checks->guard().job_id().empty() && checks->gate().job_id().empty())) {
         return absl::OkStatus();
       }

@@ -69,8 +69,8 @@ scheduler::ConcurrencyLimits ConcurrencyLimitsOf(const QuotaUsage& quota_usage,
   if (const uint32_t limit = quota_usage.tenant.limits().max_running(); limit > 0) {
     limits.tasks = static_cast<int>(std::min<uint32_t>(limit, limits.tasks));
   }
-  const bool ample = quota_usage.quota_state() == QuotaState::kNormal;
-  limits.weekly_tasks = ample ? static_cast<int>(options.max_weekly_tasks) : 0;
+  const bool within_quota = quota_usage.quota_state() == QuotaState::kNormal;
+  limits.weekly_tasks = within_quota ? static_cast<int>(options.max_weekly_tasks) : 0;
   return limits;
 }
 

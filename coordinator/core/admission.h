@@ -1,4 +1,4 @@
-// Whether a tenant may have another job.
+// Admission control: the limits on a tenant's jobs and running tasks.
 #pragma once
 
 #include <cstdint>
@@ -11,15 +11,16 @@
 
 namespace faultline::coordinator {
 
-// A refusal, or else a warning for the job, which may be empty.
+// Returns an error if the tenant may not start the job. Otherwise returns a warning to add to the
+// job, or an empty string.
 absl::StatusOr<std::string> AdmitJob(const QuotaUsage& quota_usage, scheduler::Priority priority,
                                      uint32_t open_jobs, const CoreOptions& options);
 
-// Refuses a job while the tenant's open ones take too much memory.
+// Returns ResourceExhausted if the tenant's open jobs already take too much memory.
 absl::Status CheckRoomForJob(const std::string& tenant, std::size_t open_bytes,
                              const CoreOptions& options);
 
-// The reason to abort a job that has grown to this size, if there is one.
+// Returns the reason to abort a job that has grown to `job_bytes`, or nullopt if it may continue.
 std::optional<std::string> WhyTooLarge(std::size_t job_bytes, std::size_t open_bytes,
                                        const CoreOptions& options);
 

@@ -33,7 +33,7 @@ absl::Status Batch::Scan(const Range& range, const Visitor& visit) const {
   };
   if (!in_range()) return store_.Scan(range, visit);
 
-  // A copy, in the order of the scan, since `visit` may write.
+  // Copy this batch's writes in scan order, because `visit` may add more.
   std::vector<std::pair<std::string, std::optional<std::string>>> own;
   const auto comes_before = [&range](std::string_view one, std::string_view other) {
     return range.descending ? other < one : one < other;

@@ -8,16 +8,17 @@ namespace faultline::coordinator {
 
 inline constexpr std::size_t kEntropyBytes = 38;
 
-// Who makes a call, once their token has been checked.
+// The authenticated identity of a call.
 struct Caller {
-  // The tenant that the call acts in. For hosted runners and their join tokens, kHostedOwner.
+  // The tenant that the call acts in. It is kHostedOwner for hosted runners and their join tokens.
   std::string tenant;
-  // For the audit log: `tenant/user`, `runner/ID` or `token/ID`.
+  // The name in the audit log: `tenant/user`, `runner/ID` or `token/ID`.
   std::string name;
-  // Unspecified for all but users.
+  // ROLE_UNSPECIFIED unless the caller is a user.
   v1::Role role = v1::ROLE_UNSPECIFIED;
   v1::Token token;
-  // Fresh random hex for whatever secret or id the call creates, as the core has no randomness.
+  // Random hex digits, fresh for each call. The core has no randomness, so it derives new ids and
+  // secrets from these.
   std::string entropy;
 
   bool is_operator() const { return role == v1::ROLE_OPERATOR; }

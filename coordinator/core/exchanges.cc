@@ -13,24 +13,24 @@ namespace {
 
 constexpr absl::Duration kMaxWait = absl::Seconds(20);
 
-// Keeps a reply under the message limit. What does not fit goes with the next.
+// Keeps a response under the message size limit. The remaining grants go in the next response.
 constexpr std::size_t kGrantBytesPerReply = 16 * kMebibyte;
 
-// A command that runs without a server is a session of one shared runner.
+// Every embedded command is a session of the same runner, so a runner may have many.
 constexpr std::size_t kMaxSessionsPerRunner = 256;
 constexpr std::size_t kMaxSessionsPerTenant = 2000;
 
-// How many idle sessions of one tenant a turn may search for in vain, and as how many of them a
-// search counts that was cut short. The rest of the sweep follows after the pause.
+// Bounds the time that an idle scan takes in one step. A miss is a session for which no task was
+// found, and a search that hit its own limit counts as several. The scan resumes after the pause.
 constexpr int kMaxMissesPerStep = 64;
 constexpr int kMissesPerLongSearch = 8;
 constexpr absl::Duration kIdleScanPause = absl::Milliseconds(1);
 
-// After this many declines, a result that comes with another is accepted.
+// Once a task has been declined this often, a result that accompanies a decline is accepted.
 constexpr std::size_t kMaxDeclinesWithResult = 8;
 
-// Runners that call at the same moment, as after a restart, would else do so ever after. Steps of
-// the golden ratio spread any run of calls evenly over the second half of the wait.
+// Shortens a wait by up to half, so that runners that connect together, as after a restart, do not
+// stay synchronized. Multiples of the golden ratio spread consecutive calls evenly.
 absl::Duration Staggered(absl::Duration wait, uint64_t call_number) {
   const double fraction = std::fmod(static_cast<double>(call_number) * std::numbers::phi, 1);
   return wait * (1 - fraction / 2);
@@ -67,8 +67,8 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
       *call.response.add_revoked() = lease;
     }
   }
-  // Grants that never arrived are sent again, and must not expire in this turn before that. A
-  // runner that is leaving would only hand them back.
+  // The runner never received the grants that it does not list. Renew those so that they cannot
+  // expire before they are resent. A draining runner would only return them, so requeue them now.
   for (const TaskId& task : tasks_.leases().HeldBy(holder)) {
     if (call.running.contains(task)) continue;
     if (request.draining()) {
@@ -80,7 +80,7 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
 
   const bool unknown = fleet_.at(holder).slots == 0;
   call.response.set_profile_wanted(unknown);
-  // A profile is answered at once too, so that a new runner knows that it was accepted.
+  // A request with a profile is answered at once, so that a new runner learns that it was accepted.
   call.due = !request.completions().empty() || request.has_profile() || unknown ||
              (request.draining() && call.running.empty());
   absl::Duration wait = std::min(lease_duration_ / 3, kMaxWait);
@@ -93,7 +93,7 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
 absl::Status Exchanges::Admit(Batch& batch, const Caller& caller,
                               const v1::ExchangeRequest& request) {
   const Holder holder = {caller.token.runner(), request.session_id()};
-  // The token was checked before the call joined the queue, and much may have changed since.
+  // Read the runner again: it may have been revoked while this call waited in the queue.
   ASSIGN_OR_RETURN(const std::optional<v1::Runner> runner,
                    GetRecord<v1::Runner>(batch, keys::Runner(caller.tenant, holder.runner)));
   if (!runner || runner->state() == v1::Runner::STATE_REVOKED) {
@@ -113,7 +113,7 @@ absl::Status Exchanges::CompleteOrDecline(Batch& batch, const TaskId& id,
                                           const v1::Completion& completion,
                                           const Fleet::Session& session) {
   if (completion.has_decline()) {
-    // After a restart, the profile may not have arrived yet.
+    // After a restart the session may have no profile yet, and then its repositories are unknown.
     const bool shared =
         session.slots > 0 && completion.decline().scope() == v1::Decline::SCOPE_SAME_REPOSITORIES;
     const std::string& key = shared ? session.offer.repositories_key : session.offer.session_key;
@@ -189,8 +189,8 @@ absl::Time Exchanges::NextDeadline() const {
   return std::min(deadlines_.Next(), last_dispatch_ + kIdleScanPause);
 }
 
-// Waiting runners are looked at only when there may be something new for them, and those that hold
-// a mirror of the repository come first.
+// Offers newly available tasks to idle sessions, starting with those that have a mirror of the
+// repository.
 absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
   const scheduler::Queue& queue = tasks_.queue();
   std::set<std::string> tenants = changes.changed_tenants;
@@ -204,7 +204,7 @@ absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
   std::erase_if(tenants, [&queue](const std::string& tenant) { return !queue.has_work(tenant); });
   if (!tenants.empty()) tenants.insert("");
   for (const std::string& tenant : tenants) StartIdleScan(tenant);
-  // From the end, so that tenants' own runners come before the hosted ones.
+  // Reverse order puts the hosted runners, whose key is empty, after the tenants' own runners.
   std::vector<std::string> finished;
   for (auto scan = idle_scans_.rbegin(); scan != idle_scans_.rend(); ++scan) {
     ASSIGN_OR_RETURN(const bool over, ContinueIdleScan(batch, scan->first, scan->second));
@@ -284,7 +284,8 @@ absl::Status Exchanges::Serve(Batch& batch, const Holder& holder) {
   return absl::OkStatus();
 }
 
-// New leases and those whose grant was lost on the way are one case.
+// Adds a grant for each lease that the request did not list: new leases, and those whose earlier
+// grant was lost.
 absl::Status Exchanges::GrantUnlistedLeases(Batch& batch, const Holder& holder, Call& call) {
   std::size_t bytes = 0;
   for (const TaskId& task : tasks_.leases().HeldBy(holder)) {

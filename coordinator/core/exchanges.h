@@ -13,46 +13,49 @@
 
 namespace faultline::coordinator {
 
-// The coordinator's side of RunnerService.Exchange: takes in what runners report, fills their free
-// slots, and keeps their calls waiting while there is nothing to tell.
+// The coordinator's side of RunnerService.Exchange, which is a long poll. Processes each runner's
+// report, leases tasks to its free slots, and holds its call open until there is something to send.
 class Exchanges {
  public:
   // `tasks` and `fleet` must outlive this object.
   Exchanges(absl::Duration lease_duration, uint64_t epoch, Tasks& tasks, Fleet& fleet)
       : lease_duration_(lease_duration), epoch_(epoch), tasks_(tasks), fleet_(fleet) {}
 
-  // A request that is taken is answered by Dispatch, in this turn or a later one.
+  // Processes a request. A refused request is answered in this step, and an accepted one by
+  // Dispatch, in this step or a later one.
   absl::Status Receive(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request,
                        Reply<v1::ExchangeResponse> reply);
 
-  // The runner no longer waits for the reply to this request.
+  // Answers the session's pending call with Cancelled, if that call has this sequence number.
   void Cancel(Batch& batch, const Holder& holder, uint64_t sequence);
 
-  // Answers the session's waiting call in this turn, with whatever there is to tell.
+  // Makes the next Dispatch answer the session's pending call, even if there is nothing to send.
   void Wake(const Holder& holder);
 
-  // Fills free slots, and replies to each runner that has news or has waited long enough.
+  // Leases tasks to free slots, and answers each call that has grants or revocations or has timed
+  // out. `changes` are the task effects of this step.
   absl::Status Dispatch(Batch& batch, const TaskEffects& changes);
 
   absl::Time NextDeadline() const;
 
  private:
-  // An exchange that has not been answered yet.
+  // A pending exchange.
   struct Call {
     Reply<v1::ExchangeResponse> reply;
-    // The current leases that the request listed as running, with their attempts.
+    // The valid leases that the request listed as running: each task and its attempt number.
     std::map<TaskId, uint32_t> running;
     v1::ExchangeResponse response;
     bool due = false;
-    // The runner's, or empty for a hosted one.
+    // The runner's tenant. Empty for a hosted runner.
     std::string tenant;
   };
 
-  // A pass over one tenant's idle sessions, or the hosted ones, which may take several turns.
+  // A pass over the idle sessions of one tenant, or over the hosted ones. It may span several
+  // steps.
   struct IdleScan {
-    // The session that it looked at last.
+    // The last session that the scan has visited.
     Holder last;
-    // There has been news since it began, so another pass follows.
+    // True if more tasks became available during the pass, so that another must follow.
     bool again = false;
   };
 
@@ -66,7 +69,7 @@ class Exchanges {
 
   absl::Status OfferToIdle(Batch& batch, const TaskEffects& changes);
   void StartIdleScan(const std::string& tenant);
-  // True once the sweep is over.
+  // Returns true once the scan has finished.
   absl::StatusOr<bool> ContinueIdleScan(Batch& batch, const std::string& tenant, IdleScan& scan);
   absl::Status Serve(Batch& batch, const Holder& holder);
   absl::Status GrantUnlistedLeases(Batch& batch, const Holder& holder, Call& call);
@@ -78,13 +81,13 @@ class Exchanges {
   Fleet& fleet_;
   uint64_t idle_calls_ = 0;
 
-  // The latest request of each session in the fleet.
+  // The sequence number of each session's latest request.
   std::map<Holder, uint64_t> sequences_;
   std::map<Holder, Call> calls_;
-  // When to answer a waiting call, or else to forget the session.
+  // When to answer a session's pending call, or to forget the session if it has none.
   scheduler::Deadlines<Holder> deadlines_;
-  // Sessions with a waiting call: those to look at in this turn, and those with a free slot, by
-  // Call::tenant.
+  // Sessions with a pending call. `to_serve_` has those to look at in this step, and `idle_` has
+  // those with a free slot, keyed by Call::tenant.
   std::set<Holder> to_serve_;
   std::map<std::string, std::set<Holder>> idle_;
   std::map<std::string, IdleScan> idle_scans_;

@@ -7,7 +7,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// A runner's cache is bounded, so older mirrors are likely gone.
+// How many mirrors are tracked for each session. A runner has probably evicted older ones.
 constexpr std::size_t kMirrorsRemembered = 32;
 
 constexpr std::size_t kMaxMirrorHoldersTried = 64;
@@ -114,10 +114,10 @@ int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,
     if (!task.attempts().empty()) ++begun;
   }
   const int taken = tasks.queue().running(tenant) - own;
-  // Work that has begun is not given up because its runner drains, or has not called since a
-  // restart.
+  // Count at least the tasks that have started, so that none is dropped merely because its runner
+  // is draining or has not reconnected since a restart.
   const int slots = std::max(hosted + CountAt(shared_slots_, tenant) - taken, begun);
-  // A large fleet is shared, and running far ahead is mostly waste.
+  // Speculative tasks beyond this are mostly wasted, and take slots from other jobs.
   constexpr int kMaxSlotsPerJob = 32;
   return std::clamp(slots, 1, kMaxSlotsPerJob);
 }

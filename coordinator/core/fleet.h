@@ -13,15 +13,16 @@
 
 namespace faultline::coordinator {
 
-// The runner processes that have been heard from lately. None of this is stored: after a restart
-// each one's next exchange brings it back.
+// The connected runner processes, called sessions. This state is not stored: after a restart, each
+// session's next exchange recreates it.
 class Fleet {
  public:
   struct Session {
     scheduler::Offer offer;
-    // 0 until its profile has arrived.
+    // Zero until the session has sent its profile.
     int slots = 0;
-    // By its own wish, or by an admin's.
+    // `leaving` is set when the runner is shutting down, and `drained` when an admin has drained
+    // it.
     bool leaving = false;
     bool drained = false;
     std::string problem;
@@ -29,7 +30,7 @@ class Fleet {
     bool takes_work() const { return slots > 0 && !leaving && !drained && problem.empty(); }
   };
 
-  // Adds the session, or brings it up to date.
+  // Adds or updates the session from its latest request.
   void Update(const Holder& holder, const std::string& owner, const v1::Runner& runner,
               const v1::ExchangeRequest& request);
   void Forget(const Holder& holder);
@@ -41,33 +42,36 @@ class Fleet {
   // The number of sessions of the tenant's own runners.
   std::size_t CountSessions(const std::string& tenant) const { return OwnedBy(tenant).size(); }
 
-  // A runner's mirror of a repository makes it the better choice for that repository's tasks.
+  // Records that the session has a mirror of the repository, which makes it preferred for that
+  // repository's tasks.
   void RecordMirror(const Holder& holder, const TenantRepository& repository);
-  // At most a few dozen of them.
+  // Returns up to a few dozen of the sessions that have a mirror of the repository.
   std::vector<Holder> WithMirrorOf(const TenantRepository& repository) const;
 
-  // Whether any session that takes work meets these needs, busy or not.
+  // True if some session that takes work meets the requirements, even if it is busy.
   bool CanServe(const std::string& tenant, const scheduler::Requirements& requirements) const;
 
-  // The best match among the sessions that are not about to end, whether they take work or not.
+  // Returns the mismatch of the session that comes closest to meeting the requirements. Ignores
+  // sessions that are leaving, but not those that are drained or unhealthy.
   scheduler::Mismatch ClosestMismatch(const std::string& tenant,
                                       const scheduler::Requirements& requirements) const;
 
-  // How many tasks of this job could run at once, were the fleet to start nothing else.
+  // Estimates how many of this job's tasks could run at once if no other task were started.
   int SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued, const Tasks& tasks) const;
 
-  // Adds what is known of a stored runner while it is connected.
+  // Adds the live state, slots and labels to a runner's stored record.
   void Describe(v1::Runner& runner, const Tasks& tasks) const;
 
  private:
-  // By tenant, where hosted sessions have the empty name.
+  // Returns the sessions of the tenant's own runners. The empty name selects the hosted sessions.
   const std::map<Holder, const Session*>& OwnedBy(const std::string& tenant) const;
   void CountSlots(const Session& session, int sign);
   void DropOldestMirror(const Holder& holder);
 
   std::map<Holder, Session> sessions_;
   std::map<std::string, std::map<Holder, const Session*>> by_tenant_;
-  // The slots of sessions that take any job, by tenant. Hosted ones are under the empty name.
+  // The total slots of sessions that take any job, by tenant. The empty name holds the hosted
+  // slots.
   std::map<std::string, int> shared_slots_;
   // The slots of dedicated sessions, by tenant and session.
   std::map<std::pair<std::string, std::string>, int> dedicated_slots_;

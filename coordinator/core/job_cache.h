@@ -9,17 +9,17 @@
 
 namespace faultline::coordinator {
 
-// The open jobs that were worked on last, so that a result need not read its job from the store.
-// Only the core writes an open job, so what it keeps here is what the store has.
+// An LRU cache of open jobs, so that accepting a result need not read its job from the store. Only
+// the core writes open jobs, so the cache cannot be stale.
 class JobCache {
  public:
-  // As LoadedJob::Bytes counts.
+  // `max_bytes` limits the sum of LoadedJob::Bytes.
   explicit JobCache(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
-  // Removes and returns the job. Null if it is not here.
+  // Removes and returns the job, or returns null if it is not cached.
   std::shared_ptr<LoadedJob> Take(const JobId& id);
 
-  // The job must not be here already. Those that were put longest ago make room.
+  // Adds a job that is not cached, evicting the least recently added jobs as needed.
   void Put(std::shared_ptr<LoadedJob> job);
 
  private:

@@ -64,7 +64,7 @@ proof::Results ResultsOf(const JobRecords& job) {
 
 proof::Replay ReplayFindings(const JobRecords& job) {
   if (!job.damage.empty()) return {};
-  // A query can see a job of other rules before the core's first turn has restarted it.
+  // A query can see a job of an older rules version before the core's first step restarts it.
   const bool current = RulesVersionOf(job.job()) == kRulesVersion;
   return proof::ReplayFindings(job.job().spec(), current ? ResultsOf(job) : proof::Results());
 }
@@ -90,7 +90,7 @@ absl::Duration SandboxTime(const JobRecords& job) {
 
 v1::Job SummaryOf(const JobRecords& job) {
   v1::Job summary = job.job();
-  // There may be thousands, and the parts name those that matter.
+  // Omit the tests: there may be thousands, and `parts` lists the relevant ones.
   summary.mutable_spec()->clear_tests();
   return summary;
 }
@@ -107,7 +107,7 @@ v1::Job ViewOf(const JobRecords& job) {
   for (const uint32_t number : order) {
     if (number == 0 || number > job.tasks.size()) continue;
     const TaskRecord& task = job.tasks[number - 1];
-    // Runs that a plan started ahead and then did not need are of no interest.
+    // Hide speculative runs that the plan dropped.
     const bool unneeded =
         task.state() == v1::TASK_STATE_DROPPED && view.state() != v1::JOB_STATE_CANCELLED;
     if (task.task().has_run() && !unneeded) *view.add_runs() = RunOf(task);

@@ -1,4 +1,4 @@
-// From a job's records to the job as the API shows it.
+// Converts a job's stored records to the Job message of the API.
 #pragma once
 
 #include <cstdint>
@@ -9,21 +9,22 @@
 
 namespace faultline::coordinator {
 
-// The accepted results, which live as long as the job does.
+// Returns the job's accepted results. They point into `job`.
 proof::Results ResultsOf(const JobRecords& job);
 
-// The plan's decision, steps and findings on the results so far. Empty for a damaged job.
+// Replays the plan on the results so far. Returns an empty replay for a damaged job.
 proof::Replay ReplayFindings(const JobRecords& job);
 
-// The numbers of the tasks that the replay asked for, in its order, and then the others.
+// Returns all task numbers: first those that the replay asked for, in its order, then the rest.
 std::vector<uint32_t> PlanOrder(const JobRecords& job, const proof::Replay& replay);
 
 absl::Duration SandboxTime(const JobRecords& job);
 
-// Without runs, and without findings unless the job has ended with them.
+// Returns the job without its runs. It has findings only if they were stored when the job ended.
 v1::Job SummaryOf(const JobRecords& job);
 
-// May replay the plan, which can take long. In the loop, use Jobs::View.
+// Returns the job with its runs and findings. This may replay the plan, which can be slow, so code
+// in the loop should use JobControl::View.
 v1::Job ViewOf(const JobRecords& job);
 
 }  // namespace faultline::coordinator

@@ -13,7 +13,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Findings can quote one result many times.
+// Findings need their own limit, because they can repeat one result many times.
 constexpr std::size_t kMaxFindingsBytes = 16 * kMebibyte;
 
 proof::Conclusion ConclusionWithoutVerdict(v1::JobState state, std::string reason) {
@@ -29,7 +29,7 @@ proof::Replay ReplayPlan(const v1::JobSpec& spec, int slots, PlanState& state) {
   return proof::ReplayPlan(spec, state.results, slots, state.queued, state.progress);
 }
 
-// The job that this request has made before, or null.
+// Returns the job that this request id created earlier, or null.
 absl::StatusOr<const JobRecords*> EarlierJob(const std::string& tenant,
                                              const v1::CreateJobRequest& request, Batch& batch) {
   if (request.request_id().empty()) return nullptr;
@@ -52,7 +52,7 @@ void Jobs::Restore(LoadedJob& job, const Moment& now) {
   if (!records.damage.empty() || RulesVersionOf(records.job()) != kRulesVersion) {
     unresumed_.push_back(records.id);
   } else if (job.Bytes() > options_.max_inline_replay_bytes) {
-    // Its last result may have been stored and not yet replayed.
+    // The previous process may have stored the job's last result without replaying the plan.
     replays_.Add(records.id);
   }
 }
@@ -143,12 +143,13 @@ absl::Status Jobs::Stop(Batch& batch, const JobRecords& job, v1::JobState state,
                         std::string reason) {
   const proof::Conclusion stopped = ConclusionWithoutVerdict(state, std::move(reason));
   if (IsLarge(batch, job)) return End(batch, job, nullptr, stopped);
-  // Its last result may have arrived in this very turn.
+  // Replay first: the job's last result may have arrived in this step.
   const proof::Replay replay = ReplayFindings(job);
   return End(batch, job, &replay, replay.decision.value_or(stopped));
 }
 
-// A plan that has no task yet has read nothing but its spec, and is quick.
+// True if the job's plan must be replayed in the background. A job without tasks is never large,
+// because its plan reads only the spec.
 bool Jobs::IsLarge(Batch& batch, const JobRecords& job) const {
   return replays_.Contains(job.id) ||
          (!job.tasks.empty() && batch.Measure(job) > options_.max_inline_replay_bytes);
@@ -221,11 +222,12 @@ absl::Status Jobs::StartReplays(Batch& batch) {
   return absl::OkStatus();
 }
 
-// Results that arrived meanwhile have queued the job again, and a plan's decision on fewer stands.
+// Applies a background replay. Results that arrived during it have queued another replay, and
+// cannot change a decision that this one reached.
 absl::Status Jobs::FinishReplay(Batch& batch, LoadedJob& replayed, PlanState state,
                                 proof::Replay replay) {
   replays_.Finish(replayed.records().id);
-  // This is another object than `replayed` if the job has left the cache since.
+  // This differs from `replayed` if the job was evicted from the cache during the replay.
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(replayed.records().id));
   if (!job->open()) return absl::OkStatus();
   absl::Status followed = ApplyReplay(batch, *job, state.queued, std::move(replay));
@@ -233,7 +235,7 @@ absl::Status Jobs::FinishReplay(Batch& batch, LoadedJob& replayed, PlanState sta
   return followed;
 }
 
-// `queued` is what the replay saw.
+// `queued` holds the unfinished tasks as they were when the replay started.
 absl::Status Jobs::ApplyReplay(Batch& batch, const JobRecords& job,
                                const proof::QueuedSteps& queued, proof::Replay replay) {
   if (replay.decision && replay.findings.ByteSizeLong() > kMaxFindingsBytes) {

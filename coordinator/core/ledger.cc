@@ -8,7 +8,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// A tenant pays for the work that it asked for, and not for our faults.
+// Attempts that were lost to a fault of the infrastructure are not billed.
 bool IsBilled(v1::AttemptEnding ending) {
   return ending == v1::ATTEMPT_ENDING_ACCEPTED || ending == v1::ATTEMPT_ENDING_DROPPED ||
          ending == v1::ATTEMPT_ENDING_DECLINED;
@@ -41,7 +41,7 @@ void MeterAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::D
   entry.set_ending(attempt.ending());
   *entry.mutable_sandbox_time() = attempt.sandbox_time();
   entry.set_billed(IsBilled(attempt.ending()));
-  // Only the month's total can fail, and the row is kept all the same.
+  // Only updating the monthly total can fail. The entry itself is written regardless.
   const absl::Status booked = AddLedgerEntry(
       batch, job.id.tenant,
       fmt::format("{:x}/{:x}/{:x}", job.id.number, entry.task(), entry.attempt()), entry);

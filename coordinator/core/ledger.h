@@ -1,4 +1,4 @@
-// Booking sandbox time, and how much of its quota a tenant has used.
+// The usage ledger: metering sandbox time, and reading a tenant's use of its quota.
 #pragma once
 
 #include <string>
@@ -8,14 +8,16 @@
 
 namespace faultline::coordinator {
 
-// Books the task's last attempt, which has just ended, in the same batch. The time is what the
-// runner claims, but never more than the lease lasted.
+// Adds a ledger entry for the task's last attempt, which has just ended. The time is `claimed`,
+// capped at the duration of the lease.
 void MeterAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed);
 
-// Adds a row to the ledger, and to the month's total if it is billed. `row` must be unique.
+// Adds an entry to the ledger, and to the monthly total if it is billed. `row` must be unique among
+// the entries of the same instant.
 absl::Status AddLedgerEntry(Batch& batch, const std::string& tenant, std::string_view row,
                             const v1::UsageEntry& entry);
 
+// A tenant's limits, and its billed sandbox time in one month.
 struct QuotaUsage {
   v1::Tenant tenant;
   absl::Duration billed;

@@ -6,10 +6,10 @@
 namespace faultline::coordinator {
 namespace {
 
-// Measuring a smaller message would cost more than it could save.
+// Smaller messages are not measured, because kBytesPerRecord covers them.
 constexpr std::size_t kMinMeasuredBytes = 512;
 
-// What a parsed record and its index entries take beside its bytes.
+// The estimated fixed cost of a parsed record and its index entries.
 constexpr std::size_t kBytesPerRecord = 1024;
 
 template <typename Record>
@@ -18,7 +18,7 @@ std::size_t BytesOf(const Record& record) {
 }
 
 void Index(const TaskRecord& task, PlanState& state) {
-  // A step that was dropped may be asked for again, so several tasks can have its name.
+  // Several tasks can have the same step name, because a plan may ask again for a dropped step.
   if (IsUnfinished(task)) {
     state.queued.insert_or_assign(task.step(), task.number());
     return;

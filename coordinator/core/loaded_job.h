@@ -11,15 +11,15 @@
 
 namespace faultline::coordinator {
 
-// What a replay of a job's plan works on. The results point into the job's records.
+// The input of a replay of a job's plan. The results point into the job's records.
 struct PlanState {
   proof::Results results;
   proof::QueuedSteps queued;
   proof::Progress progress;
 };
 
-// A job in the core's memory: its records, and what is derived from them. Each change costs time in
-// proportion to the record that changed, and never to the job.
+// A job in memory: its records, its size and its plan's state. The derived data is updated
+// incrementally, so a change costs time in proportion to the changed record, not the job.
 class LoadedJob {
  public:
   explicit LoadedJob(JobRecords records);
@@ -27,19 +27,18 @@ class LoadedJob {
   JobRecords& records() { return records_; }
   const JobRecords& records() const { return records_; }
 
-  // These must follow each change of a record.
+  // One of these must be called for every change to a record.
   void MarkJobChanged() { job_unmeasured_ = true; }
   void MarkTaskChanged(uint32_t number);
 
-  // Roughly what the job takes in memory. It depends on the records alone, so it is the same after
-  // a reload.
+  // Estimates the job's memory use. It depends only on the records, so a reload does not change it.
   std::size_t Bytes();
 
-  // Hands over the plan's state, brought up to date. The records may change while it is away, but a
-  // spec or an accepted result never does, so another thread may use it.
+  // Updates the plan's state and moves it out. Another thread may use it while the records change,
+  // because it points only at the spec and at accepted results, which are immutable.
   PlanState TakePlanState();
 
-  // Takes it back. It must come back before it is taken again.
+  // Puts the state back. Must be called before the next TakePlanState.
   void ReturnPlanState(PlanState state) { plan_ = std::move(state); }
 
  private:
@@ -53,11 +52,11 @@ class LoadedJob {
   std::size_t task_bytes_ = 0;
 
   PlanState plan_;
-  // The tasks whose changes `plan_` does not show yet.
+  // The tasks whose changes have not been applied to `plan_`.
   std::set<uint32_t> unindexed_tasks_;
 };
 
-// What to store as `parsed_bytes` for this spec or result. Zero if it is small.
+// Returns the value to store as `parsed_bytes` for a spec or a result. Zero for a small message.
 std::size_t ParsedBytes(const google::protobuf::Message& message);
 
 }  // namespace faultline::coordinator

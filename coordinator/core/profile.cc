@@ -19,12 +19,12 @@ constexpr int kMaxDeclaredCapabilities = 2048;
 constexpr int kMaxDeclaredOffers = 256;
 constexpr int kMaxDeclaredRepositories = 256;
 constexpr std::size_t kMaxDeclaredBytes = 16 << 10;
-// A runner may still list leases that have expired, beside those that took their slots.
+// A runner may list expired leases as well as the leases that replaced them.
 constexpr int kMaxListedLeases = 4 * kMaxSlots;
 constexpr std::size_t kMaxLeaseIdBytes = 256;
 constexpr std::size_t kMaxDeclineReasonBytes = 1000;
 
-// A toolchain, a fixture or a model, as against a part of the schema.
+// True if the capability names a toolchain, a fixture or a model, not a part of the schema.
 bool NamesAnOffer(const std::string& capability) {
   return Contains(capability, ":");
 }
@@ -77,7 +77,7 @@ void ApplyProfile(const v1::RunnerProfile& profile, scheduler::Offer& offer) {
   offer.labels = ToVector(profile.labels());
   std::ranges::sort(offer.labels);
 
-  // No task needs a part of the schema that this build does not know, so those are not kept.
+  // Drop schema capabilities that this build does not know, because no task can require them.
   static const std::vector<std::string> kKnown = KnownCapabilities();
   offer.capabilities = {};
   for (const std::string& name : profile.capabilities()) {

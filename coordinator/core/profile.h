@@ -1,4 +1,4 @@
-// What a runner declares and reports in an exchange.
+// Validates runners' profiles and converts them to scheduler offers.
 #pragma once
 
 #include "absl/status/status.h"
@@ -7,11 +7,12 @@
 
 namespace faultline::coordinator {
 
-// Bad input if the request's offers, repositories, leases or declines are past the limits that
-// runner_service.proto states. For the edge, before the request reaches the loop.
+// Returns InvalidArgument if the request's capabilities, repositories, leases or declines exceed
+// the limits in runner_service.proto. Call it before the request reaches the loop.
 absl::Status CheckExchangeLimits(const v1::ExchangeRequest& request);
 
-// Replaces what the offer had from an earlier profile. Requires that its tenant is set.
+// Sets the offer's labels, capabilities and repositories from the profile. `offer.tenant` must be
+// set.
 void ApplyProfile(const v1::RunnerProfile& profile, scheduler::Offer& offer);
 
 }  // namespace faultline::coordinator

@@ -11,17 +11,17 @@
 
 namespace faultline::coordinator {
 
-// The jobs whose plans wait to be replayed outside the loop. A tenant has one such replay at a
-// time, so a slow one holds up that tenant alone.
+// The jobs whose plans are waiting to be replayed in the background. Each tenant runs one replay at
+// a time, so a slow replay delays only that tenant.
 class ReplayQueue {
  public:
-  // Does nothing if the job waits already. One that is being replayed waits to be replayed again.
+  // Queues the job, unless it is queued already. A job that is being replayed is queued again.
   void Add(const JobId& job);
 
-  // Whether the job waits or is being replayed.
+  // True if the job is queued or being replayed.
   bool Contains(const JobId& job) const;
 
-  // The next job of a tenant that has no replay under way. Finish must follow.
+  // Dequeues the oldest job of a tenant that has no replay running. Finish must be called for it.
   std::optional<JobId> Start();
   void Finish(const JobId& job);
 
@@ -35,7 +35,7 @@ class ReplayQueue {
 
   std::map<std::string, Tenant> tenants_;
   std::set<JobId> waiting_;
-  // The tenants with a job that waits and none that is being replayed.
+  // The tenants that have a queued job and no replay running.
   std::set<std::string> ready_;
 };
 

@@ -1,4 +1,4 @@
-// The names by which the coordinator tells repositories apart.
+// Normalizes repository addresses to the names that identify repositories in the store.
 #pragma once
 
 #include <string>
@@ -8,13 +8,13 @@
 
 namespace faultline::coordinator {
 
-// One name for all addresses of a repository, and another for every other repository. It is
-// `host/path` in lower case and without `.git`, with `:port` after the host unless that is the
-// scheme's usual one; or a local path as it is spelt. A name is itself such an address.
+// Returns a name that is equal for all addresses of one repository, and differs between
+// repositories. For a remote it is `host[:port]/path`, in lower case, without `.git` and without
+// the scheme's default port. For a local path it keeps the case. A name maps to itself.
 std::string CanonicalRepository(std::string_view url);
 
-// The same without a port or `.git`, and all in lower case, so distinct repositories may share it.
-// Pins have this form, as did the names in format 1 of the store.
+// Like CanonicalRepository, but always without the port and `.git` and in lower case, so two
+// repositories may share a result. Pins have this form, and so do the names in format 1.
 std::string LooseRepositoryName(std::string_view url);
 
 bool IsPinned(const v1::Tenant& tenant, std::string_view url);

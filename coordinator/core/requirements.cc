@@ -26,7 +26,8 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
       .session = spec.session_id(),
   };
   requirements.capabilities.Add(RulesCapability());
-  // There is no other runner to wait for, so this one says what it lacks.
+  // A job tied to one session cannot wait for another runner. Let that session take the task and
+  // report what it lacks.
   if (!requirements.session.empty()) requirements.capabilities.RemoveOffers();
   if (!spec.repository().url().empty())
     requirements.repository = RepositoryKey(spec.repository().url());
@@ -42,7 +43,7 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
 }
 
 std::string RepositoryKey(std::string_view url) {
-  // Too wide a match costs only a decline, while too narrow a one would keep a job from its runner.
+  // Match loosely: a false match costs only a decline, but a false mismatch blocks the job.
   return LooseRepositoryName(url) + '/';
 }
 

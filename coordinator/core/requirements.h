@@ -1,4 +1,4 @@
-// From a job's spec to the scheduler's terms.
+// Derives the scheduler's view of a task from the task and its job's spec.
 #pragma once
 
 #include <string>
@@ -13,10 +13,10 @@ scheduler::Priority PriorityOf(const v1::JobSpec& spec);
 
 scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& task);
 
-// A repository's address or a runner's prefix, as scheduler::Repositories takes it.
+// Converts a repository's address, or a runner's prefix, to the form that the scheduler compares.
 std::string RepositoryKey(std::string_view url);
 
-// The time that the task's own timeouts allow it.
+// Returns the sum of the task's own timeouts.
 absl::Duration StatedTime(const v1::Task& task);
 
 }  // namespace faultline::coordinator

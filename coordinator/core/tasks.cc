@@ -15,14 +15,15 @@
 namespace faultline::coordinator {
 namespace {
 
-// Of any ending. It bounds a task's record, whatever runners do.
+// The maximum attempts per task, however they ended. It bounds the size of a task's record.
 constexpr int kMaxAttempts = 100;
 
-// While there are leases the core takes a turn this often in each lease's length, so that a gap of
-// twice as long shows that it stood still.
+// While any lease exists, the core steps this many times per lease duration. A gap of twice that
+// interval therefore shows that the coordinator was paused.
 constexpr int kStepsPerLease = 6;
 
-// A fault or a refusal is quoted in attempts, reasons, the feed and notifications.
+// The text of a fault or refusal is truncated, because it is copied to attempts, reasons, the feed
+// and notifications.
 constexpr std::size_t kMaxExplanationBytes = 4000;
 
 TaskId IdOf(const JobRecords& job, const TaskRecord& task) {
@@ -38,8 +39,8 @@ bool CountsAsRetry(const Attempt& attempt) {
          attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
 }
 
-// The result as it may be stored and shown to a plan. One that is invalid is the runner's fault.
-v1::TaskResult Checked(const v1::Task& task, const v1::TaskResult& sent) {
+// Returns the result to store. An invalid result is replaced by a fault.
+v1::TaskResult SanitizeResult(const v1::Task& task, const v1::TaskResult& sent) {
   v1::TaskResult result;
   if (const absl::Status valid = proof::ValidateResult(task, sent); !valid.ok()) {
     result.set_fault("the runner's answer does not fit its task: " + MessageOf(valid));
@@ -53,7 +54,7 @@ v1::TaskResult Checked(const v1::Task& task, const v1::TaskResult& sent) {
   return result;
 }
 
-// A runner that turns unfit hands its tasks back, and names its problem.
+// True if the runner handed the task back because it had become unhealthy.
 bool MadeRunnerUnhealthy(const Attempt& attempt) {
   return attempt.ending() == v1::ATTEMPT_ENDING_HANDED_BACK && !attempt.fault().empty();
 }
@@ -62,11 +63,12 @@ int64_t AttemptsLeft(const TaskRecord& task, const CoreOptions& options) {
   return int64_t{options.max_attempts} - std::ranges::count_if(task.attempts(), CountsAsRetry);
 }
 
-// Handing back costs no retry, but a task that fills disk after disk must not go round the fleet.
+// Returns why a task that was handed back must end instead, or nullopt. Handing back costs no
+// retry, so without this a task that fills disks would visit every runner.
 std::optional<std::string> WhyNotRequeued(const TaskRecord& task, const CoreOptions& options) {
-  const auto unfit = std::ranges::count_if(task.attempts(), MadeRunnerUnhealthy);
-  if (unfit > options.max_attempts) {
-    return fmt::format("the task left its runner unfit for work {} times: {}", unfit,
+  const auto unhealthy = std::ranges::count_if(task.attempts(), MadeRunnerUnhealthy);
+  if (unhealthy > options.max_attempts) {
+    return fmt::format("the task left its runner unhealthy {} times: {}", unhealthy,
                        LastAttempt(task).fault());
   }
   if (task.attempts_size() >= kMaxAttempts) {
@@ -176,9 +178,9 @@ absl::Status Tasks::Complete(Batch& batch, const TaskId& id, const v1::Completio
   if (completion.has_result()) {
     ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(id)));
     const TaskRecord& task = job->tasks.at(id.number - 1);
-    // Only the kind of a run bears on its result, and the record shows that.
-    end.result = task.task().has_run() ? Checked(task.task(), completion.result())
-                                       : Checked(TaskOf(*job, task), completion.result());
+    // Validating a run's result needs only the task's kind, so the whole task is not reassembled.
+    end.result = task.task().has_run() ? SanitizeResult(task.task(), completion.result())
+                                       : SanitizeResult(TaskOf(*job, task), completion.result());
     end.ending = end.result.has_fault() ? v1::ATTEMPT_ENDING_FAULT : v1::ATTEMPT_ENDING_ACCEPTED;
   } else {
     end.result.set_fault(problem);
@@ -229,7 +231,8 @@ absl::Status Tasks::Expire(Batch& batch) {
     if (AttemptsLeft(job->tasks.at(id.number - 1), options_) > 1) {
       Requeue(*job, id.number);
     } else {
-      // The last attempt waits for another runner for as long as there is one.
+      // Before the last attempt, keep avoiding the runner for as long as another could take the
+      // task.
       avoid_until_.Set(id, now + options_.lease_duration);
       effects_.queued_retries.insert(id);
     }
@@ -265,11 +268,11 @@ void Tasks::GrantLease(const JobRecords& job, const TaskRecord& task, const Mome
   const Attempt& attempt = LastAttempt(task);
   const absl::Duration allowed = StatedTime(TaskOf(job, task)) + options_.attempt_slack;
   const absl::Duration left = allowed - (now.wall - FromProto(attempt.start_time()));
-  // After downtime, the runner gets one lease in which to bring its result.
-  const absl::Duration least = std::min(options_.lease_duration, allowed);
+  // After downtime, give the runner at least one lease duration to deliver its result.
+  const absl::Duration minimum = std::min(options_.lease_duration, allowed);
   leases_.Grant(IdOf(job, task), {.holder = {attempt.runner_id(), attempt.session_id()},
                                   .attempt = static_cast<uint32_t>(task.attempts_size()),
-                                  .deadline = now.steady + std::clamp(left, least, allowed),
+                                  .deadline = now.steady + std::clamp(left, minimum, allowed),
                                   .renewed = now.steady});
   queue_.Started(job.id.tenant, PriorityOf(job.job().spec()), attempt.enrolment().hosted());
 }
@@ -299,7 +302,7 @@ absl::Status Tasks::EndAttempt(Batch& batch, const TaskId& id, AttemptEnd end) {
   return absl::OkStatus();
 }
 
-// What becomes of a task whose attempt has ended.
+// Drops, requeues or finishes a task whose attempt has just ended.
 void Tasks::SetNextState(const JobRecords& job, TaskRecord& task, v1::TaskResult result,
                          Batch& batch) {
   const Attempt& attempt = LastAttempt(task);

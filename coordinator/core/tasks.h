@@ -17,8 +17,8 @@ namespace faultline::coordinator {
 using scheduler::Holder;
 using scheduler::TaskId;
 
-// The life of a task. Every change of state goes through here, and changes the record in the batch
-// together with the queue and the leases in memory.
+// The state machine of tasks. Each transition updates the task's record in the batch together with
+// the queue and the leases in memory, and adds its consequences to the TaskEffects.
 //
 //   waiting ──lease──► running ──result──► done
 //      ▲                  │
@@ -35,55 +35,59 @@ class Tasks {
   // Returns the effects of all changes since the last call.
   TaskEffects TakeEffects() { return std::exchange(effects_, {}); }
 
-  // Indexes a stored job's unfinished tasks. Leases start afresh, so that downtime expires none.
+  // Adds a stored job's unfinished tasks to the queue and the leases, during recovery. Leases
+  // restart from `now`, so that downtime expires none.
   void Restore(const JobRecords& job, const Moment& now);
 
   void Add(Batch& batch, const JobRecords& job, std::string step, v1::Task task);
 
-  // Does nothing to a task that is done or dropped.
+  // Drops a waiting or running task. Does nothing to a task that is done or dropped.
   absl::Status Drop(Batch& batch, const JobRecords& job, uint32_t number);
 
-  // Like Drop, and a task that is done loses its result too.
+  // Like Drop, but also drops a task that is done, and clears its result.
   absl::Status Discard(Batch& batch, const JobRecords& job, uint32_t number);
 
-  // Queues a waiting task anew, with what it needs now and shunning no runner.
+  // Queues a waiting task again with its current requirements, and stops it avoiding any runner.
   void Requeue(const JobRecords& job, uint32_t number);
 
   void SetConcurrencyLimits(const std::string& tenant, scheduler::ConcurrencyLimits limits) {
     queue_.SetConcurrencyLimits(tenant, limits);
   }
 
-  // Leases the next task that the offer meets, if there is one.
+  // Leases the next task whose requirements the offer meets. Returns nullopt if there is none.
   absl::StatusOr<std::optional<TaskId>> LeaseNext(Batch& batch, const scheduler::Offer& offer);
 
-  // These require that the task has a lease, and that the caller has checked the fence.
+  // The next four methods require that the task has a lease, and that the caller has checked that
+  // the request comes from the lease's holder.
   void Renew(const TaskId& id, absl::Time now) { leases_.Renew(id, now); }
-  // For a grant that is sent again: the runner has done no work on it so far.
+  // Renews a lease whose grant is being resent. The time before now is not metered.
   void RenewAfterGap(const TaskId& id, absl::Time now) { leases_.RenewAfterGap(id, now); }
-  // `problem` is why the runner is now unfit for work, if it is.
+  // Ends the attempt with its result, or hands the task back if there is none. `problem` is the
+  // reason why the runner is unhealthy, or empty.
   absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
                         const std::string& problem = "");
-  // Queues the task again, at no cost in retries, for runners whose offers lack the key.
+  // Requeues the task without using a retry. It will avoid runners whose offers have the key
+  // `declined_by`.
   absl::Status Decline(Batch& batch, const TaskId& id, const v1::Completion& completion,
                        std::string declined_by);
 
-  // Ends a lease at no cost to the task. Requires that there is one.
+  // Ends the task's lease and requeues the task without using a retry. The task must have a lease.
   absl::Status RevokeLease(Batch& batch, const TaskId& id);
 
-  // Comes first in each turn. If the coordinator has stood still, that is no runner's silence, so
-  // leases start afresh. Those from before the store was restored from a backup end.
+  // Must be called first in each step. Extends all leases if the coordinator was paused, and ends
+  // the leases from before a restore.
   absl::Status BeginStep(Batch& batch);
 
-  // Ends the leases that have run out, and the shunning that has gone on for too long.
+  // Ends expired leases, and lets retries that have waited for a lease duration run on any runner.
   absl::Status Expire(Batch& batch);
   absl::Time NextDeadline() const;
 
  private:
   struct AttemptEnd {
     v1::AttemptEnding ending;
-    // Unset if the runner has not said: then the time that it has vouched for stands in.
+    // The time that the runner reported. If unset, the time up to its last renewal is used.
     std::optional<absl::Duration> sandbox_time;
-    // What the task ends with, unless it is tried again.
+    // The task's result, unless the task is retried.
     v1::TaskResult result;
   };
 

@@ -49,7 +49,7 @@ std::string WhyNoRunner(Mismatch closest, const JobRecords& job, const TaskRecor
     case Mismatch::kDeclined:
       return WhyDeclined(task);
     case Mismatch::kNone:
-      return "every suitable runner is draining or set aside";
+      return "every suitable runner is draining or unhealthy";
     default:
       return "no runner is connected";
   }

@@ -9,26 +9,28 @@
 namespace faultline::coordinator {
 namespace {
 
-// A tenant counts as calling for this long after an event.
+// A tenant counts as active for this long after it posts an event.
 constexpr absl::Duration kActiveWindow = absl::Seconds(10);
 
 constexpr absl::Duration kSharedSlice = absl::Microseconds(500);
 constexpr absl::Duration kLoneSlice = absl::Milliseconds(20);
 
-// A tenant waits this many times as long as it kept the loop busy, which leaves it a quarter.
+// A tenant owes this multiple of the time that it used, which limits it to a quarter of the loop.
 constexpr int kPrice = 4;
 
-// A long turn is what others notice, so the time beyond this costs far more.
+// Time beyond kShortStep in one step costs kLongStepPrice, because long steps delay other tenants
+// most.
 constexpr absl::Duration kShortStep = absl::Milliseconds(1);
 constexpr int kLongStepPrice = 250;
 
-// The wait that a tenant which has been quiet is spared.
+// The most credit that an idle tenant can accumulate.
 constexpr absl::Duration kCredit = absl::Seconds(2);
 
-// The longest wait that a tenant can owe.
+// The most debt that a tenant can accumulate.
 constexpr absl::Duration kMaxDebt = absl::Seconds(2);
 
-// An event that has waited this long pays only the base price. It may be the renewal of a lease.
+// An event that has waited this long is subject only to the base price, because it may be a lease
+// renewal.
 constexpr absl::Duration kOverdue = absl::Seconds(4);
 
 void AddToDebt(absl::Time& debt_end, absl::Duration price, absl::Time now) {

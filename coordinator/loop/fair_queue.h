@@ -12,12 +12,11 @@
 
 namespace faultline::coordinator {
 
-// The events that wait for the loop, by tenant. While several tenants are calling, each gets a
-// bounded share of the loop's time, and one that has used its share waits. A tenant that is alone
-// never does. Times are on the steady clock. Not thread-safe.
+// The loop's queue of events, with one lane for each tenant. While several tenants are active, each
+// gets a bounded share of the loop's time, and waits once it has used that share. A tenant that is
+// alone never waits. Times are on the steady clock. Not thread-safe.
 //
-// The coordinator's own events have no tenant. They and those of hosted runners, which work for all
-// tenants, never wait.
+// Events without a tenant, and those of hosted runners, never wait.
 class FairQueue {
  public:
   struct Entry {
@@ -29,22 +28,23 @@ class FairQueue {
     std::string tenant;
     // Oldest first.
     std::deque<Entry> events;
-    // Once its events have taken this long in a turn, the rest are put back.
+    // Once the lane's events have taken this long in one step, the rest must be put back.
     absl::Duration time_slice;
   };
 
   void Push(const std::string& tenant, Event event, absl::Time now);
 
-  // When Take will return something. In the past if it would now, and infinite if nothing waits.
+  // Returns when Take will next return a lane, which may be in the past. Infinite if the queue is
+  // empty.
   absl::Time NextTime() const;
 
-  // Removes the events of each tenant that need not wait.
+  // Removes and returns the lanes of all tenants that need not wait.
   std::vector<Lane> Take(absl::Time now);
 
-  // Puts events that were not run in front of their tenant's newer ones.
+  // Returns a lane's unprocessed events to the front of its tenant's queue.
   void PutBack(Lane lane);
 
-  // Counts what one turn spent on the tenant against its share.
+  // Charges the time that one step spent on the tenant.
   void Charge(const std::string& tenant, absl::Duration spent, absl::Time now);
 
  private:
@@ -53,19 +53,19 @@ class FairQueue {
     absl::Time time = absl::InfinitePast();
   };
 
-  // When a tenant will have waited off the time that it was charged, at each price.
+  // When a tenant's debt will be paid off, without and with the price for long steps.
   struct Debt {
     absl::Time at_base_price = absl::InfinitePast();
     absl::Time at_full_price = absl::InfinitePast();
   };
 
-  // Until when another tenant than this one counts as calling.
+  // Returns the time until which some other tenant counts as active.
   absl::Time ContendedUntil(const std::string& tenant) const;
   absl::Time ReadyTime(const std::string& tenant, const Entry& oldest) const;
 
   std::map<std::string, std::deque<Entry>> waiting_;
   absl::flat_hash_map<std::string, Debt> debts_;
-  // The last two tenants that called.
+  // The last two distinct tenants that posted an event.
   Caller latest_;
   Caller before_latest_;
 };

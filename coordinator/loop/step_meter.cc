@@ -8,7 +8,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// A disk that syncs 500 MB a second.
+// The assumed cost of writing: 500 MB per second.
 constexpr absl::Duration kDiskTimePerByte = absl::Nanoseconds(2);
 
 absl::Duration ThreadCpuTime() {

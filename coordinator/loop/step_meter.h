@@ -8,17 +8,18 @@
 
 namespace faultline::coordinator {
 
-// Measures what one turn of the loop spends on each tenant. It counts the calling thread's CPU
-// time, so no tenant pays for a wait that others caused.
+// Measures the time that one step of the loop spends on each tenant. It counts the calling thread's
+// CPU time, so that a tenant is not charged for waits caused by others.
 class StepMeter {
  public:
   StepMeter();
 
-  // Charges the time since the last call, or since construction, to the tenant. Returns its total.
+  // Charges the time since the last call, or since construction, to the tenant. Returns the
+  // tenant's total.
   absl::Duration Lap(const std::string& tenant);
 
-  // Adds the time that each tenant's writes take on disk. What followed the last lap is shared out
-  // in proportion to the rest.
+  // Returns each tenant's time, including the estimated disk time of its writes. The time since the
+  // last lap is divided in proportion to those totals.
   std::map<std::string, absl::Duration> Finish(const Writes& writes) &&;
 
  private:

@@ -20,11 +20,11 @@
 namespace faultline::coordinator {
 namespace {
 
-// Leaves room for the mark of a cut.
+// Shorter than the limit on titles, to leave room for the ellipsis.
 constexpr std::size_t kTitleFromSubject = 190;
 
-// Whether both run the same command on the same files. A test of older rules may need a declaration
-// or a report to be proven again, and is still the same test with it.
+// True if both tests run the same command on the same drafted files. For a test of an older rules
+// version, `fails_by` and the report path are ignored, because proving it again may need them.
 bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven) {
   const bool older = RulesVersionOf(known) < kRulesVersion;
   const auto identity = [older](const v1::RememberedTest& test) {
@@ -41,7 +41,8 @@ bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven)
   return google::protobuf::util::MessageDifferencer::Equals(identity(known), identity(proven));
 }
 
-// The incident that the job names, or that has its fix. A proof opens one if there is none.
+// Returns the incident that the job names, or else the one with the job's fix. If there is none,
+// creates one if the job has proofs, and otherwise returns nullopt.
 absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, Batch& batch) {
   const v1::JobSpec& spec = job.job().spec();
   const v1::Commit& fix = job.job().commit();
@@ -68,7 +69,7 @@ absl::Status StartExamination(const JobRecords& job, const v1::RememberedTest& t
   return StartFollowUp(job, std::move(spec), batch, jobs, test.id());
 }
 
-// Gives the proof the id of a new test.
+// Creates a memory test from `proof`, sets the proof's id, and starts the follow-up jobs.
 absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Incident& incident,
                    Batch& batch, JobControl& jobs) {
   const std::string& tenant = job.id.tenant;

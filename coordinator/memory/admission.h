@@ -1,4 +1,4 @@
-// The only way into the memory: the end of a job whose runs proved a test.
+// Admits tests to memory. Only the end of a job that proved a test can do that.
 #pragma once
 
 #include <string>
@@ -10,16 +10,17 @@
 
 namespace faultline::coordinator {
 
-// Bad input if the incident has a fix, and that is not the commit that `revision` resolved to.
+// Returns InvalidArgument if the incident has a fix other than `commit`, which `revision` resolved
+// to.
 absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revision,
                           const std::string& commit);
 
-// For an ended time travel or draft with an admission. Keeps the attempt, admits its proofs, and
-// starts the search for each new test's epicenter and strength.
+// Handles an ended time travel or draft that has an admission. Adds the job to its incident's
+// history, admits its proofs, and starts a bisection and optionally a mutation for each new test.
 absl::Status AdmitProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
-// For an ended backfill with an admission. Starts a time travel for each fix that has no proven
-// test.
+// Handles an ended backfill that has an admission. Starts a time travel for each fix that has no
+// proven test.
 absl::Status ProveFoundFixes(const JobRecords& job, Batch& batch, JobControl& jobs);
 
 }  // namespace faultline::coordinator

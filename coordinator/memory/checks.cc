@@ -18,7 +18,7 @@ const std::string& BaseOf(const v1::JobSpec& spec) {
   return spec.has_guard() ? spec.guard().base() : spec.gate().base();
 }
 
-// One commit's checks as they are stored, with what it takes to change them.
+// Loads, modifies and stores one commit's Checks record.
 class StoredChecks {
  public:
   static absl::StatusOr<StoredChecks> Load(const Reader& reader, const std::string& tenant,
@@ -46,10 +46,10 @@ class StoredChecks {
     return spec.has_guard() ? *checks_.mutable_guard() : *checks_.mutable_gate();
   }
 
-  // For a change that the feed need not hear of.
+  // Stores the record without publishing an activity event.
   void Write(Batch& batch) const { batch.Put(key_, Evaluated()); }
 
-  // Makes the job this commit's guard or gate.
+  // Makes the job this commit's guard or gate, and publishes that.
   absl::Status Record(const v1::Job& job, Batch& batch) {
     const v1::JobSpec& spec = job.spec();
     const bool open = job.state() == v1::JOB_STATE_OPEN;
@@ -72,7 +72,7 @@ class StoredChecks {
                 fmt::format("A known bug is back in {}. {}", Name(), job.reason()), job.id());
   }
 
-  // Leaves the commit as if that check had never run. A waiver holds whatever the result.
+  // Removes the guard's or the gate's result, unless it has been waived.
   void Withdraw(v1::JobSpec::KindCase kind, Batch& batch) {
     const bool guard = kind == v1::JobSpec::kGuard;
     const v1::Check& check = guard ? checks_.guard() : checks_.gate();
@@ -89,7 +89,7 @@ class StoredChecks {
     }
   }
 
-  // `action` is what the caller did, up to the commit's name.
+  // Adds a waiver to `check`. `action` is a phrase such as "overrode the guard on".
   absl::Status Waive(v1::Check& check, const Caller& caller, const std::string& reason,
                      std::string type, std::string_view action, Batch& batch) {
     ASSIGN_OR_RETURN(v1::Note note, MakeNote(caller.name, reason, batch.now()));
@@ -137,7 +137,7 @@ absl::StatusOr<const JobRecords*> StartCheckJob(const Caller& caller, v1::JobSpe
   return StartJob(caller, std::move(spec), batch, jobs);
 }
 
-// The new job is the check at once, and the check's earlier jobs are cancelled.
+// Starts a job that becomes the check at once, and cancels the check's earlier jobs.
 absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
                           Batch& batch, JobControl& jobs) {
   const std::array earlier = {stored.CheckFor(spec).job_id(), stored.CheckFor(spec).next_job_id()};
@@ -154,12 +154,13 @@ absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredC
   return absl::OkStatus();
 }
 
-// A base can move more often than a check can end. So a move cancels no job, and a result whose
-// base moved while it ran stands until the next job has ended.
+// Handles a base branch that may have moved. A busy base can move faster than a check finishes, so
+// no job is cancelled. If the base moved while a job ran, its result stands until the next job
+// ends.
 absl::Status FollowBase(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
                         Batch& batch, JobControl& jobs) {
   v1::Check& check = stored.MutableCheckFor(spec);
-  // The check's state does not tell, as a waiver hides that it runs.
+  // Look at the job, because a waived check does not show that it is running.
   const std::string& latest = check.next_job_id().empty() ? check.job_id() : check.next_job_id();
   ASSIGN_OR_RETURN(const auto open, batch.Get(keys::OpenJob(ParseJobId(caller.tenant, latest))));
   if (open) return absl::OkStatus();
@@ -178,7 +179,8 @@ absl::Status FollowBase(const Caller& caller, const v1::JobSpec& spec, StoredChe
   return absl::OkStatus();
 }
 
-// `outdated` says that the check no longer holds, whatever its base.
+// Brings one check up to date. `outdated` means that its result is void even if the base is
+// unchanged.
 absl::Status UpdateCheck(const Caller& caller, const v1::JobSpec& spec, bool outdated, bool again,
                          StoredChecks& stored, Batch& batch, JobControl& jobs) {
   outdated = outdated || stored.CheckFor(spec).base().empty();
@@ -194,7 +196,7 @@ absl::Status RecordUserCheckJob(const JobRecords& job, StoredChecks& stored, Bat
   const v1::JobSpec& spec = job.job().spec();
   const v1::Check& check = stored.CheckFor(spec);
   if (job.id.number < ParseId(check.job_id())) return absl::OkStatus();
-  // Whether it counts is known only at its end, so until then it displaces nothing.
+  // Whether a user's job counts is known only when it ends, so an open job replaces nothing.
   if (job.open())
     return check.job_id().empty() ? stored.Record(job.job(), batch) : absl::OkStatus();
 
@@ -230,7 +232,7 @@ absl::Status RecordCheckJob(const JobRecords& job, Batch& batch) {
 
   absl::StatusOr<StoredChecks> stored =
       StoredChecks::Load(batch, job.id.tenant, spec.repository().url(), head);
-  // The head is not resolved yet, or a gate ran on a repository that the memory does not know.
+  // The head is not resolved yet, or a gate ran on a repository that is not in memory.
   if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
 
   if (stored->checks().pull_request() == 0) return RecordUserCheckJob(job, *stored, batch);
@@ -245,17 +247,17 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   Batch& batch, JobControl& jobs, bool again,
                                                   const std::string& base_branch) {
   ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(batch, caller.tenant, repository, head));
-  // A withdrawn check has no base to be run against again.
+  // The base is empty when a withdrawn check is rerun. There is nothing to run against.
   if (base.empty()) return stored.Evaluated();
   v1::Checks& checks = stored.checks();
-  // What a user's own job found, perhaps with variables of their choosing, does not count.
+  // Ignore results of a user's own jobs, which may have run with the user's variables.
   if (checks.pull_request() == 0) {
     if (checks.has_guard()) checks.mutable_guard()->clear_base();
     if (checks.has_gate()) checks.mutable_gate()->clear_base();
     if (!stored.repository().gate()) checks.clear_gate();
   }
   checks.set_pull_request(number);
-  // A result for another branch never stands for this one.
+  // A result against one base branch is not valid for another.
   const bool retargeted = checks.base_branch() != base_branch;
   checks.set_base_branch(base_branch);
 

@@ -1,4 +1,4 @@
-// Whether a commit may be merged: its guard, its gate, and what people have decided about them.
+// A commit's checks: its guard, its gate and their waivers, which decide whether it may be merged.
 #pragma once
 
 #include <cstdint>
@@ -11,21 +11,24 @@
 
 namespace faultline::coordinator {
 
-// Judged by the repository's present settings. NotFound if the repository is unknown.
+// Returns the checks, evaluated with the repository's current settings. Returns NotFound if the
+// repository is unknown.
 absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& tenant,
                                       const std::string& repository, const std::string& commit);
 
-// Records how a guard or a gate stands, if it counts as its head's check. Ignores any other job.
+// Records the state of a guard or gate job, if it counts as the check of its head commit. Ignores
+// other kinds of job.
 absl::Status RecordCheckJob(const JobRecords& job, Batch& batch);
 
-// The repository has gained or lost a test that guards, so its guards so far are out of date.
+// Marks the repository's existing guard results as outdated. Call it when its set of active tests
+// changes.
 absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
                               const std::string& repository);
 
-// Starts the guard if the repository has tests, and the gate if that is on. `base` is the tip of
-// `base_branch`. Each is started once for a base and a head, unless `again` or it is out of date. A
-// base that has only moved on waits for the running job's end, so call this again after it. If a
-// job cannot be started, an earlier result that no longer holds is withdrawn.
+// Starts the guard if the repository has tests, and the gate if it is enabled. `base` is the tip of
+// `base_branch`. Each runs once for a given base and head, unless `again` is set or its result is
+// outdated. If the base has merely advanced, a running job is left to finish, so call this again
+// when it ends. If a job cannot be started, an outdated result is withdrawn.
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,

@@ -1,4 +1,4 @@
-// The memory's own events for the feed. docs/memory.md lists their types.
+// Builds the activity events about incidents and tests.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace faultline::coordinator {
 
-// `what` follows "Incident 3 (Charged at 100)".
+// The event's text is "Incident ID (TITLE) ", followed by `what`.
 v1::Activity MakeActivity(const v1::Incident& incident, std::string type, std::string_view what);
 
-// `what` follows "Test 7 (Charged at 100)".
+// The event's text is "Test ID (TITLE) ", followed by `what`.
 v1::Activity MakeActivity(const v1::MemoryTest& test, std::string type, std::string_view what,
                           const std::string& job_id = "");
 

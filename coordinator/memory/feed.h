@@ -9,11 +9,12 @@
 
 namespace faultline::coordinator {
 
-// Gives the event its number and time, and adds it in the batch of its cause.
+// Numbers and timestamps the event, and appends it to the tenant's feed.
 absl::Status PublishActivity(Batch& batch, const std::string& tenant, v1::Activity event);
 
-// Sees each event once, in order, in the batch that adds it. So what it writes, such as an entry in
-// an outbox, is on disk exactly if the event is. Pure, like the rest of the core.
+// Called once for each activity event, in order, in the batch that adds the event. Its own writes,
+// such as an outbox entry, are therefore committed together with the event. Must not read a clock
+// or do I/O.
 using FeedSubscriber =
     std::function<absl::Status(const std::string& tenant, const v1::Activity& event, Batch& batch)>;
 

@@ -42,7 +42,7 @@ std::string AboutTheFix(const v1::IncidentFix& fix) {
   return fmt::format("It awaits the merge of pull request {}.", fix.pull_request());
 }
 
-// The incident that this request has made before.
+// Returns the incident that this request id created earlier, if any.
 absl::StatusOr<std::optional<v1::Incident>> EarlierIncident(const Reader& reader,
                                                             const std::string& tenant,
                                                             const std::string& request_id) {
@@ -70,7 +70,7 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
   ASSIGN_OR_RETURN(const auto id, reader.Get(keys::IncidentOfFix(tenant, repository, commit)));
   if (!id) return std::nullopt;
   ASSIGN_OR_RETURN(v1::Incident incident, RequireIncident(reader, tenant, *id));
-  // It may have been given another fix since.
+  // The index is stale if the incident has since been given another fix.
   if (incident.fix().revision() != commit) return std::nullopt;
   return incident;
 }

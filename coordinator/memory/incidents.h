@@ -1,3 +1,4 @@
+// The MemoryService methods for incidents.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,7 @@
 
 namespace faultline::coordinator {
 
-// The incident whose fix is this commit. One with tests comes before any without.
+// Returns the incident whose fix is this commit, if any. An incident with tests is preferred.
 absl::StatusOr<std::optional<v1::Incident>> IncidentOfFix(const Reader& reader,
                                                           const std::string& tenant,
                                                           const std::string& repository,

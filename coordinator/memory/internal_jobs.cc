@@ -18,13 +18,13 @@ using Examine = v1::ExamineTestRequest;
 
 constexpr int kWeeksKept = 60;
 constexpr std::size_t kMaxIdentifierBytes = 128;
-// A task holds all of a spec's tests, and one that fits in no message would stall its runner.
+// A task carries all of its spec's tests, and must fit in one message to reach a runner.
 constexpr std::size_t kMaxTestBytes = 12 * kMebibyte;
 
 std::optional<std::string> WhyNotExamined(const v1::MemoryTest& test, Examine::Kind kind) {
   if (kind == Examine::KIND_PROOF) {
     if (RulesVersionOf(test.test()) < kRulesVersion) return std::nullopt;
-    return "today's rules have proven it";
+    return "it is already proven under the current rules";
   }
   const bool reproof = kind == Examine::KIND_UNSPECIFIED || kind == Examine::KIND_WEEKLY_REPROOF;
   if (reproof && test.has_quarantine()) return "it is quarantined";
@@ -156,7 +156,8 @@ absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
                                                            v1::MemoryTest test, uint32_t week,
                                                            const std::string& session_id,
                                                            Batch& batch, JobControl& jobs) {
-  if (std::ranges::count(test.weeks(), week) > 0) return Skipped("it has had this week's");
+  if (std::ranges::count(test.weeks(), week) > 0)
+    return Skipped("it was already re-proved this week");
   if (auto why = WhyNotExamined(test, Examine::KIND_WEEKLY_REPROOF)) return Skipped(*why);
   if (test.health() == v1::HEALTH_FAILING_ON_MAIN) return Skipped("it is failing on main");
 

@@ -1,4 +1,5 @@
-// The jobs that the coordinator makes up itself. They are admitted and metered like any other.
+// Builds and starts the jobs that the coordinator creates itself, such as follow-ups and weekly
+// re-proofs. They are admitted and metered like any other job.
 #pragma once
 
 #include <cstdint>
@@ -11,43 +12,45 @@
 
 namespace faultline::coordinator {
 
-// How the request id of a health check for a push begins. No caller may use it.
+// The prefix of the request ids that the coordinator uses for health checks. Callers may not use
+// it.
 inline const std::string kInternalRequestPrefix = "faultline/";
 absl::Status CheckNotInternalRequest(const std::string& request_id);
 
-// A spec of no kind yet, for the repository's address and pool.
+// Returns a spec with only the repository's address and pool set.
 v1::JobSpec RepositorySpec(const v1::KnownRepository& repository);
 
-// A spec of no kind yet, to run where and as the parent did.
+// Returns the parent's spec without its kind, admission and tests.
 v1::JobSpec FollowUpSpec(const v1::Job& parent);
 
-// Who a job's follow-ups are started by.
+// Returns the job's submitter, who also counts as the submitter of its follow-ups.
 Caller SubmitterOf(const JobRecords& job);
 
-// Makes the spec one of this kind about the test.
+// Sets the spec's kind, fix and command, so that it examines the test.
 void SetExamination(const v1::RememberedTest& test, v1::ExamineTestRequest::Kind kind,
                     v1::JobSpec& spec);
 
-// The whole spec for a job of this kind about the test.
+// Returns a complete spec that examines the test.
 absl::StatusOr<v1::JobSpec> ExaminationSpec(const Reader& reader, const std::string& tenant,
                                             const v1::MemoryTest& test,
                                             v1::ExamineTestRequest::Kind kind,
                                             const std::string& session_id);
 
-// Gives the spec the repository's tests that are not quarantined. Unproven ones are marked so.
+// Adds the repository's tests to the spec. Skips quarantined tests, and marks unproven ones.
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec);
 
-// Its verdict is kept with the test that `test_id` names, if any.
+// Creates a job. If `test_id` is set, the job's verdict will update that memory test.
 absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Batch& batch,
                                            JobControl& jobs, const std::string& test_id = "",
                                            const std::string& request_id = "");
 
-// A job that cannot be started becomes a warning on its parent.
+// Starts a job as a follow-up of `parent`. If it is refused, adds a warning to `parent` instead.
 absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Batch& batch,
                            JobControl& jobs, const std::string& test_id = "");
 
-// Starts the test's re-proof for that week, unless it has had it or is skipped.
+// Starts the test's re-proof for `week`. The response says why if the test is skipped, as when it
+// was already re-proved in that week.
 absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
                                                            v1::MemoryTest test, uint32_t week,
                                                            const std::string& session_id,
@@ -57,8 +60,8 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller,
                                                     const v1::ExamineTestRequest& request,
                                                     Batch& batch, JobControl& jobs);
 
-// Runs the repository's tests on a commit of its default branch, once. Returns the job's id, or an
-// empty one if there are no tests.
+// Starts a job that runs the repository's tests on a commit of its default branch, at most once per
+// commit. Returns the job's id, or an empty string if there are no tests.
 absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::string& repository,
                                              const std::string& commit, const std::string& trigger,
                                              Batch& batch, JobControl& jobs);

@@ -12,7 +12,8 @@ std::string Sortable(std::string_view id) {
   return fmt::format("{:016x}", ParseId(id));
 }
 
-// A name holds slashes, and one can be the start of another.
+// Repository names are hashed in keys, because they contain slashes and one can be a prefix of
+// another.
 std::string HashedName(std::string_view repository) {
   return Sha256(repository).substr(0, 32);
 }

@@ -1,5 +1,5 @@
-// The memory's keys in the store, by the rules of coordinator/store/keys.h. An id that is no number
-// gives the key of 0, which nothing has.
+// The store keys of the memory's records. They follow the rules in coordinator/store/keys.h, and
+// each comment names the value's type. A non-numeric id maps to id 0, which is never used.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ std::string IncidentCounter(std::string_view tenant);
 std::string Incidents(std::string_view tenant);
 std::string Incident(std::string_view tenant, std::string_view id);
 
-// The id of the incident that a request made, and of the first whose fix is a commit.
+// An incident's id: indexed by the request that created it, and by its fix commit.
 std::string IncidentRequest(std::string_view tenant, std::string_view request_id);
 std::string IncidentOfFix(std::string_view tenant, std::string_view repository,
                           std::string_view commit);
@@ -37,11 +37,11 @@ std::string TestCounter(std::string_view tenant);
 std::string Tests(std::string_view tenant);
 std::string Test(std::string_view tenant, std::string_view id);
 
-// The id of each of a repository's tests.
+// A test's id: indexed by its repository.
 std::string TestsOf(std::string_view tenant, std::string_view repository);
 std::string TestOf(std::string_view tenant, std::string_view repository, std::string_view id);
 
-// The number of the tenant's latest job when the tests that guard a repository last changed.
+// The tenant's latest job number at the time when the repository's active tests last changed.
 std::string TestsChanged(std::string_view tenant, std::string_view repository);
 
 // WeekRecord

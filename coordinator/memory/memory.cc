@@ -15,9 +15,10 @@
 namespace faultline::coordinator {
 namespace {
 
-class Memory final : public JobObserver {
+// See RecoverMemory.
+class MemoryObserver final : public JobObserver {
  public:
-  explicit Memory(MemoryOptions options) : options_(std::move(options)) {}
+  explicit MemoryObserver(MemoryOptions options) : options_(std::move(options)) {}
 
   void ScheduleWeeklyReproofs(const std::string& tenant) {
     if (options_.schedules_jobs) weekly_.Watch(tenant);
@@ -41,7 +42,7 @@ class Memory final : public JobObserver {
   void OnStep(Batch& batch, JobControl& jobs) override {
     weekly_.OnStep(batch, jobs);
     new_proofs_.OnStep(batch, jobs);
-    // A follower may announce events of its own.
+    // Repeat until the queue is empty, because a subscriber may publish further events.
     for (auto added = batch.TakeActivity(); !added.empty(); added = batch.TakeActivity()) {
       for (const std::string& key : added) {
         batch.RunIsolated([&] { return NotifySubscribers(key, batch); });
@@ -93,7 +94,7 @@ class Memory final : public JobObserver {
 
 absl::StatusOr<std::unique_ptr<JobObserver>> RecoverMemory(const Reader& store,
                                                            MemoryOptions options) {
-  auto memory = std::make_unique<Memory>(std::move(options));
+  auto memory = std::make_unique<MemoryObserver>(std::move(options));
   const auto watch = [&memory](std::string_view key, std::string_view /*labs*/) {
     memory->ScheduleWeeklyReproofs(keys::TenantIn(key));
     return true;

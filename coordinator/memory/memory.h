@@ -9,13 +9,14 @@
 namespace faultline::coordinator {
 
 struct MemoryOptions {
-  // Whether to start weekly re-proofs and new proofs unasked. An embedded coordinator has no runner
-  // for them.
+  // Whether to schedule weekly re-proofs and new proofs. An embedded coordinator does not, because
+  // it has no permanent runner.
   bool schedules_jobs = true;
   std::vector<FeedSubscriber> subscribers;
 };
 
-// The overseer that turns verdicts into memory, and Sundays into re-proofs.
+// Returns the observer that records verdicts in the memory, schedules weekly re-proofs, and passes
+// activity events to the subscribers.
 absl::StatusOr<std::unique_ptr<JobObserver>> RecoverMemory(const Reader& store,
                                                            MemoryOptions options);
 

@@ -36,7 +36,7 @@ std::string Ending(const Check& check) {
   return "concluded " + proof::VerdictName(check.verdict());
 }
 
-// What keeps the commit from being merged. Empty if nothing does.
+// Returns why this check blocks the merge, or an empty string if it does not.
 std::string BlockingReason(const Check& check, std::string_view name, bool required,
                            std::string_view remedy) {
   switch (check.state()) {
@@ -74,10 +74,10 @@ v1::Checks EvaluateChecks(v1::Checks checks, const v1::KnownRepository& reposito
 
   const std::string guard =
       BlockingReason(checks.guard(), "guard", blocking && repository.tests() > 0,
-                     "Mend the change, or have an admin override it.");
+                     "Fix the change, or have an admin override it.");
   const std::string gate =
       BlockingReason(checks.gate(), "gate", repository.gate() || checks.has_gate(),
-                     "Mend the tests, or accept that with a note.");
+                     "Fix the tests, or accept that with a note.");
   checks.set_mergeable(guard.empty() && gate.empty());
   const char* const gap = guard.empty() || gate.empty() ? "" : " ";
   checks.set_reason(checks.mergeable() ? MergeableReason(checks) : guard + gap + gate);

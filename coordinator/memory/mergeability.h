@@ -4,8 +4,9 @@
 
 namespace faultline::coordinator {
 
-// A stored check is only running or not. This gives each ended one the state that follows from its
-// verdict, its waiver and the repository's settings, and says whether the commit may be merged.
+// Derives the state of each ended check from its verdict, its waiver and the repository's settings,
+// and sets whether the commit may be merged. Only whether a check is running is taken from its
+// stored state.
 v1::Checks EvaluateChecks(v1::Checks checks, const v1::KnownRepository& repository);
 
 }  // namespace faultline::coordinator

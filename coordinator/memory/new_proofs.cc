@@ -16,10 +16,11 @@ namespace {
 
 constexpr absl::Duration kProofRetryDelay = absl::Hours(24);
 constexpr absl::Duration kProofScanInterval = absl::Minutes(10);
-// Bounds the time that one visit takes in the loop.
+// Bounds the time that one scan takes in the loop.
 constexpr int kMaxProofsPerScan = 100;
 
-// False while the test's last new proof is open, and for a while after it has ended.
+// True if the test awaits a new proof, and its last attempt, if any, ended at least
+// kProofRetryDelay ago.
 absl::StatusOr<bool> IsProofDue(const std::string& tenant, const v1::MemoryTest& test,
                                 Batch& batch) {
   if (!AwaitsNewProof(test) || test.has_quarantine()) return false;
@@ -93,7 +94,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
     v1::RememberedTest& proof = *batch.Change(job).mutable_job()->mutable_proofs(0);
     return ReplaceProof(job, proof, std::move(test), batch);
   }
-  // Another job may have proven the test while this one was open.
+  // Another job may have proven the test while this job was open.
   if (RulesVersionOf(test.test()) >= kRulesVersion) return absl::OkStatus();
   if (!proof::Disproves(trial.verdict(), ResultsOf(job))) return absl::OkStatus();
 
@@ -138,7 +139,7 @@ void NewProofScheduler::OnStep(Batch& batch, JobControl& jobs) {
       ASSIGN_OR_RETURN(const std::vector<v1::MemoryTest> tests, TestsAwaitingProof(batch, tenant));
       if (tests.empty()) return absl::OkStatus();
       next_run_.Set(tenant, now + kProofScanInterval);
-      // A refusal means that the tenant is suspended, or has no quota or queue room for now.
+      // An error here means that the tenant is suspended or at a limit. The next scan retries.
       return StartDueProofs(tenant, tests, batch, jobs);
     });
   }

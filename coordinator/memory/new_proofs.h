@@ -1,4 +1,5 @@
-// Proves again the tests that older rules admitted on a failure which today's may not count.
+// New proofs: time travels that prove a test again because an older rules version admitted it on a
+// failure that the current rules may not count.
 #pragma once
 
 #include <string>
@@ -11,25 +12,27 @@
 
 namespace faultline::coordinator {
 
-// True if the test needs a new proof, and no time travel has settled that yet.
+// True if the test needs a new proof and has not been marked unproven.
 bool AwaitsNewProof(const v1::MemoryTest& test);
 
-// Replaces the test's proof with `proof`, one of the ended job's, which gets the test's ids.
+// Replaces the test's proof with `proof`, which belongs to the ended `job`. Sets the test's id and
+// incident id in `proof`.
 absl::Status ReplaceProof(const JobRecords& job, v1::RememberedTest& proof, v1::MemoryTest test,
                           Batch& batch);
 
-// For an ended time travel that was started for a memory test. Replaces the test's proof, marks it
-// unproven, or, if the job showed nothing, only adds to its history.
+// Handles an ended time travel that was started for a memory test. Adds it to the test's history.
+// Replaces the test's proof if the job proved it, and marks it unproven if the job disproved it.
 absl::Status RecordNewProof(const JobRecords& job, Batch& batch);
 
-// For an ended job of an embedded command, whose runner is the only one there is. Starts the new
-// proofs that its spec's tests await, as follow-ups.
+// Handles an ended job of an embedded command, which has the only runner. Starts follow-ups for the
+// tests in its spec that await a new proof.
 absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
-// Starts a fleet's new proofs as weekly work. One that showed nothing is tried again after a day.
+// Starts the new proofs on a shared coordinator, at weekly priority. Retries an inconclusive proof
+// after a day.
 class NewProofScheduler {
  public:
-  // Has the tenant's tests looked at in the next Act, and from then on while any awaits a proof.
+  // Scans the tenant's tests in the next OnStep, and then periodically while any awaits a proof.
   void Watch(const std::string& tenant) { next_run_.Set(tenant, absl::InfinitePast()); }
 
   void OnStep(Batch& batch, JobControl& jobs);

@@ -1,4 +1,5 @@
-// Reading and writing the memory's records. What is needed and missing is NotFound.
+// Reads and writes the memory's records. Each Require function returns NotFound if the record is
+// missing.
 #pragma once
 
 #include <string>
@@ -12,7 +13,7 @@
 
 namespace faultline::coordinator {
 
-// By any of its addresses.
+// `url` may be any address of the repository.
 absl::StatusOr<v1::KnownRepository> RequireRepository(const Reader& reader,
                                                       const std::string& tenant,
                                                       std::string_view url);
@@ -21,7 +22,7 @@ absl::StatusOr<v1::Incident> RequireIncident(const Reader& reader, const std::st
 absl::StatusOr<v1::MemoryTest> RequireTest(const Reader& reader, const std::string& tenant,
                                            std::string_view id);
 
-// Oldest first.
+// Both return the tests oldest first.
 absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
                                                     const v1::Incident& incident);
 absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const std::string& tenant,
@@ -30,17 +31,17 @@ absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const 
 void Save(Batch& batch, const std::string& tenant, const v1::KnownRepository& repository);
 void Save(Batch& batch, const std::string& tenant, const v1::MemoryTest& test);
 
-// Also brings its state, and the index of fixes, up to date.
+// Also recomputes the incident's state, and updates the index of fix commits.
 absl::Status Save(Batch& batch, const std::string& tenant, v1::Incident& incident);
 
-// Adds an ended job to an incident's history, as that of one of its tests if `test_id` is set.
+// Adds an ended job to an incident's history, and returns the entry. `test_id` may be empty.
 v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incident_id,
                    const std::string& test_id);
 
-// The same brief, without keeping it.
+// Returns the history entry for an ended job, without storing it.
 v1::Trial TrialOf(const JobRecords& job, const std::string& test_id);
 
-// Bad input if the reason is blank or too long.
+// Returns InvalidArgument if the reason is blank or too long.
 absl::StatusOr<v1::Note> MakeNote(const std::string& author, const std::string& reason,
                                   const Moment& now);
 

@@ -74,7 +74,7 @@ absl::StatusOr<v1::KnownRepository> SetRepository(const Caller& caller,
   ASSIGN_OR_RETURN(v1::KnownRepository repository,
                    KnownOrNewRepository(batch, caller.tenant, request.url()));
 
-  // Its name is not an address to clone from.
+  // A request may give the repository's canonical name, which cannot be cloned from.
   if (request.url() != repository.name()) repository.set_url(request.url());
   if (request.guard_mode() != v1::GUARD_MODE_UNSPECIFIED) {
     repository.set_guard_mode(request.guard_mode());

@@ -1,4 +1,4 @@
-// What an admin sets: a tenant's Labs, and its repositories.
+// The settings that admins manage: a tenant's Labs, and its repositories.
 #pragma once
 
 #include <string>
@@ -9,13 +9,13 @@
 
 namespace faultline::coordinator {
 
-// The type of the feed's event for a change of Labs.
+// The type of the activity event that is published when Labs changes.
 inline constexpr const char* kLabsUpdated = "labs.updated";
 
 absl::StatusOr<v1::Labs> LabsOf(const Reader& reader, const std::string& tenant);
 
-// The repository at this address, as it is stored or as it would start out. It reserves room for a
-// new one, and does not store it.
+// Returns the stored repository, or a new one with default settings. For a new one it reserves
+// room, but the caller must store it.
 absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(Batch& batch, const std::string& tenant,
                                                          const std::string& url);
 

@@ -33,7 +33,7 @@ absl::Status CheckAdmission(const Reader& reader, const std::string& tenant,
     return BadInput("incident {} belongs to another repository, {}", incident.id(),
                     incident.repository());
   }
-  // Other names for a commit are compared once a runner has resolved them.
+  // A revision that is not a full commit id is checked later, once a runner has resolved it.
   const std::string& fix = spec.time_travel().fix().revision();
   if (IsCommitId(fix) && IsCommitId(incident.fix().revision())) {
     return CheckSameFix(incident, fix, fix);
@@ -72,7 +72,8 @@ absl::Status FillTests(const Reader& reader, const std::string& tenant, v1::JobS
   return AddMemoryTests(reader, tenant, *repository, spec);
 }
 
-// A repeated request gets what the first one got, whatever the memory holds by now.
+// Adds the memory's tests, or a draft's incident, to the spec. A retried request gets the same data
+// as the original, even if the memory has changed since.
 absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::JobSpec& spec,
                   Batch& batch) {
   const bool takes_tests = proof::JobKindOf(spec).runs_memory_tests && !spec.guard().own_tests();

@@ -6,8 +6,8 @@
 
 namespace faultline::coordinator {
 
-// Creates a caller's job, with whatever its spec takes from the memory. The request must have been
-// validated.
+// Handles CreateJob: completes the spec from the memory, and creates the job. The request must have
+// been validated.
 absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobRequest& request,
                                   Batch& batch, JobControl& jobs);
 

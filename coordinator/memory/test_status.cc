@@ -9,8 +9,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// Each of these changes the test, and returns what the feed should hear of it.
-using News = std::optional<v1::Activity>;
+// Each After function below updates the test, and returns the activity event to publish, if any.
+using MaybeActivity = std::optional<v1::Activity>;
 
 bool IsStale(const v1::Trial& trial, const v1::Trial& last) {
   return ParseId(trial.job_id()) < ParseId(last.job_id());
@@ -22,11 +22,12 @@ v1::Activity TrialActivity(const v1::MemoryTest& test, std::string type, std::st
                       trial.job_id());
 }
 
-News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
+MaybeActivity AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
   // Only a time travel restores an unproven test.
   if (test.guarding() == v1::GUARDING_UNPROVEN) return std::nullopt;
   const v1::Guarding guarding = GuardingAfter(trial.verdict());
-  // Or a test that can no longer be judged would pass for guarding, week after week.
+  // Report an inconclusive weekly re-proof. Otherwise a test that can no longer run would keep its
+  // status unnoticed.
   if (guarding == v1::GUARDING_UNSPECIFIED && !trial.week().empty()) {
     return TrialActivity(test, "reproof.missed",
                          fmt::format("missed its re-proof of {}.", trial.week()), trial);
@@ -42,7 +43,8 @@ News AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
   return TrialActivity(test, "test.restored", "guards again.", trial);
 }
 
-News AfterBisection(v1::MemoryTest& test, const v1::Trial& trial, const v1::Epicenter& epicenter) {
+MaybeActivity AfterBisection(v1::MemoryTest& test, const v1::Trial& trial,
+                             const v1::Epicenter& epicenter) {
   const bool found = trial.verdict() == v1::VERDICT_FOUND;
   const bool narrowed =
       trial.verdict() == v1::VERDICT_NARROWED && test.bisection().verdict() != v1::VERDICT_FOUND;
@@ -51,10 +53,11 @@ News AfterBisection(v1::MemoryTest& test, const v1::Trial& trial, const v1::Epic
   *test.mutable_bisection() = trial;
   *test.mutable_epicenter() = epicenter;
   test.mutable_epicenter()->clear_probes();
-  return TrialActivity(test, "test.bisected", "has been carried back.", trial);
+  return TrialActivity(test, "test.bisected", "was bisected.", trial);
 }
 
-News AfterMutation(v1::MemoryTest& test, const v1::Trial& trial, const v1::Strength& strength) {
+MaybeActivity AfterMutation(v1::MemoryTest& test, const v1::Trial& trial,
+                            const v1::Strength& strength) {
   const bool loose = trial.verdict() == v1::VERDICT_LOOSE;
   if (!loose && trial.verdict() != v1::VERDICT_STRONG) return std::nullopt;
   if (IsStale(trial, test.mutation())) return std::nullopt;
@@ -66,7 +69,7 @@ News AfterMutation(v1::MemoryTest& test, const v1::Trial& trial, const v1::Stren
                : TrialActivity(test, "test.strong", "is strong.", trial);
 }
 
-News AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
+MaybeActivity AfterHealthCheck(v1::MemoryTest& test, const v1::Trial& trial) {
   const v1::Health health = HealthAfter(trial.verdict());
   if (health == v1::HEALTH_UNSPECIFIED || IsStale(trial, test.health_check())) return std::nullopt;
 
@@ -103,12 +106,12 @@ absl::Status RecordVerdict(const JobRecords& job, Batch& batch) {
   ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, job.id.tenant, ended.test_id()));
   const v1::Trial trial = AddTrial(batch, job, test.test().incident_id(), ended.test_id());
 
-  News news;
-  if (ended.spec().has_reproof()) news = AfterReproof(test, trial);
-  if (ended.spec().has_bisection()) news = AfterBisection(test, trial, ended.epicenter());
-  if (ended.spec().has_mutation()) news = AfterMutation(test, trial, ended.strength());
+  MaybeActivity activity;
+  if (ended.spec().has_reproof()) activity = AfterReproof(test, trial);
+  if (ended.spec().has_bisection()) activity = AfterBisection(test, trial, ended.epicenter());
+  if (ended.spec().has_mutation()) activity = AfterMutation(test, trial, ended.strength());
   Save(batch, job.id.tenant, test);
-  return news ? PublishActivity(batch, job.id.tenant, *std::move(news)) : absl::OkStatus();
+  return activity ? PublishActivity(batch, job.id.tenant, *std::move(activity)) : absl::OkStatus();
 }
 
 absl::Status RecordHealth(const JobRecords& job, Batch& batch) {
@@ -127,13 +130,13 @@ absl::Status RecordHealth(const JobRecords& job, Batch& batch) {
     v1::Trial trial = TrialOf(job, part.test_id());
     trial.set_verdict(part.verdict());
     trial.set_reason(part.reason());
-    News news = AfterHealthCheck(test, trial);
+    MaybeActivity activity = AfterHealthCheck(test, trial);
     Save(batch, tenant, test);
-    if (!news) continue;
-    // Only changes join the history, as there is a check for every push.
+    if (!activity) continue;
+    // Only changes of health are added to the history, because every push has a health check.
     batch.Put(keys::Trial(tenant, test.test().incident_id(), trial.job_id(), part.test_id()),
               trial);
-    RETURN_IF_ERROR(PublishActivity(batch, tenant, *std::move(news)));
+    RETURN_IF_ERROR(PublishActivity(batch, tenant, *std::move(activity)));
   }
   return absl::OkStatus();
 }

@@ -1,5 +1,5 @@
-// What verdicts do to memory tests. Only a conclusive one changes anything, and never one from an
-// older job than the last that did.
+// Updates the status of memory tests from verdicts. A verdict is ignored if it is inconclusive, or
+// if a newer job has already updated the same status.
 #pragma once
 
 #include "coordinator/core/batch.h"
@@ -7,14 +7,14 @@
 
 namespace faultline::coordinator {
 
-// Unspecified for a verdict that is not conclusive.
+// Both return UNSPECIFIED for an inconclusive verdict.
 v1::Guarding GuardingAfter(v1::Verdict verdict);
 v1::Health HealthAfter(v1::Verdict verdict);
 
-// For an ended re-proof, bisection or mutation that was started for a memory test.
+// Handles an ended re-proof, bisection or mutation that was started for a memory test.
 absl::Status RecordVerdict(const JobRecords& job, Batch& batch);
 
-// For an ended health check. One with a user's own revision or variables changes nothing.
+// Handles an ended health check. Changes nothing if a user chose its revision or variables.
 absl::Status RecordHealth(const JobRecords& job, Batch& batch);
 
 }  // namespace faultline::coordinator

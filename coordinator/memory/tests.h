@@ -1,4 +1,4 @@
-// Looking at memory tests, and setting them aside.
+// The MemoryService methods that read, quarantine and release tests.
 #pragma once
 
 #include "coordinator/core/batch.h"

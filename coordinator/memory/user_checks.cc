@@ -9,7 +9,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Of a guard or a gate.
+// True if a guard or gate with this verdict allows a merge.
 bool IsPassing(v1::Verdict verdict) {
   return verdict == v1::VERDICT_SAFE || verdict == v1::VERDICT_PASSED ||
          verdict == v1::VERDICT_SKIPPED;
@@ -19,12 +19,12 @@ bool IsEmbedded(const v1::Job& job) {
   return job.submitter() == EmbeddedCaller().name;
 }
 
-// What the job has chosen that the repository's own check would not have. Empty if nothing.
+// Names a setting in which the job differs from the repository's own check. Empty if there is none.
 std::string_view ChosenSetting(const v1::Job& job, const v1::KnownRepository& repository) {
   const v1::JobSpec& spec = job.spec();
   if (!spec.command().env().empty()) return "variables";
   v1::TestCommand command = spec.command();
-  // It is where the command was typed, and no check uses it.
+  // The directory is only where the command was typed. No check uses it.
   command.clear_directory();
   if (command.ByteSizeLong() > 0) return "command settings";
   if (spec.has_project()) return "project settings";
@@ -46,13 +46,13 @@ absl::StatusOr<bool> IsByAdmin(const v1::Job& job, const Reader& reader) {
   return user ? user->role() >= v1::ROLE_ADMIN : IsEmbedded(job);
 }
 
-// Whether another job stands in the way of a merge, or would unless it were advisory or waived.
+// True if the check is held by another job that has not passed, even if it is advisory or waived.
 bool IsBlockedByAnotherJob(const v1::Check& check, const v1::Job& job) {
   return !check.job_id().empty() && check.job_id() != job.id() && !IsPassing(check.verdict());
 }
 
-// How the job differs from the repository's own check, in a way that its submitter may not choose.
-// Empty if it does not.
+// Describes how the job differs from the repository's own check in a way that its submitter may not
+// choose. Empty if there is no such difference.
 absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& check,
                                         const v1::KnownRepository& repository,
                                         const Reader& reader) {
@@ -60,8 +60,8 @@ absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& 
   const std::string_view setting = ChosenSetting(ended, repository);
   if (setting.empty() && BaseWasDefaultTip(job)) return "";
 
-  // An admin may check a change for another branch or with settings. To get past another job's
-  // result that way they need an override, which is audited.
+  // An admin may choose another base or settings, but not to displace another job's failure. That
+  // needs an override, which is audited.
   ASSIGN_OR_RETURN(const bool by_admin, IsByAdmin(ended, reader));
   const bool repeats = setting.empty() && check.base() == ended.base().id();
   const bool evades =
@@ -71,7 +71,7 @@ absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& 
   return fmt::format("it chose its own {}", setting);
 }
 
-// Whether the job ran the test to a clear result, or left it out as quarantined or unproven.
+// True if the job got a clear verdict for the test, or skipped it as quarantined or unproven.
 bool AccountsFor(const v1::Job& job, const std::string& test_id) {
   const auto test = std::ranges::find(job.spec().tests(), test_id, &v1::RememberedTest::id);
   if (test == job.spec().tests().end() || proof::IsUnproven(*test)) return true;
@@ -81,7 +81,8 @@ bool AccountsFor(const v1::Job& job, const std::string& test_id) {
           part->verdict() == v1::VERDICT_UNPROVEN);
 }
 
-// Only an admin's override sets a recurrence aside unexamined.
+// Returns a reason if the current check found a recurrence that `job` did not test again. Only an
+// admin's override may dismiss such a recurrence.
 absl::StatusOr<std::optional<std::string>> UnexaminedRecurrence(const JobRecords& job,
                                                                 const v1::Check& check,
                                                                 Batch& batch) {
@@ -106,7 +107,8 @@ absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::KnownRepository& repository,
                                                           Batch& batch) {
   ASSIGN_OR_RETURN(std::string deviation, DeviationOf(job, check, repository, batch));
-  // Any job may block a commit that no other does, but one without a verdict displaces no result.
+  // A deviating job may still block a commit that no other job blocks. But a job without a verdict
+  // never replaces a result.
   const v1::Job& ended = job.job();
   const bool may_stand = ended.state() == v1::JOB_STATE_CONCLUDED || check.job_id() == ended.id();
   const bool only_blocks =

@@ -1,5 +1,5 @@
-// Which of the guards and gates that users start count as their head's check. A user chooses the
-// base, the variables and the runner, and so could otherwise make any change pass.
+// Decides whether a guard or gate that a user started counts as its head commit's check. A user
+// chooses the base, the variables and the runner, and could otherwise make any change pass.
 #pragma once
 
 #include <optional>
@@ -10,8 +10,8 @@
 
 namespace faultline::coordinator {
 
-// Why an ended job may not become the check, in a clause. Nothing if it may. `check` is the present
-// one, which may be this very job's.
+// Returns why the ended job may not become the check, as a clause, or nullopt if it may. `check` is
+// the current check, which may already name this job.
 absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::Check& check,
                                                           const v1::KnownRepository& repository,

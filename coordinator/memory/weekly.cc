@@ -13,9 +13,9 @@ namespace {
 
 using store::v1::WeekRecord;
 
-// Deadlines are on the steady clock, so this is how soon a step of the calendar is noticed.
+// Deadlines use the steady clock, so a jump of the wall clock is noticed within this time.
 constexpr absl::Duration kMaxPause = absl::Minutes(30);
-// Catching up must not hold the loop for long.
+// Bounds the time that catching up takes in one step.
 constexpr int kMaxTestsPerStep = 100;
 
 absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string text) {
@@ -25,7 +25,7 @@ absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string t
   return PublishActivity(batch, tenant, std::move(event));
 }
 
-// Reports what was missed between the week `first` and this one.
+// Publishes an event for the re-proofs that were missed from week `first` until before `week`.
 absl::Status CloseEarlierWeeks(Batch& batch, const std::string& tenant, uint32_t first,
                                uint32_t week) {
   uint32_t unvisited = week;
@@ -38,7 +38,7 @@ absl::Status CloseEarlierWeeks(Batch& batch, const std::string& tenant, uint32_t
   if (last && !last->closed() && last->done() < last->tests()) {
     RETURN_IF_ERROR(ReportMissed(
         batch, tenant,
-        fmt::format("The week of {} ended before the turn of {}: the quota or the queue had no "
+        fmt::format("The week of {} ended with {} not re-proved: the quota or the queue had no "
                     "room, or the coordinator was down.",
                     scheduler::WeekStartDate(unvisited - 1),
                     Count(last->tests() - last->done(), "test"))));
@@ -66,7 +66,7 @@ absl::StatusOr<WeekRecord> OpenWeek(Batch& batch, const std::string& tenant, uin
   return record;
 }
 
-// Starts the re-proofs that are due, and returns when the next one is, on the calendar.
+// Starts the re-proofs that are due. Returns the wall time at which the next one is due.
 absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, WeekRecord record,
                                     Batch& batch, JobControl& jobs) {
   const absl::Time now = batch.now().wall;
@@ -82,7 +82,7 @@ absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, We
             ? StartWeeklyReproof(scheduler_caller, *std::move(test), week, "", batch, jobs).status()
             : test.status();
     if (IsStoreFailure(started)) return started;
-    // The tenant is suspended, or its quota or its queue has no room for now.
+    // The tenant is suspended or at a limit. Retry later.
     if (!started.ok()) return now + kMaxPause;
 
     record.set_done(record.done() + 1);
@@ -95,16 +95,17 @@ absl::StatusOr<absl::Time> StartDue(const std::string& tenant, uint32_t week, We
 
 void WeeklyReproofs::OnStep(Batch& batch, JobControl& jobs) {
   for (const std::string& tenant : next_run_.TakeDue(batch.now().steady)) {
-    batch.RunIsolated([&] { return Visit(tenant, batch, jobs); });
+    batch.RunIsolated([&] { return RunSchedule(tenant, batch, jobs); });
   }
 }
 
-absl::Status WeeklyReproofs::Visit(const std::string& tenant, Batch& batch, JobControl& jobs) {
+absl::Status WeeklyReproofs::RunSchedule(const std::string& tenant, Batch& batch,
+                                         JobControl& jobs) {
   const Moment& now = batch.now();
   ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
   if (!labs.weekly_reproof()) return absl::OkStatus();
 
-  // This one stands if the visit fails.
+  // Set a retry first, in case the rest of this function fails.
   next_run_.Set(tenant, now.steady + kMaxPause);
   const uint32_t week = scheduler::WeekOf(now.wall);
   const uint32_t first = scheduler::WeekOf(FromProto(labs.weekly_since())) + 1;

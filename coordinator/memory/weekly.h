@@ -9,20 +9,20 @@
 
 namespace faultline::coordinator {
 
-// Starts each test's re-proof once a week, for the tenants that have turned that on.
+// Starts each test's re-proof once a week, for the tenants that have enabled that.
 //
-// How far a week has come is stored under that week, in the batch that starts its jobs. So a
-// restart goes on where it was, and a clock that steps back finds the week done.
+// Each week's progress is stored in the same batch as the jobs that it starts. So a restart resumes
+// where it stopped, and no week is repeated if the clock jumps back.
 class WeeklyReproofs {
  public:
-  // Has the tenant looked at in the next Act, and from then on as needed.
+  // Checks the tenant's schedule in the next OnStep, and then whenever a re-proof is due.
   void Watch(const std::string& tenant) { next_run_.Set(tenant, absl::InfinitePast()); }
 
   void OnStep(Batch& batch, JobControl& jobs);
   absl::Time NextDeadline() const { return next_run_.Next(); }
 
  private:
-  absl::Status Visit(const std::string& tenant, Batch& batch, JobControl& jobs);
+  absl::Status RunSchedule(const std::string& tenant, Batch& batch, JobControl& jobs);
 
   scheduler::Deadlines<std::string> next_run_;
 };

@@ -11,10 +11,11 @@
 namespace faultline::coordinator {
 namespace {
 
-// By key.
+// Join tokens, by their key in the store.
 using JoinTokens = std::map<std::string, store::v1::TokenRecord>;
 
-// The events are worded as format 1 worded them. `tenant` is the log's.
+// Updates the tokens from one event of `tenant`'s audit log. Format 1 recorded these facts only in
+// the events' text, whose wording is therefore fixed.
 void ApplyAuditEvent(const std::string& tenant, const v1::AuditEvent& event, JoinTokens& tokens) {
   const std::string& action = event.action();
   const std::vector<std::string_view> words = Split(action, ' ');
@@ -30,7 +31,7 @@ void ApplyAuditEvent(const std::string& tenant, const v1::AuditEvent& event, Joi
     v1::Token* token = find(Split(event.actor(), '/').back());
     if (token != nullptr && !IsReusable(*token)) token->set_spent_by(std::string(words[2]));
   } else if (words.size() == 2 && words[0] == "removed") {
-    // A later user of the same name is another person.
+    // Revoke the removed user's tokens now, because a later user may reuse the name.
     const std::string user = fmt::format("{}/{}", tenant, words[1]);
     for (auto& [key, record] : tokens) {
       const bool earlier = FromProto(record.token().create_time()) <= FromProto(event.time());

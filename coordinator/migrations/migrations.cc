@@ -14,13 +14,13 @@ namespace faultline::coordinator {
 namespace {
 
 struct Migration {
-  // The format version that needs this step.
+  // The format version that introduced this step.
   uint32_t version;
   const char* purpose;
   absl::Status (*run)(Store&);
 };
 
-// In the order in which they run.
+// The steps, in the order in which they run.
 constexpr std::array kMigrations = {
     Migration{2, "record who made and who spent each join token", RecordJoinTokenHistory},
     Migration{2, "tell repositories apart by port and case", RenameRepositories},

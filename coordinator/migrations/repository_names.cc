@@ -15,7 +15,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Gathers one tenant's writes, which are committed together.
+// Computes the writes that rename one tenant's repositories.
 class RepositoryRenamer {
  public:
   RepositoryRenamer(const Reader& store, std::string tenant)
@@ -64,7 +64,7 @@ class RepositoryRenamer {
     return VisitIntactRecords<v1::Checks>(store_, keys::Checks(tenant_, from, ""), move_checks);
   }
 
-  // From one prefix to another.
+  // Moves every record under the prefix `from` to the prefix `to`.
   absl::Status Move(const std::string& from, const std::string& to) {
     return store_.Scan({.prefix = from}, [&](std::string_view key, std::string_view value) {
       writes_[std::string(key)] = std::nullopt;
@@ -83,8 +83,8 @@ class RepositoryRenamer {
     });
   }
 
-  // The connection follows the repositories that it covered. If they are no longer under one root,
-  // it follows those with the most tests.
+  // Updates the forge connection's clone root to match its renamed repositories. If they now have
+  // different roots, picks the root with the most tests.
   void MoveCloneRoot(ForgeRecord& record) {
     std::map<std::string, std::string> new_roots;
     std::map<std::string, uint64_t> weights;
@@ -111,7 +111,7 @@ class RepositoryRenamer {
 
   const Reader& store_;
   const std::string tenant_;
-  // Both by the old name.
+  // Both are keyed by the repository's old name.
   std::map<std::string, v1::KnownRepository> repositories_;
   std::map<std::string, std::string> new_names_;
   Writes writes_;

@@ -1,5 +1,5 @@
-// The steps that migrations.cc lists. Each must be safe to run again after any of its commits, and
-// must leave a damaged record as it is and go on.
+// The steps that migrations.cc lists. Each must be safe to repeat after any of its commits, and
+// must skip damaged records.
 #pragma once
 
 #include <string>
@@ -8,10 +8,12 @@
 
 namespace faultline::coordinator {
 
-// Takes both from the audit log, and revokes the tokens whose makers could no longer make them.
+// Sets each join token's creator and the runner that spent it, from the audit log. Revokes the
+// tokens whose creators are no longer allowed to make them.
 absl::Status RecordJoinTokenHistory(Store& store);
 
-// Gives each repository the name of the address that it is cloned from, in all that refers to it.
+// Renames each repository to the CanonicalRepository of its address, in every record that refers to
+// it.
 absl::Status RenameRepositories(Store& store);
 
 // Calls `visit(key, record)` for each record under the prefix that is not damaged.

@@ -1,4 +1,5 @@
-// Records that hold secrets are encrypted whole, beneath everything that uses the store.
+// Encryption at rest. A Store decorator encrypts each record that holds a secret, so that code
+// above it sees only plaintext.
 #pragma once
 
 #include <array>
@@ -11,9 +12,9 @@
 namespace faultline::coordinator {
 
 struct SecretKind {
-  // Of its records' keys.
+  // The key prefix of this kind's records.
   std::string_view prefix;
-  // For a record that is lost: what it was, and what its tenant has to do.
+  // For the message about a lost record: what it was, and what its tenant must do.
   std::string_view name;
   std::string_view remedy;
 };
@@ -25,8 +26,9 @@ inline constexpr std::array kSecretKinds = {
     SecretKind{"receiver/", "the receiver", "add it again with `faultline notifications add`"},
 };
 
-// The same store, with its secrets in the clear. One that cannot be decrypted is read as it is
-// stored, so it counts as a damaged record. `stored` must outlive the result.
+// Returns a view of `stored` that encrypts secrets on write and decrypts them on read. A secret
+// that cannot be decrypted is returned as stored, and so fails to parse. `stored` must outlive the
+// view.
 std::unique_ptr<Store> EncryptSecretsIn(Store& stored, Keyring keyring);
 
 }  // namespace faultline::coordinator

@@ -13,8 +13,9 @@
 namespace faultline::coordinator {
 namespace {
 
-// A stored value is this byte, the key's id and what AesGcmEncrypt gave. No Protobuf message and no
-// text begins so, which tells it from a value that format 1 of the store kept in the clear.
+// An encrypted value is this byte, the key's id, and the output of AesGcmEncrypt. No Protobuf
+// message or text starts with this byte, so it cannot be mistaken for a plaintext value of format
+// 1.
 constexpr char kEncryptedMark = '\0';
 constexpr std::size_t kKeyIdLength = 16;
 

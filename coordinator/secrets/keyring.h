@@ -1,7 +1,8 @@
 // The keys that encrypt the store's secrets.
 //
-// A key file has one key on each line, as 64 hex digits. The first encrypts, and all decrypt. A
-// key's id names it in records, backups and messages, and tells nothing of the key.
+// A key file has one key per line, as 64 hex digits. The first key encrypts, and any key may
+// decrypt. Records, backups and messages refer to a key by its id, which reveals nothing about the
+// key.
 #pragma once
 
 #include <optional>
@@ -13,22 +14,23 @@
 
 namespace faultline::coordinator {
 
-// Thread-safe. A default one has no key, and decrypts nothing.
+// The keys of one key file. A default-constructed keyring is empty. Thread-safe.
 class Keyring {
  public:
-  // Bad input if the file is missing or is no key file.
+  // Returns InvalidArgument if the file is missing or malformed.
   static absl::StatusOr<Keyring> Load(const fs::path& file);
 
-  // Puts a new key before the file's others, or makes the file. A crash leaves it as it was.
+  // Atomically adds a new first key to the file, creating the file if necessary.
   static absl::StatusOr<Keyring> AddKey(const fs::path& file);
 
-  // In the file's order.
+  // Returns the keys' ids, in the order of the file.
   std::vector<std::string> ids() const;
 
-  // The result is bound to the record's key, so it cannot be moved to another record or tenant.
+  // Encrypts a value with the first key. The ciphertext is bound to `record_key`, so it cannot be
+  // moved to another record or tenant.
   absl::StatusOr<std::string> Encrypt(std::string_view record_key, std::string_view value) const;
 
-  // Nothing if the value's key is not here, or the value is damaged or not encrypted.
+  // Returns nullopt if the value is not encrypted, is damaged, or needs a key that is not here.
   std::optional<std::string> Decrypt(std::string_view record_key, std::string_view stored) const;
 
  private:
@@ -42,10 +44,10 @@ class Keyring {
   std::vector<Key> keys_;
 };
 
-// The id of the key that encrypted a stored value. Nothing if it is not encrypted.
+// Returns the id of the key that encrypted a stored value, or nullopt if it is not encrypted.
 std::optional<std::string> KeyIdOf(std::string_view stored);
 
-// The key file that is used unless another is named.
+// Returns the key file to use when --encryption-key-file is not given.
 inline fs::path DefaultKeyFile(const fs::path& data_folder) {
   return data_folder / "encryption.key";
 }

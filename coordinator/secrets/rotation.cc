@@ -29,7 +29,7 @@ absl::Status MissingKey(const std::string& id, const std::string& problem) {
       id, problem);
 }
 
-// The secrets that are not encrypted with the first key, in the clear.
+// Returns the plaintext of each secret that is not encrypted with the first key.
 absl::StatusOr<Writes> SecretsToEncrypt(const Reader& stored, const Keyring& keyring) {
   const std::string first = keyring.ids().at(0);
   Writes secrets;
@@ -65,7 +65,7 @@ absl::StatusOr<Keyring> KeyringFor(const Reader& stored, const fs::path& data_fo
   if (!Exists(file) && !needed.empty()) {
     return MissingKey(needed.front(), "there is no file " + file.string());
   }
-  // A named file is never made: its folder may be a volume that is not mounted.
+  // Never create a file that was named explicitly: its folder may be an unmounted volume.
   if (!Exists(file) && key_file.empty()) return Keyring::AddKey(file);
 
   ASSIGN_OR_RETURN(Keyring keyring, Keyring::Load(file));
@@ -82,7 +82,7 @@ absl::Status EncryptWithFirstKey(Store& stored, const Keyring& keyring) {
                    RequireRecord<store::v1::Meta>(stored, keys::kMeta, "format version"));
   ASSIGN_OR_RETURN(Writes writes, SecretsToEncrypt(stored, keyring));
   const std::size_t secrets = writes.size();
-  // The files of format 1 may also hold secrets that were deleted.
+  // A store of format 1 is always compacted, because its files may hold deleted plaintext secrets.
   if (secrets > 0 || meta.migrating_from() == 1) {
     meta.set_compaction_due(true);
     writes.emplace(keys::kMeta, meta.SerializeAsString());

@@ -1,3 +1,4 @@
+// The version of the store's format.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +10,12 @@ namespace faultline::coordinator {
 
 inline constexpr uint32_t kFormatVersion = 2;
 
-// FailedPrecondition for a store from a later release.
+// Returns FailedPrecondition if a later release wrote the store.
 absl::Status CheckFormat(const store::v1::Meta& meta);
 
-// Gives a new store its format version, `fresh_epoch` and the default tenant. Checks an old one,
-// and touches no record of one that it refuses. One of an earlier version gets today's at once, so
-// that no earlier release opens it half migrated; coordinator/migrations then brings its records up
-// to date.
+// Initializes an empty store with the format version, `fresh_epoch` and the default tenant. Refuses
+// a newer store without modifying it. Marks an older store with the current version at once, so
+// that no older release can open it half migrated; Migrate then converts its records.
 absl::StatusOr<store::v1::Meta> EnsureFormat(Store& store, uint64_t fresh_epoch);
 
 }  // namespace faultline::coordinator

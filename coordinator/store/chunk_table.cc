@@ -11,10 +11,12 @@ namespace {
 constexpr std::size_t kMinChunkBytes = 512;
 constexpr std::size_t kMaxChunkBytes = 8192;
 
-// A chunk ends where this many leading bits of the hash are zero: after 1 KiB more, on average.
+// A chunk ends where this many leading bits of the hash are zero, which is on average 1 KiB past
+// the minimum size.
 constexpr int kBoundaryBits = 10;
 
-// A fixed random number for each byte. Another table would share less, and change no content.
+// A fixed random number for each byte value. Changing the table would reduce sharing with stored
+// chunks, but corrupt nothing.
 const std::array<uint64_t, 256>& GearTable() {
   static const std::array<uint64_t, 256> table = [] {
     std::array<uint64_t, 256> numbers{};
@@ -24,7 +26,7 @@ const std::array<uint64_t, 256>& GearTable() {
   return table;
 }
 
-// The gear hash depends on the last 64 bytes alone, so equal content is cut at equal places.
+// The gear hash depends only on the last 64 bytes, so equal content is cut at the same places.
 std::size_t FirstChunkSize(std::string_view bytes) {
   const std::array<uint64_t, 256>& gear = GearTable();
   const std::size_t end = std::min(bytes.size(), kMaxChunkBytes);

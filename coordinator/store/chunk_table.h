@@ -10,21 +10,21 @@
 
 namespace faultline::coordinator {
 
-// Stores byte strings so that what they have in common is held once. A string is cut where its
-// content says (content-defined chunking), so an edit changes only the chunks around it.
+// Deduplicates byte strings by content-defined chunking. Strings that differ by a small edit share
+// all chunks but those around the edit.
 class ChunkTable {
  public:
-  // Returns the numbers of the chunks that make up `bytes`. New ones are added at the end.
+  // Returns the numbers of the chunks that make up `bytes`, appending any chunks that are new.
   std::vector<uint32_t> Add(std::string_view bytes);
 
-  // Adds a chunk as it was stored, under the next number.
+  // Appends a chunk that was read from the store.
   void Restore(std::string_view chunk);
 
   // Chunks are numbered from 0.
   const std::string& at(uint32_t number) const { return chunks_.at(number); }
   uint32_t size() const { return static_cast<uint32_t>(chunks_.size()); }
 
-  // Of all chunks.
+  // The total size of all chunks.
   std::size_t bytes() const { return bytes_; }
 
  private:

@@ -12,10 +12,10 @@
 namespace faultline::coordinator {
 namespace {
 
-// A smaller task stays in its record.
+// A smaller task is stored inline in its record.
 constexpr std::size_t kMinChunkedTaskBytes = 4096;
 
-// With maps in order of key, so that equal parts have equal bytes.
+// Sorts map entries, so that equal parts of two tasks have equal bytes.
 std::string SerializeDeterministically(const v1::Task& task) {
   std::string bytes;
   google::protobuf::io::StringOutputStream stream(&bytes);
@@ -35,7 +35,7 @@ v1::Task OutlineOf(const v1::Task& task) {
   return outline;
 }
 
-// Whether the record holds all that the core relies on.
+// True if the task's record satisfies the invariants that the core relies on.
 bool IsIntact(const JobRecords& job, const TaskRecord& task) {
   const auto is_stored = [&job](uint32_t chunk) { return chunk < job.stored_chunks; };
   return task.number() == job.tasks.size() + 1 && std::ranges::all_of(task.chunks(), is_stored) &&
@@ -50,7 +50,7 @@ void AddStoredTask(JobRecords& job, std::string_view key, std::string_view value
     task.set_number(job.tasks.size() + 1);
     task.set_state(v1::TASK_STATE_DROPPED);
   }
-  // Format 1 holds every task whole.
+  // Format 1 stored every task inline, so chunk a large one now.
   if (task.chunks().empty() && !task.has_tests_of_spec() && value.size() >= kMinChunkedTaskBytes) {
     SetTask(job, task, std::move(*task.mutable_task()));
   }
@@ -64,7 +64,7 @@ v1::Task TaskOf(const JobRecords& job, const TaskRecord& record) {
   if (!record.chunks().empty()) {
     std::string bytes;
     for (const uint32_t number : record.chunks()) bytes += job.chunks.at(number);
-    // No runner can answer an empty task, so it is never taken for the real one.
+    // Return an empty task. No result is valid for it, so it cannot lead to a verdict.
     if (!ParseRecord(keys::Chunks(job.id), bytes, task).ok()) return {};
   }
   if (record.has_tests_of_spec()) {
@@ -74,9 +74,9 @@ v1::Task TaskOf(const JobRecords& job, const TaskRecord& record) {
 }
 
 void SetTask(JobRecords& job, TaskRecord& record, v1::Task task) {
-  // A plan asks about all of its spec's tests, or about none.
+  // A task carries either all of its spec's tests or none, so a flag can replace them.
   if (!task.inspect().describe_change().tests().empty()) {
-    // Swapping frees them, and clearing would not.
+    // Swap frees the memory, which Clear would keep.
     google::protobuf::RepeatedPtrField<v1::RememberedTest>().Swap(
         task.mutable_inspect()->mutable_describe_change()->mutable_tests());
     record.set_has_tests_of_spec(true);

@@ -19,12 +19,12 @@ using store::v1::TaskRecord;
 struct JobRecords {
   JobId id;
   JobRecord record;
-  // Task n is at index n - 1. Adding one moves none.
+  // Task n is at index n - 1. Appending a task does not invalidate references to the others.
   std::deque<TaskRecord> tasks;
-  // What its large tasks are made of. The first `stored_chunks` are in the store.
+  // The chunks of the job's large tasks. The first `stored_chunks` of them are in the store.
   ChunkTable chunks;
   uint32_t stored_chunks = 0;
-  // Names a record that could not be read, if there is one. An empty one stands in for it.
+  // The key of a record that could not be parsed, or empty. A placeholder replaces that record.
   std::string damage;
 
   const v1::Job& job() const { return record.job(); }
@@ -35,19 +35,20 @@ inline bool IsUnfinished(const TaskRecord& task) {
   return task.state() == v1::TASK_STATE_WAITING || task.state() == v1::TASK_STATE_RUNNING;
 }
 
-// The whole task, however the record holds it.
+// Returns the complete task, reassembled from chunks and the job's spec if necessary.
 v1::Task TaskOf(const JobRecords& job, const TaskRecord& record);
 
-// Puts the task in one of the job's records. Of a large one, only what the job lacks is added.
+// Stores the task in `record`. A large task is split into the job's chunks.
 void SetTask(JobRecords& job, TaskRecord& record, v1::Task task);
 
-// The record that stands in for a job's own when that is damaged.
+// Returns the placeholder for a job record that could not be parsed.
 JobRecord DamagedJob(const JobId& id, const absl::Status& damage);
 
-// NotFound if there is no such job. A damaged record is no error: see JobRecords::damage.
+// Returns NotFound if there is no such job. A damaged record is not an error: see
+// JobRecords::damage.
 absl::StatusOr<JobRecords> LoadJob(const Reader& reader, const JobId& id);
 
-// Oldest first. `prefix` is keys::kAllOpenJobs, or a tenant's keys::OpenJobs.
+// Returns open jobs, oldest first. `prefix` is keys::kAllOpenJobs or a tenant's keys::OpenJobs.
 absl::StatusOr<std::vector<JobId>> ListOpenJobs(const Reader& reader, const std::string& prefix);
 
 }  // namespace faultline::coordinator

@@ -10,7 +10,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// 0 unless all of the text is a number.
+// Returns 0 unless the whole text is a number.
 uint64_t ParseNumber(std::string_view text, int base) {
   uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);

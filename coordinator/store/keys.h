@@ -1,6 +1,7 @@
-// The keys in the store. Parts such as the memory add their own, and list their kinds in AllOf. All
-// but the first are `kind/tenant/...`. Numbers are fixed-width hex, so keys sort as their numbers
-// do. Changing any of this needs a new format version and a migration.
+// The store's key schema. Each comment below names the type of the value. Modules such as the
+// memory define further keys, and must list their kinds in AllOf. Every key but kMeta has the form
+// `kind/tenant/...`. Numbers are fixed-width hex, so keys sort numerically. Any change here needs a
+// new format version and a migration.
 #pragma once
 
 #include <compare>
@@ -27,18 +28,18 @@ struct JobId {
   }
 };
 
-// Text that is no id gives the number 0, which nothing has.
+// Both map text that is not a number to 0, which is never used as an id.
 uint64_t ParseId(std::string_view id);
 JobId ParseJobId(std::string tenant, std::string_view id);
 
-// It always exists. Operators are its users, and embedded commands act in it.
+// The tenant that always exists. Operators are its users, and embedded commands act in it.
 inline const std::string kDefaultTenant = "default";
 
-// Stands for the tenant in the keys of hosted runners and their tokens. No tenant can have this
+// Takes the tenant's place in the keys of hosted runners and their tokens. It is not a valid tenant
 // name.
 inline const std::string kHostedOwner = "_hosted";
 
-// YYYY-MM, in UTC.
+// Returns the month as YYYY-MM, in UTC.
 std::string MonthOf(absl::Time time);
 
 namespace keys {
@@ -50,40 +51,40 @@ inline const std::string kMeta = "meta";
 inline const std::string kAllTenants = "tenant/";
 std::string Tenant(std::string_view name);
 
-// The tenant that a key belongs to. Empty if it belongs to none.
+// Returns the tenant that a key belongs to, or an empty string.
 std::string TenantIn(std::string_view key);
 
-// The prefixes of all else that a tenant has.
+// Returns the prefixes of all of a tenant's records, except its Tenant record.
 std::vector<std::string> AllOf(std::string_view tenant);
 
 // The number of the tenant's latest job or audit event, in decimal.
 std::string JobCounter(std::string_view tenant);
 std::string AuditCounter(std::string_view tenant);
 
-// The number of the job that a request made, in decimal.
+// The number of the job that a request id created, in decimal.
 std::string Request(std::string_view tenant, std::string_view request_id);
 
 // JobRecord
 std::string Jobs(std::string_view tenant);
 std::string Job(const JobId& job);
 
-// Empty, and there while the job is open.
+// An empty value, present while the job is open.
 inline const std::string kAllOpenJobs = "open/";
 std::string OpenJobs(std::string_view tenant);
 std::string OpenJob(const JobId& job);
 
-// The job that a key from Job, OpenJob or LogPiece names.
+// Returns the job that a key from Job, OpenJob or LogPiece belongs to.
 JobId JobIn(std::string_view key);
 
 // TaskRecord
 std::string Tasks(const JobId& job);
 std::string Task(const JobId& job, uint32_t task);
 
-// The bytes that the job's large tasks are made of. See ChunkTable.
+// The chunks of the job's large tasks. See ChunkTable.
 std::string Chunks(const JobId& job);
 std::string Chunk(const JobId& job, uint32_t number);
 
-// UsageEntry, in order of time. `row` sets it apart from others of the same instant.
+// UsageEntry, in order of time. `row` distinguishes entries of the same instant.
 std::string Ledger(std::string_view tenant);
 std::string Ledger(std::string_view tenant, std::string_view month);
 std::string Usage(std::string_view tenant, absl::Time time, std::string_view row);
@@ -92,10 +93,10 @@ std::string Usage(std::string_view tenant, absl::Time time, std::string_view row
 inline const std::string kAllBilled = "billed/";
 std::string Billed(std::string_view tenant, std::string_view month);
 
-// UsageEntry: what a request for a correction added.
+// UsageEntry: the correction that a request id created.
 std::string Correction(std::string_view tenant, std::string_view request_id);
 
-// The bytes of an attempt's log from an offset on. Pieces may overlap.
+// The bytes of an attempt's log, starting at an offset. Pieces may overlap.
 std::string Logs(std::string_view tenant);
 std::string Logs(const JobId& job);
 std::string Log(const JobId& job, uint32_t task, uint32_t attempt);
@@ -108,12 +109,13 @@ struct LogPosition {
 };
 LogPosition LogPositionIn(std::string_view key);
 
-// The start of the content, its further pieces, and the Timestamp of when it was last uploaded.
+// An upload's first piece, its further pieces, and the Timestamp of its latest upload.
 std::string Upload(std::string_view tenant, std::string_view digest = "");
 std::string UploadPiece(std::string_view tenant, std::string_view digest, uint64_t offset);
 std::string UploadTime(std::string_view tenant, std::string_view digest = "");
 
-// User, TokenRecord and Runner. Without the last argument, the prefix of all.
+// User, TokenRecord and Runner. Without the last argument, each returns the prefix of its owner's
+// records.
 inline const std::string kAllTokens = "token/";
 std::string User(std::string_view tenant, std::string_view name = "");
 std::string Token(std::string_view owner, std::string_view id = "");

@@ -1,5 +1,5 @@
-// Lists, a page at a time. A page token is the last key that was read, less its tenant's prefix, so
-// that no token can lead outside the list.
+// Pagination for list methods. A page token is the last key read, without the list's prefix, so a
+// forged token cannot reach outside the list.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +11,8 @@
 
 namespace faultline::coordinator {
 
-// Reads the page that `request` asks for, from the prefixes in turn. `add(key, record)` puts the
-// record in the response if it belongs there, and returns whether it did, or an error.
+// Reads the page that `request` asks for, from each range in order. `add(key, record)` adds the
+// record to the response if it matches, and returns whether it did, or an error.
 template <typename Record, typename Request, typename Response, typename Add>
 absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
                       const Request& request, Response& response, Add add) {
@@ -20,7 +20,7 @@ absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
   constexpr uint32_t kMaxSize = 500;
   uint32_t room = request.page_size() == 0 ? kDefaultSize : std::min(request.page_size(), kMaxSize);
 
-  // The token's first character says which range the rest belongs to.
+  // The token's first character selects the range, and the rest is a key within it.
   const std::string& token = request.page_token();
   const std::size_t first = token.empty() ? 0 : token.front() - 'a';
   if (first >= ranges.size()) return BadInput("the page token is not from an earlier page");
@@ -44,7 +44,7 @@ absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
   return absl::OkStatus();
 }
 
-// For a list of records as they are stored.
+// FillPage for a list that returns every record unchanged.
 template <typename Record, typename Request, typename Response>
 absl::StatusOr<Response> ReadPage(const Reader& reader, const Range& range, const Request& request,
                                   Record* (Response::*add)()) {

@@ -8,7 +8,8 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::UnknownField;
 
-// Escapes the text fields of a serialized message that are not UTF-8. False if it is no message.
+// Escapes invalid UTF-8 in the string fields of a serialized message. Returns false if the bytes
+// are not a valid message.
 bool EscapeInvalidText(std::string& wire, const google::protobuf::Descriptor& type) {
   google::protobuf::UnknownFieldSet fields;
   if (!fields.ParseFromString(wire)) return false;

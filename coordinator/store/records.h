@@ -1,4 +1,4 @@
-// Reading typed records. One that does not parse is DataLoss.
+// Reads Protobuf records from the store. A record that does not parse gives DataLoss.
 #pragma once
 
 #include <google/protobuf/message.h>
@@ -12,13 +12,13 @@
 
 namespace faultline::coordinator {
 
-// Whether an error is the store's or a record's, and not a refusal of what a caller asked.
+// True if the error comes from the store or a damaged record, rather than from a refused request.
 inline bool IsStoreFailure(const absl::Status& status) {
   return absl::IsInternal(status) || absl::IsDataLoss(status);
 }
 
-// Protobuf writes text that is not UTF-8, and then refuses to parse it. Such bytes are read as
-// EscapeBytes spells them.
+// Parses a record. Protobuf serializes invalid UTF-8 but refuses to parse it, so such bytes are
+// escaped with EscapeBytes.
 absl::Status ParseRecord(std::string_view key, std::string_view value,
                          google::protobuf::Message& record);
 
@@ -29,7 +29,7 @@ absl::StatusOr<Record> ParseRecord(std::string_view key, std::string_view value)
   return record;
 }
 
-// As the type of record for a scan whose visitor parses the bytes itself.
+// Use this as the record type of a scan whose visitor parses the bytes itself.
 using Unparsed = std::string_view;
 
 template <>
@@ -44,7 +44,7 @@ absl::StatusOr<std::optional<Record>> GetRecord(const Reader& reader, const std:
   return ParseRecord<Record>(key, *value);
 }
 
-// NotFound if it is missing: "there is no <what>".
+// Like GetRecord, but returns NotFound, "there is no <what>", if the record is missing.
 template <typename Record>
 absl::StatusOr<Record> RequireRecord(const Reader& reader, const std::string& key,
                                      std::string_view what) {
@@ -53,7 +53,7 @@ absl::StatusOr<Record> RequireRecord(const Reader& reader, const std::string& ke
   return *std::move(record);
 }
 
-// `visit(key, record)` returns whether to go on, or an error.
+// Calls `visit(key, record)` for each record. It returns whether to continue, or an error.
 template <typename Record, typename Visit>
 absl::Status ScanRecords(const Reader& reader, const Range& range, Visit visit) {
   absl::StatusOr<bool> keep_going = true;

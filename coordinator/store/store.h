@@ -1,4 +1,5 @@
-// An ordered map of bytes that survives crashes: the coordinator's one seam to the disk.
+// The interface of the store: a durable, ordered key-value map. It is the coordinator's only access
+// to its data on disk.
 #pragma once
 
 #include <cstdint>
@@ -13,54 +14,57 @@
 
 namespace faultline::coordinator {
 
+// The keys that a scan visits.
 struct Range {
   std::string prefix;
-  // If set, the scan begins with the next key past this one, in its direction.
+  // If set, the scan starts at the first key beyond this one, in the scan's direction.
   std::string past;
   bool descending = false;
 };
 
+// Read access to a store, a snapshot or a batch.
 class Reader {
  public:
-  // Returns whether to go on. The views last for the call.
+  // Returns whether to continue the scan. The views are valid only during the call.
   using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
 
   virtual ~Reader() = default;
 
-  // A missing key is no error.
+  // Returns nullopt if the key is missing.
   virtual absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const = 0;
   virtual absl::Status Scan(const Range& range, const Visitor& visit) const = 0;
 };
 
-// New values by key. No value deletes the key.
+// New values by key. A nullopt value deletes the key.
 using Writes = std::map<std::string, std::optional<std::string>>;
 
 enum class Durability {
-  // On disk when Commit returns, as is everything that was committed before.
+  // The writes, and all earlier ones, are on disk when Commit returns.
   kSynced,
-  // Survives the death of the process, but perhaps not of the machine.
+  // The writes survive a crash of the process, but may be lost in a power failure.
   kUnsynced,
 };
 
-// Thread-safe.
+// A Reader that can also be written. Thread-safe.
 class Store : public Reader {
  public:
-  // All or nothing. After an error it is not known which, and the store must be reopened.
+  // Applies the writes atomically. After an error it is unknown whether they were applied, and the
+  // store must be reopened. Product code calls this only through coordinator/loop/commit.h.
   virtual absl::Status Commit(const Writes& writes, Durability durability) = 0;
 
-  // The store as it is now, whatever is committed later. Must not outlive the store.
+  // Returns a view that later commits do not change. It must not outlive the store.
   virtual std::unique_ptr<Reader> Snapshot() const = 0;
 
-  // Removes from the store's files what was overwritten or deleted under a prefix, unless a
-  // snapshot still shows it. A store without files has nothing to do.
+  // Purges overwritten and deleted values under the prefix from the store's files, unless a
+  // snapshot still needs them. Does nothing for a store without files.
   virtual absl::Status Compact(const std::string& /*prefix*/) { return absl::OkStatus(); }
 };
 
-// A store in files.
+// A store that is backed by files.
 class DiskStore : public Store {
  public:
-  // Roughly what the keys with this prefix take in its files. The latest writes are not there yet,
-  // and deleted keys are until Compact.
+  // Estimates the disk space of the keys with this prefix. Excludes unflushed writes, and includes
+  // deleted keys until they are compacted.
   virtual uint64_t DiskBytes(const std::string& prefix) const = 0;
 };
 

@@ -62,7 +62,7 @@ class Archive : public ::testing::Test {
 
   void SweepAfter(absl::Duration time) { Must(rig_.SweepAfter(time)); }
 
-  // The values under a prefix.
+  // Returns the values under a prefix.
   std::vector<std::string> Stored(const std::string& prefix) {
     std::vector<std::string> values;
     for (const auto& [key, value] : rig_.store().records()) {
@@ -143,7 +143,7 @@ TEST_F(Archive, ABackupIsWrittenThoughOneJobIsDamaged) {
 TEST_F(Archive, ABackupThatNoCoordinatorCouldOpenIsNotWritten) {
   Must(rig_.store().Commit({{keys::kMeta, "\xff\xff"}}, coordinator::Durability::kSynced));
   EXPECT_TRUE(IsError(BackUp(scratch_.path() / "backup").status(), absl::StatusCode::kDataLoss,
-                      "not sound"));
+                      "failed verification"));
   EXPECT_THAT(Must(ListFolder(scratch_.path())), IsEmpty());
 }
 

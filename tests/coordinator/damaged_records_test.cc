@@ -1,4 +1,4 @@
-// A record that cannot be read ends its own job or call, and all else goes on.
+// A damaged record fails its own job or call, and affects nothing else.
 #include "coordinator/store/records.h"
 #include "tests/coordinator/support/rig.h"
 #include "tests/proof/support/plan_driver.h"
@@ -99,7 +99,7 @@ TEST_F(DamagedRecords, ACallThatFailsLeavesNothingBehind) {
   EXPECT_EQ(rig_.store().records(), before);
 }
 
-TEST_F(DamagedRecords, ACallThatFailsKeepsWhatEarlierOnesOfItsTurnWrote) {
+TEST_F(DamagedRecords, ACallThatFailsKeepsWhatEarlierOnesOfItsStepWrote) {
   const auto put = [](const std::string& value, const absl::Status& status) {
     return [value, status](Batch& batch) {
       batch.Put("new/default/key", value);
@@ -122,7 +122,7 @@ class UnreadableStore final : public coordinator::Reader {
   }
 };
 
-TEST_F(DamagedRecords, AStoreThatFailsEndsTheTurnThoughTheEventHidesIt) {
+TEST_F(DamagedRecords, AStoreThatFailsEndsTheStepThoughTheEventHidesIt) {
   const auto core = Must(coordinator::Core::Recover(MemoryStore(), {}, 1, rig_.now()));
   const coordinator::Event hide = [](Batch& batch) {
     batch.Get("any").IgnoreError();

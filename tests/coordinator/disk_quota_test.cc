@@ -15,7 +15,7 @@ constexpr absl::StatusCode kNoRoom = absl::StatusCode::kResourceExhausted;
 
 class DiskQuota : public ::testing::Test {
  protected:
-  // Two MiB that cannot be compressed below one, in the store's files.
+  // Stores 2 MiB that compress to no less than 1 MiB, and flushes them to the store's files.
   void Fill(const std::string& key) {
     std::string noise;
     while (noise.size() < 2 << 20) noise += RandomHex(256);

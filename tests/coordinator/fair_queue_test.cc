@@ -16,7 +16,8 @@ class FairQueue : public ::testing::Test {
     return tenants;
   }
 
-  // The fraction of a minute for which a tenant that always has work keeps the loop busy.
+  // Returns the fraction of a minute that a tenant with endless work gets, if each step takes
+  // `step`.
   double ShareOfABusyTenant(absl::Duration step) {
     const absl::Time end = now_ + absl::Minutes(1);
     absl::Duration busy;

@@ -17,8 +17,8 @@ class InvalidResults : public ::testing::Test {
     }});
   }
 
-  // The runner gives this answer to every attempt, and the coordinator restarts after each.
-  v1::Job Insist(const v1::TaskResult& answer) {
+  // Gives this answer to every attempt, restarting the coordinator after each. Returns the job.
+  v1::Job AnswerEveryAttempt(const v1::TaskResult& answer) {
     while (!runner_.held().empty()) {
       runner_.Finish(answer);
       rig_.Restart();
@@ -31,7 +31,7 @@ class InvalidResults : public ::testing::Test {
   }
 
   void ExpectRefused(const v1::TaskResult& answer, const std::string& naming) {
-    const v1::Job job = Insist(answer);
+    const v1::Job job = AnswerEveryAttempt(answer);
     EXPECT_EQ(job.state(), v1::JOB_STATE_ABORTED);
     EXPECT_THAT(job.reason(), AllOf(HasSubstr("does not fit its task"), HasSubstr(naming)));
   }
@@ -67,12 +67,12 @@ TEST_F(InvalidResults, AHistoryOfOtherCommitsThanWereAskedFor) {
   ExpectHistoryRefused("commits { id: 'other' }", "does not follow first parents");
 }
 
-TEST_F(InvalidResults, AHealthCheckWithConflictsAndMoreBearingsThanTests) {
+TEST_F(InvalidResults, AHealthCheckWithConflictsAndMoreImpactsThanTests) {
   Start(WithMemory("health {}"));
   ExpectRefused(ChangeAnswer("relevant: true", 5000, "conflicts: 'a.py'"), "conflicts");
 }
 
-TEST_F(InvalidResults, AGuardWithTooFewBearings) {
+TEST_F(InvalidResults, AGuardWithTooFewImpacts) {
   Start(WithMemory("guard { head: 'head' }", 3));
   ExpectRefused(ChangeAnswer("relevant: true", 2), "one bearing for each test");
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kKibibyte = 1024;
 
-// Text in which nothing repeats.
+// Returns text without repetition, which cannot be deduplicated.
 std::string Noise(std::size_t bytes) {
   std::string text;
   while (text.size() < bytes) text += Sha256(std::to_string(text.size()));

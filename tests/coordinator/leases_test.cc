@@ -16,7 +16,7 @@ v1::ExchangeRequest Completing(const v1::LeaseId& lease, const v1::TaskResult& r
 
 class Leases : public ::testing::Test {
  protected:
-  // Job 1, whose first task is in the runner's hands.
+  // Submits job 1, whose first task is leased to the runner.
   Leases() { Must(rig_.Submit()); }
 
   coordinator::TaskRecord FirstTask() { return rig_.Records("1").tasks.at(0); }
@@ -97,7 +97,7 @@ TEST_F(Leases, ALostGrantIsSentAgainUnderTheSameAttempt) {
   EXPECT_EQ(Lease().attempt(), 1);
 }
 
-TEST_F(Leases, ALostGrantDoesNotExpireInTheTurnThatItsRunnerReturns) {
+TEST_F(Leases, ALostGrantDoesNotExpireInTheStepThatItsRunnerReturns) {
   FakeRunner& other = rig_.AddRunner();
   other.LoseNextReply();
   Must(rig_.Submit());

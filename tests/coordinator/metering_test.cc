@@ -13,7 +13,7 @@ class Metering : public ::testing::Test {
  protected:
   Metering() { rig_.AddTenant("shop", "monthly_quota { seconds: 100 }"); }
 
-  // A runner that holds job 1's first run.
+  // Returns a runner that holds job 1's first run.
   FakeRunner& StartRun() {
     Must(rig_.Submit("shop"));
     FakeRunner& runner = rig_.AddRunner({.hosted = true, .pool = "linux"});

@@ -1,4 +1,4 @@
-// Who pays, in retries and in sandbox time, when the coordinator or a runner is unwell.
+// What an outage of the coordinator or a runner costs in retries and in billed time.
 
 #include "tests/coordinator/support/rig.h"
 #include "tests/proof/support/history.h"
@@ -8,7 +8,7 @@ namespace {
 
 class Outages : public ::testing::Test {
  protected:
-  // Job 1, whose first run is in the runner's hands.
+  // Submits job 1, whose first run is leased to the runner.
   Outages() {
     Must(rig_.Submit());
     runner_.Exchange();
@@ -25,8 +25,8 @@ class Outages : public ::testing::Test {
     return sum;
   }
 
-  // One turn that comes late, as when the process was stopped or its machine paused.
-  void StandStill(absl::Duration time) {
+  // Runs one step late, as when the process was stopped or its machine was paused.
+  void PauseFor(absl::Duration time) {
     rig_.Skip(time);
     rig_.Step({});
   }
@@ -35,8 +35,8 @@ class Outages : public ::testing::Test {
   FakeRunner& runner_ = rig_.AddRunner();
 };
 
-TEST_F(Outages, ACoordinatorThatStoodStillExpiresNoLease) {
-  StandStill(absl::Hours(5));
+TEST_F(Outages, ACoordinatorThatWasPausedExpiresNoLease) {
+  PauseFor(absl::Hours(5));
   rig_.Pass(kLease / 2);
   runner_.Finish(Failed());
   EXPECT_EQ(FirstRun().state(), v1::TASK_STATE_DONE);
@@ -44,7 +44,7 @@ TEST_F(Outages, ACoordinatorThatStoodStillExpiresNoLease) {
 }
 
 TEST_F(Outages, ARunnerThatStaysSilentAfterwardsStillLosesItsLease) {
-  StandStill(absl::Hours(5));
+  PauseFor(absl::Hours(5));
   rig_.Pass(kLease);
   EXPECT_EQ(FirstRun().attempts(0).ending(), v1::ATTEMPT_ENDING_EXPIRED);
 }
@@ -66,7 +66,7 @@ TEST_F(Outages, ACancelledRunIsNotBilledWhileItsGrantKeptGettingLost) {
   EXPECT_EQ(Billed(), absl::ZeroDuration());
 }
 
-TEST_F(Outages, ATaskThatLeavesRunnersUnfitIsNotHandedOutForEver) {
+TEST_F(Outages, ATaskThatMakesRunnersUnhealthyStopsBeingRequeued) {
   for (int i = 0; i < 4; ++i) {
     ASSERT_EQ(runner_.held().at(0).lease().task(), 2);
     runner_.extras.set_problem("the disk is full");
@@ -74,11 +74,11 @@ TEST_F(Outages, ATaskThatLeavesRunnersUnfitIsNotHandedOutForEver) {
     runner_.extras.clear_problem();
     runner_.Exchange();
   }
-  EXPECT_THAT(FirstRun().result().fault(), HasSubstr("unfit for work 4 times: the disk is full"));
+  EXPECT_THAT(FirstRun().result().fault(), HasSubstr("unhealthy 4 times: the disk is full"));
   EXPECT_EQ(rig_.Job("1").runs(0).cause(), v1::CAUSE_INFRASTRUCTURE);
 }
 
-TEST_F(Outages, HandingBackHasAnEnd) {
+TEST_F(Outages, HandingBackIsBounded) {
   for (int i = 0; i < 100; ++i) runner_.Finish(std::nullopt);
   EXPECT_THAT(FirstRun().result().fault(), HasSubstr("100 times"));
 }

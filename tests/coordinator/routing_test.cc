@@ -116,14 +116,14 @@ TEST_F(Routing, TheRunnerThatHoldsTheRepositoryIsPreferred) {
   }
 }
 
-TEST_F(Routing, ADrainedOrUnfitRunnerGetsNoWorkUntilThatEnds) {
+TEST_F(Routing, ADrainedOrUnhealthyRunnerGetsNoWorkUntilThatEnds) {
   FakeRunner& runner = rig_.AddRunner({.tenant = "shop"});
   const std::string id = "id: '" + runner.id() + "'";
   Must(rig_.Call(coordinator::DrainRunner, rig_.As("shop"), id));
   rig_.Restart();
   Submit();
   runner.Exchange();
-  EXPECT_THAT(WhyWaiting(), HasSubstr("draining or set aside"));
+  EXPECT_THAT(WhyWaiting(), HasSubstr("draining or unhealthy"));
 
   runner.extras.set_problem("the disk is full");
   runner.Exchange();

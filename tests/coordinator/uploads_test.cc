@@ -1,4 +1,4 @@
-// Uploads are stored in pieces, and retention takes none that is still wanted.
+// Uploads are stored in pieces, and retention never deletes one that is still referenced.
 #include "coordinator/store/uploads.h"
 
 #include "common/ids.h"

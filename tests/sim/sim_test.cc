@@ -1,4 +1,5 @@
-// A few hundred seeds of the simulation, and that it can be trusted. `make sim` runs many more.
+// Runs a few hundred seeds, and checks that the simulation is deterministic and finds planted bugs.
+// `make sim` runs many more seeds.
 
 #include <algorithm>
 #include <sstream>

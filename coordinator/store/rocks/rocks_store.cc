@@ -21,7 +21,7 @@ absl::Status FromRocks(const rocksdb::Status& status) {
   return status.ok() ? absl::OkStatus() : Fault("the store failed: {}", status.ToString());
 }
 
-// In place of RocksDB's own log file, whose writer aborts the process on a full disk.
+// Replaces RocksDB's log file, whose writer aborts the process when the disk is full.
 class ErrorLog final : public rocksdb::Logger {
  public:
   ErrorLog() : Logger(rocksdb::ERROR_LEVEL) {}
@@ -34,8 +34,8 @@ class ErrorLog final : public rocksdb::Logger {
   }
 };
 
-// A sync of the write-ahead log waits for whatever else is on its way to the disk. So flushes and
-// compactions go there steadily and in small steps, at a rate that follows the need.
+// Rate-limits flushes and compactions, and syncs them in small steps. A sync of the write-ahead log
+// would otherwise wait behind their bursts of writes.
 void SmoothBackgroundWrites(rocksdb::Options& options) {
   constexpr int64_t kMaxBytesPerSecond = int64_t{512} << 20;
   constexpr int64_t kRefillMicroseconds = 2000;
@@ -59,7 +59,7 @@ rocksdb::Options StoreOptions() {
   options.info_log = std::make_shared<ErrorLog>();
   // Reserving 70 MB for each write-ahead log would fill a small disk early.
   options.allow_fallocate = false;
-  // So that a key which is not among the recent writes is not searched for there.
+  // A Bloom filter on the memtable speeds up lookups of keys that were not written recently.
   options.memtable_whole_key_filtering = true;
   options.memtable_prefix_bloom_size_ratio = 0.02;
 
@@ -83,8 +83,8 @@ absl::StatusOr<std::optional<std::string>> GetAt(rocksdb::DB& db, const rocksdb:
 
 absl::Status ScanAt(rocksdb::DB& db, const rocksdb::Snapshot* snapshot, const Range& range,
                     const Reader::Visitor& visit) {
-  // Both bounds are always set, or the iterator would walk over its neighbours' tombstones. No key
-  // holds the byte 0xff.
+  // Always set both bounds, or the iterator would step over the tombstones of neighbouring ranges.
+  // No key contains the byte 0xff.
   std::string lower = range.prefix;
   std::string upper = range.prefix + '\xff';
   if (!range.past.empty() && range.descending) upper = std::min(upper, range.past);
@@ -157,7 +157,7 @@ class RocksStore final : public DiskStore {
   }
 
   absl::Status Compact(const std::string& prefix) override {
-    // A flush ends the write-ahead log, which holds old values too.
+    // Flush first, to retire the write-ahead log, which also holds old values.
     RETURN_IF_ERROR(FromRocks(db_->Flush({})));
     const std::string end = prefix + '\xff';
     const rocksdb::Slice lower_bound = prefix;
@@ -174,7 +174,7 @@ class RocksStore final : public DiskStore {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<DiskStore>> OpenRocksStore(const fs::path& folder) {
-  // RocksDB would make it too, after logging its absence as an error.
+  // RocksDB would create the folder too, but would first log its absence as an error.
   RETURN_IF_ERROR(MakeFolders(folder));
   rocksdb::DB* db = nullptr;
   RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(StoreOptions(), folder.string(), &db)));

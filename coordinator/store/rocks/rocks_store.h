@@ -7,10 +7,10 @@
 
 namespace faultline::coordinator {
 
-// Opens or creates a RocksDB store in this folder, which one process may have open at a time.
+// Opens or creates a RocksDB store in this folder. Only one process may have it open at a time.
 absl::StatusOr<std::unique_ptr<DiskStore>> OpenRocksStore(const fs::path& folder);
 
-// Opens an existing one without writing to its folder.
+// Opens an existing store without writing to its folder.
 absl::StatusOr<std::unique_ptr<Reader>> OpenRocksStoreToRead(const fs::path& folder);
 
 }  // namespace faultline::coordinator

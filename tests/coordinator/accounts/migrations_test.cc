@@ -1,4 +1,4 @@
-// Records as format 1 wrote them. tests/release has a whole store of that format.
+// Migrates hand-built records of format 1. tests/release migrates a whole store of that format.
 
 #include "coordinator/migrations/migrations.h"
 
@@ -37,7 +37,7 @@ class Migration : public ::testing::Test {
     return Must(RequireRecord<Record>(store_, key, key));
   }
 
-  // Twice, as after a crash just before its end.
+  // Migrates twice, as happens after a crash just before the migration's last commit.
   void Upgrade() {
     const std::string unfinished = Must(EnsureFormat(store_, 0)).SerializeAsString();
     Must(Migrate(store_));

@@ -1,4 +1,4 @@
-// Secrets in a real RocksDB, and in its files.
+// Encryption of secrets, checked on a real RocksDB and in its files.
 
 #include "absl/strings/escaping.h"
 #include "common/ids.h"
@@ -19,7 +19,7 @@ using testing::ElementsAre;
 using testing::IsBadInput;
 using testing::Must;
 
-// Dies after its commits, before it has compacted anything.
+// Simulates a crash after the commits and before the compaction.
 class StoreThatCannotCompact final : public Store {
  public:
   explicit StoreThatCannotCompact(Store& store) : store_(store) {}
@@ -47,7 +47,7 @@ class Secrets : public ::testing::Test {
     stored_ = Must(OpenRocksStore(data() / "store"));
   }
 
-  // As a coordinator does.
+  // Opens the store in the same steps as a starting coordinator.
   absl::StatusOr<std::unique_ptr<Store>> Start(const fs::path& key_file = {}) {
     Reopen();
     ASSIGN_OR_RETURN(const Keyring keyring, KeyringFor(*stored_, data(), key_file));
@@ -56,7 +56,7 @@ class Secrets : public ::testing::Test {
     return EncryptSecretsIn(*stored_, keyring);
   }
 
-  // Random bytes, which compression leaves as they are.
+  // Random bytes are not compressed, so a plaintext secret can be found in the files.
   static std::string NewSecret() { return "s" + absl::HexStringToBytes(RandomHex(24)); }
 
   static void Put(Store& store, const std::string& key, std::optional<std::string> value) {

@@ -61,7 +61,7 @@ class Tokens : public ::testing::Test {
     return rig_.Call(coordinator::Join, caller, request);
   }
 
-  // Adds empty records until the shop has this many, and leaves the count of them to be made anew.
+  // Adds empty records until the shop has `number` of this kind, and deletes the cached count.
   void Fill(const std::string& kind, uint64_t number) {
     const std::string prefix = kind + "/shop/";
     for (const auto& [key, value] : rig_.store().records())
@@ -103,7 +103,7 @@ TEST_F(Tokens, AJoinWhoseReplyWasLostIsRepeated) {
   EXPECT_EQ(Must(Admit(credential)).token.runner(), lost.runner_id());
 }
 
-TEST_F(Tokens, AJoinTokenDiesWithItsMaker) {
+TEST_F(Tokens, AJoinTokenIsRevokedWithItsCreator) {
   const v1::Token kept = JoinTokenBy(lead_, "reusable: true");
   const v1::Token of_removed = JoinTokenBy(AddUser("shop", "ann", "ADMIN"), "reusable: true");
   const v1::Token bob = AddUser("shop", "bob", "ADMIN");
@@ -151,7 +151,7 @@ TEST_F(Tokens, TheLastAdminIsKeptUnlessThatIsForced) {
   EXPECT_TRUE(SetRole("shop", "lead", "MEMBER", "force: true").ok());
 }
 
-TEST_F(Tokens, AnAdminIsNoStandInForTheLastOperator) {
+TEST_F(Tokens, AnAdminDoesNotReplaceTheLastOperator) {
   AddUser(kDefaultTenant, "admin", "ADMIN");
   EXPECT_TRUE(IsError(Revoke(AddUser(kDefaultTenant, "ops", "OPERATOR")), kFailedPrecondition,
                       "without an operator"));

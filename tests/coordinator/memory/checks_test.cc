@@ -134,7 +134,7 @@ TEST_F(Checks, AMovedBaseRunsTheCheckAgain) {
   EXPECT_EQ(Of().guard().state(), Check::STATE_RUNNING);
 }
 
-TEST_F(Checks, ChecksEndThoughTheBaseNeverRests) {
+TEST_F(Checks, ChecksEndThoughTheBaseKeepsMoving) {
   Must(Call(coordinator::SetRepository, Shop("url") + "gate: true"));
   Propose();
   const v1::Checks first = Of();

@@ -27,7 +27,7 @@ v1::TaskResult KeptTest() {
   return result;
 }
 
-// Unless it is empty, it touches every test's fix.
+// Maps a revision to a stable commit id.
 std::string Resolve(const std::string& revision) {
   return IsHex(revision, 40) ? revision : Sha256(revision).substr(0, 40);
 }

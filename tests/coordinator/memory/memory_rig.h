@@ -1,4 +1,4 @@
-// The real core with its memory, and a runner for a repository whose state the test decides.
+// A fixture with the real core and memory, and a runner whose answers the test controls.
 #pragma once
 
 #include <string>
@@ -11,12 +11,12 @@ namespace faultline::testing {
 
 inline const std::string kShop = "https://git.example.com/shop/app.git";
 
-// A full commit id made of one digit.
+// Returns a full commit id that repeats one digit.
 std::string CommitId(char digit);
 
 inline const std::string kMain = CommitId('a');
 
-// A prefix for the text of a request about the shop, such as `repository`.
+// Returns `field: 'URL' ` with the shop's address, for a request in text format.
 std::string Shop(const std::string& field);
 
 class MemoryRig : public ::testing::Test {
@@ -37,13 +37,13 @@ class MemoryRig : public ::testing::Test {
     return handle(rig_.As(kDefaultTenant), Parse<Request>(request), rig_.store());
   }
 
-  // `spec` is a JobSpec for the shop in text format, but for its repository and command.
+  // Submits a job for the shop. `spec` is a JobSpec in text format, without repository and command.
   absl::StatusOr<v1::Job> Submit(const std::string& spec);
 
   // Runs every open job to its end.
   void Work();
 
-  // Both, and returns the ended job.
+  // Submits a job, runs every open job to its end, and returns the submitted job.
   v1::Job Run(const std::string& spec);
 
   // Admits a test of this fix with no follow-up, and returns the test's id.
@@ -55,12 +55,12 @@ class MemoryRig : public ::testing::Test {
   v1::MemoryTest Test(const std::string& id);
   v1::Incident Incident(const std::string& id);
 
-  // Oldest first.
+  // Returns the activity events of this type, oldest first.
   std::vector<v1::Activity> Events(const std::string& type);
 
   Rig rig_;
 
-  // What runs and questions show.
+  // The runner's answers, which a test may change.
   v1::TaskResult before_fix_ = Failed();
   v1::TaskResult on_main_ = Passed();
   v1::TaskResult undone_ = Failed();

@@ -9,7 +9,7 @@
 namespace faultline::testing {
 namespace {
 
-// Test 1 is as version 1 of the rules stored one that gave only an exit code.
+// Test 1 is stored as rules version 1 stored a test whose only evidence was an exit code.
 class NewProofs : public MemoryRig {
  protected:
   NewProofs() {
@@ -42,10 +42,10 @@ class NewProofs : public MemoryRig {
     EXPECT_EQ(test.test().command().fails_by(), v1::FAILS_BY_EXIT_CODE);
     EXPECT_THAT(Incident("1").test_ids(), ElementsAre("1"));
     EXPECT_THAT(Events("test.restored"), SizeIs(1));
-    EXPECT_EQ(GuardARelapse().verdict(), v1::VERDICT_RECUR);
+    EXPECT_EQ(GuardARecurrence().verdict(), v1::VERDICT_RECUR);
   }
 
-  v1::Job GuardARelapse() {
+  v1::Job GuardARecurrence() {
     on_change_ = Failed();
     return Run(fmt::format("guard {{ head: '{}' }}", CommitId('b')));
   }
@@ -74,7 +74,7 @@ TEST_F(NewProofs, ARestartStartsNoSecondProofBesideAnOpenOne) {
 TEST_F(NewProofs, AnUnprovenTestIsListedAndJudgesNothing) {
   MakeUnproven();
   EXPECT_THAT(Events("test.weakened").at(0).text(), HasSubstr("--fails-by exit-code"));
-  const v1::Job guard = GuardARelapse();
+  const v1::Job guard = GuardARecurrence();
   EXPECT_EQ(guard.verdict(), v1::VERDICT_SKIPPED);
   EXPECT_EQ(guard.parts(0).verdict(), v1::VERDICT_UNPROVEN);
   EXPECT_THAT(guard.runs(), IsEmpty());

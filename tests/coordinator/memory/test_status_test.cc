@@ -7,12 +7,12 @@
 namespace faultline::testing {
 namespace {
 
-class Standing : public MemoryRig {
+class TestStatus : public MemoryRig {
  protected:
-  Standing() { Remember(); }
+  TestStatus() { Remember(); }
 };
 
-TEST_F(Standing, OnlyAChangeToWeakOrDriftedIsAnnounced) {
+TEST_F(TestStatus, OnlyAChangeToWeakOrDriftedIsAnnounced) {
   Examine("1");
   EXPECT_THAT(Events("test.weakened"), IsEmpty());
 
@@ -33,7 +33,7 @@ TEST_F(Standing, OnlyAChangeToWeakOrDriftedIsAnnounced) {
   EXPECT_THAT(Events("test.restored"), SizeIs(1));
 }
 
-TEST_F(Standing, NoiseChangesNoStatus) {
+TEST_F(TestStatus, NoiseChangesNoStatus) {
   undone_ = Passed();
   const v1::Job weak = Examine("1");
   for (const v1::TaskResult& noise : {Lost(), DidNotRun(v1::CAUSE_TIMEOUT)}) {
@@ -47,13 +47,13 @@ TEST_F(Standing, NoiseChangesNoStatus) {
   EXPECT_EQ(Test("1").reproof().job_id(), weak.id());
 }
 
-TEST_F(Standing, AUsersOwnReproofChangesNothing) {
+TEST_F(TestStatus, AUsersOwnReproofChangesNothing) {
   undone_ = Passed();
   EXPECT_EQ(Run("reproof { fix { revision: '1' } }").verdict(), v1::VERDICT_WEAK);
   EXPECT_EQ(Test("1").guarding(), v1::GUARDING_STILL_GUARDING);
 }
 
-TEST_F(Standing, StrengthUnder60PercentIsCalledOutWithItsFirstMiss) {
+TEST_F(TestStatus, StrengthUnder60PercentIsCalledOutWithItsFirstMiss) {
   mutated_ = Passed();
   Examine("1", "kind: KIND_MUTATION");
   EXPECT_EQ(Test("1").strength().first_miss().line(), 2);
@@ -64,7 +64,7 @@ TEST_F(Standing, StrengthUnder60PercentIsCalledOutWithItsFirstMiss) {
   EXPECT_EQ(Test("1").mutation().verdict(), v1::VERDICT_LOOSE);
 }
 
-TEST_F(Standing, AQuarantineNeedsAReasonAndSkipsReproofs) {
+TEST_F(TestStatus, AQuarantineNeedsAReasonAndSkipsReproofs) {
   EXPECT_TRUE(
       IsBadInput(Call(coordinator::QuarantineTest, "id: '1' reason: ' '").status(), "reason"));
   Must(Call(coordinator::QuarantineTest, "id: '1' reason: 'Needs the tax service'"));

@@ -1,4 +1,4 @@
-// Sundays.
+// The schedule of weekly re-proofs.
 
 #include <map>
 #include <random>
@@ -36,7 +36,8 @@ class Weekly : public MemoryRig {
     }
   }
 
-  // The Sundays that the test was re-proved for, newest first. Each test has its own incident.
+  // Returns the weeks in which the test was re-proved, newest first. Each test has its own
+  // incident.
   std::vector<std::string> Sundays(const std::string& test) {
     const auto history =
         Must(Read(coordinator::ListTrials, fmt::format("incident_id: '{}' page_size: 500", test)));
@@ -79,7 +80,7 @@ TEST_F(Weekly, IsSpreadOverSundayAndMeteredAsWeeklyWork) {
   EXPECT_GT(rig_.Ledger().size(), rows);
 }
 
-TEST_F(Weekly, SkipsAQuarantinedTestAndOneThatHadItsTurn) {
+TEST_F(Weekly, SkipsAQuarantinedTestAndOneAlreadyReproved) {
   TurnOn();
   Must(Call(coordinator::QuarantineTest, "id: '1' reason: 'r'"));
   Live(5 * kDay + absl::Hours(1));
@@ -142,7 +143,7 @@ TEST_P(AYear, WithOutagesAndClockStepsGivesEachTestOneReproofAWeek) {
   const auto hours = [&](int most) { return absl::Hours(1 + random() % most); };
   const absl::Time start = rig_.now().wall;
 
-  // A week is owed if the coordinator was up for an hour of it after its Sunday.
+  // A week must have a re-proof if the coordinator was up for an hour of it after its Sunday.
   std::set<std::string> owed;
   while (rig_.now().wall < start + 365 * kDay) {
     for (absl::Duration up = hours(100); up > absl::ZeroDuration(); up -= absl::Hours(1)) {

@@ -7,7 +7,8 @@
 
 namespace faultline::testing {
 
-// A store that can lose what was not synced, as a machine that loses power does. For one thread.
+// An in-memory store that can simulate a power failure, which loses unsynced writes. Not
+// thread-safe.
 class MemoryStore final : public coordinator::Store {
  public:
   using Records = std::map<std::string, std::string>;
@@ -23,9 +24,9 @@ class MemoryStore final : public coordinator::Store {
   void LosePower();
 
  private:
-  // Snapshots share it, and a commit copies it while one is alive.
+  // Shared with snapshots, and copied on write.
   std::shared_ptr<Records> records_ = std::make_shared<Records>();
-  // What the keys that were written since the last sync held at that sync.
+  // The values at the last sync of the keys that were written since.
   coordinator::Writes undo_;
 };
 

@@ -19,7 +19,7 @@ FakeRunner::FakeRunner(Rig& rig, Caller caller, v1::RunnerProfile profile)
     : rig_(rig), caller_(std::move(caller)), profile_(std::move(profile)) {}
 
 void FakeRunner::Exchange() {
-  // As a real runner does, it calls again until a call is left waiting.
+  // Like a real runner, call again until a call is left pending.
   for (bool answered = true; answered && last_status_.ok();) {
     const bool loses_reply = lose_next_reply_;
     last_status_ = absl::UnknownError("waiting");

@@ -1,4 +1,4 @@
-// The real core on a store in memory, with a clock that the test moves.
+// A test harness: the real core on an in-memory store, with a clock that the test controls.
 #pragma once
 
 #include <deque>
@@ -20,37 +20,37 @@ using coordinator::JobControl;
 using coordinator::kDefaultTenant;
 using coordinator::RunnerControl;
 
-// How long the core's leases last by default.
+// The core's default lease duration.
 inline constexpr absl::Duration kLease = absl::Seconds(30);
 
 class Rig;
 
-// A runner as the core sees it: it holds leases, and reports them when the test says so.
+// A runner that holds leases, and reports on them only when the test tells it to.
 class FakeRunner {
  public:
   FakeRunner(Rig& rig, Caller caller, v1::RunnerProfile profile);
 
   const std::string& id() const { return caller_.token.runner(); }
 
-  // In the order of their grants.
+  // The leases that it holds, oldest first.
   const std::vector<v1::Grant>& held() const { return held_; }
 
-  // Reports its state. The reply is taken in whenever it comes.
+  // Reports its state. The reply is processed whenever it arrives.
   void Exchange();
 
-  // Ends its oldest lease with this result, and exchanges. No result hands the task back.
+  // Completes its oldest lease with this result, or hands the task back if there is none.
   void Finish(const std::optional<v1::TaskResult>& result, absl::Duration sandbox_time = {});
-  // Likewise, with any completion. Its lease is filled in.
+  // Completes its oldest lease with any completion. Fills in the completion's lease.
   void Complete(v1::Completion completion);
 
-  // Sends exactly this, but for its session and sequence number.
+  // Sends this request unchanged, apart from setting the session and sequence number.
   void Send(v1::ExchangeRequest request);
 
   void LoseNextReply() { lose_next_reply_ = true; }
   const absl::Status& last_status() const { return last_status_; }
   int replies() const { return replies_; }
 
-  // Added to each request.
+  // Fields to include in every request.
   v1::ExchangeRequest extras;
 
  private:
@@ -86,26 +86,26 @@ class Rig {
 
   void Step(const std::vector<coordinator::Event>& events);
 
-  // Step does that at once, unless `holds_background_work` is set.
+  // Runs the pending background work. Step calls this unless `holds_background_work` is set.
   void FinishBackgroundWork();
   bool holds_background_work = false;
 
-  // What the core has reported for the operator's log.
+  // The errors that the core has reported for the operator's log.
   std::vector<absl::Status> errors;
 
   // Runs retention as if this much time had passed.
   absl::Status SweepAfter(absl::Duration time);
 
-  // Moves the clock, and gives the core each turn that it asks for on the way.
+  // Advances the clock, running a step at each of the core's deadlines on the way.
   void Pass(absl::Duration time);
 
-  // Moves the clock, and gives the core no turn.
+  // Advances the clock without running a step.
   void Skip(absl::Duration time) { now_ = {now_.wall + time, now_.steady + time}; }
 
-  // The calendar jumps, and the steady clock does not.
+  // Moves the wall clock but not the steady clock.
   void StepCalendar(absl::Duration step) { now_.wall += step; }
 
-  // The power fails, and a new core starts on what was synced.
+  // Simulates a power failure, and recovers a new core from what was synced.
   void Restart(absl::Duration downtime = {}, uint64_t epoch = 1);
 
   Caller As(const std::string& tenant, v1::Role role = v1::ROLE_OPERATOR);
@@ -129,10 +129,10 @@ class Rig {
   // `limits` is a TenantLimits in text format.
   void AddTenant(const std::string& name, const std::string& limits = "");
 
-  // It has joined, and its first exchange has been answered.
+  // Returns a runner that has joined and completed its first exchange.
   FakeRunner& AddRunner(const RunnerSpec& spec = {});
 
-  // A time travel job. `request` is a CreateJobRequest in text format, merged into it.
+  // Submits a time travel. `request` is a CreateJobRequest in text format that is merged into it.
   absl::StatusOr<v1::Job> Submit(const std::string& tenant = kDefaultTenant,
                                  const std::string& request = "");
   v1::Job Cancel(const std::string& id);
@@ -153,10 +153,10 @@ class Rig {
   int calls_ = 0;
 };
 
-// What a sound runner answers to a task of a proof that succeeds.
+// Returns a correct runner's answer to a task of a successful proof.
 v1::TaskResult RightAnswer(const v1::Grant& grant);
 
-// Answers the runner's tasks rightly until it has none.
+// Answers the runner's tasks correctly until it has none left.
 void WorkOff(FakeRunner& runner, absl::Duration sandbox_time = {});
 
 }  // namespace faultline::testing

@@ -114,7 +114,7 @@ TEST_F(Disk, ARunnerLowOnSpaceIsUnhealthyUntilSpaceIsFreed) {
               AllOf(StartsWith("503"), HasSubstr("MiB free")));
   ChildProgram prove = fleet.Start(CommitQuickFix(repo_));
   ASSERT_TRUE(Eventually([&] { return fleet.Run({"jobs", "show", "1"}).exit_code == 0; }));
-  EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("set aside"));
+  EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("unhealthy"));
 
   disk_.Clear();
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));

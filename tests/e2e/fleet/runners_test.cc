@@ -124,7 +124,7 @@ TEST_F(Runners, ADrainedRunnerTakesNoWorkUntilItIsResumed) {
   EXPECT_THAT(fleet.Run({"runners", "drain", id}).out, HasSubstr("draining"));
   ChildProgram prove = fleet.Start(CommitQuickFix(repo_));
   ASSERT_TRUE(Eventually([&] { return fleet.Run({"jobs", "show", "1"}).exit_code == 0; }));
-  EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("draining or set aside"));
+  EXPECT_THAT(fleet.Run({"jobs", "show", "1"}).out, HasSubstr("draining or unhealthy"));
 
   fleet.Save({"runners", "resume", id});
   EXPECT_TRUE(Concluded(prove.Wait(), v1::VERDICT_PROVEN, 0));

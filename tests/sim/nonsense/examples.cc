@@ -29,7 +29,7 @@ const std::map<std::string, std::string> kExampleSpecs = {
     {"backfill", "backfill { since { seconds: 1600000000 } } admission {}"},
 };
 
-// By the name of the request's type.
+// Keyed by the name of the request's type.
 const std::map<std::string, std::string> kExampleRequests = {
     {"CreateTenantRequest", "name: 'new' limits { monthly_quota { seconds: 3600 } }"},
     {"UpdateTenantRequest", "name: 'rogue' limits { monthly_quota { seconds: 3600 } }"},

@@ -160,10 +160,10 @@ v1::InspectResult ModelRepository::Inspect(const v1::InspectTask& question) cons
 v1::History ModelRepository::List(const v1::ListHistory& question) const {
   v1::History page;
   std::string id = question.from_commit();
-  // Remembered commits may form a cycle, so the list is short whatever the question allows.
+  // Cap the list regardless of the question's limit, because remembered commits may form a cycle.
   for (uint32_t listed = 0; listed < std::min(question.limit(), kMaxCommitsListed); ++listed) {
     const v1::Commit& commit = *page.add_commits() = CommitOf(id);
-    // A mainline commit can reach those whose digits are lower.
+    // A mainline commit's ancestors are the commits with lower digits.
     const bool reached = !question.until().empty() && id <= question.until();
     if (reached || commit.parents().empty()) {
       page.set_end(reached ? v1::History::END_UNTIL : v1::History::END_ROOT);

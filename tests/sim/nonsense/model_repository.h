@@ -8,14 +8,15 @@
 
 namespace faultline::sim {
 
-// Answers every kind of task well enough for its plan to go on, so that a wrong answer can come at
-// any depth. It has a short mainline with one merge that brings a bug, and a fix on top.
+// Gives a plausible answer to every kind of task, so that a plan can get far before a distorted
+// answer arrives. Its history is a short mainline, one merge that brings a bug, and a fix on top.
 class ModelRepository {
  public:
   // Never fails, whatever the task names.
   v1::TaskResult Answer(const v1::Task& task) const;
 
-  // Makes later answers agree with this one: in the commits that it lists, or in its run's outcome.
+  // Makes later answers consistent with this one: the same commits, or the same outcome for its
+  // tree.
   void Remember(const v1::Task& task, const v1::TaskResult& result);
 
  private:
@@ -24,7 +25,7 @@ class ModelRepository {
   v1::History List(const v1::ListHistory& question) const;
 
   std::map<std::string, v1::Commit> commits_;
-  // By serialized tree.
+  // Keyed by the serialized tree.
   std::map<std::string, v1::TaskResult> runs_;
 };
 
@@ -32,7 +33,7 @@ class ModelRepository {
 inline const std::string kModelFix(40, 'f');
 inline const std::string kModelHead(40, 'e');
 
-// Mutates the result, or makes it another sound one: a fault, a refusal or another outcome.
+// Mutates the result, or replaces it with a valid fault, refusal or different outcome.
 void Distort(v1::TaskResult& result, const MutationOptions& options, Dice& dice);
 
 }  // namespace faultline::sim

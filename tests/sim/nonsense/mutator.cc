@@ -15,7 +15,7 @@ using google::protobuf::Message;
 using google::protobuf::Reflection;
 using namespace std::string_view_literals;
 
-// Larger elements are copied once, or one change could make a message of many megabytes.
+// A larger element is copied only once, so that one mutation cannot add many megabytes.
 constexpr std::size_t kMaxBytesCopiedOften = 500;
 
 constexpr std::array kOddTexts = {""sv,   " "sv,      "0"sv,    "1"sv,    "2"sv,          "-1"sv,
@@ -23,7 +23,7 @@ constexpr std::array kOddTexts = {""sv,   " "sv,      "0"sv,    "1"sv,    "2"sv,
                                   "\n"sv, "\x1b[m"sv, "a\0b"sv, "a::b"sv, "\U0010FE80"sv, "*"sv};
 constexpr std::array kWideCharacters = {"é"sv, "€"sv, "\U0001F41B"sv};
 
-// Narrower fields take the low bits. The middle one is a time in milliseconds.
+// Narrower fields take the low bits. 1.7e12 is a timestamp mistakenly given in milliseconds.
 constexpr auto kOddNumbers = std::to_array<int64_t>(
     {0, 1, 2, 3, -1, 1000, 1'000'000'000, 1'700'000'000'000, std::numeric_limits<int32_t>::max(),
      std::numeric_limits<int64_t>::max(), std::numeric_limits<int64_t>::min()});
@@ -97,7 +97,7 @@ class Mutator {
       case FieldDescriptor::CPPTYPE_BOOL:
         return reflection.SetBool(&message, &field, !reflection.GetBool(message, &field));
       case FieldDescriptor::CPPTYPE_ENUM:
-        // The last of these is a value that the schema lacks.
+        // The upper bound is one past the last value that the schema defines.
         return reflection.SetEnumValue(&message, &field,
                                        dice_.Between(0, field.enum_type()->value_count()));
       case FieldDescriptor::CPPTYPE_INT32:
@@ -125,7 +125,7 @@ class Mutator {
     if (dice_.Percent(70)) reflection.RemoveLast(&message, &field);
   }
 
-  // No request or result has a list of numbers.
+  // Adds an element. Lists of numbers are not handled, because no request or result has one.
   void Add(Message& message, const FieldDescriptor& field) {
     const Reflection& reflection = *message.GetReflection();
     if (IsText(field)) reflection.AddString(&message, &field, AnyText());
@@ -169,7 +169,7 @@ class Mutator {
     if (!words_.empty() && dice_.Percent(40)) return dice_.OneOf(words_);
     if (dice_.Percent(50)) return std::string(dice_.OneOf(kOddTexts));
 
-    // A cut at any byte is likely to fall inside a character.
+    // Use multi-byte characters, so that truncating at any byte is likely to split one.
     const int most = dice_.Percent(80) ? 60 : options_.max_text_bytes;
     const auto bytes = static_cast<std::size_t>(dice_.Between(1, most));
     std::string text(dice_.Between(0, 3), 'a');
@@ -181,7 +181,7 @@ class Mutator {
   const MutationOptions& options_;
   Dice& dice_;
   std::vector<std::string> words_;
-  // Each message is here once for each field of its type.
+  // Each message appears once for each field of its type, which weights the random choice.
   std::vector<Message*> targets_;
 };
 

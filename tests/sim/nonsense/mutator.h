@@ -1,4 +1,4 @@
-// Makes well-formed nonsense: messages that Protobuf can carry, whatever they claim.
+// Mutates messages into ones that are valid Protobuf but may be meaningless.
 #pragma once
 
 #include <google/protobuf/message.h>
@@ -18,8 +18,9 @@ struct MutationOptions {
   int max_copies = 5;
 };
 
-// Changes a few fields of the message, or of one message within it. It works by reflection, so a
-// new field needs nothing here. Strings stay valid UTF-8, and equal dice give equal changes.
+// Changes a few fields of the message, or of one message within it. It uses reflection, so new
+// fields are covered automatically. Strings stay valid UTF-8, and the same seed gives the same
+// changes.
 void Mutate(google::protobuf::Message& message, const MutationOptions& options, Dice& dice);
 
 }  // namespace faultline::sim

@@ -16,7 +16,7 @@ namespace {
 
 using google::protobuf::Message;
 
-// Null for a kind of key that the API does not send as it is stored.
+// Returns the type of the record at this key, or null if the API does not send that kind as stored.
 const Message* TypeStoredUnder(const std::string& key) {
   static const std::map<std::string, const Message*> types = {
       {"activity", &v1::Activity::default_instance()},
@@ -42,7 +42,7 @@ const Message* TypeStoredUnder(const std::string& key) {
 absl::Status CheckRecord(const coordinator::Reader& store, const std::string& key) {
   ASSIGN_OR_RETURN(const std::optional<std::string> value, store.Get(key));
   if (!value) return absl::OkStatus();
-  // Parsed here, since LoadJob mends text that is not UTF-8.
+  // Parse strictly here, because LoadJob would repair invalid UTF-8.
   if ((key.starts_with("task/") && !coordinator::TaskRecord().ParseFromString(*value)) ||
       (key.starts_with("job/") && !coordinator::JobRecord().ParseFromString(*value))) {
     return absl::DataLossError("it does not parse");

@@ -1,4 +1,4 @@
-// Whether what the coordinator stores and sends can be read again.
+// Checks that what the coordinator stores and sends can be parsed again.
 #pragma once
 
 #include <google/protobuf/message.h>
@@ -9,11 +9,11 @@
 
 namespace faultline::sim {
 
-// An error unless the message can be sent both over gRPC and as JSON.
+// Returns an error unless the message can be sent both over gRPC and as JSON.
 absl::Status CheckSendable(const google::protobuf::Message& message);
 
-// An error unless the record parses, and the API could send it. A job is read whole, and sent as
-// GetJob would. Keys that hold no message, or are gone, pass.
+// Returns an error unless the record parses and the API could send it. A job is checked as GetJob
+// would send it. A key that is missing or holds no message passes.
 absl::Status CheckReadable(const coordinator::Reader& store, const std::string& key);
 
 }  // namespace faultline::sim

@@ -38,7 +38,7 @@ bool IsDeclined(const Attempt& attempt) {
   return attempt.ending() == v1::ATTEMPT_ENDING_DECLINED;
 }
 
-// Nothing is known of what its requests and results should be, so fewer rules apply to its jobs.
+// Fewer rules apply to the hostile tenant's jobs, because their correct results are unknown.
 bool IsHostile(const JobId& id) {
   return id.tenant == kHostileTenant;
 }
@@ -80,7 +80,7 @@ void Auditor::Audit(const testing::MemoryStore& disk) {
   }
 }
 
-// Walks the disk and its last state side by side.
+// Compares the disk with its previous state in one ordered pass.
 std::vector<std::string> Auditor::TakeChanges(const testing::MemoryStore& disk) {
   auto seen = seen_.begin();
   const auto take_deletion = [&] {
@@ -92,7 +92,7 @@ std::vector<std::string> Auditor::TakeChanges(const testing::MemoryStore& disk) 
 
   std::vector<std::string> changes;
   for (const auto& [key, value] : disk.records()) {
-    // Logs alone may be lost with the power.
+    // Logs are unsynced, so a power failure may lose them.
     if (key.starts_with("log/")) continue;
     while (seen != seen_.end() && seen->first < key) take_deletion();
     if (seen == seen_.end() || seen->first != key) {
@@ -165,7 +165,7 @@ void Auditor::CheckNewJob(const JobRecords& job) {
   const v1::JobSpec& spec = job.job().spec();
   Require(spec.repository().url().starts_with(OrganisationOf(job.id.tenant)), rules::kNoCrossing,
           "job {} is another tenant's", NameOf(job.id));
-  // The coordinator's own are a test's bisection, whose week is 0, and its weekly re-proofs.
+  // The coordinator starts a bisection for each test, with week 0, and one re-proof per week.
   const bool own = !job.job().test_id().empty();
   const std::string reason =
       own ? fmt::format("test {} in week {}", job.job().test_id(), job.record.week())
@@ -175,7 +175,7 @@ void Auditor::CheckNewJob(const JobRecords& job) {
           NameOf(job.id), reason);
 }
 
-// The commit that ends a job holds all that follows from it.
+// Checks that the commit which ends a job also holds its admitted test and its follow-up jobs.
 void Auditor::CheckProofs(const JobRecords& job, const testing::MemoryStore& disk) {
   const v1::Job& ended = job.job();
   const std::string name = NameOf(job.id);
@@ -193,7 +193,7 @@ void Auditor::CheckProofs(const JobRecords& job, const testing::MemoryStore& dis
       disk.records().contains(keys::Upload(job.id.tenant, proof.copies(0).digest()));
   Require(stored, rules::kRememberedOnce, "the proof of job {} is not in memory", name);
 
-  // A limit may refuse the bisection, and then the job says so.
+  // If a limit refused the bisection, the job has a warning instead.
   const auto refusals = std::ranges::count_if(ended.warnings(), [](const std::string& warning) {
     return Contains(warning, "could not be started");
   });
@@ -265,7 +265,7 @@ void Auditor::CheckState(const std::string& name, const TaskRecord& task) const 
           "task {} is {}, with {} accepted results", name, v1::TaskState_Name(task.state()),
           accepted);
 
-  // Hand-backs that name a runner's problem are counted apart.
+  // Hand-backs by an unhealthy runner have their own limit.
   const auto failures = std::ranges::count_if(attempts, IsFailure);
   const auto unfit = std::ranges::count_if(attempts, [](const Attempt& attempt) {
     return !IsFailure(attempt) && !IsDeclined(attempt) && !attempt.fault().empty();
@@ -351,7 +351,7 @@ void Auditor::CheckTenant(const std::string& name, const testing::MemoryStore& d
               "job {}/{} is pinned, and runs on {}", name, id.number, runner.name);
     }
   }
-  // A limit that is lowered stops nothing that runs.
+  // Lowering a limit does not stop running tasks, so check it only after a grant.
   const uint32_t most = tenant.limits().max_running();
   Require(!granted || most == 0 || running <= most, rules::kLimitsHold,
           "{} runs {} tasks, and may run {}", name, running, most);

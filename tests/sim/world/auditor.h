@@ -11,22 +11,22 @@
 
 namespace faultline::sim {
 
-// Checks each state of the disk against the one before, and against what really happened. It knows
-// the records and the rules, and nothing of how the core works.
+// Checks the invariants: compares each state of the disk with the previous one and with the
+// GroundTruth. It depends on the record formats, but not on the core's logic.
 class Auditor {
  public:
   explicit Auditor(World& world) : world_(world), ledger_(world) {}
 
-  // Must see every commit by itself, in its instant.
+  // Must be called after every commit, before simulated time advances.
   void Audit(const testing::MemoryStore& disk);
 
-  // As of the last audit.
+  // The jobs as of the last audit.
   const std::map<JobId, JobRecords>& jobs() const { return jobs_; }
-  // By the address of each honest tenant's repository that has a test in memory.
+  // The id of the memory test of each honest tenant's repository that has one, by address.
   const std::map<std::string, std::string>& test_ids() const { return test_ids_; }
 
  private:
-  // The keys that are new or changed since the last call.
+  // Returns the keys that are new or changed since the last call.
   std::vector<std::string> TakeChanges(const testing::MemoryStore& disk);
 
   void CheckRecord(const std::string& key, const testing::MemoryStore& disk);
@@ -48,11 +48,10 @@ class Auditor {
   LedgerCheck ledger_;
   testing::MemoryStore::Records seen_;
   std::map<JobId, JobRecords> jobs_;
-  // By tenant: what has been a reason for a job.
+  // The tenant and cause, such as a request id, of every job so far. Each may create only one job.
   std::set<std::pair<std::string, std::string>> reasons_;
-  // By repository, each of which has one test to remember.
   std::map<std::string, std::string> test_ids_;
-  // The jobs that have had a task granted in the commit at hand.
+  // The jobs that had a task granted in the current commit.
   std::set<JobId> granted_;
 };
 

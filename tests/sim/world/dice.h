@@ -8,8 +8,9 @@
 
 namespace faultline::sim {
 
-// All chance in a simulation. It uses no standard distribution, as those differ between libraries.
-// Roll at most once in an expression: compilers differ in the order of evaluation.
+// The simulation's only source of randomness. It avoids the standard distributions, which differ
+// between libraries. Draw at most once per expression, because compilers differ in evaluation
+// order.
 class Dice {
  public:
   explicit Dice(uint64_t seed) : engine_(seed) {}
@@ -26,7 +27,7 @@ class Dice {
     return absl::Milliseconds(Between(0, static_cast<int>(absl::ToInt64Milliseconds(most))));
   }
 
-  // Requires that there is a choice.
+  // `choices` must not be empty.
   template <typename Choices>
   auto& OneOf(Choices& choices) {
     return *std::next(std::begin(choices), Between(0, static_cast<int>(std::size(choices)) - 1));

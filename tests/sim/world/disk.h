@@ -9,7 +9,7 @@
 
 namespace faultline::sim {
 
-// A store in memory, at whose next commit the coordinator can be made to die.
+// An in-memory store that can crash the coordinator just before or after its next commit.
 class Disk final : public coordinator::Store {
  public:
   enum class Death { kBeforeCommit, kAfterCommit };
@@ -33,7 +33,7 @@ class Disk final : public coordinator::Store {
     return death_ ? Died() : absl::OkStatus();
   }
 
-  // What such a commit returns.
+  // The error that Commit returns for an injected crash.
   static absl::Status Died() { return absl::InternalError("killed by the simulation"); }
 
   void Arm(Death death) { death_ = death; }

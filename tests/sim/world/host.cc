@@ -15,11 +15,11 @@ namespace {
 
 using testing::Must;
 
-// Events that arrive within it share a turn.
+// Events that arrive within this time share a step.
 constexpr absl::Duration kMaxCommitTime = absl::Milliseconds(60);
 constexpr int kMaxBusySteps = 10;
 
-// Of keys and sizes, since equal maps may be serialized in different orders.
+// Hashes only keys and sizes, because equal maps may be serialized in different orders.
 std::string DigestOf(const coordinator::Writes& writes) {
   std::string all;
   for (const auto& [key, value] : writes) all += key + std::to_string(value.value_or("").size());
@@ -30,7 +30,7 @@ std::string DigestOf(const coordinator::Writes& writes) {
 
 Host::Host(World& world, const PlantedBug& bug)
     : world_(world), bug_(bug), disk_(bug), auditor_(world), memory_check_(world, auditor_) {
-  // Often the month ends while the simulation runs.
+  // Start shortly before a month ends, so that many runs cross into the next.
   const absl::Time april = absl::FromCivil(absl::CivilMonth(2026, 4), absl::UTCTimeZone());
   origin_.wall = april - world_.dice.UpTo(absl::Minutes(15));
   Must(coordinator::EnsureFormat(disk_.platter(), epoch_));
@@ -107,7 +107,7 @@ void Host::Pause() {
   const absl::Duration length = world_.dice.UpTo(kMaxOutage);
   world_.timeline.Count("coordinator paused", HumanDuration(length));
   paused_until_ = world_.timeline.now() + length;
-  // A shorter one is no more than any runner must be ready for.
+  // Runners must tolerate a shorter pause anyway, so only a long one resets the expiry rule.
   if (length > world_.options.lease_duration / 3) world_.facts.listening_since = paused_until_;
 }
 
@@ -138,7 +138,7 @@ Moment Host::Clock() const {
 void Host::Start() {
   world_.timeline.Note("coordinator started");
   ++starts_;
-  // A steady clock means nothing to the next process.
+  // A steady clock has an arbitrary origin in each process.
   origin_.steady = absl::UnixEpoch() + world_.dice.UpTo(absl::Hours(1));
   world_.facts.listening_since = paused_until_ = world_.timeline.now();
   core_ = Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock(),
@@ -150,7 +150,7 @@ bool Host::Post(coordinator::Event event) {
   if (!up()) return false;
   if (const absl::Duration pause = paused_until_ - world_.timeline.now();
       pause > absl::ZeroDuration()) {
-    // It waits in its socket, so the loop's timer may well come first. A crash closes that socket.
+    // The event waits in its socket, so the loop's timer may fire first. A crash drops it.
     world_.timeline.After(pause + world_.dice.UpTo(kMaxCommitTime),
                           [this, event = std::move(event), start = starts_] {
                             if (start == starts_) Post(event);

@@ -14,8 +14,7 @@
 
 namespace faultline::sim {
 
-// What the edge does with a request before the core sees it. Only the hostile tenant's go through
-// it.
+// Applies the API's validation to a request. The simulation does so only for the hostile tenant.
 template <typename Request>
 absl::Status CheckAtEdge(Request& request) {
   RETURN_IF_ERROR(coordinator::CheckRequestFields(request));
@@ -25,8 +24,8 @@ absl::Status CheckAtEdge(Request& request) {
   return absl::OkStatus();
 }
 
-// The coordinator's machine: the real core and its turns, with a disk and clocks that fail as real
-// ones do. It has every turn audited.
+// The coordinator's machine: the real core, with a simulated disk and clocks that can fail. It
+// audits every step.
 class Host {
  public:
   Host(World& world, const PlantedBug& bug);
@@ -34,7 +33,7 @@ class Host {
   const Auditor& auditor() const { return auditor_; }
   bool up() const { return core_ != nullptr; }
 
-  // A call over the network. `reply` may come any number of times, or never.
+  // Makes a call over the simulated network. `reply` may be called any number of times, or never.
   template <typename Response, typename Handler>
   void Call(Handler handle, coordinator::Reply<Response> reply) {
     const coordinator::Reply<Response> back = OverTheNetwork(std::move(reply));
@@ -43,24 +42,24 @@ class Host {
     });
   }
 
-  // The runners' calls, also over the network.
+  // The calls of runners, also over the simulated network.
   void Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequest> request,
                 coordinator::Reply<v1::ExchangeResponse> reply);
   void HangUp(const Holder& holder, uint64_t sequence);
   void AppendLog(const v1::AppendLogRequest& sent);
 
-  // Mishaps. It comes back from each by itself, within kMaxOutage.
+  // Faults to inject. The host recovers from each within kMaxOutage.
   static constexpr absl::Duration kMaxOutage = absl::Seconds(70);
   void Crash();
   void CrashAt(Disk::Death death) { disk_.Arm(death); }
   void Pause();
   void StepClock();
-  // It comes back with its calendar a week on.
+  // Crashes, and restarts with the wall clock a week ahead.
   void SleepThroughSunday();
-  // From a backup that was taken this instant.
+  // Restarts as if restored from a backup taken at this instant.
   void Restore();
 
-  // No crash that was waiting for a commit will happen.
+  // Cancels a crash that was armed for the next commit.
   void Heal() { disk_.Disarm(); }
 
  private:
@@ -73,7 +72,7 @@ class Host {
 
   Moment Clock() const;
   void Start();
-  // False if nobody listens.
+  // Returns false if the coordinator is down.
   bool Post(coordinator::Event event);
   void Deliver(coordinator::Event event);
   void WakeAfter(absl::Duration delay);
@@ -92,10 +91,10 @@ class Host {
   std::unique_ptr<coordinator::Core> core_;
   std::vector<coordinator::Event> inbox_;
   absl::Duration paused_until_;
-  // Only the latest wake-up counts.
+  // Counters that let a scheduled action detect that a restart or a later wake-up has replaced it.
   uint64_t starts_ = 0;
   uint64_t wake_ups_ = 0;
-  // How many turns in a row have asked for another at once.
+  // How many consecutive steps have asked for another step at once.
   int immediate_steps_ = 0;
 };
 

@@ -87,7 +87,7 @@ void HostileTenant::ForgeExchange() {
 v1::CreateJobRequest HostileTenant::JobOfKind(const std::string& kind) {
   v1::CreateJobRequest request = ExampleJobs().at(kind);
   request.set_request_id(fmt::format("request-{}", ++requests_));
-  // Its other jobs compete with the honest tenants' for hosted runners.
+  // Its remaining jobs compete with the honest tenants' jobs for hosted runners.
   if (world_.dice.Percent(70)) request.mutable_spec()->set_pool(runner_.spec().pool);
   return request;
 }

@@ -8,18 +8,18 @@
 
 namespace faultline::sim {
 
-// The users of kHostileTenant. They send well-formed nonsense through the edge's checks, once each.
-// That tenant's ModelRunner distorts its results.
+// The users of kHostileTenant. They send mutated requests through the API's validation, without
+// retries. That tenant's ModelRunner distorts its results.
 class HostileTenant {
  public:
   HostileTenant(World& world, Host& host, const ModelRunner& runner)
       : world_(world), host_(host), runner_(runner) {}
 
-  // A sound time travel, which may give the other calls a memory to work on.
+  // Submits a valid time travel, so that later calls may find a test in memory.
   void FillMemory();
   void SubmitAnyJob();
   void MakeAnyCall();
-  // With its runner's credential, ends a lease that another runner holds.
+  // Uses its own runner's credential to try to complete a lease that another runner holds.
   void ForgeExchange();
 
  private:

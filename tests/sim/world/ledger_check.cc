@@ -37,7 +37,8 @@ void LedgerCheck::Ended(const v1::LeaseId& lease, const coordinator::Attempt& at
             HumanDuration(booked));
   }
   if (attempt.ending() == v1::ATTEMPT_ENDING_DROPPED) {
-    // In true time, whatever the clock did, and without the coordinator's outages.
+    // Measured in simulated real time, ignoring clock jumps, and excluding the coordinator's
+    // outages.
     const absl::Duration watched =
         world_.timeline.now() - std::max(grant_times_.at(name), world_.facts.listening_since);
     Require(booked <= watched, rules::kBookedOnce, "{} was watched for {}, and was billed for {}",

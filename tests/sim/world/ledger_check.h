@@ -9,17 +9,17 @@
 
 namespace faultline::sim {
 
-// Checks that a commit books exactly the attempts that it ends, for no more than they can have
-// used.
+// Checks that each commit adds ledger entries for exactly the attempts that it ends, and that none
+// exceeds the attempt's duration.
 class LedgerCheck {
  public:
   explicit LedgerCheck(const World& world) : world_(world) {}
 
-  // What the commit at hand did.
+  // These two report what the current commit did.
   void Granted(const v1::LeaseId& lease);
   void Ended(const v1::LeaseId& lease, const coordinator::Attempt& attempt);
 
-  // Comes last. `changes` are the keys that it wrote.
+  // Call this last for each commit. `changes` are the keys that the commit wrote.
   void CheckCommit(const std::vector<std::string>& changes, const coordinator::Reader& disk);
 
  private:
@@ -27,10 +27,10 @@ class LedgerCheck {
 
   const World& world_;
   std::map<std::string, absl::Duration> grant_times_;
-  // By their names without the epoch.
+  // Ended attempts whose entry has not been seen, by their lease's name without the epoch.
   std::map<std::string, coordinator::Attempt> unbooked_;
   std::set<std::string> corrections_;
-  // By the key of the month's total.
+  // The expected monthly totals, by key.
   std::map<std::string, absl::Duration> billed_;
 };
 

@@ -17,7 +17,7 @@ std::size_t Waiting(const scheduler::Queue& queue) {
   return sum;
 }
 
-// A queue does not list its tasks, but a copy shrinks when one of them is removed.
+// The queue cannot list its tasks, so this removes each from a copy and sees whether it shrinks.
 std::string DescribeQueue(scheduler::Queue queue, const std::map<JobId, JobRecords>& jobs) {
   std::string text;
   std::size_t left = Waiting(queue);

@@ -180,7 +180,8 @@ void ModelRunner::Receive(const absl::StatusOr<v1::ExchangeResponse>& response,
   leaves ? Kill() : Exchange();
 }
 
-// A call with completions is answered at once, and is worth the wait.
+// Replaces the pending exchange with a new one, unless it carries completions and so returns at
+// once.
 void ModelRunner::TellNews() {
   if (!process_->call || !process_->call->completions().empty()) return;
   if (!CutOff()) host_.HangUp({id(), process_->session}, process_->sequence);
@@ -228,7 +229,8 @@ void ModelRunner::End(Slot& slot, std::optional<v1::TaskResult> result) {
   world_.facts.completions[NameOf(completion.lease())] = {{id(), process_->session}, completion};
 }
 
-// It is marked with its lease, so that no other attempt's can pass for it.
+// Computes a task's result, and marks it with its lease so that the auditor can tell attempts
+// apart.
 v1::TaskResult ModelRunner::Work(const v1::Grant& grant) {
   if (grant.lease().tenant() == kHostileTenant) return WorkForHostileTenant(grant.task());
   v1::TaskResult result = TrueAnswer(grant.task());

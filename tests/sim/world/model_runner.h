@@ -13,8 +13,8 @@
 
 namespace faultline::sim {
 
-// A runner's side of the protocol, on a machine that restarts it whenever it ends. The hostile
-// tenant's runner distorts some of its results.
+// A model of the runner's side of the protocol, on a machine that restarts it whenever it exits.
+// The hostile tenant's runner distorts some of its results.
 class ModelRunner {
  public:
   ModelRunner(World& world, Host& host, RunnerSpec spec);
@@ -24,16 +24,16 @@ class ModelRunner {
   // Empty until it has joined.
   const std::string& id() const { return caller_.token.runner(); }
 
-  // Whether its present process has declined a task, which it will not be given again.
+  // True if its current process has declined a task, which that process will not be given again.
   bool has_declined() const { return process_ && process_->has_declined; }
 
-  // Mishaps. It comes back from each by itself, within kMaxOutage.
+  // Faults to inject. The runner recovers from each within kMaxOutage.
   static constexpr absl::Duration kMaxOutage = absl::Seconds(70);
   void Kill();
-  // It finishes what it has, and leaves.
+  // Finishes its tasks and exits.
   void Terminate();
   void Partition();
-  // It hands back what it has, and takes no work for a while.
+  // Hands back its tasks and takes no work for a while.
   void TurnUnfit();
 
   void SwitchOff();
@@ -42,26 +42,26 @@ class ModelRunner {
   struct Slot {
     v1::Grant grant;
     absl::Duration start;
-    // Its lease's end, by the runner's own reckoning.
+    // When the lease expires, as the runner computes it.
     absl::Duration deadline;
     std::optional<v1::Completion> completion;
   };
 
-  // All that dies with the process.
+  // The state that is lost when the process exits.
   struct Process {
     std::string session;
     uint64_t sequence = 0;
-    // The request whose reply it waits for.
+    // The pending request.
     std::shared_ptr<const v1::ExchangeRequest> call;
     bool profile_wanted = true;
     bool draining = false;
     bool has_declined = false;
-    // It works on when it cannot renew a lease, as one that was frozen seems to.
+    // If true, it keeps working on expired leases, as a process that was frozen appears to.
     bool stubborn = false;
     std::map<std::string, Slot> slots;
   };
 
-  // Unless this process has ended by then.
+  // Schedules an action, which is skipped if the current process has exited by then.
   void After(absl::Duration delay, std::function<void()> action);
   bool CutOff() const { return world_.timeline.now() < cut_off_until_; }
 
@@ -83,7 +83,7 @@ class ModelRunner {
   // Answers the hostile tenant's tasks.
   ModelRepository repository_;
   std::optional<Process> process_;
-  // Rises when a process starts or ends.
+  // Incremented whenever a process starts or exits.
   int life_ = 0;
   absl::Duration cut_off_until_;
   absl::Duration unfit_until_;

@@ -10,15 +10,15 @@
 
 namespace faultline::sim {
 
-// Users and operators. They repeat a call until it is answered, as the command line does.
+// The honest users and operators. Like the command line, they retry a call until it is answered.
 class People {
  public:
   People(World& world, Host& host) : world_(world), host_(host) {}
 
-  // Whether every call has been answered.
+  // True if every call has been answered.
   bool idle() const { return waiting_ == 0; }
 
-  // Some send the request again after its answer, and some cancel the job.
+  // Submits a job. At random it also resends the request after its answer, or cancels the job.
   void Submit(const std::string& tenant, const v1::JobSpec& spec);
 
   void AddTenant(const std::string& tenant);
@@ -35,7 +35,7 @@ class People {
   template <typename Request, typename Response, typename... Control>
   using Method = absl::StatusOr<Response> (*)(const Caller&, const Request&, Batch&, Control&...);
 
-  // `then` gets every answer that arrives, unless it is a refusal.
+  // `then` is called for every successful response that arrives.
   template <typename Request, typename Response, typename... Control>
   void Call(const std::string& tenant, Method<Request, Response, Control...> method,
             const Request& request,
@@ -49,7 +49,7 @@ class People {
   Host& host_;
   int waiting_ = 0;
   int corrections_ = 0;
-  // Each tenant counts its own, so tenants share request ids.
+  // The number of submissions by each tenant. Tenants therefore use the same request ids.
   std::map<std::string, int> submissions_;
 };
 

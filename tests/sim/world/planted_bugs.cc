@@ -37,7 +37,7 @@ void BookTwice(Writes& writes, Durability& /*durability*/) {
   }
 }
 
-// Leaves half of a character, as cutting a text at a byte does.
+// Leaves half of a character, as truncating text at a byte would.
 void CutACharacter(Writes& writes, Durability& /*durability*/) {
   for (auto& [key, value] : writes) {
     if (value && !key.starts_with("upload/")) absl::StrReplaceAll({{"éé", "é\xc3."}}, &*value);
@@ -54,7 +54,7 @@ void PassEveryCheck(Writes& writes, Durability& /*durability*/) {
   }
 }
 
-// The core has ignored the stale completions. This accepts them for whoever holds the task now.
+// Applies the stale completions that the core has ignored to the tasks' current leases.
 void AcceptAnyCompletion(const v1::ExchangeRequest& request, Batch& batch, CoreTestPeer core) {
   for (const v1::Completion& completion : request.completions()) {
     const v1::LeaseId& lease = completion.lease();
@@ -77,7 +77,7 @@ void BelieveForgeries(const Caller& caller, const v1::ExchangeRequest& request, 
   if (caller.tenant == kHostileTenant) AcceptAnyCompletion(request, batch, core);
 }
 
-// Changes the session as its request might have, if the core knows it.
+// Overwrites the session, if the core knows it, as if it had this owner and request.
 void Misread(const Caller& caller, const std::string& owner, const v1::ExchangeRequest& request,
              CoreTestPeer core) {
   const Holder holder = {caller.token.runner(), request.session_id()};

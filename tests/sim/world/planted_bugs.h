@@ -1,5 +1,5 @@
-// Bugs that the simulation must find. They are planted around the core, at its disk and its door,
-// so the product has no switch for them.
+// Bugs that the simulation must find. They are injected from outside the core, into its commits and
+// after its exchanges, so the product has no switch for them.
 #pragma once
 
 #include <optional>
@@ -12,11 +12,11 @@ namespace faultline::sim {
 
 struct PlantedBug {
   std::string_view name;
-  // The rule that it should be seen to break.
+  // The rule that this bug must be seen to violate.
   std::string_view rule;
-  // If set, it changes each commit on its way to the disk.
+  // If set, modifies each commit before it reaches the disk.
   void (*on_commit)(coordinator::Writes&, coordinator::Durability&) = nullptr;
-  // If set, it acts in the turn, right after the core has taken in an exchange.
+  // If set, runs inside the step, right after the core has processed an exchange.
   void (*on_exchange)(const Caller&, const v1::ExchangeRequest&, Batch&, CoreTestPeer) = nullptr;
 };
 

@@ -1,4 +1,4 @@
-// What must hold in every simulation.
+// The invariants that every simulation checks.
 #pragma once
 
 #include <fmt/core.h>
@@ -29,7 +29,7 @@ inline constexpr std::string_view kNoFailure = "the core fails only when its dis
 
 }  // namespace rules
 
-// It ends the simulation.
+// Thrown when a rule is broken, which ends the simulation.
 class Violation : public std::runtime_error {
  public:
   Violation(std::string_view rule, const std::string& how) : runtime_error(how), rule_(rule) {}

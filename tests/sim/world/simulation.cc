@@ -21,8 +21,8 @@ constexpr absl::Duration kWeeklyQueueTimeout = absl::Hours(7 * 24);
 const std::string kOwnPool = "own";
 const std::string kLabel = "gpu";
 
-// Each seed leaves out about half of the kinds of trouble. A kind that is always there can hide
-// what the others would show.
+// Each seed disables about half of the kinds of fault, because a kind that is always present can
+// mask the bugs that others would reveal.
 Weather AnyWeather(Dice& dice) {
   const auto up_to = [&dice](int percent) {
     return dice.Percent(50) ? dice.Between(1, percent) : 0;
@@ -109,7 +109,7 @@ class Simulation {
     world_.timeline.RunFor(kStorm);
   }
 
-  // Does it a few times in the half of the storm that begins at `start`.
+  // Schedules the action a few times, within half the fault phase's length after `start`.
   void Schedule(int least, int most, absl::Duration start, const std::function<void()>& action) {
     for (int count = dice_.Between(least, most); count > 0; --count) {
       world_.timeline.After(start + dice_.UpTo(kStorm / 2), action);
@@ -189,12 +189,12 @@ class Simulation {
     };
   }
 
-  // Once the last stray message has arrived, the operators lift what would hold work back for good.
+  // Stops the faults, waits for delayed messages, and then lifts every limit that could block work.
   void Heal() {
     world_.timeline.Note("the storm is over");
     world_.weather = {};
     host_.Heal();
-    // A coordinator that stands still holds messages too, and then takes them in any order.
+    // A paused coordinator also holds messages, and later processes them in any order.
     world_.timeline.RunFor(std::max(kMaxDelay, Host::kMaxOutage) + absl::Seconds(1));
     AwaitAnswers();
     for (const Tenant& tenant : tenants_) {
@@ -214,7 +214,8 @@ class Simulation {
           return job.id.tenant != kHostileTenant && job.job().spec().pool() != kEmptyPool;
         },
         kTimeToFinish);
-    // What no runner can take must end at its queue deadline. Idle runners would only take time.
+    // Jobs that no runner can take must end at their queue timeout. Idle runners would only slow
+    // the simulation down.
     for (ModelRunner& runner : runners_) runner.SwitchOff();
     AwaitJobs([](const JobRecords& job) { return job.id.tenant != kHostileTenant; },
               world_.options.queue_timeout + kTimeToFinish);

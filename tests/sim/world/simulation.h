@@ -1,4 +1,5 @@
-// The real core in a made-up world of tenants, runners and faults, all of which follow from a seed.
+// Deterministic simulation: the real core among simulated tenants, runners and faults, all derived
+// from one seed.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +13,13 @@
 namespace faultline::sim {
 
 struct Report {
-  // The first, if any.
+  // The first violation, if any.
   std::optional<Violation> violation;
   Tally tally;
 };
 
-// Uses one thread and no real time. `trace`, if given, is told all that happens.
+// Runs one seed, on the calling thread and in simulated time. Writes every event to `trace`, if
+// given.
 Report Simulate(uint64_t seed, const PlantedBug& bug = {}, std::ostream* trace = nullptr);
 
 }  // namespace faultline::sim

@@ -7,8 +7,8 @@
 
 namespace faultline::sim {
 
-// If the key is that of a commit's checks or of a memory test, checks that the record says what is
-// true of its repository and of the job that it names.
+// If `key` is a commit's checks or a memory test, checks that its status matches its repository and
+// the job that it names.
 void CheckStatus(const std::string& key, const coordinator::Reader& disk,
                  const std::map<JobId, JobRecords>& jobs, Timeline& timeline);
 

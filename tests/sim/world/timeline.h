@@ -15,18 +15,19 @@ namespace faultline::sim {
 // How often each kind of thing has happened.
 using Tally = std::map<std::string, int, std::less<>>;
 
-// True time, and all that is due to happen in it. Things due at one instant keep their order.
+// The simulated clock and its queue of scheduled actions. Actions due at the same instant run in
+// the order in which they were scheduled.
 class Timeline {
  public:
   // `trace` may be null.
   explicit Timeline(std::ostream* trace) : trace_(trace) {}
 
-  // Since the simulation began.
+  // The time since the simulation began.
   absl::Duration now() const { return now_; }
 
   void After(absl::Duration delay, std::function<void()> action);
 
-  // Lets time pass until `done` holds, but no longer than `limit`. Returns whether it does.
+  // Runs actions until `done` is true or `limit` has passed. Returns whether `done` is true.
   bool RunUntil(const std::function<bool()>& done, absl::Duration limit);
   void RunFor(absl::Duration time);
 
@@ -37,7 +38,7 @@ class Timeline {
     if (tracing()) Write(fmt::format(format, std::forward<Args>(args)...));
   }
 
-  // Notes it too.
+  // Counts an occurrence, and writes it to the trace.
   void Count(std::string_view what, std::string_view detail = "");
   const Tally& tally() const { return tally_; }
 

@@ -15,10 +15,10 @@ namespace {
 constexpr std::string_view kToothless = "toothless";
 constexpr std::string_view kBroken = "broken";
 constexpr std::string_view kMissing = "missing";
-// Any other has a sound test, and a history that its name spells in the letters of
+// Any other repository has a correct test, and its name spells its history in the letters of
 // testing::History.
 
-// The memory knows a fix by its whole id.
+// A full commit id, as the memory requires.
 const std::string kFix(40, 'f');
 
 std::string_view NameIn(const v1::Repository& repository) {

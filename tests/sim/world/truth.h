@@ -1,5 +1,5 @@
-// Made-up repositories whose verdicts are known. A repository's address names its tenant and its
-// truth, so a task's answer follows from the task alone.
+// Simulated repositories with known verdicts. A repository's address encodes its tenant and its
+// behaviour, so the answer to a task depends on the task alone.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace faultline::sim {
 
-// No runner is in it.
+// A pool that has no runner.
 inline const std::string kEmptyPool = "nowhere";
 
 // The heads of the changes that guards are asked about.
@@ -17,7 +17,7 @@ inline const std::string kHarmlessHead(40, 'a');
 inline const std::string kRecurringHead(40, 'b');
 inline const std::string kConflictingHead(40, 'c');
 
-// Where all of a tenant's repositories are.
+// Returns the address prefix of the tenant's repositories.
 std::string OrganisationOf(const std::string& tenant);
 
 // A time travel or a bisection, in one of the tenant's repositories. A time travel may admit its
@@ -29,7 +29,7 @@ v1::JobSpec AnyCheck(const std::string& url, Dice& dice);
 
 v1::TaskResult TrueAnswer(const v1::Task& task);
 
-// Whether an ended job says what is true of its repository.
+// True if an ended job has the verdict that its repository calls for.
 bool TellsTheTruth(const v1::Job& job);
 bool DrawsNoConclusion(const v1::Job& job);
 

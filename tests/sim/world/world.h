@@ -35,13 +35,13 @@ inline constexpr absl::Duration kMaxDelay = absl::Seconds(45);
 // For CoreOptions::max_inline_replay_bytes.
 inline constexpr std::size_t kAlwaysInline = std::numeric_limits<std::size_t>::max();
 
-// The chances, in percent, of what goes wrong all the time. All are zero once the world has healed.
+// The probabilities, in percent, of the continuous faults. All are zero after the fault phase.
 struct Weather {
   // For each message.
   int drop = 0;
   int repeat = 0;
   int delay = 0;
-  // For each attempt: it ends in a fault, never ends, is claimed to have taken hours, or is
+  // For each attempt: that it ends in a fault, hangs, reports hours of sandbox time, or is
   // declined.
   int fault = 0;
   int hang = 0;
@@ -60,22 +60,22 @@ struct RunnerSpec {
   int slots = 1;
 };
 
-// What really happened, as those who did it know. The disk is checked against this.
+// What the simulated clients and runners actually did and saw. The disk is checked against this.
 struct Facts {
-  // By the id that each was given when it joined.
+  // Keyed by runner id.
   std::map<std::string, RunnerSpec> runners;
 
-  // By tenant and request id.
+  // Keyed by tenant and request id.
   std::map<std::pair<std::string, std::string>, JobId> acknowledged_jobs;
   std::set<JobId> asked_to_cancel;
   std::set<std::string> asked_to_suspend;
 
   // Every attempt that a runner has ended, by NameOf its lease.
   std::map<std::string, std::pair<Holder, v1::Completion>> completions;
-  // The auditor takes these as it checks them.
+  // The auditor removes these as it checks them.
   std::vector<v1::LeaseId> acknowledged_completions;
 
-  // When the coordinator last took in an exchange that it went on to answer.
+  // When the coordinator last received an exchange that it later answered.
   std::map<Holder, absl::Duration> last_heard;
   // The coordinator's start, or the end of its last long pause.
   absl::Duration listening_since;
@@ -88,22 +88,22 @@ struct World {
   Weather weather;
   Facts facts;
 
-  // The network: delivers the message soon, late, twice or never.
+  // The simulated network: delivers the message promptly, late, twice or never.
   void Send(const std::function<void()>& deliver);
 
-  // Someone whose token has been checked.
+  // Returns an authenticated caller with this role.
   Caller Authenticated(const std::string& tenant, v1::Role role);
 };
 
 // How kHostileTenant's users and its runner mutate their messages.
 const MutationOptions& HostileMutations();
 
-// A call may be refused or get no answer, but must not meet an error of the coordinator's own.
+// Fails the simulation on an internal error. A refusal or a missing answer is allowed.
 void RequireNoFailure(const absl::Status& status);
 
 v1::LeaseId LeaseOf(const JobId& job, const coordinator::TaskRecord& task, int attempt);
 
-// For the trace.
+// Formats a message for the trace.
 std::string Describe(const google::protobuf::Message& message);
 std::string NameOf(const JobId& job);
 std::string NameOf(const v1::LeaseId& lease);
