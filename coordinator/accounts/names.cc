@@ -6,6 +6,7 @@
 #include "absl/strings/strip.h"
 #include "common/status.h"
 #include "common/text.h"
+#include "common/url/url.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -13,13 +14,9 @@ namespace {
 constexpr std::size_t kMaxAddressBytes = 1000;
 
 bool HoldsCredentials(std::string_view url) {
-  const std::size_t scheme_end = url.find("://");
-  if (scheme_end == std::string_view::npos) return false;
-  const std::string_view authority = Split(url.substr(scheme_end + 3), '/').front();
-  const std::size_t at = authority.rfind('@');
-  if (at == std::string_view::npos) return false;
-  // SSH needs a user's name, but over HTTP that place often holds a token.
-  return url.starts_with("http") || Contains(authority.substr(0, at), ":");
+  const std::optional<std::string_view> user_info = UserInfoOf(url);
+  // SSH needs a user name, but in an HTTP address the user name is often a token.
+  return user_info && (url.starts_with("http") || Contains(*user_info, ":"));
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-faultline_library(coordinator_core coordinator_store proof scheduler)
+faultline_library(coordinator_core common_url coordinator_store proof scheduler)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "common/ids.h"
 #include "common/limits.h"
 #include "common/messages.h"
@@ -27,6 +28,15 @@ constexpr std::size_t kMaxDeclineReasonBytes = 1000;
 // True if the capability names a toolchain, a fixture or a model, not a part of the schema.
 bool NamesAnOffer(const std::string& capability) {
   return Contains(capability, ":");
+}
+
+std::string KeyOfPrefix(const std::string& prefix, const scheduler::Offer& offer) {
+  if (!offer.hosted()) return RepositoryKey(scheduler::ExpandTenantPrefix(prefix, offer.tenant));
+  // A hosted runner's prefix keeps its placeholder. Braces are not valid in a host name, so a
+  // stand-in replaces the placeholder while the address is parsed.
+  const std::string stand_in = "0tenant0placeholder0";
+  return absl::StrReplaceAll(RepositoryKey(scheduler::ExpandTenantPrefix(prefix, stand_in)),
+                             {{stand_in, "{tenant}"}});
 }
 
 absl::Status CheckProfileLimits(const v1::RunnerProfile& profile) {
@@ -89,10 +99,7 @@ void ApplyProfile(const v1::RunnerProfile& profile, scheduler::Offer& offer) {
   std::ranges::sort(prefixes);
   offer.repositories_key =
       Sha256(fmt::format("{} {}", offer.tenant, absl::StrJoin(prefixes, "\n")));
-  for (std::string& prefix : prefixes) {
-    prefix = RepositoryKey(offer.hosted() ? prefix
-                                          : scheduler::ExpandTenantPrefix(prefix, offer.tenant));
-  }
+  for (std::string& prefix : prefixes) prefix = KeyOfPrefix(prefix, offer);
   offer.repositories = scheduler::Repositories(std::move(prefixes));
 }
 

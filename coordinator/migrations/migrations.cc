@@ -24,6 +24,7 @@ struct Migration {
 constexpr std::array kMigrations = {
     Migration{2, "record who made and who spent each join token", RecordJoinTokenHistory},
     Migration{2, "tell repositories apart by port and case", RenameRepositories},
+    Migration{2, "normalize the IP addresses in pins", NormalizePins},
 };
 
 }  // namespace

@@ -16,6 +16,9 @@ absl::Status RecordJoinTokenHistory(Store& store);
 // it.
 absl::Status RenameRepositories(Store& store);
 
+// Rewrites each pin whose host is an IP address in the spelling that the URL parser produces.
+absl::Status NormalizePins(Store& store);
+
 // Calls `visit(key, record)` for each record under the prefix that is not damaged.
 template <typename Record, typename Visit>
 absl::Status VisitIntactRecords(const Reader& reader, const std::string& prefix, Visit visit) {

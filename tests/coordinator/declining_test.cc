@@ -44,6 +44,14 @@ TEST_F(Declining, ATaskGoesOnlyToARunnerThatDeclaresItsRepository) {
   EXPECT_THAT(other_tenant.held(), SizeIs(1));
 }
 
+TEST_F(Declining, AHostedRunnersPrefixMayHaveTheTenantInItsHost) {
+  FakeRunner& runner = RunnerOf("https://{tenant}.host/git", /*hosted=*/true);
+  Submit("https://other.host/git/app");
+  EXPECT_THAT(runner.held(), IsEmpty());
+  Submit("https://default.host/git/app");
+  EXPECT_THAT(runner.held(), SizeIs(1));
+}
+
 TEST_F(Declining, ARepositoryThatNoRunnerMayReadIsRefusedAfterHalfALease) {
   FakeRunner& runner = RunnerOf("https://host/shop");
   Submit("https://host/shpo");

@@ -13,6 +13,33 @@ using Use = coordinator::DiskQuota::Use;
 
 constexpr absl::StatusCode kNoRoom = absl::StatusCode::kResourceExhausted;
 
+// Reports a size for one prefix that no real disk could hold.
+class StoreWithHugePrefix final : public coordinator::DiskStore {
+ public:
+  StoreWithHugePrefix(DiskStore& store, std::string prefix, uint64_t bytes)
+      : store_(store), prefix_(std::move(prefix)), bytes_(bytes) {}
+
+  uint64_t DiskBytes(const std::string& prefix) const override {
+    return prefix == prefix_ ? bytes_ : store_.DiskBytes(prefix);
+  }
+  absl::StatusOr<std::optional<std::string>> Get(const std::string& key) const override {
+    return store_.Get(key);
+  }
+  absl::Status Scan(const coordinator::Range& range, const Visitor& visit) const override {
+    return store_.Scan(range, visit);
+  }
+  absl::Status Commit(const coordinator::Writes& writes,
+                      coordinator::Durability durability) override {
+    return store_.Commit(writes, durability);
+  }
+  std::unique_ptr<Reader> Snapshot() const override { return store_.Snapshot(); }
+
+ private:
+  DiskStore& store_;
+  std::string prefix_;
+  uint64_t bytes_;
+};
+
 class DiskQuota : public ::testing::Test {
  protected:
   // Stores 2 MiB that compress to no less than 1 MiB, and flushes them to the store's files.
@@ -48,6 +75,15 @@ TEST_F(DiskQuota, EachTenantAndEachUseHasItsOwnLimit) {
     }
   }
   EXPECT_TRUE(IsError(quota.Check("shop", Use::kUploads), kNoRoom, "uploads of the tenant shop"));
+}
+
+TEST_F(DiskQuota, ATenantMayNotUseMoreThanIsStillFree) {
+  constexpr uint64_t kUsed = uint64_t{1} << 60;
+  StoreWithHugePrefix store(*store_, keys::Upload("shop"), kUsed);
+  coordinator::DiskQuota quota(store, folder_.path(),
+                               {.min_free_bytes = 0, .max_tenant_bytes = 2 * kUsed}, true);
+  EXPECT_TRUE(IsError(quota.Check("shop", Use::kUploads), kNoRoom, "more than is still free"));
+  EXPECT_TRUE(quota.Check("bank", Use::kUploads).ok());
 }
 
 TEST_F(DiskQuota, AStoreWithOneUserIsLimitedByItsDiskAlone) {

@@ -2,6 +2,7 @@
 
 #include "coordinator/migrations/migrations.h"
 
+#include "coordinator/core/repository_name.h"
 #include "coordinator/forge/connection.h"
 #include "coordinator/forge/keys.h"
 #include "coordinator/memory/checks.h"
@@ -95,6 +96,14 @@ TEST_F(Migration, AMemoryIsFoundByTheAddressThatItWasClonedFrom) {
   EXPECT_THAT(Must(ListCoveredRepositories(store_, "shop",
                                            Get<ForgeRecord>(keys::Forge("shop")).connection())),
               testing::ElementsAre("host:8443/acme/app"));
+}
+
+TEST_F(Migration, APinStillCoversTheAddressThatItWasMadeFrom) {
+  Put<v1::Tenant>(keys::Tenant("shop"), "pinned_repositories: ['[fd00:0::1]/app', '/srv/git']");
+  Upgrade();
+  const auto tenant = Get<v1::Tenant>(keys::Tenant("shop"));
+  EXPECT_TRUE(IsPinned(tenant, "https://[fd00:0::1]/app.git"));
+  EXPECT_TRUE(IsPinned(tenant, "/srv/git/app"));
 }
 
 TEST_F(Migration, JoinTokensGetTheirHistoryFromTheAuditLog) {
