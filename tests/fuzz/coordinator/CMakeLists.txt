@@ -1,1 +1,1 @@
-faultline_library(fuzz_coordinator nonsense)
+faultline_library(fuzz_coordinator sim_generators)

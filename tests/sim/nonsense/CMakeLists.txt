@@ -1,2 +1,2 @@
-faultline_library(nonsense coordinator_test_support)
-target_compile_options(nonsense PRIVATE $<$<CONFIG:Release>:-O1>)
+faultline_library(sim_generators coordinator_test_support)
+target_compile_options(sim_generators PRIVATE $<$<CONFIG:Release>:-O1>)
