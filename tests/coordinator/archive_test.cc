@@ -20,7 +20,7 @@ class Archive : public ::testing::Test {
  protected:
   Archive() {
     Submit("1");
-    WorkOff(rig_.AddRunner());
+    FinishAllTasks(rig_.AddRunner());
     Submit("2");
     rig_.Cancel("2");
     Submit("3");

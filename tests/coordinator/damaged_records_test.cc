@@ -25,7 +25,7 @@ class DamagedRecords : public ::testing::Test {
   }
 
   void ExpectTheOtherTenantIsServed() {
-    WorkOff(rig_.AddRunner({.hosted = true}));
+    FinishAllTasks(rig_.AddRunner({.hosted = true}));
     EXPECT_EQ(rig_.Job("1", "other").verdict(), v1::VERDICT_PROVEN);
   }
 

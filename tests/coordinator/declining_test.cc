@@ -35,7 +35,7 @@ TEST_F(Declining, ATaskGoesOnlyToARunnerThatDeclaresItsRepository) {
   Submit("https://HOST/shop/app.git");
   EXPECT_THAT(rig_.WhyWaiting("1"), HasSubstr("may read https://HOST/shop/app.git"));
 
-  WorkOff(RunnerOf("https://host/shop/"));
+  FinishAllTasks(RunnerOf("https://host/shop/"));
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
   for (const FakeRunner* runner : {&neighbour, &folder, &other_tenant}) {
     EXPECT_THAT(runner->held(), IsEmpty());
@@ -79,7 +79,7 @@ TEST_F(Declining, APathUnderNoRunnersFolderIsTriedInCaseItIsALink) {
   FakeRunner& local = RunnerOf("/srv/git");
   Submit("/home/link");
   EXPECT_THAT(remote.held(), IsEmpty());
-  WorkOff(local);
+  FinishAllTasks(local);
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
 
@@ -95,7 +95,7 @@ TEST_F(Declining, ADeclinedRunCostsNoRetryAndWaitsForAnotherRunner) {
   EXPECT_THAT(rig_.WhyWaiting("1"), ::testing::EndsWith(first.id() + " said: No key"));
   EXPECT_EQ(rig_.Records("1").tasks.at(1).attempts(0).ending(), v1::ATTEMPT_ENDING_DECLINED);
 
-  WorkOff(RunnerOf("/srv"));
+  FinishAllTasks(RunnerOf("/srv"));
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
 

@@ -107,7 +107,7 @@ TEST_F(InvalidResults, TheTaskGoesToAnotherRunnerAndTheAttemptIsNotBilled) {
   runner_.extras.set_draining(true);
   runner_.Exchange();
 
-  WorkOff(sound);
+  FinishAllTasks(sound);
 
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
   const auto ledger = rig_.Ledger();

@@ -37,7 +37,7 @@ TEST(JobCache, ItsSizeChangesNothingThatIsStored) {
   const auto stored_with = [](std::size_t bytes) {
     Rig rig({.cached_job_bytes = bytes});
     for (int i = 0; i < 5; ++i) Must(rig.Submit());
-    WorkOff(rig.AddRunner({.slots = 9}));
+    FinishAllTasks(rig.AddRunner({.slots = 9}));
     EXPECT_EQ(rig.Job("5").verdict(), v1::VERDICT_PROVEN);
     return rig.store().records();
   };

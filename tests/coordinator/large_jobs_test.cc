@@ -118,7 +118,7 @@ TEST(LargeJobs, ASlowReplayHoldsUpNoOtherTenantAndNoSmallJob) {
 
   Must(rig.Submit());
   Must(rig.Submit("other"));
-  WorkOff(runner);
+  FinishAllTasks(runner);
   EXPECT_EQ(rig.Job("2").verdict(), v1::VERDICT_PROVEN);
   EXPECT_EQ(rig.Job("1", "other").verdict(), v1::VERDICT_PROVEN);
 
@@ -137,7 +137,7 @@ TEST(LargeJobs, AResultThatWasStoredAndNotYetReplayedSurvivesACrash) {
 
   rig.holds_background_work = false;
   rig.Restart();
-  WorkOff(runner);
+  FinishAllTasks(runner);
 
   EXPECT_EQ(rig.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
@@ -148,7 +148,7 @@ TEST(LargeJobs, ResultsThatArriveDuringAReplayAreNotLost) {
   FakeRunner& runner = rig.AddRunner({.slots = 6});
   runner.Finish(FixAnswer());
   rig.holds_background_work = true;
-  WorkOff(runner);
+  FinishAllTasks(runner);
   ASSERT_EQ(rig.Job("1").state(), v1::JOB_STATE_OPEN);
 
   rig.FinishBackgroundWork();

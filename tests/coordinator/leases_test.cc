@@ -27,7 +27,7 @@ class Leases : public ::testing::Test {
 };
 
 TEST_F(Leases, AJobGoesFromSubmissionToVerdict) {
-  WorkOff(runner_);
+  FinishAllTasks(runner_);
   const v1::Job job = rig_.Job("1");
   EXPECT_EQ(job.verdict(), v1::VERDICT_PROVEN);
   EXPECT_EQ(job.runs_size(), 6);
@@ -38,7 +38,7 @@ TEST_F(Leases, WhatWasAcknowledgedSurvivesALossOfPower) {
   runner_.Finish(FixAnswer());
   rig_.Restart();
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_DONE);
-  WorkOff(runner_);
+  FinishAllTasks(runner_);
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
 
@@ -122,21 +122,21 @@ TEST_F(Leases, AfterARestoreOldLeasesAreDead) {
   runner_.Send(Completing(old, FixAnswer()));
   EXPECT_EQ(FirstTask().state(), v1::TASK_STATE_WAITING);
   EXPECT_EQ(FirstTask().attempts(0).ending(), v1::ATTEMPT_ENDING_HANDED_BACK);
-  WorkOff(runner_);
+  FinishAllTasks(runner_);
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
 
 TEST_F(Leases, HandingBackCostsNoRetry) {
   for (int i = 0; i < 10; ++i) runner_.Finish(std::nullopt);
   runner_.Finish(Lost());
-  WorkOff(runner_);
+  FinishAllTasks(runner_);
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
 
 TEST_F(Leases, FaultsThatFollowARunEndItAsDidNotRun) {
   runner_.Finish(FixAnswer());
   for (int i = 0; i < 3; ++i) runner_.Finish(Lost());
-  WorkOff(runner_);
+  FinishAllTasks(runner_);
   const v1::Job job = rig_.Job("1");
   EXPECT_EQ(job.verdict(), v1::VERDICT_UNPROVEN);
   EXPECT_EQ(job.runs(0).cause(), v1::CAUSE_INFRASTRUCTURE);
@@ -204,7 +204,7 @@ TEST_F(Leases, IdleRunnersThatCallTogetherAreNotAnsweredTogether) {
 }
 
 TEST_F(Leases, CancellingAnEndedJobChangesNothing) {
-  WorkOff(runner_);
+  FinishAllTasks(runner_);
   EXPECT_EQ(rig_.Cancel("1").verdict(), v1::VERDICT_PROVEN);
 }
 

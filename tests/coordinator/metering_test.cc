@@ -96,7 +96,7 @@ TEST_F(Metering, AQuotaWarnsAt80PercentAndRefusesAt100) {
   Correct(20, "c");
   EXPECT_TRUE(IsError(rig_.Submit("shop").status(), kExhausted, "monthly quota"));
 
-  WorkOff(rig_.AddRunner({.hosted = true}));
+  FinishAllTasks(rig_.AddRunner({.hosted = true}));
   EXPECT_EQ(rig_.Job("2", "shop").verdict(), v1::VERDICT_PROVEN);
 }
 

@@ -99,7 +99,7 @@ TEST_F(Outages, OneBadRunnerCannotUseUpATasksAttemptsWhileAnotherIsBusy) {
     runner_.Exchange();
   }
   EXPECT_EQ(FirstRun().attempts_size(), 2);
-  WorkOff(busy);
+  FinishAllTasks(busy);
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
 }
 

@@ -106,8 +106,8 @@ TEST_F(Routing, TheRunnerThatHoldsTheRepositoryIsPreferred) {
   FakeRunner& two = rig_.AddRunner({.hosted = true, .profile = "labels: 'two'"});
   Submit("labels: 'one' repository { url: '/a' }");
   Submit("labels: 'two' repository { url: '/b' }");
-  WorkOff(one);
-  WorkOff(two);
+  FinishAllTasks(one);
+  FinishAllTasks(two);
 
   for (const auto& [url, runner] : {std::pair("/a", &one), std::pair("/b", &two)}) {
     Submit(fmt::format("repository {{ url: '{}' }}", url));

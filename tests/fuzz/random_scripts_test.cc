@@ -8,8 +8,8 @@
 #include "absl/strings/strip.h"
 #include "tests/fuzz/coordinator/checked_coordinator.h"
 #include "tests/fuzz/coordinator/scripts.h"
-#include "tests/sim/nonsense/examples.h"
-#include "tests/sim/world/dice.h"
+#include "tests/sim/generators/examples.h"
+#include "tests/sim/generators/rng.h"
 #include "tests/support/testing.h"
 
 namespace faultline::fuzz {
@@ -17,17 +17,17 @@ namespace {
 
 constexpr int kScripts = 100;
 
-std::string AnyWords(int max_count, sim::Dice& dice) {
+std::string AnyWords(int max_count, sim::Rng& rng) {
   std::string words;
-  for (int count = dice.Between(0, max_count); count > 0; --count) {
-    words += fmt::format(" {}", dice.Between(0, 999'999));
+  for (int count = rng.Between(0, max_count); count > 0; --count) {
+    words += fmt::format(" {}", rng.Between(0, 999'999));
   }
   return words;
 }
 
 // With `--gtest_repeat=N --gtest_shuffle`, each repetition generates different scripts.
-sim::Dice DiceOfThisRun() {
-  return sim::Dice(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 0);
+sim::Rng DiceOfThisRun() {
+  return sim::Rng(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 0);
 }
 
 TEST(Scripts, EveryKindOfJobHasAnExampleThatConcludes) {
@@ -56,25 +56,25 @@ TEST(Scripts, EveryMethodHasAnExampleThatIsAccepted) {
 }
 
 TEST(Scripts, RandomResultsViolateNoInvariant) {
-  sim::Dice dice = DiceOfThisRun();
+  sim::Rng rng = DiceOfThisRun();
   for (int i = 0; i < kScripts; ++i) {
-    std::string script = dice.OneOf(sim::ExampleJobs()).first;
-    if (dice.Percent(20)) script += AnyWords(2, dice);
-    for (int lines = dice.Between(1, 12); lines > 0; --lines) {
-      script += dice.Percent(30) ? "\n+" : "\n";
-      if (dice.Percent(50)) script += AnyWords(2, dice);
+    std::string script = rng.OneOf(sim::ExampleJobs()).first;
+    if (rng.Percent(20)) script += AnyWords(2, rng);
+    for (int lines = rng.Between(1, 12); lines > 0; --lines) {
+      script += rng.Percent(30) ? "\n+" : "\n";
+      if (rng.Percent(50)) script += AnyWords(2, rng);
     }
     EXPECT_NO_THROW(PlayResults(script)) << script;
   }
 }
 
 TEST(Scripts, RandomRequestsViolateNoInvariant) {
-  sim::Dice dice = DiceOfThisRun();
+  sim::Rng rng = DiceOfThisRun();
   for (int i = 0; i < kScripts; ++i) {
     std::string script;
-    for (int lines = dice.Between(1, 12); lines > 0; --lines) {
-      script += dice.Percent(25) ? "Exchange" : std::to_string(dice.Between(0, 999));
-      script += AnyWords(2, dice) + "\n";
+    for (int lines = rng.Between(1, 12); lines > 0; --lines) {
+      script += rng.Percent(25) ? "Exchange" : std::to_string(rng.Between(0, 999));
+      script += AnyWords(2, rng) + "\n";
     }
     EXPECT_NO_THROW(PlayRequests(script)) << script;
   }

@@ -26,7 +26,7 @@ std::string TraceOf(uint64_t seed) {
 class Seeds : public ::testing::TestWithParam<int> {};
 
 TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
-  Tally tally;
+  Counts counts;
   for (int i = 1; i <= kSeedsPerShard; ++i) {
     const int seed = GetParam() * kSeedsPerShard + i;
     const Report report = Simulate(seed);
@@ -34,7 +34,7 @@ TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
       FAIL() << "`faultline-sim --seed " << seed << "` breaks the rule that "
              << report.violation->rule() << ": " << report.violation->what();
     }
-    tally.insert(report.tally.begin(), report.tally.end());
+    counts.insert(report.counts.begin(), report.counts.end());
   }
   for (const char* what : {"message dropped",
                            "message repeated",
@@ -68,7 +68,7 @@ TEST_P(Seeds, BreakNoRuleThoughAllGoesWrong) {
                            "exchange forged",
                            "hostile call refused",
                            "hostile job ended"}) {
-    EXPECT_TRUE(tally.contains(what)) << "no seed had " << what;
+    EXPECT_TRUE(counts.contains(what)) << "no seed had " << what;
   }
 }
 
@@ -85,7 +85,7 @@ TEST(Simulation, ASeedReplaysExactly) {
 
 TEST(Simulation, TracingChangesNothing) {
   std::ostringstream trace;
-  EXPECT_EQ(Simulate(1).tally, Simulate(1, {}, &trace).tally);
+  EXPECT_EQ(Simulate(1).counts, Simulate(1, {}, &trace).counts);
 }
 
 class Planted : public ::testing::TestWithParam<PlantedBug> {};

@@ -31,7 +31,7 @@ TEST_F(Pruning, TheFeedLosesItsOldEventsAndKeepsCounting) {
   const std::string feed = coordinator::keys::Feed(kDefaultTenant);
   Remember('1');
   const int old = CountStored(feed);
-  rig_.StepCalendar(60 * kOneDay);
+  rig_.StepWallClock(60 * kOneDay);
   Remember('2');
   const int all = CountStored(feed);
 

@@ -29,7 +29,7 @@ class Weekly : public MemoryRig {
 
   void TurnOn() { Must(Call(coordinator::UpdateLabs, "weekly_reproof: true")); }
 
-  void Live(absl::Duration time) {
+  void RunFor(absl::Duration time) {
     for (; time > absl::ZeroDuration(); time -= absl::Hours(1)) {
       rig_.Pass(absl::Hours(1));
       Work();
@@ -58,17 +58,17 @@ TEST(Weeks, StartOnSundayInUtc) {
 }
 
 TEST_F(Weekly, IsOffUntilTurnedOn) {
-  Live(14 * kDay);
+  RunFor(14 * kDay);
   EXPECT_THAT(Sundays("1"), IsEmpty());
 }
 
 TEST_F(Weekly, IsSpreadOverSundayAndMeteredAsWeeklyWork) {
   TurnOn();
-  Live(5 * kDay);
+  RunFor(5 * kDay);
   EXPECT_THAT(Sundays("1"), IsEmpty());
   const std::size_t rows = rig_.Ledger().size();
 
-  Live(kDay);
+  RunFor(kDay);
   const auto started = [&](const char* test) {
     const v1::Job job = rig_.Job(Test(test).reproof().job_id());
     EXPECT_EQ(job.spec().priority(), v1::PRIORITY_WEEKLY);
@@ -83,9 +83,9 @@ TEST_F(Weekly, IsSpreadOverSundayAndMeteredAsWeeklyWork) {
 TEST_F(Weekly, SkipsAQuarantinedTestAndOneAlreadyReproved) {
   TurnOn();
   Must(Call(coordinator::QuarantineTest, "id: '1' reason: 'r'"));
-  Live(5 * kDay + absl::Hours(1));
+  RunFor(5 * kDay + absl::Hours(1));
   Examine("3", "kind: KIND_WEEKLY_REPROOF");
-  Live(2 * kDay);
+  RunFor(2 * kDay);
   EXPECT_THAT(Sundays("1"), IsEmpty());
   EXPECT_THAT(Sundays("3"), SizeIs(1));
 }
@@ -93,12 +93,12 @@ TEST_F(Weekly, SkipsAQuarantinedTestAndOneAlreadyReproved) {
 TEST_F(Weekly, CatchesUpAfterDowntimeAndReportsWholeWeeksThatItMissed) {
   TurnOn();
   rig_.Restart(8 * kDay);
-  Live(absl::Hours(1));
+  RunFor(absl::Hours(1));
   EXPECT_THAT(Sundays("3"), ElementsAre("2026-03-15"));
   EXPECT_THAT(Events("reproof.missed"), IsEmpty());
 
   rig_.Restart(21 * kDay);
-  Live(kDay);
+  RunFor(kDay);
   EXPECT_THAT(Sundays("3"), ElementsAre("2026-04-05", "2026-03-15"));
   ASSERT_THAT(Events("reproof.missed"), SizeIs(1));
   EXPECT_THAT(Events("reproof.missed")[0].text(), HasSubstr("2 weeks from 2026-03-22"));
@@ -109,7 +109,7 @@ TEST_F(Weekly, ReportsAWeekThatTheQuotaHadNoRoomFor) {
   Must(
       Call(coordinator::UpdateTenant, "name: 'default' limits { monthly_quota { seconds: 100 } }"));
   Must(Call(coordinator::CorrectUsage, "request_id: 'r' note: 'n' sandbox_time { seconds: 90 }"));
-  Live(13 * kDay);
+  RunFor(13 * kDay);
   EXPECT_THAT(Sundays("1"), IsEmpty());
   ASSERT_THAT(Events("reproof.missed"), SizeIs(1));
   EXPECT_THAT(Events("reproof.missed")[0].text(),
@@ -140,7 +140,7 @@ class AYear : public Weekly, public ::testing::WithParamInterface<int> {};
 TEST_P(AYear, WithOutagesAndClockStepsGivesEachTestOneReproofAWeek) {
   TurnOn();
   std::mt19937 random(GetParam());
-  const auto hours = [&](int most) { return absl::Hours(1 + random() % most); };
+  const auto hours = [&](int max) { return absl::Hours(1 + random() % max); };
   const absl::Time start = rig_.now().wall;
 
   // A week must have a re-proof if the coordinator was up for an hour of it after its Sunday.
@@ -149,17 +149,17 @@ TEST_P(AYear, WithOutagesAndClockStepsGivesEachTestOneReproofAWeek) {
     for (absl::Duration up = hours(100); up > absl::ZeroDuration(); up -= absl::Hours(1)) {
       const absl::Time now = rig_.now().wall;
       const uint32_t week = WeekOf(now);
-      Live(absl::Hours(1));
+      RunFor(absl::Hours(1));
       const bool after_sunday = now >= scheduler::StartOfWeek(week) + kDay;
       if (week > WeekOf(start) && after_sunday && WeekOf(rig_.now().wall) == week) {
         owed.insert(scheduler::WeekStartDate(week));
       }
     }
-    const unsigned mishap = random() % 10;
-    if (mishap < 5) rig_.Restart(hours(60));
-    if (mishap == 5) rig_.Restart();
-    if (mishap == 6 || mishap == 7) rig_.StepCalendar(-hours(100));
-    if (mishap == 8) rig_.StepCalendar(hours(30));
+    const unsigned fault = random() % 10;
+    if (fault < 5) rig_.Restart(hours(60));
+    if (fault == 5) rig_.Restart();
+    if (fault == 6 || fault == 7) rig_.StepWallClock(-hours(100));
+    if (fault == 8) rig_.StepWallClock(hours(30));
   }
 
   ASSERT_GE(owed.size(), 48);

@@ -197,7 +197,7 @@ v1::TaskResult RightAnswer(const v1::Grant& grant) {
   return grant.task().run().tree().commit() == "before" ? Failed() : Passed();
 }
 
-void WorkOff(FakeRunner& runner, absl::Duration sandbox_time) {
+void FinishAllTasks(FakeRunner& runner, absl::Duration sandbox_time) {
   runner.Exchange();
   while (!runner.held().empty()) runner.Finish(RightAnswer(runner.held().front()), sandbox_time);
 }

@@ -103,7 +103,7 @@ class Rig {
   void Skip(absl::Duration time) { now_ = {now_.wall + time, now_.steady + time}; }
 
   // Moves the wall clock but not the steady clock.
-  void StepCalendar(absl::Duration step) { now_.wall += step; }
+  void StepWallClock(absl::Duration step) { now_.wall += step; }
 
   // Simulates a power failure, and recovers a new core from what was synced.
   void Restart(absl::Duration downtime = {}, uint64_t epoch = 1);
@@ -157,6 +157,6 @@ class Rig {
 v1::TaskResult RightAnswer(const v1::Grant& grant);
 
 // Answers the runner's tasks correctly until it has none left.
-void WorkOff(FakeRunner& runner, absl::Duration sandbox_time = {});
+void FinishAllTasks(FakeRunner& runner, absl::Duration sandbox_time = {});
 
 }  // namespace faultline::testing

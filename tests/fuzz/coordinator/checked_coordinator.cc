@@ -15,7 +15,7 @@
 #include "tests/coordinator/support/events.h"
 #include "tests/fuzz/coordinator/shared_store.h"
 #include "tests/fuzz/targets/contract.h"
-#include "tests/sim/nonsense/readability.h"
+#include "tests/sim/generators/round_trip.h"
 #include "tests/support/testing.h"
 
 namespace faultline::fuzz {

@@ -7,7 +7,7 @@
 #include "coordinator/startup/format.h"
 #include "faultline/v1/fleet_service.pb.h"
 #include "faultline/v1/notification_service.pb.h"
-#include "tests/sim/nonsense/examples.h"
+#include "tests/sim/generators/examples.h"
 #include "tests/support/testing.h"
 
 namespace faultline::fuzz {

@@ -11,7 +11,7 @@
 #include "common/text.h"
 #include "tests/fuzz/coordinator/fixture.h"
 #include "tests/fuzz/targets/contract.h"
-#include "tests/sim/nonsense/examples.h"
+#include "tests/sim/generators/examples.h"
 #include "tests/support/testing.h"
 
 namespace faultline::fuzz {
@@ -35,7 +35,7 @@ const Value& TakeChoice(std::string_view& line, const std::map<std::string, Valu
   const std::string word(line.substr(0, line.find(' ')));
   line.remove_prefix(word.size());
   const auto named = choices.find(word);
-  return named != choices.end() ? named->second : sim::Dice(SeedOf(word)).OneOf(choices).second;
+  return named != choices.end() ? named->second : sim::Rng(SeedOf(word)).OneOf(choices).second;
 }
 
 // If the line has a valid `{ TEXT }`, removes it and parses it into the message.
@@ -65,14 +65,14 @@ const sim::MutationOptions& FuzzOptions() {
 
 template <typename Edited>
 void ApplyLine(std::string_view line, Edited& message,
-               void (*mutate)(Edited&, const sim::MutationOptions&, sim::Dice&)) {
+               void (*mutate)(Edited&, const sim::MutationOptions&, sim::Rng&)) {
   TakeText(line, message);
   std::vector<std::string_view> words = Split(line, ' ');
   std::erase_if(words, [](std::string_view word) { return word.empty() || word == "+"; });
   words.resize(std::min(words.size(), kMaxMutationsPerLine));
   for (const std::string_view word : words) {
-    sim::Dice dice(SeedOf(word));
-    mutate(message, FuzzOptions(), dice);
+    sim::Rng rng(SeedOf(word));
+    mutate(message, FuzzOptions(), rng);
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "faultline/v1/runner_service.pb.h"
 #include "tests/fuzz/coordinator/checked_coordinator.h"
-#include "tests/sim/nonsense/model_repository.h"
+#include "tests/sim/generators/model_repository.h"
 
 namespace faultline::fuzz {
 

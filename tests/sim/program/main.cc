@@ -32,13 +32,13 @@ int Replay(uint64_t seed, const PlantedBug& bug) {
 int RunMany(uint64_t first, uint64_t seeds, unsigned threads, const PlantedBug& bug) {
   std::atomic<uint64_t> next = 0;
   absl::Mutex mutex;
-  Tally tally;
+  Counts counts;
   std::map<uint64_t, Violation> violations;
   const auto work = [&] {
     for (uint64_t i = next++; i < seeds; i = next++) {
       const Report report = Simulate(first + i, bug);
       const absl::MutexLock lock(&mutex);
-      for (const auto& [what, count] : report.tally) tally[what] += count;
+      for (const auto& [what, count] : report.counts) counts[what] += count;
       if (report.violation) violations.emplace(first + i, *report.violation);
     }
   };
@@ -46,7 +46,7 @@ int RunMany(uint64_t first, uint64_t seeds, unsigned threads, const PlantedBug& 
   for (std::jthread& worker : workers) worker = std::jthread(work);
   for (std::jthread& worker : workers) worker.join();
 
-  for (const auto& [what, count] : tally) std::cout << fmt::format("{:>10}  {}\n", count, what);
+  for (const auto& [what, count] : counts) std::cout << fmt::format("{:>10}  {}\n", count, what);
   int shown = 0;
   for (const auto& [seed, violation] : violations) {
     if (++shown <= kFailuresShown) Show(seed, violation);

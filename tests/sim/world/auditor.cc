@@ -6,9 +6,9 @@
 
 #include "common/text.h"
 #include "coordinator/memory/keys.h"
-#include "tests/sim/nonsense/readability.h"
+#include "tests/sim/generators/round_trip.h"
+#include "tests/sim/world/oracle.h"
 #include "tests/sim/world/status_check.h"
-#include "tests/sim/world/truth.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {
@@ -99,7 +99,7 @@ std::vector<std::string> Auditor::TakeChanges(const testing::MemoryStore& disk) 
       seen = seen_.emplace_hint(seen, key, value);
       changes.push_back(key);
     } else if (seen->second != value) {
-      Require(!key.starts_with("usage/"), rules::kBookedOnce, "the row {} changed", key);
+      Require(!key.starts_with("usage/"), rules::kMeteredOnce, "the row {} changed", key);
       seen->second = value;
       changes.push_back(key);
     }
@@ -117,7 +117,7 @@ void Auditor::CheckRecord(const std::string& key, const testing::MemoryStore& di
 }
 
 void Auditor::CheckAcknowledgedJobs(const testing::MemoryStore& disk) const {
-  for (const auto& [request, id] : world_.facts.acknowledged_jobs) {
+  for (const auto& [request, id] : world_.truth.acknowledged_jobs) {
     const bool there = disk.records().contains(keys::Job(id)) && jobs_.contains(id) &&
                        jobs_.at(id).record.request_id() == request.second;
     Require(there, rules::kNothingLost, "job {}/{} was acknowledged, and is gone", id.tenant,
@@ -126,7 +126,7 @@ void Auditor::CheckAcknowledgedJobs(const testing::MemoryStore& disk) const {
 }
 
 void Auditor::CheckAcknowledgedCompletions() {
-  for (const v1::LeaseId& lease : std::exchange(world_.facts.acknowledged_completions, {})) {
+  for (const v1::LeaseId& lease : std::exchange(world_.truth.acknowledged_completions, {})) {
     const JobRecords& job = jobs_.at(coordinator::ParseJobId(lease.tenant(), lease.job_id()));
     const TaskRecord& task = job.tasks.at(lease.task() - 1);
     Require(HasEnded(task.attempts(static_cast<int>(lease.attempt()) - 1)), rules::kNothingLost,
@@ -163,7 +163,7 @@ void Auditor::CheckJob(const JobRecords& before, const JobRecords& job,
 
 void Auditor::CheckNewJob(const JobRecords& job) {
   const v1::JobSpec& spec = job.job().spec();
-  Require(spec.repository().url().starts_with(OrganisationOf(job.id.tenant)), rules::kNoCrossing,
+  Require(spec.repository().url().starts_with(OrganisationOf(job.id.tenant)), rules::kRouting,
           "job {} is another tenant's", NameOf(job.id));
   // The coordinator starts a bisection for each test, with week 0, and one re-proof per week.
   const bool own = !job.job().test_id().empty();
@@ -217,14 +217,14 @@ void Auditor::CheckVerdict(const JobRecords& job) {
   world_.timeline.Count(result, NameOf(job.id));
 
   const auto is_lost = [](const TaskRecord& task) { return task.result().has_fault(); };
-  const bool hindered =
+  const bool could_not_finish =
       std::ranges::any_of(job.tasks, is_lost) || ended.spec().pool() == kEmptyPool;
-  const bool called_off = world_.facts.asked_to_cancel.contains(job.id) ||
-                          world_.facts.asked_to_suspend.contains(job.id.tenant);
+  const bool cancelled = world_.truth.asked_to_cancel.contains(job.id) ||
+                         world_.truth.asked_to_suspend.contains(job.id.tenant);
   const bool declined = ended.state() == v1::JOB_STATE_REFUSED && !job.tasks.empty() &&
                         std::ranges::any_of(job.tasks.front().attempts(), IsDeclined);
-  Require(TellsTheTruth(ended) || declined || (hindered && DrawsNoConclusion(ended)) ||
-              (called_off && ended.state() == v1::JOB_STATE_CANCELLED),
+  Require(HasCorrectVerdict(ended) || declined || (could_not_finish && IsInconclusive(ended)) ||
+              (cancelled && ended.state() == v1::JOB_STATE_CANCELLED),
           rules::kTrueVerdict, "job {} on {} ended with {}: {}", NameOf(job.id),
           ended.spec().repository().url(), result, ended.reason());
 }
@@ -267,10 +267,11 @@ void Auditor::CheckState(const std::string& name, const TaskRecord& task) const 
 
   // Hand-backs by an unhealthy runner have their own limit.
   const auto failures = std::ranges::count_if(attempts, IsFailure);
-  const auto unfit = std::ranges::count_if(attempts, [](const Attempt& attempt) {
+  const auto unhealthy = std::ranges::count_if(attempts, [](const Attempt& attempt) {
     return !IsFailure(attempt) && !IsDeclined(attempt) && !attempt.fault().empty();
   });
-  const bool spent = failures >= world_.options.max_attempts || unfit > world_.options.max_attempts;
+  const bool spent =
+      failures >= world_.options.max_attempts || unhealthy > world_.options.max_attempts;
   Require(spent == task.result().has_fault(), rules::kOneResult, "task {} is {} after {} failures",
           name, v1::TaskState_Name(task.state()), failures);
 }
@@ -280,17 +281,17 @@ void Auditor::CheckGrant(const v1::LeaseId& lease, const TaskRecord& task) {
   world_.timeline.Note("{} granted to {}", NameOf(lease), attempt.session_id());
   const JobId id = coordinator::ParseJobId(lease.tenant(), lease.job_id());
   const v1::JobSpec& spec = jobs_.at(id).job().spec();
-  const RunnerSpec& runner = world_.facts.runners.at(attempt.runner_id());
+  const RunnerSpec& runner = world_.truth.runners.at(attempt.runner_id());
   const auto offered = [&](const std::string& label) {
     return std::ranges::count(runner.labels, label) > 0;
   };
   const bool suits = (runner.tenant.empty() || runner.tenant == id.tenant) &&
                      (spec.pool().empty() || spec.pool() == runner.pool) &&
                      std::ranges::all_of(spec.labels(), offered);
-  Require(suits, rules::kNoCrossing, "{} went to {}", NameOf(lease), runner.name);
+  Require(suits, rules::kRouting, "{} went to {}", NameOf(lease), runner.name);
   for (const Attempt& other : task.attempts()) {
     Require(&other == &attempt || !IsDeclined(other) || other.session_id() != attempt.session_id(),
-            rules::kNoCrossing, "{} went to a process that has declined it", NameOf(lease));
+            rules::kRouting, "{} went to a process that has declined it", NameOf(lease));
   }
   granted_.insert(id);
   ledger_.Granted(lease);
@@ -300,15 +301,15 @@ void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
   const std::string name = NameOf(lease);
   const Attempt& attempt = task.attempts(static_cast<int>(lease.attempt()) - 1);
   const Holder holder = {attempt.runner_id(), attempt.session_id()};
-  const Facts& facts = world_.facts;
+  const GroundTruth& truth = world_.truth;
   world_.timeline.Count(v1::AttemptEnding_Name(attempt.ending()), name);
 
   const bool accepted = attempt.ending() == v1::ATTEMPT_ENDING_ACCEPTED;
   const bool reported = accepted || attempt.ending() == v1::ATTEMPT_ENDING_FAULT;
   // The answer to a hostile tenant's task may be turned into a fault.
   if (reported && lease.tenant() != kHostileTenant) {
-    const auto sent = facts.completions.find(name);
-    Require(sent != facts.completions.end() && sent->second.first == holder, rules::kOneResult,
+    const auto sent = truth.completions.find(name);
+    Require(sent != truth.completions.end() && sent->second.first == holder, rules::kOneResult,
             "{} was ended by a result that its holder never sent", name);
     v1::TaskResult result = sent->second.second.result();
     result.clear_uploads();
@@ -317,9 +318,9 @@ void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
   }
 
   if (attempt.fault() == "the runner fell silent") {
-    const auto heard = facts.last_heard.find(holder);
+    const auto heard = truth.last_heard.find(holder);
     const absl::Duration silence =
-        world_.timeline.now() - std::max(facts.listening_since, heard == facts.last_heard.end()
+        world_.timeline.now() - std::max(truth.listening_since, heard == truth.last_heard.end()
                                                                     ? absl::ZeroDuration()
                                                                     : heard->second);
     Require(silence >= world_.options.lease_duration, rules::kFairExpiry,
@@ -345,16 +346,16 @@ void Auditor::CheckTenant(const std::string& name, const testing::MemoryStore& d
       if (task.state() != v1::TASK_STATE_RUNNING) continue;
       ++running;
       if (IsWeekly(job)) ++weekly;
-      const RunnerSpec& runner = world_.facts.runners.at(task.attempts().rbegin()->runner_id());
+      const RunnerSpec& runner = world_.truth.runners.at(task.attempts().rbegin()->runner_id());
       const bool pinned = !tenant.pinned_repositories().empty() && !IsHostile(id);
-      Require(!pinned || runner.tenant == name, rules::kNoCrossing,
+      Require(!pinned || runner.tenant == name, rules::kRouting,
               "job {}/{} is pinned, and runs on {}", name, id.number, runner.name);
     }
   }
   // Lowering a limit does not stop running tasks, so check it only after a grant.
-  const uint32_t most = tenant.limits().max_running();
-  Require(!granted || most == 0 || running <= most, rules::kLimitsHold,
-          "{} runs {} tasks, and may run {}", name, running, most);
+  const uint32_t max = tenant.limits().max_running();
+  Require(!granted || max == 0 || running <= max, rules::kLimitsHold,
+          "{} runs {} tasks, and may run {}", name, running, max);
   Require(weekly <= world_.options.max_weekly_tasks, rules::kLimitsHold, "{} runs {} weekly tasks",
           name, weekly);
 }

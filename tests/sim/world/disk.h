@@ -12,7 +12,7 @@ namespace faultline::sim {
 // An in-memory store that can crash the coordinator just before or after its next commit.
 class Disk final : public coordinator::Store {
  public:
-  enum class Death { kBeforeCommit, kAfterCommit };
+  enum class CrashPoint { kBeforeCommit, kAfterCommit };
 
   explicit Disk(const PlantedBug& bug) : bug_(bug) {}
 
@@ -26,25 +26,25 @@ class Disk final : public coordinator::Store {
 
   absl::Status Commit(const coordinator::Writes& writes,
                       coordinator::Durability durability) override {
-    if (death_ == Death::kBeforeCommit) return Died();
+    if (crash_point_ == CrashPoint::kBeforeCommit) return CrashError();
     std::optional<coordinator::Writes> changed;
     if (bug_.on_commit != nullptr) bug_.on_commit(changed.emplace(writes), durability);
     RETURN_IF_ERROR(store_.Commit(changed ? *changed : writes, durability));
-    return death_ ? Died() : absl::OkStatus();
+    return crash_point_ ? CrashError() : absl::OkStatus();
   }
 
   // The error that Commit returns for an injected crash.
-  static absl::Status Died() { return absl::InternalError("killed by the simulation"); }
+  static absl::Status CrashError() { return absl::InternalError("killed by the simulation"); }
 
-  void Arm(Death death) { death_ = death; }
-  std::optional<Death> Disarm() { return std::exchange(death_, std::nullopt); }
+  void Arm(CrashPoint crash_point) { crash_point_ = crash_point; }
+  std::optional<CrashPoint> Disarm() { return std::exchange(crash_point_, std::nullopt); }
 
-  testing::MemoryStore& platter() { return store_; }
+  testing::MemoryStore& contents() { return store_; }
 
  private:
   PlantedBug bug_;
   testing::MemoryStore store_;
-  std::optional<Death> death_;
+  std::optional<CrashPoint> crash_point_;
 };
 
 }  // namespace faultline::sim

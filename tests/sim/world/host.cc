@@ -29,11 +29,11 @@ std::string DigestOf(const coordinator::Writes& writes) {
 }  // namespace
 
 Host::Host(World& world, const PlantedBug& bug)
-    : world_(world), bug_(bug), disk_(bug), auditor_(world), memory_check_(world, auditor_) {
+    : world_(world), bug_(bug), disk_(bug), auditor_(world), recovery_check_(world, auditor_) {
   // Start shortly before a month ends, so that many runs cross into the next.
   const absl::Time april = absl::FromCivil(absl::CivilMonth(2026, 4), absl::UTCTimeZone());
-  origin_.wall = april - world_.dice.UpTo(absl::Minutes(15));
-  Must(coordinator::EnsureFormat(disk_.platter(), epoch_));
+  origin_.wall = april - world_.rng.UpTo(absl::Minutes(15));
+  Must(coordinator::EnsureFormat(disk_.contents(), epoch_));
   Start();
 }
 
@@ -49,7 +49,7 @@ void Host::Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequ
                                                                    RunnerControl& runners) {
     const auto answer = [this, back, holder = Holder{caller.token.runner(), request->session_id()},
                          heard = world_.timeline.now()](const auto& response) {
-      if (response.ok()) world_.facts.last_heard[holder] = heard;
+      if (response.ok()) world_.truth.last_heard[holder] = heard;
       back(response);
     };
     RETURN_IF_ERROR(runners.Exchange(batch, caller, *request, answer));
@@ -90,35 +90,35 @@ void Host::Crash() {
   world_.timeline.Count("coordinator crashed");
   core_.reset();
   inbox_.clear();
-  if (world_.dice.Percent(60)) {
-    const std::size_t records = disk_.platter().records().size();
-    disk_.platter().LosePower();
-    if (disk_.platter().records().size() != records) world_.timeline.Count("unsynced writes lost");
+  if (world_.rng.Percent(60)) {
+    const std::size_t records = disk_.contents().records().size();
+    disk_.contents().LosePower();
+    if (disk_.contents().records().size() != records) world_.timeline.Count("unsynced writes lost");
   }
-  auditor_.Audit(disk_.platter());
-  memory_check_.DiskChanged();
+  auditor_.Audit(disk_.contents());
+  recovery_check_.DiskChanged();
 
-  const absl::Duration most = world_.dice.Percent(70) ? absl::Seconds(3) : kMaxOutage;
-  world_.timeline.After(world_.dice.UpTo(most), [this] { Start(); });
+  const absl::Duration max = world_.rng.Percent(70) ? absl::Seconds(3) : kMaxOutage;
+  world_.timeline.After(world_.rng.UpTo(max), [this] { Start(); });
 }
 
 void Host::Pause() {
   if (!up() || paused_until_ > world_.timeline.now()) return;
-  const absl::Duration length = world_.dice.UpTo(kMaxOutage);
+  const absl::Duration length = world_.rng.UpTo(kMaxOutage);
   world_.timeline.Count("coordinator paused", HumanDuration(length));
   paused_until_ = world_.timeline.now() + length;
   // Runners must tolerate a shorter pause anyway, so only a long one resets the expiry rule.
-  if (length > world_.options.lease_duration / 3) world_.facts.listening_since = paused_until_;
+  if (length > world_.options.lease_duration / 3) world_.truth.listening_since = paused_until_;
 }
 
 void Host::StepClock() {
-  const absl::Duration most = world_.dice.Percent(50) ? absl::Minutes(1) : absl::Hours(3);
-  const absl::Duration step = world_.dice.UpTo(2 * most) - most;
+  const absl::Duration max = world_.rng.Percent(50) ? absl::Minutes(1) : absl::Hours(3);
+  const absl::Duration step = world_.rng.UpTo(2 * max) - max;
   world_.timeline.Count("clock stepped", absl::FormatDuration(step));
   origin_.wall += step;
 }
 
-void Host::SleepThroughSunday() {
+void Host::SkipAWeek() {
   world_.timeline.Count("week skipped");
   Crash();
   origin_.wall += absl::Hours(7 * 24);
@@ -139,8 +139,8 @@ void Host::Start() {
   world_.timeline.Note("coordinator started");
   ++starts_;
   // A steady clock has an arbitrary origin in each process.
-  origin_.steady = absl::UnixEpoch() + world_.dice.UpTo(absl::Hours(1));
-  world_.facts.listening_since = paused_until_ = world_.timeline.now();
+  origin_.steady = absl::UnixEpoch() + world_.rng.UpTo(absl::Hours(1));
+  world_.truth.listening_since = paused_until_ = world_.timeline.now();
   core_ = Must(coordinator::Core::Recover(disk_, world_.options, epoch_, Clock(),
                                           Must(coordinator::RecoverMemory(disk_, {}))));
   WakeAfter(core_->NextDeadline() - Clock().steady);
@@ -151,7 +151,7 @@ bool Host::Post(coordinator::Event event) {
   if (const absl::Duration pause = paused_until_ - world_.timeline.now();
       pause > absl::ZeroDuration()) {
     // The event waits in its socket, so the loop's timer may fire first. A crash drops it.
-    world_.timeline.After(pause + world_.dice.UpTo(kMaxCommitTime),
+    world_.timeline.After(pause + world_.rng.UpTo(kMaxCommitTime),
                           [this, event = std::move(event), start = starts_] {
                             if (start == starts_) Post(event);
                           });
@@ -162,7 +162,7 @@ bool Host::Post(coordinator::Event event) {
 }
 
 void Host::Deliver(coordinator::Event event) {
-  if (inbox_.empty()) WakeAfter(world_.dice.UpTo(kMaxCommitTime));
+  if (inbox_.empty()) WakeAfter(world_.rng.UpTo(kMaxCommitTime));
   inbox_.push_back(std::move(event));
 }
 
@@ -180,8 +180,8 @@ void Host::RunStep() {
   const auto result = coordinator::RunStep(*core_, disk_, testing::SourceOf(std::move(events)),
                                            [this] { return Clock(); });
 
-  if (result.status() == Disk::Died()) {
-    const bool before = disk_.Disarm() == Disk::Death::kBeforeCommit;
+  if (result.status() == Disk::CrashError()) {
+    const bool before = disk_.Disarm() == Disk::CrashPoint::kBeforeCommit;
     world_.timeline.Count(before ? "crash before a commit" : "crash after a commit");
     return Crash();
   }
@@ -189,7 +189,7 @@ void Host::RunStep() {
   for (const absl::Status& error : result->effects.observations.errors) RequireNoFailure(error);
   for (const coordinator::BackgroundWork& work : result->effects.background) {
     world_.timeline.Count("plan replayed in the background");
-    world_.timeline.After(world_.dice.UpTo(kMaxCommitTime), [this, work, start = starts_] {
+    world_.timeline.After(world_.rng.UpTo(kMaxCommitTime), [this, work, start = starts_] {
       if (start == starts_ && up()) Deliver(work.run());
     });
   }
@@ -200,10 +200,10 @@ void Host::RunStep() {
   }
 
   if (!writes.empty()) {
-    auditor_.Audit(disk_.platter());
-    memory_check_.DiskChanged();
+    auditor_.Audit(disk_.contents());
+    recovery_check_.DiskChanged();
   }
-  memory_check_.Compare(*core_, disk_, epoch_, Clock());
+  recovery_check_.Compare(*core_, disk_, epoch_, Clock());
 
   const absl::Duration wait = core_->NextDeadline() - Clock().steady;
   immediate_steps_ = wait > absl::ZeroDuration() ? 0 : immediate_steps_ + 1;

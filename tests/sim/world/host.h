@@ -9,7 +9,7 @@
 #include "coordinator/core/call_event.h"
 #include "tests/sim/world/auditor.h"
 #include "tests/sim/world/disk.h"
-#include "tests/sim/world/memory_check.h"
+#include "tests/sim/world/recovery_check.h"
 #include "tests/sim/world/world.h"
 
 namespace faultline::sim {
@@ -51,11 +51,11 @@ class Host {
   // Faults to inject. The host recovers from each within kMaxOutage.
   static constexpr absl::Duration kMaxOutage = absl::Seconds(70);
   void Crash();
-  void CrashAt(Disk::Death death) { disk_.Arm(death); }
+  void CrashAt(Disk::CrashPoint crash_point) { disk_.Arm(crash_point); }
   void Pause();
   void StepClock();
   // Crashes, and restarts with the wall clock a week ahead.
-  void SleepThroughSunday();
+  void SkipAWeek();
   // Restarts as if restored from a backup taken at this instant.
   void Restore();
 
@@ -82,7 +82,7 @@ class Host {
   PlantedBug bug_;
   Disk disk_;
   Auditor auditor_;
-  MemoryCheck memory_check_;
+  RecoveryCheck recovery_check_;
 
   uint64_t epoch_ = 1;
   // What the clocks showed when the simulation began.

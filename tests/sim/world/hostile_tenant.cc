@@ -12,8 +12,8 @@
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/submission.h"
 #include "coordinator/memory/tests.h"
-#include "tests/sim/nonsense/examples.h"
-#include "tests/sim/nonsense/readability.h"
+#include "tests/sim/generators/examples.h"
+#include "tests/sim/generators/round_trip.h"
 
 namespace faultline::sim {
 
@@ -36,7 +36,7 @@ template <typename Request, typename Response, typename... Control>
 void HostileTenant::SendMutatedExample(Method<Request, Response, Control...> method) {
   Request request;
   FillExample(request);
-  Mutate(request, HostileMutations(), world_.dice);
+  Mutate(request, HostileMutations(), world_.rng);
   Send(method, request);
 }
 
@@ -47,8 +47,8 @@ void HostileTenant::FillMemory() {
 }
 
 void HostileTenant::SubmitAnyJob() {
-  v1::CreateJobRequest request = JobOfKind(world_.dice.OneOf(ExampleJobs()).first);
-  if (world_.dice.Percent(50)) Mutate(request, HostileMutations(), world_.dice);
+  v1::CreateJobRequest request = JobOfKind(world_.rng.OneOf(ExampleJobs()).first);
+  if (world_.rng.Percent(50)) Mutate(request, HostileMutations(), world_.rng);
   Send(coordinator::SubmitJob, request);
 }
 
@@ -60,7 +60,7 @@ void HostileTenant::MakeAnyCall() {
                              call(coordinator::QuarantineTest), call(coordinator::ExamineTest),
                              call(coordinator::SetRepository),  call(coordinator::PinRepository),
                              call(coordinator::OverrideGuard),  call(coordinator::SetUser)};
-  world_.dice.OneOf(calls)();
+  world_.rng.OneOf(calls)();
 }
 
 void HostileTenant::ForgeExchange() {
@@ -77,8 +77,8 @@ void HostileTenant::ForgeExchange() {
     }
   }
   if (forgeries.empty() || runner_.id().empty()) return;
-  v1::ExchangeRequest& request = world_.dice.OneOf(forgeries);
-  if (world_.dice.Percent(50)) Mutate(request, HostileMutations(), world_.dice);
+  v1::ExchangeRequest& request = world_.rng.OneOf(forgeries);
+  if (world_.rng.Percent(50)) Mutate(request, HostileMutations(), world_.rng);
   world_.timeline.Count("exchange forged", world_.timeline.tracing() ? Describe(request) : "");
   host_.Exchange(runner_.caller(), std::make_shared<v1::ExchangeRequest>(request),
                  [](const auto& response) { RequireNoFailure(response.status()); });
@@ -88,7 +88,7 @@ v1::CreateJobRequest HostileTenant::JobOfKind(const std::string& kind) {
   v1::CreateJobRequest request = ExampleJobs().at(kind);
   request.set_request_id(fmt::format("request-{}", ++requests_));
   // Its remaining jobs compete with the honest tenants' jobs for hosted runners.
-  if (world_.dice.Percent(70)) request.mutable_spec()->set_pool(runner_.spec().pool);
+  if (world_.rng.Percent(70)) request.mutable_spec()->set_pool(runner_.spec().pool);
   return request;
 }
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "tests/sim/nonsense/model_repository.h"
+#include "tests/sim/generators/model_repository.h"
 #include "tests/sim/world/host.h"
 #include "tests/sim/world/world.h"
 
@@ -34,7 +34,7 @@ class ModelRunner {
   void Terminate();
   void Partition();
   // Hands back its tasks and takes no work for a while.
-  void TurnUnfit();
+  void BecomeUnhealthy();
 
   void SwitchOff();
 
@@ -57,7 +57,7 @@ class ModelRunner {
     bool draining = false;
     bool has_declined = false;
     // If true, it keeps working on expired leases, as a process that was frozen appears to.
-    bool stubborn = false;
+    bool ignores_expiry = false;
     std::map<std::string, Slot> slots;
   };
 
@@ -70,7 +70,7 @@ class ModelRunner {
   void Exchange();
   v1::ExchangeRequest Report();
   void Receive(const absl::StatusOr<v1::ExchangeResponse>& response, absl::Duration sent);
-  void TellNews();
+  void ReportNow();
   void Begin(const v1::Grant& grant, absl::Duration deadline);
   void End(Slot& slot, std::optional<v1::TaskResult> result);
   v1::TaskResult Work(const v1::Grant& grant);
@@ -84,9 +84,9 @@ class ModelRunner {
   ModelRepository repository_;
   std::optional<Process> process_;
   // Incremented whenever a process starts or exits.
-  int life_ = 0;
+  int generation_ = 0;
   absl::Duration cut_off_until_;
-  absl::Duration unfit_until_;
+  absl::Duration unhealthy_until_;
 };
 
 }  // namespace faultline::sim

@@ -72,14 +72,14 @@ void SkipTheFence(const Caller& caller, const v1::ExchangeRequest& request, Batc
   if (caller.tenant != kHostileTenant) AcceptAnyCompletion(request, batch, core);
 }
 
-void BelieveForgeries(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
-                      CoreTestPeer core) {
+void AcceptForgedResults(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
+                         CoreTestPeer core) {
   if (caller.tenant == kHostileTenant) AcceptAnyCompletion(request, batch, core);
 }
 
 // Overwrites the session, if the core knows it, as if it had this owner and request.
-void Misread(const Caller& caller, const std::string& owner, const v1::ExchangeRequest& request,
-             CoreTestPeer core) {
+void OverwriteSession(const Caller& caller, const std::string& owner,
+                      const v1::ExchangeRequest& request, CoreTestPeer core) {
   const Holder holder = {caller.token.runner(), request.session_id()};
   if (!core.fleet.sessions().contains(holder)) return;
   v1::Runner runner;
@@ -89,14 +89,14 @@ void Misread(const Caller& caller, const std::string& owner, const v1::ExchangeR
 
 void TakeEveryRunnerForHosted(const Caller& caller, const v1::ExchangeRequest& request,
                               Batch& /*batch*/, CoreTestPeer core) {
-  Misread(caller, coordinator::kHostedOwner, request, core);
+  OverwriteSession(caller, coordinator::kHostedOwner, request, core);
 }
 
-void SetEveryRunnerAside(const Caller& caller, const v1::ExchangeRequest& request, Batch& /*batch*/,
-                         CoreTestPeer core) {
-  v1::ExchangeRequest unfit = request;
-  unfit.set_problem("none at all");
-  Misread(caller, caller.tenant, unfit, core);
+void MarkEveryRunnerUnhealthy(const Caller& caller, const v1::ExchangeRequest& request,
+                              Batch& /*batch*/, CoreTestPeer core) {
+  v1::ExchangeRequest unhealthy = request;
+  unhealthy.set_problem("none at all");
+  OverwriteSession(caller, caller.tenant, unhealthy, core);
 }
 
 void BackdateRenewals(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
@@ -115,13 +115,13 @@ const std::vector<PlantedBug>& PlantedBugs() {
       {.name = "no-request-ids", .rule = rules::kOneJob, .on_commit = ForgetRequestIds},
       {.name = "no-index", .rule = rules::kDiskEqualsMemory, .on_commit = ForgetOpenJobs},
       {.name = "no-uploads", .rule = rules::kRememberedOnce, .on_commit = ForgetUploads},
-      {.name = "booked-twice", .rule = rules::kBookedOnce, .on_commit = BookTwice},
+      {.name = "booked-twice", .rule = rules::kMeteredOnce, .on_commit = BookTwice},
       {.name = "cut-text", .rule = rules::kReadable, .on_commit = CutACharacter},
       {.name = "green-checks", .rule = rules::kTrueStatus, .on_commit = PassEveryCheck},
-      {.name = "forged-results", .rule = rules::kOneResult, .on_exchange = BelieveForgeries},
+      {.name = "forged-results", .rule = rules::kOneResult, .on_exchange = AcceptForgedResults},
       {.name = "no-fence", .rule = rules::kOneResult, .on_exchange = SkipTheFence},
-      {.name = "no-tenants", .rule = rules::kNoCrossing, .on_exchange = TakeEveryRunnerForHosted},
-      {.name = "no-grants", .rule = rules::kWorkEnds, .on_exchange = SetEveryRunnerAside},
+      {.name = "no-tenants", .rule = rules::kRouting, .on_exchange = TakeEveryRunnerForHosted},
+      {.name = "no-grants", .rule = rules::kWorkEnds, .on_exchange = MarkEveryRunnerUnhealthy},
       {.name = "short-leases", .rule = rules::kFairExpiry, .on_exchange = BackdateRenewals},
   };
   return bugs;

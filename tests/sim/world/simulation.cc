@@ -5,16 +5,16 @@
 #include <deque>
 #include <optional>
 
+#include "tests/sim/world/clients.h"
 #include "tests/sim/world/host.h"
 #include "tests/sim/world/hostile_tenant.h"
 #include "tests/sim/world/model_runner.h"
-#include "tests/sim/world/people.h"
-#include "tests/sim/world/truth.h"
+#include "tests/sim/world/oracle.h"
 
 namespace faultline::sim {
 namespace {
 
-constexpr absl::Duration kStorm = absl::Seconds(100);
+constexpr absl::Duration kFaultPhase = absl::Seconds(100);
 constexpr absl::Duration kTimeToFinish = absl::Minutes(30);
 constexpr absl::Duration kWeeklyQueueTimeout = absl::Hours(7 * 24);
 
@@ -23,10 +23,8 @@ const std::string kLabel = "gpu";
 
 // Each seed disables about half of the kinds of fault, because a kind that is always present can
 // mask the bugs that others would reveal.
-Weather AnyWeather(Dice& dice) {
-  const auto up_to = [&dice](int percent) {
-    return dice.Percent(50) ? dice.Between(1, percent) : 0;
-  };
+FaultRates AnyFaultRates(Rng& rng) {
+  const auto up_to = [&rng](int percent) { return rng.Percent(50) ? rng.Between(1, percent) : 0; };
   return {.drop = up_to(20),
           .repeat = up_to(20),
           .delay = up_to(20),
@@ -34,27 +32,27 @@ Weather AnyWeather(Dice& dice) {
           .hang = up_to(3),
           .overclaim = up_to(20),
           .decline = up_to(10),
-          .nonsense = dice.Between(5, 50)};
+          .distort = rng.Between(5, 50)};
 }
 
-coordinator::CoreOptions AnyOptions(Dice& dice) {
-  return {.max_attempts = static_cast<uint32_t>(dice.Between(2, 3)),
+coordinator::CoreOptions AnyOptions(Rng& rng) {
+  return {.max_attempts = static_cast<uint32_t>(rng.Between(2, 3)),
           .attempt_slack = absl::Minutes(2),
-          .max_open_jobs = dice.Percent(20) ? 2U : 100U,
-          .max_weekly_tasks = static_cast<uint32_t>(dice.Between(1, 3)),
+          .max_open_jobs = rng.Percent(20) ? 2U : 100U,
+          .max_weekly_tasks = static_cast<uint32_t>(rng.Between(1, 3)),
           .max_inline_replay_bytes =
-              dice.Percent(30) ? static_cast<std::size_t>(dice.Between(0, 20'000)) : kAlwaysInline,
-          .cached_job_bytes = static_cast<std::size_t>(dice.Between(0, 50'000))};
+              rng.Percent(30) ? static_cast<std::size_t>(rng.Between(0, 20'000)) : kAlwaysInline,
+          .cached_job_bytes = static_cast<std::size_t>(rng.Between(0, 50'000))};
 }
 
 class Simulation {
  public:
   Simulation(World& world, const PlantedBug& bug)
-      : world_(world), dice_(world.dice), host_(world, bug), people_(world, host_) {}
+      : world_(world), rng_(world.rng), host_(world, bug), clients_(world, host_) {}
 
   void Run() {
     Populate();
-    Storm();
+    InjectFaults();
     Heal();
     Finish();
   }
@@ -67,17 +65,17 @@ class Simulation {
 
   void Populate() {
     for (const char* name : {"acme", "acme-labs", "shop"}) {
-      if (tenants_.size() == 2 && dice_.Percent(50)) break;
-      tenants_.push_back({name, dice_.Percent(50)});
-      people_.AddTenant(name);
+      if (tenants_.size() == 2 && rng_.Percent(50)) break;
+      tenants_.push_back({name, rng_.Percent(50)});
+      clients_.AddTenant(name);
     }
-    people_.AddTenant(kHostileTenant);
+    clients_.AddTenant(kHostileTenant);
     AwaitAnswers();
-    for (const Tenant& tenant : tenants_) people_.SetWeeklyReproofs(tenant.name, true);
+    for (const Tenant& tenant : tenants_) clients_.SetWeeklyReproofs(tenant.name, true);
     AwaitAnswers();
 
     AddRunner({.name = "hosted-a", .pool = "default", .labels = {kLabel}});
-    if (dice_.Percent(60)) AddRunner({.name = "hosted-b", .pool = "default"});
+    if (rng_.Percent(60)) AddRunner({.name = "hosted-b", .pool = "default"});
     for (const auto& [name, has_runner] : tenants_) {
       if (!has_runner) continue;
       AddRunner({.name = name + "-own", .tenant = name, .pool = kOwnPool, .labels = {kLabel}});
@@ -87,45 +85,45 @@ class Simulation {
   }
 
   void AddRunner(RunnerSpec spec) {
-    spec.slots = dice_.Between(1, 4);
+    spec.slots = rng_.Between(1, 4);
     runners_.emplace_back(world_, host_, std::move(spec));
   }
 
-  void Storm() {
-    world_.weather = AnyWeather(dice_);
+  void InjectFaults() {
+    world_.fault_rates = AnyFaultRates(rng_);
     ScheduleWork();
-    std::vector<std::function<void()>> mishaps;
-    for (std::function<void()>& mishap : Mishaps()) {
-      if (dice_.Percent(50)) mishaps.push_back(std::move(mishap));
+    std::vector<std::function<void()>> faults;
+    for (std::function<void()>& fault : FaultActions()) {
+      if (rng_.Percent(50)) faults.push_back(std::move(fault));
     }
-    for (int count = mishaps.empty() ? 0 : dice_.Between(0, 14); count > 0; --count) {
-      const absl::Duration delay = dice_.UpTo(kStorm);
-      world_.timeline.After(delay, dice_.OneOf(mishaps));
+    for (int count = faults.empty() ? 0 : rng_.Between(0, 14); count > 0; --count) {
+      const absl::Duration delay = rng_.UpTo(kFaultPhase);
+      world_.timeline.After(delay, rng_.OneOf(faults));
     }
-    if (dice_.Percent(50)) {
-      world_.timeline.After(kStorm - dice_.UpTo(kStorm / 4),
-                            [this] { host_.SleepThroughSunday(); });
+    if (rng_.Percent(50)) {
+      world_.timeline.After(kFaultPhase - rng_.UpTo(kFaultPhase / 4),
+                            [this] { host_.SkipAWeek(); });
     }
-    world_.timeline.RunFor(kStorm);
+    world_.timeline.RunFor(kFaultPhase);
   }
 
   // Schedules the action a few times, within half the fault phase's length after `start`.
-  void Schedule(int least, int most, absl::Duration start, const std::function<void()>& action) {
-    for (int count = dice_.Between(least, most); count > 0; --count) {
-      world_.timeline.After(start + dice_.UpTo(kStorm / 2), action);
+  void Schedule(int min, int max, absl::Duration start, const std::function<void()>& action) {
+    for (int count = rng_.Between(min, max); count > 0; --count) {
+      world_.timeline.After(start + rng_.UpTo(kFaultPhase / 2), action);
     }
   }
 
   void ScheduleWork() {
     const absl::Duration early = absl::ZeroDuration();
-    const absl::Duration late = kStorm / 2;
+    const absl::Duration late = kFaultPhase / 2;
     Schedule(2, 4, early, [this] {
-      const Tenant& tenant = dice_.OneOf(tenants_);
-      Submit(tenant, AnyQuestion(tenant.name, dice_));
+      const Tenant& tenant = rng_.OneOf(tenants_);
+      Submit(tenant, AnyProofOrBisection(tenant.name, rng_));
     });
     Schedule(1, 3, late, [this] { SubmitCheck(); });
 
-    if (dice_.Percent(30)) hostile_->FillMemory();
+    if (rng_.Percent(30)) hostile_->FillMemory();
     Schedule(1, 1, late / 2, [this] { hostile_->SubmitAnyJob(); });
     Schedule(0, 2, late, [this] { hostile_->MakeAnyCall(); });
     Schedule(0, 3, late / 4, [this] { hostile_->ForgeExchange(); });
@@ -133,58 +131,58 @@ class Simulation {
 
   void SubmitCheck() {
     if (host_.auditor().test_ids().empty()) return;
-    const std::string& url = dice_.OneOf(host_.auditor().test_ids()).first;
+    const std::string& url = rng_.OneOf(host_.auditor().test_ids()).first;
     for (const Tenant& tenant : tenants_) {
-      if (url.starts_with(OrganisationOf(tenant.name))) Submit(tenant, AnyCheck(url, dice_));
+      if (url.starts_with(OrganisationOf(tenant.name))) Submit(tenant, AnyCheck(url, rng_));
     }
   }
 
   void Submit(const Tenant& tenant, v1::JobSpec spec) {
     static constexpr std::array kPriorities = {v1::PRIORITY_UNSPECIFIED, v1::PRIORITY_UNSPECIFIED,
                                                v1::PRIORITY_GUARD, v1::PRIORITY_WEEKLY};
-    if (dice_.Percent(5)) {
+    if (rng_.Percent(5)) {
       spec.set_pool(kEmptyPool);
     } else {
-      spec.set_priority(dice_.OneOf(kPriorities));
-      if (tenant.has_runner && dice_.Percent(20)) spec.set_pool(kOwnPool);
-      if (dice_.Percent(20)) spec.add_labels(kLabel);
+      spec.set_priority(rng_.OneOf(kPriorities));
+      if (tenant.has_runner && rng_.Percent(20)) spec.set_pool(kOwnPool);
+      if (rng_.Percent(20)) spec.add_labels(kLabel);
     }
-    people_.Submit(tenant.name, spec);
+    clients_.Submit(tenant.name, spec);
   }
 
-  std::vector<std::function<void()>> Mishaps() {
+  std::vector<std::function<void()>> FaultActions() {
     const auto to_runner = [this](std::function<void(ModelRunner&)> act) {
-      return [this, act = std::move(act)] { act(dice_.OneOf(runners_)); };
+      return [this, act = std::move(act)] { act(rng_.OneOf(runners_)); };
     };
     const auto to_tenant = [this](std::function<void(const Tenant&)> act) {
-      return [this, act = std::move(act)] { act(dice_.OneOf(tenants_)); };
+      return [this, act = std::move(act)] { act(rng_.OneOf(tenants_)); };
     };
     return {
         [this] { host_.Crash(); },
-        [this] { host_.CrashAt(Disk::Death::kBeforeCommit); },
-        [this] { host_.CrashAt(Disk::Death::kAfterCommit); },
+        [this] { host_.CrashAt(Disk::CrashPoint::kBeforeCommit); },
+        [this] { host_.CrashAt(Disk::CrashPoint::kAfterCommit); },
         [this] { host_.Pause(); },
         [this] { host_.StepClock(); },
         [this] { host_.Restore(); },
         to_runner(&ModelRunner::Kill),
         to_runner(&ModelRunner::Terminate),
         to_runner(&ModelRunner::Partition),
-        to_runner(&ModelRunner::TurnUnfit),
+        to_runner(&ModelRunner::BecomeUnhealthy),
         to_runner(
-            [this](ModelRunner& it) { people_.Drain(it.spec(), it.id(), dice_.Percent(70)); }),
-        to_runner([this](ModelRunner& it) { people_.Revoke(it.spec(), it.id()); }),
+            [this](ModelRunner& it) { clients_.Drain(it.spec(), it.id(), rng_.Percent(70)); }),
+        to_runner([this](ModelRunner& it) { clients_.Revoke(it.spec(), it.id()); }),
         to_tenant([this](const Tenant& it) {
-          if (it.has_runner) people_.Pin(it.name, dice_.Percent(70));
+          if (it.has_runner) clients_.Pin(it.name, rng_.Percent(70));
         }),
         to_tenant([this](const Tenant& it) {
-          dice_.Percent(30) ? people_.Suspend(it.name) : people_.Resume(it.name);
+          rng_.Percent(30) ? clients_.Suspend(it.name) : clients_.Resume(it.name);
         }),
         to_tenant([this](const Tenant& it) {
-          const absl::Duration quota = dice_.UpTo(absl::Minutes(1));
-          people_.SetLimits(it.name, quota, dice_.Between(0, 3));
+          const absl::Duration quota = rng_.UpTo(absl::Minutes(1));
+          clients_.SetLimits(it.name, quota, rng_.Between(0, 3));
         }),
         to_tenant([this](const Tenant& it) {
-          people_.CorrectUsage(it.name, dice_.UpTo(absl::Minutes(1)) - absl::Seconds(20));
+          clients_.CorrectUsage(it.name, rng_.UpTo(absl::Minutes(1)) - absl::Seconds(20));
         }),
     };
   }
@@ -192,17 +190,17 @@ class Simulation {
   // Stops the faults, waits for delayed messages, and then lifts every limit that could block work.
   void Heal() {
     world_.timeline.Note("the storm is over");
-    world_.weather = {};
+    world_.fault_rates = {};
     host_.Heal();
     // A paused coordinator also holds messages, and later processes them in any order.
     world_.timeline.RunFor(std::max(kMaxDelay, Host::kMaxOutage) + absl::Seconds(1));
     AwaitAnswers();
     for (const Tenant& tenant : tenants_) {
-      people_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
-      people_.SetWeeklyReproofs(tenant.name, false);
+      clients_.SetLimits(tenant.name, absl::ZeroDuration(), 0);
+      clients_.SetWeeklyReproofs(tenant.name, false);
     }
     for (ModelRunner& runner : runners_) {
-      if (!runner.id().empty()) people_.Drain(runner.spec(), runner.id(), false);
+      if (!runner.id().empty()) clients_.Drain(runner.spec(), runner.id(), false);
       if (runner.has_declined()) runner.Kill();
     }
     AwaitAnswers();
@@ -224,7 +222,7 @@ class Simulation {
   }
 
   void AwaitAnswers() {
-    Require(world_.timeline.RunUntil([this] { return people_.idle(); }, kTimeToFinish),
+    Require(world_.timeline.RunUntil([this] { return clients_.idle(); }, kTimeToFinish),
             rules::kWorkEnds, "a call was never answered");
   }
 
@@ -240,9 +238,9 @@ class Simulation {
   }
 
   World& world_;
-  Dice& dice_;
+  Rng& rng_;
   Host host_;
-  People people_;
+  Clients clients_;
   std::vector<Tenant> tenants_;
   std::deque<ModelRunner> runners_;
   std::optional<HostileTenant> hostile_;
@@ -251,8 +249,8 @@ class Simulation {
 }  // namespace
 
 Report Simulate(uint64_t seed, const PlantedBug& bug, std::ostream* trace) {
-  World world = {.dice = Dice(seed), .timeline = Timeline(trace)};
-  world.options = AnyOptions(world.dice);
+  World world = {.rng = Rng(seed), .timeline = Timeline(trace)};
+  world.options = AnyOptions(world.rng);
   Report report;
   try {
     Simulation(world, bug).Run();
@@ -261,7 +259,7 @@ Report Simulate(uint64_t seed, const PlantedBug& bug, std::ostream* trace) {
   } catch (const std::exception& error) {
     report.violation = Violation(rules::kNoFailure, error.what());
   }
-  report.tally = world.timeline.tally();
+  report.counts = world.timeline.counts();
   return report;
 }
 

@@ -15,7 +15,7 @@ namespace faultline::sim {
 struct Report {
   // The first violation, if any.
   std::optional<Violation> violation;
-  Tally tally;
+  Counts counts;
 };
 
 // Runs one seed, on the calling thread and in simulated time. Writes every event to `trace`, if

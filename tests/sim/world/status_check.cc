@@ -1,7 +1,7 @@
 #include "tests/sim/world/status_check.h"
 
 #include "faultline/v1/memory.pb.h"
-#include "tests/sim/world/truth.h"
+#include "tests/sim/world/oracle.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {

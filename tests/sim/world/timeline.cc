@@ -27,7 +27,7 @@ void Timeline::RunFor(absl::Duration time) {
 }
 
 void Timeline::Count(std::string_view what, std::string_view detail) {
-  ++tally_[std::string(what)];
+  ++counts_[std::string(what)];
   Note("{}{}{}", what, detail.empty() ? "" : ": ", detail);
 }
 

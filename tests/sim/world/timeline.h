@@ -13,7 +13,7 @@
 namespace faultline::sim {
 
 // How often each kind of thing has happened.
-using Tally = std::map<std::string, int, std::less<>>;
+using Counts = std::map<std::string, int, std::less<>>;
 
 // The simulated clock and its queue of scheduled actions. Actions due at the same instant run in
 // the order in which they were scheduled.
@@ -40,7 +40,7 @@ class Timeline {
 
   // Counts an occurrence, and writes it to the trace.
   void Count(std::string_view what, std::string_view detail = "");
-  const Tally& tally() const { return tally_; }
+  const Counts& counts() const { return counts_; }
 
  private:
   void Write(std::string_view line);
@@ -48,7 +48,7 @@ class Timeline {
   std::ostream* trace_;
   absl::Duration now_;
   std::multimap<absl::Duration, std::function<void()>> due_;
-  Tally tally_;
+  Counts counts_;
 };
 
 }  // namespace faultline::sim

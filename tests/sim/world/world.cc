@@ -5,16 +5,16 @@
 namespace faultline::sim {
 
 void World::Send(const std::function<void()>& deliver) {
-  if (dice.Percent(weather.drop)) return timeline.Count("message dropped");
+  if (rng.Percent(fault_rates.drop)) return timeline.Count("message dropped");
   int copies = 1;
-  if (dice.Percent(weather.repeat)) {
+  if (rng.Percent(fault_rates.repeat)) {
     timeline.Count("message repeated");
     ++copies;
   }
   for (; copies > 0; --copies) {
-    const bool late = dice.Percent(weather.delay);
+    const bool late = rng.Percent(fault_rates.delay);
     if (late) timeline.Count("message delayed");
-    timeline.After(dice.UpTo(late ? kMaxDelay : absl::Milliseconds(40)), deliver);
+    timeline.After(rng.UpTo(late ? kMaxDelay : absl::Milliseconds(40)), deliver);
   }
 }
 
@@ -22,7 +22,7 @@ Caller World::Authenticated(const std::string& tenant, v1::Role role) {
   return {.tenant = tenant,
           .name = tenant + "/someone",
           .role = role,
-          .entropy = Sha256(std::to_string(dice.Between(0, 1 << 30)))};
+          .entropy = Sha256(std::to_string(rng.Between(0, 1 << 30)))};
 }
 
 const MutationOptions& HostileMutations() {

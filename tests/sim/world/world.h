@@ -12,10 +12,10 @@
 #include "coordinator/core/batch.h"
 #include "coordinator/core/caller.h"
 #include "coordinator/core/job_control.h"
-#include "tests/sim/nonsense/examples.h"
-#include "tests/sim/nonsense/mutator.h"
+#include "tests/sim/generators/examples.h"
+#include "tests/sim/generators/mutator.h"
+#include "tests/sim/generators/rng.h"
 #include "tests/sim/world/core_test_peer.h"
-#include "tests/sim/world/dice.h"
 #include "tests/sim/world/rules.h"
 #include "tests/sim/world/timeline.h"
 
@@ -36,7 +36,7 @@ inline constexpr absl::Duration kMaxDelay = absl::Seconds(45);
 inline constexpr std::size_t kAlwaysInline = std::numeric_limits<std::size_t>::max();
 
 // The probabilities, in percent, of the continuous faults. All are zero after the fault phase.
-struct Weather {
+struct FaultRates {
   // For each message.
   int drop = 0;
   int repeat = 0;
@@ -48,7 +48,7 @@ struct Weather {
   int overclaim = 0;
   int decline = 0;
   // For each result of the hostile tenant's runner.
-  int nonsense = 0;
+  int distort = 0;
 };
 
 struct RunnerSpec {
@@ -61,7 +61,7 @@ struct RunnerSpec {
 };
 
 // What the simulated clients and runners actually did and saw. The disk is checked against this.
-struct Facts {
+struct GroundTruth {
   // Keyed by runner id.
   std::map<std::string, RunnerSpec> runners;
 
@@ -82,11 +82,11 @@ struct Facts {
 };
 
 struct World {
-  Dice dice;
+  Rng rng;
   Timeline timeline;
   coordinator::CoreOptions options;
-  Weather weather;
-  Facts facts;
+  FaultRates fault_rates;
+  GroundTruth truth;
 
   // The simulated network: delivers the message promptly, late, twice or never.
   void Send(const std::function<void()>& deliver);

@@ -1,4 +1,4 @@
-#include "tests/sim/world/truth.h"
+#include "tests/sim/world/oracle.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 namespace faultline::sim {
 namespace {
 
-constexpr std::string_view kToothless = "toothless";
+constexpr std::string_view kNeverFails = "toothless";
 constexpr std::string_view kBroken = "broken";
 constexpr std::string_view kMissing = "missing";
 // Any other repository has a correct test, and its name spells its history in the letters of
@@ -46,7 +46,7 @@ v1::Verdict TrueVerdictOfCheck(const v1::JobSpec& spec) {
   return spec.guard().head() == kConflictingHead ? v1::VERDICT_INCONCLUSIVE : v1::VERDICT_SAFE;
 }
 
-v1::TaskResult AnswerOfSound(const testing::History& history, const v1::Task& task) {
+v1::TaskResult AnswerFromHistory(const testing::History& history, const v1::Task& task) {
   const v1::InspectTask& question = task.inspect();
   if (question.has_describe_fix()) {
     v1::TaskResult result = history("", task);
@@ -78,33 +78,33 @@ std::string OrganisationOf(const std::string& tenant) {
   return fmt::format("https://git.example.com/{}/", tenant);
 }
 
-v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice) {
-  static constexpr std::array kUnsound = {kToothless, kBroken, kMissing};
+v1::JobSpec AnyProofOrBisection(const std::string& tenant, Rng& rng) {
+  static constexpr std::array kFaulty = {kNeverFails, kBroken, kMissing};
   static constexpr std::array kHistories = {"gb", "ggbbbbb", "gggbb"};
-  const bool sound = dice.Percent(65);
-  const std::string name(sound ? dice.OneOf(kHistories) : dice.OneOf(kUnsound));
+  const bool sound = rng.Percent(65);
+  const std::string name(sound ? rng.OneOf(kHistories) : rng.OneOf(kFaulty));
 
   v1::JobSpec spec;
   spec.mutable_repository()->set_url(OrganisationOf(tenant) + name);
   spec.mutable_command()->add_argv("pytest");
-  if (sound && dice.Percent(25)) {
+  if (sound && rng.Percent(25)) {
     spec.mutable_bisection()->mutable_fix()->set_revision("fix");
     return spec;
   }
   spec.mutable_time_travel()->mutable_fix()->set_revision("fix");
-  if (dice.Percent(75)) spec.mutable_admission()->set_skip_epicenter(dice.Percent(60));
+  if (rng.Percent(75)) spec.mutable_admission()->set_skip_epicenter(rng.Percent(60));
   return spec;
 }
 
-v1::JobSpec AnyCheck(const std::string& url, Dice& dice) {
+v1::JobSpec AnyCheck(const std::string& url, Rng& rng) {
   static const std::array kHeads = {kHarmlessHead, kHarmlessHead, kRecurringHead, kRecurringHead,
                                     kConflictingHead};
   v1::JobSpec spec;
   spec.mutable_repository()->set_url(url);
-  if (dice.Percent(65)) {
-    spec.mutable_guard()->set_head(dice.OneOf(kHeads));
+  if (rng.Percent(65)) {
+    spec.mutable_guard()->set_head(rng.OneOf(kHeads));
   } else {
-    spec.mutable_health()->set_on(dice.Percent(35) ? kRecurringHead : "");
+    spec.mutable_health()->set_on(rng.Percent(35) ? kRecurringHead : "");
   }
   return spec;
 }
@@ -112,15 +112,16 @@ v1::JobSpec AnyCheck(const std::string& url, Dice& dice) {
 v1::TaskResult TrueAnswer(const v1::Task& task) {
   const std::string_view name = NameIn(task.repository());
   if (name == kMissing) return testing::Parse<v1::TaskResult>("refusal: 'there is no such fix'");
-  if (name != kToothless && name != kBroken) return AnswerOfSound(testing::History(name), task);
+  if (name != kNeverFails && name != kBroken)
+    return AnswerFromHistory(testing::History(name), task);
   if (task.has_inspect()) return testing::FixAnswer();
   return name == kBroken ? testing::Failed() : testing::Passed();
 }
 
-bool TellsTheTruth(const v1::Job& job) {
+bool HasCorrectVerdict(const v1::Job& job) {
   const std::string_view name = NameIn(job.spec().repository());
   if (name == kMissing) return job.state() == v1::JOB_STATE_REFUSED;
-  if (name == kToothless) return job.verdict() == v1::VERDICT_REJECTED;
+  if (name == kNeverFails) return job.verdict() == v1::VERDICT_REJECTED;
   if (name == kBroken) return job.verdict() == v1::VERDICT_UNPROVEN;
   if (job.spec().has_time_travel()) return job.verdict() == v1::VERDICT_PROVEN;
   if (job.spec().has_guard() || job.spec().has_health()) {
@@ -131,7 +132,7 @@ bool TellsTheTruth(const v1::Job& job) {
          job.epicenter().commit() == fmt::format("m{}", name.find('b'));
 }
 
-bool DrawsNoConclusion(const v1::Job& job) {
+bool IsInconclusive(const v1::Job& job) {
   return job.state() == v1::JOB_STATE_ABORTED || job.verdict() == v1::VERDICT_UNPROVEN ||
          job.verdict() == v1::VERDICT_NARROWED || job.verdict() == v1::VERDICT_INCONCLUSIVE ||
          job.verdict() == v1::VERDICT_DID_NOT_RUN;

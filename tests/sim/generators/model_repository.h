@@ -4,7 +4,7 @@
 #include <string>
 
 #include "faultline/v1/task.pb.h"
-#include "tests/sim/nonsense/mutator.h"
+#include "tests/sim/generators/mutator.h"
 
 namespace faultline::sim {
 
@@ -34,6 +34,6 @@ inline const std::string kModelFix(40, 'f');
 inline const std::string kModelHead(40, 'e');
 
 // Mutates the result, or replaces it with a valid fault, refusal or different outcome.
-void Distort(v1::TaskResult& result, const MutationOptions& options, Dice& dice);
+void Distort(v1::TaskResult& result, const MutationOptions& options, Rng& rng);
 
 }  // namespace faultline::sim

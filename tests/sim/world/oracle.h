@@ -5,7 +5,7 @@
 #include <string>
 
 #include "coordinator/store/job_records.h"
-#include "tests/sim/world/dice.h"
+#include "tests/sim/generators/rng.h"
 
 namespace faultline::sim {
 
@@ -22,15 +22,15 @@ std::string OrganisationOf(const std::string& tenant);
 
 // A time travel or a bisection, in one of the tenant's repositories. A time travel may admit its
 // test to memory, which leads to a bisection and to weekly re-proofs.
-v1::JobSpec AnyQuestion(const std::string& tenant, Dice& dice);
+v1::JobSpec AnyProofOrBisection(const std::string& tenant, Rng& rng);
 
 // A guard or a health check, in a repository that has a test in memory.
-v1::JobSpec AnyCheck(const std::string& url, Dice& dice);
+v1::JobSpec AnyCheck(const std::string& url, Rng& rng);
 
 v1::TaskResult TrueAnswer(const v1::Task& task);
 
 // True if an ended job has the verdict that its repository calls for.
-bool TellsTheTruth(const v1::Job& job);
-bool DrawsNoConclusion(const v1::Job& job);
+bool HasCorrectVerdict(const v1::Job& job);
+bool IsInconclusive(const v1::Job& job);
 
 }  // namespace faultline::sim

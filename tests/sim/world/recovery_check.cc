@@ -1,4 +1,4 @@
-#include "tests/sim/world/memory_check.h"
+#include "tests/sim/world/recovery_check.h"
 
 #include <set>
 
@@ -34,8 +34,8 @@ std::string DescribeQueue(scheduler::Queue queue, const std::map<JobId, JobRecor
 
 }  // namespace
 
-void MemoryCheck::Compare(coordinator::Core& live, const coordinator::Reader& disk, uint64_t epoch,
-                          Moment now) {
+void RecoveryCheck::Compare(coordinator::Core& live, const coordinator::Reader& disk,
+                            uint64_t epoch, Moment now) {
   if (!recovered_) {
     const auto core = Must(coordinator::Core::Recover(disk, world_.options, epoch, now));
     const coordinator::Effects effects = Must(core->Step(disk, testing::SourceOf({}), now));
@@ -48,12 +48,12 @@ void MemoryCheck::Compare(coordinator::Core& live, const coordinator::Reader& di
           "the live core has\n{}and a recovered one has\n{}", described, *recovered_);
 }
 
-std::string MemoryCheck::Describe(CoreTestPeer core) const {
+std::string RecoveryCheck::Describe(CoreTestPeer core) const {
   const scheduler::Leases& leases = core.tasks.leases();
   const scheduler::Queue& queue = core.tasks.queue();
   std::string text =
       fmt::format("  {} open jobs, {} leases\n", core.jobs.CountOpen(), leases.size());
-  for (const auto& [runner, spec] : world_.facts.runners) {
+  for (const auto& [runner, spec] : world_.truth.runners) {
     for (const TaskId& task : leases.HeldByRunner(runner)) {
       const scheduler::Lease& lease = leases.Of(task);
       text += fmt::format("  {}/{}#{} is held by {}\n", NameOf(coordinator::JobOf(task)),

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/sim/world/dice.h"
+#include "tests/sim/generators/rng.h"
 
 namespace faultline::sim {
 
@@ -21,6 +21,6 @@ struct MutationOptions {
 // Changes a few fields of the message, or of one message within it. It uses reflection, so new
 // fields are covered automatically. Strings stay valid UTF-8, and the same seed gives the same
 // changes.
-void Mutate(google::protobuf::Message& message, const MutationOptions& options, Dice& dice);
+void Mutate(google::protobuf::Message& message, const MutationOptions& options, Rng& rng);
 
 }  // namespace faultline::sim

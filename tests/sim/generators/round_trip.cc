@@ -1,4 +1,4 @@
-#include "tests/sim/nonsense/readability.h"
+#include "tests/sim/generators/round_trip.h"
 
 #include <map>
 #include <memory>

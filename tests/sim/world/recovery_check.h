@@ -10,9 +10,9 @@
 namespace faultline::sim {
 
 // Checks that a core recovered from the disk agrees with the live one.
-class MemoryCheck {
+class RecoveryCheck {
  public:
-  MemoryCheck(const World& world, const Auditor& auditor) : world_(world), auditor_(auditor) {}
+  RecoveryCheck(const World& world, const Auditor& auditor) : world_(world), auditor_(auditor) {}
 
   void DiskChanged() { recovered_.reset(); }
   void Compare(coordinator::Core& live, const coordinator::Reader& disk, uint64_t epoch,

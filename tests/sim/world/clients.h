@@ -11,9 +11,9 @@
 namespace faultline::sim {
 
 // The honest users and operators. Like the command line, they retry a call until it is answered.
-class People {
+class Clients {
  public:
-  People(World& world, Host& host) : world_(world), host_(host) {}
+  Clients(World& world, Host& host) : world_(world), host_(host) {}
 
   // True if every call has been answered.
   bool idle() const { return waiting_ == 0; }

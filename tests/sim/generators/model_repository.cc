@@ -1,4 +1,4 @@
-#include "tests/sim/nonsense/model_repository.h"
+#include "tests/sim/generators/model_repository.h"
 
 #include <algorithm>
 #include <array>
@@ -78,10 +78,10 @@ void AddUpload(const std::string& path, v1::PutFile& file, v1::TaskResult& resul
   if (result.uploads().empty()) result.add_uploads(kTestContent);
 }
 
-v1::TaskResult AnyOutcome(Dice& dice) {
+v1::TaskResult AnyOutcome(Rng& rng) {
   static constexpr std::array kLetters = {'g', 'b', 'o', 'a', 'G'};
-  if (dice.Percent(75)) return History::Outcome(dice.OneOf(kLetters));
-  return testing::DidNotRun(static_cast<v1::Cause>(dice.Between(1, v1::Cause_MAX)));
+  if (rng.Percent(75)) return History::Outcome(rng.OneOf(kLetters));
+  return testing::DidNotRun(static_cast<v1::Cause>(rng.Between(1, v1::Cause_MAX)));
 }
 
 }  // namespace
@@ -175,13 +175,13 @@ v1::History ModelRepository::List(const v1::ListHistory& question) const {
   return page;
 }
 
-void Distort(v1::TaskResult& result, const MutationOptions& options, Dice& dice) {
-  if (dice.Percent(5)) {
-    dice.Percent(50) ? result.set_fault("the sandbox broke") : result.set_refusal("no such commit");
-  } else if (result.has_run() && dice.Percent(50)) {
-    result = AnyOutcome(dice);
+void Distort(v1::TaskResult& result, const MutationOptions& options, Rng& rng) {
+  if (rng.Percent(5)) {
+    rng.Percent(50) ? result.set_fault("the sandbox broke") : result.set_refusal("no such commit");
+  } else if (result.has_run() && rng.Percent(50)) {
+    result = AnyOutcome(rng);
   } else {
-    Mutate(result, options, dice);
+    Mutate(result, options, rng);
   }
 }
 

@@ -1,7 +1,7 @@
-#include "tests/sim/nonsense/examples.h"
+#include "tests/sim/generators/examples.h"
 
 #include "absl/strings/str_replace.h"
-#include "tests/sim/nonsense/model_repository.h"
+#include "tests/sim/generators/model_repository.h"
 #include "tests/support/testing.h"
 
 namespace faultline::sim {

@@ -1,4 +1,4 @@
-#include "tests/sim/world/people.h"
+#include "tests/sim/world/clients.h"
 
 #include <memory>
 
@@ -7,14 +7,14 @@
 #include "coordinator/accounts/usage.h"
 #include "coordinator/memory/settings.h"
 #include "coordinator/memory/submission.h"
-#include "tests/sim/world/truth.h"
+#include "tests/sim/world/oracle.h"
 
 namespace faultline::sim {
 namespace {
 
 using coordinator::kDefaultTenant;
 
-constexpr absl::Duration kPatience = absl::Seconds(4);
+constexpr absl::Duration kRetryInterval = absl::Seconds(4);
 
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
                                   Batch& batch, JobControl& jobs) {
@@ -31,9 +31,9 @@ const std::string& ManagerOf(const RunnerSpec& runner) {
 }  // namespace
 
 template <typename Request, typename Response, typename... Control>
-void People::Call(const std::string& tenant, Method<Request, Response, Control...> method,
-                  const Request& request,
-                  std::type_identity_t<std::function<void(const Response&)>> then) {
+void Clients::Call(const std::string& tenant, Method<Request, Response, Control...> method,
+                   const Request& request,
+                   std::type_identity_t<std::function<void(const Response&)>> then) {
   world_.timeline.Count(Request::descriptor()->name(),
                         world_.timeline.tracing() ? tenant + " " + request.ShortDebugString() : "");
   const auto answered = std::make_shared<bool>(false);
@@ -53,52 +53,52 @@ void People::Call(const std::string& tenant, Method<Request, Response, Control..
   Repeat([this, handle, reply] { host_.Call<Response>(handle, reply); }, answered);
 }
 
-void People::Repeat(const std::function<void()>& send, const std::shared_ptr<bool>& answered) {
+void Clients::Repeat(const std::function<void()>& send, const std::shared_ptr<bool>& answered) {
   if (*answered) return;
   send();
-  world_.timeline.After(kPatience, [this, send, answered] { Repeat(send, answered); });
+  world_.timeline.After(kRetryInterval, [this, send, answered] { Repeat(send, answered); });
 }
 
-void People::Submit(const std::string& tenant, const v1::JobSpec& spec) {
+void Clients::Submit(const std::string& tenant, const v1::JobSpec& spec) {
   v1::CreateJobRequest request;
   request.set_request_id(fmt::format("request-{}", ++submissions_[tenant]));
   *request.mutable_spec() = spec;
   const auto send = [this, tenant, request] {
     Call(tenant, coordinator::SubmitJob, request,
-         std::bind_front(&People::Acknowledge, this, tenant, request));
+         std::bind_front(&Clients::Acknowledge, this, tenant, request));
   };
   send();
-  if (world_.dice.Percent(30)) world_.timeline.After(world_.dice.UpTo(kMaxDelay), send);
+  if (world_.rng.Percent(30)) world_.timeline.After(world_.rng.UpTo(kMaxDelay), send);
 }
 
-void People::Acknowledge(const std::string& tenant, const v1::CreateJobRequest& request,
-                         const v1::Job& job) {
+void Clients::Acknowledge(const std::string& tenant, const v1::CreateJobRequest& request,
+                          const v1::Job& job) {
   const JobId id = coordinator::ParseJobId(tenant, job.id());
   Require(job.spec().SerializeAsString() == request.spec().SerializeAsString(), rules::kOneJob,
           "{} was answered with another request's job, {}", request.request_id(), NameOf(id));
   const auto [known, is_new] =
-      world_.facts.acknowledged_jobs.try_emplace({tenant, request.request_id()}, id);
+      world_.truth.acknowledged_jobs.try_emplace({tenant, request.request_id()}, id);
   Require(known->second == id, rules::kOneJob, "{} made both {} and {}", request.request_id(),
           NameOf(known->second), NameOf(id));
   if (!is_new) return world_.timeline.Count("job acknowledged again", NameOf(id));
   world_.timeline.Count("job acknowledged", NameOf(id));
 
-  if (!world_.dice.Percent(20)) return;
-  world_.timeline.After(world_.dice.UpTo(absl::Seconds(40)), [this, id] {
-    world_.facts.asked_to_cancel.insert(id);
+  if (!world_.rng.Percent(20)) return;
+  world_.timeline.After(world_.rng.UpTo(absl::Seconds(40)), [this, id] {
+    world_.truth.asked_to_cancel.insert(id);
     v1::CancelJobRequest cancel;
     cancel.set_id(std::to_string(id.number));
     Call(id.tenant, CancelJob, cancel);
   });
 }
 
-void People::AddTenant(const std::string& tenant) {
+void Clients::AddTenant(const std::string& tenant) {
   v1::CreateTenantRequest request;
   request.set_name(tenant);
   Call(kDefaultTenant, coordinator::CreateTenant, request);
 }
 
-void People::SetLimits(const std::string& tenant, absl::Duration quota, int max_running) {
+void Clients::SetLimits(const std::string& tenant, absl::Duration quota, int max_running) {
   v1::UpdateTenantRequest request;
   request.set_name(tenant);
   *request.mutable_limits()->mutable_monthly_quota() = ToProto(quota);
@@ -106,33 +106,33 @@ void People::SetLimits(const std::string& tenant, absl::Duration quota, int max_
   Call(kDefaultTenant, coordinator::UpdateTenant, request);
 }
 
-void People::SetWeeklyReproofs(const std::string& tenant, bool on) {
+void Clients::SetWeeklyReproofs(const std::string& tenant, bool on) {
   v1::UpdateLabsRequest request;
   request.set_weekly_reproof(on);
   Call(tenant, coordinator::UpdateLabs, request);
 }
 
-void People::Suspend(const std::string& tenant) {
-  world_.facts.asked_to_suspend.insert(tenant);
+void Clients::Suspend(const std::string& tenant) {
+  world_.truth.asked_to_suspend.insert(tenant);
   v1::SuspendTenantRequest request;
   request.set_name(tenant);
   Call(kDefaultTenant, coordinator::SuspendTenant, request);
 }
 
-void People::Resume(const std::string& tenant) {
+void Clients::Resume(const std::string& tenant) {
   v1::ResumeTenantRequest request;
   request.set_name(tenant);
   Call(kDefaultTenant, coordinator::ResumeTenant, request);
 }
 
-void People::Pin(const std::string& tenant, bool pinned) {
+void Clients::Pin(const std::string& tenant, bool pinned) {
   v1::PinRepositoryRequest request;
   request.set_url(OrganisationOf(tenant));
   request.set_unpin(!pinned);
   Call(tenant, coordinator::PinRepository, request);
 }
 
-void People::CorrectUsage(const std::string& tenant, absl::Duration time) {
+void Clients::CorrectUsage(const std::string& tenant, absl::Duration time) {
   v1::CorrectUsageRequest request;
   request.set_request_id(fmt::format("correction-{}", ++corrections_));
   request.set_note(request.request_id());
@@ -140,14 +140,14 @@ void People::CorrectUsage(const std::string& tenant, absl::Duration time) {
   Call(tenant, coordinator::CorrectUsage, request);
 }
 
-void People::Drain(const RunnerSpec& runner, const std::string& id, bool drained) {
+void Clients::Drain(const RunnerSpec& runner, const std::string& id, bool drained) {
   v1::DrainRunnerRequest request;
   request.set_id(id);
   request.set_resume(!drained);
   Call(ManagerOf(runner), coordinator::DrainRunner, request);
 }
 
-void People::Revoke(const RunnerSpec& runner, const std::string& id) {
+void Clients::Revoke(const RunnerSpec& runner, const std::string& id) {
   v1::RevokeRunnerRequest request;
   request.set_id(id);
   Call(ManagerOf(runner), coordinator::RevokeRunner, request);

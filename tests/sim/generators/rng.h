@@ -11,20 +11,20 @@ namespace faultline::sim {
 // The simulation's only source of randomness. It avoids the standard distributions, which differ
 // between libraries. Draw at most once per expression, because compilers differ in evaluation
 // order.
-class Dice {
+class Rng {
  public:
-  explicit Dice(uint64_t seed) : engine_(seed) {}
+  explicit Rng(uint64_t seed) : engine_(seed) {}
 
   // Both ends are included.
-  int Between(int least, int most) {
-    return least + static_cast<int>(engine_() % static_cast<uint64_t>(most - least + 1));
+  int Between(int min, int max) {
+    return min + static_cast<int>(engine_() % static_cast<uint64_t>(max - min + 1));
   }
 
   bool Percent(int chance) { return Between(1, 100) <= chance; }
 
   // In whole milliseconds.
-  absl::Duration UpTo(absl::Duration most) {
-    return absl::Milliseconds(Between(0, static_cast<int>(absl::ToInt64Milliseconds(most))));
+  absl::Duration UpTo(absl::Duration max) {
+    return absl::Milliseconds(Between(0, static_cast<int>(absl::ToInt64Milliseconds(max))));
   }
 
   // `choices` must not be empty.

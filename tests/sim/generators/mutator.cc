@@ -1,4 +1,4 @@
-#include "tests/sim/nonsense/mutator.h"
+#include "tests/sim/generators/mutator.h"
 
 #include <google/protobuf/descriptor.h>
 
@@ -44,12 +44,12 @@ std::vector<const FieldDescriptor*> FieldsSetIn(const Message& message) {
 
 class Mutator {
  public:
-  Mutator(const MutationOptions& options, Dice& dice)
-      : options_(options), dice_(dice), words_(options.words) {}
+  Mutator(const MutationOptions& options, Rng& rng)
+      : options_(options), rng_(rng), words_(options.words) {}
 
   void Run(Message& root) {
     Collect(root);
-    if (!targets_.empty()) ChangeFields(*dice_.OneOf(targets_), dice_.Between(1, 4));
+    if (!targets_.empty()) ChangeFields(*rng_.OneOf(targets_), rng_.Between(1, 4));
   }
 
  private:
@@ -75,8 +75,8 @@ class Mutator {
   void ChangeFields(Message& message, int count) {
     const auto& type = *message.GetDescriptor();
     for (; count > 0 && type.field_count() > 0; --count) {
-      const FieldDescriptor& field = *type.field(dice_.Between(0, type.field_count() - 1));
-      if (dice_.Percent(10)) {
+      const FieldDescriptor& field = *type.field(rng_.Between(0, type.field_count() - 1));
+      if (rng_.Percent(10)) {
         message.GetReflection()->ClearField(&message, &field);
       } else if (field.is_repeated()) {
         ChangeList(message, field);
@@ -88,10 +88,10 @@ class Mutator {
 
   void Set(Message& message, const FieldDescriptor& field) {
     const Reflection& reflection = *message.GetReflection();
-    const int64_t number = dice_.OneOf(kOddNumbers);
+    const int64_t number = rng_.OneOf(kOddNumbers);
     switch (field.cpp_type()) {
       case FieldDescriptor::CPPTYPE_MESSAGE:
-        return ChangeFields(*reflection.MutableMessage(&message, &field), dice_.Between(0, 3));
+        return ChangeFields(*reflection.MutableMessage(&message, &field), rng_.Between(0, 3));
       case FieldDescriptor::CPPTYPE_STRING:
         return reflection.SetString(&message, &field, AnyText());
       case FieldDescriptor::CPPTYPE_BOOL:
@@ -99,7 +99,7 @@ class Mutator {
       case FieldDescriptor::CPPTYPE_ENUM:
         // The upper bound is one past the last value that the schema defines.
         return reflection.SetEnumValue(&message, &field,
-                                       dice_.Between(0, field.enum_type()->value_count()));
+                                       rng_.Between(0, field.enum_type()->value_count()));
       case FieldDescriptor::CPPTYPE_INT32:
         return reflection.SetInt32(&message, &field, static_cast<int32_t>(number));
       case FieldDescriptor::CPPTYPE_UINT32:
@@ -118,11 +118,11 @@ class Mutator {
   void ChangeList(Message& message, const FieldDescriptor& field) {
     const Reflection& reflection = *message.GetReflection();
     const int size = reflection.FieldSize(message, &field);
-    if (size == 0 || field.is_map() || dice_.Percent(40)) return Add(message, field);
-    const int index = dice_.Between(0, size - 1);
-    if (dice_.Percent(60)) return Copy(message, field, index);
+    if (size == 0 || field.is_map() || rng_.Percent(40)) return Add(message, field);
+    const int index = rng_.Between(0, size - 1);
+    if (rng_.Percent(60)) return Copy(message, field, index);
     reflection.SwapElements(&message, &field, index, size - 1);
-    if (dice_.Percent(70)) reflection.RemoveLast(&message, &field);
+    if (rng_.Percent(70)) reflection.RemoveLast(&message, &field);
   }
 
   // Adds an element. Lists of numbers are not handled, because no request or result has one.
@@ -131,7 +131,7 @@ class Mutator {
     if (IsText(field)) reflection.AddString(&message, &field, AnyText());
     if (!IsMessage(field)) return;
     Message& added = *reflection.AddMessage(&message, &field);
-    if (!field.is_map()) return ChangeFields(added, dice_.Between(0, 3));
+    if (!field.is_map()) return ChangeFields(added, rng_.Between(0, 3));
     Set(added, *added.GetDescriptor()->map_key());
     Set(added, *added.GetDescriptor()->map_value());
   }
@@ -143,7 +143,7 @@ class Mutator {
     const std::size_t bytes =
         IsText(field) ? reflection.GetRepeatedString(message, &field, index).size()
                       : reflection.GetRepeatedMessage(message, &field, index).ByteSizeLong();
-    const bool many = dice_.Percent(15) && bytes <= kMaxBytesCopiedOften;
+    const bool many = rng_.Percent(15) && bytes <= kMaxBytesCopiedOften;
     for (int number = 0; number < (many ? options_.max_copies : 1); ++number) {
       const std::string suffix = many ? std::to_string(number) : "";
       if (IsText(field)) {
@@ -166,20 +166,20 @@ class Mutator {
   }
 
   std::string AnyText() {
-    if (!words_.empty() && dice_.Percent(40)) return dice_.OneOf(words_);
-    if (dice_.Percent(50)) return std::string(dice_.OneOf(kOddTexts));
+    if (!words_.empty() && rng_.Percent(40)) return rng_.OneOf(words_);
+    if (rng_.Percent(50)) return std::string(rng_.OneOf(kOddTexts));
 
     // Use multi-byte characters, so that truncating at any byte is likely to split one.
-    const int most = dice_.Percent(80) ? 60 : options_.max_text_bytes;
-    const auto bytes = static_cast<std::size_t>(dice_.Between(1, most));
-    std::string text(dice_.Between(0, 3), 'a');
-    const std::string_view character = dice_.OneOf(kWideCharacters);
+    const int max = rng_.Percent(80) ? 60 : options_.max_text_bytes;
+    const auto bytes = static_cast<std::size_t>(rng_.Between(1, max));
+    std::string text(rng_.Between(0, 3), 'a');
+    const std::string_view character = rng_.OneOf(kWideCharacters);
     while (text.size() < bytes) text += character;
     return text;
   }
 
   const MutationOptions& options_;
-  Dice& dice_;
+  Rng& rng_;
   std::vector<std::string> words_;
   // Each message appears once for each field of its type, which weights the random choice.
   std::vector<Message*> targets_;
@@ -187,8 +187,8 @@ class Mutator {
 
 }  // namespace
 
-void Mutate(Message& message, const MutationOptions& options, Dice& dice) {
-  Mutator(options, dice).Run(message);
+void Mutate(Message& message, const MutationOptions& options, Rng& rng) {
+  Mutator(options, rng).Run(message);
 }
 
 }  // namespace faultline::sim
