@@ -1,3 +1,4 @@
+// Tracks when leases, calls and other keyed things expire.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// The index that matches one tenant's waiting tasks to a runner.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Limits the rate of requests for each key.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Matches repositories against the prefixes that a runner declares.
 #pragma once
 
 #include <string>

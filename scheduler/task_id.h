@@ -1,3 +1,4 @@
+// The key of a task in the scheduler.
 #pragma once
 
 #include <compare>

@@ -1,3 +1,4 @@
+// Writes CSV.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// API calls with retries.
 #pragma once
 
 #include <functional>

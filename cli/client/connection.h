@@ -1,3 +1,4 @@
+// Connects a command to a server or to the embedded coordinator.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The coordinator that a command hosts when no server is given.
 #pragma once
 
 #include <memory>

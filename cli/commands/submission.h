@@ -1,3 +1,4 @@
+// Turns a job command's flags into a spec and uploads.
 #pragma once
 
 #include <map>

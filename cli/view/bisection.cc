@@ -14,7 +14,7 @@ namespace {
 // The same length as commit ids have in step names.
 constexpr std::size_t kIdLength = 12;
 constexpr std::size_t kMaxProbeSubjectBytes = 40;
-// Of a longer series of probes with the same state, only the first and last few are shown.
+// If more probes than this in a row have the same state, only the first and last few are shown.
 constexpr std::size_t kMaxSimilarProbesShown = 8;
 constexpr std::size_t kProbesAtEachEnd = 2;
 

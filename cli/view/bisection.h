@@ -1,3 +1,4 @@
+// Shows a bisection's findings.
 #pragma once
 
 #include "cli/view/page.h"

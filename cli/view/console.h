@@ -1,3 +1,4 @@
+// The terminal or pipes that a command writes to.
 #pragma once
 
 #include <google/protobuf/message.h>

@@ -1,3 +1,4 @@
+// Shows a drafting job.
 #pragma once
 
 #include "cli/view/page.h"

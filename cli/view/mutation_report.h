@@ -1,3 +1,4 @@
+// Exports a mutation job for other tools' report viewers.
 #pragma once
 
 #include <map>

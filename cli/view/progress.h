@@ -1,3 +1,4 @@
+// Live display of an open job.
 #pragma once
 
 #include <cstdint>

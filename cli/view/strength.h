@@ -1,3 +1,4 @@
+// Shows a mutation job's findings.
 #pragma once
 
 #include "cli/view/page.h"

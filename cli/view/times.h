@@ -1,3 +1,4 @@
+// Formats timestamps for display.
 #pragma once
 
 #include <string>

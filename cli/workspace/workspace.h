@@ -1,3 +1,4 @@
+// The git repository in which a command runs.
 #pragma once
 
 #include <optional>
