@@ -11,7 +11,7 @@ namespace {
 TEST(ActionMetadata, FitsTheDocumentedWorkflow) {
   const std::optional<std::string> actionlint = FindTool("actionlint");
   if (!actionlint) GTEST_SKIP() << "actionlint is not installed";
-  const std::string page = Must(ReadFile(SourceFolder() / "docs/action.md"));
+  const std::string page = Must(ReadFile(SourceFolder() / "docs/github.md"));
   const std::size_t start = page.find("```yaml\n") + 8;
   std::string workflow = page.substr(start, page.find("```", start) - start);
   const std::string published = "YOUR-ORG/faultline/action@main";
