@@ -5,6 +5,8 @@
 
 #include "coordinator/core/batch.h"
 #include "coordinator/core/caller.h"
+#include "faultline/v1/fleet_service.pb.h"
+#include "faultline/v1/runner_service.pb.h"
 
 namespace faultline::coordinator {
 

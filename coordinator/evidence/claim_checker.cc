@@ -133,7 +133,7 @@ void ClaimChecker::CheckChecks(const v1::Checks& checks) {
   if (checks.has_guard()) CheckOne(checks.guard(), checks, "guard");
   if (checks.has_gate()) CheckOne(checks.gate(), checks, "gate");
 
-  const v1::Checks judged = Judge(checks, repositories_[checks.repository()]);
+  const v1::Checks judged = EvaluateChecks(checks, repositories_[checks.repository()]);
   const bool follows = judged.guard().state() == checks.guard().state() &&
                        judged.gate().state() == checks.gate().state() &&
                        judged.mergeable() == checks.mergeable();

@@ -60,7 +60,7 @@ absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header
   const auto take_checks = [&](v1::Checks checks) {
     if (left_out(checks.repository())) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto repository, RequireRepository(reader, tenant, checks.repository()));
-    return take(ItemOf(Judge(std::move(checks), repository), &Item::mutable_checks));
+    return take(ItemOf(EvaluateChecks(std::move(checks), repository), &Item::mutable_checks));
   };
   RETURN_IF_ERROR(
       ForEach<v1::KnownRepository>(reader, keys::Repositories(tenant), take_repository));

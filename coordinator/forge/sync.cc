@@ -53,7 +53,7 @@ v1::Checks WithRefusal(v1::Checks checks, const v1::KnownRepository& repository,
   }
   if (repository.tests() > 0) replace(*checks.mutable_guard());
   if (repository.gate()) replace(*checks.mutable_gate());
-  return Judge(std::move(checks), repository);
+  return EvaluateChecks(std::move(checks), repository);
 }
 
 class Sync {
@@ -74,7 +74,7 @@ class Sync {
     record_ = std::move(stored).value_or(SyncRecord());
     if (const absl::Status ended = TakeSteps(); !ended.ok()) problem_ = ended;
 
-    const auto save = [this](Batch& batch) {
+    const auto save = [this](Batch& batch, JobControl& /*jobs*/) {
       v1::ForgeRepository& repository = *record_.mutable_repository();
       *repository.mutable_sync_time() = ToProto(batch.now().wall);
       repository.set_problem(MessageOf(problem_));

@@ -6,6 +6,7 @@
 
 #include "coordinator/outbox/outbox.h"
 #include "faultline/v1/notification_service.pb.h"
+#include "coordinator/core/caller.h"
 
 namespace faultline::coordinator {
 

@@ -65,7 +65,7 @@ struct DeliveryResult {
   // On the wall clock. It can lengthen the back-off, up to a day.
   absl::Time not_before = absl::InfinitePast();
   // If set, it runs in the batch that books this receipt. An error means that the store failed.
-  Event record;
+  RecordEvent record;
 };
 
 // Makes one attempt, outside the loop and on several threads at once. It should end soon after a

@@ -2,6 +2,7 @@
 
 #include "coordinator/accounts/audit.h"
 #include "coordinator/store/records.h"
+#include "faultline/v1/fleet_service.pb.h"
 
 namespace faultline::coordinator {
 namespace {

@@ -163,7 +163,7 @@ void LayerBuilder::AddToIdentity(std::string_view fact) {
 
 absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::Add(const LayerSpec& layer_spec) {
   AddToIdentity(layer_spec.script);
-  AddToIdentity(environment_.layout.Shape());
+  AddToIdentity(environment_.layout.CacheKey());
   FailedResult obstacle;
   const absl::StatusOr<Cache::Entry> entry = cache_.Get(
       {.tenant = environment_.context.tenant, .kind = layer_spec.kind, .identity = identity_},

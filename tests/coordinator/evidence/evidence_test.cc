@@ -146,7 +146,7 @@ TEST_F(EvidenceTest, EachTenantsKeyIsMadeOnceAndStaysPrivate) {
 
   rig_.AddTenant("acme");
   EXPECT_NE(Must(rig_.Call(GetEvidenceKey, rig_.As("acme"), "")).public_key(), key);
-  Must(EraseTenant(rig_.store(), "acme"));
+  Must(EraseTenant(rig_.store(), rig_.in_loop(), "acme"));
   EXPECT_FALSE(rig_.store().records().contains("evidence-key/acme/"));
 }
 

@@ -104,7 +104,7 @@ TEST_F(OutboxTest, WaitsForASuspendedTenantAndIsErasedWithIt) {
   EXPECT_FALSE(Peek());
 
   Must(rig_.Call(MarkTenantDeleted, rig_.As(kDefaultTenant), "name: 'acme'"));
-  Must(EraseTenant(rig_.store(), "acme"));
+  Must(EraseTenant(rig_.store(), rig_.in_loop(), "acme"));
   Book(under_way, DeliveryResult::Retry(""));
   for (const auto& [key, value] : rig_.store().records()) {
     EXPECT_TRUE(!Contains(key, "acme") || key == keys::Tenant("acme")) << key;

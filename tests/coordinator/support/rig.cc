@@ -101,12 +101,15 @@ void Rig::FinishBackgroundWork() {
   if (!events.empty()) Step(events);
 }
 
-absl::Status Rig::SweepAfter(absl::Duration time) {
-  const auto in_loop = [this](const coordinator::Event& event) {
+coordinator::RunInLoop Rig::in_loop() {
+  return [this](const coordinator::Event& event) {
     Step({event});
     return absl::OkStatus();
   };
-  return coordinator::Sweep(store_, in_loop, {}, now_.wall + time, {});
+}
+
+absl::Status Rig::SweepAfter(absl::Duration time) {
+  return coordinator::Sweep(store_, in_loop(), {}, now_.wall + time, {});
 }
 
 void Rig::Pass(absl::Duration time) {

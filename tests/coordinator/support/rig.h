@@ -93,6 +93,8 @@ class Rig {
   // The errors that the core has reported for the operator's log.
   std::vector<absl::Status> errors;
 
+  // Returns a function that runs an event in a step of its own.
+  coordinator::RunInLoop in_loop();
   // Runs retention as if this much time had passed.
   absl::Status SweepAfter(absl::Duration time);
 

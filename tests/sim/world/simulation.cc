@@ -189,7 +189,7 @@ class Simulation {
 
   // Stops the faults, waits for delayed messages, and then lifts every limit that could block work.
   void Heal() {
-    world_.timeline.Note("the storm is over");
+    world_.timeline.Note("the fault phase is over");
     world_.fault_rates = {};
     host_.Heal();
     // A paused coordinator also holds messages, and later processes them in any order.
