@@ -1,5 +1,5 @@
-// Each entry has a slot, <tenant>/<kind>-<digest>, and beside it a pin file. Users of the entry
-// hold a shared lock on the pin file, and its time is that of the last use.
+// Each entry has a slot folder, <tenant>/<kind>-<digest>, and a pin file beside the slot. Users of
+// the entry hold a shared lock on the pin file, whose modification time records the last use.
 #include "runner/cache/cache.h"
 
 #include <sys/stat.h>
@@ -16,7 +16,7 @@
 namespace faultline::runner {
 namespace {
 
-// In a slot. `content` appears and disappears only by a rename.
+// Names within a slot. `content` appears and disappears only by a rename.
 constexpr const char* kContent = "content";
 constexpr const char* kPartial = "partial";
 constexpr const char* kSize = "size";
@@ -24,12 +24,13 @@ constexpr const char* kFillLock = "fill.lock";
 
 constexpr std::string_view kPinSuffix = ".pin";
 
-// Beside the tenants, none of which has a dot in its name.
+// The usage counter's file lies beside the tenants' folders, whose names contain no dot.
 constexpr const char* kUsageFile = ".tally";
 
-// Keeps the search for room short, however small the entries are.
+// Bounds the time of an eviction scan, however small the entries are.
 constexpr std::size_t kMaxEntries = 2000;
 
+// A slot as an eviction scan finds it.
 struct Slot {
   fs::path folder;
   fs::file_time_type last_use;
@@ -93,7 +94,7 @@ std::vector<Slot> ListSlots(const fs::path& cache) {
   return slots;
 }
 
-// False if someone holds the entry.
+// Removes the slot. Returns false if the entry is pinned.
 bool Evict(const fs::path& slot) {
   const auto lock = FileLock::TryAcquire(PinFile(slot));
   if (!lock.ok() || !lock->has_value()) return false;
@@ -129,7 +130,7 @@ std::optional<Cache::Entry> Cache::Find(const Key& key) const {
   const fs::path slot = SlotOf(key);
   if (!Exists(slot / kContent)) return std::nullopt;
   absl::StatusOr<Entry> entry = PinEntry(slot);
-  // It may have been evicted in between.
+  // The entry may have been evicted before it was pinned.
   if (!entry.ok() || !Exists(entry->folder)) return std::nullopt;
   return *std::move(entry);
 }
@@ -156,11 +157,11 @@ void Cache::EvictIfOverLimit(uint64_t added_bytes) const {
   CacheUsage usage = {.entries = slots.size()};
   for (const Slot& slot : slots) usage.bytes += slot.bytes;
 
-  // A full cache frees a tenth, or it would have to be surveyed for each new entry.
+  // A full cache frees a tenth of its size, so that not every new entry causes a scan.
   CacheUsage goal = bound;
   if (usage.Exceeds(bound)) goal = {bound.bytes - bound.bytes / 10, kMaxEntries - kMaxEntries / 10};
   for (const Slot& slot : slots) {
-    // A slot that is neither whole nor held is what a failure left.
+    // An incomplete slot that is not pinned was left by a failed fill.
     if ((!slot.complete || usage.Exceeds(goal)) && Evict(slot.folder)) {
       usage.bytes -= slot.bytes;
       --usage.entries;
@@ -190,7 +191,7 @@ std::string_view BootId() {
 }
 
 absl::StatusOr<FileLock> LockUnlessStopped(const fs::path& path, const std::stop_token& stop) {
-  // Nothing can wake a thread that waits in flock(2), so it has to poll.
+  // A stop request cannot wake a thread that waits in flock(2), so this loop polls.
   absl::Duration pause = absl::Milliseconds(1);
   while (!stop.stop_requested()) {
     ASSIGN_OR_RETURN(std::optional<FileLock> lock, FileLock::TryAcquire(path));

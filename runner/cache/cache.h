@@ -1,3 +1,4 @@
+// The runner's on-disk cache of mirrors, checkouts and layers.
 #pragma once
 
 #include <cstdint>
@@ -14,40 +15,40 @@
 
 namespace faultline::runner {
 
-// Folders on disk that can be made again, within a bound on their size. Threads and processes may
-// share one, and any of it may be deleted while no entry is held.
+// A size-bounded LRU cache of folders that can be rebuilt. Threads and processes may share a cache.
+// Any part of it may be deleted while no entry is pinned.
 class Cache {
  public:
   struct Entry {
     fs::path folder;
-    // The entry is not evicted for as long as a copy of this lives.
+    // The entry is not evicted while a copy of this pointer exists.
     std::shared_ptr<const void> pin;
   };
 
   struct Key {
-    // A safe name for a folder.
+    // The tenant's name, which must be safe to use as a folder name.
     std::string tenant;
-    // A word for people who look into the cache, such as "mirror".
+    // A label that appears in the entry's folder name, such as "mirror".
     std::string kind;
-    // Any bytes that tell this entry from the others of its kind.
+    // Arbitrary bytes that distinguish the entry from others of its kind.
     std::string identity;
   };
 
-  // Makes an entry's content in an empty folder, which is then moved.
+  // Writes an entry's content into an empty folder. The cache moves the folder afterwards.
   using Fill = std::function<absl::Status(const fs::path& folder)>;
 
   Cache(fs::path folder, uint64_t max_bytes) : folder_(std::move(folder)), max_bytes_(max_bytes) {}
 
   uint64_t max_bytes() const { return max_bytes_; }
 
-  // Returns the entry, whole. If it is missing, one caller fills it while the others wait, and then
-  // the least recently used entries that no one holds make room.
+  // Returns the complete entry. On a miss, one caller runs `fill` while the others wait, and then
+  // unpinned entries are evicted if the cache is over its limit.
   absl::StatusOr<Entry> Get(const Key& key, const std::stop_token& stop, const Fill& fill) const;
 
-  // The entry, if it is there already.
+  // Returns nullopt on a miss.
   std::optional<Entry> Find(const Key& key) const;
 
-  // To be called after adding to an entry.
+  // Measures the entry again. Call it after adding files to the entry.
   absl::Status UpdateSize(const Entry& entry) const;
 
  private:
@@ -58,16 +59,16 @@ class Cache {
   uint64_t max_bytes_;
 };
 
-// Evicts entries of the caches in these folders that no one holds, the least recently used first,
-// until `enough` says so. Returns how many it evicted.
+// Evicts unpinned entries from the caches in these folders, least recently used first, until
+// `has_enough_space` returns true. Returns the number of entries evicted.
 int ShrinkCaches(const std::vector<fs::path>& folders,
                  const std::function<bool()>& has_enough_space);
 
-// Differs after each start of the host. Entries are not synced, so a power cut can leave files
-// short: one that nothing else verifies has this in its identity.
+// Returns an id that changes each time the host boots. Entries are not synced, so a power cut can
+// truncate their files. An entry that is not verified otherwise must have this id in its key.
 std::string_view BootId();
 
-// Waits for an exclusive lock. Cancelled once a stop is requested.
+// Waits for an exclusive lock. Returns Cancelled once a stop is requested.
 absl::StatusOr<FileLock> LockUnlessStopped(const fs::path& path, const std::stop_token& stop);
 
 }  // namespace faultline::runner

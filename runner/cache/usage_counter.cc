@@ -10,10 +10,10 @@
 namespace faultline::runner {
 namespace {
 
-// What a killed process left uncounted is found after this long.
+// The cache is rescanned this often, to count what killed processes left uncounted.
 constexpr absl::Duration kRescanInterval = absl::Minutes(10);
 
-// The file's bytes. It never leaves the host.
+// The content of the counter's file, in this host's byte order.
 struct Total {
   void Add(const CacheUsage& more) {
     usage.bytes += more.bytes;
@@ -24,7 +24,7 @@ struct Total {
   int64_t scanned_unix_seconds = 0;
 };
 
-// False if the total could not be kept.
+// Applies `change` to the stored total under a lock. Returns false if the file cannot be written.
 bool Update(const fs::path& file, const std::function<void(Total&)>& change) {
   const absl::StatusOr<FileLock> lock = FileLock::Acquire(file);
   const absl::StatusOr<Fd> fd = Open(file, O_RDWR);
@@ -39,14 +39,14 @@ bool Update(const fs::path& file, const std::function<void(Total&)>& change) {
 
 bool UsageCounter::AddIfWithin(const CacheUsage& added, const CacheUsage& bound) const {
   bool within = false;
-  const bool kept = Update(file_, [&](Total& total) {
+  const bool written = Update(file_, [&](Total& total) {
     const absl::Time now = absl::Now();
     const absl::Duration age = now - absl::FromUnixSeconds(total.scanned_unix_seconds);
     total.Add(added);
     within = !total.usage.Exceeds(bound) && absl::AbsDuration(age) < kRescanInterval;
     if (!within) total = {.scanned_unix_seconds = absl::ToUnixSeconds(now)};
   });
-  return kept && within;
+  return written && within;
 }
 
 void UsageCounter::AddScanned(const CacheUsage& found) const {

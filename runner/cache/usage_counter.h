@@ -1,3 +1,4 @@
+// Counts a cache's usage between scans.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 
 namespace faultline::runner {
 
+// The size of a cache, or a limit on it.
 struct CacheUsage {
   bool Exceeds(const CacheUsage& bound) const {
     return bytes > bound.bytes || entries > bound.entries;
@@ -16,14 +18,15 @@ struct CacheUsage {
   uint64_t entries = 0;
 };
 
-// A running total of what a cache holds, so that a new entry need not look at all the others. It
-// errs on the high side. Threads and processes may share its file, which may be lost at any time.
+// A running total of a cache's usage, so that adding an entry needs no scan of the cache. The total
+// may be too high. Threads and processes may share the counter's file, which may be deleted at any
+// time.
 class UsageCounter {
  public:
   explicit UsageCounter(fs::path file) : file_(std::move(file)) {}
 
-  // False if that exceeds the bound, or the total is unknown or old. It then starts from nothing,
-  // and the caller has to survey the cache and report what is there.
+  // Adds to the total. Returns false if the total exceeds `bound`, is unknown or is stale. The
+  // total is then reset to zero, and the caller must scan the cache and call AddScanned.
   bool AddIfWithin(const CacheUsage& added, const CacheUsage& bound) const;
   void AddScanned(const CacheUsage& found) const;
 

@@ -16,10 +16,10 @@ namespace {
 constexpr std::size_t kMaxErrorBytes = 4000;
 constexpr std::size_t kMaxDeclineBytes = 900;
 
-// The coordinator may be up and its forge away, so this wait must end by itself.
+// Bounds the wait for a clone credential, since the forge may be down while the coordinator is up.
 constexpr absl::Duration kCredentialTimeout = absl::Minutes(1);
 
-// The name becomes a folder's, and it comes from the network.
+// Returns a safe folder name for a tenant name that came from the network.
 std::string TenantFolderName(const std::string& tenant) {
   constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyz0123456789-";
   const bool safe = !tenant.empty() && tenant.size() <= 40 &&
@@ -83,7 +83,8 @@ v1::TaskResult ToTaskResult(absl::StatusOr<v1::TaskResult> outcome) {
   return result;
 }
 
-// `if_possible` is the reason that the work gave to TaskContext::decline_if_possible, if any.
+// Returns the decline to report, if any. `if_possible` is the reason that the worker passed to
+// TaskContext::decline_if_possible, or is empty.
 std::optional<v1::Decline> DeclineOf(const absl::Status& status, const std::string& if_possible) {
   const std::optional<DeclineScope> scope = DeclineScopeOf(status);
   if (status.ok() ? if_possible.empty() : !scope) return std::nullopt;
@@ -137,7 +138,7 @@ v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool d
   v1::Completion completion;
   *completion.mutable_lease() = lease;
   *completion.mutable_sandbox_time() = ToProto(sandbox_time);
-  // What stopped work returns may be the effect of our own kill.
+  // The result of stopped work is discarded, since the runner's own kill may have caused it.
   if (!stops.work.stop_requested()) {
     const std::optional<v1::Decline> decline =
         dedicated ? std::nullopt : DeclineOf(outcome.status(), decline_reason);

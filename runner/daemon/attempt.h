@@ -1,3 +1,4 @@
+// Runs one attempt at a task, from its grant to its completion.
 #pragma once
 
 #include <stop_token>
@@ -8,15 +9,16 @@
 
 namespace faultline::runner {
 
+// The two levels at which an attempt can be stopped.
 struct AttemptStopTokens {
-  // Ends the work. Unless it had finished by then, the task is handed back.
+  // Stops the work. A task that has not finished is returned to the coordinator.
   std::stop_token work;
-  // Gives up on sending the log too.
+  // Also stops the attempts to send the log.
   std::stop_token everything;
 };
 
-// Works on one grant, streams its log, and returns what to tell the coordinator. A `dedicated`
-// runner declines nothing, as no other can take its tasks.
+// Runs one granted task, streams its log, and returns the completion to report. A `dedicated`
+// runner never declines, since no other runner can take its tasks.
 v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool dedicated,
                           const Worker& worker, CoordinatorClient& coordinator,
                           const AttemptStopTokens& stops);

@@ -5,6 +5,7 @@
 namespace faultline::runner {
 namespace {
 
+// Implements CoordinatorClient over a gRPC channel.
 class GrpcCoordinatorClient final : public CoordinatorClient {
  public:
   explicit GrpcCoordinatorClient(const Endpoint& endpoint) : channel_(endpoint) {}

@@ -1,3 +1,4 @@
+// The runner's client of RunnerService.
 #pragma once
 
 #include <memory>
@@ -10,8 +11,8 @@
 
 namespace faultline::runner {
 
-// A runner's calls to its coordinator. Each waits for a connection, is tried once, and ends early
-// if a stop is requested. Thread-safe.
+// A runner's calls to its coordinator. Each call waits for a connection, is tried once, and ends
+// early if a stop is requested. Thread-safe.
 class CoordinatorClient {
  public:
   virtual ~CoordinatorClient() = default;
@@ -27,7 +28,7 @@ class CoordinatorClient {
       const v1::GetCloneCredentialRequest& request, const std::stop_token& stop) = 0;
 };
 
-// A coordinator that is away or slow gives Unavailable.
+// Returns a gRPC client, whose calls return Unavailable if the coordinator is down or slow.
 std::unique_ptr<CoordinatorClient> ConnectToCoordinator(const Endpoint& endpoint);
 
 }  // namespace faultline::runner

@@ -30,14 +30,14 @@ void DiskSpaceManager::EvictIfLow() const {
 Worker DiskSpaceManager::Wrap(Worker worker) const {
   return [disk_space = *this, worker = std::move(worker)](const TaskContext& context,
                                                           const v1::Task& task) {
-    // A try that is repeated is not billed.
+    // The first try is billed only if it is not repeated.
     absl::Duration sandbox_time;
     TaskContext first_try = context;
     first_try.meter = [&sandbox_time](absl::Duration time) { sandbox_time += time; };
     absl::StatusOr<v1::TaskResult> result = disk_space.RunWhileEvicting(worker, first_try, task);
 
-    // The try's files are gone by now, so only a disk with less room than a whole cache is
-    // suspect.
+    // The failed try's files are deleted by now, so the disk is not full. It may have been, if its
+    // free space is less than the size of the caches.
     const bool may_have_filled_disk = absl::IsInternal(result.status()) && !task.has_draft() &&
                                       !context.stop.stop_requested() &&
                                       !disk_space.HasFree(disk_space.cache_bytes_);

@@ -1,3 +1,4 @@
+// Keeps a runner's caches from filling its disk.
 #pragma once
 
 #include <cstdint>
@@ -7,18 +8,19 @@
 
 namespace faultline::runner {
 
-// Keeps room on a runner's disk by shrinking its caches. Thread-safe.
+// Keeps free space on a runner's disk by evicting cache entries. Thread-safe.
 class DiskSpaceManager {
  public:
   DiskSpaceManager(const SourceOptions& sources, const ExecutorOptions& executor,
                    uint64_t wanted_bytes);
 
-  // Evicts entries, the least recently used first, until `wanted_bytes` are free or all that is
-  // left is in use.
+  // Evicts entries, least recently used first, until `wanted_bytes` are free or all remaining
+  // entries are pinned.
   void EvictIfLow() const;
 
-  // The same worker, with room kept before and during each task. A task can fill the disk between
-  // two looks, so after a fault on a tight disk the caches are emptied and it is tried once more.
+  // Returns a worker that calls EvictIfLow before and during each task. A task can fill the disk
+  // between two checks, so after a fault on a nearly full disk the worker empties the caches and
+  // retries once.
   Worker Wrap(Worker worker) const;
 
  private:

@@ -12,7 +12,7 @@ std::string HealthMonitor::problem() const {
 }
 
 bool HealthMonitor::Check(bool thoroughly) {
-  const absl::MutexLock one_at_a_time(&checking_);
+  const absl::MutexLock check_lock(&checking_);
   absl::Status status = checks_.quick ? checks_.quick() : absl::OkStatus();
   if (status.ok() && thoroughly && checks_.thorough) status = checks_.thorough();
 

@@ -1,3 +1,4 @@
+// Health checks of the runner's host.
 #pragma once
 
 #include <functional>
@@ -9,32 +10,33 @@
 
 namespace faultline::runner {
 
-// Whether this host is fit for work. It tells a fault of the runner, which costs a task nothing,
-// from a fault that follows the task. Thread-safe.
+// Tracks whether this host can run tasks. The runner uses it to tell a fault of the host, which
+// costs the task no retry, from a fault that the task causes. Thread-safe.
 class HealthMonitor {
  public:
   struct Checks {
-    // Cheap, such as a look at the disk.
+    // A cheap check, such as one of free disk space.
     std::function<absl::Status()> quick;
-    // Such as the sandbox's self-test.
+    // An expensive check, such as the sandbox's self-test.
     std::function<absl::Status()> thorough;
   };
 
-  // With no checks, the host is always fit.
+  // With no checks, the host is always healthy.
   explicit HealthMonitor(Checks checks = {}) : checks_(std::move(checks)) {}
 
-  // Both return whether the host is fit. An unfit host is always checked thoroughly.
+  // Both methods return whether the host is healthy. An unhealthy host always gets the thorough
+  // check.
   bool CheckPeriodically() { return Check(!problem().empty()); }
   bool CheckAfterFault() { return Check(/*thoroughly=*/true); }
 
-  // Empty while the host is fit.
+  // Returns why the host is unhealthy, or an empty string if it is healthy.
   std::string problem() const;
 
  private:
   bool Check(bool thoroughly);
 
   const Checks checks_;
-  // Held during a check, so that an older answer cannot replace a newer one.
+  // This mutex is held during a check, so that an older result cannot replace a newer one.
   absl::Mutex checking_;
   mutable absl::Mutex mutex_;
   std::string problem_ ABSL_GUARDED_BY(mutex_);

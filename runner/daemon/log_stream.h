@@ -1,3 +1,4 @@
+// Streams an attempt's log to the coordinator.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +14,9 @@
 
 namespace faultline::runner {
 
-// One attempt's log on its way to the coordinator. Its start is sent as it is written. Of a flood,
-// only the end follows, as that is where test tools sum up.
+// Sends one attempt's log to the coordinator. The start of the log is sent as it is written. If the
+// log exceeds the limit, the middle is dropped and the end is kept, since test tools print their
+// summary last.
 class LogStream {
  public:
   using Send =
@@ -22,10 +24,11 @@ class LogStream {
 
   explicit LogStream(Send send);
 
-  // Never waits for the network. Thread-safe.
+  // Appends to the log without waiting for the network. Thread-safe.
   void Write(std::string_view output);
 
-  // Sends the rest. While the coordinator is away it keeps trying, until a stop is requested.
+  // Sends the rest of the log. Retries while the coordinator is unavailable, until a stop is
+  // requested.
   void Finish(const std::stop_token& stop);
 
  private:

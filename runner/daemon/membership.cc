@@ -30,18 +30,22 @@ absl::Status CallWithRetries(const Endpoint& endpoint, const google::protobuf::M
 
 constexpr std::size_t kDigestLength = 12;
 
-// A kept credential is shown only to the server that gave it.
+// Returns the common start of the names of this server's credential files. The name holds a digest
+// of the server's address, so that a credential is sent only to the server that issued it.
 fs::path CredentialPrefixFor(const Endpoint& endpoint, const fs::path& credential_file) {
   return fmt::format("{}-{}", credential_file.string(),
                      Sha256(endpoint.target).substr(0, kDigestLength));
 }
 
-// A credential is kept under the digest of its join token, so another token makes another runner.
-// An earlier release kept it under the stem alone, and the first token that is given claims that.
-absl::StatusOr<fs::path> FileForToken(const fs::path& stem, const std::string& token) {
-  fs::path file = fmt::format("{}-{}", stem.string(), Sha256(token).substr(0, kDigestLength));
-  if (!Exists(stem) || Exists(file)) return file;
-  if (rename(stem.c_str(), file.c_str()) != 0) return SystemError("rename " + stem.string());
+// Returns the credential file for a join token. The name holds the token's digest, so a new token
+// joins as a new runner. A file from an earlier release is named by `prefix_path` alone, and is
+// renamed for the first token that is given.
+absl::StatusOr<fs::path> FileForToken(const fs::path& prefix_path, const std::string& token) {
+  fs::path file =
+      fmt::format("{}-{}", prefix_path.string(), Sha256(token).substr(0, kDigestLength));
+  if (!Exists(prefix_path) || Exists(file)) return file;
+  if (rename(prefix_path.c_str(), file.c_str()) != 0)
+    return SystemError("rename " + prefix_path.string());
   Log(LogLevel::kWarning,
       "this folder holds a runner of an earlier release, and starts as that one. To join anew, "
       "remove {}",
@@ -49,14 +53,16 @@ absl::StatusOr<fs::path> FileForToken(const fs::path& stem, const std::string& t
   return file;
 }
 
-// Without a join token there must be exactly one credential. `no_token` says why there is none.
-absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& stem,
+// Returns the only credential file, for a start without a join token. Returns `no_token` if there
+// is no such file.
+absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& prefix_path,
                                                 const absl::Status& no_token) {
-  std::vector<fs::path> files = ListFolder(stem.parent_path()).value_or(std::vector<fs::path>());
-  const std::string prefix = stem.filename().string() + "-";
+  std::vector<fs::path> files =
+      ListFolder(prefix_path.parent_path()).value_or(std::vector<fs::path>());
+  const std::string prefix = prefix_path.filename().string() + "-";
   std::erase_if(files, [&](const fs::path& file) {
     const std::string name = file.filename();
-    return name != stem.filename() &&
+    return name != prefix_path.filename() &&
            !(name.starts_with(prefix) && IsHex(name.substr(prefix.size()), kDigestLength));
   });
   if (files.empty()) return no_token;
@@ -64,10 +70,10 @@ absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& stem,
   return BadInput(
       "{} holds the credentials of {} runners. Give --token-file with the token that this one "
       "joined with, even if it is spent.",
-      stem.parent_path().string(), files.size());
+      prefix_path.parent_path().string(), files.size());
 }
 
-// An exchange that takes no work and is answered at once.
+// Tests the credential with an exchange that asks for no work and is answered at once.
 absl::Status TryCredential(const Endpoint& endpoint, const std::stop_token& stop) {
   v1::ExchangeRequest request;
   request.set_session_id(RandomHex(8));
@@ -77,11 +83,12 @@ absl::Status TryCredential(const Endpoint& endpoint, const std::stop_token& stop
   return CallWithRetries(endpoint, request, response, stop);
 }
 
-// The id outlasts the process, so that a join which a crash cut short does not waste its token.
+// Returns the request id for a join. The id is stored in `file`, so that a join that a crash
+// interrupts can be repeated with the same token.
 absl::StatusOr<std::string> JoinRequestId(const fs::path& file) {
   constexpr std::size_t kIdBytes = 32;
-  const absl::StatusOr<std::string> kept = ReadFile(file, kMebibyte);
-  if (kept.ok() && IsHex(*kept, 2 * kIdBytes)) return *kept;
+  const absl::StatusOr<std::string> stored = ReadFile(file, kMebibyte);
+  if (stored.ok() && IsHex(*stored, 2 * kIdBytes)) return *stored;
   std::string id = RandomHex(kIdBytes);
   RETURN_IF_ERROR(WriteFileDurably(file, id, 0600));
   return id;
@@ -91,23 +98,24 @@ absl::StatusOr<std::string> JoinRequestId(const fs::path& file) {
 
 absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions& options,
                                            const std::stop_token& stop) {
-  const fs::path stem = CredentialPrefixFor(endpoint, options.credential_file);
+  const fs::path prefix_path = CredentialPrefixFor(endpoint, options.credential_file);
   const absl::StatusOr<std::string> token = ReadToken(options.token_file);
-  ASSIGN_OR_RETURN(
-      const fs::path credential_file,
-      token.ok() ? FileForToken(stem, *token) : FindOnlyCredentialFile(stem, token.status()));
+  ASSIGN_OR_RETURN(const fs::path credential_file,
+                   token.ok() ? FileForToken(prefix_path, *token)
+                              : FindOnlyCredentialFile(prefix_path, token.status()));
   v1::JoinResponse membership;
-  const absl::StatusOr<std::string> kept = ReadFile(credential_file, kMebibyte);
-  if (kept.ok() && membership.ParseFromString(*kept) && !membership.credential().empty()) {
+  const absl::StatusOr<std::string> stored = ReadFile(credential_file, kMebibyte);
+  if (stored.ok() && membership.ParseFromString(*stored) && !membership.credential().empty()) {
     endpoint.token = membership.credential();
     absl::Status status = TryCredential(endpoint, stop);
-    // The limit on sessions is checked after the credential.
+    // ResourceExhausted means that the credential was accepted, and the session limit was reached.
     if (status.ok() || absl::IsResourceExhausted(status)) return membership;
     if (absl::IsPermissionDenied(status)) {
       return Error(status.code(), "{}. To join anew, remove {}", MessageOf(status),
                    credential_file.string());
     }
-    // Unknown, as after a restore from a backup that is older than this runner.
+    // Unauthenticated means that the coordinator does not know the credential, as after a restore
+    // from an old backup. The runner then joins again.
     if (!absl::IsUnauthenticated(status)) return status;
   }
 

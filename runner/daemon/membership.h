@@ -1,3 +1,4 @@
+// Exchanges a join token for the runner's own credential, and stores it.
 #pragma once
 
 #include <stop_token>
@@ -9,16 +10,17 @@
 
 namespace faultline::runner {
 
+// How a runner identifies itself when it joins.
 struct JoinOptions {
   std::string token_file;
   std::string name;
-  // Where the credential is kept, so that a restart needs no join token.
+  // The credential is stored under this path, so that a restart needs no join token.
   fs::path credential_file;
 };
 
-// Returns the runner's own credential: the one that was kept for this join token if the coordinator
-// still knows it, and else a new one. With no token, it is the only one that was kept. Waits for a
-// coordinator that is away, until a stop is requested.
+// Returns the runner's credential. Reuses the one stored for this join token if the coordinator
+// still accepts it, and otherwise joins. Without a token, exactly one stored credential must exist.
+// Retries while the coordinator is unavailable, until a stop is requested.
 absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions& options,
                                            const std::stop_token& stop);
 

@@ -15,6 +15,7 @@
 namespace faultline::runner {
 namespace {
 
+// A commit of the default branch, and its faultline.toml.
 struct MergedCommit {
   git::Id id;
   v1::Project project;
@@ -30,7 +31,8 @@ absl::StatusOr<MergedCommit> WithSettings(SourceRepository& source, const git::C
   return MergedCommit{commit.id, ParseSettings(file, kSettingsFile).value_or(v1::Project())};
 }
 
-// The default branch's tip, and the commit of that branch that `revision` is or builds on.
+// Returns the default branch's tip, and the newest first-parent ancestor of `revision` that the
+// branch contains.
 absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(SourceRepository& source,
                                                             const std::string& revision) {
   std::vector<MergedCommit> found;
@@ -47,7 +49,7 @@ absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(SourceRepository& so
     if (commit.parents.empty() || !source.git().Has(commit.parents.front())) return found;
     ASSIGN_OR_RETURN(commit, source.git().ReadCommit(commit.parents.front()));
   }
-  // It goes first, as its inputs are the likelier to match.
+  // The ancestor goes first, since its inputs are more likely to match.
   ASSIGN_OR_RETURN(*found.emplace(found.begin()), WithSettings(source, commit));
   return found;
 }
@@ -63,7 +65,8 @@ absl::StatusOr<bool> HasMergedSetup(SourceManager& sources, const TaskContext& c
         return absl::OkStatus();
       }));
 
-  // Old commits are run with today's settings, so settings and inputs may be of different commits.
+  // Old commits run with the current settings, so the settings and the inputs may match different
+  // commits.
   const v1::Project& project = task.run().project();
   const auto has_these_settings = [&](const MergedCommit& commit) {
     return SetupSettings(commit.project) == SetupSettings(project);

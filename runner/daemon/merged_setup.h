@@ -1,3 +1,4 @@
+// Decides whether a task's `setup` may have the operator's credentials.
 #pragma once
 
 #include "faultline/v1/task.pb.h"
@@ -5,9 +6,9 @@
 
 namespace faultline::runner {
 
-// Whether all that steers a run task's `setup` has reached the repository's default branch: its
-// script, its variables, its toolchain and the content of its inputs. Nothing that the job says of
-// itself is believed.
+// Returns whether the task's `setup` script, variables, toolchain and input files all match the
+// repository's default branch. The answer is read from the repository, never from a claim in the
+// job.
 absl::StatusOr<bool> HasMergedSetup(SourceManager& sources, const TaskContext& context,
                                     const v1::Task& task, const Checkout& checkout);
 

@@ -20,7 +20,7 @@ constexpr absl::Duration kLastExchangeTimeout = absl::Seconds(1);
 constexpr absl::Duration kHealthCheckInterval = absl::Seconds(2);
 constexpr absl::Duration kRetryPause = absl::Milliseconds(100);
 
-// Keeps a request under the message limit. What does not fit goes with the next.
+// Keeps a request under the message size limit. The remaining completions go in the next request.
 constexpr std::size_t kCompletionBytesPerRequest = 16 * kMebibyte;
 
 auto Fields(const v1::LeaseId& lease) {
@@ -112,7 +112,7 @@ std::optional<Runner::PendingExchange> Runner::NextExchange() {
   slots_.remove_if([](const Slot& slot) { return slot.revoked && slot.completion; });
   if (quit_.stop_requested() || (draining_ && slots_.empty())) return std::nullopt;
 
-  // A lease that could not be renewed may be another runner's by now.
+  // Stop work whose lease has expired, since another runner may hold the task by now.
   for (Slot& slot : slots_) {
     if (slot.deadline <= SteadyNow()) slot.stop_work.request_stop();
   }
@@ -142,7 +142,7 @@ Runner::PendingExchange Runner::BuildExchange() {
     }
   }
 
-  // An exchange with completions is answered at once, and is worth the wait.
+  // An exchange with completions is never cancelled, since the coordinator answers it at once.
   exchange_outdated_ = std::stop_source();
   if (request.completions().empty()) exchange.outdated = exchange_outdated_.get_token();
   return exchange;
@@ -183,7 +183,7 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
     }
     if (completion.result().has_fault()) {
       LogAttempt(LogLevel::kWarning, completion.lease(), completion.result().fault());
-      // A fault of this host is not held against the task.
+      // If the host is unhealthy, the task is returned without a result, and so loses no retry.
       if (!health_.CheckAfterFault()) completion.clear_result();
     }
     LogAttempt(LogLevel::kInfo, completion.lease(), completion.has_result() ? "ended" : "given up");
@@ -216,8 +216,8 @@ void Runner::ReturnAllLeases() {
     last_request = BuildExchange().request;
     slots_.clear();
   }
-  // Sent even with nothing in hand, as a grant may have been on its way. If it is lost, the leases
-  // run out instead.
+  // The request is sent even if the runner holds no lease, since a grant may have been in flight.
+  // If the request is lost, the leases expire.
   coordinator_.Exchange(last_request, kLastExchangeTimeout, {}).IgnoreError();
 }
 

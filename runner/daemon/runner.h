@@ -1,3 +1,4 @@
+// The runner's main loop.
 #pragma once
 
 #include <atomic>
@@ -16,37 +17,39 @@
 
 namespace faultline::runner {
 
-// The runner's side of RunnerService.Exchange: it reports what it holds, and starts and stops work
-// as it is told. It knows nothing of what the work is.
+// The runner's side of RunnerService.Exchange. It reports the leases that it holds, and starts and
+// stops attempts as the coordinator directs. The Worker does the tasks.
 class Runner {
  public:
   // `session_id` must be new for each Runner.
   Runner(std::string session_id, v1::RunnerProfile profile, CoordinatorClient& coordinator,
          Worker worker, HealthMonitor::Checks checks = {});
 
-  // Serves until Drain or Quit has had its effect. An error means that the coordinator refuses this
-  // runner. No work is left running on return. Call it once.
+  // Serves until Drain or Quit takes effect. Returns an error if the coordinator refuses this
+  // runner. No attempt is still running when it returns. Call it once.
   absl::Status Run();
 
-  // Takes no more work, and leaves when the running work is done and reported. Thread-safe.
+  // Stops taking tasks. Run returns once the running tasks have finished and been reported.
+  // Thread-safe.
   void Drain();
 
-  // Stops the running work, tries briefly to hand it back, and leaves. Thread-safe.
+  // Stops the running tasks. Run returns after one brief attempt to give their leases back.
+  // Thread-safe.
   void Quit();
 
-  // Whether it is in touch with its coordinator and fit for work. Thread-safe.
+  // Returns an error unless the runner is connected and healthy. Thread-safe.
   absl::Status Ready() const;
 
  private:
   struct Slot {
     v1::LeaseId lease;
-    // When the lease runs out, on the steady clock.
+    // The lease expires at this time, on the steady clock.
     absl::Time deadline;
     std::stop_source stop_work;
     std::stop_source stop_everything;
-    // The coordinator has taken the lease away, and wants to hear no more of it.
+    // True if the coordinator has revoked the lease, which is then no longer reported.
     bool revoked = false;
-    // Set as the thread ends.
+    // The attempt's thread sets this as it ends.
     std::optional<v1::Completion> completion;
     std::jthread thread;
   };
@@ -54,13 +57,13 @@ class Runner {
   struct PendingExchange {
     v1::ExchangeRequest request;
     absl::Duration timeout;
-    // Requested when the request is out of date.
+    // A stop is requested on this token when the request becomes out of date.
     std::stop_token outdated;
   };
 
   absl::Status Serve();
   void WatchHealth(const std::stop_token& stop);
-  // Nothing once it is time to leave.
+  // Returns nullopt when the runner should exit.
   std::optional<PendingExchange> NextExchange();
   PendingExchange BuildExchange() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Apply(const v1::ExchangeRequest& request, v1::ExchangeResponse response, absl::Time sent);
@@ -80,15 +83,15 @@ class Runner {
   uint64_t sequence_ ABSL_GUARDED_BY(mutex_) = 0;
   bool profile_wanted_ ABSL_GUARDED_BY(mutex_) = true;
   bool draining_ ABSL_GUARDED_BY(mutex_) = false;
-  // Cancels the exchange in flight, if that is one that waits.
+  // Cancels the exchange in flight, unless that exchange carries completions.
   std::stop_source exchange_outdated_ ABSL_GUARDED_BY(mutex_);
   std::list<Slot> slots_ ABSL_GUARDED_BY(mutex_);
 };
 
-// A profile that declares all that this build understands.
+// Returns a profile that declares every capability of this build.
 v1::RunnerProfile MakeProfile(uint32_t slots, const std::vector<std::string>& toolchains);
 
-// The number of CPUs that this process may use.
+// Returns the number of CPUs that this process may use.
 uint32_t DefaultSlots();
 
 }  // namespace faultline::runner

@@ -20,35 +20,37 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
+// What happens to one field of a result.
 enum class Treatment {
-  // If it is a message, each of its own fields has its treatment.
+  // The field is sent. If it is a message, each of its fields is treated by its own rule.
   kSend,
-  // No verdict rests on it.
+  // The field is cleared, since no verdict depends on it.
   kDrop,
-  // A text that is only shown, and says that it is withheld.
+  // The field is display text, and is replaced by a notice that it was withheld.
   kMask,
-  // A symptom, which goes without its words.
+  // The field is a symptom, and is sent without its message and excerpt.
   kStripWords,
-  // A list of names, which go as their digests.
+  // The field is a list of names, and each is replaced by its digest.
   kDigest,
-  // It may not be sent, and a verdict without it could be wrong.
+  // The task is declined: the field may not be sent, and a verdict without it could be wrong.
   kRefuse,
 };
 
+// Gives one treatment to some fields of a message. The fields are separated by spaces.
 struct Rule {
   std::string_view message;
   Treatment treatment;
   std::string_view fields;
 };
 
-// docs/runners.md has this list for people.
+// The allow-list. docs/runners.md describes it for operators.
 constexpr auto kRules = [] {
   using enum Treatment;
   return std::to_array<Rule>({
       {"TaskResult", kSend, "inspect run"},
       {"TaskResult", kDrop, "uploads"},
       {"TaskResult", kRefuse, "draft"},
-      // A worker's errors are statuses, which FilterError decides on.
+      // A worker returns its errors as statuses, which FilterError handles.
       {"TaskResult", kMask, "refusal fault"},
 
       {"RunResult", kSend, "outcome cause failures passed_cases evidence tool adjustments tree"},
@@ -76,7 +78,7 @@ constexpr auto kRules = [] {
       {"Mutants", kSend, "chosen candidates"},
       {"Mutant", kSend, "path line column mutator splice"},
       {"Mutant", kMask, "original_line mutated_line"},
-      // A splice without text stands for the mutant at its offset, which the runner finds again.
+      // A splice without text identifies the mutant at its offset, which the runner finds again.
       {"Splice", kSend, "path offset"},
       {"Splice", kDrop, "old_text new_text"},
 
@@ -89,7 +91,7 @@ constexpr auto kRules = [] {
       {"Place", kSend, "path first_line last_line"},
       {"NewTest", kSend, "path name argv"},
 
-      // faultline.toml comes back with each run task.
+      // The settings of faultline.toml are sent, since each run task carries them back to a runner.
       {"Project", kSend, "test_command junit_path test_patterns setup build services env limits"},
       {"Project", kSend, "include_ignored toolchain switches fixtures fails_by"},
       {"Setup", kSend, "script inputs timeout"},
@@ -116,7 +118,7 @@ std::optional<Treatment> TreatmentOf(const FieldDescriptor& field) {
   return rule == kRules.end() ? std::nullopt : std::optional(rule->treatment);
 }
 
-// The messages that a field holds, if it holds any.
+// Returns the messages in the field, or none if the field is of another type.
 std::vector<Message*> SubmessagesOf(Message& message, const FieldDescriptor* field) {
   if (field->message_type() == nullptr) return {};
   const auto& reflection = *message.GetReflection();
@@ -128,8 +130,8 @@ std::vector<Message*> SubmessagesOf(Message& message, const FieldDescriptor* fie
   return parts;
 }
 
-// A report may give any text as a failure's type, such as the assertion itself. The name of a class
-// is sent, and anything else as its digest.
+// Removes the symptom's text. A report may give any text as a failure's type, even the assertion
+// itself, so a type that is not a class name is replaced by its digest.
 void StripWords(v1::Symptom& symptom) {
   symptom = RedactSymptom(symptom);
   const auto is_name_character = [](char c) {

@@ -1,4 +1,5 @@
-// `faultline-runner --withhold`: the one place that decides what such a runner sends.
+// Implements `faultline-runner --withhold`. This is the only place that decides what such a runner
+// sends.
 #pragma once
 
 #include <string>
@@ -8,12 +9,12 @@
 
 namespace faultline::runner {
 
-// Does the same work, but sends no log, and of results and errors only what an allow-list names.
-// Where a verdict would need more, the task is declined.
+// Returns a worker that sends no log, only the result fields on an allow-list, and only the errors
+// marked Shareable. It declines a task whose verdict would need more.
 Worker MakeWithholdingWorker(Worker worker);
 
-// The fields that a result can hold and the allow-list says nothing of. A result that has one is
-// refused.
+// Returns the fields of TaskResult that the allow-list has no rule for. A task whose result sets
+// such a field is declined.
 std::vector<std::string> UnclassifiedFields();
 
 }  // namespace faultline::runner

@@ -1,3 +1,4 @@
+// Connects git, the sandbox and the model into one function that runs a task.
 #pragma once
 
 #include <functional>
@@ -9,10 +10,10 @@
 
 namespace faultline::runner {
 
-// Does one task. Thread-safe.
+// Runs one task. Thread-safe.
 using Worker = std::function<absl::StatusOr<v1::TaskResult>(const TaskContext&, const v1::Task&)>;
 
-// The real one, with git and the sandbox. Fails on a host that cannot isolate runs.
+// Returns the worker that uses git and the sandbox. Fails on a host that cannot isolate runs.
 absl::StatusOr<Worker> MakeWorker(SourceOptions sources, ExecutorOptions executor,
                                   ModelOptions model = {});
 

@@ -20,10 +20,11 @@
 namespace faultline::runner {
 namespace {
 
-// Commands are read as if the tree were here. Any absolute path would do.
+// Commands are analysed as if the tree were at this path. Any absolute path would work.
 constexpr std::string_view kRoot = "/tree";
 
-// Copies into `folder` the files above the tests that say what a command means for them.
+// Copies into `folder` the manifests, such as package.json, from every ancestor folder of the test
+// files. Narrowing a command reads them.
 absl::Status CopyManifests(const std::set<std::string>& test_files, const FileReader& read,
                            const fs::path& folder) {
   std::set<fs::path> above = {""};
@@ -49,8 +50,8 @@ absl::Status CopyManifests(const std::set<std::string>& test_files, const FileRe
   return absl::OkStatus();
 }
 
-// Those in the ecosystem's languages. A case that merely moved out of a deleted file, as in a
-// rename, is unchanged.
+// Returns the changed cases in the ecosystem's languages. A case that only moved out of a deleted
+// file, as in a rename, counts as unchanged.
 std::vector<SelectedCase> ChangedCasesFor(const Ecosystem& ecosystem,
                                           const std::set<std::string>& test_files,
                                           const FileReader& before, const FileReader& on_fix) {
@@ -76,14 +77,15 @@ std::vector<SelectedCase> ChangedCasesFor(const Ecosystem& ecosystem,
   return cases;
 }
 
-// Whether the file is a sample that tests read, though it may look like a test itself.
+// Returns whether the file is sample data for tests, even if it is named like a test.
 bool IsTestData(const std::string& path) {
   return std::ranges::any_of(Split(path, '/'), [](std::string_view name) {
     return IsOneOf(name, {"testdata", "fixtures", "__fixtures__"});
   });
 }
 
-// The new or changed files that are named as tests, in a language whose cases are not parsed.
+// Returns the new or changed files that are named as tests, in languages whose cases are not
+// parsed.
 std::vector<std::string> UnparsedTestFiles(const std::set<std::string>& test_files,
                                            const FileReader& before, const FileReader& on_fix) {
   std::set<std::string> earlier_contents;
@@ -116,10 +118,10 @@ v1::ChangedTests WholeCommand(const v1::ListChangedTests& question) {
   return answer;
 }
 
-// By path and name.
+// Each element is the path and the name of a case.
 using CaseSet = std::set<std::pair<std::string, std::string>>;
 
-// Notes each case that one of the commands runs.
+// Implements FindChangedTests, and adds to `narrowed` each case that one of the commands runs.
 absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& question,
                                                     const FileReader& before,
                                                     const FileReader& on_fix, CaseSet& narrowed) {
@@ -134,7 +136,7 @@ absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& 
   const std::optional<FoundTool> found = FindTool(whole);
   if (!found) return WholeCommand(question);
 
-  // A program that is only perhaps a test tool must be a build product with such cases.
+  // A program that only may be a test tool is narrowed only if it is build output with such cases.
   const bool is_test_tool = found->match == Selector::Match::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;

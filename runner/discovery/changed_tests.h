@@ -1,4 +1,4 @@
-// The test cases that a fix added or changed, each with a command that runs it alone.
+// Finds the test cases that a fix added or changed, and a command that runs each alone.
 #pragma once
 
 #include <functional>
@@ -10,17 +10,19 @@
 
 namespace faultline::runner {
 
-// The content of a regular file in one commit, or nothing if that has no such file.
+// Returns the content of a regular file in one commit, or nullopt if the commit has no such file.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
-// Besides the test files it reads a few others, such as package.json and Cargo.toml.
+// Returns one command for each changed case, or the whole command if it cannot be narrowed. Reads
+// the test files, and manifests such as package.json and Cargo.toml.
 absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& question,
                                                   const FileReader& before,
                                                   const FileReader& on_fix);
 
-// The same, followed by the changed tests that it leaves out, which have no `argv`. They are the
-// cases that the command cannot run alone, and the files named as tests in which cases cannot be
-// told apart, which have no `name`. After a whole command, they are all files with changed tests.
+// Returns the result of FindChangedTests, followed by the changed tests that it omits, without
+// `argv`. Those are the cases that the command cannot run alone, and the test files whose cases
+// cannot be parsed, which have no `name`. If the command could not be narrowed, they are all files
+// with changed tests.
 absl::StatusOr<v1::ChangedTests> FindAllChangedTests(const v1::ListChangedTests& question,
                                                      const FileReader& before,
                                                      const FileReader& on_fix);

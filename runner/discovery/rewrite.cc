@@ -13,7 +13,7 @@
 namespace faultline::runner {
 namespace {
 
-// Scripts may call each other without end, so only so many are followed.
+// Bounds the number of scripts followed, since scripts may call each other in a cycle.
 constexpr int kMaxScripts = 32;
 
 bool StepOverEnv(Launch& launch) {
@@ -51,13 +51,13 @@ std::optional<PackageScript> FindPackageScript(Launch& launch) {
   return std::nullopt;
 }
 
-// The index of the script in `sh -c SCRIPT`.
+// Returns the index of SCRIPT in `sh -c SCRIPT`.
 std::optional<std::size_t> FindShellScript(const CommandLine& command) {
   static const Pattern kRunsScript("^-[a-z]*c$");
   if (!IsOneOf(command.program(), {"sh", "bash", "dash"})) return std::nullopt;
   for (std::size_t index = 1; command[index].starts_with('-'); ++index) {
     if (!kRunsScript.Find(command[index]) || index + 1 == command.size()) continue;
-    // An outer shell would expand variables in it first.
+    // Give up on a script in which an outer shell would expand variables.
     const std::string& source = command.word(index + 1).source;
     if (!source.starts_with('\'') && source.find('$') != std::string::npos) break;
     return index + 1;
@@ -77,7 +77,7 @@ std::optional<FoundTool> MatchSelector(const Launch& launch) {
   return best;
 }
 
-// Finds the tool, and applies the edit to it on the way.
+// Finds the test tool within a command, and applies the edit to it.
 class Rewriter {
  public:
   explicit Rewriter(const ToolEdit& edit) : edit_(edit) {}
@@ -103,7 +103,8 @@ class Rewriter {
   }
 
  private:
-  // The script is cut off after the command with the tool, as the rest is no part of a test case.
+  // Rewrites a shell script. The commands after the test tool are dropped, since they are not part
+  // of a test case.
   std::optional<FoundTool> InScript(std::string& script, TreeView tree) {
     const std::optional<std::vector<ScriptCommand>> commands = ParseSequence(script);
     if (!commands || ++scripts_followed_ > kMaxScripts) return std::nullopt;

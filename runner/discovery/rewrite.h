@@ -1,4 +1,4 @@
-// Finding the test tool in a command's words, so that they can be changed.
+// Finds the test tool within a command line, so that its arguments can be changed.
 #pragma once
 
 #include <functional>
@@ -11,22 +11,23 @@
 
 namespace faultline::runner {
 
+// A test tool that was found in a command, and how certain the match is.
 struct FoundTool {
   const Ecosystem* ecosystem;
   const Selector* selector;
   Selector::Match match;
 };
 
-// Looks behind launchers, in a package's script, and in `sh -c`. Nothing if there is no tool that
-// has a selector, or if a script runs several.
+// Finds the test tool behind launchers, in a package's script, or in `sh -c`. Returns nullopt if no
+// tool with a selector is found, or if a script runs several.
 std::optional<FoundTool> FindTool(Launch launch);
 
-// Changes a command that starts at its test tool. False if it cannot.
+// Edits a command whose first word is the test tool. Returns false if it cannot.
 using ToolEdit = std::function<bool(Launch& launch)>;
 
-// Applies `edit` to the test tool within a command, wherever FindTool finds that. A package's
-// script is spelt out as `sh -c`, since words can be added to one but none taken from it. Nothing
-// if there is no tool or the edit fails.
+// Applies `edit` to the test tool that FindTool would find, and returns the new command. A
+// package's script is expanded to `sh -c`, since a package manager can add arguments to a script
+// but not remove any. Returns nullopt if there is no tool or the edit fails.
 std::optional<std::vector<std::string>> RewriteToolCommand(Launch launch, const ToolEdit& edit);
 
 }  // namespace faultline::runner

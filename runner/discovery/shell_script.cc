@@ -10,7 +10,8 @@ bool In(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
 }
 
-// Takes one word off the front of `rest`. Nothing if it is not a plain one.
+// Removes one word from the front of `rest`. Returns nullopt if the word uses shell syntax other
+// than quoting and variables.
 std::optional<Word> TakeWord(std::string_view& rest) {
   std::string text;
   char quote = 0;

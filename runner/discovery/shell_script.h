@@ -1,3 +1,4 @@
+// Parses simple shell scripts into their commands.
 #pragma once
 
 #include <optional>
@@ -9,14 +10,15 @@
 
 namespace faultline::runner {
 
+// One command of a script.
 struct ScriptCommand {
   std::vector<Word> words;
-  // What follows it: "&&", ";" or nothing.
+  // The separator after the command: "&&", ";" or empty.
   std::string separator;
 };
 
-// The commands of a script that merely runs one after another. Nothing if it does more, such as
-// pipes, redirections, loops or substitutions, since what runs then cannot be told from the text.
+// Parses a script that only runs commands in sequence. Returns nullopt if it has pipes,
+// redirections, loops or substitutions, since its text then does not show what runs.
 std::optional<std::vector<ScriptCommand>> ParseSequence(std::string_view script);
 
 }  // namespace faultline::runner

@@ -19,7 +19,8 @@ std::size_t CountLeadingBackticks(std::string_view line) {
   return std::min(line.find_first_not_of('`'), line.size());
 }
 
-// A path ends up in a command, so no part of it may look like a flag or mean anything to a shell.
+// Refuses a path with a component that looks like a flag or is special to a shell, since the path
+// becomes part of a command.
 absl::Status CheckPath(const std::string& path) {
   static const RE2 kName(R"([\pL\pN_.@+][\pL\pN_.@+-]*)");
   const auto is_plain = [](std::string_view name) {
@@ -32,7 +33,8 @@ absl::Status CheckPath(const std::string& path) {
                   Truncate(path, kMaxDraftPathBytes));
 }
 
-// Reads the block that opens at or after `at`, and leaves `at` on its last line.
+// Reads the fenced block that starts at or after line `at`, and leaves `at` on the block's last
+// line.
 absl::StatusOr<std::string> ReadBlock(const std::vector<std::string_view>& lines, std::size_t& at,
                                       const std::string& path) {
   while (at < lines.size() && Trim(lines[at]).empty()) ++at;
@@ -63,7 +65,7 @@ std::string FormatFile(std::string_view path, std::string_view content) {
 }
 
 absl::StatusOr<DraftFiles> ParseAnswer(std::string_view answer) {
-  // Models like to dress the line up as a heading, in bold or as code.
+  // Models often format this line as a heading, in bold or as code.
   static const RE2 kHeading(R"([#*\s]*FILE:[*`\s]*(?:\./)?(.*?)[*`\s]*)", RE2::Latin1);
   const std::vector<std::string_view> lines = Lines(answer);
   DraftFiles files;

@@ -1,3 +1,4 @@
+// The text format in which files are shown to a model and read from its answer.
 #pragma once
 
 #include <cstddef>
@@ -12,14 +13,15 @@ namespace faultline::runner {
 inline constexpr std::size_t kMaxDraftFiles = 5;
 inline constexpr std::size_t kMaxDraftFileBytes = 128 << 10;
 
-// Contents by path.
+// Maps each path to the file's content.
 using DraftFiles = std::map<std::string, std::string>;
 
-// A file as prompts show it and as answers give it: a line `FILE: path`, and a fenced block.
+// Formats a file for a prompt as answers must give it: a line `FILE: path`, then a fenced block.
 std::string FormatFile(std::string_view path, std::string_view content);
 
-// The files in a model's answer. The prose around them is ignored. Bad input, in words for the
-// model, if there is none, or one is cut off, too large, or has a path that is not plain.
+// Extracts the files from a model's answer, and ignores the prose. Returns InvalidArgument, with a
+// message meant for the model, if there is no file, or a file is truncated, is too large or has an
+// unsafe path.
 absl::StatusOr<DraftFiles> ParseAnswer(std::string_view answer);
 
 }  // namespace faultline::runner

@@ -15,14 +15,15 @@ namespace {
 using models::v1::ChatRequest;
 using models::v1::ChatResponse;
 
-// Anthropic requires a bound. OpenAI's models disagree on what theirs is called.
+// Anthropic's API requires a limit. OpenAI's gets none, since its models differ on the parameter's
+// name.
 constexpr uint32_t kMaxTokens = 8192;
 
 constexpr int kMaxAttempts = 3;
 constexpr int kTooManyRequests = 429;
 constexpr int kFirstServerError = 500;
 constexpr absl::Duration kDefaultRetryDelay = absl::Seconds(2);
-constexpr absl::Duration kMaxPause = absl::Minutes(1);
+constexpr absl::Duration kMaxRetryDelay = absl::Minutes(1);
 
 void AddMessage(const char* role, const std::string& content, ChatRequest& chat) {
   models::v1::ChatMessage& message = *chat.add_messages();
@@ -59,7 +60,7 @@ absl::StatusOr<HttpRequest> RequestFor(const ModelOptions& options, const std::s
 absl::Duration RetryDelayAfter(const HttpResponse& response) {
   uint32_t seconds = 0;
   if (!absl::SimpleAtoi(response.Header("retry-after"), &seconds)) return kDefaultRetryDelay;
-  return std::min(absl::Seconds(seconds), kMaxPause);
+  return std::min(absl::Seconds(seconds), kMaxRetryDelay);
 }
 
 absl::StatusOr<HttpResponse> SendWithRetries(const HttpRequest& request,

@@ -24,7 +24,7 @@ absl::StatusOr<v1::Draft> DraftTest(SourceManager& sources, const ModelOptions& 
     return Declined(BadInput("This runner has no model. --model-api gives it one."));
   if (task.test_command().empty()) *task.mutable_test_command() = task.project().test_command();
 
-  // The repository is read twice, as a read may be repeated and a model's answer is paid for.
+  // The model is asked between two reads, since a read may be retried and each answer costs money.
   Prompt prompt;
   RETURN_IF_ERROR(sources.Read(context, repository, [&](SourceRepository& source) -> absl::Status {
     ASSIGN_OR_RETURN(prompt, WritePrompt(source, task));

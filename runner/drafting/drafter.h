@@ -1,3 +1,4 @@
+// Runs draft tasks, which ask a model to write a regression test.
 #pragma once
 
 #include "faultline/v1/draft.pb.h"
@@ -6,8 +7,8 @@
 
 namespace faultline::runner {
 
-// Does a draft task: asks the model once, and reviews its answer. Nothing of the answer is run. One
-// that breaks the rules is no error, but a draft with a `problem`. Thread-safe.
+// Runs a draft task: asks the model once, and reviews the answer without running it. An answer that
+// breaks the rules gives a draft with `problem` set, not an error. Thread-safe.
 absl::StatusOr<v1::Draft> DraftTest(SourceManager& sources, const ModelOptions& model,
                                     const TaskContext& context, const v1::Repository& repository,
                                     v1::DraftTask task);

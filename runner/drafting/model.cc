@@ -22,7 +22,7 @@ constexpr std::size_t kMaxKeyBytes = 16 << 10;
 constexpr std::size_t kMaxErrorBytes = 500;
 constexpr std::size_t kMaxNameBytes = 200;
 
-// Read for each call, so that it can be rotated.
+// Reads the model's key. It is read for each call, so that it can be rotated.
 absl::StatusOr<std::string> KeyOf(const ModelOptions& options) {
   if (options.key_file.empty()) return std::string(Trim(GetEnv(kKeyVariable)));
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.key_file, kMaxKeyBytes));
@@ -30,11 +30,12 @@ absl::StatusOr<std::string> KeyOf(const ModelOptions& options) {
   return std::string(Trim(text));
 }
 
-// A command may have a key of its own among the runner's variables.
+// Returns the key and the secret-looking variables of the runner, since a model command may use one
+// of those as its key.
 Secrets SecretsToMask(const std::string& key) {
   constexpr std::array kSuffixes = {"KEY", "TOKEN", "SECRET", "PASSWORD"};
   Secrets secrets;
-  // What is too short to be told from other text is no real key.
+  // A value that is too short to mask is not a real key.
   secrets.Add(key).IgnoreError();
   for (const auto& variable : CurrentEnvironment()) {
     const auto has_suffix = [&](const char* suffix) { return variable.first.ends_with(suffix); };

@@ -1,4 +1,5 @@
-// Asking a model. This happens outside the sandbox, with the runner's own key.
+// Asks a language model for a draft. The call is made outside the sandbox, with the runner's own
+// key.
 #pragma once
 
 #include <stop_token>
@@ -9,22 +10,25 @@
 
 namespace faultline::runner {
 
+// The system instructions and the user message for a model.
 struct Prompt {
   std::string instructions;
   std::string question;
 };
 
+// A model's reply.
 struct ModelAnswer {
   std::string text;
-  // As the endpoint names it.
+  // The model's name, as the endpoint reports it.
   std::string model;
 };
 
-// Bad input unless the options name no model, or one that could be asked. Connects to nothing.
+// Returns InvalidArgument if the options are incomplete or inconsistent. Options that name no model
+// are valid. Makes no connection.
 absl::Status CheckModel(const ModelOptions& options);
 
-// No job is to blame for a model that does not answer, so no error is bad input. Neither an answer
-// nor an error holds the key. Thread-safe.
+// Sends the prompt to the model. Never returns InvalidArgument, since the job is not at fault if
+// the model fails. The key is masked in the answer and in errors. Thread-safe.
 absl::StatusOr<ModelAnswer> AskModel(const ModelOptions& options, const Prompt& prompt,
                                      const std::stop_token& stop);
 

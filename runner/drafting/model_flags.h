@@ -1,3 +1,4 @@
+// The command-line flags that configure a model.
 #pragma once
 
 #include "common/flags/command.h"
@@ -5,7 +6,7 @@
 
 namespace faultline::runner {
 
-// The same for `faultline-runner` and for the runner that `faultline draft` embeds.
+// Adds the --model flags, which `faultline-runner` and the commands with an embedded runner share.
 void AddModelFlags(Command& command, ModelOptions& options);
 
 }  // namespace faultline::runner

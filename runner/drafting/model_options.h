@@ -1,3 +1,4 @@
+// The options of the model that writes drafts.
 #pragma once
 
 #include <string>
@@ -6,21 +7,23 @@
 
 namespace faultline::runner {
 
-// The model that a runner asks for drafts. There is none unless an API or a command is named.
+// Configures the model that a runner asks for drafts. There is no model unless `api` or `command`
+// is set.
 struct ModelOptions {
   bool empty() const { return api.empty() && command.empty(); }
 
-  // "openai" or "anthropic".
+  // Either "openai" or "anthropic".
   std::string api;
-  // The API's base, such as `https://models.example/v1`. It has no default.
+  // The API's base URL, such as `https://models.example/v1`. There is no default.
   std::string url;
   std::string name;
-  // Empty: $FAULTLINE_MODEL_KEY, if that is set.
+  // If this is empty, the key is read from $FAULTLINE_MODEL_KEY.
   std::string key_file;
-  // Certificate authorities for `url`. Empty: the system's.
+  // The CA bundle for `url`. If this is empty, the system's is used.
   std::string ca_file;
 
-  // In place of an API: run by `sh -c`, it reads the prompt and prints the answer.
+  // A script to use in place of an API. It is run by `sh -c`, reads the prompt and prints the
+  // answer.
   std::string command;
 
   absl::Duration timeout = absl::Minutes(5);

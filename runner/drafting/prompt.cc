@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kMaxSectionBytes = 40 << 10;
 constexpr std::size_t kExamples = 2;
-constexpr std::size_t kMaxNamed = 60;
+constexpr std::size_t kMaxListedPaths = 60;
 
 constexpr std::string_view kInstructions =
     R"(Write one regression test for a bug that has been fixed.
@@ -38,7 +38,7 @@ content
 ```
 )";
 
-// One part of the question.
+// Builds one headed section of the prompt, within a size limit.
 class PromptSection {
  public:
   explicit PromptSection(std::string_view heading) : heading_(heading) {}
@@ -57,7 +57,7 @@ class PromptSection {
   }
 
   std::string Finish() && {
-    AddLine("Too large to show", SummarizeList(left_out_, kMaxNamed));
+    AddLine("Too large to show", SummarizeList(left_out_, kMaxListedPaths));
     return body_.empty() ? "" : fmt::format("# {}\n\n{}", heading_, body_);
   }
 
@@ -67,7 +67,7 @@ class PromptSection {
   std::vector<std::string> left_out_;
 };
 
-// Each method returns one part.
+// Writes the sections of the prompt, one for each public method.
 class PromptWriter {
  public:
   PromptWriter(SourceRepository& source, const v1::DraftTask& task, git::Id before, git::Id fix)
@@ -102,7 +102,7 @@ class PromptWriter {
     section.AddLine("They are run by", ShellJoin(ToVector(task_.test_command())));
     section.AddLine("Test files must match",
                     SummarizeList(ToVector(task_.project().test_patterns()), 20));
-    section.AddLine("These exist", SummarizeList(tests, kMaxNamed));
+    section.AddLine("These exist", SummarizeList(tests, kMaxListedPaths));
     for (std::size_t i = 0; i < std::min(kExamples, tests.size()); ++i) {
       ASSIGN_OR_RETURN(const std::string content, ContentAt(source_.git(), fix_, tests[i]));
       section.AddFile(tests[i], content);
@@ -142,7 +142,8 @@ class PromptWriter {
     return absl::OkStatus();
   }
 
-  // Highest for a test in the language of a fixed file, and named after it.
+  // Scores a test file as an example. A test in the language of a fixed file, and named after it,
+  // scores highest.
   int ExampleScore(const fs::path& test) const {
     int score = 0;
     for (const std::string& path : task_.source_files()) {
@@ -173,7 +174,7 @@ class PromptWriter {
 
   SourceRepository& source_;
   const v1::DraftTask& task_;
-  // Trees.
+  // The tree ids of the commit before the fix and of the fix.
   git::Id before_;
   git::Id fix_;
 };

@@ -1,3 +1,4 @@
+// Writes the prompt for a draft task.
 #pragma once
 
 #include "faultline/v1/draft.pb.h"
@@ -6,8 +7,8 @@
 
 namespace faultline::runner {
 
-// All that a model is shown: the incident, the fix, some tests to take after, and what has been
-// tried. Each part has a bound, past which files are only named.
+// Returns everything that the model is shown: the incident, the fix, example tests and earlier
+// drafts. Each section has a size limit, beyond which files are listed by name only.
 absl::StatusOr<Prompt> WritePrompt(SourceRepository& source, const v1::DraftTask& task);
 
 }  // namespace faultline::runner

@@ -17,7 +17,7 @@
 namespace faultline::runner {
 namespace {
 
-// The fix's tree, as it is and with the draft on it.
+// Checks a draft by comparing the fix's tree with and without the draft's files.
 class DraftReviewer {
  public:
   DraftReviewer(git::Repository& repository, const v1::DraftTask& task, git::Entries fix)
@@ -27,7 +27,7 @@ class DraftReviewer {
     if (fix_.contains(path) && !fix_.at(path).is_file()) {
       return BadInput("{} is not a regular file.", path);
     }
-    // An answer's lines end in LF, whatever the file's did.
+    // An answer's lines end in LF, so restore CRLF if the existing file uses it.
     ASSIGN_OR_RETURN(const std::string old_content, ContentOnFix(path));
     if (Contains(old_content, "\r\n")) absl::StrReplaceAll({{"\n", "\r\n"}}, &content);
     const git::Mode mode = ModeFor(path, content);
@@ -36,7 +36,7 @@ class DraftReviewer {
     return absl::OkStatus();
   }
 
-  // Call it once every file has been put.
+  // Checks one file of the draft. Call it after Put has been called for every file.
   absl::Status Check(const std::string& path, const std::string& content) const {
     ASSIGN_OR_RETURN(const std::string old_content, ContentOnFix(path));
     ASSIGN_OR_RETURN(const bool is_test, IsTestFile(path));
@@ -98,7 +98,8 @@ class DraftReviewer {
     return is_script ? git::Mode::kExecutable : git::Mode::kRegular;
   }
 
-  // A role can turn on content, and a draft must not turn source into a test.
+  // Checks the file's role both with and without the draft, since a role can depend on content and
+  // a draft must not turn source into a test.
   absl::StatusOr<bool> IsTestFile(const std::string& path) const {
     if (std::ranges::count(task_.source_files(), path) > 0) return false;
     for (const git::Entries* tree : {&fix_, &drafted_}) {
@@ -138,7 +139,7 @@ absl::StatusOr<v1::Draft> ReviewDraft(SourceRepository& source, const git::Id& f
     RETURN_IF_ERROR(review.Check(path, content));
     updates[path] = review.drafted(path);
   }
-  // This finds a file that is in a folder's way.
+  // UpdateTree fails if a path would be both a file and a folder.
   RETURN_IF_ERROR(git::UpdateTree(source.git(), fix_tree, updates).status());
   ASSIGN_OR_RETURN(const v1::ChangedTest test, review.FindNewCase(files));
 

@@ -1,3 +1,4 @@
+// Checks a model's files before they become a draft.
 #pragma once
 
 #include "faultline/v1/draft.pb.h"
@@ -6,9 +7,10 @@
 
 namespace faultline::runner {
 
-// Holds a model's files to the rules of a draft: test files alone, one new case, and every other
-// case as it was. The command is worked out here, as a model that chose it could prove anything.
-// Only files that pass are uploaded. Bad input, in words for the model, for those that do not.
+// Checks that a model's files change only tests, add exactly one case, and leave every other case
+// unchanged. Derives the test command itself, since a model that chose the command could prove
+// anything. Uploads the files if they pass. Otherwise returns InvalidArgument, with a message meant
+// for the model.
 absl::StatusOr<v1::Draft> ReviewDraft(SourceRepository& source, const git::Id& fix_tree,
                                       const v1::DraftTask& task, DraftFiles files);
 

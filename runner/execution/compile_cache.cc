@@ -11,31 +11,32 @@
 namespace faultline::runner {
 namespace {
 
-// The plugins know these two.
+// The interpreters' plugins use these two names too.
 constexpr std::string_view kStoreInside = "/faultline/compiled";
 constexpr std::string_view kMissesFile = "uncompiled";
 
 constexpr std::string_view kWorkDirInside = "/faultline/compile";
 
-// About what it takes to start the sandbox that compiles.
+// Starting the compiler's sandbox takes about this long, so cheaper misses are not compiled.
 constexpr absl::Duration kMinCompileTime = absl::Milliseconds(40);
 constexpr absl::Duration kCompileTimeout = absl::Seconds(20);
-// A store that grows past this starts afresh, which rids it of old versions.
-constexpr std::size_t kMaxEntries = 20'000;
+// A store with more entries is emptied, which removes old versions of modules.
+constexpr std::size_t kMaxCompiledEntries = 20'000;
 
 std::string DigestIn(const TreeView& tree, const std::string& path) {
   const std::optional<std::string> source = tree.Read(path);
   return source ? Sha256(*source) : "";
 }
 
-// The tree itself may be in /tmp, in embedded mode.
+// Returns whether the path is in a temporary folder and outside the tree. In embedded mode, the
+// tree itself may be in /tmp.
 bool IsTemporaryFile(const fs::path& path, const TreeView& tree) {
   return !IsWithin(path, tree.root_inside()) &&
          (IsWithin(path, "/tmp") || IsWithin(path, "/var/tmp"));
 }
 
-// Lays out what the compiler needs. Sources that are not the tree's are read where they
-// are.
+// Writes the compiler and its list of requests into `work_dir`. Sources in the tree are copied
+// there, and other sources are read in place.
 absl::Status WriteInputs(const fs::path& work_dir, const ModuleCompiler& compiler,
                          const CompileTimes& modules, const TreeView& tree) {
   RETURN_IF_ERROR(MakeFolders(work_dir / "entries"));
@@ -74,7 +75,7 @@ absl::StatusOr<Mount> CompileCache::Prepare(const TreeView& tree) {
   ASSIGN_OR_RETURN(
       store_, cache_.Get({context.tenant, "compiled", store_name_}, context.stop, start_empty));
 
-  // Whatever is not stored, the run compiles for itself.
+  // Errors are ignored, since the run compiles any module that is not stored.
   if (const CompileTimes modules = TakeCostlyMisses(tree); !modules.empty()) {
     Compile(modules, tree).IgnoreError();
   }
@@ -82,7 +83,7 @@ absl::StatusOr<Mount> CompileCache::Prepare(const TreeView& tree) {
 }
 
 void CompileCache::RecordMisses(const fs::path& exchange, const TreeView& tree) {
-  // Where layers are copies, another sandbox would cost more than it saves.
+  // Without overlays, starting another sandbox costs more than it saves.
   if (!environment_.layout.has_overlays()) return;
   const std::string text = ToolArtifacts{.exchange = exchange}.Read(kMissesFile).value_or("");
   CompileTimes times;
@@ -95,14 +96,15 @@ void CompileCache::RecordMisses(const fs::path& exchange, const TreeView& tree) 
   misses_.Add(store_name_, times);
 }
 
-// The misses that this tree would repeat, if they have cost enough. All are one interpreter's.
+// Takes the misses that a run on this tree would repeat, if together they cost at least
+// kMinCompileTime. All returned modules belong to one interpreter.
 CompileTimes CompileCache::TakeCostlyMisses(const TreeView& tree) {
   CompileTimes repeated;
   absl::Duration spent;
   for (const auto& [module, time] : misses_.Take(store_name_)) {
-    const bool alike =
+    const bool same_interpreter =
         repeated.empty() || repeated.begin()->first.interpreter == module.interpreter;
-    if (!alike || module.digest != DigestIn(tree, module.path)) continue;
+    if (!same_interpreter || module.digest != DigestIn(tree, module.path)) continue;
     repeated.emplace(module, time);
     spent += time;
   }
@@ -132,12 +134,13 @@ absl::Status CompileCache::Compile(const CompileTimes& modules, const TreeView& 
 
 absl::Status CompileCache::Publish(const fs::path& entries) {
   ASSIGN_OR_RETURN(const std::vector<fs::path> stored, ListFolder(store_.folder));
-  if (stored.size() > kMaxEntries) {
+  if (stored.size() > kMaxCompiledEntries) {
     for (const fs::path& entry : stored) RETURN_IF_ERROR(RemoveTree(entry));
     misses_.Forget(store_name_);
   }
 
-  // The project's `setup` chose the interpreter, so a link could lead anywhere on the host.
+  // Follow no link: the project's `setup` chose the interpreter, so a link could lead anywhere on
+  // the host.
   std::error_code ignored;
   if (!fs::is_directory(fs::symlink_status(entries, ignored))) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<fs::path> made, ListFolder(entries));

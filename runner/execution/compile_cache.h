@@ -1,8 +1,9 @@
-// Modules that an interpreter has compiled, kept by content so that trees can share them.
+// A store of compiled modules, such as Python bytecode, keyed by content so that trees can share
+// them.
 //
-// Runs only read the store, and say what they missed. Before a run that would compile the same
-// sources again, a sandbox of its own compiles them instead. That one has no tree, so nothing that
-// a commit holds is ever executed where entries are made.
+// Runs only read the store, and report their misses. Before a run that would repeat those misses, a
+// separate sandbox compiles the modules. That sandbox has no tree, so no code from a commit runs
+// where entries are written.
 #pragma once
 
 #include <string>
@@ -14,17 +15,19 @@
 
 namespace faultline::runner {
 
-// One run's use of a store.
+// One run's handle on a store of compiled modules.
 class CompileCache {
  public:
-  // `treeless` has the run's toolchain and dependencies, and `identity` stands for all of those.
+  // `treeless_environment` has the run's toolchain and dependencies but no tree. `identity` is a
+  // digest of that toolchain and those dependencies.
   CompileCache(const Cache& cache, CompileMisses& misses, RunEnvironment treeless_environment,
                const std::string& identity);
 
-  // Fills the store if that is worth it, and returns its mount, which lasts as long as this does.
+  // Compiles costly misses into the store, and returns the store's mount. The mount is valid while
+  // this object exists.
   absl::StatusOr<Mount> Prepare(const TreeView& tree);
 
-  // Notes what the finished run left in its exchange folder.
+  // Records the misses that the finished run reported in its exchange folder.
   void RecordMisses(const fs::path& exchange, const TreeView& tree);
 
  private:
@@ -35,7 +38,7 @@ class CompileCache {
   const Cache& cache_;
   CompileMisses& misses_;
   const RunEnvironment environment_;
-  // Unique among all tenants.
+  // The store's name, which is unique across tenants.
   const std::string store_name_;
   Cache::Entry store_;
 };

@@ -63,7 +63,7 @@ void CompileMisses::Forget(const std::string& store) {
   records_.erase(store);
 }
 
-// Forgetting costs no more than some compiling, so it can be crude.
+// Returns the store's record. Eviction is crude, since a lost record only costs some compiling.
 CompileMisses::Record& CompileMisses::RecordOf(const std::string& store) {
   if (records_.size() == kMaxStores && !records_.contains(store)) records_.erase(records_.begin());
   Record& record = records_[store];

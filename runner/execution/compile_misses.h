@@ -1,4 +1,4 @@
-// The modules that runs had to compile for themselves.
+// Tracks the modules that runs had to compile because the compile cache lacked them.
 #pragma once
 
 #include <compare>
@@ -13,41 +13,43 @@
 
 namespace faultline::runner {
 
+// Identifies one module that an interpreter compiled.
 struct SourceModule {
   auto operator<=>(const SourceModule&) const = default;
 
   std::string interpreter;
-  // Which of the interpreter's ways of compiling it.
+  // Names the way in which the interpreter compiles the module, such as "pytest".
   std::string compiler;
-  // As a run sees it.
+  // The module's path inside the sandbox.
   std::string path;
-  // Of its source. Empty if that is not in the tree.
+  // The digest of the module's source. It is empty if the source is not in the tree.
   std::string digest;
 };
 
-// The compiler of this interpreter's ecosystem, or null.
+// Returns the module compiler for this interpreter, or null if there is none.
 const ModuleCompiler* CompilerFor(const fs::path& interpreter);
 
-// The time that runs have spent on each.
+// Maps each module to the time that runs have spent compiling it.
 using CompileTimes = std::map<SourceModule, absl::Duration>;
 
-// Reads what a plugin writes, and so leaves the digests empty. A test can write there
-// too, so lines that make no sense are left out.
+// Parses a plugin's list of misses, and leaves the digests empty. Malformed lines are skipped,
+// since a test can write to the list too.
 CompileTimes ParseCompileTimes(std::string_view text);
 
-// Keeps them for each store, in a bounded amount of memory. Thread-safe.
+// Holds the compile misses of each store, in bounded memory. Thread-safe.
 class CompileMisses {
  public:
-  // Adds up the times of those modules that have not been tried.
+  // Adds the times of the modules that MarkTried has not marked.
   void Add(const std::string& store, const CompileTimes& times);
 
-  // Removes them, so that only one caller acts on them.
+  // Removes and returns the store's misses, so that only one caller compiles them.
   CompileTimes Take(const std::string& store);
 
-  // If these are missed again, they cannot be stored.
+  // Marks modules as compiled for the store. Later misses of them are ignored, since they evidently
+  // cannot be stored.
   void MarkTried(const std::string& store, const CompileTimes& times);
 
-  // For a store that has been emptied.
+  // Drops the record of a store. Call it when the store has been emptied.
   void Forget(const std::string& store);
 
  private:

@@ -16,7 +16,7 @@ bool TreeHasFolder(const Checkout& checkout, const fs::path& folder) {
   return folder.empty() || checkout.files.Find(folder).is_folder();
 }
 
-// The packages that the user's active environments load from elsewhere.
+// Adds the folders of packages that the user's active environments load from outside themselves.
 void AddLinkedFromActiveEnvironments(const Environment& host_env, std::vector<fs::path>& packages) {
   for (const std::string_view variable : AllNames(&HostConventions::prefix_variables)) {
     const fs::path prefix = UserFolders(host_env).Get(std::string(variable));
@@ -46,7 +46,7 @@ absl::StatusOr<WorkingCopyDependencies> WorkingCopyDependencies::Find(const fs::
   std::vector<fs::path> packages = found.path_dependencies;
   AddLinkedFromActiveEnvironments(host_env, packages);
   for (const LocalDependencies::Folder& folder : found.folders) {
-    // A commit may hold links to anywhere, so only the user's own are followed.
+    // Skip tracked folders, since a commit may hold links to any path on the host.
     const auto is_untracked = [&](const fs::path& part) { return copy.IsUntracked(part); };
     if (!std::ranges::all_of(folder.parts, is_untracked)) continue;
     host_mounts.Add(working_copy / folder.path);
@@ -108,7 +108,7 @@ bool WorkingCopyDependencies::MatchesCheckout(
   });
 }
 
-// Returns whether any of it is shown.
+// Borrows the folder. Returns whether any part of it was added to the layout.
 bool WorkingCopyDependencies::AddFolder(const LocalDependencies::Folder& folder,
                                         MountLayout& layout) const {
   bool shown = false;

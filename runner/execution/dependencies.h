@@ -1,4 +1,4 @@
-// What an embedded run takes from the user's working copy without being asked.
+// Mounts the installed dependencies of the user's working copy, such as .venv, in embedded runs.
 #pragma once
 
 #include <map>
@@ -11,24 +11,25 @@
 
 namespace faultline::runner {
 
-// Empty by default, as a shared runner's are. Thread-safe.
+// The dependencies found in a working copy. A default-constructed object has none, which suits a
+// shared runner. Thread-safe.
 class WorkingCopyDependencies {
  public:
-  // Searches the working copy, and adds to `exposure` what its dependencies need of the host.
-  // Nothing within `cache` is taken.
+  // Searches the working copy, and adds to `host_mounts` the host paths that the dependencies need.
+  // Skips everything within `cache`.
   static absl::StatusOr<WorkingCopyDependencies> Find(const fs::path& working_copy,
                                                       const fs::path& cache,
                                                       const Environment& host_env,
                                                       HostMounts& host_mounts);
 
-  // Adds the dependency folders alone, for a step that has no tree.
+  // Adds only the dependency folders, for a step that has no tree.
   void AddFolders(MountLayout& layout) const;
 
-  // Adds all that suits the checkout, which the layout must have. Returns a script that must run at
-  // the tree's root before the project's build, or an empty one.
+  // Adds all dependencies that are valid for the checkout, which must already be in the layout.
+  // Returns a script to run at the tree's root before the project's build, or an empty string.
   std::string AddFor(const Checkout& checkout, MountLayout& layout) const;
 
-  // Hides what was built from the project's own packages in a cache that the layout has.
+  // Hides the builds of the project's own packages in a package cache that the layout mounts.
   void HideLocalBuilds(const PackageCache& cache, MountLayout& layout) const;
 
  private:
@@ -40,7 +41,7 @@ class WorkingCopyDependencies {
 
   fs::path root_;
   LocalDependencies found_;
-  // Where the dependency folders that are links out of the working copy lead.
+  // Maps each dependency folder that is a link out of the working copy to its target.
   std::map<fs::path, fs::path> link_targets_;
 };
 

@@ -11,9 +11,9 @@
 namespace faultline::runner {
 namespace {
 
-// Task runners and direnv keep their environments this deep in a folder that is ignored as a whole.
+// The search goes this deep into ignored folders, where task runners and direnv keep environments.
 constexpr int kDepthInIgnoredFolders = 2;
-// A larger file is more than a record of a version.
+// A larger file is assumed to hold more than a version.
 constexpr std::size_t kMaxVersionFileBytes = 32 << 10;
 
 std::string StemOf(const fs::path& path) {
@@ -28,12 +28,13 @@ bool IsNamedAsVersionFile(const fs::path& path) {
   return RE2::FullMatch(path.filename().native(), kName);
 }
 
-// A file that only keeps its folder in git.
+// Returns whether the entry is a file that exists only to keep its folder in git.
 bool IsPlaceholder(const WorkingCopy::Entry& entry) {
   const std::string name = entry.path.filename();
   return !entry.is_folder && (name.starts_with('.') || name.starts_with("README"));
 }
 
+// Walks a working copy once, and collects its LocalDependencies.
 class DependencySearch {
  public:
   explicit DependencySearch(const WorkingCopy& copy) : copy_(copy) {}
@@ -58,7 +59,7 @@ class DependencySearch {
   void VisitFolder(const fs::path& path, int ignored_depth) {
     const bool is_vendor = path.filename() == kVendorFolder;
     const bool is_libraries = IsListed(path.filename().native(), &HostConventions::library_folders);
-    // In build output, these hold copies of the project's code.
+    // Within build output, these folders hold copies of the project's own code.
     if ((is_vendor || is_libraries) && ignored_depth > 0) return;
 
     std::optional<DependencyFolder> contents = InspectDependencyFolder(copy_.root() / path);
@@ -81,8 +82,8 @@ class DependencySearch {
     return {};
   }
 
-  // None if git has, or is about to get, any code in it. What is ignored there is then that code's
-  // build output.
+  // Returns the parts of a vendor folder to borrow. Returns none if it holds code that is not
+  // ignored, since its ignored files are then build output.
   std::vector<fs::path> PartsOfVendor(const fs::path& folder) const {
     if (copy_.IsIgnoredAndUntracked(folder)) return {folder};
     std::vector<fs::path> parts;
@@ -128,7 +129,7 @@ class DependencySearch {
     LocalDependencies::VersionFile file = {path};
     for (const fs::path& other : other_version_files_) {
       if (StemOf(other) != StemOf(path) || other.filename() == path.filename()) continue;
-      // It may have been compiled from that code.
+      // The version file may have been compiled from a source file of the same stem.
       if (IsCode(other.native())) return;
       if (other.parent_path() == path.parent_path())
         file.required_unchanged_files.push_back(copy_.root() / other);

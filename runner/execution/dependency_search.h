@@ -1,4 +1,4 @@
-// Finding what a working copy has installed or generated, and git does not track.
+// Finds the untracked dependencies and version files of a working copy.
 #pragma once
 
 #include <map>
@@ -10,32 +10,33 @@
 
 namespace faultline::runner {
 
-// Paths are relative to the working copy, except within the languages' own records.
+// The result of the search. Paths are relative to the working copy, except those within a
+// DependencyFolder.
 struct LocalDependencies {
   struct Folder {
     fs::path path;
-    // The folder itself, or its entries if git tracks a placeholder in it.
+    // The paths to borrow: the folder itself, or its entries if git tracks a placeholder in it.
     std::vector<fs::path> parts;
     DependencyFolder contents;
   };
   // An ignored file that a build wrote to record the project's version.
   struct VersionFile {
     fs::path path;
-    // As DependencyFolder::required_unchanged_files: its templates.
+    // The file's templates. The file is borrowed only for a tree in which they are unchanged.
     std::vector<fs::path> required_unchanged_files;
   };
 
   std::vector<Folder> folders;
   std::vector<VersionFile> version_files;
-  // Package managers' ignored settings, with the content that a run may see.
+  // Maps each ignored settings file of a package manager to the content that a run may see.
   std::map<fs::path, std::string> settings;
-  // The project's own packages.
+  // The names of the project's own packages.
   std::set<std::string> package_names;
-  // Absolute: the folders that their manifests name.
+  // The absolute paths of the folders that the packages' manifests depend on.
   std::vector<fs::path> path_dependencies;
 };
 
-// Searches at any depth, but passes over what is part of ignored build output.
+// Searches at any depth, but skips ignored build output.
 LocalDependencies FindLocalDependencies(const WorkingCopy& copy);
 
 }  // namespace faultline::runner

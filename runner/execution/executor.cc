@@ -30,15 +30,15 @@ constexpr absl::Duration kDefaultMaxTimeout = absl::Hours(6);
 
 template <typename Number>
 Number Cap(Number asked, Number allowed, Number otherwise) {
-  const Number most = allowed == 0 ? otherwise : allowed;
-  return asked == 0 ? most : std::min(asked, most);
+  const Number limit = allowed == 0 ? otherwise : allowed;
+  return asked == 0 ? limit : std::min(asked, limit);
 }
 
 Caps CapsFor(const v1::Limits& asked, const v1::Limits& allowed) {
-  const Caps usual;
-  return {.memory_bytes = Cap(asked.memory_bytes(), allowed.memory_bytes(), usual.memory_bytes),
-          .processes = Cap(asked.processes(), allowed.processes(), usual.processes),
-          .disk_bytes = Cap(asked.disk_bytes(), allowed.disk_bytes(), usual.disk_bytes)};
+  const Caps defaults;
+  return {.memory_bytes = Cap(asked.memory_bytes(), allowed.memory_bytes(), defaults.memory_bytes),
+          .processes = Cap(asked.processes(), allowed.processes(), defaults.processes),
+          .disk_bytes = Cap(asked.disk_bytes(), allowed.disk_bytes(), defaults.disk_bytes)};
 }
 
 Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& project) {
@@ -48,7 +48,8 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
       {"LOGNAME", "faultline"},
       {"LANG", "C.UTF-8"},
       {"TZ", "UTC"},
-      // It holds an identity. A git that is not the system's would look in its own prefix.
+      // That file holds git's user name. A git other than the system's would look in its own
+      // prefix.
       {"GIT_CONFIG_SYSTEM", "/etc/gitconfig"},
   };
   env.merge(AllVariables(&HostConventions::variables));
@@ -63,7 +64,7 @@ void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::R
     return checkout.files.Find(file).exists() ||
            checkout.files.Find(fs::path(task.command().directory()) / file).exists();
   };
-  // A read-only cache would be in the way of a setup that fills its own.
+  // A read-only cache would block a `setup` that fills the same folder.
   const bool has_setup = !task.project().setup().script().empty();
   for (const PackageCache& cache : toolchain.caches) {
     const bool writable = std::ranges::any_of(cache.project_files, has) && layout.has_overlays();
@@ -78,6 +79,7 @@ fs::path Resolved(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path), ignored);
 }
 
+// Implements Executor with bubblewrap sandboxes and cached layers.
 class SandboxExecutor final : public Executor {
  public:
   SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
@@ -96,9 +98,9 @@ class SandboxExecutor final : public Executor {
     CountDeclaredMissingName(task.command().fails_by(), result);
     result.set_tree(checkout.tree_id);
     result.set_enforcement(sandbox_->enforcement());
-    const std::optional<std::string> lack =
+    const std::optional<std::string> reason =
         ReasonToTryAnotherRunner(task, result.cause(), options_);
-    if (lack && context.decline_if_possible) context.decline_if_possible(*lack);
+    if (reason && context.decline_if_possible) context.decline_if_possible(*reason);
     return result;
   }
 
@@ -161,7 +163,8 @@ class SandboxExecutor final : public Executor {
         DeclineIfMissingContentUsed(checkout, project.setup(), {&layers.build_trace()}));
     if (obstacle) return *obstacle;
 
-    // Fixtures come last, so that no cached layer depends on them and no network is near them.
+    // Fixtures are mounted last, so that no cached layer depends on them and no step with a network
+    // sees them.
     for (const Mount& fixture : fixtures) environment.layout.AddMount(fixture);
     if (!fixtures.empty()) environment.env["FAULTLINE_FIXTURES"] = kFixturesInside;
     return RunTestSession(environment, checkout, task, layers.build_trace(), compile_cache);
@@ -178,12 +181,14 @@ class SandboxExecutor final : public Executor {
 
   absl::StatusOr<Toolchain> ToolchainFor(const v1::RunTask& task) const {
     const std::string& name = task.project().toolchain();
-    if (name.empty()) return host_.With(embedded() ? HostMountsFor(task) : host_.host_mounts());
+    if (name.empty())
+      return host_.ToToolchain(embedded() ? HostMountsFor(task) : host_.host_mounts());
     ASSIGN_OR_RETURN(const fs::path root, FindNamedPath(options_.toolchains, "toolchain", name));
     return ToolchainAt(root);
   }
 
-  // The job is the user's own, so it may name programs anywhere on the host.
+  // Returns the host mounts for an embedded run. The job is the user's own, so it may name programs
+  // anywhere on the host.
   HostMounts HostMountsFor(const v1::RunTask& task) const {
     HostMounts host_mounts = host_.host_mounts();
     const std::vector<std::string> words = ToVector(task.command().argv());
@@ -203,7 +208,8 @@ class SandboxExecutor final : public Executor {
     return environment;
   }
 
-  // Returns the project's build, preceded by whatever fits the dependencies to the tree.
+  // Adds the working copy's files to the layout. Returns the project's build, preceded by any
+  // script that adapts the dependencies to the tree.
   absl::StatusOr<v1::Build> Borrow(const v1::Project& project, const Checkout& checkout,
                                    MountLayout& layout) const {
     v1::Build build = project.build();
@@ -254,7 +260,7 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
     }
   }
 
-  // Surveying the host takes about as long as the sandbox's self-test, and a command waits for
+  // Scan the host during the sandbox's self-test. Both take about as long, and a command waits for
   // both.
   std::future<HostToolchain> host_scan = std::async(std::launch::async, [&options] {
     return HostToolchain(options.host_env, options.working_copy, options.cache_folder);

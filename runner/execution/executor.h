@@ -1,3 +1,4 @@
+// Runs the setup, build and test command of a run task.
 #pragma once
 
 #include <cstdint>
@@ -14,36 +15,38 @@
 
 namespace faultline::runner {
 
+// What the runner's operator offers and allows to runs.
 struct ExecutorOptions {
-  // Layers and each run's scratch space are kept here. Several processes may share it.
+  // The folder for layers and for each run's scratch space. Several processes may share it.
   fs::path cache_folder;
   uint64_t cache_bytes = uint64_t{10} << 30;
 
-  // Embedded mode: the user's working copy. Trees are mounted at its path, over its ignored
-  // dependency folders. Empty: at one fixed path, with nothing borrowed.
+  // The user's working copy, in embedded mode. Trees are mounted at this path, and borrow its
+  // ignored dependency folders. If it is empty, trees are mounted at a fixed path and borrow
+  // nothing.
   fs::path working_copy;
 
-  // Where PATH, HOME and the toolchain managers' variables are looked up.
+  // The environment in which PATH, HOME and the toolchain managers' variables are looked up.
   Environment host_env;
 
   // Read-only root folders that a project may ask for by name.
   NamedPaths toolchains;
-  // Likewise, data for its tests and services.
+  // Read-only data folders that a project may ask for by name, for its tests and services.
   NamedPaths fixtures;
 
-  // The runner's own files and folders. It does not start if a run could see one.
+  // The runner's own files and folders. Create fails if a run could read one of them.
   std::vector<fs::path> private_paths;
 
-  // Looked up on this process's PATH if it has no slash.
+  // The bubblewrap program. A name without a slash is looked up on this process's PATH.
   fs::path bubblewrap = "bwrap";
 
-  // The most that a run may ask for. Unset fields have defaults.
+  // The highest limits that a run may ask for. Unset fields have defaults.
   v1::Limits caps;
-  // Refuse to start where only rlimits could enforce the caps.
+  // If true, Create fails on a host where only rlimits could enforce the caps.
   bool require_cgroups = false;
 
   bool dangerously_give_setup_a_network = false;
-  // A merged `setup` that gets any of this has the network too.
+  // What a merged `setup` is given. If any of it is set, such a `setup` also gets the network.
   SetupAccessOptions setup_access;
 
   fs::path layer_cache_folder() const { return cache_folder / "layers"; }
@@ -52,14 +55,17 @@ struct ExecutorOptions {
 // Runs test commands in sandboxes. Thread-safe.
 class Executor {
  public:
-  // Whether the task's `setup` is the default branch's. It is asked only if that matters.
+  // Returns whether the task's `setup` matches the default branch's. It is called only if
+  // `setup_access` is set and the setup layer is not cached.
   using IsMerged = std::function<absl::StatusOr<bool>()>;
 
-  // Tests the sandbox first. The error of a host that cannot isolate runs says how to mend it.
+  // Runs the sandbox's self-test. On a host that cannot isolate runs, the error says how to fix the
+  // host.
   static absl::StatusOr<std::unique_ptr<Executor>> Create(ExecutorOptions options);
   virtual ~Executor() = default;
 
-  // Whatever the project's own code does is a result. An error is always a fault of ours.
+  // Runs the task's setup, build and test. Any behaviour of the project's own code gives a result,
+  // never an error.
   virtual absl::StatusOr<v1::RunResult> Run(const TaskContext& context,
                                             const v1::Repository& repository,
                                             const Checkout& checkout, const v1::RunTask& task,

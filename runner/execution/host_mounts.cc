@@ -15,15 +15,15 @@
 namespace faultline::runner {
 namespace {
 
-// Beside `shims`: where version managers such as asdf and mise install.
+// Version managers such as asdf and mise install into these folders, beside `shims`.
 constexpr std::array kVersionManagerFolders = {"versions", "installs"};
-// What programs look for beside their `bin`.
+// Programs look for their libraries in these folders, beside `bin`.
 constexpr std::array kLibraryFolderNames = {"lib", "lib64", "libexec", "Cellar"};
 
-// Shared by everything on a host, so never shown whole.
+// These folders are shared by everything on a host, so they are never mounted whole.
 constexpr std::array kSharedFolders = {"/tmp", "/var/tmp", "/etc", "/run", "/home", "/opt"};
 
-// Each costs a mount.
+// Bounds the programs taken from a PATH entry that also holds other files. Each costs a mount.
 constexpr std::size_t kMaxLoosePrograms = 64;
 
 fs::path RealPath(const fs::path& path) {
@@ -41,7 +41,7 @@ bool HoldsOnlyPrograms(const fs::path& folder) {
   return name == "bin" || name == "sbin" || name == "shims" || name == ".bin";
 }
 
-// Whether the sandbox has something of its own at this path.
+// Returns whether the sandbox provides this path itself.
 bool IsReserved(const fs::path& path) {
   return path == "/tmp" || path == "/var/tmp" || IsWithin(path, "/proc") ||
          IsWithin(path, "/sys") || IsWithin(path, "/dev") || IsWithin(path, "/faultline");
@@ -51,7 +51,7 @@ bool HasAny(const fs::path& folder, const auto& names) {
   return std::ranges::any_of(names, [&](const char* name) { return Exists(folder / name); });
 }
 
-// The outermost folder of libraries that holds the file. May be empty.
+// Returns the outermost library folder that contains the file, or an empty path.
 fs::path EnclosingLibraryFolder(const fs::path& file) {
   fs::path folder;
   for (const fs::path& part : file) {
@@ -83,7 +83,7 @@ std::map<fs::path, std::string> ReplacedFiles(const fs::path& prefix) {
 
 HostMounts::HostMounts(const fs::path& home, fs::path working_copy, const fs::path& cache)
     : home_(RealPath(home)), working_copy_(std::move(working_copy)), cache_(RealPath(cache)) {
-  // A system account's home may be a folder such as /usr/sbin, which holds nothing of its own.
+  // A system account's home may be a folder such as /usr/sbin, which holds no private files.
   if (HoldsOnlyPrograms(home_) || home_ == "/" || home_ == "/usr") home_.clear();
 }
 
@@ -95,7 +95,7 @@ void HostMounts::Add(const fs::path& path) {
 void HostMounts::AddProgram(const fs::path& path) {
   if (!path.is_absolute() || !IsProgram(path) || !programs_.insert(path).second) return;
   const fs::path real = ResolveAndRecordLinks(path);
-  // An environment's interpreter is a link, and needs what lies around both of its ends.
+  // A virtual environment's interpreter is a link, and needs the installations at both of its ends.
   for (const fs::path& folder : {RealPath(path.parent_path()), real.parent_path()}) {
     if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
   }
@@ -122,7 +122,7 @@ void HostMounts::AddPackage(const fs::path& folder, const std::vector<fs::path>&
 }
 
 void HostMounts::AddProgramsIn(const fs::path& folder) {
-  // The system's programs are many, and only a link can lead out of the system.
+  // /usr holds many programs, and only its links can lead outside it, so the others are skipped.
   const bool system = IsWithin(folder, "/usr");
   std::error_code error;
   for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
@@ -141,7 +141,7 @@ void HostMounts::AddInstallation(const fs::path& programs) {
   }
   if (is_version_manager) {
     for (const fs::path& version : EntriesOf(prefix / "versions")) {
-      // Noted for their credentials, and followed for those that are links.
+      // Add follows a version that is a link. Listing it as an installation hides its credentials.
       Add(version);
       installations_.insert(RealPath(version) / "bin");
     }
@@ -175,7 +175,7 @@ void HostMounts::AddBaseOf(const fs::path& prefix) {
 std::vector<Mount> HostMounts::Mounts() const {
   std::vector<Mount> mounts;
   for (const fs::path& path : visible_) {
-    // An upgrade of the host may have removed it since.
+    // An upgrade of the host may have removed the path since it was added.
     if (!IsVisible(path.parent_path()) && Exists(path))
       mounts.push_back(Mount::ReadOnly(path, path));
   }
@@ -220,7 +220,7 @@ fs::path HostMounts::ResolveAndRecordLinks(const fs::path& path) {
 
 bool HostMounts::IsVisible(const fs::path& real) const {
   return IsWithin(real, working_copy_) || std::ranges::any_of(visible_, [&](const fs::path& shown) {
-           // Home is hidden from whatever holds it.
+           // The home folder stays hidden even if a mounted folder contains it.
            const bool hidden = IsWithin(home_, shown) && IsWithin(real, home_) && real != home_;
            return IsWithin(real, shown) && !hidden;
          });

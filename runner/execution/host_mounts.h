@@ -1,3 +1,4 @@
+// Decides which parts of the host a sandbox may read.
 #pragma once
 
 #include <map>
@@ -10,38 +11,39 @@
 
 namespace faultline::runner {
 
-// The parts of the host that a sandbox may read, each at its own path. It is told of programs, and
-// works out what they need: the links that lead to them, their interpreters and their libraries.
-// It never shows a home folder or anything else that holds a user's other files. Paths that do not
-// exist are passed over.
+// Collects the host paths that a sandbox may read, each mounted at its own path. For each added
+// program, it also adds the links that lead to it, its interpreter and its libraries. It never
+// mounts a home folder or another folder that holds a user's unrelated files. Paths that do not
+// exist are ignored.
 class HostMounts {
  public:
-  // Nothing of `working_copy` is shown, since a tree takes its place, and nothing of `cache`.
+  // Nothing within `working_copy` is mounted, since a tree replaces it. Nothing within `cache` is
+  // mounted either.
   HostMounts(const fs::path& home, fs::path working_copy, const fs::path& cache);
 
-  // Shows a file or a whole folder.
+  // Adds a file or a whole folder.
   void Add(const fs::path& path);
 
   void AddProgram(const fs::path& path);
   void AddPathEntry(const fs::path& folder);
 
-  // Shows the installation that an environment was made from.
+  // Adds the installation that the virtual environment at `prefix` was made from.
   void AddBaseOf(const fs::path& prefix);
 
-  // Shows a package's folder, but for these files and folders in it.
+  // Adds a package's folder, except for the `hidden` files and folders in it.
   void AddPackage(const fs::path& folder, const std::vector<fs::path>& hidden);
 
-  // Whether the folder may be shown, and is not yet. The path must have no link in it.
+  // Returns whether the path may be mounted and is not visible yet. `real` must contain no link.
   bool CanAdd(const fs::path& real) const { return !IsVisible(real) && !IsTooBroad(real); }
 
-  // The path must have no link in it.
+  // Returns whether a sandbox would see the path. `real` must contain no link.
   bool IsVisible(const fs::path& real) const;
 
-  // Files that are known to hold credentials come out empty.
+  // Returns the mounts. Files that are known to hold credentials are replaced.
   std::vector<Mount> Mounts() const;
 
  private:
-  // The real path, with the links on the way noted. Empty if there is none.
+  // Returns the real path, or an empty path if there is none. Records each link on the way.
   fs::path ResolveAndRecordLinks(const fs::path& path);
   bool IsTooBroad(const fs::path& real) const;
   void AddInstallation(const fs::path& programs);
@@ -57,8 +59,8 @@ class HostMounts {
   std::set<fs::path> hidden_;
 };
 
-// The files under an installation's prefix that a run must not see, such as a package registry's
-// credentials, and what it sees in their place.
+// Returns the files under an installation's prefix that a run must not read, such as a package
+// registry's credentials, each with its replacement content.
 std::map<fs::path, std::string> ReplacedFiles(const fs::path& prefix);
 
 }  // namespace faultline::runner

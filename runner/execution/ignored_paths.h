@@ -1,5 +1,4 @@
-// The ignored paths that a project asks for, from the user's working copy. Paths are relative to
-// it.
+// Finds the paths in the user's working copy that a project's `include_ignored` asks for.
 #pragma once
 
 #include <string>
@@ -9,11 +8,12 @@
 
 namespace faultline::runner {
 
-// The ignored files and folders at or beneath these paths. One that is missing is passed over.
+// Returns the ignored files and folders at or beneath `paths`, and skips missing ones. All paths
+// are relative to the working copy.
 absl::StatusOr<std::vector<fs::path>> FindIgnored(const fs::path& working_copy,
                                                   const std::vector<std::string>& paths);
 
-// Whether the path is relative and has no `..` in it.
+// Returns whether the path is relative and has no `..` component.
 bool StaysInside(const fs::path& path);
 
 }  // namespace faultline::runner

@@ -14,7 +14,7 @@ namespace {
 
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(30);
 
-// In a layer, beside the folders of its volumes.
+// The name of the trace's file in a layer, beside the folders of the volumes.
 constexpr std::string_view kTraceFile = "trace";
 constexpr std::size_t kMaxTraceBytes = std::size_t{1} << 30;
 constexpr std::array kInheritedProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
@@ -24,7 +24,7 @@ void ShareNetwork(const Environment& host_env, SandboxSpec& spec) {
   spec.dangerously_share_the_network = true;
   spec.mounts.push_back(Mount::File(ReadFile("/etc/resolv.conf").value_or(""), "/etc/resolv.conf"));
   for (const char* name : kInheritedProxyVariables) {
-    // An address with an @ in it holds a password.
+    // Skip a proxy address that contains an @, since it holds a password.
     const auto variable = host_env.find(name);
     if (variable != host_env.end() && !Contains(variable->second, "@")) {
       spec.steps.front().env.insert(*variable);
@@ -39,7 +39,8 @@ constexpr std::string_view kNotMerged =
 absl::Status GrantAccess(const LayerBuilder::SetupPermissions& permissions, SandboxSpec& spec,
                          Secrets& secrets) {
   ASSIGN_OR_RETURN(SetupAccess access, SetupAccess::Load(permissions.access));
-  // A job's variable, such as BASH_ENV or a registry's address, could steer a merged script.
+  // Drop the job's variables. One such as BASH_ENV or a registry's address could redirect a merged
+  // script.
   Environment& env = spec.steps.front().env = permissions.project_env;
   ShareNetwork(permissions.host_env, spec);
   for (const auto& [name, value] : access.env) env[name] = value;
@@ -48,7 +49,8 @@ absl::Status GrantAccess(const LayerBuilder::SetupPermissions& permissions, Sand
   return absl::OkStatus();
 }
 
-// `path` starts with the folder of the layer's volume, which means nothing to the script.
+// Describes a secret found in a layer. The first component of `path` is the volume's folder, and is
+// left out because the script never sees it.
 Termination LeakedSecretError(const fs::path& path, const Secrets& secrets) {
   const std::string name = secrets.Masked(path.lexically_relative(*path.begin()).native());
   return {.detail = fmt::format("it left a credential in {}, which would have been cached", name)};
@@ -87,8 +89,8 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::SetUp(
   bool unmerged = false;
   const auto prepare = [&](SandboxSpec& spec, const fs::path& scratch, Secrets& secrets) {
     if (privileged) {
-      // Judging takes a fetch, so it waits until the layer is found missing. One that is there was
-      // made from these very inputs.
+      // This check needs a fetch, so it runs only on a cache miss. A cached layer was made from the
+      // same inputs, and has passed it.
       const absl::StatusOr<bool> merged = permissions.is_merged();
       RETURN_IF_ERROR(merged.status());
       unmerged = !*merged;
@@ -136,12 +138,13 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::Build(const v1::Build& 
                         .prepare = observe}));
   if (obstacle) return obstacle;
   ASSIGN_OR_RETURN(const std::string trace,
-                   ReadFile(held_.back().folder / kTraceFile, kMaxTraceBytes));
+                   ReadFile(pinned_layers_.back().folder / kTraceFile, kMaxTraceBytes));
   build_trace_ = DecodeTrace(trace).value_or(Trace());
   return std::nullopt;
 }
 
-// Finding the inputs takes a walk through the tree, so the answer is cached too.
+// Returns the digest of the setup's inputs. It is cached, since finding the inputs walks the whole
+// tree.
 absl::StatusOr<std::string> LayerBuilder::InputsDigest(const v1::Setup& setup,
                                                        const Checkout& checkout) const {
   const Cache::Key key = {
@@ -157,8 +160,8 @@ absl::StatusOr<std::string> LayerBuilder::InputsDigest(const v1::Setup& setup,
   return ReadFile(entry.folder / "digest");
 }
 
-void LayerBuilder::AddToIdentity(std::string_view fact) {
-  identity_ = Sha256(identity_ + std::string(fact));
+void LayerBuilder::AddToIdentity(std::string_view input) {
+  identity_ = Sha256(identity_ + std::string(input));
 }
 
 absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::Add(const LayerSpec& layer_spec) {
@@ -172,9 +175,9 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::Add(const LayerSpec& la
   if (obstacle) return obstacle;
   RETURN_IF_ERROR(entry.status());
 
-  held_.push_back(*entry);
+  pinned_layers_.push_back(*entry);
   environment_.layout.AddLayer(entry->folder);
-  // A script need not make the same layer twice, and the next one must sit on this very one.
+  // A script may not make the same layer twice, so the next layer's key includes this layer's time.
   std::error_code ignored;
   AddToIdentity(
       std::to_string(fs::last_write_time(entry->folder, ignored).time_since_epoch().count()));
@@ -185,7 +188,8 @@ absl::Status LayerBuilder::Make(const LayerSpec& layer_spec, const fs::path& lay
                                 FailedResult& obstacle) {
   ASSIGN_OR_RETURN(Scratch scratch, environment_.sandbox.NewScratch());
   ScriptLog log(fmt::format("the {} script", layer_spec.kind));
-  SandboxSpec spec = {.steps = {environment_.Script(layer_spec.script, layer_spec.timeout, log)}};
+  SandboxSpec spec = {
+      .steps = {environment_.ScriptStep(layer_spec.script, layer_spec.timeout, log)}};
   Secrets secrets;
   if (layer_spec.prepare) RETURN_IF_ERROR(layer_spec.prepare(spec, scratch.path(), secrets));
   Secrets::Mask mask(secrets);

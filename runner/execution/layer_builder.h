@@ -1,4 +1,5 @@
-// A project's `setup` and `build`: each runs once, and its changes are a layer under later runs.
+// Runs a project's `setup` and `build` once each, and caches their changes as layers for later
+// runs.
 #pragma once
 
 #include <functional>
@@ -15,10 +16,10 @@
 
 namespace faultline::runner {
 
-// Remembers the state in which it first found each borrowed path. Thread-safe.
+// Caches the latest change time of each borrowed path, as of the first request for it. Thread-safe.
 class ChangeTimeCache {
  public:
-  // Differs after any change at or beneath the path.
+  // Returns a stamp made of the path and the latest change time at or beneath it.
   std::string Of(const fs::path& path);
 
  private:
@@ -26,38 +27,41 @@ class ChangeTimeCache {
   std::map<fs::path, std::string> stamps_ ABSL_GUARDED_BY(mutex_);
 };
 
-// The layers of one run task, which stay in the cache for as long as this lives. Each method adds
-// its layer to the site's layout, or else returns the task's result. A failure is never cached.
+// Builds the layers of one run task, and pins them in the cache while this object exists. SetUp and
+// Build each add a layer to the environment's layout. If the script fails, they return the task's
+// result instead. Failures are not cached.
 class LayerBuilder {
  public:
   using FailedResult = std::optional<v1::RunResult>;
 
-  // What the runner's operator allows a `setup`.
+  // What the runner's operator allows a `setup` script to use.
   struct SetupPermissions {
-    // Any script may use the host's network, with the proxy that the host's variables name.
+    // If true, every `setup` may use the host's network and the host's proxy variables.
     bool network;
     const Environment& host_env;
-    // A merged one gets this as well, and the site's variables without the job's own.
+    // A merged `setup` also gets this access, and runs with `project_env` in place of the job's
+    // variables.
     const SetupAccessOptions& access;
     std::function<absl::StatusOr<bool>()> is_merged;
     Environment project_env;
   };
 
-  // `scope` is all else that the layers depend on: the repository and the toolchain.
+  // `scope` identifies everything else that the layers depend on: the repository and the toolchain.
   LayerBuilder(const Cache& cache, RunEnvironment& environment, std::string_view scope);
 
-  // The layout's tree must still be empty.
+  // Adds the `setup` layer. The layout must not have the checkout yet.
   absl::StatusOr<FailedResult> SetUp(const v1::Setup& setup, const Checkout& checkout,
                                      const SetupPermissions& permissions);
 
-  // The layout must hold the checkout, and all that is borrowed.
+  // Adds the `build` layer. The layout must already have the checkout and all borrowed paths.
   absl::StatusOr<FailedResult> Build(const v1::Build& build, const Checkout& checkout,
                                      ChangeTimeCache& stamps);
 
-  // Stands for the scope, the site's variables and the layers so far.
+  // Returns a digest of the scope, the environment's variables and the layers added so far.
   const std::string& identity() const { return identity_; }
 
-  // What the build did, whether for this task or an earlier one. Without a build it is empty.
+  // Returns the build's trace, even if the layer came from the cache. The trace is empty if there
+  // is no build.
   const Trace& build_trace() const { return build_trace_; }
 
  private:
@@ -66,20 +70,20 @@ class LayerBuilder {
     v1::Cause cause;
     std::string script;
     absl::Duration timeout;
-    // May add to the sandbox, and name the secrets that it puts there.
+    // Adjusts the sandbox before the script runs, and registers any secrets that it passes in.
     std::function<absl::Status(SandboxSpec&, const fs::path& scratch, Secrets&)> prepare;
   };
 
   absl::StatusOr<std::string> InputsDigest(const v1::Setup& setup, const Checkout& checkout) const;
-  void AddToIdentity(std::string_view fact);
+  void AddToIdentity(std::string_view input);
   absl::StatusOr<FailedResult> Add(const LayerSpec& layer_spec);
   absl::Status Make(const LayerSpec& layer_spec, const fs::path& layer, FailedResult& obstacle);
 
   const Cache& cache_;
   RunEnvironment& environment_;
-  // A digest of all that the next layer depends on, the layers beneath it included.
+  // A digest of everything that the next layer depends on, including the layers beneath it.
   std::string identity_;
-  std::vector<Cache::Entry> held_;
+  std::vector<Cache::Entry> pinned_layers_;
   Trace build_trace_ = {.complete = true};
 };
 

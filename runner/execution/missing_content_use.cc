@@ -10,7 +10,8 @@
 namespace faultline::runner {
 namespace {
 
-// Tools look for some names, such as their settings, in each folder that they pass.
+// Returns whether `name` was also looked for in a sibling of `folder`. Tools look for some names,
+// such as their settings files, in every folder that they visit.
 bool WasSoughtInASibling(const Trace& trace, const fs::path& folder, const std::string& name) {
   return std::ranges::any_of(trace.sought, [&](const std::string& other) {
     if (!other.ends_with("/" + name)) return false;
@@ -19,7 +20,8 @@ bool WasSoughtInASibling(const Trace& trace, const fs::path& folder, const std::
   });
 }
 
-// A stand-in for a file has the right size, so only opening it can mislead.
+// Returns whether the trace depends on the missing content. A placeholder file has the right size,
+// so checking its status does not count.
 bool UsesMissingPath(const Trace& trace, const std::string& missing_path) {
   if (trace.opened.contains(missing_path) || trace.listed.contains(missing_path)) return true;
   const std::string folder = missing_path + "/";

@@ -1,3 +1,4 @@
+// Detects runs that depend on a submodule or a Git LFS file that the checkout lacks.
 #pragma once
 
 #include <initializer_list>
@@ -11,14 +12,15 @@
 
 namespace faultline::runner {
 
-// `gaps` are a checkout's. If `setup` has one among its inputs, or one of the traced steps used one
-// or may have, then neither a pass nor a failure says anything of the real tree. Returns the result
-// that says so.
+// Checks whether a run may depend on a checkout's `missing_content`: `setup` lists it as an input,
+// a trace shows its use, or a trace is incomplete. Neither a pass nor a failure then says anything
+// about the real tree, so the function returns a did-not-run result. Otherwise it returns nullopt.
 std::optional<v1::RunResult> CheckMissingContentUse(
     const std::map<std::string, std::string>& missing_content, const v1::Setup& setup,
     std::initializer_list<const Trace*> traces);
 
-// The error that declines the task, if the same holds of one of the checkout's `declining_errors`.
+// Makes the same check for the checkout's `declining_errors`, and returns the matching error, which
+// declines the task.
 absl::Status DeclineIfMissingContentUsed(const Checkout& checkout, const v1::Setup& setup,
                                          std::initializer_list<const Trace*> traces);
 

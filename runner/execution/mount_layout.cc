@@ -33,7 +33,7 @@ fs::file_type TypeOf(const fs::path& path) {
 MountLayout::MountLayout(std::vector<Mount> toolchain, fs::path tree_inside, bool overlays)
     : tree_inside_(std::move(tree_inside)),
       overlays_(overlays),
-      fixed_(std::move(toolchain)),
+      fixed_mounts_(std::move(toolchain)),
       volumes_{{tree_inside_, {}}, {kHomeInside, {}}} {}
 
 void MountLayout::AddCache(const PackageCache& cache, bool writable) {
@@ -41,7 +41,7 @@ void MountLayout::AddCache(const PackageCache& cache, bool writable) {
   if (writable) {
     volumes_[inside] = {cache.outside};
   } else if (!cache.useless_if_read_only) {
-    fixed_.push_back(Mount::ReadOnly(cache.outside, inside));
+    fixed_mounts_.push_back(Mount::ReadOnly(cache.outside, inside));
   }
 }
 
@@ -49,14 +49,14 @@ void MountLayout::AddCheckout(const Checkout& checkout) {
   checkout_ = checkout.files;
   volumes_[tree_inside_].push_back(checkout_.layers().front());
   for (const auto& [outside, inside] : checkout.object_folders) {
-    fixed_.push_back(Mount::ReadOnly(outside, inside));
+    fixed_mounts_.push_back(Mount::ReadOnly(outside, inside));
   }
 }
 
 bool MountLayout::Borrow(const fs::path& relative) {
   const fs::path path = tree_inside_ / relative;
-  // Asked for by name, it is no longer hidden.
-  std::erase_if(fixed_, [&](const Mount& mount) { return mount.inside == path; });
+  // A path that is borrowed explicitly is no longer hidden by another mount.
+  std::erase_if(fixed_mounts_, [&](const Mount& mount) { return mount.inside == path; });
   const auto contains_path = [&](const fs::path& earlier) { return IsWithin(relative, earlier); };
   if (TreeHas(relative) || std::ranges::any_of(borrowed_, contains_path)) return false;
 
@@ -67,7 +67,7 @@ bool MountLayout::Borrow(const fs::path& relative) {
   }
   volumes_[path] = {path};
   for (const auto& [file, content] : ReplacedFiles(path))
-    fixed_.push_back(Mount::File(content, file));
+    fixed_mounts_.push_back(Mount::File(content, file));
   return true;
 }
 
@@ -85,7 +85,7 @@ void MountLayout::AddAlias(const fs::path& alias, const fs::path& folder) {
 
 void MountLayout::AddLayer(const fs::path& layer) {
   for (auto& [inside, layers] : volumes_) {
-    // Without overlays, a layer is a whole copy.
+    // Without overlays, a layer is a complete copy and replaces the layers beneath it.
     if (!overlays_) layers.clear();
     if (Exists(VolumeIn(layer, inside))) layers.push_back(VolumeIn(layer, inside));
   }
@@ -95,7 +95,7 @@ bool MountLayout::IsCheckout(const fs::path& layer) const {
   return !checkout_.layers().empty() && layer == checkout_.layers().front();
 }
 
-// True too if a file or a link is on the way there.
+// Returns whether the tree has the path, or has a file or a link in place of one of its parents.
 bool MountLayout::TreeHas(const fs::path& relative) const {
   return std::ranges::any_of(volumes_.at(tree_inside_), [&](const fs::path& layer) {
     FolderStack::Item item = IsCheckout(layer) ? checkout_.Root() : FolderStack(layer).Root();
@@ -133,7 +133,8 @@ absl::StatusOr<std::vector<fs::path>> MountLayout::TreeLayers(const fs::path& sc
     } else if (std::ranges::none_of(layers, is_overhidden)) {
       layers.insert(layers.end(), checkout_.layers().begin(), checkout_.layers().end());
     } else {
-      // Rare: `setup` makes, or the working copy lends, what a nearby tree has and this one lacks.
+      // A whiteout in the checkout would hide a path that `setup` made or that is borrowed. In this
+      // rare case, the checkout's layers are merged into one copy.
       const fs::path& merged = layers.emplace_back(scratch / "checkout");
       for (const fs::path& part : checkout_.layers()) RETURN_IF_ERROR(CopyOver(part, merged));
     }
@@ -142,7 +143,7 @@ absl::StatusOr<std::vector<fs::path>> MountLayout::TreeLayers(const fs::path& sc
 }
 
 absl::StatusOr<std::vector<Mount>> MountLayout::Mounts(const fs::path& scratch) const {
-  std::vector<Mount> mounts = fixed_;
+  std::vector<Mount> mounts = fixed_mounts_;
   if (!borrowed_.empty()) {
     mounts.push_back(Mount::File(git::ExcludeRules(borrowed_), git::kExcludesInside));
   }
@@ -160,7 +161,7 @@ fs::path MountLayout::TreeChanges(const fs::path& scratch) const {
 }
 
 absl::Status MountLayout::KeepChanges(const fs::path& scratch, const fs::path& layer) const {
-  // An unchanged volume needs no layer, and each layer slows every run a little.
+  // Remove the folders of unchanged volumes, since each layer slows every run a little.
   for (const auto& [inside, layers] : volumes_) rmdir(VolumeIn(Changes(scratch), inside).c_str());
   if (rename(Changes(scratch).c_str(), layer.c_str()) == 0) return absl::OkStatus();
   return SystemError("keep a layer in " + layer.string());

@@ -1,3 +1,4 @@
+// Arranges the toolchain, the checkout and cached layers into a sandbox's mounts.
 #pragma once
 
 #include <map>
@@ -11,46 +12,48 @@
 
 namespace faultline::runner {
 
-// What a step sees: a read-only toolchain, and writable volumes such as the tree and home. Each
-// volume is a stack of layers, and a step's changes to all of them make one new layer: a folder
-// with a subfolder for each volume.
+// The file system that a step sees: a read-only toolchain, and writable volumes such as the tree
+// and the home folder. Each volume is a stack of layers. A step's changes to all volumes form one
+// new layer, which is a folder with a subfolder for each volume.
 class MountLayout {
  public:
-  // An empty tree at `tree_inside`, as `setup` finds it.
+  // Starts with an empty tree at `tree_inside`, which is what `setup` sees.
   MountLayout(std::vector<Mount> toolchain, fs::path tree_inside, bool overlays);
 
-  // A cache can be writable only where there are overlays: it is too large to copy for each run.
+  // Mounts a package cache. `writable` requires overlays, since a cache is too large to copy for
+  // each run.
   void AddCache(const PackageCache& cache, bool writable);
-  void AddMount(Mount mount) { fixed_.push_back(std::move(mount)); }
+  void AddMount(Mount mount) { fixed_mounts_.push_back(std::move(mount)); }
   void AddCheckout(const Checkout& checkout);
-  // Shows a path of the working copy, which is at `tree_inside`, unless the tree has its own.
-  // Returns whether it did.
+  // Makes a path of the working copy visible in the tree, unless the tree has that path itself.
+  // Returns whether it did. The working copy must be at `tree_inside` on the host.
   bool Borrow(const fs::path& relative);
-  // Likewise for a file, with this content in place of its own.
+  // Borrows a file as Borrow does, but replaces its content.
   void BorrowAs(const fs::path& relative, std::string content);
-  // Makes a folder that is shown read-only writable, where there are overlays.
+  // Makes a read-only host folder writable in the sandbox. Does nothing without overlays.
   void MakeWritable(const fs::path& folder);
-  // Shows a writable folder that starts empty, whatever another volume has there.
+  // Adds a writable folder that starts empty, and hides what another volume has at that path.
   void AddEmptyVolume(const fs::path& inside) { volumes_[inside] = {}; }
-  // Shows a folder of the checkout at a second path too. Both are relative to the tree.
+  // Mounts a folder of the checkout at a second path too. Both paths are relative to the tree.
   void AddAlias(const fs::path& alias, const fs::path& folder);
-  // Puts what an earlier step changed on top.
+  // Adds a layer that KeepChanges made on top of the volumes.
   void AddLayer(const fs::path& layer);
 
   bool has_overlays() const { return overlays_; }
   const fs::path& tree_inside() const { return tree_inside_; }
   const std::vector<fs::path>& borrowed() const { return borrowed_; }
 
-  // Differs between layouts whose layers cannot be exchanged.
+  // Returns a key that differs between layouts that cannot share layers.
   std::string CacheKey() const;
 
-  // The mounts for a step that works in this scratch folder.
+  // Returns the mounts for a step that uses this scratch folder.
   absl::StatusOr<std::vector<Mount>> Mounts(const fs::path& scratch) const;
 
-  // Where that step's changes to the tree go. Files that are put there first are part of the tree.
+  // Returns the folder that receives the step's changes to the tree. Files put there before the
+  // step starts appear in the tree.
   fs::path TreeChanges(const fs::path& scratch) const;
 
-  // Moves the finished step's changes into an empty folder, as a layer.
+  // Moves the finished step's changes into the empty folder `layer`.
   absl::Status KeepChanges(const fs::path& scratch, const fs::path& layer) const;
 
  private:
@@ -60,15 +63,15 @@ class MountLayout {
 
   fs::path tree_inside_;
   bool overlays_;
-  std::vector<Mount> fixed_;
-  // The layers of each, bottom first, by its path inside.
+  std::vector<Mount> fixed_mounts_;
+  // Maps each volume's path inside the sandbox to its layers, bottom first.
   std::map<fs::path, std::vector<fs::path>> volumes_;
-  // Among the layers of the tree, its bottom one stands for all of it.
+  // `volumes_` lists only the checkout's first layer; TreeLayers expands it to this whole stack.
   FolderStack checkout_;
   std::vector<fs::path> borrowed_;
-  // Those of the borrowed paths that are no folders, and so are copied.
+  // The borrowed paths that are not folders. They are copied, not mounted.
   std::vector<fs::path> borrowed_files_;
-  // The content of those that are shown altered.
+  // The replacement content of each file that BorrowAs added.
   std::map<fs::path, std::string> altered_files_;
 };
 

@@ -1,3 +1,4 @@
+// The NAME=PATH lists of toolchains, fixtures and secrets that a runner offers.
 #pragma once
 
 #include <map>
@@ -9,15 +10,16 @@
 
 namespace faultline::runner {
 
-// Absolute paths by name.
+// Maps names to absolute paths.
 using NamedPaths = std::map<std::string, fs::path>;
 
-// Reads the values of a flag such as `--fixture NAME=PATH`. Each path must exist, and each name be
-// fit for a folder. Errors do not repeat a path, in case a secret was typed in its place.
+// Parses the values of a flag such as `--fixture NAME=PATH`. Each path must exist, and each name
+// must be a valid folder name. Errors never quote a path, in case a secret was typed in its place.
 absl::StatusOr<NamedPaths> ParseNamedPaths(std::string_view flag,
                                            const std::vector<std::string>& values);
 
-// Bad input that says what there is instead, if this runner has no such thing of this kind.
+// Returns the path with this name. If there is none, returns an InvalidArgument error that lists
+// the available names and declines the task. `kind` is the flag's name, such as "fixture".
 absl::StatusOr<fs::path> FindNamedPath(const NamedPaths& offered, std::string_view kind,
                                        const std::string& name);
 

@@ -10,9 +10,10 @@
 namespace faultline::runner {
 namespace {
 
-// A package with more folders is not shown, since not all of it could be searched for credentials.
+// A package with more folders is not mounted, since it cannot all be searched for credentials.
 constexpr std::size_t kMaxPackageFolders = 20'000;
 
+// The paths to hide in a package, and the folders that it depends on.
 struct OutsidePackage {
   std::vector<fs::path> hidden;
   std::vector<fs::path> dependencies;
@@ -23,7 +24,8 @@ bool IsPrivateName(const std::string& name) {
          IsOneOf(name, {".git", ".hg", ".netrc", ".git-credentials", ".ssh", ".aws"});
 }
 
-// The folder may be a package's `src`.
+// Returns whether the package in the folder has one of the names. The parent folder is checked too,
+// since the folder may be a package's `src`.
 bool IsNamedAsOneOf(const fs::path& folder, const std::set<std::string>& names) {
   for (const fs::path& candidate : {folder, folder.parent_path()}) {
     bool has_name = false;
@@ -41,7 +43,8 @@ void Append(const std::vector<fs::path>& more, std::vector<fs::path>& paths) {
   paths.insert(paths.end(), more.begin(), more.end());
 }
 
-// Returns whether the entry is a folder to be searched too.
+// Records the entry's credentials and dependencies in `package`. Returns whether the entry is a
+// folder that must be searched too.
 bool ExamineEntry(const fs::path& entry, OutsidePackage& package) {
   if (IsPrivateName(entry.filename())) {
     package.hidden.push_back(entry);
@@ -79,7 +82,7 @@ std::optional<OutsidePackage> SearchPackage(const fs::path& root) {
 
 void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
                           std::vector<fs::path> folders, HostMounts& host_mounts) {
-  // Sorted, so that a package comes before its subfolders.
+  // Sorting puts each package before its subfolders.
   std::ranges::sort(folders);
   for (std::size_t next = 0; next < folders.size(); ++next) {
     const fs::path folder = folders[next];
@@ -87,7 +90,7 @@ void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& 
     const fs::path real = fs::canonical(folder, missing);
     if (missing || !folder.is_absolute() || !Exists(real / ".")) continue;
     if (host_mounts.IsVisible(real)) {
-      // For the links on the way.
+      // The target is visible already, but the links that lead to it must be added.
       host_mounts.Add(folder);
       continue;
     }

@@ -1,4 +1,4 @@
-// Packages that a project depends on by path, and that lie outside its working copy.
+// Mounts the packages outside the working copy that a project depends on by path.
 #pragma once
 
 #include <set>
@@ -9,9 +9,9 @@
 
 namespace faultline::runner {
 
-// Shows these folders, and those that they depend on by path, without their history or credentials.
-// Passes over any that is another copy of the project, which may have the fix: one that is named as
-// one of `own_packages`, or is another checkout of the repository.
+// Adds these folders and their own path dependencies to `host_mounts`, without their history or
+// credentials. Skips any other copy of the project, since it may contain the fix: a package named
+// in `own_packages`, or another checkout of the repository.
 void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
                           std::vector<fs::path> folders, HostMounts& host_mounts);
 

@@ -12,7 +12,7 @@ absl::StatusOr<SandboxResult> RunEnvironment::Run(SandboxSpec spec, Scratch& scr
   spec.mounts.insert(spec.mounts.end(), mounts.begin(), mounts.end());
   spec.caps = caps;
   if (!spec.dangerously_share_the_network) {
-    // Told that there is no network, package managers say what is missing instead of retrying.
+    // These variables make package managers report what is missing instead of retrying.
     const Environment offline = AllVariables(&HostConventions::offline_variables);
     for (Step& step : spec.steps) step.env.insert(offline.begin(), offline.end());
   }
@@ -23,8 +23,8 @@ absl::StatusOr<SandboxResult> RunEnvironment::Run(SandboxSpec spec, Scratch& scr
   return result;
 }
 
-Step RunEnvironment::Script(const std::string& script, absl::Duration timeout,
-                            ScriptLog& log) const {
+Step RunEnvironment::ScriptStep(const std::string& script, absl::Duration timeout,
+                                ScriptLog& log) const {
   return {.argv = {"/bin/sh", "-c", script},
           .env = env,
           .directory = layout.tree_inside(),

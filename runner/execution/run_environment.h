@@ -1,3 +1,4 @@
+// The sandbox settings of one run task.
 #pragma once
 
 #include <string>
@@ -10,21 +11,23 @@
 
 namespace faultline::runner {
 
-// What the sandboxes of one run task have in common: those of its setup, its build and its test.
+// The state that the setup, build and test sandboxes of one run task share.
 struct RunEnvironment {
-  // Runs the steps in this layout and under these caps, and meters the time. `spec` may add mounts.
+  // Runs `spec` with this layout and these caps, and meters the time. `spec` may have mounts of its
+  // own.
   absl::StatusOr<SandboxResult> Run(SandboxSpec spec, Scratch& scratch) const;
 
-  // A step that runs a script at the tree's root. Its output is logged, and also goes to `log`.
-  Step Script(const std::string& script, absl::Duration timeout, ScriptLog& log) const;
+  // Returns a step that runs a shell script at the tree's root. Its output goes to the attempt's
+  // log and to `log`.
+  Step ScriptStep(const std::string& script, absl::Duration timeout, ScriptLog& log) const;
 
-  // `asked`, or `otherwise` if that is unset, but no more than the runner allows.
+  // Returns `asked`, or `otherwise` if `asked` is unset, limited to `max_timeout`.
   absl::Duration Timeout(const google::protobuf::Duration& asked, absl::Duration otherwise) const;
 
   const TaskContext& context;
   Sandbox& sandbox;
   MountLayout layout;
-  // The toolchain's variables, then the project's, then the job's.
+  // The toolchain's variables, overridden by the project's and then by the job's.
   Environment env;
   Caps caps;
   absl::Duration max_timeout;

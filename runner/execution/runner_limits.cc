@@ -5,7 +5,7 @@
 namespace faultline::runner {
 namespace {
 
-// A cap of zero is not set.
+// A cap of zero means that there is no cap.
 template <typename Amount>
 bool ExceedsCap(Amount asked, Amount cap) {
   return cap != Amount() && asked > cap;

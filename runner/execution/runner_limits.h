@@ -1,3 +1,4 @@
+// Detects runs that this runner's own limits may have stopped.
 #pragma once
 
 #include <optional>
@@ -7,8 +8,9 @@
 
 namespace faultline::runner {
 
-// Why a run that did not run here might run on another runner. The cause may also be the job's own,
-// such as a misspelt command. The text quotes nothing of the repository.
+// Returns why a run that ended with `cause` might succeed on another runner, or nullopt. The real
+// cause may still be the job's, such as a misspelt command. The text quotes nothing from the
+// repository.
 std::optional<std::string> ReasonToTryAnotherRunner(const v1::RunTask& task, v1::Cause cause,
                                                     const ExecutorOptions& options);
 

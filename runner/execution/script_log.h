@@ -1,3 +1,4 @@
+// Turns the output of a failed setup, build or service script into a result.
 #pragma once
 
 #include <string>
@@ -9,17 +10,17 @@
 
 namespace faultline::runner {
 
-// Keeps enough of a script's output to say why it failed.
+// Keeps the part of a script's output that explains its failure.
 class ScriptLog {
  public:
-  // `name` is the subject of a sentence, such as "the build script".
+  // `name` starts the failure message, as in "the build script".
   explicit ScriptLog(std::string name);
   ScriptLog(const ScriptLog&) = delete;
   ScriptLog& operator=(const ScriptLog&) = delete;
 
   void Add(std::string_view output) { output_.Add(output); }
 
-  // The result of a run that this script kept from happening.
+  // Returns the did-not-run result for a run whose script failed.
   v1::RunResult Failure(v1::Cause cause, const Termination& termination);
 
  private:
@@ -27,8 +28,8 @@ class ScriptLog {
 
   std::string name_;
   OutputSplitter output_;
-  // The first line that reads like an error and a few after it. Later errors tend to follow from
-  // the first.
+  // The first line that looks like an error, and a few lines after it. Later errors are usually
+  // consequences of the first.
   std::string first_error_;
   std::size_t lines_of_first_error_ = 0;
 };

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kMasked = "[secret]";
 constexpr std::size_t kChunkBytes = 256 << 10;
 
-// `user:password` or a lone token, if the text is an address that has one.
+// Returns the `user:password` or the lone token of a URL, or an empty string.
 std::string_view LoginOf(std::string_view address) {
   const std::size_t scheme = address.find("://");
   if (scheme == std::string_view::npos) return "";
@@ -28,7 +28,7 @@ absl::Status Secrets::Add(std::string_view value) {
   const std::size_t known = values_.size();
   for (const std::string_view line : Lines(value)) {
     const std::string login(LoginOf(line));
-    // Tools take an address apart, and send its login in Base64.
+    // Tools also print a URL's password alone, and send its login in Base64.
     const std::string password = login.substr(login.find(':') + 1);
     for (const std::string& form : {std::string(Trim(line)), password, absl::Base64Escape(login)}) {
       if (form.size() >= kMinSecretBytes && !form.starts_with("-----")) values_.push_back(form);
@@ -81,8 +81,8 @@ absl::StatusOr<std::optional<fs::path>> Secrets::FindIn(const fs::path& folder) 
 
 std::string Secrets::Masked(std::string_view text) const {
   Mask mask(*this);
-  const std::string most = mask.Add(text);
-  return most + mask.Finish();
+  const std::string masked_start = mask.Add(text);
+  return masked_start + mask.Finish();
 }
 
 std::string Secrets::Mask::Add(std::string_view piece) {

@@ -1,4 +1,4 @@
-// Recognising credentials in what a script prints and in what it leaves behind.
+// Finds credentials in a script's output and in the files that it writes.
 #pragma once
 
 #include <cstddef>
@@ -11,27 +11,29 @@
 
 namespace faultline::runner {
 
+// A set of secret values to search for and to mask.
 class Secrets {
  public:
-  // Anything shorter would be found where it is not.
+  // Shorter values are refused, since they would match unrelated text.
   static constexpr std::size_t kMinSecretBytes = 8;
 
-  // Looks for each line of the value or, of an address, for its password. Bad input if that leaves
-  // nothing long enough.
+  // Registers each line of the value and, for a URL, also its password. Returns InvalidArgument if
+  // none of these is long enough.
   absl::Status Add(std::string_view value);
 
-  // A path within the folder whose name or content holds a secret. No link is followed.
+  // Returns a path within the folder whose name or content contains a secret, or nullopt. Follows
+  // no link.
   absl::StatusOr<std::optional<fs::path>> FindIn(const fs::path& folder) const;
 
   std::string Masked(std::string_view text) const;
 
-  // Masks them in a stream, however it is cut into pieces.
+  // Masks the secrets in a stream, even if a secret spans two pieces.
   class Mask {
    public:
-    // The secrets must outlive it.
+    // `secrets` must outlive this object.
     explicit Mask(const Secrets& secrets) : secrets_(secrets) {}
 
-    // Returns as much as is known to be safe.
+    // Returns the masked text, except for a tail that could be the start of a secret.
     std::string Add(std::string_view piece);
     std::string Finish() { return TakeAllBut(0); }
 
@@ -47,7 +49,7 @@ class Secrets {
   absl::StatusOr<bool> OccurInFile(const fs::path& path) const;
   std::size_t longest() const { return values_.empty() ? 0 : values_.front().size(); }
 
-  // The longest first.
+  // The values to search for, longest first.
   std::vector<std::string> values_;
 };
 

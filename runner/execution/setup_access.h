@@ -1,4 +1,5 @@
-// What a runner's operator gives to `setup` alone, and only once it has been merged.
+// The proxy, CA bundle and secrets that a runner's operator gives only to a `setup` that matches
+// the default branch.
 #pragma once
 
 #include <map>
@@ -10,17 +11,19 @@
 
 namespace faultline::runner {
 
+// The operator's --setup-proxy, --setup-ca-file and --setup-secret flags.
 struct SetupAccessOptions {
   bool empty() const { return proxy.empty() && ca_file.empty() && secret_files.empty(); }
 
   std::string proxy;
   fs::path ca_file;
-  // For each variable, the file that holds its value.
+  // Maps each variable's name to the file that holds its value.
   std::map<std::string, fs::path> secret_files;
 };
 
+// The variables, mounts and secrets that those options give to a sandbox.
 struct SetupAccess {
-  // Reads the files as they are now, so that they can be replaced while the runner serves.
+  // Reads the files anew on each call, so that they can be replaced while the runner serves.
   static absl::StatusOr<SetupAccess> Load(const SetupAccessOptions& options);
 
   Environment env;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxInputBytes = std::size_t{1} << 30;
 
-// Where each is on the host, by its path in the tree.
+// Maps each input's path in the tree to its path on the host.
 using Inputs = std::map<fs::path, fs::path>;
 
 absl::Status FindInputs(const v1::Setup& setup, const FolderStack::Item& folder,

@@ -1,4 +1,5 @@
-// The files of a tree that `setup` may see. Links are inputs themselves, and are never followed.
+// Selects the files of a tree that `setup` may see. A link counts as an input itself, and is never
+// followed.
 #pragma once
 
 #include <string>
@@ -9,7 +10,7 @@
 
 namespace faultline::runner {
 
-// Of their names, modes and content.
+// Returns a digest of the inputs' names, modes and content.
 absl::StatusOr<std::string> DigestInputs(const v1::Setup& setup, const FolderStack& tree);
 
 absl::Status CopyInputs(const v1::Setup& setup, const FolderStack& tree, const fs::path& to);

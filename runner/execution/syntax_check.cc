@@ -19,7 +19,8 @@ constexpr std::string_view kScriptFolderInside = "/faultline/syntax-check";
 constexpr absl::Duration kSyntaxCheckTimeout = absl::Minutes(1);
 constexpr std::size_t kMaxSyntaxErrorBytes = 1500;
 
-// The interpreter that the first line names goes before the extension. Null if there is no check.
+// Returns the syntax check for a script, or null if there is none. A `#!` line takes precedence
+// over the file's extension.
 const SyntaxCheck* SyntaxCheckFor(const fs::path& path, std::string_view content) {
   static const Pattern kInterpreter(R"(^#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([A-Za-z]+))");
   std::string interpreter;
@@ -36,6 +37,7 @@ const SyntaxCheck* SyntaxCheckFor(const fs::path& path, std::string_view content
   return nullptr;
 }
 
+// How an interpreter's syntax check of one script ended.
 struct SyntaxCheckResult {
   Termination termination;
   std::string output;
@@ -72,7 +74,8 @@ absl::StatusOr<SyntaxCheckResult> ParseInSandbox(const RunEnvironment& environme
   return parsed;
 }
 
-// A test tool reports a syntax error in what it loads itself, and so fails alone.
+// Returns true if at most one program failed. A test tool then loaded the file itself, and has
+// already reported any syntax error.
 bool OnlyOneProgramFailed(const Trace& run) {
   return run.complete && std::ranges::count_if(run.programs, [](const TracedProgram& program) {
                            return ProgramFailed(program) && program.path != launcher::kLauncher;
@@ -89,7 +92,7 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const RunEnviron
     if (!edit.has_splice()) continue;
     const v1::Splice& splice = edit.splice();
     const fs::path path = splice.path();
-    // This spares most mutants the check.
+    // Most mutants skip the check here.
     if (LanguageOf(splice.path()) != nullptr && OnlyOneProgramFailed(run)) continue;
     const std::string spliced = tree.Read(tree.root_inside() / path).value_or("");
     const SyntaxCheck* check = SyntaxCheckFor(path, spliced);
@@ -98,8 +101,9 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const RunEnviron
                      ParseInSandbox(environment, *check, path.filename(), spliced));
     if (!after.refused()) continue;
 
-    // The interpreter may be of another version or dialect than the script is written for. A
-    // withheld mutant has no text to put back, and counts for nothing in that case too.
+    // Check that the original parses, since the interpreter may be of another version or dialect
+    // than the script needs. A withheld mutant has no original text, so any parse error makes it a
+    // run that did not run.
     const bool withheld = splice.old_text().empty() && splice.new_text().empty();
     if (!withheld) {
       std::string original = spliced;

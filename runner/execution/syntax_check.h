@@ -1,3 +1,4 @@
+// Keeps a mutant with a syntax error from counting as a test failure.
 #pragma once
 
 #include <optional>
@@ -9,9 +10,10 @@
 
 namespace faultline::runner {
 
-// A test that runs a script as a program, or sources it, fails in an ordinary way if the script has
-// a syntax error. This asks the script's interpreter, in a sandbox, whether a splice of the task
-// has given it one. If so, returns a result that did not run.
+// Checks whether a splice of the task, such as a mutant, gave a script a syntax error. A test that
+// executes or sources such a script would otherwise look like an ordinary failure. Runs the
+// script's interpreter in a sandbox. Returns a did-not-run result for a syntax error, and otherwise
+// nullopt.
 absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const RunEnvironment& environment,
                                                                 const TreeView& tree,
                                                                 const v1::RunTask& task,

@@ -29,19 +29,20 @@ Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
   return env;
 }
 
-// The steps that come before the test. Adds a log for each.
+// Returns the steps that run before the test: the services and the fault switch's script. Adds a
+// log for each to `logs`.
 absl::StatusOr<std::vector<Step>> PreTestSteps(const RunEnvironment& environment,
                                                const v1::RunTask& task,
                                                std::deque<ScriptLog>& logs) {
-  // Services get a token in normal runs too, so that only the switch tells the runs apart. The test
-  // never does.
+  // Services get a token in normal runs too, so that the switch is the only difference between
+  // runs. The test never gets the token.
   Environment env = WithSwitch(environment.env, task.fault_switch());
   env[kTokenVariable] = RandomHex(16);
 
   std::vector<Step> steps;
   const auto add = [&](std::string name, const std::string& script,
                        absl::Duration timeout) -> Step& {
-    steps.push_back(environment.Script(script, timeout, logs.emplace_back(std::move(name))));
+    steps.push_back(environment.ScriptStep(script, timeout, logs.emplace_back(std::move(name))));
     steps.back().env = env;
     return steps.back();
   };
@@ -137,7 +138,7 @@ absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
   } else if (ran.termination.no_directory) {
     result = NoSuchDirectory(task.command().directory());
   } else {
-    // Services and the switch are not observed.
+    // Services and the switch's script are not traced, so their use of files is unknown.
     const Trace unobserved = {.complete = pre_test_logs.empty() && spec.observe_paths};
     const std::initializer_list<const Trace*> traces = {&build, &unobserved, &ran.trace};
     RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, task.project().setup(), traces));

@@ -1,3 +1,4 @@
+// Runs the test command of a run task.
 #pragma once
 
 #include "faultline/v1/run.pb.h"
@@ -7,8 +8,8 @@
 
 namespace faultline::runner {
 
-// In one fresh sandbox: starts the project's services, throws the task's fault switch if it has
-// one, and runs its test command. `build` is the trace of the project's build.
+// Starts the project's services, applies the task's fault switch if it has one, and runs the test
+// command, all in one new sandbox. `build` is the trace of the project's build.
 absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
                                              const Checkout& checkout, const v1::RunTask& task,
                                              const Trace& build, CompileCache& compile_cache);

@@ -20,7 +20,7 @@ constexpr std::string_view kStandardPath =
 constexpr std::array kSystemFolders = {"usr",   "bin",   "sbin",   "lib",
                                        "lib32", "lib64", "libx32", "nix/store"};
 
-// The settings that programs cannot do without. The rest of /etc may hold secrets.
+// The system files that programs need. The rest of /etc is not mounted, since it may hold secrets.
 constexpr std::array kSystemSettings = {
     "etc/alternatives",   "etc/ld.so.cache",     "etc/ld-musl-*",       "etc/os-release",
     "etc/debian_version", "etc/services",        "etc/protocols",       "etc/mime.types",
@@ -28,7 +28,7 @@ constexpr std::array kSystemSettings = {
     "etc/mono",           "etc/crypto-policies", "etc/ssl/certs",       "etc/ssl/openssl.cnf",
     "etc/pki/ca-trust",   "etc/pki/tls/certs",   "var/cache/fontconfig"};
 
-// Relative to a root folder.
+// Returns the system paths to mount, relative to `root`.
 std::vector<fs::path> SystemPaths(const fs::path& root) {
   HostConventions::Names patterns = AllNames(&HostConventions::system_paths);
   patterns.insert(patterns.end(), kSystemSettings.begin(), kSystemSettings.end());
@@ -61,7 +61,8 @@ std::string Stamp(const fs::path& path) {
                      fs::last_write_time(path, ignored).time_since_epoch().count());
 }
 
-// Installing or upgrading a program changes a folder on PATH, or a manager's list of versions.
+// Returns text that changes when a program is installed or upgraded, since that changes a folder on
+// PATH or a version manager's list.
 std::string Fingerprint(const Toolchain& toolchain, const fs::path& root) {
   std::string text = Stamp(root / "var/lib/dpkg/status");
   for (const auto& [name, value] : toolchain.env) text += fmt::format("{}={}\n", name, value);
@@ -111,7 +112,7 @@ void HostToolchain::AddInstallations(const UserInstallations& found) {
   }
 }
 
-Toolchain HostToolchain::With(const HostMounts& host_mounts) const {
+Toolchain HostToolchain::ToToolchain(const HostMounts& host_mounts) const {
   Toolchain toolchain = {.mounts = host_mounts.Mounts(), .env = env_, .caches = caches_};
   toolchain.fingerprint = Fingerprint(toolchain, "/");
   for (const fs::path& path : watched_) toolchain.fingerprint += Stamp(path);
@@ -129,7 +130,7 @@ absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root) {
   std::vector<fs::path> paths = SystemPaths(real_root);
   paths.emplace_back("opt");
   for (const fs::path& path : paths) {
-    // A link in the image means a path in the image, so none may be followed out here.
+    // A link in the image refers to a path in the image, so it must not be followed on the host.
     const fs::path outside = real_root / path;
     if (fs::canonical(outside.parent_path(), error) != outside.parent_path()) continue;
     if (const fs::path target = fs::read_symlink(outside, error); !error) {
@@ -138,7 +139,7 @@ absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root) {
       toolchain.mounts.push_back(Mount::ReadOnly(outside, "/" / path));
     }
   }
-  // musl reads no /etc/ld.so.preload, and passes over a library that is not there.
+  // musl does not read /etc/ld.so.preload. It ignores an LD_PRELOAD library that is missing.
   if (UsesMusl(real_root)) toolchain.env["LD_PRELOAD"] = launcher::kPreload;
   toolchain.fingerprint = Stamp(real_root) + Fingerprint(toolchain, real_root);
   return toolchain;

@@ -1,4 +1,4 @@
-// The programs that a run can use.
+// Decides which programs and libraries a run can use.
 #pragma once
 
 #include <string>
@@ -11,16 +11,17 @@
 
 namespace faultline::runner {
 
+// The mounts and variables that give a sandbox its programs.
 struct Toolchain {
   std::vector<Mount> mounts;
-  // PATH, and what the managers of toolchains need to find them.
+  // PATH, and the variables that toolchain managers need.
   Environment env;
   std::vector<PackageCache> caches;
-  // Changes when programs are installed or removed.
+  // This text changes when programs are installed or removed.
   std::string fingerprint;
 };
 
-// The host's system, and what is on its PATH.
+// The toolchain made of the host's system folders and the programs on its PATH.
 class HostToolchain {
  public:
   HostToolchain(const Environment& host_env, const fs::path& working_copy, const fs::path& cache);
@@ -28,8 +29,8 @@ class HostToolchain {
   HostMounts& host_mounts() { return host_mounts_; }
   const HostMounts& host_mounts() const { return host_mounts_; }
 
-  // `exposure` is this one's, or a copy with additions.
-  Toolchain With(const HostMounts& host_mounts) const;
+  // Returns the toolchain. `host_mounts` is this object's own, or a copy with additions.
+  Toolchain ToToolchain(const HostMounts& host_mounts) const;
 
  private:
   void AddInstallations(const UserInstallations& found);
@@ -40,7 +41,7 @@ class HostToolchain {
   std::vector<fs::path> watched_;
 };
 
-// A root folder, such as an unpacked image.
+// Returns the toolchain in a root folder, such as an unpacked container image.
 absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root);
 
 }  // namespace faultline::runner

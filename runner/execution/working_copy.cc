@@ -23,7 +23,8 @@ absl::Status WorkingCopy::Open() {
   const char* top = git_repository_workdir(repository_.get());
   if (top == nullptr) return absl::OkStatus();
   prefix_ = root_.lexically_relative(top);
-  // libgit2 cannot read a sparse or a split index. The ignore rules then decide alone.
+  // An error is ignored. libgit2 cannot read a sparse or split index, and IsUntracked then uses
+  // only the ignore rules.
   git_repository_index(index_.out(), repository_.get());
   return absl::OkStatus();
 }

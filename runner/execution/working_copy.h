@@ -1,3 +1,4 @@
+// Reads git's view of the user's working copy.
 #pragma once
 
 #include <string>
@@ -8,13 +9,13 @@
 
 namespace faultline::runner {
 
-// What git thinks of the paths of a user's checkout. They are relative to its root. Outside a
-// repository, nothing is tracked or ignored.
+// Reports which paths of a user's working copy git tracks or ignores. Paths are relative to the
+// working copy's root. Outside a repository, no path is tracked or ignored.
 class WorkingCopy {
  public:
   struct Entry {
     fs::path path;
-    // Follows links.
+    // True for a folder, and for a link to a folder.
     bool is_folder;
   };
 
@@ -31,17 +32,17 @@ class WorkingCopy {
   }
   bool IsRealFolder(const fs::path& path) const;
 
-  // Sorted, and without `.git`.
+  // Returns the folder's entries in sorted order, without `.git`.
   std::vector<Entry> Children(const fs::path& folder) const;
 
-  // Whether an absolute path is in another clone or work tree of this repository.
+  // Returns whether an absolute path is in another clone or work tree of this repository.
   bool IsInAnotherCheckout(const fs::path& folder) const;
 
  private:
   std::string NameOf(const fs::path& path) const { return (prefix_ / path).lexically_normal(); }
 
   fs::path root_;
-  // Of `root_` within the repository. Empty: there is none.
+  // The path of `root_` within the repository. It is empty if there is no repository.
   fs::path prefix_;
   git::Owned<git_repository, git_repository_free> repository_;
   git::Owned<git_index, git_index_free> index_;

@@ -11,7 +11,7 @@
 namespace faultline::git {
 namespace {
 
-// The names on the path, the last one without its ".git".
+// Splits a remote path into components, and removes ".git" from the last.
 std::vector<std::string_view> RemoteNames(std::string_view path) {
   std::vector<std::string_view> names = Split(path, '/');
   std::erase(names, "");
@@ -19,7 +19,7 @@ std::vector<std::string_view> RemoteNames(std::string_view path) {
   return names;
 }
 
-// Empty if the path cannot be examined.
+// Returns the components of the real path, or none if the path cannot be examined.
 std::vector<fs::path> LocalNames(const fs::path& path) {
   std::error_code ignored;
   const fs::path real = fs::weakly_canonical(path, ignored);
@@ -44,7 +44,7 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   static const RE2 kSsh(
       R"(ssh://(?:[\w.+-]+@)?([\w.-]+(?::\d+)?|\[[\da-fA-F:]+\](?::\d+)?)(/.*)?)");
   static const RE2 kScp(R"((?:[\w.+-]+@)?([\w.-]+):((?:/?[^/:].*)?))");
-  // What could lead a server elsewhere than the path seems to say.
+  // Matches anything that could make a server resolve the path to another repository.
   static const RE2 kUnsafePath(
       R"((?i)(^|/)\.\.?(/|$)|^-|%(2e|2f|5c|25|27|[01])|[\\'?#\x00-\x1f\x7f])");
 

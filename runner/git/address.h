@@ -1,4 +1,4 @@
-// The addresses by which git names repositories.
+// Parses and compares the addresses of git repositories.
 #pragma once
 
 #include <string>
@@ -8,28 +8,32 @@
 
 namespace faultline::git {
 
+// The address of a repository, in a form that a runner supports.
 struct Address {
   enum class Kind { kLocal, kHttps, kSsh };
 
-  // Reads an absolute path, or a file, HTTPS or SSH address, `git@host:path` too. Bad input for any
-  // other, for one with a password or token, and for one that a server might take for another.
+  // Parses an absolute path, a file, HTTPS or SSH URL, or `git@host:path`. Returns InvalidArgument
+  // for any other form, for an address with a password or token, and for a path that a server might
+  // resolve to another repository.
   static absl::StatusOr<Address> Parse(std::string_view text);
 
-  // Whether this is `outer` or lies beneath it. Local paths are compared with links resolved.
+  // Returns whether this address is `outer` or lies beneath it. Local paths are compared with links
+  // resolved.
   bool IsWithin(const Address& outer) const;
 
   Kind kind;
-  // As it was given.
+  // The address as it was passed to Parse.
   std::string text;
-  // In lower case, with the port unless that is the usual one.
+  // The host in lower case, followed by the port unless that is the default.
   std::string host;
   std::string path;
 };
 
-// The address without a password or token. An SSH user's name stays.
+// Returns the address without its password or token. An SSH user name is kept.
 std::string WithoutCredentials(std::string_view address);
 
-// Follows a submodule's `./` or `../` from its parent's address. Any other is returned as it is.
+// Resolves a submodule address that starts with `./` or `../` against its parent's address. Returns
+// any other address unchanged.
 std::string ResolveAddress(std::string_view parent, std::string_view submodule);
 
 }  // namespace faultline::git

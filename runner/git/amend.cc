@@ -7,7 +7,8 @@
 namespace faultline::git {
 namespace {
 
-// The first line of a commit names its tree, and that of a tag its target.
+// Copies a commit with another tree, or a tag with another target. Both objects name that id on
+// their first line.
 absl::StatusOr<Id> CopyWithTarget(Repository& repository, const Id& object, const Id& target) {
   Owned<git_odb, git_odb_free> objects;
   RETURN_IF_ERROR(Check(git_repository_odb(objects.out(), repository.raw()), "open the objects"));
@@ -24,10 +25,11 @@ absl::StatusOr<Id> CopyWithTarget(Repository& repository, const Id& object, cons
   return ToId(&oid);
 }
 
-// The tag objects on the way from a reference to the commit, if it leads there.
+// Returns the chain of tag objects from the commit out to the reference, or nullopt if the
+// reference does not lead to the commit.
 std::optional<std::vector<Id>> TagObjectsTo(const Repository& repository, const std::string& name,
                                             Id target, const Id& commit) {
-  // `packed-refs` says where a tag leads, which saves reading most of them.
+  // `packed-refs` records each tag's final target, so most tag objects need not be read.
   Owned<git_reference, git_reference_free> reference;
   if (git_reference_lookup(reference.out(), repository.raw(), name.c_str()) == 0) {
     const git_oid* peeled = git_reference_target_peel(reference.get());

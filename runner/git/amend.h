@@ -1,4 +1,4 @@
-// Making an edited tree look committed.
+// Amends a commit with an edited tree, so that git in the sandbox shows no uncommitted changes.
 #pragma once
 
 #include <map>
@@ -10,21 +10,23 @@
 
 namespace faultline::git {
 
-// Of a commit that Faultline makes of a working tree.
+// The message of the commit that Faultline makes of a working tree. FindEditSteps recognises stored
+// commits by this message, so it must not change.
 inline constexpr std::string_view kSnapshotMessage = "Uncommitted changes, as Faultline found them";
 
+// The result of Amend.
 struct AmendedHead {
   Id commit;
   // The tree of the commit before it was amended.
   Id unedited_tree = kEmptyTree;
-  // The new targets of the tags that led to that commit, by name.
+  // Maps the name of each tag that led to the original commit to its new target.
   std::map<std::string, Id> moved_tags;
-  // The commit and the tag objects that were made. Empty if the commit had the tree already.
+  // The new commit and tag objects. This list is empty if the commit already had the tree.
   std::vector<Id> new_objects;
 };
 
-// Gives the commit another tree, and keeps its parents, people, times and message. With no commit,
-// makes a first one. The same arguments give the same ids.
+// Returns a copy of the commit with another tree, and the same parents, author, committer, times
+// and message. If `commit` is empty, creates a root commit. The same arguments give the same ids.
 absl::StatusOr<AmendedHead> Amend(Repository& repository, const Id& commit, const Id& tree,
                                   const std::map<std::string, Id>& tags);
 

@@ -1,3 +1,4 @@
+// Answers whether a commit is an ancestor of others.
 #pragma once
 
 #include <queue>
@@ -9,11 +10,11 @@
 
 namespace faultline::git {
 
-// Some commits and all their ancestors, read only as far as questions require. Unlike libgit2's
-// walk, it stops without an error at the edge of a shallow clone.
+// The set of some commits and all their ancestors, read lazily. Unlike libgit2's revision walk, it
+// stops without an error at the boundary of a shallow clone.
 class Ancestry {
  public:
-  // The repository must outlive it.
+  // `repository` must outlive this object.
   Ancestry(const Repository& repository, const std::vector<Id>& tips);
 
   absl::StatusOr<bool> Contains(const Id& commit);
@@ -21,7 +22,7 @@ class Ancestry {
  private:
   const Repository& repository_;
   std::unordered_set<Id> members_;
-  // Members whose parents are not known yet, by their child's time, so that the newest come first.
+  // The members whose parents have not been read, ordered by their child's time, newest first.
   std::priority_queue<std::pair<absl::Time, Id>> unread_;
 };
 

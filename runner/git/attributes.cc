@@ -17,7 +17,7 @@
 namespace faultline::git {
 namespace {
 
-// The attribute files in the folders that hold any of the files, by path.
+// Returns the `.gitattributes` files of every ancestor folder of `files`, by path.
 absl::StatusOr<Entries> FindAttributeFiles(const Repository& repository, const Id& tree,
                                            const Changes& files) {
   std::set<std::string_view> folders = {""};
@@ -45,7 +45,8 @@ absl::StatusOr<std::string> JoinContents(const Repository& repository, const Ent
   return text;
 }
 
-// As in git, text that cannot be converted stays as it is.
+// Converts UTF-8 text to `encoding`. As in git, text that cannot be converted is returned
+// unchanged.
 std::string EncodeText(std::string text, std::string encoding) {
   constexpr std::size_t kMaxBytesOfCharacter = 4;
   if (text.empty()) return text;
@@ -63,21 +64,22 @@ std::string EncodeText(std::string text, std::string encoding) {
   char* from = input.data();
   char* to = output.data();
   std::size_t unread = input.size();
-  std::size_t room = output.size();
-  iconv(converter, &from, &unread, &to, &room);
+  std::size_t remaining_bytes = output.size();
+  iconv(converter, &from, &unread, &to, &remaining_bytes);
   if (unread > 0) return text;
-  output.resize(output.size() - room);
+  output.resize(output.size() - remaining_bytes);
   return output;
 }
 
 }  // namespace
 
-// A repository with the same objects, no folders, and only the attribute files in its index.
+// Looks up attributes in a temporary repository that shares the objects, has no work tree, and has
+// only the attribute files in its index.
 class Attributes::Rules {
  public:
   struct Values {
     bool in_lfs = false;
-    // By `eol` or `ident`.
+    // True if `eol` or `ident` changes the content.
     bool converted = false;
     std::string encoding;
   };
@@ -145,7 +147,7 @@ absl::StatusOr<Attributes> Attributes::Load(const Repository& repository, const 
                                             const Changes& files) {
   Attributes attributes(repository);
   ASSIGN_OR_RETURN(const Entries found, FindAttributeFiles(repository, tree, files));
-  // Most attribute files only mark text and binary files, and asking about each path takes time.
+  // Looking up each path is slow, so skip it if no attribute file mentions a conversion or Git LFS.
   ASSIGN_OR_RETURN(const std::string text, JoinContents(repository, found));
   attributes.may_use_lfs_ = Contains(text, "lfs");
   attributes.may_convert_ =
@@ -167,7 +169,8 @@ absl::StatusOr<std::string> Attributes::CheckOut(const std::string& path, const 
   if (!may_convert_) return repository_.ReadBlob(blob);
   ASSIGN_OR_RETURN(const Rules::Values values, rules_->Of(path));
   ASSIGN_OR_RETURN(std::string content, repository_.ReadBlob(blob));
-  // A file that was uploaded in UTF-16 has its line ends already, and they are not single bytes.
+  // Content with a NUL was uploaded in UTF-16 already, and converting its line ends would corrupt
+  // it.
   if (!values.encoding.empty() && content.find('\0') != std::string::npos) return content;
   if (values.converted) {
     ASSIGN_OR_RETURN(content, rules_->Convert(path, blob));

@@ -1,4 +1,4 @@
-// What a tree's `.gitattributes` files ask of a checkout.
+// Applies a tree's `.gitattributes` files to a checkout.
 #pragma once
 
 #include <memory>
@@ -11,11 +11,11 @@ namespace faultline::git {
 
 inline constexpr std::string_view kAttributesFile = ".gitattributes";
 
-// Only the tree counts: no setting of the repository, the user or the host does, so a tree is the
-// same on every runner. Use it from one thread at a time.
+// The attributes of one tree. Settings of the repository, the user and the host are ignored, so
+// that a tree is checked out the same on every runner. Not thread-safe.
 class Attributes {
  public:
-  // Answers for the paths of `files`, and for no others. The repository must outlive it.
+  // Loads the attributes for the paths of `files` only. `repository` must outlive the result.
   static absl::StatusOr<Attributes> Load(const Repository& repository, const Id& tree,
                                          const Changes& files);
 
@@ -24,7 +24,8 @@ class Attributes {
 
   absl::StatusOr<bool> IsInLfs(const std::string& path) const;
 
-  // A regular file's bytes after `ident`, `eol` and `working-tree-encoding`. No filter runs.
+  // Returns a regular file's bytes after applying `ident`, `eol` and `working-tree-encoding`. Runs
+  // no filter.
   absl::StatusOr<std::string> CheckOut(const std::string& path, const Id& blob) const;
 
  private:
@@ -35,7 +36,7 @@ class Attributes {
   const Repository& repository_;
   bool may_use_lfs_ = false;
   bool may_convert_ = false;
-  // Null unless one of those is set.
+  // This is null unless `may_use_lfs_` or `may_convert_` is set.
   std::unique_ptr<Rules> rules_;
 };
 

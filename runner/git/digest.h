@@ -1,3 +1,4 @@
+// An RAII wrapper for OpenSSL's message digests.
 #pragma once
 
 #include <openssl/evp.h>
@@ -8,14 +9,14 @@
 
 namespace faultline::git {
 
-// A hash of bytes that come in pieces.
+// Hashes bytes incrementally with OpenSSL.
 class Digest {
  public:
   explicit Digest(const EVP_MD* algorithm) { EVP_DigestInit(context_.get(), algorithm); }
 
   void Add(std::string_view bytes) { EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()); }
 
-  // As raw bytes.
+  // Returns the hash as raw bytes.
   std::string Finish() {
     std::string hash(EVP_MD_CTX_get_size(context_.get()), '\0');
     EVP_DigestFinal(context_.get(), reinterpret_cast<unsigned char*>(hash.data()), nullptr);

@@ -9,8 +9,8 @@
 namespace faultline::git {
 namespace {
 
-// The filter gives the pointer for a file of Git LFS, as git-lfs would, which a sandbox may lack.
-// Git runs it only on a file whose time or size differs from the index.
+// The `.git/config` of a checkout. Its filter computes a Git LFS pointer, since a sandbox may lack
+// git-lfs. Git runs the filter only on a file whose time or size differs from the index.
 constexpr const char* kConfig = R"([core]
 	repositoryformatversion = 0
 	filemode = true
@@ -28,7 +28,7 @@ constexpr const char* kConfig = R"([core]
 
 constexpr const char* kPackFolder = ".git/objects/pack";
 
-// What no later layer changes.
+// Writes the files that only the bottom layer has, since no later layer changes them.
 absl::Status WriteSkeleton(const GitFolderSpec& spec, const fs::path& git) {
   for (const char* name : {"info", "objects/info", "refs/heads", "refs/tags"}) {
     RETURN_IF_ERROR(MakeFolders(git / name));
@@ -51,12 +51,13 @@ absl::Status WriteReferences(const Repository& repository, const GitFolderSpec& 
   RETURN_IF_ERROR(WriteFile(git / "packed-refs", tags));
 
   if (!repository.shallow()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(std::string edge, ReadFile(repository.common_folder() / "shallow"));
-  if (head.commit != spec.head && Contains(edge, spec.head)) edge += head.commit + "\n";
-  return WriteFile(git / "shallow", edge);
+  ASSIGN_OR_RETURN(std::string shallow_commits, ReadFile(repository.common_folder() / "shallow"));
+  if (head.commit != spec.head && Contains(shallow_commits, spec.head))
+    shallow_commits += head.commit + "\n";
+  return WriteFile(git / "shallow", shallow_commits);
 }
 
-// Edits made objects that no alternate has.
+// Writes a pack of the objects that edits created, since no alternate has them.
 absl::Status WriteNewObjects(const Repository& repository, const GitFolderSpec& spec,
                              const AmendedHead& head, const fs::path& object_folder) {
   if (head.new_objects.empty()) return absl::OkStatus();
@@ -67,7 +68,7 @@ absl::Status WriteNewObjects(const Repository& repository, const GitFolderSpec& 
   return StorePack(pack, object_folder);
 }
 
-// Those are another tree's edits, and maybe another job's.
+// Hides the packs of lower layers, which hold another tree's edits and possibly another job's.
 absl::Status HideEarlierPacks(const Layer& layer) {
   const fs::path folder = layer.folder / kPackFolder;
   ASSIGN_OR_RETURN(const auto names, layer.beneath.Find(kPackFolder).List());

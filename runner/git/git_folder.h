@@ -1,4 +1,4 @@
-// The `.git` of a tree on disk.
+// Writes the `.git` folder of a checkout.
 #pragma once
 
 #include <map>
@@ -10,32 +10,35 @@
 
 namespace faultline::git {
 
-// Where a sandbox may have a file of further paths for git to ignore, in the form of a .gitignore.
+// The path in a sandbox of an optional file with more paths for git to ignore, in .gitignore
+// format.
 inline constexpr const char* kExcludesInside = "/run/faultline/git/exclude";
 
-// The text of that file for exactly these paths from the tree's root.
+// Returns .gitignore rules that match exactly these paths, which are relative to the tree's root.
 std::string ExcludeRules(const std::vector<fs::path>& paths);
 
+// What a checkout's `.git` must contain.
 struct GitFolderSpec {
-  // Empty: no commit yet.
+  // The commit to check out. It is empty if there is no commit.
   Id head;
-  // What the index and HEAD hold. If `head` has another tree, HEAD is that commit amended, and its
-  // tags move with it, so git shows no trace of the edits.
+  // The tree that the index and HEAD hold. If `head` has another tree, HEAD is an amended copy of
+  // `head` and its tags move with it, so that git shows no sign of the edits.
   Id tree;
-  // By their full names.
+  // Maps the full name of each tag to its target.
   std::map<std::string, Id> tags;
 
-  // These two must be the same in all layers of a stack. The first is for `info/exclude`.
+  // The content of `info/exclude`. It must be the same in all layers of a stack.
   std::string excludes;
-  // Where git will find the repository's object folders.
+  // The paths of the repository's object folders in a sandbox. They must be the same in all layers
+  // of a stack.
   std::vector<fs::path> alternates;
 };
 
-// Makes the layer's `.git`. It has none of the repository's settings, remotes, hooks or logs.
+// Writes the layer's `.git`, without the repository's settings, remotes, hooks or logs.
 absl::Status WriteGitFolder(Repository& repository, const GitFolderSpec& spec, const Layer& layer,
                             const IndexUpdates& files);
 
-// Lets the repository read the objects that edits made for a tree which this wrote.
+// Lets the repository read the packs of edited objects that WriteGitFolder put in `work_tree`.
 absl::Status ReadEditPacks(Repository& repository, const runner::FolderStack& work_tree);
 
 }  // namespace faultline::git

@@ -7,7 +7,7 @@
 namespace faultline::git {
 namespace {
 
-// A diff numbers an empty range by the line before it.
+// Converts a diff's range, which counts from 1 and numbers an empty range by the line before it.
 LineRange ToRange(int start, int lines) {
   const int begin = lines == 0 ? start : start - 1;
   return {begin, begin + lines};

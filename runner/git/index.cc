@@ -1,4 +1,4 @@
-// The format is that of gitformat-index(5), version 2. Only what this file wrote is read back.
+// The format is version 2 of gitformat-index(5). This code reads only indexes that it wrote itself.
 #include "runner/git/index.h"
 
 #include <fcntl.h>
@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t kCountAt = 8;
 constexpr std::size_t kHeaderBytes = 12;
 constexpr std::size_t kChecksumBytes = 20;
-// In an entry.
+// The offset of the path within an entry.
 constexpr std::size_t kPathAt = 62;
 
 template <typename Number>
@@ -38,13 +38,13 @@ uint32_t EntryCount(std::string_view index) {
   return count;
 }
 
-// `entries` starts with one.
+// Returns the path of the first entry in `entries`.
 std::string_view FirstPath(std::string_view entries) {
   const std::string_view rest = entries.substr(kPathAt);
   return rest.substr(0, rest.find('\0'));
 }
 
-// One to eight NULs end an entry.
+// Returns the size of an entry, which is padded with one to eight NULs.
 std::size_t EntryBytes(std::string_view path) {
   return (kPathAt + path.size() + 8) / 8 * 8;
 }
@@ -52,8 +52,8 @@ std::size_t EntryBytes(std::string_view path) {
 std::string EncodeEntry(const std::string& path, const IndexEntry& file) {
   constexpr std::size_t kMaxCountedPath = 0xfff;
   const timespec time = absl::ToTimespec(file.time);
-  // The zeros are the change time, the device, the inode, the owner and the group, which a sandbox
-  // shows otherwise than the host. Its git is set to ignore them.
+  // The change time, device, inode, owner and group are zero, since they differ between the host
+  // and a sandbox. The checkout's git is configured to ignore them.
   std::string encoded(8, '\0');
   encoded += BigEndian<uint32_t>(time.tv_sec) + BigEndian<uint32_t>(time.tv_nsec);
   encoded.append(8, '\0');
@@ -82,7 +82,8 @@ std::string_view TakeEntriesBefore(std::string_view& entries, std::string_view p
 
 absl::Status WriteUpdated(std::string_view entries, uint32_t count, const IndexUpdates& updates,
                           const fs::path& file) {
-  // The new entries are gathered in runs, and those between them are never copied.
+  // Each pair is a view of unchanged entries, which are not copied, and the new entries that follow
+  // them.
   std::deque<std::pair<std::string_view, std::string>> kept_then_new(1);
   for (const auto& [path, update] : updates) {
     if (const std::string_view kept = TakeEntriesBefore(entries, path); !kept.empty()) {

@@ -1,4 +1,4 @@
-// The small file that git holds in place of content that is kept in Git LFS.
+// Reads Git LFS pointers, the small files that git stores in place of large content.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,9 @@
 
 namespace faultline::git {
 
+// Identifies the content of one Git LFS file.
 struct LfsPointer {
-  // Whether this is a regular file with the very content. Reads it whole.
+  // Returns whether `file` has the pointer's size and SHA-256. Reads the whole file.
   bool Matches(const fs::path& file) const;
 
   // The SHA-256 of the content, in hex.
@@ -18,7 +19,7 @@ struct LfsPointer {
   uint64_t size = 0;
 };
 
-// Nothing if the entry is not a pointer.
+// Returns nullopt if the entry is not a pointer.
 absl::StatusOr<std::optional<LfsPointer>> ReadLfsPointer(const Repository& repository,
                                                          const Entry& entry);
 

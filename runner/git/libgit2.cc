@@ -11,7 +11,8 @@
 namespace faultline::git {
 namespace {
 
-// After `su` or `setpriv`, HOME can be another user's. libgit2 would then open no repository.
+// Ignores the user's git settings if HOME is inaccessible, as it can be after `su` or `setpriv`.
+// libgit2 would otherwise open no repository.
 void IgnoreForeignHome() {
   const std::string home = GetEnv("HOME");
   if (home.empty() || access(home.c_str(), X_OK) == 0) return;
@@ -27,15 +28,18 @@ void Initialize() {
   std::call_once(once, [] {
     git_libgit2_init();
     IgnoreForeignHome();
-    // The first four change nothing for a reader. Repository checks the values of the others.
+    // The first four extensions do not affect reading. Repository checks the values of the other
+    // two.
     std::array extensions = {"partialclone",   "preciousobjects", "relativeworktrees",
                              "worktreeconfig", "objectformat",    "refstorage"};
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
-    // Git distrusts other users' repositories for their hooks and filters. We run neither.
+    // Git distrusts other users' repositories because of their hooks and filters. Faultline runs
+    // neither.
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
-    // A tree of a partial clone can be edited without its blobs.
+    // This lets a tree of a partial clone be edited without its blobs.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
-    // By default, a folder of more than about a hundred names is unpacked anew for each lookup.
+    // By default, libgit2 inflates a tree of more than about a hundred entries again for each
+    // lookup.
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, std::size_t{4} << 20);
   });
 }

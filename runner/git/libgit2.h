@@ -1,4 +1,4 @@
-// Handles and errors, for the few files that call libgit2 themselves. No header includes this.
+// RAII handles and error conversion, for the files that call libgit2 directly.
 #pragma once
 
 #include <git2.h>
@@ -26,7 +26,7 @@ class Owned {
 
   T* get() const { return object_; }
 
-  // For the one call that makes the object.
+  // Returns the out-parameter for the libgit2 call that creates the object. Use it only once.
   T** out() { return &object_; }
 
  private:
@@ -48,13 +48,14 @@ class Buffer {
   git_buf buffer_ = GIT_BUF_INIT;
 };
 
-// Comes before any other use of the library. Thread-safe.
+// Initialises libgit2. Call it before any other use of the library. Thread-safe.
 void Initialize();
 
-// "cannot <action>: <what libgit2 says>" for a negative code. What is missing is NotFound.
+// Converts a negative libgit2 code to "cannot <action>: <libgit2's message>". GIT_ENOTFOUND becomes
+// NotFound.
 absl::Status Check(int code, std::string_view action);
 
-// Text that is no id gives the id of zeros, which names no object.
+// Converts an id. Text that is not an id gives the zero id, which names no object.
 git_oid ToOid(const std::string& id);
 std::string ToId(const git_oid* oid);
 

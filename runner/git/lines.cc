@@ -48,7 +48,7 @@ absl::StatusOr<std::string> UnifiedDiff(const std::string& path, std::string_vie
 
 absl::StatusOr<std::optional<std::string>> MergeLines(std::string_view base, std::string_view ours,
                                                       std::string_view theirs) {
-  // These hold for binary content too, which libgit2 never merges.
+  // These shortcuts also cover binary content, which libgit2 never merges.
   if (ours == base) return std::string(theirs);
   if (theirs == base || theirs == ours) return std::string(ours);
 

@@ -1,4 +1,4 @@
-// Comparing and merging text line by line. No attribute, driver or setting has a say.
+// Compares and merges text line by line. Git attributes, drivers and settings have no effect.
 #pragma once
 
 #include <cstdint>
@@ -11,14 +11,15 @@
 
 namespace faultline::git {
 
-// The numbers, from 1, of the lines of `after` that `before` lacks. None for binary content.
+// Returns the numbers, counted from 1, of the lines that `after` adds. Returns none for binary
+// content.
 absl::StatusOr<std::set<uint32_t>> AddedLines(std::string_view before, std::string_view after);
 
-// The changes as `git diff` shows them.
+// Returns the changes in the format of `git diff`.
 absl::StatusOr<std::string> UnifiedDiff(const std::string& path, std::string_view before,
                                         std::string_view after);
 
-// `base` with the changes of both sides. Nothing if they conflict.
+// Returns the three-way merge, or nullopt on a conflict.
 absl::StatusOr<std::optional<std::string>> MergeLines(std::string_view base, std::string_view ours,
                                                       std::string_view theirs);
 

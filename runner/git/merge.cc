@@ -16,11 +16,11 @@ namespace {
 
 using Index = Owned<git_index, git_index_free>;
 
-// As git's own merge.renameLimit.
+// This is the default of git's merge.renameLimit.
 constexpr unsigned kRenameLimit = 7000;
 
 git_merge_options Options() {
-  // A file whose driver is not known is merged as plain text.
+  // Unregister the built-in drivers. libgit2 merges a file with an unknown driver as plain text.
   static std::once_flag once;
   std::call_once(once, [] {
     git_merge_driver_unregister("union");
@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<Id>> MergeBases(const Repository& repository, const I
   return bases;
 }
 
-// The same for a shallow clone, at whose edge libgit2 gives up.
+// Finds the merge bases in a shallow clone, where libgit2 fails at the boundary.
 absl::StatusOr<std::vector<Id>> VisibleMergeBases(const Repository& repository, const Id& ours,
                                                   const Id& theirs) {
   Ancestry our_history(repository, {ours});
@@ -94,7 +94,7 @@ absl::Status MergeTrees(const Repository& repository, const Id& base, const Id& 
                "merge the change");
 }
 
-// For histories that cross, whose merge bases have to be merged first.
+// Merges commits that have several merge bases, which must be merged with each other first.
 absl::Status MergeRecursively(const Repository& repository, const Id& ours, const Id& theirs,
                               Index& index) {
   using Loaded = Owned<git_commit, git_commit_free>;

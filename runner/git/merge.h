@@ -1,4 +1,4 @@
-// Merging two commits in memory. No merge driver has a say: `merge=union` would hide real
+// Merges two commits in memory. Merge drivers are ignored, since `merge=union` would hide real
 // conflicts.
 #pragma once
 
@@ -9,14 +9,16 @@
 
 namespace faultline::git {
 
+// The tree of a merge, or its conflicts.
 struct MergeResult {
-  // Empty if there are conflicts.
+  // The merged tree. It is empty if there are conflicts.
   Id tree;
-  // Sorted.
+  // The conflicting paths, sorted.
   std::vector<std::string> conflicts;
 };
 
-// Follows renames. Bad input if the two share no history, or a shallow clone does not show it.
+// Merges with rename detection. Returns InvalidArgument if the commits have no common ancestor, or
+// a shallow clone lacks it.
 absl::StatusOr<MergeResult> Merge(Repository& repository, const Commit& ours, const Commit& theirs);
 
 }  // namespace faultline::git

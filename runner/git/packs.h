@@ -1,4 +1,4 @@
-// Packs: how objects travel from one repository to another.
+// Builds and stores git packs, which carry objects from one repository to another.
 #pragma once
 
 #include <set>
@@ -10,22 +10,22 @@
 
 namespace faultline::git {
 
-// Gathers objects for one pack, whose deltas refer to nothing outside it.
+// Collects objects into one self-contained pack.
 class PackBuilder {
  public:
-  // The repository must outlive it.
+  // `repository` must outlive this object.
   explicit PackBuilder(const Repository& repository) : repository_(repository) {}
 
-  // Adds the tree and its content, but for what one of `known` has at the same path.
+  // Adds the tree and its content, except for objects that a `known` tree has at the same path.
   absl::Status AddTree(const Id& tree, const std::vector<Id>& known);
 
-  // Adds the commit, and what it has that its parents lack.
+  // Adds the commit, and the objects of its tree that its parents lack.
   absl::Status AddCommit(const Commit& commit);
 
-  // Adds the object alone.
+  // Adds one object, without the objects that it refers to.
   void AddObject(const Id& id) { objects_.insert(id); }
 
-  // Empty if nothing was added.
+  // Returns the pack's bytes, or an empty string if nothing was added.
   absl::StatusOr<std::string> Finish() const;
 
  private:
@@ -33,8 +33,8 @@ class PackBuilder {
   std::set<Id> objects_;
 };
 
-// Checks and indexes a pack, and makes its objects part of an object folder, which need not exist.
-// Bad input if the bytes are no whole pack.
+// Verifies and indexes a pack, and stores it in an object folder, which is created if needed.
+// Returns InvalidArgument if the bytes are not a complete pack.
 absl::Status StorePack(std::string_view pack, const fs::path& object_folder);
 
 }  // namespace faultline::git

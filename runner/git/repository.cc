@@ -13,7 +13,7 @@
 namespace faultline::git {
 namespace {
 
-// Empty if there is no such path.
+// Returns the real path, or an empty path if `path` is null or does not exist.
 fs::path Canonical(const char* path) {
   std::error_code ignored;
   return path == nullptr ? fs::path() : fs::canonical(path, ignored);
@@ -120,7 +120,7 @@ absl::Status Repository::KeepNewObjectsInMemory() {
   return Check(code, "add an object store");
 }
 
-// Adding an object that exists would otherwise set the time of the file that holds it.
+// Stops libgit2 from updating the time of an object's file when that object is added again.
 void Repository::DisableObjectFreshening() {
   for (std::size_t index = 0; index < git_odb_num_backends(objects_.get()); ++index) {
     git_odb_backend* backend = nullptr;

@@ -1,4 +1,4 @@
-// Reading a git repository. An object that is missing is NotFound, here and throughout this folder.
+// Reads a git repository. Every function in this folder returns NotFound for a missing object.
 #pragma once
 
 #include <cstddef>
@@ -16,66 +16,73 @@ struct git_repository;
 
 namespace faultline::git {
 
-// An object's name: forty digits of lower-case hex.
+// An object id: forty lower-case hexadecimal digits.
 using Id = std::string;
 
 bool IsId(std::string_view text);
 
+// A copy of the fields of a commit.
 struct Commit {
   Id id;
   Id tree;
-  // A shallow clone may lack them.
+  // A shallow clone may lack the parent commits.
   std::vector<Id> parents;
   std::string message;
   std::string author;
-  // When it was committed.
+  // The committer's time.
   absl::Time time;
 };
 
-// Never changes anything on disk: new objects live in memory, as long as it does. Use it from one
-// thread at a time.
+// An open git repository. It never writes to disk: new objects are kept in memory until it is
+// destroyed. Not thread-safe.
 class Repository {
  public:
-  // A work tree's root or a git folder. Bad input if it is neither, or has a format we cannot read.
+  // Opens the root of a work tree, or a git folder. Returns InvalidArgument if the path is neither,
+  // or the repository's format is unsupported.
   static absl::StatusOr<Repository> Open(const fs::path& path);
 
-  // Likewise, but searches upwards.
+  // Opens the repository that contains `inside`, and fails as Open does.
   static absl::StatusOr<Repository> Discover(const fs::path& inside);
 
-  // Has objects alone: no folders, references or settings.
+  // Creates an empty repository that has only objects, and no folders, references or settings.
   static absl::StatusOr<Repository> InMemory();
 
-  // Has no commits, and a plain folder for its work tree. Its git folder is made in `scratch`.
+  // Creates a repository without commits whose work tree is `folder`. Its git folder is created in
+  // `scratch`.
   static absl::StatusOr<Repository> ForPlainFolder(const fs::path& folder, const fs::path& scratch);
 
-  // Empty if the repository is bare.
+  // Returns an empty path if the repository is bare.
   const fs::path& work_tree() const { return work_tree_; }
   const fs::path& git_folder() const { return git_folder_; }
-  // What linked work trees share. Elsewhere it is the git folder.
+  // Returns the folder that linked work trees share. Without linked work trees, it is the git
+  // folder.
   const fs::path& common_folder() const { return common_folder_; }
 
-  // Every folder that objects are read from, alternates too.
+  // Returns every folder that objects are read from, including alternates.
   const std::vector<fs::path>& object_folders() const { return object_folders_; }
   absl::Status AddAlternate(const fs::path& folder);
-  // Reads from the pack of this index file too, which does not make its folder one of those.
+  // Also reads objects from the pack with this index file. The pack's folder is not added to
+  // object_folders().
   absl::Status ReadPack(const fs::path& index);
 
   bool shallow() const;
   bool partial() const;
 
-  // For a shallow or partial clone, a sentence on how to get the rest, with a space before it.
+  // Returns advice on how to fetch the rest of a shallow or partial clone, with a leading space.
+  // Returns an empty string for a complete clone.
   std::string IncompleteCloneAdvice() const;
 
-  // Empty if it is not set.
+  // Returns the value of a git setting, or an empty string if it is not set.
   std::string Setting(const std::string& name) const;
 
-  // The commit that git would take the revision for. If there is none, bad input that names it.
+  // Returns the commit that git would resolve the revision to, or InvalidArgument if there is none.
   absl::StatusOr<Id> Resolve(const std::string& revision) const;
 
-  // What the references under a prefix such as "refs/tags/" point at, by their full names.
+  // Returns the targets of the references under a prefix such as "refs/tags/", by full name.
   absl::StatusOr<std::map<std::string, Id>> References(const std::string& prefix) const;
 
-  // The name that a symbolic reference stands for. Empty for any other.
+  // Returns the name that a symbolic reference points to, or an empty string for any other
+  // reference.
   std::string SymbolicTarget(const std::string& reference) const;
 
   bool Has(const Id& object) const;
@@ -84,11 +91,11 @@ class Repository {
   absl::StatusOr<std::string> ReadBlob(const Id& id) const;
 
   absl::StatusOr<Id> AddBlob(std::string_view content);
-  // The same arguments give the same id.
+  // Adds a commit in memory. The same arguments give the same id.
   absl::StatusOr<Id> AddCommit(const Id& tree, const std::vector<Id>& parents,
                                std::string_view message);
 
-  // For the other files of this folder.
+  // Returns libgit2's handle, for use by the other files of this folder.
   git_repository* raw() const { return repository_.get(); }
 
  private:

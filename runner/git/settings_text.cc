@@ -7,7 +7,7 @@
 
 namespace faultline::git {
 
-// libgit2 1.5 reads settings only from a path.
+// The text goes through a file in memory, since libgit2 1.5 reads settings only from a path.
 absl::StatusOr<Fd> OpenSettingsText(git_config** config, std::string_view text) {
   Initialize();
   Fd file(memfd_create("git-settings", MFD_CLOEXEC));

@@ -1,4 +1,4 @@
-// Settings in git's format that are not in a file, such as a committed `.lfsconfig`.
+// Reads git settings from a string, such as the content of a committed `.lfsconfig`.
 #pragma once
 
 #include <string>
@@ -10,10 +10,11 @@ struct git_config;
 
 namespace faultline::git {
 
-// Makes a config object, which the caller frees. The returned file must outlive it.
+// Creates a config object, which the caller must free. The returned file must outlive the object.
 absl::StatusOr<Fd> OpenSettingsText(git_config** config, std::string_view text);
 
-// Empty if the text does not set it, cannot be parsed, or includes other files.
+// Returns the setting's value. Returns an empty string if the text does not set it, cannot be
+// parsed, or includes other files.
 std::string ReadSettingFromText(std::string_view text, const std::string& name);
 
 }  // namespace faultline::git

@@ -1,3 +1,4 @@
+// Parses the patterns of a sparse checkout.
 #pragma once
 
 #include <set>
@@ -12,12 +13,12 @@ class SparseCone {
   // `patterns` is the text of `info/sparse-checkout`.
   explicit SparseCone(std::string_view patterns);
 
-  // Whether the work tree is meant to have this file.
+  // Returns whether the sparse checkout includes this file.
   bool Contains(const std::string& path) const;
 
  private:
-  // Each starts and ends with a slash. The files directly in the first are there, and all in those
-  // that are not also in the second.
+  // Each folder starts and ends with a slash. The checkout includes the files directly in
+  // `folders_`, and their subfolders too unless they are listed in `without_subfolders_`.
   std::set<std::string> folders_;
   std::set<std::string> without_subfolders_;
 };

@@ -12,7 +12,7 @@
 namespace faultline::git {
 namespace {
 
-// Stands in for an index that libgit2 cannot read: a split or a sparse one.
+// Fills an index from a tree, to replace a split or sparse index, which libgit2 cannot read.
 absl::Status ReadTreeIntoIndex(Repository& repository, const git_tree* tree,
                                Owned<git_index, git_index_free>& index) {
   RETURN_IF_ERROR(Check(git_index_new(index.out()), "create an index"));
@@ -20,7 +20,7 @@ absl::Status ReadTreeIntoIndex(Repository& repository, const git_tree* tree,
   return Check(git_repository_set_index(repository.raw(), index.get()), "use an index");
 }
 
-// Nothing unless the index is sparse, which an empty extension says.
+// Returns nullopt unless the index is sparse, which an empty "sdir" extension marks.
 std::optional<SparseCone> ConeOfSparseIndex(const Repository& repository) {
   constexpr std::string_view kExtension("sdir\0\0\0\0", 8);
   const fs::path& folder = repository.git_folder();
@@ -33,7 +33,8 @@ bool SkipsWorkTree(git_index* index, const char* path) {
   return entry != nullptr && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
 }
 
-// libgit2 runs no filter, so it compares the content of a file in Git LFS with its pointer.
+// Returns whether a modified file is only the content of its Git LFS pointer. libgit2 runs no
+// filter, so it reports such a file as changed.
 bool IsContentOfPointer(const Repository& repository, const git_diff_delta& delta) {
   if (delta.status != GIT_DELTA_MODIFIED || delta.old_file.mode != delta.new_file.mode)
     return false;

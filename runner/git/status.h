@@ -1,4 +1,4 @@
-// What a work tree holds beyond its commit. Paths are from the work tree's root.
+// Lists the uncommitted changes of a work tree. Paths are relative to the work tree's root.
 #pragma once
 
 #include <map>
@@ -8,15 +8,16 @@
 
 namespace faultline::git {
 
-// Adds lines of a .gitignore, for as long as this Repository lives.
+// Adds .gitignore rules, which last until the Repository is destroyed.
 absl::Status Ignore(Repository& repository, const std::string& rules);
 
 bool IsIgnored(const Repository& repository, const std::string& path);
 
+// Whether git tracks a path.
 enum class Tracked { kNo, kYes };
 
-// The paths at which the work tree may differ from the tree, but for ignored ones and those that a
-// sparse checkout leaves out. Of a submodule, only the commit counts.
+// Returns the paths at which the work tree may differ from `tree`. Omits ignored paths and paths
+// outside a sparse checkout. A submodule differs only if its commit does.
 absl::StatusOr<std::map<std::string, Tracked>> ListUncommitted(Repository& repository,
                                                                const Id& tree);
 

@@ -40,7 +40,7 @@ std::optional<Entry> AsFile(const std::optional<Entry>& entry) {
   return IsFolder(entry) ? std::nullopt : entry;
 }
 
-// A tree's entries in the order of their names, with nothing copied.
+// A view of a tree's entries, sorted by name.
 class Folder {
  public:
   struct Item {
@@ -64,7 +64,7 @@ class Folder {
 
   const std::vector<Item>& items() const { return items_; }
 
-  // Those of the items that the other folder does not have just so.
+  // Returns the items that `other` lacks, or has with another id or mode.
   std::vector<Item> Without(const Folder& other) const {
     std::vector<Item> rest;
     std::ranges::set_difference(items_, other.items_, std::back_inserter(rest), Precedes);
@@ -83,6 +83,7 @@ class Folder {
   std::vector<Item> items_;
 };
 
+// Compares two trees recursively, and collects the changes.
 class Comparison {
  public:
   explicit Comparison(const Repository& repository) : repository_(repository) {}
@@ -138,7 +139,8 @@ absl::StatusOr<Id> AddTree(Repository& repository, const Entries& entries) {
   return ToId(&oid);
 }
 
-// Removals come first, so that one set of updates can turn a file into a folder or the reverse.
+// Applies updates to one folder. Removals come first, so that one set of updates can turn a file
+// into a folder or the reverse.
 absl::StatusOr<Id> UpdateFolder(Repository& repository, const Id& tree, const Updates& updates,
                                 const std::string& prefix) {
   ASSIGN_OR_RETURN(Entries entries, ListTree(repository, tree));
@@ -170,7 +172,8 @@ absl::StatusOr<Id> UpdateFolder(Repository& repository, const Id& tree, const Up
   return AddTree(repository, entries);
 }
 
-// Empty files are all alike, which says nothing of where one went.
+// Builds a tree of the files for rename detection. Empty files are left out, since they all match
+// each other.
 absl::Status LoadRenameCandidates(Repository& repository, const Entries& files, Tree& tree) {
   Updates candidates;
   for (const auto& [path, entry] : files) {
@@ -210,7 +213,8 @@ absl::StatusOr<std::optional<Entry>> FindChild(const Repository& repository, con
 
 absl::StatusOr<std::optional<Entry>> FindFile(const Repository& repository, const Id& tree,
                                               std::string_view path) {
-  // Step by step, to tell a path that is not there from a folder that the clone lacks.
+  // Look up one component at a time, to tell a missing path from a tree object that the clone
+  // lacks.
   std::optional<Entry> found = Entry{Mode::kFolder, tree};
   for (const std::string_view name : Split(path, '/')) {
     if (!IsFolder(found) || !IsAllowedName(name)) return std::nullopt;
@@ -252,7 +256,7 @@ absl::StatusOr<std::map<std::string, std::string>> FindRenames(Repository& repos
             "compare trees"));
   git_diff_find_options options = GIT_DIFF_FIND_OPTIONS_INIT;
   options.flags = GIT_DIFF_FIND_RENAMES;
-  // Past its limit, libgit2 silently stops looking.
+  // libgit2 silently stops detecting renames beyond this limit.
   options.rename_limit = std::numeric_limits<int32_t>::max();
   RETURN_IF_ERROR(Check(git_diff_find_similar(diff.get(), &options), "find renamed files"));
 

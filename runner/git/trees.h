@@ -1,4 +1,4 @@
-// Reading, comparing and editing trees. Paths are relative and use `/`.
+// Reads, compares and edits git trees. Paths are relative and use `/`.
 #pragma once
 
 #include <map>
@@ -10,9 +10,10 @@
 
 namespace faultline::git {
 
-// Every repository has this tree.
+// The id of the empty tree, which every repository has.
 inline constexpr const char* kEmptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 
+// The kinds of tree entries, with git's numbers for them.
 enum class Mode {
   kFolder = 0040000,
   kRegular = 0100644,
@@ -21,31 +22,34 @@ enum class Mode {
   kSubmodule = 0160000,
 };
 
+// One entry of a tree, without its name.
 struct Entry {
   Mode mode;
   Id id;
 
-  // Regular or executable.
+  // Returns true for a regular or executable file.
   bool is_file() const { return mode == Mode::kRegular || mode == Mode::kExecutable; }
   bool operator==(const Entry&) const = default;
 };
 
 using Entries = std::map<std::string, Entry>;
 
-// What is directly in the tree, by name.
+// Returns the tree's direct entries, by name.
 absl::StatusOr<Entries> ListTree(const Repository& repository, const Id& tree);
 
-// The files, links and submodules at any depth, by path.
+// Returns the files, links and submodules at any depth, by path.
 absl::StatusOr<Entries> ListFiles(const Repository& repository, const Id& tree);
 
-// Whatever is directly in the tree under this name.
+// Returns the tree's direct entry with this name, or nullopt.
 absl::StatusOr<std::optional<Entry>> FindChild(const Repository& repository, const Id& tree,
                                                std::string_view name);
 
-// The file, link or submodule at a path. Nothing for a folder.
+// Returns the file, link or submodule at a path. Returns nullopt if the path is missing or is a
+// folder.
 absl::StatusOr<std::optional<Entry>> FindFile(const Repository& repository, const Id& tree,
                                               std::string_view path);
 
+// The two sides of a changed path. A side is nullopt if the file does not exist there.
 struct Change {
   std::optional<Entry> before;
   std::optional<Entry> after;
@@ -53,23 +57,25 @@ struct Change {
 
 using Changes = std::map<std::string, Change>;
 
-// The files, links and submodules that differ, by path. Equal folders are not read. Bad input past
-// a million paths or a depth of 256, which a few small objects can spell.
+// Returns the files, links and submodules that differ, by path. Identical folders are not read.
+// Returns InvalidArgument beyond a million paths or a depth of 256, since a few small objects can
+// expand to that size.
 absl::StatusOr<Changes> Compare(const Repository& repository, const Id& before, const Id& after);
 
-// New entries by path. None removes the file, if there is one.
+// Maps each path to its new entry, or to nullopt to remove the file if it exists.
 using Updates = std::map<std::string, std::optional<Entry>>;
 
-// The tree after the updates, without folders that they left empty. Bad input for a path that git
-// does not allow, or at which a file and a folder would meet.
+// Returns the updated tree, without the folders that the updates left empty. Returns
+// InvalidArgument for a path that git does not allow, or that would be both a file and a folder.
 absl::StatusOr<Id> UpdateTree(Repository& repository, const Id& tree, const Updates& updates);
 
-// For each of the removed files that is at least half like an added one, the added one's path.
+// Maps the path of each removed file to that of an added file that is at least 50% similar.
 absl::StatusOr<std::map<std::string, std::string>> FindRenames(Repository& repository,
                                                                const Entries& removed,
                                                                const Entries& added);
 
-// Whether a tree may hold an entry of this name: not `..`, `.git` or the like.
+// Returns whether a tree may hold an entry with this name. Names such as `..` and `.git` are
+// refused.
 bool IsAllowedName(std::string_view name);
 
 }  // namespace faultline::git

@@ -13,7 +13,7 @@
 namespace faultline::git {
 namespace {
 
-// Returns the size of what it wrote.
+// Writes a file, a link or a submodule's empty folder, and returns its size.
 absl::StatusOr<uint64_t> WriteEntry(const Repository& repository, const Attributes& attributes,
                                     const std::string& name, const Entry& entry,
                                     const fs::path& path) {
@@ -31,7 +31,7 @@ absl::StatusOr<uint64_t> WriteEntry(const Repository& repository, const Attribut
   return content.size();
 }
 
-// Returns the size.
+// Writes the content of a Git LFS file or its placeholder, and returns its size.
 absl::StatusOr<uint64_t> WriteLfsFile(const LfsFile& file, Mode mode, const fs::path& path) {
   std::error_code error;
   if (file.content.empty()) {
@@ -45,7 +45,8 @@ absl::StatusOr<uint64_t> WriteLfsFile(const LfsFile& file, Mode mode, const fs::
   return file.size;
 }
 
-// Git can hold folders without files, which a work tree does not.
+// Returns whether the entry is or contains a file. Git can store a folder without files, but does
+// not check it out.
 absl::StatusOr<bool> HasFiles(const Repository& repository, const Entry& entry) {
   if (entry.mode != Mode::kFolder) return true;
   ASSIGN_OR_RETURN(const Entries entries, ListTree(repository, entry.id));
@@ -56,13 +57,14 @@ absl::StatusOr<bool> HasFiles(const Repository& repository, const Entry& entry) 
   return false;
 }
 
-// Finds where the files that a tree has lost need whiteouts.
+// Collects and writes the whiteouts that hide removed files.
 class Whiteouts {
  public:
   Whiteouts(const Repository& repository, const Id& tree)
       : repository_(repository), items_{{"", Entry{Mode::kFolder, tree}}} {}
 
-  // The outermost part of the path at which the tree has nothing gets one, unless it is covered.
+  // Records a whiteout at the shortest prefix of the path that the new tree lacks. None is needed
+  // if the new tree has a file or a link at a prefix.
   absl::Status Remove(std::string_view path) {
     std::optional<Entry> item = items_.at("");
     std::string prefix;
@@ -97,7 +99,7 @@ class Whiteouts {
   }
 
   const Repository& repository_;
-  // What the work tree has at the paths that were looked up.
+  // The new tree's entry at each path that was looked up. A nullopt entry needs a whiteout.
   std::map<std::string, std::optional<Entry>> items_;
 };
 

@@ -1,4 +1,4 @@
-// Putting a tree's files on disk.
+// Writes a tree's files to disk.
 #pragma once
 
 #include <cstdint>
@@ -14,38 +14,40 @@
 
 namespace faultline::git {
 
-// An empty folder that is to lie on others, and so turn their tree into a new one.
+// An empty folder that will be stacked on earlier layers, to turn their tree into a new one.
 struct Layer {
   fs::path folder;
-  // What was written for the earlier tree. Empty: that is the empty tree.
+  // The layers of the earlier tree. No layers means the empty tree.
   runner::FolderStack beneath;
 };
 
-// What is written in place of a Git LFS pointer.
+// The content to write in place of a Git LFS pointer.
 struct LfsFile {
-  // Empty if the content cannot be had. The file is then all zeros, and takes no room.
+  // The file to copy. If it is empty, the content is unavailable, and a sparse file of zeros is
+  // written.
   fs::path content;
   uint64_t size = 0;
 };
 
+// What WriteWorkTree must write.
 struct WorkTreeSpec {
   Id tree;
   // The paths to write or remove.
   const Changes& changes;
-  // By path. Other pointers are written as they are.
+  // The Git LFS files, by path. Other pointers are written unchanged.
   const std::map<std::string, LfsFile>& lfs_files;
-  // The modification time of the file at a path.
+  // Returns the modification time to give the file at a path.
   std::function<absl::Time(const std::string& path)> time_of;
-  // Beyond this, it is bad input.
+  // WriteWorkTree returns InvalidArgument if it writes more bytes than this.
   uint64_t max_bytes;
 };
 
-// Writes files as the tree's attributes ask. A submodule is an empty folder, and what the tree no
-// longer has is a whiteout. Returns what that changes in the index.
+// Writes the changed files with the tree's attributes applied. A submodule becomes an empty folder,
+// and a removed path becomes a whiteout. Returns the matching updates to the index.
 absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const WorkTreeSpec& spec,
                                            const Layer& layer, const std::stop_token& stop);
 
-// Follows no link.
+// Sets the time of the path itself, without following a link.
 absl::Status SetModificationTime(const fs::path& path, absl::Time time);
 
 }  // namespace faultline::git

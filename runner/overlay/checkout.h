@@ -1,3 +1,4 @@
+// The tree that runner/source writes and runner/execution mounts.
 #pragma once
 
 #include <map>
@@ -10,32 +11,33 @@
 
 namespace faultline::runner {
 
-// A tree on disk. It is shared between runs, so nothing may write to it.
+// A tree on disk. Runs share it, so it must not be modified.
 struct Checkout {
   // The git tree id, after all edits.
   std::string tree_id;
 
-  // With the tree id, tells apart checkouts on which a build could give different output.
+  // Distinguishes checkouts of one tree id on which a build could give different output.
   std::string variant;
 
-  // The submodules and Git LFS files whose content cannot be had, and why, by path. An empty folder
-  // or a file without that content stands in for each.
+  // Maps each submodule or Git LFS file whose content is unavailable to the reason. The checkout
+  // has an empty folder or a placeholder file at that path.
   std::map<std::string, std::string> missing_content;
-  // Those of the gaps that another runner might not have, each with the error that declines a task.
+  // The paths of `missing_content` that another runner might be able to fetch, each with the error
+  // that declines the task.
   std::map<std::string, absl::Status> declining_errors;
 
   // The files, with their modes, links and submodules, and a `.git` without credentials.
   FolderStack files;
 
-  // The git object folders that `.git` refers to by absolute path. For git to work in a sandbox,
-  // each is mounted read-only at its `inside` path.
+  // A git object folder that `.git` refers to by absolute path. For git to work in a sandbox, the
+  // folder must be mounted read-only at `inside`.
   struct ObjectFolder {
     fs::path outside;
     fs::path inside;
   };
   std::vector<ObjectFolder> object_folders;
 
-  // Keeps all of these folders in the cache for as long as a copy of it lives.
+  // Keeps all the checkout's folders in the cache while a copy of this pointer exists.
   std::shared_ptr<const void> pin;
 };
 

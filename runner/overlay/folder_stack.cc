@@ -8,10 +8,11 @@
 namespace faultline::runner {
 namespace {
 
-// As many as the kernel follows.
+// The kernel follows at most this many links in a path.
 constexpr int kMaxLinks = 40;
 
-// What one layer has. A whiteout, or what cannot be examined, is `unknown`.
+// Returns the type of a path in one layer. A whiteout, or a path that cannot be examined, is
+// `unknown`.
 fs::file_type TypeOf(const fs::path& path) {
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) {
@@ -69,30 +70,30 @@ FolderStack::Item FolderStack::Root() const {
 }
 
 FolderStack::Item FolderStack::Find(const fs::path& path) const {
-  std::vector<Item> trail = {Root()};
-  std::deque<fs::path> ahead(path.begin(), path.end());
+  std::vector<Item> parents = {Root()};
+  std::deque<fs::path> remaining(path.begin(), path.end());
   int links = 0;
-  while (!ahead.empty()) {
-    const fs::path name = std::move(ahead.front());
-    ahead.pop_front();
-    const bool leads_out = name.is_absolute() || (name == ".." && trail.size() == 1);
-    if (leads_out || !trail.back().is_folder()) return {};
+  while (!remaining.empty()) {
+    const fs::path name = std::move(remaining.front());
+    remaining.pop_front();
+    const bool leads_out = name.is_absolute() || (name == ".." && parents.size() == 1);
+    if (leads_out || !parents.back().is_folder()) return {};
     if (name.empty() || name == ".") continue;
     if (name == "..") {
-      trail.pop_back();
+      parents.pop_back();
       continue;
     }
-    Item item = trail.back().Child(name);
+    Item item = parents.back().Child(name);
     if (item.type() != fs::file_type::symlink) {
-      trail.push_back(std::move(item));
+      parents.push_back(std::move(item));
       continue;
     }
     std::error_code error;
     const fs::path target = fs::read_symlink(item.on_host(), error);
     if (error || ++links > kMaxLinks) return {};
-    ahead.insert(ahead.begin(), target.begin(), target.end());
+    remaining.insert(remaining.begin(), target.begin(), target.end());
   }
-  return std::move(trail.back());
+  return std::move(parents.back());
 }
 
 FolderStack FolderStack::Within(const fs::path& folder) const {

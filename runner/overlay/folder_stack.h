@@ -1,4 +1,4 @@
-// Folders that lie on each other, read on the host as overlayfs shows them in a sandbox.
+// Reads a stack of overlay layers on the host, as overlayfs would merge them in a sandbox.
 #pragma once
 
 #include <sys/stat.h>
@@ -12,21 +12,23 @@
 
 namespace faultline::runner {
 
-// Folders of one name merge, and anything else covers what the layers beneath have of its name. A
-// whiteout does so without being seen. Paths are relative, and none leads out of the stack.
+// A merged view of layers. Folders with the same name merge, and any other entry hides that name in
+// the layers beneath. A whiteout hides the name and is not visible itself. Paths are relative, and
+// cannot lead out of the stack.
 class FolderStack {
  public:
-  // What the stack has at one path.
+  // The merged entry at one path, which may not exist.
   class Item {
    public:
     bool exists() const { return !sources_.empty(); }
     bool is_folder() const { return type_ == fs::file_type::directory; }
     fs::file_type type() const { return type_; }
 
-    // Where it is, if it exists. A folder has more in the layers beneath.
+    // Returns the item's path in its topmost layer. The item must exist. A folder may have more
+    // entries in lower layers.
     const fs::path& on_host() const { return sources_.front(); }
 
-    // These find nothing in what is no folder.
+    // Child and List find nothing unless the item is a folder.
     Item Child(const fs::path& name) const;
     absl::StatusOr<std::set<std::string>> List() const;
 
@@ -34,7 +36,7 @@ class FolderStack {
     friend class FolderStack;
 
     fs::file_type type_ = fs::file_type::not_found;
-    // The top one first.
+    // The item's path in each layer that contributes to it, top first.
     std::vector<fs::path> sources_;
   };
 
@@ -43,26 +45,28 @@ class FolderStack {
 
   void Push(fs::path layer) { layers_.push_back(std::move(layer)); }
 
-  // The bottom one first.
+  // Returns the layers, bottom first.
   const std::vector<fs::path>& layers() const { return layers_; }
 
   Item Root() const;
 
-  // Follows links, for as long as they are relative and stay inside.
+  // Returns the item at a path. Follows links that are relative and stay inside the stack.
   Item Find(const fs::path& path) const;
 
-  // The same layers from one of their folders on.
+  // Returns the stack whose root is a folder of this stack.
   FolderStack Within(const fs::path& folder) const;
 
-  // Whether this stack, laid on `folder`, would hide more of it than a merged copy would: a layer
-  // that removes a path removes it from everything beneath.
+  // Returns whether mounting this stack on top of `folder` would hide paths that a merged copy of
+  // the stack would not. That happens because a layer that removes a path removes it from
+  // everything beneath.
   bool WhiteoutsHidePartOf(const fs::path& folder) const;
 
  private:
   std::vector<fs::path> layers_;
 };
 
-// Unimplemented where the kernel, before Linux 5.8, or the file system refuses to make one.
+// Creates an overlayfs whiteout. Returns Unimplemented if the file system, or a kernel before Linux
+// 5.8, refuses.
 absl::Status MakeWhiteout(const fs::path& path);
 
 bool IsWhiteout(const struct stat& status);

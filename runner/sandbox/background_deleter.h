@@ -1,3 +1,4 @@
+// Cleans up after runs in the background.
 #pragma once
 
 #include <condition_variable>
@@ -8,15 +9,15 @@
 
 namespace faultline::runner {
 
-// Destroys objects on a thread of its own. Taking down an overlay syncs the disk beneath it, and a
-// scratch folder can hold many files; no result should wait for either. Thread-safe.
+// Destroys objects on a background thread, so that no result waits for an unmount, which syncs the
+// disk, or for the removal of a large scratch folder. Thread-safe.
 class BackgroundDeleter {
  public:
   BackgroundDeleter();
-  // Finishes the backlog.
+  // Waits until every queued object has been destroyed.
   ~BackgroundDeleter() = default;
 
-  // Waits only if the backlog is long.
+  // Queues the object for destruction. Blocks only while the queue is full.
   void DeleteLater(std::shared_ptr<void> resources);
 
  private:

@@ -21,11 +21,11 @@ extern "C" const faultline::EmbeddedFile kShimProgram;
 namespace faultline::runner {
 namespace {
 
-// The same user inside, whoever runs the runner, so that tests behave the same everywhere.
+// The user id inside every sandbox. It is fixed so that tests behave the same on every runner.
 constexpr std::string_view kUserId = "1000";
 constexpr std::string_view kName = "faultline";
 
-// Sealed, and open for reading from its start.
+// Returns a sealed file in memory with this content, positioned at its start.
 absl::StatusOr<Fd> MemoryFile(std::string_view content) {
   Fd fd(memfd_create("faultline-shim", MFD_CLOEXEC | MFD_ALLOW_SEALING));
   if (!fd.valid()) return SystemError("create a file in memory");
@@ -37,14 +37,14 @@ absl::StatusOr<Fd> MemoryFile(std::string_view content) {
   return fd;
 }
 
-// Arguments, and the descriptors that they name.
+// Builds bubblewrap's arguments, and the table of descriptors that they refer to.
 class CommandLine {
  public:
   void Add(std::initializer_list<std::string_view> words) {
     process_.argv.insert(process_.argv.end(), words.begin(), words.end());
   }
 
-  // These return the child's number for the descriptor.
+  // PassBorrowed and PassOwned return the descriptor's number in the child.
   int PassBorrowed(const Fd& fd) {
     process_.fds[next_fd_] = fd.get();
     return next_fd_++;
@@ -82,12 +82,13 @@ std::vector<Mount> StandardMounts() {
   };
 }
 
-// Copying such a file into the sandbox's root takes less time than mounting it.
+// Opens a small file that is not executable, and otherwise returns an invalid descriptor. Copying
+// such a file into the sandbox is faster than mounting it.
 Fd OpenIfSmallData(const fs::path& path) {
-  constexpr off_t kMaxBytes = 256 << 10;
+  constexpr off_t kMaxCopiedBytes = 256 << 10;
   struct stat status{};
   const bool small_data = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-                          (status.st_mode & S_IXUSR) == 0 && status.st_size <= kMaxBytes;
+                          (status.st_mode & S_IXUSR) == 0 && status.st_size <= kMaxCopiedBytes;
   return small_data ? Open(path, O_RDONLY).value_or(Fd()) : Fd();
 }
 
@@ -104,11 +105,11 @@ absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
   return MakeFolders(work);
 }
 
-// `spare` is a path in the scratch folder for this mount's own use.
+// `private_folder` is a path in the scratch folder that only this mount uses.
 absl::Status AddMount(const Mount& mount, const Mount* parent_mount, const fs::path& private_folder,
                       bool overlays, CommandLine& command) {
-  // bubblewrap follows links on the way to a mount point, and a layer's links are not ours. Real
-  // folders on top of all layers take that way out of their hands.
+  // bubblewrap follows links on the way to a mount point, and a layer's links are untrusted. Real
+  // folders in the upper layer hide any such link.
   if (parent_mount != nullptr && parent_mount->kind == Mount::Kind::kLayered) {
     const fs::path point = mount.inside.lexically_relative(parent_mount->inside);
     RETURN_IF_ERROR(ForceFolders(parent_mount->outside, point));
@@ -150,7 +151,7 @@ absl::Status AddMount(const Mount& mount, const Mount* parent_mount, const fs::p
 
 absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool overlays,
                        CommandLine& command) {
-  // In this order, every mount comes after those that hold it.
+  // Sorting by path puts every mount after the mounts that contain it.
   std::map<fs::path, Mount> mounts;
   for (const Mount& mount : StandardMounts()) mounts.insert_or_assign(mount.inside, mount);
   for (const Mount& mount : spec.mounts) mounts.insert_or_assign(mount.inside, mount);
@@ -165,10 +166,10 @@ absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool ov
                              scratch / fmt::format("mount-{}", ++number), overlays, command));
     parent_mounts.push_back(&mount);
   }
-  // To the kernel, root's sandbox is still root's: it could set the host's sysctls, which
-  // bubblewrap leaves writable.
+  // The kernel still treats a sandbox that root starts as root's, so it could set the host's
+  // sysctls, which bubblewrap leaves writable.
   if (geteuid() == 0) command.Add({"--remount-ro", "/proc"});
-  // These two live in memory, where the cap on disk would not see them.
+  // /dev and / are in memory, where the disk cap would not count writes.
   command.Add({"--remount-ro", "/dev", "--remount-ro", "/"});
   return absl::OkStatus();
 }
@@ -191,10 +192,10 @@ absl::StatusOr<shim::Step> PlanStep(const Step& step, int output_fd) {
   return planned;
 }
 
-// Returns the runner's end of each step's output.
+// Passes the plan to the shim. Returns the read end of each step's output pipe.
 absl::StatusOr<std::vector<Fd>> AddPlan(const SandboxSpec& spec, const Cgroup* cgroup,
                                         CommandLine& command) {
-  // These paths stop at a NUL, as the kernel would.
+  // c_str() truncates these paths at a NUL, as the kernel would.
   shim::Plan plan = {.max_file_bytes = HardFileLimit(spec.caps),
                      .collect_from = spec.collect_from.c_str(),
                      .collect_to = spec.collect_to.c_str(),
@@ -237,7 +238,7 @@ absl::StatusOr<Bubblewrap> Bubblewrap::Create(fs::path program) {
 absl::StatusOr<StartedSandbox> Bubblewrap::Start(const SandboxSpec& spec, const fs::path& scratch,
                                                  const Cgroup* cgroup, bool overlays) const {
   CommandLine command;
-  // The control socket does the job of --die-with-parent, which is racy and follows a thread.
+  // The control socket replaces --die-with-parent, which is racy and follows the parent thread.
   command.Add({program_.native(), "--unshare-user", "--unshare-pid", "--unshare-ipc",
                "--unshare-uts", "--uid", kUserId, "--gid", kUserId, "--hostname", kName,
                "--cap-drop", "ALL", "--new-session", "--as-pid-1"});

@@ -1,4 +1,4 @@
-// Turning a spec into a bubblewrap process.
+// Starts a bubblewrap process for a SandboxSpec.
 #pragma once
 
 #include <string>
@@ -14,22 +14,22 @@ namespace faultline::runner {
 // A started sandbox, with the shim as its first process.
 struct StartedSandbox {
   Process bubblewrap;
-  // See shim::kControlFd.
+  // The runner's end of the control socket. See shim::kControlFd.
   Fd control;
-  // What bubblewrap and the shim have to say when they fail.
+  // The standard error of bubblewrap and the shim.
   Fd diagnostics;
-  // One for each step.
+  // The output pipe of each step.
   std::vector<Fd> outputs;
-  // What the scratch folder held before the sandbox could write to it.
+  // The scratch folder's disk usage before the sandbox started.
   uint64_t initial_disk_bytes = 0;
 };
 
-// Thread-safe.
+// Starts sandboxes with the embedded shim and the system call filter. Thread-safe.
 class Bubblewrap {
  public:
   static absl::StatusOr<Bubblewrap> Create(fs::path program);
 
-  // `cgroup` may be null. Without `overlays`, layered mounts are copies.
+  // Starts a sandbox. `cgroup` may be null. If `overlays` is false, layered mounts are copied.
   absl::StatusOr<StartedSandbox> Start(const SandboxSpec& spec, const fs::path& scratch,
                                        const Cgroup* cgroup, bool overlays) const;
 

@@ -12,10 +12,10 @@
 namespace faultline::runner {
 namespace {
 
-// In version 2, the child that takes the processes of the parent.
+// In cgroup v2, the parent's processes move into a child cgroup with this name.
 constexpr std::string_view kRunnerLeaf = "faultline-runner";
 
-bool Lists(std::string_view list, char separator, std::string_view item) {
+bool ListContains(std::string_view list, char separator, std::string_view item) {
   return std::ranges::count(Split(list, separator), item) > 0;
 }
 
@@ -28,7 +28,7 @@ absl::Status Set(const fs::path& file, std::string_view value) {
   return WithContext(WriteAll(fd, value), file.string());
 }
 
-// Whether a file of "name count" lines has a count above zero for this name.
+// Returns whether a file of "name count" lines has a count above zero for this name.
 bool HasEventCount(const fs::path& file, std::string_view name) {
   const std::string text = ReadFile(file).value_or("");
   return std::ranges::any_of(Lines(text), [&](std::string_view line) {
@@ -37,23 +37,24 @@ bool HasEventCount(const fs::path& file, std::string_view name) {
   });
 }
 
-// The folder of our cgroup for a version 1 controller or, given none, for version 2.
+// Returns the folder of this process's cgroup for a v1 controller, or for v2 if `controller` is
+// empty.
 std::optional<fs::path> OwnFolder(std::string_view membership, std::string_view mountinfo,
                                   std::string_view controller) {
   fs::path own;
   for (const std::string_view line : Lines(membership)) {
     const std::vector<std::string_view> fields = Split(line, ':');
-    if (fields.size() >= 3 && Lists(fields[1], ',', controller)) {
+    if (fields.size() >= 3 && ListContains(fields[1], ',', controller)) {
       own = line.substr(fields[0].size() + fields[1].size() + 2);
     }
   }
   for (const std::string_view line : Lines(mountinfo)) {
-    // ID PARENT DEVICE ROOT MOUNT-POINT ... - TYPE SOURCE OPTIONS
+    // A line is: ID PARENT DEVICE ROOT MOUNT-POINT ... - TYPE SOURCE OPTIONS
     const std::vector<std::string_view> fields = Split(line, ' ');
     if (fields.size() < 10 || !IsWithin(own, fields[3])) continue;
     const std::string_view type = fields[fields.size() - 3];
     if (controller.empty() ? type == "cgroup2"
-                           : type == "cgroup" && Lists(fields.back(), ',', controller)) {
+                           : type == "cgroup" && ListContains(fields.back(), ',', controller)) {
       const fs::path below = own.lexically_relative(fields[3]);
       return below == "." ? fs::path(fields[4]) : fields[4] / below;
     }
@@ -63,7 +64,7 @@ std::optional<fs::path> OwnFolder(std::string_view membership, std::string_view 
 
 absl::Status DelegateControllers(const fs::path& parent, bool may_move_others) {
   ASSIGN_OR_RETURN(const std::string offered, ReadFile(parent / "cgroup.controllers"));
-  if (!Lists(Trim(offered), ' ', "memory") || !Lists(Trim(offered), ' ', "pids")) {
+  if (!ListContains(Trim(offered), ' ', "memory") || !ListContains(Trim(offered), ' ', "pids")) {
     return Fault("{} lacks the memory or the pids controller", parent.string());
   }
   const auto delegate = [&] { return Set(parent / "cgroup.subtree_control", "+memory +pids"); };
@@ -75,7 +76,8 @@ absl::Status DelegateControllers(const fs::path& parent, bool may_move_others) {
   }
   RETURN_IF_ERROR(MakeFolders(parent / kRunnerLeaf));
   for (const std::string_view pid : Lines(members)) {
-    // One that has just ended needs no moving, and any other failure shows below.
+    // Errors are ignored. A process may just have ended, and any other failure makes delegate()
+    // fail.
     Set(parent / kRunnerLeaf / "cgroup.procs", pid).IgnoreError();
   }
   return delegate();
@@ -125,7 +127,8 @@ absl::StatusOr<Cgroup> Cgroup::Create(const CgroupParent& parent, const Caps& ca
 
 absl::Status Cgroup::Add(const fs::path& parent) {
   ASSIGN_OR_RETURN(LockedFolder folder, LockedFolder::Create(parent, RemoveCgroup));
-  // Moving a lone thread spares the kernel a global lock that takes milliseconds to get.
+  // In v1, moving a single thread through `tasks` avoids a global kernel lock that takes
+  // milliseconds.
   ASSIGN_OR_RETURN(Fd join_fd,
                    Open(folder.path() / (version2_ ? "cgroup.procs" : "tasks"), O_WRONLY));
   folders_.push_back(std::move(folder));

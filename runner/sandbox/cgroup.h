@@ -1,4 +1,4 @@
-// Caps on memory and processes, by cgroups beneath this process's own.
+// Caps a run's memory and processes with cgroups beneath this process's own.
 #pragma once
 
 #include <string_view>
@@ -10,19 +10,19 @@
 
 namespace faultline::runner {
 
-// Where the cgroups of runs are made.
+// The cgroup folders in which the cgroups of runs are created.
 struct CgroupParent {
-  // Reads the contents of /proc/self/cgroup and /proc/self/mountinfo.
+  // Finds this process's cgroup from the contents of /proc/self/cgroup and /proc/self/mountinfo.
   static absl::StatusOr<CgroupParent> Locate(std::string_view membership,
                                              std::string_view mountinfo);
 
-  // Locates this process's cgroup, readies it for children and sweeps it. Version 2 allows no
-  // process in a parent, so this one moves into a child; others are moved only if
-  // `may_move_others`.
+  // Finds this process's cgroup, prepares it for children, and removes abandoned children. In v2 a
+  // parent may hold no process, so this process moves into a child. Other processes are moved only
+  // if `may_move_others` is true.
   static absl::StatusOr<CgroupParent> SetUpForThisProcess(bool may_move_others);
 
   bool version2 = false;
-  // The same folder in version 2.
+  // In v2, `memory` and `pids` are the same folder.
   fs::path memory;
   fs::path pids;
 };
@@ -32,7 +32,7 @@ class Cgroup {
  public:
   static absl::StatusOr<Cgroup> Create(const CgroupParent& parent, const Caps& caps);
 
-  // A process with one thread joins by writing "0" to each of these.
+  // Returns the files to which a single-threaded process writes "0" to join the cgroups.
   const std::vector<Fd>& join_fds() const { return join_fds_; }
 
   bool RanOutOfMemory() const;

@@ -45,7 +45,7 @@ void VisitTree(const fs::path& path, const std::function<void(const struct stat&
 }
 
 uint64_t DiskUsage(const fs::path& path) {
-  // Empty files use up a disk too.
+  // Each entry counts as at least this size, since empty files use disk space too.
   constexpr uint64_t kMinEntryBytes = 512;
   uint64_t bytes = 0;
   VisitTree(path, [&](const struct stat& status) {
@@ -70,7 +70,7 @@ absl::Status CopyOver(const fs::path& from, const fs::path& to) {
     return IsWhiteout(status) ? RemoveTree(to) : absl::OkStatus();
   }
 
-  // Build tools go by these.
+  // Keep the times, since build tools compare them.
   const std::array<timespec, 2> times = {status.st_atim, status.st_mtim};
   if (utimensat(AT_FDCWD, to.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) != 0) {
     return SystemError("copy " + from.string());

@@ -1,3 +1,4 @@
+// Explains how to fix a host on which the sandbox does not work.
 #pragma once
 
 #include <string>
@@ -7,7 +8,8 @@
 
 namespace faultline::runner {
 
-// How to mend a host on which the sandbox failed with this message. `sysctl` is /proc/sys.
+// Returns advice on how to fix a host on which bubblewrap failed with this message. `sysctl` is the
+// path of /proc/sys.
 std::string HostAdvice(std::string_view failure, const fs::path& sysctl = "/proc/sys");
 
 }  // namespace faultline::runner

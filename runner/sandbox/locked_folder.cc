@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kPrefix = "faultline-run-";
 
-// NotFound if the folder is gone or is another's.
+// Locks the folder. Returns NotFound if it has been removed or another owner has locked it.
 absl::StatusOr<Fd> LockFolder(const fs::path& path) {
   ASSIGN_OR_RETURN(Fd fd, Open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
   if (flock(fd.get(), LOCK_EX | LOCK_NB) != 0) {
@@ -31,7 +31,7 @@ absl::StatusOr<LockedFolder> LockedFolder::Create(const fs::path& parent, Remove
     if (mkdir(path.c_str(), 0700) != 0) return SystemError("create " + path.string());
     absl::StatusOr<Fd> lock = LockFolder(path);
     if (lock.ok()) return LockedFolder(std::move(path), *std::move(lock), remove);
-    // A sweep may get in between the two calls.
+    // NotFound means that RemoveAbandoned took the folder between mkdir and the lock, so try again.
     if (!absl::IsNotFound(lock.status())) return lock.status();
   }
 }

@@ -1,3 +1,4 @@
+// Temporary folders that are cleaned up even after a crash.
 #pragma once
 
 #include <utility>
@@ -6,15 +7,16 @@
 
 namespace faultline::runner {
 
-// A folder or a cgroup that is removed with this object or, if its process is killed first, by a
-// later sweep. Several processes may share a parent.
+// A uniquely named folder or cgroup that is locked while this object exists, and removed with it.
+// If the process is killed, a later RemoveAbandoned removes it. Several processes may share a
+// parent folder.
 class LockedFolder {
  public:
   using Remover = absl::Status (*)(const fs::path&);
 
   static absl::StatusOr<LockedFolder> Create(const fs::path& parent, Remover remove);
 
-  // Removes the claimed folders in `parent` whose owners are gone, and nothing else.
+  // Removes the folders that Create made in `parent` and that are no longer locked.
   static void RemoveAbandoned(const fs::path& parent, Remover remove);
 
   LockedFolder(LockedFolder&&) = default;
@@ -28,7 +30,7 @@ class LockedFolder {
       : path_(std::move(path)), lock_(std::move(lock)), remove_(remove) {}
 
   fs::path path_;
-  // The folder itself, locked.
+  // The descriptor of the folder, which holds the lock.
   Fd lock_;
   Remover remove_;
 };

@@ -1,4 +1,4 @@
-// The file system of a sandbox.
+// Describes the mounts of a sandbox.
 #pragma once
 
 #include <string>
@@ -8,17 +8,18 @@
 
 namespace faultline::runner {
 
+// One mount. `outside` is a path on the host, and `inside` is a path in the sandbox.
 struct Mount {
   static Mount ReadOnly(fs::path outside, fs::path inside);
-  // Writes are kept in `outside`, which must lie in the run's scratch folder.
+  // Writes go to `outside`, which must be in the run's scratch folder.
   static Mount Writable(fs::path outside, fs::path inside);
-  // The folders of `layers` merged, the last on top, and never changed. `changes` is created in the
-  // run's scratch folder. It ends up with the changes alone where there are overlays, and else with
-  // the whole changed copy.
+  // Merges `layers`, the last on top, without modifying them. Writes go to `changes`, which is
+  // created in the run's scratch folder. With overlays it ends up holding only the changes, and
+  // without them a complete modified copy.
   static Mount Layered(std::vector<fs::path> layers, fs::path changes, fs::path inside);
-  // Writable. Also hides what another mount has there.
+  // Mounts a writable empty folder, which hides what another mount has at that path.
   static Mount EmptyFolder(fs::path inside);
-  // Read-only. Also replaces what another mount has there.
+  // Mounts a read-only file, which replaces what another mount has at that path.
   static Mount File(std::string content, fs::path inside);
   static Mount Link(fs::path target, fs::path inside);
 
@@ -31,7 +32,8 @@ struct Mount {
   std::string content;
 };
 
-// Whether `path` is `folder` or lies beneath it, going by the names alone.
+// Returns whether `path` is `folder` or lies beneath it. Compares the text only, and resolves no
+// link.
 bool IsWithin(const fs::path& path, const fs::path& folder);
 
 }  // namespace faultline::runner

@@ -26,13 +26,14 @@ std::vector<fs::path> NumberedEntries(const fs::path& folder) {
   return entries;
 }
 
+// The fields of /proc/PID/stat that are used.
 struct Stat {
   bool runnable = false;
   uint64_t cpu_ticks = 0;
   uint32_t threads = 0;
 };
 
-// All zero if the task has gone.
+// Reads /proc/PID/stat. Returns zeros if the task has exited.
 Stat ReadStat(const fs::path& task) {
   const std::string text = ReadFile(task / "stat").value_or("");
   const std::size_t name_end = text.rfind(") ");
@@ -40,7 +41,7 @@ Stat ReadStat(const fs::path& task) {
   const std::vector<std::string_view> fields =
       Split(std::string_view(text).substr(name_end + 2), ' ');
   if (fields.size() < 18) return {};
-  // As proc(5) numbers them.
+  // Fields are numbered as in proc(5).
   const auto field = [&](int number) { return Number(fields[number - 3]); };
   return {.runnable = fields[0] == "R",
           .cpu_ticks = field(14) + field(15) + field(16) + field(17),
@@ -48,7 +49,7 @@ Stat ReadStat(const fs::path& task) {
 }
 
 void AddMemory(const fs::path& process, ProcessStats& stats) {
-  // SIZE RESIDENT SHARED ..., in pages.
+  // statm holds SIZE RESIDENT SHARED ..., in pages.
   const std::string text = ReadFile(process / "statm").value_or("");
   const std::vector<std::string_view> fields = Split(text, ' ');
   if (fields.size() < 3) return;
@@ -64,7 +65,8 @@ ProcessStats ReadProcessStats(const fs::path& proc) {
     const Stat stat = ReadStat(process);
     stats.cpu_time += absl::Seconds(stat.cpu_ticks) / sysconf(_SC_CLK_TCK);
     if (process.filename() == "1") {
-      // The shim counts against no cap, but an observed call waits while the shim waits for a CPU.
+      // The shim counts against no cap. Its waits for a CPU do count, since observed calls wait for
+      // the shim.
       stats.runnable_threads += stat.runnable ? 1 : 0;
       continue;
     }

@@ -1,4 +1,4 @@
-// Measuring a sandbox's processes through its own /proc.
+// Measures a sandbox's processes through the sandbox's own /proc.
 #pragma once
 
 #include <cstdint>
@@ -8,30 +8,32 @@
 
 namespace faultline::runner {
 
+// Totals over the processes of a sandbox.
 struct ProcessStats {
   uint32_t threads = 0;
-  // On a CPU, or waiting for one.
+  // The number of threads that are running or waiting for a CPU.
   uint32_t runnable_threads = 0;
-  // Counts shared pages once for each process that has them.
+  // Resident memory, with shared pages counted once for each process that maps them.
   uint64_t resident_bytes = 0;
-  // Without files and shared memory.
+  // Resident memory, without mapped files and shared memory.
   uint64_t anonymous_bytes = 0;
-  // So far, ended processes included.
+  // The CPU time used so far, including that of processes that have exited.
   absl::Duration cpu_time;
 };
 
 ProcessStats ReadProcessStats(const fs::path& proc);
 
-// Counts shared pages once, and leaves out cached files. Slower than a census.
+// Returns the bytes of memory in use, with shared pages counted once and cached files left out. It
+// is slower than ReadProcessStats.
 uint64_t ProportionalMemory(const fs::path& proc);
 
-// Estimates, from a series of censuses, how much sooner a run would be where it is if it had the
-// machine's CPUs to itself. Its own threads keeping each other waiting is no loss.
+// Estimates, from samples of ProcessStats, how much time a run has lost to other users of the
+// machine's CPUs. Time that the run's own threads make each other wait is not counted.
 class StarvationMeter {
  public:
   explicit StarvationMeter(uint32_t cpus) : cpus_(cpus) {}
 
-  // `interval` is the time since the last census.
+  // Adds a sample. `interval` and `cpu_time_used` are measured since the previous sample.
   void Add(absl::Duration interval, uint32_t runnable_threads, absl::Duration cpu_time_used);
 
   absl::Duration TimeLost() const;
@@ -43,7 +45,7 @@ class StarvationMeter {
   absl::Duration cpu_used_;
 };
 
-// The number of CPUs that this process may use.
+// Returns the number of CPUs that this process may use.
 uint32_t UsableCpus();
 
 }  // namespace faultline::runner

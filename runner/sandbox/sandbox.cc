@@ -28,7 +28,8 @@ absl::StatusOr<std::optional<CgroupParent>> FindCgroups(CgroupUse use) {
 
 }  // namespace
 
-// The members are destroyed last to first, which is the only order that works.
+// The order of the members matters: the process must end before its cgroup and its folder are
+// removed.
 struct Scratch::Resources {
   explicit Resources(LockedFolder locked) : folder(std::move(locked)) {}
   ~Resources() {
@@ -74,7 +75,7 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Create(SandboxOptions options)
 
   absl::Status tested = sandbox->TestWithOverlaysOrCopies();
   if (!tested.ok() && sandbox->cgroups_ && options.cgroups != CgroupUse::kRequired) {
-    // Being allowed to make cgroups is no promise of being allowed to move processes into them.
+    // A process that may create cgroups may still be forbidden to move processes into them.
     sandbox->cgroups_.reset();
     tested = sandbox->TestWithOverlaysOrCopies();
   }
@@ -90,8 +91,8 @@ absl::Status Sandbox::TestWithOverlaysOrCopies() {
   return SelfTest();
 }
 
-// Asks for a program that is not there. Only a sandbox that was set up in full can say so, and it
-// needs nothing of the host's own programs.
+// Runs a program that does not exist. Only a fully set-up sandbox can report that, and the test
+// needs none of the host's programs.
 absl::Status Sandbox::SelfTest() {
   ASSIGN_OR_RETURN(Scratch scratch, NewScratch());
   const fs::path layer = scratch.path() / "layer";

@@ -1,4 +1,4 @@
-// Runs untrusted commands in isolation. docs/sandbox.md has the promises and the limits.
+// Runs untrusted commands in isolation. docs/sandbox.md lists the guarantees and the limits.
 #pragma once
 
 #include <memory>
@@ -13,27 +13,31 @@
 
 namespace faultline::runner {
 
+// Whether caps are enforced with cgroups. The alternative is rlimits.
 enum class CgroupUse { kRequired, kIfAvailable, kNever };
 
+// The options of Sandbox::Create.
 struct SandboxOptions {
-  // An absolute path for the runs' scratch folders. Several processes may share it.
+  // The absolute path of the folder that holds the runs' scratch folders. Several processes may
+  // share it.
   fs::path scratch_folder;
   fs::path bubblewrap = "bwrap";
   CgroupUse cgroups = CgroupUse::kIfAvailable;
 };
 
-// All that one run leaves on the host. It is cleared away soon after this object is destroyed,
-// which must happen before its Sandbox is.
+// Owns one run's folder, cgroup and bubblewrap process. They are removed in the background after
+// this object is destroyed. It must not outlive its Sandbox.
 class Scratch {
  public:
   Scratch(Scratch&&) = default;
   Scratch& operator=(Scratch&&) = delete;
   ~Scratch();
 
-  // Empty at first. What the run adds to it counts against its cap on disk.
+  // Returns the scratch folder, which starts empty. What the run adds to it counts against the disk
+  // cap.
   const fs::path& path() const;
 
-  // Waits until the run's mounts are gone, after which its changes can serve as a layer.
+  // Waits until the run's mounts are gone. Its changes can then be used as a layer.
   absl::Status AwaitUnmount();
 
  private:
@@ -46,21 +50,24 @@ class Scratch {
   BackgroundDeleter* deleter_;
 };
 
-// Thread-safe.
+// Runs each SandboxSpec in a new bubblewrap sandbox. Thread-safe.
 class Sandbox {
  public:
-  // Sweeps what killed runners left behind, and starts one sandbox as a test. The error of a host
-  // that cannot isolate runs is FailedPrecondition, and says how to mend it.
+  // Removes what killed runners left behind, and starts one sandbox as a self-test. On a host that
+  // cannot isolate runs, returns FailedPrecondition with advice on how to fix the host.
   static absl::StatusOr<std::unique_ptr<Sandbox>> Create(SandboxOptions options);
 
   absl::StatusOr<Scratch> NewScratch();
 
-  // At most once for each scratch. When it returns a result, or Cancelled after a stop, no process
-  // of the steps is left. Whatever the steps do is a result.
+  // Runs the steps. Call it at most once for each Scratch. Any behaviour of the steps gives a
+  // result, never an error. Returns Cancelled after a stop request. In both cases, none of the
+  // steps' processes is left.
   absl::StatusOr<SandboxResult> Run(const SandboxSpec& spec, Scratch& scratch,
                                     const std::stop_token& stop = {});
 
-  // False if bubblewrap, the kernel or the scratch folder's file system cannot do them.
+  // Returns false if layered mounts are copied because overlays do not work here. Overlays need
+  // bubblewrap 0.11, Linux 5.11, and a scratch folder on a file system that can be an upper layer.
+  // A container's root, which is an overlay itself, cannot be one, whatever bubblewrap's version.
   bool has_overlays() const { return overlays_; }
 
   v1::Enforcement enforcement() const;
@@ -73,7 +80,7 @@ class Sandbox {
 
   const fs::path scratch_folder_;
   const Bubblewrap bubblewrap_;
-  // These two are settled by the self-test.
+  // The self-test decides `cgroups_` and `overlays_`.
   std::optional<CgroupParent> cgroups_;
   bool overlays_ = true;
   BackgroundDeleter deleter_;

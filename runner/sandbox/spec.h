@@ -1,4 +1,4 @@
-// What to run in a sandbox, and what came of it.
+// The input and the result of a sandbox run.
 #pragma once
 
 #include <cstddef>
@@ -16,69 +16,78 @@
 
 namespace faultline::runner {
 
-// For all the processes of a sandbox together.
+// Resource limits, each for all the processes of a sandbox together.
 struct Caps {
   uint64_t memory_bytes = uint64_t{8} << 30;
-  // Threads count too.
+  // Threads count as processes.
   uint32_t processes = 4096;
   uint64_t disk_bytes = uint64_t{16} << 30;
   uint64_t output_bytes = uint64_t{2} << 30;
 };
 
+// One command to run in a sandbox.
 struct Step {
   // A first word without a slash is looked up on the PATH of `env`, inside the sandbox.
   std::vector<std::string> argv;
-  // The whole environment.
+  // The complete environment. Nothing is inherited.
   Environment env;
   fs::path directory = "/";
-  // For a service: until it is up.
+  // For a service, this is the time allowed until it is up.
   absl::Duration timeout = absl::Minutes(10);
-  // Make up for time spent waiting for a CPU, to at most a few times the timeout.
+  // If true, time spent waiting for a CPU extends the timeout, to at most a few times its length.
   bool extend_if_starved = false;
 
-  // A service must stay up to the end. It is up once its loopback port, if it has one, is open.
+  // A service must keep running until the last step ends. It is up once its loopback port, if it
+  // has one, is open.
   bool service = false;
   uint16_t port = 0;
 
-  // Takes standard output and error, merged.
+  // Receives standard output and standard error, merged.
   std::function<void(std::string_view)> output;
 };
 
+// Everything that one sandbox mounts and runs.
 struct SandboxSpec {
-  // All that can be seen, besides /proc, /dev, an empty /tmp and a few generated files in /etc.
+  // Everything that the steps can see, besides /proc, /dev, an empty /tmp and a few generated files
+  // in /etc.
   std::vector<Mount> mounts;
-  // Run in order, until the last one ends or an earlier one fails. The last is no service.
+  // The steps run in order, until the last one ends or an earlier one fails. The last must not be a
+  // service.
   std::vector<Step> steps;
   Caps caps;
 
-  // A file, a folder or a glob, from the last step's directory. A folder stands for the *.xml at
-  // any depth in it. The files that the step writes there are packed, as shim/collected_files.h
-  // says, into `collect_to`, a path inside. A single file is removed before the step. Empty: none.
+  // A file, a folder or a glob, relative to the last step's directory. A folder means the *.xml
+  // files at any depth in it. The matching files that the step writes are packed into `collect_to`,
+  // a path inside the sandbox, in the format of shim/collected_files.h. A single file is removed
+  // before the step. If this path is empty, nothing is collected.
   fs::path collect_from;
   fs::path collect_to;
 
-  // A path inside. If it is set, the last step is observed, and the result has its trace.
+  // A path inside the sandbox. If it is set, the last step is observed, and the result has its
+  // trace.
   fs::path observed_folder;
-  // Paths cost far more to observe than programs. Without them, the trace's paths mean nothing.
+  // If false, only programs are observed, which costs far less, and the trace's paths must be
+  // ignored.
   bool observe_paths = true;
 
   bool dangerously_share_the_network = false;
 };
 
+// How a sandbox's steps ended, and what they used.
 struct SandboxResult {
-  // The step that `ending` is about.
+  // The index of the step that `termination` describes.
   std::size_t step = 0;
   Termination termination;
-  // Of that step.
+  // The wall time of that step.
   absl::Duration duration;
-  // Of all steps.
+  // The CPU time of all steps.
   absl::Duration cpu_time;
   uint64_t peak_memory_bytes = 0;
-  // Of the last step.
+  // The trace of the last step.
   Trace trace;
 };
 
-// The user's home folder, as /etc/passwd gives it. Whoever writes the spec mounts it.
+// The home folder that the sandbox's /etc/passwd names. The caller must mount it.
 inline constexpr std::string_view kHomeInside = "/faultline/home";
 
 }  // namespace faultline::runner

@@ -23,10 +23,10 @@ namespace {
 
 using shim::Event;
 
-// How long a sandbox may take to come up, or to go down when told to.
+// The time allowed for a sandbox to start, or to shut down when told to.
 constexpr absl::Duration kShimTimeout = absl::Minutes(2);
 
-// A trace that cannot be read is an incomplete one.
+// Reads the trace that the shim sent. Returns an incomplete trace if it cannot be read.
 Trace ReadTrace(const shim::Descriptor& file) {
   if (!file.valid()) return {};
   const std::string bytes = ReadFile(fmt::format("/proc/self/fd/{}", file.get())).value_or("");
@@ -57,6 +57,7 @@ Termination TerminationOf(const Event& event, const Step& step) {
   }
 }
 
+// The event loop behind Supervise.
 class Supervisor {
  public:
   Supervisor(const SandboxSpec& spec, StartedSandbox& started, Watchdog& watchdog)
@@ -84,7 +85,7 @@ class Supervisor {
   }
 
  private:
-  // Passes on some output, or waits for something to happen.
+  // Waits for output, an event, a stop request or the next check, and forwards any output.
   void Wait(const StopFd& stopped) {
     std::vector<pollfd> events;
     events.reserve(started_.outputs.size() + 2);
@@ -175,7 +176,7 @@ class Supervisor {
   bool shutting_down_ = false;
   absl::Time shim_deadline_ = SteadyNow() + kShimTimeout;
 
-  // The watchdog's ending, and the shim's.
+  // The termination that the watchdog imposed. `ended_` is the one that the shim reported.
   std::optional<Termination> watchdog_termination_;
   std::optional<Event> ended_;
   std::optional<Event> finished_;

@@ -1,3 +1,4 @@
+// The runner's side of the protocol with the shim.
 #pragma once
 
 #include <stop_token>
@@ -8,8 +9,8 @@
 
 namespace faultline::runner {
 
-// Follows a sandbox until none of its steps' processes is left: passes on their output, and ends
-// them when the watchdog or `stop` says so. Cancelled after a stop.
+// Supervises a sandbox until none of its steps' processes is left. Forwards their output, and ends
+// them if the watchdog or `stop` requires it. Returns Cancelled after a stop request.
 absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, StartedSandbox& started,
                                         Watchdog& watchdog, const std::stop_token& stop);
 

@@ -19,20 +19,21 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::array kForbidden = {
-    // Namespaces and mounts.
+    // These calls change namespaces and mounts.
     "setns", "mount", "umount2", "pivot_root", "chroot", "open_by_handle_at",
-    // State that no namespace separates.
+    // These calls reach state that no namespace separates.
     "add_key", "keyctl", "request_key", "syslog", "acct", "quotactl", "swapon", "swapoff", "reboot",
-    // Code and probes in the kernel.
+    // These calls load code or probes into the kernel.
     "bpf", "perf_event_open", "userfaultfd", "init_module", "finit_module", "delete_module",
     "kexec_load", "kexec_file_load"};
 
-// A filter cannot see what these are asked to do. Told that they do not exist, programs fall back
-// to older calls.
+// A filter cannot inspect the arguments of these calls. They fail with ENOSYS, so that programs
+// fall back to older calls.
 constexpr std::array kUnimplemented = {
     "clone3",  "io_uring_setup", "io_uring_enter", "io_uring_register", "fsopen",       "fsconfig",
     "fsmount", "fspick",         "open_tree",      "move_mount",        "mount_setattr"};
 
+// Makes a system call fail with `error`, always or if its arguments meet `condition`.
 struct Rule {
   const char* call;
   int error;
@@ -46,15 +47,15 @@ scmp_arg_cmp IntIs(unsigned argument, scmp_datum_t value) {
 std::vector<Rule> Rules() {
   const scmp_arg_cmp new_user = {0, SCMP_CMP_MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER};
   std::vector<Rule> rules = {
-      // A new user namespace would bring capabilities back.
+      // A new user namespace would restore capabilities.
       {"clone", EPERM, new_user},
       {"unshare", EPERM, new_user},
-      // Typing into a terminal.
+      // These ioctls inject input into a terminal.
       {"ioctl", EPERM, IntIs(1, TIOCSTI)},
       {"ioctl", EPERM, IntIs(1, TIOCLINUX)},
-      // Starving the shim.
+      // This call could lower the shim's limits.
       {"prlimit64", EPERM, IntIs(0, 1)},
-      // Some families, such as vsock, pay no heed to network namespaces.
+      // Some socket families, such as vsock, ignore network namespaces.
       {"socket", EAFNOSUPPORT, scmp_arg_cmp{0, SCMP_CMP_GT, AF_NETLINK}},
   };
   for (int family = AF_INET + 1; family < AF_NETLINK; ++family) {

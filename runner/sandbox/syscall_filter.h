@@ -1,3 +1,4 @@
+// The seccomp filter that every sandbox runs under.
 #pragma once
 
 #include <string>
@@ -6,8 +7,8 @@
 
 namespace faultline::runner {
 
-// The sandbox's seccomp program. It refuses the calls that reach past namespaces or that open up
-// much of the kernel, and allows the rest: tests are arbitrary programs.
+// Returns the sandbox's seccomp program. It refuses the calls that escape namespaces or expose much
+// of the kernel. It allows all others, since tests are arbitrary programs.
 absl::StatusOr<std::string> CompileSyscallFilter();
 
 }  // namespace faultline::runner

@@ -13,7 +13,8 @@ namespace faultline::runner {
 namespace {
 
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(50);
-// Measuring a large run takes longer, so it is done less often: this much rest for its cost.
+// The pause between measurements is this multiple of the time that one took, so large runs are
+// measured less often.
 constexpr int kIntervalPerMeasureTime = 20;
 
 // A run was starved if waiting for a CPU left it less than this share of its timeout.

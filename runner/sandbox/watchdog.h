@@ -1,3 +1,4 @@
+// Measures a running sandbox against its limits.
 #pragma once
 
 #include <cstdint>
@@ -10,29 +11,29 @@
 
 namespace faultline::runner {
 
-// Holds one run to its timeouts and caps. A cap must never show only as a failed allocation, fork
-// or write, which would read as a failing test: so the hard limits that nothing reports on lie
-// beyond the caps, and the watchdog finds a run between the two.
+// Enforces one run's timeouts and caps. A reached cap must never appear only as a failed
+// allocation, fork or write, which would look like a failing test. So the rlimits, which report
+// nothing, are set above the caps, and the watchdog detects a run that is between the two.
 class Watchdog {
  public:
-  // `cgroup` may be null. The run's use of disk is what it adds to `scratch`.
+  // `cgroup` may be null. The run's disk usage is what it adds to `scratch`.
   Watchdog(const Caps& caps, const Cgroup* cgroup, fs::path scratch, uint64_t initial_disk_bytes);
 
-  // Starts the clock of a step, which must outlive this object. `proc` is the sandbox's /proc.
+  // Starts timing a step, which must outlive this object. `proc` is the sandbox's /proc.
   void StartStep(const Step& step, fs::path proc);
   void CountOutput(std::size_t bytes) { output_bytes_ += bytes; }
 
-  // On the steady clock.
+  // Returns when Check should next be called, on the steady clock.
   absl::Time next_check() const { return next_check_; }
 
-  // Why the run must be ended now, if it must.
+  // Returns the termination to impose if the run has reached a cap or its timeout.
   std::optional<Termination> Check();
 
-  // The cap that a finished run turns out to have reached, if any.
+  // Returns the cap that a finished run reached, if any.
   std::optional<Termination> CheckFinished(uint32_t processes_left, uint64_t largest_process_bytes);
 
-  // A fault if the disk is full, or was at any look during the run: a test that failed then says
-  // nothing about the code.
+  // Returns a fault if the disk is full, or was at any check during the run. A test that failed
+  // then says nothing about the code.
   absl::Status CheckDiskWasNeverFull();
 
   uint64_t peak_memory_bytes() const { return peak_memory_bytes_; }
@@ -67,7 +68,7 @@ class Watchdog {
 
 absl::Status CheckNotFull(const fs::path& folder);
 
-// The rlimits behind the caps.
+// These functions return the rlimits that back up the caps.
 uint64_t HardFileLimit(const Caps& caps);
 uint64_t HardProcessLimit(const Caps& caps);
 

@@ -189,7 +189,7 @@ std::vector<Setting> Setting::Elements() const {
   return elements;
 }
 
-// Exactly as written. A fraction is refused because 3.10 would become 3.1.
+// Returns a string, integer or boolean as text. A float is refused, because 3.10 would become 3.1.
 std::string Setting::Scalar() const {
   if (node_->is_integer() || node_->is_boolean()) return DescribeValue(*node_);
   if (!node_->is_string()) Expected("a string in quotes");

@@ -1,3 +1,4 @@
+// Typed access to the values of a TOML file, with error messages for users.
 #pragma once
 
 #include <google/protobuf/duration.pb.h>
@@ -16,13 +17,14 @@
 
 namespace faultline::runner {
 
-// A place in a settings file, which may be unset. Reading an unset or a wrong value gives an empty
-// one; the first mistake is kept for the end, so that a reader is a plain list of settings.
+// One key of a settings file, which may be unset. Reading an unset or invalid value returns an
+// empty one. The first error is stored in `first_error`, so that a caller can read all settings and
+// check once.
 class Setting {
  public:
   using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
-  // The whole file. The arguments must outlive every setting found in it.
+  // Refers to the whole file. The arguments must outlive every Setting obtained from this one.
   Setting(const toml::table& file, std::string_view file_name, absl::Status& first_error)
       : file_name_(file_name), node_(&file), first_error_(&first_error) {}
 
@@ -31,20 +33,20 @@ class Setting {
 
   Setting operator[](std::string_view key) const;
 
-  // The tables written as [this.NAME], in the file's order.
+  // Returns the tables written as [THIS.NAME], in the file's order.
   std::vector<Setting> NamedTables() const;
 
-  // Checks that this is a table with no other keys. `elsewhere` are keys of the top level, which
-  // are easily written too far down.
+  // Checks that this is a table with no other keys. `elsewhere` lists top-level keys, for which the
+  // error advises moving the key above the first table.
   void AllowOnly(std::initializer_list<std::string_view> keys,
                  std::initializer_list<std::string_view> elsewhere = {}) const;
   void Require(std::string_view key) const;
 
-  // Trimmed, and never empty if set.
+  // Returns the trimmed string. An empty string is an error.
   std::string Text() const;
-  // Inside the repository.
+  // Returns a relative path, which must stay inside the repository.
   std::string Path() const;
-  // From an array, or a lone string.
+  // Returns the paths from an array or from a single string.
   Strings Paths() const;
   Strings Command() const;
   google::protobuf::Map<std::string, std::string> Variables() const;
@@ -52,7 +54,8 @@ class Setting {
   uint64_t Size() const;
   std::optional<google::protobuf::Duration> Duration() const;
 
-  // Records a mistake here. The complaint follows the setting's name.
+  // Records an error at this setting's line. The message is the setting's name followed by
+  // `problem`.
   void Reject(std::string_view problem) const;
 
  private:
@@ -66,7 +69,7 @@ class Setting {
   const toml::node* node_;
   absl::Status* first_error_;
   std::string key_;
-  // With the keys of the tables around it: "limits.memory".
+  // The dotted name, such as "limits.memory".
   std::string name_;
 };
 

@@ -16,7 +16,8 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = std::size_t{256} << 10;
-// toml++ recurses for each part of a dotted key, and would run out of stack.
+// Bounds the depth of dotted keys. toml++ recurses for each part of one, and would overflow the
+// stack.
 constexpr int kMaxDots = 10'000;
 constexpr uint32_t kMaxProcesses = 1 << 22;
 
@@ -150,7 +151,7 @@ absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_vi
 
   toml::table file;
   try {
-    // A carriage return would end up in scripts, where a shell takes it for part of a word.
+    // Remove carriage returns, which a shell would treat as part of a word in scripts.
     file = toml::parse(fmt::format("{}\n", fmt::join(Lines(*text), "\n")), file_name);
   } catch (const toml::parse_error& error) {
     return Shareable(BadInput("{}:{}: not valid TOML: {}", file_name, error.source().begin.line,

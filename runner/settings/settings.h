@@ -1,4 +1,4 @@
-// A repository's settings file, which docs/settings.md describes.
+// Parses a repository's settings file, which docs/settings.md describes.
 #pragma once
 
 #include <string_view>
@@ -8,10 +8,10 @@
 
 namespace faultline::runner {
 
-// At the root of the repository.
+// The name of the settings file, at the root of the repository.
 inline constexpr std::string_view kSettingsFile = "faultline.toml";
 
-// Every mistake in the file is bad input, reported as "<file_name>:<line>: ...".
+// Returns InvalidArgument for any error in the file, as "<file_name>:<line>: ...".
 absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_view file_name);
 
 }  // namespace faultline::runner

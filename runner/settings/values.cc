@@ -36,7 +36,7 @@ absl::Status NeedsShell(char c) {
       c);
 }
 
-// Moves the word that starts `text` out of it.
+// Removes and returns the first word of `text`.
 absl::StatusOr<std::string> TakeWord(std::string_view& text) {
   std::string word;
   char quote = 0;

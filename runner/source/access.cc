@@ -42,7 +42,7 @@ absl::Status RequireAllowed(const git::Address& address, const SourceOptions& op
     const absl::StatusOr<git::Address> parsed = AllowedPrefix(outer, tenant);
     return parsed.ok() && address.IsWithin(*parsed);
   };
-  // The cache holds every tenant's code, so it is off limits even within an allowed folder.
+  // The cache holds every tenant's code, so it is refused even within an allowed folder.
   if (std::ranges::any_of(options.allowed_repositories, contains_address) &&
       !contains_address(options.cache_folder) && !contains_address(options.private_folder)) {
     return absl::OkStatus();

@@ -1,4 +1,4 @@
-// Which repositories a runner may read.
+// Decides which repositories a runner may read.
 #pragma once
 
 #include <string>
@@ -10,16 +10,18 @@
 
 namespace faultline::runner {
 
-// An --allow-repo prefix, made absolute if it is a relative path.
+// Returns an --allow-repo prefix, made absolute if it is a relative path.
 std::string AbsolutePrefix(const std::string& prefix);
 
-// The prefixes for RunnerProfile.repositories: each as given, and a folder's real path too.
+// Returns the prefixes for RunnerProfile.repositories: each prefix as given, and the real path of
+// each folder.
 std::vector<std::string> DeclaredPrefixes(const SourceOptions& options);
 
-// An --allow-repo prefix as it applies to this tenant.
+// Parses an --allow-repo prefix, with `{tenant}` replaced by the tenant's name.
 absl::StatusOr<git::Address> AllowedPrefix(const std::string& prefix, const std::string& tenant);
 
-// Bad input, which declines the task, unless the operator lets this tenant's jobs read the address.
+// Returns an InvalidArgument error that declines the task, unless this tenant's jobs may read the
+// address.
 absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options,
                             const std::string& tenant);
 

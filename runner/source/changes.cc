@@ -1,4 +1,5 @@
-// Questions about what a fix changed.
+// Answers the inspect questions about what a fix changed: TryUndo, ListMutants and
+// ListChangedTests.
 #include "runner/discovery/changed_tests.h"
 #include "runner/ecosystems/languages.h"
 #include "runner/git/lines.h"
@@ -10,7 +11,8 @@
 namespace faultline::runner {
 namespace {
 
-// The former path of each file that the fix renamed, whose old lines are not the fix's own.
+// Maps each file that the fix renamed to its former path, so that its old lines do not count as
+// added.
 absl::StatusOr<std::map<std::string, std::string>> FormerPaths(git::Repository& repository,
                                                                const git::Id& before,
                                                                const git::Id& fix) {

@@ -10,12 +10,15 @@
 namespace faultline::runner {
 namespace {
 
-// Each slows a run's mount and its lookups a little, and all their paths must fit in one page.
+// Bounds a checkout's layers. Each slows mounting and lookups, and all their paths must fit in one
+// page of mount options.
 constexpr std::size_t kMaxLayers = 8;
-// Raise it when a tree is written otherwise, so that none is taken from an older program's cache.
+// Increase this number when the stored form of a tree changes, so that older cache entries are not
+// used.
 constexpr int kTreeFormat = 2;
 
-// What the user's git ignores besides what `.gitignore` lists. Other runners read no such files.
+// Returns the user's global ignore rules and the clone's `info/exclude`. Returns none unless the
+// runner serves only the user who started it.
 std::string UsersExcludes(SourceRepository& source) {
   const git::Repository& repository = source.git();
   if (!source.context().options.dangerously_allow_any_repository) return "";
@@ -43,13 +46,13 @@ void LogMissingContent(const Checkout& checkout, const TaskContext& task) {
 void AddMissingContent(const std::string& path, std::string_view advice, const absl::Status& cause,
                        const SourceOptions& options, Checkout& checkout) {
   checkout.missing_content[path] = fmt::format("{} {}", advice, MessageOf(cause));
-  // A runner that serves only its user has no other to leave the task to.
+  // A runner that serves only its user never declines, since no other runner could take the task.
   if (DeclineScopeOf(cause) && !options.dangerously_allow_any_repository) {
     checkout.declining_errors[path] = WithContext(cause, "The run may need " + path);
   }
 }
 
-// Puts together one checkout from the repositories that it takes: the outermost and its submodules.
+// Builds one checkout from the outermost repository and its submodules.
 class CheckoutBuilder {
  public:
   CheckoutBuilder(const SourceContext& context, LfsFinder& lfs_finder, EditSteps steps)
@@ -58,7 +61,7 @@ class CheckoutBuilder {
         metadata_{.steps = std::move(steps)},
         scope_(fmt::format("{} {}", kTreeFormat, BootId())) {}
 
-  // The source must outlive this.
+  // Adds a repository at `folder`. `source` must outlive this object.
   absl::Status Add(SourceRepository& source, const std::string& folder, git::GitFolderSpec spec) {
     const git::Repository& repository = source.git();
     for (const fs::path& outside : repository.object_folders()) {
@@ -84,7 +87,8 @@ class CheckoutBuilder {
   absl::StatusOr<Checkout> Finish(RecentTrees& recent) && {
     if (context_.task.needs_fresh_tree) scope_ += recent.id();
     const TreeStore store(context_.cache, context_.task, scope_);
-    // A tree that lacks Git LFS content has another name, so that content is always asked for.
+    // Look for the complete tree. One that lacks Git LFS content has another name, so missing
+    // content is requested again each time.
     RecentTrees::Tree tree = {
         .family = fmt::format("{} {} {}", context_.task.tenant, scope_, context_.repository),
         .head = parts_.front().spec.head,
@@ -121,8 +125,8 @@ class CheckoutBuilder {
   absl::StatusOr<TreeLayers> Make(const TreeStore& store, TreeLayers nearest) {
     if (!nearest.empty()) {
       absl::StatusOr<TreeLayers> layers = MakeOn(store, std::move(nearest));
-      // The other tree may be of a commit that this task lacks, or no layer may be able to say
-      // what differs.
+      // Fall back to a whole tree if this task lacks the other tree's commit, or if whiteouts are
+      // unsupported.
       if (!absl::IsNotFound(layers.status()) && !absl::IsUnimplemented(layers.status())) {
         return layers;
       }
@@ -132,8 +136,8 @@ class CheckoutBuilder {
 
   absl::StatusOr<TreeLayers> MakeOn(const TreeStore& store, TreeLayers nearest) {
     ASSIGN_OR_RETURN(LayerWriter writer, LayerWriter::Plan(parts_, metadata_.steps, nearest));
-    // A layer that is no larger than the new one is merged into it. So layers get thinner towards
-    // the top, a path is written again only a few times, and a tree that is all new is whole.
+    // Merge each layer that is no larger than the new one into it. Layers then get smaller towards
+    // the top, a path is rewritten only a few times, and a tree with all new files is stored whole.
     const std::size_t depth = nearest.size();
     std::size_t paths = writer.paths();
     while (!nearest.empty() && (nearest.back().paths <= paths || nearest.size() >= kMaxLayers)) {
@@ -158,7 +162,7 @@ class CheckoutBuilder {
   SourceContext context_;
   LfsFinder& lfs_finder_;
   TreeMetadata metadata_;
-  // A digest of what all trees of a stack have in common: their parts' paths, tags and alternates.
+  // A digest of what all trees of a stack must share: their parts' paths, tags and alternates.
   std::string scope_;
   std::vector<TreePart> parts_;
   std::vector<Checkout::ObjectFolder> object_folders_;

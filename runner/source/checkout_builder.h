@@ -1,3 +1,4 @@
+// Turns a TreeSpec into a checkout on disk.
 #pragma once
 
 #include "runner/overlay/checkout.h"
@@ -7,7 +8,8 @@
 
 namespace faultline::runner {
 
-// Finds the tree in the cache, or puts it there: as a layer on a recent one, if that is less work.
+// Returns the checkout from the cache, or writes it there. A new checkout is a layer on a recent
+// one if that is less work.
 absl::StatusOr<Checkout> CheckOutTree(SourceRepository& source, SubmoduleFinder& submodule_finder,
                                       LfsFinder& lfs_finder, RecentTrees& recent,
                                       const v1::TreeSpec& spec);

@@ -1,4 +1,4 @@
-// Files' contents, for callers to whom a file that is not there is an empty one.
+// Reads files from git, and treats a missing file as empty.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace faultline::runner {
 
-// Empty for no entry, a link or a submodule.
+// Returns an empty string for a missing entry, a link or a submodule.
 absl::StatusOr<std::string> ContentOf(const git::Repository& repository,
                                       const std::optional<git::Entry>& entry);
 

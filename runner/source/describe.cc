@@ -1,4 +1,4 @@
-// Resolving a fix or a revision, with all that a plan must know before its first run.
+// Answers DescribeFix and DescribeRevision, which give a plan what it needs before its first run.
 #include <re2/re2.h>
 
 #include <map>
@@ -47,7 +47,7 @@ absl::StatusOr<git::Commit> ResolveBefore(SourceRepository& source, const git::C
   return source.Resolve(fix.parents.front());
 }
 
-// A folder stands for all the files in it.
+// Returns the test files that the question names. A folder means all the files in it.
 absl::StatusOr<std::set<std::string>> FindNamedTests(const v1::DescribeFix& question,
                                                      const git::Entries& files) {
   std::set<std::string> found;
@@ -72,7 +72,7 @@ absl::StatusOr<std::set<std::string>> FindNamedTests(const v1::DescribeFix& ques
   return found;
 }
 
-// Sorts a source file, whose language may let it hold tests too.
+// Classifies a source file, which in some languages may also hold tests.
 absl::Status ClassifySourceFile(const git::Repository& repository, const std::string& path,
                                 const git::Change& change, bool named, v1::Fix& fix) {
   std::string before;
@@ -90,7 +90,7 @@ absl::Status ClassifySourceFile(const git::Repository& repository, const std::st
   }
   const bool mode_changed =
       change.before && change.after && change.before->mode != change.after->mode;
-  // Also if its tests are unchanged, so that no plan takes the whole file for a test.
+  // List the file even if its tests are unchanged, so that no plan treats the whole file as a test.
   fix.add_inline_test_files(path);
   if (CompareInlineTests(path, before, after).source || mode_changed) fix.add_source_files(path);
   return absl::OkStatus();
@@ -112,14 +112,16 @@ absl::Status ClassifyFiles(const git::Repository& repository, const v1::Describe
     } else if (role == FileRole::kTest || named.contains(path)) {
       fix.add_test_files(path);
     } else if (!MayHoldToolSettings(path) && !IsLoadedByTestTools(path)) {
-      // A file that the test tool reads for itself says nothing of what the test reads.
+      // Files that the test tool loads itself are left out, since a read of one does not show that
+      // the test uses it.
       fix.add_other_files(path);
     }
   }
   return absl::OkStatus();
 }
 
-// Only what could be a test's data: code would bring part of the fix along.
+// Lists the added files that could be a test's data. Code is left out, since it would carry part of
+// the fix back.
 void ListAddedFiles(const Changes& changes, v1::Fix& fix) {
   for (const auto* paths : {&fix.source_files(), &fix.other_files()}) {
     for (const std::string& path : *paths) {
@@ -129,7 +131,7 @@ void ListAddedFiles(const Changes& changes, v1::Fix& fix) {
   }
 }
 
-// Adds `weight` to a name's count for each time that the file holds it.
+// Adds `weight` to a name's count for each occurrence in the file.
 absl::Status CountNames(const git::Repository& repository, const std::optional<git::Entry>& file,
                         int weight, std::map<std::string, int>& counts) {
   if (!file || !file->is_file()) return absl::OkStatus();

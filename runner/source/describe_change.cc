@@ -1,4 +1,5 @@
-// Resolving a proposed change, with all that a guard, a gate or a health check must know of it.
+// Answers DescribeChange, which gives a guard, a gate or a health check what it needs to know about
+// a proposed change.
 #include "common/limits.h"
 #include "common/text.h"
 #include "runner/git/merge.h"
@@ -11,7 +12,7 @@
 namespace faultline::runner {
 namespace {
 
-// Plans name their steps by them.
+// Checks that the tests' ids are unique and valid, since plans use them in step names.
 absl::Status RequireDistinctIds(const v1::DescribeChange& question) {
   std::set<std::string_view> ids;
   for (const v1::RememberedTest& test : question.tests()) {
@@ -22,7 +23,7 @@ absl::Status RequireDistinctIds(const v1::DescribeChange& question) {
   return absl::OkStatus();
 }
 
-// By their paths in the base.
+// Returns the source files that the remembered fixes changed, by their paths in the base.
 absl::StatusOr<std::set<std::string>> FixedFiles(const v1::DescribeChange& question,
                                                  RenameTracker& rename_tracker) {
   std::set<std::string> files;
@@ -83,7 +84,8 @@ void AddFileLists(const MergedChange& merged_change, v1::Change& change) {
   }
 }
 
-// What is both a test's and the build's comes from the base, so no memory test sees the change.
+// Warns about build files that are also test files. Memory tests run with the base's version of
+// those, and so do not see the change.
 void WarnOfUnseenBuildFiles(const MergedChange& merged_change, v1::Change& change) {
   std::vector<std::string> unseen;
   for (const std::string& path : merged_change.build) {
@@ -109,7 +111,8 @@ absl::StatusOr<v1::Change> Answer(SourceRepository& source, const v1::DescribeCh
   *change.mutable_base() = Summarize(merged_change.base);
   *change.mutable_head() = Summarize(merged_change.head);
   ASSIGN_OR_RETURN(*change.mutable_project(), ReadProject(source, merged_change.base.tree));
-  // The change can be described even while the server cannot be asked for its default branch.
+  // Errors are ignored, since the change can be described without asking the server for its default
+  // branch.
   const std::optional<git::Commit> tip = source.DefaultBranch().value_or(std::nullopt);
   change.set_base_is_default_tip(tip && tip->id == merged_change.base.id);
 

@@ -1,7 +1,9 @@
-// Which files of a tree are newer than which, so that `make` remakes what depends on an edit.
+// Orders the modification times of a checkout's files, so that `make` rebuilds what depends on an
+// edit.
 //
-// A commit's files all have one time. Otherwise what `make` does would depend on the order in which
-// files and trees came to be written. Each series of edits is one step later than the last.
+// All files of a commit get the same time, since `make` would otherwise depend on the order in
+// which they were written. Each series of edits gets a time one step later than the previous
+// series.
 #pragma once
 
 #include <map>
@@ -12,21 +14,22 @@
 
 namespace faultline::runner {
 
-// Edits past this many steps share the last.
+// Edits beyond this many steps all get the last step.
 inline constexpr int kMaxEditSteps = 8;
 
-// For each file or submodule that was edited, the last step that did so, counted from 1.
+// Maps each edited file or submodule to the last step that edited it, counted from 1.
 using EditSteps = std::map<std::string, int>;
 
-// `trees` are as BuildTrees gives them for the commit. What a snapshot of a working tree has beyond
-// its parent counts as the first edit.
+// Returns the step of each edited path. `trees` is the result of BuildTrees for the commit. If the
+// commit is a snapshot of a working tree, its changes count as the first edit.
 absl::StatusOr<EditSteps> FindEditSteps(const git::Repository& repository,
                                         const git::Commit& commit, std::vector<git::Id> trees);
 
-// That of the path, or of a submodule that holds it. Zero if it was not edited.
+// Returns the step of the path, or of a submodule that contains it. Returns zero if it was not
+// edited.
 int StepOf(const EditSteps& steps, std::string path);
 
-// The paths whose steps differ.
+// Returns the paths whose steps differ.
 std::vector<std::string> CompareSteps(const EditSteps& before, const EditSteps& after);
 
 }  // namespace faultline::runner

@@ -17,14 +17,15 @@
 namespace faultline::runner {
 namespace {
 
-// The first line stops parsers of code and of data alike. The others are for those that pass over
-// what they do not know: preprocessors and template languages.
+// The content that makes a file impossible to load. The first line stops parsers of code and data.
+// The others stop preprocessors and template languages, which skip unknown text.
 constexpr std::string_view kPoison =
     "]}) Faultline made this file impossible to load, to see whether the test loads it.\n"
     "#error fatal edit\n"
     "<?php ]}) <% ]}) {% {{\n";
 
-// For the splice of a withheld mutant, which has no text.
+// Applies the mutant at the splice's offset. It is used for a withheld mutant, whose splice has no
+// text.
 absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_view content) {
   const Language* language = LanguageOf(splice.path());
   std::vector<Mutation> found;
@@ -38,7 +39,7 @@ absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_v
   return std::string(content).replace(mutation.offset, mutation.old_text.size(), mutation.new_text);
 }
 
-// Each method turns one kind of edit into updates to the tree.
+// Turns one edit into updates to a tree. There is one private method for each kind of edit.
 class Editor {
  public:
   Editor(SourceRepository& source, git::Id tree)
@@ -126,8 +127,9 @@ class Editor {
     return Write(splice.path(), file.mode, content);
   }
 
-  // A change's files include those that it deleted, so some may be missing. A fatal edit to a
-  // manifest would stop any test, so manifests are edited only if nothing else is named.
+  // Makes the files impossible to load. Missing files are skipped, since a change's files include
+  // deleted ones. A broken manifest would stop every test, so manifests are edited only if no other
+  // file is named.
   absl::Status Poison(const v1::Poison& poison) {
     const bool only_manifests = std::ranges::all_of(poison.paths(), IsManifest);
     for (const std::string& path : poison.paths()) {

@@ -1,3 +1,4 @@
+// Applies the edits of a TreeSpec in git's object store.
 #pragma once
 
 #include <vector>
@@ -6,8 +7,8 @@
 
 namespace faultline::runner {
 
-// Returns the commit's tree, and then the tree after each series of edits of one kind. Bad input if
-// an edit does not apply exactly.
+// Returns the commit's tree, followed by the tree after each series of consecutive edits of one
+// kind. Returns InvalidArgument if an edit does not apply exactly.
 absl::StatusOr<std::vector<git::Id>> BuildTrees(SourceRepository& source, const v1::TreeSpec& spec);
 
 }  // namespace faultline::runner

@@ -19,14 +19,16 @@ extern "C" const faultline::EmbeddedFile kFetcherProgram;
 namespace faultline::runner {
 namespace {
 
-// In a mirror: the turn to fetch, and a random name for the last full fetch to start and to end.
+// Files in a mirror: the lock for fetching, and the random ids of the last full fetch that started
+// and that finished.
 constexpr const char* kFetchLock = "fetch-turn";
 constexpr const char* kStarted = "fetch-started";
 constexpr const char* kFinished = "fetch-finished";
 
 constexpr int kProgramFd = 3;
 
-// Read-only, since a file that is open for writing cannot be executed.
+// Returns a read-only descriptor of the fetcher, since a file that is open for writing cannot be
+// executed.
 absl::StatusOr<Fd> LoadFetcher() {
   const Fd memory(memfd_create("faultline-fetcher", MFD_CLOEXEC));
   if (!memory.valid()) return SystemError("create a file in memory");
@@ -34,7 +36,8 @@ absl::StatusOr<Fd> LoadFetcher() {
   return Open(fmt::format("/proc/self/fd/{}", memory.get()), O_RDONLY);
 }
 
-// libgit2 looks for trusted SSH servers in $HOME/.ssh/known_hosts, and nowhere else.
+// Returns the fetcher's variables. HOME is set because libgit2 reads trusted SSH servers only from
+// $HOME/.ssh/known_hosts.
 Environment FetcherEnvironment(const fs::path& home, const Login& login) {
   Environment environment = {{"HOME", home},
                              {fetcher::kUserVariable, login.user},
@@ -46,7 +49,8 @@ Environment FetcherEnvironment(const fs::path& home, const Login& login) {
   return environment;
 }
 
-// A fetch that was killed leaves locks that would stop every later one, and part of a pack.
+// Removes the lock files and partial packs of a killed fetch. The locks would block every later
+// fetch.
 void RemoveLeftovers(const fs::path& mirror) {
   std::vector<fs::path> leftovers;
   const auto collect = [&leftovers](const fs::path& path) {
@@ -69,7 +73,8 @@ absl::Status LinkKnownHosts(const fs::path& mirror, const SourceOptions& options
   return SystemError("create the link " + link.string());
 }
 
-// An SSH key is the runner's own, while a login for HTTPS is the tenant's on every runner.
+// Returns the error for a denied fetch. It declines the task only for SSH, since each runner has
+// its own key, while an HTTPS login is the same on every runner.
 absl::Status AccessDenied(const git::Address& address, const std::string& cause) {
   const absl::Status error = BadInput(
       "Cannot fetch {}: {}. Check the address. A private repository needs the tenant's "
@@ -126,7 +131,8 @@ absl::StatusOr<ProcessOutput> RunFetcher(const FetchRequest& request, const git:
   return fetcher;
 }
 
-// Where a server redirects to is checked as if the job had named it.
+// Fetches, and follows redirects. Each redirect's target must be allowed, as if the job had named
+// it.
 absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& context) {
   std::string url = request.url;
   for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
@@ -144,9 +150,9 @@ absl::Status FetchAndFollow(const FetchRequest& request, const SourceContext& co
 
 absl::StatusOr<Login> LoginFor(const git::Address& address, const SourceContext& context) {
   const absl::StatusOr<git::Address> own = git::Address::Parse(context.repository);
-  const bool covered = own.ok() && own->kind == git::Address::Kind::kHttps &&
-                       address.kind == own->kind && address.host == own->host;
-  return covered && context.task.clone_login ? context.task.clone_login() : Login();
+  const bool same_host = own.ok() && own->kind == git::Address::Kind::kHttps &&
+                         address.kind == own->kind && address.host == own->host;
+  return same_host && context.task.clone_login ? context.task.clone_login() : Login();
 }
 
 std::string CaFileOf(const SourceOptions& options) {

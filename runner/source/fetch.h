@@ -1,3 +1,4 @@
+// Fetches remote repositories into mirrors.
 #pragma once
 
 #include <string>
@@ -7,23 +8,25 @@
 
 namespace faultline::runner {
 
+// What to fetch, and into which mirror.
 struct FetchRequest {
-  // A bare repository, or an empty folder.
+  // The mirror's folder: a bare repository, or an empty folder.
   fs::path mirror;
   std::string url;
-  // Empty: every reference, and the server's HEAD.
+  // The one commit to fetch. If it is empty, every reference and the server's HEAD are fetched.
   std::string commit;
 };
 
-// Brings the mirror up to the moment of the call. Callers that wait for their turn, in any process,
-// share one fetch. A server that denies access, is not trusted, or redirects to what the runner may
-// not read is bad input.
+// Updates the mirror to the server's state at the time of the call or later. Callers that wait for
+// the same mirror, in any process, share one fetch. Returns InvalidArgument if the server denies
+// access, is not trusted, or redirects to an address that the runner may not read.
 absl::Status Fetch(const FetchRequest& request, const SourceContext& context);
 
-// The tenant's login, if the address is on the host of the task's own repository.
+// Returns the tenant's login if the address is on the same HTTPS host as the task's repository, and
+// otherwise an empty login.
 absl::StatusOr<Login> LoginFor(const git::Address& address, const SourceContext& context);
 
-// The certificate authorities for HTTPS. Empty: the system's.
+// Returns the CA bundle for HTTPS, or an empty string to use the system's.
 std::string CaFileOf(const SourceOptions& options);
 
 inline constexpr int kMaxRedirects = 3;

@@ -52,7 +52,7 @@ absl::StatusOr<bool> FileRoles::IsTest(const std::string& path) const {
 
 bool FileRoles::IsTestFolder(const std::string& parent, const std::string& name) const {
   const std::string folder = parent + name + "/";
-  // A package may ship a `test` package of helpers, which has no tests itself.
+  // A package may ship a `test` subpackage of helpers, which contains no tests itself.
   if (name == "test" && IsPackage(parent) && IsPackage(folder)) {
     return HoldsTests(folder, /*at_any_depth=*/true);
   }

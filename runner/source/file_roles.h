@@ -1,5 +1,6 @@
-// Telling tests from source. Both mistakes change verdicts: source that is taken for a test carries
-// the fix back in time, and a test's data that is taken for source is missing before the fix.
+// Classifies a repository's files as tests or source. An error either way changes verdicts: source
+// classified as a test carries the fix back in time, and test data classified as source is missing
+// before the fix.
 #pragma once
 
 #include <string>
@@ -10,23 +11,26 @@
 
 namespace faultline::runner {
 
+// What a file is to a verdict.
 enum class FileRole {
   kSource,
-  // A test, or its data or settings. It travels with the test and is never undone.
+  // A test, or its data or settings. The file is carried to other commits with the test, and is
+  // never undone.
   kTest,
   // Docs, changelogs and CI settings, which are neither carried nor undone.
   kOther,
 };
 
-// Judges a path by its name, and where that is ambiguous by what lies around it.
+// Classifies a path by its name, and by the files near it if the name is ambiguous.
 class FileRoles {
  public:
-  // The repository and the files must outlive it. Globs replace the built-in rules for tests.
+  // `repository` and `files` must outlive this object. If `test_globs` is not empty, it replaces
+  // the built-in rules for tests.
   FileRoles(const git::Repository& repository, const git::Entries& files,
             std::vector<std::string> test_globs)
       : repository_(repository), files_(files), test_globs_(std::move(test_globs)) {}
 
-  // The path must be one of the files.
+  // Returns the role of a path, which must be one of `files`.
   absl::StatusOr<FileRole> Of(const std::string& path) const;
 
  private:
@@ -34,7 +38,7 @@ class FileRoles {
   bool IsTestFolder(const std::string& parent, const std::string& name) const;
   bool IsOther(const std::string& path) const;
 
-  // Folders end with a slash, and the root is empty.
+  // `folder` ends with a slash, or is empty for the root.
   bool IsPackage(const std::string& folder) const;
   bool HoldsTests(const std::string& folder, bool at_any_depth) const;
 

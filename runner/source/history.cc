@@ -1,4 +1,4 @@
-// Commits, as plans see them.
+// Answers ListHistory, and summarises commits for plans.
 #include <re2/re2.h>
 
 #include <array>
@@ -18,7 +18,8 @@ constexpr std::size_t kMaxAuthorBytes = 100;
 // An answer of this many commits still fits in one message.
 constexpr uint32_t kMaxCommits = 5000;
 
-// Only the forms that forges write themselves. Any other number may as well be an issue's.
+// Returns the pull request's number, or zero. Matches only the forms that forges write, since any
+// other number could be an issue's.
 uint32_t PullRequestOf(const std::string& message) {
   static const std::array<RE2, 5> kForms = {{
       {R"(^Merge pull request #(\d+))", RE2::Latin1},
@@ -42,7 +43,7 @@ v1::Commit Summarize(const git::Commit& commit) {
   summary.set_subject(Truncate(FirstLine(commit.message), kMaxSubjectBytes));
   summary.set_author(Truncate(commit.author, kMaxAuthorBytes));
   *summary.mutable_time() = ToProto(commit.time);
-  // A commit may claim any date, and the coordinator takes none after the year 9999.
+  // A commit may have any date, and the coordinator refuses dates after the year 9999.
   if (!CheckFieldRanges(summary).ok()) summary.clear_time();
   summary.set_pull_request(PullRequestOf(commit.message));
   return summary;

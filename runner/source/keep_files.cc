@@ -5,7 +5,7 @@
 namespace faultline::runner {
 namespace {
 
-// They all travel in one result.
+// Bounds the total size of the kept files, which are all sent in one result.
 constexpr std::size_t kMaxKeptBytes = kMaxResultBytes / 2;
 
 v1::FileMode ModeOf(const git::Entry& file) {
@@ -20,13 +20,13 @@ absl::StatusOr<v1::KeptFiles> Answer(SourceRepository& source, const v1::KeepFil
   ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.tree().commit()));
 
   v1::KeptFiles kept;
-  std::size_t room = kMaxKeptBytes;
+  std::size_t remaining_bytes = kMaxKeptBytes;
   for (const std::string& path : question.paths()) {
     ASSIGN_OR_RETURN(const auto file, git::FindFile(source.git(), commit.tree, path));
     if (!file || file->mode == git::Mode::kSubmodule) continue;
     ASSIGN_OR_RETURN(const std::size_t size, source.git().SizeOf(file->id));
-    if (size > room) continue;
-    room -= size;
+    if (size > remaining_bytes) continue;
+    remaining_bytes -= size;
 
     ASSIGN_OR_RETURN(std::string content, source.git().ReadBlob(file->id));
     v1::PutFile& put = *kept.add_files();

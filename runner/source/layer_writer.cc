@@ -15,7 +15,8 @@ std::string PartName(const TreePart& part) {
   return fmt::format("{}:{}", part.spec.head, part.spec.tree);
 }
 
-// Has the file written, if the part has one at this path from the outermost root.
+// Adds the part's file at `path`, if there is one, to the files to write. `path` is relative to the
+// outermost root.
 absl::Status AddFile(const TreePart& part, const std::string& path, git::Changes& files) {
   if (!path.starts_with(part.folder)) return absl::OkStatus();
   const std::string inner = path.substr(part.folder.size());
@@ -24,7 +25,7 @@ absl::Status AddFile(const TreePart& part, const std::string& path, git::Changes
   return absl::OkStatus();
 }
 
-// Has all the part's files written that lie in these of its folders.
+// Adds all the part's files within `folders` to the files to write.
 absl::Status AddFolders(const TreePart& part, const std::vector<std::string>& folders,
                         git::Changes& files) {
   if (folders.empty()) return absl::OkStatus();
@@ -44,7 +45,7 @@ absl::StatusOr<absl::Time> ModificationTime(const fs::path& path) {
   return absl::TimeFromTimespec(status.st_mtim);
 }
 
-// Of the folder and all folders in it.
+// Sets the modification time of the folder and of every folder beneath it.
 absl::Status SetFolderTimes(const fs::path& folder, absl::Time time) {
   std::error_code error;
   for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end;
@@ -144,7 +145,7 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
   for (const auto& [path, problem] : changes.lfs.missing_content) {
     metadata_.missing_lfs_files[part.folder + path] = MessageOf(problem);
     metadata_.lfs_errors[part.folder + path] = problem;
-    // Its stand-in is beneath already.
+    // The file is still missing, and a lower layer already has its placeholder.
     if (retried.contains(path)) changes.files.erase(path);
   }
   return absl::OkStatus();
@@ -152,8 +153,8 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
 
 absl::Status LayerWriter::Write(const fs::path& root) const {
   const SourceContext& context = parts_.front().part->source->context();
-  // Some tools compare whole seconds. But a fresh tree has to be newer than the build output that
-  // it borrows, which may be a moment old.
+  // Steps are a second apart, since some tools compare whole seconds. A fresh tree uses
+  // milliseconds, since it must be newer than borrowed build output that may be only a moment old.
   const absl::Duration step =
       context.task.needs_fresh_tree ? absl::Milliseconds(1) : absl::Seconds(1);
   const FolderStack beneath = FilesOf(beneath_);

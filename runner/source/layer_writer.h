@@ -1,4 +1,4 @@
-// Writing the layer that turns one tree on disk into another.
+// Writes the layer that turns one checkout into another.
 #pragma once
 
 #include <cstddef>
@@ -12,34 +12,36 @@
 
 namespace faultline::runner {
 
-// One repository of a tree: the outermost, or a submodule.
+// One repository of a checkout: the outermost one, or a submodule.
 struct TreePart {
   SourceRepository* source;
-  // Empty, or ends with a slash.
+  // The part's folder in the checkout. It ends with a slash, or is empty for the outermost part.
   std::string folder;
   git::GitFolderSpec spec;
 };
 
-// "HEAD:TREE " for each part, and then the digest of the notes.
+// Returns a tree's name in the cache: "HEAD:TREE " for each part, followed by the metadata's
+// digest.
 std::string TreeName(const std::vector<TreePart>& parts, const TreeMetadata& metadata);
 
+// Writes one layer. Call Plan, then FindLfsContent, then Write.
 class LayerWriter {
  public:
-  // Finds the files whose content, attributes or time differ from those of `beneath`, which is
-  // empty or has the same parts. The outermost part comes first, and the parts must outlive this.
+  // Finds the files whose content, attributes or time differ from `beneath`, which must be empty or
+  // have the same parts. `parts` starts with the outermost part, and must outlive the writer.
   static absl::StatusOr<LayerWriter> Plan(const std::vector<TreePart>& parts, EditSteps steps,
                                           TreeLayers beneath);
 
-  // How many paths the layer writes or removes.
+  // Returns the number of paths that the layer writes or removes.
   std::size_t paths() const;
 
-  // Gets the Git LFS content of those files, and what it can of that which `beneath` lacks.
+  // Fetches the Git LFS content of the layer's files, and retries the content that `beneath` lacks.
   absl::Status FindLfsContent(LfsFinder& finder);
 
-  // Complete once FindLfsContent has been called.
+  // The metadata is complete only after FindLfsContent.
   const TreeMetadata& metadata() const { return metadata_; }
 
-  // No file's time is in the future.
+  // Writes the layer into `root`. No file gets a modification time in the future.
   absl::Status Write(const fs::path& root) const;
 
  private:

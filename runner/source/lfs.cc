@@ -17,9 +17,10 @@ namespace {
 
 constexpr std::size_t kMaxBatchObjects = 100;
 constexpr absl::Duration kLfsFailureLifetime = absl::Minutes(5);
-// In a cache entry.
+// The name of the content's file within a cache entry.
 constexpr const char* kLfsObject = "object";
 
+// A file of the tree that is a Git LFS pointer.
 struct PointerFile {
   std::string path;
   git::LfsPointer pointer;
@@ -48,8 +49,8 @@ absl::StatusOr<git::Address> RemoteOf(SourceRepository& source) {
                       : git::WithoutCredentials(source.git().Setting("remote.origin.url")));
 }
 
-// The folders in which Git LFS may keep the objects of a local clone: its own, those of the clones
-// that it borrows from, and those of an origin on this host.
+// Returns the folders in which Git LFS may keep a local clone's objects: its own, those of its
+// alternates, and those of an origin on this host.
 std::vector<fs::path> LocalStores(SourceRepository& source) {
   const git::Repository& repository = source.git();
   if (source.remote() || repository.common_folder().empty()) return {};
@@ -69,7 +70,7 @@ std::vector<fs::path> LocalStores(SourceRepository& source) {
   return stores;
 }
 
-// Empty if there is no server.
+// Returns the URL of the Git LFS server, or an empty string if there is none.
 absl::StatusOr<std::string> FindEndpoint(SourceRepository& source, const git::Id& tree) {
   ASSIGN_OR_RETURN(const std::string committed, ContentAt(source.git(), tree, ".lfsconfig"));
   for (const char* name : {"lfs.url", "remote.origin.lfsurl"}) {
@@ -88,7 +89,7 @@ absl::Status LfsTooLarge() {
   return Declined(BadInput("{}", kLfsTooLarge));
 }
 
-// One call of Find.
+// Holds the state of one call of LfsFinder::Find.
 class LfsFinder::Search {
  public:
   Search(LfsFinder& finder, SourceRepository& source, std::string endpoint)
@@ -100,15 +101,15 @@ class LfsFinder::Search {
         server_(context_, endpoint_) {}
 
   absl::StatusOr<LfsContent> Run(const std::vector<PointerFile>& files) && {
-    uint64_t room = context_.cache.max_bytes() / 4;
+    uint64_t remaining_bytes = context_.cache.max_bytes() / 4;
     std::vector<PointerFile> wanted;
     for (const PointerFile& file : files) {
       if (context_.task.stop.stop_requested()) return absl::CancelledError("stopped");
-      if (file.pointer.size > room) {
+      if (file.pointer.size > remaining_bytes) {
         content_.missing_content[file.path] = LfsTooLarge();
         continue;
       }
-      room -= file.pointer.size;
+      remaining_bytes -= file.pointer.size;
       content_.files[file.path].size = file.pointer.size;
       if (TakeFromClone(file) || TakeFromCache(file)) continue;
       const absl::Status problem = endpoint_.empty()
@@ -158,15 +159,15 @@ class LfsFinder::Search {
   absl::Status TakeFromServer(std::span<const PointerFile> files) {
     std::vector<git::LfsPointer> objects;
     for (const PointerFile& file : files) objects.push_back(file.pointer);
-    // A server that has failed one batch is not asked for the next.
+    // After a failed batch, the server is not asked again.
     const auto downloads = server_error_.ok() ? server_.Locate(objects) : server_error_;
     server_error_ = downloads.status();
 
     for (const PointerFile& file : files) {
       const auto download = [&](const fs::path& folder) -> absl::Status {
         RETURN_IF_ERROR(downloads.status());
-        ASSIGN_OR_RETURN(const LfsServer::Download way, downloads->at(file.pointer.oid));
-        return server_.Get(file.pointer, way, folder / kLfsObject);
+        ASSIGN_OR_RETURN(const LfsServer::Download action, downloads->at(file.pointer.oid));
+        return server_.Get(file.pointer, action, folder / kLfsObject);
       };
       const absl::StatusOr<Cache::Entry> entry =
           context_.cache.Get(CacheKey(file), context_.task.stop, download);
@@ -174,7 +175,8 @@ class LfsFinder::Search {
         Take(file, *entry);
         continue;
       }
-      // A local clone is usable offline. A remote one's server is worth another attempt.
+      // A local clone stays usable offline, so the file counts as missing. For a remote repository,
+      // a transient error fails the attempt so that it is retried.
       const bool permanent = absl::IsInvalidArgument(entry.status());
       if (absl::IsCancelled(entry.status()) || (source_.remote() && !permanent)) {
         return Shareable(WithContext(entry.status(), "fetching " + file.path + " from Git LFS"));

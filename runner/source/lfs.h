@@ -1,4 +1,4 @@
-// Finding the content of files that are kept in Git LFS.
+// Finds the content of files that are stored in Git LFS.
 #pragma once
 
 #include <map>
@@ -18,21 +18,22 @@ inline constexpr std::string_view kLfsTooLarge =
     "The tree's Git LFS files take more than a quarter of the runner's cache.";
 absl::Status LfsTooLarge();
 
-// Each map is by path.
+// The result of LfsFinder::Find. Each map is keyed by path.
 struct LfsContent {
-  // The SHA-256 of their content has been checked. Files that are too large are not here.
+  // The files to write, whose content has been verified if it is available. Files that are too
+  // large are not listed.
   std::map<std::string, git::LfsFile> files;
-  // Why content cannot be had.
+  // The reason why each missing file's content is unavailable.
   std::map<std::string, absl::Status> missing_content;
-  // Keeps the files in the cache.
+  // These pins keep the content in the cache.
   std::vector<std::shared_ptr<const void>> pins;
 };
 
-// Thread-safe.
+// Finds Git LFS content, and remembers recent failures. Thread-safe.
 class LfsFinder {
  public:
-  // For those of the tree's `files` that are pointers, the smallest first. Content comes from a
-  // local clone, the cache or the server. A remote repository's server that is down is an error.
+  // Finds the content of the pointers among `files`, smallest first. It comes from a local clone,
+  // the cache or the server. Returns an error if a remote repository's server is down.
   absl::StatusOr<LfsContent> Find(SourceRepository& source, const git::Id& tree,
                                   const git::Changes& files);
 
@@ -43,12 +44,13 @@ class LfsFinder {
     absl::Time expires_at;
   };
 
-  // Ok if there was none lately.
+  // Returns the recent failure for this key, or OK if there is none.
   absl::Status RecentFailure(const std::string& key);
   void RecordFailure(const std::string& key, absl::Status problem);
 
   absl::Mutex mutex_;
-  // So that not every run waits for a server that is down, or asks for what it lacks.
+  // Recent failures, so that not every run waits for a server that is down or asks for content that
+  // it lacks.
   std::map<std::string, Failure> failures_ ABSL_GUARDED_BY(mutex_);
 };
 

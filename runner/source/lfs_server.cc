@@ -22,11 +22,13 @@ namespace {
 
 constexpr const char* kLfsMediaType = "application/vnd.git-lfs+json";
 constexpr absl::Duration kBatchTimeout = absl::Seconds(30);
-// Room for the body of an error or a redirect.
+// A download may be this large whatever the object's size, to allow for the body of an error or a
+// redirect.
 constexpr std::size_t kMaxErrorBytes = 64 << 10;
 constexpr std::size_t kMaxServerMessageBytes = 200;
 
-// The repository that a URL belongs to, or else the URL without its query, which may be a secret.
+// Checks that the runner may read a URL. Returns the address of the repository that the URL belongs
+// to, or else of the URL itself. The query is dropped, since it may hold a secret.
 absl::StatusOr<git::Address> RequireAllowedUrl(const std::string& url,
                                                const SourceContext& context) {
   const std::string plain = url.substr(0, url.find('?'));
@@ -56,7 +58,8 @@ absl::Status CheckHttpStatus(const HttpResponse& response, const std::string& ho
                "{} answered with the status {}.", host, response.status);
 }
 
-// Follows redirects. One to another host takes neither the login nor the server's own headers.
+// Sends a request and follows redirects. A redirect to another host gets neither the login nor the
+// server's own headers.
 absl::StatusOr<HttpResponse> SendToLfs(HttpRequest request, bool needs_login,
                                        const SourceContext& context) {
   request.ca_file = CaFileOf(context.options);

@@ -1,4 +1,4 @@
-// Downloading from a Git LFS server through its batch API.
+// Downloads from a Git LFS server through its batch API.
 #pragma once
 
 #include <map>
@@ -11,8 +11,8 @@
 
 namespace faultline::runner {
 
-// Every address is HTTPS and is checked as if the job had named it, and all calls together end at
-// the fetch timeout. What another try would not mend is bad input.
+// A client of one Git LFS server. Every address must be HTTPS and allowed, as if the job had named
+// it. All calls share one fetch timeout. Errors that a retry would not fix are InvalidArgument.
 class LfsServer {
  public:
   struct Download {
@@ -21,14 +21,14 @@ class LfsServer {
     bool needs_login = false;
   };
 
-  // `endpoint` is as `lfs.url` would give it. The context must outlive this.
+  // `endpoint` has the form of git's `lfs.url`. `context` must outlive this object.
   LfsServer(const SourceContext& context, std::string endpoint);
 
-  // How to get each object, or why the server will not give it, by oid.
+  // Returns, by oid, how to download each object or why the server refuses it.
   absl::StatusOr<std::map<std::string, absl::StatusOr<Download>>> Locate(
       const std::vector<git::LfsPointer>& objects) const;
 
-  // Creates the file, and checks its size and SHA-256.
+  // Downloads an object into a new file, and verifies its size and SHA-256.
   absl::Status Get(const git::LfsPointer& object, const Download& download,
                    const fs::path& file) const;
 
@@ -38,7 +38,8 @@ class LfsServer {
   absl::Time deadline_;
 };
 
-// Where Git LFS looks for the server of a remote repository. For SSH that is HTTPS on its host.
+// Returns the URL at which Git LFS looks for a remote repository's server. For an SSH address, it
+// is an HTTPS URL on the same host.
 std::string DefaultLfsEndpoint(const git::Address& repository);
 
 }  // namespace faultline::runner

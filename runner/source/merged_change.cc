@@ -23,11 +23,13 @@ bool AffectsBuild(const std::string& path, const git::Change& change, const v1::
                              [&](const std::string& glob) { return MatchesGlob(glob, path); });
 }
 
-// Test tools load these unasked, so a project's own test patterns have no say in them.
+// Returns whether the file configures tests. Test tools load such files implicitly, so the
+// project's test patterns do not apply to them.
 bool IsTestSettingsFile(const std::string& path) {
   return path == kSettingsFile || IsLoadedByTestTools(path);
 }
 
+// Adds each changed path to the matching sets of a MergedChange.
 class ChangeClassifier {
  public:
   ChangeClassifier(const git::Repository& repository, const v1::Project& project,
@@ -40,7 +42,7 @@ class ChangeClassifier {
         merged_roles_(repository, merged_change.merged_files, ToVector(project.test_patterns())) {}
 
   absl::Status Add(const std::string& path, const git::Change& change) {
-    // A change has no say in what the files that were there before it are.
+    // An existing file keeps its role in the base, so that a change cannot reclassify it.
     ASSIGN_OR_RETURN(const FileRole role, (change.before ? base_roles_ : merged_roles_).Of(path));
     if (role != FileRole::kOther && AffectsBuild(path, change, project_)) {
       merged_change_.build.insert(path);
@@ -66,7 +68,8 @@ class ChangeClassifier {
     const bool is_link =
         (change.before && !change.before->is_file()) || (change.after && !change.after->is_file());
 
-    // Neither a link nor a program can be taken apart.
+    // A link or a settings program cannot be split into test settings and the rest, so it counts as
+    // settings as a whole.
     if (MayBeSettingsProgram(path)) {
       if (is_link || ConfiguresTestTool(before + after)) merged_change_.settings.insert(path);
     } else if (MayHoldInlineTests(path)) {

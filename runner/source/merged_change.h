@@ -1,4 +1,4 @@
-// A proposed change: a head merged into its base, and what kinds of files that touches.
+// Describes a proposed change after merging, and classifies the files that it touches.
 #pragma once
 
 #include <map>
@@ -10,28 +10,30 @@
 
 namespace faultline::runner {
 
+// A head commit merged into its base.
 struct MergedChange {
   git::Commit base;
   git::Commit head;
   git::Id merged_tree;
   git::Entries base_files;
   git::Entries merged_files;
-  // From the base to the merge.
+  // The differences between the base and the merge.
   std::map<std::string, git::Change> changes;
 
-  // The rest are sets of changed paths, which ClassifyChanges fills.
+  // ClassifyChanges fills the remaining fields with changed paths. This one holds source files.
   std::set<std::string> source;
   // Dependency lists and build settings.
   std::set<std::string> build;
   // Tests and their data.
   std::set<std::string> tests;
-  // Files that are there to steer test tools.
+  // Files that exist to configure test tools.
   std::set<std::string> settings;
-  // Source whose test items changed, and manifests whose test settings did.
+  // Source files whose inline tests changed, and manifests whose test settings changed.
   std::set<std::string> mixed;
 };
 
-// A file that a remembered fix changed as source stays source, whatever its name says today.
+// Fills the sets of paths in `merged_change`. The `fixed_files` of remembered fixes count as source
+// even if their names now match test patterns.
 absl::Status ClassifyChanges(const git::Repository& repository, const v1::Project& project,
                              const std::set<std::string>& fixed_files, MergedChange& merged_change);
 

@@ -1,5 +1,5 @@
-// What a tree names but a checkout cannot hold: files that a partial clone lacks, and submodules or
-// Git LFS content that cannot be had.
+// Checks for content that a tree names but a checkout cannot get: files that a partial clone lacks,
+// and unavailable submodules.
 #pragma once
 
 #include "runner/git/trees.h"
@@ -7,11 +7,11 @@
 
 namespace faultline::runner {
 
-// `files` are those of a tree. NotFound if a partial clone lacks one.
+// Returns NotFound if a partial clone lacks the content of one of `files`.
 absl::Status RequireAllBlobs(const git::Repository& repository, const git::Entries& files);
 
-// Bad input if one of the changes is to a submodule that cannot be had for this tree, since no run
-// could see it.
+// Returns InvalidArgument if one of the changes is to a submodule that is unavailable for this
+// tree, since no run could see that change.
 absl::Status RequireChangedSubmodules(SourceRepository& source, SubmoduleFinder& finder,
                                       const git::Id& tree, const git::Changes& changes);
 

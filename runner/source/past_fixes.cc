@@ -1,4 +1,4 @@
-// Finding the fixes in a branch's history that came with tests.
+// Answers ListFixes: finds the commits in a branch's history that fixed a bug and changed tests.
 #include <re2/re2.h>
 
 #include "common/clock.h"
@@ -16,7 +16,7 @@ namespace {
 // An answer of this many commits still fits in one message.
 constexpr uint32_t kMaxFixes = 5000;
 
-// Clocks are sometimes wrong, so the walk ends only after this many old commits in a row.
+// Commit dates are sometimes wrong, so the walk ends only after this many consecutive old commits.
 constexpr int kOldCommitsToStop = 20;
 
 bool MentionsFix(const std::string& message) {
@@ -28,7 +28,8 @@ bool MentionsFix(const std::string& message) {
   return RE2::PartialMatch(message, kWords);
 }
 
-// A merge's own message often says no more than the name of a branch.
+// For a merge, also checks the merged commit's message, since the merge's own often names only a
+// branch.
 absl::StatusOr<bool> MentionsFix(const git::Repository& repository, const git::Commit& commit) {
   if (MentionsFix(commit.message)) return true;
   if (commit.parents.size() < 2 || !repository.Has(commit.parents[1])) return false;
@@ -36,8 +37,8 @@ absl::StatusOr<bool> MentionsFix(const git::Repository& repository, const git::C
   return MentionsFix(merged.message);
 }
 
-// Keeps a list of files up to date from commit to commit, as making one anew is slow in a large
-// tree.
+// Classifies the changes of successive commits. It updates one list of files incrementally, since
+// listing a large tree is slow.
 class CommitReader {
  public:
   CommitReader(const git::Repository& repository, const v1::Project& project)
@@ -106,10 +107,10 @@ absl::StatusOr<v1::Fixes> Answer(SourceRepository& source, const v1::ListFixes& 
     ASSIGN_OR_RETURN(git::Commit parent, repository.ReadCommit(commit.parents.front()));
     ASSIGN_OR_RETURN(const bool mentions_fix, MentionsFix(repository, commit));
     if (!is_old && (mentions_fix || question.any_message())) {
-      ASSIGN_OR_RETURN(const bool fits, reader.ChangesSourceAndTests(parent, commit));
-      fixes.set_more(fits && std::cmp_equal(fixes.commits_size(), limit));
+      ASSIGN_OR_RETURN(const bool qualifies, reader.ChangesSourceAndTests(parent, commit));
+      fixes.set_more(qualifies && std::cmp_equal(fixes.commits_size(), limit));
       if (fixes.more()) break;
-      if (fits) *fixes.add_commits() = Summarize(commit);
+      if (qualifies) *fixes.add_commits() = Summarize(commit);
     }
     if (!is_old) fixes.set_examined(fixes.examined() + 1);
     commit = std::move(parent);

@@ -3,7 +3,7 @@
 namespace faultline::runner {
 namespace {
 
-constexpr std::size_t kMaxTrees = 1000;
+constexpr std::size_t kMaxRecentTrees = 1000;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ void RecentTrees::RecordUse(const Tree& tree) {
   const std::lock_guard lock(mutex_);
   std::erase(trees_, tree);
   trees_.push_front(tree);
-  if (trees_.size() > kMaxTrees) trees_.pop_back();
+  if (trees_.size() > kMaxRecentTrees) trees_.pop_back();
   if (awaited_families_.erase(tree.family) > 0) recorded_.notify_all();
 }
 

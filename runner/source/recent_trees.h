@@ -1,3 +1,4 @@
+// Chooses the existing checkout on which to layer a new one.
 #pragma once
 
 #include <condition_variable>
@@ -13,35 +14,35 @@
 
 namespace faultline::runner {
 
-// The trees that this process has lately used, on which new ones can be laid. Thread-safe.
+// Lists the trees that this process used recently, on which new trees can be layered. Thread-safe.
 class RecentTrees {
  public:
   struct Tree {
-    // Only trees of one family can lie on each other.
+    // A tree can be layered only on a tree of the same family.
     std::string family;
     git::Id head;
-    // By which the cache knows it.
+    // The tree's name in the TreeStore.
     std::string name;
 
     bool operator==(const Tree&) const = default;
   };
 
-  // The name of the tree that is likely to be nearest. If there is none, the caller has to call
-  // Note, and others of the family wait for that here.
+  // Returns the name of the tree of the same family that probably differs least. If it returns
+  // nullopt, the caller must call RecordUse, and other callers for that family block until then.
   absl::StatusOr<std::optional<std::string>> FindNearest(const Tree& tree,
                                                          const std::stop_token& stop);
 
-  // The tree need not be in the cache.
+  // Records the tree as the most recently used. The tree need not be in the cache.
   void RecordUse(const Tree& tree);
 
-  // Tells this process's trees from those of any other.
+  // Returns a random id that distinguishes this process's trees from those of other processes.
   const std::string& id() const { return id_; }
 
  private:
   const std::string id_ = RandomHex(8);
   std::mutex mutex_;
   std::condition_variable_any recorded_;
-  // The latest first.
+  // The most recently used tree comes first.
   std::deque<Tree> trees_;
   std::set<std::string> awaited_families_;
 };

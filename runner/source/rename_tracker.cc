@@ -39,7 +39,7 @@ absl::StatusOr<std::optional<std::string>> RenameTracker::Search(const git::Id& 
     if (old_files.contains(other)) continue;
     (fs::path(other).filename() == name ? same_name : added).emplace(other, entry);
   }
-  // Most files move with their names, and then few have to be read.
+  // Try files with the same name first. Most moves keep the name, so few files have to be read.
   for (const git::Entries* candidates : {&same_name, &added}) {
     ASSIGN_OR_RETURN(const auto renames,
                      git::FindRenames(source_.git(), {{path, file}}, *candidates));

@@ -1,4 +1,4 @@
-// Where the files of past commits are in a later tree.
+// Follows files from past commits to their paths in a later tree.
 #pragma once
 
 #include <map>
@@ -10,21 +10,22 @@
 
 namespace faultline::runner {
 
-// Remembers its answers, since many remembered tests ask about the same few files.
+// Finds renamed files. It caches its answers, since many remembered tests ask about the same files.
 class RenameTracker {
  public:
-  // Both must outlive it.
+  // `source` and `current_files` must outlive this object.
   RenameTracker(SourceRepository& source, const git::Entries& current_files)
       : source_(source), current_files_(current_files) {}
 
-  // Nothing if the repository lacks the commit, as a shallow clone may.
+  // Returns the commit's tree, or nullopt if the repository lacks the commit, as a shallow clone
+  // may.
   absl::StatusOr<std::optional<git::Id>> TreeOf(const std::string& commit);
 
-  // Nothing if the commit lacks the file, or the repository the commit.
+  // Returns the file's entry in the commit, or nullopt if the file or the commit is missing.
   absl::StatusOr<std::optional<git::Entry>> FileIn(const std::string& commit,
                                                    const std::string& path);
 
-  // Today's path of a file of the commit. Nothing if there is no trace of it.
+  // Returns the current path of a file of the commit, or nullopt if no current file matches it.
   absl::StatusOr<std::optional<std::string>> Find(const std::string& commit,
                                                   const std::string& path);
 
@@ -35,7 +36,7 @@ class RenameTracker {
   SourceRepository& source_;
   const git::Entries& current_files_;
   std::map<std::string, std::optional<git::Id>> trees_;
-  // By the old path and content.
+  // The cached answers of Find, keyed by the old path and blob id.
   std::map<std::pair<std::string, git::Id>, std::optional<std::string>> renames_;
 };
 

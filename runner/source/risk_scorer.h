@@ -1,4 +1,4 @@
-// How near a proposed change comes to past fixes.
+// Rates how close a proposed change comes to the lines of past fixes.
 #pragma once
 
 #include <map>
@@ -11,28 +11,33 @@
 
 namespace faultline::runner {
 
+// How close a change comes to one fixed file, and where.
 struct RiskScore {
   v1::Risk risk = v1::RISK_NONE;
-  // With no path if the head has no such place, as when it deletes the file.
+  // The changed lines in the head. The path is empty if there are none, as when the head deletes
+  // the file.
   v1::Place place;
 };
 
+// Scores one proposed change against fixed files, and caches the diff of each changed file.
 class RiskScorer {
  public:
-  // All must outlive it, and the proposal's changes must be sorted.
+  // The arguments must outlive this object. ClassifyChanges must have been called on
+  // `merged_change`.
   RiskScorer(git::Repository& repository, const MergedChange& merged_change,
              RenameTracker& rename_tracker);
 
-  // For one of the test's fixed files, by its paths in the fix and in the base.
+  // Scores the change against one fixed file of the test, given its paths in the fix and in the
+  // base.
   absl::StatusOr<RiskScore> Score(const v1::RememberedTest& test, const std::string& fixed_path,
                                   const std::string& base_path);
 
  private:
-  // What the change does to one file.
+  // The change's edits to one file.
   struct FileEdit {
-    // From the base to the merge.
+    // The differences between the base and the merge.
     std::vector<git::Hunk> hunks;
-    // Empty if the head lacks the file.
+    // The file's path in the head. It is empty if the head lacks the file.
     std::string head_path;
     std::vector<git::Hunk> merge_to_head;
     int head_lines = 0;
@@ -50,7 +55,7 @@ class RiskScorer {
   git::Repository& repository_;
   const MergedChange& merged_change_;
   RenameTracker& rename_tracker_;
-  // A changed source file for each folder that has one.
+  // Maps each folder with changed source files to one of those files.
   std::map<std::string, std::string> changed_folders_;
   std::map<std::string, FileEdit> edits_;
 };

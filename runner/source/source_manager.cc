@@ -56,6 +56,7 @@ absl::StatusOr<v1::InspectResult> Dispatch(SourceRepository& source, SubmoduleFi
   return Declined(BadInput("The task asks a question that this runner does not know."));
 }
 
+// Implements SourceManager with libgit2 and one cache.
 class GitSourceManager final : public SourceManager {
  public:
   explicit GitSourceManager(SourceOptions options)
@@ -97,14 +98,14 @@ class GitSourceManager final : public SourceManager {
 
     absl::StatusOr<Result> result = work(source);
     if (absl::IsNotFound(result.status()) && source.remote()) {
-      // An uploaded commit may build on one that the mirror has yet to see.
+      // An uploaded commit may build on a commit that the mirror has not fetched yet.
       RETURN_IF_ERROR(source.Refresh());
       result = work(source);
     }
-    const std::string remedy = source.git().IncompleteCloneAdvice();
-    if (!absl::IsNotFound(result.status()) || remedy.empty()) return result;
+    const std::string advice = source.git().IncompleteCloneAdvice();
+    if (!absl::IsNotFound(result.status()) || advice.empty()) return result;
     return BadInput("The clone lacks what this job needs ({}).{}", MessageOf(result.status()),
-                    remedy);
+                    advice);
   }
 
   const SourceOptions options_;

@@ -1,3 +1,4 @@
+// The entry point of runner/source, which does all of a runner's work with repositories.
 #pragma once
 
 #include <cstdint>
@@ -16,32 +17,32 @@ namespace faultline::runner {
 
 class SourceRepository;
 
+// Which repositories a runner may read, and how it fetches them.
 struct SourceOptions {
-  // Mirrors and checkouts are kept here. Several processes may share it.
+  // The folder for mirrors and checkouts. Several processes may share it.
   fs::path cache_folder;
   uint64_t cache_bytes = uint64_t{10} << 30;
 
-  // The folders and URL prefixes under which repositories and submodules may be read. In them,
-  // `{tenant}` stands for the task's tenant.
+  // The folders and URL prefixes under which repositories and submodules may be read. `{tenant}` in
+  // a prefix is replaced by the task's tenant.
   std::vector<std::string> allowed_repositories;
-  // Never read, even within those.
+  // A folder that is never read, even if it is within an allowed prefix.
   fs::path private_folder;
-  // The runner serves every tenant, so no key of its own may open a repository.
+  // True if the runner serves every tenant. Its own SSH keys are then never used.
   bool hosted = false;
-  // For a runner that serves only the user who started it.
+  // Set this only for a runner that serves just the user who started it.
   bool dangerously_allow_any_repository = false;
 
   absl::Duration fetch_timeout = absl::Minutes(10);
-  // Certificate authorities for HTTPS. Empty: $GIT_SSL_CAINFO, or else the system's.
+  // The CA bundle for HTTPS. The default is $GIT_SSL_CAINFO, or else the system's.
   fs::path ca_file;
-  // The private key for SSH. Empty: the agent's keys.
+  // The private key for SSH. The default is the agent's keys.
   fs::path ssh_key_file;
-  // The SSH servers that are trusted. Empty: ~/.ssh/known_hosts.
+  // The list of trusted SSH servers. The default is ~/.ssh/known_hosts.
   fs::path known_hosts_file;
 };
 
-// The runner's view of git: answers questions about repositories and puts trees on disk.
-// Thread-safe.
+// The runner's access to git: answers inspect tasks and checks out trees. Thread-safe.
 class SourceManager {
  public:
   static absl::StatusOr<std::unique_ptr<SourceManager>> Create(SourceOptions options);
@@ -51,12 +52,13 @@ class SourceManager {
                                                     const v1::Repository& repository,
                                                     const v1::InspectTask& task) = 0;
 
-  // InvalidArgument if an edit does not apply, or the tree is not one that can be checked out.
+  // Returns InvalidArgument if an edit does not apply, or the tree cannot be checked out.
   virtual absl::StatusOr<Checkout> CheckOut(const TaskContext& context,
                                             const v1::Repository& repository,
                                             const v1::TreeSpec& tree) = 0;
 
-  // Lends the opened repository to `work`, which runs again after a fetch if it misses an object.
+  // Opens the repository and calls `work` with it. If `work` returns NotFound for a remote
+  // repository, fetches and calls it once more.
   virtual absl::Status Read(const TaskContext& context, const v1::Repository& repository,
                             const std::function<absl::Status(SourceRepository&)>& work) = 0;
 };

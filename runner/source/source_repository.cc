@@ -7,7 +7,8 @@
 namespace faultline::runner {
 namespace {
 
-// A `.git` file, a link or an alternate can lead out of an allowed folder.
+// Checks the repository's real folders, since a `.git` file, a link or an alternate can lead out of
+// an allowed folder.
 absl::Status RequireAllowedFolders(const git::Repository& repository,
                                    const SourceContext& context) {
   std::vector<fs::path> folders = repository.object_folders();
@@ -20,9 +21,10 @@ absl::Status RequireAllowedFolders(const git::Repository& repository,
   return absl::OkStatus();
 }
 
-// What may be the default branch, the likeliest first.
+// Returns the references that may be the default branch, most likely first.
 std::vector<std::string> DefaultBranchCandidates(const git::Repository& repository) {
-  // A clone's HEAD is wherever its user happens to be. A server's is the default.
+  // A bare repository's HEAD is its default branch. A clone's HEAD is only what its user checked
+  // out.
   if (repository.work_tree().empty()) return {"HEAD", "refs/heads/main", "refs/heads/master"};
 
   constexpr std::string_view kOrigin = "refs/remotes/origin/";
@@ -104,18 +106,18 @@ absl::Status SourceRepository::FetchIfNeeded(const std::string& revision) {
   if (!git_.Has(revision)) RETURN_IF_ERROR(Refresh());
   if (!remote() || git_.Has(revision)) return absl::OkStatus();
 
-  // No reference leads to it. Some servers hand it out all the same, and the others' refusal
-  // means no more than that the revision is unknown.
+  // No reference leads to the commit. Some servers still send it when asked by id. A refusal only
+  // means that the revision is unknown.
   const absl::Status by_id = FetchIntoMirror(revision);
-  const bool unanswered = absl::IsCancelled(by_id) || absl::IsDeadlineExceeded(by_id);
-  return unanswered ? by_id : absl::OkStatus();
+  const bool interrupted = absl::IsCancelled(by_id) || absl::IsDeadlineExceeded(by_id);
+  return interrupted ? by_id : absl::OkStatus();
 }
 
 absl::StatusOr<git::Commit> SourceRepository::Resolve(const std::string& revision) {
   RETURN_IF_ERROR(FetchIfNeeded(revision));
   absl::StatusOr<git::Id> id = git_.Resolve(revision);
 
-  // In a mirror, origin's branches are the local ones.
+  // A mirror stores origin's branches as local branches.
   constexpr std::string_view kOrigin = "origin/";
   if (!id.ok() && remote() && revision.starts_with(kOrigin)) {
     absl::StatusOr<git::Id> branch = git_.Resolve(revision.substr(kOrigin.size()));

@@ -1,3 +1,4 @@
+// Opens local and remote repositories for a task.
 #pragma once
 
 #include <memory>
@@ -11,20 +12,21 @@
 
 namespace faultline::runner {
 
-// What one task works with. All of it outlives the task's sources.
+// The options, cache and task that a SourceRepository uses. All must outlive it.
 struct SourceContext {
   const SourceOptions& options;
   const Cache& cache;
   const TaskContext& task;
-  // The address of the task's own repository, as against its submodules.
+  // The address of the task's own repository, even if a submodule is being read.
   const std::string& repository;
 };
 
-// A repository, opened for one task. A local one is read where it is, and a remote one through a
-// mirror in the cache.
+// A repository that is open for one task. A local repository is read in place, and a remote one
+// through a mirror in the cache.
 class SourceRepository {
  public:
-  // Bad input if the runner may not read it. With no address, it is empty.
+  // Returns InvalidArgument if the runner may not read `url`. An empty `url` gives an empty
+  // repository.
   static absl::StatusOr<SourceRepository> Open(const SourceContext& context,
                                                const std::string& url);
 
@@ -36,13 +38,13 @@ class SourceRepository {
   git::Repository& git() { return git_; }
   bool remote() const { return mirror_.has_value(); }
 
-  // Whatever must be held for the object folders to stay.
+  // Returns the pins that keep the repository's object folders in the cache.
   std::vector<std::shared_ptr<const void>> pins() const;
 
-  // A full id that is known needs no fetch, and anything else is looked up after one.
+  // Resolves a revision. Fetches first, unless the revision is the full id of a known commit.
   absl::StatusOr<git::Commit> Resolve(const std::string& revision);
 
-  // Nothing if the repository has no commit.
+  // Returns the tip of the default branch, or nullopt if the repository has no commit.
   absl::StatusOr<std::optional<git::Commit>> DefaultBranch();
 
   // Fetches, unless the repository is local or has been fetched for this task.

@@ -12,8 +12,10 @@
 
 namespace faultline::runner {
 
+// One section of `.gitmodules`.
 struct SubmoduleFinder::Listing {
-  // libgit2 reads such a file only from disk, and follows its includes.
+  // Parses `.gitmodules`. libgit2 is not used, since it reads that file only from disk and follows
+  // its includes.
   static std::vector<Listing> Parse(std::string_view gitmodules) {
     static const RE2 kSection(R"re(\s*\[\s*(?i:submodule)\s+"(.*)"\s*\].*)re", RE2::Latin1);
     static const RE2 kSetting(R"re(\s*(\w+)\s*=\s*(?:"(.*)"|([^#;]*?))\s*(?:[#;].*)?)re",
@@ -52,7 +54,7 @@ absl::StatusOr<Submodule> OpenAt(const SourceContext& context, const std::string
   return Submodule{.source = std::move(source), .commit = std::move(commit)};
 }
 
-// Where `git submodule update` may have put the submodule's repository.
+// Returns the folders in which `git submodule update` may have put the submodule's repository.
 std::vector<fs::path> LocalCopies(const git::Repository& parent, const std::string& name,
                                   const std::string& path) {
   std::vector<fs::path> copies;
@@ -102,7 +104,8 @@ absl::Status SubmoduleFinder::Collect(SourceRepository& parent, const git::Id& t
 
     absl::StatusOr<Submodule> located = Locate(parent, listing, entry->id);
     if (!located.ok()) {
-      // A local clone is usable offline. A remote one's servers are worth another attempt.
+      // A local clone stays usable offline, so the submodule counts as missing. For a remote
+      // repository, a transient error fails the attempt so that it is retried.
       const bool permanent = absl::IsInvalidArgument(located.status());
       if (absl::IsCancelled(located.status()) || (parent.remote() && !permanent)) {
         return located.status();

@@ -1,3 +1,4 @@
+// Locates the submodules of a tree.
 #pragma once
 
 #include <map>
@@ -10,10 +11,11 @@
 
 namespace faultline::runner {
 
+// One submodule of a tree, and the commit that the tree names for it.
 struct Submodule {
-  // From the root of the outermost tree.
+  // The path relative to the root of the outermost tree.
   std::string path;
-  // Unset if the submodule cannot be had, and then `problem` says why.
+  // This is nullopt if the submodule is unavailable, and `problem` then gives the reason.
   std::optional<SourceRepository> source;
   git::Commit commit;
   absl::Status problem;
@@ -22,8 +24,8 @@ struct Submodule {
 // Finds the repositories that hold a tree's submodules. Thread-safe.
 class SubmoduleFinder {
  public:
-  // All that `.gitmodules` lists, nested ones too, each after its parent. They come from a local
-  // clone's own copies, or else from their addresses.
+  // Returns every submodule that `.gitmodules` lists, including nested ones, each after its parent.
+  // Each is read from a local clone's own copy, or else from its address.
   absl::StatusOr<std::vector<Submodule>> Find(SourceRepository& parent, const git::Id& tree);
 
  private:
@@ -39,8 +41,8 @@ class SubmoduleFinder {
                                    const git::Id& commit);
 
   absl::Mutex mutex_;
-  // So that a job neither waits for an unreachable server in every task, nor has the submodule in
-  // some of its runs and not in others.
+  // Recent failures. They keep a job from waiting for an unreachable server in every task, and from
+  // having the submodule in only some of its runs.
   std::map<std::string, Failure> failures_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 using Bearing = v1::Change::Bearing;
 
-// The paths that a command's words may stand for, also within a line for a shell.
+// Returns the paths that a command's arguments may name, including words within a shell script.
 std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
   std::set<std::string> paths;
   const auto add = [&](const std::string& name) {
@@ -34,6 +34,7 @@ std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
   return paths;
 }
 
+// Analyses one change for each remembered test, and collects the warnings.
 class ImpactAnalyzer {
  public:
   ImpactAnalyzer(SourceRepository& source, const MergedChange& merged_change,
@@ -76,7 +77,7 @@ class ImpactAnalyzer {
           fmt::format(fmt::runtime(text), SummarizeList({paths.begin(), paths.end()})));
     };
     warn(edited_, "The change edits or deletes tests in {}. Memory tests ran without those edits.");
-    warn(lost_,
+    warn(untraceable_,
          "The base has no trace of the fixed {}, so every change to source runs the tests of those "
          "fixes.");
     if (lacks_fixes_ && source_.git().shallow()) {
@@ -107,9 +108,10 @@ class ImpactAnalyzer {
     ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
     ASSIGN_OR_RETURN(const auto in_fix, rename_tracker_.FileIn(test.fix_commit(), path));
     lacks_fixes_ = lacks_fixes_ || !fix_tree;
-    // Unless the fix deleted the file, its code may be anywhere by now.
+    // The file cannot be found in the base. Unless the fix deleted it, its code could be in any
+    // file.
     if (!current && (in_fix || !fix_tree)) {
-      lost_.insert(path);
+      untraceable_.insert(path);
       impact.set_relevant(true);
     }
     return absl::OkStatus();
@@ -129,7 +131,8 @@ class ImpactAnalyzer {
     const bool is_fixed = !own_files.insert(base_path).second;
     if (!merged_change_.changes.contains(base_path)) return absl::OkStatus();
     impact.set_relevant(true);
-    // To put the base's version of source back would hide what the change does to it.
+    // A file with source must not be restored from the base, since that would hide the change to
+    // it.
     ASSIGN_OR_RETURN(const bool has_inline_test, HoldsInlineTest(test, path));
     const bool holds_source =
         is_fixed || (merged_change_.source.contains(base_path) && has_inline_test);
@@ -139,7 +142,8 @@ class ImpactAnalyzer {
     return absl::OkStatus();
   }
 
-  // Whether only the tests in this file belong to the test, and not the whole file.
+  // Returns whether the remembered test owns only the inline tests of this file, and not the whole
+  // file.
   absl::StatusOr<bool> HoldsInlineTest(const v1::RememberedTest& test, const std::string& path) {
     if (UsuallyHoldsInlineTests(path) || std::ranges::count(test.inline_test_files(), path) > 0) {
       return true;
@@ -147,13 +151,14 @@ class ImpactAnalyzer {
     const auto draft = std::ranges::find(test.drafts(), path, &v1::PutFile::path);
     if (draft == test.drafts().end() || !MayHoldInlineTests(path)) return false;
     const absl::StatusOr<std::string> content = source_.context().task.download(draft->digest());
-    // A draft that is lost may have held source.
+    // If the draft's upload is lost, assume that it held source.
     if (absl::IsInvalidArgument(content.status())) return true;
     RETURN_IF_ERROR(content.status());
     return IsSourceWithInlineTests(path, *content);
   }
 
-  // A test's files include those that its fix deleted.
+  // Returns whether a version of the file is available to restore. A test's files include those
+  // that its fix deleted, which have none.
   absl::StatusOr<bool> CanRestore(const v1::RememberedTest& test, const std::string& path) {
     for (const auto* files : {&test.drafts(), &test.copies()}) {
       if (std::ranges::count(*files, path, &v1::PutFile::path) > 0) return true;
@@ -164,15 +169,16 @@ class ImpactAnalyzer {
     return fix_tree ? in_fix.has_value() : test.copies().empty();
   }
 
-  // Whether the base has the draft's file, but not what the draft changed in it. A case of the same
-  // name may be there, and too weak to notice the bug.
+  // Returns whether the base has the draft's file but lacks the draft's changes to it. The base may
+  // have a case of the same name that is too weak to detect the bug.
   absl::StatusOr<bool> BaseLacksDraft(const v1::RememberedTest& test, const v1::PutFile& draft) {
     const auto in_base = merged_change_.base_files.find(draft.path());
     if (in_base == merged_change_.base_files.end()) return false;
     ASSIGN_OR_RETURN(const std::string base, ContentOf(source_.git(), in_base->second));
     if (Sha256(base) == draft.digest()) return false;
 
-    // Without the fix there is no telling, and the draft is the version that was proven.
+    // Without the fix's commit this cannot be decided, so use the draft, which is the proven
+    // version.
     ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
     if (!fix_tree) return true;
     ASSIGN_OR_RETURN(const std::string fixed, ContentAt(source_.git(), *fix_tree, draft.path()));
@@ -188,7 +194,7 @@ class ImpactAnalyzer {
   RenameTracker& rename_tracker_;
   RiskScorer risk_scorer_;
   std::set<std::string> edited_;
-  std::set<std::string> lost_;
+  std::set<std::string> untraceable_;
   bool lacks_fixes_ = false;
 };
 

@@ -1,4 +1,4 @@
-// How a proposed change bears on remembered tests.
+// Works out how a proposed change affects each remembered test.
 #pragma once
 
 #include "faultline/v1/change.pb.h"
@@ -7,8 +7,9 @@
 
 namespace faultline::runner {
 
-// Adds a bearing for each test of the question, and warnings. The proposal's changes must be
-// sorted, and the whereabouts be those in its base.
+// Adds warnings to `change`, and one element of `bearings` for each test of the question.
+// ClassifyChanges must have been called on `merged_change`, and `rename_tracker` must track into
+// its base.
 absl::Status AddTestImpacts(SourceRepository& source, const v1::DescribeChange& question,
                             const MergedChange& merged_change, RenameTracker& rename_tracker,
                             v1::Change& change);

@@ -10,12 +10,13 @@
 namespace faultline::runner {
 namespace {
 
-// In an entry.
+// Names within a cache entry.
 constexpr const char* kFiles = "files";
 constexpr const char* kRecord = "record";
 constexpr const char* kSteps = "edit-steps";
 constexpr const char* kMissingLfsFiles = "lfs-gaps";
 
+// The stored description of a layer, which links it to the layer beneath.
 struct Record {
   static std::optional<Record> Read(const fs::path& entry) {
     const std::string text = ReadFile(entry / kRecord).value_or("");
@@ -37,12 +38,12 @@ struct Record {
 
   std::string serial;
   std::size_t paths = 0;
-  // Empty for a whole tree.
+  // The name and serial of the layer beneath. Both are empty for a whole tree.
   std::string name_beneath;
   std::string serial_beneath;
 };
 
-// Each path and each value ends with a NUL.
+// Encodes a map as paths and values, each followed by a NUL.
 template <typename Value>
 std::string EncodeByPath(const std::map<std::string, Value>& values) {
   std::string text;
@@ -94,7 +95,8 @@ absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers) {
   return metadata;
 }
 
-// From the top down, which makes a layer more recently used than all that need it.
+// Layers are pinned from the top down, so that each is more recently used than the layers that need
+// it.
 TreeLayers TreeStore::Find(const std::string& name) const {
   TreeLayers layers;
   Record above = {.name_beneath = name};

@@ -1,4 +1,5 @@
-// How trees are kept in the cache: each is a layer, either whole or the changes to another tree.
+// Stores checkouts in the cache. Each is one layer, which holds either a whole tree or the changes
+// to another tree.
 #pragma once
 
 #include <cstddef>
@@ -15,24 +16,27 @@
 
 namespace faultline::runner {
 
+// One cached layer of a checkout.
 struct TreeLayer {
-  // One line that tells the tree from the others of its store.
+  // One line of text that identifies the tree within its store.
   std::string name;
-  // Tells this layer from one that is made for the same tree after it is evicted.
+  // A random id that distinguishes this layer from one rebuilt for the same tree after an eviction.
   std::string serial;
-  // How many paths it writes or removes.
+  // The number of paths that the layer writes or removes.
   std::size_t paths = 0;
   Cache::Entry entry;
 };
 
-// The layers of one tree, the whole one first. They stay in the cache for as long as this lives.
+// The layers of one tree, starting with the whole tree at the bottom. They stay in the cache while
+// the vector exists.
 using TreeLayers = std::vector<TreeLayer>;
 
 FolderStack FilesOf(const TreeLayers& layers);
 
-// What a tree on disk has besides its git tree, and a layer on it may have to undo.
+// The properties of a checkout that its git tree does not determine. A layer on top of the checkout
+// may have to undo them.
 struct TreeMetadata {
-  // Differs between notes that have other paths or steps.
+  // Returns a digest of the steps and of the missing files' paths.
   std::string Digest() const;
 
   EditSteps steps;
@@ -42,23 +46,26 @@ struct TreeMetadata {
   std::map<std::string, absl::Status> lfs_errors;
 };
 
-// Empty for no layers.
+// Reads the metadata of the top layer. Returns empty metadata if there are no layers.
 absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers);
 
+// Finds and adds the checkouts of one tenant and scope, by name.
 class TreeStore {
  public:
   // Writes a layer's files into an empty folder, and returns the number of paths.
   using Write = std::function<absl::StatusOr<std::size_t>(const fs::path& folder)>;
 
-  // `scope` is all that a tree depends on besides its name. The references must outlive this.
+  // `scope` identifies everything that a tree depends on besides its name. `cache` and `task` must
+  // outlive this object.
   TreeStore(const Cache& cache, const TaskContext& task, std::string scope)
       : cache_(cache), task_(task), scope_(std::move(scope)) {}
 
-  // Empty unless all of the tree's layers are there.
+  // Returns the tree's layers, or none if any of them is missing.
   TreeLayers Find(const std::string& name) const;
 
-  // Stores the tree as a layer on `beneath`, or whole if that is empty, unless another caller has.
-  // NotFound if it was once stored on layers that are gone, and can now only be stored whole.
+  // Stores the tree as a layer on `beneath`, or whole if `beneath` is empty, unless it is stored
+  // already. Returns NotFound if it is stored on layers that were evicted, and can now only be
+  // stored whole.
   absl::StatusOr<TreeLayers> Add(const std::string& name, const TreeMetadata& metadata,
                                  const TreeLayers& beneath, const Write& write) const;
 

@@ -10,20 +10,22 @@
 namespace faultline::runner {
 namespace {
 
+// A file's path and entry in one tree.
 struct Version {
   std::string path;
-  // Unset: there is no such file.
+  // This is nullopt if the file does not exist.
   std::optional<git::Entry> entry;
 };
 
-// One file through time, under whatever names it had.
+// The versions of one file before the fix, in the fix and in the current tree. Their paths may
+// differ.
 struct FileHistory {
   Version before;
   Version fix;
   Version current;
 };
 
-// Joins a file that the fix removed to the one that it added in its place.
+// Merges the histories of a removed file and an added file if the fix renamed one to the other.
 absl::Status FollowRenamesInTheFix(git::Repository& repository, std::vector<FileHistory>& files) {
   git::Entries removed;
   git::Entries added;
@@ -41,7 +43,8 @@ absl::Status FollowRenamesInTheFix(git::Repository& repository, std::vector<File
   return absl::OkStatus();
 }
 
-// Only the fix's own files are looked for, so the cost does not grow with all that has moved since.
+// Finds the current paths of files renamed after the fix. Only the fix's files are searched for, so
+// other renames cost nothing.
 absl::Status FollowLaterRenames(git::Repository& repository, const git::Id& fix_tree,
                                 const git::Id& tree, std::vector<FileHistory>& files) {
   git::Entries removed;
@@ -87,7 +90,7 @@ bool IsFile(const Version& version) {
   return version.entry && version.entry->is_file();
 }
 
-// Nothing on a conflict.
+// Returns the file with the fix undone, or nullopt on a conflict.
 absl::StatusOr<std::optional<git::Entry>> MergeContent(git::Repository& repository,
                                                        const FileHistory& file) {
   ASSIGN_OR_RETURN(std::string before, repository.ReadBlob(file.before.entry->id));
@@ -104,10 +107,10 @@ absl::StatusOr<std::optional<git::Entry>> MergeContent(git::Repository& reposito
   return entry;
 }
 
-// What becomes of today's file. Nothing on a conflict.
+// Returns what the current file becomes when the fix is undone, or nullopt on a conflict.
 absl::StatusOr<std::optional<Version>> MergeFile(git::Repository& repository,
                                                  const FileHistory& file) {
-  // A later name wins over the one that the fix took away.
+  // A rename after the fix is kept. A rename by the fix is undone.
   const std::string& path =
       file.current.path == file.fix.path ? file.before.path : file.current.path;
   if (IsFile(file.before) && IsFile(file.fix) && IsFile(file.current)) {
@@ -141,10 +144,11 @@ absl::StatusOr<UndoPlan> PlanUndo(SourceRepository& source, const git::Id& tree,
     }
   }
 
-  // A file to be restored may have a folder at its path by now, or a file at its folder's.
-  const absl::Status fits = git::UpdateTree(source.git(), tree, plan.updates).status();
-  if (!absl::IsInvalidArgument(fits)) RETURN_IF_ERROR(fits);
-  if (!fits.ok()) {
+  // A file to be restored may now conflict with a folder at its path, or with a file at a parent's
+  // path.
+  const absl::Status applied = git::UpdateTree(source.git(), tree, plan.updates).status();
+  if (!absl::IsInvalidArgument(applied)) RETURN_IF_ERROR(applied);
+  if (!applied.ok()) {
     for (const auto& [path, entry] : plan.updates) plan.conflicts.push_back(path);
   }
   std::ranges::sort(plan.conflicts);

@@ -1,3 +1,4 @@
+// Undoes a past fix in a later tree.
 #pragma once
 
 #include <string>
@@ -8,15 +9,16 @@
 
 namespace faultline::runner {
 
+// The result of PlanUndo.
 struct UndoPlan {
-  // Only those that change something.
+  // The updates that undo the fix. Files that would not change are omitted.
   git::Updates updates;
-  // Files in which the fix cannot be undone, by their present names if they have any.
+  // The files in which the fix cannot be undone, by their current paths if they still exist.
   std::vector<std::string> conflicts;
 };
 
-// Works out how to take a fix out of a later tree: a three-way merge of each of its source files,
-// with the fix as the base and the state before it as the other side.
+// Plans how to undo a fix in a later tree. Each source file gets a three-way merge, with the fix as
+// the base and the commit before it as the other side.
 absl::StatusOr<UndoPlan> PlanUndo(SourceRepository& source, const git::Id& tree,
                                   const v1::UndoFix& undo);
 

@@ -1,3 +1,4 @@
+// The interface between the runner's loop and the code that does a task.
 #pragma once
 
 #include <functional>
@@ -10,45 +11,46 @@
 
 namespace faultline::runner {
 
-// For HTTP basic authentication. Empty if there is none.
+// A login for HTTP basic authentication. Both fields are empty if there is none.
 struct Login {
   std::string user;
   std::string password;
 };
 
-// What one attempt at a task may ask of the runner around it. Use it from one thread at a time.
+// The services that the runner gives to one attempt at a task. Not thread-safe.
 //
-// The status of failed work decides what becomes of the task: InvalidArgument blames the job's
-// input and is final, and any other code is a fault of ours, after which the task is tried again.
-// One that Declined has marked sends the task to another runner.
+// The status of a failed attempt decides what happens to the task. InvalidArgument blames the job's
+// input and is final. Any other code is a fault of the runner, and the task is retried. An error
+// marked by Declined sends the task to another runner.
 struct TaskContext {
-  // A safe name for a folder. Every cache path carries it.
+  // The tenant's name, made safe for use as a folder name. Every cache path contains it.
   std::string tenant;
 
-  // Requested when the lease is over. Work then ends promptly, and what it returns is ignored.
+  // A stop is requested when the lease ends. The work must then end promptly, and its result is
+  // ignored.
   std::stop_token stop;
 
-  // Returns the upload with this digest, verified.
+  // Downloads the upload with this digest, and verifies it.
   std::function<absl::StatusOr<std::string>(const std::string& digest)> download;
 
-  // Has the content sent with the task's result, and returns its digest.
+  // Attaches the content to the task's result, and returns its digest.
   std::function<std::string(std::string content)> upload;
 
   // Returns the tenant's short-lived login for the task's repository. May be unset.
   std::function<absl::StatusOr<Login>()> clone_login;
 
-  // Adds to the attempt's log. Takes any amount without waiting for the network.
+  // Appends to the attempt's log. Accepts any amount without waiting for the network.
   std::function<void(std::string_view output)> log;
 
-  // Books time that was spent in a sandbox, whatever came of it.
+  // Records time spent in a sandbox, whatever the outcome.
   std::function<void(absl::Duration)> meter;
 
-  // Sends the task to another runner if one is connected, which might get further with it. The
-  // work's result stands otherwise. May be unset.
+  // Sends the task to another runner if one is connected. Otherwise this attempt's result is used.
+  // May be unset.
   std::function<void(std::string reason)> decline_if_possible;
 
-  // No tree may come from an earlier process. Borrowed build output would be newer than its files,
-  // and so pass for built from them.
+  // If true, no checkout from an earlier process is reused. Borrowed build output would be newer
+  // than its files, and so would seem to have been built from them.
   bool needs_fresh_tree = false;
 };
 

@@ -1,5 +1,5 @@
-// The encoding of plans and traces: a sequence of NUL-terminated fields. A function template that
-// visits a value's fields serves both the writer and the reader.
+// Encodes the shim's plans and traces as sequences of NUL-terminated fields. One function template
+// that visits a value's fields serves for both writing and reading.
 #pragma once
 
 #include <charconv>
@@ -13,6 +13,7 @@
 
 namespace faultline::runner {
 
+// Appends fields to a string.
 class FieldWriter {
  public:
   void operator()(const std::string& text) { bytes_.append(text).push_back('\0'); }
@@ -30,6 +31,7 @@ class FieldWriter {
   std::string bytes_;
 };
 
+// Reads the fields that a FieldWriter wrote. Check succeeded() afterwards.
 class FieldReader {
  public:
   explicit FieldReader(std::string_view bytes) : rest_(bytes) {}
@@ -52,7 +54,7 @@ class FieldReader {
     while (items.size() < size && !failed_) visit(items.emplace_back());
   }
 
-  // Whether every field was well formed, and none is left over.
+  // Returns whether every field was well formed and none is left over.
   bool succeeded() const { return !failed_ && rest_.empty(); }
 
  private:

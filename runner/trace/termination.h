@@ -1,16 +1,17 @@
+// The ways in which a sandboxed command can end.
 #pragma once
 
 #include <string>
 
 namespace faultline::runner {
 
-// How a sandboxed command ended. A fault of the sandbox itself is an error, never an Ending.
+// How a sandboxed command ended. A fault of the sandbox itself is an error, never a Termination.
 struct Termination {
   enum class Kind {
     kExited,
     kSignalled,
     kTimedOut,
-    // It reached a cap on memory, processes, disk or output, whatever it did next.
+    // The command reached a cap on memory, processes, disk or output, however it ended afterwards.
     kCapped,
     // The program is missing or cannot be executed.
     kNotStarted,
@@ -19,11 +20,11 @@ struct Termination {
   Kind kind = Kind::kNotStarted;
   // The exit code for kExited, and the signal for kSignalled.
   int code = 0;
-  // For kTimedOut: it spent so long waiting for a CPU that it may merely have been slow.
+  // For kTimedOut: true if the command waited so long for a CPU that it may only have been slow.
   bool starved = false;
-  // For kTimedOut, kCapped and kNotStarted: which limit or program, as a phrase for users.
+  // For kTimedOut, kCapped and kNotStarted: a phrase for users that names the limit or the program.
   std::string detail;
-  // For kNotStarted: it is the working directory that is missing.
+  // For kNotStarted: true if the working directory is missing.
   bool no_directory = false;
 };
 

@@ -1,4 +1,4 @@
-// What the processes of a sandbox were observed to do.
+// The record of the programs that a sandbox ran and the paths that they used.
 #pragma once
 
 #include <cstddef>
@@ -18,43 +18,47 @@ namespace faultline::runner {
 // One successful exec. Paths are as the sandbox sees them.
 struct TracedProgram {
   enum class End {
-    // It was still running when its step ended, or its end was not seen.
+    // The program was still running when its step ended, or its end was not observed.
     kUnknown,
     kExited,
     kSignalled,
-    // Its process went on to execute another program, whose `parent` it is.
+    // The program's process executed another program, which has this one as its `parent`.
     kReplaced,
   };
 
-  // In the sandbox's PID namespace.
+  // The process id in the sandbox's PID namespace.
   int pid = 0;
-  // The index of the program that started it. Nothing for the step's own command.
+  // The index of the program that started this one. It is nullopt for the step's own command.
   std::optional<std::size_t> parent;
-  // Absolute, as it was given to exec: for a script, the script and not its interpreter.
+  // The absolute path that was passed to exec. For a script, it is the script and not its
+  // interpreter.
   fs::path path;
   std::vector<std::string> argv;
   fs::path directory;
 
   End end = End::kUnknown;
-  // The exit code or the signal. Zero for a signal that the kernel does not name.
+  // The exit code or the signal. It is zero for a signal that the kernel did not report.
   int code = 0;
 
   bool operator==(const TracedProgram&) const = default;
 };
 
+// What was observed of one step and all its descendants.
 struct Trace {
-  // False if the host cannot observe, or a limit was reached. What is absent below is then unknown.
+  // False if the host cannot observe, or a limit was reached. The other fields may then lack
+  // entries.
   bool complete = false;
-  // In the order in which they started.
+  // The programs, in the order in which they started.
   std::vector<TracedProgram> programs;
 
-  // Paths within the observed folder, relative to it and without links. The folder itself is ".".
-  // A link counts as read when it is followed, and a file when only its status is asked for.
+  // The paths that were read. All sets hold paths relative to the observed folder, without links,
+  // and "." is the folder itself. A link counts as read when it is followed, and a file even when
+  // only its status is requested.
   std::set<std::string> read;
   std::set<std::string> listed;
-  // Looked for, and not there.
+  // The paths that were looked for and not found.
   std::set<std::string> sought;
-  // Those of `read` that were opened, executed or given another name.
+  // The paths of `read` that were opened, executed, renamed or linked.
   std::set<std::string> opened;
 
   bool operator==(const Trace&) const = default;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kTraceVersion = 1;
 
-// A trace in the types that fields can have.
+// FlatProgram and FlatTrace hold a trace in the types that FieldWriter supports.
 struct FlatProgram {
   int pid = 0;
   // The parent's index plus one, or zero.

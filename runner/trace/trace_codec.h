@@ -1,4 +1,4 @@
-// A trace as bytes, for the way out of the sandbox and for keeping it in a cache.
+// Encodes a trace as bytes, to pass it out of the sandbox and to cache it.
 #pragma once
 
 #include <optional>
@@ -9,10 +9,10 @@
 
 namespace faultline::runner {
 
-// No string of the trace may hold a NUL.
+// No string of the trace may contain a NUL.
 std::string EncodeTrace(const Trace& trace);
 
-// Nothing unless the bytes are a whole trace in this build's encoding.
+// Returns nullopt unless the bytes are a complete trace in this build's encoding.
 std::optional<Trace> DecodeTrace(std::string_view bytes);
 
 }  // namespace faultline::runner

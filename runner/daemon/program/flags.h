@@ -10,6 +10,7 @@
 
 namespace faultline::runner {
 
+// The parsed flags. SourceOptionsFrom and ExecutorOptionsFrom turn them into options.
 struct RunnerFlags {
   DaemonFlags daemon;
   EndpointFlags endpoint;

@@ -12,7 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// The part of a prefix up to the first name with `{tenant}` in it, with links resolved.
+// Returns the prefix up to and including the first component that contains `{tenant}`, with links
+// resolved.
 absl::StatusOr<fs::path> TenantFolderOf(const git::Address& prefix) {
   const fs::path path = prefix.path;
   fs::path folder;
@@ -30,7 +31,8 @@ absl::StatusOr<fs::path> TenantFolderOf(const git::Address& prefix) {
       prefix.text);
 }
 
-// A tenant could else have the name of a folder that holds other tenants' folders.
+// Refuses nested tenant folders, since a tenant could be named after a folder that holds other
+// tenants' folders.
 absl::Status RequireSeparate(const fs::path& one, const fs::path& other) {
   if (one == other || !IsWithin(other.parent_path(), one.parent_path())) return absl::OkStatus();
   return BadInput(
@@ -61,7 +63,8 @@ absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executo
     if (given) return BadInput("a hosted runner serves every tenant, so it takes no {}", flag);
   }
 
-  // An address may be shared: its server decides by each tenant's own credential.
+  // Only local prefixes are checked. Tenants may share a remote prefix, since its server checks
+  // each tenant's own credential.
   std::vector<fs::path> folders;
   for (const std::string& prefix : sources.allowed_repositories) {
     const absl::StatusOr<git::Address> address = git::Address::Parse(prefix);
@@ -74,7 +77,7 @@ absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executo
     executor.private_paths.push_back(folder);
   }
   sources.hosted = true;
-  // Between tenants, rlimits are not enough.
+  // Rlimits do not isolate tenants from each other well enough.
   executor.require_cgroups = true;
   return absl::OkStatus();
 }

@@ -1,3 +1,4 @@
+// The restrictions on a hosted runner, which serves every tenant.
 #pragma once
 
 #include "runner/execution/executor.h"
@@ -5,8 +6,8 @@
 
 namespace faultline::runner {
 
-// For a runner that serves every tenant. Bad input for a flag that would give one tenant what
-// belongs to another.
+// Tightens the options of a runner that serves every tenant. Returns InvalidArgument for a flag
+// that would give one tenant access to another's data.
 absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executor);
 
 }  // namespace faultline::runner

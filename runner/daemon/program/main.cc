@@ -1,4 +1,4 @@
-// faultline-runner
+// The faultline-runner program.
 
 #include <atomic>
 #include <csignal>
@@ -22,7 +22,7 @@
 namespace faultline::runner {
 namespace {
 
-// The first SIGTERM drains. Any other signal quits.
+// Turns signals into stop requests. The first SIGTERM drains, and any other signal quits.
 struct ShutdownRequests {
   std::stop_source drain;
   std::stop_source quit;
@@ -74,7 +74,8 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
     return BadInput("a draft is code, so a runner with --withhold takes no model");
   }
 
-  // Probes are answered from the start: a runner that waits for its coordinator is alive.
+  // The status server starts before the join, so that a runner that waits for its coordinator
+  // passes liveness probes.
   Metrics metrics;
   std::unique_ptr<CoordinatorClient> coordinator;
   std::optional<Runner> runner;

@@ -1,3 +1,4 @@
+// The metrics of faultline-runner.
 #pragma once
 
 #include <atomic>
@@ -11,10 +12,10 @@ namespace faultline::runner {
 // The runner's Prometheus metrics, which docs/operating.md lists. Thread-safe.
 class Metrics {
  public:
-  // The same worker, measured. It must not outlive this object.
+  // Returns a worker that also records metrics. The worker must not outlive this object.
   Worker Measure(Worker worker);
 
-  // In Prometheus's text format.
+  // Returns the metrics in Prometheus's text format.
   std::string Render(uint32_t slots, bool ready);
 
  private:

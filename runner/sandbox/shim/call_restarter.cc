@@ -19,11 +19,11 @@
 namespace faultline::shim {
 namespace {
 
-// The kernel's ERESTARTSYS and ERESTARTNOHAND. kRestartAlways is its ERESTARTNOINTR.
+// These are the kernel's ERESTARTSYS and ERESTARTNOHAND.
 constexpr int kRestartIfHandlerAsks = 512;
 constexpr int kRestartIfNoHandler = 514;
 
-// The start of the kernel's struct sigaction.
+// The first fields of the kernel's struct sigaction.
 struct SignalAction {
   uint64_t handler;
   uint64_t flags;
@@ -33,7 +33,8 @@ long Ptrace(__ptrace_request request, pid_t thread, long data = 0) {
   return ptrace(request, thread, nullptr, data);
 }
 
-// Opening a FIFO waits for its other end, so a signal interrupts it without observation too.
+// Returns whether the call opens a FIFO. That blocks until the other end opens, so a signal
+// interrupts it even without observation.
 bool OpensFifo(Caller caller) {
   const ObservedCall::Kind kind = caller.call().kind;
   if (kind != ObservedCall::Kind::kOpen && kind != ObservedCall::Kind::kOpenWithStruct) {
@@ -44,7 +45,8 @@ bool OpensFifo(Caller caller) {
   return path && stat(path->c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
-// For a thread that is stopped on its way to a signal.
+// Makes the kernel restart the interrupted call of a thread that is stopped for a signal's
+// delivery.
 void RestartInterruptedCall([[maybe_unused]] pid_t thread) {
 #if defined(__x86_64__)
   user_regs_struct registers{};
@@ -59,7 +61,7 @@ void RestartInterruptedCall([[maybe_unused]] pid_t thread) {
       !OpensFifo(Caller(thread, *call, arguments))) {
     registers.rax = -kRestartAlways;
   } else if (number >= 0 && result == -EINTR) {
-    // A traced thread is woken even by a signal that it ignores, which fails epoll_wait.
+    // A traced thread is woken even by a signal that it ignores, which makes epoll_wait fail.
     registers.rax = -kRestartIfNoHandler;
   } else {
     return;
@@ -76,7 +78,8 @@ void CallRestarter::HandleSigaction(Caller& caller) {
       action->handler <= reinterpret_cast<uint64_t>(SIG_IGN)) {
     return;
   }
-  // Threads and forked children share the handler. A child of vfork only executes a program.
+  // Trace threads and forked children too, since they share the handler. A child of vfork only
+  // executes a program.
   constexpr long kOptions = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEEXEC;
   if (Ptrace(PTRACE_SEIZE, caller.thread(), kOptions) != 0) return;
   std::error_code error;
@@ -103,7 +106,7 @@ bool CallRestarter::Handle(pid_t thread, int wait_status) {
   if (released || event == PTRACE_EVENT_EXEC) {
     Ptrace(PTRACE_DETACH, thread, signal);
   } else if (event == PTRACE_EVENT_STOP && WSTOPSIG(wait_status) != SIGTRAP) {
-    // Job control stopped it, so it stays stopped until SIGCONT.
+    // Job control stopped the thread, so it must stay stopped until SIGCONT.
     Ptrace(PTRACE_LISTEN, thread);
   } else {
     Ptrace(PTRACE_CONT, thread, signal);

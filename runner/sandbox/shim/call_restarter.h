@@ -1,9 +1,10 @@
 // Keeps observed calls from failing with EINTR.
 //
-// Until the shim has received a notification, a signal interrupts the wait for it. If the signal's
-// handler lacks SA_RESTART, a call such as stat then fails with EINTR, which no program expects.
-// So the shim traces the processes that install such a handler, and at each signal has the kernel
-// restart the call. It lets go when they execute a program, or when a debugger wants them.
+// A signal interrupts an observed call until the shim has received its notification. If the
+// signal's handler lacks SA_RESTART, a call such as stat then fails with EINTR, which no program
+// expects. So the shim ptraces each process that installs such a handler, and makes the kernel
+// restart the call at each signal. It detaches when the process executes a program, or when a
+// debugger attaches.
 #pragma once
 
 #include <sys/types.h>
@@ -14,23 +15,24 @@
 
 namespace faultline::shim {
 
+// Tracks the threads that the shim ptraces, and restarts their interrupted calls.
 class CallRestarter {
  public:
-  // For a caller in sigaction.
+  // Starts tracing the caller of sigaction if it installs a handler without SA_RESTART.
   void HandleSigaction(Caller& caller);
 
-  // Starts to let go of the thread. False if the shim does not trace it.
+  // Begins to detach from the thread. Returns false if the shim does not trace it.
   bool Release(pid_t thread);
 
-  // Takes a status from waitpid, and resumes the thread if it is stopped. Returns whether the shim
-  // has let go of a thread that was released, or that thread has ended.
+  // Handles a status from waitpid, and resumes the thread if it is stopped. Returns true if Release
+  // was called for the thread, and it has now been detached or has exited.
   bool Handle(pid_t thread, int wait_status);
 
  private:
   std::set<pid_t> released_;
 };
 
-// The error with which a caller that is about to be stopped makes its call again afterwards.
+// The kernel's ERESTARTNOINTR. A call that returns it is restarted after the thread's next stop.
 inline constexpr int kRestartAlways = 513;
 
 }  // namespace faultline::shim

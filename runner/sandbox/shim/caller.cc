@@ -11,7 +11,7 @@
 namespace faultline::shim {
 namespace {
 
-// A read stays within one such block, so it never crosses into a page that is not mapped.
+// Strings are read in aligned blocks of this size, so that no read crosses into an unmapped page.
 constexpr std::size_t kStringBlockBytes = 1024;
 // The kernel's limits for one argument of an exec, and for all of them.
 constexpr std::size_t kMaxArgumentBytes = 128 << 10;
@@ -45,7 +45,7 @@ std::optional<std::string> Caller::WorkingDirectory() {
 uint64_t Caller::Flags() {
   if (call_.flags == ObservedCall::kNone) return 0;
   if (call_.kind != ObservedCall::Kind::kOpenWithStruct) return argument(call_.flags);
-  // The flags come first in an open_how.
+  // The flags are the first field of struct open_how.
   return Read<uint64_t>(argument(call_.flags)).value_or(0);
 }
 
@@ -93,7 +93,7 @@ std::optional<std::string> Caller::ReadProcLink(std::string_view entry) {
   std::array<char, PATH_MAX> target;
   const ssize_t size = readlink(ProcPath(thread_, entry).c_str(), target.data(), target.size());
   denied_ |= size < 0 && errno != ENOENT && errno != ESRCH;
-  // Pipes and sockets have names that are no paths.
+  // Pipes and sockets have link targets that are not paths.
   if (size <= 0 || target[0] != '/') return std::nullopt;
   return std::string(target.data(), size);
 }

@@ -1,4 +1,4 @@
-// A thread that waits in an observed system call, as the shim can see it.
+// Reads the arguments of a thread that is blocked in an observed system call.
 #pragma once
 
 #include <sys/types.h>
@@ -15,11 +15,12 @@
 
 namespace faultline::shim {
 
-// "/proc/ID/ENTRY".
+// Returns "/proc/ID/ENTRY".
 std::string ProcPath(pid_t id, std::string_view entry);
 
-// Reading gives nothing where the call itself would fail, as for a bad address, and where the
-// kernel keeps the shim out. `denied` tells these apart.
+// A thread that is blocked in an observed call. A method returns nullopt if the call itself would
+// fail, as for a bad address, or if the kernel denies the shim access. denied() is true in the
+// second case.
 class Caller {
  public:
   using Arguments = std::array<uint64_t, 6>;
@@ -32,14 +33,14 @@ class Caller {
   uint64_t argument(int position) const { return arguments_[position]; }
   bool denied() const { return denied_; }
 
-  // The path that the call names, made absolute but with its links and dots still in it.
+  // Returns the call's path argument, made absolute. Links and dots are not resolved.
   std::optional<std::string> Path();
   std::optional<std::string> WorkingDirectory();
 
-  // The call's flags, or zero if it has none.
+  // Returns the call's flags, or zero if it has none.
   uint64_t Flags();
 
-  // The arguments of an exec. Nothing too if they are longer than the kernel accepts.
+  // Returns the arguments of an exec, or nullopt if they exceed the kernel's limits.
   std::optional<std::vector<std::string>> Argv();
 
   template <typename Value>

@@ -1,4 +1,4 @@
-// How the files that a sandbox collects are packed into one.
+// The format in which the files collected from a sandbox are packed into one file.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +9,19 @@
 
 namespace faultline::shim {
 
-// Of the packed file.
+// The maximum size of the packed file.
 inline constexpr std::size_t kMaxCollectedBytes = std::size_t{64} << 20;
 
+// A view of one collected file.
 struct CollectedFile {
   std::string_view path;
   std::string_view content;
 };
 
-// Files are packed by joining what this gives for each.
+// Encodes one file. The packed file is the concatenation of these encodings.
 std::string Pack(const CollectedFile& file);
 
-// The views point into `bytes`. Nothing if those are not whole files.
+// Decodes a packed file into views of `bytes`. Returns nullopt if it is malformed or truncated.
 std::optional<std::vector<CollectedFile>> Unpack(std::string_view bytes);
 
 }  // namespace faultline::shim

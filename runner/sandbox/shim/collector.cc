@@ -21,11 +21,11 @@ using std::filesystem::path;
 constexpr std::size_t kMaxSearchedEntries = 2'000'000;
 constexpr std::size_t kMaxMatchBytes = 16 << 20;
 
-// Finds the regular files that a pattern names. As in a shell, a wildcard does not match a leading
-// dot and `**` follows no link.
+// Finds the regular files that match a glob. As in a shell, a wildcard does not match a leading
+// dot, and `**` follows no link.
 class GlobSearch {
  public:
-  // `names` is what remains of the pattern at `place`.
+  // Matches `names`, the remaining components of the pattern, beneath `place`.
   void Search(const path& place, std::span<const std::string> names) {
     std::error_code error;
     if (overflowed()) return;
@@ -35,7 +35,7 @@ class GlobSearch {
     }
     const std::string& name = names.front();
     if (name == "**") {
-      // At the end it means what the folder itself does.
+      // A trailing `**` matches the same files as the folder itself.
       Search(place, names.subspan(1));
       if (names.size() == 1) return;
       for (const path& folder : List(place, "*", /*only_folders=*/true)) Search(folder, names);
@@ -89,7 +89,7 @@ class GlobSearch {
 
 Collector::Collector(path directory, path pattern)
     : directory_(std::move(directory)), pattern_(std::move(pattern)) {
-  // A tool may add to a file that it finds. A link may be how a folder is reached.
+  // Remove an old report, since a tool may append to it. A link to a folder is kept.
   std::error_code error;
   if (!std::filesystem::is_directory(directory_ / pattern_, error)) {
     unlink((directory_ / pattern_).c_str());

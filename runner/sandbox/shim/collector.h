@@ -1,4 +1,4 @@
-// Collects the report files that the last step writes, and none that was there before it.
+// Collects the report files that the last step of a sandbox writes.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,14 @@
 
 namespace faultline::shim {
 
+// Compares the files that match a pattern before and after a step.
 class Collector {
  public:
-  // Notes what matches already. `pattern` is as SandboxSpec::collect_from has it.
+  // Records the files that match already. `pattern` has the form of SandboxSpec::collect_from.
   Collector(std::filesystem::path directory, std::filesystem::path pattern);
 
-  // Packs the matches that are new or rewritten into a new file. If they cannot all be collected,
-  // the file cannot be unpacked. No other process may be running.
+  // Packs the new and rewritten matches into a new file. If not all can be collected, writes a file
+  // that Unpack refuses. No other process may be running.
   void CollectTo(const std::string& destination) const;
 
  private:
@@ -27,7 +28,7 @@ class Collector {
   };
   using Matches = std::map<std::filesystem::path, Version>;
 
-  // Nothing if there is too much to search.
+  // Returns nullopt if the search exceeds its limits.
   std::optional<Matches> FindMatches() const;
   std::optional<std::string> PackNewMatches() const;
 

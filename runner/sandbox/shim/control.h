@@ -5,8 +5,8 @@
 
 namespace faultline::shim {
 
-// Unless `done`, says what failed and exits. An exit without kFinished tells the runner that the
-// sandbox is at fault.
+// Prints the failed action and exits unless `done` is true. The runner treats an exit without
+// kFinished as a fault of the sandbox.
 void Require(bool done, const char* action);
 
 void Send(Event event, int attached_fd = -1);

@@ -1,4 +1,4 @@
-// File descriptors for the shim, which links none of the project's libraries.
+// File descriptor helpers for the shim, which cannot link common/.
 #pragma once
 
 #include <unistd.h>
@@ -30,13 +30,13 @@ class Descriptor {
   int number_ = -1;
 };
 
-// The first `max_bytes` of a file. Empty if it cannot be read.
+// Returns the first `max_bytes` of a file, or an empty string if it cannot be read.
 std::string ReadStart(const std::string& path, std::size_t max_bytes);
 
 // Sends one message on a Unix socket, with a copy of `attachment` unless that is negative.
 bool SendMessage(int socket, const void* data, std::size_t size, int attachment = -1);
 
-// Receives one message of exactly `size` bytes. False once the other side has closed.
+// Receives one message of exactly `size` bytes. Returns false once the peer has closed the socket.
 bool ReceiveMessage(int socket, void* data, std::size_t size, Descriptor& attachment);
 
 }  // namespace faultline::shim

@@ -15,7 +15,7 @@
 namespace faultline::shim {
 namespace {
 
-// A script, four levels of interpreters and the dynamic loader.
+// An exec opens at most a script, four levels of interpreters and the dynamic loader.
 constexpr std::size_t kMaxExecutedFiles = 6;
 constexpr std::size_t kHeadBytes = 4096;
 
@@ -27,7 +27,8 @@ std::optional<Struct> StructAt(std::string_view bytes, std::size_t offset) {
   return value;
 }
 
-// These return the file's interpreter, empty if none is seen, or nothing if it cannot be executed.
+// The next three functions return the file's interpreter, an empty string if none is found, or
+// nullopt if the file cannot be executed.
 std::optional<std::string> ScriptInterpreter(std::string_view head) {
   const std::size_t start = head.find_first_not_of(" \t", 2);
   if (start == std::string_view::npos || head[start] == '\n') return std::nullopt;
@@ -59,7 +60,7 @@ std::optional<std::string> InterpreterOf(const std::string& file) {
   const std::string head = ReadStart(file, kHeadBytes);
   if (head.starts_with("#!")) return ScriptInterpreter(head);
   if (head.starts_with(ELFMAG)) return ElfInterpreter(head);
-  // A program need not be readable.
+  // A program can be executable without being readable.
   if (head.empty() && status.st_size > 0) return "";
   return std::nullopt;
 }

@@ -1,5 +1,5 @@
-// Tells beforehand whether an exec will succeed. A notification comes before its call, and a
-// program that makes no further observed call would leave no other sign.
+// Predicts whether an exec will succeed. The shim is notified only before the call, and a program
+// that makes no further observed call gives no other evidence.
 #pragma once
 
 #include <sys/types.h>
@@ -11,13 +11,14 @@
 
 namespace faultline::shim {
 
+// The prediction for one exec.
 struct Executable {
   bool runnable = false;
-  // What the kernel opens: the file, then each interpreter.
+  // The files that the kernel opens: the program, then each interpreter.
   std::vector<ResolvedPath> files;
 };
 
-// `path` is absolute.
+// `path` must be absolute.
 Executable ExamineExecutable(std::string path, pid_t thread);
 
 }  // namespace faultline::shim

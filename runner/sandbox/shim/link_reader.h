@@ -1,3 +1,4 @@
+// A cached readlink(2) for the shim's path resolution.
 #pragma once
 
 #include <cstddef>
@@ -7,26 +8,26 @@
 
 namespace faultline::shim {
 
-// Reads links, and remembers the answers for read-only mounts. Most observed calls are about the
-// toolchain, which cannot change, and most of what they cost is the shim's own calls.
+// Reads symbolic links, and caches the answers for read-only mounts. Most observed calls concern
+// the read-only toolchain, and most of their cost is the shim's own system calls.
 class LinkReader {
  public:
   struct Entry {
     bool exists = false;
-    // Empty unless it is a link.
+    // The link's target. It is empty if the path is not a link.
     std::string target;
   };
 
   LinkReader();
 
-  // `path` has no link before its last name. The result is valid until the next call.
+  // Only the last component of `path` may be a link. The result is valid until the next call.
   const Entry& Read(const std::string& path);
 
-  // False only if a read-only mount holds the path.
+  // Returns false only if the path is on a read-only mount.
   bool MayChange(const std::string& path) const;
 
  private:
-  // Each ends with a slash.
+  // The writable mount points, each with a trailing slash.
   std::vector<std::string> writable_mounts_ = {"/proc/"};
   std::unordered_map<std::string, Entry> cache_;
   std::size_t cache_bytes_ = 0;

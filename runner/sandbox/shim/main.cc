@@ -1,8 +1,9 @@
-// The first process of every sandbox: starts the steps of a plan and reports how they ended.
+// The shim, which is the first process of every sandbox. It starts the steps of a plan and reports
+// how they ended.
 //
-// The code under test cannot touch that report. The kernel delivers it no signal from inside its
-// own PID namespace, it cannot be traced, and its socket is not inherited. When it exits, for
-// whatever reason, the kernel kills every other process of the sandbox.
+// The code under test cannot alter that report: the kernel delivers no signal to the shim from
+// inside its PID namespace, the shim cannot be traced, and its socket is not inherited. When the
+// shim exits for any reason, the kernel kills every other process of the sandbox.
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -46,7 +47,7 @@ void KeepDescriptorsFromChildren() {
   }
 }
 
-// If the host runs out of memory, a sandbox goes before the runner does. Children inherit this.
+// Makes the OOM killer choose the sandbox before the runner. Child processes inherit the score.
 void RaiseOomScore() {
   const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
   dprintf(score, "1000");
@@ -58,7 +59,7 @@ bool Accepts(int family, const Address& address) {
   const int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const timeval connect_timeout = {.tv_usec = 100'000};
   setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &connect_timeout, sizeof connect_timeout);
-  // On loopback, only a listener with a full backlog keeps a caller waiting.
+  // On loopback, a connect times out only if a listener exists and its backlog is full.
   const bool open = connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ||
                     errno == EINPROGRESS;
   close(fd);
@@ -72,6 +73,7 @@ bool IsUp(const Step& service) {
   return service.port == 0 || Accepts(AF_INET, v4) || Accepts(AF_INET6, v6);
 }
 
+// Starts the steps of a plan in order, and waits for the first termination that ends the plan.
 class Steps {
  public:
   explicit Steps(const Plan& plan) : plan_(plan) {
@@ -83,15 +85,15 @@ class Steps {
     Require(child_signals_ >= 0, "watch children");
   }
 
-  // Returns the ending, or nothing if the runner asked to stop.
+  // Runs the steps. Returns the termination event, or nullopt if the runner asked to stop.
   std::optional<Event> Run() {
-    for (int index = 0; index <= last() && !over(); ++index) {
+    for (int index = 0; index <= last() && !finished(); ++index) {
       const Step& step = plan_.steps[index];
       if (index == last() && !plan_.collect_from.empty()) {
         collector_.emplace(step.directory, plan_.collect_from);
       }
       const pid_t pid = Start(index);
-      while (!over() && (step.service ? !IsUp(step) : running_.contains(pid))) {
+      while (!finished() && (step.service ? !IsUp(step) : running_.contains(pid))) {
         Wait(step.service ? kPortPollMilliseconds : -1);
       }
     }
@@ -102,18 +104,18 @@ class Steps {
     return termination_;
   }
 
-  // Nothing if the last step was not observed.
+  // Returns nullopt if the last step was not observed.
   std::optional<runner::Trace> FinishTrace() {
     if (!observer_) return std::nullopt;
     return observer_->Finish();
   }
 
-  // Nothing unless the last step was reached and has files to collect.
+  // Returns nullopt unless the last step was reached and has files to collect.
   const std::optional<Collector>& collector() const { return collector_; }
 
  private:
   int last() const { return static_cast<int>(plan_.steps.size()) - 1; }
-  bool over() const { return termination_ || stop_requested_; }
+  bool finished() const { return termination_ || stop_requested_; }
 
   pid_t Start(int index) {
     Send({.kind = Kind::kStarted, .step = index});
@@ -163,7 +165,7 @@ class Steps {
 
   void RecordExit(int index, int status) {
     if (status == 0 && index != last() && !plan_.steps[index].service) return;
-    // Of two endings at once, the earlier step's explains the other.
+    // If two steps end at once, report the earlier step, whose end probably caused the other's.
     if (termination_ && termination_->step < index) return;
     termination_ = WIFSIGNALED(status) ? Event{Kind::kSignalled, index, WTERMSIG(status)}
                                        : Event{Kind::kExited, index, WEXITSTATUS(status)};
@@ -180,13 +182,13 @@ class Steps {
 
 int KillEverythingElse() {
   kill(-1, SIGKILL);
-  // One that the shim traces can be reported twice.
+  // A set is used because waitpid can report a traced process twice.
   std::set<pid_t> killed;
   for (pid_t pid = 0; (pid = waitpid(-1, nullptr, __WALL)) > 0;) killed.insert(pid);
   return static_cast<int>(killed.size());
 }
 
-// If this fails, the runner cannot decode the file and takes the trace to be incomplete.
+// Writes the trace to a file in memory. If that fails, the runner treats the trace as incomplete.
 Descriptor WriteToMemory(const runner::Trace& trace) {
   const std::string bytes = runner::EncodeTrace(trace);
   Descriptor file(memfd_create("trace", MFD_CLOEXEC));

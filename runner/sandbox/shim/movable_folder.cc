@@ -19,7 +19,8 @@ namespace {
 
 using std::filesystem::path;
 
-// Nothing unless it is a folder of an overlay, and not where one is mounted.
+// Returns the folder's status, or nullopt unless it is a folder on an overlay and not a mount
+// point.
 std::optional<struct stat> OverlayFolderStatus(const path& folder) {
   struct stat status{};
   struct stat parent{};
@@ -31,8 +32,8 @@ std::optional<struct stat> OverlayFolderStatus(const path& folder) {
   return found ? std::optional(status) : std::nullopt;
 }
 
-// Any change gives a folder a part in the upper layer, and the kernel reports one link for a folder
-// that has parts in several.
+// Returns whether a lower layer has the folder. The chmod copies the folder up, and the kernel
+// reports a link count of one for a folder that is in several layers.
 bool HasLowerPart(const path& folder, mode_t mode) {
   struct stat status{};
   return chmod(folder.c_str(), mode) == 0 && lstat(folder.c_str(), &status) == 0 &&
@@ -49,7 +50,7 @@ std::vector<path> NamesIn(const path& folder) {
   return names;
 }
 
-// A folder can go to another parent only while it is writable.
+// Moves one entry. A folder is made writable first, since it cannot change parents otherwise.
 bool MoveEntry(const path& from, const path& to) {
   const std::optional<struct stat> folder = OverlayFolderStatus(from);
   if (!folder) return rename(from.c_str(), to.c_str()) == 0;
@@ -60,7 +61,7 @@ bool MoveEntry(const path& from, const path& to) {
   return moved;
 }
 
-// Stops at the first that cannot be moved.
+// Moves a folder's entries, and stops at the first that cannot be moved.
 void MoveEntries(const path& from, const path& to) {
   for (const path& name : NamesIn(from)) {
     if (!MoveEntry(from / name, to / name)) return;
@@ -77,7 +78,7 @@ void MakeMovable(const std::string& folder) {
 
   chmod(folder.c_str(), S_IRWXU);
   MoveEntries(folder, replacement);
-  // This fails unless the folder is empty now.
+  // The rename fails unless every entry was moved out of the folder.
   if (rename(replacement.c_str(), folder.c_str()) != 0) {
     MoveEntries(replacement, folder);
     rmdir(replacement.c_str());

@@ -50,12 +50,12 @@ constexpr auto kObservedCalls = std::to_array<ObservedCall>({
     {SYS_tgkill, CallKind::kRaise},
 });
 #else
-// CallRestarter knows only the registers of x86-64.
+// Other architectures are not observed, since CallRestarter knows only the registers of x86-64.
 constexpr std::array<ObservedCall, 0> kObservedCalls;
 #endif
 
-// The signals that a program handles and then carries on. SIGINT and SIGTERM are left out: test
-// frameworks handle them, and some stop at a failed assertion when they find themselves traced.
+// kRoutineSignals are those that a program handles and then continues. SIGINT and SIGTERM are left
+// out: test frameworks handle them, and some stop at a failed assertion if they detect a tracer.
 constexpr int kFirstRealTimeSignal = 34;
 constexpr std::array kRoutineSignals = {
     SIGCHLD, SIGALRM, SIGVTALRM, SIGPROF,  SIGUSR1,
@@ -72,7 +72,8 @@ sock_filter LoadArgument(int position, bool high_half = false) {
   return Load(offsetof(seccomp_data, args) + position * sizeof(uint64_t) + (high_half ? 4 : 0));
 }
 
-// These skip `count` instructions unless the loaded word equals the value, or has one of the bits.
+// UnlessEqual skips `count` instructions unless the loaded word equals `value`. UnlessAnySet skips
+// them unless the word has one of `bits`.
 sock_filter UnlessEqual(uint32_t value, std::size_t count) {
   return BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, static_cast<uint8_t>(count));
 }
@@ -88,19 +89,20 @@ Instructions NotifyIfAmong(int position, const Values& values, Instructions code
   return code;
 }
 
-// A notification costs far more than a call, so all that the arguments rule out is let through.
-Instructions Decide(const ObservedCall& call) {
+// Returns the filter code for one call. A notification costs far more than a call, so the code
+// allows every call that its arguments show to be irrelevant.
+Instructions CompileRule(const ObservedCall& call) {
   switch (call.kind) {
     case CallKind::kOpen:
-      // Such a file is only written.
+      // Allow the creation of a file that is only written.
       return {LoadArgument(call.flags), UnlessAnySet(O_CREAT, 2),
               UnlessAnySet(O_WRONLY | O_TRUNC | O_EXCL, 1), kAllow, kNotify};
     case CallKind::kStat:
       if (call.flags == ObservedCall::kNone) return {kNotify};
-      // The C library's fstat.
+      // Allow AT_EMPTY_PATH, which is how the C library implements fstat.
       return {LoadArgument(call.flags), UnlessAnySet(AT_EMPTY_PATH, 1), kAllow, kNotify};
     case CallKind::kSigaction:
-      // Without a new action it is a query.
+      // Allow a call without a new action, which only queries the handler.
       return NotifyIfAmong(0, kRoutineSignals,
                            {LoadArgument(1), UnlessEqual(0, 3), LoadArgument(1, /*high_half=*/true),
                             UnlessEqual(0, 1), kAllow});
@@ -129,12 +131,12 @@ bool IsWanted(CallKind kind, FilterOptions options) {
   }
 }
 
-// The sandbox's own filter has already refused the calls of other architectures.
+// The filter does not check the architecture, since the sandbox's own filter refuses foreign calls.
 Instructions CompileObservingFilter(FilterOptions options) {
   Instructions code = {Load(offsetof(seccomp_data, nr))};
   for (const ObservedCall& call : kObservedCalls) {
     if (!IsWanted(call.kind, options)) continue;
-    const Instructions decision = Decide(call);
+    const Instructions decision = CompileRule(call);
     code.push_back(UnlessEqual(call.number, decision.size()));
     code.insert(code.end(), decision.begin(), decision.end());
   }
@@ -157,7 +159,7 @@ Descriptor InstallObservingFilter(FilterOptions options) {
     return Descriptor(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
                               SECCOMP_FILTER_FLAG_NEW_LISTENER | flags, &program));
   };
-  // Since Linux 5.19.
+  // This flag needs Linux 5.19.
   Descriptor listener = install(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
   return listener.valid() ? std::move(listener) : install(0);
 }

@@ -1,26 +1,28 @@
-// The system calls that an observed process reports to the shim, and the filter that selects them.
+// The system calls that an observed process reports to the shim, and the seccomp filter that
+// selects them.
 #pragma once
 
 #include "runner/sandbox/shim/descriptor.h"
 
 namespace faultline::shim {
 
+// Describes one observed system call.
 struct ObservedCall {
   enum class Kind {
     kOpen,
-    // openat2, whose flags are in a struct.
+    // The call is openat2, whose flags are in a struct.
     kOpenWithStruct,
     // Examines a path, following a link at its end unless the flags have AT_SYMLINK_NOFOLLOW.
     kStat,
     // Examines a path without following a link at its end.
     kLstat,
-    // Gives another name to a path, and so to all that is beneath it.
+    // Renames or links a path, which also gives new names to everything beneath it.
     kRename,
     kList,
     kExec,
     kSigaction,
     kPtrace,
-    // These two are reported only where the kernel keeps no exit status for a pidfd.
+    // kExit and kRaise are reported only if the kernel keeps no exit status for a pidfd.
     kExit,
     kRaise,
   };
@@ -28,23 +30,23 @@ struct ObservedCall {
 
   int number;
   Kind kind;
-  // Positions among the call's arguments.
+  // The positions of the folder descriptor, the path and the flags among the call's arguments.
   int folder = kNone;
   int path = kNone;
   int flags = kNone;
 };
 
-// Null if the call is not observed.
+// Returns null if the call is not observed.
 const ObservedCall* FindObservedCall(long number);
 
-// What to report beside execs and renames.
+// Selects which calls are reported besides execs and renames.
 struct FilterOptions {
   bool paths = false;
   bool exits = false;
 };
 
-// Puts the calling process, and all that it starts, under the filter. Returns the listener, which
-// is not valid if this host cannot observe. Then no filter was installed.
+// Installs the filter for the calling process and its descendants, and returns the listener. If
+// this host cannot observe, installs nothing and returns an invalid descriptor.
 Descriptor InstallObservingFilter(FilterOptions options);
 
 }  // namespace faultline::shim

@@ -20,11 +20,11 @@
 namespace faultline::shim {
 namespace {
 
-// SECCOMP_IOCTL_NOTIF_SET_FLAGS and SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP, since Linux 6.6.
+// These are SECCOMP_IOCTL_NOTIF_SET_FLAGS and SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP, from Linux 6.6.
 constexpr unsigned long kSetListenerFlags = SECCOMP_IOW(4, uint64_t);
 constexpr unsigned long kWakeOnTheSameCpu = 1;
 
-// The shim holds a pidfd for each live program.
+// Raises the limit on open files, since the shim holds a pidfd for each running program.
 void RaiseDescriptorLimit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
@@ -32,7 +32,7 @@ void RaiseDescriptorLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// Removes "." and doubled slashes. What ".." means depends on links, so it stays.
+// Removes "." components and doubled slashes. ".." is kept, since its meaning depends on links.
 fs::path WithoutDots(const fs::path& path) {
   fs::path plain;
   for (const fs::path& name : path) {
@@ -51,7 +51,7 @@ Observer::Observer(Descriptor listener, const std::string& folder)
 
 void Observer::Serve() {
   seccomp_notif notification{};
-  // This fails if a signal has withdrawn the call.
+  // The ioctl fails if a signal has interrupted the call.
   if (ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &notification) != 0) return;
   Caller::Arguments arguments;
   std::ranges::copy(notification.data.args, arguments.begin());
@@ -127,7 +127,7 @@ void Observer::RecordPath(Caller& caller, bool follow_last_link) {
 void Observer::RecordExec(Caller& caller) {
   const std::optional<std::string> path = caller.Path();
   if (!path) return;
-  // The file of a descriptor may have no path that leads to it.
+  // A file that is executed by descriptor may have no path.
   const bool by_descriptor = caller.call().folder != ObservedCall::kNone &&
                              caller.Read<char>(caller.argument(caller.call().path)) == '\0';
   const std::string descriptor = "fd/" + std::to_string(static_cast<int>(caller.argument(0)));
@@ -143,13 +143,13 @@ void Observer::RecordExec(Caller& caller) {
                                          .directory = caller.WorkingDirectory().value_or("")});
 }
 
-// A thread can have only one tracer, and a test's own comes first.
+// Detaches from the target of a test's ptrace call, since a thread can have only one tracer.
 void Observer::ServePtrace(const Caller& caller, uint64_t id) {
   const pid_t target = caller.argument(0) == PTRACE_TRACEME
                            ? caller.thread()
                            : static_cast<pid_t>(caller.argument(1));
   if (!restarter_.Release(target)) return Reply(id);
-  // The caller cannot stop, and so cannot be let go of, while it waits for this reply.
+  // The shim cannot detach from a caller that is waiting for this reply, so the call is restarted.
   if (target == caller.thread()) return Reply(id, kRestartAlways);
   waiting_to_attach_.emplace(target, id);
 }
@@ -157,7 +157,7 @@ void Observer::ServePtrace(const Caller& caller, uint64_t id) {
 void Observer::Reply(uint64_t id, int error) {
   seccomp_notif_resp response = {.id = id, .error = -error};
   if (error == 0) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
-  // This fails if the caller has been killed.
+  // The ioctl fails if the caller has been killed.
   ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
 

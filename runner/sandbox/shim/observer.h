@@ -1,4 +1,5 @@
-// Observes a step through seccomp's user notifications. docs/observation.md says why and what.
+// Observes a step through seccomp user notifications. docs/observation.md describes what is
+// recorded and why.
 #pragma once
 
 #include <sys/types.h>
@@ -17,23 +18,24 @@
 
 namespace faultline::shim {
 
+// Answers the notifications of one step, and builds its trace.
 class Observer {
  public:
-  // `listener` is from InstallObservingFilter.
+  // `listener` must come from InstallObservingFilter.
   Observer(Descriptor listener, const std::string& folder);
 
-  // When these are readable, call Serve and CollectEnded.
+  // Call Serve when listener_fd() is readable, and CollectEnded when ended_fd() is.
   int listener_fd() const { return listener_.get(); }
   int ended_fd() const { return programs_.ended_fd(); }
 
-  // Records one call and lets it go on.
+  // Records one call and lets it continue.
   void Serve();
   void CollectEnded() { programs_.CollectEnded(); }
 
-  // Takes every status that waitpid gives.
+  // Call this with every status that waitpid returns.
   void HandleWaitStatus(pid_t thread, int wait_status);
 
-  // Programs that are still running have an unknown end.
+  // Returns the trace. Programs that are still running have End::kUnknown.
   runner::Trace Finish();
 
  private:
@@ -41,7 +43,7 @@ class Observer {
   void RecordPath(Caller& caller, bool follow_last_link);
   void RecordExec(Caller& caller);
   void ServePtrace(const Caller& caller, uint64_t id);
-  // Zero lets the call go on.
+  // Answers a notification. An `error` of zero lets the call continue.
   void Reply(uint64_t id, int error = 0);
 
   Descriptor listener_;
@@ -50,7 +52,7 @@ class Observer {
   PathLog paths_;
   ProgramLog programs_;
   CallRestarter restarter_;
-  // Debuggers' calls that wait until the shim has let go of the thread that they attach to.
+  // Maps each thread to the debuggers' ptrace calls that wait until the shim has detached from it.
   std::multimap<pid_t, uint64_t> waiting_to_attach_;
 };
 

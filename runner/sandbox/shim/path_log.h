@@ -1,4 +1,4 @@
-// Records the paths of the observed folder that were read, listed or sought in vain.
+// Records which paths of the observed folder were read, listed, or looked for and not found.
 #pragma once
 
 #include <optional>
@@ -11,24 +11,26 @@
 
 namespace faultline::shim {
 
+// Adds the paths within one folder to a trace, while the budget lasts.
 class PathLog {
  public:
-  // Writes to `trace`.
+  // Paths are added to `trace`, which must outlive this object.
   PathLog(const std::string& folder, runner::Trace& trace, TraceBudget& budget);
 
   void RecordRead(const ResolvedPath& resolved);
-  // Counts as read too.
+  // Records the path as both opened and read.
   void RecordOpened(const ResolvedPath& resolved);
 
-  // `folder` has no links in it.
+  // `folder` must contain no link.
   void RecordListed(const std::string& folder);
 
-  // What is beneath a renamed folder can be read under other names from now on, so it counts as
-  // opened.
+  // Records the path and everything beneath it as opened, since they can now be read under other
+  // names.
   void RecordRenamed(const ResolvedPath& resolved);
 
  private:
-  // Nothing for a path outside the folder, and "." for the folder itself.
+  // Returns the path relative to the observed folder, "." for the folder itself, or nullopt for a
+  // path outside it.
   std::optional<std::string> Relative(const std::string& path) const;
   void Add(const std::string& path, std::set<std::string>& paths);
 

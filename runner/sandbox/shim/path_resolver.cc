@@ -15,10 +15,10 @@
 namespace faultline::shim {
 namespace {
 
-// As in the kernel.
+// The kernel follows at most this many links in a path.
 constexpr std::size_t kMaxLinks = 40;
 
-// Zero or an errno, which is ELOOP if a link is on the way.
+// Returns zero or an errno. The errno is ELOOP if the path contains a link.
 int OpenWithoutLinks(const std::string& path, bool follow_last_link) {
   const open_how how = {.flags = static_cast<__u64>(O_PATH | (follow_last_link ? 0 : O_NOFOLLOW)),
                         .resolve = RESOLVE_NO_SYMLINKS};
@@ -26,7 +26,7 @@ int OpenWithoutLinks(const std::string& path, bool follow_last_link) {
   return file.valid() ? 0 : errno;
 }
 
-// Removes the first name from `rest`. Empty if there is none.
+// Removes and returns the first component of `rest`. Returns an empty string if there is none.
 std::string TakeName(std::string& rest) {
   const std::size_t start = std::min(rest.find_first_not_of('/'), rest.size());
   const std::size_t end = std::min(rest.find('/', start), rest.size());
@@ -77,9 +77,9 @@ ResolvedPath ResolveNameByName(LinkReader& links, std::string rest, pid_t thread
 }  // namespace
 
 ResolvedPath ResolvePath(const std::string& path, pid_t thread, bool follow_last_link) {
-  // The sandbox's mounts never change, and the shim has one thread.
+  // One static cache is safe, since the sandbox's mounts never change and the shim has one thread.
   static LinkReader links;
-  // Most paths have no link or dot in them, which one call shows.
+  // Most paths contain no link or dot, and one system call confirms that.
   if (links.MayChange(path) && IsNormal(path)) {
     const int error = OpenWithoutLinks(path, follow_last_link);
     if (error == 0 || error == ENOENT || error == ENOTDIR) {

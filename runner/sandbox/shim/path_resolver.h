@@ -1,4 +1,4 @@
-// Finds what a path of another process leads to, as the kernel is about to.
+// Resolves another process's path as the kernel is about to.
 #pragma once
 
 #include <sys/types.h>
@@ -8,18 +8,19 @@
 
 namespace faultline::shim {
 
+// The result of ResolvePath.
 struct ResolvedPath {
-  // Absolute, and without links or dots. For a missing file, where it would have to be.
+  // The absolute path, without links or dots. For a missing file, it is where the file would be.
   std::string path;
   bool exists = false;
   // The links that were followed on the way.
   std::vector<std::string> links;
 };
 
-// `path` is absolute. `thread` is the one that /proc/self stands for.
+// `path` must be absolute. /proc/self is resolved to `thread`.
 ResolvedPath ResolvePath(const std::string& path, pid_t thread, bool follow_last_link);
 
-// Whether the kernel has the call that ResolvePath needs.
+// Returns whether the kernel has openat2, which ResolvePath needs.
 bool CanResolvePaths();
 
 }  // namespace faultline::shim

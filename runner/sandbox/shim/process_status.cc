@@ -17,7 +17,7 @@
 namespace faultline::shim {
 namespace {
 
-// struct pidfd_info, which Debian 12's headers lack.
+// This is the kernel's struct pidfd_info, which Debian 12's headers lack.
 struct PidfdInfo {
   uint64_t mask = 0;
   std::array<uint32_t, 13> other_fields{};
@@ -80,7 +80,7 @@ bool PidfdsKeepExitStatus() {
 std::optional<int> ExitStatusOf(pid_t process, const Descriptor& pidfd) {
   if (const std::optional<int> status = KeptExitStatus(pidfd)) return status;
   if (const std::optional<int> status = ZombieExitStatus(process)) return status;
-  // It may have been reaped between those two.
+  // The process may have been reaped between the two checks above.
   return KeptExitStatus(pidfd);
 }
 

@@ -1,4 +1,4 @@
-// What the kernel says of a process that is not the shim's child.
+// Reads the ids and the exit status of processes that are not the shim's children.
 #pragma once
 
 #include <sys/types.h>
@@ -9,21 +9,23 @@
 
 namespace faultline::shim {
 
+// The ids of a thread's process and of that process's parent.
 struct ProcessIds {
   pid_t process = 0;
   pid_t parent = 0;
 };
 
-// All zero if the thread has gone.
+// Returns zeros if the thread has exited.
 ProcessIds IdsOf(pid_t thread);
 
-// Readable once the process has ended.
+// Returns a descriptor that becomes readable when the process exits.
 Descriptor OpenPidfd(pid_t process);
 
-// Whether a pidfd gives the exit status of a process that its parent has reaped. Since Linux 6.15.
+// Returns whether a pidfd gives the exit status of a reaped process, as it does from Linux 6.15 on.
 bool PidfdsKeepExitStatus();
 
-// The wait status of an ended process. Nothing if it was reaped and the kernel did not keep it.
+// Returns the wait status of an exited process, or nullopt if it was reaped and the kernel did not
+// keep the status.
 std::optional<int> ExitStatusOf(pid_t process, const Descriptor& pidfd);
 
 }  // namespace faultline::shim

@@ -20,7 +20,7 @@ std::string AuxiliaryVectorOf(pid_t thread) {
 
 bool ChargeBudget(const TracedProgram& program, TraceBudget& budget) {
   for (const std::string& word : program.argv) budget.Take(word.size());
-  // A path keeps each of its names a second time, with more overhead than the name.
+  // fs::path stores each component a second time, with more overhead than the component's size.
   constexpr std::size_t kPathFactor = 8;
   return budget.Take(sizeof program + kPathFactor * (program.path.native().size() +
                                                      program.directory.native().size()));
@@ -32,7 +32,7 @@ ProgramLog::ProgramLog(TraceBudget& budget)
     : budget_(budget), epoll_(epoll_create1(EPOLL_CLOEXEC)) {}
 
 void ProgramLog::RecordExec(pid_t thread, TracedProgram program) {
-  // An ended process may have had the same id.
+  // Collect first, since a process that has exited may have had the same id.
   CollectEnded();
   const ProcessIds ids = IdsOf(thread);
   if (ids.process == 0 || !ChargeBudget(program, budget_)) return;
@@ -49,7 +49,7 @@ void ProgramLog::RecordExec(pid_t thread, TracedProgram program) {
   }
   processes_[ids.process].program = programs_.size();
   programs_.push_back(std::move(program));
-  // Any other thread than the first takes on the process's id if its exec succeeds.
+  // A thread other than the main thread takes the process's id if its exec succeeds.
   unconfirmed_[thread] = {.process = ids.process, .auxiliary_vector = AuxiliaryVectorOf(thread)};
 }
 
@@ -79,7 +79,7 @@ void ProgramLog::CollectEnded() {
 
 std::vector<TracedProgram> ProgramLog::TakePrograms() {
   std::vector<TracedProgram> kept;
-  // A retracted program stands for its parent.
+  // A program whose exec failed is dropped, and its children are assigned to its parent.
   std::vector<std::optional<std::size_t>> new_index(programs_.size());
   for (std::size_t index = 0; index < programs_.size(); ++index) {
     TracedProgram& program = programs_[index];
@@ -100,7 +100,7 @@ std::optional<std::size_t> ProgramLog::ProgramOfAncestors(pid_t parent) const {
       return known->second.program;
     }
   }
-  // An orphan's parent is the shim. It still descends from the step's command.
+  // An orphan's parent is the shim, so the orphan is attributed to the step's command.
   if (programs_.empty()) return std::nullopt;
   return 0;
 }
@@ -130,7 +130,7 @@ void ProgramLog::End(pid_t process, std::optional<int> wait_status) {
 
   if (!wait_status) wait_status = ended.mapped().announced_status;
   TracedProgram& program = programs_[ended.mapped().program];
-  // A process that ended without announcing an exit was killed.
+  // A process that ended without calling exit was killed.
   const bool exited = wait_status && WIFEXITED(*wait_status);
   program.end = exited ? TracedProgram::End::kExited : TracedProgram::End::kSignalled;
   if (wait_status) program.code = exited ? WEXITSTATUS(*wait_status) : WTERMSIG(*wait_status);

@@ -1,4 +1,4 @@
-// Records the programs that start, and how they end.
+// Records the programs that a step starts, and how they end.
 #pragma once
 
 #include <sys/types.h>
@@ -16,22 +16,25 @@
 
 namespace faultline::shim {
 
+// Builds a trace's list of programs from exec calls and process exits.
 class ProgramLog {
  public:
   explicit ProgramLog(TraceBudget& budget);
 
-  // Readable when CollectEnded has work.
+  // Returns a descriptor that is readable when CollectEnded has work.
   int ended_fd() const { return epoll_.get(); }
   bool complete() const { return complete_; }
 
-  // For an exec that is expected to succeed. `program` has its path, argv and directory.
+  // Records an exec that is expected to succeed. `program` must have its path, argv and directory
+  // set.
   void RecordExec(pid_t thread, runner::TracedProgram program);
 
-  // For every observed call. Takes back the thread's last exec if that turns out to have failed.
+  // Call this for every observed call. It removes the thread's last exec from the log if that exec
+  // failed.
   void RecordCall(pid_t thread);
 
-  // The thread's process is about to exit, or raises a fatal signal. That is taken as its end if
-  // the kernel tells no other.
+  // Records that the thread's process is about to exit or raise a fatal signal. The status is used
+  // if the kernel reports no other.
   void RecordExitCall(pid_t thread, int wait_status);
 
   void RecordEnded(pid_t process, int wait_status);
@@ -47,7 +50,8 @@ class ProgramLog {
   };
   struct UnconfirmedExec {
     pid_t process = 0;
-    // Differs after a successful exec, since it holds the program's addresses.
+    // The process's auxiliary vector before the exec. A successful exec changes it, since it holds
+    // the program's addresses.
     std::string auxiliary_vector;
   };
 
@@ -61,9 +65,9 @@ class ProgramLog {
   bool complete_ = true;
   std::vector<runner::TracedProgram> programs_;
   std::set<std::size_t> retracted_;
-  // The live processes that have executed a program.
+  // The running processes that have executed a program.
   std::map<pid_t, Process> processes_;
-  // By thread.
+  // The last exec of each thread, until it is known to have succeeded.
   std::map<pid_t, UnconfirmedExec> unconfirmed_;
 };
 

@@ -1,5 +1,5 @@
-// What the runner and the shim, the first process of every sandbox, say to each other. Both are
-// always from the same build.
+// The protocol between the runner and the shim, the first process of every sandbox. Both always
+// come from the same build.
 #pragma once
 
 #include <cstdint>
@@ -9,60 +9,64 @@
 
 namespace faultline::shim {
 
-// A socket. The shim sends events on it, and ends the sandbox when the runner's side closes.
+// The control socket. The shim sends events on it, and ends the sandbox when the runner closes its
+// end.
 inline constexpr int kControlFd = 3;
 // A file that holds the encoded plan.
 inline constexpr int kPlanFd = 4;
 
+// One command of a plan.
 struct Step {
   std::vector<std::string> argv;
-  // As NAME=VALUE.
+  // Each variable has the form NAME=VALUE.
   std::vector<std::string> env;
   std::string directory;
   int output_fd = -1;
-  // A service stays up, and the next step starts once its port, if it has one, is open.
+  // A service keeps running. The next step starts once the service's port, if it has one, is open.
   bool service = false;
   int port = 0;
 };
 
-// Steps run in order, until the last one ends or an earlier one fails.
+// What the shim must run. Steps run in order, until the last one ends or an earlier one fails.
 struct Plan {
   std::vector<Step> steps;
-  // Each step writes "0" to these, to join the run's cgroups. The shim itself stays outside, so no
-  // cap can keep it from reporting.
+  // Each step writes "0" to these files to join the run's cgroups. The shim stays outside them, so
+  // that no cap can stop it from reporting.
   std::vector<int> cgroup_fds;
   uint64_t max_file_bytes = 0;
-  // Zero: no limit.
+  // Zero means no limit.
   uint64_t max_processes = 0;
-  // As in SandboxSpec.
+  // See SandboxSpec::collect_from.
   std::string collect_from;
   std::string collect_to;
-  // The folder whose paths the last step's trace names. Empty: the step is not observed.
+  // The last step's trace records the paths in this folder. If it is empty, the step is not
+  // observed.
   std::string observed_folder;
   bool observe_paths = true;
 };
 
-// No string of the plan may hold a NUL.
+// No string of the plan may contain a NUL.
 std::string Encode(Plan plan);
 Plan Decode(std::string_view bytes);
 
-// The shim sends kHello, kStarted for each step that it reaches, at most one of the endings, and
-// kFinished.
+// A message from the shim. The shim sends kHello, then kStarted for each step that it reaches, then
+// at most one termination event, then kFinished.
 struct Event {
   enum class Kind : int32_t {
-    // Comes with a descriptor of the sandbox's /proc.
+    // A descriptor of the sandbox's /proc is attached.
     kHello,
     kStarted,
 
-    // The endings. `code` is the exit code, the signal or the errno.
+    // The next five kinds are the termination events. `code` is the exit code, the signal or the
+    // errno.
     kExited,
     kSignalled,
     kNotExecuted,
     kNoDirectory,
     kPortClosed,
 
-    // No other process is left. `code` is the number that had to be killed. Comes with a file that
-    // holds the encoded trace, if the last step was observed.
+    // No other process is left. `code` is the number of processes that had to be killed. If the
+    // last step was observed, a file with the encoded trace is attached.
     kFinished,
   };
 
@@ -70,7 +74,7 @@ struct Event {
   int32_t step = 0;
   int32_t code = 0;
   int64_t steady_nanoseconds = 0;
-  // For kFinished.
+  // These two fields are set only for kFinished.
   int64_t cpu_microseconds = 0;
   int64_t largest_process_bytes = 0;
 };

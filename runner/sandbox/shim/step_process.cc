@@ -22,7 +22,7 @@
 namespace faultline::shim {
 namespace {
 
-// The child sends one when it is about to execute its program, and another if that fails.
+// The child sends this message when it is about to execute its program, and again if that fails.
 struct StartMessage {
   enum class Kind { kExecuting, kNotConfined, kNoDirectory, kNotExecuted };
 
@@ -50,8 +50,9 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// The shim must read the arguments of the child's exec. What lets it do so would also let a service
-// take the child's descriptors, so those are closed first.
+// Installs the observing filter in the child. The child must be dumpable for the shim to read its
+// exec's arguments. That would also let a service take the child's descriptors, so they are closed
+// first.
 Descriptor StartObservation(int channel, FilterOptions options) {
   for (const int fd : OpenDescriptors()) {
     if (fd != channel) close(fd);
@@ -60,6 +61,7 @@ Descriptor StartObservation(int channel, FilterOptions options) {
   return InstallObservingFilter(options);
 }
 
+// Whether and how a step is observed.
 struct Observation {
   bool wanted = false;
   FilterOptions options;
@@ -110,7 +112,7 @@ StepProcess StartStep(const Plan& plan, const Step& step, bool observe) {
   }
   close(ends[1]);
 
-  // A failure stays in the channel for AwaitStartFailure.
+  // Peek, so that a failure message stays in the channel for AwaitStartFailure.
   StartMessage first;
   if (recv(ends[0], &first, sizeof first, MSG_PEEK) > 0 &&
       first.kind == StartMessage::Kind::kExecuting) {

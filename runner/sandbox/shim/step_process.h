@@ -1,4 +1,4 @@
-// Starting the process of one step.
+// Starts the process of one step.
 #pragma once
 
 #include <sys/types.h>
@@ -11,22 +11,24 @@
 
 namespace faultline::shim {
 
+// The process of a step that has been forked.
 struct StepProcess {
   pid_t pid = 0;
-  // Valid if the step is observed. Its exec then waits until the listener is served.
+  // The seccomp listener, which is valid if the step is observed. The step's exec then blocks until
+  // the listener is served.
   Descriptor listener;
-  // For AwaitStartFailure.
+  // The socket that AwaitStartFailure reads.
   Descriptor channel;
 };
 
-// Observes the step if asked to and if the host can.
+// Forks the step's process. The step is observed if `observe` is true and the host supports it.
 StepProcess StartStep(const Plan& plan, const Step& step, bool observe);
 
-// Waits until the process has executed its program, or returns why it could not. The event lacks
-// its step.
+// Waits until the process has executed its program. Returns an event if it could not, with `step`
+// left unset.
 std::optional<Event> AwaitStartFailure(const StepProcess& process);
 
-// This process's descriptors beyond standard error.
+// Returns this process's open descriptors, except the three standard ones.
 std::vector<int> OpenDescriptors();
 
 }  // namespace faultline::shim

@@ -1,13 +1,14 @@
+// The limit on a trace's size.
 #pragma once
 
 #include <cstddef>
 
 namespace faultline::shim {
 
-// Bounds the memory that a trace takes. The shim is under none of the run's caps.
+// Bounds the memory that a trace uses, since the run's caps do not apply to the shim.
 class TraceBudget {
  public:
-  // Accounts for one string or record. False if there is no room for it.
+  // Accounts for one string or record. Returns false if the budget is exhausted.
   bool Take(std::size_t bytes) {
     constexpr std::size_t kOverheadBytes = 64;
     used_bytes_ += bytes + kOverheadBytes;

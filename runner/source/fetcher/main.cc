@@ -1,5 +1,5 @@
-// Fetches into a mirror. It is a program of its own because libgit2 has no timeouts: a fetch from a
-// silent server can only be ended by killing it.
+// Fetches into a mirror. This is a separate program because libgit2 has no timeouts, so a fetch
+// from a silent server can be ended only by killing it.
 #include <git2.h>
 #include <sys/prctl.h>
 
@@ -14,6 +14,7 @@
 namespace faultline::runner::fetcher {
 namespace {
 
+// The credentials to offer, and whether they have been offered.
 struct Login {
   std::string key_file;
   std::string user;
@@ -26,13 +27,14 @@ std::string Variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// The repository that the first HTTP request was for.
+// Returns the repository address of the first HTTP request.
 std::string& FirstRequestedAddress() {
   static std::string address;
   return address;
 }
 
-// libgit2 follows a redirect within a host whatever it is told, and only its trace shows that.
+// Exits with kRedirected when a request goes to another repository. libgit2 always follows a
+// redirect within a host, and reports it only in its trace.
 void ExitOnRedirect(git_trace_level_t /*level*/, const char* message) {
   constexpr std::string_view kBeforeAddress = " request to ";
   std::string_view address = message;
@@ -60,7 +62,7 @@ int OfferPassword(git_credential** credential, Login& login) {
                                                login.password.c_str());
 }
 
-// libgit2 asks again after each refusal, for ever.
+// Offers each credential only once, since libgit2 asks again after every refusal.
 int OfferCredential(git_credential** credential, const char* /*url*/, const char* user,
                     unsigned allowed_types, void* payload) {
   Login& login = *static_cast<Login*>(payload);
@@ -81,7 +83,7 @@ int OfferCredential(git_credential** credential, const char* /*url*/, const char
 ExitCode Classify(int code, std::string_view message) {
   if (code == GIT_ECERTIFICATE) return kServerNotTrusted;
   if (code == GIT_EAUTH) return kAccessDenied;
-  // libgit2 has no codes for these answers.
+  // libgit2 has no error codes for these failures, so its messages are matched.
   for (const std::string_view denial :
        {"status code: 403", "status code: 404", "not found", "not appear to be a git repository",
         "error authenticating", "Failed to authenticate", "cannot redirect"}) {
@@ -90,7 +92,7 @@ ExitCode Classify(int code, std::string_view message) {
   return kFailed;
 }
 
-// Ends the program on an error. Its handles go with it.
+// Prints libgit2's error and exits if `code` is negative.
 void Require(int code) {
   if (code >= 0) return;
   const git_error* error = git_error_last();
@@ -101,7 +103,7 @@ void Require(int code) {
 
 void Configure(char** arguments) {
   Require(git_libgit2_init());
-  // No settings of the host apply: they could rewrite an address after it was allowed.
+  // Ignore the host's git settings, which could rewrite an address after it was allowed.
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_SYSTEM, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, ""));
@@ -131,7 +133,7 @@ void Configure(char** arguments) {
   std::string wanted = everything ? "+refs/*:refs/*" : arguments[kCommit];
   char* refspec = wanted.data();
   const git_strarray refspecs = {.strings = &refspec, .count = 1};
-  // A pack is synced, since nothing would fetch its objects again.
+  // Sync the pack, since objects lost in a power cut would never be fetched again.
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1));
   Require(git_remote_download(remote, &refspecs, &options));
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0));
@@ -142,7 +144,7 @@ void Configure(char** arguments) {
   }
   if (!everything) std::_Exit(kFetched);
 
-  // Pruning comes first, or a deleted branch `a` would be in the way of a new `a/b`.
+  // Prune first, since a deleted branch `a` would block a new branch `a/b`.
   Require(git_remote_prune(remote, &options.callbacks));
   Require(git_remote_update_tips(remote, &options.callbacks, /*update_fetchhead=*/0,
                                  GIT_REMOTE_DOWNLOAD_TAGS_NONE, nullptr));

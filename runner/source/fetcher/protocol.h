@@ -1,32 +1,33 @@
-// How the runner calls the fetcher.
+// The command line, variables and exit codes of the fetcher program.
 #pragma once
 
 namespace faultline::runner::fetcher {
 
-// Positions on the command line. An empty file name stands for the default.
+// The positions of the arguments. An empty file name selects the default.
 enum Argument {
-  // A bare repository, or an empty folder.
+  // The mirror's folder: a bare repository, or an empty folder.
   kMirror = 1,
   kUrl,
-  // One commit's id. Empty: every reference.
+  // The id of the one commit to fetch. If it is empty, every reference is fetched.
   kCommit,
   kCaFile,
   kSshKeyFile,
   kArgumentCount,
 };
 
-// A login for HTTPS comes in variables, which other users cannot see as they can arguments.
+// The HTTPS login is passed in variables, since other users can read a process's arguments.
 inline constexpr const char* kUserVariable = "FAULTLINE_FETCH_USER";
 inline constexpr const char* kPasswordVariable = "FAULTLINE_FETCH_PASSWORD";
 
-// On failure, standard error has the cause.
+// The fetcher's exit codes. On failure, it writes the cause to standard error.
 enum ExitCode {
   kFetched = 0,
-  // Another try may do better.
+  // The fetch failed, and a retry may succeed.
   kFailed = 1,
   kAccessDenied = 2,
   kServerNotTrusted = 3,
-  // The server names another address, which was not asked. Standard output has it.
+  // The server redirected to another address, which was not contacted. The address is on standard
+  // output.
   kRedirected = 4,
 };
 

@@ -9,7 +9,7 @@ using runner::Cache;
 
 constexpr std::size_t kEntryBytes = 400'000;
 
-// Has room for two entries.
+// Provides a cache with room for two entries.
 class CacheTest : public ::testing::Test {
  protected:
   Cache::Entry Get(const std::string& name) {
@@ -24,18 +24,18 @@ class CacheTest : public ::testing::Test {
   std::string filled_;
 };
 
-TEST_F(CacheTest, TheLeastRecentlyUsedMakesRoom) {
+TEST_F(CacheTest, EvictsTheLeastRecentlyUsedEntry) {
   for (const char* name : {"a", "b", "a", "c", "a", "b"}) Get(name);
   EXPECT_EQ(filled_, "abcb");
 }
 
-TEST_F(CacheTest, AnEntryThatIsHeldStays) {
+TEST_F(CacheTest, KeepsAPinnedEntry) {
   const Cache::Entry held = Get("a");
   for (const char* name : {"b", "c", "d"}) Get(name);
   EXPECT_TRUE(Exists(held.folder / "file"));
 }
 
-TEST_F(CacheTest, AnEntryThatGrowsMakesRoomToo) {
+TEST_F(CacheTest, EvictsWhenAnEntryGrows) {
   const fs::path other = Get("a").folder;
   const Cache::Entry growing = Get("b");
   Must(WriteFile(growing.folder / "more", std::string(kEntryBytes, 'x')));
@@ -43,7 +43,7 @@ TEST_F(CacheTest, AnEntryThatGrowsMakesRoomToo) {
   EXPECT_FALSE(Exists(other));
 }
 
-TEST_F(CacheTest, FindingAnEntryUsesAndHoldsItAndMakesNone) {
+TEST_F(CacheTest, FindPinsAnEntryAndNeverCreatesOne) {
   EXPECT_FALSE(cache_.Find({"shop", "test", "a"}));
   Get("a");
   const std::optional<Cache::Entry> held = cache_.Find({"shop", "test", "a"});
@@ -51,7 +51,7 @@ TEST_F(CacheTest, FindingAnEntryUsesAndHoldsItAndMakesNone) {
   EXPECT_EQ(filled_, "abcd");
 }
 
-TEST_F(CacheTest, TheBoundCountsWhatOthersAddAndOutlivesTheTally) {
+TEST_F(CacheTest, TheLimitHoldsAcrossProcessesAndWithoutTheCounterFile) {
   const fs::path oldest = Get("a").folder;
   cache_ = Cache(scratch_.path(), cache_.max_bytes());
   const fs::path older = Get("b").folder;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint64_t kMoreThanAnyDisk = std::numeric_limits<int64_t>::max();
 
-class DiskRoomTest : public ::testing::Test {
+class DiskSpaceManagerTest : public ::testing::Test {
  protected:
   static runner::Cache::Entry Add(const fs::path& cache, const std::string& name) {
     return Must(runner::Cache(cache, kMoreThanAnyDisk)
@@ -41,14 +41,14 @@ class DiskRoomTest : public ::testing::Test {
   absl::Duration billed_;
 };
 
-TEST_F(DiskRoomTest, TheOldestOfAnyCacheGoesFirstAndNoMoreThanNeeded) {
+TEST_F(DiskSpaceManagerTest, EvictsTheOldestEntryOfAnyCacheAndStopsWhenThereIsSpace) {
   EXPECT_EQ(runner::ShrinkCaches({executor_.layer_cache_folder(), sources_.cache_folder},
                                  [this] { return !Exists(tree_); }),
             1);
   EXPECT_TRUE(Exists(layer_));
 }
 
-TEST_F(DiskRoomTest, AShortDiskLosesWhatIsNotHeldBeforeAndDuringATask) {
+TEST_F(DiskSpaceManagerTest, EvictsUnpinnedEntriesBeforeAndDuringATaskWhenSpaceIsLow) {
   const runner::Cache::Entry held = Add(sources_.cache_folder, "held");
   Must(Run(kMoreThanAnyDisk, [&] {
     EXPECT_FALSE(Exists(tree_) || Exists(layer_));
@@ -59,7 +59,7 @@ TEST_F(DiskRoomTest, AShortDiskLosesWhatIsNotHeldBeforeAndDuringATask) {
   EXPECT_TRUE(Exists(held.folder));
 }
 
-TEST_F(DiskRoomTest, AFaultOnATightDiskIsTriedAgainWithAnEmptyCacheAndBilledOnce) {
+TEST_F(DiskSpaceManagerTest, AFaultOnANearlyFullDiskIsRetriedWithAnEmptyCacheAndBilledOnce) {
   EXPECT_TRUE(IsBadInput(Run(0, [] { return BadInput("no"); }), "no"));
   EXPECT_TRUE(Exists(layer_));
   billed_ = {};

@@ -1,4 +1,4 @@
-// Which `setup` gets the operator's credentials, with real git and a real sandbox.
+// Tests which `setup` gets the operator's credentials, with real git and a real sandbox.
 
 #include "common/text.h"
 #include "runner/daemon/worker.h"
@@ -26,8 +26,8 @@ class MergedSetup : public ::testing::Test {
     repo_.Git({"switch", "--quiet", "--create", "change"});
   }
 
-  // Whether the setup had the credential. `more` is merged into the run task.
-  bool IsGiven(const std::string& commit, const std::string& more = "") {
+  // Returns whether the setup got the credential. `more` is merged into the run task.
+  bool GetsCredential(const std::string& commit, const std::string& more = "") {
     auto task =
         Parse<v1::Task>("run { command { argv: ['cat', 'got'] fails_by: FAILS_BY_EXIT_CODE } }");
     task.mutable_repository()->set_url(repo_.path());
@@ -53,27 +53,28 @@ class MergedSetup : public ::testing::Test {
   std::string log_;
 };
 
-TEST_F(MergedSetup, OldCommitsAndChangesThatLeaveTheSetupAloneGetThem) {
-  EXPECT_TRUE(IsGiven(old_));
-  EXPECT_TRUE(IsGiven(repo_.Commit({{"source", "new"}})));
+TEST_F(MergedSetup, OldCommitsAndChangesWithTheSameSetupGetTheCredential) {
+  EXPECT_TRUE(GetsCredential(old_));
+  EXPECT_TRUE(GetsCredential(repo_.Commit({{"source", "new"}})));
 }
 
-TEST_F(MergedSetup, AChangedInputGetsNoneUntilItIsMerged) {
+TEST_F(MergedSetup, AChangedInputGetsNoCredentialUntilItIsMerged) {
   const std::string change = repo_.Commit({{"lock", "3"}});
-  EXPECT_FALSE(IsGiven(change));
+  EXPECT_FALSE(GetsCredential(change));
   EXPECT_THAT(log_, HasSubstr("differ from the default branch's"));
-  EXPECT_FALSE(IsGiven(tip_, "tree { edits { put_file { path: 'lock' digest: 'd' } } }"));
+  EXPECT_FALSE(GetsCredential(tip_, "tree { edits { put_file { path: 'lock' digest: 'd' } } }"));
 
   repo_.Git({"branch", "--force", "main", change});
-  EXPECT_TRUE(IsGiven(change));
+  EXPECT_TRUE(GetsCredential(change));
 }
 
-TEST_F(MergedSetup, WhatAJobSaysOfTheSettingsIsNotBelieved) {
-  EXPECT_FALSE(IsGiven(tip_, R"(project { setup { script: 'echo "${TOKEN:+with} " >got' } })"));
-  EXPECT_FALSE(IsGiven(tip_, "project { setup { inputs: 'more' } }"));
-  EXPECT_FALSE(IsGiven(tip_, "project { env { key: 'STEER' value: 'elsewhere' } }"));
+TEST_F(MergedSetup, SettingsThatAJobChangesGetNoCredential) {
+  EXPECT_FALSE(
+      GetsCredential(tip_, R"(project { setup { script: 'echo "${TOKEN:+with} " >got' } })"));
+  EXPECT_FALSE(GetsCredential(tip_, "project { setup { inputs: 'more' } }"));
+  EXPECT_FALSE(GetsCredential(tip_, "project { env { key: 'STEER' value: 'elsewhere' } }"));
 
-  EXPECT_TRUE(IsGiven(tip_, "command { env { key: 'STEER' value: 'elsewhere' } }"));
+  EXPECT_TRUE(GetsCredential(tip_, "command { env { key: 'STEER' value: 'elsewhere' } }"));
   EXPECT_THAT(log_, Not(HasSubstr("elsewhere")));
 }
 

@@ -1,4 +1,4 @@
-// The runner's loop against a coordinator that follows a script.
+// Tests the runner's loop against a scripted coordinator.
 
 #include "runner/daemon/runner.h"
 
@@ -12,8 +12,8 @@
 namespace faultline::testing {
 namespace {
 
-// Grants one task, and keeps what it is told.
-class OneTask final : public runner::CoordinatorClient {
+// A fake coordinator that grants one task, and records the request that completes it.
+class FakeCoordinator final : public runner::CoordinatorClient {
  public:
   absl::StatusOr<v1::ExchangeResponse> Exchange(const v1::ExchangeRequest& request,
                                                 absl::Duration /*timeout*/,
@@ -57,7 +57,7 @@ class OneTask final : public runner::CoordinatorClient {
 
 v1::ExchangeRequest ReportOf(runner::Worker worker, runner::HealthMonitor::Checks checks = {},
                              bool dedicated = false) {
-  OneTask coordinator;
+  FakeCoordinator coordinator;
   v1::RunnerProfile profile = runner::MakeProfile(1, {});
   profile.set_dedicated(dedicated);
   runner::Runner runner("s", profile, coordinator, std::move(worker), std::move(checks));
@@ -77,7 +77,7 @@ TEST(Runner, OnlyBadInputIsARefusal) {
             "gone");
 }
 
-TEST(Runner, WhatOnlyThisRunnerLacksIsDeclinedUnlessItIsDedicated) {
+TEST(Runner, ADeclinedErrorDeclinesTheTaskUnlessTheRunnerIsDedicated) {
   const absl::Status error = WithContext(
       runner::Declined(BadInput("not here"), runner::DeclineScope::kSameRepositories), "fetch");
   const v1::Completion declined = ReportOf(Returning(error)).completions(0);
@@ -99,14 +99,14 @@ TEST(Runner, ATaskThatIsDeclinedOnlyIfPossibleComesWithItsResult) {
   EXPECT_TRUE(report.completions(0).has_result());
 }
 
-TEST(Runner, AFaultOfTheHostHandsTheTaskBackAndSetsTheRunnerAside) {
+TEST(Runner, AFaultOfTheHostReturnsTheTaskAndReportsTheRunnerUnhealthy) {
   const v1::ExchangeRequest report =
       ReportOf(Returning(Fault("no sandbox")), {.thorough = [] { return Fault("no namespaces"); }});
   EXPECT_FALSE(report.completions(0).has_result());
   EXPECT_EQ(report.problem(), "no namespaces");
 }
 
-TEST(Runner, TrustsNeitherADownloadNorATenantsName) {
+TEST(Runner, VerifiesDownloadsAndSanitisesTheTenantsName) {
   const auto worker = [](const runner::TaskContext& context, const v1::Task&) {
     EXPECT_THAT(context.tenant, Not(HasSubstr("/")));
     return context.download(std::string(64, 'a')).status();
@@ -114,8 +114,8 @@ TEST(Runner, TrustsNeitherADownloadNorATenantsName) {
   EXPECT_THAT(ReportOf(worker).completions(0).result().fault(), HasSubstr("damaged"));
 }
 
-TEST(Runner, WhatStoppedWorkReturnsIsNoResult) {
-  OneTask coordinator;
+TEST(Runner, DiscardsTheResultOfStoppedWork) {
+  FakeCoordinator coordinator;
   std::atomic<bool> started = false;
   const auto worker = [&started](const runner::TaskContext& context, const v1::Task&) {
     started = true;
@@ -130,11 +130,11 @@ TEST(Runner, WhatStoppedWorkReturnsIsNoResult) {
   EXPECT_FALSE(coordinator.report().value().completions(0).has_result());
 }
 
-TEST(LogStream, OfAFloodTheStartAndTheEndArriveDespiteAnOutage) {
+TEST(LogStream, SendsTheStartAndEndOfAnOversizedLogDespiteAnOutage) {
   std::string log;
-  bool away = true;
+  bool unavailable = true;
   runner::LogStream stream([&](uint64_t offset, const std::string& data, const std::stop_token&) {
-    if (std::exchange(away, false)) return absl::UnavailableError("away");
+    if (std::exchange(unavailable, false)) return absl::UnavailableError("away");
     log.replace(offset, std::string::npos, data);
     return absl::OkStatus();
   });
@@ -148,7 +148,7 @@ TEST(LogStream, OfAFloodTheStartAndTheEndArriveDespiteAnOutage) {
   EXPECT_NE(log.find("bytes left out"), std::string::npos);
 }
 
-TEST(Runner, ACoordinatorThatKnowsNoCloneCredentialsHasNone) {
+TEST(Runner, TheCloneLoginIsEmptyIfTheCoordinatorDoesNotImplementIt) {
   const auto report = ReportOf([](const runner::TaskContext& context, const v1::Task& /*task*/) {
     EXPECT_EQ(Must(context.clone_login()).password, "");
     return Parse<v1::TaskResult>("inspect {}");

@@ -7,6 +7,7 @@
 namespace faultline::testing {
 namespace {
 
+// What a withholding worker sends to the coordinator.
 struct Sent {
   absl::StatusOr<v1::TaskResult> result;
   std::string log;
@@ -27,13 +28,13 @@ v1::TaskResult Filtered(const std::string& result) {
   return Must(Withhold(Parse<v1::TaskResult>(result)).result);
 }
 
-TEST(MakeWithholdingWorker, EveryFieldOfAResultIsClassified) {
+TEST(Withholding, EveryFieldOfAResultIsClassified) {
   EXPECT_THAT(runner::UnclassifiedFields(), IsEmpty())
       << "Decide in runner/daemon/withholding.cc whether these may be sent, and list them in "
          "docs/runners.md.";
 }
 
-TEST(MakeWithholdingWorker, ARunKeepsWhatAVerdictNeeds) {
+TEST(Withholding, ARunKeepsWhatAVerdictNeeds) {
   const Sent sent = Withhold(Parse<v1::TaskResult>(R"(run {
     outcome: OUTCOME_FAILED passed_cases: 'b' exit_code: 1 obstacle { message: 'secret' }
     failures { case_id: 'a' kind: FAILURE_KIND_ASSERTION symptom {
@@ -49,7 +50,7 @@ TEST(MakeWithholdingWorker, ARunKeepsWhatAVerdictNeeds) {
   EXPECT_THAT(sent.log, AllOf(HasSubstr("--withhold"), Not(HasSubstr("secret"))));
 }
 
-TEST(MakeWithholdingWorker, NoLineOrFileOfTheRepositoryIsSent) {
+TEST(Withholding, NoLineOrFileOfTheRepositoryIsSent) {
   for (const char* result : {
            "inspect { fix { added_names: 'secret' } }",
            "inspect { mutants { chosen { original_line: 'secret' mutated_line: 'secret' } } }",
@@ -65,18 +66,18 @@ TEST(MakeWithholdingWorker, NoLineOrFileOfTheRepositoryIsSent) {
   EXPECT_EQ(settings.inspect().fix().project().env().at("A"), "b");
 }
 
-TEST(MakeWithholdingWorker, AddedNamesGoAsDigests) {
+TEST(Withholding, AddedNamesAreSentAsDigests) {
   EXPECT_THAT(Filtered("inspect { fix { added_names: 'fee' } }").inspect().fix().added_names(),
               ElementsAre(NameDigest("fee")));
 }
 
-TEST(MakeWithholdingWorker, ThereAreNoDrafts) {
+TEST(Withholding, DraftTasksAreDeclined) {
   EXPECT_TRUE(IsBadInput(Withhold(v1::TaskResult(), "draft {}").result.status(), "no drafts"));
   EXPECT_TRUE(
       IsBadInput(Withhold(Parse<v1::TaskResult>("draft {}")).result.status(), "--withhold"));
 }
 
-TEST(MakeWithholdingWorker, AnErrorKeepsItsKindAndOnlyHarmlessWords) {
+TEST(Withholding, AnErrorKeepsItsCodeAndOnlyShareableText) {
   EXPECT_TRUE(IsBadInput(Withhold(runner::Shareable(BadInput("no 'x'"))).result.status(), "'x'"));
   EXPECT_TRUE(runner::DeclineScopeOf(Withhold(runner::Declined(BadInput("no"))).result.status()));
   for (const absl::Status& error : {BadInput("The commit `secret`"), Fault("near `secret`")}) {

@@ -1,5 +1,5 @@
-// In each project every case but the new ones fails. So a narrowed command, run by the real tool,
-// passes only if it selects no other.
+// In each project, every case except the new ones fails. So a narrowed command, run by the real
+// tool, passes only if it selects no other case.
 #include "runner/discovery/changed_tests.h"
 
 #include <fmt/format.h>
@@ -31,7 +31,7 @@ v1::ChangedTests Find(const Argv& command, const Files& before, const Files& aft
   return Must(find(question, ReaderOf(before), ReaderOf(after)));
 }
 
-// The files without the lines that the fix added, which start with a plus sign.
+// Returns the files without the lines that the fix added, which start with a plus sign.
 Files Before(Files files) {
   for (auto& [path, content] : files) {
     std::vector<std::string_view> lines = Lines(content);
@@ -52,7 +52,7 @@ Files After(Files files) {
   return files;
 }
 
-// "<name>: <how many cases passed>" for each changed case.
+// Runs each changed case, and returns "<name>: <number of cases that passed>" for each.
 std::vector<std::string> RunEach(const Argv& command, const Files& diff) {
   const Files after = After(diff);
   const v1::ChangedTests changed = Find(command, Before(diff), after);
@@ -66,7 +66,7 @@ std::vector<std::string> RunEach(const Argv& command, const Files& diff) {
   return results;
 }
 
-// The narrowed command for the one case of a new file.
+// Returns the narrowed command for the only case of a new file.
 std::string Narrowed(const std::string& command, const Files& files) {
   const std::vector<std::string_view> words = Split(command, ' ');
   const v1::ChangedTests changed = Find({words.begin(), words.end()}, {}, files);
@@ -83,7 +83,7 @@ class MoreFees(unittest.TestCase):
     def test_free(self): self.fail()
 )"}};
 
-// `head` gives the file `describe` and `it`.
+// Returns a project whose test file starts with `head`, which must define `describe` and `it`.
 Files JavaScriptProject(const std::string& path, const std::string& head) {
   return {{path, head + R"js(
 const fail = () => { throw new Error("selected"); };
@@ -198,7 +198,7 @@ TEST_P(Rows, FitToo) { FAIL(); }
               ElementsAre("*Rows::Fit/*: 2"));
 }
 
-TEST(ChangedTests, LaunchersAndTheValuesOfOptionsStay) {
+TEST(ChangedTests, NarrowingKeepsLaunchersAndOptionValues) {
   const Files files = {{"api/tests/test_a.py", "def test_a(): pass"}};
   EXPECT_EQ(Narrowed("uv run --directory api pytest --cov tests -n auto -x tests", files),
             "uv run --directory api pytest tests/test_a.py::test_a --cov tests -n auto -x");
@@ -209,14 +209,14 @@ TEST(ChangedTests, LaunchersAndTheValuesOfOptionsStay) {
             "go -C api test ./ -run ^TestA$ -coverpkg ./... -args a/b");
 }
 
-TEST(ChangedTests, OnlyThoseThatTheCommandsToolCanRunAreListed) {
+TEST(ChangedTests, ListsOnlyCasesThatTheCommandsToolCanRun) {
   const Files files = {{"web/a.test.js", "it('a', () => {})"}, {"test_a.py", "def test_a(): pass"}};
   EXPECT_EQ(Narrowed("pytest", files), "pytest test_a.py::test_a");
   EXPECT_EQ(Narrowed("python3 -m unittest", files), "0 cases");
   EXPECT_EQ(Narrowed("env -C web pytest", files), "0 cases");
 }
 
-TEST(ChangedTests, ThoseThatTheCommandDoesNotRunAreListedWithoutOne) {
+TEST(ChangedTests, CasesThatTheCommandCannotRunAreListedWithoutACommand) {
   const Files files = {{"web/a.test.js", "it('a', () => {})"},
                        {"test_a.py", "def test_a(): pass"},
                        {"spec/a_spec.rb", "it('a') {}"},
@@ -242,7 +242,7 @@ TEST(ChangedTests, RenamingAFileChangesNoCase) {
   EXPECT_THAT(Find({"pytest"}, {{"test_a.py", test}}, {{"test_b.py", test}}).tests(), IsEmpty());
 }
 
-TEST(ChangedTests, AnUnknownCommandStaysWhole) {
+TEST(ChangedTests, AnUnknownCommandIsNotNarrowed) {
   const Files files = {{"a_test.cc", "TEST(A, B) {}"},
                        {"run-tests", "#!/bin/sh"},
                        {"package.json", R"({"scripts": {"test": "npm test"}})"}};

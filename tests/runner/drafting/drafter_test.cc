@@ -1,4 +1,4 @@
-// The rules of a draft, with real git and a command for a model.
+// Tests the rules for drafts, with real git and a shell command as the model.
 
 #include "runner/drafting/drafter.h"
 
@@ -95,7 +95,7 @@ TEST_F(Drafter, OnlyTestFilesMayChange) {
   EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py/test_a.py", kNew)), HasSubstr("folder"));
 }
 
-TEST_F(Drafter, InRustOnlyTheTestItemsMay) {
+TEST_F(Drafter, OnlyTheTestItemsOfARustFileMayChange) {
   *task_.mutable_test_command() =
       Parse<v1::DraftTask>("test_command: ['cargo', 'test']").test_command();
   EXPECT_EQ(DraftFrom(FormatFile("src/lib.rs", kRust + kRustTest)).name(),
@@ -104,7 +104,7 @@ TEST_F(Drafter, InRustOnlyTheTestItemsMay) {
               HasSubstr("not a test file"));
 }
 
-TEST_F(Drafter, ItAddsOneCaseAndLeavesTheOthers) {
+TEST_F(Drafter, ADraftMustAddOneCaseAndChangeNoOther) {
   EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py", kNew)), HasSubstr("case test_old"));
   EXPECT_THAT(ProblemOf(FormatFile("tests/test_pricing.py", kOld)), HasSubstr("changes nothing"));
   EXPECT_THAT(ProblemOf(FormatFile("tests/test_a.py", kOld + kNew)), HasSubstr("and adds 2"));

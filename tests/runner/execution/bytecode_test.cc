@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runner/execution/compile_misses.h"
-#include "tests/runner/execution/rig.h"
+#include "tests/runner/execution/executor_harness.h"
 
 namespace faultline::testing {
 namespace {
@@ -13,8 +13,8 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::SizeIs;
 
-// Announces each of the tree's files that is really compiled, and takes long enough over it to make
-// storing worth while.
+// This conftest.py prints the name of each file of the tree that is compiled, and slows compiling
+// enough that the result is stored.
 constexpr std::string_view kConftest = R"(
 import os, sys, time
 
@@ -30,39 +30,39 @@ class Bytecode : public ::testing::Test {
  protected:
   runner::Checkout TreeWith(const std::string& fee, const std::string& expected = "5",
                             const std::string& conftest = "") const {
-    return rig.Tree(
+    return harness.Tree(
         {{"conftest.py", std::string(kConftest) + conftest},
          {"fee.py", fee},
          {"test_fee.py", "import fee\ndef test_fee(): assert fee.FEE == " + expected + "\n"}});
   }
 
-  Rig::Ran Pytest(const runner::Checkout& tree, const std::string& options = "") {
-    return Must(rig.TryRun(tree, "/usr/bin/python3 -m pytest -s " + options));
+  ExecutorHarness::RunOutput Pytest(const runner::Checkout& tree, const std::string& options = "") {
+    return Must(harness.TryRun(tree, "/usr/bin/python3 -m pytest -s " + options));
   }
 
-  Rig rig;
+  ExecutorHarness harness;
 };
 
-TEST_F(Bytecode, SparesLaterRunsTheCompiling) {
+TEST_F(Bytecode, IsReusedByLaterRuns) {
   const runner::Checkout tree = TreeWith("FEE = 4\n");
-  const Rig::Ran first = Pytest(tree);
+  const ExecutorHarness::RunOutput first = Pytest(tree);
   EXPECT_THAT(first.log, HasSubstr("compiling fee.py"));
   EXPECT_THAT(first.log, HasSubstr("compiling test_fee.py"));
 
-  const Rig::Ran second = Pytest(tree);
+  const ExecutorHarness::RunOutput second = Pytest(tree);
   EXPECT_THAT(second.log, Not(HasSubstr("compiling")));
   ASSERT_THAT(second.result.failures(), SizeIs(1));
   EXPECT_THAT(second.result.failures(0).symptom().message(), HasSubstr("assert 4 == 5"));
   EXPECT_EQ(second.result.failures(0).symptom().location(),
             first.result.failures(0).symptom().location());
 
-  rig.Start();
-  const Rig::Ran fixed = Pytest(TreeWith("FEE = 5\n"));
+  harness.Start();
+  const ExecutorHarness::RunOutput fixed = Pytest(TreeWith("FEE = 5\n"));
   EXPECT_THAT(fixed.log, HasSubstr("compiling fee.py"));
   EXPECT_THAT(fixed.log, Not(HasSubstr("compiling test_fee.py")));
 }
 
-TEST_F(Bytecode, TellsApartMutantsOfOneSizeAndTime) {
+TEST_F(Bytecode, DistinguishesMutantsWithTheSameSizeAndTime) {
   const std::array mutants = {TreeWith("FEE = 5\n"), TreeWith("FEE = 6\n"),
                               TreeWith("FEE = 5\n", "6")};
   const std::array<timespec, 2> one_time = {{{1'000'000'000, 0}, {1'000'000'000, 0}}};
@@ -85,7 +85,7 @@ TEST_F(Bytecode, KeepsTheWarningsThatCompilingGives) {
   EXPECT_THAT(Pytest(tree, "-W error").log, HasSubstr("invalid escape sequence"));
 }
 
-TEST_F(Bytecode, StandsAsideWhereAssertsAreRewrittenAnotherWay) {
+TEST_F(Bytecode, IsNotUsedIfAssertsAreRewrittenDifferently) {
   for (int run = 0; run < 2; ++run) Pytest(TreeWith("FEE = 4\n"));
   const runner::Checkout lenient = TreeWith("FEE = 4\n", "5", R"(
 import ast, _pytest.assertion.rewrite as rewrite
@@ -99,21 +99,21 @@ TEST_F(Bytecode, CannotBeWrittenByATest) {
   EXPECT_THAT(Pytest(tree).log, HasSubstr("Read-only file system"));
 }
 
-TEST_F(Bytecode, IsMadeWhereNothingOfTheTreeIsExecuted) {
-  const runner::Checkout tree = rig.Tree(
+TEST_F(Bytecode, IsCompiledWithoutRunningCodeFromTheTree) {
+  const runner::Checkout tree = harness.Tree(
       {{"conftest.py", std::string(kConftest)},
        {"sitecustomize.py", "import os\nif os.path.exists('/faultline/compile'): os._exit(1)\n"},
        {"test_fee.py", "def test_fee(): pass\n"}});
   const std::string pytest = "/usr/bin/python3 -m pytest -s";
   const std::string on_the_path = "command { env { key: 'PYTHONPATH' value: '/faultline/tree' } }";
-  EXPECT_THAT(rig.Output(tree, pytest, on_the_path), HasSubstr("compiling"));
-  EXPECT_THAT(rig.Output(tree, pytest, on_the_path), Not(HasSubstr("compiling")));
+  EXPECT_THAT(harness.Output(tree, pytest, on_the_path), HasSubstr("compiling"));
+  EXPECT_THAT(harness.Output(tree, pytest, on_the_path), Not(HasSubstr("compiling")));
 }
 
 TEST_F(Bytecode, IsNotSharedBetweenTenants) {
   const runner::Checkout tree = TreeWith("FEE = 5\n");
   for (int run = 0; run < 2; ++run) Pytest(tree);
-  rig.tenant = "globex";
+  harness.tenant = "globex";
   EXPECT_THAT(Pytest(tree).log, HasSubstr("compiling fee.py"));
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tests/runner/execution/rig.h"
+#include "tests/runner/execution/executor_harness.h"
 
 namespace faultline::testing {
 namespace {
@@ -9,66 +9,67 @@ using ::testing::EndsWith;
 
 class LocalDependencies : public ::testing::Test {
  protected:
-  LocalDependencies() { rig.options.working_copy = rig.repo.path(); }
+  LocalDependencies() { harness.options.working_copy = harness.repo.path(); }
 
   void Commit(const std::string& ignored, const Files& files) {
-    rig.repo.Commit({{".gitignore", ignored}});
-    if (!files.empty()) rig.repo.Commit(files);
+    harness.repo.Commit({{".gitignore", ignored}});
+    if (!files.empty()) harness.repo.Commit(files);
   }
 
   void Link(const fs::path& target, const fs::path& relative) {
-    Must(MakeFolders((rig.repo.path() / relative).parent_path()));
-    fs::create_symlink(target, rig.repo.path() / relative);
+    Must(MakeFolders((harness.repo.path() / relative).parent_path()));
+    fs::create_symlink(target, harness.repo.path() / relative);
   }
 
   void RunOnHost(const std::string& script) {
-    const ProcessSpec spec = {
-        .argv = {"sh", "-c", script}, .env = rig.options.host_env, .directory = rig.repo.path()};
+    const ProcessSpec spec = {.argv = {"sh", "-c", script},
+                              .env = harness.options.host_env,
+                              .directory = harness.repo.path()};
     const ProcessOutput run = Must(RunAndCapture(spec, absl::Minutes(2)));
     ASSERT_EQ(run.exit_code, 0) << run.err;
   }
 
   std::string Output(const Files& tree, const std::string& script) {
-    return rig.Output(rig.Tree(tree), script);
+    return harness.Output(harness.Tree(tree), script);
   }
   std::string FilesSeen(const Files& tree) { return Output(tree, "find . -type f | sort | xargs"); }
 
-  Rig rig;
-  const fs::path& home = rig.home;
+  ExecutorHarness harness;
+  const fs::path& home = harness.home;
 };
 
 TEST_F(LocalDependencies, AnIgnoredVendorFolderIsShownButNotOneOfBuildOutputOrOfTrackedCode) {
   Commit("/vendor\n/api/vendor/*\n!.keep\ndist\n*.o\n",
          {{"api/vendor/.keep", ""}, {"c/vendor/zlib/z.c", ""}});
-  rig.repo.Write({{"vendor/a", ""},
-                  {"api/vendor/b/b", ""},
-                  {"dist/vendor/c", ""},
-                  {"c/vendor/z.o", ""},
-                  {"new/vendor/d", ""}});
+  harness.repo.Write({{"vendor/a", ""},
+                      {"api/vendor/b/b", ""},
+                      {"dist/vendor/c", ""},
+                      {"c/vendor/z.o", ""},
+                      {"new/vendor/d", ""}});
   EXPECT_EQ(FilesSeen({{"api/vendor/.keep", ""}}),
             "./api/vendor/.keep ./api/vendor/b/b ./vendor/a\n");
 }
 
 TEST_F(LocalDependencies, AVersionFileIsShownButNoOtherIgnoredFile) {
   Commit("_version.py\n_rates.py\n.env\n*.so\ndist\n", {{"shop/__init__.py", ""}});
-  rig.repo.Write({{"shop/_version.py", ""},
-                  {"shop/_rates.py", ""},
-                  {"shop/version.so", ""},
-                  {".env", ""},
-                  {"dist/_version.py", ""}});
+  harness.repo.Write({{"shop/_version.py", ""},
+                      {"shop/_rates.py", ""},
+                      {"shop/version.so", ""},
+                      {".env", ""},
+                      {"dist/_version.py", ""}});
   EXPECT_EQ(FilesSeen({{"shop/__init__.py", ""}, {"dist/a", ""}}),
             "./dist/a ./shop/__init__.py ./shop/_version.py\n");
   EXPECT_EQ(FilesSeen({{"a", ""}}), "./a\n");
 }
 
-TEST_F(LocalDependencies, AVersionFileThatMayHoldTheFixStaysOut) {
+TEST_F(LocalDependencies, AVersionFileThatMayHoldTheFixIsNotBorrowed) {
   Commit("version.h\nVersion.js\n", {{"version.h.in", "fixed"}, {"src/Version.ts", ""}});
-  rig.repo.Write({{"version.h", ""}, {"Version.js", ""}});
+  harness.repo.Write({{"version.h", ""}, {"Version.js", ""}});
   EXPECT_EQ(FilesSeen({{"version.h.in", "fixed"}}), "./version.h ./version.h.in\n");
   EXPECT_EQ(FilesSeen({{"version.h.in", "buggy"}}), "./version.h.in\n");
 }
 
-TEST_F(LocalDependencies, EachKindOfPathDependencyIsShownWithItsOwn) {
+TEST_F(LocalDependencies, EachKindOfPathDependencyIsMountedTransitively) {
   WriteFiles(home, {{"npm/package.json", R"({"dependencies": {"x": "file:../inner"}})"},
                     {"inner/package.json", "{}"},
                     {"crate/Cargo.toml", ""},
@@ -88,7 +89,7 @@ TEST_F(LocalDependencies, EachKindOfPathDependencyIsShownWithItsOwn) {
   Link("../../../linked", "node_modules/@acme/linked");
   Link("../../../php", "vendor/acme/rates");
   const fs::path site = ".venv/lib/python3/site-packages";
-  rig.repo.Write(
+  harness.repo.Write(
       {{".venv/pyvenv.cfg", ""},
        {site / "a.pth", (home / "pth").string() + "\n"},
        {site / "b.dist-info/direct_url.json",
@@ -128,32 +129,32 @@ TEST_F(LocalDependencies, ACommittedLinkShowsNothingOfTheHost) {
   WriteFiles(home, {{"private/notes", "secret"}});
   Commit("node_modules\n", {});
   Link("../../private", "node_modules/private");
-  rig.repo.Git({"add", "--force", "node_modules/private"});
+  harness.repo.Git({"add", "--force", "node_modules/private"});
   EXPECT_EQ(Output({}, "! grep -Rs secret node_modules ../private"), "");
 }
 
 TEST_F(LocalDependencies, AnotherCopyOfTheProjectIsNeverShown) {
   Commit(".venv\n", {{"pyproject.toml", "[project]\nname = 'my_shop'\n"}, {"seen", ""}});
-  rig.repo.Git({"clone", "--quiet", ".", home / "clone"});
+  harness.repo.Git({"clone", "--quiet", ".", home / "clone"});
   fs::remove(home / "clone/pyproject.toml");
   WriteFiles(home, {{"copy/pyproject.toml", "[project]\nversion = '1'\nname = 'My-Shop'\n"},
                     {"copy/src/seen", ""},
                     {"other/seen", ""}});
-  rig.repo.Write({{".venv/pyvenv.cfg", ""},
-                  {".venv/lib/python3/site-packages/a.pth",
-                   fmt::format("{0}/clone\n{0}/copy/src\n{0}/other\n{0}\n", home.string())}});
+  harness.repo.Write({{".venv/pyvenv.cfg", ""},
+                      {".venv/lib/python3/site-packages/a.pth",
+                       fmt::format("{0}/clone\n{0}/copy/src\n{0}/other\n{0}\n", home.string())}});
   EXPECT_EQ(Output({}, "cd ..; find . -name seen"), "./other/seen\n");
 }
 
-TEST_F(LocalDependencies, ACopyOfAWorkspacePackageGivesWayToTheTrees) {
+TEST_F(LocalDependencies, ACopyOfAWorkspacePackageIsReplacedByTheTreesVersion) {
   Commit("node_modules\n", {{"package.json", R"({"dependencies": {"fee": "file:./fee"}})"},
                             {"fee/package.json", "{}"}});
-  rig.repo.Write({{"node_modules/fee/index.js", "fixed\n"}});
+  harness.repo.Write({{"node_modules/fee/index.js", "fixed\n"}});
   EXPECT_EQ(Output({{"fee/index.js", "buggy\n"}}, "cat node_modules/fee/index.js"), "buggy\n");
   EXPECT_EQ(Output({}, "ls node_modules/fee"), "");
 }
 
-TEST_F(LocalDependencies, GoVendorHasTheTreesOwnModulesAndSuitsOnlyItsGoMod) {
+TEST_F(LocalDependencies, GoVendorUsesTheTreesModulesAndNeedsAnUnchangedGoMod) {
   const std::string go_mod =
       "module shop\nrequire x.test/fee v0.0.0\nreplace x.test/fee => ./fee\n";
   Commit("vendor\n", {{"go.mod", go_mod},
@@ -190,7 +191,7 @@ TEST_F(LocalDependencies, BundlerFindsItsPathWithoutItsCredentials) {
                                "'a'; s.files = ['lib/rates.rb'] }"}});
   RunOnHost(R"(home=$PWD/vendor/bundle/ruby/$(ruby -e 'print RbConfig::CONFIG["ruby_version"]')
                cd ../rates && gem build --silent && gem install --local --install-dir $home *.gem)");
-  rig.repo.Write(
+  harness.repo.Write(
       {{".bundle/config", "---\nBUNDLE_PATH: \"vendor/bundle\"\nBUNDLE_GEMS__TEST: \"secret\"\n"}});
   EXPECT_THAT(
       Output(tree, "bundle exec ruby -e 'require \"rates\"' && ! grep secret .bundle/config"),
@@ -206,7 +207,7 @@ TEST_F(LocalDependencies, GemsAreFoundInTheUsersHomesWithoutTheKeyForPublishing)
                            "', '1') { |s| s.summary = s.author = 'a'; s.files = Dir['lib/*'] }"}});
   }
   WriteFiles(home, {{".gem/credentials", "secret"}});
-  rig.options.host_env["GEM_HOME"] = home / ".gem";
+  harness.options.host_env["GEM_HOME"] = home / ".gem";
   RunOnHost(
       "cd ../mine && gem build --silent && gem install --local --user-install *.gem && cd ../homed "
       "&& gem build --silent && gem install --local *.gem");

@@ -1,7 +1,7 @@
-// What a runner's operator gives to runs: fixtures, and access for `setup`.
+// Tests the fixtures and the `setup` access that a runner's operator provides.
 
 #include "runner/execution/secrets.h"
-#include "tests/runner/execution/rig.h"
+#include "tests/runner/execution/executor_harness.h"
 
 namespace faultline::testing {
 namespace {
@@ -10,30 +10,31 @@ std::string WithSetup(const std::string& script) {
   return fmt::format("project {{ setup {{ script: '{}' }} }}", script);
 }
 
-TEST(Fixtures, OnlyATestThatAsksSeesOneAndCannotChangeIt) {
-  Rig rig;
-  WriteFiles(rig.home, {{"data/rows", "42\n"}, {"other/rows", ""}});
-  rig.options.fixtures = {{"orders", rig.home / "data"}, {"other", rig.home / "other"}};
-  const runner::Checkout tree = rig.Tree({});
-  EXPECT_THAT(rig.Output(tree, "cd $FAULTLINE_FIXTURES; ls; cat orders/rows; ! touch orders/new",
-                         R"(project { fixtures: 'orders'
+TEST(Fixtures, AreReadOnlyAndVisibleOnlyToTestsThatAskForThem) {
+  ExecutorHarness harness;
+  WriteFiles(harness.home, {{"data/rows", "42\n"}, {"other/rows", ""}});
+  harness.options.fixtures = {{"orders", harness.home / "data"}, {"other", harness.home / "other"}};
+  const runner::Checkout tree = harness.Tree({});
+  EXPECT_THAT(
+      harness.Output(tree, "cd $FAULTLINE_FIXTURES; ls; cat orders/rows; ! touch orders/new",
+                     R"(project { fixtures: 'orders'
                                       setup { script: 'test ! -e /faultline/fixtures' } })"),
-              HasSubstr("\norders\n42\n"));
-  EXPECT_EQ(rig.Output(tree, "test ! -e /faultline/fixtures"), "");
-  EXPECT_TRUE(IsBadInput(rig.TryRun(tree, "true", "project { fixtures: '../data' }").status(),
+      HasSubstr("\norders\n42\n"));
+  EXPECT_EQ(harness.Output(tree, "test ! -e /faultline/fixtures"), "");
+  EXPECT_TRUE(IsBadInput(harness.TryRun(tree, "true", "project { fixtures: '../data' }").status(),
                          "no fixture named ../data. It offers orders and other"));
 }
 
-TEST(Fixtures, ARunnerWhoseOwnFilesARunCouldSeeDoesNotStart) {
-  Rig rig;
-  rig.options.fixtures = {{"all", rig.home}};
-  for (const fs::path& path : {rig.home / "token", fs::path("/usr/share/token")}) {
-    rig.options.private_paths = {path};
-    EXPECT_TRUE(IsBadInput(runner::Executor::Create(rig.options).status(), path));
+TEST(Fixtures, TheExecutorRefusesToStartIfARunCouldReadAPrivatePath) {
+  ExecutorHarness harness;
+  harness.options.fixtures = {{"all", harness.home}};
+  for (const fs::path& path : {harness.home / "token", fs::path("/usr/share/token")}) {
+    harness.options.private_paths = {path};
+    EXPECT_TRUE(IsBadInput(runner::Executor::Create(harness.options).status(), path));
   }
 }
 
-TEST(NamedPaths, AMistakeIsNamedAndAValueIsNot) {
+TEST(NamedPaths, ErrorsExplainTheProblemWithoutQuotingTheValue) {
   const auto parse = [](const std::vector<std::string>& values) {
     return runner::ParseNamedPaths("--flag", values).status();
   };
@@ -48,46 +49,49 @@ TEST(NamedPaths, AMistakeIsNamedAndAValueIsNot) {
 class SetupAccess : public WithAndWithoutOverlays {
  protected:
   SetupAccess() {
-    WriteFiles(rig.home, {{"token", "\xEF\xBB\xBFtop-secret-token\r\n"}, {"ca", "AUTHORITY\n"}});
-    rig.options.setup_access = {.proxy = "http://me:proxy-password@proxy.invalid",
-                                .ca_file = rig.home / "ca",
-                                .secret_files = {{"TOKEN", rig.home / "token"}}};
+    WriteFiles(harness.home,
+               {{"token", "\xEF\xBB\xBFtop-secret-token\r\n"}, {"ca", "AUTHORITY\n"}});
+    harness.options.setup_access = {.proxy = "http://me:proxy-password@proxy.invalid",
+                                    .ca_file = harness.home / "ca",
+                                    .secret_files = {{"TOKEN", harness.home / "token"}}};
   }
 
-  const runner::Checkout tree_ = rig.Tree({});
+  const runner::Checkout tree_ = harness.Tree({});
 };
 
-TEST_P(SetupAccess, GoesToSetupAloneAndIntoNoLog) {
-  const std::string log = rig.Output(
+TEST_P(SetupAccess, IsGivenOnlyToSetupAndMaskedInTheLog) {
+  const std::string log = harness.Output(
       tree_, "echo test:$TOKEN$https_proxy$SSL_CERT_FILE:; test ! -e /faultline/setup",
       WithSetup("echo ${#TOKEN} $TOKEN $https_proxy; cat $SSL_CERT_FILE; printf $TOKEN"));
   EXPECT_THAT(
       log, AllOf(HasSubstr("16 [secret] [secret]\nAUTHORITY\n[secret]---"), HasSubstr("test::")));
 }
 
-TEST_P(SetupAccess, AFailureDoesNotQuoteIt) {
-  const Rig::Ran ran = Must(rig.TryRun(tree_, "true", WithSetup("echo error: $TOKEN; false")));
+TEST_P(SetupAccess, AFailureDoesNotQuoteASecret) {
+  const ExecutorHarness::RunOutput ran =
+      Must(harness.TryRun(tree_, "true", WithSetup("echo error: $TOKEN; false")));
   EXPECT_THAT(ran.result.obstacle().message(), HasSubstr("error: [secret]"));
   EXPECT_THAT(ran.result.DebugString(), Not(HasSubstr("top-secret")));
 }
 
-TEST_P(SetupAccess, ALayerThatHoldsItIsNotKept) {
+TEST_P(SetupAccess, ALayerThatContainsASecretIsNotCached) {
   for (const char* script :
        {"echo a${TOKEN}b > ~/.npmrc", "ln -s $TOKEN link", "touch $TOKEN", "env > variables"}) {
-    const Rig::Ran ran = Must(rig.TryRun(tree_, "true", WithSetup(script)));
+    const ExecutorHarness::RunOutput ran = Must(harness.TryRun(tree_, "true", WithSetup(script)));
     EXPECT_EQ(ran.result.cause(), v1::CAUSE_SETUP_ERROR) << script;
     EXPECT_THAT(ran.result.obstacle().message(),
                 AllOf(HasSubstr("left a credential in"), Not(HasSubstr("top-secret"))));
   }
   runner::Secrets secrets;
   Must(secrets.Add("top-secret-token"));
-  EXPECT_EQ(Must(secrets.FindIn(rig.options.cache_folder / "layers")), std::nullopt);
+  EXPECT_EQ(Must(secrets.FindIn(harness.options.cache_folder / "layers")), std::nullopt);
 }
 
 TEST_P(SetupAccess, AnUnmergedSetupGetsNothingAndNoNetwork) {
-  rig.merged = false;
-  EXPECT_THAT(rig.Output(tree_, "true", WithSetup("echo :$TOKEN$https_proxy$PIP_CERT:$GOPROXY")),
-              HasSubstr("\n::off\n"));
+  harness.merged = false;
+  EXPECT_THAT(
+      harness.Output(tree_, "true", WithSetup("echo :$TOKEN$https_proxy$PIP_CERT:$GOPROXY")),
+      HasSubstr("\n::off\n"));
 }
 
 INSTANTIATE_TEST_SUITE_P(, SetupAccess, ::testing::Bool(), WithAndWithoutOverlays::Name);

@@ -1,14 +1,14 @@
 #include <future>
 
 #include "common/text.h"
-#include "tests/runner/execution/rig.h"
+#include "tests/runner/execution/executor_harness.h"
 
 namespace faultline::testing {
 namespace {
 
 using Layers = WithAndWithoutOverlays;
 
-// Each script leaves a random mark, by which a cached layer can be told from a new one.
+// Each script writes a random mark, which distinguishes a cached layer from a new one.
 constexpr const char* kSetup =
     "project { setup { inputs: '*.lock'"
     "  script: 'ls -A > ~/seen; mkdir deps; cat /proc/sys/kernel/random/uuid > deps/mark' } }";
@@ -20,57 +20,60 @@ std::string LastLine(const std::string& text) {
 }
 
 TEST_P(Layers, NothingThatARunWritesReachesAnother) {
-  const runner::Checkout tree = rig.Tree({{"source", "one\n"}});
+  const runner::Checkout tree = harness.Tree({{"source", "one\n"}});
   for (int run = 0; run < 2; ++run) {
-    rig.Output(tree, "grep -q one out && rm out && mkdir mark ~/mark /tmp/mark", kBuild);
+    harness.Output(tree, "grep -q one out && rm out && mkdir mark ~/mark /tmp/mark", kBuild);
   }
 }
 
 TEST_P(Layers, SetupSeesOnlyItsInputs) {
-  EXPECT_THAT(rig.Output(rig.Tree({{"deps.lock", "1"}, {"source", ""}}), "cat ~/seen; ls", kSetup),
-              ::testing::EndsWith("---\ndeps.lock\ndeps\ndeps.lock\nsource\n"));
+  EXPECT_THAT(
+      harness.Output(harness.Tree({{"deps.lock", "1"}, {"source", ""}}), "cat ~/seen; ls", kSetup),
+      ::testing::EndsWith("---\ndeps.lock\ndeps\ndeps.lock\nsource\n"));
 }
 
 TEST_P(Layers, SetupSeesTheInputsOfALayeredTree) {
-  const runner::Checkout tree = rig.Changed(rig.Tree({{"gone.lock", "1"}, {"deps.lock", "1"}}),
-                                            {{"gone.lock", std::nullopt}, {"deps.lock", "2"}});
+  const runner::Checkout tree =
+      harness.Changed(harness.Tree({{"gone.lock", "1"}, {"deps.lock", "1"}}),
+                      {{"gone.lock", std::nullopt}, {"deps.lock", "2"}});
   const char* setup = "project { setup { inputs: '*.lock' script: 'cat * > ok' } }";
-  EXPECT_THAT(rig.Output(tree, "ls; cat ok", setup), ::testing::EndsWith("---\ndeps.lock\nok\n2"));
+  EXPECT_THAT(harness.Output(tree, "ls; cat ok", setup),
+              ::testing::EndsWith("---\ndeps.lock\nok\n2"));
 }
 
-TEST_P(Layers, ATreeThatLostAFolderStillHasTheOneThatSetupMakes) {
-  const runner::Checkout tree =
-      rig.Changed(rig.Tree({{"deps/vendored", ""}, {"source", ""}}), {{"deps", std::nullopt}});
-  EXPECT_EQ(LastLine(rig.Output(tree, "echo * deps/*", kSetup)), "deps source deps/mark");
+TEST_P(Layers, AWhiteoutDoesNotHideAFolderThatSetupMakes) {
+  const runner::Checkout tree = harness.Changed(
+      harness.Tree({{"deps/vendored", ""}, {"source", ""}}), {{"deps", std::nullopt}});
+  EXPECT_EQ(LastLine(harness.Output(tree, "echo * deps/*", kSetup)), "deps source deps/mark");
 }
 
 TEST_P(Layers, SetupIsCachedByItsInputsTheRepositoryAndTheTenant) {
   const auto mark = [&](const std::string& lock, const std::string& source) {
-    return LastLine(
-        rig.Output(rig.Tree({{"deps.lock", lock}, {"source", source}}), "cat deps/mark", kSetup));
+    return LastLine(harness.Output(harness.Tree({{"deps.lock", lock}, {"source", source}}),
+                                   "cat deps/mark", kSetup));
   };
   const std::string first = mark("1", "a");
   EXPECT_EQ(mark("1", "b"), first);
   EXPECT_NE(mark("2", "a"), first);
 
-  rig.tenant = "other";
+  harness.tenant = "other";
   EXPECT_NE(mark("1", "a"), first);
-  rig.tenant = "acme";
-  rig.repository.set_url("/srv/git/other");
+  harness.tenant = "acme";
+  harness.repository.set_url("/srv/git/other");
   EXPECT_NE(mark("1", "a"), first);
-  rig.repository.clear_url();
+  harness.repository.clear_url();
 
-  rig.Start();
+  harness.Start();
   EXPECT_EQ(mark("1", "a"), first);
-  rig.options.host_env["PATH"] = "/bin";
-  rig.Start();
+  harness.options.host_env["PATH"] = "/bin";
+  harness.Start();
   EXPECT_NE(mark("1", "a"), first) << "the toolchain changed";
 }
 
 TEST_P(Layers, ABuildIsCachedByTreeAndNeverCrossesToAnother) {
   const auto built = [&](const std::string& source) {
     return LastLine(
-        rig.Output(rig.Tree({{"source", source}}), "test ! -e source && cat out", kBuild));
+        harness.Output(harness.Tree({{"source", source}}), "test ! -e source && cat out", kBuild));
   };
   const std::string first = built("one");
   EXPECT_THAT(first, StartsWith("one"));
@@ -78,26 +81,26 @@ TEST_P(Layers, ABuildIsCachedByTreeAndNeverCrossesToAnother) {
   EXPECT_EQ(built("one"), first);
 }
 
-TEST_P(Layers, ABuildSitsOnTheSetupAndTheTreeWinsOverTheSetup) {
-  EXPECT_EQ(
-      LastLine(rig.Output(rig.Tree({{"deps.lock", "tree"}}), "cat out ~/tool",
-                          "project { setup { inputs: 'deps.lock' script: 'printf setup | tee "
-                          "deps.lock dep ~/tool' } build { script: 'cat dep deps.lock > out' } }")),
-      "setuptreesetup");
+TEST_P(Layers, ABuildSeesTheSetupAndTheTreeOverridesTheSetup) {
+  EXPECT_EQ(LastLine(harness.Output(
+                harness.Tree({{"deps.lock", "tree"}}), "cat out ~/tool",
+                "project { setup { inputs: 'deps.lock' script: 'printf setup | tee "
+                "deps.lock dep ~/tool' } build { script: 'cat dep deps.lock > out' } }")),
+            "setuptreesetup");
 }
 
 INSTANTIATE_TEST_SUITE_P(, Layers, ::testing::Bool(), Layers::Name);
 
-TEST(Build, RunsOnceHoweverManyWantIt) {
-  Rig rig;
-  Rig other_process;
-  other_process.options.cache_folder = rig.options.cache_folder;
-  rig.Start();
+TEST(Build, RunsOnceForConcurrentTasks) {
+  ExecutorHarness harness;
+  ExecutorHarness other_process;
+  other_process.options.cache_folder = harness.options.cache_folder;
+  harness.Start();
   other_process.Start();
-  const runner::Checkout tree = rig.Tree({{"source", "one"}});
+  const runner::Checkout tree = harness.Tree({{"source", "one"}});
 
   std::vector<std::future<std::string>> runs;
-  for (Rig* runner : {&rig, &rig, &other_process, &other_process}) {
+  for (ExecutorHarness* runner : {&harness, &harness, &other_process, &other_process}) {
     runs.push_back(std::async(std::launch::async,
                               [&, runner] { return runner->Output(tree, "cat out", kBuild); }));
   }
@@ -106,12 +109,12 @@ TEST(Build, RunsOnceHoweverManyWantIt) {
   EXPECT_EQ(builds, 1);
 }
 
-TEST(Build, OldLayersMakeRoomForNewOnes) {
-  Rig rig;
-  rig.options.cache_bytes = 3 << 20;
+TEST(Build, OldLayersAreEvictedForNewOnes) {
+  ExecutorHarness harness;
+  harness.options.cache_bytes = 3 << 20;
   const auto is_built_afresh = [&](const std::string& source) {
-    return Contains(rig.Output(rig.Tree({{"source", source}}), "test -s out",
-                               "project { build { script: 'head -c 2M /dev/zero > out' } }"),
+    return Contains(harness.Output(harness.Tree({{"source", source}}), "test -s out",
+                                   "project { build { script: 'head -c 2M /dev/zero > out' } }"),
                     "--- build ---");
   };
   EXPECT_TRUE(is_built_afresh("one"));
@@ -120,11 +123,11 @@ TEST(Build, OldLayersMakeRoomForNewOnes) {
   EXPECT_TRUE(is_built_afresh("one"));
 }
 
-TEST(Build, AFailureIsNamedByItsTellingLineMeteredAndNotCached) {
-  Rig rig;
-  const runner::Checkout tree = rig.Tree({{"fee.cc", "int fee = free_from;\n"}});
+TEST(Build, AFailureQuotesItsErrorLineIsMeteredAndIsNotCached) {
+  ExecutorHarness harness;
+  const runner::Checkout tree = harness.Tree({{"fee.cc", "int fee = free_from;\n"}});
   for (int run = 0; run < 2; ++run) {
-    const Rig::Ran ran = Must(rig.TryRun(
+    const ExecutorHarness::RunOutput ran = Must(harness.TryRun(
         tree, "true",
         "project { build { script: 'echo Compiling; g++ -c fee.cc; echo Stopped; exit 2' } }"));
     EXPECT_EQ(ran.result.cause(), v1::CAUSE_BUILD_ERROR);
@@ -136,11 +139,11 @@ TEST(Build, AFailureIsNamedByItsTellingLineMeteredAndNotCached) {
   }
 }
 
-TEST(Setup, AFailureIsNoFailingTest) {
-  Rig rig;
-  const v1::RunResult result =
-      Must(rig.TryRun(rig.Tree({}), "exit 1", "project { setup { script: 'cat deps.lock' } }"))
-          .result;
+TEST(Setup, AFailureIsASetupErrorAndNotATestFailure) {
+  ExecutorHarness harness;
+  const v1::RunResult result = Must(harness.TryRun(harness.Tree({}), "exit 1",
+                                                   "project { setup { script: 'cat deps.lock' } }"))
+                                   .result;
   EXPECT_EQ(result.cause(), v1::CAUSE_SETUP_ERROR);
   EXPECT_THAT(result.obstacle().message(), HasSubstr("deps.lock: No such file"));
 }
@@ -148,10 +151,10 @@ TEST(Setup, AFailureIsNoFailingTest) {
 TEST(Setup, IsTheOnlyStepThatMayBeGivenANetwork) {
   const std::string hosts = fs::read_symlink("/proc/self/ns/net");
   const auto steps_on_the_hosts_network = [&](bool allowed) {
-    Rig rig;
-    rig.options.dangerously_give_setup_a_network = allowed;
-    return LastLine(rig.Output(
-        rig.Tree({}),
+    ExecutorHarness harness;
+    harness.options.dangerously_give_setup_a_network = allowed;
+    return LastLine(harness.Output(
+        harness.Tree({}),
         fmt::format("readlink /proc/self/ns/net > test; echo = $(grep -lF '{}' *)", hosts),
         "project { setup { script: 'readlink /proc/self/ns/net > setup' }"
         "          build { script: 'readlink /proc/self/ns/net > build' } }"));

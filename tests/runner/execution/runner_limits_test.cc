@@ -5,7 +5,7 @@
 namespace faultline::testing {
 namespace {
 
-TEST(RunnerLimits, OnlyWhatThisRunnerDeniedARunIsAReasonToTryAnother) {
+TEST(RunnerLimits, OnlyThisRunnersOwnLimitsAreAReasonToTryAnother) {
   runner::ExecutorOptions options = {
       .caps = Parse<v1::Limits>("memory_bytes: 100 timeout { seconds: 60 }")};
   const auto tries_another = [&](v1::Cause cause, const std::string& limits = "") {

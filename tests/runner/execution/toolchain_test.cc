@@ -1,24 +1,26 @@
-#include "tests/runner/execution/rig.h"
+#include "tests/runner/execution/executor_harness.h"
 
 namespace faultline::testing {
 namespace {
 
 class Toolchain : public ::testing::Test {
  protected:
-  Toolchain() { WriteFiles(rig.home, {{".ssh/id_ed25519", "secret"}, {"notes.txt", "secret"}}); }
+  Toolchain() {
+    WriteFiles(harness.home, {{".ssh/id_ed25519", "secret"}, {"notes.txt", "secret"}});
+  }
 
   void PutOnPath(const fs::path& folder) {
-    rig.options.host_env["PATH"].insert(0, folder.string() + ":");
+    harness.options.host_env["PATH"].insert(0, folder.string() + ":");
   }
 
-  // Also checks that no secret can be read in either home.
+  // Returns the script's output, and checks that no secret is readable in either home folder.
   std::string Output(const std::string& script, const Files& tree = {}) {
-    return rig.Output(rig.Tree(tree),
-                      fmt::format("{} && ! grep -rs secret ~ {}", script, rig.home.string()));
+    return harness.Output(harness.Tree(tree), fmt::format("{} && ! grep -rs secret ~ {}", script,
+                                                          harness.home.string()));
   }
 
-  Rig rig;
-  const fs::path& home = rig.home;
+  ExecutorHarness harness;
+  const fs::path& home = harness.home;
 };
 
 TEST_F(Toolchain, AVersionManagerComesWithItsVersions) {
@@ -26,7 +28,7 @@ TEST_F(Toolchain, AVersionManagerComesWithItsVersions) {
                "exec $(dirname $0)/../versions/$PYENV_VERSION/bin/tool");
   WriteProgram(home / ".pyenv/versions/3.12/bin/tool", "echo 3.12");
   WriteFiles(home, {{".pyenv/versions/3.12/pip.conf", "secret"}});
-  rig.options.host_env["PYENV_VERSION"] = "3.12";
+  harness.options.host_env["PYENV_VERSION"] = "3.12";
   PutOnPath(home / ".pyenv/shims");
   EXPECT_EQ(Output("tool"), "3.12\n");
 }
@@ -109,14 +111,14 @@ TEST_F(Toolchain, AProgramNamedByItsPathIsShownOnlyToTheUsersOwnJobs) {
   WriteFiles(home, {{"envs/shop/lib/package", "package\n"}});
   v1::RunTask task;
   task.mutable_command()->add_argv(home / "envs/shop/bin/tool");
-  EXPECT_EQ(Must(rig.TryRun(rig.Tree({}), task)).result.cause(), v1::CAUSE_TOOL_MISSING);
+  EXPECT_EQ(Must(harness.TryRun(harness.Tree({}), task)).result.cause(), v1::CAUSE_TOOL_MISSING);
 
-  rig.options.working_copy = rig.repo.path();
-  rig.Start();
-  EXPECT_EQ(Must(rig.TryRun(rig.Tree({}), task)).log, "package\n");
+  harness.options.working_copy = harness.repo.path();
+  harness.Start();
+  EXPECT_EQ(Must(harness.TryRun(harness.Tree({}), task)).log, "package\n");
 }
 
-TEST_F(Toolchain, ANamedOneReplacesTheHostsSystem) {
+TEST_F(Toolchain, ANamedToolchainReplacesTheHostsSystem) {
   const fs::path root = home / "image";
   WriteFiles(home, {{"tool.c", "int puts(const char*); int main() { return puts(\"image\") < 0; }"},
                     {"image/usr/bin/x", ""}});
@@ -127,12 +129,13 @@ TEST_F(Toolchain, ANamedOneReplacesTheHostsSystem) {
           .exit_code,
       0);
   fs::create_symlink("/usr/bin", root / "bin");
-  rig.options.toolchains = {{"tiny", root}};
+  harness.options.toolchains = {{"tiny", root}};
 
   const auto run = [&](const std::string& toolchain, const std::string& program) {
-    return rig.TryRun(rig.Tree({}), Parse<v1::RunTask>(fmt::format(
-                                        "project {{ toolchain: '{}' }} command {{ argv: '{}' }}",
-                                        toolchain, program)));
+    return harness.TryRun(
+        harness.Tree({}),
+        Parse<v1::RunTask>(fmt::format("project {{ toolchain: '{}' }} command {{ argv: '{}' }}",
+                                       toolchain, program)));
   };
   EXPECT_EQ(Must(run("tiny", "/bin/tool")).log, "image\n");
   EXPECT_EQ(Must(run("tiny", "true")).result.cause(), v1::CAUSE_TOOL_MISSING);

@@ -21,7 +21,7 @@ TEST(Address, APrefixEndsAtABoundary) {
   EXPECT_FALSE(IsWithin("git@git.example:acme", "https://git.example"));
 }
 
-TEST(Address, OthersAreRefused) {
+TEST(Address, UnsupportedAndUnsafeAddressesAreRefused) {
   for (const char* text :
        {"", "relative/path", "http://git.example/a", "git://git.example/a", "ext::sh",
         "https://git.example/acme/../rival", "https://git.example/acme/%2e%2e/rival",
@@ -37,7 +37,7 @@ TEST(Address, CredentialsAreRefusedAndNotRepeated) {
   EXPECT_EQ(git::WithoutCredentials("git@git.example:a"), "git@git.example:a");
 }
 
-TEST(Address, ASubmodulesMayBeRelative) {
+TEST(Address, ResolvesARelativeSubmoduleAddress) {
   EXPECT_EQ(git::ResolveAddress("https://h/acme/shop.git", "../lib"), "https://h/acme/lib");
   EXPECT_EQ(git::ResolveAddress("git@h:acme/shop", "../../other/lib"), "git@h:other/lib");
   EXPECT_EQ(git::ResolveAddress("/srv/shop/", "./lib"), "/srv/shop/lib");

@@ -8,7 +8,7 @@ namespace {
 
 class FolderStackTest : public ::testing::Test {
  protected:
-  // Returns the new layer.
+  // Adds a layer with these files, and returns its folder.
   fs::path Push(const Files& files) {
     fs::path layer = scratch_.path() / std::to_string(stack_.layers().size());
     Must(MakeFolders(layer));
@@ -32,7 +32,7 @@ class FolderStackTest : public ::testing::Test {
   runner::FolderStack stack_;
 };
 
-TEST_F(FolderStackTest, AFolderThatComesBackHasNoneOfItsOldFiles) {
+TEST_F(FolderStackTest, ARecreatedFolderHasNoneOfItsOldFiles) {
   Push({{"folder/old", "1"}, {"kept", "1"}});
   Must(runner::MakeWhiteout(Push({}) / "folder"));
   EXPECT_THAT(Must(stack_.Root().List()), ElementsAre("kept"));
@@ -57,7 +57,7 @@ TEST_F(FolderStackTest, LinksLeadToTheTopLayersFileAndNeverOutside) {
   }
 }
 
-TEST_F(FolderStackTest, KnowsWhereItWouldHideMoreThanItsFilesDo) {
+TEST_F(FolderStackTest, DetectsWhiteoutsThatWouldHidePartOfAFolderBeneath) {
   Push({{"src/gone", ""}, {"src/kept", ""}, {"was_a_file", ""}});
   Must(runner::MakeWhiteout(Push({{"src/new", ""}, {"was_a_file/inner", ""}}) / "src/gone"));
   EXPECT_FALSE(WhiteoutsHidePartOf({{"src/kept", ""}, {"src/other", ""}, {"deps/a", ""}}));

@@ -3,7 +3,7 @@
 #include "absl/synchronization/notification.h"
 #include "runner/sandbox/cgroup.h"
 #include "runner/sandbox/process_stats.h"
-#include "tests/runner/sandbox/bench.h"
+#include "tests/runner/sandbox/sandbox_harness.h"
 
 namespace faultline::testing {
 namespace {
@@ -13,53 +13,54 @@ using runner::CgroupUse;
 
 constexpr uint64_t kMebibyte = 1 << 20;
 
-// With cgroups where the host has them, and without.
+// Runs each test with cgroups, if the host has them, and without.
 class Caps : public ::testing::TestWithParam<CgroupUse> {
  protected:
   std::string CapReachedBy(Step step, const runner::Caps& caps) {
-    const Termination termination = bench.TerminationOf(std::move(step), caps);
+    const Termination termination = harness.TerminationOf(std::move(step), caps);
     return termination.kind == Termination::Kind::kCapped ? termination.detail : "none";
   }
 
-  Bench bench{GetParam()};
+  SandboxHarness harness{GetParam()};
 };
 
 TEST_P(Caps, MemoryIsCappedEvenIfTheCommandCarriesOn) {
-  EXPECT_EQ(CapReachedBy(bench.Shell("python3 -Sc 'b\"x\" * (200 << 20)'; exit 1"),
+  EXPECT_EQ(CapReachedBy(harness.Shell("python3 -Sc 'b\"x\" * (200 << 20)'; exit 1"),
                          {.memory_bytes = 64 * kMebibyte}),
             "reached the memory cap of 64 MiB");
 }
 
 TEST_P(Caps, MemoryIsCountedOverAllProcesses) {
-  const std::string hoard = "python3 -Sc 'import time; x = b\"x\" * (40 << 20); time.sleep(200)'";
-  EXPECT_EQ(CapReachedBy(bench.Shell(fmt::format("{0} & {0} & {0}", hoard)),
+  const std::string allocate =
+      "python3 -Sc 'import time; x = b\"x\" * (40 << 20); time.sleep(200)'";
+  EXPECT_EQ(CapReachedBy(harness.Shell(fmt::format("{0} & {0} & {0}", allocate)),
                          {.memory_bytes = 100 * kMebibyte}),
             "reached the memory cap of 100 MiB");
 }
 
 TEST_P(Caps, RuntimesThatReserveAddressSpaceStillStart) {
-  EXPECT_EQ(CapReachedBy(bench.Python("import mmap; mmap.mmap(-1, 1 << 38, mmap.MAP_PRIVATE, 0)\n"
-                                      "print('reserved')"),
+  EXPECT_EQ(CapReachedBy(harness.Python("import mmap; mmap.mmap(-1, 1 << 38, mmap.MAP_PRIVATE, 0)\n"
+                                        "print('reserved')"),
                          {.memory_bytes = 64 * kMebibyte}),
             "none");
-  EXPECT_EQ(bench.output, "reserved\n");
+  EXPECT_EQ(harness.output, "reserved\n");
 }
 
 TEST_P(Caps, ProcessesAreCapped) {
-  const Step step = bench.Shell("for n in $(seq 30); do sleep 200 & done");
+  const Step step = harness.Shell("for n in $(seq 30); do sleep 200 & done");
   EXPECT_EQ(CapReachedBy(step, {.processes = 10}), "reached the process cap of 10");
   EXPECT_EQ(CapReachedBy(step, {.processes = 40}), "none");
 }
 
 TEST_P(Caps, DiskIsCappedOverAllFiles) {
-  const Step step = bench.Shell("for f in /tmp/a /dev/shm/b; do head -c 3M /dev/zero > $f; done");
+  const Step step = harness.Shell("for f in /tmp/a /dev/shm/b; do head -c 3M /dev/zero > $f; done");
   EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 4 * kMebibyte}), "reached the disk cap of 4 MiB");
   EXPECT_EQ(CapReachedBy(step, {.disk_bytes = 8 * kMebibyte}), "none");
 }
 
 TEST_P(Caps, OnlyAnEndlessFloodOfOutputIsCapped) {
   uint64_t received = 0;
-  Step step = bench.Shell("head -c 100M /dev/zero");
+  Step step = harness.Shell("head -c 100M /dev/zero");
   step.output = [&](std::string_view text) { received += text.size(); };
   EXPECT_EQ(CapReachedBy(step, {}), "none");
   EXPECT_EQ(received, 100 * kMebibyte);
@@ -73,7 +74,7 @@ INSTANTIATE_TEST_SUITE_P(, Caps, ::testing::Values(CgroupUse::kIfAvailable, Cgro
                            return test.param == CgroupUse::kNever ? "Rlimits" : "BestAvailable";
                          });
 
-TEST(Starvation, IsTheTimeThatOthersTook) {
+TEST(Starvation, IsTheCpuTimeLostToOtherProcesses) {
   const auto lost = [](uint32_t runnable_threads, int cpu_seconds) {
     runner::StarvationMeter meter(/*cpus=*/2);
     meter.Add(absl::Seconds(8), runnable_threads, absl::Seconds(cpu_seconds));
@@ -86,29 +87,29 @@ TEST(Starvation, IsTheTimeThatOthersTook) {
   EXPECT_EQ(lost(50, 8), 4) << "with half of the machine";
 }
 
-TEST(Starvation, IsReportedWithATimeoutOrMadeUpFor) {
-  // The two share one CPU.
+TEST(Starvation, IsReportedWithATimeoutOrExtendsIt) {
+  // Both sandboxes are pinned to one CPU.
   const std::string spin =
       fmt::format("exec taskset -c {} sh -c 'echo; while :; do :; done'", sched_getcpu());
-  Bench bench;
+  SandboxHarness harness;
   absl::Notification spinning;
-  const std::jthread rival([&](const std::stop_token& stop) {
-    Step step = bench.Shell(spin);
+  const std::jthread competitor([&](const std::stop_token& stop) {
+    Step step = harness.Shell(spin);
     step.output = [&](std::string_view) { spinning.Notify(); };
-    Bench other;
+    SandboxHarness other;
     runner::Scratch scratch = Must(other.sandbox->NewScratch());
     other.TryRun({.steps = {step}}, scratch, stop).IgnoreError();
   });
   ASSERT_TRUE(Eventually([&] { return spinning.HasBeenNotified(); }));
 
-  Step step = bench.Shell(spin);
+  Step step = harness.Shell(spin);
   step.timeout = absl::Milliseconds(500);
-  const Termination termination = bench.TerminationOf(step);
+  const Termination termination = harness.TerminationOf(step);
   EXPECT_EQ(termination.kind, Termination::Kind::kTimedOut);
   EXPECT_TRUE(termination.starved);
 
   step.extend_if_starved = true;
-  const SandboxResult extended = bench.Run({.steps = {step}});
+  const SandboxResult extended = harness.Run({.steps = {step}});
   EXPECT_EQ(extended.termination.kind, Termination::Kind::kTimedOut);
   EXPECT_GT(extended.duration, step.timeout * 1.3);
 }

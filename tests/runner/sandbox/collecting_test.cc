@@ -1,25 +1,25 @@
-// Which files a sandbox collects.
+// Tests which report files a sandbox collects.
 
 #include <string>
 
 #include "runner/sandbox/shim/collected_files.h"
-#include "tests/runner/sandbox/bench.h"
+#include "tests/runner/sandbox/sandbox_harness.h"
 
 namespace faultline::testing {
 namespace {
 
-// "PATH=CONTENT " for each file that the last step's script leaves to collect in /tmp.
+// Runs both scripts in /tmp, and returns "PATH=CONTENT " for each collected file.
 std::string Collected(const std::string& pattern, const std::string& earlier_script,
                       const std::string& script) {
-  Bench bench;
-  runner::Scratch scratch = Must(bench.sandbox->NewScratch());
+  SandboxHarness harness;
+  runner::Scratch scratch = Must(harness.sandbox->NewScratch());
   Must(MakeFolders(scratch.path() / "out"));
   SandboxSpec spec = {.mounts = {Mount::Writable(scratch.path() / "out", "/out")},
-                      .steps = {bench.Shell(earlier_script), bench.Shell(script)},
+                      .steps = {harness.Shell(earlier_script), harness.Shell(script)},
                       .collect_from = pattern,
                       .collect_to = "/out/packed"};
   for (Step& step : spec.steps) step.directory = "/tmp";
-  Must(bench.TryRun(spec, scratch));
+  Must(harness.TryRun(spec, scratch));
 
   const std::string packed = Must(ReadFile(scratch.path() / "out/packed"));
   const auto files = shim::Unpack(packed);
@@ -54,7 +54,7 @@ TEST(Collecting, ExpandsAGlob) {
   EXPECT_EQ(Collected("out/**", "true", script), "out/T-1.xml= ");
 }
 
-TEST(Collecting, GivesNoFileIfItCannotGiveAll) {
+TEST(Collecting, CollectsNoFileIfTheFilesExceedTheLimit) {
   EXPECT_EQ(Collected(".", "true", "touch a.xml; truncate -s 65M b.xml"), "too much");
 }
 

@@ -1,4 +1,4 @@
-// What an observed step's trace holds.
+// Tests the content of an observed step's trace.
 
 #include <csignal>
 #include <string>
@@ -21,8 +21,8 @@ using ::testing::Not;
 using ::testing::UnorderedElementsAre;
 
 TEST(Observation, IsOffUnlessAFolderIsGiven) {
-  Bench bench;
-  const Trace trace = bench.Run({.steps = {bench.Shell("/bin/true")}}).trace;
+  SandboxHarness harness;
+  const Trace trace = harness.Run({.steps = {harness.Shell("/bin/true")}}).trace;
   EXPECT_FALSE(trace.complete);
   EXPECT_THAT(trace.programs, IsEmpty());
 }
@@ -47,7 +47,7 @@ TEST(Observation, ObservesOnlyTheLastStep) {
   ObservedTree tree;
   tree.Write("early", "");
   const Trace trace =
-      tree.Run({tree.bench.Shell("cat /tree/early"), tree.bench.Shell("exit 3")}).trace;
+      tree.Run({tree.harness.Shell("cat /tree/early"), tree.harness.Shell("exit 3")}).trace;
   EXPECT_THAT(Summary(trace), ElementsAre("sh exited 3"));
   EXPECT_THAT(trace.read, Not(Contains("early")));
 }
@@ -109,7 +109,7 @@ TEST(Observation, SeesStaticProgramsAndTheSignalsThatEndThem) {
   EXPECT_EQ(Summary(trace)[3], "static < sh exited 5");
 }
 
-TEST(Observation, KnowsEndsOnAKernelWhosePidfdsKeepNone) {
+TEST(Observation, RecordsExitsOnAKernelWhosePidfdsKeepNoStatus) {
   ObservedTree tree(ObservedTree::Host::kLinux510);
   tree.Compile("static", kStaticProgram, {"-static"});
   const Trace trace = tree.Shell("./static abort; ./static segv; ./static exit; true").trace;
@@ -122,7 +122,7 @@ TEST(Observation, KnowsEndsOnAKernelWhosePidfdsKeepNone) {
 TEST(Observation, KeepsWhatHappenedBeforeATimeout) {
   ObservedTree tree;
   tree.Write("data", "");
-  Step step = tree.bench.Shell("cat data; sleep 1000; true");
+  Step step = tree.harness.Shell("cat data; sleep 1000; true");
   step.timeout = absl::Seconds(2);
   const SandboxResult result = tree.Run({step});
   EXPECT_EQ(result.termination.kind, Termination::Kind::kTimedOut);
@@ -132,7 +132,7 @@ TEST(Observation, KeepsWhatHappenedBeforeATimeout) {
   EXPECT_THAT(result.trace.read, Contains("data"));
 }
 
-TEST(Observation, TellsReadFromListedAndSought) {
+TEST(Observation, DistinguishesReadListedAndMissingPaths) {
   ObservedTree tree;
   for (const char* path : {"opened", "a/stat", "a/access", "a/by-fd", "b/unread", "old/inner"}) {
     tree.Write(path, "");

@@ -7,8 +7,8 @@
 namespace faultline::testing {
 namespace {
 
-// A wrapper that runs bubblewrap under a filter. It fails seccomp(2) with any of `refused_flags`,
-// and the ioctls that Linux 5.10 lacks.
+// Returns a wrapper that runs bubblewrap under a seccomp filter. The filter refuses seccomp(2) with
+// any of `refused_flags`, and the ioctls that Linux 5.10 lacks.
 std::string OlderHost(int refused_flags) {
   return fmt::format(R"(exec python3 -Sc '
 import ctypes, os, struct, sys
@@ -49,7 +49,7 @@ std::string EndOf(const runner::TracedProgram& program) {
 
 }  // namespace
 
-ObservedTree::ObservedTree(Host host) : bench(runner::CgroupUse::kIfAvailable, WrapperFor(host)) {
+ObservedTree::ObservedTree(Host host) : harness(runner::CgroupUse::kIfAvailable, WrapperFor(host)) {
   Must(MakeFolders(root()));
 }
 
@@ -62,23 +62,23 @@ void ObservedTree::Compile(const std::string& name, std::string_view source,
                            const std::vector<std::string>& flags) {
   Write(name + ".c", source);
   const std::string command = fmt::format("gcc {0}.c -o {0} {1}", name, absl::StrJoin(flags, " "));
-  bench.Output("cd /tree && " + command, {Mount::Writable(root(), "/tree")});
+  harness.Output("cd /tree && " + command, {Mount::Writable(root(), "/tree")});
 }
 
 SandboxResult ObservedTree::Run(std::vector<Step> steps) {
   for (Step& step : steps) step.directory = "/tree";
-  return bench.Run({.mounts = {Mount::Writable(root(), "/tree")},
-                    .steps = std::move(steps),
-                    .observed_folder = "/tree"});
+  return harness.Run({.mounts = {Mount::Writable(root(), "/tree")},
+                      .steps = std::move(steps),
+                      .observed_folder = "/tree"});
 }
 
 SandboxResult ObservedTree::Shell(const std::string& script) {
-  return Run({bench.Shell(script)});
+  return Run({harness.Shell(script)});
 }
 
 SandboxResult ObservedTree::Python(const std::string& program) {
-  Step step = bench.Python(program);
-  // Keeps the folder off the module path.
+  Step step = harness.Python(program);
+  // -I keeps the working directory off Python's module path.
   step.argv[1] = "-ISc";
   return Run({std::move(step)});
 }

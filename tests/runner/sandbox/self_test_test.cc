@@ -1,5 +1,5 @@
 #include "runner/sandbox/host_advice.h"
-#include "tests/runner/sandbox/bench.h"
+#include "tests/runner/sandbox/sandbox_harness.h"
 #include "tests/support/git_repo.h"
 
 namespace faultline::testing {
@@ -11,7 +11,7 @@ std::string RefusalWith(const runner::SandboxOptions& options) {
   return MessageOf(status);
 }
 
-// An outer bubblewrap with these options plays the container.
+// Returns the self-test's error inside an outer bubblewrap, which simulates a container.
 std::string RefusalInContainer(const std::string& options) {
   const TempFolder folder = Scratch();
   return RefusalWith(
@@ -35,12 +35,12 @@ TEST(SelfTest, FailsClosedWithoutUserNamespaces) {
   EXPECT_THAT(RefusalInContainer("--disable-userns"), HasSubstr("user namespaces"));
 }
 
-TEST(SelfTest, IsNotFooledByABubblewrapThatRunsNothing) {
+TEST(SelfTest, FailsIfBubblewrapRunsNothing) {
   const TempFolder folder = Scratch();
   EXPECT_THAT(RefusalWith(OptionsIn(folder.path(), "exit 0")), HasSubstr("without a report"));
 }
 
-TEST(HostAdvice, NamesTheSettingThatIsInTheWay) {
+TEST(HostAdvice, NamesTheSysctlThatBlocksTheSandbox) {
   const auto advice = [](const std::string& setting, const std::string& value) {
     const TempFolder sysctl = Scratch();
     WriteFiles(sysctl.path(), {{setting, value + "\n"}});

@@ -1,4 +1,4 @@
-// An observed step behaves as it does unobserved.
+// Tests that observing a step does not change its behaviour.
 
 #include <string_view>
 
@@ -11,13 +11,13 @@ namespace {
 using ::testing::HasSubstr;
 
 void ExpectSuccess(const ObservedTree& tree, const SandboxResult& result) {
-  EXPECT_EQ(result.termination.kind, Termination::Kind::kExited) << tree.bench.output;
-  EXPECT_EQ(result.termination.code, 0) << tree.bench.output;
+  EXPECT_EQ(result.termination.kind, Termination::Kind::kExited) << tree.harness.output;
+  EXPECT_EQ(result.termination.code, 0) << tree.harness.output;
   EXPECT_TRUE(result.trace.complete);
 }
 
-// Makes calls under a stream of signals whose handler does not ask for restarts: in its first
-// thread, in a second one, and in a forked child.
+// This program makes system calls while it receives signals whose handler lacks SA_RESTART. It does
+// so in its main thread, in a second thread and in a forked child.
 constexpr std::string_view kInterruptedProgram = R"(
 #include <fcntl.h>
 #include <pthread.h>
@@ -111,8 +111,8 @@ TEST(ObservedStep, CanUseADebugger) {
   tree.Compile("program", "int answer = 42; int main(void) { return 0; }", {"-g"});
   ExpectSuccess(tree, tree.Shell("gdb -nx -batch -ex 'break main' -ex run -ex 'print answer' "
                                  "-ex continue ./program"));
-  EXPECT_THAT(tree.bench.output, HasSubstr("$1 = 42"));
-  EXPECT_THAT(tree.bench.output, HasSubstr("exited normally"));
+  EXPECT_THAT(tree.harness.output, HasSubstr("$1 = 42"));
+  EXPECT_THAT(tree.harness.output, HasSubstr("exited normally"));
 }
 
 TEST(ObservedStep, CanUseStrace) {
@@ -120,11 +120,12 @@ TEST(ObservedStep, CanUseStrace) {
   tree.Write("data", "");
   const SandboxResult result = tree.Shell("strace -f -e trace=openat sh -c 'cat data; true'");
   ExpectSuccess(tree, result);
-  EXPECT_THAT(tree.bench.output, HasSubstr("\"data\", O_RDONLY) = 3"));
+  EXPECT_THAT(tree.harness.output, HasSubstr("\"data\", O_RDONLY) = 3"));
   EXPECT_TRUE(result.trace.read.contains("data"));
 }
 
-// The handler makes the shim trace the program, so the shim has to let go of it.
+// The handler makes the shim trace the program, so the shim must detach before the program can be
+// traced.
 TEST(ObservedStep, CanTraceAProcessThatHandlesSignals) {
   ObservedTree tree;
   tree.Compile("tracing", R"(
@@ -158,7 +159,7 @@ int main(int argc, char** argv) {
 })",
                {"-fsanitize=address", "-w"});
   ExpectSuccess(tree, tree.Shell("./leak && ! ./leak a b c d"));
-  EXPECT_THAT(tree.bench.output, HasSubstr("LeakSanitizer: detected memory leaks"));
+  EXPECT_THAT(tree.harness.output, HasSubstr("LeakSanitizer: detected memory leaks"));
 }
 
 TEST(ObservedStep, CanInstallItsOwnSeccompFilter) {

@@ -9,7 +9,7 @@ v1::Project Read(std::string_view text) {
   return Must(runner::ParseSettings(text, "faultline.toml"));
 }
 
-std::string Mistake(std::string_view text) {
+std::string ErrorOf(std::string_view text) {
   const absl::Status status = runner::ParseSettings(text, "faultline.toml").status();
   EXPECT_EQ(status.code(), absl::StatusCode::kInvalidArgument) << text;
   return MessageOf(status);
@@ -70,10 +70,10 @@ TEST(Settings, SplitsACommandAsAShellWould) {
 }
 
 TEST(Settings, RefusesACommandThatNeedsAShell) {
-  EXPECT_THAT(Mistake(R"(test.command = "make && ./t")"), HasSubstr("'&' needs a shell"));
-  EXPECT_THAT(Mistake(R"(test.command = "A=1 pytest")"), HasSubstr("under [env]"));
-  EXPECT_THAT(Mistake(R"(test.command = "pytest -k 'a")"), HasSubstr("never closed"));
-  EXPECT_THAT(Mistake("test.command = []"), HasSubstr("names no program"));
+  EXPECT_THAT(ErrorOf(R"(test.command = "make && ./t")"), HasSubstr("'&' needs a shell"));
+  EXPECT_THAT(ErrorOf(R"(test.command = "A=1 pytest")"), HasSubstr("under [env]"));
+  EXPECT_THAT(ErrorOf(R"(test.command = "pytest -k 'a")"), HasSubstr("never closed"));
+  EXPECT_THAT(ErrorOf("test.command = []"), HasSubstr("names no program"));
 }
 
 TEST(Settings, ReadsSizesAndDurationsInTheirUsualSpellings) {
@@ -92,46 +92,46 @@ TEST(Settings, KeepsServicesInTheFilesOrder) {
 }
 
 TEST(Settings, NamesTheLineOfAMisspeltKeyAndTheNearestRightOne) {
-  EXPECT_EQ(Mistake("[limits]\n\nmemroy = '1GiB'"),
+  EXPECT_EQ(ErrorOf("[limits]\n\nmemroy = '1GiB'"),
             "faultline.toml:3: unknown key 'memroy' in [limits]; did you mean 'memory'?");
-  EXPECT_EQ(Mistake("\n[Service.db]\nport = 1"),
+  EXPECT_EQ(ErrorOf("\n[Service.db]\nport = 1"),
             "faultline.toml:2: unknown key 'Service'; did you mean 'services'?");
-  EXPECT_THAT(Mistake("[setup]\nscirpt = 'x'"), HasSubstr("did you mean 'script'?"));
-  EXPECT_THAT(Mistake("[build]\nrun = 'x'"), HasSubstr("the keys here are script, timeout"));
+  EXPECT_THAT(ErrorOf("[setup]\nscirpt = 'x'"), HasSubstr("did you mean 'script'?"));
+  EXPECT_THAT(ErrorOf("[build]\nrun = 'x'"), HasSubstr("the keys here are script, timeout"));
 }
 
-TEST(Settings, NoticesATopLevelKeyThatSlidIntoATable) {
-  EXPECT_THAT(Mistake("[limits]\ntoolchain = 'go'"), HasSubstr("above the first [table]"));
-  EXPECT_THAT(Mistake("[env]\ntoolchain = 'go'"), HasSubstr("above the first [table]"));
+TEST(Settings, ReportsATopLevelKeyInsideATable) {
+  EXPECT_THAT(ErrorOf("[limits]\ntoolchain = 'go'"), HasSubstr("above the first [table]"));
+  EXPECT_THAT(ErrorOf("[env]\ntoolchain = 'go'"), HasSubstr("above the first [table]"));
 }
 
 TEST(Settings, SaysWhatAWrongValueShouldBe) {
   EXPECT_EQ(
-      Mistake("[limits]\nmemory = 512"),
+      ErrorOf("[limits]\nmemory = 512"),
       R"(faultline.toml:2: limits.memory is 512, but must be a size such as "512MiB" or "2GiB")");
-  EXPECT_THAT(Mistake("limits.disk = '-1GB'"), HasSubstr("must be a size"));
-  EXPECT_THAT(Mistake("limits.timeout = 'soon'"), HasSubstr("must be a duration"));
-  EXPECT_THAT(Mistake("services.a = {script = 'x', port = 70000}"), HasSubstr("from 1 to 65535"));
-  EXPECT_THAT(Mistake("test = 'pytest'"), HasSubstr("[test] with command = ..."));
-  EXPECT_THAT(Mistake("[[services]]\nname = 'a'"), HasSubstr("[services.NAME]"));
-  EXPECT_THAT(Mistake("[services]\nport = 1"), HasSubstr("[services.NAME]"));
-  EXPECT_THAT(Mistake("env.PYTHON = 3.10"), HasSubstr("must be a string in quotes"));
-  EXPECT_THAT(Mistake("env.'A=B' = 'x'"), HasSubstr("not a name"));
-  EXPECT_THAT(Mistake("include_ignored = [\n'a',\n'../b']"), HasSubstr(":3: include_ignored"));
-  EXPECT_THAT(Mistake("fixtures = ['data/orders']"), HasSubstr("not paths"));
-  EXPECT_THAT(Mistake("\n[test\n"), StartsWith("faultline.toml:2: not valid TOML"));
+  EXPECT_THAT(ErrorOf("limits.disk = '-1GB'"), HasSubstr("must be a size"));
+  EXPECT_THAT(ErrorOf("limits.timeout = 'soon'"), HasSubstr("must be a duration"));
+  EXPECT_THAT(ErrorOf("services.a = {script = 'x', port = 70000}"), HasSubstr("from 1 to 65535"));
+  EXPECT_THAT(ErrorOf("test = 'pytest'"), HasSubstr("[test] with command = ..."));
+  EXPECT_THAT(ErrorOf("[[services]]\nname = 'a'"), HasSubstr("[services.NAME]"));
+  EXPECT_THAT(ErrorOf("[services]\nport = 1"), HasSubstr("[services.NAME]"));
+  EXPECT_THAT(ErrorOf("env.PYTHON = 3.10"), HasSubstr("must be a string in quotes"));
+  EXPECT_THAT(ErrorOf("env.'A=B' = 'x'"), HasSubstr("not a name"));
+  EXPECT_THAT(ErrorOf("include_ignored = [\n'a',\n'../b']"), HasSubstr(":3: include_ignored"));
+  EXPECT_THAT(ErrorOf("fixtures = ['data/orders']"), HasSubstr("not paths"));
+  EXPECT_THAT(ErrorOf("\n[test\n"), StartsWith("faultline.toml:2: not valid TOML"));
 }
 
-TEST(Settings, RefusesWhatCouldNotWork) {
-  EXPECT_THAT(Mistake("[setup]\ninputs = 'a'"), HasSubstr(":1: setup needs a 'script'"));
-  EXPECT_THAT(Mistake("[switches.a]"), HasSubstr("switches nothing"));
-  EXPECT_THAT(Mistake("services.a = {script = 'x', port = 1}\n"
+TEST(Settings, RefusesIncompleteConflictingAndOversizedSettings) {
+  EXPECT_THAT(ErrorOf("[setup]\ninputs = 'a'"), HasSubstr(":1: setup needs a 'script'"));
+  EXPECT_THAT(ErrorOf("[switches.a]"), HasSubstr("switches nothing"));
+  EXPECT_THAT(ErrorOf("services.a = {script = 'x', port = 1}\n"
                       "services.b = {script = 'y', port = 1}"),
               HasSubstr(":2: services.b has the same port as services.a"));
-  EXPECT_THAT(Mistake(std::string(300'000, '#')), HasSubstr("larger than 256 KiB"));
+  EXPECT_THAT(ErrorOf(std::string(300'000, '#')), HasSubstr("larger than 256 KiB"));
 }
 
-TEST(Settings, WorksAsPeopleSaveIt) {
+TEST(Settings, AcceptsCrlfByteOrderMarksAndUtf16) {
   const std::string text =
       " [build] \r\nscript = '''\r\na\r\nb\r\n'''\t\r\n[test]\r\nfiles = ' ./t '";
   std::string utf16 = "\xFF\xFE";
@@ -142,8 +142,8 @@ TEST(Settings, WorksAsPeopleSaveIt) {
     EXPECT_EQ(project.build().script(), "a\nb");
     EXPECT_THAT(project.test_patterns(), ElementsAre("t"));
   }
-  EXPECT_THAT(Mistake("test.command = 'npm\u00A0test'"), HasSubstr("no-break space"));
-  EXPECT_THAT(Mistake("\n# caf\xE9"), StartsWith("faultline.toml: line 2 is not valid UTF-8"));
+  EXPECT_THAT(ErrorOf("test.command = 'npm\u00A0test'"), HasSubstr("no-break space"));
+  EXPECT_THAT(ErrorOf("\n# caf\xE9"), StartsWith("faultline.toml: line 2 is not valid UTF-8"));
 }
 
 TEST(Settings, FailsByTakesTheValuesOfTheFlag) {

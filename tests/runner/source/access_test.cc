@@ -3,7 +3,7 @@
 namespace faultline::testing {
 namespace {
 
-// The runner may read `allowed_`, and the repository lies beside that.
+// The runner may read only `allowed_`, and the repository is outside that folder.
 class AccessTest : public SourceTest {
  protected:
   AccessTest() : allowed_(repo_.scratch() / "rep") {
@@ -31,16 +31,16 @@ TEST_F(AccessTest, OnlyWhatIsInAnAllowedFolderIsRead) {
   EXPECT_TRUE(Open(repo_.path()).ok());
 }
 
-TEST_F(AccessTest, NoDetourLeadsOutOfIt) {
+TEST_F(AccessTest, LinksWorkTreesAndAlternatesCannotLeaveAnAllowedFolder) {
   fs::create_directory_symlink(repo_.path(), allowed_ / "link");
   repo_.Git({"worktree", "add", "--quiet", "--detach", allowed_ / "linked"});
   repo_.Git({"clone", "--quiet", "--shared", ".", allowed_ / "borrower"});
-  for (const char* detour : {"../repo", "link", "linked", "borrower"}) {
-    EXPECT_TRUE(IsBadInput(Open(allowed_ / detour), "--allow-repo")) << detour;
+  for (const char* indirect_path : {"../repo", "link", "linked", "borrower"}) {
+    EXPECT_TRUE(IsBadInput(Open(allowed_ / indirect_path), "--allow-repo")) << indirect_path;
   }
 }
 
-TEST_F(AccessTest, APrefixWithTheTenantInItGivesEachItsOwn) {
+TEST_F(AccessTest, ATenantPrefixAllowsEachTenantOnlyItsOwnFolder) {
   options_.allowed_repositories = {allowed_ / "{tenant}"};
   Restart();
   repo_.Git({"clone", "--quiet", ".", allowed_ / "acme/shop"});

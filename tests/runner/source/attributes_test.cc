@@ -8,7 +8,7 @@ using namespace std::string_literals;
 
 class AttributesTest : public SourceTest {
  protected:
-  // Leaves the other files' blobs as they are.
+  // Commits an attributes file without converting the other files' blobs.
   std::string CommitAttributes(const std::string& path, const std::string& rules) {
     repo_.Write({{path, rules}});
     repo_.Git({"add", path});
@@ -61,7 +61,7 @@ TEST_F(AttributesTest, ApplyAsInAClone) {
                                     "*.latin working-tree-encoding=ISO-8859-1\n"));
 }
 
-TEST_F(AttributesTest, ThatChangeReachFilesThatDoNot) {
+TEST_F(AttributesTest, ChangedAttributesApplyToUnchangedFiles) {
   const std::string plain =
       repo_.Commit({{"a", "1\n"}, {"b", "1\n"}, {"c", "1\n"}, {"d", "1\n"}, {"dir/a", "1\n"}});
   ExpectAsInAClone(plain);
@@ -73,7 +73,7 @@ TEST_F(AttributesTest, ThatChangeReachFilesThatDoNot) {
   EXPECT_EQ(Read(Must(CheckOut(converting, removed)), "dir/a"), "1\n");
 }
 
-TEST_F(AttributesTest, LeaveTheOffsetsOfSplicesToTheStoredBytes) {
+TEST_F(AttributesTest, SpliceOffsetsReferToTheStoredBytes) {
   repo_.Commit({{"a", "1\n2\n"}});
   const std::string commit = CommitAttributes(".gitattributes", "a text eol=crlf\n");
   const auto splice = [](int offset) {
@@ -88,7 +88,7 @@ TEST_F(AttributesTest, LeaveTheOffsetsOfSplicesToTheStoredBytes) {
   }
 }
 
-TEST_F(AttributesTest, OfTheCloneAloneDoNotCount) {
+TEST_F(AttributesTest, UncommittedAttributesAndSettingsAreIgnored) {
   repo_.Commit({{"a", "1\n"}});
   const std::string commit = CommitAttributes(".gitattributes", "a text ident\n");
   repo_.Git({"config", "core.autocrlf", "true"});

@@ -10,7 +10,7 @@ std::string Module(const std::string& rule, const std::string& last = "the end")
 
 const std::string kTest = Module("def test_fee(): assert fee(100) == 0", "# of the test");
 
-// `main` has a fix in shop/fee.py, and the memory its test.
+// `main` has a fix in shop/fee.py, and `test_` is the fix's remembered test.
 class ChangeTest : public SourceTest {
  protected:
   ChangeTest() {
@@ -40,7 +40,7 @@ class ChangeTest : public SourceTest {
     return Must(DescribeChange());
   }
 
-  v1::Change::Bearing BearingOf(const Files& files) { return Propose(files).bearings(0); }
+  v1::Change::Bearing ImpactOf(const Files& files) { return Propose(files).bearings(0); }
 
   absl::StatusOr<runner::Checkout> Merged(const std::string& more = "") {
     return CheckOut("main", "edits { merge_commit { commit: 'change' } } " + more);
@@ -56,7 +56,7 @@ class ChangeTest : public SourceTest {
   v1::RememberedTest test_;
 };
 
-TEST_F(ChangeTest, RiskGrowsWithNearness) {
+TEST_F(ChangeTest, RiskIsHigherCloserToTheFixedLines) {
   repo_.Commit({{"shop/fee.py", "a new top\n" + Module("fixed")}});
   const std::vector<std::tuple<Files, v1::Risk, bool, std::string>> rows = {
       {{{"shop/README.md", "x"}, {"other/a.py", "x"}}, v1::RISK_NONE, false, ":0"},
@@ -80,7 +80,7 @@ TEST_F(ChangeTest, RiskGrowsWithNearness) {
   };
   for (const auto& [files, risk, relevant, place] : rows) {
     SCOPED_TRACE(files.begin()->first + " at " + place);
-    const v1::Change::Bearing impact = BearingOf(files);
+    const v1::Change::Bearing impact = ImpactOf(files);
     EXPECT_EQ(impact.risk(), risk);
     EXPECT_EQ(impact.relevant(), relevant);
     EXPECT_EQ(fmt::format("{}:{}", impact.place().path(), impact.place().first_line()), place);
@@ -98,19 +98,19 @@ TEST_F(ChangeTest, FollowsFilesThatTheBaseHasMoved) {
   repo_.Git({"mv", "shop/fee.py", "shipping.py"});
   repo_.Git({"mv", "tests/test_fee.py", "tests/test_shipping.py"});
   repo_.Commit({});
-  const v1::Change::Bearing impact = BearingOf({{"shipping.py", Module("buggy")}});
+  const v1::Change::Bearing impact = ImpactOf({{"shipping.py", Module("buggy")}});
   EXPECT_EQ(impact.risk(), v1::RISK_SAME_LINES);
   EXPECT_EQ(impact.renamed_files().at("tests/test_fee.py"), "tests/test_shipping.py");
-  EXPECT_FALSE(BearingOf({{"elsewhere/a.py", "x"}}).relevant());
+  EXPECT_FALSE(ImpactOf({{"elsewhere/a.py", "x"}}).relevant());
 }
 
-TEST_F(ChangeTest, AFixedFileThatLeftNoTraceMayBeAnywhere) {
+TEST_F(ChangeTest, AnUntraceableFixedFileMakesEverySourceChangeRelevant) {
   repo_.Commit({{"shop/fee.py", std::nullopt}, {"tests/test_fee.py", std::nullopt}});
   const v1::Change change = Propose({{"elsewhere/a.py", "x"}});
   EXPECT_TRUE(change.bearings(0).relevant());
   EXPECT_THAT(change.bearings(0).missing_files(), ElementsAre("tests/test_fee.py"));
   EXPECT_THAT(change.warnings(), ElementsAre(HasSubstr("no trace of the fixed shop/fee.py")));
-  EXPECT_FALSE(BearingOf({{"README.md", "x"}}).relevant());
+  EXPECT_FALSE(ImpactOf({{"README.md", "x"}}).relevant());
 }
 
 TEST_F(ChangeTest, ADraftIsMissingUntilTheBaseHasItsChanges) {
@@ -121,9 +121,9 @@ TEST_F(ChangeTest, ADraftIsMissingUntilTheBaseHasItsChanges) {
   const Files change = {{"shop/fee.py", Module("buggy")}};
 
   repo_.Commit({{"tests/test_fee.py", kTest + "# later\n"}});
-  EXPECT_THAT(BearingOf(change).missing_files(), ElementsAre("tests/test_fee.py"));
+  EXPECT_THAT(ImpactOf(change).missing_files(), ElementsAre("tests/test_fee.py"));
   repo_.Commit({{"tests/test_fee.py", draft + "# later\n"}});
-  EXPECT_THAT(BearingOf(change).missing_files(), IsEmpty());
+  EXPECT_THAT(ImpactOf(change).missing_files(), IsEmpty());
 }
 
 TEST_F(ChangeTest, ListsAllThatCouldWeakenATestWhateverThePatterns) {
@@ -157,16 +157,16 @@ TEST_F(ChangeTest, NeverTakesSourceFromTheBase) {
   EXPECT_THAT(change.bearings(0).edited_files(), IsEmpty());
 }
 
-TEST_F(ChangeTest, NotesTheScriptsThatACommandRuns) {
+TEST_F(ChangeTest, ListsTheScriptsThatACommandRuns) {
   *test_.mutable_command() = Parse<v1::TestCommand>("argv: ['sh', '-c', 'make && ./ci/check']");
-  EXPECT_THAT(BearingOf({{"Makefile", "all:"}, {"ci/check", "true"}}).harness_files(),
+  EXPECT_THAT(ImpactOf({{"Makefile", "all:"}, {"ci/check", "true"}}).harness_files(),
               ElementsAre("Makefile", "ci/check"));
 }
 
-TEST_F(ChangeTest, NotesAFixedFileThatAlsoSteersTests) {
+TEST_F(ChangeTest, ListsAFixedFileThatAlsoConfiguresTests) {
   repo_.Commit({{"vite.config.js", "export default { define: 1, test: {} }"}});
   test_.add_source_files("vite.config.js");
-  EXPECT_THAT(BearingOf({{"vite.config.js", "export default { test: {} }"}}).harness_files(),
+  EXPECT_THAT(ImpactOf({{"vite.config.js", "export default { test: {} }"}}).harness_files(),
               ElementsAre("vite.config.js"));
 }
 
@@ -190,7 +190,7 @@ TEST_F(ChangeTest, MergesHistoriesThatCross) {
   EXPECT_EQ(Must(Merged()).tree_id, repo_.Git({"merge-tree", "--write-tree", "main", "change"}));
 }
 
-TEST_F(ChangeTest, AConflictStaysOneWhateverTheMergeDriver) {
+TEST_F(ChangeTest, AMergeDriverDoesNotHideAConflict) {
   repo_.Commit({{".gitattributes", "*.py merge=union\n"}});
   Branch({{"shop/fee.py", Module("one way")}});
   repo_.Commit({{"shop/fee.py", Module("another")}});
@@ -198,7 +198,7 @@ TEST_F(ChangeTest, AConflictStaysOneWhateverTheMergeDriver) {
   EXPECT_TRUE(IsBadInput(Merged().status(), "conflicts in shop/fee.py"));
 }
 
-TEST_F(ChangeTest, AShallowCloneWorksAsFarAsItReaches) {
+TEST_F(ChangeTest, AShallowCloneWorksIfItHasTheMergeBase) {
   repo_.Commit({{"a", "1"}});
   Branch({{"shop/fee.py", Module("buggy")}});
   repo_.Commit({{"a", "2"}});

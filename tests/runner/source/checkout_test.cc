@@ -33,7 +33,7 @@ TEST_F(CheckoutTest, KeepsBytesModesAndLinks) {
   EXPECT_EQ(GitInside(checkout, "status --porcelain"), "");
 }
 
-TEST_F(CheckoutTest, GitWorksInsideAndKnowsNoCredentials) {
+TEST_F(CheckoutTest, GitWorksInsideAndHasNoCredentials) {
   repo_.Commit({{"a", "1"}});
   repo_.Git({"tag", "--annotate", "--message=One", "v1"});
   repo_.Git({"remote", "add", "origin", "https://user:secret@example.invalid/shop.git"});
@@ -121,7 +121,7 @@ TEST_F(CheckoutTest, ACloneThatBorrowsObjectsWorks) {
   const std::string commit = repo_.Commit({{"a", "1"}});
   repo_.Git({"clone", "--quiet", "--shared", ".", "../clone"});
   repository_.set_url(repo_.scratch() / "clone");
-  // Git also tries the path on the host that the clone names, and complains of it.
+  // Git also tries the host path that the clone's alternates name, and prints a warning.
   EXPECT_EQ(GitInside(Must(CheckOut(commit)), "show HEAD:a 2>/dev/null"), "1");
 }
 
@@ -170,7 +170,7 @@ TEST_F(SubmoduleTest, ComesFromItsAddressIfThatIsAllowed) {
   EXPECT_EQ(Read(Must(CheckOut(commit_)), "vendor/lib/lib.py"), "1");
 }
 
-TEST_F(SubmoduleTest, OneThatAnEditMovesIsNewerThanItsParentsFiles) {
+TEST_F(SubmoduleTest, AnEditedSubmoduleIsNewerThanItsParentsFiles) {
   const fs::path inner = repo_.path() / "vendor/lib";
   WriteFiles(inner, {{"lib.py", "2"}});
   GitIn(inner, {"commit", "--quiet", "--all", "--message=Mend"});
@@ -182,7 +182,7 @@ TEST_F(SubmoduleTest, OneThatAnEditMovesIsNewerThanItsParentsFiles) {
   EXPECT_EQ(ShellInside(Must(CheckOut(commit_, carry)), newer), "vendor/lib/lib.py");
 }
 
-TEST_F(SubmoduleTest, AFixToOneThatCannotBeHadIsRefused) {
+TEST_F(SubmoduleTest, AFixToAnUnavailableSubmoduleIsRefused) {
   GitIn(repo_.path() / "vendor/lib", {"commit", "--quiet", "--allow-empty", "--message=Mend"});
   repo_.Commit({});
   EXPECT_THAT(Must(Describe("HEAD")).source_files(), ElementsAre("vendor/lib"));

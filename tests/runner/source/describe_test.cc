@@ -15,7 +15,7 @@ class DescribeTest : public SourceTest {
   }
 };
 
-TEST_F(DescribeTest, SortsTheChangedFiles) {
+TEST_F(DescribeTest, ClassifiesTheChangedFiles) {
   const std::string before = repo_.Commit({{"fee.py", "limit = 1\n"}, {"tests/test_old.py", "x"}});
   const std::string id = repo_.Commit({{"fee.py", "limit = FREE_FROM\n"},
                                        {"tests/test_old.py", std::nullopt},
@@ -130,7 +130,7 @@ TEST_F(DescribeTest, TheDefaultBranchOfABareRepositoryIsItsHead) {
   EXPECT_EQ(Must(Resolve("")), on_trunk);
 }
 
-TEST_F(DescribeTest, AShallowCloneWorksOnceItHasBeenMendedAsAdvised) {
+TEST_F(DescribeTest, AShallowCloneWorksAfterTheAdvisedFetch) {
   const std::string root = repo_.Commit({});
   const std::string parent = repo_.Commit({{"a", "1"}});
   repo_.Commit({{"a", "2"}});
@@ -145,7 +145,7 @@ TEST_F(DescribeTest, AShallowCloneWorksOnceItHasBeenMendedAsAdvised) {
             v1::History::END_SHALLOW);
 }
 
-TEST_F(DescribeTest, APartialCloneWorksOnceItHasBeenMendedAsAdvised) {
+TEST_F(DescribeTest, APartialCloneWorksAfterTheAdvisedFetch) {
   const std::string parent = repo_.Commit({{"a", "1"}});
   repo_.Commit({{"a", "2"}});
   const fs::path clone = Clone("--filter=blob:none");
@@ -165,7 +165,7 @@ TEST_F(DescribeTest, OnlySha1RepositoriesCanBeRead) {
 TEST_F(DescribeTest, AWorkTreeThatIsLinkedByRelativePathsCanBeRead) {
   repo_.Commit({{"fee.py", "1"}});
   const std::string fix = repo_.Commit({{"fee.py", "2"}});
-  // As `git worktree add --relative-paths` leaves it, from git 2.48 on.
+  // Reproduce what `git worktree add --relative-paths` writes in git 2.48 and later.
   repo_.Git({"worktree", "add", "--quiet", "../linked"});
   repo_.Git({"config", "core.repositoryformatversion", "1"});
   const std::string name = repo_.path().filename();

@@ -1,4 +1,4 @@
-// What git and make see of a tree's edits.
+// Tests how git and make see a tree's edits.
 #include "runner/git/amend.h"
 #include "tests/runner/source/fixture.h"
 
@@ -12,7 +12,7 @@ constexpr const char* kGitsView = R"(
   git describe --tags --match light && git tag --points-at HEAD && git rev-list --count HEAD &&
   git log -1 --format='%an %ad %cn %cd %P %B' && git stash list && git fsck --no-dangling)";
 
-// The files from the oldest on, with one line for each second.
+// This script lists the files from oldest to newest, with one line for each second.
 constexpr const char* kOrder = R"(
   for time in $(stat -c %Y * | sort -nu); do echo $(stat -c '%Y %n' * | sed -n "s/^$time //p"); done
   touch /tmp/now; find . -newer /tmp/now)";
@@ -40,7 +40,7 @@ TEST_F(EditedTrees, LookCommittedAndKeepTheirTags) {
   EXPECT_EQ(ShellInside(mutant, "git clone . /tmp/copy 2>/tmp/log && cat /tmp/copy/c"), "!1");
 }
 
-TEST_F(EditedTrees, KeepTheEdgeOfAShallowClone) {
+TEST_F(EditedTrees, KeepTheBoundaryOfAShallowClone) {
   repo_.Commit({{"a", "1"}});
   const std::string commit = repo_.Commit({{"a", "2"}});
   repo_.Git({"clone", "--quiet", "--depth=1", "file://" + repo_.path().string(), "../clone"});
@@ -53,7 +53,7 @@ TEST_F(EditedTrees, ShowGitWhatATestChanges) {
   EXPECT_EQ(ShellInside(checkout, "printf 22 > a; git diff --name-only"), "a");
 }
 
-TEST_F(EditedTrees, HaveTheEditedFilesNewestWhateverTheyLieOn) {
+TEST_F(EditedTrees, HaveTheEditedFilesNewestOnAnyLowerLayer) {
   const std::string commit = repo_.Commit({{"a", "1"}, {"b", "1"}, {"c", "1"}, {"d", "1"}});
   const auto order = [&](const std::string& edits) {
     return ShellInside(Must(CheckOut(commit, edits)), kOrder);
@@ -74,7 +74,7 @@ TEST_F(EditedTrees, AreNotTakenForACommitWithTheSameFiles) {
   EXPECT_EQ(ShellInside(edited, kOrder), "b c\na");
 }
 
-TEST_F(EditedTrees, HaveUncommittedFilesBetweenTheCommitsAndTheEdits) {
+TEST_F(EditedTrees, DateUncommittedFilesAfterTheCommitAndBeforeTheEdits) {
   repo_.Commit({{"a", "1"}, {"b", "1"}, {"c", "1"}});
   repo_.Write({{"a", "2"}, {"b", "2"}});
   repo_.Git({"commit", "--quiet", "--all", "--message", std::string(git::kSnapshotMessage)});
@@ -83,7 +83,7 @@ TEST_F(EditedTrees, HaveUncommittedFilesBetweenTheCommitsAndTheEdits) {
   EXPECT_EQ(ShellInside(Must(CheckOut(snapshot, SpliceEdit("a"))), kOrder), "c\nb\na");
 }
 
-TEST_F(EditedTrees, HaveMakeRemakeACommittedFile) {
+TEST_F(EditedTrees, CauseMakeToRebuildACommittedFile) {
   const std::string commit =
       repo_.Commit({{"Makefile", "out: in\n\tcp in out\n"}, {"in", "1"}, {"out", "1"}});
   for (const bool fresh : {false, true}) {

@@ -27,7 +27,7 @@ TEST_F(EditsTest, CarryingAddsReplacesAndDeletesAsGitWould) {
             repo_.Git({"rev-parse", before + "^{tree}"}));
 }
 
-TEST_F(EditsTest, OnlyTheTestItemsOfARustFileTravel) {
+TEST_F(EditsTest, OnlyTheTestItemsOfARustFileAreCarried) {
   const std::string fixed = "fn fee() { fixed(); }\n#[test]\nfn boundary() {}\n";
   const std::string before = repo_.Commit({{"src/lib.rs", "fn fee() { buggy(); }\n"}});
   const std::string fix = repo_.Commit({{"src/lib.rs", fixed}});

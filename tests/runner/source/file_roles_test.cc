@@ -7,7 +7,7 @@ namespace {
 
 using runner::FileRole;
 
-// The role of the first path, among the others. Each file holds `content`.
+// Returns the role of the first path in a tree of all the paths. Each file holds `content`.
 FileRole RoleOf(const std::vector<std::string>& paths, const std::string& content = "") {
   git::Repository repository = Must(git::Repository::InMemory());
   git::Entries files;
@@ -79,7 +79,7 @@ TEST(FileRoles, DocsChangelogsAndCiSettings) {
               ".gitlab-ci.yml", "tox.ini"});
 }
 
-TEST(FileRoles, AnAmbiguousFolderIsJudgedByWhatIsAround) {
+TEST(FileRoles, AnAmbiguousFolderIsClassifiedByNearbyFiles) {
   EXPECT_EQ(RoleOf({"web/test/client.py", "web/__init__.py", "web/test/__init__.py"}),
             FileRole::kSource);
   EXPECT_EQ(RoleOf({"web/test/client.py", "web/__init__.py", "web/test/__init__.py",

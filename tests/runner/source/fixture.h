@@ -1,3 +1,4 @@
+// Test fixtures for SourceManager, with real git repositories and servers.
 #pragma once
 
 #include <list>
@@ -12,12 +13,13 @@
 
 namespace faultline::testing {
 
-// A repository, and a runner's sources that may read anything in the folder around it.
+// Provides a repository, and a SourceManager that may read anything in the repository's parent
+// folder.
 class SourceTest : public ::testing::Test {
  protected:
   SourceTest();
 
-  // Starts anew with `options_`, on the same cache.
+  // Recreates the SourceManager from `options_`, and keeps the cache.
   void Restart();
 
   // Questions and trees are in Protobuf's text format.
@@ -26,13 +28,13 @@ class SourceTest : public ::testing::Test {
                                             const std::string& edits = "");
 
   absl::StatusOr<v1::Fix> Describe(const std::string& revision, const std::string& more = "");
-  // The commit's id. An empty revision is the default branch.
+  // Returns the commit's id. An empty revision means the default branch.
   absl::StatusOr<std::string> Resolve(const std::string& revision);
 
-  // Returns the digest.
+  // Makes the content available for download, and returns its digest.
   std::string Upload(const std::string& content);
 
-  // An edit that uploads the file.
+  // Uploads the content, and returns an edit that puts it at `path`.
   std::string PutEdit(const std::string& path, const std::string& content);
 
   GitRepo repo_;
@@ -45,7 +47,7 @@ class SourceTest : public ::testing::Test {
   std::map<std::string, std::string> uploads_;
 };
 
-// Likewise, with a git server on loopback.
+// A SourceTest that can also serve the repository on loopback.
 class RemoteTest : public SourceTest {
  protected:
   // Starts git_server.py, and points the job at the repository through it.
@@ -59,11 +61,12 @@ class RemoteTest : public SourceTest {
   std::list<Process> servers_;
 };
 
-// Follows no link.
+// Returns the host path of a file of the checkout, without following links.
 fs::path OnHost(const runner::Checkout& checkout, const fs::path& path);
 std::string Read(const runner::Checkout& checkout, const std::string& path);
 
-// These run in a sandbox that has the checkout and its object folders, and nothing else of ours.
+// GitInside and ShellInside run in a sandbox that has only the system, the checkout and its object
+// folders. They return the trimmed output.
 std::string GitInside(const runner::Checkout& checkout, const std::string& arguments);
 std::string ShellInside(const runner::Checkout& checkout, const std::string& script);
 

@@ -14,8 +14,8 @@ namespace {
 using runner::Checkout;
 using runner::FolderStack;
 
-// All that a run can tell of a tree, its `.git` included, but for what depends on when it was
-// written.
+// This script prints everything that a run can see of a tree, including its `.git`, except what
+// depends on when the tree was written.
 constexpr const char* kDescribe = R"(
   find . ! -path ./.git/objects/pack -printf '%p %y %m %l\n' | sort
   find . -name .git -prune -o -printf '%T@ %p\n' | sort | cut -d ' ' -f 2
@@ -31,7 +31,7 @@ std::string DescribeOnHost(const FolderStack::Item& item, const std::string& pat
   return text;
 }
 
-// A command of git-fast-import(1).
+// Returns a git-fast-import(1) command that writes a file.
 std::string Put(const std::string& path, const std::string& content, const char* mode = "644") {
   return fmt::format("M {} inline {}\ndata {}\n{}\n", mode, path, content.size(), content);
 }
@@ -62,7 +62,7 @@ class LayeredTrees : public SourceTest {
     return {ids.begin(), ids.end()};
   }
 
-  // Tenants share nothing, so a new one's first tree is whole.
+  // Returns a checkout with a single layer. It uses a new tenant, since tenants share no layers.
   Checkout Whole(const std::string& commit, const std::string& edits = "") {
     const std::string tenant = std::exchange(context_.tenant, fmt::format("new{}", ++tenants_));
     Checkout whole = Must(CheckOut(commit, edits));
@@ -75,7 +75,8 @@ class LayeredTrees : public SourceTest {
   int tenants_ = 0;
 };
 
-// On so few names, files, folders, links and submodules keep taking each other's places.
+// Returns a random change. With so few names, files, folders, links and submodules often replace
+// each other.
 std::string RandomChange(std::mt19937& random) {
   constexpr std::array kNames = {"a", "b", "a.b"};
   std::string path = kNames[random() % kNames.size()];
@@ -106,7 +107,7 @@ TEST_F(LayeredTrees, AreTheSameAsWholeOnesAfterRandomChanges) {
     ASSERT_EQ(GitInside(layered, "status --porcelain"), "");
     ASSERT_EQ(DescribeOnHost(layered.files.Root()), DescribeOnHost(whole.files.Root()));
 
-    // As on a host without overlays.
+    // Merge the layers by copying, as a host without overlays does.
     const TempFolder copy = Scratch();
     for (const fs::path& layer : layered.files.layers()) Must(runner::CopyOver(layer, copy.path()));
     ASSERT_EQ(DescribeOnHost(FolderStack(copy.path()).Root()), DescribeOnHost(whole.files.Root()));
@@ -144,17 +145,17 @@ TEST_F(LayeredTrees, StayFewWhateverTheChanges) {
   EXPECT_EQ(deepest, 8);
 }
 
-TEST_F(LayeredTrees, AFolderThatGitHoldsWithoutFilesIsGone) {
+TEST_F(LayeredTrees, AFolderWithoutFilesIsRemoved) {
   const std::string first = Import({PutMany(5) + Put("old/file", "")}).back();
   Must(CheckOut(first));
-  const ProcessSpec hollow = {
+  const ProcessSpec make_tree = {
       .argv =
           {"sh", "-c",
            R"({ git ls-tree made lib; printf '040000 tree %s\told\n' $(git mktree </dev/null); })"
            " | git mktree"},
       .env = {{"PATH", GetEnv("PATH")}},
       .directory = repo_.path()};
-  const std::string tree(Trim(Must(RunAndCapture(hollow, absl::Minutes(1))).out));
+  const std::string tree(Trim(Must(RunAndCapture(make_tree, absl::Minutes(1))).out));
   const Checkout checkout = Must(CheckOut(repo_.Git({"commit-tree", "-m", "Hollow", tree})));
   EXPECT_THAT(checkout.files.layers(), SizeIs(2));
   EXPECT_EQ(ShellInside(checkout, "ls"), "lib");
@@ -213,7 +214,7 @@ TEST_F(LayeredTrees, SlotsThatAskAtOnceWriteOneWholeTree) {
   EXPECT_THAT(wholes, SizeIs(1));
 }
 
-TEST_F(LayeredTrees, ARestartFindsThemButBuildsOnlyOnWhatItHasUsed) {
+TEST_F(LayeredTrees, AreFoundAfterARestartButNotLayeredOnUntilUsed) {
   const std::string commit = Import({PutMany(10)}).back();
   Must(CheckOut(commit));
   const std::vector<fs::path> layers = Must(CheckOut(commit, PutEdit("new", "1"))).files.layers();
@@ -222,7 +223,7 @@ TEST_F(LayeredTrees, ARestartFindsThemButBuildsOnlyOnWhatItHasUsed) {
   EXPECT_EQ(Must(CheckOut(commit, PutEdit("new", "1"))).files.layers(), layers);
 }
 
-TEST_F(LayeredTrees, OneThatIsHeldKeepsWhatItLiesOn) {
+TEST_F(LayeredTrees, APinnedTreeKeepsItsLowerLayers) {
   options_.cache_bytes = 1000;
   Restart();
   const std::string commit = Import({PutMany(10)}).back();
@@ -235,7 +236,7 @@ TEST_F(LayeredTrees, OneThatIsHeldKeepsWhatItLiesOn) {
   EXPECT_EQ(ShellInside(held, "cat lib/0/1 new"), "same1");
 }
 
-TEST_F(LayeredTrees, OneThatLostWhatItLayOnIsMadeAgain) {
+TEST_F(LayeredTrees, ATreeWhoseLowerLayerWasEvictedIsRebuilt) {
   const std::string commit = Import({PutMany(10)}).back();
   const fs::path bottom = Must(CheckOut(commit)).files.layers().front();
   Must(CheckOut(commit, PutEdit("new", "1")));
@@ -245,7 +246,7 @@ TEST_F(LayeredTrees, OneThatLostWhatItLayOnIsMadeAgain) {
   EXPECT_EQ(GitInside(Must(CheckOut(commit)), "status --porcelain"), "");
 }
 
-TEST_F(LayeredTrees, ANeighbourWhoseCommitIsGoneIsPassedOver) {
+TEST_F(LayeredTrees, ARecentTreeWhoseCommitIsGoneIsNotLayeredOn) {
   const std::vector<std::string> commits = Import({PutMany(10), Put("new", "1")});
   Must(CheckOut(commits.back()));
   repo_.Git({"branch", "--force", "made", commits.front()});

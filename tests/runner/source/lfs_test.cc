@@ -33,7 +33,7 @@ class LfsTest : public RemoteTest {
     EXPECT_EQ(ShellInside(checkout, "cat order.dat; git status --porcelain"), "100");
   }
 
-  void ExpectGap(const std::string& reason, const std::string& edits = "") {
+  void ExpectMissing(const std::string& reason, const std::string& edits = "") {
     const runner::Checkout checkout = Must(CheckOut(commit_, edits));
     EXPECT_THAT(checkout.missing_content, ElementsAre(Pair("order.dat", HasSubstr(reason))));
     EXPECT_EQ(ShellInside(checkout, "stat -c %s order.dat; git status --porcelain"), "3");
@@ -58,7 +58,7 @@ TEST_F(LfsTest, ContentComesFromTheClone) {
   EXPECT_EQ(ShellInside(checkout, "printf 101 > order.dat; git diff --name-only"), "order.dat");
 }
 
-TEST_F(LfsTest, AFixMayChangeIt) {
+TEST_F(LfsTest, AFixMayChangeAnLfsFile) {
   Store("100");
   Store("99");
   ExpectContent();
@@ -79,21 +79,21 @@ TEST_F(LfsTest, StorageThatTheRunnerMayNotReadIsNotRead) {
   const TempFolder other = Scratch();
   WriteFiles(other.path(), {{ObjectPath("100", "."), "100"}});
   repo_.Git({"config", "lfs.storage", other.path()});
-  ExpectGap("no Git LFS server");
+  ExpectMissing("no Git LFS server");
 }
 
-TEST_F(LfsTest, ContentThatIsMissingOrDamagedIsAGapUntilItArrives) {
-  ExpectGap("git lfs fetch");
+TEST_F(LfsTest, AbsentOrDamagedContentIsMissingUntilItIsStored) {
+  ExpectMissing("git lfs fetch");
   repo_.Write({{ObjectPath("100"), "999"}});
-  ExpectGap("git lfs fetch", PutEdit("fee.py", "2"));
-  const std::string variant_with_gap = Must(CheckOut(commit_)).variant;
+  ExpectMissing("git lfs fetch", PutEdit("fee.py", "2"));
+  const std::string incomplete_variant = Must(CheckOut(commit_)).variant;
   Store("100");
   ExpectContent();
   ExpectContent(PutEdit("fee.py", "2"));
-  EXPECT_NE(Must(CheckOut(commit_)).variant, variant_with_gap);
+  EXPECT_NE(Must(CheckOut(commit_)).variant, incomplete_variant);
 }
 
-TEST_F(LfsTest, ContentThatWouldFillTheCacheIsAGap) {
+TEST_F(LfsTest, ContentThatWouldFillTheCacheIsMissing) {
   options_.cache_bytes = 1 << 20;
   Restart();
   const std::string large(300 << 10, 'x');
@@ -124,8 +124,8 @@ TEST_F(LfsTest, ACloneAsksItsOriginAndWorksWithoutIt) {
   GitIn(repo_.scratch() / "clone", {"remote", "set-url", "origin", repository_.url()});
   repository_.set_url(repo_.scratch() / "clone");
   repo_.Write({{"../lfs-down", ""}});
-  ExpectGap("503");
-  ExpectGap("503", PutEdit("fee.py", "2"));
+  ExpectMissing("503");
+  ExpectMissing("503", PutEdit("fee.py", "2"));
   EXPECT_EQ(Fetches(), 1);
 
   repo_.Write({{"../lfs-down", std::nullopt}});
@@ -139,19 +139,19 @@ TEST_F(LfsTest, ARemoteRepositorysServerThatIsDownIsAFault) {
   EXPECT_TRUE(absl::IsUnavailable(CheckOut(commit_).status()));
 }
 
-TEST_F(LfsTest, WhatTheServerLacksOrHasWrongIsAGap) {
+TEST_F(LfsTest, ContentThatTheServerLacksOrDamagedIsMissing) {
   Serve("https");
-  ExpectGap("Object does not exist");
+  ExpectMissing("Object does not exist");
   repo_.Write({{ObjectPath("100"), "999"}});
   Restart();
-  ExpectGap("SHA-256");
+  ExpectMissing("SHA-256");
 }
 
 TEST_F(LfsTest, AnotherHostMustBeAllowedAndGetsNoLogin) {
   Store("100");
   ServeBehindALogin();
   repo_.Write({{"../lfs-abroad", ""}});
-  ExpectGap("--allow-repo");
+  ExpectMissing("--allow-repo");
   options_.allowed_repositories.push_back("https://localhost" + base_.substr(base_.rfind(':')));
   Restart();
   ExpectContent();
@@ -163,7 +163,7 @@ TEST_F(LfsTest, TheServerThatTheRepositoryNamesMustBeAllowed) {
   const std::string other = "https://localhost" + base_.substr(base_.rfind(':'));
   commit_ = repo_.Commit({{".lfsconfig", fmt::format("[lfs]\nurl = {}{}.git/info/lfs\n", other,
                                                      repo_.path().string())}});
-  ExpectGap("may not read " + other);
+  ExpectMissing("may not read " + other);
   EXPECT_THAT(Must(CheckOut(commit_)).declining_errors, SizeIs(1));
 }
 

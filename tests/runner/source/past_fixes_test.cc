@@ -26,7 +26,7 @@ class PastFixesTest : public SourceTest {
   }
 };
 
-TEST_F(PastFixesTest, AFixSpeaksOfOneAndChangesSourceAndTests) {
+TEST_F(PastFixesTest, AFixHasAFixMessageAndChangesSourceAndTests) {
   Change("Fix the fee", {"a.py", "test_a.py"});
   Change("Fix without a test", {"a.py", "pytest.ini"});
   Change("Fix the docs", {"README.md", "test_a.py"});

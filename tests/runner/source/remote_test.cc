@@ -144,7 +144,7 @@ TEST_F(RemoteTest, SshNeedsAKnownServerAndAnAcceptedKey) {
   EXPECT_TRUE(IsBadInput(Resolve("main").status(), "Cannot trust"));
 }
 
-TEST_F(RemoteTest, ASilentServerMeetsTheDeadline) {
+TEST_F(RemoteTest, AFetchFromASilentServerTimesOut) {
   options_.fetch_timeout = absl::Milliseconds(200);
   Serve("silent");
   EXPECT_TRUE(IsError(Resolve("").status(), absl::StatusCode::kDeadlineExceeded, base_));

@@ -64,7 +64,7 @@ TEST_F(UndoTest, ARenameIsFollowedAmongManyNewFiles) {
   EXPECT_THAT(Try().changed_files(), ElementsAre("shop/z.py"));
 }
 
-TEST_F(UndoTest, FilesThatTheFixAddedRemovedOrRenamedGoBack) {
+TEST_F(UndoTest, FilesThatTheFixAddedRemovedOrRenamedAreRestored) {
   Fix({{"old.py", LongModule("buggy")}, {"removed.py", "r\n"}}, {{"old.py", std::nullopt},
                                                                  {"new.py", LongModule("fixed")},
                                                                  {"removed.py", std::nullopt},

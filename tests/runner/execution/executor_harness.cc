@@ -1,4 +1,4 @@
-#include "tests/runner/execution/rig.h"
+#include "tests/runner/execution/executor_harness.h"
 
 #include "common/ids.h"
 
@@ -9,7 +9,7 @@ void WriteProgram(const fs::path& path, const std::string& script) {
   Must(WriteFile(path, "#!/bin/sh\n" + script + "\n", 0755));
 }
 
-Rig::Rig(bool overlays) {
+ExecutorHarness::ExecutorHarness(bool overlays) {
   options.cache_folder = home / "cache";
   options.host_env = {{"HOME", home}, {"PATH", "/usr/bin:/bin"}};
   if (!overlays) {
@@ -19,11 +19,11 @@ Rig::Rig(bool overlays) {
   }
 }
 
-void Rig::Start() {
+void ExecutorHarness::Start() {
   executor_ = Must(runner::Executor::Create(options));
 }
 
-runner::Checkout Rig::Tree(const Files& files) const {
+runner::Checkout ExecutorHarness::Tree(const Files& files) const {
   std::string listing;
   for (const auto& [name, content] : files) listing += name + '\0' + *content + '\0';
   const fs::path folder = home / RandomHex(8);
@@ -32,7 +32,7 @@ runner::Checkout Rig::Tree(const Files& files) const {
   return {.tree_id = Sha256(listing), .files = runner::FolderStack(folder)};
 }
 
-runner::Checkout Rig::Changed(runner::Checkout tree, const Files& changes) const {
+runner::Checkout ExecutorHarness::Changed(runner::Checkout tree, const Files& changes) const {
   const fs::path layer = home / RandomHex(8);
   for (const auto& [name, content] : changes) {
     Must(MakeFolders((layer / name).parent_path()));
@@ -43,9 +43,10 @@ runner::Checkout Rig::Changed(runner::Checkout tree, const Files& changes) const
   return tree;
 }
 
-absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const v1::RunTask& task) {
+absl::StatusOr<ExecutorHarness::RunOutput> ExecutorHarness::TryRun(const runner::Checkout& tree,
+                                                                   const v1::RunTask& task) {
   if (!executor_) Start();
-  Ran ran;
+  RunOutput ran;
   const runner::TaskContext context = {.tenant = tenant,
                                        .log = [&](std::string_view text) { ran.log += text; },
                                        .meter = [&](absl::Duration time) { ran.metered += time; }};
@@ -54,8 +55,9 @@ absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const v1::Run
   return ran;
 }
 
-absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const std::string& script,
-                                     const std::string& fields) {
+absl::StatusOr<ExecutorHarness::RunOutput> ExecutorHarness::TryRun(const runner::Checkout& tree,
+                                                                   const std::string& script,
+                                                                   const std::string& fields) {
   auto task = Parse<v1::RunTask>(fields);
   for (const char* word : {"sh", "-c", script.c_str()}) task.mutable_command()->add_argv(word);
   if (task.command().fails_by() == v1::FAILS_BY_UNSPECIFIED) {
@@ -64,9 +66,9 @@ absl::StatusOr<Rig::Ran> Rig::TryRun(const runner::Checkout& tree, const std::st
   return TryRun(tree, task);
 }
 
-std::string Rig::Output(const runner::Checkout& tree, const std::string& script,
-                        const std::string& fields) {
-  const Ran ran = Must(TryRun(tree, script, fields));
+std::string ExecutorHarness::Output(const runner::Checkout& tree, const std::string& script,
+                                    const std::string& fields) {
+  const RunOutput ran = Must(TryRun(tree, script, fields));
   EXPECT_EQ(ran.result.outcome(), v1::OUTCOME_PASSED) << ran.result.DebugString() << ran.log;
   return ran.log;
 }

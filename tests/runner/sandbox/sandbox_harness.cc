@@ -1,4 +1,4 @@
-#include "tests/runner/sandbox/bench.h"
+#include "tests/runner/sandbox/sandbox_harness.h"
 
 #include <algorithm>
 
@@ -16,26 +16,26 @@ runner::SandboxOptions OptionsIn(const fs::path& folder, const std::string& wrap
   return options;
 }
 
-Bench::Bench(runner::CgroupUse cgroups, const std::string& wrapper) {
+SandboxHarness::SandboxHarness(runner::CgroupUse cgroups, const std::string& wrapper) {
   runner::SandboxOptions options = OptionsIn(folder.path(), wrapper);
   options.cgroups = cgroups;
   sandbox = Must(runner::Sandbox::Create(options));
 }
 
-Step Bench::Shell(const std::string& script) {
+Step SandboxHarness::Shell(const std::string& script) {
   return {.argv = {"sh", "-c", script},
           .env = {{"PATH", "/usr/bin"}},
           .output = [this](std::string_view text) { output += text; }};
 }
 
-Step Bench::Python(const std::string& program) {
+Step SandboxHarness::Python(const std::string& program) {
   Step step = Shell("");
   step.argv = {"python3", "-Sc", program};
   return step;
 }
 
-absl::StatusOr<SandboxResult> Bench::TryRun(SandboxSpec spec, runner::Scratch& scratch,
-                                            const std::stop_token& stop) {
+absl::StatusOr<SandboxResult> SandboxHarness::TryRun(SandboxSpec spec, runner::Scratch& scratch,
+                                                     const std::stop_token& stop) {
   for (const char* path : {"/usr", "/bin", "/lib", "/lib64"}) {
     if (Exists(path)) spec.mounts.push_back(Mount::ReadOnly(path, path));
   }
@@ -43,16 +43,16 @@ absl::StatusOr<SandboxResult> Bench::TryRun(SandboxSpec spec, runner::Scratch& s
   return sandbox->Run(spec, scratch, stop);
 }
 
-SandboxResult Bench::Run(SandboxSpec spec) {
+SandboxResult SandboxHarness::Run(SandboxSpec spec) {
   runner::Scratch scratch = Must(sandbox->NewScratch());
   return Must(TryRun(std::move(spec), scratch));
 }
 
-Termination Bench::TerminationOf(Step step, const runner::Caps& caps) {
+Termination SandboxHarness::TerminationOf(Step step, const runner::Caps& caps) {
   return Run({.steps = {std::move(step)}, .caps = caps}).termination;
 }
 
-std::string Bench::Output(const std::string& script, std::vector<Mount> mounts) {
+std::string SandboxHarness::Output(const std::string& script, std::vector<Mount> mounts) {
   const Termination termination =
       Run({.mounts = std::move(mounts), .steps = {Shell(script)}}).termination;
   EXPECT_TRUE(termination.kind == Termination::Kind::kExited && termination.code == 0)

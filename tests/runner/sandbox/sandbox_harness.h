@@ -1,3 +1,4 @@
+// Test support for running commands in a real sandbox.
 #pragma once
 
 #include <memory>
@@ -15,24 +16,24 @@ using runner::SandboxSpec;
 using runner::Step;
 using runner::Termination;
 
-// A sandbox with the system's programs in it.
-class Bench {
+// A sandbox that mounts the system's programs, and captures the output of its steps.
+class SandboxHarness {
  public:
-  // `wrapper` is a script that stands in for bubblewrap. Empty: none.
-  explicit Bench(runner::CgroupUse cgroups = runner::CgroupUse::kIfAvailable,
-                 const std::string& wrapper = "");
+  // If `wrapper` is not empty, it is a script that is run in place of bubblewrap.
+  explicit SandboxHarness(runner::CgroupUse cgroups = runner::CgroupUse::kIfAvailable,
+                          const std::string& wrapper = "");
 
-  // Steps whose output goes to `output`.
+  // Shell and Python return steps whose output is appended to `output`.
   Step Shell(const std::string& script);
   Step Python(const std::string& program);
 
-  // Adds the system to the spec's mounts.
+  // Runs the spec, with the system's folders added to its mounts.
   absl::StatusOr<SandboxResult> TryRun(SandboxSpec spec, runner::Scratch& scratch,
                                        const std::stop_token& stop = {});
   SandboxResult Run(SandboxSpec spec);
   Termination TerminationOf(Step step, const runner::Caps& caps = {});
 
-  // The script's output. The test fails unless it exits with 0.
+  // Returns the script's output. The test fails unless the script exits with 0.
   std::string Output(const std::string& script, std::vector<Mount> mounts = {});
 
   TempFolder folder = Scratch();
@@ -40,13 +41,14 @@ class Bench {
   std::string output;
 };
 
-// Options for a sandbox in this folder, whose bubblewrap is the given script if there is one.
+// Returns options for a sandbox in this folder. If `wrapper` is not empty, that script replaces
+// bubblewrap.
 runner::SandboxOptions OptionsIn(const fs::path& folder, const std::string& wrapper = "");
 
-// Whether any process on the host has this word among its arguments.
+// Returns whether any process on the host has this word among its arguments.
 bool IsRunning(const std::string& word);
 
-// An argument for `sleep` that no other process has.
+// Returns an argument for `sleep` that no other process has.
 std::string UniqueSeconds();
 
 }  // namespace faultline::testing
