@@ -1,1 +1,1 @@
-faultline_library(ecosystem_shell runner_tools)
+faultline_library(ecosystem_shell ecosystem_aspects runner_tools)
