@@ -1,1 +1,2 @@
-faultline_library(runner_drafting runner_execution runner_source common_flags common_http_client)
+faultline_library(runner_drafting
+  common_flags common_http_client common_rpc runner_execution runner_source)

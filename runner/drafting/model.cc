@@ -10,6 +10,7 @@
 #include "common/encoding.h"
 #include "common/http_client/client.h"
 #include "common/process.h"
+#include "common/rpc/endpoint.h"
 #include "common/text.h"
 #include "runner/drafting/chat_api.h"
 #include "runner/execution/secrets.h"
@@ -42,10 +43,6 @@ Secrets SecretsToMask(const std::string& key) {
     if (std::ranges::any_of(kSuffixes, has_suffix)) secrets.Add(variable.second).IgnoreError();
   }
   return secrets;
-}
-
-bool IsLoopback(const std::string& host) {
-  return host == "localhost" || host == "::1" || (host.starts_with("127.") && ParseIpAddress(host));
 }
 
 absl::StatusOr<ModelAnswer> AskCommand(const ModelOptions& options, const std::string& key,

@@ -6,6 +6,7 @@
 
 #include "absl/strings/escaping.h"
 #include "common/text.h"
+#include "common/url/url.h"
 
 namespace faultline::runner {
 namespace {
@@ -13,21 +14,12 @@ namespace {
 constexpr std::string_view kMasked = "[secret]";
 constexpr std::size_t kChunkBytes = 256 << 10;
 
-// Returns the `user:password` or the lone token of a URL, or an empty string.
-std::string_view LoginOf(std::string_view address) {
-  const std::size_t scheme = address.find("://");
-  if (scheme == std::string_view::npos) return "";
-  address.remove_prefix(scheme + 3);
-  const std::size_t at = address.substr(0, address.find('/')).rfind('@');
-  return at == std::string_view::npos ? "" : address.substr(0, at);
-}
-
 }  // namespace
 
 absl::Status Secrets::Add(std::string_view value) {
   const std::size_t known = values_.size();
   for (const std::string_view line : Lines(value)) {
-    const std::string login(LoginOf(line));
+    const std::string login(UserInfoOf(line).value_or(""));
     // Tools also print a URL's password alone, and send its login in Base64.
     const std::string password = login.substr(login.find(':') + 1);
     for (const std::string& form : {std::string(Trim(line)), password, absl::Base64Escape(login)}) {

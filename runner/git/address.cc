@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "common/files.h"
 #include "common/text.h"
+#include "common/url/url.h"
 
 namespace faultline::git {
 namespace {
@@ -33,45 +33,42 @@ bool StartsWith(const std::vector<Name>& names, const std::vector<Name>& prefix)
   return std::ranges::mismatch(names, prefix).in2 == prefix.end();
 }
 
-void DropSuffix(std::string& text, std::string_view suffix) {
-  if (text.ends_with(suffix)) text.resize(text.size() - suffix.size());
+// Returns whether the text before the path is an HTTPS or SSH server in its plainest spelling.
+// libgit2 parses the address again when it fetches, and must find the same host.
+bool HasPlainServer(std::string_view text, const Url& url) {
+  static const RE2 kServer(R"((https://|ssh://)?([\w.+-]+@)?[\w.:\[\]-]+)", RE2::Latin1);
+  text.remove_suffix(url.path.size());
+  return RE2::FullMatch(text, kServer);
+}
+
+// Returns whether a server could resolve the path to another repository than it appears to name.
+bool IsUnsafePath(const std::string& path) {
+  static const RE2 kUnsafe(
+      R"((?i)(^|/)\.\.?(/|$)|^[-:]|%(2e|2f|5c|25|27|[01])|[\\'?#\x00-\x1f\x7f])", RE2::Latin1);
+  return RE2::PartialMatch(path, kUnsafe);
 }
 
 }  // namespace
 
 absl::StatusOr<Address> Address::Parse(std::string_view text) {
-  static const RE2 kHttps(R"(https://([\w.-]+(?::\d+)?|\[[\da-fA-F:]+\](?::\d+)?)(/.*)?)");
-  static const RE2 kSsh(
-      R"(ssh://(?:[\w.+-]+@)?([\w.-]+(?::\d+)?|\[[\da-fA-F:]+\](?::\d+)?)(/.*)?)");
-  static const RE2 kScp(R"((?:[\w.+-]+@)?([\w.-]+):((?:/?[^/:].*)?))");
-  // Matches anything that could make a server resolve the path to another repository.
-  static const RE2 kUnsafePath(
-      R"((?i)(^|/)\.\.?(/|$)|^-|%(2e|2f|5c|25|27|[01])|[\\'?#\x00-\x1f\x7f])");
-
-  Address address = {.kind = Kind::kLocal, .text = std::string(text)};
-  const std::string_view local = text.starts_with("file://") ? text.substr(7) : text;
-  if (local.starts_with('/') && local.find('\0') == std::string_view::npos) {
-    address.path = local;
-    return address;
+  const absl::StatusOr<Url> url = ParseGitAddress(text);
+  if (url.ok() && url->scheme == "file") {
+    return Address{.kind = Kind::kLocal, .text = std::string(text), .path = url->path};
   }
   if (const std::string bare = WithoutCredentials(text); bare != text) {
     return BadInput("The address of {} holds credentials. Give it without them.", bare);
   }
-  if (RE2::FullMatch(address.text, kHttps, &address.host, &address.path)) {
-    address.kind = Kind::kHttps;
-    DropSuffix(address.host, ":443");
-  } else if (RE2::FullMatch(address.text, kSsh, &address.host, &address.path) ||
-             RE2::FullMatch(address.text, kScp, &address.host, &address.path)) {
-    address.kind = Kind::kSsh;
-    DropSuffix(address.host, ":22");
-  } else {
+  if (!url.ok() || !HasPlainServer(text, *url)) {
     return BadInput("'{}' is not an absolute path, an HTTPS address or an SSH address.", text);
   }
-  if (RE2::PartialMatch(address.path, kUnsafePath)) {
+  if (IsUnsafePath(url->path)) {
     return BadInput("The path of '{}' must be plain, without `..`, quotes or a query.", text);
   }
-  absl::AsciiStrToLower(&address.host);
-  return address;
+  return Address{.kind = url->scheme == "https" ? Kind::kHttps : Kind::kSsh,
+                 .text = std::string(text),
+                 .host = url->HostAndPort(),
+                 .host_without_port = url->host,
+                 .path = url->path};
 }
 
 bool Address::IsWithin(const Address& outer) const {
@@ -82,15 +79,12 @@ bool Address::IsWithin(const Address& outer) const {
 }
 
 std::string WithoutCredentials(std::string_view address) {
-  static const RE2 kSshPassword(R"(^(ssh://[^/:@]*):[^/]*@)");
-  static const RE2 kUser(R"(^(\w+://)[^/]*@)");
   std::string text(address);
-  if (text.starts_with("ssh://")) {
-    RE2::Replace(&text, kSshPassword, R"(\1@)");
-  } else {
-    RE2::Replace(&text, kUser, R"(\1)");
-  }
-  return text;
+  const std::optional<std::string_view> user_info = UserInfoOf(address);
+  if (!user_info) return text;
+  const std::string_view user = user_info->substr(0, user_info->find(':'));
+  const std::string kept = address.starts_with("ssh://") ? fmt::format("{}@", user) : "";
+  return text.replace(user_info->data() - address.data(), user_info->size() + 1, kept);
 }
 
 std::string ResolveAddress(std::string_view parent, std::string_view submodule) {

@@ -26,6 +26,7 @@ struct Address {
   std::string text;
   // The host in lower case, followed by the port unless that is the default.
   std::string host;
+  std::string host_without_port;
   std::string path;
 };
 

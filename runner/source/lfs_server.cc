@@ -95,7 +95,7 @@ absl::StatusOr<HttpResponse> SendToLfs(HttpRequest request, bool needs_login,
 absl::StatusOr<LfsServer::Download> ToDownload(const lfs::v1::Object& object) {
   const auto action = object.actions().find("download");
   if (action == object.actions().end()) {
-    return BadInput("The server does not give it: {}",
+    return BadInput("The server offers no download: {}",
                     PrintableLine(Truncate(object.error().message(), kMaxServerMessageBytes)));
   }
   LfsServer::Download download = {.url = action->second.href(),
@@ -163,10 +163,9 @@ absl::Status LfsServer::Get(const git::LfsPointer& object, const Download& downl
 }
 
 std::string DefaultLfsEndpoint(const git::Address& repository) {
-  static const RE2 kPort(R"(:\d+$)");
   static const RE2 kAroundPath(R"(^/+|(\.git)?/*$)");
-  std::string host = repository.host;
-  if (repository.kind == git::Address::Kind::kSsh) RE2::Replace(&host, kPort, "");
+  const bool is_ssh = repository.kind == git::Address::Kind::kSsh;
+  const std::string& host = is_ssh ? repository.host_without_port : repository.host;
   std::string path = repository.path;
   RE2::GlobalReplace(&path, kAroundPath, "");
   return fmt::format("https://{}/{}.git/info/lfs", host, path);

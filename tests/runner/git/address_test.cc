@@ -30,6 +30,28 @@ TEST(Address, UnsupportedAndUnsafeAddressesAreRefused) {
   }
 }
 
+TEST(Address, AServerThatTwoParsersCouldReadDifferentlyIsRefused) {
+  for (const char* text :
+       {"HTTPS://git.example/a", "https://git.example%2eevil.test/a", "https://git.example\\a",
+        "https://git.example?a", "https://git.example#a", "me@git.example@evil.test:a",
+        "git+ssh://git.example/a", "https:///a", "file://host/a"}) {
+    EXPECT_TRUE(IsBadInput(Address::Parse(text).status(), text));
+  }
+}
+
+TEST(Address, ParsesEachSupportedForm) {
+  const auto host_and_path = [](const std::string& text) {
+    const Address address = Must(Address::Parse(text));
+    return address.host + " " + address.path;
+  };
+  EXPECT_EQ(host_and_path("https://[::1]:8443/a b.git"), "[::1]:8443 /a b.git");
+  EXPECT_EQ(host_and_path("https://git.example"), "git.example ");
+  EXPECT_EQ(host_and_path("ssh://git@Git.example:22/a"), "git.example /a");
+  EXPECT_EQ(host_and_path("git@my_alias:/srv/a"), "my_alias /srv/a");
+  EXPECT_EQ(host_and_path("git@git.example:"), "git.example ");
+  EXPECT_EQ(host_and_path("file:///srv/{tenant}#1"), " /srv/{tenant}#1");
+}
+
 TEST(Address, CredentialsAreRefusedAndNotRepeated) {
   const absl::Status status = Address::Parse("https://me:s3@cret@git.example/a").status();
   EXPECT_TRUE(IsBadInput(status, "https://git.example/a holds credentials"));
