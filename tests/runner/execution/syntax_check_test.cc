@@ -1,0 +1,43 @@
+// Tests that a splice which breaks a script's syntax does not count as a test failure.
+
+#include "tests/runner/execution/executor_harness.h"
+
+namespace faultline::testing {
+namespace {
+
+class SplicedSyntax : public ::testing::Test {
+ protected:
+  // Runs a test that fails if a script does, and hides the interpreter's messages. `body` is the
+  // script after the splice, which applies at its start. `texts` holds the splice's texts, which a
+  // withheld mutant lacks.
+  v1::RunResult RunScript(const std::string& body, const std::string& texts = "") {
+    const std::string header = "#!/bin/sh\n";
+    const std::string splice = fmt::format(
+        "tree {{ edits {{ splice {{ path: 'fee.sh' offset: {} {} }} }} }}", header.size(), texts);
+    const runner::Checkout tree = harness_.Tree({{"fee.sh", header + body}});
+    return Must(harness_.TryRun(tree, "sh fee.sh 2>/dev/null || exit 1", splice)).result;
+  }
+
+  ExecutorHarness harness_;
+};
+
+TEST_F(SplicedSyntax, AWithheldMutantThatDoesNotParseDidNotRun) {
+  const v1::RunResult result = RunScript("if true\n");
+  EXPECT_EQ(result.outcome(), v1::OUTCOME_DID_NOT_RUN);
+  EXPECT_EQ(result.cause(), v1::CAUSE_COLLECTION_ERROR);
+  EXPECT_EQ(result.obstacle().message(), "fee.sh has a syntax error");
+}
+
+TEST_F(SplicedSyntax, AWithheldMutantThatParsesStillFails) {
+  EXPECT_EQ(RunScript("false\n").outcome(), v1::OUTCOME_FAILED);
+}
+
+TEST_F(SplicedSyntax, ASpliceWithTextIsBlamedOnlyIfTheOriginalParses) {
+  EXPECT_EQ(RunScript("if true\n", "old_text: 'echo' new_text: 'if'").cause(),
+            v1::CAUSE_COLLECTION_ERROR);
+  EXPECT_EQ(RunScript("if true\n", "old_text: 'while' new_text: 'if'").outcome(),
+            v1::OUTCOME_FAILED);
+}
+
+}  // namespace
+}  // namespace faultline::testing
