@@ -20,7 +20,7 @@ bool HealthMonitor::Check(bool thoroughly) {
   const bool was_healthy = problem_.empty();
   problem_ = Truncate(EscapeBytes(MessageOf(status)), 900);
   if (was_healthy && !status.ok()) Log(LogLevel::kError, "taking no work: {}", problem_);
-  if (!was_healthy && status.ok()) Log(LogLevel::kInfo, "fit for work again");
+  if (!was_healthy && status.ok()) Log(LogLevel::kInfo, "healthy again; taking work");
   return status.ok();
 }
 

@@ -47,7 +47,8 @@ absl::StatusOr<fs::path> FileForToken(const fs::path& prefix_path, const std::st
   if (rename(prefix_path.c_str(), file.c_str()) != 0)
     return SystemError("rename " + prefix_path.string());
   Log(LogLevel::kWarning,
-      "this folder holds a runner of an earlier release, and starts as that one. To join anew, "
+      "this folder holds a credential from an earlier release, and the runner keeps that identity. "
+      "To join anew, "
       "remove {}",
       file.string());
   return file;
@@ -68,8 +69,8 @@ absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& prefix_path,
   if (files.empty()) return no_token;
   if (files.size() == 1) return files.front();
   return BadInput(
-      "{} holds the credentials of {} runners. Give --token-file with the token that this one "
-      "joined with, even if it is spent.",
+      "{} holds the credentials of {} runners. Give --token-file with the token that this runner "
+      "joined with, even if it is used up.",
       prefix_path.parent_path().string(), files.size());
 }
 

@@ -60,7 +60,7 @@ absl::Status Runner::Run() {
 }
 
 absl::Status Runner::Ready() const {
-  if (!connected_) return absl::UnavailableError("not in touch with the coordinator");
+  if (!connected_) return absl::UnavailableError("not connected to the coordinator");
   const std::string problem = health_.problem();
   return problem.empty() ? absl::OkStatus() : absl::UnavailableError(problem);
 }
@@ -186,7 +186,8 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
       // If the host is unhealthy, the task is returned without a result, and so loses no retry.
       if (!health_.CheckAfterFault()) completion.clear_result();
     }
-    LogAttempt(LogLevel::kInfo, completion.lease(), completion.has_result() ? "ended" : "given up");
+    LogAttempt(LogLevel::kInfo, completion.lease(),
+               completion.has_result() ? "ended" : "ended without a result");
     const absl::MutexLock lock(&mutex_);
     slot.completion = std::move(completion);
     exchange_outdated_.request_stop();

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
+#include "common/ids.h"
 #include "runner/daemon/merged_setup.h"
 #include "runner/drafting/drafter.h"
-
-#include "common/ids.h"
 
 namespace faultline::runner {
 namespace {

@@ -83,7 +83,8 @@ absl::StatusOr<ModelAnswer> AskChatApi(const ModelOptions& options, const std::s
 
   ChatResponse chat;
   if (!FromJson(response.body, chat).ok() || (chat.choices().empty() && chat.content().empty())) {
-    return Fault("that is no answer of the {} API: {}", options.api, Trim(response.body));
+    return Fault("the response is not an answer of the {} API: {}", options.api,
+                 Trim(response.body));
   }
   UnescapeStrings(chat);
   ModelAnswer answer = {.model = chat.model().empty() ? options.name : chat.model()};

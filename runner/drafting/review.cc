@@ -46,7 +46,7 @@ class DraftReviewer {
       return BadInput("{} is not a test file, and a draft may change nothing else.", path);
     }
     if (IsTestToolSetting(path) || IsTestHook(path)) {
-      return BadInput("{} bears on other tests, so a draft may not change it.", path);
+      return BadInput("{} affects other tests, so a draft may not change it.", path);
     }
     if (BelongsToAnEarlierTest(path)) {
       return BadInput("{} belongs to a proven test, which stays as it is. Use a new file.", path);
@@ -60,23 +60,17 @@ class DraftReviewer {
                     absl::StrJoin(lost.front(), "::"), path);
   }
 
-  absl::StatusOr<v1::ChangedTest> FindNewCase(const DraftFiles& files) const {
+  absl::StatusOr<v1::ChangedTest> FindNewCase(const DraftFiles& files, const git::Id& fix_tree,
+                                              const git::Id& drafted_tree) const {
     v1::ListChangedTests question;
     *question.mutable_test_command() = task_.test_command();
     for (const auto& [path, content] : files) question.add_test_files(path);
 
-    absl::Status reading;
-    const auto reader = [&](const git::Entries& tree) -> FileReader {
-      return [this, &tree, &reading](const std::string& path) -> std::optional<std::string> {
-        if (!tree.contains(path) || !tree.at(path).is_file()) return std::nullopt;
-        absl::StatusOr<std::string> content = ContentOf(repository_, tree.at(path));
-        reading.Update(content.status());
-        return std::move(content).value_or("");
-      };
-    };
+    absl::Status read_error;
     ASSIGN_OR_RETURN(const v1::ChangedTests found,
-                     FindChangedTests(question, reader(fix_), reader(drafted_)));
-    RETURN_IF_ERROR(reading);
+                     FindChangedTests(question, MakeTreeReader(repository_, fix_tree, read_error),
+                                      MakeTreeReader(repository_, drafted_tree, read_error)));
+    RETURN_IF_ERROR(read_error);
     if (found.tests_size() == 1) return found.tests(0);
     return BadInput("The draft must add exactly one test case that `{}` can run, and adds {}.",
                     ShellJoin(ToVector(task_.test_command())), found.tests_size());
@@ -140,8 +134,8 @@ absl::StatusOr<v1::Draft> ReviewDraft(SourceRepository& source, const git::Id& f
     updates[path] = review.drafted(path);
   }
   // UpdateTree fails if a path would be both a file and a folder.
-  RETURN_IF_ERROR(git::UpdateTree(source.git(), fix_tree, updates).status());
-  ASSIGN_OR_RETURN(const v1::ChangedTest test, review.FindNewCase(files));
+  ASSIGN_OR_RETURN(const git::Id drafted_tree, git::UpdateTree(source.git(), fix_tree, updates));
+  ASSIGN_OR_RETURN(const v1::ChangedTest test, review.FindNewCase(files, fix_tree, drafted_tree));
 
   v1::Draft draft;
   if (!test.path().empty()) draft.set_name(fmt::format("{}::{}", test.path(), test.name()));

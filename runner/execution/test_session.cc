@@ -90,7 +90,7 @@ v1::RunResult NoSuchDirectory(const std::string& directory) {
   result.set_outcome(v1::OUTCOME_DID_NOT_RUN);
   result.set_cause(v1::CAUSE_BAD_TREE);
   result.mutable_obstacle()->set_message(
-      fmt::format("the command is to run in {}, which is no folder of this tree", directory));
+      fmt::format("the command is to run in {}, which is not a folder of this tree", directory));
   return result;
 }
 

@@ -10,6 +10,7 @@
 #include <map>
 #include <utility>
 
+#include "absl/strings/cord.h"
 #include "common/embedded_file.h"
 #include "runner/sandbox/folders.h"
 #include "runner/sandbox/shim/protocol.h"
@@ -24,6 +25,8 @@ namespace {
 // The user id inside every sandbox. It is fixed so that tests behave the same on every runner.
 constexpr std::string_view kUserId = "1000";
 constexpr std::string_view kName = "faultline";
+
+constexpr const char* kNotStartedPayload = "faultline.runner/bubblewrap-not-started";
 
 // Returns a sealed file in memory with this content, positioned at its start.
 absl::StatusOr<Fd> MemoryFile(std::string_view content) {
@@ -259,12 +262,21 @@ absl::StatusOr<StartedSandbox> Bubblewrap::Start(const SandboxSpec& spec, const 
   command.PassOwnedAs(STDERR_FILENO, std::move(diagnostics.write_end));
 
   const uint64_t initial_disk_bytes = DiskUsage(scratch);
-  ASSIGN_OR_RETURN(Process process, Process::Start(command.process()));
-  return StartedSandbox{.bubblewrap = std::move(process),
+  absl::StatusOr<Process> process = Process::Start(command.process());
+  if (!process.ok()) {
+    absl::Status error = process.status();
+    error.SetPayload(kNotStartedPayload, absl::Cord());
+    return error;
+  }
+  return StartedSandbox{.bubblewrap = *std::move(process),
                         .control = std::move(control),
                         .diagnostics = std::move(diagnostics.read_end),
                         .outputs = std::move(outputs),
                         .initial_disk_bytes = initial_disk_bytes};
+}
+
+bool FailedToStartBubblewrap(const absl::Status& error) {
+  return error.GetPayload(kNotStartedPayload).has_value();
 }
 
 }  // namespace faultline::runner

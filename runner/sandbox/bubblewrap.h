@@ -41,4 +41,7 @@ class Bubblewrap {
   std::string syscall_filter_;
 };
 
+// Returns whether an error of Bubblewrap::Start means that the program could not be executed.
+bool FailedToStartBubblewrap(const absl::Status& error);
+
 }  // namespace faultline::runner

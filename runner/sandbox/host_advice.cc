@@ -1,18 +1,20 @@
 #include "runner/sandbox/host_advice.h"
 
 #include "common/text.h"
+#include "runner/sandbox/bubblewrap.h"
 
 namespace faultline::runner {
 
-std::string HostAdvice(std::string_view failure, const fs::path& sysctl) {
+std::string HostAdvice(const absl::Status& failure, const fs::path& sysctl) {
   const auto is_set = [&](std::string_view name, std::string_view value) {
     return Trim(ReadFile(sysctl / name).value_or("")) == value;
   };
 
-  if (Contains(failure, "cannot start")) {
+  if (FailedToStartBubblewrap(failure)) {
     return "Install bubblewrap (`apt install bubblewrap`), and see that `bwrap` is on PATH.";
   }
-  if (Contains(failure, "mount proc")) {
+  // bubblewrap reports the cause only in its own message, which the error quotes.
+  if (Contains(MessageOf(failure), "mount proc")) {
     return "This container masks parts of /proc, so a fresh one cannot be mounted, and without it "
            "a test would see other processes. Give a pod `hostUsers: false` with `procMount: "
            "Unmasked`, or `privileged: true`; give podman `--security-opt 'unmask=/proc/*'`, and "

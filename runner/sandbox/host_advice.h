@@ -2,14 +2,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
+#include "absl/status/status.h"
 #include "common/files.h"
 
 namespace faultline::runner {
 
-// Returns advice on how to fix a host on which bubblewrap failed with this message. `sysctl` is the
-// path of /proc/sys.
-std::string HostAdvice(std::string_view failure, const fs::path& sysctl = "/proc/sys");
+// Returns advice on how to fix a host on which the sandbox's self-test failed with this error.
+// `sysctl` is the path of /proc/sys.
+std::string HostAdvice(const absl::Status& failure, const fs::path& sysctl = "/proc/sys");
 
 }  // namespace faultline::runner

@@ -55,7 +55,7 @@ const fs::path& Scratch::path() const {
 absl::Status Scratch::AwaitUnmount() {
   if (!resources_->bubblewrap || resources_->bubblewrap->Wait(kUnmountTimeout))
     return absl::OkStatus();
-  return Fault("a finished sandbox did not let go of {}", path().string());
+  return Fault("a finished sandbox did not unmount {}", path().string());
 }
 
 Sandbox::Sandbox(fs::path scratch_folder, Bubblewrap bubblewrap,
@@ -81,7 +81,7 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Create(SandboxOptions options)
   }
   if (tested.ok()) return sandbox;
   return Error(absl::StatusCode::kFailedPrecondition, "this host cannot isolate tests: {}. {}",
-               MessageOf(tested), HostAdvice(MessageOf(tested)));
+               MessageOf(tested), HostAdvice(tested));
 }
 
 absl::Status Sandbox::TestWithOverlaysOrCopies() {
@@ -101,8 +101,11 @@ absl::Status Sandbox::SelfTest() {
       .mounts = {Mount::Layered({layer}, scratch.path() / "changes", "/layered")},
       .steps = {{.argv = {"/layered/missing"}, .directory = "/layered/folder"}}};
   ASSIGN_OR_RETURN(const SandboxResult result, Run(spec, scratch));
-  if (result.termination.detail.starts_with("/layered/missing")) return absl::OkStatus();
-  return Fault("the sandbox's self-test went wrong: {}", result.termination.detail);
+  const Termination& termination = result.termination;
+  if (termination.kind == Termination::Kind::kNotStarted && !termination.no_directory) {
+    return absl::OkStatus();
+  }
+  return Fault("the sandbox's self-test went wrong: {}", termination.detail);
 }
 
 absl::StatusOr<Scratch> Sandbox::NewScratch() {

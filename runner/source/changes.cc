@@ -35,19 +35,10 @@ absl::StatusOr<v1::ChangedTests> ListTestsWith(decltype(FindChangedTests)& find,
   ASSIGN_OR_RETURN(const git::Commit before, source.Resolve(question.before_commit()));
   ASSIGN_OR_RETURN(const git::Commit fix, source.Resolve(question.fix_commit()));
 
-  absl::Status reading;
-  const auto reader = [&](const git::Id& tree) -> FileReader {
-    return [&, tree](const std::string& path) -> std::optional<std::string> {
-      const auto entry = git::FindFile(source.git(), tree, path);
-      reading.Update(entry.status());
-      if (!entry.ok() || !*entry || !(*entry)->is_file()) return std::nullopt;
-      absl::StatusOr<std::string> content = ContentOf(source.git(), *entry);
-      reading.Update(content.status());
-      return std::move(content).value_or("");
-    };
-  };
-  auto tests = find(question, reader(before.tree), reader(fix.tree));
-  RETURN_IF_ERROR(reading);
+  absl::Status read_error;
+  auto tests = find(question, MakeTreeReader(source.git(), before.tree, read_error),
+                    MakeTreeReader(source.git(), fix.tree, read_error));
+  RETURN_IF_ERROR(read_error);
   return tests;
 }
 

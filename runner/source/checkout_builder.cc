@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMaxLayers = 8;
 // Increase this number when the stored form of a tree changes, so that older cache entries are not
 // used.
-constexpr int kTreeFormat = 2;
+constexpr int kTreeFormat = 3;
 
 // Returns the user's global ignore rules and the clone's `info/exclude`. Returns none unless the
 // runner serves only the user who started it.
@@ -112,7 +112,7 @@ class CheckoutBuilder {
     for (const auto& [path, cause] : metadata_.lfs_errors) {
       AddMissingContent(
           path,
-          "Its content is kept in Git LFS and cannot be had. In a clone, `git lfs fetch --all` "
+          "Its content is kept in Git LFS and is unavailable. In a clone, `git lfs fetch --all` "
           "gets it.",
           cause, context_.options, checkout);
     }
@@ -196,7 +196,7 @@ absl::StatusOr<Checkout> CheckOutTree(SourceRepository& source, SubmoduleFinder&
     checkout.variant += Sha256(submodule.path);
     AddMissingContent(
         submodule.path,
-        "It is a submodule that cannot be had. In a clone, `git submodule update --init "
+        "It is a submodule that is unavailable. In a clone, `git submodule update --init "
         "--recursive` gets it.",
         submodule.problem, source.context().options, checkout);
   }

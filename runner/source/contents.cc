@@ -14,4 +14,16 @@ absl::StatusOr<std::string> ContentAt(const git::Repository& repository, const g
   return ContentOf(repository, entry);
 }
 
+FileReader MakeTreeReader(const git::Repository& repository, const git::Id& tree,
+                          absl::Status& error) {
+  return [&repository, tree, &error](const std::string& path) -> std::optional<std::string> {
+    const auto entry = git::FindFile(repository, tree, path);
+    error.Update(entry.status());
+    if (!entry.ok() || !*entry || !(*entry)->is_file()) return std::nullopt;
+    absl::StatusOr<std::string> content = ContentOf(repository, *entry);
+    error.Update(content.status());
+    return std::move(content).value_or("");
+  };
+}
+
 }  // namespace faultline::runner

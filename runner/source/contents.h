@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "runner/discovery/changed_tests.h"
 #include "runner/git/trees.h"
 
 namespace faultline::runner {
@@ -15,5 +16,10 @@ absl::StatusOr<std::string> ContentOf(const git::Repository& repository,
 
 absl::StatusOr<std::string> ContentAt(const git::Repository& repository, const git::Id& tree,
                                       std::string_view path);
+
+// Returns a reader of the tree's regular files. A FileReader cannot fail, so the first error is
+// stored in `error`. `repository` and `error` must outlive the reader.
+FileReader MakeTreeReader(const git::Repository& repository, const git::Id& tree,
+                          absl::Status& error);
 
 }  // namespace faultline::runner

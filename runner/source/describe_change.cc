@@ -94,7 +94,7 @@ void WarnOfUnseenBuildFiles(const MergedChange& merged_change, v1::Change& chang
   }
   if (unseen.empty()) return;
   change.add_warnings(
-      fmt::format("Memory tests ran with the base's {}, so they say nothing of the change to that.",
+      fmt::format("Memory tests ran with the base's {}, so they do not test the change to it.",
                   SummarizeList(unseen)));
 }
 
@@ -129,7 +129,7 @@ absl::StatusOr<v1::Change> Answer(SourceRepository& source, const v1::DescribeCh
 
   if (merged_change.changes.empty() && !question.head().empty()) {
     change.add_warnings(
-        "Merging the head changes nothing: the base has it all. Are the two the wrong way round?");
+        "Merging the head changes nothing: the base already contains it. Are the two swapped?");
   }
 
   RenameTracker rename_tracker(source, merged_change.base_files);

@@ -126,14 +126,14 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder) {
 absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes) {
   const TreePart& part = *changes.part;
   git::Changes missing_beneath;
-  for (const auto& [path, problem] : metadata_beneath_.missing_lfs_files) {
+  for (const auto& [path, reason] : metadata_beneath_.missing_lfs_files) {
     RETURN_IF_ERROR(AddFile(part, path, missing_beneath));
   }
   git::Changes retried;
   for (const auto& [path, change] : missing_beneath) {
     if (changes.files.contains(path)) continue;
-    if (metadata_beneath_.missing_lfs_files.at(part.folder + path) == kLfsTooLarge) {
-      metadata_.missing_lfs_files[part.folder + path] = kLfsTooLarge;
+    if (metadata_beneath_.missing_lfs_files.at(part.folder + path) == MissingLfsReason::kTooLarge) {
+      metadata_.missing_lfs_files[part.folder + path] = MissingLfsReason::kTooLarge;
       metadata_.lfs_errors[part.folder + path] = LfsTooLarge();
     } else {
       retried.emplace(path, change);
@@ -143,7 +143,9 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
   changes.files.insert(retried.begin(), retried.end());
   ASSIGN_OR_RETURN(changes.lfs, finder.Find(*part.source, part.spec.tree, changes.files));
   for (const auto& [path, problem] : changes.lfs.missing_content) {
-    metadata_.missing_lfs_files[part.folder + path] = MessageOf(problem);
+    metadata_.missing_lfs_files[part.folder + path] = changes.lfs.too_large.contains(path)
+                                                          ? MissingLfsReason::kTooLarge
+                                                          : MissingLfsReason::kUnavailable;
     metadata_.lfs_errors[part.folder + path] = problem;
     // The file is still missing, and a lower layer already has its placeholder.
     if (retried.contains(path)) changes.files.erase(path);

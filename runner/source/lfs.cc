@@ -4,7 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "common/clock.h"
 #include "runner/git/attributes.h"
 #include "runner/git/settings_text.h"
 #include "runner/source/access.h"
@@ -16,7 +15,6 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kMaxBatchObjects = 100;
-constexpr absl::Duration kLfsFailureLifetime = absl::Minutes(5);
 // The name of the content's file within a cache entry.
 constexpr const char* kLfsObject = "object";
 
@@ -86,7 +84,8 @@ absl::StatusOr<std::string> FindEndpoint(SourceRepository& source, const git::Id
 }  // namespace
 
 absl::Status LfsTooLarge() {
-  return Declined(BadInput("{}", kLfsTooLarge));
+  return Declined(
+      BadInput("The tree's Git LFS files take more than a quarter of the runner's cache."));
 }
 
 // Holds the state of one call of LfsFinder::Find.
@@ -107,6 +106,7 @@ class LfsFinder::Search {
       if (context_.task.stop.stop_requested()) return absl::CancelledError("stopped");
       if (file.pointer.size > remaining_bytes) {
         content_.missing_content[file.path] = LfsTooLarge();
+        content_.too_large.insert(file.path);
         continue;
       }
       remaining_bytes -= file.pointer.size;
@@ -114,7 +114,7 @@ class LfsFinder::Search {
       if (TakeFromClone(file) || TakeFromCache(file)) continue;
       const absl::Status problem = endpoint_.empty()
                                        ? BadInput("The repository names no Git LFS server.")
-                                       : finder_.RecentFailure(FailureKey(file));
+                                       : finder_.failures_.Find(FailureKey(file));
       if (problem.ok()) {
         wanted.push_back(file);
       } else {
@@ -182,7 +182,7 @@ class LfsFinder::Search {
         return Shareable(WithContext(entry.status(), "fetching " + file.path + " from Git LFS"));
       }
       content_.missing_content[file.path] = entry.status();
-      finder_.RecordFailure(FailureKey(file), entry.status());
+      finder_.failures_.Record(FailureKey(file), entry.status());
     }
     return absl::OkStatus();
   }
@@ -216,24 +216,8 @@ absl::StatusOr<LfsContent> LfsFinder::Find(SourceRepository& source, const git::
   ASSIGN_OR_RETURN(const std::vector<PointerFile> pointers,
                    ListPointers(source.git(), tree, files));
   if (pointers.empty()) return LfsContent();
-  {
-    const absl::MutexLock lock(&mutex_);
-    const absl::Time now = SteadyNow();
-    std::erase_if(failures_, [now](const auto& item) { return item.second.expires_at < now; });
-  }
   ASSIGN_OR_RETURN(std::string endpoint, FindEndpoint(source, tree));
   return Search(*this, source, std::move(endpoint)).Run(pointers);
-}
-
-absl::Status LfsFinder::RecentFailure(const std::string& key) {
-  const absl::MutexLock lock(&mutex_);
-  const auto found = failures_.find(key);
-  return found == failures_.end() ? absl::OkStatus() : found->second.problem;
-}
-
-void LfsFinder::RecordFailure(const std::string& key, absl::Status problem) {
-  const absl::MutexLock lock(&mutex_);
-  failures_[key] = {std::move(problem), SteadyNow() + kLfsFailureLifetime};
 }
 
 }  // namespace faultline::runner

@@ -3,19 +3,17 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "absl/synchronization/mutex.h"
 #include "runner/git/work_tree.h"
+#include "runner/source/failure_cache.h"
 #include "runner/source/source_repository.h"
 
 namespace faultline::runner {
 
-// The reason for a gap that asking again would not close.
-inline constexpr std::string_view kLfsTooLarge =
-    "The tree's Git LFS files take more than a quarter of the runner's cache.";
+// Returns the error for a file that does not fit in the share of the cache that a tree may use.
 absl::Status LfsTooLarge();
 
 // The result of LfsFinder::Find. Each map is keyed by path.
@@ -25,6 +23,8 @@ struct LfsContent {
   std::map<std::string, git::LfsFile> files;
   // The reason why each missing file's content is unavailable.
   std::map<std::string, absl::Status> missing_content;
+  // The missing files that are too large, and that a retry therefore would not get.
+  std::set<std::string> too_large;
   // These pins keep the content in the cache.
   std::vector<std::shared_ptr<const void>> pins;
 };
@@ -39,19 +39,10 @@ class LfsFinder {
 
  private:
   class Search;
-  struct Failure {
-    absl::Status problem;
-    absl::Time expires_at;
-  };
 
-  // Returns the recent failure for this key, or OK if there is none.
-  absl::Status RecentFailure(const std::string& key);
-  void RecordFailure(const std::string& key, absl::Status problem);
-
-  absl::Mutex mutex_;
   // Recent failures, so that not every run waits for a server that is down or asks for content that
   // it lacks.
-  std::map<std::string, Failure> failures_ ABSL_GUARDED_BY(mutex_);
+  FailureCache failures_{absl::Minutes(5)};
 };
 
 }  // namespace faultline::runner

@@ -29,7 +29,7 @@ absl::Status RequireChangedSubmodules(SourceRepository& source, SubmoduleFinder&
     return DeclinedIfCauseIs(
         cause,
         Shareable(BadInput(
-            "The fix changes the submodule {}, and one of its two commits cannot be had. In a "
+            "The fix changes the submodule {}, and one of its two commits is unavailable. In a "
             "clone, run `git submodule update --init --recursive`, and `git fetch` in the "
             "submodule. {}",
             path, MessageOf(cause))));

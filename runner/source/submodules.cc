@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "common/clock.h"
 #include "common/text.h"
 #include "runner/git/address.h"
 #include "runner/git/trees.h"
@@ -45,7 +44,6 @@ namespace {
 
 constexpr int kMaxDepth = 8;
 constexpr std::size_t kMaxSubmodules = 1000;
-constexpr absl::Duration kFailureLifetime = absl::Hours(1);
 
 absl::StatusOr<Submodule> OpenAt(const SourceContext& context, const std::string& url,
                                  const git::Id& id) {
@@ -135,16 +133,10 @@ absl::StatusOr<Submodule> SubmoduleFinder::Locate(SourceRepository& parent, cons
 
   ASSIGN_OR_RETURN(const std::string url, AddressOf(parent, listing.url));
   const std::string key = fmt::format("{} {} {}", context.task.tenant, commit, url);
-  {
-    const absl::MutexLock lock(&mutex_);
-    std::erase_if(failures_, [](const auto& item) { return item.second.expires_at < SteadyNow(); });
-    if (failures_.contains(key)) return failures_.at(key).status;
-  }
+  RETURN_IF_ERROR(failures_.Find(key));
   absl::StatusOr<Submodule> fetched = OpenAt(context, url, commit);
-  if (!fetched.ok() && !absl::IsCancelled(fetched.status())) {
-    const absl::MutexLock lock(&mutex_);
-    failures_[key] = {fetched.status(), SteadyNow() + kFailureLifetime};
-  }
+  if (!fetched.ok() && !absl::IsCancelled(fetched.status()))
+    failures_.Record(key, fetched.status());
   return fetched;
 }
 

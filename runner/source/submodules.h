@@ -1,12 +1,11 @@
 // Locates the submodules of a tree.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "absl/synchronization/mutex.h"
+#include "runner/source/failure_cache.h"
 #include "runner/source/source_repository.h"
 
 namespace faultline::runner {
@@ -30,20 +29,15 @@ class SubmoduleFinder {
 
  private:
   struct Listing;
-  struct Failure {
-    absl::Status status;
-    absl::Time expires_at;
-  };
 
   absl::Status Collect(SourceRepository& parent, const git::Id& tree, const std::string& prefix,
                        int depth, std::vector<Submodule>& found);
   absl::StatusOr<Submodule> Locate(SourceRepository& parent, const Listing& listing,
                                    const git::Id& commit);
 
-  absl::Mutex mutex_;
   // Recent failures. They keep a job from waiting for an unreachable server in every task, and from
   // having the submodule in only some of its runs.
-  std::map<std::string, Failure> failures_ ABSL_GUARDED_BY(mutex_);
+  FailureCache failures_{absl::Hours(1)};
 };
 
 }  // namespace faultline::runner

@@ -78,7 +78,8 @@ class ImpactAnalyzer {
     };
     warn(edited_, "The change edits or deletes tests in {}. Memory tests ran without those edits.");
     warn(untraceable_,
-         "The base has no trace of the fixed {}, so every change to source runs the tests of those "
+         "The base has no file that matches the fixed {}, so every change to source runs the tests "
+         "of those "
          "fixes.");
     if (lacks_fixes_ && source_.git().shallow()) {
       change.add_warnings(

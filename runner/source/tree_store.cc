@@ -43,21 +43,28 @@ struct Record {
   std::string serial_beneath;
 };
 
-// Encodes a map as paths and values, each followed by a NUL.
+// Encodes a map as paths and numbers, each followed by a NUL.
 template <typename Value>
 std::string EncodeByPath(const std::map<std::string, Value>& values) {
   std::string text;
-  for (const auto& [path, value] : values) text += fmt::format("{0}{2}{1}{2}", path, value, '\0');
+  for (const auto& [path, value] : values)
+    text += fmt::format("{0}{2}{1}{2}", path, static_cast<int>(value), '\0');
   return text;
 }
 
-absl::StatusOr<std::map<std::string, std::string>> ReadByPath(const fs::path& file) {
-  std::map<std::string, std::string> values;
+// Reads a file that EncodeByPath encoded. A missing file gives an empty map.
+template <typename Value>
+absl::StatusOr<std::map<std::string, Value>> ReadByPath(const fs::path& file) {
+  std::map<std::string, Value> values;
   if (!Exists(file)) return values;
   ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
   const std::vector<std::string_view> fields = Split(text, '\0');
   for (std::size_t at = 0; at + 1 < fields.size(); at += 2) {
-    values.emplace(fields[at], fields[at + 1]);
+    int number = 0;
+    if (!absl::SimpleAtoi(std::string(fields[at + 1]), &number)) {
+      return Fault("a cached tree is damaged");
+    }
+    values.emplace(fields[at], static_cast<Value>(number));
   }
   return values;
 }
@@ -79,7 +86,7 @@ FolderStack FilesOf(const TreeLayers& layers) {
 
 std::string TreeMetadata::Digest() const {
   std::string text = EncodeByPath(steps);
-  for (const auto& [path, problem] : missing_lfs_files) text += fmt::format("{}{}", '\0', path);
+  for (const auto& [path, reason] : missing_lfs_files) text += fmt::format("{}{}", '\0', path);
   return text.empty() ? "" : Sha256(text);
 }
 
@@ -87,11 +94,9 @@ absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers) {
   TreeMetadata metadata;
   if (layers.empty()) return metadata;
   const fs::path& entry = layers.back().entry.folder;
-  ASSIGN_OR_RETURN(const auto steps, ReadByPath(entry / kSteps));
-  for (const auto& [path, step] : steps) {
-    if (!absl::SimpleAtoi(step, &metadata.steps[path])) return Fault("a cached tree is damaged");
-  }
-  ASSIGN_OR_RETURN(metadata.missing_lfs_files, ReadByPath(entry / kMissingLfsFiles));
+  ASSIGN_OR_RETURN(metadata.steps, ReadByPath<int>(entry / kSteps));
+  ASSIGN_OR_RETURN(metadata.missing_lfs_files,
+                   ReadByPath<MissingLfsReason>(entry / kMissingLfsFiles));
   return metadata;
 }
 

@@ -33,6 +33,10 @@ using TreeLayers = std::vector<TreeLayer>;
 
 FolderStack FilesOf(const TreeLayers& layers);
 
+// Why a checkout lacks the content of a Git LFS file. Only an unavailable file is requested again.
+// The cache stores these numbers.
+enum class MissingLfsReason { kUnavailable = 0, kTooLarge = 1 };
+
 // The properties of a checkout that its git tree does not determine. A layer on top of the checkout
 // may have to undo them.
 struct TreeMetadata {
@@ -40,9 +44,10 @@ struct TreeMetadata {
   std::string Digest() const;
 
   EditSteps steps;
-  // The Git LFS files whose content is missing, and why, by path.
-  std::map<std::string, std::string> missing_lfs_files;
-  // The same as errors. They are not stored, as each gap is examined again for each checkout.
+  // The Git LFS files whose content is missing, by path.
+  std::map<std::string, MissingLfsReason> missing_lfs_files;
+  // The error for each of those files. Errors are not stored, since each checkout examines the
+  // missing files again.
   std::map<std::string, absl::Status> lfs_errors;
 };
 

@@ -23,7 +23,7 @@ void AddSandboxFlags(Command& command, RunnerFlags& flags) {
   command.Add("--fixture NAME=PATH", flags.fixtures, "Offer tests a read-only folder by name");
   command.Add("--require-cgroups", flags.executor.require_cgroups,
               "Refuse to start where only rlimits could cap runs");
-  command.Add("--max-time DURATION", flags.max_time, "The longest that a run may ask for");
+  command.Add("--max-time DURATION", flags.max_time, "The longest timeout that a run may ask for");
   command.AddSize("--max-memory SIZE", flags.max_memory, "The most memory for a run");
   command.AddSize("--max-disk SIZE", flags.max_disk, "The most that a run may write");
   command.Add("--max-processes N", flags.max_processes, "The most processes and threads in a run");
@@ -32,10 +32,11 @@ void AddSandboxFlags(Command& command, RunnerFlags& flags) {
 void AddSetupFlags(Command& command, RunnerFlags& flags) {
   command.Add("--allow-setup-network", flags.executor.dangerously_give_setup_a_network,
               "Give every `setup` step this host's network");
-  command.Add("--setup-proxy URL", flags.executor.setup_access.proxy, "For a merged `setup` alone");
-  command.Add("--setup-ca-file FILE", flags.setup_ca_file, "Likewise, the authorities to trust");
+  command.Add("--setup-proxy URL", flags.executor.setup_access.proxy,
+              "Proxy for a `setup` that matches the default branch's");
+  command.Add("--setup-ca-file FILE", flags.setup_ca_file, "CA bundle for such a `setup`");
   command.Add("--setup-secret NAME=FILE", flags.setup_secrets,
-              "Likewise, a variable with the file's content");
+              "Give such a `setup` a variable with the file's content");
 }
 
 void AddSourceFlags(Command& command, RunnerFlags& flags) {
@@ -43,11 +44,14 @@ void AddSourceFlags(Command& command, RunnerFlags& flags) {
       .Add("--allow-repo PREFIX", flags.sources.allowed_repositories,
            "A folder or URL under which repositories may be read; may hold {tenant}")
       .Required();
-  command.Add("--ssh-key FILE", flags.ssh_key, "For SSH addresses (default: the agent's keys)");
-  command.Add("--known-hosts FILE", flags.known_hosts, "(default: ~/.ssh/known_hosts)");
+  command.Add("--ssh-key FILE", flags.ssh_key,
+              "Private key for SSH addresses (default: the agent's keys)");
+  command.Add("--known-hosts FILE", flags.known_hosts,
+              "Trusted SSH servers (default: ~/.ssh/known_hosts)");
   command.Add("--git-ca-file FILE", flags.git_ca_file,
-              "For HTTPS addresses (default: the system's)");
-  command.Add("--fetch-timeout DURATION", flags.sources.fetch_timeout, "(default: 10m)");
+              "CA bundle for HTTPS addresses (default: the system's)");
+  command.Add("--fetch-timeout DURATION", flags.sources.fetch_timeout,
+              "Time limit for one fetch (default: 10m)");
 }
 
 }  // namespace
@@ -57,16 +61,18 @@ void AddRunnerFlags(Command& command, RunnerFlags& flags) {
   command.Add("--server URL", flags.endpoint.server, "grpcs://HOST:PORT, or grpc:// on loopback")
       .Required();
   AddEndpointFlags(command, flags.endpoint);
-  command.Add("--name NAME", flags.name, "For people (default: the host's name)");
-  command.Add("--label LABEL", flags.labels, "Something about this runner that jobs can ask for");
-  command.Add("--withhold", flags.withhold, "Send no logs, symptoms' words or source lines");
+  command.Add("--name NAME", flags.name, "The runner's display name (default: the host's name)");
+  command.Add("--label LABEL", flags.labels, "A label that jobs can require of a runner");
+  command.Add("--withhold", flags.withhold, "Send no logs, failure messages or source lines");
   command.Add("--slots N", flags.slots, "Tasks at a time (default: one for each CPU)")
       .Between(1, kMaxSlots);
   command.Add("--drain-timeout DURATION", flags.drain_timeout,
-              "Hand work back this long after SIGTERM (default: never)");
-  command.Add("--cache-dir DIR", flags.cache_dir, "For its credential, mirrors, trees and layers")
+              "Give up running tasks this long after SIGTERM (default: never)");
+  command
+      .Add("--cache-dir DIR", flags.cache_dir,
+           "Folder for the runner's credential, mirrors, trees and layers")
       .Required();
-  command.AddSize("--cache-size SIZE", flags.cache_size, "Its bound (default: 20GiB)");
+  command.AddSize("--cache-size SIZE", flags.cache_size, "The cache's size limit (default: 20GiB)");
   command.AddSize("--min-free-disk SIZE", flags.min_free_disk,
                   "Shrink the cache below twice this, and take no work below it (default: 1GiB)");
   AddSourceFlags(command, flags);

@@ -111,7 +111,7 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
     drain_timer = std::jthread([&](const std::stop_token& done) {
       if (SleepFor(flags.drain_timeout, done)) runner->Quit();
     });
-    Log(LogLevel::kInfo, "draining; another signal hands the running work back");
+    Log(LogLevel::kInfo, "draining; another signal stops the running tasks and returns them");
   });
   const std::stop_callback on_quit(requests.quit.get_token(), [&runner] { runner->Quit(); });
   RETURN_IF_ERROR(runner->Run());

@@ -7,9 +7,9 @@ namespace {
 
 constexpr Metric kTasks = {"faultline_runner_tasks_total", "Tasks that ended here, by result"};
 constexpr Metric kSandbox = {"faultline_runner_sandbox_seconds_total", "Time spent in sandboxes"};
-constexpr Metric kSlots = {"faultline_runner_slots", "Tasks that it can hold at once"};
-constexpr Metric kBusySlots = {"faultline_runner_busy_slots", "Tasks that it works on"};
-constexpr Metric kReady = {"faultline_runner_ready", "1 while connected and fit for work"};
+constexpr Metric kSlots = {"faultline_runner_slots", "Tasks that the runner can run at once"};
+constexpr Metric kBusySlots = {"faultline_runner_busy_slots", "Tasks that are running"};
+constexpr Metric kReady = {"faultline_runner_ready", "1 while connected and healthy"};
 
 const char* ResultName(const absl::StatusOr<v1::TaskResult>& result, const TaskContext& context) {
   if (context.stop.stop_requested()) return "stopped";

@@ -85,7 +85,7 @@ TEST_F(Drafter, OnlyTestFilesMayChange) {
     EXPECT_THAT(ProblemOf(test + FormatFile(path, kOld)), HasSubstr("not a test file")) << path;
   }
   for (const char* path : {"tests/conftest.py", "pytest.ini"}) {
-    EXPECT_THAT(ProblemOf(test + FormatFile(path, kOld)), HasSubstr("bears on other tests"));
+    EXPECT_THAT(ProblemOf(test + FormatFile(path, kOld)), HasSubstr("affects other tests"));
   }
   for (const char* path : {"../test_a.py", "/tmp/test_a.py", "tests/../shop/pricing.py", "",
                            "tests/.git/test_a.py", "--test_a.py", "tests/$(id).py"}) {

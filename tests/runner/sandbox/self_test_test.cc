@@ -44,7 +44,7 @@ TEST(HostAdvice, NamesTheSysctlThatBlocksTheSandbox) {
   const auto advice = [](const std::string& setting, const std::string& value) {
     const TempFolder sysctl = Scratch();
     WriteFiles(sysctl.path(), {{setting, value + "\n"}});
-    return runner::HostAdvice("bwrap: setting up uid map: Permission denied", sysctl.path());
+    return runner::HostAdvice(Fault("bwrap: setting up uid map: Permission denied"), sysctl.path());
   };
   EXPECT_THAT(advice("user/max_user_namespaces", "0"), HasSubstr("user.max_user_namespaces="));
   EXPECT_THAT(advice("kernel/unprivileged_userns_clone", "0"), HasSubstr("userns_clone=1"));

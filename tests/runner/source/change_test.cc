@@ -109,7 +109,8 @@ TEST_F(ChangeTest, AnUntraceableFixedFileMakesEverySourceChangeRelevant) {
   const v1::Change change = Propose({{"elsewhere/a.py", "x"}});
   EXPECT_TRUE(change.bearings(0).relevant());
   EXPECT_THAT(change.bearings(0).missing_files(), ElementsAre("tests/test_fee.py"));
-  EXPECT_THAT(change.warnings(), ElementsAre(HasSubstr("no trace of the fixed shop/fee.py")));
+  EXPECT_THAT(change.warnings(),
+              ElementsAre(HasSubstr("no file that matches the fixed shop/fee.py")));
   EXPECT_FALSE(ImpactOf({{"README.md", "x"}}).relevant());
 }
 
