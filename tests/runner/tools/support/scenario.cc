@@ -27,7 +27,7 @@ fs::path ToolsFolder() {
 // cache.
 runner::SandboxSpec SpecWithToolchain(const fs::path& scratch) {
   const runner::HostToolchain host(CurrentEnvironment(), "", scratch);
-  const runner::Toolchain toolchain = host.With(host.host_mounts());
+  const runner::Toolchain toolchain = host.ToToolchain(host.host_mounts());
   const fs::path go_cache = BuildFolder() / "tests/go-cache";
   Must(MakeFolders(go_cache));
 
