@@ -17,7 +17,7 @@ void AddModelFlags(Command& command, ModelOptions& options) {
       .Env("FAULTLINE_MODEL_CA_FILE");
   command
       .Add("--model-command SCRIPT", options.command,
-           "A script to use in place of an API: it reads the prompt and prints the answer")
+           "Replaces an API: reads the prompt and prints the answer")
       .Env("FAULTLINE_MODEL_COMMAND");
   command
       .Add("--model-timeout DURATION", options.timeout, "Time limit for one answer (default: 5m)")
