@@ -9,7 +9,7 @@ import { useFeed, useQuery } from '../api/hooks';
 import { useRole } from '../api/profile';
 import { Trials } from '../parts/findings';
 import { Field, FormButton, type Entries } from '../parts/forms';
-import { Card, Facts, JobLink, Loaded, Page, Pager, Time } from '../parts/layout';
+import { Card, Facts, JobLink, Loaded, Page, Time } from '../parts/layout';
 import { DraftButton, ProveButton } from '../parts/proving';
 import { kindOf } from '../words';
 import { FixName, IncidentBadge, ReportFields, reportIn } from './incidents';
@@ -111,14 +111,7 @@ function Attempts({ incident: { id } }: Props): VNode {
             </span>
           </p>
         ))}
-      <Loaded query={ended}>
-        {({ trials, nextPageToken }) => (
-          <>
-            <Trials trials={trials} />
-            <Pager next={nextPageToken} />
-          </>
-        )}
-      </Loaded>
+      <Trials page={ended} />
     </Card>
   );
 }

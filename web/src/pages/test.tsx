@@ -20,17 +20,7 @@ import {
   Weeks,
 } from '../parts/findings';
 import { ActionButton, Field, FormButton } from '../parts/forms';
-import {
-  Card,
-  CommitName,
-  Detail,
-  Facts,
-  JobLink,
-  Loaded,
-  Page,
-  Pager,
-  Time,
-} from '../parts/layout';
+import { Card, CommitName, Detail, Facts, JobLink, Loaded, Page, Time } from '../parts/layout';
 import { DraftButton, failsByIn, FailsByField } from '../parts/proving';
 import { joinCommand } from '../words';
 
@@ -127,14 +117,7 @@ function History({ test }: { test: RememberedTest }): VNode {
   };
   return (
     <Card title="History">
-      <Loaded query={useQuery(memory.listTrials, request, POLL_MS)}>
-        {({ trials, nextPageToken }) => (
-          <>
-            <Trials trials={trials} />
-            <Pager next={nextPageToken} />
-          </>
-        )}
-      </Loaded>
+      <Trials page={useQuery(memory.listTrials, request, POLL_MS)} />
     </Card>
   );
 }

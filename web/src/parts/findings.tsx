@@ -3,11 +3,13 @@
 import type { Epicenter, Strength } from '@api/findings_pb';
 import type { Mutant } from '@api/inspect_pb';
 import { Guarding, Health, type MemoryTest, type Trial } from '@api/memory_pb';
+import type { ListTrialsResponse } from '@api/memory_service_pb';
 import type { VNode } from 'preact';
 import { Link } from 'wouter-preact';
+import type { Query } from '../api/hooks';
 import { kindName, count, percent, shortId } from '../words';
 import { Badge, SIGNS, StateBadge, toneOf, VerdictBadge, verdictWords } from './badges';
-import { CommitName, Detail, JobLink, Time } from './layout';
+import { CommitName, Detail, JobLink, Loaded, Pager, Time } from './layout';
 import { Table } from './table';
 
 export function TestStatus({ test }: { test: MemoryTest }): VNode {
@@ -96,7 +98,7 @@ export function Weeks({ trials }: { trials: Trial[] }): VNode {
   );
 }
 
-export function Trials({ trials }: { trials: Trial[] }): VNode {
+function TrialTable({ trials }: { trials: Trial[] }): VNode {
   return (
     <Table
       rows={trials}
@@ -116,5 +118,19 @@ export function Trials({ trials }: { trials: Trial[] }): VNode {
         Ended: (trial) => <Time at={trial.time} />,
       }}
     />
+  );
+}
+
+/** Shows one page of an incident's or a test's ended jobs. */
+export function Trials({ page }: { page: Query<ListTrialsResponse> }): VNode {
+  return (
+    <Loaded query={page}>
+      {({ trials, nextPageToken }) => (
+        <>
+          <TrialTable trials={trials} />
+          <Pager next={nextPageToken} />
+        </>
+      )}
+    </Loaded>
   );
 }
