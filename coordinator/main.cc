@@ -6,7 +6,7 @@
 #include "common/logging.h"
 #include "common/rpc/tcp_listener.h"
 #include "common/signals.h"
-#include "coordinator/forge/route.h"
+#include "coordinator/forge/registry/registry.h"
 #include "coordinator/metrics/metrics.h"
 #include "coordinator/server/coordinator.h"
 #include "coordinator/web/gateway.h"
@@ -34,6 +34,15 @@ absl::StatusOr<std::unique_ptr<WebServer>> StartWeb(const Flags& flags, Gateway&
   return server;
 }
 
+std::vector<StatusServer::Route> WebhookRoutes(Coordinator& coordinator) {
+  std::vector<StatusServer::Route> routes;
+  for (const std::string& prefix : forge::AllWebhookPrefixes()) {
+    routes.push_back({prefix, forge::kMaxWebhookBytes,
+                      std::bind_front(&Coordinator::ReceiveWebhook, &coordinator)});
+  }
+  return routes;
+}
+
 absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
                         const Flags& flags) {
   ASSIGN_OR_RETURN(std::optional<FileLock> lock, TryLockDataFolder(options.data_folder));
@@ -49,8 +58,7 @@ absl::Status ServeUntil(const std::stop_token& stop, CoordinatorOptions options,
         ASSIGN_OR_RETURN(const FleetStats stats, coordinator->GetFleetStats());
         return metrics.Render(stats);
       },
-      .routes = {{kWebhookPrefix, kMaxWebhookBytes,
-                  std::bind_front(&Coordinator::ReceiveWebhook, coordinator.get())}},
+      .routes = WebhookRoutes(*coordinator),
   };
   ASSIGN_OR_RETURN(const auto http, StatusServer::Start(flags.daemon.http_listen, status));
   LocalGateway gateway(coordinator->authorizer(), coordinator->dispatcher());

@@ -1,2 +1,2 @@
-faultline_library(coordinator_forge coordinator_memory coordinator_outbox common_crypto forge_github)
+faultline_library(coordinator_forge coordinator_memory coordinator_outbox forge_registry)
 faultline_subfolders()

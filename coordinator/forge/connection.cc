@@ -5,9 +5,8 @@
 #include "absl/strings/ascii.h"
 #include "common/text.h"
 #include "coordinator/accounts/audit.h"
-#include "coordinator/core/repository_name.h"
 #include "coordinator/forge/keys.h"
-#include "coordinator/forge/route.h"
+#include "coordinator/forge/registry/registry.h"
 #include "coordinator/memory/keys.h"
 #include "coordinator/memory/records.h"
 #include "coordinator/outbox/outbox.h"
@@ -15,59 +14,16 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kMaxRequestBytes = 32 << 10;
-constexpr std::size_t kMinWebhookSecretBytes = 16;
-constexpr const char* kConnection = "connection to GitHub; `faultline github connect` makes one";
+// Completes the message "there is no ...".
+constexpr const char* kMissingConnection = "forge connection; `faultline github connect` makes one";
 
-// Without a final slash.
-absl::StatusOr<std::string> CheckedApiUrl(std::string url) {
-  while (url.ends_with('/')) url.pop_back();
-  if (url.find_first_of("@?#") != std::string::npos) {
-    return BadInput("the API's URL cannot hold credentials, a query or a fragment");
-  }
-  const absl::StatusOr<HttpOrigin> origin = OriginOf(url);
-  RETURN_IF_ERROR(WithContext(origin.status(), "the API's URL"));
-  const bool local =
-      origin->host == "localhost" || origin->host == "127.0.0.1" || origin->host == "::1";
-  if (!local && !origin->text.starts_with("https://")) {
-    return BadInput("the API's URL must begin with https://, as secrets are sent to it");
-  }
-  return url;
-}
-
-// GitHub's cloud has its API on a host of its own, and other forges have it under a path.
-std::string SiteOf(const std::string& api_url) {
-  std::string site = CanonicalRepository(api_url);
-  if (site.ends_with("/api/v3") || site.ends_with("/api/v1")) {
-    return site.substr(0, site.rfind("/api/"));
-  }
-  return site.starts_with("api.") ? site.substr(site.find('.') + 1) : site;
-}
-
-absl::Status CheckSecrets(const v1::ConnectForgeRequest& request) {
-  const bool app = request.app_id() != 0 || !request.private_key().empty();
-  if (app == !request.token().empty()) {
-    return BadInput("give either an App's id and private key, or a token");
-  }
-  if (app && (request.app_id() == 0 || request.private_key().empty())) {
-    return BadInput("an App needs both its id and its private key");
-  }
-  if (!std::ranges::all_of(request.token(), absl::ascii_isgraph)) {
-    return BadInput("the token holds a space, or a character that is not ASCII");
-  }
-  const std::size_t secret = request.webhook_secret().size();
-  if (secret > 0 && secret < kMinWebhookSecretBytes) {
-    return BadInput("the webhook secret must have at least {} bytes", kMinWebhookSecretBytes);
-  }
-  return absl::OkStatus();
-}
-
-bool IsSlugPart(std::string_view part) {
+bool IsPlainSegment(std::string_view segment) {
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || Contains("._-", {&c, 1}); };
-  return !part.empty() && part != "." && part != ".." && std::ranges::all_of(part, plain);
+  return !segment.empty() && segment != "." && segment != ".." &&
+         std::ranges::all_of(segment, plain);
 }
 
-absl::Status DeleteAll(Batch& batch, const std::string& prefix) {
+absl::Status DeleteWithPrefix(Batch& batch, const std::string& prefix) {
   std::vector<std::string> found;
   RETURN_IF_ERROR(batch.Scan({.prefix = prefix}, [&](std::string_view key, auto /*value*/) {
     found.emplace_back(key);
@@ -77,12 +33,13 @@ absl::Status DeleteAll(Batch& batch, const std::string& prefix) {
   return absl::OkStatus();
 }
 
-std::string Describe(const v1::ForgeConnection& connection) {
+std::string DescribeConnection(const v1::ForgeConnection& connection) {
   return fmt::format("{} as the {} {}", connection.api_url(),
                      connection.app_id() == 0 ? "user" : "App", connection.account());
 }
 
-absl::Status KeepForProposal(const std::string& tenant, const v1::Activity& event, Batch& batch) {
+absl::Status RecordPendingProposal(const std::string& tenant, const v1::Activity& event,
+                                   Batch& batch) {
   ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(batch, tenant, event.test_id()));
   if (test.test().drafts().empty()) return absl::OkStatus();
   store::v1::ProposalRecord proposal;
@@ -94,57 +51,37 @@ absl::Status KeepForProposal(const std::string& tenant, const v1::Activity& even
 
 }  // namespace
 
-absl::StatusOr<ForgeRecord> RecordFor(const v1::ConnectForgeRequest& request) {
-  if (request.ByteSizeLong() > kMaxRequestBytes) {
-    return BadInput("the addresses and secrets are over {} bytes together", kMaxRequestBytes);
-  }
-  RETURN_IF_ERROR(CheckSecrets(request));
-  ForgeRecord record;
-  record.set_private_key(request.private_key());
-  record.set_token(request.token());
-  record.set_webhook_secret(request.webhook_secret());
-
-  v1::ForgeConnection& connection = *record.mutable_connection();
-  connection.set_app_id(request.app_id());
-  ASSIGN_OR_RETURN(*connection.mutable_api_url(), CheckedApiUrl(request.api_url()));
-  connection.set_clone_root(request.clone_root().empty()
-                                ? SiteOf(connection.api_url())
-                                : CanonicalRepository(request.clone_root()));
-  const github::Login login = LoginOf(record);
-  if (login.is_gitea() && login.is_app()) return BadInput("Gitea has no Apps; give a token");
-  return record;
+const forge::Forge& ForgeOf(const v1::ForgeConnection& connection) {
+  return forge::ForgeForApiUrl(connection.api_url());
 }
 
-github::Login LoginOf(const ForgeRecord& record) {
-  return {.api_url = record.connection().api_url(),
-          .app_id = record.connection().app_id(),
-          .private_key = record.private_key(),
-          .token = record.token()};
+Caller ForgeCaller(const std::string& tenant, const v1::ForgeConnection& connection) {
+  return {.tenant = tenant, .name = ForgeOf(connection).info().actor};
 }
 
-Caller ForgeCaller(const std::string& tenant) {
-  return {.tenant = tenant, .name = "github"};
-}
-
-absl::StatusOr<std::optional<ForgeRecord>> ActiveConnection(const Reader& reader,
-                                                            const std::string& tenant) {
+absl::StatusOr<std::optional<ForgeRecord>> GetActiveConnection(const Reader& reader,
+                                                               const std::string& tenant) {
   ASSIGN_OR_RETURN(const auto owner, GetRecord<v1::Tenant>(reader, keys::Tenant(tenant)));
   if (!owner || owner->state() != v1::Tenant::STATE_ACTIVE) return std::nullopt;
   return GetRecord<ForgeRecord>(reader, keys::Forge(tenant));
 }
 
-std::optional<github::Slug> PathOnForge(const v1::ForgeConnection& connection,
-                                        std::string_view repository) {
+std::optional<std::string> PathOnForge(const v1::ForgeConnection& connection,
+                                       std::string_view repository) {
   const std::string root = connection.clone_root() + "/";
   if (!repository.starts_with(root)) return std::nullopt;
-  // Only a local path's name keeps this.
+  // The canonical name of a local path keeps this suffix. That of a URL does not.
   constexpr std::string_view kBareSuffix = ".git";
   if (repository.starts_with('/') && repository.ends_with(kBareSuffix)) {
     repository.remove_suffix(kBareSuffix.size());
   }
-  const std::vector<std::string_view> parts = Split(repository.substr(root.size()), '/');
-  if (parts.size() != 2 || !std::ranges::all_of(parts, IsSlugPart)) return std::nullopt;
-  return github::Slug{std::string(parts[0]), std::string(parts[1])};
+  const std::string_view path = repository.substr(root.size());
+  const std::vector<std::string_view> segments = Split(path, '/');
+  if (segments.size() < 2 || segments.size() > ForgeOf(connection).info().max_path_segments ||
+      !std::ranges::all_of(segments, IsPlainSegment)) {
+    return std::nullopt;
+  }
+  return std::string(path);
 }
 
 absl::StatusOr<std::vector<std::string>> ListCoveredRepositories(
@@ -159,23 +96,15 @@ absl::StatusOr<std::vector<std::string>> ListCoveredRepositories(
   return names;
 }
 
-absl::StatusOr<std::optional<github::Slug>> SlugOf(const Reader& reader, const std::string& tenant,
-                                                   const ForgeRecord& record,
-                                                   const std::string& repository) {
-  ASSIGN_OR_RETURN(const auto known, reader.Get(keys::Repository(tenant, repository)));
-  if (!known) return std::nullopt;
-  return PathOnForge(record.connection(), repository);
-}
-
 absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::string& repository) {
   const Lane lane = {tenant, kForgeChannel, repository};
   RETURN_IF_ERROR(DiscardLane(batch, lane));
-  // If the tenant's outbox is full, a later poll asks again.
+  // If the tenant's outbox is full, the next poll requests the sync again.
   return Enqueue(batch, lane, "").status();
 }
 
 absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant) {
-  ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, tenant));
+  ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, GetActiveConnection(batch, tenant));
   if (!record) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto repositories,
                    ListCoveredRepositories(batch, tenant, record->connection()));
@@ -186,21 +115,22 @@ absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant) {
 absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
                                     Batch& batch) {
   const bool admitted = event.type() == "test.admitted";
-  // Even without a connection, so that a later one offers the test.
-  if (admitted) RETURN_IF_ERROR(KeepForProposal(tenant, event, batch));
+  // The proposal is recorded even without a connection, so that a later connection sends it.
+  if (admitted) RETURN_IF_ERROR(RecordPendingProposal(tenant, event, batch));
 
   const std::string_view subject = Split(event.type(), '.').front();
-  const bool matters = admitted || subject == "check" || subject == "guard" || subject == "gate" ||
-                       subject == "incident";
-  if (!matters) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, tenant));
+  const bool affects_forge = admitted || subject == "check" || subject == "guard" ||
+                             subject == "gate" || subject == "incident";
+  if (!affects_forge) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, GetActiveConnection(batch, tenant));
   if (!record || !PathOnForge(record->connection(), event.repository())) return absl::OkStatus();
   return RequestSync(batch, tenant, event.repository());
 }
 
 absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRecord record,
                                                    Batch& batch) {
-  // The forge was asked in the meantime, and a secret must not outlive its tenant's erasure.
+  // The tenant may have been erased while the credentials were tried, and its secrets must not be
+  // stored after that.
   ASSIGN_OR_RETURN(const auto owner, GetRecord<v1::Tenant>(batch, keys::Tenant(caller.tenant)));
   if (!owner || owner->state() == v1::Tenant::STATE_DELETED) {
     return absl::NotFoundError("the tenant has been deleted");
@@ -209,18 +139,21 @@ absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRe
   v1::ForgeConnection& connection = *record.mutable_connection();
   connection.set_creator(caller.name);
   *connection.mutable_create_time() = ToProto(batch.now().wall);
-  if (!record.webhook_secret().empty()) connection.set_webhook_path(kWebhookPrefix + caller.tenant);
+  if (!record.webhook_secret().empty()) {
+    connection.set_webhook_path(forge::WebhookPrefix(ForgeOf(connection)) + caller.tenant);
+  }
   batch.Put(keys::Forge(caller.tenant), record);
-  RETURN_IF_ERROR(DeleteAll(batch, keys::Syncs(caller.tenant)));
-  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "connected to " + Describe(connection)));
+  RETURN_IF_ERROR(DeleteWithPrefix(batch, keys::Syncs(caller.tenant)));
+  RETURN_IF_ERROR(
+      Audit(batch, caller.tenant, caller, "connected to " + DescribeConnection(connection)));
   RETURN_IF_ERROR(RequestAllSyncs(batch, caller.tenant));
   return GetForgeConnection(caller, {}, batch);
 }
 
 absl::StatusOr<v1::ForgeConnection> GetForgeConnection(
     const Caller& caller, const v1::GetForgeConnectionRequest& /*request*/, const Reader& store) {
-  ASSIGN_OR_RETURN(const auto record,
-                   RequireRecord<ForgeRecord>(store, keys::Forge(caller.tenant), kConnection));
+  ASSIGN_OR_RETURN(const auto record, RequireRecord<ForgeRecord>(store, keys::Forge(caller.tenant),
+                                                                 kMissingConnection));
   v1::ForgeConnection connection = record.connection();
   ASSIGN_OR_RETURN(const auto repositories,
                    ListCoveredRepositories(store, caller.tenant, connection));
@@ -236,13 +169,13 @@ absl::StatusOr<v1::ForgeConnection> GetForgeConnection(
 
 absl::StatusOr<v1::DisconnectForgeResponse> DisconnectForge(
     const Caller& caller, const v1::DisconnectForgeRequest& /*request*/, Batch& batch) {
-  ASSIGN_OR_RETURN(const auto record,
-                   RequireRecord<ForgeRecord>(batch, keys::Forge(caller.tenant), kConnection));
+  ASSIGN_OR_RETURN(const auto record, RequireRecord<ForgeRecord>(batch, keys::Forge(caller.tenant),
+                                                                 kMissingConnection));
   batch.Delete(keys::Forge(caller.tenant));
-  RETURN_IF_ERROR(DeleteAll(batch, keys::Syncs(caller.tenant)));
-  RETURN_IF_ERROR(DeleteAll(batch, keys::ForgeDelivery(caller.tenant)));
-  RETURN_IF_ERROR(
-      Audit(batch, caller.tenant, caller, "disconnected from " + Describe(record.connection())));
+  RETURN_IF_ERROR(DeleteWithPrefix(batch, keys::Syncs(caller.tenant)));
+  RETURN_IF_ERROR(DeleteWithPrefix(batch, keys::ForgeDelivery(caller.tenant)));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller,
+                        "disconnected from " + DescribeConnection(record.connection())));
   return v1::DisconnectForgeResponse();
 }
 

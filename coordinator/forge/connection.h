@@ -1,13 +1,15 @@
-// A tenant's connection to a forge, and the repositories that it covers. Pure.
+// A tenant's stored connection to a forge, and the repositories that the connection covers. Nothing
+// here does I/O.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "coordinator/core/batch.h"
 #include "coordinator/core/caller.h"
-#include "coordinator/forge/github/session.h"
+#include "coordinator/forge/interface/forge.h"
 #include "faultline/store/v1/forge.pb.h"
 #include "faultline/v1/memory.pb.h"
 
@@ -15,46 +17,44 @@ namespace faultline::coordinator {
 
 using store::v1::ForgeRecord;
 
-// The outbox's channel. It has a lane for each repository, and an entry asks for a sync.
+// The outbox channel for syncs. Each repository has a lane, and each entry asks for one sync.
 inline const std::string kForgeChannel = "forge";
 
-// Checks the request, but for whether the forge accepts its credentials.
-absl::StatusOr<ForgeRecord> RecordFor(const v1::ConnectForgeRequest& request);
+// Returns the implementation that serves the connection.
+const forge::Forge& ForgeOf(const v1::ForgeConnection& connection);
 
-github::Login LoginOf(const ForgeRecord& record);
+// Returns the caller that is recorded for the jobs and changes that come from the forge.
+Caller ForgeCaller(const std::string& tenant, const v1::ForgeConnection& connection);
 
-// Who the jobs and changes that come from the forge are ascribed to.
-Caller ForgeCaller(const std::string& tenant);
+// Returns nullopt if the tenant has no connection or is not active.
+absl::StatusOr<std::optional<ForgeRecord>> GetActiveConnection(const Reader& reader,
+                                                               const std::string& tenant);
 
-// Nothing if the tenant has none, or is not active.
-absl::StatusOr<std::optional<ForgeRecord>> ActiveConnection(const Reader& reader,
-                                                            const std::string& tenant);
+// Returns the path on the forge, such as "acme/shop", of the repository with this canonical name.
+// Returns nullopt unless the name is the clone root followed by a path that the forge allows.
+std::optional<std::string> PathOnForge(const v1::ForgeConnection& connection,
+                                       std::string_view repository);
 
-// The forge's name for a repository. Nothing unless it lies directly under the clone root.
-std::optional<github::Slug> PathOnForge(const v1::ForgeConnection& connection,
-                                        std::string_view repository);
-
-// The names of the tenant's repositories that have one.
+// Returns the names of the tenant's known repositories that have a path on the forge.
 absl::StatusOr<std::vector<std::string>> ListCoveredRepositories(
     const Reader& reader, const std::string& tenant, const v1::ForgeConnection& connection);
 
-// As PathOnForge, and nothing unless the tenant's memory knows the repository.
-absl::StatusOr<std::optional<github::Slug>> SlugOf(const Reader& reader, const std::string& tenant,
-                                                   const ForgeRecord& record,
-                                                   const std::string& repository);
-
-// Asks for the repository to be compared with the forge. Requests that wait become one.
+// Queues a sync of the repository, in place of any that is still waiting.
 absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::string& repository);
 
-// The same for all that the tenant's connection covers.
+// Queues a sync of every repository that the tenant's connection covers.
 absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant);
 
-// The feed's follower: it asks for a sync after whatever the forge should hear of.
+// A FeedSubscriber. Queues a sync after each event that may change what the forge should show, and
+// records each admitted test that has drafts, so that the sync proposes it.
 absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
                                     Batch& batch);
 
+// Replaces the tenant's connection, and queues a sync of every repository that the new one covers.
 absl::StatusOr<v1::ForgeConnection> SaveConnection(const Caller& caller, ForgeRecord record,
                                                    Batch& batch);
+
+// forge_service.proto specifies these two methods.
 absl::StatusOr<v1::ForgeConnection> GetForgeConnection(const Caller& caller,
                                                        const v1::GetForgeConnectionRequest& request,
                                                        const Reader& store);

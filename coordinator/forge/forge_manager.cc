@@ -5,8 +5,11 @@
 #include "common/logging.h"
 #include "common/signals.h"
 #include "coordinator/core/repository_name.h"
+#include "coordinator/forge/connect_request.h"
+#include "coordinator/forge/interface/errors.h"
 #include "coordinator/forge/keys.h"
 #include "coordinator/forge/webhook.h"
+#include "coordinator/memory/keys.h"
 
 namespace faultline::coordinator {
 namespace {
@@ -15,24 +18,37 @@ absl::Time WallClock() {
   return Now().wall;
 }
 
+forge::Login LoginOf(const ForgeRecord& record) {
+  return {.api_url = record.connection().api_url(),
+          .app_id = record.connection().app_id(),
+          .private_key = record.private_key(),
+          .token = record.token()};
+}
+
 }  // namespace
 
-ForgeManager::ForgeManager(const Store& store, Apply apply, AddressPolicy address_policy,
+ForgeManager::ForgeManager(const Store& store, ApplyChange apply, AddressPolicy address_policy,
                            absl::Duration poll_interval)
-    : store_(store), apply_(std::move(apply)), address_policy_(std::move(address_policy)) {
+    : store_(store),
+      apply_(std::move(apply)),
+      client_options_{std::move(address_policy), WallClock} {
   poller_ = std::jthread([this, poll_interval](const std::stop_token& stop) {
     do {
       const absl::Status status = Poll();
-      if (IsStoreFailure(status)) Log(LogLevel::kError, "the poll failed: {}", MessageOf(status));
+      if (IsStoreFailure(status)) {
+        Log(LogLevel::kError, "polling the forges failed: {}", MessageOf(status));
+}
     } while (SleepFor(poll_interval, stop));
   });
 }
 
 absl::StatusOr<v1::ForgeConnection> ForgeManager::Connect(const Caller& caller,
                                                           const v1::ConnectForgeRequest& request) {
-  ASSIGN_OR_RETURN(ForgeRecord record, RecordFor(request));
-  const auto account = github::Session(LoginOf(record), address_policy_, WallClock).WhoAmI({});
-  // The forge's own code, such as Unauthenticated, would seem to be about the caller.
+  ASSIGN_OR_RETURN(ForgeRecord record, ParseConnectRequest(request));
+  const auto client = ForgeOf(record.connection()).NewClient(LoginOf(record), client_options_);
+  const absl::StatusOr<std::string> account = client->GetAccountName({});
+  // The forge's status code is dropped. Unauthenticated, for example, would seem to refer to the
+  // caller's own token.
   if (!account.ok()) {
     return BadInput("cannot connect to {}: {}", record.connection().api_url(),
                     MessageOf(account.status()));
@@ -51,69 +67,72 @@ absl::StatusOr<v1::ForgeConnection> ForgeManager::Connect(const Caller& caller,
 absl::StatusOr<v1::CloneCredential> ForgeManager::IssueCloneCredential(const std::string& tenant,
                                                                        const std::string& url) {
   v1::CloneCredential credential;
-  // With one of these characters, git might find another host in the address than we do.
+  // With one of these characters, git might read a different host from the URL than
+  // CanonicalRepository does.
   if (!url.starts_with("https://") || url.find_first_of("@?#\\%") != std::string::npos) {
     return credential;
   }
-  ASSIGN_OR_RETURN(const auto target, TargetFor(tenant, CanonicalRepository(url)));
-  if (!target || !LoginOf(target->record).is_app()) return credential;
+  ASSIGN_OR_RETURN(const auto target, FindTarget(tenant, CanonicalRepository(url)));
+  if (!target) return credential;
 
-  const absl::StatusOr<std::string> token = SessionFor(*target)->CloneToken(target->slug, {});
-  if (IsTransient(token.status())) {
+  const auto issued = GetClient(*target)->IssueCloneCredential(target->path, {});
+  if (forge::IsRetryable(issued.status())) {
     return Error(absl::StatusCode::kUnavailable, "there is no clone token for now: {}",
-                 MessageOf(token.status()));
+                 MessageOf(issued.status()));
   }
-  // A public repository needs none. The next sync shows the problem to the tenant.
-  if (!token.ok()) return credential;
-  credential.set_user("x-access-token");
-  credential.set_password(*token);
+  // Other errors are not returned, since a public repository needs no credential. If the connection
+  // is broken, the next sync reports that to the tenant.
+  if (!issued.ok()) return credential;
+  credential.set_user(issued->user);
+  credential.set_password(issued->password);
   return credential;
 }
 
 absl::StatusOr<std::string> ForgeManager::ReceiveWebhook(const HttpPost& post) {
-  ASSIGN_OR_RETURN(const Hint hint, ReadWebhook(store_, post));
-  if (hint.repository.empty()) return "ignored: it is no change to a repository in memory";
-  bool fresh = false;
-  const auto take = [&](Batch& batch, JobControl& jobs) {
-    ASSIGN_OR_RETURN(fresh, TakeHint(hint, batch, jobs));
+  ASSIGN_OR_RETURN(const VerifiedWebhook webhook, ReadWebhook(store_, post));
+  if (webhook.repository.empty()) return "ignored: the event is not a change to a known repository";
+  bool is_new = false;
+  const auto accept_webhook = [&](Batch& batch, JobControl& jobs) {
+    ASSIGN_OR_RETURN(is_new, AcceptWebhook(webhook, batch, jobs));
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(apply_(take));
-  return fresh ? "accepted" : "accepted before";
+  RETURN_IF_ERROR(apply_(accept_webhook));
+  return is_new ? "accepted" : "accepted before";
 }
 
 DeliveryResult ForgeManager::Deliver(const Delivery& delivery, const std::stop_token& stop) {
-  const auto found = TargetFor(delivery.lane.tenant, delivery.lane.key);
+  const auto found = FindTarget(delivery.lane.tenant, delivery.lane.key);
   if (!found.ok()) return DeliveryResult::Retry(MessageOf(found.status()));
   if (!found->has_value()) return DeliveryResult::Done();
 
   const SyncTarget& target = **found;
-  const absl::Status status = Synchronize(target, store_, apply_, *SessionFor(target), stop);
+  const absl::Status status = SyncRepository(target, store_, apply_, *GetClient(target), stop);
   if (status.ok()) return DeliveryResult::Done();
   std::string problem = target.repository + ": " + MessageOf(status);
-  // What needs a person is left to the next poll.
-  if (!IsTransient(status)) return DeliveryResult::GiveUp(std::move(problem));
+  // An error that a person must fix is not retried before the next poll.
+  if (!forge::IsRetryable(status)) return DeliveryResult::GiveUp(std::move(problem));
   return DeliveryResult::Retry(std::move(problem),
-                               github::PausedUntil(status).value_or(absl::InfinitePast()));
+                               forge::RateLimitedUntil(status).value_or(absl::InfinitePast()));
 }
 
-absl::StatusOr<std::optional<SyncTarget>> ForgeManager::TargetFor(
+absl::StatusOr<std::optional<SyncTarget>> ForgeManager::FindTarget(
     const std::string& tenant, const std::string& repository) const {
-  ASSIGN_OR_RETURN(std::optional<ForgeRecord> record, ActiveConnection(store_, tenant));
+  ASSIGN_OR_RETURN(std::optional<ForgeRecord> record, GetActiveConnection(store_, tenant));
   if (!record) return std::nullopt;
-  ASSIGN_OR_RETURN(auto slug, SlugOf(store_, tenant, *record, repository));
-  if (!slug) return std::nullopt;
-  return SyncTarget{tenant, *std::move(record), repository, *std::move(slug)};
+  ASSIGN_OR_RETURN(const auto known, store_.Get(keys::Repository(tenant, repository)));
+  std::optional<std::string> path = PathOnForge(record->connection(), repository);
+  if (!known || !path) return std::nullopt;
+  return SyncTarget{tenant, *std::move(record), repository, *std::move(path)};
 }
 
-std::shared_ptr<github::Session> ForgeManager::SessionFor(const SyncTarget& target) {
-  github::Login login = LoginOf(target.record);
+std::shared_ptr<forge::Client> ForgeManager::GetClient(const SyncTarget& target) {
+  const forge::Login login = LoginOf(target.record);
   const absl::MutexLock lock(&mutex_);
-  std::shared_ptr<github::Session>& session = sessions_[target.tenant];
-  if (!session || session->login() != login) {
-    session = std::make_shared<github::Session>(std::move(login), address_policy_, WallClock);
+  CachedClient& cached = clients_[target.tenant];
+  if (!cached.client || cached.login != login) {
+    cached = {login, ForgeOf(target.record.connection()).NewClient(login, client_options_)};
   }
-  return session;
+  return cached.client;
 }
 
 absl::Status ForgeManager::Poll() {
@@ -124,11 +143,11 @@ absl::Status ForgeManager::Poll() {
   }));
   {
     const absl::MutexLock lock(&mutex_);
-    std::erase_if(sessions_, [&](const auto& entry) { return !tenants.contains(entry.first); });
+    std::erase_if(clients_, [&](const auto& entry) { return !tenants.contains(entry.first); });
   }
   for (const std::string& tenant : tenants) {
     const auto request_syncs = [&tenant](Batch& batch) {
-      RETURN_IF_ERROR(ForgetOldDeliveries(batch, tenant));
+      RETURN_IF_ERROR(DeleteOldDeliveryIds(batch, tenant));
       return RequestAllSyncs(batch, tenant);
     };
     RETURN_IF_ERROR(apply_(request_syncs));

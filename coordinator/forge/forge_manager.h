@@ -1,7 +1,9 @@
+// The coordinator's entry point for everything that involves a forge.
 #pragma once
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <thread>
@@ -15,41 +17,50 @@
 
 namespace faultline::coordinator {
 
-// The coordinator's edge towards its tenants' forges. Thread-safe. Its methods wait for the network
-// and for the loop, so none may be called in the loop.
+// Does all of the coordinator's I/O with its tenants' forges, and keeps one forge::Client for each
+// tenant. Thread-safe. Its methods wait for the network and for the loop, so the loop must not call
+// them.
 class ForgeManager {
  public:
-  // Polls at once, and then after each interval.
-  ForgeManager(const Store& store, Apply apply, AddressPolicy address_policy,
+  // Starts a thread that requests a sync of every repository now, and again after each interval.
+  ForgeManager(const Store& store, ApplyChange apply, AddressPolicy address_policy,
                absl::Duration poll_interval);
 
+  // Tries the credentials on the forge, and saves the connection if the forge accepts them.
   absl::StatusOr<v1::ForgeConnection> Connect(const Caller& caller,
                                               const v1::ConnectForgeRequest& request);
 
-  // Empty unless the tenant's App covers this HTTPS address. A plain token is never handed out.
+  // Returns a short-lived, read-only credential for the repository. The credential is empty unless
+  // `url` is an HTTPS address that the tenant's connection covers, and the forge issues one.
   absl::StatusOr<v1::CloneCredential> IssueCloneCredential(const std::string& tenant,
                                                            const std::string& url);
 
-  // Says what became of it, once that is on disk.
+  // Returns the text of the HTTP response, once the delivery's effects are on disk.
   absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post);
 
-  // The sender for kForgeChannel.
+  // Syncs the repository of an outbox entry. This is the Sender for kForgeChannel.
   DeliveryResult Deliver(const Delivery& delivery, const std::stop_token& stop);
 
  private:
-  // Nothing if the tenant has no connection, or that does not cover the repository.
-  absl::StatusOr<std::optional<SyncTarget>> TargetFor(const std::string& tenant,
-                                                      const std::string& repository) const;
-  std::shared_ptr<github::Session> SessionFor(const SyncTarget& target);
+  struct CachedClient {
+    forge::Login login;
+    std::shared_ptr<forge::Client> client;
+  };
+
+  // Returns nullopt unless the memory knows the repository and the tenant's connection covers it.
+  absl::StatusOr<std::optional<SyncTarget>> FindTarget(const std::string& tenant,
+                                                       const std::string& repository) const;
+  // Returns the tenant's client, and replaces it first if the login has changed.
+  std::shared_ptr<forge::Client> GetClient(const SyncTarget& target);
   absl::Status Poll();
 
   const Store& store_;
-  const Apply apply_;
-  const AddressPolicy address_policy_;
+  const ApplyChange apply_;
+  const forge::ClientOptions client_options_;
 
   absl::Mutex mutex_;
-  // By tenant.
-  std::map<std::string, std::shared_ptr<github::Session>> sessions_ ABSL_GUARDED_BY(mutex_);
+  // The key is the tenant's name.
+  std::map<std::string, CachedClient> clients_ ABSL_GUARDED_BY(mutex_);
 
   std::jthread poller_;
 };

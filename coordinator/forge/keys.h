@@ -1,4 +1,4 @@
-// The forge's keys in the store, by the rules of coordinator/store/keys.h.
+// The store's keys for forge records. They follow the rules of coordinator/store/keys.h.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,14 +11,14 @@
 
 namespace faultline::coordinator::keys {
 
-// ForgeRecord
+// The value is a ForgeRecord.
 inline const std::string kAllForges = "forge/";
 
 inline std::string Forge(std::string_view tenant) {
   return fmt::format("{}{}/", kAllForges, tenant);
 }
 
-// SyncRecord
+// The value is a SyncRecord.
 inline std::string Syncs(std::string_view tenant) {
   return fmt::format("forge-sync/{}/", tenant);
 }
@@ -27,7 +27,7 @@ inline std::string Sync(std::string_view tenant, std::string_view repository) {
   return Syncs(tenant) + Sha256(repository);
 }
 
-// ProposalRecord
+// The value is a ProposalRecord.
 inline std::string Proposals(std::string_view tenant, std::string_view repository) {
   return fmt::format("forge-proposal/{}/{}/", tenant, Sha256(repository));
 }
@@ -37,7 +37,8 @@ inline std::string Proposal(std::string_view tenant, std::string_view repository
   return fmt::format("{}{:016x}", Proposals(tenant, repository), ParseId(test));
 }
 
-// The Timestamp of when a webhook's delivery was acted on. Without an id, the prefix of all.
+// The value is the Timestamp at which a webhook delivery was accepted. Without an id, returns the
+// prefix of all the tenant's deliveries.
 inline std::string ForgeDelivery(std::string_view tenant, std::string_view id = "") {
   return fmt::format("forge-delivery/{}/{}", tenant, id);
 }

@@ -6,10 +6,10 @@
 
 namespace faultline::coordinator {
 
-std::string Literal(std::string_view text, std::size_t max_bytes) {
+std::string CodeSpan(std::string_view text, std::size_t max_bytes) {
   std::string line = Truncate(Trim(PrintableLine(text)), max_bytes);
   if (line.empty()) return "(none)";
-  // A longer fence would be no sure guard, as renderers limit its length.
+  // Backticks are replaced, since renderers limit the length of a fence that could enclose them.
   std::ranges::replace(line, '`', '\'');
   return '`' + line + '`';
 }

@@ -1,3 +1,4 @@
+// Writing Markdown that a forge will render.
 #pragma once
 
 #include <cstddef>
@@ -6,8 +7,8 @@
 
 namespace faultline::coordinator {
 
-// Untrusted text as a code span on one line, cut to about `max_bytes`. Escaping would not do: a
-// forge finds mentions, issue numbers and links in the rendered text, but never in code.
-std::string Literal(std::string_view text, std::size_t max_bytes = 1000);
+// Returns untrusted text as a one-line code span, truncated to about `max_bytes`. Escaping is not
+// enough: a forge finds mentions, issue numbers and links in rendered text, but never in code.
+std::string CodeSpan(std::string_view text, std::size_t max_bytes = 1000);
 
 }  // namespace faultline::coordinator

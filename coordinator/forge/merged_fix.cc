@@ -1,88 +1,88 @@
 #include "coordinator/forge/merged_fix.h"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "common/clock.h"
 #include "common/status.h"
 #include "common/text.h"
 
 namespace faultline::coordinator {
 namespace {
 
-using github::v1::Commit;
-using github::v1::Pull;
-
-// One rebase makes all of its commits within this time.
+// The commit times of the commits that one rebase makes differ by at most this.
 constexpr absl::Duration kMaxRebaseTime = absl::Minutes(1);
 
-// A forge does not say how it merged, so that is read from the commits.
-class Landing {
+// Tells which commits on the base branch a pull request's merge added. A forge does not report how
+// it merged, so this compares them with the pull request's own commits.
+class MergedCommitMatcher {
  public:
-  Landing(std::vector<Commit> proposed, const Commit& last)
-      : proposed_(std::move(proposed)), time_(FromProto(last.commit().committer().date())) {}
+  MergedCommitMatcher(std::vector<forge::Commit> originals, absl::Time merge_time)
+      : originals_(std::move(originals)), merge_time_(merge_time) {}
 
-  bool IsProposed(const std::string& id) const {
-    return std::ranges::count(proposed_, id, &Commit::sha) > 0;
+  bool IsOriginal(const std::string& id) const {
+    return std::ranges::count(originals_, id, &forge::Commit::id) > 0;
   }
 
-  // Whether the commit is one of the pull request's, or a copy that this merge made. A rebase keeps
-  // the message and the author's date. An older copy was on the base before the merge.
-  bool Brought(const Commit& commit) const {
-    if (IsProposed(commit.sha())) return true;
-    const Commit::Details& copy = commit.commit();
-    const auto is_original = [&copy](const Commit& other) {
-      return Trim(other.commit().message()) == Trim(copy.message()) &&
-             other.commit().author().date().seconds() == copy.author().date().seconds();
+  // Returns true if the commit is one of the pull request's, or a copy that this merge made. A
+  // rebase keeps the message and the author's time. An older copy was on the base before the merge.
+  bool WasAddedByMerge(const forge::Commit& commit) const {
+    if (IsOriginal(commit.id)) return true;
+    const auto matches = [&commit](const forge::Commit& original) {
+      return Trim(original.message) == Trim(commit.message) &&
+             original.author_time == commit.author_time;
     };
-    return absl::AbsDuration(time_ - FromProto(copy.committer().date())) <= kMaxRebaseTime &&
-           std::ranges::any_of(proposed_, is_original);
+    return absl::AbsDuration(merge_time_ - commit.commit_time) <= kMaxRebaseTime &&
+           std::ranges::any_of(originals_, matches);
   }
 
  private:
-  std::vector<Commit> proposed_;
-  absl::Time time_;
+  std::vector<forge::Commit> originals_;
+  absl::Time merge_time_;
 };
 
-absl::StatusOr<std::string> StateBefore(const Pull& pull, github::RepositoryApi& api) {
-  ASSIGN_OR_RETURN(Commit commit, api.GetCommit(pull.merge_commit_sha()));
-  const bool merge_commit = commit.parents_size() > 1 && commit.sha() != pull.head().sha();
-  if (merge_commit) return commit.parents(0).sha();
+// Returns the tip of the base branch just before `merged`, the commit that the merge ended with.
+absl::StatusOr<std::string> FindBaseBeforeMerge(const forge::PullRequest& pull,
+                                                const std::string& merged,
+                                                forge::RepositoryClient& repository) {
+  ASSIGN_OR_RETURN(forge::Commit commit, repository.GetCommit(merged));
+  const bool is_merge_commit = commit.parents.size() > 1 && commit.id != pull.head_commit;
+  if (is_merge_commit) return commit.parents[0];
 
-  ASSIGN_OR_RETURN(std::vector<Commit> proposed, api.CommitsOf(pull.number()));
-  if (proposed.empty() || proposed.size() < pull.commits()) {
+  ASSIGN_OR_RETURN(std::vector<forge::Commit> originals, repository.ListCommits(pull.number));
+  if (originals.empty() || originals.size() < pull.commit_count) {
     return BadInput("the forge does not list all of its commits, so give the fix by hand");
   }
-  const std::size_t most = proposed.size();
-  const Landing landing(std::move(proposed), commit);
+  const std::size_t max_steps = originals.size();
+  const MergedCommitMatcher matcher(std::move(originals), commit.commit_time);
 
-  for (std::size_t steps = 1; !commit.parents().empty(); ++steps) {
-    // A fast-forward of a branch into which the base had been merged.
-    if (commit.parents_size() > 1 && !landing.IsProposed(commit.parents(1).sha())) {
-      return commit.parents(1).sha();
+  for (std::size_t steps = 1; !commit.parents.empty(); ++steps) {
+    // The pull request had merged its base, and was then fast-forwarded.
+    if (commit.parents.size() > 1 && !matcher.IsOriginal(commit.parents[1])) {
+      return commit.parents[1];
     }
-    const std::string& parent_id = commit.parents(0).sha();
-    if (steps == most || parent_id == pull.base().sha() || !landing.Brought(commit)) {
+    const std::string& parent_id = commit.parents[0];
+    if (steps == max_steps || parent_id == pull.base_commit || !matcher.WasAddedByMerge(commit)) {
       return parent_id;
     }
-    ASSIGN_OR_RETURN(Commit parent, api.GetCommit(parent_id));
-    if (!landing.Brought(parent)) return parent_id;
+    ASSIGN_OR_RETURN(forge::Commit parent, repository.GetCommit(parent_id));
+    if (!matcher.WasAddedByMerge(parent)) return parent_id;
     commit = std::move(parent);
   }
-  return BadInput("nothing comes before it");
+  return BadInput("its first commit has no parent");
 }
 
 }  // namespace
 
-absl::StatusOr<std::optional<v1::IncidentFix>> MergedFix(uint32_t pull_request,
-                                                         github::RepositoryApi& api) {
-  ASSIGN_OR_RETURN(const Pull pull, api.GetPull(pull_request));
-  if (!pull.has_merged_at()) return std::nullopt;
+absl::StatusOr<std::optional<v1::IncidentFix>> FindMergedFix(uint32_t pull_request,
+                                                             forge::RepositoryClient& repository) {
+  ASSIGN_OR_RETURN(const forge::PullRequest pull, repository.GetPullRequest(pull_request));
+  if (!pull.merge_commit) return std::nullopt;
   v1::IncidentFix fix;
   fix.set_pull_request(pull_request);
-  fix.set_revision(pull.merge_commit_sha());
-  ASSIGN_OR_RETURN(*fix.mutable_before(), StateBefore(pull, api));
+  fix.set_revision(*pull.merge_commit);
+  ASSIGN_OR_RETURN(*fix.mutable_before(), FindBaseBeforeMerge(pull, fix.revision(), repository));
   return fix;
 }
 

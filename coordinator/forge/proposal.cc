@@ -7,19 +7,17 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "coordinator/forge/markdown.h"
+#include "coordinator/forge/registry/registry.h"
 #include "coordinator/store/keys.h"
 #include "coordinator/store/uploads.h"
 
 namespace faultline::coordinator {
 namespace {
 
-using github::File;
-using github::OwnBranch;
-using github::RepositoryApi;
-using Files = std::vector<File>;
+using Files = std::vector<forge::File>;
 
-// Each costs several requests, and all of them must fit in one minute's rate limit.
-constexpr int kMaxFiles = 50;
+// Each file costs several requests, and a proposal must fit in one minute's rate limit.
+constexpr int kMaxProposedFiles = 50;
 
 absl::Status CheckDraft(const v1::PutFile& draft) {
   const std::string& path = draft.path();
@@ -27,91 +25,100 @@ absl::Status CheckDraft(const v1::PutFile& draft) {
   if (UnescapeBytes(path) != path) return BadInput("the name {} is not UTF-8", path);
   const std::string lower = absl::AsciiStrToLower(path);
   const std::vector<std::string_view> parts = Split(lower, '/');
-  const auto strays = [](std::string_view part) {
+  const auto is_special = [](std::string_view part) {
     return part.empty() || part == "." || part == ".." || part == ".git";
   };
-  if (std::ranges::any_of(parts, strays)) return BadInput("{} is no plain path", path);
-  // A workflow on a branch of the repository itself runs at once, with its secrets.
-  if (parts.front() == ".github" || parts.front() == ".gitea") {
-    return BadInput("{} is among the forge's own settings", path);
+  if (std::ranges::any_of(parts, is_special)) return BadInput("{} is not a plain path", path);
+  // A CI workflow on a branch of the repository itself would run at once, with the repository's
+  // secrets.
+  if (forge::IsSettingsPath(parts.front())) {
+    return BadInput("{} is among a forge's CI settings", path);
   }
   return absl::OkStatus();
 }
 
-// Another tenant, or a restored store, may have another test with this id.
+// The name includes a digest, since another tenant or a restored store may use the same test id.
 std::string BranchSuffix(const v1::RememberedTest& test) {
   std::string identity = test.fix_commit();
   for (const v1::PutFile& draft : test.drafts()) identity += draft.path() + '\0' + draft.digest();
   return fmt::format("test-{}-{}", test.id(), Sha256(identity).substr(0, 8));
 }
 
-// It holds no user's text, as it ends up in commits, where "fixes #1" is acted on.
+// The title contains no text from a user. It becomes a commit message, in which a forge acts on
+// phrases such as "fixes #1".
 std::string ProposalTitle(const v1::RememberedTest& test) {
   return fmt::format("Add regression test {} for incident {}", test.id(), test.incident_id());
 }
 
-std::string BodyOf(const v1::MemoryTest& memory) {
+std::string ProposalBody(const v1::MemoryTest& memory) {
   const v1::RememberedTest& test = memory.test();
   std::string body = fmt::format(
       "This test guards against incident {}: {}\n\n"
       "### Proof\n\n{}\n\n"
       "- Test: {}\n- Command: {}\n- Fails before the fix, on {}\n- Passes on the fix, {}\n"
       "- The runs: `faultline jobs show {}`\n",
-      test.incident_id(), Literal(memory.title()), Literal(memory.proof().reason()),
-      Literal(test.name()), Literal(ShellJoin(ToVector(test.command().argv()))),
-      Literal(ShortId(test.before_commit())), Literal(ShortId(test.fix_commit())),
+      test.incident_id(), CodeSpan(memory.title()), CodeSpan(memory.proof().reason()),
+      CodeSpan(test.name()), CodeSpan(ShellJoin(ToVector(test.command().argv()))),
+      CodeSpan(ShortId(test.before_commit())), CodeSpan(ShortId(test.fix_commit())),
       memory.proof().job_id());
   for (const v1::PutFile& draft : test.drafts()) {
     if (std::ranges::count(test.inline_test_files(), draft.path()) == 0) continue;
     body += fmt::format("\n{} also holds source. Only its tests were part of the proof.\n",
-                        Literal(draft.path()));
+                        CodeSpan(draft.path()));
   }
   return body;
 }
 
-// Those that the commit does not have as they are.
-absl::StatusOr<Files> LackingIn(const std::string& commit, const Files& files, RepositoryApi& api) {
-  Files lacking;
-  for (const File& file : files) {
-    ASSIGN_OR_RETURN(const std::string blob, api.BlobIdAt(commit, file.path));
-    if (blob != file.BlobId()) lacking.push_back(file);
+// Returns the files that the commit lacks, or has with other content.
+absl::StatusOr<Files> FindMissingFiles(const std::string& commit, const Files& files,
+                                       forge::RepositoryClient& repository) {
+  Files missing;
+  for (const forge::File& file : files) {
+    ASSIGN_OR_RETURN(const std::string blob, repository.GetBlobId(commit, file.path));
+    if (blob != file.BlobId()) missing.push_back(file);
   }
-  return lacking;
+  return missing;
 }
 
-// The default branch's tip, unless one of the files has changed there since the fix. Then the
-// branch starts at the fix, so that git keeps both changes or shows their conflict.
-absl::StatusOr<std::string> StartFor(const Files& files, const std::string& fix,
-                                     const std::string& tip, RepositoryApi& api) {
-  for (const File& file : files) {
-    ASSIGN_OR_RETURN(const std::string then, api.BlobIdAt(fix, file.path));
-    ASSIGN_OR_RETURN(const std::string now, api.BlobIdAt(tip, file.path));
-    if (then != now) return fix;
+// Returns the commit at which the new branch starts. That is the default branch's tip, unless one
+// of the files has changed there since the fix. Then it is the fix, so that a merge keeps both
+// changes or shows their conflict.
+absl::StatusOr<std::string> ChooseParent(const Files& files, const std::string& fix,
+                                         const std::string& default_tip,
+                                         forge::RepositoryClient& repository) {
+  for (const forge::File& file : files) {
+    ASSIGN_OR_RETURN(const std::string at_fix, repository.GetBlobId(fix, file.path));
+    ASSIGN_OR_RETURN(const std::string at_tip, repository.GetBlobId(default_tip, file.path));
+    if (at_fix != at_tip) return fix;
   }
-  return tip;
+  return default_tip;
 }
 
-// `tip` is the default branch's. An earlier attempt may have made all of the branch, or half.
-absl::Status EnsureBranch(const OwnBranch& branch, const v1::RememberedTest& test,
-                          const Files& files, const std::string& tip, RepositoryApi& api) {
-  ASSIGN_OR_RETURN(const std::optional<std::string> made, api.TipOf(branch.name()));
-  if (!made) {
-    ASSIGN_OR_RETURN(const std::string start, StartFor(files, test.fix_commit(), tip, api));
-    return api.CreateBranch(branch, start, files, ProposalTitle(test));
+// Makes the branch contain the files. An earlier attempt may have created the branch, with or
+// without its commit.
+absl::Status EnsureBranch(const forge::ProposalBranch& branch, const v1::RememberedTest& test,
+                          const Files& files, const std::string& default_tip,
+                          forge::RepositoryClient& repository) {
+  ASSIGN_OR_RETURN(const std::optional<std::string> tip, repository.GetBranchTip(branch.name()));
+  if (!tip) {
+    ASSIGN_OR_RETURN(const std::string parent,
+                     ChooseParent(files, test.fix_commit(), default_tip, repository));
+    return repository.CreateBranch(branch, {parent, files, ProposalTitle(test)});
   }
 
-  ASSIGN_OR_RETURN(const Files lacking, LackingIn(*made, files, api));
-  if (lacking.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const bool bare, api.IsWithin(*made, tip));
-  if (!bare) return BadInput("someone else has committed to the branch {}", branch.name());
-  return api.FinishBranch(branch, *made, lacking, ProposalTitle(test));
+  ASSIGN_OR_RETURN(const Files missing, FindMissingFiles(*tip, files, repository));
+  if (missing.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool is_empty, repository.IsAncestor(*tip, default_tip));
+  if (!is_empty) return BadInput("someone else has committed to the branch {}", branch.name());
+  return repository.CompleteBranch(branch, {*tip, missing, ProposalTitle(test)});
 }
 
 }  // namespace
 
-absl::StatusOr<Files> DraftsOf(const Reader& store, const std::string& tenant,
-                               const v1::RememberedTest& test) {
-  if (test.drafts_size() > kMaxFiles) return BadInput("it has over {} new files", kMaxFiles);
+absl::StatusOr<Files> LoadDrafts(const Reader& store, const std::string& tenant,
+                                 const v1::RememberedTest& test) {
+  if (test.drafts_size() > kMaxProposedFiles)
+    return BadInput("it has over {} new files", kMaxProposedFiles);
   Files files;
   files.reserve(test.drafts_size());
   for (const v1::PutFile& draft : test.drafts()) {
@@ -123,29 +130,26 @@ absl::StatusOr<Files> DraftsOf(const Reader& store, const std::string& tenant,
   return files;
 }
 
-absl::StatusOr<Proposal> Propose(const v1::MemoryTest& test, const Files& files,
-                                 RepositoryApi& api) {
-  ASSIGN_OR_RETURN(const github::v1::Repository repository, api.Describe());
-  ASSIGN_OR_RETURN(const OwnBranch branch, OwnBranch::Named(BranchSuffix(test.test()), repository));
-  ASSIGN_OR_RETURN(std::optional<github::v1::Pull> earlier, api.PullFrom(branch));
+absl::StatusOr<Proposal> ProposeTest(const v1::MemoryTest& test, const Files& files,
+                                     forge::RepositoryClient& repository) {
+  ASSIGN_OR_RETURN(const std::string default_branch, repository.GetDefaultBranch());
+  ASSIGN_OR_RETURN(const auto branch,
+                   forge::ProposalBranch::Create(BranchSuffix(test.test()), default_branch));
+  ASSIGN_OR_RETURN(std::optional<forge::PullRequest> earlier, repository.FindPullRequest(branch));
   if (earlier) return Proposal{Proposal::State::kOpened, *std::move(earlier)};
 
-  ASSIGN_OR_RETURN(const std::optional<std::string> tip, api.TipOf(repository.default_branch()));
+  ASSIGN_OR_RETURN(const std::optional<std::string> tip, repository.GetBranchTip(default_branch));
   if (!tip) return Proposal{Proposal::State::kAwaitingFix};
-  ASSIGN_OR_RETURN(const Files lacking, LackingIn(*tip, files, api));
-  if (lacking.empty()) return Proposal{Proposal::State::kNeedless};
-  ASSIGN_OR_RETURN(const bool fixed, api.IsWithin(test.test().fix_commit(), *tip));
-  if (!fixed) return Proposal{Proposal::State::kAwaitingFix};
-  if (api.login().is_gitea() && std::ranges::any_of(lacking, &File::executable)) {
-    return BadInput("Gitea's API cannot make a file executable");
-  }
+  ASSIGN_OR_RETURN(const Files missing, FindMissingFiles(*tip, files, repository));
+  if (missing.empty()) return Proposal{Proposal::State::kAlreadyCommitted};
+  ASSIGN_OR_RETURN(const bool has_fix, repository.IsAncestor(test.test().fix_commit(), *tip));
+  if (!has_fix) return Proposal{Proposal::State::kAwaitingFix};
 
-  RETURN_IF_ERROR(EnsureBranch(branch, test.test(), lacking, *tip, api));
-  github::v1::NewPull wanted;
-  wanted.set_title(ProposalTitle(test.test()));
-  wanted.set_body(BodyOf(test));
-  wanted.set_base(repository.default_branch());
-  ASSIGN_OR_RETURN(github::v1::Pull pull, api.OpenPull(branch, std::move(wanted)));
+  RETURN_IF_ERROR(EnsureBranch(branch, test.test(), missing, *tip, repository));
+  const forge::NewPullRequest request = {.base_branch = default_branch,
+                                         .title = ProposalTitle(test.test()),
+                                         .body = ProposalBody(test)};
+  ASSIGN_OR_RETURN(forge::PullRequest pull, repository.OpenPullRequest(branch, request));
   return Proposal{Proposal::State::kOpened, std::move(pull)};
 }
 

@@ -1,35 +1,40 @@
-// Offering a proven test to its repository, as a pull request from a branch of its own.
+// Proposing a proven test to its repository, as a pull request from a new branch.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "coordinator/forge/github/repository_api.h"
+#include "coordinator/forge/interface/repository_client.h"
 #include "coordinator/store/store.h"
 #include "faultline/v1/memory.pb.h"
 
 namespace faultline::coordinator {
 
+// The result of ProposeTest.
 struct Proposal {
   enum class State {
+    // This call or an earlier one has opened the pull request.
     kOpened,
-    // The default branch has the files as they were proven.
-    kNeedless,
-    // The test would fail on the default branch, which does not have the fix yet.
+    // The default branch already has the files as they were proven.
+    kAlreadyCommitted,
+    // The default branch does not have the fix yet, so the test would fail there.
     kAwaitingFix,
   };
 
   State state;
-  github::v1::Pull pull;
+  // Set only for kOpened.
+  forge::PullRequest pull_request;
 };
 
-// The test's files that its fix lacks. Bad input if one is gone, or must not be written to a forge.
-absl::StatusOr<std::vector<github::File>> DraftsOf(const Reader& store, const std::string& tenant,
-                                                   const v1::RememberedTest& test);
+// Returns the test's drafts, which are the files that its fix does not contain. Returns
+// InvalidArgument if a draft is no longer stored or must not be written to a forge.
+absl::StatusOr<std::vector<forge::File>> LoadDrafts(const Reader& store, const std::string& tenant,
+                                                    const v1::RememberedTest& test);
 
-// Goes by what the forge already has, so it is safe to repeat after any failure, and never opens a
-// second pull request. Bad input if the test cannot be offered, now or later.
-absl::StatusOr<Proposal> Propose(const v1::MemoryTest& test, const std::vector<github::File>& files,
-                                 github::RepositoryApi& api);
+// Opens a pull request that adds the files. Idempotent, also after a failure: it never opens a
+// second pull request. Returns InvalidArgument if the test can never be proposed.
+absl::StatusOr<Proposal> ProposeTest(const v1::MemoryTest& test,
+                                     const std::vector<forge::File>& files,
+                                     forge::RepositoryClient& repository);
 
 }  // namespace faultline::coordinator

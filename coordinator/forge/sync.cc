@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
+#include <optional>
+#include <vector>
 
+#include "coordinator/forge/check_report.h"
+#include "coordinator/forge/interface/errors.h"
 #include "coordinator/forge/keys.h"
 #include "coordinator/forge/merged_fix.h"
 #include "coordinator/forge/proposal.h"
-#include "coordinator/forge/report.h"
 #include "coordinator/memory/checks.h"
 #include "coordinator/memory/events.h"
 #include "coordinator/memory/feed.h"
@@ -19,33 +23,35 @@
 namespace faultline::coordinator {
 namespace {
 
-using github::v1::Pull;
+using forge::PullRequest;
 using store::v1::ProposalRecord;
 using store::v1::SyncRecord;
 
 constexpr absl::Duration kMaxWaitForFix = absl::Hours(30 * 24);
 
-// Checks belong to a commit, so of the pull requests that share a head only one can have them: the
-// oldest, of those for the default branch if there are any.
-std::map<std::string, const Pull*> ByHead(const std::vector<Pull>& pulls,
-                                          const std::string& default_branch) {
-  std::map<std::string, const Pull*> by_head;
-  for (const Pull& pull : pulls) {
-    if (pull.base().ref() == default_branch) by_head.emplace(pull.head().sha(), &pull);
+// Returns the pull request to check for each head commit. A commit has only one set of checks, so
+// if several pull requests share a head, the oldest for the default branch is chosen, or else the
+// oldest.
+std::map<std::string, const PullRequest*> IndexByHead(const std::vector<PullRequest>& pulls,
+                                                      const std::string& default_branch) {
+  std::map<std::string, const PullRequest*> by_head;
+  for (const PullRequest& pull : pulls) {
+    if (pull.base_branch == default_branch) by_head.emplace(pull.head_commit, &pull);
   }
-  for (const Pull& pull : pulls) by_head.emplace(pull.head().sha(), &pull);
+  for (const PullRequest& pull : pulls) by_head.emplace(pull.head_commit, &pull);
   return by_head;
 }
 
-// A result for an earlier base, or from a user's own job, must not stay green.
-v1::Checks WithRefusal(v1::Checks checks, const v1::KnownRepository& repository,
-                       const std::string& base, const absl::Status& refusal) {
+// Blocks the checks that could not be started. Otherwise a result for an earlier base, or from a
+// user's own job, would stay green on the forge.
+v1::Checks MarkNotStarted(v1::Checks checks, const v1::KnownRepository& repository,
+                          const std::string& base, const absl::Status& start_error) {
   const auto replace = [&](v1::Check& check) {
     if (checks.pull_request() != 0 && check.base() == base) return;
     check.set_state(v1::Check::STATE_BLOCKED);
     check.clear_job_id();
     check.clear_verdict();
-    check.set_reason("It could not be started: " + MessageOf(refusal));
+    check.set_reason("It could not be started: " + MessageOf(start_error));
   };
   if (checks.pull_request() == 0) {
     checks.clear_guard();
@@ -56,202 +62,220 @@ v1::Checks WithRefusal(v1::Checks checks, const v1::KnownRepository& repository,
   return EvaluateChecks(std::move(checks), repository);
 }
 
-class Sync {
+// One run of SyncRepository.
+class RepositorySync {
  public:
-  Sync(const SyncTarget& target, const Reader& store, const Apply& apply, github::Session& session,
-       const std::stop_token& stop)
+  RepositorySync(const SyncTarget& target, const Reader& store, const ApplyChange& apply,
+                 forge::Client& client, const std::stop_token& stop)
       : tenant_(target.tenant),
-        name_(target.repository),
-        connection_(target.record.SerializeAsString()),
-        caller_(ForgeCaller(tenant_)),
+        repository_(target.repository),
+        serialized_connection_(target.record.SerializeAsString()),
+        caller_(ForgeCaller(tenant_, target.record.connection())),
         store_(store),
         apply_(apply),
-        checker_(session, target.slug, github::Purpose::kCheck, stop),
-        proposer_(session, target.slug, github::Purpose::kPropose, stop) {}
+        checks_client_(client.OpenRepository(target.path, forge::Access::kChecks, stop)),
+        proposals_client_(client.OpenRepository(target.path, forge::Access::kProposals, stop)) {}
 
   absl::Status Run() {
-    ASSIGN_OR_RETURN(auto stored, GetRecord<SyncRecord>(store_, keys::Sync(tenant_, name_)));
+    ASSIGN_OR_RETURN(auto stored, GetRecord<SyncRecord>(store_, keys::Sync(tenant_, repository_)));
     record_ = std::move(stored).value_or(SyncRecord());
-    if (const absl::Status ended = TakeSteps(); !ended.ok()) problem_ = ended;
+    if (const absl::Status fatal = RunSteps(); !fatal.ok()) error_ = fatal;
 
     const auto save = [this](Batch& batch, JobControl& /*jobs*/) {
       v1::ForgeRepository& repository = *record_.mutable_repository();
       *repository.mutable_sync_time() = ToProto(batch.now().wall);
-      repository.set_problem(MessageOf(problem_));
-      batch.Put(keys::Sync(tenant_, name_), record_);
+      repository.set_problem(MessageOf(error_));
+      batch.Put(keys::Sync(tenant_, repository_), record_);
       return absl::OkStatus();
     };
-    RETURN_IF_ERROR(Change(save));
-    return problem_;
+    RETURN_IF_ERROR(ApplyIfConnected(save));
+    return error_;
   }
 
  private:
-  absl::Status TakeSteps() {
-    ASSIGN_OR_RETURN(const github::v1::Repository repository, checker_.Describe());
-    ASSIGN_OR_RETURN(const std::vector<Pull> pulls, checker_.OpenPulls());
+  absl::Status RunSteps() {
+    ASSIGN_OR_RETURN(const std::string default_branch, checks_client_->GetDefaultBranch());
+    ASSIGN_OR_RETURN(const std::vector<PullRequest> pulls, checks_client_->ListOpenPullRequests());
     record_.mutable_repository()->set_open_pull_requests(pulls.size());
 
-    const std::map<std::string, const Pull*> by_head = ByHead(pulls, repository.default_branch());
+    const std::map<std::string, const PullRequest*> by_head = IndexByHead(pulls, default_branch);
     for (const auto& [head, pull] : by_head) {
-      RETURN_IF_ERROR(Bear(CheckPull(*pull), fmt::format("pull request {}", pull->number())));
+      RETURN_IF_ERROR(
+          RecordError(SyncPullRequest(*pull), fmt::format("pull request {}", pull->number)));
     }
     for (const auto& [head, digest] :
          std::map(record_.reported().begin(), record_.reported().end())) {
       if (by_head.contains(head)) continue;
-      RETURN_IF_ERROR(Bear(SeeOff(head), fmt::format("commit {}", ShortId(head))));
+      RETURN_IF_ERROR(RecordError(FinishChecks(head), fmt::format("commit {}", ShortId(head))));
     }
-    RETURN_IF_ERROR(Bear(CheckHealth(repository.default_branch()), "the health check"));
-    RETURN_IF_ERROR(FindFixes(pulls));
+    RETURN_IF_ERROR(RecordError(CheckDefaultBranch(default_branch), "the health check"));
+    RETURN_IF_ERROR(SetMergedFixes(pulls));
 
     ASSIGN_OR_RETURN(
         const auto proposals,
-        GetRecords<ProposalRecord>(store_, {.prefix = keys::Proposals(tenant_, name_)}));
+        GetRecords<ProposalRecord>(store_, {.prefix = keys::Proposals(tenant_, repository_)}));
     for (const ProposalRecord& proposal : proposals) {
-      RETURN_IF_ERROR(Bear(Offer(proposal), "the pull request for test " + proposal.test_id()));
+      RETURN_IF_ERROR(
+          RecordError(SendProposal(proposal), "the pull request for test " + proposal.test_id()));
     }
     return absl::OkStatus();
   }
 
-  // Notes a step's problem, and returns it only if no other step could do better.
-  absl::Status Bear(const absl::Status& status, std::string_view step) {
-    if (github::PausedUntil(status) || absl::IsCancelled(status) ||
+  // Records a step's error. Returns it only if it is a rate limit, a cancellation or a timeout,
+  // which end the sync.
+  absl::Status RecordError(const absl::Status& status, std::string_view step) {
+    if (forge::RateLimitedUntil(status) || absl::IsCancelled(status) ||
         absl::IsDeadlineExceeded(status)) {
       return status;
     }
-    if (problem_.ok() || (IsTransient(status) && !IsTransient(problem_))) {
-      problem_ = WithContext(status, step);
+    if (error_.ok() || (forge::IsRetryable(status) && !forge::IsRetryable(error_))) {
+      error_ = WithContext(status, step);
     }
     return absl::OkStatus();
   }
 
-  // Nothing is changed on behalf of a connection that has since been replaced or ended.
-  absl::Status Change(const JobEvent& change) {
+  // Runs the change in the loop. Returns Cancelled if the connection has been replaced or removed
+  // since the sync began.
+  absl::Status ApplyIfConnected(const JobEvent& change) {
     return apply_([&](Batch& batch, JobControl& jobs) {
-      ASSIGN_OR_RETURN(const auto record, ActiveConnection(batch, tenant_));
-      if (record && record->SerializeAsString() == connection_) return change(batch, jobs);
+      ASSIGN_OR_RETURN(const auto record, GetActiveConnection(batch, tenant_));
+      if (record && record->SerializeAsString() == serialized_connection_) return change(batch, jobs);
       return absl::CancelledError("the connection has changed");
     });
   }
 
-  absl::StatusOr<std::optional<std::string>> TipOf(const std::string& branch) {
+  absl::StatusOr<std::optional<std::string>> GetCachedTip(const std::string& branch) {
     if (!tips_.contains(branch)) {
-      ASSIGN_OR_RETURN(std::optional<std::string> tip, checker_.TipOf(branch));
+      ASSIGN_OR_RETURN(std::optional<std::string> tip, checks_client_->GetBranchTip(branch));
       tips_[branch] = std::move(tip);
     }
     return tips_[branch];
   }
 
-  absl::Status CheckPull(const Pull& pull) {
-    const std::string& head = pull.head().sha();
-    ASSIGN_OR_RETURN(const std::optional<std::string> base, TipOf(pull.base().ref()));
+  // Starts any check that the pull request lacks, and publishes the state of its checks.
+  absl::Status SyncPullRequest(const PullRequest& pull) {
+    const std::string& head = pull.head_commit;
+    ASSIGN_OR_RETURN(const std::optional<std::string> base, GetCachedTip(pull.base_branch));
     if (!base) return absl::NotFoundError("its base branch is gone");
 
     v1::Checks checks;
-    absl::Status refusal;
+    absl::Status start_error;
     const auto start = [&](Batch& batch, JobControl& jobs) {
-      refusal = StartPullRequestChecks(caller_, name_, pull.number(), *base, head, batch, jobs,
-                                       /*again=*/false, pull.base().ref())
-                    .status();
-      if (IsStoreFailure(refusal)) return refusal;
-      ASSIGN_OR_RETURN(const v1::KnownRepository known, RequireRepository(batch, tenant_, name_));
-      ASSIGN_OR_RETURN(checks, ReadChecks(batch, tenant_, name_, head));
-      if (!refusal.ok() || checks.pull_request() == 0) {
-        checks = WithRefusal(std::move(checks), known, *base, refusal);
+      start_error = StartPullRequestChecks(caller_, repository_, pull.number, *base, head, batch, jobs,
+                                           /*again=*/false, pull.base_branch)
+                        .status();
+      if (IsStoreFailure(start_error)) return start_error;
+      ASSIGN_OR_RETURN(const v1::KnownRepository known,
+                       RequireRepository(batch, tenant_, repository_));
+      ASSIGN_OR_RETURN(checks, ReadChecks(batch, tenant_, repository_, head));
+      if (!start_error.ok() || checks.pull_request() == 0) {
+        checks = MarkNotStarted(std::move(checks), known, *base, start_error);
       }
       return absl::OkStatus();
     };
-    RETURN_IF_ERROR(Change(start));
-    RETURN_IF_ERROR(Tell(checks));
-    return refusal;
+    RETURN_IF_ERROR(ApplyIfConnected(start));
+    RETURN_IF_ERROR(PublishChecks(checks));
+    return start_error;
   }
 
-  // A commit that is no longer a head is followed until its checks end, or they would stay pending.
-  absl::Status SeeOff(const std::string& commit) {
-    ASSIGN_OR_RETURN(const v1::Checks checks, ReadChecks(store_, tenant_, name_, commit));
-    // Without a job, the forge has been told of a refusal, and the stored result is an older one.
-    const bool refused = record_.reported().at(commit).starts_with(kRefusedMark);
-    absl::Status told = checks.pull_request() == 0 || refused ? absl::OkStatus() : Tell(checks);
+  // Publishes the checks of a commit that is no longer a head, and forgets the commit once they
+  // have ended. Otherwise they would stay pending on the forge.
+  absl::Status FinishChecks(const std::string& commit) {
+    ASSIGN_OR_RETURN(const v1::Checks checks, ReadChecks(store_, tenant_, repository_, commit));
+    // If the forge shows that the checks could not start, the stored result is older than that.
+    const bool not_started = record_.reported().at(commit).starts_with(kNotStartedPrefix);
+    absl::Status published =
+        checks.pull_request() == 0 || not_started ? absl::OkStatus() : PublishChecks(checks);
     const bool running = checks.guard().state() == v1::Check::STATE_RUNNING ||
                          checks.gate().state() == v1::Check::STATE_RUNNING;
-    if (told.ok() ? !running : !IsTransient(told)) record_.mutable_reported()->erase(commit);
-    return told;
+    const bool finished = published.ok() ? !running : !forge::IsRetryable(published);
+    if (finished) record_.mutable_reported()->erase(commit);
+    return published;
   }
 
-  absl::Status Tell(const v1::Checks& checks) {
+  // Publishes the guard and the gate, unless the record shows that the forge already has them.
+  absl::Status PublishChecks(const v1::Checks& checks) {
     const auto lacks_job = [](const v1::Check& check) {
       return check.state() != v1::Check::STATE_UNSPECIFIED && check.job_id().empty();
     };
-    const std::string mark(lacks_job(checks.guard()) || lacks_job(checks.gate()) ? kRefusedMark
-                                                                                 : "");
-    const std::string digest = mark + Sha256(checks.SerializeAsString());
+    const std::string prefix(
+        lacks_job(checks.guard()) || lacks_job(checks.gate()) ? kNotStartedPrefix : "");
+    const std::string digest = prefix + Sha256(checks.SerializeAsString());
     std::string& reported = (*record_.mutable_reported())[checks.commit()];
     if (reported == digest) return absl::OkStatus();
 
-    // Until both are told, it is not known what the forge shows.
-    reported = mark;
-    RETURN_IF_ERROR(TellOne({kGuardCheck, checks.commit(), checks.guard()}));
-    RETURN_IF_ERROR(TellOne({kGateCheck, checks.commit(), checks.gate()}));
+    // The digest is cleared first, since after a failure it is unknown what the forge shows.
+    reported = prefix;
+    RETURN_IF_ERROR(PublishCheck(kGuardCheck, checks.commit(), checks.guard()));
+    RETURN_IF_ERROR(PublishCheck(kGateCheck, checks.commit(), checks.gate()));
     reported = digest;
     return absl::OkStatus();
   }
 
-  absl::Status TellOne(Report report) {
-    if (report.check.state() == v1::Check::STATE_UNSPECIFIED) return absl::OkStatus();
-    if (report.check.verdict() != v1::VERDICT_UNSPECIFIED) {
-      const std::string key = keys::Job(ParseJobId(tenant_, report.check.job_id()));
-      ASSIGN_OR_RETURN(const auto job, GetRecord<JobRecord>(store_, key));
-      if (job) report.job = job->job();
+  absl::Status PublishCheck(const std::string& name, const std::string& commit,
+                            const v1::Check& check) {
+    if (check.state() == v1::Check::STATE_UNSPECIFIED) return absl::OkStatus();
+    std::optional<JobRecord> job;
+    if (check.verdict() != v1::VERDICT_UNSPECIFIED) {
+      const std::string key = keys::Job(ParseJobId(tenant_, check.job_id()));
+      ASSIGN_OR_RETURN(job, GetRecord<JobRecord>(store_, key));
     }
-    return Publish(report, checker_);
+    return checks_client_->PublishCheck(
+        MakeCheckReport(name, commit, check, job ? job->job() : v1::Job::default_instance()));
   }
 
-  absl::Status CheckHealth(const std::string& default_branch) {
-    ASSIGN_OR_RETURN(const std::optional<std::string> tip, TipOf(default_branch));
+  absl::Status CheckDefaultBranch(const std::string& default_branch) {
+    ASSIGN_OR_RETURN(const std::optional<std::string> tip, GetCachedTip(default_branch));
     if (!tip) return absl::OkStatus();
-    return Change([&](Batch& batch, JobControl& jobs) {
-      return StartHealthCheck(caller_, name_, *tip, "push", batch, jobs).status();
+    return ApplyIfConnected([&](Batch& batch, JobControl& jobs) {
+      return StartHealthCheck(caller_, repository_, *tip, "push", batch, jobs).status();
     });
   }
 
-  absl::Status FindFixes(const std::vector<Pull>& open) {
+  // Sets the fix of each incident that is waiting for a pull request which has since been merged.
+  absl::Status SetMergedFixes(const std::vector<PullRequest>& open) {
     std::map<std::string, uint32_t> waiting;
-    const auto note = [&](std::string_view /*key*/, const v1::Incident& incident) {
+    const auto collect = [&](std::string_view /*key*/, const v1::Incident& incident) {
       const uint32_t number = incident.fix().pull_request();
-      if (incident.repository() == name_ && incident.fix().revision().empty() && number != 0 &&
-          std::ranges::count(open, number, &Pull::number) == 0) {
+      if (incident.repository() == repository_ && incident.fix().revision().empty() &&
+          number != 0 && std::ranges::count(open, number, &PullRequest::number) == 0) {
         waiting[incident.id()] = number;
       }
       return true;
     };
-    RETURN_IF_ERROR(ScanRecords<v1::Incident>(store_, {.prefix = keys::Incidents(tenant_)}, note));
+    RETURN_IF_ERROR(
+        ScanRecords<v1::Incident>(store_, {.prefix = keys::Incidents(tenant_)}, collect));
     for (const auto& [id, number] : waiting) {
-      RETURN_IF_ERROR(
-          Bear(FindFix(id, number), fmt::format("pull request {} of incident {}", number, id)));
+      RETURN_IF_ERROR(RecordError(SetMergedFix(id, number),
+                                  fmt::format("pull request {} of incident {}", number, id)));
     }
     return absl::OkStatus();
   }
 
-  absl::Status FindFix(const std::string& incident_id, uint32_t number) {
-    ASSIGN_OR_RETURN(const std::optional<v1::IncidentFix> fix, MergedFix(number, checker_));
+  absl::Status SetMergedFix(const std::string& incident_id, uint32_t number) {
+    ASSIGN_OR_RETURN(const std::optional<v1::IncidentFix> fix,
+                     FindMergedFix(number, *checks_client_));
     if (!fix) return absl::OkStatus();
     v1::UpdateIncidentRequest request;
     request.set_id(incident_id);
     *request.mutable_fix() = *fix;
-    return Change([&](Batch& batch, JobControl& /*jobs*/) {
-      ASSIGN_OR_RETURN(const v1::Incident incident, RequireIncident(batch, tenant_, incident_id));
-      // Someone may have given it another fix meanwhile.
-      const bool waits =
+    return ApplyIfConnected([&](Batch& batch, JobControl& /*jobs*/) {
+      ASSIGN_OR_RETURN(const v1::Incident incident,
+                       RequireIncident(batch, tenant_, incident_id));
+      // A user may have given the incident another fix while the forge was being read.
+      const bool still_waiting =
           incident.fix().revision().empty() && incident.fix().pull_request() == number;
-      return waits ? UpdateIncident(caller_, request, batch).status() : absl::OkStatus();
+      return still_waiting ? UpdateIncident(caller_, request, batch).status() : absl::OkStatus();
     });
   }
 
-  absl::Status Offer(const ProposalRecord& record) {
+  // Proposes a test, and deletes its record unless the proposal should be tried again.
+  absl::Status SendProposal(const ProposalRecord& record) {
     ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(store_, tenant_, record.test_id()));
     if (test.has_quarantine()) return absl::OkStatus();
-    const auto files = DraftsOf(store_, tenant_, test.test());
+    const auto files = LoadDrafts(store_, tenant_, test.test());
     absl::StatusOr<Proposal> proposal =
-        files.ok() ? Propose(test, *files, proposer_) : files.status();
+        files.ok() ? ProposeTest(test, *files, *proposals_client_) : files.status();
     if (proposal.ok() && proposal->state == Proposal::State::kAwaitingFix) {
       if (Now().wall < FromProto(record.create_time()) + kMaxWaitForFix) return absl::OkStatus();
       proposal = BadInput("its fix has not reached the default branch");
@@ -264,42 +288,40 @@ class Sync {
     } else if (!proposal.ok()) {
       return proposal.status();
     } else if (proposal->state == Proposal::State::kOpened) {
-      event = MakeActivity(test, "test.proposed",
-                           fmt::format("is offered in pull request {}: {}", proposal->pull.number(),
-                                       Truncate(proposal->pull.html_url(), 500)));
+      event = MakeActivity(
+          test, "test.proposed",
+          fmt::format("is offered in pull request {}: {}", proposal->pull_request.number,
+                      Truncate(proposal->pull_request.url, 500)));
     }
-    return Change([&](Batch& batch, JobControl& /*jobs*/) {
-      batch.Delete(keys::Proposal(tenant_, name_, record.test_id()));
+    return ApplyIfConnected([&](Batch& batch, JobControl& /*jobs*/) {
+      batch.Delete(keys::Proposal(tenant_, repository_, record.test_id()));
       return event ? PublishActivity(batch, tenant_, *event) : absl::OkStatus();
     });
   }
 
-  static constexpr std::string_view kRefusedMark = "refused:";
+  // Begins a value of SyncRecord.reported if the forge was told that a check could not start.
+  static constexpr std::string_view kNotStartedPrefix = "refused:";
 
   const std::string& tenant_;
-  const std::string& name_;
-  const std::string connection_;
+  const std::string& repository_;
+  const std::string serialized_connection_;
   const Caller caller_;
   const Reader& store_;
-  const Apply& apply_;
-  github::RepositoryApi checker_;
-  github::RepositoryApi proposer_;
+  const ApplyChange& apply_;
+  const std::unique_ptr<forge::RepositoryClient> checks_client_;
+  const std::unique_ptr<forge::RepositoryClient> proposals_client_;
 
   SyncRecord record_;
+  // The tips that this sync has read, by branch.
   std::map<std::string, std::optional<std::string>> tips_;
-  absl::Status problem_;
+  absl::Status error_;
 };
 
 }  // namespace
 
-bool IsTransient(const absl::Status& status) {
-  return absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
-         absl::IsCancelled(status) || github::PausedUntil(status);
-}
-
-absl::Status Synchronize(const SyncTarget& target, const Reader& store, const Apply& apply,
-                         github::Session& session, const std::stop_token& stop) {
-  return Sync(target, store, apply, session, stop).Run();
+absl::Status SyncRepository(const SyncTarget& target, const Reader& store, const ApplyChange& apply,
+                            forge::Client& client, const std::stop_token& stop) {
+  return RepositorySync(target, store, apply, client, stop).Run();
 }
 
 }  // namespace faultline::coordinator

@@ -1,32 +1,35 @@
+// Syncing one repository with its forge.
 #pragma once
 
 #include <functional>
 #include <stop_token>
 #include <string>
 
+#include "coordinator/core/event.h"
 #include "coordinator/forge/connection.h"
+#include "coordinator/forge/interface/forge.h"
 
 namespace faultline::coordinator {
 
-// Runs a change in the loop, and waits until it is on disk. An error that is no failure of the
-// store only refuses the change.
-using Apply = std::function<absl::Status(const Event&)>;
+// Runs a change in the loop, and waits until its writes are on disk. Returns the change's error, or
+// the store's.
+using ApplyChange = std::function<absl::Status(const Event&)>;
 
+// A repository, and the connection that covers it.
 struct SyncTarget {
   std::string tenant;
   ForgeRecord record;
+  // The repository's canonical name.
   std::string repository;
-  github::Slug slug;
+  // The repository's path on the forge.
+  std::string path;
 };
 
-// Whether trying again soon may help.
-bool IsTransient(const absl::Status& status);
-
-// Brings a repository's forge and its memory into agreement, from the present state of both: starts
-// and reports checks, gives incidents their merged fixes, and offers tests. Webhooks, the feed and
-// the poll all lead here, and it is safe to repeat. It does what it can, and returns the problem
-// that most calls for another try.
-absl::Status Synchronize(const SyncTarget& target, const Reader& store, const Apply& apply,
-                         github::Session& session, const std::stop_token& stop);
+// Compares the current state of the forge with that of the memory, and does whatever is missing: it
+// starts and publishes checks, sets the fixes of incidents, and proposes tests. Idempotent.
+//
+// A failed step does not stop the others. Returns the first retryable error, or else the first.
+absl::Status SyncRepository(const SyncTarget& target, const Reader& store, const ApplyChange& apply,
+                            forge::Client& client, const std::stop_token& stop);
 
 }  // namespace faultline::coordinator

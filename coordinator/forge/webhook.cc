@@ -1,95 +1,89 @@
 #include "coordinator/forge/webhook.h"
 
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "absl/strings/match.h"
-#include "common/crypto/hmac.h"
-#include "common/messages.h"
 #include "coordinator/accounts/names.h"
 #include "coordinator/forge/connection.h"
 #include "coordinator/forge/keys.h"
 #include "coordinator/memory/checks.h"
-#include "faultline/github/v1/rest.pb.h"
 
 namespace faultline::coordinator {
 namespace {
 
 constexpr absl::Duration kRedeliveryWindow = absl::Hours(72);
-constexpr std::size_t kMaxDeliveryIdBytes = 100;
 
-absl::StatusOr<ForgeRecord> Authenticated(const Reader& store, const HttpPost& post) {
-  std::optional<ForgeRecord> record;
+// Returns the tenant's connection if the delivery was signed with its webhook secret.
+absl::StatusOr<ForgeRecord> AuthenticateWebhook(const Reader& store, const HttpPost& post) {
+  std::optional<ForgeRecord> stored;
   if (CheckName("tenant", post.path).ok()) {
-    ASSIGN_OR_RETURN(record, ActiveConnection(store, post.path));
+    ASSIGN_OR_RETURN(stored, GetActiveConnection(store, post.path));
   }
-  const std::string secret = record ? record->webhook_secret() : "";
-  const bool signed_so = ConstantTimeEquals(post.Header("x-hub-signature-256"),
-                                            "sha256=" + HmacSha256(secret, post.body));
-  if (signed_so && !secret.empty()) return *std::move(record);
-  return absl::UnauthenticatedError("the signature is not that of this tenant's webhook secret");
+  // The signature is computed even without a connection, so that timing reveals no tenant.
+  ForgeRecord record = std::move(stored).value_or(ForgeRecord());
+  const bool verified = ForgeOf(record.connection()).VerifyWebhook(post, record.webhook_secret());
+  if (verified && !record.webhook_secret().empty()) return record;
+  return absl::UnauthenticatedError("the signature does not match this tenant's webhook secret");
 }
 
-// Only where the forge had asked for the checks, and against the same base.
-absl::Status Rerun(const Hint& hint, Batch& batch, JobControl& jobs) {
+// Runs a commit's checks again, against the same base. Does nothing unless a pull request started
+// the checks.
+absl::Status RerunChecks(const Caller& caller, const std::string& repository,
+                         const std::string& commit, Batch& batch, JobControl& jobs) {
   ASSIGN_OR_RETURN(const v1::Checks checks,
-                   ReadChecks(batch, hint.tenant, hint.repository, hint.rerun));
+                   ReadChecks(batch, caller.tenant, repository, commit));
   if (checks.pull_request() == 0) return absl::OkStatus();
   const std::string& base = checks.has_guard() ? checks.guard().base() : checks.gate().base();
-  return StartPullRequestChecks(ForgeCaller(hint.tenant), hint.repository, checks.pull_request(),
-                                base, hint.rerun, batch, jobs, /*again=*/true, checks.base_branch())
+  return StartPullRequestChecks(caller, repository, checks.pull_request(), base, commit, batch, jobs,
+                                /*again=*/true, checks.base_branch())
       .status();
 }
 
 }  // namespace
 
-absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post) {
-  ASSIGN_OR_RETURN(const ForgeRecord record, Authenticated(store, post));
-  Hint hint = {.tenant = post.path, .delivery = post.Header("x-github-delivery")};
-  if (hint.delivery.empty() || hint.delivery.size() > kMaxDeliveryIdBytes) {
-    return BadInput("X-GitHub-Delivery must hold 1 to {} bytes", kMaxDeliveryIdBytes);
-  }
-  github::v1::Event event;
-  if (!FromJson(post.body, event).ok()) {
-    return BadInput("the body is no event in JSON; set the content type to application/json");
-  }
+absl::StatusOr<VerifiedWebhook> ReadWebhook(const Reader& store, const HttpPost& post) {
+  ASSIGN_OR_RETURN(const ForgeRecord record, AuthenticateWebhook(store, post));
+  const v1::ForgeConnection& connection = record.connection();
+  VerifiedWebhook webhook = {.tenant = post.path};
+  ASSIGN_OR_RETURN(webhook.event, ForgeOf(connection).ParseWebhook(post));
+  if (webhook.event.repository_path.empty()) return webhook;
 
-  const std::string type = post.Header("x-github-event");
-  if (event.action() == "rerequested") {
-    hint.rerun =
-        type == "check_run" ? event.check_run().head_sha() : event.check_suite().head_sha();
-  }
-  if (type != "push" && type != "pull_request" && hint.rerun.empty()) return hint;
-
-  ASSIGN_OR_RETURN(const auto names,
-                   ListCoveredRepositories(store, hint.tenant, record.connection()));
+  ASSIGN_OR_RETURN(const auto names, ListCoveredRepositories(store, webhook.tenant, connection));
   for (const std::string& name : names) {
-    const std::optional<github::Slug> slug = PathOnForge(record.connection(), name);
-    if (slug && absl::EqualsIgnoreCase(slug->text(), event.repository().full_name())) {
-      hint.repository = name;
+    const std::optional<std::string> path = PathOnForge(connection, name);
+    if (path && absl::EqualsIgnoreCase(*path, webhook.event.repository_path)) {
+      webhook.repository = name;
     }
   }
-  return hint;
+  return webhook;
 }
 
-absl::StatusOr<bool> TakeHint(const Hint& hint, Batch& batch, JobControl& jobs) {
-  const std::string key = keys::ForgeDelivery(hint.tenant, hint.delivery);
+absl::StatusOr<bool> AcceptWebhook(const VerifiedWebhook& webhook, Batch& batch, JobControl& jobs) {
+  const std::string key = keys::ForgeDelivery(webhook.tenant, webhook.event.delivery_id);
   ASSIGN_OR_RETURN(const std::optional<std::string> seen, batch.Get(key));
   if (seen) return false;
-  ASSIGN_OR_RETURN(const std::optional<ForgeRecord> record, ActiveConnection(batch, hint.tenant));
+  ASSIGN_OR_RETURN(const auto record, GetActiveConnection(batch, webhook.tenant));
   if (!record) return absl::UnauthenticatedError("the tenant's connection has just ended");
 
-  if (!hint.rerun.empty()) RETURN_IF_ERROR(Rerun(hint, batch, jobs));
-  RETURN_IF_ERROR(RequestSync(batch, hint.tenant, hint.repository));
+  if (!webhook.event.rerun_commit.empty()) {
+    RETURN_IF_ERROR(RerunChecks(ForgeCaller(webhook.tenant, record->connection()),
+                                webhook.repository, webhook.event.rerun_commit, batch, jobs));
+  }
+  RETURN_IF_ERROR(RequestSync(batch, webhook.tenant, webhook.repository));
   batch.Put(key, ToProto(batch.now().wall));
   return true;
 }
 
-absl::Status ForgetOldDeliveries(Batch& batch, const std::string& tenant) {
+absl::Status DeleteOldDeliveryIds(Batch& batch, const std::string& tenant) {
   using google::protobuf::Timestamp;
   std::vector<std::string> old;
-  const auto note = [&](std::string_view key, const Timestamp& time) {
+  const auto collect = [&](std::string_view key, const Timestamp& time) {
     if (FromProto(time) + kRedeliveryWindow < batch.now().wall) old.emplace_back(key);
     return true;
   };
-  RETURN_IF_ERROR(ScanRecords<Timestamp>(batch, {.prefix = keys::ForgeDelivery(tenant)}, note));
+  RETURN_IF_ERROR(ScanRecords<Timestamp>(batch, {.prefix = keys::ForgeDelivery(tenant)}, collect));
   for (std::string& key : old) batch.Delete(std::move(key));
   return absl::OkStatus();
 }

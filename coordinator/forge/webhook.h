@@ -1,33 +1,34 @@
-// The forge's webhooks. A payload says only where to look: what is done follows from what the API
-// then shows, so deliveries may be late, out of order or lost. Pure.
+// Handling a forge's webhooks. A delivery only selects the repository to sync, and the sync reads
+// the current state from the forge's API. Deliveries may therefore be late, reordered or lost.
+// Nothing here does I/O.
 #pragma once
 
 #include <string>
 
 #include "common/http/post.h"
 #include "coordinator/core/batch.h"
-#include "coordinator/core/caller.h"
 #include "coordinator/core/job_control.h"
+#include "coordinator/forge/interface/forge.h"
 
 namespace faultline::coordinator {
 
-struct Hint {
+// A webhook delivery whose signature has been checked.
+struct VerifiedWebhook {
   std::string tenant;
-  std::string delivery;
-  // A known repository's name. Empty: there is nothing to do.
+  // The canonical name of a known repository. Empty if the delivery needs no action.
   std::string repository;
-  // The commit whose checks someone has asked to run again, if any.
-  std::string rerun;
+  forge::WebhookEvent event;
 };
 
-// `post.path` names the tenant. Unauthenticated, alike, for a wrong signature and for a tenant that
-// does not exist or takes no webhooks.
-absl::StatusOr<Hint> ReadWebhook(const Reader& store, const HttpPost& post);
+// `post.path` is the tenant's name. Returns the same Unauthenticated error for a wrong signature,
+// an unknown tenant, and a tenant without a webhook secret.
+absl::StatusOr<VerifiedWebhook> ReadWebhook(const Reader& store, const HttpPost& post);
 
-// Stores the work, and in the same batch that the delivery was seen. False if it had been before.
-absl::StatusOr<bool> TakeHint(const Hint& hint, Batch& batch, JobControl& jobs);
+// Queues the sync and any rerun, and records the delivery's id in the same batch. Returns false,
+// and changes nothing, if the id is already recorded.
+absl::StatusOr<bool> AcceptWebhook(const VerifiedWebhook& webhook, Batch& batch, JobControl& jobs);
 
-// Those that are too old for the forge to deliver again.
-absl::Status ForgetOldDeliveries(Batch& batch, const std::string& tenant);
+// Deletes the ids of deliveries that are too old for the forge to send again.
+absl::Status DeleteOldDeliveryIds(Batch& batch, const std::string& tenant);
 
 }  // namespace faultline::coordinator

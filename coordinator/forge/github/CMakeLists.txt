@@ -1,1 +1,2 @@
-faultline_library(forge_github common_http_client absl::cord)
+faultline_library(forge_github forge_github_compatible OpenSSL::Crypto)
+faultline_subfolders()

@@ -1,4 +1,4 @@
-#include "coordinator/forge/github/app_key.h"
+#include "coordinator/forge/github/app_jwt.h"
 
 #include <openssl/err.h>
 #include <openssl/evp.h>
@@ -9,18 +9,19 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
 #include "common/messages.h"
+#include "common/status.h"
 #include "faultline/github/v1/rest.pb.h"
 
 namespace faultline::github {
 namespace {
 
-// Or OpenSSL would ask for one on the terminal.
+// Keeps OpenSSL from asking for a passphrase on the terminal.
 int NoPassphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) {
   return -1;
 }
 
 absl::StatusOr<std::string> SignRs256(std::string_view pem, const std::string& text) {
-  // gRPC shares this thread's queue of errors.
+  // gRPC would read any error left in this thread's OpenSSL error queue.
   const absl::Cleanup clear_errors = ERR_clear_error;
   const std::unique_ptr<BIO, decltype(&BIO_free)> source(
       BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
@@ -48,8 +49,8 @@ absl::StatusOr<std::string> SignRs256(std::string_view pem, const std::string& t
 
 }  // namespace
 
-absl::StatusOr<std::string> SignAsApp(uint32_t app_id, std::string_view private_key,
-                                      absl::Time now) {
+absl::StatusOr<std::string> SignAppJwt(uint32_t app_id, std::string_view private_key,
+                                       absl::Time now) {
   v1::Claims claims;
   claims.set_iat(absl::ToUnixSeconds(now - absl::Minutes(1)));
   claims.set_exp(absl::ToUnixSeconds(now + absl::Minutes(9)));

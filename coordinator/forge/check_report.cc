@@ -1,0 +1,151 @@
+#include "coordinator/forge/check_report.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "common/text.h"
+#include "coordinator/forge/markdown.h"
+#include "proof/wording.h"
+
+namespace faultline::coordinator {
+namespace {
+
+using forge::CheckReport;
+using v1::Check;
+
+// These keep a report within the limits that forge::CheckReport states.
+constexpr std::size_t kMaxSummaryBytes = 60'000;
+constexpr std::size_t kMaxAnnotationTitleBytes = 250;
+constexpr std::size_t kMaxAnnotationMessageBytes = 4000;
+constexpr std::size_t kMaxAnnotations = 500;
+
+bool IsPassing(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_SAFE || verdict == v1::VERDICT_PASSED ||
+         verdict == v1::VERDICT_SKIPPED;
+}
+
+// Returns true if the verdict is evidence against the change, and false if it is passing or
+// inconclusive.
+bool BlamesChange(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_RECUR || verdict == v1::VERDICT_WEAK ||
+         verdict == v1::VERDICT_FLAKY;
+}
+
+CheckReport::State ReportState(const Check& check) {
+  switch (check.state()) {
+    case Check::STATE_RUNNING:
+      return CheckReport::State::kRunning;
+    case Check::STATE_PASSED:
+    case Check::STATE_WAIVED:
+      return CheckReport::State::kPassed;
+    default:
+      return BlamesChange(check.verdict()) ? CheckReport::State::kFailed
+                                           : CheckReport::State::kInconclusive;
+  }
+}
+
+std::string CheckTitle(const Check& check) {
+  std::string verdict = check.verdict() == v1::VERDICT_UNSPECIFIED
+                            ? "No verdict"
+                            : proof::VerdictName(check.verdict());
+  switch (check.state()) {
+    case Check::STATE_RUNNING:
+      return "Running";
+    case Check::STATE_WAIVED:
+      return "Waived: " + verdict;
+    case Check::STATE_WARNED:
+      return "Advisory: " + verdict;
+    default:
+      return verdict;
+  }
+}
+
+std::string CheckDescription(const Check& check) {
+  std::string text = CheckTitle(check);
+  if (!check.job_id().empty()) text += fmt::format(" (job {})", check.job_id());
+  text += ". " + (check.state() == Check::STATE_WAIVED ? check.waiver().reason() : check.reason());
+  return std::string(Trim(PrintableLine(text)));
+}
+
+// Returns the parts that blame the change first and the passing ones last, so that truncation drops
+// the least important.
+std::vector<const v1::PartVerdict*> PartsByImportance(const v1::Job& job) {
+  std::vector<const v1::PartVerdict*> parts;
+  parts.reserve(job.parts_size());
+  for (const v1::PartVerdict& part : job.parts()) parts.push_back(&part);
+  std::ranges::stable_sort(parts, {}, [](const v1::PartVerdict* part) {
+    return std::pair(!BlamesChange(part->verdict()), IsPassing(part->verdict()));
+  });
+  return parts;
+}
+
+std::string CheckSummary(const Check& check, const v1::Job& job) {
+  std::string text;
+  if (check.state() == Check::STATE_WAIVED) {
+    text += fmt::format("{} let this commit through: {}\n\n", CodeSpan(check.waiver().author()),
+                        CodeSpan(check.waiver().reason()));
+  }
+  if (!check.reason().empty())
+    text += CodeSpan(check.reason(), kMaxAnnotationMessageBytes) + "\n\n";
+  if (!check.job_id().empty()) {
+    text += fmt::format("This commit, merged into {}. For the runs: `faultline jobs show {}`\n\n",
+                        CodeSpan(ShortId(check.base())), check.job_id());
+  }
+
+  std::size_t omitted = job.parts_size();
+  for (const v1::PartVerdict* part : PartsByImportance(job)) {
+    std::string line = fmt::format("- **{}** {}", proof::VerdictName(part->verdict()),
+                                   CodeSpan(part->name(), kMaxAnnotationTitleBytes));
+    line += part->reason().empty() ? "\n" : ": " + CodeSpan(part->reason()) + "\n";
+    if (text.size() + line.size() > kMaxSummaryBytes) break;
+    text += line;
+    --omitted;
+  }
+  if (omitted > 0) text += fmt::format("- and {} more\n", omitted);
+  return std::string(Trim(text));
+}
+
+// A test that passed is annotated only if the change touches the lines of its fix.
+bool NeedsAnnotation(const v1::PartVerdict& part) {
+  return !part.place().path().empty() &&
+         (!IsPassing(part.verdict()) || part.risk() == v1::RISK_SAME_LINES);
+}
+
+forge::Annotation MakeAnnotation(const v1::PartVerdict& part, const Check& check) {
+  using Level = forge::Annotation::Level;
+  const bool blocks = BlamesChange(part.verdict()) && check.state() == Check::STATE_BLOCKED;
+  const Level level_if_bad = blocks ? Level::kFailure : Level::kWarning;
+  const uint32_t first_line = std::max(part.place().first_line(), 1U);
+  const std::string title = proof::VerdictName(part.verdict()) + ": " + part.name();
+  const std::string message =
+      fmt::format("Memory test {} guards a fix here. {}", part.test_id(), part.reason());
+  return {.path = part.place().path(),
+          .first_line = first_line,
+          .last_line = std::max(part.place().last_line(), first_line),
+          .level = IsPassing(part.verdict()) ? Level::kNotice : level_if_bad,
+          .title = Truncate(PrintableLine(title), kMaxAnnotationTitleBytes),
+          .message = Truncate(Printable(message), kMaxAnnotationMessageBytes)};
+}
+
+}  // namespace
+
+CheckReport MakeCheckReport(const std::string& name, const std::string& commit, const Check& check,
+                            const v1::Job& job) {
+  CheckReport report = {.name = name,
+                        .commit = commit,
+                        .job_id = check.job_id(),
+                        .state = ReportState(check),
+                        .advisory = check.state() == Check::STATE_WARNED,
+                        .title = CheckTitle(check),
+                        .description = CheckDescription(check),
+                        .summary = CheckSummary(check, job)};
+  for (const v1::PartVerdict* part : PartsByImportance(job)) {
+    if (report.annotations.size() < kMaxAnnotations && NeedsAnnotation(*part)) {
+      report.annotations.push_back(MakeAnnotation(*part, check));
+    }
+  }
+  return report;
+}
+
+}  // namespace faultline::coordinator

@@ -1,0 +1,1 @@
+faultline_library(forge_gitea forge_github_compatible)

@@ -1,0 +1,103 @@
+#include "coordinator/forge/gitea/gitea.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "coordinator/forge/github/compatible/compatible_forge.h"
+#include "coordinator/forge/github/compatible/compatible_repository.h"
+#include "faultline/gitea/v1/rest.pb.h"
+
+namespace faultline::gitea {
+namespace {
+
+constexpr std::string_view kApiPath = "/api/v1";
+
+absl::Status CheckFileModes(const forge::NewCommit& commit) {
+  if (std::ranges::none_of(commit.files, &forge::File::executable)) return absl::OkStatus();
+  return BadInput("Gitea's API cannot make a file executable");
+}
+
+// A repository on Gitea. Checks are published as commit statuses.
+class GiteaRepository final : public github::CompatibleRepository {
+ public:
+  GiteaRepository(std::string path, github::Transport transport)
+      : CompatibleRepository(
+            std::move(path), std::move(transport),
+            {.full_page = "limit=50", .single_commit = "limit=1&stat=false&files=false"}) {}
+
+  absl::Status PublishCheck(const forge::CheckReport& report) override {
+    ASSIGN_OR_RETURN(const auto shown, FindCommitStatus<v1::Statuses, v1::Status>(report));
+    return UpdateCommitStatus(report, shown.status(), shown.description());
+  }
+
+  // Gitea can commit only to a branch, so the branch is first created at the parent.
+  absl::Status CreateBranch(const forge::ProposalBranch& branch,
+                            const forge::NewCommit& commit) override {
+    RETURN_IF_ERROR(CheckFileModes(commit));
+    v1::NewBranch body;
+    body.set_new_branch_name(branch.name());
+    body.set_old_ref_name(commit.parent);
+    RETURN_IF_ERROR(Call<v1::Branch>({"/branches", "POST", &body}).status());
+    return CompleteBranch(branch, commit);
+  }
+
+  absl::Status CompleteBranch(const forge::ProposalBranch& branch,
+                              const forge::NewCommit& commit) override {
+    RETURN_IF_ERROR(CheckFileModes(commit));
+    v1::FileChanges changes;
+    changes.set_branch(branch.name());
+    changes.set_message(commit.message);
+    for (const forge::File& file : commit.files) {
+      v1::FileChanges::File& change = *changes.add_files();
+      ASSIGN_OR_RETURN(*change.mutable_sha(), GetBlobId(commit.parent, file.path));
+      change.set_operation(change.sha().empty() ? "create" : "update");
+      change.set_path(file.path);
+      change.set_content(file.content);
+    }
+    return Call<github::v1::Object>({"/contents", "POST", &changes}).status();
+  }
+
+ private:
+  absl::StatusOr<std::string> RequestBranchTip(const forge::RestRequest& request) override {
+    ASSIGN_OR_RETURN(const auto branch, Call<v1::Branch>(request));
+    return branch.commit().id();
+  }
+};
+
+class GiteaForge final : public github::CompatibleForge {
+ public:
+  // Gitea shares GitHub's actor, so that its webhooks also go to /github/TENANT.
+  GiteaForge()
+      : CompatibleForge(
+            {.display_name = "Gitea", .actor = "github", .settings_paths = {".gitea", ".github"}}) {
+  }
+
+  bool MatchesApiUrl(std::string_view api_url) const override {
+    return api_url.ends_with(kApiPath);
+  }
+
+  std::string DefaultCloneRoot(std::string_view api_address) const override {
+    return std::string(api_address.substr(0, api_address.rfind(kApiPath)));
+  }
+
+  std::unique_ptr<forge::Client> NewClient(forge::Login login,
+                                           forge::ClientOptions options) const override {
+    const auto new_repository = [](std::string path, github::Transport transport) {
+      return std::make_unique<GiteaRepository>(std::move(path), std::move(transport));
+    };
+    return std::make_unique<github::TokenClient>(std::move(login), std::move(options),
+                                                 new_repository);
+  }
+};
+
+}  // namespace
+
+const forge::Forge& GetForge() {
+  static const GiteaForge forge;
+  return forge;
+}
+
+}  // namespace faultline::gitea

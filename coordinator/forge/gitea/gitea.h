@@ -1,0 +1,10 @@
+// Gitea, whose API copies most of GitHub's. A login is an access token.
+#pragma once
+
+#include "coordinator/forge/interface/forge.h"
+
+namespace faultline::gitea {
+
+const forge::Forge& GetForge();
+
+}  // namespace faultline::gitea

@@ -1,0 +1,207 @@
+#include "coordinator/forge/github/compatible/compatible_repository.h"
+
+#include <algorithm>
+
+#include "common/clock.h"
+#include "common/ids.h"
+#include "common/text.h"
+
+namespace faultline::github {
+namespace {
+
+using forge::EscapePath;
+
+constexpr int kMaxPages = 100;
+// GitHub allows 140 characters in a status's description, and Truncate appends three.
+constexpr std::size_t kMaxDescriptionBytes = 137;
+
+forge::Commit ToCommit(const v1::Commit& json) {
+  forge::Commit commit = {.id = json.sha(),
+                          .message = json.commit().message(),
+                          .author_time = FromProto(json.commit().author().date()),
+                          .commit_time = FromProto(json.commit().committer().date())};
+  for (const v1::Object& parent : json.parents()) commit.parents.push_back(parent.sha());
+  return commit;
+}
+
+forge::PullRequest ToPullRequest(const v1::Pull& json) {
+  forge::PullRequest pull = {.number = json.number(),
+                             .url = json.html_url(),
+                             .base_branch = json.base().ref(),
+                             .base_commit = json.base().sha(),
+                             .head_branch = json.head().ref(),
+                             .head_commit = json.head().sha(),
+                             .commit_count = json.commits()};
+  if (json.has_merged_at()) pull.merge_commit = json.merge_commit_sha();
+  return pull;
+}
+
+// A status has no state for a warning, so an advisory check that did not pass is red too.
+const char* StatusState(forge::CheckReport::State state) {
+  switch (state) {
+    case forge::CheckReport::State::kRunning:
+      return "pending";
+    case forge::CheckReport::State::kPassed:
+      return "success";
+    case forge::CheckReport::State::kFailed:
+      return "failure";
+    case forge::CheckReport::State::kInconclusive:
+      break;
+  }
+  return "error";
+}
+
+std::string StatusDescription(std::string line) {
+  // GitHub refuses a description that has a four-byte character, such as an emoji.
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (static_cast<unsigned char>(line[i]) >= 0xF0) line.replace(i, 4, "?");
+  }
+  return Truncate(line, kMaxDescriptionBytes);
+}
+
+}  // namespace
+
+absl::Status CheckObjectId(const std::string& id) {
+  if (IsHex(id, 40)) return absl::OkStatus();
+  return Error(absl::StatusCode::kUnavailable, "the forge gave '{}' as the id of a commit",
+               Truncate(PrintableLine(id), 70));
+}
+
+absl::StatusOr<std::string> CompatibleRepository::GetDefaultBranch() {
+  ASSIGN_OR_RETURN(const auto repository, Call<v1::Repository>({""}));
+  return repository.default_branch();
+}
+
+absl::StatusOr<std::optional<std::string>> CompatibleRepository::GetBranchTip(
+    const std::string& branch) {
+  const absl::StatusOr<std::string> tip = RequestBranchTip({"/branches/" + EscapePath(branch)});
+  if (absl::IsNotFound(tip.status())) return std::nullopt;
+  RETURN_IF_ERROR(tip.status());
+  RETURN_IF_ERROR(CheckObjectId(*tip));
+  return *tip;
+}
+
+absl::StatusOr<forge::Commit> CompatibleRepository::GetCommit(const std::string& id) {
+  ASSIGN_OR_RETURN(const v1::Commit commit, RequestCommit(id));
+  return ToCommit(commit);
+}
+
+absl::StatusOr<bool> CompatibleRepository::IsAncestor(const std::string& commit,
+                                                      const std::string& tip) {
+  if (commit == tip) return true;
+  const auto ahead =
+      Call<v1::Comparison>({fmt::format("/compare/{}...{}", EscapePath(tip), EscapePath(commit))});
+  if (absl::IsNotFound(ahead.status())) return false;
+  RETURN_IF_ERROR(ahead.status());
+  return ahead->has_total_commits() && ahead->total_commits() == 0;
+}
+
+absl::StatusOr<std::string> CompatibleRepository::GetBlobId(const std::string& commit,
+                                                            const std::string& path) {
+  const auto file =
+      Call<v1::Object>({fmt::format("/contents/{}?ref={}", EscapePath(path), EscapePath(commit))});
+  if (absl::IsNotFound(file.status())) return "";
+  RETURN_IF_ERROR(file.status());
+  if (file->sha().empty()) return BadInput("{} is a folder in {}", path, ShortId(commit));
+  return file->sha();
+}
+
+absl::StatusOr<std::vector<forge::PullRequest>> CompatibleRepository::ListOpenPullRequests() {
+  std::vector<forge::PullRequest> pulls;
+  v1::Pulls page;
+  RETURN_IF_ERROR(ReadPages("/pulls?state=open&", page, [&] {
+    for (const v1::Pull& pull : page.items()) {
+      // A pull request whose branch was deleted may have no head commit.
+      if (CheckObjectId(pull.head().sha()).ok()) pulls.push_back(ToPullRequest(pull));
+    }
+    return true;
+  }));
+  std::ranges::sort(pulls, {}, &forge::PullRequest::number);
+  return pulls;
+}
+
+absl::StatusOr<forge::PullRequest> CompatibleRepository::GetPullRequest(uint32_t number) {
+  ASSIGN_OR_RETURN(const auto pull, Call<v1::Pull>({fmt::format("/pulls/{}", number)}));
+  return ToPullRequest(pull);
+}
+
+// GitHub lists at most 250 commits.
+absl::StatusOr<std::vector<forge::Commit>> CompatibleRepository::ListCommits(
+    uint32_t pull_request) {
+  std::vector<forge::Commit> commits;
+  v1::Commits page;
+  RETURN_IF_ERROR(ReadPages(fmt::format("/pulls/{}/commits?", pull_request), page, [&] {
+    for (const v1::Commit& commit : page.items()) commits.push_back(ToCommit(commit));
+    return true;
+  }));
+  return commits;
+}
+
+absl::StatusOr<std::optional<forge::PullRequest>> CompatibleRepository::FindPullRequest(
+    const forge::ProposalBranch& branch) {
+  // A forge may ignore the filter, in which case this is the page of the newest pull requests.
+  const std::string query = fmt::format("/pulls?state=all&head={}:{}", Split(path_, '/').front(),
+                                        EscapePath(branch.name()));
+  ASSIGN_OR_RETURN(const auto pulls, Call<v1::Pulls>({query}));
+  for (const v1::Pull& pull : pulls.items()) {
+    if (pull.head().ref() == branch.name() &&
+        absl::EqualsIgnoreCase(pull.head().repo().full_name(), path_)) {
+      return ToPullRequest(pull);
+    }
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<forge::PullRequest> CompatibleRepository::OpenPullRequest(
+    const forge::ProposalBranch& head, const forge::NewPullRequest& request) {
+  v1::NewPull body;
+  body.set_title(request.title);
+  body.set_body(request.body);
+  body.set_head(head.name());
+  body.set_base(request.base_branch);
+  ASSIGN_OR_RETURN(const auto pull, Call<v1::Pull>({"/pulls", "POST", &body}));
+  return ToPullRequest(pull);
+}
+
+// Pages are requested by number. Following the forge's links could send the token to another host.
+absl::Status CompatibleRepository::ReadPages(const std::string& query,
+                                             google::protobuf::Message& page,
+                                             absl::FunctionRef<bool()> visit) {
+  for (int number = 1; number <= kMaxPages; ++number) {
+    ASSIGN_OR_RETURN(const bool has_next_page,
+                     Send({fmt::format("{}{}&page={}", query, queries_.full_page, number)}, page));
+    if (!visit() || !has_next_page) return absl::OkStatus();
+  }
+  return Error(absl::StatusCode::kFailedPrecondition, "the forge's list {} has over {} pages",
+               query.substr(0, query.find('?')), kMaxPages);
+}
+
+absl::StatusOr<v1::Commit> CompatibleRepository::RequestCommit(const std::string& id) {
+  RETURN_IF_ERROR(CheckObjectId(id));
+  // Unlike /commits/ID, the list omits the diff, and every compatible forge has it.
+  const std::string query = fmt::format("/commits?sha={}&{}", id, queries_.single_commit);
+  ASSIGN_OR_RETURN(const auto list, Call<v1::Commits>({query}));
+  if (!list.items().empty() && list.items(0).sha() == id) return list.items(0);
+  return Error(absl::StatusCode::kNotFound, "the forge has no commit {}", ShortId(id));
+}
+
+absl::Status CompatibleRepository::UpdateCommitStatus(const forge::CheckReport& report,
+                                                      const std::string& shown_state,
+                                                      const std::string& shown_description) {
+  v1::Status status;
+  status.set_context(report.name);
+  status.set_state(StatusState(report.state));
+  status.set_description(StatusDescription(report.description));
+  if (status.state() == shown_state && status.description() == shown_description) {
+    return absl::OkStatus();
+  }
+  return Call<v1::Object>({"/statuses/" + EscapePath(report.commit), "POST", &status}).status();
+}
+
+absl::StatusOr<bool> CompatibleRepository::Send(forge::RestRequest request,
+                                                google::protobuf::Message& response) {
+  request.path = "/repos/" + path_ + request.path;
+  return transport_(request, response);
+}
+
+}  // namespace faultline::github

@@ -1,0 +1,105 @@
+// The repository operations that are the same on GitHub and on the forges that copy its API.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/match.h"
+#include "common/status.h"
+#include "coordinator/forge/interface/repository_client.h"
+#include "coordinator/forge/rest/rest_client.h"
+#include "faultline/github/v1/rest.pb.h"
+
+namespace faultline::github {
+
+// Calls RestClient::Send with the right token for one repository.
+using Transport = std::function<absl::StatusOr<bool>(const forge::RestRequest& request,
+                                                     google::protobuf::Message& response)>;
+
+// Returns Unavailable unless `id` is a full git id. Ids from the forge go into URLs and jobs.
+absl::Status CheckObjectId(const std::string& id);
+
+// A subclass adds what differs between forges: reading a branch, publishing a check, and creating a
+// branch.
+class CompatibleRepository : public forge::RepositoryClient {
+ public:
+  absl::StatusOr<std::string> GetDefaultBranch() final;
+  absl::StatusOr<std::optional<std::string>> GetBranchTip(const std::string& branch) final;
+  absl::StatusOr<forge::Commit> GetCommit(const std::string& id) final;
+  absl::StatusOr<bool> IsAncestor(const std::string& commit, const std::string& tip) final;
+  absl::StatusOr<std::string> GetBlobId(const std::string& commit, const std::string& path) final;
+  absl::StatusOr<std::vector<forge::PullRequest>> ListOpenPullRequests() final;
+  absl::StatusOr<forge::PullRequest> GetPullRequest(uint32_t number) final;
+  absl::StatusOr<std::vector<forge::Commit>> ListCommits(uint32_t pull_request) final;
+  absl::StatusOr<std::optional<forge::PullRequest>> FindPullRequest(
+      const forge::ProposalBranch& branch) final;
+  absl::StatusOr<forge::PullRequest> OpenPullRequest(const forge::ProposalBranch& head,
+                                                     const forge::NewPullRequest& request) final;
+
+ protected:
+  // The query parameters that differ between forges.
+  struct Queries {
+    // Asks for the largest page of a list.
+    std::string full_page;
+    // Limits a list of commits to its first, without the diff.
+    std::string single_commit;
+  };
+
+  // `path` is OWNER/NAME.
+  CompatibleRepository(std::string path, Transport transport, Queries queries)
+      : path_(std::move(path)), transport_(std::move(transport)), queries_(std::move(queries)) {}
+
+  // Sends the request for a branch, and returns the commit id in the response.
+  virtual absl::StatusOr<std::string> RequestBranchTip(const forge::RestRequest& request) = 0;
+
+  // Sends a request whose path is relative to /repos/OWNER/NAME.
+  template <typename Response>
+  absl::StatusOr<Response> Call(const forge::RestRequest& request) {
+    Response response;
+    RETURN_IF_ERROR(Send(request, response).status());
+    return response;
+  }
+
+  // Reads each page of a list into `page` and calls `visit`, until `visit` returns false. `query`
+  // is a relative path that ends in `?` or `&`.
+  absl::Status ReadPages(const std::string& query, google::protobuf::Message& page,
+                         absl::FunctionRef<bool()> visit);
+
+  absl::StatusOr<v1::Commit> RequestCommit(const std::string& id);
+
+  // Returns the latest commit status with the report's name, or an empty message if there is none.
+  template <typename Statuses, typename Status>
+  absl::StatusOr<Status> FindCommitStatus(const forge::CheckReport& report) {
+    Statuses page;
+    Status latest;
+    const auto search = [&] {
+      for (const Status& status : page.statuses()) {
+        if (absl::EqualsIgnoreCase(status.context(), report.name)) latest = status;
+      }
+      return latest.context().empty();
+    };
+    RETURN_IF_ERROR(
+        ReadPages("/commits/" + forge::EscapePath(report.commit) + "/status?", page, search));
+    return latest;
+  }
+
+  // Adds the report as a commit status, unless the forge already shows its state and description.
+  absl::Status UpdateCommitStatus(const forge::CheckReport& report, const std::string& shown_state,
+                                  const std::string& shown_description);
+
+ private:
+  absl::StatusOr<bool> Send(forge::RestRequest request, google::protobuf::Message& response);
+
+  const std::string path_;
+  const Transport transport_;
+  const Queries queries_;
+};
+
+}  // namespace faultline::github

@@ -1,0 +1,36 @@
+// The repository operations in which GitHub differs from the forges that copy its API.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "coordinator/forge/github/compatible/compatible_repository.h"
+#include "faultline/github/v1/rest.pb.h"
+
+namespace faultline::github {
+
+// A repository on GitHub. An App publishes checks as check runs, and a token as commit statuses.
+class GitHubRepository final : public CompatibleRepository {
+ public:
+  // `app_id` is zero for a token.
+  GitHubRepository(std::string path, Transport transport, uint32_t app_id);
+
+  absl::Status PublishCheck(const forge::CheckReport& report) override;
+  absl::Status CreateBranch(const forge::ProposalBranch& branch,
+                            const forge::NewCommit& commit) override;
+  absl::Status CompleteBranch(const forge::ProposalBranch& branch,
+                              const forge::NewCommit& commit) override;
+
+ private:
+  absl::StatusOr<std::string> RequestBranchTip(const forge::RestRequest& request) override;
+
+  absl::Status PublishCheckRun(const forge::CheckReport& report);
+
+  // Returns this App's latest run with the report's name on the report's commit, if there is one.
+  absl::StatusOr<std::optional<v1::CheckRun>> FindCheckRun(const forge::CheckReport& report);
+
+  const uint32_t app_id_;
+};
+
+}  // namespace faultline::github

@@ -1,0 +1,55 @@
+// The result of a guard or a gate, in the form in which any forge can show it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace faultline::forge {
+
+// A note on a range of lines. Its texts are plain, not Markdown.
+struct Annotation {
+  enum class Level { kNotice, kWarning, kFailure };
+
+  std::string path;
+  // Counted from 1, and inclusive.
+  uint32_t first_line = 1;
+  uint32_t last_line = 1;
+  Level level = Level::kNotice;
+  // One line of at most 255 bytes.
+  std::string title;
+  // At most 4 KiB.
+  std::string message;
+};
+
+// A forge shows as much of a report as its API allows, and cuts the texts to its own limits.
+struct CheckReport {
+  enum class State {
+    kRunning,
+    // The check passed or was waived. No other state may be shown as a success.
+    kPassed,
+    // The verdict blames the change.
+    kFailed,
+    // The check could not start, or ended with no evidence for or against the change.
+    kInconclusive,
+  };
+
+  // Such as "faultline/guard". A report replaces the earlier one of this name on the commit.
+  std::string name;
+  std::string commit;
+  // Empty if the check could not start.
+  std::string job_id;
+  State state = State::kRunning;
+  // True if the check did not pass, but should not block a merge.
+  bool advisory = false;
+  // A few words of plain text.
+  std::string title;
+  // One line of plain text that includes the title, for a forge that shows nothing else.
+  std::string description;
+  // Markdown of less than 64,000 bytes.
+  std::string summary;
+  // At most 500, with the most important first.
+  std::vector<Annotation> annotations;
+};
+
+}  // namespace faultline::forge

@@ -1,0 +1,1 @@
+faultline_library(forge_rest forge_interface)
