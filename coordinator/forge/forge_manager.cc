@@ -37,7 +37,7 @@ ForgeManager::ForgeManager(const Store& store, ApplyChange apply, AddressPolicy 
       const absl::Status status = Poll();
       if (IsStoreFailure(status)) {
         Log(LogLevel::kError, "polling the forges failed: {}", MessageOf(status));
-}
+      }
     } while (SleepFor(poll_interval, stop));
   });
 }

@@ -139,7 +139,8 @@ class RepositorySync {
   absl::Status ApplyIfConnected(const JobEvent& change) {
     return apply_([&](Batch& batch, JobControl& jobs) {
       ASSIGN_OR_RETURN(const auto record, GetActiveConnection(batch, tenant_));
-      if (record && record->SerializeAsString() == serialized_connection_) return change(batch, jobs);
+      if (record && record->SerializeAsString() == serialized_connection_)
+        return change(batch, jobs);
       return absl::CancelledError("the connection has changed");
     });
   }
@@ -161,9 +162,10 @@ class RepositorySync {
     v1::Checks checks;
     absl::Status start_error;
     const auto start = [&](Batch& batch, JobControl& jobs) {
-      start_error = StartPullRequestChecks(caller_, repository_, pull.number, *base, head, batch, jobs,
-                                           /*again=*/false, pull.base_branch)
-                        .status();
+      start_error =
+          StartPullRequestChecks(caller_, repository_, pull.number, *base, head, batch, jobs,
+                                 /*again=*/false, pull.base_branch)
+              .status();
       if (IsStoreFailure(start_error)) return start_error;
       ASSIGN_OR_RETURN(const v1::KnownRepository known,
                        RequireRepository(batch, tenant_, repository_));
@@ -260,8 +262,7 @@ class RepositorySync {
     request.set_id(incident_id);
     *request.mutable_fix() = *fix;
     return ApplyIfConnected([&](Batch& batch, JobControl& /*jobs*/) {
-      ASSIGN_OR_RETURN(const v1::Incident incident,
-                       RequireIncident(batch, tenant_, incident_id));
+      ASSIGN_OR_RETURN(const v1::Incident incident, RequireIncident(batch, tenant_, incident_id));
       // A user may have given the incident another fix while the forge was being read.
       const bool still_waiting =
           incident.fix().revision().empty() && incident.fix().pull_request() == number;

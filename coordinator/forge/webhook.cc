@@ -32,11 +32,11 @@ absl::StatusOr<ForgeRecord> AuthenticateWebhook(const Reader& store, const HttpP
 // the checks.
 absl::Status RerunChecks(const Caller& caller, const std::string& repository,
                          const std::string& commit, Batch& batch, JobControl& jobs) {
-  ASSIGN_OR_RETURN(const v1::Checks checks,
-                   ReadChecks(batch, caller.tenant, repository, commit));
+  ASSIGN_OR_RETURN(const v1::Checks checks, ReadChecks(batch, caller.tenant, repository, commit));
   if (checks.pull_request() == 0) return absl::OkStatus();
   const std::string& base = checks.has_guard() ? checks.guard().base() : checks.gate().base();
-  return StartPullRequestChecks(caller, repository, checks.pull_request(), base, commit, batch, jobs,
+  return StartPullRequestChecks(caller, repository, checks.pull_request(), base, commit, batch,
+                                jobs,
                                 /*again=*/true, checks.base_branch())
       .status();
 }

@@ -9,7 +9,8 @@ CompletionQueueThread::CompletionQueueThread(std::unique_ptr<grpc::ServerComplet
 
 void CompletionQueueThread::Stop() {
   {
-    const auto released = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return holds_ == 0; };
+    const auto released = [this]()
+                              ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return keep_alives_ == 0; };
     const absl::MutexLock lock(&mutex_, absl::Condition(&released));
   }
   queue_->Shutdown();
@@ -22,15 +23,15 @@ void CompletionQueueThread::Post(std::function<void()> work) {
   posted_.push_back(std::move(work));
 }
 
-CompletionQueueThread::Hold::Hold(CompletionQueueThread& queue_thread)
+CompletionQueueThread::KeepAlive::KeepAlive(CompletionQueueThread& queue_thread)
     : queue_thread_(queue_thread) {
   const absl::MutexLock lock(&queue_thread_.mutex_);
-  ++queue_thread_.holds_;
+  ++queue_thread_.keep_alives_;
 }
 
-CompletionQueueThread::Hold::~Hold() {
+CompletionQueueThread::KeepAlive::~KeepAlive() {
   const absl::MutexLock lock(&queue_thread_.mutex_);
-  --queue_thread_.holds_;
+  --queue_thread_.keep_alives_;
 }
 
 void CompletionQueueThread::Serve() {

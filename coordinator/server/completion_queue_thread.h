@@ -1,3 +1,4 @@
+// The thread on which gRPC's asynchronous operations start and complete.
 #pragma once
 
 #include <grpcpp/alarm.h>
@@ -15,32 +16,33 @@ namespace faultline::coordinator {
 
 // One thread that serves one of gRPC's completion queues.
 //
-// gRPC's callback API would do the same, but its threads sleep for 100 ms after each idle second,
-// and its replies are written by whoever gives them, which would be the loop.
+// gRPC's callback API is not used instead, for two reasons. In gRPC 1.51 its threads sleep for 100
+// ms after each idle second. And it writes a response on the thread that supplies it, which would
+// be the loop's.
 class CompletionQueueThread {
  public:
-  // Every tag on the queue points to one. It may destroy itself.
+  // Every tag on the queue is a pointer to a Tag, which the thread calls. A Tag may destroy itself.
   using Tag = std::function<void(bool ok)>;
 
   explicit CompletionQueueThread(std::unique_ptr<grpc::ServerCompletionQueue> queue);
 
-  // Waits until nothing holds it, and ends the thread. It must be called, after the server's
-  // Shutdown.
+  // Waits until no KeepAlive exists, and then ends the thread. Must be called once, after the
+  // server's Shutdown.
   void Stop();
 
   grpc::ServerCompletionQueue* queue() const { return queue_.get(); }
 
-  // Runs the work on the queue's thread, which is woken once for all that has piled up.
-  // Thread-safe, for those who hold it.
+  // Runs `work` on the queue's thread. One wake-up runs all the work that is waiting. Thread-safe.
+  // The caller must have a KeepAlive.
   void Post(std::function<void()> work);
 
-  // Keeps the queue open.
-  class Hold {
+  // Keeps Stop from shutting the queue down while this object exists.
+  class KeepAlive {
    public:
-    explicit Hold(CompletionQueueThread& queue_thread);
-    Hold(const Hold&) = delete;
-    Hold& operator=(const Hold&) = delete;
-    ~Hold();
+    explicit KeepAlive(CompletionQueueThread& queue_thread);
+    KeepAlive(const KeepAlive&) = delete;
+    KeepAlive& operator=(const KeepAlive&) = delete;
+    ~KeepAlive();
 
    private:
     CompletionQueueThread& queue_thread_;
@@ -54,10 +56,10 @@ class CompletionQueueThread {
   Tag on_alarm_ = [this](bool /*ok*/) { RunPosted(); };
 
   absl::Mutex mutex_;
-  // Set exactly while there is posted work.
+  // The alarm is set if and only if `posted_` is not empty.
   grpc::Alarm alarm_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::function<void()>> posted_ ABSL_GUARDED_BY(mutex_);
-  int holds_ ABSL_GUARDED_BY(mutex_) = 0;
+  int keep_alives_ ABSL_GUARDED_BY(mutex_) = 0;
 
   std::thread thread_;
 };

@@ -13,7 +13,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// The estimate of a request's size may include other calls on its connection.
+// The estimate of a request's size may include bytes of other calls on the same connection.
 constexpr std::size_t kMaxEstimatedRequestBytes = 2 * kMaxMessageBytes;
 
 std::string_view Header(const grpc::ServerContextBase& context, const char* name) {
@@ -30,7 +30,7 @@ Credentials CredentialsOf(const grpc::ServerContextBase& context) {
   return credentials;
 }
 
-// Without a copy.
+// Does not copy the bytes.
 grpc::ByteBuffer ToByteBuffer(std::string bytes) {
   auto* owned = new std::string(std::move(bytes));
   const auto destroy = [](void* text) { delete static_cast<std::string*>(text); };
@@ -40,30 +40,31 @@ grpc::ByteBuffer ToByteBuffer(std::string bytes) {
 
 }  // namespace
 
-void GrpcCall::Await(const GrpcMethod& served) {
-  const auto call = std::make_shared<GrpcCall>(served);
+void GrpcCall::Start(const Method& method, std::unique_ptr<GrpcStream> stream,
+                     const GrpcCallEnvironment& environment) {
+  const auto call = std::make_shared<GrpcCall>(method, std::move(stream), environment);
   call->self_ = call;
-  call->context_.AsyncNotifyWhenDone(&call->on_done_);
-  served.request(&call->context_, &call->stream_, &call->on_arrival_);
+  call->AdmitAndRead();
 }
 
-GrpcCall::GrpcCall(const GrpcMethod& served)
-    : ServerCall(served.method), served_(served), hold_(served.queue_thread) {}
+GrpcCall::GrpcCall(const Method& method, std::unique_ptr<GrpcStream> stream,
+                   const GrpcCallEnvironment& environment)
+    : ServerCall(method), environment_(environment), stream_(std::move(stream)) {
+  stream_->on_done = [this](bool /*ok*/) { OnDone(); };
+  stream_->on_finished = [this](bool /*ok*/) { OnFinished(); };
+}
 
-void GrpcCall::OnArrival(bool arrived) {
-  // If not, the server is stopping, and no other tag will come.
-  if (!arrived) return self_.reset();
-  Await(served_);
-
-  absl::StatusOr<Admission> admitted = served_.dispatcher.Admit(method(), CredentialsOf(context_));
+void GrpcCall::AdmitAndRead() {
+  absl::StatusOr<Admission> admitted =
+      environment_.dispatcher.Admit(method(), CredentialsOf(stream_->context));
   if (!admitted.ok()) return End(admitted.status());
   admission() = *std::move(admitted);
-  peer_ = context_.peer();
-  served_.connections.SetTenant(peer_, admission().caller.tenant);
+  peer_ = stream_->context.peer();
+  environment_.connections.SetTenant(peer_, admission().caller.tenant);
 
   ++tags_left_;
-  served_.monitor.StartRead(*this);
-  stream_.Read(&request_, &on_read_);
+  environment_.monitor.StartRead(*this);
+  stream_->messages.Read(&request_, &on_read_);
 }
 
 void GrpcCall::OnReceived(std::size_t bytes) {
@@ -78,19 +79,19 @@ void GrpcCall::OnReceived(std::size_t bytes) {
 
 void GrpcCall::OnRead(bool ok) {
   if (!refused_) {
-    served_.monitor.EndRead(*this, request_.Length());
+    environment_.monitor.EndRead(*this, request_.Length());
     if (const absl::Status status = AcceptRequest(ok); status.ok()) {
-      served_.dispatcher.Start(self_);
+      environment_.dispatcher.Start(self_);
     } else {
       request_.Clear();
       End(status);
     }
   }
-  Release();
+  CountDeliveredTag();
 }
 
 absl::Status GrpcCall::AcceptRequest(bool ok) {
-  // It replaces the estimate.
+  // The request's real size replaces the estimate.
   admission().received.Release();
   if (!ok) return BadInput("the call has no request");
   const google::protobuf::Descriptor& type = *method().request->GetDescriptor();
@@ -119,40 +120,40 @@ absl::StatusOr<std::string> GrpcCall::Encode(const Message& response) const {
 void GrpcCall::Write(std::string response, Sent sent) {
   response_ = ToByteBuffer(std::move(response));
   sent_ = std::move(sent);
-  served_.queue_thread.Post([this] {
-    served_.monitor.StartWrite(*this, response_.Length());
-    stream_.Write(response_, &on_written_);
+  environment_.queue_thread.Post([this] {
+    environment_.monitor.StartWrite(*this, response_.Length());
+    stream_->messages.Write(response_, &on_written_);
     response_.Clear();
   });
 }
 
 void GrpcCall::OnWritten(bool ok) {
-  served_.monitor.EndWrite(*this);
+  environment_.monitor.EndWrite(*this);
   std::exchange(sent_, nullptr)(ok ? absl::OkStatus() : absl::CancelledError());
 }
 
 void GrpcCall::Finish(const absl::Status& status, std::optional<std::string> response) {
   status_ = ToGrpc(status);
-  if (IsOverloaded(status)) context_.AddTrailingMetadata(kOverloadedTrailer, "true");
+  if (IsOverloaded(status)) stream_->context.AddTrailingMetadata(kOverloadedTrailer, "true");
   if (response) response_ = ToByteBuffer(*std::move(response));
-  served_.queue_thread.Post([this] {
-    served_.monitor.StartWrite(*this, response_.Length());
-    if (!response_.Valid()) return stream_.Finish(status_, &on_finished_);
-    stream_.WriteAndFinish(response_, {}, status_, &on_finished_);
+  environment_.queue_thread.Post([this] {
+    environment_.monitor.StartWrite(*this, response_.Length());
+    if (!response_.Valid()) return stream_->messages.Finish(status_, &stream_->on_finished);
+    stream_->messages.WriteAndFinish(response_, {}, status_, &stream_->on_finished);
   });
 }
 
 void GrpcCall::OnFinished() {
-  served_.monitor.EndWrite(*this);
-  Release();
+  environment_.monitor.EndWrite(*this);
+  CountDeliveredTag();
 }
 
 void GrpcCall::OnDone() {
-  if (context_.IsCancelled()) hang_up_.request_stop();
-  Release();
+  if (stream_->context.IsCancelled()) hang_up_.request_stop();
+  CountDeliveredTag();
 }
 
-void GrpcCall::Release() {
+void GrpcCall::CountDeliveredTag() {
   if (--tags_left_ == 0) self_.reset();
 }
 

@@ -1,12 +1,13 @@
+// Serving one call over gRPC.
 #pragma once
 
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/async_stream.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/support/byte_buffer.h>
 
-#include <functional>
+#include <cstddef>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "coordinator/api/dispatcher.h"
@@ -17,29 +18,41 @@
 
 namespace faultline::coordinator {
 
-// Every call is taken as a stream in both directions, which on the wire it is. That way it arrives
-// with its headers, and its request is read only once its caller is admitted.
-using GrpcStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+// gRPC's state for one call. The generic API presents every call as a bidirectional stream, which
+// on the wire it is. A call therefore arrives with only its headers, and its request is not read
+// until its caller has been admitted.
+struct GrpcStream {
+  explicit GrpcStream(CompletionQueueThread& queue_thread) : keep_alive(queue_thread) {}
 
-// A method, as one switchboard serves it.
-struct GrpcMethod {
-  const Method& method;
+  const CompletionQueueThread::KeepAlive keep_alive;
+  grpc::GenericServerContext context;
+  grpc::GenericServerAsyncReaderWriter messages{&context};
+  // Both tags are delivered for every call that arrives, in either order: the first when the call
+  // is over or cancelled, and the second when its status has been sent.
+  CompletionQueueThread::Tag on_done;
+  CompletionQueueThread::Tag on_finished;
+};
+
+// The objects that the calls on one completion queue use.
+struct GrpcCallEnvironment {
   Dispatcher& dispatcher;
   GrpcConnections& connections;
   CompletionQueueThread& queue_thread;
   TransferMonitor& monitor;
-  // Asks gRPC for the method's next call.
-  std::function<void(grpc::ServerContext*, GrpcStream*, CompletionQueueThread::Tag*)> request;
 };
 
-// One call over gRPC. It starts every operation on the switchboard's thread, and keeps itself until
-// gRPC has no more to tell it.
+// One call over gRPC. It starts every gRPC operation on its queue's thread, and owns itself until
+// gRPC has delivered its last tag.
 class GrpcCall final : public ServerCall, private TransferMonitor::Transfer {
  public:
-  // Waits for the method's next call, and for another once that has come.
-  static void Await(const GrpcMethod& served);
+  // Admits a call that has just arrived, reads its request, and passes it to the dispatcher. Must
+  // be called on the queue's thread. Does not block.
+  static void Start(const Method& method, std::unique_ptr<GrpcStream> stream,
+                    const GrpcCallEnvironment& environment);
 
-  explicit GrpcCall(const GrpcMethod& served);
+  // Use Start.
+  GrpcCall(const Method& method, std::unique_ptr<GrpcStream> stream,
+           const GrpcCallEnvironment& environment);
 
   std::stop_token hang_up() const override { return hang_up_.get_token(); }
   std::size_t request_bytes() const override { return request_.Length(); }
@@ -53,39 +66,35 @@ class GrpcCall final : public ServerCall, private TransferMonitor::Transfer {
 
   const std::string& peer() const override { return peer_; }
   void OnReceived(std::size_t bytes) override;
-  void OnTimeout() override { context_.TryCancel(); }
+  void OnTimeout() override { stream_->context.TryCancel(); }
 
-  void OnArrival(bool arrived);
+  void AdmitAndRead();
   void OnRead(bool ok);
   absl::Status AcceptRequest(bool ok);
   void OnWritten(bool ok);
   void OnFinished();
   void OnDone();
-  void Release();
+  // Destroys the call after its last tag, unless a handler still has a reference to it.
+  void CountDeliveredTag();
 
-  const GrpcMethod& served_;
-  const CompletionQueueThread::Hold hold_;
+  const GrpcCallEnvironment& environment_;
+  const std::unique_ptr<GrpcStream> stream_;
   std::shared_ptr<GrpcCall> self_;
-  grpc::ServerContext context_;
-  GrpcStream stream_{&context_};
   std::string peer_;
   std::stop_source hang_up_;
 
   grpc::ByteBuffer request_;
-  // Estimated, while the request arrives.
+  // The estimated number of bytes of the request that have arrived so far.
   std::size_t received_ = 0;
-  // It was ended before all of its request had arrived.
+  // True if the call was ended before its whole request had arrived.
   bool refused_ = false;
   grpc::ByteBuffer response_;
   grpc::Status status_;
   Sent sent_;
 
-  CompletionQueueThread::Tag on_arrival_ = [this](bool ok) { OnArrival(ok); };
   CompletionQueueThread::Tag on_read_ = [this](bool ok) { OnRead(ok); };
   CompletionQueueThread::Tag on_written_ = [this](bool ok) { OnWritten(ok); };
-  CompletionQueueThread::Tag on_finished_ = [this](bool /*ok*/) { OnFinished(); };
-  CompletionQueueThread::Tag on_done_ = [this](bool /*ok*/) { OnDone(); };
-  // Once a call has arrived the last two come, in either order. A read adds its own.
+  // The number of tags still to be delivered: the stream's two, and one more during the read.
   int tags_left_ = 2;
 };
 

@@ -1,3 +1,4 @@
+// The coordinator's gRPC server.
 #pragma once
 
 #include <memory>
@@ -7,22 +8,24 @@
 
 namespace faultline::coordinator {
 
-// The gRPC edge: one service for each in the schema, whose methods are those of AllMethods. As
-// there is no other way in, no method can be served without its access check.
+// Serves the methods of AllMethods over gRPC. Every call goes through the Dispatcher, so no method
+// can be served without its access check.
 class GrpcServer {
  public:
-  // On TCP, with the health and reflection services. The dispatcher must outlive the server.
+  // Listens on TCP, and also serves gRPC's health and reflection services. The dispatcher must
+  // outlive the server.
   static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(
       const std::string& address, std::shared_ptr<grpc::ServerCredentials> credentials,
       Dispatcher& dispatcher);
 
+  // Listens on a Unix socket, without TLS.
   static absl::StatusOr<std::unique_ptr<GrpcServer>> StartPrivate(const fs::path& socket,
                                                                   Dispatcher& dispatcher);
 
-  // Cancels every call, and waits for those that the backend has yet to answer.
+  // Cancels every call, and waits until the handlers of those calls have replied.
   virtual ~GrpcServer() = default;
 
-  // 0 for a private one.
+  // Returns 0 for a server on a Unix socket.
   virtual int port() const = 0;
 };
 

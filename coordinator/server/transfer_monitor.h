@@ -62,7 +62,7 @@ class TransferMonitor {
 
   grpc::Alarm alarm_;
   // Set while the alarm is.
-  std::optional<CompletionQueueThread::Hold> armed_;
+  std::optional<CompletionQueueThread::KeepAlive> armed_;
   CompletionQueueThread::Tag on_alarm_ = [this](bool /*ok*/) { Tick(); };
 };
 

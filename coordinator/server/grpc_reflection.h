@@ -1,0 +1,13 @@
+// gRPC's reflection service, for a server whose methods are served by the generic API.
+#pragma once
+
+#include <grpcpp/server_builder.h>
+
+namespace faultline::coordinator {
+
+// Makes the reflection service list the services of AllMethods. By itself it lists only services
+// that were registered with the builder, and the generic API registers none. It can describe them
+// without help.
+void ListServicesInReflection(grpc::ServerBuilder& builder);
+
+}  // namespace faultline::coordinator
