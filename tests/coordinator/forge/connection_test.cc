@@ -1,47 +1,50 @@
+// Connecting a tenant to a forge, and the clone credentials that runners then get.
+
 #include "coordinator/forge/connection.h"
 
 #include "absl/strings/escaping.h"
 #include "common/capabilities.h"
-#include "tests/coordinator/forge/fixture.h"
+#include "coordinator/forge/connect_request.h"
+#include "tests/coordinator/forge/forge_fixture.h"
 #include "tests/coordinator/server/test_coordinator.h"
 
 namespace faultline::testing {
 namespace {
 
-absl::StatusOr<coordinator::ForgeRecord> RecordFor(const std::string& request) {
-  return coordinator::RecordFor(Parse<v1::ConnectForgeRequest>(request));
+absl::StatusOr<coordinator::ForgeRecord> ParseRequest(const std::string& request) {
+  return coordinator::ParseConnectRequest(Parse<v1::ConnectForgeRequest>(request));
 }
 
-// These only read addresses, and send nothing.
-TEST(ForgeSettings, TheCloneRootFollowsFromTheApi) {
+// The ForgeSettings tests only parse addresses, and send nothing.
+TEST(ForgeSettings, TheDefaultCloneRootIsDerivedFromTheApiUrl) {
   const auto root = [](const std::string& url) {
-    return Must(RecordFor("token: 't' api_url: '" + url + "'")).connection().clone_root();
+    return Must(ParseRequest("token: 't' api_url: '" + url + "'")).connection().clone_root();
   };
   EXPECT_EQ(root("https://api.forge.invalid/"), "forge.invalid");
   EXPECT_EQ(root("https://api.invalid:8443/api/v3"), "api.invalid:8443");
   EXPECT_EQ(root("https://Forge.invalid/git/api/v1"), "forge.invalid/git");
 }
 
-TEST(ForgeSettings, BadOnesAreNamed) {
+TEST(ForgeSettings, AnInvalidRequestIsRefusedWithItsCause) {
   const std::string url = "api_url: 'https://forge.invalid/api/v1' ";
   const std::map<std::string, std::string> cases = {
       {url, "either"},
       {url + "token: 't' app_id: 1", "either"},
       {url + "app_id: 1", "both"},
       {url + "app_id: 1 private_key: 'k'", "Gitea has no Apps"},
-      {url + "token: 'a\\r\\nb'", "holds a space"},
+      {url + "token: 'a\\r\\nb'", "contains a space"},
       {url + "token: 't' webhook_secret: 'short'", "at least 16"},
       {"token: 't'", "URL"},
       {"token: 't' api_url: 'http://forge.invalid'", "https://"},
       {"token: 't' api_url: 'https://me:pw@forge.invalid'", "credentials"},
   };
-  for (const auto& [request, naming] : cases) {
-    EXPECT_TRUE(IsBadInput(RecordFor(request).status(), naming)) << request;
+  for (const auto& [request, message_part] : cases) {
+    EXPECT_TRUE(IsBadInput(ParseRequest(request).status(), message_part)) << request;
   }
 }
 
-// No runner program takes part, so nothing connects to the repositories' addresses.
-class ForgeConnection : public ForgeTest {
+// No runner program is started, so nothing connects to the repositories' addresses.
+class ForgeConnection : public GitHubAppFixture {
  protected:
   CallResult Connect(const std::string& secrets) const {
     return coordinator_.Call(coordinator_.operator_token(), "ConnectForge", Address() + secrets);
@@ -78,9 +81,9 @@ class ForgeConnection : public ForgeTest {
   }
 
   void ExpectNoCredential(const std::string& url, const std::string& tenant = "default") const {
-    const CallResult answer = CredentialFor(url, tenant);
-    EXPECT_EQ(answer.status, absl::OkStatus()) << url;
-    EXPECT_EQ(answer.text, "") << url;
+    const CallResult result = CredentialFor(url, tenant);
+    EXPECT_EQ(result.status, absl::OkStatus()) << url;
+    EXPECT_EQ(result.text, "") << url;
   }
 
   TestCoordinator coordinator_{
@@ -88,12 +91,14 @@ class ForgeConnection : public ForgeTest {
        .address_policy = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
 };
 
-TEST_F(ForgeConnection, IsTriedFirstAndAuditedAndKeepsItsSecrets) {
+TEST_F(ForgeConnection, IsTriedBeforeItIsSavedIsAuditedAndRevealsNoSecret) {
   EXPECT_TRUE(IsBadInput(Connect("token: 'ghp_wrong'").status, "401: Bad credentials: ***"));
   EXPECT_TRUE(IsBadInput(Connect("app_id: 1 private_key: 'junk'").status, "RSA key"));
-  const TestCoordinator closed;
+  const TestCoordinator without_private_addresses;
   EXPECT_FALSE(
-      closed.Call(closed.operator_token(), "ConnectForge", Address() + Token()).status.ok());
+      without_private_addresses
+          .Call(without_private_addresses.operator_token(), "ConnectForge", Address() + Token())
+          .status.ok());
   EXPECT_EQ(forge_.Requests("users/get-authenticated"), 1);
 
   std::string seen = Connect(Token()).text;
@@ -114,7 +119,7 @@ TEST_F(ForgeConnection, IsTriedFirstAndAuditedAndKeepsItsSecrets) {
   EXPECT_THAT(coordinator_.CallAsOperator("Backup", "").text, Not(HasSubstr("PRIVATE KEY")));
 }
 
-TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForItsOwnRepositoryAlone) {
+TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForOnlyItsOwnRepository) {
   const std::string shop = "https://forge.invalid/acme/shop.git";
   Must(Connect(App()).status);
   ExpectNoCredential(shop);

@@ -28,7 +28,7 @@ ALLOWED_HOST_LIST = loopback
 ENABLED = false
 )";
 
-// Gitea must know its port beforehand.
+// Gitea cannot choose a port by itself.
 int FreePort() {
   const Fd probe(socket(AF_INET, SOCK_STREAM, 0));
   sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -59,8 +59,8 @@ Gitea::Gitea(const fs::path& folder)
   if (!Eventually([this] { return Send("GET", "/version").ok(); })) {
     Must(Fault("Gitea did not start: {}{}", server_->out(), server_->err()));
   }
-  const HttpResponse made = Send("POST", "/user/repos", R"({"name": "shop", "private": true})");
-  if (!made.ok()) Must(Fault("Gitea made no repository: {}", made.body));
+  const HttpResponse created = Send("POST", "/user/repos", R"({"name": "shop", "private": true})");
+  if (!created.ok()) Must(Fault("Gitea made no repository: {}", created.body));
 }
 
 HttpResponse Gitea::Send(const std::string& method, const std::string& path,
@@ -75,7 +75,8 @@ HttpResponse Gitea::Send(const std::string& method, const std::string& path,
       .value_or(HttpResponse());
 }
 
-// Gitea does not run as root, and its files must stay this user's. A user namespace does both.
+// Gitea refuses to run as root. A user namespace gives it another uid, while its files still belong
+// to the real user.
 Arguments Gitea::Command(const Arguments& arguments) const {
   if (GetEnv("GITEA").empty()) Must(Fault("GITEA is not set; run `make gitea-test`"));
   return Arguments{"/usr/bin/unshare", "--map-user=nobody", "--map-group=nogroup",

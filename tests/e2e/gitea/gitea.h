@@ -1,3 +1,4 @@
+// A real Gitea server, for tests.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,7 @@
 
 namespace faultline::testing {
 
-// The real Gitea that $GITEA names, on loopback, with the user acme and an empty repository shop.
+// Runs the program that $GITEA names on loopback, with the user acme and an empty repository shop.
 class Gitea {
  public:
   explicit Gitea(const fs::path& folder);
@@ -19,22 +20,22 @@ class Gitea {
     return fmt::format("http://{}@{}/acme/shop.git", token_, address_);
   }
   const std::string& token() const { return token_; }
-  // Runners take no plain HTTP, so they read Gitea's own folder.
+  // Runners refuse plain HTTP, so they read the repositories from this folder.
   fs::path repositories() const { return folder_ / "repositories"; }
 
-  // The path is relative to the API's.
+  // `path` is relative to the API's URL. Returns status 0 if Gitea cannot be reached.
   HttpResponse Send(const std::string& method, const std::string& path,
                     const std::string& json = "") const;
 
-  // For the repository. A refusal ends the test.
-  template <typename Answer>
-  Answer Ask(const std::string& method, const std::string& path,
-             const std::string& json = "") const {
+  // Sends a request whose path is relative to the repository's. An error response fails the test.
+  template <typename Result>
+  Result CallRepository(const std::string& method, const std::string& path,
+                        const std::string& json = "") const {
     const HttpResponse response = Send(method, "/repos/acme/shop" + path, json);
     if (!response.ok()) Must(Fault("{}: {} {}", path, response.status, response.body));
-    Answer answer;
-    Must(FromJson(response.body, answer));
-    return answer;
+    Result result;
+    Must(FromJson(response.body, result));
+    return result;
   }
 
  private:

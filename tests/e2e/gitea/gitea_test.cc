@@ -1,4 +1,4 @@
-// The token's route, against a real forge.
+// Connecting with an access token to a real Gitea.
 
 #include "tests/e2e/gitea/gitea.h"
 
@@ -9,6 +9,7 @@
 #include "common/ids.h"
 #include "common/text.h"
 #include "coordinator/forge/proposal.h"
+#include "coordinator/forge/registry/registry.h"
 #include "faultline/gitea/v1/rest.pb.h"
 #include "faultline/github/v1/rest.pb.h"
 #include "faultline/v1/memory.pb.h"
@@ -22,7 +23,7 @@ using github::v1::Pull;
 
 class OnGitea : public ::testing::Test {
  protected:
-  // The poll is so rare that only webhooks and restarts can bring news.
+  // The poll interval is an hour, so only webhooks and restarts trigger a sync.
   OnGitea() {
     repo_.Git({"remote", "add", "origin", url_});
     Push(root_, "main");
@@ -36,18 +37,18 @@ class OnGitea : public ::testing::Test {
   }
 
   void AddWebhook() const {
-    gitea_.Ask<github::v1::Object>("POST", "/hooks",
-                                   fmt::format(R"({{
+    gitea_.CallRepository<github::v1::Object>("POST", "/hooks",
+                                              fmt::format(R"({{
         "type": "gitea", "active": true, "events": ["push", "pull_request"], "config": {{
         "url": "http://127.0.0.1:{}/github/default", "content_type": "json", "secret": "{}"}}}})",
-                                               fleet_.http_port(), secret_));
+                                                          fleet_.http_port(), secret_));
   }
 
   void Push(const std::string& commit, const std::string& branch) const {
     repo_.Git({"push", "--quiet", gitea_.push_url(), commit + ":refs/heads/" + branch});
   }
 
-  std::string Main() const { return GitIn(url_, {"rev-parse", "main"}); }
+  std::string MainTip() const { return GitIn(url_, {"rev-parse", "main"}); }
 
   void CheckOutMain() const {
     repo_.Git({"fetch", "--quiet", "origin"});
@@ -58,27 +59,28 @@ class OnGitea : public ::testing::Test {
     const std::string branch = "change-" + RandomHex(4);
     Push(commit, branch);
     const auto json = fmt::format(R"({{"title": "Change", "base": "main", "head": "{}"}})", branch);
-    return gitea_.Ask<Pull>("POST", "/pulls", json).number();
+    return gitea_.CallRepository<Pull>("POST", "/pulls", json).number();
   }
 
-  // Gitea refuses until it has looked for conflicts.
+  // Retries, since Gitea refuses to merge until it has checked for conflicts.
   bool Merge(uint32_t number, const std::string& how) const {
     const std::string path = fmt::format("/repos/acme/shop/pulls/{}/merge", number);
     return Eventually([&] { return gitea_.Send("POST", path, R"({"Do": ")" + how + "\"}").ok(); });
   }
 
-  bool Shows(const std::string& commit, const std::string& state) const {
+  bool EventuallyShows(const std::string& commit, const std::string& state) const {
     return Eventually([&] {
-      const auto all = gitea_.Ask<gitea::v1::Statuses>("GET", "/commits/" + commit + "/status");
+      const auto all =
+          gitea_.CallRepository<gitea::v1::Statuses>("GET", "/commits/" + commit + "/status");
       return all.statuses_size() == 1 && all.statuses(0).status() == state;
     });
   }
 
-  bool Prints(const Arguments& command, const std::string& text) const {
+  bool EventuallyPrints(const Arguments& command, const std::string& text) const {
     return Eventually([&] { return Contains(fleet_.Run(command).out, text); });
   }
 
-  std::string Connection() const { return fleet_.Run({"github", "show"}).out; }
+  std::string ShowConnection() const { return fleet_.Run({"github", "show"}).out; }
 
   GitRepo repo_;
   const std::string root_ =
@@ -103,10 +105,10 @@ TEST_F(OnGitea, EachWayOfMergingGivesAnIncidentItsFix) {
       Push(repo_.Commit({{how + "-other", "x"}}), "main");
     }
 
-    const std::string before = Main();
+    const std::string before = MainTip();
     ASSERT_TRUE(Merge(number, how));
     const Arguments show = {"incident", "show", id, "--json"};
-    ASSERT_TRUE(Prints(show, Main())) << Connection();
+    ASSERT_TRUE(EventuallyPrints(show, MainTip())) << ShowConnection();
     v1::Incident incident;
     Must(FromJson(fleet_.Run(show).out, incident));
     EXPECT_EQ(incident.fix().before(), before);
@@ -117,16 +119,16 @@ TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
   const std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}});
   Push(fix, "main");
   Push(repo_.Commit({{shop::kTestFile, "# Later\nimport pricing\n"}}), "main");
-  const std::string main = Main();
+  const std::string main = MainTip();
   CheckOutMain();
   repo_.Write({{shop::kTestFile, shop::kTest}, {"tests/empty é.txt", ""}});
   fleet_.Save(Arguments{"prove", fix, "--remember", "--no-epicenter", "--draft", shop::kTestFile,
                         "--draft", "tests/empty é.txt"} +
               shop::kPytest);
-  ASSERT_TRUE(Prints({"activity"}, "is offered in pull request 1")) << Connection();
-  EXPECT_EQ(Main(), main);
+  ASSERT_TRUE(EventuallyPrints({"activity"}, "is offered in pull request 1")) << ShowConnection();
+  EXPECT_EQ(MainTip(), main);
 
-  // Without a webhook, it takes the poll to find a pull request. A start polls at once.
+  // Without a webhook, only the poll finds a pull request. The coordinator polls when it starts.
   repo_.Git({"checkout", "--quiet", "--force", "--detach", main});
   repo_.Git({"clean", "--quiet", "--force"});
   fleet_.coordinator().Signal(SIGKILL);
@@ -134,7 +136,7 @@ TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
   const std::string unseen = repo_.Commit({{"README", "Shop"}});
   OpenPull(unseen);
   fleet_.StartCoordinator();
-  EXPECT_TRUE(Shows(unseen, "success")) << Connection();
+  EXPECT_TRUE(EventuallyShows(unseen, "success")) << ShowConnection();
 
   AddWebhook();
   ASSERT_TRUE(Merge(1, "merge"));
@@ -142,21 +144,23 @@ TEST_F(OnGitea, AProvenTestArrivesAsAPullRequestAndThenGuards) {
   CheckOutMain();
   const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
   OpenPull(bad);
-  ASSERT_TRUE(Shows(bad, "failure")) << Connection();
+  ASSERT_TRUE(EventuallyShows(bad, "failure")) << ShowConnection();
   fleet_.Save({"checks", "override", bad, "--repo", url_, "--reason=Intended"});
-  EXPECT_TRUE(Shows(bad, "success")) << Connection();
+  EXPECT_TRUE(EventuallyShows(bad, "success")) << ShowConnection();
 }
 
 TEST_F(OnGitea, AProposalWaitsForItsFixAndIsResumedAndOpenedOnce) {
   using coordinator::Proposal;
-  github::Session session({.api_url = gitea_.api_url(), .token = gitea_.token()},
-                          Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"})), absl::Now);
-  github::RepositoryApi api(session, {"acme", "shop"}, github::Purpose::kPropose, {});
+  const auto client =
+      forge::ForgeForApiUrl(gitea_.api_url())
+          .NewClient({.api_url = gitea_.api_url(), .token = gitea_.token()},
+                     {Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"})), absl::Now});
+  const auto repository = client->OpenRepository("acme/shop", forge::Access::kProposals, {});
   const std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}});
   const auto propose = [&](const std::string& id) {
     const auto test =
         Parse<v1::MemoryTest>(fmt::format("test {{ id: '{}' fix_commit: '{}' }}", id, fix));
-    return Must(coordinator::Propose(test, {{shop::kTestFile, shop::kTest}}, api));
+    return Must(coordinator::ProposeTest(test, {{shop::kTestFile, shop::kTest}}, *repository));
   };
   EXPECT_EQ(propose("1").state, Proposal::State::kAwaitingFix);
   Push(fix, "unmerged");
@@ -164,16 +168,16 @@ TEST_F(OnGitea, AProposalWaitsForItsFixAndIsResumedAndOpenedOnce) {
 
   const std::string tip = repo_.Commit({{"README", "Shop"}});
   Push(tip, "main");
-  const Pull first = propose("1").pull;
-  gitea_.Ask<Pull>("PATCH", "/pulls/1", R"({"state": "closed"})");
-  EXPECT_EQ(propose("1").pull.number(), 1);
+  const forge::PullRequest first = propose("1").pull_request;
+  gitea_.CallRepository<Pull>("PATCH", "/pulls/1", R"({"state": "closed"})");
+  EXPECT_EQ(propose("1").pull_request.number, 1);
 
-  // As if an attempt had made the second test's branch, and no more.
-  const std::string branch = absl::StrReplaceAll(first.head().ref(), {{"test-1-", "test-2-"}});
+  // Simulates an attempt that created the second test's branch and then failed.
+  const std::string branch = absl::StrReplaceAll(first.head_branch, {{"test-1-", "test-2-"}});
   Push(tip, branch);
-  EXPECT_EQ(propose("2").pull.number(), 2);
+  EXPECT_EQ(propose("2").pull_request.number, 2);
   EXPECT_EQ(GitIn(url_, {"show", branch + ":" + shop::kTestFile}), Trim(shop::kTest));
-  EXPECT_EQ(Main(), tip);
+  EXPECT_EQ(MainTip(), tip);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// A private repository over HTTPS, from the App's token to the runner's fetch.
+// Cloning a private repository over HTTPS with a token that the App issues.
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 namespace faultline::testing {
 namespace {
 
-TEST(GitHubClone, ARunnerOpensAPrivateRepositoryWithATokenThatNobodyKeeps) {
+TEST(GitHubClone, ARunnerClonesAPrivateRepositoryWithATokenThatIsNeverStoredOrLogged) {
   const GitRepo repo;
   const std::string fix = shop::CommitFix(repo);
   const MockForge forge(repo);

@@ -1,4 +1,4 @@
-// A fleet with a real runner, connected to the stand-in.
+// A fleet with a real runner, connected to the mock of GitHub.
 
 #include <csignal>
 
@@ -16,12 +16,12 @@ class GitHubFleet : public ::testing::Test {
     fleet_.AddRunner();
   }
 
-  bool Prints(const Arguments& command, const std::string& text) const {
+  bool EventuallyPrints(const Arguments& command, const std::string& text) const {
     return Eventually([&] { return Contains(fleet_.Run(command).out, text); });
   }
 
-  // Puts the fix and its test on main, and in memory.
-  std::string Remember() const {
+  // Pushes the fix and its test to main, and proves the test into the memory. Returns the fix.
+  std::string RememberFix() const {
     std::string fix = repo_.Commit({{"pricing.py", shop::kFixed}, {shop::kTestFile, shop::kTest}});
     forge_.Push(fix);
     fleet_.Save(Arguments{"prove", fix, "--remember", "--no-epicenter"} + at_forge_ +
@@ -48,16 +48,16 @@ TEST_F(GitHubFleet, AMergedFixGetsItsProvenTestAsAPullRequest) {
   repo_.Commit({{"pricing.py", shop::kFixed}}, "Ship orders of 100 free");
   forge_.OpenPull(repo_.Commit({{"CHANGES", "Fixed"}}, "Say so"));
   const std::string fix = forge_.Merge(1, "rebase");
-  ASSERT_TRUE(Prints({"incident", "show", "1", "--json"}, root_));
+  ASSERT_TRUE(EventuallyPrints({"incident", "show", "1", "--json"}, root_));
 
-  // It is proven across both commits, of which only the first changed the source.
+  // The proof spans both commits. Only the first changed the source.
   repo_.Git({"pull", "--quiet", "--rebase", "origin", "main"});
   repo_.Write({{shop::kTestFile, shop::kTest}});
-  forge_.Control({"trouble", "pulls/create", "secondary limit"});
+  forge_.Control({"inject", "pulls/create", "secondary limit"});
   fleet_.Save(Arguments{"prove", fix, "--before", root_, "--incident=1", "--no-epicenter",
                         "--draft", shop::kTestFile} +
               shop::kPytest);
-  ASSERT_TRUE(Prints({"activity"}, "is offered in pull request 2"));
+  ASSERT_TRUE(EventuallyPrints({"activity"}, "is offered in pull request 2"));
   EXPECT_EQ(GitIn(forge_.repository(), {"rev-parse", "main"}), fix);
   EXPECT_EQ(GitIn(forge_.repository(), {"show", "refs/pull/2/head:" + shop::kTestFile}),
             Trim(shop::kTest));
@@ -66,7 +66,7 @@ TEST_F(GitHubFleet, AMergedFixGetsItsProvenTestAsAPullRequest) {
 }
 
 TEST_F(GitHubFleet, ARecurrenceIsRedUntilOverriddenAndAMovedBaseRunsAgain) {
-  const std::string fix = Remember();
+  const std::string fix = RememberFix();
   forge_.Connect(fleet_, forge_.AsApp());
   const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
   forge_.OpenPull(bad);
@@ -86,15 +86,15 @@ TEST_F(GitHubFleet, ARecurrenceIsRedUntilOverriddenAndAMovedBaseRunsAgain) {
   forge_.Control({"rerun", good});
   EXPECT_TRUE(Eventually([&] { return forge_.CheckRuns(good).check_runs_size() == 2; }));
 
-  // The same head now conflicts, which shows nothing either way. And main has the bug back.
+  // The same head now conflicts with main, which is inconclusive. Main also has the bug again.
   repo_.Git({"checkout", "--quiet", "--detach", fix});
   forge_.Push(repo_.Commit({{"README", "Store"}, {"pricing.py", shop::kBuggy}}));
   EXPECT_TRUE(forge_.Shows(good, "action_required"));
-  EXPECT_TRUE(Prints({"memory", "show", "1", "--json"}, "HEALTH_FAILING_ON_MAIN"));
+  EXPECT_TRUE(EventuallyPrints({"memory", "show", "1", "--json"}, "HEALTH_FAILING_ON_MAIN"));
 }
 
 TEST_F(GitHubFleet, ACheckThatCannotStartDoesNotStayGreen) {
-  const std::string fix = Remember();
+  const std::string fix = RememberFix();
   forge_.Connect(fleet_, forge_.WithToken());
   const std::string head = repo_.Commit({{"README", "Shop"}});
   forge_.OpenPull(head);
@@ -108,12 +108,12 @@ TEST_F(GitHubFleet, ACheckThatCannotStartDoesNotStayGreen) {
               HasSubstr("could not be started"));
 }
 
-TEST_F(GitHubPoll, MakesUpForLostWebhooksOutagesAndACrash) {
-  Remember();
+TEST_F(GitHubPoll, RecoversFromLostWebhooksOutagesAndACrash) {
+  RememberFix();
   fleet_.Save(Arguments{"github", "connect"} + forge_.WithToken());
-  forge_.Control({"trouble", "repos/create-commit-status", "outage", "forbidden", "lost answer"});
+  forge_.Control({"inject", "repos/create-commit-status", "outage", "forbidden", "lost response"});
   const std::string bad = repo_.Commit({{"pricing.py", shop::kBuggy}});
-  // The older pull request is for a branch on which its head changes nothing.
+  // The older pull request targets a branch that already contains its head.
   forge_.Push(bad, "side");
   fleet_.coordinator().Signal(SIGKILL);
   fleet_.coordinator().Wait();

@@ -1,4 +1,4 @@
-// The coordinator's HTTP port, as a forge finds it.
+// Webhooks sent to the coordinator's HTTP port.
 
 #include <httplib.h>
 
@@ -25,15 +25,15 @@ class GitHubWebhook : public ::testing::Test {
     return client;
   }
 
-  // The answer's status and text.
+  // Posts a push event, and returns the response's status and body.
   std::string Post(const std::string& delivery, const std::string& body, const std::string& secret,
                    const std::string& tenant = "default") const {
     const httplib::Headers headers = {
         {"X-GitHub-Event", "push"},
         {"X-GitHub-Delivery", delivery},
         {"X-Hub-Signature-256", "sha256=" + HmacSha256(secret, body)}};
-    const auto answer = Client().Post("/github/" + tenant, headers, body, "application/json");
-    return answer ? fmt::format("{} {}", answer->status, answer->body) : "no answer";
+    const auto response = Client().Post("/github/" + tenant, headers, body, "application/json");
+    return response ? fmt::format("{} {}", response->status, response->body) : "no answer";
   }
 
   GitRepo repo_;
@@ -43,12 +43,12 @@ class GitHubWebhook : public ::testing::Test {
   const std::string secret_ = forge_.Secret("webhook-secret");
 };
 
-TEST_F(GitHubWebhook, CountsOnlyIfSignedAndOnlyOnce) {
-  const std::string refusal = Post("1", kPush, "wrong");
-  EXPECT_THAT(refusal, StartsWith("401"));
-  EXPECT_EQ(Post("1", kPush, secret_, "nobody"), refusal);
-  EXPECT_EQ(Post("1", kPush, "", "nobody"), refusal);
-  EXPECT_THAT(Post("1", "payload=%7B%7D", secret_), HasSubstr("400 the body is no event in JSON"));
+TEST_F(GitHubWebhook, IsAcceptedOnlyIfSignedAndOnlyOnce) {
+  const std::string unauthenticated = Post("1", kPush, "wrong");
+  EXPECT_THAT(unauthenticated, StartsWith("401"));
+  EXPECT_EQ(Post("1", kPush, secret_, "nobody"), unauthenticated);
+  EXPECT_EQ(Post("1", kPush, "", "nobody"), unauthenticated);
+  EXPECT_THAT(Post("1", "payload=%7B%7D", secret_), HasSubstr("400 the body is not a JSON event"));
   EXPECT_THAT(Post("", kPush, secret_), StartsWith("400"));
   EXPECT_THAT(Post("1", R"({"repository": {"full_name": "acme/unknown"}})", secret_),
               StartsWith("200 ignored"));
@@ -61,15 +61,15 @@ TEST_F(GitHubWebhook, CountsOnlyIfSignedAndOnlyOnce) {
 
   fleet_.Save({"github", "connect", "--api-url", forge_.api_url(), "--access-token",
                forge_.FileOf("token")});
-  EXPECT_EQ(Post("2", kPush, ""), refusal);
+  EXPECT_EQ(Post("2", kPush, ""), unauthenticated);
 }
 
 TEST_F(GitHubWebhook, ALongBodyIsNotReadToItsEnd) {
   std::signal(SIGPIPE, SIG_IGN);
-  const auto answer =
+  const auto response =
       Client().Post("/github/default", std::string(6'000'000, ' '), "application/json");
-  ASSERT_TRUE(answer);
-  EXPECT_EQ(answer->status, 413);
+  ASSERT_TRUE(response);
+  EXPECT_EQ(response->status, 413);
 
   for (const char* path : {"/github/default", "/healthz"}) {
     const std::string mebibyte(1 << 20, ' ');
@@ -83,8 +83,8 @@ TEST_F(GitHubWebhook, ALongBodyIsNotReadToItsEnd) {
   EXPECT_EQ(Post("1", kPush, secret_), "200 accepted\n");
 }
 
-TEST_F(GitHubWebhook, ShowNamesWhatIsWrong) {
-  forge_.Control({"trouble", "repos/get", "forbidden", "forbidden", "forbidden"});
+TEST_F(GitHubWebhook, ShowReportsTheLastSyncsError) {
+  forge_.Control({"inject", "repos/get", "forbidden", "forbidden", "forbidden"});
   Post("1", kPush, secret_);
   EXPECT_TRUE(Eventually([&] {
     return fleet_.Run({"github", "show"}).out.find("403: Resource not") != std::string::npos;

@@ -8,15 +8,16 @@
 
 namespace faultline::testing {
 
-MockForge::MockForge(const GitRepo& repo) : repo_(repo), folder_(repo.scratch() / "forge") {
+MockForge::MockForge(const GitRepo& repo, const std::string& forge)
+    : repo_(repo), folder_(repo.scratch() / "forge") {
   if (!Exists(SourceFolder() / "tests/tools/github-openapi.json")) {
     Must(Fault("GitHub's description is missing; run scripts/setup test"));
   }
   repo.Git({"clone", "--quiet", "--bare", repo.path(), repository()});
   repo.Git({"remote", "add", "origin", repository()});
   const fs::path program = SourceFolder() / "tests/e2e/support/mock_forge_server/main.py";
-  server_.emplace(Arguments{"/usr/bin/python3", program, folder_}, folder_);
-  port_ = server_->AwaitLog("serving on port ");
+  server_.emplace(Arguments{"/usr/bin/python3", program, folder_, forge}, folder_);
+  api_url_ = server_->AwaitLog("serving ");
 }
 
 MockForge::~MockForge() {
@@ -105,7 +106,7 @@ int MockForge::Requests(const std::string& operation) const {
 std::string MockForge::Control(const Arguments& words) const {
   const HttpRequest request = {
       .method = "POST",
-      .url = api_url() + "/control",
+      .url = Must(OriginOf(api_url_)).text + "/control",
       .body = fmt::format("{}", fmt::join(words, std::string_view("\0", 1))),
       .timeout = absl::Minutes(2)};
   HttpResponse response =

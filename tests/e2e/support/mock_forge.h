@@ -1,3 +1,4 @@
+// A mock of a forge's API, for tests.
 #pragma once
 
 #include <cstdint>
@@ -9,50 +10,53 @@
 
 namespace faultline::testing {
 
-// A stand-in for MockForge on loopback, with the one repository acme/shop: a real bare copy of
-// `repo`, which must have a commit. It holds every request against MockForge's OpenAPI description
-// and its stated limits, and fails the test over any that breaks them or writes to the default
-// branch.
+// Runs mock_forge_server/ on loopback, with one repository, acme/shop. That is a real bare clone of
+// `repo`, which must have a commit. The test fails if a request breaks the forge's API or limits,
+// or writes to the default branch.
 class MockForge {
  public:
   static constexpr uint32_t kAppId = 1234;
-  // What a coordinator needs to reach it.
+  // The flags that let a coordinator connect to the mock.
   static inline const Arguments kCoordinatorFlags = {"--allow-private=127.0.0.1"};
 
-  explicit MockForge(const GitRepo& repo);
+  // `forge` selects the file FORGE_api.py of the server.
+  explicit MockForge(const GitRepo& repo, const std::string& forge = "github");
   ~MockForge();
 
-  std::string api_url() const { return "http://127.0.0.1:" + port_; }
-  // The bare repository, which a Fleet's runners may read. It is `repo`'s origin.
+  const std::string& api_url() const { return api_url_; }
+  // Returns the path of the bare repository, which is `repo`'s origin. A Fleet's runners may read
+  // it.
   std::string repository() const { return folder_ / "acme/shop.git"; }
-  // Of app.pem, token or webhook-secret.
+  // These return the path and the content of "app.pem", "token" or "webhook-secret".
   fs::path FileOf(const std::string& secret) const { return folder_ / secret; }
   std::string Secret(const std::string& secret) const;
 
-  // Flags for `faultline github connect`.
+  // These return the flags for `faultline github connect`.
   Arguments AsApp() const;
   Arguments WithToken() const;
   // Connects the fleet's default tenant, and sends it webhooks from then on.
   void Connect(const Fleet& fleet, const Arguments& flags) const;
 
-  // What people do. Commits are `repo`'s, and pull requests come from a fork.
+  // These act as a user of the forge. Commits are `repo`'s, and pull requests come from a fork.
   void Push(const std::string& commit, const std::string& branch = "main") const;
   uint32_t OpenPull(const std::string& commit, const std::string& base = "main") const;
   void PushToPull(uint32_t number, const std::string& commit) const;
   // `how` is merge, squash, rebase or fast-forward. Returns the base's new tip.
   std::string Merge(uint32_t number, const std::string& how = "merge") const;
 
-  // All oldest first.
+  // These return the oldest first.
   github::v1::CheckRuns CheckRuns(const std::string& commit) const;
   github::v1::Statuses Statuses(const std::string& commit) const;
   github::v1::Pulls Pulls() const;
 
-  // Of the latest check run or status of this name: such as in_progress, pending or success.
+  // Returns the state of the latest check run or status with this name, such as "in_progress",
+  // "pending" or "success".
   std::string StateOf(const std::string& commit, const std::string& name = "faultline/guard") const;
+  // Waits until StateOf returns `state`.
   ::testing::AssertionResult Shows(const std::string& commit, const std::string& state,
                                    const std::string& name = "faultline/guard") const;
 
-  // How often the operation with this id was asked for.
+  // Returns how many requests the operation with this id has had.
   int Requests(const std::string& operation) const;
 
   // Calls a method of Controls in mock_forge_server/main.py.
@@ -61,13 +65,13 @@ class MockForge {
  private:
   template <typename Message>
   Message Read(const Arguments& words) const;
-  // Makes the commit's objects known to the bare repository, under no branch.
+  // Copies the commit's objects to the bare repository, without a branch.
   void Upload(const std::string& commit) const;
 
   const GitRepo& repo_;
   const fs::path folder_;
   std::optional<ChildProgram> server_;
-  std::string port_;
+  std::string api_url_;
 };
 
 }  // namespace faultline::testing

@@ -1,4 +1,4 @@
-"""Who may do what: the App's JWT, its installation's tokens, and a user's plain token."""
+"""Checks GitHub's credentials: the App's JWT, installation tokens, and a user's access token."""
 
 import secrets
 import time
@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from description import Violation
-from repository import Refusal, timestamp
+from repository import HttpError, timestamp
 
 APP_ID = 1234
 INSTALLATION_ID = 5_000_000_001
@@ -54,14 +54,14 @@ class Access:
             if self.tokens[token]["permissions"].get(name) not in (level, "write"):
                 raise Violation(f"{operation.id} needs {name}: {level}")
         else:
-            # Unlike GitHub it quotes the token, as a careless proxy might.
-            raise Refusal(401, f"Bad credentials: {token}")
+            # Unlike GitHub's, this error quotes the token, as a proxy's error might.
+            raise HttpError(401, f"Bad credentials: {token}")
 
     def check_jwt(self, token):
         try:
             claims = jwt.decode(token, self.public_key, ["RS256"], issuer=str(APP_ID),
                                 options={"require": ["iat", "exp"]})
         except jwt.InvalidTokenError as error:
-            raise Refusal(401, "A JSON web token could not be decoded") from error
+            raise HttpError(401, "A JSON web token could not be decoded") from error
         if claims["exp"] > time.time() + 600:
             raise Violation("the JWT lasts over ten minutes")

@@ -1,4 +1,4 @@
-"""Checks requests, and the stand-in's own answers, against GitHub's OpenAPI description."""
+"""Checks requests, and the mock's own responses, against GitHub's OpenAPI description."""
 
 import json
 import re
@@ -10,11 +10,11 @@ FILE = Path(__file__).parents[3] / "tools" / "github-openapi.json"
 
 
 class Violation(Exception):
-    """The client did what GitHub would not take, or what Faultline must never do."""
+    """A request that the real forge would reject, or that Faultline must never send."""
 
 
 def strict(schema, partial):
-    """JSON Schema that refuses unknown fields. A partial document may lack required ones."""
+    """Returns a schema that refuses unknown fields. If `partial`, no field is required."""
     result = dict(schema)
     if result.get("nullable") and "type" in result:
         result["type"] = [result["type"], "null"]
@@ -74,11 +74,11 @@ class Operation:
         validate(body, schema, self.id)
         return body
 
-    def check_answer(self, answer):
-        """Returns its status. So a field that the client relies on is one that GitHub has."""
+    def check_response(self, response):
+        """Checks that GitHub has every field of the response, and returns the HTTP status."""
         status = min(self.definition["responses"])
         schema = self.definition["responses"][status]["content"]["application/json"]["schema"]
-        validate(answer, schema, f"the answer to {self.id}", partial=True)
+        validate(response, schema, f"the response to {self.id}", partial=True)
         return int(status)
 
 

@@ -1,15 +1,17 @@
-"""A stand-in for GitHub's API on loopback. tests/e2e/support/mock_forge.h drives it.
+"""A mock of a forge's API on loopback. tests/e2e/support/mock_forge.h starts and controls it.
 
-usage: main.py FOLDER
+usage: main.py FOLDER FORGE
 
-Serves FOLDER/acme/shop.git. Writes app.pem, token and webhook-secret to FOLDER, and logs its port.
-A POST to /control calls the method of Controls that its body names, with NUL between the words.
+Serves FOLDER/acme/shop.git through the class Api in FORGE_api.py. Writes the secrets to FOLDER, and
+logs the API's URL. A POST to /control calls a method of Controls. The request's body is the
+method's name and arguments, separated by NUL.
 """
 
 import hashlib
 import hmac
 import http.client
 import http.server
+import importlib
 import json
 import secrets
 import sys
@@ -19,106 +21,103 @@ import traceback
 import uuid
 from collections import defaultdict, deque
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import urlsplit
 
-from access import Access
-from description import Description, Violation
-from operations import Operations
-from repository import FULL_NAME, Refusal, Repository
+from description import Violation
+from repository import FULL_NAME, HttpError, Repository
 
 
-def refusal_for(trouble):
+def error_for(fault):
     reset = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": str(int(time.time()) + 1800)}
     return {
-        "outage": Refusal(503, "Service Unavailable"),
-        "lost answer": Refusal(502, "Bad Gateway"),
-        "forbidden": Refusal(403, "Resource not accessible by integration"),
-        "primary limit": Refusal(403, "API rate limit exceeded", reset),
-        "secondary limit": Refusal(429, "You have exceeded a secondary rate limit",
-                                   {"retry-after": "1"}),
-    }[trouble]
+        "outage": HttpError(503, "Service Unavailable"),
+        "lost response": HttpError(502, "Bad Gateway"),
+        "forbidden": HttpError(403, "Resource not accessible by integration"),
+        "primary limit": HttpError(403, "API rate limit exceeded", reset),
+        "secondary limit": HttpError(429, "You have exceeded a secondary rate limit",
+                                     {"retry-after": "1"}),
+    }[fault]
 
 
 class Forge:
-    def __init__(self, folder):
-        self.description = Description()
+    """What all forges have in common: paging, injected faults and webhooks."""
+
+    def __init__(self, folder, name):
         self.repository = Repository(folder / "acme" / "shop.git")
-        self.access = Access(folder)
-        self.operations = Operations(self.repository, self.access, self.send_webhook)
+        api_module = importlib.import_module(name + "_api")
+        self.api = api_module.Api(folder, self.repository, self.send_webhook)
         self.webhook_secret = secrets.token_hex(16)
         (folder / "webhook-secret").write_text(self.webhook_secret + "\n")
         self.webhook_url = None
+        self.last_webhook = None
         self.page_size = 100
-        self.troubles = defaultdict(deque)
+        # The faults of each operation's next requests.
+        self.faults = defaultdict(deque)
+        self.loses_first_writes = False
         self.requests = []
         self.violations = []
 
-    def answer(self, method, target, headers, raw):
-        """Returns the status, the headers and the document."""
-        url = urlsplit(target)
-        operation, from_path = self.description.find(method, url.path)
+    def respond(self, method, target, headers, raw):
+        """Returns the status, the headers and the JSON document."""
+        operation, arguments = self.api.parse(method, urlsplit(target), raw)
         self.requests.append(operation.id)
-        from_path = {name: unquote(value) for name, value in from_path.items()}
-        arguments = operation.read_arguments(from_path, dict(parse_qsl(url.query)))
-        if (body := operation.read_body(raw)) is not None:
-            arguments["body"] = body
-        if headers["X-GitHub-Api-Version"] != "2022-11-28" or not headers["User-Agent"]:
-            raise Violation("the API's version or the user agent is missing")
-        self.access.check(operation, headers.get("Authorization", ""))
-        if f"{arguments.pop('owner', 'acme')}/{arguments.pop('repo', 'shop')}" != "acme/shop":
-            raise Refusal(404, "Not Found")
+        self.api.authorize(operation, headers)
 
-        size = min(arguments.pop("per_page", 30), self.page_size)
+        size = min(arguments.pop(self.api.page_size_parameter, 30), self.page_size)
         end = size * arguments.pop("page", 1)
         document = self.perform(operation, arguments)
-        status, extra = operation.check_answer(document), {}
+        status, extra = operation.check_response(document), {}
         if isinstance(document, list):
             if len(document) > end:
                 extra["Link"] = '<https://forge.invalid/next>; rel="next"'
             document = document[end - size:end]
-        if method == "GET":
+        if method == "GET" and self.api.sends_etags:
             extra["ETag"] = hashlib.sha256(json.dumps([document, extra]).encode()).hexdigest()
             if headers["If-None-Match"] == extra["ETag"]:
                 self.requests[-1] += " (not modified)"
                 return 304, extra, None
         return status, extra, document
 
+    def next_fault(self, operation):
+        if self.faults[operation.id]:
+            return self.faults[operation.id].popleft()
+        is_first_write = operation.method != "GET" and self.requests.count(operation.id) == 1
+        return "lost response" if self.loses_first_writes and is_first_write else "none"
+
     def perform(self, operation, arguments):
-        trouble = self.troubles[operation.id].popleft() if self.troubles[operation.id] else "none"
-        if trouble not in ("none", "lost answer"):
-            raise refusal_for(trouble)
-        handle = getattr(self.operations, operation.id.replace("/", "_").replace("-", "_"))
+        fault = self.next_fault(operation)
+        if fault not in ("none", "lost response"):
+            raise error_for(fault)
+        handle = getattr(self.api.operations, operation.id.replace("/", "_").replace("-", "_"))
         before = operation.method == "GET" or self.repository.resolve("HEAD")
         document = handle(**arguments)
         if operation.method != "GET" and self.repository.resolve("HEAD") != before:
             raise Violation("the default branch was written to")
-        if trouble == "lost answer":
-            raise refusal_for(trouble)
+        if fault == "lost response":
+            raise error_for(fault)
         return document
 
     def send_webhook(self, event, **fields):
+        body = json.dumps({"repository": {"full_name": FULL_NAME}, **fields})
+        signature = hmac.new(self.webhook_secret.encode(), body.encode(), "sha256").hexdigest()
+        headers = self.api.webhook_headers(event, str(uuid.uuid4()), signature)
+        headers["Content-Type"] = "application/json"
+        self.last_webhook = headers, body
         if not self.webhook_url:
             return
-        body = json.dumps({"repository": {"full_name": FULL_NAME}, **fields}).encode()
-        signature = hmac.new(self.webhook_secret.encode(), body, "sha256").hexdigest()
         connection = http.client.HTTPConnection(self.webhook_url.netloc)
         try:
-            connection.request("POST", self.webhook_url.path, body, {
-                "Content-Type": "application/json",
-                "X-GitHub-Event": event,
-                "X-GitHub-Delivery": str(uuid.uuid4()),
-                "X-Hub-Signature-256": "sha256=" + signature,
-            })
+            connection.request("POST", self.webhook_url.path, body, headers)
             if (status := connection.getresponse().status) != 200:
                 self.violations.append(f"a webhook was answered with {status}")
         except ConnectionError:
-            pass  # GitHub does not try again either.
+            pass  # A real forge does not retry either.
         finally:
             connection.close()
 
 
 class Controls:
-    """What people do on the forge, what goes wrong there, and what a test may look at."""
+    """The methods with which a test acts as a user, injects faults, and reads the state."""
 
     def __init__(self, forge):
         self.forge = forge
@@ -156,24 +155,34 @@ class Controls:
     def rerun(self, commit):
         self.forge.send_webhook("check_run", action="rerequested", check_run={"head_sha": commit})
 
-    def trouble(self, operation, *troubles):
-        self.forge.troubles[operation] = deque(troubles)
+    def inject(self, operation, *faults):
+        """Gives the operation's next requests these faults, which error_for lists."""
+        self.forge.faults[operation] = deque(faults)
+
+    def lose_first_writes(self):
+        """Loses the response to the first request of each operation that writes."""
+        self.forge.loses_first_writes = True
+
+    def last_webhook(self):
+        """Returns a line `name=value` for each header, and then the body as one line."""
+        headers, body = self.forge.last_webhook
+        return "".join(f"{name.lower()}={value}\n" for name, value in headers.items()) + body
 
     def page_size(self, size):
         self.forge.page_size = int(size)
 
     def revoke_tokens(self):
-        self.forge.access.tokens.clear()
+        self.forge.api.access.tokens.clear()
 
     def scope_of(self, token):
-        return json.dumps(self.forge.access.tokens.get(token), sort_keys=True)
+        return json.dumps(self.forge.api.access.tokens.get(token), sort_keys=True)
 
     def check_runs(self, commit):
-        runs = [run for run in self.forge.operations.check_runs if run["head_sha"] == commit]
+        runs = [run for run in self.forge.api.operations.check_runs if run["head_sha"] == commit]
         return json.dumps({"check_runs": runs})
 
     def statuses(self, commit):
-        return json.dumps({"statuses": self.forge.operations.statuses.get(commit, [])})
+        return json.dumps({"statuses": self.forge.api.operations.statuses.get(commit, [])})
 
     def pulls(self):
         return json.dumps({"items": self.repository.pulls})
@@ -213,20 +222,21 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
     def api(self, raw):
         try:
-            status, headers, answer = self.forge.answer(self.command, self.path, self.headers, raw)
-        except Refusal as refusal:
-            status, headers, answer = refusal.status, refusal.headers, {"message": str(refusal)}
+            status, headers, body = self.forge.respond(self.command, self.path, self.headers, raw)
+        except HttpError as error:
+            status, headers, body = error.status, error.headers, {"message": str(error)}
         except Exception as error:
             self.forge.violations.append(f"{self.command} {self.path}: {error!r}")
-            status, headers, answer = 422, {}, {"message": str(error)}
-        return status, headers, b"" if answer is None else json.dumps(answer).encode()
+            status, headers, body = 422, {}, {"message": str(error)}
+        return status, headers, b"" if body is None else json.dumps(body).encode()
 
     def log_message(self, *_):
         pass
 
 
 if __name__ == "__main__":
-    Handler.forge = Forge(Path(sys.argv[1]))
+    Handler.forge = Forge(Path(sys.argv[1]), sys.argv[2])
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    print(f"serving on port {server.server_port}", file=sys.stderr, flush=True)
+    url = f"http://127.0.0.1:{server.server_port}{Handler.forge.api.path}"
+    print(f"serving {url}", file=sys.stderr, flush=True)
     server.serve_forever()

@@ -1,6 +1,6 @@
-"""What each operation does. A method is named after its operationId.
+"""The operations of GitHub's API. Each method is named after its operationId.
 
-The limits that the description leaves to its prose, or omits, are enforced here.
+The methods also enforce the limits that the OpenAPI schemas do not express.
 """
 
 import base64
@@ -8,19 +8,19 @@ import tempfile
 
 from access import APP_ID, INSTALLATION_ID
 from description import Violation
-from repository import FULL_NAME, Refusal
+from repository import FULL_NAME, HttpError
 
 
-def limit(size, most, what):
-    if size > most:
-        raise Violation(f"{what} is {size} long, over {most}")
+def check_size(size, maximum, what):
+    if size > maximum:
+        raise Violation(f"{what} is {size} long, over {maximum}")
 
 
 def check_output(output):
-    limit(len(output.get("summary", "").encode()), 65535, "the summary, in bytes,")
+    check_size(len(output.get("summary", "").encode()), 65535, "the summary, in bytes,")
     for annotation in output.get("annotations", []):
-        limit(len(annotation["message"].encode()), 64 * 1024, "an annotation's message")
-        limit(len(annotation.get("title", "")), 255, "an annotation's title")
+        check_size(len(annotation["message"].encode()), 64 * 1024, "an annotation's message")
+        check_size(len(annotation.get("title", "")), 255, "an annotation's title")
         if not 1 <= annotation["start_line"] <= annotation["end_line"]:
             raise Violation("an annotation's lines are out of order")
 
@@ -51,7 +51,7 @@ class Operations:
 
     def apps_create_installation_access_token(self, installation_id, body):
         if installation_id != INSTALLATION_ID:
-            raise Refusal(404, "Not Found")
+            raise HttpError(404, "Not Found")
         return self.access.grant(body)
 
     def repos_get(self):
@@ -70,7 +70,7 @@ class Operations:
     def repos_get_content(self, path, ref):
         entry = self.git("ls-tree", self.repository.resolve(ref), "--", path).split()
         if not entry:
-            raise Refusal(404, "Not Found")
+            raise HttpError(404, "Not Found")
         return {"type": "file", "sha": entry[2]} if entry[1] == "blob" else []
 
     def pulls_list(self, state, head=None):
@@ -90,8 +90,8 @@ class Operations:
         return self.repository.commits_of(self.repository.pull(pull_number))[:250]
 
     def pulls_create(self, body):
-        limit(len(body["title"]), 256, "the title")
-        limit(len(body["body"]), 65536, "the body")
+        check_size(len(body["title"]), 256, "the title")
+        check_size(len(body["body"]), 65536, "the body")
         if self.pulls_list("open", "acme:" + body["head"]):
             raise Violation("a pull request already exists")
         head = self.repository.tip(body["head"])
@@ -131,7 +131,7 @@ class Operations:
         return {"statuses": list(latest.values())}
 
     def repos_create_commit_status(self, sha, body):
-        limit(len(body["description"]), 140, "the description")
+        check_size(len(body["description"]), 140, "the description")
         if any(ord(character) > 0xFFFF for character in body["description"]):
             raise Violation("a description takes no character of four bytes")
         self.statuses.setdefault(self.repository.resolve(sha), []).append(body)

@@ -8,8 +8,8 @@ from datetime import datetime, timezone
 FULL_NAME = "Acme/Shop"
 
 
-class Refusal(Exception):
-    """An error that GitHub would answer with, and that a client may well meet."""
+class HttpError(Exception):
+    """An error response that the real forge could send to a correct client."""
 
     def __init__(self, status, message, headers=None):
         super().__init__(message)
@@ -32,14 +32,14 @@ class Repository:
         command = ["git", "-C", folder or self.path, *identity, *arguments]
         done = subprocess.run(command, input=given, env=environment, capture_output=True)
         if done.returncode != 0:
-            raise Refusal(422, done.stderr.decode())
+            raise HttpError(422, done.stderr.decode())
         return done.stdout.decode().strip()
 
     def resolve(self, revision):
         try:
             return self.git("rev-parse", "--verify", revision + "^{object}")
-        except Refusal:
-            raise Refusal(404, "Not Found") from None
+        except HttpError:
+            raise HttpError(404, "Not Found") from None
 
     def default_branch(self):
         return self.git("symbolic-ref", "--short", "HEAD")
@@ -60,7 +60,7 @@ class Repository:
             yield {"sha": sha, "commit": details, "parents": [{"sha": p} for p in parents.split()]}
 
     def open_pull(self, head, base, branch=None, title="", body=""):
-        """Without a branch it comes from a fork, so only refs/pull has its commits."""
+        """Without `branch`, the pull request is from a fork, so only refs/pull has its commits."""
         number = len(self.pulls) + 1
         self.git("update-ref", f"refs/pull/{number}/head", head)
         source = {"full_name": FULL_NAME if branch else "stranger/shop"}
@@ -70,7 +70,7 @@ class Repository:
             "title": title,
             "body": body,
             "html_url": f"https://forge.invalid/{FULL_NAME}/pull/{number}",
-            # As on GitHub, the base's id follows its branch only when the head is pushed to.
+            # As on GitHub, the base's id is updated only when the head is pushed to.
             "base": {"ref": base, "sha": self.tip(base)},
             "head": {"ref": branch or "patch", "sha": head, "repo": source},
             "merged_at": None,
@@ -80,7 +80,7 @@ class Repository:
 
     def pull(self, number):
         if not 1 <= int(number) <= len(self.pulls):
-            raise Refusal(404, "Not Found")
+            raise HttpError(404, "Not Found")
         return self.pulls[int(number) - 1]
 
     def commits_of(self, pull):
@@ -91,7 +91,7 @@ class Repository:
         tip = self.tip(base)
         steps = {
             "merge": [["merge", "--no-ff", "-m", f"Merge pull request #{pull['number']}", head]],
-            # The message and date of its last commit, which makes it look like a rebase.
+            # The squash reuses the last commit's message and date, so that it looks like a rebase.
             "squash": [["merge", "--squash", head], ["commit", "--reuse-message", head]],
             "rebase": [["rebase", "--force-rebase", tip, head]],
             "fast-forward": [["merge", "--ff-only", head]],
