@@ -1,3 +1,5 @@
+// `faultline github`: connecting a tenant to a forge.
+
 #include "cli/admin/admin.h"
 #include "cli/admin/api_command.h"
 #include "cli/admin/cells.h"
@@ -11,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxSecretFileBytes = 64 << 10;
 
-// Secrets come from files, as arguments show in the list of processes.
+// Secrets are read from files, since other users can see a process's arguments.
 absl::StatusOr<std::string> ReadSecret(const std::string& file) {
   if (file.empty()) return "";
   const absl::StatusOr<std::string> bytes = ReadFile(file, kMaxSecretFileBytes);
@@ -74,7 +76,7 @@ void AddConnect(Command& github, const Console& console) {
   command.Add("--app-id N", flags.app_id, "The App's id");
   command.Add("--private-key FILE", flags.private_key, "The App's private key");
   command.Add("--access-token FILE", flags.token, "A token of the forge, in place of an App");
-  command.Add("--webhook-secret FILE", flags.webhook_secret, "What webhooks are signed with");
+  command.Add("--webhook-secret FILE", flags.webhook_secret, "The secret that signs webhooks");
   command.Add("--api-url URL", *connect.request().mutable_api_url(),
               "The forge's API (default: https://api.github.com)");
   command.Add("--clone-root ADDRESS", *connect.request().mutable_clone_root(),
@@ -98,9 +100,9 @@ void AddGithub(Command& program, const Console& console) {
   github.Examples({"faultline github connect --access-token token", "faultline github show"});
   AddConnect(github, console);
   ApiCommand<v1::GetForgeConnectionRequest, v1::ForgeConnection>::Add(
-      github, "show", "Show the connection, and how each repository fares", console, Show);
+      github, "show", "Show the connection, and each repository's last sync", console, Show);
   ApiCommand<v1::DisconnectForgeRequest, v1::DisconnectForgeResponse>::Add(
-      github, "disconnect", "Forget the connection and its secrets", console,
+      github, "disconnect", "Delete the connection and its secrets", console,
       [](const v1::DisconnectForgeResponse& /*response*/) {
         return SentencePage("Disconnected.");
       });

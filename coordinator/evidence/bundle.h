@@ -1,5 +1,5 @@
-// The bytes of an evidence bundle: a line of JSON for each item, and a seal over all of them.
-// Neither writing nor reading holds more than one item at a time.
+// The file format of an evidence bundle: one line of JSON for each item, and then a seal that signs
+// all of them. Neither the writer nor the reader holds more than one item in memory.
 #pragma once
 
 #include <cstdint>
@@ -17,25 +17,28 @@ inline constexpr uint32_t kEvidenceVersion = 1;
 
 using ItemVisitor = std::function<absl::Status(const v1::EvidenceItem&)>;
 
+// Writes one bundle. Add the header first, and call Seal last.
 class BundleWriter {
  public:
-  // Takes the bundle in pieces of at most a mebibyte.
+  // Receives the bundle in pieces of at most 1 MiB.
   using Sink = std::function<absl::Status(std::string_view)>;
 
   explicit BundleWriter(Sink sink) : sink_(std::move(sink)) {}
 
   absl::Status Add(const v1::EvidenceItem& item);
+  // Signs the items, and passes the rest of the bundle to the sink.
   absl::Status Seal(std::string_view private_key);
 
  private:
   Sink sink_;
   Sha256Stream digest_;
-  std::string unsent_;
+  std::string buffer_;
 };
 
-// Passes on each item but the seal, the header first. They can be believed only if this returns ok.
-//   InvalidArgument  it is no bundle, or one of a later version
-//   DataLoss         it is not as it was signed, by the key in its header
-absl::Status ReadBundle(std::istream& input, const ItemVisitor& take);
+// Calls `visit` with each item except the seal, starting with the header. The items can be trusted
+// only if this returns OK. Errors:
+//   InvalidArgument  The input is not a bundle, or has a later format version.
+//   DataLoss         The input is not what the key in its header signed.
+absl::Status ReadBundle(std::istream& input, const ItemVisitor& visit);
 
 }  // namespace faultline::coordinator

@@ -17,25 +17,26 @@ namespace {
 
 using google::protobuf::util::MessageDifferencer;
 
-// A health check has a verdict for each test.
-v1::Verdict VerdictOn(const v1::Job& job, const std::string& test_id) {
+// A health check has a separate verdict for each test.
+v1::Verdict VerdictForTest(const v1::Job& job, const std::string& test_id) {
   if (!job.spec().has_health()) return job.verdict();
   const auto part = std::ranges::find(job.parts(), test_id, &v1::PartVerdict::test_id);
   return part == job.parts().end() ? v1::VERDICT_UNSPECIFIED : part->verdict();
 }
 
-std::string Disagreement(v1::Verdict claimed, const v1::Job& job, v1::Verdict found) {
+std::string DescribeMismatch(v1::Verdict claimed, const v1::Job& job, v1::Verdict found) {
   return fmt::format("records {}, but job {} has {}", DescribeVerdict(claimed), job.id(),
                      DescribeVerdict(found));
 }
 
-// Loosely, as a memory from format 1 of the store may hold jobs of every port and case.
-bool IsAbout(const v1::Job& job, const std::string& repository) {
+// Compares loose names, since a repository migrated from format 1 of the store may have jobs whose
+// addresses differ in port or case.
+bool IsForRepository(const v1::Job& job, const std::string& repository) {
   return LooseRepositoryName(job.spec().repository().url()) == LooseRepositoryName(repository);
 }
 
-std::pair<std::string, int64_t> Act(const std::string& actor,
-                                    const google::protobuf::Timestamp& time) {
+std::pair<std::string, int64_t> AuditKey(const std::string& actor,
+                                         const google::protobuf::Timestamp& time) {
   return {actor, absl::ToUnixNanos(FromProto(time))};
 }
 
@@ -43,12 +44,12 @@ std::pair<std::string, int64_t> Act(const std::string& actor,
 
 void ClaimChecker::AddAudit(const v1::AuditEvent& event) {
   report_.set_audit_events(report_.audit_events() + 1);
-  audited_.insert(Act(event.actor(), event.time()));
+  audited_.insert(AuditKey(event.actor(), event.time()));
 }
 
 void ClaimChecker::AddJob(const v1::Job& job) {
   report_.set_jobs(report_.jobs() + 1);
-  Expect(jobs_.emplace(job.id(), SummarizeJob(job)).second, "Job " + job.id(), "is there twice");
+  Expect(jobs_.emplace(job.id(), SummarizeJob(job)).second, "Job " + job.id(), "appears twice");
 }
 
 void ClaimChecker::AddRepository(const v1::KnownRepository& repository) {
@@ -60,7 +61,7 @@ void ClaimChecker::CheckTest(const v1::MemoryTest& test) {
   incident_of_test_[test.test().id()] = test.test().incident_id();
   const std::string subject = "Test " + test.test().id();
   CheckProof(test, subject);
-  CheckStanding(test, subject);
+  CheckTestStatus(test, subject);
 }
 
 void ClaimChecker::CheckProof(const v1::MemoryTest& test, const std::string& subject) {
@@ -68,44 +69,45 @@ void ClaimChecker::CheckProof(const v1::MemoryTest& test, const std::string& sub
   if (removed_jobs_.contains(id)) {
     return Expect(false, subject, "has lost its proof, which retention never removes");
   }
-  const v1::Job* job = JobOf(test.proof(), subject);
+  const v1::Job* job = CheckTrialJob(test.proof(), subject);
   if (job == nullptr) return;
   const auto same = [&test](const v1::RememberedTest& proof) {
     return MessageDifferencer::Equals(proof, test.test());
   };
-  const bool proven = job->verdict() == v1::VERDICT_PROVEN && IsAbout(*job, test.repository());
+  const bool proven =
+      job->verdict() == v1::VERDICT_PROVEN && IsForRepository(*job, test.repository());
   Expect(proven && std::ranges::any_of(job->proofs(), same), subject,
          fmt::format("is not a test that job {} proved", id));
 }
 
-void ClaimChecker::CheckStanding(const v1::MemoryTest& test, const std::string& subject) {
-  const auto job_behind = [&](const v1::Trial& trial) -> const v1::Job* {
+void ClaimChecker::CheckTestStatus(const v1::MemoryTest& test, const std::string& subject) {
+  const auto check_trial = [&](const v1::Trial& trial) -> const v1::Job* {
     if (trial.job_id().empty()) {
       Expect(trial.verdict() == v1::VERDICT_UNSPECIFIED, subject, "has a verdict without a job");
       return &v1::Job::default_instance();
     }
-    const v1::Job* job = JobOf(trial, subject);
-    const bool its_own =
+    const v1::Job* job = CheckTrialJob(trial, subject);
+    const bool is_same_test =
         job == nullptr || job->spec().has_health() || job->test_id() == trial.test_id();
-    Expect(its_own && trial.test_id() == test.test().id(), subject,
+    Expect(is_same_test && trial.test_id() == test.test().id(), subject,
            fmt::format("names job {}, which is about another test", trial.job_id()));
     return job;
   };
 
-  job_behind(test.reproof());
+  check_trial(test.reproof());
   const v1::Guarding guarding =
       test.has_reproof() ? GuardingAfter(test.reproof().verdict()) : v1::GUARDING_STILL_GUARDING;
   Expect(test.guarding() == guarding, subject, "has a status that its last re-proof does not give");
 
-  job_behind(test.health_check());
+  check_trial(test.health_check());
   Expect(test.health() == HealthAfter(test.health_check().verdict()), subject,
          "has a health that its last health check does not give");
 
-  if (const v1::Job* job = job_behind(test.bisection())) {
+  if (const v1::Job* job = check_trial(test.bisection())) {
     Expect(test.epicenter().commit() == job->epicenter().commit(), subject,
            "has an epicenter that its bisection did not find");
   }
-  if (const v1::Job* job = job_behind(test.mutation())) {
+  if (const v1::Job* job = check_trial(test.mutation())) {
     Expect(test.strength().caught() == job->strength().caught() &&
                test.strength().survived() == job->strength().survived(),
            subject, "has a strength that its mutation did not find");
@@ -119,55 +121,57 @@ void ClaimChecker::CheckIncident(const v1::Incident& incident) {
          "is guarded by no test");
   for (const std::string& id : incident.test_ids()) {
     const auto found = incident_of_test_.find(id);
-    Expect(found != incident_of_test_.end() && found->second == incident.id(), subject,
-           fmt::format("names test {}, which the bundle does not hold as one of its own", id));
+    Expect(
+        found != incident_of_test_.end() && found->second == incident.id(), subject,
+        fmt::format(
+            "names test {}, which is missing from the bundle or belongs to another incident", id));
   }
 }
 
 void ClaimChecker::CheckTrial(const v1::Trial& trial) {
-  JobOf(trial, trial.test_id().empty() ? "An attempt at a proof"
-                                       : "The history of test " + trial.test_id());
+  CheckTrialJob(trial, trial.test_id().empty() ? "An attempt at a proof"
+                                               : "The history of test " + trial.test_id());
 }
 
 void ClaimChecker::CheckChecks(const v1::Checks& checks) {
-  if (checks.has_guard()) CheckOne(checks.guard(), checks, "guard");
-  if (checks.has_gate()) CheckOne(checks.gate(), checks, "gate");
+  if (checks.has_guard()) CheckGuardOrGate(checks.guard(), checks, "guard");
+  if (checks.has_gate()) CheckGuardOrGate(checks.gate(), checks, "gate");
 
-  const v1::Checks judged = EvaluateChecks(checks, repositories_[checks.repository()]);
-  const bool follows = judged.guard().state() == checks.guard().state() &&
-                       judged.gate().state() == checks.gate().state() &&
-                       judged.mergeable() == checks.mergeable();
-  Expect(follows, fmt::format("The checks on {}", ShortId(checks.commit())),
+  const v1::Checks evaluated = EvaluateChecks(checks, repositories_[checks.repository()]);
+  const bool consistent = evaluated.guard().state() == checks.guard().state() &&
+                          evaluated.gate().state() == checks.gate().state() &&
+                          evaluated.mergeable() == checks.mergeable();
+  Expect(consistent, fmt::format("The checks on {}", ShortId(checks.commit())),
          "do not follow from their verdicts and waivers");
 }
 
-void ClaimChecker::CheckOne(const v1::Check& check, const v1::Checks& checks,
-                            std::string_view kind) {
+void ClaimChecker::CheckGuardOrGate(const v1::Check& check, const v1::Checks& checks,
+                                    std::string_view kind) {
   report_.set_checks(report_.checks() + 1);
   const std::string subject = fmt::format("The {} on {}", kind, ShortId(checks.commit()));
   if (check.has_waiver()) {
     report_.set_waivers(report_.waivers() + 1);
-    Expect(audited_.contains(Act(check.waiver().author(), check.waiver().time())), subject,
+    Expect(audited_.contains(AuditKey(check.waiver().author(), check.waiver().time())), subject,
            "has a waiver that is not in the audit log");
   }
-  const v1::Job* job = Find(check.job_id(), subject);
+  const v1::Job* job = FindJob(check.job_id(), subject);
   if (job == nullptr) return;
   Expect(check.verdict() == job->verdict(), subject,
-         Disagreement(check.verdict(), *job, job->verdict()));
+         DescribeMismatch(check.verdict(), *job, job->verdict()));
 
   const bool same_kind = kind == "guard" ? job->spec().has_guard() : job->spec().has_gate();
   // A job may end before it has resolved its commits.
   const auto fits = [](const v1::Commit& resolved, const std::string& claimed) {
     return resolved.id().empty() || resolved.id() == claimed;
   };
-  // A forge's pull request disowns a user's earlier check by clearing its base.
+  // The base is empty if a pull request's checks have superseded a check that a user started.
   const bool same_change = fits(job->commit(), checks.commit()) &&
                            (check.base().empty() || fits(job->base(), check.base()));
-  Expect(same_kind && same_change && IsAbout(*job, checks.repository()), subject,
+  Expect(same_kind && same_change && IsForRepository(*job, checks.repository()), subject,
          fmt::format("names job {}, which checked something else", job->id()));
 }
 
-const v1::Job* ClaimChecker::Find(const std::string& id, std::string_view subject) {
+const v1::Job* ClaimChecker::FindJob(const std::string& id, std::string_view subject) {
   if (const auto found = jobs_.find(id); found != jobs_.end()) return &found->second;
   if (!removed_jobs_.contains(id)) {
     Expect(false, subject, fmt::format("names job {}, which is not in the bundle", id));
@@ -177,16 +181,16 @@ const v1::Job* ClaimChecker::Find(const std::string& id, std::string_view subjec
   return nullptr;
 }
 
-const v1::Job* ClaimChecker::JobOf(const v1::Trial& trial, std::string_view subject) {
-  const v1::Job* job = Find(trial.job_id(), subject);
+const v1::Job* ClaimChecker::CheckTrialJob(const v1::Trial& trial, std::string_view subject) {
+  const v1::Job* job = FindJob(trial.job_id(), subject);
   if (job == nullptr) return nullptr;
-  const v1::Verdict found = VerdictOn(*job, trial.test_id());
-  Expect(trial.verdict() == found, subject, Disagreement(trial.verdict(), *job, found));
+  const v1::Verdict found = VerdictForTest(*job, trial.test_id());
+  Expect(trial.verdict() == found, subject, DescribeMismatch(trial.verdict(), *job, found));
   return job;
 }
 
-void ClaimChecker::Expect(bool holds, std::string_view subject, std::string_view otherwise) {
-  if (!holds) report_.add_differences(fmt::format("{} {}.", subject, otherwise));
+void ClaimChecker::Expect(bool condition, std::string_view subject, std::string_view problem) {
+  if (!condition) report_.add_differences(fmt::format("{} {}.", subject, problem));
 }
 
 }  // namespace faultline::coordinator

@@ -1,3 +1,4 @@
+// Checking the memory's records in an evidence bundle against the bundle's jobs.
 #pragma once
 
 #include <map>
@@ -10,8 +11,9 @@
 
 namespace faultline::coordinator {
 
-// Holds what the memory says against the jobs that it names. Items come in the bundle's order, and
-// what is amiss goes into the report.
+// Checks that each test, incident, trial and check agrees with the jobs that it cites, and adds
+// every disagreement to the report. Items must be passed in the bundle's order, in which jobs come
+// first.
 class ClaimChecker {
  public:
   explicit ClaimChecker(v1::EvidenceReport& report) : report_(report) {}
@@ -27,16 +29,18 @@ class ClaimChecker {
   void CheckChecks(const v1::Checks& checks);
 
  private:
-  // Null, and reported, if the bundle does not hold it. `subject` begins the report's sentence.
-  const v1::Job* Find(const std::string& id, std::string_view subject);
-  const v1::Job* JobOf(const v1::Trial& trial, std::string_view subject);
+  // Returns null, and reports that, if the bundle lacks the job. `subject` begins the report's
+  // sentence.
+  const v1::Job* FindJob(const std::string& id, std::string_view subject);
+  // As FindJob, and also checks that the trial has the job's verdict.
+  const v1::Job* CheckTrialJob(const v1::Trial& trial, std::string_view subject);
 
   void CheckProof(const v1::MemoryTest& test, const std::string& subject);
-  void CheckStanding(const v1::MemoryTest& test, const std::string& subject);
-  void CheckOne(const v1::Check& check, const v1::Checks& checks, std::string_view kind);
+  void CheckTestStatus(const v1::MemoryTest& test, const std::string& subject);
+  void CheckGuardOrGate(const v1::Check& check, const v1::Checks& checks, std::string_view kind);
 
-  // Reports "<subject> <otherwise>." unless it holds.
-  void Expect(bool holds, std::string_view subject, std::string_view otherwise);
+  // Reports "<subject> <problem>." if the condition is false.
+  void Expect(bool condition, std::string_view subject, std::string_view problem);
 
   v1::EvidenceReport& report_;
   std::map<std::string, v1::Job> jobs_;
@@ -44,7 +48,7 @@ class ClaimChecker {
   std::set<std::string> reported_gaps_;
   std::map<std::string, v1::KnownRepository> repositories_;
   std::map<std::string, std::string> incident_of_test_;
-  // Who acted, and when.
+  // The actor and the time, in Unix nanoseconds, of each audit event.
   std::set<std::pair<std::string, int64_t>> audited_;
 };
 

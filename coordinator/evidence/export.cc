@@ -13,19 +13,20 @@ namespace {
 
 using Item = v1::EvidenceItem;
 
-// Where the tenant's private key is, in hex. It is one of kSecretKinds.
-std::string KeyOfSigningKey(std::string_view tenant) {
+// The value is the tenant's private key, in hex. kSecretKinds lists this prefix, so the value is
+// encrypted.
+std::string StoreKeyOfSigningKey(std::string_view tenant) {
   return fmt::format("evidence-key/{}/", tenant);
 }
 
 template <typename Record>
-Item ItemOf(Record record, Record* (Item::*field)()) {
+Item MakeItem(Record record, Record* (Item::*field)()) {
   Item item;
   *(item.*field)() = std::move(record);
   return item;
 }
 
-// `visit(record)` returns a status.
+// Calls `visit` with each record under the prefix, and stops at the first error that it returns.
 template <typename Record, typename Visit>
 absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visit) {
   const auto step = [&visit](std::string_view /*key*/, Record&& record) -> absl::StatusOr<bool> {
@@ -35,42 +36,42 @@ absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visi
   return ScanRecords<Record>(reader, {.prefix = prefix}, step);
 }
 
-// What the memory says of the header's repositories, in the bundle's order.
+// Visits the memory's records of the repositories that the header selects, in the bundle's order.
 absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header,
-                          const ItemVisitor& take) {
+                          const ItemVisitor& visit) {
   const std::string& tenant = header.tenant();
-  const auto left_out = [&header](const std::string& repository) {
+  const auto is_excluded = [&header](const std::string& repository) {
     return !header.repository().empty() && repository != header.repository();
   };
-  const auto take_repository = [&](v1::KnownRepository repository) {
-    if (left_out(repository.name())) return absl::OkStatus();
-    return take(ItemOf(std::move(repository), &Item::mutable_repository));
+  const auto visit_repository = [&](v1::KnownRepository repository) {
+    if (is_excluded(repository.name())) return absl::OkStatus();
+    return visit(MakeItem(std::move(repository), &Item::mutable_repository));
   };
-  const auto take_test = [&](v1::MemoryTest test) {
-    if (left_out(test.repository())) return absl::OkStatus();
-    return take(ItemOf(std::move(test), &Item::mutable_test));
+  const auto visit_test = [&](v1::MemoryTest test) {
+    if (is_excluded(test.repository())) return absl::OkStatus();
+    return visit(MakeItem(std::move(test), &Item::mutable_test));
   };
-  const auto take_incident = [&](const v1::Incident& incident) {
-    if (left_out(incident.repository())) return absl::OkStatus();
-    RETURN_IF_ERROR(take(ItemOf(incident, &Item::mutable_incident)));
+  const auto visit_incident = [&](const v1::Incident& incident) {
+    if (is_excluded(incident.repository())) return absl::OkStatus();
+    RETURN_IF_ERROR(visit(MakeItem(incident, &Item::mutable_incident)));
     return ForEach<v1::Trial>(reader, keys::Trials(tenant, incident.id()), [&](v1::Trial trial) {
-      return take(ItemOf(std::move(trial), &Item::mutable_trial));
+      return visit(MakeItem(std::move(trial), &Item::mutable_trial));
     });
   };
-  const auto take_checks = [&](v1::Checks checks) {
-    if (left_out(checks.repository())) return absl::OkStatus();
+  const auto visit_checks = [&](v1::Checks checks) {
+    if (is_excluded(checks.repository())) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto repository, RequireRepository(reader, tenant, checks.repository()));
-    return take(ItemOf(EvaluateChecks(std::move(checks), repository), &Item::mutable_checks));
+    return visit(MakeItem(EvaluateChecks(std::move(checks), repository), &Item::mutable_checks));
   };
   RETURN_IF_ERROR(
-      ForEach<v1::KnownRepository>(reader, keys::Repositories(tenant), take_repository));
-  RETURN_IF_ERROR(ForEach<v1::MemoryTest>(reader, keys::Tests(tenant), take_test));
-  RETURN_IF_ERROR(ForEach<v1::Incident>(reader, keys::Incidents(tenant), take_incident));
-  return ForEach<v1::Checks>(reader, keys::AllChecks(tenant), take_checks);
+      ForEach<v1::KnownRepository>(reader, keys::Repositories(tenant), visit_repository));
+  RETURN_IF_ERROR(ForEach<v1::MemoryTest>(reader, keys::Tests(tenant), visit_test));
+  RETURN_IF_ERROR(ForEach<v1::Incident>(reader, keys::Incidents(tenant), visit_incident));
+  return ForEach<v1::Checks>(reader, keys::AllChecks(tenant), visit_checks);
 }
 
-absl::StatusOr<std::set<uint64_t>> JobsBehindClaims(const Reader& reader,
-                                                    const v1::EvidenceHeader& header) {
+absl::StatusOr<std::set<uint64_t>> ListCitedJobs(const Reader& reader,
+                                                 const v1::EvidenceHeader& header) {
   std::set<uint64_t> jobs;
   RETURN_IF_ERROR(ForEachClaim(reader, header, [&jobs](const Item& item) {
     const v1::MemoryTest& test = item.test();
@@ -85,7 +86,7 @@ absl::StatusOr<std::set<uint64_t>> JobsBehindClaims(const Reader& reader,
   return jobs;
 }
 
-Item ResultOf(const JobRecords& job, const TaskRecord& task) {
+Item MakeResultItem(const JobRecords& job, const TaskRecord& task) {
   Item item;
   Item::Result& result = *item.mutable_result();
   result.set_step(task.step());
@@ -99,15 +100,15 @@ Item ResultOf(const JobRecords& job, const TaskRecord& task) {
   return item;
 }
 
-absl::Status TakeJob(const Reader& reader, const JobId& id, const ItemVisitor& take) {
+absl::Status VisitJob(const Reader& reader, const JobId& id, const ItemVisitor& visit) {
   const absl::StatusOr<JobRecords> job = LoadJob(reader, id);
   if (absl::IsNotFound(job.status())) {
-    return take(ItemOf(std::to_string(id.number), &Item::mutable_removed_job));
+    return visit(MakeItem(std::to_string(id.number), &Item::mutable_removed_job));
   }
   RETURN_IF_ERROR(job.status());
-  RETURN_IF_ERROR(take(ItemOf(job->job(), &Item::mutable_job)));
+  RETURN_IF_ERROR(visit(MakeItem(job->job(), &Item::mutable_job)));
   for (const TaskRecord& task : job->tasks) {
-    if (task.state() == v1::TASK_STATE_DONE) RETURN_IF_ERROR(take(ResultOf(*job, task)));
+    if (task.state() == v1::TASK_STATE_DONE) RETURN_IF_ERROR(visit(MakeResultItem(*job, task)));
   }
   return absl::OkStatus();
 }
@@ -117,11 +118,11 @@ absl::Status TakeJob(const Reader& reader, const JobId& id, const ItemVisitor& t
 absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
                                                const v1::GetEvidenceKeyRequest& /*request*/,
                                                Batch& batch) {
-  ASSIGN_OR_RETURN(std::optional<std::string> key, batch.Get(KeyOfSigningKey(caller.tenant)));
+  ASSIGN_OR_RETURN(std::optional<std::string> key, batch.Get(StoreKeyOfSigningKey(caller.tenant)));
   if (!key) {
     static_assert(kEntropyBytes >= kEd25519KeyBytes);
     key = caller.entropy.substr(0, 2 * kEd25519KeyBytes);
-    batch.Put(KeyOfSigningKey(caller.tenant), *key);
+    batch.Put(StoreKeyOfSigningKey(caller.tenant), *key);
   }
   v1::EvidenceKey response;
   ASSIGN_OR_RETURN(*response.mutable_public_key(), Ed25519PublicKey(*key));
@@ -153,17 +154,18 @@ absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
 absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& header,
                            const BundleWriter::Sink& sink) {
   const std::string& tenant = header.tenant();
-  ASSIGN_OR_RETURN(const std::optional<std::string> key, snapshot.Get(KeyOfSigningKey(tenant)));
+  ASSIGN_OR_RETURN(const std::optional<std::string> key,
+                   snapshot.Get(StoreKeyOfSigningKey(tenant)));
   if (!key) return absl::NotFoundError("the tenant has been deleted");
-  ASSIGN_OR_RETURN(const std::set<uint64_t> jobs, JobsBehindClaims(snapshot, header));
+  ASSIGN_OR_RETURN(const std::set<uint64_t> jobs, ListCitedJobs(snapshot, header));
 
   BundleWriter writer(sink);
   const ItemVisitor write = std::bind_front(&BundleWriter::Add, &writer);
-  RETURN_IF_ERROR(write(ItemOf(header, &Item::mutable_header)));
+  RETURN_IF_ERROR(write(MakeItem(header, &Item::mutable_header)));
   RETURN_IF_ERROR(ForEach<v1::AuditEvent>(snapshot, keys::AuditLog(tenant), [&](auto event) {
-    return write(ItemOf(std::move(event), &Item::mutable_audit));
+    return write(MakeItem(std::move(event), &Item::mutable_audit));
   }));
-  for (const uint64_t number : jobs) RETURN_IF_ERROR(TakeJob(snapshot, {tenant, number}, write));
+  for (const uint64_t number : jobs) RETURN_IF_ERROR(VisitJob(snapshot, {tenant, number}, write));
   RETURN_IF_ERROR(ForEachClaim(snapshot, header, write));
   return writer.Seal(*key);
 }

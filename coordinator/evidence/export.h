@@ -1,4 +1,4 @@
-// Making an evidence bundle from the store.
+// Exporting an evidence bundle from the store.
 #pragma once
 
 #include <string>
@@ -9,17 +9,17 @@
 
 namespace faultline::coordinator {
 
-// Makes the tenant's key if it has none yet.
+// Returns the tenant's public key. Creates the key pair first if the tenant has none.
 absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
                                                const v1::GetEvidenceKeyRequest& request,
                                                Batch& batch);
 
-// Checks the request, and notes it in the audit log.
+// Validates the request, records the export in the audit log, and returns the bundle's header.
 absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
                                                        const v1::ExportEvidenceRequest& request,
                                                        Batch& batch);
 
-// The snapshot must be from after BeginEvidenceExport.
+// Writes the whole bundle to the sink. The snapshot must include the writes of BeginEvidenceExport.
 absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& header,
                            const BundleWriter::Sink& sink);
 

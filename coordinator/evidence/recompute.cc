@@ -15,8 +15,8 @@ namespace {
 
 using google::protobuf::util::MessageDifferencer;
 
-// What a plan finds beside its verdict, without the words for it.
-v1::Job Findings(const v1::Job& job) {
+// Returns the job's findings, without the verdict and without any prose.
+v1::Job ExtractFindings(const v1::Job& job) {
   v1::Job findings;
   findings.mutable_commit()->set_id(job.commit().id());
   findings.mutable_base()->set_id(job.base().id());
@@ -37,8 +37,8 @@ v1::Job Findings(const v1::Job& job) {
   return findings;
 }
 
-// The names of the findings that differ.
-std::vector<std::string> Departures(v1::Job recorded, v1::Job replayed) {
+// Returns the names of the findings that differ.
+std::vector<std::string> DifferingFields(v1::Job recorded, v1::Job replayed) {
   for (v1::Job* job : {&recorded, &replayed}) {
     for (v1::RememberedTest& proof : *job->mutable_proofs()) {
       proof.clear_id();
@@ -56,9 +56,9 @@ std::vector<std::string> Departures(v1::Job recorded, v1::Job replayed) {
   return names;
 }
 
-// What a proof has needed under every version of the rules: three failures before the fix and three
-// passes on it, in steps with one prefix.
-bool HoldsAProof(const std::map<std::string, v1::TaskResult>& results) {
+// Returns true if the results have what every rules version requires of a proof: three failures
+// before the fix and three passes on it, in steps that share a prefix.
+bool HasProofRuns(const std::map<std::string, v1::TaskResult>& results) {
   const auto shows = [&results](const std::string& side, v1::Outcome outcome) {
     return std::ranges::all_of(std::array{"/1", "/2", "/3"}, [&](const char* repeat) {
       const auto found = results.find(side + repeat);
@@ -89,7 +89,7 @@ std::vector<std::string> FindJobDifferences(const v1::Job& job,
     }
   }
   if (RulesVersionOf(job) != kRulesVersion) {
-    if (job.verdict() != v1::VERDICT_PROVEN || HoldsAProof(results)) return {};
+    if (job.verdict() != v1::VERDICT_PROVEN || HasProofRuns(results)) return {};
     return {claim + ", but its test did not fail three times before the fix and pass three on it."};
   }
 
@@ -104,7 +104,8 @@ std::vector<std::string> FindJobDifferences(const v1::Job& job,
     return {fmt::format("{}, but its runs give {}: {}", claim,
                         DescribeVerdict(replay.decision->verdict), replay.decision->reason)};
   }
-  std::vector<std::string> differences = Departures(Findings(job), Findings(replay.findings));
+  std::vector<std::string> differences =
+      DifferingFields(ExtractFindings(job), ExtractFindings(replay.findings));
   for (std::string& difference : differences) {
     difference = fmt::format("{}, but its runs do not give its `{}`.", claim, difference);
   }
@@ -112,15 +113,15 @@ std::vector<std::string> FindJobDifferences(const v1::Job& job,
 }
 
 v1::Job SummarizeJob(const v1::Job& job) {
-  v1::Job essence = Findings(job);
-  essence.set_id(job.id());
-  essence.set_state(job.state());
-  essence.set_verdict(job.verdict());
-  essence.set_test_id(job.test_id());
-  *essence.mutable_spec() = job.spec();
-  essence.mutable_spec()->clear_tests();
-  essence.mutable_spec()->clear_project();
-  return essence;
+  v1::Job summary = ExtractFindings(job);
+  summary.set_id(job.id());
+  summary.set_state(job.state());
+  summary.set_verdict(job.verdict());
+  summary.set_test_id(job.test_id());
+  *summary.mutable_spec() = job.spec();
+  summary.mutable_spec()->clear_tests();
+  summary.mutable_spec()->clear_project();
+  return summary;
 }
 
 std::string DescribeVerdict(v1::Verdict verdict) {

@@ -1,3 +1,4 @@
+// Recomputing a job's verdict and findings from the results in an evidence bundle.
 #pragma once
 
 #include <map>
@@ -9,17 +10,18 @@
 
 namespace faultline::coordinator {
 
-// Replays the job's plan on its results, which are by step. Returns a sentence for each way in
-// which the job's record departs from that. Wording is not compared, as it may change between
-// versions. A job of other rules is not replayed, and is held only to what all rules require.
+// Replays the job's plan on its results, which are keyed by step. Returns one sentence for each way
+// in which the job's record differs from the replay. Wording is not compared, since it can change
+// between versions. A job with another rules version is not replayed, and is checked only for what
+// every version requires.
 std::vector<std::string> FindJobDifferences(const v1::Job& job,
                                             const std::map<std::string, v1::TaskResult>& results);
 
-// What Recompute vouches for, with the ids that the memory added. Small enough to keep for each
-// job.
+// Returns the fields of the job that FindJobDifferences verifies, and the ids that the memory
+// added. The result is small enough to keep in memory for every job.
 v1::Job SummarizeJob(const v1::Job& job);
 
-// "PROVEN", or "no verdict".
+// Returns the verdict's name, such as "PROVEN", or "no verdict".
 std::string DescribeVerdict(v1::Verdict verdict);
 
 }  // namespace faultline::coordinator

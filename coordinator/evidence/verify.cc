@@ -14,31 +14,31 @@ namespace {
 
 using Item = v1::EvidenceItem;
 
-// Takes a bundle's items in turn, and holds the results of one job at a time.
+// Builds the report from a bundle's items, in order. Holds the results of only one job at a time.
 class Verifier {
  public:
   explicit Verifier(std::string trusted_key) : trusted_key_(std::move(trusted_key)) {}
 
-  absl::Status Take(const Item& item) {
-    if (item.has_header()) return TakeHeader(item.header());
+  absl::Status AddItem(const Item& item) {
+    if (item.has_header()) return AddHeader(item.header());
     if (item.has_result()) {
-      TakeResult(item.result());
+      AddResult(item.result());
     } else {
-      EndJob();
-      TakeRecord(item);
+      FinishJob();
+      AddRecord(item);
     }
     return absl::OkStatus();
   }
 
   v1::EvidenceReport Finish() && {
-    EndJob();
+    FinishJob();
     report_.set_signature(trusted_key_.empty() ? v1::EvidenceReport::SIGNATURE_SELF_CONSISTENT
                                                : v1::EvidenceReport::SIGNATURE_TRUSTED);
     return std::move(report_);
   }
 
  private:
-  absl::Status TakeHeader(const v1::EvidenceHeader& header) {
+  absl::Status AddHeader(const v1::EvidenceHeader& header) {
     *report_.mutable_header() = header;
     report_.mutable_header()->set_rules_version(RulesVersionOf(header));
     if (trusted_key_.empty() || trusted_key_ == header.public_key()) return absl::OkStatus();
@@ -46,14 +46,15 @@ class Verifier {
                  Truncate(header.public_key(), 100));
   }
 
-  void TakeResult(const Item::Result& result) {
+  void AddResult(const Item::Result& result) {
     report_.set_results(report_.results() + 1);
     if (!job_ || !results_.emplace(result.step(), result.result()).second) {
       report_.add_differences(
-          fmt::format("A result for {} is there twice, or belongs to no job.", result.step()));
+          fmt::format("A result for {} appears twice, or belongs to no job.", result.step()));
       return;
     }
-    // Only results of today's rules are replayed.
+    // A result is validated only if its job has the current rules version, since no other is
+    // replayed.
     const absl::Status valid = proof::ValidateResult(result.task(), result.result());
     if (valid.ok() || RulesVersionOf(*job_) != kRulesVersion) return;
     results_.erase(result.step());
@@ -61,7 +62,7 @@ class Verifier {
                                         result.step(), MessageOf(valid)));
   }
 
-  void TakeRecord(const Item& item) {
+  void AddRecord(const Item& item) {
     switch (item.kind_case()) {
       case Item::kAudit:
         return claims_.AddAudit(item.audit());
@@ -81,11 +82,12 @@ class Verifier {
       case Item::kChecks:
         return claims_.CheckChecks(item.checks());
       default:
-        return report_.add_differences("The bundle holds an item that this version does not know.");
+        return report_.add_differences(
+            "The bundle contains an item that this version does not know.");
     }
   }
 
-  void EndJob() {
+  void FinishJob() {
     if (!job_) return;
     const std::vector<std::string> differences = FindJobDifferences(*job_, results_);
     report_.mutable_differences()->Add(differences.begin(), differences.end());
@@ -116,7 +118,7 @@ class Verifier {
 absl::StatusOr<v1::EvidenceReport> VerifyEvidence(std::istream& input,
                                                   const std::string& trusted_key) {
   Verifier verifier(trusted_key);
-  absl::Status read = ReadBundle(input, std::bind_front(&Verifier::Take, &verifier));
+  absl::Status read = ReadBundle(input, std::bind_front(&Verifier::AddItem, &verifier));
   if (read.ok()) return std::move(verifier).Finish();
   if (!absl::IsDataLoss(read)) return read;
   v1::EvidenceReport report;

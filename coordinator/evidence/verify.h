@@ -1,3 +1,4 @@
+// Verifying an evidence bundle offline.
 #pragma once
 
 #include <istream>
@@ -8,8 +9,9 @@
 
 namespace faultline::coordinator {
 
-// Checks a bundle with nothing but its own bytes. `trusted_key` is the public key that must have
-// signed it, or empty for any. Bad input if it is no bundle, or one of a later version.
+// Verifies a bundle using only its own bytes. `trusted_key` is the public key that must have signed
+// it, or empty to accept any key. Returns InvalidArgument if the input is not a bundle, or has a
+// later format version.
 absl::StatusOr<v1::EvidenceReport> VerifyEvidence(std::istream& input,
                                                   const std::string& trusted_key);
 

@@ -13,30 +13,30 @@ namespace {
 
 constexpr Metric kCommit = {"faultline_commit_seconds", "Time to write and sync one batch"};
 constexpr Metric kWait = {"faultline_task_wait_seconds", "Time from queueing to a lease"};
-constexpr Metric kAttempts = {"faultline_attempts_total", "Attempts that ended, by how"};
-constexpr Metric kExpiries = {"faultline_lease_expiries_total", "Leases that ran out"};
-constexpr Metric kSandbox = {"faultline_sandbox_seconds_total", "Sandbox time that was booked"};
+constexpr Metric kAttempts = {"faultline_attempts_total", "Attempts that ended, by ending"};
+constexpr Metric kExpiries = {"faultline_lease_expiries_total", "Leases that expired"};
+constexpr Metric kSandbox = {"faultline_sandbox_seconds_total", "Metered sandbox time"};
 constexpr Metric kRuns = {"faultline_runs_total", "Runs that ended, by outcome"};
 constexpr Metric kJobs = {"faultline_jobs_total", "Jobs that ended, by verdict or else state"};
 
 constexpr Metric kBacklog = {"faultline_backlog_tasks", "Waiting tasks, by the pool they ask for"};
 constexpr Metric kOpenJobs = {"faultline_open_jobs", "Jobs that have not ended"};
 constexpr Metric kRunners = {"faultline_runners", "Connected runners that take work"};
-constexpr Metric kSlots = {"faultline_slots", "Their slots"};
-constexpr Metric kBusySlots = {"faultline_busy_slots", "Their slots that hold a task"};
+constexpr Metric kSlots = {"faultline_slots", "Slots of runners that take work"};
+constexpr Metric kBusySlots = {"faultline_busy_slots", "Slots that are running a task"};
 constexpr Metric kDiskFull = {"faultline_disk_full",
                               "1 while new work is refused for lack of space"};
 
-// "did_not_run" for OUTCOME_DID_NOT_RUN.
+// Returns the label for an enum value, such as "did_not_run" for OUTCOME_DID_NOT_RUN.
 std::string Label(const std::string& enum_value) {
   return absl::AsciiStrToLower(absl::StrReplaceAll(
       enum_value,
       {{"ATTEMPT_ENDING_", ""}, {"JOB_STATE_", ""}, {"OUTCOME_", ""}, {"VERDICT_", ""}}));
 }
 
-// Finding a series by its labels is dear, so a turn's observations are first added up.
+// Finding a series by its labels is slow, so equal observations of a step are counted first.
 template <typename Value>
-std::map<Value, int> Tally(const std::vector<Value>& values) {
+std::map<Value, int> CountEqual(const std::vector<Value>& values) {
   std::map<Value, int> counts;
   for (const Value& value : values) ++counts[value];
   return counts;
@@ -73,7 +73,7 @@ void ObserveAttempts(const std::vector<v1::UsageEntry>& attempts, MetricSet& eve
 }  // namespace
 
 Metrics::Metrics() {
-  // So that an alert on its rise sees the first one.
+  // The counter starts at zero, so that an alert on its increase sees the first expiry.
   events_.Count(kExpiries, {}, 0);
 }
 
@@ -81,30 +81,30 @@ void Metrics::Observe(const Observations& observations, absl::Duration commit_ti
   if (commit_time > absl::ZeroDuration()) events_.Time(kCommit, {}, commit_time);
   ObserveWaits(observations.waits, events_);
   ObserveAttempts(observations.attempts, events_);
-  for (const auto& [outcome, count] : Tally(observations.outcomes)) {
+  for (const auto& [outcome, count] : CountEqual(observations.outcomes)) {
     events_.Count(kRuns, {{"outcome", Label(v1::Outcome_Name(outcome))}}, count);
   }
-  for (const auto& [result, count] : Tally(observations.job_results)) {
+  for (const auto& [result, count] : CountEqual(observations.job_results)) {
     events_.Count(kJobs, {{"result", Label(result)}}, count);
   }
 }
 
 std::string Metrics::Render(const FleetStats& stats) const {
-  MetricSet present;
-  present.Set(kOpenJobs, {}, static_cast<double>(stats.open_jobs));
-  present.Set(kDiskFull, {}, stats.disk_is_full ? 1 : 0);
-  present.Set(kBacklog, {{"pool", ""}}, 0);
+  MetricSet gauges;
+  gauges.Set(kOpenJobs, {}, static_cast<double>(stats.open_jobs));
+  gauges.Set(kDiskFull, {}, stats.disk_is_full ? 1 : 0);
+  gauges.Set(kBacklog, {{"pool", ""}}, 0);
   for (const auto& [name, pool] : stats.load.pools) {
     const MetricLabels labels = {{"pool", name.first}, {"hosted", fmt::format("{}", name.second)}};
-    present.Set(kRunners, labels, pool.runners);
-    present.Set(kSlots, labels, pool.slots);
-    present.Set(kBusySlots, labels, pool.busy_slots);
-    present.Set(kBacklog, {{"pool", name.first}}, 0);
+    gauges.Set(kRunners, labels, pool.runners);
+    gauges.Set(kSlots, labels, pool.slots);
+    gauges.Set(kBusySlots, labels, pool.busy_slots);
+    gauges.Set(kBacklog, {{"pool", name.first}}, 0);
   }
   for (const auto& [pool, tasks] : stats.load.backlog) {
-    present.Set(kBacklog, {{"pool", pool}}, static_cast<double>(tasks));
+    gauges.Set(kBacklog, {{"pool", pool}}, static_cast<double>(tasks));
   }
-  return present.Render() + events_.Render();
+  return gauges.Render() + events_.Render();
 }
 
 }  // namespace faultline::coordinator

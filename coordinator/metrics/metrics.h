@@ -1,3 +1,4 @@
+// The coordinator's Prometheus metrics.
 #pragma once
 
 #include <string>
@@ -7,14 +8,16 @@
 
 namespace faultline::coordinator {
 
-// The coordinator's Prometheus metrics, which docs/operating.md lists. Thread-safe.
+// Accumulates counters and histograms from the loop's steps, and renders them with the current
+// gauges. Thread-safe.
 class Metrics {
  public:
   Metrics();
 
+  // Adds the observations of one step of the loop.
   void Observe(const Observations& observations, absl::Duration commit_time);
 
-  // In Prometheus's text format.
+  // Returns all metrics in Prometheus's text format.
   std::string Render(const FleetStats& stats) const;
 
  private:

@@ -9,7 +9,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Every type in the feed.
+// Every type of Activity that the feed can contain.
 constexpr std::array kActivityTypes = {
     "check.ended",    "check.started",    "gate.accepted",    "guard.overridden",
     "guard.recurred", "incident.created", "incident.updated", "labs.updated",
@@ -21,13 +21,13 @@ constexpr std::array kActivityTypes = {
 }  // namespace
 
 absl::Status CheckPattern(std::string_view pattern) {
-  const auto matched = [pattern](std::string_view type) { return Matches(pattern, type); };
+  const auto matched = [pattern](std::string_view type) { return MatchesPattern(pattern, type); };
   if (std::ranges::any_of(kActivityTypes, matched)) return absl::OkStatus();
   return BadInput("'{}' matches no event; give *, SUBJECT.* or one of {}", Truncate(pattern, 60),
                   fmt::join(kActivityTypes, ", "));
 }
 
-bool Matches(std::string_view pattern, std::string_view type) {
+bool MatchesPattern(std::string_view pattern, std::string_view type) {
   if (pattern != "*" && !pattern.ends_with(".*")) return pattern == type;
   return type.starts_with(pattern.substr(0, pattern.size() - 1));
 }

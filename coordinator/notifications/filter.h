@@ -1,4 +1,5 @@
-// Which events a receiver hears of. A pattern is an Activity's type, `subject.*` or `*`.
+// Selecting the events that a receiver is sent. A pattern is an Activity's type, `subject.*` or
+// `*`.
 #pragma once
 
 #include <array>
@@ -8,13 +9,14 @@
 
 namespace faultline::coordinator {
 
-// Those that call for someone's attention.
+// The events that need a person's attention. A receiver gets these unless it lists its own.
 inline constexpr std::array kDefaultEvents = {"test.weakened", "test.failing",   "test.flaky",
                                               "test.loose",    "reproof.missed", "guard.recurred"};
 
-// Refuses a pattern that no event could match, since a slip would mean silence.
+// Returns InvalidArgument if no event could match the pattern, since a typo would otherwise go
+// unnoticed.
 absl::Status CheckPattern(std::string_view pattern);
 
-bool Matches(std::string_view pattern, std::string_view type);
+bool MatchesPattern(std::string_view pattern, std::string_view type);
 
 }  // namespace faultline::coordinator

@@ -13,9 +13,9 @@ namespace {
 // Slack refuses a block of more than 3,000 characters.
 constexpr std::size_t kMaxSlackTextBytes = 2900;
 
-// Slack's own mentions and links are in angle brackets. Servers that copy its format also act on
-// bare ones, which a zero-width space breaks.
-std::string Inert(const std::string& text) {
+// Keeps text from becoming a mention or a link. Slack needs angle brackets for those. Other servers
+// that accept Slack's format also act on bare ones, which a zero-width space prevents.
+std::string EscapeForSlack(const std::string& text) {
   return absl::StrReplaceAll(Printable(text), {{"&", "&amp;"},
                                                {"<", "&lt;"},
                                                {">", "&gt;"},
@@ -29,7 +29,7 @@ slack::v1::Message SlackMessage(const v1::Activity& event) {
   const std::string text = fmt::format("Faultline: {}{}\n{}", event.type(), place, event.text());
 
   slack::v1::Message message;
-  message.set_text(Truncate(Inert(text), kMaxSlackTextBytes));
+  message.set_text(Truncate(EscapeForSlack(text), kMaxSlackTextBytes));
   message.set_mrkdwn(false);
   message.set_unfurl_links(false);
   message.set_unfurl_media(false);
@@ -43,9 +43,10 @@ slack::v1::Message SlackMessage(const v1::Activity& event) {
 
 }  // namespace
 
-absl::StatusOr<HttpRequest> RequestFor(const store::v1::ReceiverRecord& receiver,
-                                       const std::string& tenant,
-                                       const v1::Notification& notification, absl::Time now) {
+absl::StatusOr<HttpRequest> MakeNotificationRequest(const store::v1::ReceiverRecord& receiver,
+                                                    const std::string& tenant,
+                                                    const v1::Notification& notification,
+                                                    absl::Time now) {
   HttpRequest request = {
       .method = "POST", .url = receiver.url(), .headers = {{"Content-Type", "application/json"}}};
   if (receiver.receiver().format() == v1::Receiver::FORMAT_SLACK) {

@@ -1,4 +1,4 @@
-// What a receiver is sent.
+// The HTTP requests that receivers are sent: signed webhooks and Slack messages.
 #pragma once
 
 #include <string>
@@ -10,12 +10,14 @@
 
 namespace faultline::coordinator {
 
-// The request for an attempt that is made now.
-absl::StatusOr<HttpRequest> RequestFor(const store::v1::ReceiverRecord& receiver,
-                                       const std::string& tenant,
-                                       const v1::Notification& notification, absl::Time now);
+// Returns the request for an attempt at the time `now`, in the receiver's format.
+absl::StatusOr<HttpRequest> MakeNotificationRequest(const store::v1::ReceiverRecord& receiver,
+                                                    const std::string& tenant,
+                                                    const v1::Notification& notification,
+                                                    absl::Time now);
 
-// These two follow Standard Webhooks, so that its libraries can check a delivery.
+// These two functions follow the Standard Webhooks specification, so that its libraries can verify
+// a delivery.
 std::string WebhookSecret(const std::string& signing_key);
 std::string WebhookSignature(std::string_view signing_key, std::string_view id,
                              std::string_view timestamp, std::string_view body);

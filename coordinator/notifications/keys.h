@@ -1,4 +1,4 @@
-// The keys of notifications in the store, by the rules of coordinator/store/keys.h.
+// The store's keys for notifications. They follow the rules of coordinator/store/keys.h.
 #pragma once
 
 #include <fmt/core.h>
@@ -9,16 +9,17 @@
 
 namespace faultline::coordinator::keys {
 
-// ReceiverRecord. Without the id, the prefix of all.
+// The value is a ReceiverRecord. Without an id, returns the prefix of all the tenant's receivers.
 inline std::string Receiver(std::string_view tenant, std::string_view id = "") {
   return fmt::format("receiver/{}/{}", tenant, id);
 }
 
-// Notification
+// The value is the number of the tenant's latest notification.
 inline std::string NotificationCounter(std::string_view tenant) {
   return fmt::format("counter/{}/notification", tenant);
 }
 
+// Each value under this prefix is a Notification.
 inline std::string Notifications(std::string_view tenant) {
   return fmt::format("receiver-log/{}/", tenant);
 }

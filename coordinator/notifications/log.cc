@@ -11,14 +11,14 @@
 namespace faultline::coordinator {
 namespace {
 
-constexpr std::size_t kMaxTextBytes = 4000;
+constexpr std::size_t kMaxEventTextBytes = 4000;
 constexpr std::size_t kDeliveryIdLength = 32;
 
 Lane EventLane(const std::string& tenant, const std::string& receiver) {
   return {tenant, kNotificationChannel, receiver};
 }
 
-// Apart, so that a test does not wait behind a retry.
+// Tests have a lane of their own, so that a test does not wait behind a retry.
 Lane TestLane(const std::string& tenant, const std::string& receiver) {
   return {tenant, kNotificationChannel, receiver + "/test"};
 }
@@ -27,14 +27,14 @@ bool IsTest(const v1::Notification& notification) {
   return notification.event().type() == kTestEvent;
 }
 
-// With the time in it, since numbers are counted again after a backup is restored.
+// The id includes the time, since notification numbers are reused after a backup is restored.
 std::string DeliveryId(const v1::Notification& notification, absl::Time now) {
   return Sha256(fmt::format("{}/{}/{}", notification.receiver_id(), notification.number(),
                             absl::ToUnixNanos(now)))
       .substr(0, kDeliveryIdLength);
 }
 
-void Drop(v1::Notification& notification, std::string why) {
+void MarkDropped(v1::Notification& notification, std::string why) {
   notification.set_state(v1::Notification::STATE_DROPPED);
   notification.set_problem(std::move(why));
 }
@@ -44,7 +44,9 @@ void Drop(v1::Notification& notification, std::string why) {
 absl::Status NotifyReceivers(const std::string& tenant, const v1::Activity& event, Batch& batch) {
   ASSIGN_OR_RETURN(const auto records, GetRecords<store::v1::ReceiverRecord>(
                                            batch, {.prefix = keys::Receiver(tenant)}));
-  const auto matches = [&](const std::string& pattern) { return Matches(pattern, event.type()); };
+  const auto matches = [&](const std::string& pattern) {
+    return MatchesPattern(pattern, event.type());
+  };
   for (const store::v1::ReceiverRecord& record : records) {
     if (std::ranges::none_of(record.receiver().events(), matches)) continue;
     RETURN_IF_ERROR(QueueNotification(batch, tenant, record.receiver().id(), event).status());
@@ -56,7 +58,7 @@ absl::StatusOr<v1::Notification> QueueNotification(Batch& batch, const std::stri
                                                    const std::string& receiver,
                                                    v1::Activity event) {
   ASSIGN_OR_RETURN(const uint64_t number, batch.Next(keys::NotificationCounter(tenant)));
-  event.set_text(Truncate(event.text(), kMaxTextBytes));
+  event.set_text(Truncate(event.text(), kMaxEventTextBytes));
   v1::Notification notification;
   notification.set_number(number);
   notification.set_receiver_id(receiver);
@@ -66,7 +68,7 @@ absl::StatusOr<v1::Notification> QueueNotification(Batch& batch, const std::stri
 
   const Lane lane = IsTest(notification) ? TestLane(tenant, receiver) : EventLane(tenant, receiver);
   ASSIGN_OR_RETURN(const bool queued, Enqueue(batch, lane, notification.SerializeAsString()));
-  if (!queued) Drop(notification, "too many others were waiting");
+  if (!queued) MarkDropped(notification, "too many notifications were waiting");
   batch.Put(keys::Notification(tenant, number), notification);
   if (number > kNotificationsKept) {
     batch.Delete(keys::Notification(tenant, number - kNotificationsKept));
@@ -79,10 +81,10 @@ absl::Status RecordAttempt(Batch& batch, const std::string& tenant,
   const std::string key = keys::Notification(tenant, notification.number());
   ASSIGN_OR_RETURN(const std::optional<std::string> logged, batch.Get(key));
   if (logged) batch.Put(key, notification);
-  const bool works =
+  const bool test_succeeded =
       IsTest(notification) && notification.state() == v1::Notification::STATE_DELIVERED;
-  return works ? RetryLaneNow(batch, EventLane(tenant, notification.receiver_id()))
-               : absl::OkStatus();
+  return test_succeeded ? RetryLaneNow(batch, EventLane(tenant, notification.receiver_id()))
+                        : absl::OkStatus();
 }
 
 absl::Status DropNotifications(Batch& batch, const std::string& tenant,
@@ -94,7 +96,7 @@ absl::Status DropNotifications(Batch& batch, const std::string& tenant,
   for (v1::Notification& notification : log) {
     const bool pending = notification.state() == v1::Notification::STATE_PENDING;
     if (!pending || notification.receiver_id() != receiver) continue;
-    Drop(notification, "its receiver was removed");
+    MarkDropped(notification, "its receiver was removed");
     batch.Put(keys::Notification(tenant, notification.number()), notification);
   }
   return absl::OkStatus();

@@ -21,24 +21,26 @@ using store::v1::ReceiverRecord;
 constexpr std::size_t kMaxReceivers = 20;
 constexpr int kMaxPatterns = 50;
 constexpr std::size_t kMaxUrlBytes = 2000;
-constexpr std::size_t kIdLength = 12;
+constexpr std::size_t kReceiverIdLength = 12;
 
-absl::StatusOr<ReceiverRecord> NeedReceiver(const Reader& reader, const std::string& tenant,
-                                            const std::string& id) {
+absl::StatusOr<ReceiverRecord> RequireReceiver(const Reader& reader, const std::string& tenant,
+                                               const std::string& id) {
   return RequireRecord<ReceiverRecord>(reader, keys::Receiver(tenant, id), "receiver " + id);
 }
 
-absl::StatusOr<ReceiverRecord> NewRecord(const Caller& caller,
-                                         const v1::CreateReceiverRequest& request, absl::Time now) {
+absl::StatusOr<ReceiverRecord> MakeReceiverRecord(const Caller& caller,
+                                                  const v1::CreateReceiverRequest& request,
+                                                  absl::Time now) {
   ASSIGN_OR_RETURN(const HttpOrigin origin, OriginOf(request.url()));
   ReceiverRecord record;
   record.set_url(request.url());
 
   v1::Receiver& receiver = *record.mutable_receiver();
-  // A repeat of the request comes to the same id. Another person's, or another URL's, does not.
+  // A retry of the request gets the same id. A request by another user, or for another URL, does
+  // not.
   const std::string& seed = request.request_id().empty() ? caller.entropy : request.request_id();
-  receiver.set_id(
-      Sha256(fmt::format("{}\n{}\n{}", caller.name, request.url(), seed)).substr(0, kIdLength));
+  receiver.set_id(Sha256(fmt::format("{}\n{}\n{}", caller.name, request.url(), seed))
+                      .substr(0, kReceiverIdLength));
   receiver.set_origin(origin.text);
   *receiver.mutable_events() = request.events();
   if (request.events().empty()) {
@@ -51,7 +53,7 @@ absl::StatusOr<ReceiverRecord> NewRecord(const Caller& caller,
     receiver.set_format(v1::Receiver::FORMAT_SLACK);
   } else {
     receiver.set_format(v1::Receiver::FORMAT_WEBHOOK);
-    record.set_signing_key(absl::HexStringToBytes(caller.entropy.substr(kIdLength)));
+    record.set_signing_key(absl::HexStringToBytes(caller.entropy.substr(kReceiverIdLength)));
   }
   return record;
 }
@@ -62,7 +64,7 @@ v1::Receiver WithSecret(const ReceiverRecord& record) {
   return receiver;
 }
 
-std::string Describe(const v1::Receiver& receiver) {
+std::string DescribeReceiver(const v1::Receiver& receiver) {
   return fmt::format("the receiver {} at {}, for {}", receiver.id(), receiver.origin(),
                      fmt::join(receiver.events(), ", "));
 }
@@ -71,16 +73,17 @@ std::string Describe(const v1::Receiver& receiver) {
 
 absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
                               const AddressPolicy& address_policy) {
-  if (request.url().size() > kMaxUrlBytes) return BadInput("a URL may have {} bytes", kMaxUrlBytes);
+  if (request.url().size() > kMaxUrlBytes)
+    return BadInput("a URL may have at most {} bytes", kMaxUrlBytes);
   ASSIGN_OR_RETURN(const HttpOrigin origin, OriginOf(request.url()));
   const std::optional<IpAddress> address = ParseIpAddress(origin.host);
   if (address && !address_policy.Allows(*address)) {
-    return BadInput("{} is no public address; the operator can open it with --allow-private",
+    return BadInput("{} is not a public address; the operator can allow it with --allow-private",
                     origin.host);
   }
   if (!v1::Receiver::Format_IsValid(request.format())) return BadInput("the format is unknown");
   if (request.events_size() > kMaxPatterns) {
-    return BadInput("a receiver may name {} events", kMaxPatterns);
+    return BadInput("a receiver may name at most {} events", kMaxPatterns);
   }
   for (const std::string& pattern : request.events()) RETURN_IF_ERROR(CheckPattern(pattern));
   return absl::OkStatus();
@@ -89,7 +92,8 @@ absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
 absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
                                             const v1::CreateReceiverRequest& request,
                                             Batch& batch) {
-  ASSIGN_OR_RETURN(const ReceiverRecord record, NewRecord(caller, request, batch.now().wall));
+  ASSIGN_OR_RETURN(const ReceiverRecord record,
+                   MakeReceiverRecord(caller, request, batch.now().wall));
   const v1::Receiver& receiver = record.receiver();
   ASSIGN_OR_RETURN(const auto others,
                    GetRecords<ReceiverRecord>(batch, {.prefix = keys::Receiver(caller.tenant)}));
@@ -97,27 +101,29 @@ absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
     if (other.receiver().id() == receiver.id()) return WithSecret(other);
   }
   if (others.size() >= kMaxReceivers) {
-    return BadInput("a tenant may have {} receivers; remove one first", kMaxReceivers);
+    return BadInput("a tenant may have at most {} receivers; remove one first", kMaxReceivers);
   }
   batch.Put(keys::Receiver(caller.tenant, receiver.id()), record);
-  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "added " + Describe(receiver)));
+  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "added " + DescribeReceiver(receiver)));
   return WithSecret(record);
 }
 
 absl::StatusOr<v1::Receiver> DeleteReceiver(const Caller& caller,
                                             const v1::DeleteReceiverRequest& request,
                                             Batch& batch) {
-  ASSIGN_OR_RETURN(const ReceiverRecord record, NeedReceiver(batch, caller.tenant, request.id()));
+  ASSIGN_OR_RETURN(const ReceiverRecord record,
+                   RequireReceiver(batch, caller.tenant, request.id()));
   batch.Delete(keys::Receiver(caller.tenant, request.id()));
   RETURN_IF_ERROR(DropNotifications(batch, caller.tenant, request.id()));
-  RETURN_IF_ERROR(Audit(batch, caller.tenant, caller, "removed " + Describe(record.receiver())));
+  RETURN_IF_ERROR(
+      Audit(batch, caller.tenant, caller, "removed " + DescribeReceiver(record.receiver())));
   return record.receiver();
 }
 
 absl::StatusOr<v1::Notification> TestReceiver(const Caller& caller,
                                               const v1::TestReceiverRequest& request,
                                               Batch& batch) {
-  RETURN_IF_ERROR(NeedReceiver(batch, caller.tenant, request.id()).status());
+  RETURN_IF_ERROR(RequireReceiver(batch, caller.tenant, request.id()).status());
   v1::Activity event;
   event.set_type(kTestEvent);
   event.set_text(fmt::format("{} is testing this receiver.", caller.name));

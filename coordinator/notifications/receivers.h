@@ -1,4 +1,5 @@
-// Where a tenant's notifications go. notification_service.proto specifies these methods.
+// Managing the receivers to which a tenant's notifications are sent. notification_service.proto
+// specifies these methods.
 #pragma once
 
 #include "common/http_client/address_policy.h"
@@ -8,11 +9,12 @@
 
 namespace faultline::coordinator {
 
-// Refuses a URL with a forbidden address in it. Names are judged as each request connects.
+// Validates the request, and refuses a URL whose host is an IP address that the policy forbids. A
+// host name is checked later, each time a request connects.
 absl::Status CheckNewReceiver(const v1::CreateReceiverRequest& request,
                               const AddressPolicy& address_policy);
 
-// The request must have been checked.
+// The request must have passed CheckNewReceiver.
 absl::StatusOr<v1::Receiver> CreateReceiver(const Caller& caller,
                                             const v1::CreateReceiverRequest& request, Batch& batch);
 absl::StatusOr<v1::Receiver> DeleteReceiver(const Caller& caller,

@@ -13,19 +13,21 @@ namespace {
 
 constexpr absl::Duration kTimeout = absl::Seconds(15);
 
-// These speak of the message, or say that the receiver is gone for good. A 401 or a 404 may pass,
-// as when a receiver is being set up.
-constexpr std::array kFinalStatuses = {400, 410, 413, 415, 422};
+// These statuses reject the message itself, or say that the receiver is gone, so they are not
+// retried. A 401 or a 404 is retried, since the receiver may still be being set up.
+constexpr std::array kPermanentHttpErrors = {400, 410, 413, 415, 422};
 
-absl::StatusOr<HttpResponse> Post(const std::string& tenant, const v1::Notification& notification,
-                                  const AddressPolicy& address_policy, const Reader& store,
-                                  const std::stop_token& stop) {
+absl::StatusOr<HttpResponse> PostNotification(const std::string& tenant,
+                                              const v1::Notification& notification,
+                                              const AddressPolicy& address_policy,
+                                              const Reader& store, const std::stop_token& stop) {
   ASSIGN_OR_RETURN(const auto receiver,
                    RequireRecord<store::v1::ReceiverRecord>(
                        store, keys::Receiver(tenant, notification.receiver_id()), "such receiver"));
-  ASSIGN_OR_RETURN(HttpRequest request, RequestFor(receiver, tenant, notification, Now().wall));
+  ASSIGN_OR_RETURN(HttpRequest request,
+                   MakeNotificationRequest(receiver, tenant, notification, Now().wall));
   request.timeout = kTimeout;
-  // The body is never read: it may repeat the URL.
+  // The response's body is never read, since it may repeat the URL, which is a secret.
   request.max_response_bytes = 0;
   request.truncate_long_response = true;
   return SendHttp(request, address_policy, stop);
@@ -38,13 +40,13 @@ absl::Time RetryAfter(const HttpResponse& response, absl::Time now) {
   return absl::ParseTime("%a, %d %b %Y %H:%M:%S GMT", value, &date, nullptr) ? date : now;
 }
 
-DeliveryResult Judge(const absl::StatusOr<HttpResponse>& response) {
+DeliveryResult ClassifyResponse(const absl::StatusOr<HttpResponse>& response) {
   if (!response.ok()) return DeliveryResult::Retry(MessageOf(response.status()));
   if (response->ok()) return DeliveryResult::Done();
   const bool redirects = response->status / 100 == 3;
   std::string problem = fmt::format("the receiver answered {}{}", response->status,
                                     redirects ? ", and redirects are not followed" : "");
-  if (std::ranges::count(kFinalStatuses, response->status) > 0) {
+  if (std::ranges::count(kPermanentHttpErrors, response->status) > 0) {
     return DeliveryResult::GiveUp(std::move(problem));
   }
   return DeliveryResult::Retry(std::move(problem), RetryAfter(*response, Now().wall));
@@ -60,12 +62,12 @@ DeliveryResult Deliver(const AddressPolicy& address_policy, const Delivery& deli
                        const Reader& store, const std::stop_token& stop) {
   v1::Notification notification;
   if (!notification.ParseFromString(delivery.payload))
-    return DeliveryResult::GiveUp("it is damaged");
+    return DeliveryResult::GiveUp("the stored notification is damaged");
   const std::string& tenant = delivery.lane.tenant;
   const absl::StatusOr<HttpResponse> response =
-      Post(tenant, notification, address_policy, store, stop);
+      PostNotification(tenant, notification, address_policy, store, stop);
 
-  DeliveryResult result = Judge(response);
+  DeliveryResult result = ClassifyResponse(response);
   const bool last = delivery.last_attempt || notification.event().type() == kTestEvent;
   if (last && !stop.stop_requested() && result.outcome == DeliveryResult::Outcome::kRetry) {
     result.outcome = DeliveryResult::Outcome::kGiveUp;

@@ -1,3 +1,4 @@
+// Sending notifications over HTTP.
 #pragma once
 
 #include "common/http_client/address_policy.h"
@@ -5,7 +6,7 @@
 
 namespace faultline::coordinator {
 
-// Sends the entries of kNotificationChannel, and logs each attempt.
+// Returns the Sender for kNotificationChannel. It records each attempt in the notification log.
 Sender NotificationSender(AddressPolicy address_policy);
 
 }  // namespace faultline::coordinator

@@ -1,4 +1,4 @@
-// The outbox's keys in the store, by the rules of coordinator/store/keys.h.
+// The store's keys for the outbox. They follow the rules of coordinator/store/keys.h.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,7 +11,7 @@
 
 namespace faultline::coordinator::keys {
 
-// OutboxLane. Its key is hashed, so that it may hold any text.
+// The value is an OutboxLane. The lane's key is hashed, so that it can be any text.
 inline const std::string kAllLanes = "outbox-lane/";
 
 inline std::string Lanes(std::string_view tenant) {
@@ -22,7 +22,7 @@ inline std::string Lane(std::string_view tenant, std::string_view channel, std::
   return fmt::format("{}{}/{}", Lanes(tenant), channel, Sha256(key));
 }
 
-// OutboxEntry. `lane` comes from Lane.
+// The value is an OutboxEntry. `lane` is a key that Lane returned.
 inline std::string LaneEntries(std::string_view lane) {
   return fmt::format("outbox/{}/", lane.substr(kAllLanes.size()));
 }
@@ -31,7 +31,7 @@ inline std::string LaneEntry(std::string_view lane, uint64_t number) {
   return fmt::format("{}{:016x}", LaneEntries(lane), number);
 }
 
-// OutboxTally
+// The value is an OutboxTally.
 inline std::string OutboxTally(std::string_view tenant) {
   return fmt::format("counter/{}/outbox", tenant);
 }

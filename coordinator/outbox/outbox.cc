@@ -14,33 +14,34 @@ using store::v1::OutboxEntry;
 using store::v1::OutboxLane;
 using store::v1::OutboxTally;
 
-constexpr absl::Duration kFirstBackOff = absl::Seconds(2);
+constexpr absl::Duration kInitialBackoff = absl::Seconds(2);
 constexpr absl::Duration kMaxBackoff = absl::Hours(1);
-constexpr absl::Duration kMaxWait = absl::Hours(24);
+constexpr absl::Duration kMaxRetryDelay = absl::Hours(24);
 
-std::string KeyOf(const Lane& lane) {
+std::string LaneKey(const Lane& lane) {
   return keys::Lane(lane.tenant, lane.channel, lane.key);
 }
 
-// An empty record if there is none.
+// Returns an empty record if the key has none.
 template <typename Record>
 absl::StatusOr<Record> GetOrEmpty(const Reader& reader, const std::string& key) {
   ASSIGN_OR_RETURN(std::optional<Record> record, GetRecord<Record>(reader, key));
   return std::move(record).value_or(Record());
 }
 
-absl::StatusOr<v1::Tenant::State> StateOf(const Reader& reader, const std::string& tenant) {
+absl::StatusOr<v1::Tenant::State> GetTenantState(const Reader& reader, const std::string& tenant) {
   ASSIGN_OR_RETURN(const auto record, GetOrEmpty<v1::Tenant>(reader, keys::Tenant(tenant)));
   return record.state();
 }
 
-absl::Duration BackOff(uint32_t failures, double jitter) {
-  return std::min(kFirstBackOff * std::exp2(failures - 1), kMaxBackoff) * (1 - jitter / 2);
+absl::Duration Backoff(uint32_t failures, double jitter) {
+  return std::min(kInitialBackoff * std::exp2(failures - 1), kMaxBackoff) * (1 - jitter / 2);
 }
 
-// `entries` are the keys of the lane's first ones.
-absl::Status Remove(Batch& batch, const Lane& lane, const std::vector<std::string>& entries) {
-  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(lane)));
+// Deletes the lane's first entries, whose store keys are `entries`, and resets its retry state.
+absl::Status RemoveEntries(Batch& batch, const Lane& lane,
+                           const std::vector<std::string>& entries) {
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, LaneKey(lane)));
   ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
   for (const std::string& entry : entries) batch.Delete(entry);
   tally.set_size(tally.size() - entries.size());
@@ -51,27 +52,27 @@ absl::Status Remove(Batch& batch, const Lane& lane, const std::vector<std::strin
   record.clear_attempt_time();
   record.clear_due_time();
   if (record.size() == 0) {
-    batch.Delete(KeyOf(lane));
+    batch.Delete(LaneKey(lane));
   } else {
-    batch.Put(KeyOf(lane), record);
+    batch.Put(LaneKey(lane), record);
   }
   return absl::OkStatus();
 }
 
-absl::Status Postpone(Batch& batch, const Delivery& delivery, absl::Time due) {
+absl::Status ScheduleRetry(Batch& batch, const Delivery& delivery, absl::Time due) {
   const absl::Time now = batch.now().wall;
-  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(delivery.lane)));
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, LaneKey(delivery.lane)));
   record.set_attempts(delivery.attempt);
   *record.mutable_attempt_time() = ToProto(now);
-  *record.mutable_due_time() = ToProto(std::min(due, now + kMaxWait));
-  batch.Put(KeyOf(delivery.lane), record);
+  *record.mutable_due_time() = ToProto(std::min(due, now + kMaxRetryDelay));
+  batch.Put(LaneKey(delivery.lane), record);
   return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload) {
-  const std::string key = KeyOf(lane);
+  const std::string key = LaneKey(lane);
   ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, key));
   ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
   if (record.size() >= kMaxEntriesPerLane || tally.size() >= kMaxEntriesPerTenant) return false;
@@ -95,19 +96,19 @@ absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload
 
 absl::Status DiscardLane(Batch& batch, const Lane& lane) {
   std::vector<std::string> entries;
-  RETURN_IF_ERROR(batch.Scan({.prefix = keys::LaneEntries(KeyOf(lane))},
+  RETURN_IF_ERROR(batch.Scan({.prefix = keys::LaneEntries(LaneKey(lane))},
                              [&entries](std::string_view key, std::string_view /*value*/) {
                                entries.emplace_back(key);
                                return true;
                              }));
-  return entries.empty() ? absl::OkStatus() : Remove(batch, lane, entries);
+  return entries.empty() ? absl::OkStatus() : RemoveEntries(batch, lane, entries);
 }
 
 absl::Status RetryLaneNow(Batch& batch, const Lane& lane) {
-  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, KeyOf(lane)));
+  ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, LaneKey(lane)));
   if (record.has_due_time()) {
     record.clear_due_time();
-    batch.Put(KeyOf(lane), record);
+    batch.Put(LaneKey(lane), record);
   }
   return absl::OkStatus();
 }
@@ -115,7 +116,7 @@ absl::Status RetryLaneNow(Batch& batch, const Lane& lane) {
 absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
                                                      const std::string& lane_key, absl::Time now) {
   const std::string tenant = keys::TenantIn(lane_key);
-  ASSIGN_OR_RETURN(const v1::Tenant::State state, StateOf(snapshot, tenant));
+  ASSIGN_OR_RETURN(const v1::Tenant::State state, GetTenantState(snapshot, tenant));
   ASSIGN_OR_RETURN(const auto lane, GetOrEmpty<OutboxLane>(snapshot, lane_key));
   if (state != v1::Tenant::STATE_ACTIVE || lane.size() == 0) return std::nullopt;
 
@@ -138,17 +139,17 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
 
 absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult& result,
                                   double jitter, Batch& batch) {
-  const std::string entry = keys::LaneEntry(KeyOf(delivery.lane), delivery.number);
-  ASSIGN_OR_RETURN(const v1::Tenant::State state, StateOf(batch, delivery.lane.tenant));
+  const std::string entry = keys::LaneEntry(LaneKey(delivery.lane), delivery.number);
+  ASSIGN_OR_RETURN(const v1::Tenant::State state, GetTenantState(batch, delivery.lane.tenant));
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, batch.Get(entry));
-  // A write for a deleted tenant could outlive its erasure.
+  // Nothing is written for a deleted tenant, since its records may already have been erased.
   if (!stored || state == v1::Tenant::STATE_DELETED) return absl::OkStatus();
 
   if (result.outcome == DeliveryResult::Outcome::kRetry && !delivery.last_attempt) {
-    const absl::Time due = batch.now().wall + BackOff(delivery.attempt, jitter);
-    RETURN_IF_ERROR(Postpone(batch, delivery, std::max(due, result.not_before)));
+    const absl::Time due = batch.now().wall + Backoff(delivery.attempt, jitter);
+    RETURN_IF_ERROR(ScheduleRetry(batch, delivery, std::max(due, result.not_before)));
   } else {
-    RETURN_IF_ERROR(Remove(batch, delivery.lane, {entry}));
+    RETURN_IF_ERROR(RemoveEntries(batch, delivery.lane, {entry}));
   }
   return result.record ? result.record(batch) : absl::OkStatus();
 }

@@ -1,5 +1,6 @@
-// What the coordinator has yet to tell the outside world. An entry is added in the batch of its
-// cause, so it is on disk exactly if that is. This part is pure: courier/ does the sending.
+// The transactional outbox: a stored queue of the messages that the coordinator has to send. An
+// entry is added in the same batch as the change that causes it, so both are committed or neither
+// is. Nothing here does I/O. OutboxDispatcher sends the entries.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +14,11 @@
 
 namespace faultline::coordinator {
 
-// The entries of one lane go out one at a time, in order. Lanes do not wait for each other.
+// A queue within the outbox. Its entries are sent one at a time, in order. Lanes do not wait for
+// each other.
 struct Lane {
   std::string tenant;
-  // Names the Sender that sends them. Lower-case letters and hyphens.
+  // Selects the Sender for the lane's entries. Lower-case letters and hyphens.
   std::string channel;
   // Any text, such as a receiver's id.
   std::string key;
@@ -24,30 +26,32 @@ struct Lane {
 
 inline constexpr uint32_t kMaxEntriesPerLane = 1000;
 inline constexpr uint32_t kMaxEntriesPerTenant = 50'000;
-// An entry of this age is given up when an attempt at it fails.
+// An entry that is this old is dropped after its next failed attempt.
 inline constexpr absl::Duration kMaxOutboxEntryAge = absl::Hours(72);
 
-// False, with nothing changed, if the lane or the tenant has too many entries.
+// Appends an entry to the lane. Returns false, and changes nothing, if the lane or the tenant has
+// too many entries.
 absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload);
 
-// Drops the lane's entries. An attempt that is under way goes on, but nothing is recorded of it.
+// Deletes the lane's entries. An attempt in progress continues, but its result is not recorded.
 absl::Status DiscardLane(Batch& batch, const Lane& lane);
 
-// Ends the lane's wait for a retry.
+// Makes the lane's first entry due now, if it is waiting for a retry.
 absl::Status RetryLaneNow(Batch& batch, const Lane& lane);
 
-// One attempt at one entry.
+// One attempt to send one entry.
 struct Delivery {
   Lane lane;
-  // Unique within the tenant, and the same at every attempt.
+  // The entry's number, which is unique within the tenant and the same in every attempt.
   uint64_t number = 0;
   std::string payload;
   // Counted from 1.
   uint32_t attempt = 1;
-  // No retry will follow, even if one is asked for.
+  // If true, the entry is dropped even if the sender asks for a retry.
   bool last_attempt = false;
 };
 
+// How an attempt ended.
 struct DeliveryResult {
   enum class Outcome { kDone, kRetry, kGiveUp };
 
@@ -60,32 +64,35 @@ struct DeliveryResult {
   }
 
   Outcome outcome = Outcome::kDone;
-  // For the operator's log, so it must hold no secret.
+  // Goes to the operator's log, so it must not contain a secret.
   std::string problem;
-  // On the wall clock. It can lengthen the back-off, up to a day.
+  // The earliest wall-clock time of the retry. It can extend the backoff to at most a day.
   absl::Time not_before = absl::InfinitePast();
-  // If set, it runs in the batch that books this receipt. An error means that the store failed.
+  // If set, runs in the batch that records this result. It should fail only if the store does.
   RecordEvent record;
 };
 
-// Makes one attempt, outside the loop and on several threads at once. It should end soon after a
-// stop. Delivery is at least once: after a crash it may be given an entry that it has sent.
+// Makes one attempt. It is called outside the loop, on several threads at once, and should return
+// soon after a stop is requested. Delivery is at least once: after a crash, a sender may be given
+// an entry that it has already sent.
 using Sender = std::function<DeliveryResult(const Delivery&, const Reader& store,
                                             const std::stop_token& stop)>;
 
-// The rest is for the courier.
+// Only OutboxDispatcher uses the declarations below.
 
+// The attempt that a lane's first entry needs next.
 struct NextDelivery {
   Delivery delivery;
-  // Not positive if it is due.
+  // The time until the attempt is due. Zero or negative if it is due now.
   absl::Duration wait;
 };
 
-// For the lane under this key. Nothing if it is empty, or its tenant is not active.
+// Returns the next attempt of the lane with this store key. Returns nullopt if the lane is empty or
+// its tenant is not active.
 absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
                                                      const std::string& lane_key, absl::Time now);
 
-// Removes the entry, or sets the time of its retry. `jitter` is from 0 to 1.
+// Deletes the entry, or schedules its retry. `jitter` is a random number from 0 to 1.
 absl::Status RecordDeliveryResult(const Delivery& delivery, const DeliveryResult& result,
                                   double jitter, Batch& batch);
 

@@ -26,11 +26,12 @@
 namespace faultline::coordinator {
 namespace {
 
-// How long an embedded command stays for what it has to send. The rest goes with a later one.
-constexpr absl::Duration kTimeToDeliver = absl::Seconds(3);
+// How long an embedded coordinator waits for its outbox before it exits. A later command sends the
+// rest.
+constexpr absl::Duration kOutboxDrainTimeout = absl::Seconds(3);
 
-// What sends each kind of entry in the outbox.
-std::map<std::string, Sender> Channels(const CoordinatorOptions& options, ForgeManager& forge) {
+// Returns the sender for each channel of the outbox.
+std::map<std::string, Sender> MakeSenders(const CoordinatorOptions& options, ForgeManager& forge) {
   return {
       {kNotificationChannel, NotificationSender(options.address_policy)},
       {kForgeChannel,
@@ -43,34 +44,35 @@ std::map<std::string, Sender> Channels(const CoordinatorOptions& options, ForgeM
 class RunningCoordinator final : public Coordinator {
  public:
   RunningCoordinator(const CoordinatorOptions& options, FileLock lock,
-                     std::unique_ptr<DiskStore> stored, std::unique_ptr<Store> store,
+                     std::unique_ptr<DiskStore> disk_store, std::unique_ptr<Store> store,
                      std::unique_ptr<Core> core, uint64_t epoch)
       : options_(options),
         lock_(std::move(lock)),
-        stored_(std::move(stored)),
+        disk_store_(std::move(disk_store)),
         store_(std::move(store)),
-        disk_(*stored_, options.data_folder, options.disk, !is_private()),
+        disk_(*disk_store_, options.data_folder, options.disk, !is_private()),
         outbox_dispatcher_(*store_),
         loop_(std::move(core), *store_,
               {std::bind_front(&RunningCoordinator::AfterStep, this), options.on_failure}),
         forge_(*store_, std::bind_front(&RunningCoordinator::ApplyInLoop, this),
                options.address_policy, options.forge_poll),
         load_(loop_),
-        backend_{*store_, loop_, watchers_, epoch, disk_, options.address_policy,
-                 forge_,  load_, *stored_},
+        backend_{*store_, loop_, watchers_,   epoch, disk_, options.address_policy,
+                 forge_,  load_, *disk_store_},
         authorizer_(*store_, options.requests_per_second,
                     is_private() ? std::optional(EmbeddedCaller()) : std::nullopt),
         dispatcher_(backend_, authorizer_),
-        sweeper_(std::bind_front(&RunningCoordinator::SweepPeriodically, this)),
+        retention_thread_(std::bind_front(&RunningCoordinator::SweepPeriodically, this)),
         reaper_thread_(std::bind_front(&RunningCoordinator::ReapRunnersPeriodically, this)) {
-    outbox_dispatcher_.Start(Channels(options, forge_), loop_);
+    outbox_dispatcher_.Start(MakeSenders(options, forge_), loop_);
   }
 
   ~RunningCoordinator() override {
-    sweeper_.request_stop();
-    if (is_private()) outbox_dispatcher_.Drain(kTimeToDeliver);
+    retention_thread_.request_stop();
+    if (is_private()) outbox_dispatcher_.Drain(kOutboxDrainTimeout);
     outbox_dispatcher_.Stop();
-    // gRPC waits for unfinished calls, so those that wait for us are ended first.
+    // gRPC's shutdown waits for unfinished calls, so the loop is stopped first, which ends the
+    // calls that wait for it.
     loop_.Stop();
     server_.reset();
   }
@@ -119,10 +121,10 @@ class RunningCoordinator final : public Coordinator {
 
   void SweepPeriodically(const std::stop_token& stop) {
     const Retention& retention = options_.retention;
-    const absl::Duration every =
+    const absl::Duration interval =
         std::clamp(std::min(retention.logs, retention.jobs), absl::Seconds(1), absl::Hours(6));
-    for (absl::Duration pause = std::min(every, absl::Seconds(10)); SleepFor(pause, stop);
-         pause = every) {
+    for (absl::Duration pause = std::min(interval, absl::Seconds(10)); SleepFor(pause, stop);
+         pause = interval) {
       const RunInLoop in_loop = std::bind_front(&RunningCoordinator::ApplyInLoop, this);
       absl::Status status = Sweep(*store_, in_loop, retention, Now().wall, stop);
       if (stop.stop_requested()) return;
@@ -132,7 +134,7 @@ class RunningCoordinator final : public Coordinator {
   }
 
   void ReapRunnersPeriodically(const std::stop_token& stop) {
-    // The embedded runner never joins, so it could not come back.
+    // The embedded runner has no join token, so it could not rejoin after being removed.
     if (is_private()) return;
     RunnerReaper reaper(options_.keep_runners);
     const auto reap = [&reaper](Batch& batch, RunnerControl& runners) {
@@ -144,8 +146,8 @@ class RunningCoordinator final : public Coordinator {
 
   const CoordinatorOptions options_;
   FileLock lock_;
-  // As it is on disk, and with its secrets in the clear.
-  std::unique_ptr<DiskStore> stored_;
+  // `disk_store_` has secrets encrypted, as they are on disk. `store_` wraps it and decrypts them.
+  std::unique_ptr<DiskStore> disk_store_;
   std::unique_ptr<Store> store_;
   DiskQuota disk_;
   Watchers watchers_;
@@ -157,7 +159,7 @@ class RunningCoordinator final : public Coordinator {
   CallAuthorizer authorizer_;
   Dispatcher dispatcher_;
   std::unique_ptr<GrpcServer> server_;
-  std::jthread sweeper_;
+  std::jthread retention_thread_;
   std::jthread reaper_thread_;
 };
 
@@ -172,15 +174,15 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
     ASSIGN_OR_RETURN(credentials, CredentialsFor(options.listener));
   }
 
-  ASSIGN_OR_RETURN(std::unique_ptr<DiskStore> stored,
+  ASSIGN_OR_RETURN(std::unique_ptr<DiskStore> disk_store,
                    OpenRocksStore(StoreFolder(options.data_folder)));
-  const std::string unusable = "cannot use the data folder " + options.data_folder.string();
-  const auto keyring = KeyringFor(*stored, options.data_folder, options.encryption_key_file);
-  RETURN_IF_ERROR(WithContext(keyring.status(), unusable));
-  const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*stored, RandomNumber());
-  RETURN_IF_ERROR(WithContext(meta.status(), unusable));
-  RETURN_IF_ERROR(EncryptWithFirstKey(*stored, *keyring));
-  std::unique_ptr<Store> store = EncryptSecretsIn(*stored, *keyring);
+  const std::string error_context = "cannot use the data folder " + options.data_folder.string();
+  const auto keyring = KeyringFor(*disk_store, options.data_folder, options.encryption_key_file);
+  RETURN_IF_ERROR(WithContext(keyring.status(), error_context));
+  const absl::StatusOr<store::v1::Meta> meta = EnsureFormat(*disk_store, RandomNumber());
+  RETURN_IF_ERROR(WithContext(meta.status(), error_context));
+  RETURN_IF_ERROR(EncryptWithFirstKey(*disk_store, *keyring));
+  std::unique_ptr<Store> store = EncryptSecretsIn(*disk_store, *keyring);
   RETURN_IF_ERROR(Migrate(*store));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
@@ -192,7 +194,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
                    Core::Recover(*store, options.core, meta->epoch(), Now(), std::move(memory)));
 
   auto coordinator =
-      std::make_unique<RunningCoordinator>(options, std::move(lock), std::move(stored),
+      std::make_unique<RunningCoordinator>(options, std::move(lock), std::move(disk_store),
                                            std::move(store), std::move(core), meta->epoch());
   RETURN_IF_ERROR(coordinator->Listen(std::move(credentials)));
   return coordinator;

@@ -1,3 +1,4 @@
+// Starting and running a whole coordinator: its store, loop, background threads and gRPC server.
 #pragma once
 
 #include <cstdint>
@@ -24,62 +25,67 @@ class CallAuthorizer;
 
 struct CoordinatorOptions {
   fs::path data_folder;
-  // For the store's secrets. Empty: the data folder's own, which the first start makes.
+  // The key that encrypts the store's secrets. If empty, the first start creates one in the data
+  // folder.
   fs::path encryption_key_file;
   CoreOptions core;
   Retention retention;
-  // How long a runner may be away before it has to join anew.
+  // How long a runner may stay disconnected before it must join again.
   absl::Duration keep_runners = absl::Hours(30 * 24);
-  // New jobs, uploads and logs are refused below this, so that open jobs can still end.
+  // New jobs, uploads and logs are refused beyond these limits, so that open jobs can still end.
   DiskLimits disk;
-  // For each tenant's users together.
+  // The limit for all the users of one tenant together.
   uint32_t requests_per_second = 500;
-  // What the URLs that tenants give may reach.
+  // The addresses that a URL from a tenant may connect to.
   AddressPolicy address_policy;
-  // How often each repository is compared with its forge, in case a webhook was lost.
+  // How often each repository is synced with its forge, in case a webhook was lost.
   absl::Duration forge_poll = absl::Minutes(5);
 
-  // Callers need tokens, and the first start writes admin.token to the data folder.
+  // The TCP listener. Its callers need tokens, and the first start writes admin.token to the data
+  // folder.
   ListenerOptions listener;
-  // In place of the listener: a socket whose folder keeps strangers out. Callers need no token.
+  // If set, the coordinator listens on this Unix socket instead. Callers need no token, so the
+  // socket's folder must be closed to other users.
   fs::path private_socket;
 
-  // Called on the loop's thread after each turn, if set.
+  // If set, called on the loop's thread after each step.
   std::function<void(const Observations&, absl::Duration commit_time)> observe;
-  // Called once, on another thread, if the store fails. The coordinator then serves no changes.
+  // Called once, on another thread, if the store fails. The coordinator then refuses all changes.
   std::function<void(absl::Status)> on_failure;
 };
 
-// How things stand.
+// The current values of the coordinator's gauges.
 struct FleetStats {
   FleetLoad load;
   std::size_t open_jobs = 0;
   bool disk_is_full = false;
 };
 
-// A running coordinator. Destroying it stops it; open jobs go on at the next start.
+// A running coordinator. Destroying it stops it, and open jobs continue at the next start.
 class Coordinator {
  public:
-  // `lock` is the data folder's, and is held until the store is closed.
+  // `lock` is the data folder's lock. It is held until the store is closed.
   static absl::StatusOr<std::unique_ptr<Coordinator>> Start(const CoordinatorOptions& options,
                                                             FileLock lock);
   virtual ~Coordinator() = default;
 
-  // Of the listener, which may have asked for any by giving 0.
+  // Returns the gRPC port, which the system chooses if the listener's is 0.
   virtual int port() const = 0;
 
-  // For serving its methods over another transport than gRPC.
+  // These let another transport, such as HTTP, serve the coordinator's methods.
   virtual Dispatcher& dispatcher() = 0;
   virtual CallAuthorizer& authorizer() = 0;
 
-  // Asks the loop, so it also tells whether that still works. Thread-safe.
+  // Waits for the loop, and so fails if the loop has stopped. Thread-safe.
   virtual absl::StatusOr<FleetStats> GetFleetStats() = 0;
 
-  // From a tenant's forge. Says what became of it, once that is on disk. Thread-safe.
+  // Handles a webhook from a tenant's forge. Returns the text of the HTTP response, once the
+  // delivery's effects are on disk. Thread-safe.
   virtual absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post) = 0;
 };
 
-// Creates the folder, for this user alone, if need be. Nothing if another coordinator has the lock.
+// Creates the folder if it is missing, with access for this user only. Returns nullopt if another
+// coordinator has the lock.
 absl::StatusOr<std::optional<FileLock>> TryLockDataFolder(const fs::path& folder);
 
 inline fs::path StoreFolder(const fs::path& data_folder) {

@@ -19,17 +19,17 @@
 namespace faultline::coordinator {
 namespace {
 
-// gRPC needs a moment to close what has been shut down.
+// The minimum time between evictions. gRPC needs a moment to close the sockets that were shut down.
 constexpr absl::Duration kEvictionInterval = absl::Milliseconds(100);
 
-// 0 for a descriptor that is no socket.
+// Returns 0 if the descriptor is not a socket.
 uint64_t SocketCookie(int socket) {
   uint64_t cookie = 0;
   socklen_t size = sizeof cookie;
   return getsockopt(socket, SOL_SOCKET, SO_COOKIE, &cookie, &size) == 0 ? cookie : 0;
 }
 
-// "ipv4:127.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
+// Returns a name such as "ipv4:127.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
 std::string PeerName(int socket) {
   sockaddr_storage peer{};
   socklen_t size = sizeof peer;
@@ -56,7 +56,7 @@ std::string PeerName(int socket) {
 }  // namespace
 
 void GrpcConnections::Add(int socket) {
-  if (socket >= crowded_from_) MakeRoom();
+  if (socket >= eviction_threshold_) EvictConnections();
   const std::string peer = PeerName(socket);
   const Connection connection = {socket, SocketCookie(socket), SteadyNow()};
 
@@ -86,7 +86,7 @@ std::optional<int64_t> GrpcConnections::BytesReceived(std::string_view peer) {
   return static_cast<int64_t>(info.tcpi_bytes_received);
 }
 
-void GrpcConnections::MakeRoom() {
+void GrpcConnections::EvictConnections() {
   std::map<std::string, std::vector<Connection>> by_tenant;
   {
     const absl::MutexLock lock(&mutex_);
@@ -97,18 +97,19 @@ void GrpcConnections::MakeRoom() {
     }
   }
   by_tenant.erase(kHostedOwner);
-  std::vector<Connection> most;
+  std::vector<Connection> victims;
   for (auto& [tenant, connections] : by_tenant) {
     std::erase_if(connections, [](const Connection& connection) {
       return SocketCookie(connection.socket) != connection.cookie;
     });
-    if (connections.size() > most.size()) most.swap(connections);
+    if (connections.size() > victims.size()) victims.swap(connections);
   }
 
-  std::ranges::sort(most, {}, &Connection::opened);
-  most.resize(most.size() / 4);
-  for (const Connection& connection : most) {
-    // The copy cannot turn into another socket between the check and the shutdown.
+  std::ranges::sort(victims, {}, &Connection::opened);
+  victims.resize(victims.size() / 4);
+  for (const Connection& connection : victims) {
+    // gRPC could close and reuse the descriptor between the check and the shutdown, but not a
+    // duplicate.
     const Fd copy(fcntl(connection.socket, F_DUPFD_CLOEXEC, 0));
     if (SocketCookie(copy.get()) == connection.cookie) shutdown(copy.get(), SHUT_RDWR);
   }

@@ -1,3 +1,4 @@
+// Tracking the TCP connections of the gRPC server.
 #pragma once
 
 #include <cstdint>
@@ -12,37 +13,42 @@
 
 namespace faultline::coordinator {
 
-// The sockets that have been handed to gRPC, which neither bounds them nor says when it closes one.
-// A peer is named as by grpc::ServerContext::peer. Thread-safe.
+// Tracks the sockets that have been passed to gRPC, which neither limits their number nor reports
+// when it closes one. A peer is named in the format of grpc::ServerContext::peer. Thread-safe.
 class GrpcConnections {
  public:
-  // `max_open_files`: where the listener begins to refuse connections.
-  explicit GrpcConnections(int max_open_files) : crowded_from_(max_open_files / 16 * 15) {}
+  // `max_open_files` is the descriptor number at which the listener begins to refuse connections.
+  explicit GrpcConnections(int max_open_files) : eviction_threshold_(max_open_files / 16 * 15) {}
 
-  // Near the limit, this shuts down the oldest connections of the tenant that has the most. Those
-  // on which no call has been admitted count as one tenant's, and hosted runners' are spared.
+  // Records a new connection. Near the limit, also shuts down the oldest quarter of the connections
+  // of the tenant that has the most. Connections without an admitted call count as one tenant.
+  // Those of hosted runners are never shut down.
   void Add(int socket);
 
+  // Records that a call of the tenant was admitted on the peer's connection.
   void SetTenant(std::string_view peer, const std::string& tenant);
 
-  // All that the peer has sent so far. Nothing if its connection is unknown or closed.
+  // Returns the number of bytes that the peer has sent so far, or nullopt if its connection is
+  // unknown or closed.
   std::optional<int64_t> BytesReceived(std::string_view peer);
 
  private:
   struct Connection {
     int socket;
-    // The kernel's id for the socket, as its descriptor is reused once gRPC closes it.
+    // The kernel's id for the socket. The descriptor is not enough, since it is reused after gRPC
+    // closes it.
     uint64_t cookie;
     absl::Time opened;
     std::string tenant;
   };
 
-  void MakeRoom();
+  void EvictConnections();
 
-  const int crowded_from_;
+  // A new descriptor of at least this number triggers an eviction.
+  const int eviction_threshold_;
 
   absl::Mutex mutex_;
-  // One for each descriptor, so some have been closed.
+  // The latest connection on each descriptor. gRPC may already have closed some of them.
   std::map<std::string, Connection, std::less<>> by_peer_ ABSL_GUARDED_BY(mutex_);
   std::map<int, std::string> peers_ ABSL_GUARDED_BY(mutex_);
   absl::Time last_eviction_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();

@@ -12,7 +12,7 @@ namespace faultline::coordinator {
 namespace {
 
 struct Tls {
-  // The key and its certificates are one file, so that they change together.
+  // The key and its certificates are in one file, so that they change together.
   std::unique_ptr<ReloadingPemFile> identity;
   std::unique_ptr<ReloadingPemFile> client_authorities;
   std::shared_ptr<grpc::ServerCredentials> credentials;
@@ -40,7 +40,7 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsCredentialsFor(
     options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   }
   tls->credentials = grpc::experimental::TlsServerCredentials(options);
-  // The pointer keeps the files too.
+  // The returned pointer also owns the reloading files.
   return std::shared_ptr<grpc::ServerCredentials>(tls, tls->credentials.get());
 }
 

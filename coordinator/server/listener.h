@@ -1,4 +1,4 @@
-// Where the coordinator listens, and with what protection.
+// The address on which the coordinator listens, and its TLS settings.
 #pragma once
 
 #include <memory>
@@ -16,25 +16,26 @@ struct ListenerOptions {
   // HOST:PORT.
   std::string address = "127.0.0.1:7400";
 
-  // In PEM. They are read again when they change.
+  // PEM files, which are reloaded when they change.
   std::string certificate_file;
   std::string key_file;
-  // If set, every client must show a certificate from one of these authorities, and a token too.
+  // If set, every client needs a certificate from one of these authorities, in addition to a token.
   std::string client_ca_file;
 
-  // Allows an address beyond loopback without TLS.
+  // Allows an address other than loopback without TLS.
   bool behind_tls_proxy = false;
 
   bool has_tls() const { return !certificate_file.empty() || !key_file.empty(); }
 };
 
-// Bad input if tokens would travel in clear beyond loopback.
+// Returns InvalidArgument if tokens would travel unencrypted on an address other than loopback.
 absl::Status CheckTlsRequirement(const ListenerOptions& listener);
 
-// The key, and then its certificates.
+// Reads and validates the files, and returns the key followed by its certificates.
 absl::StatusOr<std::string> IdentityAsPem(const ListenerOptions& listener);
 
-// Keep the result for as long as the server runs: it is what reloads the certificates.
+// The caller must keep the result for as long as the server runs, since it reloads the
+// certificates.
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(
     const ListenerOptions& listener);
 

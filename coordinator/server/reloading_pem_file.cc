@@ -14,7 +14,7 @@ namespace faultline::coordinator {
 absl::StatusOr<std::unique_ptr<ReloadingPemFile>> ReloadingPemFile::Create(Read read) {
   std::unique_ptr<ReloadingPemFile> self(new ReloadingPemFile(std::move(read)));
   RETURN_IF_ERROR(self->Refresh());
-  self->thread_ = std::jthread(std::bind_front(&ReloadingPemFile::KeepRefreshing, self.get()));
+  self->thread_ = std::jthread(std::bind_front(&ReloadingPemFile::RefreshPeriodically, self.get()));
   return self;
 }
 
@@ -30,7 +30,7 @@ absl::Status ReloadingPemFile::Refresh() {
   if (!fresh.valid()) return SystemError("create a file in memory");
   RETURN_IF_ERROR(WriteAll(fresh, text));
   if (file_.valid()) {
-    // The path names the old file or the new one, and never a mixture.
+    // The swap is atomic, so a reader of the path gets the whole old text or the whole new one.
     if (dup3(fresh.get(), file_.get(), O_CLOEXEC) < 0) return SystemError("swap a file in memory");
     Log(LogLevel::kInfo, "loaded renewed certificates");
   } else {
@@ -40,7 +40,7 @@ absl::Status ReloadingPemFile::Refresh() {
   return absl::OkStatus();
 }
 
-void ReloadingPemFile::KeepRefreshing(const std::stop_token& stop) {
+void ReloadingPemFile::RefreshPeriodically(const std::stop_token& stop) {
   absl::Status last;
   while (SleepFor(absl::Seconds(1), stop)) {
     const absl::Status status = Refresh();

@@ -1,3 +1,4 @@
+// Reloading certificates without ever serving an invalid one.
 #pragma once
 
 #include <functional>
@@ -9,24 +10,25 @@
 
 namespace faultline::coordinator {
 
-// A file in memory that follows PEM files on disk, but only while they are sound. gRPC would load
-// a half-written renewal, and then fail every handshake in silence.
+// An in-memory copy of PEM files on disk. It is refreshed every second, but only with content that
+// is valid. gRPC's own reloading would accept a half-written renewal, and then fail every handshake
+// without logging why.
 class ReloadingPemFile {
  public:
-  // Returns the text, or what is wrong with it.
+  // Returns the PEM text, or an error if the files are not valid.
   using Read = std::function<absl::StatusOr<std::string>()>;
 
-  // The first read must succeed. Later errors are logged, and the last sound text stays.
+  // Fails if the first read fails. Later errors are logged, and the last valid text stays in use.
   static absl::StatusOr<std::unique_ptr<ReloadingPemFile>> Create(Read read);
 
-  // Valid for as long as this object lives.
+  // Returns a path from which the text can be read for as long as this object exists.
   std::string path() const;
 
  private:
   explicit ReloadingPemFile(Read read) : read_(std::move(read)) {}
 
   absl::Status Refresh();
-  void KeepRefreshing(const std::stop_token& stop);
+  void RefreshPeriodically(const std::stop_token& stop);
 
   const Read read_;
   std::string text_;

@@ -9,8 +9,8 @@ namespace {
 
 using google::protobuf::Timestamp;
 
-// Timestamp: when the runner was last known to be connected, to within a round.
-std::string SeenKey(std::string_view owner, std::string_view runner) {
+// The value is the Timestamp at which the runner was last connected, accurate to one round.
+std::string LastSeenKey(std::string_view owner, std::string_view runner) {
   return fmt::format("runner-seen/{}/{}", owner, runner);
 }
 
@@ -24,7 +24,8 @@ absl::StatusOr<std::vector<std::string>> AllOwners(const Reader& reader) {
   return owners;
 }
 
-absl::Status Forget(const std::string& owner, const std::set<std::string>& runners, Batch& batch) {
+absl::Status DeleteRunners(const std::string& owner, const std::set<std::string>& runners,
+                           Batch& batch) {
   ASSIGN_OR_RETURN(const auto tokens,
                    GetRecords<store::v1::TokenRecord>(batch, {.prefix = keys::Token(owner)}));
   for (const store::v1::TokenRecord& record : tokens) {
@@ -33,7 +34,7 @@ absl::Status Forget(const std::string& owner, const std::set<std::string>& runne
   }
   for (const std::string& runner : runners) {
     batch.Delete(keys::Runner(owner, runner));
-    batch.Delete(SeenKey(owner, runner));
+    batch.Delete(LastSeenKey(owner, runner));
   }
   return Audit(batch, owner, {.name = "coordinator"},
                fmt::format("forgot {}", Count(runners.size(), "absent runner")));
@@ -43,34 +44,34 @@ absl::Status Forget(const std::string& owner, const std::set<std::string>& runne
 
 absl::Status RunnerReaper::Reap(Batch& batch, const std::set<std::string>& connected) {
   const Moment& now = batch.now();
-  const absl::Duration round = std::min(keep_ / 4, absl::Hours(1));
+  const absl::Duration round = std::min(max_absence_ / 4, absl::Hours(1));
   if (round_ends_ == absl::InfinitePast()) round_ends_ = now.steady + round;
 
-  present_.insert(connected.begin(), connected.end());
+  connected_in_round_.insert(connected.begin(), connected.end());
   if (now.steady < round_ends_) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const std::vector<std::string> owners, AllOwners(batch));
-  for (const std::string& owner : owners) RETURN_IF_ERROR(ForgetAbsent(owner, batch));
-  present_.clear();
+  for (const std::string& owner : owners) RETURN_IF_ERROR(DeleteAbsentRunners(owner, batch));
+  connected_in_round_.clear();
   round_ends_ = now.steady + round;
   return absl::OkStatus();
 }
 
-absl::Status RunnerReaper::ForgetAbsent(const std::string& owner, Batch& batch) const {
+absl::Status RunnerReaper::DeleteAbsentRunners(const std::string& owner, Batch& batch) const {
   const absl::Time now = batch.now().wall;
   ASSIGN_OR_RETURN(const auto runners,
                    GetRecords<v1::Runner>(batch, {.prefix = keys::Runner(owner)}));
   std::set<std::string> absent;
   for (const v1::Runner& runner : runners) {
-    const std::string key = SeenKey(owner, runner.id());
+    const std::string key = LastSeenKey(owner, runner.id());
     ASSIGN_OR_RETURN(const std::optional<Timestamp> seen, GetRecord<Timestamp>(batch, key));
-    if (!seen || present_.contains(runner.id())) {
+    if (!seen || connected_in_round_.contains(runner.id())) {
       batch.Put(key, ToProto(now));
-    } else if (now - FromProto(*seen) >= keep_) {
+    } else if (now - FromProto(*seen) >= max_absence_) {
       absent.insert(runner.id());
     }
   }
-  return absent.empty() ? absl::OkStatus() : Forget(owner, absent, batch);
+  return absent.empty() ? absl::OkStatus() : DeleteRunners(owner, absent, batch);
 }
 
 }  // namespace faultline::coordinator

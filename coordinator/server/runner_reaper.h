@@ -1,3 +1,4 @@
+// Removing runners that have stopped connecting.
 #pragma once
 
 #include <set>
@@ -7,21 +8,24 @@
 
 namespace faultline::coordinator {
 
-// Forgets runners that have long been away, and their credentials. In a pool that scales by itself,
-// each new machine is a new runner, and would otherwise be kept for ever. Used only in the loop.
+// Deletes the records and credentials of runners that have been disconnected for `max_absence`. In
+// an autoscaled pool each new machine is a new runner, so their records would otherwise grow
+// without bound. Only the loop may use it.
 class RunnerReaper {
  public:
-  explicit RunnerReaper(absl::Duration keep) : keep_(keep) {}
+  explicit RunnerReaper(absl::Duration max_absence) : max_absence_(max_absence) {}
 
-  // Call it more often than a silent runner's session lasts, so that no visit is missed.
+  // `connected` has the ids of the runners that are connected now. Call this at an interval shorter
+  // than a session's timeout, so that every connection is seen. The store is updated only once a
+  // round, which lasts at most an hour.
   absl::Status Reap(Batch& batch, const std::set<std::string>& connected);
 
  private:
-  absl::Status ForgetAbsent(const std::string& owner, Batch& batch) const;
+  absl::Status DeleteAbsentRunners(const std::string& owner, Batch& batch) const;
 
-  const absl::Duration keep_;
+  const absl::Duration max_absence_;
   // The ids of the runners that were connected at some time in this round.
-  std::set<std::string> present_;
+  std::set<std::string> connected_in_round_;
   absl::Time round_ends_ = absl::InfinitePast();
 };
 

@@ -23,7 +23,8 @@ void TransferMonitor::StartRead(Transfer& transfer) {
   Arm();
 }
 
-// What was wrongly put down to this call belongs to the connection's others.
+// Bytes that were wrongly attributed to this call are divided among the connection's other calls at
+// the next tick.
 void TransferMonitor::EndRead(Transfer& transfer, std::size_t delivered) {
   const std::size_t estimated = transfers_.extract(&transfer).mapped().bytes;
   if (const auto found = accounted_.find(transfer.peer()); found != accounted_.end()) {

@@ -1,3 +1,4 @@
+// Time and size limits for gRPC messages that are still being transferred.
 #pragma once
 
 #include <grpcpp/alarm.h>
@@ -14,14 +15,16 @@
 
 namespace faultline::coordinator {
 
-// Follows the reads and writes of one switchboard's calls, on its thread.
+// Monitors the reads and writes of the calls on one completion queue. Only that queue's thread may
+// use it.
 //
-// gRPC sets no deadline on either, and it buffers a whole message, of any size, before it applies
-// its limit. So the size of a request that is still arriving is estimated from its socket: what
-// the connection receives is divided among the calls that are reading from it.
+// gRPC has no timeout for a read or a write, and it buffers a whole message of any size before it
+// applies its size limit. So the size of a request that is still arriving is estimated from its
+// socket: the bytes that a connection receives are divided among the calls that are reading from
+// it.
 class TransferMonitor {
  public:
-  // A call may not end its transfer from within these.
+  // The call that a read or write belongs to. Its methods must not call EndRead or EndWrite.
   class Transfer {
    public:
     virtual const std::string& peer() const = 0;
@@ -35,9 +38,9 @@ class TransferMonitor {
   TransferMonitor(CompletionQueueThread& queue_thread, GrpcConnections& connections)
       : queue_thread_(queue_thread), connections_(connections) {}
 
-  // A call has one transfer at a time.
+  // A call has at most one read or write in progress.
   void StartRead(Transfer& transfer);
-  // `delivered` is the size of the request, or 0 if it never came whole.
+  // `delivered` is the size of the request, or 0 if the request did not arrive completely.
   void EndRead(Transfer& transfer, std::size_t delivered);
   void StartWrite(Transfer& transfer, std::size_t bytes);
   void EndWrite(Transfer& transfer) { transfers_.erase(&transfer); }
@@ -46,22 +49,24 @@ class TransferMonitor {
   struct Progress {
     bool is_read;
     absl::Time start;
-    // To be written, or read so far.
+    // The size of a write, or the estimated number of bytes read so far.
     std::size_t bytes;
   };
 
+  // Sets the alarm for the next Tick, unless it is set already.
   void Arm();
+  // Reports timeouts and newly received bytes to the calls.
   void Tick();
 
   CompletionQueueThread& queue_thread_;
   GrpcConnections& connections_;
   std::map<Transfer*, Progress> transfers_;
-  // By peer, how much of what a connection has received needs no dividing: it came before its reads
-  // began, or has been delivered, or has been divided already.
+  // For each peer, the number of received bytes that need no dividing: they arrived before the
+  // reads began, were delivered, or were already divided.
   std::map<std::string, int64_t> accounted_;
 
   grpc::Alarm alarm_;
-  // Set while the alarm is.
+  // Has a value while the alarm is set.
   std::optional<CompletionQueueThread::KeepAlive> armed_;
   CompletionQueueThread::Tag on_alarm_ = [this](bool /*ok*/) { Tick(); };
 };

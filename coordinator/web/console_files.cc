@@ -14,7 +14,7 @@ extern "C" const EmbeddedFile kConsoleIcon;
 
 namespace {
 
-ConsoleFile Describe(const EmbeddedFile& file, const std::string& type) {
+ConsoleFile MakeConsoleFile(const EmbeddedFile& file, const std::string& type) {
   return {.content = file.bytes(), .type = type, .etag = '"' + Sha256(file.bytes()) + '"'};
 }
 
@@ -22,10 +22,10 @@ ConsoleFile Describe(const EmbeddedFile& file, const std::string& type) {
 
 const ConsoleFile& ConsoleFileAt(const std::string& path) {
   static const std::map<std::string, ConsoleFile> files = {
-      {"/", Describe(kConsolePage, "text/html; charset=utf-8")},
-      {"/console.js", Describe(kConsoleScript, "text/javascript; charset=utf-8")},
-      {"/console.css", Describe(kConsoleStyle, "text/css; charset=utf-8")},
-      {"/icon.svg", Describe(kConsoleIcon, "image/svg+xml")},
+      {"/", MakeConsoleFile(kConsolePage, "text/html; charset=utf-8")},
+      {"/console.js", MakeConsoleFile(kConsoleScript, "text/javascript; charset=utf-8")},
+      {"/console.css", MakeConsoleFile(kConsoleStyle, "text/css; charset=utf-8")},
+      {"/icon.svg", MakeConsoleFile(kConsoleIcon, "image/svg+xml")},
   };
   return files.at(files.contains(path) ? path : "/");
 }

@@ -1,4 +1,4 @@
-// The console, as web/ builds it and the programs embed it.
+// The console's static files, which web/ builds and the programs embed.
 #pragma once
 
 #include <string>
@@ -12,7 +12,8 @@ struct ConsoleFile {
   std::string etag;
 };
 
-// Any path that is no file's gets the page, which finds its view by that path.
+// Returns the file at the path. Any other path gets the HTML page, whose script chooses a view from
+// the path.
 const ConsoleFile& ConsoleFileAt(const std::string& path);
 
 }  // namespace faultline::coordinator

@@ -1,4 +1,4 @@
-// What answers the calls that come over HTTP.
+// The interface between the web server and whatever serves its calls.
 #pragma once
 
 #include <memory>
@@ -9,21 +9,21 @@
 
 namespace faultline::coordinator {
 
-// Thread-safe. Its methods are called on the thread that serves every connection, so they must not
-// wait.
+// Serves the calls of the JSON API. Thread-safe. Its methods are called on the one thread that
+// serves all connections, so they must not block.
 class Gateway {
  public:
   virtual ~Gateway() = default;
 
-  // The token that a browser which shows `secret` gets to use.
+  // Checks the secret that a browser presents, and returns the token for the browser's session.
   virtual absl::StatusOr<std::string> SignIn(const std::string& secret) = 0;
 
-  // As in Dispatcher.
+  // These have the same contracts as the methods of Dispatcher.
   virtual absl::StatusOr<Admission> Admit(const Method& method, const Credentials& credentials) = 0;
   virtual void Start(const std::shared_ptr<ServerCall>& call) = 0;
 };
 
-// Calls a coordinator's handlers behind its door, as its gRPC services do.
+// Passes calls to a coordinator in this process, with the same authorization as its gRPC server.
 class LocalGateway final : public Gateway {
  public:
   LocalGateway(CallAuthorizer& authorizer, Dispatcher& dispatcher)

@@ -25,7 +25,8 @@ absl::StatusOr<std::string> JsonToBinary(const google::protobuf::Descriptor& typ
   const auto parsed =
       util::JsonToBinaryString(resolver.get(), prefix + "/" + type.full_name(), body, &binary);
   if (parsed.ok()) return binary;
-  // The parser's further lines quote the body, which may hold a secret.
+  // Only the first line of the parser's error is kept. The others quote the body, which may contain
+  // a secret.
   const std::string problem(parsed.message());
   return BadInput("the body is not a valid {}: {}", type.full_name(),
                   Truncate(PrintableLine(FirstLine(problem)), 200));

@@ -1,4 +1,4 @@
-// Messages and errors as the HTTP API writes them.
+// The JSON format of the HTTP API's requests and errors.
 #pragma once
 
 #include <google/protobuf/descriptor.h>
@@ -9,12 +9,12 @@
 
 namespace faultline::coordinator {
 
-// Turns a body into Protobuf's binary format without building the message. An
-// empty body is an empty message. An unknown field is bad input: it may be a misspelt one.
+// Converts a JSON body to Protobuf's binary format without building the message. An empty body is
+// an empty message. Returns InvalidArgument for an unknown field, since it may be a misspelling.
 absl::StatusOr<std::string> JsonToBinary(const google::protobuf::Descriptor& type,
                                          const std::string& body);
 
-// {"error": {"code": "NOT_FOUND", "message": "..."}}
+// Returns {"error": {"code": "NOT_FOUND", "message": "..."}}.
 std::string ErrorJson(const absl::Status& error);
 
 }  // namespace faultline::coordinator

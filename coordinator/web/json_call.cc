@@ -54,7 +54,7 @@ void JsonCall::Finish(const absl::Status& status, std::optional<std::string> res
 void JsonCall::WriteLine(const std::string& line, Sent sent) {
   if (!std::exchange(streaming_, true)) {
     HttpReply head = ReplyOfType("application/x-ndjson", "");
-    // Asks nginx to pass each line on at once.
+    // This header tells nginx to forward each line without buffering.
     head.headers["X-Accel-Buffering"] = "no";
     exchange_->StartStream(head);
   }

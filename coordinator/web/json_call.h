@@ -1,3 +1,4 @@
+// Serving one call over HTTP and JSON.
 #pragma once
 
 #include <memory>
@@ -10,13 +11,13 @@
 
 namespace faultline::coordinator {
 
-// One call of the JSON API.
+// One call of the JSON API. The responses of a streaming method are sent as lines of JSON.
 class JsonCall final : public ServerCall, public std::enable_shared_from_this<JsonCall> {
  public:
   JsonCall(const Method& method, std::shared_ptr<HttpExchange> exchange)
       : ServerCall(method), exchange_(std::move(exchange)) {}
 
-  // Has the gateway admit the call, then reads its body, and then has the gateway serve it.
+  // Asks the gateway to admit the call, reads the body, and then passes the call to the gateway.
   void Start(Gateway& gateway, const Credentials& credentials);
 
   std::stop_token hang_up() const override { return exchange_->hang_up(); }

@@ -1,4 +1,4 @@
-// Replies with the headers that everything on this listener carries.
+// HTTP replies with the security headers that every response of the web server has.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace faultline::coordinator {
 
 inline constexpr const char* kJsonType = "application/json";
 
-// Not to be cached.
+// Returns a reply that must not be cached.
 HttpReply ReplyOfType(const std::string& content_type, std::string body);
 
 HttpReply ErrorReply(const absl::Status& error);

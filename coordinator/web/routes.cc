@@ -32,7 +32,7 @@ HttpReply ConsoleReply(const HttpRequestHead& request) {
   return reply;
 }
 
-bool NamesLoopback(const std::string& host) {
+bool IsLoopbackHost(const std::string& host) {
   const bool has_port = host.find(':') != std::string::npos && !host.ends_with(']');
   const absl::StatusOr<HostAndPort> parts = ParseHostAndPort(has_port ? host : host + ":80");
   return parts.ok() && IsLoopback(parts->host);
@@ -40,7 +40,7 @@ bool NamesLoopback(const std::string& host) {
 
 }  // namespace
 
-// Browsers do not keep the cookies of a host's ports apart.
+// The cookie's name includes the port, since browsers share cookies among all ports of a host.
 Routes::Routes(Gateway& gateway, bool secure, int port)
     : gateway_(gateway),
       secure_(secure),
@@ -53,8 +53,8 @@ Routes::Routes(Gateway& gateway, bool secure, int port)
 
 void Routes::Handle(const std::shared_ptr<HttpExchange>& exchange) const {
   const HttpRequestHead& request = exchange->request();
-  if (const absl::Status refusal = Screen(request); !refusal.ok()) {
-    return exchange->Reply(ErrorReply(refusal), nullptr);
+  if (const absl::Status status = CheckRequest(request); !status.ok()) {
+    return exchange->Reply(ErrorReply(status), nullptr);
   }
   if (request.method != "POST") return exchange->Reply(ConsoleReply(request), nullptr);
   if (const auto method = methods_.find(request.path); method != methods_.end()) {
@@ -68,9 +68,9 @@ void Routes::Handle(const std::shared_ptr<HttpExchange>& exchange) const {
       });
 }
 
-absl::Status Routes::Screen(const HttpRequestHead& request) const {
-  // Or a page elsewhere could point its own name at this machine.
-  if (!secure_ && !NamesLoopback(request.Header("host"))) {
+absl::Status Routes::CheckRequest(const HttpRequestHead& request) const {
+  // This prevents DNS rebinding, in which another site points its own name at this machine.
+  if (!secure_ && !IsLoopbackHost(request.Header("host"))) {
     return absl::PermissionDeniedError("without TLS, the Host must be localhost or its address");
   }
   const std::string& path = request.path;
@@ -86,7 +86,7 @@ absl::Status Routes::Screen(const HttpRequestHead& request) const {
 
 absl::StatusOr<HttpReply> Routes::ChangeSession(const HttpRequestHead& request,
                                                 const std::string& body) const {
-  // Only a script of the console's own origin can send this type.
+  // A browser sends this content type only for a script of the console's own origin.
   if (request.Header("content-type") != kJsonType) {
     return BadInput("the Content-Type must be {}", kJsonType);
   }

@@ -1,3 +1,4 @@
+// Routing the web server's HTTP requests.
 #pragma once
 
 #include <map>
@@ -9,17 +10,20 @@
 
 namespace faultline::coordinator {
 
-// What each HTTP request is answered with.
+// Routes each request to a method of the JSON API, to signing in or out, or to a file of the
+// console.
 class Routes {
  public:
-  // `secure`: browsers come over TLS. If not, they must come by a name for loopback.
+  // `secure` is true if browsers connect over TLS. If it is false, the Host header must name
+  // loopback.
   Routes(Gateway& gateway, bool secure, int port);
 
-  // An HttpServer::Handler.
+  // This is the HttpServer::Handler.
   void Handle(const std::shared_ptr<HttpExchange>& exchange) const;
 
  private:
-  absl::Status Screen(const HttpRequestHead& request) const;
+  // Returns an error unless the request's host, method and path are acceptable.
+  absl::Status CheckRequest(const HttpRequestHead& request) const;
   absl::StatusOr<HttpReply> ChangeSession(const HttpRequestHead& request,
                                           const std::string& body) const;
 
@@ -30,7 +34,7 @@ class Routes {
   Gateway& gateway_;
   const bool secure_;
   const std::string cookie_name_;
-  // By path.
+  // The key is the method's URL path.
   std::map<std::string, const Method*> methods_;
 };
 

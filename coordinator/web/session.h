@@ -1,7 +1,8 @@
-// A browser's session is its token, split in two. The cookie holds the token under a one-time pad,
-// and the page holds the pad and sends it as a header. So no script can read the token, and the
-// cookie is of no use to another site that makes the browser send it, nor to a server on another
-// port of the same host, which is sent it too. The coordinator keeps nothing.
+// A browser's session is its token, split in two. The cookie has the token encrypted with a
+// one-time pad. The page has the pad, and sends it as a header. No script can therefore read the
+// token. The cookie alone is useless, both to another site that makes the browser send it and to a
+// server on another port of the same host, which also receives it. The coordinator stores no
+// session.
 #pragma once
 
 #include <string>
@@ -11,7 +12,7 @@ namespace faultline::coordinator {
 
 inline constexpr const char* kCsrfHeader = "Faultline-Csrf";
 
-// Both in hex.
+// The two halves of a token, both in hex.
 struct SessionHalves {
   std::string cookie;
   std::string csrf;
@@ -19,10 +20,10 @@ struct SessionHalves {
 
 SessionHalves SplitToken(std::string_view token);
 
-// Empty if the halves cannot belong together.
+// Returns the token, or "" if the halves are malformed.
 std::string JoinToken(const SessionHalves& halves);
 
-// The value of one cookie in a Cookie header, or else empty.
+// Returns the value of the named cookie in a Cookie header, or "" if it is absent.
 std::string CookieIn(std::string_view header, std::string_view name);
 
 }  // namespace faultline::coordinator

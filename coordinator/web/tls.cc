@@ -26,13 +26,13 @@ void ServerTls::Configure(SSL_CTX& context) {
   if (client_authorities_) {
     SSL_CTX_set_verify(&context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
   }
-  const auto prepare = [](SSL* connection, void* self) {
-    return static_cast<const ServerTls*>(self)->Prepare(connection) ? 1 : 0;
+  const auto load = [](SSL* connection, void* self) {
+    return static_cast<const ServerTls*>(self)->LoadCertificates(connection) ? 1 : 0;
   };
-  SSL_CTX_set_cert_cb(&context, prepare, this);
+  SSL_CTX_set_cert_cb(&context, load, this);
 }
 
-bool ServerTls::Prepare(SSL* connection) const {
+bool ServerTls::LoadCertificates(SSL* connection) const {
   const std::string identity = identity_->path();
   if (SSL_use_certificate_chain_file(connection, identity.c_str()) != 1 ||
       SSL_use_PrivateKey_file(connection, identity.c_str(), SSL_FILETYPE_PEM) != 1) {

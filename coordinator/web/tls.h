@@ -1,3 +1,4 @@
+// TLS for the web server.
 #pragma once
 
 #include <openssl/ssl.h>
@@ -9,20 +10,20 @@
 
 namespace faultline::coordinator {
 
-// A listener's certificates for OpenSSL. Each handshake uses those that are on disk by then.
+// Supplies a listener's certificates to OpenSSL. Each handshake uses the latest valid files.
 class ServerTls {
  public:
   static absl::StatusOr<std::unique_ptr<ServerTls>> Create(const ListenerOptions& listener);
 
-  // This object must outlive the context's use.
+  // This object must outlive every handshake of the context.
   void Configure(SSL_CTX& context);
 
  private:
-  bool Prepare(SSL* connection) const;
+  bool LoadCertificates(SSL* connection) const;
 
   // The key and its certificates.
   std::unique_ptr<ReloadingPemFile> identity_;
-  // Null unless clients must show certificates.
+  // Null unless clients must present certificates.
   std::unique_ptr<ReloadingPemFile> client_authorities_;
 };
 

@@ -32,7 +32,8 @@ class RunningWebServer final : public WebServer {
 absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(const ListenerOptions& listener,
                                                             Gateway& gateway) {
   RETURN_IF_ERROR(CheckTlsRequirement(listener));
-  // Above gRPC's mark, so that the console still opens when runners have taken all of theirs.
+  // This limit is higher than the gRPC server's, so that the console still opens when runners have
+  // reached that one.
   HttpServer::Options options = {.max_open_files = OpenFileLimit() / 8 * 7};
   std::unique_ptr<ServerTls> tls;
   if (listener.has_tls()) {

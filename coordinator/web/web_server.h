@@ -1,3 +1,4 @@
+// The HTTP server for the console and the JSON API.
 #pragma once
 
 #include <memory>
@@ -8,16 +9,15 @@ namespace faultline::coordinator {
 
 class Gateway;
 
-// Serves the console and the JSON API for as long as it lives. See docs/http-api.md.
+// Serves the console and the JSON API until it is destroyed.
 class WebServer {
  public:
-  // The listener is held to the same rule as gRPC's: no token in clear beyond loopback. The gateway
-  // must outlive the server.
+  // The listener must pass CheckTlsRequirement. The gateway must outlive the server.
   static absl::StatusOr<std::unique_ptr<WebServer>> Start(const ListenerOptions& listener,
                                                           Gateway& gateway);
   virtual ~WebServer() = default;
 
-  // Of the listener, which may have asked for any by giving 0.
+  // Returns the port, which the system chooses if the listener's is 0.
   virtual int port() const = 0;
 };
 

@@ -1,3 +1,4 @@
+// Sharing the outbox's workers among lanes and tenants.
 #pragma once
 
 #include <cstdint>
@@ -10,39 +11,46 @@
 
 namespace faultline::coordinator {
 
-// Which lane a free worker should look at. Lanes are named by their keys in the store. A lane has
-// one worker at a time, a tenant has a few, and tenants take turns. Not thread-safe.
+// Chooses the lane that a free worker processes next. A lane is named by its store key. Each lane
+// has at most one worker, each tenant has at most `workers_per_tenant`, and tenants are served
+// round-robin. Not thread-safe.
 class LaneScheduler {
  public:
   explicit LaneScheduler(int workers_per_tenant) : workers_per_tenant_(workers_per_tenant) {}
 
-  // The lane may have something due. If a worker has it, it is looked at again afterwards.
+  // Marks the lane as ready. If a worker has the lane, it becomes ready when that worker releases
+  // it.
   void Wake(const std::string& lane);
 
-  // The caller has the lane until it releases it, with the time to look at it again, if ever.
+  // Returns a lane that the caller must later release, or nullopt if none can be taken now.
   std::optional<std::string> Take(absl::Time now);
-  void Release(const std::string& lane, absl::Time again);
 
-  absl::Time NextDeadline() const { return resting_.Next(); }
+  // `wake_at` is when the lane becomes ready again. InfiniteFuture means only after a Wake.
+  void Release(const std::string& lane, absl::Time wake_at);
 
-  // No lane is taken or due.
+  // Returns the earliest `wake_at` of the released lanes.
+  absl::Time NextDeadline() const { return sleeping_.Next(); }
+
+  // Returns true if no lane is taken, ready or due.
   bool IsIdle(absl::Time now) const { return active_.empty() && NextDeadline() > now; }
 
  private:
   enum class State { kReady, kTaken, kTakenAndWoken };
 
-  struct Share {
+  struct TenantLanes {
     std::deque<std::string> ready;
     int taken = 0;
-    uint64_t last_turn = 0;
+    // The value of `take_count_` when a lane of this tenant was last taken.
+    uint64_t last_take = 0;
   };
 
   int workers_per_tenant_;
-  uint64_t turns_ = 0;
-  scheduler::Deadlines<std::string> resting_;
+  uint64_t take_count_ = 0;
+  scheduler::Deadlines<std::string> sleeping_;
+  // The lanes that are ready or taken.
   std::map<std::string, State> active_;
-  // Of the tenants with an active lane.
-  std::map<std::string, Share> shares_;
+  // Has an entry for each tenant with a lane that is ready or taken.
+  std::map<std::string, TenantLanes> tenants_;
 };
 
 }  // namespace faultline::coordinator

@@ -10,7 +10,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// Retries are due by the wall clock, which may be stepped or the machine suspended.
+// A waiting lane is read at least this often. Retries are due by the wall clock, which can jump or
+// pass while the machine is suspended.
 constexpr absl::Duration kMaxLaneWait = absl::Minutes(1);
 
 double Jitter() {
@@ -35,14 +36,14 @@ void OutboxDispatcher::Start(std::map<std::string, Sender> channels, Loop& loop)
   loop_ = &loop;
   WakeAll(keys::kAllLanes);
   workers_.reserve(kWorkers);
-  for (int i = 0; i < kWorkers; ++i) workers_.emplace_back([this] { Work(); });
+  for (int i = 0; i < kWorkers; ++i) workers_.emplace_back([this] { RunWorker(); });
 }
 
 void OutboxDispatcher::OnCommit(const Writes& writes) {
-  const auto for_each_key = [&writes](const std::string& prefix, const auto& act) {
+  const auto for_each_key = [&writes](const std::string& prefix, const auto& visit) {
     for (auto write = writes.lower_bound(prefix);
          write != writes.end() && write->first.starts_with(prefix); ++write) {
-      act(write->first);
+      visit(write->first);
     }
   };
   for_each_key(keys::kAllLanes, [this](const std::string& lane) {
@@ -50,14 +51,15 @@ void OutboxDispatcher::OnCommit(const Writes& writes) {
     scheduler_.Wake(lane);
     changed_.SignalAll();
   });
-  // The tenant may have been resumed.
+  // A changed tenant may have been resumed, which makes its lanes due.
   for_each_key(keys::kAllTenants,
                [this](const std::string& key) { WakeAll(keys::Lanes(keys::TenantIn(key))); });
 }
 
 bool OutboxDispatcher::Drain(absl::Duration timeout) {
   const absl::Time deadline = SteadyNow() + timeout;
-  // The loop replies before it calls Notice. A turn later, that has happened.
+  // The loop replies to a call before it calls OnCommit. After one more step, OnCommit has seen
+  // every call that was answered before Drain began.
   if (!loop_->Apply([](Batch& /*batch*/) { return absl::OkStatus(); }).ok()) return false;
   const absl::MutexLock lock(&mutex_);
   while (!scheduler_.IsIdle(SteadyNow())) {
@@ -88,12 +90,13 @@ void OutboxDispatcher::WakeAll(const std::string& prefix) {
   changed_.SignalAll();
 }
 
-void OutboxDispatcher::Work() {
+void OutboxDispatcher::RunWorker() {
   while (const std::optional<std::string> lane = AwaitLane()) {
-    const absl::StatusOr<absl::Duration> rest = Serve(*lane);
-    if (!rest.ok()) Log(LogLevel::kError, "the outbox is held up: {}", MessageOf(rest.status()));
+    const absl::StatusOr<absl::Duration> wait = ProcessLane(*lane);
+    if (!wait.ok())
+      Log(LogLevel::kError, "cannot process a lane of the outbox: {}", MessageOf(wait.status()));
     const absl::MutexLock lock(&mutex_);
-    scheduler_.Release(*lane, SteadyNow() + rest.value_or(kMaxLaneWait));
+    scheduler_.Release(*lane, SteadyNow() + wait.value_or(kMaxLaneWait));
     changed_.SignalAll();
   }
 }
@@ -107,7 +110,7 @@ std::optional<std::string> OutboxDispatcher::AwaitLane() {
   return std::nullopt;
 }
 
-absl::StatusOr<absl::Duration> OutboxDispatcher::Serve(const std::string& lane) {
+absl::StatusOr<absl::Duration> OutboxDispatcher::ProcessLane(const std::string& lane) {
   const std::unique_ptr<Reader> snapshot = store_.Snapshot();
   ASSIGN_OR_RETURN(const std::optional<NextDelivery> next, PeekLane(*snapshot, lane, Now().wall));
   if (!next) return absl::InfiniteDuration();
@@ -118,7 +121,7 @@ absl::StatusOr<absl::Duration> OutboxDispatcher::Serve(const std::string& lane) 
   const DeliveryResult result = channel == channels_.end()
                                     ? DeliveryResult::Retry("this coordinator has no such channel")
                                     : channel->second(delivery, *snapshot, stop_.get_token());
-  // An attempt that we cut short says nothing of the receiver.
+  // An attempt that Stop interrupted is no evidence about the receiver, so it is never the last.
   if (stop_.stop_requested()) delivery.last_attempt = false;
   if (result.outcome != DeliveryResult::Outcome::kDone) LogFailure(delivery, result);
   const double jitter = Jitter();

@@ -1,3 +1,4 @@
+// Sending the entries of the outbox.
 #pragma once
 
 #include <map>
@@ -15,37 +16,39 @@
 
 namespace faultline::coordinator {
 
-// The threads that empty the outbox. The store says what is due; memory holds only when to look.
-// Thread-safe.
+// Runs the threads that send the outbox's entries and record the results through the loop. The
+// store alone determines what is due. Memory holds only when to read each lane again. Thread-safe.
 class OutboxDispatcher {
  public:
   explicit OutboxDispatcher(const Store& store) : store_(store) {}
   ~OutboxDispatcher() { Stop(); }
 
-  // Begins with what an earlier process left. `channels` are by name.
+  // Starts sending, including the entries that an earlier process left. `channels` maps each
+  // channel's name to its sender.
   void Start(std::map<std::string, Sender> channels, Loop& loop);
 
-  // Must be told of every batch, once it is committed.
+  // Must be called with the writes of every batch, after the batch is committed.
   void OnCommit(const Writes& writes);
 
-  // Waits until nothing is due or under way. False if the timeout came first.
+  // Waits until no entry is due or being sent. Returns false on timeout.
   bool Drain(absl::Duration timeout);
 
-  // Interrupts the attempts that are under way, and books their receipts if the loop still runs.
+  // Interrupts the attempts in progress, and records their results if the loop is still running.
   void Stop();
 
  private:
   static constexpr int kWorkers = 16;
   static constexpr int kWorkersPerTenant = 4;
 
+  // Wakes every stored lane whose key has the prefix.
   void WakeAll(const std::string& prefix);
-  void Work();
+  void RunWorker();
 
-  // Nothing once the courier should stop.
+  // Blocks until a lane is ready, and takes it. Returns nullopt after Stop.
   std::optional<std::string> AwaitLane();
 
-  // Makes an attempt if one is due. Returns how long the lane may then rest.
-  absl::StatusOr<absl::Duration> Serve(const std::string& lane);
+  // Makes an attempt if one is due. Returns how long to wait before reading the lane again.
+  absl::StatusOr<absl::Duration> ProcessLane(const std::string& lane);
 
   const Store& store_;
   std::map<std::string, Sender> channels_;

@@ -38,8 +38,8 @@ Report Verify(const std::string& bundle, const std::string& key = "") {
   return Must(VerifyEvidence(input, key));
 }
 
-// Incident 1 of /shop has a rejected attempt (job 1), a proof (job 2), and a guard that was
-// overridden (job 3). Incident 2 is another repository's.
+// Incident 1, of /shop, has a rejected attempt (job 1), a proof (job 2), and a guard that was
+// overridden (job 3). Incident 2 belongs to another repository.
 class EvidenceTest : public ::testing::Test {
  protected:
   EvidenceTest() {
@@ -88,8 +88,9 @@ class EvidenceTest : public ::testing::Test {
     return bundle;
   }
 
-  // A validly signed bundle, with each item as `edit` leaves it. An empty one is left out.
-  std::string Forge(const std::function<void(Item&)>& edit) {
+  // Returns a bundle that is validly signed with another key, after `edit` has changed each item.
+  // An item that `edit` clears is omitted.
+  std::string MakeForgery(const std::function<void(Item&)>& edit) {
     std::istringstream input(Export());
     std::string forged;
     BundleWriter writer(AppendingTo(forged));
@@ -104,7 +105,7 @@ class EvidenceTest : public ::testing::Test {
   }
 
   std::string DifferencesAfter(const std::function<void(Item&)>& edit) {
-    const Report report = Verify(Forge(edit));
+    const Report report = Verify(MakeForgery(edit));
     EXPECT_EQ(report.signature(), Report::SIGNATURE_SELF_CONSISTENT);
     std::string all;
     for (const std::string& difference : report.differences()) all += difference + "\n";
@@ -150,8 +151,9 @@ TEST_F(EvidenceTest, EachTenantsKeyIsMadeOnceAndStaysPrivate) {
   EXPECT_FALSE(rig_.store().records().contains("evidence-key/acme/"));
 }
 
-::testing::AssertionResult IsBroken(const Report& report, const std::string& naming) {
-  if (report.signature() == Report::SIGNATURE_BROKEN && Contains(report.differences(0), naming)) {
+::testing::AssertionResult IsBroken(const Report& report, const std::string& message_part) {
+  if (report.signature() == Report::SIGNATURE_BROKEN &&
+      Contains(report.differences(0), message_part)) {
     return ::testing::AssertionSuccess();
   }
   return ::testing::AssertionFailure() << report.DebugString();
@@ -178,12 +180,12 @@ TEST_F(EvidenceTest, ABundleThatIsCutShortIsBroken) {
 }
 
 TEST_F(EvidenceTest, OnlyAPinnedKeyShowsWhoSigned) {
-  const std::string signed_again = Forge([](Item&) {});
+  const std::string signed_again = MakeForgery([](Item&) {});
   EXPECT_THAT(Verify(signed_again).differences(), IsEmpty());
   EXPECT_TRUE(IsBroken(Verify(signed_again, Key()), "another key"));
 
   const std::string key = Key();
-  const std::string claiming_the_key = Forge([&key](Item& item) {
+  const std::string claiming_the_key = MakeForgery([&key](Item& item) {
     if (item.has_header()) item.mutable_header()->set_public_key(key);
   });
   EXPECT_TRUE(IsBroken(Verify(claiming_the_key, key), "was not made for"));
@@ -254,7 +256,7 @@ TEST_F(EvidenceTest, ACheckMustAgreeWithItsJobAndTheAuditLog) {
   EXPECT_THAT(after("guard { waiver { author: 'default/other' } }"), HasSubstr("audit log"));
 }
 
-TEST_F(EvidenceTest, WhatRetentionHasRemovedIsAGap) {
+TEST_F(EvidenceTest, AJobThatRetentionRemovedIsReportedAsAGap) {
   Must(rig_.SweepAfter(absl::Hours(100 * 24)));
   const Report report = Verify(Export(), Key());
   EXPECT_THAT(report.differences(), IsEmpty());
@@ -268,7 +270,7 @@ TEST_F(EvidenceTest, WhatRetentionHasRemovedIsAGap) {
               HasSubstr("Test 1 has lost its proof"));
 }
 
-TEST(BundleTest, ALargeBundleGoesOutInPieces) {
+TEST(BundleTest, ALargeBundleIsWrittenInPieces) {
   std::string bundle;
   BundleWriter writer([&bundle](std::string_view piece) {
     EXPECT_LE(piece.size(), 1 << 20);

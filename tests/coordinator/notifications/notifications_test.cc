@@ -1,4 +1,5 @@
-// From an event to a real server on loopback. The test is the courier.
+// Tests notifications from the event to a real HTTP server on loopback. The fixture takes the place
+// of OutboxDispatcher.
 
 #include "absl/strings/escaping.h"
 #include "common/messages.h"
@@ -29,12 +30,12 @@ using v1::Notification;
 
 class NotificationTest : public ::testing::Test {
  protected:
-  v1::Receiver Add(const std::string& more = "", const std::string& host = "127.0.0.1") {
+  v1::Receiver Add(const std::string& extra_fields = "", const std::string& host = "127.0.0.1") {
     return Must(rig_.Call(CreateReceiver, rig_.As(kDefaultTenant),
-                          fmt::format("url: '{}' {}", server_.Url("/s3cret", host), more)));
+                          fmt::format("url: '{}' {}", server_.Url("/s3cret", host), extra_fields)));
   }
 
-  void Happen(const std::string& type, const std::string& text = "It is weak.", int times = 1) {
+  void Publish(const std::string& type, const std::string& text = "It is weak.", int times = 1) {
     v1::Activity event;
     event.set_type(type);
     event.set_text(text);
@@ -47,7 +48,7 @@ class NotificationTest : public ::testing::Test {
                          rig_.now().wall));
   }
 
-  // One attempt at the first entry of the lane, whether or not it is due.
+  // Makes one attempt to send the lane's first entry, whether or not it is due.
   DeliveryResult Deliver(const std::string& key) {
     const Delivery delivery = Peek(key).value().delivery;
     DeliveryResult result = NotificationSender(address_policy_)(delivery, rig_.store(), {});
@@ -67,7 +68,7 @@ class NotificationTest : public ::testing::Test {
 
 TEST_F(NotificationTest, AWebhookIsSignedAndKeepsItsIdAcrossRetries) {
   const v1::Receiver receiver = Add();
-  Happen("test.weakened");
+  Publish("test.weakened");
   server_.AnswerWith(503);
   Deliver(receiver.id());
   EXPECT_EQ(Log().at(0).state(), Notification::STATE_PENDING);
@@ -89,24 +90,24 @@ TEST_F(NotificationTest, AWebhookIsSignedAndKeepsItsIdAcrossRetries) {
   }
 }
 
-TEST_F(NotificationTest, AReceiverHearsOnlyOfItsEvents) {
+TEST_F(NotificationTest, AReceiverIsSentOnlyItsEvents) {
   const std::map<std::string, std::string> names = {{Add().id(), "default"},
                                                     {Add("events: 'check.*'").id(), "checks"},
                                                     {Add("events: '*'").id(), "all"}};
-  for (const char* type : {"test.flaky", "test.admitted", "check.ended"}) Happen(type);
-  std::vector<std::string> heard;
+  for (const char* type : {"test.flaky", "test.admitted", "check.ended"}) Publish(type);
+  std::vector<std::string> received;
   for (const Notification& sent : Log()) {
-    heard.push_back(names.at(sent.receiver_id()) + " " + sent.event().type());
+    received.push_back(names.at(sent.receiver_id()) + " " + sent.event().type());
   }
-  EXPECT_THAT(heard, testing::UnorderedElementsAre("default test.flaky", "checks check.ended",
-                                                   "all test.flaky", "all test.admitted",
-                                                   "all check.ended"));
+  EXPECT_THAT(received, testing::UnorderedElementsAre("default test.flaky", "checks check.ended",
+                                                      "all test.flaky", "all test.admitted",
+                                                      "all check.ended"));
 }
 
 TEST_F(NotificationTest, UsersTextCannotPingOrLinkInSlack) {
   const v1::Receiver receiver = Add("format: FORMAT_SLACK");
   EXPECT_THAT(receiver.secret(), IsEmpty());
-  Happen("test.weakened", "<!channel> @here <@U1> <https://a.test|b> [c](d) &lt;");
+  Publish("test.weakened", "<!channel> @here <@U1> <https://a.test|b> [c](d) &lt;");
   Deliver(receiver.id());
 
   const std::string body = server_.received().at(0).body;
@@ -119,9 +120,9 @@ TEST_F(NotificationTest, UsersTextCannotPingOrLinkInSlack) {
   EXPECT_THAT(body, AllOf(HasSubstr(R"("mrkdwn": false)"), HasSubstr(R"("unfurl_links": false)")));
 }
 
-TEST_F(NotificationTest, OnlyItsOwnRecordHoldsAReceiversUrlAndSecret) {
+TEST_F(NotificationTest, AReceiversUrlAndSecretAreOnlyInItsOwnRecord) {
   const v1::Receiver receiver = Add();
-  Happen("test.weakened");
+  Publish("test.weakened");
   server_.AnswerWith(404);
   EXPECT_THAT(Deliver(receiver.id()).problem, Not(HasSubstr("s3cret")));
   for (const auto& [key, value] : rig_.store().records()) {
@@ -135,9 +136,9 @@ TEST_F(NotificationTest, OnlyItsOwnRecordHoldsAReceiversUrlAndSecret) {
               HasSubstr("added the receiver " + receiver.id()));
 }
 
-TEST_F(NotificationTest, AnAnswerSaysWhetherAndWhenToRetry) {
+TEST_F(NotificationTest, TheResponseDecidesWhetherAndWhenToRetry) {
   const v1::Receiver receiver = Add();
-  Happen("test.weakened", "", 2);
+  Publish("test.weakened", "", 2);
   server_.AnswerWith(302, {{"Location", "/elsewhere"}});
   EXPECT_THAT(Deliver(receiver.id()).problem, HasSubstr("redirects are not followed"));
 
@@ -160,7 +161,7 @@ TEST_F(NotificationTest, AnAnswerSaysWhetherAndWhenToRetry) {
 
 TEST_F(NotificationTest, AStopDoesNotUseUpTheLastAttempt) {
   const v1::Receiver receiver = Add();
-  Happen("test.weakened");
+  Publish("test.weakened");
   rig_.Pass(kMaxOutboxEntryAge);
   std::stop_source stop;
   stop.request_stop();
@@ -169,22 +170,22 @@ TEST_F(NotificationTest, AStopDoesNotUseUpTheLastAttempt) {
             DeliveryResult::Outcome::kRetry);
 }
 
-TEST_F(NotificationTest, ANameForLoopbackIsRefusedAsItConnects) {
+TEST_F(NotificationTest, AHostNameThatResolvesToLoopbackIsRefusedOnConnecting) {
   address_policy_ = {};
   const v1::Receiver receiver = Add("", "localhost");
-  Happen("test.weakened");
+  Publish("test.weakened");
   EXPECT_THAT(Deliver(receiver.id()).problem, HasSubstr("no public address"));
   EXPECT_THAT(server_.received(), IsEmpty());
 }
 
-TEST_F(NotificationTest, ATestIsTriedOnceAndOneThatArrivesEndsTheWait) {
+TEST_F(NotificationTest, ATestIsTriedOnceAndItsSuccessTriggersPendingRetries) {
   const v1::Receiver receiver = Add();
   const auto test = [&] {
     Must(rig_.Call(TestReceiver, rig_.As(kDefaultTenant), "id: '" + receiver.id() + "'"));
     Deliver(receiver.id() + "/test");
     return Log().back().state();
   };
-  Happen("test.weakened");
+  Publish("test.weakened");
   server_.AnswerWith(500);
   Deliver(receiver.id());
   EXPECT_EQ(test(), Notification::STATE_FAILED);
@@ -195,11 +196,11 @@ TEST_F(NotificationTest, ATestIsTriedOnceAndOneThatArrivesEndsTheWait) {
   EXPECT_LE(Peek(receiver.id()).value().wait, absl::ZeroDuration());
 }
 
-TEST_F(NotificationTest, RemovingAReceiverDropsWhatWaits) {
+TEST_F(NotificationTest, RemovingAReceiverDropsItsPendingNotifications) {
   const v1::Receiver receiver = Add();
-  Happen("test.weakened");
+  Publish("test.weakened");
   Must(rig_.Call(DeleteReceiver, rig_.As(kDefaultTenant), "id: '" + receiver.id() + "'"));
-  Happen("test.weakened");
+  Publish("test.weakened");
   EXPECT_FALSE(Peek(receiver.id()));
   ASSERT_THAT(Log(), SizeIs(1));
   EXPECT_EQ(Log().at(0).state(), Notification::STATE_DROPPED);
@@ -207,10 +208,10 @@ TEST_F(NotificationTest, RemovingAReceiverDropsWhatWaits) {
 
 TEST_F(NotificationTest, TheQueueAndTheLogAreBounded) {
   const v1::Receiver receiver = Add();
-  Happen("test.weakened", "", kNotificationsKept + 1);
+  Publish("test.weakened", "", kNotificationsKept + 1);
   EXPECT_EQ(Log().back().state(), Notification::STATE_DROPPED);
 
-  // The first has left the log, and is still sent.
+  // The first notification has been trimmed from the log, and is still sent.
   Deliver(receiver.id());
   EXPECT_THAT(server_.received(), SizeIs(1));
   EXPECT_THAT(Log(), SizeIs(kNotificationsKept));
@@ -224,8 +225,8 @@ TEST_F(NotificationTest, ARepeatedRequestAddsNothingAndThereIsALimit) {
       rig_.Call(CreateReceiver, rig_.As(kDefaultTenant), "url: 'http://a.test'").status(), "20"));
 }
 
-// This opens no socket.
-TEST(NewReceiverTest, BadInputIsNamed) {
+// This test opens no socket.
+TEST(NewReceiverTest, AnInvalidRequestIsRefusedWithItsCause) {
   const auto check = [](const std::string& request) {
     return CheckNewReceiver(Parse<v1::CreateReceiverRequest>(request), {});
   };

@@ -1,4 +1,4 @@
-// The courier with the real loop and store.
+// Tests OutboxDispatcher with the real loop and store.
 #include "coordinator/outbox/dispatcher/outbox_dispatcher.h"
 
 #include "common/signals.h"
@@ -29,12 +29,13 @@ class OutboxDispatcherTest : public ::testing::Test {
 
   void Start() {
     outbox_dispatcher_.emplace(*store_);
-    const auto notice = [this](const Effects& effects, auto) {
+    const auto on_commit = [this](const Effects& effects, auto) {
       outbox_dispatcher_->OnCommit(effects.writes);
     };
-    loop_.emplace(Must(Core::Recover(*store_, {}, 1, Now())), *store_,
-                  Loop::Hooks{notice, [](const absl::Status& status) { ADD_FAILURE() << status; }});
-    outbox_dispatcher_->Start({{"post", std::bind_front(&OutboxDispatcherTest::Post, this)}},
+    loop_.emplace(
+        Must(Core::Recover(*store_, {}, 1, Now())), *store_,
+        Loop::Hooks{on_commit, [](const absl::Status& status) { ADD_FAILURE() << status; }});
+    outbox_dispatcher_->Start({{"post", std::bind_front(&OutboxDispatcherTest::Send, this)}},
                               *loop_);
   }
 
@@ -56,8 +57,9 @@ class OutboxDispatcherTest : public ::testing::Test {
         [&](Batch& batch) { return Enqueue(batch, {tenant, "post", key}, payload); }));
   }
 
-  // The first attempt at "hang" lasts until the courier stops, and that at "fail" fails.
-  DeliveryResult Post(const Delivery& delivery, const Reader& /*store*/,
+  // The first attempt to send "hang" blocks until the dispatcher stops, and the first to send
+  // "fail" fails.
+  DeliveryResult Send(const Delivery& delivery, const Reader& /*store*/,
                       const std::stop_token& stop) {
     if (delivery.attempt == 1 && delivery.payload == "hang") {
       ++hanging_;
@@ -70,7 +72,7 @@ class OutboxDispatcherTest : public ::testing::Test {
     return DeliveryResult::Done();
   }
 
-  std::vector<std::string> Sent(std::size_t at_least) {
+  std::vector<std::string> AwaitSent(std::size_t at_least) {
     const auto read = [this] {
       const absl::MutexLock lock(&mutex_);
       return sent_;
@@ -90,17 +92,17 @@ class OutboxDispatcherTest : public ::testing::Test {
 
 TEST_F(OutboxDispatcherTest, RetriesAndKeepsALanesOrder) {
   for (const char* payload : {"one", "fail", "three"}) Add("acme", "a", payload);
-  EXPECT_THAT(Sent(3), ElementsAre("one", "fail", "three"));
+  EXPECT_THAT(AwaitSent(3), ElementsAre("one", "fail", "three"));
 }
 
-TEST_F(OutboxDispatcherTest, ATenantsSlowReceiversHoldUpNoOtherTenant) {
+TEST_F(OutboxDispatcherTest, ATenantsSlowReceiversDoNotDelayAnotherTenant) {
   for (int i = 0; i < 20; ++i) Add("acme", std::to_string(i), "hang");
   Add(kDefaultTenant, "a", "mine");
-  EXPECT_THAT(Sent(1), ElementsAre("mine"));
+  EXPECT_THAT(AwaitSent(1), ElementsAre("mine"));
   EXPECT_FALSE(outbox_dispatcher_->Drain(absl::Milliseconds(1)));
 }
 
-TEST_F(OutboxDispatcherTest, AnInterruptedAttemptIsMadeAgainAfterARestartHoweverOld) {
+TEST_F(OutboxDispatcherTest, AnInterruptedAttemptIsRepeatedAfterARestartEvenIfTheEntryIsTooOld) {
   Stop();
   Batch long_ago(*store_, {.wall = Now().wall - 2 * kMaxOutboxEntryAge});
   Must(Enqueue(long_ago, {"acme", "post", "a"}, "hang"));
@@ -109,18 +111,18 @@ TEST_F(OutboxDispatcherTest, AnInterruptedAttemptIsMadeAgainAfterARestartHowever
   ASSERT_TRUE(Eventually([this] { return hanging_ == 1; }));
   Stop();
   Start();
-  EXPECT_THAT(Sent(1), ElementsAre("hang"));
+  EXPECT_THAT(AwaitSent(1), ElementsAre("hang"));
 }
 
 TEST_F(OutboxDispatcherTest, SendsNothingUntilATenantIsResumed) {
   ChangeAcme(SuspendTenant);
   Add("acme", "a", "held");
   ASSERT_TRUE(outbox_dispatcher_->Drain(absl::Minutes(2)));
-  EXPECT_THAT(Sent(0), IsEmpty());
+  EXPECT_THAT(AwaitSent(0), IsEmpty());
 
   ChangeAcme(ResumeTenant);
   ASSERT_TRUE(outbox_dispatcher_->Drain(absl::Minutes(2)));
-  EXPECT_THAT(Sent(0), ElementsAre("held"));
+  EXPECT_THAT(AwaitSent(0), ElementsAre("held"));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ class OutboxTest : public ::testing::Test {
 
   NextDelivery Next() { return Peek().value(); }
 
-  void Book(const Delivery& delivery, const DeliveryResult& result, double jitter = 0) {
+  void Record(const Delivery& delivery, const DeliveryResult& result, double jitter = 0) {
     rig_.Step({std::bind_front(RecordDeliveryResult, delivery, result, jitter)});
   }
 
@@ -36,19 +36,19 @@ class OutboxTest : public ::testing::Test {
   const Lane lane_ = {"acme", "post", "a"};
 };
 
-TEST_F(OutboxTest, KeepsOrderAndAttemptsAcrossAPowerCut) {
+TEST_F(OutboxTest, KeepsOrderAndAttemptsAcrossARestart) {
   Add("first");
   Add("second");
-  Book(Next().delivery, DeliveryResult::Retry("busy"));
+  Record(Next().delivery, DeliveryResult::Retry("busy"));
   rig_.Restart();
   EXPECT_EQ(Next().delivery.payload, "first");
   EXPECT_EQ(Next().delivery.attempt, 2);
 
-  Book(Next().delivery, DeliveryResult::Done());
+  Record(Next().delivery, DeliveryResult::Done());
   EXPECT_EQ(Next().delivery.payload, "second");
   EXPECT_EQ(Next().delivery.attempt, 1);
   EXPECT_LE(Next().wait, absl::ZeroDuration());
-  Book(Next().delivery, DeliveryResult::GiveUp("gone"));
+  Record(Next().delivery, DeliveryResult::GiveUp("gone"));
   EXPECT_FALSE(Peek());
 }
 
@@ -56,8 +56,8 @@ TEST_F(OutboxTest, BacksOffUpToAnHourAndGivesUpAfterThreeDays) {
   Add("x");
   const absl::Time start = rig_.now().wall;
   absl::Duration expected = absl::Seconds(2);
-  for (Book(Next().delivery, DeliveryResult::Retry("")); Peek();
-       Book(Next().delivery, DeliveryResult::Retry(""))) {
+  for (Record(Next().delivery, DeliveryResult::Retry("")); Peek();
+       Record(Next().delivery, DeliveryResult::Retry(""))) {
     ASSERT_EQ(Next().wait, expected);
     rig_.Pass(expected);
     expected = std::min(2 * expected, absl::Hours(1));
@@ -67,11 +67,11 @@ TEST_F(OutboxTest, BacksOffUpToAnHourAndGivesUpAfterThreeDays) {
 
 TEST_F(OutboxTest, JitterShortensAWaitAndTheReceiverLengthensIt) {
   Add("x");
-  Book(Next().delivery, DeliveryResult::Retry(""), 1);
+  Record(Next().delivery, DeliveryResult::Retry(""), 1);
   EXPECT_EQ(Next().wait, absl::Seconds(1));
-  Book(Next().delivery, DeliveryResult::Retry("", rig_.now().wall + absl::Hours(2)));
+  Record(Next().delivery, DeliveryResult::Retry("", rig_.now().wall + absl::Hours(2)));
   EXPECT_EQ(Next().wait, absl::Hours(2));
-  Book(Next().delivery, DeliveryResult::Retry("", absl::InfiniteFuture()));
+  Record(Next().delivery, DeliveryResult::Retry("", absl::InfiniteFuture()));
   EXPECT_EQ(Next().wait, absl::Hours(24));
 
   EXPECT_LE(Peek(-absl::Hours(1000)).value().wait, absl::ZeroDuration());
@@ -84,28 +84,28 @@ TEST_F(OutboxTest, AFullLaneRefusesMoreAndLeavesRoomForOthers) {
       kMaxEntriesPerLane, [this](Batch& batch) { return Enqueue(batch, lane_, "x").status(); }));
   EXPECT_FALSE(Add("x"));
   EXPECT_TRUE(Add("x", "b"));
-  Book(Next().delivery, DeliveryResult::Done());
+  Record(Next().delivery, DeliveryResult::Done());
   EXPECT_TRUE(Add("x"));
 }
 
-TEST_F(OutboxTest, AReceiptForADiscardedEntryChangesNothing) {
+TEST_F(OutboxTest, AResultForADiscardedEntryChangesNothing) {
   Add("old");
   const Delivery old = Next().delivery;
   rig_.Step({[this](Batch& batch) { return DiscardLane(batch, lane_); }});
   Add("new");
-  Book(old, {.record = [](Batch&) { return absl::InternalError("it was recorded"); }});
+  Record(old, {.record = [](Batch&) { return absl::InternalError("it was recorded"); }});
   EXPECT_EQ(Next().delivery.payload, "new");
 }
 
 TEST_F(OutboxTest, WaitsForASuspendedTenantAndIsErasedWithIt) {
   Add("x");
-  const Delivery under_way = Next().delivery;
+  const Delivery in_progress = Next().delivery;
   Must(rig_.Call(SuspendTenant, rig_.As(kDefaultTenant), "name: 'acme'"));
   EXPECT_FALSE(Peek());
 
   Must(rig_.Call(MarkTenantDeleted, rig_.As(kDefaultTenant), "name: 'acme'"));
   Must(EraseTenant(rig_.store(), rig_.in_loop(), "acme"));
-  Book(under_way, DeliveryResult::Retry(""));
+  Record(in_progress, DeliveryResult::Retry(""));
   for (const auto& [key, value] : rig_.store().records()) {
     EXPECT_TRUE(!Contains(key, "acme") || key == keys::Tenant("acme")) << key;
   }

@@ -1,4 +1,4 @@
-// Every method, with every kind of caller and with another tenant's ids.
+// Calls every method with every kind of caller, and with another tenant's ids.
 
 #include <map>
 #include <set>
@@ -12,9 +12,9 @@ namespace faultline::testing {
 namespace {
 
 struct Case {
-  // The least role, or "join" or "runner".
-  std::string least;
-  // It names what belongs to the tenant `victim`.
+  // The minimum role that may call the method, or "join" or "runner".
+  std::string min_role;
+  // A request that refers to resources of the tenant `victim`.
   std::string request;
 };
 
@@ -102,24 +102,24 @@ const std::map<std::string, Case> kCases = {
     {"Download", {"runner", kHeldLease + " digest: '$DIGEST'"}},
 };
 
-bool MayCall(const std::string& caller, const std::string& least) {
+bool MayCall(const std::string& caller, const std::string& min_role) {
   const std::map<std::string, int> ranks = {
       {"viewer", 1}, {"member", 2}, {"admin", 3}, {"operator", 4}};
-  if (!ranks.contains(caller) || !ranks.contains(least)) return caller == least;
-  return ranks.at(caller) >= ranks.at(least);
+  if (!ranks.contains(caller) || !ranks.contains(min_role)) return caller == min_role;
+  return ranks.at(caller) >= ranks.at(min_role);
 }
 
-bool IsDenied(const CallResult& answer) {
-  return absl::IsPermissionDenied(answer.status) || absl::IsUnauthenticated(answer.status);
+bool IsDenied(const CallResult& result) {
+  return absl::IsPermissionDenied(result.status) || absl::IsUnauthenticated(result.status);
 }
 
 class Access : public ::testing::Test {
  protected:
   Access() {
     for (const std::string& known : KnownCapabilities()) {
-      facts_["$CAPABILITIES"] += "capabilities: '" + known + "' ";
+      placeholders_["$CAPABILITIES"] += "capabilities: '" + known + "' ";
     }
-    FurnishVictim();
+    PopulateVictim();
     coordinator_.CallAsOperator("CreateTenant", "name: 'shop'");
     for (const char* role : {"viewer", "member", "admin"})
       tokens_[role] = coordinator_.AddUser("shop", role);
@@ -128,8 +128,8 @@ class Access : public ::testing::Test {
     tokens_["runner"] = coordinator_.Call(tokens_["join"], "Join")["credential"];
   }
 
-  // One of everything, each with the word "victim" in it.
-  void FurnishVictim() {
+  // Creates one resource of each kind, each containing the word "victim".
+  void PopulateVictim() {
     coordinator_.CallAsOperator("CreateTenant", "name: 'victim'");
     const std::string admin = coordinator_.AddUser("victim", "admin");
     const CallResult join =
@@ -144,13 +144,14 @@ class Access : public ::testing::Test {
         "CorrectUsage", "request_id: 'r' note: 'victim' sandbox_time { seconds: 1 }", "victim");
     coordinator_.Call(admin, "CreateIncident",
                       "request_id: 'first' repository: '/victim' report { title: 'victim' }");
-    facts_["$HOOK"] = hook_.Url();
-    facts_["$RECEIVER"] = coordinator_.Call(admin, "CreateReceiver", Fill("url: '$HOOK'"))["id"];
+    placeholders_["$HOOK"] = hook_.Url();
+    placeholders_["$RECEIVER"] =
+        coordinator_.Call(admin, "CreateReceiver", Fill("url: '$HOOK'"))["id"];
     Must(coordinator_.Call(admin, "TestReceiver", Fill("id: '$RECEIVER'")).status);
-    facts_["$TOKEN"] = join["id"];
-    facts_["$RUNNER"] = runner["runner_id"];
-    facts_["$DIGEST"] = coordinator_.Call(admin, "Upload", "content: 'victim'")["digest"];
-    facts_["$EPOCH"] = coordinator_.Call(
+    placeholders_["$TOKEN"] = join["id"];
+    placeholders_["$RUNNER"] = runner["runner_id"];
+    placeholders_["$DIGEST"] = coordinator_.Call(admin, "Upload", "content: 'victim'")["digest"];
+    placeholders_["$EPOCH"] = coordinator_.Call(
         runner["credential"], "Exchange",
         Fill("session_id: 's' sequence: 1 profile { slots: 1 $CAPABILITIES }"))["epoch"];
     Must(coordinator_.Call(runner["credential"], "AppendLog", Fill(kHeldLease + " data: 'victim'"))
@@ -158,10 +159,10 @@ class Access : public ::testing::Test {
   }
 
   std::string Fill(const std::string& request) const {
-    return absl::StrReplaceAll(request, facts_);
+    return absl::StrReplaceAll(request, placeholders_);
   }
 
-  // All of the victim's records, but for the audit log, which notes each export.
+  // Returns all of the victim's records except the audit log, to which each export adds an entry.
   std::string VictimsData() const {
     const std::string all = coordinator_.CallAsOperator("ExportTenant", "", "victim").text;
     return all.substr(0, all.find("audit {")) +
@@ -173,7 +174,7 @@ class Access : public ::testing::Test {
   TestCoordinator coordinator_{
       {.core = {.lease_duration = absl::Hours(1)},
        .address_policy = Must(AddressPolicy::PublicPlusRanges({"127.0.0.1"}))}};
-  std::map<std::string, std::string> facts_;
+  std::map<std::string, std::string> placeholders_;
   std::map<std::string, std::string> tokens_;
 };
 
@@ -190,12 +191,12 @@ TEST_F(Access, EachMethodAdmitsExactlyItsRoles) {
   tokens_["operator"] = coordinator_.operator_token();
   tokens_["nobody"] = "";
   tokens_["forger"] = tokens_["admin"].substr(0, tokens_["admin"].size() - 1) + "x";
-  for (const auto& [method, one] : kCases) {
+  for (const auto& [method, test_case] : kCases) {
     for (const auto& [caller, token] : tokens_) {
-      const CallResult answer = coordinator_.Call(token, method, Fill(one.request));
-      EXPECT_EQ(!IsDenied(answer), MayCall(caller, one.least))
-          << caller << " calling " << method << ": " << answer.status;
-      EXPECT_FALSE(absl::IsUnimplemented(answer.status)) << method;
+      const CallResult result = coordinator_.Call(token, method, Fill(test_case.request));
+      EXPECT_EQ(!IsDenied(result), MayCall(caller, test_case.min_role))
+          << caller << " calling " << method << ": " << result.status;
+      EXPECT_FALSE(absl::IsUnimplemented(result.status)) << method;
     }
   }
 }
@@ -204,12 +205,12 @@ TEST_F(Access, NoCallerSeesOrChangesAnotherTenant) {
   const std::string before = VictimsData();
   ASSERT_THAT(before, AllOf(HasSubstr("job {"), HasSubstr("log {"), HasSubstr("upload {")));
 
-  for (const auto& [method, one] : kCases) {
+  for (const auto& [method, test_case] : kCases) {
     for (const auto& [caller, token] : tokens_) {
       SCOPED_TRACE(fmt::format("{} calling {}", caller, method));
-      EXPECT_THAT(coordinator_.Call(token, method, Fill(one.request)).text,
+      EXPECT_THAT(coordinator_.Call(token, method, Fill(test_case.request)).text,
                   Not(HasSubstr("victim")));
-      EXPECT_TRUE(IsDenied(coordinator_.Call(token, method, Fill(one.request), "victim")));
+      EXPECT_TRUE(IsDenied(coordinator_.Call(token, method, Fill(test_case.request), "victim")));
     }
   }
   EXPECT_EQ(VictimsData(), before);

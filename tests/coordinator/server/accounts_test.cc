@@ -1,4 +1,4 @@
-// Tokens and tenants over their lives, and the API's limits.
+// Tests the life cycles of tokens and tenants, and the API's limits.
 
 #include "common/limits.h"
 #include "tests/coordinator/server/test_coordinator.h"
@@ -15,7 +15,9 @@ class Accounts : public ::testing::Test {
     admin_ = coordinator_.AddUser("shop", "admin");
   }
 
-  absl::Status Try(const std::string& token) { return coordinator_.Call(token, "ListJobs").status; }
+  absl::Status ListJobsWith(const std::string& token) {
+    return coordinator_.Call(token, "ListJobs").status;
+  }
   absl::Status Submit(const std::string& spec) {
     return coordinator_.Call(admin_, "CreateJob", "spec { " + spec + " }").status;
   }
@@ -30,14 +32,14 @@ TEST_F(Accounts, NoSecretIsStored) {
   EXPECT_THAT(everything, AllOf(HasSubstr("shop-admin"), Not(HasSubstr(secret))));
 }
 
-TEST_F(Accounts, ATokenEndsWhenItExpiresOrIsRevoked) {
-  const CallResult brief = coordinator_.Call(admin_, "CreateToken", "lifetime { nanos: 1 }");
-  EXPECT_TRUE(IsError(Try(brief["secret"]), kUnauthenticated, "expired"));
+TEST_F(Accounts, ATokenIsRefusedOnceItExpiresOrIsRevoked) {
+  const CallResult short_lived = coordinator_.Call(admin_, "CreateToken", "lifetime { nanos: 1 }");
+  EXPECT_TRUE(IsError(ListJobsWith(short_lived["secret"]), kUnauthenticated, "expired"));
 
   const CallResult token = coordinator_.Call(admin_, "CreateToken");
-  EXPECT_TRUE(Try(token["secret"]).ok());
+  EXPECT_TRUE(ListJobsWith(token["secret"]).ok());
   coordinator_.Call(admin_, "RevokeToken", "id: '" + token["id"] + "'");
-  EXPECT_TRUE(IsError(Try(token["secret"]), kUnauthenticated, "revoked"));
+  EXPECT_TRUE(IsError(ListJobsWith(token["secret"]), kUnauthenticated, "revoked"));
   EXPECT_TRUE(
       IsBadInput(coordinator_.Call(admin_, "CreateToken", "lifetime { seconds: 99999999 }").status,
                  "365 days"));
@@ -46,7 +48,7 @@ TEST_F(Accounts, ATokenEndsWhenItExpiresOrIsRevoked) {
 TEST_F(Accounts, ANewUserOfAnOldNameInheritsNoToken) {
   coordinator_.CallAsOperator("DeleteUser", "name: 'shop-admin' force: true", "shop");
   coordinator_.AddUser("shop", "admin");
-  EXPECT_TRUE(IsError(Try(admin_), kUnauthenticated, "revoked"));
+  EXPECT_TRUE(IsError(ListJobsWith(admin_), kUnauthenticated, "revoked"));
 }
 
 TEST_F(Accounts, RevokingAJoinTokenLeavesItsRunnersAlone) {
@@ -71,12 +73,12 @@ TEST_F(Accounts, ATenantIsSuspendedExportedAndDeleted) {
       kFailedPrecondition, "suspend"));
 
   coordinator_.CallAsOperator("SuspendTenant", "name: 'shop'");
-  EXPECT_TRUE(IsError(Try(admin_), kPermissionDenied, "suspended"));
+  EXPECT_TRUE(IsError(ListJobsWith(admin_), kPermissionDenied, "suspended"));
   EXPECT_THAT(
       coordinator_.CallAsOperator("ExportTenant", "", "shop").text,
       AllOf(HasSubstr("JOB_STATE_CANCELLED"), HasSubstr("draft"), HasSubstr("suspended the")));
   coordinator_.CallAsOperator("ResumeTenant", "name: 'shop'");
-  EXPECT_TRUE(Try(admin_).ok());
+  EXPECT_TRUE(ListJobsWith(admin_).ok());
 
   coordinator_.CallAsOperator("SuspendTenant", "name: 'shop'");
   coordinator_.CallAsOperator("DeleteTenant", "name: 'shop'");

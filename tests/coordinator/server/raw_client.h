@@ -1,3 +1,4 @@
+// A client that controls exactly which bytes a server receives, and when.
 #pragma once
 
 #include <string>
@@ -7,7 +8,7 @@
 
 namespace faultline::testing {
 
-// A TCP connection to a port on loopback, which sends and reads only when it is told to.
+// A TCP connection to a port on loopback. It sends and reads only when a method is called.
 class RawClient {
  public:
   explicit RawClient(int port);
@@ -17,11 +18,13 @@ class RawClient {
   // Stops early if the server has closed the connection.
   RawClient& Send(std::string_view bytes);
 
-  // All that has arrived, once that holds `text` or the server has closed the connection.
+  // Waits until the received bytes contain `text` or the server closes the connection, and returns
+  // all of them.
   std::string ReadUntil(std::string_view text);
   std::string ReadToEnd();
 
-  // Whether the server has closed it. Discards what has arrived, and does not wait.
+  // Returns true if the server has closed the connection. Discards received bytes, and does not
+  // wait.
   bool IsClosed();
 
  private:
@@ -31,10 +34,10 @@ class RawClient {
   std::string received_;
 };
 
-// The start of a call of the JSON API, up to its body.
+// Returns the request line and headers of a call of the JSON API.
 std::string PostHead(const std::string& method, const std::string& token, std::size_t body_bytes);
 
-// The whole reply.
+// Returns the whole HTTP response.
 std::string HttpGet(int port, const std::string& path, const std::string& headers = "");
 
 }  // namespace faultline::testing

@@ -1,4 +1,4 @@
-// What is refused before it reaches the loop.
+// Tests the checks that refuse a request before it reaches the loop.
 
 #include <google/protobuf/empty.pb.h>
 
@@ -31,9 +31,9 @@ class Requests : public TwoTenants {
     return coordinator_.ChannelFor(token).Call(request, response, {.timeout = absl::Minutes(2)});
   }
 
-  // With these bytes as its field number `field`.
+  // Returns a request whose field number `field` has these raw bytes.
   template <typename Request>
-  static Request Holding(int field, const std::string& bytes) {
+  static Request WithRawField(int field, const std::string& bytes) {
     Request request;
     request.GetReflection()->MutableUnknownFields(&request)->AddLengthDelimited(field, bytes);
     return request;
@@ -55,7 +55,7 @@ TEST_F(Requests, EveryMethodHasASizeLimit) {
   EXPECT_TRUE(IsBadInput(Send(JoinRunner(greedy_), log), "too large"));
 }
 
-TEST_F(Requests, AHugeOneIsRefusedWhileItArrives) {
+TEST_F(Requests, AHugeRequestIsRefusedWhileItArrives) {
   v1::UploadRequest request;
   request.mutable_content()->resize(256 * kMebibyte);
   EXPECT_TRUE(IsBadInput(Send(greedy_, request), "too large"));
@@ -65,7 +65,7 @@ TEST_F(Requests, AHugeOneIsRefusedWhileItArrives) {
   EXPECT_TRUE(Send(greedy_, request).ok());
 }
 
-TEST_F(Requests, AStrangerIsRefusedBeforeItsBodyComes) {
+TEST_F(Requests, AnUnauthenticatedCallIsRefusedBeforeItsBodyArrives) {
   RawClient client(web_->port());
   EXPECT_THAT(client.Send(PostHead("Upload", "wrong", 1000)).ReadToEnd(),
               StartsWith("HTTP/1.1 401"));
@@ -74,7 +74,7 @@ TEST_F(Requests, AStrangerIsRefusedBeforeItsBodyComes) {
 TEST_F(Requests, EmptyMessagesAreRefusedUnparsed) {
   const std::string empty_test("\x4a\x00", 2);
   for (const int count : {50'000, 4'000'000}) {
-    const auto request = Holding<v1::CreateJobRequest>(1, Repeated(empty_test, count));
+    const auto request = WithRawField<v1::CreateJobRequest>(1, Repeated(empty_test, count));
     EXPECT_TRUE(IsBadInput(Send(greedy_, request), "too many fields"));
   }
   EXPECT_THAT(
@@ -91,7 +91,7 @@ TEST_F(Requests, EmptyMessagesAreRefusedUnparsed) {
       IsBadInput(coordinator_.Call(JoinRunner(greedy_), "Exchange", exchange).status, "leases"));
 }
 
-TEST_F(Requests, TheEstimateOfAParsedSizeIsNearTheTruth) {
+TEST_F(Requests, TheEstimatedParsedSizeIsCloseToTheRealOne) {
   const auto request = Parse<v1::CreateJobRequest>(
       "spec { " + Repeated(OwnTest(1, fixed_ + "test_files: 'tests/test_a.py'"), 100) + " }");
   const std::size_t estimate =
@@ -100,7 +100,7 @@ TEST_F(Requests, TheEstimateOfAParsedSizeIsNearTheTruth) {
   EXPECT_LT(estimate, request.SpaceUsedLong() * 3 / 2);
 }
 
-TEST_F(Requests, WhatRealUsersBringIsTaken) {
+TEST_F(Requests, LargeRealisticRequestsAreAccepted) {
   const std::string digest = coordinator_.Call(greedy_, "Upload", "content: 'x'")["digest"];
   std::string guard = guard_;
   for (int id = 1; id <= 3000; ++id) {
@@ -128,7 +128,7 @@ TEST_F(Requests, TimesAndEnumsMustBeInRange) {
   EXPECT_THAT(Post(greedy_, "ListIncidents", R"({"state": 99})"), HasSubstr("value 99"));
 }
 
-TEST_F(Requests, AResultOutOfRangeIsAFaultOfItsTaskAlone) {
+TEST_F(Requests, AResultOutOfRangeAffectsOnlyItsTask) {
   Must(Submit(greedy_, kJobSpec).status);
   const Channel runner = coordinator_.ChannelFor(JoinRunner(greedy_));
   auto request = Parse<v1::ExchangeRequest>("session_id: 's' sequence: 1 profile { slots: 1 }");
@@ -153,7 +153,7 @@ TEST_F(Requests, AResultOutOfRangeIsAFaultOfItsTaskAlone) {
   EXPECT_THAT(job.text, Not(HasSubstr("1700000000000")));
 }
 
-TEST(StoredTimes, OneThatIsOutOfRangeIsLeftOutOfJson) {
+TEST(StoredTimes, ATimeOutOfRangeIsOmittedFromJson) {
   const auto page = Parse<v1::ListJobsResponse>(
       "jobs { id: '1' spec { backfill { since { seconds: 1700000000000 } on: 'main' } } "
       "create_time { seconds: 60 } sandbox_time { seconds: 1 nanos: -1 } }");
@@ -183,8 +183,8 @@ TEST_F(Requests, EveryPartOfASpecIsChecked) {
       {recipes + "snapshot { edits {} } }", "an edit of the tree is empty"},
       {recipes + "recipes { splice { path: '../x' } } }", "not inside the repository"},
   };
-  for (const auto& [spec, complaint] : cases) {
-    EXPECT_TRUE(IsBadInput(Submit(greedy_, spec).status, complaint)) << spec;
+  for (const auto& [spec, message_part] : cases) {
+    EXPECT_TRUE(IsBadInput(Submit(greedy_, spec).status, message_part)) << spec;
   }
 }
 

@@ -1,4 +1,4 @@
-// What one tenant, or one stranger, can hold of the things that all share.
+// Tests the limits on how much of each shared resource one tenant or one anonymous client can use.
 
 #include <fcntl.h>
 
@@ -43,7 +43,7 @@ class Shares : public TwoTenants {
   }
 };
 
-TEST_F(Shares, WatchesHoldNoThreadAndAreBoundedForEachTenant) {
+TEST_F(Shares, WatchesUseNoThreadAndAreBoundedForEachTenant) {
   Must(Submit(greedy_, kJobSpec).status);
   Must(Submit(modest_, kJobSpec).status);
   std::deque<RawClient> watches;
@@ -84,13 +84,14 @@ TEST_F(Shares, SlowBodiesUseOnlyTheirTenantsBytes) {
   EXPECT_TRUE(Eventually([&] { return upload(greedy_).ok(); }));
 }
 
-// An HTTP/2 frame.
+// Returns an HTTP/2 frame.
 std::string Frame(char type, char flags, char stream, const std::string& payload) {
   const auto byte = [&payload](int shift) { return static_cast<char>(payload.size() >> shift); };
   return std::string{byte(16), byte(8), byte(0), type, flags, 0, 0, 0, stream} + payload;
 }
 
-// A connection on which an upload has begun. Its window has been widened once this returns.
+// Returns a connection on which an upload has begun, once the server has widened its flow-control
+// window.
 RawClient BeginGrpcUpload(int port, const std::string& token) {
   const std::vector<std::pair<std::string, std::string>> headers = {
       {":method", "POST"},
@@ -135,7 +136,7 @@ TEST_F(Shares, GrpcRequestsThatStallCountAgainstTheirTenant) {
   EXPECT_TRUE(coordinator_.ChannelFor(modest_).Call(request, response, {}).ok());
 }
 
-TEST_F(Shares, ExportsThatAreNotReadHoldUpNoOtherCall) {
+TEST_F(Shares, ExportsThatAreNotReadDelayNoOtherCall) {
   v1::UploadRequest request;
   request.mutable_content()->resize(16 * kMebibyte);
   v1::UploadResponse response;
@@ -143,14 +144,14 @@ TEST_F(Shares, ExportsThatAreNotReadHoldUpNoOtherCall) {
   const std::deque<RawClient> exports =
       Connect(web_->port(), 20, PostHead("ExportTenant", greedy_, 0));
 
-  // A body that is no JSON keeps this call from becoming one more export.
+  // The invalid body keeps this call from starting another export.
   EXPECT_TRUE(Eventually(
       [this] { return Post(greedy_, "ExportTenant", "x").starts_with("HTTP/1.1 429"); }));
   EXPECT_TRUE(coordinator_.Call(greedy_, "ListJobs").status.ok());
   EXPECT_TRUE(coordinator_.Call(modest_, "ExportTenant").status.ok());
 }
 
-TEST_F(Shares, SlowHeadersKeepNobodyOut) {
+TEST_F(Shares, SlowHeadersDoNotBlockOtherClients) {
   std::deque<RawClient> slow = Connect(web_->port(), 1100, "GET / HTTP/1.1\r\nHost: lo");
   EXPECT_THAT(Post(modest_, "ListJobs"), StartsWith(kHttpOk));
   EXPECT_TRUE(slow.front().IsClosed());
@@ -183,10 +184,10 @@ TEST(StatusListener, ProbesAreAnsweredWhileOtherRequestsStall) {
     release.WaitForNotification();
     return "done";
   };
-  const auto answer = [&](const HttpPost& post) { return post.path == "slow" ? stall() : "done"; };
+  const auto result = [&](const HttpPost& post) { return post.path == "slow" ? stall() : "done"; };
   const auto server = Must(StatusServer::Start(
       "127.0.0.1:0",
-      {.ready = absl::OkStatus, .metrics = stall, .routes = {{"/hook/", kMebibyte, answer}}}));
+      {.ready = absl::OkStatus, .metrics = stall, .routes = {{"/hook/", kMebibyte, result}}}));
   const int port = server->port();
   const auto headers = Connect(port, 16, "GET /healthz HTTP/1.1\r\nHost: lo");
   const auto bodies = Connect(port, 16, "POST /hook/a HTTP/1.1\r\nContent-Length: 9\r\n\r\n1");
@@ -230,7 +231,7 @@ TEST(GrpcSockets, NearTheLimitTheTenantWithTheMostLosesItsOldest) {
   std::deque<RawClient> clients = Connect(listener->port(), 9, "");
   ASSERT_TRUE(Eventually([&count] { return count == 9; }));
 
-  // Only the last descriptor is high enough to count as crowded.
+  // Only the last descriptor is high enough to trigger an eviction.
   const Fd crowded(fcntl(accepted.back().get(), F_DUPFD_CLOEXEC, 900));
   coordinator::GrpcConnections connections(/*max_open_files=*/912);
   for (int i = 0; i < 8; ++i) {

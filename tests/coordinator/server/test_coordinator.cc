@@ -49,21 +49,21 @@ CallResult TestCoordinator::Call(const std::string& token, const std::string& me
   ParseTextInto(request, *sent);
 
   const Channel channel = ChannelFor(token, tenant);
-  CallResult answer;
+  CallResult result;
   const auto keep = [&] {
-    answer.text += response->DebugString();
+    result.text += response->DebugString();
     return method == "WatchJob" ? absl::OutOfRangeError("enough") : absl::OkStatus();
   };
-  answer.status = channel.Stream(*sent, *response, keep, {});
-  if (absl::IsOutOfRange(answer.status)) answer.status = absl::OkStatus();
-  return answer;
+  result.status = channel.Stream(*sent, *response, keep, {});
+  if (absl::IsOutOfRange(result.status)) result.status = absl::OkStatus();
+  return result;
 }
 
 CallResult TestCoordinator::CallAsOperator(const std::string& method, const std::string& request,
                                            const std::string& tenant) const {
-  CallResult answer = Call(operator_token_, method, request, tenant);
-  Must(WithContext(answer.status, method));
-  return answer;
+  CallResult result = Call(operator_token_, method, request, tenant);
+  Must(WithContext(result.status, method));
+  return result;
 }
 
 std::string TestCoordinator::AddUser(const std::string& tenant, const std::string& role) const {

@@ -1,3 +1,4 @@
+// A whole coordinator for tests, and a client that takes requests in text format.
 #pragma once
 
 #include <memory>
@@ -9,13 +10,13 @@
 
 namespace faultline::testing {
 
+// The status and the responses of one call.
 struct CallResult {
   absl::Status status;
-  // The response in text format. Of a stream, every response but for a watch, which is left after
-  // its first.
+  // The responses in text format, concatenated. WatchJob is cancelled after its first response.
   std::string text;
 
-  // The value of the first field with this name.
+  // Returns the value of the first field with this name, or "".
   std::string operator[](const std::string& field) const;
 };
 
@@ -30,15 +31,15 @@ class TestCoordinator {
 
   Channel ChannelFor(const std::string& token, const std::string& tenant = "") const;
 
-  // `method` is such as "GetJob", and `request` is in text format.
+  // `method` is a name such as "GetJob", and `request` is in text format.
   CallResult Call(const std::string& token, const std::string& method,
                   const std::string& request = "", const std::string& tenant = "") const;
 
-  // As the operator. A refusal ends the test.
+  // Calls with the operator's token. An error fails the test.
   CallResult CallAsOperator(const std::string& method, const std::string& request,
                             const std::string& tenant = "") const;
 
-  // Adds the user TENANT-ROLE, such as "shop-admin", and returns a token of theirs.
+  // Adds the user TENANT-ROLE, such as "shop-admin", and returns a token for that user.
   std::string AddUser(const std::string& tenant, const std::string& role) const;
 
  private:
@@ -47,7 +48,7 @@ class TestCoordinator {
   std::string operator_token_;
 };
 
-// Every method in the schema.
+// Returns every method in the schema.
 std::vector<const google::protobuf::MethodDescriptor*> SchemaMethods();
 
 inline const std::string kJobSpec =

@@ -1,3 +1,4 @@
+// A fixture for tests of one tenant's effect on another.
 #pragma once
 
 #include <memory>
@@ -10,7 +11,7 @@
 
 namespace faultline::testing {
 
-// A coordinator with gRPC and JSON, and an admin each of the tenants `greedy` and `modest`.
+// A coordinator that serves gRPC and JSON. `greedy_` and `modest_` are admin tokens of two tenants.
 class TwoTenants : public ::testing::Test {
  protected:
   std::string AddTenant(const std::string& name) const {
@@ -18,7 +19,7 @@ class TwoTenants : public ::testing::Test {
     return coordinator_.AddUser(name, "admin");
   }
 
-  // The whole HTTP reply.
+  // Calls a method of the JSON API, and returns the whole HTTP response.
   std::string Post(const std::string& token, const std::string& method,
                    const std::string& body = "") const {
     return RawClient(web_->port()).Send(PostHead(method, token, body.size()) + body).ReadToEnd();
@@ -28,7 +29,7 @@ class TwoTenants : public ::testing::Test {
     return coordinator_.Call(token, "CreateJob", "spec { " + spec + " }");
   }
 
-  // The credential of a runner of the token's tenant.
+  // Joins a runner to the token's tenant, and returns the runner's credential.
   std::string JoinRunner(const std::string& token) const {
     return coordinator_.Call(coordinator_.Call(token, "CreateJoinToken")["secret"],
                              "Join")["credential"];
