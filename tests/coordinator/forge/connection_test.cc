@@ -119,6 +119,17 @@ TEST_F(ForgeConnection, IsTriedBeforeItIsSavedIsAuditedAndRevealsNoSecret) {
   EXPECT_THAT(coordinator_.CallAsOperator("Backup", "").text, Not(HasSubstr("PRIVATE KEY")));
 }
 
+TEST_F(ForgeConnection, GiteaIsRecognizedByItsUrlAndSharesGitHubsWebhookPath) {
+  const GitRepo repo;
+  repo.Commit({});
+  const MockForge gitea(repo, "gitea");
+  const CallResult connection = coordinator_.CallAsOperator(
+      "ConnectForge", fmt::format("api_url: '{}' token: '{}' webhook_secret: '{}'", gitea.api_url(),
+                                  gitea.Secret("token"), gitea.Secret("webhook-secret")));
+  EXPECT_EQ(connection["account"], "release-bot");
+  EXPECT_EQ(connection["webhook_path"], "/github/default");
+}
+
 TEST_F(ForgeConnection, ALeaseGetsAReadOnlyTokenForOnlyItsOwnRepository) {
   const std::string shop = "https://forge.invalid/acme/shop.git";
   Must(Connect(App()).status);

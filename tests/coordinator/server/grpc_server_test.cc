@@ -1,0 +1,65 @@
+// Tests the calls that the gRPC server answers without the dispatcher.
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+
+#include <future>
+#include <string>
+
+#include "common/rpc/grpc_status.h"
+#include "tests/coordinator/server/test_coordinator.h"
+
+namespace faultline::testing {
+namespace {
+
+class GrpcServerTest : public ::testing::Test {
+ protected:
+  // Sends one serialized request without a token, and returns the serialized response.
+  absl::StatusOr<std::string> CallPath(const std::string& path, const std::string& request) {
+    grpc::ClientContext context;
+    grpc::Slice bytes(request);
+    const grpc::ByteBuffer sent(&bytes, 1);
+    grpc::ByteBuffer received;
+    std::promise<grpc::Status> done;
+    stub_.UnaryCall(&context, path, {}, &sent, &received,
+                    [&done](const grpc::Status& status) { done.set_value(status); });
+    RETURN_IF_ERROR(FromGrpc(done.get_future().get()));
+    RETURN_IF_ERROR(FromGrpc(received.DumpToSingleSlice(&bytes)));
+    return std::string(bytes.begin(), bytes.end());
+  }
+
+  static grpc::ChannelArguments WithoutProxy() {
+    grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    return arguments;
+  }
+
+  TestCoordinator coordinator_;
+  grpc::GenericStub stub_{
+      grpc::CreateCustomChannel(fmt::format("ipv4:127.0.0.1:{}", coordinator_.server().port()),
+                                grpc::InsecureChannelCredentials(), WithoutProxy())};
+};
+
+TEST_F(GrpcServerTest, UnknownMethodsAreUnimplementedAndDoNotUseUpTheAcceptors) {
+  for (int i = 0; i < 300; ++i) {
+    ASSERT_TRUE(absl::IsUnimplemented(CallPath("/faultline.v1.JobService/Missing", "").status()));
+  }
+  EXPECT_TRUE(absl::IsUnauthenticated(CallPath("/faultline.v1.JobService/GetJob", "").status()));
+}
+
+TEST_F(GrpcServerTest, ReflectionListsEveryServiceAndOnlyWhenAskedForTheList) {
+  const std::string reflect = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+  const std::string list_services = "\x3a\x01*";
+  const std::string services = Must(CallPath(reflect, list_services));
+  EXPECT_THAT(services, HasSubstr("grpc.health.v1.Health"));
+  for (const auto* method : SchemaMethods()) {
+    EXPECT_THAT(services, HasSubstr(method->service()->full_name()));
+  }
+
+  const std::string file_with_symbol = "\x22\x17";
+  EXPECT_THAT(Must(CallPath(reflect, file_with_symbol + "faultline.v1.JobService")),
+              AllOf(HasSubstr("WatchJobRequest"), Not(HasSubstr("faultline.v1.ForgeService"))));
+}
+
+}  // namespace
+}  // namespace faultline::testing
