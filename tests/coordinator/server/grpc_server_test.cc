@@ -14,7 +14,8 @@ namespace {
 
 class GrpcServerTest : public ::testing::Test {
  protected:
-  // Sends one serialized request without a token, and returns the serialized response.
+  // Sends one serialized request without a token, and returns the serialized response. Debian does
+  // not ship the schemas of gRPC's own services.
   absl::StatusOr<std::string> CallPath(const std::string& path, const std::string& request) {
     grpc::ClientContext context;
     grpc::Slice bytes(request);
@@ -45,6 +46,11 @@ TEST_F(GrpcServerTest, UnknownMethodsAreUnimplementedAndDoNotUseUpTheAcceptors) 
     ASSERT_TRUE(absl::IsUnimplemented(CallPath("/faultline.v1.JobService/Missing", "").status()));
   }
   EXPECT_TRUE(absl::IsUnauthenticated(CallPath("/faultline.v1.JobService/GetJob", "").status()));
+}
+
+TEST_F(GrpcServerTest, HealthChecksNeedNoToken) {
+  const std::string serving = "\x08\x01";
+  EXPECT_EQ(Must(CallPath("/grpc.health.v1.Health/Check", "")), serving);
 }
 
 TEST_F(GrpcServerTest, ReflectionListsEveryServiceAndOnlyWhenAskedForTheList) {

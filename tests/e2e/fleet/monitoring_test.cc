@@ -1,10 +1,6 @@
 // Probes, metrics, logs and settings.
 
-#include <grpcpp/create_channel.h>
-#include <grpcpp/generic/generic_stub.h>
-
 #include <csignal>
-#include <future>
 
 #include "common/text.h"
 #include "google/protobuf/struct.pb.h"
@@ -12,26 +8,6 @@
 
 namespace faultline::testing {
 namespace {
-
-// Calls one of gRPC's own services, whose schemas Debian does not ship. Returns the response's
-// bytes.
-std::string CallWithNoToken(const Fleet& fleet, const std::string& method,
-                            const std::string& request) {
-  grpc::ChannelArguments direct;
-  direct.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  grpc::GenericStub stub(grpc::CreateCustomChannel("127.0.0.1:" + fleet.port(),
-                                                   grpc::InsecureChannelCredentials(), direct));
-  grpc::ClientContext context;
-  grpc::Slice bytes(request);
-  const grpc::ByteBuffer sent(&bytes, 1);
-  grpc::ByteBuffer received;
-  std::promise<grpc::Status> done;
-  stub.UnaryCall(&context, method, {}, &sent, &received,
-                 [&done](const grpc::Status& status) { done.set_value(status); });
-  const grpc::Status status = done.get_future().get();
-  if (!status.ok() || !received.DumpToSingleSlice(&bytes).ok()) return status.error_message();
-  return {bytes.begin(), bytes.end()};
-}
 
 // Returns the job ids in a log. Each line must be a JSON object.
 std::vector<std::string> JobsNamedIn(const std::string& log) {
@@ -48,20 +24,6 @@ class Monitoring : public ::testing::Test {
  protected:
   GitRepo repo_;
 };
-
-TEST_F(Monitoring, GrpcHealthAndReflectionNeedNoToken) {
-  const Fleet fleet(repo_);
-  const std::string serving = "\x08\x01";
-  EXPECT_EQ(CallWithNoToken(fleet, "/grpc.health.v1.Health/Check", ""), serving);
-
-  const std::string reflect = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
-  const std::string list_services = "\x3a\x01*";
-  EXPECT_THAT(CallWithNoToken(fleet, reflect, list_services),
-              AllOf(HasSubstr("faultline.v1.JobService"), HasSubstr("faultline.v1.FleetService")));
-  const std::string file_with_symbol = "\x22\x17";
-  EXPECT_THAT(CallWithNoToken(fleet, reflect, file_with_symbol + "faultline.v1.JobService"),
-              HasSubstr("WatchJobRequest"));
-}
 
 TEST_F(Monitoring, MetricsFollowAJobFromTheBacklogToItsVerdict) {
   Fleet fleet(repo_);
