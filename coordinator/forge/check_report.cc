@@ -1,6 +1,10 @@
 #include "coordinator/forge/check_report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 

@@ -2,6 +2,7 @@
 
 #include "common/crypto/hmac.h"
 #include "common/messages.h"
+#include "common/status.h"
 #include "common/text.h"
 #include "faultline/github/v1/rest.pb.h"
 
