@@ -20,8 +20,8 @@ using v1::Check;
 
 // These keep a report within the limits that forge::CheckReport states.
 constexpr std::size_t kMaxSummaryBytes = 60'000;
-constexpr std::size_t kMaxAnnotationTitleBytes = 250;
-constexpr std::size_t kMaxAnnotationMessageBytes = 4000;
+constexpr std::size_t kMaxReportNameBytes = 250;
+constexpr std::size_t kMaxReportReasonBytes = 4000;
 constexpr std::size_t kMaxAnnotations = 500;
 
 bool IsPassing(v1::Verdict verdict) {
@@ -90,8 +90,7 @@ std::string CheckSummary(const Check& check, const v1::Job& job) {
     text += fmt::format("{} let this commit through: {}\n\n", CodeSpan(check.waiver().author()),
                         CodeSpan(check.waiver().reason()));
   }
-  if (!check.reason().empty())
-    text += CodeSpan(check.reason(), kMaxAnnotationMessageBytes) + "\n\n";
+  if (!check.reason().empty()) text += CodeSpan(check.reason(), kMaxReportReasonBytes) + "\n\n";
   if (!check.job_id().empty()) {
     text += fmt::format("This commit, merged into {}. For the runs: `faultline jobs show {}`\n\n",
                         CodeSpan(ShortId(check.base())), check.job_id());
@@ -100,7 +99,7 @@ std::string CheckSummary(const Check& check, const v1::Job& job) {
   std::size_t omitted = job.parts_size();
   for (const v1::PartVerdict* part : PartsByImportance(job)) {
     std::string line = fmt::format("- **{}** {}", proof::VerdictName(part->verdict()),
-                                   CodeSpan(part->name(), kMaxAnnotationTitleBytes));
+                                   CodeSpan(part->name(), kMaxReportNameBytes));
     line += part->reason().empty() ? "\n" : ": " + CodeSpan(part->reason()) + "\n";
     if (text.size() + line.size() > kMaxSummaryBytes) break;
     text += line;
@@ -128,8 +127,8 @@ forge::Annotation MakeAnnotation(const v1::PartVerdict& part, const Check& check
           .first_line = first_line,
           .last_line = std::max(part.place().last_line(), first_line),
           .level = IsPassing(part.verdict()) ? Level::kNotice : level_if_bad,
-          .title = Truncate(PrintableLine(title), kMaxAnnotationTitleBytes),
-          .message = Truncate(Printable(message), kMaxAnnotationMessageBytes)};
+          .title = Truncate(PrintableLine(title), kMaxReportNameBytes),
+          .message = Truncate(Printable(message), kMaxReportReasonBytes)};
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ class OnGitea : public ::testing::Test {
   OnGitea() {
     repo_.Git({"remote", "add", "origin", url_});
     Push(root_, "main");
+    // Gitea has no pull request API for an empty repository, and notices a first push only later.
+    EXPECT_TRUE(Eventually([this] { return gitea_.Send("GET", "/repos/acme/shop/pulls").ok(); }));
     const fs::path token = repo_.scratch() / "token";
     const fs::path secret = repo_.scratch() / "secret";
     Must(WriteFile(token, gitea_.token() + "\r\n"));
