@@ -1,4 +1,4 @@
 faultline_subfolders()
 faultline_library(runner_ecosystems
-  ecosystem_cpp ecosystem_go ecosystem_java ecosystem_javascript ecosystem_php ecosystem_python
-  ecosystem_ruby ecosystem_rust ecosystem_shell)
+  ecosystem_cpp ecosystem_go ecosystem_java ecosystem_javascript ecosystem_perl ecosystem_php
+  ecosystem_python ecosystem_ruby ecosystem_rust ecosystem_shell)

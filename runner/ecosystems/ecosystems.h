@@ -1,6 +1,8 @@
+// The list of all ecosystems.
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "runner/ecosystems/aspects/ecosystem.h"
 
@@ -8,5 +10,15 @@ namespace faultline::runner {
 
 // Returns all ecosystems in priority order. If several match a file or command, the first is used.
 std::span<const Ecosystem* const> Ecosystems();
+
+// Returns one aspect of each ecosystem that defines it, in priority order.
+template <typename Aspect>
+std::vector<const Aspect*> CollectAspects(const Aspect* Ecosystem::* member) {
+  std::vector<const Aspect*> aspects;
+  for (const Ecosystem* ecosystem : Ecosystems()) {
+    if (ecosystem->*member != nullptr) aspects.push_back(ecosystem->*member);
+  }
+  return aspects;
+}
 
 }  // namespace faultline::runner

@@ -33,10 +33,8 @@ const FileConventions& GeneralConventions() {
 }
 
 std::vector<const FileConventions*> AllFileConventions() {
-  std::vector<const FileConventions*> all = {&GeneralConventions()};
-  for (const Ecosystem* ecosystem : Ecosystems()) {
-    if (ecosystem->files != nullptr) all.push_back(ecosystem->files);
-  }
+  std::vector<const FileConventions*> all = CollectAspects(&Ecosystem::files);
+  all.insert(all.begin(), &GeneralConventions());
   return all;
 }
 

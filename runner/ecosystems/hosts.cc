@@ -16,13 +16,7 @@ bool IsPackageFile(const HostConventions& host, std::string_view name) {
 }  // namespace
 
 const std::vector<const HostConventions*>& AllHostConventions() {
-  static const std::vector<const HostConventions*> kHosts = [] {
-    std::vector<const HostConventions*> hosts;
-    for (const Ecosystem* ecosystem : Ecosystems()) {
-      if (ecosystem->host != nullptr) hosts.push_back(ecosystem->host);
-    }
-    return hosts;
-  }();
+  static const std::vector<const HostConventions*> kHosts = CollectAspects(&Ecosystem::host);
   return kHosts;
 }
 

@@ -28,12 +28,13 @@ const Ecosystem* EcosystemOf(std::string_view path) {
 
 absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::string_view content) {
   const Language* language = LanguageOf(edit.path());
-  absl::StatusOr<std::string> isolated = BadInput("only Python and JavaScript can be cut");
+  absl::StatusOr<std::string> isolated =
+      BadInput("only Python and JavaScript tests can be isolated");
   if (language != nullptr && language->isolate != nullptr) {
     isolated = language->isolate(language->grammar, content, ToVector(edit.tests()));
   }
   if (isolated.ok()) return isolated;
-  return WithContext(isolated.status(), "cannot cut a test out of " + edit.path());
+  return WithContext(isolated.status(), "cannot isolate a test in " + edit.path());
 }
 
 bool MayHoldInlineTests(std::string_view path) {

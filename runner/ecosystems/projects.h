@@ -1,3 +1,4 @@
+// Detects the kind of a project, for `faultline init`.
 #pragma once
 
 #include <vector>

@@ -5,13 +5,7 @@
 namespace faultline::runner {
 
 const std::vector<const Toolset*>& Toolsets() {
-  static const std::vector<const Toolset*> kToolsets = [] {
-    std::vector<const Toolset*> toolsets;
-    for (const Ecosystem* ecosystem : Ecosystems()) {
-      if (ecosystem->toolset != nullptr) toolsets.push_back(ecosystem->toolset);
-    }
-    return toolsets;
-  }();
+  static const std::vector<const Toolset*> kToolsets = CollectAspects(&Ecosystem::toolset);
   return kToolsets;
 }
 

@@ -1,3 +1,4 @@
+// The toolsets of all ecosystems.
 #pragma once
 
 #include <vector>

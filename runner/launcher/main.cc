@@ -99,7 +99,7 @@ int Connect() {
   sockaddr_un address = {.sun_family = AF_UNIX};
   std::ranges::copy(kSocket, address.sun_path);
   CheckOrExit(connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0,
-              "reach the runner");
+              "connect to the runner");
   return fd;
 }
 
@@ -120,17 +120,17 @@ void SendRequest(int runner, const Request& request) {
   std::memcpy(CMSG_DATA(attached), &program, sizeof program);
   CheckOrExit(sendmsg(runner, &first, MSG_NOSIGNAL) == sizeof(Header) &&
                   WriteAll(runner, std::string_view(message).substr(sizeof(Header))),
-              "ask the runner");
+              "send a request to the runner");
   close(program);
 }
 
 Reply ReceiveReply(int runner) {
   Header header{};
   CheckOrExit(recv(runner, &header, sizeof header, MSG_WAITALL) == sizeof header,
-              "hear the runner");
+              "read the runner's reply");
   std::string body(header.size, '\0');
   CheckOrExit(recv(runner, body.data(), body.size(), MSG_WAITALL) == std::ssize(body),
-              "hear the runner");
+              "read the runner's reply");
   return DecodeReply(body).value_or(Reply());
 }
 

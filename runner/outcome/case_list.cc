@@ -23,6 +23,7 @@ constexpr int kFailuresInFull = 50;
 // This limit leaves room for the rest of the result within 2 MiB.
 constexpr std::size_t kMaxListBytes = std::size_t{2000} << 10;
 
+// A case, with the view of the process that reported it.
 struct ListedCase {
   const Case* test;
   const TreeView* tree;

@@ -1,3 +1,4 @@
+// Converts the cases of tool reports to the cases of a RunResult.
 #pragma once
 
 #include <span>

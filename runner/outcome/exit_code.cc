@@ -19,9 +19,8 @@ bool IsCannotTestExitCode(int exit_code) {
 }
 
 Obstacle CannotTestObstacle(std::string_view process, int exit_code) {
-  return MakeObstacle(
-      exit_code == 125 ? v1::CAUSE_SKIPPED : v1::CAUSE_TOOL_MISSING,
-      fmt::format("{} exited with code {}, which says that it could not test", process, exit_code));
+  return CouldNotTest(exit_code == 125 ? v1::CAUSE_SKIPPED : v1::CAUSE_TOOL_MISSING, process,
+                      exit_code);
 }
 
 std::string WithLastErrorLine(std::string message, std::string_view output) {

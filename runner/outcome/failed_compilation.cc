@@ -12,7 +12,6 @@
 #include "common/text.h"
 #include "runner/ecosystems/files.h"
 #include "runner/ecosystems/languages.h"
-#include "runner/ecosystems/toolsets.h"
 #include "runner/outcome/printed_errors.h"
 #include "runner/outcome/process_tree.h"
 #include "runner/tools/pattern.h"
@@ -24,10 +23,9 @@ namespace {
 struct Compilation {
   const TracedProgram* program = nullptr;
   const Toolset* toolset = nullptr;
+  BuildStep step;
   // The input files that are in the tree, relative to its root.
   std::set<fs::path> sources;
-  // See BuildStep::includes_files.
-  bool includes_files = false;
   // True if an input is not in the tree, such as code that the run generated.
   bool has_other_inputs = false;
   // True if a later compilation used this one's output.
@@ -43,11 +41,8 @@ class CompilationList {
     for (const TracedProgram& program : programs) {
       // Skip a wrapper that executed the compiler: it has no exit status of its own.
       if (program.end != TracedProgram::End::kExited) continue;
-      const CommandLine command(program.argv);
-      for (const Toolset* toolset : Toolsets()) {
-        if (toolset->read_build_step == nullptr) continue;
-        const std::optional<BuildStep> step = toolset->read_build_step(command);
-        if (step && !step->inputs.empty()) AddStep(program, toolset, *step);
+      for (const auto& [toolset, step] : RecogniseBuildSteps(program)) {
+        if (!step.inputs.empty()) AddStep(program, toolset, step);
       }
     }
   }
@@ -64,8 +59,7 @@ class CompilationList {
 
  private:
   void AddStep(const TracedProgram& program, const Toolset* toolset, const BuildStep& step) {
-    Compilation compilation = {
-        .program = &program, .toolset = toolset, .includes_files = step.includes_files};
+    Compilation compilation = {.program = &program, .toolset = toolset, .step = step};
     for (const std::string& name : step.inputs) {
       const fs::path input = (program.directory / name).lexically_normal();
       if (const auto producer = by_output_.find(input); producer != by_output_.end()) {
@@ -140,13 +134,15 @@ bool DoesNotCompile(const fs::path& file, const Compilation& failed, const Compi
   const auto has_same_toolset = [&](const Compilation& each) {
     return each.toolset == failed.toolset;
   };
-  return failed.includes_files && ecosystem != nullptr && ecosystem->toolset == failed.toolset &&
-         !list.AnySucceeded(has_same_toolset);
+  return failed.step.includes_files && ecosystem != nullptr &&
+         ecosystem->toolset == failed.toolset && !list.AnySucceeded(has_same_toolset);
 }
 
 // Returns a project source file that is an input of `failed` and never compiled successfully.
 std::optional<fs::path> UnbuiltSource(const RunFacts& facts, const Compilation& failed,
                                       const CompilationList& list) {
+  // The error may be in generated code, which is what a test of a generator checks.
+  if (failed.has_other_inputs) return std::nullopt;
   for (const fs::path& file : failed.sources) {
     const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
     if (IsProjectSource(facts, file) && !list.AnySucceeded(has_file)) return file;
@@ -154,11 +150,39 @@ std::optional<fs::path> UnbuiltSource(const RunFacts& facts, const Compilation& 
   return std::nullopt;
 }
 
-Obstacle CouldNotCompile(const RunFacts& facts, const Compilation& failed, const fs::path& file) {
+// Returns the headers, modules and other files that were compiled without being named in the
+// command, relative to the tree's root.
+std::set<fs::path> IndirectSources(const RunFacts& facts, const Compilation& compilation) {
+  const auto find = compilation.toolset->find_indirect_inputs;
+  if (find == nullptr) return {};
+  const TreeView tree = facts.tree.From(compilation.program->directory);
+  std::set<fs::path> sources;
+  for (const fs::path& input : find(compilation.step, tree, facts.output)) {
+    if (const std::optional<fs::path> source = tree.FromRoot(input)) sources.insert(*source);
+  }
+  return sources;
+}
+
+// Returns the project's source files that `failed` compiled indirectly, and that no successful
+// compilation used.
+std::set<fs::path> UnbuiltIndirectSources(const RunFacts& facts, const Compilation& failed,
+                                          const CompilationList& list) {
+  // A compiler that belongs to the project is itself the code under test.
+  if (facts.tree.FromRoot(failed.program->path)) return {};
+  std::set<fs::path> unbuilt = IndirectSources(facts, failed);
+  std::erase_if(unbuilt, [&](const fs::path& file) { return !IsProjectSource(facts, file); });
+  for (const Compilation& each : list.all()) {
+    if (unbuilt.empty()) break;
+    if (ProgramFailed(*each.program)) continue;
+    for (const fs::path& file : IndirectSources(facts, each)) unbuilt.erase(file);
+  }
+  return unbuilt;
+}
+
+Obstacle CouldNotCompile(const RunFacts& facts, const fs::path& file) {
   return FindBuildError(facts.output)
-      .value_or(MakeObstacle(v1::CAUSE_BUILD_ERROR,
-                             fmt::format("{} could not build {}",
-                                         failed.program->path.filename().native(), file.native())));
+      .value_or(
+          MakeObstacle(v1::CAUSE_BUILD_ERROR, "the compiler could not build " + file.native()));
 }
 
 }  // namespace
@@ -180,15 +204,19 @@ std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::T
   list.Add(facts.programs);
   for (const Compilation& each : std::span(list.all()).subspan(in_build)) {
     if (!ProgramFailed(*each.program)) continue;
+    const std::set<fs::path> indirect = UnbuiltIndirectSources(facts, each, list);
     for (const v1::Edit& edit : tree.edits()) {
-      if (edit.has_splice() && DoesNotCompile(edit.splice().path(), each, list)) {
-        return CouldNotCompile(facts, each, edit.splice().path());
+      if (!edit.has_splice()) continue;
+      const fs::path changed = edit.splice().path();
+      if (indirect.contains(changed) || DoesNotCompile(changed, each, list)) {
+        return CouldNotCompile(facts, changed);
       }
     }
-    if (!test_may_be_building || each.has_other_inputs) continue;
-    const std::optional<fs::path> source = UnbuiltSource(facts, each, list);
+    if (!test_may_be_building) continue;
+    std::optional<fs::path> source = UnbuiltSource(facts, each, list);
+    if (!source && !indirect.empty()) source = *indirect.begin();
     if (source && !WasStartedByProjectSource(facts, *each.program)) {
-      return CouldNotCompile(facts, each, *source);
+      return CouldNotCompile(facts, *source);
     }
   }
   return std::nullopt;

@@ -1,3 +1,4 @@
+// Detects a test that failed only because a compiler that it started failed.
 #pragma once
 
 #include <optional>

@@ -89,6 +89,7 @@ std::optional<Termination> DecodeWaitStatus(std::string_view body) {
 
 }  // namespace
 
+// The state of the connection to one launcher.
 struct Interceptor::Connection {
   // Invalid once the connection is closed.
   Fd socket;

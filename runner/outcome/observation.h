@@ -1,3 +1,4 @@
+// Summarises a run's use of the watched paths.
 #pragma once
 
 #include <initializer_list>

@@ -64,6 +64,10 @@ std::optional<Obstacle> FindOutOfMemory(std::string_view output) {
 }
 
 std::optional<MissingName> FindMissingName(const Problem& problem, std::string_view source_line) {
+  if (problem.has_extra_argument()) {
+    return MissingPositionalParameter(problem.extra_argument().position(),
+                                      problem.extra_argument().function());
+  }
   const std::string headline = TypeAndFirstLine(problem);
   for (const Toolset* toolset : Toolsets()) {
     if (toolset->messages.find_missing_name == nullptr) continue;

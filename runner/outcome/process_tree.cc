@@ -38,11 +38,8 @@ void AddOutput(const RunFacts& facts, const TracedProgram& program, const Toolse
 }
 
 void RecordBuildStep(const RunFacts& facts, const TracedProgram& program, BuiltFiles& built) {
-  const CommandLine command(program.argv);
-  for (const Toolset* toolset : Toolsets()) {
-    if (toolset->read_build_step == nullptr) continue;
-    const std::optional<BuildStep> step = toolset->read_build_step(command);
-    if (step && !step->output.empty()) AddOutput(facts, program, toolset, *step, built);
+  for (const auto& [toolset, step] : RecogniseBuildSteps(program)) {
+    if (!step.output.empty()) AddOutput(facts, program, toolset, step, built);
   }
 }
 
@@ -123,11 +120,18 @@ std::vector<const TracedProgram*> FailureChain(const Trace& trace) {
   return chain;
 }
 
-bool IsBuildStep(const TracedProgram& program) {
+std::vector<RecognisedStep> RecogniseBuildSteps(const TracedProgram& program) {
   const CommandLine command(program.argv);
-  return std::ranges::any_of(Toolsets(), [&](const Toolset* toolset) {
-    return toolset->read_build_step != nullptr && toolset->read_build_step(command);
-  });
+  std::vector<RecognisedStep> steps;
+  for (const Toolset* toolset : Toolsets()) {
+    if (toolset->read_build_step == nullptr) continue;
+    if (auto step = toolset->read_build_step(command)) steps.push_back({toolset, *std::move(step)});
+  }
+  return steps;
+}
+
+bool IsBuildStep(const TracedProgram& program) {
+  return !RecogniseBuildSteps(program).empty();
 }
 
 std::optional<fs::path> ScriptRunBy(const TracedProgram& program, const TreeView& tree) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runner/outcome/run_facts.h"
+#include "runner/tools/toolset.h"
 #include "runner/trace/trace.h"
 
 namespace faultline::runner {
@@ -17,6 +18,15 @@ std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& bu
 // Returns the command, then its last failed child, then that child's last failed child, and so on.
 // Returns an empty list if the command did not fail.
 std::vector<const TracedProgram*> FailureChain(const Trace& trace);
+
+// A build step, with the toolset that recognised it.
+struct RecognisedStep {
+  const Toolset* toolset;
+  BuildStep step;
+};
+
+// Returns what each toolset that knows the program as a build step makes of its command.
+std::vector<RecognisedStep> RecogniseBuildSteps(const TracedProgram& program);
 
 // Returns true for a compiler, a linker, a linter or an installer.
 bool IsBuildStep(const TracedProgram& program);

@@ -1,3 +1,4 @@
+// Detects missing names that cause a failed check instead of an error.
 #pragma once
 
 #include <string_view>

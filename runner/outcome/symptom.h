@@ -1,3 +1,4 @@
+// Converts a tool's Problem to the Symptom of a RunResult.
 #pragma once
 
 #include <cstddef>

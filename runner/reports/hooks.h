@@ -1,3 +1,4 @@
+// Detects failures in setup and teardown hooks.
 #pragma once
 
 #include "runner/tools/report.h"

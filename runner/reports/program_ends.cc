@@ -13,9 +13,6 @@
 namespace faultline::runner {
 namespace {
 
-// The message of a provisional failure. The failure's type holds CTest's status text.
-constexpr std::string_view kUnexplained = "the test program failed";
-
 // How a test program ended.
 struct ProgramEnd {
   enum class Kind { kExited, kSignalled, kTimedOut };
@@ -129,7 +126,9 @@ void AddProgramResult(const ProgramEnd& end, const Case& test, const ProgramRead
 
 void AddFailedProgram(Report& report, const std::string& name, std::string_view status,
                       const std::string& output) {
-  AddFailure(report, name, v1::FAILURE_KIND_UNSPECIFIED, MakeProblem(status, kUnexplained));
+  AddFailure(report, name, v1::FAILURE_KIND_UNSPECIFIED,
+             MakeProblem(status, "the test program failed"));
+  report.mutable_cases()->rbegin()->set_ending_unknown(true);
   report.mutable_cases()->rbegin()->set_output(output);
 }
 
@@ -147,8 +146,7 @@ void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
   google::protobuf::RepeatedPtrField<Case> cases;
   cases.Swap(report.mutable_cases());
   for (Case& test : cases) {
-    const bool unexplained =
-        test.state() == STATE_FAILED && test.problem().message() == kUnexplained;
+    const bool unexplained = test.ending_unknown();
     const std::string& status = test.problem().type();
     std::optional<ProgramEnd> end =
         unexplained && !status.empty() ? EndFromCTestStatus(status) : printed.Find(test);

@@ -28,6 +28,7 @@ constexpr auto kInType = &ReportedFailure::type;
 constexpr auto kInMessage = &ReportedFailure::message;
 constexpr auto kInText = &ReportedFailure::text;
 
+// The comments beside the patterns in this file name the producers that write each text.
 void AddLoadPatterns(std::deque<CausePattern>& patterns) {
   // go-junit-report, and gotestsum.
   patterns.emplace_back(v1::CAUSE_BUILD_ERROR, kInName, R"(^\[(build|setup) failed\]$)");
@@ -37,6 +38,9 @@ void AddLoadPatterns(std::deque<CausePattern>& patterns) {
   patterns.emplace_back(v1::CAUSE_IMPORT_ERROR, kInName, R"(^(use|require) [\w:]+;$)");
   patterns.emplace_back(v1::CAUSE_IMPORT_ERROR, kInText,
                         "Tried to (use|require) '|bats_load_safe: ");
+  // Perl's errors from a `require` inside a test, when the test prints them.
+  patterns.emplace_back(v1::CAUSE_IMPORT_ERROR, kInText,
+                        R"(Compilation failed in require|Can't locate \S+ in @INC)");
   patterns.emplace_back(v1::CAUSE_TOOL_MISSING, kInText,
                         "(?m): command not found$|' failed with status 12[67]$");
 

@@ -1,3 +1,4 @@
+// Reads the diagnostics that follow a TAP test point.
 #pragma once
 
 #include <string>

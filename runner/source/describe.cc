@@ -145,6 +145,12 @@ absl::Status CountNames(const git::Repository& repository, const std::optional<g
   for (std::string name; RE2::FindAndConsume(&rest, kIdentifier, &name);) {
     if (name.size() <= kMaxNameBytes) counts[name] += weight;
   }
+  // In a shell script, `$2` or `${2}` is the only name that a parameter has.
+  static const RE2 kPositionalParameter(R"(\$\{?([1-9]))", RE2::Latin1);
+  rest = content;
+  for (std::string digit; RE2::FindAndConsume(&rest, kPositionalParameter, &digit);) {
+    counts["$" + digit] += weight;
+  }
   return absl::OkStatus();
 }
 

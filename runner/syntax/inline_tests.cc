@@ -69,6 +69,7 @@ bool Overlap(std::string_view one, std::string_view other) {
 
 }  // namespace
 
+// The file's tests and source, in a form that can be compared between versions.
 struct MixedFile::Parts {
   ScopedTexts tests;
   ScopedTexts source;

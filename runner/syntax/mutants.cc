@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/text.h"
+#include "runner/syntax/byte_order_mark.h"
 #include "runner/syntax/mutators.h"
 
 namespace faultline::runner {
@@ -15,8 +16,7 @@ namespace {
 // Longer lines are generated or minified, and their diffs would be unreadable.
 constexpr std::size_t kMaxLineBytes = 1000;
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
+// A possible mutant, with its similarity to the mutants chosen so far.
 struct Candidate {
   const ChangedSource* file;
   Mutation mutation;
@@ -34,10 +34,7 @@ struct Candidate {
 
 void AddCandidates(const ChangedSource& file, std::vector<Candidate>& candidates) {
   if (file.language == nullptr || file.added_lines.empty()) return;
-  std::string_view text = file.content;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  const std::vector<std::string_view> lines = Lines(text);
-
+  const std::vector<std::string_view> lines = Lines(WithoutBom(file.content));
   for (Mutation& mutation : FindMutations(*file.language, file.content)) {
     const std::string_view line = lines[mutation.line - 1];
     if (file.added_lines.contains(mutation.line) && line.size() <= kMaxLineBytes) {

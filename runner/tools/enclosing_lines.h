@@ -1,3 +1,4 @@
+// Finds the blocks around a line of source without parsing it.
 #pragma once
 
 #include <string>

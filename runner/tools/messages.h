@@ -1,6 +1,8 @@
 // Patterns for the error messages of one language's programs. They use RE2 syntax.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +43,11 @@ struct MissingName {
   v1::Symptom::Missing kind;
   std::string name;
 };
+
+// Describes a parameter that a call passed by position. `position` counts from 1.
+inline MissingName MissingPositionalParameter(int position, std::string_view function) {
+  return {v1::Symptom::MISSING_PARAMETER, fmt::format("parameter {} of {}", position, function)};
+}
 
 // Matches one kind of error message about a missing name.
 struct MissingNamePattern {

@@ -46,6 +46,12 @@ Obstacle KilledBy(int signal, std::string_view process) {
   return obstacle;
 }
 
+Obstacle CouldNotTest(v1::Cause cause, std::string_view process, int exit_code) {
+  return MakeObstacle(
+      cause,
+      fmt::format("{} exited with code {}, which says that it could not test", process, exit_code));
+}
+
 void AddPass(Report& report, std::string_view name) {
   AddCase(report, name, STATE_PASSED);
 }

@@ -22,6 +22,9 @@ Obstacle MakeObstacle(v1::Cause cause, std::string_view message);
 // Returns a crash obstacle. `process` names the process in its message, such as "the test binary".
 Obstacle KilledBy(int signal, std::string_view process);
 
+// Returns the obstacle for an exit code by which `process` says that it could not run its test.
+Obstacle CouldNotTest(v1::Cause cause, std::string_view process, int exit_code);
+
 void AddPass(Report& report, std::string_view name);
 void AddSkip(Report& report, std::string_view name, std::string_view reason);
 void AddFailure(Report& report, std::string_view name, v1::FailureKind kind, Problem problem);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,8 @@ struct BuildStep {
   std::string output;
   // True if the inputs pull in headers or modules that are never named in a command.
   bool includes_files = false;
+  // The folders in which the compiler searches for included files.
+  std::vector<std::string> include_folders;
 };
 
 // Returns a step whose inputs are the command's words that end with `extension`.
@@ -78,6 +81,11 @@ struct Toolset {
 
   // Returns nullopt unless the command is a build step of this language.
   std::optional<BuildStep> (*read_build_step)(const CommandLine& command) = nullptr;
+  // Returns the absolute paths of the tree's files that a step compiles without naming them, such
+  // as headers. It may also return the named inputs. `tree` is the view from the step's working
+  // directory, and `output` is the last lines of the whole command's output.
+  std::set<fs::path> (*find_indirect_inputs)(const BuildStep& step, const TreeView& tree,
+                                             std::string_view output) = nullptr;
   // Adds the program's case to the report, or the obstacle that kept it from running. Required if
   // `read_build_step` returns steps with outputs.
   void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;

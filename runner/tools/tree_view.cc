@@ -1,9 +1,11 @@
 #include "runner/tools/tree_view.h"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "common/text.h"
+#include "runner/tools/file_url.h"
 #include "runner/tools/pattern.h"
 
 namespace faultline::runner {
@@ -23,21 +25,6 @@ std::optional<fs::path> Beneath(const fs::path& path, const fs::path& folder) {
   return relative;
 }
 
-std::string PathOfUrl(std::string_view url) {
-  std::string path;
-  for (std::size_t at = 0; at < url.size(); ++at) {
-    static const Pattern kEncoded("^%([0-9A-Fa-f]{2})");
-    std::string digits;
-    if (url[at] == '%' && kEncoded.Find(url.substr(at), digits)) {
-      path += static_cast<char>(std::stoi(digits, nullptr, 16));
-      at += 2;
-    } else {
-      path += url[at];
-    }
-  }
-  return path;
-}
-
 // Parses "path:1", "path:1:2: text", "at path:1:2" and "at function (file:///path:1:2)".
 std::optional<SourceLocation> ParseFrame(std::string_view text) {
   static const Pattern kCall(R"(^\s*at .*? \((.+?):(\d{1,9}):\d+\)( \{)?$)");
@@ -46,10 +33,7 @@ std::optional<SourceLocation> ParseFrame(std::string_view text) {
   int line = 0;
   if (!kCall.Find(text, path, line) && !kBare.Find(text, path, line)) return std::nullopt;
 
-  constexpr std::string_view kScheme = "file://";
-  if (path.starts_with(kScheme)) {
-    path = PathOfUrl(Split(path, '?').front().substr(kScheme.size()));
-  }
+  if (path.starts_with("file://")) path = PathOfFileUrl(path);
   return SourceLocation{path, line};
 }
 
@@ -92,6 +76,20 @@ std::optional<TreeView> TreeView::Nearest(std::string_view name) const {
 std::vector<std::string> TreeView::List() const {
   const std::set<std::string> names = Find(".").List().value_or(std::set<std::string>());
   return {names.begin(), names.end()};
+}
+
+std::vector<fs::path> TreeView::ListRecursively(std::size_t max_entries,
+                                                bool (*should_enter)(std::string_view)) const {
+  std::vector<fs::path> entries;
+  std::deque<fs::path> folders = {directory_inside_};
+  for (; !folders.empty() && entries.size() < max_entries; folders.pop_front()) {
+    for (const std::string& name : From(folders.front()).List()) {
+      if (name.starts_with('.')) continue;
+      entries.push_back(folders.front() / name);
+      if (should_enter == nullptr || should_enter(name)) folders.push_back(entries.back());
+    }
+  }
+  return entries;
 }
 
 // Resolves a path that a compiler printed. It may be relative to a workspace above the working

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,12 @@ class TreeView {
 
   // Returns the sorted names of the files and folders in the working directory.
   std::vector<std::string> List() const;
+
+  // Returns the absolute paths of the entries under the working directory, shallowest first. Skips
+  // hidden entries, and the contents of entries whose name `should_enter` rejects. Lists no further
+  // folder once it has `max_entries`.
+  std::vector<fs::path> ListRecursively(std::size_t max_entries,
+                                        bool (*should_enter)(std::string_view) = nullptr) const;
 
   // Returns the path relative to the tree's root, or nullopt if it is outside. It need not exist.
   std::optional<fs::path> FromRoot(const fs::path& path) const;

@@ -48,8 +48,10 @@ TEST(Break, TheInterpreterFindsASyntaxErrorInAScript) {
                {"fee.php", "<?php if (true) { echo 0; }\n"},
                {"fee.py", "if True: print(0)\n"},
                {"fee", "#!/usr/bin/env python3\nif True: print(0)\n"},
+               {"fee.pl", "if (1) { print 0; }\n"},
                {"test.sh",
                 "exec 2>/dev/null\n"
+                "[ \"$(perl fee.pl)\" = 0 ] || exit 1\n"
                 "[ \"$(bash fee.sh; ruby fee.rb; php fee.php; python3 fee; python3 fee.py)\" = "
                 "\"0\n000\n0\" ]\n"},
                {"breaks.json", R"json([
@@ -57,12 +59,13 @@ TEST(Break, TheInterpreterFindsASyntaxErrorInAScript) {
                  {"file": "fee.sh", "replace": "echo 0;", "test": "test.sh"},
                  {"file": "fee.rb", "replace": "; end", "test": "test.sh"},
                  {"file": "fee.php", "replace": "}", "test": "test.sh"},
+                 {"file": "fee.pl", "replace": "}", "test": "test.sh"},
                  {"file": "fee.py", "replace": "if", "with": " if", "test": "test.sh"},
                  {"file": "fee", "replace": "print(0)", "test": "test.sh"}])json"}});
   const v1::Job job =
       Faultline(repo, {"break", "breaks.json", "--json", "--fails-by", "exit-code", "--", "sh"})
           .job();
-  ASSERT_THAT(job.parts(), SizeIs(6));
+  ASSERT_THAT(job.parts(), SizeIs(7));
   EXPECT_EQ(job.parts(0).verdict(), v1::VERDICT_CAUGHT);
   for (int index = 1; index < job.parts_size(); ++index) {
     EXPECT_EQ(job.parts(index).verdict(), v1::VERDICT_DID_NOT_RUN) << index;

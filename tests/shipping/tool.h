@@ -1,3 +1,4 @@
+// Finds the programs that the shipping tests need.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Searches the contents of files.
 #pragma once
 
 #include <string_view>

@@ -1,1 +1,1 @@
-faultline_library(ecosystem_aspects common PkgConfig::re2)
+faultline_library(ecosystem_aspects common runner_tools PkgConfig::re2)

@@ -1,8 +1,8 @@
 #include "runner/ecosystems/aspects/manifests.h"
 
-#include <re2/re2.h>
 #include "common/encoding.h"
 #include "common/messages.h"
+#include "runner/tools/pattern.h"
 
 namespace faultline::runner {
 namespace {
@@ -30,16 +30,12 @@ const google::protobuf::Value& JsonField(const google::protobuf::Value& object,
 }
 
 std::vector<std::string> FindAllMatches(std::string_view text, std::string_view pattern) {
-  const RE2 expression(pattern, RE2::Latin1);
-  std::vector<std::string> matches;
-  re2::StringPiece rest(text);
-  for (std::string match; RE2::FindAndConsume(&rest, expression, &match);) matches.push_back(match);
-  return matches;
+  return Pattern(pattern).FindAll(text);
 }
 
 std::string FindFirstMatch(std::string_view text, std::string_view pattern) {
   std::string match;
-  RE2::PartialMatch(text, RE2(pattern, RE2::Latin1), &match);
+  Pattern(pattern).Find(text, match);
   return match;
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 bool IsInput(std::string_view word) {
   static const Pattern kInput(R"(^[^-].*\.(c|cc|cpp|cxx|C|s|S|o|obj|a)$)");
-  return kInput.Find(word);
+  return word == "-" || kInput.Find(word);
 }
 
 BuildStep ReadCompiler(const CommandLine& command) {
@@ -17,6 +17,10 @@ BuildStep ReadCompiler(const CommandLine& command) {
     const std::string_view word = command[index];
     if (word.starts_with("-o")) {
       step.output = word == "-o" ? command[++index] : word.substr(2);
+    } else if (IsOneOf(word, {"-I", "-isystem", "-iquote"})) {
+      step.include_folders.emplace_back(command[++index]);
+    } else if (word.starts_with("-I")) {
+      step.include_folders.emplace_back(word.substr(2));
     } else if (IsOneOf(word, {"-MT", "-MQ", "-MF"})) {
       ++index;
     } else if (IsInput(word)) {

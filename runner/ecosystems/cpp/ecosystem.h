@@ -1,3 +1,4 @@
+// The ecosystem of C and C++.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

@@ -57,6 +57,7 @@ void ReadGoogleTestCase(pugi::xml_node test, const TreeView& tree, Report& repor
   }
 }
 
+// Builds the report from GoogleTest's XML file, and from its output if the binary ended early.
 class GoogleTestReader : public ReportReader {
  public:
   GoogleTestReader(TreeView tree, std::string report_name)

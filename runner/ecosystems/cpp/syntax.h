@@ -1,3 +1,4 @@
+// The grammars and syntax rules of C and C++.
 #pragma once
 
 #include "runner/syntax/language.h"

@@ -1,7 +1,6 @@
 // Reads a test program that writes no report. It counts as one case, judged by its exit status and
 // its output.
 
-#include <fmt/format.h>
 #include <csignal>
 
 #include "common/text.h"
@@ -111,10 +110,7 @@ void ReadTestProgram(const TestProgram& program, Report& report) {
   if (code == kSkipped) return AddSkip(report, program.name, "it exited with code 77");
   if (code == kHardError || (code >= 125 && code <= 127)) {
     const v1::Cause cause = code > 125 ? v1::CAUSE_TOOL_MISSING : v1::CAUSE_FIXTURE_ERROR;
-    return AddObstacle(
-        report,
-        MakeObstacle(cause, fmt::format("{} exited with code {}, which says that it could not test",
-                                        program.name, code)));
+    return AddObstacle(report, CouldNotTest(cause, program.name, code));
   }
   ReadFailure(program, report);
 }

@@ -6,6 +6,7 @@ const Toolset& Tools() {
   static const Toolset kToolset = {.programs = {"ctest"},
                                    .tools = {&kCTest, &kGoogleTest},
                                    .read_build_step = ReadBuildStep,
+                                   .find_indirect_inputs = FindIncludedFiles,
                                    .read_test_program = ReadTestProgram,
                                    .messages = MakeMessagePatterns(),
                                    .narrowing = MakeNarrowingRules()};

@@ -1,3 +1,4 @@
+// The test tools, build steps and error messages of C and C++.
 #pragma once
 
 #include "runner/tools/toolset.h"
@@ -11,6 +12,8 @@ extern const Tool kGoogleTest, kCTest;
 NarrowingRules MakeNarrowingRules();
 MessagePatterns MakeMessagePatterns();
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command);
+std::set<fs::path> FindIncludedFiles(const BuildStep& step, const TreeView& tree,
+                                     std::string_view output);
 void ReadTestProgram(const TestProgram& program, Report& report);
 
 bool HasGoogleTestFlag(const CommandLine& command);

@@ -33,11 +33,7 @@ Problem FirstError(const std::deque<std::string>& messages, const TreeView& fold
     problem = MakeProblem("", kIndent.ReplaceAll(text, "\n"),
                           (folder.directory_inside() / where).string());
     const std::optional<SourceLocation> location = folder.Locate(problem.trace());
-    const std::vector<std::string> source =
-        location ? folder.Source(*location) : std::vector<std::string>();
-    const bool logged = location && location->line > 0 && location->line <= std::ssize(source) &&
-                        kLog.Find(source[location->line - 1]);
-    if (!logged) break;
+    if (!location || !kLog.Find(folder.Line(*location))) break;
   }
   return problem;
 }

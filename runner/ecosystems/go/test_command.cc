@@ -35,6 +35,7 @@ std::size_t LevelsIn(std::string_view pattern) {
   return levels;
 }
 
+// Routes the JSON events of `go test` to their packages, and collects build errors.
 class GoReader : public ReportReader {
  public:
   GoReader(TreeView tree, std::size_t levels) : tree_(std::move(tree)), levels_(levels) {}

@@ -1,3 +1,4 @@
+// The ecosystem of Java.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

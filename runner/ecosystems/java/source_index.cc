@@ -1,7 +1,5 @@
 #include "runner/ecosystems/java/source_index.h"
 
-#include <deque>
-
 #include "common/one_of.h"
 #include "runner/tools/pattern.h"
 
@@ -9,6 +7,14 @@ namespace faultline::runner::java {
 namespace {
 
 constexpr std::size_t kMaxEntriesListed = 200'000;
+
+bool IsSourceName(std::string_view name) {
+  return IsOneOf(fs::path(name).extension().native(), {".java", ".kt", ".scala", ".groovy"});
+}
+
+bool MayContainSources(std::string_view name) {
+  return !IsSourceName(name) && !name.ends_with(".class") && name != "node_modules";
+}
 
 }  // namespace
 
@@ -26,18 +32,10 @@ std::optional<fs::path> SourceIndex::Find(std::string_view package_and_name) {
 
 void SourceIndex::Build() {
   is_built_ = true;
-  std::deque<fs::path> folders = {tree_.root_inside()};
-  for (std::size_t listed = 0; !folders.empty() && listed < kMaxEntriesListed;
-       folders.pop_front()) {
-    for (const std::string& name : tree_.From(folders.front()).List()) {
-      ++listed;
-      fs::path path = folders.front() / name;
-      if (IsOneOf(path.extension().native(), {".java", ".kt", ".scala", ".groovy"})) {
-        paths_by_name_[name].push_back(std::move(path));
-      } else if (!name.starts_with('.') && !name.ends_with(".class") && name != "node_modules") {
-        folders.push_back(std::move(path));
-      }
-    }
+  for (fs::path& path :
+       tree_.From(tree_.root_inside()).ListRecursively(kMaxEntriesListed, MayContainSources)) {
+    const std::string name = path.filename();
+    if (IsSourceName(name)) paths_by_name_[name].push_back(std::move(path));
   }
 }
 

@@ -1,3 +1,4 @@
+// The grammars and syntax rules of Java.
 #pragma once
 
 #include "runner/syntax/language.h"

@@ -1,3 +1,4 @@
+// The ecosystem of JavaScript and TypeScript.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

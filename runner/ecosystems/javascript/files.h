@@ -1,3 +1,4 @@
+// The names of tests, test settings and manifests in JavaScript and TypeScript projects.
 #pragma once
 
 #include "runner/ecosystems/aspects/file_conventions.h"

@@ -1,3 +1,4 @@
+// Finds the tests inside JavaScript source files.
 #pragma once
 
 #include "runner/syntax/outline.h"

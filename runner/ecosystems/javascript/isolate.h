@@ -1,3 +1,4 @@
+// Removes all but the named tests from a JavaScript module.
 #pragma once
 
 #include <string>

@@ -64,6 +64,10 @@ class NodeReader : public ReportReader {
 
 }  // namespace
 
+bool IsNode(const Launch& launch) {
+  return IsOneOf(launch.ExecutableName(), {"node", "nodejs"});
+}
+
 std::size_t ScriptIndex(const CommandLine& command) {
   const std::size_t index = AfterOptions(command, 1,
                                          {"-r",
@@ -97,7 +101,7 @@ std::size_t ScriptIndex(const CommandLine& command) {
 }
 
 std::optional<CommandLine> PackageProgram(const Launch& launch) {
-  if (!IsOneOf(launch.ExecutableName(), {"node", "nodejs"})) return std::nullopt;
+  if (!IsNode(launch)) return std::nullopt;
   CommandLine command = launch.command;
   if (!StepTo(command, ScriptIndex(command))) return std::nullopt;
   // A script in the project may have the same name as a tool.

@@ -9,6 +9,9 @@
 
 namespace faultline::runner::javascript {
 
+// Returns true if the executable is Node.
+bool IsNode(const Launch& launch);
+
 // Returns the index of the script in a `node` command, or the command's size if there is none.
 std::size_t ScriptIndex(const CommandLine& command);
 

@@ -8,7 +8,7 @@ namespace faultline::runner::javascript {
 namespace {
 
 bool RecogniseNodeTest(const Launch& launch) {
-  if (!IsOneOf(launch.ExecutableName(), {"node", "nodejs"})) return false;
+  if (!IsNode(launch)) return false;
   const CommandLine& command = launch.command;
   // Without --test, a file that imports node:test runs its tests in its own process.
   static const Pattern kImport(R"((require\(|from |import )['"]node:test['"])");

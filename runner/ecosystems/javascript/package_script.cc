@@ -7,6 +7,7 @@
 
 #include "common/messages.h"
 #include "common/text.h"
+#include "runner/syntax/byte_order_mark.h"
 
 namespace faultline::runner::javascript {
 namespace {
@@ -17,9 +18,7 @@ using tools::v1::PackageFile;
 constexpr int kWorkspaceDepth = 3;
 
 std::optional<PackageFile> ReadPackage(const TreeView& tree) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string json = tree.Read("package.json").value_or("");
-  if (json.starts_with(kByteOrderMark)) json.erase(0, kByteOrderMark.size());
+  const std::string json(WithoutBom(tree.Read("package.json").value_or("")));
   PackageFile package;
   if (json.empty() || !FromJson(json, package).ok()) return std::nullopt;
   return package;

@@ -1,3 +1,4 @@
+// Resolves npm, pnpm and Yarn commands to the scripts that they run.
 #pragma once
 
 #include <optional>

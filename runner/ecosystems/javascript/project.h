@@ -1,3 +1,4 @@
+// Recognises JavaScript and TypeScript projects and suggests their settings.
 #pragma once
 
 #include "runner/ecosystems/aspects/project_conventions.h"

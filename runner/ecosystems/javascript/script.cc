@@ -1,6 +1,5 @@
 // Instruments a test file that Node runs without a test tool.
 
-#include "common/one_of.h"
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 #include "runner/tools/journal.h"
@@ -11,7 +10,7 @@ namespace {
 extern "C" const EmbeddedFile kNodeScriptPreload;
 
 bool RecogniseScript(const Launch& launch) {
-  return IsOneOf(launch.ExecutableName(), {"node", "nodejs"});
+  return IsNode(launch);
 }
 
 std::unique_ptr<ReportReader> InstrumentScript(Launch& launch) {

@@ -10,6 +10,7 @@
 namespace faultline::runner::javascript {
 namespace {
 
+// Says whether a call declares a case or a suite.
 struct Declaration {
   enum class Kind { kNone, kCase, kSuite };
 

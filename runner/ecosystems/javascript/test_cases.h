@@ -1,3 +1,4 @@
+// Finds the test cases that a JavaScript file declares.
 #pragma once
 
 #include <vector>

@@ -9,12 +9,13 @@
 #include "common/messages.h"
 #include "common/one_of.h"
 #include "common/text.h"
-#include "runner/ecosystems/aspects/text.h"
 #include "runner/ecosystems/javascript/syntax.h"
+#include "runner/syntax/byte_order_mark.h"
 
 namespace faultline::runner::javascript {
 namespace {
 
+// One member of a JSON object.
 struct JsonMember {
   std::string name;
   // The key and the value as source text.

@@ -1,22 +1,34 @@
 #include "runner/ecosystems/javascript/toolset.h"
 
 #include "common/one_of.h"
+#include "common/text.h"
 #include "runner/ecosystems/javascript/node.h"
 
 namespace faultline::runner::javascript {
 namespace {
 
-std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
+// If Node is running an installed program, returns the command starting at that program.
+CommandLine WithoutInterpreter(CommandLine command) {
+  if (command.program() != "node") return command;
+  const std::size_t script = ScriptIndex(command);
+  if (Contains(command[script], "node_modules/") || command[script].ends_with("bin/tsc")) {
+    command.StepOver(script);
+  }
+  return command;
+}
+
+std::optional<BuildStep> ReadBuildStep(const CommandLine& original) {
+  const CommandLine command = WithoutInterpreter(original);
   const std::string program = command.program();
   const bool installs =
       IsOneOf(program, {"npm", "pnpm", "yarn"}) && IsOneOf(command[1], {"install", "i", "ci"});
   const bool checks_syntax =
-      program == "node" && command.Find({"--check", "-c"}) == ScriptIndex(command) - 1;
+      original.program() == "node" && original.Find({"--check", "-c"}) == ScriptIndex(original) - 1;
   const bool is_step =
       IsOneOf(program, {"tsc", "babel", "esbuild", "rollup", "webpack", "tsup", "node-gyp",
                         "eslint", "prettier", "biome", "standard", "xo", "jshint"});
   if (!installs && !checks_syntax && !is_step) return std::nullopt;
-  return program == "tsc" ? CompileStepFor(command, ".ts") : BuildStep();
+  return program == "tsc" ? ReadTypeScriptCompiler(command) : BuildStep();
 }
 
 }  // namespace
@@ -26,6 +38,7 @@ const Toolset& Tools() {
       .programs = {"node", "nodejs"},
       .tools = {&kJest, &kMocha, &kVitest, &kPlaywright, &kCoverage, &kNodeTest, &kScript},
       .read_build_step = ReadBuildStep,
+      .find_indirect_inputs = FindTypeScriptSources,
       .syntax_checks = {{.interpreters = "node",
                          .extension = R"(\.[cm]?js)",
                          .argv = {"node", "--check"}}},

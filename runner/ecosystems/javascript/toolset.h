@@ -1,3 +1,4 @@
+// The test tools, build steps and error messages of JavaScript and TypeScript.
 #pragma once
 
 #include "runner/tools/toolset.h"
@@ -10,6 +11,9 @@ const Toolset& Tools();
 extern const Tool kJest, kMocha, kVitest, kPlaywright, kNodeTest, kCoverage, kScript;
 MessagePatterns MakeMessagePatterns();
 NarrowingRules MakeNarrowingRules();
+BuildStep ReadTypeScriptCompiler(const CommandLine& command);
+std::set<fs::path> FindTypeScriptSources(const BuildStep& step, const TreeView& tree,
+                                         std::string_view output);
 std::optional<MissingName> FindUndefinedExport(const FailureSite& site, const TreeView& tree);
 
 }  // namespace faultline::runner::javascript

@@ -6,16 +6,16 @@
 
 #include <algorithm>
 #include <iterator>
-#include <set>
 
 #include "common/one_of.h"
 #include "common/text.h"
+#include "runner/ecosystems/javascript/modules.h"
 #include "runner/ecosystems/javascript/toolset.h"
+#include "runner/tools/reachable_files.h"
 
 namespace faultline::runner::javascript {
 namespace {
 
-constexpr std::size_t kMaxModules = 200;
 // A failing statement may continue for a few lines.
 constexpr int kLinesAfterFailure = 2;
 
@@ -23,35 +23,23 @@ bool HasIdentifier(std::string_view text, const std::string& name) {
   return Contains(text, name) && Pattern(fmt::format(R"(\b{}\b)", name)).Find(text);
 }
 
-std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& importer,
-                                      const std::string& specifier) {
-  fs::path path = (importer.parent_path() / specifier).lexically_normal();
-  if (tree.Read(path)) return path;
-  // TypeScript imports a module by the name of its compiled file.
-  for (const fs::path& stem : {path, path / "index", fs::path(path).replace_extension()}) {
-    for (const char* extension : {".js", ".ts", ".mjs", ".cjs", ".jsx", ".tsx"}) {
-      if (fs::path file = stem.string() + extension; tree.Read(file)) return file;
-    }
-  }
-  return std::nullopt;
-}
-
 // Returns true only if the name appears neither in the module nor in any module it may re-export.
 bool LacksName(const TreeView& tree, const fs::path& module, const std::string& name) {
-  static const Pattern kRelativeImport(R"re((?:require\(|from )\s*['"](\.[^'"]*)['"])re");
-  std::set<fs::path> seen = {module};
-  for (std::vector<fs::path> waiting = {module}; !waiting.empty();) {
-    const fs::path file = std::move(waiting.back());
-    waiting.pop_back();
+  bool may_have_name = false;
+  const auto find_imports = [&](const fs::path& file) {
     const std::string source = tree.Read(file).value_or("");
-    if (HasIdentifier(source, name) || seen.size() > kMaxModules) return false;
-    for (const std::string& specifier : kRelativeImport.FindAll(source)) {
+    may_have_name |= HasIdentifier(source, name);
+    std::vector<fs::path> imports;
+    if (may_have_name) return imports;
+    for (const std::string& specifier : RelativeImports(source)) {
       const std::optional<fs::path> next = ResolveModule(tree, file, specifier);
-      if (!next) return false;
-      if (seen.insert(*next).second) waiting.push_back(*next);
+      may_have_name |= !next;
+      if (next) imports.push_back(*next);
     }
-  }
-  return true;
+    return imports;
+  };
+  const std::size_t modules = FindReachableFiles({module}, kMaxModules, find_imports).size();
+  return !may_have_name && modules <= kMaxModules;
 }
 
 // Returns the code from the start of the failing case, or of the file, to the failing statement.
@@ -96,6 +84,7 @@ std::vector<std::string> ExportsRead(const std::string& binding, const std::stri
   return names;
 }
 
+// One exported name that a test takes from a module.
 struct Import {
   std::string specifier;
   std::string name;
@@ -164,8 +153,7 @@ std::optional<MissingName> FindIgnoredArgument(const std::string& code, const st
   const RE2 call(fmt::format(R"(\b{}\()", name), RE2::Latin1);
   for (re2::StringPiece rest(code); taken && RE2::FindAndConsume(&rest, call);) {
     if (ConsumeList(rest) > taken) {
-      return MissingName{v1::Symptom::MISSING_PARAMETER,
-                         fmt::format("parameter {} of {}", *taken + 1, name)};
+      return MissingPositionalParameter(*taken + 1, name);
     }
   }
   return std::nullopt;

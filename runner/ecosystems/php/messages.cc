@@ -21,7 +21,6 @@ std::optional<MissingName> FindMissingName(std::string_view message, std::string
       {v1::Symptom::MISSING_NAME, Pattern(R"(Failed opening required '([^']+)')")},
       {v1::Symptom::MISSING_NAME, Pattern(R"(\brequire(?:_once)?\((.+?)\): [Ff]ailed to open)")},
       {v1::Symptom::MISSING_PARAMETER, Pattern(R"(Unknown named parameter \$(\w+))")},
-      {v1::Symptom::MISSING_PARAMETER, Pattern(R"(There is no (parameter \d+ of \w+))")},
       {v1::Symptom::MISSING_FILE, Pattern(R"(\((.+?)\): [Ff]ailed to open stream: No such file)")},
   };
   std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message);

@@ -1,3 +1,4 @@
+// The test tools, build steps and error messages of PHP.
 #pragma once
 
 #include "runner/tools/toolset.h"

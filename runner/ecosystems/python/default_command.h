@@ -1,3 +1,4 @@
+// Builds the pytest command that is used when the user gives no test command.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The ecosystem of Python.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "common/text.h"
 #include "runner/ecosystems/aspects/manifests.h"
+#include "runner/tools/file_url.h"
 
 namespace faultline::runner::python {
 namespace {
@@ -28,22 +28,6 @@ BaseInstallation BaseOfEnvironment(const fs::path& prefix) {
   return base;
 }
 
-// Empty unless it is a `file:` URL.
-fs::path PathOfFileUrl(std::string_view url) {
-  constexpr std::string_view kScheme = "file://";
-  if (!url.starts_with(kScheme)) return {};
-  std::string path;
-  url.remove_prefix(kScheme.size());
-  while (!url.empty()) {
-    const bool is_escape = url.size() >= 3 && url[0] == '%' && absl::ascii_isxdigit(url[1]) &&
-                           absl::ascii_isxdigit(url[2]);
-    path +=
-        is_escape ? absl::HexStringToBytes(std::string(url.substr(1, 2))) : std::string(1, url[0]);
-    url.remove_prefix(is_escape ? 3 : 1);
-  }
-  return path;
-}
-
 // Adds editable installs, and other folders that `.pth` files add to the module path.
 void AddEditableInstalls(const fs::path& site_packages, DependencyFolder& found) {
   for (const fs::path& entry : EntriesOf(site_packages)) {
@@ -57,7 +41,7 @@ void AddEditableInstalls(const fs::path& site_packages, DependencyFolder& found)
     } else if (entry.extension() == ".dist-info" && Exists(entry / "direct_url.json")) {
       const google::protobuf::Value origin = ReadJsonManifest(entry / "direct_url.json");
       if (JsonField(JsonField(origin, "dir_info"), "editable").bool_value()) {
-        found.linked_packages.push_back(PathOfFileUrl(JsonField(origin, "url").string_value()));
+        found.linked_packages.emplace_back(PathOfFileUrl(JsonField(origin, "url").string_value()));
       }
     }
   }

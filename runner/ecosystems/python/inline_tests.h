@@ -1,3 +1,4 @@
+// Finds the tests inside Python source files.
 #pragma once
 
 #include "runner/syntax/outline.h"

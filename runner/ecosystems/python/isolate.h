@@ -1,3 +1,4 @@
+// Removes all but the named tests from a Python module.
 #pragma once
 
 #include <string>

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "common/one_of.h"
 #include "runner/ecosystems/python/toolset.h"
 
@@ -37,8 +35,7 @@ std::optional<MissingName> FindMissingName(std::string_view message,
   if (!kOneTooMany.Find(message, function, taken) && !kNoneTaken.Find(message, function)) {
     return std::nullopt;
   }
-  return MissingName{v1::Symptom::MISSING_PARAMETER,
-                     fmt::format("parameter {} of {}", taken + 1, function)};
+  return MissingPositionalParameter(taken + 1, function);
 }
 
 std::vector<OutputPattern> OutputPatterns() {

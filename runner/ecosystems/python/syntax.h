@@ -1,3 +1,4 @@
+// The grammars and syntax rules of Python.
 #pragma once
 
 #include "runner/syntax/language.h"

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <vector>
 #include "common/text.h"
-#include "runner/ecosystems/aspects/text.h"
+#include "runner/syntax/byte_order_mark.h"
 
 namespace faultline::runner::python {
 namespace {
@@ -20,6 +20,7 @@ toml::table* TableAt(toml::table& root, const std::vector<std::string_view>& key
   return table;
 }
 
+// The lines of an INI file, divided into pytest's sections and all others.
 struct IniParts {
   std::string settings;
   std::string rest;

@@ -1,21 +1,7 @@
-#include <fmt/format.h>
-
 #include "runner/ecosystems/ruby/toolset.h"
 
 namespace faultline::runner::ruby {
 namespace {
-
-// Detects an extra positional argument. The plugin appends the method's name to the message.
-std::optional<MissingName> FindExtraArgument(std::string_view message) {
-  static const Pattern kCount(
-      R"(of arguments \(given (\d{1,4}), expected (?:\d+\.\.)?(\d{1,4})[);].* to (\S+)$)");
-  int given = 0;
-  int taken = 0;
-  std::string method;
-  if (!kCount.Find(message, given, taken, method) || given <= taken) return std::nullopt;
-  return MissingName{v1::Symptom::MISSING_PARAMETER,
-                     fmt::format("parameter {} of {}", taken + 1, method)};
-}
 
 std::optional<MissingName> FindMissingName(std::string_view message,
                                            std::string_view /*source_line*/) {
@@ -37,9 +23,7 @@ std::optional<MissingName> FindMissingName(std::string_view message,
       {v1::Symptom::MISSING_FILE, Pattern(R"(Errno::ENOENT: No such file or directory.*? - (.+))")},
   };
   if (kOfNil.Find(message)) return std::nullopt;
-  if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
-    return missing_name;
-  return FindExtraArgument(message);
+  return MatchMissingName(kPatterns, message);
 }
 
 std::vector<OutputPattern> OutputPatterns() {

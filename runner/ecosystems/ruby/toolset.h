@@ -1,3 +1,4 @@
+// The test tools, build steps and error messages of Ruby.
 #pragma once
 
 #include "runner/tools/toolset.h"
@@ -10,7 +11,7 @@ const Toolset& Tools();
 extern const Tool kInterpreter;
 MessagePatterns MakeMessagePatterns();
 
-// The index of the file that a `ruby` command is to run. Past the end if there is none.
+// Returns the index of the script in a `ruby` command, or the command's size if there is none.
 std::size_t FindScript(const CommandLine& command);
 
 }  // namespace faultline::runner::ruby

@@ -1,3 +1,4 @@
+// The ecosystem of Rust.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

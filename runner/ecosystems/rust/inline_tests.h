@@ -1,3 +1,4 @@
+// Finds the tests inside Rust source files.
 #pragma once
 
 #include "runner/syntax/outline.h"

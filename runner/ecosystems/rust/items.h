@@ -1,4 +1,4 @@
-// Splits a Rust file into items, each with its attributes and comments.
+// Splits a Rust file into items.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 
 namespace faultline::runner::rust {
 
+// One item of a Rust file, with its attributes and comments.
 struct RustItem {
   const Node* node;
   // The offset at which the item's attributes and comments begin.

@@ -1,3 +1,4 @@
+// The ecosystem of shell scripts.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

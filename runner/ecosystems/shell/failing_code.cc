@@ -148,4 +148,17 @@ std::vector<std::string> FailingCode(const FailureSite& failure, std::string_vie
   return failing;
 }
 
+std::map<std::string, std::string> FunctionBodies(std::string_view script) {
+  const TextLines lines = Lines(script);
+  const std::vector<std::string> code = CodeLines(script);
+  std::map<std::string, std::string> bodies;
+  for (const auto& [name, range] : Definitions(lines)) {
+    if (FunctionOpenedBy(lines[range.begin]).empty()) continue;
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      bodies[name].append(code[index]).push_back('\n');
+    }
+  }
+  return bodies;
+}
+
 }  // namespace faultline::runner::shell

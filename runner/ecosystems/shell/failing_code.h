@@ -1,5 +1,7 @@
+// Finds the code of failing checks and of functions in shell scripts.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,5 +14,9 @@ namespace faultline::runner::shell {
 // that CodeLines returns. The functions and assignments that they use follow. If the failing check
 // cannot be identified, returns the whole script.
 std::vector<std::string> FailingCode(const FailureSite& failure, std::string_view script);
+
+// Returns the code of each function that the script defines, by name, in the form that CodeLines
+// returns. The code of several definitions with one name is joined.
+std::map<std::string, std::string> FunctionBodies(std::string_view script);
 
 }  // namespace faultline::runner::shell

@@ -1,12 +1,12 @@
 #include "runner/ecosystems/shell/script.h"
 
-#include <deque>
 #include <optional>
 #include <set>
 
 #include "common/one_of.h"
 #include "common/text.h"
 #include "runner/tools/pattern.h"
+#include "runner/tools/reachable_files.h"
 
 namespace faultline::runner::shell {
 namespace {
@@ -51,15 +51,9 @@ std::optional<fs::path> ResolveLoad(const TreeView& tree, const fs::path& loader
 
 // Adds the tree's scripts, shallowest first. Skips bats files, which are never loaded.
 void AddAllScripts(const TreeView& tree, std::set<fs::path>& scripts) {
-  std::deque<fs::path> waiting = {tree.root_inside()};
-  for (std::size_t listed = 0; !waiting.empty() && listed < kMaxEntriesListed; ++listed) {
-    const fs::path path = std::move(waiting.front());
-    waiting.pop_front();
-    if (HasScriptExtension(path) && path.extension() != ".bats") scripts.insert(path);
+  for (const fs::path& path : tree.From(tree.root_inside()).ListRecursively(kMaxEntriesListed)) {
     if (scripts.size() >= kMaxLoadedScripts) return;
-    for (const std::string& name : tree.From(path).List()) {
-      if (!name.starts_with('.')) waiting.push_back(path / name);
-    }
+    if (HasScriptExtension(path) && path.extension() != ".bats") scripts.insert(path);
   }
 }
 
@@ -99,21 +93,20 @@ std::vector<std::string> LoadedScripts(const TreeView& tree, const fs::path& scr
   static const Pattern kLoad(R"((?:^|[;{(&|'"]|\b(?:then|do|else|run)\s)\s*(?:\.|source|load)\s+)"
                              R"(((?:\$\(.*\)|`.*`|[^\s;&|)])+))");
   static const Pattern kEvaluation(R"(\beval\s.*\$\()");
-  std::set<fs::path> loaded = {script};
   bool is_computed = false;
-  for (std::vector<fs::path> waiting = {script};
-       !waiting.empty() && loaded.size() < kMaxLoadedScripts;) {
-    const fs::path loader = std::move(waiting.back());
-    waiting.pop_back();
+  const auto find_loads = [&](const fs::path& loader) {
+    std::vector<fs::path> loads;
     for (const std::string& line : CodeLines(tree.Read(loader).value_or(""))) {
       is_computed |= kEvaluation.Find(line);
       for (const std::string& operand : kLoad.FindAll(line)) {
         const std::optional<fs::path> next = ResolveLoad(tree, loader, operand);
         is_computed |= !next && Contains(operand, "$");
-        if (next && loaded.insert(*next).second) waiting.push_back(*next);
+        if (next) loads.push_back(*next);
       }
     }
-  }
+    return loads;
+  };
+  std::set<fs::path> loaded = FindReachableFiles({script}, kMaxLoadedScripts, find_loads);
   if (is_computed) AddAllScripts(tree, loaded);
   loaded.erase(script);
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "common/text.h"
+#include "runner/ecosystems/shell/extra_arguments.h"
 #include "runner/ecosystems/shell/failing_code.h"
 #include "runner/ecosystems/shell/script.h"
 #include "runner/ecosystems/shell/toolset.h"
@@ -121,16 +122,19 @@ std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const T
   const fs::path path = tree.root_inside() / failure.location.path;
   const std::string test = tree.Read(path).value_or("");
   if (!IsScript(path, test)) return std::nullopt;
-  const std::vector<std::string> used =
-      UsedNames(FailingCode(failure, test), failure.location.line > 0);
-  if (used.empty()) return std::nullopt;
   // A test can use the project's names only through the scripts that it loads.
   const std::vector<std::string> loaded = LoadedScripts(tree, path);
   if (loaded.empty()) return std::nullopt;
 
   const Names known = KnownNames(failure, tree, test, loaded);
-  for (const std::string& name : used) {
+  const std::vector<std::string> code = FailingCode(failure, test);
+  // A missing member counts as a new name only if the fix adds it, and otherwise as an ordinary
+  // bug.
+  for (const std::string& name : UsedNames(code, failure.location.line > 0)) {
     if (!known.contains(name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
+  }
+  if (const std::optional<std::string> parameter = FindUnreadParameter(code, loaded)) {
+    return MissingName{v1::Symptom::MISSING_MEMBER, *parameter};
   }
   return std::nullopt;
 }

@@ -1,3 +1,4 @@
+// The output format of the benchmark programs.
 #pragma once
 
 #include <fmt/format.h>

@@ -1,3 +1,4 @@
+// Connects to servers on loopback.
 #pragma once
 
 #include <netinet/in.h>

@@ -67,6 +67,7 @@ struct Subject {
   std::map<std::string, std::vector<absl::Duration>> times;
 };
 
+// Times runs and checkouts with a real worker and source manager.
 class Measurement {
  public:
   explicit Measurement(fs::path scratch) : scratch_(std::move(scratch)) {}

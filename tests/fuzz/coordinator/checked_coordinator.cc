@@ -13,8 +13,8 @@
 #include "coordinator/memory/memory.h"
 #include "coordinator/notifications/log.h"
 #include "tests/coordinator/support/events.h"
+#include "tests/fuzz/coordinator/invariants.h"
 #include "tests/fuzz/coordinator/shared_store.h"
-#include "tests/fuzz/targets/contract.h"
 #include "tests/sim/generators/round_trip.h"
 #include "tests/support/testing.h"
 
@@ -68,6 +68,7 @@ bool IsServerError(const absl::Status& status) {
 
 }  // namespace
 
+// The coordinator's components, in construction order.
 struct CheckedCoordinator::Parts {
   explicit Parts(const testing::MemoryStore& initial) : store(initial) {}
 

@@ -10,7 +10,7 @@
 #include "absl/strings/strip.h"
 #include "common/text.h"
 #include "tests/fuzz/coordinator/fixture.h"
-#include "tests/fuzz/targets/contract.h"
+#include "tests/fuzz/coordinator/invariants.h"
 #include "tests/sim/generators/examples.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/coordinator/tenant_client.h"
 
 #include "common/capabilities.h"
-#include "tests/fuzz/targets/contract.h"
+#include "tests/fuzz/coordinator/invariants.h"
 
 namespace faultline::fuzz {
 namespace {

@@ -13,6 +13,7 @@ namespace faultline::fuzz {
 
 inline const std::string kSession = "session";
 
+// One tenant's name, and a token for each kind of caller.
 struct TenantTokens {
   std::string tenant;
   std::string operator_token;

@@ -11,7 +11,7 @@
 #include "runner/outcome/tool_session.h"
 #include "runner/reports/tap.h"
 #include "runner/sandbox/shim/collected_files.h"
-#include "tests/fuzz/targets/contract.h"
+#include "tests/fuzz/coordinator/invariants.h"
 
 namespace faultline::fuzz {
 namespace {

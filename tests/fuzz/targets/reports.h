@@ -1,3 +1,4 @@
+// The fuzz targets for test reports.
 #pragma once
 
 #include <string>
@@ -9,6 +10,7 @@ namespace faultline::fuzz {
 // kTool is a known tool's own report. kJunit and kTap may come from any command.
 enum class Format { kTool, kJunit, kTap };
 
+// Says which reader receives the input, and how.
 struct ToolUse {
   Format format = Format::kTool;
   std::vector<std::string> argv;

@@ -3,8 +3,8 @@
 #include "cli/recipes/recipe.h"
 #include "common/text.h"
 #include "runner/settings/settings.h"
+#include "tests/fuzz/coordinator/invariants.h"
 #include "tests/fuzz/coordinator/scripts.h"
-#include "tests/fuzz/targets/contract.h"
 #include "tests/fuzz/targets/reports.h"
 
 namespace faultline::fuzz {

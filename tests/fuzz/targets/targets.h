@@ -1,4 +1,4 @@
-// A fuzz target: a reader of untrusted bytes, with checks that must hold for any input.
+// The list of fuzz targets.
 #pragma once
 
 #include <functional>
@@ -8,6 +8,7 @@
 
 namespace faultline::fuzz {
 
+// A reader of untrusted bytes, with checks that must hold for any input.
 struct Target {
   // The target's name, which is also the name of its folder in tests/fuzz/corpus.
   std::string name;

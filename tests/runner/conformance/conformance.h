@@ -51,6 +51,7 @@ struct ToolUnderTest {
   std::optional<Variant> early_failing_exit;
 };
 
+// One scenario of the suite, with the kind of outcome that it must have.
 struct ConformanceCase {
   enum class Expected { kPass, kAssertion, kNewName, kNotRun };
 

@@ -1,3 +1,4 @@
+// Formats a report as one line, for comparison in tests.
 #pragma once
 
 #include <string>

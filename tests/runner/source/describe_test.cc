@@ -39,6 +39,12 @@ TEST_F(DescribeTest, ANameIsAddedIfTheFixHasMoreOfIt) {
   EXPECT_THAT(Must(Describe("HEAD")).added_names(), ElementsAre("def", "end", "open"));
 }
 
+TEST_F(DescribeTest, APositionalParameterIsAName) {
+  repo_.Commit({{"fee.sh", "echo $1\n"}});
+  repo_.Commit({{"fee.sh", "echo ${1} ${2:-0}\n"}});
+  EXPECT_THAT(Must(Describe("HEAD")).added_names(), ElementsAre("$2"));
+}
+
 TEST_F(DescribeTest, ListsDocsAndAddedData) {
   repo_.Commit({{"README.md", "1"}, {"rates.csv", "1"}, {"tox.ini", "1"}});
   repo_.Commit({{"README.md", "2"},

@@ -217,7 +217,7 @@ const std::vector<Scenario> kBehindScripts = {
     Script("ProgramThatUsesMusl",
            "musl-gcc a.c -o a && LD_PRELOAD=/faultline/exchange/before-libasan.so ./a --quiet b",
            "passed [a::b]", {{"a.c", R"(#include <stdio.h>
-               // In two parts, or the program of these tests would hold the text too.
+               // The text is split so that this test binary does not contain it too.
                const char* help = "Run ignored and " "not ignored tests";
                int main(int argc, char** argv) {
                  printf("running 1 test\ntest %s ... ok\n", argv[1]);

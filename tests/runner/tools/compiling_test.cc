@@ -10,6 +10,9 @@ namespace {
 
 constexpr const char* kBadC = "int main(void) { return totl; }\n";
 constexpr const char* kIncludingC = "#include \"../fee.h\"\n";
+// Stands in for an installed tsc that finds a type error.
+constexpr const char* kFailingTsc = "#!/usr/bin/env node\nprocess.exit(2);\n";
+constexpr const char* kTsc = "test/node_modules/.bin/tsc";
 constexpr const char* kRedAtLine3 = "failed [a] assertion at test/a.bats:3";
 
 // Returns a bats test that runs `command`, and then has `check` on line 3.
@@ -38,6 +41,36 @@ const std::vector<Scenario> kCompiling = {
     Running("BrokenGoProgram",
             {{"go.mod", "module fee\n"}, {"fee.go", "package main\nfunc main() { totl() }\n"}},
             "go run .", "BUILD_ERROR", "fee.go"),
+    Running("HeaderOnlyLibrary", {{"fee.h", kBadC}, {"test/a.c", kIncludingC}}, "cc test/a.c",
+            "BUILD_ERROR"),
+    Running("HeaderOnTheIncludePath",
+            {{"include/fee.h", kBadC},
+             {"test/help.h", "#include <fee.h>\n"},
+             {"test/a.c", "#include \"help.h\"\n"}},
+            "cc -I include test/a.c", "BUILD_ERROR"),
+    Running("HeaderWithAWrittenMain", {{"fee.h", kBadC}},
+            "sh -c 'echo \"#include <fee.h>\" | cc -I\"$PWD\" -x c -'; echo \"$output\"",
+            "BUILD_ERROR missing totl"),
+    Running("TypeScriptProject", {{"tsconfig.json", "{}"}, {"src/fee.ts", ""}, {kTsc, kFailingTsc}},
+            kTsc, "BUILD_ERROR"),
+    Running("BrokenTypeScriptProject",
+            {{"shop/tsconfig.json", "{}"}, {"shop/fee.ts", ""}, {kTsc, kFailingTsc}},
+            std::string(kTsc) + " -p shop", "BUILD_ERROR", "shop/fee.ts", "[ -e shop/fee.js ]"),
+    Running("ImportedTypeScriptModule",
+            {{"fee.ts", ""}, {"test/a.ts", "import { fee } from '../fee';"}, {kTsc, kFailingTsc}},
+            std::string(kTsc) + " test/a.ts", "BUILD_ERROR"),
+    Running("TypeScriptProjectOfSamples",
+            {{"fee.ts", ""}, {"test/tsconfig.json", "{}"}, {"test/a.ts", ""}, {kTsc, kFailingTsc}},
+            std::string(kTsc) + " -p test", kRedAtLine3),
+    Running(
+        "GeneratedCodeWithAHeader", {{"runtime.h", "int tax;\n"}},
+        "sh -c 'printf \"#include <runtime.h>\\ntotl\" > out.c; cc -I. out.c'; echo \"$output\"",
+        kRedAtLine3),
+    Running("ExpectedRejectionBesideARealFailureOfAHeader",
+            {{"fee.h", "int main(void) { return 8; }\n"},
+             {"test/a.c", kIncludingC},
+             {"test/bad.c", std::string(kIncludingC) + "totl"}},
+            "sh -c '! cc test/bad.c && cc test/a.c && ./a.out'", kRedAtLine3),
     Running("ExpectedRejectionWithAnotherMessage", {{"fee.h", kBadC}, {"test/a.c", kIncludingC}},
             "cc test/a.c", kRedAtLine3, "fee.h", "echo \"$output\" | grep -q 'too large'"),
     Running("ExpectedRejectionBesideARealFailure",

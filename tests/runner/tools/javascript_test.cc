@@ -4,6 +4,7 @@
 namespace faultline::testing {
 namespace {
 
+// How to write and run a test with one of the tools.
 struct Dialect {
   // One line that defines `test`, `describe`, `beforeAll`, `beforeEach` and `afterEach`.
   std::string imports;

@@ -14,6 +14,10 @@ fee() { if [ "$1" -gt 100 ]; then echo 0; else echo 8; fi; }
 is_free() {
   [ "$1" -gt 100 ]
 }
+sum() { echo $(($1 + $1)); }
+first() { for word; do echo "$word"; return; done; }
+label() { echo "$1"; }
+receipt() { label total 8; }
 )sh";
 
 // The body starts at line 3.
@@ -46,10 +50,16 @@ const std::vector<Scenario> kShellNames = {
            "large_fee() {\n  fee \"${LARGE}\"\n}\n"),
     InBats("NewFunctionSilenced", R"sh([ "$(tax 5 2>/dev/null)" = 1 ])sh",
            "test/a.bats:3 missing tax"),
+    InBats("NewParameter", R"sh([ "$(fee 50 "next day" 2>&1)" = 20 ])sh",
+           "test/a.bats:3 missing $2"),
+    InBats("ParameterThatATypoIgnores", R"sh([ "$(sum 1 2)" = 3 ])sh", "test/a.bats:3"),
+    InBats("AnyNumberOfParameters", R"sh([ "$(first a b)" = b ])sh", "test/a.bats:3"),
+    InBats("ParameterThatTheProjectPasses", R"sh([ "$(label total 8)" = "total 8" ])sh",
+           "test/a.bats:3"),
     InBats("KnownNames",
            "total=100; read -r one two <<< '1 2' # $LARGE\n"
            "run awk '{ print $gone }' /dev/null\n"
-           "[ \"$(fee $total $SMALL $two $HOME 2>&1)\" = 0 ]\n"
+           "[ \"$(fee $total$SMALL$two$HOME 2>&1)\" = 0 ]\n"
            "fee $LARGE",
            "test/a.bats:5", "unused() {\n  fee $LARGE\n}\n"),
     InScript("ScriptWithANewVariable", R"sh([ "$(fee $LARGE)" = 0 ])sh",

@@ -9,9 +9,9 @@ namespace Faultline;
 final class Arguments
 {
     /**
-     * Returns the first extra argument that the failing function passed, as "parameter 2 of fee".
+     * Returns the first extra argument that the failing function passed, as an ExtraArgument.
      */
-    public static function firstIgnored(string $file, int $line): ?string
+    public static function firstIgnored(string $file, int $line): ?array
     {
         $tokens = self::tokensUpTo($file, $line);
         foreach ($tokens as $index => $name) {
@@ -21,7 +21,7 @@ final class Arguments
             $isMethod = in_array($tokens[$index - 1] ?? '', ['->', '::'], true);
             $taken = self::maxParameterCount($isMethod ? self::methods($name) : self::functions($name));
             if ($taken !== null && self::count(array_slice($tokens, $index + 2)) > $taken) {
-                return sprintf('parameter %d of %s', $taken + 1, $name);
+                return ['function' => $name, 'position' => $taken + 1];
             }
         }
         return null;

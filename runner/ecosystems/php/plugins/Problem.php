@@ -24,6 +24,8 @@ final class Problem
     public $trace;
     /** @var bool */
     public $importing;
+    /** @var array|null */
+    public $extraArgument;
 
     /** Each entry of `$places` has the form `path:line`, innermost first. */
     public function __construct(string $type, string $message, array $places = [])
@@ -69,7 +71,10 @@ final class Problem
         }
         $ignored = $isAssertion ? $this->ignoredArgument() : null;
         if ($ignored !== null) {
-            return (new self('Error', "There is no $ignored", explode("\n", $this->trace)))->asFailure(false);
+            $message = "There is no parameter {$ignored['position']} of {$ignored['function']}";
+            $problem = new self('Error', $message, explode("\n", $this->trace));
+            $problem->extraArgument = $ignored;
+            return $problem->asFailure(false);
         }
         $kind = $isAssertion ? 'FAILURE_KIND_ASSERTION' : 'FAILURE_KIND_EXCEPTION';
         return ['state' => 'STATE_FAILED', 'kind' => $kind, 'problem' => $this];
@@ -81,7 +86,7 @@ final class Problem
         return $this->type === 'Mockery\Exception\InvalidCountException';
     }
 
-    private function ignoredArgument(): ?string
+    private function ignoredArgument(): ?array
     {
         if (!preg_match('/^(.*Test\.php):(\d+)$/m', $this->trace, $place) || !is_file($place[1])) {
             return null;

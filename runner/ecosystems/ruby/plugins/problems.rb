@@ -9,6 +9,7 @@ module Faultline
     REQUIRING = /:in [`'](Kernel[#.])?require(_relative)?'/.freeze
     NAME_HOOK = /:in .*\b(method|const)_missing'/.freeze
     BAD_ARGUMENTS = /\A(wrong number of arguments|unknown keyword)/.freeze
+    ARGUMENT_COUNTS = /\(given (\d{1,4}), expected (?:\d+\.\.)?(\d{1,4})[);]/.freeze
     FORWARDING = /[(,]\s*(\*\*?\w*|\.\.\.)\s*[,)]/.freeze
     # Matches the missing-method messages of RSpec's predicate matchers and verifying doubles.
     NO_SUCH_METHOD = /\Aexpected (?!nil ).* to respond to `|does not implement.*: \S+/.freeze
@@ -33,8 +34,9 @@ module Faultline
       end
 
       def describe(error)
-        { type: error.class.name || 'Exception', message: message(error) + callee(error),
-          trace: places(error).first(MAX_FRAMES).join("\n"), importing: importing?(error) }
+        { type: error.class.name || 'Exception', message: message(error) + call_suffix(error),
+          trace: places(error).first(MAX_FRAMES).join("\n"), importing: importing?(error),
+          extraArgument: extra_argument(error) }.compact
       end
 
       private
@@ -76,8 +78,17 @@ module Faultline
 
       # Returns the name of the method that rejected its arguments, which Ruby's message omits.
       def callee(error)
-        name = frames(error).first.to_s[/([^`'#. ]+)'\z/, 1] if bad_arguments?(error)
-        name ? " in a call to #{name}" : ''
+        frames(error).first.to_s[/([^`'#. ]+)'\z/, 1] if bad_arguments?(error)
+      end
+
+      def call_suffix(error)
+        callee(error) ? " in a call to #{callee(error)}" : ''
+      end
+
+      # Returns an ExtraArgument message if the call passed too many positional arguments.
+      def extra_argument(error)
+        given, taken = ARGUMENT_COUNTS.match(message(error))&.captures&.map(&:to_i)
+        { function: callee(error), position: taken + 1 } if given && given > taken && callee(error)
       end
 
       def frames(error)

@@ -39,6 +39,7 @@ v1::Change HostileChange(const v1::DescribeChange& question) {
   return change;
 }
 
+// A runner that returns malformed inspect results and writes the largest allowed logs.
 class HostileRunner {
  public:
   explicit HostileRunner(Attacker& attacker) : attacker_(attacker) {

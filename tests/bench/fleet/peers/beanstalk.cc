@@ -6,6 +6,7 @@
 namespace faultline::bench {
 namespace {
 
+// A Worker that uses beanstalkd's protocol.
 class Beanstalk final : public Worker {
  public:
   std::string FirstRequest() override { return put_; }

@@ -15,6 +15,7 @@ std::string Encode(const std::vector<std::string_view>& words) {
   return command;
 }
 
+// A Worker that uses a consumer group of a Redis stream.
 class Redis final : public Worker {
  public:
   Redis(int number, int depth)

@@ -10,6 +10,7 @@
 
 namespace faultline::testing {
 
+// The main class and the jars of one test tool.
 struct JavaRunner {
   std::string_view main;
   // Space-separated names of jars in /usr/share/java.

@@ -38,6 +38,7 @@ void PrintTo(const Scenario& scenario, std::ostream* out);
 // Returns the Python that has pytest: FAULTLINE_TEST_PYTHON, or else Debian's.
 std::string Python();
 
+// The judged result of a scenario, and the command's output.
 struct Observed {
   v1::RunResult result;
   std::string output;

@@ -1,3 +1,4 @@
+// Checks that all fuzz targets use.
 #pragma once
 
 #include <stdexcept>

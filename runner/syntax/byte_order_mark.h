@@ -1,3 +1,4 @@
+// Handles the byte order mark that some editors write.
 #pragma once
 
 #include <string_view>

@@ -1,0 +1,1 @@
+faultline_library(ecosystem_perl ecosystem_aspects runner_tools)

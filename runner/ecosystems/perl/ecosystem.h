@@ -1,0 +1,10 @@
+// The ecosystem of Perl.
+#pragma once
+
+#include "runner/ecosystems/aspects/ecosystem.h"
+
+namespace faultline::runner::perl {
+
+const Ecosystem& Definition();
+
+}  // namespace faultline::runner::perl
