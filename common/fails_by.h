@@ -1,5 +1,4 @@
 // Names for the values of v1::FailsBy.
-// Returns the values that --fails-by, and `fails_by` in faultline.toml, accept.
 #pragma once
 
 #include <string>
@@ -10,6 +9,7 @@
 
 namespace faultline {
 
+// Returns the values that --fails-by, and `fails_by` in faultline.toml, accept.
 std::vector<std::string> FailsByNames();
 
 // Returns FAILS_BY_UNSPECIFIED if `name` is not in FailsByNames().

@@ -1,4 +1,5 @@
 #include "cli/view/backfill.h"
+#include "cli/admin/cells.h"
 
 #include <algorithm>
 #include <set>
@@ -91,8 +92,15 @@ absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console)
   if (job.follow_ups_size() < job.fixes_size()) {
     const auto list = [&](Connection& connection) { return ListGuardedFixes(job, connection); };
     // The results are shown after an interrupt too, so this call ignores interrupts.
-    ASSIGN_OR_RETURN(guarded_fixes, Connection::With<std::set<std::string>>(
-                                        flags.job.connection, std::stop_token(), list));
+    const auto listed =
+        Connection::With<std::set<std::string>>(flags.job.connection, std::stop_token(), list);
+    if (listed.ok()) {
+      guarded_fixes = *listed;
+    } else {
+      console.err.Print(SentencePage(
+          fmt::format("Warning: fixes that were already in memory are shown as not started: {}.",
+                      MessageOf(listed.status()))));
+    }
   }
   const std::vector<BackfillResult> results = ResultsOf(job, follow_ups, guarded_fixes);
   if (flags.job.json) {

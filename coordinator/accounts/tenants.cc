@@ -120,6 +120,9 @@ absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
   if (pin.empty() || pin.size() > kMaxPinBytes) {
     return BadInput("a pin must be a repository's address of at most {} bytes", kMaxPinBytes);
   }
+  // A pin that matches no address would silently protect nothing.
+  if (!request.unpin()) RETURN_IF_ERROR(CheckAddressOrName(request.url()));
+
   auto& pins = *tenant.mutable_pinned_repositories();
   const auto found = std::find(pins.begin(), pins.end(), pin);
   if (request.unpin() == (found == pins.end())) return tenant;

@@ -1,7 +1,9 @@
 #include "coordinator/archive/retention.h"
 
+#include <algorithm>
 #include <limits>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -39,13 +41,18 @@ absl::Status AddKeys(const Reader& reader, const std::string& prefix, Keys& foun
   });
 }
 
-// Deletes the keys in one commit.
-absl::Status DeleteKeys(const RunInLoop& in_loop, const Keys& garbage, Durability durability) {
-  if (garbage.empty()) return absl::OkStatus();
-  return in_loop([&](Batch& batch) {
-    for (const std::string& key : garbage) batch.Delete(key, durability);
-    return absl::OkStatus();
-  });
+// Deletes the keys in order, at most kMaxDeletionsPerBatch in each commit.
+absl::Status DeleteKeys(const RunInLoop& in_loop, std::span<const std::string> garbage,
+                        Durability durability) {
+  while (!garbage.empty()) {
+    const auto slice = garbage.first(std::min(garbage.size(), kMaxDeletionsPerBatch));
+    RETURN_IF_ERROR(in_loop([&](Batch& batch) {
+      for (const std::string& key : slice) batch.Delete(key, durability);
+      return absl::OkStatus();
+    }));
+    garbage = garbage.subspan(slice.size());
+  }
+  return absl::OkStatus();
 }
 
 // Performs one sweep over one tenant's records.
@@ -122,14 +129,16 @@ class TenantSweep {
     const absl::Duration age = AgeOf(job.end_time());
     const bool kept = age < retention_.jobs || job.verdict() == v1::VERDICT_PROVEN;
 
+    // The keys are listed in the reverse order of their deletion. A large job takes several
+    // commits, and what is left after each must be a readable job that the next sweep will find.
     Keys garbage;
-    if (!kept || age >= retention_.logs) RETURN_IF_ERROR(AddKeys(store_, keys::Logs(id), garbage));
     if (!kept) {
-      RETURN_IF_ERROR(AddKeys(store_, keys::Tasks(id), garbage));
+      garbage = {keys::Job(id), keys::Request(id.tenant, record.request_id())};
       RETURN_IF_ERROR(AddKeys(store_, keys::Chunks(id), garbage));
-      garbage.push_back(keys::Job(id));
-      garbage.push_back(keys::Request(id.tenant, record.request_id()));
+      RETURN_IF_ERROR(AddKeys(store_, keys::Tasks(id), garbage));
     }
+    if (!kept || age >= retention_.logs) RETURN_IF_ERROR(AddKeys(store_, keys::Logs(id), garbage));
+    std::ranges::reverse(garbage);
     RETURN_IF_ERROR(Delete(garbage));
     return kept;
   }

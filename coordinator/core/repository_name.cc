@@ -11,17 +11,18 @@
 namespace faultline::coordinator {
 namespace {
 
-// Parses a repository's address or its name. Text that is neither becomes a path with no host.
-Url ParseAddressOrName(std::string_view text) {
-  absl::StatusOr<Url> url = ParseGitAddress(text);
-  // A name is `host[:port]/path`. Git would read the port as the first folder of a path.
-  const bool has_user = Contains(text.substr(0, text.find(':')), "@");
-  if (!Contains(text, "://") && (!has_user || !url.ok())) {
-    absl::StatusOr<Url> name = ParseGitAddress("name://" + std::string(text));
-    if (name.ok()) url = std::move(name);
-  }
+absl::StatusOr<Url> ParseAddressOrName(std::string_view text) {
+  absl::StatusOr<Url> address = ParseGitAddress(text);
+  const bool has_user = Contains(text.substr(0, text.find('/')), "@");
+  if (Contains(text, "://") || (has_user && address.ok())) return address;
+  // A name is `host[:port]/path`. It comes first, since git would read the port as a folder.
+  absl::StatusOr<Url> name = ParseGitAddress("name://" + std::string(text));
+  return name.ok() ? name : address;
+}
 
-  Url parsed = std::move(url).value_or(Url{.path = std::string(text)});
+// Returns the parts with a rooted, normal path. Invalid text becomes a path with no host.
+Url NormalizedParts(std::string_view text) {
+  Url parsed = ParseAddressOrName(text).value_or(Url{.path = std::string(text)});
   const std::filesystem::path normal = std::filesystem::path("/" + parsed.path).lexically_normal();
   parsed.path = "/" + normal.relative_path().string();
   return parsed;
@@ -41,20 +42,24 @@ std::string LoosePath(const Url& parts) {
 
 }  // namespace
 
+absl::Status CheckAddressOrName(std::string_view text) {
+  return ParseAddressOrName(text).status();
+}
+
 std::string CanonicalRepository(std::string_view url) {
-  const Url parts = ParseAddressOrName(url);
+  const Url parts = NormalizedParts(url);
   if (parts.host.empty()) return WithoutSuffixes(parts.path, {"/", "/.git"});
   return parts.HostAndPort() + LoosePath(parts);
 }
 
 std::string LooseRepositoryName(std::string_view url) {
-  const Url parts = ParseAddressOrName(url);
+  const Url parts = NormalizedParts(url);
   return parts.host + LoosePath(parts);
 }
 
 bool IsPinned(const v1::Tenant& tenant, std::string_view url) {
   if (tenant.pinned_repositories().empty()) return false;
-  const Url parts = ParseAddressOrName(url);
+  const Url parts = NormalizedParts(url);
   const std::string repository = parts.host + LoosePath(parts) + '/';
   // Also try git's reading of `host:123/shop`, in which the number is a folder.
   const std::string with_folder = parts.host + '/' + parts.port + LoosePath(parts) + '/';

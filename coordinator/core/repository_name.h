@@ -4,9 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "faultline/v1/account_service.pb.h"
 
 namespace faultline::coordinator {
+
+// Returns InvalidArgument unless the text is a repository's address or name. The error does not
+// quote the text, which may hold a password.
+absl::Status CheckAddressOrName(std::string_view text);
 
 // Returns a name that is equal for all addresses of one repository, and differs between
 // repositories. For a remote it is `host[:port]/path`, in lower case, without `.git` and without

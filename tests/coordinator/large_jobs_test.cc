@@ -2,6 +2,7 @@
 #include <google/protobuf/util/message_differencer.h>
 
 #include "common/ids.h"
+#include "coordinator/archive/retention.h"
 #include "tests/coordinator/support/rig.h"
 #include "tests/proof/support/memory.h"
 #include "tests/proof/support/plan_driver.h"
@@ -224,6 +225,24 @@ TEST(LargeJobs, ATenantsOpenJobsAreBoundedTogetherAndAcrossARestart) {
     return absl::OkStatus();
   }});
   EXPECT_TRUE(Start(rig, large).ok());
+}
+
+TEST(LargeJobs, RetentionDeletesOneInSeveralStepsAndKeepsItReadableMeanwhile) {
+  Rig rig;
+  Must(Start(rig, Recipes(1000, Noise(8 * kKibibyte))));
+  rig.Cancel("1");
+  const coordinator::JobId id = {kDefaultTenant, 1};
+
+  int steps = 0;
+  const auto in_loop = [&](const coordinator::Event& event) {
+    ++steps;
+    EXPECT_EQ(Must(coordinator::LoadJob(rig.store(), id)).damage, "");
+    rig.Step({event});
+    return absl::OkStatus();
+  };
+  Must(coordinator::Sweep(rig.store(), in_loop, {}, rig.now().wall + absl::Hours(100 * 24), {}));
+  EXPECT_GT(steps, 1);
+  EXPECT_LT(StoredBytes(rig), kKibibyte);
 }
 
 TEST(LargeJobs, TasksThatFormat1StoredWholeAreReadAsTheyWere) {

@@ -89,6 +89,16 @@ TEST_F(Routing, APinTakesARepositoryOffHostedRunnersAtOnce) {
   EXPECT_THAT(rig_.AddRunner({.tenant = "shop", .slots = 2}).held(), SizeIs(2));
 }
 
+TEST_F(Routing, APinThatIsNoAddressIsRefusedAndNotStored) {
+  for (const std::string url : {"https://bob:pa#ss@host/shop", "ssh://git@host:shop"}) {
+    const absl::Status status =
+        rig_.Call(coordinator::PinRepository, rig_.As("shop"), "url: '" + url + "'").status();
+    EXPECT_TRUE(IsBadInput(status, "valid")) << url;
+  }
+  for (const auto& [key, value] : rig_.store().records())
+    EXPECT_THAT(value, Not(HasSubstr("pa#ss")));
+}
+
 TEST_F(Routing, APinCoversEverySpellingAndNoNeighbour) {
   const auto tenant = Parse<v1::Tenant>("pinned_repositories: ['host/shop/app', '/srv/git']");
   for (const char* url :

@@ -16,6 +16,7 @@ TEST(RepositoryName, IsSharedByAllAddressesOfOneRepositoryAndNoOther) {
       {"host:8443/shop/app", {"https://host:8443/shop/app.git", "ssh://git@host:8443/shop/app"}},
       {"host:9443/shop/app", {"https://host:9443/shop/app.git"}},
       {"host/8443/shop/app", {"git@host:8443/shop/app"}},
+      {"host/team@x/app", {"host:team@x/app", "https://host/team@x/app"}},
       {"[fd00::1]/app", {"https://[fd00::1]/app", "git@[fd00::1]:app"}},
       {"[fd00::2]:2222/app", {"ssh://git@[fd00::2]:2222/app"}},
       {"/srv/MyShop", {"file:///srv/MyShop", "/srv/MyShop/", "/srv/MyShop/.git", "/srv//MyShop/."}},
