@@ -1,2 +1,2 @@
-faultline_tests(forge_tests coordinator_server coordinator_test_support e2e_support)
-target_sources(forge_tests PRIVATE ../server/test_coordinator.cc)
+faultline_tests(forge_tests
+  coordinator_server_test_support coordinator_test_support e2e_support forge_rest)

@@ -6,7 +6,7 @@
 #include "common/capabilities.h"
 #include "coordinator/forge/connect_request.h"
 #include "tests/coordinator/forge/forge_fixture.h"
-#include "tests/coordinator/server/test_coordinator.h"
+#include "tests/coordinator/server/support/test_coordinator.h"
 
 namespace faultline::testing {
 namespace {

@@ -1,1 +1,3 @@
-faultline_tests(coordinator_server_tests coordinator_web webhook_test_support)
+faultline_tests(coordinator_server_tests
+  coordinator_server_test_support coordinator_web webhook_test_support)
+faultline_subfolders()

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "common/capabilities.h"
-#include "tests/coordinator/server/test_coordinator.h"
+#include "tests/coordinator/server/support/test_coordinator.h"
 #include "tests/e2e/support/webhooks/receiver.h"
 
 namespace faultline::testing {

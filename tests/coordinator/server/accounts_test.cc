@@ -1,7 +1,7 @@
 // Tests the life cycles of tokens and tenants, and the API's limits.
 
 #include "common/limits.h"
-#include "tests/coordinator/server/test_coordinator.h"
+#include "tests/coordinator/server/support/test_coordinator.h"
 
 namespace faultline::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "common/rpc/grpc_status.h"
-#include "tests/coordinator/server/test_coordinator.h"
+#include "tests/coordinator/server/support/test_coordinator.h"
 
 namespace faultline::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include "coordinator/web/gateway.h"
 #include "coordinator/web/web_server.h"
 #include "tests/coordinator/server/raw_client.h"
-#include "tests/coordinator/server/test_coordinator.h"
+#include "tests/coordinator/server/support/test_coordinator.h"
 
 namespace faultline::testing {
 

@@ -1,4 +1,4 @@
-#include "tests/coordinator/server/test_coordinator.h"
+#include "tests/coordinator/server/support/test_coordinator.h"
 
 #include <algorithm>
 

@@ -1,0 +1,1 @@
+faultline_library(coordinator_server_test_support coordinator_server test_support)
