@@ -28,7 +28,7 @@ const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question) {
   const v1::Change& change = answer->change();
   // ValidateResult compared the answer with its task, but an evidence bundle can hold a task that
   // differs from the spec. Returning null with no step awaited aborts the job.
-  return CheckBearings(change, merges, planner.spec().tests_size()).ok() ? &change : nullptr;
+  return CheckImpacts(change, merges, planner.spec().tests_size()).ok() ? &change : nullptr;
 }
 
 const v1::Change* ResolveChange(Planner& planner, v1::DescribeChange question) {

@@ -8,7 +8,7 @@
 
 namespace faultline::proof {
 
-// Sends the question with the spec's tests. The answer has a bearing for each test, unless it has
+// Sends the question with the spec's tests. The answer has an impact for each test, unless it has
 // conflicts. Returns null while waiting.
 const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question);
 

@@ -19,7 +19,7 @@ namespace {
 using enum MemoryTestRun::Side;
 
 Conclusion JudgeGreen(const MemoryTestRun& test_run, const v1::RunResult& run) {
-  const auto& harness = test_run.bearing().harness_files();
+  const auto& harness = test_run.impact().harness_files();
   for (const std::string& path : harness) {
     if (std::ranges::count(test_run.test().source_files(), path) == 0) continue;
     return Conclusion::Inconclusive(

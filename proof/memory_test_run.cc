@@ -30,11 +30,12 @@ std::string AsModule(const std::string& path) {
 }
 
 // Adds an edit that restores the base's tests, and keeps the change's edits to source.
-void AddFromBase(const v1::Change& change, const v1::Change::Bearing& bearing, v1::TreeSpec& tree) {
+void AddFromBase(const v1::Change& change, const v1::Change::TestImpact& impact,
+                 v1::TreeSpec& tree) {
   v1::CarryTests& carry = *tree.add_edits()->mutable_carry_tests();
   carry.set_from_commit(change.base().id());
   std::set<std::string> files(change.test_files().begin(), change.test_files().end());
-  files.insert(bearing.edited_files().begin(), bearing.edited_files().end());
+  files.insert(impact.edited_files().begin(), impact.edited_files().end());
   carry.mutable_files()->Assign(files.begin(), files.end());
   for (const std::string& path : change.inline_test_files()) {
     if (!files.contains(path)) carry.add_inline_test_files(path);
@@ -54,7 +55,7 @@ bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::Run
 
 // Returns whether the change may affect the test, or nullopt while waiting.
 std::optional<bool> MayAffectTest(Planner& planner, const v1::Change& change, int index) {
-  if (change.bearings(index).relevant()) return true;
+  if (change.impacts(index).relevant()) return true;
   const auto& added_or_deleted = change.added_or_deleted_files();
   if ((change.modified_files().empty() && added_or_deleted.empty()) ||
       IsUnproven(planner.spec().tests(index))) {
@@ -81,7 +82,7 @@ MemoryTestRun::MemoryTestRun(Planner& planner, const v1::Change& change, int ind
     : planner_(planner),
       change_(change),
       test_(test),
-      bearing_(change.bearings(index)),
+      impact_(change.impacts(index)),
       varying_(test) {}
 
 const v1::RunResult* MemoryTestRun::RunFirst(Side side, std::string_view name) {
@@ -124,8 +125,8 @@ std::string MemoryTestRun::WhyNoResult(const v1::RunResult& run) const {
 
 std::string MemoryTestRun::SourceNote() const {
   if (as_proven_) return " The base did not show the case, so the test came from memory.";
-  if (bearing_.missing_files().empty()) return "";
-  return fmt::format(" {} came from memory.", SummarizeList(ToVector(bearing_.missing_files())));
+  if (impact_.missing_files().empty()) return "";
+  return fmt::format(" {} came from memory.", SummarizeList(ToVector(impact_.missing_files())));
 }
 
 bool MemoryTestRun::LacksACase(const v1::RunResult& run) const {
@@ -137,7 +138,7 @@ bool MemoryTestRun::LacksACase(const v1::RunResult& run) const {
   if (HasNoCases(run)) {
     return run.outcome() == v1::OUTCOME_PASSED &&
            std::ranges::any_of(test_.drafts(), [this](const v1::PutFile& draft) {
-             return std::ranges::count(bearing_.missing_files(), draft.path()) == 0;
+             return std::ranges::count(impact_.missing_files(), draft.path()) == 0;
            });
   }
   const std::vector<std::string> unseen = UnseenCases(run);
@@ -160,11 +161,11 @@ std::vector<std::string> MemoryTestRun::UnseenCases(const v1::RunResult& run) co
 // The replacement is a guess, because commands and case ids are opaque. If it is wrong, the case is
 // not seen, and the test then runs as it was proven.
 std::string MemoryTestRun::Renamed(const std::string& text) const {
-  if (as_proven_ || bearing_.renamed_files().empty()) return text;
+  if (as_proven_ || impact_.renamed_files().empty()) return text;
   const std::string& directory = test_.command().directory();
   std::map<std::string, std::string> paths;
   std::map<std::string, std::string> modules;
-  for (const auto& [from, to] : bearing_.renamed_files()) {
+  for (const auto& [from, to] : impact_.renamed_files()) {
     paths.emplace(from, to);
     paths.emplace(Within(directory, from), Within(directory, to));
     modules.emplace(AsModule(Within(directory, from)), AsModule(Within(directory, to)));
@@ -179,8 +180,8 @@ v1::RunTask MemoryTestRun::TaskFor(Side side) const {
   tree.set_commit(change_.base().id());
   if (side == Side::kChange) {
     tree = MergedTree(change_);
-    AddFromBase(change_, bearing_, tree);
-    if (!bearing_.relevant()) {
+    AddFromBase(change_, impact_, tree);
+    if (!impact_.relevant()) {
       WatchPaths(ToVector(change_.modified_files()), task);
       WatchPaths(ToVector(change_.added_or_deleted_files()), task);
     }
@@ -199,7 +200,7 @@ v1::TestCommand MemoryTestRun::Command() const {
 
 void MemoryTestRun::AddFromMemory(v1::TreeSpec& tree) const {
   const auto wanted = [this](const std::string& path) {
-    return as_proven_ || std::ranges::count(bearing_.missing_files(), path) > 0;
+    return as_proven_ || std::ranges::count(impact_.missing_files(), path) > 0;
   };
   const auto holds = [](const auto& files, const std::string& path) {
     return std::ranges::count(files, path, &v1::PutFile::path) > 0;
@@ -249,9 +250,9 @@ v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spe
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
                         Decision (*judge)(MemoryTestRun&)) {
   v1::Job& findings = planner.findings();
-  return planner.ForEachPart(change.bearings_size(), [&](int index) {
-    const v1::Change::Bearing& bearing = change.bearings(index);
-    if (planner.spec().has_guard()) findings.set_risk(std::max(findings.risk(), bearing.risk()));
+  return planner.ForEachPart(change.impacts_size(), [&](int index) {
+    const v1::Change::TestImpact& impact = change.impacts(index);
+    if (planner.spec().has_guard()) findings.set_risk(std::max(findings.risk(), impact.risk()));
     const std::optional<bool> reached = MayAffectTest(planner, change, index);
     if (!reached.value_or(false)) return reached.has_value();
 
@@ -259,8 +260,8 @@ bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
     v1::PartVerdict& part = *findings.add_parts();
     part.set_name(test.name());
     part.set_test_id(test.id());
-    if (planner.spec().has_guard()) part.set_risk(bearing.risk());
-    if (bearing.has_place()) *part.mutable_place() = bearing.place();
+    if (planner.spec().has_guard()) part.set_risk(impact.risk());
+    if (impact.has_place()) *part.mutable_place() = impact.place();
     const Decision decision = JudgeIfProven(planner, change, index, judge);
     RecordPartVerdict(decision, part);
     return decision.has_value();

@@ -51,7 +51,7 @@ class MemoryTestRun {
   std::string SourceNote() const;
 
   const v1::RememberedTest& test() const { return test_; }
-  const v1::Change::Bearing& bearing() const { return bearing_; }
+  const v1::Change::TestImpact& impact() const { return impact_; }
 
  private:
   bool LacksACase(const v1::RunResult& run) const;
@@ -65,7 +65,7 @@ class MemoryTestRun {
   Planner& planner_;
   const v1::Change& change_;
   const v1::RememberedTest& test_;
-  const v1::Change::Bearing& bearing_;
+  const v1::Change::TestImpact& impact_;
   VaryingIds varying_;
   // Holds the runs that Run has returned, if any of the proven cases has a varying id.
   std::list<v1::RunResult> normalized_;

@@ -261,7 +261,7 @@ Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
   question.set_base(planner.spec().reproof().on());
   question.set_all(true);
   const v1::Change* branch = InspectChange(planner, std::move(question));
-  if (branch == nullptr || branch->bearings().empty()) return kWaiting;
+  if (branch == nullptr || branch->impacts().empty()) return kWaiting;
 
   MemoryTestRun test_run(planner, *branch, 0);
   const v1::RunResult* control = test_run.Run(kToday, "control");

@@ -83,7 +83,7 @@ absl::Status CheckChange(const v1::DescribeChange& question, const v1::Change& c
   RETURN_IF_ERROR(CheckCommit(change.base()));
   RETURN_IF_ERROR(CheckCommit(change.head()));
   RETURN_IF_ERROR(CheckProjectAndWarnings(change));
-  return CheckBearings(change, !question.head().empty(), question.tests_size());
+  return CheckImpacts(change, !question.head().empty(), question.tests_size());
 }
 
 absl::Status CheckFixes(const v1::ListFixes& question, const v1::Fixes& fixes) {
@@ -131,12 +131,12 @@ absl::Status CheckRun(const v1::RunResult& run) {
 
 }  // namespace
 
-absl::Status CheckBearings(const v1::Change& change, bool merged, int tests) {
+absl::Status CheckImpacts(const v1::Change& change, bool merged, int tests) {
   if (!change.conflicts().empty()) {
     RETURN_IF_ERROR(Require(merged, "it has conflicts, and nothing was merged"));
-    return Require(change.bearings().empty(), "it has both conflicts and bearings");
+    return Require(change.impacts().empty(), "it has both conflicts and impacts");
   }
-  return Require(change.bearings_size() == tests, "it does not have one bearing for each test");
+  return Require(change.impacts_size() == tests, "it does not have one impact for each test");
 }
 
 absl::Status ValidateResult(const v1::Task& task, const v1::TaskResult& result) {

@@ -10,8 +10,8 @@ namespace faultline::proof {
 // tell whether the result is true. Takes time linear in the size of the result.
 absl::Status ValidateResult(const v1::Task& task, const v1::TaskResult& result);
 
-// Returns InvalidArgument unless the change has one bearing for each of `tests` tests, or else has
-// conflicts and no bearings. Conflicts are valid only if a head was `merged`.
-absl::Status CheckBearings(const v1::Change& change, bool merged, int tests);
+// Returns InvalidArgument unless the change has one impact for each of `tests` tests, or else has
+// conflicts and no impacts. Conflicts are valid only if a head was `merged`.
+absl::Status CheckImpacts(const v1::Change& change, bool merged, int tests);
 
 }  // namespace faultline::proof

@@ -1,1 +1,1 @@
-faultline_library(cli_view proof runner_ecosystems)
+faultline_library(cli_view common_flags proof runner_ecosystems)

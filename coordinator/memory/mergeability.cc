@@ -52,7 +52,7 @@ std::string BlockingReason(const Check& check, std::string_view name, bool requi
 }
 
 std::string MergeableReason(const v1::Checks& checks) {
-  std::string reason = "No check stands in the way.";
+  std::string reason = "No check blocks the merge.";
   if (checks.guard().state() == Check::STATE_WARNED) {
     reason = fmt::format("The guard {}, but is only advisory.", Ending(checks.guard()));
   }

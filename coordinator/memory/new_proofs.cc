@@ -105,7 +105,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
   if (was_unproven) return absl::OkStatus();
 
   RETURN_IF_ERROR(InvalidateGuards(batch, tenant, test.repository()));
-  const std::string what = fmt::format("is unproven by today's rules. {} {}", trial.reason(),
+  const std::string what = fmt::format("is unproven under the current rules. {} {}", trial.reason(),
                                        proof::RemedyForUnproven(id));
   return PublishActivity(batch, tenant, MakeActivity(test, "test.weakened", what, trial.job_id()));
 }

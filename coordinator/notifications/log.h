@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 
+#include "coordinator/core/caller.h"
 #include "coordinator/outbox/outbox.h"
 #include "faultline/v1/notification_service.pb.h"
-#include "coordinator/core/caller.h"
 
 namespace faultline::coordinator {
 

@@ -31,8 +31,8 @@ inline std::string LaneEntry(std::string_view lane, uint64_t number) {
   return fmt::format("{}{:016x}", LaneEntries(lane), number);
 }
 
-// The value is an OutboxTally.
-inline std::string OutboxTally(std::string_view tenant) {
+// The value is an OutboxCounters.
+inline std::string OutboxCounters(std::string_view tenant) {
   return fmt::format("counter/{}/outbox", tenant);
 }
 

@@ -10,9 +10,9 @@
 namespace faultline::coordinator {
 namespace {
 
+using store::v1::OutboxCounters;
 using store::v1::OutboxEntry;
 using store::v1::OutboxLane;
-using store::v1::OutboxTally;
 
 constexpr absl::Duration kInitialBackoff = absl::Seconds(2);
 constexpr absl::Duration kMaxBackoff = absl::Hours(1);
@@ -42,10 +42,11 @@ absl::Duration Backoff(uint32_t failures, double jitter) {
 absl::Status RemoveEntries(Batch& batch, const Lane& lane,
                            const std::vector<std::string>& entries) {
   ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, LaneKey(lane)));
-  ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
+  ASSIGN_OR_RETURN(auto counters,
+                   GetOrEmpty<OutboxCounters>(batch, keys::OutboxCounters(lane.tenant)));
   for (const std::string& entry : entries) batch.Delete(entry);
-  tally.set_size(tally.size() - entries.size());
-  batch.Put(keys::OutboxTally(lane.tenant), tally);
+  counters.set_size(counters.size() - entries.size());
+  batch.Put(keys::OutboxCounters(lane.tenant), counters);
 
   record.set_size(record.size() - entries.size());
   record.clear_attempts();
@@ -74,12 +75,13 @@ absl::Status ScheduleRetry(Batch& batch, const Delivery& delivery, absl::Time du
 absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload) {
   const std::string key = LaneKey(lane);
   ASSIGN_OR_RETURN(auto record, GetOrEmpty<OutboxLane>(batch, key));
-  ASSIGN_OR_RETURN(auto tally, GetOrEmpty<OutboxTally>(batch, keys::OutboxTally(lane.tenant)));
-  if (record.size() >= kMaxEntriesPerLane || tally.size() >= kMaxEntriesPerTenant) return false;
+  ASSIGN_OR_RETURN(auto counters,
+                   GetOrEmpty<OutboxCounters>(batch, keys::OutboxCounters(lane.tenant)));
+  if (record.size() >= kMaxEntriesPerLane || counters.size() >= kMaxEntriesPerTenant) return false;
 
-  tally.set_last_number(tally.last_number() + 1);
-  tally.set_size(tally.size() + 1);
-  batch.Put(keys::OutboxTally(lane.tenant), tally);
+  counters.set_last_number(counters.last_number() + 1);
+  counters.set_size(counters.size() + 1);
+  batch.Put(keys::OutboxCounters(lane.tenant), counters);
 
   record.set_channel(lane.channel);
   record.set_key(lane.key);
@@ -87,7 +89,7 @@ absl::StatusOr<bool> Enqueue(Batch& batch, const Lane& lane, std::string payload
   batch.Put(key, record);
 
   OutboxEntry entry;
-  entry.set_number(tally.last_number());
+  entry.set_number(counters.last_number());
   entry.set_payload(std::move(payload));
   *entry.mutable_create_time() = ToProto(batch.now().wall);
   batch.Put(keys::LaneEntry(key, entry.number()), entry);

@@ -48,7 +48,7 @@ absl::StatusOr<fs::path> FileForToken(const fs::path& prefix_path, const std::st
     return SystemError("rename " + prefix_path.string());
   Log(LogLevel::kWarning,
       "this folder holds a credential from an earlier release, and the runner keeps that identity. "
-      "To join anew, "
+      "To join again, "
       "remove {}",
       file.string());
   return file;
@@ -112,7 +112,7 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
     // ResourceExhausted means that the credential was accepted, and the session limit was reached.
     if (status.ok() || absl::IsResourceExhausted(status)) return membership;
     if (absl::IsPermissionDenied(status)) {
-      return Error(status.code(), "{}. To join anew, remove {}", MessageOf(status),
+      return Error(status.code(), "{}. To join again, remove {}", MessageOf(status),
                    credential_file.string());
     }
     // Unauthenticated means that the coordinator does not know the credential, as after a restore

@@ -83,10 +83,10 @@ constexpr auto kRules = [] {
       {"Splice", kDrop, "old_text new_text"},
 
       {"Change", kSend, "base head project conflicts build_files test_files inline_test_files"},
-      {"Change", kSend, "bearings new_tests warnings modified_files added_or_deleted_files"},
+      {"Change", kSend, "impacts new_tests warnings modified_files added_or_deleted_files"},
       {"Change", kSend, "base_is_default_tip"},
-      {"Bearing", kSend, "relevant risk place missing_files renamed_files edited_files"},
-      {"Bearing", kSend, "harness_files"},
+      {"TestImpact", kSend, "relevant risk place missing_files renamed_files edited_files"},
+      {"TestImpact", kSend, "harness_files"},
       {"RenamedFilesEntry", kSend, "key value"},
       {"Place", kSend, "path first_line last_line"},
       {"NewTest", kSend, "path name argv"},

@@ -23,7 +23,7 @@ struct SetupAccessOptions {
 
 // The variables, mounts and secrets that those options give to a sandbox.
 struct SetupAccess {
-  // Reads the files anew on each call, so that they can be replaced while the runner serves.
+  // Reads the files again on each call, so that they can be replaced while the runner serves.
   static absl::StatusOr<SetupAccess> Load(const SetupAccessOptions& options);
 
   Environment env;

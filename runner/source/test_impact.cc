@@ -14,7 +14,7 @@
 namespace faultline::runner {
 namespace {
 
-using Bearing = v1::Change::Bearing;
+using TestImpact = v1::Change::TestImpact;
 
 // Returns the paths that a command's arguments may name, including words within a shell script.
 std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
@@ -44,8 +44,8 @@ class ImpactAnalyzer {
         rename_tracker_(rename_tracker),
         risk_scorer_(source.git(), merged_change, rename_tracker) {}
 
-  absl::StatusOr<Bearing> Analyze(const v1::RememberedTest& test, bool always_relevant) {
-    Bearing impact;
+  absl::StatusOr<TestImpact> Analyze(const v1::RememberedTest& test, bool always_relevant) {
+    TestImpact impact;
     impact.set_risk(v1::RISK_NONE);
     impact.set_relevant(always_relevant);
     std::set<std::string> own_files;
@@ -90,7 +90,7 @@ class ImpactAnalyzer {
 
  private:
   absl::Status AddFixedFile(const v1::RememberedTest& test, const std::string& path,
-                            std::set<std::string>& own_files, Bearing& impact) {
+                            std::set<std::string>& own_files, TestImpact& impact) {
     ASSIGN_OR_RETURN(const auto current, rename_tracker_.Find(test.fix_commit(), path));
     const std::string base_path = current.value_or(path);
     own_files.insert(base_path);
@@ -119,7 +119,7 @@ class ImpactAnalyzer {
   }
 
   absl::Status AddTestFile(const v1::RememberedTest& test, const std::string& path,
-                           std::set<std::string>& own_files, Bearing& impact) {
+                           std::set<std::string>& own_files, TestImpact& impact) {
     ASSIGN_OR_RETURN(const auto current, rename_tracker_.Find(test.fix_commit(), path));
     if (!current) {
       ASSIGN_OR_RETURN(const bool restorable, CanRestore(test, path));
@@ -208,7 +208,7 @@ absl::Status AddTestImpacts(SourceRepository& source, const v1::DescribeChange& 
   const bool all = question.all() || !merged_change.build.empty() ||
                    std::ssize(merged_change.changes) > kMaxWatchedPaths;
   for (const v1::RememberedTest& test : question.tests()) {
-    ASSIGN_OR_RETURN(*change.add_bearings(), analyzer.Analyze(test, all));
+    ASSIGN_OR_RETURN(*change.add_impacts(), analyzer.Analyze(test, all));
   }
   analyzer.Warn(change);
   return absl::OkStatus();

@@ -7,7 +7,7 @@
 
 namespace faultline::runner {
 
-// Adds warnings to `change`, and one element of `bearings` for each test of the question.
+// Adds warnings to `change`, and one element of `impacts` for each test of the question.
 // ClassifyChanges must have been called on `merged_change`, and `rename_tracker` must track into
 // its base.
 absl::Status AddTestImpacts(SourceRepository& source, const v1::DescribeChange& question,

@@ -74,7 +74,7 @@ TEST_F(InvalidResults, AHealthCheckWithConflictsAndMoreImpactsThanTests) {
 
 TEST_F(InvalidResults, AGuardWithTooFewImpacts) {
   Start(WithMemory("guard { head: 'head' }", 3));
-  ExpectRefused(ChangeAnswer("relevant: true", 2), "one bearing for each test");
+  ExpectRefused(ChangeAnswer("relevant: true", 2), "one impact for each test");
 }
 
 TEST_F(InvalidResults, ATimeThatJsonCannotHold) {
@@ -102,12 +102,12 @@ TEST_F(InvalidResults, UploadsThatTheAnswerDoesNotName) {
 
 TEST_F(InvalidResults, TheTaskGoesToAnotherRunnerAndTheAttemptIsNotBilled) {
   Must(rig_.Submit());
-  FakeRunner& sound = rig_.AddRunner();
+  FakeRunner& other = rig_.AddRunner();
   runner_.Finish(Passed());
   runner_.extras.set_draining(true);
   runner_.Exchange();
 
-  FinishAllTasks(sound);
+  FinishAllTasks(other);
 
   EXPECT_EQ(rig_.Job("1").verdict(), v1::VERDICT_PROVEN);
   const auto ledger = rig_.Ledger();

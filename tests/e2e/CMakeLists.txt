@@ -1,2 +1,2 @@
-faultline_tests(e2e_tests e2e_support coordinator_rocks)
+faultline_tests(e2e_tests e2e_support coordinator_rocks coordinator_startup)
 faultline_subfolders()

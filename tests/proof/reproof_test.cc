@@ -30,16 +30,16 @@ TEST(Reproof, StillGuardingWhenRedBothTimes) {
 constexpr const char* kDraft = "drafts { path: 'tests/test_pricing.py' }";
 constexpr const char* kCopy = "copies { path: 'tests/test_pricing.py' }";
 
-// Re-proves a memory test with these files, given the branch's bearing on it. `own` is the result
+// Re-proves a memory test with these files, given the branch's impact on it. `own` is the result
 // of the branch's own version of the test.
-PlanRun ReproveRemembered(const std::string& files, const std::string& bearing,
+PlanRun ReproveRemembered(const std::string& files, const std::string& impact,
                           const v1::TaskResult& own = Passed(),
                           const v1::TaskResult& undone = Failed()) {
   v1::JobSpec spec = WithMemory("reproof { fix { revision: 'fix' } }");
   spec.mutable_tests(0)->MergeFrom(Parse<v1::RememberedTest>(files));
   return RunPlanToEnd(spec,
                       AnswersByStep({{"resolve/fix", FixAnswer()},
-                                     {"resolve/change", ChangeAnswer(bearing)},
+                                     {"resolve/change", ChangeAnswer(impact)},
                                      {"try/undo", Answer("undo { changed_files: 'pricing.py' }")},
                                      {"test-1/control", own},
                                      {"test-1/as-proven/control", Passed()},

@@ -40,7 +40,7 @@ v1::TaskResult ChangeFor(const v1::DescribeChange& question) {
                                                         : Resolve(question.head()));
   change.set_base_is_default_tip(change.base().id() == kMain);
   const bool relevant = question.all() || change.head().id() != change.base().id();
-  for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(relevant);
+  for (int i = 0; i < question.tests_size(); ++i) change.add_impacts()->set_relevant(relevant);
   return result;
 }
 

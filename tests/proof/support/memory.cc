@@ -20,11 +20,10 @@ v1::JobSpec WithMemory(const std::string& spec, int count) {
   return job;
 }
 
-v1::TaskResult ChangeAnswer(const std::string& bearing, int count, const std::string& more) {
+v1::TaskResult ChangeAnswer(const std::string& impact, int count, const std::string& more) {
   v1::TaskResult result = Answer("change { base { id: 'base' } head { id: 'head' } " + more + "}");
-  const auto each = Parse<v1::Change::Bearing>(bearing);
-  for (int i = 0; i < count; ++i)
-    *result.mutable_inspect()->mutable_change()->add_bearings() = each;
+  const auto each = Parse<v1::Change::TestImpact>(impact);
+  for (int i = 0; i < count; ++i) *result.mutable_inspect()->mutable_change()->add_impacts() = each;
   return result;
 }
 

@@ -11,9 +11,9 @@ namespace faultline::testing {
 // "test".
 v1::JobSpec WithMemory(const std::string& spec, int count = 1);
 
-// Returns a Change that merges "head" into "base". `bearing`, which every test gets, and `more` are
+// Returns a Change that merges "head" into "base". `impact`, which every test gets, and `more` are
 // in text format.
-v1::TaskResult ChangeAnswer(const std::string& bearing = "relevant: true", int count = 1,
+v1::TaskResult ChangeAnswer(const std::string& impact = "relevant: true", int count = 1,
                             const std::string& more = "");
 
 }  // namespace faultline::testing

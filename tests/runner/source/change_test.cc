@@ -40,7 +40,7 @@ class ChangeTest : public SourceTest {
     return Must(DescribeChange());
   }
 
-  v1::Change::Bearing ImpactOf(const Files& files) { return Propose(files).bearings(0); }
+  v1::Change::TestImpact ImpactOf(const Files& files) { return Propose(files).impacts(0); }
 
   absl::StatusOr<runner::Checkout> Merged(const std::string& more = "") {
     return CheckOut("main", "edits { merge_commit { commit: 'change' } } " + more);
@@ -80,25 +80,25 @@ TEST_F(ChangeTest, RiskIsHigherCloserToTheFixedLines) {
   };
   for (const auto& [files, risk, relevant, place] : rows) {
     SCOPED_TRACE(files.begin()->first + " at " + place);
-    const v1::Change::Bearing impact = ImpactOf(files);
+    const v1::Change::TestImpact impact = ImpactOf(files);
     EXPECT_EQ(impact.risk(), risk);
     EXPECT_EQ(impact.relevant(), relevant);
     EXPECT_EQ(fmt::format("{}:{}", impact.place().path(), impact.place().first_line()), place);
   }
-  EXPECT_TRUE(Must(DescribeChange("all: true")).bearings(0).relevant());
+  EXPECT_TRUE(Must(DescribeChange("all: true")).impacts(0).relevant());
 }
 
 TEST_F(ChangeTest, APlaceIsCountedInTheHeadsLines) {
   Branch({{"shop/fee.py", Module("fixed", "x")}});
   repo_.Commit({{"shop/fee.py", "1\n2\n3\n" + Module("fixed")}});
-  EXPECT_EQ(Must(DescribeChange()).bearings(0).place().first_line(), 7);
+  EXPECT_EQ(Must(DescribeChange()).impacts(0).place().first_line(), 7);
 }
 
 TEST_F(ChangeTest, FollowsFilesThatTheBaseHasMoved) {
   repo_.Git({"mv", "shop/fee.py", "shipping.py"});
   repo_.Git({"mv", "tests/test_fee.py", "tests/test_shipping.py"});
   repo_.Commit({});
-  const v1::Change::Bearing impact = ImpactOf({{"shipping.py", Module("buggy")}});
+  const v1::Change::TestImpact impact = ImpactOf({{"shipping.py", Module("buggy")}});
   EXPECT_EQ(impact.risk(), v1::RISK_SAME_LINES);
   EXPECT_EQ(impact.renamed_files().at("tests/test_fee.py"), "tests/test_shipping.py");
   EXPECT_FALSE(ImpactOf({{"elsewhere/a.py", "x"}}).relevant());
@@ -107,8 +107,8 @@ TEST_F(ChangeTest, FollowsFilesThatTheBaseHasMoved) {
 TEST_F(ChangeTest, AnUntraceableFixedFileMakesEverySourceChangeRelevant) {
   repo_.Commit({{"shop/fee.py", std::nullopt}, {"tests/test_fee.py", std::nullopt}});
   const v1::Change change = Propose({{"elsewhere/a.py", "x"}});
-  EXPECT_TRUE(change.bearings(0).relevant());
-  EXPECT_THAT(change.bearings(0).missing_files(), ElementsAre("tests/test_fee.py"));
+  EXPECT_TRUE(change.impacts(0).relevant());
+  EXPECT_THAT(change.impacts(0).missing_files(), ElementsAre("tests/test_fee.py"));
   EXPECT_THAT(change.warnings(),
               ElementsAre(HasSubstr("no file that matches the fixed shop/fee.py")));
   EXPECT_FALSE(ImpactOf({{"README.md", "x"}}).relevant());
@@ -155,7 +155,7 @@ TEST_F(ChangeTest, NeverTakesSourceFromTheBase) {
   const v1::Change change =
       Propose({{"shop/fee.py", Module("buggy")}, {"src/lib.rs", "fn b() {}\n"}});
   EXPECT_THAT(change.test_files(), IsEmpty());
-  EXPECT_THAT(change.bearings(0).edited_files(), IsEmpty());
+  EXPECT_THAT(change.impacts(0).edited_files(), IsEmpty());
 }
 
 TEST_F(ChangeTest, ListsTheScriptsThatACommandRuns) {
@@ -208,7 +208,7 @@ TEST_F(ChangeTest, AShallowCloneWorksIfItHasTheMergeBase) {
   EXPECT_TRUE(IsBadInput(DescribeChange().status(), "git fetch --unshallow"));
   UseShallowClone("2");
   const v1::Change change = Must(DescribeChange());
-  EXPECT_TRUE(change.bearings(0).relevant());
+  EXPECT_TRUE(change.impacts(0).relevant());
   EXPECT_THAT(change.warnings(), ElementsAre(HasSubstr("git fetch --unshallow")));
   EXPECT_EQ(Must(Merged()).tree_id, repo_.Git({"merge-tree", "--write-tree", "main", "change"}));
 }

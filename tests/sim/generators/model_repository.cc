@@ -151,7 +151,7 @@ v1::InspectResult ModelRepository::Inspect(const v1::InspectTask& question) cons
     *change.mutable_base() = CommitOf(kModelFix);
     *change.mutable_head() = CommitOf(asked.head().empty() ? kModelFix : kModelHead);
     *change.mutable_project() = ModelProject();
-    for (int i = 0; i < asked.tests_size(); ++i) change.add_bearings()->set_relevant(true);
+    for (int i = 0; i < asked.tests_size(); ++i) change.add_impacts()->set_relevant(true);
     if (!asked.list_new_tests()) change.clear_new_tests();
   }
   return answer;

@@ -59,7 +59,7 @@ void ModelRunner::Partition() {
 
 void ModelRunner::BecomeUnhealthy() {
   if (!process_) return;
-  world_.timeline.Count("runner unfit", process_->session);
+  world_.timeline.Count("runner unhealthy", process_->session);
   unhealthy_until_ = world_.timeline.now() + world_.rng.UpTo(kMaxOutage / 2);
   for (auto& [name, slot] : process_->slots) End(slot, std::nullopt);
   ReportNow();

@@ -36,7 +36,7 @@ v1::TaskResult AnswerAboutChange(const v1::DescribeChange& question) {
     change.add_conflicts("pricing.py");
     return result;
   }
-  for (int i = 0; i < question.tests_size(); ++i) change.add_bearings()->set_relevant(true);
+  for (int i = 0; i < question.tests_size(); ++i) change.add_impacts()->set_relevant(true);
   return result;
 }
 
@@ -81,13 +81,13 @@ std::string OrganisationOf(const std::string& tenant) {
 v1::JobSpec AnyProofOrBisection(const std::string& tenant, Rng& rng) {
   static constexpr std::array kFaulty = {kNeverFails, kBroken, kMissing};
   static constexpr std::array kHistories = {"gb", "ggbbbbb", "gggbb"};
-  const bool sound = rng.Percent(65);
-  const std::string name(sound ? rng.OneOf(kHistories) : rng.OneOf(kFaulty));
+  const bool provable = rng.Percent(65);
+  const std::string name(provable ? rng.OneOf(kHistories) : rng.OneOf(kFaulty));
 
   v1::JobSpec spec;
   spec.mutable_repository()->set_url(OrganisationOf(tenant) + name);
   spec.mutable_command()->add_argv("pytest");
-  if (sound && rng.Percent(25)) {
+  if (provable && rng.Percent(25)) {
     spec.mutable_bisection()->mutable_fix()->set_revision("fix");
     return spec;
   }

@@ -22,7 +22,7 @@ v1::History MalformedHistory(const v1::ListHistory& question, bool cut) {
       question.from_commit(), second));
 }
 
-// For few tests, returns conflicts and more bearings than tests. For many tests, returns a change
+// For few tests, returns conflicts and more impacts than tests. For many tests, returns a change
 // to many test files.
 v1::Change HostileChange(const v1::DescribeChange& question) {
   v1::Change change;
@@ -31,7 +31,7 @@ v1::Change HostileChange(const v1::DescribeChange& question) {
   const bool malformed = question.tests_size() < 100;
   if (malformed) change.add_conflicts("pricing.py");
   for (int i = 0; i < question.tests_size() + (malformed ? 1000 : 0); ++i) {
-    change.add_bearings()->set_relevant(true);
+    change.add_impacts()->set_relevant(true);
   }
   for (int i = 0; i < kChangedTestFiles && !malformed; ++i) {
     change.add_test_files(fmt::format("tests/changed/test_module_{}.py", i));
