@@ -10,7 +10,7 @@ void Leases::Grant(const TaskId& task, const Lease& lease) {
   RenewAfterGap(task, lease.renewed);
 }
 
-bool Leases::IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const {
+bool Leases::IsCurrent(const TaskId& task, const SessionId& holder, uint32_t attempt) const {
   const auto found = leases_.find(task);
   if (found == leases_.end()) return false;
   return found->second.holder == holder && found->second.attempt == attempt;
@@ -42,7 +42,7 @@ void Leases::Release(const TaskId& task) {
   leases_.erase(task);
 }
 
-std::vector<TaskId> Leases::HeldBy(const Holder& holder) const {
+std::vector<TaskId> Leases::HeldBy(const SessionId& holder) const {
   const auto held = by_holder_.find(holder);
   if (held == by_holder_.end()) return {};
   return {held->second.begin(), held->second.end()};

@@ -14,15 +14,15 @@
 namespace faultline::scheduler {
 
 // One process of one runner.
-struct Holder {
+struct SessionId {
   std::string runner;
   std::string session;
 
-  auto operator<=>(const Holder&) const = default;
+  auto operator<=>(const SessionId&) const = default;
 };
 
 struct Lease {
-  Holder holder;
+  SessionId holder;
   uint32_t attempt = 0;
   // Renewals cannot extend the lease beyond this time.
   absl::Time deadline;
@@ -40,7 +40,7 @@ class Leases {
 
   // Returns true if this holder and attempt have the task's current lease. This is the fencing
   // check.
-  bool IsCurrent(const TaskId& task, const Holder& holder, uint32_t attempt) const;
+  bool IsCurrent(const TaskId& task, const SessionId& holder, uint32_t attempt) const;
 
   // Of, Renew, RenewAfterGap and Release require that the task has a lease.
   const Lease& Of(const TaskId& task) const { return leases_.at(task); }
@@ -53,7 +53,7 @@ class Leases {
   // coordinator was unable to receive renewals.
   void ExtendAllAfterOutage(absl::Time now);
 
-  std::vector<TaskId> HeldBy(const Holder& holder) const;
+  std::vector<TaskId> HeldBy(const SessionId& holder) const;
   // Returns the tasks that any session of the runner holds.
   std::vector<TaskId> HeldByRunner(const std::string& runner) const;
   std::size_t size() const { return leases_.size(); }
@@ -65,7 +65,7 @@ class Leases {
  private:
   absl::Duration duration_;
   std::map<TaskId, Lease> leases_;
-  std::map<Holder, std::set<TaskId>> by_holder_;
+  std::map<SessionId, std::set<TaskId>> by_holder_;
   Deadlines<TaskId> expiry_;
 };
 

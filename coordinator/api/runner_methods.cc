@@ -41,7 +41,7 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
   }
 
   // Cancel the exchange when the runner hangs up, so that no task is granted into a dead call.
-  const Event hang_up = [holder = Holder{call.caller.token.runner(), request.session_id()},
+  const Event hang_up = [holder = SessionId{call.caller.token.runner(), request.session_id()},
                          sequence = request.sequence()](Batch& batch, RunnerControl& runners) {
     runners.CancelExchange(batch, holder, sequence);
     return absl::OkStatus();

@@ -45,7 +45,7 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
     batch.Send(std::move(reply), refusal);
     return refusal;
   }
-  const Holder holder = {caller.token.runner(), request.session_id()};
+  const SessionId holder = {caller.token.runner(), request.session_id()};
   if (calls_.contains(holder)) {
     Answer(holder, absl::AbortedError("a later exchange replaced this one"), batch);
   }
@@ -92,7 +92,7 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
 
 absl::Status Exchanges::Admit(Batch& batch, const Caller& caller,
                               const v1::ExchangeRequest& request) {
-  const Holder holder = {caller.token.runner(), request.session_id()};
+  const SessionId holder = {caller.token.runner(), request.session_id()};
   // Read the runner again: it may have been revoked while this call waited in the queue.
   ASSIGN_OR_RETURN(const std::optional<v1::Runner> runner,
                    GetRecord<v1::Runner>(batch, keys::Runner(caller.tenant, holder.runner)));
@@ -130,13 +130,13 @@ absl::Status Exchanges::CompleteOrDecline(Batch& batch, const TaskId& id,
   return tasks_.Complete(batch, id, completion, session.problem);
 }
 
-absl::Status Exchanges::MakeRoomFor(const Holder& holder, const std::string& owner) {
-  const std::vector<Holder> others = fleet_.SessionsOf(holder.runner);
+absl::Status Exchanges::MakeRoomFor(const SessionId& holder, const std::string& owner) {
+  const std::vector<SessionId> others = fleet_.SessionsOf(holder.runner);
   const bool runner_is_full = others.size() >= kMaxSessionsPerRunner;
   if (!runner_is_full && fleet_.CountSessions(owner) < kMaxSessionsPerTenant)
     return absl::OkStatus();
 
-  const auto ended = std::ranges::find_if(others, [&](const Holder& other) {
+  const auto ended = std::ranges::find_if(others, [&](const SessionId& other) {
     return fleet_.at(other).leaving && !calls_.contains(other);
   });
   if (ended != others.end()) {
@@ -148,19 +148,19 @@ absl::Status Exchanges::MakeRoomFor(const Holder& holder, const std::string& own
                runner_is_full ? kMaxSessionsPerRunner : kMaxSessionsPerTenant);
 }
 
-void Exchanges::Forget(const Holder& holder) {
+void Exchanges::Forget(const SessionId& holder) {
   deadlines_.Clear(holder);
   sequences_.erase(holder);
   fleet_.Forget(holder);
 }
 
-void Exchanges::Cancel(Batch& batch, const Holder& holder, uint64_t sequence) {
+void Exchanges::Cancel(Batch& batch, const SessionId& holder, uint64_t sequence) {
   if (calls_.contains(holder) && sequences_.at(holder) == sequence) {
     Answer(holder, absl::CancelledError("the runner hung up"), batch);
   }
 }
 
-void Exchanges::Wake(const Holder& holder) {
+void Exchanges::Wake(const SessionId& holder) {
   if (const auto call = calls_.find(holder); call != calls_.end()) {
     call->second.due = true;
     to_serve_.insert(holder);
@@ -169,7 +169,7 @@ void Exchanges::Wake(const Holder& holder) {
 
 absl::Status Exchanges::Dispatch(Batch& batch, const TaskEffects& changes) {
   last_dispatch_ = batch.now().steady;
-  for (const Holder& holder : deadlines_.TakeDue(batch.now().steady)) {
+  for (const SessionId& holder : deadlines_.TakeDue(batch.now().steady)) {
     if (calls_.contains(holder)) {
       Wake(holder);
     } else {
@@ -178,7 +178,7 @@ absl::Status Exchanges::Dispatch(Batch& batch, const TaskEffects& changes) {
   }
   RETURN_IF_ERROR(OfferToIdle(batch, changes));
   to_serve_.insert(changes.revoked_holders.begin(), changes.revoked_holders.end());
-  for (const Holder& holder : std::exchange(to_serve_, {})) {
+  for (const SessionId& holder : std::exchange(to_serve_, {})) {
     if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(batch, holder));
   }
   return absl::OkStatus();
@@ -195,7 +195,7 @@ absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
   const scheduler::Queue& queue = tasks_.queue();
   std::set<std::string> tenants = changes.changed_tenants;
   for (const TenantRepository& repository : changes.queued_repositories) {
-    for (const Holder& holder : fleet_.WithMirrorOf(repository)) {
+    for (const SessionId& holder : fleet_.WithMirrorOf(repository)) {
       if (!queue.has_work(repository.first)) break;
       if (calls_.contains(holder)) RETURN_IF_ERROR(Serve(batch, holder));
     }
@@ -222,7 +222,7 @@ void Exchanges::StartIdleScan(const std::string& tenant) {
 absl::StatusOr<bool> Exchanges::ContinueIdleScan(Batch& batch, const std::string& tenant,
                                                  IdleScan& scan) {
   const scheduler::Queue& queue = tasks_.queue();
-  const std::set<Holder>& idle = idle_[tenant];
+  const std::set<SessionId>& idle = idle_[tenant];
   int misses = 0;
   while (tenant.empty() ? queue.has_work() : queue.has_work(tenant)) {
     if (misses >= kMaxMissesPerStep) return false;
@@ -240,7 +240,8 @@ absl::StatusOr<bool> Exchanges::ContinueIdleScan(Batch& batch, const std::string
   return true;
 }
 
-std::optional<TaskId> Exchanges::CurrentTask(const v1::LeaseId& lease, const Holder& holder) const {
+std::optional<TaskId> Exchanges::CurrentTask(const v1::LeaseId& lease,
+                                             const SessionId& holder) const {
   TaskId task = {lease.tenant(), ParseJobId(lease.tenant(), lease.job_id()).number, lease.task()};
   if (lease.epoch() != epoch_) return std::nullopt;
   if (!tasks_.leases().IsCurrent(task, holder, lease.attempt())) return std::nullopt;
@@ -257,7 +258,7 @@ v1::LeaseId Exchanges::LeaseIdOf(const TaskId& task, uint32_t attempt) const {
   return lease;
 }
 
-absl::Status Exchanges::Serve(Batch& batch, const Holder& holder) {
+absl::Status Exchanges::Serve(Batch& batch, const SessionId& holder) {
   Call& call = calls_.at(holder);
   for (const auto& [task, attempt] : call.running) {
     if (!tasks_.leases().IsCurrent(task, holder, attempt)) {
@@ -286,7 +287,7 @@ absl::Status Exchanges::Serve(Batch& batch, const Holder& holder) {
 
 // Adds a grant for each lease that the request did not list: new leases, and those whose earlier
 // grant was lost.
-absl::Status Exchanges::GrantUnlistedLeases(Batch& batch, const Holder& holder, Call& call) {
+absl::Status Exchanges::GrantUnlistedLeases(Batch& batch, const SessionId& holder, Call& call) {
   std::size_t bytes = 0;
   for (const TaskId& task : tasks_.leases().HeldBy(holder)) {
     const uint32_t attempt = tasks_.leases().Of(task).attempt;
@@ -305,7 +306,7 @@ absl::Status Exchanges::GrantUnlistedLeases(Batch& batch, const Holder& holder, 
   return absl::OkStatus();
 }
 
-void Exchanges::Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response,
+void Exchanges::Answer(const SessionId& holder, absl::StatusOr<v1::ExchangeResponse> response,
                        Batch& batch) {
   batch.Send(std::move(calls_.at(holder).reply), std::move(response));
   idle_[calls_.at(holder).tenant].erase(holder);

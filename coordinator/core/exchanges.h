@@ -27,10 +27,10 @@ class Exchanges {
                        Reply<v1::ExchangeResponse> reply);
 
   // Answers the session's pending call with Cancelled, if that call has this sequence number.
-  void Cancel(Batch& batch, const Holder& holder, uint64_t sequence);
+  void Cancel(Batch& batch, const SessionId& holder, uint64_t sequence);
 
   // Makes the next Dispatch answer the session's pending call, even if there is nothing to send.
-  void Wake(const Holder& holder);
+  void Wake(const SessionId& holder);
 
   // Leases tasks to free slots, and answers each call that has grants or revocations or has timed
   // out. `changes` are the task effects of this step.
@@ -54,7 +54,7 @@ class Exchanges {
   // steps.
   struct IdleScan {
     // The last session that the scan has visited.
-    Holder last;
+    SessionId last;
     // True if more tasks became available during the pass, so that another must follow.
     bool again = false;
   };
@@ -62,18 +62,18 @@ class Exchanges {
   absl::Status Admit(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request);
   absl::Status CompleteOrDecline(Batch& batch, const TaskId& id, const v1::Completion& completion,
                                  const Fleet::Session& session);
-  absl::Status MakeRoomFor(const Holder& holder, const std::string& owner);
-  void Forget(const Holder& holder);
-  std::optional<TaskId> CurrentTask(const v1::LeaseId& lease, const Holder& holder) const;
+  absl::Status MakeRoomFor(const SessionId& holder, const std::string& owner);
+  void Forget(const SessionId& holder);
+  std::optional<TaskId> CurrentTask(const v1::LeaseId& lease, const SessionId& holder) const;
   v1::LeaseId LeaseIdOf(const TaskId& task, uint32_t attempt) const;
 
   absl::Status OfferToIdle(Batch& batch, const TaskEffects& changes);
   void StartIdleScan(const std::string& tenant);
   // Returns true once the scan has finished.
   absl::StatusOr<bool> ContinueIdleScan(Batch& batch, const std::string& tenant, IdleScan& scan);
-  absl::Status Serve(Batch& batch, const Holder& holder);
-  absl::Status GrantUnlistedLeases(Batch& batch, const Holder& holder, Call& call);
-  void Answer(const Holder& holder, absl::StatusOr<v1::ExchangeResponse> response, Batch& batch);
+  absl::Status Serve(Batch& batch, const SessionId& holder);
+  absl::Status GrantUnlistedLeases(Batch& batch, const SessionId& holder, Call& call);
+  void Answer(const SessionId& holder, absl::StatusOr<v1::ExchangeResponse> response, Batch& batch);
 
   absl::Duration lease_duration_;
   uint64_t epoch_;
@@ -82,14 +82,14 @@ class Exchanges {
   uint64_t idle_calls_ = 0;
 
   // The sequence number of each session's latest request.
-  std::map<Holder, uint64_t> sequences_;
-  std::map<Holder, Call> calls_;
+  std::map<SessionId, uint64_t> sequences_;
+  std::map<SessionId, Call> calls_;
   // When to answer a session's pending call, or to forget the session if it has none.
-  scheduler::Deadlines<Holder> deadlines_;
+  scheduler::Deadlines<SessionId> deadlines_;
   // Sessions with a pending call. `to_serve_` has those to look at in this step, and `idle_` has
   // those with a free slot, keyed by Call::tenant.
-  std::set<Holder> to_serve_;
-  std::map<std::string, std::set<Holder>> idle_;
+  std::set<SessionId> to_serve_;
+  std::map<std::string, std::set<SessionId>> idle_;
   std::map<std::string, IdleScan> idle_scans_;
   absl::Time last_dispatch_;
 };

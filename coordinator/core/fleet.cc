@@ -20,7 +20,7 @@ int CountAt(const std::map<Key, int>& counts, const std::type_identity_t<Key>& k
 
 }  // namespace
 
-void Fleet::Update(const Holder& holder, const std::string& owner, const v1::Runner& runner,
+void Fleet::Update(const SessionId& holder, const std::string& owner, const v1::Runner& runner,
                    const v1::ExchangeRequest& request) {
   Session& session = sessions_[holder];
   CountSlots(session, -1);
@@ -40,7 +40,7 @@ void Fleet::Update(const Holder& holder, const std::string& owner, const v1::Run
   CountSlots(session, +1);
 }
 
-void Fleet::Forget(const Holder& holder) {
+void Fleet::Forget(const SessionId& holder) {
   CountSlots(sessions_.at(holder), -1);
   by_tenant_.at(at(holder).offer.tenant).erase(holder);
   sessions_.erase(holder);
@@ -48,7 +48,7 @@ void Fleet::Forget(const Holder& holder) {
 }
 
 void Fleet::SetDrained(const std::string& runner, bool drained) {
-  for (const Holder& holder : SessionsOf(runner)) {
+  for (const SessionId& holder : SessionsOf(runner)) {
     Session& session = sessions_.at(holder);
     CountSlots(session, -1);
     session.drained = drained;
@@ -56,8 +56,8 @@ void Fleet::SetDrained(const std::string& runner, bool drained) {
   }
 }
 
-std::vector<Holder> Fleet::SessionsOf(const std::string& runner) const {
-  std::vector<Holder> holders;
+std::vector<SessionId> Fleet::SessionsOf(const std::string& runner) const {
+  std::vector<SessionId> holders;
   for (auto it = sessions_.lower_bound({.runner = runner});
        it != sessions_.end() && it->first.runner == runner; ++it) {
     holders.push_back(it->first);
@@ -65,16 +65,16 @@ std::vector<Holder> Fleet::SessionsOf(const std::string& runner) const {
   return holders;
 }
 
-void Fleet::RecordMirror(const Holder& holder, const TenantRepository& repository) {
+void Fleet::RecordMirror(const SessionId& holder, const TenantRepository& repository) {
   if (!mirror_holders_[repository].insert(holder).second) return;
   mirrors_[holder].push_back(repository);
   if (mirrors_[holder].size() > kMirrorsRemembered) DropOldestMirror(holder);
 }
 
-std::vector<Holder> Fleet::WithMirrorOf(const TenantRepository& repository) const {
+std::vector<SessionId> Fleet::WithMirrorOf(const TenantRepository& repository) const {
   const auto found = mirror_holders_.find(repository);
   if (found == mirror_holders_.end()) return {};
-  std::vector<Holder> holders(std::min(found->second.size(), kMaxMirrorHoldersTried));
+  std::vector<SessionId> holders(std::min(found->second.size(), kMaxMirrorHoldersTried));
   std::copy_n(found->second.begin(), holders.size(), holders.begin());
   return holders;
 }
@@ -125,7 +125,7 @@ int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,
 void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {
   if (runner.state() == v1::Runner::STATE_REVOKED) return;
   runner.set_state(v1::Runner::STATE_OFFLINE);
-  for (const Holder& holder : SessionsOf(runner.id())) {
+  for (const SessionId& holder : SessionsOf(runner.id())) {
     const Session& session = at(holder);
     const auto busy = static_cast<uint32_t>(tasks.leases().HeldBy(holder).size());
     if (session.leaving && busy == 0) continue;
@@ -140,8 +140,8 @@ void Fleet::Describe(v1::Runner& runner, const Tasks& tasks) const {
   }
 }
 
-const std::map<Holder, const Fleet::Session*>& Fleet::OwnedBy(const std::string& tenant) const {
-  static const std::map<Holder, const Session*> kNone;
+const std::map<SessionId, const Fleet::Session*>& Fleet::OwnedBy(const std::string& tenant) const {
+  static const std::map<SessionId, const Session*> kNone;
   const auto found = by_tenant_.find(tenant);
   return found == by_tenant_.end() ? kNone : found->second;
 }
@@ -159,7 +159,7 @@ void Fleet::CountSlots(const Session& session, int sign) {
   }
 }
 
-void Fleet::DropOldestMirror(const Holder& holder) {
+void Fleet::DropOldestMirror(const SessionId& holder) {
   std::deque<TenantRepository>& mirrors = mirrors_.at(holder);
   const auto holders = mirror_holders_.find(mirrors.front());
   holders->second.erase(holder);

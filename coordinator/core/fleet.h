@@ -31,22 +31,22 @@ class Fleet {
   };
 
   // Adds or updates the session from its latest request.
-  void Update(const Holder& holder, const std::string& owner, const v1::Runner& runner,
+  void Update(const SessionId& holder, const std::string& owner, const v1::Runner& runner,
               const v1::ExchangeRequest& request);
-  void Forget(const Holder& holder);
+  void Forget(const SessionId& holder);
   void SetDrained(const std::string& runner, bool drained);
 
-  const Session& at(const Holder& holder) const { return sessions_.at(holder); }
-  const std::map<Holder, Session>& sessions() const { return sessions_; }
-  std::vector<Holder> SessionsOf(const std::string& runner) const;
+  const Session& at(const SessionId& holder) const { return sessions_.at(holder); }
+  const std::map<SessionId, Session>& sessions() const { return sessions_; }
+  std::vector<SessionId> SessionsOf(const std::string& runner) const;
   // The number of sessions of the tenant's own runners.
   std::size_t CountSessions(const std::string& tenant) const { return OwnedBy(tenant).size(); }
 
   // Records that the session has a mirror of the repository, which makes it preferred for that
   // repository's tasks.
-  void RecordMirror(const Holder& holder, const TenantRepository& repository);
+  void RecordMirror(const SessionId& holder, const TenantRepository& repository);
   // Returns up to a few dozen of the sessions that have a mirror of the repository.
-  std::vector<Holder> WithMirrorOf(const TenantRepository& repository) const;
+  std::vector<SessionId> WithMirrorOf(const TenantRepository& repository) const;
 
   // True if some session that takes work meets the requirements, even if it is busy.
   bool CanServe(const std::string& tenant, const scheduler::Requirements& requirements) const;
@@ -64,19 +64,19 @@ class Fleet {
 
  private:
   // Returns the sessions of the tenant's own runners. The empty name selects the hosted sessions.
-  const std::map<Holder, const Session*>& OwnedBy(const std::string& tenant) const;
+  const std::map<SessionId, const Session*>& OwnedBy(const std::string& tenant) const;
   void CountSlots(const Session& session, int sign);
-  void DropOldestMirror(const Holder& holder);
+  void DropOldestMirror(const SessionId& holder);
 
-  std::map<Holder, Session> sessions_;
-  std::map<std::string, std::map<Holder, const Session*>> by_tenant_;
+  std::map<SessionId, Session> sessions_;
+  std::map<std::string, std::map<SessionId, const Session*>> by_tenant_;
   // The total slots of sessions that take any job, by tenant. The empty name holds the hosted
   // slots.
   std::map<std::string, int> shared_slots_;
   // The slots of dedicated sessions, by tenant and session.
   std::map<std::pair<std::string, std::string>, int> dedicated_slots_;
-  std::map<Holder, std::deque<TenantRepository>> mirrors_;
-  std::map<TenantRepository, std::set<Holder>> mirror_holders_;
+  std::map<SessionId, std::deque<TenantRepository>> mirrors_;
+  std::map<TenantRepository, std::set<SessionId>> mirror_holders_;
 };
 
 }  // namespace faultline::coordinator

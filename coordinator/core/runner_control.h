@@ -25,7 +25,8 @@ class RunnerControl {
                                 Reply<v1::ExchangeResponse> reply) = 0;
 
   // Cancels the session's pending exchange, if it still has this sequence number.
-  virtual void CancelExchange(Batch& batch, const scheduler::Holder& holder, uint64_t sequence) = 0;
+  virtual void CancelExchange(Batch& batch, const scheduler::SessionId& holder,
+                              uint64_t sequence) = 0;
 
   // Stops or resumes giving tasks to the runner, and answers its pending exchanges in this step.
   virtual void SetDrained(const std::string& runner_id, bool drained) = 0;

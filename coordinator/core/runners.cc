@@ -10,13 +10,13 @@ absl::Status Runners::Exchange(Batch& batch, const Caller& caller,
   return exchanges_.Receive(batch, caller, request, std::move(reply));
 }
 
-void Runners::CancelExchange(Batch& batch, const Holder& holder, uint64_t sequence) {
+void Runners::CancelExchange(Batch& batch, const SessionId& holder, uint64_t sequence) {
   exchanges_.Cancel(batch, holder, sequence);
 }
 
 void Runners::SetDrained(const std::string& runner_id, bool drained) {
   fleet_.SetDrained(runner_id, drained);
-  for (const Holder& holder : fleet_.SessionsOf(runner_id)) exchanges_.Wake(holder);
+  for (const SessionId& holder : fleet_.SessionsOf(runner_id)) exchanges_.Wake(holder);
 }
 
 absl::Status Runners::RevokeLeases(Batch& batch, const std::string& runner_id) {

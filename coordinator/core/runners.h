@@ -15,7 +15,7 @@ class Runners final : public RunnerControl {
 
   absl::Status Exchange(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request,
                         Reply<v1::ExchangeResponse> reply) override;
-  void CancelExchange(Batch& batch, const Holder& holder, uint64_t sequence) override;
+  void CancelExchange(Batch& batch, const SessionId& holder, uint64_t sequence) override;
   void SetDrained(const std::string& runner_id, bool drained) override;
   absl::Status RevokeLeases(Batch& batch, const std::string& runner_id) override;
   void Describe(v1::Runner& runner) const override;

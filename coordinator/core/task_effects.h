@@ -28,7 +28,7 @@ struct TaskEffects {
   // Tenants with a task that was queued or has stopped running.
   std::set<std::string> changed_tenants;
   // Sessions that are still working on a lease that has ended.
-  std::set<scheduler::Holder> revoked_holders;
+  std::set<scheduler::SessionId> revoked_holders;
   // Queued tasks that avoid the runner on which they last failed.
   std::set<scheduler::TaskId> queued_retries;
   // Queued tasks that are the first of their job.

@@ -14,7 +14,7 @@
 
 namespace faultline::coordinator {
 
-using scheduler::Holder;
+using scheduler::SessionId;
 using scheduler::TaskId;
 
 // The state machine of tasks. Each transition updates the task's record in the batch together with

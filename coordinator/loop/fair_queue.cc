@@ -58,8 +58,8 @@ absl::Time FairQueue::NextTime() const {
   return next;
 }
 
-std::vector<FairQueue::Lane> FairQueue::Take(absl::Time now) {
-  std::vector<Lane> lanes;
+std::vector<FairQueue::TenantEvents> FairQueue::Take(absl::Time now) {
+  std::vector<TenantEvents> lanes;
   for (auto next = waiting_.begin(); next != waiting_.end();) {
     auto& [tenant, events] = *next;
     if (ReadyTime(tenant, events.front()) > now) {
@@ -73,7 +73,7 @@ std::vector<FairQueue::Lane> FairQueue::Take(absl::Time now) {
   return lanes;
 }
 
-void FairQueue::PutBack(Lane lane) {
+void FairQueue::PutBack(TenantEvents lane) {
   if (lane.events.empty()) return;
   std::deque<Entry>& newer = waiting_[lane.tenant];
   std::ranges::move(newer, std::back_inserter(lane.events));

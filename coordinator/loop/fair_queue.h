@@ -24,7 +24,7 @@ class FairQueue {
     absl::Time arrival;
   };
 
-  struct Lane {
+  struct TenantEvents {
     std::string tenant;
     // Oldest first.
     std::deque<Entry> events;
@@ -39,10 +39,10 @@ class FairQueue {
   absl::Time NextTime() const;
 
   // Removes and returns the lanes of all tenants that need not wait.
-  std::vector<Lane> Take(absl::Time now);
+  std::vector<TenantEvents> Take(absl::Time now);
 
   // Returns a lane's unprocessed events to the front of its tenant's queue.
-  void PutBack(Lane lane);
+  void PutBack(TenantEvents lane);
 
   // Charges the time that one step spent on the tenant.
   void Charge(const std::string& tenant, absl::Duration spent, absl::Time now);

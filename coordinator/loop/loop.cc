@@ -11,9 +11,9 @@ namespace faultline::coordinator {
 namespace {
 
 // Removes events from each lane in turn, until the lane is empty or has used its time slice.
-class LaneReader {
+class EventReader {
  public:
-  LaneReader(std::vector<FairQueue::Lane>& lanes, StepMeter& meter)
+  EventReader(std::vector<FairQueue::TenantEvents>& lanes, StepMeter& meter)
       : lane_(lanes.begin()), end_(lanes.end()), meter_(meter) {}
 
   // Charges the time since the last call to the tenant of the event that it returned.
@@ -28,8 +28,8 @@ class LaneReader {
   }
 
  private:
-  std::vector<FairQueue::Lane>::iterator lane_;
-  const std::vector<FairQueue::Lane>::iterator end_;
+  std::vector<FairQueue::TenantEvents>::iterator lane_;
+  const std::vector<FairQueue::TenantEvents>::iterator end_;
   StepMeter& meter_;
   bool started_ = false;
 };
@@ -70,13 +70,14 @@ void Loop::Stop() {
 }
 
 absl::Status Loop::Run(std::unique_ptr<Core> core) {
-  while (std::optional<std::vector<FairQueue::Lane>> lanes = AwaitEvents(core->NextDeadline())) {
+  while (std::optional<std::vector<FairQueue::TenantEvents>> lanes =
+             AwaitEvents(core->NextDeadline())) {
     RETURN_IF_ERROR(Step(*core, *std::move(lanes)));
   }
   return absl::OkStatus();
 }
 
-std::optional<std::vector<FairQueue::Lane>> Loop::AwaitEvents(absl::Time deadline) {
+std::optional<std::vector<FairQueue::TenantEvents>> Loop::AwaitEvents(absl::Time deadline) {
   const absl::MutexLock lock(&mutex_);
   while (!closed_) {
     const absl::Time now = SteadyNow();
@@ -87,9 +88,9 @@ std::optional<std::vector<FairQueue::Lane>> Loop::AwaitEvents(absl::Time deadlin
   return std::nullopt;
 }
 
-absl::Status Loop::Step(Core& core, std::vector<FairQueue::Lane> lanes) {
+absl::Status Loop::Step(Core& core, std::vector<FairQueue::TenantEvents> lanes) {
   StepMeter meter;
-  LaneReader reader(lanes, meter);
+  EventReader reader(lanes, meter);
   const EventSource next_event = [&reader] { return reader.Next(); };
   ASSIGN_OR_RETURN(const StepResult result, RunStep(core, store_, next_event, Now));
   for (const BackgroundWork& work : result.effects.background) {
@@ -102,7 +103,7 @@ absl::Status Loop::Step(Core& core, std::vector<FairQueue::Lane> lanes) {
   const absl::Time now = SteadyNow();
   const absl::MutexLock lock(&mutex_);
   for (const auto& [tenant, time] : spent) queue_.Charge(tenant, time, now);
-  for (FairQueue::Lane& lane : lanes) queue_.PutBack(std::move(lane));
+  for (FairQueue::TenantEvents& lane : lanes) queue_.PutBack(std::move(lane));
   return absl::OkStatus();
 }
 

@@ -78,8 +78,8 @@ class Loop {
  private:
   absl::Status Run(std::unique_ptr<Core> core);
   // Blocks until events are ready or the deadline passes. Returns nullopt once the loop is closed.
-  std::optional<std::vector<FairQueue::Lane>> AwaitEvents(absl::Time deadline);
-  absl::Status Step(Core& core, std::vector<FairQueue::Lane> lanes);
+  std::optional<std::vector<FairQueue::TenantEvents>> AwaitEvents(absl::Time deadline);
+  absl::Status Step(Core& core, std::vector<FairQueue::TenantEvents> lanes);
   void Close();
 
   Store& store_;

@@ -77,7 +77,7 @@ TEST_F(FairQueue, ABacklogOfLongStepsIsServedWellWithinALease) {
 
   while (queue_.NextTime() != absl::InfiniteFuture()) {
     now_ = std::max(now_, queue_.NextTime());
-    coordinator::FairQueue::Lane lane = queue_.Take(now_).at(0);
+    coordinator::FairQueue::TenantEvents lane = queue_.Take(now_).at(0);
     lane.events.pop_front();
     now_ += kStep;
     queue_.Charge("busy", kStep, now_);
@@ -92,7 +92,7 @@ TEST_F(FairQueue, ABacklogOfLongStepsIsServedWellWithinALease) {
 TEST_F(FairQueue, EventsThatArePutBackStayInFront) {
   const auto first = [](coordinator::Batch&) { return absl::OkStatus(); };
   queue_.Push("shop", first, now_);
-  std::vector<coordinator::FairQueue::Lane> taken = queue_.Take(now_);
+  std::vector<coordinator::FairQueue::TenantEvents> taken = queue_.Take(now_);
   queue_.Push("shop", {}, now_);
 
   queue_.PutBack(std::move(taken.at(0)));

@@ -300,7 +300,7 @@ void Auditor::CheckGrant(const v1::LeaseId& lease, const TaskRecord& task) {
 void Auditor::CheckEnding(const v1::LeaseId& lease, const TaskRecord& task) {
   const std::string name = NameOf(lease);
   const Attempt& attempt = task.attempts(static_cast<int>(lease.attempt()) - 1);
-  const Holder holder = {attempt.runner_id(), attempt.session_id()};
+  const SessionId holder = {attempt.runner_id(), attempt.session_id()};
   const GroundTruth& truth = world_.truth;
   world_.timeline.Count(v1::AttemptEnding_Name(attempt.ending()), name);
 

@@ -47,7 +47,8 @@ void Host::Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequ
   }
   const coordinator::Event receive = [this, caller, request, back](Batch& batch,
                                                                    RunnerControl& runners) {
-    const auto answer = [this, back, holder = Holder{caller.token.runner(), request->session_id()},
+    const auto answer = [this, back,
+                         holder = SessionId{caller.token.runner(), request->session_id()},
                          heard = world_.timeline.now()](const auto& response) {
       if (response.ok()) world_.truth.last_heard[holder] = heard;
       back(response);
@@ -62,7 +63,7 @@ void Host::Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequ
   });
 }
 
-void Host::HangUp(const Holder& holder, uint64_t sequence) {
+void Host::HangUp(const SessionId& holder, uint64_t sequence) {
   world_.Send([this, holder, sequence] {
     Post([holder, sequence](Batch& batch, RunnerControl& runners) {
       runners.CancelExchange(batch, holder, sequence);

@@ -45,7 +45,7 @@ class Host {
   // The calls of runners, also over the simulated network.
   void Exchange(const Caller& caller, std::shared_ptr<const v1::ExchangeRequest> request,
                 coordinator::Reply<v1::ExchangeResponse> reply);
-  void HangUp(const Holder& holder, uint64_t sequence);
+  void HangUp(const SessionId& holder, uint64_t sequence);
   void AppendLog(const v1::AppendLogRequest& sent);
 
   // Faults to inject. The host recovers from each within kMaxOutage.

@@ -80,7 +80,7 @@ void AcceptForgedResults(const Caller& caller, const v1::ExchangeRequest& reques
 // Overwrites the session, if the core knows it, as if it had this owner and request.
 void OverwriteSession(const Caller& caller, const std::string& owner,
                       const v1::ExchangeRequest& request, CoreTestPeer core) {
-  const Holder holder = {caller.token.runner(), request.session_id()};
+  const SessionId holder = {caller.token.runner(), request.session_id()};
   if (!core.fleet.sessions().contains(holder)) return;
   v1::Runner runner;
   runner.mutable_enrolment()->set_pool(core.fleet.at(holder).offer.pool);
@@ -101,7 +101,7 @@ void MarkEveryRunnerUnhealthy(const Caller& caller, const v1::ExchangeRequest& r
 
 void BackdateRenewals(const Caller& caller, const v1::ExchangeRequest& request, Batch& batch,
                       CoreTestPeer core) {
-  const Holder holder = {caller.token.runner(), request.session_id()};
+  const SessionId holder = {caller.token.runner(), request.session_id()};
   for (const TaskId& task : core.tasks.leases().HeldBy(holder)) {
     core.tasks.Renew(task, batch.now().steady - core.options.lease_duration * 0.9);
   }

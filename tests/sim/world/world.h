@@ -24,11 +24,11 @@ namespace faultline::sim {
 using coordinator::Batch;
 using coordinator::Caller;
 using coordinator::CoreTestPeer;
-using coordinator::Holder;
 using coordinator::JobControl;
 using coordinator::JobId;
 using coordinator::JobRecords;
 using coordinator::RunnerControl;
+using coordinator::SessionId;
 
 inline constexpr absl::Duration kMaxDelay = absl::Seconds(45);
 
@@ -71,12 +71,12 @@ struct GroundTruth {
   std::set<std::string> asked_to_suspend;
 
   // Every attempt that a runner has ended, by NameOf its lease.
-  std::map<std::string, std::pair<Holder, v1::Completion>> completions;
+  std::map<std::string, std::pair<SessionId, v1::Completion>> completions;
   // The auditor removes these as it checks them.
   std::vector<v1::LeaseId> acknowledged_completions;
 
   // When the coordinator last received an exchange that it later answered.
-  std::map<Holder, absl::Duration> last_heard;
+  std::map<SessionId, absl::Duration> last_heard;
   // The coordinator's start, or the end of its last long pause.
   absl::Duration listening_since;
 };
