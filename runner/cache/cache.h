@@ -1,4 +1,4 @@
-// The runner's on-disk cache of mirrors, checkouts and layers.
+// The runner's on-disk cache of git mirrors, checkouts and overlayfs layers.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@
 namespace faultline::runner {
 
 // A size-bounded LRU cache of folders that can be rebuilt. Threads and processes may share a cache.
-// Any part of it may be deleted while no entry is pinned.
+// Any part of it may be deleted while no entry is pinned (in use).
 class Cache {
  public:
   struct Entry {

@@ -13,12 +13,13 @@ namespace faultline::runner {
 struct AttemptStopTokens {
   // Stops the work. A task that has not finished is returned to the coordinator.
   std::stop_token work;
-  // Also stops the attempts to send the log.
+  // Stops sending the log too.
   std::stop_token everything;
 };
 
-// Runs one granted task, streams its log, and returns the completion to report. A `dedicated`
-// runner never declines, since no other runner can take its tasks.
+// Runs one granted task, streams its log, and returns the completion to report. `session_id`
+// identifies this runner process. A `dedicated` runner is the only one that can take its tasks, so
+// it never declines one (hands it back for another runner).
 v1::Completion RunAttempt(v1::Grant grant, const std::string& session_id, bool dedicated,
                           const Worker& worker, CoordinatorClient& coordinator,
                           const AttemptStopTokens& stops);

@@ -36,8 +36,8 @@ Worker DiskSpaceManager::Wrap(Worker worker) const {
     first_try.meter = [&sandbox_time](absl::Duration time) { sandbox_time += time; };
     absl::StatusOr<v1::TaskResult> result = disk_space.RunWhileEvicting(worker, first_try, task);
 
-    // The failed try's files are deleted by now, so the disk is not full. It may have been, if its
-    // free space is less than the size of the caches.
+    // The failed try's files are deleted by now, so the disk is not full. It may have been full
+    // during the try if its free space is less than the caches' size limit.
     const bool may_have_filled_disk = absl::IsInternal(result.status()) && !task.has_draft() &&
                                       !context.stop.stop_requested() &&
                                       !disk_space.HasFree(disk_space.cache_bytes_);

@@ -15,12 +15,12 @@ class DiskSpaceManager {
                    uint64_t wanted_bytes);
 
   // Evicts entries, least recently used first, until `wanted_bytes` are free or all remaining
-  // entries are pinned.
+  // entries are in use.
   void EvictIfLow() const;
 
   // Returns a worker that calls EvictIfLow before and during each task. A task can fill the disk
-  // between two checks, so after a fault on a nearly full disk the worker empties the caches and
-  // retries once.
+  // between two checks, so after an infrastructure error on a nearly full disk the worker empties
+  // the caches and retries once.
   Worker Wrap(Worker worker) const;
 
  private:

@@ -10,8 +10,8 @@
 
 namespace faultline::runner {
 
-// Tracks whether this host can run tasks. The runner uses it to tell a fault of the host, which
-// costs the task no retry, from a fault that the task causes. Thread-safe.
+// Tracks whether this host can run tasks. The runner uses it after an infrastructure error (a
+// "fault"): if the host is to blame, the task uses up none of its retries. Thread-safe.
 class HealthMonitor {
  public:
   struct Checks {

@@ -74,7 +74,8 @@ absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& prefix_path,
       prefix_path.parent_path().string(), files.size());
 }
 
-// Tests the credential with an exchange that asks for no work and is answered at once.
+// Tests the credential with an Exchange call (the runner's long poll) that asks for no work and is
+// answered at once.
 absl::Status TryCredential(const Endpoint& endpoint, const std::stop_token& stop) {
   v1::ExchangeRequest request;
   request.set_session_id(RandomHex(8));
@@ -109,7 +110,8 @@ absl::StatusOr<v1::JoinResponse> JoinFleet(Endpoint endpoint, const JoinOptions&
   if (stored.ok() && membership.ParseFromString(*stored) && !membership.credential().empty()) {
     endpoint.token = membership.credential();
     absl::Status status = TryCredential(endpoint, stop);
-    // ResourceExhausted means that the credential was accepted, and the session limit was reached.
+    // ResourceExhausted means that the credential was accepted, but this runner or its tenant has
+    // too many processes connected.
     if (status.ok() || absl::IsResourceExhausted(status)) return membership;
     if (absl::IsPermissionDenied(status)) {
       return Error(status.code(), "{}. To join again, remove {}", MessageOf(status),

@@ -1,4 +1,5 @@
-// Decides whether a task's `setup` may have the operator's credentials.
+// Decides whether a task's `setup` script, which installs dependencies, may have the operator's
+// credentials. Only one that has been merged into the default branch may.
 #pragma once
 
 #include "faultline/v1/task.pb.h"

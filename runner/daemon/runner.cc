@@ -142,7 +142,8 @@ Runner::PendingExchange Runner::BuildExchange() {
     }
   }
 
-  // An exchange with completions is never cancelled, since the coordinator answers it at once.
+  // An exchange (the long poll to the coordinator) with completions is never cancelled, since the
+  // coordinator answers it at once.
   exchange_outdated_ = std::stop_source();
   if (request.completions().empty()) exchange.outdated = exchange_outdated_.get_token();
   return exchange;
@@ -183,7 +184,7 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
     }
     if (completion.result().has_fault()) {
       LogAttempt(LogLevel::kWarning, completion.lease(), completion.result().fault());
-      // If the host is unhealthy, the task is returned without a result, and so loses no retry.
+      // If the host is unhealthy, the task is returned without a result, and so uses up no retry.
       if (!health_.CheckAfterFault()) completion.clear_result();
     }
     LogAttempt(LogLevel::kInfo, completion.lease(),

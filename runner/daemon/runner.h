@@ -17,11 +17,12 @@
 
 namespace faultline::runner {
 
-// The runner's side of RunnerService.Exchange. It reports the leases that it holds, and starts and
-// stops attempts as the coordinator directs. The Worker does the tasks.
+// The runner's side of RunnerService.Exchange, the long poll to the coordinator. It reports the
+// leases that it holds, and starts and stops attempts as the coordinator directs. The Worker does
+// the tasks.
 class Runner {
  public:
-  // `session_id` must be new for each Runner.
+  // `session_id` identifies this runner process, and must be new for each Runner.
   Runner(std::string session_id, v1::RunnerProfile profile, CoordinatorClient& coordinator,
          Worker worker, HealthMonitor::Checks checks = {});
 

@@ -20,7 +20,8 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-// What happens to one field of a result.
+// What a runner with --withhold, which must not reveal source code or test output, does to one
+// field of a result before sending it to the coordinator.
 enum class Treatment {
   // The field is sent. If it is a message, each of its fields is treated by its own rule.
   kSend,
@@ -28,11 +29,13 @@ enum class Treatment {
   kDrop,
   // The field is display text, and is replaced by a notice that it was withheld.
   kMask,
-  // The field is a symptom, and is sent without its message and excerpt.
-  kStripWords,
+  // The field is a Symptom (how a test failed, or why it did not run), and is sent without its
+  // message and its excerpt of the output.
+  kRedactSymptom,
   // The field is a list of names, and each is replaced by its digest.
   kDigest,
-  // The task is declined: the field may not be sent, and a verdict without it could be wrong.
+  // The task is handed back for another runner: the field may not be sent, and a verdict without it
+  // could be wrong.
   kRefuse,
 };
 
@@ -50,16 +53,17 @@ constexpr auto kRules = [] {
       {"TaskResult", kSend, "inspect run"},
       {"TaskResult", kDrop, "uploads"},
       {"TaskResult", kRefuse, "draft"},
-      // A worker returns its errors as statuses, which FilterError handles.
+      // These two error texts are normally filled in after this filter, from an absl::Status that
+      // FilterError has checked. They are masked in case a worker sets them directly.
       {"TaskResult", kMask, "refusal fault"},
 
       {"RunResult", kSend, "outcome cause failures passed_cases evidence tool adjustments tree"},
       {"RunResult", kSend, "exit_code duration cpu_time peak_memory_bytes enforcement withheld"},
       {"RunResult", kSend, "observation"},
-      {"RunResult", kStripWords, "obstacle"},
+      {"RunResult", kRedactSymptom, "obstacle"},
       {"Observation", kSend, "complete read sought listed"},
       {"Failure", kSend, "case_id kind file name"},
-      {"Failure", kStripWords, "symptom"},
+      {"Failure", kRedactSymptom, "symptom"},
 
       {"InspectResult", kSend, "fix revision history undo mutants changed_tests change fixes"},
       {"InspectResult", kSend, "kept_files"},
@@ -78,7 +82,8 @@ constexpr auto kRules = [] {
       {"Mutants", kSend, "chosen candidates"},
       {"Mutant", kSend, "path line column mutator splice"},
       {"Mutant", kMask, "original_line mutated_line"},
-      // A splice without text identifies the mutant at its offset, which the runner finds again.
+      // A Splice is the text replacement that makes a mutant. Its path and offset are enough: when
+      // asked to run the mutant, the runner works out the text again from the file.
       {"Splice", kSend, "path offset"},
       {"Splice", kDrop, "old_text new_text"},
 
@@ -130,9 +135,9 @@ std::vector<Message*> SubmessagesOf(Message& message, const FieldDescriptor* fie
   return parts;
 }
 
-// Removes the symptom's text. A report may give any text as a failure's type, even the assertion
-// itself, so a type that is not a class name is replaced by its digest.
-void StripWords(v1::Symptom& symptom) {
+// Removes the symptom's text. A test tool's report may give any text as a failure's type, even the
+// assertion itself, so a type that is not a class name is replaced by its digest.
+void RemoveSymptomText(v1::Symptom& symptom) {
   symptom = RedactSymptom(symptom);
   const auto is_name_character = [](char c) {
     return absl::ascii_isalnum(c) || Contains("_.:$\\", {&c, 1});
@@ -157,9 +162,9 @@ absl::Status Filter(Message& message) {
       case Treatment::kMask:
         reflection.SetString(&message, field, std::string(kWithheld));
         break;
-      case Treatment::kStripWords:
+      case Treatment::kRedactSymptom:
         for (Message* part : SubmessagesOf(message, field)) {
-          StripWords(dynamic_cast<v1::Symptom&>(*part));
+          RemoveSymptomText(dynamic_cast<v1::Symptom&>(*part));
         }
         break;
       case Treatment::kDigest:

@@ -1,5 +1,5 @@
-// Implements `faultline-runner --withhold`. This is the only place that decides what such a runner
-// sends.
+// Implements `faultline-runner --withhold`, which keeps source code and test output from reaching
+// the coordinator. This is the only place that decides what such a runner sends.
 #pragma once
 
 #include <string>
@@ -10,7 +10,8 @@
 namespace faultline::runner {
 
 // Returns a worker that sends no log, only the result fields on an allow-list, and only the errors
-// marked Shareable. It declines a task whose verdict would need more.
+// marked Shareable. It declines a task (hands it back for another runner) if the verdict would need
+// more.
 Worker MakeWithholdingWorker(Worker worker);
 
 // Returns the fields of TaskResult that the allow-list has no rule for. A task whose result sets

@@ -1,4 +1,4 @@
-// Connects git, the sandbox and the model into one function that runs a task.
+// Connects git, the sandbox and the language model into one function that runs a task.
 #pragma once
 
 #include <functional>

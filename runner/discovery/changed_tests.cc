@@ -24,7 +24,7 @@ namespace {
 constexpr std::string_view kRoot = "/tree";
 
 // Copies into `folder` the manifests, such as package.json, from every ancestor folder of the test
-// files. Narrowing a command reads them.
+// files. They are needed to narrow the test command to one case.
 absl::Status CopyManifests(const std::set<std::string>& test_files, const FileReader& read,
                            const fs::path& folder) {
   std::set<fs::path> above = {""};
@@ -50,8 +50,8 @@ absl::Status CopyManifests(const std::set<std::string>& test_files, const FileRe
   return absl::OkStatus();
 }
 
-// Returns the changed cases in the ecosystem's languages. A case that only moved out of a deleted
-// file, as in a rename, counts as unchanged.
+// Returns the changed cases in the languages of one ecosystem, such as Python's. A case that only
+// moved out of a deleted file, as in a rename, counts as unchanged.
 std::vector<SelectedCase> ChangedCasesFor(const Ecosystem& ecosystem,
                                           const std::set<std::string>& test_files,
                                           const FileReader& before, const FileReader& on_fix) {
@@ -136,7 +136,8 @@ absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& 
   const std::optional<FoundTool> found = FindTool(whole);
   if (!found) return WholeCommand(question);
 
-  // A program that only may be a test tool is narrowed only if it is build output with such cases.
+  // If the program is not certainly a test tool, narrow the command only if the program is build
+  // output (not a file of the tree) and some changed case fits it.
   const bool is_test_tool = found->match == Selector::Match::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;

@@ -13,16 +13,16 @@ namespace faultline::runner {
 // Returns the content of a regular file in one commit, or nullopt if the commit has no such file.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
-// Returns one command for each changed case, or the whole command if it cannot be narrowed. Reads
-// the test files, and manifests such as package.json and Cargo.toml.
+// Returns one command for each changed case, or the whole command if it cannot be narrowed to one
+// case. Reads the test files, and manifests such as package.json and Cargo.toml.
 absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& question,
                                                   const FileReader& before,
                                                   const FileReader& on_fix);
 
-// Returns the result of FindChangedTests, followed by the changed tests that it omits, without
-// `argv`. Those are the cases that the command cannot run alone, and the test files whose cases
-// cannot be parsed, which have no `name`. If the command could not be narrowed, they are all files
-// with changed tests.
+// Returns the result of FindChangedTests, followed by an entry without `argv` for each changed test
+// that it omits: a case that the command cannot run alone, or a test file whose cases cannot be
+// parsed. An entry for a file has no `name`. If the command could not be narrowed at all, every
+// file with changed tests gets such an entry.
 absl::StatusOr<v1::ChangedTests> FindAllChangedTests(const v1::ListChangedTests& question,
                                                      const FileReader& before,
                                                      const FileReader& on_fix);

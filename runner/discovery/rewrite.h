@@ -18,8 +18,9 @@ struct FoundTool {
   Selector::Match match;
 };
 
-// Finds the test tool behind launchers, in a package's script, or in `sh -c`. Returns nullopt if no
-// tool with a selector is found, or if a script runs several.
+// Finds the test tool behind wrappers such as `env`, in a package's script, or in `sh -c`. Returns
+// nullopt if no tool with a Selector (the rules for running a single case) is found, or if a script
+// runs several.
 std::optional<FoundTool> FindTool(Launch launch);
 
 // Edits a command whose first word is the test tool. Returns false if it cannot.

@@ -1,4 +1,5 @@
-// The text format in which files are shown to a model and read from its answer.
+// The text format in which files are shown to a language model that drafts a test, and read from
+// its answer.
 #pragma once
 
 #include <cstddef>

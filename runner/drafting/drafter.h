@@ -1,4 +1,4 @@
-// Runs draft tasks, which ask a model to write a regression test.
+// Runs draft tasks, which ask a language model to write a regression test.
 #pragma once
 
 #include "faultline/v1/draft.pb.h"

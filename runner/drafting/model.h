@@ -1,5 +1,5 @@
-// Asks a language model for a draft. The call is made outside the sandbox, with the runner's own
-// key.
+// Asks a language model to draft a regression test. The call is made outside the sandbox, with the
+// runner's own key.
 #pragma once
 
 #include <stop_token>

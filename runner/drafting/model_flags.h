@@ -1,4 +1,4 @@
-// The command-line flags that configure a model.
+// The command-line flags that configure the language model that drafts tests.
 #pragma once
 
 #include "common/flags/command.h"

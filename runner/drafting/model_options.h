@@ -1,4 +1,4 @@
-// The options of the model that writes drafts.
+// The options of the language model that drafts regression tests.
 #pragma once
 
 #include <string>

@@ -142,8 +142,8 @@ class PromptWriter {
     return absl::OkStatus();
   }
 
-  // Scores a test file as an example. A test in the language of a fixed file, and named after it,
-  // scores highest.
+  // Scores a test file as an example. A test in the language of a file that the fix changed, and
+  // named after that file, scores highest.
   int ExampleScore(const fs::path& test) const {
     int score = 0;
     for (const std::string& path : task_.source_files()) {

@@ -1,4 +1,4 @@
-// Writes the prompt for a draft task.
+// Writes the prompt that asks a language model to draft a regression test.
 #pragma once
 
 #include "faultline/v1/draft.pb.h"

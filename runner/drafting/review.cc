@@ -17,7 +17,8 @@
 namespace faultline::runner {
 namespace {
 
-// Checks a draft by comparing the fix's tree with and without the draft's files.
+// Checks a draft (a test that a language model wrote) by comparing the fix's tree with and without
+// the draft's files.
 class DraftReviewer {
  public:
   DraftReviewer(git::Repository& repository, const v1::DraftTask& task, git::Entries fix)

@@ -1,4 +1,4 @@
-// Checks a model's files before they become a draft.
+// Checks the files that a language model wrote before they become a draft (a proposed test).
 #pragma once
 
 #include "faultline/v1/draft.pb.h"

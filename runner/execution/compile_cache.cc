@@ -28,8 +28,8 @@ std::string DigestIn(const TreeView& tree, const std::string& path) {
   return source ? Sha256(*source) : "";
 }
 
-// Returns whether the path is in a temporary folder and outside the tree. In embedded mode, the
-// tree itself may be in /tmp.
+// Returns whether the path is in a temporary folder and outside the tree. When the runner is
+// embedded in the CLI, the tree itself may be in /tmp.
 bool IsTemporaryFile(const fs::path& path, const TreeView& tree) {
   return !IsWithin(path, tree.root_inside()) &&
          (IsWithin(path, "/tmp") || IsWithin(path, "/var/tmp"));
@@ -83,7 +83,7 @@ absl::StatusOr<Mount> CompileCache::Prepare(const TreeView& tree) {
 }
 
 void CompileCache::RecordMisses(const fs::path& exchange, const TreeView& tree) {
-  // Without overlays, starting another sandbox costs more than it saves.
+  // Without overlayfs, starting another sandbox costs more than it saves.
   if (!environment_.layout.has_overlays()) return;
   const std::string text = ToolArtifacts{.exchange = exchange}.Read(kMissesFile).value_or("");
   CompileTimes times;
@@ -139,8 +139,8 @@ absl::Status CompileCache::Publish(const fs::path& entries) {
     misses_.Forget(store_name_);
   }
 
-  // Follow no link: the project's `setup` chose the interpreter, so a link could lead anywhere on
-  // the host.
+  // Follow no symlink: the project's `setup` chose the interpreter, so a symlink could lead
+  // anywhere on the host.
   std::error_code ignored;
   if (!fs::is_directory(fs::symlink_status(entries, ignored))) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<fs::path> made, ListFolder(entries));

@@ -27,7 +27,8 @@ class CompileCache {
   // this object exists.
   absl::StatusOr<Mount> Prepare(const TreeView& tree);
 
-  // Records the misses that the finished run reported in its exchange folder.
+  // Records the misses that the finished run reported in `exchange`, the folder that it shares with
+  // the runner.
   void RecordMisses(const fs::path& exchange, const TreeView& tree);
 
  private:

@@ -32,11 +32,11 @@ const ModuleCompiler* CompilerFor(const fs::path& interpreter);
 // Maps each module to the time that runs have spent compiling it.
 using CompileTimes = std::map<SourceModule, absl::Duration>;
 
-// Parses a plugin's list of misses, and leaves the digests empty. Malformed lines are skipped,
-// since a test can write to the list too.
+// Parses the list of misses that Faultline's plugin in the interpreter wrote, and leaves the
+// digests empty. Malformed lines are skipped, since a test can write to the list too.
 CompileTimes ParseCompileTimes(std::string_view text);
 
-// Holds the compile misses of each store, in bounded memory. Thread-safe.
+// Holds the compile misses of each store of compiled modules, in bounded RAM. Thread-safe.
 class CompileMisses {
  public:
   // Adds the times of the modules that MarkTried has not marked.

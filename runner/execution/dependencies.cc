@@ -46,7 +46,7 @@ absl::StatusOr<WorkingCopyDependencies> WorkingCopyDependencies::Find(const fs::
   std::vector<fs::path> packages = found.path_dependencies;
   AddLinkedFromActiveEnvironments(host_env, packages);
   for (const LocalDependencies::Folder& folder : found.folders) {
-    // Skip tracked folders, since a commit may hold links to any path on the host.
+    // Skip tracked folders, since a commit may hold symlinks to any path on the host.
     const auto is_untracked = [&](const fs::path& part) { return copy.IsUntracked(part); };
     if (!std::ranges::all_of(folder.parts, is_untracked)) continue;
     host_mounts.Add(working_copy / folder.path);
@@ -108,7 +108,8 @@ bool WorkingCopyDependencies::MatchesCheckout(
   });
 }
 
-// Borrows the folder. Returns whether any part of it was added to the layout.
+// Makes the working copy's folder visible in the sandbox's tree. Returns whether any part of it was
+// added to the layout.
 bool WorkingCopyDependencies::AddFolder(const LocalDependencies::Folder& folder,
                                         MountLayout& layout) const {
   bool shown = false;

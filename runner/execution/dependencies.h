@@ -1,4 +1,5 @@
-// Mounts the installed dependencies of the user's working copy, such as .venv, in embedded runs.
+// Mounts the installed dependencies of the user's working copy, such as .venv, when the runner is
+// embedded in the CLI.
 #pragma once
 
 #include <map>
@@ -22,7 +23,7 @@ class WorkingCopyDependencies {
                                                       const Environment& host_env,
                                                       HostMounts& host_mounts);
 
-  // Adds only the dependency folders, for a step that has no tree.
+  // Adds only the dependency folders, for a sandbox command that has no tree.
   void AddFolders(MountLayout& layout) const;
 
   // Adds all dependencies that are valid for the checkout, which must already be in the layout.
@@ -41,7 +42,7 @@ class WorkingCopyDependencies {
 
   fs::path root_;
   LocalDependencies found_;
-  // Maps each dependency folder that is a link out of the working copy to its target.
+  // Maps each dependency folder that is a symlink out of the working copy to its target.
   std::map<fs::path, fs::path> link_targets_;
 };
 

@@ -1,4 +1,5 @@
-// Finds the untracked dependencies and version files of a working copy.
+// Finds the untracked dependencies and version files of a working copy, which runs borrow (see in
+// their own tree).
 #pragma once
 
 #include <map>

@@ -79,7 +79,8 @@ fs::path Resolved(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path), ignored);
 }
 
-// Implements Executor with bubblewrap sandboxes and cached layers.
+// Implements Executor with bubblewrap sandboxes and cached layers (the file changes that `setup`
+// and `build` made).
 class SandboxExecutor final : public Executor {
  public:
   SandboxExecutor(ExecutorOptions options, std::unique_ptr<Sandbox> sandbox,
@@ -163,8 +164,8 @@ class SandboxExecutor final : public Executor {
         DeclineIfMissingContentUsed(checkout, project.setup(), {&layers.build_trace()}));
     if (obstacle) return *obstacle;
 
-    // Fixtures are mounted last, so that no cached layer depends on them and no step with a network
-    // sees them.
+    // Fixtures are mounted last, so that no cached layer depends on them and no command with a
+    // network sees them.
     for (const Mount& fixture : fixtures) environment.layout.AddMount(fixture);
     if (!fixtures.empty()) environment.env["FAULTLINE_FIXTURES"] = kFixturesInside;
     return RunTestSession(environment, checkout, task, layers.build_trace(), compile_cache);
@@ -187,8 +188,8 @@ class SandboxExecutor final : public Executor {
     return ToolchainAt(root);
   }
 
-  // Returns the host mounts for an embedded run. The job is the user's own, so it may name programs
-  // anywhere on the host.
+  // Returns the host mounts for a runner that is embedded in the CLI. The job is the user's own, so
+  // it may name programs anywhere on the host.
   HostMounts HostMountsFor(const v1::RunTask& task) const {
     HostMounts host_mounts = host_.host_mounts();
     const std::vector<std::string> words = ToVector(task.command().argv());
@@ -260,8 +261,8 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
     }
   }
 
-  // Scan the host during the sandbox's self-test. Both take about as long, and a command waits for
-  // both.
+  // Scan the host during the sandbox's self-test. Both take about as long, and a CLI command waits
+  // for both.
   std::future<HostToolchain> host_scan = std::async(std::launch::async, [&options] {
     return HostToolchain(options.host_env, options.working_copy, options.cache_folder);
   });

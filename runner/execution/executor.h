@@ -17,13 +17,14 @@ namespace faultline::runner {
 
 // What the runner's operator offers and allows to runs.
 struct ExecutorOptions {
-  // The folder for layers and for each run's scratch space. Several processes may share it.
+  // The folder for layers (the cached output of `setup` and `build`) and for each run's scratch
+  // space. Several processes may share it.
   fs::path cache_folder;
   uint64_t cache_bytes = uint64_t{10} << 30;
 
-  // The user's working copy, in embedded mode. Trees are mounted at this path, and borrow its
-  // ignored dependency folders. If it is empty, trees are mounted at a fixed path and borrow
-  // nothing.
+  // The user's working copy, if the runner is embedded in the CLI. Trees are mounted at this path,
+  // and see its ignored dependency folders. If it is empty, trees are mounted at a fixed path
+  // without such folders.
   fs::path working_copy;
 
   // The environment in which PATH, HOME and the toolchain managers' variables are looked up.
@@ -46,7 +47,8 @@ struct ExecutorOptions {
   bool require_cgroups = false;
 
   bool dangerously_give_setup_a_network = false;
-  // What a merged `setup` is given. If any of it is set, such a `setup` also gets the network.
+  // What a `setup` that matches the default branch's is given. If any of it is set, such a `setup`
+  // also gets the network.
   SetupAccessOptions setup_access;
 
   fs::path layer_cache_folder() const { return cache_folder / "layers"; }

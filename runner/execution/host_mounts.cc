@@ -95,7 +95,8 @@ void HostMounts::Add(const fs::path& path) {
 void HostMounts::AddProgram(const fs::path& path) {
   if (!path.is_absolute() || !IsProgram(path) || !programs_.insert(path).second) return;
   const fs::path real = ResolveAndRecordLinks(path);
-  // A virtual environment's interpreter is a link, and needs the installations at both of its ends.
+  // A virtual environment's interpreter is a symlink, and needs the installations at both of its
+  // ends.
   for (const fs::path& folder : {RealPath(path.parent_path()), real.parent_path()}) {
     if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
   }
@@ -122,7 +123,7 @@ void HostMounts::AddPackage(const fs::path& folder, const std::vector<fs::path>&
 }
 
 void HostMounts::AddProgramsIn(const fs::path& folder) {
-  // /usr holds many programs, and only its links can lead outside it, so the others are skipped.
+  // /usr holds many programs, and only its symlinks can lead outside it, so the others are skipped.
   const bool system = IsWithin(folder, "/usr");
   std::error_code error;
   for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
@@ -141,7 +142,8 @@ void HostMounts::AddInstallation(const fs::path& programs) {
   }
   if (is_version_manager) {
     for (const fs::path& version : EntriesOf(prefix / "versions")) {
-      // Add follows a version that is a link. Listing it as an installation hides its credentials.
+      // Add follows a version that is a symlink. Listing it as an installation hides its
+      // credentials.
       Add(version);
       installations_.insert(RealPath(version) / "bin");
     }

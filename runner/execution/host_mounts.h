@@ -12,7 +12,7 @@
 namespace faultline::runner {
 
 // Collects the host paths that a sandbox may read, each mounted at its own path. For each added
-// program, it also adds the links that lead to it, its interpreter and its libraries. It never
+// program, it also adds the symlinks that lead to it, its interpreter and its libraries. It never
 // mounts a home folder or another folder that holds a user's unrelated files. Paths that do not
 // exist are ignored.
 class HostMounts {
@@ -33,17 +33,17 @@ class HostMounts {
   // Adds a package's folder, except for the `hidden` files and folders in it.
   void AddPackage(const fs::path& folder, const std::vector<fs::path>& hidden);
 
-  // Returns whether the path may be mounted and is not visible yet. `real` must contain no link.
+  // Returns whether the path may be mounted and is not visible yet. `real` must contain no symlink.
   bool CanAdd(const fs::path& real) const { return !IsVisible(real) && !IsTooBroad(real); }
 
-  // Returns whether a sandbox would see the path. `real` must contain no link.
+  // Returns whether a sandbox would see the path. `real` must contain no symlink.
   bool IsVisible(const fs::path& real) const;
 
   // Returns the mounts. Files that are known to hold credentials are replaced.
   std::vector<Mount> Mounts() const;
 
  private:
-  // Returns the real path, or an empty path if there is none. Records each link on the way.
+  // Returns the real path, or an empty path if there is none. Records each symlink on the way.
   fs::path ResolveAndRecordLinks(const fs::path& path);
   bool IsTooBroad(const fs::path& real) const;
   void AddInstallation(const fs::path& programs);

@@ -14,7 +14,8 @@ namespace {
 
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(30);
 
-// The name of the trace's file in a layer, beside the folders of the volumes.
+// A layer is a folder of a script's file changes, with a subfolder for each writable volume. This
+// file beside them holds the trace: the programs and paths that the script used.
 constexpr std::string_view kTraceFile = "trace";
 constexpr std::size_t kMaxTraceBytes = std::size_t{1} << 30;
 constexpr std::array kInheritedProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
@@ -39,8 +40,8 @@ constexpr std::string_view kNotMerged =
 absl::Status GrantAccess(const LayerBuilder::SetupPermissions& permissions, SandboxSpec& spec,
                          Secrets& secrets) {
   ASSIGN_OR_RETURN(SetupAccess access, SetupAccess::Load(permissions.access));
-  // Drop the job's variables. One such as BASH_ENV or a registry's address could redirect a merged
-  // script.
+  // Drop the job's variables. One such as BASH_ENV or a registry's address could subvert a script
+  // that is trusted because it matches the default branch's.
   Environment& env = spec.steps.front().env = permissions.project_env;
   ShareNetwork(permissions.host_env, spec);
   for (const auto& [name, value] : access.env) env[name] = value;
@@ -177,7 +178,8 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::Add(const LayerSpec& la
 
   pinned_layers_.push_back(*entry);
   environment_.layout.AddLayer(entry->folder);
-  // A script may not make the same layer twice, so the next layer's key includes this layer's time.
+  // Running a script again may give different files, so the next layer's key includes this layer's
+  // time.
   std::error_code ignored;
   AddToIdentity(
       std::to_string(fs::last_write_time(entry->folder, ignored).time_since_epoch().count()));

@@ -1,5 +1,5 @@
-// Runs a project's `setup` and `build` once each, and caches their changes as layers for later
-// runs.
+// Runs a project's `setup` and `build` once each, and caches their changes as overlayfs layers for
+// later runs.
 #pragma once
 
 #include <functional>
@@ -16,7 +16,8 @@
 
 namespace faultline::runner {
 
-// Caches the latest change time of each borrowed path, as of the first request for it. Thread-safe.
+// Caches the latest change time of each borrowed path (an untracked path of the user's working copy
+// that runs see), as of the first request for it. Thread-safe.
 class ChangeTimeCache {
  public:
   // Returns a stamp made of the path and the latest change time at or beneath it.
@@ -27,9 +28,9 @@ class ChangeTimeCache {
   std::map<fs::path, std::string> stamps_ ABSL_GUARDED_BY(mutex_);
 };
 
-// Builds the layers of one run task, and pins them in the cache while this object exists. SetUp and
-// Build each add a layer to the environment's layout. If the script fails, they return the task's
-// result instead. Failures are not cached.
+// Builds the layers of one run task, and keeps them in the cache while this object exists. SetUp
+// and Build each add a layer to the environment's layout. If the script fails, they return the
+// task's result instead. Failures are not cached.
 class LayerBuilder {
  public:
   using FailedResult = std::optional<v1::RunResult>;
@@ -39,8 +40,8 @@ class LayerBuilder {
     // If true, every `setup` may use the host's network and the host's proxy variables.
     bool network;
     const Environment& host_env;
-    // A merged `setup` also gets this access, and runs with `project_env` in place of the job's
-    // variables.
+    // A `setup` that matches the default branch's (`is_merged`) also gets this access, and runs
+    // with `project_env` in place of the job's variables.
     const SetupAccessOptions& access;
     std::function<absl::StatusOr<bool>()> is_merged;
     Environment project_env;
@@ -60,8 +61,8 @@ class LayerBuilder {
   // Returns a digest of the scope, the environment's variables and the layers added so far.
   const std::string& identity() const { return identity_; }
 
-  // Returns the build's trace, even if the layer came from the cache. The trace is empty if there
-  // is no build.
+  // Returns the build's trace (the programs and paths that it used), even if the layer came from
+  // the cache. The trace is empty if there is no build.
   const Trace& build_trace() const { return build_trace_; }
 
  private:

@@ -20,8 +20,8 @@ bool WasSoughtInASibling(const Trace& trace, const fs::path& folder, const std::
   });
 }
 
-// Returns whether the trace depends on the missing content. A placeholder file has the right size,
-// so checking its status does not count.
+// Returns whether the traced command used a submodule or Git LFS file that the checkout lacks. The
+// file's placeholder has the right size, so a mere stat does not count.
 bool UsesMissingPath(const Trace& trace, const std::string& missing_path) {
   if (trace.opened.contains(missing_path) || trace.listed.contains(missing_path)) return true;
   const std::string folder = missing_path + "/";

@@ -13,14 +13,15 @@
 namespace faultline::runner {
 
 // Checks whether a run may depend on a checkout's `missing_content`: `setup` lists it as an input,
-// a trace shows its use, or a trace is incomplete. Neither a pass nor a failure then says anything
-// about the real tree, so the function returns a did-not-run result. Otherwise it returns nullopt.
+// a trace (the record of the paths that a command used) shows its use, or a trace is incomplete.
+// Neither a pass nor a failure then says anything about the real tree, so the function returns a
+// did-not-run result. Otherwise it returns nullopt.
 std::optional<v1::RunResult> CheckMissingContentUse(
     const std::map<std::string, std::string>& missing_content, const v1::Setup& setup,
     std::initializer_list<const Trace*> traces);
 
 // Makes the same check for the checkout's `declining_errors`, and returns the matching error, which
-// declines the task.
+// sends the task to another runner.
 absl::Status DeclineIfMissingContentUsed(const Checkout& checkout, const v1::Setup& setup,
                                          std::initializer_list<const Trace*> traces);
 

@@ -55,7 +55,8 @@ void MountLayout::AddCheckout(const Checkout& checkout) {
 
 bool MountLayout::Borrow(const fs::path& relative) {
   const fs::path path = tree_inside_ / relative;
-  // A path that is borrowed explicitly is no longer hidden by another mount.
+  // A path that is explicitly borrowed from the user's working copy is no longer hidden by another
+  // mount.
   std::erase_if(fixed_mounts_, [&](const Mount& mount) { return mount.inside == path; });
   const auto contains_path = [&](const fs::path& earlier) { return IsWithin(relative, earlier); };
   if (TreeHas(relative) || std::ranges::any_of(borrowed_, contains_path)) return false;
@@ -95,7 +96,7 @@ bool MountLayout::IsCheckout(const fs::path& layer) const {
   return !checkout_.layers().empty() && layer == checkout_.layers().front();
 }
 
-// Returns whether the tree has the path, or has a file or a link in place of one of its parents.
+// Returns whether the tree has the path, or has a file or a symlink in place of one of its parents.
 bool MountLayout::TreeHas(const fs::path& relative) const {
   return std::ranges::any_of(volumes_.at(tree_inside_), [&](const fs::path& layer) {
     FolderStack::Item item = IsCheckout(layer) ? checkout_.Root() : FolderStack(layer).Root();
@@ -133,8 +134,9 @@ absl::StatusOr<std::vector<fs::path>> MountLayout::TreeLayers(const fs::path& sc
     } else if (std::ranges::none_of(layers, is_overhidden)) {
       layers.insert(layers.end(), checkout_.layers().begin(), checkout_.layers().end());
     } else {
-      // A whiteout in the checkout would hide a path that `setup` made or that is borrowed. In this
-      // rare case, the checkout's layers are merged into one copy.
+      // A whiteout (overlayfs's deletion marker) in the checkout would hide a path that `setup`
+      // made or that is borrowed. In this rare case, the checkout's layers are merged into one
+      // copy.
       const fs::path& merged = layers.emplace_back(scratch / "checkout");
       for (const fs::path& part : checkout_.layers()) RETURN_IF_ERROR(CopyOver(part, merged));
     }

@@ -12,9 +12,9 @@
 
 namespace faultline::runner {
 
-// The file system that a step sees: a read-only toolchain, and writable volumes such as the tree
-// and the home folder. Each volume is a stack of layers. A step's changes to all volumes form one
-// new layer, which is a folder with a subfolder for each volume.
+// The file system that a sandbox command (a step) sees: a read-only toolchain, and writable volumes
+// such as the tree and the home folder. Each volume is a stack of overlayfs layers. A step's
+// changes to all volumes form one new layer, which is a folder with a subfolder for each volume.
 class MountLayout {
  public:
   // Starts with an empty tree at `tree_inside`, which is what `setup` sees.
@@ -25,8 +25,8 @@ class MountLayout {
   void AddCache(const PackageCache& cache, bool writable);
   void AddMount(Mount mount) { fixed_mounts_.push_back(std::move(mount)); }
   void AddCheckout(const Checkout& checkout);
-  // Makes a path of the working copy visible in the tree, unless the tree has that path itself.
-  // Returns whether it did. The working copy must be at `tree_inside` on the host.
+  // Makes a path of the user's working copy visible in the tree, unless the tree has that path
+  // itself. Returns whether it did. The working copy must be at `tree_inside` on the host.
   bool Borrow(const fs::path& relative);
   // Borrows a file as Borrow does, but replaces its content.
   void BorrowAs(const fs::path& relative, std::string content);

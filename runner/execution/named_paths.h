@@ -19,7 +19,8 @@ absl::StatusOr<NamedPaths> ParseNamedPaths(std::string_view flag,
                                            const std::vector<std::string>& values);
 
 // Returns the path with this name. If there is none, returns an InvalidArgument error that lists
-// the available names and declines the task. `kind` is the flag's name, such as "fixture".
+// the available names and sends the task to another runner. `kind` is the flag's name, such as
+// "fixture".
 absl::StatusOr<fs::path> FindNamedPath(const NamedPaths& offered, std::string_view kind,
                                        const std::string& name);
 

@@ -90,7 +90,7 @@ void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& 
     const fs::path real = fs::canonical(folder, missing);
     if (missing || !folder.is_absolute() || !Exists(real / ".")) continue;
     if (host_mounts.IsVisible(real)) {
-      // The target is visible already, but the links that lead to it must be added.
+      // The target is visible already, but the symlinks that lead to it must be added.
       host_mounts.Add(folder);
       continue;
     }

@@ -13,12 +13,12 @@ namespace faultline::runner {
 
 // The state that the setup, build and test sandboxes of one run task share.
 struct RunEnvironment {
-  // Runs `spec` with this layout and these caps, and meters the time. `spec` may have mounts of its
-  // own.
+  // Runs `spec` with this layout and these caps, and reports the time used. `spec` may have mounts
+  // of its own.
   absl::StatusOr<SandboxResult> Run(SandboxSpec spec, Scratch& scratch) const;
 
-  // Returns a step that runs a shell script at the tree's root. Its output goes to the attempt's
-  // log and to `log`.
+  // Returns a sandbox command that runs a shell script at the tree's root. Its output goes to the
+  // attempt's log and to `log`.
   Step ScriptStep(const std::string& script, absl::Duration timeout, ScriptLog& log) const;
 
   // Returns `asked`, or `otherwise` if `asked` is unset, limited to `max_timeout`.

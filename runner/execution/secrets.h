@@ -22,7 +22,7 @@ class Secrets {
   absl::Status Add(std::string_view value);
 
   // Returns a path within the folder whose name or content contains a secret, or nullopt. Follows
-  // no link.
+  // no symlink.
   absl::StatusOr<std::optional<fs::path>> FindIn(const fs::path& folder) const;
 
   std::string Masked(std::string_view text) const;

@@ -38,7 +38,8 @@ absl::StatusOr<SetupAccess> SetupAccess::Load(const SetupAccessOptions& options)
     }
   }
   for (const auto& [name, file] : options.secret_files) {
-    // A bad secret file is the operator's error, so it is reported as a fault and not as bad input.
+    // A bad secret file is the operator's error, so it is reported as an infrastructure error and
+    // not as bad input.
     const absl::Status added = AddSecret(name, file, access);
     if (!added.ok()) return Fault("the setup secret {}: {}", name, MessageOf(added));
   }

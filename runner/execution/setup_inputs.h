@@ -1,5 +1,5 @@
-// Selects the files of a tree that `setup` may see. A link counts as an input itself, and is never
-// followed.
+// Selects the files of a tree that the project's `setup` script may see. A symlink counts as an
+// input itself, and is never followed.
 #pragma once
 
 #include <string>

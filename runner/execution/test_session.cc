@@ -29,8 +29,8 @@ Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
   return env;
 }
 
-// Returns the steps that run before the test: the services and the fault switch's script. Adds a
-// log for each to `logs`.
+// Returns the sandbox commands that run before the test: the services, and the script of the fault
+// switch (the project's way to inject a fault). Adds a log for each to `logs`.
 absl::StatusOr<std::vector<Step>> PreTestSteps(const RunEnvironment& environment,
                                                const v1::RunTask& task,
                                                std::deque<ScriptLog>& logs) {

@@ -8,8 +8,9 @@
 
 namespace faultline::runner {
 
-// Starts the project's services, applies the task's fault switch if it has one, and runs the test
-// command, all in one new sandbox. `build` is the trace of the project's build.
+// Starts the project's services, applies the task's fault switch (which injects a fault) if it has
+// one, and runs the test command, all in one new sandbox. `build` records the programs and paths
+// that the project's build used.
 absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
                                              const Checkout& checkout, const v1::RunTask& task,
                                              const Trace& build, CompileCache& compile_cache);

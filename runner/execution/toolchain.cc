@@ -130,7 +130,7 @@ absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root) {
   std::vector<fs::path> paths = SystemPaths(real_root);
   paths.emplace_back("opt");
   for (const fs::path& path : paths) {
-    // A link in the image refers to a path in the image, so it must not be followed on the host.
+    // A symlink in the image refers to a path in the image, so it must not be followed on the host.
     const fs::path outside = real_root / path;
     if (fs::canonical(outside.parent_path(), error) != outside.parent_path()) continue;
     if (const fs::path target = fs::read_symlink(outside, error); !error) {

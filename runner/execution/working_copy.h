@@ -15,7 +15,7 @@ class WorkingCopy {
  public:
   struct Entry {
     fs::path path;
-    // True for a folder, and for a link to a folder.
+    // True for a folder, and for a symlink to a folder.
     bool is_folder;
   };
 

@@ -17,8 +17,8 @@ struct Address {
   // resolve to another repository.
   static absl::StatusOr<Address> Parse(std::string_view text);
 
-  // Returns whether this address is `outer` or lies beneath it. Local paths are compared with links
-  // resolved.
+  // Returns whether this address is `outer` or lies beneath it. Local paths are compared with
+  // symlinks resolved.
   bool IsWithin(const Address& outer) const;
 
   Kind kind;

@@ -28,7 +28,8 @@ constexpr const char* kConfig = R"([core]
 
 constexpr const char* kPackFolder = ".git/objects/pack";
 
-// Writes the files that only the bottom layer has, since no later layer changes them.
+// Writes the files that only the checkout's bottom overlayfs layer has, since no later layer
+// changes them.
 absl::Status WriteSkeleton(const GitFolderSpec& spec, const fs::path& git) {
   for (const char* name : {"info", "objects/info", "refs/heads", "refs/tags"}) {
     RETURN_IF_ERROR(MakeFolders(git / name));
@@ -57,7 +58,8 @@ absl::Status WriteReferences(const Repository& repository, const GitFolderSpec& 
   return WriteFile(git / "shallow", shallow_commits);
 }
 
-// Writes a pack of the objects that edits created, since no alternate has them.
+// Writes a pack of the objects that Faultline's edits to the commit's tree created, since no
+// alternate has them.
 absl::Status WriteNewObjects(const Repository& repository, const GitFolderSpec& spec,
                              const AmendedHead& head, const fs::path& object_folder) {
   if (head.new_objects.empty()) return absl::OkStatus();

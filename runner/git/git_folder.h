@@ -1,4 +1,5 @@
-// Writes the `.git` folder of a checkout.
+// Writes the `.git` folder of a checkout. A checkout is a stack of overlayfs layers, and its tree
+// may be a commit's with edits, such as a mutant.
 #pragma once
 
 #include <map>

@@ -1,9 +1,9 @@
-// Writes git's index by splicing updates into the bytes of an earlier index.
+// Writes git's index by inserting updates into the bytes of an earlier index.
 //
-// Every mutant and every bisection probe needs an index of its own. libgit2 can only parse and
-// encode a whole index, and cannot read a split one. For 50,000 files libgit2 1.5 took 54 ms, where
-// copying and hashing the same bytes took 6 ms. Using it would make a mutant's tree several times
-// slower than docs/performance.md states.
+// Every mutant and every commit that a bisection tests needs an index of its own. libgit2 can only
+// parse and encode a whole index, and cannot read a split one. For 50,000 files libgit2 1.5 took 54
+// ms, where copying and hashing the same bytes took 6 ms. Using libgit2 would make a mutant's tree
+// several times slower than docs/performance.md states.
 #pragma once
 
 #include <cstdint>

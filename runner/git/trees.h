@@ -37,14 +37,14 @@ using Entries = std::map<std::string, Entry>;
 // Returns the tree's direct entries, by name.
 absl::StatusOr<Entries> ListTree(const Repository& repository, const Id& tree);
 
-// Returns the files, links and submodules at any depth, by path.
+// Returns the files, symlinks and submodules at any depth, by path.
 absl::StatusOr<Entries> ListFiles(const Repository& repository, const Id& tree);
 
 // Returns the tree's direct entry with this name, or nullopt.
 absl::StatusOr<std::optional<Entry>> FindChild(const Repository& repository, const Id& tree,
                                                std::string_view name);
 
-// Returns the file, link or submodule at a path. Returns nullopt if the path is missing or is a
+// Returns the file, symlink or submodule at a path. Returns nullopt if the path is missing or is a
 // folder.
 absl::StatusOr<std::optional<Entry>> FindFile(const Repository& repository, const Id& tree,
                                               std::string_view path);
@@ -57,7 +57,7 @@ struct Change {
 
 using Changes = std::map<std::string, Change>;
 
-// Returns the files, links and submodules that differ, by path. Identical folders are not read.
+// Returns the files, symlinks and submodules that differ, by path. Identical folders are not read.
 // Returns InvalidArgument beyond a million paths or a depth of 256, since a few small objects can
 // expand to that size.
 absl::StatusOr<Changes> Compare(const Repository& repository, const Id& before, const Id& after);

@@ -13,7 +13,7 @@
 namespace faultline::git {
 namespace {
 
-// Writes a file, a link or a submodule's empty folder, and returns its size.
+// Writes a file, a symlink or a submodule's empty folder, and returns its size.
 absl::StatusOr<uint64_t> WriteEntry(const Repository& repository, const Attributes& attributes,
                                     const std::string& name, const Entry& entry,
                                     const fs::path& path) {
@@ -57,14 +57,15 @@ absl::StatusOr<bool> HasFiles(const Repository& repository, const Entry& entry) 
   return false;
 }
 
-// Collects and writes the whiteouts that hide removed files.
+// Collects and writes the whiteouts (overlayfs's deletion markers) that hide removed files in lower
+// layers.
 class Whiteouts {
  public:
   Whiteouts(const Repository& repository, const Id& tree)
       : repository_(repository), items_{{"", Entry{Mode::kFolder, tree}}} {}
 
   // Records a whiteout at the shortest prefix of the path that the new tree lacks. None is needed
-  // if the new tree has a file or a link at a prefix.
+  // if the new tree has a file or a symlink at a prefix.
   absl::Status Remove(std::string_view path) {
     std::optional<Entry> item = items_.at("");
     std::string prefix;
@@ -109,7 +110,7 @@ absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const W
                                            const Layer& layer, const std::stop_token& stop) {
   ASSIGN_OR_RETURN(const Attributes attributes,
                    Attributes::Load(repository, spec.tree, spec.changes));
-  // No written path lies beneath another, so nothing is ever written through a link.
+  // No written path lies beneath another, so nothing is ever written through a symlink.
   Whiteouts whiteouts(repository, spec.tree);
   IndexUpdates updates;
   uint64_t bytes = 0;

@@ -14,7 +14,8 @@
 
 namespace faultline::git {
 
-// An empty folder that will be stacked on earlier layers, to turn their tree into a new one.
+// An empty folder that will be stacked on earlier overlayfs layers, to turn their tree into a new
+// one.
 struct Layer {
   fs::path folder;
   // The layers of the earlier tree. No layers means the empty tree.
@@ -43,11 +44,12 @@ struct WorkTreeSpec {
 };
 
 // Writes the changed files with the tree's attributes applied. A submodule becomes an empty folder,
-// and a removed path becomes a whiteout. Returns the matching updates to the index.
+// and a removed path becomes a whiteout (overlayfs's deletion marker). Returns the matching updates
+// to the index.
 absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const WorkTreeSpec& spec,
                                            const Layer& layer, const std::stop_token& stop);
 
-// Sets the time of the path itself, without following a link.
+// Sets the time of the path itself, without following a symlink.
 absl::Status SetModificationTime(const fs::path& path, absl::Time time);
 
 }  // namespace faultline::git

@@ -23,10 +23,10 @@ struct Checkout {
   // has an empty folder or a placeholder file at that path.
   std::map<std::string, std::string> missing_content;
   // The paths of `missing_content` that another runner might be able to fetch, each with the error
-  // that declines the task.
+  // that sends the task to another runner.
   std::map<std::string, absl::Status> declining_errors;
 
-  // The files, with their modes, links and submodules, and a `.git` without credentials.
+  // The files, with their modes, symlinks and submodules, and a `.git` without credentials.
   FolderStack files;
 
   // A git object folder that `.git` refers to by absolute path. For git to work in a sandbox, the

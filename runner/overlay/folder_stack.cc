@@ -8,11 +8,11 @@
 namespace faultline::runner {
 namespace {
 
-// The kernel follows at most this many links in a path.
+// The kernel follows at most this many symlinks in a path.
 constexpr int kMaxLinks = 40;
 
-// Returns the type of a path in one layer. A whiteout, or a path that cannot be examined, is
-// `unknown`.
+// Returns the type of a path in one layer. A whiteout (overlayfs's deletion marker), or a path that
+// cannot be examined, is `unknown`.
 fs::file_type TypeOf(const fs::path& path) {
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) {

@@ -13,8 +13,8 @@
 namespace faultline::runner {
 
 // A merged view of layers. Folders with the same name merge, and any other entry hides that name in
-// the layers beneath. A whiteout hides the name and is not visible itself. Paths are relative, and
-// cannot lead out of the stack.
+// the layers beneath. A whiteout (a deletion marker) hides the name and is not visible itself.
+// Paths are relative, and cannot lead out of the stack.
 class FolderStack {
  public:
   // The merged entry at one path, which may not exist.
@@ -50,7 +50,7 @@ class FolderStack {
 
   Item Root() const;
 
-  // Returns the item at a path. Follows links that are relative and stay inside the stack.
+  // Returns the item at a path. Follows symlinks that are relative and stay inside the stack.
   Item Find(const fs::path& path) const;
 
   // Returns the stack whose root is a folder of this stack.

@@ -111,8 +111,8 @@ absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
 // `private_folder` is a path in the scratch folder that only this mount uses.
 absl::Status AddMount(const Mount& mount, const Mount* parent_mount, const fs::path& private_folder,
                       bool overlays, CommandLine& command) {
-  // bubblewrap follows links on the way to a mount point, and a layer's links are untrusted. Real
-  // folders in the upper layer hide any such link.
+  // bubblewrap follows symlinks on the way to a mount point, and a layer's symlinks are untrusted.
+  // Real folders in the upper layer hide any such symlink.
   if (parent_mount != nullptr && parent_mount->kind == Mount::Kind::kLayered) {
     const fs::path point = mount.inside.lexically_relative(parent_mount->inside);
     RETURN_IF_ERROR(ForceFolders(parent_mount->outside, point));
@@ -195,7 +195,8 @@ absl::StatusOr<shim::Step> PlanStep(const Step& step, int output_fd) {
   return planned;
 }
 
-// Passes the plan to the shim. Returns the read end of each step's output pipe.
+// Passes the plan (the commands to run and their limits) to the shim, the sandbox's first process.
+// Returns the read end of each command's output pipe.
 absl::StatusOr<std::vector<Fd>> AddPlan(const SandboxSpec& spec, const Cgroup* cgroup,
                                         CommandLine& command) {
   // c_str() truncates these paths at a NUL, as the kernel would.

@@ -11,14 +11,14 @@
 
 namespace faultline::runner {
 
-// A started sandbox, with the shim as its first process.
+// A started sandbox, with the shim (Faultline's init program) as its first process.
 struct StartedSandbox {
   Process bubblewrap;
   // The runner's end of the control socket. See shim::kControlFd.
   Fd control;
   // The standard error of bubblewrap and the shim.
   Fd diagnostics;
-  // The output pipe of each step.
+  // The output pipe of each command.
   std::vector<Fd> outputs;
   // The scratch folder's disk usage before the sandbox started.
   uint64_t initial_disk_bytes = 0;

@@ -1,4 +1,4 @@
-// Operations on folders whose content is untrusted. No function here follows a link.
+// Operations on folders whose content is untrusted. No function here follows a symlink.
 #pragma once
 
 #include <sys/stat.h>
@@ -15,8 +15,9 @@ void VisitTree(const fs::path& path, const std::function<void(const struct stat&
 
 uint64_t DiskUsage(const fs::path& path);
 
-// Copies files, folders and links with their modes and times. Folders merge with those at `to`, and
-// any other existing entry is replaced. A whiteout removes the entry at `to`.
+// Copies files, folders and symlinks with their modes and times. Folders merge with those at `to`,
+// and any other existing entry is replaced. A whiteout (overlayfs's deletion marker) removes the
+// entry at `to`.
 absl::Status CopyOver(const fs::path& from, const fs::path& to);
 
 // Makes each component of `relative` a real folder beneath `root`, and replaces any other entry

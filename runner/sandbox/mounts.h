@@ -14,8 +14,8 @@ struct Mount {
   // Writes go to `outside`, which must be in the run's scratch folder.
   static Mount Writable(fs::path outside, fs::path inside);
   // Merges `layers`, the last on top, without modifying them. Writes go to `changes`, which is
-  // created in the run's scratch folder. With overlays it ends up holding only the changes, and
-  // without them a complete modified copy.
+  // created in the run's scratch folder. With overlayfs it ends up holding only the changes, and
+  // without overlayfs a complete modified copy.
   static Mount Layered(std::vector<fs::path> layers, fs::path changes, fs::path inside);
   // Mounts a writable empty folder, which hides what another mount has at that path.
   static Mount EmptyFolder(fs::path inside);
@@ -33,7 +33,7 @@ struct Mount {
 };
 
 // Returns whether `path` is `folder` or lies beneath it. Compares the text only, and resolves no
-// link.
+// symlink.
 bool IsWithin(const fs::path& path, const fs::path& folder);
 
 }  // namespace faultline::runner

@@ -65,8 +65,8 @@ ProcessStats ReadProcessStats(const fs::path& proc) {
     const Stat stat = ReadStat(process);
     stats.cpu_time += absl::Seconds(stat.cpu_ticks) / sysconf(_SC_CLK_TCK);
     if (process.filename() == "1") {
-      // The shim counts against no cap. Its waits for a CPU do count, since observed calls wait for
-      // the shim.
+      // Process 1 is the shim, Faultline's init program, and counts against no cap. Its waits for a
+      // CPU do count, since the system calls that it records block until it answers.
       stats.runnable_threads += stat.runnable ? 1 : 0;
       continue;
     }

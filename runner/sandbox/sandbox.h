@@ -37,7 +37,7 @@ class Scratch {
   // cap.
   const fs::path& path() const;
 
-  // Waits until the run's mounts are gone. Its changes can then be used as a layer.
+  // Waits until the run's mounts are gone. Its changes can then be used as an overlayfs layer.
   absl::Status AwaitUnmount();
 
  private:
@@ -59,9 +59,9 @@ class Sandbox {
 
   absl::StatusOr<Scratch> NewScratch();
 
-  // Runs the steps. Call it at most once for each Scratch. Any behaviour of the steps gives a
-  // result, never an error. Returns Cancelled after a stop request. In both cases, none of the
-  // steps' processes is left.
+  // Runs the spec's commands (its steps). Call it at most once for each Scratch. Any behaviour of
+  // the steps gives a result, never an error. Returns Cancelled after a stop request. In both
+  // cases, none of the steps' processes is left.
   absl::StatusOr<SandboxResult> Run(const SandboxSpec& spec, Scratch& scratch,
                                     const std::stop_token& stop = {});
 

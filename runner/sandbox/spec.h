@@ -63,8 +63,8 @@ struct SandboxSpec {
   fs::path collect_from;
   fs::path collect_to;
 
-  // A path inside the sandbox. If it is set, the last step is observed, and the result has its
-  // trace.
+  // A path inside the sandbox. If it is set, the last step is observed: the result's trace records
+  // the programs that it ran, and the paths in this folder that it used.
   fs::path observed_folder;
   // If false, only programs are observed, which costs far less, and the trace's paths must be
   // ignored.

@@ -26,7 +26,8 @@ using shim::Event;
 // The time allowed for a sandbox to start, or to shut down when told to.
 constexpr absl::Duration kShimTimeout = absl::Minutes(2);
 
-// Reads the trace that the shim sent. Returns an incomplete trace if it cannot be read.
+// Reads the trace (the programs and paths used) that the shim, the sandbox's first process, sent.
+// Returns an incomplete trace if it cannot be read.
 Trace ReadTrace(const shim::Descriptor& file) {
   if (!file.valid()) return {};
   const std::string bytes = ReadFile(fmt::format("/proc/self/fd/{}", file.get())).value_or("");

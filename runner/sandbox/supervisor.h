@@ -1,4 +1,4 @@
-// The runner's side of the protocol with the shim.
+// The runner's side of the protocol with the shim, the first process of every sandbox.
 #pragma once
 
 #include <stop_token>
@@ -9,8 +9,8 @@
 
 namespace faultline::runner {
 
-// Supervises a sandbox until none of its steps' processes is left. Forwards their output, and ends
-// them if the watchdog or `stop` requires it. Returns Cancelled after a stop request.
+// Supervises a sandbox until none of its commands' processes is left. Forwards their output, and
+// ends them if the watchdog or `stop` requires it. Returns Cancelled after a stop request.
 absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, StartedSandbox& started,
                                         Watchdog& watchdog, const std::stop_token& stop);
 

@@ -53,7 +53,7 @@ std::vector<Rule> Rules() {
       // These ioctls inject input into a terminal.
       {"ioctl", EPERM, IntIs(1, TIOCSTI)},
       {"ioctl", EPERM, IntIs(1, TIOCLINUX)},
-      // This call could lower the shim's limits.
+      // This call could lower the limits of process 1, which reports the run's result.
       {"prlimit64", EPERM, IntIs(0, 1)},
       // Some socket families, such as vsock, ignore network namespaces.
       {"socket", EAFNOSUPPORT, scmp_arg_cmp{0, SCMP_CMP_GT, AF_NETLINK}},

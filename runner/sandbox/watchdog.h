@@ -19,7 +19,7 @@ class Watchdog {
   // `cgroup` may be null. The run's disk usage is what it adds to `scratch`.
   Watchdog(const Caps& caps, const Cgroup* cgroup, fs::path scratch, uint64_t initial_disk_bytes);
 
-  // Starts timing a step, which must outlive this object. `proc` is the sandbox's /proc.
+  // Starts timing a sandbox command, which must outlive this object. `proc` is the sandbox's /proc.
   void StartStep(const Step& step, fs::path proc);
   void CountOutput(std::size_t bytes) { output_bytes_ += bytes; }
 
@@ -32,8 +32,8 @@ class Watchdog {
   // Returns the cap that a finished run reached, if any.
   std::optional<Termination> CheckFinished(uint32_t processes_left, uint64_t largest_process_bytes);
 
-  // Returns a fault if the disk is full, or was at any check during the run. A test that failed
-  // then says nothing about the code.
+  // Returns an infrastructure error if the disk is full, or was at any check during the run. A test
+  // that failed then says nothing about the code.
   absl::Status CheckDiskWasNeverFull();
 
   uint64_t peak_memory_bytes() const { return peak_memory_bytes_; }

@@ -20,8 +20,8 @@ std::vector<std::string> DeclaredPrefixes(const SourceOptions& options);
 // Parses an --allow-repo prefix, with `{tenant}` replaced by the tenant's name.
 absl::StatusOr<git::Address> AllowedPrefix(const std::string& prefix, const std::string& tenant);
 
-// Returns an InvalidArgument error that declines the task, unless this tenant's jobs may read the
-// address.
+// Returns an InvalidArgument error that sends the task to another runner, unless this tenant's jobs
+// may read the address.
 absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options,
                             const std::string& tenant);
 

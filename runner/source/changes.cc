@@ -1,4 +1,4 @@
-// Answers the inspect questions about what a fix changed: TryUndo, ListMutants and
+// Answers the coordinator's questions about what a fix changed: TryUndo, ListMutants and
 // ListChangedTests.
 #include "runner/discovery/changed_tests.h"
 #include "runner/ecosystems/languages.h"

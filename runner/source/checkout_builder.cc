@@ -10,8 +10,8 @@
 namespace faultline::runner {
 namespace {
 
-// Bounds a checkout's layers. Each slows mounting and lookups, and all their paths must fit in one
-// page of mount options.
+// Bounds the overlayfs layers that a checkout is stacked from. Each slows mounting and lookups, and
+// all their paths must fit in one page of mount options.
 constexpr std::size_t kMaxLayers = 8;
 // Increase this number when the stored form of a tree changes, so that older cache entries are not
 // used.
@@ -46,7 +46,8 @@ void LogMissingContent(const Checkout& checkout, const TaskContext& task) {
 void AddMissingContent(const std::string& path, std::string_view advice, const absl::Status& cause,
                        const SourceOptions& options, Checkout& checkout) {
   checkout.missing_content[path] = fmt::format("{} {}", advice, MessageOf(cause));
-  // A runner that serves only its user never declines, since no other runner could take the task.
+  // A runner that serves only its user never hands the task back, since no other runner could take
+  // it.
   if (DeclineScopeOf(cause) && !options.dangerously_allow_any_repository) {
     checkout.declining_errors[path] = WithContext(cause, "The run may need " + path);
   }
@@ -125,8 +126,8 @@ class CheckoutBuilder {
   absl::StatusOr<TreeLayers> Make(const TreeStore& store, TreeLayers nearest) {
     if (!nearest.empty()) {
       absl::StatusOr<TreeLayers> layers = MakeOn(store, std::move(nearest));
-      // Fall back to a whole tree if this task lacks the other tree's commit, or if whiteouts are
-      // unsupported.
+      // Fall back to a whole tree if this task lacks the other tree's commit, or if whiteouts
+      // (deletion markers) are unsupported.
       if (!absl::IsNotFound(layers.status()) && !absl::IsUnimplemented(layers.status())) {
         return layers;
       }

@@ -1,4 +1,4 @@
-// Turns a TreeSpec into a checkout on disk.
+// Turns a TreeSpec (a commit and edits to it) into a checkout on disk.
 #pragma once
 
 #include "runner/overlay/checkout.h"
@@ -8,8 +8,8 @@
 
 namespace faultline::runner {
 
-// Returns the checkout from the cache, or writes it there. A new checkout is a layer on a recent
-// one if that is less work.
+// Returns the checkout from the cache, or writes it there. A new checkout is stored as an overlayfs
+// layer on a recent one if that is less work.
 absl::StatusOr<Checkout> CheckOutTree(SourceRepository& source, SubmoduleFinder& submodule_finder,
                                       LfsFinder& lfs_finder, RecentTrees& recent,
                                       const v1::TreeSpec& spec);

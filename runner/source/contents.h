@@ -10,7 +10,7 @@
 
 namespace faultline::runner {
 
-// Returns an empty string for a missing entry, a link or a submodule.
+// Returns an empty string for a missing entry, a symlink or a submodule.
 absl::StatusOr<std::string> ContentOf(const git::Repository& repository,
                                       const std::optional<git::Entry>& entry);
 

@@ -1,4 +1,5 @@
-// Answers DescribeFix and DescribeRevision, which give a plan what it needs before its first run.
+// Answers DescribeFix and DescribeRevision, which tell the coordinator what a job needs to know
+// about a commit before its first run.
 #include <re2/re2.h>
 
 #include <map>
@@ -90,7 +91,7 @@ absl::Status ClassifySourceFile(const git::Repository& repository, const std::st
   }
   const bool mode_changed =
       change.before && change.after && change.before->mode != change.after->mode;
-  // List the file even if its tests are unchanged, so that no plan treats the whole file as a test.
+  // List the file even if its tests are unchanged, so that no job treats the whole file as a test.
   fix.add_inline_test_files(path);
   if (CompareInlineTests(path, before, after).source || mode_changed) fix.add_source_files(path);
   return absl::OkStatus();
@@ -120,8 +121,8 @@ absl::Status ClassifyFiles(const git::Repository& repository, const v1::Describe
   return absl::OkStatus();
 }
 
-// Lists the added files that could be a test's data. Code is left out, since it would carry part of
-// the fix back.
+// Lists the added files that could be a test's data. Code is left out, since these files may be
+// copied with the test to the commit before the fix, which would then have part of the fix.
 void ListAddedFiles(const Changes& changes, v1::Fix& fix) {
   for (const auto* paths : {&fix.source_files(), &fix.other_files()}) {
     for (const std::string& path : *paths) {

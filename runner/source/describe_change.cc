@@ -1,5 +1,5 @@
-// Answers DescribeChange, which gives a guard, a gate or a health check what it needs to know about
-// a proposed change.
+// Answers DescribeChange, which describes a proposed change to the jobs that check it: `guard`,
+// `gate` and the health check. A remembered test is a stored, proven regression test.
 #include "common/limits.h"
 #include "common/text.h"
 #include "runner/git/merge.h"
@@ -12,7 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// Checks that the tests' ids are unique and valid, since plans use them in step names.
+// Checks that the tests' ids are unique and valid, since the coordinator uses them to name a job's
+// steps.
 absl::Status RequireDistinctIds(const v1::DescribeChange& question) {
   std::set<std::string_view> ids;
   for (const v1::RememberedTest& test : question.tests()) {
@@ -23,9 +24,9 @@ absl::Status RequireDistinctIds(const v1::DescribeChange& question) {
   return absl::OkStatus();
 }
 
-// Returns the source files that the remembered fixes changed, by their paths in the base.
-absl::StatusOr<std::set<std::string>> FixedFiles(const v1::DescribeChange& question,
-                                                 RenameTracker& rename_tracker) {
+// Returns the source files that the remembered tests' fixes changed, by their paths in the base.
+absl::StatusOr<std::set<std::string>> FilesChangedByFixes(const v1::DescribeChange& question,
+                                                          RenameTracker& rename_tracker) {
   std::set<std::string> files;
   for (const v1::RememberedTest& test : question.tests()) {
     for (const std::string& path : test.source_files()) {
@@ -84,7 +85,7 @@ void AddFileLists(const MergedChange& merged_change, v1::Change& change) {
   }
 }
 
-// Warns about build files that are also test files. Memory tests run with the base's version of
+// Warns about build files that are also test files. Remembered tests run with the base's version of
 // those, and so do not see the change.
 void WarnOfUnseenBuildFiles(const MergedChange& merged_change, v1::Change& change) {
   std::vector<std::string> unseen;
@@ -133,8 +134,10 @@ absl::StatusOr<v1::Change> Answer(SourceRepository& source, const v1::DescribeCh
   }
 
   RenameTracker rename_tracker(source, merged_change.base_files);
-  ASSIGN_OR_RETURN(const auto fixed_files, FixedFiles(question, rename_tracker));
-  RETURN_IF_ERROR(ClassifyChanges(repository, change.project(), fixed_files, merged_change));
+  ASSIGN_OR_RETURN(const auto files_changed_by_fixes,
+                   FilesChangedByFixes(question, rename_tracker));
+  RETURN_IF_ERROR(
+      ClassifyChanges(repository, change.project(), files_changed_by_fixes, merged_change));
   AddFileLists(merged_change, change);
   RETURN_IF_ERROR(AddTestImpacts(source, question, merged_change, rename_tracker, change));
   if (!question.tests().empty()) WarnOfUnseenBuildFiles(merged_change, change);

@@ -2,8 +2,8 @@
 // edit.
 //
 // All files of a commit get the same time, since `make` would otherwise depend on the order in
-// which they were written. Each series of edits gets a time one step later than the previous
-// series.
+// which they were written. Each series of consecutive edits of one kind is a step, and its files
+// get a later time than those of the previous step.
 #pragma once
 
 #include <map>

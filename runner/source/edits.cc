@@ -24,8 +24,8 @@ constexpr std::string_view kPoison =
     "#error fatal edit\n"
     "<?php ]}) <% ]}) {% {{\n";
 
-// Applies the mutant at the splice's offset. It is used for a withheld mutant, whose splice has no
-// text.
+// Finds the mutant at the offset of a splice (a text replacement), and applies it. A runner with
+// --withhold reports its mutants without their text, so such a splice has only an offset.
 absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_view content) {
   const Language* language = LanguageOf(splice.path());
   std::vector<Mutation> found;

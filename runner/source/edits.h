@@ -1,4 +1,4 @@
-// Applies the edits of a TreeSpec in git's object store.
+// Applies the edits of a TreeSpec (a commit and edits to it) in git's object store.
 #pragma once
 
 #include <vector>

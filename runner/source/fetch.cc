@@ -73,8 +73,8 @@ absl::Status LinkKnownHosts(const fs::path& mirror, const SourceOptions& options
   return SystemError("create the link " + link.string());
 }
 
-// Returns the error for a denied fetch. It declines the task only for SSH, since each runner has
-// its own key, while an HTTPS login is the same on every runner.
+// Returns the error for a denied fetch. It sends the task to another runner only for SSH, since
+// each runner has its own key, while an HTTPS login is the same on every runner.
 absl::Status AccessDenied(const git::Address& address, const std::string& cause) {
   const absl::Status error = BadInput(
       "Cannot fetch {}: {}. Check the address. A private repository needs the tenant's "

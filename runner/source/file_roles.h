@@ -1,6 +1,6 @@
-// Classifies a repository's files as tests or source. An error either way changes verdicts: source
-// classified as a test carries the fix back in time, and test data classified as source is missing
-// before the fix.
+// Classifies a repository's files as tests or source. An error either way changes verdicts: test
+// files are copied to the commit before the fix, so source classified as a test brings the fix
+// along, and test data classified as source is missing there.
 #pragma once
 
 #include <string>
@@ -14,10 +14,10 @@ namespace faultline::runner {
 // What a file is to a verdict.
 enum class FileRole {
   kSource,
-  // A test, or its data or settings. The file is carried to other commits with the test, and is
-  // never undone.
+  // A test, or its data or settings. The file is copied to other commits with the test, and is left
+  // alone when the fix is undone.
   kTest,
-  // Docs, changelogs and CI settings, which are neither carried nor undone.
+  // Docs, changelogs and CI settings, which are neither copied nor undone.
   kOther,
 };
 

@@ -1,4 +1,4 @@
-// Answers ListHistory, and summarises commits for plans.
+// Answers ListHistory, and summarises commits for the coordinator.
 #include <re2/re2.h>
 
 #include <array>

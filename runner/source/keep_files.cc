@@ -5,7 +5,8 @@
 namespace faultline::runner {
 namespace {
 
-// Bounds the total size of the kept files, which are all sent in one result.
+// Bounds the total size of the files that are uploaded for the coordinator to keep, since they are
+// all sent in one result.
 constexpr std::size_t kMaxKeptBytes = kMaxResultBytes / 2;
 
 v1::FileMode ModeOf(const git::Entry& file) {

@@ -155,8 +155,10 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
 
 absl::Status LayerWriter::Write(const fs::path& root) const {
   const SourceContext& context = parts_.front().part->source->context();
-  // Steps are a second apart, since some tools compare whole seconds. A fresh tree uses
-  // milliseconds, since it must be newer than borrowed build output that may be only a moment old.
+  // Each series of edits gets a modification time one `step` later than the last. That is a second,
+  // since some tools compare whole seconds. With `needs_fresh_tree` it is a millisecond, since the
+  // tree must be newer than build output from the user's working copy, which may be only a moment
+  // old.
   const absl::Duration step =
       context.task.needs_fresh_tree ? absl::Milliseconds(1) : absl::Seconds(1);
   const FolderStack beneath = FilesOf(beneath_);

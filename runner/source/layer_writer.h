@@ -1,4 +1,4 @@
-// Writes the layer that turns one checkout into another.
+// Writes the overlayfs layer that turns one checkout into another.
 #pragma once
 
 #include <cstddef>

@@ -25,7 +25,7 @@ struct LfsContent {
   std::map<std::string, absl::Status> missing_content;
   // The missing files that are too large, and that a retry therefore would not get.
   std::set<std::string> too_large;
-  // These pins keep the content in the cache.
+  // The content stays in the cache while these pointers exist.
   std::vector<std::shared_ptr<const void>> pins;
 };
 

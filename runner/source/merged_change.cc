@@ -33,23 +33,24 @@ bool IsTestSettingsFile(const std::string& path) {
 class ChangeClassifier {
  public:
   ChangeClassifier(const git::Repository& repository, const v1::Project& project,
-                   const std::set<std::string>& fixed_files, MergedChange& merged_change)
+                   const std::set<std::string>& files_changed_by_fixes, MergedChange& merged_change)
       : repository_(repository),
         project_(project),
-        fixed_files_(fixed_files),
+        files_changed_by_fixes_(files_changed_by_fixes),
         merged_change_(merged_change),
         base_roles_(repository, merged_change.base_files, ToVector(project.test_patterns())),
         merged_roles_(repository, merged_change.merged_files, ToVector(project.test_patterns())) {}
 
   absl::Status Add(const std::string& path, const git::Change& change) {
-    // An existing file keeps its role in the base, so that a change cannot reclassify it.
+    // Whether an existing file is a test or source is decided from the base commit, so that the
+    // change under review cannot reclassify it.
     ASSIGN_OR_RETURN(const FileRole role, (change.before ? base_roles_ : merged_roles_).Of(path));
     if (role != FileRole::kOther && AffectsBuild(path, change, project_)) {
       merged_change_.build.insert(path);
     }
     if (IsTestSettingsFile(path)) {
       merged_change_.settings.insert(path);
-    } else if (role == FileRole::kTest && !fixed_files_.contains(path)) {
+    } else if (role == FileRole::kTest && !files_changed_by_fixes_.contains(path)) {
       merged_change_.tests.insert(path);
     } else if (role != FileRole::kOther) {
       merged_change_.source.insert(path);
@@ -65,17 +66,17 @@ class ChangeClassifier {
     }
     ASSIGN_OR_RETURN(const std::string before, ContentOf(repository_, change.before));
     ASSIGN_OR_RETURN(const std::string after, ContentOf(repository_, change.after));
-    const bool is_link =
+    const bool is_symlink =
         (change.before && !change.before->is_file()) || (change.after && !change.after->is_file());
 
-    // A link or a settings program cannot be split into test settings and the rest, so it counts as
-    // settings as a whole.
+    // Test settings can be separated from the rest of a manifest, but not from a symlink or from a
+    // settings file that is code, such as vite.config.js. Those count as settings as a whole.
     if (MayBeSettingsProgram(path)) {
-      if (is_link || ConfiguresTestTool(before + after)) merged_change_.settings.insert(path);
+      if (is_symlink || ConfiguresTestTool(before + after)) merged_change_.settings.insert(path);
     } else if (MayHoldInlineTests(path)) {
-      if (!is_link && CompareInlineTests(path, before, after).tests)
+      if (!is_symlink && CompareInlineTests(path, before, after).tests)
         merged_change_.mixed.insert(path);
-    } else if (is_link) {
+    } else if (is_symlink) {
       merged_change_.settings.insert(path);
     } else if (ReplaceToolSettings(path, after, before) != after) {
       merged_change_.mixed.insert(path);
@@ -85,7 +86,7 @@ class ChangeClassifier {
 
   const git::Repository& repository_;
   const v1::Project& project_;
-  const std::set<std::string>& fixed_files_;
+  const std::set<std::string>& files_changed_by_fixes_;
   MergedChange& merged_change_;
   const FileRoles base_roles_;
   const FileRoles merged_roles_;
@@ -94,9 +95,9 @@ class ChangeClassifier {
 }  // namespace
 
 absl::Status ClassifyChanges(const git::Repository& repository, const v1::Project& project,
-                             const std::set<std::string>& fixed_files,
+                             const std::set<std::string>& files_changed_by_fixes,
                              MergedChange& merged_change) {
-  ChangeClassifier classifier(repository, project, fixed_files, merged_change);
+  ChangeClassifier classifier(repository, project, files_changed_by_fixes, merged_change);
   for (const auto& [path, change] : merged_change.changes)
     RETURN_IF_ERROR(classifier.Add(path, change));
   return absl::OkStatus();

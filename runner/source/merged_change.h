@@ -32,9 +32,11 @@ struct MergedChange {
   std::set<std::string> mixed;
 };
 
-// Fills the sets of paths in `merged_change`. The `fixed_files` of remembered fixes count as source
-// even if their names now match test patterns.
+// Fills the sets of paths in `merged_change`. `files_changed_by_fixes` are the source files of the
+// past fixes that have stored regression tests. They count as source even if their names now match
+// test patterns.
 absl::Status ClassifyChanges(const git::Repository& repository, const v1::Project& project,
-                             const std::set<std::string>& fixed_files, MergedChange& merged_change);
+                             const std::set<std::string>& files_changed_by_fixes,
+                             MergedChange& merged_change);
 
 }  // namespace faultline::runner

@@ -1,4 +1,5 @@
-// Declares one Answer overload for each question in proto/faultline/v1/inspect.proto.
+// Declares one Answer overload for each question that the coordinator can ask about a repository.
+// They are listed in proto/faultline/v1/inspect.proto.
 #pragma once
 
 #include "faultline/v1/inspect.pb.h"

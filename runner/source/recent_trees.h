@@ -1,4 +1,5 @@
-// Chooses the existing checkout on which to layer a new one.
+// Chooses the existing checkout on which to stack a new one, as an overlayfs layer of their
+// differences.
 #pragma once
 
 #include <condition_variable>

@@ -10,7 +10,8 @@
 
 namespace faultline::runner {
 
-// Finds renamed files. It caches its answers, since many remembered tests ask about the same files.
+// Finds renamed files. It caches its answers, since many stored regression tests refer to the same
+// files.
 class RenameTracker {
  public:
   // `source` and `current_files` must outlive this object.

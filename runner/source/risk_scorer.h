@@ -11,7 +11,7 @@
 
 namespace faultline::runner {
 
-// How close a change comes to one fixed file, and where.
+// How close a change comes to one fixed file (a source file that a past fix changed), and where.
 struct RiskScore {
   v1::Risk risk = v1::RISK_NONE;
   // The changed lines in the head. The path is empty if there are none, as when the head deletes

@@ -42,7 +42,8 @@ struct SourceOptions {
   fs::path known_hosts_file;
 };
 
-// The runner's access to git: answers inspect tasks and checks out trees. Thread-safe.
+// The runner's access to git: answers inspect tasks (questions about a repository) and checks out
+// trees. Thread-safe.
 class SourceManager {
  public:
   static absl::StatusOr<std::unique_ptr<SourceManager>> Create(SourceOptions options);

@@ -7,8 +7,8 @@
 namespace faultline::runner {
 namespace {
 
-// Checks the repository's real folders, since a `.git` file, a link or an alternate can lead out of
-// an allowed folder.
+// Checks the repository's real folders, since a `.git` file, a symlink or an alternate can lead out
+// of an allowed folder.
 absl::Status RequireAllowedFolders(const git::Repository& repository,
                                    const SourceContext& context) {
   std::vector<fs::path> folders = repository.object_folders();

@@ -30,7 +30,7 @@ class SourceRepository {
   static absl::StatusOr<SourceRepository> Open(const SourceContext& context,
                                                const std::string& url);
 
-  // Adds the objects of an uploaded pack.
+  // Adds the objects of a git pack that the job's client uploaded.
   absl::Status Import(const std::string& digest);
 
   const SourceContext& context() const { return context_; }
@@ -38,7 +38,7 @@ class SourceRepository {
   git::Repository& git() { return git_; }
   bool remote() const { return mirror_.has_value(); }
 
-  // Returns the pins that keep the repository's object folders in the cache.
+  // Returns the pointers that keep the repository's object folders in the cache.
   std::vector<std::shared_ptr<const void>> pins() const;
 
   // Resolves a revision. Fetches first, unless the revision is the full id of a known commit.

@@ -34,7 +34,8 @@ std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
   return paths;
 }
 
-// Analyses one change for each remembered test, and collects the warnings.
+// Analyses one change for each remembered test (a stored, proven regression test), and collects the
+// warnings.
 class ImpactAnalyzer {
  public:
   ImpactAnalyzer(SourceRepository& source, const MergedChange& merged_change,
@@ -152,7 +153,8 @@ class ImpactAnalyzer {
     const auto draft = std::ranges::find(test.drafts(), path, &v1::PutFile::path);
     if (draft == test.drafts().end() || !MayHoldInlineTests(path)) return false;
     const absl::StatusOr<std::string> content = source_.context().task.download(draft->digest());
-    // If the draft's upload is lost, assume that it held source.
+    // A draft is a test file whose proven content is an upload, since the fix's commit lacks it. If
+    // that upload is lost, assume that it held source.
     if (absl::IsInvalidArgument(content.status())) return true;
     RETURN_IF_ERROR(content.status());
     return IsSourceWithInlineTests(path, *content);

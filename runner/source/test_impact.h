@@ -1,4 +1,4 @@
-// Works out how a proposed change affects each remembered test.
+// Works out how a proposed change affects each remembered test (a stored, proven regression test).
 #pragma once
 
 #include "faultline/v1/change.pb.h"

@@ -16,7 +16,7 @@ constexpr const char* kRecord = "record";
 constexpr const char* kSteps = "edit-steps";
 constexpr const char* kMissingLfsFiles = "lfs-gaps";
 
-// The stored description of a layer, which links it to the layer beneath.
+// The stored description of an overlayfs layer of a checkout, which links it to the layer beneath.
 struct Record {
   static std::optional<Record> Read(const fs::path& entry) {
     const std::string text = ReadFile(entry / kRecord).value_or("");
@@ -100,8 +100,8 @@ absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers) {
   return metadata;
 }
 
-// Layers are pinned from the top down, so that each is more recently used than the layers that need
-// it.
+// Layers are looked up from the top down, so that the LRU cache evicts a layer only after the
+// layers that need it.
 TreeLayers TreeStore::Find(const std::string& name) const {
   TreeLayers layers;
   Record above = {.name_beneath = name};

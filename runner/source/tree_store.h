@@ -1,5 +1,5 @@
-// Stores checkouts in the cache. Each is one layer, which holds either a whole tree or the changes
-// to another tree.
+// Stores checkouts in the cache. Each is one overlayfs layer, which holds either a whole tree or
+// the changes to another tree.
 #pragma once
 
 #include <cstddef>
@@ -40,7 +40,8 @@ enum class MissingLfsReason { kUnavailable = 0, kTooLarge = 1 };
 // The properties of a checkout that its git tree does not determine. A layer on top of the checkout
 // may have to undo them.
 struct TreeMetadata {
-  // Returns a digest of the steps and of the missing files' paths.
+  // Returns a digest of `steps` (which order the files' modification times) and of the missing
+  // files' paths.
   std::string Digest() const;
 
   EditSteps steps;

@@ -20,7 +20,7 @@ struct Login {
 // The services that the runner gives to one attempt at a task. Not thread-safe.
 //
 // The status of a failed attempt decides what happens to the task. InvalidArgument blames the job's
-// input and is final. Any other code is a fault of the runner, and the task is retried. An error
+// input and is final. Any other code is an infrastructure error, and the task is retried. An error
 // marked by Declined sends the task to another runner.
 struct TaskContext {
   // The tenant's name, made safe for use as a folder name. Every cache path contains it.
@@ -49,8 +49,9 @@ struct TaskContext {
   // May be unset.
   std::function<void(std::string reason)> decline_if_possible;
 
-  // If true, no checkout from an earlier process is reused. Borrowed build output would be newer
-  // than its files, and so would seem to have been built from them.
+  // If true, no checkout from an earlier process is reused. Build output that a run takes from the
+  // user's working copy would be newer than that checkout's files, and so would seem to have been
+  // built from them.
   bool needs_fresh_tree = false;
 };
 

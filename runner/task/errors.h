@@ -8,11 +8,11 @@
 
 namespace faultline::runner {
 
-// Which runners would decline a task for the same reason.
+// Which runners would decline a task (hand it back for another runner) for the same reason.
 enum class DeclineScope { kThisRunner, kSameRepositories };
 
 // Marks an error that quotes only revisions, paths, addresses and faultline.toml. A runner with
-// --withhold sends the text of marked errors, and of no others.
+// --withhold, which must reveal no code, sends the text of marked errors, and of no others.
 absl::Status Shareable(absl::Status error);
 bool IsShareable(const absl::Status& error);
 

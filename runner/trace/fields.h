@@ -1,5 +1,6 @@
-// Encodes the shim's plans and traces as sequences of NUL-terminated fields. One function template
-// that visits a value's fields serves for both writing and reading.
+// Encodes what the runner and a sandbox's first process send each other (the commands to run, and
+// the record of what they did) as sequences of NUL-terminated fields. One function template that
+// visits a value's fields serves for both writing and reading.
 #pragma once
 
 #include <charconv>

@@ -5,7 +5,7 @@
 
 namespace faultline::runner {
 
-// How a sandboxed command ended. A fault of the sandbox itself is an error, never a Termination.
+// How a sandboxed command ended. A failure of the sandbox itself is an error, never a Termination.
 struct Termination {
   enum class Kind {
     kExited,

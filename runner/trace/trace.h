@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-// The shim uses this header too, so it cannot include common/files.h.
+// The shim (the sandbox's first process) uses this header too, so it cannot include common/files.h.
 namespace faultline {
 namespace fs = std::filesystem;
 }  // namespace faultline
@@ -18,7 +18,7 @@ namespace faultline::runner {
 // One successful exec. Paths are as the sandbox sees them.
 struct TracedProgram {
   enum class End {
-    // The program was still running when its step ended, or its end was not observed.
+    // The program was still running when the sandbox command ended, or its end was not observed.
     kUnknown,
     kExited,
     kSignalled,
@@ -28,7 +28,7 @@ struct TracedProgram {
 
   // The process id in the sandbox's PID namespace.
   int pid = 0;
-  // The index of the program that started this one. It is nullopt for the step's own command.
+  // The index of the program that started this one. It is nullopt for the sandbox command itself.
   std::optional<std::size_t> parent;
   // The absolute path that was passed to exec. For a script, it is the script and not its
   // interpreter.
@@ -43,7 +43,7 @@ struct TracedProgram {
   bool operator==(const TracedProgram&) const = default;
 };
 
-// What was observed of one step and all its descendants.
+// What was observed of one sandbox command and all its descendants.
 struct Trace {
   // False if the host cannot observe, or a limit was reached. The other fields may then lack
   // entries.
@@ -51,9 +51,9 @@ struct Trace {
   // The programs, in the order in which they started.
   std::vector<TracedProgram> programs;
 
-  // The paths that were read. All sets hold paths relative to the observed folder, without links,
-  // and "." is the folder itself. A link counts as read when it is followed, and a file even when
-  // only its status is requested.
+  // The paths that were read. All sets hold paths relative to SandboxSpec::observed_folder, without
+  // symlinks, and "." is the folder itself. A symlink counts as read when it is followed, and a
+  // file even when only its status is requested.
   std::set<std::string> read;
   std::set<std::string> listed;
   // The paths that were looked for and not found.

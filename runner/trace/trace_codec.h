@@ -1,4 +1,5 @@
-// Encodes a trace as bytes, to pass it out of the sandbox and to cache it.
+// Encodes a trace (the programs and paths that a command used) as bytes, to pass it out of the
+// sandbox and to cache it.
 #pragma once
 
 #include <optional>

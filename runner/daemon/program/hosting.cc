@@ -12,8 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// Returns the prefix up to and including the first component that contains `{tenant}`, with links
-// resolved.
+// Returns the prefix up to and including the first component that contains `{tenant}`, with
+// symlinks resolved.
 absl::StatusOr<fs::path> TenantFolderOf(const git::Address& prefix) {
   const fs::path path = prefix.path;
   fs::path folder;

@@ -6,8 +6,8 @@
 
 namespace faultline::runner {
 
-// Tightens the options of a runner that serves every tenant. Returns InvalidArgument for a flag
-// that would give one tenant access to another's data.
+// Tightens the options of such a runner. Returns InvalidArgument for a flag that would give one
+// tenant access to another's data.
 absl::Status RestrictForHosting(SourceOptions& sources, ExecutorOptions& executor);
 
 }  // namespace faultline::runner

@@ -34,7 +34,7 @@ long Ptrace(__ptrace_request request, pid_t thread, long data = 0) {
 }
 
 // Returns whether the call opens a FIFO. That blocks until the other end opens, so a signal
-// interrupts it even without observation.
+// interrupts it even if seccomp does not hold the call for recording.
 bool OpensFifo(Caller caller) {
   const ObservedCall::Kind kind = caller.call().kind;
   if (kind != ObservedCall::Kind::kOpen && kind != ObservedCall::Kind::kOpenWithStruct) {

@@ -1,9 +1,10 @@
-// Keeps observed calls from failing with EINTR.
+// Keeps the system calls that the sandbox records from failing with EINTR.
 //
-// A signal interrupts an observed call until the shim has received its notification. If the
+// To record a call, seccomp blocks the calling thread and notifies the shim, the sandbox's first
+// process. Until the shim has read that notification, a signal can interrupt the call. If the
 // signal's handler lacks SA_RESTART, a call such as stat then fails with EINTR, which no program
 // expects. So the shim ptraces each process that installs such a handler, and makes the kernel
-// restart the call at each signal. It detaches when the process executes a program, or when a
+// restart the call at each signal. The shim detaches when the process executes a program, or when a
 // debugger attaches.
 #pragma once
 

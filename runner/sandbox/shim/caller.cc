@@ -93,7 +93,7 @@ std::optional<std::string> Caller::ReadProcLink(std::string_view entry) {
   std::array<char, PATH_MAX> target;
   const ssize_t size = readlink(ProcPath(thread_, entry).c_str(), target.data(), target.size());
   denied_ |= size < 0 && errno != ENOENT && errno != ESRCH;
-  // Pipes and sockets have link targets that are not paths.
+  // Pipes and sockets have symlink targets that are not paths.
   if (size <= 0 || target[0] != '/') return std::nullopt;
   return std::string(target.data(), size);
 }

@@ -1,4 +1,5 @@
-// Reads the arguments of a thread that is blocked in an observed system call.
+// Reads the arguments of a thread that is blocked in an observed system call: one that seccomp
+// holds until the shim, the sandbox's first process, has recorded it.
 #pragma once
 
 #include <sys/types.h>
@@ -33,7 +34,7 @@ class Caller {
   uint64_t argument(int position) const { return arguments_[position]; }
   bool denied() const { return denied_; }
 
-  // Returns the call's path argument, made absolute. Links and dots are not resolved.
+  // Returns the call's path argument, made absolute. Symlinks and dots are not resolved.
   std::optional<std::string> Path();
   std::optional<std::string> WorkingDirectory();
 

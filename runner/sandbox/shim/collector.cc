@@ -22,7 +22,7 @@ constexpr std::size_t kMaxSearchedEntries = 2'000'000;
 constexpr std::size_t kMaxMatchBytes = 16 << 20;
 
 // Finds the regular files that match a glob. As in a shell, a wildcard does not match a leading
-// dot, and `**` follows no link.
+// dot, and `**` follows no symlink.
 class GlobSearch {
  public:
   // Matches `names`, the remaining components of the pattern, beneath `place`.
@@ -89,7 +89,7 @@ class GlobSearch {
 
 Collector::Collector(path directory, path pattern)
     : directory_(std::move(directory)), pattern_(std::move(pattern)) {
-  // Remove an old report, since a tool may append to it. A link to a folder is kept.
+  // Remove an old report, since a tool may append to it. A symlink to a folder is kept.
   std::error_code error;
   if (!std::filesystem::is_directory(directory_ / pattern_, error)) {
     unlink((directory_ / pattern_).c_str());

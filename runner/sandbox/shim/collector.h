@@ -1,4 +1,4 @@
-// Collects the report files that the last step of a sandbox writes.
+// Collects the report files that the last command (step) of a sandbox writes.
 #pragma once
 
 #include <cstdint>

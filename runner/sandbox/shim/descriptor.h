@@ -1,4 +1,5 @@
-// File descriptor helpers for the shim, which cannot link common/.
+// File descriptor helpers for the shim (the first process of every sandbox), which cannot link
+// common/.
 #pragma once
 
 #include <unistd.h>

@@ -72,7 +72,7 @@ Executable ExamineExecutable(std::string path, pid_t thread) {
   while (executable.files.size() < kMaxExecutedFiles) {
     const ResolvedPath& file =
         executable.files.emplace_back(ResolvePath(path, thread, /*follow_last_link=*/true));
-    // A memfd or a deleted file has no path, but its link in /proc still leads to it.
+    // A memfd or a deleted file has no path, but its symlink in /proc still leads to it.
     const bool unnamed = !file.exists && !file.links.empty();
     const std::optional<std::string> interpreter =
         InterpreterOf(unnamed ? file.links.back() : file.path);

@@ -1,5 +1,5 @@
-// Predicts whether an exec will succeed. The shim is notified only before the call, and a program
-// that makes no further observed call gives no other evidence.
+// Predicts whether an exec will succeed. Seccomp notifies the shim (the sandbox's first process)
+// only before the call, so the shim may never learn the outcome otherwise.
 #pragma once
 
 #include <sys/types.h>

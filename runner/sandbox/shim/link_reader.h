@@ -1,4 +1,5 @@
-// A cached readlink(2) for the shim's path resolution.
+// A cached readlink(2) for the shim, the sandbox's first process, which resolves the path in each
+// system call that it records.
 #pragma once
 
 #include <cstddef>
@@ -8,19 +9,19 @@
 
 namespace faultline::shim {
 
-// Reads symbolic links, and caches the answers for read-only mounts. Most observed calls concern
+// Reads symbolic links, and caches the answers for read-only mounts. Most recorded calls concern
 // the read-only toolchain, and most of their cost is the shim's own system calls.
 class LinkReader {
  public:
   struct Entry {
     bool exists = false;
-    // The link's target. It is empty if the path is not a link.
+    // The symlink's target. It is empty if the path is not a symlink.
     std::string target;
   };
 
   LinkReader();
 
-  // Only the last component of `path` may be a link. The result is valid until the next call.
+  // Only the last component of `path` may be a symlink. The result is valid until the next call.
   const Entry& Read(const std::string& path);
 
   // Returns false only if the path is on a read-only mount.

@@ -1,5 +1,6 @@
-// The shim, which is the first process of every sandbox. It starts the steps of a plan and reports
-// how they ended.
+// The shim, which is the first process of every sandbox. It starts the commands (steps) that the
+// runner lists in a Plan, and reports how they ended. It can also observe the last step: record the
+// programs and paths that it uses in a trace.
 //
 // The code under test cannot alter that report: the kernel delivers no signal to the shim from
 // inside its PID namespace, the shim cannot be traced, and its socket is not inherited. When the

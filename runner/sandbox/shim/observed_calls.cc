@@ -50,7 +50,8 @@ constexpr auto kObservedCalls = std::to_array<ObservedCall>({
     {SYS_tgkill, CallKind::kRaise},
 });
 #else
-// Other architectures are not observed, since CallRestarter knows only the registers of x86-64.
+// No calls are recorded on other architectures, since CallRestarter knows only the registers of
+// x86-64.
 constexpr std::array<ObservedCall, 0> kObservedCalls;
 #endif
 
@@ -89,8 +90,9 @@ Instructions NotifyIfAmong(int position, const Values& values, Instructions code
   return code;
 }
 
-// Returns the filter code for one call. A notification costs far more than a call, so the code
-// allows every call that its arguments show to be irrelevant.
+// Returns the filter code for one call. Notifying the process that records calls costs far more
+// than the call itself, so the code silently allows every call that its arguments show to be
+// irrelevant.
 Instructions CompileRule(const ObservedCall& call) {
   switch (call.kind) {
     case CallKind::kOpen:

@@ -1,5 +1,5 @@
-// The system calls that an observed process reports to the shim, and the seccomp filter that
-// selects them.
+// The system calls that the shim (the sandbox's first process) observes, to record the programs and
+// paths that a command uses, and the seccomp filter that reports them to the shim.
 #pragma once
 
 #include "runner/sandbox/shim/descriptor.h"
@@ -12,9 +12,9 @@ struct ObservedCall {
     kOpen,
     // The call is openat2, whose flags are in a struct.
     kOpenWithStruct,
-    // Examines a path, following a link at its end unless the flags have AT_SYMLINK_NOFOLLOW.
+    // Examines a path, following a symlink at its end unless the flags have AT_SYMLINK_NOFOLLOW.
     kStat,
-    // Examines a path without following a link at its end.
+    // Examines a path without following a symlink at its end.
     kLstat,
     // Renames or links a path, which also gives new names to everything beneath it.
     kRename,

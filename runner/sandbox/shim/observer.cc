@@ -24,7 +24,8 @@ namespace {
 constexpr unsigned long kSetListenerFlags = SECCOMP_IOW(4, uint64_t);
 constexpr unsigned long kWakeOnTheSameCpu = 1;
 
-// Raises the limit on open files, since the shim holds a pidfd for each running program.
+// Raises the limit on open files, since the shim (this process, the sandbox's first) holds a pidfd
+// for each running program.
 void RaiseDescriptorLimit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
@@ -32,7 +33,7 @@ void RaiseDescriptorLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// Removes "." components and doubled slashes. ".." is kept, since its meaning depends on links.
+// Removes "." components and doubled slashes. ".." is kept, since its meaning depends on symlinks.
 fs::path WithoutDots(const fs::path& path) {
   fs::path plain;
   for (const fs::path& name : path) {

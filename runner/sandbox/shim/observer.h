@@ -1,5 +1,6 @@
-// Observes a step through seccomp user notifications. docs/observation.md describes what is
-// recorded and why.
+// Records the programs and paths that a sandbox command (a step) uses, through seccomp user
+// notifications. It runs in the shim, the sandbox's first process. docs/observation.md describes
+// what is recorded and why.
 #pragma once
 
 #include <sys/types.h>

@@ -1,4 +1,5 @@
-// Records which paths of the observed folder were read, listed, or looked for and not found.
+// Records which paths of one folder (the observed folder) a sandbox command read, listed, or looked
+// for and did not find.
 #pragma once
 
 #include <optional>
@@ -11,7 +12,7 @@
 
 namespace faultline::shim {
 
-// Adds the paths within one folder to a trace, while the budget lasts.
+// Adds the paths within one folder to a trace, until the trace reaches its size limit.
 class PathLog {
  public:
   // Paths are added to `trace`, which must outlive this object.
@@ -21,7 +22,7 @@ class PathLog {
   // Records the path as both opened and read.
   void RecordOpened(const ResolvedPath& resolved);
 
-  // `folder` must contain no link.
+  // `folder` must contain no symlink.
   void RecordListed(const std::string& folder);
 
   // Records the path and everything beneath it as opened, since they can now be read under other

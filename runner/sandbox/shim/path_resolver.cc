@@ -15,10 +15,10 @@
 namespace faultline::shim {
 namespace {
 
-// The kernel follows at most this many links in a path.
+// The kernel follows at most this many symlinks in a path.
 constexpr std::size_t kMaxLinks = 40;
 
-// Returns zero or an errno. The errno is ELOOP if the path contains a link.
+// Returns zero or an errno. The errno is ELOOP if the path contains a symlink.
 int OpenWithoutLinks(const std::string& path, bool follow_last_link) {
   const open_how how = {.flags = static_cast<__u64>(O_PATH | (follow_last_link ? 0 : O_NOFOLLOW)),
                         .resolve = RESOLVE_NO_SYMLINKS};
@@ -77,9 +77,10 @@ ResolvedPath ResolveNameByName(LinkReader& links, std::string rest, pid_t thread
 }  // namespace
 
 ResolvedPath ResolvePath(const std::string& path, pid_t thread, bool follow_last_link) {
-  // One static cache is safe, since the sandbox's mounts never change and the shim has one thread.
+  // One static cache is safe, since the sandbox's mounts never change and this program has one
+  // thread.
   static LinkReader links;
-  // Most paths contain no link or dot, and one system call confirms that.
+  // Most paths contain no symlink or dot, and one system call confirms that.
   if (links.MayChange(path) && IsNormal(path)) {
     const int error = OpenWithoutLinks(path, follow_last_link);
     if (error == 0 || error == ENOENT || error == ENOTDIR) {

@@ -10,10 +10,10 @@ namespace faultline::shim {
 
 // The result of ResolvePath.
 struct ResolvedPath {
-  // The absolute path, without links or dots. For a missing file, it is where the file would be.
+  // The absolute path, without symlinks or dots. For a missing file, it is where the file would be.
   std::string path;
   bool exists = false;
-  // The links that were followed on the way.
+  // The symlinks that were followed on the way.
   std::vector<std::string> links;
 };
 

@@ -1,4 +1,4 @@
-// Reads the ids and the exit status of processes that are not the shim's children.
+// Reads the ids and the exit status of processes that are not this process's children.
 #pragma once
 
 #include <sys/types.h>

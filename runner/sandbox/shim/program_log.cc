@@ -100,7 +100,8 @@ std::optional<std::size_t> ProgramLog::ProgramOfAncestors(pid_t parent) const {
       return known->second.program;
     }
   }
-  // An orphan's parent is the shim, so the orphan is attributed to the step's command.
+  // An orphan's parent is process 1, so the orphan is attributed to the first program, which is the
+  // sandbox command itself.
   if (programs_.empty()) return std::nullopt;
   return 0;
 }

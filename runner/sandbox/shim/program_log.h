@@ -1,4 +1,4 @@
-// Records the programs that a step starts, and how they end.
+// Records the programs that a sandbox command starts, and how they end.
 #pragma once
 
 #include <sys/types.h>
@@ -29,8 +29,8 @@ class ProgramLog {
   // set.
   void RecordExec(pid_t thread, runner::TracedProgram program);
 
-  // Call this for every observed call. It removes the thread's last exec from the log if that exec
-  // failed.
+  // Call this for every system call that seccomp reports. It removes the thread's last exec from
+  // the log if that exec failed.
   void RecordCall(pid_t thread);
 
   // Records that the thread's process is about to exit or raise a fatal signal. The status is used

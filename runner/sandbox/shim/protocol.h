@@ -12,7 +12,7 @@ namespace faultline::shim {
 // The control socket. The shim sends events on it, and ends the sandbox when the runner closes its
 // end.
 inline constexpr int kControlFd = 3;
-// A file that holds the encoded plan.
+// A file that holds the encoded Plan.
 inline constexpr int kPlanFd = 4;
 
 // One command of a plan.
@@ -39,8 +39,8 @@ struct Plan {
   // See SandboxSpec::collect_from.
   std::string collect_from;
   std::string collect_to;
-  // The last step's trace records the paths in this folder. If it is empty, the step is not
-  // observed.
+  // The shim observes the last step: it records in a trace the programs that the step runs, and the
+  // paths in this folder that it uses. If this is empty, nothing is observed.
   std::string observed_folder;
   bool observe_paths = true;
 };

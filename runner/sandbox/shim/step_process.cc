@@ -50,9 +50,9 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Installs the observing filter in the child. The child must be dumpable for the shim to read its
-// exec's arguments. That would also let a service take the child's descriptors, so they are closed
-// first.
+// Installs, in the child, the seccomp filter that reports its system calls to this program. The
+// child must be dumpable for its exec's arguments to be read. That would also let a service take
+// the child's descriptors, so they are closed first.
 Descriptor StartObservation(int channel, FilterOptions options) {
   for (const int fd : OpenDescriptors()) {
     if (fd != channel) close(fd);
@@ -61,7 +61,7 @@ Descriptor StartObservation(int channel, FilterOptions options) {
   return InstallObservingFilter(options);
 }
 
-// Whether and how a step is observed.
+// Whether and how the system calls of a sandbox command (a step) are recorded.
 struct Observation {
   bool wanted = false;
   FilterOptions options;

@@ -1,4 +1,4 @@
-// Starts the process of one step.
+// Starts the process of one sandbox command (a step).
 #pragma once
 
 #include <sys/types.h>
@@ -14,8 +14,8 @@ namespace faultline::shim {
 // The process of a step that has been forked.
 struct StepProcess {
   pid_t pid = 0;
-  // The seccomp listener, which is valid if the step is observed. The step's exec then blocks until
-  // the listener is served.
+  // The seccomp listener, which is valid if the step is observed (its system calls are recorded).
+  // The step's exec then blocks until the caller answers the listener's notification.
   Descriptor listener;
   // The socket that AwaitStartFailure reads.
   Descriptor channel;

@@ -1,11 +1,12 @@
-// The limit on a trace's size.
+// The limit on the size of a trace, the record of the programs and paths that a command used.
 #pragma once
 
 #include <cstddef>
 
 namespace faultline::shim {
 
-// Bounds the memory that a trace uses, since the run's caps do not apply to the shim.
+// Bounds the RAM that a trace uses, since the run's caps do not apply to the process that records
+// it.
 class TraceBudget {
  public:
   // Accounts for one string or record. Returns false if the budget is exhausted.
