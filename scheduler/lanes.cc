@@ -3,8 +3,8 @@
 namespace faultline::scheduler {
 namespace {
 
-// A search saves its position only if it skipped this many lanes. Checking fewer lanes again is
-// cheaper than an entry for every offer and tenant.
+// A search saves its position only if it skipped this many lanes (groups of tasks with equal
+// requirements). Checking fewer lanes again is cheaper than an entry for every runner and tenant.
 constexpr std::size_t kMinLanesToSavePosition = 8;
 
 }  // namespace

@@ -28,8 +28,9 @@ class Lanes {
   // Does nothing if the task is not waiting.
   void Remove(const TaskKey& task, uint64_t place);
 
-  // Returns the oldest task of this priority that matches the offer, among the lanes that one
-  // search covers. Updates `offer.search`, so that the next search skips lanes that did not match.
+  // Returns the oldest task of this priority that matches the runner's offer, among the lanes that
+  // one search covers. Updates `offer.search`, so that the next search skips lanes that did not
+  // match.
   std::optional<TaskKey> Find(const Offer& offer, const std::string& tenant,
                               Priority priority) const;
 

@@ -13,6 +13,7 @@
 
 namespace faultline::scheduler {
 
+// Highest first: checks on pull requests, jobs that users wait for, and scheduled jobs.
 enum class Priority { kGuard, kInteractive, kWeekly };
 inline constexpr std::array kPriorities = {Priority::kGuard, Priority::kInteractive,
                                            Priority::kWeekly};
@@ -29,13 +30,13 @@ struct Requirements {
   // Empty: any pool.
   std::string pool;
   bool self_hosted_only = false;
-  // Empty: any session that is not dedicated.
+  // Empty: any session (one runner process) that is not dedicated to the tasks that name it.
   std::string session;
   // The runner on which the last attempt failed. It does not get the task while this is set.
   std::string avoided_runner;
   // The address in the normalized form of Repositories. Empty if the task has no repository.
   std::string repository;
-  // If true, any runner that declares a folder matches, whatever `repository` is.
+  // If true, any runner that may read some local folder matches, whatever `repository` is.
   bool any_folder = false;
   // The keys of the offers that have declined the task. Sorted.
   std::vector<std::string> declined_by;
@@ -45,7 +46,8 @@ struct Requirements {
 
 // How far Queue has searched for one offer. It is valid as long as the offer is unchanged.
 struct SearchState {
-  // For each tenant and priority: no lane before this place matches the offer.
+  // For each tenant and priority: no lane (a group of tasks with equal requirements) before this
+  // place in the queue matches the offer.
   std::map<std::pair<std::string, Priority>, uint64_t> resume_at;
   // True if the last search stopped at its limit of lanes, so that another search may find a task.
   bool hit_lane_limit = false;

@@ -112,8 +112,8 @@ std::optional<Queue::Choice> Queue::ChooseWithinTenant(const std::string& tenant
 
   for (const Priority priority : kPriorities) {
     if (!found->second.Admits(priority)) continue;
-    if (const auto ticket = found->second.lanes.Find(offer, tenant, priority)) {
-      return Choice{priority, {tenant, ticket->first, ticket->second}};
+    if (const auto task_key = found->second.lanes.Find(offer, tenant, priority)) {
+      return Choice{priority, {tenant, task_key->first, task_key->second}};
     }
   }
   return std::nullopt;

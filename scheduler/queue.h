@@ -30,9 +30,9 @@ struct Load {
 
 // The tasks that wait for a runner.
 //
-// The tenant with the fewest tasks on hosted runners goes first, tenants that tie take turns, and
-// weekly work comes last. A tenant's own tasks are ordered by priority, and then by the age of the
-// job.
+// The tenant with the fewest tasks on hosted runners (shared by all tenants) goes first, tenants
+// that tie take turns, and weekly (scheduled) work comes last. A tenant's own tasks are ordered by
+// priority, and then by the age of the job.
 class Queue {
  public:
   void Add(const TaskId& task, const Requirements& requirements);
@@ -40,9 +40,9 @@ class Queue {
   // Does nothing if the task is not waiting.
   void Remove(const TaskId& task);
 
-  // Removes and returns the next task that matches the offer and is within its tenant's limits.
-  // Searches a bounded number of each tenant's lanes, and sets `offer.search.hit_lane_limit` if
-  // another call would search further.
+  // Removes and returns the next task that matches the runner's offer and is within its tenant's
+  // limits. Searches a bounded number of each tenant's lanes (groups of tasks with equal
+  // requirements), and sets `offer.search.hit_lane_limit` if another call would search further.
   std::optional<TaskId> Take(const Offer& offer);
 
   // Returns null if the task is not waiting. Any change to the queue invalidates the pointer.

@@ -9,7 +9,8 @@
 
 namespace faultline::coordinator {
 
-// Appends an event to `owner`'s audit log. Events for kHostedOwner go to the default tenant's log.
+// Appends an event to `owner`'s audit log. Events for kHostedOwner, which owns the runners that all
+// tenants share, go to the default tenant's log.
 absl::Status Audit(Batch& batch, const std::string& owner, const Caller& caller,
                    std::string action);
 

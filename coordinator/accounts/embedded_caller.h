@@ -7,7 +7,8 @@
 
 namespace faultline::coordinator {
 
-// The name of the user, the runner and the pool of an embedded coordinator.
+// The name of the user, the runner and the pool of an embedded coordinator: one that runs inside a
+// `faultline` command instead of as a server.
 inline const std::string kEmbedded = "embedded";
 
 // The caller of every call to an embedded coordinator. It is both an operator and the runner.

@@ -66,7 +66,8 @@ absl::StatusOr<bool> MayOwnJoinToken(const Reader& store, const std::string& mak
 absl::Status RevokeJoinTokensOf(Batch& batch, const Caller& caller, const v1::User& before) {
   if (before.role() < v1::ROLE_ADMIN) return absl::OkStatus();
   const std::string maker = fmt::format("{}/{}", caller.tenant, before.name());
-  // An operator may also have made join tokens for hosted runners and for other tenants.
+  // An operator may also have made join tokens for hosted runners (shared by all tenants) and for
+  // other tenants.
   const std::string prefix =
       before.role() == v1::ROLE_OPERATOR ? keys::kAllTokens : keys::Token(caller.tenant);
   std::map<std::string, TokenRecord> made;
@@ -124,7 +125,8 @@ absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinReques
   if (request.name().size() > kMaxRunnerNameBytes) {
     return BadInput("a runner's name may be at most {} bytes", kMaxRunnerNameBytes);
   }
-  // Derive the runner's id and credential from the request id, so that a retry returns the same.
+  // Derive the runner's id and credential from the request id, so that a retry returns the same
+  // ones.
   Caller joiner = caller;
   if (!request.request_id().empty()) {
     if (!IsHex(request.request_id(), kJoinRequestIdLength)) {

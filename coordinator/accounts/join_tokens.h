@@ -1,4 +1,4 @@
-// Join tokens, and the registration of the runners that present them.
+// Join tokens, which a new runner presents to register itself and get its own credential.
 #pragma once
 
 #include <string>
@@ -15,7 +15,8 @@ inline bool IsReusable(const v1::Token& join_token) {
   return !join_token.has_expire_time();
 }
 
-// True if the user `maker`, written as `tenant/user`, may create join tokens for `owner`.
+// True if the user `maker`, written as `tenant/user`, may create join tokens for `owner`, which is
+// a tenant or kHostedOwner (the owner of the runners that all tenants share).
 absl::StatusOr<bool> MayOwnJoinToken(const Reader& store, const std::string& maker,
                                      const std::string& owner);
 

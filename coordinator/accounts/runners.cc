@@ -16,7 +16,8 @@ absl::StatusOr<v1::Runner> FindRunner(const Caller& caller, const std::string& i
   return absl::NotFoundError("there is no such runner; `faultline runners list` shows them");
 }
 
-// Stores the runner's new state, applies it to the runner's sessions, and returns the runner.
+// Stores the runner's new state, applies it to the runner's connected processes, and returns the
+// runner.
 absl::StatusOr<v1::Runner> SetState(v1::Runner runner, v1::Runner::State state,
                                     const Caller& caller, std::string_view verb, Batch& batch,
                                     RunnerControl& runners) {

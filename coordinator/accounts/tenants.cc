@@ -52,7 +52,8 @@ absl::StatusOr<std::vector<const JobRecords*>> OpenJobsOf(const std::string& ten
   return jobs;
 }
 
-// Applies the tenant's pins to its open jobs.
+// Applies the tenant's pins to its open jobs. A pin names a repository or an organisation whose
+// jobs may run only on the tenant's own runners.
 absl::Status ApplyPins(const v1::Tenant& tenant, Batch& batch, JobControl& jobs) {
   ASSIGN_OR_RETURN(const auto open, OpenJobsOf(tenant.name(), batch));
   for (const JobRecords* job : open) {

@@ -10,7 +10,8 @@
 namespace faultline::coordinator {
 
 // Completes and stores `token`, and returns it with its secret. An infinite lifetime means no
-// expiry. The id and secret come from `caller.entropy`, so call this at most once for each call.
+// expiry. The id and secret come from `caller.entropy`, so call this at most once for each API
+// call.
 v1::Token IssueToken(Batch& batch, const Caller& caller, const std::string& owner, v1::Token token,
                      absl::Duration lifetime);
 
@@ -24,8 +25,8 @@ bool IsValid(const v1::Token& token, absl::Time now);
 
 absl::Status RevokeTokensOf(Batch& batch, const std::string& tenant, const std::string& user);
 
-// Returns the owners whose tokens and runners the caller may see: its tenant, plus kHostedOwner for
-// an operator.
+// Returns the owners whose tokens and runners the caller may see: its tenant, and for an operator
+// also kHostedOwner, which owns the hosted runners (shared by all tenants).
 std::vector<std::string> OwnersFor(const Caller& caller);
 
 // Returns the owner of a runner or join token: kHostedOwner if it is hosted, or else the caller's

@@ -1,4 +1,4 @@
-// The UsageService methods, which read and correct the ledger.
+// The UsageService methods, which read and correct the ledger of each tenant's sandbox time.
 #pragma once
 
 #include "coordinator/core/batch.h"

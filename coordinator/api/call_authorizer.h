@@ -10,7 +10,8 @@
 
 namespace faultline::coordinator {
 
-// Authenticates, authorizes and rate-limits calls from every transport. Thread-safe.
+// Authenticates, authorizes and rate-limits calls from every transport (gRPC and HTTP).
+// Thread-safe.
 class CallAuthorizer {
  public:
   // If `sole_caller` is set, no token is required and every call is made as that caller.

@@ -40,7 +40,7 @@ class DiskQuota {
   absl::Status Check(const std::string& tenant, Use use);
 
   // Blocks until the tenant's write rate allows this many more bytes. Bulk writes are throttled
-  // because every sync must wait for them.
+  // because every fsync of the store must wait for them.
   void Throttle(const std::string& tenant, std::size_t bytes);
 
   // Compacts the records of each tenant that was last found at its limit, so that deleted records

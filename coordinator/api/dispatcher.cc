@@ -25,7 +25,8 @@ std::map<CallPool, Budget> OpenCallBudgets() {
   };
 }
 
-// Workers run at a lower priority than the loop and the transports, on which every tenant depends.
+// Workers run at a lower priority than the event loop and the transports, on which every tenant
+// depends.
 WorkerPool::Options WorkerOptions() {
   return {.max_threads = 512,
           .max_threads_per_key = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U),

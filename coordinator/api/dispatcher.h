@@ -12,8 +12,8 @@
 
 namespace faultline::coordinator {
 
-// Routes calls from every transport to their methods. Limits each tenant's open calls, threads, and
-// bytes of requests and responses. Thread-safe.
+// Routes calls from every transport (gRPC and HTTP) to their methods. Limits each tenant's open
+// calls, threads, and bytes of requests and responses. Thread-safe.
 class Dispatcher {
  public:
   // `backend` and `authorizer` must outlive the dispatcher, which must outlive every call.

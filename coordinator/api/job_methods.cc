@@ -42,7 +42,7 @@ absl::StatusOr<v1::Job> ReadJob(const Caller& caller, const Request& request,
   return View(job, backend);
 }
 
-// The response is built outside the loop, because that is slow for a large job.
+// The response is built outside the event loop, because that is slow for a large job.
 absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobRequest& request,
                                   const Backend& backend) {
   RETURN_IF_ERROR(Validate(request));
@@ -50,7 +50,7 @@ absl::StatusOr<v1::Job> CancelJob(const Caller& caller, const v1::CancelJobReque
                                  ? fmt::format("{} cancelled the job.", caller.name)
                                  : request.reason();
   const auto cancel = [&](Batch& batch, JobControl& jobs) {
-    // The index is checked first, so that the loop never loads a job that has ended.
+    // The index of open jobs is checked first, so that the loop never loads a job that has ended.
     const JobId id = ParseJobId(caller.tenant, request.id());
     ASSIGN_OR_RETURN(const std::optional<std::string> open, batch.Get(keys::OpenJob(id)));
     if (!open) return absl::OkStatus();
@@ -93,7 +93,8 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   v1::UploadResponse response;
   response.set_digest(Sha256(request.content()));
 
-  // Renew the upload's timestamp first, so that retention cannot delete it while it is written.
+  // Renew the upload's timestamp first, so that garbage collection cannot delete it while it is
+  // written.
   const auto renew = [&](Batch& batch) {
     batch.Put(keys::UploadTime(caller.tenant, response.digest()), ToProto(batch.now().wall));
     return MissingUploadPieces(batch, caller.tenant, response.digest(), request.content());

@@ -18,13 +18,13 @@ class Load;
 
 namespace faultline::coordinator {
 
-// Periodically samples each tenant's slots and backlog, and keeps the recent samples in memory
-// only. Thread-safe.
+// Periodically samples each tenant's runner slots and its running and waiting tasks, and keeps the
+// recent samples in RAM only. Thread-safe.
 class LoadHistory {
  public:
   explicit LoadHistory(Loop& loop);
 
-  // Returns the caller's tenant's part of the kept samples, followed by a sample taken now.
+  // Returns the load of the caller's tenant in each kept sample, and then in a sample taken now.
   absl::StatusOr<v1::Load> For(const Caller& caller);
 
  private:

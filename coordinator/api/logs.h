@@ -1,4 +1,4 @@
-// The output of runs. Each attempt has one log.
+// The output of test runs. Each attempt at a task has one log.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// The methods of MemoryService.
+// The methods of MemoryService, which serves the test memory (the stored regression tests).
 
 #include "coordinator/api/method.h"
 #include "coordinator/memory/checks.h"

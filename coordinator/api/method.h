@@ -80,14 +80,15 @@ struct Method {
   const Message* request;
   Access access;
 
-  // The handler; exactly one of these is set. `post` queues the call for the loop and returns at
-  // once, so a waiting call holds no thread. `block` runs on a worker thread of the tenant, and may
-  // block.
+  // The handler; exactly one of these is set. `post` queues the call for the event loop and returns
+  // at once, so a waiting call holds no thread. `block` runs on a worker thread of the tenant, and
+  // may block.
   std::function<void(const Backend&, Call, Respond)> post;
   std::function<absl::Status(const Backend&, const Call&, const Send&)> block;
 
   CallPool pool = CallPool::kCalls;
-  // If set, returns the tenant to charge for the threads and memory of a hosted runner's call.
+  // If set, returns the tenant to charge for the threads and RAM of a call from a hosted runner
+  // (shared by all tenants).
   std::string (*tenant_served)(const Call&) = nullptr;
 
   bool streams() const { return pool == CallPool::kWatches || pool == CallPool::kExports; }

@@ -22,10 +22,10 @@ enum class WireType : uint32_t { kVarint = 0, kFixed64 = 1, kLengthDelimited = 2
 constexpr uint32_t kWireTypeBits = 3;
 
 constexpr std::size_t kMaxSmallRequestBytes = 128 << 10;
-// A runner adds results to an exchange until it has 16 MiB.
+// A runner adds results to an exchange (its long poll) until the request has 16 MiB.
 constexpr std::size_t kMaxExchangeBytes = 17 * kMebibyte + kMaxResultBytes;
 
-// "Overhead" is the memory that parsed fields take in addition to their content.
+// "Overhead" is the RAM that parsed fields take in addition to their content.
 constexpr std::size_t kMaxOverhead = 48 * kMebibyte;
 constexpr std::size_t kStringOverhead = 40;
 constexpr std::size_t kNumberOverhead = 16;

@@ -21,7 +21,7 @@ RequestLimits LimitsOf(const google::protobuf::Descriptor& request);
 // Returns the error for a request that exceeds `max_bytes`.
 absl::Status RequestTooLarge(const google::protobuf::Descriptor& request);
 
-// Estimates the memory that these bytes will take once parsed, without allocating it. Returns
+// Estimates the RAM that these bytes will take once parsed, without allocating it. Returns
 // InvalidArgument if they exceed the limit, are malformed, or have so many small fields that
 // parsing would multiply their size.
 absl::StatusOr<std::size_t> EstimateParsedSize(const google::protobuf::Descriptor& request,

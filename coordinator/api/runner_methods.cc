@@ -10,15 +10,15 @@
 namespace faultline::coordinator {
 namespace {
 
-// Turns each result whose uploads exceed the disk quota into a fault. The rest of the exchange is
-// unaffected.
+// Turns each result whose uploads exceed the disk quota into an infrastructure error. The rest of
+// the exchange (the runner's long poll) is unaffected.
 void DropUploadsOverQuota(const Backend& backend, Call& call) {
   std::shared_ptr<v1::ExchangeRequest> changed;
   const auto& completions = call.As<v1::ExchangeRequest>().completions();
   for (int index = 0; index < completions.size(); ++index) {
     const v1::Completion& completion = completions[index];
     if (completion.result().uploads().empty()) continue;
-    // Only a hosted runner can hold another tenant's lease.
+    // Only a hosted runner (shared by all tenants) can hold another tenant's lease.
     const std::string& tenant =
         call.caller.tenant == kHostedOwner ? completion.lease().tenant() : call.caller.tenant;
     const absl::Status room = backend.disk.Check(tenant, DiskQuota::Use::kUploads);
@@ -60,8 +60,8 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
       tenant);
 }
 
-// The fencing check for handlers outside the loop. Returns FailedPrecondition unless the caller's
-// session holds the lease.
+// The fencing check for handlers outside the event loop. Returns FailedPrecondition unless the
+// caller's session (one runner process) holds the lease.
 template <typename Request>
 absl::Status CheckLease(const Caller& caller, const Request& request, const Backend& backend) {
   const v1::LeaseId& lease = request.lease();

@@ -75,7 +75,7 @@ absl::StatusOr<std::string> ServerCall::EncodeWithinBudget(const Message& respon
 
   // These responses are never refused, because that would abort an export or hide that a job was
   // created. They are bounded anyway: few exports run at once, and a response that echoes its
-  // request reuses the request's room.
+  // request reuses the budget that the request had.
   if (method_.pool == CallPool::kExports || bytes.size() <= 2 * parsed_bytes_) {
     response_bytes_.ForceGrow(bytes.size());
   } else {

@@ -22,8 +22,9 @@ struct Admission {
   Budget::Reservation received;
 };
 
-// The interface between a transport and the dispatcher for one call. It may move between threads,
-// but only one may use it at a time. It must be ended exactly once, by Answer or End.
+// The interface between a transport (gRPC or HTTP) and the dispatcher for one call. It may move
+// between threads, but only one may use it at a time. It must be ended exactly once, by Answer or
+// End.
 class ServerCall {
  public:
   using Sent = std::function<void(absl::Status)>;
@@ -37,15 +38,15 @@ class ServerCall {
   // Stop is requested when the client cancels or disconnects.
   virtual std::stop_token hang_up() const = 0;
   virtual std::size_t request_bytes() const = 0;
-  // True if encoding a response is too slow to do on the loop's thread.
+  // True if encoding a response is too slow to do on the event loop's thread.
   virtual bool encodes_slowly() const = 0;
 
   // Checks the request's size, parses it, and checks its field values. The result counts against
   // the tenant's byte budget until it is destroyed. Call this only once.
   absl::StatusOr<std::shared_ptr<Message>> ParseRequest();
 
-  // Sets the budget that responses are charged to until they are sent. The default is the caller's
-  // tenant's.
+  // Sets the budget that responses are charged to until they are sent. The default is that of the
+  // caller's tenant.
   void ChargeResponsesTo(Budget::Reservation account) { response_bytes_ = std::move(account); }
 
   // Ends a unary call with its response, or with an error if the response does not fit the tenant's

@@ -1,5 +1,5 @@
-// Validation of requests. It runs before a request reaches the loop, so the core can trust its
-// input.
+// Validation of requests. It runs before a request reaches the event loop, so code in the loop can
+// trust its input.
 #pragma once
 
 #include "absl/status/status.h"
@@ -8,8 +8,8 @@
 
 namespace faultline::coordinator {
 
-// Applies CheckFieldRanges to any parsed request. In an exchange, an invalid result is replaced by
-// a fault instead, so that the runner keeps its other leases.
+// Applies CheckFieldRanges to any parsed request. In an exchange (a runner's long poll), an invalid
+// result is replaced by an infrastructure error instead, so that the runner keeps its other leases.
 absl::Status CheckRequestFields(google::protobuf::Message& request);
 
 absl::Status Validate(const v1::CreateJobRequest& request);

@@ -53,7 +53,8 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   ASSIGN_OR_RETURN(const auto meta,
                    RequireRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
   RETURN_IF_ERROR(CheckFormat(meta));
-  // The core can read only the current format. An older backup is migrated at its first start.
+  // `Core`, the coordinator's state machine, can read only the current format. An older backup is
+  // migrated at its first start.
   if (meta.format_version() == kFormatVersion) {
     RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
   }
@@ -61,8 +62,9 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   return summary;
 }
 
-// Gives a restored store a new epoch and skips ahead in job ids. The original store kept running
-// after the backup, so runners may still hold its leases and clients may still watch its jobs.
+// Gives a restored store a new epoch, which voids earlier leases, and skips ahead in job ids. The
+// original store kept running after the backup, so runners may still hold its leases and clients
+// may still watch its jobs.
 absl::Status BumpEpoch(Store& store) {
   ASSIGN_OR_RETURN(store::v1::Meta meta, EnsureFormat(store, 0));
   meta.set_epoch(RandomNumber());

@@ -29,7 +29,8 @@ using BackupSource = std::function<absl::Status(
     const std::function<absl::Status(const v1::BackupResponse&)>& receive)>;
 
 // Writes a backup to a folder that must not exist. The folder appears only after the copy has been
-// reopened, checked against its checksum, and used to recover a core.
+// reopened, checked against its checksum, and used to recover a `Core` (the coordinator's state
+// machine).
 absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::path& folder);
 
 // Verifies a backup and creates a store from it, in a folder that must not exist. The store gets a

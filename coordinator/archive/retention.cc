@@ -27,7 +27,7 @@ constexpr absl::Duration kUploadGrace = absl::Hours(24);
 // An expired token is kept this long, so that its user is told "expired" rather than "unknown".
 constexpr absl::Duration kExpiredTokensKept = absl::Hours(7 * 24);
 
-// Bounds the time that one step of deletions takes in the loop.
+// Bounds the time that one batch of deletions takes in the event loop.
 constexpr std::size_t kMaxDeletionsPerBatch = 1000;
 
 using Keys = std::vector<std::string>;
@@ -162,7 +162,8 @@ class TenantSweep {
     Keys uploads;
     RETURN_IF_ERROR(AddKeys(*snapshot, keys::UploadTime(tenant_), uploads, /*limit=*/1));
 
-    // Chunks need no search: a task's digests all come from its job's spec or from results.
+    // Chunks (the stored pieces of large tasks) need no search: a task's digests all come from its
+    // job's spec or from results.
     std::set<std::string> referenced;
     const auto visit = [&](std::string_view key, std::string_view value) {
       const JobId id = keys::JobIn(key);
@@ -179,7 +180,7 @@ class TenantSweep {
     RETURN_IF_ERROR(ForEach(*snapshot, keys::Jobs(tenant_), visit));
     if (uploads.empty()) return absl::OkStatus();
 
-    // A memory test keeps its files even if the job that proved it is damaged.
+    // A remembered test keeps its files even if the job that proved it is damaged.
     RETURN_IF_ERROR(
         CollectDigestsUnder<v1::MemoryTest>(*snapshot, keys::Tests(tenant_), referenced));
     if (stop_.stop_requested()) return absl::OkStatus();

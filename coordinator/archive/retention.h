@@ -1,6 +1,6 @@
 // Garbage collection of the store. The scans run on the calling thread, and the deletions run in
-// the loop. Proofs, waived checks, the ledger and the audit log are kept until their tenant is
-// erased.
+// the event loop. Jobs that proved a test, waived checks, the usage ledger and the audit log are
+// kept until their tenant is erased.
 #pragma once
 
 #include <stop_token>

@@ -18,15 +18,16 @@
 
 namespace faultline::coordinator {
 
-// What the core keeps about open jobs between batches.
+// What `Core`, the coordinator's state machine, keeps about open jobs between batches.
 struct OpenJobState {
   JobCache cache;
   // The total LoadedJob::Bytes of each tenant's open jobs.
   absl::flat_hash_map<std::string, std::size_t> bytes_by_tenant;
 };
 
-// A transaction on the store: buffers the writes and replies of one step until Finish. Each job is
-// read at most once and written at most once, however many events change it. Not thread-safe.
+// A transaction on the store: buffers the writes and replies of one loop step until Finish. Each
+// job is read at most once and written at most once, however many events change it. Not
+// thread-safe.
 class Batch final : public Reader {
  public:
   // If `open_jobs` is given, jobs are taken from its cache and Finish returns the open ones to it.
@@ -42,8 +43,9 @@ class Batch final : public Reader {
   const absl::Status& store_status() const { return store_.status(); }
 
   // Runs `change` so that its failure does not affect the rest of the batch. If it fails and has
-  // changed no job, its writes are undone. If it has changed a job they all stay, because the queue
-  // and the leases have changed too. An IsStoreFailure error is added to the observations.
+  // changed no job, its writes are undone. If it has changed a job, its writes all stay, because
+  // the in-process task queue and the leases have changed too. An IsStoreFailure error is added to
+  // observations(), for the operator's log.
   void RunIsolated(absl::FunctionRef<absl::Status()> change);
 
   // The commit is synced unless all of its writes are kUnsynced.
@@ -85,8 +87,8 @@ class Batch final : public Reader {
 
   Observations& observations() { return effects_.observations; }
 
-  // A queue of the keys of new activity records, for the feed's subscribers. RunIsolated removes a
-  // key when it undoes the record.
+  // A queue of the keys of new activity records, for the activity feed's subscribers. RunIsolated
+  // removes a key when it undoes the record.
   void PushActivity(std::string key) { new_activity_.push_back(std::move(key)); }
   std::vector<std::string> TakeActivity() { return std::exchange(new_activity_, {}); }
 

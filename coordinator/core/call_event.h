@@ -1,4 +1,4 @@
-// Turns the handler of an API call into an event.
+// Turns the handler of an API call into an event for the event loop.
 #pragma once
 
 #include <concepts>

@@ -10,15 +10,16 @@ inline constexpr std::size_t kEntropyBytes = 38;
 
 // The authenticated identity of a call.
 struct Caller {
-  // The tenant that the call acts in. It is kHostedOwner for hosted runners and their join tokens.
+  // The tenant that the call acts in. It is kHostedOwner for hosted runners (shared by all tenants)
+  // and their join tokens.
   std::string tenant;
   // The name in the audit log: `tenant/user`, `runner/ID` or `token/ID`.
   std::string name;
   // ROLE_UNSPECIFIED unless the caller is a user.
   v1::Role role = v1::ROLE_UNSPECIFIED;
   v1::Token token;
-  // Random hex digits, fresh for each call. The core has no randomness, so it derives new ids and
-  // secrets from these.
+  // Random hex digits, fresh for each call. Code in the event loop must be deterministic, so it
+  // derives new ids and secrets from these.
   std::string entropy;
 
   bool is_operator() const { return role == v1::ROLE_OPERATOR; }

@@ -56,7 +56,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const EventSource& next_
   RETURN_IF_ERROR(tasks_.Expire(batch));
   TaskEffects changes = tasks_.TakeEffects();
 
-  // Jobs react to their tasks by adding tasks or by ending.
+  // Each job in which an attempt has ended now adds or drops tasks, or ends.
   RETURN_IF_ERROR(AdvanceJobs(batch, changes.jobs_to_advance));
   RETURN_IF_ERROR(jobs_.Expire(batch));
   RETURN_IF_ERROR(access_check_.RefuseDueJobs(batch));
@@ -68,7 +68,7 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const EventSource& next_
   RETURN_IF_ERROR(RelaxAntiAffinity(batch, changes.queued_retries));
   changes.Merge(tasks_.TakeEffects());
 
-  // The queue is now final for this step, so runners get their work.
+  // The queue is now final for this loop step, so runners get their work.
   changes.changed_tenants = UpdateConcurrencyLimits(batch, std::move(changes.changed_tenants));
   RETURN_IF_ERROR(exchanges_.Dispatch(batch, changes));
   RETURN_IF_ERROR(jobs_.StartReplays(batch));

@@ -1,4 +1,4 @@
-// Effects: the outputs of a step of the core.
+// Effects: the outputs of one step of `Core`, the coordinator's state machine.
 #pragma once
 
 #include <functional>

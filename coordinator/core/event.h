@@ -1,4 +1,4 @@
-// Events: the inputs of the core.
+// Events: the inputs of `Core`, the coordinator's state machine, which runs several in each step.
 #pragma once
 
 #include <functional>

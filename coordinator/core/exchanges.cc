@@ -16,17 +16,20 @@ constexpr absl::Duration kMaxWait = absl::Seconds(20);
 // Keeps a response under the message size limit. The remaining grants go in the next response.
 constexpr std::size_t kGrantBytesPerReply = 16 * kMebibyte;
 
-// Every embedded command is a session of the same runner, so a runner may have many.
+// A session is one runner process. A runner may have many, because every `faultline` command that
+// runs without a server connects as the same runner.
 constexpr std::size_t kMaxSessionsPerRunner = 256;
 constexpr std::size_t kMaxSessionsPerTenant = 2000;
 
-// Bounds the time that an idle scan takes in one step. A miss is a session for which no task was
-// found, and a search that hit its own limit counts as several. The scan resumes after the pause.
+// Bounds the time that a scan of idle sessions takes in one loop step. A miss is a session for
+// which no task was found, and a search that hit its own limit counts as several. The scan resumes
+// after the pause.
 constexpr int kMaxMissesPerStep = 64;
 constexpr int kMissesPerLongSearch = 8;
 constexpr absl::Duration kIdleScanPause = absl::Milliseconds(1);
 
-// Once a task has been declined this often, a result that accompanies a decline is accepted.
+// Once a task has been declined this often, a result that a runner sends with its decline is
+// accepted instead of trying another runner.
 constexpr std::size_t kMaxDeclinesWithResult = 8;
 
 // Shortens a wait by up to half, so that runners that connect together, as after a restart, do not
@@ -113,7 +116,8 @@ absl::Status Exchanges::CompleteOrDecline(Batch& batch, const TaskId& id,
                                           const v1::Completion& completion,
                                           const Fleet::Session& session) {
   if (completion.has_decline()) {
-    // After a restart the session may have no profile yet, and then its repositories are unknown.
+    // After a restart the session may not have sent its profile yet, and then its repositories are
+    // unknown.
     const bool shared =
         session.slots > 0 && completion.decline().scope() == v1::Decline::SCOPE_SAME_REPOSITORIES;
     const std::string& key = shared ? session.offer.repositories_key : session.offer.session_key;
@@ -189,7 +193,7 @@ absl::Time Exchanges::NextDeadline() const {
   return std::min(deadlines_.Next(), last_dispatch_ + kIdleScanPause);
 }
 
-// Offers newly available tasks to idle sessions, starting with those that have a mirror of the
+// Offers newly available tasks to idle sessions, starting with those that have a git mirror of the
 // repository.
 absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
   const scheduler::Queue& queue = tasks_.queue();
@@ -204,7 +208,8 @@ absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
   std::erase_if(tenants, [&queue](const std::string& tenant) { return !queue.has_work(tenant); });
   if (!tenants.empty()) tenants.insert("");
   for (const std::string& tenant : tenants) StartIdleScan(tenant);
-  // Reverse order puts the hosted runners, whose key is empty, after the tenants' own runners.
+  // Reverse order puts the hosted runners (shared by all tenants), whose key is empty, after the
+  // tenants' own runners.
   std::vector<std::string> finished;
   for (auto scan = idle_scans_.rbegin(); scan != idle_scans_.rend(); ++scan) {
     ASSIGN_OR_RETURN(const bool over, ContinueIdleScan(batch, scan->first, scan->second));

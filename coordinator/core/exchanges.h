@@ -15,13 +15,14 @@ namespace faultline::coordinator {
 
 // The coordinator's side of RunnerService.Exchange, which is a long poll. Processes each runner's
 // report, leases tasks to its free slots, and holds its call open until there is something to send.
+// A session is one runner process, and a grant gives it a leased task.
 class Exchanges {
  public:
   // `tasks` and `fleet` must outlive this object.
   Exchanges(absl::Duration lease_duration, uint64_t epoch, Tasks& tasks, Fleet& fleet)
       : lease_duration_(lease_duration), epoch_(epoch), tasks_(tasks), fleet_(fleet) {}
 
-  // Processes a request. A refused request is answered in this step, and an accepted one by
+  // Processes a request. A refused request is answered in this loop step, and an accepted one by
   // Dispatch, in this step or a later one.
   absl::Status Receive(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request,
                        Reply<v1::ExchangeResponse> reply);
@@ -46,7 +47,7 @@ class Exchanges {
     std::map<TaskId, uint32_t> running;
     v1::ExchangeResponse response;
     bool due = false;
-    // The runner's tenant. Empty for a hosted runner.
+    // The runner's tenant. Empty for a hosted runner (shared by all tenants).
     std::string tenant;
   };
 

@@ -7,7 +7,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// How many mirrors are tracked for each session. A runner has probably evicted older ones.
+// How many git mirrors are tracked for each session (one runner process). A runner has probably
+// evicted older ones.
 constexpr std::size_t kMirrorsRemembered = 32;
 
 constexpr std::size_t kMaxMirrorHoldersTried = 64;

@@ -14,17 +14,20 @@
 namespace faultline::coordinator {
 
 // The connected runner processes, called sessions. This state is not stored: after a restart, each
-// session's next exchange recreates it.
+// session's next long poll recreates it. A runner either belongs to one tenant or is hosted (shared
+// by all tenants).
 class Fleet {
  public:
   struct Session {
+    // Which tasks the session may take.
     scheduler::Offer offer;
-    // Zero until the session has sent its profile.
+    // How many tasks it can run at once. Zero until the session has reported that.
     int slots = 0;
     // `leaving` is set when the runner is shutting down, and `drained` when an admin has drained
     // it.
     bool leaving = false;
     bool drained = false;
+    // Why the runner is unhealthy, or empty.
     std::string problem;
 
     bool takes_work() const { return slots > 0 && !leaving && !drained && problem.empty(); }
@@ -42,8 +45,8 @@ class Fleet {
   // The number of sessions of the tenant's own runners.
   std::size_t CountSessions(const std::string& tenant) const { return OwnedBy(tenant).size(); }
 
-  // Records that the session has a mirror of the repository, which makes it preferred for that
-  // repository's tasks.
+  // Records that the session has a git mirror of the repository. That repository's tasks are then
+  // offered to it first.
   void RecordMirror(const SessionId& holder, const TenantRepository& repository);
   // Returns up to a few dozen of the sessions that have a mirror of the repository.
   std::vector<SessionId> WithMirrorOf(const TenantRepository& repository) const;
@@ -51,29 +54,32 @@ class Fleet {
   // True if some session that takes work meets the requirements, even if it is busy.
   bool CanServe(const std::string& tenant, const scheduler::Requirements& requirements) const;
 
-  // Returns the mismatch of the session that comes closest to meeting the requirements. Ignores
-  // sessions that are leaving, but not those that are drained or unhealthy.
+  // Finds the session that comes closest to meeting the requirements, and returns what it lacks.
+  // Ignores sessions that are leaving, but not those that are drained or unhealthy.
   scheduler::Mismatch ClosestMismatch(const std::string& tenant,
                                       const scheduler::Requirements& requirements) const;
 
-  // Estimates how many of this job's tasks could run at once if no other task were started.
+  // Estimates how many of this job's tasks could run at once if no other job started a task.
+  // `queued` holds the job's unfinished tasks.
   int SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued, const Tasks& tasks) const;
 
   // Adds the live state, slots and labels to a runner's stored record.
   void Describe(v1::Runner& runner, const Tasks& tasks) const;
 
  private:
-  // Returns the sessions of the tenant's own runners. The empty name selects the hosted sessions.
+  // Returns the sessions of the tenant's own runners. An empty `tenant` selects the hosted
+  // sessions.
   const std::map<SessionId, const Session*>& OwnedBy(const std::string& tenant) const;
+  // Adds the session's slots to the totals if `sign` is +1, and subtracts them if it is -1.
   void CountSlots(const Session& session, int sign);
   void DropOldestMirror(const SessionId& holder);
 
   std::map<SessionId, Session> sessions_;
   std::map<std::string, std::map<SessionId, const Session*>> by_tenant_;
-  // The total slots of sessions that take any job, by tenant. The empty name holds the hosted
-  // slots.
+  // The total slots of sessions that take any job, by tenant. Hosted sessions are under the empty
+  // key.
   std::map<std::string, int> shared_slots_;
-  // The slots of dedicated sessions, by tenant and session.
+  // The slots of sessions that take only the jobs that name them, by tenant and session.
   std::map<std::pair<std::string, std::string>, int> dedicated_slots_;
   std::map<SessionId, std::deque<TenantRepository>> mirrors_;
   std::map<TenantRepository, std::set<SessionId>> mirror_holders_;

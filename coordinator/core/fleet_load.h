@@ -22,11 +22,11 @@ struct FleetLoad {
     int waiting_tasks = 0;
   };
 
-  // Keyed by the pool's name and whether it is hosted.
+  // Keyed by the pool's name and whether it is hosted (shared by all tenants).
   std::map<std::pair<std::string, bool>, Pool> pools;
   // The number of waiting tasks, keyed by the pool that they require.
   std::map<std::string, std::size_t> backlog;
-  // Keyed by tenant. The empty name holds the slots of hosted runners.
+  // Keyed by tenant. The empty key holds the slots of hosted runners.
   std::map<std::string, Tenant> tenants;
 };
 

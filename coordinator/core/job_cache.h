@@ -10,7 +10,7 @@
 namespace faultline::coordinator {
 
 // An LRU cache of open jobs, so that accepting a result need not read its job from the store. Only
-// the core writes open jobs, so the cache cannot be stale.
+// the event loop, which owns the cache, writes open jobs, so the cache cannot be stale.
 class JobCache {
  public:
   // `max_bytes` limits the sum of LoadedJob::Bytes.

@@ -9,22 +9,22 @@
 
 namespace faultline::coordinator {
 
-// The operations on jobs that code outside the core may use. Each `job` must have been read through
-// `batch`, and changes are written to that batch.
+// The operations on jobs that `Core`, the coordinator's state machine, offers to other code. Each
+// `job` must have been read through `batch`, and changes are written to that batch.
 class JobControl {
  public:
   virtual ~JobControl() = default;
 
   // Creates a job, or returns the job that the same request id created earlier. The request must
-  // have been validated. The job may have ended already, if its plan needed no task.
+  // have been validated. The job may have ended already, if it needed no task.
   virtual absl::StatusOr<const JobRecords*> Create(Batch& batch, const Caller& caller,
                                                    const v1::CreateJobRequest& request) = 0;
 
   // Cancels the job. Does nothing if it has ended.
   virtual absl::Status Cancel(Batch& batch, const JobRecords& job, const std::string& reason) = 0;
 
-  // Keeps an open job off hosted runners, or lifts that restriction. Its leases on hosted runners
-  // are revoked at once.
+  // Keeps an open job off hosted runners (shared by all tenants), or lifts that restriction. Its
+  // leases on hosted runners are revoked at once.
   virtual absl::Status SetSelfHostedOnly(Batch& batch, const JobRecords& job, bool only) = 0;
 
   // Returns the job as the API shows it, or just its summary if the full view would be slow.

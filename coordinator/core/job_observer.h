@@ -6,8 +6,9 @@
 
 namespace faultline::coordinator {
 
-// Reacts to ended jobs and to the passing of time, inside the core's steps. Its writes therefore
-// share a commit with their cause. Like the core, it must not read a clock or do I/O.
+// Reacts to ended jobs and to the passing of time, inside the steps of `Core`, the coordinator's
+// state machine. Its writes therefore share a commit with their cause. Like the core, it must not
+// read a clock or do I/O.
 class JobObserver {
  public:
   virtual ~JobObserver() = default;

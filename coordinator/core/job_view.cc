@@ -64,7 +64,8 @@ proof::Results ResultsOf(const JobRecords& job) {
 
 proof::Replay ReplayFindings(const JobRecords& job) {
   if (!job.damage.empty()) return {};
-  // A query can see a job of an older rules version before the core's first step restarts it.
+  // After an upgrade changes the rules that judge runs, the event loop restarts open jobs. A query
+  // can arrive before that, and must not judge the old results by the new rules.
   const bool current = RulesVersionOf(job.job()) == kRulesVersion;
   return proof::ReplayFindings(job.job().spec(), current ? ResultsOf(job) : proof::Results());
 }
@@ -90,7 +91,8 @@ absl::Duration SandboxTime(const JobRecords& job) {
 
 v1::Job SummaryOf(const JobRecords& job) {
   v1::Job summary = job.job();
-  // Omit the tests: there may be thousands, and `parts` lists the relevant ones.
+  // Omit the spec's tests: there may be thousands, and Job.parts has a verdict for each relevant
+  // one.
   summary.mutable_spec()->clear_tests();
   return summary;
 }
@@ -107,7 +109,7 @@ v1::Job ViewOf(const JobRecords& job) {
   for (const uint32_t number : order) {
     if (number == 0 || number > job.tasks.size()) continue;
     const TaskRecord& task = job.tasks[number - 1];
-    // Hide speculative runs that the plan dropped.
+    // Hide speculative runs that turned out not to be needed.
     const bool unneeded =
         task.state() == v1::TASK_STATE_DROPPED && view.state() != v1::JOB_STATE_CANCELLED;
     if (task.task().has_run() && !unneeded) *view.add_runs() = RunOf(task);

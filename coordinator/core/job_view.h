@@ -1,4 +1,5 @@
-// Converts a job's stored records to the Job message of the API.
+// Converts a job's stored records to the Job message of the API. A job's plan is the deterministic
+// function that derives its tasks and findings from its results. To replay it is to run it again.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +25,7 @@ absl::Duration SandboxTime(const JobRecords& job);
 v1::Job SummaryOf(const JobRecords& job);
 
 // Returns the job with its runs and findings. This may replay the plan, which can be slow, so code
-// in the loop should use JobControl::View.
+// in the event loop should use JobControl::View.
 v1::Job ViewOf(const JobRecords& job);
 
 }  // namespace faultline::coordinator

@@ -1,3 +1,6 @@
+// A job's plan is the deterministic function that derives its next tasks or its verdict from its
+// results so far. To replay the plan is to run it again.
+
 #include "coordinator/core/jobs.h"
 
 #include <google/protobuf/util/message_differencer.h>
@@ -143,7 +146,7 @@ absl::Status Jobs::Stop(Batch& batch, const JobRecords& job, v1::JobState state,
                         std::string reason) {
   const proof::Conclusion stopped = ConclusionWithoutVerdict(state, std::move(reason));
   if (IsLarge(batch, job)) return End(batch, job, nullptr, stopped);
-  // Replay first: the job's last result may have arrived in this step.
+  // Replay first: the job's last result may have arrived in this loop step.
   const proof::Replay replay = ReplayFindings(job);
   return End(batch, job, &replay, replay.decision.value_or(stopped));
 }
@@ -195,10 +198,10 @@ absl::Status Jobs::Advance(Batch& batch, const JobRecords& job) {
   LoadedJob& loaded = *batch.Loaded(job);
   PlanState state = loaded.TakePlanState();
   const int slots = fleet_.SlotsFor(job, state.queued, tasks_);
-  absl::Status followed =
+  absl::Status applied =
       ApplyReplay(batch, job, state.queued, ReplayPlan(job.job().spec(), slots, state));
   loaded.ReturnPlanState(std::move(state));
-  return followed;
+  return applied;
 }
 
 absl::Status Jobs::StartReplays(Batch& batch) {
@@ -230,9 +233,9 @@ absl::Status Jobs::FinishReplay(Batch& batch, LoadedJob& replayed, PlanState sta
   // This differs from `replayed` if the job was evicted from the cache during the replay.
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(replayed.records().id));
   if (!job->open()) return absl::OkStatus();
-  absl::Status followed = ApplyReplay(batch, *job, state.queued, std::move(replay));
+  absl::Status applied = ApplyReplay(batch, *job, state.queued, std::move(replay));
   replayed.ReturnPlanState(std::move(state));
-  return followed;
+  return applied;
 }
 
 // `queued` holds the unfinished tasks as they were when the replay started.

@@ -13,7 +13,9 @@
 
 namespace faultline::coordinator {
 
-// The lifecycle of jobs: admits them, replays their plans to get their tasks, and ends them.
+// The lifecycle of jobs: admits them, replays their plans to get their tasks, and ends them. A plan
+// is the deterministic function that derives a job's next tasks or its verdict from its results so
+// far. To replay it is to run it again.
 class Jobs final : public JobControl {
  public:
   // `tasks` and `fleet` must outlive this object.
@@ -31,9 +33,9 @@ class Jobs final : public JobControl {
   // Adds an open job from the store to the indexes, during recovery.
   void Restore(LoadedJob& job, const Moment& now);
 
-  // Aborts restored jobs that are damaged, and restarts those of another rules version. A restarted
-  // job loses its results but keeps its attempts and their ledger entries. Must run before a step's
-  // events, so that no result for an old task is accepted.
+  // Aborts restored jobs that are damaged, and restarts those that began under another version of
+  // the rules that judge runs. A restarted job loses its results but keeps its attempts and their
+  // billing. Must run before a loop step's events, so that no result for an old task is accepted.
   absl::Status ResumeRestored(Batch& batch);
 
   // Ends an open job as REFUSED.
@@ -43,7 +45,7 @@ class Jobs final : public JobControl {
   // is only queued for StartReplays.
   absl::Status Advance(Batch& batch, const JobRecords& job);
 
-  // Starts the queued replays as background work. Must run last in a step.
+  // Starts the queued replays as background work. Must run last in a loop step.
   absl::Status StartReplays(Batch& batch);
 
   // Aborts the jobs that have waited for a runner for longer than the queue timeout.

@@ -8,7 +8,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Attempts that were lost to a fault of the infrastructure are not billed.
+// Attempts that were lost to an infrastructure error are not billed.
 bool IsBilled(v1::AttemptEnding ending) {
   return ending == v1::ATTEMPT_ENDING_ACCEPTED || ending == v1::ATTEMPT_ENDING_DROPPED ||
          ending == v1::ATTEMPT_ENDING_DECLINED;

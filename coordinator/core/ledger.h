@@ -8,8 +8,8 @@
 
 namespace faultline::coordinator {
 
-// Adds a ledger entry for the task's last attempt, which has just ended. The time is `claimed`,
-// capped at the duration of the lease.
+// Adds a ledger entry for the task's last attempt, which has just ended. It records the runner's
+// `claimed` time, capped at the duration of the lease.
 void MeterAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed);
 
 // Adds an entry to the ledger, and to the monthly total if it is billed. `row` must be unique among

@@ -18,7 +18,8 @@ std::size_t BytesOf(const Record& record) {
 }
 
 void Index(const TaskRecord& task, PlanState& state) {
-  // Several tasks can have the same step name, because a plan may ask again for a dropped step.
+  // Several tasks can have the same plan step name, because a job may ask again for a step whose
+  // task it dropped.
   if (IsUnfinished(task)) {
     state.queued.insert_or_assign(task.step(), task.number());
     return;

@@ -11,14 +11,15 @@
 
 namespace faultline::coordinator {
 
-// The input of a replay of a job's plan. The results point into the job's records.
+// The input of a job's plan: the function that derives its next tasks or its verdict. The results
+// point into the job's records.
 struct PlanState {
   proof::Results results;
   proof::QueuedSteps queued;
   proof::Progress progress;
 };
 
-// A job in memory: its records, its size and its plan's state. The derived data is updated
+// A job in RAM: its records, its size and its plan's state. The derived data is updated
 // incrementally, so a change costs time in proportion to the changed record, not the job.
 class LoadedJob {
  public:
@@ -31,7 +32,7 @@ class LoadedJob {
   void MarkJobChanged() { job_unmeasured_ = true; }
   void MarkTaskChanged(uint32_t number);
 
-  // Estimates the job's memory use. It depends only on the records, so a reload does not change it.
+  // Estimates the job's RAM use. It depends only on the records, so a reload does not change it.
   std::size_t Bytes();
 
   // Updates the plan's state and moves it out. Another thread may use it while the records change,

@@ -7,14 +7,16 @@
 
 namespace faultline::coordinator {
 
-// The core's timeouts and limits.
+// The timeouts and limits of `Core`, the coordinator's state machine.
 struct CoreOptions {
   absl::Duration lease_duration = absl::Seconds(30);
-  // A task ends as an infrastructure fault after this many faults and expired leases.
+  // A task ends with an infrastructure error once this many of its attempts have had one or lost
+  // their lease.
   uint32_t max_attempts = 3;
   // The time that an attempt gets in addition to its task's timeouts, for fetching and set-up.
   absl::Duration attempt_slack = absl::Hours(1);
-  // A job is aborted after this long with no task running. Weekly jobs get a week instead.
+  // A job is aborted after this long with no task running. Weekly (scheduled, low-priority) jobs
+  // get a week instead.
   absl::Duration queue_timeout = absl::Hours(6);
   // The limit on each tenant's open jobs. Weekly jobs are refused at half of it.
   uint32_t max_open_jobs = 10'000;
@@ -29,7 +31,7 @@ struct CoreOptions {
   // of its jobs that grows is aborted.
   std::size_t max_open_bytes = std::size_t{256} << 20;
 
-  // The plan of a larger job is replayed outside the loop.
+  // For a larger job, the next tasks are computed outside the event loop.
   std::size_t max_inline_replay_bytes = std::size_t{64} << 10;
 
   // The capacity of the JobCache.

@@ -25,15 +25,16 @@ constexpr int kMaxListedLeases = 4 * kMaxSlots;
 constexpr std::size_t kMaxLeaseIdBytes = 256;
 constexpr std::size_t kMaxDeclineReasonBytes = 1000;
 
-// True if the capability names a toolchain, a fixture or a model, not a part of the schema.
+// True if the capability names a toolchain, a fixture or a model, not a part of the Protobuf schema
+// that the runner understands.
 bool NamesAnOffer(const std::string& capability) {
   return Contains(capability, ":");
 }
 
 std::string KeyOfPrefix(const std::string& prefix, const scheduler::Offer& offer) {
   if (!offer.hosted()) return RepositoryKey(scheduler::ExpandTenantPrefix(prefix, offer.tenant));
-  // A hosted runner's prefix keeps its placeholder. Braces are not valid in a host name, so a
-  // stand-in replaces the placeholder while the address is parsed.
+  // A hosted runner serves every tenant, so its prefix keeps the `{tenant}` placeholder. Braces are
+  // not valid in a host name, so a stand-in replaces the placeholder while the address is parsed.
   const std::string stand_in = "0tenant0placeholder0";
   return absl::StrReplaceAll(RepositoryKey(scheduler::ExpandTenantPrefix(prefix, stand_in)),
                              {{stand_in, "{tenant}"}});

@@ -11,8 +11,9 @@
 
 namespace faultline::coordinator {
 
-// The jobs whose plans are waiting to be replayed in the background. Each tenant runs one replay at
-// a time, so a slow replay delays only that tenant.
+// The jobs whose plans are waiting to be replayed in the background. A replay computes a job's next
+// tasks or its verdict from its results so far. Each tenant runs one replay at a time, so a slow
+// replay delays only that tenant.
 class ReplayQueue {
  public:
   // Queues the job, unless it is queued already. A job that is being replayed is queued again.

@@ -9,7 +9,7 @@ namespace {
 
 using scheduler::Mismatch;
 
-// Each check scans all of a tenant's runners, so the rest wait for later steps.
+// Each check scans all of a tenant's runners, so the rest wait for later loop steps.
 constexpr int kMaxChecksPerStep = 8;
 
 }  // namespace
@@ -17,7 +17,7 @@ constexpr int kMaxChecksPerStep = 8;
 absl::Status RepositoryAccessCheck::Watch(Batch& batch, const std::set<TaskId>& first_tasks) {
   for (const TaskId& task : first_tasks) {
     if (!IsUnservable(task)) continue;
-    RETURN_IF_ERROR(RequeueIfPossibleLink(batch, task).status());
+    RETURN_IF_ERROR(RequeueIfPossibleSymlink(batch, task).status());
     if (IsUnservable(task)) watched_.emplace_back(batch.now().steady + grace_, task);
   }
   return absl::OkStatus();
@@ -42,8 +42,8 @@ bool RepositoryAccessCheck::IsUnservable(const TaskId& task) const {
   return requirements != nullptr && !fleet_.CanServe(task.tenant, *requirements);
 }
 
-absl::StatusOr<bool> RepositoryAccessCheck::RequeueIfPossibleLink(Batch& batch,
-                                                                  const TaskId& task) {
+absl::StatusOr<bool> RepositoryAccessCheck::RequeueIfPossibleSymlink(Batch& batch,
+                                                                     const TaskId& task) {
   const scheduler::Requirements* requirements = tasks_.queue().RequirementsOf(task);
   if (requirements == nullptr || requirements->any_folder ||
       !requirements->repository.starts_with('/') ||
@@ -57,7 +57,7 @@ absl::StatusOr<bool> RepositoryAccessCheck::RequeueIfPossibleLink(Batch& batch,
 }
 
 absl::Status RepositoryAccessCheck::RefuseIfUnreadable(Batch& batch, const TaskId& task) {
-  ASSIGN_OR_RETURN(const bool requeued, RequeueIfPossibleLink(batch, task));
+  ASSIGN_OR_RETURN(const bool requeued, RequeueIfPossibleSymlink(batch, task));
   if (requeued) return absl::OkStatus();
 
   const scheduler::Requirements* requirements = tasks_.queue().RequirementsOf(task);

@@ -33,7 +33,7 @@ class RepositoryAccessCheck {
   bool IsUnservable(const TaskId& task) const;
   // If the task's repository is a local path outside every runner's folders, it may be a symbolic
   // link into one. Then this requeues the job for any runner with a folder, and returns true.
-  absl::StatusOr<bool> RequeueIfPossibleLink(Batch& batch, const TaskId& task);
+  absl::StatusOr<bool> RequeueIfPossibleSymlink(Batch& batch, const TaskId& task);
   absl::Status RefuseIfUnreadable(Batch& batch, const TaskId& task);
 
   const absl::Duration grace_;

@@ -19,7 +19,8 @@ absl::Status CheckAddressOrName(std::string_view text);
 std::string CanonicalRepository(std::string_view url);
 
 // Like CanonicalRepository, but always without the port and `.git` and in lower case, so two
-// repositories may share a result. Pins have this form, and so do the names in format 1.
+// repositories may share a result. The names in version 1 of the store's format have this form. So
+// do pins, which keep a repository's jobs on its tenant's own runners.
 std::string LooseRepositoryName(std::string_view url);
 
 bool IsPinned(const v1::Tenant& tenant, std::string_view url);

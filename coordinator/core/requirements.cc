@@ -26,8 +26,8 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
       .session = spec.session_id(),
   };
   requirements.capabilities.Add(RulesCapability());
-  // A job tied to one session cannot wait for another runner. Let that session take the task and
-  // report what it lacks.
+  // A job tied to one session (one runner process) cannot wait for another runner. Let that session
+  // take the task and report what it lacks.
   if (!requirements.session.empty()) requirements.capabilities.RemoveOffers();
   if (!spec.repository().url().empty())
     requirements.repository = RepositoryKey(spec.repository().url());
@@ -43,7 +43,8 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
 }
 
 std::string RepositoryKey(std::string_view url) {
-  // Match loosely: a false match costs only a decline, but a false mismatch blocks the job.
+  // Match loosely: a false match only makes a runner decline the task, but a false mismatch blocks
+  // the job.
   return LooseRepositoryName(url) + '/';
 }
 

@@ -13,7 +13,8 @@ scheduler::Priority PriorityOf(const v1::JobSpec& spec);
 
 scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& task);
 
-// Converts a repository's address, or a runner's prefix, to the form that the scheduler compares.
+// Converts a repository's address, or a runner's --allow-repo prefix, to the form that the
+// scheduler compares.
 std::string RepositoryKey(std::string_view url);
 
 // Returns the sum of the task's own timeouts.

@@ -13,13 +13,14 @@
 
 namespace faultline::coordinator {
 
-// The operations on connected runners that code outside the core may use.
+// The operations on connected runners that `Core`, the coordinator's state machine, offers to other
+// code. A session is one runner process, and an exchange is its long poll.
 class RunnerControl {
  public:
   virtual ~RunnerControl() = default;
 
   // Handles RunnerService.Exchange. `reply` is called when the runner has something to learn or its
-  // wait times out, which may be in a later step.
+  // wait times out, which may be in a later loop step.
   virtual absl::Status Exchange(Batch& batch, const Caller& caller,
                                 const v1::ExchangeRequest& request,
                                 Reply<v1::ExchangeResponse> reply) = 0;
@@ -31,7 +32,7 @@ class RunnerControl {
   // Stops or resumes giving tasks to the runner, and answers its pending exchanges in this step.
   virtual void SetDrained(const std::string& runner_id, bool drained) = 0;
 
-  // Requeues the tasks that the runner holds. This costs them no retry.
+  // Requeues the tasks that the runner holds. This does not count against their retries.
   virtual absl::Status RevokeLeases(Batch& batch, const std::string& runner_id) = 0;
 
   // Adds the live state, slots and labels to a runner's stored record.

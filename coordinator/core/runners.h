@@ -7,7 +7,7 @@
 
 namespace faultline::coordinator {
 
-// Implements RunnerControl on the core's parts, which must outlive it.
+// Implements RunnerControl by delegating to Tasks, Fleet and Exchanges, which must outlive it.
 class Runners final : public RunnerControl {
  public:
   Runners(Tasks& tasks, Fleet& fleet, Exchanges& exchanges)

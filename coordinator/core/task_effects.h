@@ -12,7 +12,8 @@ namespace faultline::coordinator {
 // A tenant's name and a repository's address.
 using TenantRepository = std::pair<std::string, std::string>;
 
-// The consequences of changes to tasks, for the rest of the core to act on.
+// The consequences of changes to tasks, for the rest of `Core`, the coordinator's state machine, to
+// act on.
 struct TaskEffects {
   void Merge(TaskEffects later) {
     jobs_to_advance.merge(later.jobs_to_advance);
@@ -27,7 +28,7 @@ struct TaskEffects {
   std::set<JobId> jobs_to_advance;
   // Tenants with a task that was queued or has stopped running.
   std::set<std::string> changed_tenants;
-  // Sessions that are still working on a lease that has ended.
+  // Runner processes that are still working on a lease that has ended.
   std::set<scheduler::SessionId> revoked_holders;
   // Queued tasks that avoid the runner on which they last failed.
   std::set<scheduler::TaskId> queued_retries;

@@ -18,12 +18,12 @@ namespace {
 // The maximum attempts per task, however they ended. It bounds the size of a task's record.
 constexpr int kMaxAttempts = 100;
 
-// While any lease exists, the core steps this many times per lease duration. A gap of twice that
-// interval therefore shows that the coordinator was paused.
+// While any lease exists, the event loop runs at least this many steps per lease duration. A gap of
+// twice that interval therefore shows that the coordinator was paused.
 constexpr int kStepsPerLease = 6;
 
-// The text of a fault or refusal is truncated, because it is copied to attempts, reasons, the feed
-// and notifications.
+// The text of an infrastructure error or a refusal is truncated, because it is copied to attempts,
+// reasons, the activity feed and notifications.
 constexpr std::size_t kMaxExplanationBytes = 4000;
 
 TaskId IdOf(const JobRecords& job, const TaskRecord& task) {
@@ -39,7 +39,7 @@ bool CountsAsRetry(const Attempt& attempt) {
          attempt.ending() == v1::ATTEMPT_ENDING_EXPIRED;
 }
 
-// Returns the result to store. An invalid result is replaced by a fault.
+// Returns the result to store. An invalid result is replaced by an infrastructure error.
 v1::TaskResult SanitizeResult(const v1::Task& task, const v1::TaskResult& sent) {
   v1::TaskResult result;
   if (const absl::Status valid = proof::ValidateResult(task, sent); !valid.ok()) {

@@ -18,7 +18,8 @@ using scheduler::SessionId;
 using scheduler::TaskId;
 
 // The state machine of tasks. Each transition updates the task's record in the batch together with
-// the queue and the leases in memory, and adds its consequences to the TaskEffects.
+// the in-process queue and leases, and adds its consequences to the TaskEffects. Below, a fault is
+// an infrastructure error, and a hand-back is a task returned without a result.
 //
 //   waiting ──lease──► running ──result──► done
 //      ▲                  │
@@ -66,16 +67,16 @@ class Tasks {
   // reason why the runner is unhealthy, or empty.
   absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
                         const std::string& problem = "");
-  // Requeues the task without using a retry. It will avoid runners whose offers have the key
-  // `declined_by`.
+  // Requeues the task without using a retry. `declined_by` identifies the runners that will not get
+  // it again: see Offer::session_key.
   absl::Status Decline(Batch& batch, const TaskId& id, const v1::Completion& completion,
                        std::string declined_by);
 
   // Ends the task's lease and requeues the task without using a retry. The task must have a lease.
   absl::Status RevokeLease(Batch& batch, const TaskId& id);
 
-  // Must be called first in each step. Extends all leases if the coordinator was paused, and ends
-  // the leases from before a restore.
+  // Must be called first in each loop step. Extends all leases if the coordinator was paused, and
+  // ends the leases from before a backup was restored.
   absl::Status BeginStep(Batch& batch);
 
   // Ends expired leases, and lets retries that have waited for a lease duration run on any runner.

@@ -1,5 +1,6 @@
-// The file format of an evidence bundle: one line of JSON for each item, and then a seal that signs
-// all of them. Neither the writer nor the reader holds more than one item in memory.
+// The file format of an evidence bundle (a signed export of tests, jobs and results, for auditors):
+// one line of JSON for each item, and then a seal that signs all of them. Neither the writer nor
+// the reader holds more than one item in RAM.
 #pragma once
 
 #include <cstdint>

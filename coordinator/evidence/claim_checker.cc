@@ -17,7 +17,8 @@ namespace {
 
 using google::protobuf::util::MessageDifferencer;
 
-// A health check has a separate verdict for each test.
+// A health check (a run of all remembered tests on the default branch) has a separate verdict for
+// each test.
 v1::Verdict VerdictForTest(const v1::Job& job, const std::string& test_id) {
   if (!job.spec().has_health()) return job.verdict();
   const auto part = std::ranges::find(job.parts(), test_id, &v1::PartVerdict::test_id);
@@ -29,7 +30,7 @@ std::string DescribeMismatch(v1::Verdict claimed, const v1::Job& job, v1::Verdic
                      DescribeVerdict(found));
 }
 
-// Compares loose names, since a repository migrated from format 1 of the store may have jobs whose
+// Ignores port and case, since a repository migrated from format 1 of the store may have jobs whose
 // addresses differ in port or case.
 bool IsForRepository(const v1::Job& job, const std::string& repository) {
   return LooseRepositoryName(job.spec().repository().url()) == LooseRepositoryName(repository);

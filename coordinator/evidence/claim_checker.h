@@ -1,4 +1,5 @@
-// Checking the memory's records in an evidence bundle against the bundle's jobs.
+// Checks the records about remembered tests in an evidence bundle (a signed export for auditors)
+// against the bundle's jobs.
 #pragma once
 
 #include <map>
@@ -11,9 +12,9 @@
 
 namespace faultline::coordinator {
 
-// Checks that each test, incident, trial and check agrees with the jobs that it cites, and adds
-// every disagreement to the report. Items must be passed in the bundle's order, in which jobs come
-// first.
+// Checks that each test, incident, trial (summary of an ended job) and commit check agrees with the
+// jobs that it cites, and adds every disagreement to the report. Items must be passed in the
+// bundle's order, in which jobs come first.
 class ClaimChecker {
  public:
   explicit ClaimChecker(v1::EvidenceReport& report) : report_(report) {}

@@ -36,7 +36,8 @@ absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visi
   return ScanRecords<Record>(reader, {.prefix = prefix}, step);
 }
 
-// Visits the memory's records of the repositories that the header selects, in the bundle's order.
+// Visits the tests, incidents, job summaries and checks of the repositories that the header
+// selects, in the bundle's order.
 absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header,
                           const ItemVisitor& visit) {
   const std::string& tenant = header.tenant();

@@ -1,4 +1,5 @@
-// Exporting an evidence bundle from the store.
+// Exporting an evidence bundle (a signed file of tests, jobs and results, for auditors) from the
+// store.
 #pragma once
 
 #include <string>

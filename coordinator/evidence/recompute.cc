@@ -56,8 +56,8 @@ std::vector<std::string> DifferingFields(v1::Job recorded, v1::Job replayed) {
   return names;
 }
 
-// Returns true if the results have what every rules version requires of a proof: three failures
-// before the fix and three passes on it, in steps that share a prefix.
+// Returns true if the results have what every version of the rules requires of a proof: three
+// failures before the fix and three passes on it, in plan steps whose names share a prefix.
 bool HasProofRuns(const std::map<std::string, v1::TaskResult>& results) {
   const auto shows = [&results](const std::string& side, v1::Outcome outcome) {
     return std::ranges::all_of(std::array{"/1", "/2", "/3"}, [&](const char* repeat) {

@@ -1,4 +1,5 @@
-// Recomputing a job's verdict and findings from the results in an evidence bundle.
+// Recomputing a job's verdict and findings from the results in an evidence bundle (a signed export
+// for auditors).
 #pragma once
 
 #include <map>
@@ -10,15 +11,15 @@
 
 namespace faultline::coordinator {
 
-// Replays the job's plan on its results, which are keyed by step. Returns one sentence for each way
-// in which the job's record differs from the replay. Wording is not compared, since it can change
-// between versions. A job with another rules version is not replayed, and is checked only for what
-// every version requires.
+// Replays the job's plan (the function that decides its verdict) on its results, which are keyed by
+// plan step. Returns one sentence for each way in which the job's record differs from the replay.
+// Wording is not compared, since it can change between versions. A job that was judged by another
+// version of the rules is not replayed, and is checked only for what every version requires.
 std::vector<std::string> FindJobDifferences(const v1::Job& job,
                                             const std::map<std::string, v1::TaskResult>& results);
 
-// Returns the fields of the job that FindJobDifferences verifies, and the ids that the memory
-// added. The result is small enough to keep in memory for every job.
+// Returns the fields of the job that FindJobDifferences verifies, and the ids that the coordinator
+// gave its proven tests. The result is small enough to keep in RAM for every job.
 v1::Job SummarizeJob(const v1::Job& job);
 
 // Returns the verdict's name, such as "PROVEN", or "no verdict".

@@ -53,8 +53,8 @@ class Verifier {
           fmt::format("A result for {} appears twice, or belongs to no job.", result.step()));
       return;
     }
-    // A result is validated only if its job has the current rules version, since no other is
-    // replayed.
+    // A result is validated only if its job was judged by the current version of the rules, since
+    // no other job's verdict is recomputed.
     const absl::Status valid = proof::ValidateResult(result.task(), result.result());
     if (valid.ok() || RulesVersionOf(*job_) != kRulesVersion) return;
     results_.erase(result.step());

@@ -1,4 +1,4 @@
-// Verifying an evidence bundle offline.
+// Verifying an evidence bundle (a signed export of tests, jobs and results) offline.
 #pragma once
 
 #include <istream>

@@ -72,8 +72,8 @@ std::string CheckDescription(const Check& check) {
   return std::string(Trim(PrintableLine(text)));
 }
 
-// Returns the parts that blame the change first and the passing ones last, so that truncation drops
-// the least important.
+// Returns the job's per-test verdicts, with those that blame the change first and the passing ones
+// last, so that truncation drops the least important.
 std::vector<const v1::PartVerdict*> PartsByImportance(const v1::Job& job) {
   std::vector<const v1::PartVerdict*> parts;
   parts.reserve(job.parts_size());

@@ -1,4 +1,5 @@
-// Wording the result of a guard or a gate for a forge.
+// Words the result of a check for a forge, such as GitHub. The guard checks that a change brings
+// back no known bug, and the gate that its new tests are sound.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Validating a request to connect a tenant to a forge.
+// Validating a request to connect a tenant to a forge, such as GitHub.
 #pragma once
 
 #include "absl/status/statusor.h"

@@ -1,5 +1,5 @@
-// A tenant's stored connection to a forge, and the repositories that the connection covers. Nothing
-// here does I/O.
+// A tenant's stored connection to a forge, such as GitHub, and the repositories that the connection
+// covers. Nothing here does I/O.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,8 @@ namespace faultline::coordinator {
 
 using store::v1::ForgeRecord;
 
-// The outbox channel for syncs. Each repository has a lane, and each entry asks for one sync.
+// The outbox channel for syncs, which bring a repository's checks and pull requests up to date.
+// Each repository has its own queue in the outbox, and each entry asks for one sync.
 inline const std::string kForgeChannel = "forge";
 
 // Returns the implementation that serves the connection.
@@ -46,7 +47,8 @@ absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::str
 absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant);
 
 // A FeedSubscriber. Queues a sync after each event that may change what the forge should show, and
-// records each admitted test that has drafts, so that the sync proposes it.
+// records each newly remembered test that has uncommitted files, so that the sync proposes them in
+// a pull request.
 absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
                                     Batch& batch);
 

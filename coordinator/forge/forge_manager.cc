@@ -101,7 +101,9 @@ absl::StatusOr<std::string> ForgeManager::ReceiveWebhook(const HttpPost& post) {
 }
 
 DeliveryResult ForgeManager::Deliver(const Delivery& delivery, const std::stop_token& stop) {
-  const auto found = FindTarget(delivery.lane.tenant, delivery.lane.key);
+  // `delivery` is an outbox entry that asks for a sync of one repository. It is not a webhook.
+  const std::string& repository = delivery.lane.key;
+  const auto found = FindTarget(delivery.lane.tenant, repository);
   if (!found.ok()) return DeliveryResult::Retry(MessageOf(found.status()));
   if (!found->has_value()) return DeliveryResult::Done();
 
@@ -147,6 +149,7 @@ absl::Status ForgeManager::Poll() {
   }
   for (const std::string& tenant : tenants) {
     const auto request_syncs = [&tenant](Batch& batch) {
+      // These are the ids of received webhooks, which are kept to detect repeats.
       RETURN_IF_ERROR(DeleteOldDeliveryIds(batch, tenant));
       return RequestAllSyncs(batch, tenant);
     };

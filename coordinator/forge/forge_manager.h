@@ -1,4 +1,4 @@
-// The coordinator's entry point for everything that involves a forge.
+// The coordinator's entry point for everything that involves a forge, such as GitHub.
 #pragma once
 
 #include <map>
@@ -18,11 +18,12 @@
 namespace faultline::coordinator {
 
 // Does all of the coordinator's I/O with its tenants' forges, and keeps one forge::Client for each
-// tenant. Thread-safe. Its methods wait for the network and for the loop, so the loop must not call
-// them.
+// tenant. Thread-safe. Its methods wait for the network and for the event loop, so the loop must
+// not call them.
 class ForgeManager {
  public:
-  // Starts a thread that requests a sync of every repository now, and again after each interval.
+  // Starts a thread that requests a sync of every repository (see SyncRepository) now, and again
+  // after each interval.
   ForgeManager(const Store& store, ApplyChange apply, AddressPolicy address_policy,
                absl::Duration poll_interval);
 
@@ -35,7 +36,7 @@ class ForgeManager {
   absl::StatusOr<v1::CloneCredential> IssueCloneCredential(const std::string& tenant,
                                                            const std::string& url);
 
-  // Returns the text of the HTTP response, once the delivery's effects are on disk.
+  // Returns the text of the HTTP response, once the webhook's effects are on disk.
   absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post);
 
   // Syncs the repository of an outbox entry. This is the Sender for kForgeChannel.
@@ -47,7 +48,7 @@ class ForgeManager {
     std::shared_ptr<forge::Client> client;
   };
 
-  // Returns nullopt unless the memory knows the repository and the tenant's connection covers it.
+  // Returns nullopt unless the tenant has a record of the repository and its connection covers it.
   absl::StatusOr<std::optional<SyncTarget>> FindTarget(const std::string& tenant,
                                                        const std::string& repository) const;
   // Returns the tenant's client, and replaces it first if the login has changed.

@@ -50,17 +50,17 @@ std::string ProposalTitle(const v1::RememberedTest& test) {
   return fmt::format("Add regression test {} for incident {}", test.id(), test.incident_id());
 }
 
-std::string ProposalBody(const v1::MemoryTest& memory) {
-  const v1::RememberedTest& test = memory.test();
+std::string ProposalBody(const v1::MemoryTest& remembered) {
+  const v1::RememberedTest& test = remembered.test();
   std::string body = fmt::format(
       "This test guards against incident {}: {}\n\n"
       "### Proof\n\n{}\n\n"
       "- Test: {}\n- Command: {}\n- Fails before the fix, on {}\n- Passes on the fix, {}\n"
       "- The runs: `faultline jobs show {}`\n",
-      test.incident_id(), CodeSpan(memory.title()), CodeSpan(memory.proof().reason()),
+      test.incident_id(), CodeSpan(remembered.title()), CodeSpan(remembered.proof().reason()),
       CodeSpan(test.name()), CodeSpan(ShellJoin(ToVector(test.command().argv()))),
       CodeSpan(ShortId(test.before_commit())), CodeSpan(ShortId(test.fix_commit())),
-      memory.proof().job_id());
+      remembered.proof().job_id());
   for (const v1::PutFile& draft : test.drafts()) {
     if (std::ranges::count(test.inline_test_files(), draft.path()) == 0) continue;
     body += fmt::format("\n{} also holds source. Only its tests were part of the proof.\n",

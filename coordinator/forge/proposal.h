@@ -26,8 +26,9 @@ struct Proposal {
   forge::PullRequest pull_request;
 };
 
-// Returns the test's drafts, which are the files that its fix does not contain. Returns
-// InvalidArgument if a draft is no longer stored or must not be written to a forge.
+// Returns the test's drafts, which are the test files that its fix commit does not contain as they
+// were proven. Returns InvalidArgument if a draft is no longer stored or must not be written to a
+// forge.
 absl::StatusOr<std::vector<forge::File>> LoadDrafts(const Reader& store, const std::string& tenant,
                                                     const v1::RememberedTest& test);
 

@@ -1,3 +1,6 @@
+// A commit has two checks. The guard checks that it brings back no known bug, and the gate that its
+// new tests are sound.
+
 #include "coordinator/forge/sync.h"
 
 #include <algorithm>
@@ -121,8 +124,8 @@ class RepositorySync {
     return absl::OkStatus();
   }
 
-  // Records a step's error. Returns it only if it is a rate limit, a cancellation or a timeout,
-  // which end the sync.
+  // Records the error of one part of the sync. Returns it only if it is a rate limit, a
+  // cancellation or a timeout, which end the sync.
   absl::Status RecordError(const absl::Status& status, std::string_view step) {
     if (forge::RateLimitedUntil(status) || absl::IsCancelled(status) ||
         absl::IsDeadlineExceeded(status)) {
@@ -134,8 +137,8 @@ class RepositorySync {
     return absl::OkStatus();
   }
 
-  // Runs the change in the loop. Returns Cancelled if the connection has been replaced or removed
-  // since the sync began.
+  // Runs the change in the event loop. Returns Cancelled if the connection has been replaced or
+  // removed since the sync began.
   absl::Status ApplyIfConnected(const JobEvent& change) {
     return apply_([&](Batch& batch, JobControl& jobs) {
       ASSIGN_OR_RETURN(const auto record, GetActiveConnection(batch, tenant_));
@@ -180,8 +183,8 @@ class RepositorySync {
     return start_error;
   }
 
-  // Publishes the checks of a commit that is no longer a head, and forgets the commit once they
-  // have ended. Otherwise they would stay pending on the forge.
+  // Publishes the checks of a commit that is no longer the head of an open pull request, and
+  // forgets the commit once they have ended. Otherwise they would stay pending on the forge.
   absl::Status FinishChecks(const std::string& commit) {
     ASSIGN_OR_RETURN(const v1::Checks checks, ReadChecks(store_, tenant_, repository_, commit));
     // If the forge shows that the checks could not start, the stored result is older than that.

@@ -1,4 +1,4 @@
-// Syncing one repository with its forge.
+// Syncing one repository with its forge, such as GitHub.
 #pragma once
 
 #include <functional>
@@ -11,8 +11,8 @@
 
 namespace faultline::coordinator {
 
-// Runs a change in the loop, and waits until its writes are on disk. Returns the change's error, or
-// the store's.
+// Runs a change in the event loop, and waits until its writes are on disk. Returns the change's
+// error, or the store's.
 using ApplyChange = std::function<absl::Status(const Event&)>;
 
 // A repository, and the connection that covers it.
@@ -25,10 +25,12 @@ struct SyncTarget {
   std::string path;
 };
 
-// Compares the current state of the forge with that of the memory, and does whatever is missing: it
-// starts and publishes checks, sets the fixes of incidents, and proposes tests. Idempotent.
+// Compares the current state of the forge with the coordinator's records, and does whatever is
+// missing: it starts and publishes checks, sets the fixes of incidents, and proposes tests.
+// Idempotent.
 //
-// A failed step does not stop the others. Returns the first retryable error, or else the first.
+// A failure in one of these does not stop the others. Returns the first retryable error, or else
+// the first.
 absl::Status SyncRepository(const SyncTarget& target, const Reader& store, const ApplyChange& apply,
                             forge::Client& client, const std::stop_token& stop);
 

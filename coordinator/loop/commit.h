@@ -1,5 +1,5 @@
 // The only code that commits to a coordinator's store. Start-up calls CommitChange, and then the
-// loop's thread calls RunStep, so all writes happen in one order and never concurrently.
+// event loop's thread calls RunStep, so all writes happen in one order and never concurrently.
 #pragma once
 
 #include <functional>
@@ -18,8 +18,8 @@ struct StepResult {
   absl::Duration commit_time;
 };
 
-// Runs one step of the core, commits its writes, and then sends its replies. The caller must run
-// the background work. After an error the core must be destroyed.
+// Runs one step of `core`, the coordinator's state machine, commits its writes, and then sends its
+// replies. The caller must run the background work. After an error the core must be destroyed.
 absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const EventSource& next_event,
                                    const std::function<Moment()>& clock);
 
@@ -27,7 +27,7 @@ absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const EventSource& 
 // loop is running: at start-up, and when a backup is written or restored.
 absl::Status CommitChange(Store& store, absl::FunctionRef<absl::Status(Batch&)> change);
 
-// CommitChange for writes that have been computed already.
+// Like CommitChange, for writes that have been computed already.
 absl::Status CommitWrites(Store& store, const Writes& writes);
 
 }  // namespace faultline::coordinator

@@ -15,11 +15,12 @@ constexpr absl::Duration kActiveWindow = absl::Seconds(10);
 constexpr absl::Duration kSharedSlice = absl::Microseconds(500);
 constexpr absl::Duration kLoneSlice = absl::Milliseconds(20);
 
-// A tenant owes this multiple of the time that it used, which limits it to a quarter of the loop.
+// A tenant owes this multiple of the time that it used, which limits it to a quarter of the event
+// loop's time.
 constexpr int kPrice = 4;
 
-// Time beyond kShortStep in one step costs kLongStepPrice, because long steps delay other tenants
-// most.
+// Time beyond kShortStep in one loop step is charged at this higher multiple, because long steps
+// delay other tenants most.
 constexpr absl::Duration kShortStep = absl::Milliseconds(1);
 constexpr int kLongStepPrice = 250;
 
@@ -29,8 +30,7 @@ constexpr absl::Duration kCredit = absl::Seconds(2);
 // The most debt that a tenant can accumulate.
 constexpr absl::Duration kMaxDebt = absl::Seconds(2);
 
-// An event that has waited this long is subject only to the base price, because it may be a lease
-// renewal.
+// An event that has waited this long is subject only to kPrice, because it may be a lease renewal.
 constexpr absl::Duration kOverdue = absl::Seconds(4);
 
 void AddToDebt(absl::Time& debt_end, absl::Duration price, absl::Time now) {

@@ -12,11 +12,11 @@
 
 namespace faultline::coordinator {
 
-// The loop's queue of events, with one lane for each tenant. While several tenants are active, each
-// gets a bounded share of the loop's time, and waits once it has used that share. A tenant that is
-// alone never waits. Times are on the steady clock. Not thread-safe.
+// The event loop's queue, with one lane (a FIFO of events) for each tenant. While several tenants
+// are active, each gets a bounded share of the loop's time, and waits once it has used that share.
+// A tenant that is alone never waits. Times are on the steady clock. Not thread-safe.
 //
-// Events without a tenant, and those of hosted runners, never wait.
+// Events without a tenant, and those of hosted runners (shared by all tenants), never wait.
 class FairQueue {
  public:
   struct Entry {
@@ -28,7 +28,7 @@ class FairQueue {
     std::string tenant;
     // Oldest first.
     std::deque<Entry> events;
-    // Once the lane's events have taken this long in one step, the rest must be put back.
+    // Once the lane's events have taken this long in one loop step, the rest must be put back.
     absl::Duration time_slice;
   };
 
@@ -48,12 +48,13 @@ class FairQueue {
   void Charge(const std::string& tenant, absl::Duration spent, absl::Time now);
 
  private:
-  struct Caller {
+  struct LastPost {
     std::string tenant;
     absl::Time time = absl::InfinitePast();
   };
 
-  // When a tenant's debt will be paid off, without and with the price for long steps.
+  // Using the loop puts a tenant in debt, which passing time pays off. These are the times when it
+  // will be paid off, without and with the surcharge for long steps.
   struct Debt {
     absl::Time at_base_price = absl::InfinitePast();
     absl::Time at_full_price = absl::InfinitePast();
@@ -66,8 +67,8 @@ class FairQueue {
   std::map<std::string, std::deque<Entry>> waiting_;
   absl::flat_hash_map<std::string, Debt> debts_;
   // The last two distinct tenants that posted an event.
-  Caller latest_;
-  Caller before_latest_;
+  LastPost latest_;
+  LastPost before_latest_;
 };
 
 }  // namespace faultline::coordinator

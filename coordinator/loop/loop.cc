@@ -10,13 +10,14 @@
 namespace faultline::coordinator {
 namespace {
 
-// Removes events from each lane in turn, until the lane is empty or has used its time slice.
+// Removes events from each lane (one tenant's queue) in turn, until the lane is empty or has used
+// its time slice.
 class EventReader {
  public:
   EventReader(std::vector<FairQueue::TenantEvents>& lanes, StepMeter& meter)
       : lane_(lanes.begin()), end_(lanes.end()), meter_(meter) {}
 
-  // Charges the time since the last call to the tenant of the event that it returned.
+  // Charges the time since the last call to the tenant of the event that the last call returned.
   std::optional<Event> Next() {
     if (std::exchange(started_, true) && meter_.Lap(lane_->tenant) >= lane_->time_slice) ++lane_;
     while (lane_ != end_ && lane_->events.empty()) ++lane_;

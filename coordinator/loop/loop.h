@@ -19,7 +19,7 @@
 namespace faultline::coordinator {
 
 // Wraps a reply so that it is called with Unavailable if it is destroyed unused. No caller is then
-// left waiting when the loop stops.
+// left waiting when the event loop stops.
 template <typename Response>
 Reply<Response> GuaranteeReply(Reply<Response> reply) {
   struct Guard {
@@ -35,9 +35,9 @@ Reply<Response> GuaranteeReply(Reply<Response> reply) {
   };
 }
 
-// The event loop: one thread that runs the core, and is the store's only writer. Each step takes
-// the waiting events, commits their writes together, and then sends their replies. FairQueue
-// divides the thread's time between tenants. Thread-safe.
+// The event loop: one thread that runs `Core`, the coordinator's state machine, and is the store's
+// only writer. Each step takes the waiting events, commits their writes together, and then sends
+// their replies. FairQueue divides the thread's time between tenants. Thread-safe.
 class Loop {
  public:
   // Callbacks, which run on the loop's thread.
@@ -94,7 +94,8 @@ class Loop {
   std::thread thread_;
 };
 
-// Loop::Apply, for code that should not depend on a running loop.
+// A function that behaves like Loop::Apply. Code takes one instead of a Loop so that it can also be
+// used without a running loop.
 using RunInLoop = std::function<absl::Status(const Event&)>;
 
 }  // namespace faultline::coordinator

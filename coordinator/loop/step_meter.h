@@ -8,8 +8,8 @@
 
 namespace faultline::coordinator {
 
-// Measures the time that one step of the loop spends on each tenant. It counts the calling thread's
-// CPU time, so that a tenant is not charged for waits caused by others.
+// Measures the time that one step of the event loop spends on each tenant. It counts the calling
+// thread's CPU time, so that a tenant is not charged for waits caused by others.
 class StepMeter {
  public:
   StepMeter();

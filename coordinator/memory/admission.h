@@ -1,4 +1,5 @@
-// Admits tests to memory. Only the end of a job that proved a test can do that.
+// Adds tests to the test memory (the stored regression tests). That happens only when a job that
+// proved a test ends, and only if the job's spec asks for it with `admission`.
 #pragma once
 
 #include <string>
@@ -15,12 +16,13 @@ namespace faultline::coordinator {
 absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revision,
                           const std::string& commit);
 
-// Handles an ended time travel or draft that has an admission. Adds the job to its incident's
-// history, admits its proofs, and starts a bisection and optionally a mutation for each new test.
+// Handles an ended job that ran a test before and on its fix, or had a model draft one. Adds the
+// job to its incident's history, stores the tests that it proved, and starts a bisection and
+// optionally mutation testing for each new test.
 absl::Status AdmitProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
-// Handles an ended backfill that has an admission. Starts a time travel for each fix that has no
-// proven test.
+// Handles an ended backfill (a search of the history for fixes). Starts a job to prove a test for
+// each fix that has no proven test.
 absl::Status ProveFoundFixes(const JobRecords& job, Batch& batch, JobControl& jobs);
 
 }  // namespace faultline::coordinator

@@ -1,3 +1,6 @@
+// A commit has two checks. The guard checks that it brings back no known bug, and the gate that its
+// new tests are sound.
+
 #include "coordinator/memory/checks.h"
 
 #include <array>
@@ -232,7 +235,7 @@ absl::Status RecordCheckJob(const JobRecords& job, Batch& batch) {
 
   absl::StatusOr<StoredChecks> stored =
       StoredChecks::Load(batch, job.id.tenant, spec.repository().url(), head);
-  // The head is not resolved yet, or a gate ran on a repository that is not in memory.
+  // The head is not resolved yet, or a gate ran on a repository that the tenant has no record of.
   if (!stored.ok()) return IsStoreFailure(stored.status()) ? stored.status() : absl::OkStatus();
 
   if (stored->checks().pull_request() == 0) return RecordUserCheckJob(job, *stored, batch);

@@ -1,4 +1,5 @@
-// A commit's checks: its guard, its gate and their waivers, which decide whether it may be merged.
+// A commit's checks: its guard (does it bring back a known bug?), its gate (are its new tests
+// sound?) and their waivers. They decide whether it may be merged.
 #pragma once
 
 #include <cstdint>

@@ -18,7 +18,7 @@ using Examine = v1::ExamineTestRequest;
 
 constexpr int kWeeksKept = 60;
 constexpr std::size_t kMaxIdentifierBytes = 128;
-// A task carries all of its spec's tests, and must fit in one message to reach a runner.
+// A task carries all of the tests in its job's spec, and must fit in one message to reach a runner.
 constexpr std::size_t kMaxTestBytes = 12 * kMebibyte;
 
 std::optional<std::string> WhyNotExamined(const v1::MemoryTest& test, Examine::Kind kind) {

@@ -1,5 +1,6 @@
 // Builds and starts the jobs that the coordinator creates itself, such as follow-ups and weekly
-// re-proofs. They are admitted and metered like any other job.
+// re-proofs. They are limited and billed like any other job. A re-proof checks that a remembered
+// test still catches its bug. To examine a test is to re-prove, bisect, mutate or newly prove it.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +21,8 @@ absl::Status CheckNotInternalRequest(const std::string& request_id);
 // Returns a spec with only the repository's address and pool set.
 v1::JobSpec RepositorySpec(const v1::KnownRepository& repository);
 
-// Returns the parent's spec without its kind, admission and tests.
+// Returns the parent's spec without its kind, its tests and its `admission` (the request to
+// remember proven tests).
 v1::JobSpec FollowUpSpec(const v1::Job& parent);
 
 // Returns the job's submitter, who also counts as the submitter of its follow-ups.
@@ -40,7 +42,7 @@ absl::StatusOr<v1::JobSpec> ExaminationSpec(const Reader& reader, const std::str
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec);
 
-// Creates a job. If `test_id` is set, the job's verdict will update that memory test.
+// Creates a job. If `test_id` is set, the job's verdict will update that remembered test.
 absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spec, Batch& batch,
                                            JobControl& jobs, const std::string& test_id = "",
                                            const std::string& request_id = "");
@@ -60,8 +62,8 @@ absl::StatusOr<v1::ExamineTestResponse> ExamineTest(const Caller& caller,
                                                     const v1::ExamineTestRequest& request,
                                                     Batch& batch, JobControl& jobs);
 
-// Starts a job that runs the repository's tests on a commit of its default branch, at most once per
-// commit. Returns the job's id, or an empty string if there are no tests.
+// Starts a health check: a job that runs the repository's tests on a commit of its default branch,
+// at most once per commit. Returns the job's id, or an empty string if there are no tests.
 absl::StatusOr<std::string> StartHealthCheck(const Caller& caller, const std::string& repository,
                                              const std::string& commit, const std::string& trigger,
                                              Batch& batch, JobControl& jobs);

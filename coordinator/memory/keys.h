@@ -1,5 +1,6 @@
-// The store keys of the memory's records. They follow the rules in coordinator/store/keys.h, and
-// each comment names the value's type. A non-numeric id maps to id 0, which is never used.
+// The store keys of the test memory (the stored regression tests and their history). They follow
+// the rules in coordinator/store/keys.h, and each comment names the value's type. A non-numeric id
+// maps to id 0, which is never used.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 
 namespace faultline::coordinator::keys {
 
-// Labs
+// Labs (a tenant's opt-in automatic jobs)
 inline const std::string kAllLabs = "labs/";
 std::string Labs(std::string_view tenant);
 
@@ -26,7 +27,7 @@ std::string IncidentRequest(std::string_view tenant, std::string_view request_id
 std::string IncidentOfFix(std::string_view tenant, std::string_view repository,
                           std::string_view commit);
 
-// Trial, in the order of their jobs.
+// Trial (the summary of an ended job), in the order of their jobs.
 std::string Trials(std::string_view tenant);
 std::string Trials(std::string_view tenant, std::string_view incident);
 std::string Trial(std::string_view tenant, std::string_view incident, std::string_view job,

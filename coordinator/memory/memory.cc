@@ -79,8 +79,8 @@ class MemoryObserver final : public JobObserver {
     const std::string tenant = keys::TenantIn(key);
     ASSIGN_OR_RETURN(const auto event, RequireRecord<v1::Activity>(batch, key, "such event"));
     if (event.type() == kLabsUpdated) ScheduleWeeklyReproofs(tenant);
-    for (const FeedSubscriber& follow : options_.subscribers) {
-      batch.RunIsolated([&] { return follow(tenant, event, batch); });
+    for (const FeedSubscriber& subscriber : options_.subscribers) {
+      batch.RunIsolated([&] { return subscriber(tenant, event, batch); });
     }
     return absl::OkStatus();
   }

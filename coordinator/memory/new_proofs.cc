@@ -16,7 +16,7 @@ namespace {
 
 constexpr absl::Duration kProofRetryDelay = absl::Hours(24);
 constexpr absl::Duration kProofScanInterval = absl::Minutes(10);
-// Bounds the time that one scan takes in the loop.
+// Bounds the time that one scan takes in the event loop.
 constexpr int kMaxProofsPerScan = 100;
 
 // True if the test awaits a new proof, and its last attempt, if any, ended at least

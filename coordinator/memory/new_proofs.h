@@ -1,5 +1,5 @@
-// New proofs: time travels that prove a test again because an older rules version admitted it on a
-// failure that the current rules may not count.
+// New proofs: jobs that run a remembered test before and on its fix again, because an older version
+// of the rules accepted it on a failure that the current rules may not count.
 #pragma once
 
 #include <string>
@@ -20,16 +20,16 @@ bool AwaitsNewProof(const v1::MemoryTest& test);
 absl::Status ReplaceProof(const JobRecords& job, v1::RememberedTest& proof, v1::MemoryTest test,
                           Batch& batch);
 
-// Handles an ended time travel that was started for a memory test. Adds it to the test's history.
-// Replaces the test's proof if the job proved it, and marks it unproven if the job disproved it.
+// Handles an ended new-proof job. Adds it to the test's history. Replaces the test's proof if the
+// job proved it, and marks it unproven if the job disproved it.
 absl::Status RecordNewProof(const JobRecords& job, Batch& batch);
 
-// Handles an ended job of an embedded command, which has the only runner. Starts follow-ups for the
-// tests in its spec that await a new proof.
+// Handles an ended job of a command that runs without a server, and so is itself the only runner.
+// Starts follow-ups for the tests in its spec that await a new proof.
 absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
-// Starts the new proofs on a shared coordinator, at weekly priority. Retries an inconclusive proof
-// after a day.
+// Starts the new proofs on a shared coordinator, at the lowest (weekly) priority. Retries an
+// inconclusive proof after a day.
 class NewProofScheduler {
  public:
   // Scans the tenant's tests in the next OnStep, and then periodically while any awaits a proof.

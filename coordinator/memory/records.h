@@ -1,5 +1,5 @@
-// Reads and writes the memory's records. Each Require function returns NotFound if the record is
-// missing.
+// Reads and writes the records of the test memory (the stored regression tests). Each Require
+// function returns NotFound if the record is missing.
 #pragma once
 
 #include <string>

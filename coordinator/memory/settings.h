@@ -1,4 +1,4 @@
-// The settings that admins manage: a tenant's Labs, and its repositories.
+// The settings that admins manage: a tenant's Labs (opt-in automatic jobs), and its repositories.
 #pragma once
 
 #include <string>

@@ -6,8 +6,8 @@
 
 namespace faultline::coordinator {
 
-// Handles CreateJob: completes the spec from the memory, and creates the job. The request must have
-// been validated.
+// Handles CreateJob: completes the spec with the remembered tests or the incident that it needs,
+// and creates the job. The request must have been validated.
 absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobRequest& request,
                                   Batch& batch, JobControl& jobs);
 

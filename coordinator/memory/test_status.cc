@@ -23,11 +23,11 @@ v1::Activity TrialActivity(const v1::MemoryTest& test, std::string type, std::st
 }
 
 MaybeActivity AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
-  // Only a time travel restores an unproven test.
+  // Only a new proof, which runs the test before and on its fix, restores an unproven test.
   if (test.guarding() == v1::GUARDING_UNPROVEN) return std::nullopt;
   const v1::Guarding guarding = GuardingAfter(trial.verdict());
-  // Report an inconclusive weekly re-proof. Otherwise a test that can no longer run would keep its
-  // status unnoticed.
+  // Report an inconclusive weekly re-proof (a check that the test still catches its bug). Otherwise
+  // a test that can no longer run would keep its status unnoticed.
   if (guarding == v1::GUARDING_UNSPECIFIED && !trial.week().empty()) {
     return TrialActivity(test, "reproof.missed",
                          fmt::format("missed its re-proof of {}.", trial.week()), trial);

@@ -1,5 +1,5 @@
-// Updates the status of memory tests from verdicts. A verdict is ignored if it is inconclusive, or
-// if a newer job has already updated the same status.
+// Updates the status of remembered tests (the stored regression tests) from verdicts. A verdict is
+// ignored if it is inconclusive, or if a newer job has already updated the same status.
 #pragma once
 
 #include "coordinator/core/batch.h"
@@ -11,10 +11,12 @@ namespace faultline::coordinator {
 v1::Guarding GuardingAfter(v1::Verdict verdict);
 v1::Health HealthAfter(v1::Verdict verdict);
 
-// Handles an ended re-proof, bisection or mutation that was started for a memory test.
+// Handles an ended re-proof (does the test still catch its bug?), bisection or mutation job that
+// was started for a remembered test.
 absl::Status RecordVerdict(const JobRecords& job, Batch& batch);
 
-// Handles an ended health check. Changes nothing if a user chose its revision or variables.
+// Handles an ended health check (a run of the tests on the default branch). Changes nothing if a
+// user chose its revision or environment variables.
 absl::Status RecordHealth(const JobRecords& job, Batch& batch);
 
 }  // namespace faultline::coordinator

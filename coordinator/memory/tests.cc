@@ -46,8 +46,8 @@ absl::StatusOr<v1::ListTestsResponse> ListTests(const Caller& caller,
   const auto add = [&](std::string_view /*key*/, v1::MemoryTest test) {
     if (!request.repository().empty() && test.repository() != repository) return false;
     const bool any_guarding = request.guarding() == v1::GUARDING_UNSPECIFIED;
-    const bool so_guarding = !test.has_quarantine() && test.guarding() == request.guarding();
-    if (!any_guarding && !so_guarding) return false;
+    const bool guarding_matches = !test.has_quarantine() && test.guarding() == request.guarding();
+    if (!any_guarding && !guarding_matches) return false;
     if (!Mentions(test, search)) return false;
     *page.add_tests() = std::move(test);
     return true;

@@ -1,4 +1,5 @@
-// The MemoryService methods that read, quarantine and release tests.
+// The MemoryService methods that read, quarantine and release remembered tests (the stored
+// regression tests).
 #pragma once
 
 #include "coordinator/core/batch.h"

@@ -9,7 +9,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// True if a guard or gate with this verdict allows a merge.
+// True if a commit's check with this verdict allows a merge.
 bool IsPassing(v1::Verdict verdict) {
   return verdict == v1::VERDICT_SAFE || verdict == v1::VERDICT_PASSED ||
          verdict == v1::VERDICT_SKIPPED;
@@ -81,8 +81,8 @@ bool AccountsFor(const v1::Job& job, const std::string& test_id) {
           part->verdict() == v1::VERDICT_UNPROVEN);
 }
 
-// Returns a reason if the current check found a recurrence that `job` did not test again. Only an
-// admin's override may dismiss such a recurrence.
+// Returns a reason if the current check found a recurrence (a known bug that is back) that `job`
+// did not test again. Only an admin's override may dismiss such a recurrence.
 absl::StatusOr<std::optional<std::string>> UnexaminedRecurrence(const JobRecords& job,
                                                                 const v1::Check& check,
                                                                 Batch& batch) {

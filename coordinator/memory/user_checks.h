@@ -1,5 +1,6 @@
-// Decides whether a guard or gate that a user started counts as its head commit's check. A user
-// chooses the base, the variables and the runner, and could otherwise make any change pass.
+// Decides whether a job that a user started counts as its head commit's guard (the check for known
+// bugs) or gate (the check of its new tests). A user chooses the base, the environment variables
+// and the runner, and could otherwise make any change pass.
 #pragma once
 
 #include <optional>

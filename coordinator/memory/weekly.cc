@@ -15,7 +15,7 @@ using store::v1::WeekRecord;
 
 // Deadlines use the steady clock, so a jump of the wall clock is noticed within this time.
 constexpr absl::Duration kMaxPause = absl::Minutes(30);
-// Bounds the time that catching up takes in one step.
+// Bounds the time that catching up takes in one loop step.
 constexpr int kMaxTestsPerStep = 100;
 
 absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string text) {
@@ -25,7 +25,8 @@ absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string t
   return PublishActivity(batch, tenant, std::move(event));
 }
 
-// Publishes an event for the re-proofs that were missed from week `first` until before `week`.
+// Publishes an event for the re-proofs (checks that a test still catches its bug) that were missed
+// from week `first` until before `week`.
 absl::Status CloseEarlierWeeks(Batch& batch, const std::string& tenant, uint32_t first,
                                uint32_t week) {
   uint32_t unvisited = week;

@@ -9,7 +9,8 @@
 
 namespace faultline::coordinator {
 
-// Starts each test's re-proof once a week, for the tenants that have enabled that.
+// Starts each remembered test's re-proof (a check that it still catches its bug) once a week, for
+// the tenants that have enabled that.
 //
 // Each week's progress is stored in the same batch as the jobs that it starts. So a restart resumes
 // where it stopped, and no week is repeated if the clock jumps back.

@@ -34,7 +34,7 @@ std::string Label(const std::string& enum_value) {
       {{"ATTEMPT_ENDING_", ""}, {"JOB_STATE_", ""}, {"OUTCOME_", ""}, {"VERDICT_", ""}}));
 }
 
-// Finding a series by its labels is slow, so equal observations of a step are counted first.
+// Finding a series by its labels is slow, so equal observations of a loop step are counted first.
 template <typename Value>
 std::map<Value, int> CountEqual(const std::vector<Value>& values) {
   std::map<Value, int> counts;

@@ -8,8 +8,8 @@
 
 namespace faultline::coordinator {
 
-// Accumulates counters and histograms from the loop's steps, and renders them with the current
-// gauges. Thread-safe.
+// Accumulates counters and histograms from the event loop's steps, and renders them with the
+// current gauges. Thread-safe.
 class Metrics {
  public:
   Metrics();

@@ -14,8 +14,9 @@ namespace {
 // Join tokens, by their key in the store.
 using JoinTokens = std::map<std::string, store::v1::TokenRecord>;
 
-// Updates the tokens from one event of `tenant`'s audit log. Format 1 recorded these facts only in
-// the events' text, whose wording is therefore fixed.
+// Updates the tokens from one event of `tenant`'s audit log. Version 1 of the store's format
+// recorded who made and who used a token only in the events' text, whose wording is therefore
+// fixed.
 void ApplyAuditEvent(const std::string& tenant, const v1::AuditEvent& event, JoinTokens& tokens) {
   const std::string& action = event.action();
   const std::vector<std::string_view> words = Split(action, ' ');

@@ -83,8 +83,8 @@ class RepositoryRenamer {
     });
   }
 
-  // Updates the forge connection's clone root to match its renamed repositories. If they now have
-  // different roots, picks the root with the most tests.
+  // Updates the forge connection's clone root (the address prefix of its repositories) to match its
+  // renamed repositories. If they now have different roots, picks the root with the most tests.
   void MoveCloneRoot(ForgeRecord& record) {
     std::map<std::string, std::string> new_roots;
     std::map<std::string, uint64_t> weights;

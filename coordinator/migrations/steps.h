@@ -16,7 +16,8 @@ absl::Status RecordJoinTokenHistory(Store& store);
 // it.
 absl::Status RenameRepositories(Store& store);
 
-// Rewrites each pin whose host is an IP address in the spelling that the URL parser produces.
+// Rewrites each pin whose host is an IP address in the spelling that the URL parser produces. A pin
+// names a repository whose jobs must stay on its tenant's own runners.
 absl::Status NormalizePins(Store& store);
 
 // Calls `visit(key, record)` for each record under the prefix that is not damaged.

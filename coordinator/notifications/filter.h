@@ -1,5 +1,5 @@
-// Selecting the events that a receiver is sent. A pattern is an Activity's type, `subject.*` or
-// `*`.
+// Selecting the events that a receiver (a webhook or Slack URL) is sent. A pattern is an Activity's
+// type, `subject.*` or `*`.
 #pragma once
 
 #include <array>

@@ -18,7 +18,7 @@ Lane EventLane(const std::string& tenant, const std::string& receiver) {
   return {tenant, kNotificationChannel, receiver};
 }
 
-// Tests have a lane of their own, so that a test does not wait behind a retry.
+// Test notifications have their own outbox queue, so that one does not wait behind a retry.
 Lane TestLane(const std::string& tenant, const std::string& receiver) {
   return {tenant, kNotificationChannel, receiver + "/test"};
 }

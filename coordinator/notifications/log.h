@@ -25,7 +25,7 @@ absl::StatusOr<v1::Notification> QueueNotification(Batch& batch, const std::stri
                                                    const std::string& receiver, v1::Activity event);
 
 // Updates the notification's log entry after an attempt, unless the entry has been trimmed. If a
-// test was delivered, the receiver's other notifications are retried at once.
+// test notification was delivered, the receiver's other notifications are retried at once.
 absl::Status RecordAttempt(Batch& batch, const std::string& tenant,
                            const v1::Notification& notification);
 

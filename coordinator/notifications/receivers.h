@@ -1,5 +1,5 @@
-// Managing the receivers to which a tenant's notifications are sent. notification_service.proto
-// specifies these methods.
+// Managing the receivers (webhook or Slack URLs) to which a tenant's notifications are sent.
+// notification_service.proto specifies these methods.
 #pragma once
 
 #include "common/http_client/address_policy.h"

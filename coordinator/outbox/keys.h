@@ -11,7 +11,8 @@
 
 namespace faultline::coordinator::keys {
 
-// The value is an OutboxLane. The lane's key is hashed, so that it can be any text.
+// The value is an OutboxLane: one queue of outgoing messages. The lane's key is hashed, so that it
+// can be any text.
 inline const std::string kAllLanes = "outbox-lane/";
 
 inline std::string Lanes(std::string_view tenant) {

@@ -72,9 +72,9 @@ struct DeliveryResult {
   RecordEvent record;
 };
 
-// Makes one attempt. It is called outside the loop, on several threads at once, and should return
-// soon after a stop is requested. Delivery is at least once: after a crash, a sender may be given
-// an entry that it has already sent.
+// Makes one attempt. It is called outside the event loop, on several threads at once, and should
+// return soon after a stop is requested. Delivery is at least once: after a crash, a sender may be
+// given an entry that it has already sent.
 using Sender = std::function<DeliveryResult(const Delivery&, const Reader& store,
                                             const std::stop_token& stop)>;
 

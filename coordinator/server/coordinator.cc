@@ -26,8 +26,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// How long an embedded coordinator waits for its outbox before it exits. A later command sends the
-// rest.
+// How long an embedded coordinator (one inside a `faultline` command) waits for its outbox before
+// it exits. A later command sends the rest.
 constexpr absl::Duration kOutboxDrainTimeout = absl::Seconds(3);
 
 // Returns the sender for each channel of the outbox.
@@ -71,8 +71,8 @@ class RunningCoordinator final : public Coordinator {
     retention_thread_.request_stop();
     if (is_private()) outbox_dispatcher_.Drain(kOutboxDrainTimeout);
     outbox_dispatcher_.Stop();
-    // gRPC's shutdown waits for unfinished calls, so the loop is stopped first, which ends the
-    // calls that wait for it.
+    // gRPC's shutdown waits for unfinished calls, so the event loop is stopped first, which ends
+    // the calls that wait for it.
     loop_.Stop();
     server_.reset();
   }

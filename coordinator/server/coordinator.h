@@ -1,4 +1,5 @@
-// Starting and running a whole coordinator: its store, loop, background threads and gRPC server.
+// Starting and running a whole coordinator: its store, event loop, background threads and gRPC
+// server.
 #pragma once
 
 #include <cstdint>
@@ -80,7 +81,7 @@ class Coordinator {
   virtual absl::StatusOr<FleetStats> GetFleetStats() = 0;
 
   // Handles a webhook from a tenant's forge. Returns the text of the HTTP response, once the
-  // delivery's effects are on disk. Thread-safe.
+  // webhook's effects are on disk. Thread-safe.
   virtual absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post) = 0;
 };
 

@@ -22,7 +22,7 @@ class GrpcConnections {
 
   // Records a new connection. Near the limit, also shuts down the oldest quarter of the connections
   // of the tenant that has the most. Connections without an admitted call count as one tenant.
-  // Those of hosted runners are never shut down.
+  // Those of hosted runners (shared by all tenants) are never shut down.
   void Add(int socket);
 
   // Records that a call of the tenant was admitted on the peer's connection.

@@ -109,7 +109,7 @@ class GrpcServerImpl final : public GrpcServer {
   bool StartServer(Dispatcher& dispatcher) {
     builder_.RegisterAsyncGenericService(&service_);
 
-    // Four threads can keep the single loop busy.
+    // Four threads can keep the single event loop busy.
     const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
     std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues(threads);
     for (auto& queue : queues) queue = builder_.AddCompletionQueue();

@@ -9,7 +9,7 @@ namespace {
 
 using google::protobuf::Timestamp;
 
-// The value is the Timestamp at which the runner was last connected, accurate to one round.
+// The value is the Timestamp at which the runner was last connected, accurate to an hour or better.
 std::string LastSeenKey(std::string_view owner, std::string_view runner) {
   return fmt::format("runner-seen/{}/{}", owner, runner);
 }

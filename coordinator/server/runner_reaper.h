@@ -10,14 +10,14 @@ namespace faultline::coordinator {
 
 // Deletes the records and credentials of runners that have been disconnected for `max_absence`. In
 // an autoscaled pool each new machine is a new runner, so their records would otherwise grow
-// without bound. Only the loop may use it.
+// without bound. Only the event loop may use it.
 class RunnerReaper {
  public:
   explicit RunnerReaper(absl::Duration max_absence) : max_absence_(max_absence) {}
 
   // `connected` has the ids of the runners that are connected now. Call this at an interval shorter
-  // than a session's timeout, so that every connection is seen. The store is updated only once a
-  // round, which lasts at most an hour.
+  // than the time after which a silent runner counts as disconnected, so that every connection is
+  // seen. The store is updated only once a round, which lasts at most an hour.
   absl::Status Reap(Batch& batch, const std::set<std::string>& connected);
 
  private:

@@ -10,7 +10,8 @@ namespace faultline::coordinator {
 // A locked-out operator can therefore delete the file and restart the coordinator.
 absl::Status EnsureAdminToken(Store& store, const fs::path& file);
 
-// Registers the embedded runner. Each embedded command connects as a session of it.
+// Registers the embedded runner. Each `faultline` command that runs without a server connects as
+// one process of that runner.
 absl::Status EnsureEmbeddedRunner(Store& store);
 
 }  // namespace faultline::coordinator

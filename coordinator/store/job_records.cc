@@ -35,7 +35,7 @@ v1::Task OutlineOf(const v1::Task& task) {
   return outline;
 }
 
-// True if the task's record satisfies the invariants that the core relies on.
+// True if the task's record satisfies the invariants that the coordinator relies on.
 bool IsIntact(const JobRecords& job, const TaskRecord& task) {
   const auto is_stored = [&job](uint32_t chunk) { return chunk < job.stored_chunks; };
   return task.number() == job.tasks.size() + 1 && std::ranges::all_of(task.chunks(), is_stored) &&
@@ -50,7 +50,7 @@ void AddStoredTask(JobRecords& job, std::string_view key, std::string_view value
     task.set_number(job.tasks.size() + 1);
     task.set_state(v1::TASK_STATE_DROPPED);
   }
-  // Format 1 stored every task inline, so chunk a large one now.
+  // Version 1 of the store's format kept every task inline, so chunk a large one now.
   if (task.chunks().empty() && !task.has_tests_of_spec() && value.size() >= kMinChunkedTaskBytes) {
     SetTask(job, task, std::move(*task.mutable_task()));
   }

@@ -21,7 +21,8 @@ struct JobRecords {
   JobRecord record;
   // Task n is at index n - 1. Appending a task does not invalidate references to the others.
   std::deque<TaskRecord> tasks;
-  // The chunks of the job's large tasks. The first `stored_chunks` of them are in the store.
+  // The deduplicated pieces of the job's large tasks. The first `stored_chunks` of them are in the
+  // store.
   ChunkTable chunks;
   uint32_t stored_chunks = 0;
   // The key of a record that could not be parsed, or empty. A placeholder replaces that record.

@@ -55,7 +55,7 @@ std::vector<std::string> AllOf(std::string_view tenant) {
       "evidence-key", "outbox", "outbox-lane", "receiver", "receiver-log",
       // Forges
       "forge", "forge-delivery", "forge-proposal", "forge-sync",
-      // Memory
+      // The test memory (the stored regression tests)
       "activity", "checks", "fix", "incident", "incident-request", "labs", "repository", "test",
       "test-of", "trial", "week"};
   std::vector<std::string> prefixes;

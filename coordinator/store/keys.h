@@ -1,5 +1,5 @@
-// The store's key schema. Each comment below names the type of the value. Modules such as the
-// memory define further keys, and must list their kinds in AllOf. Every key but kMeta has the form
+// The store's key schema. Each comment below names the type of the value. Other modules define
+// further keys, and must list their kinds in AllOf. Every key but kMeta has the form
 // `kind/tenant/...`. Numbers are fixed-width hex, so keys sort numerically. Any change here needs a
 // new format version and a migration.
 #pragma once
@@ -32,11 +32,12 @@ struct JobId {
 uint64_t ParseId(std::string_view id);
 JobId ParseJobId(std::string tenant, std::string_view id);
 
-// The tenant that always exists. Operators are its users, and embedded commands act in it.
+// The tenant that always exists. Operators are its users, and commands that run without a server
+// act in it.
 inline const std::string kDefaultTenant = "default";
 
-// Takes the tenant's place in the keys of hosted runners and their tokens. It is not a valid tenant
-// name.
+// Takes the tenant's place in the keys of hosted runners (shared by all tenants) and their tokens.
+// It is not a valid tenant name.
 inline const std::string kHostedOwner = "_hosted";
 
 // Returns the month as YYYY-MM, in UTC.

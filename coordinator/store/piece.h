@@ -1,4 +1,5 @@
-// Uploads and logs are stored in pieces, so that no single commit of them delays the loop for long.
+// Uploads and logs are stored in pieces, so that no single commit of them delays the event loop for
+// long.
 #pragma once
 
 #include <cstddef>

@@ -69,7 +69,7 @@ class GiteaRepository final : public github::CompatibleRepository {
 
 class GiteaForge final : public github::CompatibleForge {
  public:
-  // Gitea shares GitHub's actor, so that its webhooks also go to /github/TENANT.
+  // Gitea uses GitHub's `actor` name, so that its webhooks also go to /github/TENANT.
   GiteaForge()
       : CompatibleForge(
             {.display_name = "Gitea", .actor = "github", .settings_paths = {".gitea", ".github"}}) {

@@ -1,4 +1,4 @@
-// The result of a guard or a gate, in the form in which any forge can show it.
+// The result of a check on a pull request, in the form in which any forge can show it.
 #pragma once
 
 #include <cstdint>

@@ -94,7 +94,7 @@ struct ForgeInfo {
   // For messages, such as "GitHub".
   std::string display_name;
   // Lower-case letters. Webhooks arrive at /ACTOR/TENANT, and ACTOR is recorded as the creator of
-  // the jobs that a sync starts. Forges may share an actor.
+  // the jobs that the forge's events start. Forges may share an actor.
   std::string actor;
   // Whether a login may be an App.
   bool has_apps = false;

@@ -26,7 +26,7 @@ bool IsSettingsPath(std::string_view lower_case_name);
 std::string WebhookPrefix(const Forge& forge);
 std::set<std::string> AllWebhookPrefixes();
 
-// A larger delivery is refused. The next poll finds the change that it announced.
+// A larger webhook body is refused. The next poll finds the change that it announced.
 inline constexpr std::size_t kMaxWebhookBytes = 5 * kMebibyte;
 
 }  // namespace faultline::forge

@@ -1,4 +1,5 @@
-// Sharing the outbox's workers among lanes and tenants.
+// Sharing the outbox's workers among tenants and lanes. A lane is a queue of outgoing messages that
+// are sent one at a time.
 #pragma once
 
 #include <cstdint>

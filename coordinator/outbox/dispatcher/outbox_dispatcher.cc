@@ -10,8 +10,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// A waiting lane is read at least this often. Retries are due by the wall clock, which can jump or
-// pass while the machine is suspended.
+// A waiting lane (one queue of the outbox) is read at least this often. Retries are due by the wall
+// clock, which can jump or pass while the machine is suspended.
 constexpr absl::Duration kMaxLaneWait = absl::Minutes(1);
 
 double Jitter() {
@@ -58,8 +58,8 @@ void OutboxDispatcher::OnCommit(const Writes& writes) {
 
 bool OutboxDispatcher::Drain(absl::Duration timeout) {
   const absl::Time deadline = SteadyNow() + timeout;
-  // The loop replies to a call before it calls OnCommit. After one more step, OnCommit has seen
-  // every call that was answered before Drain began.
+  // The event loop replies to a call before it calls OnCommit. After one more step, OnCommit has
+  // seen every call that was answered before Drain began.
   if (!loop_->Apply([](Batch& /*batch*/) { return absl::OkStatus(); }).ok()) return false;
   const absl::MutexLock lock(&mutex_);
   while (!scheduler_.IsIdle(SteadyNow())) {

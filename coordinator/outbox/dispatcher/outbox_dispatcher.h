@@ -16,8 +16,9 @@
 
 namespace faultline::coordinator {
 
-// Runs the threads that send the outbox's entries and record the results through the loop. The
-// store alone determines what is due. Memory holds only when to read each lane again. Thread-safe.
+// Runs the threads that send the outbox's entries and record the results through the event loop.
+// The store alone determines what is due. This object keeps only when to read each lane (one queue
+// of the outbox) again. Thread-safe.
 class OutboxDispatcher {
  public:
   explicit OutboxDispatcher(const Store& store) : store_(store) {}
