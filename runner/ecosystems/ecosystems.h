@@ -1,4 +1,4 @@
-// The list of all ecosystems.
+// The list of all ecosystems. An ecosystem is Faultline's support for one language and its tools.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@ namespace faultline::runner {
 // Returns all ecosystems in priority order. If several match a file or command, the first is used.
 std::span<const Ecosystem* const> Ecosystems();
 
-// Returns one aspect of each ecosystem that defines it, in priority order.
+// Returns one member (such as `toolset`) of each ecosystem that sets it, in priority order.
 template <typename Aspect>
 std::vector<const Aspect*> CollectAspects(const Aspect* Ecosystem::* member) {
   std::vector<const Aspect*> aspects;

@@ -10,7 +10,8 @@
 namespace faultline::runner {
 namespace {
 
-// Returns the conventions that apply to all languages, including those with no ecosystem folder.
+// Returns the conventions that apply to all languages, including those with no folder in
+// runner/ecosystems.
 const FileConventions& GeneralConventions() {
   static const FileConventions kFiles = {
       .test_names = R"((test_.*|.*[.-]test)\.sh|.*_(test|tests|unittest)\.(sh|exs|dart))"
@@ -52,7 +53,8 @@ std::string_view BaseName(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
-// Returns the conventions of the file's language if it has a package marker, and otherwise null.
+// Returns the conventions of the file's language if it has a package marker (such as __init__.py),
+// and otherwise null.
 const FileConventions* PackagingOf(std::string_view path) {
   for (const FileConventions* files : AllFileConventions()) {
     if (files->package_marker.empty()) continue;

@@ -1,4 +1,4 @@
-// Queries over the HostConventions of all languages.
+// Queries over the HostConventions of all languages: what their sandboxed runs need from the host.
 #pragma once
 
 #include <optional>
@@ -13,10 +13,10 @@ inline constexpr std::string_view kVendorFolder = "vendor";
 
 using HostNames = HostConventions::Names HostConventions::*;
 
-// Returns the HostConventions of each ecosystem that defines them.
+// Returns the HostConventions of each language that defines them.
 const std::vector<const HostConventions*>& AllHostConventions();
 
-// Returns the concatenation of `member` over all ecosystems.
+// Returns the concatenation of `member` over all languages.
 HostConventions::Names AllNames(HostNames member);
 Environment AllVariables(Environment HostConventions::* member);
 

@@ -14,10 +14,12 @@ namespace faultline::runner {
 
 // Returns the language for the file's extension, or null if there is no grammar for it.
 const Language* LanguageOf(std::string_view path);
-// Returns the ecosystem of the file's language, or null if there is no grammar for it.
+// Returns the Ecosystem (all of Faultline's support) for the file's language, or null if there is
+// no grammar for it.
 const Ecosystem* EcosystemOf(std::string_view path);
 
-// Calls Language::isolate. Returns InvalidArgument if the file's language does not support it.
+// Calls Language::isolate, which removes all but the named tests. Returns InvalidArgument if the
+// file's language does not support it.
 absl::StatusOr<std::string> IsolateTests(const v1::IsolateTest& edit, std::string_view content);
 
 // Returns true if the file's language supports tests inside source files.

@@ -1,4 +1,4 @@
-// The toolsets of all ecosystems.
+// The toolsets of all languages. A toolset runs one language's test tools and reads their results.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace faultline::runner {
 
-// Returns the toolset of each ecosystem that has one, in priority order.
+// Returns the toolset of each language that has one, in priority order.
 const std::vector<const Toolset*>& Toolsets();
 
 }  // namespace faultline::runner

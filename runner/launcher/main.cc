@@ -1,8 +1,9 @@
 // The launcher wraps a test tool inside the sandbox. It asks the runner how to run the program,
 // runs it that way, and exits with the program's status.
 //
-// The preloaded library runs it as `launcher PROGRAM ARGV0 ARGS...`. When it is run through a link
-// as `NAME ARGS...`, it runs the next NAME on PATH.
+// A library that is preloaded into each program (preload/preload.cc) runs it as `launcher PROGRAM
+// ARGV0 ARGS...`. When it is run through a symlink as `NAME ARGS...`, it runs the next NAME on
+// PATH.
 
 #include <fcntl.h>
 #include <poll.h>
@@ -261,7 +262,8 @@ class Supervisor {
     CreateFile(reply.folder + '/' + reply.files[index], reply.files[index + 1]);
   }
   const bool is_tool = reply.action == Reply::Action::kSuperviseTool;
-  // For an interpreter, the plugin creates this file instead, once it detects a test tool.
+  // For an interpreter, Faultline's plugin inside it creates this file instead, once it detects a
+  // test tool.
   const PathBuffer exemption = EntryFor(kExemptFolder, getpid());
   if (is_tool) CreateFile(exemption.c_str());
   const int status = Supervisor(runner, is_tool).Run(program, reply);

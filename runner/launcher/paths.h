@@ -1,4 +1,6 @@
-// Paths of the launcher's files inside a sandbox.
+// Paths inside a sandbox for the launcher, the wrapper that runs a test tool as the runner directs.
+// A library that is preloaded into each program intercepts test tools, by executing the launcher in
+// their place.
 #pragma once
 
 namespace faultline::launcher {
@@ -13,7 +15,7 @@ inline constexpr char kPreload[] = "/faultline/exchange/before-libasan.so";
 
 // Contains a file named after each program that may be a test tool, without its version suffix.
 inline constexpr char kProgramsFolder[] = "/faultline/exchange/programs";
-// This folder is on PATH. It has a link to the launcher for each statically linked test tool.
+// This folder is on PATH. It has a symlink to the launcher for each statically linked test tool.
 inline constexpr char kLinksFolder[] = "/faultline/exchange/bin";
 // Contains a file named after the PID of each process whose descendants are not intercepted.
 inline constexpr char kExemptFolder[] = "/faultline/exchange/exempt";

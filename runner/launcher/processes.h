@@ -1,5 +1,7 @@
-// Helpers for inspecting the calling process. The preloaded library uses them before libc is
-// initialised, so they call no function except syscall(2).
+// Helpers for inspecting the calling process. A library that is preloaded into each sandboxed
+// program uses them to decide whether to intercept it, which means running it under Faultline's
+// wrapper (main.cc). That happens before libc is initialised, so they call no function except
+// syscall(2).
 #pragma once
 
 #include <fcntl.h>
@@ -76,8 +78,9 @@ inline long StatusNumber(long pid, const char* label) {
   return number;
 }
 
-// Returns true if this process is a test tool or a service, or a descendant of one. Such processes
-// are not intercepted, because a tool that a test starts is part of that test.
+// Returns true if this process is a test tool or a background service for the tests, or a
+// descendant of one. The preloaded library leaves such processes alone, because a tool that a test
+// starts is part of that test.
 inline bool IsExempt() {
   for (long pid = syscall(SYS_getpid); pid > 1; pid = StatusNumber(pid, "\nPPid:\t")) {
     if (CanAccess(EntryFor(kExemptFolder, pid).c_str(), F_OK)) return true;

@@ -1,4 +1,5 @@
-// The protocol between a launcher and the runner on kSocket. Both are always from the same build.
+// The protocol on kSocket between the runner and a launcher, the wrapper that starts a test tool
+// inside the sandbox. Both are always from the same build.
 //
 // The launcher sends a Request, with a file descriptor of the program, and receives a Reply. If the
 // reply tells it to supervise the program, it then sends the program's output and wait status.
@@ -27,7 +28,7 @@ std::string Frame(Header::Kind kind, std::string_view body);
 
 // Describes a program that is about to start.
 struct Request {
-  // The program's absolute path, with links resolved.
+  // The program's absolute path, with symlinks resolved.
   std::string program;
   std::string directory;
   std::vector<std::string> argv;
@@ -42,7 +43,7 @@ struct Reply {
     kResume,
     // Run the program with `argv` and `env`, and report its wait status.
     kSupervise,
-    // Like kSupervise, but also send the program's output, and do not intercept its descendants.
+    // Like kSupervise, but also send the program's output, and let its descendants run unwrapped.
     kSuperviseTool,
   };
 

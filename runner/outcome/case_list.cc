@@ -23,7 +23,7 @@ constexpr int kFailuresInFull = 50;
 // This limit leaves room for the rest of the result within 2 MiB.
 constexpr std::size_t kMaxListBytes = std::size_t{2000} << 10;
 
-// A case, with the view of the process that reported it.
+// A case, with the source tree as the process that reported it saw it.
 struct ListedCase {
   const Case* test;
   const TreeView* tree;
@@ -63,7 +63,8 @@ v1::Failure AsFailure(const RunFacts& facts, const Case& test, const TreeView& t
   };
   const auto describe = in_full ? DescribeFully : DescribeBriefly;
   *failure.mutable_symptom() = describe(test.problem(), tree, is_test_file);
-  // An assertion's message may quote a missing-name error, but the failure is still behavioural.
+  // An assertion's message may quote a missing-name error, but the test still failed on wrong
+  // behaviour, not on a missing name.
   if (test.kind() == v1::FAILURE_KIND_ASSERTION) ClearMissingName(*failure.mutable_symptom());
   if (in_full)
     DetectSilentMissingName(facts, tree, test.name(), test.problem(), *failure.mutable_symptom());

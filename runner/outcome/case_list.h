@@ -10,7 +10,7 @@
 
 namespace faultline::runner {
 
-// Returns a stable id for a case name, without addresses or the tree's mount point. If several
+// Returns a stable id for a case name, without pointer values or the tree's mount point. If several
 // cases share the name, this is the id of the first.
 std::string CaseId(const std::string& name, const TreeView& tree);
 

@@ -41,7 +41,8 @@ void ReadProgram(const RunFacts& facts, const Case& test, const Termination& ter
       {test.name(), termination, test.output(), facts.tree, facts.is_test_file}, report);
 }
 
-// Adds a crash obstacle if a signal killed the TAP producer. A truncated stream does not show that.
+// Adds a crash as an obstacle (a reason why a test did not run) if a signal killed the program that
+// printed the TAP. A truncated stream does not show that.
 void AddProducerCrash(const Trace& run, Report& report) {
   const std::vector<const TracedProgram*> chain = FailureChain(run);
   if (chain.empty() || chain.back()->end != TracedProgram::End::kSignalled ||

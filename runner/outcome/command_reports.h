@@ -9,7 +9,8 @@
 
 namespace faultline::runner {
 
-// The file in the exchange folder into which the sandbox packs the command's JUnit XML.
+// The file into which the sandbox packs the command's JUnit XML. It is in the exchange folder,
+// which the runner and the sandbox share.
 inline constexpr std::string_view kCollectedReports = "collected-reports";
 
 // Reads the collected JUnit XML files. `pattern` is the command's `junit_path`, for error messages.

@@ -28,8 +28,8 @@ std::string WithLastErrorLine(std::string message, std::string_view output) {
   return complaint.empty() ? message : message.append(": ").append(Trim(complaint));
 }
 
-// Returns an obstacle if the command, or a child whose failure it propagated, was killed or
-// stopped.
+// Returns an obstacle (a reason why a test did not run) if the command, or a child whose failure it
+// propagated, was killed or stopped.
 std::optional<Obstacle> FindInterruption(const RunFacts& facts, const Trace& trace) {
   if (std::optional<Obstacle> stop = ObstacleForTermination(facts.termination, "the command"))
     return stop;

@@ -88,8 +88,8 @@ bool IsProjectSource(const RunFacts& facts, const fs::path& file) {
   return !facts.is_test_file(file) && !IsBuildFile(file.native());
 }
 
-// Returns true if the code under test started the program. The test command itself, and anything
-// above a test file, only launches tests and does not count.
+// Returns true if the code under test started the program. The test command itself, and any
+// ancestor of a process that runs a test file, only starts tests and does not count.
 bool WasStartedByProjectSource(const RunFacts& facts, const TracedProgram& program) {
   for (auto index = program.parent; index; index = facts.programs[*index].parent) {
     const TracedProgram& ancestor = facts.programs[*index];
@@ -123,7 +123,8 @@ bool SearchesDiagnostics(const v1::Failure& failure) {
          kSearch.Find(check) && !ChecksExitStatus(failure);
 }
 
-// Returns true if `file`, which a break or a mutant changed, is the reason that `failed` failed.
+// Returns true if `file`, which an automatic or hand-written mutation changed, is the reason that
+// `failed` failed.
 bool DoesNotCompile(const fs::path& file, const Compilation& failed, const CompilationList& list) {
   const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
   if (std::ranges::any_of(list.all(), has_file)) {

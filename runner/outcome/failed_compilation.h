@@ -9,10 +9,10 @@
 
 namespace faultline::runner {
 
-// Returns a build error if the tests of `red` failed because they could not compile the project's
-// own source. Returns nullopt if the compiler's failure may be what they test: the compiler was
-// given a sample or generated code, the code under test started it, or a test checks its
-// diagnostics.
+// Returns a build error if the tests of the failed run `red` failed because they could not compile
+// the project's own source. Returns nullopt if the compiler's failure may be what they test: the
+// compiler was given a sample or generated code, the code under test started it, or a test checks
+// its diagnostics.
 std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::TreeSpec& tree,
                                               const Trace& build, const v1::RunResult& red);
 

@@ -28,7 +28,8 @@ using launcher::Header;
 // Each connection may hold a reader and a partial message, so their number is limited.
 constexpr std::size_t kMaxConnections = 128;
 constexpr std::size_t kMaxReportBytes = std::size_t{128} << 20;
-// A launcher reads its reply immediately, so only a misbehaving client reaches this timeout.
+// A launcher (the wrapper around a test tool in the sandbox) reads its reply immediately, so only a
+// misbehaving client reaches this timeout.
 constexpr timeval kReplyTimeout = {.tv_sec = 20};
 
 fs::path OnHost(const fs::path& exchange, const fs::path& inside) {
@@ -62,8 +63,8 @@ absl::StatusOr<Fd> Listen(const fs::path& path) {
   return listener;
 }
 
-// Returns true if the program should get a link on PATH. A link for a program that is not installed
-// would mislead scripts that check for it.
+// Returns true if the program should get a symlink to the launcher on PATH. A symlink for a program
+// that is not installed would mislead scripts that check for it.
 bool IsAvailable(const StaticProgram& program, std::string_view path, const TreeView& tree) {
   return tree.Nearest(program.project_file) ||
          std::ranges::any_of(Split(path, ':'), [&](std::string_view folder) {

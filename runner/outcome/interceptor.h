@@ -1,4 +1,5 @@
-// Intercepts test tools wherever a command starts them. runner/launcher is the client side.
+// Intercepts test tools wherever a command starts them. Inside the sandbox, each tool starts under
+// a wrapper, the launcher (runner/launcher), which asks the runner how to run it.
 #pragma once
 
 #include <list>
@@ -16,14 +17,15 @@ namespace faultline::runner {
 // Serves the requests of the launchers in one sandbox, on its own thread.
 class Interceptor {
  public:
-  // Installs the launcher in the exchange folder, and starts listening on the socket there.
+  // Installs the launcher in the exchange folder (shared by the runner and the sandbox), and starts
+  // listening on the socket there.
   static absl::StatusOr<std::unique_ptr<Interceptor>> Create(ToolSession::Context context);
 
   Interceptor(ToolSession::Context context, Fd listener);
   ~Interceptor();
 
-  // Changes the spec so that the programs of its last step are intercepted. Its other steps must
-  // have the form `sh -c SCRIPT`, and the exchange folder must be mounted.
+  // Changes the spec so that the programs of its last sandbox command are intercepted. Its other
+  // commands must have the form `sh -c SCRIPT`, and the exchange folder must be mounted.
   absl::Status Prepare(SandboxSpec& spec) const;
 
   // Returns the processes that ran tests, in start order. Returns OutOfRange if they exceeded a

@@ -25,7 +25,8 @@ const Case* FindCase(std::span<const TestProcess> processes, tools::v1::State st
   return nullptr;
 }
 
-// Returns the report's obstacles, plus its failures that are import or out-of-memory errors.
+// Returns the report's obstacles (reasons why a test did not run), plus its failures that are
+// import or out-of-memory errors.
 std::vector<Obstacle> ObstaclesIn(const Report& report) {
   std::vector<Obstacle> obstacles(report.obstacles().begin(), report.obstacles().end());
   for (Obstacle& obstacle : obstacles) {

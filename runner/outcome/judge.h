@@ -8,7 +8,8 @@
 
 namespace faultline::runner {
 
-// Returns a result with its outcome, cause, obstacle and cases set. `processes` must not be empty.
+// Returns a result with its outcome and cases set, or with the reason why the tests did not run.
+// `processes` must not be empty.
 v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess> processes);
 
 }  // namespace faultline::runner

@@ -1,4 +1,4 @@
-// Summarises a run's use of the watched paths.
+// Summarises how a run used its watched paths: the files whose use the task asks to have reported.
 #pragma once
 
 #include <initializer_list>

@@ -16,8 +16,8 @@ constexpr int kShellSignalBase = 128;
 constexpr std::size_t kExcerptLines = 8;
 constexpr std::size_t kMaxExcerptBytes = 1500;
 
-// If a run has several obstacles, the one whose cause is first in this list is reported. Later
-// causes are often consequences of earlier ones.
+// If a run has several obstacles (reasons why a test did not run), the one whose cause is first in
+// this list is reported. Later causes are often consequences of earlier ones.
 constexpr std::array kCausesByPriority = {
     v1::CAUSE_RESOURCE_CAP,     v1::CAUSE_TOOL_MISSING,
     v1::CAUSE_BUILD_ERROR,      v1::CAUSE_IMPORT_ERROR,
@@ -26,7 +26,7 @@ constexpr std::array kCausesByPriority = {
     v1::CAUSE_NO_REPORT,        v1::CAUSE_EARLY_EXIT,
 };
 
-bool IsFaultSignal(int signal) {
+bool IsCrashSignal(int signal) {
   return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP}, signal) >
          0;
 }
@@ -39,7 +39,7 @@ int SignalOf(const Termination& termination) {
       std::ranges::count(std::array{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGPIPE, SIGALRM, SIGTERM,
                                     SIGXCPU, SIGXFSZ, SIGSYS},
                          signal) > 0;
-  return IsFaultSignal(signal) || from_outside ? signal : 0;
+  return IsCrashSignal(signal) || from_outside ? signal : 0;
 }
 
 v1::RunResult NotRunFor(const RunFacts& facts, const LocatedObstacle& located,
@@ -63,7 +63,7 @@ v1::RunResult JudgeDeclaredInterruption(const RunFacts& facts, const LocatedObst
   const Obstacle& obstacle = located.obstacle;
   const bool crashed = obstacle.cause() == v1::CAUSE_CRASH;
   if (!located.began) return NotRunFor(facts, located, ", before any test began");
-  if (crashed && !IsFaultSignal(obstacle.signal())) {
+  if (crashed && !IsCrashSignal(obstacle.signal())) {
     return NotRunFor(facts, located, ", which does not show a fault in the program");
   }
   if (!crashed && facts.termination.starved) {

@@ -9,17 +9,18 @@
 
 namespace faultline::runner {
 
-// An obstacle, with the context of the process that reported it.
+// An obstacle (a reason why a test did not run), with the context of the process that reported it.
 struct LocatedObstacle {
   Obstacle obstacle;
-  // The view in which the obstacle's paths are resolved.
+  // The source tree as that process saw it, for resolving the obstacle's paths.
   const TreeView* tree;
   // True if a test had begun in that process.
   bool began = false;
 };
 
-// Returns an obstacle if the process was killed, timed out, hit a cap or did not start. A shell's
-// exit code of 128 plus a signal counts as that signal. `process` names the process in the message.
+// Returns an obstacle if the process was killed, timed out, hit a resource limit or did not start.
+// A shell's exit code of 128 plus a signal counts as that signal. `process` names the process in
+// the message.
 std::optional<Obstacle> ObstacleForTermination(const Termination& termination,
                                                std::string_view process);
 
@@ -38,8 +39,8 @@ v1::RunResult JudgeByObstacles(const RunFacts& facts,
 // Under FAILS_BY_MISSING_NAME, changes the result to FAILED if a missing name prevented loading.
 void CountDeclaredMissingName(v1::FailsBy fails_by, v1::RunResult& result);
 
-// Returns the problem's symptom. If the problem has no location in the tree, the excerpt is the
-// command's last lines of output.
+// Returns the problem's symptom (how it failed). If the problem has no location in the tree, the
+// excerpt is the command's last lines of output.
 v1::Symptom DescribeInRun(const RunFacts& facts, const Problem& problem, const TreeView& tree);
 
 }  // namespace faultline::runner

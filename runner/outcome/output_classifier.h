@@ -14,7 +14,8 @@ class OutputClassifier {
  public:
   void OnLine(std::string_view line);
 
-  // Returns an obstacle if the output contradicts the exit code, or shows that no test ran.
+  // Returns an obstacle (a reason why a test did not run) if the output contradicts the exit code,
+  // or shows that no test ran.
   std::optional<Obstacle> FindContradiction(bool exited_zero) const;
 
  private:

@@ -10,7 +10,7 @@
 
 namespace faultline::runner {
 
-// Finds a message that a shell, an interpreter or a launcher could not find a program.
+// Finds a message that a shell, an interpreter or a wrapper such as `env` could not find a program.
 std::optional<Obstacle> FindMissingProgram(std::string_view output);
 
 // Finds the first error of a compiler or a linker.

@@ -19,13 +19,13 @@ std::vector<TestProcess> FindTestPrograms(const RunFacts& facts, const Trace& bu
 // Returns an empty list if the command did not fail.
 std::vector<const TracedProgram*> FailureChain(const Trace& trace);
 
-// A build step, with the toolset that recognised it.
+// A build step, with the toolset (one language's rules for its tools) that recognised it.
 struct RecognisedStep {
   const Toolset* toolset;
   BuildStep step;
 };
 
-// Returns what each toolset that knows the program as a build step makes of its command.
+// Parses the program's command with each toolset, and returns the build steps that they recognise.
 std::vector<RecognisedStep> RecogniseBuildSteps(const TracedProgram& program);
 
 // Returns true for a compiler, a linker, a linter or an installer.

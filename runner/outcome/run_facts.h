@@ -16,13 +16,14 @@ namespace faultline::runner {
 // What is known about the test command as a whole.
 struct RunFacts {
   const Termination& termination;
+  // How the user declared that the bug shows, such as by a crash or an exit code.
   v1::FailsBy fails_by;
-  // The tree, viewed from the command's working directory.
+  // The source tree under test, viewed from the command's working directory.
   const TreeView& tree;
   const TestFilePredicate& is_test_file;
   // The last lines that the command printed.
   std::string_view output;
-  // The programs that the command was observed to start.
+  // The programs that the command started, according to the sandbox's trace.
   std::span<const TracedProgram> programs;
 };
 

@@ -1,4 +1,5 @@
-// Converts a tool's Problem to the Symptom of a RunResult.
+// Converts a Problem (an error as a test tool reported it) to a Symptom, the size-limited
+// description of a failure in a RunResult.
 #pragma once
 
 #include <cstddef>

@@ -20,7 +20,8 @@
 namespace faultline::runner {
 namespace {
 
-// A test can write to its plugin's journal, so the adjustments need limits too.
+// Adjustments name the test tool's features that Faultline turned off. A test can write to the file
+// that reports them, so they need limits.
 constexpr std::size_t kMaxAdjustments = 20;
 constexpr std::size_t kMaxAdjustmentBytes = 100;
 

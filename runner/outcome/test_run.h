@@ -18,11 +18,12 @@ namespace faultline::runner {
 
 // The folders that a test run reads and writes.
 struct RunFolders {
-  // The tree as it was before the run. It is never modified.
+  // The source tree as it was before the run. It is never modified.
   FolderStack tree;
+  // Where the tree is mounted inside the sandbox.
   fs::path tree_inside;
   // An initially empty folder that the sandbox can write. It carries plugins in and reports out. It
-  // is untrusted: the test may leave anything here, including links and pipes.
+  // is untrusted: the test may leave anything here, including symlinks and pipes.
   fs::path exchange;
 };
 
@@ -35,8 +36,8 @@ class TestRun {
   TestRun(const TestRun&) = delete;
   TestRun& operator=(const TestRun&) = delete;
 
-  // Makes the spec's last step run the test command, and adds the mounts that the command needs.
-  // That step's environment must already be set. This object must outlive the sandbox run.
+  // Makes the test command the last of `spec.steps`, and adds the mounts that it needs. That
+  // entry's environment must already be set. This object must outlive the sandbox run.
   absl::Status Prepare(SandboxSpec& spec);
 
   // Receives the command's merged standard output and error. Keeps only a bounded amount.

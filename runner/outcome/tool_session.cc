@@ -82,7 +82,8 @@ launcher::Reply ToolSession::Reply() const {
 std::optional<TestProcess> ToolSession::Finish(std::optional<Termination> termination) {
   if (reader_ == nullptr) return std::nullopt;
   output_.Close();
-  // Open the folder without following links, since the running sandbox could replace it with one.
+  // Open the folder without following symlinks, since the running sandbox could replace it with
+  // one.
   const Fd folder = Open(folder_, O_PATH | O_DIRECTORY | O_NOFOLLOW).value_or(Fd());
   std::optional<Report> report =
       reader_->Finish({fmt::format("/proc/self/fd/{}", folder.get()), output_.tail()});

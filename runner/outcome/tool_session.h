@@ -10,13 +10,15 @@
 
 namespace faultline::runner {
 
-// Tracks one program that the launcher supervises, from its start to its report.
+// Tracks one program from its start to its report. The program runs in the sandbox under the
+// launcher, a wrapper that relays its output and exit status.
 class ToolSession {
  public:
   struct Context {
     // The tree, viewed from its root.
     TreeView tree;
-    // The exchange folder on the host. It is untrusted: the test may leave links and pipes here.
+    // The host path of the exchange folder, which the sandbox can write. It is untrusted: the test
+    // may leave symlinks and pipes here.
     fs::path exchange;
     // Decides whether the script that an interpreter runs is a test.
     TestFilePredicate is_test_script;

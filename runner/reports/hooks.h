@@ -6,8 +6,9 @@
 
 namespace faultline::runner {
 
-// Turns each failure whose stack trace is inside a setup or teardown hook into an obstacle. Vitest,
-// RSpec, PHPUnit and others report an error in a hook as a failure of the case.
+// Turns each failure whose stack trace is inside a setup or teardown hook into an obstacle (a
+// reason why a test did not run). Vitest, RSpec, PHPUnit and others report an error in a hook as a
+// failure of the case.
 void FindHookFailures(const TreeView& tree, Report& report);
 
 }  // namespace faultline::runner

@@ -12,7 +12,7 @@
 namespace faultline::runner {
 namespace {
 
-// Many producers put a placeholder or the case's name in the field for the exception's type.
+// Many test tools put a placeholder or the case's name in the field for the exception's type.
 bool HasOwnType(const ReportedFailure& failure) {
   static const Pattern kPlaceholder("^(|testCodeFailure|(?i:failure)|ERROR|TEST_CASE|.* .*)$");
   return !kPlaceholder.Find(failure.type) && failure.type != failure.name;

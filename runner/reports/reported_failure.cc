@@ -12,7 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// A pattern by which a producer shows that a failure did not come from the case's body.
+// A pattern by which a producer (a tool that writes JUnit XML or TAP) shows that a failure did not
+// come from the case's body.
 struct CausePattern {
   CausePattern(v1::Cause matched_cause, std::string ReportedFailure::* searched_field,
                std::string_view expression)

@@ -1,5 +1,5 @@
 // Classifies the failures in JUnit XML and TAP. These formats say only that a case failed. Each
-// producer uses its own wording for an assertion, a crash, a timeout or an error in a hook.
+// test tool uses its own wording for an assertion, a crash, a timeout or an error in a hook.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace faultline::runner {
 
-// A failure as its producer reported it. Any field may be empty.
+// A failure as the test tool reported it. Any field may be empty.
 struct ReportedFailure {
   // The case's unqualified name, and the name of its class.
   std::string name;
@@ -25,13 +25,13 @@ struct ReportedFailure {
   v1::FailureKind default_kind = v1::FAILURE_KIND_UNSPECIFIED;
 };
 
-// Returns the failure's type, message and trace, without the producer's headings.
+// Returns the failure's type, message and trace, without the tool's headings.
 Problem ProblemOf(const ReportedFailure& failure);
 
 v1::FailureKind KindOf(const ReportedFailure& failure, const Problem& problem);
 
-// Returns nullopt if the case failed in its own body. The cause is CAUSE_SKIPPED if the case counts
-// as neither a pass nor a failure.
+// Returns the obstacle (the reason why the test did not run), or nullopt if the case failed in its
+// own body. The cause is CAUSE_SKIPPED if the case counts as neither a pass nor a failure.
 std::optional<Obstacle> ObstacleOf(const ReportedFailure& failure);
 
 // Adds `failure` to the report as a failed case, a skipped case or an obstacle. `case_name` is the

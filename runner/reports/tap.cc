@@ -33,7 +33,8 @@ bool PointFailed(const TapPoint& point) {
   return PointRan(point) && !point.ok;
 }
 
-// A test point, with the facts that follow from its parents and children.
+// A test point (an "ok" or "not ok" line), with the facts that follow from its parents and
+// children.
 struct ResolvedPoint {
   const TapPoint* point;
   std::string name;
@@ -89,8 +90,8 @@ void ReadResolvedPoint(const ResolvedPoint& resolved, Report& report) {
   AddReportedFailure(report, resolved.name, FailureOfPoint(point));
 }
 
-// Reads tape's headings as cases. Its points are single assertions, and a point that reports an
-// exception has no counterpart in a passing run.
+// Reads the headings of the `tape` test library as cases. Its points are single assertions, and a
+// point that reports an exception has no counterpart in a passing run.
 void ReadTapeTests(const TapStream& stream, Report& report) {
   for (auto first = stream.points.begin(); first != stream.points.end();) {
     const std::string& name = first->heading;

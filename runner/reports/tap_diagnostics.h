@@ -1,4 +1,4 @@
-// Reads the diagnostics that follow a TAP test point.
+// Reads the diagnostics that follow a TAP test point (an "ok" or "not ok" line).
 #pragma once
 
 #include <string>

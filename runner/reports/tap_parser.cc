@@ -111,7 +111,8 @@ bool TapParser::ReadPlan(std::string_view text, std::size_t depth) {
     subtests_.back().plan = count;
     return true;
   }
-  // Stray lines that look like points do not make this plan a trailing plan.
+  // A plan (`1..N`) may come before or after its points. If the earlier lines only happened to
+  // start with "ok", this plan begins a new stream.
   const bool stray = !stream().is_certain && !numbered_ && stream().count != count;
   if (stream().plan || closed_ || (stray && stream().count > 0)) StartStream();
   stream().is_certain = true;

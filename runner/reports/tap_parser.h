@@ -19,7 +19,8 @@ struct TapPoint {
   std::string description;
   // Set if the point has a SKIP or TODO directive.
   std::optional<std::string> skip_reason;
-  // The last non-diagnostic comment before the point. tape uses these comments as test names.
+  // The last non-diagnostic comment before the point. The `tape` library uses these comments as
+  // test names.
   std::string heading;
   // The YAML block, or the comments and indented lines, that follow a "not ok" point.
   std::string diagnostics;
@@ -36,7 +37,8 @@ struct TapStream {
   bool is_certain = false;
   Dialect dialect = Dialect::kPlain;
   std::vector<TapPoint> points;
-  // The number of top-level points that were seen, and the number that the plan announced.
+  // The number of top-level points that were seen, and the number that the plan (the `1..N` line)
+  // announced.
   std::size_t count = 0;
   std::optional<std::size_t> plan;
   // The reason given after a plan of `1..0`.

@@ -10,7 +10,7 @@ namespace faultline::runner {
 namespace {
 
 using Identifiers = std::set<std::string_view>;
-// Pairs of a scope or doc comment owner and a text within it.
+// Each pair is a location (a scope, or the item that a doc comment describes) and a text there.
 using ScopedTexts = std::vector<std::pair<std::string, std::string>>;
 
 bool IsTestItem(const OutlineItem& item) {
@@ -181,8 +181,8 @@ std::vector<const OutlineItem*> MixedFile::TestImports() const {
   return imports;
 }
 
-// Returns the donor's test imports that this file lacks. An import of a name that this file's
-// source uses is not copied, because adding it may be the fix.
+// Returns the test imports that this file lacks from `donor`, the version that supplies the tests.
+// An import of a name that this file's source uses is not copied, because adding it may be the fix.
 std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
   const Identifiers in_source = IdentifiersIn(outline_, IsSourceItem);
   const Identifiers in_code = IdentifiersIn(outline_, IsCodeItem);

@@ -24,7 +24,8 @@ struct Candidate {
   std::string_view line;
 
   bool chosen = false;
-  // The numbers of chosen mutants with the same line, the same file and the same mutator.
+  // The numbers of chosen mutants with the same line, the same file and the same mutator (kind of
+  // change).
   int on_line = 0;
   int in_file = 0;
   int of_mutator = 0;

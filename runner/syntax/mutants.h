@@ -21,8 +21,9 @@ struct ChangedSource {
   const Language* language = nullptr;
 };
 
-// Chooses at most `limit` mutants, spread over files, lines and mutators. The order of `files` does
-// not matter. Files in an unknown language, or over the limits of SyntaxTree, get no mutants.
+// Chooses at most `limit` mutants, spread over files, lines and kinds of change. The order of
+// `files` does not matter. Files in an unknown language, or over the limits of SyntaxTree, get no
+// mutants.
 v1::Mutants ChooseMutants(const std::vector<ChangedSource>& files, uint32_t limit);
 
 }  // namespace faultline::runner

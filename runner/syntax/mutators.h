@@ -52,8 +52,8 @@ struct Mutation {
 };
 
 // Returns the possible mutations in source order. Omits inline tests, and mutations that the syntax
-// shows would not compile. Offsets are unique, because a withheld mutant is identified by its
-// offset.
+// shows would not compile. Offsets are unique, because only the offset identifies a mutant when a
+// runner keeps source text private.
 std::vector<Mutation> FindMutations(const Language& language, std::string_view content);
 
 }  // namespace faultline::runner

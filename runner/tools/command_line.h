@@ -23,7 +23,7 @@ struct Word {
 };
 
 // An editable command line. Index 0 is the program. StepOver moves index 0 to the right, past
-// interpreters and launchers such as `env`.
+// interpreters and wrappers such as `env`.
 class CommandLine {
  public:
   using Names = std::initializer_list<std::string_view>;

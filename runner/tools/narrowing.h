@@ -22,7 +22,8 @@ struct SelectedCase {
 struct Selector {
   enum class Match {
     kNo,
-    // The program is not built yet, so it matches only if the project has cases for this tool.
+    // The program is not built yet, so it cannot be inspected. It counts as a match only if the
+    // project has cases for this tool.
     kMaybe,
     kYes,
   };

@@ -1,4 +1,5 @@
-// Helpers for building a Report, which proto/faultline/tools/v1/report.proto describes.
+// Helpers for building a Report, which proto/faultline/tools/v1/report.proto describes. A Problem
+// is an error's type, message and stack trace. An Obstacle is a reason why a test did not run.
 #pragma once
 
 #include <string_view>

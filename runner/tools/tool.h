@@ -1,5 +1,4 @@
-// The interface to a test tool. To add a tool, define a Tool and list it in its ecosystem's
-// Toolset.
+// The interface to a test tool. To add a tool, define a Tool and list it in its language's Toolset.
 #pragma once
 
 #include <functional>
@@ -22,7 +21,8 @@ using TestFilePredicate = std::function<bool(const std::string& path)>;
 
 // A program that the test command is about to start. A Tool edits it to instrument the program.
 struct Launch {
-  // Adds a file to create in the exchange folder, and returns the file's path inside the sandbox.
+  // Adds a file to create in the exchange folder (shared by the runner and the sandbox), and
+  // returns the file's path inside the sandbox.
   std::string AddFile(const std::string& name, std::string_view content);
 
   // If `was_on` is true, records that `feature` was turned off because it would distort the result.
@@ -55,6 +55,7 @@ struct Launch {
   // The test file that an interpreter runs, relative to the tree's root. Empty if there is none.
   std::string test_script;
   std::map<std::string, std::string> files;
+  // The tool's features that were turned off. See RecordDisabledFeature.
   std::set<std::string> adjustments;
 };
 

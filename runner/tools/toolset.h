@@ -1,4 +1,4 @@
-// The part of an ecosystem that runs tests and reads their results.
+// The part of a language's support that runs tests and reads their results.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,8 @@
 
 namespace faultline::runner {
 
-// A statically linked test tool. The preloaded library cannot intercept it, so a link on PATH does.
+// A statically linked test tool. Faultline intercepts other tools with a preloaded library, which a
+// static program never loads, so a symlink on PATH intercepts this one.
 struct StaticProgram {
   std::string_view name;
   // A project that has this file needs the program.
@@ -86,7 +87,7 @@ struct Toolset {
   // directory, and `output` is the last lines of the whole command's output.
   std::set<fs::path> (*find_indirect_inputs)(const BuildStep& step, const TreeView& tree,
                                              std::string_view output) = nullptr;
-  // Adds the program's case to the report, or the obstacle that kept it from running. Required if
+  // Adds the program's case to the report, or the reason why it did not run. Required if
   // `read_build_step` returns steps with outputs.
   void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;
 

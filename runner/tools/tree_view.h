@@ -19,13 +19,15 @@ struct SourceLocation {
   int line = 0;
 };
 
-// The tree under test, as a command sees it from its working directory. Paths are interpreted as
-// that command would interpret them. Nothing outside the tree is ever read, even through a link.
+// The source tree under test, as a command sees it from its working directory. Paths are
+// interpreted as that command would interpret them. Nothing outside the tree is ever read, even
+// through a symlink.
 class TreeView {
  public:
   // Creates a view from the tree's root.
   TreeView(FolderStack tree, const fs::path& tree_inside);
 
+  // The tree's root and the working directory, as paths inside the sandbox.
   const fs::path& root_inside() const { return root_inside_; }
   const fs::path& directory_inside() const { return directory_inside_; }
 

@@ -179,7 +179,7 @@ await step('the memory shows each finding, and is searched and filtered by its U
   for (const text of [
     TITLE,
     'Still guarding',
-    /First miss: pricing\.py:7/,
+    /First surviving mutant: pricing\.py:7/,
     /Simplify the shipping/,
   ]) {
     await admin.sees(text, first);

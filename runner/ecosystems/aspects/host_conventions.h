@@ -1,4 +1,5 @@
-// Describes the toolchains, caches and dependencies that a run uses from the host, per language.
+// Describes the toolchains, caches and dependencies that a sandboxed run uses from the host, per
+// language.
 #pragma once
 
 #include <map>
@@ -14,6 +15,7 @@ namespace faultline::runner {
 
 // A cache of a package manager's downloads, or of build output that is keyed by content.
 struct PackageCache {
+  // The cache's path on the host.
   fs::path outside;
   // The manager's default location for the cache, relative to the sandbox's home folder.
   fs::path path_in_home;
@@ -59,7 +61,7 @@ struct DependencyFolder {
   // Names of subfolders that hold output compiled from the project's code. Runs see them as empty.
   std::vector<fs::path> build_output;
   // Maps each subfolder that is a copy of another folder to the original. If the original is part
-  // of the project, a run sees the tree's version instead of the copy.
+  // of the project, a run sees the version in the tree under test instead of the copy.
   std::map<fs::path, fs::path> copies;
   // Folders outside this one from which packages are loaded.
   std::vector<fs::path> linked_packages;
@@ -99,7 +101,8 @@ struct HostConventions {
   Names prefix_variables;
   UserInstallations (*find_installations)(const UserFolders& user) = nullptr;
 
-  // `variables` are set for every step, and `offline_variables` for steps that have no network.
+  // `variables` are set for every sandbox command, and `offline_variables` for those that have no
+  // network.
   Environment variables;
   Environment offline_variables;
   // Variables whose value is the path of a CA bundle.

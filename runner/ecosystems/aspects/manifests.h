@@ -24,7 +24,7 @@ std::string FindFirstMatch(std::string_view text, std::string_view pattern);
 // Returns the folder's entries, or an empty list if the folder cannot be listed.
 std::vector<fs::path> EntriesOf(const fs::path& folder);
 
-// Returns `folder / path` without `..` components or a trailing slash. Does not resolve links.
+// Returns `folder / path` without `..` components or a trailing slash. Does not resolve symlinks.
 fs::path JoinNormal(const fs::path& folder, const fs::path& path);
 
 }  // namespace faultline::runner

@@ -13,7 +13,7 @@ constexpr std::size_t kMaxOutputBytes = std::size_t{16} << 10;
 constexpr std::size_t kMaxRunningTests = 1000;
 constexpr std::size_t kMaxReportBytes = std::size_t{32} << 20;
 
-// Returns the fault signal that CTest's status text describes, or zero.
+// Returns the crash signal that CTest's status text describes, or zero.
 int SignalIn(std::string_view status) {
   if (Contains(status, "aborted")) return SIGABRT;
   if (Contains(status, "SegFault")) return SIGSEGV;

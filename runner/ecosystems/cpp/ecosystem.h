@@ -1,4 +1,4 @@
-// The ecosystem of C and C++.
+// Everything that Faultline knows about C and C++.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

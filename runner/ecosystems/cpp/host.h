@@ -1,4 +1,4 @@
-// What runs of C and C++ projects need from the host.
+// What sandboxed test runs of C and C++ projects need from the host.
 #pragma once
 
 #include "runner/ecosystems/aspects/host_conventions.h"

@@ -56,7 +56,8 @@ std::set<fs::path> FindIncludedFiles(const BuildStep& step, const TreeView& tree
   for (const std::string& name : step.inputs) {
     const fs::path input = (tree.directory_inside() / name).lexically_normal();
     if (IsOneOf(input.extension().native(), {".o", ".obj", ".a"})) continue;
-    // The run wrote this input, so its includes are unknown and the error may be its own.
+    // The test run generated this input, so its includes are unknown, and the error may be in the
+    // input itself.
     if (!tree.Read(input)) return HeadersWithErrors(tree, output);
     sources.push_back(input);
   }

@@ -1,3 +1,5 @@
+// Narrows a GoogleTest command: rewrites it so that it runs a single test case.
+
 #include "absl/strings/str_join.h"
 #include "common/one_of.h"
 #include "common/text.h"

@@ -47,7 +47,7 @@ bool IsCompileTimeConstant(const Node& node) {
          (node.field == "condition" && node.parent->type.starts_with("preproc_"));
 }
 
-// A changed label may duplicate another label, and a pure virtual function needs its `= 0`.
+// A mutated case label may duplicate another label, and a pure virtual function needs its `= 0`.
 bool LiteralMustStay(const Node& value) {
   const Node& holder = *value.parent;
   return holder.Is({"case_statement", "enumerator", "subscript_designator"}) ||

@@ -1,4 +1,4 @@
-// The ecosystem of Go.
+// Everything that Faultline knows about Go.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

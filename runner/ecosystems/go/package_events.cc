@@ -180,7 +180,7 @@ std::optional<Obstacle> PackageEvents::FindStopReason() const {
     return MakeObstacle(v1::CAUSE_TIMEOUT, problem);
   }
   if (tests_.empty() || saw_summary_) return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, problem);
-  // Go's runtime catches the fault signal and exits, so the real signal is unknown.
+  // Go's runtime catches the crash signal and exits, so the real signal is unknown.
   Obstacle crash = MakeObstacle(v1::CAUSE_CRASH, problem);
   crash.set_signal(problem.type() == "SIGQUIT" ? SIGQUIT : SIGABRT);
   return crash;

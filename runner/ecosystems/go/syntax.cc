@@ -27,7 +27,7 @@ std::string_view VariableDefinedBy(const Node& node) {
   return node.type == "var_spec" ? node.Field("name").text : "";
 }
 
-// A changed case label or map key may duplicate another one.
+// A mutated case label or map key may duplicate another one.
 bool LiteralMustStay(const Node& value) {
   const Node& holder = *value.parent;
   return holder.type == "expression_case" ||

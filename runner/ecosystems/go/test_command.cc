@@ -69,8 +69,8 @@ class GoReader : public ReportReader {
     return kFailure.Find(text);
   }
 
-  // Returns true for irrelevant output after a long run of it. Skipping it avoids slow JSON
-  // parsing.
+  // Returns true for a line of irrelevant output that follows many others. Skipping such lines
+  // avoids slow JSON parsing.
   bool IsMoreNoise(std::string_view line) {
     static const Pattern kSignificant(
         R"(--- [A-Z]+: |\.go:\d+|"Output":"(panic|fatal|SIG|signal|PASS|FAIL|exit))");
@@ -94,7 +94,8 @@ class GoReader : public ReportReader {
     }
   }
 
-  // Returns the view from the package's folder, because messages give only a file's base name.
+  // Returns the source tree as seen from the package's folder, because messages give only a file's
+  // base name.
   TreeView FolderOf(const std::string& package) const {
     static const Pattern kModule(R"((?m)^module\s+"?([^\s"]+))");
     const std::optional<TreeView> root = tree_.Nearest("go.mod");

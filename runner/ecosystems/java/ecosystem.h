@@ -1,4 +1,4 @@
-// The ecosystem of Java.
+// Everything that Faultline knows about Java.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

@@ -1,4 +1,4 @@
-// What runs of Java projects need from the host.
+// What sandboxed test runs of Java projects need from the host.
 #pragma once
 
 #include "runner/ecosystems/aspects/host_conventions.h"

@@ -9,7 +9,8 @@ const TSLanguage* tree_sitter_java();
 namespace faultline::runner::java {
 namespace {
 
-// A changed label may duplicate another, and a changed loop condition may make code unreachable.
+// A mutated case label may duplicate another, and a mutated loop condition may make code
+// unreachable.
 bool LiteralMustStay(const Node& value) {
   return value.parent->Is({"switch_label", "while_statement", "for_statement"});
 }

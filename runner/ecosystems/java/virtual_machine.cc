@@ -1,5 +1,6 @@
-// Adds an agent to every JVM that may run tests. The agent detects JUnit 4, the JUnit Platform and
-// TestNG. Maven and Gradle need no reader, because the JVMs that they fork get the agent too.
+// Adds a Java agent to every JVM that may run tests. The agent detects JUnit 4, the JUnit Platform
+// and TestNG. Maven and Gradle need no handling of their own, because the JVMs that they fork get
+// the agent too.
 
 #include <fmt/format.h>
 
@@ -20,7 +21,8 @@ extern "C" const EmbeddedFile kJavaAgent;
 constexpr std::string_view kAgentName = "faultline-agent.jar";
 constexpr std::string_view kMavenMain = "org.codehaus.plexus.classworlds.launcher.Launcher";
 
-// Reads the agent's journal, and replaces its "package/File.java" names with paths.
+// Reads the agent's journal (its file of results), and replaces its "package/File.java" names with
+// paths.
 class AgentReader : public ReportReader {
  public:
   explicit AgentReader(SourceIndex sources) : sources_(std::move(sources)) {}

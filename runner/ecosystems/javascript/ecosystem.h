@@ -1,4 +1,4 @@
-// The ecosystem of JavaScript and TypeScript.
+// Everything that Faultline knows about JavaScript and TypeScript.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

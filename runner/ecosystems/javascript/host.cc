@@ -50,7 +50,7 @@ std::optional<DependencyFolder> InspectNodeModules(const fs::path& folder) {
   DependencyFolder found = {.build_output = {".cache", ".vite", ".tmp"}};
   AddLinkedPackages(folder, found);
 
-  // Yarn and pnpm copy a `file:` dependency, whereas npm links it.
+  // Yarn and pnpm copy a `file:` dependency, whereas npm symlinks it.
   const fs::path project = folder.parent_path();
   for (const auto& [name, original] :
        PathDependencies(ReadJsonManifest(project / "package.json"), project)) {

@@ -1,3 +1,5 @@
+// Narrows a JavaScript test command: rewrites it so that it runs a single test case.
+
 #include <fmt/format.h>
 
 #include "common/one_of.h"

@@ -48,7 +48,8 @@ void SplitName(Case& test) {
   test.set_name_in_file(test.name().substr(end + kSeparator.size()));
 }
 
-// Reads a Node plugin's journal, and the output if the journal ends before any test.
+// Reads the journal (the file of results that Faultline's plugin writes), and also the output if
+// the journal ends before any test.
 class NodeReader : public ReportReader {
  public:
   std::optional<Report> Finish(const ToolArtifacts& artifacts) override {

@@ -31,7 +31,8 @@ bool IsPlaywrightTest(const CommandLine& command);
 // Returns the index of the program that nyc or c8 will run.
 std::size_t CoveredProgramIndex(const CommandLine& command);
 
-// Adds a plugin and journal.cjs to the exchange folder, and returns the plugin's path.
+// Makes a Faultline plugin available in the sandbox, and returns its path. Also adds journal.cjs,
+// with which the plugin writes its journal (a file of results).
 std::string AddNodePlugin(Launch& launch, const std::string& name, const EmbeddedFile& plugin);
 
 // Returns a reader of the plugin's journal. If the journal ends before any test, the reader looks

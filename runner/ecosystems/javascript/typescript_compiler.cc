@@ -25,8 +25,8 @@ fs::path ProjectFileOf(const CommandLine& command) {
   return fs::path(project.starts_with('-') ? "" : project) / "tsconfig.json";
 }
 
-// Returns every TypeScript file under the folder of the project file, whatever that file includes
-// or excludes. Like tsc, it looks for the project file in the folders above too.
+// Returns every TypeScript file under the folder of the project file, ignoring its `include` and
+// `exclude` lists. Like tsc, it looks for the project file in the folders above too.
 std::vector<fs::path> ProjectSources(const TreeView& tree, const fs::path& project_file) {
   const std::optional<TreeView> project =
       tree.From(project_file.parent_path()).Nearest(project_file.filename().native());
@@ -66,7 +66,7 @@ std::set<fs::path> FindTypeScriptSources(const BuildStep& step, const TreeView& 
     } else if (tree.Read(input)) {
       sources.push_back((tree.directory_inside() / input).lexically_normal());
     } else {
-      // The run wrote this input, so the error may be its own.
+      // The test run generated this input, so the error may be in the input itself.
       return {};
     }
   }

@@ -1,4 +1,4 @@
-// The ecosystem of Perl.
+// Everything that Faultline knows about Perl.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

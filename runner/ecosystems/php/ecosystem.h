@@ -1,4 +1,4 @@
-// The ecosystem of PHP.
+// Everything that Faultline knows about PHP.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

@@ -9,8 +9,8 @@ namespace faultline::runner::php {
 namespace {
 
 // Returns a script that regenerates Composer's autoloader, which lists the working copy's files and
-// classes. If Composer is not installed, the script fails unless the tree's composer.json is the
-// same.
+// classes. If Composer is not installed, the script fails unless the composer.json under test is
+// the same as the working copy's.
 std::string RefreshScript(const fs::path& vendor) {
   const std::string digest = Sha256(ReadFile(vendor.parent_path() / "composer.json").value_or(""));
   return fmt::format(R"sh(if command -v composer >/dev/null && [ -f composer.json ]; then
@@ -22,7 +22,7 @@ fi)sh",
                      ShellJoin({vendor.filename()}), digest);
 }
 
-// A package from a path repository is a link, or a copy if it has `"symlink": false`.
+// A package from a path repository is a symlink, or a copy if it has `"symlink": false`.
 void AddPathPackages(const fs::path& vendor, DependencyFolder& found) {
   const google::protobuf::Value installed = ReadJsonManifest(vendor / "composer/installed.json");
   for (const google::protobuf::Value& package :

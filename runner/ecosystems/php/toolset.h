@@ -18,7 +18,7 @@ bool IsInterpreter(std::string_view name);
 // Returns the index of the script in a `php` command, or the command's size if there is none.
 std::size_t FindScript(const CommandLine& command);
 
-// Adds the files that every PHP plugin needs to the exchange folder.
+// Adds the files that every PHP plugin needs to the sandbox.
 void AddJournalFiles(Launch& launch);
 
 }  // namespace faultline::runner::php

@@ -13,7 +13,8 @@ std::string FindPython(const fs::path& root) {
   for (const std::string_view folder : Split(path, ':')) {
     const absl::StatusOr<std::string> script = ReadFile(fs::path(folder) / "pytest");
     if (!script.ok()) continue;
-    // A version manager's shim has a shell as its interpreter, and a `python3` shim beside it.
+    // A version manager's shim (wrapper script) has a shell as its interpreter, and a `python3`
+    // shim beside it.
     if (!script->starts_with("#!/")) break;
     const fs::path interpreter = Trim(FirstLine(*script).substr(2));
     if (interpreter.filename().string().starts_with("python") && Exists(interpreter)) {
@@ -25,7 +26,8 @@ std::string FindPython(const fs::path& root) {
 }
 
 std::vector<std::string> PytestCommand(const std::string& python) {
-  // Do not resolve links: a virtual environment's Python is a link, and works only by that path.
+  // Do not resolve symlinks: a virtual environment's Python is a symlink, and works only by that
+  // path.
   std::error_code ignored;
   const fs::path program =
       Contains(python, "/") ? fs::absolute(python, ignored).lexically_normal() : fs::path(python);

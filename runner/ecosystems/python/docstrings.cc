@@ -55,8 +55,8 @@ std::string_view LineBefore(const Node& node, std::string_view content) {
   return before.substr(before.rfind('\n') + 1);
 }
 
-// Joins the target's prose and the donor's examples. Uses the donor's string prefix, such as `r`,
-// because the examples were written for it.
+// Joins the prose of one docstring (the target) and the examples of another (the donor). Uses the
+// donor's string prefix, such as `r`, because the examples were written for it.
 std::string ComposeDocstring(const DocComment& target, const DocComment& donor,
                              std::string_view indent) {
   const Node& model = (donor.examples.empty() ? target : donor).node->Part(0);

@@ -1,4 +1,4 @@
-// The ecosystem of Python.
+// Everything that Faultline knows about Python.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

@@ -82,15 +82,15 @@ const HostConventions& Host() {
       .dedicated_prefix_markers = {"conda-meta"},
       .environment_markers = {"pyvenv.cfg"},
       .find_base_installation = BaseOfEnvironment,
-      .replaced_files =
-          {{"pip.conf", ""},
-           {".condarc", ""},
-           {"condarc", ""},
-           {"pkgs/urls", ""},
-           {"pkgs/urls.txt", ""},
-           {"conda-meta/state", ""},
-           // This hook makes each `pip install` fail, because pyenv's shims are read-only.
-           {"pyenv.d/exec/pip-rehash.bash", ""}},
+      .replaced_files = {{"pip.conf", ""},
+                         {".condarc", ""},
+                         {"condarc", ""},
+                         {"pkgs/urls", ""},
+                         {"pkgs/urls.txt", ""},
+                         {"conda-meta/state", ""},
+                         // This hook makes each `pip install` fail, because pyenv's wrapper scripts
+                         // (shims) are read-only.
+                         {"pyenv.d/exec/pip-rehash.bash", ""}},
       .never_source_folders = {".venv", "__pycache__", ".tox"},
       .bytecode_folders = {"__pycache__"},
       .inspect_folder = InspectEnvironment,

@@ -111,7 +111,8 @@ Statements FindInlineTests(const Node& module) {
     const bool is_own_fixture = IsFixture(*statement) && in_tests.contains(DefinedName(*statement));
     if (is_own_fixture || OnlyRunsTests(*statement, test_names)) tests.insert(statement);
   }
-  // Anything that source calls is source, except a fixture: a variable may have the same name.
+  // Anything that non-test code calls is not a test. Fixtures are exempt, because that code may
+  // only be using a variable of the same name.
   const Names in_source =
       NamesUsedByAll(statements, [&](const Node* statement) { return !tests.contains(statement); });
   std::erase_if(tests, [&](const Node* test) {

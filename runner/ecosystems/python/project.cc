@@ -69,7 +69,7 @@ std::optional<Suggestion> SuggestPython(const ProjectFiles& project_files) {
   suggestion.detected.kind = pytest ? "Python with pytest" : "Python with unittest";
   suggestion.detected.test_command =
       fmt::format("{} -m {}", python, pytest ? "pytest" : UnittestArguments(project_files));
-  // PYTHONPATH also gives the tree priority over any installed copy of the project.
+  // PYTHONPATH also gives the tree under test priority over any installed copy of the project.
   if (!project_files.Has("src/__init__.py") &&
       !project_files.FindMatching(R"(src/.*\.py)").empty()) {
     suggestion.env["PYTHONPATH"] = "src";

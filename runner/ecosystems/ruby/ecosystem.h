@@ -1,4 +1,4 @@
-// The ecosystem of Ruby.
+// Everything that Faultline knows about Ruby.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

@@ -1,4 +1,4 @@
-// The ecosystem of Rust.
+// Everything that Faultline knows about Rust.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

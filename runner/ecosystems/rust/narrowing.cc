@@ -1,3 +1,5 @@
+// Narrows a Cargo test command: rewrites it so that it runs a single test case.
+
 #include <algorithm>
 
 #include "absl/strings/str_join.h"

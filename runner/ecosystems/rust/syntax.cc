@@ -61,7 +61,7 @@ bool OperatorMustStay(const Node& token) {
   return token.text == "<=" && EndsInACast(token.parent->Field("left"));
 }
 
-// A changed pattern may duplicate another one, and a changed tuple index may not exist.
+// A mutated pattern may duplicate another one, and a mutated tuple index may not exist.
 bool LiteralMustStay(const Node& value) {
   return value.parent->type.ends_with("_pattern") || value.parent->type == "field_expression";
 }

@@ -137,7 +137,8 @@ std::unique_ptr<ReportReader> InstrumentCargo(Launch& launch) {
 }
 
 bool RecogniseTestBinary(const Launch& launch) {
-  // The text is split in two, so that a test program that links this file is not recognised.
+  // The literal is split in two, so that a program that links this file does not contain it and is
+  // not mistaken for a Rust test binary.
   static const std::string kHelpText = fmt::format("Run ignored and {}", "not ignored tests");
   return !launch.command.Has({"--list", "--help"}) && launch.ExecutableContains(kHelpText);
 }

@@ -1,4 +1,4 @@
-// The ecosystem of shell scripts.
+// Everything that Faultline knows about shell scripts.
 #pragma once
 
 #include "runner/ecosystems/aspects/ecosystem.h"

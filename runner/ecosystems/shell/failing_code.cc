@@ -57,7 +57,7 @@ LineRange UpToLine(const TextLines& lines, std::size_t line) {
 }
 
 // Returns the lines from the end of the previous check to the end of the check with this name. A
-// check either prints its own TAP point, or is a call such as `check "name" ...`.
+// check either prints its own TAP "ok" or "not ok" line, or is a call such as `check "name" ...`.
 std::optional<LineRange> NamedCheck(const TextLines& lines, std::string_view name) {
   const std::string quoted = RE2::QuoteMeta(std::string(name));
   const Pattern names_it(R"((?:\bok\b[^"']*\s|["']))" + quoted + R"((?:["';]|\s*$))");

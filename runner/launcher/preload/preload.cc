@@ -1,5 +1,6 @@
 // The library that a sandbox lists in /etc/ld.so.preload, or in LD_PRELOAD for musl. When a program
-// that may be a test tool starts, the library replaces it with the launcher.
+// that may be a test tool starts, the library replaces it with the launcher, a wrapper that asks
+// the runner how to run the program.
 //
 // Variables such as NODE_OPTIONS would be simpler, but Makefiles and scripts overwrite them.
 

@@ -10,7 +10,8 @@
 
 namespace faultline::bench {
 
-// An operator's session with a running coordinator.
+// Sets up and drives a running coordinator for a benchmark, with the token of an operator (the
+// administrator of all tenants).
 class OperatorSession {
  public:
   // Creates the tenants, unless they exist.
@@ -18,16 +19,19 @@ class OperatorSession {
 
   Client& client() { return client_; }
 
-  // Returns a route that acts in the tenant `default`, which is not one of the created tenants.
+  // Returns the connection and credentials for calls in the tenant `default`, which is not one of
+  // the created tenants.
   const Route& operator_route() const { return operator_; }
 
-  // Joins hosted runners, each with its own credential and connection.
+  // Registers `count` hosted runners (shared by all tenants), each with its own credential and
+  // connection.
   std::vector<Route> JoinRunners(int count);
 
   // Gives the job a new request id, and submits it for the next tenant in round-robin order.
   void Submit(Connection* connection, v1::CreateJobRequest& job, std::function<void()> done);
 
-  // Returns the number of rows in all the tenants' ledgers.
+  // Returns the number of task attempts that the coordinator has recorded for billing, over all
+  // tenants.
   int64_t MeteredAttempts();
 
  private:

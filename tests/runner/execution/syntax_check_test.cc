@@ -1,4 +1,5 @@
-// Tests that a splice which breaks a script's syntax does not count as a test failure.
+// Tests that a splice (a text replacement, such as a mutant) which breaks a script's syntax does
+// not count as a test failure.
 
 #include "tests/runner/execution/executor_harness.h"
 
@@ -7,9 +8,10 @@ namespace {
 
 class SplicedSyntax : public ::testing::Test {
  protected:
-  // Runs a test that fails if a script does, and hides the interpreter's messages. `body` is the
-  // script after the splice, which applies at its start. `texts` holds the splice's texts, which a
-  // withheld mutant lacks.
+  // Runs a test command that fails if the script fee.sh fails, and hides the shell's messages.
+  // `body` is the script's text with the splice already applied at its start. `texts` sets the
+  // splice's `old_text` and `new_text`. Leave it empty for a withheld mutant: one from a runner
+  // that keeps source text private, and so reports only the position.
   v1::RunResult RunScript(const std::string& body, const std::string& texts = "") {
     const std::string header = "#!/bin/sh\n";
     const std::string splice = fmt::format(

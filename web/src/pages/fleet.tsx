@@ -1,3 +1,6 @@
+// The runners and their load. `embedded` means that the coordinator runs inside a `faultline`
+// command instead of a server.
+
 import { Role } from '@api/account_service_pb';
 import { FleetService, Runner_State as State, type Runner } from '@api/fleet_service_pb';
 import type { Job } from '@api/job_pb';
@@ -109,7 +112,7 @@ function Runners({ manages }: { manages: boolean }): VNode {
   const address = useAddress();
   const request = { all: address.get('show') === 'all', pageToken: address.get('page') };
   const empty = useProfile().embedded
-    ? 'A command runs its own jobs, so there is a runner only while one is needed.'
+    ? 'Without a server, each faultline command starts its own runner, and only while it has jobs to run.'
     : "None of this tenant's own runners is connected.";
   return (
     <Card
@@ -194,7 +197,7 @@ export function FleetPage(): VNode {
                 Kind: kindOf,
                 'Waits because': ({ waitingReason }) =>
                   waitingReason ? sentence(waitingReason) : <Detail>It is running.</Detail>,
-                Started: ({ createTime }) => <Time at={createTime} />,
+                Created: ({ createTime }) => <Time at={createTime} />,
               }}
             />
           )}

@@ -1,3 +1,6 @@
+// The page of one incident (a reported bug): its fix, and the tests that are proven to catch it. A
+// draft is a test that a model wrote.
+
 import { Role } from '@api/account_service_pb';
 import { JobService } from '@api/job_service_pb';
 import { Incident_State as State, type Incident, type MemoryTest } from '@api/memory_pb';

@@ -1,3 +1,5 @@
+// Lists incidents (reported bugs), and creates new ones.
+
 import { Role } from '@api/account_service_pb';
 import type { IncidentReport } from '@api/change_pb';
 import { Incident_State as State, type Incident } from '@api/memory_pb';

@@ -50,7 +50,7 @@ export function JobsPage(): VNode {
                   ),
                   'Sandbox time': ({ sandboxTime }) =>
                     sandboxTime && timeSpan(secondsOf(sandboxTime)),
-                  Started: ({ createTime, submitter }) => (
+                  Created: ({ createTime, submitter }) => (
                     <>
                       <Time at={createTime} />
                       <Detail>{submitter}</Detail>

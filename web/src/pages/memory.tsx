@@ -1,3 +1,7 @@
+// Lists the test memory: the stored regression tests that are proven to catch a bug. A test's
+// strength is the share of mutants that it catches, and its epicenter is the commit that introduced
+// its bug.
+
 import type { MemoryTest } from '@api/memory_pb';
 import { Guarding } from '@api/memory_pb';
 import { MemoryService } from '@api/memory_service_pb';
@@ -19,14 +23,14 @@ const STATUSES = {
   drifted: 'Drifted',
   unproven: 'Unproven',
 };
-const WEEKS_IN_A_ROW = 6;
+const WEEKS_SHOWN_PER_TEST = 6;
 
 export function Tests({ tests, empty }: { tests: MemoryTest[]; empty: VNode | string }): VNode {
   const testIds = tests.map(({ test }) => test?.id ?? '').slice(0, 100);
   const history = useQuery(OverviewService.method.getWeeklyHistory, { testIds });
   const weeksOf = (id?: string): VNode | undefined => {
     const trials = history.data?.trials.filter(({ testId }) => testId === id);
-    return trials && <Weeks trials={trials.slice(0, WEEKS_IN_A_ROW)} />;
+    return trials && <Weeks trials={trials.slice(0, WEEKS_SHOWN_PER_TEST)} />;
   };
   return (
     <>
@@ -52,7 +56,7 @@ export function Tests({ tests, empty }: { tests: MemoryTest[]; empty: VNode | st
               <StrengthMeter strength={strength} />
               {strength?.firstMiss && (
                 <Detail>
-                  First miss: {strength.firstMiss.path}:{strength.firstMiss.line}
+                  First surviving mutant: {strength.firstMiss.path}:{strength.firstMiss.line}
                 </Detail>
               )}
             </>

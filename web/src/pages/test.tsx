@@ -1,3 +1,6 @@
+// The page of one stored regression test: its proof, its strength (the share of mutants that it
+// catches) and its epicenter (the commit that introduced its bug).
+
 import { Role } from '@api/account_service_pb';
 import type { RememberedTest } from '@api/change_pb';
 import { Guarding, type MemoryTest } from '@api/memory_pb';
@@ -149,7 +152,7 @@ function TestView({ record, test }: Props): VNode {
             Incident: <Link href={`/incidents/${test.incidentId}`}>{record.title}</Link>,
             Repository: record.repository,
             Fix: <CommitName id={test.fixCommit} />,
-            'Fixed files': test.sourceFiles.join(', '),
+            'Source files of the fix': test.sourceFiles.join(', '),
             Command: <code>{joinCommand(test.command?.argv ?? [])}</code>,
             Proven: <Time at={record.proof?.time} />,
             'Last re-proof': record.reproof && <Time at={record.reproof.time} />,
@@ -167,7 +170,7 @@ function TestView({ record, test }: Props): VNode {
           {strength?.firstMiss && (
             <>
               <Detail>
-                First miss: {strength.firstMiss.path}:{strength.firstMiss.line}
+                First surviving mutant: {strength.firstMiss.path}:{strength.firstMiss.line}
               </Detail>
               <MutantDiff mutant={strength.firstMiss} />
             </>

@@ -80,7 +80,7 @@ function Month({ usage }: { usage: UsageBreakdown }): VNode {
       />
       {quota > 0 && billed >= 0.8 * quota && (
         <p class="notice warn">
-          Weekly work stops at 80% of the quota, and new jobs are refused at 100%.
+          Weekly re-proofs stop at 80% of the quota, and new jobs are refused at 100%.
         </p>
       )}
       <Card title="By day" lead="In UTC.">
@@ -104,7 +104,7 @@ function PassRates(): VNode {
   return (
     <Card
       title="Pass rates"
-      lead={`${scope}Runs before a fix, or with a fix undone, a mutant or a fault, are meant to fail and do not count.`}
+      lead={`${scope}Runs that are meant to fail do not count: those on code that lacks the fix, is mutated, or has an injected fault.`}
     >
       <Loaded query={rates}>
         {({ kinds }) => (
@@ -134,7 +134,7 @@ export function UsagePage(): VNode {
   return (
     <Page
       title="Usage"
-      lead="Billed sandbox time. Time lost to a runner's fault is not billed."
+      lead="Billed sandbox time. Time lost to an infrastructure error is not billed."
       actions={<Filter name="month" label="Month" options={lastMonths()} />}
     >
       <Loaded query={usage}>{(month) => <Month usage={month} />}</Loaded>

@@ -1,4 +1,5 @@
-// Components for a test's findings, which the memory's pages and the job page share.
+// Components for what jobs have found about a test, such as its strength (the share of mutants that
+// it catches) and its epicenter (the commit that introduced the bug).
 
 import type { Epicenter, Strength } from '@api/findings_pb';
 import type { Mutant } from '@api/inspect_pb';
@@ -19,7 +20,7 @@ export function TestStatus({ test }: { test: MemoryTest }): VNode {
     [Guarding.DRIFTED]: 'bad',
     [Guarding.UNPROVEN]: 'bad',
   } as const;
-  // Only a proof by older rules has no version.
+  // A test without `rulesVersion` was proven under older rules, and must be proven again.
   const awaitsProof =
     test.newProofJobId !== '' && !test.test?.rulesVersion && test.guarding !== Guarding.UNPROVEN;
   return (
@@ -80,7 +81,7 @@ export function EpicenterName({ epicenter }: { epicenter?: Epicenter }): VNode {
   return <Detail>Not found yet</Detail>;
 }
 
-/** `trials` is newest first, and is drawn oldest first. */
+/** Shows the verdicts of weekly re-proofs. `trials` is newest first, and is drawn oldest first. */
 export function Weeks({ trials }: { trials: Trial[] }): VNode {
   if (trials.length === 0) return <Detail>None yet</Detail>;
   return (

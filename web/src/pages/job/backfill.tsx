@@ -1,4 +1,4 @@
-// The fixes that a backfill found.
+// The fixes that a backfill job found by searching the history for past bug fixes.
 
 import type { Job } from '@api/job_pb';
 import type { VNode } from 'preact';

@@ -1,3 +1,6 @@
+// Shows a bisection: the commits that it tested (probes), and the epicenter (the commit that
+// introduced the bug).
+
 import { Probe_State as State, type Epicenter, type Probe } from '@api/findings_pb';
 import type { Job } from '@api/job_pb';
 import { Fragment, type VNode } from 'preact';

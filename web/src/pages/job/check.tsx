@@ -1,4 +1,5 @@
-// Shows a guard or a gate as its commit's check, which a user may waive with a reason.
+// Shows a commit's merge check, which a user may waive with a reason. The check is a guard (the
+// stored regression tests must pass) or a gate (new tests must fail under an injected fault).
 
 import { Role } from '@api/account_service_pb';
 import { JobState, type Job } from '@api/job_pb';

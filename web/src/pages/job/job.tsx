@@ -127,7 +127,7 @@ function About({ job }: Props): VNode {
               ))}
             </Links>
           ),
-          Started: (
+          Created: (
             <>
               <Time at={job.createTime} /> by {job.submitter}
             </>

@@ -16,7 +16,7 @@ interface Props {
 
 type Kind = NonNullable<JobSpec['kind']['case']>;
 
-/** Null for a kind whose findings, parts and runs show everything. */
+/** Null for a kind that needs no cards beyond those that every job's page has. */
 const VIEWS: Record<Kind, ((props: Props) => VNode | null) | null> = {
   timeTravel: TimeTravel,
   bisection: null,
@@ -51,7 +51,7 @@ export function Findings({ job }: Props): VNode | null {
       return <Bisection job={job} epicenter={findings.value} />;
     case 'strength':
       return <Mutants job={job} strength={findings.value} />;
-    case 'risk': // The guard's check shows the risk.
+    case 'risk': // The `Check` card shows the risk.
     case undefined:
       return null;
     default:

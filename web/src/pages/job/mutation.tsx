@@ -1,3 +1,5 @@
+// Shows a mutation job's mutants, and the test's strength (the share of them that it caught).
+
 import { MutantResult_State as State, type Strength } from '@api/findings_pb';
 import type { Job } from '@api/job_pb';
 import type { VNode } from 'preact';

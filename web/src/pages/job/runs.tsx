@@ -112,7 +112,7 @@ export function RunList({ runs, title }: { runs: Run[]; title: string }): VNode 
   );
 }
 
-/** Groups the runs whose steps match by the pattern's first group, in plan order. */
+/** Groups the runs whose `step` name matches `pattern` by its first capture, in order. */
 export function groupRuns(runs: Run[], pattern: RegExp): [string, Run[]][] {
   const groups = new Map<string, Run[]>();
   for (const run of runs) {
@@ -122,7 +122,7 @@ export function groupRuns(runs: Run[], pattern: RegExp): [string, Run[]][] {
   return [...groups];
 }
 
-/** Returns the name of the job's part whose steps begin with `case-N/`. */
+/** Returns the name of the test case whose runs have `step` names that begin with `case-N/`. */
 export function caseName(job: Job, prefix: string): string | undefined {
   return job.parts[Number(/^case-(\d+)\/$/.exec(prefix)?.[1]) - 1]?.name;
 }

@@ -1,4 +1,5 @@
-// Shows a time travel's runs as a grid, and one such grid for each draft of a drafting job.
+// Shows the runs of a time travel (a test run before its fix and on it) as a grid. A drafting job
+// gets one grid for each draft (a test that a model wrote).
 
 import type { Job, Run } from '@api/job_pb';
 import type { VNode } from 'preact';

@@ -1,4 +1,5 @@
-// Shows runs by phase: pass, fail, pass for a fault switch, and pass, fail for a re-proof.
+// Shows runs by phase. A fault-switch job expects a test to pass, fail under an injected fault, and
+// pass again. A re-proof expects it to pass, and then fail with its fix undone.
 
 import type { Job, Run } from '@api/job_pb';
 import type { VNode } from 'preact';
@@ -42,7 +43,7 @@ function Timeline(props: { phases: Phase[]; runs: Run[]; prefix: string }): VNod
   );
 }
 
-/** Shows one timeline for a fault switch, or one for each new test of a gate. */
+/** Shows one timeline for a fault switch, or one for each new test of a gate (merge check). */
 export function Timelines({ job }: { job: Job }): VNode {
   const groups = groupRuns(job.runs, /^(.*?)(?:normal(?:\/\d+|-again)?|fault-on|fault\/.*)$/);
   return (

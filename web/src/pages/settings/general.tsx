@@ -1,3 +1,6 @@
+// Settings for Labs (opt-in automatic jobs) and for each repository's merge checks. The guard runs
+// the stored regression tests, and the gate requires new tests to fail under an injected fault.
+
 import { Role } from '@api/account_service_pb';
 import { GuardMode, type KnownRepository } from '@api/memory_pb';
 import { MemoryService } from '@api/memory_service_pb';

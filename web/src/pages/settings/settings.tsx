@@ -7,6 +7,8 @@ import { GeneralSettings } from './general';
 import { NotificationSettings } from './notifications';
 import { TokenSettings, UserSettings } from './people';
 
+// `embedded` is true for a tab that is also shown when the coordinator runs inside a `faultline`
+// command instead of a server.
 const TABS = [
   { path: '', name: 'General', View: GeneralSettings, role: Role.VIEWER, embedded: true },
   {
