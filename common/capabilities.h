@@ -20,15 +20,16 @@ namespace faultline {
 // RulesCapability().
 std::vector<std::string> KnownCapabilities();
 
-// Returns the capability for this build's rules version. Every task needs it, because the runner
-// decides the outcome of each run.
+// Returns the capability for this build's version of the rules that decide outcomes. Every task
+// needs it, because the runner decides the outcome of each run.
 const std::string& RulesCapability();
 
 // A set of capability names. A set is built and matched for every task, so the names in
 // KnownCapabilities() are stored as bits.
 class Capabilities {
  public:
-  // Returns the fields and enum values that `task` uses, and the offers that it needs.
+  // Returns the fields and enum values that `task` uses, and the toolchain, fixtures and model that
+  // it needs.
   static Capabilities NeededBy(const v1::Task& task);
 
   void Add(std::string_view name);
@@ -50,7 +51,7 @@ class Capabilities {
 };
 
 // An offer is a capability that the runner's operator configures: a toolchain, a fixture or a
-// model. These give the offers' names.
+// model. These functions return the offers' names.
 std::string ToolchainCapability(std::string_view name);
 std::string FixtureCapability(std::string_view name);
 inline constexpr std::string_view kModelCapability = "model:drafts";

@@ -30,7 +30,8 @@ absl::Time FromProto(const google::protobuf::Timestamp& time);
 // Formats a duration for display, such as "45 ms", "1.2 s" or "3 min 20 s".
 std::string HumanDuration(absl::Duration duration);
 
-// Parses a positive duration of at most a year, such as "90s", "1h30m" or a number of seconds.
+// Parses a positive duration of at most a year, such as "90s", "1h30m", "30d" or a number of
+// seconds.
 absl::StatusOr<absl::Duration> ParseDuration(std::string_view text);
 
 }  // namespace faultline

@@ -1,4 +1,5 @@
-// Names for the values of v1::FailsBy.
+// Names for the values of v1::FailsBy, which says what else counts as a test failing, such as a
+// crash or a timeout.
 #pragma once
 
 #include <string>

@@ -9,7 +9,7 @@
 
 namespace faultline {
 
-// The key of the status payload that is the mark. Over gRPC, kOverloadedTrailer carries it.
+// The mark is a status payload with this key. Over gRPC, kOverloadedTrailer carries it.
 inline constexpr const char* kOverloadedPayload = "faultline/overloaded";
 
 inline absl::Status MarkOverloaded(absl::Status status) {
@@ -17,7 +17,8 @@ inline absl::Status MarkOverloaded(absl::Status status) {
   return status;
 }
 
-// Returns a marked ResourceExhausted error. The HTTP API documents the end of the message.
+// Returns a marked ResourceExhausted error. The message's ending is part of the documented HTTP
+// API.
 inline absl::Status Overloaded(std::string_view cause) {
   return MarkOverloaded(Error(absl::StatusCode::kResourceExhausted, "{}; slow down", cause));
 }

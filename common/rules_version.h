@@ -5,8 +5,8 @@
 
 namespace faultline {
 
-// Increase this whenever stored results could give a different verdict, or a step name could refer
-// to a different task.
+// Increase this whenever stored results could give a different verdict, or the name of a job's task
+// could come to mean a different task.
 //   1  Any non-zero exit code was a failure, and so was the use of a name that the fix adds.
 //   2  A failure needs evidence that the test itself ran and failed.
 inline constexpr uint32_t kRulesVersion = 2;

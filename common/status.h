@@ -18,8 +18,8 @@ absl::Status Error(absl::StatusCode code, fmt::format_string<Args...> format, Ar
   return {code, fmt::format(format, std::forward<Args>(args)...)};
 }
 
-// Returns InvalidArgument: the user's input is wrong, and a retry would not help. No other code
-// blames the user.
+// Returns InvalidArgument: the user's input is wrong, and a retry would not help. No other status
+// code blames the user.
 template <typename... Args>
 absl::Status BadInput(fmt::format_string<Args...> format, Args&&... args) {
   return Error(absl::StatusCode::kInvalidArgument, format, std::forward<Args>(args)...);

@@ -1,4 +1,5 @@
-// Redacts failure symptoms, and compares names in them whether or not they are redacted.
+// Redacts symptoms (descriptions of how a test failed), and compares names in them whether or not
+// they are redacted.
 #pragma once
 
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace faultline {
 
-// Replaces text that a runner started with --withhold does not send.
+// The placeholder that a runner sends instead of text if it was started with --withhold.
 inline constexpr std::string_view kWithheld = "(withheld by the runner)";
 
 // Fix.added_names is truncated to this many entries.

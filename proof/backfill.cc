@@ -1,5 +1,5 @@
-// Backfill: which past fixes came with tests? When the job ends, the coordinator starts a time
-// travel for each of them.
+// Backfill: which past fixes came with tests? When the job ends, the coordinator starts a job for
+// each of them, to prove that its tests fail before it and pass on it.
 #include <fmt/core.h>
 
 #include "common/clock.h"
@@ -48,6 +48,7 @@ Decision PlanBackfill(Planner& planner) {
   }
   const v1::Fixes* fixes = ListFixes(planner);
   if (fixes == nullptr) return kWaiting;
+  // An admission asks the coordinator to prove and store the tests, which takes a test command.
   if (planner.spec().has_admission()) {
     if (Decision refusal = RequireCommand(planner.spec(), fixes->project())) return refusal;
   }

@@ -40,8 +40,8 @@ class VaryingIds {
   std::set<std::string, std::less<>> constant_;
 };
 
-// Returns true if `green` lacks the id of a case that failed in `red`, but has an id of the same
-// pattern. Repeating `green` then shows whether the id varies.
+// Returns true if the passing run `green` lacks the id of a case that failed in the run `red`, but
+// has an id of the same pattern. Repeating `green` then shows whether the id varies.
 bool MayHaveVaryingIds(const v1::RunResult& red, const v1::RunResult& green);
 
 }  // namespace faultline::proof

@@ -26,8 +26,9 @@ const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question) {
   if (answer == nullptr) return nullptr;
 
   const v1::Change& change = answer->change();
-  // ValidateResult compared the answer with its task, but an evidence bundle can hold a task that
-  // differs from the spec. Returning null with no step awaited aborts the job.
+  // ValidateResult compared the answer with its task, but a job that is read from an evidence
+  // bundle (an exported record) can hold a task that differs from the spec. Returning null while no
+  // task is pending aborts the job.
   return CheckImpacts(change, merges, planner.spec().tests_size()).ok() ? &change : nullptr;
 }
 
@@ -57,7 +58,8 @@ v1::TreeSpec MergedTree(const v1::Change& change) {
 
 v1::Project ProjectOf(const v1::Change& change, const v1::JobSpec& spec) {
   v1::Project project = change.project();
-  // Named toolchains exist only in a fleet. An embedded runner uses its machine's tools.
+  // A job with a session id runs inside the `faultline` command, which uses its machine's tools and
+  // has no named toolchains.
   if (!spec.session_id().empty()) project.clear_toolchain();
   return project;
 }

@@ -1,4 +1,5 @@
-// Helpers for the plans that test a proposed change or give a verdict for each of several tests.
+// Helpers for the jobs that test a proposed change or give a verdict for each of several tests.
+// Each such verdict is a "part" of the job's findings.
 #pragma once
 
 #include <string>
@@ -8,8 +9,8 @@
 
 namespace faultline::proof {
 
-// Sends the question with the spec's tests. The answer has an impact for each test, unless it has
-// conflicts. Returns null while waiting.
+// Asks a runner to describe the change. Unless the change has merge conflicts, the answer says how
+// it affects each of the spec's tests. Returns null while waiting.
 const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question);
 
 // Like InspectChange, and also adds the commits and warnings to the findings.

@@ -32,7 +32,7 @@ Decision ProveWholeCommand(Planner& planner, const v1::Fix& fix, std::string_vie
   return ProveCommand(planner, fix, planner.spec(), "");
 }
 
-// Adds the case's part to the findings. Returns false while waiting.
+// Proves one case, and adds its verdict to Job.parts. Returns false while waiting.
 bool ProveCase(Planner& planner, const v1::Fix& fix, const v1::ChangedTest& test, int number) {
   v1::JobSpec spec = planner.spec();
   *spec.mutable_command() = RunOn({}, spec, fix.project()).command();

@@ -1,4 +1,4 @@
-// Time travel for a job that names no command.
+// Proves a fix's tests (they must fail before it and pass on it) when the job names no command.
 #pragma once
 
 #include "proof/plan.h"
@@ -6,7 +6,7 @@
 namespace faultline::proof {
 
 // Proves each test case that the fix added or changed, with the project's command narrowed to that
-// case. Adds one part to the findings for each case.
+// case. Adds a verdict to Job.parts for each case.
 Decision ProveChangedTests(Planner& planner, const v1::Fix& fix);
 
 }  // namespace faultline::proof

@@ -1,4 +1,5 @@
-// Drafting: can a model write a test that time travel proves?
+// Drafting: can a language model write a test (a "draft") that fails before the fix and passes on
+// it? Checking that is called "time travel".
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -107,8 +108,8 @@ bool IsEnvironmentFault(const v1::RunResult* run) {
          run->cause() == v1::CAUSE_SERVICE_ERROR || run->cause() == v1::CAUSE_TOOL_MISSING;
 }
 
-// Returns the full symptom of the first run that did not pass. A reason has only its first line,
-// but the rest helps the model.
+// Returns the full error of the first run that did not pass. A verdict's reason has only the first
+// line, but the rest helps the model.
 std::string DetailOf(const std::vector<const v1::RunResult*>& runs) {
   for (const v1::RunResult* run : runs) {
     if (run->outcome() == v1::OUTCOME_PASSED) continue;

@@ -14,7 +14,8 @@ namespace {
 
 using Signatures = std::vector<v1::Failure>;
 
-// Returns true if each run has a failure whose signature satisfies `accepts`.
+// Returns true if each run has a failure whose signature (its case id and kind, without the
+// message) satisfies `accepts`.
 template <typename Predicate>
 bool EachRunHas(const Repeats& runs, Predicate accepts) {
   return std::ranges::all_of(runs.runs(), [&](const v1::RunResult* run) {
@@ -36,7 +37,7 @@ bool FailAsIn(const Signatures& proven, const Repeats& runs) {
   });
 }
 
-// Returns the signatures of the failures before the fix that time travel would count.
+// Returns the signatures of the failures before the fix that would count in a proof of the test.
 Signatures ProvenBy(const v1::RunResult& before, const v1::Fix& fix, v1::FailsBy fails_by) {
   Signatures proven;
   for (const v1::Failure& failure : before.failures()) {

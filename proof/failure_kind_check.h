@@ -15,9 +15,9 @@ struct FailureKindCheck {
   std::string explanation;
 };
 
-// `undone` holds runs of `task` that failed alike. Compares their kind of failure with the memory's
-// record or, if that does not match, with a run before the fix (the step "before"). An assertion
-// failure needs no such run. Returns nullopt while waiting.
+// `undone` holds runs of `task` that failed alike. Compares their kind of failure with the one
+// stored when the test was proven or, if that does not match, with a run before the fix (the plan
+// step "before"). An assertion failure needs no such run. Returns nullopt while waiting.
 std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix& fix,
                                                  const v1::RunTask& task, const Repeats& undone);
 

@@ -19,8 +19,8 @@ bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix);
 // Returns true if the test itself, and not the source, failed to open a file.
 bool TestLacksAFile(const v1::Symptom& symptom);
 
-// Returns the failure as the memory stores it: its case id, and the fields that IsSameFailureKind
-// compares.
+// Returns the failure as it is stored with a proven test: its case id, and the fields that
+// IsSameFailureKind compares.
 v1::Failure Signature(const v1::Failure& failure, const v1::RunResult& run);
 
 // Returns true if two signatures are the same kind of failure. Case ids are ignored.

@@ -1,4 +1,5 @@
-// Fault switch: is the test green, then red with a fault turned on, then green again?
+// Fault switch: does the test pass, then fail with an injected fault, then pass again? A switch is
+// the variables or the script that turn the fault on.
 #include "proof/fault.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-// The fault-switch verdict, which gates use too.
+// Judges whether a test notices an injected fault. Fault jobs and gate jobs both use this.
 #pragma once
 
 #include "proof/plan.h"

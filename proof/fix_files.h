@@ -1,5 +1,5 @@
-// Reclassifies a fix's files. The runner classifies them by name, but runs can show that a file has
-// another role.
+// Reclassifies a fix's files as source or tests. The runner classifies them by name, but runs can
+// show that a file has another role.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace faultline::proof {
 
 using Paths = std::vector<std::string>;
 
-// Adds the paths to the task's watched paths, up to kMaxWatchedPaths.
+// Has the runner record whether the run uses these paths. A task watches at most kMaxWatchedPaths.
 void WatchPaths(const Paths& paths, v1::RunTask& task);
 
 // MayHaveRead returns the paths that the run may have read. MayHaveSought returns the paths that it

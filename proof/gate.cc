@@ -1,4 +1,5 @@
-// Gate: do a change's new tests pass reliably, and fail under the project's fault switches?
+// Gate, a check before merging: do a change's new tests pass reliably, and fail under the project's
+// fault switches (settings that inject a fault)?
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -112,7 +113,7 @@ Conclusion NotRunByTheCommand(const v1::Project& project) {
 }
 
 // Requires the command to load every file that has new tests. This is needed if the command cannot
-// be narrowed. The files are the entries of `new_tests` after the first.
+// be narrowed to single tests. The files are the entries of `new_tests` after the first.
 Decision RequireEachFileToBeLoaded(Planner& planner, const v1::Change& change,
                                    const v1::RunTask& task, Conclusion passed) {
   bool waiting = false;
@@ -160,8 +161,8 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
     all.push_back(after);
     return Flaky(Repeats(std::move(all)));
   }
-  // Read the run again without normalization: `steady` has normalized ids, and the other runs do
-  // not.
+  // Fetch the last steady run's original result. `steady` has replaced varying case ids by
+  // patterns, so its ids would not match those of the other runs.
   const v1::RunResult* before =
       planner.Run(fmt::format("{}normal/{}", prefix, kSteadyRuns), normal);
   Conclusion conclusion = JudgeSwitches(normal.project(), *before, faulty, *after);

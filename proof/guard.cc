@@ -1,4 +1,5 @@
-// Guard: does a change bring back a bug that the memory knows?
+// Guard, a check before merging: does a change bring back a fixed bug? Runs the relevant "memory
+// tests", which are the repository's stored, proven regression tests.
 #include <fmt/core.h>
 
 #include <algorithm>

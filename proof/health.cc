@@ -1,4 +1,5 @@
-// Health check: do the memory tests pass on the default branch?
+// Health check: do the "memory tests" (the repository's stored, proven regression tests) pass on
+// the default branch?
 #include <fmt/core.h>
 
 #include <array>

@@ -13,22 +13,24 @@
 
 namespace faultline::proof {
 
-// What the coordinator does to the memory when a job ends.
+// What the coordinator does to the test memory (the stored regression tests) when a job ends.
 enum class MemoryUpdate {
   kNone,
-  // If the spec has an admission, adds Job.proofs to the memory.
+  // If the spec has an admission (a request to store what is proven), stores Job.proofs.
   kAdmitProofs,
-  // If the spec has an admission, starts a time travel for each of Job.fixes.
+  // If the spec has an admission, starts a time travel (a job that runs a test before and on its
+  // fix) for each of Job.fixes.
   kProveFixes,
-  // Records the verdict as a check on the head commit.
+  // Records the verdict as a pre-merge check on the head commit.
   kRecordCheck,
-  // Records each of Job.parts as the health of its memory test.
+  // Records each of Job.parts as the health of its remembered test.
   kRecordHealth,
 };
 
 struct JobKind {
   v1::JobSpec::KindCase id;
-  // Shown to users, and stored in the usage ledger and in trials, so it must never change.
+  // Shown to users, and stored in the usage ledger and in the job history of tests and incidents,
+  // so it must never change.
   std::string_view name;
   // Returns InvalidArgument if the kind's own part of the spec is unsafe to store or to send to a
   // runner. No job is then created.
@@ -38,7 +40,7 @@ struct JobKind {
   MemoryUpdate memory_update = MemoryUpdate::kNone;
   // Returns the fix that the job's proofs are for. Required with MemoryUpdate::kAdmitProofs.
   const v1::FixSpec& (*fix)(const v1::JobSpec& spec) = nullptr;
-  // If true, the coordinator fills JobSpec.tests from the repository's memory.
+  // If true, the coordinator fills JobSpec.tests with the repository's remembered tests.
   bool runs_memory_tests = false;
   // If true, the job's runs on commits other than Job.commit are expected to fail.
   bool runs_before_fix = false;

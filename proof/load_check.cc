@@ -10,7 +10,8 @@
 namespace faultline::proof {
 namespace {
 
-// Returns true if the run's cause is likely to be unrelated to the fatal edit.
+// Returns true if the run probably stopped for a reason other than the fatal edit (the edit that
+// makes the files impossible to load).
 bool FailedForUnrelatedCause(const v1::RunResult& run) {
   switch (run.cause()) {
     case v1::CAUSE_INFRASTRUCTURE:

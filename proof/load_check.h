@@ -1,5 +1,5 @@
-// Checks whether a passing test loads the changed code at all, by making that code impossible to
-// load.
+// Checks whether a passing test loads the changed code at all, with a "fatal edit" that makes that
+// code impossible to load.
 #pragma once
 
 #include <optional>
@@ -18,8 +18,8 @@ struct LoadCheck {
   std::string explanation;
 };
 
-// Repeats a task that passed, with a fatal edit to `files`, as the given step. If the test loads
-// none of `files`, tries the same with `docs`. Returns nullopt while waiting.
+// Repeats a task that passed, with a fatal edit to `files`, under the name `step`. If the test
+// loads none of `files`, tries the same with `docs`. Returns nullopt while waiting.
 std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, RunTaskRef passing,
                                      const std::vector<std::string>& files,
                                      const std::vector<std::string>& docs = {});

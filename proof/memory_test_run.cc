@@ -1,3 +1,6 @@
+// "Memory" in this file is the store of proven regression tests. A "draft" is a test file that was
+// uploaded for the proof, and is not in the fix commit.
+
 #include "proof/memory_test_run.h"
 
 #include <fmt/core.h>
@@ -158,8 +161,9 @@ std::vector<std::string> MemoryTestRun::UnseenCases(const v1::RunResult& run) co
   return unseen;
 }
 
-// The replacement is a guess, because commands and case ids are opaque. If it is wrong, the case is
-// not seen, and the test then runs as it was proven.
+// Replacing paths in a command or a case id is a guess, because their syntax is unknown. If the
+// guess is wrong, the run does not report the case, and RunFirst falls back to the stored version
+// of the test.
 std::string MemoryTestRun::Renamed(const std::string& text) const {
   if (as_proven_ || impact_.renamed_files().empty()) return text;
   const std::string& directory = test_.command().directory();

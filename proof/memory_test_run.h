@@ -1,4 +1,5 @@
-// Runs remembered tests on the current code.
+// Runs remembered tests (the stored, proven regression tests, together called "the memory") on a
+// proposed change or on its base branch.
 #pragma once
 
 #include <list>
@@ -12,11 +13,13 @@
 
 namespace faultline::proof {
 
-// The step of the first run on a change. That run also shows whether the change affects the test.
+// The plan step name of the first run on a change. That run also shows whether the change affects
+// the test.
 inline constexpr std::string_view kFirstRunOnChange = "change/1";
 
-// Runs one remembered test during one replay. Uses the base's version of the test if the base has
-// one, and otherwise the version that was proven. Never uses the change's version.
+// Requests the runs of one remembered test. Like all planning state, it is rebuilt after each
+// result. Uses the base's version of the test if the base has one, and otherwise the version that
+// was proven. Never uses the change's version.
 class MemoryTestRun {
  public:
   enum class Side { kBase, kChange };
@@ -77,7 +80,7 @@ class MemoryTestRun {
 v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spec,
                           const v1::Change& change);
 
-// Adds a part to the findings for each test that the change may affect, with the decision of
+// Adds a verdict to Job.parts for each test that the change may affect, with the decision of
 // `judge`. Returns false while any test is waiting.
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
                         Decision (*judge)(MemoryTestRun&));

@@ -1,4 +1,5 @@
-// Strength: how many small changes to the fix's own lines does the test notice?
+// Mutation testing: how many mutants (small changes to the fix's own lines) does the test catch?
+// That share is the test's "strength". The control run has no mutant.
 #include "proof/mutation.h"
 
 #include <fmt/core.h>
@@ -50,7 +51,8 @@ absl::Duration TimeoutOf(const v1::RunTask& task) {
 }
 
 v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::RunResult& control) {
-  // The splice goes first, because a draft of inline tests may shift the offset that it refers to.
+  // The mutant's text replacement goes first, because a later edit that adds tests to the same file
+  // would shift its offset.
   auto& edits = *task.mutable_tree()->mutable_edits();
   *edits.Add()->mutable_splice() = mutant.splice();
   std::rotate(edits.begin(), edits.end() - 1, edits.end());

@@ -16,7 +16,7 @@ v1::JobSpec NewProofSpec(const v1::JobSpec& job, const v1::Change& change,
   *spec.mutable_project() = ProjectOf(change, job);
   *spec.mutable_command() = CommandOf(test, job, change);
   *spec.mutable_time_travel()->mutable_fix() = FixOf(test);
-  // Only a plan with an admission records how the test failed.
+  // A proof records how the test failed only if its spec has an admission (a request to store it).
   spec.mutable_admission();
   return spec;
 }

@@ -1,13 +1,14 @@
-// A plan is a pure function from a job's spec and its results so far to its next steps or its
-// conclusion.
+// A plan is a pure function from a job's spec and its results so far to its next steps (named tasks
+// for runners) or its conclusion.
 //
 // A plan keeps no state. After every result it is replayed from its first line: it requests the
 // steps that it needs, returns kWaiting where a result is missing, and concludes once it has all
 // results. The coordinator queues the requested steps, and drops unfinished steps that are no
 // longer requested.
 //
-// A plan with many independent parts lists them through Planner::ForEachPart. A new result then
-// replays only its own part, so the cost of a replay does not grow with the job.
+// A plan with many independent parts, such as one for each test, lists them through
+// Planner::ForEachPart. A new result then replays only its own part, so the cost of a replay does
+// not grow with the job.
 #pragma once
 
 #include <concepts>
@@ -119,18 +120,19 @@ class Planner {
   const v1::JobSpec& spec() const { return spec_; }
 
   // Returns how many of this job's tasks could run at once. The number may change between replays,
-  // so it may affect speculative runs but never the conclusion.
+  // so a plan may use it to start runs early, but it must never affect the conclusion.
   int slots() const { return slots_; }
 
-  // Requests an inspect task, and returns its answer, or null while waiting. If the task was
-  // refused or failed, the job ends with that error, whatever the plan returns.
+  // Requests an inspect task (a question about the repository), and returns its answer, or null
+  // while waiting. If the task was refused or failed, the job ends with that error, whatever the
+  // plan returns.
   const v1::InspectResult* Inspect(std::string step, v1::InspectTask task);
 
-  // Requests a run, and returns its result, or null while waiting. A refusal, a fault or a
-  // malformed result is returned as OUTCOME_DID_NOT_RUN.
+  // Requests a run, and returns its result, or null while waiting. A refusal, an infrastructure
+  // error or a malformed result is returned as OUTCOME_DID_NOT_RUN.
   const v1::RunResult* Run(std::string step, RunTaskRef task);
 
-  // Requests a drafted test from a model. Returns null and handles errors as Inspect does.
+  // Asks a language model to write a test. Returns null and handles errors as Inspect does.
   const v1::Draft* Draft(std::string step, v1::DraftTask task);
 
   // Returns true if requesting the step would queue its task now. If not, the plan need not fill in

@@ -1,4 +1,5 @@
-// Recipes: does each test notice the break that was written for it?
+// Recipes: does each test notice the break that was written for it? A break is a hand-written text
+// replacement that should make a test fail, and a recipe pairs it with that test.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -33,11 +34,12 @@ Conclusion UnbrokenDidNotPass(const v1::RunResult& control) {
                                Describe(control), Advice(control.cause())));
 }
 
-// A recipe, and the numbers that appear in the names of its steps.
+// A recipe, and the numbers that appear in the names of its runs.
 struct NumberedRecipe {
   const v1::Recipe& recipe;
   int number;
-  // The number of the first recipe with the same test. Such recipes share one control run.
+  // The number of the first recipe with the same test. Such recipes share one run on the unbroken
+  // code.
   int control_number;
 };
 

@@ -54,7 +54,8 @@ std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times
   for (int number = 1; number <= times; ++number) {
     runs.push_back(planner.Run(fmt::format("{}/{}", name, number), [&] {
       v1::RunTask asked = task.Get();
-      // Watching paths slows a run down, and plans read only the first run's observation.
+      // Recording which paths a run uses slows it down, and callers need that only for the first
+      // run.
       if (number > 1) asked.clear_watched_paths();
       return asked;
     }));

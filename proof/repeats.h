@@ -12,7 +12,8 @@
 
 namespace faultline::proof {
 
-// Finished runs of the same task. Never empty. Ids that vary between them are normalized.
+// Finished runs of the same task. Never empty. Case ids that vary between them are normalized, that
+// is, replaced by a common pattern.
 class Repeats {
  public:
   explicit Repeats(std::vector<const v1::RunResult*> runs);
@@ -43,13 +44,12 @@ class Repeats {
   std::vector<std::shared_ptr<const v1::RunResult>> normalized_;
 };
 
-// Requests the steps "<name>/1" to "<name>/<times>" at once. Returns nullopt until all have
-// results.
+// Requests the runs "<name>/1" to "<name>/<times>" at once. Returns nullopt until all have results.
 std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times, RunTaskRef task);
 
-// Returns the control runs to compare with `red`. That is only `green`, unless the case ids differ
-// in a way that may be random. The task is then run again as "<step>/2" to find the varying ids.
-// Returns nullopt while waiting.
+// Returns the runs of `task` to compare with the failing run `red`. That is only its passing run
+// `green`, unless the case ids differ in a way that may be random. The task is then run again as
+// "<step>/2" to find the varying ids. Returns nullopt while waiting.
 std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, RunTaskRef task,
                                   const v1::RunResult& green, const v1::RunResult& red);
 

@@ -1,4 +1,5 @@
-// Re-proof: does today's test still fail when the fix is undone?
+// Re-proof: does today's test still fail when the fix is undone? The control run has the fix in
+// place. "Docs" are the fix's files that are neither source nor tests.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,7 +33,7 @@ Conclusion ControlDidNotPass(const v1::RunResult& control, const v1::Commit& tod
         fmt::format("The test fails on {} with the fix in place ({}). Make it pass there first.",
                     ShortId(today.id()), Describe(control)));
   }
-  // An infrastructure fault says nothing about the test, so it must not change the test's status.
+  // An infrastructure error says nothing about the test, so it must not change the test's status.
   const bool infrastructure_fault =
       control.cause() == v1::CAUSE_INFRASTRUCTURE || control.cause() == v1::CAUSE_BAD_TREE;
   return Conclusion::Of(infrastructure_fault ? v1::VERDICT_INCONCLUSIVE : v1::VERDICT_SKIPPED,
@@ -88,8 +89,7 @@ Paths DataToKeep(const v1::Fix& fix, const v1::TestCommand& command) {
   return is_the_fix ? Paths() : added;
 }
 
-// Requests and judges the runs with the fix undone, during one replay. The control run must have
-// passed.
+// Requests and judges the runs with the fix undone. The control run must have passed.
 class Reproof {
  public:
   // `task` runs today's test with the fix in place, and `control` is its result.
@@ -253,8 +253,8 @@ Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {
   return UndoAndJudge(planner, fix, today->commit(), task, planner.Run("control", task));
 }
 
-// Chooses the version of the test as a guard does, so that the verdict applies to the test that
-// guards run.
+// Chooses the version of the test as a guard (the pre-merge run of the stored tests) does, so that
+// the verdict applies to that version.
 Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
   constexpr MemoryTestRun::Side kToday = MemoryTestRun::Side::kBase;
   v1::DescribeChange question;

@@ -25,7 +25,7 @@ absl::Status Require(bool holds, std::string_view otherwise) {
   return holds ? absl::OkStatus() : BadInput("{}", otherwise);
 }
 
-// Ids become parts of step names, keys and URLs.
+// Ids become parts of task names, keys and URLs.
 absl::Status CheckObjectId(const std::string& id) {
   if (!id.empty() && id.size() <= kMaxObjectIdBytes &&
       std::ranges::all_of(id, absl::ascii_isalnum)) {
@@ -47,7 +47,8 @@ absl::Status CheckCommit(const v1::Commit& commit) {
 // Checks an answer that carries the repository's settings.
 template <typename Answer>
 absl::Status CheckProjectAndWarnings(const Answer& answer) {
-  // A gate has a step for each switch of each test, named after the switch.
+  // A gate job runs each new test once for each fault switch (a setting that injects a fault), and
+  // names the run after the switch.
   std::size_t bytes = 0;
   for (const v1::FaultSwitch& each : answer.project().switches()) bytes += each.name().size();
   RETURN_IF_ERROR(

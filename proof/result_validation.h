@@ -1,4 +1,4 @@
-// Validates a runner's result before any plan reads it or it is stored.
+// Validates a runner's result before the coordinator stores it or plans with it.
 #pragma once
 
 #include "absl/status/status.h"
@@ -10,8 +10,9 @@ namespace faultline::proof {
 // tell whether the result is true. Takes time linear in the size of the result.
 absl::Status ValidateResult(const v1::Task& task, const v1::TaskResult& result);
 
-// Returns InvalidArgument unless the change has one impact for each of `tests` tests, or else has
-// conflicts and no impacts. Conflicts are valid only if a head was `merged`.
+// Returns InvalidArgument unless the change has one impact (how the change affects a test) for each
+// of `tests` tests, or else has conflicts and no impacts. Conflicts are valid only if a head was
+// `merged`.
 absl::Status CheckImpacts(const v1::Change& change, bool merged, int tests);
 
 }  // namespace faultline::proof

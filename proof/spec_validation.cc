@@ -138,7 +138,7 @@ absl::Status ValidateTest(const v1::RememberedTest& test) {
   return BadInput("it may have {} failures", kMaxRememberedFailures);
 }
 
-// Ids must be unique, because plans use them in step names.
+// Ids must be unique, because they become part of task names.
 absl::Status ValidateTests(const v1::JobSpec& spec) {
   std::set<std::string_view> ids;
   for (const v1::RememberedTest& test : spec.tests()) {

@@ -9,7 +9,8 @@
 
 namespace faultline::proof {
 
-// The memory tests that a guard brings do not count towards kMaxSpecBytes.
+// The limit for JobSpec.tests, which a client fills from a file of exported tests. They do not
+// count towards kMaxSpecBytes.
 inline constexpr std::size_t kMaxOwnTestsBytes = 8 * kMebibyte;
 
 inline constexpr std::size_t kMaxIdBytes = 128;

@@ -21,13 +21,14 @@ Decision RequireCommand(const v1::JobSpec& spec, const v1::Project& project);
 // Returns a task that runs the job's command, or else the project's, on this tree.
 v1::RunTask RunOn(v1::TreeSpec tree, const v1::JobSpec& spec, const v1::Project& project);
 
-// Returns the commit with the drafts added.
+// Returns the commit with the spec's drafts (uploaded test files) added.
 v1::TreeSpec WithDrafts(std::string_view commit, const v1::FixSpec& spec);
 
 // Returns the commit with the fix's test files added, and then the drafts.
 v1::TreeSpec WithTests(std::string_view commit, const v1::Fix& fix, const v1::FixSpec& spec);
 
-// Returns the `fails_by` of the job's command, or else of the project.
+// Returns the `fails_by` (what else counts as failing, such as a crash) of the job's command, or
+// else of the project.
 v1::FailsBy FailsByOf(const v1::JobSpec& spec, const v1::Project& project);
 
 }  // namespace faultline::proof

@@ -1,4 +1,5 @@
-// Time travel: does the test fail before the fix and pass on it?
+// Time travel: does the test fail before the fix and pass on it? "Docs" are the fix's files that
+// are neither source nor tests.
 #include "proof/time_travel.h"
 
 #include <fmt/core.h>
@@ -83,7 +84,7 @@ Conclusion NotProven(std::string reason) {
   return Conclusion::Of(v1::VERDICT_UNPROVEN, std::move(reason));
 }
 
-// Proves one command during one replay.
+// Requests and judges the runs of one command. It is rebuilt each time a result arrives.
 class TimeTravel {
  public:
   TimeTravel(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec, std::string_view prefix)
@@ -92,8 +93,8 @@ class TimeTravel {
         prefix_(prefix),
         fix_(fix),
         on_fix_(RunAt(fix.commit(), fix)) {
-    // Watching paths slows a run down, and only the memory needs to know which docs a proven test
-    // reads.
+    // Recording which docs the test reads slows a run down, so do it only if the spec has an
+    // admission (a request to store the proven test).
     if (spec.has_admission()) WatchPaths(ToVector(fix.other_files()), on_fix_);
   }
 

@@ -1,4 +1,4 @@
-// The proof of one command, which drafting and per-case proofs also use.
+// Proves that a test command fails before a fix and passes on it ("time travel").
 #pragma once
 
 #include <string_view>
@@ -7,7 +7,7 @@
 
 namespace faultline::proof {
 
-// Proves one command with three runs before the fix and three on it. The steps are named
+// Proves one command with three runs before the fix and three on it. The runs are named
 // "<prefix>before/1" and so on.
 Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec,
                       std::string_view prefix);

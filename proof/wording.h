@@ -1,4 +1,4 @@
-// Text for kinds, verdicts and outcomes, which is used in reasons and for display.
+// Text for job kinds, verdicts and run outcomes. It is used to explain verdicts, and for display.
 #pragma once
 
 #include <string>
@@ -20,7 +20,7 @@ std::string_view CauseName(v1::Cause cause);
 // Returns one short line, such as "AssertionError: assert 8 == 0".
 std::string Describe(const v1::Symptom& symptom);
 
-// Returns the first failure's symptom, or "<cause>: <details>" for a run that did not run.
+// Returns the first failure's error, or "<cause>: <details>" for a run that did not run.
 std::string Describe(const v1::RunResult& run);
 
 // Returns advice on what to do about a run that did not run.

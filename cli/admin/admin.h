@@ -1,5 +1,5 @@
-// The commands for administering a fleet. Each function adds one command to `program`. The console
-// must outlive the program.
+// The commands for administering a fleet (a coordinator server and its runners). Each function adds
+// one command to `program`. The console must outlive the program.
 #pragma once
 
 #include "cli/view/console.h"

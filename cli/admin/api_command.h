@@ -1,4 +1,5 @@
-// A command that makes one API call. Its flags fill in the request, and a page shows the response.
+// A command that makes one API call. Its flags fill in the request, and `Show` formats the response
+// as text (a Page).
 #pragma once
 
 #include <functional>
@@ -32,7 +33,7 @@ class ApiCommand {
   Request& request() { return request_; }
   const ConnectionFlags& connection() const { return connection_; }
 
-  // Allows the command to run without --server.
+  // Allows the command to run without --server, on a coordinator inside this process.
   ApiCommand& AlsoEmbedded() {
     also_embedded_ = true;
     return *this;

@@ -48,8 +48,8 @@ absl::StatusOr<int> Restore(const BackupFlags& flags, const Stream& out) {
   ASSIGN_OR_RETURN(
       const BackupSummary summary,
       coordinator::RestoreBackup(flags.folder, coordinator::StoreFolder(data), keyring));
-  // The backup may not contain the folder's admin token. Without the file, the next start writes a
-  // valid one.
+  // An admin token that is already in the folder may be unknown to the restored store. Without the
+  // file, the coordinator writes a valid one when it next starts.
   RETURN_IF_ERROR(RemoveTree(data / "admin.token"));
   const std::string key_flag =
       flags.key_file.empty() ? "" : " --encryption-key-file " + flags.key_file;

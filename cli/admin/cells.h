@@ -15,7 +15,7 @@ std::string EnumLabel(const std::string& enum_value);
 // Returns the duration in hours, such as "1.250".
 std::string Hours(const google::protobuf::Duration& duration);
 
-// Returns a label such as "gpu (hosted)".
+// Returns a label such as "gpu (hosted)". Hosted runners are shared by all tenants.
 std::string PoolLabel(const std::string& pool, bool hosted);
 
 Page SentencePage(std::string text);

@@ -1,4 +1,4 @@
-// `faultline github`: connecting a tenant to a forge.
+// `faultline github`: connecting a tenant to a forge (GitHub or Gitea).
 
 #include "cli/admin/admin.h"
 #include "cli/admin/api_command.h"

@@ -1,4 +1,5 @@
-// `faultline tenants` and `faultline repos`.
+// `faultline tenants` and `faultline repos`. A pinned repository's tasks run only on the tenant's
+// own runners, and never on hosted ones (which all tenants share).
 
 #include <cmath>
 #include <type_traits>

@@ -11,8 +11,8 @@
 namespace faultline::cli {
 
 // The command line's API client. Retries calls while the coordinator is unreachable, and then
-// returns Unavailable. Returns Cancelled after a stop request. Strings in messages are escaped, as
-// on the wire. Not thread-safe.
+// returns Unavailable. Returns Cancelled after a stop request. Strings in requests and responses
+// are in their wire form (see EscapeBytes). Not thread-safe.
 class Client {
  public:
   // How long to retry a call. The second window should be long enough for a coordinator to restart.

@@ -1,4 +1,5 @@
-// Connects a command to a server or to the embedded coordinator.
+// Connects a command to a server or to the embedded coordinator, which runs inside a `faultline`
+// command on this machine.
 #pragma once
 
 #include <functional>
@@ -32,7 +33,7 @@ void AddConnectionFlags(Command& command, ConnectionFlags& flags);
 class Connection {
  public:
   // Connects, calls `use`, and disconnects. If `use` fails after the embedded coordinator or runner
-  // has failed, returns the embedded error.
+  // has failed, returns that earlier error instead.
   template <typename Result>
   static absl::StatusOr<Result> With(
       const ConnectionFlags& flags, const std::stop_token& interrupt,
@@ -53,8 +54,8 @@ class Connection {
   // A stop is requested on an interrupt, or when the embedded coordinator or runner fails.
   std::stop_token stop() const { return stop_.get_token(); }
 
-  // Starts the embedded runner, and returns the session id that its jobs must name. With a server,
-  // starts nothing and returns an empty id.
+  // Starts the embedded runner, and returns its id, which jobs must give as JobSpec.session_id.
+  // With a server, starts nothing and returns an empty id.
   absl::StatusOr<std::string> StartRunner(const EmbeddedRunnerOptions& options);
 
  private:
@@ -72,6 +73,7 @@ class Connection {
   std::unique_ptr<EmbeddedCoordinator> coordinator_;
   std::unique_ptr<Client> client_;
   std::unique_ptr<EmbeddedRunner> runner_;
+  // Periodically cancels the jobs whose command has died.
   std::jthread orphan_watch_;
 };
 

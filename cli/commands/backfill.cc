@@ -1,3 +1,7 @@
+// `faultline backfill`: finds past fixes that came with tests. The coordinator starts a follow-up
+// job for each, which proves its tests and adds them to the test memory (the stored regression
+// tests).
+
 #include "cli/view/backfill.h"
 #include "cli/admin/cells.h"
 
@@ -33,8 +37,8 @@ absl::StatusOr<absl::Time> ParseSince(const std::string& text) {
   return BadInput("--since {} should be a date since 1970, such as 2025-01-31", text);
 }
 
-// Moves the job's command into the project's settings. Time travel narrows a project's command to
-// each changed case, but runs a job's command as a whole.
+// Moves the job's command into the project's settings. A proof narrows a project's command to each
+// changed test case, but runs a job's command as a whole.
 void MoveCommandToProject(Submission& submission) {
   v1::TestCommand& command = *submission.spec().mutable_command();
   if (command.argv().empty() || submission.working_copy().empty() || !command.directory().empty()) {
@@ -59,7 +63,7 @@ absl::StatusOr<Submission> PrepareBackfill(const BackfillFlags& flags) {
   return submission;
 }
 
-// Returns the ids of the fix commits for which the job's repository has a proven test in memory.
+// Returns the ids of the fix commits for which the job's repository has a proven, remembered test.
 absl::StatusOr<std::set<std::string>> ListGuardedFixes(const v1::Job& job, Connection& connection) {
   v1::ListTestsRequest request;
   request.set_repository(job.spec().repository().url());
@@ -87,7 +91,8 @@ absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console)
     return Report(job, flags.job.json, console);
   }
 
-  // A fix has no follow-up if it was already in memory, or if the coordinator could not start one.
+  // A fix has no follow-up if it already had a remembered test, or if the coordinator could not
+  // start one.
   std::set<std::string> guarded_fixes;
   if (job.follow_ups_size() < job.fixes_size()) {
     const auto list = [&](Connection& connection) { return ListGuardedFixes(job, connection); };

@@ -1,3 +1,5 @@
+// `faultline bisect`: finds the commit that introduced a bug.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 #include "proof/bisection/limits.h"

@@ -1,3 +1,6 @@
+// `faultline break`: checks that tests notice breaks, which are hand-written text replacements in
+// the code. A recipe pairs one break with the test that should then fail.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 #include "cli/recipes/placement.h"
@@ -25,6 +28,7 @@ struct BreakFlags {
   }
 };
 
+// A recipe, and where its text is in the file or why it could not be found.
 struct PlacedRecipe {
   Recipe recipe;
   absl::StatusOr<Placement> placement;

@@ -1,3 +1,6 @@
+// `faultline checks`: shows or waives a commit's two pre-merge checks. The guard runs the stored
+// regression tests, and the gate checks that the change's new tests notice injected faults.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/memory_command.h"
 #include "cli/view/memory.h"

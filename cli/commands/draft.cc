@@ -1,3 +1,7 @@
+// `faultline draft`: has a language model write a test for an incident (a recorded bug). If the
+// test is proven, the coordinator stores it and finds the "epicenter", the commit that introduced
+// the bug.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 #include "common/text.h"

@@ -1,3 +1,6 @@
+// `faultline evidence`: exports and verifies bundles. A bundle is a signed file that holds the test
+// memory (the stored regression tests) and the job results behind it.
+
 #include <fcntl.h>
 #include <unistd.h>
 

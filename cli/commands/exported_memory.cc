@@ -1,3 +1,5 @@
+// An exported memory is a JSON file of a repository's proven regression tests.
+
 #include "cli/commands/exported_memory.h"
 
 #include "common/encoding.h"

@@ -1,4 +1,5 @@
-// Reads a memory that was exported to a committed file, for a guard that has no stored memory.
+// Reads an exported memory: a repository's proven regression tests, in a committed file. A guard
+// (the pre-merge run of those tests) uses it where no coordinator has them stored, as in CI.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +12,8 @@ namespace faultline::cli {
 inline constexpr uint32_t kExportFormatVersion = 1;
 inline constexpr const char* kDefaultExportPath = ".faultline/memory.json";
 
-// Adds the tests in the file at `path` in the guard's base to the submission. The base must already
-// be resolved to a commit id. Returns NotFound if the base has no such file.
+// Adds the tests in the file at `path` in the change's base commit to the submission. The base must
+// already be resolved to a commit id. Returns NotFound if the base has no such file.
 absl::Status AttachExportedMemory(const std::string& path, Submission& submission);
 
 }  // namespace faultline::cli

@@ -1,3 +1,6 @@
+// `faultline fault`: checks that a test fails while a switch injects a fault into the code under
+// test.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 

@@ -1,4 +1,6 @@
-// `faultline guard` and `faultline gate`: the two checks on a proposed change.
+// `faultline guard` and `faultline gate`: the two checks on a proposed change. The guard runs the
+// test memory (the stored regression tests). The gate checks that the change's new tests pass
+// reliably and notice injected faults.
 
 #include "cli/commands/commands.h"
 #include "cli/commands/exported_memory.h"
@@ -39,7 +41,7 @@ absl::Status ResolveBaseAndHead(const GuardFlags& flags, Submission& submission,
   return absl::OkStatus();
 }
 
-// Runs the guard with the memory in the file `exported`, or with the stored memory if that is
+// Runs the guard with the tests in the file `exported`, or with the coordinator's if `exported` is
 // empty.
 absl::StatusOr<v1::Job> RunGuard(const GuardFlags& flags, const std::string& exported,
                                  const Console& console) {

@@ -1,3 +1,5 @@
+// `faultline health`: runs the "memory tests" (the stored regression tests) on the default branch.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"
 

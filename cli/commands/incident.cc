@@ -1,3 +1,6 @@
+// `faultline incident`: records bugs and their fixes. A "trial" is one job in an incident's
+// history.
+
 #include "cli/commands/commands.h"
 #include "cli/commands/memory_command.h"
 #include "cli/view/memory.h"

@@ -1,3 +1,6 @@
+// `faultline memory` and `faultline activity`. The memory is the store of proven regression tests,
+// and a "trial" is one job in a test's history.
+
 #include "cli/view/memory.h"
 
 #include "cli/admin/cells.h"

@@ -1,3 +1,5 @@
+// `faultline memory cat`: prints a file of a stored regression test.
+
 #include "cli/commands/memory_command.h"
 #include "common/messages.h"
 #include "common/text.h"

@@ -1,4 +1,5 @@
-// Helpers for the memory's commands, which work both embedded and with a server.
+// Helpers for the commands about the test memory (the stored regression tests). They work with or
+// without a server.
 #pragma once
 
 #include <functional>
@@ -11,8 +12,8 @@
 
 namespace faultline::cli {
 
-// Returns a submission for the repository that --repo names, or else the one that contains the
-// current folder.
+// Returns a Submission, used here only to find URLs and resolve revisions, for the repository that
+// --repo names, or else the one that contains the current folder.
 inline absl::StatusOr<Submission> Locate(const ConnectionFlags& connection,
                                          const std::string& repo) {
   return Submission::Begin({.connection = connection, .repo = repo});
@@ -53,7 +54,8 @@ void FilterByRepository(ApiCommand<Request, Response>& call) {
   });
 }
 
-// Adds `show ID`, which prints an incident or a test with its history. `--json` omits the history.
+// Adds `show ID`, which prints an incident or a test with its job history (its "trials"). `--json`
+// omits the history.
 template <typename Request, typename Record>
 void AddShow(Command& parent, const Console& console,
              Page (*show)(const Record&, const v1::ListTrialsResponse&),

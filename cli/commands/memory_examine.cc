@@ -1,5 +1,5 @@
-// `faultline memory prove|reprove|bisect|mutate`: jobs whose verdicts are recorded with their
-// tests.
+// `faultline memory prove|reprove|bisect|mutate`: runs jobs on tests in the test memory (the stored
+// regression tests). The coordinator records each verdict with its test.
 
 #include <algorithm>
 
@@ -86,8 +86,8 @@ class MemoryJobRunner {
     return connection_.client().Call<v1::ExamineTestResponse>(request, connection_.stop());
   }
 
-  // Waits for the job and its follow-ups. An embedded re-proof may start a new proof, which no
-  // other command would run.
+  // Waits for the job and for the jobs that it starts. A re-proof may start a new proof, and
+  // without a server no other command would run that.
   absl::StatusOr<v1::Job> Await(const std::string& id) {
     ASSIGN_OR_RETURN(v1::Job job, AwaitJob(connection_, id, flags_.job.json, console_));
     for (const std::string& next : job.follow_ups()) {

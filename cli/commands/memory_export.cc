@@ -1,4 +1,5 @@
-// `faultline memory export`: the memory as a file to commit.
+// `faultline memory export`: writes a repository's test memory (its stored regression tests) to a
+// file that can be committed.
 
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
@@ -23,7 +24,7 @@ struct MemoryExportFlags {
   std::string output;
 };
 
-// Returns JSON with sorted map keys, so that exporting an unchanged memory gives the same file.
+// Returns JSON with sorted map keys, so that exporting the same tests gives the same file.
 absl::StatusOr<std::string> StableJson(const v1::ExportedMemory& memory) {
   std::string wire;
   {

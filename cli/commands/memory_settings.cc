@@ -1,4 +1,7 @@
-// `faultline labs`, and the settings of the memory's repositories.
+// `faultline labs`, which turns optional automatic jobs on and off, and `faultline memory
+// repos|configure`, which show and set each repository's pre-merge checks. The "guard" check runs
+// the repository's stored regression tests (its "memory"). The "gate" check requires a change's new
+// tests to fail when a fault is injected.
 
 #include "cli/admin/cells.h"
 #include "cli/commands/commands.h"
@@ -12,7 +15,8 @@ const char* OnOrOff(bool on) {
 }
 
 // Adds an on|off flag. The returned value stays empty unless the flag is given.
-const std::string& AddSwitch(Command& command, const std::string& name, const std::string& help) {
+const std::string& AddOnOffFlag(Command& command, const std::string& name,
+                                const std::string& help) {
   std::string& value = command.NewFlags<std::string>();
   command.Add(name + " on|off", value, help).OneOf({"on", "off"});
   return value;
@@ -53,9 +57,9 @@ void AddLabs(Command& program, const Console& console) {
   auto& set = AddCall<v1::UpdateLabsRequest, v1::Labs>(labs, "set", "Change the settings", console,
                                                        ShowLabs);
   const std::string& weekly =
-      AddSwitch(set.command(), "--weekly-reproof", "Re-prove each test every Sunday (UTC)");
+      AddOnOffFlag(set.command(), "--weekly-reproof", "Re-prove each test every Sunday (UTC)");
   const std::string& mutate =
-      AddSwitch(set.command(), "--mutate-after-proof", "Measure each new test's strength");
+      AddOnOffFlag(set.command(), "--mutate-after-proof", "Measure each new test's strength");
   set.BeforeCall([&set, &weekly, &mutate](v1::UpdateLabsRequest& request) {
     if (weekly == "on" && set.connection().embedded()) {
       return BadInput(
@@ -80,7 +84,7 @@ void AddRepositorySettings(Command& memory, const Console& console) {
   std::string& pool = command.NewFlags<std::string>();
   command.Add("--guard blocking|advisory", mode, "Whether a recurrence blocks a merge")
       .OneOf({"blocking", "advisory"});
-  const std::string& gate = AddSwitch(command, "--gate", "Require the fault-switch gate");
+  const std::string& gate = AddOnOffFlag(command, "--gate", "Require the fault-switch gate");
   command.Add("--pool NAME|any", pool, "The runner pool for automatic jobs");
   AddRepositoryFlag(set, [&mode, &pool, &gate](Submission& repository, Request& request) {
     request.set_url(repository.spec().repository().url());

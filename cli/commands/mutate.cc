@@ -1,3 +1,6 @@
+// `faultline mutate`: measures a test's "strength", the share of small changes to its fix (mutants)
+// that it catches.
+
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
@@ -27,8 +30,8 @@ absl::Status CheckWritable(const fs::path& file) {
   return BadInput("{}", MessageOf(SystemError(fmt::format("write the report {}", file.string()))));
 }
 
-// Returns the content of the mutated files on the fix. Empty if the repository is not on this
-// machine.
+// Returns the content of the mutated files on the fix. The result is empty if the repository is not
+// on this machine.
 absl::StatusOr<FileContents> MutatedFiles(const fs::path& clone, const v1::Job& job) {
   FileContents files;
   if (clone.empty() || job.strength().mutants().empty()) return files;

@@ -13,7 +13,7 @@ namespace {
 // How long an interrupted command keeps trying to cancel its job.
 constexpr absl::Duration kGrace = absl::Seconds(5);
 
-// A stop token that is requested kGrace after `stop` is.
+// Provides a stop token that fires kGrace after `stop` does.
 class DelayedStop {
  public:
   explicit DelayedStop(const std::stop_token& stop)

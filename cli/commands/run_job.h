@@ -11,8 +11,8 @@
 namespace faultline::cli {
 
 // Submits the job, shows its progress, and returns it in its final state. An interrupt cancels the
-// job. An embedded command also waits for the job's follow-ups, since no other command would run
-// them.
+// job. Without a server, this also waits for the job's follow-ups (the jobs that it starts), since
+// no other command would run them.
 absl::StatusOr<v1::Job> RunJob(Submission submission, const JobFlags& flags,
                                const Console& console);
 
@@ -23,7 +23,8 @@ using OnFollowUp = std::function<void(const v1::Job& job, std::size_t left)>;
 absl::StatusOr<v1::Job> RunJobAndFollowUps(Submission submission, const JobFlags& flags,
                                            const Console& console, const OnFollowUp& on_end);
 
-// Starts the embedded runner, and returns the session id that its jobs must name, if any.
+// Starts a runner in this process, and returns its id for JobSpec.session_id. With a server, starts
+// nothing and returns an empty id.
 absl::StatusOr<std::string> StartRunner(const Submission& submission, const JobFlags& flags,
                                         Connection& connection);
 

@@ -85,7 +85,7 @@ absl::Status Submission::Locate(const JobFlags& flags) {
                    Workspace::Open(folder.empty() ? fs::current_path(ignored) : folder));
   if (!workspace_->bare()) working_copy_ = workspace_->root();
 
-  // A fleet's runners cannot read this machine's folders, so they use the origin unless --repo
+  // A server's runners cannot read this machine's folders, so they use the origin unless --repo
   // names a path.
   through_origin_ =
       !flags.connection.embedded() && flags.repo.empty() && !workspace_->origin_url().empty();
@@ -107,7 +107,7 @@ absl::Status Submission::Describe(const JobFlags& flags) {
   if (!Exists(settings)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(settings, kMaxSpecBytes));
   ASSIGN_OR_RETURN(*spec_.mutable_project(), runner::ParseSettings(bytes, runner::kSettingsFile));
-  // Named toolchains exist only in a fleet. Embedded runs use this machine's tools.
+  // Only a server's runners have named toolchains. Without a server, runs use this machine's tools.
   if (flags.connection.embedded()) spec_.mutable_project()->clear_toolchain();
   return absl::OkStatus();
 }

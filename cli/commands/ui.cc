@@ -1,4 +1,4 @@
-// `faultline ui`: serves the console on loopback to the browser that opens the printed link.
+// `faultline ui`: serves the web console on loopback to the browser that opens the printed link.
 
 #include <google/protobuf/message.h>
 
@@ -32,9 +32,9 @@ struct UiFlags {
   EmbeddedRunnerOptions runner;
 };
 
-// Forwards the console's calls to the command's coordinator, and runs the embedded jobs that they
-// start. Any user of the machine can reach loopback, so only a browser that signed in with the link
-// is admitted.
+// Forwards the console's calls to the command's coordinator, and without a server runs the jobs
+// that they start. Any user of the machine can reach loopback, so only a browser that signed in
+// with the link is admitted.
 class ForwardingGateway final : public coordinator::Gateway {
  public:
   ForwardingGateway(const UiFlags& flags, const Console& console, Connection& connection)
@@ -99,7 +99,7 @@ class ForwardingGateway final : public coordinator::Gateway {
                             {.timeout = absl::Hours(24), .stop = hang_up});
   }
 
-  // An embedded job is run only by the runner that it names.
+  // Without a server, a job is run only by the runner that its `session_id` names.
   absl::Status AssignRunner(Message& request) {
     if (auto* create = dynamic_cast<v1::CreateJobRequest*>(&request)) {
       ASSIGN_OR_RETURN(const std::string id, RunnerFor(create->spec().repository().url()));

@@ -1,3 +1,6 @@
+// A Recipe is a hand-written mutation: replace this text in this file. A Placement is that
+// replacement at an exact byte offset. Matching treats CRLF and LF as equal.
+
 #include "cli/recipes/placement.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Locates a recipe's text in its file.
+// Finds the text that a recipe (a hand-written mutation) replaces.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 namespace faultline::cli {
 
-// The location of a recipe's text. The texts use the file's own line endings.
+// A recipe's replacement, located in its file. Both texts use the file's own line endings.
 struct Placement {
   // A canonical path.
   fs::path file;

@@ -1,3 +1,6 @@
+// Parses JSON files of recipes. A recipe is a hand-written text replacement, with the test that it
+// should make fail.
+
 #include "cli/recipes/recipe.h"
 
 #include <google/protobuf/struct.pb.h>
@@ -39,7 +42,7 @@ absl::StatusOr<Recipe> ToRecipe(const Value& value) {
                                                       {"with", &recipe.with},
                                                       {"test", &recipe.test}};
   for (const auto& [typed, item] : value.struct_value().fields()) {
-    // Accept keys in any letter case. Ignoring "With" would silently turn the break into a
+    // Accept keys in any letter case. Ignoring "With" would silently turn the replacement into a
     // deletion.
     const std::string key = absl::AsciiStrToLower(std::string(Trim(typed)));
     if (!fields.contains(key) || item.has_null_value()) continue;

@@ -1,4 +1,5 @@
-// Hand-written breaks, and the files that hold them. docs/break.md describes the format.
+// Reads recipes. A recipe is a hand-written mutation (a "break"): replacing `replace` by `with` in
+// `file` should make `test` fail. docs/break.md describes the format.
 #pragma once
 
 #include <string>

@@ -1,3 +1,6 @@
+// Shows a backfill: past fixes, and whether their tests were proven and added to the test memory
+// (the stored regression tests).
+
 #include "cli/view/backfill.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,5 @@
-// Shows a backfill and the results of its follow-ups.
+// Shows a backfill (a search for past fixes that came with tests) and its follow-ups, the jobs that
+// prove each fix's tests.
 #pragma once
 
 #include <cstddef>
@@ -15,15 +16,16 @@ namespace faultline::cli {
 // The result for one fix. The pointers refer to the jobs that were passed to ResultsOf.
 struct BackfillResult {
   const v1::Commit* fix = nullptr;
-  // The fix's time travel, or null if none was started.
+  // The job that proves the fix's tests, or null if none was started.
   const v1::Job* proof = nullptr;
-  // True if the memory has a test for the fix, from this proof or an earlier one.
+  // True if the test memory (the stored regression tests) has a test for the fix, from this proof
+  // or an earlier one.
   bool in_memory = false;
   std::size_t new_tests = 0;
 };
 
-// Returns a result for each fix that the backfill found. A fix without a follow-up counts as in
-// memory if its id is in `guarded_fixes`.
+// Returns a result for each fix that the backfill found. A fix without a follow-up gets `in_memory`
+// if its id is in `guarded_fixes`.
 std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
                                       const std::vector<v1::Job>& follow_ups,
                                       const std::set<std::string>& guarded_fixes);

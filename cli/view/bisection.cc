@@ -1,3 +1,6 @@
+// Draws a bisection. A probe is a run of the test on one commit, and the epicenter is the commit
+// that introduced the bug.
+
 #include "cli/view/bisection.h"
 
 #include <fmt/core.h>
@@ -11,7 +14,7 @@
 namespace faultline::cli {
 namespace {
 
-// The same length as commit ids have in step names.
+// The same length as commit ids have in the names of the job's runs.
 constexpr std::size_t kIdLength = 12;
 constexpr std::size_t kMaxProbeSubjectBytes = 40;
 // If more probes than this in a row have the same state, only the first and last few are shown.

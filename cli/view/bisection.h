@@ -6,7 +6,8 @@
 
 namespace faultline::cli {
 
-// Adds the searched history as a graph, newest first, and then the epicenter if it was found.
+// Adds the searched history as a graph, newest first, and then the epicenter (the commit that
+// introduced the bug) if it was found.
 void AddBisection(Page& page, const v1::Epicenter& epicenter);
 
 }  // namespace faultline::cli

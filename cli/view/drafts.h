@@ -1,4 +1,4 @@
-// Shows a drafting job.
+// Shows a job in which a language model writes tests ("drafts").
 #pragma once
 
 #include "cli/view/page.h"

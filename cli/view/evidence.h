@@ -1,4 +1,5 @@
-// Shows the result of verifying or exporting an evidence bundle.
+// Shows the result of verifying or exporting an evidence bundle (a signed record of the stored
+// tests and their jobs).
 #pragma once
 
 #include <string>

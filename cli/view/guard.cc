@@ -1,3 +1,6 @@
+// Shows the verdict of each stored regression test ("memory test") in a job. A test's risk is how
+// close the change comes to the lines of its fix.
+
 #include "cli/view/guard.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,5 @@
-// Shows guards and health checks.
+// Shows the jobs that run the stored regression tests ("memory tests"): guards, which run them on a
+// proposed change, and health checks, which run them on the default branch.
 #pragma once
 
 #include "cli/view/page.h"
@@ -6,6 +7,7 @@
 
 namespace faultline::cli {
 
+// Adds how close the change comes to code that an earlier fix changed.
 void AddRisk(Page& page, v1::Risk risk);
 
 // Adds the memory tests of a guard or a health check, with failures first.

@@ -12,7 +12,8 @@
 namespace faultline::cli {
 namespace {
 
-// Adds each part with its verdict, and with its reason unless the verdict is good.
+// Adds each part of the job (such as one test) with its verdict, and with its reason unless the
+// verdict is good.
 void AddParts(Page& page, const v1::Job& job) {
   std::vector<Row> rows;
   for (const v1::PartVerdict& part : job.parts()) {

@@ -1,3 +1,7 @@
+// Shows incidents and the test memory (the stored regression tests). A test's strength is the share
+// of mutants that it catches, its epicenter is the commit that introduced its bug, and a trial is
+// one job in its history.
+
 #include "cli/view/memory.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,5 @@
-// Shows incidents, memory tests and checks.
+// Shows incidents (recorded bugs), the test memory (the stored regression tests) and pre-merge
+// checks.
 #pragma once
 
 #include <vector>

@@ -11,6 +11,7 @@ namespace faultline::cli {
 
 enum class Tone { kPlain, kStrong, kFaint, kGood, kBad, kWarning, kAccent };
 
+// A piece of text in one colour or weight.
 struct Span {
   // NOLINTBEGIN(google-explicit-constructor): plain text should read as plain text.
   Span(std::string_view text, Tone tone = Tone::kPlain) : text(text), tone(tone) {}

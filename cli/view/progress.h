@@ -30,6 +30,7 @@ class Progress {
 
   const Stream& stream_;
   const absl::Time start_;
+  // The numbers of the tasks that have been printed. 0 stands for the job's opening line.
   std::set<uint32_t> printed_;
   std::string waiting_reason_;
   int times_waited_ = 0;

@@ -40,7 +40,7 @@ void AddRunTable(Page& page, const v1::Job& job) {
 
 // Describes the first run that failed or, if none failed, the first that did not run.
 void AddFirstFailure(Page& page, const v1::Job& job) {
-  // Skip runs with a fatal edit, which are expected not to pass.
+  // Skip runs whose code was made unloadable on purpose, which are expected not to pass.
   const auto has_outcome = [](v1::Outcome outcome) {
     return [outcome](const v1::Run& run) {
       return run.outcome() == outcome && !Contains(run.step(), "fatal-edit");

@@ -11,7 +11,7 @@ namespace faultline::cli {
 // Returns "passed", "failed" or "did not run", or the state of an unfinished run.
 Span OutcomeOf(const v1::Run& run);
 
-// Returns the run's symptom, its cause, or the number of cases that passed.
+// Returns how the run failed, why it did not run, or the number of cases that passed.
 std::string NoteOn(const v1::Run& run);
 
 // Adds a table of the job's runs, and the details of the first failure.

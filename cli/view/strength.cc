@@ -30,7 +30,7 @@ std::string MutantPlace(const v1::Mutant& mutant) {
 
 Row MutantRow(const v1::MutantResult& result, const v1::Job& job) {
   const v1::Splice& splice = result.mutant().splice();
-  // A runner with --withhold sends no text.
+  // A runner that was started with --withhold sends no source text.
   const std::string change = splice.old_text().empty() ? result.mutant().mutator()
                                                        : fmt::format("{} to {}", splice.old_text(),
                                                                      Trim(splice.new_text()));

@@ -6,7 +6,8 @@
 
 namespace faultline::cli {
 
-// Adds a mutation job's findings: a row for each mutant, and a one-line diff for each survivor.
+// Adds a mutation job's findings: a row for each mutant, and a one-line diff for each mutant that
+// the test missed.
 void AddStrength(Page& page, const v1::Job& job);
 
 }  // namespace faultline::cli

@@ -1,4 +1,5 @@
-// The implementation of HttpExchange, on Boost.Beast. Only the server uses this header.
+// The implementation of HttpExchange (one request and its reply), on Boost.Beast. Only the server
+// uses this header.
 #pragma once
 
 #include <array>

@@ -35,7 +35,7 @@ struct HttpReply {
 };
 
 // One request and its reply. Thread-safe. Callbacks run on the server's thread and must not block;
-// each is called exactly once, with an error if the connection has closed.
+// `done` and `written` are called exactly once, with an error if the connection has closed.
 class HttpExchange {
  public:
   using Reserve = std::function<absl::Status(std::size_t bytes)>;

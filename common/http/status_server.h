@@ -60,7 +60,7 @@ class StatusServer {
   std::map<std::string, std::vector<std::shared_ptr<HttpExchange>>> probes_ ABSL_GUARDED_BY(mutex_);
   WorkerPool probe_workers_;
   WorkerPool route_workers_;
-  // Declared last, because its destructor waits for the exchanges that the workers hold.
+  // Declared last, because its destructor waits for the requests that the workers hold.
   std::unique_ptr<HttpServer> server_;
 };
 

@@ -28,7 +28,7 @@ struct CallOptions {
 };
 
 // A connection to a coordinator. The type of a request selects the method to call. Connects on
-// first use, and reconnects in much less than a lease's duration. Thread-safe.
+// first use, and reconnects long before a runner's lease on a task expires. Thread-safe.
 class Channel {
  public:
   explicit Channel(Endpoint endpoint);

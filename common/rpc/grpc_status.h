@@ -8,7 +8,8 @@
 
 namespace faultline {
 
-// The response trailer that carries the mark of an Overloaded() status. Its value is "true".
+// The response trailer that marks an error as Overloaded(), and so worth retrying. Its value is
+// "true".
 inline constexpr const char* kOverloadedTrailer = "faultline-overloaded";
 
 inline absl::Status FromGrpc(const grpc::Status& status) {

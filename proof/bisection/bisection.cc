@@ -1,4 +1,6 @@
-// Bisection: which commit introduced the bug?
+// Bisection: which commit introduced the bug? That commit is the "epicenter". A probe runs the test
+// on one commit, and a boundary is the oldest failing commit together with the commit before it
+// that does not fail.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,8 +23,8 @@ namespace {
 // With more candidates than this, the findings give `at_or_before` instead of a list.
 constexpr std::size_t kMaxCandidates = 1000;
 
-// One replay of a bisection. Searches the mainline and, if the first bad commit is a merge, the
-// branches that it merged.
+// The search is rebuilt from the job's results each time one arrives. Searches the mainline (the
+// fix's first-parent history) and, if the first bad commit is a merge, the branches that it merged.
 class Bisection {
  public:
   Bisection(Planner& planner, const v1::Fix& fix)
@@ -176,8 +178,8 @@ void Bisection::WarnIfGoodRevisionFails(const ChainSearch& search) {
   }
 }
 
-// If the bad commit moved a fixed file, returns the file's earlier path. Returns an empty string if
-// it moved none, and nullopt while waiting.
+// If the bad commit moved a file that the fix changed, returns the file's earlier path. Returns an
+// empty string if it moved none, and nullopt while waiting.
 std::optional<std::string> Bisection::PathBeforeAMove(const Boundary& boundary) {
   // TryUndo follows renames, so it can map paths in commit `from` to paths in commit `to`.
   const auto follow = [this](const Paths& files, const v1::Commit& from, const v1::Commit& to) {

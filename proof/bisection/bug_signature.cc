@@ -1,3 +1,6 @@
+// A symptom describes how a test failed, and an obstacle why it did not run. A commit is "absent"
+// if the code under test does not exist there yet.
+
 #include "proof/bisection/bug_signature.h"
 
 #include <fmt/core.h>

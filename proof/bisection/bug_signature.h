@@ -1,4 +1,6 @@
-// Classifies runs on old commits by comparing them with the runs before and on the fix.
+// Classifies runs on old commits by comparing them with the runs before and on the fix. A commit is
+// good (the test passes), bad (it shows the bug), absent (the code under test does not exist yet)
+// or untestable.
 #pragma once
 
 #include <optional>
@@ -17,13 +19,13 @@ struct ProbeResult {
   const v1::Failure* failure = nullptr;
   // For a bad commit: true if it fails in the same way as the commit before the fix.
   bool same_symptom = false;
-  // True if the test's module was reduced to the test for this run.
+  // True if the other tests were cut out of the test's file for this run.
   bool isolated = false;
 
-  // Returns true if an infrastructure fault kept the run from giving a result.
+  // Returns true if an infrastructure error kept the run from giving a result.
   bool lost() const { return run->cause() == v1::CAUSE_INFRASTRUCTURE; }
 
-  // Returns the symptom, or why the test did not run.
+  // Returns how the test failed, or why it did not run. Empty for a good commit.
   std::string Note() const;
 };
 

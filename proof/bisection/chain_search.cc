@@ -7,8 +7,9 @@
 namespace faultline::proof::bisection {
 namespace {
 
-// Speculation considers at most this many moves for each idle slot. That bounds the cost of a
-// replay, and the runs that are wasted while one probe is slow.
+// While it waits for a probe (a run of the test on one commit), the search starts likely next
+// probes on idle runner slots. It considers at most this many future moves for each slot. That
+// bounds the cost of planning, and the runs that are wasted while one probe is slow.
 constexpr int kMovesPerSlot = 3;
 constexpr int kMaxParallelSlots = 64;
 

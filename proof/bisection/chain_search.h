@@ -1,4 +1,6 @@
-// The search of one first-parent chain for its first bad commit.
+// The search of one first-parent chain for its first bad commit. A probe runs the test on one
+// commit, and finds it good, bad, absent (the code under test does not exist yet) or untestable. A
+// symptom is the way in which the test fails.
 #pragma once
 
 #include <map>
@@ -28,14 +30,15 @@ struct Boundary {
   std::vector<const v1::Commit*> between;
   // True if `clean` is the parent of `bad`, or `bad` is the root commit.
   bool exact = false;
-  // A commit whose runs were lost to infrastructure faults. Their results might have changed the
+  // A commit whose runs were lost to infrastructure errors. Their results might have changed the
   // boundary.
   std::optional<ProbedCommit> lost;
   // The commits at which the failure could begin if the lost commits that are newer than `bad` are
   // good. Newest first.
   std::vector<const v1::Commit*> hidden_by_losses;
-  // Set if untestable commits lie between the oldest commit with the current symptom and a commit
-  // with another symptom. Holds the untestable commits, newest first, and then that oldest commit.
+  // Set if untestable commits lie between the oldest commit that fails as the fix's parent does and
+  // a commit with another symptom. Holds the untestable commits, newest first, and then that oldest
+  // commit.
   std::vector<const v1::Commit*> at_symptom_change;
 
   bool never_passed() const { return !clean || clean->result.state != v1::Probe::STATE_GOOD; }
@@ -50,16 +53,16 @@ class ChainSearch {
   ChainSearch(Prober& prober, FirstParentChain chain, Accept accept)
       : prober_(prober), chain_(std::move(chain)), accept_(accept) {}
 
-  // Continues until the search is done or the runs are used up. Returns false while waiting. Only
-  // then does it request speculative runs.
+  // Continues until the search is done or the runs are used up. Returns false while waiting. While
+  // it waits, it also requests the probes that it is likely to need next (speculative probes).
   [[nodiscard]] bool Advance();
 
   const FirstParentChain& chain() const { return chain_; }
   bool out_of_runs() const { return out_of_runs_; }
   Boundary boundary() const;
 
-  // Returns the oldest commit with the current symptom and an older commit with a different one, if
-  // there are such commits.
+  // Returns the oldest commit that fails as the fix's parent does, and an older commit that fails
+  // differently, if there are such commits.
   std::optional<std::pair<ProbedCommit, ProbedCommit>> SymptomChange() const;
 
   // Returns the probes that the search used, newest first. Speculative probes are left out.

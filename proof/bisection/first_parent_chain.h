@@ -20,7 +20,7 @@ class FirstParentChain {
   // forked.
   static FirstParentChain Branch(Planner& planner, std::string tip, std::string base);
 
-  // Lists the next page. Returns false while waiting.
+  // Asks a runner for the next page. Returns false until the answer arrives.
   [[nodiscard]] bool ListMore();
 
   const Extent& extent() const { return extent_; }
@@ -45,7 +45,7 @@ class FirstParentChain {
   v1::History::End end_ = v1::History::END_UNSPECIFIED;
 };
 
-// Returns the short form of a commit id that is used in step names.
+// Returns the short form of a commit id that is used in the names of the job's tasks.
 std::string StepName(const std::string& commit);
 
 }  // namespace faultline::proof::bisection

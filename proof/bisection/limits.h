@@ -8,7 +8,7 @@ namespace faultline::proof::bisection {
 // A bisection needs one run before the fix and one on it.
 inline constexpr uint32_t kMinRuns = 2;
 inline constexpr uint32_t kDefaultRuns = 200;
-// The maximum bounds the cost of a replay, which reads all runs so far.
+// The maximum bounds the cost of planning, which rereads all runs after each new result.
 inline constexpr uint32_t kMaxRuns = 1000;
 
 }  // namespace faultline::proof::bisection

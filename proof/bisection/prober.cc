@@ -62,7 +62,7 @@ Prober::Prober(Planner& planner, const v1::Fix& fix)
   BugSignature bug(*before, *on_fix);
   const std::optional<bool> added = files_.AddFilesOf(planner, bug.failures());
   if (!added) return;
-  carries_more_ = *added;
+  copies_extra_test_files_ = *added;
   inconsistency_ = bug_.emplace(std::move(bug)).WhyNoBug();
 }
 
@@ -83,18 +83,18 @@ std::optional<ProbeResult> Prober::Probe(const std::string& commit) {
 }
 
 std::optional<ProbeResult> Prober::ProbeIsolated(const std::string& commit,
-                                                 const ProbeResult& whole) {
+                                                 const ProbeResult& whole_file) {
   const v1::RunResult* run = Run(commit, /*isolated=*/true, 1);
   const v1::RunResult* before = Run(fix_.before().id(), /*isolated=*/true, 1);
   const v1::RunResult* on_fix = Run(fix_.commit().id(), /*isolated=*/true, 1);
   if (run == nullptr || before == nullptr || on_fix == nullptr) return std::nullopt;
 
-  // Isolating the test may remove something that it needs, so the isolated test must still fail
-  // before the fix and pass on it.
+  // Cutting the other tests out of the file may remove something that this test needs, so the
+  // isolated test must still fail before the fix and pass on it.
   for (const auto& [control, expected] : {std::pair(bug_->Read(*before), v1::Probe::STATE_BAD),
                                           std::pair(bug_->Read(*on_fix), v1::Probe::STATE_GOOD)}) {
     if (control.lost()) return control;
-    if (control.state != expected) return ProbeResult{v1::Probe::STATE_UNTESTABLE, whole.run};
+    if (control.state != expected) return ProbeResult{v1::Probe::STATE_UNTESTABLE, whole_file.run};
   }
   ProbeResult result = bug_->Read(*run);
   result.isolated = true;
@@ -106,8 +106,8 @@ std::optional<bool> Prober::HasTheSameSymptom(const v1::Failure& failure) {
   if (similarity != BugSignature::Similarity::kSameType)
     return similarity == BugSignature::Similarity::kSame;
 
-  // A different message is a different symptom only if the message is the same in two runs before
-  // the fix.
+  // Messages may vary from run to run. So a different message counts as a different failure only if
+  // two runs before the fix agree on theirs.
   const std::string& before = fix_.before().id();
   const v1::RunResult* run = Run(before, /*isolated=*/false, 2);
   if (run == nullptr) return std::nullopt;
@@ -130,12 +130,12 @@ bool Prober::Confirm(const std::string& commit, const ProbeResult& result) {
   return true;
 }
 
-// Retries a run once after an infrastructure fault. The retry does not count against the limit, so
-// the fault cannot change the verdict if the retry succeeds.
+// Retries a run once after an infrastructure error. The retry does not count against the limit, so
+// the error cannot change the verdict if the retry succeeds.
 const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int number) {
-  // A speculative probe may have started before more test files were added. That was a different
-  // task, so it needs a different step name.
-  std::string name = StepName(commit) + (carries_more_ ? "/with-tests" : "");
+  // A run on this commit may have started before the extra test files were known. A plan step's
+  // name must always mean the same task, so runs with those files get another name.
+  std::string name = StepName(commit) + (copies_extra_test_files_ ? "/with-tests" : "");
   if (commit == fix_.before().id()) name = "before";
   if (commit == fix_.commit().id()) name = "fix";
   const std::string step = fmt::format("{}/{}{}", name, isolated ? "cut/" : "", number);

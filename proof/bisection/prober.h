@@ -37,22 +37,27 @@ class Prober {
   int max_runs() const { return max_runs_; }
   int runs_left() const { return max_runs_ - static_cast<int>(counted_.size()); }
 
-  // Returns the job's slots minus the runs that are requested and unfinished.
+  // Returns how many more of this job's runs could start at once.
   int idle_slots() const { return planner_.slots() - static_cast<int>(unfinished_.size()); }
 
  private:
-  std::optional<ProbeResult> ProbeIsolated(const std::string& commit, const ProbeResult& whole);
+  // Probes again with the other tests cut out of the test's file. `whole_file` is the probe in
+  // which the complete file failed to load.
+  std::optional<ProbeResult> ProbeIsolated(const std::string& commit,
+                                           const ProbeResult& whole_file);
   std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
   const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
   const v1::RunResult* RequestRun(const std::string& step, RunTaskRef task);
+  // Replaces the case ids that vary from run to run by their patterns.
   const v1::RunResult* Normalize(const v1::RunResult* run);
 
   Planner& planner_;
   const v1::Fix& fix_;
   TestFiles files_;
-  // True if the bug shows in test files that the fix did not change.
-  bool carries_more_ = false;
+  // True if runs also copy test files that the fix did not change, because the bug shows in them.
+  bool copies_extra_test_files_ = false;
   int max_runs_;
+  // The names of the runs that count against `max_runs_`.
   std::set<std::string> counted_;
   std::set<std::string> unfinished_;
   VaryingIds varying_;

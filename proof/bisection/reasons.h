@@ -1,5 +1,5 @@
-// The sentences of a bisection's reason. A sentence that always follows another starts with a
-// space.
+// The sentences that explain a bisection's verdict. A sentence that always follows another starts
+// with a space. The epicenter is the commit that introduced the bug.
 #pragma once
 
 #include <string>

@@ -6,7 +6,8 @@
 namespace faultline::proof::bisection {
 namespace {
 
-// The estimated chance that a stride lands on a commit with the same mark as the last.
+// The estimated chance that a stride (a jump back to twice the distance) lands on a commit with the
+// same test result as the previous one.
 constexpr double kStrideChance = 0.9;
 
 // Before the search concludes that a test never passed, it splits each unprobed gap that is longer

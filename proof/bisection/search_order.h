@@ -1,5 +1,5 @@
-// The order in which a bisection probes a chain of commits. Commits are identified only by their
-// distance from the newest one.
+// The order in which a bisection probes (runs the test on) a chain of commits. Commits are
+// identified only by their distance from the newest one.
 #pragma once
 
 #include <map>
@@ -13,6 +13,7 @@ enum class Mark {
   kSameFailure,
   kOtherFailure,
   kGood,
+  // The code under test does not exist yet.
   kAbsent,
   kUntestable,
 };
@@ -21,7 +22,7 @@ enum class Mark {
 struct Extent {
   int size = 0;
   bool complete = false;
-  // A distance that strides must not skip.
+  // A distance that the search must probe, and not jump over, on its way back.
   std::optional<int> stop;
 };
 
@@ -31,8 +32,8 @@ struct Move {
 
   Kind kind;
   int distance = 0;
-  // A prediction of the probe's mark, for speculative runs: `likely` with probability `chance`, and
-  // else `otherwise`.
+  // A prediction of the probe's mark, used to start later probes early: `likely` with probability
+  // `chance`, and else `otherwise`.
   Mark likely = Mark::kSameFailure;
   Mark otherwise = Mark::kGood;
   double chance = 0;

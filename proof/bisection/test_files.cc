@@ -44,7 +44,7 @@ std::optional<bool> TestFiles::AddFilesOf(Planner& planner,
   for (const v1::Failure* failure : failures) {
     const std::string& path = failure->file();
     const bool in_tree = !path.empty() && !path.starts_with('/') && !path.starts_with("..");
-    if (in_tree && !IsCarried(path) && std::ranges::count(fix_.source_files(), path) == 0) {
+    if (in_tree && !IsCopied(path) && std::ranges::count(fix_.source_files(), path) == 0) {
       files.insert(path);
     }
   }
@@ -67,7 +67,7 @@ std::optional<v1::RunTask> TestFiles::IsolatedRunAt(
     const std::string& commit, const std::vector<const v1::Failure*>& failures) const {
   std::map<std::string, std::set<std::string>> modules;
   for (const v1::Failure* failure : failures) {
-    if (failure->name().empty() || !IsCarried(failure->file())) continue;
+    if (failure->name().empty() || !IsCopied(failure->file())) continue;
     modules[failure->file()].insert(failure->name());
   }
   if (modules.empty()) return std::nullopt;
@@ -87,7 +87,7 @@ std::optional<v1::RunTask> TestFiles::IsolatedRunAt(
   return task;
 }
 
-bool TestFiles::IsCarried(const std::string& path) const {
+bool TestFiles::IsCopied(const std::string& path) const {
   return std::ranges::count(paths_, path) > 0;
 }
 

@@ -12,23 +12,23 @@ namespace faultline::proof::bisection {
 // Tracks the files that make up the test, and builds run tasks that copy them onto other commits.
 class TestFiles {
  public:
-  // Starts with the fix's test files and the drafts.
+  // Starts with the fix's test files and the drafts (test files that were uploaded with the job).
   TestFiles(const v1::JobSpec& spec, v1::Fix fix);
 
   // Adds the files of the cases that show the bug, because a test that was committed before its fix
-  // is not among the fix's changes. Like drafts, the files are copied without any source that they
-  // hold. Returns whether any file was added, or nullopt while waiting.
+  // is not among the fix's changes. If a file holds both tests and source, only its tests are
+  // copied. Returns whether any file was added, or nullopt while waiting.
   std::optional<bool> AddFilesOf(Planner& planner, const std::vector<const v1::Failure*>& failures);
 
   v1::RunTask RunAt(const std::string& commit) const;
 
-  // Like RunAt, but reduces the failing cases' modules to those cases. Returns nullopt if no case
-  // can be isolated in a module that is copied.
+  // Like RunAt, but cuts all other tests out of the failing cases' files. Returns nullopt if no
+  // failing case has a name and is in a copied file.
   std::optional<v1::RunTask> IsolatedRunAt(const std::string& commit,
                                            const std::vector<const v1::Failure*>& failures) const;
 
  private:
-  bool IsCarried(const std::string& path) const;
+  bool IsCopied(const std::string& path) const;
 
   const v1::JobSpec& spec_;
   v1::Fix fix_;
