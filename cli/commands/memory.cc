@@ -49,7 +49,7 @@ void AddMemory(Command& program, const Console& console) {
   auto& list = AddCall<v1::ListTestsRequest, v1::ListTestsResponse>(
       memory, "list", "List the tests, oldest first", console, TestsPage);
   list.command().Add("--search TEXT", *list.request().mutable_search(),
-                     "Part of a name, a title or a fixed file");
+                     "Part of a name, a title or a source file of the fix");
   FilterByRepository(list);
   AddShow<v1::GetTestRequest>(memory, console, TestPage, TrialsOfTest);
 

@@ -88,7 +88,7 @@ std::string FormatNote(const v1::Note& note) {
   return fmt::format("{}, {}: {}", note.author(), LocalTime(note.time()), note.reason());
 }
 
-std::string FirstMissOf(const v1::Strength& strength) {
+std::string FirstSurvivorOf(const v1::Strength& strength) {
   if (!strength.has_first_miss()) return "";
   const v1::Mutant& miss = strength.first_miss();
   return fmt::format("{}:{}\n- {}\n+ {}", miss.path(), miss.line(), Trim(miss.original_line()),
@@ -222,7 +222,7 @@ Page TestPage(const v1::MemoryTest& test, const v1::ListTrialsResponse& history)
                  {"incident", remembered.incident_id() + "  " + test.title()},
                  {"repository", test.repository()},
                  {"fix", {ShortId(remembered.fix_commit()), Tone::kAccent}},
-                 {"fixed files", SummarizeList(ToVector(remembered.source_files()))},
+                 {"source files", SummarizeList(ToVector(remembered.source_files()))},
                  {"test files", SummarizeList(files)},
                  {"proven", LocalTime(test.proof().time()) + ", job " + test.proof().job_id()}});
 
@@ -232,7 +232,7 @@ Page TestPage(const v1::MemoryTest& test, const v1::ListTrialsResponse& history)
   AddProofStatus(page, test);
   AddSection(page, "Epicenter", test.bisection().reason());
   AddSection(page, "Strength", test.mutation().reason());
-  AddSection(page, "First miss", FirstMissOf(test.strength()));
+  AddSection(page, "First surviving mutant", FirstSurvivorOf(test.strength()));
   AddHistory(page, history);
   return page;
 }

@@ -9,4 +9,13 @@ const std::vector<const Toolset*>& Toolsets() {
   return kToolsets;
 }
 
+std::vector<std::string> FindImplicitNames(const fs::path& path, std::string_view content) {
+  for (const Toolset* toolset : Toolsets()) {
+    if (toolset->find_implicit_names == nullptr) continue;
+    std::vector<std::string> names = toolset->find_implicit_names(path, content);
+    if (!names.empty()) return names;
+  }
+  return {};
+}
+
 }  // namespace faultline::runner

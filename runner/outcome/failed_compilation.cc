@@ -133,7 +133,8 @@ bool DoesNotCompile(const fs::path& file, const Compilation& failed, const Compi
   // Headers and modules never appear in a command, so go by the file's language.
   const Ecosystem* ecosystem = EcosystemOf(file.native());
   const auto has_same_toolset = [&](const Compilation& each) {
-    return each.toolset == failed.toolset;
+    // A probe such as `cc -E -` compiles nothing from the tree, so it says nothing about the file.
+    return each.toolset == failed.toolset && !each.sources.empty();
   };
   return failed.step.includes_files && ecosystem != nullptr &&
          ecosystem->toolset == failed.toolset && !list.AnySucceeded(has_same_toolset);
@@ -157,26 +158,34 @@ std::set<fs::path> IndirectSources(const RunFacts& facts, const Compilation& com
   const auto find = compilation.toolset->find_indirect_inputs;
   if (find == nullptr) return {};
   const TreeView tree = facts.tree.From(compilation.program->directory);
+  // The errors in the output cannot come from a compilation that succeeded.
+  const std::string_view errors =
+      ProgramFailed(*compilation.program) ? std::string_view(facts.output) : std::string_view();
   std::set<fs::path> sources;
-  for (const fs::path& input : find(compilation.step, tree, facts.output)) {
+  for (const fs::path& input : find(compilation.step, tree, errors)) {
     if (const std::optional<fs::path> source = tree.FromRoot(input)) sources.insert(*source);
   }
   return sources;
 }
 
-// Returns the project's source files that `failed` compiled indirectly, and that no successful
-// compilation used.
+// Returns the files that any successful compilation used indirectly.
+std::set<fs::path> BuiltIndirectSources(const RunFacts& facts, const CompilationList& list) {
+  std::set<fs::path> built;
+  for (const Compilation& each : list.all()) {
+    if (!ProgramFailed(*each.program)) built.merge(IndirectSources(facts, each));
+  }
+  return built;
+}
+
+// Returns the project's source files that `failed` compiled indirectly, except those in `built`.
 std::set<fs::path> UnbuiltIndirectSources(const RunFacts& facts, const Compilation& failed,
-                                          const CompilationList& list) {
+                                          const std::set<fs::path>& built) {
   // A compiler that belongs to the project is itself the code under test.
   if (facts.tree.FromRoot(failed.program->path)) return {};
   std::set<fs::path> unbuilt = IndirectSources(facts, failed);
-  std::erase_if(unbuilt, [&](const fs::path& file) { return !IsProjectSource(facts, file); });
-  for (const Compilation& each : list.all()) {
-    if (unbuilt.empty()) break;
-    if (ProgramFailed(*each.program)) continue;
-    for (const fs::path& file : IndirectSources(facts, each)) unbuilt.erase(file);
-  }
+  std::erase_if(unbuilt, [&](const fs::path& file) {
+    return !IsProjectSource(facts, file) || built.contains(file);
+  });
   return unbuilt;
 }
 
@@ -198,14 +207,19 @@ std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::T
         return failure.symptom().origin() != v1::Symptom::ORIGIN_SOURCE &&
                ChecksExitStatus(failure);
       });
+  const bool has_splice = std::ranges::any_of(tree.edits(), &v1::Edit::has_splice);
+  if (!test_may_be_building && !has_splice) return std::nullopt;
 
   CompilationList list(facts.tree);
   list.Add(build.programs);
   const std::size_t in_build = list.all().size();
   list.Add(facts.programs);
+  // Computed at the first failure, because it reads every file that was compiled.
+  std::optional<std::set<fs::path>> built;
   for (const Compilation& each : std::span(list.all()).subspan(in_build)) {
     if (!ProgramFailed(*each.program)) continue;
-    const std::set<fs::path> indirect = UnbuiltIndirectSources(facts, each, list);
+    if (!built) built = BuiltIndirectSources(facts, list);
+    const std::set<fs::path> indirect = UnbuiltIndirectSources(facts, each, *built);
     for (const v1::Edit& edit : tree.edits()) {
       if (!edit.has_splice()) continue;
       const fs::path changed = edit.splice().path();

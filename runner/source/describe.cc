@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "runner/ecosystems/files.h"
 #include "runner/ecosystems/languages.h"
+#include "runner/ecosystems/toolsets.h"
 #include "runner/settings/settings.h"
 #include "runner/source/contents.h"
 #include "runner/source/file_roles.h"
@@ -133,8 +134,9 @@ void ListAddedFiles(const Changes& changes, v1::Fix& fix) {
 }
 
 // Adds `weight` to a name's count for each occurrence in the file.
-absl::Status CountNames(const git::Repository& repository, const std::optional<git::Entry>& file,
-                        int weight, std::map<std::string, int>& counts) {
+absl::Status CountNames(const git::Repository& repository, const std::string& path,
+                        const std::optional<git::Entry>& file, int weight,
+                        std::map<std::string, int>& counts) {
   if (!file || !file->is_file()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::size_t size, repository.SizeOf(file->id));
   if (size > kMaxScannedBytes) return absl::OkStatus();
@@ -146,12 +148,7 @@ absl::Status CountNames(const git::Repository& repository, const std::optional<g
   for (std::string name; RE2::FindAndConsume(&rest, kIdentifier, &name);) {
     if (name.size() <= kMaxNameBytes) counts[name] += weight;
   }
-  // In a shell script, `$2` or `${2}` is the only name that a parameter has.
-  static const RE2 kPositionalParameter(R"(\$\{?([1-9]))", RE2::Latin1);
-  rest = content;
-  for (std::string digit; RE2::FindAndConsume(&rest, kPositionalParameter, &digit);) {
-    counts["$" + digit] += weight;
-  }
+  for (const std::string& name : FindImplicitNames(path, content)) counts[name] += weight;
   return absl::OkStatus();
 }
 
@@ -159,8 +156,8 @@ absl::Status ListAddedNames(const git::Repository& repository, const Changes& ch
                             v1::Fix& fix) {
   std::map<std::string, int> gains;
   for (const std::string& path : fix.source_files()) {
-    RETURN_IF_ERROR(CountNames(repository, changes.at(path).before, -1, gains));
-    RETURN_IF_ERROR(CountNames(repository, changes.at(path).after, 1, gains));
+    RETURN_IF_ERROR(CountNames(repository, path, changes.at(path).before, -1, gains));
+    RETURN_IF_ERROR(CountNames(repository, path, changes.at(path).after, 1, gains));
   }
   for (const auto& [name, gain] : gains) {
     if (gain > 0 && fix.added_names_size() < kMaxAddedNames) fix.add_added_names(name);

@@ -84,12 +84,17 @@ struct Toolset {
   std::optional<BuildStep> (*read_build_step)(const CommandLine& command) = nullptr;
   // Returns the absolute paths of the tree's files that a step compiles without naming them, such
   // as headers. It may also return the named inputs. `tree` is the view from the step's working
-  // directory, and `output` is the last lines of the whole command's output.
+  // directory, and `errors` is the last lines of the whole command's output, or empty if the step
+  // succeeded.
   std::set<fs::path> (*find_indirect_inputs)(const BuildStep& step, const TreeView& tree,
-                                             std::string_view output) = nullptr;
+                                             std::string_view errors) = nullptr;
   // Adds the program's case to the report, or the reason why it did not run. Required if
   // `read_build_step` returns steps with outputs.
   void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;
+  // Returns the names that a source file defines without spelling them as identifiers, in the form
+  // that the language's missing names have. Returns none for a file of another language.
+  std::vector<std::string> (*find_implicit_names)(const fs::path& path,
+                                                  std::string_view content) = nullptr;
 
   const ModuleCompiler* module_compiler = nullptr;
   std::vector<SyntaxCheck> syntax_checks;

@@ -1,5 +1,6 @@
 // Finds the project's headers that a run of a C or C++ compiler includes.
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -33,7 +34,7 @@ std::vector<fs::path> DirectIncludes(const BuildStep& step, const TreeView& tree
   return included;
 }
 
-// Returns the tree's headers in which the output reports a compiler error.
+// Returns the headers in which the output reports a compiler error, as absolute paths.
 std::set<fs::path> HeadersWithErrors(const TreeView& tree, std::string_view output) {
   static const Pattern kError(
       R"(([^\s:'"]+\.(?:h|hh|hpp|hxx|inl|ipp)):\d+(?::\d+)?: (?:fatal )?error: )");
@@ -43,7 +44,7 @@ std::set<fs::path> HeadersWithErrors(const TreeView& tree, std::string_view outp
       std::string(output), {{tree.root_inside().native() + "/", to_root.native() + "/"}});
   std::set<fs::path> headers;
   for (const std::string& name : kError.FindAll(text)) {
-    if (tree.Read(name)) headers.insert((tree.directory_inside() / name).lexically_normal());
+    headers.insert((tree.directory_inside() / name).lexically_normal());
   }
   return headers;
 }
@@ -51,14 +52,22 @@ std::set<fs::path> HeadersWithErrors(const TreeView& tree, std::string_view outp
 }  // namespace
 
 std::set<fs::path> FindIncludedFiles(const BuildStep& step, const TreeView& tree,
-                                     std::string_view output) {
+                                     std::string_view errors) {
+  std::set<fs::path> with_errors = HeadersWithErrors(tree, errors);
+  const auto is_generated = [&](const fs::path& header) {
+    return tree.FromRoot(header) && !tree.Read(header);
+  };
+  // An error in generated code is what a test of a generator checks.
+  if (!with_errors.empty() && std::ranges::all_of(with_errors, is_generated)) return {};
+  std::erase_if(with_errors, [&](const fs::path& header) { return !tree.Read(header); });
+
   std::vector<fs::path> sources;
   for (const std::string& name : step.inputs) {
     const fs::path input = (tree.directory_inside() / name).lexically_normal();
     if (IsOneOf(input.extension().native(), {".o", ".obj", ".a"})) continue;
     // The test run generated this input, so its includes are unknown, and the error may be in the
     // input itself.
-    if (!tree.Read(input)) return HeadersWithErrors(tree, output);
+    if (!tree.Read(input)) return with_errors;
     sources.push_back(input);
   }
   return FindReachableFiles(sources, kMaxIncludedFiles,

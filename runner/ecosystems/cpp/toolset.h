@@ -13,7 +13,7 @@ NarrowingRules MakeNarrowingRules();
 MessagePatterns MakeMessagePatterns();
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command);
 std::set<fs::path> FindIncludedFiles(const BuildStep& step, const TreeView& tree,
-                                     std::string_view output);
+                                     std::string_view errors);
 void ReadTestProgram(const TestProgram& program, Report& report);
 
 bool HasGoogleTestFlag(const CommandLine& command);

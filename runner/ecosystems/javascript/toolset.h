@@ -13,7 +13,7 @@ MessagePatterns MakeMessagePatterns();
 NarrowingRules MakeNarrowingRules();
 BuildStep ReadTypeScriptCompiler(const CommandLine& command);
 std::set<fs::path> FindTypeScriptSources(const BuildStep& step, const TreeView& tree,
-                                         std::string_view output);
+                                         std::string_view errors);
 std::optional<MissingName> FindUndefinedExport(const FailureSite& site, const TreeView& tree);
 
 }  // namespace faultline::runner::javascript

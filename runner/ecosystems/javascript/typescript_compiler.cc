@@ -58,7 +58,7 @@ BuildStep ReadTypeScriptCompiler(const CommandLine& command) {
 }
 
 std::set<fs::path> FindTypeScriptSources(const BuildStep& step, const TreeView& tree,
-                                         std::string_view /*output*/) {
+                                         std::string_view /*errors*/) {
   std::vector<fs::path> sources;
   for (const std::string& input : step.inputs) {
     if (!IsTypeScriptFile(input)) {

@@ -13,15 +13,24 @@
 namespace faultline::runner::shell {
 namespace {
 
+// Returns the digit of each use of a positional parameter.
+std::vector<std::string> ParametersRead(const std::string& body) {
+  static const Pattern kParameter(R"(\$(?:\{#?)?([1-9]))");
+  return kParameter.FindAll(body);
+}
+
+std::string ParameterName(std::string_view function, int position) {
+  return fmt::format("{} ${}", function, position);
+}
+
 // Returns the highest positional parameter that a function reads. Returns nullopt if it may read
 // any number, or if it reads the highest one twice: that may be a typo for the next one.
 std::optional<int> ParameterCount(const std::string& body) {
   static const Pattern kReadsAnyNumber(
       R"((?m)\$[@*#]|\$\{(?:[@*!]|#\}|\d\d)|\b(?:shift|getopts|eval|source|BASH_ARG\w)\b|)"
       R"((?:^|[;{&|])\s*\.\s|\bfor\s+\w+\s*(?:;|do\b|$))");
-  static const Pattern kParameter(R"(\$(?:\{#?)?([1-9]))");
   if (kReadsAnyNumber.Find(body)) return std::nullopt;
-  const std::vector<std::string> digits = kParameter.FindAll(body);
+  const std::vector<std::string> digits = ParametersRead(body);
   if (digits.empty()) return 0;
   const std::string highest = std::ranges::max(digits);
   if (std::ranges::count(digits, highest) > 1) return std::nullopt;
@@ -48,6 +57,17 @@ int MaxArgumentCount(const std::vector<std::string>& code, const std::string& fu
 
 }  // namespace
 
+std::vector<std::string> ParameterNames(const fs::path& path, std::string_view content) {
+  std::vector<std::string> names;
+  if (!IsScript(path, content)) return names;
+  for (const auto& [function, body] : FunctionBodies(content)) {
+    for (const std::string& digit : ParametersRead(body)) {
+      names.push_back(ParameterName(function, std::stoi(digit)));
+    }
+  }
+  return names;
+}
+
 std::optional<std::string> FindUnreadParameter(const std::vector<std::string>& test_code,
                                                const std::vector<std::string>& scripts) {
   std::map<std::string, std::string> functions;
@@ -61,7 +81,7 @@ std::optional<std::string> FindUnreadParameter(const std::vector<std::string>& t
     if (!count || MaxArgumentCount(test_code, name) <= *count) continue;
     // If the project passes the argument too, the parameter already exists and ignoring it is a
     // bug.
-    if (MaxArgumentCount(project_code, name) <= *count) return fmt::format("${}", *count + 1);
+    if (MaxArgumentCount(project_code, name) <= *count) return ParameterName(name, *count + 1);
   }
   return std::nullopt;
 }

@@ -39,10 +39,11 @@ TEST_F(DescribeTest, ANameIsAddedIfTheFixHasMoreOfIt) {
   EXPECT_THAT(Must(Describe("HEAD")).added_names(), ElementsAre("def", "end", "open"));
 }
 
-TEST_F(DescribeTest, APositionalParameterIsAName) {
-  repo_.Commit({{"fee.sh", "echo $1\n"}});
-  repo_.Commit({{"fee.sh", "echo ${1} ${2:-0}\n"}});
-  EXPECT_THAT(Must(Describe("HEAD")).added_names(), ElementsAre("$2"));
+TEST_F(DescribeTest, APositionalParameterIsANameOfItsShellFunction) {
+  repo_.Commit({{"fee.sh", "fee() { echo $1; }\ntax() { echo $2; }\n"}, {"fee.sql", ""}});
+  repo_.Commit(
+      {{"fee.sh", "fee() { echo ${1} ${2:-0}; }\ntax() { echo $2; }\n"}, {"fee.sql", "$3"}});
+  EXPECT_THAT(Must(Describe("HEAD")).added_names(), ElementsAre("fee $2"));
 }
 
 TEST_F(DescribeTest, ListsDocsAndAddedData) {

@@ -51,7 +51,7 @@ const std::vector<Scenario> kShellNames = {
     InBats("NewFunctionSilenced", R"sh([ "$(tax 5 2>/dev/null)" = 1 ])sh",
            "test/a.bats:3 missing tax"),
     InBats("NewParameter", R"sh([ "$(fee 50 "next day" 2>&1)" = 20 ])sh",
-           "test/a.bats:3 missing $2"),
+           "test/a.bats:3 missing fee $2"),
     InBats("ParameterThatATypoIgnores", R"sh([ "$(sum 1 2)" = 3 ])sh", "test/a.bats:3"),
     InBats("AnyNumberOfParameters", R"sh([ "$(first a b)" = b ])sh", "test/a.bats:3"),
     InBats("ParameterThatTheProjectPasses", R"sh([ "$(label total 8)" = "total 8" ])sh",
