@@ -6,7 +6,8 @@
 
 namespace faultline {
 
-// A file that `faultline_embed` linked into the program. Declare it by its symbol:
+// A file that the CMake function `faultline_embed` linked into the program. Declare it by its
+// symbol:
 //
 //   extern "C" const EmbeddedFile kPytestPlugin;
 struct EmbeddedFile {

@@ -48,7 +48,8 @@ Decision PlanBackfill(Planner& planner) {
   }
   const v1::Fixes* fixes = ListFixes(planner);
   if (fixes == nullptr) return kWaiting;
-  // An admission asks the coordinator to prove and store the tests, which takes a test command.
+  // A spec with an `admission` asks the coordinator to prove and store each fix's tests, so it
+  // needs a test command.
   if (planner.spec().has_admission()) {
     if (Decision refusal = RequireCommand(planner.spec(), fixes->project())) return refusal;
   }

@@ -26,9 +26,10 @@ const v1::Change* InspectChange(Planner& planner, v1::DescribeChange question) {
   if (answer == nullptr) return nullptr;
 
   const v1::Change& change = answer->change();
-  // ValidateResult compared the answer with its task, but a job that is read from an evidence
-  // bundle (an exported record) can hold a task that differs from the spec. Returning null while no
-  // task is pending aborts the job.
+  // Check that the answer has an entry for each test in the spec. It was already validated against
+  // its task, but in a job that is read from an evidence bundle (an exported record), the task can
+  // differ from the spec. On a mismatch, returning null makes the job wait with no task pending,
+  // which aborts it.
   return CheckImpacts(change, merges, planner.spec().tests_size()).ok() ? &change : nullptr;
 }
 

@@ -24,8 +24,8 @@ Paths UnlessKnownUnused(Paths paths, const v1::RunTask& task, const v1::RunResul
   return paths;
 }
 
-// Returns true if the id is the path, a separator and more text. Many tools name a file's cases
-// that way.
+// Returns true if the test case's id is the path, a separator and more text, as in
+// "cart.py::test_total". Many tools name a file's cases that way.
 bool IsCaseOf(std::string_view id, std::string_view path) {
   if (id.starts_with("./")) id.remove_prefix(2);
   if (!id.starts_with(path) || id.size() == path.size()) return false;

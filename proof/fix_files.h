@@ -31,7 +31,8 @@ v1::Fix WithTestFiles(v1::Fix fix, const Paths& paths);
 // exist then are deleted.
 v1::RunTask WithOldFiles(v1::RunTask task, const v1::Fix& fix, const Paths& paths);
 
-// Has a runner upload the files that exist in the fix commit. Returns null while waiting.
+// Has a runner upload the fix commit's version of each of `paths` to the coordinator. Paths that
+// the commit lacks are skipped. Returns null while waiting for the runner.
 const v1::KeptFiles* KeepFiles(Planner& planner, const v1::Fix& fix, const Paths& paths);
 
 }  // namespace faultline::proof

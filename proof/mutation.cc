@@ -63,7 +63,8 @@ v1::RunTask WithMutant(v1::RunTask task, const v1::Mutant& mutant, const v1::Run
   return task;
 }
 
-// Returns false for a crash, a timeout or a missing name, which would fail any test.
+// Returns true if the failure shows that the test checks the code's behaviour. A crash, a timeout
+// or the use of a name that does not exist would fail any test, and so shows nothing.
 bool ShowsBehaviour(const v1::Failure& failure) {
   return failure.kind() != v1::FAILURE_KIND_CRASH && failure.kind() != v1::FAILURE_KIND_TIMEOUT &&
          failure.kind() != v1::FAILURE_KIND_MISSING_NAME &&
@@ -71,7 +72,8 @@ bool ShowsBehaviour(const v1::Failure& failure) {
          !TestLacksAName(failure.symptom());
 }
 
-// Returns the first failure that the mutant caused, judging by the control run, or null.
+// Returns the first failure that counts as catching the mutant, or null. It must show behaviour,
+// and its case must have passed in the control run.
 const v1::Failure* FindCatchingFailure(const v1::RunResult& run, const v1::RunResult& control) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(run, control);
   const auto found = std::ranges::find_if(run.failures(), [&](const v1::Failure& failure) {
@@ -112,8 +114,9 @@ void Record(const v1::RunResult& run, const v1::RunResult& control, v1::MutantRe
   }
 }
 
-// Runs each mutant once and adds it to the findings. Returns the number of lost runs, or nullopt
-// while waiting.
+// Runs each mutant once and adds it to the findings. Returns the number of lost runs (those that
+// gave no usable result for a reason other than their mutant), or nullopt while waiting for
+// results.
 std::optional<uint32_t> RunMutants(Planner& planner, const v1::Mutants& mutants,
                                    const v1::RunTask& untouched, const v1::RunResult& control) {
   v1::Strength& strength = *planner.findings().mutable_strength();

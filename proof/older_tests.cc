@@ -58,7 +58,8 @@ Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
     return judge_with(proven);
   }
 
-  // The new proof was inconclusive, so the test may pass a commit but must not report a recurrence.
+  // The new proof was inconclusive, so the test is still run, but its failure must not be reported
+  // as the return of its bug (RECUR).
   Decision decision = judge_with(test);
   if (!decision || decision->verdict != v1::VERDICT_RECUR) return decision;
   return Conclusion::Inconclusive(fmt::format(

@@ -1,5 +1,6 @@
-// Keeps a stored test from judging a commit if only an older version of Faultline's proof rules
-// accepts it.
+// A regression test is stored once it is proven to fail before its fix and pass on it. The rules
+// for such a proof change between versions of Faultline. This keeps a test that only older rules
+// accept from deciding the verdict on a commit.
 #pragma once
 
 #include "proof/memory_test_run.h"
@@ -7,10 +8,11 @@
 
 namespace faultline::proof {
 
-// Returns the decision of `judge` on the spec's test at `index`, or UNPROVEN. A test that needs a
-// new proof is proven first, in the plan steps "test-<id>/proof/...". That happens if the test
-// comes from a file that `faultline memory export` wrote, or if the coordinator has not proven it
-// again yet.
+// Calls `judge` on the stored test at `index` in the job's spec, and returns its decision. Returns
+// UNPROVEN instead if the current rules do not prove the test. If the test has been proven only
+// under older rules, this job first proves it again, in tasks named "test-<id>/proof/...". That is
+// needed if the test comes from a file that `faultline memory export` wrote, or if the coordinator
+// has not proven it again yet.
 Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
                        Decision (*judge)(MemoryTestRun&));
 

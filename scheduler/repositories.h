@@ -1,4 +1,5 @@
-// Matches repositories against the prefixes that a runner declares.
+// Matches repositories against the address prefixes that a runner may read (its --allow-repo
+// flags).
 #pragma once
 
 #include <string>
@@ -7,7 +8,7 @@
 
 namespace faultline::scheduler {
 
-// The set of repositories that a runner declares. Prefixes and repositories are normalized
+// The set of repositories that a runner may read. Prefixes and repositories are normalized
 // addresses that end with a slash. A local folder's address also begins with a slash.
 class Repositories {
  public:

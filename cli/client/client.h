@@ -12,10 +12,12 @@ namespace faultline::cli {
 
 // The command line's API client. Retries calls while the coordinator is unreachable, and then
 // returns Unavailable. Returns Cancelled after a stop request. Strings in requests and responses
-// are in their wire form (see EscapeBytes). Not thread-safe.
+// are in their wire form, in which bytes that are not valid UTF-8 are escaped (see EscapeBytes).
+// Not thread-safe.
 class Client {
  public:
-  // How long to retry a call. The second window should be long enough for a coordinator to restart.
+  // How long to retry a call, before and after this client has first heard from the coordinator.
+  // The second window should be long enough for a coordinator to restart.
   struct RetryWindows {
     absl::Duration before_first_response;
     absl::Duration after_first_response;

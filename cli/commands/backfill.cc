@@ -37,8 +37,9 @@ absl::StatusOr<absl::Time> ParseSince(const std::string& text) {
   return BadInput("--since {} should be a date since 1970, such as 2025-01-31", text);
 }
 
-// Moves the job's command into the project's settings. A proof narrows a project's command to each
-// changed test case, but runs a job's command as a whole.
+// Moves the job's command into the project's settings. The job that proves a fix rewrites a
+// project's command to run each changed test case alone, but would run a job's own command as a
+// whole.
 void MoveCommandToProject(Submission& submission) {
   v1::TestCommand& command = *submission.spec().mutable_command();
   if (command.argv().empty() || submission.working_copy().empty() || !command.directory().empty()) {
@@ -91,8 +92,8 @@ absl::StatusOr<int> Backfill(const BackfillFlags& flags, const Console& console)
     return Report(job, flags.job.json, console);
   }
 
-  // A fix has no follow-up if it already had a remembered test, or if the coordinator could not
-  // start one.
+  // A fix has no follow-up job if it already had a stored test, or if the coordinator could not
+  // start the job. List the fixes that have stored tests, to tell the two cases apart.
   std::set<std::string> guarded_fixes;
   if (job.follow_ups_size() < job.fixes_size()) {
     const auto list = [&](Connection& connection) { return ListGuardedFixes(job, connection); };

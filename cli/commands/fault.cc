@@ -1,5 +1,5 @@
-// `faultline fault`: checks that a test fails while a switch injects a fault into the code under
-// test.
+// `faultline fault`: checks that a test fails while a fault (a deliberate malfunction) is turned on
+// in the code under test. A "switch", such as an environment variable, turns it on.
 
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"

@@ -6,7 +6,8 @@
 
 namespace faultline {
 
-// On Linux, each thread has its own nice value.
+// On Linux, each thread has its own nice value, so getpriority and setpriority here apply only to
+// the calling thread.
 WorkerPool::WorkerPool(const Options& options)
     : options_(options), nice_value_(getpriority(PRIO_PROCESS, 0) + options.niceness) {}
 

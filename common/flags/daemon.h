@@ -18,8 +18,8 @@ struct DaemonFlags {
   LogFormat log_format() const;
 };
 
-// Defines the flags in DaemonFlags and calls EnableSettingSources. Call it after defining all other
-// flags.
+// Defines the flags in DaemonFlags and lets every flag of the daemon also come from an environment
+// variable or a --config file. Call it after defining all other flags.
 void AddDaemonFlags(Command& daemon, DaemonFlags& flags);
 
 // Defines the token and TLS flags for connecting to a coordinator. The caller defines --server.

@@ -8,8 +8,8 @@
 
 namespace faultline {
 
-// The response trailer that marks an error as Overloaded(), and so worth retrying. Its value is
-// "true".
+// The response trailer that marks an error as caused by overload (see Overloaded()), so that the
+// client knows to retry. Its value is "true".
 inline constexpr const char* kOverloadedTrailer = "faultline-overloaded";
 
 inline absl::Status FromGrpc(const grpc::Status& status) {

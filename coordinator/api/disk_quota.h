@@ -35,8 +35,8 @@ class DiskQuota {
   absl::Status CheckDisk() const;
 
   // Like CheckDisk, and also returns ResourceExhausted if this use has reached the tenant's limit
-  // or exceeds the disk's remaining free space. The second rule keeps any tenant below three
-  // quarters of even a small disk.
+  // or exceeds the disk's remaining free space. Under the second rule none of the three uses can
+  // outgrow the free space, so a tenant stays below three quarters of even a small disk.
   absl::Status Check(const std::string& tenant, Use use);
 
   // Blocks until the tenant's write rate allows this many more bytes. Bulk writes are throttled

@@ -7,7 +7,8 @@ absl::Status WritePieces(const Backend& backend, const std::string& tenant,
   for (const Piece& piece : pieces) {
     backend.disk.Throttle(tenant, piece.bytes.size());
     const bool last = &piece == &pieces.back();
-    // The event names no tenant: it is throttled already, and must not also wait in the fair queue.
+    // No tenant is passed to Apply, so the write skips the loop's per-tenant queues. It has been
+    // throttled already, and must not wait twice.
     RETURN_IF_ERROR(backend.loop.Apply([&](Batch& batch) {
       batch.Put(piece.key, std::string(piece.bytes), last ? durability : Durability::kUnsynced);
       return absl::OkStatus();

@@ -8,9 +8,9 @@
 
 namespace faultline::coordinator {
 
-// Writes the pieces of an upload or a log through the event loop, one in each loop step, at the
-// tenant's disk rate. Blocks until all are committed. Only the last piece has `durability`; syncing
-// it syncs the others too.
+// Writes the pieces of an upload or a log through the event loop, one in each loop step, no faster
+// than the tenant's limit on its write rate. Blocks until all are committed. `durability` applies
+// only to the last piece, since syncing it to disk syncs the others too.
 absl::Status WritePieces(const Backend& backend, const std::string& tenant,
                          const std::vector<Piece>& pieces, Durability durability);
 

@@ -25,9 +25,9 @@ struct OpenJobState {
   absl::flat_hash_map<std::string, std::size_t> bytes_by_tenant;
 };
 
-// A transaction on the store: buffers the writes and replies of one loop step until Finish. Each
-// job is read at most once and written at most once, however many events change it. Not
-// thread-safe.
+// A transaction on the store: buffers the writes and replies of one step of the event loop until
+// Finish. Each job is read at most once and written at most once, however many events change it.
+// Not thread-safe.
 class Batch final : public Reader {
  public:
   // If `open_jobs` is given, jobs are taken from its cache and Finish returns the open ones to it.
@@ -44,8 +44,8 @@ class Batch final : public Reader {
 
   // Runs `change` so that its failure does not affect the rest of the batch. If it fails and has
   // changed no job, its writes are undone. If it has changed a job, its writes all stay, because
-  // the in-process task queue and the leases have changed too. An IsStoreFailure error is added to
-  // observations(), for the operator's log.
+  // the in-process task queue and the leases have changed too. An error from the store or a damaged
+  // record is added to observations(), for the operator's log.
   void RunIsolated(absl::FunctionRef<absl::Status()> change);
 
   // The commit is synced unless all of its writes are kUnsynced.
@@ -70,7 +70,8 @@ class Batch final : public Reader {
 
   std::shared_ptr<LoadedJob> Loaded(const JobRecords& job) const { return jobs_.at(job.id).job; }
 
-  // Returns the job's current size, and updates its tenant's OpenBytes.
+  // Returns the job's estimated RAM use, and updates OpenBytes, the total for its tenant's open
+  // jobs.
   std::size_t Measure(const JobRecords& job);
   std::size_t OpenBytes(const std::string& tenant) const;
 

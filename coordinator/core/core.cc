@@ -63,7 +63,10 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const EventSource& next_
   RETURN_IF_ERROR(NotifyObserver(batch));
   changes.Merge(tasks_.TakeEffects());
 
-  // Queued tasks that no runner can take are requeued with fewer requirements.
+  // Handle newly queued tasks that no runner can take. A new job's task is requeued with fewer
+  // requirements if its repository's path could be a symlink. If that does not help, the job is
+  // refused unless a runner that may read the repository connects soon. A retry may return to the
+  // runner on which it failed.
   RETURN_IF_ERROR(access_check_.Watch(batch, changes.queued_first_tasks));
   RETURN_IF_ERROR(RelaxAntiAffinity(batch, changes.queued_retries));
   changes.Merge(tasks_.TakeEffects());
@@ -125,7 +128,7 @@ absl::Status Core::RelaxAntiAffinity(Batch& batch, const std::set<TaskId>& retri
 
 std::set<std::string> Core::UpdateConcurrencyLimits(Batch& batch, std::set<std::string> tenants) {
   const Moment& now = batch.now();
-  // The limits depend on these two kinds of record, and on the month.
+  // The limits depend on the tenant's record, on its billed time, and on the current month.
   tenants.merge(batch.TenantsWrittenUnder(keys::kAllTenants));
   tenants.merge(batch.TenantsWrittenUnder(keys::kAllBilled));
   for (std::string& tenant : quota_checks_.TakeDue(now.steady)) tenants.insert(std::move(tenant));

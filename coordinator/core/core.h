@@ -24,7 +24,8 @@ namespace faultline::coordinator {
 // It keeps only indexes over open jobs and a cache, so it recovers by reloading. Not thread-safe.
 class Core {
  public:
-  // Builds a core from the open jobs in `store`. `observer` may be null.
+  // Builds a core from the open jobs in `store`. `epoch` identifies the store, and changes when a
+  // backup is restored, which voids older leases. `observer` may be null.
   static absl::StatusOr<std::unique_ptr<Core>> Recover(
       const Reader& store, const CoreOptions& options, uint64_t epoch, Moment now,
       std::unique_ptr<JobObserver> observer = nullptr);
@@ -32,16 +33,17 @@ class Core {
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;
 
-  // Runs the events, then whatever they or the time make due. `store` must show the writes of all
-  // earlier steps. Fails only if the store fails. After a failure, or if the returned writes cannot
-  // be committed, the core no longer matches the store and must be destroyed.
+  // Runs the events, and then the work that follows from them or from the time: it expires leases,
+  // advances jobs and gives tasks to runners. `store` must show the writes of all earlier steps.
+  // Fails only if the store fails. After a failure, or if the returned writes cannot be committed,
+  // the core no longer matches the store and must be destroyed.
   absl::StatusOr<Effects> Step(const Reader& store, const EventSource& next_event, Moment now);
 
   // When Step must be called even without events, on the steady clock.
   absl::Time NextDeadline() const;
 
  private:
-  // Lets the simulation inspect the parts below, and plant bugs in them.
+  // Lets the simulation tests inspect the parts below, and plant bugs in them.
   friend struct CoreTestPeer;
 
   Core(const CoreOptions& options, uint64_t epoch, std::unique_ptr<JobObserver> observer);

@@ -44,10 +44,10 @@ struct Observations {
   std::vector<std::string> job_results;
 };
 
-// The writes must be committed before anything else here is acted on.
+// The outputs of one step. The caller must commit `writes` before it acts on any other field.
 struct Effects {
   Writes writes;
-  // kUnsynced only if every write asked for that.
+  // Whether the commit must be synced to disk. It is kUnsynced only if every write asked for that.
   Durability durability = Durability::kUnsynced;
   std::vector<std::function<void()>> replies;
   std::vector<JobId> changed_jobs;

@@ -1,4 +1,5 @@
-// Events: the inputs of `Core`, the coordinator's state machine, which runs several in each step.
+// Events: the inputs of `Core`, the coordinator's state machine, which runs several events in each
+// step (one iteration of the event loop, with one commit).
 #pragma once
 
 #include <functional>

@@ -22,14 +22,15 @@ constexpr std::size_t kMaxSessionsPerRunner = 256;
 constexpr std::size_t kMaxSessionsPerTenant = 2000;
 
 // Bounds the time that a scan of idle sessions takes in one loop step. A miss is a session for
-// which no task was found, and a search that hit its own limit counts as several. The scan resumes
-// after the pause.
+// which no task was found. If the search of the queue for that session was so long that it was cut
+// short, it counts as several misses. The scan resumes after the pause.
 constexpr int kMaxMissesPerStep = 64;
 constexpr int kMissesPerLongSearch = 8;
 constexpr absl::Duration kIdleScanPause = absl::Milliseconds(1);
 
-// Once a task has been declined this often, a result that a runner sends with its decline is
-// accepted instead of trying another runner.
+// A runner that is unable to run a task declines it, so that another runner can try, and may attach
+// a result to use as a last resort. That result is accepted if the task has already been declined
+// this often.
 constexpr std::size_t kMaxDeclinesWithResult = 8;
 
 // Shortens a wait by up to half, so that runners that connect together, as after a restart, do not
@@ -83,7 +84,8 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
 
   const bool unknown = fleet_.at(holder).slots == 0;
   call.response.set_profile_wanted(unknown);
-  // A request with a profile is answered at once, so that a new runner learns that it was accepted.
+  // A request with a profile (the runner's slots, labels and capabilities) is answered at once, so
+  // that a new runner learns that it was accepted.
   call.due = !request.completions().empty() || request.has_profile() || unknown ||
              (request.draining() && call.running.empty());
   absl::Duration wait = std::min(lease_duration_ / 3, kMaxWait);
@@ -116,8 +118,9 @@ absl::Status Exchanges::CompleteOrDecline(Batch& batch, const TaskId& id,
                                           const v1::Completion& completion,
                                           const Fleet::Session& session) {
   if (completion.has_decline()) {
-    // After a restart the session may not have sent its profile yet, and then its repositories are
-    // unknown.
+    // A decline may apply to all runners that can read the same repositories. After a restart,
+    // though, the session may not have sent its list of repositories yet, and the decline then
+    // applies to it alone.
     const bool shared =
         session.slots > 0 && completion.decline().scope() == v1::Decline::SCOPE_SAME_REPOSITORIES;
     const std::string& key = shared ? session.offer.repositories_key : session.offer.session_key;

@@ -15,15 +15,16 @@ namespace faultline::coordinator {
 
 // The coordinator's side of RunnerService.Exchange, which is a long poll. Processes each runner's
 // report, leases tasks to its free slots, and holds its call open until there is something to send.
-// A session is one runner process, and a grant gives it a leased task.
+// A session is one runner process, and a grant is the message that gives it a leased task.
 class Exchanges {
  public:
+  // `epoch` identifies the store, and changes when a backup is restored, which voids older leases.
   // `tasks` and `fleet` must outlive this object.
   Exchanges(absl::Duration lease_duration, uint64_t epoch, Tasks& tasks, Fleet& fleet)
       : lease_duration_(lease_duration), epoch_(epoch), tasks_(tasks), fleet_(fleet) {}
 
-  // Processes a request. A refused request is answered in this loop step, and an accepted one by
-  // Dispatch, in this step or a later one.
+  // Processes a request. A refused request is answered in this step of the event loop, and an
+  // accepted one by Dispatch, in this step or a later one.
   absl::Status Receive(Batch& batch, const Caller& caller, const v1::ExchangeRequest& request,
                        Reply<v1::ExchangeResponse> reply);
 
@@ -34,7 +35,7 @@ class Exchanges {
   void Wake(const SessionId& holder);
 
   // Leases tasks to free slots, and answers each call that has grants or revocations or has timed
-  // out. `changes` are the task effects of this step.
+  // out. `changes` says where this step queued tasks, and which sessions lost a lease.
   absl::Status Dispatch(Batch& batch, const TaskEffects& changes);
 
   absl::Time NextDeadline() const;

@@ -115,10 +115,12 @@ int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,
     if (!task.attempts().empty()) ++begun;
   }
   const int taken = tasks.queue().running(tenant) - own;
-  // Count at least the tasks that have started, so that none is dropped merely because its runner
-  // is draining or has not reconnected since a restart.
+  // A job drops the tasks that it has started ahead of need if its slots shrink. So count at least
+  // the tasks that have started, so that none is dropped merely because its runner is draining or
+  // has not reconnected since a restart.
   const int slots = std::max(hosted + CountAt(shared_slots_, tenant) - taken, begun);
-  // Speculative tasks beyond this are mostly wasted, and take slots from other jobs.
+  // A job fills spare slots with tasks that it may turn out not to need. Beyond this many slots,
+  // those are mostly wasted, and take slots from other jobs.
   constexpr int kMaxSlotsPerJob = 32;
   return std::clamp(slots, 1, kMaxSlotsPerJob);
 }

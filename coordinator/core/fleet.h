@@ -33,7 +33,8 @@ class Fleet {
     bool takes_work() const { return slots > 0 && !leaving && !drained && problem.empty(); }
   };
 
-  // Adds or updates the session from its latest request.
+  // Adds or updates the session `holder` from its latest request. `owner` is the runner's tenant,
+  // or kHostedOwner.
   void Update(const SessionId& holder, const std::string& owner, const v1::Runner& runner,
               const v1::ExchangeRequest& request);
   void Forget(const SessionId& holder);
@@ -79,7 +80,8 @@ class Fleet {
   // The total slots of sessions that take any job, by tenant. Hosted sessions are under the empty
   // key.
   std::map<std::string, int> shared_slots_;
-  // The slots of sessions that take only the jobs that name them, by tenant and session.
+  // The slots of sessions that take only the jobs whose spec has their session id, by tenant and
+  // session id.
   std::map<std::pair<std::string, std::string>, int> dedicated_slots_;
   std::map<SessionId, std::deque<TenantRepository>> mirrors_;
   std::map<TenantRepository, std::set<SessionId>> mirror_holders_;

@@ -16,7 +16,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// Findings need their own limit, because they can repeat one result many times.
+// A job's findings (the detailed results that it shows) need a limit apart from the job's size
+// limit, because they can quote one task's result many times.
 constexpr std::size_t kMaxFindingsBytes = 16 * kMebibyte;
 
 proof::Conclusion ConclusionWithoutVerdict(v1::JobState state, std::string reason) {
@@ -225,12 +226,13 @@ absl::Status Jobs::StartReplays(Batch& batch) {
   return absl::OkStatus();
 }
 
-// Applies a background replay. Results that arrived during it have queued another replay, and
-// cannot change a decision that this one reached.
+// Applies a background replay. It is safe to ignore task results that arrived while it ran: they
+// have queued another replay, and they cannot change a decision that this one reached.
 absl::Status Jobs::FinishReplay(Batch& batch, LoadedJob& replayed, PlanState state,
                                 proof::Replay replay) {
   replays_.Finish(replayed.records().id);
-  // This differs from `replayed` if the job was evicted from the cache during the replay.
+  // `job` is a different object from `replayed` if the job was evicted from the cache during the
+  // replay.
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(replayed.records().id));
   if (!job->open()) return absl::OkStatus();
   absl::Status applied = ApplyReplay(batch, *job, state.queued, std::move(replay));

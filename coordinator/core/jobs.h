@@ -34,15 +34,16 @@ class Jobs final : public JobControl {
   void Restore(LoadedJob& job, const Moment& now);
 
   // Aborts restored jobs that are damaged, and restarts those that began under another version of
-  // the rules that judge runs. A restarted job loses its results but keeps its attempts and their
-  // billing. Must run before a loop step's events, so that no result for an old task is accepted.
+  // the rules (the logic that turns runs into a verdict). A restarted job loses its results but
+  // keeps its attempts and their billing. Must run in each step of the event loop before its
+  // events, so that no result for an old task is accepted.
   absl::Status ResumeRestored(Batch& batch);
 
   // Ends an open job as REFUSED.
   absl::Status Refuse(Batch& batch, const JobRecords& job, std::string reason);
 
   // Replays an open job's plan, then adds and drops tasks to match it or ends the job. A large job
-  // is only queued for StartReplays.
+  // would hold up the event loop, so its replay is only queued here, and StartReplays starts it.
   absl::Status Advance(Batch& batch, const JobRecords& job);
 
   // Starts the queued replays as background work. Must run last in a loop step.
@@ -66,7 +67,8 @@ class Jobs final : public JobControl {
                            proof::Replay replay);
   // Ends a job in `state`, unless its plan can reach a decision from the results so far.
   absl::Status Stop(Batch& batch, const JobRecords& job, v1::JobState state, std::string reason);
-  // If `replay` is null, no findings are stored and readers recompute them.
+  // Ends the job with this conclusion, and stores the findings (the detailed results) of `replay`.
+  // If `replay` is null, no findings are stored, and whoever reads the job recomputes them.
   absl::Status End(Batch& batch, const JobRecords& job, const proof::Replay* replay,
                    const proof::Conclusion& conclusion);
   void RestartQueueDeadline(const JobRecords& job, const Moment& now);

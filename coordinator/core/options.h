@@ -22,7 +22,7 @@ struct CoreOptions {
   uint32_t max_open_jobs = 10'000;
   // How many of a tenant's weekly tasks run at once.
   uint32_t max_weekly_tasks = 8;
-  // The sizes below are measured by LoadedJob::Bytes.
+  // The sizes below are estimates of a job's RAM use, from LoadedJob::Bytes.
 
   // A job that grows past this is aborted.
   std::size_t max_job_bytes = std::size_t{96} << 20;
@@ -31,7 +31,7 @@ struct CoreOptions {
   // of its jobs that grows is aborted.
   std::size_t max_open_bytes = std::size_t{256} << 20;
 
-  // For a larger job, the next tasks are computed outside the event loop.
+  // For a job that is larger than this, the next tasks are computed outside the event loop.
   std::size_t max_inline_replay_bytes = std::size_t{64} << 10;
 
   // The capacity of the JobCache.

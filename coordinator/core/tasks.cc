@@ -22,8 +22,9 @@ constexpr int kMaxAttempts = 100;
 // twice that interval therefore shows that the coordinator was paused.
 constexpr int kStepsPerLease = 6;
 
-// The text of an infrastructure error or a refusal is truncated, because it is copied to attempts,
-// reasons, the activity feed and notifications.
+// The text of an infrastructure error or a refusal (a runner's report that the task's input is
+// invalid) is truncated, because it is copied to attempts, reasons, the activity feed and
+// notifications.
 constexpr std::size_t kMaxExplanationBytes = 4000;
 
 TaskId IdOf(const JobRecords& job, const TaskRecord& task) {

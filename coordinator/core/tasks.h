@@ -27,6 +27,8 @@ using scheduler::TaskId;
 //          or hand-back            done ──discard──► dropped
 class Tasks {
  public:
+  // `epoch` identifies the store, and changes when a backup is restored. A lease from another epoch
+  // is void.
   Tasks(const CoreOptions& options, uint64_t epoch)
       : options_(options), epoch_(epoch), leases_(options.lease_duration) {}
 
@@ -48,7 +50,8 @@ class Tasks {
   // Like Drop, but also drops a task that is done, and clears its result.
   absl::Status Discard(Batch& batch, const JobRecords& job, uint32_t number);
 
-  // Queues a waiting task again with its current requirements, and stops it avoiding any runner.
+  // Queues a waiting task again with its current requirements, and lets any runner take it. (A
+  // retry normally avoids the runner on which it failed.)
   void Requeue(const JobRecords& job, uint32_t number);
 
   void SetConcurrencyLimits(const std::string& tenant, scheduler::ConcurrencyLimits limits) {
@@ -61,25 +64,28 @@ class Tasks {
   // The next four methods require that the task has a lease, and that the caller has checked that
   // the request comes from the lease's holder.
   void Renew(const TaskId& id, absl::Time now) { leases_.Renew(id, now); }
-  // Renews a lease whose grant is being resent. The time before now is not metered.
+  // Renews a lease whose task is being sent to the runner, perhaps for a second time. The runner
+  // has not confirmed any work on it, so the time before now does not count as usage.
   void RenewAfterGap(const TaskId& id, absl::Time now) { leases_.RenewAfterGap(id, now); }
   // Ends the attempt with its result, or hands the task back if there is none. `problem` is the
   // reason why the runner is unhealthy, or empty.
   absl::Status Complete(Batch& batch, const TaskId& id, const v1::Completion& completion,
                         const std::string& problem = "");
-  // Requeues the task without using a retry. `declined_by` identifies the runners that will not get
-  // it again: see Offer::session_key.
+  // Requeues a task that its runner is unable to run, without using a retry. `declined_by`
+  // identifies who will not get it again: one runner process (Offer::session_key), or all runners
+  // that may read the same repositories (Offer::repositories_key).
   absl::Status Decline(Batch& batch, const TaskId& id, const v1::Completion& completion,
                        std::string declined_by);
 
   // Ends the task's lease and requeues the task without using a retry. The task must have a lease.
   absl::Status RevokeLease(Batch& batch, const TaskId& id);
 
-  // Must be called first in each loop step. Extends all leases if the coordinator was paused, and
-  // ends the leases from before a backup was restored.
+  // Must be called first in each step (iteration) of the event loop. Extends all leases if the
+  // coordinator was paused, and ends the leases from before a backup was restored.
   absl::Status BeginStep(Batch& batch);
 
-  // Ends expired leases, and lets retries that have waited for a lease duration run on any runner.
+  // Ends expired leases, and lets a retry that has waited for a lease duration return to the runner
+  // on which it failed.
   absl::Status Expire(Batch& batch);
   absl::Time NextDeadline() const;
 

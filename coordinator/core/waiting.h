@@ -13,7 +13,8 @@ namespace faultline::coordinator {
 absl::StatusOr<std::string> WhyHeldBack(const Batch& batch, const std::string& tenant,
                                         const scheduler::Queue& queue, const CoreOptions& options);
 
-// For a task that no runner can take. `closest` is the result of Fleet::ClosestMismatch.
+// For a task that no runner can take. `closest` is the requirement that the best-matching runner
+// fails to meet (see Fleet::ClosestMismatch).
 std::string WhyNoRunner(scheduler::Mismatch closest, const JobRecords& job, const TaskRecord& task);
 
 }  // namespace faultline::coordinator

@@ -53,8 +53,8 @@ class Verifier {
           fmt::format("A result for {} appears twice, or belongs to no job.", result.step()));
       return;
     }
-    // A result is validated only if its job was judged by the current version of the rules, since
-    // no other job's verdict is recomputed.
+    // An invalid result is reported only if its job used the current version of the rules that turn
+    // results into a verdict. The verdicts of other jobs are not recomputed.
     const absl::Status valid = proof::ValidateResult(result.task(), result.result());
     if (valid.ok() || RulesVersionOf(*job_) != kRulesVersion) return;
     results_.erase(result.step());

@@ -52,7 +52,7 @@ class StoredChecks {
   // Stores the record without publishing an activity event.
   void Write(Batch& batch) const { batch.Put(key_, Evaluated()); }
 
-  // Makes the job this commit's guard or gate, and publishes that.
+  // Makes the job this commit's guard or gate, and announces its start or end in the activity feed.
   absl::Status Record(const v1::Job& job, Batch& batch) {
     const v1::JobSpec& spec = job.spec();
     const bool open = job.state() == v1::JOB_STATE_OPEN;
@@ -75,7 +75,8 @@ class StoredChecks {
                 fmt::format("A known bug is back in {}. {}", Name(), job.reason()), job.id());
   }
 
-  // Removes the guard's or the gate's result, unless it has been waived.
+  // Removes the guard's or the gate's result, unless a person has waived that check (let the commit
+  // through anyway).
   void Withdraw(v1::JobSpec::KindCase kind, Batch& batch) {
     const bool guard = kind == v1::JobSpec::kGuard;
     const v1::Check& check = guard ? checks_.guard() : checks_.gate();
@@ -140,7 +141,8 @@ absl::StatusOr<const JobRecords*> StartCheckJob(const Caller& caller, v1::JobSpe
   return StartJob(caller, std::move(spec), batch, jobs);
 }
 
-// Starts a job that becomes the check at once, and cancels the check's earlier jobs.
+// Starts a new job for the check, discards the check's current result at once, and cancels its
+// earlier jobs.
 absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
                           Batch& batch, JobControl& jobs) {
   const std::array earlier = {stored.CheckFor(spec).job_id(), stored.CheckFor(spec).next_job_id()};
@@ -158,8 +160,9 @@ absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredC
 }
 
 // Handles a base branch that may have moved. A busy base can move faster than a check finishes, so
-// no job is cancelled. If the base moved while a job ran, its result stands until the next job
-// ends.
+// a running job is never cancelled. If the base moved while the last job ran, that job's result
+// stands until a new job ends. If the base moved only afterwards (`base_confirmed`), a new job
+// replaces the result at once.
 absl::Status FollowBase(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
                         Batch& batch, JobControl& jobs) {
   v1::Check& check = stored.MutableCheckFor(spec);
@@ -250,10 +253,12 @@ absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   Batch& batch, JobControl& jobs, bool again,
                                                   const std::string& base_branch) {
   ASSIGN_OR_RETURN(StoredChecks stored, StoredChecks::Load(batch, caller.tenant, repository, head));
-  // The base is empty when a withdrawn check is rerun. There is nothing to run against.
+  // The base is empty when a rerun is requested for a check whose result has been removed. There is
+  // then nothing to run against.
   if (base.empty()) return stored.Evaluated();
   v1::Checks& checks = stored.checks();
-  // Ignore results of a user's own jobs, which may have run with the user's variables.
+  // If the commit was not known as a pull request yet, its results are from jobs that a user
+  // submitted, perhaps with other variables. Clearing a result's base marks it as outdated.
   if (checks.pull_request() == 0) {
     if (checks.has_guard()) checks.mutable_guard()->clear_base();
     if (checks.has_gate()) checks.mutable_gate()->clear_base();

@@ -1,5 +1,6 @@
 // A commit's checks: its guard (does it bring back a known bug?), its gate (are its new tests
-// sound?) and their waivers. They decide whether it may be merged.
+// sound?) and their waivers (a person's decision to let the commit through anyway). They decide
+// whether the commit may be merged.
 #pragma once
 
 #include <cstdint>
@@ -17,19 +18,21 @@ namespace faultline::coordinator {
 absl::StatusOr<v1::Checks> ReadChecks(const Reader& reader, const std::string& tenant,
                                       const std::string& repository, const std::string& commit);
 
-// Records the state of a guard or gate job, if it counts as the check of its head commit. Ignores
-// other kinds of job.
+// Stores a guard or gate job's state as the check of the commit that it tests, if the job
+// qualifies: for a pull request, only a job that StartPullRequestChecks started does. Ignores other
+// kinds of job.
 absl::Status RecordCheckJob(const JobRecords& job, Batch& batch);
 
-// Marks the repository's existing guard results as outdated. Call it when its set of active tests
-// changes.
+// Marks the repository's existing guard results as outdated. Call it when the set of stored tests
+// that its guards run changes.
 absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
                               const std::string& repository);
 
-// Starts the guard if the repository has tests, and the gate if it is enabled. `base` is the tip of
-// `base_branch`. Each runs once for a given base and head, unless `again` is set or its result is
-// outdated. If the base has merely advanced, a running job is left to finish, so call this again
-// when it ends. If a job cannot be started, an outdated result is withdrawn.
+// Starts the checks of pull request `number`: the guard if the repository has stored tests, and the
+// gate if it is enabled. `base` is the tip of `base_branch`. Each check runs once for a given base
+// and head, unless `again` is set or its result is outdated. If the base has merely advanced, a
+// running job is left to finish, so call this again when that job ends. If a new job cannot be
+// started, the check's outdated result is removed.
 absl::StatusOr<v1::Checks> StartPullRequestChecks(const Caller& caller,
                                                   const std::string& repository, uint32_t number,
                                                   const std::string& base, const std::string& head,

@@ -1,5 +1,5 @@
-// Reads and writes the records of the test memory (the stored regression tests). Each Require
-// function returns NotFound if the record is missing.
+// Reads and writes the records of the test memory (the stored regression tests). An incident is one
+// bug, with its fix and its tests. Each Require function returns NotFound if the record is missing.
 #pragma once
 
 #include <string>
@@ -31,17 +31,20 @@ absl::StatusOr<std::vector<v1::MemoryTest>> TestsOf(const Reader& reader, const 
 void Save(Batch& batch, const std::string& tenant, const v1::KnownRepository& repository);
 void Save(Batch& batch, const std::string& tenant, const v1::MemoryTest& test);
 
-// Also recomputes the incident's state, and updates the index of fix commits.
+// Saves the incident after recomputing its state, and updates the index from fix commits to
+// incidents.
 absl::Status Save(Batch& batch, const std::string& tenant, v1::Incident& incident);
 
-// Adds an ended job to an incident's history, and returns the entry. `test_id` may be empty.
+// Adds an ended job to an incident's history, and returns the new entry (a "trial"). `test_id` is
+// empty if the job is not about one stored test.
 v1::Trial AddTrial(Batch& batch, const JobRecords& job, const std::string& incident_id,
                    const std::string& test_id);
 
 // Returns the history entry for an ended job, without storing it.
 v1::Trial TrialOf(const JobRecords& job, const std::string& test_id);
 
-// Returns InvalidArgument if the reason is blank or too long.
+// Returns a record of who made a decision, such as a quarantine, and when and why. Returns
+// InvalidArgument if the reason is blank or too long.
 absl::StatusOr<v1::Note> MakeNote(const std::string& author, const std::string& reason,
                                   const Moment& now);
 

@@ -72,9 +72,9 @@ absl::Status FillTests(const Reader& reader, const std::string& tenant, v1::JobS
   return AddMemoryTests(reader, tenant, *repository, spec);
 }
 
-// Adds to the spec the repository's remembered tests or, if a model is to draft a test, the
-// incident. A retried request gets the same data as the original, even if those records have
-// changed since.
+// Adds to the spec the repository's stored regression tests or, if a language model is to draft a
+// test, the incident (the bug's report and fix). A retried request gets the same data as the
+// original, even if those records have changed since.
 absl::Status Fill(const std::string& tenant, const std::string& request_id, v1::JobSpec& spec,
                   Batch& batch) {
   const bool takes_tests = proof::JobKindOf(spec).runs_memory_tests && !spec.guard().own_tests();

@@ -1,5 +1,6 @@
-// The steps that migrations.cc lists. Each must be safe to repeat after any of its commits, and
-// must skip damaged records.
+// The steps that upgrade a store to a newer format; migrations.cc lists them. A crash can interrupt
+// a step between two of its commits, so each must be safe to run again. Each must skip damaged
+// records.
 #pragma once
 
 #include <string>
@@ -8,16 +9,16 @@
 
 namespace faultline::coordinator {
 
-// Sets each join token's creator and the runner that spent it, from the audit log. Revokes the
-// tokens whose creators are no longer allowed to make them.
+// Fills in, from the audit log, who created each join token (with which a runner registers) and
+// which runner used it. Revokes the tokens whose creators are no longer allowed to make them.
 absl::Status RecordJoinTokenHistory(Store& store);
 
 // Renames each repository to the CanonicalRepository of its address, in every record that refers to
 // it.
 absl::Status RenameRepositories(Store& store);
 
-// Rewrites each pin whose host is an IP address in the spelling that the URL parser produces. A pin
-// names a repository whose jobs must stay on its tenant's own runners.
+// A pin is the address of a repository whose jobs must stay on its tenant's own runners. Where a
+// pin's host is an IP address, this rewrites the host as the URL parser would spell it.
 absl::Status NormalizePins(Store& store);
 
 // Calls `visit(key, record)` for each record under the prefix that is not damaged.

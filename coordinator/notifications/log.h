@@ -1,4 +1,5 @@
-// Queueing notifications in the outbox, and the log that records the state of each.
+// Queueing notifications in the outbox (the stored queue of outgoing messages), and the log that
+// records the state of each.
 #pragma once
 
 #include <cstdint>
@@ -14,18 +15,20 @@ namespace faultline::coordinator {
 inline const std::string kNotificationChannel = "notification";
 // The type of the event that TestReceiver sends.
 inline const std::string kTestEvent = "receiver.test";
-// The length of each tenant's log.
+// How many of its latest notifications each tenant's log keeps.
 inline constexpr uint64_t kNotificationsKept = 2000;
 
-// A FeedSubscriber. Queues the event for each receiver that has a matching pattern.
+// Called for each new event of the tenant's activity feed, as a FeedSubscriber. Queues a
+// notification for each receiver (a webhook or Slack URL) that subscribes to the event's type.
 absl::Status NotifyReceivers(const std::string& tenant, const v1::Activity& event, Batch& batch);
 
 // Logs a notification and adds it to the outbox. If the outbox is full, logs it as dropped.
 absl::StatusOr<v1::Notification> QueueNotification(Batch& batch, const std::string& tenant,
                                                    const std::string& receiver, v1::Activity event);
 
-// Updates the notification's log entry after an attempt, unless the entry has been trimmed. If a
-// test notification was delivered, the receiver's other notifications are retried at once.
+// Updates the notification's log entry after a delivery attempt, unless newer entries have pushed
+// it out of the log. If a test notification was delivered, the receiver's other notifications are
+// retried at once.
 absl::Status RecordAttempt(Batch& batch, const std::string& tenant,
                            const v1::Notification& notification);
 

@@ -1,4 +1,5 @@
-// The store's keys for the outbox. They follow the rules of coordinator/store/keys.h.
+// The store's keys for the outbox, which holds outgoing messages until they are delivered. They
+// follow the rules of coordinator/store/keys.h.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,8 +12,8 @@
 
 namespace faultline::coordinator::keys {
 
-// The value is an OutboxLane: one queue of outgoing messages. The lane's key is hashed, so that it
-// can be any text.
+// The value is an OutboxLane: one queue of outgoing messages. `channel` is the kind of message, and
+// `key` names the queue within that channel. `key` is hashed, so that it can be any text.
 inline const std::string kAllLanes = "outbox-lane/";
 
 inline std::string Lanes(std::string_view tenant) {

@@ -1,4 +1,5 @@
-// Loads and rotates encryption keys at start-up. All of these functions take the undecrypted store.
+// Loads and rotates encryption keys at start-up. In all of these functions, `stored` is the raw
+// store, without the wrapper that decrypts secrets as they are read.
 #pragma once
 
 #include <string>
@@ -18,9 +19,9 @@ absl::StatusOr<std::vector<std::string>> KeysNeededBy(const Reader& stored);
 absl::StatusOr<Keyring> KeyringFor(const Reader& stored, const fs::path& data_folder,
                                    const fs::path& key_file);
 
-// Re-encrypts, in one commit, every secret that is in plaintext or under an older key. Then
-// compacts the old values out of the store's files; after a crash, the next call finishes that.
-// Call this after EnsureFormat and before anything else uses the store.
+// Encrypts with the keyring's first (newest) key, in one commit, every secret that is in plaintext
+// or under an older key. Then compacts the old values out of the store's files; after a crash, the
+// next call finishes that. Call this after EnsureFormat and before anything else uses the store.
 absl::Status EncryptWithFirstKey(Store& stored, const Keyring& keyring);
 
 }  // namespace faultline::coordinator

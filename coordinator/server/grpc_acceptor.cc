@@ -23,7 +23,7 @@ const Method* FindMethodByPath(const std::string& path) {
 }
 
 void RejectUnknownMethod(const std::shared_ptr<GrpcStream>& stream) {
-  // Each tag has a reference to the stream, so the later of the two destroys it.
+  // Both completion callbacks hold a reference to the stream, so whichever runs last destroys it.
   const auto release = [reference = stream](bool /*ok*/) mutable { reference.reset(); };
   stream->on_done = release;
   stream->on_finished = release;

@@ -17,7 +17,8 @@ class RunnerReaper {
 
   // `connected` has the ids of the runners that are connected now. Call this at an interval shorter
   // than the time after which a silent runner counts as disconnected, so that every connection is
-  // seen. The store is updated only once a round, which lasts at most an hour.
+  // seen. The ids are collected in RAM for a "round" of at most an hour, and the store is updated
+  // only at the end of each round.
   absl::Status Reap(Batch& batch, const std::set<std::string>& connected);
 
  private:

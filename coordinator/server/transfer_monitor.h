@@ -61,8 +61,9 @@ class TransferMonitor {
   CompletionQueueThread& queue_thread_;
   GrpcConnections& connections_;
   std::map<Transfer*, Progress> transfers_;
-  // For each peer, the number of received bytes that need no dividing: they arrived before the
-  // reads began, were delivered, or were already divided.
+  // For each peer, how many of its connection's received bytes are accounted for: they arrived
+  // before the current reads began, were part of a completed request, or have been attributed to a
+  // read. Tick divides the rest among the reading calls.
   std::map<std::string, int64_t> accounted_;
 
   grpc::Alarm alarm_;

@@ -1,7 +1,8 @@
-// The store's key schema. Each comment below names the type of the value. Other modules define
-// further keys, and must list their kinds in AllOf. Every key but kMeta has the form
-// `kind/tenant/...`. Numbers are fixed-width hex, so keys sort numerically. Any change here needs a
-// new format version and a migration.
+// The store's key schema. Each function in `keys` returns a key or a prefix of keys, and its
+// comment describes the stored value, often just by its Protobuf type. Other modules define further
+// keys, and must list their kinds in AllOf. Every key but kMeta has the form `kind/tenant/...`.
+// Numbers are fixed-width hex, so keys sort numerically. Any change here needs a new format version
+// and a migration.
 #pragma once
 
 #include <compare>
@@ -81,11 +82,13 @@ JobId JobIn(std::string_view key);
 std::string Tasks(const JobId& job);
 std::string Task(const JobId& job, uint32_t task);
 
-// The chunks of the job's large tasks. See ChunkTable.
+// A chunk of bytes. A job's large tasks are split into chunks, so that the parts that they share
+// are stored once. See ChunkTable.
 std::string Chunks(const JobId& job);
 std::string Chunk(const JobId& job, uint32_t number);
 
-// UsageEntry, in order of time. `row` distinguishes entries of the same instant.
+// UsageEntry: one row of the tenant's usage ledger. Rows sort by time. `row` distinguishes entries
+// of the same instant.
 std::string Ledger(std::string_view tenant);
 std::string Ledger(std::string_view tenant, std::string_view month);
 std::string Usage(std::string_view tenant, absl::Time time, std::string_view row);
@@ -94,7 +97,7 @@ std::string Usage(std::string_view tenant, absl::Time time, std::string_view row
 inline const std::string kAllBilled = "billed/";
 std::string Billed(std::string_view tenant, std::string_view month);
 
-// UsageEntry: the correction that a request id created.
+// UsageEntry: the manual correction of the ledger that a request id created.
 std::string Correction(std::string_view tenant, std::string_view request_id);
 
 // The bytes of an attempt's log, starting at an offset. Pieces may overlap.

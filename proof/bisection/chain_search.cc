@@ -24,8 +24,9 @@ bool ChainSearch::Advance() {
       continue;
     }
 
-    // Reserve the last runs for confirming an exact boundary. The newest commit is always probed,
-    // so that the search has at least one result.
+    // If the first bad commit and its parent are both known, keep enough of the job's run limit to
+    // confirm them with repeated runs. The newest commit is always probed, so that the search has
+    // at least one result.
     const int reserve = IsExact(search_.Failures()) ? 2 * Prober::kRunsToConfirm : 0;
     out_of_runs_ = prober_.runs_left() <= reserve && move.distance > 0;
     if (out_of_runs_) break;

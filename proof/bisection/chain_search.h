@@ -1,6 +1,7 @@
 // The search of one first-parent chain for its first bad commit. A probe runs the test on one
 // commit, and finds it good, bad, absent (the code under test does not exist yet) or untestable. A
-// symptom is the way in which the test fails.
+// symptom is the way in which the test fails. A commit's distance is its index in the chain, where
+// 0 is the newest.
 #pragma once
 
 #include <map>
@@ -30,15 +31,16 @@ struct Boundary {
   std::vector<const v1::Commit*> between;
   // True if `clean` is the parent of `bad`, or `bad` is the root commit.
   bool exact = false;
-  // A commit whose runs were lost to infrastructure errors. Their results might have changed the
-  // boundary.
+  // A "lost" commit: one whose runs gave no result because of infrastructure errors. Their results
+  // might have changed the boundary.
   std::optional<ProbedCommit> lost;
-  // The commits at which the failure could begin if the lost commits that are newer than `bad` are
-  // good. Newest first.
+  // A lost commit that is newer than `bad` might really be good, and the failure would then begin
+  // after it. This holds the commits at which the failure could begin in that case, newest first.
   std::vector<const v1::Commit*> hidden_by_losses;
-  // Set if untestable commits lie between the oldest commit that fails as the fix's parent does and
-  // a commit with another symptom. Holds the untestable commits, newest first, and then that oldest
-  // commit.
+  // The commits at which the bug's own symptom (the one on the fix's parent) may have first
+  // appeared, if untestable commits hide that place. Let X be the oldest commit with that symptom.
+  // If untestable commits lie between X and an older commit with another symptom, this holds them,
+  // newest first, and then X. Otherwise it is empty.
   std::vector<const v1::Commit*> at_symptom_change;
 
   bool never_passed() const { return !clean || clean->result.state != v1::Probe::STATE_GOOD; }
@@ -53,8 +55,9 @@ class ChainSearch {
   ChainSearch(Prober& prober, FirstParentChain chain, Accept accept)
       : prober_(prober), chain_(std::move(chain)), accept_(accept) {}
 
-  // Continues until the search is done or the runs are used up. Returns false while waiting. While
-  // it waits, it also requests the probes that it is likely to need next (speculative probes).
+  // Continues until the search is done or the job's limit on runs is reached. Returns false if it
+  // must wait for a task's result. While it waits, it also requests the probes that it is likely to
+  // need next (speculative probes).
   [[nodiscard]] bool Advance();
 
   const FirstParentChain& chain() const { return chain_; }

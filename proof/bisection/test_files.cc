@@ -14,8 +14,8 @@
 namespace faultline::proof::bisection {
 namespace {
 
-// Returns true if the argument selects something in the module that is not one of the failing
-// cases.
+// Returns true if the command-line argument `word` selects a test in the file `module`, as
+// "test_cart.py::test_total" does, and that test is not one of the failing cases.
 bool SelectsAnotherCase(std::string_view word, const std::string& module,
                         const std::vector<const v1::Failure*>& failures) {
   const std::string file_name = std::filesystem::path(module).filename();

@@ -15,15 +15,17 @@ class TestFiles {
   // Starts with the fix's test files and the drafts (test files that were uploaded with the job).
   TestFiles(const v1::JobSpec& spec, v1::Fix fix);
 
-  // Adds the files of the cases that show the bug, because a test that was committed before its fix
-  // is not among the fix's changes. If a file holds both tests and source, only its tests are
-  // copied. Returns whether any file was added, or nullopt while waiting.
+  // Adds the files that define the failing cases in `failures`. They can be missing so far, because
+  // a test that was committed before its fix is not among the fix's changes. If a file holds both
+  // tests and source, only its tests are copied. Returns whether any file was added, or nullopt
+  // while waiting for a runner to upload them.
   std::optional<bool> AddFilesOf(Planner& planner, const std::vector<const v1::Failure*>& failures);
 
   v1::RunTask RunAt(const std::string& commit) const;
 
-  // Like RunAt, but cuts all other tests out of the failing cases' files. Returns nullopt if no
-  // failing case has a name and is in a copied file.
+  // Like RunAt, but cuts all other tests out of the failing cases' files, so that those files load
+  // on a commit that lacks something that the other tests need. Returns nullopt if no failing case
+  // has a name and is in a copied file.
   std::optional<v1::RunTask> IsolatedRunAt(const std::string& commit,
                                            const std::vector<const v1::Failure*>& failures) const;
 

@@ -24,7 +24,8 @@ constexpr const char* kFillLock = "fill.lock";
 
 constexpr std::string_view kPinSuffix = ".pin";
 
-// The usage counter's file lies beside the tenants' folders, whose names contain no dot.
+// This file counts the cache's bytes and entries. It lies beside the tenants' folders, and cannot
+// clash with one, since their names contain no dot.
 constexpr const char* kUsageFile = ".tally";
 
 // Bounds the time of an eviction scan, however small the entries are.

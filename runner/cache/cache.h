@@ -65,7 +65,8 @@ int ShrinkCaches(const std::vector<fs::path>& folders,
                  const std::function<bool()>& has_enough_space);
 
 // Returns an id that changes each time the host boots. Entries are not synced, so a power cut can
-// truncate their files. An entry that is not verified otherwise must have this id in its key.
+// truncate their files. Unless the caller verifies an entry's content itself, it must put this id
+// in the entry's key, so that the entry is not used after a reboot.
 std::string_view BootId();
 
 // Waits for an exclusive lock. Returns Cancelled once a stop is requested.

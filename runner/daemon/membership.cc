@@ -54,8 +54,8 @@ absl::StatusOr<fs::path> FileForToken(const fs::path& prefix_path, const std::st
   return file;
 }
 
-// Returns the only credential file, for a start without a join token. Returns `no_token` if there
-// is no such file.
+// Returns the only credential file, for a start without a join token. Returns the error `no_token`
+// if there is no such file.
 absl::StatusOr<fs::path> FindOnlyCredentialFile(const fs::path& prefix_path,
                                                 const absl::Status& no_token) {
   std::vector<fs::path> files =

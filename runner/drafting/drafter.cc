@@ -24,7 +24,8 @@ absl::StatusOr<v1::Draft> DraftTest(SourceManager& sources, const ModelOptions& 
     return Declined(BadInput("This runner has no model. --model-api gives it one."));
   if (task.test_command().empty()) *task.mutable_test_command() = task.project().test_command();
 
-  // The model is asked between two reads, since a read may be retried and each answer costs money.
+  // The model is asked outside the two `sources.Read` calls, since Read may run its callback again
+  // and each answer costs money.
   Prompt prompt;
   RETURN_IF_ERROR(sources.Read(context, repository, [&](SourceRepository& source) -> absl::Status {
     ASSIGN_OR_RETURN(prompt, WritePrompt(source, task));

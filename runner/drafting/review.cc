@@ -28,7 +28,7 @@ class DraftReviewer {
     if (fix_.contains(path) && !fix_.at(path).is_file()) {
       return BadInput("{} is not a regular file.", path);
     }
-    // An answer's lines end in LF, so restore CRLF if the existing file uses it.
+    // The lines of the model's answer end in LF, so restore CRLF if the existing file uses it.
     ASSIGN_OR_RETURN(const std::string old_content, ContentOnFix(path));
     if (Contains(old_content, "\r\n")) absl::StrReplaceAll({{"\n", "\r\n"}}, &content);
     const git::Mode mode = ModeFor(path, content);
@@ -93,8 +93,8 @@ class DraftReviewer {
     return is_script ? git::Mode::kExecutable : git::Mode::kRegular;
   }
 
-  // Checks the file's role both with and without the draft, since a role can depend on content and
-  // a draft must not turn source into a test.
+  // Checks the file's role (test, source and so on) both with and without the draft, since a role
+  // can depend on content and a draft must not turn source into a test.
   absl::StatusOr<bool> IsTestFile(const std::string& path) const {
     if (std::ranges::count(task_.source_files(), path) > 0) return false;
     for (const git::Entries* tree : {&fix_, &drafted_}) {

@@ -8,9 +8,9 @@
 namespace faultline::runner {
 
 // Checks that a model's files change only tests, add exactly one case, and leave every other case
-// unchanged. Derives the test command itself, since a model that chose the command could prove
-// anything. Uploads the files if they pass. Otherwise returns InvalidArgument, with a message meant
-// for the model.
+// unchanged. Derives the test command itself, since a model that chose the command could fake a
+// test that fails before the fix and passes on it. Uploads the files if they pass. Otherwise
+// returns InvalidArgument, with a message meant for the model.
 absl::StatusOr<v1::Draft> ReviewDraft(SourceRepository& source, const git::Id& fix_tree,
                                       const v1::DraftTask& task, DraftFiles files);
 

@@ -12,7 +12,8 @@ namespace faultline::runner {
 // Returns the toolset of each language that has one, in priority order.
 const std::vector<const Toolset*>& Toolsets();
 
-// Returns what Toolset::find_implicit_names finds in the file, for any language.
+// Returns the names that a source file defines without spelling them as identifiers. Asks each
+// language's Toolset::find_implicit_names in turn.
 std::vector<std::string> FindImplicitNames(const fs::path& path, std::string_view content);
 
 }  // namespace faultline::runner

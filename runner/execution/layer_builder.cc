@@ -14,8 +14,9 @@ namespace {
 
 constexpr absl::Duration kDefaultTimeout = absl::Minutes(30);
 
-// A layer is a folder of a script's file changes, with a subfolder for each writable volume. This
-// file beside them holds the trace: the programs and paths that the script used.
+// A layer is a folder of a script's file changes, with a subfolder for each writable volume (such
+// as the source tree or the home folder). This file beside them holds the trace: the programs and
+// paths that the script used.
 constexpr std::string_view kTraceFile = "trace";
 constexpr std::size_t kMaxTraceBytes = std::size_t{1} << 30;
 constexpr std::array kInheritedProxyVariables = {"http_proxy", "https_proxy", "no_proxy",
@@ -90,8 +91,8 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::SetUp(
   bool unmerged = false;
   const auto prepare = [&](SandboxSpec& spec, const fs::path& scratch, Secrets& secrets) {
     if (privileged) {
-      // This check needs a fetch, so it runs only on a cache miss. A cached layer was made from the
-      // same inputs, and has passed it.
+      // Comparing this `setup` with the default branch's needs a git fetch, so it is done only on a
+      // cache miss. A cached layer was made from the same inputs, so it has passed that comparison.
       const absl::StatusOr<bool> merged = permissions.is_merged();
       RETURN_IF_ERROR(merged.status());
       unmerged = !*merged;
@@ -178,8 +179,8 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::Add(const LayerSpec& la
 
   pinned_layers_.push_back(*entry);
   environment_.layout.AddLayer(entry->folder);
-  // Running a script again may give different files, so the next layer's key includes this layer's
-  // time.
+  // If this layer is evicted and built again, it may hold different files. The next layer's cache
+  // key therefore includes this layer's modification time.
   std::error_code ignored;
   AddToIdentity(
       std::to_string(fs::last_write_time(entry->folder, ignored).time_since_epoch().count()));

@@ -29,8 +29,9 @@ class ChangeTimeCache {
 };
 
 // Builds the layers of one run task, and keeps them in the cache while this object exists. SetUp
-// and Build each add a layer to the environment's layout. If the script fails, they return the
-// task's result instead. Failures are not cached.
+// and Build each run a script and add its layer to the environment's layout (the mounts of later
+// sandboxes), and then return nullopt. If the script fails, they return the result with which the
+// task should end. Failures are not cached.
 class LayerBuilder {
  public:
   using FailedResult = std::optional<v1::RunResult>;
@@ -40,8 +41,10 @@ class LayerBuilder {
     // If true, every `setup` may use the host's network and the host's proxy variables.
     bool network;
     const Environment& host_env;
-    // A `setup` that matches the default branch's (`is_merged`) also gets this access, and runs
-    // with `project_env` in place of the job's variables.
+    // `access` holds the operator's proxy, CA bundle and secrets. A `setup` gets them only if
+    // `is_merged` returns true, which means that it is the same as the default branch's `setup`. It
+    // then runs with `project_env`, the project's own variables, and without those that the job
+    // sets.
     const SetupAccessOptions& access;
     std::function<absl::StatusOr<bool>()> is_merged;
     Environment project_env;

@@ -1,5 +1,5 @@
-// The proxy, CA bundle and secrets that a runner's operator gives only to a `setup` that matches
-// the default branch.
+// The proxy, CA bundle and secrets that a runner's operator gives to a project's `setup` script
+// (which installs its dependencies), but only if that script is the same as on the default branch.
 #pragma once
 
 #include <map>

@@ -139,7 +139,9 @@ absl::StatusOr<Toolchain> ToolchainAt(const fs::path& root) {
       toolchain.mounts.push_back(Mount::ReadOnly(outside, "/" / path));
     }
   }
-  // musl does not read /etc/ld.so.preload. It ignores an LD_PRELOAD library that is missing.
+  // The library that intercepts test tools is normally loaded through /etc/ld.so.preload, which
+  // musl does not read. Setting LD_PRELOAD is safe even in sandboxes without that library, since
+  // musl ignores a missing one.
   if (UsesMusl(real_root)) toolchain.env["LD_PRELOAD"] = launcher::kPreload;
   toolchain.fingerprint = Stamp(real_root) + Fingerprint(toolchain, real_root);
   return toolchain;

@@ -29,7 +29,8 @@ class HostToolchain {
   HostMounts& host_mounts() { return host_mounts_; }
   const HostMounts& host_mounts() const { return host_mounts_; }
 
-  // Returns the toolchain. `host_mounts` is this object's own, or a copy with additions.
+  // Returns the toolchain. Its mounts come from `host_mounts`: pass host_mounts(), or a copy of it
+  // to which more folders were added.
   Toolchain ToToolchain(const HostMounts& host_mounts) const;
 
  private:

@@ -28,8 +28,8 @@ void Initialize() {
   std::call_once(once, [] {
     git_libgit2_init();
     IgnoreForeignHome();
-    // The first four extensions do not affect reading. Repository checks the values of the other
-    // two.
+    // libgit2 refuses a repository that uses a git extension unless it is listed here. The first
+    // four do not affect reading. The Repository class checks the values of the other two.
     std::array extensions = {"partialclone",   "preciousobjects", "relativeworktrees",
                              "worktreeconfig", "objectformat",    "refstorage"};
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());

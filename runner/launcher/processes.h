@@ -1,7 +1,7 @@
 // Helpers for inspecting the calling process. A library that is preloaded into each sandboxed
 // program uses them to decide whether to intercept it, which means running it under Faultline's
-// wrapper (main.cc). That happens before libc is initialised, so they call no function except
-// syscall(2).
+// wrapper (main.cc). The library runs before libc is initialised, so these helpers call no function
+// except syscall(2).
 #pragma once
 
 #include <fcntl.h>

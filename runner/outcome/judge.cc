@@ -112,8 +112,9 @@ std::vector<LocatedObstacle> AllObstacles(const RunFacts& facts,
       all.push_back({std::move(obstacle), &process.tree, process.report.began()});
     }
   }
-  // An assertion may fail by aborting. If the abort interrupted a test process, the loop above has
-  // already added an obstacle.
+  // An assertion may fail by aborting, so SIGABRT is no obstacle if a case is reported as failed.
+  // If the abort interrupted a test process before it finished, the loop above has already added an
+  // obstacle for that.
   const bool aborted =
       facts.termination.kind == Termination::Kind::kSignalled && facts.termination.code == SIGABRT;
   const bool explained = (facts.termination.kind == Termination::Kind::kExited || aborted) &&

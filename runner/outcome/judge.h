@@ -1,4 +1,5 @@
-// Judges a run in which test processes were started, by their reports.
+// Decides whether a run passed or failed, from the reports of its test processes (the test tools,
+// scripts and programs that it started).
 #pragma once
 
 #include <optional>

@@ -84,7 +84,8 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
 
 v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file) {
-  // Where a missing name was used decides the verdict, so read the tree only for such problems.
+  // If the error is that a name does not exist, the verdict depends on whether the test or the
+  // source used that name. Only such problems are worth reading the tree to locate.
   v1::Symptom symptom;
   if (FindMissingName(problem, "")) symptom = DescribeFully(problem, tree, is_test_file);
   symptom.clear_location();

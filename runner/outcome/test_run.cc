@@ -124,8 +124,10 @@ bool TestRun::IsTestScript(const std::string& path) const {
          (!IsManifest(path) && std::ranges::any_of(task_.command().argv(), names_it));
 }
 
-// Returns only the processes with the strongest kind of evidence. Otherwise a script or program
-// that starts a test tool would add a pass of its own.
+// Returns the processes that ran tests, but only those with the strongest kind of evidence: test
+// tools' reports, or else TAP output, or else the way in which test scripts and programs ended.
+// Otherwise a script or program that merely starts a test tool would count as a passing test
+// itself.
 absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFacts& facts,
                                                                     const Trace& build,
                                                                     const Trace& run) {

@@ -27,8 +27,9 @@ struct RunFolders {
   fs::path exchange;
 };
 
-// One run of a test command. It instruments the test tools that the command starts, and turns their
-// reports and the other evidence into an outcome.
+// One run of a test command. It intercepts the test tools that the command starts, such as pytest,
+// and makes them write reports. It then decides the run's outcome from those reports, the command's
+// output and its exit status.
 class TestRun {
  public:
   // `task` must outlive this object.
@@ -43,8 +44,9 @@ class TestRun {
   // Receives the command's merged standard output and error. Keeps only a bounded amount.
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }
 
-  // Returns a result with the fields from `outcome` to `adjustments` set. `build` and `run` are the
-  // traces of the project's build and of the test command.
+  // Decides the outcome. Sets the RunResult fields from `outcome` to `adjustments`, in the proto's
+  // order. `build` and `run` are the traces (the programs and files used) of the project's build
+  // and of the test command.
   v1::RunResult Judge(const Termination& termination, const Trace& build, const Trace& run);
 
  private:
@@ -59,7 +61,8 @@ class TestRun {
   // The tree, viewed from the command's working directory.
   const TreeView tree_;
   const fs::path exchange_;
-  // Null if the command has a `junit_path`, in which case no tool is intercepted.
+  // Null if the command has a `junit_path`. It then writes its own JUnit XML, so no tool is
+  // intercepted.
   std::unique_ptr<Interceptor> interceptor_;
   OutputClassifier classifier_;
   std::unique_ptr<ReportReader> tap_;

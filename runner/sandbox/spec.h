@@ -32,13 +32,13 @@ struct Step {
   // The complete environment. Nothing is inherited.
   Environment env;
   fs::path directory = "/";
-  // For a service, this is the time allowed until it is up.
+  // The step's time limit. For a service (see below), this is the time that it gets to start up.
   absl::Duration timeout = absl::Minutes(10);
   // If true, time spent waiting for a CPU extends the timeout, to at most a few times its length.
   bool extend_if_starved = false;
 
-  // A service must keep running until the last step ends. It is up once its loopback port, if it
-  // has one, is open.
+  // A service is a background step, such as a database, that must keep running until the last step
+  // ends. If it has a `port`, it has started up once that loopback port is open.
   bool service = false;
   uint16_t port = 0;
 
@@ -56,10 +56,11 @@ struct SandboxSpec {
   std::vector<Step> steps;
   Caps caps;
 
-  // A file, a folder or a glob, relative to the last step's directory. A folder means the *.xml
-  // files at any depth in it. The matching files that the step writes are packed into `collect_to`,
-  // a path inside the sandbox, in the format of shim/collected_files.h. A single file is removed
-  // before the step. If this path is empty, nothing is collected.
+  // Selects the test reports to collect after the last step. `collect_from` is a file, a folder or
+  // a glob, relative to that step's directory. A folder means the *.xml files at any depth in it.
+  // The matching files that the step writes are packed into `collect_to`, a path inside the
+  // sandbox, in the format of shim/collected_files.h. If `collect_from` names a single file, any
+  // old copy is removed before the step. If it is empty, nothing is collected.
   fs::path collect_from;
   fs::path collect_to;
 

@@ -1,4 +1,5 @@
-// Answers ListHistory, and summarises commits for the coordinator.
+// Answers the coordinator's ListHistory task, which asks for a commit and its first-parent
+// ancestors, with a short summary of each commit.
 #include <re2/re2.h>
 
 #include <array>
@@ -18,8 +19,8 @@ constexpr std::size_t kMaxAuthorBytes = 100;
 // An answer of this many commits still fits in one message.
 constexpr uint32_t kMaxCommits = 5000;
 
-// Returns the pull request's number, or zero. Matches only the forms that forges write, since any
-// other number could be an issue's.
+// Returns the pull request's number, or zero. Matches only the forms that forges (such as GitHub)
+// write in a commit message, since any other number could be an issue's.
 uint32_t PullRequestOf(const std::string& message) {
   static const std::array<RE2, 5> kForms = {{
       {R"(^Merge pull request #(\d+))", RE2::Latin1},

@@ -48,11 +48,13 @@ struct PackageScript {
 // One language's rules for selecting a case. Any field may be left unset.
 struct NarrowingRules {
   std::vector<Selector> selectors;
-  // Each function steps over a wrapper program that only starts another, and returns true if it
-  // did.
+  // Each function recognises a wrapper program that only starts another program. If the command
+  // begins with that wrapper, the function advances the command to the wrapped program and returns
+  // true.
   std::vector<bool (*)(Launch& launch)> launchers;
   std::optional<PackageScript> (*find_script)(Launch& launch) = nullptr;
-  // The files that these rules read, in a test's folder or any folder above it.
+  // The names of the files that these rules read, such as Cargo.toml. They may be in a test's
+  // folder or any folder above it.
   std::vector<std::string_view> files;
 };
 

@@ -51,9 +51,10 @@ struct Trace {
   // The programs, in the order in which they started.
   std::vector<TracedProgram> programs;
 
-  // The paths that were read. All sets hold paths relative to SandboxSpec::observed_folder, without
-  // symlinks, and "." is the folder itself. A symlink counts as read when it is followed, and a
-  // file even when only its status is requested.
+  // The sets below hold paths relative to SandboxSpec::observed_folder, with symlinks resolved, and
+  // "." is the folder itself. `read` has the paths that were read: a symlink counts when it is
+  // followed, and a file counts even if it is only passed to stat. `listed` has the folders whose
+  // entries were listed.
   std::set<std::string> read;
   std::set<std::string> listed;
   // The paths that were looked for and not found.

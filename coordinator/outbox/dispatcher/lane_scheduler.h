@@ -13,8 +13,8 @@
 namespace faultline::coordinator {
 
 // Chooses the lane that a free worker processes next. A lane is named by its store key. Each lane
-// has at most one worker, each tenant has at most `workers_per_tenant`, and tenants are served
-// round-robin. Not thread-safe.
+// has at most one worker, each tenant has at most `workers_per_tenant`, and the tenant with the
+// fewest workers goes next. Tenants with equally many are served round-robin. Not thread-safe.
 class LaneScheduler {
  public:
   explicit LaneScheduler(int workers_per_tenant) : workers_per_tenant_(workers_per_tenant) {}

@@ -12,8 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// Returns the prefix up to and including the first component that contains `{tenant}`, with
-// symlinks resolved.
+// Returns the part of an --allow-repo prefix up to and including the first component that contains
+// `{tenant}`, with symlinks resolved: /srv/{tenant} for /srv/{tenant}/git.
 absl::StatusOr<fs::path> TenantFolderOf(const git::Address& prefix) {
   const fs::path path = prefix.path;
   fs::path folder;

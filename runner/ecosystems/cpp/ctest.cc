@@ -1,4 +1,5 @@
-// Instruments CTest and reads its output. Each CTest test is a whole program.
+// Adjusts CTest's options so that its output can be parsed, and reads the results from that output.
+// Each CTest test is a whole program.
 
 #include <csignal>
 #include <map>

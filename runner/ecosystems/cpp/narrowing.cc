@@ -9,7 +9,9 @@
 namespace faultline::runner::cpp {
 namespace {
 
-// The test binary is a build product, so it is not in the tree and cannot be inspected.
+// The test binary is a build product, so it is not in the tree and cannot be inspected. Unless the
+// command has a GoogleTest flag, any program in the project's folder is therefore only a possible
+// match.
 Selector::Match MatchGoogleTest(const Launch& launch) {
   const CommandLine& command = launch.command;
   if (IsOneOf(command.program(), {"sh", "bash", "make", "ctest", "bazel", "valgrind"})) {

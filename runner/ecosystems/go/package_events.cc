@@ -143,7 +143,8 @@ bool PackageEvents::PanickedInTest() const {
          Contains(crash_output_, "testing.tRunner.func");
 }
 
-// Ignores subtests, because their results may be delayed until their parent ends.
+// Returns the test that has no result yet, if there is exactly one. Ignores subtests, because their
+// results may be delayed until their parent ends.
 std::optional<std::string> PackageEvents::OnlyUnfinishedTest() const {
   std::optional<std::string> found;
   for (const auto& [name, test] : tests_) {

@@ -19,8 +19,9 @@ class PackageEvents {
  public:
   void AddEvent(const tools::v1::GoEvent& event);
 
-  // Adds the package's cases to the report. `levels` is the subtest depth of the -run pattern. A
-  // test at a shallower level counts as passed only if one of its subtests passed.
+  // Adds the package's cases to the report. `levels` is the number of slash-separated parts in the
+  // -run pattern, such as 2 for `TestCart/empty`. A test whose name has fewer parts ran only as a
+  // parent, so it counts as passed only if one of its subtests passed.
   void AddTo(Report& report, const std::string& package, const TreeView& folder,
              std::size_t levels) const;
 

@@ -95,7 +95,8 @@ TextEdit Replace(const Node& node, const std::string& text) {
   return {node.begin, node.end(), text + std::string(std::ranges::count(node.text, '\n'), '\n')};
 }
 
-// Removes unused named imports and their commas. Only a named import can be missing on its own.
+// Removes the unused names, and their commas, from `import {a, b}`. Other unused parts of the
+// statement can stay: only a named import fails on its own when the module lacks that export.
 void CutImports(const Node& statement, const Nodes& unused, std::vector<TextEdit>& edits) {
   bool cutting = false;
   for (const Node* part : statement.Child("import_clause").Child("named_imports").children) {

@@ -1,4 +1,5 @@
-// Perl's tests report in TAP, so this only recognises code that fails to compile or load.
+// Perl's tests report in TAP (the Test Anything Protocol), which the runner reads for any language.
+// So this file only recognises code that fails to compile or load.
 
 #include "runner/ecosystems/perl/ecosystem.h"
 

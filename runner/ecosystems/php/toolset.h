@@ -18,7 +18,8 @@ bool IsInterpreter(std::string_view name);
 // Returns the index of the script in a `php` command, or the command's size if there is none.
 std::size_t FindScript(const CommandLine& command);
 
-// Adds the files that every PHP plugin needs to the sandbox.
+// Adds to the sandbox the PHP files with which each of Faultline's PHP plugins writes its journal
+// (the log of test results that the runner reads).
 void AddJournalFiles(Launch& launch);
 
 }  // namespace faultline::runner::php

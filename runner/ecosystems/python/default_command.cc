@@ -13,8 +13,8 @@ std::string FindPython(const fs::path& root) {
   for (const std::string_view folder : Split(path, ':')) {
     const absl::StatusOr<std::string> script = ReadFile(fs::path(folder) / "pytest");
     if (!script.ok()) continue;
-    // A version manager's shim (wrapper script) has a shell as its interpreter, and a `python3`
-    // shim beside it.
+    // Use the script's interpreter only if it is a Python. A version manager's `pytest` is a shell
+    // wrapper, but it has a `python3` wrapper beside it, so the fallback below works.
     if (!script->starts_with("#!/")) break;
     const fs::path interpreter = Trim(FirstLine(*script).substr(2));
     if (interpreter.filename().string().starts_with("python") && Exists(interpreter)) {

@@ -7,7 +7,8 @@
 namespace faultline::runner::ruby {
 namespace {
 
-// Exposes only known subfolders, since a gem home may be ~/.gem, which holds the publishing key.
+// Shows the sandbox only known subfolders of a gem home, since a gem home may be ~/.gem, which
+// holds the publishing key.
 void AddGemHome(const fs::path& home, UserInstallations& found) {
   for (const char* part : {"bin", "bundler", "extensions", "gems", "plugins", "specifications"}) {
     found.folders.push_back(home / part);

@@ -54,7 +54,8 @@ std::vector<std::string_view> DocLinesOf(const Node& node, std::string_view mark
   return lines;
 }
 
-// Adds the first run of doc comments among `nodes`. If there is none, adds an empty one at `place`.
+// Adds the first group of consecutive doc comments among `nodes` to the outline, as one comment. If
+// there is none, adds an empty comment at the offset `place`, where one would be inserted.
 void AddDoc(std::span<const Node* const> nodes, std::string_view marker, std::size_t place,
             const std::string& owner, std::string_view content, Outline& outline) {
   std::vector<std::string_view> lines;

@@ -8,14 +8,17 @@
 
 namespace faultline::runner::rust {
 
-// Adds the `///` comment of an item.
+// Adds the `///` comment of an item to `outline`, the list of a file's items and doc comments.
+// `owner` identifies the documented item within the file, and `content` is the file's text.
 void AddOuterDoc(const RustItem& item, const std::string& owner, std::string_view content,
                  Outline& outline);
-// Adds the `//!` comment of a file, or of a module's body.
+// Likewise adds the `//!` comment of a file, or of a module's body.
 void AddInnerDoc(const Node& scope, const std::string& owner, std::string_view content,
                  Outline& outline);
 
-// Implements InlineTestRules::write_doc.
+// Implements InlineTestRules::write_doc. Returns the edit of `content` that replaces the doctests
+// of the comment `target` with those of `donor`, and keeps its prose. If `same_prose` is true, the
+// donor's text is copied whole.
 TextEdit WriteDocComment(std::string_view content, const DocComment& target,
                          const DocComment& donor, bool same_prose);
 

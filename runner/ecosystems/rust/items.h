@@ -1,4 +1,5 @@
-// Splits a Rust file into items.
+// Splits a Rust file into items (functions, modules, imports and so on), and marks those that are
+// tests.
 #pragma once
 
 #include <cstddef>

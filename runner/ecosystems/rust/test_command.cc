@@ -1,5 +1,5 @@
-// Instruments `cargo test`, and test binaries that are run directly. Stable Rust has only text
-// output.
+// Adjusts the options of `cargo test`, or of a test binary that is run directly, and reads the
+// results from its text output. Stable Rust has no machine-readable test report.
 #include <fmt/core.h>
 
 #include <utility>
@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t kMaxRustcOutputBytes = std::size_t{64} << 10;
 constexpr int kMaxCases = 200'000;
-// The target's name is limited because it is part of every case's id.
+// The name of the Cargo target (such as a library or an integration test) is truncated, because it
+// is part of every case's id.
 constexpr std::size_t kMaxTargetBytes = 400;
 
 // Reads the output of `cargo test`, or of a single test binary.

@@ -30,8 +30,9 @@ std::string WithDollarsInArithmetic(const std::string& line) {
   return before + kAssignedOperand.ReplaceAll(expression, R"( \1=\2)") + after;
 }
 
-// Resolves the operand of a `source` command. Only the text after its last expansion is known, so
-// that text is tried from the working directory, the loader's folder and each folder above it.
+// Resolves the operand of a `source` command. Only the text after its last expansion is known, such
+// as `lib.sh` in `$DIR/lib.sh`. That text is looked up in the working directory, then in the folder
+// of `loader` (the script with the command) and each folder above it.
 std::optional<fs::path> ResolveLoad(const TreeView& tree, const fs::path& loader,
                                     const std::string& operand) {
   static const Pattern kUnknownPart(R"(["']|^.*(\$\w+|[)}`])["']?/?)");

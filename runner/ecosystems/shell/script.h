@@ -15,8 +15,10 @@ bool IsScript(const fs::path& path, std::string_view content);
 // Returns true if the line executes quoted text, as with `sh -c` or `eval`.
 bool RunsAString(std::string_view line);
 
-// Returns one string for each line, without comments or text in which the shell expands nothing.
-// Variables in arithmetic expressions get a dollar sign.
+// Returns the script's lines, edited so that each `$name` in them is a real use of a variable.
+// Removes comments, escapes, quoted here-documents, and single-quoted strings that hold a `$`
+// (unless the line executes them). Variables in arithmetic get a dollar sign: `((n + 1))` becomes
+// `(($n + 1))`.
 std::vector<std::string> CodeLines(std::string_view content);
 
 // Returns the contents of the project's files that the script loads, directly or indirectly. If a

@@ -50,13 +50,15 @@ constexpr auto kObservedCalls = std::to_array<ObservedCall>({
     {SYS_tgkill, CallKind::kRaise},
 });
 #else
-// No calls are recorded on other architectures, since CallRestarter knows only the registers of
-// x86-64.
+// No calls are recorded on other architectures, since CallRestarter, which restarts the calls that
+// a signal interrupts, knows only the registers of x86-64.
 constexpr std::array<ObservedCall, 0> kObservedCalls;
 #endif
 
-// kRoutineSignals are those that a program handles and then continues. SIGINT and SIGTERM are left
-// out: test frameworks handle them, and some stop at a failed assertion if they detect a tracer.
+// A signal can interrupt a call that waits to be recorded, so the shim (the sandbox's first
+// process) may ptrace a process that handles one of kRoutineSignals, to restart such calls. These
+// are the signals after which a program normally continues. SIGINT and SIGTERM are left out: test
+// frameworks handle them, and some stop at a failed assertion if they detect a tracer.
 constexpr int kFirstRealTimeSignal = 34;
 constexpr std::array kRoutineSignals = {
     SIGCHLD, SIGALRM, SIGVTALRM, SIGPROF,  SIGUSR1,
@@ -133,7 +135,8 @@ bool IsWanted(CallKind kind, FilterOptions options) {
   }
 }
 
-// The filter does not check the architecture, since the sandbox's own filter refuses foreign calls.
+// The filter does not check the architecture, since the sandbox's own filter refuses the system
+// calls of other architectures.
 Instructions CompileObservingFilter(FilterOptions options) {
   Instructions code = {Load(offsetof(seccomp_data, nr))};
   for (const ObservedCall& call : kObservedCalls) {

@@ -22,7 +22,8 @@ struct ObservedCall {
     kExec,
     kSigaction,
     kPtrace,
-    // kExit and kRaise are reported only if the kernel keeps no exit status for a pidfd.
+    // A process exits, or sends itself a fatal signal. These two are reported only on kernels where
+    // the shim cannot read a process's exit status from its pidfd.
     kExit,
     kRaise,
   };
@@ -39,14 +40,16 @@ struct ObservedCall {
 // Returns null if the call is not observed.
 const ObservedCall* FindObservedCall(long number);
 
-// Selects which calls are reported besides execs and renames.
+// Selects whether the filter reports the calls that use paths, and those that end a process. It
+// reports kExec, kRename, kSigaction and kPtrace calls in any case.
 struct FilterOptions {
   bool paths = false;
   bool exits = false;
 };
 
-// Installs the filter for the calling process and its descendants, and returns the listener. If
-// this host cannot observe, installs nothing and returns an invalid descriptor.
+// Installs the filter for the calling process and its descendants, and returns the descriptor from
+// which its seccomp notifications are read. If this host cannot observe, installs nothing and
+// returns an invalid descriptor.
 Descriptor InstallObservingFilter(FilterOptions options);
 
 }  // namespace faultline::shim

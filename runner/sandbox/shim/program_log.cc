@@ -32,7 +32,7 @@ ProgramLog::ProgramLog(TraceBudget& budget)
     : budget_(budget), epoll_(epoll_create1(EPOLL_CLOEXEC)) {}
 
 void ProgramLog::RecordExec(pid_t thread, TracedProgram program) {
-  // Collect first, since a process that has exited may have had the same id.
+  // Record the ended processes first, since this process may have reused the id of one of them.
   CollectEnded();
   const ProcessIds ids = IdsOf(thread);
   if (ids.process == 0 || !ChargeBudget(program, budget_)) return;
@@ -49,7 +49,8 @@ void ProgramLog::RecordExec(pid_t thread, TracedProgram program) {
   }
   processes_[ids.process].program = programs_.size();
   programs_.push_back(std::move(program));
-  // A thread other than the main thread takes the process's id if its exec succeeds.
+  // RecordCall checks at this thread's next call whether the exec failed. If it succeeds, a thread
+  // other than the main thread takes the process's id, and its entry stays until the process ends.
   unconfirmed_[thread] = {.process = ids.process, .auxiliary_vector = AuxiliaryVectorOf(thread)};
 }
 

@@ -21,7 +21,8 @@ class ProgramLog {
  public:
   explicit ProgramLog(TraceBudget& budget);
 
-  // Returns a descriptor that is readable when CollectEnded has work.
+  // Returns a descriptor that becomes readable when a recorded process has ended. Call CollectEnded
+  // then.
   int ended_fd() const { return epoll_.get(); }
   bool complete() const { return complete_; }
 
@@ -33,8 +34,8 @@ class ProgramLog {
   // the log if that exec failed.
   void RecordCall(pid_t thread);
 
-  // Records that the thread's process is about to exit or raise a fatal signal. The status is used
-  // if the kernel reports no other.
+  // Records that the thread's process is about to exit or raise a fatal signal. `wait_status` is
+  // used if the kernel does not report how the process ended.
   void RecordExitCall(pid_t thread, int wait_status);
 
   void RecordEnded(pid_t process, int wait_status);

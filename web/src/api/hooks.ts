@@ -4,7 +4,10 @@ import type { DescMethod } from '@bufbuild/protobuf';
 import { useEffect, useState } from 'preact/hooks';
 import { asApiError, call, type ApiError, type RequestOf, type ResponseOf } from './client';
 
-/** Both fields are set if a refresh has failed, and neither before the first response. */
+/**
+ * The state of a request. Neither field is set before the first response. If a later fetch fails,
+ * `error` is set and `data` keeps the last response.
+ */
 export interface Query<T> {
   data?: T;
   error?: ApiError;

@@ -1,4 +1,5 @@
-// Buttons that start a job which may add a test to an incident.
+// Buttons that start a job to prove a test for an incident (a reported bug). The test is stored
+// with the incident if it fails before the bug's fix and passes on it.
 
 import { JobService } from '@api/job_service_pb';
 import type { JobSpecSchema } from '@api/job_spec_pb';

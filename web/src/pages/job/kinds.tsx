@@ -1,4 +1,5 @@
-// How the console shows each kind of job. A missing kind of job or of findings is a type error.
+// How the console shows each kind of job. If the API gains a kind of job or of findings that is not
+// handled here, this file fails to type-check.
 
 import type { Job } from '@api/job_pb';
 import type { JobSpec } from '@api/job_spec_pb';
@@ -16,7 +17,7 @@ interface Props {
 
 type Kind = NonNullable<JobSpec['kind']['case']>;
 
-/** Null for a kind that needs no cards beyond those that every job's page has. */
+/** The extra cards of each kind of job, or null if the cards that every job has are enough. */
 const VIEWS: Record<Kind, ((props: Props) => VNode | null) | null> = {
   timeTravel: TimeTravel,
   bisection: null,
@@ -43,7 +44,7 @@ export function KindView({ job }: Props): VNode | null {
   return View ? <View job={job} /> : null;
 }
 
-/** Shows `Job.findings`. */
+/** Shows `Job.findings`: the commit that a bisection found, or the results of a job's mutants. */
 export function Findings({ job }: Props): VNode | null {
   const { findings } = job;
   switch (findings.case) {
