@@ -1,5 +1,6 @@
-// Gate, a check before merging: do a change's new tests pass reliably, and fail under the project's
-// fault switches (settings that inject a fault)?
+// Plans a gate job, which checks a change before it is merged. Each new test must pass several
+// times in a row, fail under one of the project's fault switches (settings that inject a fault),
+// and then pass again.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -41,7 +42,9 @@ Conclusion NotSteady(const Repeats& runs) {
                                     runs.Summary(), Describe(runs.first())));
 }
 
-// No test covers every fault, so a test passes the gate if it fails under any one switch.
+// Judges a test by its run under each switch (`faulty`), and by its runs without a fault `before`
+// and `after` those. No test covers every fault, so a test passes the gate if it fails under any
+// one switch.
 Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before,
                          const std::vector<const v1::RunResult*>& faulty,
                          const v1::RunResult& after) {
@@ -70,8 +73,10 @@ Conclusion JudgeSwitches(const v1::Project& project, const v1::RunResult& before
                   SummarizeList(missed), EvidenceCaveat(before))));
 }
 
-// Requires each new case to fail under some switch. This is needed if the command also runs older
-// tests, since one of those may be the test that failed.
+// Returns `passed` if each test case that the change adds failed under some switch. This is needed
+// if the command also runs older tests, since one of those may be the test that failed. The new
+// cases are those that passed in `green`, a run of the change without a fault, and do not pass on
+// the base commit.
 Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, v1::RunTask task,
                                     const v1::RunResult& green,
                                     const std::vector<const v1::RunResult*>& faulty,
@@ -80,7 +85,8 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
   const v1::RunResult* on_base = planner.Run("case-1/base", task);
   if (on_base == nullptr) return kWaiting;
 
-  // A script or a program counts as one case, whose id is its file name.
+  // A test script or program counts as one case, whose id is its file name. Such a case is also new
+  // if the change edits that file.
   const std::set<std::string_view> older(on_base->passed_cases().begin(),
                                          on_base->passed_cases().end());
   std::set<std::string> insensitive;
@@ -112,8 +118,9 @@ Conclusion NotRunByTheCommand(const v1::Project& project) {
                   ShellJoin(ToVector(project.test_command()))));
 }
 
-// Requires the command to load every file that has new tests. This is needed if the command cannot
-// be narrowed to single tests. The files are the entries of `new_tests` after the first.
+// Returns `passed` if the command loads every file that has new tests. This is needed if the
+// command cannot be narrowed (rewritten to run a single test). The first entry of `new_tests` is
+// then the whole command, and the other entries name the files.
 Decision RequireEachFileToBeLoaded(Planner& planner, const v1::Change& change,
                                    const v1::RunTask& task, Conclusion passed) {
   bool waiting = false;
@@ -161,8 +168,9 @@ Decision GateTest(Planner& planner, const v1::Change& change, const std::string&
     all.push_back(after);
     return Flaky(Repeats(std::move(all)));
   }
-  // Fetch the last steady run's original result. `steady` has replaced varying case ids by
-  // patterns, so its ids would not match those of the other runs.
+  // Get the unmodified result of the last run without a fault; this starts no new run. In `steady`,
+  // case ids that vary between runs have been replaced by patterns, so they would not match the ids
+  // in the runs under a switch.
   const v1::RunResult* before =
       planner.Run(fmt::format("{}normal/{}", prefix, kSteadyRuns), normal);
   Conclusion conclusion = JudgeSwitches(normal.project(), *before, faulty, *after);
@@ -230,8 +238,8 @@ Decision PlanGate(Planner& planner) {
   command.clear_directory();
   command.set_junit_path(change->project().junit_path());
 
-  // If the command cannot be narrowed, the first entry is the whole command, and only that is
-  // judged.
+  // If the command cannot be narrowed to a single test, the first entry of `new_tests` is the whole
+  // command, and only that entry is judged.
   const int count = change->new_tests(0).path().empty() ? 1 : change->new_tests_size();
   const bool finished = planner.ForEachPart(count, [&](int index) {
     const v1::Change::NewTest& test = change->new_tests(index);

@@ -1,7 +1,7 @@
 // The table of job kinds. The coordinator learns how to validate, plan and finish a job from here.
 //
-// To add a kind, add its spec to JobSpec.kind, write its two functions in a file of its own, and
-// add a row to kJobKinds.
+// To add a kind, add its spec to JobSpec.kind, write its Validate and Plan functions in a file of
+// its own, and add a row to kJobKinds.
 #pragma once
 
 #include <array>
@@ -16,14 +16,14 @@ namespace faultline::proof {
 // What the coordinator does to the test memory (the stored regression tests) when a job ends.
 enum class MemoryUpdate {
   kNone,
-  // If the spec has an admission (a request to store what is proven), stores Job.proofs.
+  // Stores the tests that the job proved (Job.proofs), if the spec asks for that with `admission`.
   kAdmitProofs,
-  // If the spec has an admission, starts a time travel (a job that runs a test before and on its
-  // fix) for each of Job.fixes.
+  // If the spec has `admission`, starts a time travel job for each fix in Job.fixes. Such a job
+  // proves a test by running it before the fix and on the fix.
   kProveFixes,
   // Records the verdict as a pre-merge check on the head commit.
   kRecordCheck,
-  // Records each of Job.parts as the health of its remembered test.
+  // Records each stored test's verdict (in Job.parts) as that test's current health.
   kRecordHealth,
 };
 
@@ -38,9 +38,9 @@ struct JobKind {
   PlanFunction plan;
 
   MemoryUpdate memory_update = MemoryUpdate::kNone;
-  // Returns the fix that the job's proofs are for. Required with MemoryUpdate::kAdmitProofs.
+  // Returns the fix against which the job proves tests. Required with MemoryUpdate::kAdmitProofs.
   const v1::FixSpec& (*fix)(const v1::JobSpec& spec) = nullptr;
-  // If true, the coordinator fills JobSpec.tests with the repository's remembered tests.
+  // If true, the coordinator fills JobSpec.tests with the repository's stored regression tests.
   bool runs_memory_tests = false;
   // If true, the job's runs on commits other than Job.commit are expected to fail.
   bool runs_before_fix = false;

@@ -8,11 +8,12 @@
 
 namespace faultline::proof {
 
-// Resolves the fix, and adds its commit and warnings to the findings. Returns null while waiting.
+// Asks a runner to describe the fix, and adds its commit and any warnings to the job's findings
+// (the results shown to the user). Returns null until the answer arrives.
 const v1::Fix* ResolveFix(Planner& planner, const v1::FixSpec& spec);
 
-// Resolves a revision, or the default branch if it is empty. Adds its warnings to the findings, and
-// its commit unless they have one. Returns null while waiting.
+// Like ResolveFix, but for any revision, or for the default branch if `revision` is empty. Both
+// functions keep the findings' commit if one is already set.
 const v1::Revision* ResolveRevision(Planner& planner, std::string_view revision);
 
 // Returns a refusal if neither the job nor the project names a test command, and otherwise nullopt.
@@ -21,10 +22,12 @@ Decision RequireCommand(const v1::JobSpec& spec, const v1::Project& project);
 // Returns a task that runs the job's command, or else the project's, on this tree.
 v1::RunTask RunOn(v1::TreeSpec tree, const v1::JobSpec& spec, const v1::Project& project);
 
-// Returns the commit with the spec's drafts (uploaded test files) added.
+// Returns a tree made of the commit plus the spec's drafts (test files that were uploaded with the
+// job).
 v1::TreeSpec WithDrafts(std::string_view commit, const v1::FixSpec& spec);
 
-// Returns the commit with the fix's test files added, and then the drafts.
+// Returns a tree made of the commit, plus the test files from the fix commit, plus the drafts. This
+// lets the fix's test run on an older commit.
 v1::TreeSpec WithTests(std::string_view commit, const v1::Fix& fix, const v1::FixSpec& spec);
 
 // Returns the `fails_by` (what else counts as failing, such as a crash) of the job's command, or

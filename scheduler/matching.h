@@ -30,21 +30,25 @@ struct Requirements {
   // Empty: any pool.
   std::string pool;
   bool self_hosted_only = false;
-  // Empty: any session (one runner process) that is not dedicated to the tasks that name it.
+  // The id of the only session (one runner process) that may take the task. If empty, any session
+  // may, except those with Offer::dedicated.
   std::string session;
   // The runner on which the last attempt failed. It does not get the task while this is set.
   std::string avoided_runner;
-  // The address in the normalized form of Repositories. Empty if the task has no repository.
+  // The repository's address, normalized as the class Repositories requires. Empty if the task has
+  // no repository.
   std::string repository;
   // If true, any runner that may read some local folder matches, whatever `repository` is.
   bool any_folder = false;
-  // The keys of the offers that have declined the task. Sorted.
+  // The runners that have declined the task (handed it back as one that they cannot do), each as an
+  // Offer::session_key or an Offer::repositories_key. Sorted.
   std::vector<std::string> declined_by;
 
   auto operator<=>(const Requirements&) const = default;
 };
 
-// How far Queue has searched for one offer. It is valid as long as the offer is unchanged.
+// How far Queue has searched for a task that matches one Offer, so that its next search can resume
+// there. The state is valid as long as the offer is unchanged.
 struct SearchState {
   // For each tenant and priority: no lane (a group of tasks with equal requirements) before this
   // place in the queue matches the offer.

@@ -119,8 +119,9 @@ std::optional<Queue::Choice> Queue::ChooseWithinTenant(const std::string& tenant
   return std::nullopt;
 }
 
-// `ranks_` orders tenants by their best waiting task. If only a tenant's weekly tasks match this
-// offer, the tenant is ranked as weekly for this offer.
+// `ranks_` orders tenants by their highest-priority waiting task, but this runner may not match
+// that task. If it matches only a tenant's weekly tasks, the tenant is ranked here as if it had
+// only weekly work.
 std::optional<Queue::Choice> Queue::ChooseAcrossTenants(const Offer& offer) const {
   std::optional<Choice> fairest;
   Rank best_rank;

@@ -73,7 +73,7 @@ class Connection {
   std::unique_ptr<EmbeddedCoordinator> coordinator_;
   std::unique_ptr<Client> client_;
   std::unique_ptr<EmbeddedRunner> runner_;
-  // Periodically cancels the jobs whose command has died.
+  // Periodically cancels the open jobs that were left by a `faultline` process that has died.
   std::jthread orphan_watch_;
 };
 

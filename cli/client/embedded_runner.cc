@@ -15,8 +15,8 @@ absl::StatusOr<fs::path> LockFileOf(const fs::path& data_folder, const std::stri
   return data_folder / "commands" / session_id;
 }
 
-// Only a server's runners have named toolchains. The runner inside this command uses this machine's
-// tools.
+// Removes the `toolchain` setting of faultline.toml from an answer. It names a set of tools that
+// only a server's runners provide. The runner inside this command uses this machine's tools.
 void ClearToolchain(v1::InspectResult& answer) {
   if (answer.has_fix()) answer.mutable_fix()->mutable_project()->clear_toolchain();
   if (answer.has_revision()) answer.mutable_revision()->mutable_project()->clear_toolchain();

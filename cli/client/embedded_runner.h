@@ -1,4 +1,4 @@
-// The runner that a command hosts when no server is given.
+// The runner that a `faultline` command runs in its own process when no server is given.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +32,7 @@ struct EmbeddedRunnerOptions {
 };
 
 // A runner in this process, which takes only the jobs that name its id. It holds a file lock for
-// its lifetime, so that other commands can detect jobs whose command has died.
+// its lifetime, so that other commands can tell when this process has died and left jobs open.
 class EmbeddedRunner {
  public:
   static absl::StatusOr<std::unique_ptr<EmbeddedRunner>> Start(
@@ -55,7 +55,7 @@ class EmbeddedRunner {
   std::jthread thread_;
 };
 
-// Cancels the open jobs whose command has died.
+// Cancels the open jobs whose EmbeddedRunner no longer exists because its process has died.
 absl::Status CancelOrphans(const fs::path& data_folder, Client& client,
                            const std::stop_token& stop);
 

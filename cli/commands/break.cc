@@ -193,7 +193,7 @@ absl::StatusOr<Submission> PrepareBreak(const BreakFlags& flags, const fs::path&
   spec.mutable_command()->set_directory(
       root == snapshot.root ? fs::path() : root.lexically_relative(snapshot.root));
   // Set the project even if it is empty, so that runners do not read a branch's faultline.toml
-  // instead of the snapshot's.
+  // instead of the one in the snapshot (the copy of the working tree that the job tests).
   spec.mutable_project();
   spec.mutable_recipes()->mutable_snapshot()->set_commit(snapshot.commit);
   for (const PlacedRecipe& recipe : recipes) {

@@ -30,8 +30,8 @@ absl::Status CheckWritable(const fs::path& file) {
   return BadInput("{}", MessageOf(SystemError(fmt::format("write the report {}", file.string()))));
 }
 
-// Returns the content of the mutated files on the fix. The result is empty if the repository is not
-// on this machine.
+// Returns each file that has a mutant, with its original content at the fix commit. The result is
+// empty if the repository is not on this machine.
 absl::StatusOr<FileContents> MutatedFiles(const fs::path& clone, const v1::Job& job) {
   FileContents files;
   if (clone.empty() || job.strength().mutants().empty()) return files;

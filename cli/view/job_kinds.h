@@ -11,7 +11,8 @@ namespace faultline::cli {
 struct JobKindView {
   // Adds what the page shows of the job besides Job.findings. Also called for open jobs.
   void (*add_details)(Page& page, const v1::Job& job);
-  // Verdicts that usually mean "no conclusion", but are good or bad for this kind of job.
+  // Verdicts that usually give the exit code for "no conclusion", but count as success or failure
+  // for this kind of job. For example, SKIPPED is a success for a pre-merge check.
   std::optional<v1::Verdict> also_good;
   std::optional<v1::Verdict> also_bad;
 };

@@ -1,4 +1,4 @@
-// Live display of an open job.
+// Live display of a job that has not ended yet.
 #pragma once
 
 #include <cstdint>

@@ -47,7 +47,8 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
 }
 
 // Converts a call's status. Rewords gRPC's connection errors to say what the user should check;
-// gRPC gives their cause only as text. Only the message depends on that text.
+// gRPC gives their cause only as text. That text affects only the message and never the status
+// code, so a change in gRPC's wording is harmless.
 absl::Status ToStatus(const grpc::Status& status, const grpc::ClientContext& context,
                       const Endpoint& endpoint) {
   if (context.GetServerTrailingMetadata().contains(kOverloadedTrailer)) {

@@ -20,7 +20,8 @@ struct RecordLimit {
 inline constexpr RecordLimit kUserLimit = {"user", 10'000, "remove one first"};
 inline constexpr RecordLimit kTokenLimit = {"token", 50'000,
                                             "those that have ended are removed in time"};
-// A lower limit for viewers and members, so that they cannot use up the admins' tokens.
+// A lower limit for viewers and members, so that admins can still create tokens after the other
+// roles have reached their limit.
 inline constexpr RecordLimit kTokenLimitBelowAdmin = {"token", 40'000, "an admin can make more"};
 inline constexpr RecordLimit kRunnerLimit = {
     "runner", 20'000, "the operator can have absent ones forgotten sooner, with --keep-runners"};
@@ -30,8 +31,9 @@ inline constexpr RecordLimit kIncidentLimit = {"incident", 50'000,
                                                "ask the operator for another tenant"};
 inline constexpr RecordLimit kTestLimit = {"test", 100'000, "ask the operator for another tenant"};
 
-// Reserves room for one new record. Returns FailedPrecondition if the tenant is at the limit. Scans
-// the records only on first use and when the limit may have been reached.
+// Counts one new record against the tenant's limit. Call it in the batch that adds the record.
+// Returns FailedPrecondition if the tenant is at the limit. Scans the records only on first use and
+// when the limit may have been reached.
 absl::Status ReserveRecord(Batch& batch, const std::string& tenant, const RecordLimit& limit);
 
 }  // namespace faultline::coordinator

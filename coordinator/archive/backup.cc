@@ -53,8 +53,8 @@ absl::StatusOr<BackupSummary> Verify(const Reader& store, std::string_view expec
   ASSIGN_OR_RETURN(const auto meta,
                    RequireRecord<store::v1::Meta>(store, keys::kMeta, "format version"));
   RETURN_IF_ERROR(CheckFormat(meta));
-  // `Core`, the coordinator's state machine, can read only the current format. An older backup is
-  // migrated at its first start.
+  // `Core`, the coordinator's state machine, can read only the current format. A backup in an older
+  // format skips this check, and is migrated when a coordinator first starts on it.
   if (meta.format_version() == kFormatVersion) {
     RETURN_IF_ERROR(Core::Recover(store, {}, meta.epoch(), Now()).status());
   }

@@ -29,13 +29,13 @@ using BackupSource = std::function<absl::Status(
     const std::function<absl::Status(const v1::BackupResponse&)>& receive)>;
 
 // Writes a backup to a folder that must not exist. The folder appears only after the copy has been
-// reopened, checked against its checksum, and used to recover a `Core` (the coordinator's state
-// machine).
+// reopened, checked against its checksum, and loaded into a trial `Core` (the coordinator's state
+// machine), which shows that a coordinator could start from it.
 absl::StatusOr<BackupSummary> WriteBackup(const BackupSource& source, const fs::path& folder);
 
 // Verifies a backup and creates a store from it, in a folder that must not exist. The store gets a
-// new epoch, which voids all earlier leases, and its job ids skip ahead so that none is reused.
-// Secrets that the keyring cannot decrypt are dropped.
+// new epoch (a random number that every lease must match), which voids all earlier leases, and its
+// job ids skip ahead so that none is reused. Secrets that the keyring cannot decrypt are dropped.
 absl::StatusOr<BackupSummary> RestoreBackup(const fs::path& backup, const fs::path& store_folder,
                                             const Keyring& keyring = {});
 

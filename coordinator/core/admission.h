@@ -16,7 +16,8 @@ namespace faultline::coordinator {
 absl::StatusOr<std::string> AdmitJob(const QuotaUsage& quota_usage, scheduler::Priority priority,
                                      uint32_t open_jobs, const CoreOptions& options);
 
-// Returns ResourceExhausted if the tenant's open jobs already take too much RAM.
+// Returns ResourceExhausted if the tenant's open jobs already take too much of the coordinator's
+// RAM. `open_bytes` is their total size.
 absl::Status CheckRoomForJob(const std::string& tenant, std::size_t open_bytes,
                              const CoreOptions& options);
 

@@ -26,8 +26,9 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
       .session = spec.session_id(),
   };
   requirements.capabilities.Add(RulesCapability());
-  // A job tied to one session (one runner process) cannot wait for another runner. Let that session
-  // take the task and report what it lacks.
+  // A job tied to one session (one runner process) cannot wait for another runner. So do not
+  // require toolchains, fixtures or a model: the session takes the task, and reports an error if it
+  // lacks one.
   if (!requirements.session.empty()) requirements.capabilities.RemoveOffers();
   if (!spec.repository().url().empty())
     requirements.repository = RepositoryKey(spec.repository().url());

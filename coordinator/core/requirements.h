@@ -17,7 +17,7 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
 // scheduler compares.
 std::string RepositoryKey(std::string_view url);
 
-// Returns the sum of the task's own timeouts.
+// Returns the sum of the timeouts of the task's setup, build, services and test, up to 72 hours.
 absl::Duration StatedTime(const v1::Task& task);
 
 }  // namespace faultline::coordinator

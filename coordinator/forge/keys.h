@@ -1,4 +1,5 @@
-// The store's keys for forge records. They follow the rules of coordinator/store/keys.h.
+// The store's keys for records about forges (such as GitHub). They follow the rules of
+// coordinator/store/keys.h.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,14 +12,14 @@
 
 namespace faultline::coordinator::keys {
 
-// The value is a ForgeRecord.
+// The value is a ForgeRecord, which holds a tenant's connection to its forge.
 inline const std::string kAllForges = "forge/";
 
 inline std::string Forge(std::string_view tenant) {
   return fmt::format("{}{}/", kAllForges, tenant);
 }
 
-// The value is a SyncRecord.
+// The value is a SyncRecord, the result of a repository's last sync with the forge.
 inline std::string Syncs(std::string_view tenant) {
   return fmt::format("forge-sync/{}/", tenant);
 }
@@ -27,7 +28,7 @@ inline std::string Sync(std::string_view tenant, std::string_view repository) {
   return Syncs(tenant) + Sha256(repository);
 }
 
-// The value is a ProposalRecord.
+// The value is a ProposalRecord, which names a test for which a pull request has yet to be opened.
 inline std::string Proposals(std::string_view tenant, std::string_view repository) {
   return fmt::format("forge-proposal/{}/{}/", tenant, Sha256(repository));
 }

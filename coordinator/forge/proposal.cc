@@ -37,7 +37,8 @@ absl::Status CheckDraft(const v1::PutFile& draft) {
   return absl::OkStatus();
 }
 
-// The name includes a digest, since another tenant or a restored store may use the same test id.
+// Returns the end of the branch's name. It includes a digest, since another tenant or a restored
+// store may use the same test id.
 std::string BranchSuffix(const v1::RememberedTest& test) {
   std::string identity = test.fix_commit();
   for (const v1::PutFile& draft : test.drafts()) identity += draft.path() + '\0' + draft.digest();

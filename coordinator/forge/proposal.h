@@ -1,4 +1,5 @@
-// Proposing a proven test to its repository, as a pull request from a new branch.
+// Proposes a proven test (one that fails before a fix and passes on it) to its repository, as a
+// pull request from a new branch.
 #pragma once
 
 #include <string>
@@ -26,9 +27,9 @@ struct Proposal {
   forge::PullRequest pull_request;
 };
 
-// Returns the test's drafts, which are the test files that its fix commit does not contain as they
-// were proven. Returns InvalidArgument if a draft is no longer stored or must not be written to a
-// forge.
+// Returns the test's drafts: the files that were used in its proof, but that the fix commit lacks
+// or has with other content. Returns InvalidArgument if a draft is no longer stored or must not be
+// written to a forge.
 absl::StatusOr<std::vector<forge::File>> LoadDrafts(const Reader& store, const std::string& tenant,
                                                     const v1::RememberedTest& test);
 

@@ -15,13 +15,14 @@ namespace {
 
 constexpr absl::Duration kRedeliveryWindow = absl::Hours(72);
 
-// Returns the tenant's connection if the delivery was signed with its webhook secret.
+// Returns the tenant's connection to its forge if the delivery was signed with its webhook secret.
 absl::StatusOr<ForgeRecord> AuthenticateWebhook(const Reader& store, const HttpPost& post) {
   std::optional<ForgeRecord> stored;
   if (CheckName("tenant", post.path).ok()) {
     ASSIGN_OR_RETURN(stored, GetActiveConnection(store, post.path));
   }
-  // The signature is computed even without a connection, so that timing reveals no tenant.
+  // The signature is computed even without a connection, so that the response time does not reveal
+  // which tenants exist.
   ForgeRecord record = std::move(stored).value_or(ForgeRecord());
   const bool verified = ForgeOf(record.connection()).VerifyWebhook(post, record.webhook_secret());
   if (verified && !record.webhook_secret().empty()) return record;

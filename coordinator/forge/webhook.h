@@ -1,6 +1,6 @@
-// Handling a forge's webhooks. A delivery only selects the repository to sync, and the sync reads
-// the current state from the forge's API. Deliveries may therefore be late, reordered or lost.
-// Nothing here does I/O.
+// Handles the webhooks of a forge (such as GitHub). A delivery only says which repository to sync.
+// The sync then reads that repository's current state from the forge's API. Deliveries may
+// therefore be late, reordered or lost. Nothing here does I/O.
 #pragma once
 
 #include <string>
@@ -24,8 +24,9 @@ struct VerifiedWebhook {
 // an unknown tenant, and a tenant without a webhook secret.
 absl::StatusOr<VerifiedWebhook> ReadWebhook(const Reader& store, const HttpPost& post);
 
-// Queues the sync and any rerun, and records the delivery's id in the same batch. Returns false,
-// and changes nothing, if the id is already recorded.
+// Queues a sync of the repository, and restarts a commit's checks if the event asks for that.
+// Records the delivery's id in the same batch. Returns false, and changes nothing, if the id is
+// already recorded.
 absl::StatusOr<bool> AcceptWebhook(const VerifiedWebhook& webhook, Batch& batch, JobControl& jobs);
 
 // Deletes the ids of deliveries that are too old for the forge to send again.

@@ -23,9 +23,9 @@ namespace {
 // Shorter than the limit on titles, to leave room for the ellipsis.
 constexpr std::size_t kTitleFromSubject = 190;
 
-// True if both tests run the same command on the same uncommitted test files. For a test that was
-// proven under an older version of the rules, `fails_by` and the report path are ignored, because
-// proving it again may need them changed.
+// True if both tests run the same command on the same uncommitted test files. If `known` was proven
+// under an older kRulesVersion, `fails_by` and the JUnit report's path are ignored, because the
+// user may have had to change them to prove the same test under the current rules.
 bool SameTest(const v1::RememberedTest& known, const v1::RememberedTest& proven) {
   const bool older = RulesVersionOf(known) < kRulesVersion;
   const auto identity = [older](const v1::RememberedTest& test) {
@@ -70,8 +70,8 @@ absl::Status StartExamination(const JobRecords& job, const v1::RememberedTest& t
   return StartFollowUp(job, std::move(spec), batch, jobs, test.id());
 }
 
-// Creates a remembered test (a stored regression test) from `proof`, sets the proof's id, and
-// starts the follow-up jobs.
+// Creates a remembered test (a stored regression test) from `proof`, and sets the proof's id. Then
+// starts the test's bisection and mutation jobs, if they are enabled.
 absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Incident& incident,
                    Batch& batch, JobControl& jobs) {
   const std::string& tenant = job.id.tenant;

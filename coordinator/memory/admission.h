@@ -11,8 +11,8 @@
 
 namespace faultline::coordinator {
 
-// Returns InvalidArgument if the incident has a fix other than `commit`, which `revision` resolved
-// to.
+// Returns InvalidArgument if the incident (a recorded bug) names a different fix than a job does.
+// `revision` is the job's fix as the user wrote it, and `commit` is its full id.
 absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revision,
                           const std::string& commit);
 

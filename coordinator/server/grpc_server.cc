@@ -44,7 +44,8 @@ void ApplyLimits(grpc::ServerBuilder& builder) {
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxStreamsPerConnection);
   builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, kMaxMetadataBytes);
-  // Bandwidth probing would widen the flow-control window of calls that have not been admitted.
+  // Bandwidth probing would widen the flow-control window of calls that have not passed their
+  // access check yet, and so let any client make the server buffer more.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kMaxUnreadBytes);
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
@@ -109,7 +110,8 @@ class GrpcServerImpl final : public GrpcServer {
   bool StartServer(Dispatcher& dispatcher) {
     builder_.RegisterAsyncGenericService(&service_);
 
-    // Four threads can keep the single event loop busy.
+    // Four threads are enough to keep the coordinator's single event loop busy, so more would not
+    // help.
     const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
     std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues(threads);
     for (auto& queue : queues) queue = builder_.AddCompletionQueue();
@@ -139,7 +141,7 @@ class GrpcServerImpl final : public GrpcServer {
   const int max_open_files_ = std::min(kMaxGrpcConnections, OpenFileLimit() / 4 * 3);
   grpc::ServerBuilder builder_;
   grpc::ResourceQuota quota_;
-  // An estimate of the number of connections.
+  // The highest socket descriptor so far, which serves as an estimate of the number of connections.
   int highest_socket_ = 0;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   GrpcConnections connections_{max_open_files_};

@@ -34,8 +34,8 @@ absl::Status CheckTlsRequirement(const ListenerOptions& listener);
 // Reads and validates the files, and returns the key followed by its certificates.
 absl::StatusOr<std::string> IdentityAsPem(const ListenerOptions& listener);
 
-// The caller must keep the result for as long as the server runs, since it reloads the
-// certificates.
+// Returns gRPC's server credentials for these options. The caller must keep the result for as long
+// as the server runs, since it reloads the certificates.
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(
     const ListenerOptions& listener);
 

@@ -64,7 +64,8 @@ v1::Task TaskOf(const JobRecords& job, const TaskRecord& record) {
   if (!record.chunks().empty()) {
     std::string bytes;
     for (const uint32_t number : record.chunks()) bytes += job.chunks.at(number);
-    // Return an empty task. No result is valid for it, so it cannot lead to a verdict.
+    // If the chunks are damaged, return an empty task. No result is valid for it, so it cannot lead
+    // to a verdict.
     if (!ParseRecord(keys::Chunks(job.id), bytes, task).ok()) return {};
   }
   if (record.has_tests_of_spec()) {
@@ -74,7 +75,8 @@ v1::Task TaskOf(const JobRecords& job, const TaskRecord& record) {
 }
 
 void SetTask(JobRecords& job, TaskRecord& record, v1::Task task) {
-  // A task carries either all of its spec's tests or none, so a flag can replace them.
+  // A DescribeChange task lists either all of the tests in the job's spec or none. So only a flag
+  // is stored, and TaskOf copies the tests back from the spec.
   if (!task.inspect().describe_change().tests().empty()) {
     // Swap frees the memory, which Clear would keep.
     google::protobuf::RepeatedPtrField<v1::RememberedTest>().Swap(

@@ -21,8 +21,9 @@ struct JobRecords {
   JobRecord record;
   // Task n is at index n - 1. Appending a task does not invalidate references to the others.
   std::deque<TaskRecord> tasks;
-  // The deduplicated pieces of the job's large tasks. The first `stored_chunks` of them are in the
-  // store.
+  // Large tasks of one job are mostly alike, so their serialized bytes are split into chunks, and
+  // each distinct chunk is kept once here. The first `stored_chunks` of them have been written to
+  // the store.
   ChunkTable chunks;
   uint32_t stored_chunks = 0;
   // The key of a record that could not be parsed, or empty. A placeholder replaces that record.

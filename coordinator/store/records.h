@@ -53,7 +53,8 @@ absl::StatusOr<Record> RequireRecord(const Reader& reader, const std::string& ke
   return *std::move(record);
 }
 
-// Calls `visit(key, record)` for each record. It returns whether to continue, or an error.
+// Calls `visit(key, record)` for each record. `visit` returns whether to continue, or an error,
+// which ends the scan and is returned.
 template <typename Record, typename Visit>
 absl::Status ScanRecords(const Reader& reader, const Range& range, Visit visit) {
   absl::StatusOr<bool> keep_going = true;

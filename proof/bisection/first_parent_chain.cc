@@ -30,7 +30,8 @@ FirstParentChain FirstParentChain::Branch(Planner& planner, std::string tip, std
 }
 
 bool FirstParentChain::ListMore() {
-  // Pages overlap by one commit, since a shallow clone may lack that commit's parent.
+  // Each page starts at the last commit of the previous page, and not at that commit's parent,
+  // which a shallow clone may lack.
   const int overlap = commits_.empty() ? 0 : 1;
   v1::InspectTask task;
   v1::ListHistory& question = *task.mutable_list_history();
@@ -57,7 +58,8 @@ bool FirstParentChain::ListMore() {
 }
 
 std::string StepName(const std::string& commit) {
-  // ValidateResult accepts only ASCII ids, so this cannot split a character.
+  // The coordinator accepts only ASCII commit ids from runners (see ValidateResult), so this cannot
+  // split a UTF-8 character.
   return commit.substr(0, kStepIdLength);
 }
 

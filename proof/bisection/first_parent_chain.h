@@ -12,8 +12,9 @@ namespace faultline::proof::bisection {
 // A commit and its first-parent ancestors, listed one page at a time as the search needs them.
 class FirstParentChain {
  public:
-  // Returns a chain that ends at the root commit. If `stop` is a revision, Extent::stop is set to
-  // the first commit that is reachable from it.
+  // Returns a chain that ends at the root commit. If `stop` is not empty, extent().stop becomes the
+  // distance from `tip` of the first commit that is reachable from the revision `stop`. The search
+  // must test that commit, and not jump over it.
   static FirstParentChain Mainline(Planner& planner, std::string tip, std::string stop);
 
   // Returns a chain that ends at the first commit reachable from `base`, which is where the branch
@@ -26,7 +27,8 @@ class FirstParentChain {
   const Extent& extent() const { return extent_; }
   const v1::Commit& operator[](int distance) const { return *commits_[distance]; }
 
-  // Returns how the listing ended. For a mainline it is never END_UNTIL.
+  // Returns why the chain ends, once it has been listed completely. A chain from Mainline continues
+  // past `stop`, so it never ends with END_UNTIL.
   v1::History::End end() const { return end_; }
 
  private:

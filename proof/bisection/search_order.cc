@@ -10,8 +10,9 @@ namespace {
 // same test result as the previous one.
 constexpr double kStrideChance = 0.9;
 
-// Before the search concludes that a test never passed, it splits each unprobed gap that is longer
-// than its distance from the tip divided by this.
+// Before the search concludes that a test never passed, it splits each gap of unprobed commits that
+// is longer than the gap's distance from the tip divided by this number. For example, 100 commits
+// back, a gap may be at most 25 commits long.
 constexpr int kGapsPerAge = 4;
 
 bool IsSameFailure(Mark mark) {
@@ -74,8 +75,9 @@ std::optional<Move> SearchOrder::Stride(const Extent& extent) const {
   return Move{Move::Kind::kProbe, distance, mark, Mark::kGood, kStrideChance};
 }
 
-// Untestable commits come in ranges, so a visible boundary is most likely at the edge of such a
-// range.
+// Bisects the gap next to `bounds.inside`, or else the gap next to `bounds.outside`. Untestable
+// commits come in ranges, so if the point where the test starts to fail can be seen at all, it is
+// most likely at one end of such a range.
 std::optional<Move> SearchOrder::HalveAnEdge(const Bounds& bounds) const {
   if (const auto move = HalveGapAfter(bounds.inside)) return move;
   if (!bounds.outside) return std::nullopt;

@@ -22,7 +22,8 @@ enum class Mark {
 struct Extent {
   int size = 0;
   bool complete = false;
-  // A distance that the search must probe, and not jump over, on its way back.
+  // The distance of a commit that the search must probe, and not jump over, as it moves to older
+  // commits.
   std::optional<int> stop;
 };
 
@@ -32,15 +33,15 @@ struct Move {
 
   Kind kind;
   int distance = 0;
-  // A prediction of the probe's mark, used to start later probes early: `likely` with probability
-  // `chance`, and else `otherwise`.
+  // A prediction of the probe's mark, used to start later probes early. The mark will be `likely`
+  // with probability `chance`, and `otherwise` in the remaining cases.
   Mark likely = Mark::kSameFailure;
   Mark otherwise = Mark::kGood;
   double chance = 0;
 };
 
-// The end of the newest range of commits with similar marks. All probes between `inside` and
-// `outside` were untestable.
+// Where a range of failing commits ends. The range starts at the newest commit and extends into the
+// past. All probes between `inside` and `outside` were untestable.
 struct Bounds {
   // The oldest commit in the range.
   int inside;
@@ -52,7 +53,8 @@ struct Bounds {
 // range. The next move depends only on the recorded marks.
 class SearchOrder {
  public:
-  // The commit just after the chain's newest one. It is assumed to fail.
+  // The distance of the commit that is one newer than the chain's newest. The test is assumed to
+  // fail there.
   static constexpr int kAnchorDistance = -1;
 
   void Record(int distance, Mark mark) { marks_[distance] = mark; }

@@ -84,8 +84,8 @@ v1::TaskResult ToTaskResult(absl::StatusOr<v1::TaskResult> outcome) {
 }
 
 // Returns the decline (a request to give the task to another runner) to report, if any.
-// `if_possible` is the reason that the worker passed to TaskContext::decline_if_possible, or is
-// empty.
+// `if_possible` is empty unless the task has a result, but another runner might do better. It is
+// then the reason that was passed to TaskContext::decline_if_possible.
 std::optional<v1::Decline> DeclineOf(const absl::Status& status, const std::string& if_possible) {
   const std::optional<DeclineScope> scope = DeclineScopeOf(status);
   if (status.ok() ? if_possible.empty() : !scope) return std::nullopt;

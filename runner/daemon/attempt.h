@@ -1,4 +1,5 @@
-// Runs one attempt at a task, from its grant to its completion.
+// Runs one attempt at a task, from the coordinator's grant of its lease to the report of how it
+// ended.
 #pragma once
 
 #include <stop_token>

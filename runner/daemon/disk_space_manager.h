@@ -18,9 +18,9 @@ class DiskSpaceManager {
   // entries are in use.
   void EvictIfLow() const;
 
-  // Returns a worker that calls EvictIfLow before and during each task. A task can fill the disk
-  // between two checks, so after an infrastructure error on a nearly full disk the worker empties
-  // the caches and retries once.
+  // Returns a worker (a function that executes a task) that runs `worker`, and calls EvictIfLow
+  // before and during each task. A task can fill the disk between two checks, so after an
+  // infrastructure error on a nearly full disk the worker empties the caches and retries once.
   Worker Wrap(Worker worker) const;
 
  private:

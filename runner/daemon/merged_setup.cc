@@ -49,7 +49,8 @@ absl::StatusOr<std::vector<MergedCommit>> MergedCommitsNear(SourceRepository& so
     if (commit.parents.empty() || !source.git().Has(commit.parents.front())) return found;
     ASSIGN_OR_RETURN(commit, source.git().ReadCommit(commit.parents.front()));
   }
-  // The ancestor goes first, since its inputs are more likely to match.
+  // The ancestor goes before the tip, since its copies of the setup script's input files are more
+  // likely to match.
   ASSIGN_OR_RETURN(*found.emplace(found.begin()), WithSettings(source, commit));
   return found;
 }
@@ -65,8 +66,8 @@ absl::StatusOr<bool> HasMergedSetup(SourceManager& sources, const TaskContext& c
         return absl::OkStatus();
       }));
 
-  // Old commits run with the current settings, so the settings and the inputs may match different
-  // commits.
+  // A job runs an old commit with the current faultline.toml. So the task's settings may match one
+  // of the merged commits, and its setup input files the other.
   const v1::Project& project = task.run().project();
   const auto has_these_settings = [&](const MergedCommit& commit) {
     return SetupSettings(commit.project) == SetupSettings(project);

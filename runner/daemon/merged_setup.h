@@ -1,5 +1,5 @@
 // Decides whether a task's `setup` script, which installs dependencies, may have the operator's
-// credentials. Only one that has been merged into the default branch may.
+// credentials. Only a script that has been merged into the default branch may have them.
 #pragma once
 
 #include "faultline/v1/task.pb.h"

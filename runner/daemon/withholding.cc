@@ -53,8 +53,9 @@ constexpr auto kRules = [] {
       {"TaskResult", kSend, "inspect run"},
       {"TaskResult", kDrop, "uploads"},
       {"TaskResult", kRefuse, "draft"},
-      // These two error texts are normally filled in after this filter, from an absl::Status that
-      // FilterError has checked. They are masked in case a worker sets them directly.
+      // `refusal` and `fault` are error texts. They are normally filled in after this filter, from
+      // an absl::Status that FilterError has checked. They are masked in case a worker sets them
+      // directly.
       {"TaskResult", kMask, "refusal fault"},
 
       {"RunResult", kSend, "outcome cause failures passed_cases evidence tool adjustments tree"},

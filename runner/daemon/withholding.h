@@ -9,9 +9,10 @@
 
 namespace faultline::runner {
 
-// Returns a worker that sends no log, only the result fields on an allow-list, and only the errors
-// marked Shareable. It declines a task (hands it back for another runner) if the verdict would need
-// more.
+// Wraps a worker (a function that executes a task) so that it sends no log, only the result fields
+// on an allow-list, and only the error texts that Shareable has marked as quoting no code. It
+// declines a task (hands it back for another runner) if the job's verdict would depend on a field
+// that may not be sent.
 Worker MakeWithholdingWorker(Worker worker);
 
 // Returns the fields of TaskResult that the allow-list has no rule for. A task whose result sets

@@ -7,8 +7,8 @@
 
 namespace faultline::runner {
 
-// Configures the model that a runner asks for drafts. There is no model unless `api` or `command`
-// is set.
+// Configures the model that a runner asks to write tests. There is no model unless `api` or
+// `command` is set.
 struct ModelOptions {
   bool empty() const { return api.empty() && command.empty(); }
 

@@ -13,8 +13,9 @@ bool LooksLikeTest(std::string_view path);
 // Returns true if the file is named like a test. Ignores the names of its folders.
 bool IsNamedAsTest(std::string_view path);
 bool IsNamedAsTestFolder(std::string_view name);
-// These return true if the file is evidence that a folder is a test folder: the first for the
-// file's own folder, and the second for the folders above that.
+// These return true if the file's name suggests that a folder holds tests. The first function
+// answers for the folder that directly contains the file, and the second for the folders above that
+// one. They differ for tests that sit beside their source, as in Go.
 bool MarksOwnFolderAsTests(std::string_view path);
 bool MarksOuterFoldersAsTests(std::string_view path);
 // Returns true if the file is production code even when it is named like a test.
@@ -39,7 +40,8 @@ bool IsCiSetting(std::string_view path);
 const std::vector<std::string_view>& PackageMarkers();
 // Returns the package marker of the file's language, or an empty string if it has none.
 std::string_view PackageMarkerFor(std::string_view path);
-// For a file inside an importable package, returns true if its content defines tests.
+// For a file inside an importable package (such as a folder with __init__.py), returns true if its
+// content defines tests.
 bool DefinesTests(std::string_view path, std::string_view content);
 
 // Returns true for a file that mixes test tool settings with other settings, such as package.json.

@@ -1,4 +1,5 @@
-// Finds the paths in the user's working copy that a project's `include_ignored` asks for.
+// Finds the git-ignored files in the user's working copy that the `include_ignored` setting of
+// faultline.toml asks to make visible to tests.
 #pragma once
 
 #include <string>

@@ -9,9 +9,9 @@
 
 namespace faultline::runner {
 
-// Adds these folders and their own path dependencies to `host_mounts`, without their history or
-// credentials. Skips any other copy of the project, since it may contain the fix: a package named
-// in `own_packages`, or another checkout of the repository.
+// Adds the packages in `folders`, and their own path dependencies, to `host_mounts`. Hides their
+// version control folders and credentials. Skips any other copy of the project, since it may
+// contain the fix: a package named in `own_packages`, or another checkout of the repository.
 void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& own_packages,
                           std::vector<fs::path> folders, HostMounts& host_mounts);
 

@@ -29,9 +29,10 @@ struct IndexEntry {
 // Maps each path to its new entry, or to nullopt to remove the entry.
 using IndexUpdates = std::map<std::string, std::optional<IndexEntry>>;
 
-// Writes the index of `beneath`, with the updates applied, into `git_folder`. `beneath` is empty,
-// or holds the git folders of earlier calls. The index is never split, since libgit2 could not read
-// it.
+// Reads the earlier index from `beneath`, applies the updates, and writes the result into
+// `git_folder`. `beneath` is a merged view of the git folders that earlier calls wrote. If it is
+// empty, the index starts with no entries. The result is never a split index (one stored as two
+// files), since libgit2 could not read that.
 absl::Status WriteIndex(const runner::FolderStack& beneath, const IndexUpdates& updates,
                         const fs::path& git_folder);
 

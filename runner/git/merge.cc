@@ -47,7 +47,8 @@ absl::StatusOr<std::vector<Id>> MergeBases(const Repository& repository, const I
   return bases;
 }
 
-// Finds the merge bases in a shallow clone, where libgit2 fails at the boundary.
+// Finds the merge bases in a shallow clone, where libgit2's own search fails when it reaches a
+// commit whose parents are missing.
 absl::StatusOr<std::vector<Id>> VisibleMergeBases(const Repository& repository, const Id& ours,
                                                   const Id& theirs) {
   Ancestry our_history(repository, {ours});

@@ -54,8 +54,8 @@ class Repository {
   // Returns an empty path if the repository is bare.
   const fs::path& work_tree() const { return work_tree_; }
   const fs::path& git_folder() const { return git_folder_; }
-  // Returns the folder that linked work trees share. Without linked work trees, it is the git
-  // folder.
+  // Returns the git folder that all work trees of the repository share (see `git worktree`).
+  // Without linked work trees, it is the git folder.
   const fs::path& common_folder() const { return common_folder_; }
 
   // Returns every folder that objects are read from, including alternates.

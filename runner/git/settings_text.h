@@ -10,7 +10,8 @@ struct git_config;
 
 namespace faultline::git {
 
-// Creates a config object, which the caller must free. The returned file must outlive the object.
+// Sets `*config` to a libgit2 config object for `text`, which the caller must free. Returns the
+// in-memory file from which the object reads. The file must outlive the object.
 absl::StatusOr<Fd> OpenSettingsText(git_config** config, std::string_view text);
 
 // Returns the setting's value. Returns an empty string if the text does not set it, cannot be

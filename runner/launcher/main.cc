@@ -1,9 +1,9 @@
 // The launcher wraps a test tool inside the sandbox. It asks the runner how to run the program,
 // runs it that way, and exits with the program's status.
 //
-// A library that is preloaded into each program (preload/preload.cc) runs it as `launcher PROGRAM
-// ARGV0 ARGS...`. When it is run through a symlink as `NAME ARGS...`, it runs the next NAME on
-// PATH.
+// The launcher is started in one of two ways. A library that is preloaded into each program
+// (preload/preload.cc) runs it as `launcher PROGRAM ARGV0 ARGS...`. Or it is run as `NAME ARGS...`
+// through a symlink on PATH, and then wraps the real program NAME that comes later on PATH.
 
 #include <fcntl.h>
 #include <poll.h>
@@ -262,8 +262,9 @@ class Supervisor {
     CreateFile(reply.folder + '/' + reply.files[index], reply.files[index + 1]);
   }
   const bool is_tool = reply.action == Reply::Action::kSuperviseTool;
-  // For an interpreter, Faultline's plugin inside it creates this file instead, once it detects a
-  // test tool.
+  // While this file exists, the programs that this process's descendants start are not intercepted,
+  // since they are part of a test. If the program is an interpreter, Faultline's plugin inside it
+  // creates the file, and only once it detects a test tool.
   const PathBuffer exemption = EntryFor(kExemptFolder, getpid());
   if (is_tool) CreateFile(exemption.c_str());
   const int status = Supervisor(runner, is_tool).Run(program, reply);

@@ -56,7 +56,8 @@ v1::Failure AsFailure(const RunFacts& facts, const Case& test, const TreeView& t
     failure.set_name(test.name_in_file());
   }
 
-  // The file that declares the case counts as a test file, unless it is source with inline tests.
+  // The file that declares the case counts as a test file, unless it is production code that also
+  // holds tests, as is common in Rust.
   const TestFilePredicate is_test_file = [&](const std::string& path) {
     return facts.is_test_file(path) ||
            (path == file && !IsSourceWithInlineTests(path, tree.Read(test.file()).value_or("")));

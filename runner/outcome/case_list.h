@@ -1,4 +1,4 @@
-// Converts the cases of tool reports to the cases of a RunResult.
+// Copies the test cases that test tools reported into a RunResult.
 #pragma once
 
 #include <span>
@@ -11,7 +11,8 @@
 namespace faultline::runner {
 
 // Returns a stable id for a case name, without pointer values or the tree's mount point. If several
-// cases share the name, this is the id of the first.
+// cases share the name, the first gets this id, and ListCases appends " #2", " #3" and so on for
+// the others.
 std::string CaseId(const std::string& name, const TreeView& tree);
 
 // Gives each case an id, and fills the result's `failures` and `passed_cases`. Returns

@@ -25,7 +25,8 @@ namespace {
 
 using launcher::Header;
 
-// Each connection may hold a reader and a partial message, so their number is limited.
+// Each connection may hold a parser for its tool's report and a partial message, so their number is
+// limited.
 constexpr std::size_t kMaxConnections = 128;
 constexpr std::size_t kMaxReportBytes = std::size_t{128} << 20;
 // A launcher (the wrapper around a test tool in the sandbox) reads its reply immediately, so only a

@@ -24,8 +24,9 @@ class Interceptor {
   Interceptor(ToolSession::Context context, Fd listener);
   ~Interceptor();
 
-  // Changes the spec so that the programs of its last sandbox command are intercepted. Its other
-  // commands must have the form `sh -c SCRIPT`, and the exchange folder must be mounted.
+  // Changes the spec so that the programs started by its last step (a command in the sandbox) are
+  // intercepted, and those of earlier steps are not. The earlier steps must have the form `sh -c
+  // SCRIPT`, and the spec must mount the exchange folder.
   absl::Status Prepare(SandboxSpec& spec) const;
 
   // Returns the processes that ran tests, in start order. Returns OutOfRange if they exceeded a
@@ -35,6 +36,8 @@ class Interceptor {
  private:
   struct Connection;
 
+  // Routes statically linked test tools, such as `go`, through the launcher by editing `argv` and
+  // PATH. Other tools are redirected by a preloaded library, which these never load.
   absl::Status LinkStaticPrograms(std::vector<std::string>& argv, Environment& env) const;
   void Serve(const std::stop_token& stop);
   void Accept();

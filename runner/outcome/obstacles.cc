@@ -58,7 +58,8 @@ v1::RunResult NotRunFor(const RunFacts& facts, const LocatedObstacle& located,
   return result;
 }
 
-// Judges a crash or a timeout that the command declares to be the bug.
+// Judges a crash or a timeout when the user has declared, with `fails_by`, that the bug shows in
+// that way. It counts as a failure unless it may have had another cause.
 v1::RunResult JudgeDeclaredInterruption(const RunFacts& facts, const LocatedObstacle& located) {
   const Obstacle& obstacle = located.obstacle;
   const bool crashed = obstacle.cause() == v1::CAUSE_CRASH;

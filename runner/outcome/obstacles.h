@@ -31,12 +31,14 @@ v1::RunResult NotRunResult(const RunFacts& facts, const Obstacle& obstacle);
 v1::RunResult SingleFailureResult(v1::FailureKind kind, v1::Symptom symptom,
                                   std::string case_id = "");
 
-// Returns DID_NOT_RUN for the obstacle with the highest priority, or FAILED if `facts.fails_by`
-// declares that obstacle to be the bug. `obstacles` must not be empty.
+// Picks the obstacle that is most likely the root cause, and returns a DID_NOT_RUN result for it.
+// Returns FAILED instead if that obstacle is a crash or a timeout during a test, and
+// `facts.fails_by` says that this is how the bug shows. `obstacles` must not be empty.
 v1::RunResult JudgeByObstacles(const RunFacts& facts,
                                const std::vector<LocatedObstacle>& obstacles);
 
-// Under FAILS_BY_MISSING_NAME, changes the result to FAILED if a missing name prevented loading.
+// If the test could not be built or loaded because a name that it uses is missing, and `fails_by`
+// says that this is the bug (FAILS_BY_MISSING_NAME), changes the result to FAILED.
 void CountDeclaredMissingName(v1::FailsBy fails_by, v1::RunResult& result);
 
 // Returns the problem's symptom (how it failed). If the problem has no location in the tree, the

@@ -15,7 +15,7 @@ namespace faultline::runner {
 class ToolSession {
  public:
   struct Context {
-    // The tree, viewed from its root.
+    // The source tree under test, with its root as the current directory.
     TreeView tree;
     // The host path of the exchange folder, which the sandbox can write. It is untrusted: the test
     // may leave symlinks and pipes here.
@@ -36,7 +36,8 @@ class ToolSession {
 
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }
 
-  // Returns nullopt if the program ran no test, or if its only evidence is an exit code.
+  // Returns nullopt if the program ran no test, or if nothing but its exit code shows how it went,
+  // as when a test script exits with an error but raised no exception.
   std::optional<TestProcess> Finish(std::optional<Termination> termination);
 
  private:

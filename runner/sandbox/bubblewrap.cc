@@ -111,8 +111,9 @@ absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
 // `private_folder` is a path in the scratch folder that only this mount uses.
 absl::Status AddMount(const Mount& mount, const Mount* parent_mount, const fs::path& private_folder,
                       bool overlays, CommandLine& command) {
-  // bubblewrap follows symlinks on the way to a mount point, and a layer's symlinks are untrusted.
-  // Real folders in the upper layer hide any such symlink.
+  // bubblewrap follows symlinks on the way to a mount point, and the parent mount's layers (the
+  // lower folders of an overlay) may hold untrusted ones. Creating the path as real folders in the
+  // overlay's writable top folder hides any such symlink.
   if (parent_mount != nullptr && parent_mount->kind == Mount::Kind::kLayered) {
     const fs::path point = mount.inside.lexically_relative(parent_mount->inside);
     RETURN_IF_ERROR(ForceFolders(parent_mount->outside, point));
@@ -169,8 +170,8 @@ absl::Status AddMounts(const SandboxSpec& spec, const fs::path& scratch, bool ov
                              scratch / fmt::format("mount-{}", ++number), overlays, command));
     parent_mounts.push_back(&mount);
   }
-  // The kernel still treats a sandbox that root starts as root's, so it could set the host's
-  // sysctls, which bubblewrap leaves writable.
+  // If root starts the sandbox, the kernel still treats its processes as root's. They could then
+  // change the host's sysctls in /proc, which bubblewrap leaves writable.
   if (geteuid() == 0) command.Add({"--remount-ro", "/proc"});
   // /dev and / are in memory, where the disk cap would not count writes.
   command.Add({"--remount-ro", "/dev", "--remount-ro", "/"});
@@ -242,7 +243,8 @@ absl::StatusOr<Bubblewrap> Bubblewrap::Create(fs::path program) {
 absl::StatusOr<StartedSandbox> Bubblewrap::Start(const SandboxSpec& spec, const fs::path& scratch,
                                                  const Cgroup* cgroup, bool overlays) const {
   CommandLine command;
-  // The control socket replaces --die-with-parent, which is racy and follows the parent thread.
+  // The sandbox ends when the runner's end of the control socket closes. --die-with-parent is not
+  // used, since it is racy and fires when the parent thread exits, not the parent process.
   command.Add({program_.native(), "--unshare-user", "--unshare-pid", "--unshare-ipc",
                "--unshare-uts", "--uid", kUserId, "--gid", kUserId, "--hostname", kName,
                "--cap-drop", "ALL", "--new-session", "--as-pid-1"});

@@ -29,7 +29,9 @@ class Bubblewrap {
  public:
   static absl::StatusOr<Bubblewrap> Create(fs::path program);
 
-  // Starts a sandbox. `cgroup` may be null. If `overlays` is false, layered mounts are copied.
+  // Starts a sandbox. `cgroup` may be null. A layered mount shows several folders stacked on each
+  // other. It uses overlayfs if `overlays` is true, and otherwise the layers are copied into one
+  // folder.
   absl::StatusOr<StartedSandbox> Start(const SandboxSpec& spec, const fs::path& scratch,
                                        const Cgroup* cgroup, bool overlays) const;
 

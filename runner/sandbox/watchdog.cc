@@ -17,7 +17,8 @@ constexpr absl::Duration kCheckInterval = absl::Milliseconds(50);
 // measured less often.
 constexpr int kIntervalPerMeasureTime = 20;
 
-// A run was starved if waiting for a CPU left it less than this share of its timeout.
+// A run that times out counts as starved of CPU if its elapsed time, minus the time that it waited
+// for a CPU, is less than this share of its timeout.
 constexpr double kMinCpuShare = 0.9;
 constexpr int kMaxTimeoutFactor = 5;
 

@@ -11,9 +11,10 @@
 
 namespace faultline::runner {
 
-// Enforces one run's timeouts and caps. A reached cap must never appear only as a failed
-// allocation, fork or write, which would look like a failing test. So the rlimits, which report
-// nothing, are set above the caps, and the watchdog detects a run that is between the two.
+// Enforces one run's timeouts and caps. If the kernel enforced a cap with an rlimit, the test would
+// only see a failed allocation, fork or write, and the run would look like a failing test. So the
+// rlimits are set higher than the caps, as a backstop, and the watchdog measures the run and
+// reports when it exceeds a cap.
 class Watchdog {
  public:
   // `cgroup` may be null. The run's disk usage is what it adds to `scratch`.
@@ -26,7 +27,8 @@ class Watchdog {
   // Returns when Check should next be called, on the steady clock.
   absl::Time next_check() const { return next_check_; }
 
-  // Returns the termination to impose if the run has reached a cap or its timeout.
+  // If the run has reached a cap or its timeout, returns how it must be reported as having ended.
+  // The caller must then stop it.
   std::optional<Termination> Check();
 
   // Returns the cap that a finished run reached, if any.
@@ -68,7 +70,7 @@ class Watchdog {
 
 absl::Status CheckNotFull(const fs::path& folder);
 
-// These functions return the rlimits that back up the caps.
+// These functions return the rlimits on file size and on processes, which are about twice the caps.
 uint64_t HardFileLimit(const Caps& caps);
 uint64_t HardProcessLimit(const Caps& caps);
 

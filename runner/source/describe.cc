@@ -74,7 +74,9 @@ absl::StatusOr<std::set<std::string>> FindNamedTests(const v1::DescribeFix& ques
   return found;
 }
 
-// Classifies a source file, which in some languages may also hold tests.
+// Adds a source file to the fix's list of source files, of test files, or of files with inline
+// tests (tests within a source file, as in Rust). `named` is true if the user named the file as a
+// test file.
 absl::Status ClassifySourceFile(const git::Repository& repository, const std::string& path,
                                 const git::Change& change, bool named, v1::Fix& fix) {
   std::string before;
@@ -114,8 +116,8 @@ absl::Status ClassifyFiles(const git::Repository& repository, const v1::Describe
     } else if (role == FileRole::kTest || named.contains(path)) {
       fix.add_test_files(path);
     } else if (!MayHoldToolSettings(path) && !IsLoadedByTestTools(path)) {
-      // Files that the test tool loads itself are left out, since a read of one does not show that
-      // the test uses it.
+      // `other_files` is later compared with the files that the test read. Files that the test tool
+      // loads itself are left out, since a read of one does not show that the test uses it.
       fix.add_other_files(path);
     }
   }

@@ -59,7 +59,7 @@ absl::Status CheckHttpStatus(const HttpResponse& response, const std::string& ho
 }
 
 // Sends a request and follows redirects. A redirect to another host gets neither the login nor the
-// server's own headers.
+// headers that the LFS server supplied for the download.
 absl::StatusOr<HttpResponse> SendToLfs(HttpRequest request, bool needs_login,
                                        const SourceContext& context) {
   request.ca_file = CaFileOf(context.options);

@@ -11,8 +11,9 @@
 
 namespace faultline::runner {
 
-// A client of one Git LFS server. Every address must be HTTPS and allowed, as if the job had named
-// it. All calls share one fetch timeout. Errors that a retry would not fix are InvalidArgument.
+// A client of one Git LFS server. Every URL, including those that the server supplies, must be
+// HTTPS and pass the runner's list of allowed repositories. All calls share one fetch timeout.
+// Errors that a retry would not fix are InvalidArgument.
 class LfsServer {
  public:
   struct Download {

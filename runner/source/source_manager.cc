@@ -98,7 +98,8 @@ class GitSourceManager final : public SourceManager {
 
     absl::StatusOr<Result> result = work(source);
     if (absl::IsNotFound(result.status()) && source.remote()) {
-      // An uploaded commit may build on a commit that the mirror has not fetched yet.
+      // A commit that was uploaded with the job may have a parent that the runner's mirror of the
+      // repository has not fetched yet.
       RETURN_IF_ERROR(source.Refresh());
       result = work(source);
     }

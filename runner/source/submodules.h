@@ -24,7 +24,8 @@ struct Submodule {
 class SubmoduleFinder {
  public:
   // Returns every submodule that `.gitmodules` lists, including nested ones, each after its parent.
-  // Each is read from a local clone's own copy, or else from its address.
+  // If `parent` is a local clone that already has a submodule's commit, the submodule is read from
+  // there. Otherwise it is fetched from its URL.
   absl::StatusOr<std::vector<Submodule>> Find(SourceRepository& parent, const git::Id& tree);
 
  private:

@@ -19,6 +19,7 @@ namespace faultline::runner {
 // Matches a line of output that shows how a test tool's run went, for tools that gave no report.
 struct OutputPattern {
   enum class Meaning {
+    // The tool has started to run tests.
     kBegan,
     // kPassed, kFailed and kNothingRan mark a tool's final summary line.
     kPassed,
@@ -28,7 +29,7 @@ struct OutputPattern {
     kNothingFailed,
     // Code could not be found or loaded. This counts only if the command fails.
     kCouldNotLoad,
-    // The run has no outcome, whatever else the output shows.
+    // The run counts as neither a pass nor a failure, whatever else the output shows.
     kInvalidatesRun,
   };
 
@@ -92,7 +93,8 @@ struct MessagePatterns {
   // `source_line` is the text of the line that raised the error, or empty if that is unknown.
   std::optional<MissingName> (*find_missing_name)(std::string_view message,
                                                   std::string_view source_line) = nullptr;
-  // Returns an undefined name that the test used before it failed, if using it raised no error.
+  // For languages in which using an undefined name raises no error, such as a missing export in
+  // JavaScript: returns such a name if the test used one before it failed.
   std::optional<MissingName> (*find_silent_missing_name)(const FailureSite& failure,
                                                          const TreeView& tree) = nullptr;
   // Returns the first compiler or linker error in the output.

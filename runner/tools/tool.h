@@ -47,10 +47,12 @@ struct Launch {
 
   // This and the following fields are unset if the command is only being analysed, not run.
   fs::path executable;
-  // The open executable, or null if it is part of the toolchain.
+  // The open executable if the project built or contains it, and null if it is part of the
+  // toolchain.
   const Fd* built_executable = nullptr;
   TestFilePredicate is_test_file;
-  // This program's own subfolder of the exchange folder. It carries plugins in and reports out.
+  // This program's own subfolder of the exchange folder. The runner passes plugins for the tool
+  // through it, and the tool writes its report there. This is the path inside the sandbox.
   fs::path exchange_inside;
   // The test file that an interpreter runs, relative to the tree's root. Empty if there is none.
   std::string test_script;
@@ -91,7 +93,8 @@ struct Tool {
   // distort it. Returns null if there will be no report; the edits still apply.
   std::unique_ptr<ReportReader> (*instrument)(Launch& launch);
   // True for an interpreter, which may run a test tool, a test script or neither (see Report.tool).
-  // Its reader receives no output, and its child programs are intercepted until it loads a tool.
+  // Its ReportReader receives no output. The programs that it starts are checked for test tools
+  // too, until the interpreter itself loads a test tool.
   bool is_interpreter = false;
 };
 

@@ -12,8 +12,8 @@ export interface Address {
 
 export function useAddress(): Address {
   const [path, navigate] = useLocation();
-  // This call only subscribes to changes. Its result is already decoded, so `location` is read
-  // instead.
+  // This call only subscribes to changes. Its result is already percent-decoded and would be
+  // decoded twice if parsed, so the query is read from `location` instead.
   useSearch();
   const withChanges: Address['with'] = (changes) => {
     const parameters = new URLSearchParams(location.search);

@@ -69,7 +69,8 @@ class GiteaRepository final : public github::CompatibleRepository {
 
 class GiteaForge final : public github::CompatibleForge {
  public:
-  // Gitea uses GitHub's `actor` name, so that its webhooks also go to /github/TENANT.
+  // `actor` is the first part of the path at which a forge's webhooks arrive. Gitea uses GitHub's,
+  // so its webhooks also go to /github/TENANT.
   GiteaForge()
       : CompatibleForge(
             {.display_name = "Gitea", .actor = "github", .settings_paths = {".gitea", ".github"}}) {

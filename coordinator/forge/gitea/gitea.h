@@ -1,4 +1,4 @@
-// Gitea, whose API copies most of GitHub's. A login is an access token.
+// Gitea, whose API copies most of GitHub's. Faultline logs in to it with an access token.
 #pragma once
 
 #include "coordinator/forge/interface/forge.h"

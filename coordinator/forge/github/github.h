@@ -1,4 +1,4 @@
-// GitHub and GitHub Enterprise. A login is an App or an access token.
+// GitHub and GitHub Enterprise. Faultline logs in as a GitHub App or with an access token.
 #pragma once
 
 #include "coordinator/forge/interface/forge.h"

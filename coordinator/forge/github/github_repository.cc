@@ -11,7 +11,8 @@ using forge::CheckReport;
 
 constexpr std::size_t kMaxAnnotationsPerRequest = 50;
 
-// `neutral` satisfies a required check, so only an advisory check gets it.
+// GitHub lets a pull request merge if a required check is `neutral`. So that conclusion is used
+// only for an advisory check, which is not meant to block a merge.
 const char* ConclusionOf(const CheckReport& report) {
   if (report.state == CheckReport::State::kPassed) return "success";
   if (report.advisory) return "neutral";
@@ -63,7 +64,8 @@ absl::Status GitHubRepository::PublishCheck(const CheckReport& report) {
   return UpdateCommitStatus(report, shown.state(), shown.description());
 }
 
-// The last request creates the branch complete, and fails if the branch exists.
+// The commit is built first, and only the last request creates the branch, so a failure never
+// leaves a branch without the commit. That request fails if the branch exists.
 absl::Status GitHubRepository::CreateBranch(const forge::ProposalBranch& branch,
                                             const forge::NewCommit& commit) {
   ASSIGN_OR_RETURN(const v1::Commit parent, RequestCommit(commit.parent));
@@ -106,7 +108,7 @@ absl::StatusOr<std::string> GitHubRepository::RequestBranchTip(const forge::Rest
   return branch.commit().sha();
 }
 
-// Each job gets a run of its own, since a run's annotations cannot be removed.
+// Each job gets a GitHub check run of its own, since a check run's annotations cannot be removed.
 absl::Status GitHubRepository::PublishCheckRun(const CheckReport& report) {
   ASSIGN_OR_RETURN(std::optional<v1::CheckRun> run, FindCheckRun(report));
   v1::CheckRun wanted = ToCheckRun(report, 0);

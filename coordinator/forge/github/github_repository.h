@@ -10,10 +10,11 @@
 
 namespace faultline::github {
 
-// A repository on GitHub. An App publishes checks as check runs, and a token as commit statuses.
+// A repository on GitHub. Checks are published as check runs if Faultline logs in as a GitHub App,
+// and as commit statuses if it uses an access token.
 class GitHubRepository final : public CompatibleRepository {
  public:
-  // `app_id` is zero for a token.
+  // `app_id` is zero if the login is an access token.
   GitHubRepository(std::string path, Transport transport, uint32_t app_id);
 
   absl::Status PublishCheck(const forge::CheckReport& report) override;

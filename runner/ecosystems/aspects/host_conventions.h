@@ -19,7 +19,8 @@ struct PackageCache {
   fs::path outside;
   // The manager's default location for the cache, relative to the sandbox's home folder.
   fs::path path_in_home;
-  // A project that has one of these files writes to the cache. If empty, no project writes to it.
+  // Names of files, such as pom.xml, that identify the projects that write to the cache. If empty,
+  // no project writes to it.
   std::vector<std::string> project_files;
   bool useless_if_read_only = false;
   // Returns the folders, relative to the cache, that were built from `package` on this host. They
@@ -42,7 +43,8 @@ struct UserInstallations {
   }
 
   Environment env;
-  // These folders are mounted read-only at their host paths. Their subfolders may be installations.
+  // These folders are mounted read-only at their host paths. Each of their subfolders may hold an
+  // installed toolchain.
   std::vector<fs::path> folders;
   // The modification times of these paths change when a toolchain is installed or selected.
   std::vector<fs::path> watched;
@@ -65,10 +67,11 @@ struct DependencyFolder {
   std::map<fs::path, fs::path> copies;
   // Folders outside this one from which packages are loaded.
   std::vector<fs::path> linked_packages;
-  // The folder is mounted only if these files are the same in the tree and in the working copy.
+  // The folder is mounted only if these files are the same in the tree under test and in the user's
+  // working copy.
   std::vector<fs::path> required_unchanged_files;
-  // A shell script that updates the folder for a tree. It runs in the parent folder, before the
-  // project's build.
+  // A shell script that updates the folder to match the tree under test. It runs in the parent
+  // folder, before the project's build.
   std::string refresh_script;
 };
 
@@ -108,7 +111,8 @@ struct HostConventions {
   // Variables whose value is the path of a CA bundle.
   Names ca_variables;
 
-  // A prefix that contains one of these paths holds a single installation and nothing else.
+  // An installation prefix (the parent of a `bin` folder) that contains one of these paths holds a
+  // single installation and nothing else, so it is safe to mount whole.
   Names dedicated_prefix_markers;
   // Files that identify a virtual environment. Its programs need them beside the `bin` folder.
   Names environment_markers;
@@ -117,12 +121,13 @@ struct HostConventions {
   // the content that the run sees instead.
   std::map<std::string, std::string> replaced_files;
 
-  // Names of library folders. A program inside such a folder needs the whole folder.
+  // Names of folders of installed libraries, such as node_modules. A program inside such a folder
+  // needs the whole folder.
   Names library_folders;
   // Names of folders that are never source, even if no .gitignore lists them.
   Names never_source_folders;
-  // Names of folders of compiled code that is validated only by the source's modification time.
-  // They are never mounted.
+  // Names of folders of cached bytecode, such as __pycache__. They are never mounted, because only
+  // the source's modification time tells whether the bytecode is current.
   Names bytecode_folders;
   // Files that identify a folder of build output.
   Names build_folder_markers;

@@ -27,7 +27,8 @@ std::string_view VariableDefinedBy(const Node& node) {
   return node.type == "var_spec" ? node.Field("name").text : "";
 }
 
-// A mutated case label or map key may duplicate another one.
+// Returns true for a literal that must not be mutated. A changed case label or map key may
+// duplicate another one, which would not compile.
 bool LiteralMustStay(const Node& value) {
   const Node& holder = *value.parent;
   return holder.type == "expression_case" ||

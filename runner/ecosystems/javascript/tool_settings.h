@@ -7,6 +7,8 @@
 
 namespace faultline::runner::javascript {
 
+// Both arguments are versions of a package.json. Returns `rest_from` with its test scripts and test
+// tool settings replaced by those of `settings_from`, or nullopt if either cannot be parsed.
 // Implements SharedSettingsFile::replace_settings.
 std::optional<std::string> ReplacePackageJsonSettings(std::string_view rest_from,
                                                       std::string_view settings_from);

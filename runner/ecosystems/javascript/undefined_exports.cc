@@ -1,6 +1,6 @@
-// Detects a test's use of a missing export or an extra argument. A missing export is `undefined`
-// and an extra argument is ignored, so the test fails on an assertion and only its source shows
-// why.
+// Detects that a failed test uses an export that its module lacks, or passes more arguments than a
+// function takes. JavaScript raises no error for either: the export is `undefined` and the argument
+// is ignored. So the test fails on an assertion, and only its source shows why.
 
 #include <fmt/format.h>
 

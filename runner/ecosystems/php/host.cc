@@ -59,7 +59,8 @@ const HostConventions& Host() {
       .system_paths = {"etc/php*"},
       .offline_variables = {{"COMPOSER_DISABLE_NETWORK", "1"}},
       .ca_variables = {"COMPOSER_CAFILE"},
-      // Identifies the vendor folder of `composer global`, whose parent folder holds credentials.
+      // This file identifies the vendor folder of `composer global`. That folder is mounted whole,
+      // but its parent is not, since the parent holds credentials.
       .dedicated_prefix_markers = {"composer/autoload_real.php"},
       .inspect_folder = InspectVendor,
       .package_files = {"composer.json"},

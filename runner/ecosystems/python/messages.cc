@@ -6,8 +6,8 @@ namespace {
 
 std::optional<MissingName> FindMissingName(std::string_view message,
                                            std::string_view /*source_line*/) {
-  // A fix cannot add an attribute to a built-in type, so this error means a wrong value: a real
-  // bug.
+  // A fix cannot add an attribute to a built-in type, so an error about such an object means that
+  // the code produced a wrong value, such as None. That is a real bug, and not a missing name.
   static const Pattern kOfBuiltIn(
       "(^|: )'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set|generator|function)' object");
   static const MissingNamePattern kPatterns[] = {
@@ -26,7 +26,8 @@ std::optional<MissingName> FindMissingName(std::string_view message,
   if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
     return missing_name;
 
-  // A positional parameter is identified by its position.
+  // If a call passed too many positional arguments, the missing parameter has no name, so it is
+  // reported by its position.
   static const Pattern kOneTooMany(
       R"((\w+)\(\) takes (?:from \d+ to )?(\d{1,4}) positional arguments? but)");
   static const Pattern kNoneTaken(R"((\w+)\(\) takes no arguments)");

@@ -1,4 +1,5 @@
-// The format in which the files collected from a sandbox are packed into one file.
+// The format in which the files that the runner collects from a sandbox, such as JUnit reports, are
+// packed into one file.
 #pragma once
 
 #include <cstddef>

@@ -144,7 +144,8 @@ void Observer::RecordExec(Caller& caller) {
                                          .directory = caller.WorkingDirectory().value_or("")});
 }
 
-// Detaches from the target of a test's ptrace call, since a thread can have only one tracer.
+// Handles a test's ptrace call. If the shim itself traces the call's target (see CallRestarter), it
+// detaches first, since a thread can have only one tracer.
 void Observer::ServePtrace(const Caller& caller, uint64_t id) {
   const pid_t target = caller.argument(0) == PTRACE_TRACEME
                            ? caller.thread()

@@ -53,7 +53,8 @@ class Observer {
   PathLog paths_;
   ProgramLog programs_;
   CallRestarter restarter_;
-  // Maps each thread to the debuggers' ptrace calls that wait until the shim has detached from it.
+  // A debugger in the sandbox cannot attach to a thread while the shim ptraces it. This maps each
+  // such thread to the notification ids of the ptrace calls that wait for the shim to detach.
   std::multimap<pid_t, uint64_t> waiting_to_attach_;
 };
 

@@ -1,4 +1,5 @@
-// Resolves another process's path as the kernel is about to.
+// Resolves a path that another process has passed to a system call, in the same way as the kernel
+// will when the call continues.
 #pragma once
 
 #include <sys/types.h>

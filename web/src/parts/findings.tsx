@@ -20,7 +20,8 @@ export function TestStatus({ test }: { test: MemoryTest }): VNode {
     [Guarding.DRIFTED]: 'bad',
     [Guarding.UNPROVEN]: 'bad',
   } as const;
-  // A test without `rulesVersion` was proven under older rules, and must be proven again.
+  // A test without `rulesVersion` was proven before the rules for judging runs became stricter, and
+  // must be proven again.
   const awaitsProof =
     test.newProofJobId !== '' && !test.test?.rulesVersion && test.guarding !== Guarding.UNPROVEN;
   return (

@@ -12,7 +12,7 @@ namespace {
 using forge::EscapePath;
 
 constexpr int kMaxPages = 100;
-// GitHub allows 140 characters in a status's description, and Truncate appends three.
+// GitHub allows 140 characters in a status's description, and Truncate adds an ellipsis of three.
 constexpr std::size_t kMaxDescriptionBytes = 137;
 
 forge::Commit ToCommit(const v1::Commit& json) {
@@ -36,7 +36,8 @@ forge::PullRequest ToPullRequest(const v1::Pull& json) {
   return pull;
 }
 
-// A status has no state for a warning, so an advisory check that did not pass is red too.
+// A commit status has no state for a warning, so a check that did not pass is shown as failed even
+// if it is only advisory (does not block a merge).
 const char* StatusState(forge::CheckReport::State state) {
   switch (state) {
     case forge::CheckReport::State::kRunning:
@@ -139,7 +140,8 @@ absl::StatusOr<std::vector<forge::Commit>> CompatibleRepository::ListCommits(
 
 absl::StatusOr<std::optional<forge::PullRequest>> CompatibleRepository::FindPullRequest(
     const forge::ProposalBranch& branch) {
-  // A forge may ignore the filter, in which case this is the page of the newest pull requests.
+  // A forge may ignore the `head` filter and return its newest pull requests, so the loop checks
+  // each one's branch.
   const std::string query = fmt::format("/pulls?state=all&head={}:{}", Split(path_, '/').front(),
                                         EscapePath(branch.name()));
   ASSIGN_OR_RETURN(const auto pulls, Call<v1::Pulls>({query}));

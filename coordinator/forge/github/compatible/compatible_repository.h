@@ -19,11 +19,13 @@
 
 namespace faultline::github {
 
-// Calls RestClient::Send with the right token for one repository.
+// Sends a request with the right token for one repository, and parses the reply into `response`.
+// Like RestClient::Send, returns true if the reply is a list that has a further page.
 using Transport = std::function<absl::StatusOr<bool>(const forge::RestRequest& request,
                                                      google::protobuf::Message& response)>;
 
-// Returns Unavailable unless `id` is a full git id. Ids from the forge go into URLs and jobs.
+// Returns Unavailable unless `id` is a full git id. Ids from the forge are checked because they are
+// put into URLs and job specs.
 absl::Status CheckObjectId(const std::string& id);
 
 // A subclass adds what differs between forges: reading a branch, publishing a check, and creating a

@@ -1,4 +1,5 @@
-// Shows a mutation job's mutants, and the test's strength (the share of them that it caught).
+// Shows a mutation job's mutants (small changes to a fix), and the test's strength (the share of
+// the mutants that made the test fail).
 
 import { MutantResult_State as State, type Strength } from '@api/findings_pb';
 import type { Job } from '@api/job_pb';
