@@ -12,7 +12,7 @@ namespace faultline {
 // The placeholder that a runner sends instead of text if it was started with --withhold.
 inline constexpr std::string_view kWithheld = "(withheld by the runner)";
 
-// Fix.added_names is truncated to this many entries.
+// The limit on the length of Fix.added_names, the list of identifiers that a fix adds.
 inline constexpr int kMaxAddedNames = 2000;
 
 // Returns a short hash of `name`, ignoring leading and trailing punctuation, so `open?` and `$rate`
@@ -22,8 +22,9 @@ std::string NameDigest(std::string_view name);
 // Compares two names, each of which may be plain or hashed by NameDigest.
 bool IsSameName(std::string_view one, std::string_view other);
 
-// Returns a copy of `symptom` with only its typed fields, its location and the hash of its missing
-// name.
+// Returns a copy of `symptom` that quotes no text from the repository. It keeps only the error's
+// type, its location and the enum fields, and has the hash of the name that the error said was
+// missing.
 v1::Symptom RedactSymptom(const v1::Symptom& symptom);
 
 }  // namespace faultline

@@ -1,5 +1,8 @@
 // Re-proof: does today's test still fail when the fix is undone? The control run has the fix in
-// place. "Docs" are the fix's files that are neither source nor tests.
+// place. "Docs" are the fix's files that are neither source nor tests. The verdict is
+// STILL_GUARDING if the test fails without the fix, WEAK if it passes, and DRIFTED if the fix can
+// no longer be undone. A function returns kWaiting until the runners have sent the results that it
+// needs.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -79,9 +82,9 @@ std::string WhyInconclusive(const Repeats& runs, const v1::RunResult& control) {
       SummarizeList(CasesNotSeenToPass(runs.first(), control)));
 }
 
-// Returns the added files that the undo must keep. They may be the test's data, and any test would
-// fail without its data. None is kept if adding them is the whole fix, or if the bug is declared to
-// be a missing name.
+// Returns the files that the fix added and that must stay when the fix is undone. They may be the
+// test's data, and any test would fail without its data. Returns none if adding them is the whole
+// fix, or if `command` declares that the bug was a missing name or file.
 Paths DataToKeep(const v1::Fix& fix, const v1::TestCommand& command) {
   const Paths added = ToVector(fix.added_files());
   const bool is_the_fix = WithTestFiles(fix, added).source_files().empty() ||
@@ -149,9 +152,10 @@ Decision Reproof::Judge() {
   return JudgeWithDocs(*source, *docs, MayHaveRead(FilesOf(*docs), task, runs->first()), runs);
 }
 
-// Called if undoing the source changed nothing, or if `runs` passed with it undone. The fix may
-// still be in a doc that the test reads. `read` has the current paths of the docs that the test may
-// read.
+// Continues when undoing the fix's source changed nothing (`runs` is nullopt), or left the test
+// passing in `runs`. The real fix may be in a doc that the test reads, so this undoes those docs
+// too. `source` and `docs` tell what undoing each kind of file changes or conflicts with. `read`
+// has the current paths of the docs that the test may read.
 Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, const Paths& read,
                                 std::optional<Repeats> runs) {
   Paths undoable;
@@ -222,7 +226,8 @@ Decision Reproof::Weak(const v1::Undo& source, const Paths& docs, const Repeats&
       CheckLoaded(planner_, "fatal-edit", Undone(), ToVector(source.changed_files()), docs);
   if (!check) return kWaiting;
   const bool loaded = check->finding == LoadCheck::Finding::kLoaded;
-  // Docs that the test does not load do not count as source.
+  // If only docs were undone and the test does not load them, nothing that matters was undone, so
+  // the passing runs do not show that the test is weak.
   if (source.changed_files().empty() && !loaded) return Drifted(fix_, source, planner_.findings());
 
   std::string reason = fmt::format(
@@ -253,8 +258,9 @@ Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {
   return UndoAndJudge(planner, fix, today->commit(), task, planner.Run("control", task));
 }
 
-// Chooses the version of the test as a guard (the pre-merge run of the stored tests) does, so that
-// the verdict applies to that version.
+// Re-proves a stored regression test. Chooses between the branch's version of the test and the
+// version that was proven in the same way as a guard (the pre-merge run of the stored tests), so
+// that the verdict applies to the version that guards run.
 Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
   constexpr MemoryTestRun::Side kToday = MemoryTestRun::Side::kBase;
   v1::DescribeChange question;
@@ -265,8 +271,9 @@ Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
 
   MemoryTestRun test_run(planner, *branch, 0);
   const v1::RunResult* control = test_run.Run(kToday, "control");
-  // If the proven case was deleted and the rest of its file passes, keep the branch's file so that
-  // the verdict is WEAK. Running the proven version would hide the deletion.
+  // RunFirst falls back to the proven version of the test if the branch's version lacks a proven
+  // case. That would hide the deletion of the case. So if the branch's version passes, keep it, and
+  // the deletion gives the verdict WEAK.
   const bool passes_as_is = control != nullptr && control->outcome() == v1::OUTCOME_PASSED &&
                             test_run.test().drafts().empty();
   if (!passes_as_is) control = test_run.RunFirst(kToday, "control");

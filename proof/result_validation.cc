@@ -18,14 +18,15 @@ constexpr std::size_t kMaxObjectIdBytes = 64;
 constexpr int kMaxParents = 1000;
 constexpr int kMaxWarnings = 1000;
 constexpr int kMaxSwitches = 1000;
-// The limit on the names of all switches together.
+// The limit on the names of all of a project's fault switches (settings that inject a fault)
+// together.
 constexpr std::size_t kMaxSwitchNameBytes = std::size_t{64} << 10;
 
 absl::Status Require(bool holds, std::string_view otherwise) {
   return holds ? absl::OkStatus() : BadInput("{}", otherwise);
 }
 
-// Ids become parts of task names, keys and URLs.
+// A git id is limited to letters and digits, because it becomes part of task names, keys and URLs.
 absl::Status CheckObjectId(const std::string& id) {
   if (!id.empty() && id.size() <= kMaxObjectIdBytes &&
       std::ranges::all_of(id, absl::ascii_isalnum)) {
@@ -47,8 +48,8 @@ absl::Status CheckCommit(const v1::Commit& commit) {
 // Checks an answer that carries the repository's settings.
 template <typename Answer>
 absl::Status CheckProjectAndWarnings(const Answer& answer) {
-  // A gate job runs each new test once for each fault switch (a setting that injects a fault), and
-  // names the run after the switch.
+  // The switches are limited because a gate job, which checks a change's new tests, runs each test
+  // once for each switch and names the run after the switch.
   std::size_t bytes = 0;
   for (const v1::FaultSwitch& each : answer.project().switches()) bytes += each.name().size();
   RETURN_IF_ERROR(

@@ -10,9 +10,10 @@ namespace faultline::proof {
 // tell whether the result is true. Takes time linear in the size of the result.
 absl::Status ValidateResult(const v1::Task& task, const v1::TaskResult& result);
 
-// Returns InvalidArgument unless the change has one impact (how the change affects a test) for each
-// of `tests` tests, or else has conflicts and no impacts. Conflicts are valid only if a head was
-// `merged`.
+// Checks a runner's description of a proposed change. It must have either one impact (how the
+// change affects a test) for each of the `tests` stored tests, or merge conflicts and no impacts.
+// Conflicts are valid only if `merged` is true, which means that the runner was asked to merge a
+// head commit into the base. Returns InvalidArgument otherwise.
 absl::Status CheckImpacts(const v1::Change& change, bool merged, int tests);
 
 }  // namespace faultline::proof

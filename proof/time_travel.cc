@@ -70,7 +70,8 @@ bool FailForTheSameReasons(const v1::RunResult& one, const v1::RunResult& other)
       });
 }
 
-// Adds the missing name if the message lacks it, as when an assertion fails on an unset variable.
+// Describes a failed run whose test used a name that does not exist. Adds that name if the
+// failure's message lacks it, as when an assertion fails on an unset variable.
 std::string DescribeWithMissingName(const v1::RunResult& red) {
   std::string description = Describe(red);
   const v1::Symptom& symptom = red.failures(0).symptom();
@@ -154,8 +155,9 @@ Decision TimeTravel::Prove() {
   return Judge(*before, *after);
 }
 
-// The runs before the fix may have lacked `data`, which the fix adds. Runs the test before the fix
-// with those files to find out.
+// `data` lists files that the fix adds and that the runs before the fix may have looked for. If
+// they are the test's data, their absence could explain those runs' result. To find out, this runs
+// the test before the fix again, with those files added.
 Decision TimeTravel::JudgeWithData(const Repeats& before, const Repeats& after, const Paths& data) {
   const v1::Fix with_data = WithTestFiles(fix_, data);
   const v1::RunTask task = RunAt(fix_.before(), with_data);
@@ -177,7 +179,8 @@ Decision TimeTravel::JudgeWithData(const Repeats& before, const Repeats& after, 
         files, Describe(control->first())));
   }
   if (control->AllPassed()) {
-    // The bug is real if it was the source that lacked the files, and adding them is the whole fix.
+    // The test failed only for lack of the files. That still shows a real bug if the code under
+    // test, not the test, looked for them, and adding them is the whole fix.
     const bool is_the_fix =
         with_data.source_files().empty() &&
         std::ranges::none_of(before.first().failures(), TestLacksAFile, &v1::Failure::symptom);
@@ -238,9 +241,10 @@ Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
   return Conclusion::Of(v1::VERDICT_PROVEN, std::move(reason));
 }
 
-// Reclassifies the docs that the test read as source, if the test does not pass on the fix with
-// their old content. A read alone is no evidence, because tools open unrelated docs and settings.
-// Returns false while waiting.
+// Decides whether the docs that the test read in `green`, a passing run, are really part of the
+// fix. Runs the test on the fix with their old content, and reclassifies them as source if it does
+// not pass. A read alone is no evidence, because tools open unrelated docs and settings. Returns
+// false while waiting.
 bool TimeTravel::ReclassifyDocsAsSource(const v1::RunResult& green) {
   const Paths docs = MayHaveRead(ToVector(fix_.other_files()), on_fix_, green);
   if (docs.empty()) return true;

@@ -7,8 +7,9 @@
 
 namespace faultline::proof {
 
-// Proves one command with three runs before the fix and three on it. The runs are named
-// "<prefix>before/1" and so on.
+// Proves one command with three runs before the fix and three on it. Requests the runs from
+// `planner`, under the names "<prefix>before/1" and so on, and returns kWaiting until their results
+// have arrived.
 Decision ProveCommand(Planner& planner, const v1::Fix& fix, const v1::JobSpec& spec,
                       std::string_view prefix);
 

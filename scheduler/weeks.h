@@ -1,5 +1,5 @@
-// The calendar of weekly work. A week starts on Sunday at 00:00 UTC, and is named by its number
-// since 1970.
+// The calendar of the jobs that run once a week. A week starts on Sunday at 00:00 UTC, and weeks
+// are numbered from the first Sunday of 1970.
 #pragma once
 
 #include <cstdint>

@@ -26,7 +26,8 @@ struct EvidenceFlags {
   ConnectionFlags connection;
   std::string file;
   std::string repo;
-  // This is a list so that `--key "$UNSET"` can be told from a missing --key.
+  // This is a list so that an empty key, as from `--key "$UNSET"`, can be told from a missing
+  // --key.
   std::vector<std::string> keys;
   bool json = false;
 };

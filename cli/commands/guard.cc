@@ -22,7 +22,8 @@ void AddBaseAndHeadFlags(Command& command, GuardFlags& flags) {
   command.Add("--head REV", flags.head, "The change's last commit").Required();
 }
 
-// A checkout in CI often has only the change's own branch.
+// Resolves the base. If it is a missing branch of the origin, the error says how to fetch it, since
+// a checkout in CI often has only the change's own branch.
 absl::StatusOr<std::string> ResolveBase(const std::string& base, Submission& submission) {
   constexpr std::string_view kOrigin = "origin/";
   absl::StatusOr<std::string> commit = submission.ResolveRevision(base);

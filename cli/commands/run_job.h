@@ -23,8 +23,8 @@ using OnFollowUp = std::function<void(const v1::Job& job, std::size_t left)>;
 absl::StatusOr<v1::Job> RunJobAndFollowUps(Submission submission, const JobFlags& flags,
                                            const Console& console, const OnFollowUp& on_end);
 
-// Starts a runner in this process, and returns its id for JobSpec.session_id. With a server, starts
-// nothing and returns an empty id.
+// Starts a runner in this process, and returns its id. A job with that id in JobSpec.session_id
+// runs only on that runner. With a server, starts nothing and returns an empty id.
 absl::StatusOr<std::string> StartRunner(const Submission& submission, const JobFlags& flags,
                                         Connection& connection);
 

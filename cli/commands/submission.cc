@@ -98,7 +98,7 @@ absl::Status Submission::Describe(const JobFlags& flags) {
   if (!flags.connection.embedded()) SetSchedulingFields(flags, spec_);
   if (working_copy_.empty()) return absl::OkStatus();
 
-  // The test command runs in the same folder of the tree as this command.
+  // The test command runs in the folder of the tree where the user typed this `faultline` command.
   std::error_code ignored;
   spec_.mutable_command()->set_directory(
       Relative(fs::current_path(ignored), working_copy_).value_or(""));

@@ -1,4 +1,4 @@
-// Turns a job command's flags into a spec and uploads.
+// Turns the flags of a command that submits a job into the job's spec and the content to upload.
 #pragma once
 
 #include <map>
@@ -19,8 +19,8 @@ class Submission {
   // Fills in the repository, the command and the working copy's faultline.toml.
   static absl::StatusOr<Submission> Begin(const JobFlags& flags);
 
-  // Starts a job for a project folder that is not in a repository. Its trees consist only of
-  // uploads.
+  // Like Begin, for a project folder that is not in a repository. Runners then get every file of
+  // the project from uploads.
   static absl::StatusOr<Submission> BeginWithoutRepository(const JobFlags& flags,
                                                            const fs::path& folder);
 
@@ -48,8 +48,8 @@ class Submission {
 
   absl::StatusOr<v1::FixSpec> Fix(const FixFlags& flags);
 
-  // Attaches the resolved commits that the origin lacks. Call it after all calls of
-  // ResolveRevision.
+  // Attaches a git pack of the commits that ResolveRevision returned and that have not been pushed
+  // to the origin. Call it after all calls of ResolveRevision.
   absl::Status AttachUnpushed();
 
   // The content to upload, by digest.

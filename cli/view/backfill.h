@@ -24,8 +24,9 @@ struct BackfillResult {
   std::size_t new_tests = 0;
 };
 
-// Returns a result for each fix that the backfill found. A fix without a follow-up gets `in_memory`
-// if its id is in `guarded_fixes`.
+// Returns a result for each fix that the backfill found. `guarded_fixes` holds the commit ids of
+// the fixes that already have a stored test. It decides `in_memory` for a fix that has no
+// follow-up.
 std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
                                       const std::vector<v1::Job>& follow_ups,
                                       const std::set<std::string>& guarded_fixes);

@@ -21,14 +21,15 @@ struct Snapshot {
   // A git pack of the objects in `commit` that `head` lacks. Empty if they are the same commit.
   std::string pack;
 
-  // The needed files that are missing from `commit` because they are in a submodule.
+  // The files that TakeSnapshot was told are `needed`, but that `commit` lacks because they are in
+  // a submodule.
   std::set<fs::path> missing;
   std::vector<std::string> warnings;
 };
 
-// Changes nothing on disk. The `needed` files are captured byte for byte, even if git ignores them
-// or converts their line endings. All paths must be canonical. Returns InvalidArgument if the
-// changes are too large.
+// Captures `folder`, and changes nothing on disk. The `needed` files are captured byte for byte,
+// even if git ignores them or converts their line endings. All paths must be canonical. Returns
+// InvalidArgument if the uncommitted changes are too large.
 absl::StatusOr<Snapshot> TakeSnapshot(const fs::path& folder, const std::set<fs::path>& needed);
 
 }  // namespace faultline::cli

@@ -68,7 +68,8 @@ absl::Status Apply(Setting setting, CLI::Option& option) {
 }
 
 // CLI11 reads the environment variables of every subcommand, selected or not. If two subcommands
-// share a target, the unselected one's variable would overwrite the flag that was given.
+// store a flag in the same C++ variable, the unselected one would overwrite the value from the
+// command line with that from the environment.
 void ReadVariablesOnlyIfSelected(CLI::App& parent) {
   for (CLI::App* command : parent.get_subcommands({})) {
     std::map<CLI::Option*, std::string> variables;

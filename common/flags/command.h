@@ -71,8 +71,9 @@ class Command {
   // Stores the arguments after `--` in `target`, unparsed.
   void AddTrailing(std::vector<std::string>& target);
 
-  // Adds --config FILE, and lets `--some-flag` also come from FAULTLINE_SOME_FLAG or else from
-  // `some-flag` in that file. In a variable, commas separate the values of a repeated flag.
+  // Adds the flag --config FILE. Any other flag `--some-flag` that is not given is then read from
+  // the environment variable FAULTLINE_SOME_FLAG, or else from the key `some-flag` in that file. In
+  // a variable, commas separate the values of a repeated flag.
   void EnableSettingSources();
 
   // Adds example command lines to the end of --help.

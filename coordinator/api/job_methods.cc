@@ -93,8 +93,8 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
   v1::UploadResponse response;
   response.set_digest(Sha256(request.content()));
 
-  // Renew the upload's timestamp first, so that garbage collection cannot delete it while it is
-  // written.
+  // Renew the upload's timestamp before writing its content, so that garbage collection cannot
+  // delete the upload in the meantime.
   const auto renew = [&](Batch& batch) {
     batch.Put(keys::UploadTime(caller.tenant, response.digest()), ToProto(batch.now().wall));
     return MissingUploadPieces(batch, caller.tenant, response.digest(), request.content());

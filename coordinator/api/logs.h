@@ -11,8 +11,9 @@
 
 namespace faultline::coordinator {
 
-// Returns the part of the request's data that lies past the end of the stored log, as pieces to
-// write in order. Returns InvalidArgument if the log would exceed kMaxLogBytes.
+// Returns the part of the request's data that lies past the end of the stored log, split into
+// pieces (records of the store) to write in order. Returns InvalidArgument if the log would exceed
+// kMaxLogBytes.
 absl::StatusOr<std::vector<Piece>> MissingLogPieces(const Reader& store,
                                                     const v1::AppendLogRequest& request);
 

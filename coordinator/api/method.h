@@ -29,13 +29,14 @@ struct Backend {
   const Store& store;
   Loop& loop;
   Watchers& watchers;
+  // The random number that ties leases to this store. A restored store gets a new one.
   uint64_t epoch;
   DiskQuota& disk;
   // Restricts the addresses that a tenant's URLs may reach.
   AddressPolicy address_policy;
   ForgeManager& forge;
   LoadHistory& load;
-  // The store beneath `store`, with its secrets still encrypted. Used for backups.
+  // The same records as `store`, but with their secrets still encrypted. Used for backups.
   const Store& stored = store;
 };
 
@@ -69,7 +70,8 @@ enum class CallPool {
   kWrites,
   // Calls that may wait for a forge.
   kForgeCalls,
-  // Streams whose handler runs again for each response. See StartJobWatch.
+  // Streams that follow a job. The handler runs again for each response, so no thread is held in
+  // between. See StartJobWatch.
   kWatches,
   // Other streams, which keep their thread while the client reads.
   kExports,
@@ -87,8 +89,8 @@ struct Method {
   std::function<absl::Status(const Backend&, const Call&, const Send&)> block;
 
   CallPool pool = CallPool::kCalls;
-  // If set, returns the tenant to charge for the threads and RAM of a call from a hosted runner
-  // (shared by all tenants).
+  // A hosted runner is shared by all tenants. If set, this returns the tenant on whose behalf such
+  // a runner makes the call, and that tenant is charged for the call's threads and RAM.
   std::string (*tenant_served)(const Call&) = nullptr;
 
   bool streams() const { return pool == CallPool::kWatches || pool == CallPool::kExports; }

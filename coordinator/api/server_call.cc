@@ -73,9 +73,10 @@ absl::StatusOr<std::string> ServerCall::EncodeWithinBudget(const Message& respon
   ASSIGN_OR_RETURN(std::string bytes, Encode(response));
   if (bytes.size() <= kMaxUnchargedBytes) return bytes;
 
-  // These responses are never refused, because that would abort an export or hide that a job was
-  // created. They are bounded anyway: few exports run at once, and a response that echoes its
-  // request reuses the budget that the request had.
+  // The budget never refuses a piece of an export, or a response of at most twice its request's
+  // size, because that would abort the export or hide that a job was created. Their RAM is bounded
+  // anyway: few exports run at once, and a response that echoes its request reuses the budget that
+  // the request had.
   if (method_.pool == CallPool::kExports || bytes.size() <= 2 * parsed_bytes_) {
     response_bytes_.ForceGrow(bytes.size());
   } else {

@@ -12,13 +12,15 @@
 
 namespace faultline::coordinator {
 
-// The identity and reservations of a call, acquired before its request is read.
+// Who makes a call, and what the call holds of its tenant's limits. It is acquired before the
+// call's request is read.
 struct Admission {
   Credentials credentials;
   Caller caller;
   // One slot of the tenant's limit on open calls.
   Budget::Reservation slot;
-  // The bytes of the request received so far. The transport grows this reservation.
+  // The bytes of the request received so far. They count against the tenant's byte budget, which
+  // limits the RAM that its calls hold. The transport grows this reservation.
   Budget::Reservation received;
 };
 

@@ -8,8 +8,10 @@
 
 namespace faultline::coordinator {
 
-// Applies CheckFieldRanges to any parsed request. In an exchange (a runner's long poll), an invalid
-// result is replaced by an infrastructure error instead, so that the runner keeps its other leases.
+// Returns InvalidArgument if any time, duration or enum value in a parsed request is out of range.
+// The exception is a task's result in an exchange (a runner's long poll). An invalid result is
+// replaced by an infrastructure error, so that the exchange succeeds and the runner keeps the
+// leases on its other tasks.
 absl::Status CheckRequestFields(google::protobuf::Message& request);
 
 absl::Status Validate(const v1::CreateJobRequest& request);

@@ -25,8 +25,8 @@ struct ReplyingHandler {
   Reply<Response> reply;
 };
 
-// Returns an event that passes the handler's response or error to `reply`. The handler takes the
-// parameters of one of Event's alternatives.
+// Returns an event that runs `handle` and passes its response or error to `reply`. Like any Event,
+// the handler takes a Batch, optionally followed by a JobControl or a RunnerControl.
 template <typename Response, typename Handler>
 Event CallEvent(Handler handle, Reply<Response> reply) {
   return ReplyingHandler<Response, Handler>{std::move(handle), std::move(reply)};

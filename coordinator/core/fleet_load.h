@@ -8,7 +8,7 @@
 namespace faultline::coordinator {
 
 // The capacity of the connected runners and the demand on it, at one moment. Runners that take no
-// work are not counted.
+// work, such as draining ones, are not counted. A slot is a runner's capacity for one task.
 struct FleetLoad {
   struct Pool {
     int runners = 0;

@@ -31,7 +31,8 @@ class JobControl {
   virtual v1::Job View(Batch& batch, const JobRecords& job) const = 0;
 
   // Returns why none of the job's tasks is running, as a phrase for its submitter. Empty if a task
-  // is running or none is waiting. `job` may come from a snapshot.
+  // is running or none is waiting. Here `job` may have been read from a snapshot of the store
+  // instead of through `batch`.
   virtual absl::StatusOr<std::string> WhyWaiting(const Batch& batch,
                                                  const JobRecords& job) const = 0;
 

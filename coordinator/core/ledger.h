@@ -8,12 +8,13 @@
 
 namespace faultline::coordinator {
 
-// Adds a ledger entry for the task's last attempt, which has just ended. It records the runner's
-// `claimed` time, capped at the duration of the lease.
+// Adds a ledger entry for the task's last attempt, which has just ended. `claimed` is the sandbox
+// time that the runner reported. The entry records at most the time for which the runner held the
+// task's lease.
 void MeterAttempt(Batch& batch, const JobRecords& job, TaskRecord& task, absl::Duration claimed);
 
-// Adds an entry to the ledger, and to the monthly total if it is billed. `row` must be unique among
-// the entries of the same instant.
+// Adds an entry to the ledger, and to the monthly total if it is billed. The entry's key is made of
+// its time and `row`, so `row` must be unique among the entries of the same instant.
 absl::Status AddLedgerEntry(Batch& batch, const std::string& tenant, std::string_view row,
                             const v1::UsageEntry& entry);
 

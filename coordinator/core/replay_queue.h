@@ -11,9 +11,9 @@
 
 namespace faultline::coordinator {
 
-// The jobs whose plans are waiting to be replayed in the background. A replay computes a job's next
-// tasks or its verdict from its results so far. Each tenant runs one replay at a time, so a slow
-// replay delays only that tenant.
+// The jobs that are waiting for a replay in the background. A job's plan is the function that
+// computes its next tasks or its verdict, and a replay runs that function again on all the job's
+// results so far. Each tenant runs one replay at a time, so a slow replay delays only that tenant.
 class ReplayQueue {
  public:
   // Queues the job, unless it is queued already. A job that is being replayed is queued again.

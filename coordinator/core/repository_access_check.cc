@@ -9,7 +9,8 @@ namespace {
 
 using scheduler::Mismatch;
 
-// Each check scans all of a tenant's runners, so the rest wait for later loop steps.
+// The limit on checks in one step of the event loop, since each scans all of a tenant's runners.
+// Further checks wait for later steps.
 constexpr int kMaxChecksPerStep = 8;
 
 }  // namespace

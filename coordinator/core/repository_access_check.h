@@ -21,7 +21,8 @@ class RepositoryAccessCheck {
   RepositoryAccessCheck(absl::Duration grace, Jobs& jobs, Tasks& tasks, const Fleet& fleet)
       : grace_(grace), jobs_(jobs), tasks_(tasks), fleet_(fleet) {}
 
-  // Starts the grace period for each of these tasks that no runner can take now.
+  // Takes the first task of each new job, and starts the grace period for those that no runner can
+  // take now.
   absl::Status Watch(Batch& batch, const std::set<TaskId>& first_tasks);
 
   // Refuses the jobs whose grace period has ended without a runner that may read the repository.
@@ -31,8 +32,9 @@ class RepositoryAccessCheck {
  private:
   // Whether the task is waiting, and no runner that takes work meets its requirements.
   bool IsUnservable(const TaskId& task) const;
-  // If the task's repository is a local path outside every runner's folders, it may be a symbolic
-  // link into one. Then this requeues the job for any runner with a folder, and returns true.
+  // If the task's repository is a local path outside the folders that runners may read, it may
+  // still be a symbolic link into one of them, which only a runner can tell. In that case this
+  // offers the job to every runner that may read some local folder, and returns true.
   absl::StatusOr<bool> RequeueIfPossibleSymlink(Batch& batch, const TaskId& task);
   absl::Status RefuseIfUnreadable(Batch& batch, const TaskId& task);
 

@@ -29,7 +29,8 @@ class RunnerControl {
   virtual void CancelExchange(Batch& batch, const scheduler::SessionId& holder,
                               uint64_t sequence) = 0;
 
-  // Stops or resumes giving tasks to the runner, and answers its pending exchanges in this step.
+  // Stops or resumes giving tasks to the runner, and answers its pending exchanges in the current
+  // step of the event loop.
   virtual void SetDrained(const std::string& runner_id, bool drained) = 0;
 
   // Requeues the tasks that the runner holds. This does not count against their retries.

@@ -109,7 +109,8 @@ std::string CheckSummary(const Check& check, const v1::Job& job) {
   return std::string(Trim(text));
 }
 
-// A test that passed is annotated only if the change touches the lines of its fix.
+// A stored regression test that passed gets an annotation only if the change touches the lines of
+// the fix that the test was proven on.
 bool NeedsAnnotation(const v1::PartVerdict& part) {
   return !part.place().path().empty() &&
          (!IsPassing(part.verdict()) || part.risk() == v1::RISK_SAME_LINES);

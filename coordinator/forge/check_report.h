@@ -1,5 +1,6 @@
-// Words the result of a check for a forge, such as GitHub. The guard checks that a change brings
-// back no known bug, and the gate that its new tests are sound.
+// Writes the report that a forge, such as GitHub, shows for a commit's check. There are two checks.
+// The guard checks that a change brings back no known bug, and the gate that its new tests are
+// sound.
 #pragma once
 
 #include <string>
@@ -14,7 +15,8 @@ namespace faultline::coordinator {
 inline const std::string kGuardCheck = "faultline/guard";
 inline const std::string kGateCheck = "faultline/gate";
 
-// `job` is the check's job, whose findings are listed and annotated. It may be empty.
+// `job` is the job that ran the check. The report lists its verdict for each test, and annotates
+// the source lines concerned. `job` may be an empty message.
 forge::CheckReport MakeCheckReport(const std::string& name, const std::string& commit,
                                    const v1::Check& check, const v1::Job& job);
 

@@ -45,8 +45,8 @@ std::map<std::string, const PullRequest*> IndexByHead(const std::vector<PullRequ
   return by_head;
 }
 
-// Blocks the checks that could not be started. Otherwise a result for an earlier base, or from a
-// user's own job, would stay green on the forge.
+// Marks the checks that could not be started as blocking the merge. Otherwise a result for an
+// earlier base, or from a user's own job, would stay green on the forge.
 v1::Checks MarkNotStarted(v1::Checks checks, const v1::KnownRepository& repository,
                           const std::string& base, const absl::Status& start_error) {
   const auto replace = [&](v1::Check& check) {
@@ -187,7 +187,8 @@ class RepositorySync {
   // forgets the commit once they have ended. Otherwise they would stay pending on the forge.
   absl::Status FinishChecks(const std::string& commit) {
     ASSIGN_OR_RETURN(const v1::Checks checks, ReadChecks(store_, tenant_, repository_, commit));
-    // If the forge shows that the checks could not start, the stored result is older than that.
+    // If the forge was last told that the checks could not start, the stored result is older than
+    // that report, and must not replace it.
     const bool not_started = record_.reported().at(commit).starts_with(kNotStartedPrefix);
     absl::Status published =
         checks.pull_request() == 0 || not_started ? absl::OkStatus() : PublishChecks(checks);
@@ -273,7 +274,8 @@ class RepositorySync {
     });
   }
 
-  // Proposes a test, and deletes its record unless the proposal should be tried again.
+  // Opens a pull request that adds a proven test to the repository. Deletes `record`, the reminder
+  // to do so, unless a later sync should try again.
   absl::Status SendProposal(const ProposalRecord& record) {
     ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(store_, tenant_, record.test_id()));
     if (test.has_quarantine()) return absl::OkStatus();
@@ -303,7 +305,8 @@ class RepositorySync {
     });
   }
 
-  // Begins a value of SyncRecord.reported if the forge was told that a check could not start.
+  // SyncRecord.reported holds a digest of the checks last published for each commit. The digest
+  // gets this prefix if the forge was told that a check could not start.
   static constexpr std::string_view kNotStartedPrefix = "refused:";
 
   const std::string& tenant_;

@@ -15,7 +15,8 @@ namespace faultline::coordinator {
 // error, or the store's.
 using ApplyChange = std::function<absl::Status(const Event&)>;
 
-// A repository, and the connection that covers it.
+// A repository to sync. `record` holds the tenant's connection to the repository's forge, with its
+// credentials.
 struct SyncTarget {
   std::string tenant;
   ForgeRecord record;
@@ -26,7 +27,9 @@ struct SyncTarget {
 };
 
 // Compares the current state of the forge with the coordinator's records, and does whatever is
-// missing: it starts and publishes checks, sets the fixes of incidents, and proposes tests.
+// missing. It starts the checks of pull requests and publishes their results. If an incident (a
+// recorded bug) names a pull request that has since been merged, it records the merge as the
+// incident's fix. It also proposes proven tests, by opening pull requests that add them.
 // Idempotent.
 //
 // A failure in one of these does not stop the others. Returns the first retryable error, or else

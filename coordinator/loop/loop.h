@@ -52,8 +52,9 @@ class Loop {
   Loop(std::unique_ptr<Core> core, Store& store, Hooks hooks);
   ~Loop() { Stop(); }
 
-  // Queues an event. A tenant's events run in order, and count against its share of the time. An
-  // event without a tenant is never delayed. Events are dropped once the loop has stopped.
+  // Queues an event. A tenant's events run in order, and count against its share of the thread's
+  // time. An event without a tenant is never held back for fairness. Events are dropped once the
+  // loop has stopped.
   void Post(Event event, const std::string& tenant = "");
 
   // Runs `handle` as an event, and returns its response once the step is committed. Returns

@@ -1,4 +1,5 @@
-// The MemoryService methods for incidents.
+// The MemoryService methods for incidents. An incident is the record of one bug, with its fix and
+// its regression tests. A trial is the summary of an ended job about an incident.
 #pragma once
 
 #include <optional>

@@ -19,7 +19,8 @@ bool IsEmbedded(const v1::Job& job) {
   return job.submitter() == EmbeddedCaller().name;
 }
 
-// Names a setting in which the job differs from the repository's own check. Empty if there is none.
+// Names a setting in which the job differs from the job that the coordinator itself would start for
+// the check. Empty if there is none.
 std::string_view ChosenSetting(const v1::Job& job, const v1::KnownRepository& repository) {
   const v1::JobSpec& spec = job.spec();
   if (!spec.command().env().empty()) return "variables";
@@ -46,13 +47,14 @@ absl::StatusOr<bool> IsByAdmin(const v1::Job& job, const Reader& reader) {
   return user ? user->role() >= v1::ROLE_ADMIN : IsEmbedded(job);
 }
 
-// True if the check is held by another job that has not passed, even if it is advisory or waived.
+// True if the check records another job, and that job has not passed. It makes no difference if the
+// check is only advisory or has been waived.
 bool IsBlockedByAnotherJob(const v1::Check& check, const v1::Job& job) {
   return !check.job_id().empty() && check.job_id() != job.id() && !IsPassing(check.verdict());
 }
 
-// Describes how the job differs from the repository's own check in a way that its submitter may not
-// choose. Empty if there is no such difference.
+// Describes how the job differs from the job that the coordinator itself would start for the check.
+// Empty if it does not differ, or if its submitter is allowed to choose that difference.
 absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& check,
                                         const v1::KnownRepository& repository,
                                         const Reader& reader) {
@@ -60,8 +62,9 @@ absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& 
   const std::string_view setting = ChosenSetting(ended, repository);
   if (setting.empty() && BaseWasDefaultTip(job)) return "";
 
-  // An admin may choose another base or settings, but not to displace another job's failure. That
-  // needs an override, which is audited.
+  // An admin may choose another base or other settings, but may not use them to replace another
+  // job's failing result. To dismiss that result the admin must override the check, which the audit
+  // log records.
   ASSIGN_OR_RETURN(const bool by_admin, IsByAdmin(ended, reader));
   const bool repeats = setting.empty() && check.base() == ended.base().id();
   const bool evades =
@@ -71,7 +74,9 @@ absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& 
   return fmt::format("it chose its own {}", setting);
 }
 
-// True if the job got a clear verdict for the test, or skipped it as quarantined or unproven.
+// True if the job got a clear verdict for the stored test, or had a reason not to run it: the test
+// is quarantined (set aside, and so not in the job's spec), or the current rules do not accept its
+// proof.
 bool AccountsFor(const v1::Job& job, const std::string& test_id) {
   const auto test = std::ranges::find(job.spec().tests(), test_id, &v1::RememberedTest::id);
   if (test == job.spec().tests().end() || proof::IsUnproven(*test)) return true;
@@ -107,8 +112,9 @@ absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::KnownRepository& repository,
                                                           Batch& batch) {
   ASSIGN_OR_RETURN(std::string deviation, DeviationOf(job, check, repository, batch));
-  // A deviating job may still block a commit that no other job blocks. But a job without a verdict
-  // never replaces a result.
+  // A job with a base or settings of its own cannot pass the check. If it does not pass, it may
+  // still become the check and block the commit, unless another job blocks it already. But a job
+  // that ended without a verdict never replaces another job's result.
   const v1::Job& ended = job.job();
   const bool may_stand = ended.state() == v1::JOB_STATE_CONCLUDED || check.job_id() == ended.id();
   const bool only_blocks =

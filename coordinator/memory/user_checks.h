@@ -1,6 +1,7 @@
-// Decides whether a job that a user started counts as its head commit's guard (the check for known
-// bugs) or gate (the check of its new tests). A user chooses the base, the environment variables
-// and the runner, and could otherwise make any change pass.
+// Decides whether the result of a job that a user started may be recorded as one of its head
+// commit's two merge checks: the guard (the check for known bugs) or the gate (the check of its new
+// tests). A user chooses the job's base, environment variables and runner, and so could make any
+// change pass if every job counted.
 #pragma once
 
 #include <optional>
@@ -11,8 +12,9 @@
 
 namespace faultline::coordinator {
 
-// Returns why the ended job may not become the check, as a clause, or nullopt if it may. `check` is
-// the current check, which may already name this job.
+// Returns why the ended job may not be recorded as the commit's check, as a clause such as "it
+// chose its own runner", or nullopt if it may. `check` is the commit's current check, which may
+// already name this job.
 absl::StatusOr<std::optional<std::string>> WhyNotTheCheck(const JobRecords& job,
                                                           const v1::Check& check,
                                                           const v1::KnownRepository& repository,

@@ -13,8 +13,9 @@ namespace {
 // Slack refuses a block of more than 3,000 characters.
 constexpr std::size_t kMaxSlackTextBytes = 2900;
 
-// Keeps text from becoming a mention or a link. Slack needs angle brackets for those. Other servers
-// that accept Slack's format also act on bare ones, which a zero-width space prevents.
+// Keeps text from becoming a mention or a link. In Slack those need angle brackets, which are
+// escaped. Other servers that accept Slack's format also act on a bare `@name`, URL or Markdown
+// link, so a zero-width space is put into each.
 std::string EscapeForSlack(const std::string& text) {
   return absl::StrReplaceAll(Printable(text), {{"&", "&amp;"},
                                                {"<", "&lt;"},

@@ -9,7 +9,8 @@
 
 namespace faultline::coordinator::keys {
 
-// The value is a ReceiverRecord. Without an id, returns the prefix of all the tenant's receivers.
+// The key of a ReceiverRecord, which describes a webhook or Slack channel that gets notifications.
+// Without an id, returns the prefix of all the tenant's receivers.
 inline std::string Receiver(std::string_view tenant, std::string_view id = "") {
   return fmt::format("receiver/{}/{}", tenant, id);
 }

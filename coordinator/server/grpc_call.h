@@ -27,8 +27,9 @@ struct GrpcStream {
   const CompletionQueueThread::KeepAlive keep_alive;
   grpc::GenericServerContext context;
   grpc::GenericServerAsyncReaderWriter messages{&context};
-  // Both tags are delivered for every call that arrives, in either order: the first when the call
-  // is over or cancelled, and the second when its status has been sent.
+  // A tag is a callback that runs when gRPC's completion queue delivers it. These two are both
+  // delivered for every call that arrives, in either order: the first when the call is over or
+  // cancelled, and the second when its status has been sent.
   CompletionQueueThread::Tag on_done;
   CompletionQueueThread::Tag on_finished;
 };
@@ -50,7 +51,7 @@ class GrpcCall final : public ServerCall, private TransferMonitor::Transfer {
   static void Start(const Method& method, std::unique_ptr<GrpcStream> stream,
                     const GrpcCallEnvironment& environment);
 
-  // Use Start.
+  // Do not construct a call directly. Use Start.
   GrpcCall(const Method& method, std::unique_ptr<GrpcStream> stream,
            const GrpcCallEnvironment& environment);
 
@@ -94,7 +95,8 @@ class GrpcCall final : public ServerCall, private TransferMonitor::Transfer {
 
   CompletionQueueThread::Tag on_read_ = [this](bool ok) { OnRead(ok); };
   CompletionQueueThread::Tag on_written_ = [this](bool ok) { OnWritten(ok); };
-  // The number of tags still to be delivered: the stream's two, and one more during the read.
+  // The number of tags still to be delivered: the two of GrpcStream, and `on_read_` while the
+  // request is being read.
   int tags_left_ = 2;
 };
 

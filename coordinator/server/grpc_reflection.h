@@ -6,8 +6,8 @@
 namespace faultline::coordinator {
 
 // Makes the reflection service list the services of AllMethods. By itself it lists only services
-// that were registered with the builder, and the generic API registers none. It can describe them
-// without help.
+// that were registered with the builder, and the generic API registers none. Only the list needs
+// this help: reflection can already describe a service that a client names.
 void ListServicesInReflection(grpc::ServerBuilder& builder);
 
 }  // namespace faultline::coordinator

@@ -1,6 +1,7 @@
 // Bisection: which commit introduced the bug? That commit is the "epicenter". A probe runs the test
-// on one commit, and a boundary is the oldest failing commit together with the commit before it
-// that does not fail.
+// on one commit. A boundary is the oldest failing ("bad") commit together with the "clean" commit
+// before it, on which the test passes or cannot run yet. A function returns kWaiting until the
+// runners have sent the results that it needs.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,11 +21,12 @@ namespace faultline::proof {
 namespace bisection {
 namespace {
 
-// With more candidates than this, the findings give `at_or_before` instead of a list.
+// If more commits than this could be the epicenter, the job reports only the newest of them, in
+// `at_or_before`, instead of listing them all.
 constexpr std::size_t kMaxCandidates = 1000;
 
-// The search is rebuilt from the job's results each time one arrives. Searches the mainline (the
-// fix's first-parent history) and, if the first bad commit is a merge, the branches that it merged.
+// Searches the mainline (the fix's first-parent history) and, if the first bad commit is a merge,
+// the branches that it merged. The object is rebuilt from the job's results each time one arrives.
 class Bisection {
  public:
   Bisection(Planner& planner, const v1::Fix& fix)
@@ -79,8 +81,8 @@ Decision Bisection::Run(FirstParentChain mainline) {
   return SearchMergedBranches(boundary);
 }
 
-// Given a confirmed boundary, searches each branch that its bad commit merged for a more precise
-// boundary.
+// Takes a boundary that repeated runs have confirmed. If its bad commit is a merge, searches each
+// merged branch for a more precise boundary.
 Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
   const v1::Commit& merge = *boundary.bad->commit;
   if (std::ranges::count(merges_, merge.id(), &v1::Commit::id) > 0) {
@@ -89,8 +91,8 @@ Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
                                   ShortId(merge.id()))};
   }
   for (int parent = 1; parent < merge.parents_size(); ++parent) {
-    // If the test has been seen to pass, a commit that only makes the test runnable cannot be the
-    // cause.
+    // If the test passed before the merge, the bug must come from a commit whose parent passes. A
+    // commit whose parent cannot run the test may merely have made the test runnable.
     ChainSearch search(prober_,
                        FirstParentChain::Branch(planner_, merge.parents(parent), merge.parents(0)),
                        boundary.never_passed() ? ChainSearch::Accept::kGoodOrAbsent
@@ -125,8 +127,8 @@ Decision Bisection::SearchMergedBranches(const Boundary& boundary) {
   return Found(boundary);
 }
 
-// Advances the search and adds its probes to the findings. A branch's probes go right after their
-// merge. Returns false while waiting.
+// Advances the search and adds its probes to the job's reported list. The probes of a merged branch
+// are listed right after the probe of its merge commit. Returns false while waiting.
 bool Bisection::Advance(ChainSearch& search) {
   const bool finished = search.Advance();
 

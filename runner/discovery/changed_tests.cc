@@ -136,8 +136,9 @@ absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& 
   const std::optional<FoundTool> found = FindTool(whole);
   if (!found) return WholeCommand(question);
 
-  // If the program is not certainly a test tool, narrow the command only if the program is build
-  // output (not a file of the tree) and some changed case fits it.
+  // A program that is not certainly a test tool may be a compiled test binary. Narrow its command
+  // only if the program is build output (not a file of the tree), and only if at least one changed
+  // case can be selected in it.
   const bool is_test_tool = found->match == Selector::Match::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;

@@ -31,8 +31,8 @@ absl::StatusOr<std::string> KeyOf(const ModelOptions& options) {
   return std::string(Trim(text));
 }
 
-// Returns the key and the secret-looking variables of the runner, since a model command may use one
-// of those as its key.
+// Returns the key and the runner's environment variables that look like secrets, since the program
+// given by --model-command may use one of those as its key.
 Secrets SecretsToMask(const std::string& key) {
   constexpr std::array kSuffixes = {"KEY", "TOKEN", "SECRET", "PASSWORD"};
   Secrets secrets;

@@ -11,7 +11,8 @@
 namespace faultline::runner {
 namespace {
 
-// The interpreters' plugins use these two names too.
+// The store's path in a sandbox, and the file in which a run lists its misses. Faultline's plugins
+// in the interpreters use these two names too.
 constexpr std::string_view kStoreInside = "/faultline/compiled";
 constexpr std::string_view kMissesFile = "uncompiled";
 
@@ -139,8 +140,8 @@ absl::Status CompileCache::Publish(const fs::path& entries) {
     misses_.Forget(store_name_);
   }
 
-  // Follow no symlink: the project's `setup` chose the interpreter, so a symlink could lead
-  // anywhere on the host.
+  // Follow no symlink in the compiler's output. The project's `setup` script may have installed the
+  // interpreter that wrote it, so a symlink could lead anywhere on the host.
   std::error_code ignored;
   if (!fs::is_directory(fs::symlink_status(entries, ignored))) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<fs::path> made, ListFolder(entries));

@@ -1,9 +1,10 @@
 // A store of compiled modules, such as Python bytecode, keyed by content so that trees can share
 // them.
 //
-// Runs only read the store, and report their misses. Before a run that would repeat those misses, a
-// separate sandbox compiles the modules. That sandbox has no tree, so no code from a commit runs
-// where entries are written.
+// Test runs only read the store, and report their misses: the modules that they had to compile
+// themselves. Before a run that would repeat those misses, a separate sandbox compiles the modules
+// into the store. That sandbox has no checkout of the tree, so no code from a commit runs with the
+// power to write entries.
 #pragma once
 
 #include <string>

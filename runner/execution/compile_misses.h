@@ -32,11 +32,13 @@ const ModuleCompiler* CompilerFor(const fs::path& interpreter);
 // Maps each module to the time that runs have spent compiling it.
 using CompileTimes = std::map<SourceModule, absl::Duration>;
 
-// Parses the list of misses that Faultline's plugin in the interpreter wrote, and leaves the
-// digests empty. Malformed lines are skipped, since a test can write to the list too.
+// Parses the list of misses (modules that were not in the cache) that Faultline's plugin in the
+// interpreter wrote, and leaves the digests empty. Malformed lines are skipped, since a test can
+// write to the list too.
 CompileTimes ParseCompileTimes(std::string_view text);
 
-// Holds the compile misses of each store of compiled modules, in bounded RAM. Thread-safe.
+// Holds the misses of each store, in bounded RAM. A store is the cache's folder of compiled modules
+// for one tenant, toolchain and set of dependencies. Thread-safe.
 class CompileMisses {
  public:
   // Adds the times of the modules that MarkTried has not marked.
@@ -45,8 +47,8 @@ class CompileMisses {
   // Removes and returns the store's misses, so that only one caller compiles them.
   CompileTimes Take(const std::string& store);
 
-  // Marks modules as compiled for the store. Later misses of them are ignored, since they evidently
-  // cannot be stored.
+  // Records that the runner has tried to compile these modules into the store. If a run still
+  // misses one afterwards, the module evidently cannot be stored, so Add ignores it.
   void MarkTried(const std::string& store, const CompileTimes& times);
 
   // Drops the record of a store. Call it when the store has been emptied.

@@ -95,8 +95,8 @@ void HostMounts::Add(const fs::path& path) {
 void HostMounts::AddProgram(const fs::path& path) {
   if (!path.is_absolute() || !IsProgram(path) || !programs_.insert(path).second) return;
   const fs::path real = ResolveAndRecordLinks(path);
-  // A virtual environment's interpreter is a symlink, and needs the installations at both of its
-  // ends.
+  // A virtual environment's interpreter is a symlink. It needs both the environment that holds the
+  // link and the installation that the link points into.
   for (const fs::path& folder : {RealPath(path.parent_path()), real.parent_path()}) {
     if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
   }
@@ -142,8 +142,8 @@ void HostMounts::AddInstallation(const fs::path& programs) {
   }
   if (is_version_manager) {
     for (const fs::path& version : EntriesOf(prefix / "versions")) {
-      // Add follows a version that is a symlink. Listing it as an installation hides its
-      // credentials.
+      // A version's folder may be a symlink to somewhere else, so add each one. Also list it in
+      // `installations_`, so that Mounts hides its credential files.
       Add(version);
       installations_.insert(RealPath(version) / "bin");
     }

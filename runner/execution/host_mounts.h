@@ -17,8 +17,8 @@ namespace faultline::runner {
 // exist are ignored.
 class HostMounts {
  public:
-  // Nothing within `working_copy` is mounted, since a tree replaces it. Nothing within `cache` is
-  // mounted either.
+  // Nothing within `working_copy` is mounted, since the sandbox has the checkout under test at that
+  // path. Nothing within `cache`, the runner's cache folder, is mounted either.
   HostMounts(const fs::path& home, fs::path working_copy, const fs::path& cache);
 
   // Adds a file or a whole folder.
@@ -39,7 +39,8 @@ class HostMounts {
   // Returns whether a sandbox would see the path. `real` must contain no symlink.
   bool IsVisible(const fs::path& real) const;
 
-  // Returns the mounts. Files that are known to hold credentials are replaced.
+  // Returns the mounts. Files that are known to hold credentials are covered by harmless
+  // replacements.
   std::vector<Mount> Mounts() const;
 
  private:

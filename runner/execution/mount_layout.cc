@@ -55,8 +55,7 @@ void MountLayout::AddCheckout(const Checkout& checkout) {
 
 bool MountLayout::Borrow(const fs::path& relative) {
   const fs::path path = tree_inside_ / relative;
-  // A path that is explicitly borrowed from the user's working copy is no longer hidden by another
-  // mount.
+  // Remove any earlier mount at this path, which would hide the borrowed content.
   std::erase_if(fixed_mounts_, [&](const Mount& mount) { return mount.inside == path; });
   const auto contains_path = [&](const fs::path& earlier) { return IsWithin(relative, earlier); };
   if (TreeHas(relative) || std::ranges::any_of(borrowed_, contains_path)) return false;

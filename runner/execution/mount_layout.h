@@ -17,7 +17,9 @@ namespace faultline::runner {
 // changes to all volumes form one new layer, which is a folder with a subfolder for each volume.
 class MountLayout {
  public:
-  // Starts with an empty tree at `tree_inside`, which is what `setup` sees.
+  // Starts with an empty folder at `tree_inside`, the tree's path in the sandbox. The project's
+  // `setup` script runs in this state, before the checkout is added. `overlays` is true if
+  // overlayfs is available. Without it, volumes are copied.
   MountLayout(std::vector<Mount> toolchain, fs::path tree_inside, bool overlays);
 
   // Mounts a package cache. `writable` requires overlays, since a cache is too large to copy for
@@ -36,14 +38,15 @@ class MountLayout {
   void AddEmptyVolume(const fs::path& inside) { volumes_[inside] = {}; }
   // Mounts a folder of the checkout at a second path too. Both paths are relative to the tree.
   void AddAlias(const fs::path& alias, const fs::path& folder);
-  // Adds a layer that KeepChanges made on top of the volumes.
+  // Puts `layer`, the changes of an earlier step that KeepChanges saved, on top of the volumes.
   void AddLayer(const fs::path& layer);
 
   bool has_overlays() const { return overlays_; }
   const fs::path& tree_inside() const { return tree_inside_; }
   const std::vector<fs::path>& borrowed() const { return borrowed_; }
 
-  // Returns a key that differs between layouts that cannot share layers.
+  // Returns a key for caching this layout's layers. Two layouts that cannot use each other's layers
+  // get different keys.
   std::string CacheKey() const;
 
   // Returns the mounts for a step that uses this scratch folder.

@@ -8,9 +8,9 @@
 
 namespace faultline::runner {
 
-// Returns why a run that ended with `cause` might succeed on another runner, or nullopt. The real
-// cause may still be the job's, such as a misspelt command. The text quotes nothing from the
-// repository.
+// Returns why a run that ended with `cause` might succeed on another runner, or nullopt. The job
+// itself may still be at fault: a misspelt command, for example, also looks like a missing program.
+// The text quotes nothing from the repository.
 std::optional<std::string> ReasonToTryAnotherRunner(const v1::RunTask& task, v1::Cause cause,
                                                     const ExecutorOptions& options);
 

@@ -35,11 +35,13 @@ struct GitFolderSpec {
   std::vector<fs::path> alternates;
 };
 
-// Writes the layer's `.git`, without the repository's settings, remotes, hooks or logs.
+// Writes the layer's `.git`, without the repository's settings, remotes, hooks or logs. `files` are
+// the changes to make to the index of the layers beneath.
 absl::Status WriteGitFolder(Repository& repository, const GitFolderSpec& spec, const Layer& layer,
                             const IndexUpdates& files);
 
-// Lets the repository read the packs of edited objects that WriteGitFolder put in `work_tree`.
+// Lets `repository` read the git packs that WriteGitFolder put in `work_tree`. They hold the
+// objects that the edits to the commit's tree created.
 absl::Status ReadEditPacks(Repository& repository, const runner::FolderStack& work_tree);
 
 }  // namespace faultline::git

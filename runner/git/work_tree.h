@@ -14,8 +14,8 @@
 
 namespace faultline::git {
 
-// An empty folder that will be stacked on earlier overlayfs layers, to turn their tree into a new
-// one.
+// A new overlayfs layer: an empty folder that will be stacked on earlier layers. Those hold the
+// checkout of another tree, so only the differences from that tree are written to the folder.
 struct Layer {
   fs::path folder;
   // The layers of the earlier tree. No layers means the empty tree.
@@ -43,9 +43,9 @@ struct WorkTreeSpec {
   uint64_t max_bytes;
 };
 
-// Writes the changed files with the tree's attributes applied. A submodule becomes an empty folder,
-// and a removed path becomes a whiteout (overlayfs's deletion marker). Returns the matching updates
-// to the index.
+// Writes the changed files into `layer`, with the tree's .gitattributes applied. A submodule
+// becomes an empty folder, and a removed path becomes a whiteout (overlayfs's deletion marker).
+// Returns the matching updates to git's index.
 absl::StatusOr<IndexUpdates> WriteWorkTree(const Repository& repository, const WorkTreeSpec& spec,
                                            const Layer& layer, const std::stop_token& stop);
 

@@ -13,14 +13,15 @@ inline constexpr char kSocket[] = "/faultline/exchange/socket";
 // "libasan.so" in its name. This library overrides no function, so loading it first is harmless.
 inline constexpr char kPreload[] = "/faultline/exchange/before-libasan.so";
 
-// Contains a file named after each program that may be a test tool, without its version suffix.
+// Contains a file for each program that may be a test tool, and so is intercepted. The file has the
+// program's name without its version suffix.
 inline constexpr char kProgramsFolder[] = "/faultline/exchange/programs";
 // This folder is on PATH. It has a symlink to the launcher for each statically linked test tool.
 inline constexpr char kLinksFolder[] = "/faultline/exchange/bin";
 // Contains a file named after the PID of each process whose descendants are not intercepted.
 inline constexpr char kExemptFolder[] = "/faultline/exchange/exempt";
 // Contains a file named after the PID of each process in which the launcher is about to execute the
-// real program.
+// real program. The file tells the preloaded library not to intercept that one exec.
 inline constexpr char kResumedFolder[] = "/faultline/exchange/resumed";
 
 }  // namespace faultline::launcher

@@ -43,7 +43,8 @@ struct Reply {
     kResume,
     // Run the program with `argv` and `env`, and report its wait status.
     kSupervise,
-    // Like kSupervise, but also send the program's output, and let its descendants run unwrapped.
+    // Like kSupervise, but also send the program's output, and do not put a launcher around the
+    // programs that it starts.
     kSuperviseTool,
   };
 

@@ -41,8 +41,8 @@ void ReadProgram(const RunFacts& facts, const Case& test, const Termination& ter
       {test.name(), termination, test.output(), facts.tree, facts.is_test_file}, report);
 }
 
-// Adds a crash as an obstacle (a reason why a test did not run) if a signal killed the program that
-// printed the TAP. A truncated stream does not show that.
+// If the TAP ended early and a signal killed the program that printed it, adds that crash as an
+// obstacle (a reason why a test did not run). The TAP alone does not show why it ended.
 void AddProducerCrash(const Trace& run, Report& report) {
   const std::vector<const TracedProgram*> chain = FailureChain(run);
   if (chain.empty() || chain.back()->end != TracedProgram::End::kSignalled ||

@@ -88,8 +88,9 @@ bool IsProjectSource(const RunFacts& facts, const fs::path& file) {
   return !facts.is_test_file(file) && !IsBuildFile(file.native());
 }
 
-// Returns true if the code under test started the program. The test command itself, and any
-// ancestor of a process that runs a test file, only starts tests and does not count.
+// Returns true if the code under test started the program, that is, if an ancestor process runs a
+// script of the project's source. The search upwards ends at a process that runs a test file or at
+// the test command itself, since processes from there up only start tests.
 bool WasStartedByProjectSource(const RunFacts& facts, const TracedProgram& program) {
   for (auto index = program.parent; index; index = facts.programs[*index].parent) {
     const TracedProgram& ancestor = facts.programs[*index];
@@ -123,14 +124,15 @@ bool SearchesDiagnostics(const v1::Failure& failure) {
          kSearch.Find(check) && !ChecksExitStatus(failure);
 }
 
-// Returns true if `file`, which an automatic or hand-written mutation changed, is the reason that
-// `failed` failed.
+// Returns true if the compilation `failed` failed because of `file`, in which Faultline has planted
+// a bug (a mutant or a hand-written edit).
 bool DoesNotCompile(const fs::path& file, const Compilation& failed, const CompilationList& list) {
   const auto has_file = [&](const Compilation& each) { return each.sources.contains(file); };
   if (std::ranges::any_of(list.all(), has_file)) {
     return has_file(failed) && !list.AnySucceeded(has_file);
   }
-  // Headers and modules never appear in a command, so go by the file's language.
+  // No command names the file, as is normal for a header or a module. Blame it if it is in the
+  // language of `failed` and no compilation in that language succeeded.
   const Ecosystem* ecosystem = EcosystemOf(file.native());
   const auto has_same_toolset = [&](const Compilation& each) {
     // A probe such as `cc -E -` compiles nothing from the tree, so it says nothing about the file.

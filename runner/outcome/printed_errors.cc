@@ -12,7 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// Compiles the patterns in `list` for all languages. `frame` is a format that wraps each pattern.
+// Compiles every language's patterns in the field `list`. Each pattern is first put in place of the
+// `{}` in `frame`.
 std::deque<Pattern> Compile(std::vector<const char*> MessagePatterns::* list,
                             fmt::format_string<const char* const&> frame) {
   std::deque<Pattern> patterns;

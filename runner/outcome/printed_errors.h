@@ -16,8 +16,8 @@ std::optional<Obstacle> FindMissingProgram(std::string_view output);
 // Finds the first error of a compiler or a linker.
 std::optional<Obstacle> FindBuildError(std::string_view output);
 
-// Finds a runtime's out-of-memory message. Such an exit looks like a crash but does not count as
-// one.
+// Finds a runtime's out-of-memory message. A process that ends this way looks as if it crashed, but
+// counts as having reached the sandbox's memory limit.
 std::optional<Obstacle> FindOutOfMemory(std::string_view output);
 
 // Finds the name that the problem says is missing. `source_line` is the text of the line where the

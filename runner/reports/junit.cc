@@ -60,7 +60,8 @@ ReportedFailure FailureAt(pugi::xml_node fault, std::string name, std::string cl
           .is_error = std::string_view(fault.name()) == "error"};
 }
 
-// Returns the failure that decides the case. A failure outside the body takes priority.
+// Returns the one failure to report for the case. A failure outside the case's body, as in a
+// fixture, takes priority.
 std::optional<ReportedFailure> FailureOf(pugi::xml_node test, bool skipped) {
   const std::string name = Attribute(test, "name");
   const std::string class_name = Attribute(test, "classname");

@@ -47,7 +47,7 @@ std::string LastPartOf(const std::string& name) {
 // The endings that CTest and Meson printed, by test name.
 struct PrintedEnds {
   std::map<std::string, ProgramEnd> of_ctest;
-  // The keys are the results of LastPartOf.
+  // The keys are test names without their project and suite prefix (see LastPartOf).
   std::map<std::string, ProgramEnd> of_meson;
 
   std::optional<ProgramEnd> Find(const Case& test) const {
@@ -150,7 +150,7 @@ void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
     const std::string& status = test.problem().type();
     std::optional<ProgramEnd> end =
         unexplained && !status.empty() ? EndFromCTestStatus(status) : printed.Find(test);
-    // CTest does not print an exit code.
+    // CTest does not print a failed program's exit code, so take it from the trace.
     if (end == ProgramEnd() && worst.kind == ProgramEnd::Kind::kExited) end = worst;
     if (unexplained && !end && !trace.complete) {
       AddObstacle(report,

@@ -17,14 +17,14 @@ namespace faultline::runner {
 void AddFailedProgram(Report& report, const std::string& name, std::string_view status,
                       const std::string& output);
 
-// Adds the case, or the obstacle (a reason why a test did not run), for a test program that exited
-// or was ended by a signal.
+// A function that adds to `report` the result of a test program that exited or was ended by a
+// signal: either a case, or an obstacle (a reason why a test did not run).
 using ProgramReader =
     std::function<void(const Case& test, const Termination& termination, Report& report)>;
 
-// Classifies each provisional failure from the tool's output, or else from the trace of the run's
-// processes. A failure that neither explains becomes an obstacle. Also fills in the signal of a
-// crash that lacks one.
+// Finds out whether the program of each provisional failure exited, crashed or timed out, from the
+// tool's output or else from the trace of the run's processes. A failure that neither explains
+// becomes an obstacle. Also fills in the signal of a crash that lacks one.
 void ExplainProgramEnds(std::string_view tool_output, const Trace& trace,
                         const ProgramReader& read_program, Report& report);
 

@@ -32,8 +32,8 @@ struct TapPoint {
 struct TapStream {
   enum class Dialect { kPlain, kTape, kGlib };
 
-  // False if the stream has only points, because any program may print a line that starts with
-  // "ok".
+  // True if the output is certainly TAP, because it has a line such as a version or `1..N`. Points
+  // alone are not enough, because any program may print a line that starts with "ok".
   bool is_certain = false;
   Dialect dialect = Dialect::kPlain;
   std::vector<TapPoint> points;

@@ -33,11 +33,13 @@ class Setting {
 
   Setting operator[](std::string_view key) const;
 
-  // Returns the tables written as [THIS.NAME], in the file's order.
+  // Returns the subtables of this setting, in the file's order. For the setting `services`, these
+  // are the tables written as [services.NAME].
   std::vector<Setting> NamedTables() const;
 
-  // Checks that this is a table with no other keys. `elsewhere` lists top-level keys, for which the
-  // error advises moving the key above the first table.
+  // Checks that this is a table whose keys are all in `keys`. `elsewhere` lists keys that belong at
+  // the file's top level. If one of those is found here, the error advises moving it above the
+  // first table.
   void AllowOnly(std::initializer_list<std::string_view> keys,
                  std::initializer_list<std::string_view> elsewhere = {}) const;
   void Require(std::string_view key) const;

@@ -1,5 +1,7 @@
-// Answers DescribeChange, which describes a proposed change to the jobs that check it: `guard`,
-// `gate` and the health check. A remembered test is a stored, proven regression test.
+// Answers DescribeChange, which describes a proposed change to the jobs that check it: `guard`
+// (does it bring a known bug back?), `gate` (are its new tests sound?) and the health check of the
+// default branch. A remembered test is a stored, proven regression test, and the memory is the set
+// of them.
 #include "common/limits.h"
 #include "common/text.h"
 #include "runner/git/merge.h"
@@ -112,8 +114,8 @@ absl::StatusOr<v1::Change> Answer(SourceRepository& source, const v1::DescribeCh
   *change.mutable_base() = Summarize(merged_change.base);
   *change.mutable_head() = Summarize(merged_change.head);
   ASSIGN_OR_RETURN(*change.mutable_project(), ReadProject(source, merged_change.base.tree));
-  // Errors are ignored, since the change can be described without asking the server for its default
-  // branch.
+  // Finding the default branch may need a fetch. If that fails, the change can still be described,
+  // and its base is just not marked as the default branch's tip.
   const std::optional<git::Commit> tip = source.DefaultBranch().value_or(std::nullopt);
   change.set_base_is_default_tip(tip && tip->id == merged_change.base.id);
 

@@ -1,6 +1,7 @@
-// Classifies a repository's files as tests or source. An error either way changes verdicts: test
-// files are copied to the commit before the fix, so source classified as a test brings the fix
-// along, and test data classified as source is missing there.
+// Classifies a repository's files as tests or source. To prove a test, the fix's test files are
+// copied to the commit before the fix, so a mistake either way changes verdicts. A source file that
+// is taken for a test brings the fix along, and test data that is taken for source is missing
+// there.
 #pragma once
 
 #include <string>
@@ -11,7 +12,7 @@
 
 namespace faultline::runner {
 
-// What a file is to a verdict.
+// How a file is treated when a test is run with and without a fix.
 enum class FileRole {
   kSource,
   // A test, or its data or settings. The file is copied to other commits with the test, and is left

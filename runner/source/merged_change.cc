@@ -69,8 +69,10 @@ class ChangeClassifier {
     const bool is_symlink =
         (change.before && !change.before->is_file()) || (change.after && !change.after->is_file());
 
-    // Test settings can be separated from the rest of a manifest, but not from a symlink or from a
-    // settings file that is code, such as vite.config.js. Those count as settings as a whole.
+    // The stored regression tests run with the base's test settings. The test settings in a
+    // manifest such as package.json can be replaced alone, so such a file is `mixed`. Those in a
+    // symlink or in a settings file that is code, such as vite.config.js, cannot, so the whole file
+    // counts as `settings`.
     if (MayBeSettingsProgram(path)) {
       if (is_symlink || ConfiguresTestTool(before + after)) merged_change_.settings.insert(path);
     } else if (MayHoldInlineTests(path)) {

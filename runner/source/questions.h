@@ -36,7 +36,8 @@ absl::StatusOr<v1::Undo> Answer(SourceRepository& source, const v1::TryUndo& que
 absl::StatusOr<v1::Mutants> Answer(SourceRepository& source, const v1::ListMutants& question);
 absl::StatusOr<v1::ChangedTests> Answer(SourceRepository& source,
                                         const v1::ListChangedTests& question);
-// Returns the result of FindAllChangedTests for the question's two commits.
+// Like the Answer for ListChangedTests, but also lists, without a command, the changed tests that
+// cannot be run alone. See FindAllChangedTests.
 absl::StatusOr<v1::ChangedTests> ListAllChangedTests(SourceRepository& source,
                                                      const v1::ListChangedTests& question);
 

@@ -38,7 +38,8 @@ class SourceRepository {
   git::Repository& git() { return git_; }
   bool remote() const { return mirror_.has_value(); }
 
-  // Returns the pointers that keep the repository's object folders in the cache.
+  // Returns references to the cache entries that hold the repository's objects. The cache does not
+  // evict an entry while a reference to it exists.
   std::vector<std::shared_ptr<const void>> pins() const;
 
   // Resolves a revision. Fetches first, unless the revision is the full id of a known commit.

@@ -110,8 +110,8 @@ class ImpactAnalyzer {
     ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
     ASSIGN_OR_RETURN(const auto in_fix, rename_tracker_.FileIn(test.fix_commit(), path));
     lacks_fixes_ = lacks_fixes_ || !fix_tree;
-    // The file cannot be found in the base. Unless the fix deleted it, its code could be in any
-    // file.
+    // If the fixed file cannot be found in the base and the fix did not delete it, its code could
+    // now be in any file. Any change to source is then relevant to the test.
     if (!current && (in_fix || !fix_tree)) {
       untraceable_.insert(path);
       impact.set_relevant(true);
@@ -133,8 +133,8 @@ class ImpactAnalyzer {
     const bool is_fixed = !own_files.insert(base_path).second;
     if (!merged_change_.changes.contains(base_path)) return absl::OkStatus();
     impact.set_relevant(true);
-    // A file with source must not be restored from the base, since that would hide the change to
-    // it.
+    // The test runs with the base's version of each file in `edited_files`. A file that also holds
+    // source must not be listed there, since that would hide the change to its source.
     ASSIGN_OR_RETURN(const bool has_inline_test, HoldsInlineTest(test, path));
     const bool holds_source =
         is_fixed || (merged_change_.source.contains(base_path) && has_inline_test);
@@ -160,8 +160,8 @@ class ImpactAnalyzer {
     return IsSourceWithInlineTests(path, *content);
   }
 
-  // Returns whether a version of the file is available to restore. A test's files include those
-  // that its fix deleted, which have none.
+  // Returns whether a test file that the base lacks can be put back, from an upload or from the
+  // fix's commit. A test's files include those that its fix deleted, which cannot be.
   absl::StatusOr<bool> CanRestore(const v1::RememberedTest& test, const std::string& path) {
     for (const auto* files : {&test.drafts(), &test.copies()}) {
       if (std::ranges::count(*files, path, &v1::PutFile::path) > 0) return true;
@@ -172,8 +172,9 @@ class ImpactAnalyzer {
     return fix_tree ? in_fix.has_value() : test.copies().empty();
   }
 
-  // Returns whether the base has the draft's file but lacks the draft's changes to it. The base may
-  // have a case of the same name that is too weak to detect the bug.
+  // A draft is the uploaded version of a test file with which the test was proven. Returns whether
+  // the base has that file but lacks the changes that the draft made to it. The draft must then be
+  // run, since the base may have a case of the same name that is too weak to detect the bug.
   absl::StatusOr<bool> BaseLacksDraft(const v1::RememberedTest& test, const v1::PutFile& draft) {
     const auto in_base = merged_change_.base_files.find(draft.path());
     if (in_base == merged_change_.base_files.end()) return false;

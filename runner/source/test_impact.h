@@ -8,8 +8,8 @@
 namespace faultline::runner {
 
 // Adds warnings to `change`, and one element of `impacts` for each test of the question.
-// ClassifyChanges must have been called on `merged_change`, and `rename_tracker` must track into
-// its base.
+// ClassifyChanges must have been called on `merged_change`, and the current files of
+// `rename_tracker` must be those of the change's base.
 absl::Status AddTestImpacts(SourceRepository& source, const v1::DescribeChange& question,
                             const MergedChange& merged_change, RenameTracker& rename_tracker,
                             v1::Change& change);

@@ -25,7 +25,8 @@ struct FileHistory {
   Version current;
 };
 
-// Merges the histories of a removed file and an added file if the fix renamed one to the other.
+// If the fix renamed a file, `files` has one entry for the removed path and one for the added path.
+// Combines each such pair into one entry.
 absl::Status FollowRenamesInTheFix(git::Repository& repository, std::vector<FileHistory>& files) {
   git::Entries removed;
   git::Entries added;

@@ -17,8 +17,9 @@ struct UndoPlan {
   std::vector<std::string> conflicts;
 };
 
-// Plans how to undo a fix in a later tree. Each source file gets a three-way merge, with the fix as
-// the base and the commit before it as the other side.
+// Computes the file updates that undo a fix in `tree`, a later tree. As in `git revert`, each
+// source file gets a three-way merge of `tree` and the commit before the fix, with the fix as the
+// base.
 absl::StatusOr<UndoPlan> PlanUndo(SourceRepository& source, const git::Id& tree,
                                   const v1::UndoFix& undo);
 

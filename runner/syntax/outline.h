@@ -21,11 +21,13 @@ struct OutlineItem {
   std::string_view text;
   const Node* node = nullptr;
   bool is_test = false;
-  // For an import, the names that it binds. An import that only tests use is copied with the tests.
+  // For an import, the names that it binds. When a file's tests are copied into another version of
+  // the file, the imports that only they use are copied too.
   std::vector<std::string> imported;
 };
 
-// The doc comment of a source item. Its examples count as tests, and its prose as source.
+// The doc comment of an item that is not a test. Its code examples (doctests) count as tests, and
+// its prose as source.
 struct DocComment {
   // Identifies the documented item within the file.
   std::string owner;
@@ -60,9 +62,10 @@ struct InlineTestRules {
   // test file merely because it contains tests.
   bool is_customary = false;
   Outline (*outline)(const Node& root, std::string_view content) = nullptr;
-  // Returns the edit of `content` that replaces the examples of `target` with those of `donor`, and
-  // keeps its prose. If `same_prose` is true, the donor's text can be copied whole. Null if the
-  // outline lists no doc comments.
+  // Returns the edit that gives `target`, a doc comment in `content`, the examples of `donor`, the
+  // same item's doc comment in another version of the file. `target` keeps its prose. `same_prose`
+  // is true if both have the same prose, so that the donor's text can be copied whole. Null if this
+  // language's outlines list no doc comments.
   TextEdit (*write_doc)(std::string_view content, const DocComment& target, const DocComment& donor,
                         bool same_prose) = nullptr;
 };

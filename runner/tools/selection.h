@@ -6,7 +6,8 @@
 
 namespace faultline::runner {
 
-// Returns the name with each kRuntimeNamePart replaced by `wildcard`.
+// Returns the name with `wildcard` in place of each kRuntimeNamePart, the placeholder for a part of
+// the name that is known only at run time, such as a table row.
 std::string ReplaceRuntimeNameParts(const std::string& name, const std::string& wildcard);
 
 // Returns an unanchored regular expression that matches the names joined by `separator`.

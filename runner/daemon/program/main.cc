@@ -22,7 +22,8 @@
 namespace faultline::runner {
 namespace {
 
-// Turns signals into stop requests. The first SIGTERM drains, and any other signal quits.
+// Turns signals into stop requests. If the first signal is SIGTERM, the runner drains: it finishes
+// its tasks and takes no more. Any other or later signal makes it quit at once.
 struct ShutdownRequests {
   std::stop_source drain;
   std::stop_source quit;
@@ -74,8 +75,8 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
     return BadInput("a draft is code, so a runner with --withhold takes no model");
   }
 
-  // The status server starts before the join, so that a runner that waits for its coordinator
-  // passes liveness probes.
+  // The status server starts before the runner registers with the coordinator, so that a runner
+  // that is waiting for its coordinator passes liveness probes.
   Metrics metrics;
   std::unique_ptr<CoordinatorClient> coordinator;
   std::optional<Runner> runner;

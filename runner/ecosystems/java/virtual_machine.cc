@@ -84,7 +84,8 @@ void RecordMainClass(const std::string& main, SourceIndex& sources, Launch& laun
   }
 }
 
-// A property on the command line overrides one in pom.xml, but not a plugin's configuration.
+// Turns off Maven's retries, fail-fast and ignoring of failures, by setting properties on the
+// command line. Those override properties in pom.xml, but not a plugin's own configuration.
 void TurnOffMavenFeatures(Launch& launch) {
   struct Setting {
     std::string_view feature;

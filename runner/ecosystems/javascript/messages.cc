@@ -22,8 +22,9 @@ std::optional<MissingName> FindMissingName(std::string_view message, std::string
   if (std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message))
     return missing_name;
 
-  // A missing member is `undefined`, and the error names only the property that was read from it. A
-  // capitalised member is assumed to be an export. A missing data field is an ordinary bug.
+  // If `lib.Rates.standard` fails because `Rates` is missing, the error names only `standard`, so
+  // find the missing member in the source line. Only a capitalised member counts, since it is
+  // assumed to be an export. Any other is taken for a data field, whose absence is an ordinary bug.
   static const Pattern kReadFromUndefined(R"(properties of undefined \(reading '(\w+)'\))");
   std::string property;
   std::string owner;

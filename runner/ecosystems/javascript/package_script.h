@@ -11,7 +11,8 @@ namespace faultline::runner::javascript {
 // Returns the package.json script that a command such as `npm test -- ARGS` runs.
 //
 // Returns nullopt unless the command runs exactly one script in the tree. If the package manager
-// only starts a program, as in `yarn jest`, steps over the package manager.
+// only starts a program, as in `yarn jest`, also advances `launch.command` so that it begins at
+// that program.
 std::optional<PackageScript> FindPackageScript(Launch& launch);
 
 }  // namespace faultline::runner::javascript

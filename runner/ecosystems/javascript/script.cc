@@ -1,4 +1,4 @@
-// Instruments a test file that Node runs without a test tool.
+// Preloads a reporting plugin into Node when it runs a test file directly, without a test tool.
 
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"

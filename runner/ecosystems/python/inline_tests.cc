@@ -104,15 +104,16 @@ Statements FindInlineTests(const Node& module) {
       test_names.insert(DefinedName(*statement));
     }
   }
-  // A fixture that no test in this module uses is part of a plugin, and counts as source.
+  // A fixture counts as test code only if a test in this module uses it. Otherwise the module is
+  // taken to be a pytest plugin, and the fixture counts as its source.
   const Names in_tests =
       NamesUsedByAll(statements, [&](const Node* statement) { return tests.contains(statement); });
   for (const Node* statement : statements) {
     const bool is_own_fixture = IsFixture(*statement) && in_tests.contains(DefinedName(*statement));
     if (is_own_fixture || OnlyRunsTests(*statement, test_names)) tests.insert(statement);
   }
-  // Anything that non-test code calls is not a test. Fixtures are exempt, because that code may
-  // only be using a variable of the same name.
+  // A function or class that non-test code uses is not a test after all. A fixture still counts as
+  // test code, because the non-test code may only be using a variable of the same name.
   const Names in_source =
       NamesUsedByAll(statements, [&](const Node* statement) { return !tests.contains(statement); });
   std::erase_if(tests, [&](const Node* test) {
@@ -130,7 +131,9 @@ bool ImportsTestSupport(const Node& statement, const Node& part) {
                   "fractions", "io", "json", "math", "os", "pathlib", "re", "sys", "tempfile"});
 }
 
-// Returns true if the tests use a public function or class of this module, and no imported code.
+// Returns true if the tests use a public function or class of this module, and nothing imported
+// except test support. The module then holds the code under test, so it is not just a file of
+// tests.
 bool TestsOwnDefinitions(const Node& module, const Statements& tests) {
   const std::vector<const Node*> statements = module.Parts();
   const Names used =

@@ -45,7 +45,8 @@ std::unique_ptr<ReportReader> InstrumentInterpreter(Launch& launch) {
   launch.AddFile("faultline_doctest.py", kDoctestPlugin.bytes());
   launch.command.PrependToVariable("PYTHONPATH", launch.exchange_inside, ':');
   launch.RecordTestScript(ScriptOf(launch.command));
-  // `-m doctest` does not import the module by name, so its plugin would never be installed.
+  // The doctest plugin is installed when `doctest` is imported, but `-m doctest` runs that module
+  // without importing it by name. So run the plugin's module in its place.
   const std::optional<std::size_t> module = launch.command.Find({"doctest"});
   if (module && launch.command[*module - 1] == "-m") {
     launch.command.Replace(*module, "faultline_doctest");

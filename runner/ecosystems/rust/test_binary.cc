@@ -17,7 +17,8 @@ namespace {
 constexpr std::size_t kMaxQuoteBytes = std::size_t{8} << 10;
 constexpr std::size_t kMaxQuotedBytes = std::size_t{16} << 20;
 
-// An assertion with a custom message can be distinguished from another panic only by its source.
+// Returns true if a panic came from an assertion. One with a custom message can be told from other
+// panics only by its line of source code.
 bool IsAssertion(const Problem& problem, const TreeView& tree) {
   if (problem.message().starts_with("assertion")) return true;
   const std::optional<SourceLocation> location = tree.Locate(problem.trace());

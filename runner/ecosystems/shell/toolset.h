@@ -7,7 +7,8 @@ namespace faultline::runner::shell {
 
 const Toolset& Tools();
 
-// Implements MessagePatterns::find_silent_missing_name for shell scripts.
+// Returns an undefined variable, function or parameter that a failed shell test used without
+// getting an error. This is MessagePatterns::find_silent_missing_name for shell scripts.
 std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const TreeView& tree);
 
 }  // namespace faultline::runner::shell

@@ -1,6 +1,6 @@
 // Detects a shell test's use of an undefined variable or function. An unset variable expands to
-// nothing, and a test may hide "not found", so the test fails on a check and only its source shows
-// why.
+// nothing, and a test may hide the error "not found". The test then fails on an ordinary assertion,
+// and only its source shows why.
 
 #include <fmt/format.h>
 
@@ -97,8 +97,9 @@ std::vector<std::string> SilencedCommands(const std::string& line) {
   return names;
 }
 
-// Returns the names that `code` uses, most likely cause first. A variable with a default is usually
-// a setting, so it counts only in the line that is known to have failed.
+// Returns the names that `code` uses, most likely cause of the failure first. A variable with a
+// default, as in `${RATE:-1}`, is usually an optional setting. It is returned only from the first
+// line of `code`, and only if that line is known to have failed.
 std::vector<std::string> UsedNames(const std::vector<std::string>& code, bool first_line_failed) {
   static const Pattern kVariable(R"(\$(?:\{#?)?([A-Za-z_]\w*))");
   static const Pattern kVariableWithDefault(R"(\$\{\w+:?[-+=])");
@@ -128,8 +129,8 @@ std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const T
 
   const Names known = KnownNames(failure, tree, test, loaded);
   const std::vector<std::string> code = FailingCode(failure, test);
-  // A missing member counts as a new name only if the fix adds it, and otherwise as an ordinary
-  // bug.
+  // Report the name as MISSING_MEMBER, the cautious kind: the failure is then dismissed as the use
+  // of a new name only if the fix adds that name. Otherwise it counts as an ordinary bug.
   for (const std::string& name : UsedNames(code, failure.location.line > 0)) {
     if (!known.contains(name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
   }

@@ -12,11 +12,13 @@ namespace faultline::shim {
 // Compares the files that match a pattern before and after a step.
 class Collector {
  public:
-  // Records the files that match already. `pattern` has the form of SandboxSpec::collect_from.
+  // Records the files that match already. `pattern` is a file, a folder of XML files or a glob, and
+  // may be relative to `directory`.
   Collector(std::filesystem::path directory, std::filesystem::path pattern);
 
-  // Packs the new and rewritten matches into a new file. If not all can be collected, writes a file
-  // that Unpack refuses. No other process may be running.
+  // Packs the matching files that are new or rewritten into the new file `destination`. If not all
+  // can be collected, writes invalid content there, so that the runner's call of Unpack fails. No
+  // other process may be running in the sandbox.
   void CollectTo(const std::string& destination) const;
 
  private:

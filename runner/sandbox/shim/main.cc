@@ -74,7 +74,9 @@ bool IsUp(const Step& service) {
   return service.port == 0 || Accepts(AF_INET, v4) || Accepts(AF_INET6, v6);
 }
 
-// Starts the steps of a plan in order, and waits for the first termination that ends the plan.
+// Starts the steps of a plan in order, and waits until the plan ends: a step fails, the last step
+// exits, or a service exits. A service is a step that must keep running in the background, such as
+// a database.
 class Steps {
  public:
   explicit Steps(const Plan& plan) : plan_(plan) {
@@ -98,7 +100,8 @@ class Steps {
         Wait(step.service ? kPortPollMilliseconds : -1);
       }
     }
-    // A service may have closed its port without having exited yet.
+    // If the last step ended, check that the services are still up. A dying service may have closed
+    // its port without having exited yet.
     for (int index = 0; index < last() && termination_ && termination_->step == last(); ++index) {
       if (!IsUp(plan_.steps[index])) termination_ = {.kind = Kind::kPortClosed, .step = index};
     }

@@ -50,9 +50,10 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Installs, in the child, the seccomp filter that reports its system calls to this program. The
-// child must be dumpable for its exec's arguments to be read. That would also let a service take
-// the child's descriptors, so they are closed first.
+// Installs, in the child, the seccomp filter that reports its system calls to the parent. The
+// parent can read the arguments of the child's exec only if the child is dumpable. That would also
+// let another process of the sandbox, such as a background service, take the descriptors that the
+// child inherited, so they are closed first.
 Descriptor StartObservation(int channel, FilterOptions options) {
   for (const int fd : OpenDescriptors()) {
     if (fd != channel) close(fd);

@@ -24,8 +24,8 @@ struct StepProcess {
 // Forks the step's process. The step is observed if `observe` is true and the host supports it.
 StepProcess StartStep(const Plan& plan, const Step& step, bool observe);
 
-// Waits until the process has executed its program. Returns an event if it could not, with `step`
-// left unset.
+// Waits until the process has executed its program. If it could not, returns an event that says
+// why. The caller must fill in the event's `step`.
 std::optional<Event> AwaitStartFailure(const StepProcess& process);
 
 // Returns this process's open descriptors, except the three standard ones.

@@ -1,5 +1,5 @@
-// Fetches into a mirror. This is a separate program because libgit2 has no timeouts, so a fetch
-// from a silent server can be ended only by killing it.
+// Fetches a remote repository into the runner's bare mirror of it. This is a separate program
+// because libgit2 has no timeouts, so a fetch from a silent server can be ended only by killing it.
 #include <git2.h>
 #include <sys/prctl.h>
 
@@ -103,7 +103,8 @@ void Require(int code) {
 
 void Configure(char** arguments) {
   Require(git_libgit2_init());
-  // Ignore the host's git settings, which could rewrite an address after it was allowed.
+  // Ignore the host's git settings. A setting such as `insteadOf` could rewrite the address after
+  // the runner has checked that it is allowed.
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_SYSTEM, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, ""));
   Require(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, ""));
@@ -133,7 +134,7 @@ void Configure(char** arguments) {
   std::string wanted = everything ? "+refs/*:refs/*" : arguments[kCommit];
   char* refspec = wanted.data();
   const git_strarray refspecs = {.strings = &refspec, .count = 1};
-  // Sync the pack, since objects lost in a power cut would never be fetched again.
+  // Have the pack flushed to disk, since objects lost in a power cut would never be fetched again.
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1));
   Require(git_remote_download(remote, &refspecs, &options));
   Require(git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0));

@@ -25,7 +25,8 @@ class CompatibleForge : public forge::Forge {
 // Returns GitHub's request headers, write limit and error format.
 forge::RestDialect GitHubDialect();
 
-// Truncates an account's name from a response. Returns Unavailable if the name is empty.
+// Returns the account name that a forge's response gave, cut to a safe length. Returns Unavailable
+// if the name is empty.
 absl::StatusOr<std::string> CheckAccountName(const std::string& name);
 
 // A session that sends a user's access token with every request.
