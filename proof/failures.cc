@@ -10,7 +10,7 @@ namespace faultline::proof {
 namespace {
 
 bool FixAdds(const v1::Fix& fix, const std::string& name) {
-  // A truncated list may lack the name.
+  // A list of this length may have been truncated, so assume that the fix adds the name.
   if (fix.added_names_size() >= kMaxAddedNames) return true;
   return std::ranges::any_of(fix.added_names(),
                              [&name](const std::string& added) { return IsSameName(added, name); });
@@ -21,7 +21,8 @@ bool ArisesInTests(const v1::Symptom& symptom) {
          symptom.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT;
 }
 
-// `path_in_error` may be relative to the test's folder, or start at the sandbox's root.
+// Returns true if the path that an error names is one of the fix's source files. `path_in_error`
+// may be relative to the test's folder, or start at the sandbox's root.
 bool FixHasFile(const v1::Fix& fix, const std::string& path_in_error) {
   return std::ranges::any_of(fix.source_files(), [&](const std::string& path) {
     return ("/" + path_in_error).ends_with("/" + path) || path.ends_with("/" + path_in_error) ||
@@ -45,8 +46,10 @@ bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix) {
   if (symptom.missing() == v1::Symptom::MISSING_FILE) {
     return FixHasFile(fix, symptom.missing_name());
   }
-  // A missing member may be an ordinary bug, as may a name that is missing at an unknown location,
-  // so these count only if the fix adds the name. A positional parameter has no name to look up.
+  // A name that the test itself lacks always counts as new. So does a missing parameter, since a
+  // positional one has no name to look up in the fix. A missing member may be an ordinary bug, and
+  // so may a missing name whose error has no known location, so these two count only if the fix
+  // adds that name.
   return TestLacksAName(symptom) || symptom.missing() == v1::Symptom::MISSING_PARAMETER ||
          FixAdds(fix, symptom.missing_name());
 }

@@ -1,4 +1,5 @@
-// Classifies and compares test failures.
+// Classifies and compares test failures. A symptom is the description of one error: its type, its
+// message, the code in which it arose, and what was missing, if anything.
 #pragma once
 
 #include "faultline/v1/inspect.pb.h"
@@ -19,8 +20,8 @@ bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix);
 // Returns true if the test itself, and not the source, failed to open a file.
 bool TestLacksAFile(const v1::Symptom& symptom);
 
-// Returns the failure as it is stored with a proven test: its case id, and the fields that
-// IsSameFailureKind compares.
+// Returns the failure's signature, which is the form in which it is stored with a proven test: its
+// case id, and the fields that IsSameFailureKind compares.
 v1::Failure Signature(const v1::Failure& failure, const v1::RunResult& run);
 
 // Returns true if two signatures are the same kind of failure. Case ids are ignored.

@@ -1,11 +1,14 @@
-// Judges whether a test notices an injected fault. Fault jobs and gate jobs both use this.
+// Judges whether a test notices an injected fault. Both fault jobs and gate jobs (which judge a
+// pull request's own tests) use this.
 #pragma once
 
 #include "proof/plan.h"
 
 namespace faultline::proof {
 
-// Returns PASSED, WEAK or FAILED for a run with a fault turned on between two normal runs.
+// Judges three runs of a test: a normal one, one with the fault turned on, and a normal one again.
+// Returns PASSED if only `faulty` failed, on assertions, and in cases that passed in both normal
+// runs. Returns WEAK if all three passed, and otherwise FAILED.
 Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
                       const v1::RunResult& after);
 

@@ -1,5 +1,5 @@
-// Validation of the fields that specs of several kinds have. Each function returns InvalidArgument
-// for a bad value. `what` names the field in that error.
+// Validation of the fields that the specs of several kinds of job share. Each function returns
+// InvalidArgument for a bad value. `what` names the field in that error.
 #pragma once
 
 #include <cstddef>

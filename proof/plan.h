@@ -1,10 +1,10 @@
 // A plan is a pure function from a job's spec and its results so far to its next steps (named tasks
 // for runners) or its conclusion.
 //
-// A plan keeps no state. After every result it is replayed from its first line: it requests the
-// steps that it needs, returns kWaiting where a result is missing, and concludes once it has all
-// results. The coordinator queues the requested steps, and drops unfinished steps that are no
-// longer requested.
+// A plan keeps no state. After every result it is replayed, that is, called again from the start:
+// it requests the steps that it needs, returns kWaiting where a result is missing, and concludes
+// once it has all results. The coordinator queues the requested steps, and drops unfinished steps
+// that are no longer requested.
 //
 // A plan with many independent parts, such as one for each test, lists them through
 // Planner::ForEachPart. A new result then replays only its own part, so the cost of a replay does
@@ -36,8 +36,8 @@ using QueuedSteps = std::map<std::string, uint32_t, std::less<>>;
 // The maximum number of a job's parts that are in progress at once.
 inline constexpr std::size_t kMaxOpenParts = 128;
 
-// A replay stops building tasks once they reach this size. The replay after the next result builds
-// more.
+// A replay stops building tasks once their total size reaches this. The replay after the next
+// result builds more.
 inline constexpr std::size_t kMaxTaskBytesPerReplay = std::size_t{1} << 20;
 
 // A task that a plan has requested.
@@ -93,8 +93,8 @@ inline constexpr std::nullopt_t kWaiting = std::nullopt;
 class Planner;
 using PlanFunction = Decision (*)(Planner& planner);
 
-// A plan's access to its spec, results and findings during one replay. Returned pointers are valid
-// as long as the planner and the results are.
+// A plan's access to its spec, results and findings (the details behind the verdict) during one
+// replay. Returned pointers are valid as long as the planner and the results are.
 class Planner {
  public:
   // If `queued` is given, the planner builds a task for each step that is neither queued nor
@@ -113,8 +113,8 @@ class Planner {
         parent_(&parent),
         prefix_(std::move(prefix)) {}
 
-  // Runs the plan and returns its decision. If an inspect or draft task ended in an error, returns
-  // the first such error instead.
+  // Runs the plan and returns its decision. If a task that was requested through Inspect or Draft
+  // ended in an error, returns the first such error instead.
   Decision Decide(PlanFunction plan);
 
   const v1::JobSpec& spec() const { return spec_; }
@@ -140,8 +140,9 @@ class Planner {
   bool NeedsTask(std::string_view step) const;
 
   // Calls `judge` with the index of each part. `judge` returns whether its part is finished, and
-  // must not depend on other parts having been judged. Returns true once all parts are finished; in
-  // that replay every part is judged, in order. A plan may call this only once.
+  // must not depend on other parts having been judged. Returns true once all parts are finished.
+  // Earlier replays may skip parts, but the one that returns true calls `judge` for every part, in
+  // order. A plan may call this only once.
   bool ForEachPart(int count, absl::FunctionRef<bool(int)> judge);
 
   // Returns the results whose step names begin with `prefix`, keyed by the rest of the name.

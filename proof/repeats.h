@@ -13,7 +13,7 @@
 namespace faultline::proof {
 
 // Finished runs of the same task. Never empty. Case ids that vary between them are normalized, that
-// is, replaced by a common pattern.
+// is, replaced by a common pattern, such as "test_fee[<*>]" for "test_fee[3f2a]".
 class Repeats {
  public:
   explicit Repeats(std::vector<const v1::RunResult*> runs);
@@ -47,20 +47,22 @@ class Repeats {
 // Requests the runs "<name>/1" to "<name>/<times>" at once. Returns nullopt until all have results.
 std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times, RunTaskRef task);
 
-// Returns the runs of `task` to compare with the failing run `red`. That is only its passing run
-// `green`, unless the case ids differ in a way that may be random. The task is then run again as
-// "<step>/2" to find the varying ids. Returns nullopt while waiting.
+// Returns the control runs: the runs of `task` with which to compare `red`, a run on deliberately
+// broken code. `green` is a passing run of `task`, and is usually the only control. If the case ids
+// of `green` and `red` differ in a way that may be random, `task` is run again as "<step>/2" to
+// find which ids vary, and both runs are returned. Returns nullopt until that run has a result.
 std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, RunTaskRef task,
                                   const v1::RunResult& green, const v1::RunResult& red);
 
 bool FailInTheSameCases(const v1::RunResult& one, const v1::RunResult& other);
 
-// Returns the cases that failed in `red` and were not seen to pass in `green`, sorted. `red` is
-// evidence only if there are none.
+// Returns the cases that failed in `red` and were not seen to pass in `green`, sorted. The failures
+// of `red` count as evidence only if this list is empty.
 std::vector<std::string> CasesNotSeenToPass(const v1::RunResult& red, const v1::RunResult& green);
 
-// Returns a sentence, with a leading space, that lists the cases which passed in `control` and are
-// missing from `green`, as when a test skips itself on broken code. Empty if there are none.
+// Compares `green`, a run that passed on deliberately broken code, with `control`, a run on the
+// unbroken code. Returns a sentence, with a leading space, that lists the cases which passed only
+// in `control`, as when a test skips itself on broken code. Empty if there are none.
 std::string LeftOutCaveat(const v1::RunResult& green, const v1::RunResult& control);
 
 }  // namespace faultline::proof

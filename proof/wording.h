@@ -20,10 +20,11 @@ std::string_view CauseName(v1::Cause cause);
 // Returns one short line, such as "AssertionError: assert 8 == 0".
 std::string Describe(const v1::Symptom& symptom);
 
-// Returns the first failure's error, or "<cause>: <details>" for a run that did not run.
+// Returns "passed" for a pass, the first failure's error for a failure, and "<cause>: <details>" if
+// the test did not run.
 std::string Describe(const v1::RunResult& run);
 
-// Returns advice on what to do about a run that did not run.
+// Returns advice on what to do when this cause kept a test from running.
 std::string_view Advice(v1::Cause cause);
 
 // Returns a sentence, with a leading space, if the run was judged by its exit code alone. Otherwise

@@ -4,7 +4,8 @@ namespace faultline::scheduler {
 namespace {
 
 // A search saves its position only if it skipped this many lanes (groups of tasks with equal
-// requirements). Checking fewer lanes again is cheaper than an entry for every runner and tenant.
+// requirements). Checking fewer lanes again is cheaper than storing a position for every runner and
+// tenant.
 constexpr std::size_t kMinLanesToSavePosition = 8;
 
 }  // namespace
@@ -35,8 +36,9 @@ void Lanes::Remove(const TaskKey& task, uint64_t place) {
     lanes_.erase(id);
   } else if (lanes_.size() > kMaxLanesPerSearch && was_first &&
              lane.tasks.begin()->first != task.first) {
-    // Move the lane to the back after each job. Otherwise a lane that never empties could keep
-    // searches from reaching lanes beyond kMaxLanesPerSearch.
+    // The job at the front of this lane has no task left in it, so move the lane to the back.
+    // Otherwise a lane that never empties could keep searches from reaching lanes beyond
+    // kMaxLanesPerSearch.
     order_.erase({lane.requirements.priority, std::exchange(lane.place, place)});
     order_[{lane.requirements.priority, place}] = id;
   }

@@ -23,14 +23,16 @@ class Lanes {
   // A task's job and number.
   using TaskKey = std::pair<uint64_t, uint32_t>;
 
-  // `place` orders the lanes. It must increase with each call of Add or Remove.
+  // `place` is a sequence number, which must increase with each call of Add or Remove. Lanes are
+  // searched in order of their places. A lane takes this number when the call creates it or moves
+  // it to the back.
   void Add(const TaskKey& task, const Requirements& requirements, uint64_t place);
   // Does nothing if the task is not waiting.
   void Remove(const TaskKey& task, uint64_t place);
 
-  // Returns the oldest task of this priority that matches the runner's offer, among the lanes that
-  // one search covers. Updates `offer.search`, so that the next search skips lanes that did not
-  // match.
+  // Returns the oldest task of this priority that matches the runner's offer (what it can run, and
+  // for whom), among the lanes that one search covers. Updates `offer.search`, so that the next
+  // search skips lanes that did not match.
   std::optional<TaskKey> Find(const Offer& offer, const std::string& tenant,
                               Priority priority) const;
 

@@ -123,7 +123,7 @@ void AddTokens(Command& program, const Console& console) {
       .Required();
   revoke.BeforeCall([&force = AddForce(revoke.command())](v1::RevokeTokenRequest& request) {
     request.set_force(force);
-    // flt.OWNER.ID.SECRET
+    // A whole token has the form flt.OWNER.ID.SECRET. If the user gave one, send only its id.
     const std::vector<std::string_view> parts = Split(request.id(), '.');
     if (parts.size() == 4) request.set_id(std::string(parts[2]));
     return absl::OkStatus();

@@ -86,8 +86,9 @@ class MemoryJobRunner {
     return connection_.client().Call<v1::ExamineTestResponse>(request, connection_.stop());
   }
 
-  // Waits for the job and for the jobs that it starts. A re-proof may start a new proof, and
-  // without a server no other command would run that.
+  // Waits for the job and for the jobs that it starts. For example, `reprove` may start a job that
+  // proves the test again under the current rules. Without a server, only this command can run that
+  // job.
   absl::StatusOr<v1::Job> Await(const std::string& id) {
     ASSIGN_OR_RETURN(v1::Job job, AwaitJob(connection_, id, flags_.job.json, console_));
     for (const std::string& next : job.follow_ups()) {

@@ -21,7 +21,8 @@ std::size_t OffsetWithCrlf(const std::string& text, std::size_t offset) {
   return position;
 }
 
-// Checks the line that contains the offset, or the previous line if that one has no line ending.
+// Returns true if the line that contains the offset ends with CRLF. If that line has no line
+// ending, the previous line decides.
 bool UsesCrlfAt(const std::string& text, std::size_t offset) {
   std::size_t line_end = text.find('\n', offset);
   if (line_end == std::string::npos) line_end = text.rfind('\n');

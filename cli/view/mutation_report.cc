@@ -20,7 +20,8 @@ Value& Member(Value& object, const std::string& name) {
   return (*object.mutable_struct_value()->mutable_fields())[name];
 }
 
-// Never returns the format's `Timeout`, which viewers count as caught.
+// Returns the report format's name for the mutant's state. The format's `Timeout` is never used,
+// because viewers would count that mutant as caught.
 std::string StrykerStatus(const v1::MutantResult& result, const v1::Job& job) {
   if (result.state() == v1::MutantResult::STATE_CAUGHT) return "Killed";
   if (result.state() == v1::MutantResult::STATE_SURVIVED) return "Survived";

@@ -9,9 +9,9 @@
 
 namespace faultline {
 
-// A limited resource, such as bytes or open calls, with a limit per holder. The last quarter of the
-// total is reserved for holders that use at most 1/16 of their own limit, so a few busy holders
-// cannot starve the others. Thread-safe.
+// A limited resource, such as bytes or open calls, with a limit per holder (usually a tenant). The
+// last quarter of the total is reserved for holders that use at most 1/16 of their own limit, so a
+// few busy holders cannot starve the others. Thread-safe.
 class Budget {
   struct State;
 

@@ -35,7 +35,8 @@ absl::Status AddRunner(const Caller& caller, const std::string& id, const std::s
 absl::Status SpendAndAddRunner(const Caller& caller, const std::string& id, const std::string& name,
                                Batch& batch) {
   if (IsReusable(caller.token)) return AddRunner(caller, id, name, batch);
-  // Read the token again: another runner may have spent it since this call was authenticated.
+  // Read the token again: another runner may have used up this single-use token since this call was
+  // authenticated.
   const std::string key = keys::Token(caller.tenant, caller.token.id());
   ASSIGN_OR_RETURN(std::optional<TokenRecord> record, GetRecord<TokenRecord>(batch, key));
   if (!record || record->token().revoked()) {

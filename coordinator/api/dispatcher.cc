@@ -60,7 +60,8 @@ absl::StatusOr<Admission> Dispatcher::Admit(const Method& method, Credentials cr
 
 void Dispatcher::Start(const std::shared_ptr<ServerCall>& call) {
   if (call->request_bytes() <= kMaxInlineParseBytes) return Dispatch(call);
-  // Parsing has its own worker key, so that it does not queue behind slow handlers.
+  // The worker pool limits the threads of each key. Parsing has its own key, so that it does not
+  // queue behind slow handlers.
   const std::string key = WorkerKey(call->method(), call->admission().caller.tenant) + "/parse";
   workers_.Run(key, [this, call] { Dispatch(call); });
 }

@@ -19,8 +19,8 @@ class Dispatcher {
   // `backend` and `authorizer` must outlive the dispatcher, which must outlive every call.
   Dispatcher(const Backend& backend, CallAuthorizer& authorizer);
 
-  // Authorizes a call whose headers have arrived, and reserves a slot for it. Returns an Overloaded
-  // error if the tenant has too many open calls.
+  // Authorizes a call whose headers have arrived, and counts it among its tenant's open calls.
+  // Returns an Overloaded error if the tenant has too many open calls.
   absl::StatusOr<Admission> Admit(const Method& method, Credentials credentials);
 
   // Serves and ends an admitted call whose request has arrived. Does not block.

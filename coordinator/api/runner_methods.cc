@@ -40,7 +40,8 @@ void Exchange(const Backend& backend, Call call, Respond respond) {
     return;
   }
 
-  // Cancel the exchange when the runner hangs up, so that no task is granted into a dead call.
+  // Cancel the exchange when the runner hangs up, so that no task is granted in a response that
+  // nobody will receive.
   const Event hang_up = [holder = SessionId{call.caller.token.runner(), request.session_id()},
                          sequence = request.sequence()](Batch& batch, RunnerControl& runners) {
     runners.CancelExchange(batch, holder, sequence);

@@ -11,7 +11,7 @@ inline constexpr std::size_t kEntropyBytes = 38;
 // The authenticated identity of a call.
 struct Caller {
   // The tenant that the call acts in. It is kHostedOwner for hosted runners (shared by all tenants)
-  // and their join tokens.
+  // and for the tokens with which they register.
   std::string tenant;
   // The name in the audit log: `tenant/user`, `runner/ID` or `token/ID`.
   std::string name;

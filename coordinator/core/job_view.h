@@ -1,5 +1,6 @@
 // Converts a job's stored records to the Job message of the API. A job's plan is the deterministic
-// function that derives its tasks and findings from its results. To replay it is to run it again.
+// function that derives its tasks and findings (the details behind its verdict) from its results.
+// To replay it is to run it again.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,8 @@ namespace faultline::coordinator {
 // Returns the job's accepted results. They point into `job`.
 proof::Results ResultsOf(const JobRecords& job);
 
-// Replays the plan on the results so far. Returns an empty replay for a damaged job.
+// Replays the plan on the results so far. Returns an empty replay if the job's stored records are
+// damaged.
 proof::Replay ReplayFindings(const JobRecords& job);
 
 // Returns all task numbers: first those that the replay asked for, in its order, then the rest.

@@ -15,7 +15,8 @@ absl::StatusOr<Url> ParseAddressOrName(std::string_view text) {
   absl::StatusOr<Url> address = ParseGitAddress(text);
   const bool has_user = Contains(text.substr(0, text.find('/')), "@");
   if (Contains(text, "://") || (has_user && address.ok())) return address;
-  // A name is `host[:port]/path`. It comes first, since git would read the port as a folder.
+  // A name is `host[:port]/path`. Prefer that reading, since git would take `host:123/shop` for an
+  // SSH address with the folder `123`.
   absl::StatusOr<Url> name = ParseGitAddress("name://" + std::string(text));
   return name.ok() ? name : address;
 }

@@ -20,7 +20,8 @@ std::string CanonicalRepository(std::string_view url);
 
 // Like CanonicalRepository, but always without the port and `.git` and in lower case, so two
 // repositories may share a result. The names in version 1 of the store's format have this form. So
-// do pins, which keep a repository's jobs on its tenant's own runners.
+// do the entries of Tenant.pinned_repositories, the repositories whose jobs may run only on the
+// tenant's own runners.
 std::string LooseRepositoryName(std::string_view url);
 
 bool IsPinned(const v1::Tenant& tenant, std::string_view url);

@@ -24,17 +24,18 @@ struct TaskEffects {
     queued_repositories.merge(later.queued_repositories);
   }
 
-  // Jobs in which an attempt has ended, unless the job itself dropped the task.
+  // Jobs in which an attempt at a task has ended, and which must now decide what to do next. An
+  // attempt that ended because the job no longer needed the task does not count.
   std::set<JobId> jobs_to_advance;
   // Tenants with a task that was queued or has stopped running.
   std::set<std::string> changed_tenants;
   // Runner processes that are still working on a lease that has ended.
   std::set<scheduler::SessionId> revoked_holders;
-  // Queued tasks that avoid the runner on which they last failed.
+  // Tasks that were queued for a retry, and must not go to the runner on which they last failed.
   std::set<scheduler::TaskId> queued_retries;
   // Queued tasks that are the first of their job.
   std::set<scheduler::TaskId> queued_first_tasks;
-  // The repositories of all queued tasks.
+  // The repositories of the tasks that these changes queued.
   std::set<TenantRepository> queued_repositories;
 };
 

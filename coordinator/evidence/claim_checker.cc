@@ -30,8 +30,8 @@ std::string DescribeMismatch(v1::Verdict claimed, const v1::Job& job, v1::Verdic
                      DescribeVerdict(found));
 }
 
-// Ignores port and case, since a repository migrated from format 1 of the store may have jobs whose
-// addresses differ in port or case.
+// Ignores the port and letter case. Version 1 of the store's format ignored them too, so a
+// repository that was migrated from it may have jobs whose addresses differ in those.
 bool IsForRepository(const v1::Job& job, const std::string& repository) {
   return LooseRepositoryName(job.spec().repository().url()) == LooseRepositoryName(repository);
 }
@@ -165,7 +165,8 @@ void ClaimChecker::CheckGuardOrGate(const v1::Check& check, const v1::Checks& ch
   const auto fits = [](const v1::Commit& resolved, const std::string& claimed) {
     return resolved.id().empty() || resolved.id() == claimed;
   };
-  // The base is empty if a pull request's checks have superseded a check that a user started.
+  // If a user started the check and a pull request later took over the commit's checks, the
+  // recorded base was cleared, and so cannot be compared.
   const bool same_change = fits(job->commit(), checks.commit()) &&
                            (check.base().empty() || fits(job->base(), check.base()));
   Expect(same_kind && same_change && IsForRepository(*job, checks.repository()), subject,

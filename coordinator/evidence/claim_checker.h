@@ -1,5 +1,5 @@
-// Checks the records about remembered tests in an evidence bundle (a signed export for auditors)
-// against the bundle's jobs.
+// Checks the records about remembered tests (the stored regression tests) in an evidence bundle (a
+// signed export for auditors) against the bundle's jobs.
 #pragma once
 
 #include <map>
@@ -30,8 +30,8 @@ class ClaimChecker {
   void CheckChecks(const v1::Checks& checks);
 
  private:
-  // Returns null, and reports that, if the bundle lacks the job. `subject` begins the report's
-  // sentence.
+  // Returns the job. If the bundle lacks it, adds that to the report and returns null. `subject`,
+  // such as "Test 7", names the record that cites the job, and begins the sentence in the report.
   const v1::Job* FindJob(const std::string& id, std::string_view subject);
   // As FindJob, and also checks that the trial has the job's verdict.
   const v1::Job* CheckTrialJob(const v1::Trial& trial, std::string_view subject);

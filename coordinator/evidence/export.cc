@@ -13,8 +13,8 @@ namespace {
 
 using Item = v1::EvidenceItem;
 
-// The value is the tenant's private key, in hex. kSecretKinds lists this prefix, so the value is
-// encrypted.
+// Returns the store key under which the tenant's private signing key is kept, in hex. The store
+// encrypts that value, because kSecretKinds lists this prefix.
 std::string StoreKeyOfSigningKey(std::string_view tenant) {
   return fmt::format("evidence-key/{}/", tenant);
 }
@@ -36,8 +36,9 @@ absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visi
   return ScanRecords<Record>(reader, {.prefix = prefix}, step);
 }
 
-// Visits the tests, incidents, job summaries and checks of the repositories that the header
-// selects, in the bundle's order.
+// Visits the records that an auditor will compare with the jobs' results: repositories, tests,
+// incidents, trials (summaries of ended jobs) and commit checks. Visits them in the bundle's order,
+// and only for the repositories that the header selects.
 absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header,
                           const ItemVisitor& visit) {
   const std::string& tenant = header.tenant();

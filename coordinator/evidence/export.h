@@ -20,7 +20,8 @@ absl::StatusOr<v1::EvidenceHeader> BeginEvidenceExport(const Caller& caller,
                                                        const v1::ExportEvidenceRequest& request,
                                                        Batch& batch);
 
-// Writes the whole bundle to the sink. The snapshot must include the writes of BeginEvidenceExport.
+// Writes the whole bundle to the sink. Take the snapshot after the batch of BeginEvidenceExport is
+// committed, so that it has the signing key and the audit event.
 absl::Status WriteEvidence(const Reader& snapshot, const v1::EvidenceHeader& header,
                            const BundleWriter::Sink& sink);
 

@@ -15,7 +15,8 @@ namespace {
 
 using google::protobuf::util::MessageDifferencer;
 
-// Returns the job's findings, without the verdict and without any prose.
+// Returns the job's findings (such as the commit that a bisection found, or the number of caught
+// mutants), without the verdict and without any prose.
 v1::Job ExtractFindings(const v1::Job& job) {
   v1::Job findings;
   findings.mutable_commit()->set_id(job.commit().id());
@@ -57,7 +58,8 @@ std::vector<std::string> DifferingFields(v1::Job recorded, v1::Job replayed) {
 }
 
 // Returns true if the results have what every version of the rules requires of a proof: three
-// failures before the fix and three passes on it, in plan steps whose names share a prefix.
+// failures before the fix and three passes on it, in tasks named "<prefix>before/N" and
+// "<prefix>fix/N" for one prefix.
 bool HasProofRuns(const std::map<std::string, v1::TaskResult>& results) {
   const auto shows = [&results](const std::string& side, v1::Outcome outcome) {
     return std::ranges::all_of(std::array{"/1", "/2", "/3"}, [&](const char* repeat) {

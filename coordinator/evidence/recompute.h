@@ -12,9 +12,10 @@
 namespace faultline::coordinator {
 
 // Replays the job's plan (the function that decides its verdict) on its results, which are keyed by
-// plan step. Returns one sentence for each way in which the job's record differs from the replay.
-// Wording is not compared, since it can change between versions. A job that was judged by another
-// version of the rules is not replayed, and is checked only for what every version requires.
+// the names that the plan gave its tasks. Returns one sentence for each way in which the job's
+// record differs from the replay. Wording is not compared, since it can change between versions.
+// The rules for judging runs have versions. A job that was judged by another version than this
+// build's is not replayed, and is checked only for what every version requires.
 std::vector<std::string> FindJobDifferences(const v1::Job& job,
                                             const std::map<std::string, v1::TaskResult>& results);
 

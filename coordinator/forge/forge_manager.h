@@ -22,8 +22,9 @@ namespace faultline::coordinator {
 // not call them.
 class ForgeManager {
  public:
-  // Starts a thread that requests a sync of every repository (see SyncRepository) now, and again
-  // after each interval.
+  // Starts a thread that requests a sync of every repository now, and again after each interval. A
+  // sync (see SyncRepository) reads the repository's pull requests, starts their checks and
+  // publishes the results.
   ForgeManager(const Store& store, ApplyChange apply, AddressPolicy address_policy,
                absl::Duration poll_interval);
 
@@ -39,7 +40,8 @@ class ForgeManager {
   // Returns the text of the HTTP response, once the webhook's effects are on disk.
   absl::StatusOr<std::string> ReceiveWebhook(const HttpPost& post);
 
-  // Syncs the repository of an outbox entry. This is the Sender for kForgeChannel.
+  // Syncs the repository that an entry of the outbox (the stored queue of outgoing work) names.
+  // This is the Sender for kForgeChannel.
   DeliveryResult Deliver(const Delivery& delivery, const std::stop_token& stop);
 
  private:

@@ -9,7 +9,8 @@ namespace faultline::coordinator {
 std::string CodeSpan(std::string_view text, std::size_t max_bytes) {
   std::string line = Truncate(Trim(PrintableLine(text)), max_bytes);
   if (line.empty()) return "(none)";
-  // Backticks are replaced, since renderers limit the length of a fence that could enclose them.
+  // Backticks in the text are replaced. Keeping them would take a longer run of backticks around
+  // the span, and renderers limit the length of that run.
   std::ranges::replace(line, '`', '\'');
   return '`' + line + '`';
 }

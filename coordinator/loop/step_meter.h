@@ -18,8 +18,9 @@ class StepMeter {
   // tenant's total.
   absl::Duration Lap(const std::string& tenant);
 
-  // Returns each tenant's time, including the estimated disk time of its writes. The time since the
-  // last lap is divided in proportion to those totals.
+  // Returns each tenant's time, including the estimated disk time of its writes. The CPU time since
+  // the last call of Lap belongs to no one tenant, and is shared among them in proportion to their
+  // totals.
   std::map<std::string, absl::Duration> Finish(const Writes& writes) &&;
 
  private:

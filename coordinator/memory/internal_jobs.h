@@ -1,6 +1,9 @@
-// Builds and starts the jobs that the coordinator creates itself, such as follow-ups and weekly
-// re-proofs. They are limited and billed like any other job. A re-proof checks that a remembered
-// test still catches its bug. To examine a test is to re-prove, bisect, mutate or newly prove it.
+// Builds and starts the jobs that the coordinator creates itself, such as follow-ups (jobs that
+// start because another has ended). They are limited and billed like any other job. Most of them
+// examine a remembered test (a stored regression test) in one of four ways: a re-proof checks that
+// it still catches its bug, a bisection finds the commit that introduced the bug, a mutation job
+// runs it on mutants of the fix, and a new proof runs it before and on the fix again under the
+// current rules.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +16,8 @@
 
 namespace faultline::coordinator {
 
-// The prefix of the request ids that the coordinator uses for health checks. Callers may not use
-// it.
+// The prefix of the request ids that the coordinator uses for health checks (see StartHealthCheck).
+// Callers may not use it.
 inline const std::string kInternalRequestPrefix = "faultline/";
 absl::Status CheckNotInternalRequest(const std::string& request_id);
 
@@ -38,7 +41,8 @@ absl::StatusOr<v1::JobSpec> ExaminationSpec(const Reader& reader, const std::str
                                             v1::ExamineTestRequest::Kind kind,
                                             const std::string& session_id);
 
-// Adds the repository's tests to the spec. Skips quarantined tests, and marks unproven ones.
+// Adds the repository's remembered tests to the spec. Skips quarantined tests. A test that the
+// current rules no longer prove is added with a mark that says so (see AsUnproven).
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec);
 
@@ -47,12 +51,13 @@ absl::StatusOr<const JobRecords*> StartJob(const Caller& caller, v1::JobSpec spe
                                            JobControl& jobs, const std::string& test_id = "",
                                            const std::string& request_id = "");
 
-// Starts a job as a follow-up of `parent`. If it is refused, adds a warning to `parent` instead.
+// Starts a job as a follow-up of `parent`. If the new job is refused, adds a warning to `parent`
+// instead.
 absl::Status StartFollowUp(const JobRecords& parent, v1::JobSpec spec, Batch& batch,
                            JobControl& jobs, const std::string& test_id = "");
 
-// Starts the test's re-proof for `week`. The response says why if the test is skipped, as when it
-// was already re-proved in that week.
+// Starts the test's re-proof for `week`. If the test is skipped, for example because it was already
+// re-proved in that week, the response says why.
 absl::StatusOr<v1::ExamineTestResponse> StartWeeklyReproof(const Caller& caller,
                                                            v1::MemoryTest test, uint32_t week,
                                                            const std::string& session_id,

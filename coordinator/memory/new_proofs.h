@@ -1,5 +1,7 @@
-// New proofs: jobs that run a remembered test before and on its fix again, because an older version
-// of the rules accepted it on a failure that the current rules may not count.
+// New proofs. A test is remembered (stored as a regression test) once it is proven, that is, seen
+// to fail before its fix and pass on it. The rules for which failures count have versions. If an
+// older version accepted a failure that the current one may not, a job proves the test again. If
+// that job disproves the test, the test is marked unproven.
 #pragma once
 
 #include <string>
@@ -15,21 +17,22 @@ namespace faultline::coordinator {
 // True if the test needs a new proof and has not been marked unproven.
 bool AwaitsNewProof(const v1::MemoryTest& test);
 
-// Replaces the test's proof with `proof`, which belongs to the ended `job`. Sets the test's id and
-// incident id in `proof`.
+// Replaces the test's stored proof with `proof`, which the ended `job` produced. Also copies the
+// test's id and incident id into `proof`.
 absl::Status ReplaceProof(const JobRecords& job, v1::RememberedTest& proof, v1::MemoryTest test,
                           Batch& batch);
 
 // Handles an ended new-proof job. Adds it to the test's history. Replaces the test's proof if the
-// job proved it, and marks it unproven if the job disproved it.
+// job proved the test, and marks the test unproven if the job disproved it.
 absl::Status RecordNewProof(const JobRecords& job, Batch& batch);
 
-// Handles an ended job of a command that runs without a server, and so is itself the only runner.
-// Starts follow-ups for the tests in its spec that await a new proof.
+// Starts a new proof for each test in the ended job's spec that awaits one. This is for a
+// `faultline` command that runs without a server: the command is then the only runner, so the
+// proofs start as follow-ups of its job, while it is still running.
 absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
-// Starts the new proofs on a shared coordinator, at the lowest (weekly) priority. Retries an
-// inconclusive proof after a day.
+// Starts the new proofs on a shared coordinator, at the lowest priority, PRIORITY_WEEKLY. Retries
+// an inconclusive proof after a day.
 class NewProofScheduler {
  public:
   // Scans the tenant's tests in the next OnStep, and then periodically while any awaits a proof.

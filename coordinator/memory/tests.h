@@ -1,5 +1,6 @@
 // The MemoryService methods that read, quarantine and release remembered tests (the stored
-// regression tests).
+// regression tests). Pull request checks and scheduled jobs leave out a quarantined test until it
+// is released.
 #pragma once
 
 #include "coordinator/core/batch.h"

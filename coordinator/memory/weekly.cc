@@ -13,9 +13,10 @@ namespace {
 
 using store::v1::WeekRecord;
 
-// Deadlines use the steady clock, so a jump of the wall clock is noticed within this time.
+// The longest wait between two looks at a tenant's schedule. Waits use the steady clock, so this
+// bounds how long a jump of the wall clock goes unnoticed.
 constexpr absl::Duration kMaxPause = absl::Minutes(30);
-// Bounds the time that catching up takes in one loop step.
+// Bounds the time that one step of the event loop spends on starting overdue jobs.
 constexpr int kMaxTestsPerStep = 100;
 
 absl::Status ReportMissed(Batch& batch, const std::string& tenant, std::string text) {

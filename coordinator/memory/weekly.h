@@ -9,8 +9,8 @@
 
 namespace faultline::coordinator {
 
-// Starts each remembered test's re-proof (a check that it still catches its bug) once a week, for
-// the tenants that have enabled that.
+// Starts a re-proof of each remembered test (stored regression test) once a week, for the tenants
+// that have enabled that. A re-proof is a job that checks that the test still catches its bug.
 //
 // Each week's progress is stored in the same batch as the jobs that it starts. So a restart resumes
 // where it stopped, and no week is repeated if the clock jumps back.

@@ -1,5 +1,5 @@
-// Selecting the events that a receiver (a webhook or Slack URL) is sent. A pattern is an Activity's
-// type, `subject.*` or `*`.
+// Selecting the events that a receiver (a webhook or Slack URL) is sent. A receiver lists patterns.
+// Each is an event's type such as `test.flaky`, a prefix such as `test.*`, or `*` for every event.
 #pragma once
 
 #include <array>

@@ -66,9 +66,11 @@ struct DeliveryResult {
   Outcome outcome = Outcome::kDone;
   // Goes to the operator's log, so it must not contain a secret.
   std::string problem;
-  // The earliest wall-clock time of the retry. It can extend the backoff to at most a day.
+  // The earliest wall-clock time of the retry. It applies if it is later than the usual backoff,
+  // but a retry never waits more than a day.
   absl::Time not_before = absl::InfinitePast();
-  // If set, runs in the batch that records this result. It should fail only if the store does.
+  // If set, this callback runs in the batch that records this result. It should fail only if the
+  // store does.
   RecordEvent record;
 };
 

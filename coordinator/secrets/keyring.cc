@@ -14,8 +14,8 @@ namespace faultline::coordinator {
 namespace {
 
 // An encrypted value is this byte, the key's id, and the output of AesGcmEncrypt. No Protobuf
-// message or text starts with this byte, so it cannot be mistaken for a plaintext value from
-// version 1 of the store's format.
+// message or text starts with this byte, so an encrypted value cannot be mistaken for one that
+// version 1 of the store's format kept unencrypted.
 constexpr char kEncryptedMark = '\0';
 constexpr std::size_t kKeyIdLength = 16;
 

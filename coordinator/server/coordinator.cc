@@ -26,8 +26,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// How long an embedded coordinator (one inside a `faultline` command) waits for its outbox before
-// it exits. A later command sends the rest.
+// How long an embedded coordinator (one inside a `faultline` command) waits for the messages in its
+// outbox to be sent before it exits. A later command sends the rest.
 constexpr absl::Duration kOutboxDrainTimeout = absl::Seconds(3);
 
 // Returns the sender for each channel of the outbox.
@@ -134,7 +134,8 @@ class RunningCoordinator final : public Coordinator {
   }
 
   void ReapRunnersPeriodically(const std::stop_token& stop) {
-    // The embedded runner has no join token, so it could not rejoin after being removed.
+    // The embedded runner has no token with which to register, so it could not come back after
+    // being removed.
     if (is_private()) return;
     RunnerReaper reaper(options_.keep_runners);
     const auto reap = [&reaper](Batch& batch, RunnerControl& runners) {

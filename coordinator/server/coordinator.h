@@ -37,7 +37,7 @@ struct CoordinatorOptions {
   DiskLimits disk;
   // The limit for all the users of one tenant together.
   uint32_t requests_per_second = 500;
-  // The addresses that a URL from a tenant may connect to.
+  // The addresses that the coordinator may connect to for a URL that a tenant gave it.
   AddressPolicy address_policy;
   // How often each repository is synced with its forge, in case a webhook was lost.
   absl::Duration forge_poll = absl::Minutes(5);
@@ -77,7 +77,7 @@ class Coordinator {
   virtual Dispatcher& dispatcher() = 0;
   virtual CallAuthorizer& authorizer() = 0;
 
-  // Waits for the loop, and so fails if the loop has stopped. Thread-safe.
+  // Reads the gauges in the event loop, and so fails if the loop has stopped. Thread-safe.
   virtual absl::StatusOr<FleetStats> GetFleetStats() = 0;
 
   // Handles a webhook from a tenant's forge. Returns the text of the HTTP response, once the

@@ -108,8 +108,8 @@ void GrpcConnections::EvictConnections() {
   std::ranges::sort(victims, {}, &Connection::opened);
   victims.resize(victims.size() / 4);
   for (const Connection& connection : victims) {
-    // gRPC could close and reuse the descriptor between the check and the shutdown, but not a
-    // duplicate.
+    // Work on a duplicate of the descriptor. gRPC could close the original, and its number could go
+    // to another socket, between the check of the cookie and the shutdown.
     const Fd copy(fcntl(connection.socket, F_DUPFD_CLOEXEC, 0));
     if (SocketCookie(copy.get()) == connection.cookie) shutdown(copy.get(), SHUT_RDWR);
   }

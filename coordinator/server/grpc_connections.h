@@ -21,11 +21,12 @@ class GrpcConnections {
   explicit GrpcConnections(int max_open_files) : eviction_threshold_(max_open_files / 16 * 15) {}
 
   // Records a new connection. Near the limit, also shuts down the oldest quarter of the connections
-  // of the tenant that has the most. Connections without an admitted call count as one tenant.
-  // Those of hosted runners (shared by all tenants) are never shut down.
+  // of the tenant that has the most. All connections on which no call has been authorized are
+  // grouped as if they were one tenant's. Connections of hosted runners (shared by all tenants) are
+  // never shut down.
   void Add(int socket);
 
-  // Records that a call of the tenant was admitted on the peer's connection.
+  // Records that a call of the tenant was authorized on the peer's connection.
   void SetTenant(std::string_view peer, const std::string& tenant);
 
   // Returns the number of bytes that the peer has sent so far, or nullopt if its connection is

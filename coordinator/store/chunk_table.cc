@@ -26,7 +26,8 @@ const std::array<uint64_t, 256>& GearTable() {
   return table;
 }
 
-// The gear hash depends only on the last 64 bytes, so equal content is cut at the same places.
+// Returns the size of the first chunk of `bytes`. The rolling hash (a gear hash) depends only on
+// the last 64 bytes, so equal content is cut at the same places.
 std::size_t FirstChunkSize(std::string_view bytes) {
   const std::array<uint64_t, 256>& gear = GearTable();
   const std::size_t end = std::min(bytes.size(), kMaxChunkBytes);

@@ -11,8 +11,9 @@
 
 namespace faultline::coordinator {
 
-// Returns the pieces to write, or none if the upload is stored already. They must be written in
-// order: the last one makes the upload visible to ReadUpload.
+// Splits the content into pieces, each of which is one record of the store. Returns the pieces to
+// write, or none if the upload is stored already. They must be written in order: the last one makes
+// the upload visible to ReadUpload.
 absl::StatusOr<std::vector<Piece>> MissingUploadPieces(const Reader& reader,
                                                        std::string_view tenant,
                                                        std::string_view digest,

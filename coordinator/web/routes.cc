@@ -86,7 +86,8 @@ absl::Status Routes::CheckRequest(const HttpRequestHead& request) const {
 
 absl::StatusOr<HttpReply> Routes::ChangeSession(const HttpRequestHead& request,
                                                 const std::string& body) const {
-  // A browser sends this content type only for a script of the console's own origin.
+  // This prevents cross-site requests: a browser sends this content type only for a script of the
+  // console's own origin.
   if (request.Header("content-type") != kJsonType) {
     return BadInput("the Content-Type must be {}", kJsonType);
   }

@@ -111,8 +111,8 @@ BugSignature::Similarity BugSignature::Compare(const v1::Failure& failure) const
              : Similarity::kSameType;
 }
 
-// Returns the failure before the fix in the same case, or null. A failure of the whole command
-// matches any case.
+// Returns how `failure`'s case failed before the fix, or null if that case does not show the bug. A
+// failure of the whole command matches any case.
 const v1::Failure* BugSignature::FindKnownFailure(const v1::Failure& failure) const {
   const auto found = std::ranges::find_if(failures_, [&](const v1::Failure* known) {
     return known->case_id() == failure.case_id() || known->case_id().empty() ||
@@ -125,7 +125,8 @@ v1::Probe::State BugSignature::ReadFailure(const v1::Failure& failure) const {
   const v1::Symptom& symptom = failure.symptom();
   const v1::Symptom& known = FindKnownFailure(failure)->symptom();
   if (!IsAbsence(symptom)) return v1::Probe::STATE_BAD;
-  // The missing file may be the test's data, or a file that the code should have written.
+  // A missing file may be data that the test needs, or a file that the code should have written. It
+  // counts as the bug only if a file was also missing in the run before the fix.
   if (symptom.missing() == v1::Symptom::MISSING_FILE) {
     return known.missing() == symptom.missing() ? v1::Probe::STATE_BAD
                                                 : v1::Probe::STATE_UNTESTABLE;
@@ -145,11 +146,12 @@ bool BugSignature::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   }
   if (!FailedToLoad(run) && run.cause() != v1::CAUSE_FIXTURE_ERROR) return false;
   if (!FailedToLoad(run) && obstacle.missing() == v1::Symptom::MISSING_FILE) return false;
-  // A support file is loaded for all tests, so this test may not need what it imports.
+  // A support file, such as conftest.py, is loaded for all tests. If one of its imports is missing,
+  // the code that this test exercises may still exist.
   if (FailedToLoad(run) && obstacle.origin() == v1::Symptom::ORIGIN_TEST_SUPPORT) return false;
 
-  // A build error stops all tests. It means "absent" only if this test's failing lines use the
-  // missing name.
+  // A build error stops all tests. It means "absent" only if the missing name appears in the lines
+  // around this test's failure before the fix.
   const auto uses_it = [&](const v1::Failure* known) {
     return HasWord(known->symptom().excerpt(), obstacle.missing_name());
   };

@@ -1,6 +1,6 @@
-// Classifies runs on old commits by comparing them with the runs before and on the fix. A commit is
-// good (the test passes), bad (it shows the bug), absent (the code under test does not exist yet)
-// or untestable.
+// Classifies runs on old commits by comparing them with two reference runs: one on the commit
+// before the fix, and one on the fix. A commit is good (the test passes), bad (it shows the bug),
+// absent (the code under test does not exist yet) or untestable.
 #pragma once
 
 #include <optional>
@@ -41,7 +41,7 @@ class BugSignature {
   // Returns why the two runs show no bug to search for, or nullopt if they show one.
   std::optional<std::string> WhyNoBug() const;
 
-  // Returns the failures before the fix of the cases that show the bug.
+  // Returns how each case that shows the bug failed in the run before the fix.
   const std::vector<const v1::Failure*>& failures() const { return failures_; }
 
   // Classifies a run. The caller must set `same_symptom` and `isolated`.

@@ -107,7 +107,7 @@ std::optional<bool> Prober::HasTheSameSymptom(const v1::Failure& failure) {
     return similarity == BugSignature::Similarity::kSame;
 
   // Messages may vary from run to run. So a different message counts as a different failure only if
-  // two runs before the fix agree on theirs.
+  // two runs before the fix both give the same message.
   const std::string& before = fix_.before().id();
   const v1::RunResult* run = Run(before, /*isolated=*/false, 2);
   if (run == nullptr) return std::nullopt;
@@ -133,8 +133,8 @@ bool Prober::Confirm(const std::string& commit, const ProbeResult& result) {
 // Retries a run once after an infrastructure error. The retry does not count against the limit, so
 // the error cannot change the verdict if the retry succeeds.
 const v1::RunResult* Prober::Run(const std::string& commit, bool isolated, int number) {
-  // A run on this commit may have started before the extra test files were known. A plan step's
-  // name must always mean the same task, so runs with those files get another name.
+  // A run on this commit may have started before the extra test files were known. Within a job, the
+  // name of a run must always mean the same task, so runs that copy those files get another name.
   std::string name = StepName(commit) + (copies_extra_test_files_ ? "/with-tests" : "");
   if (commit == fix_.before().id()) name = "before";
   if (commit == fix_.commit().id()) name = "fix";

@@ -1,4 +1,5 @@
-// Runs a bisection's test on single commits.
+// Runs a bisection's test on single commits. To probe a commit is to run the test on it and
+// classify the result.
 #pragma once
 
 #include <list>
@@ -24,11 +25,11 @@ class Prober {
   Prober(const Prober&) = delete;
   Prober& operator=(const Prober&) = delete;
 
-  // Runs the test on the commit. Returns nullopt while waiting.
+  // Runs the test on the commit. Returns nullopt while a run that it needs has no result yet.
   std::optional<ProbeResult> Probe(const std::string& commit);
 
   // Repeats a probe, and sets inconsistency() if a repeat differs from `result`. Returns false
-  // while waiting.
+  // until the repeats have results.
   [[nodiscard]] bool Confirm(const std::string& commit, const ProbeResult& result);
 
   // Returns why the runs so far allow no conclusion, or nullopt if they are consistent.
@@ -48,13 +49,15 @@ class Prober {
   std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
   const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
   const v1::RunResult* RequestRun(const std::string& step, RunTaskRef task);
-  // Replaces the case ids that vary from run to run by their patterns.
+  // Replaces each case id that varies from run to run by a pattern, such as "test_fee[<*>]" for
+  // "test_fee[3f2a]", so that runs can be compared.
   const v1::RunResult* Normalize(const v1::RunResult* run);
 
   Planner& planner_;
   const v1::Fix& fix_;
   TestFiles files_;
-  // True if runs also copy test files that the fix did not change, because the bug shows in them.
+  // Each run copies the fix's test files onto the probed commit. This is true if runs also copy
+  // files that the fix did not change, because the cases that show the bug are in them.
   bool copies_extra_test_files_ = false;
   int max_runs_;
   // The names of the runs that count against `max_runs_`.

@@ -10,7 +10,8 @@
 namespace faultline::runner {
 namespace {
 
-// The cache is rescanned this often, to count what killed processes left uncounted.
+// The cache is rescanned this often, since a process may be killed after it adds an entry and
+// before it counts it.
 constexpr absl::Duration kRescanInterval = absl::Minutes(10);
 
 // The content of the counter's file, in this host's byte order.

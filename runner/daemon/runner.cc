@@ -142,8 +142,8 @@ Runner::PendingExchange Runner::BuildExchange() {
     }
   }
 
-  // An exchange (the long poll to the coordinator) with completions is never cancelled, since the
-  // coordinator answers it at once.
+  // An exchange (the long poll to the coordinator) that reports finished tasks is not cancelled
+  // when the runner has more news, since the coordinator answers it at once.
   exchange_outdated_ = std::stop_source();
   if (request.completions().empty()) exchange.outdated = exchange_outdated_.get_token();
   return exchange;
@@ -218,8 +218,8 @@ void Runner::ReturnAllLeases() {
     last_request = BuildExchange().request;
     slots_.clear();
   }
-  // The request is sent even if the runner holds no lease, since a grant may have been in flight.
-  // If the request is lost, the leases expire.
+  // The request is sent even if the runner holds no lease, since the coordinator may have granted
+  // one in a response that never arrived. If the request is lost, the leases expire.
   coordinator_.Exchange(last_request, kLastExchangeTimeout, {}).IgnoreError();
 }
 

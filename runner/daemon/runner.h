@@ -34,7 +34,7 @@ class Runner {
   // Thread-safe.
   void Drain();
 
-  // Stops the running tasks. Run returns after one brief attempt to give their leases back.
+  // Stops the running tasks. Run returns after one brief try at giving their leases back.
   // Thread-safe.
   void Quit();
 
@@ -46,6 +46,7 @@ class Runner {
     v1::LeaseId lease;
     // The lease expires at this time, on the steady clock.
     absl::Time deadline;
+    // `stop_work` stops the task. `stop_everything` also stops the sending of its log.
     std::stop_source stop_work;
     std::stop_source stop_everything;
     // True if the coordinator has revoked the lease, which is then no longer reported.
@@ -58,7 +59,8 @@ class Runner {
   struct PendingExchange {
     v1::ExchangeRequest request;
     absl::Duration timeout;
-    // A stop is requested on this token when the request becomes out of date.
+    // A stop is requested on this token when the runner has news that the request lacks, such as a
+    // finished task. The call is then cancelled and a new request is sent.
     std::stop_token outdated;
   };
 

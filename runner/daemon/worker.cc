@@ -15,8 +15,8 @@ absl::StatusOr<v1::TaskResult> ExecuteTask(SourceManager& sources, Executor& exe
   v1::TaskResult result;
   context.upload = [&result](std::string content) {
     std::string digest = Sha256(content);
-    // Skip repeated content. An inspect task's work is repeated if its first try finds the git
-    // mirror out of date.
+    // Do not add the same content twice. An inspect task (a question about the repository) does its
+    // work again if its first try finds the git mirror out of date.
     if (std::ranges::count(result.uploads(), content) == 0) result.add_uploads(std::move(content));
     return digest;
   };

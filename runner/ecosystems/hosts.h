@@ -27,9 +27,9 @@ bool HasMarker(const fs::path& folder, HostNames member);
 // Returns nullopt unless some language recognises the folder as installed dependencies.
 std::optional<DependencyFolder> InspectDependencyFolder(const fs::path& folder);
 
-// Returns nullopt unless the file has the name of a package manifest. A dependency is included only
-// if its folder has a manifest of the same language, so that a manifest cannot expose an arbitrary
-// folder.
+// Returns nullopt unless the file has the name of a package manifest. A local folder that the
+// manifest names as a dependency is returned only if it has a manifest of the same language.
+// Otherwise a manifest could expose any folder of the host to the sandbox.
 std::optional<LocalPackage> ReadLocalPackage(const fs::path& file);
 
 }  // namespace faultline::runner

@@ -16,7 +16,8 @@ bool TreeHasFolder(const Checkout& checkout, const fs::path& folder) {
   return folder.empty() || checkout.files.Find(folder).is_folder();
 }
 
-// Adds the folders of packages that the user's active environments load from outside themselves.
+// Adds to `packages` the outside folders from which the user's active environments load packages.
+// An example is the source folder of an editable install in an activated virtualenv.
 void AddLinkedFromActiveEnvironments(const Environment& host_env, std::vector<fs::path>& packages) {
   for (const std::string_view variable : AllNames(&HostConventions::prefix_variables)) {
     const fs::path prefix = UserFolders(host_env).Get(std::string(variable));
@@ -130,6 +131,8 @@ bool WorkingCopyDependencies::AddFolder(const LocalDependencies::Folder& folder,
   return true;
 }
 
+// A dependency folder may hold copies of the project's own folders. Makes each such copy show the
+// checkout's version of the original, or nothing if the checkout lacks it.
 void WorkingCopyDependencies::ReplaceCopies(const LocalDependencies::Folder& folder,
                                             const Checkout& checkout, MountLayout& layout) const {
   for (const auto& [copy, original] : folder.contents.copies) {

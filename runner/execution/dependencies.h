@@ -17,20 +17,21 @@ namespace faultline::runner {
 class WorkingCopyDependencies {
  public:
   // Searches the working copy, and adds to `host_mounts` the host paths that the dependencies need.
-  // Skips everything within `cache`.
+  // Skips everything within `cache`, the runner's cache folder.
   static absl::StatusOr<WorkingCopyDependencies> Find(const fs::path& working_copy,
                                                       const fs::path& cache,
                                                       const Environment& host_env,
                                                       HostMounts& host_mounts);
 
-  // Adds only the dependency folders, for a sandbox command that has no tree.
+  // Adds only the dependency folders, for a sandbox in which the project's files are not mounted.
   void AddFolders(MountLayout& layout) const;
 
   // Adds all dependencies that are valid for the checkout, which must already be in the layout.
   // Returns a script to run at the tree's root before the project's build, or an empty string.
   std::string AddFor(const Checkout& checkout, MountLayout& layout) const;
 
-  // Hides the builds of the project's own packages in a package cache that the layout mounts.
+  // A package cache on the host may hold packages that the user built from this project. Hides
+  // those in the layout, so that a run cannot use them in place of the code under test.
   void HideLocalBuilds(const PackageCache& cache, MountLayout& layout) const;
 
  private:

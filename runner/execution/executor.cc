@@ -48,8 +48,8 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
       {"LOGNAME", "faultline"},
       {"LANG", "C.UTF-8"},
       {"TZ", "UTC"},
-      // That file holds git's user name. A git other than the system's would look in its own
-      // prefix.
+      // The sandbox's /etc/gitconfig holds git's user name. Without this variable, a git that is
+      // installed elsewhere would look for the file under its own prefix.
       {"GIT_CONFIG_SYSTEM", "/etc/gitconfig"},
   };
   env.merge(AllVariables(&HostConventions::variables));
@@ -164,8 +164,8 @@ class SandboxExecutor final : public Executor {
         DeclineIfMissingContentUsed(checkout, project.setup(), {&layers.build_trace()}));
     if (obstacle) return *obstacle;
 
-    // Fixtures are mounted last, so that no cached layer depends on them and no command with a
-    // network sees them.
+    // Fixtures (the operator's read-only data folders) are mounted last, so that no cached layer
+    // depends on them and no command with a network sees them.
     for (const Mount& fixture : fixtures) environment.layout.AddMount(fixture);
     if (!fixtures.empty()) environment.env["FAULTLINE_FIXTURES"] = kFixturesInside;
     return RunTestSession(environment, checkout, task, layers.build_trace(), compile_cache);
@@ -209,8 +209,9 @@ class SandboxExecutor final : public Executor {
     return environment;
   }
 
-  // Adds the working copy's files to the layout. Returns the project's build, preceded by any
-  // script that adapts the dependencies to the tree.
+  // Adds to the layout what a run takes from the user's working copy: installed dependencies, and
+  // the ignored files that the project's `include_ignored` names. Returns the project's build,
+  // preceded by any script that adapts the dependencies to the tree.
   absl::StatusOr<v1::Build> Borrow(const v1::Project& project, const Checkout& checkout,
                                    MountLayout& layout) const {
     v1::Build build = project.build();

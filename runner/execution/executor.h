@@ -22,9 +22,9 @@ struct ExecutorOptions {
   fs::path cache_folder;
   uint64_t cache_bytes = uint64_t{10} << 30;
 
-  // The user's working copy, if the runner is embedded in the CLI. Trees are mounted at this path,
-  // and see its ignored dependency folders. If it is empty, trees are mounted at a fixed path
-  // without such folders.
+  // The user's working copy, if the runner is embedded in the CLI. The tree under test is mounted
+  // at this path in the sandbox, together with the working copy's git-ignored dependency folders,
+  // such as .venv. If this is empty, trees are mounted at a fixed path without such folders.
   fs::path working_copy;
 
   // The environment in which PATH, HOME and the toolchain managers' variables are looked up.
@@ -47,8 +47,9 @@ struct ExecutorOptions {
   bool require_cgroups = false;
 
   bool dangerously_give_setup_a_network = false;
-  // What a `setup` that matches the default branch's is given. If any of it is set, such a `setup`
-  // also gets the network.
+  // The proxy, CA file and secrets for a project's `setup` script. A task gets them only if its
+  // `setup` is the same as on the repository's default branch. If any of them is set, such a
+  // `setup` also gets the network.
   SetupAccessOptions setup_access;
 
   fs::path layer_cache_folder() const { return cache_folder / "layers"; }
@@ -58,7 +59,7 @@ struct ExecutorOptions {
 class Executor {
  public:
   // Returns whether the task's `setup` matches the default branch's. It is called only if
-  // `setup_access` is set and the setup layer is not cached.
+  // `setup_access` is set and the output of `setup` is not cached.
   using IsMerged = std::function<absl::StatusOr<bool>()>;
 
   // Runs the sandbox's self-test. On a host that cannot isolate runs, the error says how to fix the

@@ -13,8 +13,8 @@ namespace faultline::runner {
 
 // The state that the setup, build and test sandboxes of one run task share.
 struct RunEnvironment {
-  // Runs `spec` with this layout and these caps, and reports the time used. `spec` may have mounts
-  // of its own.
+  // Runs `spec` with the mounts of `layout` and the resource limits of `caps`, and reports the time
+  // used to `context.meter`. `spec` may have mounts of its own.
   absl::StatusOr<SandboxResult> Run(SandboxSpec spec, Scratch& scratch) const;
 
   // Returns a sandbox command that runs a shell script at the tree's root. Its output goes to the

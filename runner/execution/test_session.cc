@@ -34,8 +34,9 @@ Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
 absl::StatusOr<std::vector<Step>> PreTestSteps(const RunEnvironment& environment,
                                                const v1::RunTask& task,
                                                std::deque<ScriptLog>& logs) {
-  // Services get a token in normal runs too, so that the switch is the only difference between
-  // runs. The test never gets the token.
+  // The services and the switch's script share a random token, with which a service can tell that a
+  // request to turn on the fault comes from the script. The test never gets the token. Services get
+  // one in runs without a fault too, so that the switch is the only difference between runs.
   Environment env = WithSwitch(environment.env, task.fault_switch());
   env[kTokenVariable] = RandomHex(16);
 

@@ -33,8 +33,9 @@ bool StartsWith(const std::vector<Name>& names, const std::vector<Name>& prefix)
   return std::ranges::mismatch(names, prefix).in2 == prefix.end();
 }
 
-// Returns whether the text before the path is an HTTPS or SSH server in its plainest spelling.
-// libgit2 parses the address again when it fetches, and must find the same host.
+// Returns whether the text before the path is an HTTPS or SSH server written only with ordinary
+// characters, and so without escapes. libgit2 parses the address again when it fetches, and must
+// find the same host.
 bool HasPlainServer(std::string_view text, const Url& url) {
   static const RE2 kServer(R"((https://|ssh://)?([\w.+-]+@)?[\w.:\[\]-]+)", RE2::Latin1);
   text.remove_suffix(url.path.size());

@@ -25,8 +25,9 @@ absl::StatusOr<Id> CopyWithTarget(Repository& repository, const Id& object, cons
   return ToId(&oid);
 }
 
-// Returns the chain of tag objects from the commit out to the reference, or nullopt if the
-// reference does not lead to the commit.
+// Follows the tag `name`, which points to `target`, through any annotated tag objects. If it ends
+// at `commit`, returns those objects, starting with the one that points to the commit. Otherwise
+// returns nullopt.
 std::optional<std::vector<Id>> TagObjectsTo(const Repository& repository, const std::string& name,
                                             Id target, const Id& commit) {
   // `packed-refs` records each tag's final target, so most tag objects need not be read.

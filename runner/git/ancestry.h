@@ -10,8 +10,8 @@
 
 namespace faultline::git {
 
-// The set of some commits and all their ancestors, read lazily. Unlike libgit2's revision walk, it
-// stops without an error at the boundary of a shallow clone.
+// The set of the commits `tips` and all their ancestors, which are read only as needed. Unlike
+// libgit2's revision walk, it stops without an error at the boundary of a shallow clone.
 class Ancestry {
  public:
   // `repository` must outlive this object.
@@ -22,7 +22,8 @@ class Ancestry {
  private:
   const Repository& repository_;
   std::unordered_set<Id> members_;
-  // The members whose parents have not been read, ordered by their child's time, newest first.
+  // The members whose parents have not been read yet. Each is paired with the time of the child
+  // commit through which it was found, and the newest is read first.
   std::priority_queue<std::pair<absl::Time, Id>> unread_;
 };
 

@@ -73,8 +73,8 @@ std::string EncodeText(std::string text, std::string encoding) {
 
 }  // namespace
 
-// Looks up attributes in a temporary repository that shares the objects, has no work tree, and has
-// only the attribute files in its index.
+// Looks up attributes in a temporary repository that shares the real repository's objects, has no
+// work tree, and has only the attribute files in its index.
 class Attributes::Rules {
  public:
   struct Values {
@@ -169,8 +169,9 @@ absl::StatusOr<std::string> Attributes::CheckOut(const std::string& path, const 
   if (!may_convert_) return repository_.ReadBlob(blob);
   ASSIGN_OR_RETURN(const Rules::Values values, rules_->Of(path));
   ASSIGN_OR_RETURN(std::string content, repository_.ReadBlob(blob));
-  // Git stores such a file as UTF-8, but a file that a client uploaded from its working tree may be
-  // in UTF-16 already. A NUL shows that, and converting it again would corrupt it.
+  // Git stores a file that has a `working-tree-encoding` as UTF-8, but a file that a client
+  // uploaded from its working tree may be in UTF-16 already. A NUL shows that, and converting it
+  // again would corrupt it.
   if (!values.encoding.empty() && content.find('\0') != std::string::npos) return content;
   if (values.converted) {
     ASSIGN_OR_RETURN(content, rules_->Convert(path, blob));

@@ -80,6 +80,8 @@ v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
     return JudgeByObstacles(facts, {{*std::move(failure), &facts.tree}});
   }
   if (std::optional<Obstacle> stop = FindInterruption(facts, trace)) {
+    // A crash or a timeout can be the bug only if a test had begun. With no report to say so,
+    // assume that one had, unless a build step was interrupted.
     return JudgeByObstacles(facts,
                             {{*std::move(stop), &facts.tree, /*began=*/!WasBuilding(trace)}});
   }

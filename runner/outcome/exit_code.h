@@ -9,11 +9,15 @@
 
 namespace faultline::runner {
 
-// Returns the cause of the command's failure if it was not a test, such as a compiler error or a
-// missing program.
+// If the command failed for a reason other than a test, such as a compiler error or a missing
+// program, returns that reason. `trace` records the programs that the command ran.
 std::optional<Obstacle> FindFailureOutsideTests(const RunFacts& facts, const Trace& trace);
 
-// Returns DID_NOT_RUN unless `facts.fails_by` declares that this kind of ending is the bug.
+// Judges the run by how its command ended. That counts only as far as the user declared in
+// `facts.fails_by` how the bug shows. With FAILS_BY_EXIT_CODE, exit code 0 is PASSED and another
+// code is FAILED. With FAILS_BY_CRASH or FAILS_BY_TIMEOUT, exit code 0 is PASSED and a crash or a
+// timeout, respectively, is FAILED. Anything else is DID_NOT_RUN, as is a failure outside the
+// tests, or an exit code that the output seen by `classifier` contradicts.
 v1::RunResult JudgeByExitCode(const RunFacts& facts, const Trace& trace,
                               const OutputClassifier& classifier);
 

@@ -9,7 +9,8 @@
 namespace faultline::runner {
 
 // Scans a program's output for the summary lines of test tools that gave no report, such as a tool
-// that CTest ran. These lines can invalidate an exit code, but never count as a pass or a failure.
+// that CTest ran. Such a line can show that the exit code is not to be trusted, as with "0 tests"
+// and exit code 0. By itself it never counts as a pass or a failure.
 class OutputClassifier {
  public:
   void OnLine(std::string_view line);
@@ -31,8 +32,9 @@ class OutputClassifier {
   bool unfinished_ = false;
 };
 
-// Classifies the output of each case. A case that ran no test becomes skipped, and any other
-// contradiction becomes an obstacle.
+// Scans the output of each case in the report, since a case may itself be a run of a test tool, as
+// in CTest. A passed case whose output shows that no test ran becomes skipped. Any other
+// contradiction is added to the report as an obstacle.
 void ClassifyCaseOutputs(Report& report);
 
 }  // namespace faultline::runner

@@ -27,8 +27,8 @@ struct RunFacts {
   std::span<const TracedProgram> programs;
 };
 
-// A process that ran tests: a test tool, a test script or a test program. For JUnit XML and TAP it
-// is the command itself.
+// A process that ran tests: a test tool, a test script or a test program. If the results come from
+// JUnit XML or TAP, the whole command counts as one such process.
 struct TestProcess {
   v1::Evidence evidence;
   // The name that messages use for the process.

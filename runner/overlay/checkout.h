@@ -16,7 +16,8 @@ struct Checkout {
   // The git tree id, after all edits.
   std::string tree_id;
 
-  // Distinguishes checkouts of one tree id on which a build could give different output.
+  // Distinguishes checkouts of one tree id on which a build could give different output, for
+  // example because one lacks a submodule or its files' times are in another order.
   std::string variant;
 
   // Maps each submodule or Git LFS file whose content is unavailable to the reason. The checkout

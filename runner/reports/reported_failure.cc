@@ -202,7 +202,8 @@ std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
   if (match != nullptr) return match->cause;
   if (IsFileLevelCase(failure.name)) return v1::CAUSE_COLLECTION_ERROR;
   if (kGoStart.Find(failure.text) && !kGoFailure.Find(failure.text)) return v1::CAUSE_EARLY_EXIT;
-  // Java's tools and doctest use <error> for any exception. Others use it if the case did not run.
+  // Java's tools and doctest use <error> for any exception. Other tools use <error>, without an
+  // exception type, if the case did not run.
   const bool untyped_error =
       failure.is_error && failure.type.empty() && failure.message != "exception";
   if (untyped_error || IsOutsideTestMethod(failure)) return v1::CAUSE_FIXTURE_ERROR;
@@ -213,7 +214,8 @@ std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
 
 std::optional<Obstacle> ObstacleOf(const ReportedFailure& failure) {
   const Problem problem = ProblemOf(failure);
-  // An assertion's message may quote the signal of a process that the test started.
+  // Look for no signal in a failed assertion, since its message may quote the signal of a process
+  // that the test started.
   const bool asserted = !problem.type().empty() && !failure.is_error &&
                         KindOf(failure, problem) == v1::FAILURE_KIND_ASSERTION &&
                         !Contains(failure.text, "fatal error condition");

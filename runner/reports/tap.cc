@@ -21,8 +21,8 @@ namespace {
 
 // This limit applies to the subtest names that are prepended to each case's name.
 constexpr std::size_t kMaxQualifierBytes = 300;
-// GLib before 2.76 does not name the case whose assertion failed, so this case is the whole
-// program.
+// GLib before 2.76 does not name the case whose assertion failed, so the whole program is reported
+// as one case with this name.
 constexpr std::string_view kGlibProgram = "(test program)";
 
 bool PointRan(const TapPoint& point) {
@@ -84,14 +84,16 @@ void ReadResolvedPoint(const ResolvedPoint& resolved, Report& report) {
     if (ran && YamlField(point.diagnostics, "type") != "suite") AddPass(report, resolved.name);
     return;
   }
-  // Skip a subtest that failed only because of its children, unless Node gave it its own failure.
+  // Do not report a subtest that failed only because of its children, unless Node gave it its own
+  // failure.
   const std::string node_type = YamlField(point.diagnostics, "failureType");
   if (resolved.has_failed_child && (node_type.empty() || node_type == "subtestsFailed")) return;
   AddReportedFailure(report, resolved.name, FailureOfPoint(point));
 }
 
-// Reads the headings of the `tape` test library as cases. Its points are single assertions, and a
-// point that reports an exception has no counterpart in a passing run.
+// Reads the stream of the `tape` library, which prints a heading for each test and a point for each
+// assertion. Each heading becomes a case. Points would not do as cases, since one that reports an
+// exception has no counterpart in a passing run.
 void ReadTapeTests(const TapStream& stream, Report& report) {
   for (auto first = stream.points.begin(); first != stream.points.end();) {
     const std::string& name = first->heading;

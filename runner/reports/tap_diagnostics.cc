@@ -26,7 +26,7 @@ void ReadAvaException(ReportedFailure& failure) {
 
 }  // namespace
 
-// Producers often write invalid YAML, so this reads only scalars, by their indentation.
+// Test tools often write invalid YAML, so this reads only scalars, by their indentation.
 std::string YamlField(std::string_view yaml, std::string_view key) {
   const std::size_t top = yaml.find_first_not_of(' ');
   std::string value;

@@ -65,8 +65,9 @@ ProcessStats ReadProcessStats(const fs::path& proc) {
     const Stat stat = ReadStat(process);
     stats.cpu_time += absl::Seconds(stat.cpu_ticks) / sysconf(_SC_CLK_TCK);
     if (process.filename() == "1") {
-      // Process 1 is the shim, Faultline's init program, and counts against no cap. Its waits for a
-      // CPU do count, since the system calls that it records block until it answers.
+      // Process 1 is the shim, Faultline's init program, and does not count towards the run's
+      // limits. Its waits for a CPU do count as the run's, since the test's traced system calls
+      // block until the shim has handled them.
       stats.runnable_threads += stat.runnable ? 1 : 0;
       continue;
     }

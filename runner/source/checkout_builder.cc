@@ -88,8 +88,9 @@ class CheckoutBuilder {
   absl::StatusOr<Checkout> Finish(RecentTrees& recent) && {
     if (context_.task.needs_fresh_tree) scope_ += recent.id();
     const TreeStore store(context_.cache, context_.task, scope_);
-    // Look for the complete tree. One that lacks Git LFS content has another name, so missing
-    // content is requested again each time.
+    // Look for a cached checkout that has all of its Git LFS content. One that lacks some is cached
+    // under another name and is not found here, so the missing content is requested again each
+    // time.
     RecentTrees::Tree tree = {
         .family = fmt::format("{} {} {}", context_.task.tenant, scope_, context_.repository),
         .head = parts_.front().spec.head,
@@ -126,8 +127,8 @@ class CheckoutBuilder {
   absl::StatusOr<TreeLayers> Make(const TreeStore& store, TreeLayers nearest) {
     if (!nearest.empty()) {
       absl::StatusOr<TreeLayers> layers = MakeOn(store, std::move(nearest));
-      // Fall back to a whole tree if this task lacks the other tree's commit, or if whiteouts
-      // (deletion markers) are unsupported.
+      // Store the tree whole instead if this task cannot read the commit of `nearest`, the cached
+      // checkout to build on, or if whiteouts (deletion markers) are unsupported.
       if (!absl::IsNotFound(layers.status()) && !absl::IsUnimplemented(layers.status())) {
         return layers;
       }
@@ -137,8 +138,9 @@ class CheckoutBuilder {
 
   absl::StatusOr<TreeLayers> MakeOn(const TreeStore& store, TreeLayers nearest) {
     ASSIGN_OR_RETURN(LayerWriter writer, LayerWriter::Plan(parts_, metadata_.steps, nearest));
-    // Merge each layer that is no larger than the new one into it. Layers then get smaller towards
-    // the top, a path is rewritten only a few times, and a tree with all new files is stored whole.
+    // While the top layer is no larger than the new one, or there are too many layers, leave it out
+    // and let the new layer cover its paths too. Layers then get smaller towards the top, a path is
+    // rewritten only a few times, and a tree with all new files is stored whole.
     const std::size_t depth = nearest.size();
     std::size_t paths = writer.paths();
     while (!nearest.empty() && (nearest.back().paths <= paths || nearest.size() >= kMaxLayers)) {
@@ -163,7 +165,8 @@ class CheckoutBuilder {
   SourceContext context_;
   LfsFinder& lfs_finder_;
   TreeMetadata metadata_;
-  // A digest of what all trees of a stack must share: their parts' paths, tags and alternates.
+  // A digest of what two checkouts must have in common for one to be layered on the other: the
+  // paths, tags and git alternates of the repository and of each submodule.
   std::string scope_;
   std::vector<TreePart> parts_;
   std::vector<Checkout::ObjectFolder> object_folders_;

@@ -27,8 +27,8 @@ constexpr const char* kFinished = "fetch-finished";
 
 constexpr int kProgramFd = 3;
 
-// Returns a read-only descriptor of the fetcher, since a file that is open for writing cannot be
-// executed.
+// Returns a read-only descriptor of the fetcher (an embedded program that does the fetch), since a
+// file that is open for writing cannot be executed.
 absl::StatusOr<Fd> LoadFetcher() {
   const Fd memory(memfd_create("faultline-fetcher", MFD_CLOEXEC));
   if (!memory.valid()) return SystemError("create a file in memory");
@@ -73,8 +73,9 @@ absl::Status LinkKnownHosts(const fs::path& mirror, const SourceOptions& options
   return SystemError("create the link " + link.string());
 }
 
-// Returns the error for a denied fetch. It sends the task to another runner only for SSH, since
-// each runner has its own key, while an HTTPS login is the same on every runner.
+// Returns the error for a denied fetch. For SSH, the error is marked so that the task goes to
+// another runner, since each runner has its own key. For HTTPS it is not, since the login is the
+// same on every runner.
 absl::Status AccessDenied(const git::Address& address, const std::string& cause) {
   const absl::Status error = BadInput(
       "Cannot fetch {}: {}. Check the address. A private repository needs the tenant's "

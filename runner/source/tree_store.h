@@ -33,12 +33,13 @@ using TreeLayers = std::vector<TreeLayer>;
 
 FolderStack FilesOf(const TreeLayers& layers);
 
-// Why a checkout lacks the content of a Git LFS file. Only an unavailable file is requested again.
-// The cache stores these numbers.
+// Why a checkout lacks the content of a Git LFS file. A later checkout tries again to get an
+// unavailable file, but not one that is too large. The numbers are written to the cache, so they
+// must not change.
 enum class MissingLfsReason { kUnavailable = 0, kTooLarge = 1 };
 
-// The properties of a checkout that its git tree does not determine. A layer on top of the checkout
-// may have to undo them.
+// The properties of a checkout that its git tree does not determine. A layer that turns this
+// checkout into another must also rewrite the files for which these properties differ.
 struct TreeMetadata {
   // Returns a digest of `steps` (which order the files' modification times) and of the missing
   // files' paths.
@@ -55,14 +56,14 @@ struct TreeMetadata {
 // Reads the metadata of the top layer. Returns empty metadata if there are no layers.
 absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers);
 
-// Finds and adds the checkouts of one tenant and scope, by name.
+// Finds and adds the checkouts of one tenant, by name.
 class TreeStore {
  public:
   // Writes a layer's files into an empty folder, and returns the number of paths.
   using Write = std::function<absl::StatusOr<std::size_t>(const fs::path& folder)>;
 
-  // `scope` identifies everything that a tree depends on besides its name. `cache` and `task` must
-  // outlive this object.
+  // `scope` is part of every cache key. It must identify everything besides the name that affects a
+  // checkout, such as the repository's tags. `cache` and `task` must outlive this object.
   TreeStore(const Cache& cache, const TaskContext& task, std::string scope)
       : cache_(cache), task_(task), scope_(std::move(scope)) {}
 
@@ -70,8 +71,8 @@ class TreeStore {
   TreeLayers Find(const std::string& name) const;
 
   // Stores the tree as a layer on `beneath`, or whole if `beneath` is empty, unless it is stored
-  // already. Returns NotFound if it is stored on layers that were evicted, and can now only be
-  // stored whole.
+  // already. Returns NotFound if the tree is already cached as changes to layers that have since
+  // been evicted. The caller must then store it whole.
   absl::StatusOr<TreeLayers> Add(const std::string& name, const TreeMetadata& metadata,
                                  const TreeLayers& beneath, const Write& write) const;
 

@@ -117,7 +117,9 @@ InlineChange MixedFile::Compare(std::string_view later) const {
   const Parts before = one.Divide();
   const Parts after = other.Divide();
   const bool tests = before.tests != after.tests;
-  // Another module may rely on an import, so an import counts as source unless added with a test.
+  // An import that only this file's tests use may still be relied on by another module. So a change
+  // to such imports counts as a change to the source, unless imports were only added and the tests
+  // changed too.
   const bool imports = tests ? !std::ranges::includes(after.test_imports, before.test_imports)
                              : after.test_imports != before.test_imports;
   return {.tests = tests, .source = imports || before.source != after.source};
@@ -181,8 +183,9 @@ std::vector<const OutlineItem*> MixedFile::TestImports() const {
   return imports;
 }
 
-// Returns the test imports that this file lacks from `donor`, the version that supplies the tests.
-// An import of a name that this file's source uses is not copied, because adding it may be the fix.
+// Returns the imports that the tests of `donor` (the version that supplies the tests) need and that
+// this file lacks. An import of a name that this file's source uses is not copied, because adding
+// it may be the fix.
 std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
   const Identifiers in_source = IdentifiersIn(outline_, IsSourceItem);
   const Identifiers in_code = IdentifiersIn(outline_, IsCodeItem);
@@ -196,8 +199,9 @@ std::string MixedFile::ImportsToTake(const MixedFile& donor) const {
   return text;
 }
 
-// Order matters to macros and decorators, so each test is inserted before the source item that
-// followed it in the donor. A test is dropped if this file lacks its scope.
+// Returns this file with its test items replaced by the donor's. Order matters to macros and
+// decorators, so each test is inserted before the source item that followed it in the donor. A test
+// is dropped if this file lacks the scope, such as a module, that encloses it.
 std::string MixedFile::WithTestItemsFrom(const MixedFile& donor) const {
   std::vector<TextEdit> edits;
   std::map<std::pair<std::string, std::string>, std::size_t> source_offsets;

@@ -1,7 +1,8 @@
 // Handles files that contain both source and tests.
 //
-// The tests are the items that the language's outline marks as tests, and the examples in doc
-// comments. The rest of the file is source. Pass an empty string for a missing file.
+// An outline divides a file into items, such as functions and imports. The tests are the items that
+// it marks as tests, and the examples in doc comments. The rest of the file is source. Pass an
+// empty string for a missing file.
 #pragma once
 
 #include <optional>
@@ -36,11 +37,13 @@ class MixedFile {
   // Returns whether the tests and the source differ in `later`. Ignores blank lines around tests.
   InlineChange Compare(std::string_view later) const;
 
-  // Returns this file with its tests replaced by those of `tests_from`. Returns this content if the
-  // tests are equal, and `tests_from` if the source is equal.
+  // Returns this file with its tests replaced by those of `tests_from`. If the two versions have
+  // equal tests, that is this file unchanged. If they have equal source, it is `tests_from`
+  // unchanged.
   //
-  // To undo a fix without changing the current tests, put the current tests into the versions
-  // before and after the fix, and merge those.
+  // For example, a fix is undone by a three-way merge of the current file with its versions before
+  // and after the fix. If both of those versions are first given the current tests, the merge
+  // changes only the source.
   std::string WithTestsFrom(std::string_view tests_from) const;
 
  private:

@@ -16,7 +16,7 @@ inline constexpr std::string_view kRuntimeNamePart = "\x1A";
 struct TestCase {
   // The enclosing classes, modules or suites, followed by the case's own name.
   std::vector<std::string> names;
-  // The case's own nodes, and any table or loop that parameterises it.
+  // The syntax nodes of the case itself, and of any table or loop that parameterises it.
   std::vector<const Node*> nodes;
 };
 

@@ -1,5 +1,5 @@
-// Status payloads that tell the runner how to treat the error of a failed task. WithContext keeps
-// them.
+// Status payloads that tell the runner how to treat the error of a failed task. The payloads
+// survive when WithContext adds text to the error.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,8 @@
 
 namespace faultline::runner {
 
-// Which runners would decline a task (hand it back for another runner) for the same reason.
+// Which runners would decline a task (hand it back for another runner) for the same reason: only
+// this one, or all that declare the same repositories as this one.
 enum class DeclineScope { kThisRunner, kSameRepositories };
 
 // Marks an error that quotes only revisions, paths, addresses and faultline.toml. A runner with

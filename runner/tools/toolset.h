@@ -14,8 +14,9 @@
 
 namespace faultline::runner {
 
-// A statically linked test tool. Faultline intercepts other tools with a preloaded library, which a
-// static program never loads, so a symlink on PATH intercepts this one.
+// A statically linked test tool. Faultline normally intercepts the start of a tool with a preloaded
+// library. That does not work for a static program, so it is intercepted through a symlink on PATH
+// instead.
 struct StaticProgram {
   std::string_view name;
   // A project that has this file needs the program.
@@ -63,7 +64,8 @@ struct TestProgram {
   const TestFilePredicate& is_test_file;
 };
 
-// A script that fills the cache of compiled modules for an interpreter's plugin. See CompileCache.
+// A script that compiles modules into the cache from which Faultline's plugin in an interpreter
+// loads them. See CompileCache.
 struct ModuleCompiler {
   // Returns true if this compiler handles the cache misses of the named interpreter.
   bool (*supports_interpreter)(std::string_view interpreter);
@@ -88,17 +90,19 @@ struct Toolset {
   // succeeded.
   std::set<fs::path> (*find_indirect_inputs)(const BuildStep& step, const TreeView& tree,
                                              std::string_view errors) = nullptr;
-  // Adds the program's case to the report, or the reason why it did not run. Required if
-  // `read_build_step` returns steps with outputs.
+  // Adds the program's run to the report as one test case, or adds the reason why the test did not
+  // run. Required if `read_build_step` returns steps with outputs.
   void (*read_test_program)(const TestProgram& program, Report& report) = nullptr;
-  // Returns the names that a source file defines without spelling them as identifiers, in the form
-  // that the language's missing names have. Returns none for a file of another language.
+  // Returns the names that a source file defines without spelling them as identifiers, such as "fee
+  // $2" for the second parameter of the shell function `fee`. Each is written as it would be in the
+  // Symptom.missing_name of a failure. Returns none for a file of another language.
   std::vector<std::string> (*find_implicit_names)(const fs::path& path,
                                                   std::string_view content) = nullptr;
 
   const ModuleCompiler* module_compiler = nullptr;
   std::vector<SyntaxCheck> syntax_checks;
   MessagePatterns messages;
+  // How to narrow a test command so that it selects a single case.
   NarrowingRules narrowing;
 };
 

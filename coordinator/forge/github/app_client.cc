@@ -61,7 +61,8 @@ absl::StatusOr<bool> AppClient::SendAsInstallation(const Scope& scope,
   absl::StatusOr<bool> result = rest_.Send(token, request, response, stop);
   if (!absl::IsUnauthenticated(result.status())) return result;
 
-  // GitHub revokes all of a repository's tokens early when, for example, the App is reinstalled.
+  // GitHub may revoke all of a repository's tokens before they expire, for example when the App is
+  // reinstalled. So forget them all, and try again with a new one.
   {
     const absl::MutexLock lock(&mutex_);
     std::erase_if(tokens_, [&](const auto& entry) { return entry.first.path == scope.path; });

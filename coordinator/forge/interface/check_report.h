@@ -26,7 +26,8 @@ struct Annotation {
 struct CheckReport {
   enum class State {
     kRunning,
-    // The check passed or was waived. No other state may be shown as a success.
+    // The check passed, or a person chose to allow the merge anyway. No other state may be shown as
+    // a success.
     kPassed,
     // The verdict blames the change.
     kFailed,

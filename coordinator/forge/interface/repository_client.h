@@ -42,7 +42,7 @@ struct PullRequest {
 // RepositoryClient writes only to branches of this type.
 class ProposalBranch {
  public:
-  // Returns InvalidArgument if the default branch is unknown, or is faultline/SUFFIX.
+  // Returns InvalidArgument if the default branch is unknown, or is `faultline/<suffix>` itself.
   static absl::StatusOr<ProposalBranch> Create(std::string_view suffix,
                                                const std::string& default_branch);
 

@@ -26,7 +26,7 @@ struct Suggestion {
   std::string setup_script;
   std::vector<std::string> setup_inputs;
   std::string build_script;
-  // If false, `build_script` is written only as a comment.
+  // If false, `build_script` is written to faultline.toml commented out.
   bool needs_build = false;
   std::map<std::string, std::string> env;
 };

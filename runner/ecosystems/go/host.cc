@@ -21,11 +21,12 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// Recognises Go's vendor folder. `go mod vendor` also copies modules that `replace` maps to
-// folders.
+// Recognises Go's vendor folder. If a `replace` directive maps a module to a local folder, `go mod
+// vendor` copies that folder too, so the result lists each such copy with its original.
 std::optional<DependencyFolder> InspectVendor(const fs::path& folder) {
   if (folder.filename() != "vendor" || !Exists(folder / "modules.txt")) return std::nullopt;
-  // Go rejects a vendor folder that was made for a different go.mod, and can build without one.
+  // Go rejects a vendor folder that was made for a different go.mod, but can build without the
+  // folder. So it is used only if go.mod is unchanged.
   DependencyFolder found = {.required_unchanged_files = {folder.parent_path() / "go.mod"}};
   const std::string modules = ReadManifest(folder / "modules.txt");
   for (const std::string& line : FindAllMatches(modules, R"((?m)^# (\S+ .*=> [./].*)$)")) {

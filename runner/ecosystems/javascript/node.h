@@ -21,8 +21,8 @@ std::optional<CommandLine> PackageProgram(const Launch& launch);
 // Returns true if Node is running one of these programs, other than for --help or --version.
 bool RunsPackageProgram(const Launch& launch, CommandLine::Names names);
 
-// Returns true if Node itself is given `--test`. After the first file, it would be a script
-// argument.
+// Returns true if Node itself is given `--test`. A `--test` after the script's name does not count,
+// since Node passes it to the script.
 bool HasTestOption(const CommandLine& command);
 
 // Returns true if a command that starts with a package's program is `playwright test`.

@@ -88,7 +88,9 @@ const Node& ReceiverOf(const Node& function) {
   return function.parent->type == "arguments" ? *function.parent->parent : Node::None();
 }
 
-// Returns true if the function is called by the project's own code, which may wrap it in suites.
+// Returns true if the node is a function that is not the callback of a suite, a case or a loop. The
+// project's own code calls such a function, and may do so inside suites whose titles are not known
+// here.
 bool IsWrapped(const Node& node) {
   return IsFunction(node) && DeclarationBy(ReceiverOf(node)).kind == Declaration::Kind::kNone &&
          !RowsOf(ReceiverOf(node)).exists();

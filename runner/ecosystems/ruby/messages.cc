@@ -5,8 +5,8 @@ namespace {
 
 std::optional<MissingName> FindMissingName(std::string_view message,
                                            std::string_view /*source_line*/) {
-  // A missing method on nil, true or false means a wrong value, which is a real bug. A fix may add
-  // a method to any other built-in class.
+  // A missing method on nil, true or false means a wrong value, which is a real bug. Other built-in
+  // classes get no such exception, since a fix may add the missing method to one of them.
   static const Pattern kOfNil(R"(method [`'][^']+' (called )?for (nil|true|false)\b)");
   static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_NAME,

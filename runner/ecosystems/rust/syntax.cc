@@ -42,7 +42,8 @@ bool IsArrayLength(const Node& node) {
   return node.field == "length" && node.parent->type == "array_expression";
 }
 
-// `#[cfg(test)]` may also apply to a statement or a field.
+// Returns the node's children that are not test-only. `#[cfg(test)]` may also apply to a statement
+// or a field.
 std::vector<const Node*> SourceChildren(const Node& node) {
   std::vector<const Node*> children;
   for (const RustItem& item : RustItemsOf(node)) {
@@ -56,12 +57,14 @@ bool EndsInACast(const Node& node) {
          (node.type == "binary_expression" && EndsInACast(node.Field("right")));
 }
 
-// After `as T`, the compiler parses `<` as the start of generic arguments.
+// A `<=` after a cast must not be mutated to `<`: after `as T`, the compiler parses `<` as the
+// start of generic arguments.
 bool OperatorMustStay(const Node& token) {
   return token.text == "<=" && EndsInACast(token.parent->Field("left"));
 }
 
-// A mutated pattern may duplicate another one, and a mutated tuple index may not exist.
+// Literals in patterns and tuple indexes are not mutated: a changed pattern may duplicate another
+// one, and a changed index may not exist.
 bool LiteralMustStay(const Node& value) {
   return value.parent->type.ends_with("_pattern") || value.parent->type == "field_expression";
 }
@@ -72,7 +75,7 @@ const Language& Rust() {
   static const MutationRules kMutation = {
       .operations = {"binary_expression", "compound_assignment_expr"},
       .numbers = {"integer_literal", "float_literal"},
-      // The meaning of the tokens in a macro is unknown.
+      // Macros are not mutated, since the meaning of their tokens is unknown.
       .skipped = {"attribute_item", "enum_item", "token_tree", "macro_definition"},
       .is_skipped = IsArrayLength,
       .source_children = SourceChildren,

@@ -32,8 +32,8 @@ std::optional<struct stat> OverlayFolderStatus(const path& folder) {
   return found ? std::optional(status) : std::nullopt;
 }
 
-// Returns whether a lower layer has the folder. The chmod copies the folder up, and the kernel
-// reports a link count of one for a folder that is in several layers.
+// Returns whether a lower layer has the folder. The chmod makes overlayfs create the folder in the
+// upper layer, and the kernel reports a link count of one for a folder that is in several layers.
 bool HasLowerPart(const path& folder, mode_t mode) {
   struct stat status{};
   return chmod(folder.c_str(), mode) == 0 && lstat(folder.c_str(), &status) == 0 &&

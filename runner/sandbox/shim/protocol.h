@@ -31,16 +31,17 @@ struct Step {
 struct Plan {
   std::vector<Step> steps;
   // Each step writes "0" to these files to join the run's cgroups. The shim stays outside them, so
-  // that no cap can stop it from reporting.
+  // that no resource limit can stop it from reporting.
   std::vector<int> cgroup_fds;
   uint64_t max_file_bytes = 0;
   // Zero means no limit.
   uint64_t max_processes = 0;
-  // See SandboxSpec::collect_from.
+  // The files, such as JUnit reports, that the last step writes and that match `collect_from` are
+  // packed into `collect_to`. SandboxSpec::collect_from has the details.
   std::string collect_from;
   std::string collect_to;
-  // The shim observes the last step: it records in a trace the programs that the step runs, and the
-  // paths in this folder that it uses. If this is empty, nothing is observed.
+  // If this is set, the shim traces the last step: it records the programs that the step runs and,
+  // if `observe_paths` is true, the paths in this folder that the step uses.
   std::string observed_folder;
   bool observe_paths = true;
 };
@@ -66,7 +67,7 @@ struct Event {
     kPortClosed,
 
     // No other process is left. `code` is the number of processes that had to be killed. If the
-    // last step was observed, a file with the encoded trace is attached.
+    // last step was traced, a file with the encoded trace is attached.
     kFinished,
   };
 
