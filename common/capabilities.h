@@ -1,7 +1,8 @@
-// Matches tasks to the runners that understand them. Protobuf ignores unknown fields, and an
-// ignored edit would give a wrong verdict. So a runner lists the fields it knows, and gets only
-// tasks that use no others. Both lists are derived from the schema, so a new field cannot be
-// forgotten.
+// Matches tasks to the runners that understand them. Protobuf ignores unknown fields, so an older
+// runner could skip part of a task, such as an edit to the source tree, and cause a wrong verdict.
+// Each runner therefore lists the fields that it knows (its capabilities), and gets only tasks that
+// use no others. The runner's list and the task's list are both derived from the schema, so a new
+// field cannot be forgotten.
 #pragma once
 
 #include <array>
@@ -50,8 +51,8 @@ class Capabilities {
   std::set<std::string> others_;
 };
 
-// An offer is a capability that the runner's operator configures: a toolchain, a fixture or a
-// model. These functions return the offers' names.
+// An offer is a capability that the runner's operator configures: a toolchain, a fixture (a
+// read-only folder for tests) or a language model. These are the capability names of the offers.
 std::string ToolchainCapability(std::string_view name);
 std::string FixtureCapability(std::string_view name);
 inline constexpr std::string_view kModelCapability = "model:drafts";

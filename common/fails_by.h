@@ -1,5 +1,5 @@
-// Names for the values of v1::FailsBy, which says what else counts as a test failing, such as a
-// crash or a timeout.
+// Names for the values of v1::FailsBy. Normally only a failing test case counts as a failure. With
+// FailsBy, a user declares that another ending, such as a crash or a timeout, counts too.
 #pragma once
 
 #include <string>

@@ -15,9 +15,9 @@ namespace faultline::proof {
 // quotes, and each word with a digit. "test_fee[3f2a]" has the pattern "test_fee[<*>]".
 std::string IdPattern(std::string_view id);
 
-// The set of case ids that vary between runs. Two ids count as one case only if repeated runs on
-// one tree showed that ids of their pattern vary, so a case that a change renames is a different
-// case.
+// The patterns of the case ids that vary between runs. Two different ids count as the same case
+// only if they have the same pattern, and repeated runs of the same code showed that ids of that
+// pattern vary. A case that a code change renames therefore counts as a different case.
 class VaryingIds {
  public:
   // Creates an empty set.

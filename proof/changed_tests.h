@@ -5,8 +5,8 @@
 
 namespace faultline::proof {
 
-// Proves each test case that the fix added or changed, with the project's command narrowed to that
-// case. Adds a verdict to Job.parts for each case.
+// Tries to prove each test case that the fix added or changed, with the project's test command
+// narrowed to run only that case. Adds a verdict to Job.parts for each case.
 Decision ProveChangedTests(Planner& planner, const v1::Fix& fix);
 
 }  // namespace faultline::proof

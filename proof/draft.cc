@@ -16,7 +16,7 @@
 namespace faultline::proof {
 namespace {
 
-// One first draft, and three more that get feedback.
+// The model gets one first try, and three more in which it is told why the earlier drafts failed.
 constexpr int kMaxDrafts = 4;
 constexpr std::size_t kMaxFocusBytes = 2000;
 constexpr std::size_t kMaxDetailBytes = 2000;
@@ -63,9 +63,11 @@ v1::JobSpec TimeTravelFor(const v1::Draft& draft, const v1::Fix& fix, v1::JobSpe
   return spec;
 }
 
-// A command that cannot be narrowed to the drafted case also runs the fix's own tests. If those
-// catch the bug, any draft would seem to be proven, so this returns UNPROVEN. Otherwise it returns
-// kWaiting or the result of `proceed`.
+// Called when the test command cannot be narrowed to the drafted case, and so also runs the fix's
+// own tests. If those tests catch the bug, any draft would seem to be proven. So this first runs
+// the command without a draft. Returns UNPROVEN if it then fails before the fix and passes on it,
+// or if a run is lost to an infrastructure error. Otherwise returns the result of `proceed`, or
+// kWaiting while the runs are unfinished.
 Decision UnlessProvenWithoutADraft(Planner& planner, const v1::Fix& fix,
                                    const std::function<Decision()>& proceed) {
   const auto run_on = [&](std::string step, const v1::Commit& commit) {
@@ -120,8 +122,9 @@ std::string DetailOf(const std::vector<const v1::RunResult*>& runs) {
   return "";
 }
 
-// Proves one draft. Returns a conclusion if the job is over. Otherwise returns kWaiting, and sets
-// the round's feedback if the draft was not proven.
+// Tries to prove one draft. Returns a conclusion if the job is over. Returns kWaiting in two cases:
+// the draft's runs are unfinished, or the draft was not proven and another should be tried. Only in
+// the second case does it set the round's feedback for the model.
 Decision TryDraft(Planner& planner, const v1::Fix& fix, const std::string& prefix,
                   v1::DraftRound& round) {
   const v1::Draft& draft = round.draft();

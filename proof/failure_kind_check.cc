@@ -37,7 +37,9 @@ bool FailAsIn(const Signatures& proven, const Repeats& runs) {
   });
 }
 
-// Returns the signatures of the failures before the fix that would count in a proof of the test.
+// Returns the signatures of the failures in the run `before` that show the bug. A failure that
+// occurs only because the test uses a name or a file that the fix adds is left out, unless
+// `fails_by` declares that the missing name is the bug.
 Signatures ProvenBy(const v1::RunResult& before, const v1::Fix& fix, v1::FailsBy fails_by) {
   Signatures proven;
   for (const v1::Failure& failure : before.failures()) {

@@ -15,9 +15,11 @@ struct FailureKindCheck {
   std::string explanation;
 };
 
-// `undone` holds runs of `task` that failed alike. Compares their kind of failure with the one
-// stored when the test was proven or, if that does not match, with a run before the fix (the plan
-// step "before"). An assertion failure needs no such run. Returns nullopt while waiting.
+// `undone` holds the repeated runs of `task`, in which the fix is undone. They must all have failed
+// in the same way. Compares their kind of failure with the failures that were stored when the test
+// was proven or, if none are stored, accepts any failed assertion. If that gives no match, requests
+// a run of the test on the commit before the fix, under the name "before", and compares with that
+// run's failures. Returns nullopt until that run has finished.
 std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix& fix,
                                                  const v1::RunTask& task, const Repeats& undone);
 

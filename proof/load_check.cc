@@ -38,7 +38,8 @@ std::optional<LoadCheck> RunFatalEdit(Planner& planner, std::string step, RunTas
   });
   if (run == nullptr) return std::nullopt;
 
-  // Given several files, the runner does not edit those that only the tools read.
+  // Given several files, the runner leaves manifests such as package.json unedited, so the message
+  // speaks only of "the code in" the files.
   const std::string names = (files.size() > 1 ? "the code in " : "") + SummarizeList(files);
   if (run->outcome() == v1::OUTCOME_PASSED) {
     return LoadCheck{Finding::kNeverLoaded,

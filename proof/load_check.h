@@ -18,8 +18,10 @@ struct LoadCheck {
   std::string explanation;
 };
 
-// Repeats a task that passed, with a fatal edit to `files`, under the name `step`. If the test
-// loads none of `files`, tries the same with `docs`. Returns nullopt while waiting.
+// Requests a repeat of the task `passing`, under the name `step`, with a fatal edit to `files`. If
+// the test still passes, it loads none of them. In that case the check is repeated with `docs`,
+// changed files that are not source but that the test may read. Returns nullopt until the runs have
+// finished.
 std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, RunTaskRef passing,
                                      const std::vector<std::string>& files,
                                      const std::vector<std::string>& docs = {});

@@ -47,8 +47,9 @@ void AddFromBase(const v1::Change& change, const v1::Change::TestImpact& impact,
 
 bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::RunResult& run) {
   v1::Failure signature = Signature(now, run);
-  // Compare only the type, because a stored failure may have nothing else. The exception is a name
-  // that the test itself is missing.
+  // Compare only the error's type, because a stored failure may record nothing else. What is
+  // missing is compared too in two cases: the stored failure was about something missing, or the
+  // test itself now uses a name that does not exist.
   if (!IsAbsence(then.symptom()) && !TestLacksAName(now.symptom())) {
     signature.mutable_symptom()->clear_missing();
     signature.mutable_symptom()->clear_missing_name();
@@ -136,8 +137,8 @@ bool MemoryTestRun::LacksACase(const v1::RunResult& run) const {
   if (run.outcome() == v1::OUTCOME_DID_NOT_RUN) {
     return run.cause() == v1::CAUSE_NOTHING_MATCHED || run.cause() == v1::CAUSE_SKIPPED;
   }
-  // Without a report, a pass does not show that the base's version of a drafted file includes the
-  // drafted case.
+  // The run reported no cases, so a pass does not show that the proven case ran. If the base has
+  // its own version of a file that was proven as a draft, that version may lack the case.
   if (HasNoCases(run)) {
     return run.outcome() == v1::OUTCOME_PASSED &&
            std::ranges::any_of(test_.drafts(), [this](const v1::PutFile& draft) {
@@ -215,8 +216,8 @@ void MemoryTestRun::AddFromMemory(v1::TreeSpec& tree) const {
     if (!wanted(path) || holds(test_.drafts(), path) || holds(test_.copies(), path)) continue;
     carry.add_files(path);
   }
-  // The stored copy of a file that also holds source is not used, because it would bring the fix
-  // with it.
+  // For a file that holds both tests and source, take only the tests, from the fix commit. Its
+  // stored copy is not used, because that would put the fixed source into the tree too.
   for (const std::string& path : test_.inline_test_files()) {
     if (wanted(path) && !holds(test_.drafts(), path)) carry.add_inline_test_files(path);
   }

@@ -13,13 +13,14 @@
 
 namespace faultline::proof {
 
-// The plan step name of the first run on a change. That run also shows whether the change affects
-// the test.
+// The name under which a test's first run on the proposed change is requested. The files that this
+// run reads also show whether the change affects the test.
 inline constexpr std::string_view kFirstRunOnChange = "change/1";
 
-// Requests the runs of one remembered test. Like all planning state, it is rebuilt after each
-// result. Uses the base's version of the test if the base has one, and otherwise the version that
-// was proven. Never uses the change's version.
+// Requests the runs of one remembered test. The job's planning code runs again from the start after
+// each task's result, and creates this object anew each time. The runs use the base's version of
+// the test if the base has one, and otherwise the version that was proven. They never use the
+// change's version, so a change cannot pass by editing the test.
 class MemoryTestRun {
  public:
   enum class Side { kBase, kChange };
@@ -31,8 +32,9 @@ class MemoryTestRun {
   MemoryTestRun(Planner& planner, const v1::Change& change, int index,
                 const v1::RememberedTest& test);
 
-  // Requests the first run, as the step "test-<id>/<name>". Its result decides which version of the
-  // test later runs use. Returns null while waiting.
+  // Requests the first run, as the task named "test-<id>/<name>". If that run does not report a
+  // case that was proven, the run is repeated with the stored version of the test, which all later
+  // runs then use too. Returns null while waiting.
   const v1::RunResult* RunFirst(Side side, std::string_view name);
 
   const v1::RunResult* Run(Side side, std::string_view name);
@@ -49,8 +51,8 @@ class MemoryTestRun {
   // Explains why a run neither passed nor failed. The text is to follow the words "The test".
   std::string WhyNoResult(const v1::RunResult& run) const;
 
-  // Returns a sentence, with a leading space, if test files came from the memory. Otherwise returns
-  // an empty string.
+  // If any test files came from the memory instead of the base, returns a sentence that says so,
+  // with a leading space. Otherwise returns an empty string.
   std::string SourceNote() const;
 
   const v1::RememberedTest& test() const { return test_; }
@@ -70,18 +72,21 @@ class MemoryTestRun {
   const v1::RememberedTest& test_;
   const v1::Change::TestImpact& impact_;
   VaryingIds varying_;
-  // Holds the runs that Run has returned, if any of the proven cases has a varying id.
+  // If the id of a proven case varies from run to run, Run returns copies of the results in which
+  // such ids are replaced by patterns. This list owns those copies.
   std::list<v1::RunResult> normalized_;
   // True if all test files come from the memory, and not only the files that the base lacks.
   bool as_proven_ = false;
 };
 
-// Returns the test's command, with the job's variables and timeout, and a default `fails_by`.
+// Returns the test's stored command, with the job's environment variables and timeout. If the
+// command has no `fails_by` (which other endings, such as a crash, count as a failure), it gets the
+// job's or else the project's.
 v1::TestCommand CommandOf(const v1::RememberedTest& test, const v1::JobSpec& spec,
                           const v1::Change& change);
 
-// Adds a verdict to Job.parts for each test that the change may affect, with the decision of
-// `judge`. Returns false while any test is waiting.
+// Calls `judge` for each remembered test that the change may affect, and adds its verdict to
+// Job.parts. Returns false while any test is waiting for a run.
 bool JudgeRelevantTests(Planner& planner, const v1::Change& change,
                         Decision (*judge)(MemoryTestRun&));
 

@@ -27,7 +27,8 @@ bool IsHostFault(v1::Cause cause) {
 
 bool NeedsNewProof(const v1::RememberedTest& test) {
   if (RulesVersionOf(test) >= kRulesVersion) return false;
-  // Version 1 took a crash, a timeout or a failed hook in a JUnit report for an assertion.
+  // Version 1 of the rules mistook a crash, a timeout or a failed setup hook in a JUnit report for
+  // a failed assertion, so any proof that relied on such a report is in doubt.
   if (!test.command().junit_path().empty()) return true;
   return std::ranges::none_of(test.failures(), [](const v1::Failure& failure) {
     return failure.kind() == v1::FAILURE_KIND_ASSERTION && !failure.case_id().empty();

@@ -1,5 +1,6 @@
-// The rules for what counts as proof of a test have versions. This is how the current rules treat a
-// stored test that older rules proved.
+// A test is proven if it fails before its fix and passes on it. The rules for which failures count
+// have a version number. These functions handle stored tests that were proven under an older
+// version of the rules.
 #pragma once
 
 #include <string>
@@ -8,21 +9,22 @@
 
 namespace faultline::proof {
 
-// Returns true if older rules proved the test by a failure that the current rules may not count.
+// Returns true if the test was proven under older rules, and the failure that proved it might not
+// count under the current rules.
 bool NeedsNewProof(const v1::RememberedTest& test);
 
-// Marks a test that the current rules do not prove, before it goes into a job's spec or an exported
-// file. The marked test has the current rules version and no failures.
+// Returns the test marked as unproven, for use in a job's spec or an exported file. The mark is
+// that the test has the current rules version and no recorded failures. IsUnproven detects it.
 v1::RememberedTest AsUnproven(v1::RememberedTest test);
 bool IsUnproven(const v1::RememberedTest& test);
 
 // Returns the fix and the files that the test was proven with.
 v1::FixSpec FixOf(const v1::RememberedTest& test);
 
-// Returns true if a time travel (a job that runs the test before and on its fix) with this verdict
-// and these results shows that the current rules do not prove its test. Returns false if the time
-// travel shows nothing: a runner, `setup` or a service failed, or the command does not succeed on
-// the fix, as when a dependency is no longer installed.
+// Takes the verdict and the task results of a job that ran a test before its fix and on it. Returns
+// true if they show that the current rules do not prove the test. Returns false if the job proved
+// the test, and also if it shows nothing either way: a runner, the `setup` script or a service
+// failed, or the command does not succeed on the fix, as when a dependency is no longer installed.
 bool Disproves(v1::Verdict verdict, const Results& results);
 
 // Returns sentences on how to restore the unproven test with this id.

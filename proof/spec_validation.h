@@ -9,15 +9,15 @@
 
 namespace faultline::proof {
 
-// The limit for JobSpec.tests, which a client fills from a file of exported tests. They do not
-// count towards kMaxSpecBytes.
+// The size limit for JobSpec.tests, which a client may fill with regression tests from an exported
+// file. Those tests do not count towards kMaxSpecBytes, the limit for the rest of the spec.
 inline constexpr std::size_t kMaxOwnTestsBytes = 8 * kMebibyte;
 
 inline constexpr std::size_t kMaxIdBytes = 128;
 
-// Returns InvalidArgument if any field is unsafe to store or to send to a runner. The caller checks
-// the repository's address for credentials and length, and the pool's name. The job's plan refuses
-// other bad input.
+// Returns InvalidArgument if any field is unsafe to store or to send to a runner. The caller must
+// still check the runner pool's name, and that the repository's address holds no credentials and is
+// not too long. Other bad input is refused later, by the code that plans the job's tasks.
 absl::Status ValidateSpec(const v1::JobSpec& spec);
 
 // Validates the labels of a job or of a runner.

@@ -11,7 +11,8 @@ namespace faultline::proof {
 // Returns the edit that undoes the fix in the given files.
 v1::UndoFix UndoOf(const v1::Fix& fix, const Paths& files);
 
-// Returns what the edit would do to the commit, or null while waiting.
+// Asks a runner, in a task named `step`, which files the edit would change in the commit and where
+// it would conflict. Returns the answer, or null until the task has finished.
 const v1::Undo* TryUndo(Planner& planner, std::string step, const v1::Commit& commit,
                         v1::UndoFix undo);
 

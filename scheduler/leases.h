@@ -45,7 +45,8 @@ class Leases {
   // Of, Renew, RenewAfterGap and Release require that the task has a lease.
   const Lease& Of(const TaskId& task) const { return leases_.at(task); }
   void Renew(const TaskId& task, absl::Time now);
-  // Like Renew, but also resets `since`, because the holder's work until now is unconfirmed.
+  // Like Renew, but also resets `since` to `now`. Use it when there is no evidence that the holder
+  // has worked on the task since the last renewal.
   void RenewAfterGap(const TaskId& task, absl::Time now);
   void Release(const TaskId& task);
 

@@ -7,8 +7,8 @@ namespace faultline::scheduler {
 
 enum class QuotaState {
   kNormal,
-  // At least 80% is used. Jobs get a warning, and weekly work stops to leave the rest for users'
-  // jobs.
+  // At least 80% is used. Jobs get a warning, and the scheduled weekly jobs stop, to leave the rest
+  // of the quota for users' jobs.
   kLow,
   // New jobs are refused. Open jobs finish, so that their runs so far are not wasted.
   kExhausted,

@@ -79,7 +79,8 @@ class Graph {
                      Note(probe)});
   }
 
-  // Returns one vertical bar for each merge that the probe is inside.
+  // Returns the indentation of the probe's row. When the bisection descends into the branch that a
+  // merge commit brought in, that branch's rows get one more vertical bar than the merge's row.
   std::string MergeBars(const v1::Probe& probe) { return merge_bars_[probe.merge_commit()]; }
 
   // Omits the probe's note if it equals the note in the row above.

@@ -10,7 +10,8 @@
 
 namespace faultline::cli {
 
-// Adds the tests that an ended job added to the memory, and its follow-up jobs.
+// Adds to the page a line for each test that the ended job stored in the memory, and a line that
+// lists the jobs which were started as a result.
 void AddAdmissions(Page& page, const v1::Job& job);
 
 // Returns a short page with an ended job's kind, verdict and reason.

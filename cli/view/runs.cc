@@ -40,7 +40,8 @@ void AddRunTable(Page& page, const v1::Job& job) {
 
 // Describes the first run that failed or, if none failed, the first that did not run.
 void AddFirstFailure(Page& page, const v1::Job& job) {
-  // Skip runs whose code was made unloadable on purpose, which are expected not to pass.
+  // Skip the "fatal-edit" runs. They check that the test loads the changed code by making that code
+  // impossible to load, so they are expected not to pass.
   const auto has_outcome = [](v1::Outcome outcome) {
     return [outcome](const v1::Run& run) {
       return run.outcome() == outcome && !Contains(run.step(), "fatal-edit");

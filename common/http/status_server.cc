@@ -42,8 +42,8 @@ absl::StatusOr<std::unique_ptr<StatusServer>> StatusServer::Start(const std::str
                                                                   const Sources& sources) {
   if (address.empty()) return nullptr;
   std::unique_ptr<StatusServer> self(new StatusServer(sources));
-  // This limit is higher than the other listeners', so health probes are answered when those are
-  // full.
+  // The server stops accepting connections once the process has this many open files. The daemon's
+  // other servers stop at lower numbers, so health probes are still answered when those are full.
   ASSIGN_OR_RETURN(self->server_,
                    HttpServer::Bind(address, {.max_open_files = OpenFileLimit() / 16 * 15}));
   self->server_->Start(std::bind_front(&StatusServer::Handle, self.get()));

@@ -9,9 +9,9 @@
 
 namespace faultline::coordinator {
 
-// Completes and stores `token`, and returns it with its secret. An infinite lifetime means no
-// expiry. The id and secret come from `caller.entropy`, so call this at most once for each API
-// call.
+// Sets the token's id and times, stores it, and returns it with its secret. An infinite lifetime
+// means no expiry. The id and secret come from `caller.entropy`, the random digits that are drawn
+// once for each API call, so one API call may issue only one token.
 v1::Token IssueToken(Batch& batch, const Caller& caller, const std::string& owner, v1::Token token,
                      absl::Duration lifetime);
 
@@ -29,8 +29,8 @@ absl::Status RevokeTokensOf(Batch& batch, const std::string& tenant, const std::
 // also kHostedOwner, which owns the hosted runners (shared by all tenants).
 std::vector<std::string> OwnersFor(const Caller& caller);
 
-// Returns the owner of a runner or join token: kHostedOwner if it is hosted, or else the caller's
-// tenant.
+// Returns the owner of a runner or of a join token (the token with which a new runner registers):
+// kHostedOwner if the runner is hosted, or else the caller's tenant.
 const std::string& OwnerOf(const v1::Enrolment& enrolment, const Caller& caller);
 
 absl::StatusOr<v1::Token> CreateToken(const Caller& caller, const v1::CreateTokenRequest& request,

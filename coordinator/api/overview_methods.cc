@@ -169,7 +169,8 @@ absl::StatusOr<v1::PassRates> GetPassRates(const Caller& caller,
   for (const JobId& id : latest) {
     if (tasks >= kMaxTasksRated) break;
     ASSIGN_OR_RETURN(const JobRecords job, LoadJob(store, id));
-    // An open job's record does not yet say which commit is the fix.
+    // Skip open jobs. IsMeantToFail needs to know which commit is the fix, and a job's record has
+    // that only once the job has ended.
     if (job.open() || !proof::JobKindOf(job.job().spec()).counts_in_pass_rates) continue;
     Rate(job, kinds[proof::KindName(job.job().spec())]);
     rates.set_jobs(rates.jobs() + 1);

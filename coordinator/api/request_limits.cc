@@ -22,7 +22,8 @@ enum class WireType : uint32_t { kVarint = 0, kFixed64 = 1, kLengthDelimited = 2
 constexpr uint32_t kWireTypeBits = 3;
 
 constexpr std::size_t kMaxSmallRequestBytes = 128 << 10;
-// A runner adds results to an exchange (its long poll) until the request has 16 MiB.
+// A runner adds task results to an exchange (its long poll) until the request has 16 MiB, so the
+// request may exceed that by one result.
 constexpr std::size_t kMaxExchangeBytes = 17 * kMebibyte + kMaxResultBytes;
 
 // "Overhead" is the RAM that parsed fields take in addition to their content.

@@ -155,15 +155,17 @@ class TenantSweep {
   }
 
   absl::Status SweepJobsAndUploads() {
-    // Jobs and tasks are read from one snapshot, because ending a job copies digests from its tasks
-    // to its findings.
+    // An upload is kept while any record holds its digest. Jobs and tasks are read from one
+    // snapshot, because a job that ends during the scan copies digests from its task records to its
+    // job record.
     const std::unique_ptr<Reader> snapshot = store_.Snapshot();
-    // Collecting digests reads every open job's tasks, so tenants without uploads skip it.
+    // Collecting the digests in use means reading the tasks of every open job, so it is skipped if
+    // the tenant has no uploads.
     Keys uploads;
     RETURN_IF_ERROR(AddKeys(*snapshot, keys::UploadTime(tenant_), uploads, /*limit=*/1));
 
-    // Chunks (the stored pieces of large tasks) need no search: a task's digests all come from its
-    // job's spec or from results.
+    // Chunks (the stored pieces of large tasks) need not be searched for digests. Every digest in a
+    // task was copied from its job's spec or from a task's result, and those are searched.
     std::set<std::string> referenced;
     const auto visit = [&](std::string_view key, std::string_view value) {
       const JobId id = keys::JobIn(key);
@@ -180,7 +182,8 @@ class TenantSweep {
     RETURN_IF_ERROR(ForEach(*snapshot, keys::Jobs(tenant_), visit));
     if (uploads.empty()) return absl::OkStatus();
 
-    // A remembered test keeps its files even if the job that proved it is damaged.
+    // A stored regression test keeps its uploaded files even if the record of the job that proved
+    // it is damaged.
     RETURN_IF_ERROR(
         CollectDigestsUnder<v1::MemoryTest>(*snapshot, keys::Tests(tenant_), referenced));
     if (stop_.stop_requested()) return absl::OkStatus();
@@ -207,7 +210,9 @@ class TenantSweep {
   absl::Status SweepChecks() {
     return ForEach(store_, keys::AllChecks(tenant_), [&](auto key, auto value) {
       const absl::StatusOr<v1::Checks> checks = ParseRecord<v1::Checks>(key, value);
-      // A record whose checks were withdrawn names no job. It is kept for the next job.
+      // The record holds a commit's two pre-merge checks, the guard and the gate. If their outdated
+      // results were withdrawn, it names no job, and it is kept so that the next job can report to
+      // it.
       if (!checks.ok() || (checks->guard().job_id().empty() && checks->gate().job_id().empty())) {
         return absl::OkStatus();
       }

@@ -1,6 +1,6 @@
 // Garbage collection of the store. The scans run on the calling thread, and the deletions run in
-// the event loop. Jobs that proved a test, waived checks, the usage ledger and the audit log are
-// kept until their tenant is erased.
+// the event loop. Some records are kept until their tenant is erased: jobs that proved a test,
+// pre-merge checks that a person waived, the usage ledger and the audit log.
 #pragma once
 
 #include <stop_token>
@@ -15,7 +15,8 @@ namespace faultline::coordinator {
 // How long records are kept after their job has ended.
 struct Retention {
   absl::Duration logs = absl::Hours(30 * 24);
-  // Also applies to activity events. A commit's checks are kept as long as their jobs.
+  // Also applies to the events of the activity feed. The results of a commit's pre-merge checks are
+  // kept as long as the jobs that ran those checks.
   absl::Duration jobs = absl::Hours(90 * 24);
 };
 

@@ -18,8 +18,8 @@ std::size_t BytesOf(const Record& record) {
 }
 
 void Index(const TaskRecord& task, PlanState& state) {
-  // Several tasks can have the same plan step name, because a job may ask again for a step whose
-  // task it dropped.
+  // A step is the name under which a job's plan asks for a task. Several tasks can have the same
+  // step, because a plan may ask again for a step whose earlier task was dropped.
   if (IsUnfinished(task)) {
     state.queued.insert_or_assign(task.step(), task.number());
     return;

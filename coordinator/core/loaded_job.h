@@ -11,8 +11,9 @@
 
 namespace faultline::coordinator {
 
-// The input of a job's plan: the function that derives its next tasks or its verdict. The results
-// point into the job's records.
+// The input to a job's plan, which is the function that derives the job's next tasks or its
+// verdict. It holds the results of finished tasks, which point into the job's records, the tasks
+// that are unfinished, and the progress of earlier calls to the plan.
 struct PlanState {
   proof::Results results;
   proof::QueuedSteps queued;

@@ -33,8 +33,9 @@ bool NamesAnOffer(const std::string& capability) {
 
 std::string KeyOfPrefix(const std::string& prefix, const scheduler::Offer& offer) {
   if (!offer.hosted()) return RepositoryKey(scheduler::ExpandTenantPrefix(prefix, offer.tenant));
-  // A hosted runner serves every tenant, so its prefix keeps the `{tenant}` placeholder. Braces are
-  // not valid in a host name, so a stand-in replaces the placeholder while the address is parsed.
+  // A prefix of allowed repositories may contain the placeholder `{tenant}`. A hosted runner serves
+  // every tenant, so its key must keep the placeholder. Braces are not valid in a host name, so a
+  // stand-in replaces the placeholder while the address is parsed.
   const std::string stand_in = "0tenant0placeholder0";
   return absl::StrReplaceAll(RepositoryKey(scheduler::ExpandTenantPrefix(prefix, stand_in)),
                              {{stand_in, "{tenant}"}});

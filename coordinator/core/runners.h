@@ -7,7 +7,9 @@
 
 namespace faultline::coordinator {
 
-// Implements RunnerControl by delegating to Tasks, Fleet and Exchanges, which must outlive it.
+// Implements RunnerControl, the operations on connected runners. It delegates to Tasks (the task
+// queue and leases), Fleet (the connected runner processes) and Exchanges (their long polls), which
+// must outlive it.
 class Runners final : public RunnerControl {
  public:
   Runners(Tasks& tasks, Fleet& fleet, Exchanges& exchanges)

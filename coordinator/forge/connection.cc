@@ -115,7 +115,8 @@ absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant) {
 absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
                                     Batch& batch) {
   const bool admitted = event.type() == "test.admitted";
-  // The proposal is recorded even without a connection, so that a later connection sends it.
+  // A new test's uncommitted files are to be proposed in a pull request. Record that even if the
+  // tenant has no connection, so that the pull request is opened once there is one.
   if (admitted) RETURN_IF_ERROR(RecordPendingProposal(tenant, event, batch));
 
   const std::string_view subject = Split(event.type(), '.').front();

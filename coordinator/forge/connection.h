@@ -17,8 +17,9 @@ namespace faultline::coordinator {
 
 using store::v1::ForgeRecord;
 
-// The outbox channel for syncs, which bring a repository's checks and pull requests up to date.
-// Each repository has its own queue in the outbox, and each entry asks for one sync.
+// The name of the channel for syncs in the outbox, the stored queue of outgoing work. A sync brings
+// a repository's checks and pull requests on the forge up to date. Each repository has its own
+// queue in the outbox, and each entry asks for one sync.
 inline const std::string kForgeChannel = "forge";
 
 // Returns the implementation that serves the connection.
@@ -31,8 +32,9 @@ Caller ForgeCaller(const std::string& tenant, const v1::ForgeConnection& connect
 absl::StatusOr<std::optional<ForgeRecord>> GetActiveConnection(const Reader& reader,
                                                                const std::string& tenant);
 
-// Returns the path on the forge, such as "acme/shop", of the repository with this canonical name.
-// Returns nullopt unless the name is the clone root followed by a path that the forge allows.
+// Returns the path on the forge, such as "acme/shop", of the repository with this canonical name,
+// such as "github.com/acme/shop". Returns nullopt unless the name is the connection's clone root
+// ("github.com") followed by a path that the forge allows.
 std::optional<std::string> PathOnForge(const v1::ForgeConnection& connection,
                                        std::string_view repository);
 
@@ -46,9 +48,10 @@ absl::Status RequestSync(Batch& batch, const std::string& tenant, const std::str
 // Queues a sync of every repository that the tenant's connection covers.
 absl::Status RequestAllSyncs(Batch& batch, const std::string& tenant);
 
-// A FeedSubscriber. Queues a sync after each event that may change what the forge should show, and
-// records each newly remembered test that has uncommitted files, so that the sync proposes them in
-// a pull request.
+// A FeedSubscriber, called for each event of the tenant's activity feed. Queues a sync if the event
+// may change what the forge should show. If the event announces a newly stored regression test
+// whose files are not committed, also records that a sync must propose those files in a pull
+// request.
 absl::Status RequestSyncForActivity(const std::string& tenant, const v1::Activity& event,
                                     Batch& batch);
 

@@ -25,8 +25,10 @@ class MergedCommitMatcher {
     return std::ranges::count(originals_, id, &forge::Commit::id) > 0;
   }
 
-  // Returns true if the commit is one of the pull request's, or a copy that this merge made. A
-  // rebase keeps the message and the author's time. An older copy was on the base before the merge.
+  // Returns true if the commit is one of the pull request's, or a copy of one that this merge made
+  // by rebasing. A copy is recognised by its message and author time, which a rebase keeps. A copy
+  // that was committed long before the merge does not count, because it was already on the base
+  // branch.
   bool WasAddedByMerge(const forge::Commit& commit) const {
     if (IsOriginal(commit.id)) return true;
     const auto matches = [&commit](const forge::Commit& original) {
@@ -58,7 +60,9 @@ absl::StatusOr<std::string> FindBaseBeforeMerge(const forge::PullRequest& pull,
   const MergedCommitMatcher matcher(std::move(originals), commit.commit_time);
 
   for (std::size_t steps = 1; !commit.parents.empty(); ++steps) {
-    // The pull request had merged its base, and was then fast-forwarded.
+    // This commit merged the base branch into the pull request, and the base branch was later
+    // fast-forwarded to the pull request. The second parent is therefore the old tip of the base
+    // branch.
     if (commit.parents.size() > 1 && !matcher.IsOriginal(commit.parents[1])) {
       return commit.parents[1];
     }

@@ -9,8 +9,9 @@
 
 namespace faultline::coordinator {
 
-// Returns the tip of the base branch just after and just before the pull request was merged,
-// squashed, rebased or fast-forwarded. Returns nullopt if the pull request is not merged.
+// Returns the fix that a pull request made: `revision` is the tip of the base branch just after the
+// merge, and `before` is its tip just before. The pull request may have been merged, squashed,
+// rebased or fast-forwarded. Returns nullopt if it is not merged.
 absl::StatusOr<std::optional<v1::IncidentFix>> FindMergedFix(uint32_t pull_request,
                                                              forge::RepositoryClient& repository);
 

@@ -24,13 +24,14 @@ constexpr int kPrice = 4;
 constexpr absl::Duration kShortStep = absl::Milliseconds(1);
 constexpr int kLongStepPrice = 250;
 
-// The most credit that an idle tenant can accumulate.
+// A tenant that has been idle may run up this much debt before it has to wait.
 constexpr absl::Duration kCredit = absl::Seconds(2);
 
 // The most debt that a tenant can accumulate.
 constexpr absl::Duration kMaxDebt = absl::Seconds(2);
 
-// An event that has waited this long is subject only to kPrice, because it may be a lease renewal.
+// Once an event has waited this long, only its tenant's debt at kPrice delays it further, not the
+// debt at kLongStepPrice. The event may be a lease renewal, and the lease must not expire.
 constexpr absl::Duration kOverdue = absl::Seconds(4);
 
 void AddToDebt(absl::Time& debt_end, absl::Duration price, absl::Time now) {

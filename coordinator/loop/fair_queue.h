@@ -28,7 +28,8 @@ class FairQueue {
     std::string tenant;
     // Oldest first.
     std::deque<Entry> events;
-    // Once the lane's events have taken this long in one loop step, the rest must be put back.
+    // Once the loop has spent this long on these events in one iteration, it must return the rest
+    // with PutBack.
     absl::Duration time_slice;
   };
 
@@ -44,7 +45,8 @@ class FairQueue {
   // Returns a lane's unprocessed events to the front of its tenant's queue.
   void PutBack(TenantEvents lane);
 
-  // Charges the time that one step spent on the tenant.
+  // Adds the time that one iteration of the loop spent on the tenant's events to the tenant's debt.
+  // It costs nothing unless another tenant is active.
   void Charge(const std::string& tenant, absl::Duration spent, absl::Time now);
 
  private:
@@ -53,8 +55,9 @@ class FairQueue {
     absl::Time time = absl::InfinitePast();
   };
 
-  // Using the loop puts a tenant in debt, which passing time pays off. These are the times when it
-  // will be paid off, without and with the surcharge for long steps.
+  // Using the loop puts a tenant in debt, which passing time pays off. The tenant's events wait
+  // until then. The debt is stored as the time when it will be paid off: `at_full_price` includes a
+  // surcharge for long iterations of the loop, and `at_base_price` does not.
   struct Debt {
     absl::Time at_base_price = absl::InfinitePast();
     absl::Time at_full_price = absl::InfinitePast();

@@ -15,7 +15,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// See RecoverMemory.
+// Records the results of ended jobs in the test memory (the stored regression tests), starts the
+// scheduled jobs that prove those tests again, and passes activity events to the subscribers.
 class MemoryObserver final : public JobObserver {
  public:
   explicit MemoryObserver(MemoryOptions options) : options_(std::move(options)) {}

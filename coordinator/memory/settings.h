@@ -14,8 +14,9 @@ inline constexpr const char* kLabsUpdated = "labs.updated";
 
 absl::StatusOr<v1::Labs> LabsOf(const Reader& reader, const std::string& tenant);
 
-// Returns the stored repository, or a new one with default settings. For a new one it reserves
-// room, but the caller must store it.
+// Returns the stored repository at `url`, or else a new one with default settings. A new one is
+// counted against the tenant's limit on repositories, which may fail, but it is not stored: the
+// caller must do that.
 absl::StatusOr<v1::KnownRepository> KnownOrNewRepository(Batch& batch, const std::string& tenant,
                                                          const std::string& url);
 

@@ -9,7 +9,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// Each After function below updates the test, and returns the activity event to publish, if any.
+// Each After function below updates the test from a "trial" (the summary of an ended job), and
+// returns the event to publish in the activity feed, if any.
 using MaybeActivity = std::optional<v1::Activity>;
 
 bool IsStale(const v1::Trial& trial, const v1::Trial& last) {

@@ -7,7 +7,8 @@
 
 namespace faultline::coordinator {
 
-// Both return UNSPECIFIED for an inconclusive verdict.
+// These convert a verdict to a test's new status: whether it still catches its bug, and whether it
+// passes on the default branch. Both return UNSPECIFIED for an inconclusive verdict.
 v1::Guarding GuardingAfter(v1::Verdict verdict);
 v1::Health HealthAfter(v1::Verdict verdict);
 
@@ -15,8 +16,9 @@ v1::Health HealthAfter(v1::Verdict verdict);
 // was started for a remembered test.
 absl::Status RecordVerdict(const JobRecords& job, Batch& batch);
 
-// Handles an ended health check (a run of the tests on the default branch). Changes nothing if a
-// user chose its revision or environment variables.
+// Records the results of an ended health check (a run of the tests on the default branch). Changes
+// no test's status if a user gave the job a revision or environment variables, because it then says
+// nothing about the default branch as it is.
 absl::Status RecordHealth(const JobRecords& job, Batch& batch);
 
 }  // namespace faultline::coordinator

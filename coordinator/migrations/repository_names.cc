@@ -15,7 +15,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// Computes the writes that rename one tenant's repositories.
+// Computes the writes that give each of one tenant's repositories the canonical name of its
+// address, and that update every record which refers to an old name.
 class RepositoryRenamer {
  public:
   RepositoryRenamer(const Reader& store, std::string tenant)

@@ -32,8 +32,9 @@ class RunningWebServer final : public WebServer {
 absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(const ListenerOptions& listener,
                                                             Gateway& gateway) {
   RETURN_IF_ERROR(CheckTlsRequirement(listener));
-  // This limit is higher than the gRPC server's, so that the console still opens when runners have
-  // reached that one.
+  // The server stops accepting connections once the process has this many open files. The gRPC
+  // server stops at a lower number, so the console still opens when runners have filled that
+  // server.
   HttpServer::Options options = {.max_open_files = OpenFileLimit() / 8 * 7};
   std::unique_ptr<ServerTls> tls;
   if (listener.has_tls()) {

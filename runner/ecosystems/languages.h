@@ -27,8 +27,10 @@ bool MayHoldInlineTests(std::string_view path);
 // Returns true if the file's language usually keeps its tests inside source files.
 bool UsuallyHoldsInlineTests(std::string_view path);
 
-// These call MixedFile's HasTests, Compare and WithTestsFrom. A file whose language has no inline
-// tests is treated as all source.
+// Inline tests are tests inside a source file, such as a Rust `#[cfg(test)]` module. These
+// functions tell whether a file has any, tell whether a change touched its tests or its source, and
+// combine the source of one version with the tests of another. They call MixedFile's HasTests,
+// Compare and WithTestsFrom. A file whose language has no inline tests is treated as all source.
 bool HasInlineTests(std::string_view path, std::string_view content);
 InlineChange CompareInlineTests(std::string_view path, std::string_view before,
                                 std::string_view after);

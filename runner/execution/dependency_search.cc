@@ -129,7 +129,8 @@ class DependencySearch {
     LocalDependencies::VersionFile file = {path};
     for (const fs::path& other : other_version_files_) {
       if (StemOf(other) != StemOf(path) || other.filename() == path.filename()) continue;
-      // The version file may have been compiled from a source file of the same stem.
+      // The file may have been compiled from this source file, as version.js from version.ts. It is
+      // then build output, and is not borrowed.
       if (IsCode(other.native())) return;
       if (other.parent_path() == path.parent_path())
         file.required_unchanged_files.push_back(copy_.root() / other);

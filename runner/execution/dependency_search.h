@@ -1,5 +1,6 @@
-// Finds the untracked dependencies and version files of a working copy, which runs borrow (see in
-// their own tree).
+// Finds the files of a user's working copy that are not in git but that tests need: installed
+// dependencies, such as node_modules, and generated version files. A run "borrows" them, which
+// means that they appear in the tree that it tests.
 #pragma once
 
 #include <map>
@@ -16,14 +17,16 @@ namespace faultline::runner {
 struct LocalDependencies {
   struct Folder {
     fs::path path;
-    // The paths to borrow: the folder itself, or its entries if git tracks a placeholder in it.
+    // The paths to borrow: the folder itself or, if git tracks a placeholder such as .gitkeep in
+    // it, its other entries.
     std::vector<fs::path> parts;
     DependencyFolder contents;
   };
   // An ignored file that a build wrote to record the project's version.
   struct VersionFile {
     fs::path path;
-    // The file's templates. The file is borrowed only for a tree in which they are unchanged.
+    // The files from which it was probably generated, such as version.h.in for version.h. The
+    // version file is borrowed only for a tree in which they are the same as in the working copy.
     std::vector<fs::path> required_unchanged_files;
   };
 

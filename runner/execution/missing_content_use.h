@@ -12,16 +12,18 @@
 
 namespace faultline::runner {
 
-// Checks whether a run may depend on a checkout's `missing_content`: `setup` lists it as an input,
-// a trace (the record of the paths that a command used) shows its use, or a trace is incomplete.
-// Neither a pass nor a failure then says anything about the real tree, so the function returns a
-// did-not-run result. Otherwise it returns nullopt.
+// Checks whether a run may depend on one of the paths in `missing_content`, which maps each path
+// that the checkout lacks to the reason. That is so if the `setup` script lists the path as an
+// input, if a trace (the record of the paths that a command used) shows its use, or if a trace is
+// incomplete. Neither a pass nor a failure then says anything about the real tree, so the function
+// returns a did-not-run result. Otherwise it returns nullopt.
 std::optional<v1::RunResult> CheckMissingContentUse(
     const std::map<std::string, std::string>& missing_content, const v1::Setup& setup,
     std::initializer_list<const Trace*> traces);
 
-// Makes the same check for the checkout's `declining_errors`, and returns the matching error, which
-// sends the task to another runner.
+// Makes the same check for the missing paths that another runner might be able to fetch, which are
+// listed in `checkout.declining_errors`. If the run may depend on one, returns that path's error,
+// which sends the task to another runner.
 absl::Status DeclineIfMissingContentUsed(const Checkout& checkout, const v1::Setup& setup,
                                          std::initializer_list<const Trace*> traces);
 

@@ -92,7 +92,8 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const RunEnviron
     if (!edit.has_splice()) continue;
     const v1::Splice& splice = edit.splice();
     const fs::path path = splice.path();
-    // Most mutants skip the check here.
+    // Skip the check if Faultline has a grammar for the language and a test tool loaded the file
+    // itself, since that tool reports syntax errors. This is the case for most mutants.
     if (LanguageOf(splice.path()) != nullptr && OnlyOneProgramFailed(run)) continue;
     const std::string spliced = tree.Read(tree.root_inside() / path).value_or("");
     const SyntaxCheck* check = SyntaxCheckFor(path, spliced);

@@ -8,7 +8,8 @@
 
 namespace faultline::runner {
 
-// Returns which of the task's watched paths were read, listed or looked up in the traces.
+// Returns which of the task's watched paths the run read, which it looked for without finding, and
+// which are in a folder that it listed. Each trace records the paths that one command used.
 v1::Observation ObserveWatchedPaths(const v1::RunTask& task,
                                     std::initializer_list<const Trace*> traces);
 

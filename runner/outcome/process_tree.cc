@@ -75,7 +75,9 @@ TestProcess AsTestProcess(const RunFacts& facts, const Provenance& provenance,
       last.end == End::kSignalled ? Termination::Kind::kSignalled : Termination::Kind::kExited;
   provenance.toolset->read_test_program(
       {process.name, {kind, last.code}, facts.output, process.tree, facts.is_test_file}, report);
-  // The report already records any signal, which may be a failed assertion, so use an exit code.
+  // The signal that killed a program may be the abort of a failed assertion, and the report already
+  // says what it meant. So give the caller an ordinary exit code, which it will not take for a
+  // crash.
   process.termination = {Termination::Kind::kExited,
                          last.end == End::kSignalled || last.code != 0 ? 1 : 0};
   return process;

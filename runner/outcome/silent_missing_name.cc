@@ -55,7 +55,9 @@ std::vector<SourceLocation> TestScripts(const RunFacts& facts) {
 void DetectSilentMissingName(const RunFacts& facts, const TreeView& tree,
                              std::string_view case_name, const Problem& problem,
                              v1::Symptom& symptom) {
-  // Keep searching after a missing member, since the error may name the test's alias for it.
+  // Stop if the error already says what is missing, unless that is a member of a value. Such an
+  // error may give only the test's local alias for the missing name, so the search may find the
+  // real one.
   if (symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED &&
       symptom.missing() != v1::Symptom::MISSING_MEMBER) {
     return;

@@ -56,9 +56,9 @@ class FolderStack {
   // Returns the stack whose root is a folder of this stack.
   FolderStack Within(const fs::path& folder) const;
 
-  // Returns whether mounting this stack on top of `folder` would hide paths that a merged copy of
-  // the stack would not. That happens because a layer that removes a path removes it from
-  // everything beneath.
+  // Returns whether mounting this stack's layers on top of `folder` would hide a path of `folder`
+  // that mounting one merged copy of the layers would leave visible. For example, if one layer adds
+  // a file and a higher layer deletes it, the whiteout also hides a file of that name in `folder`.
   bool WhiteoutsHidePartOf(const fs::path& folder) const;
 
  private:

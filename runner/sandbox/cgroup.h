@@ -16,9 +16,10 @@ struct CgroupParent {
   static absl::StatusOr<CgroupParent> Locate(std::string_view membership,
                                              std::string_view mountinfo);
 
-  // Finds this process's cgroup, prepares it for children, and removes abandoned children. In v2 a
-  // parent may hold no process, so this process moves into a child. Other processes are moved only
-  // if `may_move_others` is true.
+  // Finds this process's cgroup, prepares it for child cgroups, and removes those that dead runners
+  // left. In cgroup v2, a cgroup that gives controllers to children may not hold processes itself,
+  // so this process moves into a child cgroup. Other processes in the cgroup are moved too, but
+  // only if `may_move_others` is true.
   static absl::StatusOr<CgroupParent> SetUpForThisProcess(bool may_move_others);
 
   bool version2 = false;

@@ -91,8 +91,8 @@ absl::Status Sandbox::TestWithOverlaysOrCopies() {
   return SelfTest();
 }
 
-// Runs a program that does not exist. Only a fully set-up sandbox can report that, and the test
-// needs none of the host's programs.
+// Asks a sandbox to run a program that does not exist. Only a sandbox that was fully set up gets
+// far enough to report the program as missing, and this test needs none of the host's programs.
 absl::Status Sandbox::SelfTest() {
   ASSIGN_OR_RETURN(Scratch scratch, NewScratch());
   const fs::path layer = scratch.path() / "layer";

@@ -13,7 +13,8 @@
 
 namespace faultline::runner {
 
-// Whether caps are enforced with cgroups. The alternative is rlimits.
+// Whether a run's caps (its limits on memory and processes) are enforced with cgroups. The
+// alternative is rlimits.
 enum class CgroupUse { kRequired, kIfAvailable, kNever };
 
 // The options of Sandbox::Create.
@@ -37,7 +38,8 @@ class Scratch {
   // cap.
   const fs::path& path() const;
 
-  // Waits until the run's mounts are gone. Its changes can then be used as an overlayfs layer.
+  // Waits until the run's mounts are gone. The folder that received the run's writes can then be
+  // used as an overlayfs layer in another sandbox.
   absl::Status AwaitUnmount();
 
  private:
@@ -65,9 +67,10 @@ class Sandbox {
   absl::StatusOr<SandboxResult> Run(const SandboxSpec& spec, Scratch& scratch,
                                     const std::stop_token& stop = {});
 
-  // Returns false if layered mounts are copied because overlays do not work here. Overlays need
-  // bubblewrap 0.11, Linux 5.11, and a scratch folder on a file system that can be an upper layer.
-  // A container's root, which is an overlay itself, cannot be one, whatever bubblewrap's version.
+  // Returns true if overlayfs works on this host. If it does not, the layers of a mount are copied
+  // into one folder instead. Overlays need bubblewrap 0.11, Linux 5.11, and a scratch folder on a
+  // file system that can be an upper layer. A container's root, which is an overlay itself, cannot
+  // be one, whatever bubblewrap's version.
   bool has_overlays() const { return overlays_; }
 
   v1::Enforcement enforcement() const;

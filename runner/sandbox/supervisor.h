@@ -9,8 +9,9 @@
 
 namespace faultline::runner {
 
-// Supervises a sandbox until none of its commands' processes is left. Forwards their output, and
-// ends them if the watchdog or `stop` requires it. Returns Cancelled after a stop request.
+// Supervises a sandbox until none of its commands' processes is left, and forwards their output.
+// Ends them if `stop` is requested, or if the watchdog finds that they exceeded a timeout or a
+// resource limit. Returns Cancelled after a stop request.
 absl::StatusOr<SandboxResult> Supervise(const SandboxSpec& spec, StartedSandbox& started,
                                         Watchdog& watchdog, const std::stop_token& stop);
 

@@ -13,15 +13,15 @@ namespace faultline::runner {
 // Returns an --allow-repo prefix, made absolute if it is a relative path.
 std::string AbsolutePrefix(const std::string& prefix);
 
-// Returns the prefixes for RunnerProfile.repositories: each prefix as given, and the real path of
-// each folder.
+// Returns the prefixes of allowed repositories that the runner reports to the coordinator: each
+// --allow-repo prefix as given and, for a local folder, also its path with symlinks resolved.
 std::vector<std::string> DeclaredPrefixes(const SourceOptions& options);
 
 // Parses an --allow-repo prefix, with `{tenant}` replaced by the tenant's name.
 absl::StatusOr<git::Address> AllowedPrefix(const std::string& prefix, const std::string& tenant);
 
-// Returns an InvalidArgument error that sends the task to another runner, unless this tenant's jobs
-// may read the address.
+// Returns OK if this runner may read the address for this tenant's jobs. Otherwise returns an
+// InvalidArgument error that is marked so that the task goes to another runner.
 absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options,
                             const std::string& tenant);
 

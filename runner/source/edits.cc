@@ -24,8 +24,9 @@ constexpr std::string_view kPoison =
     "#error fatal edit\n"
     "<?php ]}) <% ]}) {% {{\n";
 
-// Finds the mutant at the offset of a splice (a text replacement), and applies it. A runner with
-// --withhold reports its mutants without their text, so such a splice has only an offset.
+// Returns `content` with the mutant applied that starts at the offset of a splice (a text
+// replacement). A runner that was started with --withhold keeps source text private, so the splices
+// of its mutants have an offset but no text, and the mutant must be found again.
 absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_view content) {
   const Language* language = LanguageOf(splice.path());
   std::vector<Mutation> found;
@@ -127,9 +128,9 @@ class Editor {
     return Write(splice.path(), file.mode, content);
   }
 
-  // Makes the files impossible to load. Missing files are skipped, since a change's files include
-  // deleted ones. A broken manifest would stop every test, so manifests are edited only if no other
-  // file is named.
+  // Makes the files impossible to load, to find out whether a test loads them. Missing files are
+  // skipped, since the list may include files that a change deleted. A broken manifest, such as
+  // package.json, would stop every test, so manifests are edited only if no other file is named.
   absl::Status Poison(const v1::Poison& poison) {
     const bool only_manifests = std::ranges::all_of(poison.paths(), IsManifest);
     for (const std::string& path : poison.paths()) {

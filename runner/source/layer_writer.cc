@@ -155,10 +155,11 @@ absl::Status LayerWriter::FindLfsContent(LfsFinder& finder, PartChanges& changes
 
 absl::Status LayerWriter::Write(const fs::path& root) const {
   const SourceContext& context = parts_.front().part->source->context();
-  // Each series of edits gets a modification time one `step` later than the last. That is a second,
-  // since some tools compare whole seconds. With `needs_fresh_tree` it is a millisecond, since the
-  // tree must be newer than build output from the user's working copy, which may be only a moment
-  // old.
+  // Unedited files all get the time `oldest`. An edited file is later by `step` times its number in
+  // `metadata_.steps`, so that `make` rebuilds what depends on it. `step` is normally a second,
+  // since some tools compare whole seconds. With `needs_fresh_tree` it is a millisecond, since even
+  // the oldest file must then be newer than build output from the user's working copy, which may be
+  // only a moment old.
   const absl::Duration step =
       context.task.needs_fresh_tree ? absl::Milliseconds(1) : absl::Seconds(1);
   const FolderStack beneath = FilesOf(beneath_);

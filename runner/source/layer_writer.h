@@ -20,22 +20,27 @@ struct TreePart {
   git::GitFolderSpec spec;
 };
 
-// Returns a tree's name in the cache: "HEAD:TREE " for each part, followed by the metadata's
-// digest.
+// Returns the name under which a checkout is cached. It has "COMMIT_ID:TREE_ID " for each part,
+// followed by a digest of the metadata (the order of the files' modification times, and which Git
+// LFS files are missing).
 std::string TreeName(const std::vector<TreePart>& parts, const TreeMetadata& metadata);
 
 // Writes one layer. Call Plan, then FindLfsContent, then Write.
 class LayerWriter {
  public:
-  // Finds the files whose content, attributes or time differ from `beneath`, which must be empty or
-  // have the same parts. `parts` starts with the outermost part, and must outlive the writer.
+  // Finds the files that the layer must write: those whose content, git attributes or modification
+  // time differ from the checkout `beneath`, on which the layer will be stacked. `beneath` must be
+  // empty or have the same parts. `steps` gives each edited file a number, and a higher number
+  // gives it a later modification time. `parts` starts with the outermost part, and must outlive
+  // the writer.
   static absl::StatusOr<LayerWriter> Plan(const std::vector<TreePart>& parts, EditSteps steps,
                                           TreeLayers beneath);
 
   // Returns the number of paths that the layer writes or removes.
   std::size_t paths() const;
 
-  // Fetches the Git LFS content of the layer's files, and retries the content that `beneath` lacks.
+  // Fetches the Git LFS content of the layer's files. Also tries again to fetch any content that
+  // was unavailable when `beneath` was written.
   absl::Status FindLfsContent(LfsFinder& finder);
 
   // The metadata is complete only after FindLfsContent.

@@ -19,7 +19,8 @@ namespace faultline::runner {
 class RecentTrees {
  public:
   struct Tree {
-    // A tree can be layered only on a tree of the same family.
+    // Identifies the tenant, the repository, and everything else that stacked layers must share,
+    // such as the tags. A tree can be layered only on a tree of the same family.
     std::string family;
     git::Id head;
     // The tree's name in the TreeStore.
@@ -28,8 +29,10 @@ class RecentTrees {
     bool operator==(const Tree&) const = default;
   };
 
-  // Returns the name of the tree of the same family that probably differs least. If it returns
-  // nullopt, the caller must call RecordUse, and other callers for that family block until then.
+  // Returns the name of the recent tree of the same family that probably differs least from `tree`:
+  // one of the same commit, or else the one used last. Returns nullopt if the family has none. The
+  // caller must then call RecordUse. Other callers for that family block until it does, so that
+  // they can build on its tree instead of each writing a whole checkout.
   absl::StatusOr<std::optional<std::string>> FindNearest(const Tree& tree,
                                                          const std::stop_token& stop);
 

@@ -87,8 +87,8 @@ absl::StatusOr<std::string> RiskScorer::PathInMerge(const std::string& path) {
   return renames.empty() ? path : renames.begin()->second;
 }
 
-// Returns the lines that the fix changed, mapped to the base. Returns none if the repository lacks
-// the fix or the commit before it.
+// Returns the lines that the fix changed, renumbered to where they now are in the proposed change's
+// base commit. Returns none if the repository lacks the fix or the commit before it.
 absl::StatusOr<std::vector<git::LineRange>> RiskScorer::FixedLines(const v1::RememberedTest& test,
                                                                    const std::string& fixed_path,
                                                                    const std::string& base_path) {

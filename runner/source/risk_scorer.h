@@ -14,8 +14,8 @@ namespace faultline::runner {
 // How close a change comes to one fixed file (a source file that a past fix changed), and where.
 struct RiskScore {
   v1::Risk risk = v1::RISK_NONE;
-  // The changed lines in the head. The path is empty if there are none, as when the head deletes
-  // the file.
+  // The changed lines that come closest, numbered as in the change's head commit. The path is empty
+  // if there are none, as when the head deletes the file.
   v1::Place place;
 };
 
@@ -27,8 +27,9 @@ class RiskScorer {
   RiskScorer(git::Repository& repository, const MergedChange& merged_change,
              RenameTracker& rename_tracker);
 
-  // Scores the change against one fixed file of the test, given its paths in the fix and in the
-  // base.
+  // Scores the change against one file that the fix of the regression test `test` changed.
+  // `fixed_path` is the file's path in the fix commit, and `base_path` is its path in the change's
+  // base commit. They differ if the file has been renamed since the fix.
   absl::StatusOr<RiskScore> Score(const v1::RememberedTest& test, const std::string& fixed_path,
                                   const std::string& base_path);
 

@@ -11,7 +11,8 @@
 
 namespace faultline::runner {
 
-// Two tokens that replace each other in a mutation.
+// Two tokens that replace each other in a mutation, such as `<` and `<=`. `mutator` names the kind
+// of change.
 struct Swap {
   std::string_view mutator;
   std::string_view one;
@@ -36,7 +37,8 @@ struct MutationRules {
   std::vector<const Node*> (*source_children)(const Node& node) = nullptr;
   // Returns true if swapping this operator would not compile.
   bool (*operator_must_stay)(const Node& token) = nullptr;
-  // Returns true if changing the literal would not compile. `value` includes its sign and brackets.
+  // Returns true if changing a literal would not compile. `value` is the literal together with any
+  // sign and parentheses around it.
   bool (*literal_must_stay)(const Node& value) = nullptr;
 };
 
@@ -51,9 +53,9 @@ struct Mutation {
   uint32_t line;
 };
 
-// Returns the possible mutations in source order. Omits inline tests, and mutations that the syntax
-// shows would not compile. Offsets are unique, because only the offset identifies a mutant when a
-// runner keeps source text private.
+// Returns the possible mutations in source order. Omits those in tests that the file contains, and
+// those that the syntax shows would not compile. No two mutations have the same offset. A runner
+// that keeps source text private reports only a mutant's offset, which must then identify it.
 std::vector<Mutation> FindMutations(const Language& language, std::string_view content);
 
 }  // namespace faultline::runner

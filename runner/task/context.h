@@ -21,7 +21,7 @@ struct Login {
 //
 // The status of a failed attempt decides what happens to the task. InvalidArgument blames the job's
 // input and is final. Any other code is an infrastructure error, and the task is retried. An error
-// marked by Declined sends the task to another runner.
+// that was wrapped with the function Declined sends the task to another runner.
 struct TaskContext {
   // The tenant's name, made safe for use as a folder name. Every cache path contains it.
   std::string tenant;
@@ -45,13 +45,13 @@ struct TaskContext {
   // Records time spent in a sandbox, whatever the outcome.
   std::function<void(absl::Duration)> meter;
 
-  // Sends the task to another runner if one is connected. Otherwise this attempt's result is used.
-  // May be unset.
+  // Asks the coordinator to discard this attempt's result and give the task to another runner. If
+  // no other runner can take the task, the result is used after all. May be unset.
   std::function<void(std::string reason)> decline_if_possible;
 
-  // If true, no checkout from an earlier process is reused. Build output that a run takes from the
-  // user's working copy would be newer than that checkout's files, and so would seem to have been
-  // built from them.
+  // If true, the task must not reuse a checkout that an earlier runner process cached. This is set
+  // when the run also sees build output from the user's working copy. That output would be newer
+  // than the files of an old checkout, so a build tool would wrongly consider it up to date.
   bool needs_fresh_tree = false;
 };
 

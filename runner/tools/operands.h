@@ -22,10 +22,13 @@ bool HasExtension(std::string_view word);
 // the next word as their value.
 std::size_t AfterOptions(const CommandLine& command, std::size_t index, CommandLine::Names valued);
 
-// Makes the word at `index` the program. Returns false if there is no such word.
+// Makes the word at `index` the command's program, skipping a wrapper before it such as `poetry
+// run`. Returns false if there is no such word.
 bool StepTo(CommandLine& command, std::size_t index);
 
-// Changes `launch.tree` to the value of a directory option in `names`, if one comes before `end`.
+// Handles an option, such as `--directory`, that changes the command's working directory. If one of
+// the options in `names` comes before the word at index `end`, makes `launch.tree` resolve relative
+// paths from that option's value.
 void FollowDirectory(Launch& launch, std::size_t end, CommandLine::Names names);
 
 // Tells RemoveOperands how one tool's command line is structured.
@@ -39,8 +42,9 @@ struct OperandRules {
   std::function<bool(std::string_view)> keep;
 };
 
-// Removes the words that are neither options nor option values. `test_file` is used to distinguish
-// a folder operand from the value of an unknown option.
+// Removes the operands: the words that are neither options nor option values. A word after an
+// unknown `--option` is taken for its value unless the word looks like a path. The name of a folder
+// in the path `test_file`, such as "tests", counts as looking like a path.
 void RemoveOperands(CommandLine& command, std::string_view test_file, const OperandRules& rules);
 
 }  // namespace faultline::runner

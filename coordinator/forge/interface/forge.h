@@ -24,7 +24,8 @@
 
 namespace faultline::forge {
 
-// The address of a forge's API and the credentials for it: an App's id and key, or else a token.
+// The address of a forge's API and the credentials for it: either the id and private key of an App
+// (an installed integration, such as a GitHub App), or a user's token.
 struct Login {
   // Has no final slash.
   std::string api_url;
@@ -48,7 +49,8 @@ struct CloneCredential {
   std::string password;
 };
 
-// What a RepositoryClient will be used for. A forge that can narrow its tokens asks for no more.
+// What a RepositoryClient will be used for. If the forge can issue tokens with limited permissions,
+// the client requests only the permissions that this use needs.
 enum class Access {
   // Reading the repository and its pull requests, and publishing checks.
   kChecks,
@@ -115,8 +117,9 @@ class Forge {
   // Returns true if the URL has the form of this forge's API address.
   virtual bool MatchesApiUrl(std::string_view api_url) const = 0;
 
-  // Returns what precedes the path in a repository's address. The argument and the result are both
-  // of the form HOST[:PORT][/PATH].
+  // Returns what precedes a repository's path in its clone address, given the API's address: for
+  // example, "github.com" for "api.github.com". The argument and the result are both of the form
+  // HOST[:PORT][/PATH].
   virtual std::string DefaultCloneRoot(std::string_view api_address) const = 0;
 
   // Returns true if the delivery was sent by a holder of the secret. Compares in constant time.

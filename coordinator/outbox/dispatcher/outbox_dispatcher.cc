@@ -58,8 +58,9 @@ void OutboxDispatcher::OnCommit(const Writes& writes) {
 
 bool OutboxDispatcher::Drain(absl::Duration timeout) {
   const absl::Time deadline = SteadyNow() + timeout;
-  // The event loop replies to a call before it calls OnCommit. After one more step, OnCommit has
-  // seen every call that was answered before Drain began.
+  // The event loop replies to a call before it calls OnCommit. So run an empty operation through
+  // the loop first. Once that is done, OnCommit has seen every call that was answered before Drain
+  // began.
   if (!loop_->Apply([](Batch& /*batch*/) { return absl::OkStatus(); }).ok()) return false;
   const absl::MutexLock lock(&mutex_);
   while (!scheduler_.IsIdle(SteadyNow())) {
@@ -121,7 +122,8 @@ absl::StatusOr<absl::Duration> OutboxDispatcher::ProcessLane(const std::string& 
   const DeliveryResult result = channel == channels_.end()
                                     ? DeliveryResult::Retry("this coordinator has no such channel")
                                     : channel->second(delivery, *snapshot, stop_.get_token());
-  // An attempt that Stop interrupted is no evidence about the receiver, so it is never the last.
+  // An attempt that Stop interrupted says nothing about the receiver, so it must not count as the
+  // last attempt, after which the entry would be given up.
   if (stop_.stop_requested()) delivery.last_attempt = false;
   if (result.outcome != DeliveryResult::Outcome::kDone) LogFailure(delivery, result);
   const double jitter = Jitter();

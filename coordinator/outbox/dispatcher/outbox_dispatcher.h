@@ -1,4 +1,4 @@
-// Sending the entries of the outbox.
+// Sends the entries of the outbox, the stored queue of outgoing work such as notifications.
 #pragma once
 
 #include <map>
@@ -17,8 +17,8 @@
 namespace faultline::coordinator {
 
 // Runs the threads that send the outbox's entries and record the results through the event loop.
-// The store alone determines what is due. This object keeps only when to read each lane (one queue
-// of the outbox) again. Thread-safe.
+// The outbox is divided into lanes, each a queue for one destination. The store alone determines
+// which entries are due. This object remembers only when to read each lane again. Thread-safe.
 class OutboxDispatcher {
  public:
   explicit OutboxDispatcher(const Store& store) : store_(store) {}
@@ -41,14 +41,15 @@ class OutboxDispatcher {
   static constexpr int kWorkers = 16;
   static constexpr int kWorkersPerTenant = 4;
 
-  // Wakes every stored lane whose key has the prefix.
+  // Makes every stored lane whose key has the prefix ready to be read again at once.
   void WakeAll(const std::string& prefix);
   void RunWorker();
 
   // Blocks until a lane is ready, and takes it. Returns nullopt after Stop.
   std::optional<std::string> AwaitLane();
 
-  // Makes an attempt if one is due. Returns how long to wait before reading the lane again.
+  // Tries to send the lane's next entry, if it is due. Returns how long to wait before reading the
+  // lane again.
   absl::StatusOr<absl::Duration> ProcessLane(const std::string& lane);
 
   const Store& store_;

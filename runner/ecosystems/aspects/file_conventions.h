@@ -26,9 +26,11 @@ struct FileConventions {
 
   std::string_view test_names;
   std::string_view test_paths;
-  // Matches names that count as tests only when deciding whether their folder is a test folder.
+  // Matches files that are probably tests. Such a file is evidence that its folder is a test
+  // folder, but its name alone does not make it a test.
   std::string_view likely_test_names;
-  // Matches tests that sit beside the source they test. They do not make a folder a test folder.
+  // Matches tests that sit beside the source they test. Such a test is evidence that its own folder
+  // is a test folder, but unlike other tests it is no evidence about the folders above that.
   std::string_view colocated_test_names;
   std::string_view test_folder_names;
   // Matches files that are production code even if they are named like tests.

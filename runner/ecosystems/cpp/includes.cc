@@ -57,7 +57,8 @@ std::set<fs::path> FindIncludedFiles(const BuildStep& step, const TreeView& tree
   const auto is_generated = [&](const fs::path& header) {
     return tree.FromRoot(header) && !tree.Read(header);
   };
-  // An error in generated code is what a test of a generator checks.
+  // All errors are in headers that the test run generated. The test is then probably checking a
+  // code generator, and the error is a real failure, so blame none of the project's headers.
   if (!with_errors.empty() && std::ranges::all_of(with_errors, is_generated)) return {};
   std::erase_if(with_errors, [&](const fs::path& header) { return !tree.Read(header); });
 

@@ -47,7 +47,8 @@ bool IsCompileTimeConstant(const Node& node) {
          (node.field == "condition" && node.parent->type.starts_with("preproc_"));
 }
 
-// A mutated case label may duplicate another label, and a pure virtual function needs its `= 0`.
+// Returns true if mutating the literal might not compile. A mutated case label may duplicate
+// another label, and a pure virtual function needs its `= 0`.
 bool LiteralMustStay(const Node& value) {
   const Node& holder = *value.parent;
   return holder.Is({"case_statement", "enumerator", "subscript_designator"}) ||

@@ -23,8 +23,8 @@ std::optional<Problem> FindFailedCheck(std::string_view output) {
   return MakeProblem("", Trim(message), location);
 }
 
-// Returns the failed libc or GLib assertion, if it is in a test file. A failed assertion in the
-// source counts as a crash.
+// Returns the failed libc or GLib assertion, if it is in a test file. One that fails in the code
+// under test is not returned, and so counts as a crash.
 std::optional<Problem> FindFailedAssert(const TestProgram& program) {
   static const Pattern kAssert(
       R"((?m)^(?:[^:\n]+: |\w*:?ERROR:)([^:\n]+:\d+):.*: ([Aa]ssertion (?:`.*' )?failed.*))");

@@ -22,7 +22,8 @@ constexpr std::size_t kMaxBuildOutputBytes = std::size_t{64} << 10;
 constexpr std::size_t kMaxPackages = 10'000;
 constexpr int kMaxConsecutiveNoiseLines = 200;
 
-// Returns the number of subtest levels that a -run pattern requires.
+// Returns how many slash-separated levels a test's name must have to match a -run pattern: 1 for
+// "TestA", and 2 for "TestA/case". If the pattern has alternatives, returns the smallest number.
 std::size_t LevelsIn(std::string_view pattern) {
   static const Pattern kGroup(R"(\\.|\[[^\]]*\]|\([^()]*\))");
   std::string flat(pattern);

@@ -20,8 +20,8 @@ std::vector<fs::path> InstalledVersions(const fs::path& repository, const std::s
   return versions;
 }
 
-// Omits settings files, which hold credentials, and Gradle's build cache, which reuses test
-// results.
+// Finds the user's Maven and Gradle caches that a run may see. Omits settings files, which hold
+// credentials, and Gradle's build cache, which would let Gradle reuse old test results.
 UserInstallations FindInstallations(const UserFolders& user) {
   UserInstallations found;
   const fs::path maven = user.home() / ".m2";
@@ -65,8 +65,9 @@ const HostConventions& Host() {
       .system_paths = {"etc/java*", "etc/maven/m2.conf", "etc/maven/logging", "etc/groovy"},
       .prefix_variables = {"JAVA_HOME"},
       .find_installations = FindInstallations,
-      // Otherwise Maven would download again any artifact that came from a mirror in the user's
-      // settings.
+      // The first variable hides Maven's record of where each cached artifact came from. A run does
+      // not see the user's settings, so Maven would otherwise try to download again any artifact
+      // that came from a mirror named in them.
       .offline_variables = {{"MAVEN_OPTS",
                              "-Daether.enhancedLocalRepository.trackingFilename=_unused"},
                             {"MAVEN_ARGS", "--offline"}},

@@ -9,8 +9,8 @@ const TSLanguage* tree_sitter_java();
 namespace faultline::runner::java {
 namespace {
 
-// A mutated case label may duplicate another, and a mutated loop condition may make code
-// unreachable.
+// Returns true if mutating the literal might not compile. A mutated case label may duplicate
+// another, and a mutated loop condition may make code unreachable, which is an error in Java.
 bool LiteralMustStay(const Node& value) {
   return value.parent->Is({"switch_label", "while_statement", "for_statement"});
 }

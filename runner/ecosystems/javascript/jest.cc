@@ -41,7 +41,8 @@ std::unique_ptr<ReportReader> InstrumentJest(Launch& launch) {
   launch.RecordDisabledFeature("parallel workers", command.RemoveOption({"-w", "--maxWorkers"}));
   RemoveSwitch(command, {"-i", "--runInBand", "--coverage", "--collectCoverage", "--no-coverage"});
 
-  // With --runInBand, the reporter can wrap the project's test runner with jest-runner.cjs.
+  // --runInBand runs the tests in Jest's main process. Faultline's reporter also runs there, and
+  // can therefore wrap the project's test runner with jest-runner.cjs.
   AddNodePlugin(launch, "jest-runner.cjs", kJestRunner);
   command.Append({"--runInBand", "--bail=0", "--coverage=false", "--reporters=default",
                   "--reporters=" + AddNodePlugin(launch, "jest-reporter.cjs", kJestReporter)});

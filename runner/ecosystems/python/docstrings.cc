@@ -26,7 +26,8 @@ void DivideDocstring(const Node& literal, DocComment& doc) {
   }
 }
 
-// Adds the docstring of a module, class or function. Its `node` is the body's first statement.
+// Adds the docstring of a module, class or function to `outline`, or an empty entry if there is
+// none. The entry's `node` is the body's first statement.
 void AddDocstringOf(const Node& body, std::string owner, std::string_view content,
                     Outline& outline) {
   const Node& first = body.Part(0);

@@ -18,7 +18,9 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
-// A virtualenv that was created with copies records its base interpreter only in pyvenv.cfg.
+// Finds the Python installation on which a virtualenv is based. Its `bin/python` is usually a
+// symlink to that installation. With `venv --copies` it is a copy, and only pyvenv.cfg names the
+// base.
 BaseInstallation BaseOfEnvironment(const fs::path& prefix) {
   BaseInstallation base = {.program = prefix / "bin/python"};
   const std::string settings = ReadManifest(prefix / "pyvenv.cfg");

@@ -111,8 +111,10 @@ class Isolator {
     return IsClass(statement) && suites_.contains(DefinitionOf(statement).Field("name").text);
   }
 
-  // Returns true for a statement that nothing in the module refers to. It exists for a test tool, a
-  // base class or a side effect. IsRequired makes the same check for each imported name.
+  // Returns true for a statement that must be kept although no test names it: a hook, an autouse
+  // fixture, or a definition that nothing in the module refers to, which presumably exists for a
+  // test tool, a base class or a side effect. Imports are excluded, because IsRequired decides
+  // separately for each imported name.
   bool IsImplicit(const Statement& statement) const {
     const Node& node = *statement.node;
     if (IsTest(node) || LooksLikeATestClass(node) || !ImportedParts(node).empty()) return false;

@@ -9,8 +9,9 @@
 
 namespace faultline::runner::python {
 
-// Implements Language::isolate. Code that only other tests use, such as an import, is allowed to
-// fail when the module loads. Returns InvalidArgument if the module cannot be parsed or lacks a
+// Implements Language::isolate: returns the module's text with all tests except `tests` removed.
+// Code that only the removed tests use, such as an import, is wrapped so that an error in it cannot
+// stop the module from loading. Returns InvalidArgument if the module cannot be parsed or lacks a
 // named test.
 absl::StatusOr<std::string> IsolateTests(Grammar grammar, std::string_view content,
                                          const std::vector<std::string>& tests);

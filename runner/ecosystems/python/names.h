@@ -13,7 +13,8 @@ namespace faultline::runner::python {
 // A set of names. An attribute includes its dot: `a.b` uses "a" and ".b".
 using Names = std::set<std::string, std::less<>>;
 
-// Returns the names that the node may read. Parameters are included, since they may name fixtures.
+// Returns the names that the node may read. A function's parameters are included, since pytest
+// treats them as the names of fixtures.
 Names NamesUsedBy(const Node& node);
 
 // Returns the names that the statement binds, or an empty set if it may have other effects.

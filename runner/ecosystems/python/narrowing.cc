@@ -113,7 +113,9 @@ bool NarrowUnittest(const SelectedCase& test, Launch& launch) {
   const std::string name = absl::StrJoin(test.names, ".");
   command.RemoveOption({"-k", "-p", "--pattern"});
 
-  // Discovery determines the module path, so a command that uses discovery must keep using it.
+  // With `unittest discover`, a module's name depends on the folder where discovery starts, so it
+  // cannot be derived from the file's path. Keep using discovery, and select the test with
+  // patterns.
   if (command[1] == "discover" || command.Has({"-s", "--start-directory"})) {
     const fs::path path = *file;
     command.Append(

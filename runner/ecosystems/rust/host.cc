@@ -27,7 +27,9 @@ fs::path WorkspaceAbove(const fs::path& crate, const std::string& manifest) {
   return {};
 }
 
-// Also collects a target's `path`, which is dropped later because it is not a package's folder.
+// Reads a crate's name and its local dependencies from Cargo.toml. The pattern for `path = "..."`
+// also matches the source file of a target such as [lib]. That is harmless, because a path that is
+// not a package's folder is dropped later.
 LocalPackage ReadCrate(const fs::path& manifest) {
   const std::string text = ReadManifest(manifest);
   const fs::path folder = manifest.parent_path();

@@ -132,7 +132,9 @@ std::vector<std::string> FailingCode(const FailureSite& failure, std::string_vie
   const LineRange range = FailingRange(failure, lines);
   const auto take_definitions = [&](const std::string& name) {
     while (const auto definition = definitions.extract(name)) {
-      // In a script, a later definition cannot affect the check. bats reads the whole file first.
+      // A plain script runs from top to bottom, so a definition after the check cannot affect it.
+      // bats reads the whole file first, so later definitions count for its failures, which have a
+      // line number.
       const bool is_later = failure.location.line == 0 && definition.mapped().begin >= range.end;
       if (!is_later && definition.mapped().begin != range.begin) take(definition.mapped());
     }

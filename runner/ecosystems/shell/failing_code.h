@@ -10,13 +10,14 @@
 
 namespace faultline::runner::shell {
 
-// Returns the lines of the test script that may have caused the failure, nearest first, in the form
-// that CodeLines returns. The functions and assignments that they use follow. If the failing check
-// cannot be identified, returns the whole script.
+// Returns the lines of the test script that may have caused the failure, from the failing check
+// backwards. The functions and assignments that those lines use follow. If the failing check cannot
+// be identified, returns the whole script. The lines have passed through CodeLines, which removes
+// comments and any text in which the shell expands nothing.
 std::vector<std::string> FailingCode(const FailureSite& failure, std::string_view script);
 
-// Returns the code of each function that the script defines, by name, in the form that CodeLines
-// returns. The code of several definitions with one name is joined.
+// Returns the code of each function that the script defines, by name, stripped by CodeLines in the
+// same way. The code of several definitions with one name is joined.
 std::map<std::string, std::string> FunctionBodies(std::string_view script);
 
 }  // namespace faultline::runner::shell

@@ -23,7 +23,8 @@
 namespace faultline::launcher {
 namespace {
 
-// Returns true if kProgramsFolder lists the program. "/usr/bin/tool3.11" is listed as "tool".
+// Returns true if the program is a known test tool: kProgramsFolder has an entry for it. An entry's
+// name is the leading letters of the program's name, so "/usr/bin/tool3.11" is listed as "tool".
 bool IsListed(const char* program) {
   const char* name = program;
   while (const char* rest = After(name, "/")) name = rest;
@@ -33,7 +34,8 @@ bool IsListed(const char* program) {
   return letter != name && CanAccess(entry.c_str(), F_OK);
 }
 
-// The toolchain is read-only, so a writable program belongs to the project.
+// Besides the known tools, any program that the project built may be a test tool. The sandbox
+// mounts the system's programs read-only, so a writable program must belong to the project.
 bool MayBeTestTool(const char* program) {
   return IsListed(program) || CanAccess(program, W_OK);
 }

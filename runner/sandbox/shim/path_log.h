@@ -12,7 +12,8 @@
 
 namespace faultline::shim {
 
-// Adds the paths within one folder to a trace, until the trace reaches its size limit.
+// Adds the paths within one folder to a trace (the record of what a command used), until the trace
+// reaches the size limit that `budget` tracks.
 class PathLog {
  public:
   // Paths are added to `trace`, which must outlive this object.
@@ -25,8 +26,8 @@ class PathLog {
   // `folder` must contain no symlink.
   void RecordListed(const std::string& folder);
 
-  // Records the path and everything beneath it as opened, since they can now be read under other
-  // names.
+  // Records that a path was renamed. It and everything beneath it count as opened, since they can
+  // now be read under other names.
   void RecordRenamed(const ResolvedPath& resolved);
 
  private:
