@@ -6,6 +6,7 @@ include(Toolchain)
 include(Sanitizers)
 include(Dependencies)
 include(Targets)
+include(Layering)
 
 add_subdirectory(proto)
 add_subdirectory(common)
@@ -21,3 +22,5 @@ include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()
+
+faultline_check_layering()

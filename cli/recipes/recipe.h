@@ -1,5 +1,5 @@
 // Reads recipes. A recipe is a hand-written mutation (a "break"): replacing `replace` by `with` in
-// `file` should make `test` fail. docs/break.md describes the format.
+// `file` should make `test` fail. docs/mutations.md describes the format.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these values. The only Secret that the chart creates is the encryption
+# docs/install.md explains these values. The only Secret that the chart creates is the encryption
 # key.
 
 images:

@@ -1,6 +1,6 @@
 // Records the programs and paths that a sandbox command (a step) uses, through seccomp user
-// notifications. It runs in the shim, the sandbox's first process. docs/observation.md describes
-// what is recorded and why.
+// notifications. It runs in the shim, the sandbox's first process. docs/sandbox.md describes
+// what is recorded.
 #pragma once
 
 #include <sys/types.h>

@@ -1,4 +1,4 @@
-// The JSON API, typed by the schema. See docs/http-api.md.
+// The JSON API, typed by the schema. See docs/api.md.
 
 import {
   create,
