@@ -54,8 +54,8 @@ void FilterByRepository(ApiCommand<Request, Response>& call) {
   });
 }
 
-// Adds `show ID`, which prints an incident or a test with its job history (its "trials"). `--json`
-// omits the history.
+// Adds `show ID`, which prints a recorded bug (an incident), or a test with the jobs that have run
+// it. `--json` omits those jobs.
 template <typename Request, typename Record>
 void AddShow(Command& parent, const Console& console,
              Page (*show)(const Record&, const v1::ListTrialsResponse&),

@@ -16,6 +16,8 @@ using Report = v1::EvidenceReport;
 
 constexpr int kMaxShown = 50;
 
+// A gap is a stored verdict whose job had been deleted. The rules are the logic that turns runs
+// into a verdict, and a verdict can be recomputed only by the version that made it.
 Span Headline(const Report& report) {
   if (report.signature() == Report::SIGNATURE_BROKEN) return {"BROKEN", Tone::kBad};
   if (!report.differences().empty()) return {"DIFFERS", Tone::kBad};
@@ -64,7 +66,7 @@ void AddOtherRules(Page& page, const Report& report) {
     page.AddGap();
     page.AddParagraph(
         {fmt::format("Not recomputed: {} by version {} of the rules, as this program has version "
-                     "{}. The seal covers these jobs, the memory's claims agree with them, and "
+                     "{}. The signature covers these jobs, the stored tests agree with them, and "
                      "each proof has its failing and passing runs. To recompute them, verify with "
                      "a Faultline that has version {}.",
                      Count(verdicts, "verdict"), rules, kRulesVersion, rules),

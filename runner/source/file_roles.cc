@@ -32,6 +32,8 @@ absl::StatusOr<bool> FileRoles::IsTest(const std::string& path) const {
     return std::ranges::any_of(test_globs_,
                                [&](const std::string& glob) { return MatchesGlob(glob, path); });
   }
+  // Some folders, such as Maven's src/main, hold only production code, except in a sample project
+  // under a top-level test folder.
   if (IsAlwaysShipped(path) && !path.starts_with("test")) return false;
 
   std::string parent;
