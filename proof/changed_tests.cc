@@ -73,6 +73,7 @@ Conclusion SummarizeChangedTests(const v1::Job& findings) {
 }  // namespace
 
 Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
+  // Drafts are test files that were uploaded with the job instead of being committed with the fix.
   if (!planner.spec().time_travel().fix().drafts().empty()) {
     return ProveWholeCommand(planner, fix, "drafts are not searched for test cases");
   }
@@ -85,6 +86,7 @@ Decision ProveChangedTests(Planner& planner, const v1::Fix& fix) {
                     "the test to prove after --.",
                     ShellJoin(ToVector(fix.project().test_command()))));
   }
+  // A runner answers with one test without a path if the command cannot run a single case.
   if (changed->tests(0).path().empty()) {
     return ProveWholeCommand(planner, fix, "Faultline cannot narrow it to one test case");
   }

@@ -22,7 +22,8 @@ bool ArisesInTests(const v1::Symptom& symptom) {
 }
 
 // Returns true if the path that an error names is one of the fix's source files. `path_in_error`
-// may be relative to the test's folder, or start at the sandbox's root.
+// may be relative to the test's folder, or start at the sandbox's root. It may also be a hash of
+// the path, if the runner must not reveal names.
 bool FixHasFile(const v1::Fix& fix, const std::string& path_in_error) {
   return std::ranges::any_of(fix.source_files(), [&](const std::string& path) {
     return ("/" + path_in_error).ends_with("/" + path) || path.ends_with("/" + path_in_error) ||
@@ -46,10 +47,10 @@ bool UsesANewName(const v1::Symptom& symptom, const v1::Fix& fix) {
   if (symptom.missing() == v1::Symptom::MISSING_FILE) {
     return FixHasFile(fix, symptom.missing_name());
   }
-  // A name that the test itself lacks always counts as new. So does a missing parameter, since a
-  // positional one has no name to look up in the fix. A missing member may be an ordinary bug, and
-  // so may a missing name whose error has no known location, so these two count only if the fix
-  // adds that name.
+  // If the error is an undefined name in the test's own code, the name always counts as new. So
+  // does a missing parameter, since a positional one has no name to look up in the fix. A missing
+  // member may be an ordinary bug, and so may a missing name whose error has no known location, so
+  // these two count only if the fix adds that name.
   return TestLacksAName(symptom) || symptom.missing() == v1::Symptom::MISSING_PARAMETER ||
          FixAdds(fix, symptom.missing_name());
 }

@@ -1,5 +1,5 @@
-// Fault switch: does the test pass, then fail with an injected fault, then pass again? A switch is
-// the variables or the script that turn the fault on.
+// The fault job, which checks that a test passes, fails with an injected fault, and then passes
+// again. A "switch" is the variables or the script that turn the fault on.
 #include "proof/fault.h"
 
 #include <fmt/core.h>
@@ -101,6 +101,8 @@ Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
   if (const v1::Failure* failure = FirstNonAssertion(faulty)) {
     return FailNotAnAssertion(faulty, *failure);
   }
+  // Case ids may have parts that vary between runs, such as a random parameter. Normalize replaces
+  // those parts, so that cases can be matched across the three runs.
   const Repeats normal({&before, &after});
   const v1::RunResult red = normal.Normalize(faulty);
   for (const v1::RunResult* green : normal.runs()) {

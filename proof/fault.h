@@ -7,8 +7,8 @@
 namespace faultline::proof {
 
 // Judges three runs of a test: a normal one, one with the fault turned on, and a normal one again.
-// Returns PASSED if only `faulty` failed, on assertions, and in cases that passed in both normal
-// runs. Returns WEAK if all three passed, and otherwise FAILED.
+// Returns PASSED if only `faulty` failed, all of its failures are assertions, and each failing case
+// passed in both normal runs. Returns WEAK if all three runs passed, and otherwise FAILED.
 Conclusion JudgeFault(const v1::RunResult& before, const v1::RunResult& faulty,
                       const v1::RunResult& after);
 

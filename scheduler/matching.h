@@ -31,14 +31,15 @@ struct Requirements {
   std::string pool;
   bool self_hosted_only = false;
   // The id of the only session (one runner process) that may take the task. If empty, any session
-  // may, except those with Offer::dedicated.
+  // may, unless its offer has `dedicated` set.
   std::string session;
   // The runner on which the last attempt failed. It does not get the task while this is set.
   std::string avoided_runner;
   // The repository's address, normalized as the class Repositories requires. Empty if the task has
   // no repository.
   std::string repository;
-  // If true, any runner that may read some local folder matches, whatever `repository` is.
+  // If true, `repository` is ignored, and a runner matches if it may read repositories from at
+  // least one local folder.
   bool any_folder = false;
   // The runners that have declined the task (handed it back as one that they cannot do), each as an
   // Offer::session_key or an Offer::repositories_key. Sorted.
@@ -50,8 +51,8 @@ struct Requirements {
 // How far Queue has searched for a task that matches one Offer, so that its next search can resume
 // there. The state is valid as long as the offer is unchanged.
 struct SearchState {
-  // For each tenant and priority: no lane (a group of tasks with equal requirements) before this
-  // place in the queue matches the offer.
+  // The queue is a sequence of lanes, each a group of tasks with equal requirements. For each
+  // tenant and priority, this is the position before which no lane matches the offer.
   std::map<std::pair<std::string, Priority>, uint64_t> resume_at;
   // True if the last search stopped at its limit of lanes, so that another search may find a task.
   bool hit_lane_limit = false;

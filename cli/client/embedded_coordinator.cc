@@ -24,6 +24,7 @@ absl::StatusOr<Fd> OpenSocketFolder(const fs::path& folder) {
 absl::StatusOr<std::unique_ptr<EmbeddedCoordinator>> EmbeddedCoordinator::Start(
     const fs::path& data_folder, OnFailure on_failure) {
   ASSIGN_OR_RETURN(std::optional<FileLock> lock, coordinator::TryLockDataFolder(data_folder));
+  // Only a coordinator server writes admin.token, and only an embedded one makes the socket folder.
   if (!lock && Exists(data_folder / "admin.token") && !Exists(data_folder / "socket")) {
     return BadInput("a faultline-coordinator is using {}; reach it with --server",
                     data_folder.string());

@@ -20,6 +20,7 @@ struct BreakFlags {
   bool check = false;
   std::string root;
   std::string python;
+  // The recipe that is given on the command line, with --file, --replace and --test.
   Recipe one;
   JobFlags job;
 
@@ -192,8 +193,9 @@ absl::StatusOr<Submission> PrepareBreak(const BreakFlags& flags, const fs::path&
   v1::JobSpec& spec = submission.spec();
   spec.mutable_command()->set_directory(
       root == snapshot.root ? fs::path() : root.lexically_relative(snapshot.root));
-  // Set the project even if it is empty, so that runners do not read a branch's faultline.toml
-  // instead of the one in the snapshot (the copy of the working tree that the job tests).
+  // The snapshot is the copy of the working tree that the job tests. Set `project` (the settings
+  // from its faultline.toml) even if it is empty. If it were unset, runners would read the settings
+  // from a branch instead.
   spec.mutable_project();
   spec.mutable_recipes()->mutable_snapshot()->set_commit(snapshot.commit);
   for (const PlacedRecipe& recipe : recipes) {

@@ -22,6 +22,8 @@ const std::string& AddOnOffFlag(Command& command, const std::string& name,
   return value;
 }
 
+// There are two automatic jobs. A re-proof checks that a stored test still fails when its fix is
+// undone. Mutation measures a newly proven test's strength, which is how many mutants it catches.
 Page ShowLabs(const v1::Labs& labs) {
   Page page;
   page.AddTable({}, {{"weekly re-proof", OnOrOff(labs.weekly_reproof())},

@@ -1,3 +1,6 @@
+// `faultline notifications`: manages receivers, which are the webhooks and Slack channels that
+// events are sent to.
+
 #include <fmt/format.h>
 
 #include "cli/admin/cells.h"

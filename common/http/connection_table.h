@@ -9,8 +9,9 @@
 namespace faultline {
 
 // A server's open connections. A connection is anonymous until a token is accepted on it. Anonymous
-// connections are limited in number and in bytes. At a limit, the oldest or the largest is closed
-// and the new one is accepted, so stalled clients cannot block others. Not thread-safe.
+// connections are limited in number and in bytes. The oldest is closed when there are too many, and
+// the largest when they hold too many bytes. A new connection is always accepted, so stalled
+// clients cannot block others. Not thread-safe.
 class ConnectionTable {
  public:
   using Id = uint64_t;

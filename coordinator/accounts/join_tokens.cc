@@ -126,8 +126,8 @@ absl::StatusOr<v1::JoinResponse> Join(const Caller& caller, const v1::JoinReques
   if (request.name().size() > kMaxRunnerNameBytes) {
     return BadInput("a runner's name may be at most {} bytes", kMaxRunnerNameBytes);
   }
-  // Derive the runner's id and credential from the request id, so that a retry returns the same
-  // ones.
+  // The runner's id and credential are derived from `entropy`, which is normally random for each
+  // call. Compute it from the request id instead, so that a retry returns the same ones.
   Caller joiner = caller;
   if (!request.request_id().empty()) {
     if (!IsHex(request.request_id(), kJoinRequestIdLength)) {

@@ -17,7 +17,7 @@ absl::StatusOr<v1::Runner> FindRunner(const Caller& caller, const std::string& i
 }
 
 // Stores the runner's new state, applies it to the runner's connected processes, and returns the
-// runner.
+// runner. `verb`, such as "drained", is for the audit log.
 absl::StatusOr<v1::Runner> SetState(v1::Runner runner, v1::Runner::State state,
                                     const Caller& caller, std::string_view verb, Batch& batch,
                                     RunnerControl& runners) {

@@ -77,6 +77,7 @@ absl::StatusOr<v1::Tenant> CreateTenant(const Caller& caller,
 
   ASSIGN_OR_RETURN(const auto earlier, GetRecord<v1::Tenant>(batch, keys::Tenant(tenant.name())));
   if (!earlier) return Save(std::move(tenant), caller, "created the tenant with " + limits, batch);
+  // Repeating the same request succeeds, so that a client can retry it.
   if (earlier->state() == tenant.state() && Describe(earlier->limits()) == limits) return *earlier;
   return Error(absl::StatusCode::kAlreadyExists, "the name {} is taken", tenant.name());
 }

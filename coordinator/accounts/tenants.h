@@ -16,6 +16,7 @@ absl::StatusOr<v1::Tenant> SuspendTenant(const Caller& caller,
                                          JobControl& jobs);
 absl::StatusOr<v1::Tenant> ResumeTenant(const Caller& caller,
                                         const v1::ResumeTenantRequest& request, Batch& batch);
+// Pins or unpins a repository. A pinned repository's tasks run only on the tenant's own runners.
 absl::StatusOr<v1::Tenant> PinRepository(const Caller& caller,
                                          const v1::PinRepositoryRequest& request, Batch& batch,
                                          JobControl& jobs);

@@ -1,4 +1,5 @@
-// Effects: the outputs of one step of `Core`, the coordinator's state machine.
+// Effects: the outputs of one step of `Core`, the coordinator's state machine. A step handles a
+// batch of events, whose writes are committed together.
 #pragma once
 
 #include <functional>

@@ -61,6 +61,8 @@ absl::StatusOr<std::string> WhyHeldBack(const Batch& batch, const std::string& t
     return fmt::format("the tenant has reached its limit of {}",
                        Count(queue.running(tenant), "running task"));
   }
+  // The tenant may still start ordinary tasks, so this one must be weekly work (a scheduled check
+  // of stored tests), which has stricter limits.
   ASSIGN_OR_RETURN(const QuotaUsage usage,
                    ReadQuotaUsage(batch, tenant, MonthOf(batch.now().wall)));
   if (usage.quota_state() != scheduler::QuotaState::kNormal) {

@@ -39,7 +39,7 @@ class BundleWriter {
 // Calls `visit` with each item except the seal, starting with the header. The items can be trusted
 // only if this returns OK. Errors:
 //   InvalidArgument  The input is not a bundle, or has a later format version.
-//   DataLoss         The input is not what the key in its header signed.
+//   DataLoss         The input is damaged, or its signature does not match the key in its header.
 absl::Status ReadBundle(std::istream& input, const ItemVisitor& visit);
 
 }  // namespace faultline::coordinator

@@ -1,4 +1,4 @@
-// Writing Markdown that a forge will render.
+// Writing Markdown that a forge (a code host such as GitHub) will render.
 #pragma once
 
 #include <cstddef>

@@ -12,6 +12,8 @@ namespace {
 // A tenant counts as active for this long after it posts an event.
 constexpr absl::Duration kActiveWindow = absl::Seconds(10);
 
+// A tenant's time in one iteration of the loop: while other tenants are active, and while it is
+// alone.
 constexpr absl::Duration kSharedSlice = absl::Microseconds(500);
 constexpr absl::Duration kLoneSlice = absl::Milliseconds(20);
 

@@ -59,6 +59,8 @@ class StoredChecks {
     v1::Check& check = MutableCheckFor(spec);
     check.clear_base_confirmed();
     check.clear_next_job_id();
+    // BLOCKED here means only that the job has ended. EvaluateChecks derives the real state from
+    // the verdict.
     check.set_state(open ? v1::Check::STATE_RUNNING : v1::Check::STATE_BLOCKED);
     check.set_job_id(job.id());
     check.set_base(BaseOf(spec));
@@ -159,10 +161,11 @@ absl::Status ReplaceCheck(const Caller& caller, const v1::JobSpec& spec, StoredC
   return absl::OkStatus();
 }
 
-// Handles a base branch that may have moved. A busy base can move faster than a check finishes, so
-// a running job is never cancelled. If the base moved while the last job ran, that job's result
-// stands until a new job ends. If the base moved only afterwards (`base_confirmed`), a new job
-// replaces the result at once.
+// Updates a pull request's check when its base branch may have moved. A busy base can move faster
+// than a check finishes, so a running job is never cancelled. If the base moved while the last job
+// ran, that job's result stands until a new job (`next_job_id`) ends. If the base was still the
+// same after the job had ended (`base_confirmed`) and has moved since, a new job replaces the
+// result at once.
 absl::Status FollowBase(const Caller& caller, const v1::JobSpec& spec, StoredChecks& stored,
                         Batch& batch, JobControl& jobs) {
   v1::Check& check = stored.MutableCheckFor(spec);
@@ -198,6 +201,8 @@ absl::Status UpdateCheck(const Caller& caller, const v1::JobSpec& spec, bool out
   return started;
 }
 
+// Records a guard or gate job that a user submitted for a commit that is not in a pull request. The
+// job is ignored if the check already comes from a newer one.
 absl::Status RecordUserCheckJob(const JobRecords& job, StoredChecks& stored, Batch& batch) {
   const v1::JobSpec& spec = job.job().spec();
   const v1::Check& check = stored.CheckFor(spec);
@@ -218,6 +223,7 @@ absl::Status RecordUserCheckJob(const JobRecords& job, StoredChecks& stored, Bat
 
 absl::Status InvalidateGuards(Batch& batch, const std::string& tenant,
                               const std::string& repository) {
+  // Store the number of the tenant's latest job. A guard job up to that number counts as outdated.
   ASSIGN_OR_RETURN(const auto latest_job, batch.Get(keys::JobCounter(tenant)));
   batch.Put(keys::TestsChanged(tenant, repository), latest_job.value_or("0"));
   return absl::OkStatus();

@@ -30,7 +30,8 @@ namespace {
 // outbox to be sent before it exits. A later command sends the rest.
 constexpr absl::Duration kOutboxDrainTimeout = absl::Seconds(3);
 
-// Returns the sender for each channel of the outbox.
+// Returns the sender for each channel (kind of destination) of the outbox, which is the stored
+// queue of outgoing messages.
 std::map<std::string, Sender> MakeSenders(const CoordinatorOptions& options, ForgeManager& forge) {
   return {
       {kNotificationChannel, NotificationSender(options.address_policy)},
@@ -103,6 +104,7 @@ class RunningCoordinator final : public Coordinator {
   }
 
  private:
+  // Returns true for an embedded coordinator, which listens only on a private Unix socket.
   bool is_private() const { return !options_.private_socket.empty(); }
 
   absl::Status ApplyInLoop(const Event& event) { return loop_.Apply(event); }
@@ -119,6 +121,7 @@ class RunningCoordinator final : public Coordinator {
     if (options_.observe) options_.observe(effects.observations, commit_time);
   }
 
+  // Deletes the logs and jobs that are past their retention period, and reclaims their disk space.
   void SweepPeriodically(const std::stop_token& stop) {
     const Retention& retention = options_.retention;
     const absl::Duration interval =
@@ -187,6 +190,8 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
   RETURN_IF_ERROR(Migrate(*store));
   RETURN_IF_ERROR(is_private ? EnsureEmbeddedRunner(*store)
                              : EnsureAdminToken(*store, options.data_folder / "admin.token"));
+  // The "memory" is the set of stored regression tests. This object keeps it up to date as jobs
+  // end.
   ASSIGN_OR_RETURN(
       auto memory,
       RecoverMemory(*store, {.schedules_jobs = !is_private,

@@ -39,7 +39,8 @@ struct CoordinatorOptions {
   uint32_t requests_per_second = 500;
   // The addresses that the coordinator may connect to for a URL that a tenant gave it.
   AddressPolicy address_policy;
-  // How often each repository is synced with its forge, in case a webhook was lost.
+  // How often each repository is synced with its forge (a code host such as GitHub), in case a
+  // webhook was lost.
   absl::Duration forge_poll = absl::Minutes(5);
 
   // The TCP listener. Its callers need tokens, and the first start writes admin.token to the data
@@ -49,7 +50,8 @@ struct CoordinatorOptions {
   // socket's folder must be closed to other users.
   fs::path private_socket;
 
-  // If set, called on the loop's thread after each step.
+  // If set, this is called on the event loop's thread after each step (a batch of events whose
+  // writes are committed together), with the step's data for logs and metrics.
   std::function<void(const Observations&, absl::Duration commit_time)> observe;
   // Called once, on another thread, if the store fails. The coordinator then refuses all changes.
   std::function<void(absl::Status)> on_failure;

@@ -28,7 +28,8 @@ constexpr int kMaxMetadataBytes = 8 << 10;
 // The number of bytes that a client may send on a call before the server reads from it.
 constexpr int kMaxUnreadBytes = 64 << 10;
 constexpr int kMaxIdleMilliseconds = 5 * 60 * 1000;
-// The number of new calls that can arrive on a queue before its thread has looked at the first.
+// The number of new calls that can arrive on a gRPC completion queue before its thread has looked
+// at the first.
 constexpr int kAcceptorsPerQueue = 64;
 
 // gRPC itself serves health and reflection, without a token. Only gRPC's resource quota bounds
@@ -138,6 +139,8 @@ class GrpcServerImpl final : public GrpcServer {
     connection_acceptor_->HandleNewConnection(&connection);
   }
 
+  // The server stops accepting connections once the process has this many open files, which leaves
+  // descriptors for the store and the HTTP servers.
   const int max_open_files_ = std::min(kMaxGrpcConnections, OpenFileLimit() / 4 * 3);
   grpc::ServerBuilder builder_;
   grpc::ResourceQuota quota_;

@@ -9,7 +9,9 @@ namespace {
 
 using google::protobuf::Timestamp;
 
-// The value is the Timestamp at which the runner was last connected, accurate to an hour or better.
+// Returns the store key of the Timestamp at which the runner was last connected, accurate to an
+// hour or better. `owner` is the runner's tenant, or kHostedOwner for a runner that all tenants
+// share.
 std::string LastSeenKey(std::string_view owner, std::string_view runner) {
   return fmt::format("runner-seen/{}/{}", owner, runner);
 }

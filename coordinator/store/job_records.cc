@@ -27,6 +27,8 @@ std::string SerializeDeterministically(const v1::Task& task) {
   return bytes;
 }
 
+// Returns what stays in the record of a task that is split into chunks: the kind of task and, for a
+// run, its commit.
 v1::Task OutlineOf(const v1::Task& task) {
   v1::Task outline;
   if (task.has_inspect()) outline.mutable_inspect();
@@ -75,8 +77,9 @@ v1::Task TaskOf(const JobRecords& job, const TaskRecord& record) {
 }
 
 void SetTask(JobRecords& job, TaskRecord& record, v1::Task task) {
-  // A DescribeChange task lists either all of the tests in the job's spec or none. So only a flag
-  // is stored, and TaskOf copies the tests back from the spec.
+  // A DescribeChange task (which asks a runner about a proposed change) carries a list of stored
+  // regression tests. That list is either empty or equal to the one in the job's spec. So only a
+  // flag is stored, and TaskOf copies the list back from the spec.
   if (!task.inspect().describe_change().tests().empty()) {
     // Swap frees the memory, which Clear would keep.
     google::protobuf::RepeatedPtrField<v1::RememberedTest>().Swap(

@@ -40,7 +40,7 @@ inline bool IsUnfinished(const TaskRecord& task) {
 // Returns the complete task, reassembled from chunks and the job's spec if necessary.
 v1::Task TaskOf(const JobRecords& job, const TaskRecord& record);
 
-// Stores the task in `record`. A large task is split into the job's chunks.
+// Stores the task in `record`. A large task is split into chunks, which are added to `job.chunks`.
 void SetTask(JobRecords& job, TaskRecord& record, v1::Task task);
 
 // Returns the placeholder for a job record that could not be parsed.

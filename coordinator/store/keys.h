@@ -113,7 +113,8 @@ struct LogPosition {
 };
 LogPosition LogPositionIn(std::string_view key);
 
-// An upload's first piece, its further pieces, and the Timestamp of its latest upload.
+// An upload's bytes are stored in pieces: the first under Upload, and the others under UploadPiece.
+// UploadTime holds the Timestamp at which that content was last uploaded.
 std::string Upload(std::string_view tenant, std::string_view digest = "");
 std::string UploadPiece(std::string_view tenant, std::string_view digest, uint64_t offset);
 std::string UploadTime(std::string_view tenant, std::string_view digest = "");

@@ -17,8 +17,8 @@ inline bool IsStoreFailure(const absl::Status& status) {
   return absl::IsInternal(status) || absl::IsDataLoss(status);
 }
 
-// Parses a record. Protobuf serializes invalid UTF-8 but refuses to parse it, so such bytes are
-// escaped with EscapeBytes.
+// Parses a record. Protobuf writes a string with invalid UTF-8 but refuses to read it back, so this
+// escapes such bytes with EscapeBytes instead of failing.
 absl::Status ParseRecord(std::string_view key, std::string_view value,
                          google::protobuf::Message& record);
 

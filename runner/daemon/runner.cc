@@ -68,6 +68,7 @@ absl::Status Runner::Ready() const {
 void Runner::WatchHealth(const std::stop_token& stop) {
   while (SleepFor(kHealthCheckInterval, stop)) {
     const bool was_healthy = health_.problem().empty();
+    // If the host's health has changed, interrupt the long poll to tell the coordinator at once.
     if (health_.CheckPeriodically() == was_healthy) continue;
     const absl::MutexLock lock(&mutex_);
     exchange_outdated_.request_stop();
@@ -184,7 +185,8 @@ void Runner::Start(v1::Grant grant, absl::Time deadline) {
     }
     if (completion.result().has_fault()) {
       LogAttempt(LogLevel::kWarning, completion.lease(), completion.result().fault());
-      // If the host is unhealthy, the task is returned without a result, and so uses up no retry.
+      // A fault is an infrastructure error, which normally uses up one of the task's retries. If
+      // the host turns out to be unhealthy, the task is returned without a result, which does not.
       if (!health_.CheckAfterFault()) completion.clear_result();
     }
     LogAttempt(LogLevel::kInfo, completion.lease(),

@@ -18,8 +18,8 @@
 namespace faultline::runner {
 
 // The runner's side of RunnerService.Exchange, the long poll to the coordinator. It reports the
-// leases that it holds, and starts and stops attempts as the coordinator directs. The Worker does
-// the tasks.
+// leases that it holds, and starts and stops attempts at tasks as the coordinator directs. Each
+// attempt runs on its own thread, which calls `worker` to do the task.
 class Runner {
  public:
   // `session_id` identifies this runner process, and must be new for each Runner.
@@ -42,6 +42,7 @@ class Runner {
   absl::Status Ready() const;
 
  private:
+  // One attempt, from the grant of its lease until the coordinator knows that it has ended.
   struct Slot {
     v1::LeaseId lease;
     // The lease expires at this time, on the steady clock.
@@ -91,7 +92,8 @@ class Runner {
   std::list<Slot> slots_ ABSL_GUARDED_BY(mutex_);
 };
 
-// Returns a profile that declares every capability of this build.
+// Returns the runner's profile, which describes it to the coordinator: how many tasks it runs at a
+// time (`slots`), its toolchains, and every capability of this build.
 v1::RunnerProfile MakeProfile(uint32_t slots, const std::vector<std::string>& toolchains);
 
 // Returns the number of CPUs that this process may use.

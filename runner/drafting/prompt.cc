@@ -121,6 +121,7 @@ class PromptWriter {
     return std::move(section).Finish();
   }
 
+  // Shows each of the model's earlier drafts, and why it was discarded.
   absl::StatusOr<std::string> Rounds() const {
     std::string text;
     for (const v1::DraftRound& round : task_.rounds()) {

@@ -7,8 +7,9 @@
 
 namespace faultline::runner {
 
-// Returns everything that the model is shown: the incident, the fix, example tests and earlier
-// drafts. Each section has a size limit, beyond which files are listed by name only.
+// Returns everything that the model is shown: the incident (the report of the bug), the fix,
+// example tests and the model's earlier drafts. Each section has a size limit, beyond which files
+// are listed by name only.
 absl::StatusOr<Prompt> WritePrompt(SourceRepository& source, const v1::DraftTask& task);
 
 }  // namespace faultline::runner

@@ -46,6 +46,7 @@ class DependencySearch {
   }
 
  private:
+  // `ignored_depth` counts the git-ignored folders in the path of `folder`, including itself.
   void Visit(const fs::path& folder, int ignored_depth) {
     for (const auto& [path, is_folder] : copy_.Children(folder)) {
       if (is_folder) {
@@ -59,7 +60,8 @@ class DependencySearch {
   void VisitFolder(const fs::path& path, int ignored_depth) {
     const bool is_vendor = path.filename() == kVendorFolder;
     const bool is_libraries = IsListed(path.filename().native(), &HostConventions::library_folders);
-    // Within build output, these folders hold copies of the project's own code.
+    // An ignored folder is probably build output, where such a folder holds copies of the project's
+    // own code rather than dependencies.
     if ((is_vendor || is_libraries) && ignored_depth > 0) return;
 
     std::optional<DependencyFolder> contents = InspectDependencyFolder(copy_.root() / path);

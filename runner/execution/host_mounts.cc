@@ -101,6 +101,7 @@ void HostMounts::AddProgram(const fs::path& path) {
     if (HoldsOnlyPrograms(folder)) AddInstallation(folder);
   }
   Add(EnclosingLibraryFolder(real));
+  // Software in /opt usually keeps its other files beside the program, so add its whole folder.
   Add(IsWithin(real, "/opt") && !IsTooBroad(real.parent_path()) ? real.parent_path() : real);
   AddProgram(InterpreterOf(real));
 }
@@ -156,7 +157,7 @@ void HostMounts::AddInstallation(const fs::path& programs) {
       Add(prefix / name);
     }
   }
-  // ~/.local/share holds every application's data.
+  // Skip the prefix ~/.local, since ~/.local/share holds the data of all applications.
   if (!IsTooBroad(prefix) && Exists(prefix / "lib") && prefix.filename() != ".local") {
     Add(prefix / "include");
     Add(prefix / "share");

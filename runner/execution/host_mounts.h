@@ -25,6 +25,7 @@ class HostMounts {
   void Add(const fs::path& path);
 
   void AddProgram(const fs::path& path);
+  // Adds the programs of a folder that is on PATH.
   void AddPathEntry(const fs::path& folder);
 
   // Adds the installation that the virtual environment at `prefix` was made from.
@@ -46,7 +47,9 @@ class HostMounts {
  private:
   // Returns the real path, or an empty path if there is none. Records each symlink on the way.
   fs::path ResolveAndRecordLinks(const fs::path& path);
+  // Returns true for a path that must never be mounted, such as one that contains the home folder.
   bool IsTooBroad(const fs::path& real) const;
+  // Adds a folder of programs, such as PREFIX/bin, and the parts of PREFIX that they need.
   void AddInstallation(const fs::path& programs);
   void AddProgramsIn(const fs::path& folder);
 

@@ -76,6 +76,8 @@ std::string ChangeTimeCache::Of(const fs::path& path) {
 LayerBuilder::LayerBuilder(const Cache& cache, RunEnvironment& environment, std::string_view scope)
     : cache_(cache), environment_(environment) {
   AddToIdentity(scope);
+  // Layers are not synced to disk and a power cut may truncate them, so none is used after a
+  // reboot.
   AddToIdentity(BootId());
   for (const auto& [name, value] : environment.env)
     AddToIdentity(fmt::format("{}={}", name, value));
@@ -87,6 +89,9 @@ absl::StatusOr<LayerBuilder::FailedResult> LayerBuilder::SetUp(
   ASSIGN_OR_RETURN(const std::string digest, InputsDigest(setup, checkout));
   AddToIdentity(digest);
 
+  // A privileged `setup` gets the operator's proxy, CA bundle and secrets. That is tried first. If
+  // the `setup` turns out to be unmerged (to differ from the default branch's), it is run without
+  // them, under another cache key.
   bool privileged = !permissions.access.empty();
   bool unmerged = false;
   const auto prepare = [&](SandboxSpec& spec, const fs::path& scratch, Secrets& secrets) {

@@ -16,8 +16,9 @@
 
 namespace faultline::runner {
 
-// Caches the latest change time of each borrowed path (an untracked path of the user's working copy
-// that runs see), as of the first request for it. Thread-safe.
+// Caches the latest change time of each borrowed path (an untracked path of the user's working
+// copy, such as node_modules, that runs see). The time is part of a build's cache key, and is read
+// only at the first request for the path. Thread-safe.
 class ChangeTimeCache {
  public:
   // Returns a stamp made of the path and the latest change time at or beneath it.
@@ -87,6 +88,7 @@ class LayerBuilder {
   RunEnvironment& environment_;
   // A digest of everything that the next layer depends on, including the layers beneath it.
   std::string identity_;
+  // Holding these entries keeps the cache from evicting the layers.
   std::vector<Cache::Entry> pinned_layers_;
   Trace build_trace_ = {.complete = true};
 };

@@ -11,7 +11,8 @@ namespace faultline::runner {
 namespace {
 
 // Returns whether `name` was also looked for in a sibling of `folder`. Tools look for some names,
-// such as their settings files, in every folder that they visit.
+// such as their settings files, in every folder that they visit, so such a lookup does not show
+// that the run needs `folder`. `trace.sought` holds the paths that were looked for and not found.
 bool WasSoughtInASibling(const Trace& trace, const fs::path& folder, const std::string& name) {
   return std::ranges::any_of(trace.sought, [&](const std::string& other) {
     if (!other.ends_with("/" + name)) return false;

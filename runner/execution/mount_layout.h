@@ -27,8 +27,9 @@ class MountLayout {
   void AddCache(const PackageCache& cache, bool writable);
   void AddMount(Mount mount) { fixed_mounts_.push_back(std::move(mount)); }
   void AddCheckout(const Checkout& checkout);
-  // Makes a path of the user's working copy visible in the tree, unless the tree has that path
-  // itself. Returns whether it did. The working copy must be at `tree_inside` on the host.
+  // Borrows a path: makes a file or folder of the user's working copy, such as node_modules,
+  // visible in the tree, unless the tree has that path itself. Returns whether it did. On the host,
+  // the working copy must be at the same path as the tree is in the sandbox (`tree_inside`).
   bool Borrow(const fs::path& relative);
   // Borrows a file as Borrow does, but replaces its content.
   void BorrowAs(const fs::path& relative, std::string content);

@@ -23,6 +23,7 @@ absl::Status Secrets::Add(std::string_view value) {
     // Tools also print a URL's password alone, and send its login in Base64.
     const std::string password = login.substr(login.find(':') + 1);
     for (const std::string& form : {std::string(Trim(line)), password, absl::Base64Escape(login)}) {
+      // A line that starts with dashes is a PEM header or footer, which is not secret.
       if (form.size() >= kMinSecretBytes && !form.starts_with("-----")) values_.push_back(form);
     }
   }

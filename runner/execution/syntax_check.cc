@@ -103,8 +103,9 @@ absl::StatusOr<std::optional<v1::RunResult>> CheckSplicedSyntax(const RunEnviron
     if (!after.refused()) continue;
 
     // Check that the original parses, since the interpreter may be of another version or dialect
-    // than the script needs. A mutant from a runner with --withhold comes without its original
-    // text, so for it any parse error gives a did-not-run result.
+    // than the script needs. A runner with --withhold, which must reveal no code, leaves the texts
+    // out of its mutants. The original cannot be rebuilt then, so any parse error gives a
+    // did-not-run result.
     const bool withheld = splice.old_text().empty() && splice.new_text().empty();
     if (!withheld) {
       std::string original = spliced;

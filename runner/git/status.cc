@@ -20,7 +20,8 @@ absl::Status ReadTreeIntoIndex(Repository& repository, const git_tree* tree,
   return Check(git_repository_set_index(repository.raw(), index.get()), "use an index");
 }
 
-// Returns nullopt unless the index is sparse, which an empty "sdir" extension marks.
+// Returns the cone (the folders that a sparse checkout includes), or nullopt unless the index is
+// sparse. An empty "sdir" extension in the index file marks it as sparse.
 std::optional<SparseCone> ConeOfSparseIndex(const Repository& repository) {
   constexpr std::string_view kExtension("sdir\0\0\0\0", 8);
   const fs::path& folder = repository.git_folder();
@@ -33,8 +34,9 @@ bool SkipsWorkTree(git_index* index, const char* path) {
   return entry != nullptr && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
 }
 
-// Returns whether a modified file is only the content of its Git LFS pointer. libgit2 runs no
-// filter, so it reports such a file as changed.
+// Returns true if a file that is reported as modified just holds the content that its committed Git
+// LFS pointer stands for. libgit2 does not run the LFS filter, so it reports such a file as
+// changed.
 bool IsContentOfPointer(const Repository& repository, const git_diff_delta& delta) {
   if (delta.status != GIT_DELTA_MODIFIED || delta.old_file.mode != delta.new_file.mode)
     return false;

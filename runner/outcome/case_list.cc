@@ -19,6 +19,7 @@ namespace faultline::runner {
 namespace {
 
 constexpr std::size_t kMaxIdentifierBytes = 500;
+// This many failures are described in full. Further ones are described briefly.
 constexpr int kFailuresInFull = 50;
 // This limit leaves room for the rest of the result within 2 MiB.
 constexpr std::size_t kMaxListBytes = std::size_t{2000} << 10;
@@ -67,6 +68,7 @@ v1::Failure AsFailure(const RunFacts& facts, const Case& test, const TreeView& t
   // An assertion's message may quote a missing-name error, but the test still failed on wrong
   // behaviour, not on a missing name.
   if (test.kind() == v1::FAILURE_KIND_ASSERTION) ClearMissingName(*failure.mutable_symptom());
+  // Some languages raise no error for a missing name, so look for one in the source too.
   if (in_full)
     DetectSilentMissingName(facts, tree, test.name(), test.problem(), *failure.mutable_symptom());
   return failure;

@@ -33,6 +33,8 @@ absl::Status ReadPackedJunit(const fs::path& exchange, Report& report) {
   return absl::OkStatus();
 }
 
+// Judges a case that is a whole test program, as in CTest, by its exit status and output. Only the
+// C and C++ toolset has a reader for that.
 void ReadProgram(const RunFacts& facts, const Case& test, const Termination& termination,
                  Report& report) {
   const Toolset* toolset = *std::ranges::find_if(

@@ -110,12 +110,14 @@ std::string FailedCheckText(const v1::Failure& failure) {
   return fmt::format("{}\n{}", line, FirstLine(failure.symptom().message()));
 }
 
+// Guesses from its text whether the failed check is about a command's exit status.
 bool ChecksExitStatus(const v1::Failure& failure) {
   static const Pattern kEnding(R"((?i)status|return.?code|exit.?code|success|command failed|)"
                                R"(\b(system|call)\(|\$\?|`(\S*(cc|\+\+)|make)\s)");
   return kEnding.Find(FailedCheckText(failure));
 }
 
+// Guesses from its text whether the failed assertion searches a program's output for a message.
 bool SearchesDiagnostics(const v1::Failure& failure) {
   static const Pattern kOutput("(?i)stderr|output|diagnos|error:");
   static const Pattern kSearch(R"((?i)\bin\b|=~|\*["']|grep|match|contain|include|assertIn)");
@@ -202,13 +204,16 @@ Obstacle CouldNotCompile(const RunFacts& facts, const fs::path& file) {
 std::optional<Obstacle> FindFailedCompilation(const RunFacts& facts, const v1::TreeSpec& tree,
                                               const Trace& build, const v1::RunResult& red) {
   if (std::ranges::all_of(red.failures(), SearchesDiagnostics)) return std::nullopt;
-  // If the bug is declared to be a missing name, failing to compile is the expected failure.
+  // A test that failed on a command's exit status may have been just compiling the project. That
+  // does not apply if the job declares the bug to be a missing name (`fails_by`), since a failure
+  // to compile is then the expected failure.
   const bool test_may_be_building =
       facts.fails_by != v1::FAILS_BY_MISSING_NAME &&
       std::ranges::any_of(red.failures(), [](const v1::Failure& failure) {
         return failure.symptom().origin() != v1::Symptom::ORIGIN_SOURCE &&
                ChecksExitStatus(failure);
       });
+  // A splice is a text replacement that plants a bug, such as a mutant. It may not compile.
   const bool has_splice = std::ranges::any_of(tree.edits(), &v1::Edit::has_splice);
   if (!test_may_be_building && !has_splice) return std::nullopt;
 

@@ -62,12 +62,15 @@ ReportedFailure FailureOfPoint(const TapPoint& point) {
                              // otherwise.
                              .default_kind = v1::FAILURE_KIND_ASSERTION};
 
+  // Node's test runner writes `failureType`. Its `type` field may be just "test" or "suite", which
+  // is not the type of an error.
   const std::string node_type = YamlField(text, "failureType");
   if (IsOneOf(node_type, {"hookFailed", "cancelledByParent", "testTimeoutFailure"})) {
     failure.type = node_type;
   } else if (IsOneOf(failure.type, {"test", "suite"})) {
     failure.type = "";
   }
+  // The test library tape writes `operator`: the kind of assertion, or "error" for an exception.
   const std::string tape_operator = YamlField(text, "operator");
   const bool thrown = !node_type.empty() || tape_operator == "error";
   if (thrown) failure.default_kind = v1::FAILURE_KIND_EXCEPTION;

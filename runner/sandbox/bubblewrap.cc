@@ -108,7 +108,9 @@ absl::Status AddLayered(const Mount& mount, const fs::path& work, bool overlays,
   return MakeFolders(work);
 }
 
-// `private_folder` is a path in the scratch folder that only this mount uses.
+// Adds the arguments for one mount. `parent_mount` is the nearest mount that contains it, or null.
+// `private_folder` is a path in the scratch folder that only this mount uses. A Mount's `inside` is
+// its path in the sandbox, and its `outside` is a path on the host.
 absl::Status AddMount(const Mount& mount, const Mount* parent_mount, const fs::path& private_folder,
                       bool overlays, CommandLine& command) {
   // bubblewrap follows symlinks on the way to a mount point, and the parent mount's layers (the

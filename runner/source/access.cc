@@ -32,6 +32,7 @@ absl::StatusOr<git::Address> AllowedPrefix(const std::string& prefix, const std:
 absl::Status RequireAllowed(const git::Address& address, const SourceOptions& options,
                             const std::string& tenant) {
   if (options.dangerously_allow_any_repository) return absl::OkStatus();
+  // A hosted runner serves all tenants, so it has no SSH key: every tenant could use that key.
   if (options.hosted && address.kind == git::Address::Kind::kSsh) {
     return Declined(
         BadInput("This runner is hosted, and has no SSH key for {}. Give an HTTPS address.",

@@ -1,5 +1,6 @@
 // Answers DescribeFix and DescribeRevision, which tell the coordinator what a job needs to know
-// about a commit before its first run.
+// about a commit before its first run. Errors that quote no code are marked Shareable, so that even
+// a runner that must reveal no code sends their text.
 #include <re2/re2.h>
 
 #include <map>
@@ -154,6 +155,7 @@ absl::Status CountNames(const git::Repository& repository, const std::string& pa
   return absl::OkStatus();
 }
 
+// Lists the identifiers that occur more often in the source files after the fix than before it.
 absl::Status ListAddedNames(const git::Repository& repository, const Changes& changes,
                             v1::Fix& fix) {
   std::map<std::string, int> gains;

@@ -99,11 +99,15 @@ absl::StatusOr<LayerWriter::PartChanges> LayerWriter::ComparePart(
     ASSIGN_OR_RETURN(changes.files, git::Compare(repository, before, part.spec.tree));
   }
 
+  // A changed .gitattributes can change how any file beneath it is checked out, so its whole folder
+  // is written again.
   std::vector<std::string> folders;
   for (const auto& [path, change] : changes.files) {
     const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
     if (name == git::kAttributesFile) folders.push_back(path.substr(0, path.size() - name.size()));
   }
+  // `retimed` lists the paths whose modification time differs from the layers beneath. If one is a
+  // submodule that is or contains this part, all of the part's files are written again.
   for (const std::string& path : retimed) {
     if (part.folder.starts_with(path + "/")) folders.emplace_back();
     RETURN_IF_ERROR(AddFile(part, path, changes.files));

@@ -12,7 +12,7 @@
 
 namespace faultline::runner {
 
-// One repository of a checkout: the outermost one, or a submodule.
+// A "part" is one repository of a checkout: the outermost one, or a submodule.
 struct TreePart {
   SourceRepository* source;
   // The part's folder in the checkout. It ends with a slash, or is empty for the outermost part.

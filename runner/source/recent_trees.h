@@ -30,9 +30,9 @@ class RecentTrees {
   };
 
   // Returns the name of the recent tree of the same family that probably differs least from `tree`:
-  // one of the same commit, or else the one used last. Returns nullopt if the family has none. The
-  // caller must then call RecordUse. Other callers for that family block until it does, so that
-  // they can build on its tree instead of each writing a whole checkout.
+  // one of the same commit, or else the one used last. If the family has none, returns nullopt, and
+  // the caller must later call RecordUse. Other callers for that family block until it does, so
+  // that they can build on its tree instead of each writing a whole checkout.
   absl::StatusOr<std::optional<std::string>> FindNearest(const Tree& tree,
                                                          const std::stop_token& stop);
 

@@ -230,6 +230,7 @@ std::string MixedFile::WithTestItemsFrom(const MixedFile& donor) const {
     }
   }
   if (!insertions.empty()) {
+    // Put the imports that the new tests need just before the first of those tests.
     std::ranges::min_element(insertions.rbegin(), insertions.rend(), {}, &TextEdit::begin)
         ->text.insert(0, ImportsToTake(donor));
     if (!content_.empty() && !content_.ends_with('\n')) {

@@ -1,8 +1,8 @@
 // Handles files that contain both source and tests.
 //
-// An outline divides a file into items, such as functions and imports. The tests are the items that
-// it marks as tests, and the examples in doc comments. The rest of the file is source. Pass an
-// empty string for a missing file.
+// A file is parsed into an Outline, which lists its items, such as functions and imports. The
+// file's tests are the items that are marked as tests, and the examples in doc comments. The rest
+// of the file is source. Pass an empty string for a missing file.
 #pragma once
 
 #include <optional>
@@ -29,7 +29,8 @@ class MixedFile {
   MixedFile(const Language* language, std::string_view content);
 
   bool HasTests() const;
-  // Returns true if the file has tests and certainly also has source that is not a test helper.
+  // Returns true if the file has tests, and also has code that is certainly production code rather
+  // than helpers for those tests.
   bool MixesTestsWithSource() const { return HasTests() && !outline_.may_be_test_module; }
   // Returns true if a test overlaps `part`, which must be a view into the content.
   bool HasTestWithin(std::string_view part) const;
@@ -41,13 +42,14 @@ class MixedFile {
   // equal tests, that is this file unchanged. If they have equal source, it is `tests_from`
   // unchanged.
   //
-  // For example, a fix is undone by a three-way merge of the current file with its versions before
-  // and after the fix. If both of those versions are first given the current tests, the merge
-  // changes only the source.
+  // This is used to undo a fix while keeping the current tests. Undoing is a three-way merge: the
+  // difference from the fixed version to the unfixed one is applied to the current file. If both
+  // versions are first given the current tests, that difference is only in the source.
   std::string WithTestsFrom(std::string_view tests_from) const;
 
  private:
   struct Parts;
+  // kIfHinted skips parsing unless the text has a string that suggests a test, such as "def test".
   enum class Parse { kIfHinted, kAlways };
 
   MixedFile(const Language* language, std::string_view content, Parse parse);

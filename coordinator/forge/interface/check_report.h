@@ -1,4 +1,5 @@
-// The result of a check on a pull request, in the form in which any forge can show it.
+// The result of a check on a pull request, in a form that any forge (a code host such as GitHub)
+// can show.
 #pragma once
 
 #include <cstdint>

@@ -51,7 +51,7 @@ void OutboxDispatcher::OnCommit(const Writes& writes) {
     scheduler_.Wake(lane);
     changed_.SignalAll();
   });
-  // A changed tenant may have been resumed, which makes its lanes due.
+  // A write to a tenant's record may have ended its suspension, so its lanes are read again.
   for_each_key(keys::kAllTenants,
                [this](const std::string& key) { WakeAll(keys::Lanes(keys::TenantIn(key))); });
 }

@@ -17,6 +17,7 @@ struct RunnerFlags {
   std::string name;
   uint32_t slots = DefaultSlots();
   std::vector<std::string> labels;
+  // If true, the runner sends the coordinator no logs, failure messages or source lines.
   bool withhold = false;
   absl::Duration drain_timeout = absl::InfiniteDuration();
 

@@ -32,6 +32,8 @@ std::set<std::string> GoogleTestPrograms(const ProjectFiles& project_files) {
 std::optional<Suggestion> SuggestCMake(const ProjectFiles& project_files) {
   if (!project_files.Has("CMakeLists.txt")) return std::nullopt;
   const std::set<std::string> programs = GoogleTestPrograms(project_files);
+  // Run the test program directly only if its path is certain: its name has no CMake variable, and
+  // no setting such as OUTPUT_NAME renames or moves it.
   const bool one_program = programs.size() == 1 && !Contains(*programs.begin(), "$") &&
                            !project_files.AnyFileContains(kCMakeFiles, "OUTPUT_");
 

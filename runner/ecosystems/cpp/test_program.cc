@@ -108,6 +108,8 @@ void ReadTestProgram(const TestProgram& program, Report& report) {
     return ReadSignalledProgram(program, report);
   if (code == 0) return AddPass(report, program.name);
   if (code == kSkipped) return AddSkip(report, program.name, "it exited with code 77");
+  // Code 125 means "cannot test", as in `git bisect`. A shell exits with 126 or 127 if it cannot
+  // run or find a command.
   if (code == kHardError || (code >= 125 && code <= 127)) {
     const v1::Cause cause = code > 125 ? v1::CAUSE_TOOL_MISSING : v1::CAUSE_FIXTURE_ERROR;
     return AddObstacle(report, CouldNotTest(cause, program.name, code));

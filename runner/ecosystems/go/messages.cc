@@ -1,3 +1,5 @@
+// The patterns that recognise results and errors in the output of `go test` and the Go compiler.
+
 #include "runner/ecosystems/go/toolset.h"
 
 namespace faultline::runner::go {

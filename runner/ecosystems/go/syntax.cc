@@ -10,6 +10,7 @@ const TSLanguage* tree_sitter_go();
 namespace faultline::runner::go {
 namespace {
 
+// Finds the Test and Fuzz functions. TestMain, which takes a *testing.M, is not a test.
 std::vector<TestCase> FindTestCases(const Node& root) {
   static const RE2 pattern(R"((Test|Fuzz)(\P{Ll}.*)?)");
   std::vector<TestCase> cases;

@@ -5,6 +5,8 @@
 namespace faultline::runner::java {
 namespace {
 
+// Recognises a compiler, packager or linter. An empty BuildStep marks the command as part of a
+// build without listing its files.
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
   if (command.program() == "javac") return CompileStepFor(command, ".java");
   const bool is_step = IsOneOf(command.program(), {"ecj", "jar", "javadoc", "kotlinc", "scalac",

@@ -1,4 +1,5 @@
-// Instruments Jest.
+// Instruments Jest: rewrites its command line to add Faultline's reporter, and to turn off features
+// that could hide a test's result.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 #include "runner/tools/pattern.h"

@@ -27,7 +27,8 @@ struct JsonMember {
 
 using JsonMembers = std::vector<JsonMember>;
 
-// Parses an object's members in order. Protobuf would lose the order, which matters in `exports`.
+// Parses a JSON object's members in order. Protobuf's JSON parser would lose the order, which
+// matters in the `exports` field of package.json.
 std::optional<JsonMembers> JsonMembersOf(std::string_view json) {
   if (Trim(json).empty()) return JsonMembers();
   const std::string expression = fmt::format("({})", WithoutBom(json));

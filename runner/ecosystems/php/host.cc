@@ -22,7 +22,8 @@ fi)sh",
                      ShellJoin({vendor.filename()}), digest);
 }
 
-// A package from a path repository is a symlink, or a copy if it has `"symlink": false`.
+// Records the packages that Composer installed from a local folder (a "path repository"). Each is a
+// symlink to that folder, or a copy of it if the repository sets `"symlink": false`.
 void AddPathPackages(const fs::path& vendor, DependencyFolder& found) {
   const google::protobuf::Value installed = ReadJsonManifest(vendor / "composer/installed.json");
   for (const google::protobuf::Value& package :

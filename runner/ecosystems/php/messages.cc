@@ -1,3 +1,5 @@
+// The patterns that recognise results and errors in the output of PHP and PHPUnit.
+
 #include "common/text.h"
 #include "runner/ecosystems/php/toolset.h"
 
@@ -24,7 +26,9 @@ std::optional<MissingName> FindMissingName(std::string_view message, std::string
       {v1::Symptom::MISSING_FILE, Pattern(R"(\((.+?)\): [Ff]ailed to open stream: No such file)")},
   };
   std::optional<MissingName> missing_name = MatchMissingName(kPatterns, message);
-  // PHP uses the same message for instance and static calls. A static call names its class.
+  // PHP uses the same message for instance and static calls. In a static call the source line names
+  // the class itself, so the method counts as a missing name, as an undefined function would,
+  // rather than as a missing member of some object.
   if (missing_name && missing_name->kind == v1::Symptom::MISSING_MEMBER &&
       Contains(source_line, "::" + missing_name->name + "(")) {
     missing_name->kind = v1::Symptom::MISSING_NAME;

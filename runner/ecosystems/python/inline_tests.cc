@@ -35,8 +35,9 @@ bool ReturnsAValue(const Node& node) {
   });
 }
 
-// Source may also have functions such as `test_connection(host)`. A real test checks something,
-// returns nothing, and takes only parameters that pytest can provide.
+// Returns true for a function that is really a test, since production code may also have names such
+// as `test_connection(host)`. A real test checks something, returns nothing, and takes only
+// parameters that pytest can provide.
 bool IsInlineTestFunction(const Node& statement, bool uses_pytest) {
   const Node& function = DefinitionOf(statement);
   const auto is_builtin_fixture = [](const Node* parameter) {

@@ -69,7 +69,8 @@ std::string LineEndsOf(const Node& node) {
   return line_ends;
 }
 
-// Returns a one-line statement that runs `code` in the current scope and ignores any exception.
+// Returns a statement that runs `code` in the current scope and ignores any exception. It is one
+// line plus `padding`, which holds the line ends that keep later line numbers unchanged.
 std::string Optional(std::string_view code, std::string_view padding) {
   const std::string quoted = absl::StrReplaceAll(
       std::string(code), {{"\\", "\\\\"}, {"\"", "\\\""}, {"\r", "\\r"}, {"\n", "\\n"}});
@@ -156,6 +157,8 @@ class Isolator {
            DefinitionOf(member).type == "function_definition";
   }
 
+  // Keeps each statement that binds a needed name, and marks the names that it uses as needed too.
+  // Returns true if it kept any new statement.
   bool KeepMore() {
     bool more = false;
     for (Statement& statement : statements_) {
@@ -202,13 +205,17 @@ class Isolator {
     return fmt::format("{}", fmt::join(imports, "; "));
   }
 
+  // The names that any code in the module refers to.
   const Names named_anywhere_;
+  // The names that the named tests and the kept statements use.
   Names needed_;
+  // The names that IsSuite accepts.
   Names suites_;
   std::vector<Statement> statements_;
 };
 
-// Returns true if the statements define the test, or may do so by an import or a base class.
+// Returns true if the statements define the test, or may do so by an import or a base class. `path`
+// holds the names of the enclosing classes and then of the test.
 bool MayDefine(const std::vector<const Node*>& statements, std::span<const std::string> path) {
   return std::ranges::any_of(statements, [&](const Node* statement) {
     if (!NamesBoundBy(*statement).contains(path.front())) return false;

@@ -1,4 +1,6 @@
-// Narrows a Python test command: rewrites it so that it runs a single test case.
+// Narrows a Python test command: rewrites it so that it runs a single test case. Each StepOver
+// function recognises a wrapper, such as `python -m` or `uv run`. If the command starts with that
+// wrapper, the function advances the command to the wrapped program and returns true.
 
 #include <fmt/format.h>
 #include <algorithm>

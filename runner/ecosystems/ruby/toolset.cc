@@ -5,6 +5,8 @@
 namespace faultline::runner::ruby {
 namespace {
 
+// Recognises a syntax check, an installer or a linter, even if `ruby` or `bundle exec` starts it.
+// The empty BuildStep marks the command as part of a build without listing its files.
 std::optional<BuildStep> ReadBuildStep(const CommandLine& original) {
   CommandLine command = original;
   if (command.program().starts_with("ruby")) {

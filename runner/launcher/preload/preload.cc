@@ -48,6 +48,8 @@ bool IsBeingDebugged(char** env) {
   return StatusNumber(syscall(SYS_getpid), "\nTracerPid:\t") != 0;
 }
 
+// Returns true if the launcher has just executed this program, which must then not be intercepted
+// again. The launcher signals this with a file named after the PID, which this function removes.
 bool ComesFromLauncher() {
   const PathBuffer entry = EntryFor(kResumedFolder, syscall(SYS_getpid));
   return syscall(SYS_unlinkat, AT_FDCWD, entry.c_str(), 0) == 0;

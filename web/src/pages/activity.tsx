@@ -1,4 +1,5 @@
-// The activity feed and the audit log.
+// The activity feed and the audit log. The feed covers incidents (recorded bugs), their regression
+// tests, and merge checks.
 
 import { AccountService } from '@api/account_service_pb';
 import { MemoryService } from '@api/memory_service_pb';

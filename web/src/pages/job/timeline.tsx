@@ -1,5 +1,6 @@
-// Shows runs by phase. A fault-switch job expects a test to pass, fail under an injected fault, and
-// pass again. A re-proof expects it to pass, and then fail with its fix undone.
+// Shows a job's runs, grouped by phase. A fault-switch job expects a test to pass, fail under an
+// injected fault, and pass again. A re-proof checks that a stored regression test still catches its
+// bug: it expects the test to pass, and then to fail with the bug's fix undone.
 
 import type { Job, Run } from '@api/job_pb';
 import type { VNode } from 'preact';
@@ -9,6 +10,7 @@ import { caseName, groupRuns, RunTile } from './runs';
 interface Phase {
   title: string;
   should: string;
+  // Matches the `step` (the name within the job) of each run that belongs to this phase.
   step: RegExp;
 }
 

@@ -1,3 +1,6 @@
+// The settings for notifications: the receivers (webhooks and Slack channels), and the log of what
+// was sent to them.
+
 import {
   Notification_State as State,
   NotificationService,
